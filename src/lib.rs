@@ -1,0 +1,48 @@
+//! Caldera is a map editor for game terrain and lava arenas.
+//!
+//! A game or a server turns off the default `editor` feature and reads maps through [`Map`].
+
+// The lower modules hold both halves of each job, such as reading and saving; a game calls only one.
+#![cfg_attr(not(feature = "editor"), allow(dead_code, unused_imports))]
+
+// Each module uses only those above it.
+mod error;
+
+mod hash;
+
+mod lava;
+
+mod world;
+
+mod store;
+
+mod map;
+
+#[cfg(feature = "editor")]
+mod assets;
+
+#[cfg(feature = "editor")]
+mod edit;
+
+#[cfg(feature = "editor")]
+mod script;
+
+#[cfg(feature = "editor")]
+mod view;
+
+#[cfg(feature = "editor")]
+mod render;
+
+#[cfg(feature = "editor")]
+mod editor;
+
+#[cfg(feature = "editor")]
+mod ui;
+
+#[cfg(feature = "editor")]
+mod cli;
+
+#[cfg(feature = "editor")]
+pub use cli::run;
+pub use error::Error;
+pub use map::Map;

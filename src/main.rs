@@ -1,0 +1,5 @@
+//! The `caldera` program.
+
+fn main() -> std::process::ExitCode {
+    caldera::run()
+}

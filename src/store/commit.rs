@@ -1,0 +1,121 @@
+//! Whole saves. Files are staged in `.caldera/staging`; renaming that folder to `committed` is the commit record;
+//! then the files move into place. Whoever opens the map next finishes a move that was interrupted.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::folder::{PRIVATE, TILES};
+use crate::error::{InFile, Result, ensure};
+
+const STAGING: &str = "staging";
+const COMMITTED: &str = "committed";
+/// Every folder of a map. Tiles move first, so a new map has no header until it is complete.
+const FOLDERS: [&str; 2] = [TILES, ""];
+
+/// A save in progress. Dropped before [`Self::finish`], it leaves the map as it was.
+pub(super) struct Commit {
+    root: PathBuf,
+    staging: PathBuf,
+    _lock: File,
+}
+
+impl Commit {
+    pub fn begin(root: &Path) -> Result<Self> {
+        for folder in FOLDERS.iter().rev().map(|folder| root.join(folder)) {
+            fs::create_dir_all(&folder).in_file(&folder)?;
+            // A folder that refuses the files must say so now: after the commit there is no way back.
+            refuse_read_only(&folder)?;
+            tempfile::tempfile_in(&folder).map_err(|error| io::Error::from(error.kind())).in_file(&folder)?;
+        }
+        let lock = lock(root)?;
+        move_committed_files(root)?;
+        let staging = root.join(PRIVATE).join(STAGING);
+        if staging.exists() {
+            fs::remove_dir_all(&staging).in_file(&staging)?;
+        }
+        fs::create_dir_all(staging.join(TILES)).in_file(&staging)?;
+        Ok(Self { root: root.to_owned(), staging, _lock: lock })
+    }
+
+    pub fn stage(&self, name: &Path, bytes: &[u8]) -> Result<()> {
+        let destination = self.root.join(name);
+        refuse_read_only(&destination)?;
+        let write = |mut file: File| file.write_all(bytes).and_then(|()| file.sync_all());
+        File::create(self.staging.join(name)).and_then(write).in_file(&destination)
+    }
+
+    pub fn finish(self) -> Result<()> {
+        self.record()?;
+        move_committed_files(&self.root)
+    }
+
+    /// From here on the save has happened, whatever becomes of this process.
+    pub fn record(&self) -> Result<()> {
+        FOLDERS.iter().try_for_each(|folder| sync_folder(&self.staging.join(folder)))?;
+        let private = self.root.join(PRIVATE);
+        fs::rename(&self.staging, private.join(COMMITTED)).in_file(&private)?;
+        sync_folder(&private)
+    }
+}
+
+impl Drop for Commit {
+    fn drop(&mut self) {
+        // Gone already after a commit; anything else that is left, the next save clears.
+        let _ = fs::remove_dir_all(&self.staging);
+    }
+}
+
+/// Completes a save that was committed but interrupted.
+pub(super) fn recover(root: &Path) -> Result<()> {
+    if root.join(PRIVATE).join(COMMITTED).exists() {
+        let _lock = lock(root)?;
+        move_committed_files(root)?;
+    }
+    Ok(())
+}
+
+/// Makes `.caldera`, which tells git to ignore it.
+pub(super) fn private_folder(root: &Path) -> Result<PathBuf> {
+    let private = root.join(PRIVATE);
+    let ignore = private.join(".gitignore");
+    if !ignore.exists() {
+        fs::create_dir_all(&private).and_then(|()| fs::write(&ignore, "*\n")).in_file(&private)?;
+    }
+    Ok(private)
+}
+
+fn lock(root: &Path) -> Result<File> {
+    let path = private_folder(root)?.join("lock");
+    File::create(&path).and_then(|file| file.lock().map(|()| file)).in_file(&path)
+}
+
+/// A rename would replace a read-only file, which is how version control marks one as somebody else's.
+fn refuse_read_only(path: &Path) -> Result<()> {
+    // Windows marks ordinary folders read-only, and ignores the mark.
+    let read_only = fs::metadata(path).is_ok_and(|found| found.permissions().readonly() && (cfg!(unix) || found.is_file()));
+    ensure!(!read_only, "{}: it is read-only; make it writable, or save the map elsewhere", path.display());
+    Ok(())
+}
+
+fn move_committed_files(root: &Path) -> Result<()> {
+    let committed = root.join(PRIVATE).join(COMMITTED);
+    for (from, to) in FOLDERS.map(|folder| (committed.join(folder), root.join(folder))) {
+        if !from.exists() {
+            continue;
+        }
+        let entries: Vec<_> = fs::read_dir(&from).and_then(Iterator::collect).in_file(&from)?;
+        for entry in entries {
+            let destination = to.join(entry.file_name());
+            fs::rename(entry.path(), &destination).in_file(&destination)?;
+        }
+        sync_folder(&to)?;
+        fs::remove_dir(&from).in_file(&from)?;
+    }
+    Ok(())
+}
+
+/// Makes a folder's renames survive a power cut. Only Unix can open a folder, and only Unix needs to.
+fn sync_folder(folder: &Path) -> Result<()> {
+    if cfg!(unix) { File::open(folder).and_then(|folder| folder.sync_all()).in_file(folder) } else { Ok(()) }
+}

@@ -1,0 +1,136 @@
+//! An open map, and saving it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::commit::{self, Commit};
+use super::folder::{self, HEADER, PRIVATE, TILES};
+use super::{TileCache, text, tile_file};
+use crate::error::{Error, Result, ensure};
+use crate::world::{Contents, Ground, Tile, TileCoord};
+
+pub(crate) struct Document {
+    pub contents: Contents,
+    pub tiles: Arc<TileCache>,
+    /// Its folder and what the RON files there hold; none before the first save.
+    saved: Option<(PathBuf, Contents)>,
+}
+
+impl Document {
+    /// A map of blank tiles that has no folder yet.
+    pub fn untitled(contents: Contents) -> Self {
+        Self { tiles: Arc::new(TileCache::new(None, &contents)), contents, saved: None }
+    }
+
+    /// Takes a map's folder or its `map.ron`. Tiles are read when they are needed.
+    pub fn open(path: &Path) -> Result<Self> {
+        let root = match path.parent() {
+            Some(parent) if path.ends_with(HEADER) && parent.as_os_str().is_empty() => Path::new("."),
+            Some(parent) if path.ends_with(HEADER) => parent,
+            _ => path,
+        };
+        commit::recover(root)?;
+        let contents = folder::read_contents(root)?;
+        let tiles = Arc::new(TileCache::new(Some(root), &contents));
+        Ok(Self { saved: Some((root.to_owned(), contents.clone())), contents, tiles })
+    }
+
+    pub fn root(&self) -> Option<&Path> {
+        self.saved.as_ref().map(|(root, _)| root.as_path())
+    }
+
+    pub fn ground(&self) -> Ground<'_> {
+        Ground { grid: self.contents.grid(), tiles: &*self.tiles }
+    }
+
+    /// Writes the files whose content changed: all of them or none.
+    pub fn save(&mut self) -> Result<()> {
+        let (root, saved) = self.saved.clone().ok_or_else(|| Error::new("the map has no folder yet"))?;
+        let unsaved = self.tiles.unsaved();
+        if unsaved.is_empty() && saved == self.contents {
+            return Ok(());
+        }
+        let commit = Commit::begin(&root)?;
+        for ((name, now), (_, before)) in folder::contents_files(&self.contents)?.iter().zip(folder::contents_files(&saved)?) {
+            if *now != before {
+                commit.stage(Path::new(name), now.as_bytes())?;
+            }
+        }
+        for coord in unsaved {
+            // Reading the file first also keeps a damaged one from being overwritten.
+            let on_disk = folder::read_tile(&root, coord, self.contents.grid().step)?;
+            self.stage_tile_unless_it_is(&on_disk, coord, &commit)?;
+        }
+        self.finish(commit, &root)
+    }
+
+    /// Writes the whole map where there is none, and goes on working there.
+    pub fn save_as(&mut self, root: &Path) -> Result<()> {
+        if self.root().is_some_and(|own| is_same_folder(own, root)) {
+            return self.save();
+        }
+        Self::require_vacant(root)?;
+        let existed = root.exists();
+        let written = self.write_copy(root);
+        if written.is_err() && !root.join(HEADER).exists() {
+            // Only what this save made is cleared away; the error that matters is the first.
+            let _ = fs::remove_dir_all(root.join(PRIVATE));
+            let _ = fs::remove_dir(root.join(TILES));
+            if !existed {
+                let _ = fs::remove_dir(root);
+            }
+        }
+        written
+    }
+
+    /// Refuses a place where a new map would replace something.
+    pub fn require_vacant(root: &Path) -> Result<()> {
+        commit::recover(root)?;
+        let place = root.display();
+        ensure!(!root.is_file(), "{place}: it is a file, and a map is a folder; choose another name");
+        let has_tiles = fs::read_dir(root.join(TILES)).is_ok_and(|mut tiles| tiles.next().is_some());
+        let has_files = folder::RON_FILES.iter().any(|name| root.join(name).exists());
+        ensure!(!has_tiles && !has_files, "{place}: there is a map here already; choose another name");
+        Ok(())
+    }
+
+    fn write_copy(&mut self, root: &Path) -> Result<()> {
+        let commit = Commit::begin(root)?;
+        for (name, text) in folder::contents_files(&self.contents)? {
+            commit.stage(Path::new(name), text.as_bytes())?;
+        }
+        let (grid, unsaved) = (self.contents.grid(), self.tiles.unsaved());
+        for coord in grid.stored_tiles() {
+            let name = folder::tile_name(coord);
+            let original = self.root().map(|old| old.join(&name)).filter(|file| file.exists());
+            match (unsaved.binary_search(&coord).is_ok(), original) {
+                (true, Some(_)) => commit.stage(&name, &self.tiles.encoded(coord)?)?,
+                (true, None) => self.stage_tile_unless_it_is(Tile::blank(grid.step), coord, &commit)?,
+                // Byte for byte, so that even a damaged tile is not lost.
+                (false, Some(file)) => commit.stage(&name, &text::read_bytes(&file)?)?,
+                (false, None) => {}
+            }
+        }
+        self.finish(commit, root)
+    }
+
+    fn stage_tile_unless_it_is(&self, unchanged: &Tile, coord: TileCoord, commit: &Commit) -> Result<()> {
+        let bytes = self.tiles.encoded(coord)?;
+        if bytes != tile_file::encode(unchanged, self.contents.grid().step) {
+            commit.stage(&folder::tile_name(coord), &bytes)?;
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self, commit: Commit, root: &Path) -> Result<()> {
+        commit.finish()?;
+        self.tiles.mark_saved(root, &self.contents);
+        self.saved = Some((root.to_owned(), self.contents.clone()));
+        Ok(())
+    }
+}
+
+fn is_same_folder(one: &Path, other: &Path) -> bool {
+    matches!((one.canonicalize(), other.canonicalize()), (Ok(one), Ok(other)) if one == other)
+}

@@ -1,0 +1,87 @@
+//! Where a map's files lie, and what each holds.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glam::IVec2;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::{text, tile_file};
+use crate::error::{InFile, Result, ensure, within};
+use crate::world::{Contents, Grid, Header, LAYERS_PER_SAMPLE, MAX_PATCH_MATERIALS, Step, Tile, TileCoord};
+
+pub(crate) const FORMAT: u32 = 1;
+pub(super) const HEADER: &str = "map.ron";
+pub(super) const TILES: &str = "tiles";
+/// Holds what version control should ignore.
+pub(super) const PRIVATE: &str = ".caldera";
+const MATERIALS: &str = "materials.ron";
+const LAVA: &str = "lava.ron";
+const LOOK: &str = "look.ron";
+pub(super) const RON_FILES: [&str; 4] = [HEADER, MATERIALS, LAVA, LOOK];
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct HeaderFile {
+    format: u32,
+    origin: (i32, i32),
+    tiles: IVec2,
+    step: Step,
+    material_limit: usize,
+}
+
+/// Read first and alone, because a newer file may have fields that this version does not know.
+#[derive(Deserialize)]
+struct FormatOnly {
+    format: u32,
+}
+
+fn parse_header(text: &str) -> Result<Header> {
+    let FormatOnly { format } = text::from_ron(text)?;
+    ensure!(format <= FORMAT, "the map has format {format}, which needs a newer version of Caldera");
+    let HeaderFile { origin: (x, y), tiles, step, material_limit, .. } = text::from_ron(text)?;
+    within("material_limit", material_limit, LAYERS_PER_SAMPLE..=MAX_PATCH_MATERIALS)?;
+    Ok(Header { grid: Grid::new(TileCoord::new(x, y), tiles, step)?, material_limit })
+}
+
+fn read_ron<T: DeserializeOwned>(path: &Path) -> Result<Arc<T>> {
+    text::from_ron(&text::read(path)?).map(Arc::new).in_file(path)
+}
+
+pub(super) fn read_contents(root: &Path) -> Result<Contents> {
+    let header = root.join(HEADER);
+    ensure!(root.exists(), "{}: there is no such folder", root.display());
+    ensure!(header.exists(), "{}: not a map, which is a folder with a {HEADER} in it", root.display());
+    Ok(Contents {
+        header: parse_header(&text::read(&header)?).in_file(&header)?,
+        materials: read_ron(&root.join(MATERIALS))?,
+        lava: read_ron(&root.join(LAVA))?,
+        look: read_ron(&root.join(LOOK))?,
+    })
+}
+
+/// The name and text of each RON file.
+pub(super) fn contents_files(contents: &Contents) -> Result<[(&'static str, String); 4]> {
+    let Header { grid: Grid { origin, size, step }, material_limit } = contents.header;
+    let header = HeaderFile { format: FORMAT, origin: (origin.x, origin.y), tiles: size, step, material_limit };
+    Ok([
+        (HEADER, text::to_ron(&header, 1)?),
+        (MATERIALS, text::to_ron(&contents.materials, 1)?),
+        (LAVA, text::to_ron(&contents.lava, 1)?),
+        (LOOK, text::to_ron(&contents.look, 2)?),
+    ])
+}
+
+/// Relative to the map's folder.
+pub(super) fn tile_name(coord: TileCoord) -> PathBuf {
+    Path::new(TILES).join(format!("{}_{}.tile", coord.x, coord.y))
+}
+
+pub(super) fn read_tile(root: &Path, coord: TileCoord, step: Step) -> Result<Arc<Tile>> {
+    let path = root.join(tile_name(coord));
+    if !path.try_exists().in_file(&path)? {
+        return Ok(Tile::blank(step).clone());
+    }
+    tile_file::decode(&text::read_bytes(&path)?, step).map(Arc::new).in_file(&path)
+}

@@ -1,0 +1,18 @@
+//! The map folder: its files, the tile cache and whole saves. Knows nothing of edits.
+
+mod cache;
+mod commit;
+mod document;
+mod folder;
+mod planes;
+mod spill;
+pub(crate) mod text;
+mod tile_file;
+
+pub(crate) use cache::TileCache;
+pub(crate) use document::Document;
+pub(crate) use folder::FORMAT;
+pub(crate) use spill::Spilled;
+
+#[cfg(test)]
+mod tests;

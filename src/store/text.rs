@@ -1,0 +1,50 @@
+//! Text files: how they are read, and the dialect of RON that they all use.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use ron::extensions::Extensions;
+use ron::ser::PrettyConfig;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::error::{Error, InFile, Result, ensure};
+
+const MAX_FILE_MEGABYTES: u64 = 16;
+
+/// Reads a whole file, unless it is larger than any that Caldera uses.
+pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let limit = MAX_FILE_MEGABYTES << 20;
+    File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)).in_file(path)?;
+    ensure!(bytes.len() as u64 <= limit, "{}: larger than the limit of {MAX_FILE_MEGABYTES} MB", path.display());
+    Ok(bytes)
+}
+
+/// UTF-8, or whatever a byte order mark says.
+pub(crate) fn decode(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+}
+
+pub(crate) fn read(path: &Path) -> Result<String> {
+    Ok(decode(&read_bytes(path)?))
+}
+
+fn dialect() -> ron::Options {
+    let extensions = Extensions::IMPLICIT_SOME | Extensions::UNWRAP_VARIANT_NEWTYPES | Extensions::UNWRAP_NEWTYPES;
+    ron::Options::default().with_default_extension(extensions)
+}
+
+pub(crate) fn from_ron<T: DeserializeOwned>(text: &str) -> Result<T> {
+    dialect().from_str(text).map_err(|error| {
+        let place = error.span.start;
+        Error::new(format_args!("line {}, column {}: {}", place.line, place.col, error.code))
+    })
+}
+
+/// Nesting deeper than `depth` stays on one line, so that an object is a line in a diff.
+pub(crate) fn to_ron<T: Serialize + ?Sized>(value: &T, depth: usize) -> Result<String> {
+    let layout = PrettyConfig::new().depth_limit(depth).new_line("\n");
+    Ok(dialect().to_string_pretty(value, layout).map_err(Error::new)? + "\n")
+}

@@ -1,0 +1,81 @@
+//! A map's bounds and the spacing of its samples.
+
+use glam::{DVec2, IVec2};
+
+use super::{PatchCoord, SampleRect, Step, TILE_METRES, TileCoord};
+use crate::error::{Result, within};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Grid {
+    /// The south-west tile.
+    pub origin: TileCoord,
+    /// Tiles to the east and north.
+    pub size: IVec2,
+    pub step: Step,
+}
+
+impl Grid {
+    pub const MAX_TILES: i32 = 256;
+
+    pub fn new(origin: TileCoord, size: IVec2, step: Step) -> Result<Self> {
+        for (start, tiles) in [(origin.x, size.x), (origin.y, size.y)] {
+            within("tiles", tiles, 1..=Self::MAX_TILES)?;
+            within("origin", start, -Self::MAX_TILES..=Self::MAX_TILES - tiles)?;
+        }
+        Ok(Self { origin, size, step })
+    }
+
+    pub fn south_west(self) -> DVec2 {
+        self.origin.south_west()
+    }
+
+    pub fn north_east(self) -> DVec2 {
+        self.south_west() + self.size.as_dvec2() * TILE_METRES
+    }
+
+    pub fn centre(self) -> DVec2 {
+        self.south_west().midpoint(self.north_east())
+    }
+
+    pub fn contains(self, point: DVec2) -> bool {
+        point.cmpge(self.south_west()).all() && point.cmple(self.north_east()).all()
+    }
+
+    pub fn nearest_point(self, point: DVec2) -> DVec2 {
+        point.clamp(self.south_west(), self.north_east())
+    }
+
+    /// Every sample of the map, on all four edges too.
+    pub fn samples(self) -> SampleRect {
+        let side = self.step.tile_side() as i32;
+        let min = IVec2::new(self.origin.x, self.origin.y) * side;
+        SampleRect { min, max: min + self.size * side }
+    }
+
+    /// The map's samples within a rectangle in metres.
+    pub fn samples_between(self, low: DVec2, high: DVec2) -> Option<SampleRect> {
+        let step = self.step.metres();
+        SampleRect { min: (low / step).ceil().as_ivec2(), max: (high / step).floor().as_ivec2() }.overlap(self.samples())
+    }
+
+    pub fn position(self, sample: IVec2) -> DVec2 {
+        sample.as_dvec2() * self.step.metres()
+    }
+
+    /// The map's tiles, and those just outside it that own its north and east edges.
+    pub fn stored_tiles(self) -> impl Iterator<Item = TileCoord> {
+        self.origin.through(TileCoord::new(self.origin.x + self.size.x, self.origin.y + self.size.y))
+    }
+
+    /// Whether the patch owns any sample of the map.
+    pub fn stores(self, patch: PatchCoord) -> bool {
+        patch.samples(self.step).overlap(self.samples()).is_some()
+    }
+
+    /// For each sample that a patch owns, the nearest sample of the map. Edits work on these, so a patch past
+    /// the north or east edge repeats that edge, and no paint that nobody can see counts against its limit.
+    pub fn samples_of(self, patch: PatchCoord) -> impl Iterator<Item = IVec2> {
+        let map = self.samples();
+        patch.samples(self.step).samples().map(move |sample| map.nearest(sample))
+    }
+}
