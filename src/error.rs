@@ -52,7 +52,16 @@ macro_rules! ensure {
 pub(crate) use ensure;
 
 /// Refuses a value outside `range`, NaN included, by the name of its field.
-pub(crate) fn within<T: PartialOrd + fmt::Debug>(field: &str, value: T, range: RangeInclusive<T>) -> Result<()> {
-    ensure!(range.contains(&value), "`{field}` is {value:?}, but must be from {:?} to {:?}", range.start(), range.end());
+pub(crate) fn within<T: PartialOrd + fmt::Debug>(
+    field: &str,
+    value: T,
+    range: RangeInclusive<T>,
+) -> Result<()> {
+    ensure!(
+        range.contains(&value),
+        "`{field}` is {value:?}, but must be from {:?} to {:?}",
+        range.start(),
+        range.end()
+    );
     Ok(())
 }

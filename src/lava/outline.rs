@@ -39,7 +39,8 @@ impl Outline {
         }
         let ends = self.points.iter().cycle().skip(1);
         let crosses_to_the_east = |&(from, to): &(&DVec2, &DVec2)| {
-            (from.y > point.y) != (to.y > point.y) && ((to - from).perp_dot(point - from) > 0.0) == (to.y > from.y)
+            (from.y > point.y) != (to.y > point.y)
+                && ((to - from).perp_dot(point - from) > 0.0) == (to.y > from.y)
         };
         self.points.iter().zip(ends).filter(crosses_to_the_east).count() % 2 == 1
     }

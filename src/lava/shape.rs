@@ -89,6 +89,18 @@ impl Shape {
         self.size * total / (255.0 * self.radii.len() as f64)
     }
 
+    pub fn set_mean_radius(&mut self, radius: f64) {
+        self.size = 1.0;
+        self.size = radius / self.mean_radius();
+    }
+
+    /// Draws new control radii about the same mean.
+    pub fn reroll(&mut self, roughness: f32, seed: u64) {
+        let radius = self.mean_radius();
+        self.radii = rough_radii(radius, self.radii.len(), roughness, seed).1;
+        self.set_mean_radius(radius);
+    }
+
     /// Linear between keys, constant outside them.
     pub fn scale_at(&self, seconds: f64) -> f64 {
         let Some(last) = self.scale.len().checked_sub(1) else { return 1.0 };

@@ -28,7 +28,8 @@ impl TryFrom<String> for ShapeId {
     type Error = Error;
 
     fn try_from(text: String) -> Result<Self> {
-        let refusal = |_| Error::new(format_args!("{text:?} is not a shape's id of eight hexadecimal digits"));
+        let refusal =
+            |_| Error::new(format_args!("{text:?} is not a shape's id of eight hexadecimal digits"));
         u32::from_str_radix(&text, 16).map(Self).map_err(refusal)
     }
 }
@@ -80,7 +81,9 @@ impl Placed {
         level.is_none_or(|level| ground < level)
             && match kind {
                 Kind::Puddle | Kind::Clearing => self.encloses(point, seconds),
-                Kind::Arena => reach.is_none_or(|reach| point.distance(centre) < reach) && !self.encloses(point, seconds),
+                Kind::Arena => {
+                    reach.is_none_or(|reach| point.distance(centre) < reach) && !self.encloses(point, seconds)
+                }
             }
     }
 }
@@ -148,7 +151,9 @@ impl TryFrom<Vec<Record>> for Shapes {
         for record in records {
             let id = record.id;
             ensure!(shapes.get(id).is_none(), "two shapes have the id \"{id}\"");
-            shapes.0.push(Placed::new(record).map_err(|cause| Error::new(format_args!("shape \"{id}\": {cause}")))?);
+            shapes.0.push(
+                Placed::new(record).map_err(|cause| Error::new(format_args!("shape \"{id}\": {cause}")))?,
+            );
         }
         Ok(shapes)
     }
@@ -156,6 +161,9 @@ impl TryFrom<Vec<Record>> for Shapes {
 
 impl From<Shapes> for Vec<Record> {
     fn from(shapes: Shapes) -> Self {
-        shapes.iter().map(|placed| Record { id: placed.id, order: placed.order, shape: placed.shape.clone() }).collect()
+        shapes
+            .iter()
+            .map(|placed| Record { id: placed.id, order: placed.order, shape: placed.shape.clone() })
+            .collect()
     }
 }

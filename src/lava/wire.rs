@@ -16,14 +16,18 @@ impl Shape {
             | flag(!self.scale.is_empty(), HAS_KEYS);
         let mut bytes = vec![flags, self.radii.len() as u8];
         bytes.extend(self.rotation.to_le_bytes());
-        for metres in [self.centre.x, self.centre.y, self.size].into_iter().chain(self.level).chain(self.reach) {
+        for metres in
+            [self.centre.x, self.centre.y, self.size].into_iter().chain(self.level).chain(self.reach)
+        {
             // The limits on a shape keep every length within 24 signed bits.
             bytes.extend(&((metres * STEPS_PER_METRE) as i32).to_le_bytes()[..3]);
         }
         bytes.extend(&self.radii);
         if let Some(last) = self.scale.len().checked_sub(1) {
             bytes.push(last as u8);
-            bytes.extend(self.scale.iter().flat_map(|&(seconds, factor)| [seconds, factor]).flat_map(f32::to_le_bytes));
+            bytes.extend(
+                self.scale.iter().flat_map(|&(seconds, factor)| [seconds, factor]).flat_map(f32::to_le_bytes),
+            );
         }
         bytes
     }

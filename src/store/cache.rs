@@ -127,7 +127,8 @@ impl TileCache {
     /// The least recently used tile, if there are too many.
     fn surplus_tile(&self) -> Option<(TileCoord, Result<Arc<Tile>>)> {
         let entries = &locked(&self.memory).entries;
-        let (coord, (tile, _)) = (entries.len() > self.capacity).then(|| entries.iter().min_by_key(|(_, entry)| entry.1))??;
+        let (coord, (tile, _)) =
+            (entries.len() > self.capacity).then(|| entries.iter().min_by_key(|(_, entry)| entry.1))??;
         Some((*coord, tile.clone()))
     }
 
@@ -144,7 +145,12 @@ impl TileCache {
 
     pub(super) fn mark_saved(&self, root: &Path, contents: &Contents) {
         let mut disk = locked(&self.disk);
-        *disk = Disk { root: Some(root.to_owned()), materials: contents.materials.clone(), unsaved: BTreeMap::new(), spill: None };
+        *disk = Disk {
+            root: Some(root.to_owned()),
+            materials: contents.materials.clone(),
+            unsaved: BTreeMap::new(),
+            spill: None,
+        };
     }
 }
 

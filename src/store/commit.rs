@@ -66,6 +66,18 @@ impl Drop for Commit {
     }
 }
 
+/// Writes a file outside any map. What was there before stays unless all of the new content is written.
+pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
+    refuse_read_only(path)?;
+    let folder = path.parent().unwrap_or(path);
+    // The temporary file's name would only confuse the message.
+    let made =
+        tempfile::Builder::new().make_in(folder, |name| File::create_new(name)).map_err(|error| error.kind());
+    let mut file = made.in_file(path)?;
+    file.as_file_mut().write_all(bytes).in_file(path)?;
+    file.persist(path).map(drop).map_err(|failure| failure.error).in_file(path)
+}
+
 /// Completes a save that was committed but interrupted.
 pub(super) fn recover(root: &Path) -> Result<()> {
     if root.join(PRIVATE).join(COMMITTED).exists() {
@@ -93,7 +105,8 @@ fn lock(root: &Path) -> Result<File> {
 /// A rename would replace a read-only file, which is how version control marks one as somebody else's.
 fn refuse_read_only(path: &Path) -> Result<()> {
     // Windows marks ordinary folders read-only, and ignores the mark.
-    let read_only = fs::metadata(path).is_ok_and(|found| found.permissions().readonly() && (cfg!(unix) || found.is_file()));
+    let read_only = fs::metadata(path)
+        .is_ok_and(|found| found.permissions().readonly() && (cfg!(unix) || found.is_file()));
     ensure!(!read_only, "{}: it is read-only; make it writable, or save the map elsewhere", path.display());
     Ok(())
 }

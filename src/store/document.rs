@@ -52,7 +52,9 @@ impl Document {
             return Ok(());
         }
         let commit = Commit::begin(&root)?;
-        for ((name, now), (_, before)) in folder::contents_files(&self.contents)?.iter().zip(folder::contents_files(&saved)?) {
+        for ((name, now), (_, before)) in
+            folder::contents_files(&self.contents)?.iter().zip(folder::contents_files(&saved)?)
+        {
             if *now != before {
                 commit.stage(Path::new(name), now.as_bytes())?;
             }

@@ -64,7 +64,8 @@ pub(super) fn read_contents(root: &Path) -> Result<Contents> {
 /// The name and text of each RON file.
 pub(super) fn contents_files(contents: &Contents) -> Result<[(&'static str, String); 4]> {
     let Header { grid: Grid { origin, size, step }, material_limit } = contents.header;
-    let header = HeaderFile { format: FORMAT, origin: (origin.x, origin.y), tiles: size, step, material_limit };
+    let header =
+        HeaderFile { format: FORMAT, origin: (origin.x, origin.y), tiles: size, step, material_limit };
     Ok([
         (HEADER, text::to_ron(&header, 1)?),
         (MATERIALS, text::to_ron(&contents.materials, 1)?),

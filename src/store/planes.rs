@@ -68,7 +68,8 @@ pub(super) fn pack_splat(tile: &Tile, materials: &[MaterialKey], step: Step) -> 
         for (within, index) in plane_indices(step, patch).enumerate() {
             for (slot, (material, weight)) in splat.layers(within).enumerate() {
                 planes[slot * samples + index] = weight;
-                planes[(LAYERS_PER_SAMPLE + slot) * samples + index] = materials.partition_point(|&key| key < material) as u8;
+                planes[(LAYERS_PER_SAMPLE + slot) * samples + index] =
+                    materials.partition_point(|&key| key < material) as u8;
             }
         }
     }
@@ -104,14 +105,18 @@ fn unpack_patch(planes: &[u8], materials: &[MaterialKey], step: Step, patch: usi
         ensure!(weights.map(u32::from).iter().sum::<u32>() == 255, "a sample's weights do not sum to 255");
         for (slot, weight) in weights.into_iter().enumerate().filter(|&(_, weight)| weight > 0) {
             let listed = materials.get(usize::from(planes[(LAYERS_PER_SAMPLE + slot) * samples + index]));
-            let material = *listed.ok_or_else(|| Error::new("a sample points past the tile's list of materials"))?;
+            let material =
+                *listed.ok_or_else(|| Error::new("a sample points past the tile's list of materials"))?;
             let plane = found.iter().position(|(key, _)| *key == material).unwrap_or_else(|| {
                 found.push((material, vec![0; step.patch_samples()]));
                 found.len() - 1
             });
             found[plane].1[within] += weight;
         }
-        ensure!(found.len() <= MAX_PATCH_MATERIALS, "a patch holds more than {MAX_PATCH_MATERIALS} materials");
+        ensure!(
+            found.len() <= MAX_PATCH_MATERIALS,
+            "a patch holds more than {MAX_PATCH_MATERIALS} materials"
+        );
     }
     Ok(SplatPatch::from_planes(found))
 }

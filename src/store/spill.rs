@@ -44,7 +44,9 @@ impl Spilled {
     pub(super) fn bytes(&self) -> Result<Vec<u8>> {
         let mut bytes = vec![0; self.length];
         let mut file = self.spill.file.lock().unwrap_or_else(PoisonError::into_inner);
-        file.seek(SeekFrom::Start(self.start)).and_then(|_| file.read_exact(&mut bytes)).in_file(&self.spill.folder)?;
+        file.seek(SeekFrom::Start(self.start))
+            .and_then(|_| file.read_exact(&mut bytes))
+            .in_file(&self.spill.folder)?;
         Ok(bytes)
     }
 

@@ -18,7 +18,11 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let limit = MAX_FILE_MEGABYTES << 20;
     File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)).in_file(path)?;
-    ensure!(bytes.len() as u64 <= limit, "{}: larger than the limit of {MAX_FILE_MEGABYTES} MB", path.display());
+    ensure!(
+        bytes.len() as u64 <= limit,
+        "{}: larger than the limit of {MAX_FILE_MEGABYTES} MB",
+        path.display()
+    );
     Ok(bytes)
 }
 
@@ -32,7 +36,8 @@ pub(crate) fn read(path: &Path) -> Result<String> {
 }
 
 fn dialect() -> ron::Options {
-    let extensions = Extensions::IMPLICIT_SOME | Extensions::UNWRAP_VARIANT_NEWTYPES | Extensions::UNWRAP_NEWTYPES;
+    let extensions =
+        Extensions::IMPLICIT_SOME | Extensions::UNWRAP_VARIANT_NEWTYPES | Extensions::UNWRAP_NEWTYPES;
     ron::Options::default().with_default_extension(extensions)
 }
 

@@ -20,7 +20,8 @@ const DEFLATE_LEVEL: u8 = 4;
 
 pub(super) fn encode(tile: &Tile, step: Step) -> Vec<u8> {
     let blank = Tile::blank(step);
-    let mut sections: BTreeMap<Tag, Vec<u8>> = tile.foreign.iter().map(|(tag, body)| (*tag, body.to_vec())).collect();
+    let mut sections: BTreeMap<Tag, Vec<u8>> =
+        tile.foreign.iter().map(|(tag, body)| (*tag, body.to_vec())).collect();
     if tile.heights != blank.heights {
         sections.insert(HEIGHTS, compress_to_vec(&planes::pack_heights(tile, step), DEFLATE_LEVEL));
     }

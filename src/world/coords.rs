@@ -117,7 +117,8 @@ impl PatchCoord {
     }
 
     pub fn index_in_tile(self) -> usize {
-        (self.y.rem_euclid(PATCHES_PER_SIDE) * PATCHES_PER_SIDE + self.x.rem_euclid(PATCHES_PER_SIDE)) as usize
+        (self.y.rem_euclid(PATCHES_PER_SIDE) * PATCHES_PER_SIDE + self.x.rem_euclid(PATCHES_PER_SIDE))
+            as usize
     }
 
     pub fn south_west(self) -> DVec2 {
@@ -156,6 +157,10 @@ impl SampleRect {
 
     pub fn grown(self, samples: i32) -> Self {
         Self { min: self.min - samples, max: self.max + samples }
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
     pub fn overlap(self, other: Self) -> Option<Self> {

@@ -55,7 +55,8 @@ impl Grid {
     /// The map's samples within a rectangle in metres.
     pub fn samples_between(self, low: DVec2, high: DVec2) -> Option<SampleRect> {
         let step = self.step.metres();
-        SampleRect { min: (low / step).ceil().as_ivec2(), max: (high / step).floor().as_ivec2() }.overlap(self.samples())
+        SampleRect { min: (low / step).ceil().as_ivec2(), max: (high / step).floor().as_ivec2() }
+            .overlap(self.samples())
     }
 
     pub fn position(self, sample: IVec2) -> DVec2 {

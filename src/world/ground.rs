@@ -96,7 +96,8 @@ impl HeightField {
             let Some(part) = owned.overlap(rect) else { continue };
             let width = part.size().x as usize;
             for start in (part.min.y..=part.max.y).map(|y| IVec2::new(part.min.x, y)) {
-                heights[rect.index_of(start)..][..width].copy_from_slice(&source.as_ref()[owned.index_of(start)..][..width]);
+                heights[rect.index_of(start)..][..width]
+                    .copy_from_slice(&source.as_ref()[owned.index_of(start)..][..width]);
             }
         }
         Ok(Self { rect, heights, step: grid.step.metres() as f32 })
@@ -109,7 +110,8 @@ impl HeightField {
     /// The rise per metre east and north, between the samples `reach` away on either side.
     pub fn gradient(&self, sample: IVec2, reach: i32) -> Vec2 {
         let along = |axis: IVec2| {
-            let (from, to) = (self.rect.nearest(sample - axis * reach), self.rect.nearest(sample + axis * reach));
+            let (from, to) =
+                (self.rect.nearest(sample - axis * reach), self.rect.nearest(sample + axis * reach));
             (self.at(to) - self.at(from)) / ((to - from).max_element().max(1) as f32 * self.step)
         };
         Vec2::new(along(IVec2::X), along(IVec2::Y))

@@ -103,7 +103,10 @@ impl TryFrom<Vec<Material>> for Materials {
             materials.0.push(material);
         }
         let grass = MaterialKey::GRASS;
-        ensure!(materials.get(grass).is_some(), "grass (key \"{grass}\") must be listed: it covers blank tiles");
+        ensure!(
+            materials.get(grass).is_some(),
+            "grass (key \"{grass}\") must be listed: it covers blank tiles"
+        );
         Ok(materials)
     }
 }

@@ -9,9 +9,13 @@ mod splat;
 mod tile;
 
 pub(crate) use contents::{Contents, Header};
-pub(crate) use coords::{PATCH_METRES, PATCHES_PER_SIDE, PatchCoord, SampleRect, Step, TILE_METRES, TileCoord};
+pub(crate) use coords::{
+    PATCH_METRES, PATCHES_PER_SIDE, PatchCoord, SampleRect, Step, TILE_METRES, TileCoord,
+};
 pub(crate) use grid::Grid;
 pub(crate) use ground::{Ground, HeightField, Tiles, slope_degrees};
 pub(crate) use material::{Material, MaterialKey, Materials};
 pub(crate) use splat::{LAYERS_PER_SAMPLE, MAX_PATCH_MATERIALS, SplatPatch};
-pub(crate) use tile::{HEIGHT_STEPS_PER_METRE, HeightPatch, MAX_HEIGHT, PATCHES_PER_TILE, Tile, round_height};
+pub(crate) use tile::{
+    HEIGHT_STEPS_PER_METRE, HeightPatch, MAX_HEIGHT, PATCHES_PER_TILE, Tile, round_height,
+};

@@ -41,7 +41,10 @@ impl SplatPatch {
 
     /// The materials of one sample with their weights, none of them zero.
     pub fn layers(&self, index: usize) -> impl Iterator<Item = (MaterialKey, u8)> {
-        self.planes.iter().map(move |(material, weights)| (*material, weights[index])).filter(|layer| layer.1 > 0)
+        self.planes
+            .iter()
+            .map(move |(material, weights)| (*material, weights[index]))
+            .filter(|layer| layer.1 > 0)
     }
 
     pub fn bytes(&self) -> usize {

@@ -1,0 +1,54 @@
+// What every pass knows. Places are relative to the eye, so that they are as precise at 60 km as at 0,0.
+
+const CASCADES = 3u;
+// The lava map holds distances to the shore up to this many metres.
+const SHORE_REACH = 16.0;
+
+struct Frame {
+    clip_from_place: mat4x4f,
+    place_from_clip: mat4x4f,
+    shadow_from_place: array<mat4x4f, CASCADES>,
+    // For each shadow cascade, the metres that a receiver steps off the ground.
+    shadow_bias: vec4f,
+    // For each cascade of the lava map: its centre, and the inverse of its half width.
+    lava_squares: array<vec4f, CASCADES>,
+    // The south-west and north-east corners of the land that is drawn.
+    window: vec4f,
+    // The eye's place within the 512 m after which every texture repeats.
+    eye_in_textures: vec3f,
+    eye_height: f32,
+    sun: vec3f,
+    // The eye's distance from the nearest land.
+    standoff: f32,
+    // The sample of the height texture at the window's south-west corner.
+    first_sample: vec2u,
+    samples_per_patch: u32,
+    step: f32,
+    // 1 with perspective, 0 without.
+    perspective: f32,
+    shading: u32,
+    shadow_cascades: u32,
+    // 1 to spend more reads on soft shadows and on hiding where textures shift.
+    fine: u32,
+}
+
+@group(0) @binding(0) var<uniform> frame: Frame;
+// These two wrap round, so that moving the window rewrites only the patches that come into it.
+@group(0) @binding(1) var heights: texture_2d<f32>;
+@group(0) @binding(2) var normals: texture_2d<f32>;
+@group(0) @binding(3) var weights: texture_2d_array<f32>;
+@group(0) @binding(4) var material_colours: texture_2d_array<f32>;
+@group(0) @binding(5) var material_reliefs: texture_2d_array<f32>;
+@group(0) @binding(6) var variation: texture_2d<f32>;
+@group(0) @binding(7) var repeating: sampler;
+@group(0) @binding(8) var material_sampler: sampler;
+
+// Samples count from the window's south-west corner.
+fn sample_height(sample: vec2u) -> f32 {
+    return textureLoad(heights, (frame.first_sample + sample) % textureDimensions(heights), 0).r;
+}
+
+fn place_at(clip: vec2f, depth: f32) -> vec3f {
+    let place = frame.place_from_clip * vec4f(clip, depth, 1.0);
+    return place.xyz / place.w;
+}

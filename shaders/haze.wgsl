@@ -1,0 +1,22 @@
+// The air between the eye and the land.
+
+const SUNLIGHT = vec3f(4.3, 3.25, 2.25);
+const HAZE = vec3f(0.40, 0.47, 0.60);
+const SUNLIT_HAZE = vec3f(1.15, 0.78, 0.48);
+// The metres of air that take two thirds of the light.
+const VISIBILITY = 5200.0;
+
+fn haze_colour(direction: vec3f) -> vec3f {
+    let sunward = 0.5 + 0.5 * dot(direction, frame.sun);
+    return mix(HAZE, SUNLIT_HAZE, sunward * sunward * sunward);
+}
+
+// The share of a place's light that reaches the eye. Most of the way to the nearest land is clear, so that
+// zooming out does not wash the map away.
+fn transmittance(place: vec3f) -> f32 {
+    return exp(-max(length(place) - 0.75 * frame.standoff, 0.0) * frame.perspective / VISIBILITY);
+}
+
+fn through_haze(colour: vec3f, place: vec3f) -> vec3f {
+    return mix(haze_colour(normalize(place)), colour, transmittance(place));
+}

@@ -1,0 +1,137 @@
+// The lava's heat and colour. This file needs no other.
+//
+// Heat is a slice through 3D simplex noise (Perlin; Gustavson) that drifts and sinks with time. Voronoi plates of
+// crust ride on it, and melt where it is hot.
+
+const OCTAVES = 6u;
+const CRUSTS = 2u;
+
+// Where the origin of `place` lies in one lattice. The caller works that out in double precision and splits it,
+// so the lava is as smooth after a week, or 60 km out, as at the start.
+struct Anchor {
+    cell: vec3i,
+    cells_per_metre: f32,
+    within: vec3f,
+}
+
+struct Flow {
+    // From the broadest to the finest; each in the skewed space of simplex noise.
+    octaves: array<Anchor, OCTAVES>,
+    crusts: array<Anchor, CRUSTS>,
+    // The colour that the lava throws on the shore.
+    glow: vec3f,
+}
+
+@group(1) @binding(3) var<uniform> flow: Flow;
+@group(1) @binding(4) var ramp: texture_2d<f32>;
+@group(1) @binding(5) var ramp_sampler: sampler;
+
+// Three numbers from 0 to 1.
+fn lattice_random(cell: vec3i) -> vec3f {
+    let bits = bitcast<vec3u>(cell) * vec3u(0x9e3779b1u, 0x85ebca77u, 0xc2b2ae3du);
+    var hash = bits.x ^ bits.y ^ bits.z;
+    hash = (hash ^ (hash >> 15u)) * 0x2c1b3c6du;
+    hash ^= hash >> 13u;
+    return vec3f(vec3i((vec3u(hash) >> vec3u(0u, 10u, 20u)) & vec3u(1023u))) / 1023.0;
+}
+
+// One corner's share of the noise: its slope east and north, and its value.
+fn simplex_corner(cell: vec3i, corner: vec3f, within: vec3f) -> vec3f {
+    let skewed = within - corner;
+    let offset = skewed - dot(skewed, vec3f(1.0 / 6.0));
+    let gradient = lattice_random(cell + vec3i(corner)) - 0.5;
+    let near = max(0.5 - dot(offset, offset), 0.0);
+    let along = dot(gradient, offset);
+    return near * near * vec3f(near * gradient.xy - 6.0 * along * offset.xy, near * along);
+}
+
+// The slope, per cell, and a value from about -1 to 1.
+fn simplex(anchor: Anchor, place: vec2f) -> vec3f {
+    let at = vec3f(place * anchor.cells_per_metre, 0.0);
+    let skewed = at + dot(at, vec3f(1.0 / 3.0)) + anchor.within;
+    let cell = anchor.cell + vec3i(floor(skewed));
+    let within = fract(skewed);
+    let rank = vec3f(within.xxy >= within.yzz);
+    let beaten = vec3f(rank.x + rank.y, 1.0 - rank.x + rank.z, 2.0 - rank.y - rank.z);
+    return 62.0 * (simplex_corner(cell, vec3f(0.0), within) + simplex_corner(cell, step(vec3f(1.5), beaten), within)
+        + simplex_corner(cell, step(vec3f(0.5), beaten), within) + simplex_corner(cell, vec3f(1.0), within));
+}
+
+struct Plate {
+    // About how many metres it is to the plate's edge.
+    margin: f32,
+    random: vec3f,
+}
+
+fn plate_at(anchor: Anchor, place: vec2f, wanted: bool) -> Plate {
+    let at = place * anchor.cells_per_metre + anchor.within.xy;
+    let cell = anchor.cell + vec3i(vec2i(floor(at)), 0);
+    var nearest = vec2f(9.0);
+    var random = vec3f(0.0);
+    var neighbour = 0;
+    loop {
+        let offset = vec2i(neighbour % 3, neighbour / 3) - 1;
+        let site = lattice_random(cell + vec3i(offset, 0));
+        let to_site = vec2f(offset) + site.xy - fract(at);
+        let distance = dot(to_site, to_site);
+        random = select(random, site, distance < nearest.x);
+        nearest = vec2f(min(nearest.x, distance), clamp(distance, nearest.x, nearest.y));
+        neighbour++;
+        continuing { break if neighbour == 9 || !wanted; }
+    }
+    return Plate((sqrt(nearest.y) - sqrt(nearest.x)) * 0.55 / anchor.cells_per_metre, random);
+}
+
+// How much of a pixel lies in a crack `width` metres wide. A crack finer than the pixel dims instead of flickering.
+fn in_crack(margin: f32, width: f32, pixel_metres: f32) -> f32 {
+    let drawn = max(width, 0.9 * pixel_metres);
+    return (1.0 - smoothstep(0.0, drawn, margin)) * sqrt(width / drawn);
+}
+
+struct Lava {
+    // From 0 to 1.
+    heat: f32,
+    // The crust's rise per metre east and north.
+    gradient: vec2f,
+}
+
+// `shore` is the distance to land. Where the lava is not `wanted`, the loops end at once.
+fn lava_at(place: vec2f, shore: f32, pixel_metres: f32, wanted: bool) -> Lava {
+    var bent = place;
+    var currents = 0.0;
+    var grain = 0.0;
+    var gradient = vec2f(0.0);
+    var octave = 0u;
+    loop {
+        let anchor = flow.octaves[octave];
+        let cells_per_pixel = anchor.cells_per_metre * pixel_metres;
+        let noise = simplex(anchor, bent) * (1.0 - smoothstep(0.15, 0.4, cells_per_pixel));
+        let broad = octave < 2u;
+        // Moving along the noise's contours swirls the finer octaves, and the crust, without tearing them.
+        bent += vec2f(-noise.y, noise.x) * select(0.016, 0.034, broad) / anchor.cells_per_metre;
+        currents += noise.z * exp2(-0.8 * f32(octave));
+        grain += select(noise.z * exp2(1.0 - 0.5 * f32(octave)), 0.0, broad);
+        gradient += select(noise.xy * 0.075, vec2f(0.0), broad);
+        octave++;
+        continuing { break if octave == OCTAVES || cells_per_pixel > 0.14 || !wanted; }
+    }
+    let plate = plate_at(flow.crusts[0], bent, wanted);
+    let flake = plate_at(flow.crusts[1], bent, wanted);
+
+    let warmth = smoothstep(-0.2, 3.5, shore + 0.5 * grain);
+    let melt = smoothstep(-0.75, 1.0, currents + 0.35 * (plate.random.z - 0.5)) * mix(0.25, 1.0, warmth);
+    let rift = in_crack(plate.margin, 0.07 + 2.6 * melt * melt * melt, pixel_metres);
+    let hairline = in_crack(flake.margin, 0.02 + 0.42 * melt * melt * melt, pixel_metres) * smoothstep(0.1, 0.75, melt);
+    let through_crust = (0.05 + 0.34 * melt * melt) * (0.5 + exp(-plate.margin * 1.3)) * (1.0 + 0.4 * grain);
+    let open = max(rift, 0.8 * hairline);
+    let molten = 0.6 + 0.3 * melt + 0.11 * grain;
+    let tilt = (plate.random.xy - 0.5) * 0.3 + (flake.random.xy - 0.5) * 0.35 * saturate(1.5 - pixel_metres);
+    return Lava(saturate(mix(through_crust, molten, open) * mix(0.6, 1.0, warmth)), gradient + tilt);
+}
+
+// Linear light: the ramp's colour, and brighter than white where it is hottest.
+fn lava_emission(heat: f32) -> vec3f {
+    let stops = f32(textureDimensions(ramp).x);
+    let colour = textureSampleLevel(ramp, ramp_sampler, vec2f((heat * (stops - 1.0) + 0.5) / stops, 0.5), 0.0).rgb;
+    return colour * (1.0 + 3.5 * heat * heat);
+}

@@ -1,0 +1,54 @@
+// Sun, shadow and sky on a surface.
+
+const SKYLIGHT = vec3f(0.42, 0.55, 0.82);
+const BOUNCED_LIGHT = vec3f(0.26, 0.21, 0.16);
+
+@group(1) @binding(1) var shadow_map: texture_depth_2d_array;
+@group(1) @binding(2) var shadow_sampler: sampler_comparison;
+
+// 1 in the sun, 0 in shadow.
+fn sun_visibility(place: vec3f, normal: vec3f) -> f32 {
+    var cascade = 0u;
+    var seen: vec3f;
+    loop {
+        let lifted = place + (normal + 0.5 * frame.sun) * frame.shadow_bias[cascade];
+        seen = (frame.shadow_from_place[cascade] * vec4f(lifted, 1.0)).xyz;
+        cascade++;
+        continuing { break if cascade == frame.shadow_cascades || all(abs(seen.xy) < vec2f(0.99)); }
+    }
+    let taps = 1u + 3u * frame.fine;
+    var offset = vec2f(0.9, 0.4) * f32(frame.fine) / vec2f(textureDimensions(shadow_map));
+    var lit = 0.0;
+    var tap = 0u;
+    loop {
+        lit += textureSampleCompareLevel(shadow_map, shadow_sampler, seen.xy * vec2f(0.5, -0.5) + 0.5 + offset, cascade - 1u, seen.z);
+        offset = vec2f(-offset.y, offset.x);
+        tap++;
+        continuing { break if tap == taps; }
+    }
+    return smoothstep(0.0, 1.0, lit / f32(taps));
+}
+
+struct Surface {
+    albedo: vec3f,
+    normal: vec3f,
+    roughness: f32,
+    // How much of the sky the land round it leaves.
+    openness: f32,
+}
+
+// Lambert's diffuse term, and a Blinn-Phong highlight with Schlick's Fresnel term.
+fn reflected_light(surface: Surface, place: vec3f, sunlit: f32) -> vec3f {
+    let halfway = normalize(frame.sun - normalize(place));
+    let gloss = exp2(10.0 - 9.0 * surface.roughness);
+    let fresnel = 0.025 + 0.25 * pow(1.0 - saturate(dot(halfway, frame.sun)), 5.0);
+    let highlight = fresnel * (gloss + 2.0) / 8.0 * pow(max(dot(surface.normal, halfway), 1e-4), gloss);
+    let sun = SUNLIGHT * sunlit * saturate(dot(surface.normal, frame.sun));
+    let ambient = mix(BOUNCED_LIGHT, SKYLIGHT, 0.5 + 0.5 * surface.normal.z) * surface.openness;
+    return surface.albedo * (sun + ambient) + highlight * (1.0 - surface.roughness) * 2.0 * sun;
+}
+
+// Lava as it would look cold. The lava pass adds its plates and its heat.
+fn crust(normal: vec3f) -> Surface {
+    return Surface(vec3f(0.022, 0.019, 0.018), normal, 0.85, 1.0);
+}

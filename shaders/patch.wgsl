@@ -1,0 +1,41 @@
+// A patch's vertices, morphing between levels of detail as in Strugar's CDLOD.
+
+struct Patch {
+    // In patches from the window's south-west corner.
+    @location(0) corner: vec2u,
+    // The distances at which it begins to morph, and has become the next level.
+    @location(1) morph_range: vec2f,
+    // Its level of detail, and how many materials it draws.
+    @location(2) level_and_materials: vec2u,
+    // A byte for each channel of its weights: the material's index.
+    @location(3) palette: vec4u,
+}
+
+struct GridVertex {
+    place: vec3f,
+    // In samples from the patch's south-west corner.
+    within: vec2f,
+    // Which vertex of the level's grid it is.
+    node: vec2f,
+    morph: f32,
+}
+
+fn grid_vertex(instance: Patch, index: u32) -> GridVertex {
+    let level = instance.level_and_materials.x;
+    let nodes_per_row = (frame.samples_per_patch >> level) + 1u;
+    let node = vec2u(index % nodes_per_row, index / nodes_per_row);
+    let first = instance.corner * frame.samples_per_patch;
+    let fine = first + (node << vec2u(level));
+    // Odd vertices slide along an edge to their even neighbour, which leaves exactly the next level's triangles.
+    let coarse = first + ((node & vec2u(~1u)) << vec2u(level));
+
+    let across = (frame.window.xy + vec2f(fine) * frame.step) * frame.perspective;
+    let distance = length(vec3f(across, frame.standoff));
+    let morph = saturate((distance - instance.morph_range.x) / (instance.morph_range.y - instance.morph_range.x));
+    // Written out, because `mix` need not give exactly `coarse` at 1, and the least miss would open a crack.
+    let start = vec3f(vec2f(fine), sample_height(fine));
+    let end = vec3f(vec2f(coarse), sample_height(coarse));
+    let moved = select(start + (end - start) * morph, end, morph >= 1.0);
+    let place = vec3f(frame.window.xy + moved.xy * frame.step, moved.z - frame.eye_height);
+    return GridVertex(place, moved.xy - vec2f(first), vec2f(node), morph);
+}

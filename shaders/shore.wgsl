@@ -1,0 +1,21 @@
+// Reading the lava map.
+
+@group(1) @binding(0) var lava_map: texture_2d_array<f32>;
+
+// Metres from the shore: positive in the lava, negative on land.
+struct Shore {
+    any_lava: f32,
+    lava_on_ground: f32,
+    // Of the pools' outlines, whatever the ground inside them does.
+    pools: f32,
+}
+
+fn shore_at(place: vec2f) -> Shore {
+    let near = (place - frame.lava_squares[0].xy) * frame.lava_squares[0].z;
+    let middle = (place - frame.lava_squares[1].xy) * frame.lava_squares[1].z;
+    var found = vec3f((place - frame.lava_squares[2].xy) * frame.lava_squares[2].z, 2.0);
+    found = select(found, vec3f(middle, 1.0), all(abs(middle) < vec2f(0.99)));
+    found = select(found, vec3f(near, 0.0), all(abs(near) < vec2f(0.99)));
+    let distances = textureSampleLevel(lava_map, repeating, found.xy * vec2f(0.5, -0.5) + 0.5, u32(found.z), 0.0);
+    return Shore(distances.r, distances.g, distances.b);
+}

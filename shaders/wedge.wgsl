@@ -1,0 +1,36 @@
+// One triangle of a lava shape's fan, stretched past the outline so that distances are known on both sides of it.
+
+const PUDDLE = 0u;
+const ARENA = 1u;
+const CLEARING = 2u;
+
+struct Wedge {
+    // The centre, from the window's south-west corner; how far the wedge is drawn; and an arena's reach.
+    @location(0) @interpolate(flat) centre_and_lengths: vec4f,
+    // Its two points of the outline, from the centre.
+    @location(1) @interpolate(flat) rim: vec4f,
+    // The centre's distance from the outline's tangent at each of the two, the mean of those, and the level.
+    @location(2) @interpolate(flat) depths_and_level: vec4f,
+    @location(3) @interpolate(flat) kind_and_has_level: vec2u,
+}
+
+fn wedge_corner(wedge: Wedge, corner: u32) -> vec2f {
+    let outwards = normalize(select(wedge.rim.xy, wedge.rim.zw, corner == 2u));
+    return frame.window.xy + wedge.centre_and_lengths.xy + outwards * select(wedge.centre_and_lengths.z, 0.0, corner == 0u);
+}
+
+fn perp_dot(a: vec2f, b: vec2f) -> f32 {
+    return a.x * b.y - a.y * b.x;
+}
+
+// Metres inside the area that the shape covers, its level aside; negative outside it.
+fn metres_inside(wedge: Wedge, place: vec2f) -> f32 {
+    let offset = place - frame.window.xy - wedge.centre_and_lengths.xy;
+    let shares = vec2f(perp_dot(offset, wedge.rim.zw), perp_dot(wedge.rim.xy, offset)) / perp_dot(wedge.rim.xy, wedge.rim.zw);
+    let outwards = shares.x + shares.y;
+    let depths = wedge.depths_and_level;
+    let depth = mix(depths.x, depths.y, saturate(shares.y / max(outwards, 1e-6)));
+    // All the wedges must agree at the centre.
+    let inside = (1.0 - outwards) * mix(depths.z, depth, saturate(outwards));
+    return select(inside, min(-inside, wedge.centre_and_lengths.w - length(offset)), wedge.kind_and_has_level.x == ARENA);
+}

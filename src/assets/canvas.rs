@@ -1,0 +1,111 @@
+//! A square of colour and height, and the layers of a recipe that cover all of it.
+
+use std::f32::consts::TAU;
+
+use glam::{FloatExt, UVec2, Vec2, Vec3};
+
+use super::field::{self, Field, SIZE};
+use super::recipe::{Clouds, Layer, Plates, Ripples};
+use crate::hash;
+use crate::lava::Colour;
+
+pub(super) struct Canvas {
+    /// Metres along a side.
+    pub span: f32,
+    /// Linear.
+    pub colours: Vec<Vec3>,
+    /// In metres.
+    pub heights: Field,
+}
+
+/// Evenly spaced colours, in linear light.
+pub(super) struct Palette(Vec<Vec3>);
+
+impl Palette {
+    pub fn new(colours: &[Colour]) -> Self {
+        Self(colours.iter().map(|colour| colour.to_linear()).collect())
+    }
+
+    pub fn at(&self, share: f32) -> Vec3 {
+        let last = self.0.len() - 1;
+        let place = share.clamp(0.0, 1.0) * last as f32;
+        let below = place as usize;
+        self.0[below].lerp(self.0[(below + 1).min(last)], place - below as f32)
+    }
+}
+
+impl Canvas {
+    pub fn painted(layers: &[Layer], span: f32, seed: u64) -> Self {
+        let mut canvas =
+            Self { span, colours: vec![Vec3::ONE; SIZE * SIZE], heights: vec![0.0; SIZE * SIZE] };
+        for (number, layer) in (0..).zip(layers) {
+            let seed = hash::mix(seed ^ number);
+            match layer {
+                Layer::Clouds(clouds) => canvas.lay_clouds(clouds, seed),
+                Layer::Plates(plates) => canvas.lay_plates(plates, seed),
+                Layer::Ripples(ripples) => canvas.lay_ripples(ripples, seed),
+                Layer::Stones(stones) => canvas.scatter_stones(stones, seed),
+                Layer::Blades(blades) => canvas.scatter_blades(blades, seed),
+                Layer::Shade { reach, strength } => canvas.shade(*reach, *strength),
+            }
+        }
+        canvas
+    }
+
+    pub fn texels_per_metre(&self) -> f32 {
+        SIZE as f32 / self.span
+    }
+
+    fn lay_clouds(&mut self, clouds: &Clouds, seed: u64) {
+        let noise = field::clouds(clouds.cells, clouds.octaves, clouds.persistence, seed);
+        self.heights.iter_mut().zip(&noise).for_each(|(height, noise)| *height += noise * clouds.relief);
+        if clouds.colours.is_empty() {
+            return;
+        }
+        let palette = Palette::new(&clouds.colours);
+        let threshold = 0.8 - 1.6 * clouds.cover;
+        for (colour, noise) in self.colours.iter_mut().zip(noise) {
+            let covered =
+                if clouds.cover < 1.0 { ((noise - threshold) * 3.0 + 0.5).clamp(0.0, 1.0) } else { 1.0 };
+            *colour =
+                colour.lerp(palette.at(f32::inverse_lerp(threshold, 0.9, noise)), covered * clouds.opacity);
+        }
+    }
+
+    fn lay_plates(&mut self, plates: &Plates, seed: u64) {
+        let [east, north, openness] = [1, 2, 3].map(|salt| field::clouds(plates.cells, 3, 0.5, seed ^ salt));
+        let reach = plates.warp * SIZE as f32 / plates.cells.as_vec2();
+        let cells = field::voronoi(plates.cells, seed, |index| Vec2::new(east[index], north[index]) * reach);
+        for (index, cell) in cells.enumerate() {
+            let random = |which| 2.0 * hash::fraction(cell.random, which) - 1.0;
+            let facet = 0.5 * random(0) + Vec2::new(random(1), random(2)).dot(cell.from_centre);
+            // Cracks open and close along their length, as real ones do.
+            let open = (0.45 + openness[index]).clamp(0.0, 1.0);
+            let crack = open * (1.0 - cell.to_edge / (plates.crack * (0.4 + open))).max(0.0);
+            let bevel = (cell.to_edge / (3.0 * plates.crack)).min(1.0);
+            self.heights[index] += plates.relief * (facet * bevel + 0.35 * open * bevel - 0.3 * crack);
+            self.colours[index] *=
+                (1.0 + plates.contrast * random(3) * bevel.sqrt()) * (1.0 - plates.dark * crack);
+        }
+    }
+
+    fn lay_ripples(&mut self, ripples: &Ripples, seed: u64) {
+        let cells = UVec2::splat((ripples.crests.max_element() / 4).max(2));
+        let [bend, strength] = [1, 2].map(|salt| field::clouds(cells, 2, 0.4, seed ^ salt));
+        for (index, height) in self.heights.iter_mut().enumerate() {
+            let crests = field::texel(index).as_vec2().dot(ripples.crests.as_vec2()) / SIZE as f32;
+            let phase = TAU * (crests + ripples.warp * bend[index]);
+            // Leaning the wave gives it a gentle windward side and a steep lee.
+            *height += ripples.relief * (0.65 + 0.5 * strength[index]) * (phase + 0.55 * phase.sin()).sin();
+        }
+    }
+
+    fn shade(&mut self, reach: f32, strength: f32) {
+        let around = field::blurred(&self.heights, (reach * self.texels_per_metre()).max(1.0) as i32);
+        let above: Field = self.heights.iter().zip(around).map(|(height, around)| height - around).collect();
+        let (_, deviation) = field::spread(&above);
+        for (colour, above) in self.colours.iter_mut().zip(above) {
+            *colour *= 1.0 + strength * (above / deviation / 2.0).clamp(-1.0, 0.5);
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! What a file in `assets/materials` holds. Lengths are in metres, and `cells` count across the whole texture.
+
+use glam::UVec2;
+use serde::Deserialize;
+
+use crate::lava::Colour;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Recipe {
+    /// From 0, a mirror, to 1.
+    pub roughness: f32,
+    /// Covers 32 m, and sets the material's colour.
+    pub far: Vec<Layer>,
+    /// Covers 4 m. Only how it differs from its own mean shows.
+    pub near: Vec<Layer>,
+}
+
+/// Each is laid over those before it.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) enum Layer {
+    Clouds(Clouds),
+    Plates(Plates),
+    Ripples(Ripples),
+    Stones(Stones),
+    Blades(Blades),
+    /// Darkens whatever lies lower than its surroundings within `reach`.
+    Shade {
+        reach: f32,
+        strength: f32,
+    },
+}
+
+fn whole() -> f32 {
+    1.0
+}
+
+/// Fractal noise that runs through `colours` and adds `relief`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Clouds {
+    pub cells: UVec2,
+    pub octaves: u32,
+    /// Each octave's weight beside the last.
+    pub persistence: f32,
+    #[serde(default)]
+    pub colours: Vec<Colour>,
+    #[serde(default = "whole")]
+    pub opacity: f32,
+    /// About what share of the texture it colours.
+    #[serde(default = "whole")]
+    pub cover: f32,
+    #[serde(default)]
+    pub relief: f32,
+}
+
+/// Tilted facets with cracks between them.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Plates {
+    pub cells: UVec2,
+    /// How far the cracks wander, in cells.
+    pub warp: f32,
+    /// The width of a crack, in cells.
+    pub crack: f32,
+    /// How dark a crack is, from 0 to 1.
+    pub dark: f32,
+    /// How much facets differ in brightness.
+    pub contrast: f32,
+    pub relief: f32,
+}
+
+/// Waves as the wind leaves them.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Ripples {
+    /// Crests along each side.
+    pub crests: UVec2,
+    /// How far they wander, in crests.
+    pub warp: f32,
+    pub relief: f32,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Stones {
+    pub count: u32,
+    /// The least and greatest; most are small.
+    pub radius: (f32, f32),
+    /// As a share of the radius.
+    pub height: f32,
+    pub colours: Vec<Colour>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Blades {
+    pub tufts: u32,
+    pub per_tuft: u32,
+    pub length: f32,
+    pub colours: Vec<Colour>,
+}

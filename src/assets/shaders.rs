@@ -1,0 +1,24 @@
+//! Each shader module, as the WGSL files that make it up.
+
+#[derive(Clone, Copy)]
+pub(crate) struct Shader {
+    pub name: &'static str,
+    pub source: &'static str,
+}
+
+macro_rules! shader {
+    ($name:literal: $($file:literal),+) => {
+        Shader { name: $name, source: concat!($(include_str!(concat!("../../shaders/", $file, ".wgsl"))),+) }
+    };
+}
+
+pub(crate) const SHADOW: Shader = shader!("shadow": "frame", "patch", "shadow");
+pub(crate) const LAVA_MAP: Shader = shader!("lava map": "frame", "wedge", "lava_map");
+pub(crate) const LAND: Shader = shader!(
+    "land": "frame", "screen", "patch", "wedge", "shore", "haze", "light", "material", "ground", "pool", "sky", "inspect"
+);
+pub(crate) const LAVA: Shader =
+    shader!("lava": "frame", "screen", "shore", "haze", "heat", "depth_single", "lava");
+pub(crate) const LAVA_MULTISAMPLED: Shader =
+    shader!("multisampled lava": "frame", "screen", "shore", "haze", "heat", "depth_multi", "lava");
+pub(crate) const FINISH: Shader = shader!("finish": "screen", "finish");

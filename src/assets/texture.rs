@@ -1,0 +1,110 @@
+//! Recipes baked to texels, packed as `shaders/material.wgsl` reads them.
+
+use std::iter;
+
+use glam::{IVec2, UVec2, Vec2, Vec3, Vec4};
+
+use super::canvas::Canvas;
+use super::field::{self, SIZE};
+use super::recipe::Recipe;
+use crate::hash;
+
+const FAR_METRES: f32 = 32.0;
+const NEAR_METRES: f32 = 4.0;
+/// The near texture holds factors of up to this.
+const BRIGHTEST_DETAIL: f32 = 4.0;
+const STEEPEST_GRADIENT: f32 = 2.0;
+
+/// Square RGBA images, each half the size of the one before.
+pub(crate) struct Texture {
+    pub mips: Vec<Vec<[u8; 4]>>,
+}
+
+impl Texture {
+    /// `encode` takes a filtered value to channels from 0 to 1.
+    fn new(texels: Vec<Vec4>, encode: impl Fn(Vec4) -> Vec4) -> Self {
+        let halve = |larger: &Vec<Vec4>| {
+            let side = larger.len().isqrt() / 2;
+            let mean = |index: usize| {
+                let corner = (index / side) * 4 * side + (index % side) * 2;
+                [0, 1, 2 * side, 2 * side + 1].map(|offset| larger[corner + offset]).iter().sum::<Vec4>()
+                    / 4.0
+            };
+            (side > 0).then(|| (0..side * side).map(mean).collect())
+        };
+        let bytes = |value: Vec4| encode(value).to_array().map(|channel| (channel * 255.0 + 0.5) as u8);
+        Self {
+            mips: iter::successors(Some(texels), halve)
+                .map(|mip| mip.into_iter().map(bytes).collect())
+                .collect(),
+        }
+    }
+}
+
+/// Each pair is the far texture, then the near one.
+pub(crate) struct MaterialTextures {
+    /// The square root of the colour, and height.
+    pub colour: [Texture; 2],
+    /// The gradient that bends the normal, and roughness.
+    pub relief: [Texture; 2],
+}
+
+impl MaterialTextures {
+    pub(super) fn bake(name: &str, recipe: &Recipe) -> Self {
+        let seed = hash::of_bytes(name.as_bytes());
+        let far = Canvas::painted(&recipe.far, FAR_METRES, seed);
+        let near = Canvas::painted(&recipe.near, NEAR_METRES, !seed);
+        let mean = near.colours.iter().sum::<Vec3>() / near.colours.len() as f32;
+        Self {
+            colour: [colour_texture(&far, Vec3::ONE), colour_texture(&near, 1.0 / (BRIGHTEST_DETAIL * mean))],
+            relief: [&far, &near].map(|canvas| relief_texture(canvas, recipe.roughness)),
+        }
+    }
+
+    /// A lit picture of the material from close by, as sRGB rows of `side` pixels.
+    pub fn swatch(&self, side: usize) -> Vec<[u8; 3]> {
+        let unit = |texture: &Texture, mip: usize, at: IVec2| {
+            Vec4::from_array(texture.mips[mip][at.y as usize * (SIZE >> mip) + at.x as usize].map(f32::from))
+                / 255.0
+        };
+        let pixel = |index: usize| {
+            let at = IVec2::new((index % side) as i32, (index / side) as i32);
+            let root = unit(&self.colour[0], 2, at / 4).truncate() * unit(&self.colour[1], 1, at).truncate();
+            let gradient =
+                (unit(&self.relief[1], 1, at).truncate().truncate() - 0.5) * 2.0 * STEEPEST_GRADIENT;
+            let light =
+                0.55 + 1.1 * (-gradient).extend(1.0).normalize().dot(Vec3::new(-0.55, -0.55, 0.63)).max(0.0);
+            (root * (BRIGHTEST_DETAIL * light).sqrt() * 255.0).to_array().map(|channel| channel as u8)
+        };
+        (0..side * side).map(pixel).collect()
+    }
+}
+
+fn colour_texture(canvas: &Canvas, scale: Vec3) -> Texture {
+    let (mean, deviation) = field::spread(&canvas.heights);
+    let texel =
+        |(colour, height): (&Vec3, &f32)| (colour * scale).extend(0.5 + (height - mean) / (5.0 * deviation));
+    let texels = canvas.colours.iter().zip(&canvas.heights).map(texel).collect();
+    Texture::new(texels, |value| value.truncate().map(f32::sqrt).extend(value.w))
+}
+
+fn relief_texture(canvas: &Canvas, roughness: f32) -> Texture {
+    let texel = |index: usize| {
+        let height = |offset: IVec2| canvas.heights[field::index(field::texel(index) + offset)];
+        let rise = Vec2::new(height(IVec2::X) - height(-IVec2::X), height(IVec2::Y) - height(-IVec2::Y));
+        let gradient = (rise * canvas.texels_per_metre() / 2.0).clamp_length_max(STEEPEST_GRADIENT);
+        (0.5 + gradient / (2.0 * STEEPEST_GRADIENT)).extend(roughness).extend(1.0)
+    };
+    Texture::new((0..SIZE * SIZE).map(texel).collect(), |value| value)
+}
+
+/// Noise over 512 m. Red and green choose how the far and near textures are shifted; blue and alpha tint the ground.
+pub(crate) fn variation() -> Texture {
+    let shapes = [(5, 2, 0.4), (36, 1, 0.5), (4, 7, 0.68), (6, 7, 0.55)];
+    let channels = shapes.map(|(cells, octaves, persistence)| {
+        field::clouds(UVec2::splat(cells), octaves, persistence, cells.into())
+    });
+    let texel =
+        |index: usize| 0.5 + 0.4 * Vec4::from_array(channels.each_ref().map(|channel| channel[index]));
+    Texture::new((0..SIZE * SIZE).map(texel).collect(), |value| value)
+}

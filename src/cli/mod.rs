@@ -1,0 +1,78 @@
+//! The command line: one file for each command.
+
+mod apply;
+mod bench;
+mod info;
+mod new;
+mod numbers;
+mod output;
+mod probe;
+mod render;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::Result;
+use output::Output;
+
+const EXAMPLES: &str = "\
+Examples:
+  caldera                                 Open the editor on a copy of the sample arena
+  caldera maps/landscape                  Open the editor on a map
+  caldera new island --template hills     Make a map
+  caldera apply island ridge.ron          Edit it by script
+  caldera render island -o island.png     Draw it
+
+Exit status: 0 done, 1 failed, 2 wrong usage.";
+
+/// A map editor for game terrain and lava arenas
+#[derive(Parser)]
+#[command(name = "caldera", version, after_help = EXAMPLES, subcommand_precedence_over_arg = true)]
+struct Arguments {
+    /// The map to open in the editor
+    map: Option<PathBuf>,
+    /// Give the result as JSON
+    #[arg(long, global = true)]
+    json: bool,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    New(new::New),
+    Apply(apply::Apply),
+    Info(info::Info),
+    Probe(probe::Probe),
+    Render(render::Render),
+    Bench(bench::Bench),
+}
+
+/// Runs the `caldera` program with this process's arguments.
+pub fn run() -> ExitCode {
+    match dispatch(Arguments::parse_from(numbers::shield_negative_lists(std::env::args_os()))) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn dispatch(Arguments { map, json, command }: Arguments) -> Result<()> {
+    let output = Output { json };
+    if let (Some(map), Some(_)) = (&map, &command) {
+        output::wrong_usage(format_args!("the command must come before {}", map.display()));
+    }
+    match command {
+        None => crate::ui::run(map.as_deref()),
+        Some(Command::New(command)) => command.run(output),
+        Some(Command::Apply(command)) => command.run(output),
+        Some(Command::Info(command)) => command.run(output),
+        Some(Command::Probe(command)) => command.run(output),
+        Some(Command::Render(command)) => command.run(output),
+        Some(Command::Bench(command)) => command.run(output),
+    }
+}

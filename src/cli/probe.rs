@@ -1,0 +1,113 @@
+//! `caldera probe`
+
+use std::collections::BTreeMap;
+use std::io::{self, Read};
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::{Output, numbers};
+use crate::Map;
+use crate::error::{Error, Result, ensure};
+use crate::store::text;
+use crate::world::TILE_METRES;
+
+const EXAMPLES: &str = "\
+Examples:
+  caldera probe maps/arena 512,512 300.5,420
+  caldera probe maps/arena --time 60 --json < points.txt";
+
+/// Give the height, materials and lava at points
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Probe {
+    /// The map's folder
+    map: PathBuf,
+    /// Seconds after the arena's start
+    #[arg(long, default_value = "0", value_name = "S", allow_negative_numbers = true, value_parser = numbers::single)]
+    time: f64,
+    /// In metres; without any, one a line from standard input
+    #[arg(value_name = "X,Y", value_parser = numbers::list::<2>)]
+    points: Vec<[f64; 2]>,
+}
+
+#[derive(Serialize)]
+struct Finding<'a> {
+    x: f64,
+    y: f64,
+    height: f64,
+    underside: Option<f64>,
+    solid: bool,
+    lava: bool,
+    layers: BTreeMap<&'a str, u8>,
+}
+
+impl<'a> Finding<'a> {
+    fn at([x, y]: [f64; 2], map: &'a Map, seconds: f64) -> Result<Self> {
+        let layers = map.materials(x, y)?.into_iter().collect();
+        Ok(Self {
+            x,
+            y,
+            height: map.height(x, y)?,
+            underside: None,
+            solid: true,
+            lava: map.is_lava(x, y, seconds)?,
+            layers,
+        })
+    }
+
+    fn in_words(&self) -> String {
+        let layers: Vec<String> =
+            self.layers.iter().map(|(name, weight)| format!("{name} {weight}")).collect();
+        format!(
+            "{},{}  height {:.3} m  {}{}",
+            self.x,
+            self.y,
+            self.height,
+            layers.join(", "),
+            if self.lava { "  lava" } else { "" }
+        )
+    }
+}
+
+fn points_from_standard_input() -> Result<Vec<[f64; 2]>> {
+    let mut bytes = Vec::new();
+    io::stdin()
+        .read_to_end(&mut bytes)
+        .map_err(|cause| Error::new(format_args!("standard input: {cause}")))?;
+    let point = |(number, line)| {
+        numbers::list(line)
+            .map_err(|cause| Error::new(format_args!("standard input, line {number}: {cause}")))
+    };
+    (1_usize..)
+        .zip(text::decode(&bytes).lines())
+        .filter(|(_, line)| !line.trim().is_empty())
+        .map(point)
+        .collect()
+}
+
+impl Probe {
+    pub fn run(self, output: Output) -> Result<()> {
+        let map = Map::open(&self.map)?;
+        let points = if self.points.is_empty() { points_from_standard_input()? } else { self.points };
+        let grid = map.document.contents.grid();
+        let (low, high) = (grid.south_west(), grid.north_east());
+        for &[x, y] in &points {
+            ensure!(
+                map.contains(x, y),
+                "{x},{y} is outside the map, which runs from {},{} to {},{}",
+                low.x,
+                low.y,
+                high.x,
+                high.y
+            );
+        }
+        // Tile by tile, so that scattered points load each tile once.
+        let mut order: Vec<usize> = (0..points.len()).collect();
+        order.sort_by_key(|&index| points[index].map(|metres| (metres / TILE_METRES).floor() as i32));
+        let found = order.into_iter().map(|index| Ok((index, Finding::at(points[index], &map, self.time)?)));
+        let findings: Vec<Finding> = found.collect::<Result<BTreeMap<_, _>>>()?.into_values().collect();
+        output
+            .give(&findings, |findings| findings.iter().map(Finding::in_words).collect::<Vec<_>>().join("\n"))
+    }
+}

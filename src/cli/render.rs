@@ -1,0 +1,94 @@
+//! `caldera render`
+
+use std::io::Cursor;
+use std::path::PathBuf;
+
+use glam::{DVec2, DVec3, UVec2};
+use serde_json::json;
+
+use super::{Output, numbers};
+use crate::error::{InFile, Result, ensure, within};
+use crate::render::{Canvas, Gpu, Quality, Renderer, Scene};
+use crate::store::{self, Document};
+use crate::view::{Camera, Resident, Shading, Window};
+
+const MAX_SIDE: u32 = 8192;
+const MAX_MEGAPIXELS: u32 = 17;
+const EXAMPLES: &str = "\
+Examples:
+  caldera render maps/arena -o arena.png
+  caldera render maps/arena -o shore.png --eye 420,330,30 --target 470,400,8 --time 20
+  caldera render maps/arena -o plan.png --top 0,0,1024,1024 --size 1024x1024 --view mask";
+
+/// Draw a map to a PNG file, as the editor does at full quality
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Render {
+    /// The map's folder
+    map: PathBuf,
+    /// The file to write
+    #[arg(short, long, value_name = "PNG")]
+    output: PathBuf,
+    /// In pixels
+    #[arg(long, default_value = "1280x720", value_name = "WxH", value_parser = numbers::size)]
+    size: [u32; 2],
+    /// Seconds after the arena's start
+    #[arg(long, default_value = "0", value_name = "S", allow_negative_numbers = true, value_parser = numbers::single)]
+    time: f64,
+    #[arg(long, value_enum, default_value_t)]
+    view: Shading,
+    /// Where the camera is, in metres
+    #[arg(long, requires = "target", value_name = "X,Y,Z", value_parser = numbers::list::<3>)]
+    eye: Option<[f64; 3]>,
+    /// What the camera looks at
+    #[arg(long, requires = "eye", value_name = "X,Y,Z", value_parser = numbers::list::<3>)]
+    target: Option<[f64; 3]>,
+    /// Look straight down on exactly this rectangle, north up
+    #[arg(long, conflicts_with_all = ["eye", "target"], value_name = "X0,Y0,X1,Y1", value_parser = numbers::list::<4>)]
+    top: Option<[f64; 4]>,
+}
+
+impl Render {
+    /// The camera, and the place that it looks at.
+    fn aim(&self, document: &Document) -> Result<(Camera, DVec2)> {
+        if let Some([x0, y0, x1, y1]) = self.top {
+            let (one, other) = (DVec2::new(x0, y0), DVec2::new(x1, y1));
+            ensure!(
+                (one - other).abs().min_element() >= 0.01,
+                "`--top` must be at least 0.01 m wide and high"
+            );
+            return Ok((Camera::top(one.min(other), one.max(other)), one.midpoint(other)));
+        }
+        if let Some((eye, target)) = self.eye.map(DVec3::from).zip(self.target.map(DVec3::from)) {
+            ensure!(eye != target, "`--eye` and `--target` are the same place");
+            return Ok((Camera::looking(eye, target), target.truncate()));
+        }
+        Ok((Camera::overview(document.ground())?, document.contents.grid().centre()))
+    }
+
+    pub fn run(self, output: Output) -> Result<()> {
+        let size = UVec2::from(self.size);
+        self.size.into_iter().try_for_each(|side| within("--size", side, 1..=MAX_SIDE))?;
+        ensure!(
+            size.element_product() <= MAX_MEGAPIXELS * 1_000_000,
+            "`--size` is over the limit of {MAX_MEGAPIXELS} megapixels"
+        );
+        let document = Document::open(&self.map)?;
+        let (camera, focus) = self.aim(&document)?;
+        let land = Resident::load(document.ground(), Window::around(focus, document.contents.grid()))?;
+        let gpu = Gpu::headless()?;
+        let canvas = Canvas::new(&gpu, size);
+        let scene = Scene {
+            shading: self.view,
+            arena_seconds: self.time,
+            flow_seconds: self.time,
+            ..Scene::new(&land, &document.contents, camera)
+        };
+        Renderer::new(&gpu, Quality::Full).draw(&scene, &canvas.target());
+        let mut png = Cursor::new(Vec::new());
+        canvas.read()?.write_to(&mut png, image::ImageFormat::Png).in_file(&self.output)?;
+        store::write_whole(&self.output, png.get_ref())?;
+        let file = self.output.display().to_string();
+        output.give(&json!({ "file": file, "size": size }), |_| format!("Wrote {file}"))
+    }
+}

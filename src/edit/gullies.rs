@@ -1,0 +1,79 @@
+//! Branching gullies as noise whose stripes run downhill, after Johansen's erosion filter.
+//! Each octave follows the slope that the larger ones left, which makes the branches.
+
+use glam::{DVec2, IVec2, Vec2};
+
+use super::mask::smoothstep;
+use crate::error::Result;
+use crate::hash;
+use crate::world::{Ground, PatchCoord};
+
+const MAX_OCTAVES: u64 = 5;
+/// Half a gully's depth, as a share of the distance to the next.
+const RELIEF: f32 = 0.11;
+/// The gradient at which gullies reach their full depth.
+const FULL_GRADIENT: f32 = 0.6;
+
+/// The change of height at each sample of a patch, for gullies `size` metres apart.
+pub(super) fn cut(patch: PatchCoord, ground: Ground, size: f32, seed: u64) -> Result<Vec<f32>> {
+    let grid = ground.grid;
+    let step = grid.step.metres() as f32;
+    let reach = (size / step / 4.0).clamp(1.0, 24.0) as i32;
+    let field = ground.field(patch.samples(grid.step).grown(2 * reach))?;
+    let broad_gradient = |sample: IVec2| {
+        let corners = [IVec2::ONE, IVec2::NEG_ONE, IVec2::new(1, -1), IVec2::new(-1, 1)];
+        corners.iter().map(|corner| field.gradient(sample + corner * (reach / 2), reach)).sum::<Vec2>() / 4.0
+    };
+    let depth = |sample| octaves(grid.position(sample), broad_gradient(sample), size, 4.0 * step, seed);
+    Ok(grid.samples_of(patch).map(depth).collect())
+}
+
+fn octaves(place: DVec2, mut gradient: Vec2, mut size: f32, smallest: f32, seed: u64) -> f32 {
+    let mut strength = smoothstep(0.02, FULL_GRADIENT, gradient.length());
+    let mut change = 0.0;
+    for octave in 0..MAX_OCTAVES {
+        if strength <= 0.0 {
+            break;
+        }
+        let across = gradient.perp().normalize_or_zero();
+        let wave = stripes(place / f64::from(size), across, seed.wrapping_add(octave));
+        let coherence = smoothstep(0.0, 0.5, wave.length());
+        let (cos, sin) = wave.normalize_or_zero().into();
+        // Nearly a triangle wave: sharp crests and sharp beds.
+        let profile = (0.505 + 0.5 * cos).sqrt() - (0.505 - 0.5 * cos).sqrt();
+        change += strength * coherence * RELIEF * size * profile;
+        gradient -= across * (strength * coherence * RELIEF * 5.0 * (2.0 * sin).clamp(-1.0, 1.0));
+        // Smaller gullies keep off the crests and beds of larger ones, which so stay unbroken.
+        strength *= 0.9 * (1.0 - coherence * 0.6 * (1.0 - smoothstep(0.0, 0.6, sin.abs())));
+        size /= 2.0;
+        if size < smallest {
+            break;
+        }
+    }
+    change
+}
+
+/// The cosine and sine of stripes one unit apart, blended between cells that each choose their own phase.
+fn stripes(at: DVec2, across: Vec2, seed: u64) -> Vec2 {
+    const REACH: f32 = 1.25;
+    let (cell, within) = (at.floor().as_ivec2(), (at - at.floor()).as_vec2());
+    let (mut sum, mut total) = (Vec2::ZERO, 0.0);
+    for offset in (-1..=1).flat_map(|y| (-1..=1).map(move |x| IVec2::new(x, y))) {
+        let random = hash::of_cell(cell + offset, seed);
+        let pivot =
+            offset.as_vec2() + 0.25 + 0.5 * Vec2::new(hash::fraction(random, 0), hash::fraction(random, 1));
+        let near = (1.0 - (within - pivot).length_squared() / (REACH * REACH)).max(0.0);
+        let (weight, turns) = (near * near * near, (within - pivot).dot(across));
+        sum += weight * Vec2::new(sine_of_turns(turns + 0.25), sine_of_turns(turns));
+        total += weight;
+    }
+    sum / total
+}
+
+/// Two parabolas: within 0.1% of the sine, quick, and the same on every platform.
+fn sine_of_turns(turns: f32) -> f32 {
+    let shifted = turns + 8.5;
+    let phase = 2.0 * (shifted - (shifted as i32) as f32) - 1.0;
+    let rough = 4.0 * phase * (1.0 - phase.abs());
+    rough * (0.775 + 0.225 * rough.abs())
+}

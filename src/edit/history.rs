@@ -1,0 +1,109 @@
+//! Undo and redo.
+
+use super::change::Change;
+use super::{Edit, Transaction};
+use crate::error::Result;
+use crate::store::Document;
+
+const MEMORY_BUDGET: usize = 128 << 20;
+
+/// Names one state of the map: equal revisions mean equal content.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Revision(u64);
+
+struct Step {
+    edit: Edit,
+    change: Change,
+    leads_to: Revision,
+}
+
+pub(crate) struct History {
+    steps: Vec<Step>,
+    /// The steps before this one are done; the rest are undone.
+    done: usize,
+    recorded: u64,
+    saved: Revision,
+    budget: usize,
+}
+
+impl Default for History {
+    fn default() -> Self {
+        Self::with_budget(MEMORY_BUDGET)
+    }
+}
+
+impl History {
+    pub fn with_budget(budget: usize) -> Self {
+        Self { steps: Vec::new(), done: 0, recorded: 0, saved: Revision::default(), budget }
+    }
+
+    /// Commits the transaction that `edit` made. An edit that changed nothing takes no step.
+    pub fn commit(&mut self, edit: Edit, transaction: Transaction, document: &mut Document) -> Result<()> {
+        if let Some(change) = transaction.commit(document)? {
+            self.recorded += 1;
+            self.steps.truncate(self.done);
+            self.steps.push(Step { edit, change, leads_to: Revision(self.recorded) });
+            self.done += 1;
+            self.park_distant_steps(document);
+        }
+        Ok(())
+    }
+
+    pub fn undo(&mut self, document: &mut Document) -> Result<()> {
+        if let Some(step) = self.steps[..self.done].last_mut() {
+            step.change.swap(document)?;
+            self.done -= 1;
+            self.park_distant_steps(document);
+        }
+        Ok(())
+    }
+
+    pub fn redo(&mut self, document: &mut Document) -> Result<()> {
+        if let Some(step) = self.steps.get_mut(self.done) {
+            step.change.swap(document)?;
+            self.done += 1;
+            self.park_distant_steps(document);
+        }
+        Ok(())
+    }
+
+    /// The edits that lead from the map as it was opened to the map as it is.
+    pub fn edits(&self) -> impl DoubleEndedIterator<Item = &Edit> {
+        self.steps[..self.done].iter().map(|step| &step.edit)
+    }
+
+    pub fn next_redo(&self) -> Option<&Edit> {
+        self.steps.get(self.done).map(|step| &step.edit)
+    }
+
+    fn revision(&self) -> Revision {
+        self.steps[..self.done].last().map_or_else(Revision::default, |step| step.leads_to)
+    }
+
+    pub fn mark_saved(&mut self) {
+        self.saved = self.revision();
+    }
+
+    pub fn has_unsaved_work(&self) -> bool {
+        self.saved != self.revision()
+    }
+
+    pub fn bytes_in_memory(&self) -> usize {
+        self.steps.iter().map(|step| step.change.bytes_in_memory()).sum()
+    }
+
+    fn park_distant_steps(&mut self, document: &Document) {
+        let mut held = self.bytes_in_memory();
+        let mut furthest_first: Vec<usize> = (0..self.steps.len()).collect();
+        furthest_first.sort_by_key(|index| usize::MAX - index.abs_diff(self.done));
+        for index in furthest_first {
+            let change = &mut self.steps[index].change;
+            let bytes = change.bytes_in_memory();
+            // With no room on disk, exceeding the budget is better than losing steps.
+            if held <= self.budget || change.park(&document.tiles).is_err() {
+                return;
+            }
+            held -= bytes;
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! Nested regions round what the camera looks at, for the shadow maps and the lava map.
+
+use std::array;
+
+use glam::camera::rh::{proj::directx, view};
+use glam::{DVec3, Mat4, Vec3, Vec4};
+
+use crate::view::{Bounds, Camera, Lens};
+
+pub(super) const CASCADES: usize = 3;
+/// Low in the west-south-west, so that it rakes across land seen from the south.
+pub(super) const SUN: Vec3 = Vec3::new(-0.8138, -0.4147, 0.4071);
+
+#[derive(Clone, Copy)]
+pub(super) struct Sphere {
+    centre: DVec3,
+    radius: f64,
+}
+
+impl Sphere {
+    pub fn around(bounds: Bounds) -> Self {
+        Self { centre: bounds.centre(), radius: 1.02 * bounds.centre().distance(bounds.min) }
+    }
+
+    /// The smallest first; the last holds all the land.
+    pub fn fitted(camera: &Camera, standoff: f64, land: Bounds) -> [Self; CASCADES] {
+        let whole = Self::around(land);
+        let nearest = match camera.lens {
+            Lens::Perspective => 26.0 + 1.1 * standoff,
+            Lens::Top(size) => 0.55 * size.length(),
+        };
+        array::from_fn(|cascade| {
+            let share = cascade as f64 / (CASCADES - 1) as f64;
+            // Sizes change in steps, so that edges do not crawl while the camera moves.
+            let radius =
+                ((2.0 * (nearest.log2() * (1.0 - share) + whole.radius.log2() * share)).ceil() / 2.0).exp2();
+            let centre = match camera.lens {
+                Lens::Perspective => camera.eye + camera.forward() * (standoff + 0.7 * radius),
+                Lens::Top(_) => camera.eye,
+            };
+            let centre = match camera.lens {
+                Lens::Perspective if centre.z > land.min.z => centre,
+                Lens::Perspective => camera
+                    .eye
+                    .lerp(centre, ((camera.eye.z - land.min.z) / (camera.eye.z - centre.z)).clamp(0.0, 1.0)),
+                Lens::Top(_) => centre.with_z(whole.centre.z),
+            };
+            if radius < whole.radius && centre.is_finite() { Self { centre, radius } } else { whole }
+        })
+    }
+
+    pub fn texel_metres(self, map_size: u32) -> f64 {
+        2.0 * self.radius / f64::from(map_size)
+    }
+
+    /// From places relative to the eye to a shadow map, deep enough for all the land to cast into it.
+    pub fn shadow_from_relative(self, eye: DVec3, land: Bounds, map_size: u32) -> Mat4 {
+        let (turn, whole, texel) =
+            (view::look_to_mat4(Vec3::ZERO, -SUN, Vec3::Z), Self::around(land), self.texel_metres(map_size));
+        let to_light = |place: DVec3| turn.as_dmat4().transform_point3(place);
+        let centre = ((to_light(self.centre) / texel).round() * texel - to_light(eye)).as_vec3();
+        let (half, middle, deep) =
+            (self.radius as f32, -to_light(whole.centre - eye).z as f32, whole.radius as f32);
+        directx::orthographic(
+            centre.x - half,
+            centre.x + half,
+            centre.y - half,
+            centre.y + half,
+            middle + deep,
+            middle - deep,
+        ) * turn
+    }
+
+    /// An entry of `lava_squares` in `shaders/frame.wgsl`.
+    pub fn lava_square(self, eye: DVec3, land: Bounds, map_size: u32) -> Vec4 {
+        let widest = 0.52 * (land.max - land.min).truncate().max_element();
+        let square = if self.radius < widest { self } else { Self { centre: land.centre(), radius: widest } };
+        let texel = square.texel_metres(map_size);
+        ((square.centre / texel).round() * texel - eye).with_z(1.0 / square.radius).as_vec3().extend(0.0)
+    }
+}

@@ -1,0 +1,83 @@
+//! The materials' textures on the GPU, and the samplers.
+
+use glam::UVec2;
+use wgpu::{AddressMode, FilterMode, MipmapFilterMode};
+
+use super::gpu::{Gpu, TextureSpec};
+use crate::assets::{self, TEXTURE_SIZE, Texture};
+
+pub(super) struct Materials {
+    /// Two layers a material: far, then near.
+    pub colours: wgpu::TextureView,
+    pub reliefs: wgpu::TextureView,
+    pub variation: wgpu::TextureView,
+}
+
+impl Materials {
+    pub fn new(gpu: &Gpu) -> Self {
+        let (textures, variation) = rayon::join(assets::material_textures, assets::variation);
+        Self {
+            colours: upload(
+                gpu,
+                "material colours",
+                textures.iter().flat_map(|material| &material.colour).collect(),
+            ),
+            reliefs: upload(
+                gpu,
+                "material reliefs",
+                textures.iter().flat_map(|material| &material.relief).collect(),
+            ),
+            variation: upload(gpu, "variation", vec![&variation]),
+        }
+    }
+}
+
+fn upload(gpu: &Gpu, label: &'static str, layers: Vec<&Texture>) -> wgpu::TextureView {
+    let plain =
+        TextureSpec::uploaded(label, UVec2::splat(TEXTURE_SIZE as u32), wgpu::TextureFormat::Rgba8Unorm);
+    let view =
+        TextureSpec { layers: layers.len() as u32, mips: TEXTURE_SIZE.ilog2() + 1, ..plain }.create(gpu);
+    for (z, texture) in (0..).zip(layers) {
+        for (mip_level, texels) in (0..).zip(&texture.mips) {
+            let origin = wgpu::Origin3d { x: 0, y: 0, z };
+            let at = wgpu::TexelCopyTextureInfo { mip_level, origin, ..view.texture().as_image_copy() };
+            gpu.write(at, TEXTURE_SIZE as u32 >> mip_level, texels);
+        }
+    }
+    view
+}
+
+pub(super) struct Samplers {
+    pub repeating: wgpu::Sampler,
+    pub clamped: wgpu::Sampler,
+    pub shadow: wgpu::Sampler,
+    pub fine_material: wgpu::Sampler,
+    pub quick_material: wgpu::Sampler,
+}
+
+impl Samplers {
+    pub fn new(gpu: &Gpu) -> Self {
+        let clamped = wgpu::SamplerDescriptor {
+            mag_filter: FilterMode::Linear,
+            min_filter: FilterMode::Linear,
+            ..Default::default()
+        };
+        let repeating = wgpu::SamplerDescriptor {
+            address_mode_u: AddressMode::Repeat,
+            address_mode_v: AddressMode::Repeat,
+            ..clamped.clone()
+        };
+        // Software pays for anisotropy several times over.
+        let anisotropy_clamp = if gpu.is_software() { 1 } else { 8 };
+        let fine = wgpu::SamplerDescriptor {
+            mipmap_filter: MipmapFilterMode::Linear,
+            anisotropy_clamp,
+            ..repeating.clone()
+        };
+        let shadow =
+            wgpu::SamplerDescriptor { compare: Some(wgpu::CompareFunction::GreaterEqual), ..clamped.clone() };
+        let [repeating, clamped, shadow, fine_material] =
+            [repeating, clamped, shadow, fine].map(|spec| gpu.device.create_sampler(&spec));
+        Self { quick_material: repeating.clone(), repeating, clamped, shadow, fine_material }
+    }
+}

@@ -1,0 +1,27 @@
+//! The wgpu passes, drawing into any texture. Knows nothing of winit or egui.
+
+mod atlas;
+mod canvas;
+mod cascades;
+mod detail;
+mod finish;
+mod flow;
+mod frame;
+mod gpu;
+mod grids;
+mod materials;
+mod patch_data;
+mod picture;
+mod pipelines;
+mod profile;
+mod renderer;
+mod terrain;
+mod wedges;
+
+pub(crate) use canvas::Canvas;
+pub(crate) use gpu::Gpu;
+pub(crate) use profile::Quality;
+pub(crate) use renderer::{Drawn, Renderer, Scene, Target};
+
+#[cfg(test)]
+mod tests;

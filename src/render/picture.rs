@@ -1,0 +1,285 @@
+//! One picture of the land, at one size and profile: its textures, and the passes that fill them.
+
+use std::array;
+use std::collections::VecDeque;
+
+use bytemuck::Zeroable;
+use glam::{DVec3, UVec2, UVec4};
+use wgpu::BindingResource::{Sampler, TextureView};
+use wgpu::{CommandEncoder, LoadOp};
+
+use super::cascades::CASCADES;
+use super::detail::Detail;
+use super::finish::{Bloom, CLEAR, Light};
+use super::frame::Frame;
+use super::gpu::{Attachments, TextureSpec, layer_of};
+use super::pipelines::{DEPTH_FORMAT, LIGHT_FORMAT, Pipeline};
+use super::profile::{Profile, Shadows};
+use super::renderer::Shared;
+use super::wedges::{Fans, SHORE_REACH};
+use super::{Scene, Target};
+use crate::lava::Kind;
+use crate::view::{Bounds, Frustum, Shading};
+
+/// The spacing in metres of the triangles that cast [`Shadows::Fixed`].
+const FIXED_SHADOW_SPACING: f64 = 4.0;
+
+/// A part of the work that is small enough for one frame.
+#[derive(Clone, Copy)]
+enum Stage {
+    Shadow { cascade: usize },
+    LavaMap,
+    Band { index: u32, of: u32 },
+}
+
+/// What the stages of one picture share.
+struct Plan {
+    frame: Frame,
+    detail: Detail,
+    eye: DVec3,
+    shading: Shading,
+    stages: VecDeque<Stage>,
+}
+
+pub(super) struct Picture {
+    pub profile: Profile,
+    pub target_size: UVec2,
+    /// Of the land's own passes since the picture was begun.
+    pub triangles: usize,
+    size: UVec2,
+    uniform: wgpu::Buffer,
+    shadow_map: wgpu::TextureView,
+    lava_map: wgpu::TextureView,
+    multisampled: Option<wgpu::TextureView>,
+    depth: wgpu::TextureView,
+    land: Light,
+    with_lava: Light,
+    bloom: Bloom,
+    frame_group: wgpu::BindGroup,
+    cascade_groups: [wgpu::BindGroup; CASCADES],
+    lighting_group: wgpu::BindGroup,
+    lava_group: wgpu::BindGroup,
+    plan: Option<Plan>,
+    /// The terrain's shape when a fixed shadow was last cast.
+    shadowed: Option<u64>,
+}
+
+impl Picture {
+    pub fn new(shared: &Shared, profile: Profile, target_size: UVec2) -> Self {
+        let Shared { gpu, terrain, materials, samplers, flow, .. } = shared;
+        let (layouts, samples) = (&shared.pipelines.layouts, profile.samples);
+        let size = target_size.map(|pixels| pixels.div_ceil(profile.coarseness));
+        let cascaded = |label, side, format| TextureSpec {
+            layers: CASCADES as u32,
+            ..TextureSpec::drawn(label, UVec2::splat(side), format)
+        };
+        let shadow_map = cascaded("shadow map", profile.shadow_map_size, DEPTH_FORMAT).create(gpu);
+        let lava_map = cascaded("lava map", profile.lava_map_size, LIGHT_FORMAT).create(gpu);
+        let sampled =
+            |label, format| TextureSpec { samples, ..TextureSpec::drawn(label, size, format) }.create(gpu);
+        let (depth, land) = (sampled("depth", DEPTH_FORMAT), Light::new(shared, "land", size));
+        let uniform = gpu.uniform("frame", Frame::zeroed());
+        let frame_resources = [
+            uniform.as_entire_binding(),
+            TextureView(&terrain.heights.view),
+            TextureView(&terrain.normals.view),
+            TextureView(&terrain.weights.view),
+            TextureView(&materials.colours),
+            TextureView(&materials.reliefs),
+            TextureView(&materials.variation),
+            Sampler(&samplers.repeating),
+            Sampler(if profile.fine { &samplers.fine_material } else { &samplers.quick_material }),
+        ];
+        let lava_resources = [
+            TextureView(&lava_map),
+            TextureView(&land.view),
+            TextureView(&depth),
+            flow.uniform.as_entire_binding(),
+            TextureView(&flow.ramp),
+            Sampler(&samplers.clamped),
+        ];
+        let cascade_group = |cascade| {
+            gpu.bind(
+                &layouts.cascade,
+                &[gpu.uniform("cascade", UVec4::splat(cascade as u32)).as_entire_binding()],
+            )
+        };
+        Self {
+            frame_group: gpu.bind(&layouts.frame, &frame_resources),
+            cascade_groups: array::from_fn(cascade_group),
+            lighting_group: gpu.bind(
+                &layouts.lighting,
+                &[TextureView(&lava_map), TextureView(&shadow_map), Sampler(&samplers.shadow)],
+            ),
+            lava_group: gpu.bind(layouts.lava(samples), &lava_resources),
+            multisampled: (samples > 1).then(|| sampled("multisampled land", LIGHT_FORMAT)),
+            with_lava: Light::new(shared, "land with lava", size),
+            bloom: Bloom::new(shared, size),
+            profile,
+            target_size,
+            triangles: 0,
+            size,
+            uniform,
+            shadow_map,
+            lava_map,
+            depth,
+            land,
+            plan: None,
+            shadowed: None,
+        }
+    }
+
+    pub fn is_begun(&self) -> bool {
+        self.plan.is_some()
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.plan.as_ref().is_some_and(|plan| plan.stages.is_empty())
+    }
+
+    pub fn discard(&mut self) {
+        self.plan = None;
+    }
+
+    /// Plans the picture, with the land in this many `bands`.
+    pub fn begin(&mut self, shared: &Shared, scene: &Scene, land: Bounds, bands: u32) {
+        let terrain = &shared.terrain;
+        let detail = Detail::new(
+            &scene.camera,
+            self.size.y,
+            &terrain.patches,
+            scene.land.window,
+            terrain.step,
+            &self.profile,
+        );
+        let aspect = self.target_size.x as f32 / self.target_size.y as f32;
+        let frame = Frame::new(scene, aspect, detail.standoff, land, &self.profile);
+        shared.gpu.queue.write_buffer(&self.uniform, 0, bytemuck::bytes_of(&frame));
+        let cascades = match self.profile.shadows {
+            Shadows::Cascaded => CASCADES,
+            Shadows::Fixed => usize::from(self.shadowed.replace(terrain.shape_revision) != self.shadowed),
+            Shadows::None => 0,
+        };
+        let shadows = (0..cascades).map(|cascade| Stage::Shadow { cascade });
+        let of = bands.min(self.size.y);
+        let stages =
+            shadows.chain([Stage::LavaMap]).chain((0..of).map(|index| Stage::Band { index, of })).collect();
+        self.plan = Some(Plan { frame, detail, eye: scene.camera.eye, shading: scene.shading, stages });
+        self.triangles = 0;
+    }
+
+    /// Does the next stage of the plan.
+    pub fn advance(&mut self, shared: &Shared, fans: &Fans, encoder: &mut CommandEncoder) {
+        let Some(mut plan) = self.plan.take() else { return };
+        match plan.stages.pop_front() {
+            Some(Stage::Shadow { cascade }) => self.cast_shadow(cascade, &plan, shared, encoder),
+            Some(Stage::LavaMap) => {
+                (0..CASCADES).for_each(|cascade| self.map_lava(cascade, fans, shared, encoder))
+            }
+            Some(Stage::Band { index, of }) => {
+                self.triangles += self.draw_band(index, of, &plan, fans, shared, encoder)
+            }
+            None => {}
+        }
+        self.plan = Some(plan);
+    }
+
+    fn cast_shadow(&self, cascade: usize, plan: &Plan, shared: &Shared, encoder: &mut CommandEncoder) {
+        let (layer, terrain) = (layer_of(&self.shadow_map, cascade), &shared.terrain);
+        let mut pass = Attachments { depth: Some((&layer, LoadOp::Clear(0.0))), ..Default::default() }
+            .begin("shadow", encoder);
+        pass.set_bind_group(0, &self.frame_group, &[]);
+        pass.set_bind_group(1, &self.cascade_groups[cascade], &[]);
+        let detail = match self.profile.shadows {
+            Shadows::Fixed => {
+                &plan.detail.fixed_at((FIXED_SHADOW_SPACING / terrain.step.metres()).log2() as usize)
+            }
+            _ => &plan.detail,
+        };
+        let chosen =
+            detail.choose(&terrain.patches, &Frustum::new(plan.eye, plan.frame.shadow_from_place[cascade]));
+        shared.grids.draw(&shared.gpu, &mut pass, &chosen, |_| shared.pipelines.get(Pipeline::Shadow));
+    }
+
+    fn map_lava(&self, cascade: usize, fans: &Fans, shared: &Shared, encoder: &mut CommandEncoder) {
+        let far_from_lava = wgpu::Color { r: -SHORE_REACH, g: -SHORE_REACH, b: -SHORE_REACH, a: 0.0 };
+        let layer = layer_of(&self.lava_map, cascade);
+        let mut pass = Attachments::colour(&layer, LoadOp::Clear(far_from_lava)).begin("lava map", encoder);
+        pass.set_bind_group(0, &self.frame_group, &[]);
+        pass.set_bind_group(1, &self.cascade_groups[cascade], &[]);
+        pass.set_vertex_buffer(0, fans.buffer.slice(..));
+        for fan in &fans.fans {
+            pass.set_pipeline(&shared.pipelines.get(if fan.kind == Kind::Clearing {
+                Pipeline::MapClearing
+            } else {
+                Pipeline::MapLava
+            }));
+            pass.draw(0..3, fan.wedges.clone());
+        }
+    }
+
+    fn draw_band(
+        &self,
+        index: u32,
+        of: u32,
+        plan: &Plan,
+        fans: &Fans,
+        shared: &Shared,
+        encoder: &mut CommandEncoder,
+    ) -> usize {
+        let (is_first, is_last) = (index == 0, index + 1 == of);
+        let attachments = Attachments {
+            colour: Some((
+                self.multisampled.as_ref().unwrap_or(&self.land.view),
+                if is_first { CLEAR } else { LoadOp::Load },
+            )),
+            resolve: (is_last && self.multisampled.is_some()).then_some(&self.land.view),
+            depth: Some((&self.depth, if is_first { LoadOp::Clear(0.0) } else { LoadOp::Load })),
+        };
+        let mut pass = attachments.begin("land", encoder);
+        let [top, bottom] = [index, index + 1].map(|edge| edge * self.size.y / of);
+        pass.set_scissor_rect(0, top, self.size.x, bottom - top);
+        pass.set_bind_group(0, &self.frame_group, &[]);
+        pass.set_bind_group(1, &self.lighting_group, &[]);
+
+        let [from, to] = [top, bottom].map(|row| row as f32 / self.size.y as f32);
+        let chosen = plan
+            .detail
+            .choose(&shared.terrain.patches, &Frustum::band(plan.eye, plan.frame.clip_from_place, from, to));
+        let (samples, inspected) = (self.profile.samples, plan.shading != Shading::Shaded);
+        let ground = |variant| shared.pipelines.get(Pipeline::Ground { variant, inspected, samples });
+        let triangles = shared.grids.draw(&shared.gpu, &mut pass, &chosen, ground);
+        pass.set_vertex_buffer(0, fans.buffer.slice(..));
+        for pool in fans.fans.iter().filter(|fan| fan.level.is_some() && fan.kind != Kind::Clearing) {
+            pass.set_pipeline(&shared.pipelines.get(Pipeline::Pool { samples }));
+            pass.draw(0..3, pool.wedges.clone());
+        }
+        if !inspected {
+            pass.set_pipeline(&shared.pipelines.get(Pipeline::Sky { samples }));
+            pass.draw(0..3, 0..1);
+        }
+        triangles
+    }
+
+    /// Adds the lava as it is now to the land as it was drawn, and puts the result on the target.
+    pub fn present(
+        &self,
+        shading: Shading,
+        has_lava: bool,
+        target: &Target,
+        shared: &Shared,
+        encoder: &mut CommandEncoder,
+    ) {
+        if shading != Shading::Shaded {
+            return self.land.copy_to(target, shared, encoder);
+        }
+        if has_lava {
+            let mut pass = Attachments::colour(&self.with_lava.view, CLEAR).begin("lava", encoder);
+            pass.set_pipeline(&shared.pipelines.get(Pipeline::Lava { samples: self.profile.samples }));
+            pass.set_bind_group(0, &self.frame_group, &[]);
+            pass.set_bind_group(1, &self.lava_group, &[]);
+            pass.draw(0..3, 0..1);
+        }
+        self.bloom.finish(if has_lava { &self.with_lava } else { &self.land }, target, shared, encoder);
+    }
+}

@@ -1,0 +1,278 @@
+//! Bind group layouts, and pipelines built when first used: a software adapter compiles each one slowly.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use wgpu::{
+    BindGroupLayout, BindingType, BlendOperation, CompareFunction, TextureFormat, TextureSampleType,
+    TextureViewDimension,
+};
+
+use super::Gpu;
+use super::detail::{Instance, Variant};
+use super::wedges::Wedge;
+use crate::assets::shaders::{self, Shader};
+
+pub(super) const LIGHT_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
+pub(super) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Pipeline {
+    Shadow,
+    MapLava,
+    MapClearing,
+    Ground { variant: Variant, inspected: bool, samples: u32 },
+    Pool { samples: u32 },
+    Sky { samples: u32 },
+    Lava { samples: u32 },
+    GatherBright,
+    Blur,
+    AddBlur,
+    ToneMap(TextureFormat),
+    Copy(TextureFormat),
+}
+
+pub(super) struct Layouts {
+    pub frame: BindGroupLayout,
+    pub cascade: BindGroupLayout,
+    pub lighting: BindGroupLayout,
+    lava: [BindGroupLayout; 2],
+    pub source: BindGroupLayout,
+}
+
+impl Layouts {
+    fn new(gpu: &Gpu) -> Self {
+        let layout = |label: &str, types: &[BindingType]| {
+            let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
+            let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+            let entries: Vec<_> = (0..).zip(types).map(entry).collect();
+            gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+                label: Some(label),
+                entries: &entries,
+            })
+        };
+        let texture = |sample_type, view_dimension, multisampled| BindingType::Texture {
+            sample_type,
+            view_dimension,
+            multisampled,
+        };
+        let (flat, layered) = (TextureViewDimension::D2, TextureViewDimension::D2Array);
+        let uniform = BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Uniform,
+            has_dynamic_offset: false,
+            min_binding_size: None,
+        };
+        let [image, images] = [flat, layered]
+            .map(|dimension| texture(TextureSampleType::Float { filterable: true }, dimension, false));
+        let heights = texture(TextureSampleType::Float { filterable: false }, flat, false);
+        let sampler = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+        let comparer = BindingType::Sampler(wgpu::SamplerBindingType::Comparison);
+        let depth = |multisampled| texture(TextureSampleType::Depth, flat, multisampled);
+        Self {
+            frame: layout(
+                "frame",
+                &[uniform, heights, image, images, images, images, image, sampler, sampler],
+            ),
+            cascade: layout("cascade", &[uniform]),
+            lighting: layout(
+                "lighting",
+                &[images, texture(TextureSampleType::Depth, layered, false), comparer],
+            ),
+            lava: [false, true].map(|multisampled| {
+                layout("lava", &[images, image, depth(multisampled), uniform, image, sampler])
+            }),
+            source: layout("source", &[image, sampler]),
+        }
+    }
+
+    pub fn lava(&self, samples: u32) -> &BindGroupLayout {
+        &self.lava[usize::from(samples > 1)]
+    }
+}
+
+struct Spec<'a> {
+    shader: Shader,
+    layouts: Vec<&'a BindGroupLayout>,
+    vertex: &'static str,
+    instances: Option<wgpu::VertexBufferLayout<'static>>,
+    fragment: Option<(&'static str, TextureFormat)>,
+    constants: Vec<(&'static str, f64)>,
+    blend: Option<BlendOperation>,
+    depth: Option<wgpu::DepthBiasState>,
+    cull: Option<wgpu::Face>,
+    samples: u32,
+}
+
+fn instances_of<T>(
+    attributes: &'static [wgpu::VertexAttribute],
+) -> Option<wgpu::VertexBufferLayout<'static>> {
+    Some(wgpu::VertexBufferLayout {
+        array_stride: size_of::<T>() as u64,
+        step_mode: wgpu::VertexStepMode::Instance,
+        attributes,
+    })
+}
+
+impl<'a> Spec<'a> {
+    fn full_screen(
+        shader: Shader,
+        layouts: &[&'a BindGroupLayout],
+        fragment: &'static str,
+        format: TextureFormat,
+    ) -> Self {
+        Self {
+            shader,
+            layouts: layouts.to_vec(),
+            vertex: "cover_screen",
+            instances: None,
+            fragment: Some((fragment, format)),
+            constants: Vec::new(),
+            blend: None,
+            depth: None,
+            cull: None,
+            samples: 1,
+        }
+    }
+
+    fn of(pipeline: Pipeline, layouts: &'a Layouts) -> Self {
+        let Layouts { frame, cascade, lighting, source, .. } = layouts;
+        let (patches, wedges) =
+            (instances_of::<Instance>(&Instance::ATTRIBUTES), instances_of::<Wedge>(&Wedge::ATTRIBUTES));
+        let land = |fragment, samples| Self {
+            depth: Some(Default::default()),
+            samples,
+            ..Self::full_screen(shaders::LAND, &[frame, lighting], fragment, LIGHT_FORMAT)
+        };
+        let lava_map = |blend| Self {
+            vertex: "map_wedge",
+            instances: wedges.clone(),
+            blend: Some(blend),
+            ..Self::full_screen(shaders::LAVA_MAP, &[frame, cascade], "map_distances", LIGHT_FORMAT)
+        };
+        let filter = |fragment, format| Self::full_screen(shaders::FINISH, &[source], fragment, format);
+        match pipeline {
+            Pipeline::Shadow => Self {
+                vertex: "cast_shadow",
+                instances: patches,
+                fragment: None,
+                depth: Some(wgpu::DepthBiasState { constant: 0, slope_scale: -2.0, clamp: 0.0 }),
+                ..Self::full_screen(shaders::SHADOW, &[frame, cascade], "", DEPTH_FORMAT)
+            },
+            Pipeline::MapLava => lava_map(BlendOperation::Max),
+            Pipeline::MapClearing => lava_map(BlendOperation::Min),
+            Pipeline::Ground { variant, inspected, samples } => {
+                let (fragment, constants) = match variant {
+                    Variant::Damaged => ("mark_damage", Vec::new()),
+                    Variant::Painted { materials, triplanar } => (
+                        if inspected { "inspect_ground" } else { "shade_ground" },
+                        vec![("MATERIALS", materials.into()), ("TRIPLANAR", triplanar.into())],
+                    ),
+                };
+                Self {
+                    vertex: "place_ground",
+                    instances: patches,
+                    constants,
+                    cull: Some(wgpu::Face::Back),
+                    ..land(fragment, samples)
+                }
+            }
+            Pipeline::Pool { samples } => {
+                Self { vertex: "place_pool", instances: wedges.clone(), ..land("shade_pool", samples) }
+            }
+            Pipeline::Sky { samples } => land("shade_sky", samples),
+            Pipeline::Lava { samples } => {
+                let shader = if samples > 1 { shaders::LAVA_MULTISAMPLED } else { shaders::LAVA };
+                Self::full_screen(shader, &[frame, layouts.lava(samples)], "shade_lava", LIGHT_FORMAT)
+            }
+            Pipeline::GatherBright => filter("gather_bright", LIGHT_FORMAT),
+            Pipeline::Blur => filter("blur", LIGHT_FORMAT),
+            Pipeline::AddBlur => Self { blend: Some(BlendOperation::Add), ..filter("blur", LIGHT_FORMAT) },
+            Pipeline::ToneMap(format) => {
+                Self::full_screen(shaders::FINISH, &[source, source], "tone_map", format)
+            }
+            Pipeline::Copy(format) => filter("copy", format),
+        }
+    }
+}
+
+pub(super) struct Pipelines {
+    pub layouts: Layouts,
+    device: wgpu::Device,
+    modules: RefCell<HashMap<&'static str, wgpu::ShaderModule>>,
+    built: RefCell<HashMap<Pipeline, wgpu::RenderPipeline>>,
+}
+
+impl Pipelines {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self {
+            layouts: Layouts::new(gpu),
+            device: gpu.device.clone(),
+            modules: RefCell::default(),
+            built: RefCell::default(),
+        }
+    }
+
+    pub fn get(&self, pipeline: Pipeline) -> wgpu::RenderPipeline {
+        self.built.borrow_mut().entry(pipeline).or_insert_with(|| self.build(pipeline)).clone()
+    }
+
+    fn module(&self, Shader { name, source }: Shader) -> wgpu::ShaderModule {
+        let descriptor = wgpu::ShaderModuleDescriptor {
+            label: Some(name),
+            source: wgpu::ShaderSource::Wgsl(source.into()),
+        };
+        self.modules
+            .borrow_mut()
+            .entry(name)
+            .or_insert_with(|| self.device.create_shader_module(descriptor))
+            .clone()
+    }
+
+    fn build(&self, pipeline: Pipeline) -> wgpu::RenderPipeline {
+        let spec = Spec::of(pipeline, &self.layouts);
+        let module = &self.module(spec.shader);
+        let groups: Vec<_> = spec.layouts.into_iter().map(Some).collect();
+        let layout =
+            wgpu::PipelineLayoutDescriptor { label: None, bind_group_layouts: &groups, immediate_size: 0 };
+        let blend = spec.blend.map(|operation| {
+            let both = wgpu::BlendComponent {
+                src_factor: wgpu::BlendFactor::One,
+                dst_factor: wgpu::BlendFactor::One,
+                operation,
+            };
+            wgpu::BlendState { color: both, alpha: both }
+        });
+        let targets = [spec.fragment.map(|(_, format)| wgpu::ColorTargetState { blend, ..format.into() })];
+        let buffers = [spec.instances.clone()];
+        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(&format!("{pipeline:?}")),
+            layout: Some(&self.device.create_pipeline_layout(&layout)),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some(spec.vertex),
+                compilation_options: Default::default(),
+                buffers: &buffers[..usize::from(spec.instances.is_some())],
+            },
+            fragment: spec.fragment.map(|(entry_point, _)| wgpu::FragmentState {
+                module,
+                entry_point: Some(entry_point),
+                compilation_options: wgpu::PipelineCompilationOptions {
+                    constants: &spec.constants,
+                    ..Default::default()
+                },
+                targets: &targets,
+            }),
+            primitive: wgpu::PrimitiveState { cull_mode: spec.cull, ..Default::default() },
+            depth_stencil: spec.depth.map(|bias| wgpu::DepthStencilState {
+                format: DEPTH_FORMAT,
+                depth_write_enabled: Some(true),
+                depth_compare: Some(CompareFunction::GreaterEqual),
+                stencil: Default::default(),
+                bias,
+            }),
+            multisample: wgpu::MultisampleState { count: spec.samples, ..Default::default() },
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+}

@@ -1,0 +1,67 @@
+//! How much work a picture gets.
+
+use serde::{Deserialize, Serialize};
+
+use super::Gpu;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Quality {
+    Full,
+    /// A quick picture while anything changes; once all is still, the full one, a part each frame.
+    Draft,
+}
+
+impl Quality {
+    pub fn suited_to(gpu: &Gpu) -> Self {
+        if gpu.is_software() { Self::Draft } else { Self::Full }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Profile {
+    /// The picture has this many times fewer pixels along each side than its target.
+    pub coarseness: u32,
+    pub samples: u32,
+    /// A level of detail reaches this many times its own spacing.
+    pub spacings_in_range: f64,
+    pub shadows: Shadows,
+    pub shadow_map_size: u32,
+    pub lava_map_size: u32,
+    /// Soft shadows, and blended texture shifts.
+    pub fine: bool,
+    /// Draws every patch at full detail with the heaviest shader, as a baseline.
+    pub brute_force: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Shadows {
+    /// Fitted to the view, from the same triangles as the picture.
+    Cascaded,
+    /// One coarse map of the whole window, which outlasts any move of the camera.
+    Fixed,
+    None,
+}
+
+impl Profile {
+    pub const FULL: Self = Self {
+        coarseness: 1,
+        samples: 4,
+        spacings_in_range: 200.0,
+        shadows: Shadows::Cascaded,
+        shadow_map_size: 2048,
+        lava_map_size: 1024,
+        fine: true,
+        brute_force: false,
+    };
+
+    pub const QUICK: Self = Self {
+        coarseness: 2,
+        samples: 1,
+        spacings_in_range: 56.0,
+        shadows: Shadows::Fixed,
+        shadow_map_size: 768,
+        lava_map_size: 256,
+        fine: false,
+        brute_force: false,
+    };
+}

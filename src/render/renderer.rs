@@ -1,0 +1,207 @@
+//! One frame: bring the GPU up to date, draw the land if anything changed, and add the moving lava.
+
+use glam::UVec2;
+
+use super::flow::Flow;
+use super::grids::Grids;
+use super::materials::{Materials, Samplers};
+use super::picture::Picture;
+use super::pipelines::Pipelines;
+use super::profile::{Profile, Shadows};
+use super::terrain::Terrain;
+use super::wedges::Fans;
+use super::{Gpu, Quality};
+use crate::view::{Bounds, Camera, Frustum, Resident, Shading};
+use crate::world::{Contents, Step};
+
+/// In draft quality, the full picture's land is spread over this many frames.
+const SETTLING_BANDS: u32 = 6;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Scene<'a> {
+    pub land: &'a Resident,
+    pub contents: &'a Contents,
+    pub camera: Camera,
+    pub shading: Shading,
+    /// The time that the shapes' keys are read at.
+    pub arena_seconds: f64,
+    /// The time that the lava flows by.
+    pub flow_seconds: f64,
+    /// Whether a gesture is under way, so that sharpening a draft would be wasted.
+    pub is_changing: bool,
+}
+
+impl<'a> Scene<'a> {
+    /// Shaded, and still at time 0.
+    pub fn new(land: &'a Resident, contents: &'a Contents, camera: Camera) -> Self {
+        Self {
+            land,
+            contents,
+            camera,
+            shading: Shading::Shaded,
+            arena_seconds: 0.0,
+            flow_seconds: 0.0,
+            is_changing: false,
+        }
+    }
+}
+
+/// A rectangle of a texture that takes sRGB values as they are. The rest of the texture is cleared.
+pub(crate) struct Target<'a> {
+    pub view: &'a wgpu::TextureView,
+    pub corner: UVec2,
+    pub size: UVec2,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Drawn {
+    /// Whether another frame of the same scene would differ: the lava flows, or a draft is still sharpening.
+    pub wants_another: bool,
+    pub is_sharp: bool,
+    pub triangles: usize,
+    pub uploaded_bytes: usize,
+}
+
+/// What all pictures draw with.
+pub(super) struct Shared {
+    pub gpu: Gpu,
+    pub pipelines: Pipelines,
+    pub samplers: Samplers,
+    pub materials: Materials,
+    pub terrain: Terrain,
+    pub grids: Grids,
+    pub flow: Flow,
+}
+
+pub(crate) struct Renderer {
+    pub quality: Quality,
+    /// Draws every patch at full detail with the heaviest shader, as a baseline.
+    pub brute_force: bool,
+    shared: Shared,
+    fans: Option<Fans>,
+    quick: Option<Picture>,
+    full: Option<Picture>,
+    /// What the pictures show: the camera, the shading and the terrain's revision.
+    shown: Option<(Camera, Shading, u64)>,
+}
+
+impl Renderer {
+    pub fn new(gpu: &Gpu, quality: Quality) -> Self {
+        let shared = Shared {
+            gpu: gpu.clone(),
+            pipelines: Pipelines::new(gpu),
+            samplers: Samplers::new(gpu),
+            materials: Materials::new(gpu),
+            terrain: Terrain::new(gpu, Step::Metre),
+            grids: Grids::new(gpu, Step::Metre),
+            flow: Flow::new(gpu),
+        };
+        Self { quality, brute_force: false, shared, fans: None, quick: None, full: None, shown: None }
+    }
+
+    pub fn draw(&mut self, scene: &Scene, target: &Target) -> Drawn {
+        let (uploaded_bytes, fans) = self.update(scene);
+        let (shared, window) = (&self.shared, scene.land.window);
+        let flat = Bounds { min: window.south_west().extend(0.0), max: window.north_east().extend(0.0) };
+        let land = shared.terrain.bounds().map_or(flat, |land| Bounds {
+            min: flat.min.with_z(land.min.z),
+            max: flat.max.with_z(land.max.z),
+        });
+        let mut encoder = shared.gpu.device.create_command_encoder(&Default::default());
+
+        let profile = |base| profile_for(base, scene.shading, self.brute_force);
+        let full = fitting(&mut self.full, shared, profile(Profile::FULL), target.size);
+        let picture = match self.quality {
+            Quality::Full => complete(full, shared, scene, land, &fans, &mut encoder),
+            Quality::Draft => {
+                let quick = fitting(&mut self.quick, shared, profile(Profile::QUICK), target.size);
+                if quick.is_complete() && !scene.is_changing {
+                    if !full.is_begun() {
+                        full.begin(shared, scene, land, SETTLING_BANDS);
+                    }
+                    full.advance(shared, &fans, &mut encoder);
+                }
+                complete(
+                    if full.is_complete() { full } else { quick },
+                    shared,
+                    scene,
+                    land,
+                    &fans,
+                    &mut encoder,
+                )
+            }
+        };
+        let frustum = Frustum::new(
+            scene.camera.eye,
+            scene.camera.clip_from_relative(target.size.x as f32 / target.size.y as f32),
+        );
+        let has_lava = scene.shading == Shading::Shaded && fans.show_in(&frustum, land);
+        picture.present(scene.shading, has_lava, target, shared, &mut encoder);
+        shared.gpu.queue.submit([encoder.finish()]);
+        let is_sharp = picture.profile.coarseness == 1;
+        let drawn = Drawn {
+            wants_another: has_lava || !is_sharp,
+            is_sharp,
+            triangles: picture.triangles,
+            uploaded_bytes,
+        };
+        self.fans = Some(fans);
+        drawn
+    }
+
+    /// Uploads what changed, and discards the pictures if they no longer show the scene.
+    fn update(&mut self, scene: &Scene) -> (usize, Fans) {
+        let Shared { gpu, terrain, grids, flow, .. } = &mut self.shared;
+        let (step, window, shapes) = (scene.land.grid.step, scene.land.window, &scene.contents.lava);
+        if terrain.step != step {
+            (*terrain, *grids) = (Terrain::new(gpu, step), Grids::new(gpu, step));
+            (self.quick, self.full) = (None, None);
+        }
+        let uploaded_bytes = terrain.update(gpu, scene.land);
+        flow.update(gpu, &scene.contents.look.ramp, scene.camera.eye.truncate(), scene.flow_seconds);
+        let fans = self.fans.take().filter(|fans| fans.are_made_from(shapes, scene.arena_seconds, window));
+        let showing = Some((scene.camera, scene.shading, terrain.revision));
+        if fans.is_none() || self.shown != showing {
+            self.shown = showing;
+            [&mut self.quick, &mut self.full].into_iter().flatten().for_each(Picture::discard);
+        }
+        (uploaded_bytes, fans.unwrap_or_else(|| Fans::new(gpu, shapes, scene.arena_seconds, window)))
+    }
+}
+
+fn profile_for(base: Profile, shading: Shading, brute_force: bool) -> Profile {
+    let inspected = Profile { shadows: Shadows::None, shadow_map_size: 1, ..base };
+    match shading {
+        Shading::Shaded => Profile { brute_force, ..base },
+        Shading::Mask => Profile { samples: 1, ..inspected },
+        _ => inspected,
+    }
+}
+
+/// The picture in `slot`, made anew unless it has this profile and size.
+fn fitting<'a>(
+    slot: &'a mut Option<Picture>,
+    shared: &Shared,
+    profile: Profile,
+    size: UVec2,
+) -> &'a mut Picture {
+    slot.take_if(|picture| (picture.profile, picture.target_size) != (profile, size));
+    slot.get_or_insert_with(|| Picture::new(shared, profile, size))
+}
+
+fn complete<'a>(
+    picture: &'a mut Picture,
+    shared: &Shared,
+    scene: &Scene,
+    land: Bounds,
+    fans: &Fans,
+    encoder: &mut wgpu::CommandEncoder,
+) -> &'a Picture {
+    if !picture.is_begun() {
+        picture.begin(shared, scene, land, 1);
+    }
+    while !picture.is_complete() {
+        picture.advance(shared, fans, encoder);
+    }
+    picture
+}

@@ -1,0 +1,42 @@
+//! Edit scripts: RON to edits and back, running them, and the templates that new maps start from.
+
+mod template;
+
+use std::path::Path;
+
+pub(crate) use template::Template;
+
+use crate::edit::Edit;
+use crate::error::{Error, InFile, Result};
+use crate::store::{self, Document, text};
+
+/// Hears what share of some long work is done, and stops it by returning an error.
+pub(crate) type Progress<'a> = &'a mut dyn FnMut(f32) -> Result<()>;
+
+pub(crate) fn read(path: &Path) -> Result<Vec<Edit>> {
+    text::from_ron(&text::read(path)?).in_file(path)
+}
+
+/// Writes one edit a line.
+pub(crate) fn write(edits: &[Edit], path: &Path) -> Result<()> {
+    store::write_whole(path, text::to_ron(edits, 1)?.as_bytes())
+}
+
+/// Applies edits to a map in memory. Returns the numbers of those that changed nothing.
+pub(crate) fn run(edits: &[Edit], document: &mut Document, progress: Progress) -> Result<Vec<usize>> {
+    let numbered = |number: usize| move |cause: Error| Error::new(format_args!("edit {number}: {cause}"));
+    // A mistake in the last edit should not cost the time of all the others.
+    let mut rehearsal = document.contents.clone();
+    for (number, edit) in (1..).zip(edits) {
+        edit.apply_to_contents(&mut rehearsal).map_err(numbered(number))?;
+    }
+    let mut idle = Vec::new();
+    for (number, edit) in (1..).zip(edits) {
+        let change = edit.prepare(document).and_then(|transaction| transaction.commit(document));
+        if change.map_err(numbered(number))?.is_none() {
+            idle.push(number);
+        }
+        progress(number as f32 / edits.len() as f32)?;
+    }
+    Ok(idle)
+}

@@ -1,0 +1,138 @@
+//! Where the eye is, and how places and pixels correspond.
+
+use std::f64::consts::FRAC_PI_2;
+
+use glam::camera::rh::{proj::directx, view};
+use glam::{DQuat, DVec2, DVec3, Mat4, Vec2, Vec3};
+
+use super::Window;
+use crate::error::Result;
+use crate::world::{Ground, MAX_HEIGHT};
+
+const FIELD_OF_VIEW_DEGREES: f64 = 50.0;
+/// From the middle of the window to the eye, in widths of the window.
+const OVERVIEW_OFFSET: DVec3 = DVec3::new(-0.04, -0.36, 0.19);
+const NEAR: f64 = 0.1;
+const ABOVE_ALL_LAND: f32 = MAX_HEIGHT + 100.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Lens {
+    Perspective,
+    /// Straight down on this many metres, without perspective.
+    Top(DVec2),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Camera {
+    pub eye: DVec3,
+    /// Radians clockwise from north.
+    pub yaw: f64,
+    /// Radians above the horizon.
+    pub pitch: f64,
+    pub lens: Lens,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Ray {
+    pub origin: DVec3,
+    /// One metre long.
+    pub direction: DVec3,
+}
+
+impl Ray {
+    pub fn at(self, distance: f64) -> DVec3 {
+        self.origin + self.direction * distance
+    }
+
+    /// Where it meets a level plane ahead.
+    pub fn at_height(self, height: f64) -> Option<DVec3> {
+        let distance = (height - self.origin.z) / self.direction.z;
+        (distance.is_finite() && distance > 0.0).then(|| self.at(distance))
+    }
+}
+
+impl Camera {
+    /// Looking straight up or down, north is at the top.
+    pub fn looking(eye: DVec3, target: DVec3) -> Self {
+        let ahead = target - eye;
+        Self {
+            eye,
+            yaw: ahead.x.atan2(ahead.y),
+            pitch: ahead.z.atan2(ahead.truncate().length()),
+            lens: Lens::Perspective,
+        }
+    }
+
+    /// Sees exactly this rectangle, north up.
+    pub fn top(south_west: DVec2, north_east: DVec2) -> Self {
+        let eye = south_west.midpoint(north_east).extend(ABOVE_ALL_LAND.into());
+        Self { eye, yaw: 0.0, pitch: -FRAC_PI_2, lens: Lens::Top(north_east - south_west) }
+    }
+
+    /// On the middle of the map from the south, clear of the ground.
+    pub fn overview(ground: Ground) -> Result<Self> {
+        let window = Window::around(ground.grid.centre(), ground.grid);
+        let (centre, span) = (window.centre(), (window.north_east() - window.south_west()).max_element());
+        let target = centre.extend(ground.height(centre)?);
+        let eye = target + OVERVIEW_OFFSET * span;
+        Ok(Self::looking(eye.with_z(eye.z.max(ground.height(eye.truncate())? + 0.1 * span)), target))
+    }
+
+    pub fn forward(&self) -> DVec3 {
+        (DVec2::from_angle(FRAC_PI_2 - self.yaw) * self.pitch.cos()).extend(self.pitch.sin())
+    }
+
+    pub fn right(&self) -> DVec3 {
+        DVec2::from_angle(-self.yaw).extend(0.0)
+    }
+
+    pub fn up(&self) -> DVec3 {
+        self.right().cross(self.forward())
+    }
+
+    /// The eye's distance, along the view, at which a metre is one pixel of a picture this high.
+    pub fn focal_length(picture_height: f32) -> f64 {
+        f64::from(picture_height) / 2.0 / (FIELD_OF_VIEW_DEGREES / 2.0).to_radians().tan()
+    }
+
+    /// From places relative to the eye. Depth runs from 1, near, to 0, where `f32` is most precise.
+    pub fn clip_from_relative(&self, aspect: f32) -> Mat4 {
+        let projection = match self.lens {
+            Lens::Perspective => directx::perspective_infinite_reverse(
+                FIELD_OF_VIEW_DEGREES.to_radians() as f32,
+                aspect,
+                NEAR as f32,
+            ),
+            Lens::Top(size) => {
+                let half = size.as_vec2() / 2.0;
+                directx::orthographic(-half.x, half.x, -half.y, half.y, 2.0 * ABOVE_ALL_LAND, 0.0)
+            }
+        };
+        projection * view::look_to_mat4(Vec3::ZERO, self.forward().as_vec3(), self.up().as_vec3())
+    }
+
+    /// Through a point of a perspective picture, measured from its top left.
+    pub fn ray(&self, point: Vec2, picture: Vec2) -> Ray {
+        let offset = (point - picture / 2.0).as_dvec2();
+        let through =
+            self.forward() * Self::focal_length(picture.y) + self.right() * offset.x - self.up() * offset.y;
+        Ray { origin: self.eye, direction: through.normalize() }
+    }
+
+    /// The inverse of [`Self::ray`]; none behind the eye.
+    pub fn project(&self, place: DVec3, picture: Vec2) -> Option<Vec2> {
+        let relative = place - self.eye;
+        let (depth, across) =
+            (relative.dot(self.forward()), DVec2::new(relative.dot(self.right()), -relative.dot(self.up())));
+        (depth > NEAR).then(|| picture / 2.0 + (across * Self::focal_length(picture.y) / depth).as_vec2())
+    }
+
+    /// Turns right and up by these radians, carrying the eye round `pivot`.
+    pub fn turn_about(&mut self, pivot: DVec3, right: f64, up: f64) {
+        let up = (self.pitch + up).clamp(-FRAC_PI_2, FRAC_PI_2) - self.pitch;
+        let turn = DQuat::from_rotation_z(-right) * DQuat::from_axis_angle(self.right(), up);
+        self.eye = pivot + turn * (self.eye - pivot);
+        self.yaw += right;
+        self.pitch += up;
+    }
+}

@@ -1,0 +1,31 @@
+//! Looking at a map: the camera, the tiles at hand, and picking. Knows nothing of the GPU.
+
+mod camera;
+mod frustum;
+mod picking;
+mod resident;
+mod window;
+
+pub(crate) use camera::{Camera, Lens, Ray};
+pub(crate) use frustum::{Bounds, Frustum};
+pub(crate) use picking::pick;
+pub(crate) use resident::Resident;
+pub(crate) use window::{WINDOW_TILES, Window};
+
+/// What the land is drawn to show. `shaders/inspect.wgsl` knows them by these numbers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Shading {
+    /// The finished picture
+    #[default]
+    Shaded = 0,
+    /// Each level of detail in its own colour
+    Lod = 1,
+    /// Each shader variant in its own colour
+    Variant = 2,
+    /// From green on level ground to violet on cliffs
+    Slope = 3,
+    /// The triangles
+    Wireframe = 4,
+    /// Flat colours: ground white, lava red, nothing black
+    Mask = 5,
+}

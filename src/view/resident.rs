@@ -1,0 +1,84 @@
+//! The tiles that one frame may use. Asking for them never loads anything.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::Window;
+use crate::error::{Error, Result};
+use crate::store::TileCache;
+use crate::world::{Grid, Ground, Tile, TileCoord, Tiles};
+
+#[derive(Clone)]
+pub(crate) struct Resident {
+    pub grid: Grid,
+    pub window: Window,
+    tiles: BTreeMap<TileCoord, Result<Arc<Tile>>>,
+}
+
+impl Resident {
+    pub fn empty(grid: Grid, window: Window) -> Self {
+        Self { grid, window, tiles: BTreeMap::new() }
+    }
+
+    /// Waits for every tile, and fails if one is damaged.
+    pub fn load(ground: Ground, window: Window) -> Result<Self> {
+        let tiles = window.needed_tiles(ground.grid).map(|coord| Ok((coord, Ok(ground.tiles.tile(coord)?))));
+        Ok(Self { grid: ground.grid, window, tiles: tiles.collect::<Result<_>>()? })
+    }
+
+    /// Takes what the cache has in memory. Returns the tiles that it lacks, nearest first.
+    pub fn refresh(&mut self, window: Window, cache: &TileCache) -> Vec<TileCoord> {
+        let mut before = std::mem::take(&mut self.tiles);
+        let mut missing = Vec::new();
+        for coord in window.needed_tiles(self.grid) {
+            // A large edit can push a tile out of the cache; it stays in the picture until it is back.
+            let tile = cache.peek(coord).or_else(|| {
+                missing.push(coord);
+                before.remove(&coord)
+            });
+            self.tiles.extend(tile.map(|tile| (coord, tile)));
+        }
+        self.window = window;
+        missing.sort_by_key(|coord| coord.centre().distance(window.centre()) as u32);
+        missing
+    }
+
+    /// With an unfinished edit's tiles in place of the map's.
+    pub fn previewing(&self, preview: &BTreeMap<TileCoord, Arc<Tile>>) -> Self {
+        let shown = |(coord, tile): (&TileCoord, &Result<Arc<Tile>>)| {
+            (*coord, preview.get(coord).cloned().map_or_else(|| tile.clone(), Ok))
+        };
+        Self { tiles: self.tiles.iter().map(shown).collect(), ..*self }
+    }
+
+    pub fn ground(&self) -> Ground<'_> {
+        Ground { grid: self.grid, tiles: self }
+    }
+
+    /// A damaged tile reads as blank, so that the land round it can be drawn.
+    pub fn get(&self, coord: TileCoord) -> Option<&Arc<Tile>> {
+        self.tiles.get(&coord).map(|tile| tile.as_ref().unwrap_or(Tile::blank(self.grid.step)))
+    }
+
+    pub fn damage(&self, coord: TileCoord) -> Option<&Error> {
+        self.tiles.get(&coord)?.as_ref().err()
+    }
+
+    pub fn all_damage(&self) -> impl Iterator<Item = &Error> {
+        self.tiles.values().filter_map(|tile| tile.as_ref().err())
+    }
+
+    /// Whether the two hold the very same tiles, which is quick to tell.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        let addresses = |resident: &Self| -> Vec<_> {
+            resident.tiles.iter().map(|(coord, tile)| (*coord, tile.as_ref().ok().map(Arc::as_ptr))).collect()
+        };
+        (self.grid, self.window) == (other.grid, other.window) && addresses(self) == addresses(other)
+    }
+}
+
+impl Tiles for Resident {
+    fn tile(&self, coord: TileCoord) -> Result<Arc<Tile>> {
+        self.get(coord).cloned().ok_or_else(|| Error::new("the tile is not loaded yet"))
+    }
+}

@@ -1,0 +1,55 @@
+//! The tiles that are drawn.
+
+use glam::{DVec2, IVec2};
+
+use crate::world::{Grid, PATCHES_PER_SIDE, PatchCoord, TILE_METRES, TileCoord};
+
+pub(crate) const WINDOW_TILES: i32 = 4;
+/// Over half a tile, so that a camera that hovers at a border does not move the window to and fro.
+const SLACK_TILES: f64 = 0.65;
+
+/// Always inside the map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Window {
+    first: IVec2,
+    size: IVec2,
+}
+
+impl Window {
+    pub fn around(place: DVec2, grid: Grid) -> Self {
+        let (size, origin) =
+            (grid.size.min(IVec2::splat(WINDOW_TILES)), IVec2::new(grid.origin.x, grid.origin.y));
+        let first = (place / TILE_METRES - size.as_dvec2() / 2.0).round().as_ivec2();
+        Self { first: first.clamp(origin, origin + grid.size - size), size }
+    }
+
+    pub fn following(self, place: DVec2, grid: Grid) -> Self {
+        let strayed = (place - self.centre()).abs().cmpgt(DVec2::splat(SLACK_TILES * TILE_METRES));
+        Self::around(DVec2::select(strayed, place, self.centre()), grid)
+    }
+
+    pub fn south_west(self) -> DVec2 {
+        self.first.as_dvec2() * TILE_METRES
+    }
+
+    pub fn north_east(self) -> DVec2 {
+        (self.first + self.size).as_dvec2() * TILE_METRES
+    }
+
+    pub fn centre(self) -> DVec2 {
+        self.south_west().midpoint(self.north_east())
+    }
+
+    /// The first patch that is drawn, and the first past the north-east corner.
+    pub fn corner_patches(self) -> [PatchCoord; 2] {
+        [self.first, self.first + self.size]
+            .map(|tile| PatchCoord::new(tile.x * PATCHES_PER_SIDE, tile.y * PATCHES_PER_SIDE))
+    }
+
+    /// Its own tiles and the ring round them, which edges and normals read.
+    pub fn needed_tiles(self, grid: Grid) -> impl Iterator<Item = TileCoord> {
+        let (first, last) = (self.first - 1, self.first + self.size);
+        let tiles = TileCoord::new(first.x, first.y).through(TileCoord::new(last.x, last.y));
+        tiles.filter(move |tile| grid.stores(tile.patch(0)))
+    }
+}
