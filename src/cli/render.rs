@@ -1,15 +1,14 @@
 //! `caldera render`
 
-use std::io::Cursor;
 use std::path::PathBuf;
 
 use glam::{DVec2, DVec3, UVec2};
 use serde_json::json;
 
 use super::{Output, numbers};
-use crate::error::{InFile, Result, ensure, within};
+use crate::error::{Result, ensure, within};
 use crate::render::{Canvas, Gpu, Quality, Renderer, Scene};
-use crate::store::{self, Document};
+use crate::store::Document;
 use crate::view::{Camera, Resident, Shading, Window};
 
 const MAX_SIDE: u32 = 8192;
@@ -63,7 +62,7 @@ impl Render {
             ensure!(eye != target, "`--eye` and `--target` are the same place");
             return Ok((Camera::looking(eye, target), target.truncate()));
         }
-        Ok((Camera::overview(document.ground())?, document.contents.grid().centre()))
+        Ok((Camera::overview(document.ground()), document.contents.grid().centre()))
     }
 
     pub fn run(self, output: Output) -> Result<()> {
@@ -85,9 +84,7 @@ impl Render {
             ..Scene::new(&land, &document.contents, camera)
         };
         Renderer::new(&gpu, Quality::Full).draw(&scene, &canvas.target());
-        let mut png = Cursor::new(Vec::new());
-        canvas.read()?.write_to(&mut png, image::ImageFormat::Png).in_file(&self.output)?;
-        store::write_whole(&self.output, png.get_ref())?;
+        canvas.save(&self.output)?;
         let file = self.output.display().to_string();
         output.give(&json!({ "file": file, "size": size }), |_| format!("Wrote {file}"))
     }

@@ -1,11 +1,15 @@
 //! A target without a window, whose pixels can be read back.
 
+use std::io::Cursor;
+use std::path::Path;
+
 use glam::UVec2;
 use image::RgbImage;
 
 use super::gpu::TextureSpec;
 use super::{Gpu, Target};
-use crate::error::{Error, Result};
+use crate::error::{Error, InFile, Result};
+use crate::store;
 
 pub(crate) struct Canvas {
     gpu: Gpu,
@@ -25,6 +29,12 @@ impl Canvas {
 
     pub fn target(&self) -> Target<'_> {
         Target { view: &self.view, corner: UVec2::ZERO, size: self.size }
+    }
+
+    pub fn save(&self, path: &Path) -> Result<()> {
+        let mut png = Cursor::new(Vec::new());
+        self.read()?.write_to(&mut png, image::ImageFormat::Png).in_file(path)?;
+        store::write_whole(path, png.get_ref())
     }
 
     pub fn read(&self) -> Result<RgbImage> {

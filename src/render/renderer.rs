@@ -55,8 +55,8 @@ pub(crate) struct Target<'a> {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Drawn {
-    /// Whether another frame of the same scene would differ: the lava flows, or a draft is still sharpening.
-    pub wants_another: bool,
+    pub shows_lava: bool,
+    /// False for a draft that later frames will sharpen.
     pub is_sharp: bool,
     pub triangles: usize,
     pub uploaded_bytes: usize,
@@ -139,12 +139,7 @@ impl Renderer {
         picture.present(scene.shading, has_lava, target, shared, &mut encoder);
         shared.gpu.queue.submit([encoder.finish()]);
         let is_sharp = picture.profile.coarseness == 1;
-        let drawn = Drawn {
-            wants_another: has_lava || !is_sharp,
-            is_sharp,
-            triangles: picture.triangles,
-            uploaded_bytes,
-        };
+        let drawn = Drawn { shows_lava: has_lava, is_sharp, triangles: picture.triangles, uploaded_bytes };
         self.fans = Some(fans);
         drawn
     }

@@ -6,7 +6,6 @@ use glam::camera::rh::{proj::directx, view};
 use glam::{DQuat, DVec2, DVec3, Mat4, Vec2, Vec3};
 
 use super::Window;
-use crate::error::Result;
 use crate::world::{Ground, MAX_HEIGHT};
 
 const FIELD_OF_VIEW_DEGREES: f64 = 50.0;
@@ -70,12 +69,14 @@ impl Camera {
     }
 
     /// On the middle of the map from the south, clear of the ground.
-    pub fn overview(ground: Ground) -> Result<Self> {
+    pub fn overview(ground: Ground) -> Self {
+        // A damaged tile is drawn at height 0.
+        let height = |place| ground.height(place).unwrap_or(0.0);
         let window = Window::around(ground.grid.centre(), ground.grid);
         let (centre, span) = (window.centre(), (window.north_east() - window.south_west()).max_element());
-        let target = centre.extend(ground.height(centre)?);
+        let target = centre.extend(height(centre));
         let eye = target + OVERVIEW_OFFSET * span;
-        Ok(Self::looking(eye.with_z(eye.z.max(ground.height(eye.truncate())? + 0.1 * span)), target))
+        Self::looking(eye.with_z(eye.z.max(height(eye.truncate()) + 0.1 * span)), target)
     }
 
     pub fn forward(&self) -> DVec3 {

@@ -40,6 +40,10 @@ impl Window {
         self.south_west().midpoint(self.north_east())
     }
 
+    pub fn contains(self, place: DVec2) -> bool {
+        place.cmpge(self.south_west()).all() && place.cmple(self.north_east()).all()
+    }
+
     /// The first patch that is drawn, and the first past the north-east corner.
     pub fn corner_patches(self) -> [PatchCoord; 2] {
         [self.first, self.first + self.size]

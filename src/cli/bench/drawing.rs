@@ -1,0 +1,117 @@
+//! How long a frame of the sample arena takes, from fixed cameras.
+
+use std::fs;
+use std::path::Path;
+
+use glam::{DVec3, UVec2};
+
+use super::{Figure, median, timed};
+use crate::error::{InFile, Result};
+use crate::render::{Canvas, Drawn, Gpu, Quality, Renderer, Scene};
+use crate::script::Template;
+use crate::store::Document;
+use crate::view::{Camera, Resident, Window};
+
+const SIZE: UVec2 = UVec2::new(1280, 720);
+/// Each name, eye and target.
+const CAMERAS: [(&str, DVec3, DVec3); 2] = [
+    ("far", DVec3::new(470.0, 170.0, 150.0), DVec3::new(512.0, 512.0, 7.0)),
+    ("near", DVec3::new(540.0, 490.0, 14.0), DVec3::new(566.0, 560.0, 7.0)),
+];
+
+struct Studio<'a> {
+    gpu: Gpu,
+    canvas: Canvas,
+    renderer: Renderer,
+    document: Document,
+    land: Resident,
+    pictures: Option<&'a Path>,
+}
+
+impl<'a> Studio<'a> {
+    fn new(pictures: Option<&'a Path>) -> Result<Self> {
+        let (gpu, document) = (Gpu::headless()?, Template::sample_arena(&mut |_| Ok(()))?);
+        let grid = document.contents.grid();
+        let land = Resident::load(document.ground(), Window::around(grid.centre(), grid))?;
+        Ok(Self {
+            canvas: Canvas::new(&gpu, SIZE),
+            renderer: Renderer::new(&gpu, Quality::Full),
+            gpu,
+            document,
+            land,
+            pictures,
+        })
+    }
+
+    fn frame(&mut self, camera: Camera) -> Result<(Drawn, f64)> {
+        let scene = Scene::new(&self.land, &self.document.contents, camera);
+        timed(|| {
+            let drawn = self.renderer.draw(&scene, &self.canvas.target());
+            self.gpu.wait().map(|()| drawn)
+        })
+    }
+
+    /// The camera moves a little each frame if it `moves`, so that nothing of the last frame serves again.
+    fn measure(&mut self, name: &str, mut camera: Camera, moves: bool, runs: usize) -> Result<(f64, Drawn)> {
+        let mut last = Drawn::default();
+        let milliseconds = median(runs, || {
+            camera.eye.x += if moves { 0.01 } else { 0.0 };
+            let (drawn, milliseconds) = self.frame(camera)?;
+            last = drawn;
+            Ok(milliseconds)
+        })?;
+        if let Some(folder) = self.pictures {
+            fs::create_dir_all(folder).in_file(folder)?;
+            self.canvas.save(&folder.join(format!("{name}.png")))?;
+        }
+        Ok((milliseconds, last))
+    }
+}
+
+pub(super) fn against_brute_force(pictures: Option<&Path>) -> Result<Vec<Figure>> {
+    let mut studio = Studio::new(pictures)?;
+    let measure = |(name, eye, target)| {
+        let camera = Camera::looking(eye, target);
+        studio.renderer.brute_force = true;
+        let (baseline, brute) = studio.measure(&format!("{name}-brute-force"), camera, true, 3)?;
+        studio.renderer.brute_force = false;
+        let (milliseconds, drawn) = studio.measure(&format!("{name}-full"), camera, true, 5)?;
+        let note = format!(
+            "{} of {} triangles, on {}",
+            drawn.triangles,
+            brute.triangles,
+            studio.gpu.adapter.get_info().name
+        );
+        Ok(Figure::new(format!("Full, {name}"), milliseconds, ("brute force", baseline), note))
+    };
+    CAMERAS.into_iter().map(measure).collect()
+}
+
+pub(super) fn draft(pictures: Option<&Path>) -> Result<Vec<Figure>> {
+    let (mut studio, mut figures) = (Studio::new(pictures)?, Vec::new());
+    for (name, eye, target) in CAMERAS {
+        let camera = Camera::looking(eye, target);
+        studio.renderer.quality = Quality::Full;
+        let baseline = ("full quality", studio.measure(&format!("{name}-full"), camera, true, 3)?.0);
+        studio.renderer.quality = Quality::Draft;
+        let (moving, drawn) = studio.measure(&format!("{name}-draft"), camera, true, 21)?;
+        figures.push(Figure::new(
+            format!("Draft, {name}, moving"),
+            moving,
+            baseline,
+            format!("{} triangles", drawn.triangles),
+        ));
+        let mut sharpening = Vec::new();
+        while let (Drawn { is_sharp: false, .. }, milliseconds) = studio.frame(camera)? {
+            sharpening.push(milliseconds);
+        }
+        let note = format!(
+            "sharpening took {} frames of at most {:.0} ms",
+            sharpening.len(),
+            sharpening.iter().copied().fold(0.0, f64::max)
+        );
+        let (still, _) = studio.measure(&format!("{name}-draft-still"), camera, false, 21)?;
+        figures.push(Figure::new(format!("Draft, {name}, still"), still, baseline, note));
+    }
+    Ok(figures)
+}

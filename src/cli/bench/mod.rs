@@ -1,0 +1,108 @@
+//! `caldera bench`
+
+mod drawing;
+mod strokes;
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use clap::ValueEnum;
+use serde::Serialize;
+
+use super::Output;
+use crate::error::Result;
+
+const EXAMPLES: &str = "\
+Examples:
+  caldera bench
+  caldera bench stroke dab --json
+  caldera bench draw --pictures shots";
+
+/// Measure speed, each figure beside a baseline from the same run
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Bench {
+    /// Without any, all of them
+    #[arg(value_enum, value_name = "NAME")]
+    names: Vec<Name>,
+    /// Save the drawing benchmarks' pictures in this folder
+    #[arg(long, value_name = "DIR")]
+    pictures: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Name {
+    /// The first tick of the largest brush, against a copy of as many heights
+    Stroke,
+    /// A small dab on the largest map, against the same on the smallest
+    Dab,
+    /// Full quality, against every patch at full detail with the heaviest shader
+    Draw,
+    /// Draft quality, against full quality
+    Draft,
+}
+
+#[derive(Serialize)]
+struct Figure {
+    name: String,
+    milliseconds: f64,
+    baseline: &'static str,
+    baseline_milliseconds: f64,
+    ratio: f64,
+    /// What else was counted.
+    note: String,
+}
+
+impl Figure {
+    fn new(
+        name: impl Into<String>,
+        milliseconds: f64,
+        (baseline, baseline_milliseconds): (&'static str, f64),
+        note: String,
+    ) -> Self {
+        Self {
+            name: name.into(),
+            milliseconds,
+            baseline,
+            baseline_milliseconds,
+            ratio: milliseconds / baseline_milliseconds,
+            note,
+        }
+    }
+
+    fn in_words(&self) -> String {
+        let Self { name, milliseconds, baseline, baseline_milliseconds, ratio, note } = self;
+        format!(
+            "{name:<26}{milliseconds:>9.3} ms {ratio:>7.2}× {baseline} ({baseline_milliseconds:.3} ms); {note}"
+        )
+    }
+}
+
+/// Runs `work`, and returns its result with the milliseconds that it took.
+fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<(T, f64)> {
+    let began = Instant::now();
+    Ok((work()?, began.elapsed().as_secs_f64() * 1000.0))
+}
+
+/// Of this many measurements, after one more that warms things up.
+fn median(runs: usize, mut measure: impl FnMut() -> Result<f64>) -> Result<f64> {
+    measure()?;
+    let mut times = (0..runs).map(|_| measure()).collect::<Result<Vec<f64>>>()?;
+    times.sort_by(f64::total_cmp);
+    Ok(times[runs / 2])
+}
+
+impl Bench {
+    pub fn run(self, output: Output) -> Result<()> {
+        let mut figures = Vec::new();
+        for name in if self.names.is_empty() { Name::value_variants() } else { &self.names } {
+            figures.extend(match name {
+                Name::Stroke => strokes::largest_brush()?,
+                Name::Dab => strokes::small_dab()?,
+                Name::Draw => drawing::against_brute_force(self.pictures.as_deref())?,
+                Name::Draft => drawing::draft(self.pictures.as_deref())?,
+            });
+        }
+        output.give(&figures, |figures| figures.iter().map(Figure::in_words).collect::<Vec<_>>().join("\n"))
+    }
+}

@@ -1,0 +1,104 @@
+//! What the status line says: what the mouse does now, and what lies under it.
+
+use super::gesture::Gesture;
+use super::{Editor, Tool};
+
+/// For the help screen.
+pub(crate) const MOUSE_CONTROLS: [(&str, &str); 11] = [
+    ("Apply the tool", "Left drag"),
+    ("Invert or erase", "Ctrl+left drag"),
+    ("Smooth", "Shift+left drag"),
+    ("Brush radius", "Ctrl+wheel"),
+    ("Brush strength", "Ctrl+Shift+wheel"),
+    ("Look round", "Right drag"),
+    ("Fly", "W A S D, Q E"),
+    ("Speed of flight", "Wheel, while looking"),
+    ("Orbit", "Alt+left drag"),
+    ("Pan", "Middle drag, Space+left drag"),
+    ("Zoom to the cursor", "Wheel"),
+];
+
+impl Editor {
+    /// Pairs of a control and what it does.
+    pub fn hints(&self) -> Vec<(&'static str, String)> {
+        let plain = |hints: &[(&'static str, &str)]| {
+            hints.iter().map(|&(control, does)| (control, does.to_owned())).collect()
+        };
+        match &self.gesture {
+            Gesture::Picking => plain(&[
+                ("Click", if self.tool == Tool::Paint { "pick a material" } else { "pick a height" }),
+                ("Esc", "cancel"),
+            ]),
+            Gesture::Brushing(_) | Gesture::Moving { .. } => {
+                plain(&[("Release", "finish"), ("Esc", "cancel")])
+            }
+            Gesture::Drawing { shape, .. } => {
+                plain(&[("Release", &format!("pour, {:.1} m in radius", shape.radius)), ("Esc", "cancel")])
+            }
+            Gesture::Looking => plain(&[
+                ("WASD", "fly"),
+                ("Q E", "down, up"),
+                ("Wheel", &format!("speed ×{:.2}", self.navigator.speed)),
+            ]),
+            Gesture::Orbiting { .. } => plain(&[("Drag", "orbit")]),
+            Gesture::Panning { .. } => plain(&[("Drag", "pan")]),
+            Gesture::Idle if self.held.alt => plain(&[("Drag", "orbit")]),
+            Gesture::Idle if self.held.space => plain(&[("Drag", "pan")]),
+            Gesture::Idle => {
+                let drag = self.drag_does();
+                plain(
+                    &[
+                        &[("Drag", drag.as_str())],
+                        self.modifiers_do(),
+                        &[("Alt", "orbit"), ("Right", "look"), ("Middle", "pan")],
+                    ]
+                    .concat(),
+                )
+            }
+        }
+    }
+
+    fn drag_does(&self) -> String {
+        match self.tool.with(self.held) {
+            Tool::Paint if self.held.ctrl => "erase to grass".into(),
+            Tool::Paint => format!("paint {}", self.map.contents().materials.name_of(self.brush.material)),
+            Tool::Noise => "roughen".into(),
+            Tool::Gullies => "cut gullies".into(),
+            Tool::Lava => format!("draw {:?}", self.lava.kind_with(self.held)).to_lowercase(),
+            Tool::Select => "move a shape".into(),
+            tool => tool.name().to_lowercase(),
+        }
+    }
+
+    fn modifiers_do(&self) -> &'static [(&'static str, &'static str)] {
+        match self.tool {
+            _ if self.held.ctrl && self.held.shift && self.tool.is_brush() => &[("Wheel", "strength")],
+            _ if self.held.ctrl && self.tool.is_brush() => &[("Wheel", "radius")],
+            _ if self.held.ctrl || self.held.shift => &[],
+            Tool::Raise => &[("Ctrl", "lower"), ("Shift", "smooth")],
+            Tool::Lower => &[("Ctrl", "raise"), ("Shift", "smooth")],
+            Tool::Paint => &[("Ctrl", "erase"), ("Shift", "smooth")],
+            Tool::Flatten => &[("I", "pick height"), ("Shift", "smooth")],
+            Tool::Noise | Tool::Gullies => &[("Shift", "smooth")],
+            Tool::Smooth => &[],
+            Tool::Lava => &[("Ctrl", "clearing")],
+            Tool::Select => &[("R", "reroll"), ("Del", "delete")],
+        }
+    }
+
+    /// The place, height, slope and layers under the pointer.
+    pub fn readout(&self) -> Option<[String; 4]> {
+        let point =
+            if let Gesture::Brushing(live) = &self.gesture { live.place() } else { self.hover?.truncate() };
+        let (ground, materials) = (self.map.shown().ground(), &self.map.contents().materials);
+        let share =
+            |(material, weight)| format!("{} {:.0}%", materials.name_of(material), f32::from(weight) / 2.55);
+        let layers: Vec<String> = ground.layers(point).ok()?.into_iter().map(share).collect();
+        Some([
+            format!("{:.1}, {:.1} m", point.x, point.y),
+            format!("height {:.2} m", ground.height(point).ok()?),
+            format!("slope {:.0}°", ground.slope(point).ok()?),
+            layers.join(", "),
+        ])
+    }
+}

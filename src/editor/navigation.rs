@@ -1,0 +1,125 @@
+//! Moving the camera.
+
+use std::f64::consts::FRAC_PI_2;
+
+use glam::{DVec2, DVec3, Vec2};
+
+use crate::view::{Camera, Ray, Resident, pick};
+use crate::world::{MAX_HEIGHT, TILE_METRES};
+
+const RADIANS_PER_POINT: f64 = 0.005;
+const ZOOM_PER_NOTCH: f64 = 0.88;
+const LEAST_CLEARANCE: f64 = 1.2;
+/// How far from the map the eye may stray.
+const LEASH: f64 = 4000.0;
+const OBLIQUE_PITCH: f64 = -0.6;
+
+pub(super) struct Navigator {
+    pub camera: Camera,
+    /// A factor on the speed of flight, which also grows with height.
+    pub speed: f64,
+    /// Under the eye, when that was last known.
+    ground_height: f64,
+    /// The pitch and yaw to return to from looking straight down.
+    before_top_down: (f64, f64),
+}
+
+impl Navigator {
+    pub fn new(camera: Camera) -> Self {
+        Self { camera, speed: 1.0, ground_height: 0.0, before_top_down: (OBLIQUE_PITCH, 0.0) }
+    }
+
+    fn altitude(&self) -> f64 {
+        (self.camera.eye.z - self.ground_height).max(LEAST_CLEARANCE)
+    }
+
+    fn ahead(&self) -> Ray {
+        Ray { origin: self.camera.eye, direction: self.camera.forward() }
+    }
+
+    /// The place that the window of tiles should be round.
+    pub fn focus(&self) -> DVec2 {
+        self.without_land(self.ahead()).truncate()
+    }
+
+    /// Where a ray would meet level ground, but no further than can be seen well.
+    fn without_land(&self, ray: Ray) -> DVec3 {
+        let furthest = TILE_METRES.max(3.0 * self.altitude());
+        ray.at(ray
+            .at_height(self.ground_height)
+            .map_or(furthest, |place| place.distance(ray.origin).min(furthest)))
+    }
+
+    /// What to turn about or move towards along a ray: the land if it meets any.
+    pub fn anchor(&self, ray: Ray, land: &Resident) -> DVec3 {
+        pick(ray, land).unwrap_or_else(|| self.without_land(ray))
+    }
+
+    pub fn anchor_ahead(&self, land: &Resident) -> DVec3 {
+        self.anchor(self.ahead(), land)
+    }
+
+    pub fn turn(&mut self, pivot: DVec3, drag: Vec2) {
+        let angles = drag.as_dvec2() * RADIANS_PER_POINT;
+        self.camera.turn_about(pivot, angles.x, -angles.y);
+    }
+
+    /// Slides the eye so that `grabbed` lies on `ray` again.
+    pub fn pan(&mut self, grabbed: DVec3, ray: Ray) {
+        // Near the horizon, a pixel would be kilometres.
+        let furthest = grabbed.distance(self.camera.eye) / 2.0;
+        self.camera.eye += ray
+            .at_height(grabbed.z)
+            .map_or(DVec3::ZERO, |place| (grabbed - place).clamp_length_max(furthest));
+    }
+
+    pub fn zoom(&mut self, towards: DVec3, notches: f32) {
+        let away = self.camera.eye - towards;
+        self.camera.eye =
+            towards + (away * ZOOM_PER_NOTCH.powf(notches.into())).clamp_length_min(2.0 * LEAST_CLEARANCE);
+    }
+
+    pub fn change_speed(&mut self, notches: f32) {
+        self.speed = (self.speed * 1.2_f64.powf(notches.into())).clamp(0.05, 20.0);
+    }
+
+    /// `direction` is to the right, forwards and up.
+    pub fn fly(&mut self, direction: DVec3, fast: bool, seconds: f64) {
+        let camera = self.camera;
+        let forward = if self.is_top_down() { camera.up() } else { camera.forward() };
+        let heading = camera.right() * direction.x + forward * direction.y + DVec3::Z * direction.z;
+        let metres_per_second = (14.0 + 0.8 * self.altitude()) * self.speed * if fast { 3.0 } else { 1.0 };
+        self.camera.eye += heading.normalize_or_zero() * metres_per_second * seconds;
+    }
+
+    /// Keeps the eye near the map and out of the ground.
+    pub fn stay_near(&mut self, land: &Resident) {
+        let (eye, grid) = (self.camera.eye, land.grid);
+        let place = eye.truncate().clamp(grid.south_west() - LEASH, grid.north_east() + LEASH);
+        let ground = land.ground().height(place).ok();
+        self.ground_height = ground.unwrap_or(self.ground_height);
+        let lowest = ground.map_or(-f64::from(MAX_HEIGHT), |height| height + LEAST_CLEARANCE);
+        self.camera.eye = place.extend(eye.z.clamp(lowest, f64::from(MAX_HEIGHT) + LEASH));
+    }
+
+    /// Centres a ball, close enough to work on.
+    pub fn frame(&mut self, centre: DVec3, radius: f64) {
+        self.camera.pitch = self.camera.pitch.min(OBLIQUE_PITCH / 2.0);
+        self.camera.eye = centre - self.camera.forward() * (4.0 * radius).clamp(8.0, LEASH);
+    }
+
+    pub fn is_top_down(&self) -> bool {
+        self.camera.pitch < 1e-6 - FRAC_PI_2
+    }
+
+    pub fn toggle_top_down(&mut self, land: &Resident) {
+        let Camera { pitch, yaw, .. } = self.camera;
+        let (to_pitch, to_yaw) = if self.is_top_down() {
+            self.before_top_down
+        } else {
+            self.before_top_down = (pitch, yaw);
+            (-FRAC_PI_2, 0.0)
+        };
+        self.camera.turn_about(self.anchor_ahead(land), to_yaw - yaw, to_pitch - pitch);
+    }
+}

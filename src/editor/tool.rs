@@ -1,0 +1,197 @@
+//! The tools and their settings.
+
+use glam::DVec3;
+
+use super::Held;
+use crate::edit::{Band, Brush, DEFAULT_POINTS, DEFAULT_ROUGHNESS, NewLava, Patchy, RADIUS, Stroke};
+use crate::lava::Kind;
+use crate::world::{MaterialKey, Materials, round_height};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tool {
+    Raise,
+    Lower,
+    Smooth,
+    Flatten,
+    Paint,
+    Noise,
+    Gullies,
+    Lava,
+    Select,
+}
+
+impl Tool {
+    pub const ALL: [Self; 9] = [
+        Self::Raise,
+        Self::Lower,
+        Self::Smooth,
+        Self::Flatten,
+        Self::Paint,
+        Self::Noise,
+        Self::Gullies,
+        Self::Lava,
+        Self::Select,
+    ];
+
+    pub fn is_brush(self) -> bool {
+        !matches!(self, Self::Lava | Self::Select)
+    }
+
+    pub fn name(self) -> &'static str {
+        self.name_and_purpose().0
+    }
+
+    pub fn name_and_purpose(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Raise => ("Raise", "Builds the ground up."),
+            Self::Lower => ("Lower", "Digs the ground out."),
+            Self::Smooth => ("Smooth", "Evens out bumps and edges."),
+            Self::Flatten => ("Flatten", "Brings the ground to one height."),
+            Self::Paint => ("Paint", "Lays a material on the ground."),
+            Self::Noise => ("Noise", "Roughens the ground."),
+            Self::Gullies => ("Gullies", "Cuts branching gullies down slopes."),
+            Self::Lava => ("Lava", "Draws a shape from its centre outwards."),
+            Self::Select => ("Select", "Picks a lava shape to move or change."),
+        }
+    }
+
+    /// The tool that acts while these keys are held.
+    pub(super) fn with(self, held: Held) -> Self {
+        match self {
+            _ if held.shift && self.is_brush() => Self::Smooth,
+            Self::Raise if held.ctrl => Self::Lower,
+            Self::Lower if held.ctrl => Self::Raise,
+            _ => self,
+        }
+    }
+}
+
+pub(crate) struct BrushSettings {
+    pub radius: f32,
+    pub hardness: f32,
+    /// Each tool has its own.
+    strengths: [f32; Tool::ALL.len()],
+    /// Without one, Flatten takes the height where the stroke begins.
+    pub flatten_to: Option<f32>,
+    pub material: MaterialKey,
+    pub feature_size: f32,
+    pub slope: Option<Band>,
+    pub height: Option<Band>,
+    pub patchy: Option<Patchy>,
+}
+
+impl Default for BrushSettings {
+    fn default() -> Self {
+        Self {
+            radius: 24.0,
+            hardness: 0.2,
+            strengths: Tool::ALL
+                .map(|tool| if matches!(tool, Tool::Raise | Tool::Lower | Tool::Noise) { 0.5 } else { 0.8 }),
+            flatten_to: None,
+            material: MaterialKey::built_in("rock"),
+            feature_size: 20.0,
+            slope: None,
+            height: None,
+            patchy: None,
+        }
+    }
+}
+
+impl BrushSettings {
+    pub fn strength(&mut self, tool: Tool) -> &mut f32 {
+        &mut self.strengths[tool as usize]
+    }
+
+    pub(super) fn resize(&mut self, steps: f32) {
+        self.radius = (self.radius * 1.15_f32.powf(steps)).clamp(*RADIUS.start(), *RADIUS.end());
+    }
+
+    pub(super) fn strengthen(&mut self, tool: Tool, steps: f32) {
+        let strength = self.strength(tool);
+        *strength = ((*strength * 20.0 + steps).round() / 20.0).clamp(0.01, 1.0);
+    }
+
+    /// A stroke that begins at `place` and has no path yet; none for a tool that is no brush.
+    pub(super) fn stroke(
+        &self,
+        tool: Tool,
+        held: Held,
+        place: DVec3,
+        materials: &Materials,
+    ) -> Option<Stroke> {
+        let tool = tool.with(held);
+        let brush = match tool {
+            Tool::Raise => Brush::Raise,
+            Tool::Lower => Brush::Lower,
+            Tool::Smooth => Brush::Smooth,
+            Tool::Flatten => Brush::Flatten(self.flatten_to.unwrap_or(round_height(place.z as f32))),
+            Tool::Paint => Brush::Paint(
+                materials.name_of(if held.ctrl { MaterialKey::GRASS } else { self.material }).into(),
+            ),
+            Tool::Noise => Brush::Noise,
+            Tool::Gullies => Brush::Gullies,
+            Tool::Lava | Tool::Select => return None,
+        };
+        let Self { hardness, slope, height, patchy, .. } = *self;
+        let size = matches!(tool, Tool::Noise | Tool::Gullies).then_some(self.feature_size);
+        let strength = self.strengths[tool as usize];
+        Some(Stroke {
+            strength,
+            hardness,
+            size,
+            slope,
+            height,
+            patchy,
+            ..Stroke::new(brush, self.radius, Vec::new())
+        })
+    }
+}
+
+pub(crate) struct LavaSettings {
+    pub kind: Kind,
+    pub is_pool: bool,
+    /// Of a pool, at its centre.
+    pub depth: f32,
+    pub roughness: f32,
+    pub points: usize,
+}
+
+impl Default for LavaSettings {
+    fn default() -> Self {
+        Self {
+            kind: Kind::Puddle,
+            is_pool: false,
+            depth: 2.0,
+            roughness: DEFAULT_ROUGHNESS,
+            points: DEFAULT_POINTS,
+        }
+    }
+}
+
+impl LavaSettings {
+    pub(super) fn kind_with(&self, held: Held) -> Kind {
+        if held.ctrl { Kind::Clearing } else { self.kind }
+    }
+
+    /// A shape of the size that a click drops.
+    pub(super) fn shape_at(&self, place: DVec3, held: Held, seed: u64) -> NewLava {
+        let kind = self.kind_with(held);
+        NewLava {
+            kind,
+            centre: place.truncate().map(to_millimetres),
+            radius: if kind == Kind::Arena { 60.0 } else { 10.0 },
+            points: self.points,
+            roughness: self.roughness,
+            seed,
+            level: (self.is_pool && kind != Kind::Clearing)
+                .then(|| to_millimetres(place.z + f64::from(self.depth))),
+            reach: None,
+            scale: Vec::new(),
+        }
+    }
+}
+
+/// Keeps a recorded script readable.
+pub(super) fn to_millimetres(metres: f64) -> f64 {
+    (metres * 1000.0).round() / 1000.0
+}

@@ -1,0 +1,150 @@
+//! The layout of the window, and the routing of commands. It needs no GPU.
+
+use std::path::PathBuf;
+
+use egui::{CentralPanel, Panel, ScrollArea, Ui};
+
+use super::files::Files;
+use super::notices::Notices;
+use super::ramp_panel::RampPanel;
+use super::swatches::Swatches;
+use super::theme::{self, BAR, PANEL};
+use super::viewport::Viewport;
+use super::{brush_panel, help, lava_panel, menus, status, timeline, toolbar};
+use crate::editor::{Command, Editor, Notice, Preferences};
+use crate::render::Quality;
+
+pub(super) struct App {
+    pub editor: Editor,
+    pub files: Files,
+    pub viewport: Viewport,
+    pub preferences: Preferences,
+    /// What suits the adapter.
+    pub automatic_quality: Quality,
+    preferences_file: Option<PathBuf>,
+    remembered: Option<PathBuf>,
+    swatches: Swatches,
+    ramp: RampPanel,
+    notices: Notices,
+    shows_help: bool,
+    /// As it was when the last frame ended: the click that closes a menu must not reach the view.
+    has_open_menu: bool,
+}
+
+impl App {
+    pub fn new(editor: Editor, files: Files, preferences_file: Option<PathBuf>) -> Self {
+        Self {
+            editor,
+            files,
+            viewport: Viewport::default(),
+            preferences: preferences_file.as_deref().map(Preferences::load).unwrap_or_default(),
+            automatic_quality: Quality::Full,
+            preferences_file,
+            remembered: None,
+            swatches: Swatches::default(),
+            ramp: RampPanel::default(),
+            notices: Notices::default(),
+            shows_help: false,
+            has_open_menu: false,
+        }
+    }
+
+    pub fn title(&self) -> String {
+        let map = &self.editor.map;
+        format!("{}{} - Caldera", map.name(), if map.has_unsaved_work() { "*" } else { "" })
+    }
+
+    pub fn quality(&self) -> Quality {
+        self.preferences.quality.unwrap_or(self.automatic_quality)
+    }
+
+    pub fn show(&mut self, ui: &mut Ui) {
+        let (ctx, preferences_before) = (ui.ctx().clone(), self.preferences.clone());
+        let is_covered = self.has_open_menu || self.shows_help || self.files.is_asking();
+        let (files, shows_help) = (&mut self.files, &mut self.shows_help);
+        self.viewport.take_input(&ctx, &mut self.editor, is_covered, |editor, command| {
+            perform(command, editor, files, shows_help)
+        });
+
+        for command in self.show_panels(ui) {
+            perform(command, &mut self.editor, &mut self.files, &mut self.shows_help);
+        }
+        // A control's drag is one step of the history, made when the button comes up.
+        if !ctx.input(|input| input.pointer.any_down()) {
+            self.editor.map.apply_preview();
+        }
+        self.files.show(&ctx, &mut self.editor.map);
+        self.notices.show(&ctx, self.viewport.rect, &mut self.editor.map);
+        self.shows_help = self.shows_help && help::show(&ctx);
+        self.has_open_menu = egui::Popup::is_any_open(&ctx);
+        self.keep_preferences(&preferences_before);
+        if self.editor.is_in_motion() {
+            ctx.request_repaint();
+        }
+    }
+
+    /// Returns the commands that were clicked.
+    fn show_panels(&mut self, ui: &mut Ui) -> Vec<Command> {
+        let mut commands = Vec::new();
+        let editor = &mut self.editor;
+        Panel::top("menus").frame(theme::panel(BAR, 8, 4)).show(ui, |ui| {
+            let mut menus = menus::Menus {
+                editor,
+                files: &mut self.files,
+                preferences: &mut self.preferences,
+                commands: &mut commands,
+            };
+            menus.show(ui, self.automatic_quality);
+        });
+        Panel::bottom("status").frame(theme::panel(BAR, 10, 3)).show(ui, |ui| status::show(ui, editor));
+        let side = |panel: Panel, width| panel.resizable(false).exact_size(width);
+        side(Panel::left("tools"), theme::TOOLBAR_WIDTH).frame(theme::panel(PANEL, 5, 8)).show(ui, |ui| {
+            ScrollArea::vertical().show(ui, |ui| toolbar::show(ui, editor, &mut commands));
+        });
+        side(Panel::right("settings"), theme::SETTINGS_WIDTH).frame(theme::panel(PANEL, 0, 0)).show(
+            ui,
+            |ui| {
+                ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                    theme::panel(PANEL, 14, 12).show(ui, |ui| {
+                        let (name, purpose) = editor.tool.name_and_purpose();
+                        ui.heading(name);
+                        ui.weak(purpose);
+                        if editor.tool.is_brush() {
+                            brush_panel::show(ui, editor, &mut commands);
+                            self.swatches.show(ui, editor);
+                        } else {
+                            lava_panel::show(ui, editor, &mut commands);
+                        }
+                    });
+                });
+            },
+        );
+        Panel::bottom("lava").frame(theme::panel(PANEL, 14, 8)).show(ui, |ui| {
+            self.ramp.show(ui, &mut editor.map);
+            timeline::show(ui, editor);
+        });
+        CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, editor));
+        commands
+    }
+
+    fn keep_preferences(&mut self, before: &Preferences) {
+        if let Some(root) = self.editor.map.root().filter(|&root| Some(root) != self.remembered.as_deref()) {
+            self.preferences.remember(root);
+            self.remembered = Some(root.to_owned());
+        }
+        let file = self.preferences_file.as_deref().filter(|_| self.preferences != *before);
+        if let Some(Err(cause)) = file.map(|file| self.preferences.save(file)) {
+            self.preferences_file = None;
+            self.editor.map.notices.push(Notice::Failed {
+                doing: "Recent maps will not be remembered",
+                cause: cause.to_string(),
+            });
+        }
+    }
+}
+
+fn perform(command: Command, editor: &mut Editor, files: &mut Files, shows_help: &mut bool) {
+    editor.perform(command);
+    files.perform(command, &mut editor.map);
+    *shows_help |= command == Command::Help;
+}

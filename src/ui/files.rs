@@ -1,0 +1,182 @@
+//! New, Open, Save and Quit: the questions that they ask, in order.
+
+use std::mem;
+use std::path::{Path, PathBuf};
+
+use super::new_map::NewMap;
+use super::path_prompt::{Answer, PathPrompt, Purpose};
+use super::{theme, widgets};
+use crate::editor::{Command, Notice, OpenMap, Request};
+
+/// Something that closes the open map.
+pub(super) enum Intent {
+    New(Request),
+    Open(PathBuf),
+    Quit,
+}
+
+enum Stage {
+    Idle,
+    NewMap(NewMap),
+    /// A prompt that opens in this frame; `then` follows a successful save.
+    WantsPath {
+        purpose: Purpose,
+        then: Option<Intent>,
+    },
+    Path {
+        prompt: PathPrompt,
+        then: Option<Intent>,
+    },
+    /// Waits for the worker, which alone knows whether there is unsaved work. After a save, any means that it failed.
+    Closing {
+        intent: Intent,
+        has_saved: bool,
+    },
+    Confirming(Intent),
+    Quitting,
+}
+
+pub(super) struct Files {
+    stage: Stage,
+    uses_system_dialogs: bool,
+}
+
+impl Files {
+    pub fn new(uses_system_dialogs: bool) -> Self {
+        Self { stage: Stage::Idle, uses_system_dialogs }
+    }
+
+    pub fn is_asking(&self) -> bool {
+        !matches!(self.stage, Stage::Idle)
+    }
+
+    pub fn is_quitting(&self) -> bool {
+        matches!(self.stage, Stage::Quitting)
+    }
+
+    pub fn intend(&mut self, intent: Intent) {
+        self.stage = Stage::Closing { intent, has_saved: false };
+    }
+
+    pub fn perform(&mut self, command: Command, map: &mut OpenMap) {
+        let ask = |purpose| Stage::WantsPath { purpose, then: None };
+        self.stage = match command {
+            Command::New => Stage::NewMap(NewMap::default()),
+            Command::Open => ask(Purpose::Open),
+            Command::Save => save(map, None),
+            Command::SaveAs => ask(Purpose::SaveAs),
+            Command::SaveHistory => ask(Purpose::SaveHistory),
+            Command::Quit => Stage::Closing { intent: Intent::Quit, has_saved: false },
+            _ => return,
+        };
+    }
+
+    pub fn show(&mut self, ctx: &egui::Context, map: &mut OpenMap) {
+        let before = mem::discriminant(&self.stage);
+        self.stage = match mem::replace(&mut self.stage, Stage::Idle) {
+            Stage::NewMap(form) => ask_for_new_map(ctx, form, map),
+            Stage::WantsPath { purpose, then } => {
+                Stage::Path { prompt: self.prompt(ctx, purpose, map), then }
+            }
+            Stage::Path { mut prompt, then } => match prompt.show(ctx) {
+                Some(Answer::Chosen(path)) => use_path(prompt.purpose, path, then, map),
+                Some(Answer::Cancelled) => Stage::Idle,
+                None => Stage::Path { prompt, then },
+            },
+            Stage::Closing { intent, has_saved } if !map.is_busy() => {
+                match (map.has_unsaved_work(), has_saved) {
+                    (false, _) => carry_out(intent, map),
+                    (true, false) => Stage::Confirming(intent),
+                    (true, true) => Stage::Idle,
+                }
+            }
+            Stage::Confirming(intent) => confirm(ctx, intent, map),
+            waiting => waiting,
+        };
+        if before != mem::discriminant(&self.stage) {
+            ctx.request_repaint();
+        }
+    }
+
+    /// It starts beside the open map.
+    fn prompt(&self, ctx: &egui::Context, purpose: Purpose, map: &OpenMap) -> PathPrompt {
+        let root = map.root().and_then(|root| std::path::absolute(root).ok());
+        let folder = root
+            .as_deref()
+            .and_then(Path::parent)
+            .map(Path::to_owned)
+            .or_else(|| std::env::current_dir().ok());
+        let name = match purpose {
+            Purpose::Open => String::new(),
+            Purpose::SaveAs if root.is_some() => format!("{} copy", map.name()),
+            Purpose::SaveAs => map.name(),
+            Purpose::SaveHistory => format!("{} edits.ron", map.name()),
+        };
+        PathPrompt::new(ctx, purpose, folder.unwrap_or_default(), &name, self.uses_system_dialogs)
+    }
+}
+
+fn after_saving(then: Option<Intent>) -> Stage {
+    then.map_or(Stage::Idle, |intent| Stage::Closing { intent, has_saved: true })
+}
+
+fn save(map: &mut OpenMap, then: Option<Intent>) -> Stage {
+    if map.root().is_none() {
+        return Stage::WantsPath { purpose: Purpose::SaveAs, then };
+    }
+    map.send(Request::Save);
+    after_saving(then)
+}
+
+fn use_path(purpose: Purpose, path: PathBuf, then: Option<Intent>, map: &mut OpenMap) -> Stage {
+    match purpose {
+        Purpose::Open => return Stage::Closing { intent: Intent::Open(path), has_saved: false },
+        Purpose::SaveAs => map.send(Request::SaveAs(path)),
+        Purpose::SaveHistory => map.send(Request::SaveHistory(path)),
+    }
+    after_saving(then)
+}
+
+fn carry_out(intent: Intent, map: &mut OpenMap) -> Stage {
+    match intent {
+        Intent::New(request) => map.send(request),
+        Intent::Open(root) => map.send(Request::Open(root)),
+        Intent::Quit => return Stage::Quitting,
+    }
+    Stage::Idle
+}
+
+fn ask_for_new_map(ctx: &egui::Context, mut form: NewMap, map: &mut OpenMap) -> Stage {
+    let ([create, cancel], escaped) = widgets::dialog(ctx, "New Map", theme::DIALOG_WIDTH, |ui| {
+        form.show(ui);
+        ui.add_space(4.0);
+        widgets::from_right(ui, |ui| {
+            [ui.add(widgets::primary_button("Create")).clicked(), ui.button("Cancel").clicked()]
+        })
+    });
+    match create.then(|| form.request()) {
+        Some(Ok(request)) => return Stage::Closing { intent: Intent::New(request), has_saved: false },
+        Some(Err(cause)) => {
+            map.notices.push(Notice::Failed { doing: "The map could not be made", cause: cause.to_string() })
+        }
+        None => {}
+    }
+    if cancel || escaped { Stage::Idle } else { Stage::NewMap(form) }
+}
+
+fn confirm(ctx: &egui::Context, intent: Intent, map: &mut OpenMap) -> Stage {
+    let (clicked, escaped) = widgets::dialog(ctx, "Save your changes?", theme::DIALOG_WIDTH, |ui| {
+        ui.weak(format!("{} has changes that are not saved.", map.name()));
+        ui.add_space(6.0);
+        widgets::from_right(ui, |ui| {
+            [ui.add(widgets::primary_button("Save")), ui.button("Cancel"), ui.button("Don't Save")]
+                .map(|button| button.clicked())
+        })
+    });
+    match clicked {
+        [true, ..] => save(map, Some(intent)),
+        [_, _, true] => carry_out(intent, map),
+        [_, cancel, _] if cancel || escaped => Stage::Idle,
+        _ => Stage::Confirming(intent),
+    }
+}

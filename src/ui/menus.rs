@@ -1,0 +1,151 @@
+//! The menu bar.
+
+use egui::{Button, MenuBar, RichText, Ui};
+use lucide_icons::Icon;
+
+use super::files::{Files, Intent};
+use super::{keys, theme, widgets};
+use crate::editor::{Command, Editor, Preferences};
+use crate::render::Quality;
+
+const MENU_WIDTH: f32 = 240.0;
+
+pub(super) struct Menus<'a> {
+    pub editor: &'a Editor,
+    pub files: &'a mut Files,
+    pub preferences: &'a mut Preferences,
+    pub commands: &'a mut Vec<Command>,
+}
+
+/// Every item leaves room for a tick, so that the names line up.
+fn item<'a>(name: impl Into<String>, is_on: bool) -> Button<'a> {
+    let tick = widgets::icon(Icon::Check, 13.0).color(if is_on {
+        theme::ACCENT
+    } else {
+        egui::Color32::TRANSPARENT
+    });
+    Button::new((tick, name.into()))
+}
+
+fn submenu(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
+    let arrow = egui::containers::menu::SubMenuButton::arrow_atom(None);
+    egui::containers::menu::SubMenuButton::from_button(item(name, false).right_text(arrow))
+        .ui(ui, contents)
+        .0
+        .accessible_name(name);
+}
+
+impl Menus<'_> {
+    pub fn show(&mut self, ui: &mut Ui, automatic_quality: Quality) {
+        MenuBar::new().ui(ui, |ui| {
+            ui.spacing_mut().button_padding.x = theme::GAP;
+            ui.spacing_mut().item_spacing.x = 2.0;
+            ui.add_space(theme::GAP);
+            ui.label(widgets::icon(Icon::Mountain, 18.0).color(theme::ACCENT));
+            ui.add_space(2.0 * theme::GAP);
+            for (title, groups) in Command::menus() {
+                ui.menu_button(title, |ui| self.menu(ui, &groups, automatic_quality));
+            }
+            ui.add_space(2.0 * theme::GAP);
+            for (command, icon) in
+                [(Command::Undo, Icon::Undo2), (Command::Redo, Icon::Redo2), (Command::Save, Icon::Save)]
+            {
+                self.quick_button(ui, command, icon);
+            }
+            widgets::from_right(ui, |ui| self.map_summary(ui));
+        });
+    }
+
+    fn menu(&mut self, ui: &mut Ui, groups: &[Vec<Command>], automatic_quality: Quality) {
+        ui.set_min_width(MENU_WIDTH);
+        ui.spacing_mut().item_spacing.y = 2.0;
+        for (index, group) in groups.iter().enumerate() {
+            if index > 0 {
+                ui.separator();
+            }
+            for &command in group {
+                let label = self.label(command);
+                let button =
+                    item(&label, self.editor.is_on(command)).shortcut_text(keys::shortcut(ui.ctx(), command));
+                if ui.add_enabled(self.editor.can(command), button).accessible_name(label).clicked() {
+                    self.commands.push(command);
+                }
+                match command {
+                    Command::Open => submenu(ui, "Open Recent", |ui| self.recent_maps(ui)),
+                    Command::Flow => submenu(ui, "Quality", |ui| self.qualities(ui, automatic_quality)),
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    fn label(&self, command: Command) -> String {
+        match (command, self.editor.map.undo_and_redo()) {
+            (Command::Undo, [Some(edit), _]) | (Command::Redo, [_, Some(edit)]) => {
+                format!("{} {edit}", command.label())
+            }
+            _ => command.label().to_owned(),
+        }
+    }
+
+    fn quick_button(&mut self, ui: &mut Ui, command: Command, icon: Icon) {
+        ui.visuals_mut().widgets.inactive.bg_fill = theme::BAR;
+        let name = format!("{} button", command.label());
+        let button = ui
+            .add_enabled_ui(self.editor.can(command), |ui| widgets::icon_button(ui, icon, &name, false))
+            .inner;
+        if button.on_hover_text(keys::tip(ui.ctx(), &self.label(command), &[command])).clicked() {
+            self.commands.push(command);
+        }
+    }
+
+    fn recent_maps(&mut self, ui: &mut Ui) {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        if self.preferences.recent.is_empty() {
+            ui.weak("No maps yet");
+        }
+        for map in &self.preferences.recent {
+            if ui.button(map.display().to_string()).clicked() {
+                self.files.intend(Intent::Open(map.clone()));
+            }
+        }
+    }
+
+    fn qualities(&mut self, ui: &mut Ui, automatic: Quality) {
+        let qualities = [
+            (
+                None,
+                format!("Automatic ({automatic:?})"),
+                "Draft on a software adapter, Full on a graphics card",
+            ),
+            (Some(Quality::Full), "Full".into(), "Every frame in full detail"),
+            (
+                Some(Quality::Draft),
+                "Draft".into(),
+                "Quick while anything changes, and sharp once all is still",
+            ),
+        ];
+        for (quality, name, tip) in qualities {
+            if ui
+                .add(item(&name, self.preferences.quality == quality))
+                .accessible_name(name)
+                .on_hover_text(tip)
+                .clicked()
+            {
+                self.preferences.quality = quality;
+            }
+        }
+    }
+
+    fn map_summary(&self, ui: &mut Ui) {
+        let (map, grid) = (&self.editor.map, self.editor.map.contents().grid());
+        let kilometres = (grid.north_east() - grid.south_west()) / 1000.0;
+        ui.spacing_mut().item_spacing.x = 1.5 * theme::GAP;
+        ui.weak(format!("{:.2} × {:.2} km, {} m step", kilometres.x, kilometres.y, grid.step.metres()));
+        if map.has_unsaved_work() {
+            ui.label(RichText::new("unsaved").color(theme::ACCENT));
+        }
+        let place = map.root().map_or("Not saved yet".into(), |root| root.display().to_string());
+        ui.add(egui::Label::new(map.name()).truncate()).on_hover_text(place);
+    }
+}

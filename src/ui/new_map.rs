@@ -1,0 +1,59 @@
+//! The form for a new map.
+
+use egui::Ui;
+use glam::Vec2;
+
+use super::widgets::{self, Number};
+use crate::editor::Request;
+use crate::error::Result;
+use crate::script::Template;
+use crate::world::{Grid, Step, TILE_METRES, TileCoord};
+
+pub(super) struct NewMap {
+    template: Template,
+    tiles: Vec2,
+    step: Step,
+    seed: f32,
+}
+
+impl Default for NewMap {
+    fn default() -> Self {
+        Self { template: Template::Hills, tiles: Vec2::splat(4.0), step: Step::Metre, seed: 0.0 }
+    }
+}
+
+impl NewMap {
+    pub fn show(&mut self, ui: &mut Ui) {
+        let templates = [
+            (Template::Flat, "Flat", "Grass at height 0"),
+            (Template::Hills, "Hills", "Rolling painted ground"),
+            (Template::Arena, "Arena", "A volcanic arena in a lake of lava"),
+        ];
+        widgets::choice(ui, &mut self.template, &templates);
+        widgets::section(ui, "Size");
+        for (name, tiles) in [("West to east", &mut self.tiles.x), ("South to north", &mut self.tiles.y)] {
+            Number::whole(name, " tiles", 1.0..=Grid::MAX_TILES as f32, "A tile is 256 m").row(ui, tiles);
+        }
+        let kilometres = self.tiles.round() * TILE_METRES as f32 / 1000.0;
+        ui.weak(format!(
+            "{:.2} × {:.2} km, which is {:.2} km²",
+            kilometres.x,
+            kilometres.y,
+            kilometres.element_product()
+        ));
+        let steps = [
+            (Step::Metre, "1 m between samples", "For open worlds"),
+            (Step::HalfMetre, "0.5 m between samples", "Finer, with four times the data"),
+        ];
+        widgets::choice(ui, &mut self.step, &steps);
+        ui.add_enabled_ui(self.template != Template::Flat, |ui| {
+            Number::whole("Seed", "", 0.0..=999_999.0, "The same seed gives the same map")
+                .row(ui, &mut self.seed)
+        });
+    }
+
+    pub fn request(&self) -> Result<Request> {
+        let grid = Grid::new(TileCoord::default(), self.tiles.round().as_ivec2(), self.step)?;
+        Ok(Request::New { template: self.template, grid, seed: self.seed.round() as u64 })
+    }
+}

@@ -1,0 +1,92 @@
+//! What floats over the top of the view: errors, damaged tiles, progress and confirmations.
+
+use std::time::Duration;
+
+use egui::{Align2, Area, Color32, Id, ProgressBar, Rect, RichText, Ui, vec2};
+use lucide_icons::Icon;
+
+use super::{theme, widgets};
+use crate::editor::{Notice, OpenMap};
+
+const CONFIRMATION_SECONDS: f64 = 3.0;
+/// Work that is over sooner needs no word.
+const PATIENCE_SECONDS: f64 = 0.4;
+const WIDEST: f32 = 560.0;
+
+#[derive(Default)]
+pub(super) struct Notices {
+    /// The latest, and when it came.
+    current: Option<(Notice, f64)>,
+    busy_since: Option<f64>,
+}
+
+impl Notices {
+    pub fn show(&mut self, ctx: &egui::Context, view: Rect, map: &mut OpenMap) {
+        let now = ctx.time();
+        self.current = map.notices.drain(..).next_back().map(|notice| (notice, now)).or(self.current.take());
+        self.current.take_if(|(notice, since)| {
+            matches!(notice, Notice::Done(_)) && now - *since > CONFIRMATION_SECONDS
+        });
+        self.busy_since = map.long_work().map(|_| self.busy_since.unwrap_or(now));
+        if self.busy_since.is_some() || matches!(self.current, Some((Notice::Done(_), _))) {
+            ctx.request_repaint_after(Duration::from_secs_f64(PATIENCE_SECONDS));
+        }
+        let place = |name: &str, row: f32| {
+            Area::new(Id::unique(name))
+                .pivot(Align2::CENTER_TOP)
+                .fixed_pos(view.center_top() + vec2(0.0, 14.0 + row))
+                .fade_in(false)
+        };
+        let width = WIDEST.min(view.width() - 60.0);
+        let mut row = 0.0;
+        let mut card = |name: &str, contents: &mut dyn FnMut(&mut Ui)| {
+            let shown =
+                place(name, row).show(ctx, |ui| theme::card().show(ui, |ui| ui.horizontal_top(contents)));
+            row += shown.response.rect.height() + theme::GAP;
+        };
+        match self.current.clone() {
+            Some((Notice::Done(text), _)) => card("done", &mut |ui| {
+                ui.label(widgets::icon(Icon::Check, 16.0).color(theme::SUCCESS));
+                ui.add(egui::Label::new(&text).extend());
+            }),
+            Some((Notice::Failed { doing, cause }, _)) => card("failed", &mut |ui| {
+                warning(ui, doing, &cause, width);
+                if widgets::icon_button(ui, Icon::X, "Dismiss", false).on_hover_text("Dismiss").clicked() {
+                    self.current = None;
+                }
+            }),
+            None => {}
+        }
+        let damage: Vec<String> = map.shown().all_damage().map(ToString::to_string).collect();
+        if let Some(first) = damage.first() {
+            let title = match damage.len() {
+                1 => "The striped tile cannot be read; its file is left as it is".to_owned(),
+                count => {
+                    format!("The {count} striped tiles cannot be read; their files are left as they are")
+                }
+            };
+            card("damage", &mut |ui| warning(ui, &title, first, width));
+        }
+        if let Some((doing, share)) =
+            map.long_work().filter(|_| self.busy_since.is_some_and(|since| now - since > PATIENCE_SECONDS))
+        {
+            card("work", &mut |ui| {
+                ui.add(egui::Label::new(format!("{doing}…")).extend());
+                let Some(share) = share else { return drop(ui.spinner()) };
+                ui.add(ProgressBar::new(share).desired_width(180.0).show_percentage());
+                if ui.button("Stop").on_hover_text("Keep the map that is open").clicked() {
+                    map.cancel_long_work();
+                }
+            });
+        }
+    }
+}
+
+fn warning(ui: &mut Ui, title: &str, cause: &str, width: f32) {
+    ui.label(widgets::icon(Icon::TriangleAlert, 17.0).color(theme::DANGER));
+    ui.vertical(|ui| {
+        ui.set_width(width - 80.0);
+        ui.label(RichText::new(title).color(Color32::WHITE));
+        ui.add(egui::Label::new(RichText::new(cause).weak()).wrap().selectable(true));
+    });
+}

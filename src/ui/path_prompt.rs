@@ -1,0 +1,168 @@
+//! Asking for a path: through the system's dialog, or typed where there is none.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use egui::{Key, TextEdit, Ui};
+
+use super::{theme, widgets};
+use crate::error::{Result, ensure};
+use crate::store::Document;
+
+/// rfd answers "none" both for Cancel and where there is no dialog; nobody cancels this quickly.
+const QUICKEST_CANCEL: Duration = Duration::from_millis(500);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    Open,
+    SaveAs,
+    SaveHistory,
+}
+
+impl Purpose {
+    /// The title, what to type, and the button.
+    fn words(self) -> [&'static str; 3] {
+        match self {
+            Self::Open => ["Open Map", "The map's folder", "Open"],
+            Self::SaveAs => ["Save Map As", "A new folder for the map", "Save"],
+            Self::SaveHistory => ["Save History as Script", "The script's file", "Save"],
+        }
+    }
+}
+
+pub(super) enum Answer {
+    Chosen(PathBuf),
+    Cancelled,
+}
+
+pub(super) struct PathPrompt {
+    pub purpose: Purpose,
+    /// The system's dialog while it is open: what it chose, and how long that took.
+    system: Option<Receiver<(Option<PathBuf>, Duration)>>,
+    /// The folder that relative paths start from.
+    folder: PathBuf,
+    typed: String,
+    is_new: bool,
+    problem: Option<String>,
+    /// A file that the user has been told will be replaced.
+    warned_of: Option<PathBuf>,
+}
+
+impl PathPrompt {
+    pub fn new(
+        ctx: &egui::Context,
+        purpose: Purpose,
+        folder: PathBuf,
+        name: &str,
+        uses_system_dialog: bool,
+    ) -> Self {
+        let system = uses_system_dialog.then(|| open_system_dialog(ctx.clone(), purpose, &folder, name));
+        Self {
+            purpose,
+            system,
+            typed: folder.join(name).display().to_string(),
+            folder,
+            is_new: true,
+            problem: None,
+            warned_of: None,
+        }
+    }
+
+    pub fn show(&mut self, ctx: &egui::Context) -> Option<Answer> {
+        if let Some((chosen, took)) = self.system.as_ref().and_then(|system| system.try_recv().ok()) {
+            self.system = None;
+            match chosen {
+                Some(path) => return Some(Answer::Chosen(path)),
+                None if took > QUICKEST_CANCEL => return Some(Answer::Cancelled),
+                None => {}
+            }
+        }
+        let [title, ..] = self.purpose.words();
+        let contents = |ui: &mut Ui| if self.system.is_some() { self.waiting(ui) } else { self.typing(ui) };
+        let (answer, escaped) = widgets::dialog(ctx, title, theme::DIALOG_WIDTH + 100.0, contents);
+        answer.or(escaped.then_some(Answer::Cancelled))
+    }
+
+    fn waiting(&mut self, ui: &mut Ui) -> Option<Answer> {
+        ui.weak("Choose in the file dialog.");
+        widgets::from_right(ui, |ui| {
+            if ui.button("Type a Path Instead").clicked() {
+                self.system = None;
+            }
+            ui.button("Cancel").clicked().then_some(Answer::Cancelled)
+        })
+    }
+
+    fn typing(&mut self, ui: &mut Ui) -> Option<Answer> {
+        let [_, asked_for, verb] = self.purpose.words();
+        ui.weak(asked_for);
+        let field = ui
+            .add(TextEdit::singleline(&mut self.typed).desired_width(f32::INFINITY).margin(6))
+            .accessible_name("Path");
+        let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        // The first frame of a dialog only measures it, and cannot take the focus.
+        if (self.is_new && !ui.is_sizing_pass()) || entered {
+            self.is_new = false;
+            field.request_focus();
+        }
+        if let Some(problem) = &self.problem {
+            ui.colored_label(theme::DANGER, problem);
+        }
+        ui.add_space(4.0);
+        widgets::from_right(ui, |ui| {
+            if ui.add(widgets::primary_button(verb)).clicked() || entered {
+                match self.typed_path() {
+                    Ok(path) => return Some(Answer::Chosen(path)),
+                    Err(problem) => self.problem = Some(problem.to_string()),
+                }
+            }
+            ui.button("Cancel").clicked().then_some(Answer::Cancelled)
+        })
+    }
+
+    fn typed_path(&mut self) -> Result<PathBuf> {
+        // Explorer's "Copy as path" adds quotes.
+        let typed = Path::new(self.typed.trim().trim_matches('"'));
+        ensure!(!typed.as_os_str().is_empty(), "Type a path.");
+        let path = match (typed.strip_prefix("~"), std::env::home_dir()) {
+            (Ok(rest), Some(home)) => home.join(rest),
+            _ => self.folder.join(typed),
+        };
+        match self.purpose {
+            Purpose::Open => drop(Document::open(&path)?),
+            Purpose::SaveAs => Document::require_vacant(&path)?,
+            Purpose::SaveHistory => {
+                let is_agreed =
+                    !path.exists() || self.warned_of.replace(path.clone()).as_ref() == Some(&path);
+                ensure!(is_agreed, "{} exists. Save again to replace it.", path.display());
+            }
+        }
+        Ok(path)
+    }
+}
+
+/// On its own thread, so that the window goes on drawing.
+fn open_system_dialog(
+    ctx: egui::Context,
+    purpose: Purpose,
+    folder: &Path,
+    name: &str,
+) -> Receiver<(Option<PathBuf>, Duration)> {
+    let dialog =
+        rfd::FileDialog::new().set_title(purpose.words()[0]).set_directory(folder).set_file_name(name);
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || {
+        let opened = Instant::now();
+        let chosen = match purpose {
+            Purpose::Open => dialog.pick_folder(),
+            Purpose::SaveAs => dialog.save_file(),
+            Purpose::SaveHistory => dialog.add_filter("Edit script", &["ron"]).save_file(),
+        };
+        if sender.send((chosen, opened.elapsed())).is_ok() {
+            ctx.request_repaint();
+        }
+    });
+    receiver
+}

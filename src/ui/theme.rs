@@ -1,0 +1,90 @@
+//! The one table of design tokens, and the egui style made from it.
+
+use egui::{
+    Color32, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Frame, Margin, Shadow, Stroke,
+    TextStyle, vec2,
+};
+
+pub(super) const BAR: Color32 = Color32::from_rgb(0x15, 0x16, 0x19);
+pub(super) const PANEL: Color32 = Color32::from_rgb(0x1d, 0x1f, 0x23);
+pub(super) const FIELD: Color32 = Color32::from_rgb(0x12, 0x13, 0x16);
+pub(super) const CONTROL: Color32 = Color32::from_rgb(0x2d, 0x30, 0x36);
+pub(super) const HOVER: Color32 = Color32::from_rgb(0x3b, 0x3f, 0x47);
+pub(super) const LINE: Color32 = Color32::from_rgb(0x2c, 0x2f, 0x35);
+pub(super) const TEXT: Color32 = Color32::from_rgb(0xe2, 0xe4, 0xe9);
+pub(super) const MUTED: Color32 = Color32::from_rgb(0x98, 0x9d, 0xa8);
+pub(super) const ACCENT: Color32 = Color32::from_rgb(0xff, 0x8a, 0x3d);
+pub(super) const ACCENT_FILL: Color32 = Color32::from_rgb(0x6b, 0x39, 0x1b);
+pub(super) const DANGER: Color32 = Color32::from_rgb(0xff, 0x6f, 0x6f);
+pub(super) const SUCCESS: Color32 = Color32::from_rgb(0x7f, 0xd6, 0x9a);
+/// Stands out against both lava and land.
+pub(super) const SELECTION: Color32 = Color32::from_rgb(0x6f, 0xd8, 0xff);
+pub(super) const HALO: Color32 = Color32::from_black_alpha(110);
+
+pub(super) const RADIUS: CornerRadius = CornerRadius::same(5);
+pub(super) const GAP: f32 = 8.0;
+pub(super) const ROW: f32 = 22.0;
+pub(super) const TOOLBAR_WIDTH: f32 = 62.0;
+pub(super) const SETTINGS_WIDTH: f32 = 268.0;
+pub(super) const DIALOG_WIDTH: f32 = 420.0;
+
+pub(super) fn icon_font(size: f32) -> FontId {
+    FontId::new(size, FontFamily::Name("icons".into()))
+}
+
+pub(super) fn panel(fill: Color32, across: i8, down: i8) -> Frame {
+    Frame::NONE.fill(fill).inner_margin(Margin::symmetric(across, down))
+}
+
+/// For what floats over the view.
+pub(super) fn card() -> Frame {
+    let shadow = Shadow { offset: [0, 4], blur: 16, spread: 0, color: HALO };
+    panel(PANEL, 16, 12).corner_radius(8).stroke(Stroke::new(1.0, HOVER)).shadow(shadow)
+}
+
+/// Takes effect from the next frame.
+pub(super) fn install(ctx: &egui::Context) {
+    let mut fonts = FontDefinitions::default();
+    fonts.font_data.insert("icons".into(), FontData::from_static(lucide_icons::LUCIDE_FONT_BYTES).into());
+    let with_text_behind =
+        [vec!["icons".to_owned()], fonts.families[&FontFamily::Proportional].clone()].concat();
+    fonts.families.insert(icon_font(0.0).family, with_text_behind);
+    ctx.set_fonts(fonts);
+    ctx.set_theme(egui::Theme::Dark);
+    ctx.all_styles_mut(restyle);
+}
+
+fn restyle(style: &mut egui::Style) {
+    let sizes = [
+        (TextStyle::Small, 11.0),
+        (TextStyle::Body, 13.5),
+        (TextStyle::Button, 13.5),
+        (TextStyle::Heading, 17.0),
+    ];
+    style.text_styles.extend(sizes.map(|(text, size)| (text, FontId::proportional(size))));
+    style.interaction.selectable_labels = false;
+    // Fades would stutter at a software adapter's frame rate.
+    style.animation_time = 0.0;
+    style.spacing.item_spacing = vec2(GAP, 6.0);
+    style.spacing.button_padding = vec2(9.0, 3.0);
+    style.spacing.interact_size.y = ROW;
+
+    let visuals = &mut style.visuals;
+    (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, FIELD);
+    (visuals.window_stroke, visuals.weak_text_color) = (Stroke::new(1.0, HOVER), Some(MUTED));
+    (visuals.selection.bg_fill, visuals.selection.stroke) = (ACCENT_FILL, Stroke::new(1.0, Color32::WHITE));
+    visuals.slider_trailing_fill = true;
+    let widgets = &mut visuals.widgets;
+    let states = [
+        (&mut widgets.noninteractive, PANEL),
+        (&mut widgets.inactive, CONTROL),
+        (&mut widgets.hovered, HOVER),
+        (&mut widgets.active, HOVER),
+        (&mut widgets.open, CONTROL),
+    ];
+    for (state, fill) in states {
+        (state.bg_fill, state.weak_bg_fill, state.corner_radius, state.expansion) = (fill, fill, RADIUS, 0.0);
+        (state.fg_stroke.color, state.bg_stroke) = (TEXT, Stroke::NONE);
+    }
+    widgets.noninteractive.bg_stroke = Stroke::new(1.0, LINE);
+}

@@ -1,0 +1,128 @@
+//! The view of the map: its input goes to the editor, and the editor's lines are drawn over it.
+
+use egui::{Color32, CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, Rect, Sense, Shape, Stroke, Ui};
+use glam::Vec2;
+
+use super::keys::Keys;
+use super::theme;
+use crate::editor::{Button, Command, Editor, Input, Mark};
+
+/// A frame's events are taken to be spread over the time since the last frame, up to this long.
+const LONGEST_FRAME: f64 = 0.2;
+const POINTS_PER_NOTCH: f32 = 50.0;
+
+pub(super) struct Viewport {
+    pub rect: Rect,
+    keys: Keys,
+    modifiers: egui::Modifiers,
+    last_frame: f64,
+}
+
+impl Default for Viewport {
+    fn default() -> Self {
+        Self { rect: Rect::ZERO, keys: Keys::default(), modifiers: egui::Modifiers::NONE, last_frame: 0.0 }
+    }
+}
+
+impl Viewport {
+    /// Passes on the frame's input in order. The commands among it go to `perform`.
+    /// While a menu or a dialog is open, or text is being typed, the view `is_covered`.
+    pub fn take_input(
+        &mut self,
+        ctx: &egui::Context,
+        editor: &mut Editor,
+        is_covered: bool,
+        mut perform: impl FnMut(&mut Editor, Command),
+    ) {
+        let (events, now, modifiers) = ctx.input(|input| (input.events.clone(), input.time, input.modifiers));
+        let began = std::mem::replace(&mut self.last_frame, now).max(now - LONGEST_FRAME);
+        let takes_keys = !is_covered && !ctx.text_edit_focused();
+        for (number, event) in (1..).zip(&events) {
+            let when = began + (now - began) * f64::from(number) / events.len() as f64;
+            if let Event::ModifiersChanged(modifiers)
+            | Event::PointerButton { modifiers, .. }
+            | Event::MouseWheel { modifiers, .. } = *event
+            {
+                self.modifiers = modifiers;
+            }
+            editor.held = self.keys.held(self.modifiers);
+            match *event {
+                Event::PointerMoved(to) => editor.input(self.moved(ctx, to, editor, is_covered), when),
+                Event::PointerGone => editor.input(Input::Leave, when),
+                Event::PointerButton { pos, button, pressed, .. } => {
+                    editor.input(self.moved(ctx, pos, editor, is_covered), when);
+                    let input = button_of(button).map(if pressed { Input::Press } else { Input::Release });
+                    input.into_iter().for_each(|input| editor.input(input, when));
+                }
+                Event::MouseWheel { unit, delta, .. } => {
+                    // Some systems turn the wheel sideways while Shift is held.
+                    let turned = delta.y + if self.modifiers.shift { delta.x } else { 0.0 };
+                    editor.input(
+                        Input::Wheel(if unit == MouseWheelUnit::Point {
+                            turned / POINTS_PER_NOTCH
+                        } else {
+                            turned
+                        }),
+                        when,
+                    );
+                }
+                // The releases will go to another window.
+                Event::WindowFocused(false) => {
+                    self.keys.release_all();
+                    editor.finish_gesture();
+                }
+                _ if takes_keys => {
+                    self.keys.command_for(event).into_iter().for_each(|command| perform(editor, command))
+                }
+                _ => self.keys.release_all(),
+            }
+        }
+        self.modifiers = modifiers;
+        editor.held = self.keys.held(modifiers);
+        editor.update(now);
+    }
+
+    fn moved(&self, ctx: &egui::Context, to: Pos2, editor: &Editor, is_covered: bool) -> Input {
+        let is_on_top = ctx.layer_id_at(to).is_none_or(|layer| layer.order == egui::Order::Background);
+        if editor.is_dragging() || (self.rect.contains(to) && is_on_top && !is_covered) {
+            Input::Move(Vec2::new(to.x - self.rect.left(), to.y - self.rect.top()))
+        } else {
+            Input::Leave
+        }
+    }
+
+    /// Takes the room that the panels left. The renderer draws there, under egui.
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
+        self.rect = ui.available_rect_before_wrap();
+        editor.view_size = Vec2::new(self.rect.width(), self.rect.height()).max(Vec2::ONE);
+        let is_navigating = editor.held.space || editor.held.alt;
+        ui.allocate_rect(self.rect, Sense::hover()).on_hover_cursor(if is_navigating {
+            CursorIcon::Grab
+        } else {
+            CursorIcon::Crosshair
+        });
+        let painter = ui.painter_at(self.rect);
+        for (mark, points) in editor.overlay() {
+            let (width, colour) = match mark {
+                Mark::BrushEdge => (1.6, Color32::WHITE),
+                Mark::BrushCore => (1.0, Color32::from_white_alpha(150)),
+                Mark::Outline => (1.0, Color32::from_white_alpha(170)),
+                Mark::HoveredOutline => (2.0, Color32::WHITE),
+                Mark::SelectedOutline => (2.0, theme::SELECTION),
+            };
+            let points: Vec<Pos2> =
+                points.iter().map(|point| self.rect.min + egui::vec2(point.x, point.y)).collect();
+            painter.add(Shape::line(points.clone(), Stroke::new(width + 2.0, theme::HALO)));
+            painter.add(Shape::line(points, Stroke::new(width, colour)));
+        }
+    }
+}
+
+fn button_of(button: PointerButton) -> Option<Button> {
+    match button {
+        PointerButton::Primary => Some(Button::Left),
+        PointerButton::Middle => Some(Button::Middle),
+        PointerButton::Secondary => Some(Button::Right),
+        PointerButton::Extra1 | PointerButton::Extra2 => None,
+    }
+}

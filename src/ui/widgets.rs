@@ -1,0 +1,226 @@
+//! The controls that the panels share.
+
+use std::ops::RangeInclusive;
+
+use egui::accesskit::Role;
+use egui::{
+    Align, Align2, Button, Color32, DragValue, Layout, Mesh, Rect, Response, RichText, Sense, Stroke, Ui,
+    WidgetInfo, pos2, vec2,
+};
+use lucide_icons::Icon;
+
+use super::theme::{self, ROW};
+use crate::world::MAX_HEIGHT;
+
+pub(super) fn icon(icon: Icon, size: f32) -> RichText {
+    RichText::new(icon.unicode()).font(theme::icon_font(size))
+}
+
+pub(super) fn icon_button(ui: &mut Ui, glyph: Icon, name: &str, is_on: bool) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(ROW + 4.0, ROW), Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), name));
+    let fill = if is_on { theme::ACCENT_FILL } else { ui.style().interact(&response).bg_fill };
+    ui.painter().rect_filled(rect, theme::RADIUS, fill);
+    ui.painter().text(
+        rect.center(),
+        Align2::CENTER_CENTER,
+        glyph.unicode(),
+        theme::icon_font(14.0),
+        theme::TEXT,
+    );
+    response
+}
+
+pub(super) fn primary_button(text: &str) -> Button<'static> {
+    Button::new(RichText::new(text).color(Color32::WHITE))
+        .fill(theme::ACCENT_FILL)
+        .stroke(Stroke::new(1.0, theme::ACCENT))
+}
+
+pub(super) fn caption(ui: &mut Ui, text: &str) {
+    ui.label(RichText::new(text.to_uppercase()).small().extra_letter_spacing(1.0).color(theme::MUTED));
+}
+
+pub(super) fn section(ui: &mut Ui, title: &str) {
+    ui.add_space(2.0);
+    ui.separator();
+    caption(ui, title);
+}
+
+/// A row whose contents run from the right.
+pub(super) fn from_right<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.allocate_ui_with_layout(
+        vec2(ui.available_width(), ROW),
+        Layout::right_to_left(Align::Center),
+        contents,
+    )
+    .inner
+}
+
+/// One of a few, side by side. Each choice has a name and a tooltip. Returns whether it changed.
+pub(super) fn choice<T: PartialEq + Copy>(ui: &mut Ui, value: &mut T, choices: &[(T, &str, &str)]) -> bool {
+    const SEAM: f32 = 3.0;
+    let (before, width) = (*value, (ui.available_width() + SEAM) / choices.len() as f32 - SEAM);
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = SEAM;
+        for &(choice, name, tip) in choices {
+            if ui
+                .add_sized([width.floor(), ROW + 2.0], Button::new(name).selected(*value == choice))
+                .on_hover_text(tip)
+                .clicked()
+            {
+                *value = choice;
+            }
+        }
+    });
+    before != *value
+}
+
+/// Fills a rectangle from left to right with the colours from 0 to 1.
+pub(super) fn gradient(ui: &Ui, rect: Rect, colour_at: impl Fn(f32) -> Color32) {
+    let (columns, mut mesh) = ((rect.width() / 2.0).max(1.0) as u32, Mesh::default());
+    for column in 0..=columns {
+        let share = column as f32 / columns as f32;
+        [rect.top(), rect.bottom()].into_iter().for_each(|y| {
+            mesh.colored_vertex(pos2(rect.lerp_inside(vec2(share, 0.0)).x, y), colour_at(share))
+        });
+        if let Some(previous) = (2 * column).checked_sub(2) {
+            mesh.add_triangle(previous, previous + 1, previous + 2);
+            mesh.add_triangle(previous + 1, previous + 2, previous + 3);
+        }
+    }
+    ui.painter().add(mesh);
+}
+
+/// A rail with a knob at `share`, from 0 to 1. It is coloured by `colour_at`, or else filled up to the knob.
+pub(super) fn rail(
+    ui: &mut Ui,
+    name: &str,
+    width: f32,
+    share: &mut f32,
+    colour_at: Option<&dyn Fn(f32) -> Color32>,
+) -> Response {
+    const KNOB: f32 = 6.0;
+    let (rect, mut response) =
+        ui.allocate_exact_size(vec2(width, 2.0 * KNOB + 4.0), Sense::CLICK | Sense::DRAG);
+    let span = rect.x_range().shrink(KNOB);
+    if let Some(pointer) = response.interact_pointer_pos() {
+        *share = egui::remap_clamp(pointer.x, span, 0.0..=1.0);
+        response.mark_changed();
+    }
+    response.widget_info(|| WidgetInfo::slider(ui.is_enabled(), (*share).into(), name));
+    let (knob, painter) = (pos2(egui::lerp(span, share.clamp(0.0, 1.0)), rect.center().y), ui.painter());
+    if let Some(colour_at) = colour_at {
+        gradient(ui, rect.shrink2(vec2(KNOB, 4.0)), colour_at);
+    } else {
+        let track = rect.shrink2(vec2(0.0, KNOB));
+        painter.rect_filled(track, theme::RADIUS, theme::CONTROL);
+        painter.rect_filled(track.with_max_x(knob.x), theme::RADIUS, theme::ACCENT);
+    }
+    let fill = if response.hovered() || response.dragged() { Color32::WHITE } else { theme::TEXT };
+    painter.circle(knob, KNOB, fill, Stroke::new(1.0, theme::FIELD));
+    response
+}
+
+/// A number with its name and unit, to drag or to type.
+pub(super) struct Number<'a> {
+    name: &'a str,
+    unit: &'a str,
+    range: RangeInclusive<f32>,
+    tip: &'a str,
+    /// From the value to what is shown.
+    scale: f32,
+    decimals: usize,
+    is_logarithmic: bool,
+}
+
+impl<'a> Number<'a> {
+    pub fn whole(name: &'a str, unit: &'a str, range: RangeInclusive<f32>, tip: &'a str) -> Self {
+        Self { name, unit, range, tip, scale: 1.0, decimals: 0, is_logarithmic: false }
+    }
+
+    pub fn share(name: &'a str, range: RangeInclusive<f32>, tip: &'a str) -> Self {
+        Self { scale: 100.0, ..Self::whole(name, " %", range, tip) }
+    }
+
+    /// A length, with as much of the rail for small values as for large ones.
+    pub fn length(name: &'a str, range: RangeInclusive<f32>, tip: &'a str) -> Self {
+        Self { decimals: 1, is_logarithmic: true, ..Self::whole(name, " m", range, tip) }
+    }
+
+    pub fn height(name: &'a str, tip: &'a str) -> Self {
+        Self { decimals: 2, ..Self::whole(name, " m", -MAX_HEIGHT..=MAX_HEIGHT, tip) }
+    }
+
+    /// The value alone. Returns whether it changed.
+    pub fn field(&self, ui: &mut Ui, value: &mut f32) -> bool {
+        let mut shown = f64::from(*value * self.scale);
+        let speed = if self.is_logarithmic { shown / 100.0 } else { 0.25 };
+        let field = DragValue::new(&mut shown)
+            .range(self.range.start() * self.scale..=self.range.end() * self.scale)
+            .clamp_existing_to_range(false)
+            .fixed_decimals(self.decimals)
+            .suffix(self.unit)
+            .speed(speed)
+            .update_while_editing(false);
+        let changed =
+            ui.add_sized([72.0, ROW], field).accessible_name(self.name).on_hover_text(self.tip).changed()
+                && shown.is_finite();
+        if changed {
+            *value = (shown as f32 / self.scale).clamp(*self.range.start(), *self.range.end());
+        }
+        changed
+    }
+
+    /// The name and the value.
+    pub fn row(&self, ui: &mut Ui, value: &mut f32) -> bool {
+        let row = ui.horizontal(|ui| {
+            ui.label(self.name).on_hover_text(self.tip);
+            from_right(ui, |ui| self.field(ui, value))
+        });
+        row.inner
+    }
+
+    /// The name and the value, over a rail.
+    pub fn slider(&self, ui: &mut Ui, value: &mut f32) -> bool {
+        let typed = self.row(ui, value);
+        ui.add_space(-5.0);
+        let along = |value: f32| if self.is_logarithmic { value.ln() } else { value };
+        let ends = along(*self.range.start())..=along(*self.range.end());
+        let mut share = egui::remap(along(*value), ends.clone(), 0.0..=1.0);
+        let dragged = rail(ui, &format!("{} slider", self.name), ui.available_width(), &mut share, None)
+            .on_hover_text(self.tip)
+            .changed();
+        if dragged {
+            let (exact, steps) = (egui::lerp(ends, share), self.scale * 10_f32.powi(self.decimals as i32));
+            *value = (if self.is_logarithmic { exact.exp() } else { exact } * steps).round() / steps;
+        }
+        typed || dragged
+    }
+}
+
+/// A checkbox for a setting that may be absent. Returns whether it changed.
+pub(super) fn optional<T>(ui: &mut Ui, name: &str, tip: &str, value: &mut Option<T>, initial: T) -> bool {
+    let mut is_on = value.is_some();
+    let changed = ui.checkbox(&mut is_on, name).on_hover_text(tip).changed();
+    if changed {
+        *value = is_on.then_some(initial);
+    }
+    changed
+}
+
+/// A titled dialog over everything else. Returns what its contents return, and whether Escape was pressed.
+pub(super) fn dialog<R>(
+    ctx: &egui::Context,
+    title: &str,
+    width: f32,
+    contents: impl FnOnce(&mut Ui) -> R,
+) -> (R, bool) {
+    let modal = egui::Modal::new(egui::Id::unique(title)).frame(theme::card()).show(ctx, |ui| {
+        ui.set_width(width);
+        ui.heading(title);
+        ui.add_space(4.0);
+        contents(ui)
+    });
+    (modal.inner, ctx.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Escape)))
+}
