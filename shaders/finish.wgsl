@@ -1,7 +1,7 @@
 // Bloom and tone mapping: from light to the pixels of a screen.
 
-const EXPOSURE = 0.78;
-const BLOOM = 0.085;
+const EXPOSURE = 0.6;
+const BLOOM = 0.055;
 
 @group(0) @binding(0) var source: texture_2d<f32>;
 @group(0) @binding(1) var clamped: sampler;

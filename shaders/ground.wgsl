@@ -35,17 +35,19 @@ fn shade_ground(point: GroundPoint) -> @location(0) vec4f {
     let weights_at = (point.block * (side + 1.0) + clamp(point.within, vec2f(0.0), vec2f(side)) + 0.5) / vec2f(textureDimensions(weights));
     var surface = painted_surface(Splat(weights_at, point.level_and_materials.y, point.palette), point.place, shape.xyz);
     // Hollows are damp and see less sky; crests are worn pale.
-    surface.albedo *= 1.0 - 0.4 * shape.w;
+    surface.albedo *= 1.0 - 0.3 * shape.w;
     surface.openness = saturate(1.0 - 0.8 * shape.w);
 
     let shore = shore_at(point.place.xy);
     let pixel_metres = length(fwidth(point.place.xy));
-    let lava = saturate(0.5 + shore.lava_on_ground / min(pixel_metres, 4.0));
-    let nearness = saturate(1.0 + shore.any_lava / SHORE_REACH);
-    let reflectance = 0.03 + 0.6 * dot(surface.albedo, vec3f(0.4, 0.4, 0.2));
-    let glow = reflectance * (0.35 * pow(nearness, 2.5) + pow(nearness, 9.0)) * (1.5 - surface.normal.z);
-    let scorched = 0.85 * smoothstep(-2.5, 0.0, shore.any_lava);
+    // Lava creeps a little further between stones and tufts, so that its edge is no clean curve.
+    let ragged = 0.5 - surface.height;
+    let lava = saturate(0.5 + (shore.lava_on_ground + 0.6 * ragged) / clamp(pixel_metres, 0.05, 4.0));
+    let scorched = 0.93 * smoothstep(-3.2, -0.3, shore.any_lava + 3.0 * ragged);
     surface.albedo = mix(surface.albedo, crust(shape.xyz).albedo, max(lava, scorched));
+    let nearness = saturate(1.0 + shore.any_lava / SHORE_REACH);
+    let reflectance = 0.008 + 0.8 * dot(surface.albedo, vec3f(0.5, 0.3, 0.2));
+    let glow = reflectance * nearness * nearness * (0.5 + nearness * nearness) * (1.3 - surface.normal.z);
     surface.normal = normalize(mix(surface.normal, shape.xyz, lava));
     surface.roughness = mix(surface.roughness, crust(shape.xyz).roughness, lava);
 

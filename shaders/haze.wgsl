@@ -1,10 +1,10 @@
 // The air between the eye and the land.
 
-const SUNLIGHT = vec3f(4.3, 3.25, 2.25);
-const HAZE = vec3f(0.40, 0.47, 0.60);
+const SUNLIGHT = vec3f(4.1, 3.15, 2.3);
+const HAZE = vec3f(0.50, 0.60, 0.80);
 const SUNLIT_HAZE = vec3f(1.15, 0.78, 0.48);
 // The metres of air that take two thirds of the light.
-const VISIBILITY = 5200.0;
+const VISIBILITY = 7000.0;
 
 fn haze_colour(direction: vec3f) -> vec3f {
     let sunward = 0.5 + 0.5 * dot(direction, frame.sun);

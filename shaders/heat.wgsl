@@ -99,6 +99,7 @@ struct Lava {
 fn lava_at(place: vec2f, shore: f32, pixel_metres: f32, wanted: bool) -> Lava {
     var bent = place;
     var currents = 0.0;
+    var eddies = 0.0;
     var grain = 0.0;
     var gradient = vec2f(0.0);
     var octave = 0u;
@@ -108,8 +109,9 @@ fn lava_at(place: vec2f, shore: f32, pixel_metres: f32, wanted: bool) -> Lava {
         let noise = simplex(anchor, bent) * (1.0 - smoothstep(0.15, 0.4, cells_per_pixel));
         let broad = octave < 2u;
         // Moving along the noise's contours swirls the finer octaves, and the crust, without tearing them.
-        bent += vec2f(-noise.y, noise.x) * select(0.016, 0.034, broad) / anchor.cells_per_metre;
-        currents += noise.z * exp2(-0.8 * f32(octave));
+        bent += vec2f(-noise.y, noise.x) * select(0.016, 0.026, broad) / anchor.cells_per_metre;
+        currents += select(0.0, noise.z * exp2(-1.3 * f32(octave)), broad);
+        eddies += select(0.0, noise.z, octave == 1u || octave == 2u);
         grain += select(noise.z * exp2(1.0 - 0.5 * f32(octave)), 0.0, broad);
         gradient += select(noise.xy * 0.075, vec2f(0.0), broad);
         octave++;
@@ -118,13 +120,22 @@ fn lava_at(place: vec2f, shore: f32, pixel_metres: f32, wanted: bool) -> Lava {
     let plate = plate_at(flow.crusts[0], bent, wanted);
     let flake = plate_at(flow.crusts[1], bent, wanted);
 
-    let warmth = smoothstep(-0.2, 3.5, shore + 0.5 * grain);
-    let melt = smoothstep(-0.75, 1.0, currents + 0.35 * (plate.random.z - 0.5)) * mix(0.25, 1.0, warmth);
-    let rift = in_crack(plate.margin, 0.07 + 2.6 * melt * melt * melt, pixel_metres);
-    let hairline = in_crack(flake.margin, 0.02 + 0.42 * melt * melt * melt, pixel_metres) * smoothstep(0.1, 0.75, melt);
-    let through_crust = (0.05 + 0.34 * melt * melt) * (0.5 + exp(-plate.margin * 1.3)) * (1.0 + 0.4 * grain);
-    let open = max(rift, 0.8 * hairline);
-    let molten = 0.6 + 0.3 * melt + 0.11 * grain;
+    // The very edge has cooled. Just inside it the crust is torn open, as in real lava lakes.
+    let inside = shore + 0.35 * grain;
+    let warmth = smoothstep(-0.2, 1.2, inside);
+    let torn = 1.0 - smoothstep(3.0, 15.0, inside);
+    // Streams wind along the broadest noise's zero line.
+    let stream = 1.0 - smoothstep(0.02, 0.42, abs(currents));
+    let stirred = max(0.34 + 0.56 * stream, 0.34 + 0.42 * torn + 0.12 * stream);
+    let melt = saturate(stirred + 0.16 * eddies + 0.2 * (plate.random.z - 0.5)) * mix(0.45, 1.0, warmth);
+    let widening = melt * melt * melt * melt;
+    let rift = in_crack(plate.margin, 0.05 + 1.9 * widening + 3.0 * widening * widening * widening, pixel_metres);
+    let hairline = in_crack(flake.margin, 0.015 + 0.3 * widening, pixel_metres) * smoothstep(0.25, 0.8, melt);
+    let through_crust = (0.04 + 0.26 * widening) * (0.6 + exp(-plate.margin * 1.3)) * (1.0 + 0.5 * grain);
+    let open = max(rift, 0.72 * hairline);
+    // A thin skin forms even on open lava, and tears where the flakes would.
+    let skin = 1.0 - in_crack(flake.margin, 0.45, pixel_metres);
+    let molten = 0.56 + 0.23 * melt + 0.13 * grain + 0.07 * eddies - 0.13 * skin;
     let tilt = (plate.random.xy - 0.5) * 0.3 + (flake.random.xy - 0.5) * 0.35 * saturate(1.5 - pixel_metres);
     return Lava(saturate(mix(through_crust, molten, open) * mix(0.6, 1.0, warmth)), gradient + tilt);
 }
@@ -133,5 +144,5 @@ fn lava_at(place: vec2f, shore: f32, pixel_metres: f32, wanted: bool) -> Lava {
 fn lava_emission(heat: f32) -> vec3f {
     let stops = f32(textureDimensions(ramp).x);
     let colour = textureSampleLevel(ramp, ramp_sampler, vec2f((heat * (stops - 1.0) + 0.5) / stops, 0.5), 0.0).rgb;
-    return colour * (1.0 + 3.5 * heat * heat);
+    return colour * (1.0 + 4.0 * heat * heat);
 }

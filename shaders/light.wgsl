@@ -1,6 +1,6 @@
 // Sun, shadow and sky on a surface.
 
-const SKYLIGHT = vec3f(0.42, 0.55, 0.82);
+const SKYLIGHT = vec3f(0.52, 0.66, 0.95);
 const BOUNCED_LIGHT = vec3f(0.26, 0.21, 0.16);
 
 @group(1) @binding(1) var shadow_map: texture_depth_2d_array;
@@ -33,6 +33,8 @@ struct Surface {
     albedo: vec3f,
     normal: vec3f,
     roughness: f32,
+    // Of the texture, from 0 in its hollows to 1.
+    height: f32,
     // How much of the sky the land round it leaves.
     openness: f32,
 }
@@ -50,5 +52,5 @@ fn reflected_light(surface: Surface, place: vec3f, sunlit: f32) -> vec3f {
 
 // Lava as it would look cold. The lava pass adds its plates and its heat.
 fn crust(normal: vec3f) -> Surface {
-    return Surface(vec3f(0.022, 0.019, 0.018), normal, 0.85, 1.0);
+    return Surface(vec3f(0.017, 0.016, 0.016), normal, 0.9, 0.5, 1.0);
 }

@@ -13,6 +13,8 @@ const VARIATION_METRES = 512.0;
 const BRIGHTEST_DETAIL = 4.0;
 const STEEPEST_GRADIENT = 2.0;
 const SHIFTS = 9.0;
+// Reads a little finer than a pixel, which keeps ground seen at a low angle crisp.
+const SHARPEN = 0.65;
 
 struct Texel {
     colour: vec3f,
@@ -65,7 +67,7 @@ fn unrepeated(layer: u32, footprint: Footprint, metres: f32, noise: f32) -> Texe
 // The far texture gives the colour, and the near one its detail for as long as that can be seen.
 fn material_texel(material: u32, footprint: Footprint, noise: vec4f) -> Texel {
     let pixel_metres = sqrt(length(footprint.across) * length(footprint.down));
-    let detail = 1.0 - smoothstep(0.06, 0.2, pixel_metres);
+    let detail = 1.0 - smoothstep(0.05, 0.16, pixel_metres);
     var texel: Texel;
     var near = 0u;
     loop {
@@ -117,7 +119,7 @@ fn blend_materials(splat: Splat, footprint: Footprint) -> Texel {
         continuing { break if MATERIALS <= 4u || 4u * layer >= splat.materials; }
     }
     var blended = add_texel(Texel(), sum, 1.0 / total);
-    blended.colour *= (0.62 + 0.76 * noise.b) * (1.0 + (noise.a - 0.5) * vec3f(0.42, 0.08, -0.2));
+    blended.colour *= (0.62 + 0.76 * noise.b) * (1.0 + (noise.a - 0.5) * vec3f(0.55, 0.14, -0.1));
     return blended;
 }
 
@@ -131,8 +133,8 @@ fn projection_shares(normal: vec3f) -> vec3f {
 
 fn painted_surface(splat: Splat, place: vec3f, normal: vec3f) -> Surface {
     let at = place + frame.eye_in_textures;
-    let across = dpdx(place);
-    let down = dpdy(place);
+    let across = dpdx(place) * SHARPEN;
+    let down = dpdy(place) * SHARPEN;
     var left = select(vec3f(0.0, 0.0, 1.0), projection_shares(normal), TRIPLANAR);
     var sum = Texel();
     var gradient = vec3f(0.0);
@@ -147,5 +149,5 @@ fn painted_surface(splat: Splat, place: vec3f, normal: vec3f) -> Surface {
     }
     // Mikkelsen's surface gradient: only the part that lies along the ground bends its normal.
     let bent = normalize(normal - (gradient - normal * dot(gradient, normal)));
-    return Surface(sum.colour, bent, sum.roughness, 1.0);
+    return Surface(sum.colour, bent, sum.roughness, sum.height, 1.0);
 }

@@ -1,9 +1,9 @@
 // Whatever is not land: sky and thin cloud above the horizon, deepening haze below it.
 
-const ZENITH = vec3f(0.07, 0.17, 0.46);
+const ZENITH = vec3f(0.08, 0.2, 0.58);
 const DEPTHS = vec3f(0.085, 0.11, 0.165);
 const CLOUD_IN_SHADE = vec3f(0.42, 0.42, 0.52);
-const CLOUD_IN_SUN = vec3f(1.5, 1.12, 0.86);
+const CLOUD_IN_SUN = vec3f(2.0, 1.55, 1.25);
 
 fn cloud_density(at: vec2f) -> f32 {
     let broad = textureSample(variation, material_sampler, at).a;
@@ -23,6 +23,6 @@ fn shade_sky(screen: Screen) -> @location(0) vec4f {
     let density = cloud_density(overhead);
     // Cloud that thins towards the sun faces it.
     let facing = saturate(0.55 + 7.0 * (density - cloud_density(overhead + 0.006 * frame.sun.xy)));
-    let cover = smoothstep(0.5, 0.72, density) * smoothstep(0.0, 0.16, direction.z);
+    let cover = smoothstep(0.48, 0.68, density) * smoothstep(0.0, 0.1, direction.z);
     return vec4f(mix(colour, mix(CLOUD_IN_SHADE, CLOUD_IN_SUN, facing), 0.85 * cover), 0.0);
 }

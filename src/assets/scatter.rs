@@ -70,7 +70,7 @@ impl Canvas {
                     let index = field::index(at.as_ivec2());
                     self.raise(
                         index,
-                        ground[index] + 0.2 * metres * along.sqrt(),
+                        ground[index] + 0.07 * metres * along.sqrt(),
                         colour * (0.6 + 0.6 * along),
                         0.85,
                     );

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::dabs::{Dab, Tip, Track};
 use super::mask;
 use super::paint::Painter;
-use super::sculpt::Sculptor;
+use super::sculpt::{self, sculpt};
 use super::smooth::Smoother;
 use super::{Brush, Stroke, Transaction};
 use crate::error::Result;
@@ -22,10 +22,20 @@ pub(super) struct Exposure {
     /// For each sample, seconds at the brush's full strength.
     pub seconds: Vec<f32>,
     /// For each sample, how far the stroke's limits let it act; none where the stroke has no limits.
-    pub mask: Option<Vec<f32>>,
+    mask: Option<Vec<f32>>,
+    /// The shape that Noise or Gullies would give the patch, kept because it is slow to work out.
+    pub pattern: Option<Vec<f32>>,
 }
 
 impl Exposure {
+    pub fn new(stroke: &Stroke, patch: PatchCoord, before: Ground) -> Result<Self> {
+        Ok(Self {
+            seconds: vec![0.0; before.grid.step.patch_samples()],
+            mask: mask::of(stroke, patch, before)?,
+            pattern: sculpt::pattern(stroke, patch, before)?,
+        })
+    }
+
     /// For each sample, the `response` to its dose, within the limits.
     pub fn effect(&self, strength: f32, response: impl Fn(f32) -> f32) -> Vec<f32> {
         let mut effect: Vec<f32> = self.seconds.iter().map(|seconds| response(seconds * strength)).collect();
@@ -45,7 +55,7 @@ pub(super) fn saturating(dose: f32) -> f32 {
 pub(super) type Exposures = BTreeMap<PatchCoord, Exposure>;
 
 enum Effect {
-    Sculpt(Sculptor),
+    Sculpt,
     Paint(Painter),
     Smooth(Smoother),
 }
@@ -63,7 +73,7 @@ impl Brushwork {
         let effect = match &stroke.brush {
             Brush::Paint(material) => Effect::Paint(Painter::new(contents.materials.named(material)?.key)),
             Brush::Smooth => Effect::Smooth(Smoother::default()),
-            _ => Effect::Sculpt(Sculptor::default()),
+            _ => Effect::Sculpt,
         };
         let tip = Tip { grid: contents.grid(), radius: stroke.radius, hardness: stroke.hardness };
         Ok(Self { tip, effect, exposures: Exposures::new(), ticks_done: 0 })
@@ -89,14 +99,17 @@ impl Brushwork {
     ) -> Result<()> {
         let ticks = (self.ticks_done..until).map(|tick| track.dabs(tick, stroke.radius));
         self.ticks_done = self.ticks_done.max(until);
-        let (tip, exposures) = (self.tip, &mut self.exposures);
+        let (tip, exposures, before) = (self.tip, &mut self.exposures, transaction.before());
         match &mut self.effect {
-            Effect::Sculpt(sculptor) => {
-                let touched = expose(exposures, ticks.flatten(), tip, stroke, transaction.before())?;
-                sculptor.resolve(stroke, exposures, &touched, transaction)
+            Effect::Sculpt => {
+                let heights = |patch, exposure: &Exposure| {
+                    Ok((patch, sculpt(stroke, &before.heights(patch)?, exposure)))
+                };
+                let sculpted = expose(exposures, ticks.flatten(), tip, stroke, before, heights)?;
+                sculpted.into_iter().try_for_each(|(patch, heights)| transaction.set_heights(patch, heights))
             }
             Effect::Paint(painter) => {
-                let touched = expose(exposures, ticks.flatten(), tip, stroke, transaction.before())?;
+                let touched = expose(exposures, ticks.flatten(), tip, stroke, before, |patch, _| Ok(patch))?;
                 painter.resolve(stroke.strength, exposures, &touched, transaction)
             }
             Effect::Smooth(smoother) => smoother.run(ticks, tip, stroke, transaction),
@@ -104,14 +117,15 @@ impl Brushwork {
     }
 }
 
-/// Lays dabs on the patches that they reach, and returns those.
-fn expose(
+/// Lays dabs on the patches that they reach, and returns what `then` makes of each while it is in the cache.
+fn expose<T: Send>(
     exposures: &mut Exposures,
     dabs: impl Iterator<Item = Dab>,
     tip: Tip,
     stroke: &Stroke,
     before: Ground,
-) -> Result<Vec<PatchCoord>> {
+    then: impl Fn(PatchCoord, &Exposure) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
     let dabs: Vec<Dab> = dabs.collect();
     let mut by_patch: BTreeMap<PatchCoord, Vec<u32>> = BTreeMap::new();
     for (index, &dab) in dabs.iter().enumerate() {
@@ -122,14 +136,12 @@ fn expose(
     let exposed = jobs.into_par_iter().with_min_len(PATCHES_PER_JOB).map(|(patch, indices, so_far)| {
         let mut exposure = match so_far {
             Some(exposure) => exposure,
-            None => Exposure {
-                seconds: vec![0.0; tip.grid.step.patch_samples()],
-                mask: mask::of(stroke, patch, before)?,
-            },
+            None => Exposure::new(stroke, patch, before)?,
         };
         indices.iter().for_each(|&index| tip.expose(dabs[index as usize], patch, &mut exposure.seconds));
-        Ok((patch, exposure))
+        Ok((then(patch, &exposure)?, (patch, exposure)))
     });
-    exposures.extend(exposed.collect::<Result<Vec<_>>>()?);
-    Ok(by_patch.into_keys().collect())
+    let (results, exposed): (Vec<T>, Vec<_>) = exposed.collect::<Result<_>>()?;
+    exposures.extend(exposed);
+    Ok(results)
 }

@@ -30,8 +30,8 @@ pub(crate) fn hills(grid: Grid, coord: TileCoord, seed: u64) -> Tile {
         let gradient = Vec2::new(rise(IVec2::X), rise(IVec2::Y)).length();
         let place = grid.position(sample);
         let wear = gradient + 0.16 * value_noise(place / 37.0, seed) + 0.08 * value_noise(place / 9.0, !seed);
-        let bare = (255.0 * smoothstep(0.42, 0.62, wear)) as u8;
-        let rock = (f32::from(bare) * smoothstep(0.55, 0.7, wear)) as u8;
+        let bare = (255.0 * smoothstep(0.46, 0.62, wear)) as u8;
+        let rock = (f32::from(bare) * smoothstep(0.5, 0.64, wear)) as u8;
         [u8::MAX - bare, bare - rock, rock]
     };
     let mut tile = Tile::clone(Tile::blank(step));

@@ -1,5 +1,6 @@
 //! Every change to a map, as data, and the means to apply, undo and redo it. Knows nothing of files or the clock.
 
+mod blur;
 mod brushwork;
 mod change;
 mod dabs;

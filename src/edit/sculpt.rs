@@ -1,13 +1,10 @@
 //! The brushes that move the ground from where it was towards a shape of their own.
 
-use std::collections::BTreeMap;
-
 use glam::DVec2;
 use noise::{NoiseFn, SuperSimplex};
-use rayon::prelude::*;
 
-use super::brushwork::{Exposure, Exposures, PATCHES_PER_JOB, saturating};
-use super::{Brush, Stroke, Transaction, gullies};
+use super::brushwork::{Exposure, saturating};
+use super::{Brush, Stroke, gullies};
 use crate::error::Result;
 use crate::world::{Ground, HeightPatch, PatchCoord, round_height};
 
@@ -15,62 +12,40 @@ use crate::world::{Ground, HeightPatch, PatchCoord, round_height};
 const NOISE_RELIEF: f32 = 0.25;
 const MAX_NOISE_OCTAVES: usize = 6;
 
-#[derive(Default)]
-pub(super) struct Sculptor {
-    /// Of the brushes whose shape is slow to work out.
-    patterns: BTreeMap<PatchCoord, Vec<f32>>,
-}
-
-impl Sculptor {
-    pub fn resolve(
-        &mut self,
-        stroke: &Stroke,
-        exposures: &Exposures,
-        touched: &[PatchCoord],
-        transaction: &mut Transaction,
-    ) -> Result<()> {
-        let before = transaction.before();
-        let new = touched
-            .par_iter()
-            .with_min_len(PATCHES_PER_JOB)
-            .filter(|patch| !self.patterns.contains_key(patch));
-        let patterns: Vec<_> =
-            new.map(|&patch| Ok((patch, pattern(stroke, patch, before)?))).collect::<Result<_>>()?;
-        self.patterns.extend(patterns);
-        let sculpted = touched.par_iter().with_min_len(PATCHES_PER_JOB).map(|patch| {
-            Ok((*patch, sculpt(stroke, &before.heights(*patch)?, &exposures[patch], &self.patterns[patch])))
-        });
-        let sculpted: Vec<_> = sculpted.collect::<Result<_>>()?;
-        sculpted.into_iter().try_for_each(|(patch, heights)| transaction.set_heights(patch, heights))
-    }
-}
-
-fn sculpt(stroke: &Stroke, before: &[f32], exposure: &Exposure, pattern: &[f32]) -> HeightPatch {
-    let mut rise = match stroke.brush {
-        Brush::Raise => exposure.effect(stroke.strength, |dose| dose * stroke.radius),
-        Brush::Lower => exposure.effect(stroke.strength, |dose| -dose * stroke.radius),
-        Brush::Noise => exposure.effect(stroke.strength, |dose| dose),
-        _ => exposure.effect(stroke.strength, saturating),
+/// The heights of a patch that has had this exposure.
+pub(super) fn sculpt(stroke: &Stroke, before: &[f32], exposure: &Exposure) -> HeightPatch {
+    let Stroke { radius, strength, .. } = *stroke;
+    let rise = match stroke.brush {
+        Brush::Raise => exposure.effect(strength, |dose| dose * radius),
+        Brush::Lower => exposure.effect(strength, |dose| -dose * radius),
+        Brush::Noise => exposure.effect(strength, |dose| dose),
+        _ => exposure.effect(strength, saturating),
     };
-    if let Brush::Flatten(target) = stroke.brush {
-        rise.iter_mut().zip(before).for_each(|(rise, height)| *rise *= target - height);
+    let samples = before.iter().zip(&rise);
+    match (&stroke.brush, &exposure.pattern) {
+        (Brush::Flatten(target), _) => {
+            samples.map(|(height, share)| round_height(height + share * (target - height))).collect()
+        }
+        (_, Some(pattern)) => samples
+            .zip(pattern)
+            .map(|((height, share), metres)| round_height(height + share * metres))
+            .collect(),
+        (_, None) => samples.map(|(height, rise)| round_height(height + rise)).collect(),
     }
-    rise.iter_mut().zip(pattern).for_each(|(rise, metres)| *rise *= metres);
-    before.iter().zip(rise).map(|(height, rise)| round_height(height + rise)).collect()
 }
 
-/// Metres for each sample of the patch; empty for a brush without a pattern.
-fn pattern(stroke: &Stroke, patch: PatchCoord, ground: Ground) -> Result<Vec<f32>> {
+/// Metres for each sample of the patch; none for a brush without a pattern.
+pub(super) fn pattern(stroke: &Stroke, patch: PatchCoord, ground: Ground) -> Result<Option<Vec<f32>>> {
     let (size, seed) = (stroke.feature_size(), stroke.seed.unwrap_or(0));
     match stroke.brush {
-        Brush::Gullies => gullies::cut(patch, ground, size, seed),
+        Brush::Gullies => gullies::cut(patch, ground, size, seed).map(Some),
         Brush::Noise => {
             let (noise, grid) = (SuperSimplex::new(seed as u32), ground.grid);
             let bumps =
                 |sample| fractal(&noise, grid.position(sample), size.into(), 3.0 * grid.step.metres());
-            Ok(grid.samples_of(patch).map(|sample| bumps(sample) * size * NOISE_RELIEF).collect())
+            Ok(Some(grid.samples_of(patch).map(|sample| bumps(sample) * size * NOISE_RELIEF).collect()))
         }
-        _ => Ok(Vec::new()),
+        _ => Ok(None),
     }
 }
 

@@ -1,13 +1,15 @@
 //! The Smooth brush: each tick draws the ground towards a blur of itself.
 
-use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::brushwork::Exposure;
+use rayon::prelude::*;
+
+use super::blur::Blur;
+use super::brushwork::{Exposure, PATCHES_PER_JOB};
 use super::dabs::{Dab, Tip};
-use super::{Stroke, Transaction, mask};
+use super::{Stroke, Transaction};
 use crate::error::Result;
-use crate::world::{Ground, HeightField, PatchCoord, SampleRect, round_height};
+use crate::world::{Ground, HeightPatch, PatchCoord, SampleRect, round_height};
 
 /// How much of the way to the blur a second at full strength would go.
 const RATE: f32 = 30.0;
@@ -40,10 +42,12 @@ impl Smoother {
                 touched.extend(self.smooth(dabs, tip, stroke, transaction.before())?);
             }
         }
-        touched.into_iter().try_for_each(|patch| {
-            transaction
-                .set_heights(patch, self.patches[&patch].heights.iter().copied().map(round_height).collect())
-        })
+        let round = |patch: PatchCoord| {
+            (patch, self.patches[&patch].heights.iter().copied().map(round_height).collect())
+        };
+        let rounded: Vec<_> =
+            Vec::from_iter(touched).into_par_iter().with_min_len(PATCHES_PER_JOB).map(round).collect();
+        rounded.into_iter().try_for_each(|(patch, heights)| transaction.set_heights(patch, heights))
     }
 
     fn smooth(
@@ -57,56 +61,43 @@ impl Smoother {
         let Some(area) = dabs.iter().filter_map(|&dab| tip.reach(dab)).reduce(SampleRect::union) else {
             return Ok(patches);
         };
-        let reach = (tip.radius / BLURS_PER_RADIUS / tip.grid.step.metres() as f32).max(1.0) as usize;
-        let mut blurred = HeightField::gather(tip.grid, area.grown(reach as i32), |patch| {
-            match self.patches.get(&patch) {
-                Some(smoothed) => Ok(smoothed.heights.as_slice().into()),
-                None => before.heights(patch),
-            }
+        let reach = (tip.radius / BLURS_PER_RADIUS / tip.grid.step.metres() as f32).max(1.0) as i32;
+        let blur = Blur::of(area, reach, tip.grid, |patch| match self.patches.get(&patch) {
+            Some(smoothed) => Ok(Heights::Smoothed(&smoothed.heights)),
+            None => before.heights(patch).map(Heights::Untouched),
         })?;
-        box_blur(&mut blurred, reach);
-        for &patch in &patches {
-            let Smoothed { heights, exposure } = match self.patches.entry(patch) {
-                Entry::Occupied(entry) => entry.into_mut(),
-                Entry::Vacant(entry) => {
-                    let heights = before.heights(patch)?.to_vec();
-                    let exposure = Exposure {
-                        seconds: vec![0.0; heights.len()],
-                        mask: mask::of(stroke, patch, before)?,
-                    };
-                    entry.insert(Smoothed { heights, exposure })
-                }
+        let jobs: Vec<_> = patches.iter().map(|&patch| (patch, self.patches.remove(&patch))).collect();
+        let smoothed = jobs.into_par_iter().with_min_len(PATCHES_PER_JOB).map(|(patch, so_far)| {
+            let Smoothed { mut heights, mut exposure } = match so_far {
+                Some(smoothed) => smoothed,
+                None => Smoothed {
+                    heights: before.heights(patch)?.to_vec(),
+                    exposure: Exposure::new(stroke, patch, before)?,
+                },
             };
             exposure.seconds.fill(0.0);
             dabs.iter().for_each(|&dab| tip.expose(dab, patch, &mut exposure.seconds));
             let shares = exposure.effect(stroke.strength, |dose| (dose * RATE).min(1.0));
-            tip.grid.samples_of(patch).enumerate().for_each(|(index, sample)| {
-                heights[index] += (blurred.at(sample) - heights[index]) * shares[index];
-            });
-        }
+            for ((height, blurred), share) in heights.iter_mut().zip(blur.over(patch)).zip(shares) {
+                *height += (blurred - *height) * share;
+            }
+            Ok((patch, Smoothed { heights, exposure }))
+        });
+        self.patches.extend(smoothed.collect::<Result<Vec<_>>>()?);
         Ok(patches)
     }
 }
 
-/// Replaces each height by the mean of the square that reaches `reach` samples each way.
-fn box_blur(field: &mut HeightField, reach: usize) {
-    let (width, height) = (field.rect.size().x as usize, field.rect.size().y as usize);
-    let scale = 1.0 / ((2 * reach + 1) as f64).powi(2);
-    let source = field.heights.clone();
-    let row = |y: usize| &source[y.saturating_sub(reach).min(height - 1) * width..][..width];
-    // Running sums need `f64`: in `f32` they would leave a trace of where the square began.
-    let mut columns = vec![0.0_f64; width];
-    for y in 0..2 * reach {
-        columns.iter_mut().zip(row(y)).for_each(|(sum, &height)| *sum += f64::from(height));
-    }
-    for (y, blurred) in field.heights.chunks_exact_mut(width).enumerate() {
-        columns.iter_mut().zip(row(y + 2 * reach)).for_each(|(sum, &height)| *sum += f64::from(height));
-        let column = |x: usize| columns[x.saturating_sub(reach).min(width - 1)];
-        let mut sum: f64 = (0..=2 * reach).map(column).sum();
-        for (x, blurred) in blurred.iter_mut().enumerate() {
-            *blurred = (sum * scale) as f32;
-            sum += column(x + 2 * reach + 1) - column(x);
+enum Heights<'a> {
+    Smoothed(&'a [f32]),
+    Untouched(HeightPatch),
+}
+
+impl AsRef<[f32]> for Heights<'_> {
+    fn as_ref(&self) -> &[f32] {
+        match self {
+            Self::Smoothed(heights) => heights,
+            Self::Untouched(heights) => heights,
         }
-        columns.iter_mut().zip(row(y)).for_each(|(sum, &height)| *sum -= f64::from(height));
     }
 }

@@ -1,6 +1,7 @@
 //! An edit in progress: the tiles that it has changed, laid over a map that it has not touched yet.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
 use super::change::Change;
@@ -41,8 +42,10 @@ impl Transaction {
     }
 
     fn tile_mut(&mut self, coord: TileCoord) -> Result<&mut Tile> {
-        let tile = self.changed.remove(&coord).map_or_else(|| self.base.tile(coord), Ok)?;
-        Ok(Arc::make_mut(self.changed.entry(coord).or_insert(tile)))
+        Ok(Arc::make_mut(match self.changed.entry(coord) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => entry.insert(self.base.tile(coord)?),
+        }))
     }
 
     /// Changes the map, and returns what would undo that; nothing if the map is as it was.

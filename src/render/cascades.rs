@@ -9,7 +9,7 @@ use crate::view::{Bounds, Camera, Lens};
 
 pub(super) const CASCADES: usize = 3;
 /// Low in the west-south-west, so that it rakes across land seen from the south.
-pub(super) const SUN: Vec3 = Vec3::new(-0.8138, -0.4147, 0.4071);
+pub(super) const SUN: Vec3 = Vec3::new(-0.8858, -0.2878, 0.364);
 
 #[derive(Clone, Copy)]
 pub(super) struct Sphere {

@@ -20,7 +20,7 @@ const OCTAVES: [(f64, DVec2, f64); 6] = [
     (0.36, CRUST_DRIFT, 0.07),
 ];
 /// The metres across a plate of crust, and across a flake of a plate.
-const CRUSTS: [f64; 2] = [7.5, 1.7];
+const CRUSTS: [f64; 2] = [5.5, 1.25];
 
 /// `Anchor` in `shaders/heat.wgsl`.
 #[repr(C)]
@@ -85,7 +85,7 @@ impl Flow {
             crusts: CRUSTS
                 .map(|metres| Anchor::new(((eye - CRUST_DRIFT * seconds) / metres).extend(metres), metres)),
             glow: [0.45, 0.55, 0.65, 0.75].map(|heat| ramp.colour_at(heat).to_linear()).iter().sum::<Vec3>()
-                * 1.5,
+                * 2.2,
             padding: 0.0,
         };
         gpu.queue.write_buffer(&self.uniform, 0, bytemuck::bytes_of(&flow));

@@ -22,7 +22,7 @@ use crate::lava::Kind;
 use crate::view::{Bounds, Frustum, Shading};
 
 /// The spacing in metres of the triangles that cast [`Shadows::Fixed`].
-const FIXED_SHADOW_SPACING: f64 = 4.0;
+const FIXED_SHADOW_SPACING: f64 = 8.0;
 
 /// A part of the work that is small enough for one frame.
 #[derive(Clone, Copy)]
@@ -68,7 +68,9 @@ impl Picture {
     pub fn new(shared: &Shared, profile: Profile, target_size: UVec2) -> Self {
         let Shared { gpu, terrain, materials, samplers, flow, .. } = shared;
         let (layouts, samples) = (&shared.pipelines.layouts, profile.samples);
-        let size = target_size.map(|pixels| pixels.div_ceil(profile.coarseness));
+        let scale =
+            (f64::from(profile.most_pixels) / f64::from(target_size.element_product())).sqrt().min(1.0);
+        let size = (target_size.as_dvec2() * scale).ceil().as_uvec2();
         let cascaded = |label, side, format| TextureSpec {
             layers: CASCADES as u32,
             ..TextureSpec::drawn(label, UVec2::splat(side), format)

@@ -19,8 +19,8 @@ impl Quality {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Profile {
-    /// The picture has this many times fewer pixels along each side than its target.
-    pub coarseness: u32,
+    /// A target with more pixels than this gets a smaller picture, stretched.
+    pub most_pixels: u32,
     pub samples: u32,
     /// A level of detail reaches this many times its own spacing.
     pub spacings_in_range: f64,
@@ -44,9 +44,9 @@ pub(super) enum Shadows {
 
 impl Profile {
     pub const FULL: Self = Self {
-        coarseness: 1,
+        most_pixels: u32::MAX,
         samples: 4,
-        spacings_in_range: 200.0,
+        spacings_in_range: 256.0,
         shadows: Shadows::Cascaded,
         shadow_map_size: 2048,
         lava_map_size: 1024,
@@ -55,9 +55,9 @@ impl Profile {
     };
 
     pub const QUICK: Self = Self {
-        coarseness: 2,
+        most_pixels: 160_000,
         samples: 1,
-        spacings_in_range: 56.0,
+        spacings_in_range: 64.0,
         shadows: Shadows::Fixed,
         shadow_map_size: 768,
         lava_map_size: 256,

@@ -15,7 +15,7 @@ use crate::view::{Bounds, Camera, Frustum, Resident, Shading};
 use crate::world::{Contents, Step};
 
 /// In draft quality, the full picture's land is spread over this many frames.
-const SETTLING_BANDS: u32 = 6;
+const SETTLING_BANDS: u32 = 12;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Scene<'a> {
@@ -138,7 +138,7 @@ impl Renderer {
         let has_lava = scene.shading == Shading::Shaded && fans.show_in(&frustum, land);
         picture.present(scene.shading, has_lava, target, shared, &mut encoder);
         shared.gpu.queue.submit([encoder.finish()]);
-        let is_sharp = picture.profile.coarseness == 1;
+        let is_sharp = picture.profile.fine;
         let drawn = Drawn { shows_lava: has_lava, is_sharp, triangles: picture.triangles, uploaded_bytes };
         self.fans = Some(fans);
         drawn

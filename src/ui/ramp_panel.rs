@@ -20,7 +20,6 @@ const MIXER_WIDTH: f32 = 250.0;
 
 type Stops = Vec<(f32, Colour)>;
 
-#[derive(Default)]
 pub(super) struct RampPanel {
     selected: usize,
     /// Keeps the hue of a grey and the saturation of a black while they are being mixed.
@@ -29,6 +28,13 @@ pub(super) struct RampPanel {
     typed: Option<String>,
     /// How far right of the dragged stop the pointer took hold.
     grip: f32,
+}
+
+impl Default for RampPanel {
+    /// A stop in the middle shows best what the mixer does.
+    fn default() -> Self {
+        Self { selected: 3, mixed: HsvaGamma::default(), typed: None, grip: 0.0 }
+    }
 }
 
 fn on_screen(Colour([r, g, b]): Colour) -> Color32 {

@@ -10,7 +10,7 @@ use crate::world::{Ground, MAX_HEIGHT};
 
 const FIELD_OF_VIEW_DEGREES: f64 = 50.0;
 /// From the middle of the window to the eye, in widths of the window.
-const OVERVIEW_OFFSET: DVec3 = DVec3::new(-0.04, -0.36, 0.19);
+const OVERVIEW_OFFSET: DVec3 = DVec3::new(-0.04, -0.31, 0.115);
 const NEAR: f64 = 0.1;
 const ABOVE_ALL_LAND: f32 = MAX_HEIGHT + 100.0;
 

@@ -6,6 +6,7 @@ use std::path::Path;
 use glam::{DVec3, UVec2};
 
 use super::{Figure, median, timed};
+use crate::edit::{Brush, Edit, Stroke};
 use crate::error::{InFile, Result};
 use crate::render::{Canvas, Drawn, Gpu, Quality, Renderer, Scene};
 use crate::script::Template;
@@ -15,8 +16,8 @@ use crate::view::{Camera, Resident, Window};
 const SIZE: UVec2 = UVec2::new(1280, 720);
 /// Each name, eye and target.
 const CAMERAS: [(&str, DVec3, DVec3); 2] = [
-    ("far", DVec3::new(470.0, 170.0, 150.0), DVec3::new(512.0, 512.0, 7.0)),
-    ("near", DVec3::new(540.0, 490.0, 14.0), DVec3::new(566.0, 560.0, 7.0)),
+    ("far", DVec3::new(470.0, 195.0, 125.0), DVec3::new(512.0, 512.0, 7.0)),
+    ("near", DVec3::new(545.0, 482.0, 12.0), DVec3::new(562.0, 515.0, 5.0)),
 ];
 
 struct Studio<'a> {
@@ -85,6 +86,34 @@ pub(super) fn against_brute_force(pictures: Option<&Path>) -> Result<Vec<Figure>
         Ok(Figure::new(format!("Full, {name}"), milliseconds, ("brute force", baseline), note))
     };
     CAMERAS.into_iter().map(measure).collect()
+}
+
+/// A frame in which one small dab has changed the land, against one in which all of the land is new.
+pub(super) fn upload() -> Result<Vec<Figure>> {
+    let mut studio = Studio::new(None)?;
+    studio.renderer.quality = Quality::Draft;
+    let (camera, whole) = (Camera::looking(CAMERAS[1].1, CAMERAS[1].2), studio.land.clone());
+    let mut bytes = [0; 2];
+    let baseline = median(5, || {
+        studio.land = Resident::empty(whole.grid, whole.window);
+        studio.frame(camera)?;
+        studio.land = whole.clone();
+        let (drawn, milliseconds) = studio.frame(camera)?;
+        bytes[0] = drawn.uploaded_bytes;
+        Ok(milliseconds)
+    })?;
+    let dab = Edit::Stroke(Stroke {
+        seconds: Some(0.1),
+        ..Stroke::new(Brush::Raise, 8.0, vec![CAMERAS[1].2.truncate()])
+    });
+    let milliseconds = median(11, || {
+        studio.land = whole.previewing(dab.prepare(&studio.document)?.preview());
+        let (drawn, milliseconds) = studio.frame(camera)?;
+        bytes[1] = drawn.uploaded_bytes;
+        Ok(milliseconds)
+    })?;
+    let note = format!("{} of {} KiB uploaded", bytes[1] / 1024, bytes[0] / 1024);
+    Ok(vec![Figure::new("Draft, while sculpting", milliseconds, ("uploading the window", baseline), note)])
 }
 
 pub(super) fn draft(pictures: Option<&Path>) -> Result<Vec<Figure>> {

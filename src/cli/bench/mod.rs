@@ -40,6 +40,8 @@ enum Name {
     Draw,
     /// Draft quality, against full quality
     Draft,
+    /// A draft frame after a small dab, against one that uploads all the land
+    Upload,
 }
 
 #[derive(Serialize)]
@@ -98,6 +100,7 @@ impl Bench {
         for name in if self.names.is_empty() { Name::value_variants() } else { &self.names } {
             figures.extend(match name {
                 Name::Stroke => strokes::largest_brush()?,
+                Name::Upload => drawing::upload()?,
                 Name::Dab => strokes::small_dab()?,
                 Name::Draw => drawing::against_brute_force(self.pictures.as_deref())?,
                 Name::Draft => drawing::draft(self.pictures.as_deref())?,

@@ -62,7 +62,7 @@ pub(super) fn largest_brush() -> Result<Vec<Figure>> {
         [Brush::Raise, Brush::Lower, Brush::Flatten(10.0), Brush::Smooth, Brush::Paint("snow".into())];
     let measure = |brush: Brush| {
         let name = format!("{} at {radius} m", brush.label());
-        let (milliseconds, note) = first_tick(brush, radius, grid.centre(), 21, &mut document)?;
+        let (milliseconds, note) = first_tick(brush, radius, grid.centre(), 101, &mut document)?;
         Ok(Figure::new(name, milliseconds, baseline, note))
     };
     brushes.into_iter().map(measure).collect()

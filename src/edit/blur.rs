@@ -1,0 +1,102 @@
+//! A box blur of the ground. A wide one is worked out on a coarser lattice, which keeps it cheap.
+
+use glam::IVec2;
+use rayon::prelude::*;
+
+use super::brushwork::PATCHES_PER_JOB;
+use crate::error::Result;
+use crate::world::{Grid, HeightField, PatchCoord, SampleRect};
+
+/// The blur reaches at least this many nodes of the lattice each way, unless they are the samples themselves.
+const LEAST_NODES_IN_REACH: i32 = 6;
+
+pub(super) struct Blur {
+    grid: Grid,
+    /// Nodes lie at the samples that are multiples of this power of two.
+    spacing: i32,
+    nodes: SampleRect,
+    heights: Vec<f32>,
+}
+
+impl Blur {
+    /// Over `area`, the mean of the square that reaches about `reach` samples each way.
+    pub fn of<P: AsRef<[f32]>>(
+        area: SampleRect,
+        reach: i32,
+        grid: Grid,
+        heights_of: impl Fn(PatchCoord) -> Result<P> + Sync,
+    ) -> Result<Self> {
+        let spacing = (1 << (reach / LEAST_NODES_IN_REACH).max(1).ilog2()).min(grid.step.patch_side() as i32);
+        let in_nodes = |rect: SampleRect| SampleRect {
+            min: rect.min.div_euclid(IVec2::splat(spacing)),
+            max: rect.max.div_euclid(IVec2::splat(spacing)),
+        };
+        let nodes = in_nodes(area.grown(reach + spacing));
+        let map = in_nodes(grid.samples());
+        let nodes = SampleRect { min: map.nearest(nodes.min), max: map.nearest(nodes.max) };
+        let row = |y: i32| {
+            // A node takes the mean along its own row of samples only. The rows between are left out: the blur
+            // then averages over a dozen rows or more, which is close enough to all of them.
+            let [min, max] = [nodes.min.x, nodes.max.x].map(|x| IVec2::new(x, y) * spacing);
+            let line = HeightField::gather(grid, SampleRect { min, max }, &heights_of)?.heights;
+            let mean = |centre: usize| {
+                let half = (spacing as usize / 2).min(centre).min(line.len() - 1 - centre);
+                line[centre - half..=centre + half].iter().sum::<f32>() / (2 * half + 1) as f32
+            };
+            Ok((0..line.len()).step_by(spacing as usize).map(mean).collect())
+        };
+        let rows = (nodes.min.y..nodes.max.y + 1).into_par_iter().with_min_len(4 * PATCHES_PER_JOB).map(row);
+        let heights = box_blur(&rows.collect::<Result<Vec<Vec<f32>>>>()?, (reach / spacing) as usize);
+        Ok(Self { grid, spacing, nodes, heights })
+    }
+
+    /// For each sample that a patch owns. Those outside the blurred area get the nearest value in it.
+    pub fn over(&self, patch: PatchCoord) -> Vec<f32> {
+        let (side, first) = (self.grid.step.patch_side(), patch.samples(self.grid.step).min);
+        let (spacing, first_node) = (self.spacing as usize, first / self.spacing);
+        let at = |node: IVec2| self.heights[self.nodes.index_of(self.nodes.nearest(first_node + node))];
+        let line = |y: i32| -> Vec<f32> {
+            let mut line = vec![0.0; side];
+            for (x, run) in (0..).zip(line.chunks_exact_mut(spacing)) {
+                let (west, east) = (at(IVec2::new(x, y)), at(IVec2::new(x + 1, y)));
+                (0_u8..)
+                    .zip(run)
+                    .for_each(|(i, height)| *height = west + (east - west) / spacing as f32 * f32::from(i));
+            }
+            line
+        };
+        let (mut blurred, mut south) = (Vec::with_capacity(side * side), line(0));
+        for north in (1..=(side / spacing) as i32).map(line) {
+            for share in (0..spacing).map(|i| i as f32 / spacing as f32) {
+                blurred
+                    .extend(south.iter().zip(&north).map(|(south, north)| south + (north - south) * share));
+            }
+            south = north;
+        }
+        blurred
+    }
+}
+
+/// Past the edges, the rows and columns there are repeated.
+fn box_blur(rows: &[Vec<f32>], reach: usize) -> Vec<f32> {
+    let (width, scale) = (rows[0].len(), 1.0 / ((2 * reach + 1) as f64).powi(2));
+    let row = |y: usize| &rows[y.saturating_sub(reach).min(rows.len() - 1)];
+    // Running sums need `f64`: in `f32` they would leave a trace of where the square began.
+    let mut columns = vec![0.0_f64; width];
+    let add = |columns: &mut [f64], y: usize, sign: f64| {
+        columns.iter_mut().zip(row(y)).for_each(|(sum, &height)| *sum += sign * f64::from(height));
+    };
+    (0..2 * reach).for_each(|y| add(&mut columns, y, 1.0));
+    let mut blurred = Vec::with_capacity(width * rows.len());
+    for y in 0..rows.len() {
+        add(&mut columns, y + 2 * reach, 1.0);
+        let column = |x: usize| columns[x.saturating_sub(reach).min(width - 1)];
+        let mut sum: f64 = (0..=2 * reach).map(column).sum();
+        for x in 0..width {
+            blurred.push((sum * scale) as f32);
+            sum += column(x + 2 * reach + 1) - column(x);
+        }
+        add(&mut columns, y, -1.0);
+    }
+    blurred
+}
