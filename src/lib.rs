@@ -42,6 +42,9 @@ mod ui;
 #[cfg(feature = "editor")]
 mod cli;
 
+#[cfg(all(test, feature = "editor"))]
+mod testing;
+
 #[cfg(feature = "editor")]
 pub use cli::run;
 pub use error::Error;

@@ -125,4 +125,4 @@ impl Edit {
 }
 
 #[cfg(test)]
-pub(crate) mod tests;
+mod tests;

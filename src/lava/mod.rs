@@ -12,5 +12,5 @@ pub(crate) use ramp::{Look, Ramp};
 pub(crate) use shape::{Kind, MAX_COORDINATE, MAX_SIZE, POINTS, Shape, rough_radii};
 pub(crate) use shapes::{Placed, ShapeId, Shapes};
 
-#[cfg(test)]
+#[cfg(all(test, feature = "editor"))]
 mod tests;

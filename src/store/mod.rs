@@ -15,5 +15,5 @@ pub(crate) use document::Document;
 pub(crate) use folder::FORMAT;
 pub(crate) use spill::Spilled;
 
-#[cfg(test)]
+#[cfg(all(test, feature = "editor"))]
 mod tests;

@@ -194,7 +194,7 @@ impl RampPanel {
             widgets::from_right(ui, |ui| {
                 let rail = widgets::rail(
                     ui,
-                    name,
+                    &format!("{name} slider"),
                     ui.available_width() - 70.0,
                     channel(&mut self.mixed),
                     Some(&colour_at),

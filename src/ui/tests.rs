@@ -1,1 +1,321 @@
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, vec2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use glam::{DVec3, Vec2};
+
+use super::app::App;
+use super::files::{Files, Intent};
+use super::theme;
+use crate::editor::{Command, Editor, Preferences, Tool};
+use crate::lava::Colour;
+use crate::render::Quality;
+use crate::store::Document;
+use crate::testing::{flat, height};
+use crate::view::Shading;
+
+/// The whole interface without a GPU, and with typed paths in place of the system's dialogs.
+struct Desk {
+    harness: Harness<'static, App>,
+    folder: tempfile::TempDir,
+}
+
+impl Desk {
+    fn at_scale(scale: f32) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let app = App::new(
+            Editor::new(flat(1, ""), Arc::new(|| {})),
+            Files::new(false),
+            Some(folder.path().join("preferences.ron")),
+        );
+        let mut is_themed = false;
+        let show = move |ui: &mut egui::Ui, app: &mut App| match std::mem::replace(&mut is_themed, true) {
+            true => app.show(ui),
+            false => theme::install(ui.ctx()),
+        };
+        let builder = Harness::builder()
+            .with_size(vec2(1280.0, 800.0))
+            .with_pixels_per_point(scale)
+            .with_step_dt(0.05)
+            .with_max_steps(1000);
+        let mut desk = Self { harness: builder.build_ui_state(show, app), folder };
+        desk.settle();
+        desk
+    }
+
+    fn new() -> Self {
+        Self::at_scale(1.0)
+    }
+
+    fn app(&self) -> &App {
+        self.harness.state()
+    }
+
+    fn editor(&self) -> &Editor {
+        &self.app().editor
+    }
+
+    fn settle(&mut self) {
+        let deadline = Instant::now() + Duration::from_secs(60);
+        for _ in 0..3 {
+            self.harness.step();
+            while !self.editor().is_settled() && !self.editor().is_dragging() {
+                assert!(Instant::now() < deadline, "the editor never settled");
+                std::thread::sleep(Duration::from_millis(2));
+                self.harness.step();
+            }
+        }
+    }
+
+    fn send(&mut self, event: Event) {
+        self.harness.event(event);
+        self.settle();
+    }
+
+    fn rect(&self, name: &str) -> Rect {
+        self.harness
+            .query_all_by_label(name)
+            .next_back()
+            .unwrap_or_else(|| panic!("nothing is named {name}"))
+            .rect()
+    }
+
+    fn shows(&self, text: &str) -> bool {
+        self.harness.query_all_by_label_contains(text).next().is_some()
+    }
+
+    fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) {
+        self.send(Event::PointerMoved(pos));
+        self.send(Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE });
+    }
+
+    fn drag(&mut self, from: Pos2, to: Pos2) {
+        self.button(from, PointerButton::Primary, true);
+        self.send(Event::PointerMoved(from.lerp(to, 0.5)));
+        self.button(to, PointerButton::Primary, false);
+    }
+
+    fn click(&mut self, name: &str) {
+        let pos = self.rect(name).center();
+        self.harness.event(Event::PointerMoved(pos));
+        [true, false].into_iter().for_each(|pressed| {
+            self.harness.event(Event::PointerButton {
+                pos,
+                button: PointerButton::Primary,
+                pressed,
+                modifiers: Modifiers::NONE,
+            })
+        });
+        self.settle();
+    }
+
+    fn choose(&mut self, menus: &[&str]) {
+        menus.iter().for_each(|name| self.click(name));
+    }
+
+    fn key(&mut self, key: Key, physical: Key, modifiers: Modifiers, pressed: bool) {
+        self.send(Event::Key { key, physical_key: Some(physical), pressed, repeat: false, modifiers });
+    }
+
+    fn tap(&mut self, key: Key, physical: Key, modifiers: Modifiers) {
+        [true, false].into_iter().for_each(|pressed| self.key(key, physical, modifiers, pressed));
+    }
+
+    /// Replaces the text of the field that has the focus.
+    fn enter(&mut self, text: &str) {
+        self.tap(Key::A, Key::A, Modifiers::COMMAND);
+        self.send(Event::Text(text.into()));
+        self.tap(Key::Enter, Key::Enter, Modifiers::NONE);
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn enter_path(&mut self, name: &str) {
+        self.enter(&self.path(name).display().to_string());
+    }
+
+    fn over(&self, x: f64, y: f64) -> Pos2 {
+        let rect = self.app().viewport.rect;
+        let point = self
+            .editor()
+            .camera()
+            .project(DVec3::new(x, y, 0.0), Vec2::new(rect.width(), rect.height()))
+            .unwrap();
+        rect.min + vec2(point.x, point.y)
+    }
+
+    fn sculpt(&mut self) {
+        self.drag(self.over(120.0, 128.0), self.over(136.0, 128.0));
+    }
+
+    fn stops(&self) -> Vec<(f32, Colour)> {
+        self.editor().map.contents().look.ramp.stops().to_vec()
+    }
+
+    fn on_ramp(&self, heat: f32) -> Pos2 {
+        self.rect("Ramp").shrink(8.0).lerp_inside(vec2(heat, 0.9))
+    }
+}
+
+#[test]
+fn the_pointer_meets_the_ground_it_is_over_at_any_scale() {
+    for scale in [1.0, 1.25, 1.5, 2.0] {
+        let mut desk = Desk::at_scale(scale);
+        desk.send(Event::PointerMoved(desk.over(150.0, 110.0)));
+        assert!(desk.shows("150.0, 110.0 m") && desk.shows("grass 100%"), "at {scale}");
+    }
+}
+
+#[test]
+fn every_tool_and_menu_command_is_reachable_by_mouse() {
+    let mut desk = Desk::new();
+    for tool in Tool::ALL {
+        desk.click(&format!("{} tool", tool.name()));
+        assert!(desk.editor().tool == tool && desk.shows(tool.name_and_purpose().1));
+    }
+    for (title, groups) in Command::menus() {
+        desk.click(title);
+        assert!(groups.concat().iter().all(|command| desk.shows(command.label())), "{title}");
+        desk.tap(Key::Escape, Key::Escape, Modifiers::NONE);
+    }
+    desk.choose(&["View", "Slope", "View", "Quality", "Draft", "Help", "Controls"]);
+    assert!(desk.editor().shading == Shading::Slope && desk.shows("Zoom to the cursor"));
+    assert_eq!(Preferences::load(&desk.path("preferences.ron")).quality, Some(Quality::Draft));
+}
+
+#[test]
+fn the_panels_set_the_brush_and_never_sculpt() {
+    let mut desk = Desk::new();
+    desk.drag(desk.rect("Radius slider").center(), desk.over(128.0, 128.0));
+    assert_eq!(desk.editor().brush.radius, 0.5);
+    desk.click("Radius");
+    desk.enter("9000");
+    desk.choose(&["Slopes", "Heights", "Blotches", "snow", "File"]);
+    desk.drag(desk.over(150.0, 100.0), desk.over(150.0, 100.0));
+    let editor = desk.editor();
+    assert!(
+        editor.brush.radius == 512.0
+            && editor.brush.slope.is_some()
+            && editor.tool == Tool::Paint
+            && !editor.can(Command::Undo)
+    );
+    desk.click("Protect snow");
+    assert!(desk.editor().map.contents().materials.named("snow").unwrap().protected);
+}
+
+#[test]
+fn ramp_stops_are_added_dragged_recoloured_and_removed_a_step_at_a_time() {
+    let mut desk = Desk::new();
+    let mut states = vec![desk.stops()];
+    desk.drag(desk.on_ramp(0.35), desk.on_ramp(0.35));
+    assert_eq!((desk.stops().len(), desk.stops()[2].0), (states[0].len() + 1, 0.35));
+    states.push(desk.stops());
+
+    desk.button(desk.on_ramp(0.35), PointerButton::Primary, true);
+    desk.send(Event::PointerMoved(desk.on_ramp(0.6)));
+    assert_eq!(desk.stops()[3], (0.6, states[1][2].1), "it shows during the drag, past its neighbour");
+    desk.button(desk.on_ramp(0.62), PointerButton::Primary, false);
+    states.push(desk.stops());
+
+    let hue = desk.rect("Hue slider");
+    desk.drag(hue.left_center() + vec2(9.0, 0.0), hue.center());
+    assert!(desk.stops()[3].1.0[2] > desk.stops()[3].1.0[0]);
+    states.push(desk.stops());
+    desk.click("Stop colour");
+    desk.enter("#12ab34");
+    assert_eq!(desk.stops()[3], (0.62, Colour([0x12, 0xab, 0x34])));
+    states.push(desk.stops());
+    desk.click("Remove stop");
+    assert_eq!(desk.stops(), states[0]);
+
+    for state in states.iter().rev() {
+        desk.click("Undo button");
+        assert_eq!(desk.stops(), *state);
+    }
+    assert!(!desk.editor().can(Command::Undo));
+}
+
+#[test]
+fn the_lava_panel_changes_the_selected_shape() {
+    let mut desk = Desk::new();
+    desk.click("Lava tool");
+    desk.sculpt();
+    desk.choose(&["Lies level", "Radius"]);
+    desk.enter("40");
+    let shape = &desk.editor().selection().unwrap().shape;
+    assert!(shape.level == Some(2.0) && (shape.mean_radius() - 40.0).abs() < 0.02);
+    desk.click("Delete");
+    assert!(desk.shows("None yet"));
+}
+
+#[test]
+fn shortcuts_work_on_other_keyboard_layouts() {
+    let mut desk = Desk::new();
+    desk.sculpt();
+    // Hungarian has Z where English has Y.
+    desk.tap(Key::Z, Key::Y, Modifiers::COMMAND);
+    assert!(desk.editor().can(Command::Redo));
+    // French types a quote on the 4 key, and a Z on the key that flies forwards.
+    desk.tap(Key::Quote, Key::Num4, Modifiers::NONE);
+    let eye = desk.editor().camera().eye;
+    desk.tap(Key::Z, Key::W, Modifiers::NONE);
+    assert!(desk.editor().tool == Tool::Flatten && desk.editor().camera().eye.y > eye.y);
+    // For a letter that egui lacks, such as a Cyrillic one, it reports the key's place.
+    desk.tap(Key::Z, Key::Z, Modifiers::COMMAND | Modifiers::SHIFT);
+    let radius = desk.editor().brush.radius;
+    desk.tap(Key::CloseBracket, Key::CloseBracket, Modifiers::NONE);
+    assert!(desk.editor().can(Command::Undo) && desk.editor().brush.radius > radius);
+}
+
+#[test]
+fn the_camera_stops_when_the_window_loses_focus() {
+    let mut desk = Desk::new();
+    desk.key(Key::D, Key::D, Modifiers::NONE, true);
+    assert!(desk.editor().is_in_motion());
+    desk.send(Event::WindowFocused(false));
+    assert!(!desk.editor().is_in_motion());
+}
+
+#[test]
+fn a_map_is_saved_by_a_typed_path_and_comes_back_from_the_recent_ones() {
+    let mut desk = Desk::new();
+    desk.sculpt();
+    assert_eq!(desk.app().title(), "Untitled* - Caldera");
+    desk.choose(&["File", "Save"]);
+    desk.enter_path("моя карта");
+    assert_eq!(desk.app().title(), "моя карта - Caldera");
+    assert!(height(&Document::open(&desk.path("моя карта")).unwrap(), 128, 128) > 0.0);
+
+    desk.choose(&["File", "New…", "Flat", "Create", "File", "Save As…"]);
+    desk.enter_path("моя карта");
+    assert!(desk.shows("there is a map here already") && desk.editor().map.contents().grid().size.x == 4);
+    desk.choose(&["Cancel", "File", "Open Recent", &desk.path("моя карта").display().to_string()]);
+    assert_eq!(desk.app().title(), "моя карта - Caldera");
+}
+
+#[test]
+fn closing_with_unsaved_work_asks_first() {
+    let mut desk = Desk::new();
+    desk.sculpt();
+    let quits_after = |desk: &mut Desk, clicks: &[&str]| {
+        desk.harness.state_mut().files.intend(Intent::Quit);
+        desk.settle();
+        desk.choose(clicks);
+        desk.app().files.is_quitting()
+    };
+    assert!(!quits_after(&mut desk, &["Cancel"]) && !quits_after(&mut desk, &["Save", "Cancel"]));
+    assert!(quits_after(&mut desk, &["Don't Save"]));
+
+    assert!(!quits_after(&mut desk, &["Save"]));
+    std::fs::write(desk.path("file"), "").unwrap();
+    desk.enter_path("file/map");
+    assert!(!desk.app().files.is_quitting() && desk.shows("The map was not saved"));
+    assert!(!quits_after(&mut desk, &["Save"]));
+    desk.enter_path("map");
+    assert!(desk.app().files.is_quitting() && desk.path("map/map.ron").exists());
+}

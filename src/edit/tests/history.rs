@@ -1,0 +1,113 @@
+use glam::DVec2;
+use proptest::prelude::*;
+
+use super::{any_brush, any_stroke};
+use crate::edit::{Brush, Edit, History, Stroke};
+use crate::script::Template;
+use crate::store::{Document, text};
+use crate::testing::{edited, edits, flat, grid, map, same_map, seeded};
+
+#[derive(Clone, Debug)]
+enum Action {
+    Stroke(Stroke),
+    /// A script in which `ID` stands for the topmost shape.
+    Other(&'static str),
+    Undo,
+    Redo,
+}
+
+const OTHER_EDITS: [&str; 9] = [
+    "Lava(kind: Puddle, centre: (250.3, 250), radius: 9)",
+    "Lava(kind: Arena, centre: (20, 25), radius: 90, level: 3, reach: 200, scale: [(0, 1), (5, 0.1)])",
+    "MoveLava(id: ID, to: (1.1, 2))",
+    "ResizeLava(id: ID, radius: 33)",
+    "RerollLava(id: ID, seed: 5)",
+    "LevelLava(id: ID, level: -4)",
+    "RemoveLava(ID)",
+    r##"Ramp([(0.1, "#123456")])"##,
+    r#"Protect(material: "dirt", protected: true)"#,
+];
+
+fn any_action() -> impl Strategy<Value = Action> {
+    prop_oneof![
+        3 => any_stroke(any_brush()).prop_map(Action::Stroke),
+        3 => prop::sample::select(&OTHER_EDITS).prop_map(Action::Other),
+        2 => Just(Action::Undo),
+        1 => Just(Action::Redo),
+    ]
+}
+
+fn record(edit: Edit, history: &mut History, document: &mut Document) {
+    let transaction = edit.prepare(document).unwrap();
+    history.commit(edit, transaction, document).unwrap();
+}
+
+fn act(action: Action, history: &mut History, document: &mut Document) {
+    let topmost = document.contents.lava.iter().next_back().map(|placed| format!("\"{}\"", placed.id));
+    match action {
+        Action::Stroke(stroke) => record(Edit::Stroke(stroke), history, document),
+        Action::Other(script) if script.contains("ID") && topmost.is_none() => {}
+        Action::Other(script) => {
+            record(edits(&script.replace("ID", &topmost.unwrap_or_default())).remove(0), history, document)
+        }
+        Action::Undo => history.undo(document).unwrap(),
+        Action::Redo => history.redo(document).unwrap(),
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(10))]
+
+    #[test]
+    fn any_history_replays_as_a_script_and_undoes_to_the_start(actions in prop::collection::vec(any_action(), 36), budget in prop_oneof![Just(20_000), Just(usize::MAX)]) {
+        let start = || map(Template::Hills, grid(1));
+        let (mut document, mut history) = (start(), History::with_budget(budget));
+        actions.into_iter().for_each(|action| act(action, &mut history, &mut document));
+        prop_assert!(history.bytes_in_memory() <= budget);
+
+        let script = text::to_ron(&history.edits().collect::<Vec<_>>(), 1).unwrap();
+        let (replayed, steps) = (edited(start(), &script.trim()[1..script.trim().len() - 1]), history.edits().count());
+        prop_assert!(same_map(&document, &replayed));
+        (0..steps).for_each(|_| history.undo(&mut document).unwrap());
+        prop_assert!(same_map(&document, &start()) && !history.has_unsaved_work());
+        (0..steps).for_each(|_| history.redo(&mut document).unwrap());
+        prop_assert!(same_map(&document, &replayed));
+    }
+}
+
+#[test]
+fn undo_keeps_only_the_patches_touched_on_any_map() {
+    for side in [1, 256] {
+        let (mut document, mut history) = (flat(side, ""), History::default());
+        record(
+            edits("Stroke(brush: Raise, path: [(48, 48)], radius: 8)").remove(0),
+            &mut history,
+            &mut document,
+        );
+        assert_eq!(history.bytes_in_memory(), 32 * 32 * size_of::<f32>());
+    }
+}
+
+#[test]
+fn a_dropped_transaction_and_an_idle_edit_leave_nothing() {
+    let (mut document, mut history) = (flat(1, ""), History::default());
+    let raise = Stroke::new(Brush::Raise, 9.0, vec![DVec2::splat(9.0)]);
+    assert!(!Edit::Stroke(raise.clone()).prepare(&document).unwrap().preview().is_empty());
+    record(Edit::Stroke(Stroke { strength: 0.0, ..raise }), &mut history, &mut document);
+    assert!(same_map(&document, &flat(1, "")) && history.edits().count() == 0);
+}
+
+#[test]
+fn work_is_unsaved_until_the_saved_state_returns() {
+    let (mut document, mut history) = (flat(1, ""), History::default());
+    act(Action::Other(OTHER_EDITS[0]), &mut history, &mut document);
+    history.mark_saved();
+    let mut unsaved_after = |action| {
+        act(action, &mut history, &mut document);
+        history.has_unsaved_work()
+    };
+    assert_eq!(
+        [Action::Undo, Action::Redo, Action::Undo, Action::Other(OTHER_EDITS[1])].map(&mut unsaved_after),
+        [true, false, true, true]
+    );
+}

@@ -1,0 +1,79 @@
+use super::*;
+use crate::script::Template;
+use crate::testing::{flat, grid, map};
+
+fn drag_with(user: &mut User, button: Button, from: (f64, f64), by: Vec2) -> Vec2 {
+    let start = user.on_screen(from);
+    user.send(Input::Move(start));
+    user.send(Input::Press(button));
+    user.send(Input::Move(start + by));
+    user.send(Input::Release(button));
+    start
+}
+
+#[test]
+fn picking_is_within_a_pixel_on_hills() {
+    let mut user = User::with(map(Template::Hills, grid(2)));
+    for pointer in (0..40).map(|i| Vec2::new(200.0 + 20.0 * i as f32, 480.0 + 7.0 * i as f32)) {
+        user.send(Input::Move(pointer));
+        let place = user.hover.unwrap();
+        assert!(user.on_screen((place.x, place.y)).distance(pointer) < 0.1);
+    }
+}
+
+#[test]
+fn zoom_orbit_and_pan_keep_the_ground_under_the_pointer() {
+    let (mut user, place) = (User::with(flat(2, "")), (280.0, 240.0));
+    let (at, start) = (user.on_screen(place), *user.camera());
+    user.send(Input::Move(at));
+    user.send(Input::Wheel(3.0));
+    assert!(user.camera().eye.z < 0.7 * start.eye.z && user.on_screen(place).distance(at) < 0.1);
+
+    user.held.alt = true;
+    drag_with(&mut user, Button::Left, place, Vec2::new(90.0, 40.0));
+    assert!(user.camera().yaw > start.yaw + 0.3 && user.on_screen(place).distance(at) < 0.1);
+
+    user.held.alt = false;
+    drag_with(&mut user, Button::Middle, place, Vec2::new(-60.0, 30.0));
+    assert!(user.on_screen(place).distance(at + Vec2::new(-60.0, 30.0)) < 0.1 && !user.can(Command::Undo));
+}
+
+#[test]
+fn top_down_is_a_toggle_and_focus_centres_the_pointers_ground() {
+    let mut user = User::with(flat(2, ""));
+    let start = *user.camera();
+    user.press(Command::TopDown);
+    assert!(user.camera().forward().z < -0.9999 && user.camera().up().y > 0.9999);
+    user.press(Command::TopDown);
+    assert!(user.camera().eye.distance(start.eye) < 0.01);
+    user.point_at((300.0, 280.0));
+    user.press(Command::Focus);
+    assert!(user.on_screen((300.0, 280.0)).distance(user.view_size / 2.0) < 0.1);
+}
+
+#[test]
+fn the_window_follows_the_camera_and_edits_outlast_its_moves() {
+    let mut user = User::with(flat(40, ""));
+    user.drag((5100.0, 5120.0), (5140.0, 5120.0));
+    let (ridge, window) = (user.height(5120.0, 5120.0), user.map.shown().window);
+    user.held.fly = DVec3::X;
+    user.wait(400);
+    assert!(
+        user.map.shown().window.contains(user.navigator.focus())
+            && !user.map.shown().window.contains(window.centre())
+    );
+    user.held.fly = DVec3::ZERO;
+    user.press(Command::Overview);
+    assert!(ridge > 0.5 && user.height(5120.0, 5120.0) == ridge);
+}
+
+#[test]
+fn the_eye_stays_above_the_ground() {
+    let mut user = User::with(flat(
+        1,
+        "Stroke(brush: Flatten(20), path: [(128, 128)], radius: 500, hardness: 1, strength: 1)",
+    ));
+    user.held.fly = -DVec3::Z;
+    user.wait(200);
+    assert!((20.5..22.0).contains(&user.camera().eye.z));
+}

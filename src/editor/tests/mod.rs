@@ -1,0 +1,115 @@
+mod brushes;
+mod camera;
+mod shapes;
+
+use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use glam::{DVec2, Vec2};
+
+use super::*;
+
+const FRAME: f64 = 1.0 / 30.0;
+
+/// An editor, spoken to in a user's verbs. Places are on the map.
+struct User(Editor);
+
+impl Deref for User {
+    type Target = Editor;
+
+    fn deref(&self) -> &Editor {
+        &self.0
+    }
+}
+
+impl DerefMut for User {
+    fn deref_mut(&mut self) -> &mut Editor {
+        &mut self.0
+    }
+}
+
+impl Editor {
+    /// Whether the worker has answered everything, and every tile in view is at hand.
+    pub(crate) fn is_settled(&self) -> bool {
+        let land = self.map.committed();
+        !self.map.is_busy() && land.window.needed_tiles(land.grid).all(|coord| land.get(coord).is_some())
+    }
+}
+
+impl User {
+    fn with(document: Document) -> Self {
+        let mut user = Self(Editor::new(document, Arc::new(|| {})));
+        user.view_size = Vec2::new(1200.0, 800.0);
+        user.settle();
+        user
+    }
+
+    /// Lets the threads catch up, while no time passes for the editor.
+    fn settle(&mut self) {
+        let deadline = Instant::now() + Duration::from_secs(60);
+        loop {
+            assert!(Instant::now() < deadline, "the editor never settled");
+            if self.map.receive() {
+                self.0.navigator = Navigator::new(self.map.overview());
+            }
+            self.0.map.follow(self.0.navigator.focus());
+            if self.is_settled() {
+                return;
+            }
+            std::thread::sleep(Duration::from_millis(1));
+        }
+    }
+
+    fn wait(&mut self, frames: u32) {
+        for _ in 0..frames {
+            self.0.update(self.0.now + FRAME);
+            self.settle();
+        }
+    }
+
+    fn send(&mut self, input: Input) {
+        self.0.input(input, self.0.now);
+        self.wait(1);
+    }
+
+    fn on_screen(&self, (x, y): (f64, f64)) -> Vec2 {
+        let ground = self.map.committed().ground().height(DVec2::new(x, y)).unwrap();
+        self.camera().project(DVec3::new(x, y, ground), self.view_size).unwrap()
+    }
+
+    fn point_at(&mut self, place: (f64, f64)) {
+        self.send(Input::Move(self.on_screen(place)));
+    }
+
+    fn begin_drag(&mut self, from: (f64, f64), to: (f64, f64)) {
+        self.point_at(from);
+        self.send(Input::Press(Button::Left));
+        for share in (1..=10).map(|step| f64::from(step) / 10.0) {
+            self.point_at(DVec2::from(from).lerp(to.into(), share).into());
+        }
+    }
+
+    fn drag(&mut self, from: (f64, f64), to: (f64, f64)) {
+        self.begin_drag(from, to);
+        self.send(Input::Release(Button::Left));
+    }
+
+    fn press(&mut self, command: Command) {
+        self.perform(command);
+        self.wait(1);
+    }
+
+    fn height(&self, x: f64, y: f64) -> f64 {
+        self.map.shown().ground().height(DVec2::new(x, y)).unwrap()
+    }
+
+    fn burns(&self, x: f64, y: f64) -> bool {
+        self.map.contents().lava.burns(DVec2::new(x, y), self.height(x, y), 0.0)
+    }
+
+    fn request(&mut self, request: Request) {
+        self.map.send(request);
+        self.settle();
+    }
+}

@@ -1,0 +1,86 @@
+mod land;
+mod lava;
+mod shaders;
+
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+
+use glam::{DVec2, DVec3, UVec2};
+use image::RgbImage;
+
+use super::{Canvas, Drawn, Gpu, Quality, Renderer, Scene};
+use crate::store::Document;
+use crate::view::{Camera, Resident, Shading, Window};
+
+const SIZE: UVec2 = UVec2::new(256, 192);
+/// The mean difference, out of 255, between two pictures of the same thing.
+const SAME: f64 = 0.5;
+const WHITE: [u8; 3] = [255; 3];
+const RED: [u8; 3] = [255, 0, 0];
+
+/// One renderer serves every test, because a software adapter compiles shaders slowly.
+struct Studio {
+    gpu: Gpu,
+    canvas: Canvas,
+    renderer: Renderer,
+}
+
+fn studio() -> MutexGuard<'static, Studio> {
+    static STUDIO: LazyLock<Mutex<Studio>> = LazyLock::new(|| {
+        let gpu = Gpu::headless().unwrap();
+        Mutex::new(Studio {
+            canvas: Canvas::new(&gpu, SIZE),
+            renderer: Renderer::new(&gpu, Quality::Full),
+            gpu,
+        })
+    });
+    let mut studio = STUDIO.lock().unwrap_or_else(PoisonError::into_inner);
+    (studio.renderer.quality, studio.renderer.brute_force) = (Quality::Full, false);
+    studio
+}
+
+impl Studio {
+    fn draw(&mut self, scene: &Scene) -> (Drawn, RgbImage) {
+        (self.renderer.draw(scene, &self.canvas.target()), self.canvas.read().unwrap())
+    }
+
+    fn shoot(&mut self, document: &Document, camera: Camera, shading: Shading, seconds: f64) -> RgbImage {
+        let land = land_round(document, camera.eye.truncate());
+        self.draw(&Scene {
+            shading,
+            arena_seconds: seconds,
+            flow_seconds: seconds,
+            ..Scene::new(&land, &document.contents, camera)
+        })
+        .1
+    }
+}
+
+fn land_round(document: &Document, place: DVec2) -> Resident {
+    Resident::load(document.ground(), Window::around(place, document.contents.grid())).unwrap()
+}
+
+fn looking(eye: [f64; 3], target: [f64; 3]) -> Camera {
+    Camera::looking(DVec3::from(eye), DVec3::from(target))
+}
+
+fn above(x: f64, y: f64, metres_per_pixel: f64) -> Camera {
+    let half = SIZE.as_dvec2() * metres_per_pixel / 2.0;
+    Camera::top(DVec2::new(x, y) - half, DVec2::new(x, y) + half)
+}
+
+fn difference(one: &RgbImage, other: &RgbImage) -> f64 {
+    one.iter().zip(other.iter()).map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>() / one.len() as f64
+}
+
+fn mean_colour(picture: &RgbImage) -> DVec3 {
+    picture.pixels().map(|pixel| DVec3::from(pixel.0.map(f64::from))).sum::<DVec3>()
+        / picture.pixels().len() as f64
+}
+
+/// The mean difference between pixels this far apart.
+fn detail(picture: &RgbImage, across: u32, down: u32) -> f64 {
+    let part = |x, y| {
+        image::imageops::crop_imm(picture, x, y, picture.width() - across, picture.height() - down).to_image()
+    };
+    difference(&part(0, 0), &part(across, down))
+}

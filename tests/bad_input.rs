@@ -1,0 +1,147 @@
+//! Whatever goes wrong, the message names the cause and no file changes.
+#![cfg(feature = "editor")]
+
+mod common;
+
+use std::fs;
+use std::process::Command;
+
+use common::{PROGRAM, Sandbox, differing, expect};
+
+const GOOD: &str = "Stroke(brush: Raise, path: [(200, 200), (300, 300)], radius: 40)";
+
+fn refused(sandbox: &Sandbox, command: &mut Command, words: &[&str]) {
+    let before = sandbox.files("");
+    let message = String::from_utf8(expect(command, 1).stderr).unwrap();
+    assert!(words.iter().all(|word| message.contains(word)), "{words:?} are not all in: {message}");
+    assert_eq!(differing(&before, &sandbox.files("")), Vec::<std::path::PathBuf>::new());
+}
+
+fn refuses_script(sandbox: &Sandbox, edits: &str, words: &[&str]) {
+    sandbox.write("script.ron", format!("[\n{GOOD},\n{edits}]"));
+    refused(sandbox, &mut sandbox.command(PROGRAM, &["apply", "map", "script.ron"]), words);
+}
+
+#[test]
+fn a_bad_edit_is_named_by_its_number_or_its_line() {
+    let sandbox = Sandbox::with_map("hills");
+    let cases = [
+        (r#"Stroke(brush: Paint("grss"), path: [(1, 1)], radius: 5)"#, ["edit 2", "grss"]),
+        ("Stroke(brush: Raise, path: [(1, 1)], radius: 5, strenght: 1)", ["line 3", "strenght"]),
+        ("Stroke(brush: Rase, path: [(1, 1)], radius: 5)", ["line 3", "Rase"]),
+        ("Stroke(brush: Raise, path: [(1, 1)], radius: NaN)", ["edit 2", "radius"]),
+        ("Stroke(brush: Raise, path: [(1, 1)], radius: 513)", ["edit 2", "512"]),
+        ("Stroke(brush: Raise, path: [(inf, 1)], radius: 5)", ["edit 2", "path"]),
+        ("Stroke(brush: Raise, path: [], radius: 5)", ["edit 2", "path"]),
+        ("Stroke(brush: Raise, path: [(0, 0), (30000, 0)], radius: 5)", ["edit 2", "20000 m"]),
+        ("Stroke(brush: Raise, path: [(1, 1)], radius: 5, seconds: 1e9)", ["edit 2", "seconds"]),
+        ("Stroke(brush: Raise, path: [(1, 1), (2, 2)], radius: 5, times: [1, 0])", ["edit 2", "times"]),
+        ("Stroke(brush: Raise, path: [(1, 1)], radius: 5, slope: (60, 30))", ["edit 2", "slope"]),
+        ("Stroke(brush: Flatten(1e9), path: [(1, 1)], radius: 5)", ["edit 2", "Flatten"]),
+        ("Lava(kind: Puddle, centre: (1, 1), radius: 5, points: 4000000000)", ["edit 2", "points"]),
+        ("Lava(kind: Puddle, centre: (1, NaN), radius: 5)", ["edit 2", "centre"]),
+        ("Lava(kind: Arena, centre: (1, 1), radius: 5, scale: [(0, -1)])", ["edit 2", "scale"]),
+        (r#"RemoveLava("0badf00d")"#, ["edit 2", "0badf00d"]),
+        (r#"Ramp([(0, "red")])"#, ["line 3", "red"]),
+    ];
+    for (edit, [place, cause]) in cases {
+        refuses_script(&sandbox, edit, &["script.ron", place, cause]);
+    }
+    refuses_script(&sandbox, &" ".repeat(17 << 20), &["script.ron", "16 MB"]);
+}
+
+#[test]
+fn a_bad_argument_is_named() {
+    let sandbox = Sandbox::with_map("flat");
+    let cases: [(&[&str], &str); 8] = [
+        (&["new", "map"], "already"),
+        (&["new", "huge", "--tiles", "257x1"], "256"),
+        (&["new", "fine", "--step", "0.25"], "step"),
+        (&["info", "nowhere"], "nowhere"),
+        (&["apply", "map", "missing.ron"], "missing.ron"),
+        (&["probe", "map", "-5,10"], "outside the map"),
+        (&["render", "map", "-o", "a.png", "--size", "99999x9"], "--size"),
+        (&["map/tiles"], "not a map"),
+    ];
+    for (arguments, cause) in cases {
+        refused(&sandbox, &mut sandbox.command(PROGRAM, arguments), &[cause]);
+    }
+}
+
+#[test]
+fn a_damaged_truncated_or_newer_file_is_named() {
+    let sandbox = Sandbox::with_map("hills");
+    let tile = fs::read(sandbox.path("map/tiles/1_1.tile")).unwrap();
+    let with_byte = |place: usize, byte: u8| [&tile[..place], &[byte], &tile[place + 1..]].concat();
+    let cases = [
+        ("tiles/1_1.tile", with_byte(900, !tile[900]), "damaged"),
+        ("tiles/1_1.tile", tile[..tile.len() / 2].to_vec(), "truncated"),
+        ("tiles/1_1.tile", Vec::new(), "truncated"),
+        ("tiles/1_1.tile", with_byte(8, 9), "newer"),
+        ("map.ron", "(format: 2, wind: 3)".into(), "newer"),
+        ("look.ron", r##"(ramp: [(0, "#000")], shine: 1)"##.into(), "shine"),
+        ("lava.ron", "[\n<<<<<<< ours".into(), "line"),
+    ];
+    for (name, contents, cause) in cases {
+        let file = format!("map/{name}");
+        let original = fs::read(sandbox.path(&file)).unwrap();
+        sandbox.write(&file, contents);
+        refuses_script(&sandbox, "", &[name.trim_start_matches("tiles/"), cause]);
+        sandbox.write(&file, original);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_read_only_folder_or_file_is_named() {
+    use std::os::unix::fs::PermissionsExt;
+    let sandbox = Sandbox::with_map("hills");
+    for name in ["map", "map/tiles", "map/tiles/1_1.tile"] {
+        fs::set_permissions(sandbox.path(name), PermissionsExt::from_mode(0o555)).unwrap();
+        refuses_script(&sandbox, "", &[name, "read-only"]);
+        fs::set_permissions(sandbox.path(name), PermissionsExt::from_mode(0o755)).unwrap();
+    }
+}
+
+/// A limit on the size of files fails a write as a full disk does, and needs no privileges.
+#[cfg(unix)]
+#[test]
+fn a_disk_that_fills_during_a_save_leaves_everything_as_it_was() {
+    let sandbox = Sandbox::with_map("hills");
+    sandbox.write("script.ron", format!("[Lava(kind: Puddle, centre: (9, 9), radius: 5), {GOOD}]"));
+    for arguments in ["apply map script.ron", "new other --template hills --tiles 1x1"] {
+        let limited = format!(r#"trap '' XFSZ; ulimit -f 8; exec "$0" {arguments}"#);
+        refused(&sandbox, &mut sandbox.command("sh", &["-c", &limited, PROGRAM]), &["0_0.tile", "too large"]);
+    }
+    assert!(!sandbox.path("other").exists());
+}
+
+#[test]
+fn a_kill_during_a_save_leaves_the_old_map_or_the_new() {
+    let whole = Sandbox::with_map("hills");
+    let old = whole.files("map");
+    whole.apply("map", format!("[{GOOD}]"));
+    for stage in ["staging/tiles/0_1.tile", "committed"] {
+        let sandbox = Sandbox::with_map("hills");
+        sandbox.write("script.ron", format!("[{GOOD}]"));
+        let mut saving = sandbox
+            .command(PROGRAM, &["apply", "map", "script.ron"])
+            .stdout(std::process::Stdio::null())
+            .spawn()
+            .unwrap();
+        while !sandbox.path("map/.caldera").join(stage).exists() && saving.try_wait().unwrap().is_none() {}
+        saving.kill().unwrap();
+        saving.wait().unwrap();
+        sandbox.ok(&["info", "map"]);
+        assert!([&old, &whole.files("map")].contains(&&sandbox.files("map")), "killed at {stage}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn without_an_adapter_or_a_display_the_message_says_what_is_missing() {
+    let sandbox = Sandbox::with_map("flat");
+    let mut render = sandbox.command(PROGRAM, &["render", "map", "-o", "a.png"]);
+    refused(&sandbox, render.env("WGPU_BACKEND", "metal"), &["mesa-vulkan-drivers"]);
+    refused(&sandbox, &mut sandbox.command(PROGRAM, &["map"]), &["display"]);
+}

@@ -1,0 +1,63 @@
+//! The rules of `docs/architecture.md`.
+
+mod common;
+
+use std::path::Path;
+
+/// From the top: each module, and what it may not name.
+const LAYERS: [(&str, &[&str]); 14] = [
+    ("error", &["wgpu", "egui", "winit"]),
+    ("hash", &["wgpu", "egui", "winit"]),
+    ("lava", &["wgpu", "egui", "winit", "fs", "Path"]),
+    ("world", &["wgpu", "egui", "winit", "fs", "Path"]),
+    ("store", &["wgpu", "egui", "winit"]),
+    ("map", &["wgpu", "egui", "winit"]),
+    ("assets", &["wgpu", "egui", "winit"]),
+    ("edit", &["wgpu", "egui", "winit", "fs", "Path", "Instant", "SystemTime"]),
+    ("script", &["wgpu", "egui", "winit"]),
+    ("view", &["wgpu", "egui", "winit"]),
+    ("render", &["egui", "winit"]),
+    ("editor", &["wgpu", "egui", "winit", "Instant"]),
+    ("ui", &[]),
+    ("cli", &[]),
+];
+
+fn is_name(letter: char) -> bool {
+    letter.is_alphanumeric() || letter == '_'
+}
+
+fn layer_of(name: &str) -> Option<usize> {
+    LAYERS.iter().position(|layer| layer.0 == name)
+}
+
+#[test]
+fn each_module_uses_only_those_above_it() {
+    let is_test = |file: &Path| file.to_string_lossy().contains("test");
+    let sources = common::files(&common::in_project("src"));
+    for (file, bytes) in sources
+        .iter()
+        .filter(|(file, _)| !is_test(file) && !["lib.rs", "main.rs"].map(Path::new).contains(&file.as_path()))
+    {
+        let module = file.iter().next().unwrap().to_string_lossy();
+        let layer =
+            layer_of(module.trim_end_matches(".rs")).unwrap_or_else(|| panic!("{module} has no layer"));
+        for line in
+            std::str::from_utf8(bytes).unwrap().lines().filter(|line| !line.trim_start().starts_with("//"))
+        {
+            for used in
+                line.split("crate::").skip(1).filter_map(|rest| rest.split(|letter| !is_name(letter)).next())
+            {
+                assert!(
+                    layer_of(&used.to_lowercase()).is_some_and(|used| used <= layer),
+                    "{}: {line}",
+                    file.display()
+                );
+            }
+            assert!(
+                !line.split(|letter| !is_name(letter)).any(|word| LAYERS[layer].1.contains(&word)),
+                "{}: {line}",
+                file.display()
+            );
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! A newcomer's first minutes, by mouse, in the real window under Xvfb.
+#![cfg(all(feature = "editor", target_os = "linux"))]
+
+mod common;
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::os::unix::fs::PermissionsExt;
+use std::process::{Child, Stdio};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use caldera::Map;
+use common::{PROGRAM, Sandbox, expect, in_project};
+
+type Pixel = (usize, usize);
+
+/// Places in the window at its usual size.
+const FILE_MENU: Pixel = (70, 15);
+const OPEN_ITEM: Pixel = (110, 70);
+const UNDO: Pixel = (305, 15);
+const SAVE: Pixel = (361, 15);
+const LAVA_TOOL: Pixel = (31, 428);
+const SNOW: Pixel = (1396, 510);
+const ORANGE_STOP: Pixel = (654, 826);
+const HUE_RAIL: [Pixel; 2] = [(1000, 772), (1090, 772)];
+const RIDGE: [Pixel; 2] = [(560, 405), (660, 405)];
+const PUDDLE: [Pixel; 2] = [(600, 470), (640, 470)];
+const LAKE: [Pixel; 2] = [(100, 600), (1100, 740)];
+
+struct Stopped(Child);
+
+impl Drop for Stopped {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+struct Desktop {
+    editor: Stopped,
+    _server: Stopped,
+    display: String,
+    window: String,
+    sandbox: Sandbox,
+}
+
+fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(90);
+    while !holds() {
+        assert!(Instant::now() < deadline, "it never came true that {what}");
+        sleep(Duration::from_millis(200));
+    }
+}
+
+impl Desktop {
+    /// A stand-in for zenity chooses the folder `my map` in every file dialog.
+    fn open() -> Self {
+        let sandbox = Sandbox::new();
+        sandbox.write("zenity", "#!/bin/sh\necho \"$XDG_CONFIG_HOME/my map\"\n");
+        fs::set_permissions(sandbox.path("zenity"), PermissionsExt::from_mode(0o755)).unwrap();
+        let options = [
+            "-displayfd",
+            "1",
+            "-screen",
+            "0",
+            "1600x1000x24",
+            "-nolisten",
+            "tcp",
+            "-noreset",
+            "-fbdir",
+            ".",
+        ];
+        let mut server = Stopped(
+            sandbox
+                .command("Xvfb", &options)
+                .stdout(Stdio::piped())
+                .spawn()
+                .expect("Xvfb, which scripts/test installs"),
+        );
+        let display = format!(
+            ":{}",
+            BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap()
+        );
+        let mut editor = sandbox.command(PROGRAM, &[]);
+        editor.env("DISPLAY", &display).env("PATH", sandbox.path("")).env("WINIT_X11_SCALE_FACTOR", "1");
+        let mut desktop = Self {
+            editor: Stopped(editor.spawn().unwrap()),
+            _server: server,
+            display,
+            window: String::new(),
+            sandbox,
+        };
+        desktop.window = desktop.xdotool("search --sync --onlyvisible --name Caldera");
+        desktop.xdotool(&format!("windowfocus --sync {}", desktop.window));
+        desktop
+    }
+
+    fn xdotool(&self, words: &str) -> String {
+        let arguments: Vec<&str> = ["90", "xdotool"].into_iter().chain(words.split(' ')).collect();
+        String::from_utf8(
+            expect(self.sandbox.command("timeout", &arguments).env("DISPLAY", &self.display), 0).stdout,
+        )
+        .unwrap()
+        .trim()
+        .into()
+    }
+
+    fn wait_for_title(&self, title: &str) {
+        eventually(&format!("the title is {title}"), || {
+            self.xdotool(&format!("getwindowname {}", self.window)) == title
+        });
+    }
+
+    /// The mean red, green and blue between two corners, from the server's picture of its screen in XWD format.
+    fn colour(&self, [from, to]: [Pixel; 2]) -> [usize; 3] {
+        let dump = fs::read(self.sandbox.path("Xvfb_screen0")).unwrap();
+        let field = |index: usize| u32::from_be_bytes(dump[4 * index..][..4].try_into().unwrap()) as usize;
+        let (start, row_bytes) = (field(0) + 12 * field(19), field(12));
+        let pixels: Vec<usize> = (from.1..=to.1)
+            .flat_map(|y| (from.0..=to.0).map(move |x| start + y * row_bytes + 4 * x))
+            .collect();
+        [2, 1, 0].map(|channel| {
+            pixels.iter().map(|pixel| usize::from(dump[pixel + channel])).sum::<usize>() / pixels.len()
+        })
+    }
+
+    fn lake_is_red(&self) -> bool {
+        let [red, _, blue] = self.colour(LAKE);
+        red > blue + 30
+    }
+
+    /// Flowing lava changes in every frame, so two changes mean that a frame has seen the input sent before them.
+    fn send(&self, words: &str) {
+        self.xdotool(words);
+        let specks = || {
+            [0, 1, 2, 3, 4, 5, 6, 7]
+                .map(|i| (150 + 100 * i, 700))
+                .map(|(x, y)| self.colour([(x, y), (x + 1, y)]))
+        };
+        for _ in 0..3 {
+            let before = specks();
+            eventually("the lava flows", || specks() != before);
+        }
+    }
+
+    fn click(&self, (x, y): Pixel) {
+        self.send(&format!("mousemove {x} {y}"));
+        self.send("click 1");
+    }
+
+    fn drag(&self, [(x0, y0), (x1, y1)]: [Pixel; 2]) {
+        self.send(&format!("mousemove {x0} {y0}"));
+        self.send("mousedown 1");
+        self.send(&format!(
+            "mousemove {} {} sleep 0.3 mousemove {x1} {y1}",
+            x0.midpoint(x1),
+            y0.midpoint(y1)
+        ));
+        self.send("mouseup 1");
+    }
+}
+
+#[test]
+fn a_newcomer_sculpts_paints_pours_recolours_undoes_saves_and_reopens() {
+    let mut desktop = Desktop::open();
+    eventually("the arena shows", || desktop.lake_is_red());
+    desktop.drag(RIDGE);
+    desktop.wait_for_title("Untitled* - Caldera");
+    desktop.click(SNOW);
+    desktop.drag(RIDGE);
+    desktop.click(LAVA_TOOL);
+    desktop.drag(PUDDLE);
+
+    desktop.click(ORANGE_STOP);
+    desktop.drag(HUE_RAIL);
+    eventually("the lava changes colour", || !desktop.lake_is_red());
+    desktop.click(UNDO);
+    eventually("undo brings the red back", || desktop.lake_is_red());
+
+    desktop.click(SAVE);
+    desktop.wait_for_title("my map - Caldera");
+    let (saved, sample) =
+        (Map::open(desktop.sandbox.path("my map")).unwrap(), Map::open(in_project("maps/arena")).unwrap());
+    let island = || (400..620).flat_map(|y| (400..620).map(move |x| (f64::from(x), f64::from(y))));
+    let is_snowy_ridge = |&(x, y): &(f64, f64)| {
+        saved.height(x, y).unwrap() > sample.height(x, y).unwrap() + 1.0
+            && saved.materials(x, y).unwrap()[0].0 == "snow"
+    };
+    assert!(island().filter(is_snowy_ridge).count() > 200);
+    assert!(
+        island()
+            .filter(|&(x, y)| saved.is_lava(x, y, 0.0).unwrap() && !sample.is_lava(x, y, 0.0).unwrap())
+            .count()
+            > 200
+    );
+
+    // A change made outside the editor shows that Open reads the folder again.
+    desktop.sandbox.apply("my map", r##"[Ramp([(0, "#000020"), (1, "#2060ff")])]"##);
+    desktop.click(FILE_MENU);
+    desktop.click(OPEN_ITEM);
+    eventually("the map is opened again", || !desktop.lake_is_red());
+
+    let window = &desktop.window;
+    desktop.xdotool(&format!("windowsize --sync {window} 900 540 sleep 1 windowunmap --sync {window} sleep 1 windowmap --sync {window}"));
+    desktop.send(&format!("windowsize --sync {window} 1440 900 windowfocus --sync {window}"));
+    desktop.xdotool("key ctrl+q");
+    eventually("the editor quits", || desktop.editor.0.try_wait().unwrap().is_some());
+    assert!(desktop.editor.0.wait().unwrap().success());
+}
