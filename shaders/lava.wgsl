@@ -13,7 +13,7 @@ fn shade_lava(screen: Screen) -> @location(0) vec4f {
 
     // Worked out, not taken from the neighbours' places, which may lie on a hill in front.
     let beside = distance(place, place_at(screen.clip + vec2f(2.0 / f32(textureDimensions(land).x), 0.0), depth));
-    let pixel_metres = beside * mix(1.0, inverseSqrt(max(abs(normalize(place).z), 0.04)), frame.perspective);
+    let pixel_metres = beside * mix(1.0, pow(max(abs(normalize(place).z), 0.04), -0.85), frame.perspective);
     let lava = lava_at(place.xy, shore_at(place.xy).any_lava, pixel_metres, cover > 0.0);
 
     let clear = transmittance(place);

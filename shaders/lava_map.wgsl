@@ -6,21 +6,11 @@ const DEPTH_PER_METRE_OF_SHORE = 0.4;
 
 @group(1) @binding(0) var<uniform> cascade: vec4u;
 
-struct Mapped {
-    @builtin(position) pixel: vec4f,
-    @location(0) @interpolate(flat) centre_and_lengths: vec4f,
-    @location(1) @interpolate(flat) rim: vec4f,
-    @location(2) @interpolate(flat) depths_and_level: vec4f,
-    @location(3) @interpolate(flat) kind_and_has_level: vec2u,
-    @location(4) place: vec2f,
-}
-
 @vertex
-fn map_wedge(wedge: Wedge, @builtin(vertex_index) corner: u32) -> Mapped {
+fn map_wedge(wedge: Wedge, @builtin(vertex_index) corner: u32) -> WedgePoint {
     let place = wedge_corner(wedge, corner);
     let square = frame.lava_squares[cascade.x];
-    let pixel = vec4f((place - square.xy) * square.z, 0.0, 1.0);
-    return Mapped(pixel, wedge.centre_and_lengths, wedge.rim, wedge.depths_and_level, wedge.kind_and_has_level, place);
+    return wedge_point(wedge, vec3f(place, 0.0), vec4f((place - square.xy) * square.z, 0.0, 1.0));
 }
 
 fn ground_height(place: vec2f) -> f32 {
@@ -34,11 +24,10 @@ fn ground_height(place: vec2f) -> f32 {
 }
 
 @fragment
-fn map_distances(mapped: Mapped) -> @location(0) vec4f {
-    let wedge = Wedge(mapped.centre_and_lengths, mapped.rim, mapped.depths_and_level, mapped.kind_and_has_level);
+fn map_distances(wedge: Wedge, @location(4) place: vec3f) -> @location(0) vec4f {
     let has_level = wedge.kind_and_has_level.y == 1u;
-    let outline = metres_inside(wedge, mapped.place);
-    let submerged = (wedge.depths_and_level.w - ground_height(mapped.place)) / DEPTH_PER_METRE_OF_SHORE;
+    let outline = metres_inside(wedge, place.xy);
+    let submerged = (wedge.depths_and_level.w - ground_height(place.xy)) / DEPTH_PER_METRE_OF_SHORE;
     let covered = select(outline, min(outline, submerged), has_level);
     var distances = select(vec3f(covered, covered, -SHORE_REACH), vec3f(covered, -SHORE_REACH, outline), has_level);
     if wedge.kind_and_has_level.x == CLEARING {

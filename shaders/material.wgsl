@@ -119,7 +119,7 @@ fn blend_materials(splat: Splat, footprint: Footprint) -> Texel {
         continuing { break if MATERIALS <= 4u || 4u * layer >= splat.materials; }
     }
     var blended = add_texel(Texel(), sum, 1.0 / total);
-    blended.colour *= (0.62 + 0.76 * noise.b) * (1.0 + (noise.a - 0.5) * vec3f(0.55, 0.14, -0.1));
+    blended.colour *= (0.62 + 0.76 * noise.b) * (1.0 + (noise.a - 0.5) * vec3f(0.4, 0.16, -0.1));
     return blended;
 }
 

@@ -14,6 +14,20 @@ struct Wedge {
     @location(3) @interpolate(flat) kind_and_has_level: vec2u,
 }
 
+// A vertex's output, which cannot nest the wedge. A fragment takes it apart again as a `Wedge` and a place.
+struct WedgePoint {
+    @builtin(position) pixel: vec4f,
+    @location(0) @interpolate(flat) centre_and_lengths: vec4f,
+    @location(1) @interpolate(flat) rim: vec4f,
+    @location(2) @interpolate(flat) depths_and_level: vec4f,
+    @location(3) @interpolate(flat) kind_and_has_level: vec2u,
+    @location(4) place: vec3f,
+}
+
+fn wedge_point(wedge: Wedge, place: vec3f, pixel: vec4f) -> WedgePoint {
+    return WedgePoint(pixel, wedge.centre_and_lengths, wedge.rim, wedge.depths_and_level, wedge.kind_and_has_level, place);
+}
+
 fn wedge_corner(wedge: Wedge, corner: u32) -> vec2f {
     let outwards = normalize(select(wedge.rim.xy, wedge.rim.zw, corner == 2u));
     return frame.window.xy + wedge.centre_and_lengths.xy + outwards * select(wedge.centre_and_lengths.z, 0.0, corner == 0u);

@@ -53,7 +53,7 @@ fn a_bad_edit_is_named_by_its_number_or_its_line() {
 #[test]
 fn a_bad_argument_is_named() {
     let sandbox = Sandbox::with_map("flat");
-    let cases: [(&[&str], &str); 8] = [
+    let cases: [(&[&str], &str); 10] = [
         (&["new", "map"], "already"),
         (&["new", "huge", "--tiles", "257x1"], "256"),
         (&["new", "fine", "--step", "0.25"], "step"),
@@ -61,6 +61,8 @@ fn a_bad_argument_is_named() {
         (&["apply", "map", "missing.ron"], "missing.ron"),
         (&["probe", "map", "-5,10"], "outside the map"),
         (&["render", "map", "-o", "a.png", "--size", "99999x9"], "--size"),
+        (&["render", "map", "-o", "map/map.ron"], ".png"),
+        (&["render", "map", "-o", "no/a.png", "--size", "8x8"], "no such folder"),
         (&["map/tiles"], "not a map"),
     ];
     for (arguments, cause) in cases {

@@ -146,3 +146,12 @@ fn the_manuals_example_script_runs() {
     sandbox.apply("map", manual.split("```").find_map(|block| block.strip_prefix("ron")).unwrap());
     assert_eq!(sandbox.json(&["probe", "map", "400,400"])[0]["lava"], true);
 }
+
+#[cfg(unix)]
+#[test]
+fn render_writes_through_a_link_and_leaves_it_one() {
+    let sandbox = Sandbox::with_map("flat");
+    std::os::unix::fs::symlink("target.png", sandbox.path("link.png")).unwrap();
+    sandbox.ok(&["render", "map", "-o", "link.png", "--size", "8x8", "--view", "mask"]);
+    assert!(sandbox.path("link.png").is_symlink() && image::open(sandbox.path("target.png")).is_ok());
+}

@@ -54,8 +54,7 @@ fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
 
 impl Desktop {
     /// A stand-in for zenity chooses the folder `my map` in every file dialog.
-    fn open() -> Self {
-        let sandbox = Sandbox::new();
+    fn open(sandbox: Sandbox, arguments: &[&str]) -> Self {
         sandbox.write("zenity", "#!/bin/sh\necho \"$XDG_CONFIG_HOME/my map\"\n");
         fs::set_permissions(sandbox.path("zenity"), PermissionsExt::from_mode(0o755)).unwrap();
         let options = [
@@ -81,7 +80,7 @@ impl Desktop {
             ":{}",
             BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap()
         );
-        let mut editor = sandbox.command(PROGRAM, &[]);
+        let mut editor = sandbox.command(PROGRAM, arguments);
         editor.env("DISPLAY", &display).env("PATH", sandbox.path("")).env("WINIT_X11_SCALE_FACTOR", "1");
         let mut desktop = Self {
             editor: Stopped(editor.spawn().unwrap()),
@@ -162,7 +161,7 @@ impl Desktop {
 
 #[test]
 fn a_newcomer_sculpts_paints_pours_recolours_undoes_saves_and_reopens() {
-    let mut desktop = Desktop::open();
+    let mut desktop = Desktop::open(Sandbox::new(), &[]);
     eventually("the arena shows", || desktop.lake_is_red());
     desktop.drag(RIDGE);
     desktop.wait_for_title("Untitled* - Caldera");
@@ -206,4 +205,15 @@ fn a_newcomer_sculpts_paints_pours_recolours_undoes_saves_and_reopens() {
     desktop.xdotool("key ctrl+q");
     eventually("the editor quits", || desktop.editor.0.try_wait().unwrap().is_some());
     assert!(desktop.editor.0.wait().unwrap().success());
+}
+
+#[test]
+fn a_map_named_on_the_command_line_is_sculpted_and_saved_by_key() {
+    let desktop = Desktop::open(Sandbox::with_map("flat"), &["map"]);
+    eventually("the grass shows", || matches!(desktop.colour(LAKE), [red, green, _] if green > red + 10));
+    desktop.xdotool("mousemove 600 450 sleep 0.5 mousedown 1 sleep 0.5 mouseup 1");
+    desktop.wait_for_title("map* - Caldera");
+    desktop.xdotool("key ctrl+s");
+    desktop.wait_for_title("map - Caldera");
+    assert!(desktop.sandbox.files("map/tiles").keys().next().is_some());
 }

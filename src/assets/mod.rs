@@ -30,7 +30,7 @@ const MATERIALS: [(&str, &str); 8] =
 /// New maps get the first.
 const LOOKS: [(&str, &str); 4] = embedded!("looks": "magma", "ember", "acid", "arcane");
 
-/// Made on first use, which takes a moment.
+/// Made on first use, which takes a moment. Never call it from a rayon job: the job would wait for its own pool.
 pub(crate) fn material_textures() -> &'static [MaterialTextures] {
     static TEXTURES: LazyLock<Vec<MaterialTextures>> = LazyLock::new(|| {
         let bake = |&(name, source)| {

@@ -10,7 +10,7 @@ use super::{Output, numbers};
 use crate::Map;
 use crate::error::{Error, Result, ensure};
 use crate::store::text;
-use crate::world::TILE_METRES;
+use crate::world::TileCoord;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -104,7 +104,7 @@ impl Probe {
         }
         // Tile by tile, so that scattered points load each tile once.
         let mut order: Vec<usize> = (0..points.len()).collect();
-        order.sort_by_key(|&index| points[index].map(|metres| (metres / TILE_METRES).floor() as i32));
+        order.sort_by_key(|&index| TileCoord::containing(points[index].into()));
         let found = order.into_iter().map(|index| Ok((index, Finding::at(points[index], &map, self.time)?)));
         let findings: Vec<Finding> = found.collect::<Result<BTreeMap<_, _>>>()?.into_values().collect();
         output

@@ -9,7 +9,7 @@ use super::{Output, numbers};
 use crate::error::{Result, ensure, within};
 use crate::render::{Canvas, Gpu, Quality, Renderer, Scene};
 use crate::store::Document;
-use crate::view::{Camera, Resident, Shading, Window};
+use crate::view::{Camera, Resident, Shading, WINDOW_TILES, Window};
 
 const MAX_SIDE: u32 = 8192;
 const MAX_MEGAPIXELS: u32 = 17;
@@ -72,9 +72,15 @@ impl Render {
             size.element_product() <= MAX_MEGAPIXELS * 1_000_000,
             "`--size` is over the limit of {MAX_MEGAPIXELS} megapixels"
         );
+        let is_png = self.output.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("png"));
+        ensure!(is_png, "{}: the picture is a PNG, so its name must end in .png", self.output.display());
         let document = Document::open(&self.map)?;
         let (camera, focus) = self.aim(&document)?;
         let land = Resident::load(document.ground(), Window::around(focus, document.contents.grid()))?;
+        if land.grid.size.max_element() > WINDOW_TILES {
+            let (low, high) = (land.window.south_west(), land.window.north_east());
+            eprintln!("warning: only the land from {},{} to {},{} is drawn", low.x, low.y, high.x, high.y);
+        }
         let gpu = Gpu::headless()?;
         let canvas = Canvas::new(&gpu, size);
         let scene = Scene {

@@ -228,7 +228,11 @@ impl Editor {
             Gesture::Brushing(_) => {}
             _ if self.held.ctrl && self.held.shift => self.brush.strengthen(self.tool, notches),
             _ if self.held.ctrl => self.brush.resize(notches),
-            _ => self.navigator.zoom(self.navigator.anchor(ray, self.map.committed()), notches),
+            _ => self.navigator.zoom(
+                self.navigator.anchor(ray, self.map.committed()),
+                notches,
+                self.map.committed(),
+            ),
         }
     }
 }

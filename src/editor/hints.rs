@@ -2,9 +2,11 @@
 
 use super::gesture::Gesture;
 use super::{Editor, Tool};
+use crate::world::TileCoord;
 
 /// For the help screen.
-pub(crate) const MOUSE_CONTROLS: [(&str, &str); 11] = [
+pub(crate) const MOUSE_CONTROLS: [(&str, &str); 12] = [
+    ("Choose a tool", "1 to 9, from the top"),
     ("Apply the tool", "Left drag"),
     ("Invert or erase", "Ctrl+left drag"),
     ("Smooth", "Shift+left drag"),
@@ -87,15 +89,19 @@ impl Editor {
     }
 
     /// The place, height, slope and layers under the pointer.
-    pub fn readout(&self) -> Option<[String; 4]> {
+    pub fn readout(&self) -> Option<Vec<String>> {
         let point =
             if let Gesture::Brushing(live) = &self.gesture { live.place() } else { self.hover?.truncate() };
+        let place = format!("{:.1}, {:.1} m", point.x, point.y);
+        if self.map.shown().damage(TileCoord::containing(point)).is_some() {
+            return Some(vec![place, "damaged tile".into()]);
+        }
         let (ground, materials) = (self.map.shown().ground(), &self.map.contents().materials);
         let share =
             |(material, weight)| format!("{} {:.0}%", materials.name_of(material), f32::from(weight) / 2.55);
         let layers: Vec<String> = ground.layers(point).ok()?.into_iter().map(share).collect();
-        Some([
-            format!("{:.1}, {:.1} m", point.x, point.y),
+        Some(vec![
+            place,
             format!("height {:.2} m", ground.height(point).ok()?),
             format!("slope {:.0}°", ground.slope(point).ok()?),
             layers.join(", "),

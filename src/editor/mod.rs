@@ -22,7 +22,7 @@ pub(crate) use hints::MOUSE_CONTROLS;
 pub(crate) use open_map::{Notice, OpenMap};
 pub(crate) use overlay::Mark;
 pub(crate) use preferences::Preferences;
-pub(crate) use tool::{BrushSettings, LavaSettings, Tool};
+pub(crate) use tool::{BrushSettings, LavaSettings, Limits, Tool};
 pub(crate) use worker::{Request, Waker};
 
 use crate::lava::ShapeId;

@@ -9,9 +9,11 @@ use crate::world::{MAX_HEIGHT, TILE_METRES};
 
 const RADIANS_PER_POINT: f64 = 0.005;
 const ZOOM_PER_NOTCH: f64 = 0.88;
-const LEAST_CLEARANCE: f64 = 1.2;
+const LEAST_CLEARANCE: f64 = 1.7;
 /// How far from the map the eye may stray.
 const LEASH: f64 = 4000.0;
+/// Zooming out stops here, where the land that is drawn still fills much of the view.
+const FURTHEST_ZOOM: f64 = 2000.0;
 const OBLIQUE_PITCH: f64 = -0.6;
 
 pub(super) struct Navigator {
@@ -73,10 +75,11 @@ impl Navigator {
             .map_or(DVec3::ZERO, |place| (grabbed - place).clamp_length_max(furthest));
     }
 
-    pub fn zoom(&mut self, towards: DVec3, notches: f32) {
-        let away = self.camera.eye - towards;
-        self.camera.eye =
-            towards + (away * ZOOM_PER_NOTCH.powf(notches.into())).clamp_length_min(2.0 * LEAST_CLEARANCE);
+    pub fn zoom(&mut self, towards: DVec3, notches: f32, land: &Resident) {
+        let (away, middle) = (self.camera.eye - towards, land.window.centre().extend(self.ground_height));
+        let room = (FURTHEST_ZOOM - self.camera.eye.distance(middle)).max(0.0);
+        let distance = (away.length() * ZOOM_PER_NOTCH.powf(notches.into())).min(away.length() + room);
+        self.camera.eye = towards + away.normalize_or_zero() * distance.max(LEAST_CLEARANCE);
     }
 
     pub fn change_speed(&mut self, notches: f32) {

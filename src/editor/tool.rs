@@ -75,6 +75,12 @@ pub(crate) struct BrushSettings {
     pub flatten_to: Option<f32>,
     pub material: MaterialKey,
     pub feature_size: f32,
+    /// Each tool has its own: slopes chosen for Paint would make Raise seem broken.
+    limits: [Limits; Tool::ALL.len()],
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Limits {
     pub slope: Option<Band>,
     pub height: Option<Band>,
     pub patchy: Option<Patchy>,
@@ -90,9 +96,7 @@ impl Default for BrushSettings {
             flatten_to: None,
             material: MaterialKey::built_in("rock"),
             feature_size: 20.0,
-            slope: None,
-            height: None,
-            patchy: None,
+            limits: Default::default(),
         }
     }
 }
@@ -100,6 +104,10 @@ impl Default for BrushSettings {
 impl BrushSettings {
     pub fn strength(&mut self, tool: Tool) -> &mut f32 {
         &mut self.strengths[tool as usize]
+    }
+
+    pub fn limits(&mut self, tool: Tool) -> &mut Limits {
+        &mut self.limits[tool as usize]
     }
 
     pub(super) fn resize(&mut self, steps: f32) {
@@ -119,6 +127,7 @@ impl BrushSettings {
         place: DVec3,
         materials: &Materials,
     ) -> Option<Stroke> {
+        let Limits { slope, height, patchy } = self.limits[tool as usize];
         let tool = tool.with(held);
         let brush = match tool {
             Tool::Raise => Brush::Raise,
@@ -132,7 +141,7 @@ impl BrushSettings {
             Tool::Gullies => Brush::Gullies,
             Tool::Lava | Tool::Select => return None,
         };
-        let Self { hardness, slope, height, patchy, .. } = *self;
+        let hardness = self.hardness;
         let size = matches!(tool, Tool::Noise | Tool::Gullies).then_some(self.feature_size);
         let strength = self.strengths[tool as usize];
         Some(Stroke {
@@ -152,6 +161,8 @@ pub(crate) struct LavaSettings {
     pub is_pool: bool,
     /// Of a pool, at its centre.
     pub depth: f32,
+    /// How far from its centre an arena burns.
+    pub reach: Option<f32>,
     pub roughness: f32,
     pub points: usize,
 }
@@ -162,6 +173,7 @@ impl Default for LavaSettings {
             kind: Kind::Puddle,
             is_pool: false,
             depth: 2.0,
+            reach: None,
             roughness: DEFAULT_ROUGHNESS,
             points: DEFAULT_POINTS,
         }
@@ -185,7 +197,7 @@ impl LavaSettings {
             seed,
             level: (self.is_pool && kind != Kind::Clearing)
                 .then(|| to_millimetres(place.z + f64::from(self.depth))),
-            reach: None,
+            reach: self.reach.filter(|_| kind == Kind::Arena).map(f64::from),
             scale: Vec::new(),
         }
     }

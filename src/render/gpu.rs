@@ -19,7 +19,13 @@ pub(crate) struct Gpu {
 
 impl Gpu {
     pub fn headless() -> Result<Self> {
-        Self::new(&wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env()), None)
+        Self::new(&Self::instance(wgpu::InstanceDescriptor::new_without_display_handle_from_env()), None)
+    }
+
+    /// Without OpenGL, which cannot read depth as the lava pass does.
+    pub fn instance(mut descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
+        descriptor.backends &= wgpu::Backends::PRIMARY;
+        wgpu::Instance::new(descriptor)
     }
 
     pub fn new(instance: &wgpu::Instance, surface: Option<&wgpu::Surface>) -> Result<Self> {

@@ -15,7 +15,7 @@ pub(super) struct Materials {
 
 impl Materials {
     pub fn new(gpu: &Gpu) -> Self {
-        let (textures, variation) = rayon::join(assets::material_textures, assets::variation);
+        let (variation, textures) = (assets::variation(), assets::material_textures());
         Self {
             colours: upload(
                 gpu,

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use super::folder::Stamp;
 use super::spill::{SpillFile, Spilled};
 use super::{folder, tile_file};
 use crate::error::{Result, ensure};
@@ -35,6 +36,8 @@ struct Disk {
     materials: Arc<Materials>,
     /// Tiles that differ from their files: parked, or else in memory.
     unsaved: BTreeMap<TileCoord, Option<Spilled>>,
+    /// Of each tile's file, when it was last read or written here.
+    stamps: HashMap<TileCoord, Stamp>,
     spill: Option<Arc<SpillFile>>,
 }
 
@@ -47,12 +50,13 @@ impl Disk {
         spill.park(tile, step)
     }
 
-    fn load(&self, coord: TileCoord, step: Step) -> Result<Arc<Tile>> {
+    fn load(&mut self, coord: TileCoord, step: Step) -> Result<Arc<Tile>> {
         if let Some(Some(spilled)) = self.unsaved.get(&coord) {
             return spilled.fetch().map(Arc::new);
         }
         let Some(root) = &self.root else { return Ok(Tile::blank(step).clone()) };
-        let tile = folder::read_tile(root, coord, step)?;
+        let (tile, stamp) = folder::read_tile(root, coord, step)?;
+        self.stamps.insert(coord, stamp);
         for key in tile.materials() {
             ensure!(
                 self.materials.get(key).is_some(),
@@ -75,6 +79,7 @@ impl TileCache {
             root: root.map(Path::to_owned),
             materials: contents.materials.clone(),
             unsaved: BTreeMap::new(),
+            stamps: HashMap::new(),
             spill: None,
         };
         Self { step, capacity: capacity_for(step), memory: Mutex::default(), disk: disk.into() }
@@ -143,14 +148,15 @@ impl TileCache {
         Ok(tile_file::encode(&*self.tile(coord)?, self.step))
     }
 
-    pub(super) fn mark_saved(&self, root: &Path, contents: &Contents) {
-        let mut disk = locked(&self.disk);
-        *disk = Disk {
-            root: Some(root.to_owned()),
-            materials: contents.materials.clone(),
-            unsaved: BTreeMap::new(),
-            spill: None,
-        };
+    pub(super) fn stamp(&self, coord: TileCoord) -> Stamp {
+        locked(&self.disk).stamps.get(&coord).copied().flatten()
+    }
+
+    pub(super) fn mark_saved(&self, root: &Path, contents: &Contents, written: Vec<(TileCoord, Stamp)>) {
+        let disk = &mut *locked(&self.disk);
+        (disk.root, disk.materials, disk.spill) = (Some(root.to_owned()), contents.materials.clone(), None);
+        disk.unsaved.clear();
+        disk.stamps.extend(written);
     }
 }
 

@@ -68,8 +68,13 @@ impl Drop for Commit {
 
 /// Writes a file outside any map. What was there before stays unless all of the new content is written.
 pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
+    // A rename would replace a link, a pipe or a device instead of writing to it.
+    if fs::symlink_metadata(path).is_ok_and(|found| !found.is_file()) {
+        return fs::write(path, bytes).in_file(path);
+    }
     refuse_read_only(path)?;
-    let folder = path.parent().unwrap_or(path);
+    let folder = Path::new(".").join(path).with_file_name("");
+    ensure!(folder.is_dir(), "{}: there is no such folder to write it in", path.display());
     // The temporary file's name would only confuse the message.
     let made =
         tempfile::Builder::new().make_in(folder, |name| File::create_new(name)).map_err(|error| error.kind());

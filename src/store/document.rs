@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::commit::{self, Commit};
-use super::folder::{self, HEADER, PRIVATE, TILES};
+use super::folder::{self, HEADER, PRIVATE, Stamp, TILES};
 use super::{TileCache, text, tile_file};
 use crate::error::{Error, Result, ensure};
 use crate::world::{Contents, Ground, Tile, TileCoord};
@@ -52,19 +52,22 @@ impl Document {
             return Ok(());
         }
         let commit = Commit::begin(&root)?;
-        for ((name, now), (_, before)) in
-            folder::contents_files(&self.contents)?.iter().zip(folder::contents_files(&saved)?)
-        {
-            if *now != before {
-                commit.stage(Path::new(name), now.as_bytes())?;
+        let before = folder::contents_files(&saved)?;
+        for (index, (name, text)) in folder::contents_files(&self.contents)?.into_iter().enumerate() {
+            if text != before[index].1 {
+                let on_disk = folder::contents_files(&folder::read_contents(&root)?)?;
+                require_unchanged(on_disk[index] == before[index], &root.join(name))?;
+                commit.stage(Path::new(name), text.as_bytes())?;
             }
         }
+        let mut written = Vec::new();
         for coord in unsaved {
             // Reading the file first also keeps a damaged one from being overwritten.
-            let on_disk = folder::read_tile(&root, coord, self.contents.grid().step)?;
-            self.stage_tile_unless_it_is(&on_disk, coord, &commit)?;
+            let (on_disk, stamp) = folder::read_tile(&root, coord, self.contents.grid().step)?;
+            require_unchanged(stamp == self.tiles.stamp(coord), &root.join(folder::tile_name(coord)))?;
+            written.extend(self.stage_tile(coord, Some(&on_disk), &commit)?);
         }
-        self.finish(commit, &root)
+        self.finish(commit, &root, written)
     }
 
     /// Writes the whole map where there is none, and goes on working there.
@@ -102,35 +105,51 @@ impl Document {
         for (name, text) in folder::contents_files(&self.contents)? {
             commit.stage(Path::new(name), text.as_bytes())?;
         }
-        let (grid, unsaved) = (self.contents.grid(), self.tiles.unsaved());
+        let (grid, unsaved, mut written) = (self.contents.grid(), self.tiles.unsaved(), Vec::new());
         for coord in grid.stored_tiles() {
             let name = folder::tile_name(coord);
             let original = self.root().map(|old| old.join(&name)).filter(|file| file.exists());
-            match (unsaved.binary_search(&coord).is_ok(), original) {
-                (true, Some(_)) => commit.stage(&name, &self.tiles.encoded(coord)?)?,
-                (true, None) => self.stage_tile_unless_it_is(Tile::blank(grid.step), coord, &commit)?,
+            if unsaved.binary_search(&coord).is_ok() {
+                let needs_no_file = original.is_none().then(|| &**Tile::blank(grid.step));
+                written.push(self.stage_tile(coord, needs_no_file, &commit)?.unwrap_or((coord, None)));
+            } else if let Some(file) = original {
                 // Byte for byte, so that even a damaged tile is not lost.
-                (false, Some(file)) => commit.stage(&name, &text::read_bytes(&file)?)?,
-                (false, None) => {}
+                commit.stage(&name, &text::read_bytes(&file)?)?;
             }
         }
-        self.finish(commit, root)
+        self.finish(commit, root, written)
     }
 
-    fn stage_tile_unless_it_is(&self, unchanged: &Tile, coord: TileCoord, commit: &Commit) -> Result<()> {
+    /// Stages a tile `unless` it equals that one.
+    fn stage_tile(
+        &self,
+        coord: TileCoord,
+        unless: Option<&Tile>,
+        commit: &Commit,
+    ) -> Result<Option<(TileCoord, Stamp)>> {
         let bytes = self.tiles.encoded(coord)?;
-        if bytes != tile_file::encode(unchanged, self.contents.grid().step) {
-            commit.stage(&folder::tile_name(coord), &bytes)?;
+        if unless.is_some_and(|same| bytes == tile_file::encode(same, self.contents.grid().step)) {
+            return Ok(None);
         }
-        Ok(())
+        commit.stage(&folder::tile_name(coord), &bytes).map(|()| Some((coord, folder::stamp(&bytes))))
     }
 
-    fn finish(&mut self, commit: Commit, root: &Path) -> Result<()> {
+    fn finish(&mut self, commit: Commit, root: &Path, written: Vec<(TileCoord, Stamp)>) -> Result<()> {
         commit.finish()?;
-        self.tiles.mark_saved(root, &self.contents);
+        self.tiles.mark_saved(root, &self.contents, written);
         self.saved = Some((root.to_owned(), self.contents.clone()));
         Ok(())
     }
+}
+
+fn require_unchanged(is_unchanged: bool, file: &Path) -> Result<()> {
+    let cure = "saving would undo that, so use Save As to keep both";
+    ensure!(
+        is_unchanged,
+        "{}: something else has changed this file since it was read; {cure}",
+        file.display()
+    );
+    Ok(())
 }
 
 fn is_same_folder(one: &Path, other: &Path) -> bool {

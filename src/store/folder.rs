@@ -22,7 +22,7 @@ const LOOK: &str = "look.ron";
 pub(super) const RON_FILES: [&str; 4] = [HEADER, MATERIALS, LAVA, LOOK];
 
 #[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename = "Map")]
 struct HeaderFile {
     format: u32,
     origin: (i32, i32),
@@ -33,6 +33,7 @@ struct HeaderFile {
 
 /// Read first and alone, because a newer file may have fields that this version does not know.
 #[derive(Deserialize)]
+#[serde(rename = "Map")]
 struct FormatOnly {
     format: u32,
 }
@@ -79,10 +80,18 @@ pub(super) fn tile_name(coord: TileCoord) -> PathBuf {
     Path::new(TILES).join(format!("{}_{}.tile", coord.x, coord.y))
 }
 
-pub(super) fn read_tile(root: &Path, coord: TileCoord, step: Step) -> Result<Arc<Tile>> {
+/// Tells one content of a tile's file from another: its checksum, or none where there is no file.
+pub(super) type Stamp = Option<[u8; 4]>;
+
+pub(super) fn stamp(file: &[u8]) -> Stamp {
+    file.last_chunk().copied()
+}
+
+pub(super) fn read_tile(root: &Path, coord: TileCoord, step: Step) -> Result<(Arc<Tile>, Stamp)> {
     let path = root.join(tile_name(coord));
     if !path.try_exists().in_file(&path)? {
-        return Ok(Tile::blank(step).clone());
+        return Ok((Tile::blank(step).clone(), None));
     }
-    tile_file::decode(&text::read_bytes(&path)?, step).map(Arc::new).in_file(&path)
+    let bytes = text::read_bytes(&path)?;
+    Ok((Arc::new(tile_file::decode(&bytes, step).in_file(&path)?), stamp(&bytes)))
 }

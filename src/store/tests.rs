@@ -164,3 +164,27 @@ fn save_as_never_replaces_another_map() {
     assert!(flat(1, "").save_as(folder.path()).unwrap_err().to_string().contains("already"));
     assert!(same_map(&Document::open(folder.path()).unwrap(), &original));
 }
+
+#[test]
+fn a_save_never_undoes_what_another_program_saved() {
+    let dab = |x: i32| format!("Stroke(brush: Raise, path: [({x}, 99)], radius: 9),");
+    let puddle = "Lava(kind: Puddle, centre: (9, 9), radius: 5),";
+    for (theirs, ours, clash) in [
+        (dab(50), dab(150), Some("0_0.tile")),
+        (puddle.into(), puddle.into(), Some("lava.ron")),
+        (dab(350) + puddle, dab(150), None),
+    ] {
+        let (folder, document) = saved(flat(2, &dab(20)));
+        let mut document = edited(document, &ours);
+        let mut other = edited(Document::open(folder.path()).unwrap(), &theirs);
+        other.save().unwrap();
+        match clash {
+            Some(file) => assert!(document.save().unwrap_err().to_string().contains(file)),
+            None => {
+                other = edited(other, &ours);
+                document.save().unwrap();
+            }
+        }
+        assert!(same_map(&Document::open(folder.path()).unwrap(), &other));
+    }
+}

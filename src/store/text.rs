@@ -26,9 +26,9 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// UTF-8, or whatever a byte order mark says.
+/// UTF-8, or whatever a byte order mark says. Any system's line ends become `\n`.
 pub(crate) fn decode(bytes: &[u8]) -> String {
-    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+    encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 pub(crate) fn read(path: &Path) -> Result<String> {

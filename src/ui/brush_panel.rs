@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 use super::keys;
 use super::widgets::{self, Number};
 use crate::edit::{Band, FEATURE_SIZE, Patchy, RADIUS};
-use crate::editor::{BrushSettings, Command, Editor, Tool};
+use crate::editor::{Command, Editor, Limits, Tool};
 
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
     let (tool, is_picking) = (editor.tool, editor.is_on(Command::Pick));
@@ -51,7 +51,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>
         }
         _ => {}
     }
-    limits(ui, brush);
+    limits(ui, brush.limits(tool));
 }
 
 fn pick_button(ui: &mut Ui, name: &str, is_picking: bool, commands: &mut Vec<Command>) {
@@ -61,15 +61,21 @@ fn pick_button(ui: &mut Ui, name: &str, is_picking: bool, commands: &mut Vec<Com
     }
 }
 
-fn limits(ui: &mut Ui, brush: &mut BrushSettings) {
+fn limits(ui: &mut Ui, limits: &mut Limits) {
     widgets::section(ui, "Limit to");
     let slope = |name| Number::whole(name, "°", 0.0..=90.0, "The limit fades over a few degrees");
-    band(ui, "Slopes", &mut brush.slope, Band((35.0, 90.0)), [slope("Least slope"), slope("Greatest slope")]);
+    band(
+        ui,
+        "Slopes",
+        &mut limits.slope,
+        Band((35.0, 90.0)),
+        [slope("Least slope"), slope("Greatest slope")],
+    );
     let height = |name| Number::height(name, "The limit fades over a few metres of ground");
     band(
         ui,
         "Heights",
-        &mut brush.height,
+        &mut limits.height,
         Band((0.0, 100.0)),
         [height("Least height"), height("Greatest height")],
     );
@@ -78,10 +84,10 @@ fn limits(ui: &mut Ui, brush: &mut BrushSettings) {
             ui,
             "Blotches",
             "Act only in random blotches",
-            &mut brush.patchy,
+            &mut limits.patchy,
             Patchy((20.0, 0.5)),
         );
-        if let Some(Patchy((size, cover))) = &mut brush.patchy {
+        if let Some(Patchy((size, cover))) = &mut limits.patchy {
             widgets::from_right(ui, |ui| {
                 ui.spacing_mut().item_spacing.x = 3.0;
                 Number::share("Blotch cover", 0.0..=1.0, "The share of the ground that they cover")

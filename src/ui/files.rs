@@ -150,9 +150,7 @@ fn ask_for_new_map(ctx: &egui::Context, mut form: NewMap, map: &mut OpenMap) -> 
     let ([create, cancel], escaped) = widgets::dialog(ctx, "New Map", theme::DIALOG_WIDTH, |ui| {
         form.show(ui);
         ui.add_space(4.0);
-        widgets::from_right(ui, |ui| {
-            [ui.add(widgets::primary_button("Create")).clicked(), ui.button("Cancel").clicked()]
-        })
+        widgets::from_right(ui, |ui| [widgets::default_button(ui, "Create"), ui.button("Cancel").clicked()])
     });
     match create.then(|| form.request()) {
         Some(Ok(request)) => return Stage::Closing { intent: Intent::New(request), has_saved: false },
@@ -169,8 +167,11 @@ fn confirm(ctx: &egui::Context, intent: Intent, map: &mut OpenMap) -> Stage {
         ui.weak(format!("{} has changes that are not saved.", map.name()));
         ui.add_space(6.0);
         widgets::from_right(ui, |ui| {
-            [ui.add(widgets::primary_button("Save")), ui.button("Cancel"), ui.button("Don't Save")]
-                .map(|button| button.clicked())
+            [
+                widgets::default_button(ui, "Save"),
+                ui.button("Cancel").clicked(),
+                ui.button("Don't Save").clicked(),
+            ]
         })
     });
     match clicked {

@@ -3,7 +3,7 @@
 use egui::{Grid, Ui};
 
 use super::{keys, widgets};
-use crate::editor::{Command, MOUSE_CONTROLS, Tool};
+use crate::editor::{Command, MOUSE_CONTROLS};
 
 /// Returns whether it stays open.
 pub(super) fn show(ctx: &egui::Context) -> bool {
@@ -12,20 +12,16 @@ pub(super) fn show(ctx: &egui::Context) -> bool {
         (!chords.is_empty()).then(|| (command.label().trim_end_matches('…'), chords.join(",  ")))
     };
     let is_a_tool = |command: &Command| matches!(command, Command::Choose(_));
-    let (closed, escaped) = widgets::dialog(ctx, "Controls", 720.0, |ui| {
+    let (closed, escaped) = widgets::dialog(ctx, "Controls", 780.0, |ui| {
         ui.spacing_mut().interact_size.y = 0.0;
         egui::ScrollArea::vertical().max_height(ctx.content_rect().height() - 140.0).show(ui, |ui| {
             ui.columns(2, |columns| {
                 table(
                     &mut columns[0],
-                    "Mouse",
+                    "Mouse and view",
                     MOUSE_CONTROLS.map(|(does, control)| (does, control.to_owned())),
                 );
-                table(
-                    &mut columns[0],
-                    "Tools",
-                    Tool::ALL.map(Command::Choose).into_iter().filter_map(with_keys),
-                );
+
                 table(
                     &mut columns[1],
                     "Keys",
@@ -33,7 +29,7 @@ pub(super) fn show(ctx: &egui::Context) -> bool {
                 );
             });
         });
-        widgets::from_right(ui, |ui| ui.add(widgets::primary_button("Close")).clicked())
+        widgets::from_right(ui, |ui| widgets::default_button(ui, "Close"))
     });
     !closed && !escaped
 }

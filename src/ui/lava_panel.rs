@@ -44,6 +44,15 @@ fn new_shape(ui: &mut Ui, lava: &mut LavaSettings) {
                 .slider(ui, &mut lava.depth);
         }
     }
+    if lava.kind == Kind::Arena {
+        let tip = "How far from its centre the arena burns; otherwise, to the map's edge";
+        ui.horizontal(|ui| {
+            widgets::optional(ui, "Limit reach", tip, &mut lava.reach, 200.0);
+            if let Some(reach) = &mut lava.reach {
+                widgets::from_right(ui, |ui| Number::length("Reach", 1.0..=50_000.0, tip).field(ui, reach));
+            }
+        });
+    }
     roughness(ui, lava);
     let (mut points, range) = (lava.points as f32, *POINTS.start() as f32..=*POINTS.end() as f32);
     Number::whole("Control points", "", range, "More points give a more intricate outline")

@@ -26,6 +26,9 @@ impl Screen {
     pub fn new(window: Arc<Window>, instance: wgpu::Instance) -> Result<Self> {
         let surface = instance.create_surface(window.clone()).map_err(|_| Gpu::missing())?;
         let gpu = Gpu::new(&instance, Some(&surface))?;
+        // wgpu would panic, and take the unsaved work with it.
+        gpu.device
+            .on_uncaptured_error(Arc::new(|error| eprintln!("warning: a frame was not drawn: {error}")));
         let mut config = surface.get_default_config(&gpu.adapter, 1, 1).ok_or_else(Gpu::missing)?;
         // Both the renderer and egui write sRGB values themselves.
         config.format =

@@ -18,7 +18,7 @@ use super::theme;
 use crate::assets;
 use crate::editor::{Editor, Preferences};
 use crate::error::{Error, Result};
-use crate::render::Quality;
+use crate::render::{Gpu, Quality};
 use crate::script::Template;
 use crate::store::Document;
 
@@ -45,11 +45,8 @@ struct OpenWindow {
 /// Opens the editor on a map, or on a copy of the sample arena.
 pub(crate) fn run(map: Option<&Path>) -> Result<()> {
     let opened = map.map(Document::open).transpose()?;
-    let no_display = |cause| {
-        Error::new(format_args!(
-            "the editor needs a display, and found none ({cause}); see `caldera --help` for what works without one"
-        ))
-    };
+    let no_display =
+        |_| Error::new("the editor found no display; `caldera --help` lists the commands that need none");
     let events = EventLoop::with_user_event().build().map_err(no_display)?;
     thread::spawn(assets::material_textures);
     let document = opened.map_or_else(|| Template::sample_arena(&mut |_| Ok(())), Ok)?;
@@ -88,7 +85,7 @@ impl Shell {
         let display = Box::new(events.owned_display_handle());
         let screen = Screen::new(
             window.clone(),
-            wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display)),
+            Gpu::instance(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display)),
         )?;
         self.app.automatic_quality = Quality::suited_to(&screen.gpu);
         let (scale, largest) =
@@ -169,6 +166,8 @@ impl ApplicationHandler<Wake> for Shell {
                 return self.stop_on_error(events, outcome);
             }
             WindowEvent::CloseRequested => {
+                // The question about unsaved work must be seen.
+                open.window.set_minimized(false);
                 self.app.editor.finish_gesture();
                 self.app.files.intend(Intent::Quit);
             }

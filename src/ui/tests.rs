@@ -60,7 +60,8 @@ impl Desk {
 
     fn settle(&mut self) {
         let deadline = Instant::now() + Duration::from_secs(60);
-        for _ in 0..3 {
+        // A dialog takes a few frames to open and to measure itself.
+        for _ in 0..5 {
             self.harness.step();
             while !self.editor().is_settled() && !self.editor().is_dragging() {
                 assert!(Instant::now() < deadline, "the editor never settled");
@@ -195,15 +196,12 @@ fn the_panels_set_the_brush_and_never_sculpt() {
     assert_eq!(desk.editor().brush.radius, 0.5);
     desk.click("Radius");
     desk.enter("9000");
-    desk.choose(&["Slopes", "Heights", "Blotches", "snow", "File"]);
+    desk.choose(&["snow", "Slopes", "Heights", "Blotches", "File"]);
     desk.drag(desk.over(150.0, 100.0), desk.over(150.0, 100.0));
     let editor = desk.editor();
-    assert!(
-        editor.brush.radius == 512.0
-            && editor.brush.slope.is_some()
-            && editor.tool == Tool::Paint
-            && !editor.can(Command::Undo)
-    );
+    assert!(editor.brush.radius == 512.0 && editor.tool == Tool::Paint && !editor.can(Command::Undo));
+    let brush = &mut desk.harness.state_mut().editor.brush;
+    assert!(brush.limits(Tool::Paint).slope.is_some() && brush.limits(Tool::Raise).slope.is_none());
     desk.click("Protect snow");
     assert!(desk.editor().map.contents().materials.named("snow").unwrap().protected);
 }
@@ -315,7 +313,8 @@ fn closing_with_unsaved_work_asks_first() {
     std::fs::write(desk.path("file"), "").unwrap();
     desk.enter_path("file/map");
     assert!(!desk.app().files.is_quitting() && desk.shows("The map was not saved"));
-    assert!(!quits_after(&mut desk, &["Save"]));
+    assert!(!quits_after(&mut desk, &[]));
+    desk.tap(Key::Enter, Key::Enter, Modifiers::NONE);
     desk.enter_path("map");
     assert!(desk.app().files.is_quitting() && desk.path("map/map.ron").exists());
 }

@@ -6,6 +6,7 @@ use glam::Vec2;
 use super::keys::Keys;
 use super::theme;
 use crate::editor::{Button, Command, Editor, Input, Mark};
+use crate::view::Shading;
 
 /// A frame's events are taken to be spread over the time since the last frame, up to this long.
 const LONGEST_FRAME: f64 = 0.2;
@@ -115,6 +116,32 @@ impl Viewport {
             painter.add(Shape::line(points.clone(), Stroke::new(width + 2.0, theme::HALO)));
             painter.add(Shape::line(points, Stroke::new(width, colour)));
         }
+        if let Some(legend) = legend(editor.shading) {
+            let font = egui::TextStyle::Body.resolve(ui.style());
+            let text = painter.layout(legend.into(), font, theme::TEXT, self.rect.width() - 4.0 * theme::GAP);
+            let corner =
+                self.rect.left_bottom() + egui::vec2(2.0 * theme::GAP, -2.0 * theme::GAP - text.size().y);
+            painter.rect_filled(
+                Rect::from_min_size(corner, text.size()).expand(theme::GAP),
+                theme::RADIUS,
+                theme::PANEL,
+            );
+            painter.galley(corner, text, theme::TEXT);
+        }
+    }
+}
+
+fn legend(shading: Shading) -> Option<&'static str> {
+    match shading {
+        Shading::Shaded | Shading::Wireframe => None,
+        Shading::Lod => {
+            Some("Green draws every sample. Yellow, orange, red, violet and blue each double the spacing.")
+        }
+        Shading::Variant => Some(
+            "Green: one material. Yellow: up to four. Orange: more. Red, violet, blue: the same, with side projections.",
+        ),
+        Shading::Slope => Some("Green: level. Yellow: 15°. Orange: 30°. Red: 45°. Violet: 60° or more."),
+        Shading::Mask => Some("White: ground. Red: lava. Black: nothing."),
     }
 }
 

@@ -37,6 +37,16 @@ pub(super) fn primary_button(text: &str) -> Button<'static> {
         .stroke(Stroke::new(1.0, theme::ACCENT))
 }
 
+/// The button of a dialog that Enter presses too, unless Enter is ending the typing of a value.
+pub(super) fn default_button(ui: &mut Ui, text: &str) -> bool {
+    let id = ui.make_persistent_id("had a focus");
+    let had_focus = ui.data(|data| data.get_temp(id)).unwrap_or(false);
+    let has_focus = ui.memory(|memory| memory.focused().is_some());
+    ui.data_mut(|data| data.insert_temp(id, has_focus));
+    ui.add(primary_button(text)).clicked()
+        || (!had_focus && ui.input(|input| input.key_pressed(egui::Key::Enter)))
+}
+
 pub(super) fn caption(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text.to_uppercase()).small().extra_letter_spacing(1.0).color(theme::MUTED));
 }

@@ -77,6 +77,11 @@ impl TileCoord {
         Self { x, y }
     }
 
+    pub fn containing(point: DVec2) -> Self {
+        let IVec2 { x, y } = (point / TILE_METRES).floor().as_ivec2();
+        Self { x, y }
+    }
+
     pub fn south_west(self) -> DVec2 {
         IVec2::new(self.x, self.y).as_dvec2() * TILE_METRES
     }

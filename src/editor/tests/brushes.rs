@@ -108,7 +108,7 @@ fn a_damaged_tile_is_shown_refuses_edits_and_is_left_alone() {
     user.drag((200.0, 220.0), (210.0, 220.0));
     user.drag((200.0, 300.0), (300.0, 300.0));
     assert!(matches!(&user.map.notices[..], [Notice::Failed { cause, .. }] if cause.contains("1_1.tile")));
-    assert_eq!(user.height(200.0, 300.0), 0.0);
+    assert_eq!((user.height(200.0, 300.0), user.readout().unwrap()[1].as_str()), (0.0, "damaged tile"));
     user.request(Request::Save);
     assert!(
         folder.path().join("tiles/0_0.tile").exists() && fs::read(damaged).unwrap() == b"not a tile at all"

@@ -77,3 +77,11 @@ fn the_eye_stays_above_the_ground() {
     user.wait(200);
     assert!((20.5..22.0).contains(&user.camera().eye.z));
 }
+
+#[test]
+fn zooming_out_keeps_the_map_in_sight() {
+    let mut user = User::with(flat(4, ""));
+    user.point_at((600.0, 500.0));
+    (0..60).for_each(|_| user.send(Input::Wheel(-2.0)));
+    assert!(user.on_screen((0.0, 512.0)).distance(user.on_screen((1024.0, 512.0))) > user.view_size.x / 4.0);
+}
