@@ -1,6 +1,7 @@
 //! Making room in a full patch, and hiding the border that this would show.
 
 use std::collections::BTreeMap;
+use std::f64::consts::TAU;
 use std::sync::Arc;
 
 use glam::{DVec2, FloatExt, IVec2};
@@ -68,10 +69,15 @@ fn nearest_marked(rect: SampleRect, marked: &[bool]) -> Vec<IVec2> {
     nearest
 }
 
-/// How much of an evicted material stays, `distance` metres from the patch that lost it.
-fn share_kept(place: DVec2, distance: f32) -> f32 {
-    let end = NARROWEST_FADE.lerp(WIDEST_FADE, value_noise(place / WOBBLE, 3));
-    smoothstep(0.5 * end * value_noise(place * 1.7 / WOBBLE, 4), end, distance)
+/// How much of an evicted material stays, `distance` metres from a place on the border of the patch that lost it.
+fn share_kept(border: DVec2, distance: f32) -> f32 {
+    // Noise alone can stay level for many metres, and that stretch would be straight. A wave cannot.
+    let turns =
+        border.element_sum() / (2.4 * WOBBLE) + 1.1 * f64::from(value_noise(border / (2.0 * WOBBLE), 3));
+    let wave = libm::sin(TAU * turns) as f32;
+    // Both ends of the fade move together, so its middle wanders as far as it can.
+    let retreat = 0.35 * (1.0 + wave) + 0.3 * value_noise(border / (0.5 * WOBBLE), 4);
+    smoothstep(NARROWEST_FADE * retreat, NARROWEST_FADE.lerp(WIDEST_FADE, retreat), distance)
 }
 
 /// Fades out whatever the patch's neighbours evicted. The gap takes the mix from across the border, as far as that
@@ -104,7 +110,7 @@ pub(super) fn fade_towards_neighbours(
             let across = rect.nearest(sample);
             let distance = grid.position(across).distance(grid.position(sample)) as f32;
             for &material in eviction.evicted.iter().filter(|_| distance < WIDEST_FADE) {
-                let lost = mix.weight_of(material) * (1.0 - share_kept(grid.position(sample), distance));
+                let lost = mix.weight_of(material) * (1.0 - share_kept(grid.position(across), distance));
                 if lost <= 0.0 {
                     continue;
                 }

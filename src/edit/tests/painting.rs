@@ -70,6 +70,8 @@ fn a_fifth_material_evicts_the_lightest_and_fades_it_irregularly_next_door() {
     let widths: BTreeSet<i32> = (32..64).map(is_whole).collect();
     assert!(widths.len() >= 3 && widths.iter().all(|width| (4..=8).contains(width)), "{widths:?}");
     assert!((32..64).all(|y| weight(&document, "snow", 64, y) < 45));
+    let rim: Vec<_> = (32..64).map(|y| (64..80).find(|&x| weight(&document, "snow", x, y) > 127)).collect();
+    assert!(rim.chunk_by(PartialEq::eq).all(|straight| straight.len() <= 8), "{rim:?}");
 }
 
 #[test]
