@@ -2,6 +2,7 @@ use glam::IVec2;
 
 use super::*;
 use crate::render::patch_data::Shape;
+use crate::render::profile::Profile;
 use crate::script::Template;
 use crate::testing::{edited, flat, grid, map};
 use crate::world::{Grid, PatchCoord, Step, TileCoord};
@@ -28,27 +29,22 @@ fn no_cracks_open_over_a_thousand_metre_cliff() {
 }
 
 #[test]
-fn detail_changes_without_popping() {
-    let (mut studio, document) = (
-        studio(),
-        flat(4, "Stroke(brush: Noise, path: [(512, 700)], radius: 150, size: 14, strength: 1, seconds: 4)"),
-    );
+fn a_patch_changes_its_level_without_popping() {
+    const EYE_HEIGHT: f64 = 1.0;
+    // Spikes, all in the patch whose south edge is at 672 m.
+    let spikes = "Stroke(brush: Noise, path: [(528, 688)], radius: 15, size: 5, strength: 1, seconds: 30)";
+    let (mut studio, document) = (studio(), flat(4, spikes));
     studio.renderer.quality = Quality::Draft;
     let land = land_round(&document, DVec2::splat(512.0));
-    // Along the skyline, where a patch that changed its level at once would show.
-    let skyline = |step: u32| {
-        let y = 420.0 + 0.25 * f64::from(step);
-        let scene = Scene {
-            shading: Shading::Mask,
-            ..Scene::new(&land, &document.contents, looking([512.0, y, 3.0], [512.0, y + 99.0, 3.0]))
-        };
-        studio.draw(&scene).1
-    };
-    let frames: Vec<RgbImage> = (0..140).map(skyline).collect();
-    let changes: Vec<f64> = frames.windows(2).map(|pair| difference(&pair[0], &pair[1])).collect();
-    let (usual, greatest) =
-        (changes.iter().sum::<f64>() / changes.len() as f64, changes.iter().copied().fold(0.0, f64::max));
-    assert!(usual > 0.0 && greatest < 3.5 * usual, "{greatest} against {usual}");
+    for range in [1.0, 2.0, 4.0].map(|spacing| spacing * Profile::QUICK.spacings_in_range) {
+        let switches_at = 672.0 - (range * range - EYE_HEIGHT * EYE_HEIGHT).sqrt();
+        let [(before, coarse), (after, fine)] = [-0.002, 0.002].map(|aside| {
+            let camera = looking([528.0, switches_at + aside, EYE_HEIGHT], [528.0, 688.0, EYE_HEIGHT]);
+            studio.draw(&Scene { shading: Shading::Mask, ..Scene::new(&land, &document.contents, camera) })
+        });
+        assert!(after.triangles > before.triangles, "the level changes at {range} m");
+        assert!(coarse.pixels().zip(fine.pixels()).filter(|(a, b)| a != b).count() <= 2, "at {range} m");
+    }
 }
 
 #[test]
