@@ -100,9 +100,9 @@ pub(super) fn fade_towards_neighbours(
     }
     let mut held: Vec<MaterialKey> = splat.materials().collect();
     let room = contents.header.material_limit - usize::from(!splat.holds(painted));
+    let unevicted = splat.materials().find(|&material| !is_evicted(material));
     let last_resort =
-        Mix::of([(splat.materials().find(|&material| !is_evicted(material)).unwrap_or(painted), 1.0)]);
-    let has_last_resort = splat.holds(painted) || held.len() <= room || !splat.materials().all(is_evicted);
+        Mix::of(unevicted.or((held.len() <= room).then_some(painted)).map(|material| (material, 1.0)));
     let samples: Vec<IVec2> = grid.samples_of(patch).collect();
     Arc::new(mix::splat_of(samples.len(), None, |index| {
         let (sample, mut mix) = (samples[index], Mix::at(&splat, index));
@@ -124,7 +124,7 @@ pub(super) fn fade_towards_neighbours(
                     Mix::at(&eviction.survivors, rect.index_of(across))
                         .only(|other| !is_evicted(other) && fits(other)),
                     mix.clone().only(|other| !is_evicted(other)),
-                    last_resort.clone().only(|_| has_last_resort),
+                    last_resort.clone(),
                 ];
                 if let Some(filler) = fillers.iter().find(|filler| !filler.is_empty()) {
                     mix.add(material, -lost);

@@ -1,6 +1,6 @@
 //! One sample's materials in any proportions, and their rounding to what a map can hold.
 
-use crate::world::{LAYERS_PER_SAMPLE, MaterialKey, SplatPatch};
+use crate::world::{LAYERS_PER_SAMPLE, MaterialKey, SplatPatch, plane_of};
 
 #[derive(Clone, Default)]
 pub(super) struct Mix(Vec<(MaterialKey, f32)>);
@@ -69,11 +69,7 @@ pub(super) fn splat_of(
     let mut planes: Vec<(MaterialKey, Vec<u8>)> = Vec::new();
     for index in 0..samples {
         for (material, weight) in mix_at(index).rounded(favoured) {
-            let plane = planes.iter().position(|plane| plane.0 == material).unwrap_or_else(|| {
-                planes.push((material, vec![0; samples]));
-                planes.len() - 1
-            });
-            planes[plane].1[index] = weight;
+            plane_of(&mut planes, material, samples)[index] = weight;
         }
     }
     SplatPatch::from_planes(planes)

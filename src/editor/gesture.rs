@@ -127,7 +127,7 @@ impl Editor {
         }
         let pressed_at = self.pointer;
         if self.tool == Tool::Select {
-            self.selected = self.shape_under_pointer();
+            self.selected = self.shape_under_pointer(&self.all_outlines());
             let shape = &self.map.contents().lava.get(self.selected?)?.shape;
             let grabbed = shape.level.and_then(|level| self.pointer_ray()?.at_height(level)).or(self.hover)?;
             return Some(Gesture::Moving { id: self.selected?, centre: shape.centre, grabbed, pressed_at });

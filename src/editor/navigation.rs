@@ -35,13 +35,9 @@ impl Navigator {
         (self.camera.eye.z - self.ground_height).max(LEAST_CLEARANCE)
     }
 
-    fn ahead(&self) -> Ray {
-        Ray { origin: self.camera.eye, direction: self.camera.forward() }
-    }
-
     /// The place that the window of tiles should be round.
     pub fn focus(&self) -> DVec2 {
-        self.without_land(self.ahead()).truncate()
+        self.without_land(self.camera.ahead()).truncate()
     }
 
     /// Where a ray would meet level ground, but no further than can be seen well.
@@ -58,7 +54,7 @@ impl Navigator {
     }
 
     pub fn anchor_ahead(&self, land: &Resident) -> DVec3 {
-        self.anchor(self.ahead(), land)
+        self.anchor(self.camera.ahead(), land)
     }
 
     pub fn turn(&mut self, pivot: DVec3, drag: Vec2) {

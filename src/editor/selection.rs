@@ -1,6 +1,6 @@
 //! Which lava shape the pointer means, and where shapes appear.
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, Vec2};
 
 use super::Editor;
 use crate::lava::{Placed, ShapeId};
@@ -8,28 +8,25 @@ use crate::lava::{Placed, ShapeId};
 /// An outline within this many points of the pointer is under it.
 const OUTLINE_REACH: f32 = 7.0;
 
+/// Points from the view's top left, with none where the line is off the land or behind the eye.
+pub(super) type Line = Vec<Option<Vec2>>;
+
 impl Editor {
     /// The topmost whose outline is under the pointer, or else the topmost that covers the ground there.
-    pub(super) fn shape_under_pointer(&self) -> Option<ShapeId> {
+    pub(super) fn shape_under_pointer(&self, outlines: &[(ShapeId, Line)]) -> Option<ShapeId> {
         let (pointer, ray, seconds) = (self.pointer?, self.pointer_ray()?, self.timeline.seconds);
-        let shapes = || self.map.contents().lava.iter().rev();
-        let is_outlined_here = |placed: &&Placed| {
-            let on_screen: Vec<_> = self
-                .outline_of(placed)
-                .filter_map(|place| self.camera().project(place?, self.view_size))
-                .collect();
-            on_screen.windows(2).any(|ends| {
-                let (along, to_pointer) = (ends[1] - ends[0], pointer - ends[0]);
-                to_pointer.distance(along * (to_pointer.dot(along) / along.length_squared()).clamp(0.0, 1.0))
-                    < OUTLINE_REACH
-            })
+        let passes_here = |ends: &[Option<Vec2>]| {
+            let &[Some(from), Some(to)] = ends else { return false };
+            let share = (pointer - from).dot(to - from) / from.distance_squared(to);
+            pointer.distance(from.lerp(to, share.clamp(0.0, 1.0))) < OUTLINE_REACH
         };
         let covers_here = |placed: &&Placed| {
             let Some(ground) = self.hover else { return false };
             let surface = placed.shape.level.and_then(|level| ray.at_height(level)).unwrap_or(ground);
             placed.covers(surface.truncate(), ground.z, seconds)
         };
-        shapes().find(is_outlined_here).or_else(|| shapes().find(covers_here)).map(|placed| placed.id)
+        let outlined = outlines.iter().rfind(|(_, line)| line.windows(2).any(passes_here)).map(|&(id, _)| id);
+        outlined.or_else(|| self.map.contents().lava.iter().rfind(covers_here).map(|placed| placed.id))
     }
 
     /// A point on the ground that is drawn; none where there is no such ground.
@@ -47,9 +44,17 @@ impl Editor {
         self.on_ground(point).map(|place| place.with_z(place.z.max(placed.shape.level.unwrap_or(place.z))))
     }
 
-    /// The first point is repeated at the end.
-    pub(super) fn outline_of<'a>(&'a self, placed: &'a Placed) -> impl Iterator<Item = Option<DVec3>> {
+    pub(super) fn line_through(&self, places: impl Iterator<Item = Option<DVec3>>) -> Line {
+        places.map(|place| self.camera().project(place?, self.view_size)).collect()
+    }
+
+    pub(super) fn outline_of(&self, placed: &Placed) -> Line {
         let points = || placed.outline_at(self.timeline.seconds);
-        points().chain(points().take(1)).map(|point| self.on_shape(placed, point))
+        self.line_through(points().chain(points().take(1)).map(|point| self.on_shape(placed, point)))
+    }
+
+    /// In the shapes' order.
+    pub(super) fn all_outlines(&self) -> Vec<(ShapeId, Line)> {
+        self.map.contents().lava.iter().map(|placed| (placed.id, self.outline_of(placed))).collect()
     }
 }

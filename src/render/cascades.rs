@@ -35,17 +35,15 @@ impl Sphere {
             let radius =
                 ((2.0 * (nearest.log2() * (1.0 - share) + whole.radius.log2() * share)).ceil() / 2.0).exp2();
             let centre = match camera.lens {
-                Lens::Perspective => camera.eye + camera.forward() * (standoff + 0.7 * radius),
-                Lens::Top(_) => camera.eye,
+                Lens::Perspective => {
+                    let (ahead, distance) = (camera.ahead(), standoff + 0.7 * radius);
+                    // Nothing lies under the lowest land, so a sphere there would be wasted.
+                    let floor = ahead.at_height(land.min.z).filter(|_| ahead.direction.z < 0.0);
+                    ahead.at(floor.map_or(distance, |floor| distance.min(floor.distance(camera.eye))))
+                }
+                Lens::Top(_) => camera.eye.with_z(whole.centre.z),
             };
-            let centre = match camera.lens {
-                Lens::Perspective if centre.z > land.min.z => centre,
-                Lens::Perspective => camera
-                    .eye
-                    .lerp(centre, ((camera.eye.z - land.min.z) / (camera.eye.z - centre.z)).clamp(0.0, 1.0)),
-                Lens::Top(_) => centre.with_z(whole.centre.z),
-            };
-            if radius < whole.radius && centre.is_finite() { Self { centre, radius } } else { whole }
+            if radius < whole.radius { Self { centre, radius } } else { whole }
         })
     }
 

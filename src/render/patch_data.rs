@@ -6,7 +6,7 @@ use glam::{IVec2, Vec2};
 
 use crate::assets;
 use crate::error::Result;
-use crate::world::{Ground, HeightField, MaterialKey, PatchCoord, SampleRect};
+use crate::world::{Ground, HeightField, MaterialKey, PatchCoord, SampleRect, plane_of};
 
 /// A patch with a normal whose z is lower needs the side projections.
 const TRIPLANAR_BELOW: f32 = 0.71;
@@ -117,13 +117,9 @@ impl Paint {
                 if starts().flat_map(row).all(|&weight| weight == 0) {
                     continue;
                 }
-                let plane = planes.iter().position(|plane| plane.0 == *material).unwrap_or_else(|| {
-                    planes.push((*material, vec![0; samples]));
-                    planes.len() - 1
-                });
-                starts().for_each(|start| {
-                    planes[plane].1[drawn.index_of(start)..][..width].copy_from_slice(row(start))
-                });
+                let plane = plane_of(&mut planes, *material, samples);
+                starts()
+                    .for_each(|start| plane[drawn.index_of(start)..][..width].copy_from_slice(row(start)));
             }
         }
         // The patch's own come first, so only a neighbour's could ever be left out.

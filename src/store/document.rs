@@ -52,12 +52,12 @@ impl Document {
             return Ok(());
         }
         let commit = Commit::begin(&root)?;
-        let before = folder::contents_files(&saved)?;
-        for (index, (name, text)) in folder::contents_files(&self.contents)?.into_iter().enumerate() {
-            if text != before[index].1 {
-                let on_disk = folder::contents_files(&folder::read_contents(&root)?)?;
-                require_unchanged(on_disk[index] == before[index], &root.join(name))?;
-                commit.stage(Path::new(name), text.as_bytes())?;
+        let [ours, before, on_disk] =
+            [&self.contents, &saved, &folder::read_contents(&root)?].map(folder::contents_files);
+        for (((name, ours), (_, before)), (_, on_disk)) in ours?.into_iter().zip(before?).zip(on_disk?) {
+            if ours != before {
+                require_unchanged(on_disk == before, &root.join(name))?;
+                commit.stage(Path::new(name), ours.as_bytes())?;
             }
         }
         let mut written = Vec::new();

@@ -8,7 +8,7 @@ use glam::IVec2;
 use crate::error::{Error, Result, ensure};
 use crate::world::{
     HEIGHT_STEPS_PER_METRE, HeightPatch, LAYERS_PER_SAMPLE, MAX_HEIGHT, MAX_PATCH_MATERIALS, MaterialKey,
-    PATCHES_PER_TILE, SampleRect, SplatPatch, Step, Tile, TileCoord,
+    PATCHES_PER_TILE, SampleRect, SplatPatch, Step, Tile, TileCoord, plane_of,
 };
 
 pub(super) const HEIGHT_PLANES: usize = 4;
@@ -107,11 +107,7 @@ fn unpack_patch(planes: &[u8], materials: &[MaterialKey], step: Step, patch: usi
             let listed = materials.get(usize::from(planes[(LAYERS_PER_SAMPLE + slot) * samples + index]));
             let material =
                 *listed.ok_or_else(|| Error::new("a sample points past the tile's list of materials"))?;
-            let plane = found.iter().position(|(key, _)| *key == material).unwrap_or_else(|| {
-                found.push((material, vec![0; step.patch_samples()]));
-                found.len() - 1
-            });
-            found[plane].1[within] += weight;
+            plane_of(&mut found, material, step.patch_samples())[within] += weight;
         }
         ensure!(
             found.len() <= MAX_PATCH_MATERIALS,

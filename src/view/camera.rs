@@ -83,6 +83,11 @@ impl Camera {
         (DVec2::from_angle(FRAC_PI_2 - self.yaw) * self.pitch.cos()).extend(self.pitch.sin())
     }
 
+    /// Through the middle of the picture.
+    pub fn ahead(&self) -> Ray {
+        Ray { origin: self.eye, direction: self.forward() }
+    }
+
     pub fn right(&self) -> DVec3 {
         DVec2::from_angle(-self.yaw).extend(0.0)
     }

@@ -15,7 +15,7 @@ pub(crate) use coords::{
 pub(crate) use grid::Grid;
 pub(crate) use ground::{Ground, HeightField, Tiles, slope_degrees};
 pub(crate) use material::{Material, MaterialKey, Materials};
-pub(crate) use splat::{LAYERS_PER_SAMPLE, MAX_PATCH_MATERIALS, SplatPatch};
+pub(crate) use splat::{LAYERS_PER_SAMPLE, MAX_PATCH_MATERIALS, SplatPatch, plane_of};
 pub(crate) use tile::{
     HEIGHT_STEPS_PER_METRE, HeightPatch, MAX_HEIGHT, PATCHES_PER_TILE, Tile, round_height,
 };

@@ -51,3 +51,16 @@ impl SplatPatch {
         self.planes.iter().map(|(_, weights)| weights.len()).sum()
     }
 }
+
+/// A material's weights among planes that are being built. One that is new starts with `samples` zeros.
+pub(crate) fn plane_of(
+    planes: &mut Vec<(MaterialKey, Vec<u8>)>,
+    material: MaterialKey,
+    samples: usize,
+) -> &mut [u8] {
+    let index = planes.iter().position(|plane| plane.0 == material).unwrap_or_else(|| {
+        planes.push((material, vec![0; samples]));
+        planes.len() - 1
+    });
+    &mut planes[index].1
+}

@@ -78,3 +78,14 @@ fn the_timeline_plays_to_the_last_key() {
     user.wait(20);
     assert_eq!((user.scene().arena_seconds, user.timeline.is_playing), (0.5, false));
 }
+
+#[test]
+fn a_shape_is_selected_by_its_outline_but_not_where_the_map_cuts_that_off() {
+    let mut user =
+        with_lava_tool("Lava(kind: Arena, centre: (128, 256), radius: 60, roughness: 0, points: 64)");
+    user.press(Command::Choose(Tool::Select));
+    user.drag((128.0, 197.0), (128.0, 197.0));
+    assert!(user.selected.is_some() && !user.burns(128.0, 197.0));
+    user.drag((128.0, 254.0), (128.0, 254.0));
+    assert!(user.selected.is_none());
+}
