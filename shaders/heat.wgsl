@@ -5,6 +5,7 @@
 
 const OCTAVES = 6u;
 const CRUSTS = 2u;
+const SHEETS = 4u;
 
 // Where the origin of `place` lies in one lattice. The caller works that out in double precision and splits it,
 // so the lava is as smooth after a week, or 60 km out, as at the start.
@@ -18,8 +19,16 @@ struct Flow {
     // From the broadest to the finest; each in the skewed space of simplex noise.
     octaves: array<Anchor, OCTAVES>,
     crusts: array<Anchor, CRUSTS>,
+    // The classic mode's textures.
+    sheets: array<Anchor, SHEETS>,
     // The colour that the lava throws on the shore.
     glow: vec3f,
+    // The rest are the look's values.
+    octave_count: u32,
+    scale: f32,
+    warp: f32,
+    crust: f32,
+    rim: f32,
 }
 
 @group(1) @binding(3) var<uniform> flow: Flow;
@@ -58,7 +67,7 @@ fn simplex(anchor: Anchor, place: vec2f) -> vec3f {
 }
 
 struct Plate {
-    // About how many metres it is to the plate's edge.
+    // About how many metres it is to the plate's edge, at a scale of 1.
     margin: f32,
     random: vec3f,
 }
@@ -79,7 +88,7 @@ fn plate_at(anchor: Anchor, place: vec2f, wanted: bool) -> Plate {
         neighbour++;
         continuing { break if neighbour == 9 || !wanted; }
     }
-    return Plate((sqrt(nearest.y) - sqrt(nearest.x)) * 0.55 / anchor.cells_per_metre, random);
+    return Plate((sqrt(nearest.y) - sqrt(nearest.x)) * 0.55 / (anchor.cells_per_metre * flow.scale), random);
 }
 
 // How much of a pixel lies in a crack `width` metres wide. A crack finer than the pixel dims instead of flickering.
@@ -109,40 +118,48 @@ fn lava_at(place: vec2f, shore: f32, pixel_metres: f32, wanted: bool) -> Lava {
         let noise = simplex(anchor, bent) * (1.0 - smoothstep(0.15, 0.4, cells_per_pixel));
         let broad = octave < 2u;
         // Moving along the noise's contours swirls the finer octaves, and the crust, without tearing them.
-        bent += vec2f(-noise.y, noise.x) * select(0.016, 0.026, broad) / anchor.cells_per_metre;
+        bent += vec2f(-noise.y, noise.x) * select(0.016, 0.026, broad) * flow.warp / anchor.cells_per_metre;
         currents += select(0.0, noise.z * exp2(-1.3 * f32(octave)), broad);
         eddies += select(0.0, noise.z, octave == 1u || octave == 2u);
         grain += select(noise.z * exp2(1.0 - 0.5 * f32(octave)), 0.0, broad);
         gradient += select(noise.xy * 0.075, vec2f(0.0), broad);
         octave++;
-        continuing { break if octave == OCTAVES || cells_per_pixel > 0.14 || !wanted; }
+        continuing { break if octave == flow.octave_count || cells_per_pixel > 0.14 || !wanted; }
     }
     let plate = plate_at(flow.crusts[0], bent, wanted);
     let flake = plate_at(flow.crusts[1], bent, wanted);
+    let pixel = pixel_metres / flow.scale;
 
     // The very edge has cooled. Just inside it the crust is torn open, as in real lava lakes.
-    let inside = shore + 0.35 * grain;
-    let warmth = smoothstep(-0.2, 1.2, inside);
-    let torn = 1.0 - smoothstep(3.0, 15.0, inside);
+    let inside = shore + (0.2 + 0.125 * flow.rim) * grain;
+    let warmth = smoothstep(-0.2, flow.rim, inside);
+    let torn = 1.0 - smoothstep(1.8 + flow.rim, 15.0, inside);
     // Streams wind along the broadest noise's zero line.
     let stream = 1.0 - smoothstep(0.02, 0.42, abs(currents));
-    let stirred = max(0.34 + 0.56 * stream, 0.34 + 0.42 * torn + 0.12 * stream);
-    let melt = saturate(stirred + 0.16 * eddies + 0.2 * (plate.random.z - 0.5)) * mix(0.45, 1.0, warmth);
+    let stirred = max(0.34 + 0.56 * stream, 0.34 + 0.42 * torn + 0.12 * stream) + 0.16 * eddies;
+    let thaw = 1.0 - 2.0 * flow.crust;
+    let melt = saturate(stirred + 0.42 * thaw + 0.2 * (plate.random.z - 0.5)) * mix(0.45, 1.0, warmth);
     let widening = melt * melt * melt * melt;
-    let rift = in_crack(plate.margin, 0.05 + 1.9 * widening + 3.0 * widening * widening * widening, pixel_metres);
-    let hairline = in_crack(flake.margin, 0.015 + 0.3 * widening, pixel_metres) * smoothstep(0.25, 0.8, melt);
+    let rift = in_crack(plate.margin, 0.05 + 1.9 * widening + 3.0 * widening * widening * widening, pixel);
+    let hairline = in_crack(flake.margin, 0.015 + 0.3 * widening, pixel) * smoothstep(0.25, 0.8, melt);
     let through_crust = (0.04 + 0.26 * widening) * (0.6 + exp(-plate.margin * 1.3)) * (1.0 + 0.5 * grain);
-    let open = max(rift, 0.72 * hairline);
+    let bare = smoothstep(0.3, 1.0, thaw) * warmth;
+    let open = mix(max(rift, 0.72 * hairline), 1.0, bare);
     // A thin skin forms even on open lava, and tears where the flakes would.
-    let skin = 1.0 - in_crack(flake.margin, 0.45, pixel_metres);
-    let molten = 0.56 + 0.23 * melt + 0.13 * grain + 0.07 * eddies - 0.13 * skin;
-    let tilt = (plate.random.xy - 0.5) * 0.3 + (flake.random.xy - 0.5) * 0.35 * saturate(1.5 - pixel_metres);
+    let skin = (1.0 - in_crack(flake.margin, 0.45, pixel)) * (1.0 - bare);
+    let molten = mix(0.56 + 0.23 * melt, 0.24 + 0.62 * stirred, bare) + 0.13 * grain + 0.07 * eddies - 0.13 * skin;
+    let tilt = (plate.random.xy - 0.5) * 0.3 + (flake.random.xy - 0.5) * 0.35 * saturate(1.5 - pixel);
     return Lava(saturate(mix(through_crust, molten, open) * mix(0.6, 1.0, warmth)), gradient + tilt);
 }
 
-// Linear light: the ramp's colour, and brighter than white where it is hottest.
+// A factor on the light that cold crust reflects, under a sun in this direction.
+fn crust_relief(lava: Lava, sun: vec2f) -> f32 {
+    return max(1.0 - 1.5 * dot(lava.gradient, sun), 0.3) * (1.0 - smoothstep(0.2, 0.6, lava.heat));
+}
+
+// Linear light: the ramp's colour at its intensity, and brighter where it is hotter.
 fn lava_emission(heat: f32) -> vec3f {
-    let stops = f32(textureDimensions(ramp).x);
-    let colour = textureSampleLevel(ramp, ramp_sampler, vec2f((heat * (stops - 1.0) + 0.5) / stops, 0.5), 0.0).rgb;
-    return colour * (1.0 + 4.0 * heat * heat);
+    let texels = f32(textureDimensions(ramp).x);
+    let texel = textureSampleLevel(ramp, ramp_sampler, vec2f((heat * (texels - 1.0) + 0.5) / texels, 0.5), 0.0);
+    return texel.rgb * exp2(4.0 * texel.a) * (1.0 + 4.0 * heat * heat);
 }

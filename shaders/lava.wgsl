@@ -1,25 +1,47 @@
 // The lava pass. It adds heat and glow to the picture of the land, which therefore need not be drawn again
-// while only the lava moves or its ramp changes.
+// while only the lava moves or its look changes.
+
+override CLASSIC: bool;
 
 @group(1) @binding(1) var land: texture_2d<f32>;
 
-@fragment
-fn shade_lava(screen: Screen) -> @location(0) vec4f {
-    let pixel = vec2i(screen.pixel.xy);
+struct Seen {
+    cold: vec4f,
+    place: vec3f,
+    lava: Lava,
+}
+
+fn seen_at(clip: vec2f) -> Seen {
+    let size = vec2f(textureDimensions(land));
+    let pixel = vec2i((clip * vec2f(0.5, -0.5) + 0.5) * size);
     let cold = textureLoad(land, pixel, 0);
     let depth = max(textureLoad(land_depth, pixel, 0), 1e-6);
-    let place = place_at(screen.clip, depth);
-    let cover = saturate(cold.a);
+    let place = place_at(clip, depth);
 
     // Worked out, not taken from the neighbours' places, which may lie on a hill in front.
-    let beside = distance(place, place_at(screen.clip + vec2f(2.0 / f32(textureDimensions(land).x), 0.0), depth));
+    let beside = distance(place, place_at(clip + vec2f(2.0 / size.x, 0.0), depth));
     let pixel_metres = beside * mix(1.0, pow(max(abs(normalize(place).z), 0.04), -0.85), frame.perspective);
-    let lava = lava_at(place.xy, shore_at(place.xy).any_lava, pixel_metres, cover > 0.0);
+    let shore = shore_at(place.xy).any_lava;
+    if CLASSIC {
+        return Seen(cold, place, classic_at(place.xy, shore, pixel_metres));
+    }
+    return Seen(cold, place, lava_at(place.xy, shore, pixel_metres, cold.a > 0.0));
+}
 
-    let clear = transmittance(place);
-    let relief = max(1.0 - 1.5 * dot(lava.gradient, frame.sun.xy), 0.3) * (1.0 - smoothstep(0.2, 0.6, lava.heat));
-    let haze = haze_colour(normalize(place)) * (1.0 - clear);
-    let crust = haze + max(cold.rgb - haze, vec3f(0.0)) * relief;
-    let emitted = lava_emission(lava.heat) * cover + flow.glow * max(-cold.a, 0.0);
-    return vec4f(mix(cold.rgb, crust, cover) + emitted * clear, 1.0);
+@fragment
+fn shade_lava(screen: Screen) -> @location(0) vec4f {
+    let seen = seen_at(screen.clip);
+    let cover = saturate(seen.cold.a);
+    let clear = transmittance(seen.place);
+    let haze = haze_colour(normalize(seen.place)) * (1.0 - clear);
+    let crust = haze + max(seen.cold.rgb - haze, vec3f(0.0)) * crust_relief(seen.lava, frame.sun.xy);
+    let emitted = lava_emission(seen.lava.heat) * cover + flow.glow * max(-seen.cold.a, 0.0);
+    return vec4f(mix(seen.cold.rgb, crust, cover) + emitted * clear, 1.0);
+}
+
+// The heat, and how much of the pixel is lava.
+@fragment
+fn measure_heat(screen: Screen) -> @location(0) vec4f {
+    let seen = seen_at(screen.clip);
+    return vec4f(seen.lava.heat, seen.cold.a, 0.0, 1.0);
 }

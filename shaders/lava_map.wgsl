@@ -4,6 +4,8 @@
 // A pool is as hot at this depth as lava on the ground is a metre from its edge.
 const DEPTH_PER_METRE_OF_SHORE = 0.4;
 
+override HAS_LEVEL: bool;
+
 @group(1) @binding(0) var<uniform> cascade: vec4u;
 
 @vertex
@@ -25,13 +27,12 @@ fn ground_height(place: vec2f) -> f32 {
 
 @fragment
 fn map_distances(wedge: Wedge, @location(4) place: vec3f) -> @location(0) vec4f {
-    let has_level = wedge.kind_and_has_level.y == 1u;
     let outline = metres_inside(wedge, place.xy);
-    let submerged = (wedge.depths_and_level.w - ground_height(place.xy)) / DEPTH_PER_METRE_OF_SHORE;
-    let covered = select(outline, min(outline, submerged), has_level);
-    var distances = select(vec3f(covered, covered, -SHORE_REACH), vec3f(covered, -SHORE_REACH, outline), has_level);
-    if wedge.kind_and_has_level.x == CLEARING {
-        distances = vec3f(-covered);
+    var distances = vec3f(outline, outline, -SHORE_REACH);
+    if HAS_LEVEL {
+        let submerged = (wedge.depths_and_level.w - ground_height(place.xy)) / DEPTH_PER_METRE_OF_SHORE;
+        distances = vec3f(min(outline, submerged), -SHORE_REACH, outline);
     }
+    distances = select(distances, vec3f(-distances.x), wedge.kind == CLEARING);
     return vec4f(clamp(distances, vec3f(-SHORE_REACH), vec3f(SHORE_REACH)), 0.0);
 }

@@ -5,13 +5,14 @@ const ARENA = 1u;
 const CLEARING = 2u;
 
 struct Wedge {
-    // The centre, from the window's south-west corner; how far the wedge is drawn; and an arena's reach.
+    // The centre, from the window's south-west corner; how far the wedge is drawn past the outline, or for an
+    // arena past the centre; and an arena's reach.
     @location(0) @interpolate(flat) centre_and_lengths: vec4f,
     // Its two points of the outline, from the centre.
     @location(1) @interpolate(flat) rim: vec4f,
     // The centre's distance from the outline's tangent at each of the two, the mean of those, and the level.
     @location(2) @interpolate(flat) depths_and_level: vec4f,
-    @location(3) @interpolate(flat) kind_and_has_level: vec2u,
+    @location(3) @interpolate(flat) kind: u32,
 }
 
 // A vertex's output, which cannot nest the wedge. A fragment takes it apart again as a `Wedge` and a place.
@@ -20,17 +21,18 @@ struct WedgePoint {
     @location(0) @interpolate(flat) centre_and_lengths: vec4f,
     @location(1) @interpolate(flat) rim: vec4f,
     @location(2) @interpolate(flat) depths_and_level: vec4f,
-    @location(3) @interpolate(flat) kind_and_has_level: vec2u,
+    @location(3) @interpolate(flat) kind: u32,
     @location(4) place: vec3f,
 }
 
 fn wedge_point(wedge: Wedge, place: vec3f, pixel: vec4f) -> WedgePoint {
-    return WedgePoint(pixel, wedge.centre_and_lengths, wedge.rim, wedge.depths_and_level, wedge.kind_and_has_level, place);
+    return WedgePoint(pixel, wedge.centre_and_lengths, wedge.rim, wedge.depths_and_level, wedge.kind, place);
 }
 
 fn wedge_corner(wedge: Wedge, corner: u32) -> vec2f {
-    let outwards = normalize(select(wedge.rim.xy, wedge.rim.zw, corner == 2u));
-    return frame.window.xy + wedge.centre_and_lengths.xy + outwards * select(wedge.centre_and_lengths.z, 0.0, corner == 0u);
+    let rim = select(wedge.rim.xy, wedge.rim.zw, corner == 2u);
+    let far = select(rim, vec2f(0.0), wedge.kind == ARENA) + normalize(rim) * wedge.centre_and_lengths.z;
+    return frame.window.xy + wedge.centre_and_lengths.xy + select(far, vec2f(0.0), corner == 0u);
 }
 
 fn perp_dot(a: vec2f, b: vec2f) -> f32 {
@@ -44,7 +46,10 @@ fn metres_inside(wedge: Wedge, place: vec2f) -> f32 {
     let outwards = shares.x + shares.y;
     let depths = wedge.depths_and_level;
     let depth = mix(depths.x, depths.y, saturate(shares.y / max(outwards, 1e-6)));
-    // All the wedges must agree at the centre.
-    let inside = (1.0 - outwards) * mix(depths.z, depth, saturate(outwards));
-    return select(inside, min(-inside, wedge.centre_and_lengths.w - length(offset)), wedge.kind_and_has_level.x == ARENA);
+    // Near the outline, distance is measured square to it. Further out it becomes the way straight from the centre,
+    // which lets the wedge end there; further in it becomes the mean, as all the wedges must agree at the centre.
+    let radius = length(offset) / max(outwards, 1e-6);
+    let leaned = mix(depth, radius, saturate((outwards - 1.0) * radius / SHORE_REACH));
+    let inside = (1.0 - outwards) * mix(depths.z, leaned, saturate(outwards));
+    return select(inside, min(-inside, wedge.centre_and_lengths.w - length(offset)), wedge.kind == ARENA);
 }

@@ -1,6 +1,7 @@
 //! Caldera is a map editor for game terrain and lava arenas.
 //!
 //! A game or a server turns off the default `editor` feature and reads maps through [`Map`].
+//! It adds [`Shape`]s of lava as it runs, and sends each change to its peers as a [`Message`].
 
 // The lower modules hold both halves of each job, such as reading and saving; a game calls only one.
 #![cfg_attr(not(feature = "editor"), allow(dead_code, unused_imports))]
@@ -19,6 +20,9 @@ mod store;
 mod map;
 
 #[cfg(feature = "editor")]
+mod formats;
+
+#[cfg(feature = "editor")]
 mod assets;
 
 #[cfg(feature = "editor")]
@@ -26,6 +30,9 @@ mod edit;
 
 #[cfg(feature = "editor")]
 mod script;
+
+#[cfg(feature = "editor")]
+mod exchange;
 
 #[cfg(feature = "editor")]
 mod view;
@@ -48,4 +55,5 @@ mod testing;
 #[cfg(feature = "editor")]
 pub use cli::run;
 pub use error::Error;
+pub use lava::{Ease, Kind, Message, Shape, ShapeId};
 pub use map::Map;

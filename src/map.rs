@@ -1,13 +1,15 @@
 //! What a game asks of a map.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use glam::DVec2;
 
 use crate::error::Error;
+use crate::lava::{Message, Shape, ShapeId, Shapes};
 use crate::store::Document;
 
-/// A map opened for reading. Places are in metres: x east, y north.
+/// An open map. Places are in metres: x east, y north. Changes to its shapes never reach its files.
 ///
 /// Tiles load on first use and pass through a bounded cache, so a query can wait for the disk, and fails if the
 /// tile that it needs is damaged. Outside the map, height and materials are those of the nearest place inside it.
@@ -47,8 +49,73 @@ impl Map {
 
     /// Whether lava covers a place, `seconds` after the arena's start. There is none outside the map.
     pub fn is_lava(&self, x: f64, y: f64, seconds: f64) -> Result<bool, Error> {
-        let ground = self.height(x, y)?;
-        Ok(self.contains(x, y) && self.document.contents.lava.burns(DVec2::new(x, y), ground, seconds))
+        self.document.stage().burns(place(x, y)?, seconds)
+    }
+
+    /// The metres from a place to the nearest lava, measured level and right to half a metre: 0 in lava, and none
+    /// if there is none nearer than `limit`. The limit may be infinite, but a small one is quicker.
+    pub fn distance_to_lava(&self, x: f64, y: f64, seconds: f64, limit: f64) -> Result<Option<f64>, Error> {
+        self.document.stage().distance_to_lava(place(x, y)?, seconds, limit)
+    }
+
+    /// Where players begin, as x and y.
+    pub fn spawn_points(&self) -> Vec<[f64; 2]> {
+        self.document.contents.spawns.list().iter().map(|spawn| spawn.at.into()).collect()
+    }
+
+    /// Its lava shapes, from the bottom up. The last that covers a place decides whether it burns.
+    pub fn shapes(&self) -> impl Iterator<Item = (ShapeId, &Shape)> {
+        self.document.contents.lava.iter().map(|placed| (placed.id, &placed.shape))
+    }
+
+    /// Puts a shape on top. The message holds its new id, and does the same to another copy of the map.
+    ///
+    /// ```
+    /// use caldera::{Ease, Kind, Map, Message, Shape};
+    ///
+    /// let (mut server, mut client) = (Map::open("maps/arena")?, Map::open("maps/arena")?);
+    /// let spell = Shape::new(Kind::Puddle, 512.0, 512.0, 6.0)
+    ///     .with_scale_key(10.0, 0.0, Ease::Out)
+    ///     .with_scale_key(12.0, 1.0, Ease::Linear);
+    /// let bytes = server.add_shape(spell)?.encode();
+    /// client.apply(&Message::decode(&bytes)?)?;
+    /// assert!(!client.is_lava(512.0, 515.0, 10.0)? && client.is_lava(512.0, 515.0, 12.0)?);
+    /// # Ok::<(), caldera::Error>(())
+    /// ```
+    pub fn add_shape(&mut self, shape: Shape) -> Result<Message, Error> {
+        let id = self.shapes_mut().add(shape)?;
+        self.document.contents.lava.require(id).map(Message::adding)
+    }
+
+    /// Puts another shape in the place of one, under the same id.
+    pub fn replace_shape(&mut self, id: ShapeId, shape: Shape) -> Result<Message, Error> {
+        self.shapes_mut().change(id, |old| *old = shape)?;
+        self.document.contents.lava.require(id).map(Message::replacing)
+    }
+
+    /// Takes a shape away.
+    pub fn remove_shape(&mut self, id: ShapeId) -> Result<Message, Error> {
+        self.shapes_mut().remove(id).map(|()| Message::removing(id))
+    }
+
+    /// Takes all the shapes away, as a client does before it applies a [`snapshot`](Self::snapshot).
+    pub fn clear_shapes(&mut self) {
+        self.document.contents.lava = Arc::default();
+    }
+
+    /// A message that adds each shape, for a peer that joins late.
+    pub fn snapshot(&self) -> Vec<Message> {
+        self.document.contents.lava.iter().map(Message::adding).collect()
+    }
+
+    /// Does what a message says. It is an error, and changes nothing, to add an id that is in use, to replace or
+    /// remove one that is not, or to hold more than 2,000 shapes.
+    pub fn apply(&mut self, message: &Message) -> Result<(), Error> {
+        self.shapes_mut().apply(message)
+    }
+
+    fn shapes_mut(&mut self) -> &mut Shapes {
+        Arc::make_mut(&mut self.document.contents.lava)
     }
 }
 

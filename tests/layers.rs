@@ -5,16 +5,18 @@ mod common;
 use std::path::Path;
 
 /// From the top: each module, and what it may not name.
-const LAYERS: [(&str, &[&str]); 14] = [
+const LAYERS: [(&str, &[&str]); 16] = [
     ("error", &["wgpu", "egui", "winit"]),
     ("hash", &["wgpu", "egui", "winit"]),
     ("lava", &["wgpu", "egui", "winit", "fs", "Path"]),
     ("world", &["wgpu", "egui", "winit", "fs", "Path"]),
     ("store", &["wgpu", "egui", "winit"]),
     ("map", &["wgpu", "egui", "winit"]),
+    ("formats", &["wgpu", "egui", "winit", "fs", "Path", "Document"]),
     ("assets", &["wgpu", "egui", "winit"]),
     ("edit", &["wgpu", "egui", "winit", "fs", "Path", "Instant", "SystemTime"]),
     ("script", &["wgpu", "egui", "winit"]),
+    ("exchange", &["wgpu", "egui", "winit"]),
     ("view", &["wgpu", "egui", "winit"]),
     ("render", &["egui", "winit"]),
     ("editor", &["wgpu", "egui", "winit", "Instant"]),

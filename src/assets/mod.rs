@@ -1,6 +1,7 @@
 //! What is built into the program: recipes, the textures made from them, and shader sources. Knows nothing of the GPU.
 
 mod canvas;
+mod classic;
 mod field;
 mod recipe;
 mod scatter;
@@ -11,7 +12,7 @@ use std::sync::{Arc, LazyLock};
 
 use rayon::prelude::*;
 
-pub(crate) use field::SIZE as TEXTURE_SIZE;
+pub(crate) use classic::classic_sheets;
 pub(crate) use texture::{MaterialTextures, Texture, variation};
 
 use crate::error::Result;
@@ -28,7 +29,8 @@ macro_rules! embedded {
 const MATERIALS: [(&str, &str); 8] =
     embedded!("materials": "grass", "dirt", "sand", "gravel", "rock", "basalt", "ash", "snow");
 /// New maps get the first.
-const LOOKS: [(&str, &str); 4] = embedded!("looks": "magma", "ember", "acid", "arcane");
+const LOOKS: [(&str, &str); 8] =
+    embedded!("looks": "magma", "inferno", "ember", "gold", "sulphur", "acid", "arcane", "toon");
 
 /// Made on first use, which takes a moment. Never call it from a rayon job: the job would wait for its own pool.
 pub(crate) fn material_textures() -> &'static [MaterialTextures] {
@@ -64,6 +66,7 @@ pub(crate) fn new_contents(grid: Grid) -> Result<Contents> {
         header: Header::new(grid),
         materials: Arc::new(Vec::from(list).try_into()?),
         lava: Arc::default(),
+        spawns: Arc::default(),
         look: Arc::new(looks()[0].1.clone()),
     })
 }

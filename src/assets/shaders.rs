@@ -18,7 +18,7 @@ pub(crate) const LAND: Shader = shader!(
     "land": "frame", "screen", "patch", "wedge", "shore", "haze", "light", "material", "ground", "pool", "sky", "inspect"
 );
 pub(crate) const LAVA: Shader =
-    shader!("lava": "frame", "screen", "shore", "haze", "heat", "depth_single", "lava");
-pub(crate) const LAVA_MULTISAMPLED: Shader =
-    shader!("multisampled lava": "frame", "screen", "shore", "haze", "heat", "depth_multi", "lava");
+    shader!("lava": "frame", "screen", "shore", "haze", "heat", "classic", "depth_single", "lava");
+pub(crate) const LAVA_MULTISAMPLED: Shader = shader!("multisampled lava": "frame", "screen", "shore", "haze", "heat", "classic", "depth_multi", "lava");
 pub(crate) const FINISH: Shader = shader!("finish": "screen", "finish");
+pub(crate) const KIT: Shader = shader!("kit": "heat", "classic", "kit");

@@ -21,8 +21,12 @@ pub(crate) struct Texture {
 }
 
 impl Texture {
+    pub fn side(&self) -> u32 {
+        self.mips[0].len().isqrt() as u32
+    }
+
     /// `encode` takes a filtered value to channels from 0 to 1.
-    fn new(texels: Vec<Vec4>, encode: impl Fn(Vec4) -> Vec4) -> Self {
+    pub(super) fn new(texels: Vec<Vec4>, encode: impl Fn(Vec4) -> Vec4) -> Self {
         let halve = |larger: &Vec<Vec4>| {
             let side = larger.len().isqrt() / 2;
             let mean = |index: usize| {

@@ -7,16 +7,16 @@ use serde::Serialize;
 
 use super::Output;
 use crate::error::Result;
-use crate::lava::{Kind, Placed, ShapeId};
-use crate::store::{Document, FORMAT};
-use crate::world::{Contents, Grid, TILE_METRES};
+use crate::lava::{Kind, Message, Placed, ShapeId, Spawn};
+use crate::store::Document;
+use crate::world::{Grid, TILE_METRES};
 
 const EXAMPLES: &str = "\
 Examples:
   caldera info maps/arena
   caldera info maps/arena --json";
 
-/// Describe a map: its size, materials and lava
+/// Describe a map: its size, materials, lava and spawn points
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Info {
@@ -32,11 +32,22 @@ pub(super) struct Summary {
     step: f64,
     materials: Vec<String>,
     lava: Vec<ShapeSummary>,
+    spawns: Vec<SpawnSummary>,
+}
+
+#[derive(Serialize)]
+struct SpawnSummary {
+    id: ShapeId,
+    at: DVec2,
+    /// At time 0.
+    distance_to_lava: Option<f64>,
+    burns_at: Option<f64>,
 }
 
 #[derive(Serialize)]
 struct ShapeSummary {
     id: ShapeId,
+    name: String,
     kind: Kind,
     centre: DVec2,
     level: Option<f64>,
@@ -45,24 +56,35 @@ struct ShapeSummary {
 }
 
 impl Summary {
-    pub fn of(contents: &Contents) -> Self {
+    pub fn of(document: &Document) -> Result<Self> {
+        let (contents, stage) = (&document.contents, document.stage());
         let Grid { origin, size, step } = contents.grid();
         let shape = |placed: &Placed| ShapeSummary {
             id: placed.id,
+            name: placed.label.name.clone(),
             kind: placed.shape.kind,
             centre: placed.shape.centre,
             level: placed.shape.level,
-            outline: placed.outline_at(0.0).collect(),
-            wire_bytes: placed.to_wire().len(),
+            outline: placed.outline(0.0).placed(placed.shape.pose(0.0)).collect(),
+            wire_bytes: Message::adding(placed).encode().len(),
         };
-        Self {
-            format: FORMAT,
+        let spawn = |&Spawn { id, at }| {
+            Ok(SpawnSummary {
+                id,
+                at,
+                distance_to_lava: stage.distance_to_lava(at, 0.0, f64::INFINITY)?,
+                burns_at: stage.first_burn(at)?,
+            })
+        };
+        Ok(Self {
+            format: document.format,
             tiles: size,
             origin: [origin.x, origin.y],
             step: step.metres(),
             materials: contents.materials.list().iter().map(|material| material.name.clone()).collect(),
             lava: contents.lava.iter().map(shape).collect(),
-        }
+            spawns: contents.spawns.list().iter().map(spawn).collect::<Result<_>>()?,
+        })
     }
 
     fn in_words(&self) -> String {
@@ -78,16 +100,28 @@ impl Summary {
             format!("Materials  {}", self.materials.join(", ")),
             format!("Lava       {} shape{}", self.lava.len(), if self.lava.len() == 1 { "" } else { "s" }),
         ];
-        lines.extend(self.lava.iter().map(|ShapeSummary { id, kind, centre, level, wire_bytes, .. }| {
-            let lies = level.map_or("on the ground".to_owned(), |level| format!("level {level} m"));
-            format!("  {id}  {kind:?} at {},{}, {lies}, {wire_bytes} bytes", centre.x, centre.y)
-        }));
+        lines.extend(self.lava.iter().map(
+            |ShapeSummary { id, name, kind, centre, level, wire_bytes, .. }| {
+                let lies = level.map_or("on the ground".to_owned(), |level| format!("level {level} m"));
+                let name = if name.is_empty() { String::new() } else { format!(" {name:?}") };
+                format!("  {id}  {kind:?}{name} at {},{}, {lies}, {wire_bytes} bytes", centre.x, centre.y)
+            },
+        ));
+        lines.extend((1..).zip(&self.spawns).map(
+            |(number, SpawnSummary { id, at, distance_to_lava, burns_at })| {
+                let distance = distance_to_lava
+                    .map_or("no lava".to_owned(), |metres| format!("{metres:.1} m from lava"));
+                let burns =
+                    burns_at.map_or("never burns".to_owned(), |seconds| format!("burns at {seconds:.1} s"));
+                format!("Spawn {number:<5}{id} at {},{}, {distance}, {burns}", at.x, at.y)
+            },
+        ));
         lines.join("\n")
     }
 }
 
 impl Info {
     pub fn run(self, output: Output) -> Result<()> {
-        output.give(&Summary::of(&Document::open(&self.map)?.contents), Summary::in_words)
+        output.give(&Summary::of(&Document::open(&self.map)?)?, Summary::in_words)
     }
 }

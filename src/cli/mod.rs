@@ -2,6 +2,7 @@
 
 mod apply;
 mod bench;
+mod export;
 mod info;
 mod new;
 mod numbers;
@@ -15,6 +16,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::error::Result;
+use crate::lava::Mode;
 use output::Output;
 
 const EXAMPLES: &str = "\
@@ -33,6 +35,9 @@ Exit status: 0 done, 1 failed, 2 wrong usage.";
 struct Arguments {
     /// The map to open in the editor
     map: Option<PathBuf>,
+    /// How the editor makes the lava's heat
+    #[arg(long, value_enum)]
+    lava: Option<Mode>,
     /// Give the result as JSON
     #[arg(long, global = true)]
     json: bool,
@@ -47,6 +52,7 @@ enum Command {
     Info(info::Info),
     Probe(probe::Probe),
     Render(render::Render),
+    Export(export::Export),
     Bench(bench::Bench),
 }
 
@@ -61,18 +67,22 @@ pub fn run() -> ExitCode {
     }
 }
 
-fn dispatch(Arguments { map, json, command }: Arguments) -> Result<()> {
+fn dispatch(Arguments { map, lava, json, command }: Arguments) -> Result<()> {
     let output = Output { json };
     if let (Some(map), Some(_)) = (&map, &command) {
         output::wrong_usage(format_args!("the command must come before {}", map.display()));
     }
+    if lava.is_some() && command.is_some() {
+        output::wrong_usage("the command must come before --lava");
+    }
     match command {
-        None => crate::ui::run(map.as_deref()),
+        None => crate::ui::run(map.as_deref(), lava.unwrap_or_default()),
         Some(Command::New(command)) => command.run(output),
         Some(Command::Apply(command)) => command.run(output),
         Some(Command::Info(command)) => command.run(output),
         Some(Command::Probe(command)) => command.run(output),
         Some(Command::Render(command)) => command.run(output),
+        Some(Command::Export(command)) => command.run(output),
         Some(Command::Bench(command)) => command.run(output),
     }
 }

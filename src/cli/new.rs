@@ -48,6 +48,6 @@ impl New {
         let mut document = self.template.make(grid, self.seed, &mut output::progress_bar())?;
         document.save_as(&self.map)?;
         let made = format!("Made {}: {}×{} tiles", self.map.display(), tiles.x, tiles.y);
-        output.give(&Summary::of(&document.contents), |_| made)
+        output.give(&Summary::of(&document)?, |_| made)
     }
 }

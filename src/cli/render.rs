@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::{Output, numbers};
 use crate::error::{Result, ensure, within};
+use crate::lava::Mode;
 use crate::render::{Canvas, Gpu, Quality, Renderer, Scene};
 use crate::store::Document;
 use crate::view::{Camera, Resident, Shading, WINDOW_TILES, Window};
@@ -36,6 +37,9 @@ pub(super) struct Render {
     time: f64,
     #[arg(long, value_enum, default_value_t)]
     view: Shading,
+    /// How the lava's heat is made
+    #[arg(long, value_enum, default_value_t)]
+    lava: Mode,
     /// Where the camera is, in metres
     #[arg(long, requires = "target", value_name = "X,Y,Z", value_parser = numbers::list::<3>)]
     eye: Option<[f64; 3]>,
@@ -85,6 +89,7 @@ impl Render {
         let canvas = Canvas::new(&gpu, size);
         let scene = Scene {
             shading: self.view,
+            mode: self.lava,
             arena_seconds: self.time,
             flow_seconds: self.time,
             ..Scene::new(&land, &document.contents, camera)

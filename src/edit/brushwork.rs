@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::dabs::{Dab, Tip, Track};
+use super::dabs::{self, Dab, Tip, Track};
 use super::mask;
 use super::paint::Painter;
 use super::sculpt::{self, sculpt};
@@ -97,7 +97,8 @@ impl Brushwork {
         stroke: &Stroke,
         transaction: &mut Transaction,
     ) -> Result<()> {
-        let ticks = (self.ticks_done..until).map(|tick| track.dabs(tick, stroke.radius));
+        let ticks =
+            (self.ticks_done..until).flat_map(|tick| dabs::repeated(track.dabs(tick, stroke.radius), stroke));
         self.ticks_done = self.ticks_done.max(until);
         let (tip, exposures, before) = (self.tip, &mut self.exposures, transaction.before());
         match &mut self.effect {

@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use super::Stroke;
+use crate::lava::{Image, Symmetry};
 use crate::world::{Grid, PatchCoord, SampleRect};
 
 const TICKS_PER_SECOND: f64 = 60.0;
@@ -84,6 +85,22 @@ impl Track {
 pub(super) struct Dab {
     centre: DVec2,
     seconds: f32,
+}
+
+/// A tick's dabs, once for each image of the stroke's symmetry.
+pub(super) fn repeated(mut dabs: Vec<Dab>, stroke: &Stroke) -> Vec<Vec<Dab>> {
+    let Some(images) = stroke.symmetry.map(Symmetry::images) else { return vec![dabs] };
+    // Images that lie on one another share the time, so that the centre is worked no harder than the rest.
+    for dab in &mut dabs {
+        let overlap = |image: &Image| {
+            (1.0 - image.place(dab.centre).distance(dab.centre) as f32 / stroke.radius).max(0.0)
+        };
+        dab.seconds /= images.iter().map(overlap).sum::<f32>();
+    }
+    images
+        .iter()
+        .map(|image| dabs.iter().map(|&dab| Dab { centre: image.place(dab.centre), ..dab }).collect())
+        .collect()
 }
 
 /// The brush's round footprint.

@@ -6,6 +6,7 @@ use glam::{DVec2, IVec2, Vec2};
 use super::mask::smoothstep;
 use crate::error::Result;
 use crate::hash;
+use crate::lava::Kaleidoscope;
 use crate::world::{Ground, PatchCoord};
 
 const MAX_OCTAVES: u64 = 5;
@@ -15,7 +16,13 @@ const RELIEF: f32 = 0.11;
 const FULL_GRADIENT: f32 = 0.6;
 
 /// The change of height at each sample of a patch, for gullies `size` metres apart.
-pub(super) fn cut(patch: PatchCoord, ground: Ground, size: f32, seed: u64) -> Result<Vec<f32>> {
+pub(super) fn cut(
+    patch: PatchCoord,
+    ground: Ground,
+    size: f32,
+    seed: u64,
+    kaleidoscope: &Kaleidoscope,
+) -> Result<Vec<f32>> {
     let grid = ground.grid;
     let step = grid.step.metres() as f32;
     let reach = (size / step / 4.0).clamp(1.0, 24.0) as i32;
@@ -24,7 +31,12 @@ pub(super) fn cut(patch: PatchCoord, ground: Ground, size: f32, seed: u64) -> Re
         let corners = [IVec2::ONE, IVec2::NEG_ONE, IVec2::new(1, -1), IVec2::new(-1, 1)];
         corners.iter().map(|corner| field.gradient(sample + corner * (reach / 2), reach)).sum::<Vec2>() / 4.0
     };
-    let depth = |sample| octaves(grid.position(sample), broad_gradient(sample), size, 4.0 * step, seed);
+    let depth = |sample| {
+        let gradient = broad_gradient(sample).as_dvec2();
+        kaleidoscope.read(grid.position(sample), |place, image| {
+            octaves(place, image.vector(gradient).as_vec2(), size, 4.0 * step, seed)
+        })
+    };
     Ok(grid.samples_of(patch).map(depth).collect())
 }
 

@@ -22,7 +22,8 @@ pub(crate) struct History {
     /// The steps before this one are done; the rest are undone.
     done: usize,
     recorded: u64,
-    saved: Revision,
+    /// None where no step leads to what is on disk.
+    saved: Option<Revision>,
     budget: usize,
 }
 
@@ -34,7 +35,7 @@ impl Default for History {
 
 impl History {
     pub fn with_budget(budget: usize) -> Self {
-        Self { steps: Vec::new(), done: 0, recorded: 0, saved: Revision::default(), budget }
+        Self { steps: Vec::new(), done: 0, recorded: 0, saved: Some(Revision::default()), budget }
     }
 
     /// Commits the transaction that `edit` made. An edit that changed nothing takes no step.
@@ -81,11 +82,15 @@ impl History {
     }
 
     pub fn mark_saved(&mut self) {
-        self.saved = self.revision();
+        self.saved = Some(self.revision());
+    }
+
+    pub fn forget_saved(&mut self) {
+        self.saved = None;
     }
 
     pub fn has_unsaved_work(&self) -> bool {
-        self.saved != self.revision()
+        self.saved != Some(self.revision())
     }
 
     pub fn bytes_in_memory(&self) -> usize {

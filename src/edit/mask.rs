@@ -78,6 +78,7 @@ pub(super) fn of(stroke: &Stroke, patch: PatchCoord, ground: Ground) -> Result<O
         return Ok(None);
     }
     let field = ground.field(patch.samples(ground.grid.step).grown(1))?;
+    let kaleidoscope = stroke.kaleidoscope();
     let share = |sample| {
         let gradient = field.gradient(sample, 1);
         let by_slope = slope
@@ -86,7 +87,11 @@ pub(super) fn of(stroke: &Stroke, patch: PatchCoord, ground: Ground) -> Result<O
             .map(|band| band.share(field.at(sample), HEIGHT_FADE + HEIGHT_FADE_RUN * gradient.length()));
         let so_far = by_slope.unwrap_or(1.0) * by_height.unwrap_or(1.0);
         let blotches = patchy.filter(|_| so_far > 0.0);
-        so_far * blotches.map_or(1.0, |patchy| patchy.share(ground.grid.position(sample), seed.unwrap_or(0)))
+        so_far
+            * blotches.map_or(1.0, |patchy| {
+                kaleidoscope
+                    .read(ground.grid.position(sample), |place, _| patchy.share(place, seed.unwrap_or(0)))
+            })
     };
     Ok(Some(ground.grid.samples_of(patch).map(share).collect()))
 }

@@ -1,12 +1,13 @@
 //! The edit that adds a lava shape.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, ensure, within};
-use crate::lava::{Kind, MAX_SIZE, POINTS, Shape, rough_radii};
+use crate::lava::{Kind, MAX_SIZE, POINTS, Shape, Track, rough_radii};
 
 /// Roughness can double a control radius.
 pub(super) const RADIUS: RangeInclusive<f64> = 0.1..=MAX_SIZE / 2.0;
@@ -37,18 +38,42 @@ pub(crate) struct NewLava {
     pub level: Option<f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reach: Option<f64>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub scale: Vec<(f32, f32)>,
+    #[serde(default, skip_serializing_if = "Track::is_empty")]
+    pub scale: Track,
+    #[serde(default, skip_serializing_if = "Track::is_empty")]
+    pub shift: Track<Vec2>,
+    #[serde(default, skip_serializing_if = "Track::is_empty")]
+    pub rise: Track,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub pulls: BTreeMap<u8, Track>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub appears: Option<f32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ends: Option<f32>,
 }
 
 impl NewLava {
-    pub(super) fn shape(&self) -> Result<Shape> {
-        let Self { kind, centre, level, reach, .. } = *self;
+    pub fn shape(&self) -> Result<Shape> {
+        let Self { kind, centre, level, reach, scale, shift, rise, pulls, appears, ends, .. } = self.clone();
         within("radius", self.radius, RADIUS)?;
         within("points", self.points, POINTS)?;
         within("roughness", self.roughness, 0.0..=1.0)?;
         ensure!(reach.is_none() || kind == Kind::Arena, "only an Arena has a `reach`");
         let (size, radii) = rough_radii(self.radius, self.points, self.roughness, self.seed);
-        Ok(Shape { kind, centre, size, rotation: 0, radii, level, reach, scale: self.scale.clone() })
+        Ok(Shape {
+            kind,
+            centre,
+            size,
+            rotation: 0,
+            radii,
+            level,
+            reach,
+            scale,
+            shift,
+            rise,
+            pulls,
+            appears,
+            ends,
+        })
     }
 }

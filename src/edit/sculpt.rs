@@ -38,11 +38,15 @@ pub(super) fn sculpt(stroke: &Stroke, before: &[f32], exposure: &Exposure) -> He
 pub(super) fn pattern(stroke: &Stroke, patch: PatchCoord, ground: Ground) -> Result<Option<Vec<f32>>> {
     let (size, seed) = (stroke.feature_size(), stroke.seed.unwrap_or(0));
     match stroke.brush {
-        Brush::Gullies => gullies::cut(patch, ground, size, seed).map(Some),
+        Brush::Gullies => gullies::cut(patch, ground, size, seed, &stroke.kaleidoscope()).map(Some),
         Brush::Noise => {
             let (noise, grid) = (SuperSimplex::new(seed as u32), ground.grid);
-            let bumps =
-                |sample| fractal(&noise, grid.position(sample), size.into(), 3.0 * grid.step.metres());
+            let kaleidoscope = stroke.kaleidoscope();
+            let bumps = |sample| {
+                kaleidoscope.read(grid.position(sample), |place, _| {
+                    fractal(&noise, place, size.into(), 3.0 * grid.step.metres())
+                })
+            };
             Ok(Some(grid.samples_of(patch).map(|sample| bumps(sample) * size * NOISE_RELIEF).collect()))
         }
         _ => Ok(None),

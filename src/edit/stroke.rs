@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Band, Patchy};
 use crate::error::{Result, ensure, within};
-use crate::lava::MAX_COORDINATE;
+use crate::lava::{Kaleidoscope, MAX_COORDINATE, Symmetry};
 use crate::world::{MAX_HEIGHT, Materials};
 
 pub(crate) const RADIUS: RangeInclusive<f32> = 0.5..=512.0;
@@ -72,6 +72,9 @@ pub(crate) struct Stroke {
     pub height: Option<Band>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub patchy: Option<Patchy>,
+    /// The brush also acts at each image of its path.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub symmetry: Option<Symmetry>,
     pub path: Vec<DVec2>,
     /// How long the brush takes over the path, at an even speed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -93,6 +96,7 @@ impl Stroke {
             slope: None,
             height: None,
             patchy: None,
+            symmetry: None,
             path,
             seconds: None,
             times: None,
@@ -101,6 +105,10 @@ impl Stroke {
 
     pub(super) fn feature_size(&self) -> f32 {
         self.size.unwrap_or(self.radius / 2.0)
+    }
+
+    pub(super) fn kaleidoscope(&self) -> Kaleidoscope {
+        Kaleidoscope::new(self.symmetry)
     }
 
     pub fn length(&self) -> f64 {
@@ -120,6 +128,7 @@ impl Stroke {
         self.slope.map_or(Ok(()), |band| band.check("slope", 0.0..=90.0))?;
         self.height.map_or(Ok(()), |band| band.check("height", -MAX_HEIGHT..=MAX_HEIGHT))?;
         self.patchy.map_or(Ok(()), Patchy::check)?;
+        self.symmetry.map_or(Ok(()), Symmetry::check)?;
         self.check_path()?;
         self.check_timing()
     }

@@ -1,6 +1,7 @@
 //! The one table of commands that feeds the menus, the shortcuts and the help screen.
 
 use super::Tool;
+use crate::lava::Mode;
 use crate::view::Shading;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,12 +11,34 @@ pub(crate) enum Command {
     Save,
     SaveAs,
     SaveHistory,
+    ExportKit,
     Quit,
     Undo,
     Redo,
     Cancel,
     Reroll,
     Delete,
+    Duplicate,
+    SelectAll,
+    Group,
+    Ungroup,
+    BringForward,
+    SendBackward,
+    Symmetry,
+    PlaceCentre,
+    Play,
+    Rewind,
+    Loop,
+    Record,
+    Ghosts,
+    Animate,
+    CopyKeys,
+    PasteKeys,
+    FlipLook,
+    LoadLook,
+    SaveLook,
+    ImportGradient,
+    Heat(Mode),
     Choose(Tool),
     Smaller,
     Larger,
@@ -50,13 +73,37 @@ impl Chord {
 
 impl Command {
     /// Each menu's title, and its groups of commands.
-    pub fn menus() -> [(&'static str, Vec<Vec<Self>>); 5] {
+    pub fn menus() -> [(&'static str, Vec<Vec<Self>>); 6] {
         use Command::*;
         let shadings = <Shading as clap::ValueEnum>::value_variants();
         [
-            ("File", vec![vec![New, Open], vec![Save, SaveAs, SaveHistory], vec![Quit]]),
-            ("Edit", vec![vec![Undo, Redo], vec![Reroll, Delete, Cancel]]),
-            ("Tools", vec![Tool::ALL.map(Choose).into(), vec![Smaller, Larger, Weaker, Stronger, Pick]]),
+            ("File", vec![vec![New, Open], vec![Save, SaveAs, SaveHistory, ExportKit], vec![Quit]]),
+            (
+                "Edit",
+                vec![
+                    vec![Undo, Redo],
+                    vec![Duplicate, Reroll, Delete],
+                    vec![SelectAll, Cancel],
+                    vec![Group, Ungroup, BringForward, SendBackward],
+                ],
+            ),
+            (
+                "Tools",
+                vec![
+                    Tool::ALL.map(Choose).into(),
+                    vec![Smaller, Larger, Weaker, Stronger, Pick],
+                    vec![Symmetry, PlaceCentre],
+                ],
+            ),
+            (
+                "Lava",
+                vec![
+                    vec![Play, Rewind, Loop, Ghosts],
+                    vec![Record, Animate, CopyKeys, PasteKeys],
+                    vec![FlipLook, LoadLook, SaveLook, ImportGradient],
+                    vec![Heat(Mode::Simplex), Heat(Mode::Classic)],
+                ],
+            ),
             (
                 "View",
                 vec![
@@ -74,7 +121,8 @@ impl Command {
     }
 
     fn row(self) -> (&'static str, &'static [&'static str]) {
-        const DIGITS: [&str; 9] = ["1", "2", "3", "4", "5", "6", "7", "8", "9"];
+        const TOOL_KEYS: [&str; Tool::ALL.len()] =
+            ["1", "2", "3", "4", "5", "6", "7", "8", "9", "L", "N", "C"];
         match self {
             Self::New => ("New…", &["Ctrl+N"]),
             Self::Open => ("Open…", &["Ctrl+O"]),
@@ -86,8 +134,31 @@ impl Command {
             Self::Redo => ("Redo", &["Ctrl+Shift+Z", "Ctrl+Y"]),
             Self::Cancel => ("Cancel or Deselect", &["Escape"]),
             Self::Reroll => ("Reroll Shape", &["R"]),
-            Self::Delete => ("Delete Shape", &["Delete", "Backspace"]),
-            Self::Choose(tool) => (tool.name(), std::slice::from_ref(&DIGITS[tool as usize])),
+            Self::Delete => ("Delete", &["Delete", "Backspace"]),
+            Self::ExportKit => ("Export Lava Kit…", &[]),
+            Self::Duplicate => ("Duplicate", &["Ctrl+D"]),
+            Self::SelectAll => ("Select All Shapes", &["Ctrl+A"]),
+            Self::Group => ("Group", &["Ctrl+G"]),
+            Self::Ungroup => ("Ungroup", &["Ctrl+Shift+G"]),
+            Self::BringForward => ("Bring Forward", &["PageUp"]),
+            Self::SendBackward => ("Send Backward", &["PageDown"]),
+            Self::Symmetry => ("Symmetry", &["X"]),
+            Self::PlaceCentre => ("Place Centre of Symmetry", &[]),
+            Self::Play => ("Play or Pause", &["K"]),
+            Self::Rewind => ("Back to the Start", &["J"]),
+            Self::Loop => ("Loop", &[]),
+            Self::Record => ("Auto Key", &["O"]),
+            Self::Ghosts => ("Ghost Outlines", &["G"]),
+            Self::Animate => ("Close In or Spread", &[]),
+            Self::CopyKeys => ("Copy Keys", &["Ctrl+C"]),
+            Self::PasteKeys => ("Paste Keys", &["Ctrl+V"]),
+            Self::FlipLook => ("Flip Between Two Looks", &["B"]),
+            Self::LoadLook => ("Load Look…", &[]),
+            Self::SaveLook => ("Save Look…", &[]),
+            Self::ImportGradient => ("Import GIMP Gradient…", &[]),
+            Self::Heat(Mode::Simplex) => ("Simplex Lava", &[]),
+            Self::Heat(Mode::Classic) => ("Classic Lava", &[]),
+            Self::Choose(tool) => (tool.name(), std::slice::from_ref(&TOOL_KEYS[tool as usize])),
             Self::Smaller => ("Smaller Brush", &["["]),
             Self::Larger => ("Larger Brush", &["]"]),
             Self::Weaker => ("Weaker Brush", &["-"]),

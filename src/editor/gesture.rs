@@ -2,13 +2,15 @@
 
 use std::mem;
 
-use glam::{DVec2, DVec3, Vec2};
+use glam::{DVec3, Vec2};
 
+use super::drawing::Sketch;
+use super::handles::Grip;
 use super::live_stroke::LiveStroke;
 use super::tool::to_millimetres;
-use super::{Editor, Request, Tool};
-use crate::edit::{Edit, NewLava};
-use crate::lava::ShapeId;
+use super::{Editor, Handle, Request, Selection, Tool};
+use crate::edit::{Edit, NewLava, Stroke};
+use crate::lava::Kind;
 use crate::view::pick;
 
 /// A press that moves less than this many points is a click.
@@ -49,17 +51,24 @@ pub(super) enum Gesture {
     Idle,
     /// The next click picks a height or a material.
     Picking,
+    /// The next click places the centre of symmetry.
+    Centring,
     Brushing(Box<LiveStroke>),
     /// `pressed_at` is none once the press has become a drag.
     Drawing {
-        shape: NewLava,
+        shape: Box<NewLava>,
         height: f64,
         pressed_at: Option<Vec2>,
     },
-    Moving {
-        id: ShapeId,
-        centre: DVec2,
-        grabbed: DVec3,
+    Sketching(Box<Sketch>),
+    Adjusting {
+        grip: Grip,
+        is_drag: bool,
+    },
+    Boxing {
+        from: Vec2,
+    },
+    MovingSpawn {
         pressed_at: Option<Vec2>,
     },
     Looking,
@@ -76,7 +85,7 @@ impl Gesture {
     /// The button whose release ends it.
     fn button(&self) -> Option<Button> {
         match *self {
-            Self::Idle | Self::Picking => None,
+            Self::Idle | Self::Picking | Self::Centring => None,
             Self::Looking => Some(Button::Right),
             Self::Panning { button, .. } => Some(button),
             _ => Some(Button::Left),
@@ -121,30 +130,80 @@ impl Editor {
     }
 
     fn use_tool(&mut self, now: f64) -> Option<Gesture> {
-        if let Gesture::Picking = self.gesture {
-            self.pick_under_pointer();
+        match (&self.gesture, self.tool) {
+            (Gesture::Picking, _) => self.pick_under_pointer(),
+            (Gesture::Centring, _) => self.symmetry.centre = self.hover?.truncate().round(),
+            (_, Tool::Select) => return self.begin_selecting(),
+            (_, Tool::Spawn) => return self.begin_spawning(),
+            (_, Tool::Lava | Tool::Freehand) => return self.begin_drawing(),
+            // There is nothing to edit in the view, so the plain drag is free.
+            (_, Tool::Look) => {
+                return Some(Gesture::Orbiting {
+                    pivot: self.navigator.anchor(self.pointer_ray()?, self.map.committed()),
+                });
+            }
+            _ => {
+                let place = self.hover?;
+                let settings =
+                    self.brush.stroke(self.tool, self.held, place, &self.map.contents().materials)?;
+                let settings = Stroke { symmetry: self.symmetry.get(), ..settings };
+                return Some(Gesture::Brushing(Box::new(LiveStroke::new(
+                    settings,
+                    place.truncate(),
+                    place.z,
+                    now,
+                ))));
+            }
+        }
+        None
+    }
+
+    fn begin_selecting(&mut self) -> Option<Gesture> {
+        if let Some((handle, place)) = self.handle_under_pointer() {
+            return Some(Gesture::Adjusting { grip: self.grip(handle, place)?, is_drag: false });
+        }
+        if self.held.shift || self.held.ctrl {
+            return Some(Gesture::Boxing { from: self.pointer? });
+        }
+        if self.spawn_under_pointer().is_some() {
+            return self.begin_spawning();
+        }
+        let Some(id) = self.shape_under_pointer() else {
+            self.selection = Selection::default();
+            return Some(Gesture::Boxing { from: self.pointer? });
+        };
+        self.grab(id);
+        let level = self.map.contents().lava.get(id)?.shape.pose(self.timeline.seconds).level;
+        let place = level.and_then(|level| self.pointer_ray()?.at_height(level)).or(self.hover)?;
+        Some(Gesture::Adjusting { grip: self.grip(Handle::Move, place)?, is_drag: false })
+    }
+
+    fn begin_spawning(&mut self) -> Option<Gesture> {
+        match self.spawn_under_pointer() {
+            Some(spawn) => self.select_spawn(Some(spawn.id)),
+            None if self.held.ctrl => return None,
+            None => self.add_spawns(self.hover?),
+        }
+        if self.held.ctrl {
+            self.delete_spawns();
             return None;
         }
-        let pressed_at = self.pointer;
-        if self.tool == Tool::Select {
-            self.selected = self.shape_under_pointer(&self.all_outlines());
-            let shape = &self.map.contents().lava.get(self.selected?)?.shape;
-            let grabbed = shape.level.and_then(|level| self.pointer_ray()?.at_height(level)).or(self.hover)?;
-            return Some(Gesture::Moving { id: self.selected?, centre: shape.centre, grabbed, pressed_at });
-        }
-        let place = self.hover?;
-        if let Some(settings) = self.brush.stroke(self.tool, self.held, place, &self.map.contents().materials)
-        {
-            return Some(Gesture::Brushing(Box::new(LiveStroke::new(
+        Some(Gesture::MovingSpawn { pressed_at: self.pointer })
+    }
+
+    fn begin_drawing(&mut self) -> Option<Gesture> {
+        let (place, seed) = (self.hover?, self.fresh_seed());
+        if self.tool == Tool::Freehand {
+            let settings = self.lava.shape_at(place, self.held, seed);
+            return Some(Gesture::Sketching(Box::new(Sketch {
+                points: vec![place.truncate()],
                 settings,
-                place.truncate(),
-                place.z,
-                now,
-            ))));
+                height: place.z,
+            })));
         }
-        let seed = self.fresh_seed();
-        let shape = self.lava.shape_at(place, self.held, seed);
-        Some(Gesture::Drawing { height: shape.level.unwrap_or(place.z), shape, pressed_at })
+        let place = self.snapped(place, self.lava.kind_with(self.held) == Kind::Arena);
+        let shape = Box::new(self.lava.shape_at(place, self.held, seed));
+        Some(Gesture::Drawing { height: shape.level.unwrap_or(place.z), shape, pressed_at: self.pointer })
     }
 
     fn drag(&mut self, by: Vec2, now: f64) {
@@ -153,9 +212,9 @@ impl Editor {
             pressed_at.take_if(|start| start.distance(pointer) > CLICK_SLOP);
             pressed_at.is_none()
         };
-        let land = self.map.committed();
-        match &mut self.gesture {
-            Gesture::Idle | Gesture::Picking => {}
+        let (mut gesture, land) = (mem::replace(&mut self.gesture, Gesture::Idle), self.map.committed());
+        match &mut gesture {
+            Gesture::Idle | Gesture::Picking | Gesture::Centring | Gesture::Boxing { .. } => {}
             Gesture::Brushing(live) => {
                 let past_the_edge = || {
                     ray.at_height(live.height).filter(|place| place.truncate().distance(live.place()) < 256.0)
@@ -174,19 +233,30 @@ impl Editor {
                     shape.radius = to_millimetres(
                         rim.truncate().distance(shape.centre).clamp(SMALLEST_SHAPE, LARGEST_SHAPE),
                     );
-                    self.map.preview(Some(Edit::Lava(shape.clone())));
+                    self.map.preview(Edit::together(self.poured(shape)));
                 }
             }
-            Gesture::Moving { id, centre, grabbed, pressed_at } => {
-                if let Some(place) = ray.at_height(grabbed.z).filter(|_| is_drag(pressed_at)) {
-                    let to = *centre + land.grid.nearest_point(place.truncate()) - grabbed.truncate();
-                    self.map.preview(Some(Edit::MoveLava { id: *id, to: to.map(to_millimetres) }));
+            Gesture::Sketching(sketch) => {
+                if let Some(place) = pick(ray, land).or(ray.at_height(sketch.height)) {
+                    self.extend_sketch(sketch, place);
+                }
+            }
+            Gesture::Adjusting { grip, is_drag } => {
+                *is_drag |= grip.pressed_at.distance(pointer) > CLICK_SLOP;
+                if let Some(edit) = is_drag.then(|| self.dragged(*grip)).flatten() {
+                    self.map.preview(edit);
+                }
+            }
+            Gesture::MovingSpawn { pressed_at } => {
+                if let Some(place) = pick(ray, land).filter(|_| is_drag(pressed_at)) {
+                    self.map.preview(self.spawns_moved(place.truncate()));
                 }
             }
             Gesture::Looking => self.navigator.turn(self.navigator.camera.eye, by),
             Gesture::Orbiting { pivot } => self.navigator.turn(*pivot, by),
             Gesture::Panning { grabbed, .. } => self.navigator.pan(*grabbed, ray),
         }
+        self.gesture = gesture;
     }
 
     /// A brush works on while the pointer rests.
@@ -203,12 +273,12 @@ impl Editor {
     pub fn finish_gesture(&mut self) {
         match mem::replace(&mut self.gesture, Gesture::Idle) {
             Gesture::Brushing(live) => self.map.send(Request::FinishStroke(live.finished())),
-            Gesture::Drawing { shape, .. } => {
-                self.map.preview(None);
-                let shapes_before = self.map.contents().lava.iter().len();
-                self.map.apply(Edit::Lava(shape));
-                self.selected = self.map.contents().lava.iter().nth(shapes_before).map(|placed| placed.id);
-            }
+            Gesture::Drawing { shape, .. } => self.add_and_select(self.poured(&shape), 1),
+            Gesture::Sketching(sketch) => self.finish_sketch(&sketch),
+            Gesture::Boxing { from } => match self.pointer.filter(|to| to.distance(from) > CLICK_SLOP) {
+                Some(to) => self.select_box(from, to),
+                None => self.shape_under_pointer().into_iter().for_each(|id| self.toggle(id)),
+            },
             _ => self.map.apply_preview(),
         }
     }

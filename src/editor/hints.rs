@@ -1,17 +1,22 @@
 //! What the status line says: what the mouse does now, and what lies under it.
 
 use super::gesture::Gesture;
-use super::{Editor, Tool};
+use super::{Editor, Handle, Tool};
 use crate::world::TileCoord;
 
 /// For the help screen.
-pub(crate) const MOUSE_CONTROLS: [(&str, &str); 12] = [
-    ("Choose a tool", "1 to 9, from the top"),
+pub(crate) const MOUSE_CONTROLS: [(&str, &str); 17] = [
+    ("Choose a tool", "1 to 9, L, N, C, from the top"),
     ("Apply the tool", "Left drag"),
     ("Invert or erase", "Ctrl+left drag"),
     ("Smooth", "Shift+left drag"),
     ("Brush radius", "Ctrl+wheel"),
     ("Brush strength", "Ctrl+Shift+wheel"),
+    ("Select one more shape", "Shift+click"),
+    ("Select in a box", "Shift+left drag"),
+    ("Add a key", "Double-click its lane"),
+    ("Copy keys", "Ctrl+drag them"),
+    ("Remove a key or a stop", "Right-click it"),
     ("Look round", "Right drag"),
     ("Fly", "W A S D, Q E"),
     ("Speed of flight", "Wheel, while looking"),
@@ -31,9 +36,17 @@ impl Editor {
                 ("Click", if self.tool == Tool::Paint { "pick a material" } else { "pick a height" }),
                 ("Esc", "cancel"),
             ]),
-            Gesture::Brushing(_) | Gesture::Moving { .. } => {
-                plain(&[("Release", "finish"), ("Esc", "cancel")])
+            Gesture::Centring => plain(&[("Click", "place the centre of symmetry"), ("Esc", "cancel")]),
+            Gesture::Adjusting { grip, .. } if grip.handle == Handle::Turn => {
+                plain(&[("Shift", "turn by 15°"), ("Esc", "cancel")])
             }
+            Gesture::Adjusting { grip, .. } => {
+                plain(&[("Release", &self.adjusted(grip.handle)), ("Esc", "cancel")])
+            }
+            Gesture::Brushing(_)
+            | Gesture::Sketching(_)
+            | Gesture::Boxing { .. }
+            | Gesture::MovingSpawn { .. } => plain(&[("Release", "finish"), ("Esc", "cancel")]),
             Gesture::Drawing { shape, .. } => {
                 plain(&[("Release", &format!("pour, {:.1} m in radius", shape.radius)), ("Esc", "cancel")])
             }
@@ -60,6 +73,17 @@ impl Editor {
         }
     }
 
+    /// What a drag of a handle has made of the shape so far.
+    fn adjusted(&self, handle: Handle) -> String {
+        let Some(placed) = self.selected_shapes().pop() else { return "finish".into() };
+        let pose = placed.shape.pose(self.timeline.seconds);
+        match (handle, pose.level) {
+            (Handle::Level, Some(level)) => format!("level {level:.2} m"),
+            (Handle::Scale, _) => format!("{:.1} m in radius", placed.shape.mean_radius() * pose.scale),
+            _ => "finish".into(),
+        }
+    }
+
     fn drag_does(&self) -> String {
         match self.tool.with(self.held) {
             Tool::Paint if self.held.ctrl => "erase to grass".into(),
@@ -67,7 +91,21 @@ impl Editor {
             Tool::Noise => "roughen".into(),
             Tool::Gullies => "cut gullies".into(),
             Tool::Lava => format!("draw {:?}", self.lava.kind_with(self.held)).to_lowercase(),
-            Tool::Select => "move a shape".into(),
+            Tool::Freehand if self.lava.draws_strokes => "draw a stream".into(),
+            Tool::Freehand => "draw an outline".into(),
+            Tool::Spawn if self.spawn_under_pointer().is_some() => "move the spawn point".into(),
+            Tool::Spawn => "place a spawn point".into(),
+            Tool::Look => "orbit".into(),
+            Tool::Select => {
+                let (does, is_keyed) = match self.handle_under_pointer().map(|(handle, _)| handle) {
+                    Some(Handle::Scale) => ("scale, larger to the right", true),
+                    Some(Handle::Turn) => ("turn", false),
+                    Some(Handle::Level) => ("raise or lower the pool", true),
+                    Some(Handle::Point(_)) => ("pull the point", true),
+                    Some(Handle::Move) | None => ("move", true),
+                };
+                format!("{does}{}", if is_keyed && self.timeline.records { ", as a key" } else { "" })
+            }
             tool => tool.name().to_lowercase(),
         }
     }
@@ -83,8 +121,10 @@ impl Editor {
             Tool::Flatten => &[("I", "pick height"), ("Shift", "smooth")],
             Tool::Noise | Tool::Gullies => &[("Shift", "smooth")],
             Tool::Smooth => &[],
-            Tool::Lava => &[("Ctrl", "clearing")],
-            Tool::Select => &[("R", "reroll"), ("Del", "delete")],
+            Tool::Lava | Tool::Freehand => &[("Ctrl", "clearing")],
+            Tool::Select => &[("Shift", "select more"), ("R", "reroll"), ("Del", "delete")],
+            Tool::Spawn => &[("Ctrl", "remove")],
+            Tool::Look => &[("B", "flip looks")],
         }
     }
 

@@ -1,8 +1,11 @@
 //! The editor without its window: tools, commands and the open map. Knows nothing of winit, egui or wgpu.
 
 mod command;
+mod drawing;
 mod gesture;
+mod handles;
 mod hints;
+mod keying;
 mod live_stroke;
 mod loader;
 mod navigation;
@@ -10,39 +13,60 @@ mod open_map;
 mod overlay;
 mod perform;
 mod preferences;
+mod projection;
+mod reshape;
 mod selection;
+mod spawning;
+mod survey;
+mod timeline;
 mod tool;
+mod watch;
 mod worker;
+
+use std::sync::Arc;
 
 use glam::{DVec3, Vec2};
 
 pub(crate) use command::{Chord, Command};
 pub(crate) use gesture::{Button, Held, Input};
+pub(crate) use handles::Handle;
 pub(crate) use hints::MOUSE_CONTROLS;
 pub(crate) use open_map::{Notice, OpenMap};
-pub(crate) use overlay::Mark;
+pub(crate) use overlay::{Mark, Overlay, Pin};
 pub(crate) use preferences::Preferences;
+pub(crate) use selection::Selection;
+pub(crate) use survey::{FURTHEST_LAVA, Survey};
+pub(crate) use timeline::{Timeline, clock, to_tick};
 pub(crate) use tool::{BrushSettings, LavaSettings, Limits, Tool};
 pub(crate) use worker::{Request, Waker};
 
-use crate::lava::ShapeId;
+use crate::lava::{Look, Mode};
 use crate::render::Scene;
 use crate::store::Document;
 use crate::view::{Camera, Ray, Shading, pick};
 use gesture::Gesture;
 use navigation::Navigator;
+use survey::Surveyor;
+use timeline::Flow;
+use tool::SymmetrySettings;
 
 pub(crate) struct Editor {
     pub map: OpenMap,
     pub tool: Tool,
     pub brush: BrushSettings,
     pub lava: LavaSettings,
-    pub selected: Option<ShapeId>,
+    pub symmetry: SymmetrySettings,
+    pub selection: Selection,
+    pub mode: Mode,
+    /// What a flip puts on in place of the map's look.
+    pub other_look: Arc<Look>,
     pub shading: Shading,
     pub timeline: Timeline,
     /// The size of the view, in the pointer's units.
     pub view_size: Vec2,
     pub held: Held,
+    flow: Flow,
+    surveyor: Surveyor,
     navigator: Navigator,
     gesture: Gesture,
     /// From the view's top left; none while it is elsewhere.
@@ -53,26 +77,23 @@ pub(crate) struct Editor {
     now: f64,
 }
 
-pub(crate) struct Timeline {
-    /// After the arena's start.
-    pub seconds: f64,
-    pub is_playing: bool,
-    pub lava_flows: bool,
-    flow_seconds: f64,
-}
-
 impl Editor {
     pub fn new(document: Document, wake: Waker) -> Self {
-        let map = OpenMap::new(document, wake);
+        let map = OpenMap::new(document, wake.clone());
         Self {
             navigator: Navigator::new(map.overview()),
+            symmetry: SymmetrySettings::about(map.contents().grid().centre()),
+            other_look: map.contents().look.clone(),
+            flow: Flow::new(&map.contents().look),
+            surveyor: Surveyor::start(wake),
             map,
             tool: Tool::Raise,
             brush: BrushSettings::default(),
             lava: LavaSettings::default(),
-            selected: None,
+            selection: Selection::default(),
+            mode: Mode::default(),
             shading: Shading::Shaded,
-            timeline: Timeline { seconds: 0.0, is_playing: false, lava_flows: true, flow_seconds: 0.0 },
+            timeline: Timeline::default(),
             view_size: Vec2::ONE,
             held: Held::default(),
             gesture: Gesture::Idle,
@@ -90,28 +111,23 @@ impl Editor {
         let elapsed = (now - std::mem::replace(&mut self.now, now)).min(LONGEST_STEP);
         if self.map.receive() {
             (self.navigator, self.gesture) = (Navigator::new(self.map.overview()), Gesture::Idle);
-            (self.timeline.seconds, self.timeline.is_playing) = (0.0, false);
+            (self.timeline, self.selection) = (Timeline::default(), Selection::default());
+            self.symmetry = SymmetrySettings::about(self.map.contents().grid().centre());
+            self.other_look = self.map.contents().look.clone();
         }
-        self.selected = self.selected.filter(|&id| self.map.contents().lava.get(id).is_some());
+        self.forget_what_is_gone();
         self.navigator.fly(self.held.fly, self.held.shift, elapsed);
         self.navigator.stay_near(self.map.committed());
         self.map.follow(self.navigator.focus());
         self.hover = self.pointer_ray().and_then(|ray| pick(ray, self.map.committed()));
         self.continue_gesture(now);
-        self.advance_timeline(elapsed);
+        self.timeline.advance(elapsed, self.timeline_length());
+        self.flow.advance(elapsed, &self.map.contents().look, self.navigator.focus());
+        self.surveyor.follow(self.map.subject(self.timeline_length(), self.timeline.seconds));
     }
 
-    fn advance_timeline(&mut self, elapsed: f64) {
-        let (end, timeline) = (self.timeline_end(), &mut self.timeline);
-        timeline.flow_seconds += if timeline.lava_flows { elapsed } else { 0.0 };
-        timeline.seconds = (timeline.seconds + if timeline.is_playing { elapsed } else { 0.0 }).min(end);
-        timeline.is_playing &= timeline.seconds < end;
-    }
-
-    /// The time of the last key of any shape.
-    pub fn timeline_end(&self) -> f64 {
-        let last_keys = self.map.contents().lava.iter().filter_map(|placed| placed.shape.scale.last());
-        last_keys.map(|&(seconds, _)| f64::from(seconds)).fold(0.0, f64::max)
+    pub fn survey(&self) -> &Survey {
+        &self.surveyor.latest
     }
 
     pub fn camera(&self) -> &Camera {
@@ -139,7 +155,10 @@ impl Editor {
         Scene {
             shading: self.shading,
             arena_seconds: self.timeline.seconds,
-            flow_seconds: self.timeline.flow_seconds,
+            flow_seconds: self.flow.seconds,
+            flow_offsets: &self.flow.offsets,
+            mode: self.mode,
+            hides_hidden_shapes: true,
             is_changing: self.is_in_motion() || self.is_dragging(),
             ..Scene::new(self.map.shown(), self.map.contents(), self.navigator.camera)
         }

@@ -1,14 +1,22 @@
-//! The lines that are drawn over the land: the brush's rings and the shapes' outlines.
+//! What is drawn over the land: rings, outlines, guides, handles and spawn points.
 
 use std::f64::consts::TAU;
 
 use glam::{DVec2, Vec2};
 
 use super::gesture::Gesture;
-use super::selection::Line;
-use super::{Editor, Tool};
+use super::projection::Line;
+use super::timeline::clock;
+use super::{Editor, Handle, Tool};
+use crate::lava::{Image, Kind, Placed, Symmetry};
 
 const RING_POINTS: usize = 96;
+const GUIDE_POINTS: usize = 128;
+/// With more shapes than this, the outlines of those not selected would hide the lava.
+const MOST_OUTLINES: usize = 300;
+const MOST_GHOSTED: usize = 24;
+/// The timeline is cut into this many parts, and a ghost shown for the end of each.
+const GHOSTS: u32 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Mark {
@@ -17,51 +25,231 @@ pub(crate) enum Mark {
     Outline,
     HoveredOutline,
     SelectedOutline,
+    Ghost,
+    Guide,
+    Hull,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Pin {
+    Handle { handle: Handle, is_hot: bool },
+    Spawn { number: usize, is_selected: bool, burns: bool },
+    Caption(String),
+}
+
+/// Points are from the view's top left.
+#[derive(Default)]
+pub(crate) struct Overlay {
+    /// Unbroken runs.
+    pub lines: Vec<(Mark, Vec<Vec2>)>,
+    pub pins: Vec<(Pin, Vec2)>,
+}
+
+impl Overlay {
+    fn draw(&mut self, mark: Mark, line: &Line) {
+        let runs = line.split(Option::is_none).filter(|run| run.len() > 1);
+        self.lines.extend(runs.map(|run| (mark, run.iter().flatten().copied().collect())));
+    }
 }
 
 impl Editor {
-    /// Unbroken runs of points, from the view's top left.
-    pub fn overlay(&self) -> Vec<(Mark, Vec<Vec2>)> {
-        let lines = if self.tool.is_brush() { self.brush_rings() } else { self.shape_outlines() };
-        let runs = |(mark, points): (Mark, Line)| {
-            let runs = points.split(Option::is_none).filter(|run| run.len() > 1);
-            runs.map(|run| (mark, run.iter().flatten().copied().collect())).collect::<Vec<_>>()
-        };
-        lines.into_iter().flat_map(runs).collect()
-    }
-
-    fn brush_rings(&self) -> Vec<(Mark, Line)> {
-        let centre = match (&self.gesture, self.hover) {
-            (Gesture::Brushing(live), _) => live.place(),
-            (Gesture::Idle, Some(place)) => place.truncate(),
-            _ => return Vec::new(),
-        };
-        let ring = |radius: f32| {
-            let point = |index: usize| {
-                centre + DVec2::from_angle(TAU * index as f64 / RING_POINTS as f64) * f64::from(radius)
-            };
-            self.line_through((0..=RING_POINTS).map(|index| self.on_ground(point(index))))
-        };
-        vec![
-            (Mark::BrushCore, ring(self.brush.radius * self.brush.hardness)),
-            (Mark::BrushEdge, ring(self.brush.radius)),
-        ]
-    }
-
-    fn shape_outlines(&self) -> Vec<(Mark, Line)> {
-        if self.tool == Tool::Lava {
-            let is_drawing = matches!(self.gesture, Gesture::Drawing { pressed_at: None, .. });
-            let shown =
-                if is_drawing { self.map.contents().lava.iter().next_back() } else { self.selection() };
-            return Vec::from_iter(shown.map(|placed| (Mark::SelectedOutline, self.outline_of(placed))));
+    pub fn overlay(&self) -> Overlay {
+        let mut overlay = Overlay::default();
+        if self.tool != Tool::Look {
+            self.draw_guides(&mut overlay);
         }
-        let outlines = self.all_outlines();
-        let hovered = self.shape_under_pointer(&outlines).filter(|_| !self.is_dragging());
-        let mark = |id| match Some(id) {
-            id if id == self.selected => Mark::SelectedOutline,
-            id if id == hovered => Mark::HoveredOutline,
-            _ => Mark::Outline,
+        if self.tool.shows_shapes() {
+            self.draw_ghosts(&mut overlay);
+            self.draw_outlines(&mut overlay);
+            self.draw_spawns(&mut overlay);
+        }
+        match (&self.gesture, self.hover) {
+            (Gesture::Brushing(live), _) => self.draw_brush(live.place(), &mut overlay),
+            (Gesture::Sketching(sketch), _) => self.draw_sketch(&sketch.points, &mut overlay),
+            (Gesture::Idle, Some(place)) if self.tool.is_brush() => {
+                self.draw_brush(place.truncate(), &mut overlay)
+            }
+            (Gesture::Idle, Some(place)) if self.tool == Tool::Freehand => {
+                self.draw_sketch(&[place.truncate()], &mut overlay)
+            }
+            (&Gesture::Boxing { from }, _) => {
+                let to = self.pointer.unwrap_or(from);
+                overlay
+                    .lines
+                    .push((Mark::HoveredOutline, vec![from, from.with_x(to.x), to, from.with_y(to.y), from]));
+            }
+            _ => {}
+        }
+        if self.tool == Tool::Select {
+            self.draw_handles(&mut overlay);
+        }
+        overlay
+    }
+
+    fn images(&self) -> Vec<Image> {
+        self.symmetry.get().map_or(vec![Image::turn(DVec2::ZERO, 0.0)], Symmetry::images)
+    }
+
+    fn ring(&self, centre: DVec2, radius: f32) -> Line {
+        let point = |index: usize| {
+            centre + DVec2::from_angle(TAU * index as f64 / RING_POINTS as f64) * f64::from(radius)
         };
-        outlines.into_iter().map(|(id, line)| (mark(id), line)).collect()
+        self.line_on((0..=RING_POINTS).map(point), None)
+    }
+
+    fn draw_brush(&self, centre: DVec2, overlay: &mut Overlay) {
+        overlay.draw(Mark::BrushCore, &self.ring(centre, self.brush.radius * self.brush.hardness));
+        overlay.draw(Mark::BrushEdge, &self.ring(centre, self.brush.radius));
+        for image in &self.images()[1..] {
+            overlay.draw(Mark::BrushCore, &self.ring(image.place(centre), self.brush.radius));
+        }
+    }
+
+    fn draw_sketch(&self, points: &[DVec2], overlay: &mut Overlay) {
+        let (Some(&first), Some(&last)) = (points.first(), points.last()) else { return };
+        for image in self.images() {
+            overlay.draw(
+                Mark::SelectedOutline,
+                &self.line_on(points.iter().map(|&point| image.place(point)), None),
+            );
+            if self.lava.draws_strokes {
+                overlay.draw(Mark::BrushEdge, &self.ring(image.place(last), self.lava.stroke_width / 2.0));
+            } else if points.len() > 2 {
+                overlay.draw(Mark::Ghost, &self.line_on([last, first].map(|end| image.place(end)), None));
+            }
+        }
+    }
+
+    fn draw_guides(&self, overlay: &mut Overlay) {
+        let Some(symmetry) = self.symmetry.get() else { return };
+        let (centre, window) = (symmetry.centre(), self.map.shown().window);
+        let far = symmetry.axis() * 0.3 * (window.north_east() - window.south_west()).max_element();
+        let spokes = match symmetry {
+            Symmetry::Mirror { .. } => vec![far, -far],
+            Symmetry::Fold { .. } => symmetry.images().iter().map(|image| image.vector(far)).collect(),
+        };
+        for spoke in spokes {
+            overlay.draw(
+                Mark::Guide,
+                &self.line_on(
+                    (0..=GUIDE_POINTS).map(|step| centre + spoke * step as f64 / GUIDE_POINTS as f64),
+                    None,
+                ),
+            );
+        }
+    }
+
+    /// Where each changing shore will be. One shape's ghosts carry their times.
+    fn draw_ghosts(&self, overlay: &mut Overlay) {
+        let (now, length) = (self.timeline.seconds, self.timeline_length());
+        let changes = |placed: &&Placed| {
+            self.timeline.shows_ghosts && !placed.label.hidden && placed.shape.moments().next().is_some()
+        };
+        let mut shapes: Vec<&Placed> = self.map.contents().lava.iter().filter(changes).collect();
+        shapes.sort_by_key(|placed| {
+            (!self.selection.shapes.contains(&placed.id), placed.shape.kind != Kind::Arena)
+        });
+        for (rank, placed) in shapes.into_iter().take(MOST_GHOSTED).enumerate() {
+            let state = |seconds| {
+                let pose = placed.shape.pose(seconds);
+                (placed.shape.exists_at(seconds) && pose.scale > 0.0)
+                    .then(|| (pose.centre, pose.scale, placed.outline(seconds)))
+            };
+            let mut last = state(now);
+            for seconds in (1..=GHOSTS)
+                .map(|part| length * f64::from(part) / f64::from(GHOSTS))
+                .filter(|&seconds| seconds > now)
+            {
+                if std::mem::replace(&mut last, state(seconds)) != last && last.is_some() {
+                    let line = self.outline_of(placed, seconds);
+                    let lowest =
+                        line.iter().flatten().max_by(|a, b| a.y.total_cmp(&b.y)).filter(|_| rank == 0);
+                    overlay.pins.extend(lowest.map(|&point| (Pin::Caption(clock(seconds)), point)));
+                    overlay.draw(Mark::Ghost, &line);
+                }
+            }
+        }
+    }
+
+    fn draw_outlines(&self, overlay: &mut Overlay) {
+        let (shapes, seconds) = (&self.map.contents().lava, self.timeline.seconds);
+        let is_selecting = self.tool == Tool::Select;
+        let hovered = (is_selecting && !self.is_dragging() && self.handle_under_pointer().is_none())
+            .then(|| self.shape_under_pointer())
+            .flatten();
+        let hovered = hovered.and_then(|id| shapes.get(id));
+        let first_new = self.map.settled().lava.iter().len();
+        for (place, placed) in shapes.iter().enumerate().filter(|(_, placed)| !placed.label.hidden) {
+            let is_hovered = hovered.is_some_and(|other| {
+                other.id == placed.id
+                    || (other.label.group.is_some() && other.label.group == placed.label.group)
+            });
+            let mark = match () {
+                () if place >= first_new || self.selection.shapes.contains(&placed.id) => {
+                    Mark::SelectedOutline
+                }
+                () if is_hovered => Mark::HoveredOutline,
+                () if is_selecting
+                    && first_new <= MOST_OUTLINES
+                    && !placed.label.locked
+                    && placed.shape.exists_at(seconds) =>
+                {
+                    Mark::Outline
+                }
+                () => continue,
+            };
+            overlay.draw(mark, &self.shore_of(placed));
+        }
+    }
+
+    /// Its outline, less what lies inside the rest of its group.
+    fn shore_of(&self, placed: &Placed) -> Line {
+        let seconds = self.timeline.seconds;
+        if placed.label.group.is_none() {
+            return self.outline_of(placed, seconds);
+        }
+        let (pose, outline, bounds) =
+            (placed.shape.pose(seconds), placed.outline(seconds), placed.outline_bounds(seconds, seconds));
+        let touches = |other: &&Placed| {
+            other.label.group == placed.label.group
+                && other.id != placed.id
+                && other.outline_bounds(seconds, seconds).overlap(bounds).is_some()
+        };
+        let others: Vec<&Placed> = self.map.contents().lava.iter().filter(touches).collect();
+        let points = outline.placed(pose);
+        let shown = |point: DVec2| {
+            let is_shore = !others.iter().any(|other| other.encloses(point, seconds));
+            self.in_view(self.on_surface(point, pose.level).filter(|_| is_shore)?)
+        };
+        points.clone().chain(points.take(1)).map(shown).collect()
+    }
+
+    fn draw_spawns(&self, overlay: &mut Overlay) {
+        for (number, spawn) in (1..).zip(self.map.contents().spawns.list()) {
+            let Some(place) = self.on_ground(spawn.at) else { continue };
+            let burns = self.map.contents().lava.burns(spawn.at, place.z, self.timeline.seconds);
+            let pin = Pin::Spawn { number, is_selected: self.selection.spawn == Some(spawn.id), burns };
+            overlay.pins.extend(self.in_view(place).map(|point| (pin, point)));
+        }
+    }
+
+    fn draw_handles(&self, overlay: &mut Overlay) {
+        let hot = match &self.gesture {
+            Gesture::Adjusting { grip, .. } => Some(grip.handle),
+            _ => self.handle_under_pointer().map(|(handle, _)| handle),
+        };
+        let handles = self.handles();
+        for &(handle, _, point) in &handles {
+            // An arm, or the radius that a control point slides on.
+            if handle != Handle::Move && (Some(handle) == hot || !matches!(handle, Handle::Point(_))) {
+                overlay.lines.push((Mark::Hull, vec![handles[0].2, point]));
+            }
+        }
+        overlay.pins.extend(
+            handles
+                .into_iter()
+                .rev()
+                .map(|(handle, _, point)| (Pin::Handle { handle, is_hot: Some(handle) == hot }, point)),
+        );
     }
 }

@@ -2,9 +2,9 @@
 
 use super::gesture::Gesture;
 use super::navigation::Navigator;
-use super::{Command, Editor, Request, Tool};
+use super::{Command, Editor, Request, Selection, Tool};
 use crate::edit::Edit;
-use crate::lava::Placed;
+use crate::lava::{Area, Look, ShapeId};
 use crate::world::round_height;
 
 impl Editor {
@@ -14,7 +14,9 @@ impl Editor {
         match command {
             Command::Cancel if matches!(self.gesture, Gesture::Idle) => {
                 self.abort_gesture();
-                self.selected = None;
+                if std::mem::take(&mut self.selection.keys).is_empty() {
+                    self.selection = Selection::default();
+                }
             }
             Command::Cancel => self.abort_gesture(),
             Command::Undo if is_dragging && self.is_editing() => self.abort_gesture(),
@@ -23,7 +25,10 @@ impl Editor {
             Command::Weaker => self.brush.strengthen(self.tool, -1.0),
             Command::Stronger => self.brush.strengthen(self.tool, 1.0),
             Command::Show(shading) => self.shading = shading,
-            Command::Flow => self.timeline.lava_flows ^= true,
+            Command::Flow => self.flow.is_on ^= true,
+            Command::Heat(mode) => self.mode = mode,
+            Command::Loop => self.timeline.loops ^= true,
+            Command::Ghosts => self.timeline.shows_ghosts ^= true,
             _ => {
                 self.finish_gesture();
                 self.perform_at_rest(command);
@@ -32,24 +37,51 @@ impl Editor {
     }
 
     fn is_editing(&self) -> bool {
-        matches!(self.gesture, Gesture::Brushing(_) | Gesture::Drawing { .. } | Gesture::Moving { .. })
+        !matches!(self.gesture, Gesture::Looking | Gesture::Orbiting { .. } | Gesture::Panning { .. })
     }
 
     fn perform_at_rest(&mut self, command: Command) {
-        match (command, self.selection().map(|placed| placed.id)) {
-            (Command::Undo, _) => self.map.send(Request::Undo),
-            (Command::Redo, _) => self.map.send(Request::Redo),
-            (Command::Reroll, Some(id)) => {
-                let seed = self.fresh_seed();
-                self.map.apply(Edit::RerollLava { id, seed, roughness: self.lava.roughness });
+        let selected: Vec<ShapeId> = self.selected_shapes().iter().map(|placed| placed.id).collect();
+        match command {
+            Command::Undo => self.map.send(Request::Undo),
+            Command::Redo => self.map.send(Request::Redo),
+            _ if !self.can(command) => {}
+            Command::Reroll => self.reroll(),
+            Command::Delete if self.selection.spawn.is_some() => self.delete_spawns(),
+            Command::Delete if !self.selection.keys.is_empty() => self.delete_keys(),
+            Command::Delete => self.delete_shapes(),
+            Command::Duplicate => self.duplicate(),
+            Command::SelectAll => self.select(&self.pickable().map(|placed| placed.id).collect::<Vec<_>>()),
+            Command::Group => self.map.apply(Edit::GroupLava(selected)),
+            Command::Ungroup => self.map.apply(Edit::UngroupLava(selected)),
+            Command::BringForward | Command::SendBackward => {
+                self.restack_by_one(command == Command::BringForward)
             }
-            (Command::Delete, Some(id)) => self.map.apply(Edit::RemoveLava(id)),
-            (Command::Choose(tool), _) => self.tool = tool,
-            (Command::Pick, _) if self.hover.is_some() => self.pick_under_pointer(),
-            (Command::Pick, _) => self.gesture = Gesture::Picking,
-            (Command::Focus, _) => self.focus(),
-            (Command::TopDown, _) => self.navigator.toggle_top_down(self.map.committed()),
-            (Command::Overview, _) => self.navigator = Navigator::new(self.map.overview()),
+            Command::Symmetry => self.symmetry.is_on ^= true,
+            Command::PlaceCentre => (self.symmetry.is_on, self.gesture) = (true, Gesture::Centring),
+            Command::Play if self.timeline.is_playing => self.timeline.rest_on_a_tick(),
+            Command::Play => {
+                (self.timeline.is_playing, self.timeline.seconds) =
+                    (true, self.timeline.seconds % self.timeline_length())
+            }
+            Command::Rewind => self.timeline.seconds = 0.0,
+            Command::Record => {
+                self.timeline.records ^= true;
+                self.tool = Tool::Select;
+            }
+            Command::Animate => self.animate(),
+            Command::CopyKeys => self.copy_keys(),
+            Command::PasteKeys => self.paste_keys(),
+            Command::FlipLook => {
+                let other = std::mem::replace(&mut self.other_look, self.map.contents().look.clone());
+                self.map.apply(Edit::Look(Look::clone(&other)));
+            }
+            Command::Choose(tool) => self.tool = tool,
+            Command::Pick if self.hover.is_some() => self.pick_under_pointer(),
+            Command::Pick => self.gesture = Gesture::Picking,
+            Command::Focus => self.focus(),
+            Command::TopDown => self.navigator.toggle_top_down(self.map.committed()),
+            Command::Overview => self.navigator = Navigator::new(self.map.overview()),
             _ => {}
         }
     }
@@ -59,7 +91,15 @@ impl Editor {
         match command {
             Command::Undo => undo.is_some(),
             Command::Redo => redo.is_some(),
-            Command::Reroll | Command::Delete => self.selection().is_some(),
+            Command::Delete if self.selection.spawn.is_some() => self.tool.shows_shapes(),
+            Command::Reroll | Command::Delete | Command::Animate => !self.editable().is_empty(),
+            Command::Duplicate | Command::BringForward | Command::SendBackward => {
+                !self.selected_shapes().is_empty()
+            }
+            Command::Group => self.selected_rows().len() > 1,
+            Command::Ungroup => self.selected_shapes().iter().any(|placed| placed.label.group.is_some()),
+            Command::CopyKeys => !self.selected_keys().is_empty(),
+            Command::PasteKeys => !self.timeline.copied.is_empty() && !self.editable().is_empty(),
             _ => true,
         }
     }
@@ -69,16 +109,18 @@ impl Editor {
         match command {
             Command::Choose(tool) => self.tool == tool,
             Command::Show(shading) => self.shading == shading,
-            Command::Flow => self.timeline.lava_flows,
+            Command::Flow => self.flow.is_on,
+            Command::Heat(mode) => self.mode == mode,
+            Command::Symmetry => self.symmetry.is_on,
+            Command::PlaceCentre => matches!(self.gesture, Gesture::Centring),
+            Command::Play => self.timeline.is_playing,
+            Command::Loop => self.timeline.loops,
+            Command::Record => self.timeline.records,
+            Command::Ghosts => self.timeline.shows_ghosts,
             Command::TopDown => self.navigator.is_top_down(),
             Command::Pick => matches!(self.gesture, Gesture::Picking),
             _ => false,
         }
-    }
-
-    /// A brush hides the outlines, and what cannot be seen is not acted on.
-    pub fn selection(&self) -> Option<&Placed> {
-        self.map.contents().lava.get(self.selected.filter(|_| !self.tool.is_brush())?)
     }
 
     /// Paint takes the heaviest material there. Any other tool gives way to Flatten, at the height there.
@@ -92,15 +134,20 @@ impl Editor {
         }
     }
 
-    /// On the selected shape, or else the ground under the pointer, or else the ground ahead.
+    /// On the selected shapes, or else the ground under the pointer, or else the ground ahead.
     fn focus(&mut self) {
         let ahead = self.navigator.anchor_ahead(self.map.committed());
-        let (centre, radius) = match self.selection() {
-            Some(placed) => {
-                let centre =
-                    self.on_shape(placed, placed.shape.centre).unwrap_or(placed.shape.centre.extend(ahead.z));
-                (centre, placed.outline.extent * placed.shape.scale_at(self.timeline.seconds))
-            }
+        let seconds = self.timeline.seconds;
+        let bounds = self
+            .selected_shapes()
+            .into_iter()
+            .map(|placed| placed.outline_bounds(seconds, seconds))
+            .reduce(Area::union);
+        let (centre, radius) = match bounds {
+            Some(Area { min, max }) => (
+                self.on_ground(min.midpoint(max)).unwrap_or(min.midpoint(max).extend(ahead.z)),
+                (max - min).max_element() / 2.0,
+            ),
             None => (self.hover.unwrap_or(ahead), self.brush.radius.into()),
         };
         self.navigator.frame(centre, radius);

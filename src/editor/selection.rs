@@ -1,60 +1,141 @@
-//! Which lava shape the pointer means, and where shapes appear.
+//! What is selected, and which shape the pointer means.
 
-use glam::{DVec2, DVec3, Vec2};
+use glam::Vec2;
 
-use super::Editor;
-use crate::lava::{Placed, ShapeId};
+use super::projection::Line;
+use super::{Editor, Tool};
+use crate::lava::{Area, Channel, Placed, ShapeId, nearest_on_segment};
 
 /// An outline within this many points of the pointer is under it.
-const OUTLINE_REACH: f32 = 7.0;
+const OUTLINE_REACH: f64 = 7.0;
 
-/// Points from the view's top left, with none where the line is off the land or behind the eye.
-pub(super) type Line = Vec<Option<Vec2>>;
+#[derive(Clone, Default)]
+pub(crate) struct Selection {
+    /// The first leads where symmetry ties two together.
+    pub shapes: Vec<ShapeId>,
+    /// Of the selected shapes, by channel and time.
+    pub keys: Vec<(Channel, f32)>,
+    pub spawn: Option<ShapeId>,
+}
 
 impl Editor {
+    /// From the bottom up. A brush hides the outlines, and what cannot be seen is not acted on.
+    pub fn selected_shapes(&self) -> Vec<&Placed> {
+        let is_selected =
+            |placed: &&Placed| self.tool.shows_shapes() && self.selection.shapes.contains(&placed.id);
+        self.map.contents().lava.iter().filter(is_selected).collect()
+    }
+
+    /// Topmost first, each a shape or a whole group from the bottom up.
+    pub fn rows(&self) -> Vec<Vec<&Placed>> {
+        let (mut rows, mut row_of_group) = (Vec::<Vec<&Placed>>::new(), std::collections::HashMap::new());
+        for placed in self.map.contents().lava.iter().rev() {
+            let row = placed
+                .label
+                .group
+                .map_or(rows.len(), |group| *row_of_group.entry(group).or_insert(rows.len()));
+            match rows.get_mut(row) {
+                Some(members) => members.insert(0, placed),
+                None => rows.push(vec![placed]),
+            }
+        }
+        rows
+    }
+
+    /// The shapes, with the rest of their groups.
+    fn with_groups(&self, ids: &[ShapeId]) -> Vec<ShapeId> {
+        let rows = self.rows().into_iter().filter(|row| row.iter().any(|placed| ids.contains(&placed.id)));
+        rows.flatten().map(|placed| placed.id).collect()
+    }
+
+    pub fn select(&mut self, ids: &[ShapeId]) {
+        self.selection = Selection { shapes: self.with_groups(ids), ..Selection::default() };
+        if !self.tool.shows_shapes() {
+            self.tool = Tool::Select;
+        }
+    }
+
+    /// Adds a shape to the selection, or takes it out.
+    pub fn toggle(&mut self, id: ShapeId) {
+        let (members, mut shapes) = (self.with_groups(&[id]), self.selection.shapes.clone());
+        if shapes.contains(&id) {
+            shapes.retain(|other| !members.contains(other));
+        } else {
+            shapes.push(id);
+        }
+        self.select(&shapes);
+    }
+
+    /// Makes a shape lead the selection, or be all of it if it was not in it.
+    pub(super) fn grab(&mut self, id: ShapeId) {
+        if !self.selection.shapes.contains(&id) {
+            self.select(&[id]);
+        }
+        let members = self.with_groups(&[id]);
+        self.selection.shapes.sort_by_key(|other| !members.contains(other));
+    }
+
+    pub(super) fn forget_what_is_gone(&mut self) {
+        let (contents, Selection { shapes, keys, spawn }) = (self.map.settled(), &mut self.selection);
+        shapes.retain(|&id| contents.lava.get(id).is_some());
+        let has_key = |id: ShapeId, &(channel, seconds): &(Channel, f32)| {
+            contents
+                .lava
+                .get(id)
+                .is_some_and(|placed| placed.shape.keys(channel).iter().any(|key| key.0 == seconds))
+        };
+        keys.retain(|key| shapes.iter().any(|&id| has_key(id, key)));
+        spawn.take_if(|id| contents.spawns.list().iter().all(|spawn| spawn.id != *id));
+    }
+
+    /// Those that the pointer can take in the view.
+    pub(super) fn pickable(&self) -> impl DoubleEndedIterator<Item = &Placed> {
+        let is_pickable = |placed: &&Placed| {
+            !placed.label.hidden && !placed.label.locked && placed.shape.exists_at(self.timeline.seconds)
+        };
+        self.map.contents().lava.iter().filter(is_pickable)
+    }
+
     /// The topmost whose outline is under the pointer, or else the topmost that covers the ground there.
-    pub(super) fn shape_under_pointer(&self, outlines: &[(ShapeId, Line)]) -> Option<ShapeId> {
-        let (pointer, ray, seconds) = (self.pointer?, self.pointer_ray()?, self.timeline.seconds);
+    pub(super) fn shape_under_pointer(&self) -> Option<ShapeId> {
+        let (pointer, ray, seconds) = (self.pointer?.as_dvec2(), self.pointer_ray()?, self.timeline.seconds);
         let passes_here = |ends: &[Option<Vec2>]| {
             let &[Some(from), Some(to)] = ends else { return false };
-            let share = (pointer - from).dot(to - from) / from.distance_squared(to);
-            pointer.distance(from.lerp(to, share.clamp(0.0, 1.0))) < OUTLINE_REACH
+            nearest_on_segment(pointer, from.as_dvec2(), to.as_dvec2()).distance(pointer) < OUTLINE_REACH
+        };
+        let is_outlined_here = |placed: &&Placed| {
+            // Only shapes near the ray are worth projecting.
+            let Area { min, max } = placed.outline_bounds(seconds, seconds);
+            let aside = ray
+                .direction
+                .truncate()
+                .normalize_or_zero()
+                .perp_dot(min.midpoint(max) - ray.origin.truncate());
+            let slack = OUTLINE_REACH
+                * self.metres_per_point(min.midpoint(max).extend(self.hover.map_or(0.0, |ground| ground.z)));
+            aside.abs() < min.distance(max) + slack
+                && self.outline_of(placed, seconds).windows(2).any(passes_here)
         };
         let covers_here = |placed: &&Placed| {
             let Some(ground) = self.hover else { return false };
-            let surface = placed.shape.level.and_then(|level| ray.at_height(level)).unwrap_or(ground);
+            let surface =
+                placed.shape.pose(seconds).level.and_then(|level| ray.at_height(level)).unwrap_or(ground);
             placed.covers(surface.truncate(), ground.z, seconds)
         };
-        let outlined = outlines.iter().rfind(|(_, line)| line.windows(2).any(passes_here)).map(|&(id, _)| id);
-        outlined.or_else(|| self.map.contents().lava.iter().rfind(covers_here).map(|placed| placed.id))
+        self.pickable()
+            .rfind(is_outlined_here)
+            .or_else(|| self.pickable().rfind(covers_here))
+            .map(|placed| placed.id)
     }
 
-    /// A point on the ground that is drawn; none where there is no such ground.
-    pub(super) fn on_ground(&self, point: DVec2) -> Option<DVec3> {
-        let land = self.map.shown();
-        land.window
-            .contains(point)
-            .then(|| land.ground().height(point).ok())
-            .flatten()
-            .map(|height| point.extend(height))
-    }
-
-    /// Where a shape's lava would lie at a point: on the ground, or at its level if that is higher.
-    pub(super) fn on_shape(&self, placed: &Placed, point: DVec2) -> Option<DVec3> {
-        self.on_ground(point).map(|place| place.with_z(place.z.max(placed.shape.level.unwrap_or(place.z))))
-    }
-
-    pub(super) fn line_through(&self, places: impl Iterator<Item = Option<DVec3>>) -> Line {
-        places.map(|place| self.camera().project(place?, self.view_size)).collect()
-    }
-
-    pub(super) fn outline_of(&self, placed: &Placed) -> Line {
-        let points = || placed.outline_at(self.timeline.seconds);
-        self.line_through(points().chain(points().take(1)).map(|point| self.on_shape(placed, point)))
-    }
-
-    /// In the shapes' order.
-    pub(super) fn all_outlines(&self) -> Vec<(ShapeId, Line)> {
-        self.map.contents().lava.iter().map(|placed| (placed.id, self.outline_of(placed))).collect()
+    /// Adds the shapes whose outlines lie wholly between two corners of the view.
+    pub(super) fn select_box(&mut self, one: Vec2, other: Vec2) {
+        let frame = Area::around([one.as_dvec2(), other.as_dvec2()]);
+        let is_inside = |line: Line| {
+            line.into_iter().all(|point| point.is_some_and(|point| frame.contains(point.as_dvec2())))
+        };
+        let boxed =
+            self.pickable().filter(|placed| is_inside(self.outline_of(placed, self.timeline.seconds)));
+        self.select(&boxed.map(|placed| placed.id).chain(self.selection.shapes.clone()).collect::<Vec<_>>());
     }
 }

@@ -1,10 +1,10 @@
 //! The tools and their settings.
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 use super::Held;
 use crate::edit::{Band, Brush, DEFAULT_POINTS, DEFAULT_ROUGHNESS, NewLava, Patchy, RADIUS, Stroke};
-use crate::lava::Kind;
+use crate::lava::{Kind, Symmetry, Track};
 use crate::world::{MaterialKey, Materials, round_height};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,10 +18,13 @@ pub(crate) enum Tool {
     Gullies,
     Lava,
     Select,
+    Freehand,
+    Spawn,
+    Look,
 }
 
 impl Tool {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 12] = [
         Self::Raise,
         Self::Lower,
         Self::Smooth,
@@ -31,10 +34,17 @@ impl Tool {
         Self::Gullies,
         Self::Lava,
         Self::Select,
+        Self::Freehand,
+        Self::Spawn,
+        Self::Look,
     ];
 
     pub fn is_brush(self) -> bool {
-        !matches!(self, Self::Lava | Self::Select)
+        !self.shows_shapes() && self != Self::Look
+    }
+
+    pub fn shows_shapes(self) -> bool {
+        matches!(self, Self::Lava | Self::Select | Self::Freehand | Self::Spawn)
     }
 
     pub fn name(self) -> &'static str {
@@ -51,7 +61,10 @@ impl Tool {
             Self::Noise => ("Noise", "Roughens the ground."),
             Self::Gullies => ("Gullies", "Cuts branching gullies down slopes."),
             Self::Lava => ("Lava", "Draws a shape from its centre outwards."),
-            Self::Select => ("Select", "Picks a lava shape to move or change."),
+            Self::Select => ("Select", "Picks lava shapes to move or change."),
+            Self::Freehand => ("Freehand", "Fits shapes to a line that you draw."),
+            Self::Spawn => ("Spawn", "Places the players, and times them."),
+            Self::Look => ("Look", "Sets how the lava looks and flows."),
         }
     }
 
@@ -139,7 +152,7 @@ impl BrushSettings {
             ),
             Tool::Noise => Brush::Noise,
             Tool::Gullies => Brush::Gullies,
-            Tool::Lava | Tool::Select => return None,
+            _ => return None,
         };
         let hardness = self.hardness;
         let size = matches!(tool, Tool::Noise | Tool::Gullies).then_some(self.feature_size);
@@ -165,6 +178,9 @@ pub(crate) struct LavaSettings {
     pub reach: Option<f32>,
     pub roughness: f32,
     pub points: usize,
+    /// Whether a freehand line is a stream, and not the outline of a shape.
+    pub draws_strokes: bool,
+    pub stroke_width: f32,
 }
 
 impl Default for LavaSettings {
@@ -176,6 +192,8 @@ impl Default for LavaSettings {
             reach: None,
             roughness: DEFAULT_ROUGHNESS,
             points: DEFAULT_POINTS,
+            draws_strokes: false,
+            stroke_width: 10.0,
         }
     }
 }
@@ -198,8 +216,38 @@ impl LavaSettings {
             level: (self.is_pool && kind != Kind::Clearing)
                 .then(|| to_millimetres(place.z + f64::from(self.depth))),
             reach: self.reach.filter(|_| kind == Kind::Arena).map(f64::from),
-            scale: Vec::new(),
+            scale: Track::default(),
+            shift: Track::default(),
+            rise: Track::default(),
+            pulls: Default::default(),
+            appears: None,
+            ends: None,
         }
+    }
+}
+
+pub(crate) struct SymmetrySettings {
+    pub is_on: bool,
+    /// None mirrors.
+    pub folds: Option<u8>,
+    /// Of the mirror, clockwise from north.
+    pub degrees: f32,
+    pub centre: DVec2,
+}
+
+impl SymmetrySettings {
+    pub(super) fn about(centre: DVec2) -> Self {
+        Self { is_on: false, folds: Some(4), degrees: 0.0, centre }
+    }
+
+    pub fn get(&self) -> Option<Symmetry> {
+        let Self { is_on, folds, degrees, centre } = *self;
+        is_on.then(|| {
+            folds.map_or(Symmetry::Mirror { centre, degrees: degrees.into() }, |count| Symmetry::Fold {
+                centre,
+                count,
+            })
+        })
     }
 }
 

@@ -9,7 +9,8 @@ use std::thread;
 
 use crate::edit::{Brushwork, Edit, History, Stroke, Transaction};
 use crate::error::{Result, ensure};
-use crate::script::{self, Template};
+use crate::exchange::export_lava_kit;
+use crate::script::{self, Template, look_file};
 use crate::store::{Document, TileCache};
 use crate::view::Camera;
 use crate::world::{Contents, Grid, Tile, TileCoord};
@@ -29,6 +30,12 @@ pub(crate) enum Request {
     Save,
     SaveAs(PathBuf),
     SaveHistory(PathBuf),
+    /// A look, or a GIMP gradient.
+    LoadLook(PathBuf),
+    SaveLook(PathBuf),
+    /// Takes in what another program has made of the map's own look.
+    RereadLook,
+    ExportKit(PathBuf),
     Open(PathBuf),
     New {
         template: Template,
@@ -136,10 +143,7 @@ impl Worker {
         // A stroke outlives only its own news: it could not be committed over any other change.
         let live = std::mem::replace(&mut self.live, Live::None);
         match request {
-            Request::Apply(edit) => {
-                let transaction = edit.prepare(&self.document)?;
-                self.history.commit(edit, transaction, &mut self.document)
-            }
+            Request::Apply(edit) => self.apply(edit),
             Request::StrokeSoFar(stroke) => {
                 self.live = Live::Failed;
                 let Some((mut brushwork, mut transaction)) = self.resume(live, &stroke)? else {
@@ -162,11 +166,32 @@ impl Worker {
             Request::SaveHistory(path) => {
                 script::write(&self.history.edits().cloned().collect::<Vec<_>>(), &path)
             }
+            Request::LoadLook(path) => self.apply(look_file::read(&path)?),
+            Request::SaveLook(path) => look_file::write(&self.document.contents.look, &path),
+            Request::RereadLook => self.reread_look(),
+            Request::ExportKit(folder) => export_lava_kit(&self.document.contents, &folder).map(drop),
             Request::Open(root) => Document::open(&root).map(|document| self.switch_to(document)),
             Request::New { template, grid, seed } => template
                 .make(grid, seed, &mut |share| self.report_progress(share))
                 .map(|document| self.switch_to(document)),
         }
+    }
+
+    fn apply(&mut self, edit: Edit) -> Result<()> {
+        let transaction = edit.prepare(&self.document)?;
+        self.history.commit(edit, transaction, &mut self.document)
+    }
+
+    fn reread_look(&mut self) -> Result<()> {
+        let Some(look) = self.document.reread_look()? else { return Ok(()) };
+        let was_saved = !self.history.has_unsaved_work();
+        self.apply(Edit::Look(Arc::unwrap_or_clone(look)))?;
+        if was_saved {
+            self.history.mark_saved()
+        } else {
+            self.history.forget_saved()
+        }
+        Ok(())
     }
 
     fn resume(&self, live: Live, stroke: &Stroke) -> Result<Option<(Brushwork, Transaction)>> {

@@ -1,6 +1,6 @@
-//! An sRGB colour, written as `"#rrggbb"`.
+//! An sRGB colour, written as `"#rrggbb"`, and the spaces that two are mixed in.
 
-use glam::Vec3;
+use glam::{Mat3, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
@@ -21,6 +21,45 @@ impl Colour {
 
     pub fn to_linear(self) -> Vec3 {
         self.to_unit().map(|c| if c <= 0.04045 { c / 12.92 } else { libm::powf((c + 0.055) / 1.055, 2.4) })
+    }
+
+    pub fn from_linear(light: Vec3) -> Self {
+        Self::from_unit(
+            light
+                .map(|c| if c <= 0.003_130_8 { c * 12.92 } else { 1.055 * libm::powf(c, 1.0 / 2.4) - 0.055 }),
+        )
+    }
+}
+
+/// From linear sRGB to the cone responses of Ottosson's Oklab, a column for each of red, green and blue.
+const CONES: Mat3 = Mat3::from_cols(
+    Vec3::new(0.412_221_46, 0.211_903_5, 0.088_302_46),
+    Vec3::new(0.536_332_55, 0.680_699_5, 0.281_718_85),
+    Vec3::new(0.051_445_995, 0.107_396_96, 0.629_978_7),
+);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Space {
+    /// As paint programs mix.
+    #[default]
+    Srgb,
+    /// As light mixes.
+    Linear,
+    /// Evenly to the eye.
+    Oklab,
+}
+
+impl Space {
+    pub fn mix(self, from: Colour, to: Colour, share: f32) -> Colour {
+        match self {
+            Self::Srgb => Colour::from_unit(from.to_unit().lerp(to.to_unit(), share)),
+            Self::Linear => Colour::from_linear(from.to_linear().lerp(to.to_linear(), share)),
+            Self::Oklab => {
+                // Oklab is a linear map of these cube roots, so mixing them is mixing in it.
+                let [from, to] = [from, to].map(|colour| (CONES * colour.to_linear()).map(libm::cbrtf));
+                Colour::from_linear(CONES.inverse() * from.lerp(to, share).map(|root| root * root * root))
+            }
+        }
     }
 }
 

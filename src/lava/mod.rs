@@ -1,16 +1,40 @@
-//! Lava shapes, their outlines and their colours. Knows nothing of files.
+//! Lava shapes, their outlines, time keys and wire form, and the lava's look. Knows nothing of files.
 
+mod builder;
 mod colour;
+mod fit;
+mod flow;
+mod index;
+mod keys;
+mod look;
 mod outline;
+mod placed;
 mod ramp;
+mod region;
 mod shape;
 mod shapes;
+mod spawns;
+mod symmetry;
 mod wire;
 
-pub(crate) use colour::Colour;
-pub(crate) use ramp::{Look, Ramp};
-pub(crate) use shape::{Kind, MAX_COORDINATE, MAX_SIZE, POINTS, Shape, rough_radii};
-pub(crate) use shapes::{Placed, ShapeId, Shapes};
+pub use keys::Ease;
+pub use placed::ShapeId;
+pub use shape::{Kind, Shape};
+pub use wire::Message;
+
+pub(crate) use colour::{Colour, Space};
+pub(crate) use fit::{fit, fit_about};
+pub(crate) use flow::{CRUSTS, LATTICES, OCTAVES, SHEETS};
+pub(crate) use keys::{Channel, Key, MAX_PULL, MAX_SCALE, MIN_PULL, Track};
+pub(crate) use look::{Look, Mode};
+pub(crate) use outline::{Outline, nearest_on_segment};
+pub(crate) use placed::{Area, Label, Placed};
+pub(crate) use ramp::{Blend, Ramp, Stop};
+pub(crate) use region::Region;
+pub(crate) use shape::{MAX_COORDINATE, MAX_SIZE, POINTS, Pose, rough_radii};
+pub(crate) use shapes::Shapes;
+pub(crate) use spawns::{Spawn, Spawns};
+pub(crate) use symmetry::{FOLDS, Image, Kaleidoscope, Symmetry};
 
 #[cfg(all(test, feature = "editor"))]
 mod tests;

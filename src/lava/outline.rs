@@ -4,10 +4,13 @@ use std::f64::consts::TAU;
 
 use glam::DVec2;
 
-use super::Shape;
+use super::{Channel, Pose, Shape};
 
 /// Keeps every corner of a round shape under three degrees.
 const MIN_OUTLINE_POINTS: usize = 160;
+const MIN_COARSE_POINTS: usize = 8;
+/// In 255ths of the size. A point at the very centre would have no direction.
+const LEAST_RADIUS: f64 = 1e-3;
 
 /// Points relative to the centre at scale 1, anticlockwise, the first not repeated.
 #[derive(Debug, PartialEq)]
@@ -15,40 +18,93 @@ pub(crate) struct Outline {
     pub points: Vec<DVec2>,
     /// The distance of the furthest point.
     pub extent: f64,
+    /// The distance of the nearest edge.
+    core: f64,
+    /// The greatest second difference of the points.
+    bend: f64,
+}
+
+/// `libm` gives the same bits on every platform; `std` does not.
+pub(super) fn direction(turns: f64) -> DVec2 {
+    let (sin, cos) = libm::sincos(turns * TAU);
+    DVec2::new(cos, sin)
+}
+
+pub(crate) fn nearest_on_segment(point: DVec2, from: DVec2, to: DVec2) -> DVec2 {
+    let share = (point - from).dot(to - from) / from.distance_squared(to).max(f64::MIN_POSITIVE);
+    from + (to - from) * share.clamp(0.0, 1.0)
 }
 
 impl Outline {
-    pub fn of(shape: &Shape) -> Self {
-        let control_point = |(index, &radius): (usize, &u8)| {
-            let turns = f64::from(shape.rotation) / 65536.0 + index as f64 / shape.radii.len() as f64;
-            // `libm` gives the same bits on every platform; `std` does not.
-            let (sin, cos) = libm::sincos(turns * TAU);
-            DVec2::new(cos, sin) * (shape.size * f64::from(radius) / 255.0)
+    /// Relative to the centre, at scale 1.
+    pub fn control_points(shape: &Shape, seconds: f64) -> Vec<DVec2> {
+        let point = |(index, &radius): (usize, &u8)| {
+            let metres = shape.size * f64::from(radius).max(LEAST_RADIUS) / 255.0;
+            direction(shape.turns_to(index)) * (metres * shape.value(Channel::Pull(index as u8), seconds).x)
         };
-        let mut points: Vec<DVec2> = shape.radii.iter().enumerate().map(control_point).collect();
+        shape.radii.iter().enumerate().map(point).collect()
+    }
+
+    pub fn of(shape: &Shape, seconds: f64) -> Self {
+        let mut points = Self::control_points(shape, seconds);
         while points.len() < MIN_OUTLINE_POINTS {
             points = subdivide(&points);
         }
-        let extent = points.iter().map(|point| point.length()).fold(0.0, f64::max);
-        Self { points, extent }
+        let extent = points.iter().map(|point| point.length_squared()).fold(0.0, f64::max).sqrt();
+        let bend = neighbours(&points)
+            .map(|[a, b, c]| (a - 2.0 * b + c).length_squared())
+            .fold(0.0, f64::max)
+            .sqrt();
+        let core = neighbours(&points)
+            .map(|[_, b, c]| nearest_on_segment(DVec2::ZERO, b, c).length_squared())
+            .fold(f64::MAX, f64::min)
+            .sqrt();
+        Self { points, extent, core, bend }
+    }
+
+    pub fn placed(&self, pose: Pose) -> impl ExactSizeIterator<Item = DVec2> + Clone {
+        self.points.iter().map(move |point| pose.centre + point * pose.scale)
+    }
+
+    /// As few of the points as keep within `tolerance` of them all.
+    pub fn coarse(&self, tolerance: f64) -> impl ExactSizeIterator<Item = DVec2> + Clone {
+        let stride = (8.0 * tolerance / self.bend).sqrt() as usize;
+        self.points.iter().copied().step_by(stride.clamp(1, self.points.len() / MIN_COARSE_POINTS))
+    }
+
+    /// The edge that lies in the direction of `point`. The fan never folds, so the points are in order of angle.
+    fn edge_towards(&self, point: DVec2) -> (DVec2, DVec2) {
+        let first = self.points[0];
+        let is_past_half = |other: DVec2| (first.perp_dot(other), first.dot(other)) < (0.0, 0.0);
+        let half = is_past_half(point);
+        let is_before =
+            |&other: &DVec2| if is_past_half(other) == half { other.perp_dot(point) >= 0.0 } else { half };
+        let next = self.points.partition_point(is_before).max(1);
+        (self.points[next - 1], *self.points.get(next).unwrap_or(&first))
     }
 
     pub fn contains(&self, point: DVec2) -> bool {
-        if point.length() >= self.extent {
-            return false;
-        }
-        let ends = self.points.iter().cycle().skip(1);
-        let crosses_to_the_east = |&(from, to): &(&DVec2, &DVec2)| {
-            (from.y > point.y) != (to.y > point.y)
-                && ((to - from).perp_dot(point - from) > 0.0) == (to.y > from.y)
-        };
-        self.points.iter().zip(ends).filter(crosses_to_the_east).count() % 2 == 1
+        let distance = point.length();
+        distance < self.core || (distance < self.extent && self.depth(point) > 0.0)
+    }
+
+    /// How far inside a point is, measured square to the edge in its direction; negative outside.
+    pub fn depth(&self, point: DVec2) -> f64 {
+        let (from, to) = self.edge_towards(point);
+        (to - from).normalize_or_zero().perp_dot(point - from)
     }
 }
 
+/// Each point, between the one before it and the one after.
+fn neighbours(points: &[DVec2]) -> impl Iterator<Item = [DVec2; 3]> {
+    let last = points.len() - 1;
+    (0..=last).map(move |i| {
+        [points[if i == 0 { last } else { i - 1 }], points[i], points[if i == last { 0 } else { i + 1 }]]
+    })
+}
+
 fn subdivide(points: &[DVec2]) -> Vec<DVec2> {
-    let at = |index: usize| points[index % points.len()];
-    (points.len()..2 * points.len())
-        .flat_map(|i| [(at(i - 1) + at(i) * 6.0 + at(i + 1)) / 8.0, (at(i) + at(i + 1)) / 2.0])
+    neighbours(points)
+        .flat_map(|[before, at, after]| [(before + at * 6.0 + after) / 8.0, (at + after) / 2.0])
         .collect()
 }

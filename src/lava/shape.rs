@@ -1,11 +1,14 @@
-//! One lava shape: control points round a centre, held at wire precision.
+//! One lava shape: control points round a centre, held at wire precision, and the keys that change it.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Result, within};
+use super::keys::SECONDS;
+use super::{Channel, Key, MAX_PULL, MAX_SCALE, MIN_PULL, Track};
+use crate::error::{Result, ensure, within};
 use crate::hash::Random;
 
 pub(crate) const POINTS: RangeInclusive<usize> = 6..=64;
@@ -13,13 +16,15 @@ pub(crate) const POINTS: RangeInclusive<usize> = 6..=64;
 pub(crate) const MAX_COORDINATE: f64 = 100_000.0;
 pub(crate) const MAX_SIZE: f64 = 100_000.0;
 const MAX_LEVEL: f64 = 16_000.0;
-const MAX_KEYS: usize = 256;
-const MAX_KEY_SECONDS: f32 = 1e7;
-const MAX_SCALE: f32 = 1000.0;
+/// In all of a shape's tracks together.
+pub(super) const MAX_SHAPE_KEYS: usize = 1024;
 pub(super) const STEPS_PER_METRE: f64 = 64.0;
+pub(super) const STEPS_PER_TURN: f64 = 65536.0;
 
+/// Where a shape puts lava.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Kind {
+#[non_exhaustive]
+pub enum Kind {
     /// Lava inside.
     Puddle,
     /// Lava outside, out to its reach or the map's edge.
@@ -28,26 +33,46 @@ pub(crate) enum Kind {
     Clearing,
 }
 
+/// A rounded outline about a centre, which time keys may change.
+///
+/// A map checks a shape's limits when it takes the shape, and rounds its lengths to 1/64 m.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Shape {
-    pub kind: Kind,
-    pub centre: DVec2,
+pub struct Shape {
+    pub(crate) kind: Kind,
+    pub(crate) centre: DVec2,
     /// The largest control radius.
-    pub size: f64,
+    pub(crate) size: f64,
     /// Of the first control point, anticlockwise from east, in 65536ths of a turn.
-    pub rotation: u16,
+    pub(crate) rotation: u16,
     /// In 255ths of `size`, anticlockwise.
-    pub radii: Vec<u8>,
+    pub(crate) radii: Vec<u8>,
     /// The height of a flat pool; without one the lava lies on the ground.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub level: Option<f64>,
+    pub(crate) level: Option<f64>,
     /// How far from its centre an arena burns.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub reach: Option<f64>,
-    /// Keys of seconds and factor.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub scale: Vec<(f32, f32)>,
+    pub(crate) reach: Option<f64>,
+    #[serde(default, skip_serializing_if = "Track::is_empty")]
+    pub(crate) scale: Track,
+    #[serde(default, skip_serializing_if = "Track::is_empty")]
+    pub(crate) shift: Track<Vec2>,
+    #[serde(default, skip_serializing_if = "Track::is_empty")]
+    pub(crate) rise: Track,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) pulls: BTreeMap<u8, Track>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) appears: Option<f32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) ends: Option<f32>,
+}
+
+/// Where a shape's keys have put it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Pose {
+    pub centre: DVec2,
+    pub scale: f64,
+    pub level: Option<f64>,
 }
 
 /// Control radii of `radius` × (1 ± up to `roughness`), as a shape's `size` and `radii`.
@@ -59,9 +84,14 @@ pub(crate) fn rough_radii(radius: f64, points: usize, roughness: f32, seed: u64)
     (radius * f64::from(largest), radii)
 }
 
+/// Adding zero turns −0 into 0, so that equal shapes are written alike.
+pub(super) fn snap(metres: f64) -> f64 {
+    (metres * STEPS_PER_METRE).round() / STEPS_PER_METRE + 0.0
+}
+
 impl Shape {
     /// Checks the limits, rounds to wire precision and sorts the keys.
-    pub(super) fn normalised(mut self) -> Result<Self> {
+    pub(crate) fn normalised(mut self) -> Result<Self> {
         for coordinate in self.centre.to_array() {
             within("centre", coordinate, -MAX_COORDINATE..=MAX_COORDINATE)?;
         }
@@ -69,44 +99,165 @@ impl Shape {
         within("points", self.radii.len(), POINTS)?;
         within("level", self.level.unwrap_or(0.0), -MAX_LEVEL..=MAX_LEVEL)?;
         within("reach", self.reach.unwrap_or(0.0), 0.0..=MAX_SIZE)?;
-        within("number of scale keys", self.scale.len(), 0..=MAX_KEYS)?;
-        for &(seconds, factor) in &self.scale {
-            within("scale time", seconds, -MAX_KEY_SECONDS..=MAX_KEY_SECONDS)?;
-            within("scale", factor, 0.0..=MAX_SCALE)?;
-        }
-        // Adding zero turns −0 into 0, so that equal shapes are written alike.
-        let snap = |metres: f64| (metres * STEPS_PER_METRE).round() / STEPS_PER_METRE + 0.0;
         self.centre = self.centre.map(snap);
         self.size = snap(self.size);
         self.level = self.level.map(snap);
         self.reach = self.reach.map(snap);
-        self.scale.sort_by(|a, b| a.0.total_cmp(&b.0));
-        Ok(self)
+        self.normalise_keys().map(|()| self)
     }
 
-    pub fn mean_radius(&self) -> f64 {
+    fn normalise_keys(&mut self) -> Result<()> {
+        self.scale.normalise("scale", 0.0..=MAX_SCALE)?;
+        self.shift.normalise("shift", -MAX_SIZE as f32..=MAX_SIZE as f32)?;
+        self.rise.normalise("rise", -MAX_LEVEL as f32..=MAX_LEVEL as f32)?;
+        ensure!(self.rise.is_empty() || self.level.is_some(), "only a shape with a `level` can `rise`");
+        self.pulls.retain(|_, track| !track.is_empty());
+        for (&point, track) in &mut self.pulls {
+            within("pulled point", usize::from(point), 0..=self.radii.len() - 1)?;
+            track.normalise("pull", MIN_PULL..=MAX_PULL)?;
+        }
+        within("number of keys", self.tracks().map(|(_, keys)| keys.len()).sum(), 0..=MAX_SHAPE_KEYS)?;
+        let (appears, ends) = (self.appears.unwrap_or(*SECONDS.start()), self.ends.unwrap_or(*SECONDS.end()));
+        within("appears", appears, SECONDS)?;
+        within("ends", ends, appears..=*SECONDS.end())
+    }
+
+    pub(crate) fn keys(&self, channel: Channel) -> Vec<Key> {
+        match channel {
+            Channel::Scale => self.scale.pairs(),
+            Channel::Shift => self.shift.pairs(),
+            Channel::Rise => self.rise.pairs(),
+            Channel::Pull(point) => self.pulls.get(&point).map(Track::pairs).unwrap_or_default(),
+        }
+    }
+
+    pub(crate) fn change_keys(&mut self, channel: Channel, change: impl FnOnce(&mut Vec<Key>)) {
+        let mut keys = self.keys(channel);
+        change(&mut keys);
+        match channel {
+            Channel::Scale => self.scale = Track::from_pairs(&keys),
+            Channel::Shift => self.shift = Track::from_pairs(&keys),
+            Channel::Rise => self.rise = Track::from_pairs(&keys),
+            Channel::Pull(point) if keys.is_empty() => drop(self.pulls.remove(&point)),
+            Channel::Pull(point) => drop(self.pulls.insert(point, Track::from_pairs(&keys))),
+        }
+    }
+
+    /// Those that have keys.
+    pub(crate) fn tracks(&self) -> impl Iterator<Item = (Channel, Vec<Key>)> {
+        let channels = [Channel::Scale, Channel::Shift, Channel::Rise].into_iter();
+        let channels = channels.chain(self.pulls.keys().copied().map(Channel::Pull));
+        channels.map(|channel| (channel, self.keys(channel))).filter(|(_, keys)| !keys.is_empty())
+    }
+
+    /// The times of its keys, and when it appears and ends, in no order.
+    pub(crate) fn moments(&self) -> impl Iterator<Item = f32> {
+        let singles = [&self.scale, &self.rise].into_iter().chain(self.pulls.values());
+        let singles = singles.flat_map(|track| &track.0).map(|key| key.0);
+        singles.chain(self.shift.0.iter().map(|key| key.0)).chain(self.appears).chain(self.ends)
+    }
+
+    pub(crate) fn value(&self, channel: Channel, seconds: f64) -> DVec2 {
+        let keyed = match channel {
+            Channel::Scale => self.scale.at(seconds),
+            Channel::Shift => self.shift.at(seconds),
+            Channel::Rise => self.rise.at(seconds),
+            Channel::Pull(point) => self.pulls.get(&point).and_then(|track| track.at(seconds)),
+        };
+        keyed.unwrap_or(channel.neutral().as_dvec2())
+    }
+
+    /// From the moment when it appears, until just before it ends.
+    pub(crate) fn exists_at(&self, seconds: f64) -> bool {
+        self.appears.is_none_or(|appears| seconds >= appears.into())
+            && self.ends.is_none_or(|ends| seconds < ends.into())
+    }
+
+    pub(crate) fn pose(&self, seconds: f64) -> Pose {
+        Pose {
+            centre: self.centre + self.value(Channel::Shift, seconds),
+            scale: self.value(Channel::Scale, seconds).x,
+            level: self.level.map(|level| level + self.value(Channel::Rise, seconds).x),
+        }
+    }
+
+    /// Lava that lies on the ground cannot rise.
+    pub(crate) fn set_level(&mut self, level: Option<f64>) {
+        self.level = level;
+        self.rise.0.retain(|_| level.is_some());
+    }
+
+    /// Anticlockwise from east.
+    pub(crate) fn turns_to(&self, point: usize) -> f64 {
+        f64::from(self.rotation) / STEPS_PER_TURN + point as f64 / self.radii.len() as f64
+    }
+
+    pub(crate) fn turn(&mut self, turns: f64) {
+        self.rotation = self.rotation.wrapping_add((turns * STEPS_PER_TURN).round() as i64 as u16);
+    }
+
+    /// In metres, before any keys.
+    pub(crate) fn control_radii(&self) -> Vec<f64> {
+        self.radii.iter().map(|&radius| self.size * f64::from(radius) / 255.0).collect()
+    }
+
+    pub(crate) fn set_control_radii(&mut self, metres: &[f64]) {
+        self.size = metres.iter().copied().fold(0.0, f64::max);
+        self.radii =
+            metres.iter().map(|radius| (radius / self.size * 255.0).round().max(1.0) as u8).collect();
+    }
+
+    pub(crate) fn mean_radius(&self) -> f64 {
         let total: f64 = self.radii.iter().copied().map(f64::from).sum();
         self.size * total / (255.0 * self.radii.len() as f64)
     }
 
-    pub fn set_mean_radius(&mut self, radius: f64) {
+    pub(crate) fn set_mean_radius(&mut self, radius: f64) {
         self.size = 1.0;
         self.size = radius / self.mean_radius();
     }
 
     /// Draws new control radii about the same mean.
-    pub fn reroll(&mut self, roughness: f32, seed: u64) {
+    pub(crate) fn reroll(&mut self, roughness: f32, seed: u64) {
         let radius = self.mean_radius();
         self.radii = rough_radii(radius, self.radii.len(), roughness, seed).1;
         self.set_mean_radius(radius);
     }
 
-    /// Linear between keys, constant outside them.
-    pub fn scale_at(&self, seconds: f64) -> f64 {
-        let Some(last) = self.scale.len().checked_sub(1) else { return 1.0 };
-        let key = |index: usize| (f64::from(self.scale[index].0), f64::from(self.scale[index].1));
-        let next = self.scale.partition_point(|&(time, _)| f64::from(time) <= seconds);
-        let ((start, from), (end, to)) = (key(next.saturating_sub(1)), key(next.min(last)));
-        if end > start { from + (to - from) * (seconds - start) / (end - start) } else { from }
+    /// The middle of the radii's range, and half of that range.
+    fn spread(&self) -> (f64, f64) {
+        let [least, most] =
+            [self.radii.iter().min(), self.radii.iter().max()].map(|end| f64::from(*end.unwrap_or(&0)));
+        (least.midpoint(most), (most - least) / 2.0)
+    }
+
+    /// How far the radii stray from the middle of their range, as a share of it.
+    pub(crate) fn roughness(&self) -> f32 {
+        let (middle, spread) = self.spread();
+        (spread / middle.max(1.0)) as f32
+    }
+
+    /// Deepens or flattens the bays that it has, about the same mean radius.
+    pub(crate) fn set_roughness(&mut self, roughness: f32) {
+        let (mean, (middle, spread)) = (self.mean_radius(), self.spread());
+        let stray =
+            |&radius: &u8| 1.0 + f64::from(roughness) * (f64::from(radius) - middle) / spread.max(0.5);
+        self.set_control_radii(&self.radii.iter().map(stray).collect::<Vec<_>>());
+        self.set_mean_radius(mean);
+    }
+
+    /// Keeps the outline as nearly as the new points allow. A pulled point's keys go to the nearest new one.
+    pub(crate) fn set_point_count(&mut self, count: usize) {
+        let (old, before) = (self.control_radii(), self.radii.len());
+        let radius = |point: usize| {
+            let (index, share) = (point * before / count, (point * before % count) as f64 / count as f64);
+            old[index] + (old[(index + 1) % before] - old[index]) * share
+        };
+        self.set_control_radii(&(0..count).map(radius).collect::<Vec<_>>());
+        let nearest = |point: u8| ((usize::from(point) * count + before / 2) / before % count) as u8;
+        self.pulls = std::mem::take(&mut self.pulls)
+            .into_iter()
+            .map(|(point, track)| (nearest(point), track))
+            .collect();
     }
 }

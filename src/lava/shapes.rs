@@ -1,157 +1,151 @@
 //! A map's shapes in order, and the question that they answer: is there lava here?
 
-use std::fmt::{self, Display};
-use std::sync::Arc;
+use std::collections::HashSet;
+use std::sync::{Arc, OnceLock};
 
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::outline::Outline;
-use super::{Kind, Shape};
+use super::index::Index;
+use super::placed::Record;
+use super::{Kind, Label, Placed, Shape, ShapeId};
 use crate::error::{Error, Result, ensure, within};
-use crate::hash;
 
 const MAX_SHAPES: usize = 2000;
 
-/// Written as eight hexadecimal digits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
-pub(crate) struct ShapeId(pub(super) u32);
-
-impl Display for ShapeId {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{:08x}", self.0)
-    }
-}
-
-impl TryFrom<String> for ShapeId {
-    type Error = Error;
-
-    fn try_from(text: String) -> Result<Self> {
-        let refusal =
-            |_| Error::new(format_args!("{text:?} is not a shape's id of eight hexadecimal digits"));
-        u32::from_str_radix(&text, 16).map(Self).map_err(refusal)
-    }
-}
-
-impl From<ShapeId> for String {
-    fn from(id: ShapeId) -> Self {
-        id.to_string()
-    }
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Record {
-    id: ShapeId,
-    order: f32,
-    shape: Shape,
-}
-
-/// A shape in a map.
-#[derive(Debug, PartialEq)]
-pub(crate) struct Placed {
-    pub id: ShapeId,
-    /// Fractional, so that a shape can go between two others without renumbering them.
-    pub order: f32,
-    pub shape: Shape,
-    pub outline: Outline,
-}
-
-impl Placed {
-    fn new(Record { id, order, shape }: Record) -> Result<Arc<Self>> {
-        within("order", order, f32::MIN..=f32::MAX)?;
-        let shape = shape.normalised()?;
-        Ok(Arc::new(Self { id, order, outline: Outline::of(&shape), shape }))
-    }
-
-    pub fn outline_at(&self, seconds: f64) -> impl ExactSizeIterator<Item = DVec2> {
-        let scale = self.shape.scale_at(seconds);
-        self.outline.points.iter().map(move |point| self.shape.centre + point * scale)
-    }
-
-    pub fn encloses(&self, point: DVec2, seconds: f64) -> bool {
-        let scale = self.shape.scale_at(seconds);
-        scale > 0.0 && self.outline.contains((point - self.shape.centre) / scale)
-    }
-
-    /// Whether this shape has a say at a point whose ground is at height `ground`.
-    pub fn covers(&self, point: DVec2, ground: f64, seconds: f64) -> bool {
-        let Shape { kind, centre, level, reach, .. } = self.shape;
-        level.is_none_or(|level| ground < level)
-            && match kind {
-                Kind::Puddle | Kind::Clearing => self.encloses(point, seconds),
-                Kind::Arena => {
-                    reach.is_none_or(|reach| point.distance(centre) < reach) && !self.encloses(point, seconds)
-                }
-            }
-    }
-}
-
 /// Sorted by order, then id. Clones share the shapes.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(try_from = "Vec<Record>", into = "Vec<Record>")]
-pub(crate) struct Shapes(Vec<Arc<Placed>>);
+pub(crate) struct Shapes {
+    list: Vec<Arc<Placed>>,
+    /// Made by the first query after a change.
+    index: OnceLock<Arc<Index>>,
+}
+
+impl PartialEq for Shapes {
+    fn eq(&self, other: &Self) -> bool {
+        self.list == other.list
+    }
+}
 
 impl Shapes {
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Placed> + ExactSizeIterator {
-        self.0.iter().map(Arc::as_ref)
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Placed> + ExactSizeIterator + Clone {
+        self.list.iter().map(Arc::as_ref)
     }
 
     pub fn get(&self, id: ShapeId) -> Option<&Placed> {
         self.iter().find(|placed| placed.id == id)
     }
 
-    /// The last shape that covers the point decides.
-    pub fn burns(&self, point: DVec2, ground: f64, seconds: f64) -> bool {
-        let deciding = self.iter().rfind(|placed| placed.covers(point, ground, seconds));
-        deciding.is_some_and(|placed| placed.shape.kind != Kind::Clearing)
+    pub fn require(&self, id: ShapeId) -> Result<&Placed> {
+        Ok(&self.list[self.place_of(id)?])
     }
 
-    /// Puts a shape on top. Its id is a hash of it, so that designers working apart do not collide.
+    /// The last shape that covers the point decides.
+    pub fn burns(&self, point: DVec2, ground: f64, seconds: f64) -> bool {
+        let index = self.index.get_or_init(|| Arc::new(Index::of(&self.list)));
+        let deciding = index.topmost(point, seconds, |shape| self.list[shape].covers(point, ground, seconds));
+        deciding.is_some_and(|shape| self.list[shape].shape.kind != Kind::Clearing)
+    }
+
+    /// The time after which nothing changes; 0 at the least.
+    pub fn end(&self) -> f64 {
+        self.iter().flat_map(|placed| placed.shape.moments()).fold(0.0, f32::max).into()
+    }
+
+    /// Puts a shape on top.
     pub fn add(&mut self, shape: Shape) -> Result<ShapeId> {
-        ensure!(self.0.len() < MAX_SHAPES, "a map holds at most {MAX_SHAPES} lava shapes");
         let shape = shape.normalised()?;
-        let mut hash = hash::of_bytes(&shape.to_wire());
-        while self.get(ShapeId(hash as u32)).is_some() {
-            hash = hash::mix(hash);
-        }
-        let id = ShapeId(hash as u32);
-        let order = self.0.last().map_or(1.0, |top| top.order.floor() + 1.0);
-        self.0.push(Placed::new(Record { id, order, shape })?);
-        Ok(id)
+        let id = ShapeId::of(&shape.to_wire(), |id| self.get(id).is_some());
+        let order = self.list.last().map_or(1.0, |top| top.order.floor() + 1.0);
+        self.insert(Record { id, order, label: Label::default(), shape }).map(|()| id)
+    }
+
+    pub(super) fn insert(&mut self, record: Record) -> Result<()> {
+        ensure!(self.list.len() < MAX_SHAPES, "a map holds at most {MAX_SHAPES} lava shapes");
+        ensure!(self.get(record.id).is_none(), "there is a lava shape \"{}\" already", record.id);
+        self.put(Placed::new(record)?);
+        Ok(())
+    }
+
+    fn put(&mut self, placed: Arc<Placed>) {
+        let place = self.list.partition_point(|other| (other.order, other.id) < (placed.order, placed.id));
+        self.list.insert(place, placed);
+        self.index.take();
+    }
+
+    /// A change that fails leaves the shape as it was.
+    pub(super) fn change_record(&mut self, id: ShapeId, change: impl FnOnce(&mut Record)) -> Result<()> {
+        let place = self.place_of(id)?;
+        let mut record = self.list[place].record();
+        change(&mut record);
+        let changed = Placed::new(record)?;
+        self.list.remove(place);
+        self.put(changed);
+        Ok(())
     }
 
     pub fn change(&mut self, id: ShapeId, change: impl FnOnce(&mut Shape)) -> Result<()> {
-        let index = self.index_of(id)?;
-        let mut shape = self.0[index].shape.clone();
-        change(&mut shape);
-        self.0[index] = Placed::new(Record { id, order: self.0[index].order, shape })?;
-        Ok(())
+        self.change_record(id, |record| change(&mut record.shape))
+    }
+
+    pub fn relabel(&mut self, id: ShapeId, change: impl FnOnce(&mut Label)) -> Result<()> {
+        self.change_record(id, |record| change(&mut record.label))
+    }
+
+    /// Makes one group of these shapes and no others. A single shape is no group.
+    pub fn group(&mut self, ids: &[ShapeId]) -> Result<()> {
+        let is_used =
+            |key| self.iter().any(|other| other.label.group == Some(key) && !ids.contains(&other.id));
+        let group = ids.get(1).map(|member| ShapeId::of(&member.0.to_le_bytes(), is_used));
+        ids.iter().try_for_each(|&id| self.relabel(id, |label| label.group = group))
+    }
+
+    /// Moves a shape to just over another, or else to the bottom.
+    pub fn reorder(&mut self, id: ShapeId, over: Option<ShapeId>) -> Result<()> {
+        let next = over.map_or(Ok(0), |below| self.place_of(below).map(|place| place + 1))?;
+        if over == Some(id) || self.place_of(id)? == next {
+            return Ok(());
+        }
+        let [low, high] = [next.checked_sub(1), Some(next)].map(|place| Some(self.list.get(place?)?.order));
+        let order = match (low, high) {
+            (Some(low), Some(high)) => low.midpoint(high),
+            (Some(low), None) => low.floor() + 1.0,
+            (None, high) => high.unwrap_or(1.0).ceil() - 1.0,
+        };
+        if ![low, high].contains(&Some(order)) {
+            return self.change_record(id, |record| record.order = order);
+        }
+        // No number is left between the two.
+        let renumbered = (1_u16..)
+            .zip(self.iter())
+            .map(|(order, placed)| Record { order: order.into(), ..placed.record() });
+        *self = Self::try_from(renumbered.collect::<Vec<_>>())?;
+        self.reorder(id, over)
     }
 
     pub fn remove(&mut self, id: ShapeId) -> Result<()> {
-        self.0.remove(self.index_of(id)?);
+        self.list.remove(self.place_of(id)?);
+        self.index.take();
         Ok(())
     }
 
-    fn index_of(&self, id: ShapeId) -> Result<usize> {
-        let index = self.iter().position(|placed| placed.id == id);
-        index.ok_or_else(|| Error::new(format_args!("there is no lava shape \"{id}\"")))
+    fn place_of(&self, id: ShapeId) -> Result<usize> {
+        let place = self.iter().position(|placed| placed.id == id);
+        place.ok_or_else(|| Error::new(format_args!("there is no lava shape \"{id}\"")))
     }
 }
 
 impl TryFrom<Vec<Record>> for Shapes {
     type Error = Error;
 
-    fn try_from(mut records: Vec<Record>) -> Result<Self> {
+    fn try_from(records: Vec<Record>) -> Result<Self> {
         within("number of shapes", records.len(), 0..=MAX_SHAPES)?;
-        records.sort_by(|a, b| a.order.total_cmp(&b.order).then(a.id.cmp(&b.id)));
-        let mut shapes = Self::default();
+        let (mut shapes, mut ids) = (Self::default(), HashSet::new());
         for record in records {
             let id = record.id;
-            ensure!(shapes.get(id).is_none(), "two shapes have the id \"{id}\"");
-            shapes.0.push(
+            ensure!(ids.insert(id), "two shapes have the id \"{id}\"");
+            shapes.put(
                 Placed::new(record).map_err(|cause| Error::new(format_args!("shape \"{id}\": {cause}")))?,
             );
         }
@@ -161,9 +155,6 @@ impl TryFrom<Vec<Record>> for Shapes {
 
 impl From<Shapes> for Vec<Record> {
     fn from(shapes: Shapes) -> Self {
-        shapes
-            .iter()
-            .map(|placed| Record { id: placed.id, order: placed.order, shape: placed.shape.clone() })
-            .collect()
+        shapes.iter().map(Placed::record).collect()
     }
 }

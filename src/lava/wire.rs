@@ -1,19 +1,142 @@
-//! A shape in as few bytes as hold it exactly. `docs/format.md` gives the layout.
+//! Messages that carry shapes across a network, in as few bytes as hold them exactly.
+//! `docs/format.md` gives the layout.
 
+use glam::{DVec2, Vec2};
+
+use super::placed::Record;
 use super::shape::STEPS_PER_METRE;
-use super::{Placed, Shape};
+use super::{Channel, Ease, Key, Kind, Label, Placed, Shape, ShapeId, Shapes};
+use crate::error::{Error, Result, ensure};
 
+const KINDS: [Kind; 3] = [Kind::Puddle, Kind::Arena, Kind::Clearing];
+/// In place of a kind.
+const REMOVES: u8 = 0b11;
 const HAS_LEVEL: u8 = 1 << 2;
 const HAS_REACH: u8 = 1 << 3;
-const HAS_KEYS: u8 = 1 << 4;
+/// Scale keys without easing, the commonest, have a short form.
+const HAS_PLAIN_SCALE: u8 = 1 << 4;
+const HAS_TRACKS: u8 = 1 << 5;
+const HAS_LIFE: u8 = 1 << 6;
+const REPLACES: u8 = 1 << 7;
+/// After the id and the order.
+const FLAGS_AT: usize = 8;
+/// Those of control points follow.
+const CHANNELS: [Channel; 3] = [Channel::Scale, Channel::Shift, Channel::Rise];
+
+/// Adds, replaces or removes one shape of a [`Map`](crate::Map), by its id.
+///
+/// It holds control points, order, level and keys, never an outline. Whoever applies it gets the sender's outline,
+/// bit for bit, on any platform. The bytes do not say how many they are, so a stream must frame them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Message {
+    id: ShapeId,
+    /// None removes the shape.
+    body: Option<Body>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Body {
+    replaces: bool,
+    order: f32,
+    shape: Shape,
+}
+
+impl Message {
+    /// No message is longer, so its length fits in two bytes.
+    pub const MAX_BYTES: usize = 16_384;
+
+    pub(crate) fn adding(placed: &Placed) -> Self {
+        Self::carrying(placed, false)
+    }
+
+    pub(crate) fn replacing(placed: &Placed) -> Self {
+        Self::carrying(placed, true)
+    }
+
+    pub(crate) fn removing(id: ShapeId) -> Self {
+        Self { id, body: None }
+    }
+
+    fn carrying(placed: &Placed, replaces: bool) -> Self {
+        Self {
+            id: placed.id,
+            body: Some(Body { replaces, order: placed.order, shape: placed.shape.clone() }),
+        }
+    }
+
+    /// The shape that it is about.
+    pub fn id(&self) -> ShapeId {
+        self.id
+    }
+
+    /// Its wire form: 21 bytes and one for each control point, before any level, reach or keys.
+    pub fn encode(&self) -> Vec<u8> {
+        let id = self.id.0.to_le_bytes();
+        let Some(Body { replaces, order, shape }) = &self.body else {
+            return [&id[..], &[0; 4], &[REMOVES]].concat();
+        };
+        let mut bytes = [&id[..], &order.to_le_bytes(), &shape.to_wire()].concat();
+        bytes[FLAGS_AT] |= flag(*replaces, REPLACES);
+        bytes
+    }
+
+    /// Reads exactly one message. Any other bytes are an error, so they may come from anyone.
+    pub fn decode(bytes: &[u8]) -> Result<Self> {
+        Self::read(bytes).map_err(|cause| Error::new(format_args!("bad lava message: {cause}")))
+    }
+
+    fn read(bytes: &[u8]) -> Result<Self> {
+        ensure!(bytes.len() <= Self::MAX_BYTES, "it is longer than {} bytes", Self::MAX_BYTES);
+        let mut reader = Reader(bytes);
+        let (id, order, flags) =
+            (ShapeId(u32::from_le_bytes(reader.take()?)), reader.number()?, reader.byte()?);
+        ensure!(order.is_finite(), "its order is {order}");
+        let shape =
+            KINDS.get(usize::from(flags & REMOVES)).map(|&kind| reader.shape(kind, flags)).transpose()?;
+        let message =
+            Self { id, body: shape.map(|shape| Body { replaces: flags & REPLACES != 0, order, shape }) };
+        ensure!(reader.0.is_empty(), "{} bytes follow its end", reader.0.len());
+        ensure!(message.encode() == bytes, "it has stray flags, or keys out of order");
+        Ok(message)
+    }
+}
+
+impl Shapes {
+    pub fn apply(&mut self, Message { id, body }: &Message) -> Result<()> {
+        match body.clone() {
+            None => self.remove(*id),
+            Some(Body { replaces: false, order, shape }) => {
+                self.insert(Record { id: *id, order, label: Label::default(), shape })
+            }
+            Some(Body { order, shape, .. }) => {
+                self.change_record(*id, |record| (record.order, record.shape) = (order, shape))
+            }
+        }
+    }
+}
+
+fn flag(present: bool, bit: u8) -> u8 {
+    if present { bit } else { 0 }
+}
+
+fn numbers_in(channel: Channel) -> usize {
+    if channel == Channel::Shift { 2 } else { 1 }
+}
 
 impl Shape {
+    /// Of a shape that is within its limits.
     pub(super) fn to_wire(&self) -> Vec<u8> {
-        let flag = |present: bool, bit: u8| if present { bit } else { 0 };
+        let is_plain = |(channel, keys): &(Channel, Vec<Key>)| {
+            *channel == Channel::Scale && keys.iter().all(|key| key.2 == Ease::Linear)
+        };
+        let (plain, tracks): (Vec<_>, Vec<_>) = self.tracks().partition(is_plain);
+        let has_life = self.appears.or(self.ends).is_some();
         let flags = self.kind as u8
             | flag(self.level.is_some(), HAS_LEVEL)
             | flag(self.reach.is_some(), HAS_REACH)
-            | flag(!self.scale.is_empty(), HAS_KEYS);
+            | flag(!plain.is_empty(), HAS_PLAIN_SCALE)
+            | flag(!tracks.is_empty(), HAS_TRACKS)
+            | flag(has_life, HAS_LIFE);
         let mut bytes = vec![flags, self.radii.len() as u8];
         bytes.extend(self.rotation.to_le_bytes());
         for metres in
@@ -23,18 +146,104 @@ impl Shape {
             bytes.extend(&((metres * STEPS_PER_METRE) as i32).to_le_bytes()[..3]);
         }
         bytes.extend(&self.radii);
-        if let Some(last) = self.scale.len().checked_sub(1) {
-            bytes.push(last as u8);
+        for (channel, keys) in &plain {
+            write_keys(*channel, keys, false, &mut bytes);
+        }
+        bytes.extend((!tracks.is_empty()).then_some(tracks.len() as u8));
+        for (channel, keys) in &tracks {
+            bytes.push(match *channel {
+                Channel::Pull(point) => CHANNELS.len() as u8 + point,
+                _ => CHANNELS.iter().take_while(|other| *other != channel).count() as u8,
+            });
+            write_keys(*channel, keys, true, &mut bytes);
+        }
+        if has_life {
             bytes.extend(
-                self.scale.iter().flat_map(|&(seconds, factor)| [seconds, factor]).flat_map(f32::to_le_bytes),
+                [self.appears.unwrap_or(f32::NEG_INFINITY), self.ends.unwrap_or(f32::INFINITY)]
+                    .into_iter()
+                    .flat_map(f32::to_le_bytes),
             );
         }
         bytes
     }
 }
 
-impl Placed {
-    pub fn to_wire(&self) -> Vec<u8> {
-        [&self.id.0.to_le_bytes()[..], &self.order.to_le_bytes(), &self.shape.to_wire()].concat()
+fn write_keys(channel: Channel, keys: &[Key], is_eased: bool, bytes: &mut Vec<u8>) {
+    bytes.push((keys.len() - 1) as u8);
+    for &Key(seconds, value, ease) in keys {
+        bytes.extend(
+            [seconds, value.x, value.y].into_iter().take(1 + numbers_in(channel)).flat_map(f32::to_le_bytes),
+        );
+        bytes.extend(is_eased.then_some(ease as u8));
+    }
+}
+
+/// The bytes not yet read. Nothing is allocated for a count until the bytes that it counts have been read.
+struct Reader<'a>(&'a [u8]);
+
+impl Reader<'_> {
+    fn take<const N: usize>(&mut self) -> Result<[u8; N]> {
+        let (taken, rest) = self.0.split_first_chunk().ok_or_else(|| Error::new("it is truncated"))?;
+        self.0 = rest;
+        Ok(*taken)
+    }
+
+    fn byte(&mut self) -> Result<u8> {
+        self.take().map(u8::from_le_bytes)
+    }
+
+    fn number(&mut self) -> Result<f32> {
+        self.take().map(f32::from_le_bytes)
+    }
+
+    fn metres(&mut self) -> Result<f64> {
+        let [low, middle, high] = self.take()?;
+        Ok(f64::from(i32::from_le_bytes([0, low, middle, high]) >> 8) / STEPS_PER_METRE)
+    }
+
+    fn shape(&mut self, kind: Kind, flags: u8) -> Result<Shape> {
+        let has = |bit: u8| flags & bit != 0;
+        let (points, rotation) = (self.byte()?, u16::from_le_bytes(self.take()?));
+        let mut shape = Shape {
+            rotation,
+            centre: DVec2::new(self.metres()?, self.metres()?),
+            size: self.metres()?,
+            level: has(HAS_LEVEL).then(|| self.metres()).transpose()?,
+            reach: has(HAS_REACH).then(|| self.metres()).transpose()?,
+            radii: (0..points).map(|_| self.byte()).collect::<Result<_>>()?,
+            ..Shape::new(kind, 0.0, 0.0, 0.0)
+        };
+        if has(HAS_PLAIN_SCALE) {
+            self.track(Channel::Scale, false, &mut shape)?;
+        }
+        for _ in 0..if has(HAS_TRACKS) { self.byte()? } else { 0 } {
+            let number = self.byte()?;
+            let channel = CHANNELS
+                .get(usize::from(number))
+                .copied()
+                .unwrap_or_else(|| Channel::Pull(number - CHANNELS.len() as u8));
+            self.track(channel, true, &mut shape)?;
+        }
+        if has(HAS_LIFE) {
+            [shape.appears, shape.ends] = [self.number()?, self.number()?]
+                .map(|seconds| Some(seconds).filter(|seconds| !seconds.is_infinite()));
+        }
+        shape.normalised()
+    }
+
+    fn track(&mut self, channel: Channel, is_eased: bool, shape: &mut Shape) -> Result<()> {
+        let last = self.byte()?;
+        let key = |_| {
+            let (seconds, x) = (self.number()?, self.number()?);
+            let y = if numbers_in(channel) == 2 { self.number()? } else { 0.0 };
+            let ease = if is_eased { self.byte()? } else { Ease::Linear as u8 };
+            let known = Ease::ALL
+                .get(usize::from(ease))
+                .ok_or_else(|| Error::new(format_args!("{ease} is not an ease")))?;
+            Ok(Key(seconds, Vec2::new(x, y), *known))
+        };
+        let read = (0..=last).map(key).collect::<Result<_>>()?;
+        shape.change_keys(channel, |keys| *keys = read);
+        Ok(())
     }
 }

@@ -1,26 +1,14 @@
-//! What the lava's heat depends on: the time, and the ramp.
+//! What the lava's heat depends on: the time and the look.
+
+use std::array;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DVec2, DVec3, IVec3, UVec2, Vec3};
+use glam::{DVec3, IVec3, UVec2, Vec3};
 
 use super::gpu::{Gpu, TextureSpec};
-use crate::lava::Ramp;
-
-const RAMP_TEXELS: u32 = 256;
-/// Metres a second.
-const CRUST_DRIFT: DVec2 = DVec2::new(0.34, 0.2);
-const CURRENT_DRIFT: DVec2 = DVec2::new(0.8, 0.15);
-/// For each octave of heat: its cell in metres, its drift, and the cells a second that its slice sinks.
-const OCTAVES: [(f64, DVec2, f64); 6] = [
-    (84.0, CURRENT_DRIFT, 0.012),
-    (29.0, CURRENT_DRIFT, 0.025),
-    (9.5, CRUST_DRIFT, 0.035),
-    (3.2, CRUST_DRIFT, 0.05),
-    (1.1, CRUST_DRIFT, 0.06),
-    (0.36, CRUST_DRIFT, 0.07),
-];
-/// The metres across a plate of crust, and across a flake of a plate.
-const CRUSTS: [f64; 2] = [5.5, 1.25];
+use super::{Scene, materials};
+use crate::assets;
+use crate::lava::{CRUSTS, LATTICES, Look, OCTAVES, Ramp, SHEETS};
 
 /// `Anchor` in `shaders/heat.wgsl`.
 #[repr(C)]
@@ -33,12 +21,11 @@ pub(super) struct Anchor {
 }
 
 impl Anchor {
-    fn new(in_cells: DVec3, cell_metres: f64) -> Self {
-        // The lattice's hash wraps round as these do.
-        let cell = in_cells.floor().as_i64vec3().as_ivec3();
+    pub fn new(in_cells: DVec3, cells_per_metre: f64) -> Self {
         Self {
-            cell,
-            cells_per_metre: (1.0 / cell_metres) as f32,
+            // The lattice's hash wraps round as these do.
+            cell: in_cells.floor().as_i64vec3().as_ivec3(),
+            cells_per_metre: cells_per_metre as f32,
             within: (in_cells - in_cells.floor()).as_vec3(),
             padding: 0.0,
         }
@@ -49,45 +36,69 @@ impl Anchor {
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(super) struct FlowUniform {
-    pub octaves: [Anchor; OCTAVES.len()],
-    pub crusts: [Anchor; CRUSTS.len()],
+    pub octaves: [Anchor; OCTAVES],
+    pub crusts: [Anchor; CRUSTS],
+    pub sheets: [Anchor; SHEETS],
     pub glow: Vec3,
-    padding: f32,
+    pub octave_count: u32,
+    pub scale: f32,
+    pub warp: f32,
+    pub crust: f32,
+    pub rim: f32,
+}
+
+impl FlowUniform {
+    fn new(look: &Look, anchors: [Anchor; LATTICES]) -> Self {
+        let Look { scale, warp, crust, rim, .. } = *look;
+        Self {
+            octaves: array::from_fn(|index| anchors[index]),
+            crusts: array::from_fn(|index| anchors[OCTAVES + index]),
+            sheets: array::from_fn(|index| anchors[OCTAVES + CRUSTS + index]),
+            glow: look.glow_colour(),
+            octave_count: look.octaves.into(),
+            scale,
+            warp,
+            crust,
+            rim,
+        }
+    }
 }
 
 pub(super) struct Flow {
     pub uniform: wgpu::Buffer,
     pub ramp: wgpu::TextureView,
+    pub sheets: wgpu::TextureView,
     uploaded: Option<Ramp>,
 }
 
 impl Flow {
     pub fn new(gpu: &Gpu) -> Self {
         let ramp =
-            TextureSpec::uploaded("ramp", UVec2::new(RAMP_TEXELS, 1), wgpu::TextureFormat::Rgba8UnormSrgb);
-        Self { uniform: gpu.uniform("flow", FlowUniform::zeroed()), ramp: ramp.create(gpu), uploaded: None }
+            TextureSpec::uploaded("ramp", UVec2::new(Ramp::TEXELS, 1), wgpu::TextureFormat::Rgba8UnormSrgb);
+        Self {
+            uniform: gpu.uniform("flow", FlowUniform::zeroed()),
+            ramp: ramp.create(gpu),
+            sheets: materials::upload(gpu, "classic sheets", assets::classic_sheets().iter().collect()),
+            uploaded: None,
+        }
     }
 
-    pub fn update(&mut self, gpu: &Gpu, ramp: &Ramp, eye: DVec2, seconds: f64) {
-        if self.uploaded.as_ref() != Some(ramp) {
-            let texel = |index: u32| ramp.colour_at(index as f32 / (RAMP_TEXELS - 1) as f32).0;
-            let texels: Vec<[u8; 4]> =
-                (0..RAMP_TEXELS).map(texel).map(|[r, g, b]| [r, g, b, u8::MAX]).collect();
-            gpu.write(self.ramp.texture().as_image_copy(), RAMP_TEXELS, &texels);
-            self.uploaded = Some(ramp.clone());
+    pub fn update(&mut self, gpu: &Gpu, scene: &Scene) {
+        let look = &scene.contents.look;
+        if self.uploaded.as_ref() != Some(&look.ramp) {
+            gpu.write(self.ramp.texture().as_image_copy(), Ramp::TEXELS, &look.ramp.texels(Ramp::TEXELS));
+            self.uploaded = Some(look.ramp.clone());
         }
-        let octave = |(metres, drift, sinking): (f64, DVec2, f64)| {
-            let at = ((eye - drift * seconds) / metres).extend(metres + sinking * seconds);
-            Anchor::new(at + at.element_sum() / 3.0, metres)
+        let lattices = look.lattices();
+        let anchor = |index: usize| {
+            let at = lattices[index].at(scene.camera.eye.truncate(), scene.flow_seconds)
+                + scene.flow_offsets[index];
+            Anchor::new(at, lattices[index].cells_per_metre)
         };
-        let flow = FlowUniform {
-            octaves: OCTAVES.map(octave),
-            crusts: CRUSTS
-                .map(|metres| Anchor::new(((eye - CRUST_DRIFT * seconds) / metres).extend(metres), metres)),
-            glow: [0.45, 0.55, 0.65, 0.75].map(|heat| ramp.colour_at(heat).to_linear()).iter().sum::<Vec3>()
-                * 2.2,
-            padding: 0.0,
-        };
-        gpu.queue.write_buffer(&self.uniform, 0, bytemuck::bytes_of(&flow));
+        gpu.queue.write_buffer(
+            &self.uniform,
+            0,
+            bytemuck::bytes_of(&FlowUniform::new(look, array::from_fn(anchor))),
+        );
     }
 }

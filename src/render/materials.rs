@@ -4,7 +4,7 @@ use glam::UVec2;
 use wgpu::{AddressMode, FilterMode, MipmapFilterMode};
 
 use super::gpu::{Gpu, TextureSpec};
-use crate::assets::{self, TEXTURE_SIZE, Texture};
+use crate::assets::{self, Texture};
 
 pub(super) struct Materials {
     /// Two layers a material: far, then near.
@@ -32,16 +32,15 @@ impl Materials {
     }
 }
 
-fn upload(gpu: &Gpu, label: &'static str, layers: Vec<&Texture>) -> wgpu::TextureView {
-    let plain =
-        TextureSpec::uploaded(label, UVec2::splat(TEXTURE_SIZE as u32), wgpu::TextureFormat::Rgba8Unorm);
-    let view =
-        TextureSpec { layers: layers.len() as u32, mips: TEXTURE_SIZE.ilog2() + 1, ..plain }.create(gpu);
+pub(super) fn upload(gpu: &Gpu, label: &'static str, layers: Vec<&Texture>) -> wgpu::TextureView {
+    let side = layers[0].side();
+    let plain = TextureSpec::uploaded(label, UVec2::splat(side), wgpu::TextureFormat::Rgba8Unorm);
+    let view = TextureSpec { layers: layers.len() as u32, mips: side.ilog2() + 1, ..plain }.create(gpu);
     for (z, texture) in (0..).zip(layers) {
         for (mip_level, texels) in (0..).zip(&texture.mips) {
             let origin = wgpu::Origin3d { x: 0, y: 0, z };
             let at = wgpu::TexelCopyTextureInfo { mip_level, origin, ..view.texture().as_image_copy() };
-            gpu.write(at, TEXTURE_SIZE as u32 >> mip_level, texels);
+            gpu.write(at, side >> mip_level, texels);
         }
     }
     view

@@ -4,11 +4,14 @@ mod atlas;
 mod canvas;
 mod cascades;
 mod detail;
+mod fan_passes;
+mod fans;
 mod finish;
 mod flow;
 mod frame;
 mod gpu;
 mod grids;
+mod histogram;
 mod materials;
 mod patch_data;
 mod picture;
@@ -16,10 +19,10 @@ mod pipelines;
 mod profile;
 mod renderer;
 mod terrain;
-mod wedges;
 
 pub(crate) use canvas::Canvas;
 pub(crate) use gpu::Gpu;
+pub(crate) use histogram::Histogram;
 pub(crate) use profile::Quality;
 pub(crate) use renderer::{Drawn, Renderer, Scene, Target};
 

@@ -4,22 +4,22 @@ use std::array;
 use std::collections::VecDeque;
 
 use bytemuck::Zeroable;
-use glam::{DVec3, UVec2, UVec4};
+use glam::{UVec2, UVec4};
 use wgpu::BindingResource::{Sampler, TextureView};
 use wgpu::{CommandEncoder, LoadOp};
 
 use super::cascades::CASCADES;
 use super::detail::Detail;
+use super::fans::{Fans, SHORE_REACH};
 use super::finish::{Bloom, CLEAR, Light};
 use super::frame::Frame;
 use super::gpu::{Attachments, TextureSpec, layer_of};
 use super::pipelines::{DEPTH_FORMAT, LIGHT_FORMAT, Pipeline};
 use super::profile::{Profile, Shadows};
 use super::renderer::Shared;
-use super::wedges::{Fans, SHORE_REACH};
-use super::{Scene, Target};
-use crate::lava::Kind;
-use crate::view::{Bounds, Frustum, Shading};
+use super::{Scene, Target, fan_passes};
+use crate::lava::Mode;
+use crate::view::{Bounds, Camera, Frustum, Shading};
 
 /// The spacing in metres of the triangles that cast [`Shadows::Fixed`].
 const FIXED_SHADOW_SPACING: f64 = 8.0;
@@ -36,7 +36,7 @@ enum Stage {
 struct Plan {
     frame: Frame,
     detail: Detail,
-    eye: DVec3,
+    camera: Camera,
     shading: Shading,
     stages: VecDeque<Stage>,
 }
@@ -81,6 +81,7 @@ impl Picture {
             |label, format| TextureSpec { samples, ..TextureSpec::drawn(label, size, format) }.create(gpu);
         let (depth, land) = (sampled("depth", DEPTH_FORMAT), Light::new(shared, "land", size));
         let uniform = gpu.uniform("frame", Frame::zeroed());
+        let material_sampler = if profile.fine { &samplers.fine_material } else { &samplers.quick_material };
         let frame_resources = [
             uniform.as_entire_binding(),
             TextureView(&terrain.heights.view),
@@ -90,7 +91,7 @@ impl Picture {
             TextureView(&materials.reliefs),
             TextureView(&materials.variation),
             Sampler(&samplers.repeating),
-            Sampler(if profile.fine { &samplers.fine_material } else { &samplers.quick_material }),
+            Sampler(material_sampler),
         ];
         let lava_resources = [
             TextureView(&lava_map),
@@ -99,6 +100,8 @@ impl Picture {
             flow.uniform.as_entire_binding(),
             TextureView(&flow.ramp),
             Sampler(&samplers.clamped),
+            TextureView(&flow.sheets),
+            Sampler(material_sampler),
         ];
         let cascade_group = |cascade| {
             gpu.bind(
@@ -166,7 +169,7 @@ impl Picture {
         let of = bands.min(self.size.y);
         let stages =
             shadows.chain([Stage::LavaMap]).chain((0..of).map(|index| Stage::Band { index, of })).collect();
-        self.plan = Some(Plan { frame, detail, eye: scene.camera.eye, shading: scene.shading, stages });
+        self.plan = Some(Plan { frame, detail, camera: scene.camera, shading: scene.shading, stages });
         self.triangles = 0;
     }
 
@@ -176,7 +179,7 @@ impl Picture {
         match plan.stages.pop_front() {
             Some(Stage::Shadow { cascade }) => self.cast_shadow(cascade, &plan, shared, encoder),
             Some(Stage::LavaMap) => {
-                (0..CASCADES).for_each(|cascade| self.map_lava(cascade, fans, shared, encoder))
+                (0..CASCADES).for_each(|cascade| self.map_lava(cascade, &plan, fans, shared, encoder))
             }
             Some(Stage::Band { index, of }) => {
                 self.triangles += self.draw_band(index, of, &plan, fans, shared, encoder)
@@ -198,26 +201,32 @@ impl Picture {
             }
             _ => &plan.detail,
         };
-        let chosen =
-            detail.choose(&terrain.patches, &Frustum::new(plan.eye, plan.frame.shadow_from_place[cascade]));
+        let chosen = detail
+            .choose(&terrain.patches, &Frustum::new(plan.camera.eye, plan.frame.shadow_from_place[cascade]));
         shared.grids.draw(&shared.gpu, &mut pass, &chosen, |_| shared.pipelines.get(Pipeline::Shadow));
     }
 
-    fn map_lava(&self, cascade: usize, fans: &Fans, shared: &Shared, encoder: &mut CommandEncoder) {
+    fn map_lava(
+        &self,
+        cascade: usize,
+        plan: &Plan,
+        fans: &Fans,
+        shared: &Shared,
+        encoder: &mut CommandEncoder,
+    ) {
         let far_from_lava = wgpu::Color { r: -SHORE_REACH, g: -SHORE_REACH, b: -SHORE_REACH, a: 0.0 };
         let layer = layer_of(&self.lava_map, cascade);
         let mut pass = Attachments::colour(&layer, LoadOp::Clear(far_from_lava)).begin("lava map", encoder);
         pass.set_bind_group(0, &self.frame_group, &[]);
         pass.set_bind_group(1, &self.cascade_groups[cascade], &[]);
-        pass.set_vertex_buffer(0, fans.buffer.slice(..));
-        for fan in &fans.fans {
-            pass.set_pipeline(&shared.pipelines.get(if fan.kind == Kind::Clearing {
-                Pipeline::MapClearing
-            } else {
-                Pipeline::MapLava
-            }));
-            pass.draw(0..3, fan.wedges.clone());
-        }
+        fan_passes::map_lava(
+            fans,
+            &plan.frame.lava_squares[..=cascade],
+            self.profile.lava_map_size,
+            plan.camera.eye,
+            shared,
+            &mut pass,
+        );
     }
 
     fn draw_band(
@@ -245,17 +254,14 @@ impl Picture {
         pass.set_bind_group(1, &self.lighting_group, &[]);
 
         let [from, to] = [top, bottom].map(|row| row as f32 / self.size.y as f32);
-        let chosen = plan
-            .detail
-            .choose(&shared.terrain.patches, &Frustum::band(plan.eye, plan.frame.clip_from_place, from, to));
+        let chosen = plan.detail.choose(
+            &shared.terrain.patches,
+            &Frustum::band(plan.camera.eye, plan.frame.clip_from_place, from, to),
+        );
         let (samples, inspected) = (self.profile.samples, plan.shading != Shading::Shaded);
         let ground = |variant| shared.pipelines.get(Pipeline::Ground { variant, inspected, samples });
         let triangles = shared.grids.draw(&shared.gpu, &mut pass, &chosen, ground);
-        pass.set_vertex_buffer(0, fans.buffer.slice(..));
-        for pool in fans.fans.iter().filter(|fan| fan.level.is_some() && fan.kind != Kind::Clearing) {
-            pass.set_pipeline(&shared.pipelines.get(Pipeline::Pool { samples }));
-            pass.draw(0..3, pool.wedges.clone());
-        }
+        fan_passes::draw_pools(fans, &plan.camera, self.size.y, samples, shared, &mut pass);
         if !inspected {
             pass.set_pipeline(&shared.pipelines.get(Pipeline::Sky { samples }));
             pass.draw(0..3, 0..1);
@@ -267,7 +273,7 @@ impl Picture {
     pub fn present(
         &self,
         shading: Shading,
-        has_lava: bool,
+        lava: Option<Mode>,
         target: &Target,
         shared: &Shared,
         encoder: &mut CommandEncoder,
@@ -275,13 +281,43 @@ impl Picture {
         if shading != Shading::Shaded {
             return self.land.copy_to(target, shared, encoder);
         }
-        if has_lava {
-            let mut pass = Attachments::colour(&self.with_lava.view, CLEAR).begin("lava", encoder);
-            pass.set_pipeline(&shared.pipelines.get(Pipeline::Lava { samples: self.profile.samples }));
-            pass.set_bind_group(0, &self.frame_group, &[]);
-            pass.set_bind_group(1, &self.lava_group, &[]);
-            pass.draw(0..3, 0..1);
+        if let Some(mode) = lava {
+            self.lava_pass(
+                Pipeline::Lava { samples: self.profile.samples, mode },
+                &self.with_lava.view,
+                shared,
+                encoder,
+            );
         }
-        self.bloom.finish(if has_lava { &self.with_lava } else { &self.land }, target, shared, encoder);
+        self.bloom.finish(if lava.is_some() { &self.with_lava } else { &self.land }, target, shared, encoder);
+    }
+
+    pub fn draw_heat(
+        &self,
+        mode: Mode,
+        into: &wgpu::TextureView,
+        shared: &Shared,
+        encoder: &mut CommandEncoder,
+    ) {
+        self.lava_pass(
+            Pipeline::Heat { samples: self.profile.samples, mode, format: into.texture().format() },
+            into,
+            shared,
+            encoder,
+        );
+    }
+
+    fn lava_pass(
+        &self,
+        pipeline: Pipeline,
+        into: &wgpu::TextureView,
+        shared: &Shared,
+        encoder: &mut CommandEncoder,
+    ) {
+        let mut pass = Attachments::colour(into, CLEAR).begin("lava", encoder);
+        pass.set_pipeline(&shared.pipelines.get(pipeline));
+        pass.set_bind_group(0, &self.frame_group, &[]);
+        pass.set_bind_group(1, &self.lava_group, &[]);
+        pass.draw(0..3, 0..1);
     }
 }

@@ -10,8 +10,9 @@ use wgpu::{
 
 use super::Gpu;
 use super::detail::{Instance, Variant};
-use super::wedges::Wedge;
+use super::fans::Wedge;
 use crate::assets::shaders::{self, Shader};
+use crate::lava::Mode;
 
 pub(super) const LIGHT_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 pub(super) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
@@ -19,12 +20,12 @@ pub(super) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Pipeline {
     Shadow,
-    MapLava,
-    MapClearing,
+    MapLava { clears: bool, has_level: bool },
     Ground { variant: Variant, inspected: bool, samples: u32 },
     Pool { samples: u32 },
     Sky { samples: u32 },
-    Lava { samples: u32 },
+    Lava { samples: u32, mode: Mode },
+    Heat { samples: u32, mode: Mode, format: TextureFormat },
     GatherBright,
     Blur,
     AddBlur,
@@ -79,7 +80,10 @@ impl Layouts {
                 &[images, texture(TextureSampleType::Depth, layered, false), comparer],
             ),
             lava: [false, true].map(|multisampled| {
-                layout("lava", &[images, image, depth(multisampled), uniform, image, sampler])
+                layout(
+                    "lava",
+                    &[images, image, depth(multisampled), uniform, image, sampler, images, sampler],
+                )
             }),
             source: layout("source", &[image, sampler]),
         }
@@ -143,11 +147,12 @@ impl<'a> Spec<'a> {
             samples,
             ..Self::full_screen(shaders::LAND, &[frame, lighting], fragment, LIGHT_FORMAT)
         };
-        let lava_map = |blend| Self {
-            vertex: "map_wedge",
-            instances: wedges.clone(),
-            blend: Some(blend),
-            ..Self::full_screen(shaders::LAVA_MAP, &[frame, cascade], "map_distances", LIGHT_FORMAT)
+        let lava = |samples, mode, fragment, format| {
+            let shader = if samples > 1 { shaders::LAVA_MULTISAMPLED } else { shaders::LAVA };
+            Self {
+                constants: vec![("CLASSIC", (mode == Mode::Classic).into())],
+                ..Self::full_screen(shader, &[frame, layouts.lava(samples)], fragment, format)
+            }
         };
         let filter = |fragment, format| Self::full_screen(shaders::FINISH, &[source], fragment, format);
         match pipeline {
@@ -158,8 +163,13 @@ impl<'a> Spec<'a> {
                 depth: Some(wgpu::DepthBiasState { constant: 0, slope_scale: -2.0, clamp: 0.0 }),
                 ..Self::full_screen(shaders::SHADOW, &[frame, cascade], "", DEPTH_FORMAT)
             },
-            Pipeline::MapLava => lava_map(BlendOperation::Max),
-            Pipeline::MapClearing => lava_map(BlendOperation::Min),
+            Pipeline::MapLava { clears, has_level } => Self {
+                vertex: "map_wedge",
+                instances: wedges,
+                constants: vec![("HAS_LEVEL", has_level.into())],
+                blend: Some(if clears { BlendOperation::Min } else { BlendOperation::Max }),
+                ..Self::full_screen(shaders::LAVA_MAP, &[frame, cascade], "map_distances", LIGHT_FORMAT)
+            },
             Pipeline::Ground { variant, inspected, samples } => {
                 let (fragment, constants) = match variant {
                     Variant::Damaged => ("mark_damage", Vec::new()),
@@ -177,13 +187,11 @@ impl<'a> Spec<'a> {
                 }
             }
             Pipeline::Pool { samples } => {
-                Self { vertex: "place_pool", instances: wedges.clone(), ..land("shade_pool", samples) }
+                Self { vertex: "place_pool", instances: wedges, ..land("shade_pool", samples) }
             }
             Pipeline::Sky { samples } => land("shade_sky", samples),
-            Pipeline::Lava { samples } => {
-                let shader = if samples > 1 { shaders::LAVA_MULTISAMPLED } else { shaders::LAVA };
-                Self::full_screen(shader, &[frame, layouts.lava(samples)], "shade_lava", LIGHT_FORMAT)
-            }
+            Pipeline::Lava { samples, mode } => lava(samples, mode, "shade_lava", LIGHT_FORMAT),
+            Pipeline::Heat { samples, mode, format } => lava(samples, mode, "measure_heat", format),
             Pipeline::GatherBright => filter("gather_bright", LIGHT_FORMAT),
             Pipeline::Blur => filter("blur", LIGHT_FORMAT),
             Pipeline::AddBlur => Self { blend: Some(BlendOperation::Add), ..filter("blur", LIGHT_FORMAT) },

@@ -1,7 +1,8 @@
 //! One frame: bring the GPU up to date, draw the land if anything changed, and add the moving lava.
 
-use glam::UVec2;
+use glam::{DVec3, UVec2};
 
+use super::fans::Fans;
 use super::flow::Flow;
 use super::grids::Grids;
 use super::materials::{Materials, Samplers};
@@ -9,8 +10,9 @@ use super::picture::Picture;
 use super::pipelines::Pipelines;
 use super::profile::{Profile, Shadows};
 use super::terrain::Terrain;
-use super::wedges::Fans;
-use super::{Gpu, Quality};
+use super::{Gpu, Histogram, Quality};
+use crate::error::Result;
+use crate::lava::{LATTICES, Mode};
 use crate::view::{Bounds, Camera, Frustum, Resident, Shading};
 use crate::world::{Contents, Step};
 
@@ -27,6 +29,10 @@ pub(crate) struct Scene<'a> {
     pub arena_seconds: f64,
     /// The time that the lava flows by.
     pub flow_seconds: f64,
+    /// Cells added to each lattice of the look.
+    pub flow_offsets: &'a [DVec3],
+    pub mode: Mode,
+    pub hides_hidden_shapes: bool,
     /// Whether a gesture is under way, so that sharpening a draft would be wasted.
     pub is_changing: bool,
 }
@@ -41,6 +47,9 @@ impl<'a> Scene<'a> {
             shading: Shading::Shaded,
             arena_seconds: 0.0,
             flow_seconds: 0.0,
+            flow_offsets: &[DVec3::ZERO; LATTICES],
+            mode: Mode::Simplex,
+            hides_hidden_shapes: false,
             is_changing: false,
         }
     }
@@ -136,7 +145,7 @@ impl Renderer {
             scene.camera.clip_from_relative(target.size.x as f32 / target.size.y as f32),
         );
         let has_lava = scene.shading == Shading::Shaded && fans.show_in(&frustum, land);
-        picture.present(scene.shading, has_lava, target, shared, &mut encoder);
+        picture.present(scene.shading, has_lava.then_some(scene.mode), target, shared, &mut encoder);
         shared.gpu.queue.submit([encoder.finish()]);
         let is_sharp = picture.profile.fine;
         let drawn = Drawn { shows_lava: has_lava, is_sharp, triangles: picture.triangles, uploaded_bytes };
@@ -144,23 +153,28 @@ impl Renderer {
         drawn
     }
 
+    /// Of the lava in the frame last drawn. Waits for the GPU.
+    pub fn heat_histogram(&self, mode: Mode) -> Result<Option<Histogram>> {
+        let shown = [&self.full, &self.quick].into_iter().flatten().find(|picture| picture.is_complete());
+        shown.map(|picture| Histogram::measure(picture, mode, &self.shared)).transpose()
+    }
+
     /// Uploads what changed, and discards the pictures if they no longer show the scene.
     fn update(&mut self, scene: &Scene) -> (usize, Fans) {
         let Shared { gpu, terrain, grids, flow, .. } = &mut self.shared;
-        let (step, window, shapes) = (scene.land.grid.step, scene.land.window, &scene.contents.lava);
+        let (step, fans) = (scene.land.grid.step, Fans::of(scene));
         if terrain.step != step {
             (*terrain, *grids) = (Terrain::new(gpu, step), Grids::new(gpu, step));
             (self.quick, self.full) = (None, None);
         }
         let uploaded_bytes = terrain.update(gpu, scene.land);
-        flow.update(gpu, &scene.contents.look.ramp, scene.camera.eye.truncate(), scene.flow_seconds);
-        let fans = self.fans.take().filter(|fans| fans.are_made_from(shapes, scene.arena_seconds, window));
+        flow.update(gpu, scene);
         let showing = Some((scene.camera, scene.shading, terrain.revision));
-        if fans.is_none() || self.shown != showing {
+        if self.fans.as_ref() != Some(&fans) || self.shown != showing {
             self.shown = showing;
             [&mut self.quick, &mut self.full].into_iter().flatten().for_each(Picture::discard);
         }
-        (uploaded_bytes, fans.unwrap_or_else(|| Fans::new(gpu, shapes, scene.arena_seconds, window)))
+        (uploaded_bytes, fans)
     }
 }
 

@@ -1,5 +1,7 @@
 //! Edit scripts: RON to edits and back, running them, and the templates that new maps start from.
 
+mod line;
+pub(crate) mod look_file;
 mod template;
 
 use std::path::Path;
@@ -9,12 +11,24 @@ pub(crate) use template::Template;
 use crate::edit::Edit;
 use crate::error::{Error, InFile, Result};
 use crate::store::{self, Document, text};
+use line::Line;
 
 /// Hears what share of some long work is done, and stops it by returning an error.
 pub(crate) type Progress<'a> = &'a mut dyn FnMut(f32) -> Result<()>;
 
+fn numbered(number: usize) -> impl Fn(Error) -> Error {
+    move |cause| Error::new(format_args!("edit {number}: {cause}"))
+}
+
+/// Reads the files that the script names too.
 pub(crate) fn read(path: &Path) -> Result<Vec<Edit>> {
-    text::from_ron(&text::read(path)?).in_file(path)
+    let lines: Vec<Line> = text::from_ron(&text::read(path)?).in_file(path)?;
+    let folder = path.parent().unwrap_or(path);
+    (1..)
+        .zip(lines)
+        .map(|(number, line)| line.into_edit(folder).map_err(numbered(number)))
+        .collect::<Result<_>>()
+        .in_file(path)
 }
 
 /// Writes one edit a line.
@@ -24,7 +38,6 @@ pub(crate) fn write(edits: &[Edit], path: &Path) -> Result<()> {
 
 /// Applies edits to a map in memory. Returns the numbers of those that changed nothing.
 pub(crate) fn run(edits: &[Edit], document: &mut Document, progress: Progress) -> Result<Vec<usize>> {
-    let numbered = |number: usize| move |cause: Error| Error::new(format_args!("edit {number}: {cause}"));
     // A mistake in the last edit should not cost the time of all the others.
     let mut rehearsal = document.contents.clone();
     for (number, edit) in (1..).zip(edits) {

@@ -7,10 +7,11 @@ use rayon::prelude::*;
 
 use super::Progress;
 use crate::assets;
-use crate::edit::{self, Band, Brush, Edit, FEATURE_SIZE, Patchy, RADIUS};
+use crate::edit::{self, Band, Brush, Edit, FEATURE_SIZE, Patchy, RADIUS, Stroke};
 use crate::error::Result;
+use crate::lava::Symmetry;
 use crate::store::{Document, text};
-use crate::world::{Grid, Step, TILE_METRES, TileCoord};
+use crate::world::{Contents, Grid, Step, TILE_METRES, TileCoord};
 
 const ARENA_SCRIPT: &str = include_str!("../../maps/arena.ron");
 const ARENA_TILES: i32 = 4;
@@ -23,18 +24,14 @@ pub(crate) enum Template {
     Flat,
     /// Rolling painted ground
     Hills,
-    /// A volcanic arena in a lake of lava
+    /// A four-player arena that closes in, in a lake of lava
     Arena,
 }
 
 impl Template {
-    /// The map that `maps/arena` holds.
-    pub fn sample_arena(progress: Progress) -> Result<Document> {
-        Self::Arena.make(
-            Grid::new(TileCoord::default(), IVec2::splat(ARENA_TILES), Step::Metre)?,
-            0,
-            progress,
-        )
+    /// For the arena, this is the map that `maps/arena` holds.
+    pub fn at_sample_size(self, progress: Progress) -> Result<Document> {
+        self.make(Grid::new(TileCoord::default(), IVec2::splat(ARENA_TILES), Step::Metre)?, 0, progress)
     }
 
     pub fn make(self, grid: Grid, seed: u64, progress: Progress) -> Result<Document> {
@@ -52,39 +49,68 @@ impl Template {
             }
             Self::Arena => {
                 let mut edits: Vec<Edit> = text::from_ron(ARENA_SCRIPT)?;
-                edits.iter_mut().for_each(|edit| fit_arena(edit, grid, seed));
+                let fit = Fit::to(grid);
+                for edit in &mut edits {
+                    if let Edit::Stroke(stroke) = edit {
+                        fit.stroke(stroke, seed);
+                    }
+                }
                 super::run(&edits, &mut document, progress)?;
+                // Later edits name shapes by ids that depend on their places, so these are fitted last.
+                fit.lava(&mut document.contents)?;
             }
         }
         Ok(document)
     }
 }
 
-/// Centres an edit of the arena's script on the map, and shrinks it if the map is small.
-fn fit_arena(edit: &mut Edit, grid: Grid, seed: u64) {
-    let scale = grid.size.min_element().min(ARENA_TILES) as f32 / ARENA_TILES as f32;
-    let place = |point: DVec2| {
-        (point - f64::from(ARENA_TILES) * TILE_METRES / 2.0) * f64::from(scale) + grid.centre()
-    };
-    let feature = |size: f32| (size * scale).max(*FEATURE_SIZE.start());
-    match edit {
-        Edit::Stroke(stroke) => {
-            stroke.path.iter_mut().for_each(|point| *point = place(*point));
-            stroke.radius = (stroke.radius * scale).max(*RADIUS.start());
-            stroke.size = stroke.size.map(feature);
-            stroke.seed = Some(stroke.seed.unwrap_or(0).wrapping_add(seed));
-            stroke.height = stroke.height.map(|Band((low, high))| Band((low * scale, high * scale)));
-            stroke.patchy = stroke.patchy.map(|Patchy((size, cover))| Patchy((feature(size), cover)));
-            if let Brush::Flatten(height) = &mut stroke.brush {
-                *height *= scale;
-            }
+/// Centres the sample arena on a map, and shrinks it if the map is small.
+struct Fit {
+    centre: DVec2,
+    scale: f32,
+}
+
+impl Fit {
+    fn to(grid: Grid) -> Self {
+        Self {
+            centre: grid.centre(),
+            scale: grid.size.min_element().min(ARENA_TILES) as f32 / ARENA_TILES as f32,
         }
-        Edit::Lava(lava) => {
-            lava.centre = place(lava.centre);
-            lava.seed = lava.seed.wrapping_add(seed);
-            let lengths = [Some(&mut lava.radius), lava.level.as_mut(), lava.reach.as_mut()];
-            lengths.into_iter().flatten().for_each(|metres| *metres *= f64::from(scale));
+    }
+
+    fn place(&self, point: DVec2) -> DVec2 {
+        (point - f64::from(ARENA_TILES) * TILE_METRES / 2.0) * f64::from(self.scale) + self.centre
+    }
+
+    fn stroke(&self, stroke: &mut Stroke, seed: u64) {
+        let scale = self.scale;
+        let feature = |size: f32| (size * scale).max(*FEATURE_SIZE.start());
+        stroke.path.iter_mut().for_each(|point| *point = self.place(*point));
+        stroke.radius = (stroke.radius * scale).max(*RADIUS.start());
+        stroke.size = stroke.size.map(feature);
+        stroke.seed = Some(stroke.seed.unwrap_or(0).wrapping_add(seed));
+        stroke.height = stroke.height.map(|Band((low, high))| Band((low * scale, high * scale)));
+        stroke.patchy = stroke.patchy.map(|Patchy((size, cover))| Patchy((feature(size), cover)));
+        if let Some(Symmetry::Mirror { centre, .. } | Symmetry::Fold { centre, .. }) = &mut stroke.symmetry {
+            *centre = self.place(*centre);
         }
-        _ => {}
+        if let Brush::Flatten(height) = &mut stroke.brush {
+            *height *= scale;
+        }
+    }
+
+    fn lava(&self, contents: &mut Contents) -> Result<()> {
+        for spawn in contents.spawns.clone().list() {
+            Arc::make_mut(&mut contents.spawns).move_to(spawn.id, self.place(spawn.at))?;
+        }
+        contents.lava.clone().iter().try_for_each(|placed| {
+            Arc::make_mut(&mut contents.lava).change(placed.id, |shape| {
+                shape.centre = self.place(shape.centre);
+                let lengths = [Some(&mut shape.size), shape.level.as_mut(), shape.reach.as_mut()];
+                lengths.into_iter().flatten().for_each(|metres| *metres *= f64::from(self.scale));
+                shape.shift.0.iter_mut().for_each(|key| key.1 *= self.scale);
+                shape.rise.0.iter_mut().for_each(|key| key.1 *= self.scale);
+            })
+        })
     }
 }

@@ -5,14 +5,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::commit::{self, Commit};
-use super::folder::{self, HEADER, PRIVATE, Stamp, TILES};
+use super::folder::{self, FORMAT, HEADER, LOOK, PRIVATE, Stamp, TILES};
 use super::{TileCache, text, tile_file};
 use crate::error::{Error, Result, ensure};
-use crate::world::{Contents, Ground, Tile, TileCoord};
+use crate::lava::Look;
+use crate::world::{Contents, Ground, Stage, Tile, TileCoord};
 
 pub(crate) struct Document {
     pub contents: Contents,
     pub tiles: Arc<TileCache>,
+    /// Of its files. An older one is kept until a RON file has to change.
+    pub format: u32,
     /// Its folder and what the RON files there hold; none before the first save.
     saved: Option<(PathBuf, Contents)>,
 }
@@ -20,7 +23,7 @@ pub(crate) struct Document {
 impl Document {
     /// A map of blank tiles that has no folder yet.
     pub fn untitled(contents: Contents) -> Self {
-        Self { tiles: Arc::new(TileCache::new(None, &contents)), contents, saved: None }
+        Self { tiles: Arc::new(TileCache::new(None, &contents)), contents, format: FORMAT, saved: None }
     }
 
     /// Takes a map's folder or its `map.ron`. Tiles are read when they are needed.
@@ -31,9 +34,9 @@ impl Document {
             _ => path,
         };
         commit::recover(root)?;
-        let contents = folder::read_contents(root)?;
+        let (contents, format) = folder::read_contents(root)?;
         let tiles = Arc::new(TileCache::new(Some(root), &contents));
-        Ok(Self { saved: Some((root.to_owned(), contents.clone())), contents, tiles })
+        Ok(Self { saved: Some((root.to_owned(), contents.clone())), contents, tiles, format })
     }
 
     pub fn root(&self) -> Option<&Path> {
@@ -44,6 +47,21 @@ impl Document {
         Ground { grid: self.contents.grid(), tiles: &*self.tiles }
     }
 
+    pub fn stage(&self) -> Stage<'_> {
+        Stage { ground: self.ground(), shapes: &self.contents.lava }
+    }
+
+    pub fn look_file(root: &Path) -> PathBuf {
+        root.join(LOOK)
+    }
+
+    /// The look in the map's folder, if another program has changed it. It counts as the saved one from now on.
+    pub fn reread_look(&mut self) -> Result<Option<Arc<Look>>> {
+        let Some((root, saved)) = &mut self.saved else { return Ok(None) };
+        let look: Arc<Look> = folder::read_ron(&Self::look_file(root))?;
+        Ok((std::mem::replace(&mut saved.look, look.clone()) != look).then_some(look))
+    }
+
     /// Writes the files whose content changed: all of them or none.
     pub fn save(&mut self) -> Result<()> {
         let (root, saved) = self.saved.clone().ok_or_else(|| Error::new("the map has no folder yet"))?;
@@ -52,12 +70,15 @@ impl Document {
             return Ok(());
         }
         let commit = Commit::begin(&root)?;
-        let [ours, before, on_disk] =
-            [&self.contents, &saved, &folder::read_contents(&root)?].map(folder::contents_files);
+        let (found, format) = folder::read_contents(&root)?;
+        let upgrades = format < FORMAT && saved != self.contents;
+        let [ours, before, on_disk] = [&self.contents, &saved, &found].map(folder::contents_files);
         for (((name, ours), (_, before)), (_, on_disk)) in ours?.into_iter().zip(before?).zip(on_disk?) {
             if ours != before {
                 require_unchanged(on_disk == before, &root.join(name))?;
                 commit.stage(Path::new(name), ours.as_bytes())?;
+            } else if upgrades {
+                commit.stage(Path::new(name), on_disk.as_bytes())?;
             }
         }
         let mut written = Vec::new();
@@ -67,7 +88,7 @@ impl Document {
             require_unchanged(stamp == self.tiles.stamp(coord), &root.join(folder::tile_name(coord)))?;
             written.extend(self.stage_tile(coord, Some(&on_disk), &commit)?);
         }
-        self.finish(commit, &root, written)
+        self.finish(commit, &root, written, if upgrades { FORMAT } else { format })
     }
 
     /// Writes the whole map where there is none, and goes on working there.
@@ -117,7 +138,7 @@ impl Document {
                 commit.stage(&name, &text::read_bytes(&file)?)?;
             }
         }
-        self.finish(commit, root, written)
+        self.finish(commit, root, written, FORMAT)
     }
 
     /// Stages a tile `unless` it equals that one.
@@ -134,8 +155,15 @@ impl Document {
         commit.stage(&folder::tile_name(coord), &bytes).map(|()| Some((coord, folder::stamp(&bytes))))
     }
 
-    fn finish(&mut self, commit: Commit, root: &Path, written: Vec<(TileCoord, Stamp)>) -> Result<()> {
+    fn finish(
+        &mut self,
+        commit: Commit,
+        root: &Path,
+        written: Vec<(TileCoord, Stamp)>,
+        format: u32,
+    ) -> Result<()> {
         commit.finish()?;
+        self.format = format;
         self.tiles.mark_saved(root, &self.contents, written);
         self.saved = Some((root.to_owned(), self.contents.clone()));
         Ok(())

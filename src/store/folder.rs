@@ -11,15 +11,16 @@ use super::{text, tile_file};
 use crate::error::{InFile, Result, ensure, within};
 use crate::world::{Contents, Grid, Header, LAYERS_PER_SAMPLE, MAX_PATCH_MATERIALS, Step, Tile, TileCoord};
 
-pub(crate) const FORMAT: u32 = 1;
+pub(crate) const FORMAT: u32 = 2;
 pub(super) const HEADER: &str = "map.ron";
 pub(super) const TILES: &str = "tiles";
 /// Holds what version control should ignore.
 pub(super) const PRIVATE: &str = ".caldera";
 const MATERIALS: &str = "materials.ron";
 const LAVA: &str = "lava.ron";
-const LOOK: &str = "look.ron";
-pub(super) const RON_FILES: [&str; 4] = [HEADER, MATERIALS, LAVA, LOOK];
+const SPAWNS: &str = "spawns.ron";
+pub(super) const LOOK: &str = "look.ron";
+pub(super) const RON_FILES: [&str; 5] = [HEADER, MATERIALS, LAVA, SPAWNS, LOOK];
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename = "Map")]
@@ -38,32 +39,36 @@ struct FormatOnly {
     format: u32,
 }
 
-fn parse_header(text: &str) -> Result<Header> {
+fn parse_header(text: &str) -> Result<(Header, u32)> {
     let FormatOnly { format } = text::from_ron(text)?;
     ensure!(format <= FORMAT, "the map has format {format}, which needs a newer version of Caldera");
     let HeaderFile { origin: (x, y), tiles, step, material_limit, .. } = text::from_ron(text)?;
     within("material_limit", material_limit, LAYERS_PER_SAMPLE..=MAX_PATCH_MATERIALS)?;
-    Ok(Header { grid: Grid::new(TileCoord::new(x, y), tiles, step)?, material_limit })
+    Ok((Header { grid: Grid::new(TileCoord::new(x, y), tiles, step)?, material_limit }, format))
 }
 
-fn read_ron<T: DeserializeOwned>(path: &Path) -> Result<Arc<T>> {
+pub(super) fn read_ron<T: DeserializeOwned>(path: &Path) -> Result<Arc<T>> {
     text::from_ron(&text::read(path)?).map(Arc::new).in_file(path)
 }
 
-pub(super) fn read_contents(root: &Path) -> Result<Contents> {
+/// With the format that the files have.
+pub(super) fn read_contents(root: &Path) -> Result<(Contents, u32)> {
     let header = root.join(HEADER);
     ensure!(root.exists(), "{}: there is no such folder", root.display());
     ensure!(header.exists(), "{}: not a map, which is a folder with a {HEADER} in it", root.display());
-    Ok(Contents {
-        header: parse_header(&text::read(&header)?).in_file(&header)?,
+    let (header, format) = parse_header(&text::read(&header)?).in_file(&header)?;
+    let contents = Contents {
+        header,
         materials: read_ron(&root.join(MATERIALS))?,
         lava: read_ron(&root.join(LAVA))?,
+        spawns: if format < 2 { Arc::default() } else { read_ron(&root.join(SPAWNS))? },
         look: read_ron(&root.join(LOOK))?,
-    })
+    };
+    Ok((contents, format))
 }
 
 /// The name and text of each RON file.
-pub(super) fn contents_files(contents: &Contents) -> Result<[(&'static str, String); 4]> {
+pub(super) fn contents_files(contents: &Contents) -> Result<[(&'static str, String); RON_FILES.len()]> {
     let Header { grid: Grid { origin, size, step }, material_limit } = contents.header;
     let header =
         HeaderFile { format: FORMAT, origin: (origin.x, origin.y), tiles: size, step, material_limit };
@@ -71,6 +76,7 @@ pub(super) fn contents_files(contents: &Contents) -> Result<[(&'static str, Stri
         (HEADER, text::to_ron(&header, 1)?),
         (MATERIALS, text::to_ron(&contents.materials, 1)?),
         (LAVA, text::to_ron(&contents.lava, 1)?),
+        (SPAWNS, text::to_ron(&contents.spawns, 1)?),
         (LOOK, text::to_ron(&contents.look, 2)?),
     ])
 }

@@ -12,7 +12,6 @@ mod tile_file;
 pub(crate) use cache::TileCache;
 pub(crate) use commit::write_whole;
 pub(crate) use document::Document;
-pub(crate) use folder::FORMAT;
 pub(crate) use spill::Spilled;
 
 #[cfg(all(test, feature = "editor"))]

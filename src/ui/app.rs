@@ -4,27 +4,32 @@ use std::path::PathBuf;
 
 use egui::{CentralPanel, Panel, ScrollArea, Ui};
 
+use super::dock::Dock;
 use super::files::Files;
 use super::notices::Notices;
-use super::ramp_panel::RampPanel;
+use super::shape_panel::ShapePanel;
 use super::swatches::Swatches;
 use super::theme::{self, BAR, PANEL};
 use super::viewport::Viewport;
-use super::{brush_panel, help, lava_panel, menus, status, timeline, toolbar};
-use crate::editor::{Command, Editor, Notice, Preferences};
+use super::{
+    brush_panel, help, lava_panel, look_panel, menus, shape_list, spawn_panel, status, symmetry_panel,
+    toolbar,
+};
+use crate::editor::{Command, Editor, Notice, Preferences, Tool};
 use crate::render::Quality;
 
 pub(super) struct App {
     pub editor: Editor,
     pub files: Files,
     pub viewport: Viewport,
+    pub dock: Dock,
     pub preferences: Preferences,
     /// What suits the adapter.
     pub automatic_quality: Quality,
     preferences_file: Option<PathBuf>,
     remembered: Option<PathBuf>,
     swatches: Swatches,
-    ramp: RampPanel,
+    shapes: ShapePanel,
     notices: Notices,
     shows_help: bool,
     /// As it was when the last frame ended: the click that closes a menu must not reach the view.
@@ -42,7 +47,8 @@ impl App {
             preferences_file,
             remembered: None,
             swatches: Swatches::default(),
-            ramp: RampPanel::default(),
+            dock: Dock::default(),
+            shapes: ShapePanel::default(),
             notices: Notices::default(),
             shows_help: false,
             has_open_menu: false,
@@ -63,11 +69,11 @@ impl App {
         let is_covered = self.has_open_menu || self.shows_help || self.files.is_asking();
         let (files, shows_help) = (&mut self.files, &mut self.shows_help);
         self.viewport.take_input(&ctx, &mut self.editor, is_covered, |editor, command| {
-            perform(command, editor, files, shows_help)
+            perform(command, &ctx, editor, files, shows_help)
         });
 
         for command in self.show_panels(ui) {
-            perform(command, &mut self.editor, &mut self.files, &mut self.shows_help);
+            perform(command, &ctx, &mut self.editor, &mut self.files, &mut self.shows_help);
         }
         // A control's drag is one step of the history, made when the button comes up.
         if !ctx.input(|input| input.pointer.any_down()) {
@@ -104,27 +110,48 @@ impl App {
         side(Panel::right("settings"), theme::SETTINGS_WIDTH).frame(theme::panel(PANEL, 0, 0)).show(
             ui,
             |ui| {
-                ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                    theme::panel(PANEL, 14, 12).show(ui, |ui| {
-                        let (name, purpose) = editor.tool.name_and_purpose();
-                        ui.heading(name);
-                        ui.weak(purpose);
-                        if editor.tool.is_brush() {
-                            brush_panel::show(ui, editor, &mut commands);
-                            self.swatches.show(ui, editor);
-                        } else {
-                            lava_panel::show(ui, editor, &mut commands);
-                        }
-                    });
+                ScrollArea::vertical().id_salt(self.editor.tool.name()).auto_shrink(false).show(ui, |ui| {
+                    theme::panel(PANEL, 14, 12).show(ui, |ui| self.show_settings(ui, &mut commands));
                 });
             },
         );
-        Panel::bottom("lava").frame(theme::panel(PANEL, 14, 8)).show(ui, |ui| {
-            self.ramp.show(ui, &mut editor.map);
-            timeline::show(ui, editor);
-        });
-        CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, editor));
+        side(Panel::bottom("lava"), theme::DOCK_HEIGHT)
+            .frame(theme::panel(PANEL, 14, 8))
+            .show(ui, |ui| self.dock.show(ui, &mut self.editor, &mut commands));
+        CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, &mut self.editor));
         commands
+    }
+
+    fn show_settings(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
+        let editor = &mut self.editor;
+        let (name, purpose) = editor.tool.name_and_purpose();
+        ui.heading(name);
+        ui.weak(purpose);
+        if editor.tool != Tool::Select {
+            self.shapes.finish_name(editor);
+        }
+        match editor.tool {
+            Tool::Look => look_panel::show(ui, editor, commands),
+            Tool::Select => {
+                symmetry_panel::show(ui, editor, commands);
+                shape_list::show(ui, editor, commands);
+                self.shapes.show(ui, editor, commands);
+            }
+            Tool::Lava | Tool::Freehand => {
+                symmetry_panel::show(ui, editor, commands);
+                lava_panel::show(ui, editor.tool, &mut editor.lava);
+                shape_list::show(ui, editor, commands);
+            }
+            Tool::Spawn => {
+                symmetry_panel::show(ui, editor, commands);
+                spawn_panel::show(ui, editor, commands);
+            }
+            _ => {
+                brush_panel::show(ui, editor, commands);
+                self.swatches.show(ui, editor);
+                symmetry_panel::show(ui, editor, commands);
+            }
+        }
     }
 
     fn keep_preferences(&mut self, before: &Preferences) {
@@ -143,7 +170,17 @@ impl App {
     }
 }
 
-fn perform(command: Command, editor: &mut Editor, files: &mut Files, shows_help: &mut bool) {
+fn perform(
+    command: Command,
+    ctx: &egui::Context,
+    editor: &mut Editor,
+    files: &mut Files,
+    shows_help: &mut bool,
+) {
+    if command == Command::CopyKeys && editor.can(command) {
+        // With nothing on the system's clipboard, egui would not pass on the paste.
+        ctx.copy_text("Caldera keys".into());
+    }
     editor.perform(command);
     files.perform(command, &mut editor.map);
     *shows_help |= command == Command::Help;

@@ -4,7 +4,8 @@ use egui::Ui;
 use lucide_icons::Icon;
 
 use super::keys;
-use super::widgets::{self, Number};
+use super::number::Number;
+use super::widgets;
 use crate::edit::{Band, FEATURE_SIZE, Patchy, RADIUS};
 use crate::editor::{Command, Editor, Limits, Tool};
 

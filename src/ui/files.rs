@@ -66,6 +66,10 @@ impl Files {
             Command::Save => save(map, None),
             Command::SaveAs => ask(Purpose::SaveAs),
             Command::SaveHistory => ask(Purpose::SaveHistory),
+            Command::LoadLook => ask(Purpose::LoadLook),
+            Command::SaveLook => ask(Purpose::SaveLook),
+            Command::ImportGradient => ask(Purpose::ImportGradient),
+            Command::ExportKit => ask(Purpose::ExportKit),
             Command::Quit => Stage::Closing { intent: Intent::Quit, has_saved: false },
             _ => return,
         };
@@ -107,7 +111,9 @@ impl Files {
             .map(Path::to_owned)
             .or_else(|| std::env::current_dir().ok());
         let name = match purpose {
-            Purpose::Open => String::new(),
+            Purpose::Open | Purpose::LoadLook | Purpose::ImportGradient => String::new(),
+            Purpose::SaveLook => format!("{} look.ron", map.name()),
+            Purpose::ExportKit => format!("{} lava kit", map.name()),
             Purpose::SaveAs if root.is_some() => format!("{} copy", map.name()),
             Purpose::SaveAs => map.name(),
             Purpose::SaveHistory => format!("{} edits.ron", map.name()),
@@ -133,6 +139,9 @@ fn use_path(purpose: Purpose, path: PathBuf, then: Option<Intent>, map: &mut Ope
         Purpose::Open => return Stage::Closing { intent: Intent::Open(path), has_saved: false },
         Purpose::SaveAs => map.send(Request::SaveAs(path)),
         Purpose::SaveHistory => map.send(Request::SaveHistory(path)),
+        Purpose::LoadLook | Purpose::ImportGradient => map.send(Request::LoadLook(path)),
+        Purpose::SaveLook => map.send(Request::SaveLook(path)),
+        Purpose::ExportKit => map.send(Request::ExportKit(path)),
     }
     after_saving(then)
 }

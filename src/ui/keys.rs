@@ -30,7 +30,15 @@ impl Keys {
 
     /// Follows an event, and returns the command that it asks for.
     pub fn command_for(&mut self, event: &Event) -> Option<Command> {
-        let &Event::Key { key, physical_key, pressed, repeat, modifiers } = event else { return None };
+        let (key, physical_key, pressed, repeat, modifiers) = match *event {
+            Event::Key { key, physical_key, pressed, repeat, modifiers } => {
+                (key, physical_key, pressed, repeat, modifiers)
+            }
+            // egui turns these two shortcuts into events of their own.
+            Event::Copy => return Some(Command::CopyKeys),
+            Event::Paste(_) => return Some(Command::PasteKeys),
+            _ => return None,
+        };
         let physical = physical_key.unwrap_or(key);
         if !pressed {
             self.down.remove(&physical);
@@ -93,6 +101,6 @@ pub(super) fn shortcut(ctx: &egui::Context, command: Command) -> String {
 
 /// A tooltip that ends with the shortcuts of these commands.
 pub(super) fn tip(ctx: &egui::Context, text: &str, commands: &[Command]) -> String {
-    let shortcuts: Vec<String> = commands.iter().map(|&command| shortcut(ctx, command)).collect();
-    format!("{text}  ( {} )", shortcuts.join("  "))
+    let shortcuts = commands.iter().map(|&command| shortcut(ctx, command)).collect::<Vec<_>>().join("  ");
+    if shortcuts.is_empty() { text.to_owned() } else { format!("{text}  ( {shortcuts} )") }
 }

@@ -3,7 +3,8 @@
 use egui::Ui;
 use glam::Vec2;
 
-use super::widgets::{self, Number};
+use super::number::Number;
+use super::widgets;
 use crate::editor::Request;
 use crate::error::Result;
 use crate::script::Template;

@@ -19,6 +19,10 @@ pub(super) enum Purpose {
     Open,
     SaveAs,
     SaveHistory,
+    LoadLook,
+    SaveLook,
+    ImportGradient,
+    ExportKit,
 }
 
 impl Purpose {
@@ -28,6 +32,10 @@ impl Purpose {
             Self::Open => ["Open Map", "The map's folder", "Open"],
             Self::SaveAs => ["Save Map As", "A new folder for the map", "Save"],
             Self::SaveHistory => ["Save History as Script", "The script's file", "Save"],
+            Self::LoadLook => ["Load Look", "The look's file", "Load"],
+            Self::SaveLook => ["Save Look", "The look's file", "Save"],
+            Self::ImportGradient => ["Import GIMP Gradient", "The .ggr file", "Import"],
+            Self::ExportKit => ["Export Lava Kit", "A folder for the kit", "Export"],
         }
     }
 }
@@ -133,10 +141,18 @@ impl PathPrompt {
         match self.purpose {
             Purpose::Open => drop(Document::open(&path)?),
             Purpose::SaveAs => Document::require_vacant(&path)?,
-            Purpose::SaveHistory => {
+            Purpose::LoadLook | Purpose::ImportGradient => {
+                ensure!(path.is_file(), "{}: there is no such file", path.display());
+            }
+            Purpose::SaveHistory | Purpose::SaveLook | Purpose::ExportKit => {
                 let is_agreed =
                     !path.exists() || self.warned_of.replace(path.clone()).as_ref() == Some(&path);
-                ensure!(is_agreed, "{} exists. Save again to replace it.", path.display());
+                ensure!(
+                    is_agreed,
+                    "{} exists. {} again to replace it.",
+                    path.display(),
+                    self.purpose.words()[2]
+                );
             }
         }
         Ok(path)
@@ -157,7 +173,10 @@ fn open_system_dialog(
         let opened = Instant::now();
         let chosen = match purpose {
             Purpose::Open => dialog.pick_folder(),
-            Purpose::SaveAs => dialog.save_file(),
+            Purpose::SaveAs | Purpose::ExportKit => dialog.save_file(),
+            Purpose::LoadLook => dialog.add_filter("Lava look", &["ron"]).pick_file(),
+            Purpose::SaveLook => dialog.add_filter("Lava look", &["ron"]).save_file(),
+            Purpose::ImportGradient => dialog.add_filter("GIMP gradient", &["ggr"]).pick_file(),
             Purpose::SaveHistory => dialog.add_filter("Edit script", &["ron"]).save_file(),
         };
         if sender.send((chosen, opened.elapsed())).is_ok() {

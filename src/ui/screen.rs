@@ -7,8 +7,12 @@ use wgpu::CurrentSurfaceTexture;
 use winit::window::Window;
 
 use super::app::App;
+use crate::editor::Command;
 use crate::error::{Error, Result};
+use crate::lava::Mode;
 use crate::render::{Gpu, Quality, Renderer, Target};
+use crate::view::Camera;
+use crate::world::Contents;
 
 pub(super) struct Screen {
     pub gpu: Gpu,
@@ -20,6 +24,8 @@ pub(super) struct Screen {
     is_configured: bool,
     renderer: Renderer,
     interface: egui_wgpu::Renderer,
+    /// What the histogram of heat was last taken of.
+    measured: Option<(Camera, Mode, Contents, f64)>,
 }
 
 impl Screen {
@@ -47,13 +53,14 @@ impl Screen {
             is_configured: false,
             renderer,
             interface,
+            measured: None,
         })
     }
 
     /// Returns whether another frame is wanted at once.
     pub fn draw(
         &mut self,
-        app: &App,
+        app: &mut App,
         primitives: &[egui::ClippedPrimitive],
         mut textures: egui::TexturesDelta,
         scale: f32,
@@ -110,7 +117,7 @@ impl Screen {
     fn paint(
         &mut self,
         frame: wgpu::SurfaceTexture,
-        app: &App,
+        app: &mut App,
         primitives: &[egui::ClippedPrimitive],
         scale: f32,
     ) -> bool {
@@ -144,7 +151,20 @@ impl Screen {
         queue.submit(uploads.into_iter().chain([encoder.finish()]));
         self.window.pre_present_notify();
         queue.present(frame);
-        !drawn.is_sharp || (drawn.shows_lava && app.editor.timeline.lava_flows)
+        let has_news = drawn.shows_lava && self.measure_heat(app);
+        !drawn.is_sharp || has_news || (drawn.shows_lava && app.editor.is_on(Command::Flow))
+    }
+
+    /// That waits for the GPU, so it is done only when the heat in view has changed and come to rest.
+    fn measure_heat(&mut self, app: &mut App) -> bool {
+        let scene = app.editor.scene();
+        let subject = (scene.camera, scene.mode, scene.contents.clone(), scene.arena_seconds);
+        if scene.is_changing || !app.dock.shows_ramp() || self.measured.as_ref() == Some(&subject) {
+            return false;
+        }
+        app.dock.histogram = self.renderer.heat_histogram(scene.mode).ok().flatten();
+        self.measured = Some(subject);
+        true
     }
 }
 

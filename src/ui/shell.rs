@@ -18,6 +18,7 @@ use super::theme;
 use crate::assets;
 use crate::editor::{Editor, Preferences};
 use crate::error::{Error, Result};
+use crate::lava::Mode;
 use crate::render::{Gpu, Quality};
 use crate::script::Template;
 use crate::store::Document;
@@ -43,13 +44,13 @@ struct OpenWindow {
 }
 
 /// Opens the editor on a map, or on a copy of the sample arena.
-pub(crate) fn run(map: Option<&Path>) -> Result<()> {
+pub(crate) fn run(map: Option<&Path>, mode: Mode) -> Result<()> {
     let opened = map.map(Document::open).transpose()?;
     let no_display =
         |_| Error::new("the editor found no display; `caldera --help` lists the commands that need none");
     let events = EventLoop::with_user_event().build().map_err(no_display)?;
     thread::spawn(assets::material_textures);
-    let document = opened.map_or_else(|| Template::sample_arena(&mut |_| Ok(())), Ok)?;
+    let document = opened.map_or_else(|| Template::Arena.at_sample_size(&mut |_| Ok(())), Ok)?;
 
     let ctx = egui::Context::default();
     theme::install(&ctx);
@@ -62,7 +63,8 @@ pub(crate) fn run(map: Option<&Path>) -> Result<()> {
             wake_egui();
         }
     });
-    let app = App::new(Editor::new(document, wake), Files::new(true), Preferences::usual_file());
+    let mut app = App::new(Editor::new(document, wake), Files::new(true), Preferences::usual_file());
+    app.editor.mode = mode;
     let mut shell = Shell { app, ctx, open: None, outcome: Ok(()) };
     events.run_app(&mut shell).map_err(Error::new)?;
     shell.outcome
@@ -109,7 +111,7 @@ impl Shell {
         input.handle_platform_output(window, output.platform_output);
         let primitives = self.ctx.tessellate(output.shapes, output.pixels_per_point);
         let wants_another =
-            screen.draw(&self.app, &primitives, output.textures_delta, output.pixels_per_point)?;
+            screen.draw(&mut self.app, &primitives, output.textures_delta, output.pixels_per_point)?;
         if *title != self.app.title() {
             *title = self.app.title();
             window.set_title(title);

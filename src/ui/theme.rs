@@ -19,6 +19,7 @@ pub(super) const DANGER: Color32 = Color32::from_rgb(0xff, 0x6f, 0x6f);
 pub(super) const SUCCESS: Color32 = Color32::from_rgb(0x7f, 0xd6, 0x9a);
 /// Stands out against both lava and land.
 pub(super) const SELECTION: Color32 = Color32::from_rgb(0x6f, 0xd8, 0xff);
+pub(super) const GHOST: Color32 = Color32::from_rgb(0xff, 0xe2, 0xa8);
 pub(super) const HALO: Color32 = Color32::from_black_alpha(110);
 
 pub(super) const RADIUS: CornerRadius = CornerRadius::same(5);
@@ -26,6 +27,7 @@ pub(super) const GAP: f32 = 8.0;
 pub(super) const ROW: f32 = 22.0;
 pub(super) const TOOLBAR_WIDTH: f32 = 62.0;
 pub(super) const SETTINGS_WIDTH: f32 = 268.0;
+pub(super) const DOCK_HEIGHT: f32 = 194.0;
 pub(super) const DIALOG_WIDTH: f32 = 420.0;
 
 pub(super) fn icon_font(size: f32) -> FontId {

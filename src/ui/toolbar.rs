@@ -20,6 +20,9 @@ fn icon(tool: Tool) -> Icon {
         Tool::Gullies => Icon::MountainSnow,
         Tool::Lava => Icon::Flame,
         Tool::Select => Icon::MousePointer2,
+        Tool::Freehand => Icon::Lasso,
+        Tool::Spawn => Icon::MapPin,
+        Tool::Look => Icon::Palette,
     }
 }
 

@@ -1,11 +1,11 @@
 //! The view of the map: its input goes to the editor, and the editor's lines are drawn over it.
 
-use egui::{Color32, CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, Rect, Sense, Shape, Stroke, Ui};
+use egui::{CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, Rect, Sense, Stroke, Ui};
 use glam::Vec2;
 
 use super::keys::Keys;
-use super::theme;
-use crate::editor::{Button, Command, Editor, Input, Mark};
+use super::{marks, theme};
+use crate::editor::{Button, Command, Editor, Input};
 use crate::view::Shading;
 
 /// A frame's events are taken to be spread over the time since the last frame, up to this long.
@@ -103,18 +103,9 @@ impl Viewport {
             CursorIcon::Crosshair
         });
         let painter = ui.painter_at(self.rect);
-        for (mark, points) in editor.overlay() {
-            let (width, colour) = match mark {
-                Mark::BrushEdge => (1.6, Color32::WHITE),
-                Mark::BrushCore => (1.0, Color32::from_white_alpha(150)),
-                Mark::Outline => (1.0, Color32::from_white_alpha(170)),
-                Mark::HoveredOutline => (2.0, Color32::WHITE),
-                Mark::SelectedOutline => (2.0, theme::SELECTION),
-            };
-            let points: Vec<Pos2> =
-                points.iter().map(|point| self.rect.min + egui::vec2(point.x, point.y)).collect();
-            painter.add(Shape::line(points.clone(), Stroke::new(width + 2.0, theme::HALO)));
-            painter.add(Shape::line(points, Stroke::new(width, colour)));
+        marks::paint(&painter, self.rect.min, editor.overlay());
+        if editor.timeline.records {
+            painter.rect_stroke(self.rect, 0, Stroke::new(2.0, theme::DANGER), egui::StrokeKind::Inside);
         }
         if let Some(legend) = legend(editor.shading) {
             let font = egui::TextStyle::Body.resolve(ui.style());

@@ -1,16 +1,13 @@
 //! The controls that the panels share.
 
-use std::ops::RangeInclusive;
-
 use egui::accesskit::Role;
 use egui::{
-    Align, Align2, Button, Color32, DragValue, Layout, Mesh, Rect, Response, RichText, Sense, Stroke, Ui,
-    WidgetInfo, pos2, vec2,
+    Align, Align2, Button, Color32, Layout, Mesh, Rect, Response, RichText, Sense, Stroke, Ui, WidgetInfo,
+    pos2, vec2,
 };
 use lucide_icons::Icon;
 
 use super::theme::{self, ROW};
-use crate::world::MAX_HEIGHT;
 
 pub(super) fn icon(icon: Icon, size: f32) -> RichText {
     RichText::new(icon.unicode()).font(theme::icon_font(size))
@@ -67,23 +64,55 @@ pub(super) fn from_right<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) ->
     .inner
 }
 
-/// One of a few, side by side. Each choice has a name and a tooltip. Returns whether it changed.
-pub(super) fn choice<T: PartialEq + Copy>(ui: &mut Ui, value: &mut T, choices: &[(T, &str, &str)]) -> bool {
+/// Between groups of controls in a row.
+pub(super) fn divider(ui: &mut Ui) {
+    ui.add(egui::Separator::default().spacing(2.0 * theme::GAP));
+}
+
+/// A row of equal parts across the panel. `show` is given each item and its width.
+pub(super) fn side_by_side<T>(ui: &mut Ui, items: &[T], mut show: impl FnMut(&mut Ui, &T, f32)) {
     const SEAM: f32 = 3.0;
-    let (before, width) = (*value, (ui.available_width() + SEAM) / choices.len() as f32 - SEAM);
+    let width = ((ui.available_width() + SEAM) / items.len() as f32 - SEAM).floor();
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = SEAM;
-        for &(choice, name, tip) in choices {
-            if ui
-                .add_sized([width.floor(), ROW + 2.0], Button::new(name).selected(*value == choice))
-                .on_hover_text(tip)
-                .clicked()
-            {
-                *value = choice;
-            }
+        items.iter().for_each(|item| show(ui, item, width));
+    });
+}
+
+/// One of a few, side by side. Each choice has a name and a tooltip. Returns whether it changed.
+pub(super) fn choice<T: PartialEq + Copy>(ui: &mut Ui, value: &mut T, choices: &[(T, &str, &str)]) -> bool {
+    let before = *value;
+    side_by_side(ui, choices, |ui, &(choice, name, tip), width| {
+        if ui
+            .add_sized([width, ROW + 2.0], Button::new(name).selected(*value == choice))
+            .on_hover_text(tip)
+            .clicked()
+        {
+            *value = choice;
         }
     });
     before != *value
+}
+
+/// Where a button went down on a widget in this frame, and whether it was the primary one. On a slow machine the
+/// pointer may be far from there by the frame's end.
+pub(super) fn press(ui: &Ui, response: &Response) -> Option<(egui::Pos2, bool)> {
+    let pressed_at = |event: &egui::Event| {
+        let &egui::Event::PointerButton { pos, button, pressed: true, .. } = event else { return None };
+        response.rect.contains(pos).then_some((pos, button == egui::PointerButton::Primary))
+    };
+    let is_ours = response.is_pointer_button_down_on() || response.interact_pointer_pos().is_some();
+    ui.input(|input| input.events.iter().find_map(pressed_at)).filter(|_| is_ours)
+}
+
+/// So that typing replaces a field's text.
+pub(super) fn select_all_on_focus(field: &Response, text: &str) {
+    if let Some(mut state) = egui::TextEdit::load_state(&field.ctx, field.id).filter(|_| field.gained_focus())
+    {
+        let ends = [0, text.chars().count()].map(egui::text::CCursor::new);
+        state.cursor.set_char_range(Some(egui::text::CCursorRange::two(ends[0], ends[1])));
+        state.store(&field.ctx, field.id);
+    }
 }
 
 /// Fills a rectangle from left to right with the colours from 0 to 1.
@@ -130,83 +159,6 @@ pub(super) fn rail(
     let fill = if response.hovered() || response.dragged() { Color32::WHITE } else { theme::TEXT };
     painter.circle(knob, KNOB, fill, Stroke::new(1.0, theme::FIELD));
     response
-}
-
-/// A number with its name and unit, to drag or to type.
-pub(super) struct Number<'a> {
-    name: &'a str,
-    unit: &'a str,
-    range: RangeInclusive<f32>,
-    tip: &'a str,
-    /// From the value to what is shown.
-    scale: f32,
-    decimals: usize,
-    is_logarithmic: bool,
-}
-
-impl<'a> Number<'a> {
-    pub fn whole(name: &'a str, unit: &'a str, range: RangeInclusive<f32>, tip: &'a str) -> Self {
-        Self { name, unit, range, tip, scale: 1.0, decimals: 0, is_logarithmic: false }
-    }
-
-    pub fn share(name: &'a str, range: RangeInclusive<f32>, tip: &'a str) -> Self {
-        Self { scale: 100.0, ..Self::whole(name, " %", range, tip) }
-    }
-
-    /// A length, with as much of the rail for small values as for large ones.
-    pub fn length(name: &'a str, range: RangeInclusive<f32>, tip: &'a str) -> Self {
-        Self { decimals: 1, is_logarithmic: true, ..Self::whole(name, " m", range, tip) }
-    }
-
-    pub fn height(name: &'a str, tip: &'a str) -> Self {
-        Self { decimals: 2, ..Self::whole(name, " m", -MAX_HEIGHT..=MAX_HEIGHT, tip) }
-    }
-
-    /// The value alone. Returns whether it changed.
-    pub fn field(&self, ui: &mut Ui, value: &mut f32) -> bool {
-        let mut shown = f64::from(*value * self.scale);
-        let speed = if self.is_logarithmic { shown / 100.0 } else { 0.25 };
-        let field = DragValue::new(&mut shown)
-            .range(self.range.start() * self.scale..=self.range.end() * self.scale)
-            .clamp_existing_to_range(false)
-            .fixed_decimals(self.decimals)
-            .suffix(self.unit)
-            .speed(speed)
-            .update_while_editing(false);
-        let changed =
-            ui.add_sized([72.0, ROW], field).accessible_name(self.name).on_hover_text(self.tip).changed()
-                && shown.is_finite();
-        if changed {
-            *value = (shown as f32 / self.scale).clamp(*self.range.start(), *self.range.end());
-        }
-        changed
-    }
-
-    /// The name and the value.
-    pub fn row(&self, ui: &mut Ui, value: &mut f32) -> bool {
-        let row = ui.horizontal(|ui| {
-            ui.label(self.name).on_hover_text(self.tip);
-            from_right(ui, |ui| self.field(ui, value))
-        });
-        row.inner
-    }
-
-    /// The name and the value, over a rail.
-    pub fn slider(&self, ui: &mut Ui, value: &mut f32) -> bool {
-        let typed = self.row(ui, value);
-        ui.add_space(-5.0);
-        let along = |value: f32| if self.is_logarithmic { value.ln() } else { value };
-        let ends = along(*self.range.start())..=along(*self.range.end());
-        let mut share = egui::remap(along(*value), ends.clone(), 0.0..=1.0);
-        let dragged = rail(ui, &format!("{} slider", self.name), ui.available_width(), &mut share, None)
-            .on_hover_text(self.tip)
-            .changed();
-        if dragged {
-            let (exact, steps) = (egui::lerp(ends, share), self.scale * 10_f32.powi(self.decimals as i32));
-            *value = (if self.is_logarithmic { exact.exp() } else { exact } * steps).round() / steps;
-        }
-        typed || dragged
-    }
 }
 
 /// A checkbox for a setting that may be absent. Returns whether it changed.

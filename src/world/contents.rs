@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Grid, LAYERS_PER_SAMPLE, Materials};
-use crate::lava::{Look, Shapes};
+use crate::lava::{Look, Shapes, Spawns};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Header {
@@ -24,6 +24,7 @@ pub(crate) struct Contents {
     pub header: Header,
     pub materials: Arc<Materials>,
     pub lava: Arc<Shapes>,
+    pub spawns: Arc<Spawns>,
     pub look: Arc<Look>,
 }
 

@@ -4,6 +4,7 @@ use glam::{DVec2, IVec2};
 
 use super::{PatchCoord, SampleRect, Step, TILE_METRES, TileCoord};
 use crate::error::{Result, within};
+use crate::lava::Area;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Grid {
@@ -31,6 +32,10 @@ impl Grid {
 
     pub fn north_east(self) -> DVec2 {
         self.south_west() + self.size.as_dvec2() * TILE_METRES
+    }
+
+    pub fn area(self) -> Area {
+        Area { min: self.south_west(), max: self.north_east() }
     }
 
     pub fn centre(self) -> DVec2 {

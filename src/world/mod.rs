@@ -2,10 +2,12 @@
 
 mod contents;
 mod coords;
+mod distance;
 mod grid;
 mod ground;
 mod material;
 mod splat;
+mod stage;
 mod tile;
 
 pub(crate) use contents::{Contents, Header};
@@ -16,6 +18,10 @@ pub(crate) use grid::Grid;
 pub(crate) use ground::{Ground, HeightField, Tiles, slope_degrees};
 pub(crate) use material::{Material, MaterialKey, Materials};
 pub(crate) use splat::{LAYERS_PER_SAMPLE, MAX_PATCH_MATERIALS, SplatPatch, plane_of};
+pub(crate) use stage::Stage;
 pub(crate) use tile::{
     HEIGHT_STEPS_PER_METRE, HeightPatch, MAX_HEIGHT, PATCHES_PER_TILE, Tile, round_height,
 };
+
+#[cfg(all(test, feature = "editor"))]
+mod tests;

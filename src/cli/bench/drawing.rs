@@ -20,18 +20,18 @@ const CAMERAS: [(&str, DVec3, DVec3); 2] = [
     ("near", DVec3::new(545.0, 482.0, 12.0), DVec3::new(562.0, 515.0, 5.0)),
 ];
 
-struct Studio<'a> {
+pub(super) struct Studio<'a> {
+    pub canvas: Canvas,
+    pub renderer: Renderer,
+    pub document: Document,
     gpu: Gpu,
-    canvas: Canvas,
-    renderer: Renderer,
-    document: Document,
     land: Resident,
     pictures: Option<&'a Path>,
 }
 
 impl<'a> Studio<'a> {
-    fn new(pictures: Option<&'a Path>) -> Result<Self> {
-        let (gpu, document) = (Gpu::headless()?, Template::sample_arena(&mut |_| Ok(()))?);
+    pub fn new(template: Template, pictures: Option<&'a Path>) -> Result<Self> {
+        let (gpu, document) = (Gpu::headless()?, template.at_sample_size(&mut |_| Ok(()))?);
         let grid = document.contents.grid();
         let land = Resident::load(document.ground(), Window::around(grid.centre(), grid))?;
         Ok(Self {
@@ -44,8 +44,24 @@ impl<'a> Studio<'a> {
         })
     }
 
+    pub fn adapter_name(&self) -> String {
+        self.gpu.adapter.get_info().name
+    }
+
+    pub fn keep_picture(&self, name: &str) -> Result<()> {
+        let Some(folder) = self.pictures else { return Ok(()) };
+        fs::create_dir_all(folder).in_file(folder)?;
+        self.canvas.save(&folder.join(format!("{name}.png")))
+    }
+
     fn frame(&mut self, camera: Camera) -> Result<(Drawn, f64)> {
-        let scene = Scene::new(&self.land, &self.document.contents, camera);
+        self.draw(camera, |_| {})
+    }
+
+    /// With the milliseconds that it took.
+    pub fn draw(&mut self, camera: Camera, adjust: impl FnOnce(&mut Scene)) -> Result<(Drawn, f64)> {
+        let mut scene = Scene::new(&self.land, &self.document.contents, camera);
+        adjust(&mut scene);
         timed(|| {
             let drawn = self.renderer.draw(&scene, &self.canvas.target());
             self.gpu.wait().map(|()| drawn)
@@ -61,28 +77,21 @@ impl<'a> Studio<'a> {
             last = drawn;
             Ok(milliseconds)
         })?;
-        if let Some(folder) = self.pictures {
-            fs::create_dir_all(folder).in_file(folder)?;
-            self.canvas.save(&folder.join(format!("{name}.png")))?;
-        }
+        self.keep_picture(name)?;
         Ok((milliseconds, last))
     }
 }
 
 pub(super) fn against_brute_force(pictures: Option<&Path>) -> Result<Vec<Figure>> {
-    let mut studio = Studio::new(pictures)?;
+    let mut studio = Studio::new(Template::Arena, pictures)?;
     let measure = |(name, eye, target)| {
         let camera = Camera::looking(eye, target);
         studio.renderer.brute_force = true;
         let (baseline, brute) = studio.measure(&format!("{name}-brute-force"), camera, true, 3)?;
         studio.renderer.brute_force = false;
         let (milliseconds, drawn) = studio.measure(&format!("{name}-full"), camera, true, 5)?;
-        let note = format!(
-            "{} of {} triangles, on {}",
-            drawn.triangles,
-            brute.triangles,
-            studio.gpu.adapter.get_info().name
-        );
+        let note =
+            format!("{} of {} triangles, on {}", drawn.triangles, brute.triangles, studio.adapter_name());
         Ok(Figure::new(format!("Full, {name}"), milliseconds, ("brute force", baseline), note))
     };
     CAMERAS.into_iter().map(measure).collect()
@@ -90,7 +99,7 @@ pub(super) fn against_brute_force(pictures: Option<&Path>) -> Result<Vec<Figure>
 
 /// A frame in which one small dab has changed the land, against one in which all of the land is new.
 pub(super) fn upload() -> Result<Vec<Figure>> {
-    let mut studio = Studio::new(None)?;
+    let mut studio = Studio::new(Template::Arena, None)?;
     studio.renderer.quality = Quality::Draft;
     let (camera, whole) = (Camera::looking(CAMERAS[1].1, CAMERAS[1].2), studio.land.clone());
     let mut bytes = [0; 2];
@@ -117,7 +126,7 @@ pub(super) fn upload() -> Result<Vec<Figure>> {
 }
 
 pub(super) fn draft(pictures: Option<&Path>) -> Result<Vec<Figure>> {
-    let (mut studio, mut figures) = (Studio::new(pictures)?, Vec::new());
+    let (mut studio, mut figures) = (Studio::new(Template::Arena, pictures)?, Vec::new());
     for (name, eye, target) in CAMERAS {
         let camera = Camera::looking(eye, target);
         studio.renderer.quality = Quality::Full;

@@ -1,6 +1,7 @@
 //! `caldera bench`
 
 mod drawing;
+mod lava;
 mod strokes;
 
 use std::path::PathBuf;
@@ -42,6 +43,12 @@ enum Name {
     Draft,
     /// A draft frame after a small dab, against one that uploads all the land
     Upload,
+    /// A frame with 1,000 moving puddles, against one with a single puddle of as many pixels
+    Puddles,
+    /// Asking for lava among 1,000 shapes, against among 10
+    Query,
+    /// A frame of classic lava, against one of simplex lava
+    Classic,
 }
 
 #[derive(Serialize)]
@@ -101,6 +108,9 @@ impl Bench {
             figures.extend(match name {
                 Name::Stroke => strokes::largest_brush()?,
                 Name::Upload => drawing::upload()?,
+                Name::Puddles => lava::many_puddles(self.pictures.as_deref())?,
+                Name::Query => lava::queries()?,
+                Name::Classic => lava::classic(self.pictures.as_deref())?,
                 Name::Dab => strokes::small_dab()?,
                 Name::Draw => drawing::against_brute_force(self.pictures.as_deref())?,
                 Name::Draft => drawing::draft(self.pictures.as_deref())?,

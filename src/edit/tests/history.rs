@@ -10,13 +10,13 @@ use crate::testing::{edited, edits, flat, grid, map, same_map, seeded};
 #[derive(Clone, Debug)]
 enum Action {
     Stroke(Stroke),
-    /// A script in which `ID` stands for the topmost shape.
+    /// A script in which `ID` stands for the topmost shape, and `SPAWN` for the first spawn point.
     Other(&'static str),
     Undo,
     Redo,
 }
 
-const OTHER_EDITS: [&str; 9] = [
+const OTHER_EDITS: [&str; 18] = [
     "Lava(kind: Puddle, centre: (250.3, 250), radius: 9)",
     "Lava(kind: Arena, centre: (20, 25), radius: 90, level: 3, reach: 200, scale: [(0, 1), (5, 0.1)])",
     "MoveLava(id: ID, to: (1.1, 2))",
@@ -24,6 +24,15 @@ const OTHER_EDITS: [&str; 9] = [
     "RerollLava(id: ID, seed: 5)",
     "LevelLava(id: ID, level: -4)",
     "RemoveLava(ID)",
+    r#"AddLava(name: "a \"pair\"", shapes: [(kind: Puddle, centre: (1, 2), size: 5, rotation: 9, radii: [255, 9, 99, 200, 200, 70]), (kind: Clearing, centre: (1, 2), size: 2, rotation: 0, radii: [1, 2, 3, 4, 5, 6])])"#,
+    "SetLava(id: ID, shape: (kind: Arena, centre: (7, 7), size: 50, rotation: 1, radii: [255, 90, 99, 200, 200, 70], level: 1, shift: [(3, (1, 2), Hold)], rise: [(1, 2, In)], pulls: {2: [(9, 0.5)]}, ends: 40))",
+    r#"LabelLava(ids: [ID], name: "вулкан", hidden: true)"#,
+    "Together([GroupLava([ID]), Spawn(at: (5, 5))])",
+    "UngroupLava([ID])",
+    "OrderLava(ids: [ID])",
+    "Together([Spawn(at: (1, 1)), MoveSpawn(id: SPAWN, to: (9.01, 9))])",
+    "Together([Spawn(at: (2, 2)), RemoveSpawn(SPAWN)])",
+    r##"Look(crust: 0.9, ramp: [(0.1, "#123456", 3, Smooth, Oklab)])"##,
     r##"Ramp([(0.1, "#123456")])"##,
     r#"Protect(material: "dirt", protected: true)"#,
 ];
@@ -31,7 +40,7 @@ const OTHER_EDITS: [&str; 9] = [
 fn any_action() -> impl Strategy<Value = Action> {
     prop_oneof![
         3 => any_stroke(any_brush()).prop_map(Action::Stroke),
-        3 => prop::sample::select(&OTHER_EDITS).prop_map(Action::Other),
+        6 => prop::sample::select(&OTHER_EDITS).prop_map(Action::Other),
         2 => Just(Action::Undo),
         1 => Just(Action::Redo),
     ]
@@ -47,6 +56,15 @@ fn act(action: Action, history: &mut History, document: &mut Document) {
     match action {
         Action::Stroke(stroke) => record(Edit::Stroke(stroke), history, document),
         Action::Other(script) if script.contains("ID") && topmost.is_none() => {}
+        Action::Other(script) if script.contains("SPAWN") => {
+            if let Some(spawn) = document.contents.spawns.list().first() {
+                record(
+                    edits(&script.replace("SPAWN", &format!("\"{}\"", spawn.id))).remove(0),
+                    history,
+                    document,
+                )
+            }
+        }
         Action::Other(script) => {
             record(edits(&script.replace("ID", &topmost.unwrap_or_default())).remove(0), history, document)
         }
@@ -59,7 +77,7 @@ proptest! {
     #![proptest_config(seeded(10))]
 
     #[test]
-    fn any_history_replays_as_a_script_and_undoes_to_the_start(actions in prop::collection::vec(any_action(), 36), budget in prop_oneof![Just(20_000), Just(usize::MAX)]) {
+    fn any_history_replays_as_a_script_and_undoes_to_the_start(actions in prop::collection::vec(any_action(), 50), budget in prop_oneof![Just(20_000), Just(usize::MAX)]) {
         let start = || map(Template::Hills, grid(1));
         let (mut document, mut history) = (start(), History::with_budget(budget));
         actions.into_iter().for_each(|action| act(action, &mut history, &mut document));

@@ -1,5 +1,8 @@
+mod arenas;
 mod brushes;
 mod camera;
+mod keys;
+mod looks;
 mod shapes;
 
 use std::ops::{Deref, DerefMut};
@@ -9,6 +12,8 @@ use std::time::{Duration, Instant};
 use glam::{DVec2, Vec2};
 
 use super::*;
+use crate::lava::Shape;
+use crate::testing::flat;
 
 const FRAME: f64 = 1.0 / 30.0;
 
@@ -42,6 +47,15 @@ impl User {
         let mut user = Self(Editor::new(document, Arc::new(|| {})));
         user.view_size = Vec2::new(1200.0, 800.0);
         user.settle();
+        user
+    }
+
+    /// Looking straight down on one flat tile, after a script.
+    fn above(script: &str, tool: Tool) -> Self {
+        let mut user = Self::with(flat(1, script));
+        user.0.navigator.camera =
+            Camera::looking(DVec3::new(128.0, 128.0, 250.0), DVec3::new(128.0, 128.0, 0.0));
+        user.press(Command::Choose(tool));
         user
     }
 
@@ -105,7 +119,38 @@ impl User {
     }
 
     fn burns(&self, x: f64, y: f64) -> bool {
-        self.map.contents().lava.burns(DVec2::new(x, y), self.height(x, y), 0.0)
+        self.map.contents().lava.burns(DVec2::new(x, y), self.height(x, y), self.timeline.seconds)
+    }
+
+    /// The pointer on a handle, dragged by this many points.
+    fn drag_handle(&mut self, handle: Handle, by: (f32, f32)) {
+        let from = self.handles().into_iter().find(|found| found.0 == handle).unwrap().2;
+        for input in [
+            Input::Move(from),
+            Input::Press(Button::Left),
+            Input::Move(from + Vec2::from(by)),
+            Input::Release(Button::Left),
+        ] {
+            self.send(input);
+        }
+    }
+
+    fn click(&mut self, place: (f64, f64)) {
+        self.drag(place, place);
+    }
+
+    fn shapes(&self) -> Vec<Shape> {
+        self.map.contents().lava.iter().map(|placed| placed.shape.clone()).collect()
+    }
+
+    /// Lets the other threads work until something holds.
+    fn until(&mut self, holds: impl Fn(&Editor) -> bool) {
+        let deadline = Instant::now() + Duration::from_secs(60);
+        while !holds(self) {
+            assert!(Instant::now() < deadline, "it never came true");
+            std::thread::sleep(Duration::from_millis(2));
+            self.wait(1);
+        }
     }
 
     fn request(&mut self, request: Request) {

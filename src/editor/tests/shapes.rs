@@ -1,6 +1,6 @@
 use super::*;
-use crate::lava::{Kind, Shape};
-use crate::testing::flat;
+use crate::edit::{Edit, LabelLava};
+use crate::lava::Kind;
 
 fn with_lava_tool(script: &str) -> User {
     let mut user = User::with(flat(1, script));
@@ -9,7 +9,7 @@ fn with_lava_tool(script: &str) -> User {
 }
 
 fn selected(user: &User) -> Shape {
-    user.selection().unwrap().shape.clone()
+    user.selected_shapes()[0].shape.clone()
 }
 
 #[test]
@@ -71,21 +71,107 @@ fn escape_leaves_a_moved_shape_where_it_was() {
 }
 
 #[test]
-fn the_timeline_plays_to_the_last_key() {
-    let mut user =
-        with_lava_tool("Lava(kind: Arena, centre: (128, 128), radius: 50, scale: [(0, 1), (0.5, 0.2)])");
-    user.timeline.is_playing = true;
-    user.wait(20);
-    assert_eq!((user.scene().arena_seconds, user.timeline.is_playing), (0.5, false));
-}
-
-#[test]
 fn a_shape_is_selected_by_its_outline_but_not_where_the_map_cuts_that_off() {
     let mut user =
         with_lava_tool("Lava(kind: Arena, centre: (128, 256), radius: 60, roughness: 0, points: 64)");
     user.press(Command::Choose(Tool::Select));
     user.drag((128.0, 197.0), (128.0, 197.0));
-    assert!(user.selected.is_some() && !user.burns(128.0, 197.0));
+    assert!(user.can(Command::Delete) && !user.burns(128.0, 197.0));
+    user.press(Command::Cancel);
     user.drag((128.0, 254.0), (128.0, 254.0));
-    assert!(user.selected.is_none());
+    assert!(!user.can(Command::Delete));
+}
+
+const ROUND: &str = "Lava(kind: Puddle, centre: (128, 128), radius: 40, roughness: 0, level: 1),";
+
+#[test]
+fn each_handle_changes_what_it_names() {
+    let mut user = User::above(ROUND, Tool::Select);
+    user.click((140.0, 140.0));
+    user.drag_handle(Handle::Point(3), (25.0, -50.0));
+    let radii = selected(&user).control_radii();
+    assert!(radii[3] > 50.0 && (radii[2] - 40.0).abs() < 0.2 && user.burns(128.0, 172.0));
+    user.drag_handle(Handle::Turn, (64.0, 64.0));
+    assert!(user.burns(84.0, 128.0) && !user.burns(128.0, 172.0), "a quarter turn anticlockwise");
+    user.drag_handle(Handle::Scale, (-128.0, 0.0));
+    assert!((selected(&user).control_radii()[3] - radii[3] / 2.0).abs() < 0.1);
+    user.drag_handle(Handle::Level, (0.0, 40.0));
+    assert!(selected(&user).level < Some(0.0) && !user.burns(128.0, 128.0));
+    user.drag_handle(Handle::Move, (50.0, 0.0));
+    assert!(selected(&user).centre.x > 140.0 && selected(&user).tracks().next().is_none());
+}
+
+const THREE: &str = "Lava(kind: Puddle, centre: (80, 128), radius: 10), Lava(kind: Puddle, centre: (128, 128), radius: 10), Lava(kind: Clearing, centre: (176, 128), radius: 10),";
+
+#[test]
+fn several_shapes_are_boxed_grouped_duplicated_and_moved_as_one() {
+    let mut user = User::above(THREE, Tool::Select);
+    user.drag((60.0, 150.0), (150.0, 100.0));
+    user.press(Command::Group);
+    user.press(Command::Cancel);
+    user.drag((80.0, 128.0), (80.0, 60.0));
+    assert_eq!(
+        user.shapes().iter().map(|shape| shape.centre.y.round()).collect::<Vec<_>>(),
+        [60.0, 60.0, 128.0]
+    );
+    user.press(Command::Duplicate);
+    assert_eq!(user.rows().iter().map(Vec::len).collect::<Vec<_>>(), [2, 1, 2]);
+    user.held.shift = true;
+    user.click((176.0, 128.0));
+    user.press(Command::Delete);
+    assert_eq!(user.shapes().len(), 2);
+    user.press(Command::Undo);
+    assert_eq!(user.shapes().len(), 5);
+}
+
+#[test]
+fn a_locked_or_hidden_shape_is_not_picked_and_a_locked_one_does_not_change() {
+    let mut user = User::above(THREE, Tool::Select);
+    let ids: Vec<_> = user.map.contents().lava.iter().map(|placed| placed.id).collect();
+    user.map.apply(Edit::LabelLava(LabelLava {
+        ids: vec![ids[0]],
+        locked: Some(true),
+        ..LabelLava::default()
+    }));
+    user.map.apply(Edit::LabelLava(LabelLava {
+        ids: vec![ids[1]],
+        hidden: Some(true),
+        ..LabelLava::default()
+    }));
+    user.drag((80.0, 128.0), (140.0, 100.0));
+    user.click((128.0, 128.0));
+    assert!(user.selected_shapes().is_empty() && user.burns(128.0, 128.0));
+    user.select(&ids);
+    user.press(Command::Delete);
+    assert_eq!(user.map.contents().lava.iter().map(|placed| placed.id).collect::<Vec<_>>(), ids[..1]);
+}
+
+#[test]
+fn the_order_decides_and_can_be_changed() {
+    let mut user =
+        User::above(&format!("{ROUND} Lava(kind: Clearing, centre: (128, 128), radius: 10)"), Tool::Select);
+    user.click((128.0, 128.0));
+    assert_eq!(
+        [Command::SendBackward, Command::BringForward].map(|command| {
+            user.press(command);
+            user.burns(128.0, 128.0)
+        }),
+        [true, false]
+    );
+}
+
+#[test]
+fn a_freehand_stream_is_a_group_and_a_click_is_no_outline() {
+    let mut user = User::above("", Tool::Freehand);
+    user.click((60.0, 60.0));
+    assert!(matches!(user.map.notices[..], [Notice::Failed { .. }]));
+    user.lava.draws_strokes = true;
+    user.begin_drag((60.0, 60.0), (190.0, 60.0));
+    user.point_at((190.0, 190.0));
+    user.send(Input::Release(Button::Left));
+    assert!(user.rows().len() == 1 && user.selected_shapes().len() > 3);
+    assert_eq!(
+        [(120.0, 63.0), (120.0, 67.0), (190.0, 170.0), (150.0, 150.0)].map(|(x, y)| user.burns(x, y)),
+        [true, false, true, false]
+    );
 }

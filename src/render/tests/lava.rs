@@ -1,5 +1,7 @@
 use super::*;
+use crate::lava::{Look, Mode, Stop};
 use crate::testing::{edited, flat};
+use crate::world::Contents;
 
 const LAKE: &str = "Lava(kind: Puddle, centre: (128, 128), radius: 100)";
 
@@ -12,7 +14,9 @@ fn lava_is_drawn_exactly_where_it_burns() {
         Lava(kind: Clearing, centre: (150, 100), radius: 20, roughness: 0.7, points: 6),
         Lava(kind: Clearing, centre: (80, 145), radius: 5),
         Lava(kind: Puddle, centre: (140, 110), radius: 12, roughness: 0.5, points: 40),
-        Lava(kind: Puddle, centre: (128, 140), radius: 9, scale: [(0, 0), (10, 1)]),";
+        Lava(kind: Puddle, centre: (128, 140), radius: 9, scale: [(0, 0), (10, 1)]),
+        Lava(kind: Puddle, centre: (120, 120), radius: 6, shift: [(0, (0, 0), Smooth), (9, (-9, -14))], pulls: {1: [(0, 1), (7, 3)]}, appears: 3),
+        Lava(kind: Puddle, centre: (150, 145), radius: 6, level: -1, rise: [(0, 0), (7, 2)]),";
     let (mut studio, document) = (studio(), flat(1, script));
     for seconds in [0.0, 7.0] {
         let mask = studio.shoot(&document, above(128.0, 128.0, 0.75), Shading::Mask, seconds);
@@ -73,4 +77,77 @@ fn lava_flows_as_smoothly_after_a_week() {
         "{first_frame} and {a_week_on}"
     );
     assert!(change(0.0, 5.0) > 15.0 * first_frame);
+}
+
+#[test]
+fn overlapping_shapes_look_as_one_does() {
+    let pair = "Lava(kind: Puddle, centre: (88, 128), radius: 70, roughness: 0), Lava(kind: Puddle, centre: (168, 128), radius: 70, roughness: 0)";
+    // The first one's outline runs through the middle of this view.
+    let (mut studio, camera) = (studio(), above(155.0, 128.0, 0.05));
+    let [joined, whole] =
+        [pair, LAKE].map(|script| studio.shoot(&flat(1, script), camera, Shading::Shaded, 0.0));
+    assert!(difference(&joined, &whole) < SAME);
+}
+
+#[test]
+fn every_control_and_preset_changes_the_picture_in_both_modes() {
+    let (mut studio, camera, document) = (
+        studio(),
+        above(205.0, 128.0, 0.2),
+        flat(1, "Lava(kind: Puddle, centre: (128, 128), radius: 90, roughness: 0)"),
+    );
+    let (land, usual) = (land_round(&document, DVec2::ZERO), Look::clone(&document.contents.look));
+    let brighter: Vec<Stop> =
+        usual.ramp.stops().iter().map(|&stop| Stop { intensity: 3.0, ..stop }).collect();
+    let mut looks = vec![
+        Look { scale: 2.0, ..usual.clone() },
+        Look { speed: 2.0, ..usual.clone() },
+        Look { direction: 200.0, ..usual.clone() },
+        Look { octaves: 2, ..usual.clone() },
+        Look { warp: 0.0, ..usual.clone() },
+        Look { crust: 0.8, ..usual.clone() },
+        Look { rim: 8.0, ..usual.clone() },
+        Look { glow: 5.0, ..usual.clone() },
+        Look { ramp: brighter.try_into().unwrap(), ..usual },
+    ];
+    looks.extend(crate::assets::looks().iter().map(|(_, look)| look.clone()));
+    let mut pictures = Vec::new();
+    for (mode, look) in
+        [Mode::Simplex, Mode::Classic].into_iter().flat_map(|mode| looks.iter().map(move |look| (mode, look)))
+    {
+        let contents = Contents { look: look.clone().into(), ..document.contents.clone() };
+        let picture =
+            studio.draw(&Scene { mode, flow_seconds: 9.0, ..Scene::new(&land, &contents, camera) }).1;
+        assert!(pictures.iter().all(|other| difference(other, &picture) > 2.0 * SAME), "{mode:?} {look:?}");
+        pictures.push(picture);
+    }
+}
+
+#[test]
+fn the_histogram_counts_the_lava_in_view_by_its_heat() {
+    let mut studio = studio();
+    let mut mean_heat = |crust: f32| {
+        let document = flat(1, &format!(r##"{LAKE}, Look(crust: {crust}, ramp: [(0, "#f00")])"##));
+        studio.shoot(&document, above(128.0, 128.0, 1.3), Shading::Shaded, 0.0);
+        let counts = studio.renderer.heat_histogram(Mode::Simplex).unwrap().unwrap().0;
+        let total: u32 = counts.iter().sum();
+        assert!((4500..6500).contains(&total), "a third of the view is lava, not {total} of 16,000");
+        (0..).zip(counts).map(|(bin, count)| bin * count).sum::<u32>() / total
+    };
+    assert!(mean_heat(0.0) > 2 * mean_heat(1.0));
+}
+
+#[test]
+fn a_hidden_shape_is_left_out_only_in_the_editor() {
+    let document = flat(1, LAKE);
+    let id = document.contents.lava.iter().next().unwrap().id;
+    let (mut studio, document) =
+        (studio(), edited(document, &format!(r#"LabelLava(ids: ["{id}"], hidden: true)"#)));
+    let land = land_round(&document, DVec2::ZERO);
+    let scene = Scene::new(&land, &document.contents, above(128.0, 128.0, 1.0));
+    assert_eq!(
+        [false, true]
+            .map(|hides_hidden_shapes| studio.draw(&Scene { hides_hidden_shapes, ..scene }).0.shows_lava),
+        [true, false]
+    );
 }

@@ -1,3 +1,4 @@
+mod kit;
 mod land;
 mod lava;
 mod shaders;

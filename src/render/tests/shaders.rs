@@ -42,6 +42,7 @@ fn every_shader_is_valid_and_has_an_entry_point() {
         shaders::LAVA,
         shaders::LAVA_MULTISAMPLED,
         shaders::FINISH,
+        shaders::KIT,
     ] {
         assert!(!validated(shader).entry_points.is_empty());
     }
@@ -51,7 +52,10 @@ fn every_shader_is_valid_and_has_an_entry_point() {
 fn the_heat_shader_stands_alone_and_agrees_with_rust() {
     let heat = validated(Shader { name: "heat", source: include_str!("../../../shaders/heat.wgsl") });
     assert_eq!(layout(&heat, "Anchor"), rust_layout!(Anchor: cell, cells_per_metre, within));
-    assert_eq!(layout(&heat, "Flow"), rust_layout!(FlowUniform: octaves, crusts, glow));
+    assert_eq!(
+        layout(&heat, "Flow"),
+        rust_layout!(FlowUniform: octaves, crusts, sheets, glow, octave_count, scale, warp, crust, rim)
+    );
 }
 
 #[test]

@@ -1,8 +1,10 @@
+mod lava;
+
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, vec2};
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, pos2, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use glam::{DVec3, Vec2};
@@ -153,14 +155,6 @@ impl Desk {
     fn sculpt(&mut self) {
         self.drag(self.over(120.0, 128.0), self.over(136.0, 128.0));
     }
-
-    fn stops(&self) -> Vec<(f32, Colour)> {
-        self.editor().map.contents().look.ramp.stops().to_vec()
-    }
-
-    fn on_ramp(&self, heat: f32) -> Pos2 {
-        self.rect("Ramp").shrink(8.0).lerp_inside(vec2(heat, 0.9))
-    }
 }
 
 #[test]
@@ -204,51 +198,6 @@ fn the_panels_set_the_brush_and_never_sculpt() {
     assert!(brush.limits(Tool::Paint).slope.is_some() && brush.limits(Tool::Raise).slope.is_none());
     desk.click("Protect snow");
     assert!(desk.editor().map.contents().materials.named("snow").unwrap().protected);
-}
-
-#[test]
-fn ramp_stops_are_added_dragged_recoloured_and_removed_a_step_at_a_time() {
-    let mut desk = Desk::new();
-    let mut states = vec![desk.stops()];
-    desk.drag(desk.on_ramp(0.35), desk.on_ramp(0.35));
-    assert_eq!((desk.stops().len(), desk.stops()[2].0), (states[0].len() + 1, 0.35));
-    states.push(desk.stops());
-
-    desk.button(desk.on_ramp(0.35), PointerButton::Primary, true);
-    desk.send(Event::PointerMoved(desk.on_ramp(0.6)));
-    assert_eq!(desk.stops()[3], (0.6, states[1][2].1), "it shows during the drag, past its neighbour");
-    desk.button(desk.on_ramp(0.62), PointerButton::Primary, false);
-    states.push(desk.stops());
-
-    let hue = desk.rect("Hue slider");
-    desk.drag(hue.left_center() + vec2(9.0, 0.0), hue.center());
-    assert!(desk.stops()[3].1.0[2] > desk.stops()[3].1.0[0]);
-    states.push(desk.stops());
-    desk.click("Stop colour");
-    desk.enter("#12ab34");
-    assert_eq!(desk.stops()[3], (0.62, Colour([0x12, 0xab, 0x34])));
-    states.push(desk.stops());
-    desk.click("Remove stop");
-    assert_eq!(desk.stops(), states[0]);
-
-    for state in states.iter().rev() {
-        desk.click("Undo button");
-        assert_eq!(desk.stops(), *state);
-    }
-    assert!(!desk.editor().can(Command::Undo));
-}
-
-#[test]
-fn the_lava_panel_changes_the_selected_shape() {
-    let mut desk = Desk::new();
-    desk.click("Lava tool");
-    desk.sculpt();
-    desk.choose(&["Lies level", "Radius"]);
-    desk.enter("40");
-    let shape = &desk.editor().selection().unwrap().shape;
-    assert!(shape.level == Some(2.0) && (shape.mean_radius() - 40.0).abs() < 0.02);
-    desk.click("Delete");
-    assert!(desk.shows("None yet"));
 }
 
 #[test]

@@ -1,0 +1,143 @@
+//! A server runs a closing arena and casts spells in it. A client joins late over loopback, and from then on works
+//! out for itself who burns.
+//!
+//!     cargo run --release --no-default-features --example late_join
+
+use std::error::Error;
+use std::io::{Read, Write};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
+use std::thread;
+
+use caldera::{Ease, Kind, Map, Message, Shape};
+
+type Outcome<T> = Result<T, Box<dyn Error + Send + Sync>>;
+/// For each player.
+type Burning = Vec<bool>;
+
+const MAP: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/maps/arena");
+const LAST_SECOND: u8 = 120;
+const JOINS_AT: u8 = 45;
+const SECONDS_BETWEEN_SPELLS: u8 = 7;
+
+/// A frame is a two-byte length and that many bytes: a message, or one byte for the second that has come.
+fn send(stream: &mut TcpStream, bytes: &[u8]) -> Outcome<()> {
+    Ok(stream.write_all(&[&u16::try_from(bytes.len())?.to_le_bytes(), bytes].concat())?)
+}
+
+fn receive(stream: &mut TcpStream) -> Outcome<Vec<u8>> {
+    let mut length = [0; 2];
+    stream.read_exact(&mut length)?;
+    let mut bytes = vec![0; u16::from_le_bytes(length).into()];
+    stream.read_exact(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// Each walks from their spawn point towards the middle, the later ones more slowly.
+fn players(map: &Map, second: u8) -> Vec<[f64; 2]> {
+    let spawns = map.spawn_points();
+    let middle = [0, 1].map(|axis| spawns.iter().map(|spawn| spawn[axis]).sum::<f64>() / spawns.len() as f64);
+    let walk = |(number, spawn): (u8, &[f64; 2])| {
+        let share = f64::from(second) / (f64::from(LAST_SECOND) * (0.6 + 0.6 * f64::from(number)));
+        [0, 1].map(|axis| spawn[axis] + (middle[axis] - spawn[axis]) * share.min(1.0))
+    };
+    (0..).zip(&spawns).map(walk).collect()
+}
+
+fn burning(map: &Map, second: u8) -> Outcome<Burning> {
+    players(map, second).into_iter().map(|[x, y]| Ok(map.is_lava(x, y, second.into())?)).collect()
+}
+
+/// Returns who burned in each second from the client's arrival on.
+fn serve(listener: &TcpListener) -> Outcome<Vec<Burning>> {
+    let (mut map, mut client, mut spells, mut verdicts) = (Map::open(MAP)?, None, Vec::new(), Vec::new());
+    for second in 0..=LAST_SECOND {
+        let mut news = Vec::new();
+        if second == JOINS_AT {
+            client = Some(listener.accept()?.0);
+            news = map.snapshot();
+        }
+        if second.is_multiple_of(SECONDS_BETWEEN_SPELLS) {
+            let (targets, now) = (players(&map, second), f32::from(second));
+            let [x, y] = targets[usize::from(second) % targets.len()];
+            let puddle = Shape::new(Kind::Puddle, x, y, 5.0).roughened(12, 0.3, second.into());
+            let added = map.add_shape(puddle.clone().with_scale_key(now, 0.0, Ease::Out).with_scale_key(
+                now + 2.0,
+                1.0,
+                Ease::Linear,
+            ))?;
+            spells.push((added.id(), puddle));
+            news.push(added);
+            // The spell before last turns into a refuge, and the one before that ends.
+            if let [.., (id, shape), _, _] = &spells[..] {
+                let [x, y] = shape.centre(0.0);
+                news.push(map.replace_shape(*id, Shape::new(Kind::Clearing, x, y, 5.0))?);
+            }
+            if spells.len() > 3 {
+                news.push(map.remove_shape(spells.remove(0).0)?);
+            }
+        }
+        if let Some(client) = &mut client {
+            news.iter().try_for_each(|message| send(client, &message.encode()))?;
+            send(client, &[second])?;
+            verdicts.push(burning(&map, second)?);
+        }
+    }
+    Ok(verdicts)
+}
+
+/// The client has the same ground, and takes every shape from the server.
+fn join(server: SocketAddr) -> Outcome<Vec<Burning>> {
+    let (mut map, mut stream, mut verdicts, mut received) =
+        (Map::open(MAP)?, TcpStream::connect(server)?, Vec::new(), 0);
+    map.clear_shapes();
+    while verdicts.len() <= usize::from(LAST_SECOND - JOINS_AT) {
+        let frame = receive(&mut stream)?;
+        if let [second] = frame[..] {
+            verdicts.push(burning(&map, second)?);
+        } else {
+            map.apply(&Message::decode(&frame)?)?;
+            received += frame.len();
+        }
+    }
+    println!("The client joined at {JOINS_AT} s, and received {received} bytes of shapes.");
+    Ok(verdicts)
+}
+
+/// The server's verdicts, then the client's.
+fn play() -> Outcome<[Vec<Burning>; 2]> {
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
+    let address = listener.local_addr()?;
+    let server = thread::spawn(move || serve(&listener));
+    let client = join(address)?;
+    Ok([server.join().map_err(|_| "the server stopped")??, client])
+}
+
+fn main() -> Outcome<()> {
+    let [server, client] = play()?;
+    let names = |burning: &Burning| {
+        let names: Vec<String> =
+            (1..).zip(burning).filter(|(_, burns)| **burns).map(|(number, _)| format!("P{number}")).collect();
+        if names.is_empty() { "nobody".into() } else { names.join(" ") }
+    };
+    for (index, second) in (JOINS_AT..=LAST_SECOND).enumerate() {
+        if index == 0 || server[index] != server[index - 1] || server[index] != client[index] {
+            println!(
+                "{second:>4} s  server: {:<12} client: {}",
+                names(&server[index]),
+                names(&client[index])
+            );
+        }
+    }
+    if server != client {
+        return Err("the server and the client disagree".into());
+    }
+    println!("They agree on who burns in each of {} seconds.", server.len());
+    Ok(())
+}
+
+#[test]
+fn both_agree_on_who_burns() {
+    let [server, client] = play().unwrap();
+    assert_eq!(server, client);
+    assert!([true, false].iter().all(|burns| server.concat().contains(burns)));
+}

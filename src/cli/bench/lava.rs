@@ -1,0 +1,137 @@
+//! What many shapes cost, to draw and to ask about, and what each mode of heat costs.
+
+use std::hint::black_box;
+use std::path::Path;
+use std::sync::Arc;
+
+use glam::{DVec2, DVec3};
+
+use super::drawing::Studio;
+use super::{Figure, median, timed};
+use crate::error::Result;
+use crate::hash::Random;
+use crate::lava::{Ease, Kind, Mode, Shape, Shapes};
+use crate::render::Quality;
+use crate::script::Template;
+use crate::view::{Camera, Shading};
+
+const MIDDLE: DVec2 = DVec2::splat(512.0);
+/// The puddles are scattered over a square this wide, all of which the camera sees.
+const FIELD: f32 = 400.0;
+const EYE: DVec3 = DVec3::new(512.0, 230.0, 430.0);
+const QUERIES: usize = 200_000;
+
+fn scattered(random: &mut Random) -> DVec2 {
+    MIDDLE + DVec2::new(random.between(-0.5, 0.5).into(), random.between(-0.5, 0.5).into()) * f64::from(FIELD)
+}
+
+/// It drifts and swells for two minutes.
+fn moving_puddle(at: DVec2, radius: f64, seed: u64) -> Shape {
+    let mut random = Random::new(seed);
+    Shape::new(Kind::Puddle, at.x, at.y, radius)
+        .roughened(12, 0.25, seed)
+        .with_shift_key(0.0, 0.0, 0.0, Ease::Linear)
+        .with_shift_key(120.0, random.between(-40.0, 40.0), random.between(-40.0, 40.0), Ease::Linear)
+        .with_scale_key(0.0, 1.0, Ease::Linear)
+        .with_scale_key(120.0, 1.3, Ease::Linear)
+}
+
+fn shapes_of(shapes: impl IntoIterator<Item = Shape>) -> Result<Arc<Shapes>> {
+    let mut list = Shapes::default();
+    shapes.into_iter().try_for_each(|shape| list.add(shape).map(drop)).map(|()| Arc::new(list))
+}
+
+fn puddles(count: u64) -> Result<Arc<Shapes>> {
+    let mut random = Random::new(1);
+    shapes_of(
+        (0..count).map(|seed| moving_puddle(scattered(&mut random), random.between(2.5, 6.0).into(), seed)),
+    )
+}
+
+fn lava_pixels(studio: &mut Studio, shapes: &Arc<Shapes>, camera: Camera) -> Result<usize> {
+    (studio.document.contents.lava, studio.renderer.quality) = (shapes.clone(), Quality::Full);
+    studio.draw(camera, |scene| scene.shading = Shading::Mask)?;
+    Ok(studio.canvas.read()?.pixels().filter(|pixel| pixel.0 == [255, 0, 0]).count())
+}
+
+/// The arena's clock runs, so every frame has new shapes.
+pub(super) fn many_puddles(pictures: Option<&Path>) -> Result<Vec<Figure>> {
+    let (mut studio, camera) =
+        (Studio::new(Template::Flat, pictures)?, Camera::looking(EYE, MIDDLE.extend(0.0)));
+    let many = puddles(1000)?;
+    let (wanted, mut radius) = (lava_pixels(&mut studio, &many, camera)?, 100.0);
+    for _ in 0..3 {
+        radius *= (wanted as f64
+            / lava_pixels(&mut studio, &shapes_of([moving_puddle(MIDDLE, radius, 0)])?, camera)? as f64)
+            .sqrt();
+    }
+    let one = shapes_of([moving_puddle(MIDDLE, radius, 0)])?;
+    let note = format!("{wanted} pixels of lava against {}", lava_pixels(&mut studio, &one, camera)?);
+    let figure = |(quality, runs): (Quality, usize)| {
+        studio.renderer.quality = quality;
+        let mut seconds = 0.0;
+        let [ours, baseline] = alternating(runs, |is_baseline| {
+            seconds += 0.01;
+            studio.document.contents.lava = if is_baseline { one.clone() } else { many.clone() };
+            let (_, milliseconds) = studio
+                .draw(camera, |scene| (scene.arena_seconds, scene.flow_seconds) = (seconds, seconds))?;
+            studio.keep_picture(
+                &format!("{}-{quality:?}", if is_baseline { "one-puddle" } else { "puddles" }).to_lowercase(),
+            )?;
+            Ok(milliseconds)
+        })?;
+        Ok(Figure::new(format!("{quality:?}, 1,000 puddles"), ours, ("one puddle", baseline), note.clone()))
+    };
+    [(Quality::Full, 7), (Quality::Draft, 31)].into_iter().map(figure).collect()
+}
+
+/// The medians of a measurement and of its baseline, taken in turn so that a busy spell slows both.
+fn alternating(runs: usize, mut measure: impl FnMut(bool) -> Result<f64>) -> Result<[f64; 2]> {
+    let pairs: Vec<[f64; 2]> =
+        (0..=runs).map(|_| Ok([measure(false)?, measure(true)?])).collect::<Result<_>>()?;
+    let of = |side: usize| {
+        let mut times = pairs.iter().map(|pair| pair[side]);
+        median(runs, || Ok(times.next().unwrap_or(0.0)))
+    };
+    Ok([of(0)?, of(1)?])
+}
+
+/// As a game asks: the height, then the shapes.
+pub(super) fn queries() -> Result<Vec<Figure>> {
+    let (mut document, mut random) = (Template::Flat.at_sample_size(&mut |_| Ok(()))?, Random::new(2));
+    let asked: Vec<(DVec2, f64)> =
+        (0..QUERIES).map(|_| (scattered(&mut random), random.between(0.0, 120.0).into())).collect();
+    let (shapes, mut burning) = ([puddles(1000)?, puddles(10)?], [0; 2]);
+    let [ours, baseline] = alternating(11, |is_baseline| {
+        document.contents.lava = shapes[usize::from(is_baseline)].clone();
+        let stage = document.stage();
+        let (count, milliseconds) = timed(|| {
+            asked
+                .iter()
+                .map(|&(place, seconds)| stage.burns(black_box(place), seconds).map(usize::from))
+                .sum()
+        })?;
+        burning[usize::from(is_baseline)] = count;
+        Ok(milliseconds)
+    })?;
+    let note = format!("{QUERIES} queries, of which {} and {} burn", burning[0], burning[1]);
+    Ok(vec![Figure::new("Queries, 1,000 shapes", ours, ("10 shapes", baseline), note)])
+}
+
+/// Only the lava moves, and it fills the picture, so the frame is little but its shader.
+pub(super) fn classic(pictures: Option<&Path>) -> Result<Vec<Figure>> {
+    let mut studio = Studio::new(Template::Flat, pictures)?;
+    studio.document.contents.lava = shapes_of([Shape::new(Kind::Puddle, MIDDLE.x, MIDDLE.y, 500.0)])?;
+    let camera = Camera::looking(DVec3::new(512.0, 480.0, 45.0), MIDDLE.extend(0.0));
+    let [ours, baseline] = alternating(15, |is_baseline| {
+        let mode = if is_baseline { Mode::Simplex } else { Mode::Classic };
+        let (_, milliseconds) = studio.draw(camera, |scene| scene.mode = mode)?;
+        studio.keep_picture(&format!("{mode:?}").to_lowercase()).map(|()| milliseconds)
+    })?;
+    Ok(vec![Figure::new(
+        "Classic lava",
+        ours,
+        ("simplex", baseline),
+        format!("on {}", studio.adapter_name()),
+    )])
+}

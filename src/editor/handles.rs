@@ -1,0 +1,179 @@
+//! The handles on the selected shapes, and what dragging each one does.
+
+use std::f64::consts::TAU;
+
+use glam::{DVec2, DVec3, Vec2};
+
+use super::Editor;
+use super::keying::set_key;
+use crate::edit::Edit;
+use crate::lava::{Channel, Image, Kind, MAX_PULL, MAX_SCALE, MIN_PULL, Outline, Shape};
+
+/// From the move handle to the others, in points. They keep that distance so that they are in view on any shape.
+const ARM: f32 = 64.0;
+const REACH: f32 = 13.0;
+const SNAP_TURNS: f64 = 15.0 / 360.0;
+/// A shape scaled to nothing grows from this.
+const LEAST_SCALE: f64 = 0.05;
+const RADIUS: std::ops::RangeInclusive<f64> = 0.25..=10_000.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Handle {
+    Move,
+    Scale,
+    Turn,
+    Level,
+    Point(usize),
+}
+
+/// A handle as it was taken.
+#[derive(Clone, Copy)]
+pub(super) struct Grip {
+    pub handle: Handle,
+    pub pressed_at: Vec2,
+    /// The place under the pointer. The drag goes on at its height.
+    grabbed: DVec3,
+    pivot: DVec3,
+}
+
+impl Editor {
+    /// Each with its place on the map and in the view.
+    pub(super) fn handles(&self) -> Vec<(Handle, DVec3, Vec2)> {
+        let (mut shapes, seconds) = (self.selected_shapes(), self.timeline.seconds);
+        shapes.retain(|placed| !placed.label.locked && !placed.label.hidden);
+        let level = shapes.iter().find_map(|placed| placed.shape.pose(seconds).level);
+        let pivot = self.pivot(&shapes);
+        let pivot = self.on_surface(pivot, level).unwrap_or(pivot.extend(level.unwrap_or(0.0)));
+        let Some(middle) = self.in_view(pivot).filter(|_| !shapes.is_empty()) else { return Vec::new() };
+        let arms = [(Handle::Move, Vec2::ZERO), (Handle::Scale, Vec2::X), (Handle::Turn, Vec2::NEG_X)];
+        let arms = arms.into_iter().chain(level.map(|_| (Handle::Level, Vec2::NEG_Y)));
+        let mut handles: Vec<_> = arms.map(|(handle, arm)| (handle, pivot, middle + arm * ARM)).collect();
+        if let [only] = shapes[..] {
+            let pose = only.shape.pose(seconds);
+            let handle = |(index, point): (usize, DVec2)| {
+                let point = pose.centre + point * pose.scale;
+                let place = self.on_surface(point, pose.level).unwrap_or(point.extend(pivot.z));
+                // On a small shape they would bury the move handle.
+                Some((Handle::Point(index), place, self.in_view(place)?))
+                    .filter(|handle| handle.2.distance(middle) > REACH)
+            };
+            handles.extend(
+                Outline::control_points(&only.shape, seconds).into_iter().enumerate().filter_map(handle),
+            );
+        }
+        handles
+    }
+
+    pub(super) fn handle_under_pointer(&self) -> Option<(Handle, DVec3)> {
+        let pointer = self.pointer?;
+        let near =
+            self.handles().into_iter().map(|(handle, place, point)| (point.distance(pointer), handle, place));
+        near.filter(|found| found.0 < REACH)
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, handle, place)| (handle, place))
+    }
+
+    /// `place` is where the handle lies.
+    pub(super) fn grip(&mut self, handle: Handle, place: DVec3) -> Option<Grip> {
+        if self.timeline.records {
+            self.timeline.rest_on_a_tick();
+        }
+        let grabbed = self.pointer_ray()?.at_height(place.z).unwrap_or(place);
+        Some(Grip {
+            handle,
+            pressed_at: self.pointer?,
+            grabbed,
+            pivot: self.pivot(&self.editable()).extend(place.z),
+        })
+    }
+
+    /// Returns none where the pointer is above the horizon. With Auto Key on, a drag makes keys at the playhead.
+    pub(super) fn dragged(&self, Grip { handle, pressed_at, grabbed, pivot }: Grip) -> Option<Option<Edit>> {
+        let (pointer, seconds, records) = (self.pointer?, self.timeline.seconds, self.timeline.records);
+        let place = || Some(self.pointer_ray()?.at_height(grabbed.z)?.truncate());
+        let add_to = move |shape: &mut Shape, channel, more: DVec2| {
+            set_key(shape, channel, seconds, shape.value(channel, seconds) + more)
+        };
+        Some(match handle {
+            Handle::Move => {
+                let grid = self.map.contents().grid();
+                let by = grid.nearest_point(place()?) - grid.nearest_point(grabbed.truncate());
+                self.reshaped(&[], |shape| {
+                    if records { add_to(shape, Channel::Shift, by) } else { shape.centre += by }
+                })
+            }
+            Handle::Scale => {
+                let factor = f64::from((pointer.x - pressed_at.x) / (2.0 * ARM)).exp2();
+                self.reshaped(&[], |shape| {
+                    if records {
+                        key_scale(shape, pivot.truncate(), factor, seconds)
+                    } else {
+                        scale(shape, pivot.truncate(), factor)
+                    }
+                })
+            }
+            Handle::Turn => {
+                let turns = (grabbed - pivot).truncate().angle_to(place()? - pivot.truncate()) / TAU;
+                let turns = if self.held.shift { (turns / SNAP_TURNS).round() * SNAP_TURNS } else { turns };
+                turns.is_finite().then(|| {
+                    self.reshaped(&[], |shape| *shape = Image::turn(pivot.truncate(), turns).shape(shape))
+                })?
+            }
+            Handle::Level => {
+                // A quarter of the pointer's pace, because a little height floods much ground.
+                let metres = f64::from(pressed_at.y - pointer.y) * self.metres_per_point(pivot) / 4.0;
+                self.reshaped(&[], |shape| match &mut shape.level {
+                    Some(_) if records => add_to(shape, Channel::Rise, DVec2::X * metres),
+                    Some(level) => *level += metres,
+                    None => {}
+                })
+            }
+            Handle::Point(point) => {
+                let by = place()? - grabbed.truncate();
+                self.reshaped(&[point], |shape| pull(shape, point, by, seconds, records))
+            }
+        })
+    }
+}
+
+/// Its path grows with it.
+fn scale(shape: &mut Shape, pivot: DVec2, factor: f64) {
+    let factor =
+        (shape.size * factor).clamp(*RADIUS.start(), *RADIUS.end()) / shape.size.max(f64::MIN_POSITIVE);
+    shape.centre = pivot + (shape.centre - pivot) * factor;
+    shape.size *= factor;
+    shape.reach = shape.reach.filter(|_| shape.kind == Kind::Arena).map(|reach| reach.max(shape.size));
+    shape.shift.0.iter_mut().for_each(|key| key.1 *= factor as f32);
+}
+
+fn key_scale(shape: &mut Shape, pivot: DVec2, factor: f64, seconds: f64) {
+    let pose = shape.pose(seconds);
+    set_key(
+        shape,
+        Channel::Scale,
+        seconds,
+        DVec2::X * (pose.scale.max(LEAST_SCALE) * factor).min(MAX_SCALE.into()),
+    );
+    if pose.centre != pivot {
+        set_key(shape, Channel::Shift, seconds, pivot + (pose.centre - pivot) * factor - shape.centre);
+    }
+}
+
+/// Moves a control point along its radius, by the part of `by` that lies that way.
+fn pull(shape: &mut Shape, point: usize, by: DVec2, seconds: f64, records: bool) {
+    let (mut radii, channel) = (shape.control_radii(), Channel::Pull(point as u8));
+    let Some(&at) = Outline::control_points(shape, seconds).get(point) else { return };
+    let wanted = at.length() + by.dot(at.normalize_or_zero()) / shape.pose(seconds).scale.max(LEAST_SCALE);
+    let wanted = wanted.clamp(shape.size / 20.0, shape.size * 20.0);
+    if records {
+        set_key(
+            shape,
+            channel,
+            seconds,
+            DVec2::X * (wanted / radii[point]).clamp(f64::from(MIN_PULL) * 2.0, MAX_PULL.into()),
+        );
+    } else {
+        radii[point] = wanted / shape.value(channel, seconds).x;
+        shape.set_control_radii(&radii);
+    }
+}

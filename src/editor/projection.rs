@@ -1,0 +1,52 @@
+//! Where things on the map appear in the view.
+
+use glam::{DVec2, DVec3, Vec2};
+
+use super::Editor;
+use crate::lava::Placed;
+use crate::view::Camera;
+
+/// How far a drawn outline may stray from the true one, in points.
+const STRAY: f64 = 0.1;
+
+/// Points from the view's top left, with none where the line is off the land or behind the eye.
+pub(super) type Line = Vec<Option<Vec2>>;
+
+impl Editor {
+    /// A point on the ground that is drawn; none where there is no such ground.
+    pub(super) fn on_ground(&self, point: DVec2) -> Option<DVec3> {
+        let land = self.map.shown();
+        land.window
+            .contains(point)
+            .then(|| land.ground().height(point).ok())
+            .flatten()
+            .map(|height| point.extend(height))
+    }
+
+    /// Where lava would lie at a point: on the ground, or at its level if that is higher.
+    pub(super) fn on_surface(&self, point: DVec2, level: Option<f64>) -> Option<DVec3> {
+        self.on_ground(point).map(|place| place.with_z(place.z.max(level.unwrap_or(place.z))))
+    }
+
+    pub(super) fn in_view(&self, place: DVec3) -> Option<Vec2> {
+        self.camera().project(place, self.view_size)
+    }
+
+    pub(super) fn metres_per_point(&self, place: DVec3) -> f64 {
+        place.distance(self.camera().eye) / Camera::focal_length(self.view_size.y)
+    }
+
+    pub(super) fn line_on(&self, points: impl IntoIterator<Item = DVec2>, level: Option<f64>) -> Line {
+        points.into_iter().map(|point| self.in_view(self.on_surface(point, level)?)).collect()
+    }
+
+    pub(super) fn outline_of(&self, placed: &Placed, seconds: f64) -> Line {
+        let (pose, outline) = (placed.shape.pose(seconds), placed.outline(seconds));
+        let centre = self.on_surface(pose.centre, pose.level).unwrap_or(self.camera().eye);
+        let points = outline.coarse(STRAY * self.metres_per_point(centre) / pose.scale);
+        self.line_on(
+            points.clone().chain(points.take(1)).map(|point| pose.centre + point * pose.scale),
+            pose.level,
+        )
+    }
+}

@@ -1,0 +1,67 @@
+use std::fs;
+
+use super::*;
+use crate::edit::Edit;
+
+fn look_with_crust(crust: f32) -> String {
+    format!("(\n    crust: {crust},\n    ramp: [(0, \"#f00\")],\n)")
+}
+
+fn has_crust(crust: f32) -> impl Fn(&Editor) -> bool {
+    move |editor| editor.map.contents().look.crust == crust
+}
+
+#[test]
+fn a_look_file_is_followed_and_a_broken_one_names_its_line_and_changes_nothing() {
+    let (folder, mut user) = (tempfile::tempdir().unwrap(), User::with(flat(1, "")));
+    let (file, draft) = (folder.path().join("my look.ron"), folder.path().join("draft"));
+    user.request(Request::SaveLook(file.clone()));
+    fs::write(&file, look_with_crust(0.25)).unwrap();
+    user.until(has_crust(0.25));
+
+    fs::write(&file, look_with_crust(7.0)).unwrap();
+    user.until(|editor| matches!(editor.map.notices.last(), Some(Notice::Failed { cause, .. }) if cause.contains("line 2") && cause.contains("crust")));
+    assert!(has_crust(0.25)(&user));
+
+    // As a text editor saves.
+    fs::write(&draft, look_with_crust(0.75)).unwrap();
+    fs::rename(&draft, &file).unwrap();
+    user.until(has_crust(0.75));
+    user.press(Command::Undo);
+    assert!(has_crust(0.25)(&user));
+}
+
+#[test]
+fn the_maps_own_look_is_followed_and_can_be_saved_over() {
+    let (folder, mut user) = (tempfile::tempdir().unwrap(), User::with(flat(1, "")));
+    let root = folder.path().join("map");
+    user.request(Request::SaveAs(root.clone()));
+    fs::write(root.join("look.ron"), look_with_crust(0.25)).unwrap();
+    user.until(has_crust(0.25));
+    assert!(!user.map.has_unsaved_work());
+    user.press(Command::Undo);
+    user.request(Request::Save);
+    assert_eq!(Document::open(&root).unwrap().contents.look.crust, 0.5);
+}
+
+#[test]
+fn a_key_flips_between_two_looks_and_the_lava_stays_where_it_was() {
+    let mut user = User::with(flat(1, ""));
+    user.flow.seconds = 5000.0;
+    let pattern = |user: &User| {
+        user.map.contents().look.lattices()[2].at(user.navigator.focus(), user.flow.seconds)
+            + user.flow.offsets[2]
+    };
+    let (before, look) =
+        (pattern(&user), Look { crust: 0.25, speed: 3.0, scale: 2.0, ..Look::clone(&user.other_look) });
+    user.map.apply(Edit::Look(look));
+    user.wait(1);
+    assert!(pattern(&user).distance(before) < 0.1);
+    assert_eq!(
+        [(); 3].map(|()| {
+            user.press(Command::FlipLook);
+            user.map.contents().look.crust
+        }),
+        [0.5, 0.25, 0.5]
+    );
+}

@@ -1,0 +1,124 @@
+//! How a game makes a shape, and reads one.
+
+use glam::{DVec2, Vec2};
+
+use super::{Channel, Ease, Key, Kind, Outline, POINTS, Shape, Track, rough_radii};
+
+const DEFAULT_POINTS: usize = 12;
+
+impl Shape {
+    /// A round shape of 12 control points that lies on the ground. The outline passes a little inside them.
+    pub fn new(kind: Kind, x: f64, y: f64, radius: f64) -> Self {
+        Self {
+            kind,
+            centre: DVec2::new(x, y),
+            size: radius,
+            rotation: 0,
+            radii: vec![u8::MAX; DEFAULT_POINTS],
+            level: None,
+            reach: None,
+            scale: Track::default(),
+            shift: Track::default(),
+            rise: Track::default(),
+            pulls: Default::default(),
+            appears: None,
+            ends: None,
+        }
+    }
+
+    /// Gives it 6 to 64 control points, whose radii stray by up to `roughness`, a share from 0 to 1.
+    /// A value beyond those limits counts as the limit.
+    #[must_use]
+    pub fn roughened(self, points: usize, roughness: f32, seed: u64) -> Self {
+        let points = points.clamp(*POINTS.start(), *POINTS.end());
+        let (size, radii) = rough_radii(self.mean_radius(), points, roughness.clamp(0.0, 1.0), seed);
+        Self { size, radii, ..self }
+    }
+
+    /// Makes it a flat pool, which covers only the ground under this height.
+    #[must_use]
+    pub fn with_level(self, height: f64) -> Self {
+        Self { level: Some(height), ..self }
+    }
+
+    /// Makes an arena burn only this far from its centre.
+    #[must_use]
+    pub fn with_reach(self, metres: f64) -> Self {
+        Self { reach: Some(metres), ..self }
+    }
+
+    /// Makes it absent before this time.
+    #[must_use]
+    pub fn appearing_at(self, seconds: f32) -> Self {
+        Self { appears: Some(seconds), ..self }
+    }
+
+    /// Makes it absent from this time on.
+    #[must_use]
+    pub fn ending_at(self, seconds: f32) -> Self {
+        Self { ends: Some(seconds), ..self }
+    }
+
+    /// Adds a key for a factor on the whole outline. Like every key's, its `ease` leads to the next key.
+    #[must_use]
+    pub fn with_scale_key(self, seconds: f32, factor: f32, ease: Ease) -> Self {
+        self.with_key(Channel::Scale, Key(seconds, Vec2::X * factor, ease))
+    }
+
+    /// Adds a key for how many metres east and north of its centre it lies.
+    #[must_use]
+    pub fn with_shift_key(self, seconds: f32, east: f32, north: f32, ease: Ease) -> Self {
+        self.with_key(Channel::Shift, Key(seconds, Vec2::new(east, north), ease))
+    }
+
+    /// Adds a key for how many metres a pool stands above its level.
+    #[must_use]
+    pub fn with_rise_key(self, seconds: f32, metres: f32, ease: Ease) -> Self {
+        self.with_key(Channel::Rise, Key(seconds, Vec2::X * metres, ease))
+    }
+
+    /// Adds a key for a factor on one control point's radius. Points count anticlockwise from 0.
+    #[must_use]
+    pub fn with_pull_key(self, point: u8, seconds: f32, factor: f32, ease: Ease) -> Self {
+        self.with_key(Channel::Pull(point), Key(seconds, Vec2::X * factor, ease))
+    }
+
+    fn with_key(mut self, channel: Channel, key: Key) -> Self {
+        self.change_keys(channel, |keys| keys.push(key));
+        self
+    }
+
+    /// Where it puts lava.
+    pub fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    /// How far from its centre an arena burns; none if to the map's edge.
+    pub fn reach(&self) -> Option<f64> {
+        self.reach
+    }
+
+    /// Its centre at a time, as x and y.
+    pub fn centre(&self, seconds: f64) -> [f64; 2] {
+        self.pose(seconds).centre.into()
+    }
+
+    /// A pool's height at a time; none for a shape that lies on the ground.
+    pub fn level(&self, seconds: f64) -> Option<f64> {
+        self.pose(seconds).level
+    }
+
+    /// Its outline at a time: anticlockwise, the first point not repeated, and empty while the shape is absent.
+    pub fn outline(&self, seconds: f64) -> Vec<[f64; 2]> {
+        if !self.exists_at(seconds) {
+            return Vec::new();
+        }
+        Outline::of(self, seconds).placed(self.pose(seconds)).map(Into::into).collect()
+    }
+
+    /// Anticlockwise triangles from the centre, which fill the outline and do not overlap.
+    pub fn fan(&self, seconds: f64) -> Vec<[[f64; 2]; 3]> {
+        let (centre, outline) = (self.centre(seconds), self.outline(seconds));
+        outline.iter().zip(outline.iter().cycle().skip(1)).map(|(&from, &to)| [centre, from, to]).collect()
+    }
+}

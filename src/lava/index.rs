@@ -1,0 +1,88 @@
+//! Which shapes can cover a place at a time, so that a query among a thousand tests only a few.
+
+use std::sync::Arc;
+
+use glam::{DVec2, IVec2, Vec3};
+
+use super::{Area, Placed};
+
+const CELL_METRES: f32 = 16.0;
+/// The grid wraps round, so it serves a map of any size.
+const SIDE: i32 = 128;
+/// An entry that spans more cells than this each way is looked at by every query instead.
+const WIDEST_CELLS: f32 = 10.0;
+/// The most spans of time that a travelling shape is cut into, each with its own bounds.
+const MOST_SPANS: f32 = 16.0;
+const TRAVEL_IN_A_SPAN: f32 = 8.0;
+
+/// A box of x, y and time.
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    min: Vec3,
+    max: Vec3,
+    shape: u32,
+}
+
+/// Every list is in the shapes' order.
+#[derive(Clone, Debug)]
+pub(super) struct Index {
+    cells: Vec<Vec<Entry>>,
+    wide: Vec<Entry>,
+}
+
+fn cell_of(point: Vec3) -> IVec2 {
+    (point.truncate() / CELL_METRES).floor().as_ivec2()
+}
+
+fn slot(cell: IVec2) -> usize {
+    let wrapped = cell & (SIDE - 1);
+    (wrapped.y * SIDE + wrapped.x) as usize
+}
+
+fn entries(shape: usize, placed: &Placed) -> Vec<Entry> {
+    let keys = &placed.shape.shift.0;
+    let travel: f32 = keys.windows(2).map(|pair| pair[0].1.distance(pair[1].1)).sum();
+    let spans = f64::from((travel / TRAVEL_IN_A_SPAN).ceil().min(MOST_SPANS));
+    let [first, last] = [keys.first(), keys.last()].map(|key| key.map_or(0.0, |key| f64::from(key.0)));
+    let appears = placed.shape.appears.map_or(f64::NEG_INFINITY, f64::from);
+    let ends = placed.shape.ends.map_or(f64::INFINITY, f64::from);
+    let cuts =
+        (1..spans as u32).map(|cut| (first + (last - first) * f64::from(cut) / spans).clamp(appears, ends));
+    let times: Vec<f64> = [appears].into_iter().chain(cuts).chain([ends]).collect();
+    let entry = |span: &[f64]| {
+        // Rounding to `f32` keeps the order of numbers, so a point that was in the box still is.
+        let Area { min, max } = placed.bounds(span[0], span[1]).grown(1e-6);
+        Entry { min: min.extend(span[0]).as_vec3(), max: max.extend(span[1]).as_vec3(), shape: shape as u32 }
+    };
+    times.windows(2).map(entry).collect()
+}
+
+impl Index {
+    pub fn of(shapes: &[Arc<Placed>]) -> Self {
+        let mut index = Self { cells: vec![Vec::new(); (SIDE * SIDE) as usize], wide: Vec::new() };
+        for entry in shapes.iter().enumerate().flat_map(|(shape, placed)| entries(shape, placed)) {
+            let Entry { min, max, .. } = entry;
+            if (max - min).truncate().max_element() > WIDEST_CELLS * CELL_METRES {
+                index.wide.push(entry);
+                continue;
+            }
+            let (first, last) = (cell_of(min), cell_of(max));
+            for cell in (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| IVec2::new(x, y))) {
+                index.cells[slot(cell)].push(entry);
+            }
+        }
+        index
+    }
+
+    /// The last of the shapes near a point for which `covers` holds.
+    pub fn topmost(&self, point: DVec2, seconds: f64, covers: impl Fn(usize) -> bool) -> Option<usize> {
+        let at = point.extend(seconds).as_vec3();
+        let search = |entries: &[Entry], above: Option<u32>| {
+            let higher = entries.iter().rev().take_while(|entry| Some(entry.shape) > above);
+            let near = higher.filter(|entry| !(at.cmplt(entry.min) | at.cmpgt(entry.max)).any());
+            near.map(|entry| entry.shape).find(|&shape| covers(shape as usize))
+        };
+        let small = search(&self.cells[slot(cell_of(at))], None);
+        search(&self.wide, small).or(small).map(|shape| shape as usize)
+    }
+}

@@ -1,0 +1,72 @@
+//! Where players begin.
+
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
+use super::shape::snap;
+use super::{MAX_COORDINATE, ShapeId};
+use crate::error::{Error, Result, ensure, within};
+
+const MAX_SPAWNS: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Spawn {
+    pub id: ShapeId,
+    pub at: DVec2,
+}
+
+/// In the order of the players' numbers.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Vec<Spawn>")]
+pub(crate) struct Spawns(Vec<Spawn>);
+
+fn checked(at: DVec2) -> Result<DVec2> {
+    at.to_array()
+        .into_iter()
+        .try_for_each(|coordinate| within("at", coordinate, -MAX_COORDINATE..=MAX_COORDINATE))?;
+    Ok(at.map(snap))
+}
+
+impl Spawns {
+    pub fn list(&self) -> &[Spawn] {
+        &self.0
+    }
+
+    pub fn add(&mut self, at: DVec2) -> Result<()> {
+        let bytes = checked(at)?.to_array().map(f64::to_le_bytes);
+        self.push(Spawn { id: ShapeId::of(bytes.as_flattened(), |id| self.place_of(id).is_ok()), at })
+    }
+
+    fn push(&mut self, Spawn { id, at }: Spawn) -> Result<()> {
+        ensure!(self.0.len() < MAX_SPAWNS, "a map holds at most {MAX_SPAWNS} spawn points");
+        ensure!(self.place_of(id).is_err(), "two spawn points have the id \"{id}\"");
+        self.0.push(Spawn { id, at: checked(at)? });
+        Ok(())
+    }
+
+    pub fn move_to(&mut self, id: ShapeId, to: DVec2) -> Result<()> {
+        let place = self.place_of(id)?;
+        self.0[place].at = checked(to)?;
+        Ok(())
+    }
+
+    pub fn remove(&mut self, id: ShapeId) -> Result<()> {
+        self.0.remove(self.place_of(id)?);
+        Ok(())
+    }
+
+    fn place_of(&self, id: ShapeId) -> Result<usize> {
+        let place = self.0.iter().position(|spawn| spawn.id == id);
+        place.ok_or_else(|| Error::new(format_args!("there is no spawn point \"{id}\"")))
+    }
+}
+
+impl TryFrom<Vec<Spawn>> for Spawns {
+    type Error = Error;
+
+    fn try_from(list: Vec<Spawn>) -> Result<Self> {
+        let mut spawns = Self::default();
+        list.into_iter().try_for_each(|spawn| spawns.push(spawn)).map(|()| spawns)
+    }
+}

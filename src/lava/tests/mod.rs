@@ -1,0 +1,56 @@
+mod fitting;
+mod ramps;
+mod shapes;
+mod symmetry;
+mod wire;
+
+use glam::{DVec2, Vec2};
+use proptest::prelude::*;
+
+use super::*;
+use crate::testing::seeded;
+
+fn circle(kind: Kind, x: f64, radius: f64) -> Shape {
+    Shape { radii: vec![255; 32], ..Shape::new(kind, x, 0.0, radius) }
+}
+
+fn shapes(list: impl IntoIterator<Item = Shape>) -> Shapes {
+    let mut shapes = Shapes::default();
+    for shape in list {
+        shapes.add(shape).unwrap();
+    }
+    shapes
+}
+
+/// Within 200 m of 0,0, with any of the things that a shape can have.
+fn any_shape() -> impl Strategy<Value = Shape> {
+    let kind = prop::sample::select(&[Kind::Puddle, Kind::Puddle, Kind::Clearing, Kind::Arena]);
+    let outline = (kind, -200.0..200.0, -200.0..200.0, 0.5..150.0, POINTS, 0.0..1.0_f32, any::<u16>());
+    let extent = (
+        prop::option::of(-9.0..9.0),
+        10.0..300.0,
+        prop::option::of(0.0..40.0_f32),
+        prop::option::of(60.0..99.0_f32),
+    );
+    let key = (0..5_u8, 0.0..100.0_f32, 0.02..2.0_f32, -1.0..1.0_f32, prop::sample::select(&Ease::ALL));
+    (outline, extent, prop::collection::vec(key, 0..9)).prop_map(
+        |((kind, x, y, radius, points, roughness, rotation), (level, reach, appears, ends), keys)| {
+            let round = Shape::new(kind, x, y, radius).roughened(points, roughness, rotation.into());
+            let shape = Shape {
+                rotation,
+                level,
+                reach: (kind == Kind::Arena).then_some(reach),
+                appears,
+                ends,
+                ..round
+            };
+            keys.into_iter().fold(shape, |shape, (channel, seconds, one, other, ease)| match channel {
+                0 => shape.with_scale_key(seconds, one, Ease::Linear),
+                1 => shape.with_shift_key(seconds, 90.0 * one, 150.0 * other, ease),
+                2 if level.is_some() => shape.with_rise_key(seconds, 9.0 * other, ease),
+                3 => shape.with_pull_key(seconds as u8 % 6, seconds, one, ease),
+                _ => shape.with_scale_key(seconds, one, ease),
+            })
+        },
+    )
+}

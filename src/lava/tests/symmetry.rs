@@ -1,0 +1,34 @@
+use super::*;
+
+fn any_symmetry() -> impl Strategy<Value = Symmetry> {
+    let centre = DVec2::new(11.0, -7.0);
+    prop_oneof![
+        FOLDS.prop_map(move |count| Symmetry::Fold { centre, count }),
+        (0.0..180.0).prop_map(move |degrees| Symmetry::Mirror { centre, degrees })
+    ]
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn the_image_of_a_shape_has_the_image_of_its_outline(shape in any_shape(), symmetry in any_symmetry(), seconds in 40.0..60.0) {
+        for image in symmetry.images() {
+            let theirs = image.shape(&shape).outline(seconds);
+            for point in shape.outline(seconds).into_iter().step_by(20) {
+                prop_assert!(theirs.iter().any(|&other| image.place(point.into()).distance(other.into()) < 0.05));
+            }
+        }
+    }
+
+    #[test]
+    fn a_balanced_shape_is_its_own_image_and_keeps_its_leader(symmetry in any_symmetry(), points in 17..=64_usize, seed: u64) {
+        let mut shape = Shape::new(Kind::Arena, 11.0, -7.0, 80.0).roughened(symmetry.point_count(points), 0.5, seed).with_pull_key(5, 1.0, 2.0, Ease::In);
+        symmetry.align(&mut shape);
+        let leader = shape.control_radii()[5];
+        prop_assert!(!symmetry.is_own_image(&shape));
+        symmetry.balance(&mut shape, &[5]);
+        prop_assert!(symmetry.is_own_image(&shape) && (shape.control_radii()[5] - leader).abs() < 0.3);
+        prop_assert_eq!(shape.pulls.len(), symmetry.images().len());
+    }
+}

@@ -1,0 +1,110 @@
+//! The panel under the view: the ramp or the timeline, and the playback controls that both need.
+
+use egui::{Button, ScrollArea, Ui, vec2};
+use lucide_icons::Icon;
+
+use super::buttons::Buttons;
+use super::key_bar;
+use super::number::Number;
+use super::ramp_panel::RampPanel;
+use super::theme::{self, ROW};
+use super::timeline::TimelinePanel;
+use super::widgets;
+use crate::editor::{Command, Editor, Tool, to_tick};
+use crate::render::Histogram;
+
+const SPEEDS: [f64; 7] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0];
+const LONGEST: f32 = 36_000.0;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Tab {
+    #[default]
+    Ramp,
+    Timeline,
+}
+
+#[derive(Default)]
+pub(super) struct Dock {
+    pub histogram: Option<Histogram>,
+    tab: Tab,
+    /// A change of tool brings up the tab that goes with it.
+    tool: Option<Tool>,
+    ramp: RampPanel,
+    timeline: TimelinePanel,
+}
+
+impl Dock {
+    pub fn shows_ramp(&self) -> bool {
+        self.tab == Tab::Ramp
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
+        if self.tool.replace(editor.tool) != self.tool && !editor.tool.is_brush() {
+            self.tab = if editor.tool == Tool::Look { Tab::Ramp } else { Tab::Timeline };
+        }
+        ScrollArea::horizontal().show(ui, |ui| {
+            ui.horizontal(|ui| {
+                ui.spacing_mut().item_spacing.x = 3.0;
+                self.tabs(ui);
+                transport(ui, editor, commands);
+                match self.tab {
+                    Tab::Ramp => scrubber(ui, editor),
+                    Tab::Timeline => key_bar::show(ui, editor, commands),
+                }
+            })
+        });
+        match self.tab {
+            Tab::Ramp => self.ramp.show(ui, &mut editor.map, self.histogram.as_ref()),
+            Tab::Timeline => self.timeline.show(ui, editor),
+        }
+    }
+
+    fn tabs(&mut self, ui: &mut Ui) {
+        let tabs = [
+            (Tab::Ramp, "Ramp", "The lava's colours"),
+            (Tab::Timeline, "Timeline", "The shapes' keys, and the safe area"),
+        ];
+        for (tab, name, tip) in tabs {
+            let button = ui.add(Button::selectable(self.tab == tab, name).min_size(vec2(64.0, ROW)));
+            if button.accessible_name(format!("{name} tab")).on_hover_text(tip).clicked() {
+                self.tab = tab;
+            }
+        }
+        widgets::divider(ui);
+    }
+}
+
+fn transport(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
+    let play = if editor.timeline.is_playing { Icon::Pause } else { Icon::Play };
+    Buttons { editor, commands }.icons(
+        ui,
+        &[(Command::Rewind, Icon::SkipBack), (Command::Play, play), (Command::Loop, Icon::Repeat)],
+    );
+    let (length, timeline) = (editor.timeline_length(), &mut editor.timeline);
+    let speed = ui.menu_button(format!("{}×", timeline.speed), |ui| {
+        for speed in SPEEDS {
+            ui.selectable_value(&mut timeline.speed, speed, format!("{speed}×"));
+        }
+    });
+    speed.response.accessible_name("Playback speed").on_hover_text("How fast the timeline plays");
+    Number::seconds("Time", 0.0..=length as f32, "Seconds after the arena's start")
+        .precise_field(ui, &mut timeline.seconds);
+    ui.weak("/");
+    let mut shown = length;
+    if Number::seconds("Length", 1.0..=LONGEST, "The timeline's length; it always reaches the last key")
+        .precise_field(ui, &mut shown)
+    {
+        timeline.least_length = shown;
+    }
+    widgets::divider(ui);
+}
+
+fn scrubber(ui: &mut Ui, editor: &mut Editor) {
+    let length = editor.timeline_length();
+    let mut share = (editor.timeline.seconds / length) as f32;
+    let rail =
+        widgets::rail(ui, "Time slider", (ui.available_width() - theme::GAP).max(60.0), &mut share, None);
+    if rail.on_hover_text("Seconds after the arena's start").changed() {
+        editor.timeline.seconds = to_tick(f64::from(share) * length);
+    }
+}

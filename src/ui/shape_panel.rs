@@ -1,0 +1,122 @@
+//! The settings of the selected shapes.
+
+use egui::{TextEdit, Ui};
+
+use super::buttons::Buttons;
+use super::number::Number;
+use super::widgets;
+use super::{lava_panel, shape_list};
+use crate::edit::{Edit, LabelLava};
+use crate::editor::{Command, Editor};
+use crate::lava::{Kind, Label, Shape, ShapeId};
+
+#[derive(Default)]
+pub(super) struct ShapePanel {
+    /// The name while it is being typed, and whose it is: a click elsewhere may change the selection first.
+    typed: Option<(String, Vec<ShapeId>)>,
+}
+
+impl ShapePanel {
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
+        let rows = editor.selected_rows();
+        let Some(first) = rows.first() else { return self.finish_name(editor) };
+        let (shape, label, count) =
+            (first[0].shape.clone(), first[0].label.clone(), rows.iter().map(Vec::len).sum::<usize>());
+        let (is_one_thing, usual_name) = (rows.len() == 1, shape_list::name_of(first));
+        widgets::section(
+            ui,
+            &if count == 1 { "Selected".into() } else { format!("{count} shapes selected") },
+        );
+        if !editor.can(Command::Reroll) {
+            ui.weak("Locked. Press its padlock in the list to change it.");
+            return;
+        }
+        if is_one_thing {
+            self.name(ui, &label, &usual_name, editor);
+        }
+        if count == 1 {
+            outline(ui, &shape, editor);
+        }
+        extent(ui, &shape, editor);
+        let actions = [
+            (Command::Reroll, "Reroll", "Draw a new outline"),
+            (Command::Duplicate, "Duplicate", "Make a copy beside it"),
+            (Command::Delete, "Delete", "Remove the selected keys, or else the shapes"),
+        ];
+        Buttons { editor, commands }.row(ui, &actions);
+    }
+
+    fn name(&mut self, ui: &mut Ui, label: &Label, usual: &str, editor: &mut Editor) {
+        let mut text = self.typed.as_ref().map_or(&label.name, |(typed, _)| typed).clone();
+        let field = ui.add(
+            TextEdit::singleline(&mut text)
+                .hint_text(usual)
+                .char_limit(Label::MAX_LETTERS)
+                .desired_width(f32::INFINITY)
+                .margin(4),
+        );
+        let field = field.accessible_name("Name").on_hover_text("Its name in the list");
+        widgets::select_all_on_focus(&field, &text);
+        if field.changed() {
+            self.typed = Some((text, editor.editable_with_twins()));
+        }
+        if !field.has_focus() {
+            self.typed.take_if(|_| ui.input(|input| input.key_pressed(egui::Key::Escape)));
+            self.finish_name(editor);
+        }
+    }
+
+    pub fn finish_name(&mut self, editor: &mut Editor) {
+        if let Some((name, ids)) = self.typed.take() {
+            editor.map.apply(Edit::LabelLava(LabelLava {
+                ids,
+                name: Some(name.trim().into()),
+                ..Default::default()
+            }));
+        }
+    }
+}
+
+fn outline(ui: &mut Ui, shape: &Shape, editor: &mut Editor) {
+    let (mut kind, mut radius, mut roughness, mut points) =
+        (shape.kind, shape.mean_radius() as f32, shape.roughness(), shape.radii.len());
+    if widgets::choice(ui, &mut kind, &lava_panel::KINDS) {
+        editor.reshape(|shape| (shape.kind, shape.reach) = (kind, None));
+    }
+    if Number::length("Radius", 0.5..=5000.0, "The mean distance of its control points")
+        .slider(ui, &mut radius)
+    {
+        editor.reshape(|shape| shape.set_mean_radius(radius.into()));
+    }
+    if lava_panel::roughness(ui, &mut roughness) {
+        editor.set_roughness(roughness);
+    }
+    if lava_panel::point_count(ui, &mut points) {
+        editor.set_point_count(points);
+    }
+}
+
+/// Its level and reach.
+fn extent(ui: &mut Ui, shape: &Shape, editor: &mut Editor) {
+    if shape.kind != Kind::Clearing || shape.level.is_some() {
+        let ground = editor.map.committed().ground().height(shape.centre).unwrap_or(0.0) as f32;
+        let mut level = shape.level.map(|level| level as f32);
+        if Number::height("Level", lava_panel::LIES[1].2).optional(
+            ui,
+            "Lies level",
+            &mut level,
+            ground + editor.lava.depth,
+        ) {
+            let kind = shape.kind;
+            editor.reshape(|shape| {
+                if shape.kind == kind {
+                    shape.set_level(level.map(f64::from))
+                }
+            });
+        }
+    }
+    let mut reach = shape.reach.map(|reach| reach as f32);
+    if shape.kind == Kind::Arena && lava_panel::reach(ui, &mut reach, (1.3 * shape.size as f32).round()) {
+        editor.reshape(|shape| shape.reach = reach.filter(|_| shape.kind == Kind::Arena).map(f64::from));
+    }
+}
