@@ -25,6 +25,8 @@ fn refuses_script(sandbox: &Sandbox, edits: &str, words: &[&str]) {
 #[test]
 fn a_bad_edit_is_named_by_its_number_or_its_line() {
     let sandbox = Sandbox::with_map("hills");
+    sandbox.write("broken.ggr", "GIMP Gradient\n1\n0 0.5 1 red\n");
+    sandbox.write("broken.ron", "(ramp: [(0, \"#000\")],\n octaves: 0)");
     let cases = [
         (r#"Stroke(brush: Paint("grss"), path: [(1, 1)], radius: 5)"#, ["edit 2", "grss"]),
         ("Stroke(brush: Raise, path: [(1, 1)], radius: 5, strenght: 1)", ["line 3", "strenght"]),
@@ -43,6 +45,19 @@ fn a_bad_edit_is_named_by_its_number_or_its_line() {
         ("Lava(kind: Arena, centre: (1, 1), radius: 5, scale: [(0, -1)])", ["edit 2", "scale"]),
         (r#"RemoveLava("0badf00d")"#, ["edit 2", "0badf00d"]),
         (r#"Ramp([(0, "red")])"#, ["line 3", "red"]),
+        ("Lava(kind: Puddle, centre: (1, 1), radius: 5, pulls: {12: [(0, 1)]})", ["edit 2", "pulled point"]),
+        ("Lava(kind: Puddle, centre: (1, 1), radius: 5, rise: [(0, 1)])", ["edit 2", "level"]),
+        ("Lava(kind: Puddle, centre: (1, 1), radius: 5, appears: 9, ends: 3)", ["edit 2", "ends"]),
+        ("Lava(kind: Puddle, centre: (1, 1), radius: 5, scale: [(0, 1, Bounce)])", ["line 3", "Bounce"]),
+        (
+            "Stroke(brush: Raise, path: [(1, 1)], radius: 5, symmetry: Fold(centre: (0, 0), count: 9))",
+            ["edit 2", "count"],
+        ),
+        ("Together([Stroke(brush: Raise, path: [(1, 1)], radius: 5)])", ["edit 2", "Together"]),
+        ("Lavva(kind: Puddle)", ["line 3", "Lavva"]),
+        (r#"RampFile("missing.ggr")"#, ["edit 2", "missing.ggr"]),
+        (r#"RampFile("broken.ggr")"#, ["edit 2", "broken.ggr: line 3"]),
+        (r#"LookFile("broken.ron")"#, ["edit 2", "broken.ron: line 2"]),
     ];
     for (edit, [place, cause]) in cases {
         refuses_script(&sandbox, edit, &["script.ron", place, cause]);
@@ -80,7 +95,7 @@ fn a_damaged_truncated_or_newer_file_is_named() {
         ("tiles/1_1.tile", tile[..tile.len() / 2].to_vec(), "truncated"),
         ("tiles/1_1.tile", Vec::new(), "truncated"),
         ("tiles/1_1.tile", with_byte(8, 9), "newer"),
-        ("map.ron", "(format: 2, wind: 3)".into(), "newer"),
+        ("map.ron", "(format: 3, wind: 3)".into(), "newer"),
         ("look.ron", r##"(ramp: [(0, "#000")], shine: 1)"##.into(), "shine"),
         ("lava.ron", "[\n<<<<<<< ours".into(), "line"),
     ];

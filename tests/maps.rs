@@ -8,6 +8,7 @@ use std::path::PathBuf;
 
 use caldera::Map;
 use common::{Sandbox, differing, files, in_project};
+use serde_json::{Value, json};
 
 #[test]
 fn each_sample_is_what_its_script_makes() {
@@ -27,7 +28,10 @@ fn each_sample_is_what_its_script_makes() {
 /// `tests/formats/1` is as the first release saved it, and must never be made again.
 #[test]
 fn a_map_of_format_1_opens_whole() {
-    let map = Map::open(in_project("tests/formats/1")).unwrap();
+    assert_is_the_first_map(&Map::open(in_project("tests/formats/1")).unwrap());
+}
+
+fn assert_is_the_first_map(map: &Map) {
     assert_eq!(
         [(40.0, 40.0), (256.0, 100.0), (150.0, 150.0)].map(|(x, y)| map.height(x, y).unwrap()),
         [10.0, -3.25, 0.0]
@@ -42,4 +46,66 @@ fn a_map_of_format_1_opens_whole() {
         [burns(255.0, 100.0, 0.0), burns(128.0, 128.0, 0.0), burns(128.0, 134.0, 0.0)],
         [true, false, true]
     );
+}
+
+#[test]
+fn a_map_of_format_1_is_upgraded_only_when_its_text_changes_and_loses_nothing() {
+    let (sandbox, original) = (Sandbox::new(), files(&in_project("tests/formats/1")));
+    fs::create_dir_all(sandbox.path("map/tiles")).unwrap();
+    original.iter().for_each(|(name, bytes)| fs::write(sandbox.path("map").join(name), bytes).unwrap());
+    let before = sandbox.json(&["info", "map"]);
+    sandbox.apply("map", "[Stroke(brush: Raise, path: [(200, 30)], radius: 3)]");
+    assert_eq!(differing(&original, &sandbox.files("map")), [PathBuf::from("tiles/0_0.tile")]);
+    sandbox.apply("map", "[Spawn(at: (100, 128))]");
+    let after = sandbox.json(&["info", "map"]);
+    assert!(before["format"] == 1 && after["format"] == 2 && after["spawns"][0]["at"][0] == 100.0);
+    assert_eq!(before["lava"], after["lava"]);
+    assert_is_the_first_map(&Map::open(sandbox.path("map")).unwrap());
+}
+
+/// `tests/formats/2` is as the second release saved it, and must never be made again.
+#[test]
+fn a_map_of_format_2_opens_whole() {
+    let (sandbox, folder) = (Sandbox::new(), in_project("tests/formats/2"));
+    let map = Map::open(&folder).unwrap();
+    assert_eq!(
+        (map.spawn_points(), map.height(40.0, 40.0).unwrap()),
+        (vec![[100.0, 128.0], [156.0, 128.0]], 10.0)
+    );
+    let (_, pool) = map.shapes().nth(1).unwrap();
+    assert_eq!((pool.centre(20.0), pool.level(20.0)), ([133.0, 125.0], Some(2.0)));
+    assert_eq!(
+        [4.0, 30.0, 50.0].map(|seconds| map.is_lava(162.0, 116.0, seconds).unwrap()),
+        [false, true, false]
+    );
+
+    sandbox.ok(&["export", folder.to_str().unwrap(), "--for", "lava", "-o", "kit"]);
+    let [look, shapes] = ["look", "shapes"].map(|name| {
+        serde_json::from_slice::<Value>(&fs::read(sandbox.path(&format!("kit/{name}.json"))).unwrap())
+            .unwrap()
+    });
+    assert_eq!(
+        json!([look["speed"], look["ramp"][1]]),
+        json!([2.0, { "heat": 1.0, "colour": "#ff8020", "intensity": 3.0, "blend": "Smooth", "space": "Oklab" }])
+    );
+    let [arena, pool] = [0, 1].map(|index| &shapes["shapes"][index]);
+    assert!(pool["name"] == "Жерло \"1\"" && pool["group"].is_string() && pool["group"] == arena["group"]);
+    assert_eq!(arena["scale"][0], json!({ "seconds": 0.0, "value": 1.0, "ease": "In" }));
+}
+
+#[test]
+fn the_sample_arena_is_fair_and_closes_in_over_two_minutes_at_any_size() {
+    let sandbox = Sandbox::new();
+    for tiles in ["4x4", "2x3"] {
+        let info = sandbox.json(&["new", tiles, "--template", "arena", "--tiles", tiles]);
+        let spawns = info["spawns"].as_array().unwrap();
+        for (field, least) in [("distance_to_lava", 15.0), ("burns_at", 50.0)] {
+            let values: Vec<f64> = spawns.iter().map(|spawn| spawn[field].as_f64().unwrap()).collect();
+            assert!(
+                values.len() == 4
+                    && values.iter().all(|value| *value > least && (value - values[0]).abs() < 1.0),
+                "{field}: {values:?}"
+            );
+        }
+    }
 }

@@ -18,15 +18,20 @@ type Pixel = (usize, usize);
 /// Places in the window at its usual size.
 const FILE_MENU: Pixel = (70, 15);
 const OPEN_ITEM: Pixel = (110, 70);
-const UNDO: Pixel = (305, 15);
-const SAVE: Pixel = (361, 15);
+const UNDO: Pixel = (350, 15);
+const SAVE: Pixel = (406, 15);
 const LAVA_TOOL: Pixel = (31, 428);
 const SNOW: Pixel = (1396, 510);
-const ORANGE_STOP: Pixel = (654, 826);
-const HUE_RAIL: [Pixel; 2] = [(1000, 772), (1090, 772)];
-const RIDGE: [Pixel; 2] = [(560, 405), (660, 405)];
-const PUDDLE: [Pixel; 2] = [(600, 470), (640, 470)];
-const LAKE: [Pixel; 2] = [(100, 600), (1100, 740)];
+const LOOK_TOOL: Pixel = (31, 633);
+const SELECT_TOOL: Pixel = (31, 480);
+const RADIAL: Pixel = (1385, 136);
+const AUTO_KEY: Pixel = (600, 697);
+const ONE_MINUTE: Pixel = (682, 735);
+const ORANGE_STOP: Pixel = (610, 854);
+const HUE_RAIL: [Pixel; 2] = [(850, 855), (930, 855)];
+const RIDGE: [Pixel; 2] = [(570, 352), (660, 352)];
+const PUDDLE: [Pixel; 2] = [(440, 400), (480, 400)];
+const LAKE: [Pixel; 2] = [(100, 560), (1100, 670)];
 
 struct Stopped(Child);
 
@@ -133,7 +138,7 @@ impl Desktop {
         self.xdotool(words);
         let specks = || {
             [0, 1, 2, 3, 4, 5, 6, 7]
-                .map(|i| (150 + 100 * i, 700))
+                .map(|i| (150 + 100 * i, 640))
                 .map(|(x, y)| self.colour([(x, y), (x + 1, y)]))
         };
         for _ in 0..3 {
@@ -170,6 +175,7 @@ fn a_newcomer_sculpts_paints_pours_recolours_undoes_saves_and_reopens() {
     desktop.click(LAVA_TOOL);
     desktop.drag(PUDDLE);
 
+    desktop.click(LOOK_TOOL);
     desktop.click(ORANGE_STOP);
     desktop.drag(HUE_RAIL);
     eventually("the lava changes colour", || !desktop.lake_is_red());
@@ -205,6 +211,32 @@ fn a_newcomer_sculpts_paints_pours_recolours_undoes_saves_and_reopens() {
     desktop.xdotool("key ctrl+q");
     eventually("the editor quits", || desktop.editor.0.try_wait().unwrap().is_some());
     assert!(desktop.editor.0.wait().unwrap().success());
+}
+
+#[test]
+fn a_designer_keys_four_puddles_at_once_in_classic_mode() {
+    let desktop = Desktop::open(Sandbox::new(), &["--lava", "classic"]);
+    eventually("the arena shows", || desktop.lake_is_red());
+    [LAVA_TOOL, RADIAL].into_iter().for_each(|place| desktop.click(place));
+    desktop.drag(PUDDLE);
+    [SELECT_TOOL, AUTO_KEY, ONE_MINUTE].into_iter().for_each(|place| desktop.click(place));
+    desktop.drag([PUDDLE[0], RIDGE[0]]);
+    desktop.click(SAVE);
+    desktop.wait_for_title("my map - Caldera");
+
+    let (saved, sample) =
+        (Map::open(desktop.sandbox.path("my map")).unwrap(), Map::open(in_project("maps/arena")).unwrap());
+    let from_middle = |[x, y]: [f64; 2]| (x - 512.0).hypot(y - 512.0);
+    let added = saved.shapes().skip(sample.shapes().count());
+    let journeys: Vec<[f64; 2]> =
+        added.map(|(_, puddle)| [0.0, 60.0].map(|seconds| from_middle(puddle.centre(seconds)))).collect();
+    assert!(
+        journeys.len() == 4
+            && journeys
+                .iter()
+                .all(|[from, to]| *from > 60.0 && (to - journeys[0][1]).abs() < 0.1 && *to < 40.0),
+        "{journeys:?}"
+    );
 }
 
 #[test]

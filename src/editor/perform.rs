@@ -67,7 +67,7 @@ impl Editor {
             Command::Rewind => self.timeline.seconds = 0.0,
             Command::Record => {
                 self.timeline.records ^= true;
-                self.tool = Tool::Select;
+                self.tool = if self.timeline.records { Tool::Select } else { self.tool };
             }
             Command::Animate => self.animate(),
             Command::CopyKeys => self.copy_keys(),

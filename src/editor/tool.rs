@@ -60,7 +60,7 @@ impl Tool {
             Self::Paint => ("Paint", "Lays a material on the ground."),
             Self::Noise => ("Noise", "Roughens the ground."),
             Self::Gullies => ("Gullies", "Cuts branching gullies down slopes."),
-            Self::Lava => ("Lava", "Draws a shape from its centre outwards."),
+            Self::Lava => ("Lava", "Drags a shape out from its centre."),
             Self::Select => ("Select", "Picks lava shapes to move or change."),
             Self::Freehand => ("Freehand", "Fits shapes to a line that you draw."),
             Self::Spawn => ("Spawn", "Places the players, and times them."),

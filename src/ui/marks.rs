@@ -23,7 +23,8 @@ pub(super) fn paint(painter: &Painter, corner: Pos2, overlay: Overlay) {
 fn line(painter: &Painter, mark: Mark, mut points: Vec<Pos2>) {
     let (width, colour) = match mark {
         Mark::BrushEdge => (1.6, Color32::WHITE),
-        Mark::BrushCore | Mark::Guide => (1.0, Color32::from_white_alpha(150)),
+        Mark::BrushCore => (1.0, Color32::from_white_alpha(150)),
+        Mark::Guide => (1.3, theme::GUIDE),
         Mark::Outline => (1.0, Color32::from_white_alpha(170)),
         Mark::HoveredOutline => (2.0, Color32::WHITE),
         Mark::SelectedOutline => (2.0, theme::SELECTION),

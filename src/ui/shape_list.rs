@@ -54,7 +54,7 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>
             rows.len(),
             |ui, shown| {
                 if rows.is_empty() {
-                    ui.weak(" None yet. Draw one with the Lava tool.");
+                    ui.weak(" None yet. Use Lava or Freehand.");
                 }
                 for index in shown {
                     let is_selected = editor.selection.shapes.contains(&rows[index][0].id);

@@ -20,6 +20,7 @@ pub(super) const SUCCESS: Color32 = Color32::from_rgb(0x7f, 0xd6, 0x9a);
 /// Stands out against both lava and land.
 pub(super) const SELECTION: Color32 = Color32::from_rgb(0x6f, 0xd8, 0xff);
 pub(super) const GHOST: Color32 = Color32::from_rgb(0xff, 0xe2, 0xa8);
+pub(super) const GUIDE: Color32 = Color32::from_rgb(0xd2, 0xb0, 0xff);
 pub(super) const HALO: Color32 = Color32::from_black_alpha(110);
 
 pub(super) const RADIUS: CornerRadius = CornerRadius::same(5);
@@ -70,6 +71,8 @@ fn restyle(style: &mut egui::Style) {
     style.spacing.item_spacing = vec2(GAP, 6.0);
     style.spacing.button_padding = vec2(9.0, 3.0);
     style.spacing.interact_size.y = ROW;
+    // A list must show that it has more.
+    (style.spacing.scroll.floating_width, style.spacing.scroll.dormant_handle_opacity) = (3.0, 0.45);
 
     let visuals = &mut style.visuals;
     (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, FIELD);
