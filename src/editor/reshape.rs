@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use glam::DVec2;
 
-use super::Editor;
+use super::{Editor, Selection};
 use crate::edit::{AddLava, DEFAULT_ROUGHNESS, Edit};
 use crate::lava::{Area, Image, Kind, Placed, Shape, ShapeId, Symmetry};
 
@@ -15,19 +15,22 @@ const ROUND: f32 = 0.02;
 impl Editor {
     /// The selected shapes that are not locked, as they are without the preview.
     pub(super) fn editable(&self) -> Vec<&Placed> {
-        let ids = self.selection.shapes.iter().filter(|_| self.tool.shows_shapes());
-        ids.filter_map(|&id| self.map.settled().lava.get(id)).filter(|placed| !placed.label.locked).collect()
+        let Selection { shapes, leaders, .. } = &self.selection;
+        let is_editable = |placed: &&Placed| {
+            self.tool.shows_shapes() && !placed.label.locked && shapes.contains(&placed.id)
+        };
+        let mut editable: Vec<&Placed> = self.map.settled().lava.iter().filter(is_editable).collect();
+        editable.sort_by_key(|placed| !leaders.contains(&placed.id));
+        editable
     }
 
     /// The other shapes that are its images.
     fn twins(&self, placed: &Placed) -> Vec<(Image, ShapeId)> {
         let twin = |image: Image| {
-            let wanted = image.shape(&placed.shape);
+            let wanted = Some(image.shape(&placed.shape)).filter(|wanted| !wanted.is_like(&placed.shape))?;
             let mut others =
                 self.map.settled().lava.iter().filter(|other| other.id != placed.id && !other.label.locked);
-            others
-                .find(|other| !wanted.is_like(&placed.shape) && other.shape.is_like(&wanted))
-                .map(|other| (image, other.id))
+            others.find(|other| other.shape.is_like(&wanted)).map(|other| (image, other.id))
         };
         self.symmetry.get().into_iter().flat_map(Symmetry::images).filter_map(twin).collect()
     }

@@ -1,5 +1,7 @@
 //! What is selected, and which shape the pointer means.
 
+use std::collections::{HashMap, HashSet};
+
 use glam::Vec2;
 
 use super::projection::Line;
@@ -11,8 +13,9 @@ const OUTLINE_REACH: f64 = 7.0;
 
 #[derive(Clone, Default)]
 pub(crate) struct Selection {
-    /// The first leads where symmetry ties two together.
-    pub shapes: Vec<ShapeId>,
+    pub shapes: HashSet<ShapeId>,
+    /// The shapes last taken with the pointer. They lead where symmetry ties selected shapes together.
+    pub(super) leaders: HashSet<ShapeId>,
     /// Of the selected shapes, by channel and time.
     pub keys: Vec<(Channel, f32)>,
     pub spawn: Option<ShapeId>,
@@ -28,7 +31,7 @@ impl Editor {
 
     /// Topmost first, each a shape or a whole group from the bottom up.
     pub fn rows(&self) -> Vec<Vec<&Placed>> {
-        let (mut rows, mut row_of_group) = (Vec::<Vec<&Placed>>::new(), std::collections::HashMap::new());
+        let (mut rows, mut row_of_group) = (Vec::<Vec<&Placed>>::new(), HashMap::new());
         for placed in self.map.contents().lava.iter().rev() {
             let row = placed
                 .label
@@ -43,7 +46,8 @@ impl Editor {
     }
 
     /// The shapes, with the rest of their groups.
-    fn with_groups(&self, ids: &[ShapeId]) -> Vec<ShapeId> {
+    fn with_groups(&self, ids: &[ShapeId]) -> HashSet<ShapeId> {
+        let ids: HashSet<&ShapeId> = ids.iter().collect();
         let rows = self.rows().into_iter().filter(|row| row.iter().any(|placed| ids.contains(&placed.id)));
         rows.flatten().map(|placed| placed.id).collect()
     }
@@ -57,7 +61,7 @@ impl Editor {
 
     /// Adds a shape to the selection, or takes it out.
     pub fn toggle(&mut self, id: ShapeId) {
-        let (members, mut shapes) = (self.with_groups(&[id]), self.selection.shapes.clone());
+        let (members, mut shapes) = (self.with_groups(&[id]), Vec::from_iter(self.selection.shapes.clone()));
         if shapes.contains(&id) {
             shapes.retain(|other| !members.contains(other));
         } else {
@@ -71,20 +75,17 @@ impl Editor {
         if !self.selection.shapes.contains(&id) {
             self.select(&[id]);
         }
-        let members = self.with_groups(&[id]);
-        self.selection.shapes.sort_by_key(|other| !members.contains(other));
+        self.selection.leaders = self.with_groups(&[id]);
     }
 
     pub(super) fn forget_what_is_gone(&mut self) {
-        let (contents, Selection { shapes, keys, spawn }) = (self.map.settled(), &mut self.selection);
-        shapes.retain(|&id| contents.lava.get(id).is_some());
-        let has_key = |id: ShapeId, &(channel, seconds): &(Channel, f32)| {
-            contents
-                .lava
-                .get(id)
-                .is_some_and(|placed| placed.shape.keys(channel).iter().any(|key| key.0 == seconds))
-        };
-        keys.retain(|key| shapes.iter().any(|&id| has_key(id, key)));
+        let (contents, Selection { shapes, keys, spawn, .. }) = (self.map.settled(), &mut self.selection);
+        let remaining: Vec<&Placed> =
+            contents.lava.iter().filter(|placed| shapes.contains(&placed.id)).collect();
+        *shapes = remaining.iter().map(|placed| placed.id).collect();
+        keys.retain(|&(channel, seconds)| {
+            remaining.iter().any(|placed| placed.shape.keys(channel).iter().any(|key| key.0 == seconds))
+        });
         spawn.take_if(|id| contents.spawns.list().iter().all(|spawn| spawn.id != *id));
     }
 

@@ -33,7 +33,7 @@ fn files(contents: &Contents) -> Result<Vec<(String, Vec<u8>)>> {
     let shapes = json!({ "shapes": contents.lava.iter().map(shape).collect::<Vec<_>>(), "spawns": spawns });
     let pretty = |value: &Value| serde_json::to_vec_pretty(value).map_err(Error::new);
     let named = [
-        ("README.md", GUIDE.into()),
+        ("lava-kit.md", GUIDE.into()),
         ("ramp.png", png(&ramp.texels(PLAIN_RAMP_TEXELS), PLAIN_RAMP_TEXELS, ExtendedColorType::Rgb8)?),
         ("ramp_intensity.png", png(&ramp.texels(Ramp::TEXELS), Ramp::TEXELS, ExtendedColorType::Rgba8)?),
         ("look.json", pretty(&look(&contents.look))?),

@@ -108,17 +108,23 @@ impl Shape {
         self.pose(seconds).level
     }
 
-    /// Its outline at a time: anticlockwise, the first point not repeated, and empty while the shape is absent.
+    /// Its outline at a time, as a map would have it: anticlockwise, the first point not repeated. It is empty while
+    /// the shape is absent, and for a shape that a map would refuse.
     pub fn outline(&self, seconds: f64) -> Vec<[f64; 2]> {
-        if !self.exists_at(seconds) {
-            return Vec::new();
-        }
-        Outline::of(self, seconds).placed(self.pose(seconds)).map(Into::into).collect()
+        self.fan(seconds).into_iter().map(|[_, point, _]| point).collect()
     }
 
     /// Anticlockwise triangles from the centre, which fill the outline and do not overlap.
     pub fn fan(&self, seconds: f64) -> Vec<[[f64; 2]; 3]> {
-        let (centre, outline) = (self.centre(seconds), self.outline(seconds));
-        outline.iter().zip(outline.iter().cycle().skip(1)).map(|(&from, &to)| [centre, from, to]).collect()
+        let Some(shape) = self.clone().normalised().ok().filter(|shape| shape.exists_at(seconds)) else {
+            return Vec::new();
+        };
+        let (pose, outline) = (shape.pose(seconds), Outline::of(&shape, seconds));
+        let points = outline.placed(pose);
+        points
+            .clone()
+            .zip(points.cycle().skip(1))
+            .map(|(from, to)| [pose.centre, from, to].map(Into::into))
+            .collect()
     }
 }

@@ -9,8 +9,8 @@ use super::{Area, Placed};
 const CELL_METRES: f32 = 16.0;
 /// The grid wraps round, so it serves a map of any size.
 const SIDE: i32 = 128;
-/// An entry that spans more cells than this each way is looked at by every query instead.
-const WIDEST_CELLS: f32 = 10.0;
+/// An entry that would take more than its share of these is looked at by every query instead.
+const CELLS_FOR_A_SHAPE: f32 = 256.0;
 /// The most spans of time that a travelling shape is cut into, each with its own bounds.
 const MOST_SPANS: f32 = 16.0;
 const TRAVEL_IN_A_SPAN: f32 = 8.0;
@@ -60,9 +60,15 @@ fn entries(shape: usize, placed: &Placed) -> Vec<Entry> {
 impl Index {
     pub fn of(shapes: &[Arc<Placed>]) -> Self {
         let mut index = Self { cells: vec![Vec::new(); (SIDE * SIDE) as usize], wide: Vec::new() };
-        for entry in shapes.iter().enumerate().flat_map(|(shape, placed)| entries(shape, placed)) {
+        let with_share = |entries: Vec<Entry>| {
+            let share = CELLS_FOR_A_SHAPE / entries.len() as f32;
+            entries.into_iter().map(move |entry| (entry, share))
+        };
+        for (entry, share) in
+            shapes.iter().enumerate().map(|(shape, placed)| entries(shape, placed)).flat_map(with_share)
+        {
             let Entry { min, max, .. } = entry;
-            if (max - min).truncate().max_element() > WIDEST_CELLS * CELL_METRES {
+            if ((max - min).truncate() / CELL_METRES + 1.0).element_product() > share {
                 index.wide.push(entry);
                 continue;
             }

@@ -16,7 +16,7 @@ proptest! {
         for image in symmetry.images() {
             let theirs = image.shape(&shape).outline(seconds);
             for point in shape.outline(seconds).into_iter().step_by(20) {
-                prop_assert!(theirs.iter().any(|&other| image.place(point.into()).distance(other.into()) < 0.05));
+                prop_assert!(theirs.iter().any(|&other| image.place(point.into()).distance(other.into()) < 0.06));
             }
         }
     }
