@@ -52,3 +52,13 @@ fn place_at(clip: vec2f, depth: f32) -> vec3f {
     let place = frame.place_from_clip * vec4f(clip, depth, 1.0);
     return place.xyz / place.w;
 }
+
+fn ground_height(place: vec2f) -> f32 {
+    let at = (clamp(place, frame.window.xy, frame.window.zw - 0.01) - frame.window.xy) / frame.step;
+    let corner = vec2u(at);
+    let within = fract(at);
+    let side = select(vec2u(0u, 1u), vec2u(1u, 0u), within.x > within.y);
+    let low = min(within.x, within.y);
+    let high = max(within.x, within.y);
+    return sample_height(corner) * (1.0 - high) + sample_height(corner + side) * (high - low) + sample_height(corner + 1u) * low;
+}

@@ -15,16 +15,6 @@ fn map_wedge(wedge: Wedge, @builtin(vertex_index) corner: u32) -> WedgePoint {
     return wedge_point(wedge, vec3f(place, 0.0), vec4f((place - square.xy) * square.z, 0.0, 1.0));
 }
 
-fn ground_height(place: vec2f) -> f32 {
-    let at = (clamp(place, frame.window.xy, frame.window.zw - 0.01) - frame.window.xy) / frame.step;
-    let corner = vec2u(at);
-    let within = fract(at);
-    let side = select(vec2u(0u, 1u), vec2u(1u, 0u), within.x > within.y);
-    let low = min(within.x, within.y);
-    let high = max(within.x, within.y);
-    return sample_height(corner) * (1.0 - high) + sample_height(corner + side) * (high - low) + sample_height(corner + 1u) * low;
-}
-
 @fragment
 fn map_distances(wedge: Wedge, @location(4) place: vec3f) -> @location(0) vec4f {
     let outline = metres_inside(wedge, place.xy);

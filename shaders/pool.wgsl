@@ -1,23 +1,41 @@
-// A level pool's flat surface, which the depth test hides wherever the ground is higher.
+// A level pool's flat surface, which the depth test hides wherever the ground is higher, and the wall of crust that
+// holds it where its outline crosses lower ground.
 
 // Ground exactly at the level is dry.
 const SINK = 0.01;
+// How far the wall goes into the ground, which may dip between its corners.
+const FOOTING = 2.0;
 
+// A wedge's first three vertices are the surface, and the next six the wall.
 @vertex
-fn place_pool(wedge: Wedge, @builtin(vertex_index) corner: u32) -> WedgePoint {
-    let place = vec3f(wedge_corner(wedge, corner), wedge.depths_and_level.w - frame.eye_height - SINK);
-    return wedge_point(wedge, place, frame.clip_from_place * vec4f(place, 1.0));
+fn place_pool(wedge: Wedge, @builtin(vertex_index) vertex: u32) -> WedgePoint {
+    var height = wedge.depths_and_level.w - SINK;
+    var at = wedge_corner(wedge, vertex);
+    if vertex > 2u {
+        at = frame.window.xy + wedge.centre_and_lengths.xy + select(wedge.rim.xy, wedge.rim.zw, vertex % 2u == 0u);
+        height = select(height, min(height, ground_height(at) - FOOTING), vertex > 4u && vertex < 8u);
+    }
+    let place = vec3f(at, height - frame.eye_height);
+    var point = wedge_point(wedge, place, frame.clip_from_place * vec4f(place, 1.0));
+    point.is_wall = u32(vertex > 2u);
+    return point;
 }
 
 @fragment
-fn shade_pool(wedge: Wedge, @location(4) place: vec3f) -> @location(0) vec4f {
+fn shade_pool(wedge: Wedge, @location(4) place: vec3f, @location(5) @interpolate(flat) is_wall: u32) -> @location(0) vec4f {
     let at = place.xy;
-    if any(at < frame.window.xy) || any(at > frame.window.zw) || min(metres_inside(wedge, at), shore_at(at).pools) < 0.0 {
+    let in_pools = shore_at(at).pools;
+    // A wall stands on the very outline, so only a clearing or an arena's reach takes it away.
+    let inside = select(min(metres_inside(wedge, at), in_pools), in_pools + 1.0, is_wall == 1u);
+    // A pixel whose centre is just outside may still have samples inside, and would leave a gap above the wall.
+    let slack = select(0.0, length(fwidth(at)), frame.shading == SHADED);
+    if any(at < frame.window.xy) || any(at > frame.window.zw) || inside < -min(slack, 0.5) {
         discard;
     }
     if frame.shading != SHADED {
         return vec4f(select(INSPECTED_LAVA, MASK_LAVA, frame.shading == MASK), 0.0);
     }
-    let up = vec3f(0.0, 0.0, 1.0);
-    return vec4f(through_haze(reflected_light(crust(up), place, sun_visibility(place, up)), place), 1.0);
+    let outwards = vec3f(normalize(wedge.rim.xy + wedge.rim.zw) * select(1.0, -1.0, wedge.kind == ARENA), 0.0);
+    let normal = select(vec3f(0.0, 0.0, 1.0), outwards, is_wall == 1u);
+    return vec4f(through_haze(reflected_light(crust(normal), place, sun_visibility(place, normal)), place), 1.0);
 }

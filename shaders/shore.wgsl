@@ -19,3 +19,20 @@ fn shore_at(place: vec2f) -> Shore {
     let distances = textureSampleLevel(lava_map, repeating, found.xy * vec2f(0.5, -0.5) + 0.5, u32(found.z), 0.0);
     return Shore(distances.r, distances.g, distances.b);
 }
+
+// The map holds the greatest of the shapes' distances, which sags where two only just overlap, and a rim would show
+// along that seam. There the lava is deeper to both sides, which it never is at a true shore.
+fn seamless_shore(place: vec2f, rim: f32, wanted: bool) -> f32 {
+    let own = shore_at(place).any_lava;
+    let past_the_rim = rim + 1.8;
+    let turns = select(0, 4, wanted && own > 0.0 && own < past_the_rim);
+    var aside = vec2f(1.0 + 1.6 * rim, 0.0);
+    var deepest = own;
+    for (var turn = 0; turn < turns; turn++) {
+        let both = min(shore_at(place + aside).any_lava, shore_at(place - aside).any_lava);
+        // The limit keeps the rim whole round the notch where the two shores meet.
+        deepest = max(deepest, min(both, min(6.0 * own, past_the_rim)));
+        aside = vec2f(aside.x - aside.y, aside.x + aside.y) * 0.7071;
+    }
+    return deepest;
+}

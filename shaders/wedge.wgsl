@@ -23,10 +23,11 @@ struct WedgePoint {
     @location(2) @interpolate(flat) depths_and_level: vec4f,
     @location(3) @interpolate(flat) kind: u32,
     @location(4) place: vec3f,
+    @location(5) @interpolate(flat) is_wall: u32,
 }
 
 fn wedge_point(wedge: Wedge, place: vec3f, pixel: vec4f) -> WedgePoint {
-    return WedgePoint(pixel, wedge.centre_and_lengths, wedge.rim, wedge.depths_and_level, wedge.kind, place);
+    return WedgePoint(pixel, wedge.centre_and_lengths, wedge.rim, wedge.depths_and_level, wedge.kind, place, 0u);
 }
 
 fn wedge_corner(wedge: Wedge, corner: u32) -> vec2f {

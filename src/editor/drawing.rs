@@ -61,6 +61,12 @@ impl Editor {
         match self.fitted(sketch) {
             Ok(shapes) => {
                 let count = shapes.len();
+                let fitted = if count == 1 {
+                    "Fitted one shape".into()
+                } else {
+                    format!("Fitted a group of {count} shapes")
+                };
+                self.map.notices.push(Notice::Done(fitted));
                 self.add_and_select(self.with_images(AddLava { name: String::new(), shapes }), count);
             }
             Err(cause) => {
@@ -89,6 +95,11 @@ impl Editor {
             }
             None => lava::fit(&region, settings.kind)?,
         };
+        // In the order of the line, but an arena stays under the clearings that widen it.
+        let along_line = |shape: &Shape| {
+            (0..points.len()).min_by_key(|&index| points[index].distance_squared(shape.centre).to_bits())
+        };
+        shapes.sort_by_cached_key(|shape| (shape.kind != settings.kind, along_line(shape)));
         for shape in shapes.iter_mut().filter(|shape| shape.kind == settings.kind) {
             (shape.level, shape.reach) = (settings.level, settings.reach);
         }

@@ -7,14 +7,16 @@ use glam::{DVec2, DVec3, Vec2};
 use super::Editor;
 use super::keying::set_key;
 use crate::edit::Edit;
-use crate::lava::{Channel, Image, Kind, MAX_PULL, MAX_SCALE, MIN_PULL, Outline, Shape};
+use crate::lava::{Channel, Image, Kind, MAX_PULL, MAX_SCALE, MIN_PULL, Outline, Pose, Shape};
 
 /// From the move handle to the others, in points. They keep that distance so that they are in view on any shape.
 const ARM: f32 = 64.0;
 const REACH: f32 = 13.0;
 const SNAP_TURNS: f64 = 15.0 / 360.0;
-/// A shape scaled to nothing grows from this.
-const LEAST_SCALE: f64 = 0.05;
+/// A little height floods much ground, so Shift slows the level's handle.
+const FINE_PACE: f64 = 0.1;
+/// A shape scaled to nothing is taken to be this large.
+const UNSEEN_SCALE: f64 = 0.5;
 const RADIUS: std::ops::RangeInclusive<f64> = 0.25..=10_000.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,6 +100,8 @@ impl Editor {
             Handle::Move => {
                 let grid = self.map.contents().grid();
                 let by = grid.nearest_point(place()?) - grid.nearest_point(grabbed.truncate());
+                let keeps_to_the_centre = self.selects_an_arena() && !records;
+                let by = (self.snapped(pivot + by.extend(0.0), keeps_to_the_centre) - pivot).truncate();
                 self.reshaped(&[], |shape| {
                     if records { add_to(shape, Channel::Shift, by) } else { shape.centre += by }
                 })
@@ -120,8 +124,8 @@ impl Editor {
                 })?
             }
             Handle::Level => {
-                // A quarter of the pointer's pace, because a little height floods much ground.
-                let metres = f64::from(pressed_at.y - pointer.y) * self.metres_per_point(pivot) / 4.0;
+                let pace = if self.held.shift { FINE_PACE } else { 1.0 };
+                let metres = f64::from(pressed_at.y - pointer.y) * self.metres_per_point(pivot) * pace;
                 self.reshaped(&[], |shape| match &mut shape.level {
                     Some(_) if records => add_to(shape, Channel::Rise, DVec2::X * metres),
                     Some(level) => *level += metres,
@@ -146,14 +150,13 @@ fn scale(shape: &mut Shape, pivot: DVec2, factor: f64) {
     shape.shift.0.iter_mut().for_each(|key| key.1 *= factor as f32);
 }
 
+fn seen_scale(pose: Pose) -> f64 {
+    if pose.scale > 0.0 { pose.scale } else { UNSEEN_SCALE }
+}
+
 fn key_scale(shape: &mut Shape, pivot: DVec2, factor: f64, seconds: f64) {
     let pose = shape.pose(seconds);
-    set_key(
-        shape,
-        Channel::Scale,
-        seconds,
-        DVec2::X * (pose.scale.max(LEAST_SCALE) * factor).min(MAX_SCALE.into()),
-    );
+    set_key(shape, Channel::Scale, seconds, DVec2::X * (seen_scale(pose) * factor).min(MAX_SCALE.into()));
     if pose.centre != pivot {
         set_key(shape, Channel::Shift, seconds, pivot + (pose.centre - pivot) * factor - shape.centre);
     }
@@ -163,7 +166,7 @@ fn key_scale(shape: &mut Shape, pivot: DVec2, factor: f64, seconds: f64) {
 fn pull(shape: &mut Shape, point: usize, by: DVec2, seconds: f64, records: bool) {
     let (mut radii, channel) = (shape.control_radii(), Channel::Pull(point as u8));
     let Some(&at) = Outline::control_points(shape, seconds).get(point) else { return };
-    let wanted = at.length() + by.dot(at.normalize_or_zero()) / shape.pose(seconds).scale.max(LEAST_SCALE);
+    let wanted = at.length() + by.dot(at.normalize_or_zero()) / seen_scale(shape.pose(seconds));
     let wanted = wanted.clamp(shape.size / 20.0, shape.size * 20.0);
     if records {
         set_key(

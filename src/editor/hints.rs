@@ -40,6 +40,9 @@ impl Editor {
             Gesture::Adjusting { grip, .. } if grip.handle == Handle::Turn => {
                 plain(&[("Shift", "turn by 15°"), ("Esc", "cancel")])
             }
+            Gesture::Adjusting { grip, .. } if grip.handle == Handle::Level => {
+                plain(&[("Release", &self.adjusted(grip.handle)), ("Shift", "finely"), ("Esc", "cancel")])
+            }
             Gesture::Adjusting { grip, .. } => {
                 plain(&[("Release", &self.adjusted(grip.handle)), ("Esc", "cancel")])
             }

@@ -164,33 +164,50 @@ impl Editor {
         self.selected_shapes().iter().any(|placed| placed.shape.kind == Kind::Arena)
     }
 
-    /// An arena closes in over the whole timeline. Anything else appears at the playhead, and spreads.
+    /// Replaces the scale keys: an arena closes in, and anything else spreads.
     pub(super) fn animate(&mut self) {
-        let (closes, length) = (self.selects_an_arena(), self.timeline_length());
-        let start = if closes { 0.0 } else { to_tick(self.timeline.seconds).min(length - 1.0).max(0.0) };
-        let keys = if closes {
-            [(start, 1.0, Ease::Linear), (length, CLOSED, Ease::Linear)]
+        if self.selects_an_arena() {
+            self.close_in()
         } else {
-            [(start, 0.0, Ease::Out), ((start + SPREAD_SECONDS).min(length), 1.0, Ease::Linear)]
-        };
-        // A group grows about one place; other shapes, each about its own centre.
-        let rows = self.rows();
-        let pivot_of = |shape: &Shape| {
+            self.spread()
+        }
+        self.selection.keys.clear();
+    }
+
+    /// Over the whole timeline. The pieces of an arena's group move in with it.
+    fn close_in(&mut self) {
+        let (length, pivot) = (self.timeline_length() as f32, self.pivot(&self.editable()));
+        self.map.apply_any(self.reshaped(&[], |shape| {
+            let track = |channel: Channel, last: DVec2| {
+                vec![Key(0.0, channel.neutral(), Ease::Linear), Key(length, last.as_vec2(), Ease::Linear)]
+            };
+            if shape.kind != Kind::Arena {
+                let inwards = (pivot - shape.centre) * (1.0 - CLOSED);
+                shape.change_keys(Channel::Shift, |keys| *keys = track(Channel::Shift, inwards));
+            }
+            shape.change_keys(Channel::Scale, |keys| *keys = track(Channel::Scale, DVec2::X * CLOSED));
+        }));
+    }
+
+    /// From the playhead on, which then goes to where the shapes are whole. The pieces of a group grow one after
+    /// another, so a stream flows the way that it was drawn.
+    fn spread(&mut self) {
+        let length = self.timeline_length();
+        let start = to_tick(self.timeline.seconds.min(length - SPREAD_SECONDS / 4.0)).max(0.0);
+        let (span, rows) = (SPREAD_SECONDS.min(length - start), self.selected_rows());
+        let turn_of = |shape: &Shape| {
             rows.iter()
-                .find(|row| row.len() > 1 && row.iter().any(|placed| placed.shape == *shape))
-                .map(|row| self.pivot(row))
+                .find_map(|row| Some((row.iter().position(|placed| placed.shape == *shape)?, row.len())))
         };
         let edit = self.reshaped(&[], |shape| {
-            let track = |value: &dyn Fn(f64) -> DVec2| {
-                keys.map(|(seconds, factor, ease)| Key(seconds as f32, value(factor).as_vec2() + 0.0, ease))
-                    .to_vec()
-            };
-            if let Some(from_pivot) = pivot_of(shape).map(|pivot| shape.centre - pivot) {
-                shape.change_keys(Channel::Shift, |old| *old = track(&|factor| from_pivot * (factor - 1.0)));
-            }
-            shape.change_keys(Channel::Scale, |old| *old = track(&|factor| DVec2::X * factor));
+            let (turn, turns) = turn_of(shape).unwrap_or((0, 1));
+            let [from, to] =
+                [turn, turn + 2].map(|step| to_tick(start + span * step as f64 / (turns + 1) as f64) as f32);
+            shape.change_keys(Channel::Scale, |keys| {
+                *keys = vec![Key(from, Vec2::ZERO, Ease::Out), Key(to, Vec2::X, Ease::Linear)]
+            });
         });
         self.map.apply_any(edit);
-        self.selection.keys.clear();
+        self.timeline.seconds = start + span;
     }
 }

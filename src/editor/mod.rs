@@ -1,8 +1,10 @@
 //! The editor without its window: tools, commands and the open map. Knows nothing of winit, egui or wgpu.
 
 mod command;
+mod comparison;
 mod drawing;
 mod gesture;
+mod ghosts;
 mod handles;
 mod hints;
 mod keying;
@@ -23,11 +25,10 @@ mod tool;
 mod watch;
 mod worker;
 
-use std::sync::Arc;
-
 use glam::{DVec3, Vec2};
 
 pub(crate) use command::{Chord, Command};
+pub(crate) use comparison::Comparison;
 pub(crate) use gesture::{Button, Held, Input};
 pub(crate) use handles::Handle;
 pub(crate) use hints::MOUSE_CONTROLS;
@@ -40,7 +41,7 @@ pub(crate) use timeline::{Timeline, clock, to_tick};
 pub(crate) use tool::{BrushSettings, LavaSettings, Limits, Tool};
 pub(crate) use worker::{Request, Waker};
 
-use crate::lava::{Look, Mode};
+use crate::lava::Mode;
 use crate::render::Scene;
 use crate::store::Document;
 use crate::view::{Camera, Ray, Shading, pick};
@@ -58,8 +59,7 @@ pub(crate) struct Editor {
     pub symmetry: SymmetrySettings,
     pub selection: Selection,
     pub mode: Mode,
-    /// What a flip puts on in place of the map's look.
-    pub other_look: Arc<Look>,
+    pub comparison: Comparison,
     pub shading: Shading,
     pub timeline: Timeline,
     /// The size of the view, in the pointer's units.
@@ -83,7 +83,7 @@ impl Editor {
         Self {
             navigator: Navigator::new(map.overview()),
             symmetry: SymmetrySettings::about(map.contents().grid().centre()),
-            other_look: map.contents().look.clone(),
+            comparison: Comparison::with(&map.contents().look),
             flow: Flow::new(&map.contents().look),
             surveyor: Surveyor::start(wake),
             map,
@@ -113,7 +113,7 @@ impl Editor {
             (self.navigator, self.gesture) = (Navigator::new(self.map.overview()), Gesture::Idle);
             (self.timeline, self.selection) = (Timeline::default(), Selection::default());
             self.symmetry = SymmetrySettings::about(self.map.contents().grid().centre());
-            self.other_look = self.map.contents().look.clone();
+            self.comparison = Comparison::with(&self.map.contents().look);
         }
         self.forget_what_is_gone();
         self.navigator.fly(self.held.fly, self.held.shift, elapsed);

@@ -244,9 +244,10 @@ impl OpenMap {
             let Some(request) = self.unanswered.drain(..answered).next_back() else { continue };
             match &request {
                 Request::Apply(_) | Request::StrokeSoFar(_) => {}
-                // A broken file is watched too, so that mending it loads it.
+                // A broken file is followed too, so that mending it loads it, but not in place of a good one.
                 Request::LoadLook(file) | Request::SaveLook(file)
-                    if file.is_file() && self.linked_look() != Some(file) =>
+                    if file.is_file()
+                        && self.linked_look().is_none_or(|linked| linked != file && outcome.is_ok()) =>
                 {
                     self.linked_look = self.watch(file)
                 }

@@ -6,17 +6,13 @@ use glam::{DVec2, Vec2};
 
 use super::gesture::Gesture;
 use super::projection::Line;
-use super::timeline::clock;
 use super::{Editor, Handle, Tool};
-use crate::lava::{Image, Kind, Placed, Symmetry};
+use crate::lava::{Image, Placed, Symmetry};
 
 const RING_POINTS: usize = 96;
 const GUIDE_POINTS: usize = 128;
 /// With more shapes than this, the outlines of those not selected would hide the lava.
 const MOST_OUTLINES: usize = 300;
-const MOST_GHOSTED: usize = 24;
-/// The timeline is cut into this many parts, and a ghost shown for the end of each.
-const GHOSTS: u32 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Mark {
@@ -25,6 +21,8 @@ pub(crate) enum Mark {
     Outline,
     HoveredOutline,
     SelectedOutline,
+    /// Of a shape that symmetry changes with the selection.
+    TwinOutline,
     Ghost,
     Guide,
     Hull,
@@ -46,7 +44,7 @@ pub(crate) struct Overlay {
 }
 
 impl Overlay {
-    fn draw(&mut self, mark: Mark, line: &Line) {
+    pub(super) fn draw(&mut self, mark: Mark, line: &Line) {
         let runs = line.split(Option::is_none).filter(|run| run.len() > 1);
         self.lines.extend(runs.map(|run| (mark, run.iter().flatten().copied().collect())));
     }
@@ -139,38 +137,6 @@ impl Editor {
         }
     }
 
-    /// Where each changing shore will be. One shape's ghosts carry their times.
-    fn draw_ghosts(&self, overlay: &mut Overlay) {
-        let (now, length) = (self.timeline.seconds, self.timeline_length());
-        let changes = |placed: &&Placed| {
-            self.timeline.shows_ghosts && !placed.label.hidden && placed.shape.moments().next().is_some()
-        };
-        let mut shapes: Vec<&Placed> = self.map.contents().lava.iter().filter(changes).collect();
-        shapes.sort_by_key(|placed| {
-            (!self.selection.shapes.contains(&placed.id), placed.shape.kind != Kind::Arena)
-        });
-        for (rank, placed) in shapes.into_iter().take(MOST_GHOSTED).enumerate() {
-            let state = |seconds| {
-                let pose = placed.shape.pose(seconds);
-                (placed.shape.exists_at(seconds) && pose.scale > 0.0)
-                    .then(|| (pose.centre, pose.scale, placed.outline(seconds)))
-            };
-            let mut last = state(now);
-            for seconds in (1..=GHOSTS)
-                .map(|part| length * f64::from(part) / f64::from(GHOSTS))
-                .filter(|&seconds| seconds > now)
-            {
-                if std::mem::replace(&mut last, state(seconds)) != last && last.is_some() {
-                    let line = self.outline_of(placed, seconds);
-                    let lowest =
-                        line.iter().flatten().max_by(|a, b| a.y.total_cmp(&b.y)).filter(|_| rank == 0);
-                    overlay.pins.extend(lowest.map(|&point| (Pin::Caption(clock(seconds)), point)));
-                    overlay.draw(Mark::Ghost, &line);
-                }
-            }
-        }
-    }
-
     fn draw_outlines(&self, overlay: &mut Overlay) {
         let (shapes, seconds) = (&self.map.contents().lava, self.timeline.seconds);
         let is_selecting = self.tool == Tool::Select;
@@ -178,6 +144,11 @@ impl Editor {
             .then(|| self.shape_under_pointer())
             .flatten();
         let hovered = hovered.and_then(|id| shapes.get(id));
+        let twins = if self.selection.shapes.len() <= MOST_OUTLINES {
+            self.editable_with_twins()
+        } else {
+            Vec::new()
+        };
         let first_new = self.map.settled().lava.iter().len();
         for (place, placed) in shapes.iter().enumerate().filter(|(_, placed)| !placed.label.hidden) {
             let is_hovered = hovered.is_some_and(|other| {
@@ -188,6 +159,7 @@ impl Editor {
                 () if place >= first_new || self.selection.shapes.contains(&placed.id) => {
                     Mark::SelectedOutline
                 }
+                () if twins.binary_search(&placed.id).is_ok() => Mark::TwinOutline,
                 () if is_hovered => Mark::HoveredOutline,
                 () if is_selecting
                     && first_new <= MOST_OUTLINES
@@ -198,13 +170,12 @@ impl Editor {
                 }
                 () => continue,
             };
-            overlay.draw(mark, &self.shore_of(placed));
+            overlay.draw(mark, &self.shore_of(placed, seconds));
         }
     }
 
     /// Its outline, less what lies inside the rest of its group.
-    fn shore_of(&self, placed: &Placed) -> Line {
-        let seconds = self.timeline.seconds;
+    pub(super) fn shore_of(&self, placed: &Placed, seconds: f64) -> Line {
         if placed.label.group.is_none() {
             return self.outline_of(placed, seconds);
         }

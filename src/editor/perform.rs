@@ -4,7 +4,7 @@ use super::gesture::Gesture;
 use super::navigation::Navigator;
 use super::{Command, Editor, Request, Selection, Tool};
 use crate::edit::Edit;
-use crate::lava::{Area, Look, ShapeId};
+use crate::lava::{Area, ShapeId};
 use crate::world::round_height;
 
 impl Editor {
@@ -73,8 +73,8 @@ impl Editor {
             Command::CopyKeys => self.copy_keys(),
             Command::PasteKeys => self.paste_keys(),
             Command::FlipLook => {
-                let other = std::mem::replace(&mut self.other_look, self.map.contents().look.clone());
-                self.map.apply(Edit::Look(Look::clone(&other)));
+                let other = self.comparison.flip(&self.map.contents().look);
+                self.map.apply(Edit::Look(other));
             }
             Command::Choose(tool) => self.tool = tool,
             Command::Pick if self.hover.is_some() => self.pick_under_pointer(),
@@ -92,7 +92,12 @@ impl Editor {
             Command::Undo => undo.is_some(),
             Command::Redo => redo.is_some(),
             Command::Delete if self.selection.spawn.is_some() => self.tool.shows_shapes(),
-            Command::Reroll | Command::Delete | Command::Animate => !self.editable().is_empty(),
+            // The pieces of a freehand group fit together only as they are.
+            Command::Reroll => {
+                self.can(Command::Animate)
+                    && self.editable().iter().all(|placed| placed.label.group.is_none())
+            }
+            Command::Delete | Command::Animate => !self.editable().is_empty(),
             Command::Duplicate | Command::BringForward | Command::SendBackward => {
                 !self.selected_shapes().is_empty()
             }

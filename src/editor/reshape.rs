@@ -7,7 +7,7 @@ use glam::DVec2;
 
 use super::{Editor, Selection};
 use crate::edit::{AddLava, DEFAULT_ROUGHNESS, Edit};
-use crate::lava::{Area, Image, Kind, Placed, Shape, ShapeId, Symmetry};
+use crate::lava::{Area, Image, Kind, Outline, Placed, Shape, ShapeId, Symmetry};
 
 /// A shape this round has no bays to deepen.
 const ROUND: f32 = 0.02;
@@ -92,7 +92,10 @@ impl Editor {
         let symmetry = self.symmetry.get();
         self.reshape(|shape| {
             let own = symmetry.filter(|symmetry| symmetry.is_own_image(shape));
+            // An outline of fewer points passes further inside them.
+            let area = Outline::of(shape, 0.0).area();
             shape.set_point_count(own.map_or(wanted, |symmetry| symmetry.point_count(wanted)));
+            shape.size *= (area / Outline::of(shape, 0.0).area().max(f64::MIN_POSITIVE)).sqrt();
         });
     }
 

@@ -19,6 +19,7 @@ pub(crate) struct Survey {
     /// Square metres, at even steps from 0 to the timeline's end.
     pub safe_areas: Vec<f64>,
     pub burn_times: Vec<Option<f64>>,
+    pub starting_distances: Vec<Option<f64>>,
     /// At the playhead.
     pub distances: Vec<Option<f64>>,
 }
@@ -46,9 +47,10 @@ impl Subject {
             shapes: &self.contents.lava,
         };
         let places = || self.contents.spawns.list().iter().map(|spawn| spawn.at);
-        let distances = places()
-            .map(|at| stage.distance_to_lava(at, self.seconds, FURTHEST_LAVA))
-            .collect::<Result<_>>()?;
+        let distances_at = |seconds| {
+            places().map(|at| stage.distance_to_lava(at, seconds, FURTHEST_LAVA)).collect::<Result<_>>()
+        };
+        let distances = distances_at(self.seconds)?;
         if let Some(earlier) = earlier {
             return Ok(Survey { distances, ..earlier });
         }
@@ -57,6 +59,7 @@ impl Subject {
         Ok(Survey {
             safe_areas: stage.safe_areas(&times)?,
             burn_times: places().map(|at| stage.first_burn(at)).collect::<Result<_>>()?,
+            starting_distances: distances_at(0.0)?,
             distances,
         })
     }

@@ -66,6 +66,10 @@ impl Outline {
         self.points.iter().map(move |point| pose.centre + point * pose.scale)
     }
 
+    pub fn area(&self) -> f64 {
+        neighbours(&self.points).map(|[_, from, to]| from.perp_dot(to)).sum::<f64>() / 2.0
+    }
+
     /// As few of the points as keep within `tolerance` of them all.
     pub fn coarse(&self, tolerance: f64) -> impl ExactSizeIterator<Item = DVec2> + Clone {
         let stride = (8.0 * tolerance / self.bend).sqrt() as usize;

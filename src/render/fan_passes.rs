@@ -86,6 +86,7 @@ fn draw_fans(
     let mut start = 0;
     for (pipeline, end) in runs {
         pass.set_pipeline(&shared.pipelines.get(pipeline));
-        pass.draw(0..3, std::mem::replace(&mut start, end)..end);
+        let triangles = if let Pipeline::Pool { .. } = pipeline { 3 } else { 1 };
+        pass.draw(0..3 * triangles, std::mem::replace(&mut start, end)..end);
     }
 }

@@ -70,7 +70,8 @@ impl Document {
             return Ok(());
         }
         let commit = Commit::begin(&root)?;
-        let (found, format) = folder::read_contents(&root)?;
+        let unreadable = |cause| Error::new(format_args!("{cause}; mend that, or use Save As"));
+        let (found, format) = folder::read_contents(&root).map_err(unreadable)?;
         let upgrades = format < FORMAT && saved != self.contents;
         let [ours, before, on_disk] = [&self.contents, &saved, &found].map(folder::contents_files);
         for (((name, ours), (_, before)), (_, on_disk)) in ours?.into_iter().zip(before?).zip(on_disk?) {

@@ -32,6 +32,8 @@ pub(super) struct App {
     shapes: ShapePanel,
     notices: Notices,
     shows_help: bool,
+    /// Escape was pressed, and the button is still down.
+    is_drag_cancelled: bool,
     /// As it was when the last frame ended: the click that closes a menu must not reach the view.
     has_open_menu: bool,
 }
@@ -51,6 +53,7 @@ impl App {
             shapes: ShapePanel::default(),
             notices: Notices::default(),
             shows_help: false,
+            is_drag_cancelled: false,
             has_open_menu: false,
         }
     }
@@ -67,16 +70,26 @@ impl App {
     pub fn show(&mut self, ui: &mut Ui) {
         let (ctx, preferences_before) = (ui.ctx().clone(), self.preferences.clone());
         let is_covered = self.has_open_menu || self.shows_help || self.files.is_asking();
-        let (files, shows_help) = (&mut self.files, &mut self.shows_help);
+        if ctx.input(|input| input.pointer.any_down() && input.key_pressed(egui::Key::Escape)) {
+            ctx.stop_dragging();
+            self.is_drag_cancelled = true;
+        }
+        let (files, shows_help, dock) = (&mut self.files, &mut self.shows_help, &mut self.dock);
         self.viewport.take_input(&ctx, &mut self.editor, is_covered, |editor, command| {
-            perform(command, &ctx, editor, files, shows_help)
+            if command != Command::Delete || !dock.takes_delete(editor) {
+                perform(command, &ctx, editor, files, shows_help);
+            }
         });
 
         for command in self.show_panels(ui) {
             perform(command, &ctx, &mut self.editor, &mut self.files, &mut self.shows_help);
         }
         // A control's drag is one step of the history, made when the button comes up.
+        if self.is_drag_cancelled {
+            self.editor.map.preview(None);
+        }
         if !ctx.input(|input| input.pointer.any_down()) {
+            self.is_drag_cancelled = false;
             self.editor.map.apply_preview();
         }
         self.files.show(&ctx, &mut self.editor.map);
@@ -115,7 +128,12 @@ impl App {
                 });
             },
         );
-        side(Panel::bottom("lava"), theme::DOCK_HEIGHT)
+        let least = theme::DOCK_HEIGHT
+            + if ui.available_width() - 28.0 < theme::WIDE_DOCK { theme::ROW + 6.0 } else { 0.0 };
+        Panel::bottom("lava")
+            .resizable(true)
+            .default_size(least)
+            .size_range(least..=least.max(0.6 * ui.available_height()))
             .frame(theme::panel(PANEL, 14, 8))
             .show(ui, |ui| self.dock.show(ui, &mut self.editor, &mut commands));
         CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, &mut self.editor));

@@ -1,6 +1,6 @@
 //! The panel under the view: the ramp or the timeline, and the playback controls that both need.
 
-use egui::{Button, ScrollArea, Ui, vec2};
+use egui::{Button, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::buttons::Buttons;
@@ -14,6 +14,7 @@ use crate::editor::{Command, Editor, Tool, to_tick};
 use crate::render::Histogram;
 
 const SPEEDS: [f64; 7] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0];
+const SHORTEST_SCRUBBER: f32 = 60.0;
 const LONGEST: f32 = 36_000.0;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -29,6 +30,8 @@ pub(super) struct Dock {
     tab: Tab,
     /// A change of tool brings up the tab that goes with it.
     tool: Option<Tool>,
+    /// Since the last click.
+    has_deleted_keys: bool,
     ramp: RampPanel,
     timeline: TimelinePanel,
 }
@@ -38,23 +41,39 @@ impl Dock {
         self.tab == Tab::Ramp
     }
 
+    /// Delete acts on what was last clicked. Returns whether that was the ramp or a key, so that no shape may go.
+    pub fn takes_delete(&mut self, editor: &mut Editor) -> bool {
+        if self.shows_ramp() && self.ramp.has_focus {
+            self.ramp.removes_stop = true;
+            return true;
+        }
+        if !editor.selection.keys.is_empty() {
+            editor.perform(Command::Delete);
+            self.has_deleted_keys = true;
+        }
+        self.has_deleted_keys
+    }
+
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
         if self.tool.replace(editor.tool) != self.tool && !editor.tool.is_brush() {
             self.tab = if editor.tool == Tool::Look { Tab::Ramp } else { Tab::Timeline };
         }
-        ScrollArea::horizontal().show(ui, |ui| {
-            ui.horizontal(|ui| {
-                ui.spacing_mut().item_spacing.x = 3.0;
-                self.tabs(ui);
-                transport(ui, editor, commands);
-                match self.tab {
-                    Tab::Ramp => scrubber(ui, editor),
-                    Tab::Timeline => key_bar::show(ui, editor, commands),
-                }
-            })
+        self.has_deleted_keys &= !ui.input(|input| input.pointer.any_pressed());
+        let is_narrow = ui.available_width() < theme::WIDE_DOCK;
+        widgets::tight_row(ui, |ui| {
+            self.tabs(ui);
+            transport(ui, editor, commands);
+            match self.tab {
+                Tab::Ramp => scrubber(ui, editor),
+                Tab::Timeline if is_narrow => {}
+                Tab::Timeline => key_bar::show(ui, editor, commands),
+            }
         });
+        if is_narrow && self.tab == Tab::Timeline {
+            widgets::tight_row(ui, |ui| key_bar::show(ui, editor, commands));
+        }
         match self.tab {
-            Tab::Ramp => self.ramp.show(ui, &mut editor.map, self.histogram.as_ref()),
+            Tab::Ramp => self.ramp.show(ui, &mut editor.map, self.histogram.as_ref(), is_narrow),
             Tab::Timeline => self.timeline.show(ui, editor),
         }
     }
@@ -100,10 +119,12 @@ fn transport(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
 }
 
 fn scrubber(ui: &mut Ui, editor: &mut Editor) {
+    if ui.available_width() < SHORTEST_SCRUBBER {
+        return;
+    }
     let length = editor.timeline_length();
     let mut share = (editor.timeline.seconds / length) as f32;
-    let rail =
-        widgets::rail(ui, "Time slider", (ui.available_width() - theme::GAP).max(60.0), &mut share, None);
+    let rail = widgets::rail(ui, "Time slider", ui.available_width(), &mut share, None);
     if rail.on_hover_text("Seconds after the arena's start").changed() {
         editor.timeline.seconds = to_tick(f64::from(share) * length);
     }

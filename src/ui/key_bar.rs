@@ -25,8 +25,16 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>
     buttons.icons(ui, &[(Command::Ghosts, Icon::Ghost)]);
     buttons.worded(ui, (Command::Record, "Auto key", "Dragging a handle makes a key at the playhead"), 72.0);
     let animate = match buttons.editor.selects_an_arena() {
-        true => (Command::Animate, "Close in", "Shrink the arena to a quarter over the whole timeline"),
-        false => (Command::Animate, "Spread", "Grow the selected shapes from nothing, from the playhead on"),
+        true => (
+            Command::Animate,
+            "Close in",
+            "Shrink the arena to a quarter over the whole timeline, in place of its scale keys",
+        ),
+        false => (
+            Command::Animate,
+            "Spread",
+            "Grow the shapes from nothing at the playhead, in place of their scale keys",
+        ),
     };
     buttons.worded(ui, animate, 68.0);
     widgets::divider(ui);

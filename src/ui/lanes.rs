@@ -245,17 +245,17 @@ fn draw_curve(ui: &Ui, axis: TimeAxis, lane: Rect, channel: Channel, keys: &[Key
 fn summaries(ui: &mut Ui, axis: TimeAxis, editor: &mut Editor) {
     let mut chosen: Option<ShapeId> = None;
     let rows = editor.rows();
-    let changing: Vec<_> = rows
-        .iter()
-        .filter(|row| row.iter().any(|placed| placed.shape.moments().next().is_some()))
+    let named = rows.iter().zip(shape_list::names_of(&rows));
+    let changing: Vec<_> = named
+        .filter(|(row, _)| row.iter().any(|placed| placed.shape.moments().next().is_some()))
         .take(MOST_SUMMARIES)
         .collect();
     if changing.is_empty() {
         ui.add_space(theme::GAP);
         ui.weak("Nothing changes with time yet. Select a shape, then press Close in or Spread, or turn on Auto key and drag its handles.");
     }
-    for row in changing {
-        let response = lane(ui, &shape_list::name_of(row));
+    for (row, name) in changing {
+        let response = lane(ui, &name);
         let moments: Vec<f32> =
             row.iter().flat_map(|placed| placed.shape.moments()).map(|seconds| axis.x(seconds)).collect();
         let (first, last) =

@@ -11,7 +11,7 @@ use super::theme::{self, ROW};
 use super::widgets;
 use crate::assets;
 use crate::edit::Edit;
-use crate::editor::{Command, Editor};
+use crate::editor::{Command, Comparison, Editor};
 use crate::lava::{Look, Mode};
 
 const PRESETS_IN_A_ROW: usize = 4;
@@ -98,16 +98,16 @@ fn controls(ui: &mut Ui, look: &mut Look) {
 
 fn compare(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
     widgets::section(ui, "Other look");
-    ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 3.0;
+    widgets::tight_row(ui, |ui| {
         let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width() - 166.0, ROW), Sense::hover());
-        widgets::gradient(ui, rect.shrink(1.0), |heat| on_screen(editor.other_look.ramp.at(heat).colour));
+        let other = editor.comparison.other(&editor.map.contents().look);
+        widgets::gradient(ui, rect.shrink(1.0), |heat| on_screen(other.ramp.at(heat).colour));
         if ui
             .add_sized([80.0, ROW], egui::Button::new("Keep this"))
             .on_hover_text("Keep the present look as the other one")
             .clicked()
         {
-            editor.other_look = editor.map.contents().look.clone();
+            editor.comparison = Comparison::with(&editor.map.contents().look);
         }
         Buttons { editor, commands }.worded(
             ui,

@@ -28,6 +28,7 @@ fn line(painter: &Painter, mark: Mark, mut points: Vec<Pos2>) {
         Mark::Outline => (1.0, Color32::from_white_alpha(170)),
         Mark::HoveredOutline => (2.0, Color32::WHITE),
         Mark::SelectedOutline => (2.0, theme::SELECTION),
+        Mark::TwinOutline => (1.6, theme::GUIDE),
         Mark::Hull => (1.0, theme::SELECTION),
         Mark::Ghost => (1.4, theme::GHOST),
     };

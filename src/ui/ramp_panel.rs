@@ -1,6 +1,6 @@
 //! The ramp editor: what acts on the whole ramp, its bar, and the selected stop's settings.
 
-use egui::{Button, ScrollArea, Ui, vec2};
+use egui::{Button, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::colour_picker::{ColourPicker, on_screen};
@@ -16,6 +16,7 @@ use crate::render::Histogram;
 
 const PICKER_WIDTH: f32 = 170.0;
 const SETTINGS_WIDTH: f32 = 150.0;
+const FULL_HEADER_WIDTH: f32 = 600.0;
 const BLENDS: [(Blend, &str, &str); 3] = [
     (Blend::Constant, "Constant", "The stop's colour holds up to the next stop"),
     (Blend::Linear, "Linear", "An even change to the next stop"),
@@ -28,7 +29,12 @@ const SPACES: [(Space, &str, &str); 3] = [
 ];
 
 pub(super) struct RampPanel {
+    /// Whether the last click was on it.
+    pub has_focus: bool,
+    pub removes_stop: bool,
     selected: usize,
+    /// Where the selection returns to if a drag is cancelled.
+    pressed: usize,
     bar: RampBar,
     picker: ColourPicker,
 }
@@ -36,23 +42,45 @@ pub(super) struct RampPanel {
 impl Default for RampPanel {
     /// A stop in the middle shows best what the picker does.
     fn default() -> Self {
-        Self { selected: 3, bar: RampBar::default(), picker: ColourPicker::default() }
+        Self {
+            has_focus: false,
+            removes_stop: false,
+            selected: 3,
+            pressed: 3,
+            bar: RampBar::default(),
+            picker: ColourPicker::default(),
+        }
     }
 }
 
 impl RampPanel {
-    pub fn show(&mut self, ui: &mut Ui, map: &mut OpenMap, histogram: Option<&Histogram>) {
+    pub fn show(&mut self, ui: &mut Ui, map: &mut OpenMap, histogram: Option<&Histogram>, is_narrow: bool) {
+        let (press, is_cancelled) = ui.input(|input| {
+            (
+                input.pointer.interact_pos().filter(|_| input.pointer.any_pressed()),
+                input.pointer.any_down() && input.key_pressed(egui::Key::Escape),
+            )
+        });
+        self.has_focus =
+            press.map_or(self.has_focus, |press| ui.available_rect_before_wrap().contains(press));
+        self.selected = if is_cancelled { self.pressed } else { self.selected };
         let ramp = map.contents().look.ramp.clone();
         let mut stops =
             Stops { list: ramp.stops().to_vec(), selected: self.selected.min(ramp.stops().len() - 1) };
+        if std::mem::take(&mut self.removes_stop) {
+            stops.remove(stops.selected);
+        }
+        if is_narrow {
+            widgets::tight_row(ui, |ui| header(ui, &ramp, &mut stops));
+        }
         let room = ui.available_size();
         let picker_width = PICKER_WIDTH.min(0.18 * room.x);
         ui.horizontal_top(|ui| {
             ui.vertical(|ui| {
                 ui.set_max_size(room - vec2(picker_width + SETTINGS_WIDTH + 2.0 * theme::GAP, 0.0));
-                ScrollArea::horizontal()
-                    .id_salt("ramp tools")
-                    .show(ui, |ui| ui.horizontal(|ui| header(ui, &ramp, &mut stops)));
+                if !is_narrow {
+                    widgets::tight_row(ui, |ui| header(ui, &ramp, &mut stops));
+                }
                 self.bar.show(ui, &ramp, &mut stops, histogram);
             });
             ui.vertical(|ui| {
@@ -64,14 +92,14 @@ impl RampPanel {
         });
         stops.sort();
         self.selected = stops.selected;
+        self.pressed = if press.is_some() { self.selected } else { self.pressed };
         if let Some(changed) = Ramp::try_from(stops.list).ok().filter(|changed| *changed != ramp) {
             map.preview(Some(Edit::Ramp(changed)));
         }
     }
 
     fn stop_settings(&mut self, ui: &mut Ui, stops: &mut Stops) {
-        ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = 3.0;
+        widgets::tight_row(ui, |ui| {
             widgets::caption(ui, &format!("Stop {}", stops.selected + 1));
             widgets::from_right(ui, |ui| {
                 for (icon, name, step) in [
@@ -106,7 +134,8 @@ fn menu<T: PartialEq + Copy>(
 ) -> Option<T> {
     let (shown, mut clicked) =
         (choices.iter().find(|choice| choice.0 == current).map_or("", |choice| choice.1), None);
-    let menu = ui.menu_button(format!("{name}: {shown}"), |ui| {
+    let is_narrow = ui.max_rect().width() < FULL_HEADER_WIDTH;
+    let menu = ui.menu_button(if is_narrow { shown.into() } else { format!("{name}: {shown}") }, |ui| {
         for &(choice, name, tip) in choices {
             clicked = clicked.or(ui
                 .selectable_label(choice == current, name)
@@ -116,12 +145,11 @@ fn menu<T: PartialEq + Copy>(
         }
         more(ui);
     });
-    menu.response.accessible_name(name);
+    menu.response.accessible_name(name).on_hover_text(name);
     clicked
 }
 
 fn header(ui: &mut Ui, ramp: &Ramp, stops: &mut Stops) {
-    ui.spacing_mut().item_spacing.x = 3.0;
     let presets = ui.menu_button("Presets", |ui| {
         for (name, look) in assets::looks() {
             let button = ui.add(Button::new(*name).right_text("").min_size(vec2(200.0, ROW)));

@@ -1,5 +1,7 @@
 //! The shapes in their order, to select, hide, lock and rearrange.
 
+use std::collections::HashMap;
+
 use egui::accesskit::Role;
 use egui::{Align2, Rect, Response, ScrollArea, Sense, Stroke, TextStyle, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
@@ -11,7 +13,9 @@ use crate::edit::{Edit, LabelLava};
 use crate::editor::{Command, Editor};
 use crate::lava::{Kind, Placed, ShapeId};
 
-const ROWS_IN_VIEW: f32 = 8.0;
+/// What the rest of the window's height is needed for.
+const OTHER_CONTROLS_HEIGHT: f32 = 640.0;
+const FEWEST_ROWS: f32 = 3.0;
 
 enum Action {
     Label(LabelLava),
@@ -30,11 +34,25 @@ pub(super) fn name_of(row: &[&Placed]) -> String {
     }
 }
 
+/// Rows that share a name are numbered from the bottom up.
+pub(super) fn names_of(rows: &[Vec<&Placed>]) -> Vec<String> {
+    let (mut names, mut counts): (Vec<String>, HashMap<String, usize>) =
+        (rows.iter().map(|row| name_of(row)).collect(), HashMap::new());
+    names.iter().for_each(|name| *counts.entry(name.clone()).or_default() += 1);
+    counts.retain(|_, count| *count > 1);
+    for name in &mut names {
+        if let Some(count) = counts.get_mut(name) {
+            *name = format!("{name} {count}");
+            *count -= 1;
+        }
+    }
+    names
+}
+
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
     ui.add_space(2.0);
     ui.separator();
-    ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 3.0;
+    widgets::tight_row(ui, |ui| {
         widgets::caption(ui, "Shapes");
         let buttons = [
             (Command::SendBackward, Icon::ChevronDown),
@@ -45,9 +63,11 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>
         widgets::from_right(ui, |ui| Buttons { editor, commands }.icons(ui, &buttons));
     });
     let (rows, mut action) = (editor.rows(), None);
+    let names = names_of(&rows);
     egui::Frame::NONE.fill(theme::FIELD).corner_radius(theme::RADIUS).inner_margin(2).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        let height = ROWS_IN_VIEW * ROW;
+        let room = ((ui.ctx().content_rect().height() - OTHER_CONTROLS_HEIGHT) / ROW).floor();
+        let height = (rows.len() as f32).min(room).max(FEWEST_ROWS) * ROW;
         ScrollArea::vertical().min_scrolled_height(height).max_height(height).auto_shrink(false).show_rows(
             ui,
             ROW,
@@ -58,7 +78,8 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>
                 }
                 for index in shown {
                     let is_selected = editor.selection.shapes.contains(&rows[index][0].id);
-                    action = row(ui, &rows[index], index, rows.len(), is_selected).or(action.take());
+                    action = row(ui, &rows[index], &names[index], index, rows.len(), is_selected)
+                        .or(action.take());
                 }
             },
         );
@@ -82,8 +103,15 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>
     }
 }
 
-fn row(ui: &mut Ui, members: &[&Placed], index: usize, count: usize, is_selected: bool) -> Option<Action> {
-    let (Placed { id, label, shape, .. }, name) = (members[0], name_of(members));
+fn row(
+    ui: &mut Ui,
+    members: &[&Placed],
+    name: &str,
+    index: usize,
+    count: usize,
+    is_selected: bool,
+) -> Option<Action> {
+    let Placed { id, label, shape, .. } = members[0];
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::hover());
     let response = ui.interact(rect, ui.make_persistent_id(id), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_selected, format!("{name} row")));
@@ -119,7 +147,7 @@ fn row(ui: &mut Ui, members: &[&Placed], index: usize, count: usize, is_selected
     ui.painter_at(rect.with_max_x(size.left() - 4.0)).text(
         rect.left_center() + vec2(25.0, 0.0),
         Align2::LEFT_CENTER,
-        &name,
+        name,
         TextStyle::Body.resolve(ui.style()),
         ink,
     );

@@ -27,7 +27,7 @@ impl ShapePanel {
             ui,
             &if count == 1 { "Selected".into() } else { format!("{count} shapes selected") },
         );
-        if !editor.can(Command::Reroll) {
+        if editor.editable_with_twins().is_empty() {
             ui.weak("Locked. Press its padlock in the list to change it.");
             return;
         }
@@ -39,7 +39,7 @@ impl ShapePanel {
         }
         extent(ui, &shape, editor);
         let actions = [
-            (Command::Reroll, "Reroll", "Draw a new outline"),
+            (Command::Reroll, "Reroll", "Draw a new outline, for shapes that are in no group"),
             (Command::Duplicate, "Duplicate", "Make a copy beside it"),
             (Command::Delete, "Delete", "Remove the selected keys, or else the shapes"),
         ];

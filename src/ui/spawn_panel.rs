@@ -43,13 +43,14 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>
     ui.add_space(theme::GAP);
     if spawns.list().len() > 1 {
         let (metres, seconds) =
-            (spread(&survey.distances, FURTHEST_LAVA), spread(&survey.burn_times, f64::MAX));
+            (spread(&survey.starting_distances, FURTHEST_LAVA), spread(&survey.burn_times, f64::MAX));
         let (ink, verdict) = match (metres <= EVEN_METRES, seconds <= EVEN_SECONDS) {
             (true, true) => (theme::SUCCESS, format!("Fair: within {metres:.1} m and {seconds:.1} s.")),
             _ if seconds > 1e9 => (theme::DANGER, "Uneven: only some of them burn.".into()),
             _ => (theme::DANGER, format!("Uneven: {metres:.1} m and {seconds:.1} s apart.")),
         };
-        ui.colored_label(ink, verdict);
+        ui.colored_label(ink, verdict)
+            .on_hover_text("By the distances at the start, and the times at which they burn");
         ui.add_space(theme::GAP);
     }
     if editor.selection.spawn.is_some() {

@@ -29,6 +29,8 @@ pub(super) const ROW: f32 = 22.0;
 pub(super) const TOOLBAR_WIDTH: f32 = 62.0;
 pub(super) const SETTINGS_WIDTH: f32 = 268.0;
 pub(super) const DOCK_HEIGHT: f32 = 194.0;
+/// A narrower dock gives its controls one more row.
+pub(super) const WIDE_DOCK: f32 = 1060.0;
 pub(super) const DIALOG_WIDTH: f32 = 420.0;
 
 pub(super) fn icon_font(size: f32) -> FontId {

@@ -15,6 +15,7 @@ const RULER_HEIGHT: f32 = 16.0;
 const PLOT_HEIGHT: f32 = 38.0;
 /// Room for a key at either end, and for the scroll bar.
 const INSET: f32 = 16.0;
+const FLAG_WIDTH: f32 = 90.0;
 const LABEL_SPACING: f32 = 70.0;
 const LABEL_STEPS: [f64; 12] = [1.0, 2.0, 5.0, 10.0, 15.0, 30.0, 60.0, 120.0, 300.0, 600.0, 1800.0, 3600.0];
 
@@ -52,6 +53,7 @@ impl TimelinePanel {
         ui.spacing_mut().item_spacing.y = 2.0;
         ruler(ui, axis, editor);
         ScrollArea::vertical()
+            .id_salt("lanes")
             .auto_shrink(false)
             .min_scrolled_height(0.0)
             .show(ui, |ui| self.lanes.show(ui, axis, editor));
@@ -154,7 +156,7 @@ fn draw_burn_times(ui: &Ui, axis: TimeAxis, plot: Rect, times: &[Option<f64>]) {
     let mut burnt: Vec<(f32, usize)> =
         (1..).zip(times).filter_map(|(number, &time)| Some((axis.x(time?), number))).collect();
     burnt.sort_by(|a, b| a.0.total_cmp(&b.0));
-    for together in burnt.chunk_by_mut(|a, b| b.0 - a.0 < 24.0) {
+    for together in burnt.chunk_by_mut(|a, b| b.0 - a.0 < FLAG_WIDTH) {
         for &mut (x, _) in &mut *together {
             ui.painter().vline(x, plot.y_range(), Stroke::new(1.0, theme::DANGER));
         }

@@ -10,6 +10,8 @@ use crate::view::Shading;
 
 /// A frame's events are taken to be spread over the time since the last frame, up to this long.
 const LONGEST_FRAME: f64 = 0.2;
+/// The strip along the view's foot in which a drag resizes the dock.
+const DOCK_GRIP: f32 = 6.0;
 const POINTS_PER_NOTCH: f32 = 50.0;
 
 pub(super) struct Viewport {
@@ -85,7 +87,9 @@ impl Viewport {
 
     fn moved(&self, ctx: &egui::Context, to: Pos2, editor: &Editor, is_covered: bool) -> Input {
         let is_on_top = ctx.layer_id_at(to).is_none_or(|layer| layer.order == egui::Order::Background);
-        if editor.is_dragging() || (self.rect.contains(to) && is_on_top && !is_covered) {
+        if editor.is_dragging()
+            || (self.rect.with_max_y(self.rect.bottom() - DOCK_GRIP).contains(to) && is_on_top && !is_covered)
+        {
             Input::Move(Vec2::new(to.x - self.rect.left(), to.y - self.rect.top()))
         } else {
             Input::Leave

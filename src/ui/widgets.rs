@@ -64,6 +64,13 @@ pub(super) fn from_right<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) ->
     .inner
 }
 
+pub(super) fn tight_row(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        contents(ui);
+    });
+}
+
 /// Between groups of controls in a row.
 pub(super) fn divider(ui: &mut Ui) {
     ui.add(egui::Separator::default().spacing(2.0 * theme::GAP));

@@ -44,6 +44,7 @@ fn whatever_is_made_or_changed_under_symmetry_stays_symmetrical() {
         user.drag((120.0, 120.0), (200.0, 120.0));
         user.press(Command::Choose(Tool::Select));
         user.press(Command::Reroll);
+        user.drag_handle(Handle::Move, (30.0, 20.0));
         user.drag_handle(Handle::Point(1), (20.0, 20.0));
         user.timeline.seconds = 50.0;
         user.press(Command::Record);
@@ -81,9 +82,9 @@ fn four_players_in_a_closing_arena_fare_alike() {
     user.drag((170.0, 128.0), (180.0, 140.0));
     user.until(|editor| !editor.surveyor.is_busy && editor.survey().burn_times.len() == 4);
 
-    let Survey { safe_areas, burn_times, distances } = user.survey();
+    let Survey { safe_areas, burn_times, starting_distances, .. } = user.survey();
     assert!((safe_areas[safe_areas.len() - 1] / safe_areas[0] - 1.0 / 16.0).abs() < 0.005);
-    for values in [burn_times, distances] {
+    for values in [burn_times, starting_distances] {
         assert!(
             values
                 .iter()

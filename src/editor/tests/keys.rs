@@ -78,3 +78,33 @@ fn ghosts_show_only_the_shores_still_to_come() {
     user.press(Command::Ghosts);
     assert!(user.overlay().lines.iter().all(|(mark, _)| *mark != Mark::Ghost));
 }
+
+#[test]
+fn a_rising_pool_has_a_ghost_where_the_ground_will_meet_it() {
+    let script = "Stroke(brush: Lower, path: [(128, 128)], radius: 60, hardness: 0, strength: 0.2),
+        Lava(kind: Puddle, centre: (128, 128), radius: 70, level: -11, rise: [(0, 0), (30, 5)])";
+    let user = User::above(script, Tool::Select);
+    let (middle, shore) = (user.on_screen((128.0, 128.0)), user.on_screen((158.0, 128.0)));
+    let ghost: Vec<Vec2> = user
+        .overlay()
+        .lines
+        .into_iter()
+        .filter(|(mark, _)| *mark == Mark::Ghost)
+        .flat_map(|(_, points)| points)
+        .collect();
+    assert!(
+        ghost.len() > 100
+            && ghost.iter().all(|point| (point.distance(middle) - shore.distance(middle)).abs() < 1.0)
+    );
+}
+
+#[test]
+fn a_stream_spreads_the_way_that_it_was_drawn() {
+    let mut user = User::above("", Tool::Freehand);
+    user.lava.draws_strokes = true;
+    user.drag((210.0, 128.0), (40.0, 128.0));
+    user.press(Command::Animate);
+    assert!(user.burns(50.0, 128.0) && !user.can(Command::Reroll));
+    user.timeline.seconds = 15.0;
+    assert!(user.burns(190.0, 128.0) && !user.burns(60.0, 128.0));
+}

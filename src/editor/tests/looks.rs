@@ -2,6 +2,7 @@ use std::fs;
 
 use super::*;
 use crate::edit::Edit;
+use crate::lava::Look;
 
 fn look_with_crust(crust: f32) -> String {
     format!("(\n    crust: {crust},\n    ramp: [(0, \"#f00\")],\n)")
@@ -52,16 +53,19 @@ fn a_key_flips_between_two_looks_and_the_lava_stays_where_it_was() {
         user.map.contents().look.lattices()[2].at(user.navigator.focus(), user.flow.seconds)
             + user.flow.offsets[2]
     };
-    let (before, look) =
-        (pattern(&user), Look { crust: 0.25, speed: 3.0, scale: 2.0, ..Look::clone(&user.other_look) });
+    let (before, look) = (
+        pattern(&user),
+        Look { crust: 0.25, speed: 3.0, scale: 2.0, ..Look::clone(&user.map.contents().look) },
+    );
     user.map.apply(Edit::Look(look));
     user.wait(1);
     assert!(pattern(&user).distance(before) < 0.1);
+    let crust_after = |command| {
+        user.press(command);
+        user.map.contents().look.crust
+    };
     assert_eq!(
-        [(); 3].map(|()| {
-            user.press(Command::FlipLook);
-            user.map.contents().look.crust
-        }),
-        [0.5, 0.25, 0.5]
+        [Command::FlipLook, Command::FlipLook, Command::Undo, Command::FlipLook].map(crust_after),
+        [0.5, 0.25, 0.5, 0.25]
     );
 }

@@ -147,6 +147,17 @@ fn a_locked_or_hidden_shape_is_not_picked_and_a_locked_one_does_not_change() {
 }
 
 #[test]
+fn a_new_point_count_keeps_the_area() {
+    let mut user = User::above(ROUND, Tool::Select);
+    user.click((140.0, 140.0));
+    let areas = [6, 64].map(|count| {
+        user.set_point_count(count);
+        crate::lava::Outline::of(&selected(&user), 0.0).area()
+    });
+    assert!((areas[0] / areas[1] - 1.0).abs() < 0.002);
+}
+
+#[test]
 fn the_order_decides_and_can_be_changed() {
     let mut user =
         User::above(&format!("{ROUND} Lava(kind: Clearing, centre: (128, 128), radius: 10)"), Tool::Select);

@@ -90,6 +90,34 @@ fn overlapping_shapes_look_as_one_does() {
 }
 
 #[test]
+fn no_rim_shows_where_two_shapes_only_just_overlap() {
+    let look = r##"Look(crust: 0, rim: 5, ramp: [(0, "#000"), (1, "#a40")])"##;
+    let puddle = |x| format!("Lava(kind: Puddle, centre: ({x}, 128), radius: 40, roughness: 0, points: 64)");
+    let mut studio = studio();
+    let [seam, shore] =
+        [format!("{look}, {}, {}", puddle(89.5), puddle(166.5)), format!("{look}, {}", puddle(89.5))].map(
+            |script| {
+                mean_colour(&studio.shoot(
+                    &flat(1, &script),
+                    above(128.0, 128.0, 0.005),
+                    Shading::Shaded,
+                    0.0,
+                ))
+                .x
+            },
+        );
+    assert!(seam > 2.0 * shore, "{seam} and {shore}");
+}
+
+#[test]
+fn a_pool_above_the_ground_stands_on_a_wall() {
+    let document = flat(1, "Lava(kind: Puddle, centre: (128, 128), radius: 20, level: 8)");
+    let mask =
+        studio().shoot(&document, looking([128.0, 70.0, 4.0], [128.0, 128.0, 4.0]), Shading::Mask, 0.0);
+    assert_eq!(mask[(SIZE.x / 2, SIZE.y / 2)].0, RED);
+}
+
+#[test]
 fn every_control_and_preset_changes_the_picture_in_both_modes() {
     let (mut studio, camera, document) = (
         studio(),

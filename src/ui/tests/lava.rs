@@ -35,7 +35,7 @@ impl Desk {
     }
 
     fn names(&self) -> Vec<String> {
-        self.editor().rows().iter().map(|row| crate::ui::shape_list::name_of(row)).collect()
+        crate::ui::shape_list::names_of(&self.editor().rows())
     }
 }
 
@@ -135,7 +135,7 @@ fn the_list_names_reorders_hides_and_locks() {
     let mut desk = Desk::with_a_puddle_selected();
     desk.choose(&["Duplicate", "Name"]);
     desk.send(Event::Text("Жерло".into()));
-    desk.click("Puddle row");
+    desk.click("Puddle 1 row");
     assert_eq!(desk.names(), ["Жерло", "Puddle"], "a name is kept when a click ends the typing");
     desk.drag(desk.rect("Puddle row").center(), desk.rect("Жерло row").center_top());
     assert_eq!(desk.names(), ["Puddle", "Жерло"]);
@@ -190,4 +190,61 @@ fn symmetry_and_spawn_points_are_set_by_mouse() {
             && spawns.iter().all(|spawn| (spawn.at.distance((120.0, 140.0).into()) - 30.0).abs() < 0.1)
     );
     assert!(desk.shows("P3") && desk.shows("Fair"));
+}
+
+#[test]
+fn delete_removes_the_stop_or_key_last_clicked_and_never_the_shape_behind_it() {
+    let mut desk = Desk::with_a_puddle_selected();
+    let delete = |desk: &mut Desk| desk.tap(Key::Delete, Key::Delete, Modifiers::NONE);
+    desk.click("Add Scale key");
+    (0..2).for_each(|_| delete(&mut desk));
+    assert!(desk.shape().scale.is_empty());
+    desk.click("Ramp tab");
+    desk.drag(desk.on_ramp(0.48), desk.on_ramp(0.48));
+    delete(&mut desk);
+    assert_eq!((desk.stops().len(), desk.names().len()), (5, 1));
+    desk.click("Puddle row");
+    delete(&mut desk);
+    assert_eq!((desk.stops().len(), desk.names().len()), (5, 0));
+}
+
+#[test]
+fn escape_cancels_the_drag_of_a_slider_or_a_stop() {
+    let mut desk = Desk::new();
+    desk.click("Look tool");
+    let crust = desk.rect("Crust slider");
+    for (from, to) in [(crust.center(), crust.right_center()), (desk.on_ramp(0.48), desk.on_ramp(0.1))] {
+        desk.button(from, PointerButton::Primary, true);
+        desk.send(Event::PointerMoved(to));
+        desk.tap(Key::Escape, Key::Escape, Modifiers::NONE);
+        desk.button(to, PointerButton::Primary, false);
+    }
+    assert!(!desk.editor().can(Command::Undo) && desk.shows("STOP 3"));
+}
+
+#[test]
+fn the_lanes_scroll_and_the_smallest_window_shows_every_control_of_the_dock() {
+    let mut desk = Desk::with_a_puddle_selected();
+    desk.harness.set_size(vec2(860.0, 520.0));
+    desk.harness.state_mut().editor.reshape(|shape| {
+        *shape = (0..9).fold(shape.clone(), |shape, point| shape.with_pull_key(point, 1.0, 2.0, Ease::In))
+    });
+    desk.settle();
+    desk.click("Add Position key");
+    let (view, before) = (desk.app().viewport.rect, desk.rect("Point 9 lane").top());
+    assert!(desk.rect("Key north").right() < view.right());
+    desk.send(Event::MouseWheel {
+        unit: egui::MouseWheelUnit::Point,
+        delta: vec2(0.0, -90.0),
+        phase: egui::TouchPhase::Move,
+        source: egui::MouseWheelSource::Unknown,
+        modifiers: Modifiers::NONE,
+    });
+    assert!(desk.rect("Point 9 lane").top() < before - 50.0);
+    desk.click("Ramp tab");
+    assert!(
+        ["Remove stop", "Intensity slider", "Length"]
+            .iter()
+            .all(|name| desk.rect(name).right() < view.right() && desk.rect(name).bottom() < 495.0)
+    );
 }
