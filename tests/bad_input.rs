@@ -68,7 +68,9 @@ fn a_bad_edit_is_named_by_its_number_or_its_line() {
 #[test]
 fn a_bad_argument_is_named() {
     let sandbox = Sandbox::with_map("flat");
-    let cases: [(&[&str], &str); 10] = [
+    fs::create_dir_all(sandbox.path("kit/shapes.json")).unwrap();
+    let cases: [(&[&str], &str); 11] = [
+        (&["export", "map", "--for", "lava", "-o", "kit"], "shapes.json"),
         (&["new", "map"], "already"),
         (&["new", "huge", "--tiles", "257x1"], "256"),
         (&["new", "fine", "--step", "0.25"], "step"),

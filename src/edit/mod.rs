@@ -28,7 +28,7 @@ pub(crate) use hills::hills;
 pub(crate) use history::History;
 pub(crate) use lava::{AddLava, LabelLava};
 pub(crate) use mask::{Band, Patchy};
-pub(crate) use new_lava::{DEFAULT_POINTS, DEFAULT_ROUGHNESS, NewLava};
+pub(crate) use new_lava::{DEFAULT_ROUGHNESS, NewLava};
 pub(crate) use stroke::{Brush, FEATURE_SIZE, MAX_LENGTH, MAX_POINTS, MAX_SECONDS, RADIUS, Stroke};
 pub(crate) use transaction::Transaction;
 

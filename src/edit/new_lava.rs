@@ -7,11 +7,10 @@ use glam::{DVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, ensure, within};
-use crate::lava::{Kind, MAX_SIZE, POINTS, Shape, Track, rough_radii};
+use crate::lava::{DEFAULT_POINTS, Kind, MAX_SIZE, POINTS, Shape, Track, rough_radii};
 
 /// Roughness can double a control radius.
 pub(super) const RADIUS: RangeInclusive<f64> = 0.1..=MAX_SIZE / 2.0;
-pub(crate) const DEFAULT_POINTS: usize = 12;
 pub(crate) const DEFAULT_ROUGHNESS: f32 = 0.25;
 
 fn default_points() -> usize {

@@ -3,8 +3,8 @@
 use glam::{DVec2, DVec3};
 
 use super::Held;
-use crate::edit::{Band, Brush, DEFAULT_POINTS, DEFAULT_ROUGHNESS, NewLava, Patchy, RADIUS, Stroke};
-use crate::lava::{Kind, Symmetry, Track};
+use crate::edit::{Band, Brush, DEFAULT_ROUGHNESS, NewLava, Patchy, RADIUS, Stroke};
+use crate::lava::{DEFAULT_POINTS, Kind, Symmetry, Track};
 use crate::world::{MaterialKey, Materials, round_height};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -17,14 +17,12 @@ use crate::world::Contents;
 const GUIDE: &str = include_str!("../../assets/lava-kit.md");
 const PLAIN_RAMP_TEXELS: u32 = 256;
 
-/// Returns the names of the files. All are made before any is written.
+/// Returns the names of the files.
 pub(crate) fn export_lava_kit(contents: &Contents, folder: &Path) -> Result<Vec<String>> {
     let files = files(contents)?;
     fs::create_dir_all(folder).in_file(folder)?;
-    files
-        .into_iter()
-        .map(|(name, bytes)| store::write_whole(&folder.join(&name), &bytes).map(|()| name))
-        .collect()
+    store::write_together(files.iter().map(|(name, bytes)| (folder.join(name), &bytes[..])))?;
+    Ok(files.into_iter().map(|(name, _)| name).collect())
 }
 
 fn files(contents: &Contents) -> Result<Vec<(String, Vec<u8>)>> {

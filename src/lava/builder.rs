@@ -4,7 +4,7 @@ use glam::{DVec2, Vec2};
 
 use super::{Channel, Ease, Key, Kind, Outline, POINTS, Shape, Track, rough_radii};
 
-const DEFAULT_POINTS: usize = 12;
+pub(crate) const DEFAULT_POINTS: usize = 12;
 
 impl Shape {
     /// A round shape of 12 control points that lies on the ground. The outline passes a little inside them.

@@ -22,6 +22,7 @@ pub use placed::ShapeId;
 pub use shape::{Kind, Shape};
 pub use wire::Message;
 
+pub(crate) use builder::DEFAULT_POINTS;
 pub(crate) use colour::{Colour, Space};
 pub(crate) use fit::{fit, fit_about};
 pub(crate) use flow::{CRUSTS, LATTICES, OCTAVES, SHEETS};

@@ -10,7 +10,7 @@ pub(crate) mod text;
 mod tile_file;
 
 pub(crate) use cache::TileCache;
-pub(crate) use commit::write_whole;
+pub(crate) use commit::{write_together, write_whole};
 pub(crate) use document::Document;
 pub(crate) use spill::Spilled;
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::{DVec2, DVec3};
 
 use super::drawing::Studio;
-use super::{Figure, median, timed};
+use super::{Figure, middle, timed};
 use crate::error::Result;
 use crate::hash::Random;
 use crate::lava::{Ease, Kind, Mode, Shape, Shapes};
@@ -89,11 +89,8 @@ pub(super) fn many_puddles(pictures: Option<&Path>) -> Result<Vec<Figure>> {
 fn alternating(runs: usize, mut measure: impl FnMut(bool) -> Result<f64>) -> Result<[f64; 2]> {
     let pairs: Vec<[f64; 2]> =
         (0..=runs).map(|_| Ok([measure(false)?, measure(true)?])).collect::<Result<_>>()?;
-    let of = |side: usize| {
-        let mut times = pairs.iter().map(|pair| pair[side]);
-        median(runs, || Ok(times.next().unwrap_or(0.0)))
-    };
-    Ok([of(0)?, of(1)?])
+    // The first pair warms things up.
+    Ok([0, 1].map(|side| middle(pairs[1..].iter().map(|pair| pair[side]).collect())))
 }
 
 /// As a game asks: the height, then the shapes.

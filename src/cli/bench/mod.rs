@@ -96,9 +96,12 @@ fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<(T, f64)> {
 /// Of this many measurements, after one more that warms things up.
 fn median(runs: usize, mut measure: impl FnMut() -> Result<f64>) -> Result<f64> {
     measure()?;
-    let mut times = (0..runs).map(|_| measure()).collect::<Result<Vec<f64>>>()?;
+    (0..runs).map(|_| measure()).collect::<Result<_>>().map(middle)
+}
+
+fn middle(mut times: Vec<f64>) -> f64 {
     times.sort_by(f64::total_cmp);
-    Ok(times[runs / 2])
+    times[times.len() / 2]
 }
 
 impl Bench {
