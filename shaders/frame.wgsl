@@ -30,22 +30,48 @@ struct Frame {
     shadow_cascades: u32,
     // 1 to spend more reads on soft shadows and on hiding where textures shift.
     fine: u32,
+    // The height of an untouched underside, and 1 if that counts as absent.
+    floor: f32,
+    floor_is_absent: u32,
+    // The share of light that each metre of air takes.
+    haze: f32,
+    spare: f32,
 }
 
+const GROUND = 0u;
+const UNDERSIDE = 1u;
+
 @group(0) @binding(0) var<uniform> frame: Frame;
-// These two wrap round, so that moving the window rewrites only the patches that come into it.
-@group(0) @binding(1) var heights: texture_2d<f32>;
-@group(0) @binding(2) var normals: texture_2d<f32>;
+// These wrap round, so that moving the window rewrites only the patches that come into it.
+@group(0) @binding(1) var heights: texture_2d_array<f32>;
+@group(0) @binding(2) var normals: texture_2d_array<f32>;
 @group(0) @binding(3) var weights: texture_2d_array<f32>;
 @group(0) @binding(4) var material_colours: texture_2d_array<f32>;
 @group(0) @binding(5) var material_reliefs: texture_2d_array<f32>;
 @group(0) @binding(6) var variation: texture_2d<f32>;
 @group(0) @binding(7) var repeating: sampler;
 @group(0) @binding(8) var material_sampler: sampler;
+@group(0) @binding(9) var holes: texture_2d<f32>;
 
 // Samples count from the window's south-west corner.
-fn sample_height(sample: vec2u) -> f32 {
-    return textureLoad(heights, (frame.first_sample + sample) % textureDimensions(heights), 0).r;
+fn sample_height(sample: vec2u, sheet: u32) -> f32 {
+    return textureLoad(heights, (frame.first_sample + sample) % textureDimensions(heights), sheet, 0).r;
+}
+
+// From the underside up to the ground, and 1 where there is an underside. Land is where the first is above zero.
+fn sample_slab(sample: vec2u) -> vec2f {
+    let underside = sample_height(sample, UNDERSIDE);
+    let between = sample_height(sample, GROUND) - underside;
+    return select(vec2f(between, 1.0), vec2f(max(between, 1.0), 0.0), frame.floor_is_absent == 1u && underside == frame.floor);
+}
+
+// Where a place lies in the textures that have a texel for each sample.
+fn among_samples(place: vec2f) -> vec2f {
+    return (vec2f(frame.first_sample) + (place - frame.window.xy) / frame.step + 0.5) / vec2f(textureDimensions(holes));
+}
+
+fn is_hole(place: vec2f) -> bool {
+    return textureSampleLevel(holes, repeating, among_samples(place), 0.0).r > 0.5;
 }
 
 fn place_at(clip: vec2f, depth: f32) -> vec3f {
@@ -53,12 +79,12 @@ fn place_at(clip: vec2f, depth: f32) -> vec3f {
     return place.xyz / place.w;
 }
 
-fn ground_height(place: vec2f) -> f32 {
+fn sheet_height(place: vec2f, sheet: u32) -> f32 {
     let at = (clamp(place, frame.window.xy, frame.window.zw - 0.01) - frame.window.xy) / frame.step;
     let corner = vec2u(at);
     let within = fract(at);
     let side = select(vec2u(0u, 1u), vec2u(1u, 0u), within.x > within.y);
     let low = min(within.x, within.y);
     let high = max(within.x, within.y);
-    return sample_height(corner) * (1.0 - high) + sample_height(corner + side) * (high - low) + sample_height(corner + 1u) * low;
+    return sample_height(corner, sheet) * (1.0 - high) + sample_height(corner + side, sheet) * (high - low) + sample_height(corner + 1u, sheet) * low;
 }

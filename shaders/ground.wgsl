@@ -1,4 +1,4 @@
-// The ground, lit. Alpha tells the lava pass what to add: above zero it is the share of the pixel that is lava,
+// Either sheet, lit. Alpha tells the lava pass what to add: above zero it is the share of the pixel that is lava,
 // below zero how much of the lava's glow the pixel reflects.
 
 struct GroundPoint {
@@ -9,36 +9,63 @@ struct GroundPoint {
     @location(2) node_and_morph: vec3f,
     // Which block of the wrapping textures is the patch's.
     @location(3) @interpolate(flat) block: vec2f,
-    @location(4) @interpolate(flat) level_and_materials: vec2u,
+    @location(4) @interpolate(flat) level_materials_sheet: vec3u,
     @location(5) @interpolate(flat) palette: vec4u,
+    @location(6) slab: vec2f,
 }
 
 @vertex
 fn place_ground(instance: Patch, @builtin(vertex_index) index: u32) -> GroundPoint {
+    return ground_point(instance, index);
+}
+
+fn ground_point(instance: Patch, index: u32) -> GroundPoint {
     let vertex = grid_vertex(instance, index);
     let block = (frame.first_sample / frame.samples_per_patch + instance.corner) % (textureDimensions(heights) / frame.samples_per_patch);
     let pixel = frame.clip_from_place * vec4f(vertex.place, 1.0);
-    return GroundPoint(pixel, vertex.place, vertex.within, vec3f(vertex.node, vertex.morph), vec2f(block), instance.level_and_materials, instance.palette);
+    return GroundPoint(pixel, vertex.place, vertex.within, vec3f(vertex.node, vertex.morph), vec2f(block), instance.level_materials_sheet, instance.palette, vertex.slab);
 }
 
 // The normal at full resolution, whatever the level of detail, and how hollow the ground is, from -1 to 1.
 fn ground_shape(point: GroundPoint) -> vec4f {
     let at = (point.block * f32(frame.samples_per_patch) + point.within + 0.5) / vec2f(textureDimensions(normals));
-    let shape = (textureSampleLevel(normals, repeating, at, 0.0) * 255.0 - 128.0) / 127.0;
-    return vec4f(normalize(shape.xyz), shape.w);
+    let shape = (textureSampleLevel(normals, repeating, at, point.level_materials_sheet.z, 0.0) * 255.0 - 128.0) / 127.0;
+    return vec4f(normalize(shape.xyz), shape.w) * select(1.0, -1.0, point.level_materials_sheet.z == UNDERSIDE);
+}
+
+// Each fragment shader has a twin that calls this, because one that merely could discard loses early depth tests.
+fn cut(point: GroundPoint) {
+    if is_cut_away(point.slab, point.place.xy, point.level_materials_sheet.z) {
+        discard;
+    }
 }
 
 @fragment
 fn shade_ground(point: GroundPoint) -> @location(0) vec4f {
+    return shaded(point);
+}
+
+@fragment
+fn shade_cut_ground(point: GroundPoint) -> @location(0) vec4f {
+    let colour = shaded(point);
+    cut(point);
+    return colour;
+}
+
+fn shaded(point: GroundPoint) -> vec4f {
     let shape = ground_shape(point);
+    let sheet = point.level_materials_sheet.z;
     let side = f32(frame.samples_per_patch);
     let weights_at = (point.block * (side + 1.0) + clamp(point.within, vec2f(0.0), vec2f(side)) + 0.5) / vec2f(textureDimensions(weights));
-    var surface = painted_surface(Splat(weights_at, point.level_and_materials.y, point.palette), point.place, shape.xyz);
+    var surface = painted_surface(Splat(weights_at, sheet, point.level_materials_sheet.y, point.palette), point.place, shape.xyz);
     // Hollows are damp and see less sky; crests are worn pale.
     surface.albedo *= 1.0 - 0.3 * shape.w;
     surface.openness = saturate(1.0 - 0.8 * shape.w);
 
-    let shore = shore_at(point.place.xy);
+    // No lava lies on the underside, but a pool below lights it.
+    var shore = shore_at(point.place.xy);
+    shore.lava_on_ground = select(shore.lava_on_ground, -SHORE_REACH, sheet == UNDERSIDE);
+    shore.any_lava = select(shore.any_lava, min(shore.open_pools, 0.0) - 0.45 * SHORE_REACH, sheet == UNDERSIDE);
     let pixel_metres = length(fwidth(point.place.xy));
     // Lava creeps a little further between stones and tufts, so that its edge is no clean curve.
     let ragged = 0.5 - surface.height;

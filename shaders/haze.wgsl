@@ -3,8 +3,6 @@
 const SUNLIGHT = vec3f(4.1, 3.15, 2.3);
 const HAZE = vec3f(0.50, 0.60, 0.80);
 const SUNLIT_HAZE = vec3f(1.15, 0.78, 0.48);
-// The metres of air that take two thirds of the light.
-const VISIBILITY = 7000.0;
 
 fn haze_colour(direction: vec3f) -> vec3f {
     let sunward = 0.5 + 0.5 * dot(direction, frame.sun);
@@ -14,7 +12,7 @@ fn haze_colour(direction: vec3f) -> vec3f {
 // The share of a place's light that reaches the eye. Most of the way to the nearest land is clear, so that
 // zooming out does not wash the map away.
 fn transmittance(place: vec3f) -> f32 {
-    return exp(-max(length(place) - 0.75 * frame.standoff, 0.0) * frame.perspective / VISIBILITY);
+    return exp(-max(length(place) - 0.75 * frame.standoff, 0.0) * frame.perspective * frame.haze);
 }
 
 fn through_haze(colour: vec3f, place: vec3f) -> vec3f {

@@ -8,6 +8,7 @@ const WIREFRAME = 4u;
 const MASK = 5u;
 
 const MASK_LAVA = vec3f(1.0, 0.0, 0.0);
+const MASK_UNDERSIDE = 128.1 / 255.0;
 const INSPECTED_LAVA = vec3f(0.5, 0.16, 0.08);
 
 // Seven colours that are easy to tell apart, and the blends between them.
@@ -27,18 +28,30 @@ fn lines(at: vec3f) -> f32 {
 
 @fragment
 fn inspect_ground(point: GroundPoint) -> @location(0) vec4f {
+    return inspected(point);
+}
+
+@fragment
+fn inspect_cut_ground(point: GroundPoint) -> @location(0) vec4f {
+    let colour = inspected(point);
+    cut(point);
+    return colour;
+}
+
+fn inspected(point: GroundPoint) -> vec4f {
     let normal = ground_shape(point).xyz;
-    let lava = shore_at(point.place.xy).lava_on_ground > 0.0;
+    let is_ground = point.level_materials_sheet.z == GROUND;
+    let lava = is_ground && shore_at(point.place.xy).lava_on_ground > 0.0;
     let node = point.node_and_morph.xy;
     let triangles = lines(vec3f(node, node.x - node.y));
     let borders = 1.0 - 0.35 * lines(point.within.xyy / f32(frame.samples_per_patch));
     var colour: vec3f;
     switch frame.shading {
-        case LOD: { colour = band_colour(f32(point.level_and_materials.x) + point.node_and_morph.z) * borders; }
-        case VARIANT: { colour = band_colour(f32(firstLeadingBit(MATERIALS) / 2u + 3u * u32(TRIPLANAR))) * borders; }
-        case SLOPE: { colour = band_colour(min(degrees(acos(saturate(normal.z))) / 15.0, 4.0)); }
+        case LOD: { colour = band_colour(f32(point.level_materials_sheet.x) + point.node_and_morph.z) * borders; }
+        case VARIANT: { colour = band_colour(f32(firstLeadingBit(MATERIALS) / 2u + 3u * u32(TRIPLANAR))) * borders * select(1.0, 0.5, CUT); }
+        case SLOPE: { colour = band_colour(min(degrees(acos(saturate(abs(normal.z)))) / 15.0, 4.0)); }
         case WIREFRAME: { colour = mix(select(vec3f(0.2, 0.22, 0.26), INSPECTED_LAVA, lava), vec3f(0.8, 0.86, 0.92), triangles); }
-        default: { return vec4f(select(vec3f(1.0), MASK_LAVA, lava), 0.0); }
+        default: { return vec4f(select(vec3f(select(MASK_UNDERSIDE, 1.0, is_ground)), MASK_LAVA, lava), 0.0); }
     }
     return vec4f(colour * (0.68 + 0.32 * dot(normal, frame.sun)), 0.0);
 }

@@ -21,7 +21,8 @@ fn seen_at(clip: vec2f) -> Seen {
     // Worked out, not taken from the neighbours' places, which may lie on a hill in front.
     let beside = distance(place, place_at(clip + vec2f(2.0 / size.x, 0.0), depth));
     let pixel_metres = beside * mix(1.0, pow(max(abs(normalize(place).z), 0.04), -0.85), frame.perspective);
-    let shore = seamless_shore(place.xy, flow.rim, cold.a > 0.0);
+    var shore = seamless_shore(place.xy, flow.rim, cold.a > 0.0);
+    shore = select(shore, max(shore, shore_at(place.xy).open_pools), cold.a > 1.01);
     if CLASSIC {
         return Seen(cold, place, classic_at(place.xy, shore, pixel_metres));
     }

@@ -18,11 +18,21 @@ fn map_wedge(wedge: Wedge, @builtin(vertex_index) corner: u32) -> WedgePoint {
 @fragment
 fn map_distances(wedge: Wedge, @location(4) place: vec3f) -> @location(0) vec4f {
     let outline = metres_inside(wedge, place.xy);
-    var distances = vec3f(outline, outline, -SHORE_REACH);
+    var distances = vec4f(outline, outline, -SHORE_REACH, -SHORE_REACH);
     if HAS_LEVEL {
-        let submerged = (wedge.depths_and_level.w - ground_height(place.xy)) / DEPTH_PER_METRE_OF_SHORE;
-        distances = vec3f(min(outline, submerged), -SHORE_REACH, outline);
+        let level = wedge.depths_and_level.w;
+        let ground = sheet_height(place.xy, GROUND);
+        let submerged = (level - ground) / DEPTH_PER_METRE_OF_SHORE;
+        distances = vec4f(min(outline, submerged), -SHORE_REACH, outline, min(outline, max(submerged, open_air(place.xy, ground, level))));
     }
-    distances = select(distances, vec3f(-distances.x), wedge.kind == CLEARING);
-    return vec4f(clamp(distances, vec3f(-SHORE_REACH), vec3f(SHORE_REACH)), 0.0);
+    distances = select(distances, vec4f(-distances.x), wedge.kind == CLEARING);
+    return clamp(distances, vec4f(-SHORE_REACH), vec4f(SHORE_REACH));
+}
+
+// Above zero where no land stands at this level, although the ground may be higher.
+fn open_air(place: vec2f, ground: f32, level: f32) -> f32 {
+    let underside = sheet_height(place, UNDERSIDE);
+    let is_absent = frame.floor_is_absent == 1u && abs(underside - frame.floor) < 0.01;
+    let gap = select(select(underside - level, SHORE_REACH, underside >= ground), -SHORE_REACH, is_absent);
+    return select(gap, SHORE_REACH, is_hole(place));
 }

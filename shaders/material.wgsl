@@ -7,8 +7,21 @@
 override MATERIALS: u32 = 16u;
 override TRIPLANAR: bool = true;
 
-const FAR_METRES = 32.0;
-const NEAR_METRES = 4.0;
+// As `Finish` in Rust, for each material.
+struct Finish {
+    tint: vec3f,
+    // Of its claim, where materials meet.
+    exponent: f32,
+    // What `eye_in_textures` leaves out, because the material's repeat need not divide that period.
+    shift: vec3f,
+    near_metres: f32,
+}
+
+@group(0) @binding(10) var<uniform> finishes: array<Finish, 255>;
+
+const FAR_PER_NEAR = 8.0;
+// The claim of each of two equal materials at their mean height.
+const EVEN_CLAIM = 0.31;
 const VARIATION_METRES = 512.0;
 const BRIGHTEST_DETAIL = 4.0;
 const STEEPEST_GRADIENT = 2.0;
@@ -37,6 +50,7 @@ struct Footprint {
     at: vec2f,
     across: vec2f,
     down: vec2f,
+    plane: mat2x3f,
 }
 
 // Hides the repeat: noise divides the land into bands, each with the texture shifted its own way, and where two
@@ -65,13 +79,14 @@ fn unrepeated(layer: u32, footprint: Footprint, metres: f32, noise: f32) -> Texe
 }
 
 // The far texture gives the colour, and the near one its detail for as long as that can be seen.
-fn material_texel(material: u32, footprint: Footprint, noise: vec4f) -> Texel {
+fn material_texel(material: u32, finish: Finish, seen: Footprint, noise: vec4f) -> Texel {
+    let footprint = Footprint(seen.at + finish.shift * seen.plane, seen.across, seen.down, seen.plane);
     let pixel_metres = sqrt(length(footprint.across) * length(footprint.down));
-    let detail = 1.0 - smoothstep(0.05, 0.16, pixel_metres);
+    let detail = 1.0 - smoothstep(0.0125, 0.04, pixel_metres / finish.near_metres);
     var texel: Texel;
     var near = 0u;
     loop {
-        let found = unrepeated(2u * material + near, footprint, select(FAR_METRES, NEAR_METRES, near == 1u), noise[near]);
+        let found = unrepeated(2u * material + near, footprint, finish.near_metres * select(FAR_PER_NEAR, 1.0, near == 1u), noise[near]);
         if near == 0u {
             texel = found;
         } else {
@@ -82,12 +97,14 @@ fn material_texel(material: u32, footprint: Footprint, noise: vec4f) -> Texel {
         near++;
         continuing { break if near == 2u || detail <= 0.0; }
     }
+    texel.colour *= finish.tint;
     return texel;
 }
 
 // Where a pixel finds its patch's weights, and what they stand for.
 struct Splat {
     at: vec2f,
+    sheet: u32,
     materials: u32,
     palette: vec4u,
 }
@@ -101,15 +118,17 @@ fn blend_materials(splat: Splat, footprint: Footprint) -> Texel {
     loop {
         var left = vec4f(1.0, 0.0, 0.0, 0.0);
         if MATERIALS > 1u {
-            left = textureSampleLevel(weights, repeating, splat.at, layer, 0.0);
+            left = textureSampleLevel(weights, repeating, splat.at, 4u * splat.sheet + layer, 0.0);
         }
         loop {
             let channel = select(select(select(3u, 2u, left.z > 0.0), 1u, left.y > 0.0), 0u, left.x > 0.0);
             let chosen = vec4f(vec4u(channel) == vec4u(0u, 1u, 2u, 3u));
-            let texel = material_texel((splat.palette[layer] >> (8u * channel)) & 0xffu, footprint, noise);
+            let material = (splat.palette[layer] >> (8u * channel)) & 0xffu;
+            let finish = finishes[material];
+            let texel = material_texel(material, finish, footprint, noise);
             // High texels show through first; multiplying keeps a weight of zero at zero.
             let claim = dot(left, chosen) * (texel.height + 0.12);
-            let share = claim * claim * claim * claim;
+            let share = select(pow(max(claim / EVEN_CLAIM, 1e-20), finish.exponent), 1.0, MATERIALS == 1u);
             sum = add_texel(sum, texel, share);
             total += share;
             left *= 1.0 - chosen;
@@ -126,7 +145,7 @@ fn blend_materials(splat: Splat, footprint: Footprint) -> Texel {
 // The shares of the projections along x, y and z. The sides have none until the slope passes 45°,
 // so a patch that lacks them matches a neighbour that has them.
 fn projection_shares(normal: vec3f) -> vec3f {
-    let side = 1.0 - smoothstep(0.56, 0.70, normal.z);
+    let side = 1.0 - smoothstep(0.56, 0.70, abs(normal.z));
     let east = smoothstep(0.42, 0.58, abs(normal.x) / max(abs(normal.x) + abs(normal.y), 1e-4));
     return vec3f(side * east, side * (1.0 - east), 1.0 - side);
 }
@@ -141,7 +160,7 @@ fn painted_surface(splat: Splat, place: vec3f, normal: vec3f) -> Surface {
     loop {
         let axis = select(select(vec3f(0.0, 0.0, 1.0), vec3f(0.0, 1.0, 0.0), left.y > 0.0), vec3f(1.0, 0.0, 0.0), left.x > 0.0);
         let plane = mat2x3f(vec3f(1.0 - axis.x, axis.x, 0.0), vec3f(0.0, axis.z, 1.0 - axis.z));
-        let texel = blend_materials(splat, Footprint(at * plane, across * plane, down * plane));
+        let texel = blend_materials(splat, Footprint(at * plane, across * plane, down * plane, plane));
         sum = add_texel(sum, texel, dot(left, axis));
         gradient += plane * texel.gradient * dot(left, axis);
         left *= 1.0 - axis;

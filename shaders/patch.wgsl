@@ -1,12 +1,15 @@
 // A patch's vertices, morphing between levels of detail as in Strugar's CDLOD.
 
+// Whether this variant may discard: only a patch with holes, or where a sheet ends, needs to.
+override CUT: bool = false;
+
 struct Patch {
     // In patches from the window's south-west corner.
     @location(0) corner: vec2u,
     // The distances at which it begins to morph, and has become the next level.
     @location(1) morph_range: vec2f,
-    // Its level of detail, and how many materials it draws.
-    @location(2) level_and_materials: vec2u,
+    // Its level of detail, how many materials it draws, and its sheet.
+    @location(2) level_materials_sheet: vec3u,
     // A byte for each channel of its weights: the material's index.
     @location(3) palette: vec4u,
 }
@@ -18,12 +21,17 @@ struct GridVertex {
     // Which vertex of the level's grid it is.
     node: vec2f,
     morph: f32,
+    // As `sample_slab` gives it.
+    slab: vec2f,
 }
 
 fn grid_vertex(instance: Patch, index: u32) -> GridVertex {
-    let level = instance.level_and_materials.x;
+    let level = instance.level_materials_sheet.x;
+    let sheet = instance.level_materials_sheet.z;
     let nodes_per_row = (frame.samples_per_patch >> level) + 1u;
-    let node = vec2u(index % nodes_per_row, index / nodes_per_row);
+    // Mirrored in the diagonal, the same triangles face down.
+    let upright = vec2u(index % nodes_per_row, index / nodes_per_row);
+    let node = select(upright, upright.yx, sheet == UNDERSIDE);
     let first = instance.corner * frame.samples_per_patch;
     let fine = first + (node << vec2u(level));
     // Odd vertices slide along an edge to their even neighbour, which leaves exactly the next level's triangles.
@@ -33,9 +41,20 @@ fn grid_vertex(instance: Patch, index: u32) -> GridVertex {
     let distance = length(vec3f(across, frame.standoff));
     let morph = saturate((distance - instance.morph_range.x) / (instance.morph_range.y - instance.morph_range.x));
     // Written out, because `mix` need not give exactly `coarse` at 1, and the least miss would open a crack.
-    let start = vec3f(vec2f(fine), sample_height(fine));
-    let end = vec3f(vec2f(coarse), sample_height(coarse));
+    let start = vec3f(vec2f(fine), sample_height(fine, sheet));
+    let end = vec3f(vec2f(coarse), sample_height(coarse, sheet));
     let moved = select(start + (end - start) * morph, end, morph >= 1.0);
     let place = vec3f(frame.window.xy + moved.xy * frame.step, moved.z - frame.eye_height);
-    return GridVertex(place, moved.xy - vec2f(first), vec2f(node), morph);
+    var slab = vec2f(1.0);
+    if CUT {
+        slab = mix(sample_slab(fine), sample_slab(coarse), morph);
+    }
+    return GridVertex(place, moved.xy - vec2f(first), vec2f(node), morph, slab);
+}
+
+// Both sheets interpolate the same thickness, so they end on the same line at any level of detail. Each goes half a
+// pixel past it, which leaves no sample of a pixel between them.
+fn is_cut_away(slab: vec2f, place: vec2f, sheet: u32) -> bool {
+    let is_land = slab.x + 0.5 * min(fwidth(slab.x), 2.0) > 0.0;
+    return !is_land || (sheet == UNDERSIDE && slab.y <= 0.0) || is_hole(place);
 }

@@ -13,7 +13,7 @@ fn place_pool(wedge: Wedge, @builtin(vertex_index) vertex: u32) -> WedgePoint {
     var at = wedge_corner(wedge, vertex);
     if vertex > 2u {
         at = frame.window.xy + wedge.centre_and_lengths.xy + select(wedge.rim.xy, wedge.rim.zw, vertex % 2u == 0u);
-        height = select(height, min(height, ground_height(at) - FOOTING), vertex > 4u && vertex < 8u);
+        height = select(height, min(height, sheet_height(at, GROUND) - FOOTING), vertex > 4u && vertex < 8u);
     }
     let place = vec3f(at, height - frame.eye_height);
     var point = wedge_point(wedge, place, frame.clip_from_place * vec4f(place, 1.0));
@@ -37,5 +37,5 @@ fn shade_pool(wedge: Wedge, @location(4) place: vec3f, @location(5) @interpolate
     }
     let outwards = vec3f(normalize(wedge.rim.xy + wedge.rim.zw) * select(1.0, -1.0, wedge.kind == ARENA), 0.0);
     let normal = select(vec3f(0.0, 0.0, 1.0), outwards, is_wall == 1u);
-    return vec4f(through_haze(reflected_light(crust(normal), place, sun_visibility(place, normal)), place), 1.0);
+    return vec4f(through_haze(reflected_light(crust(normal), place, sun_visibility(place, normal)), place), POOL_COVER);
 }

@@ -2,7 +2,22 @@
 
 @group(1) @binding(0) var<uniform> cascade: vec4u;
 
+struct Caster {
+    @builtin(position) pixel: vec4f,
+    @location(0) place_and_slab: vec4f,
+    @location(1) @interpolate(flat) sheet: u32,
+}
+
 @vertex
-fn cast_shadow(instance: Patch, @builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
-    return frame.shadow_from_place[cascade.x] * vec4f(grid_vertex(instance, index).place, 1.0);
+fn cast_shadow(instance: Patch, @builtin(vertex_index) index: u32) -> Caster {
+    let vertex = grid_vertex(instance, index);
+    let pixel = frame.shadow_from_place[cascade.x] * vec4f(vertex.place, 1.0);
+    return Caster(pixel, vec4f(vertex.place.xy, vertex.slab), instance.level_materials_sheet.z);
+}
+
+@fragment
+fn cut_shadow(caster: Caster) {
+    if is_cut_away(caster.place_and_slab.zw, caster.place_and_slab.xy, caster.sheet) {
+        discard;
+    }
 }

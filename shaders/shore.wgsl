@@ -8,7 +8,12 @@ struct Shore {
     lava_on_ground: f32,
     // Of the pools' outlines, whatever the ground inside them does.
     pools: f32,
+    // Of the pools' surfaces, which go on where the land is missing or hangs above them.
+    open_pools: f32,
 }
+
+// A pool's surface gives the lava pass this alpha, to tell it from lava on the ground.
+const POOL_COVER = 1.25;
 
 fn shore_at(place: vec2f) -> Shore {
     let near = (place - frame.lava_squares[0].xy) * frame.lava_squares[0].z;
@@ -17,7 +22,7 @@ fn shore_at(place: vec2f) -> Shore {
     found = select(found, vec3f(middle, 1.0), all(abs(middle) < vec2f(0.99)));
     found = select(found, vec3f(near, 0.0), all(abs(near) < vec2f(0.99)));
     let distances = textureSampleLevel(lava_map, repeating, found.xy * vec2f(0.5, -0.5) + 0.5, u32(found.z), 0.0);
-    return Shore(distances.r, distances.g, distances.b);
+    return Shore(distances.r, distances.g, distances.b, distances.a);
 }
 
 // The map holds the greatest of the shapes' distances, which sags where two only just overlap, and a rim would show

@@ -40,6 +40,16 @@ impl Map {
         self.document.ground().height(place(x, y)?)
     }
 
+    /// Whether there is land to stand on: false in a hole, in a chasm and between islands.
+    pub fn is_solid(&self, x: f64, y: f64) -> Result<bool, Error> {
+        Ok(self.document.ground().column(place(x, y)?)?.is_solid())
+    }
+
+    /// The height of the land's underside, or none where the ground has none.
+    pub fn underside(&self, x: f64, y: f64) -> Result<Option<f64>, Error> {
+        Ok(self.document.ground().column(place(x, y)?)?.bottom)
+    }
+
     /// The names and weights of the nearest sample's materials, heaviest first. The weights sum to 255.
     pub fn materials(&self, x: f64, y: f64) -> Result<Vec<(&str, u8)>, Error> {
         let materials = &self.document.contents.materials;

@@ -35,6 +35,10 @@ impl Palette {
 }
 
 impl Canvas {
+    pub fn mean_colour(&self) -> Vec3 {
+        self.colours.iter().sum::<Vec3>() / self.colours.len() as f32
+    }
+
     pub fn painted(layers: &[Layer], span: f32, seed: u64) -> Self {
         let mut canvas =
             Self { span, colours: vec![Vec3::ONE; SIZE * SIZE], heights: vec![0.0; SIZE * SIZE] };

@@ -3,22 +3,24 @@
 mod canvas;
 mod classic;
 mod field;
+mod imported;
 mod recipe;
 mod scatter;
 pub(crate) mod shaders;
 mod texture;
 
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use rayon::prelude::*;
 
 pub(crate) use classic::classic_sheets;
 pub(crate) use texture::{MaterialTextures, Texture, variation};
 
-use crate::error::Result;
+use crate::error::Error;
 use crate::lava::Look;
 use crate::store::text;
-use crate::world::{Contents, Grid, Header, Material, MaterialKey};
+use crate::world::{Contents, Grid, Header, Material, MaterialKey, Materials};
+use imported::Source;
 
 macro_rules! embedded {
     ($folder:literal: $($name:literal),+) => {
@@ -33,19 +35,46 @@ const LOOKS: [(&str, &str); 8] =
     embedded!("looks": "magma", "inferno", "ember", "gold", "sulphur", "acid", "arcane", "toon");
 
 /// Made on first use, which takes a moment. Never call it from a rayon job: the job would wait for its own pool.
-pub(crate) fn material_textures() -> &'static [MaterialTextures] {
-    static TEXTURES: LazyLock<Vec<MaterialTextures>> = LazyLock::new(|| {
+pub(crate) fn built_in_textures() -> &'static [Arc<MaterialTextures>] {
+    static TEXTURES: LazyLock<Vec<Arc<MaterialTextures>>> = LazyLock::new(|| {
         let bake = |&(name, source)| {
-            MaterialTextures::bake(name, &text::from_ron(source).expect("a built-in recipe"))
+            Arc::new(MaterialTextures::bake(name, &text::from_ron(source).expect("a built-in recipe")))
         };
         MATERIALS.par_iter().map(bake).collect()
     });
     &TEXTURES
 }
 
-/// A material's place in [`material_textures`]; one without a recipe is drawn as the first.
-pub(crate) fn texture_index(key: MaterialKey) -> usize {
-    MATERIALS.iter().position(|(name, _)| MaterialKey::built_in(name) == key).unwrap_or(0)
+/// For each material of the list. Those of the list last asked for are kept, so asking again is quick.
+/// One with neither images nor a recipe is drawn as grass.
+pub(crate) fn textures_of(materials: &Materials) -> Vec<Arc<MaterialTextures>> {
+    static IMPORTED: Mutex<Vec<(Source, Arc<MaterialTextures>)>> = Mutex::new(Vec::new());
+    let kept = || IMPORTED.lock().unwrap_or_else(PoisonError::into_inner);
+    let (built_in, earlier) = (built_in_textures(), kept().clone());
+    let of = |material: &Material| {
+        let Some(source) = Source::of(material) else {
+            let recipe = MATERIALS.iter().position(|(name, _)| MaterialKey::built_in(name) == material.key);
+            return (None, built_in[recipe.unwrap_or(0)].clone());
+        };
+        let baked = earlier.iter().find(|(other, _)| *other == source).map(|(_, baked)| baked.clone());
+        let textures = baked.unwrap_or_else(|| Arc::new(source.bake()));
+        (Some((source, textures.clone())), textures)
+    };
+    let (imported, textures): (Vec<_>, _) = materials.list().par_iter().map(of).unzip();
+    *kept() = imported.into_iter().flatten().collect();
+    textures
+}
+
+/// Why each material that is drawn as a placeholder is.
+pub(crate) fn image_problems(materials: &Materials) -> Vec<Error> {
+    let problem = |(material, textures): (&Material, Arc<MaterialTextures>)| {
+        Some(Error::new(format_args!(
+            "{}, so {:?} is drawn with a placeholder",
+            textures.problem.as_ref()?,
+            material.name
+        )))
+    };
+    materials.list().iter().zip(textures_of(materials)).filter_map(problem).collect()
 }
 
 pub(crate) fn looks() -> &'static [(&'static str, Look)] {
@@ -55,18 +84,20 @@ pub(crate) fn looks() -> &'static [(&'static str, Look)] {
     &*PARSED
 }
 
+pub(crate) fn built_in_materials() -> Materials {
+    Vec::from(MATERIALS.map(|(name, _)| Material::built_in(name))).try_into().expect("the built-in materials")
+}
+
 /// A map with the built-in materials and no lava.
-pub(crate) fn new_contents(grid: Grid) -> Result<Contents> {
-    let list = MATERIALS.map(|(name, _)| Material {
-        key: MaterialKey::built_in(name),
-        name: name.into(),
-        protected: false,
-    });
-    Ok(Contents {
+pub(crate) fn new_contents(grid: Grid) -> Contents {
+    Contents {
         header: Header::new(grid),
-        materials: Arc::new(Vec::from(list).try_into()?),
+        materials: Arc::new(built_in_materials()),
         lava: Arc::default(),
         spawns: Arc::default(),
+        splines: Arc::default(),
+        rules: Arc::default(),
+        outlook: Arc::default(),
         look: Arc::new(looks()[0].1.clone()),
-    })
+    }
 }

@@ -15,10 +15,13 @@ macro_rules! shader {
 pub(crate) const SHADOW: Shader = shader!("shadow": "frame", "patch", "shadow");
 pub(crate) const LAVA_MAP: Shader = shader!("lava map": "frame", "wedge", "lava_map");
 pub(crate) const LAND: Shader = shader!(
-    "land": "frame", "screen", "patch", "wedge", "shore", "haze", "light", "material", "ground", "pool", "sky", "inspect"
+    "land": "frame", "screen", "patch", "wedge", "shore", "haze", "light", "material", "ground", "gaps", "pool", "sky", "inspect"
 );
 pub(crate) const LAVA: Shader =
     shader!("lava": "frame", "screen", "shore", "haze", "heat", "classic", "depth_single", "lava");
 pub(crate) const LAVA_MULTISAMPLED: Shader = shader!("multisampled lava": "frame", "screen", "shore", "haze", "heat", "classic", "depth_multi", "lava");
+pub(crate) const MARKS: Shader = shader!("marks": "frame", "screen", "depth_single", "marks");
+pub(crate) const MARKS_MULTISAMPLED: Shader =
+    shader!("multisampled marks": "frame", "screen", "depth_multi", "marks");
 pub(crate) const FINISH: Shader = shader!("finish": "screen", "finish");
 pub(crate) const KIT: Shader = shader!("kit": "heat", "classic", "kit");

@@ -7,10 +7,11 @@ use glam::{IVec2, UVec2, Vec2, Vec3, Vec4};
 use super::canvas::Canvas;
 use super::field::{self, SIZE};
 use super::recipe::Recipe;
+use crate::error::Error;
 use crate::hash;
 
-const FAR_METRES: f32 = 32.0;
-const NEAR_METRES: f32 = 4.0;
+pub(super) const FAR_METRES: f32 = 32.0;
+pub(super) const NEAR_METRES: f32 = 4.0;
 /// The near texture holds factors of up to this.
 const BRIGHTEST_DETAIL: f32 = 4.0;
 const STEEPEST_GRADIENT: f32 = 2.0;
@@ -51,6 +52,8 @@ pub(crate) struct MaterialTextures {
     pub colour: [Texture; 2],
     /// The gradient that bends the normal, and roughness.
     pub relief: [Texture; 2],
+    /// Why it is a placeholder.
+    pub problem: Option<Error>,
 }
 
 impl MaterialTextures {
@@ -58,10 +61,16 @@ impl MaterialTextures {
         let seed = hash::of_bytes(name.as_bytes());
         let far = Canvas::painted(&recipe.far, FAR_METRES, seed);
         let near = Canvas::painted(&recipe.near, NEAR_METRES, !seed);
-        let mean = near.colours.iter().sum::<Vec3>() / near.colours.len() as f32;
+        let gradients = [&far, &near].map(gradients);
+        Self::of([far, near], gradients, recipe.roughness)
+    }
+
+    pub(super) fn of([far, near]: [Canvas; 2], gradients: [Vec<Vec2>; 2], roughness: f32) -> Self {
+        let mean = near.mean_colour().max(Vec3::splat(1e-4));
         Self {
             colour: [colour_texture(&far, Vec3::ONE), colour_texture(&near, 1.0 / (BRIGHTEST_DETAIL * mean))],
-            relief: [&far, &near].map(|canvas| relief_texture(canvas, recipe.roughness)),
+            relief: gradients.map(|gradients| relief_texture(&gradients, roughness)),
+            problem: None,
         }
     }
 
@@ -86,20 +95,30 @@ impl MaterialTextures {
 
 fn colour_texture(canvas: &Canvas, scale: Vec3) -> Texture {
     let (mean, deviation) = field::spread(&canvas.heights);
-    let texel =
-        |(colour, height): (&Vec3, &f32)| (colour * scale).extend(0.5 + (height - mean) / (5.0 * deviation));
+    let texel = |(colour, height): (&Vec3, &f32)| {
+        (colour * scale).extend(0.5 + (height - mean) / (5.0 * deviation).max(1e-6))
+    };
     let texels = canvas.colours.iter().zip(&canvas.heights).map(texel).collect();
     Texture::new(texels, |value| value.truncate().map(f32::sqrt).extend(value.w))
 }
 
-fn relief_texture(canvas: &Canvas, roughness: f32) -> Texture {
-    let texel = |index: usize| {
+/// The rise per metre of each texel.
+pub(super) fn gradients(canvas: &Canvas) -> Vec<Vec2> {
+    let gradient = |index: usize| {
         let height = |offset: IVec2| canvas.heights[field::index(field::texel(index) + offset)];
         let rise = Vec2::new(height(IVec2::X) - height(-IVec2::X), height(IVec2::Y) - height(-IVec2::Y));
-        let gradient = (rise * canvas.texels_per_metre() / 2.0).clamp_length_max(STEEPEST_GRADIENT);
-        (0.5 + gradient / (2.0 * STEEPEST_GRADIENT)).extend(roughness).extend(1.0)
+        rise * canvas.texels_per_metre() / 2.0
     };
-    Texture::new((0..SIZE * SIZE).map(texel).collect(), |value| value)
+    (0..SIZE * SIZE).map(gradient).collect()
+}
+
+fn relief_texture(gradients: &[Vec2], roughness: f32) -> Texture {
+    let texel = |gradient: &Vec2| {
+        (0.5 + gradient.clamp_length_max(STEEPEST_GRADIENT) / (2.0 * STEEPEST_GRADIENT))
+            .extend(roughness)
+            .extend(1.0)
+    };
+    Texture::new(gradients.iter().map(texel).collect(), |value| value)
 }
 
 /// Noise over 512 m. Red and green choose how the far and near textures are shifted; blue and alpha tint the ground.

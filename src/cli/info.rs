@@ -9,14 +9,14 @@ use super::Output;
 use crate::error::Result;
 use crate::lava::{Kind, Message, Placed, ShapeId, Spawn};
 use crate::store::Document;
-use crate::world::{Grid, TILE_METRES};
+use crate::world::{Grid, Spline, TILE_METRES};
 
 const EXAMPLES: &str = "\
 Examples:
   caldera info maps/arena
   caldera info maps/arena --json";
 
-/// Describe a map: its size, materials, lava and spawn points
+/// Describe a map: its size, materials, lava, spawn points, roads and rivers
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Info {
@@ -33,6 +33,15 @@ pub(super) struct Summary {
     materials: Vec<String>,
     lava: Vec<ShapeSummary>,
     spawns: Vec<SpawnSummary>,
+    splines: Vec<SplineSummary>,
+}
+
+#[derive(Serialize)]
+struct SplineSummary {
+    id: ShapeId,
+    name: String,
+    kind: &'static str,
+    path: Vec<DVec2>,
 }
 
 #[derive(Serialize)]
@@ -58,7 +67,7 @@ struct ShapeSummary {
 impl Summary {
     pub fn of(document: &Document) -> Result<Self> {
         let (contents, stage) = (&document.contents, document.stage());
-        let Grid { origin, size, step } = contents.grid();
+        let Grid { origin, size, step, .. } = contents.grid();
         let shape = |placed: &Placed| ShapeSummary {
             id: placed.id,
             name: placed.label.name.clone(),
@@ -76,7 +85,14 @@ impl Summary {
                 burns_at: stage.first_burn(at)?,
             })
         };
+        let spline = |spline: &Spline| SplineSummary {
+            id: spline.id,
+            name: spline.name.clone(),
+            kind: spline.kind(),
+            path: spline.points.iter().map(|point| point.at).collect(),
+        };
         Ok(Self {
+            splines: contents.splines.list().iter().map(spline).collect(),
             format: document.format,
             tiles: size,
             origin: [origin.x, origin.y],
@@ -116,6 +132,9 @@ impl Summary {
                 format!("Spawn {number:<5}{id} at {},{}, {distance}, {burns}", at.x, at.y)
             },
         ));
+        lines.extend(self.splines.iter().map(|SplineSummary { id, name, kind, path }| {
+            format!("{kind:<11}{id} {name:?}, {} points", path.len())
+        }));
         lines.join("\n")
     }
 }

@@ -49,8 +49,8 @@ impl<'a> Finding<'a> {
             x,
             y,
             height: map.height(x, y)?,
-            underside: None,
-            solid: true,
+            underside: map.underside(x, y)?,
+            solid: map.is_solid(x, y)?,
             lava: map.is_lava(x, y, seconds)?,
             layers,
         })
@@ -60,11 +60,13 @@ impl<'a> Finding<'a> {
         let layers: Vec<String> =
             self.layers.iter().map(|(name, weight)| format!("{name} {weight}")).collect();
         format!(
-            "{},{}  height {:.3} m  {}{}",
+            "{},{}  height {:.3} m{}  {}{}{}",
             self.x,
             self.y,
             self.height,
+            self.underside.map(|metres| format!("  underside {metres:.3} m")).unwrap_or_default(),
             layers.join(", "),
+            if self.solid { "" } else { "  no land" },
             if self.lava { "  lava" } else { "" }
         )
     }

@@ -6,6 +6,7 @@ use glam::{DVec2, DVec3, UVec2};
 use serde_json::json;
 
 use super::{Output, numbers};
+use crate::assets;
 use crate::error::{Result, ensure, within};
 use crate::lava::Mode;
 use crate::render::{Canvas, Gpu, Quality, Renderer, Scene};
@@ -78,7 +79,10 @@ impl Render {
         );
         let is_png = self.output.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("png"));
         ensure!(is_png, "{}: the picture is a PNG, so its name must end in .png", self.output.display());
-        let document = Document::open(&self.map)?;
+        let document = Document::open(&self.map)?.with_images();
+        assets::image_problems(&document.contents.materials)
+            .iter()
+            .for_each(|problem| eprintln!("warning: {problem}"));
         let (camera, focus) = self.aim(&document)?;
         let land = Resident::load(document.ground(), Window::around(focus, document.contents.grid()))?;
         if land.grid.size.max_element() > WINDOW_TILES {

@@ -5,14 +5,24 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::dabs::{self, Dab, Tip, Track};
-use super::mask;
+use super::dabs::{self, Dab, Track};
+use super::erosion::Eroder;
+use super::mask::{Mask, smoothstep};
 use super::paint::Painter;
+use super::repaint::Repainter;
 use super::sculpt::{self, sculpt};
 use super::smooth::Smoother;
+use super::tip::Tip;
+use super::touch::Touch;
 use super::{Brush, Stroke, Transaction};
 use crate::error::Result;
 use crate::world::{Contents, Ground, PatchCoord};
+
+/// Long work is done in parts of about this many ticks or patches, between which it can be cancelled.
+const TICKS_AT_ONCE: usize = 120;
+const PATCHES_AT_ONCE: usize = 256;
+/// The metres of sediment that just show, and that hide the ground.
+const SEDIMENT_DEPTHS: (f32, f32) = (0.12, 0.7);
 
 /// Fewer patches than this are not worth waking another thread for.
 pub(super) const PATCHES_PER_JOB: usize = 8;
@@ -23,17 +33,14 @@ pub(super) struct Exposure {
     pub seconds: Vec<f32>,
     /// For each sample, how far the stroke's limits let it act; none where the stroke has no limits.
     mask: Option<Vec<f32>>,
-    /// The shape that Noise or Gullies would give the patch, kept because it is slow to work out.
+    /// The metres that the brush would add to each sample, kept because it is slow to work out.
     pub pattern: Option<Vec<f32>>,
 }
 
 impl Exposure {
-    pub fn new(stroke: &Stroke, patch: PatchCoord, before: Ground) -> Result<Self> {
-        Ok(Self {
-            seconds: vec![0.0; before.grid.step.patch_samples()],
-            mask: mask::of(stroke, patch, before)?,
-            pattern: sculpt::pattern(stroke, patch, before)?,
-        })
+    pub fn new(mask: Option<&Mask>, patch: PatchCoord, before: Ground) -> Result<Self> {
+        let mask = mask.map(|mask| mask.over(patch, 1, before)).transpose()?;
+        Ok(Self { seconds: vec![0.0; before.grid.step.patch_samples()], mask, pattern: None })
     }
 
     /// For each sample, the `response` to its dose, within the limits.
@@ -56,38 +63,81 @@ pub(super) type Exposures = BTreeMap<PatchCoord, Exposure>;
 
 enum Effect {
     Sculpt,
+    Erode(Eroder),
+    Holes { cuts: bool },
     Paint(Painter),
+    Repaint,
     Smooth(Smoother),
 }
 
 pub(crate) struct Brushwork {
     tip: Tip,
+    mask: Option<Mask>,
     effect: Effect,
+    repainter: Option<Repainter>,
     exposures: Exposures,
     ticks_done: usize,
 }
 
 impl Brushwork {
     pub fn new(stroke: &Stroke, contents: &Contents) -> Result<Self> {
-        stroke.check(&contents.materials)?;
+        stroke.check(contents)?;
         let effect = match &stroke.brush {
             Brush::Paint(material) => Effect::Paint(Painter::new(contents.materials.named(material)?.key)),
-            Brush::Smooth => Effect::Smooth(Smoother::default()),
+            Brush::AutoPaint | Brush::Replace(..) | Brush::Erase(_) => Effect::Repaint,
+            Brush::Smooth if !stroke.is_spread() => Effect::Smooth(Smoother::default()),
+            Brush::Erode | Brush::Thermal(_) => Effect::Erode(Eroder::new(stroke, contents.grid())),
+            Brush::CutHole | Brush::FillHole => Effect::Holes { cuts: stroke.brush == Brush::CutHole },
             _ => Effect::Sculpt,
         };
-        let tip = Tip { grid: contents.grid(), radius: stroke.radius, hardness: stroke.hardness };
-        Ok(Self { tip, effect, exposures: Exposures::new(), ticks_done: 0 })
+        Ok(Self {
+            tip: Tip::of(stroke, contents.grid())?,
+            mask: Mask::of(stroke, &contents.materials)?,
+            effect,
+            repainter: None,
+            exposures: Exposures::new(),
+            ticks_done: 0,
+        })
     }
 
     /// Catches up with a stroke whose path is still growing.
     pub fn advance(&mut self, stroke: &Stroke, transaction: &mut Transaction) -> Result<()> {
+        self.begin(stroke, transaction)?;
         let track = Track::of(stroke);
-        self.run(&track, track.settled_ticks(), stroke, transaction)
+        self.run(&track, track.settled_ticks(), stroke, transaction)?;
+        self.settle(transaction)
     }
 
     pub fn finish(mut self, stroke: &Stroke, transaction: &mut Transaction) -> Result<()> {
-        let track = Track::of(stroke);
-        self.run(&track, track.ticks(), stroke, transaction)
+        self.begin(stroke, transaction)?;
+        if let Some(touch) = Touch::at_once(stroke, &self.tip)? {
+            let patches = touch.patches(&self.tip);
+            for (part, some) in patches.chunks(PATCHES_AT_ONCE).enumerate() {
+                transaction.monitor.report((part * PATCHES_AT_ONCE) as f32 / patches.len() as f32)?;
+                self.work(&touch, some, stroke, transaction)?;
+                // An eviction paints the patches round it again; nothing else comes back to a patch.
+                self.exposures.retain(|_, _| matches!(self.effect, Effect::Paint(_)));
+            }
+        } else {
+            let track = Track::of(stroke);
+            while self.ticks_done < track.ticks() {
+                transaction.monitor.report(self.ticks_done as f32 / track.ticks() as f32)?;
+                self.run(&track, track.ticks().min(self.ticks_done + TICKS_AT_ONCE), stroke, transaction)?;
+            }
+        }
+        self.settle(transaction)
+    }
+
+    fn begin(&mut self, stroke: &Stroke, transaction: &mut Transaction) -> Result<()> {
+        transaction.sheet = stroke.sheet;
+        if self.repainter.is_none() {
+            self.repainter = Repainter::of(stroke, transaction)?;
+        }
+        Ok(())
+    }
+
+    fn settle(&mut self, transaction: &mut Transaction) -> Result<()> {
+        self.repainter.as_mut().map_or(Ok(()), |repainter| repainter.settle(transaction))
     }
 
     fn run(
@@ -98,51 +148,87 @@ impl Brushwork {
         transaction: &mut Transaction,
     ) -> Result<()> {
         let ticks =
-            (self.ticks_done..until).flat_map(|tick| dabs::repeated(track.dabs(tick, stroke.radius), stroke));
+            (self.ticks_done..until).flat_map(|tick| dabs::repeated(track.dabs(tick, stroke), stroke));
         self.ticks_done = self.ticks_done.max(until);
-        let (tip, exposures, before) = (self.tip, &mut self.exposures, transaction.before());
-        match &mut self.effect {
-            Effect::Sculpt => {
+        if let Effect::Smooth(smoother) = &mut self.effect {
+            return smoother.run(ticks, &self.tip, self.mask.as_ref(), stroke.strength, transaction);
+        }
+        let touch = Touch::of_dabs(ticks.flatten().collect::<Vec<Dab>>(), &self.tip);
+        self.work(&touch, &touch.patches(&self.tip), stroke, transaction)
+    }
+
+    fn work(
+        &mut self,
+        touch: &Touch,
+        patches: &[PatchCoord],
+        stroke: &Stroke,
+        transaction: &mut Transaction,
+    ) -> Result<()> {
+        let (before, strength) = (transaction.before(), stroke.strength);
+        if let Effect::Erode(eroder) = &mut self.effect {
+            eroder.prepare(patches, before, &transaction.monitor)?;
+        }
+        match self.effect {
+            Effect::Sculpt | Effect::Erode(_) => {
                 let heights = |patch, exposure: &Exposure| {
                     Ok((patch, sculpt(stroke, &before.heights(patch)?, exposure)))
                 };
-                let sculpted = expose(exposures, ticks.flatten(), tip, stroke, before, heights)?;
-                sculpted.into_iter().try_for_each(|(patch, heights)| transaction.set_heights(patch, heights))
+                let sculpted = self.expose(touch, patches, stroke, before, heights)?;
+                sculpted
+                    .into_iter()
+                    .try_for_each(|(patch, heights)| transaction.set_heights(patch, heights))?;
             }
-            Effect::Paint(painter) => {
-                let touched = expose(exposures, ticks.flatten(), tip, stroke, before, |patch, _| Ok(patch))?;
-                painter.resolve(stroke.strength, exposures, &touched, transaction)
+            Effect::Holes { cuts } => {
+                let holes = |patch, exposure: &Exposure| {
+                    let reached = exposure.effect(1.0, |seconds| f32::from(seconds > 0.0));
+                    let is_hole = |(&was, share): (&bool, f32)| if share > 0.5 { cuts } else { was };
+                    Ok((patch, before.holes(patch)?.iter().zip(reached).map(is_hole).collect()))
+                };
+                let cut = self.expose(touch, patches, stroke, before, holes)?;
+                cut.into_iter().try_for_each(|(patch, holes)| transaction.set_holes(patch, holes))?;
             }
-            Effect::Smooth(smoother) => smoother.run(ticks, tip, stroke, transaction),
+            _ => drop(self.expose(touch, patches, stroke, before, |_, _| Ok(()))?),
         }
-    }
-}
-
-/// Lays dabs on the patches that they reach, and returns what `then` makes of each while it is in the cache.
-fn expose<T: Send>(
-    exposures: &mut Exposures,
-    dabs: impl Iterator<Item = Dab>,
-    tip: Tip,
-    stroke: &Stroke,
-    before: Ground,
-    then: impl Fn(PatchCoord, &Exposure) -> Result<T> + Sync,
-) -> Result<Vec<T>> {
-    let dabs: Vec<Dab> = dabs.collect();
-    let mut by_patch: BTreeMap<PatchCoord, Vec<u32>> = BTreeMap::new();
-    for (index, &dab) in dabs.iter().enumerate() {
-        tip.patches(dab).for_each(|patch| by_patch.entry(patch).or_default().push(index as u32));
-    }
-    let jobs: Vec<_> =
-        by_patch.iter().map(|(&patch, indices)| (patch, indices, exposures.remove(&patch))).collect();
-    let exposed = jobs.into_par_iter().with_min_len(PATCHES_PER_JOB).map(|(patch, indices, so_far)| {
-        let mut exposure = match so_far {
-            Some(exposure) => exposure,
-            None => Exposure::new(stroke, patch, before)?,
+        if let Effect::Paint(painter) = &mut self.effect {
+            painter.resolve(strength, &self.exposures, patches, transaction)?;
+        }
+        let cover = |patch: PatchCoord| {
+            let exposure = &self.exposures[&patch];
+            let mut cover = exposure.effect(strength, saturating);
+            for (cover, rise) in cover.iter_mut().zip(exposure.pattern.iter().flatten()) {
+                *cover = smoothstep(SEDIMENT_DEPTHS.0, SEDIMENT_DEPTHS.1, *cover * rise);
+            }
+            cover
         };
-        indices.iter().for_each(|&index| tip.expose(dabs[index as usize], patch, &mut exposure.seconds));
-        Ok((then(patch, &exposure)?, (patch, exposure)))
-    });
-    let (results, exposed): (Vec<T>, Vec<_>) = exposed.collect::<Result<_>>()?;
-    exposures.extend(exposed);
-    Ok(results)
+        self.repainter
+            .as_mut()
+            .map_or(Ok(()), |repainter| repainter.paint(patches, cover, transaction.before()))
+    }
+
+    /// Lays the touch on patches, and returns what `then` makes of each while it is in the cache.
+    fn expose<T: Send>(
+        &mut self,
+        touch: &Touch,
+        patches: &[PatchCoord],
+        stroke: &Stroke,
+        before: Ground,
+        then: impl Fn(PatchCoord, &Exposure) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let jobs: Vec<_> = patches.iter().map(|&patch| (patch, self.exposures.remove(&patch))).collect();
+        let fresh = |patch| {
+            let pattern = match &self.effect {
+                Effect::Erode(eroder) => Some(eroder.over(patch)),
+                _ => sculpt::pattern(stroke, patch, before)?,
+            };
+            Exposure::new(self.mask.as_ref(), patch, before).map(|exposure| Exposure { pattern, ..exposure })
+        };
+        let exposed = jobs.into_par_iter().with_min_len(PATCHES_PER_JOB).map(|(patch, so_far)| {
+            let mut exposure = so_far.map_or_else(|| fresh(patch), Ok)?;
+            touch.expose(&self.tip, patch, &mut exposure.seconds);
+            Ok((then(patch, &exposure)?, (patch, exposure)))
+        });
+        let (results, exposed): (Vec<T>, Vec<_>) = exposed.collect::<Result<_>>()?;
+        self.exposures.extend(exposed);
+        Ok(results)
+    }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::error::Result;
 use crate::store::{Document, Spilled, TileCache};
-use crate::world::{Contents, PATCHES_PER_TILE, Tile, TileCoord, Tiles};
+use crate::world::{Contents, PATCHES_PER_TILE, Sheet, Tile, TileCoord, Tiles, Trace};
 
 pub(crate) struct Change {
     contents: Option<Contents>,
@@ -20,9 +20,13 @@ struct TileChange {
 }
 
 /// The indices of the patches that differ.
+#[derive(Default, PartialEq)]
 struct Touched {
-    heights: Vec<usize>,
-    splats: Vec<usize>,
+    /// For each sheet.
+    heights: [Vec<usize>; 2],
+    splats: [Vec<usize>; 2],
+    holes: Vec<usize>,
+    traces: bool,
 }
 
 /// A tile that is blank but for the touched patches.
@@ -39,14 +43,45 @@ impl Touched {
                 .collect()
         }
         Self {
-            heights: differing(&one.heights, &other.heights),
-            splats: differing(&one.splats, &other.splats),
+            heights: Sheet::BOTH
+                .map(|sheet| differing(&one.sheet(sheet).heights, &other.sheet(sheet).heights)),
+            splats: Sheet::BOTH.map(|sheet| differing(&one.sheet(sheet).splats, &other.sheet(sheet).splats)),
+            holes: differing(&one.holes, &other.holes),
+            traces: one.traces != other.traces,
         }
     }
 
     fn swap(&self, one: &mut Tile, other: &mut Tile) {
-        self.heights.iter().for_each(|&i| mem::swap(&mut one.heights[i], &mut other.heights[i]));
-        self.splats.iter().for_each(|&i| mem::swap(&mut one.splats[i], &mut other.splats[i]));
+        for sheet in Sheet::BOTH {
+            let (one, other) = (one.sheet_mut(sheet), other.sheet_mut(sheet));
+            self.heights[sheet as usize]
+                .iter()
+                .for_each(|&i| mem::swap(&mut one.heights[i], &mut other.heights[i]));
+            self.splats[sheet as usize]
+                .iter()
+                .for_each(|&i| mem::swap(&mut one.splats[i], &mut other.splats[i]));
+        }
+        self.holes.iter().for_each(|&i| mem::swap(&mut one.holes[i], &mut other.holes[i]));
+        if self.traces {
+            mem::swap(&mut one.traces, &mut other.traces);
+        }
+    }
+
+    fn bytes_in(&self, tile: &Tile) -> usize {
+        let of_sheet = |sheet: Sheet| {
+            let heights =
+                self.heights[sheet as usize].iter().map(|&i| size_of_val(&*tile.sheet(sheet).heights[i]));
+            heights
+                .chain(self.splats[sheet as usize].iter().map(|&i| tile.sheet(sheet).splats[i].bytes()))
+                .sum()
+        };
+        // A trace has heights and two splats where its spline passes, and shares the blank patches elsewhere.
+        let of_trace = |trace: &Arc<Trace>| {
+            let own = trace.change.heights.iter().filter(|heights| Arc::strong_count(heights) == 1);
+            own.map(|heights| 2 * size_of_val(&**heights)).sum::<usize>()
+        };
+        let holes = self.holes.iter().map(|&i| tile.holes[i].len());
+        Sheet::BOTH.into_iter().map(of_sheet).chain(holes).chain(tile.traces.values().map(of_trace)).sum()
     }
 }
 
@@ -62,7 +97,7 @@ impl Change {
             Self { contents: (contents != document.contents).then_some(contents), tiles: Vec::new() };
         for (coord, tile) in tiles {
             let touched = Touched::between(&*document.tiles.tile(coord)?, &tile);
-            if touched.heights.len() + touched.splats.len() > 0 {
+            if touched != Touched::default() {
                 let mut held = Box::new(Tile::clone(blank));
                 touched.swap(&mut held, &mut Arc::unwrap_or_clone(tile));
                 change.tiles.push(TileChange { coord, touched, held: Held::InMemory(held) });
@@ -99,10 +134,7 @@ impl Change {
 
     pub fn bytes_in_memory(&self) -> usize {
         let bytes = |TileChange { touched, held, .. }: &TileChange| match held {
-            Held::InMemory(tile) => {
-                let heights = touched.heights.iter().map(|&i| size_of_val(&*tile.heights[i]));
-                heights.chain(touched.splats.iter().map(|&i| tile.splats[i].bytes())).sum()
-            }
+            Held::InMemory(tile) => touched.bytes_in(tile),
             Held::Parked(_) => 0,
         };
         self.tiles.iter().map(bytes).sum()

@@ -2,38 +2,46 @@
 
 use glam::DVec2;
 
-use super::Stroke;
+use super::{Stroke, TipShape};
+use crate::hash;
 use crate::lava::{Image, Symmetry};
-use crate::world::{Grid, PatchCoord, SampleRect};
 
 const TICKS_PER_SECOND: f64 = 60.0;
 /// Close enough that a quick swipe leaves an even ridge.
 const DABS_PER_RADIUS: f64 = 8.0;
+const IMPRINTS_PER_RADIUS: f64 = 1.5;
 
 /// Where the brush is, at each time from 0.
 pub(super) struct Track {
     times: Vec<f64>,
     points: Vec<DVec2>,
+    /// How far along the path each point lies.
+    distances: Vec<f64>,
 }
 
 impl Track {
+    fn new(times: Vec<f64>, points: Vec<DVec2>) -> Self {
+        let legs = points.windows(2).scan(0.0, |travelled, pair| {
+            *travelled += pair[0].distance(pair[1]);
+            Some(*travelled)
+        });
+        Self { distances: [0.0].into_iter().chain(legs).collect(), times, points }
+    }
+
     pub fn of(stroke: &Stroke) -> Self {
         if let Some(times) = &stroke.times {
-            return Self {
-                times: times.iter().map(|time| time - times[0]).collect(),
-                points: stroke.path.clone(),
-            };
+            return Self::new(times.iter().map(|time| time - times[0]).collect(), stroke.path.clone());
         }
         let (seconds, length) = (stroke.seconds.unwrap_or(1.0), stroke.length());
         if length == 0.0 {
-            return Self { times: vec![0.0, seconds], points: vec![stroke.path[0]; 2] };
+            return Self::new(vec![0.0, seconds], vec![stroke.path[0]; 2]);
         }
         let mut travelled = 0.0;
         let arrivals = stroke.path.windows(2).map(|pair| {
             travelled += pair[0].distance(pair[1]);
             seconds * (travelled / length)
         });
-        Self { times: [0.0].into_iter().chain(arrivals).collect(), points: stroke.path.clone() }
+        Self::new([0.0].into_iter().chain(arrivals).collect(), stroke.path.clone())
     }
 
     fn duration(&self) -> f64 {
@@ -57,7 +65,20 @@ impl Track {
         self.points[previous] + (self.points[next] - self.points[previous]) * share
     }
 
-    pub fn dabs(&self, tick: usize, radius: f32) -> Vec<Dab> {
+    /// A shaped or jittered tip is pressed in at intervals along the path: dragged, its shape would smear.
+    fn imprint(&self, travelled: f64, seconds: f32, stroke: &Stroke) -> Dab {
+        let spacing = f64::from(stroke.radius) / IMPRINTS_PER_RADIUS;
+        let number = (travelled / spacing).floor();
+        let next =
+            self.distances.partition_point(|&other| other < number * spacing).min(self.points.len() - 1);
+        let previous = next.saturating_sub(1);
+        let centre = self.points[previous]
+            .move_towards(self.points[next], number * spacing - self.distances[previous]);
+        Dab::pressed(centre, seconds, number as u64, stroke)
+    }
+
+    pub fn dabs(&self, tick: usize, stroke: &Stroke) -> Vec<Dab> {
+        let radius = stroke.radius;
         let [start, end] = [tick, tick + 1].map(|tick| (tick as f64 / TICKS_PER_SECOND).min(self.duration()));
         let [first, last] = [start, end].map(|time| self.times.partition_point(|&other| other < time));
         let corners =
@@ -65,17 +86,27 @@ impl Track {
         let legs = || corners.windows(2).map(|pair| (pair[0], pair[1], pair[0].distance(pair[1])));
         let length: f64 = legs().map(|(_, _, length)| length).sum();
         let count = (length * DABS_PER_RADIUS / f64::from(radius)).ceil().max(1.0);
-        let dab = |centre| Dab { centre, seconds: ((end - start) / count) as f32 };
+        let (seconds, is_plain) =
+            (((end - start) / count) as f32, stroke.tip == TipShape::Round && stroke.jitter == 0.0);
+        let mut travelled = self.distances[first] - corners[0].distance(self.points[first]);
+        let dab = |centre, travelled: f64| {
+            if is_plain {
+                Dab { centre, seconds, axes: DVec2::AXES }
+            } else {
+                self.imprint(travelled.max(0.0), seconds, stroke)
+            }
+        };
         if length == 0.0 {
-            return vec![dab(corners[0])];
+            return vec![dab(corners[0], travelled)];
         }
         let (mut dabs, mut ahead) = (Vec::new(), length / count / 2.0);
         for (from, to, leg) in legs() {
             while ahead < leg {
-                dabs.push(dab(from + (to - from) * (ahead / leg)));
+                dabs.push(dab(from + (to - from) * (ahead / leg), travelled + ahead));
                 ahead += length / count;
             }
             ahead -= leg;
+            travelled += leg;
         }
         dabs
     }
@@ -83,8 +114,22 @@ impl Track {
 
 #[derive(Clone, Copy)]
 pub(super) struct Dab {
-    centre: DVec2,
-    seconds: f32,
+    pub centre: DVec2,
+    pub seconds: f32,
+    /// Where the tip's own east and north point.
+    pub axes: [DVec2; 2],
+}
+
+impl Dab {
+    /// The stroke's imprint with this `number`, turned and jittered.
+    pub fn pressed(centre: DVec2, seconds: f32, number: u64, stroke: &Stroke) -> Self {
+        let random = hash::mix(hash::mix(stroke.seed()) ^ number);
+        let [turn, east, north] =
+            [0, 1, 2].map(|which| f64::from(stroke.jitter * (hash::fraction(random, which) - 0.5)));
+        let turned = Image::turn(DVec2::ZERO, f64::from(stroke.rotation) / 360.0 + turn);
+        let centre = centre + DVec2::new(east, north) * f64::from(stroke.radius);
+        Self { centre, seconds, axes: DVec2::AXES.map(|axis| turned.vector(axis)) }
+    }
 }
 
 /// A tick's dabs, once for each image of the stroke's symmetry.
@@ -99,51 +144,14 @@ pub(super) fn repeated(mut dabs: Vec<Dab>, stroke: &Stroke) -> Vec<Vec<Dab>> {
     }
     images
         .iter()
-        .map(|image| dabs.iter().map(|&dab| Dab { centre: image.place(dab.centre), ..dab }).collect())
+        .map(|image| {
+            dabs.iter()
+                .map(|&dab| Dab {
+                    centre: image.place(dab.centre),
+                    axes: dab.axes.map(|axis| image.vector(axis)),
+                    ..dab
+                })
+                .collect()
+        })
         .collect()
-}
-
-/// The brush's round footprint.
-#[derive(Clone, Copy)]
-pub(super) struct Tip {
-    pub grid: Grid,
-    pub radius: f32,
-    pub hardness: f32,
-}
-
-impl Tip {
-    /// The map's samples that the dab may reach.
-    pub fn reach(self, dab: Dab) -> Option<SampleRect> {
-        let radius = f64::from(self.radius);
-        self.grid.samples_between(dab.centre - radius, dab.centre + radius)
-    }
-
-    pub fn patches(self, dab: Dab) -> impl Iterator<Item = PatchCoord> {
-        let touches = move |patch: &PatchCoord| {
-            let SampleRect { min, max } = patch.samples(self.grid.step);
-            let nearest = dab.centre.clamp(self.grid.position(min), self.grid.position(max));
-            nearest.distance(dab.centre) < f64::from(self.radius)
-        };
-        self.reach(dab).into_iter().flat_map(move |rect| rect.patches(self.grid.step)).filter(touches)
-    }
-
-    /// Adds the dab's seconds, weighted by the footprint, to each sample of a patch.
-    pub fn expose(self, dab: Dab, patch: PatchCoord, exposure: &mut [f32]) {
-        const WIDEST_PATCH: usize = 64;
-        let (side, first) = (self.grid.step.patch_side(), patch.samples(self.grid.step).min);
-        let (mut across, mut up) = ([0.0; WIDEST_PATCH], [0.0; WIDEST_PATCH]);
-        let map = self.grid.samples();
-        for i in 0..side {
-            let offset =
-                (self.grid.position(map.nearest(first + i as i32)) - dab.centre) / f64::from(self.radius);
-            (across[i], up[i]) = (offset * offset).as_vec2().into();
-        }
-        let steepness = 1.0 / (1.0 - self.hardness).max(1e-4);
-        for (row, up) in exposure.chunks_exact_mut(side).zip(up).filter(|&(_, up)| up < 1.0) {
-            for (exposure, across) in row.iter_mut().zip(&across) {
-                let inside = ((1.0 - (across + up).sqrt()) * steepness).clamp(0.0, 1.0);
-                *exposure += dab.seconds * inside * inside * (3.0 - 2.0 * inside);
-            }
-        }
-    }
 }

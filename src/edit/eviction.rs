@@ -1,15 +1,18 @@
 //! Making room in a full patch, and hiding the border that this would show.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::f64::consts::TAU;
 use std::sync::Arc;
 
 use glam::{DVec2, FloatExt, IVec2};
+use rayon::prelude::*;
 
+use super::Transaction;
 use super::mask::smoothstep;
 use super::mix::{self, Mix};
+use crate::error::Result;
 use crate::hash::value_noise;
-use crate::world::{Contents, MaterialKey, PatchCoord, SampleRect, SplatPatch};
+use crate::world::{Contents, Ground, MaterialKey, PatchCoord, SampleRect, SplatPatch};
 
 const NARROWEST_FADE: f32 = 4.0;
 const WIDEST_FADE: f32 = 8.0;
@@ -21,18 +24,102 @@ pub(super) struct Eviction {
     pub survivors: Arc<SplatPatch>,
 }
 
+/// Paint that covers less of every sample than this cannot be seen, and evicts nothing.
+pub(super) const VISIBLE_WEIGHT: u8 = 12;
+
+/// The lowest goes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Standing {
+    FaintNewcomer,
+    Ordinary,
+    Protected,
+    BeingPainted,
+}
+
+fn standing(material: MaterialKey, contents: &Contents) -> Standing {
+    if contents.materials.get(material).is_some_and(|listed| listed.protected) {
+        Standing::Protected
+    } else {
+        Standing::Ordinary
+    }
+}
+
+/// All but the `kept` materials with the best standing and the most weight.
+fn weakest(
+    splat: &SplatPatch,
+    kept: usize,
+    standing: impl Fn(MaterialKey, &[u8]) -> Standing,
+) -> Vec<MaterialKey> {
+    let claim = |(material, weights): &(MaterialKey, Vec<u8>)| {
+        (standing(*material, weights), weights.iter().copied().map(u32::from).sum::<u32>(), *material)
+    };
+    let mut claims: Vec<_> = splat.planes().iter().map(claim).collect();
+    claims.sort();
+    claims.truncate(claims.len().saturating_sub(kept));
+    claims.into_iter().map(|(_, _, material)| material).collect()
+}
+
+/// What a patch would lose if one more material came.
+pub(crate) fn doomed(splat: &SplatPatch, contents: &Contents) -> Vec<MaterialKey> {
+    weakest(splat, contents.header.material_limit - 1, |material, _| standing(material, contents))
+}
+
+pub(super) type Wishes = BTreeMap<PatchCoord, Arc<SplatPatch>>;
+
+/// Brings paint that may hold too many materials within the limit. Returns it, with the patches of `ground` that
+/// have to fade for it.
+pub(super) fn within_limit(
+    wishes: &Wishes,
+    painted: &[MaterialKey],
+    ground: Ground,
+    contents: &Contents,
+) -> Result<Wishes> {
+    let limit = contents.header.material_limit;
+    let evict = |(&patch, splat): (&PatchCoord, &Arc<SplatPatch>)| {
+        let old = ground.splat(patch)?;
+        let standing = |material, weights: &[u8]| match weights.iter().any(|&weight| weight >= VISIBLE_WEIGHT)
+        {
+            false if !old.holds(material) => Standing::FaintNewcomer,
+            true if painted.contains(&material) => Standing::BeingPainted,
+            _ => standing(material, contents),
+        };
+        Ok((patch, Eviction::without(weakest(splat, limit, standing), patch, splat, contents)))
+    };
+    let crowded = wishes.par_iter().filter(|(_, splat)| splat.materials().len() > limit);
+    let evictions: BTreeMap<PatchCoord, Eviction> = crowded.map(evict).collect::<Result<_>>()?;
+    let around =
+        evictions.keys().flat_map(|patch| patch.neighbourhood()).filter(|&patch| ground.grid.stores(patch));
+    let fade = |patch: PatchCoord| {
+        let own = evictions.get(&patch).map(|eviction| &eviction.survivors).or(wishes.get(&patch));
+        let splat = own.cloned().map_or_else(|| ground.splat(patch), Ok)?;
+        Ok((patch, fade_towards_neighbours(patch, splat, &evictions, None, contents)))
+    };
+    let faded: Vec<_> = BTreeSet::from_iter(around).into_par_iter().map(fade).collect::<Result<_>>()?;
+    Ok(wishes.clone().into_iter().chain(faded).collect())
+}
+
+/// Gives the transaction's sheet this paint, within the limit.
+pub(super) fn lay_paint(
+    wishes: &Wishes,
+    painted: &[MaterialKey],
+    transaction: &mut Transaction,
+) -> Result<()> {
+    let settled = within_limit(wishes, painted, transaction.now(), &transaction.contents)?;
+    settled.into_iter().try_for_each(|(patch, splat)| transaction.set_splat(patch, splat))
+}
+
 impl Eviction {
     /// Evicts the lightest materials, protected ones last, until the patch has room for one more.
     pub fn of(patch: PatchCoord, splat: &SplatPatch, contents: &Contents) -> Self {
-        let claim = |(material, weights): &(MaterialKey, Vec<u8>)| {
-            let protected = contents.materials.get(*material).is_some_and(|listed| listed.protected);
-            (protected, weights.iter().copied().map(u32::from).sum::<u32>(), *material)
-        };
-        let mut claims: Vec<_> = splat.planes().iter().map(claim).collect();
-        claims.sort();
-        claims.truncate(claims.len() + 1 - contents.header.material_limit);
-        let evicted: Vec<MaterialKey> = claims.into_iter().map(|(_, _, material)| material).collect();
+        Self::without(doomed(splat, contents), patch, splat, contents)
+    }
 
+    fn without(
+        evicted: Vec<MaterialKey>,
+        patch: PatchCoord,
+        splat: &SplatPatch,
+        contents: &Contents,
+    ) -> Self {
         let (grid, rect) = (contents.grid(), patch.samples(contents.grid().step));
         let left = |index: usize| Mix::at(splat, index).only(|material| !evicted.contains(&material));
         let samples: Vec<IVec2> = grid.samples_of(patch).collect();
@@ -86,7 +173,7 @@ pub(super) fn fade_towards_neighbours(
     patch: PatchCoord,
     splat: Arc<SplatPatch>,
     evictions: &BTreeMap<PatchCoord, Eviction>,
-    painted: MaterialKey,
+    painted: Option<MaterialKey>,
     contents: &Contents,
 ) -> Arc<SplatPatch> {
     let grid = contents.grid();
@@ -99,10 +186,11 @@ pub(super) fn fade_towards_neighbours(
         return splat;
     }
     let mut held: Vec<MaterialKey> = splat.materials().collect();
-    let room = contents.header.material_limit - usize::from(!splat.holds(painted));
+    let room =
+        contents.header.material_limit - usize::from(painted.is_some_and(|painted| !splat.holds(painted)));
     let unevicted = splat.materials().find(|&material| !is_evicted(material));
     let last_resort =
-        Mix::of(unevicted.or((held.len() <= room).then_some(painted)).map(|material| (material, 1.0)));
+        Mix::of(unevicted.or(painted.filter(|_| held.len() <= room)).map(|material| (material, 1.0)));
     let samples: Vec<IVec2> = grid.samples_of(patch).collect();
     Arc::new(mix::splat_of(samples.len(), None, |index| {
         let (sample, mut mix) = (samples[index], Mix::at(&splat, index));

@@ -40,7 +40,8 @@ pub(super) fn cut(
     Ok(grid.samples_of(patch).map(depth).collect())
 }
 
-fn octaves(place: DVec2, mut gradient: Vec2, mut size: f32, smallest: f32, seed: u64) -> f32 {
+/// The change of height for gullies from `size` metres apart down to `smallest`.
+pub(super) fn octaves(place: DVec2, mut gradient: Vec2, mut size: f32, smallest: f32, seed: u64) -> f32 {
     let mut strength = smoothstep(0.02, FULL_GRADIENT, gradient.length());
     let mut change = 0.0;
     for octave in 0..MAX_OCTAVES {

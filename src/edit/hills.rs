@@ -35,14 +35,15 @@ pub(crate) fn hills(grid: Grid, coord: TileCoord, seed: u64) -> Tile {
         [u8::MAX - bare, bare - rock, rock]
     };
     let mut tile = Tile::clone(Tile::blank(step));
-    for (index, patch) in (0..tile.heights.len()).map(|index| (index, coord.patch(index))) {
+    for (index, patch) in (0..tile.ground.heights.len()).map(|index| (index, coord.patch(index))) {
         if grid.stores(patch) {
-            tile.heights[index] = grid.samples_of(patch).map(|sample| round_height(at(sample))).collect();
+            tile.ground.heights[index] =
+                grid.samples_of(patch).map(|sample| round_height(at(sample))).collect();
             let weights: Vec<[u8; 3]> = grid.samples_of(patch).map(paint).collect();
             let keys = ["grass", "dirt", "rock"].map(MaterialKey::built_in);
             let planes: [_; 3] =
                 array::from_fn(|layer| (keys[layer], weights.iter().map(|mix| mix[layer]).collect()));
-            tile.splats[index] = Arc::new(SplatPatch::from_planes(planes.into()));
+            tile.ground.splats[index] = Arc::new(SplatPatch::from_planes(planes.into()));
         }
     }
     tile

@@ -73,6 +73,17 @@ impl History {
         self.steps[..self.done].iter().map(|step| &step.edit)
     }
 
+    /// Those that are undone, the next to redo first.
+    pub fn undone_edits(&self) -> impl Iterator<Item = &Edit> {
+        self.steps[self.done..].iter().map(|step| &step.edit)
+    }
+
+    /// Undoes or redoes until this many steps are done.
+    pub fn jump(&mut self, steps: usize, document: &mut Document) -> Result<()> {
+        (steps..self.done).try_for_each(|_| self.undo(document))?;
+        (self.done..steps.min(self.steps.len())).try_for_each(|_| self.redo(document))
+    }
+
     pub fn next_redo(&self) -> Option<&Edit> {
         self.steps.get(self.done).map(|step| &step.edit)
     }

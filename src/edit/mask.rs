@@ -1,97 +1,170 @@
-//! Limits on where a stroke acts. Each fades, so that none leaves a jagged edge.
+//! Limits on where a stroke or a rule acts. Each fades, so that none leaves a jagged edge.
 
-use std::ops::RangeInclusive;
+use glam::{DVec2, FloatExt, IVec2};
 
-use glam::{DVec2, FloatExt};
-use serde::{Deserialize, Serialize};
-
-use super::{FEATURE_SIZE, Stroke};
-use crate::error::{Result, ensure, within};
+use super::Stroke;
+use crate::error::Result;
 use crate::hash::value_noise;
-use crate::world::{Ground, PatchCoord, slope_degrees};
+use crate::lava::Kaleidoscope;
+use crate::world::{Band, Ground, Limits, MaterialKey, Materials, PatchCoord, Patchy, Sheet, slope_degrees};
 
 const SLOPE_FADE_DEGREES: f32 = 5.0;
 /// A height limit fades over this much rise, plus that of the ground over [`HEIGHT_FADE_RUN`].
 const HEIGHT_FADE: f32 = 0.5;
 const HEIGHT_FADE_RUN: f32 = 4.0;
-
-/// From a low value to a high one.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Band(pub (f32, f32));
-
-impl Band {
-    pub(super) fn check(self, field: &str, limits: RangeInclusive<f32>) -> Result<()> {
-        let Self((low, high)) = self;
-        within(field, low, limits.clone())?;
-        within(field, high, limits)?;
-        ensure!(low <= high, "`{field}` is ({low}, {high}), but the lower value must come first");
-        Ok(())
-    }
-
-    fn share(self, value: f32, fade: f32) -> f32 {
-        let Self((low, high)) = self;
-        smoothstep(low - fade, low + fade, value) * (1.0 - smoothstep(high - fade, high + fade, value))
-    }
-
-    /// A band that reaches level or sheer ground does not fade there.
-    fn open_at_extreme_slopes(self) -> Self {
-        let Self((low, high)) = self;
-        Self((if low > 0.0 { low } else { -90.0 }, if high < 90.0 { high } else { 180.0 }))
-    }
-}
-
-/// Random blotches: their size in metres, and about what share of the ground they cover.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Patchy(pub (f32, f32));
-
-impl Patchy {
-    pub(super) fn check(self) -> Result<()> {
-        let Self((size, cover)) = self;
-        within("patchy size", size, FEATURE_SIZE)?;
-        within("patchy cover", cover, 0.0..=1.0)
-    }
-
-    fn share(self, place: DVec2, seed: u64) -> f32 {
-        let Self((size, cover)) = self;
-        let (mut at, mut noise) = (place / f64::from(size), 0.0);
-        for (octave, weight) in (1..).zip([0.45, 0.27, 0.17, 0.11]) {
-            at = at.rotate(DVec2::new(0.8, 0.6));
-            noise += weight * value_noise(at, seed.wrapping_add(octave));
-            at *= 2.3;
-        }
-        // The sum clusters round a half; this spreads it about evenly.
-        let rank = smoothstep(0.2, 0.8, noise);
-        let threshold = (-0.2).lerp(1.2, cover);
-        1.0 - smoothstep(threshold - 0.2, threshold + 0.2, rank)
-    }
-}
+const CURVATURE_FADE: f32 = 0.12;
+/// Curvature compares a sample with those this many metres away.
+const CURVATURE_REACH: f64 = 4.0;
 
 pub(super) fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
     let share = ((value - from) / (to - from)).clamp(0.0, 1.0);
     share * share * (3.0 - 2.0 * share)
 }
 
-/// For each sample of a patch, how far the stroke may act, from 0 to 1; none if the stroke has no limits.
-pub(super) fn of(stroke: &Stroke, patch: PatchCoord, ground: Ground) -> Result<Option<Vec<f32>>> {
-    let Stroke { slope, height, patchy, seed, .. } = *stroke;
-    if slope.is_none() && height.is_none() && patchy.is_none() {
-        return Ok(None);
+fn share_in(Band((low, high)): Band, value: f32, fade: f32) -> f32 {
+    smoothstep(low - fade, low + fade, value) * (1.0 - smoothstep(high - fade, high + fade, value))
+}
+
+/// A band that reaches an end of the scale does not fade there.
+fn open_at_ends(Band((low, high)): Band, least: f32, most: f32) -> Band {
+    Band((if low > least { low } else { least - 1000.0 }, if high < most { high } else { most + 1000.0 }))
+}
+
+fn blotches(Patchy((size, cover)): Patchy, place: DVec2, seed: u64, softness: f32) -> f32 {
+    let (mut at, mut noise) = (place / f64::from(size), 0.0);
+    for (octave, weight) in (1..).zip([0.45, 0.27, 0.17, 0.11]) {
+        at = at.rotate(DVec2::new(0.8, 0.6));
+        noise += weight * value_noise(at, seed.wrapping_add(octave));
+        at *= 2.3;
     }
-    let field = ground.field(patch.samples(ground.grid.step).grown(1))?;
-    let kaleidoscope = stroke.kaleidoscope();
-    let share = |sample| {
-        let gradient = field.gradient(sample, 1);
-        let by_slope = slope
-            .map(|band| band.open_at_extreme_slopes().share(slope_degrees(gradient), SLOPE_FADE_DEGREES));
-        let by_height = height
-            .map(|band| band.share(field.at(sample), HEIGHT_FADE + HEIGHT_FADE_RUN * gradient.length()));
-        let so_far = by_slope.unwrap_or(1.0) * by_height.unwrap_or(1.0);
-        let blotches = patchy.filter(|_| so_far > 0.0);
-        so_far
-            * blotches.map_or(1.0, |patchy| {
-                kaleidoscope
-                    .read(ground.grid.position(sample), |place, _| patchy.share(place, seed.unwrap_or(0)))
-            })
-    };
-    Ok(Some(ground.grid.samples_of(patch).map(share).collect()))
+    // The sum clusters round a half; this spreads it about evenly.
+    let (rank, fade) = (smoothstep(0.2, 0.8, noise), 0.2 * softness);
+    let threshold = (-fade).lerp(1.0 + fade, cover);
+    1.0 - smoothstep(threshold - fade, threshold + fade, rank)
+}
+
+/// What limits ask of the land, at each sample of a patch.
+pub(super) struct Lie {
+    places: Vec<DVec2>,
+    heights: Vec<f32>,
+    gradients: Vec<f32>,
+    slopes: Vec<f32>,
+    curvatures: Vec<f32>,
+}
+
+impl Lie {
+    pub fn of(patch: PatchCoord, ground: Ground) -> Result<Self> {
+        Self::at(ground.grid.samples_of(patch).collect(), patch, ground)
+    }
+
+    /// At some of a patch's samples.
+    fn at(samples: Vec<IVec2>, patch: PatchCoord, ground: Ground) -> Result<Self> {
+        let grid = ground.grid;
+        let reach = (CURVATURE_REACH / grid.step.metres()) as i32;
+        let field = ground.field(patch.samples(grid.step).grown(reach))?;
+        let outwards = if ground.sheet == Sheet::Ground { 1.0 } else { -1.0 };
+        let curvature = |&sample: &IVec2| {
+            let around: f32 = IVec2::AXES
+                .iter()
+                .map(|&axis| field.at(sample + axis * reach) + field.at(sample - axis * reach))
+                .sum();
+            let bend = outwards * (around - 4.0 * field.at(sample)) / CURVATURE_REACH as f32;
+            bend / (1.0 + bend.abs())
+        };
+        let gradients: Vec<_> = samples.iter().map(|&sample| field.gradient(sample, 1)).collect();
+        Ok(Self {
+            places: samples.iter().map(|&sample| grid.position(sample)).collect(),
+            heights: samples.iter().map(|&sample| field.at(sample)).collect(),
+            slopes: gradients.iter().copied().map(slope_degrees).collect(),
+            gradients: gradients.iter().map(|gradient| gradient.length()).collect(),
+            curvatures: samples.iter().map(curvature).collect(),
+        })
+    }
+
+    /// Misjudges heights and slopes a little, so that no rule ends along a contour.
+    pub fn roughen(&mut self, seed: u64) {
+        for ((&place, height), slope) in self.places.iter().zip(&mut self.heights).zip(&mut self.slopes) {
+            let error = value_noise(place.rotate(DVec2::new(0.8, 0.6)) / 19.0, seed) - 0.5;
+            *height += error * (1.0 + 0.4 * *slope);
+            *slope *= 1.0 + 0.25 * error;
+        }
+    }
+
+    /// For each sample, how far the limits let something act, from 0 to 1.
+    pub fn shares(&self, limits: Limits, seed: u64, kaleidoscope: &Kaleidoscope) -> Vec<f32> {
+        let (mut shares, softness) = (vec![1.0; self.places.len()], limits.softness);
+        let mut keep_to = |band: Option<Band>, values: &[f32], fade: f32| {
+            if let Some(band) = band {
+                shares
+                    .iter_mut()
+                    .zip(values)
+                    .for_each(|(share, &value)| *share *= share_in(band, value, fade * softness));
+            }
+        };
+        keep_to(limits.slope.map(|band| open_at_ends(band, 0.0, 90.0)), &self.slopes, SLOPE_FADE_DEGREES);
+        keep_to(limits.curvature.map(|band| open_at_ends(band, -1.0, 1.0)), &self.curvatures, CURVATURE_FADE);
+        if let Some(band) = limits.height {
+            for ((share, &height), gradient) in shares.iter_mut().zip(&self.heights).zip(&self.gradients) {
+                *share *= share_in(band, height, (HEIGHT_FADE + HEIGHT_FADE_RUN * gradient) * softness);
+            }
+        }
+        if let Some(patchy) = limits.patchy {
+            for (share, &place) in shares.iter_mut().zip(&self.places).filter(|(share, _)| **share > 0.0) {
+                *share *= kaleidoscope.read(place, |place, _| blotches(patchy, place, seed, softness));
+            }
+        }
+        shares
+    }
+}
+
+/// A stroke's limits, ready to be read.
+pub(crate) struct Mask {
+    limits: Limits,
+    /// Each material, and whether the stroke keeps to it or off it.
+    materials: Vec<(MaterialKey, bool)>,
+    seed: u64,
+    kaleidoscope: Kaleidoscope,
+}
+
+impl Mask {
+    /// None if the stroke has no limits.
+    pub fn of(stroke: &Stroke, listed: &Materials) -> Result<Option<Self>> {
+        let named = [(&stroke.on, true), (&stroke.not_on, false)].into_iter();
+        let keys = named.filter_map(|(name, keeps_to)| {
+            Some(listed.named(name.as_ref()?).map(|found| (found.key, keeps_to)))
+        });
+        let (limits, materials) = (stroke.limits(), keys.collect::<Result<Vec<_>>>()?);
+        let is_needed = !limits.are_none() || !materials.is_empty();
+        Ok(is_needed.then(|| Self {
+            limits,
+            materials,
+            seed: stroke.seed(),
+            kaleidoscope: stroke.kaleidoscope(),
+        }))
+    }
+
+    /// How far the stroke may act, from 0 to 1, at every `stride`th sample of a patch each way.
+    pub fn over(&self, patch: PatchCoord, stride: i32, ground: Ground) -> Result<Vec<f32>> {
+        let (owned, map) = (patch.samples(ground.grid.step), ground.grid.samples());
+        let samples: Vec<IVec2> = owned
+            .samples()
+            .filter(|sample| sample % stride == IVec2::ZERO)
+            .map(|sample| map.nearest(sample))
+            .collect();
+        let mut shares =
+            Lie::at(samples.clone(), patch, ground)?.shares(self.limits, self.seed, &self.kaleidoscope);
+        for &(material, keeps_to) in &self.materials {
+            let splat = ground.splat(patch)?;
+            for (share, &sample) in shares.iter_mut().zip(&samples) {
+                let weight = splat
+                    .layers(owned.index_of(sample))
+                    .find(|layer| layer.0 == material)
+                    .map_or(0, |layer| layer.1);
+                let fade = (0.3 * self.limits.softness).min(0.5);
+                let is_there = smoothstep(0.5 - fade, 0.5 + fade, f32::from(weight) / 255.0);
+                *share *= if keeps_to { is_there } else { 1.0 - is_there };
+            }
+        }
+        Ok(shares)
+    }
 }

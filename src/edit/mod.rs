@@ -4,18 +4,33 @@ mod blur;
 mod brushwork;
 mod change;
 mod dabs;
+mod erosion;
 mod eviction;
 mod gullies;
 mod hills;
 mod history;
+mod imprint;
+mod island;
+mod lattice;
 mod lava;
 mod mask;
+mod materials;
 mod mix;
+mod monitor;
+mod mountain;
 mod new_lava;
+mod noises;
 mod paint;
+mod paste;
+mod polygon;
+mod repaint;
 mod sculpt;
+mod shares;
 mod smooth;
+mod spline;
 mod stroke;
+mod tip;
+mod touch;
 mod transaction;
 
 use std::sync::Arc;
@@ -24,18 +39,28 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use brushwork::Brushwork;
+pub(crate) use eviction::doomed;
 pub(crate) use hills::hills;
 pub(crate) use history::History;
+pub(crate) use imprint::{Imprint, TipShape};
+pub(crate) use island::{Chasm, Island};
 pub(crate) use lava::{AddLava, LabelLava};
-pub(crate) use mask::{Band, Patchy};
+pub(crate) use mask::Mask;
+pub(crate) use materials::{ImportMaterial, SetMaterial};
+pub(crate) use monitor::Monitor;
+pub(crate) use mountain::{Mountain, Style};
 pub(crate) use new_lava::{DEFAULT_ROUGHNESS, NewLava};
-pub(crate) use stroke::{Brush, FEATURE_SIZE, MAX_LENGTH, MAX_POINTS, MAX_SECONDS, RADIUS, Stroke};
+pub(crate) use paste::CopyLand;
+pub(crate) use polygon::Polygon;
+pub(crate) use spline::{River, Road, SetSpline};
+pub(crate) use stroke::{Brush, MAX_LENGTH, MAX_POINTS, MAX_SECONDS, RADIUS, Stroke, TALUS_DEGREES, TERRACE};
 pub(crate) use transaction::Transaction;
 
 use crate::error::{Result, ensure, within};
+use crate::formats::images::Use;
 use crate::lava::{Look, Ramp, Shape, ShapeId};
 use crate::store::Document;
-use crate::world::Contents;
+use crate::world::{Bookmark, Contents, Daylight, ImageFile, MAX_PATCH_MATERIALS, Rules};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -91,6 +116,37 @@ pub(crate) enum Edit {
         material: String,
         protected: bool,
     },
+    Mountain(Mountain),
+    Island(Island),
+    Chasm(Chasm),
+    CopyLand(CopyLand),
+    Road(Road),
+    River(River),
+    MovePoint {
+        spline: String,
+        index: usize,
+        to: DVec2,
+    },
+    AddPoint {
+        spline: String,
+        index: usize,
+        at: DVec2,
+    },
+    RemovePoint {
+        spline: String,
+        index: usize,
+    },
+    SetSpline(SetSpline),
+    Remove(String),
+    ImportMaterial(ImportMaterial),
+    SetMaterial(SetMaterial),
+    RemoveMaterial(String),
+    MaterialLimit(usize),
+    Rules(Rules),
+    Daylight(Daylight),
+    /// Replaces one of the same name.
+    Bookmark(Bookmark),
+    RemoveBookmark(String),
 }
 
 impl Edit {
@@ -124,13 +180,62 @@ impl Edit {
             Self::Look(_) => "Look",
             Self::Ramp(_) => "Ramp",
             Self::Protect { .. } => "Protect Material",
+            Self::Mountain(_) => "Mountain",
+            Self::Island(_) => "Island",
+            Self::Chasm(_) => "Chasm",
+            Self::CopyLand(_) => "Paste Land",
+            Self::Road(_) => "Road",
+            Self::River(_) => "River",
+            Self::MovePoint { .. } => "Move Point",
+            Self::AddPoint { .. } => "Add Point",
+            Self::RemovePoint { .. } => "Delete Point",
+            Self::SetSpline(_) => "Change Road or River",
+            Self::Remove(_) => "Delete Road or River",
+            Self::ImportMaterial(_) => "Import Material",
+            Self::SetMaterial(_) => "Change Material",
+            Self::RemoveMaterial(_) => "Remove Material",
+            Self::MaterialLimit(_) => "Material Limit",
+            Self::Rules(_) => "Paint Rules",
+            Self::Daylight(_) => "Sun and Haze",
+            Self::Bookmark(_) => "Add Bookmark",
+            Self::RemoveBookmark(_) => "Delete Bookmark",
         }
+    }
+
+    /// The images that it holds, and what each is for.
+    pub fn images_mut(&mut self) -> Vec<(&mut ImageFile, Use)> {
+        match self {
+            Self::Stroke(Stroke { tip: TipShape::Image(image), .. }) => vec![(image, Use::Tip)],
+            Self::ImportMaterial(ImportMaterial { colour, normal, height, .. }) => {
+                let images = [
+                    (Some(colour), Use::Colour),
+                    (normal.as_mut(), Use::Normal),
+                    (height.as_mut(), Use::Height),
+                ];
+                images.into_iter().filter_map(|(image, purpose)| Some((image?, purpose))).collect()
+            }
+            Self::Together(edits) => edits.iter_mut().flat_map(Self::images_mut).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether it works on tiles in a way that only [`Self::prepare`] can do, and only alone.
+    fn stands_alone(&self) -> bool {
+        matches!(
+            self,
+            Self::Stroke(_)
+                | Self::Mountain(_)
+                | Self::Island(_)
+                | Self::Chasm(_)
+                | Self::CopyLand(_)
+                | Self::RemoveMaterial(_)
+        )
     }
 
     /// Checks the edit and does the part of it that needs no tiles, which is quick.
     pub fn apply_to_contents(&self, contents: &mut Contents) -> Result<()> {
         match *self {
-            Self::Stroke(ref stroke) => stroke.check(&contents.materials),
+            Self::Stroke(ref stroke) => stroke.check(contents),
             Self::Lava(ref lava) => Arc::make_mut(&mut contents.lava).add(lava.shape()?).map(drop),
             Self::MoveLava { id, to } => {
                 Arc::make_mut(&mut contents.lava).change(id, |shape| shape.centre = to)
@@ -161,7 +266,8 @@ impl Edit {
             Self::MoveSpawn { id, to } => Arc::make_mut(&mut contents.spawns).move_to(id, to),
             Self::RemoveSpawn(id) => Arc::make_mut(&mut contents.spawns).remove(id),
             Self::Together(ref edits) => edits.iter().try_for_each(|edit| {
-                ensure!(!matches!(edit, Self::Stroke(_)), "a Stroke cannot be part of Together");
+                let name = if matches!(edit, Self::Stroke(_)) { "Stroke" } else { edit.label() };
+                ensure!(!edit.stands_alone(), "a {name} cannot be part of Together");
                 edit.apply_to_contents(contents)
             }),
             Self::Look(ref look) => {
@@ -172,19 +278,63 @@ impl Edit {
                 Arc::make_mut(&mut contents.look).ramp = ramp.clone();
                 Ok(())
             }
-            Self::Protect { ref material, protected } => {
-                Arc::make_mut(&mut contents.materials).protect(material, protected)
+            Self::Protect { ref material, protected } => Arc::make_mut(&mut contents.materials)
+                .change(material, |material| material.protected = protected),
+            Self::Mountain(ref mountain) => mountain.check(contents),
+            Self::Island(ref island) => island.check(contents),
+            Self::Chasm(ref chasm) => chasm.check(contents),
+            Self::CopyLand(ref copy) => copy.check(contents),
+            Self::Road(ref road) => road.apply(contents),
+            Self::River(ref river) => river.apply(contents),
+            Self::MovePoint { ref spline, index, to } => spline::move_point(spline, index, to, contents),
+            Self::AddPoint { ref spline, index, at } => spline::add_point(spline, index, at, contents),
+            Self::RemovePoint { ref spline, index } => spline::remove_point(spline, index, contents),
+            Self::SetSpline(ref changes) => changes.apply(contents),
+            Self::Remove(ref name) => spline::remove(name, contents),
+            Self::ImportMaterial(ref import) => import.apply(contents),
+            Self::SetMaterial(ref changes) => changes.apply(contents),
+            Self::RemoveMaterial(ref name) => materials::unlist(name, contents),
+            Self::MaterialLimit(limit) => {
+                within("MaterialLimit", limit, contents.header.material_limit..=MAX_PATCH_MATERIALS)?;
+                contents.header.material_limit = limit;
+                Ok(())
             }
+            Self::Rules(ref rules) => {
+                rules.0.iter().try_for_each(|rule| {
+                    contents.materials.named(&rule.material).and(rule.limits().check())
+                })?;
+                contents.rules = Arc::new(rules.clone());
+                Ok(())
+            }
+            Self::Daylight(daylight) => {
+                Arc::make_mut(&mut contents.outlook).daylight = daylight;
+                contents.outlook.check()
+            }
+            Self::Bookmark(ref bookmark) => Arc::make_mut(&mut contents.outlook).mark(bookmark.clone()),
+            Self::RemoveBookmark(ref name) => Arc::make_mut(&mut contents.outlook).unmark(name),
         }
     }
 
     /// Works the edit out, leaving the map as it is until the transaction is committed.
     pub fn prepare(&self, document: &Document) -> Result<Transaction> {
-        let mut transaction = Transaction::begin(document);
+        self.prepare_watched(document, Monitor::default())
+    }
+
+    pub fn prepare_watched(&self, document: &Document, monitor: Monitor) -> Result<Transaction> {
+        let (mut transaction, before) = (Transaction::begin(document), &document.contents);
+        transaction.monitor = monitor;
         self.apply_to_contents(&mut transaction.contents)?;
-        if let Self::Stroke(stroke) = self {
-            Brushwork::new(stroke, &transaction.contents)?.finish(stroke, &mut transaction)?;
-        }
+        match self {
+            Self::Stroke(stroke) => Brushwork::new(stroke, before)?.finish(stroke, &mut transaction),
+            Self::Mountain(mountain) => mountain.raise(&mut transaction),
+            Self::Island(island) => island.float(&mut transaction),
+            Self::Chasm(chasm) => chasm.cut(&mut transaction),
+            Self::CopyLand(copy) => copy.paste(&mut transaction),
+            Self::RemoveMaterial(name) => {
+                materials::strip(before.materials.named(name)?.key, &mut transaction)
+            }
+            _ => spline::relay(&before.splines, &mut transaction),
+        }?;
         Ok(transaction)
     }
 }

@@ -12,8 +12,7 @@ use super::mix::{self, Mix};
 use crate::error::Result;
 use crate::world::{Contents, Ground, LAYERS_PER_SAMPLE, MaterialKey, PatchCoord, SplatPatch};
 
-/// Paint that covers less of every sample than this cannot be seen, and evicts nothing.
-const VISIBLE_COVER: f32 = 12.0 / 255.0;
+const VISIBLE_COVER: f32 = eviction::VISIBLE_WEIGHT as f32 / 255.0;
 
 pub(super) struct Painter {
     material: MaterialKey,
@@ -85,7 +84,13 @@ impl Painter {
                 .map_or_else(|| before.splat(patch), |own| Ok(own.survivors.clone()))?;
             Ok((
                 patch,
-                eviction::fade_towards_neighbours(patch, splat, &self.evictions, self.material, contents),
+                eviction::fade_towards_neighbours(
+                    patch,
+                    splat,
+                    &self.evictions,
+                    Some(self.material),
+                    contents,
+                ),
             ))
         });
         let ready: Vec<_> = ready.collect::<Result<_>>()?;

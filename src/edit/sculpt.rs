@@ -1,15 +1,21 @@
 //! The brushes that move the ground from where it was towards a shape of their own.
 
-use glam::DVec2;
+use glam::{DVec2, FloatExt};
 use noise::{NoiseFn, SuperSimplex};
 
+use super::blur::Blur;
 use super::brushwork::{Exposure, saturating};
+use super::mask::smoothstep;
 use super::{Brush, Stroke, gullies};
 use crate::error::Result;
 use crate::world::{Ground, HeightPatch, PatchCoord, round_height};
 
 /// The height of Noise's bumps after a second at full strength, as a share of their size.
 const NOISE_RELIEF: f32 = 0.25;
+/// The share of a terrace's height range over which it climbs to the next.
+const RISER: f32 = 0.3;
+/// How many times its difference from a blur Sharpen adds to the ground.
+const SHARPENING: f32 = 1.5;
 const MAX_NOISE_OCTAVES: usize = 6;
 
 /// The heights of a patch that has had this exposure.
@@ -19,6 +25,8 @@ pub(super) fn sculpt(stroke: &Stroke, before: &[f32], exposure: &Exposure) -> He
         Brush::Raise => exposure.effect(strength, |dose| dose * radius),
         Brush::Lower => exposure.effect(strength, |dose| -dose * radius),
         Brush::Noise => exposure.effect(strength, |dose| dose),
+        Brush::Stamp(metres) => exposure.effect(metres, |dose| dose),
+        Brush::Ramp => exposure.effect(1.0, |dose| dose),
         _ => exposure.effect(strength, saturating),
     };
     let samples = before.iter().zip(&rise);
@@ -36,7 +44,17 @@ pub(super) fn sculpt(stroke: &Stroke, before: &[f32], exposure: &Exposure) -> He
 
 /// Metres for each sample of the patch; none for a brush without a pattern.
 pub(super) fn pattern(stroke: &Stroke, patch: PatchCoord, ground: Ground) -> Result<Option<Vec<f32>>> {
-    let (size, seed) = (stroke.feature_size(), stroke.seed.unwrap_or(0));
+    let (size, seed) = (stroke.feature_size(), stroke.seed());
+    let change = |towards: &dyn Fn(usize, f32) -> f32| {
+        Ok(Some(
+            ground
+                .heights(patch)?
+                .iter()
+                .enumerate()
+                .map(|(i, &height)| towards(i, height) - height)
+                .collect(),
+        ))
+    };
     match stroke.brush {
         Brush::Gullies => gullies::cut(patch, ground, size, seed, &stroke.kaleidoscope()).map(Some),
         Brush::Noise => {
@@ -48,6 +66,27 @@ pub(super) fn pattern(stroke: &Stroke, patch: PatchCoord, ground: Ground) -> Res
                 })
             };
             Ok(Some(grid.samples_of(patch).map(|sample| bumps(sample) * size * NOISE_RELIEF).collect()))
+        }
+        Brush::Terrace(metres) => change(&|_, height| {
+            let steps = height / metres;
+            (steps.floor() + smoothstep(0.5 - RISER / 2.0, 0.5 + RISER / 2.0, steps - steps.floor())) * metres
+        }),
+        Brush::Sharpen | Brush::Smooth => {
+            let (grid, gain) = (ground.grid, if stroke.brush == Brush::Smooth { 1.0 } else { -SHARPENING });
+            let reach = (size / 3.0 / grid.step.metres() as f32).max(1.0) as i32;
+            let blurred =
+                Blur::of(patch.samples(grid.step), reach, grid, |patch| ground.heights(patch))?.over(patch);
+            change(&|i, height| height + gain * (blurred[i] - height))
+        }
+        Brush::Ramp => {
+            let (from, to, grid) = (stroke.path[0], stroke.path[1], ground.grid);
+            let (start, end) = (ground.height(from)?, ground.height(to)?);
+            let along = |sample| {
+                ((grid.position(sample) - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0)
+            };
+            let levels: Vec<f32> =
+                grid.samples_of(patch).map(|sample| start.lerp(end, along(sample)) as f32).collect();
+            change(&|i, _| levels[i])
         }
         _ => Ok(None),
     }

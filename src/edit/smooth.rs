@@ -6,8 +6,9 @@ use rayon::prelude::*;
 
 use super::blur::Blur;
 use super::brushwork::{Exposure, PATCHES_PER_JOB};
-use super::dabs::{Dab, Tip};
-use super::{Stroke, Transaction};
+use super::dabs::Dab;
+use super::tip::Tip;
+use super::{Mask, Transaction};
 use crate::error::Result;
 use crate::world::{Ground, HeightPatch, PatchCoord, SampleRect, round_height};
 
@@ -32,14 +33,16 @@ impl Smoother {
     pub fn run(
         &mut self,
         ticks: impl Iterator<Item = Vec<Dab>>,
-        tip: Tip,
-        stroke: &Stroke,
+        tip: &Tip,
+        mask: Option<&Mask>,
+        strength: f32,
         transaction: &mut Transaction,
     ) -> Result<()> {
         let mut touched = BTreeSet::new();
         for tick in ticks {
+            transaction.monitor.proceed()?;
             for dabs in tick.chunks(DABS_PER_BLUR) {
-                touched.extend(self.smooth(dabs, tip, stroke, transaction.before())?);
+                touched.extend(self.smooth(dabs, tip, mask, strength, transaction.before())?);
             }
         }
         let round = |patch: PatchCoord| {
@@ -53,8 +56,9 @@ impl Smoother {
     fn smooth(
         &mut self,
         dabs: &[Dab],
-        tip: Tip,
-        stroke: &Stroke,
+        tip: &Tip,
+        mask: Option<&Mask>,
+        strength: f32,
         before: Ground,
     ) -> Result<BTreeSet<PatchCoord>> {
         let patches: BTreeSet<PatchCoord> = dabs.iter().flat_map(|&dab| tip.patches(dab)).collect();
@@ -72,12 +76,12 @@ impl Smoother {
                 Some(smoothed) => smoothed,
                 None => Smoothed {
                     heights: before.heights(patch)?.to_vec(),
-                    exposure: Exposure::new(stroke, patch, before)?,
+                    exposure: Exposure::new(mask, patch, before)?,
                 },
             };
             exposure.seconds.fill(0.0);
             dabs.iter().for_each(|&dab| tip.expose(dab, patch, &mut exposure.seconds));
-            let shares = exposure.effect(stroke.strength, |dose| (dose * RATE).min(1.0));
+            let shares = exposure.effect(strength, |dose| (dose * RATE).min(1.0));
             for ((height, blurred), share) in heights.iter_mut().zip(blur.over(patch)).zip(shares) {
                 *height += (blurred - *height) * share;
             }

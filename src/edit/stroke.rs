@@ -5,13 +5,14 @@ use std::ops::RangeInclusive;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Band, Patchy};
+use super::{Polygon, TipShape};
 use crate::error::{Result, ensure, within};
 use crate::lava::{Kaleidoscope, MAX_COORDINATE, Symmetry};
-use crate::world::{MAX_HEIGHT, Materials};
+use crate::world::{Band, Contents, FEATURE_SIZE, Limits, MAX_HEIGHT, Patchy, Sheet};
 
 pub(crate) const RADIUS: RangeInclusive<f32> = 0.5..=512.0;
-pub(crate) const FEATURE_SIZE: RangeInclusive<f32> = 1.0..=1024.0;
+pub(crate) const TERRACE: RangeInclusive<f32> = 0.1..=1000.0;
+pub(crate) const TALUS_DEGREES: RangeInclusive<f32> = 5.0..=80.0;
 pub(crate) const MAX_SECONDS: f64 = 600.0;
 pub(crate) const MAX_LENGTH: f64 = 20_000.0;
 pub(crate) const MAX_POINTS: usize = 100_000;
@@ -25,6 +26,24 @@ pub(crate) enum Brush {
     Paint(String),
     Noise,
     Gullies,
+    /// Steps this many metres high.
+    Terrace(f32),
+    Sharpen,
+    /// An even slope from the ground at the path's first point to the ground at its last.
+    Ramp,
+    /// Presses the tip in once at each point, this many metres high.
+    Stamp(f32),
+    /// Running water cuts gullies and leaves their sediment lower down.
+    Erode,
+    /// Whatever is steeper than this many degrees crumbles.
+    Thermal(f32),
+    CutHole,
+    FillHole,
+    /// Paints by the map's rules.
+    AutoPaint,
+    /// The first material becomes the second.
+    Replace(String, String),
+    Erase(String),
 }
 
 impl Brush {
@@ -37,8 +56,23 @@ impl Brush {
             Self::Paint(_) => "Paint",
             Self::Noise => "Noise",
             Self::Gullies => "Gullies",
+            Self::Terrace(_) => "Terrace",
+            Self::Sharpen => "Sharpen",
+            Self::Ramp => "Ramp Brush",
+            Self::Stamp(_) => "Stamp",
+            Self::Erode => "Erode",
+            Self::Thermal(_) => "Thermal Erosion",
+            Self::CutHole => "Cut Hole",
+            Self::FillHole => "Fill Hole",
+            Self::AutoPaint => "Auto-paint",
+            Self::Replace(..) => "Replace Material",
+            Self::Erase(_) => "Erase Material",
         }
     }
+}
+
+pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 fn default_strength() -> f32 {
@@ -53,13 +87,24 @@ fn default_hardness() -> f32 {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Stroke {
     pub brush: Brush,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub sheet: Sheet,
+    /// Over an outline, the width of the edge across which the brush fades in.
     pub radius: f32,
     #[serde(default = "default_strength")]
     pub strength: f32,
     /// The share of the radius that has the full strength.
     #[serde(default = "default_hardness")]
     pub hardness: f32,
-    /// Metres between the bumps of Noise or between the largest Gullies; half the radius by default.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tip: TipShape,
+    /// Of the tip, in degrees anticlockwise.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rotation: f32,
+    /// How far each imprint of the tip is turned and shifted at random, from 0 to 1.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub jitter: f32,
+    /// Of the largest features that the brush makes or acts on, in metres; half the radius by default.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub size: Option<f32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -72,10 +117,30 @@ pub(crate) struct Stroke {
     pub height: Option<Band>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub patchy: Option<Patchy>,
+    /// Acts only on ridges, below 0, or in hollows, above it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub curvature: Option<Band>,
+    /// Acts only on this material.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub on: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub not_on: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub softness: Option<f32>,
+    /// The material that erosion paints where it leaves ground.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sediment: Option<String>,
     /// The brush also acts at each image of its path.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub symmetry: Option<Symmetry>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub path: Vec<DVec2>,
+    /// In place of a path: the brush lies on all that this encloses.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub outline: Option<Vec<DVec2>>,
+    /// In place of a path: the brush lies on the whole map.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub everywhere: bool,
     /// How long the brush takes over the path, at an even speed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seconds: Option<f64>,
@@ -97,6 +162,17 @@ impl Stroke {
             height: None,
             patchy: None,
             symmetry: None,
+            sheet: Sheet::Ground,
+            tip: TipShape::Round,
+            rotation: 0.0,
+            jitter: 0.0,
+            curvature: None,
+            on: None,
+            not_on: None,
+            softness: None,
+            sediment: None,
+            outline: None,
+            everywhere: false,
             path,
             seconds: None,
             times: None,
@@ -107,6 +183,20 @@ impl Stroke {
         self.size.unwrap_or(self.radius / 2.0)
     }
 
+    pub(super) fn seed(&self) -> u64 {
+        self.seed.unwrap_or(0)
+    }
+
+    pub(super) fn limits(&self) -> Limits {
+        let Self { slope, height, curvature, patchy, softness, .. } = *self;
+        Limits { slope, height, curvature, patchy, softness: softness.unwrap_or(Limits::NONE.softness) }
+    }
+
+    /// Whether it lies on an area, all at once.
+    pub(super) fn is_spread(&self) -> bool {
+        self.everywhere || self.outline.is_some()
+    }
+
     pub(super) fn kaleidoscope(&self) -> Kaleidoscope {
         Kaleidoscope::new(self.symmetry)
     }
@@ -115,22 +205,48 @@ impl Stroke {
         self.path.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
     }
 
-    pub(super) fn check(&self, materials: &Materials) -> Result<()> {
+    pub(super) fn check(&self, contents: &Contents) -> Result<()> {
+        let listed = |name: &String| contents.materials.named(name).map(drop);
         match &self.brush {
             Brush::Flatten(height) => within("Flatten", *height, -MAX_HEIGHT..=MAX_HEIGHT)?,
-            Brush::Paint(material) => drop(materials.named(material)?),
+            Brush::Stamp(height) => within("Stamp", *height, -MAX_HEIGHT..=MAX_HEIGHT)?,
+            Brush::Terrace(metres) => within("Terrace", *metres, TERRACE)?,
+            Brush::Thermal(degrees) => within("Thermal", *degrees, TALUS_DEGREES)?,
+            Brush::Paint(material) | Brush::Erase(material) => listed(material)?,
+            Brush::Replace(old, new) => listed(old).and(listed(new))?,
+            Brush::AutoPaint => contents.rules.0.iter().try_for_each(|rule| listed(&rule.material))?,
+            Brush::Ramp => {
+                ensure!(
+                    self.path.len() == 2 && self.length() > 0.0,
+                    "a Ramp's `path` is two different points"
+                );
+            }
             _ => {}
         }
+        [&self.on, &self.not_on, &self.sediment].into_iter().flatten().try_for_each(listed)?;
+        let erodes = matches!(self.brush, Brush::Erode | Brush::Thermal(_));
+        ensure!(erodes || self.sediment.is_none(), "only Erode and Thermal leave `sediment`");
+        within("rotation", self.rotation, -360.0..=360.0)?;
+        within("jitter", self.jitter, 0.0..=1.0)?;
         within("radius", self.radius, RADIUS)?;
         within("strength", self.strength, 0.0..=1.0)?;
         within("hardness", self.hardness, 0.0..=1.0)?;
         self.size.map_or(Ok(()), |size| within("size", size, FEATURE_SIZE))?;
-        self.slope.map_or(Ok(()), |band| band.check("slope", 0.0..=90.0))?;
-        self.height.map_or(Ok(()), |band| band.check("height", -MAX_HEIGHT..=MAX_HEIGHT))?;
-        self.patchy.map_or(Ok(()), Patchy::check)?;
+        self.limits().check()?;
         self.symmetry.map_or(Ok(()), Symmetry::check)?;
-        self.check_path()?;
+        if self.is_spread() { self.check_spread(contents) } else { self.check_path() }?;
         self.check_timing()
+    }
+
+    fn check_spread(&self, contents: &Contents) -> Result<()> {
+        let ways = [!self.path.is_empty(), self.outline.is_some(), self.everywhere];
+        ensure!(
+            ways.iter().filter(|&&is_given| is_given).count() == 1,
+            "a stroke has one of `path`, `outline` and `everywhere`"
+        );
+        ensure!(!matches!(self.brush, Brush::Stamp(_)), "a Stamp needs a `path`");
+        ensure!(self.symmetry.is_none(), "only a stroke along a `path` has `symmetry`");
+        self.outline.as_ref().map_or(Ok(()), |outline| Polygon::on_map(outline, contents.grid()).map(drop))
     }
 
     fn check_path(&self) -> Result<()> {

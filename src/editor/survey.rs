@@ -42,10 +42,8 @@ impl Subject {
 
     /// `earlier` is a survey of the same arena at another time.
     fn survey(&self, earlier: Option<Survey>) -> Result<Survey> {
-        let stage = Stage {
-            ground: Ground { grid: self.contents.grid(), tiles: &*self.tiles },
-            shapes: &self.contents.lava,
-        };
+        let stage =
+            Stage { ground: Ground::new(self.contents.grid(), &*self.tiles), shapes: &self.contents.lava };
         let places = || self.contents.spawns.list().iter().map(|spawn| spawn.at);
         let distances_at = |seconds| {
             places().map(|at| stage.distance_to_lava(at, seconds, FURTHEST_LAVA)).collect::<Result<_>>()

@@ -3,9 +3,9 @@
 use glam::{DVec2, DVec3};
 
 use super::Held;
-use crate::edit::{Band, Brush, DEFAULT_ROUGHNESS, NewLava, Patchy, RADIUS, Stroke};
+use crate::edit::{Brush, DEFAULT_ROUGHNESS, NewLava, RADIUS, Stroke};
 use crate::lava::{DEFAULT_POINTS, Kind, Symmetry, Track};
-use crate::world::{MaterialKey, Materials, round_height};
+use crate::world::{Band, MaterialKey, Materials, Patchy, round_height};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tool {

@@ -2,6 +2,8 @@
 
 mod fewest_stops;
 pub(crate) mod ggr;
+pub(crate) mod images;
+pub(crate) mod texture_set;
 
 #[cfg(test)]
 mod tests;

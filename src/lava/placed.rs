@@ -13,11 +13,11 @@ use crate::hash;
 /// Names a shape for as long as it is in its map. It is written as eight hexadecimal digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-pub struct ShapeId(pub(super) u32);
+pub struct ShapeId(pub(crate) u32);
 
 impl ShapeId {
     /// A hash of what it names, so that designers working apart do not collide, hashed again until unused.
-    pub(super) fn of(bytes: &[u8], is_used: impl Fn(Self) -> bool) -> Self {
+    pub(crate) fn of(bytes: &[u8], is_used: impl Fn(Self) -> bool) -> Self {
         let mut hash = hash::of_bytes(bytes);
         while is_used(Self(hash as u32)) {
             hash = hash::mix(hash);
@@ -196,12 +196,12 @@ impl Placed {
             }
     }
 
-    /// Whether this shape has a say at a point whose ground is at height `ground`.
+    /// Whether this shape has a say at a point whose ground is at height `ground`: −∞ where there is none.
     pub fn covers(&self, point: DVec2, ground: f64, seconds: f64) -> bool {
         let pose = self.shape.pose(seconds);
         let encloses = || self.encloses_in(pose, point, seconds);
         self.shape.exists_at(seconds)
-            && pose.level.is_none_or(|level| ground < level)
+            && pose.level.map_or(ground.is_finite(), |level| ground < level)
             && match self.shape.kind {
                 Kind::Puddle | Kind::Clearing => encloses(),
                 Kind::Arena => {

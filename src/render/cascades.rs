@@ -8,8 +8,6 @@ use glam::{DVec3, Mat4, Vec3, Vec4};
 use crate::view::{Bounds, Camera, Lens};
 
 pub(super) const CASCADES: usize = 3;
-/// Low in the west-south-west, so that it rakes across land seen from the south.
-pub(super) const SUN: Vec3 = Vec3::new(-0.8858, -0.2878, 0.364);
 
 #[derive(Clone, Copy)]
 pub(super) struct Sphere {
@@ -52,9 +50,9 @@ impl Sphere {
     }
 
     /// From places relative to the eye to a shadow map, deep enough for all the land to cast into it.
-    pub fn shadow_from_relative(self, eye: DVec3, land: Bounds, map_size: u32) -> Mat4 {
+    pub fn shadow_from_relative(self, sun: Vec3, eye: DVec3, land: Bounds, map_size: u32) -> Mat4 {
         let (turn, whole, texel) =
-            (view::look_to_mat4(Vec3::ZERO, -SUN, Vec3::Z), Self::around(land), self.texel_metres(map_size));
+            (view::look_to_mat4(Vec3::ZERO, -sun, Vec3::Z), Self::around(land), self.texel_metres(map_size));
         let to_light = |place: DVec3| turn.as_dmat4().transform_point3(place);
         let centre = ((to_light(self.centre) / texel).round() * texel - to_light(eye)).as_vec3();
         let (half, middle, deep) =

@@ -4,7 +4,7 @@
 //! patch's diagonal across a patch, whatever the relief, and fixed ranges can keep neighbours within one level.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DVec2, UVec2, Vec2};
+use glam::{DVec2, UVec2, UVec3, Vec2};
 
 use super::profile::Profile;
 use super::terrain::LandPatch;
@@ -21,16 +21,26 @@ const NEVER_MORPHS: Vec2 = Vec2::new(1e30, 2e30);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Variant {
-    Painted { materials: u8, triplanar: bool },
+    Painted { materials: u8, triplanar: bool, cut: bool },
     Damaged,
 }
 
 impl Variant {
-    const HEAVIEST: Self = Self::Painted { materials: 16, triplanar: true };
+    fn heaviest_for(patch: &LandPatch) -> Self {
+        Self::Painted { materials: 16, triplanar: true, cut: patch.is_cut() }
+    }
+
+    pub fn is_cut(self) -> bool {
+        matches!(self, Self::Painted { cut: true, .. })
+    }
 
     pub fn cheapest_for(patch: &LandPatch) -> Self {
         let materials = [1, 4].into_iter().find(|&most| patch.palette.count <= most.into()).unwrap_or(16);
-        if patch.is_damaged { Self::Damaged } else { Self::Painted { materials, triplanar: patch.is_steep } }
+        if patch.is_damaged {
+            Self::Damaged
+        } else {
+            Self::Painted { materials, triplanar: patch.is_steep, cut: patch.is_cut() }
+        }
     }
 }
 
@@ -40,13 +50,13 @@ impl Variant {
 pub(super) struct Instance {
     corner: UVec2,
     morph_range: Vec2,
-    level_and_materials: UVec2,
+    level_materials_sheet: UVec3,
     palette: [u8; 16],
 }
 
 impl Instance {
     pub const ATTRIBUTES: [wgpu::VertexAttribute; 4] =
-        wgpu::vertex_attr_array![0 => Uint32x2, 1 => Float32x2, 2 => Uint32x2, 3 => Uint32x4];
+        wgpu::vertex_attr_array![0 => Uint32x2, 1 => Float32x2, 2 => Uint32x3, 3 => Uint32x4];
 }
 
 #[derive(Clone, Copy)]
@@ -131,12 +141,20 @@ impl Detail {
             let instance = Instance {
                 corner: UVec2::new((patch.coord.x - first.x) as u32, (patch.coord.y - first.y) as u32),
                 morph_range: self.morph_range(level),
-                level_and_materials: UVec2::new(level as u32, patch.palette.count as u32),
+                level_materials_sheet: UVec3::new(
+                    level as u32,
+                    patch.palette.count as u32,
+                    patch.sheet as u32,
+                ),
                 palette: patch.palette.textures,
             };
             Chosen {
                 level,
-                variant: if self.brute_force { Variant::HEAVIEST } else { Variant::cheapest_for(patch) },
+                variant: if self.brute_force {
+                    Variant::heaviest_for(patch)
+                } else {
+                    Variant::cheapest_for(patch)
+                },
                 instance,
             }
         };

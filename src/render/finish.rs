@@ -79,11 +79,7 @@ fn present(
     shared: &Shared,
     encoder: &mut wgpu::CommandEncoder,
 ) {
-    let mut pass =
-        Attachments::colour(target.view, LoadOp::Clear(wgpu::Color::BLACK)).begin("present", encoder);
-    let (corner, size) = (target.corner.as_vec2(), target.size.as_vec2());
-    pass.set_viewport(corner.x, corner.y, size.x, size.y, 0.0, 1.0);
-    pass.set_scissor_rect(target.corner.x, target.corner.y, target.size.x, target.size.y);
+    let mut pass = target.begin("present", LoadOp::Clear(wgpu::Color::BLACK), encoder);
     pass.set_pipeline(&shared.pipelines.get(pipeline));
     (0..).zip(sources).for_each(|(group, source)| pass.set_bind_group(group, &source.as_source, &[]));
     pass.draw(0..3, 0..1);

@@ -1,34 +1,50 @@
 //! The materials' textures on the GPU, and the samplers.
 
+use std::sync::Arc;
+
 use glam::UVec2;
 use wgpu::{AddressMode, FilterMode, MipmapFilterMode};
 
 use super::gpu::{Gpu, TextureSpec};
-use crate::assets::{self, Texture};
+use crate::assets::{self, MaterialTextures, Texture};
+use crate::world::{self, MaterialKey};
 
 pub(super) struct Materials {
     /// Two layers a material: far, then near.
     pub colours: wgpu::TextureView,
     pub reliefs: wgpu::TextureView,
     pub variation: wgpu::TextureView,
+    /// Each material's place here is its index in a patch's palette.
+    pub keys: Vec<MaterialKey>,
+    listed: Arc<world::Materials>,
+    textures: Vec<Arc<MaterialTextures>>,
 }
 
 impl Materials {
-    pub fn new(gpu: &Gpu) -> Self {
-        let (variation, textures) = (assets::variation(), assets::material_textures());
+    pub fn new(gpu: &Gpu, listed: &Arc<world::Materials>) -> Self {
+        let textures = assets::textures_of(listed);
+        let most = gpu.device.limits().max_texture_array_layers as usize;
+        let layers = |label, pair: fn(&MaterialTextures) -> &[Texture; 2]| {
+            upload(gpu, label, textures.iter().flat_map(|material| pair(material)).take(most).collect())
+        };
         Self {
-            colours: upload(
-                gpu,
-                "material colours",
-                textures.iter().flat_map(|material| &material.colour).collect(),
-            ),
-            reliefs: upload(
-                gpu,
-                "material reliefs",
-                textures.iter().flat_map(|material| &material.relief).collect(),
-            ),
-            variation: upload(gpu, "variation", vec![&variation]),
+            colours: layers("material colours", |material| &material.colour),
+            reliefs: layers("material reliefs", |material| &material.relief),
+            variation: upload(gpu, "variation", vec![&assets::variation()]),
+            keys: listed.list().iter().map(|material| material.key).collect(),
+            listed: listed.clone(),
+            textures,
         }
+    }
+
+    /// Whether these are the textures of that list too.
+    pub fn serve(&mut self, listed: &Arc<world::Materials>) -> bool {
+        Arc::ptr_eq(&std::mem::replace(&mut self.listed, listed.clone()), listed)
+            || listed.list().iter().map(|material| &material.key).eq(&self.keys)
+                && assets::textures_of(listed)
+                    .iter()
+                    .zip(&self.textures)
+                    .all(|(one, other)| Arc::ptr_eq(one, other))
     }
 }
 

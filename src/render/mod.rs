@@ -12,6 +12,7 @@ mod frame;
 mod gpu;
 mod grids;
 mod histogram;
+mod marks;
 mod materials;
 mod patch_data;
 mod picture;

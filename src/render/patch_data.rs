@@ -4,7 +4,6 @@ use std::array;
 
 use glam::{IVec2, Vec2};
 
-use crate::assets;
 use crate::error::Result;
 use crate::world::{Ground, HeightField, MaterialKey, PatchCoord, SampleRect, plane_of};
 
@@ -36,6 +35,12 @@ pub(super) struct Shape {
 }
 
 impl Shape {
+    /// An underside that is not drawn. The other sheet's shaders still read its heights.
+    pub fn unseen(ground: Ground) -> Self {
+        let heights = vec![ground.grid.floor.height(); ground.grid.step.patch_samples()];
+        Self { relief: Relief::default(), heights, normals: Vec::new() }
+    }
+
     pub fn of(patch: PatchCoord, ground: Ground) -> Result<Self> {
         let (step, drawn) = (ground.grid.step, drawn_samples(patch, ground));
         let (side, margin) = (step.patch_side(), (HOLLOW_SCALES[2].0 / step.metres()) as i32);
@@ -89,6 +94,58 @@ fn hollowness(field: &HeightField, owned: SampleRect, margin: i32, step: f64) ->
     hollows.into_iter().map(|hollow| hollow / (1.0 + hollow.abs())).collect()
 }
 
+/// What is found among the samples that a patch is drawn from.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Makeup {
+    pub land: bool,
+    pub no_land: bool,
+    pub underside: bool,
+    pub no_underside: bool,
+    pub holes: bool,
+}
+
+pub(super) struct Cutting {
+    pub makeup: Makeup,
+    /// Above a half exactly at the samples in holes, and graded so that the rim between them is round.
+    pub holes: Vec<u8>,
+}
+
+impl Cutting {
+    pub fn of(patch: PatchCoord, ground: Ground) -> Result<Self> {
+        let (grid, drawn) = (ground.grid, drawn_samples(patch, ground));
+        let (tops, offsets) =
+            (ground.field(drawn)?, HeightField::gather(grid, drawn, |patch| ground.offsets(patch))?);
+        let mut makeup = Makeup::default();
+        for (&top, &offset) in tops.heights.iter().zip(&offsets.heights) {
+            let (is_land, shows) = (grid.floor.thickness(top, offset) > 0.0, grid.floor.shows(offset));
+            (makeup.land, makeup.no_land) = (makeup.land | is_land, makeup.no_land | !is_land);
+            (makeup.underside, makeup.no_underside) =
+                (makeup.underside | shows, makeup.no_underside | !shows);
+        }
+        let has_holes = |other: PatchCoord| {
+            grid.stores(other)
+                && ground.holes(other).is_ok_and(|holes| holes.iter().fold(false, |any, hole| any | hole))
+        };
+        if !patch.neighbourhood().any(has_holes) {
+            return Ok(Self { makeup, holes: vec![0; grid.step.patch_samples()] });
+        }
+        let as_numbers =
+            |patch| Ok(ground.holes(patch)?.iter().copied().map(f32::from).collect::<Vec<f32>>());
+        let holes = HeightField::gather(grid, drawn.grown(1), as_numbers)?;
+        makeup.holes = drawn.samples().any(|sample| holes.at(sample) > 0.0);
+        let graded = |sample: IVec2| {
+            let around = SampleRect { min: sample, max: sample }
+                .grown(1)
+                .samples()
+                .map(|other| holes.at(other))
+                .sum::<f32>()
+                / 9.0;
+            (255.0 * if holes.at(sample) > 0.0 { around.max(0.6) } else { around.min(0.4) }) as u8
+        };
+        Ok(Self { makeup, holes: grid.samples_of(patch).map(graded).collect() })
+    }
+}
+
 /// The materials that a patch draws, as indices of their textures.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Palette {
@@ -103,7 +160,8 @@ pub(super) struct Paint {
 }
 
 impl Paint {
-    pub fn of(patch: PatchCoord, ground: Ground) -> Result<Self> {
+    /// A material's texture is its place among `keys`.
+    pub fn of(patch: PatchCoord, ground: Ground, keys: &[MaterialKey]) -> Result<Self> {
         let (step, drawn) = (ground.grid.step, drawn_samples(patch, ground));
         let samples = drawn.size().element_product() as usize;
         let mut planes: Vec<(MaterialKey, Vec<u8>)> = Vec::new();
@@ -124,7 +182,9 @@ impl Paint {
         }
         // The patch's own come first, so only a neighbour's could ever be left out.
         planes.truncate(PALETTE_SIZE);
-        let texture = |slot: usize| planes.get(slot).map_or(0, |plane| assets::texture_index(plane.0) as u8);
+        let texture = |slot: usize| {
+            planes.get(slot).and_then(|plane| keys.iter().position(|&key| key == plane.0)).unwrap_or(0) as u8
+        };
         let interleave = |four: &[(MaterialKey, Vec<u8>)]| {
             (0..samples)
                 .map(|sample| array::from_fn(|channel| four.get(channel).map_or(0, |plane| plane.1[sample])))

@@ -4,7 +4,7 @@ use std::array;
 use std::collections::VecDeque;
 
 use bytemuck::Zeroable;
-use glam::{UVec2, UVec4};
+use glam::{UVec2, UVec4, Vec3};
 use wgpu::BindingResource::{Sampler, TextureView};
 use wgpu::{CommandEncoder, LoadOp};
 
@@ -12,14 +12,16 @@ use super::cascades::CASCADES;
 use super::detail::Detail;
 use super::fans::{Fans, SHORE_REACH};
 use super::finish::{Bloom, CLEAR, Light};
-use super::frame::Frame;
+use super::frame::{FinishUniform, Frame};
 use super::gpu::{Attachments, TextureSpec, layer_of};
 use super::pipelines::{DEPTH_FORMAT, LIGHT_FORMAT, Pipeline};
 use super::profile::{Profile, Shadows};
 use super::renderer::Shared;
+use super::terrain::LandPatch;
 use super::{Scene, Target, fan_passes};
 use crate::lava::Mode;
 use crate::view::{Bounds, Camera, Frustum, Shading};
+use crate::world::{Materials, Sheet};
 
 /// The spacing in metres of the triangles that cast [`Shadows::Fixed`].
 const FIXED_SHADOW_SPACING: f64 = 8.0;
@@ -38,6 +40,7 @@ struct Plan {
     detail: Detail,
     camera: Camera,
     shading: Shading,
+    shows_guide: bool,
     stages: VecDeque<Stage>,
 }
 
@@ -48,6 +51,7 @@ pub(super) struct Picture {
     pub triangles: usize,
     size: UVec2,
     uniform: wgpu::Buffer,
+    finishes: wgpu::Buffer,
     shadow_map: wgpu::TextureView,
     lava_map: wgpu::TextureView,
     multisampled: Option<wgpu::TextureView>,
@@ -60,8 +64,8 @@ pub(super) struct Picture {
     lighting_group: wgpu::BindGroup,
     lava_group: wgpu::BindGroup,
     plan: Option<Plan>,
-    /// The terrain's shape when a fixed shadow was last cast.
-    shadowed: Option<u64>,
+    /// The terrain's shape and the sun when a fixed shadow was last cast.
+    shadowed: Option<(u64, Vec3)>,
 }
 
 impl Picture {
@@ -81,6 +85,8 @@ impl Picture {
             |label, format| TextureSpec { samples, ..TextureSpec::drawn(label, size, format) }.create(gpu);
         let (depth, land) = (sampled("depth", DEPTH_FORMAT), Light::new(shared, "land", size));
         let uniform = gpu.uniform("frame", Frame::zeroed());
+        let finishes =
+            gpu.buffer("finishes", uniform.usage(), &vec![FinishUniform::zeroed(); Materials::MAX]);
         let material_sampler = if profile.fine { &samplers.fine_material } else { &samplers.quick_material };
         let frame_resources = [
             uniform.as_entire_binding(),
@@ -92,6 +98,8 @@ impl Picture {
             TextureView(&materials.variation),
             Sampler(&samplers.repeating),
             Sampler(material_sampler),
+            TextureView(&terrain.holes.view),
+            finishes.as_entire_binding(),
         ];
         let lava_resources = [
             TextureView(&lava_map),
@@ -125,6 +133,7 @@ impl Picture {
             triangles: 0,
             size,
             uniform,
+            finishes,
             shadow_map,
             lava_map,
             depth,
@@ -152,7 +161,7 @@ impl Picture {
         let detail = Detail::new(
             &scene.camera,
             self.size.y,
-            &terrain.patches,
+            terrain.shown(),
             scene.land.window,
             terrain.step,
             &self.profile,
@@ -160,16 +169,27 @@ impl Picture {
         let aspect = self.target_size.x as f32 / self.target_size.y as f32;
         let frame = Frame::new(scene, aspect, detail.standoff, land, &self.profile);
         shared.gpu.queue.write_buffer(&self.uniform, 0, bytemuck::bytes_of(&frame));
+        let finishes = FinishUniform::of_each(&scene.contents.materials, scene.camera.eye);
+        shared.gpu.queue.write_buffer(&self.finishes, 0, bytemuck::cast_slice(&finishes));
         let cascades = match self.profile.shadows {
             Shadows::Cascaded => CASCADES,
-            Shadows::Fixed => usize::from(self.shadowed.replace(terrain.shape_revision) != self.shadowed),
+            Shadows::Fixed => {
+                usize::from(self.shadowed.replace((terrain.shape_revision, frame.sun)) != self.shadowed)
+            }
             Shadows::None => 0,
         };
         let shadows = (0..cascades).map(|cascade| Stage::Shadow { cascade });
         let of = bands.min(self.size.y);
         let stages =
             shadows.chain([Stage::LavaMap]).chain((0..of).map(|index| Stage::Band { index, of })).collect();
-        self.plan = Some(Plan { frame, detail, camera: scene.camera, shading: scene.shading, stages });
+        self.plan = Some(Plan {
+            frame,
+            detail,
+            camera: scene.camera,
+            shading: scene.shading,
+            shows_guide: scene.shows_guide,
+            stages,
+        });
         self.triangles = 0;
     }
 
@@ -203,7 +223,9 @@ impl Picture {
         };
         let chosen = detail
             .choose(&terrain.patches, &Frustum::new(plan.camera.eye, plan.frame.shadow_from_place[cascade]));
-        shared.grids.draw(&shared.gpu, &mut pass, &chosen, |_| shared.pipelines.get(Pipeline::Shadow));
+        shared.grids.draw(&shared.gpu, &mut pass, &chosen, |variant| {
+            shared.pipelines.get(Pipeline::Shadow { cut: variant.is_cut() })
+        });
     }
 
     fn map_lava(
@@ -214,7 +236,8 @@ impl Picture {
         shared: &Shared,
         encoder: &mut CommandEncoder,
     ) {
-        let far_from_lava = wgpu::Color { r: -SHORE_REACH, g: -SHORE_REACH, b: -SHORE_REACH, a: 0.0 };
+        let far_from_lava =
+            wgpu::Color { r: -SHORE_REACH, g: -SHORE_REACH, b: -SHORE_REACH, a: -SHORE_REACH };
         let layer = layer_of(&self.lava_map, cascade);
         let mut pass = Attachments::colour(&layer, LoadOp::Clear(far_from_lava)).begin("lava map", encoder);
         pass.set_bind_group(0, &self.frame_group, &[]);
@@ -254,10 +277,9 @@ impl Picture {
         pass.set_bind_group(1, &self.lighting_group, &[]);
 
         let [from, to] = [top, bottom].map(|row| row as f32 / self.size.y as f32);
-        let chosen = plan.detail.choose(
-            &shared.terrain.patches,
-            &Frustum::band(plan.camera.eye, plan.frame.clip_from_place, from, to),
-        );
+        let (terrain, frustum) =
+            (&shared.terrain, Frustum::band(plan.camera.eye, plan.frame.clip_from_place, from, to));
+        let chosen = plan.detail.choose(&terrain.patches, &frustum);
         let (samples, inspected) = (self.profile.samples, plan.shading != Shading::Shaded);
         let ground = |variant| shared.pipelines.get(Pipeline::Ground { variant, inspected, samples });
         let triangles = shared.grids.draw(&shared.gpu, &mut pass, &chosen, ground);
@@ -265,6 +287,19 @@ impl Picture {
         if !inspected {
             pass.set_pipeline(&shared.pipelines.get(Pipeline::Sky { samples }));
             pass.draw(0..3, 0..1);
+            let mut draw = |patches: &[LandPatch], pipeline| {
+                shared.grids.draw(&shared.gpu, &mut pass, &plan.detail.choose(patches, &frustum), |_| {
+                    shared.pipelines.get(pipeline)
+                })
+            };
+            let is_cave = |patch: &&LandPatch| {
+                patch.sheet == Sheet::Ground && patch.makeup.holes && patch.makeup.no_underside
+            };
+            draw(
+                &Vec::from_iter(terrain.patches.iter().filter(is_cave).copied()),
+                Pipeline::Throat { samples },
+            );
+            draw(if plan.shows_guide { &terrain.gaps } else { &[] }, Pipeline::Guide { samples });
         }
         triangles
     }
@@ -290,6 +325,27 @@ impl Picture {
             );
         }
         self.bloom.finish(if lava.is_some() { &self.with_lava } else { &self.land }, target, shared, encoder);
+    }
+
+    /// Lays overlays on the target that this picture was just presented on.
+    pub fn mark(
+        &self,
+        marks: &wgpu::BindGroup,
+        target: &Target,
+        shared: &Shared,
+        encoder: &mut CommandEncoder,
+    ) {
+        let mut pass = target.begin("marks", LoadOp::Load, encoder);
+        pass.set_pipeline(
+            &shared.pipelines.get(Pipeline::Marks {
+                samples: self.profile.samples,
+                format: target.view.texture().format(),
+            }),
+        );
+        (0..)
+            .zip([&self.frame_group, &self.lava_group, marks])
+            .for_each(|(index, group)| pass.set_bind_group(index, group, &[]));
+        pass.draw(0..3, 0..1);
     }
 
     pub fn draw_heat(

@@ -19,10 +19,13 @@ pub(super) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Pipeline {
-    Shadow,
+    Shadow { cut: bool },
     MapLava { clears: bool, has_level: bool },
     Ground { variant: Variant, inspected: bool, samples: u32 },
     Pool { samples: u32 },
+    Throat { samples: u32 },
+    Guide { samples: u32 },
+    Marks { samples: u32, format: TextureFormat },
     Sky { samples: u32 },
     Lava { samples: u32, mode: Mode },
     Heat { samples: u32, mode: Mode, format: TextureFormat },
@@ -39,6 +42,7 @@ pub(super) struct Layouts {
     pub lighting: BindGroupLayout,
     lava: [BindGroupLayout; 2],
     pub source: BindGroupLayout,
+    pub marks: BindGroupLayout,
 }
 
 impl Layouts {
@@ -65,14 +69,14 @@ impl Layouts {
         };
         let [image, images] = [flat, layered]
             .map(|dimension| texture(TextureSampleType::Float { filterable: true }, dimension, false));
-        let heights = texture(TextureSampleType::Float { filterable: false }, flat, false);
+        let heights = texture(TextureSampleType::Float { filterable: false }, layered, false);
         let sampler = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
         let comparer = BindingType::Sampler(wgpu::SamplerBindingType::Comparison);
         let depth = |multisampled| texture(TextureSampleType::Depth, flat, multisampled);
         Self {
             frame: layout(
                 "frame",
-                &[uniform, heights, image, images, images, images, image, sampler, sampler],
+                &[uniform, heights, images, images, images, images, image, sampler, sampler, image, uniform],
             ),
             cascade: layout("cascade", &[uniform]),
             lighting: layout(
@@ -86,6 +90,7 @@ impl Layouts {
                 )
             }),
             source: layout("source", &[image, sampler]),
+            marks: layout("marks", &[uniform, image]),
         }
     }
 
@@ -101,8 +106,9 @@ struct Spec<'a> {
     instances: Option<wgpu::VertexBufferLayout<'static>>,
     fragment: Option<(&'static str, TextureFormat)>,
     constants: Vec<(&'static str, f64)>,
-    blend: Option<BlendOperation>,
+    blend: Option<wgpu::BlendState>,
     depth: Option<wgpu::DepthBiasState>,
+    writes_depth: bool,
     cull: Option<wgpu::Face>,
     samples: u32,
 }
@@ -115,6 +121,15 @@ fn instances_of<T>(
         step_mode: wgpu::VertexStepMode::Instance,
         attributes,
     })
+}
+
+fn combined_by(operation: BlendOperation) -> Option<wgpu::BlendState> {
+    let both = wgpu::BlendComponent {
+        src_factor: wgpu::BlendFactor::One,
+        dst_factor: wgpu::BlendFactor::One,
+        operation,
+    };
+    Some(wgpu::BlendState { color: both, alpha: both })
 }
 
 impl<'a> Spec<'a> {
@@ -133,6 +148,7 @@ impl<'a> Spec<'a> {
             constants: Vec::new(),
             blend: None,
             depth: None,
+            writes_depth: true,
             cull: None,
             samples: 1,
         }
@@ -147,6 +163,13 @@ impl<'a> Spec<'a> {
             samples,
             ..Self::full_screen(shaders::LAND, &[frame, lighting], fragment, LIGHT_FORMAT)
         };
+        let gap = |fragment, samples| Self {
+            vertex: "place_ground",
+            instances: patches.clone(),
+            constants: vec![("CUT", 1.0)],
+            writes_depth: false,
+            ..land(fragment, samples)
+        };
         let lava = |samples, mode, fragment, format| {
             let shader = if samples > 1 { shaders::LAVA_MULTISAMPLED } else { shaders::LAVA };
             Self {
@@ -156,10 +179,11 @@ impl<'a> Spec<'a> {
         };
         let filter = |fragment, format| Self::full_screen(shaders::FINISH, &[source], fragment, format);
         match pipeline {
-            Pipeline::Shadow => Self {
+            Pipeline::Shadow { cut } => Self {
                 vertex: "cast_shadow",
                 instances: patches,
-                fragment: None,
+                fragment: cut.then_some(("cut_shadow", DEPTH_FORMAT)),
+                constants: vec![("CUT", cut.into())],
                 depth: Some(wgpu::DepthBiasState { constant: 0, slope_scale: -2.0, clamp: 0.0 }),
                 ..Self::full_screen(shaders::SHADOW, &[frame, cascade], "", DEPTH_FORMAT)
             },
@@ -167,15 +191,24 @@ impl<'a> Spec<'a> {
                 vertex: "map_wedge",
                 instances: wedges,
                 constants: vec![("HAS_LEVEL", has_level.into())],
-                blend: Some(if clears { BlendOperation::Min } else { BlendOperation::Max }),
+                blend: combined_by(if clears { BlendOperation::Min } else { BlendOperation::Max }),
                 ..Self::full_screen(shaders::LAVA_MAP, &[frame, cascade], "map_distances", LIGHT_FORMAT)
             },
             Pipeline::Ground { variant, inspected, samples } => {
                 let (fragment, constants) = match variant {
                     Variant::Damaged => ("mark_damage", Vec::new()),
-                    Variant::Painted { materials, triplanar } => (
-                        if inspected { "inspect_ground" } else { "shade_ground" },
-                        vec![("MATERIALS", materials.into()), ("TRIPLANAR", triplanar.into())],
+                    Variant::Painted { materials, triplanar, cut } => (
+                        match (inspected, cut) {
+                            (false, false) => "shade_ground",
+                            (false, true) => "shade_cut_ground",
+                            (true, false) => "inspect_ground",
+                            (true, true) => "inspect_cut_ground",
+                        },
+                        vec![
+                            ("MATERIALS", materials.into()),
+                            ("TRIPLANAR", triplanar.into()),
+                            ("CUT", cut.into()),
+                        ],
                     ),
                 };
                 Self {
@@ -189,12 +222,32 @@ impl<'a> Spec<'a> {
             Pipeline::Pool { samples } => {
                 Self { vertex: "place_pool", instances: wedges, ..land("shade_pool", samples) }
             }
+            Pipeline::Throat { samples } => {
+                Self { vertex: "place_throat", cull: Some(wgpu::Face::Back), ..gap("shade_throat", samples) }
+            }
+            Pipeline::Guide { samples } => {
+                Self { blend: combined_by(BlendOperation::Add), ..gap("shade_guide", samples) }
+            }
+            Pipeline::Marks { samples, format } => {
+                let shader = if samples > 1 { shaders::MARKS_MULTISAMPLED } else { shaders::MARKS };
+                Self {
+                    blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+                    ..Self::full_screen(
+                        shader,
+                        &[frame, layouts.lava(samples), &layouts.marks],
+                        "mark_land",
+                        format,
+                    )
+                }
+            }
             Pipeline::Sky { samples } => land("shade_sky", samples),
             Pipeline::Lava { samples, mode } => lava(samples, mode, "shade_lava", LIGHT_FORMAT),
             Pipeline::Heat { samples, mode, format } => lava(samples, mode, "measure_heat", format),
             Pipeline::GatherBright => filter("gather_bright", LIGHT_FORMAT),
             Pipeline::Blur => filter("blur", LIGHT_FORMAT),
-            Pipeline::AddBlur => Self { blend: Some(BlendOperation::Add), ..filter("blur", LIGHT_FORMAT) },
+            Pipeline::AddBlur => {
+                Self { blend: combined_by(BlendOperation::Add), ..filter("blur", LIGHT_FORMAT) }
+            }
             Pipeline::ToneMap(format) => {
                 Self::full_screen(shaders::FINISH, &[source, source], "tone_map", format)
             }
@@ -242,15 +295,11 @@ impl Pipelines {
         let groups: Vec<_> = spec.layouts.into_iter().map(Some).collect();
         let layout =
             wgpu::PipelineLayoutDescriptor { label: None, bind_group_layouts: &groups, immediate_size: 0 };
-        let blend = spec.blend.map(|operation| {
-            let both = wgpu::BlendComponent {
-                src_factor: wgpu::BlendFactor::One,
-                dst_factor: wgpu::BlendFactor::One,
-                operation,
-            };
-            wgpu::BlendState { color: both, alpha: both }
-        });
-        let targets = [spec.fragment.map(|(_, format)| wgpu::ColorTargetState { blend, ..format.into() })];
+        let colour = spec.fragment.map(|(_, format)| format).filter(|&format| format != DEPTH_FORMAT);
+        let targets = Vec::from_iter(
+            colour.map(|format| Some(wgpu::ColorTargetState { blend: spec.blend, ..format.into() })),
+        );
+        let options = wgpu::PipelineCompilationOptions { constants: &spec.constants, ..Default::default() };
         let buffers = [spec.instances.clone()];
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(&format!("{pipeline:?}")),
@@ -258,22 +307,19 @@ impl Pipelines {
             vertex: wgpu::VertexState {
                 module,
                 entry_point: Some(spec.vertex),
-                compilation_options: Default::default(),
+                compilation_options: options.clone(),
                 buffers: &buffers[..usize::from(spec.instances.is_some())],
             },
             fragment: spec.fragment.map(|(entry_point, _)| wgpu::FragmentState {
                 module,
                 entry_point: Some(entry_point),
-                compilation_options: wgpu::PipelineCompilationOptions {
-                    constants: &spec.constants,
-                    ..Default::default()
-                },
+                compilation_options: options,
                 targets: &targets,
             }),
             primitive: wgpu::PrimitiveState { cull_mode: spec.cull, ..Default::default() },
             depth_stencil: spec.depth.map(|bias| wgpu::DepthStencilState {
                 format: DEPTH_FORMAT,
-                depth_write_enabled: Some(true),
+                depth_write_enabled: Some(spec.writes_depth),
                 depth_compare: Some(CompareFunction::GreaterEqual),
                 stencil: Default::default(),
                 bias,

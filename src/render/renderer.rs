@@ -1,20 +1,25 @@
 //! One frame: bring the GPU up to date, draw the land if anything changed, and add the moving lava.
 
+use std::sync::Arc;
+
 use glam::{DVec3, UVec2};
 
 use super::fans::Fans;
 use super::flow::Flow;
+use super::gpu::Attachments;
 use super::grids::Grids;
+use super::marks::MarkSheet;
 use super::materials::{Materials, Samplers};
 use super::picture::Picture;
 use super::pipelines::Pipelines;
 use super::profile::{Profile, Shadows};
 use super::terrain::Terrain;
 use super::{Gpu, Histogram, Quality};
+use crate::assets;
 use crate::error::Result;
 use crate::lava::{LATTICES, Mode};
-use crate::view::{Bounds, Camera, Frustum, Resident, Shading};
-use crate::world::{Contents, Step};
+use crate::view::{Bounds, Camera, Frustum, Marks, Resident, Shading};
+use crate::world::{Contents, Daylight, Finish, Step};
 
 /// In draft quality, the full picture's land is spread over this many frames.
 const SETTLING_BANDS: u32 = 12;
@@ -35,6 +40,9 @@ pub(crate) struct Scene<'a> {
     pub hides_hidden_shapes: bool,
     /// Whether a gesture is under way, so that sharpening a draft would be wasted.
     pub is_changing: bool,
+    /// Whether a faint grid stands in for missing land.
+    pub shows_guide: bool,
+    pub marks: Option<&'a Marks>,
 }
 
 impl<'a> Scene<'a> {
@@ -51,6 +59,8 @@ impl<'a> Scene<'a> {
             mode: Mode::Simplex,
             hides_hidden_shapes: false,
             is_changing: false,
+            shows_guide: false,
+            marks: None,
         }
     }
 }
@@ -60,6 +70,32 @@ pub(crate) struct Target<'a> {
     pub view: &'a wgpu::TextureView,
     pub corner: UVec2,
     pub size: UVec2,
+}
+
+impl Target<'_> {
+    pub(super) fn begin<'e>(
+        &self,
+        label: &str,
+        load: wgpu::LoadOp<wgpu::Color>,
+        encoder: &'e mut wgpu::CommandEncoder,
+    ) -> wgpu::RenderPass<'e> {
+        let mut pass = Attachments::colour(self.view, load).begin(label, encoder);
+        let (corner, size) = (self.corner.as_vec2(), self.size.as_vec2());
+        pass.set_viewport(corner.x, corner.y, size.x, size.y, 0.0, 1.0);
+        pass.set_scissor_rect(self.corner.x, self.corner.y, self.size.x, self.size.y);
+        pass
+    }
+}
+
+/// All but the lava that a picture of the land depends on.
+#[derive(PartialEq)]
+struct Shown {
+    camera: Camera,
+    shading: Shading,
+    terrain_revision: u64,
+    daylight: Daylight,
+    finishes: Vec<Finish>,
+    has_guide: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -90,8 +126,8 @@ pub(crate) struct Renderer {
     fans: Option<Fans>,
     quick: Option<Picture>,
     full: Option<Picture>,
-    /// What the pictures show: the camera, the shading and the terrain's revision.
-    shown: Option<(Camera, Shading, u64)>,
+    shown: Option<Shown>,
+    mark_sheet: MarkSheet,
 }
 
 impl Renderer {
@@ -100,12 +136,21 @@ impl Renderer {
             gpu: gpu.clone(),
             pipelines: Pipelines::new(gpu),
             samplers: Samplers::new(gpu),
-            materials: Materials::new(gpu),
+            materials: Materials::new(gpu, &Arc::new(assets::built_in_materials())),
             terrain: Terrain::new(gpu, Step::Metre),
             grids: Grids::new(gpu, Step::Metre),
             flow: Flow::new(gpu),
         };
-        Self { quality, brute_force: false, shared, fans: None, quick: None, full: None, shown: None }
+        Self {
+            quality,
+            brute_force: false,
+            shared,
+            fans: None,
+            quick: None,
+            full: None,
+            shown: None,
+            mark_sheet: MarkSheet::default(),
+        }
     }
 
     pub fn draw(&mut self, scene: &Scene, target: &Target) -> Drawn {
@@ -146,6 +191,9 @@ impl Renderer {
         );
         let has_lava = scene.shading == Shading::Shaded && fans.show_in(&frustum, land);
         picture.present(scene.shading, has_lava.then_some(scene.mode), target, shared, &mut encoder);
+        if let Some(marks) = scene.marks.filter(|marks| marks.are_shown()) {
+            picture.mark(&self.mark_sheet.bind(marks, shared), target, shared, &mut encoder);
+        }
         shared.gpu.queue.submit([encoder.finish()]);
         let is_sharp = picture.profile.fine;
         let drawn = Drawn { shows_lava: has_lava, is_sharp, triangles: picture.triangles, uploaded_bytes };
@@ -161,15 +209,26 @@ impl Renderer {
 
     /// Uploads what changed, and discards the pictures if they no longer show the scene.
     fn update(&mut self, scene: &Scene) -> (usize, Fans) {
-        let Shared { gpu, terrain, grids, flow, .. } = &mut self.shared;
+        let Shared { gpu, terrain, grids, flow, materials, .. } = &mut self.shared;
         let (step, fans) = (scene.land.grid.step, Fans::of(scene));
-        if terrain.step != step {
+        let has_other_materials = !materials.serve(&scene.contents.materials);
+        if has_other_materials {
+            *materials = Materials::new(gpu, &scene.contents.materials);
+        }
+        if terrain.step != step || has_other_materials {
             (*terrain, *grids) = (Terrain::new(gpu, step), Grids::new(gpu, step));
             (self.quick, self.full) = (None, None);
         }
-        let uploaded_bytes = terrain.update(gpu, scene.land);
+        let uploaded_bytes = terrain.update(gpu, scene.land, &materials.keys);
         flow.update(gpu, scene);
-        let showing = Some((scene.camera, scene.shading, terrain.revision));
+        let showing = Some(Shown {
+            camera: scene.camera,
+            shading: scene.shading,
+            terrain_revision: terrain.revision,
+            daylight: scene.contents.outlook.daylight,
+            finishes: scene.contents.materials.list().iter().map(|material| material.finish).collect(),
+            has_guide: scene.shows_guide && !terrain.gaps.is_empty(),
+        });
         if self.fans.as_ref() != Some(&fans) || self.shown != showing {
             self.shown = showing;
             [&mut self.quick, &mut self.full].into_iter().flatten().for_each(Picture::discard);

@@ -1,9 +1,11 @@
 //! Edit scripts: RON to edits and back, running them, and the templates that new maps start from.
 
+pub(crate) mod image_file;
 mod line;
 pub(crate) mod look_file;
 mod template;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 pub(crate) use template::Template;
@@ -31,9 +33,14 @@ pub(crate) fn read(path: &Path) -> Result<Vec<Edit>> {
         .in_file(path)
 }
 
-/// Writes one edit a line.
+/// Writes one edit a line, and their images beside the script.
 pub(crate) fn write(edits: &[Edit], path: &Path) -> Result<()> {
-    store::write_whole(path, text::to_ron(edits, 1)?.as_bytes())
+    let (text, mut edits) = (text::to_ron(edits, 1)?, edits.to_vec());
+    let images = edits.iter_mut().flat_map(Edit::images_mut);
+    let images: BTreeMap<_, _> = images
+        .filter_map(|(image, _)| Some((path.with_file_name(&image.name), image.png.as_deref()?)))
+        .collect();
+    store::write_together([(path.to_owned(), text.as_bytes())].into_iter().chain(images))
 }
 
 /// Applies edits to a map in memory. Returns the numbers of those that changed nothing.

@@ -7,11 +7,11 @@ use rayon::prelude::*;
 
 use super::Progress;
 use crate::assets;
-use crate::edit::{self, Band, Brush, Edit, FEATURE_SIZE, Patchy, RADIUS, Stroke};
+use crate::edit::{self, Brush, Edit, RADIUS, Stroke};
 use crate::error::Result;
 use crate::lava::Symmetry;
 use crate::store::{Document, text};
-use crate::world::{Contents, Grid, Step, TILE_METRES, TileCoord};
+use crate::world::{Band, Contents, FEATURE_SIZE, Floor, Grid, Patchy, Step, TILE_METRES, TileCoord};
 
 const ARENA_SCRIPT: &str = include_str!("../../maps/arena.ron");
 const ARENA_TILES: i32 = 4;
@@ -26,6 +26,8 @@ pub(crate) enum Template {
     Hills,
     /// A four-player arena that closes in, in a lake of lava
     Arena,
+    /// No land until an island is drawn
+    Sky,
 }
 
 impl Template {
@@ -35,17 +37,26 @@ impl Template {
     }
 
     pub fn make(self, grid: Grid, seed: u64, progress: Progress) -> Result<Document> {
-        let mut document = Document::untitled(assets::new_contents(grid)?);
+        let mut document = Document::untitled(assets::new_contents(grid));
         match self {
             Self::Flat => {}
+            Self::Sky => document.contents.header.grid.floor = Floor::Sky,
             Self::Hills => {
-                let coords: Vec<TileCoord> = grid.stored_tiles().collect();
+                let (coords, mut lowest): (Vec<TileCoord>, f32) = (grid.stored_tiles().collect(), f32::MAX);
                 for (done, batch) in coords.chunks(TILES_AT_ONCE).enumerate() {
                     progress((done * TILES_AT_ONCE) as f32 / coords.len() as f32)?;
-                    let tiles =
-                        batch.par_iter().map(|&coord| (coord, Arc::new(edit::hills(grid, coord, seed))));
-                    document.tiles.replace(tiles.collect());
+                    let tiles: Vec<_> = batch
+                        .par_iter()
+                        .map(|&coord| (coord, Arc::new(edit::hills(grid, coord, seed))))
+                        .collect();
+                    let heights = tiles
+                        .iter()
+                        .flat_map(|(_, tile)| &tile.ground.heights)
+                        .flat_map(|patch| patch.iter());
+                    lowest = heights.copied().fold(lowest, f32::min);
+                    document.tiles.replace(tiles);
                 }
+                document.contents.header.grid.floor = Floor::under(lowest);
             }
             Self::Arena => {
                 let mut edits: Vec<Edit> = text::from_ron(ARENA_SCRIPT)?;

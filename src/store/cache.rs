@@ -8,7 +8,7 @@ use super::folder::Stamp;
 use super::spill::{SpillFile, Spilled};
 use super::{folder, tile_file};
 use crate::error::{Result, ensure};
-use crate::world::{Contents, Materials, Step, Tile, TileCoord, Tiles};
+use crate::world::{Contents, MaterialKey, Materials, Step, Tile, TileCoord, Tiles, materials_in};
 
 /// At most 128 MB of tiles with four materials in every patch.
 fn capacity_for(step: Step) -> usize {
@@ -57,7 +57,9 @@ impl Disk {
         let Some(root) = &self.root else { return Ok(Tile::blank(step).clone()) };
         let (tile, stamp) = folder::read_tile(root, coord, step)?;
         self.stamps.insert(coord, stamp);
-        for key in tile.materials() {
+        let beneath =
+            materials_in(&tile.underside.splats).into_iter().filter(|&key| key != MaterialKey::ROCK);
+        for key in materials_in(&tile.ground.splats).into_iter().chain(beneath) {
             ensure!(
                 self.materials.get(key).is_some(),
                 "{}: the tile uses the material \"{key}\", which materials.ron does not list",

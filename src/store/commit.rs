@@ -5,13 +5,13 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::folder::{PRIVATE, TILES};
+use super::folder::{IMAGES, PRIVATE, TILES};
 use crate::error::{InFile, Result, ensure};
 
 const STAGING: &str = "staging";
 const COMMITTED: &str = "committed";
 /// Every folder of a map. Tiles move first, so a new map has no header until it is complete.
-const FOLDERS: [&str; 2] = [TILES, ""];
+const FOLDERS: [&str; 3] = [TILES, IMAGES, ""];
 
 /// A save in progress. Dropped before [`Self::finish`], it leaves the map as it was.
 pub(super) struct Commit {
@@ -22,12 +22,8 @@ pub(super) struct Commit {
 
 impl Commit {
     pub fn begin(root: &Path) -> Result<Self> {
-        for folder in FOLDERS.iter().rev().map(|folder| root.join(folder)) {
-            fs::create_dir_all(&folder).in_file(&folder)?;
-            // A folder that refuses the files must say so now: after the commit there is no way back.
-            refuse_read_only(&folder)?;
-            tempfile::tempfile_in(&folder).map_err(|error| io::Error::from(error.kind())).in_file(&folder)?;
-        }
+        make_writable_folder(root)?;
+        make_writable_folder(&root.join(TILES))?;
         let lock = lock(root)?;
         move_committed_files(root)?;
         let staging = root.join(PRIVATE).join(STAGING);
@@ -45,6 +41,13 @@ impl Commit {
         File::create(self.staging.join(name)).and_then(write).in_file(&destination)
     }
 
+    /// Only a map with images has a folder for them.
+    pub fn stage_image(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        make_writable_folder(&self.root.join(IMAGES))?;
+        fs::create_dir_all(self.staging.join(IMAGES)).in_file(&self.staging)?;
+        self.stage(&Path::new(IMAGES).join(name), bytes)
+    }
+
     pub fn finish(self) -> Result<()> {
         self.record()?;
         move_committed_files(&self.root)
@@ -52,11 +55,22 @@ impl Commit {
 
     /// From here on the save has happened, whatever becomes of this process.
     pub fn record(&self) -> Result<()> {
-        FOLDERS.iter().try_for_each(|folder| sync_folder(&self.staging.join(folder)))?;
+        FOLDERS
+            .map(|folder| self.staging.join(folder))
+            .iter()
+            .filter(|folder| folder.exists())
+            .try_for_each(|folder| sync_folder(folder))?;
         let private = self.root.join(PRIVATE);
         fs::rename(&self.staging, private.join(COMMITTED)).in_file(&private)?;
         sync_folder(&private)
     }
+}
+
+/// A folder that refuses the files must say so before the commit: after it there is no way back.
+fn make_writable_folder(folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder).in_file(folder)?;
+    refuse_read_only(folder)?;
+    tempfile::tempfile_in(folder).map(drop).map_err(|error| io::Error::from(error.kind())).in_file(folder)
 }
 
 impl Drop for Commit {

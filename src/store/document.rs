@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::commit::{self, Commit};
-use super::folder::{self, FORMAT, HEADER, LOOK, PRIVATE, Stamp, TILES};
-use super::{TileCache, text, tile_file};
+use super::folder::{self, FORMAT, HEADER, IMAGES, LOOK, PRIVATE, Stamp, TILES};
+use super::{TileCache, images, text, tile_file};
 use crate::error::{Error, Result, ensure};
 use crate::lava::Look;
 use crate::world::{Contents, Ground, Stage, Tile, TileCoord};
@@ -39,12 +39,20 @@ impl Document {
         Ok(Self { saved: Some((root.to_owned(), contents.clone())), contents, tiles, format })
     }
 
+    /// Reads the materials' images, which only drawing needs.
+    pub fn with_images(mut self) -> Self {
+        if let Some((root, _)) = &self.saved {
+            images::fetch(Arc::make_mut(&mut self.contents.materials), root);
+        }
+        self
+    }
+
     pub fn root(&self) -> Option<&Path> {
         self.saved.as_ref().map(|(root, _)| root.as_path())
     }
 
     pub fn ground(&self) -> Ground<'_> {
-        Ground { grid: self.contents.grid(), tiles: &*self.tiles }
+        Ground::new(self.contents.grid(), &*self.tiles)
     }
 
     pub fn stage(&self) -> Stage<'_> {
@@ -104,6 +112,7 @@ impl Document {
             // Only what this save made is cleared away; the error that matters is the first.
             let _ = fs::remove_dir_all(root.join(PRIVATE));
             let _ = fs::remove_dir(root.join(TILES));
+            let _ = fs::remove_dir(root.join(IMAGES));
             if !existed {
                 let _ = fs::remove_dir(root);
             }
@@ -163,6 +172,7 @@ impl Document {
         written: Vec<(TileCoord, Stamp)>,
         format: u32,
     ) -> Result<()> {
+        images::stage(&self.contents.materials, self.root(), root, &commit)?;
         commit.finish()?;
         self.format = format;
         self.tiles.mark_saved(root, &self.contents, written);

@@ -9,18 +9,24 @@ use serde::{Deserialize, Serialize};
 
 use super::{text, tile_file};
 use crate::error::{InFile, Result, ensure, within};
-use crate::world::{Contents, Grid, Header, LAYERS_PER_SAMPLE, MAX_PATCH_MATERIALS, Step, Tile, TileCoord};
+use crate::world::{
+    Contents, Floor, Grid, Header, LAYERS_PER_SAMPLE, MAX_HEIGHT, MAX_PATCH_MATERIALS, Step, Tile, TileCoord,
+};
 
-pub(crate) const FORMAT: u32 = 2;
+pub(crate) const FORMAT: u32 = 3;
 pub(super) const HEADER: &str = "map.ron";
 pub(super) const TILES: &str = "tiles";
+pub(super) const IMAGES: &str = "images";
 /// Holds what version control should ignore.
 pub(super) const PRIVATE: &str = ".caldera";
 const MATERIALS: &str = "materials.ron";
 const LAVA: &str = "lava.ron";
 const SPAWNS: &str = "spawns.ron";
 pub(super) const LOOK: &str = "look.ron";
-pub(super) const RON_FILES: [&str; 5] = [HEADER, MATERIALS, LAVA, SPAWNS, LOOK];
+const SPLINES: &str = "splines.ron";
+const RULES: &str = "rules.ron";
+const OUTLOOK: &str = "outlook.ron";
+pub(super) const RON_FILES: [&str; 8] = [HEADER, MATERIALS, LAVA, SPAWNS, LOOK, SPLINES, RULES, OUTLOOK];
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename = "Map")]
@@ -30,6 +36,8 @@ struct HeaderFile {
     tiles: IVec2,
     step: Step,
     material_limit: usize,
+    #[serde(default)]
+    floor: Floor,
 }
 
 /// Read first and alone, because a newer file may have fields that this version does not know.
@@ -42,13 +50,21 @@ struct FormatOnly {
 fn parse_header(text: &str) -> Result<(Header, u32)> {
     let FormatOnly { format } = text::from_ron(text)?;
     ensure!(format <= FORMAT, "the map has format {format}, which needs a newer version of Caldera");
-    let HeaderFile { origin: (x, y), tiles, step, material_limit, .. } = text::from_ron(text)?;
+    let HeaderFile { origin: (x, y), tiles, step, material_limit, floor, .. } = text::from_ron(text)?;
     within("material_limit", material_limit, LAYERS_PER_SAMPLE..=MAX_PATCH_MATERIALS)?;
-    Ok((Header { grid: Grid::new(TileCoord::new(x, y), tiles, step)?, material_limit }, format))
+    within("floor", floor.height(), -MAX_HEIGHT..=MAX_HEIGHT)?;
+    Ok((
+        Header { grid: Grid { floor, ..Grid::new(TileCoord::new(x, y), tiles, step)? }, material_limit },
+        format,
+    ))
 }
 
 pub(super) fn read_ron<T: DeserializeOwned>(path: &Path) -> Result<Arc<T>> {
     text::from_ron(&text::read(path)?).map(Arc::new).in_file(path)
+}
+
+fn read_if<T: DeserializeOwned + Default>(format_has_it: bool, path: &Path) -> Result<Arc<T>> {
+    if format_has_it { read_ron(path) } else { Ok(Arc::default()) }
 }
 
 /// With the format that the files have.
@@ -61,23 +77,30 @@ pub(super) fn read_contents(root: &Path) -> Result<(Contents, u32)> {
         header,
         materials: read_ron(&root.join(MATERIALS))?,
         lava: read_ron(&root.join(LAVA))?,
-        spawns: if format < 2 { Arc::default() } else { read_ron(&root.join(SPAWNS))? },
+        spawns: read_if(format >= 2, &root.join(SPAWNS))?,
         look: read_ron(&root.join(LOOK))?,
+        splines: read_if(format >= 3, &root.join(SPLINES))?,
+        rules: read_if(format >= 3, &root.join(RULES))?,
+        outlook: read_if(format >= 3, &root.join(OUTLOOK))?,
     };
+    contents.outlook.check().in_file(&root.join(OUTLOOK))?;
     Ok((contents, format))
 }
 
 /// The name and text of each RON file.
 pub(super) fn contents_files(contents: &Contents) -> Result<[(&'static str, String); RON_FILES.len()]> {
-    let Header { grid: Grid { origin, size, step }, material_limit } = contents.header;
+    let Header { grid: Grid { origin, size, step, floor }, material_limit } = contents.header;
     let header =
-        HeaderFile { format: FORMAT, origin: (origin.x, origin.y), tiles: size, step, material_limit };
+        HeaderFile { format: FORMAT, origin: (origin.x, origin.y), tiles: size, step, material_limit, floor };
     Ok([
         (HEADER, text::to_ron(&header, 1)?),
         (MATERIALS, text::to_ron(&contents.materials, 1)?),
         (LAVA, text::to_ron(&contents.lava, 1)?),
         (SPAWNS, text::to_ron(&contents.spawns, 1)?),
         (LOOK, text::to_ron(&contents.look, 2)?),
+        (SPLINES, text::to_ron(&contents.splines, 3)?),
+        (RULES, text::to_ron(&contents.rules, 1)?),
+        (OUTLOOK, text::to_ron(&contents.outlook, 2)?),
     ])
 }
 

@@ -4,6 +4,7 @@ mod cache;
 mod commit;
 mod document;
 mod folder;
+mod images;
 mod planes;
 mod spill;
 pub(crate) mod text;

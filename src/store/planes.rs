@@ -1,4 +1,4 @@
-//! A tile's heights and splat as planes of small differences, which deflate packs well.
+//! A tile's heights, splat and holes as planes of small differences, which deflate packs well.
 
 use std::array;
 use std::sync::Arc;
@@ -7,8 +7,8 @@ use glam::IVec2;
 
 use crate::error::{Error, Result, ensure};
 use crate::world::{
-    HEIGHT_STEPS_PER_METRE, HeightPatch, LAYERS_PER_SAMPLE, MAX_HEIGHT, MAX_PATCH_MATERIALS, MaterialKey,
-    PATCHES_PER_TILE, SampleRect, SplatPatch, Step, Tile, TileCoord, plane_of,
+    HEIGHT_STEPS_PER_METRE, HeightPatch, HolePatch, LAYERS_PER_SAMPLE, MAX_HEIGHT, MAX_PATCH_MATERIALS,
+    MaterialKey, PATCHES_PER_TILE, SampleRect, SplatPatch, Splats, Step, Tile, TileCoord, plane_of,
 };
 
 pub(super) const HEIGHT_PLANES: usize = 4;
@@ -27,10 +27,10 @@ fn predicted(steps: &[i32], index: usize, side: usize) -> i32 {
     back(west, 1).wrapping_add(back(south, side)).wrapping_sub(back(west && south, side + 1))
 }
 
-pub(super) fn pack_heights(tile: &Tile, step: Step) -> Vec<u8> {
+pub(super) fn pack_heights(patches: &[HeightPatch], step: Step) -> Vec<u8> {
     let side = step.tile_side();
     let mut steps = vec![0; side * side];
-    for (patch, heights) in tile.heights.iter().enumerate() {
+    for (patch, heights) in patches.iter().enumerate() {
         for (index, height) in plane_indices(step, patch).zip(heights.iter()) {
             steps[index] = (height * HEIGHT_STEPS_PER_METRE) as i32;
         }
@@ -61,10 +61,10 @@ pub(super) fn unpack_heights(planes: &[u8], step: Step) -> Result<[HeightPatch; 
 }
 
 /// Four planes of weights, then four of indices into `materials`; each byte as its difference from the one before.
-pub(super) fn pack_splat(tile: &Tile, materials: &[MaterialKey], step: Step) -> Vec<u8> {
+pub(super) fn pack_splat(splats: &Splats, materials: &[MaterialKey], step: Step) -> Vec<u8> {
     let samples = step.tile_side().pow(2);
     let mut planes = vec![0_u8; SPLAT_PLANES * samples];
-    for (patch, splat) in tile.splats.iter().enumerate() {
+    for (patch, splat) in splats.iter().enumerate() {
         for (within, index) in plane_indices(step, patch).enumerate() {
             for (slot, (material, weight)) in splat.layers(within).enumerate() {
                 planes[slot * samples + index] = weight;
@@ -80,17 +80,13 @@ pub(super) fn pack_splat(tile: &Tile, materials: &[MaterialKey], step: Step) -> 
     planes
 }
 
-pub(super) fn unpack_splat(
-    mut planes: Vec<u8>,
-    materials: &[MaterialKey],
-    step: Step,
-) -> Result<[Arc<SplatPatch>; PATCHES_PER_TILE]> {
+pub(super) fn unpack_splat(mut planes: Vec<u8>, materials: &[MaterialKey], step: Step) -> Result<Splats> {
     let mut running = 0_u8;
     for byte in &mut planes {
         running = running.wrapping_add(*byte);
         *byte = running;
     }
-    let mut splats = Tile::blank(step).splats.clone();
+    let mut splats = Tile::blank(step).ground.splats.clone();
     for (patch, splat) in splats.iter_mut().enumerate() {
         *splat = Arc::new(unpack_patch(&planes, materials, step, patch)?);
     }
@@ -115,4 +111,19 @@ fn unpack_patch(planes: &[u8], materials: &[MaterialKey], step: Step, patch: usi
         );
     }
     Ok(SplatPatch::from_planes(found))
+}
+
+/// A byte a sample: 1 in a hole.
+pub(super) fn pack_holes(holes: &[HolePatch], step: Step) -> Vec<u8> {
+    let mut plane = vec![0; step.tile_side().pow(2)];
+    for (patch, holes) in holes.iter().enumerate() {
+        plane_indices(step, patch)
+            .zip(holes.iter())
+            .for_each(|(index, &is_hole)| plane[index] = is_hole.into());
+    }
+    plane
+}
+
+pub(super) fn unpack_holes(plane: &[u8], step: Step) -> [HolePatch; PATCHES_PER_TILE] {
+    array::from_fn(|patch| plane_indices(step, patch).map(|index| plane[index] != 0).collect())
 }

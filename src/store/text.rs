@@ -15,14 +15,14 @@ const MAX_FILE_MEGABYTES: u64 = 16;
 
 /// Reads a whole file, unless it is larger than any that Caldera uses.
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    read_up_to(MAX_FILE_MEGABYTES, path)
+}
+
+pub(crate) fn read_up_to(megabytes: u64, path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let limit = MAX_FILE_MEGABYTES << 20;
+    let limit = megabytes << 20;
     File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)).in_file(path)?;
-    ensure!(
-        bytes.len() as u64 <= limit,
-        "{}: larger than the limit of {MAX_FILE_MEGABYTES} MB",
-        path.display()
-    );
+    ensure!(bytes.len() as u64 <= limit, "{}: larger than the limit of {megabytes} MB", path.display());
     Ok(bytes)
 }
 

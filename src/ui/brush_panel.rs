@@ -6,8 +6,9 @@ use lucide_icons::Icon;
 use super::keys;
 use super::number::Number;
 use super::widgets;
-use crate::edit::{Band, FEATURE_SIZE, Patchy, RADIUS};
+use crate::edit::RADIUS;
 use crate::editor::{Command, Editor, Limits, Tool};
+use crate::world::{Band, FEATURE_SIZE, Patchy};
 
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
     let (tool, is_picking) = (editor.tool, editor.is_on(Command::Pick));

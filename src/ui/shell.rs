@@ -49,7 +49,7 @@ pub(crate) fn run(map: Option<&Path>, mode: Mode) -> Result<()> {
     let no_display =
         |_| Error::new("the editor found no display; `caldera --help` lists the commands that need none");
     let events = EventLoop::with_user_event().build().map_err(no_display)?;
-    thread::spawn(assets::material_textures);
+    thread::spawn(assets::built_in_textures);
     let document = opened.map_or_else(|| Template::Arena.at_sample_size(&mut |_| Ok(())), Ok)?;
 
     let ctx = egui::Context::default();

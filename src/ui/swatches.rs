@@ -56,7 +56,7 @@ impl Swatches {
     /// Returns whether it was clicked.
     fn swatch(&mut self, ui: &mut Ui, material: &Material, side: f32, is_chosen: bool) -> bool {
         let texture = self.textures.entry(material.key).or_insert_with(|| {
-            let pixels = assets::material_textures()[assets::texture_index(material.key)].swatch(PIXELS);
+            let pixels = assets::built_in_textures()[0].swatch(PIXELS);
             ui.ctx().load_texture(
                 &material.name,
                 ColorImage::from_rgb([PIXELS; 2], pixels.as_flattened()),

@@ -2,13 +2,15 @@
 
 mod camera;
 mod frustum;
+mod marks;
 mod picking;
 mod resident;
 mod window;
 
 pub(crate) use camera::{Camera, Lens, Ray};
 pub(crate) use frustum::{Bounds, Frustum};
-pub(crate) use picking::pick;
+pub(crate) use marks::{Marks, ROOM_COLOURS, Wash};
+pub(crate) use picking::{pick, pick_sheet};
 pub(crate) use resident::Resident;
 pub(crate) use window::{WINDOW_TILES, Window};
 
@@ -26,6 +28,6 @@ pub(crate) enum Shading {
     Slope = 3,
     /// The triangles
     Wireframe = 4,
-    /// Flat colours: ground white, lava red, nothing black
+    /// Flat colours: ground white, underside grey, lava red, nothing black
     Mask = 5,
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Window;
 use crate::error::{Error, Result};
 use crate::store::TileCache;
-use crate::world::{Grid, Ground, Tile, TileCoord, Tiles};
+use crate::world::{Floor, Grid, Ground, Tile, TileCoord, Tiles};
 
 #[derive(Clone)]
 pub(crate) struct Resident {
@@ -52,7 +52,14 @@ impl Resident {
     }
 
     pub fn ground(&self) -> Ground<'_> {
-        Ground { grid: self.grid, tiles: self }
+        Ground::new(self.grid, self)
+    }
+
+    /// False if no tile at hand can show one.
+    pub fn has_underside(&self) -> bool {
+        let blank = &Tile::blank(self.grid.step).underside.heights[0];
+        let mut patches = self.tiles.values().flatten().flat_map(|tile| &tile.underside.heights);
+        self.grid.floor == Floor::Sky || patches.any(|patch| !Arc::ptr_eq(patch, blank))
     }
 
     /// A damaged tile reads as blank, so that the land round it can be drawn.

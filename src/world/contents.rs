@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Grid, LAYERS_PER_SAMPLE, Materials};
+use super::{Grid, LAYERS_PER_SAMPLE, Materials, Outlook, Rules, Splines};
 use crate::lava::{Look, Shapes, Spawns};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,6 +26,9 @@ pub(crate) struct Contents {
     pub lava: Arc<Shapes>,
     pub spawns: Arc<Spawns>,
     pub look: Arc<Look>,
+    pub splines: Arc<Splines>,
+    pub rules: Arc<Rules>,
+    pub outlook: Arc<Outlook>,
 }
 
 impl Contents {

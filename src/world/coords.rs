@@ -109,6 +109,9 @@ pub(crate) struct PatchCoord {
 }
 
 impl PatchCoord {
+    /// No part of a patch lies further from its centre, in metres.
+    pub const REACH: f64 = 0.71 * PATCH_METRES;
+
     pub const fn new(x: i32, y: i32) -> Self {
         Self { x, y }
     }
@@ -128,6 +131,10 @@ impl PatchCoord {
 
     pub fn south_west(self) -> DVec2 {
         IVec2::new(self.x, self.y).as_dvec2() * PATCH_METRES
+    }
+
+    pub fn centre(self) -> DVec2 {
+        self.south_west() + PATCH_METRES / 2.0
     }
 
     /// The samples that it owns: its south and west edges, but not the other two.

@@ -116,7 +116,16 @@ impl Search<'_> {
     }
 
     fn in_patch(&mut self, patch: PatchCoord, may_burn: impl Fn(f32) -> bool) -> Result<()> {
-        let (grid, heights) = (self.stage.ground.grid, self.stage.ground.heights(patch)?);
+        let grid = self.stage.ground.grid;
+        let (tile, index) = (self.stage.ground.tiles.tile(patch.tile())?, patch.index_in_tile());
+        let columns = tile.ground.heights[index]
+            .iter()
+            .zip(tile.underside.heights[index].iter())
+            .zip(tile.holes[index].iter());
+        let footing = |((&top, &offset), &is_hole): ((&f32, &f32), &bool)| {
+            if is_hole || grid.floor.thickness(top, offset) <= 0.0 { f32::NEG_INFINITY } else { top }
+        };
+        let heights: Vec<f32> = columns.map(footing).collect();
         if !heights.iter().any(|&height| may_burn(height)) {
             return Ok(());
         }

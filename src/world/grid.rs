@@ -1,10 +1,51 @@
-//! A map's bounds and the spacing of its samples.
+//! A map's bounds, its floor and the spacing of its samples.
 
 use glam::{DVec2, IVec2};
+use serde::{Deserialize, Serialize};
 
 use super::{PatchCoord, SampleRect, Step, TILE_METRES, TileCoord};
 use crate::error::{Result, within};
 use crate::lava::Area;
+
+/// What the underside's heights count from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Floor {
+    /// At height 0, so that untouched ground is no land.
+    Sky,
+    /// At this height in metres. An untouched underside is absent.
+    At(i16),
+}
+
+impl Floor {
+    /// For a new map whose lowest ground is at this height.
+    pub fn under(lowest: f32) -> Self {
+        Self::At((lowest - 256.0).floor() as i16)
+    }
+
+    pub fn height(self) -> f32 {
+        match self {
+            Self::Sky => 0.0,
+            Self::At(metres) => metres.into(),
+        }
+    }
+
+    /// Whether there is an underside where a tile holds this offset.
+    pub fn shows(self, offset: f32) -> bool {
+        self == Self::Sky || offset != 0.0
+    }
+
+    /// From the underside up to the ground; land exists where it is above zero. As in `shaders/frame.wgsl`.
+    pub fn thickness(self, ground: f32, offset: f32) -> f32 {
+        let between = ground - (self.height() + offset);
+        if self.shows(offset) { between } else { between.max(1.0) }
+    }
+}
+
+impl Default for Floor {
+    fn default() -> Self {
+        Self::under(0.0)
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Grid {
@@ -13,6 +54,7 @@ pub(crate) struct Grid {
     /// Tiles to the east and north.
     pub size: IVec2,
     pub step: Step,
+    pub floor: Floor,
 }
 
 impl Grid {
@@ -23,7 +65,7 @@ impl Grid {
             within("tiles", tiles, 1..=Self::MAX_TILES)?;
             within("origin", start, -Self::MAX_TILES..=Self::MAX_TILES - tiles)?;
         }
-        Ok(Self { origin, size, step })
+        Ok(Self { origin, size, step, floor: Floor::default() })
     }
 
     pub fn south_west(self) -> DVec2 {

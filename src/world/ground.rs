@@ -3,9 +3,11 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use glam::{DVec2, IVec2, Vec2};
+use glam::{DVec2, FloatExt, IVec2, Vec2};
 
-use super::{Grid, HeightPatch, MaterialKey, PatchCoord, SampleRect, SplatPatch, Tile, TileCoord};
+use super::{
+    Grid, HeightPatch, HolePatch, MaterialKey, PatchCoord, SampleRect, Sheet, SplatPatch, Tile, TileCoord,
+};
 use crate::error::Result;
 
 /// Wherever tiles come from.
@@ -13,33 +15,76 @@ pub(crate) trait Tiles: Sync {
     fn tile(&self, coord: TileCoord) -> Result<Arc<Tile>>;
 }
 
+/// Both sheets at one place.
+#[derive(Clone, Copy)]
+pub(crate) struct Column {
+    pub top: f64,
+    /// None where the underside is absent.
+    pub bottom: Option<f64>,
+    /// Whether the ground is above the underside.
+    pub is_land: bool,
+    pub is_hole: bool,
+}
+
+impl Column {
+    pub fn is_solid(self) -> bool {
+        self.is_land && !self.is_hole
+    }
+
+    /// The height to which something dropped here would fall.
+    pub fn footing(self) -> f64 {
+        if self.is_solid() { self.top } else { f64::NEG_INFINITY }
+    }
+}
+
 /// Outside the map, every query answers for the nearest place inside it.
 #[derive(Clone, Copy)]
 pub(crate) struct Ground<'a> {
     pub grid: Grid,
     pub tiles: &'a dyn Tiles,
+    /// The one whose heights and paint are asked for.
+    pub sheet: Sheet,
 }
 
-impl Ground<'_> {
+impl<'a> Ground<'a> {
+    pub fn new(grid: Grid, tiles: &'a dyn Tiles) -> Self {
+        Self { grid, tiles, sheet: Sheet::Ground }
+    }
+
+    pub fn on(self, sheet: Sheet) -> Self {
+        Self { sheet, ..self }
+    }
+
+    /// Above zero, for the underside too.
     pub fn heights(self, patch: PatchCoord) -> Result<HeightPatch> {
-        Ok(self.tiles.tile(patch.tile())?.heights[patch.index_in_tile()].clone())
+        Ok(match self.sheet {
+            Sheet::Ground => self.tiles.tile(patch.tile())?.ground.heights[patch.index_in_tile()].clone(),
+            Sheet::Underside => {
+                self.offsets(patch)?.iter().map(|offset| self.grid.floor.height() + offset).collect()
+            }
+        })
+    }
+
+    /// The underside's heights above the floor.
+    pub fn offsets(self, patch: PatchCoord) -> Result<HeightPatch> {
+        Ok(self.tiles.tile(patch.tile())?.underside.heights[patch.index_in_tile()].clone())
     }
 
     pub fn splat(self, patch: PatchCoord) -> Result<Arc<SplatPatch>> {
-        Ok(self.tiles.tile(patch.tile())?.splats[patch.index_in_tile()].clone())
+        Ok(self.tiles.tile(patch.tile())?.sheet(self.sheet).splats[patch.index_in_tile()].clone())
     }
 
-    fn sample_height(self, sample: IVec2) -> Result<f64> {
-        let (patch, index) = self.grid.step.locate(sample);
-        Ok(self.tiles.tile(patch.tile())?.heights[patch.index_in_tile()][index].into())
+    pub fn holes(self, patch: PatchCoord) -> Result<HolePatch> {
+        Ok(self.tiles.tile(patch.tile())?.holes[patch.index_in_tile()].clone())
     }
 
-    fn nearest_sample(self, point: DVec2) -> IVec2 {
+    pub fn nearest_sample(self, point: DVec2) -> IVec2 {
         (self.grid.nearest_point(point) / self.grid.step.metres()).round().as_ivec2()
     }
 
-    /// On the triangles that are drawn: each cell is split from its south-west corner to its north-east one.
-    pub fn height(self, point: DVec2) -> Result<f64> {
+    /// The samples round a point and their shares, on the triangles that are drawn: each cell is split from its
+    /// south-west corner to its north-east one.
+    fn corners(self, point: DVec2) -> impl Iterator<Item = (IVec2, f64)> {
         let at = self.grid.nearest_point(point) / self.grid.step.metres();
         let (corner, within) = (at.floor().as_ivec2(), at - at.floor());
         let side = if within.x > within.y { IVec2::X } else { IVec2::Y };
@@ -47,8 +92,34 @@ impl Ground<'_> {
         [(corner, 1.0 - high), (corner + side, high - low), (corner + 1, low)]
             .into_iter()
             .filter(|&(_, share)| share > 0.0)
-            .map(|(sample, share)| Ok(self.sample_height(sample)? * share))
-            .sum()
+    }
+
+    pub fn height(self, point: DVec2) -> Result<f64> {
+        let datum = if self.sheet == Sheet::Ground { 0.0 } else { self.grid.floor.height() };
+        let part = |(sample, share): (IVec2, f64)| {
+            let (patch, index) = self.grid.step.locate(sample);
+            let stored =
+                self.tiles.tile(patch.tile())?.sheet(self.sheet).heights[patch.index_in_tile()][index];
+            Ok(f64::from(datum + stored) * share)
+        };
+        self.corners(point).map(part).sum()
+    }
+
+    pub fn column(self, point: DVec2) -> Result<Column> {
+        let (floor, nearest) = (self.grid.floor, self.nearest_sample(point));
+        let (mut top, mut bottom, mut thickness, mut has_underside, mut is_hole) =
+            (0.0, 0.0, 0.0, false, false);
+        for (sample, share) in self.corners(point) {
+            let (patch, index) = self.grid.step.locate(sample);
+            let (tile, patch) = (self.tiles.tile(patch.tile())?, patch.index_in_tile());
+            let (ground, offset) = (tile.ground.heights[patch][index], tile.underside.heights[patch][index]);
+            top += f64::from(ground) * share;
+            bottom += f64::from(floor.height() + offset) * share;
+            thickness += f64::from(floor.thickness(ground, offset)) * share;
+            has_underside |= floor.shows(offset);
+            is_hole |= sample == nearest && tile.holes[patch][index];
+        }
+        Ok(Column { top, bottom: has_underside.then_some(bottom), is_land: thickness > 0.0, is_hole })
     }
 
     /// In degrees, at the nearest sample.
@@ -105,6 +176,13 @@ impl HeightField {
 
     pub fn at(&self, sample: IVec2) -> f32 {
         self.heights[self.rect.index_of(self.rect.nearest(sample))]
+    }
+
+    /// Between samples, at a place that counts in samples.
+    pub fn between(&self, at: DVec2) -> f32 {
+        let (corner, within) = (at.floor().as_ivec2(), (at - at.floor()).as_vec2());
+        let row = |first: IVec2| self.at(first).lerp(self.at(first + IVec2::X), within.x);
+        row(corner).lerp(row(corner + IVec2::Y), within.y)
     }
 
     /// The rise per metre east and north, between the samples `reach` away on either side.

@@ -1,11 +1,14 @@
 //! The materials that a map lists.
 
 use std::fmt::{self, Display};
+use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
+use super::ImageFile;
 use crate::error::{Error, Result, ensure, within};
 use crate::hash;
+use crate::lava::Colour;
 
 /// A material's permanent identity, written as sixteen hexadecimal digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -15,6 +18,9 @@ pub(crate) struct MaterialKey(pub u64);
 impl MaterialKey {
     /// Covers the blank tile.
     pub const GRASS: Self = Self::built_in("grass");
+
+    /// Covers an untouched underside.
+    pub const ROCK: Self = Self::built_in("rock");
 
     pub const fn built_in(name: &str) -> Self {
         Self(hash::of_bytes(name.as_bytes()))
@@ -51,6 +57,87 @@ pub(crate) struct Material {
     /// Evicted from a full patch only when every other material there is protected too.
     #[serde(default)]
     pub protected: bool,
+    #[serde(default, skip_serializing_if = "Finish::is_default")]
+    pub finish: Finish,
+    /// None for a built-in material.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub images: Option<MaterialImages>,
+}
+
+/// How a material's textures are laid on the land.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Finish {
+    /// The metres after which its image repeats.
+    pub scale: f32,
+    pub tint: Colour,
+    /// From 0, a long blend with other materials, to 1, a crisp edge.
+    pub sharpness: f32,
+}
+
+impl Finish {
+    pub const SCALE: RangeInclusive<f32> = 0.25..=64.0;
+
+    fn is_default(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+impl Default for Finish {
+    fn default() -> Self {
+        Self { scale: 4.0, tint: Colour([u8::MAX; 3]), sharpness: 0.5 }
+    }
+}
+
+/// Which way the green of a normal image points.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Normals {
+    /// Up.
+    #[default]
+    OpenGl,
+    /// Down.
+    DirectX,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct MaterialImages {
+    pub colour: ImageFile,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub normal: Option<ImageFile>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub height: Option<ImageFile>,
+    #[serde(default)]
+    pub normals: Normals,
+}
+
+impl Material {
+    pub fn built_in(name: &str) -> Self {
+        Self {
+            key: MaterialKey::built_in(name),
+            name: name.into(),
+            protected: false,
+            finish: Finish::default(),
+            images: None,
+        }
+    }
+
+    pub fn image_files(&self) -> impl Iterator<Item = &ImageFile> {
+        self.images
+            .iter()
+            .flat_map(|images| [Some(&images.colour), images.normal.as_ref(), images.height.as_ref()])
+            .flatten()
+    }
+
+    fn check(&self) -> Result<()> {
+        within("scale", self.finish.scale, Finish::SCALE)?;
+        within("sharpness", self.finish.sharpness, 0.0..=1.0)?;
+        for ImageFile { name, .. } in self.image_files() {
+            let is_plain = !name.starts_with('.') && !name.is_empty() && !name.contains(['/', '\\', ':']);
+            ensure!(is_plain, "the image {name:?} must be the name of a file in the map's images folder");
+        }
+        Ok(())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -82,12 +169,29 @@ impl Materials {
         })
     }
 
-    pub fn protect(&mut self, name: &str, protected: bool) -> Result<()> {
-        let key = self.named(name)?.key;
-        for material in self.0.iter_mut().filter(|material| material.key == key) {
-            material.protected = protected;
-        }
-        Ok(())
+    /// A change that fails leaves the list as it was.
+    pub fn change(&mut self, name: &str, change: impl FnOnce(&mut Material)) -> Result<()> {
+        let (key, mut list) = (self.named(name)?.key, self.0.clone());
+        list.iter_mut().find(|material| material.key == key).map(change);
+        list.try_into().map(|changed| *self = changed)
+    }
+
+    pub fn add(&mut self, material: Material) -> Result<()> {
+        ensure!(self.0.len() < Self::MAX, "a map holds at most {} materials", Self::MAX);
+        ensure!(self.get(material.key).is_none(), "two materials have the key \"{}\"", material.key);
+        ensure!(self.named(&material.name).is_err(), "two materials are named {:?}", material.name);
+        material.check().map(|()| self.0.push(material))
+    }
+
+    pub fn remove(&mut self, key: MaterialKey) {
+        self.0.retain(|material| material.key != key);
+    }
+
+    pub fn image_files_mut(&mut self) -> impl Iterator<Item = &mut ImageFile> {
+        let images = self.0.iter_mut().filter_map(|material| material.images.as_mut());
+        images
+            .flat_map(|images| [Some(&mut images.colour), images.normal.as_mut(), images.height.as_mut()])
+            .flatten()
     }
 }
 
@@ -97,11 +201,7 @@ impl TryFrom<Vec<Material>> for Materials {
     fn try_from(list: Vec<Material>) -> Result<Self> {
         within("number of materials", list.len(), 1..=Self::MAX)?;
         let mut materials = Self(Vec::new());
-        for material in list {
-            ensure!(materials.get(material.key).is_none(), "two materials have the key \"{}\"", material.key);
-            ensure!(materials.named(&material.name).is_err(), "two materials are named {:?}", material.name);
-            materials.0.push(material);
-        }
+        list.into_iter().try_for_each(|material| materials.add(material))?;
         let grass = MaterialKey::GRASS;
         ensure!(
             materials.get(grass).is_some(),

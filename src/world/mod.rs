@@ -1,12 +1,16 @@
-//! What a map is made of: coordinates, tiles, splat and materials, and queries on them. Knows nothing of files.
+//! What a map is made of: coordinates, tiles, sheets, splat, materials and splines, and queries on them. Knows nothing of files.
 
 mod contents;
 mod coords;
 mod distance;
 mod grid;
 mod ground;
+mod image;
 mod material;
+mod outlook;
+mod rules;
 mod splat;
+mod spline;
 mod stage;
 mod tile;
 
@@ -14,13 +18,18 @@ pub(crate) use contents::{Contents, Header};
 pub(crate) use coords::{
     PATCH_METRES, PATCHES_PER_SIDE, PatchCoord, SampleRect, Step, TILE_METRES, TileCoord,
 };
-pub(crate) use grid::Grid;
-pub(crate) use ground::{Ground, HeightField, Tiles, slope_degrees};
-pub(crate) use material::{Material, MaterialKey, Materials};
+pub(crate) use grid::{Floor, Grid};
+pub(crate) use ground::{Column, Ground, HeightField, Tiles, slope_degrees};
+pub(crate) use image::ImageFile;
+pub(crate) use material::{Finish, Material, MaterialImages, MaterialKey, Materials, Normals};
+pub(crate) use outlook::{Bookmark, Daylight, Outlook};
+pub(crate) use rules::{Band, FEATURE_SIZE, Limits, Patchy, Rule, Rules, SOFTNESS};
 pub(crate) use splat::{LAYERS_PER_SAMPLE, MAX_PATCH_MATERIALS, SplatPatch, plane_of};
+pub(crate) use spline::{STATION_SPACING, Spline, SplinePoint, Splines, Station, Way, course};
 pub(crate) use stage::Stage;
 pub(crate) use tile::{
-    HEIGHT_STEPS_PER_METRE, HeightPatch, MAX_HEIGHT, PATCHES_PER_TILE, Tile, round_height,
+    HEIGHT_STEPS_PER_METRE, HeightPatch, HolePatch, MAX_HEIGHT, PATCHES_PER_TILE, Sheet, Splats, Surface,
+    Tile, Trace, materials_in, round_height,
 };
 
 #[cfg(all(test, feature = "editor"))]

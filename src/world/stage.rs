@@ -22,13 +22,13 @@ pub(crate) struct Stage<'a> {
 impl Stage<'_> {
     /// There is no lava outside the map.
     pub fn burns(self, place: DVec2, seconds: f64) -> Result<bool> {
-        let height = self.ground.height(place)?;
+        let height = self.ground.column(place)?.footing();
         Ok(self.ground.grid.contains(place) && self.shapes.burns(place, height, seconds))
     }
 
     /// The first time from 0 on at which a place burns.
     pub fn first_burn(self, place: DVec2) -> Result<Option<f64>> {
-        let (end, height) = (self.shapes.end(), self.ground.height(place)?);
+        let (end, height) = (self.shapes.end(), self.ground.column(place)?.footing());
         let burns = |seconds| self.ground.grid.contains(place) && self.shapes.burns(place, height, seconds);
         let near = self.shapes.iter().filter(|placed| placed.bounds(0.0, end).contains(place));
         let moments =
@@ -71,7 +71,8 @@ impl Stage<'_> {
             .map(|cell| area.min + (area.max - area.min) * (cell + 0.5) / f64::from(AREA_SAMPLES))
             .filter(is_reached);
         let has_pools = self.shapes.iter().any(|placed| placed.shape.level.is_some());
-        let with_height = |place| Ok((place, if has_pools { self.ground.height(place)? } else { 0.0 }));
+        let with_height =
+            |place| Ok((place, if has_pools { self.ground.column(place)?.footing() } else { 0.0 }));
         let places: Vec<(DVec2, f64)> = places.map(with_height).collect::<Result<_>>()?;
         let safe_area = |&seconds: &f64| {
             let safe =

@@ -1,9 +1,13 @@
 //! A tile: 8×8 patches that its copies share until one is replaced.
 
 use std::array;
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
+use serde::{Deserialize, Serialize};
+
 use super::{MaterialKey, PATCHES_PER_SIDE, SplatPatch, Step};
+use crate::lava::ShapeId;
 
 pub(crate) const PATCHES_PER_TILE: usize = (PATCHES_PER_SIDE * PATCHES_PER_SIDE) as usize;
 pub(crate) const MAX_HEIGHT: f32 = 16_000.0;
@@ -21,34 +25,107 @@ pub(crate) fn round_height(metres: f32) -> f32 {
     (steps + shift - shift) / HEIGHT_STEPS_PER_METRE
 }
 
+/// For each sample that a patch owns, whether a hole cuts both sheets there.
+pub(crate) type HolePatch = Arc<[bool]>;
+pub(crate) type Splats = [Arc<SplatPatch>; PATCHES_PER_TILE];
+
+/// Land exists only where the ground is above the underside.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Sheet {
+    #[default]
+    Ground,
+    Underside,
+}
+
+impl Sheet {
+    pub const BOTH: [Self; 2] = [Self::Ground, Self::Underside];
+
+    /// What covers it on a blank tile.
+    pub fn bare_material(self) -> MaterialKey {
+        match self {
+            Self::Ground => MaterialKey::GRASS,
+            Self::Underside => MaterialKey::ROCK,
+        }
+    }
+}
+
+/// One sheet of a tile.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Surface {
+    pub heights: [HeightPatch; PATCHES_PER_TILE],
+    pub splats: Splats,
+}
+
+/// What one road or river did to a tile. It is blank in the patches that the spline left alone.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Trace {
+    /// The metres that it added, and the paint that it replaced.
+    pub change: Surface,
+    /// The paint that it left, which tells the samples repainted since.
+    pub laid: Splats,
+}
+
+impl Trace {
+    pub fn blank(step: Step) -> Self {
+        let ground = &Tile::blank(step).ground;
+        Self { change: ground.clone(), laid: ground.splats.clone() }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Tile {
-    pub heights: [HeightPatch; PATCHES_PER_TILE],
-    pub splats: [Arc<SplatPatch>; PATCHES_PER_TILE],
+    pub ground: Surface,
+    /// Its heights count from the map's floor.
+    pub underside: Surface,
+    pub holes: [HolePatch; PATCHES_PER_TILE],
+    pub traces: BTreeMap<ShapeId, Arc<Trace>>,
     /// Optional sections that a later version wrote, by tag. They are saved again as they came.
     pub foreign: Vec<([u8; 4], Arc<[u8]>)>,
 }
 
 impl Tile {
-    /// What a missing file means: grass at height 0.
+    /// What a missing file means: grass at height 0, and the underside at the floor.
     pub fn blank(step: Step) -> &'static Arc<Self> {
         static BLANK: [OnceLock<Arc<Tile>>; 2] = [OnceLock::new(), OnceLock::new()];
         BLANK[step as usize].get_or_init(|| {
             let heights: HeightPatch = vec![0.0; step.patch_samples()].into();
-            let splat = Arc::new(SplatPatch::filled(MaterialKey::GRASS, step.patch_samples()));
+            let holes: HolePatch = vec![false; step.patch_samples()].into();
+            let [ground, underside] = Sheet::BOTH.map(|sheet| {
+                let splat = Arc::new(SplatPatch::filled(sheet.bare_material(), step.patch_samples()));
+                Surface {
+                    heights: array::from_fn(|_| heights.clone()),
+                    splats: array::from_fn(|_| splat.clone()),
+                }
+            });
             Arc::new(Self {
-                heights: array::from_fn(|_| heights.clone()),
-                splats: array::from_fn(|_| splat.clone()),
+                ground,
+                underside,
+                holes: array::from_fn(|_| holes.clone()),
+                traces: BTreeMap::new(),
                 foreign: Vec::new(),
             })
         })
     }
 
-    /// Sorted by key.
-    pub fn materials(&self) -> Vec<MaterialKey> {
-        let mut keys: Vec<MaterialKey> = self.splats.iter().flat_map(|splat| splat.materials()).collect();
-        keys.sort();
-        keys.dedup();
-        keys
+    pub fn sheet(&self, sheet: Sheet) -> &Surface {
+        match sheet {
+            Sheet::Ground => &self.ground,
+            Sheet::Underside => &self.underside,
+        }
     }
+
+    pub fn sheet_mut(&mut self, sheet: Sheet) -> &mut Surface {
+        match sheet {
+            Sheet::Ground => &mut self.ground,
+            Sheet::Underside => &mut self.underside,
+        }
+    }
+}
+
+/// Sorted by key.
+pub(crate) fn materials_in(splats: &Splats) -> Vec<MaterialKey> {
+    let mut keys: Vec<MaterialKey> = splats.iter().flat_map(|splat| splat.materials()).collect();
+    keys.sort();
+    keys.dedup();
+    keys
 }

@@ -1,0 +1,53 @@
+// Overlays, laid on the finished picture from its depth, so that changing them redraws no land.
+
+struct Marks {
+    contours: f32,
+    slope: f32,
+    grid: f32,
+}
+
+@group(2) @binding(0) var<uniform> marks: Marks;
+// Premultiplied colours that cover the window.
+@group(2) @binding(1) var wash: texture_2d<f32>;
+
+// 1 on lines `spacing` apart and about `pixels` wide. They fade where they would crowd, as at a skyline.
+fn ruled(value: f32, spacing: f32, pixels: f32) -> f32 {
+    let per_pixel = max(fwidth(value), 1e-5);
+    let away = abs(value - spacing * round(value / spacing)) / per_pixel;
+    return saturate(0.5 + 0.5 * pixels - away) * smoothstep(3.0, 9.0, spacing / per_pixel);
+}
+
+fn over(under: vec4f, colour: vec3f, opacity: f32) -> vec4f {
+    return mix(under, vec4f(colour, 1.0), opacity);
+}
+
+// Green where one walks with ease, yellow at 30°, red at 45° and violet on cliffs.
+fn slope_colour(slope: f32) -> vec3f {
+    let walked = mix(vec3f(0.2, 0.75, 0.4), vec3f(0.98, 0.85, 0.2), smoothstep(12.0, 30.0, slope));
+    return mix(mix(walked, vec3f(0.92, 0.2, 0.18), smoothstep(32.0, 45.0, slope)), vec3f(0.55, 0.25, 0.85), smoothstep(52.0, 65.0, slope));
+}
+
+@fragment
+fn mark_land(screen: Screen) -> @location(0) vec4f {
+    let size = vec2f(textureDimensions(land_depth));
+    let pixel = vec2i((screen.clip * vec2f(0.5, -0.5) + 0.5) * size);
+    let depth = textureLoad(land_depth, pixel, 0);
+    let seen = place_at(screen.clip, max(depth, 1e-6));
+    let ground = sheet_height(seen.xy, GROUND);
+    let height = seen.z + frame.eye_height;
+    let is_underside = abs(sheet_height(seen.xy, UNDERSIDE) - height) < abs(ground - height);
+    let normal = normalize(textureSampleLevel(normals, repeating, among_samples(seen.xy), u32(is_underside), 0.0).xyz - 128.0 / 255.0);
+    let slope = degrees(acos(saturate(normal.z)));
+    let within = seen.xy - frame.window.xy;
+
+    var colour = over(vec4f(0.0), slope_colour(slope), 0.5 * marks.slope);
+    let washed = textureSampleLevel(wash, repeating, within / (frame.window.zw - frame.window.xy), 0.0);
+    colour = washed + colour * (1.0 - washed.a);
+    // Level ground may lie exactly on a contour.
+    let level = select(ground, height, is_underside) + 0.02;
+    let contour = max(0.3 * ruled(level, 2.0, 1.0), max(0.55 * ruled(level, 10.0, 1.2), 0.85 * ruled(level, 50.0, 2.0)));
+    colour = over(colour, vec3f(1.0, 0.93, 0.78), contour * marks.contours);
+    colour = over(colour, vec3f(0.85, 0.93, 1.0), 0.45 * max(ruled(within.x, 32.0, 1.0), ruled(within.y, 32.0, 1.0)) * marks.grid);
+    colour = over(colour, vec3f(0.35, 0.8, 1.0), 0.9 * max(ruled(within.x, 256.0, 2.5), ruled(within.y, 256.0, 2.5)) * marks.grid);
+    return colour * f32(depth > 0.0);
+}

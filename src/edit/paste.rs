@@ -1,0 +1,135 @@
+//! The edit that copies a piece of land, with its paint, underside and holes, to another place.
+
+use glam::{DVec2, FloatExt};
+use serde::{Deserialize, Serialize};
+
+use super::eviction::{self, Wishes};
+use super::mask::smoothstep;
+use super::shares::Shares;
+use super::stroke::is_default;
+use super::{Polygon, Transaction};
+use crate::error::{Result, ensure, within};
+use crate::lava::{Area, Image};
+use crate::world::{
+    Contents, Floor, Ground, HeightField, HolePatch, MAX_HEIGHT, PatchCoord, SampleRect, Sheet, round_height,
+};
+
+fn default_feather() -> f32 {
+    12.0
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct CopyLand {
+    pub outline: Vec<DVec2>,
+    /// Where the middle of the outline's bounds goes.
+    pub to: DVec2,
+    /// In degrees anticlockwise.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub turn: f32,
+    /// The piece's rim is set level with the ground that it lands on, and then raised by this.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lift: f32,
+    /// The width of the edge over which it fades in.
+    #[serde(default = "default_feather")]
+    pub feather: f32,
+}
+
+impl CopyLand {
+    fn middle(&self) -> DVec2 {
+        let Area { min, max } = Area::around(self.outline.iter().copied());
+        min.midpoint(max)
+    }
+
+    pub fn pasted_outline(&self) -> Vec<DVec2> {
+        let (turn, middle) = (Image::turn(DVec2::ZERO, f64::from(self.turn) / 360.0), self.middle());
+        self.outline.iter().map(|point| self.to + turn.vector(point - middle)).collect()
+    }
+
+    pub(super) fn check(&self, contents: &Contents) -> Result<()> {
+        within("turn", self.turn, -360.0..=360.0)?;
+        within("lift", self.lift, -MAX_HEIGHT..=MAX_HEIGHT)?;
+        within("feather", self.feather, 0.0..=512.0)?;
+        Polygon::on_map(&self.outline, contents.grid())?;
+        ensure!(self.to.is_finite(), "`to` is not a place");
+        Polygon::on_map(&self.pasted_outline(), contents.grid()).map(drop)
+    }
+
+    pub(super) fn paste(&self, transaction: &mut Transaction) -> Result<()> {
+        let (grid, polygon) = (transaction.contents.grid(), Polygon::new(&self.pasted_outline())?);
+        let (back, middle) = (Image::turn(DVec2::ZERO, -f64::from(self.turn) / 360.0), self.middle());
+        let source = |place: DVec2| middle + back.vector(place - self.to);
+        let step =
+            |place| Ok(transaction.before().height(place)? - transaction.before().height(source(place))?);
+        let steps: Vec<f64> = polygon.rim(2.0).map(step).collect::<Result<_>>()?;
+        let lift = self.lift + (steps.iter().sum::<f64>() / steps.len() as f64) as f32;
+        let patches = polygon.patches(grid, 0.0);
+        let piece = |patch| Piece {
+            patch,
+            sources: grid.samples_of(patch).map(|sample| source(grid.position(sample))).collect(),
+            cover: polygon
+                .depths(patch, grid)
+                .into_iter()
+                .map(|depth| smoothstep(0.0, self.feather.max(1e-3), depth))
+                .collect(),
+        };
+        for (sheet, part) in Sheet::BOTH.into_iter().zip([0.0..0.5, 0.5..1.0]) {
+            transaction.sheet = sheet;
+            let pasted = transaction.for_patches(&patches, part, |patch| {
+                let (piece, ground) = (piece(patch), transaction.before());
+                Ok((piece.heights(lift, ground)?, piece.paint(ground)?.rounded(), piece.holes(ground)?))
+            })?;
+            let mut wishes = Wishes::new();
+            for (patch, (heights, paint, holes)) in pasted {
+                transaction.set_heights(patch, heights.into())?;
+                transaction.set_holes(patch, holes)?;
+                wishes.insert(patch, paint);
+            }
+            eviction::lay_paint(&wishes, &[], transaction)?;
+        }
+        Ok(())
+    }
+}
+
+/// For each sample of a patch: where it is copied from, and how far the copy covers it.
+struct Piece {
+    patch: PatchCoord,
+    sources: Vec<DVec2>,
+    cover: Vec<f32>,
+}
+
+impl Piece {
+    fn heights(&self, lift: f32, ground: Ground) -> Result<Vec<f32>> {
+        let (floor, step) = (ground.grid.floor, ground.grid.step.metres());
+        let Area { min, max } = Area::around(self.sources.iter().map(|source| source / step));
+        let field: HeightField =
+            ground.field(SampleRect { min: min.as_ivec2(), max: max.as_ivec2() }.grown(2))?;
+        let height = |((&old, source), &cover): ((&f32, &DVec2), &f32)| {
+            let copied = field.between(source / step);
+            let is_absent =
+                ground.sheet == Sheet::Underside && floor != Floor::Sky && copied == floor.height();
+            round_height(old.lerp(if is_absent { copied } else { copied + lift }, cover))
+        };
+        Ok(ground.heights(self.patch)?.iter().zip(&self.sources).zip(&self.cover).map(height).collect())
+    }
+
+    fn paint(&self, ground: Ground) -> Result<Shares> {
+        let mut shares = Shares::of(&*ground.splat(self.patch)?);
+        shares.thin(&self.cover);
+        for (index, (&source, cover)) in
+            self.sources.iter().zip(&self.cover).enumerate().filter(|(_, (_, cover))| **cover > 0.0)
+        {
+            for (material, weight) in ground.layers(source)? {
+                shares.plane(material)[index] += f32::from(weight) * cover;
+            }
+        }
+        Ok(shares)
+    }
+
+    fn holes(&self, ground: Ground) -> Result<HolePatch> {
+        let is_hole = |((&was, &source), &cover): ((&bool, &DVec2), &f32)| {
+            if cover > 0.5 { ground.column(source).map(|column| column.is_hole) } else { Ok(was) }
+        };
+        ground.holes(self.patch)?.iter().zip(&self.sources).zip(&self.cover).map(is_hole).collect()
+    }
+}

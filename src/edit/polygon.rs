@@ -1,0 +1,122 @@
+//! An outline that a designer clicked, and how far inside it each sample lies.
+
+use glam::DVec2;
+
+use crate::error::{Result, ensure, within};
+use crate::lava::{Area, MAX_COORDINATE, nearest_on_segment};
+use crate::world::{Grid, PatchCoord};
+
+const MAX_POINTS: usize = 1000;
+/// Bounds the memory that an edit takes.
+const MAX_SPAN: f64 = 4096.0;
+const LEAST_AREA: f64 = 4.0;
+
+pub(crate) struct Polygon {
+    edges: Vec<[DVec2; 2]>,
+    pub area: Area,
+}
+
+fn cross([a, b]: [DVec2; 2], [c, d]: [DVec2; 2]) -> bool {
+    (b - a).perp_dot(c - a) * (b - a).perp_dot(d - a) < 0.0
+        && (d - c).perp_dot(a - c) * (d - c).perp_dot(b - c) < 0.0
+}
+
+fn distance([from, to]: [DVec2; 2], place: DVec2) -> f64 {
+    nearest_on_segment(place, from, to).distance(place)
+}
+
+impl Polygon {
+    /// It may run either way round, and repeat a point, such as its first at its end.
+    pub fn new(outline: &[DVec2]) -> Result<Self> {
+        within("number of points in the outline", outline.len(), 0..=MAX_POINTS)?;
+        for coordinate in outline.iter().flat_map(DVec2::to_array) {
+            within("outline", coordinate, -MAX_COORDINATE..=MAX_COORDINATE)?;
+        }
+        let pairs = outline.iter().zip(outline.iter().cycle().skip(1));
+        let edges: Vec<[DVec2; 2]> =
+            pairs.filter(|(from, to)| from != to).map(|(&from, &to)| [from, to]).collect();
+        ensure!(edges.len() >= 3, "an outline needs at least three different points");
+        for (index, &edge) in edges.iter().enumerate() {
+            let DVec2 { x, y } = edge[0];
+            ensure!(
+                !edges[index + 1..].iter().any(|&other| cross(edge, other)),
+                "the outline crosses itself after its point at {x:.0},{y:.0}"
+            );
+        }
+        let doubled: f64 = edges.iter().map(|[from, to]| (from - outline[0]).perp_dot(to - outline[0])).sum();
+        ensure!(doubled.abs() >= 2.0 * LEAST_AREA, "the outline encloses no area");
+        let area = Area::around(outline.iter().copied());
+        let span = (area.max - area.min).max_element();
+        ensure!(span <= MAX_SPAN, "the outline is {span:.0} m across, but may be {MAX_SPAN} m at most");
+        Ok(Self { edges, area })
+    }
+
+    /// As [`Self::new`], and some of it must lie on the map.
+    pub fn on_map(outline: &[DVec2], grid: Grid) -> Result<Self> {
+        let polygon = Self::new(outline)?;
+        ensure!(!polygon.patches(grid, 0.0).is_empty(), "the outline lies off the map");
+        Ok(polygon)
+    }
+
+    /// Places along its edges, about this many metres apart.
+    pub fn rim(&self, spacing: f64) -> impl Iterator<Item = DVec2> {
+        self.edges.iter().flat_map(move |&[from, to]| {
+            let count = (from.distance(to) / spacing).ceil();
+            (0..count as u32).map(move |step| from.lerp(to, f64::from(step) / count))
+        })
+    }
+
+    /// Where the edges cross a line of latitude.
+    fn crossings(&self, y: f64) -> impl Iterator<Item = f64> {
+        let crossing = self.edges.iter().filter(move |[from, to]| (from.y > y) != (to.y > y));
+        crossing.map(move |[from, to]| from.x + (to.x - from.x) * (y - from.y) / (to.y - from.y))
+    }
+
+    /// Metres inside; negative outside.
+    pub fn depth(&self, place: DVec2) -> f32 {
+        let nearest = self.edges.iter().map(|&edge| distance(edge, place)).fold(f64::MAX, f64::min) as f32;
+        if self.crossings(place.y).filter(|&x| x > place.x).count() % 2 == 1 { nearest } else { -nearest }
+    }
+
+    /// [`Self::depth`] for each sample of a patch, from only the edges that can be nearest.
+    pub fn depths(&self, patch: PatchCoord, grid: Grid) -> Vec<f32> {
+        let centre = patch.centre();
+        let reach = f64::from(self.depth(centre).abs()) + 2.0 * PatchCoord::REACH;
+        let near: Vec<[DVec2; 2]> =
+            self.edges.iter().copied().filter(|&edge| distance(edge, centre) < reach).collect();
+        let mut row = (f64::NAN, Vec::new());
+        let depth = |sample| {
+            let place = grid.position(sample);
+            if row.0 != place.y {
+                row = (place.y, self.crossings(place.y).collect());
+            }
+            let squared =
+                near.iter().map(|&[from, to]| nearest_on_segment(place, from, to).distance_squared(place));
+            let nearest = (squared.fold(f64::MAX, f64::min) as f32).sqrt();
+            if row.1.iter().filter(|&&x| x > place.x).count() % 2 == 1 { nearest } else { -nearest }
+        };
+        grid.samples_of(patch).map(depth).collect()
+    }
+
+    /// The map's patches that come within `margin` of it, row by row.
+    pub fn patches(&self, grid: Grid, margin: f64) -> Vec<PatchCoord> {
+        let Area { min, max } = self.area.grown(margin);
+        let is_near =
+            |patch: &PatchCoord| f64::from(self.depth(patch.centre())) > -(margin + PatchCoord::REACH);
+        grid.samples_between(min, max)
+            .into_iter()
+            .flat_map(|rect| rect.patches(grid.step))
+            .filter(is_near)
+            .collect()
+    }
+
+    /// The place furthest inside, and how far that is.
+    pub fn heart(&self) -> (DVec2, f32) {
+        const TRIES: u32 = 65;
+        let cell = |index: u32| DVec2::new((index % TRIES).into(), (index / TRIES).into()) + 0.5;
+        let places = (0..TRIES * TRIES)
+            .map(|i| self.area.min + (self.area.max - self.area.min) * cell(i) / f64::from(TRIES));
+        let deepest = places.map(|place| (place, self.depth(place))).max_by(|a, b| a.1.total_cmp(&b.1));
+        deepest.map_or((self.area.min, 1.0), |(place, depth)| (place, depth.max(1.0)))
+    }
+}

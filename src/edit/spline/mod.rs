@@ -1,0 +1,206 @@
+//! The edits of roads and rivers. Each changes the list of splines; [`relay`] then brings the land into line.
+
+mod bed;
+mod river_lava;
+mod trace;
+
+use std::sync::Arc;
+
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
+pub(super) use trace::relay;
+
+use super::stroke::is_default;
+use crate::error::{Result, ensure, within};
+use crate::lava::{Area, ShapeId};
+use crate::world::{Contents, MaterialKey, Spline, SplinePoint, Way};
+
+fn default_depth() -> f32 {
+    2.0
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Road {
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub name: String,
+    pub path: Vec<DVec2>,
+    pub width: f32,
+    /// As wide as the road by default.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub banks: Option<f32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub material: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct River {
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub name: String,
+    /// From its source.
+    pub path: Vec<DVec2>,
+    pub width: f32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub banks: Option<f32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub material: Option<String>,
+    #[serde(default = "default_depth")]
+    pub depth: f32,
+    #[serde(default)]
+    pub lava: bool,
+}
+
+impl Road {
+    pub(super) fn apply(&self, contents: &mut Contents) -> Result<()> {
+        self.add(Way::Road, "gravel", contents)
+    }
+
+    fn add(&self, way: Way, usual_material: &str, contents: &mut Contents) -> Result<()> {
+        let usual = contents
+            .materials
+            .get(MaterialKey::built_in(usual_material))
+            .map_or(MaterialKey::GRASS, |usual| usual.key);
+        let material = self
+            .material
+            .as_ref()
+            .map_or(Ok(usual), |name| contents.materials.named(name).map(|named| named.key))?;
+        let point =
+            |&at| SplinePoint { at, width: self.width, banks: self.banks.unwrap_or(self.width), material };
+        let (points, splines): (Vec<_>, _) = (self.path.iter().map(point).collect(), &contents.splines);
+        let numbers =
+            self.path.iter().flat_map(DVec2::to_array).chain([self.width.into()]).flat_map(f64::to_le_bytes);
+        let bytes: Vec<u8> = numbers.chain(self.name.bytes()).chain([u8::from(way == Way::Road)]).collect();
+        let spline = Spline {
+            id: ShapeId::of(&bytes, |id| splines.get(id).is_some()),
+            order: splines.list().last().map_or(1.0, |last| last.order.floor() + 1.0),
+            name: self.name.trim().to_owned(),
+            way,
+            points,
+            shapes: Vec::new(),
+        };
+        put(spline, contents)?;
+        ensure!(
+            Area::around(self.path.iter().copied()).overlap(contents.grid().area()).is_some(),
+            "the path lies off the map"
+        );
+        Ok(())
+    }
+}
+
+impl River {
+    pub(super) fn apply(&self, contents: &mut Contents) -> Result<()> {
+        let Self { name, path, width, banks, material, depth, lava } = self.clone();
+        Road { name, path, width, banks, material }.add(
+            Way::River { depth, lava },
+            if lava { "basalt" } else { "gravel" },
+            contents,
+        )
+    }
+}
+
+/// Changes the fields that it has: of one point, or without an `index` of all.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SetSpline {
+    pub spline: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub index: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub width: Option<f32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub banks: Option<f32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub material: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub depth: Option<f32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lava: Option<bool>,
+    /// Swaps its ends, so that a river runs the other way.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reverse: bool,
+}
+
+impl SetSpline {
+    pub(super) fn apply(&self, contents: &mut Contents) -> Result<()> {
+        let material = self
+            .material
+            .as_ref()
+            .map(|name| contents.materials.named(name).map(|named| named.key))
+            .transpose()?;
+        change(&self.spline, contents, |spline| {
+            let chosen = self.index.map_or(Ok(0..spline.points.len()), |index| {
+                point_of(spline, index).map(|_| index..index + 1)
+            })?;
+            for point in &mut spline.points[chosen] {
+                point.width = self.width.unwrap_or(point.width);
+                point.banks = self.banks.unwrap_or(point.banks);
+                point.material = material.unwrap_or(point.material);
+            }
+            spline.name = self.name.as_ref().unwrap_or(&spline.name).trim().to_owned();
+            if self.reverse {
+                spline.points.reverse();
+            }
+            if let Way::River { depth, lava } = spline.way {
+                spline.way =
+                    Way::River { depth: self.depth.unwrap_or(depth), lava: self.lava.unwrap_or(lava) };
+            } else {
+                ensure!(self.depth.is_none() && self.lava.is_none(), "only a river has `depth` and `lava`");
+            }
+            Ok(())
+        })
+    }
+}
+
+fn point_of(spline: &mut Spline, index: usize) -> Result<&mut SplinePoint> {
+    within("index", index, 0..=spline.points.len() - 1).map(|()| &mut spline.points[index])
+}
+
+pub(super) fn move_point(name: &str, index: usize, to: DVec2, contents: &mut Contents) -> Result<()> {
+    change(name, contents, |spline| point_of(spline, index).map(|point| point.at = to))
+}
+
+/// The new point takes this `index`, and the width, banks and material of its neighbours.
+pub(super) fn add_point(name: &str, index: usize, at: DVec2, contents: &mut Contents) -> Result<()> {
+    change(name, contents, |Spline { points, .. }| {
+        within("index", index, 0..=points.len())?;
+        let (before, after) = (points[index.saturating_sub(1)], points[index.min(points.len() - 1)]);
+        let (width, banks) = (before.width.midpoint(after.width), before.banks.midpoint(after.banks));
+        points.insert(index, SplinePoint { at, width, banks, ..before });
+        Ok(())
+    })
+}
+
+pub(super) fn remove_point(name: &str, index: usize, contents: &mut Contents) -> Result<()> {
+    change(name, contents, |spline| {
+        point_of(spline, index)?;
+        ensure!(spline.points.len() > 2, "a road or river needs two points; remove all of it instead");
+        spline.points.remove(index);
+        Ok(())
+    })
+}
+
+pub(super) fn remove(name: &str, contents: &mut Contents) -> Result<()> {
+    let spline = contents.splines.named(name)?.clone();
+    Arc::make_mut(&mut contents.splines).remove(spline.id);
+    river_lava::drain(&spline, contents)
+}
+
+fn change(name: &str, contents: &mut Contents, change: impl FnOnce(&mut Spline) -> Result<()>) -> Result<()> {
+    let mut spline = contents.splines.named(name)?.clone();
+    change(&mut spline)?;
+    if contents.splines.get(spline.id) == Some(&spline) { Ok(()) } else { put(spline, contents) }
+}
+
+fn put(mut spline: Spline, contents: &mut Contents) -> Result<()> {
+    let is_renamed = contents.splines.get(spline.id).is_none_or(|old| old.name != spline.name);
+    let is_taken = contents.splines.named(&spline.name).is_ok_and(|other| other.id != spline.id);
+    ensure!(!(is_renamed && is_taken), "there is a road or river {:?} already", spline.name);
+    // This checks the points before anything is made of them.
+    Arc::make_mut(&mut contents.splines).put(spline.clone())?;
+    spline.shapes = river_lava::refill(&spline, contents)?;
+    Arc::make_mut(&mut contents.splines).put(spline)
+}

@@ -1,0 +1,75 @@
+//! A river's lava: a chain of overlapping puddles that lie on its bed.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use crate::edit::lava::stack;
+use crate::error::Result;
+use crate::lava::{Image, Kind, Shape, ShapeId, nearest_on_segment};
+use crate::world::{Contents, STATION_SPACING, Spline, Station, Way, course};
+
+const CONTROL_POINTS: u32 = 32;
+/// In half widths: how far apart the puddles lie, and how far each reaches up and down the river.
+const SPACING: f64 = 3.0;
+const REACH: f64 = 2.6;
+/// Lava laps this far up the banks, as a share of the half width.
+const LAPPING: f64 = 0.08;
+
+/// Takes away those of a spline's shapes that are still there.
+pub(super) fn drain(spline: &Spline, contents: &mut Contents) -> Result<()> {
+    let left: Vec<ShapeId> =
+        spline.shapes.iter().copied().filter(|&id| contents.lava.get(id).is_some()).collect();
+    left.into_iter().try_for_each(|id| Arc::make_mut(&mut contents.lava).remove(id))
+}
+
+/// Replaces a spline's shapes, at their place in the stack. Returns the new ones.
+pub(super) fn refill(spline: &Spline, contents: &mut Contents) -> Result<Vec<ShapeId>> {
+    let lowest = contents.lava.iter().position(|placed| spline.shapes.contains(&placed.id));
+    let below = lowest.map(|lowest| contents.lava.iter().take(lowest).next_back().map(|placed| placed.id));
+    drain(spline, contents)?;
+    if !matches!(spline.way, Way::River { lava: true, .. }) {
+        return Ok(Vec::new());
+    }
+    let shapes = Arc::make_mut(&mut contents.lava);
+    let ids: Vec<ShapeId> =
+        puddles(&course(&spline.points)).map(|shape| shapes.add(shape)).collect::<Result<_>>()?;
+    for &id in &ids {
+        shapes.relabel(id, |label| (label.name, label.locked) = (spline.label().to_owned(), true))?;
+    }
+    below.map_or(Ok(()), |below| stack(shapes, &ids, below))?;
+    shapes.group(&ids).map(|()| ids)
+}
+
+fn puddles(stations: &[Station]) -> impl Iterator<Item = Shape> {
+    let in_stations = |station: &Station, half_widths: f64| {
+        ((f64::from(station.half_width) * half_widths / STATION_SPACING) as usize).max(1)
+    };
+    let last = stations.len() - 1;
+    let next = move |&index: &usize| {
+        (index < last).then(|| (index + in_stations(&stations[index], SPACING)).min(last))
+    };
+    std::iter::successors(Some(0), next).map(move |index| {
+        let reach = in_stations(&stations[index], REACH);
+        puddle(stations[index].at, &stations[index.saturating_sub(reach)..=(index + reach).min(last)])
+    })
+}
+
+/// All of a stretch of river that can be seen from its middle.
+fn puddle(centre: DVec2, stretch: &[Station]) -> Shape {
+    let room = |place: DVec2| {
+        let beside = |pair: &[Station]| {
+            f64::from(pair[0].half_width) * (1.0 + LAPPING)
+                - nearest_on_segment(place, pair[0].at, pair[1].at).distance(place)
+        };
+        stretch.windows(2).map(beside).fold(f64::MIN, f64::max)
+    };
+    let sight = |point: u32| {
+        let direction =
+            Image::turn(DVec2::ZERO, f64::from(point) / f64::from(CONTROL_POINTS)).vector(DVec2::X);
+        (0..24).fold(0.0, |distance, _| distance + room(centre + direction * distance).max(0.0))
+    };
+    let mut shape = Shape::new(Kind::Puddle, centre.x, centre.y, 1.0);
+    shape.set_control_radii(&(0..CONTROL_POINTS).map(sight).collect::<Vec<_>>());
+    shape
+}

@@ -1,0 +1,113 @@
+//! Laying splines so that they can be lifted again. Each tile keeps a trace of what each did to it.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::bed::{self, Bed};
+use crate::edit::Transaction;
+use crate::edit::eviction::{self, Wishes};
+use crate::edit::mix::{self, Mix};
+use crate::error::Result;
+use crate::world::{
+    Grid, HeightPatch, PATCHES_PER_TILE, PatchCoord, Spline, Splines, TileCoord, Tiles, Trace, course,
+    round_height,
+};
+
+/// The patches whose heights or paint a spline may change: an eviction fades into the next patch.
+fn reach(spline: &Spline, grid: Grid) -> BTreeSet<PatchCoord> {
+    let footprint = bed::footprint(&course(&spline.points), grid).into_keys();
+    footprint.flat_map(PatchCoord::neighbourhood).filter(|&patch| grid.stores(patch)).collect()
+}
+
+/// Makes the land that had the `old` splines on it have the transaction's.
+pub(in crate::edit) fn relay(old: &Splines, transaction: &mut Transaction) -> Result<()> {
+    let (new, grid) = (transaction.contents.splines.clone(), transaction.contents.grid());
+    let lies_alike = |spline: &Spline, others: &Splines| {
+        others.get(spline.id).is_some_and(|other| (other.way, &other.points) == (spline.way, &spline.points))
+    };
+    let mut all: Vec<(&Spline, bool)> =
+        old.list().iter().map(|spline| (spline, lies_alike(spline, &new))).collect();
+    all.extend(new.list().iter().filter(|spline| !lies_alike(spline, old)).map(|spline| (spline, false)));
+    all.sort_by(|(a, _), (b, _)| a.order.total_cmp(&b.order).then(a.id.cmp(&b.id)));
+
+    // A spline that lies on a changed one has to come off first, and go on again after it.
+    let (mut disturbed, mut moved) = (BTreeSet::new(), BTreeSet::new());
+    for (spline, is_unchanged) in all.into_iter().skip_while(|&(_, is_unchanged)| is_unchanged) {
+        let reach = reach(spline, grid);
+        if !is_unchanged || !reach.is_disjoint(&disturbed) {
+            moved.insert(spline.id);
+            disturbed.extend(reach);
+        }
+    }
+    let is_moved = |spline: &&Spline| moved.contains(&spline.id);
+    old.list().iter().rev().filter(is_moved).try_for_each(|spline| lift(spline, transaction))?;
+    let part = |laid: usize| laid as f32 / moved.len() as f32;
+    new.list()
+        .iter()
+        .filter(is_moved)
+        .enumerate()
+        .try_for_each(|(i, spline)| lay(spline, part(i)..part(i + 1), transaction))
+}
+
+fn combined(one: &[f32], other: &[f32], sign: f32) -> HeightPatch {
+    one.iter().zip(other).map(|(one, other)| round_height(one + sign * other)).collect()
+}
+
+fn lay(spline: &Spline, part: std::ops::Range<f32>, transaction: &mut Transaction) -> Result<()> {
+    let (ground, step) = (transaction.now(), transaction.contents.grid().step);
+    let bed = Bed::over(spline, ground)?;
+    let laid = transaction.for_patches(&Vec::from_iter(bed.footprint.keys().copied()), part, |patch| {
+        bed.laid_on(patch, ground).map(|(heights, shares)| (heights, shares.rounded()))
+    })?;
+    let wishes: Wishes = laid.iter().map(|(patch, (_, splat))| (*patch, splat.clone())).collect();
+    let materials: Vec<_> = spline.points.iter().map(|point| point.material).collect();
+    let paint = eviction::within_limit(&wishes, &materials, ground, &transaction.contents)?;
+    let blank = || Arc::new(Trace::blank(step));
+    for (patch, (heights, _)) in laid {
+        if heights != transaction.now().heights(patch)? {
+            let (tile, index) = (transaction.tile_mut(patch.tile())?, patch.index_in_tile());
+            let trace = Arc::make_mut(tile.traces.entry(spline.id).or_insert_with(blank));
+            trace.change.heights[index] = combined(&heights, &tile.ground.heights[index], -1.0);
+            tile.ground.heights[index] = heights;
+        }
+    }
+    for (patch, splat) in paint {
+        if splat != transaction.now().splat(patch)? {
+            let (tile, index) = (transaction.tile_mut(patch.tile())?, patch.index_in_tile());
+            let trace = Arc::make_mut(tile.traces.entry(spline.id).or_insert_with(blank));
+            trace.laid[index] = splat.clone();
+            trace.change.splats[index] = std::mem::replace(&mut tile.ground.splats[index], splat);
+        }
+    }
+    Ok(())
+}
+
+fn lift(spline: &Spline, transaction: &mut Transaction) -> Result<()> {
+    let grid = transaction.contents.grid();
+    let tiles: BTreeSet<TileCoord> = reach(spline, grid).into_iter().map(PatchCoord::tile).collect();
+    let mut wishes = Wishes::new();
+    for coord in tiles {
+        let Some(trace) = transaction.tile(coord)?.traces.get(&spline.id).cloned() else { continue };
+        let tile = transaction.tile_mut(coord)?;
+        tile.traces.remove(&spline.id);
+        for index in 0..PATCHES_PER_TILE {
+            if trace.change.heights[index].iter().any(|&change| change != 0.0) {
+                tile.ground.heights[index] =
+                    combined(&tile.ground.heights[index], &trace.change.heights[index], -1.0);
+            }
+            let (replaced, laid, now) =
+                (&trace.change.splats[index], &trace.laid[index], &tile.ground.splats[index]);
+            if replaced != laid {
+                let restored =
+                    |i: usize| Mix::at(if now.layers(i).eq(laid.layers(i)) { replaced } else { now }, i);
+                let splat = if now == laid {
+                    replaced.clone()
+                } else {
+                    Arc::new(mix::splat_of(grid.step.patch_samples(), None, restored))
+                };
+                wishes.insert(coord.patch(index), splat);
+            }
+        }
+    }
+    eviction::lay_paint(&wishes, &[], transaction)
+}

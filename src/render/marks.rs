@@ -1,0 +1,30 @@
+//! The overlays' uniform and texture.
+
+use std::sync::Arc;
+
+use glam::UVec2;
+use wgpu::BindingResource;
+
+use super::gpu::TextureSpec;
+use super::renderer::Shared;
+use crate::view::{Marks, Wash};
+
+/// The wash last uploaded.
+#[derive(Default)]
+pub(super) struct MarkSheet(Option<(Option<Arc<Wash>>, wgpu::TextureView)>);
+
+impl MarkSheet {
+    /// Group 2 of `shaders/marks.wgsl`.
+    pub fn bind(&mut self, marks: &Marks, Shared { gpu, pipelines, .. }: &Shared) -> wgpu::BindGroup {
+        self.0.take_if(|(wash, _)| wash.as_ref().map(Arc::as_ptr) != marks.wash.as_ref().map(Arc::as_ptr));
+        let (_, view) = self.0.get_or_insert_with(|| {
+            let (size, texels) =
+                marks.wash.as_ref().map_or((UVec2::ONE, &[[0; 4]][..]), |wash| (wash.size, &wash.texels));
+            let view = TextureSpec::uploaded("wash", size, wgpu::TextureFormat::Rgba8Unorm).create(gpu);
+            gpu.write(view.texture().as_image_copy(), size.x, texels);
+            (marks.wash.clone(), view)
+        });
+        let shown = gpu.uniform("marks", [marks.contours, marks.slope, marks.grid].map(f32::from));
+        gpu.bind(&pipelines.layouts.marks, &[shown.as_entire_binding(), BindingResource::TextureView(view)])
+    }
+}

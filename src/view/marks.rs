@@ -1,0 +1,80 @@
+//! Overlays that lie on the land, as data.
+
+use std::sync::Arc;
+
+use glam::{IVec2, UVec2};
+use rayon::prelude::*;
+
+use super::Resident;
+use crate::edit::Mask;
+use crate::error::Result;
+use crate::world::{PATCH_METRES, PatchCoord, Sheet};
+
+const TEXELS_PER_PATCH: i32 = 16;
+const MASK_COLOUR: [u8; 3] = [60, 200, 255];
+/// For a patch with this much room left, and for one with more.
+pub(crate) const ROOM_COLOURS: [[u8; 3]; 4] = [[235, 60, 60], [245, 170, 50], [190, 215, 80], [70, 170, 200]];
+
+#[derive(Clone, Default)]
+pub(crate) struct Marks {
+    pub contours: bool,
+    pub slope: bool,
+    /// The borders of tiles and patches.
+    pub grid: bool,
+    pub wash: Option<Arc<Wash>>,
+}
+
+impl Marks {
+    pub fn are_shown(&self) -> bool {
+        self.contours || self.slope || self.grid || self.wash.is_some()
+    }
+}
+
+/// Premultiplied colours over the window, in rows from the south.
+pub(crate) struct Wash {
+    pub size: UVec2,
+    pub texels: Vec<[u8; 4]>,
+}
+
+fn tinted(colour: [u8; 3], opacity: f32) -> [u8; 4] {
+    [colour[0], colour[1], colour[2], u8::MAX].map(|channel| (f32::from(channel) * opacity) as u8)
+}
+
+impl Wash {
+    /// A patch that cannot be read stays clear.
+    fn of(land: &Resident, texels_of: impl Fn(PatchCoord) -> Result<Vec<[u8; 4]>> + Sync) -> Self {
+        let [first, last] = land.window.corner_patches();
+        let (size, side) =
+            (IVec2::new(last.x - first.x, last.y - first.y) * TEXELS_PER_PATCH, TEXELS_PER_PATCH as usize);
+        let mut texels = vec![[0; 4]; size.element_product() as usize];
+        texels.par_chunks_mut(size.x as usize * side).zip(first.y..last.y).for_each(|(band, y)| {
+            for (column, x) in (first.x..last.x).enumerate() {
+                let block = texels_of(PatchCoord::new(x, y)).unwrap_or_default();
+                for (row, own) in band.chunks_mut(size.x as usize).zip(block.chunks(side)) {
+                    row[column * side..][..side].copy_from_slice(own);
+                }
+            }
+        });
+        Self { size: size.as_uvec2(), texels }
+    }
+
+    /// Where a brush with this mask acts.
+    pub fn of_mask(mask: &Mask, sheet: Sheet, land: &Resident) -> Self {
+        let stride = (PATCH_METRES / land.grid.step.metres()) as i32 / TEXELS_PER_PATCH;
+        let shares = |patch| mask.over(patch, stride, land.ground().on(sheet));
+        Self::of(land, |patch| {
+            Ok(shares(patch)?.into_iter().map(|share| tinted(MASK_COLOUR, 0.42 * share)).collect())
+        })
+    }
+
+    /// How many more materials each patch has room for.
+    pub fn of_room(limit: usize, sheet: Sheet, land: &Resident) -> Self {
+        Self::of(land, |patch| {
+            let room = limit.saturating_sub(land.ground().on(sheet).splat(patch)?.materials().len());
+            Ok(vec![
+                tinted(ROOM_COLOURS[room.min(ROOM_COLOURS.len() - 1)], 0.45);
+                TEXELS_PER_PATCH.pow(2) as usize
+            ])
+        })
+    }
+}

@@ -1,0 +1,90 @@
+//! How a map is seen: its sun and haze, and the cameras saved with it.
+
+use std::ops::RangeInclusive;
+
+use glam::{DVec3, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Result, ensure, within};
+use crate::lava::Label;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Daylight {
+    /// Where the sun stands, in degrees clockwise from north.
+    pub azimuth: f32,
+    /// In degrees above the horizon.
+    pub elevation: f32,
+    /// 0 is clear air, and 1 hides two thirds of what lies 7 km away.
+    pub haze: f32,
+}
+
+impl Default for Daylight {
+    /// Low in the west-south-west, so that it rakes across land seen from the south.
+    fn default() -> Self {
+        Self { azimuth: 252.0, elevation: 21.35, haze: 1.0 }
+    }
+}
+
+impl Daylight {
+    pub const ELEVATION: RangeInclusive<f32> = 2.0..=89.0;
+    pub const HAZE: RangeInclusive<f32> = 0.0..=20.0;
+
+    pub fn towards_sun(self) -> Vec3 {
+        let (up, level) = self.elevation.to_radians().sin_cos();
+        (Vec2::from_angle((90.0 - self.azimuth).to_radians()) * level).extend(up)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Bookmark {
+    pub name: String,
+    pub eye: DVec3,
+    pub target: DVec3,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Outlook {
+    pub daylight: Daylight,
+    pub bookmarks: Vec<Bookmark>,
+}
+
+impl Outlook {
+    const MAX_BOOKMARKS: usize = 200;
+    const FURTHEST: f64 = 1e6;
+
+    /// Replaces a bookmark of the same name.
+    pub fn mark(&mut self, bookmark: Bookmark) -> Result<()> {
+        match self.bookmarks.iter_mut().find(|old| old.name == bookmark.name) {
+            Some(old) => *old = bookmark,
+            None => self.bookmarks.push(bookmark),
+        }
+        self.check()
+    }
+
+    pub fn unmark(&mut self, name: &str) -> Result<()> {
+        ensure!(self.bookmarks.iter().any(|bookmark| bookmark.name == name), "there is no bookmark {name:?}");
+        self.bookmarks.retain(|bookmark| bookmark.name != name);
+        Ok(())
+    }
+
+    pub fn check(&self) -> Result<()> {
+        within("azimuth", self.daylight.azimuth, -360.0..=360.0)?;
+        within("elevation", self.daylight.elevation, Daylight::ELEVATION)?;
+        within("haze", self.daylight.haze, Daylight::HAZE)?;
+        within("number of bookmarks", self.bookmarks.len(), 0..=Self::MAX_BOOKMARKS)?;
+        for Bookmark { name, eye, target } in &self.bookmarks {
+            within("number of letters in the name", name.trim().chars().count(), 1..=Label::MAX_LETTERS)?;
+            for (field, place) in [("eye", eye), ("target", target)] {
+                place
+                    .to_array()
+                    .into_iter()
+                    .try_for_each(|metres| within(field, metres, -Self::FURTHEST..=Self::FURTHEST))?;
+            }
+            ensure!(eye != target, "the bookmark {name:?} has its `eye` at its `target`");
+        }
+        Ok(())
+    }
+}
