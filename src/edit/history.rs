@@ -84,10 +84,6 @@ impl History {
         (self.done..steps.min(self.steps.len())).try_for_each(|_| self.redo(document))
     }
 
-    pub fn next_redo(&self) -> Option<&Edit> {
-        self.steps.get(self.done).map(|step| &step.edit)
-    }
-
     fn revision(&self) -> Revision {
         self.steps[..self.done].last().map_or_else(Revision::default, |step| step.leads_to)
     }

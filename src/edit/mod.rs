@@ -232,6 +232,16 @@ impl Edit {
         )
     }
 
+    /// Whether it may change tiles.
+    pub fn shapes_land(&self) -> bool {
+        match self {
+            Self::Together(edits) => edits.iter().any(Self::shapes_land),
+            Self::Road(_) | Self::River(_) | Self::SetSpline(_) | Self::Remove(_) => true,
+            Self::MovePoint { .. } | Self::AddPoint { .. } | Self::RemovePoint { .. } => true,
+            _ => self.stands_alone(),
+        }
+    }
+
     /// Checks the edit and does the part of it that needs no tiles, which is quick.
     pub fn apply_to_contents(&self, contents: &mut Contents) -> Result<()> {
         match *self {

@@ -1,6 +1,6 @@
 //! The one table of commands that feeds the menus, the shortcuts and the help screen.
 
-use super::Tool;
+use super::{Sight, Tool};
 use crate::lava::Mode;
 use crate::view::Shading;
 
@@ -50,6 +50,14 @@ pub(crate) enum Command {
     Overview,
     Show(Shading),
     Flow,
+    ImportMaterial,
+    LoadTip,
+    Confirm,
+    LastOutline,
+    Underside,
+    Overlay(Sight),
+    History,
+    AddBookmark,
     Help,
 }
 
@@ -77,11 +85,20 @@ impl Command {
         use Command::*;
         let shadings = <Shading as clap::ValueEnum>::value_variants();
         [
-            ("File", vec![vec![New, Open], vec![Save, SaveAs, SaveHistory, ExportKit], vec![Quit]]),
+            (
+                "File",
+                vec![
+                    vec![New, Open],
+                    vec![Save, SaveAs, SaveHistory, ExportKit],
+                    vec![ImportMaterial, LoadTip],
+                    vec![Quit],
+                ],
+            ),
             (
                 "Edit",
                 vec![
-                    vec![Undo, Redo],
+                    vec![Undo, Redo, History],
+                    vec![Confirm, LastOutline],
                     vec![Duplicate, Reroll, Delete],
                     vec![SelectAll, Cancel],
                     vec![Group, Ungroup, BringForward, SendBackward],
@@ -90,8 +107,8 @@ impl Command {
             (
                 "Tools",
                 vec![
-                    Tool::ALL.map(Choose).into(),
-                    vec![Smaller, Larger, Weaker, Stronger, Pick],
+                    Tool::SHELVES.iter().flat_map(|(_, tools)| tools.iter().copied().map(Choose)).collect(),
+                    vec![Smaller, Larger, Weaker, Stronger, Pick, Underside],
                     vec![Symmetry, PlaceCentre],
                 ],
             ),
@@ -107,7 +124,8 @@ impl Command {
             (
                 "View",
                 vec![
-                    vec![Focus, TopDown, Overview],
+                    vec![Focus, TopDown, Overview, AddBookmark],
+                    Sight::ALL.map(Overlay).into(),
                     shadings.iter().copied().map(Show).collect(),
                     vec![Flow],
                 ],
@@ -121,8 +139,6 @@ impl Command {
     }
 
     fn row(self) -> (&'static str, &'static [&'static str]) {
-        const TOOL_KEYS: [&str; Tool::ALL.len()] =
-            ["1", "2", "3", "4", "5", "6", "7", "8", "9", "L", "N", "C"];
         match self {
             Self::New => ("New…", &["Ctrl+N"]),
             Self::Open => ("Open…", &["Ctrl+O"]),
@@ -133,7 +149,7 @@ impl Command {
             Self::Undo => ("Undo", &["Ctrl+Z"]),
             Self::Redo => ("Redo", &["Ctrl+Shift+Z", "Ctrl+Y"]),
             Self::Cancel => ("Cancel or Deselect", &["Escape"]),
-            Self::Reroll => ("Reroll Shape", &["R"]),
+            Self::Reroll => ("Reroll", &["R"]),
             Self::Delete => ("Delete", &["Delete", "Backspace"]),
             Self::ExportKit => ("Export Lava Kit…", &[]),
             Self::Duplicate => ("Duplicate", &["Ctrl+D"]),
@@ -158,7 +174,7 @@ impl Command {
             Self::ImportGradient => ("Import GIMP Gradient…", &[]),
             Self::Heat(Mode::Simplex) => ("Simplex Lava", &[]),
             Self::Heat(Mode::Classic) => ("Classic Lava", &[]),
-            Self::Choose(tool) => (tool.name(), std::slice::from_ref(&TOOL_KEYS[tool as usize])),
+            Self::Choose(tool) => (tool.name(), tool.keys()),
             Self::Smaller => ("Smaller Brush", &["["]),
             Self::Larger => ("Larger Brush", &["]"]),
             Self::Weaker => ("Weaker Brush", &["-"]),
@@ -174,6 +190,17 @@ impl Command {
             Self::Show(Shading::Wireframe) => ("Wireframe", &[]),
             Self::Show(Shading::Mask) => ("Mask", &[]),
             Self::Flow => ("Flowing Lava", &[]),
+            Self::ImportMaterial => ("Import Material…", &[]),
+            Self::LoadTip => ("Load Brush Tip…", &[]),
+            Self::Confirm => ("Apply Outline or Path", &["Enter"]),
+            Self::LastOutline => ("Use the Last Outline", &[]),
+            Self::Underside => ("Brush the Underside", &["U"]),
+            Self::Overlay(Sight::Contours) => ("Contours", &["F2"]),
+            Self::Overlay(Sight::Slope) => ("Slope Overlay", &["F3"]),
+            Self::Overlay(Sight::Grid) => ("Tile and Patch Grid", &["F4"]),
+            Self::Overlay(Sight::Materials) => ("Material Count", &["F5"]),
+            Self::History => ("History", &["H"]),
+            Self::AddBookmark => ("Bookmark This View", &["Ctrl+B"]),
             Self::Help => ("Controls", &["F1"]),
         }
     }

@@ -8,13 +8,13 @@ use super::drawing::Sketch;
 use super::handles::Grip;
 use super::live_stroke::LiveStroke;
 use super::tool::to_millimetres;
-use super::{Editor, Handle, Request, Selection, Tool};
+use super::{Editor, Handle, Request, Selection, Spread, Tool};
 use crate::edit::{Edit, NewLava, Stroke};
 use crate::lava::Kind;
 use crate::view::pick;
 
 /// A press that moves less than this many points is a click.
-const CLICK_SLOP: f32 = 4.0;
+pub(super) const CLICK_SLOP: f32 = 4.0;
 const SMALLEST_SHAPE: f64 = 0.5;
 const LARGEST_SHAPE: f64 = 5000.0;
 
@@ -71,6 +71,20 @@ pub(super) enum Gesture {
     MovingSpawn {
         pressed_at: Option<Vec2>,
     },
+    /// A point of the draft is held.
+    Plotting {
+        index: usize,
+        pressed_at: Option<Vec2>,
+    },
+    /// The selected spline's selected point is held.
+    Routing {
+        is_new: bool,
+        pressed_at: Option<Vec2>,
+    },
+    Pasting,
+    Spanning {
+        pressed_at: Option<Vec2>,
+    },
     Looking,
     Orbiting {
         pivot: DVec3,
@@ -118,9 +132,8 @@ impl Editor {
 
     fn press(&mut self, button: Button, now: f64) {
         let Some(ray) = self.pointer_ray() else { return };
-        let land = self.map.committed();
-        self.hover = pick(ray, land);
-        let anchor = self.navigator.anchor(ray, land);
+        self.hover = self.aim();
+        let anchor = self.navigator.anchor(ray, self.map.committed());
         self.gesture = match button {
             Button::Right => Gesture::Looking,
             Button::Left if self.held.alt => Gesture::Orbiting { pivot: anchor },
@@ -136,26 +149,30 @@ impl Editor {
             (_, Tool::Select) => return self.begin_selecting(),
             (_, Tool::Spawn) => return self.begin_spawning(),
             (_, Tool::Lava | Tool::Freehand) => return self.begin_drawing(),
-            // There is nothing to edit in the view, so the plain drag is free.
-            (_, Tool::Look) => {
-                return Some(Gesture::Orbiting {
-                    pivot: self.navigator.anchor(self.pointer_ray()?, self.map.committed()),
-                });
+            (_, Tool::Road | Tool::River) => return self.begin_routing(),
+            (_, Tool::Ramp | Tool::Ruler) => return self.begin_spanning(),
+            (_, Tool::Stamp) => self.press_stamp(),
+            _ if self.draws_outline() => return self.begin_plotting(),
+            (_, Tool::Copy) => {
+                self.draft.paste_at = self.plotted();
+                return Some(Gesture::Pasting);
             }
+            _ if self.spread() == Some(Spread::Pointer) => return self.begin_brushing(now),
+            // There is nothing to edit in the view, so the plain drag is free.
             _ => {
-                let place = self.hover?;
-                let settings =
-                    self.brush.stroke(self.tool, self.held, place, &self.map.contents().materials)?;
-                let settings = Stroke { symmetry: self.symmetry.get(), ..settings };
-                return Some(Gesture::Brushing(Box::new(LiveStroke::new(
-                    settings,
-                    place.truncate(),
-                    place.z,
-                    now,
-                ))));
+                let pivot = self.navigator.anchor(self.pointer_ray()?, self.map.committed());
+                return Some(Gesture::Orbiting { pivot });
             }
         }
         None
+    }
+
+    fn begin_brushing(&self, now: f64) -> Option<Gesture> {
+        let place = self.hover?;
+        let height = self.map.committed().ground().on(self.sheet()).height(place.truncate()).ok()?;
+        let settings = self.brush.stroke(self.tool, self.held, height, &self.map.contents().materials)?;
+        let settings = Stroke { symmetry: self.symmetry.get(), ..settings };
+        Some(Gesture::Brushing(Box::new(LiveStroke::new(settings, place.truncate(), place.z, now))))
     }
 
     fn begin_selecting(&mut self) -> Option<Gesture> {
@@ -219,8 +236,7 @@ impl Editor {
                 let past_the_edge = || {
                     ray.at_height(live.height).filter(|place| place.truncate().distance(live.place()) < 256.0)
                 };
-                let place =
-                    pick(ray, land).or_else(past_the_edge).unwrap_or(live.place().extend(live.height));
+                let place = self.aim().or_else(past_the_edge).unwrap_or(live.place().extend(live.height));
                 live.height = place.z;
                 if !live.extend(place.truncate(), now) {
                     let sequel = live.sequel(now);
@@ -252,6 +268,28 @@ impl Editor {
                     self.map.preview(self.spawns_moved(place.truncate()));
                 }
             }
+            Gesture::Plotting { index, pressed_at } => {
+                self.hover = self.aim();
+                if let Some(to) = self.plotted().filter(|_| is_drag(pressed_at)) {
+                    self.change_draft_points(|points| {
+                        points.get_mut(*index).into_iter().for_each(|point| *point = to)
+                    });
+                }
+            }
+            Gesture::Routing { is_new, pressed_at } => {
+                self.hover = self.aim();
+                if let Some(to) = self.plotted().filter(|_| is_drag(pressed_at)) {
+                    self.move_spline_point(to, *is_new);
+                }
+            }
+            Gesture::Pasting => {
+                self.hover = self.aim();
+                self.draft.paste_at = self.plotted().or(self.draft.paste_at);
+            }
+            Gesture::Spanning { pressed_at } => {
+                self.hover = self.aim();
+                is_drag(pressed_at);
+            }
             Gesture::Looking => self.navigator.turn(self.navigator.camera.eye, by),
             Gesture::Orbiting { pivot } => self.navigator.turn(*pivot, by),
             Gesture::Panning { grabbed, .. } => self.navigator.pan(*grabbed, ray),
@@ -275,6 +313,7 @@ impl Editor {
             Gesture::Brushing(live) => self.map.send(Request::FinishStroke(live.finished())),
             Gesture::Drawing { shape, .. } => self.add_and_select(self.poured(&shape), 1),
             Gesture::Sketching(sketch) => self.finish_sketch(&sketch),
+            Gesture::Spanning { pressed_at: None } => self.close_span(),
             Gesture::Boxing { from } => match self.pointer.filter(|to| to.distance(from) > CLICK_SLOP) {
                 Some(to) => self.select_box(from, to),
                 None => self.shape_under_pointer().into_iter().for_each(|id| self.toggle(id)),
@@ -285,8 +324,10 @@ impl Editor {
 
     /// Ends the gesture, and drops what it has done.
     pub(super) fn abort_gesture(&mut self) {
-        if let Gesture::Brushing(_) = mem::replace(&mut self.gesture, Gesture::Idle) {
-            self.map.send(Request::DropStroke);
+        match mem::replace(&mut self.gesture, Gesture::Idle) {
+            Gesture::Brushing(_) => self.map.send(Request::DropStroke),
+            Gesture::Spanning { .. } | Gesture::Pasting => self.drop_draft(),
+            _ => {}
         }
         self.map.preview(None);
     }
@@ -296,6 +337,10 @@ impl Editor {
         match self.gesture {
             Gesture::Looking => self.navigator.change_speed(notches),
             Gesture::Brushing(_) => {}
+            _ if self.held.ctrl && self.is_pasting() => {
+                let turn = &mut self.landforms.paste.turn;
+                *turn = (*turn + 15.0 * notches + 180.0).rem_euclid(360.0) - 180.0;
+            }
             _ if self.held.ctrl && self.held.shift => self.brush.strengthen(self.tool, notches),
             _ if self.held.ctrl => self.brush.resize(notches),
             _ => self.navigator.zoom(

@@ -1,17 +1,22 @@
 //! What the status line says: what the mouse does now, and what lies under it.
 
 use super::gesture::Gesture;
-use super::{Editor, Handle, Tool};
-use crate::world::TileCoord;
+use super::splines::Part;
+use super::{Editor, Handle, Painting, Spread, Tool};
+use crate::world::{Column, Sheet, TileCoord};
 
 /// For the help screen.
-pub(crate) const MOUSE_CONTROLS: [(&str, &str); 17] = [
-    ("Choose a tool", "1 to 9, L, N, C, from the top"),
+pub(crate) const MOUSE_CONTROLS: [(&str, &str); 21] = [
+    ("Choose a tool", "0 to 9, L, N, C, V"),
     ("Apply the tool", "Left drag"),
     ("Invert or erase", "Ctrl+left drag"),
     ("Smooth", "Shift+left drag"),
     ("Brush radius", "Ctrl+wheel"),
     ("Brush strength", "Ctrl+Shift+wheel"),
+    ("Add a point", "Click, on a line or beyond"),
+    ("Move a point", "Drag it"),
+    ("Remove a point", "Ctrl+click it"),
+    ("Lengthen a road or river", "Shift+click"),
     ("Select one more shape", "Shift+click"),
     ("Select in a box", "Shift+left drag"),
     ("Add a key", "Double-click its lane"),
@@ -49,6 +54,9 @@ impl Editor {
             Gesture::Brushing(_)
             | Gesture::Sketching(_)
             | Gesture::Boxing { .. }
+            | Gesture::Routing { .. }
+            | Gesture::Pasting
+            | Gesture::Spanning { .. }
             | Gesture::MovingSpawn { .. } => plain(&[("Release", "finish"), ("Esc", "cancel")]),
             Gesture::Drawing { shape, .. } => {
                 plain(&[("Release", &format!("pour, {:.1} m in radius", shape.radius)), ("Esc", "cancel")])
@@ -58,22 +66,47 @@ impl Editor {
                 ("Q E", "down, up"),
                 ("Wheel", &format!("speed ×{:.2}", self.navigator.speed)),
             ]),
+            Gesture::Plotting { .. } => plain(&[("Drag", "move the point")]),
             Gesture::Orbiting { .. } => plain(&[("Drag", "orbit")]),
             Gesture::Panning { .. } => plain(&[("Drag", "pan")]),
             Gesture::Idle if self.held.alt => plain(&[("Drag", "orbit")]),
             Gesture::Idle if self.held.space => plain(&[("Drag", "pan")]),
             Gesture::Idle => {
                 let drag = self.drag_does();
-                plain(
-                    &[
-                        &[("Drag", drag.as_str())],
-                        self.modifiers_do(),
-                        &[("Alt", "orbit"), ("Right", "look"), ("Middle", "pan")],
-                    ]
-                    .concat(),
-                )
+                let own = self
+                    .clicks_do()
+                    .unwrap_or_else(|| [&[("Drag", drag.as_str())], self.modifiers_do()].concat());
+                plain(&[own, vec![("Alt", "orbit"), ("Right", "look"), ("Middle", "pan")]].concat())
             }
         }
+    }
+
+    /// For the tools that work by clicks.
+    fn clicks_do(&self) -> Option<Vec<(&'static str, &'static str)>> {
+        let (apply, cancel) = (
+            ("Enter", if self.tool == Tool::Copy && !self.is_pasting() { "copy" } else { "apply" }),
+            ("Esc", "cancel"),
+        );
+        Some(match (self.tool, self.spline_under_pointer()) {
+            (_, Some((_, Part::Point(_)))) => vec![("Drag", "move the point"), ("Ctrl", "remove it")],
+            (_, Some((id, _))) if self.selection.spline == Some(id) => vec![("Click", "add a point here")],
+            (_, Some(_)) => vec![("Click", "select")],
+            _ if self.selected_spline().is_some() => {
+                vec![("Click", "begin another"), ("Shift", "lengthen this one"), ("Del", "delete")]
+            }
+            _ if !self.draft_points().is_empty() => {
+                vec![("Click", "add a point"), ("Backspace", "remove one"), apply, cancel]
+            }
+            (Tool::River, _) => vec![("Click", "place the source")],
+            _ if self.figure().is_some() => vec![("Click", "place the first point")],
+            (Tool::Copy, _) => vec![("Drag", "place the copy"), ("Ctrl", "+ wheel: turn"), apply, cancel],
+            (Tool::Stamp, _) => vec![("Click", "stamp"), ("Ctrl", "dig"), ("R", "reroll")],
+            (Tool::Ramp | Tool::Ruler, _) if self.span().is_some_and(|span| span.is_open) => {
+                vec![("Click", "place the end"), cancel]
+            }
+            _ if self.spread() == Some(Spread::WholeMap) => vec![("Enter", "apply to the whole map")],
+            _ => return None,
+        })
     }
 
     /// What a drag of a handle has made of the shape so far.
@@ -89,8 +122,18 @@ impl Editor {
 
     fn drag_does(&self) -> String {
         match self.tool.with(self.held) {
-            Tool::Paint if self.held.ctrl => "erase to grass".into(),
-            Tool::Paint => format!("paint {}", self.map.contents().materials.name_of(self.brush.material)),
+            Tool::Paint => {
+                let does = match self.brush.painting(self.held) {
+                    Painting::Lay => "paint",
+                    Painting::Erase => "erase",
+                    Painting::Replace => "replace with",
+                };
+                format!("{does} {}", self.map.contents().materials.name_of(self.brush.material))
+            }
+            Tool::Hole if self.brush.of(Tool::Hole).fills_holes == self.held.ctrl => "cut a hole".into(),
+            Tool::Hole => "fill holes".into(),
+            Tool::Ramp => "from one end to the other".into(),
+            Tool::Ruler => "measure".into(),
             Tool::Noise => "roughen".into(),
             Tool::Gullies => "cut gullies".into(),
             Tool::Lava => format!("draw {:?}", self.lava.kind_with(self.held)).to_lowercase(),
@@ -98,7 +141,7 @@ impl Editor {
             Tool::Freehand => "draw an outline".into(),
             Tool::Spawn if self.spawn_under_pointer().is_some() => "move the spawn point".into(),
             Tool::Spawn => "place a spawn point".into(),
-            Tool::Look => "orbit".into(),
+            Tool::Look | Tool::Scene => "orbit".into(),
             Tool::Select => {
                 let (does, is_keyed) = match self.handle_under_pointer().map(|(handle, _)| handle) {
                     Some(Handle::Scale) => ("scale, larger to the right", true),
@@ -122,30 +165,45 @@ impl Editor {
             Tool::Lower => &[("Ctrl", "raise"), ("Shift", "smooth")],
             Tool::Paint => &[("Ctrl", "erase"), ("Shift", "smooth")],
             Tool::Flatten => &[("I", "pick height"), ("Shift", "smooth")],
-            Tool::Noise | Tool::Gullies => &[("Shift", "smooth")],
-            Tool::Smooth => &[],
+            Tool::Hole => &[("Ctrl", "the opposite")],
+            Tool::Smooth | Tool::Ramp => &[],
             Tool::Lava | Tool::Freehand => &[("Ctrl", "clearing")],
             Tool::Select => &[("Shift", "select more"), ("R", "reroll"), ("Del", "delete")],
             Tool::Spawn => &[("Ctrl", "remove")],
             Tool::Look => &[("B", "flip looks")],
+            tool if tool.is_brush() => &[("Shift", "smooth")],
+            _ => &[],
         }
     }
 
     /// The place, height, slope and layers under the pointer.
     pub fn readout(&self) -> Option<Vec<String>> {
-        let point =
-            if let Gesture::Brushing(live) = &self.gesture { live.place() } else { self.hover?.truncate() };
+        let aim = if let Gesture::Brushing(live) = &self.gesture {
+            live.place().extend(live.height)
+        } else {
+            self.hover?
+        };
+        let (point, sheet) = (aim.truncate(), self.sheet_at(aim));
         let place = format!("{:.1}, {:.1} m", point.x, point.y);
         if self.map.shown().damage(TileCoord::containing(point)).is_some() {
             return Some(vec![place, "damaged tile".into()]);
         }
-        let (ground, materials) = (self.map.shown().ground(), &self.map.contents().materials);
+        let (ground, materials) = (self.map.shown().ground().on(sheet), &self.map.contents().materials);
+        match ground.column(point).ok()? {
+            Column { is_land: false, .. } => return Some(vec![place, "no land".into()]),
+            Column { is_hole: true, .. } => return Some(vec![place, "hole".into()]),
+            _ => {}
+        }
         let share =
             |(material, weight)| format!("{} {:.0}%", materials.name_of(material), f32::from(weight) / 2.55);
         let layers: Vec<String> = ground.layers(point).ok()?.into_iter().map(share).collect();
         Some(vec![
             place,
-            format!("height {:.2} m", ground.height(point).ok()?),
+            format!(
+                "{} {:.2} m",
+                if sheet == Sheet::Ground { "height" } else { "underside" },
+                ground.height(point).ok()?
+            ),
             format!("slope {:.0}°", ground.slope(point).ok()?),
             layers.join(", "),
         ])

@@ -169,7 +169,7 @@ impl Editor {
         if self.selects_an_arena() {
             self.close_in()
         } else {
-            self.spread()
+            self.spread_out()
         }
         self.selection.keys.clear();
     }
@@ -191,7 +191,7 @@ impl Editor {
 
     /// From the playhead on, which then goes to where the shapes are whole. The pieces of a group grow one after
     /// another, so a stream flows the way that it was drawn.
-    fn spread(&mut self) {
+    fn spread_out(&mut self) {
         let length = self.timeline_length();
         let start = to_tick(self.timeline.seconds.min(length - SPREAD_SECONDS / 4.0)).max(0.0);
         let (span, rows) = (SPREAD_SECONDS.min(length - start), self.selected_rows());

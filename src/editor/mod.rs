@@ -1,24 +1,35 @@
 //! The editor without its window: tools, commands and the open map. Knows nothing of winit, egui or wgpu.
 
+mod brush;
 mod command;
 mod comparison;
+mod draft;
 mod drawing;
 mod gesture;
 mod ghosts;
 mod handles;
 mod hints;
 mod keying;
+mod land_overlay;
+mod landforms;
+mod lava_settings;
 mod live_stroke;
 mod loader;
 mod navigation;
+mod notice;
 mod open_map;
 mod overlay;
 mod perform;
 mod preferences;
+mod presets;
 mod projection;
+mod rehearsal;
 mod reshape;
 mod selection;
+mod sights;
+mod span;
 mod spawning;
+mod splines;
 mod survey;
 mod timeline;
 mod tool;
@@ -27,34 +38,47 @@ mod worker;
 
 use glam::{DVec3, Vec2};
 
+pub(crate) use brush::{BrushSettings, Manner, Painting, Spread};
 pub(crate) use command::{Chord, Command};
 pub(crate) use comparison::Comparison;
 pub(crate) use gesture::{Button, Held, Input};
 pub(crate) use handles::Handle;
 pub(crate) use hints::MOUSE_CONTROLS;
-pub(crate) use open_map::{Notice, OpenMap};
+pub(crate) use landforms::{BedSettings, Landforms, Palette};
+pub(crate) use lava_settings::LavaSettings;
+pub(crate) use notice::Notice;
+pub(crate) use open_map::OpenMap;
 pub(crate) use overlay::{Mark, Overlay, Pin};
 pub(crate) use preferences::Preferences;
+pub(crate) use presets::Presets;
 pub(crate) use selection::Selection;
+pub(crate) use sights::Sight;
 pub(crate) use survey::{FURTHEST_LAVA, Survey};
 pub(crate) use timeline::{Timeline, clock, to_tick};
-pub(crate) use tool::{BrushSettings, LavaSettings, Limits, Tool};
+pub(crate) use tool::Tool;
 pub(crate) use worker::{Request, Waker};
 
 use crate::lava::Mode;
 use crate::render::Scene;
 use crate::store::Document;
-use crate::view::{Camera, Ray, Shading, pick};
+use crate::view::{Camera, Ray, Shading, pick, pick_sheet};
+use crate::world::Sheet;
+use draft::Draft;
 use gesture::Gesture;
+use lava_settings::SymmetrySettings;
 use navigation::Navigator;
+use sights::Sights;
 use survey::Surveyor;
 use timeline::Flow;
-use tool::SymmetrySettings;
+use worker::Import;
 
 pub(crate) struct Editor {
     pub map: OpenMap,
     pub tool: Tool,
     pub brush: BrushSettings,
+    pub landforms: Landforms,
+    pub draft: Draft,
+    pub shows_history: bool,
     pub lava: LavaSettings,
     pub symmetry: SymmetrySettings,
     pub selection: Selection,
@@ -65,6 +89,7 @@ pub(crate) struct Editor {
     /// The size of the view, in the pointer's units.
     pub view_size: Vec2,
     pub held: Held,
+    sights: Sights,
     flow: Flow,
     surveyor: Surveyor,
     navigator: Navigator,
@@ -89,6 +114,10 @@ impl Editor {
             map,
             tool: Tool::Raise,
             brush: BrushSettings::default(),
+            landforms: Landforms::default(),
+            draft: Draft::default(),
+            shows_history: false,
+            sights: Sights::default(),
             lava: LavaSettings::default(),
             selection: Selection::default(),
             mode: Mode::default(),
@@ -113,17 +142,26 @@ impl Editor {
             (self.navigator, self.gesture) = (Navigator::new(self.map.overview()), Gesture::Idle);
             (self.timeline, self.selection) = (Timeline::default(), Selection::default());
             self.symmetry = SymmetrySettings::about(self.map.contents().grid().centre());
-            self.comparison = Comparison::with(&self.map.contents().look);
+            (self.comparison, self.draft) = (Comparison::with(&self.map.contents().look), Draft::default());
         }
+        self.take_imports();
         self.forget_what_is_gone();
         self.navigator.fly(self.held.fly, self.held.shift, elapsed);
         self.navigator.stay_near(self.map.committed());
         self.map.follow(self.navigator.focus());
-        self.hover = self.pointer_ray().and_then(|ray| pick(ray, self.map.committed()));
+        self.hover = self.aim();
         self.continue_gesture(now);
+        self.stretch_span();
+        self.catch_up();
         self.timeline.advance(elapsed, self.timeline_length());
         self.flow.advance(elapsed, &self.map.contents().look, self.navigator.focus());
         self.surveyor.follow(self.map.subject(self.timeline_length(), self.timeline.seconds));
+    }
+
+    /// Brings previews and overlays into line with the settings. Call it again once a panel has changed those.
+    pub fn catch_up(&mut self) {
+        self.map.rehearse(self.rehearsed(), self.now);
+        self.refresh_sights();
     }
 
     pub fn survey(&self) -> &Survey {
@@ -136,6 +174,26 @@ impl Editor {
 
     fn pointer_ray(&self) -> Option<Ray> {
         self.pointer.map(|pointer| self.camera().ray(pointer, self.view_size))
+    }
+
+    /// The one that the chosen tool works on.
+    pub fn sheet(&self) -> Sheet {
+        if self.tool.is_brush() && self.tool != Tool::Hole { self.brush.sheet } else { Sheet::Ground }
+    }
+
+    /// The land's tools can aim where there is none.
+    fn aim(&self) -> Option<DVec3> {
+        let (ray, land) = (self.pointer_ray()?, self.map.committed());
+        if self.tool.shapes_land() { pick_sheet(ray, self.sheet(), land) } else { pick(ray, land) }
+    }
+
+    /// What has just been loaded is what the user wants to work with.
+    fn take_imports(&mut self) {
+        match self.map.take_import() {
+            Some(Import::Tip(image)) => self.brush.use_image(self.tool, image),
+            Some(Import::Material(key)) => (self.tool, self.brush.material) = (Tool::Paint, key),
+            None => {}
+        }
     }
 
     /// Short enough to read in a script.
@@ -159,6 +217,8 @@ impl Editor {
             flow_offsets: &self.flow.offsets,
             mode: self.mode,
             hides_hidden_shapes: true,
+            shows_guide: self.tool.shapes_land(),
+            marks: Some(&self.sights.marks).filter(|marks| marks.are_shown()),
             is_changing: self.is_in_motion() || self.is_dragging(),
             ..Scene::new(self.map.shown(), self.map.contents(), self.navigator.camera)
         }

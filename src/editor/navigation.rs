@@ -5,11 +5,13 @@ use std::f64::consts::FRAC_PI_2;
 use glam::{DVec2, DVec3, Vec2};
 
 use crate::view::{Camera, Ray, Resident, pick};
-use crate::world::{MAX_HEIGHT, TILE_METRES};
+use crate::world::{Column, MAX_HEIGHT, TILE_METRES};
 
 const RADIANS_PER_POINT: f64 = 0.005;
 const ZOOM_PER_NOTCH: f64 = 0.88;
 const LEAST_CLEARANCE: f64 = 1.7;
+/// The eye is moved this far at most to get it round the edge of land.
+const STEP: f64 = 6.0;
 /// How far from the map the eye may stray.
 const LEASH: f64 = 4000.0;
 /// Zooming out stops here, where the land that is drawn still fills much of the view.
@@ -22,17 +24,24 @@ pub(super) struct Navigator {
     pub speed: f64,
     /// Under the eye, when that was last known.
     ground_height: f64,
+    last_eye: DVec3,
     /// The pitch and yaw to return to from looking straight down.
     before_top_down: (f64, f64),
 }
 
 impl Navigator {
     pub fn new(camera: Camera) -> Self {
-        Self { camera, speed: 1.0, ground_height: 0.0, before_top_down: (OBLIQUE_PITCH, 0.0) }
+        Self {
+            camera,
+            speed: 1.0,
+            ground_height: 0.0,
+            last_eye: camera.eye,
+            before_top_down: (OBLIQUE_PITCH, 0.0),
+        }
     }
 
     fn altitude(&self) -> f64 {
-        (self.camera.eye.z - self.ground_height).max(LEAST_CLEARANCE)
+        (self.camera.eye.z - self.ground_height).abs().max(LEAST_CLEARANCE)
     }
 
     /// The place that the window of tiles should be round.
@@ -91,19 +100,33 @@ impl Navigator {
         self.camera.eye += heading.normalize_or_zero() * metres_per_second * seconds;
     }
 
-    /// Keeps the eye near the map and out of the ground.
+    /// Keeps the eye near the map and out of the land. From above it rides over the ground; from below it slides
+    /// under an overhang, and stops at a wall.
     pub fn stay_near(&mut self, land: &Resident) {
-        let (eye, grid) = (self.camera.eye, land.grid);
+        let (eye, grid, highest) = (self.camera.eye, land.grid, f64::from(MAX_HEIGHT));
         let place = eye.truncate().clamp(grid.south_west() - LEASH, grid.north_east() + LEASH);
-        let ground = land.ground().height(place).ok();
-        self.ground_height = ground.unwrap_or(self.ground_height);
-        let lowest = ground.map_or(-f64::from(MAX_HEIGHT), |height| height + LEAST_CLEARANCE);
-        self.camera.eye = place.extend(eye.z.clamp(lowest, f64::from(MAX_HEIGHT) + LEASH));
+        let eye = place.extend(eye.z.clamp(-highest, highest + LEASH));
+        let column = |eye: DVec3| land.ground().column(eye.truncate()).ok();
+        let under = |column: Column| column.bottom.map_or(f64::MIN, |bottom| bottom - LEAST_CLEARANCE);
+        let is_free = |eye: DVec3, column: Column| !column.is_solid() || eye.z <= under(column);
+        let was_below = column(self.last_eye).is_some_and(|last| is_free(self.last_eye, last));
+        self.ground_height = column(eye).map_or(self.ground_height, |column| column.top);
+        self.camera.eye = match column(eye).filter(|&column| !is_free(eye, column)) {
+            None => eye,
+            Some(column) if !was_below || eye.z > column.top - STEP => {
+                eye.with_z(eye.z.max(column.top + LEAST_CLEARANCE))
+            }
+            Some(column) if eye.z < under(column) + STEP => eye.with_z(under(column)),
+            Some(_) => self.last_eye,
+        };
+        self.last_eye = self.camera.eye;
     }
 
     /// Centres a ball, close enough to work on.
     pub fn frame(&mut self, centre: DVec3, radius: f64) {
-        self.camera.pitch = self.camera.pitch.min(OBLIQUE_PITCH / 2.0);
+        let (pitch, least) = (self.camera.pitch, OBLIQUE_PITCH / 2.0);
+        self.camera.pitch =
+            if self.camera.eye.z < self.ground_height { pitch.max(-least) } else { pitch.min(least) };
         self.camera.eye = centre - self.camera.forward() * (4.0 * radius).clamp(8.0, LEASH);
     }
 

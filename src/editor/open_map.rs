@@ -3,37 +3,35 @@
 use std::collections::VecDeque;
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 use std::sync::mpsc::{Receiver, Sender};
 
 use glam::DVec2;
 
 use super::loader::Loader;
+use super::notice::{Notice, describe, doing};
+use super::rehearsal::{Cue, Rehearsal};
 use super::survey::Subject;
 use super::watch::Watch;
-use super::worker::{Progress, Report, Request, State, Waker, Worker};
-use crate::edit::Edit;
+use super::worker::{Import, Report, Request, State, Waker, Worker};
+use crate::edit::{Edit, Monitor};
 use crate::error::{Error, Result};
 use crate::store::Document;
 use crate::view::{Camera, Resident, Window};
 use crate::world::Contents;
 
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Notice {
-    Done(String),
-    Failed { doing: &'static str, cause: String },
-}
-
 pub(crate) struct OpenMap {
     /// What the user has yet to be told.
     pub notices: Vec<Notice>,
     state: State,
-    requests: Sender<Request>,
+    requests: Sender<(Request, Monitor)>,
     reports: Receiver<Report>,
-    unanswered: VecDeque<Request>,
-    progress: Arc<Progress>,
+    unanswered: VecDeque<(Request, Monitor)>,
+    import: Option<Import>,
     /// An edit that is shown while its gesture lasts.
     preview: Option<Edit>,
+    /// An edit that is shown until its tool applies or drops it.
+    draft: Option<Edit>,
+    rehearsal: Rehearsal,
     contents: Contents,
     settled: Contents,
     /// Counts the requests that may have changed the ground.
@@ -54,8 +52,7 @@ fn no_tiles_yet(state: &State) -> Resident {
 
 impl OpenMap {
     pub(super) fn new(document: Document, wake: Waker) -> Self {
-        let progress = Arc::<Progress>::default();
-        let worker = Worker::new(document, progress.clone(), wake.clone());
+        let worker = Worker::new(document, wake.clone());
         let state = worker.state();
         let (requests, reports) = worker.start();
         let mut map = Self {
@@ -63,7 +60,9 @@ impl OpenMap {
             requests,
             reports,
             unanswered: VecDeque::new(),
-            progress,
+            import: None,
+            draft: None,
+            rehearsal: Rehearsal::default(),
             preview: None,
             contents: state.contents.clone(),
             settled: state.contents.clone(),
@@ -147,7 +146,17 @@ impl OpenMap {
 
     /// The names of the edits that Undo and Redo would act on.
     pub fn undo_and_redo(&self) -> [Option<&'static str>; 2] {
-        [self.state.undo, self.state.redo]
+        let (done, undone) = self.history();
+        [done.last().copied(), undone.first().copied()]
+    }
+
+    /// The names of the steps that are done, and of those undone.
+    pub fn history(&self) -> (&[&'static str], &[&'static str]) {
+        self.state.steps.split_at(self.state.done)
+    }
+
+    pub(super) fn take_import(&mut self) -> Option<Import> {
+        self.import.take()
     }
 
     pub fn has_unsaved_work(&self) -> bool {
@@ -160,31 +169,81 @@ impl OpenMap {
 
     /// What the worker is doing that may take a while, and the share of it that is done, if that is known.
     pub fn long_work(&self) -> Option<(&'static str, Option<f32>)> {
-        match self.unanswered.front()? {
-            Request::New { .. } => {
-                Some(("Making the map", Some(self.progress.percent.load(Ordering::Relaxed) as f32 / 100.0)))
-            }
+        let (request, monitor) = self.unanswered.front()?;
+        match request {
+            Request::New { .. } => Some(("Making the map", Some(monitor.share()))),
+            Request::Apply(edit) => Some((edit.label(), Some(monitor.share()))),
+            Request::Rehearse(_) => Some(("Working out the preview", Some(monitor.share()))),
+            Request::FinishStroke(_) => Some(("Finishing the stroke", Some(monitor.share()))),
             Request::Open(_) => Some(("Opening", None)),
             Request::Save | Request::SaveAs(_) | Request::SaveHistory(_) => Some(("Saving", None)),
-            Request::FinishStroke(_) => Some(("Finishing the stroke", None)),
+            Request::ImportMaterials(_) | Request::LoadTip(_) => Some(("Reading the images", None)),
+            Request::Jump(_) => Some(("Going through the history", None)),
             _ => None,
         }
     }
 
-    pub fn cancel_long_work(&self) {
-        self.progress.cancelled.store(true, Ordering::Relaxed);
+    /// A preview ends with its draft, and a stroke or a quick edit is not lost to a stray key.
+    pub(super) fn can_cancel_long_work(&self) -> bool {
+        self.unanswered.front().is_some_and(|(request, monitor)| match request {
+            Request::Apply(edit) => edit.shapes_land() && !monitor.is_cancelled(),
+            _ => matches!(request, Request::New { .. }),
+        })
+    }
+
+    pub fn cancel_long_work(&mut self) {
+        self.unanswered.iter().take(1).for_each(|(_, monitor)| monitor.cancel());
+        if let Some((Request::Rehearse(_), _)) = self.unanswered.back() {
+            self.send(Request::Rehearse(None));
+        }
+    }
+
+    /// Has the worker show the preview on the land, or else the draft.
+    pub(super) fn rehearse(&mut self, draft: Option<Edit>, now: f64) {
+        if self.draft != draft {
+            self.draft = draft;
+            self.show_preview();
+        }
+        let wanted = self.preview.clone().filter(Edit::shapes_land).or(self.draft.clone());
+        match self.rehearsal.cue(wanted, self.is_busy(), now) {
+            Cue::Ask(edit) => self.send(Request::Rehearse(edit)),
+            Cue::Stop => self.stop_rehearsing(None),
+            Cue::Wait => {}
+        }
+    }
+
+    /// One that is about to be applied may as well finish.
+    fn stop_rehearsing(&self, applied: Option<&Edit>) {
+        for (request, monitor) in &self.unanswered {
+            if matches!(request, Request::Rehearse(edit) if edit.as_ref() != applied) {
+                monitor.cancel();
+            }
+        }
+    }
+
+    pub fn rehearsal_problem(&self) -> Option<&str> {
+        self.rehearsal.problem.as_deref()
     }
 
     pub fn send(&mut self, request: Request) {
-        if let Request::New { .. } = request {
-            self.progress.cancelled.store(false, Ordering::Relaxed);
-            self.progress.percent.store(0, Ordering::Relaxed);
+        let mut monitor = Monitor::default();
+        if !matches!(request, Request::Rehearse(_)) {
+            let applied = if let Request::Apply(edit) = &request { Some(edit) } else { None };
+            self.stop_rehearsing(applied);
+            self.rehearsal.forget();
+            // Then one press of Stop ends both.
+            if let Some((Request::Rehearse(edit), under_way)) = self.unanswered.back()
+                && edit.as_ref() == applied
+                && !under_way.is_cancelled()
+            {
+                monitor = under_way.clone();
+            }
         }
         if let Request::SaveLook(_) = request {
             self.unlink_look();
         }
-        match self.requests.send(request.clone()) {
-            Ok(()) => self.unanswered.push_back(request),
+        match self.requests.send((request.clone(), monitor.clone())) {
+            Ok(()) => self.unanswered.push_back((request, monitor)),
             Err(_) => self.notices.push(Notice::Failed {
                 doing: doing(&request),
                 cause: "the editor's worker has stopped".into(),
@@ -194,6 +253,7 @@ impl OpenMap {
 
     /// Shows at once, and becomes one step of the history.
     pub fn apply(&mut self, edit: Edit) {
+        self.draft.take_if(|draft| *draft == edit);
         self.send(Request::Apply(edit));
         self.work_out_contents();
     }
@@ -217,7 +277,7 @@ impl OpenMap {
 
     fn work_out_contents(&mut self) {
         self.settled = self.state.contents.clone();
-        for request in &self.unanswered {
+        for (request, _) in &self.unanswered {
             if let Request::Apply(edit) = request {
                 self.settled = after(edit, &self.settled);
             }
@@ -226,14 +286,17 @@ impl OpenMap {
     }
 
     fn show_preview(&mut self) {
-        self.contents =
-            self.preview.as_ref().map_or_else(|| self.settled.clone(), |edit| after(edit, &self.settled));
+        self.contents = self
+            .preview
+            .iter()
+            .chain(&self.draft)
+            .fold(self.settled.clone(), |so_far, edit| after(edit, &so_far));
     }
 
     /// Takes in the worker's reports, and changes to the look on disk. Returns whether another map is open now.
     pub(super) fn receive(&mut self) -> bool {
         let mut is_another_map = false;
-        while let Ok(Report { answered, outcome, state }) = self.reports.try_recv() {
+        while let Ok(Report { answered, outcome, import, state }) = self.reports.try_recv() {
             if !Arc::ptr_eq(&state.tiles, &self.state.tiles) {
                 (self.committed, self.preview, self.linked_look, is_another_map) =
                     (no_tiles_yet(&state), None, None, true);
@@ -241,9 +304,16 @@ impl OpenMap {
             if std::mem::replace(&mut self.state, state).root != self.state.root {
                 self.watch_own_look();
             }
-            let Some(request) = self.unanswered.drain(..answered).next_back() else { continue };
+            let Some((request, monitor)) = self.unanswered.drain(..answered).next_back() else { continue };
+            self.import = import.or(self.import.take());
             match &request {
-                Request::Apply(_) | Request::StrokeSoFar(_) => {}
+                Request::Rehearse(_) => {
+                    self.rehearsal.problem =
+                        outcome.err().filter(|_| !monitor.is_cancelled()).map(|cause| cause.to_string());
+                    continue;
+                }
+                Request::Apply(edit) if !edit.shapes_land() => {}
+                Request::StrokeSoFar(_) => {}
                 // A broken file is followed too, so that mending it loads it, but not in place of a good one.
                 Request::LoadLook(file) | Request::SaveLook(file)
                     if file.is_file()
@@ -253,7 +323,12 @@ impl OpenMap {
                 }
                 _ => self.ground_revision += 1,
             }
-            self.notices.extend(self.notice_of(&request, outcome));
+            let is_stopped = outcome.is_err() && monitor.is_cancelled();
+            self.notices.extend(if is_stopped {
+                Some(Notice::Done("Stopped; nothing has changed".into()))
+            } else {
+                self.notice_of(&request, outcome)
+            });
             self.work_out_contents();
         }
         if self.own_look.as_ref().is_some_and(Watch::has_changed) {
@@ -267,11 +342,15 @@ impl OpenMap {
 
     fn notice_of(&self, request: &Request, outcome: Result<()>) -> Option<Notice> {
         match (request, outcome) {
-            (Request::New { .. }, Err(_)) if self.progress.cancelled.load(Ordering::Relaxed) => None,
             (_, Err(cause)) => Some(Notice::Failed { doing: doing(request), cause: cause.to_string() }),
             (Request::Save | Request::SaveAs(_), _) => Some(Notice::Done(format!("Saved {}", self.name()))),
             (Request::SaveHistory(path) | Request::SaveLook(path) | Request::ExportKit(path), _) => {
                 Some(Notice::Done(format!("Wrote {}", path.display())))
+            }
+            (Request::ImportMaterials(_), _) => {
+                let added =
+                    self.state.contents.materials.list().iter().skip(self.settled.materials.list().len());
+                Some(Notice::Done(format!("Added {}", added.map(describe).collect::<Vec<_>>().join("; "))))
             }
             (Request::LoadLook(path), _) => {
                 Some(Notice::Done(format!("Loaded {}", path.file_name().unwrap_or_default().display())))
@@ -295,20 +374,4 @@ impl OpenMap {
 fn after(edit: &Edit, before: &Contents) -> Contents {
     let mut contents = before.clone();
     if edit.apply_to_contents(&mut contents).is_ok() { contents } else { before.clone() }
-}
-
-fn doing(request: &Request) -> &'static str {
-    match request {
-        Request::Apply(_) | Request::StrokeSoFar(_) | Request::FinishStroke(_) | Request::DropStroke => {
-            "The edit was not made"
-        }
-        Request::Undo | Request::Redo => "The step could not be taken",
-        Request::Save | Request::SaveAs(_) => "The map was not saved; your work is still here",
-        Request::SaveHistory(_) => "The script was not saved",
-        Request::LoadLook(_) | Request::RereadLook => "The file could not be read; the look is as it was",
-        Request::SaveLook(_) => "The look was not saved",
-        Request::ExportKit(_) => "The lava kit was not written",
-        Request::Open(_) => "The map could not be opened",
-        Request::New { .. } => "The map could not be made",
-    }
 }

@@ -1,7 +1,5 @@
 //! What is drawn over the land: rings, outlines, guides, handles and spawn points.
 
-use std::f64::consts::TAU;
-
 use glam::{DVec2, Vec2};
 
 use super::gesture::Gesture;
@@ -9,7 +7,6 @@ use super::projection::Line;
 use super::{Editor, Handle, Tool};
 use crate::lava::{Image, Placed, Symmetry};
 
-const RING_POINTS: usize = 96;
 const GUIDE_POINTS: usize = 128;
 /// With more shapes than this, the outlines of those not selected would hide the lava.
 const MOST_OUTLINES: usize = 300;
@@ -26,13 +23,16 @@ pub(crate) enum Mark {
     Ghost,
     Guide,
     Hull,
+    Warning,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Pin {
     Handle { handle: Handle, is_hot: bool },
     Spawn { number: usize, is_selected: bool, burns: bool },
+    Point { is_hot: bool, is_selected: bool },
     Caption(String),
+    Warning(String),
 }
 
 /// Points are from the view's top left.
@@ -53,20 +53,18 @@ impl Overlay {
 impl Editor {
     pub fn overlay(&self) -> Overlay {
         let mut overlay = Overlay::default();
-        if self.tool != Tool::Look {
+        if self.tool.is_brush() || self.tool.shows_shapes() {
             self.draw_guides(&mut overlay);
         }
+        self.draw_land_tools(&mut overlay);
         if self.tool.shows_shapes() {
             self.draw_ghosts(&mut overlay);
             self.draw_outlines(&mut overlay);
             self.draw_spawns(&mut overlay);
         }
         match (&self.gesture, self.hover) {
-            (Gesture::Brushing(live), _) => self.draw_brush(live.place(), &mut overlay),
             (Gesture::Sketching(sketch), _) => self.draw_sketch(&sketch.points, &mut overlay),
-            (Gesture::Idle, Some(place)) if self.tool.is_brush() => {
-                self.draw_brush(place.truncate(), &mut overlay)
-            }
+
             (Gesture::Idle, Some(place)) if self.tool == Tool::Freehand => {
                 self.draw_sketch(&[place.truncate()], &mut overlay)
             }
@@ -84,23 +82,8 @@ impl Editor {
         overlay
     }
 
-    fn images(&self) -> Vec<Image> {
+    pub(super) fn images(&self) -> Vec<Image> {
         self.symmetry.get().map_or(vec![Image::turn(DVec2::ZERO, 0.0)], Symmetry::images)
-    }
-
-    fn ring(&self, centre: DVec2, radius: f32) -> Line {
-        let point = |index: usize| {
-            centre + DVec2::from_angle(TAU * index as f64 / RING_POINTS as f64) * f64::from(radius)
-        };
-        self.line_on((0..=RING_POINTS).map(point), None)
-    }
-
-    fn draw_brush(&self, centre: DVec2, overlay: &mut Overlay) {
-        overlay.draw(Mark::BrushCore, &self.ring(centre, self.brush.radius * self.brush.hardness));
-        overlay.draw(Mark::BrushEdge, &self.ring(centre, self.brush.radius));
-        for image in &self.images()[1..] {
-            overlay.draw(Mark::BrushCore, &self.ring(image.place(centre), self.brush.radius));
-        }
     }
 
     fn draw_sketch(&self, points: &[DVec2], overlay: &mut Overlay) {

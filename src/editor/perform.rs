@@ -2,16 +2,24 @@
 
 use super::gesture::Gesture;
 use super::navigation::Navigator;
-use super::{Command, Editor, Request, Selection, Tool};
+use super::tool::to_millimetres;
+use super::{Command, Editor, Notice, Request, Selection, Spread, Tool};
 use crate::edit::Edit;
 use crate::lava::{Area, ShapeId};
-use crate::world::round_height;
+use crate::view::Camera;
+use crate::world::{Bookmark, Sheet, round_height};
 
 impl Editor {
     /// The commands that need a dialog are the window's to do; here they only end the gesture under way.
     pub fn perform(&mut self, command: Command) {
         let is_dragging = self.is_dragging();
         match command {
+            Command::Cancel if self.map.can_cancel_long_work() => self.map.cancel_long_work(),
+            Command::Cancel if !is_dragging && self.is_drafting() => {
+                self.abort_gesture();
+                self.drop_draft();
+            }
+            Command::Cancel if self.selection.point.is_some() && !is_dragging => self.selection.point = None,
             Command::Cancel if matches!(self.gesture, Gesture::Idle) => {
                 self.abort_gesture();
                 if std::mem::take(&mut self.selection.keys).is_empty() {
@@ -26,6 +34,8 @@ impl Editor {
             Command::Stronger => self.brush.strengthen(self.tool, 1.0),
             Command::Show(shading) => self.shading = shading,
             Command::Flow => self.flow.is_on ^= true,
+            Command::Overlay(sight) => self.sights.are_on[sight as usize] ^= true,
+            Command::History => self.shows_history ^= true,
             Command::Heat(mode) => self.mode = mode,
             Command::Loop => self.timeline.loops ^= true,
             Command::Ghosts => self.timeline.shows_ghosts ^= true,
@@ -43,10 +53,19 @@ impl Editor {
     fn perform_at_rest(&mut self, command: Command) {
         let selected: Vec<ShapeId> = self.selected_shapes().iter().map(|placed| placed.id).collect();
         match command {
+            Command::Undo | Command::Delete if !self.draft_points().is_empty() => {
+                self.change_draft_points(|points| _ = points.pop())
+            }
             Command::Undo => self.map.send(Request::Undo),
             Command::Redo => self.map.send(Request::Redo),
             _ if !self.can(command) => {}
+            Command::Confirm => self.confirm_draft(),
+            Command::LastOutline => self.redraw_outline(),
+            Command::Underside => self.brush.sheet = Sheet::BOTH[1 - self.brush.sheet as usize],
+            Command::AddBookmark => self.add_bookmark(),
+            Command::Reroll if self.tool.shapes_land() => self.landforms.seed = self.fresh_seed(),
             Command::Reroll => self.reroll(),
+            Command::Delete if self.tool.shows_splines() => self.delete_from_spline(),
             Command::Delete if self.selection.spawn.is_some() => self.delete_spawns(),
             Command::Delete if !self.selection.keys.is_empty() => self.delete_keys(),
             Command::Delete => self.delete_shapes(),
@@ -89,7 +108,15 @@ impl Editor {
     pub fn can(&self, command: Command) -> bool {
         let [undo, redo] = self.map.undo_and_redo();
         match command {
+            Command::Undo | Command::Delete if !self.draft_points().is_empty() => true,
             Command::Undo => undo.is_some(),
+            Command::Confirm => self.can_confirm(),
+            Command::LastOutline => self.can_redraw_outline(),
+            Command::LoadTip => self.tool.is_brush() && self.tool != Tool::Ramp,
+            Command::Reroll if self.tool.shapes_land() => {
+                !self.tool.shows_splines() && self.spread() != Some(Spread::Pointer)
+            }
+            Command::Delete if self.tool.shows_splines() => self.selected_spline().is_some(),
             Command::Redo => redo.is_some(),
             Command::Delete if self.selection.spawn.is_some() => self.tool.shows_shapes(),
             // The pieces of a freehand group fit together only as they are.
@@ -115,6 +142,9 @@ impl Editor {
             Command::Choose(tool) => self.tool == tool,
             Command::Show(shading) => self.shading == shading,
             Command::Flow => self.flow.is_on,
+            Command::Overlay(sight) => self.shows(sight),
+            Command::History => self.shows_history,
+            Command::Underside => self.brush.sheet == Sheet::Underside,
             Command::Heat(mode) => self.mode == mode,
             Command::Symmetry => self.symmetry.is_on,
             Command::PlaceCentre => matches!(self.gesture, Gesture::Centring),
@@ -132,11 +162,35 @@ impl Editor {
     pub(super) fn pick_under_pointer(&mut self) {
         let Some(place) = self.hover else { return };
         if self.tool == Tool::Paint {
-            let layers = self.map.committed().ground().layers(place.truncate()).unwrap_or_default();
+            let layers = self
+                .map
+                .committed()
+                .ground()
+                .on(self.sheet_at(place))
+                .layers(place.truncate())
+                .unwrap_or_default();
             self.brush.material = layers.first().map_or(self.brush.material, |&(material, _)| material);
         } else {
             (self.tool, self.brush.flatten_to) = (Tool::Flatten, Some(round_height(place.z as f32)));
         }
+    }
+
+    fn add_bookmark(&mut self) {
+        let taken = &self.map.settled().outlook.bookmarks;
+        let mut names = (1..).map(|number| format!("View {number}"));
+        let name = names.find(|name| taken.iter().all(|bookmark| bookmark.name != *name)).unwrap_or_default();
+        self.map.notices.push(Notice::Done(format!("Bookmarked as {name}")));
+        self.map.apply(Edit::Bookmark(self.bookmark(name)));
+    }
+
+    /// Of the view as it is.
+    pub fn bookmark(&self, name: String) -> Bookmark {
+        let (eye, target) = (self.camera().eye, self.camera().ahead().at(100.0));
+        Bookmark { name, eye: eye.map(to_millimetres), target: target.map(to_millimetres) }
+    }
+
+    pub fn go_to(&mut self, bookmark: &Bookmark) {
+        self.navigator = Navigator::new(Camera::looking(bookmark.eye, bookmark.target));
     }
 
     /// On the selected shapes, or else the ground under the pointer, or else the ground ahead.
@@ -147,6 +201,9 @@ impl Editor {
             .selected_shapes()
             .into_iter()
             .map(|placed| placed.outline_bounds(seconds, seconds))
+            .chain(
+                self.selected_spline().map(|spline| Area::around(spline.points.iter().map(|point| point.at))),
+            )
             .reduce(Area::union);
         let (centre, radius) = match bounds {
             Some(Area { min, max }) => (

@@ -5,6 +5,7 @@ use glam::{DVec2, DVec3, Vec2};
 use super::Editor;
 use crate::lava::Placed;
 use crate::view::Camera;
+use crate::world::Sheet;
 
 /// How far a drawn outline may stray from the true one, in points.
 const STRAY: f64 = 0.1;
@@ -38,6 +39,20 @@ impl Editor {
 
     pub(super) fn line_on(&self, points: impl IntoIterator<Item = DVec2>, level: Option<f64>) -> Line {
         points.into_iter().map(|point| self.in_view(self.on_surface(point, level)?)).collect()
+    }
+
+    /// Where there is no land, the underside's line follows the ground.
+    pub(super) fn line_on_sheet(&self, points: impl IntoIterator<Item = DVec2>, sheet: Sheet) -> Line {
+        let place = |point| {
+            let (top, ground) = (self.on_ground(point)?, self.map.shown().ground().on(sheet));
+            self.in_view(top.with_z(top.z.min(ground.height(point).ok()?)))
+        };
+        points.into_iter().map(place).collect()
+    }
+
+    /// On the ground without any preview, which is where the pointer aims; off the map, level with its edge.
+    pub(super) fn pinned(&self, point: DVec2) -> Option<Vec2> {
+        self.in_view(point.extend(self.map.committed().ground().height(point).ok()?))
     }
 
     pub(super) fn outline_of(&self, placed: &Placed, seconds: f64) -> Line {

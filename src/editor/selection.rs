@@ -19,6 +19,9 @@ pub(crate) struct Selection {
     /// Of the selected shapes, by channel and time.
     pub keys: Vec<(Channel, f32)>,
     pub spawn: Option<ShapeId>,
+    pub spline: Option<ShapeId>,
+    /// Of the spline.
+    pub point: Option<usize>,
 }
 
 impl Editor {
@@ -87,6 +90,15 @@ impl Editor {
             remaining.iter().any(|placed| placed.shape.keys(channel).iter().any(|key| key.0 == seconds))
         });
         spawn.take_if(|id| contents.spawns.list().iter().all(|spawn| spawn.id != *id));
+        let points = self
+            .selection
+            .spline
+            .and_then(|id| self.map.contents().splines.get(id))
+            .map(|spline| spline.points.len());
+        self.selection.spline.take_if(|_| points.is_none());
+        self.selection.point.take_if(|index| *index >= points.unwrap_or(0));
+        self.brush.forget_unlisted(&contents.materials);
+        self.landforms.forget_unlisted(&contents.materials);
     }
 
     /// Those that the pointer can take in the view.

@@ -3,17 +3,18 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 
-use crate::edit::{Brushwork, Edit, History, Stroke, Transaction};
-use crate::error::{Result, ensure};
+use crate::assets;
+use crate::edit::{Brushwork, Edit, History, Monitor, Stroke, Transaction};
+use crate::error::Result;
 use crate::exchange::export_lava_kit;
-use crate::script::{self, Template, look_file};
+use crate::formats::images::Use;
+use crate::script::{self, Template, image_file, look_file};
 use crate::store::{Document, TileCache};
 use crate::view::Camera;
-use crate::world::{Contents, Grid, Tile, TileCoord};
+use crate::world::{Contents, Grid, ImageFile, MaterialKey, Tile, TileCoord};
 
 /// Asks for a frame, from any thread.
 pub(crate) type Waker = Arc<dyn Fn() + Send + Sync>;
@@ -21,12 +22,19 @@ pub(crate) type Waker = Arc<dyn Fn() + Send + Sync>;
 #[derive(Clone)]
 pub(crate) enum Request {
     Apply(Edit),
+    /// Works an edit out to be shown, until the next request.
+    Rehearse(Option<Edit>),
     /// A stroke whose path is still growing.
     StrokeSoFar(Stroke),
     FinishStroke(Stroke),
     DropStroke,
     Undo,
     Redo,
+    /// To where this many steps of the history are done.
+    Jump(usize),
+    /// Images, or folders of them.
+    ImportMaterials(Vec<PathBuf>),
+    LoadTip(PathBuf),
     Save,
     SaveAs(PathBuf),
     SaveHistory(PathBuf),
@@ -48,12 +56,13 @@ pub(crate) enum Request {
 pub(super) struct State {
     pub contents: Contents,
     pub tiles: Arc<TileCache>,
-    /// The tiles of the stroke under way.
+    /// The tiles of the stroke under way, or of the edit rehearsed.
     pub preview: BTreeMap<TileCoord, Arc<Tile>>,
     pub root: Option<PathBuf>,
     pub overview: Camera,
-    pub undo: Option<&'static str>,
-    pub redo: Option<&'static str>,
+    /// The names of the history's steps, and how many of them are done.
+    pub steps: Vec<&'static str>,
+    pub done: usize,
     pub has_unsaved_work: bool,
 }
 
@@ -61,19 +70,19 @@ pub(super) struct Report {
     /// How many requests this answers: more than one where a stroke's news was overtaken.
     pub answered: usize,
     pub outcome: Result<()>,
+    pub import: Option<Import>,
     pub state: State,
 }
 
-/// Of the map that is being made.
-#[derive(Default)]
-pub(super) struct Progress {
-    pub percent: AtomicU32,
-    pub cancelled: AtomicBool,
+pub(super) enum Import {
+    Tip(ImageFile),
+    Material(MaterialKey),
 }
 
 enum Live {
     None,
     Stroke(Box<(Brushwork, Transaction)>),
+    Rehearsed(Box<(Edit, Transaction)>),
     /// Its error has been reported, and the rest of it is ignored.
     Failed,
 }
@@ -83,36 +92,41 @@ pub(super) struct Worker {
     overview: Camera,
     history: History,
     live: Live,
-    progress: Arc<Progress>,
+    import: Option<Import>,
     wake: Waker,
 }
 
 impl Worker {
-    pub fn new(document: Document, progress: Arc<Progress>, wake: Waker) -> Self {
+    pub fn new(document: Document, wake: Waker) -> Self {
         Self {
             overview: Camera::overview(document.ground()),
             document,
             history: History::default(),
             live: Live::None,
-            progress,
+            import: None,
             wake,
         }
     }
 
     /// The thread ends when the sender is dropped.
-    pub fn start(mut self) -> (Sender<Request>, Receiver<Report>) {
+    pub fn start(mut self) -> (Sender<(Request, Monitor)>, Receiver<Report>) {
         let ((requests, inbox), (outbox, reports)) = (mpsc::channel(), mpsc::channel());
         thread::spawn(move || {
             let (mut queue, mut answered) = (VecDeque::new(), 0);
-            while let Some(request) = queue.pop_front().or_else(|| inbox.recv().ok()) {
+            while let Some((request, monitor)) = queue.pop_front().or_else(|| inbox.recv().ok()) {
                 queue.extend(inbox.try_iter());
                 answered += 1;
                 if matches!(request, Request::StrokeSoFar(_)) && !queue.is_empty() {
                     continue;
                 }
-                let outcome = self.handle(request);
+                let (outcome, import) = (self.handle(request, monitor), self.import.take());
                 if outbox
-                    .send(Report { answered: std::mem::take(&mut answered), outcome, state: self.state() })
+                    .send(Report {
+                        answered: std::mem::take(&mut answered),
+                        outcome,
+                        import,
+                        state: self.state(),
+                    })
                     .is_ok()
                 {
                     (self.wake)();
@@ -126,24 +140,42 @@ impl Worker {
         State {
             contents: self.document.contents.clone(),
             tiles: self.document.tiles.clone(),
-            preview: if let Live::Stroke(live) = &self.live {
-                live.1.preview().clone()
-            } else {
-                BTreeMap::new()
+            preview: match &self.live {
+                Live::Stroke(live) => live.1.preview().clone(),
+                Live::Rehearsed(live) => live.1.preview().clone(),
+                Live::None | Live::Failed => BTreeMap::new(),
             },
             root: self.document.root().map(PathBuf::from),
             overview: self.overview,
-            undo: self.history.edits().next_back().map(Edit::label),
-            redo: self.history.next_redo().map(Edit::label),
+            steps: self.history.edits().chain(self.history.undone_edits()).map(Edit::label).collect(),
+            done: self.history.edits().count(),
             has_unsaved_work: self.history.has_unsaved_work(),
         }
     }
 
-    fn handle(&mut self, request: Request) -> Result<()> {
+    fn handle(&mut self, request: Request, monitor: Monitor) -> Result<()> {
         // A stroke outlives only its own news: it could not be committed over any other change.
         let live = std::mem::replace(&mut self.live, Live::None);
         match request {
-            Request::Apply(edit) => self.apply(edit),
+            Request::Apply(edit) => {
+                let transaction = match live {
+                    Live::Rehearsed(live) if live.0 == edit => live.1,
+                    _ => edit.prepare_watched(&self.document, monitor)?,
+                };
+                self.history.commit(edit, transaction, &mut self.document)
+            }
+            Request::Rehearse(None) => Ok(()),
+            Request::Rehearse(Some(edit)) => {
+                let prepared = edit.prepare_watched(&self.document, monitor.clone());
+                // The last one stays in view until its successor is ready.
+                self.live = if monitor.is_cancelled() { live } else { Live::None };
+                prepared.map(|transaction| self.live = Live::Rehearsed(Box::new((edit, transaction))))
+            }
+            Request::Jump(steps) => self.history.jump(steps, &mut self.document),
+            Request::ImportMaterials(paths) => self.import_materials(&paths),
+            Request::LoadTip(path) => {
+                image_file::read(&path, Use::Tip).map(|image| self.import = Some(Import::Tip(image)))
+            }
             Request::StrokeSoFar(stroke) => {
                 self.live = Live::Failed;
                 let Some((mut brushwork, mut transaction)) = self.resume(live, &stroke)? else {
@@ -155,6 +187,7 @@ impl Worker {
             }
             Request::FinishStroke(stroke) => {
                 let Some((brushwork, mut transaction)) = self.resume(live, &stroke)? else { return Ok(()) };
+                transaction.monitor = monitor;
                 brushwork.finish(&stroke, &mut transaction)?;
                 self.history.commit(Edit::Stroke(stroke), transaction, &mut self.document)
             }
@@ -170,9 +203,11 @@ impl Worker {
             Request::SaveLook(path) => look_file::write(&self.document.contents.look, &path),
             Request::RereadLook => self.reread_look(),
             Request::ExportKit(folder) => export_lava_kit(&self.document.contents, &folder).map(drop),
-            Request::Open(root) => Document::open(&root).map(|document| self.switch_to(document)),
+            Request::Open(root) => {
+                Document::open(&root).map(|document| self.switch_to(document.with_images()))
+            }
             Request::New { template, grid, seed } => template
-                .make(grid, seed, &mut |share| self.report_progress(share))
+                .make(grid, seed, &mut |share| monitor.report(share))
                 .map(|document| self.switch_to(document)),
         }
     }
@@ -196,7 +231,7 @@ impl Worker {
 
     fn resume(&self, live: Live, stroke: &Stroke) -> Result<Option<(Brushwork, Transaction)>> {
         Ok(match live {
-            Live::None => {
+            Live::None | Live::Rehearsed(_) => {
                 Some((Brushwork::new(stroke, &self.document.contents)?, Transaction::begin(&self.document)))
             }
             Live::Stroke(live) => Some(*live),
@@ -204,14 +239,17 @@ impl Worker {
         })
     }
 
-    fn report_progress(&self, share: f32) -> Result<()> {
-        self.progress.percent.store((100.0 * share) as u32, Ordering::Relaxed);
-        (self.wake)();
-        ensure!(!self.progress.cancelled.load(Ordering::Relaxed), "cancelled");
+    fn import_materials(&mut self, paths: &[PathBuf]) -> Result<()> {
+        let edits = image_file::import(paths, &self.document.contents.materials)?;
+        Edit::together(edits).map_or(Ok(()), |edit| self.apply(edit))?;
+        let materials = &self.document.contents.materials;
+        // Baked here, so that no frame has to.
+        assets::textures_of(materials);
+        self.import = materials.list().last().map(|material| Import::Material(material.key));
         Ok(())
     }
 
     fn switch_to(&mut self, document: Document) {
-        *self = Self::new(document, self.progress.clone(), self.wake.clone());
+        *self = Self::new(document, self.wake.clone());
     }
 }

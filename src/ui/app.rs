@@ -6,16 +6,13 @@ use egui::{CentralPanel, Panel, ScrollArea, Ui};
 
 use super::dock::Dock;
 use super::files::Files;
+use super::history::HistoryList;
 use super::notices::Notices;
-use super::shape_panel::ShapePanel;
-use super::swatches::Swatches;
+use super::settings::Settings;
 use super::theme::{self, BAR, PANEL};
 use super::viewport::Viewport;
-use super::{
-    brush_panel, help, lava_panel, look_panel, menus, shape_list, spawn_panel, status, symmetry_panel,
-    toolbar,
-};
-use crate::editor::{Command, Editor, Notice, Preferences, Tool};
+use super::{draft_bar, help, menus, status, toolbar};
+use crate::editor::{Command, Editor, Notice, Preferences};
 use crate::render::Quality;
 
 pub(super) struct App {
@@ -28,8 +25,8 @@ pub(super) struct App {
     pub automatic_quality: Quality,
     preferences_file: Option<PathBuf>,
     remembered: Option<PathBuf>,
-    swatches: Swatches,
-    shapes: ShapePanel,
+    settings: Settings,
+    history: HistoryList,
     notices: Notices,
     shows_help: bool,
     /// Escape was pressed, and the button is still down.
@@ -39,8 +36,11 @@ pub(super) struct App {
 }
 
 impl App {
-    pub fn new(editor: Editor, files: Files, preferences_file: Option<PathBuf>) -> Self {
+    pub fn new(mut editor: Editor, files: Files, preferences_file: Option<PathBuf>) -> Self {
+        let presets_file =
+            preferences_file.as_ref().map(|file| file.with_file_name("brushes").join("presets.ron"));
         Self {
+            settings: Settings::new(presets_file, &mut editor),
             editor,
             files,
             viewport: Viewport::default(),
@@ -48,9 +48,9 @@ impl App {
             automatic_quality: Quality::Full,
             preferences_file,
             remembered: None,
-            swatches: Swatches::default(),
+            history: HistoryList::default(),
             dock: Dock::default(),
-            shapes: ShapePanel::default(),
+
             notices: Notices::default(),
             shows_help: false,
             is_drag_cancelled: false,
@@ -93,10 +93,11 @@ impl App {
             self.editor.map.apply_preview();
         }
         self.files.show(&ctx, &mut self.editor.map);
-        self.notices.show(&ctx, self.viewport.rect, &mut self.editor.map);
+        self.notices.show(&ctx, self.viewport.rect, &self.settings.swatches.problems, &mut self.editor.map);
         self.shows_help = self.shows_help && help::show(&ctx);
         self.has_open_menu = egui::Popup::is_any_open(&ctx);
         self.keep_preferences(&preferences_before);
+        self.editor.catch_up();
         if self.editor.is_in_motion() {
             ctx.request_repaint();
         }
@@ -117,14 +118,15 @@ impl App {
         });
         Panel::bottom("status").frame(theme::panel(BAR, 10, 3)).show(ui, |ui| status::show(ui, editor));
         let side = |panel: Panel, width| panel.resizable(false).exact_size(width);
-        side(Panel::left("tools"), theme::TOOLBAR_WIDTH).frame(theme::panel(PANEL, 5, 8)).show(ui, |ui| {
+        side(Panel::left("tools"), theme::TOOLBAR_WIDTH).frame(theme::panel(PANEL, 4, 4)).show(ui, |ui| {
             ScrollArea::vertical().show(ui, |ui| toolbar::show(ui, editor, &mut commands));
         });
         side(Panel::right("settings"), theme::SETTINGS_WIDTH).frame(theme::panel(PANEL, 0, 0)).show(
             ui,
             |ui| {
                 ScrollArea::vertical().id_salt(self.editor.tool.name()).auto_shrink(false).show(ui, |ui| {
-                    theme::panel(PANEL, 14, 12).show(ui, |ui| self.show_settings(ui, &mut commands));
+                    theme::panel(PANEL, 14, 12)
+                        .show(ui, |ui| self.settings.show(ui, &mut self.editor, &mut commands));
                 });
             },
         );
@@ -137,39 +139,9 @@ impl App {
             .frame(theme::panel(PANEL, 14, 8))
             .show(ui, |ui| self.dock.show(ui, &mut self.editor, &mut commands));
         CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, &mut self.editor));
+        draft_bar::show(ui.ctx(), self.viewport.rect, &self.editor, &mut commands);
+        self.history.show(ui.ctx(), self.viewport.rect, &mut self.editor);
         commands
-    }
-
-    fn show_settings(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
-        let editor = &mut self.editor;
-        let (name, purpose) = editor.tool.name_and_purpose();
-        ui.heading(name);
-        ui.weak(purpose);
-        if editor.tool != Tool::Select {
-            self.shapes.finish_name(editor);
-        }
-        match editor.tool {
-            Tool::Look => look_panel::show(ui, editor, commands),
-            Tool::Select => {
-                symmetry_panel::show(ui, editor, commands);
-                shape_list::show(ui, editor, commands);
-                self.shapes.show(ui, editor, commands);
-            }
-            Tool::Lava | Tool::Freehand => {
-                symmetry_panel::show(ui, editor, commands);
-                lava_panel::show(ui, editor.tool, &mut editor.lava);
-                shape_list::show(ui, editor, commands);
-            }
-            Tool::Spawn => {
-                symmetry_panel::show(ui, editor, commands);
-                spawn_panel::show(ui, editor, commands);
-            }
-            _ => {
-                brush_panel::show(ui, editor, commands);
-                self.swatches.show(ui, editor);
-                symmetry_panel::show(ui, editor, commands);
-            }
-        }
     }
 
     fn keep_preferences(&mut self, before: &Preferences) {

@@ -3,116 +3,179 @@
 use egui::Ui;
 use lucide_icons::Icon;
 
-use super::keys;
+use super::buttons::Buttons;
 use super::number::Number;
-use super::widgets;
-use crate::edit::RADIUS;
-use crate::editor::{Command, Editor, Limits, Tool};
-use crate::world::{Band, FEATURE_SIZE, Patchy};
+use super::{keys, landform_panel, limits, material_menu, widgets};
+use crate::edit::{RADIUS, TALUS_DEGREES, TERRACE};
+use crate::editor::{Command, Editor, Manner, Painting, Spread, Tool};
+use crate::world::{FEATURE_SIZE, Materials, Sheet};
+
+const SPREADS: [(Spread, &str, &str); 3] = [
+    (Spread::Pointer, "Brush", "Where you drag"),
+    (Spread::Outline, "Outline", "On all that you click an outline round, with a preview"),
+    (Spread::WholeMap, "Whole map", "Everywhere at once"),
+];
+const SHEETS: [(Sheet, &str, &str); 2] = [
+    (Sheet::Ground, "Ground", "The top of the land  ( U )"),
+    (
+        Sheet::Underside,
+        "Underside",
+        "The bottom of islands and overhangs. Land ends where it meets the ground  ( U )",
+    ),
+];
+const PAINTINGS: [(Painting, &str, &str); 3] = [
+    (Painting::Lay, "Lay", "Paint the material on"),
+    (Painting::Erase, "Erase", "Take the material off, and leave the others  ( Ctrl )"),
+    (Painting::Replace, "Replace", "Put the material in the place of another"),
+];
+/// A larger map would take too long to preview.
+const MOST_PREVIEWED_TILES: usize = 100;
 
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
-    let (tool, is_picking) = (editor.tool, editor.is_on(Command::Pick));
-    let (brush, ctx) = (&mut editor.brush, ui.ctx().clone());
-    widgets::section(ui, "Brush");
-    let tip = keys::tip(&ctx, "How far the brush reaches", &[Command::Smaller, Command::Larger]);
-    Number::length("Radius", RADIUS, &tip).slider(ui, &mut brush.radius);
-    let tip = keys::tip(&ctx, "How fast it works", &[Command::Weaker, Command::Stronger]);
-    Number::share("Strength", 0.01..=1.0, &tip).slider(ui, brush.strength(tool));
-    Number::share("Hardness", 0.0..=1.0, "The share of the radius that has the full strength")
-        .slider(ui, &mut brush.hardness);
+    let (tool, materials) = (editor.tool, editor.map.contents().materials.clone());
+    ui.add_space(2.0);
+    if editor.spread().is_some() {
+        widgets::choice(ui, &mut editor.brush.of_mut(tool).spread, &SPREADS);
+    }
+    if tool != Tool::Hole {
+        widgets::choice(ui, &mut editor.brush.sheet, &SHEETS);
+    }
+    let is_over_area = editor.spread().is_some_and(|spread| spread != Spread::Pointer);
+    footprint(ui, editor, is_over_area);
+    particulars(ui, tool, editor.brush.of_mut(tool), is_over_area, &materials);
     match tool {
-        Tool::Noise | Tool::Gullies => {
-            Number::length("Feature size", FEATURE_SIZE, "The distance between the largest features")
-                .slider(ui, &mut brush.feature_size);
-        }
-        Tool::Flatten => {
-            ui.horizontal(|ui| {
-                widgets::optional(
-                    ui,
-                    "Fixed height",
-                    "Otherwise, the height where the stroke begins",
-                    &mut brush.flatten_to,
-                    0.0,
-                );
-                widgets::from_right(ui, |ui| {
-                    pick_button(ui, "Pick a height from the ground", is_picking, commands);
-                    brush
-                        .flatten_to
-                        .as_mut()
-                        .map(|height| Number::height("Height", "The height to flatten to").field(ui, height));
-                });
-            });
-        }
-        Tool::Paint => {
-            ui.horizontal(|ui| {
-                ui.label("Pick from the ground");
-                widgets::from_right(ui, |ui| {
-                    pick_button(ui, "Pick a material from the ground", is_picking, commands)
-                });
-            });
+        Tool::Flatten => flatten_height(ui, editor, commands),
+        Tool::Paint => widgets::labelled(ui, "Pick from the ground", |ui| {
+            pick_button(ui, "Pick a material from the ground", editor, commands)
+        }),
+        Tool::Stamp => landform_panel::seed(ui, editor, commands),
+        Tool::Noise | Tool::Gullies | Tool::Erode if is_over_area => {
+            landform_panel::seed(ui, editor, commands)
         }
         _ => {}
     }
-    limits(ui, brush.limits(tool));
+    match editor.spread() {
+        Some(Spread::Outline) => landform_panel::outline(ui, editor, commands),
+        Some(Spread::WholeMap) => whole_map(ui, editor, commands),
+        _ => {}
+    }
 }
 
-fn pick_button(ui: &mut Ui, name: &str, is_picking: bool, commands: &mut Vec<Command>) {
+fn footprint(ui: &mut Ui, editor: &mut Editor, is_over_area: bool) {
+    let (tool, is_outline, ctx) = (editor.tool, editor.draws_outline(), ui.ctx().clone());
+    let brush = &mut editor.brush;
+    if !is_over_area {
+        let tip = keys::tip(&ctx, "How far the brush reaches", &[Command::Smaller, Command::Larger]);
+        Number::length("Radius", RADIUS, &tip).slider(ui, &mut brush.radius);
+    } else if is_outline && tool != Tool::Hole {
+        Number::length("Feather", RADIUS, "How far inside the outline it reaches its full strength")
+            .slider(ui, &mut brush.feather);
+    }
+    let is_by_height = is_over_area && matches!(tool, Tool::Raise | Tool::Lower);
+    if !is_by_height && !matches!(tool, Tool::Stamp | Tool::Hole | Tool::Ramp) {
+        let tip = keys::tip(&ctx, "How fast it works", &[Command::Weaker, Command::Stronger]);
+        Number::share("Strength", 0.01..=1.0, &tip).slider(ui, &mut brush.of_mut(tool).strength);
+    }
+    if !is_over_area && !matches!(tool, Tool::Stamp | Tool::Hole) {
+        Number::share("Hardness", 0.0..=1.0, "The share of the radius that has the full strength")
+            .slider(ui, &mut brush.hardness);
+    }
+}
+
+fn particulars(ui: &mut Ui, tool: Tool, manner: &mut Manner, is_over_area: bool, materials: &Materials) {
+    let has_features = matches!(tool, Tool::Noise | Tool::Gullies | Tool::Erode | Tool::Sharpen);
+    if has_features || (tool == Tool::Smooth && is_over_area) {
+        Number::length("Feature size", FEATURE_SIZE, "The distance between the largest features")
+            .slider(ui, &mut manner.feature_size);
+    }
+    let height = |tip| Number::length("Height", 0.1..=2000.0, tip);
+    match tool {
+        Tool::Raise | Tool::Lower if is_over_area => {
+            height("How far the ground moves").slider(ui, &mut manner.metres);
+        }
+        Tool::Stamp => drop(height("Of its highest place  ( -  = )").slider(ui, &mut manner.metres)),
+        Tool::Terrace => drop(
+            Number::length("Step height", TERRACE, "From one terrace to the next")
+                .slider(ui, &mut manner.metres),
+        ),
+        Tool::Erode => erosion(ui, manner, materials),
+        Tool::Hole => {
+            let ways = [
+                (false, "Cut", "Open the land; light falls through"),
+                (true, "Fill", "Close holes again  ( Ctrl )"),
+            ];
+            widgets::choice(ui, &mut manner.fills_holes, &ways);
+        }
+        Tool::Paint => {
+            widgets::choice(ui, &mut manner.painting, &PAINTINGS);
+            if manner.painting == Painting::Replace {
+                material_menu::row(ui, "In place of", &mut manner.replaced, materials);
+            }
+        }
+        _ => {}
+    }
+}
+
+fn erosion(ui: &mut Ui, manner: &mut Manner, materials: &Materials) {
+    let kinds = [
+        (false, "Hydraulic", "Running water cuts branching gullies, and leaves fans below them"),
+        (true, "Thermal", "Cliffs crumble into slopes of scree"),
+    ];
+    let mut is_thermal = manner.talus.is_some();
+    if widgets::choice(ui, &mut is_thermal, &kinds) {
+        manner.talus = is_thermal.then_some(34.0);
+    }
+    if let Some(degrees) = &mut manner.talus {
+        Number::whole("Scree slope", "°", TALUS_DEGREES, "Anything steeper crumbles").slider(ui, degrees);
+    }
+    material_menu::optional(
+        ui,
+        ["Paint sediment", "Paint where erosion leaves ground"],
+        &mut manner.sediment,
+        materials,
+    );
+}
+
+fn flatten_height(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
+    ui.horizontal(|ui| {
+        let tip = "Otherwise, the height where the stroke begins";
+        widgets::optional(ui, "Fixed height", tip, &mut editor.brush.flatten_to, 0.0);
+        widgets::from_right(ui, |ui| {
+            pick_button(ui, "Pick a height from the ground", editor, commands);
+            let height = editor.brush.flatten_to.as_mut();
+            height.map(|height| Number::height("Height", "The height to flatten to").field(ui, height));
+        });
+    });
+}
+
+fn pick_button(ui: &mut Ui, name: &str, editor: &Editor, commands: &mut Vec<Command>) {
     let tip = keys::tip(ui.ctx(), name, &[Command::Pick]);
-    if widgets::icon_button(ui, Icon::Pipette, name, is_picking).on_hover_text(tip).clicked() {
+    if widgets::icon_button(ui, Icon::Pipette, name, editor.is_on(Command::Pick)).on_hover_text(tip).clicked()
+    {
         commands.push(Command::Pick);
     }
 }
 
-fn limits(ui: &mut Ui, limits: &mut Limits) {
-    widgets::section(ui, "Limit to");
-    let slope = |name| Number::whole(name, "°", 0.0..=90.0, "The limit fades over a few degrees");
-    band(
-        ui,
-        "Slopes",
-        &mut limits.slope,
-        Band((35.0, 90.0)),
-        [slope("Least slope"), slope("Greatest slope")],
-    );
-    let height = |name| Number::height(name, "The limit fades over a few metres of ground");
-    band(
-        ui,
-        "Heights",
-        &mut limits.height,
-        Band((0.0, 100.0)),
-        [height("Least height"), height("Greatest height")],
-    );
-    ui.horizontal(|ui| {
-        widgets::optional(
-            ui,
-            "Blotches",
-            "Act only in random blotches",
-            &mut limits.patchy,
-            Patchy((20.0, 0.5)),
-        );
-        if let Some(Patchy((size, cover))) = &mut limits.patchy {
-            widgets::from_right(ui, |ui| {
-                ui.spacing_mut().item_spacing.x = 3.0;
-                Number::share("Blotch cover", 0.0..=1.0, "The share of the ground that they cover")
-                    .field(ui, cover);
-                Number::length("Blotch size", FEATURE_SIZE, "Their size").field(ui, size);
-            });
-        }
-    });
+fn whole_map(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
+    if editor.map.contents().grid().stored_tiles().count() <= MOST_PREVIEWED_TILES {
+        ui.checkbox(&mut editor.draft.previews_whole_map, "Preview")
+            .on_hover_text("Show the result before it is applied");
+    } else {
+        editor.draft.previews_whole_map = false;
+    }
+    Buttons { editor, commands }
+        .row(ui, &[(Command::Confirm, "Apply to the Whole Map", "One step, which can be undone")]);
 }
 
-fn band(ui: &mut Ui, name: &str, band: &mut Option<Band>, initial: Band, [least, greatest]: [Number; 2]) {
-    ui.horizontal(|ui| {
-        widgets::optional(ui, name, &format!("Act only between two {}", name.to_lowercase()), band, initial);
-        if let Some(Band((low, high))) = band {
-            widgets::from_right(ui, |ui| {
-                ui.spacing_mut().item_spacing.x = 3.0;
-                if greatest.field(ui, high) {
-                    *low = low.min(*high);
-                }
-                if least.field(ui, low) {
-                    *high = high.max(*low);
-                }
-            });
-        }
-    });
+pub(super) fn mask(ui: &mut Ui, editor: &mut Editor) {
+    widgets::section(ui, "Limit to");
+    let (materials, manner) = (editor.map.contents().materials.clone(), editor.brush.of_mut(editor.tool));
+    limits::show(ui, &mut manner.limits);
+    material_menu::optional(ui, ["Only on", "Act only on one material"], &mut manner.on, &materials);
+    material_menu::optional(ui, ["Never on", "Leave one material alone"], &mut manner.not_on, &materials);
+    if !manner.limits.are_none() || manner.on.or(manner.not_on).is_some() {
+        limits::softness(ui, &mut manner.limits);
+        ui.checkbox(&mut editor.brush.shows_mask, "Show on the ground")
+            .on_hover_text("Blue marks where the brush can act");
+    }
 }

@@ -35,8 +35,8 @@ impl ColourPicker {
         }
         let square_changed = self.square(ui, size - vec2(0.0, 20.0));
         let pure = |h| on_screen(colour_of(HsvaGamma { h, s: 1.0, v: 1.0, a: 1.0 }));
-        let hue = widgets::rail(ui, "Hue slider", size.x, &mut self.mixed.h, Some(&pure))
-            .on_hover_text("The selected stop's hue");
+        let hue =
+            widgets::rail(ui, "Hue slider", size.x, &mut self.mixed.h, Some(&pure)).on_hover_text("Hue");
         if square_changed || hue.changed() {
             *colour = colour_of(self.mixed);
         }
@@ -66,20 +66,19 @@ impl ColourPicker {
         let knob = rect.lerp_inside(vec2(self.mixed.s, 1.0 - self.mixed.v));
         ui.painter().circle_stroke(knob, 6.0, Stroke::new(3.5, theme::HALO));
         ui.painter().circle(knob, 5.5, on_screen(colour_of(self.mixed)), Stroke::new(1.5, Color32::WHITE));
-        response.on_hover_text("The selected stop's saturation and brightness");
+        response.on_hover_text("Saturation and brightness");
         pointer.is_some()
     }
 
-    pub fn code(&mut self, ui: &mut Ui, colour: &mut Colour) {
+    pub fn code(&mut self, ui: &mut Ui, name: &str, colour: &mut Colour) {
         let mut text = self.typed.take().unwrap_or_else(|| (*colour).into());
         let ink = if Colour::try_from(text.clone()).is_ok() { theme::TEXT } else { theme::DANGER };
         let field = ui.add_sized(
             [72.0, ROW],
             TextEdit::singleline(&mut text).text_color(ink).align(egui::Align2::LEFT_CENTER),
         );
-        let field = field
-            .accessible_name("Stop colour")
-            .on_hover_text("The colour's code, such as #d02800; Enter applies it");
+        let field =
+            field.accessible_name(name).on_hover_text("The colour's code, such as #d02800; Enter applies it");
         widgets::select_all_on_focus(&field, &text);
         if field.has_focus() {
             self.typed = Some(text);

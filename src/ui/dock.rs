@@ -55,7 +55,9 @@ impl Dock {
     }
 
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
-        if self.tool.replace(editor.tool) != self.tool && !editor.tool.is_brush() {
+        if self.tool.replace(editor.tool) != self.tool
+            && (editor.tool.shows_shapes() || editor.tool == Tool::Look)
+        {
             self.tab = if editor.tool == Tool::Look { Tab::Ramp } else { Tab::Timeline };
         }
         self.has_deleted_keys &= !ui.input(|input| input.pointer.any_pressed());

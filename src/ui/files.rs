@@ -7,6 +7,7 @@ use super::new_map::NewMap;
 use super::path_prompt::{Answer, PathPrompt, Purpose};
 use super::{theme, widgets};
 use crate::editor::{Command, Notice, OpenMap, Request};
+use crate::script::image_file;
 
 /// Something that closes the open map.
 pub(super) enum Intent {
@@ -39,11 +40,13 @@ enum Stage {
 pub(super) struct Files {
     stage: Stage,
     uses_system_dialogs: bool,
+    /// The files of a drop so far, and when the last came.
+    dropped: (Vec<PathBuf>, f64),
 }
 
 impl Files {
     pub fn new(uses_system_dialogs: bool) -> Self {
-        Self { stage: Stage::Idle, uses_system_dialogs }
+        Self { stage: Stage::Idle, uses_system_dialogs, dropped: Default::default() }
     }
 
     pub fn is_asking(&self) -> bool {
@@ -70,12 +73,15 @@ impl Files {
             Command::SaveLook => ask(Purpose::SaveLook),
             Command::ImportGradient => ask(Purpose::ImportGradient),
             Command::ExportKit => ask(Purpose::ExportKit),
+            Command::ImportMaterial => ask(Purpose::ImportMaterial),
+            Command::LoadTip => ask(Purpose::LoadTip),
             Command::Quit => Stage::Closing { intent: Intent::Quit, has_saved: false },
             _ => return,
         };
     }
 
     pub fn show(&mut self, ctx: &egui::Context, map: &mut OpenMap) {
+        self.take_drop(ctx, map);
         let before = mem::discriminant(&self.stage);
         self.stage = match mem::replace(&mut self.stage, Stage::Idle) {
             Stage::NewMap(form) => ask_for_new_map(ctx, form, map),
@@ -83,7 +89,7 @@ impl Files {
                 Stage::Path { prompt: self.prompt(ctx, purpose, map), then }
             }
             Stage::Path { mut prompt, then } => match prompt.show(ctx) {
-                Some(Answer::Chosen(path)) => use_path(prompt.purpose, path, then, map),
+                Some(Answer::Chosen(paths)) => use_paths(prompt.purpose, paths, then, map),
                 Some(Answer::Cancelled) => Stage::Idle,
                 None => Stage::Path { prompt, then },
             },
@@ -102,6 +108,27 @@ impl Files {
         }
     }
 
+    /// The files of one drop may come in several frames, and a set must be imported only once.
+    fn take_drop(&mut self, ctx: &egui::Context, map: &mut OpenMap) {
+        const GATHERING_SECONDS: f64 = 0.15;
+        let (paths, last) = &mut self.dropped;
+        for file in ctx.input(|input| input.raw.dropped_files.clone()) {
+            paths.push(file.path().to_owned());
+            *last = ctx.time();
+        }
+        if paths.is_empty() {
+            return;
+        }
+        if ctx.time() - *last < GATHERING_SECONDS {
+            ctx.request_repaint();
+        } else {
+            let (images, others): (Vec<_>, Vec<_>) =
+                paths.drain(..).partition(|path| path.is_dir() || image_file::is_image(path));
+            // A downloaded set has other files among its images. Alone, one is refused by name.
+            map.send(Request::ImportMaterials(if images.is_empty() { others } else { images }));
+        }
+    }
+
     /// It starts beside the open map.
     fn prompt(&self, ctx: &egui::Context, purpose: Purpose, map: &OpenMap) -> PathPrompt {
         let root = map.root().and_then(|root| std::path::absolute(root).ok());
@@ -111,7 +138,11 @@ impl Files {
             .map(Path::to_owned)
             .or_else(|| std::env::current_dir().ok());
         let name = match purpose {
-            Purpose::Open | Purpose::LoadLook | Purpose::ImportGradient => String::new(),
+            Purpose::Open
+            | Purpose::LoadLook
+            | Purpose::ImportGradient
+            | Purpose::ImportMaterial
+            | Purpose::LoadTip => String::new(),
             Purpose::SaveLook => format!("{} look.ron", map.name()),
             Purpose::ExportKit => format!("{} lava kit", map.name()),
             Purpose::SaveAs if root.is_some() => format!("{} copy", map.name()),
@@ -134,7 +165,8 @@ fn save(map: &mut OpenMap, then: Option<Intent>) -> Stage {
     after_saving(then)
 }
 
-fn use_path(purpose: Purpose, path: PathBuf, then: Option<Intent>, map: &mut OpenMap) -> Stage {
+fn use_paths(purpose: Purpose, paths: Vec<PathBuf>, then: Option<Intent>, map: &mut OpenMap) -> Stage {
+    let path = paths[0].clone();
     match purpose {
         Purpose::Open => return Stage::Closing { intent: Intent::Open(path), has_saved: false },
         Purpose::SaveAs => map.send(Request::SaveAs(path)),
@@ -142,6 +174,8 @@ fn use_path(purpose: Purpose, path: PathBuf, then: Option<Intent>, map: &mut Ope
         Purpose::LoadLook | Purpose::ImportGradient => map.send(Request::LoadLook(path)),
         Purpose::SaveLook => map.send(Request::SaveLook(path)),
         Purpose::ExportKit => map.send(Request::ExportKit(path)),
+        Purpose::ImportMaterial => map.send(Request::ImportMaterials(paths)),
+        Purpose::LoadTip => map.send(Request::LoadTip(path)),
     }
     after_saving(then)
 }

@@ -30,6 +30,7 @@ fn line(painter: &Painter, mark: Mark, mut points: Vec<Pos2>) {
         Mark::SelectedOutline => (2.0, theme::SELECTION),
         Mark::TwinOutline => (1.6, theme::GUIDE),
         Mark::Hull => (1.0, theme::SELECTION),
+        Mark::Warning => (1.8, theme::DANGER),
         Mark::Ghost => (1.4, theme::GHOST),
     };
     for stroke in [Stroke::new(width + 2.0, theme::HALO), Stroke::new(width, colour)] {
@@ -79,11 +80,29 @@ fn pin(painter: &Painter, pin: Pin, at: Pos2) {
                 Color32::BLACK,
             );
         }
-        Pin::Caption(text) => {
-            let text = painter.layout_no_wrap(text, FontId::proportional(11.0), theme::GHOST);
-            let rect = Align2::CENTER_CENTER.anchor_size(at, text.size());
-            painter.rect_filled(rect.expand2(vec2(4.0, 1.0)), 4, theme::BAR.gamma_multiply(0.85));
-            painter.galley(rect.min, text, theme::GHOST);
+        Pin::Point { is_hot, is_selected } => {
+            let fill = if is_selected {
+                theme::ACCENT
+            } else if is_hot {
+                Color32::WHITE
+            } else {
+                theme::SELECTION
+            };
+            painter.circle(
+                at,
+                if is_hot || is_selected { 6.5 } else { 5.0 },
+                fill,
+                Stroke::new(1.5, theme::BAR),
+            );
         }
+        Pin::Caption(text) => note(painter, text, 11.5, theme::GHOST, at),
+        Pin::Warning(text) => note(painter, text, 13.0, theme::DANGER, at),
     }
+}
+
+fn note(painter: &Painter, text: String, size: f32, ink: Color32, at: Pos2) {
+    let text = painter.layout_no_wrap(text, FontId::proportional(size), ink);
+    let rect = Align2::CENTER_CENTER.anchor_size(at, text.size());
+    painter.rect_filled(rect.expand2(vec2(5.0, 2.0)), 4, theme::BAR.gamma_multiply(0.9));
+    painter.galley(rect.min, text, ink);
 }

@@ -5,13 +5,13 @@ use lucide_icons::Icon;
 
 use super::files::{Files, Intent};
 use super::{keys, theme, widgets};
-use crate::editor::{Command, Editor, Preferences};
+use crate::editor::{Command, Editor, Preferences, Sight, Tool};
 use crate::render::Quality;
 
 const MENU_WIDTH: f32 = 240.0;
 
 pub(super) struct Menus<'a> {
-    pub editor: &'a Editor,
+    pub editor: &'a mut Editor,
     pub files: &'a mut Files,
     pub preferences: &'a mut Preferences,
     pub commands: &'a mut Vec<Command>,
@@ -47,10 +47,19 @@ impl Menus<'_> {
                 ui.menu_button(title, |ui| self.menu(ui, &groups, automatic_quality));
             }
             ui.add_space(2.0 * theme::GAP);
-            for (command, icon) in
-                [(Command::Undo, Icon::Undo2), (Command::Redo, Icon::Redo2), (Command::Save, Icon::Save)]
-            {
+            for (command, icon) in [
+                (Command::Undo, Icon::Undo2),
+                (Command::Redo, Icon::Redo2),
+                (Command::History, Icon::History),
+                (Command::Save, Icon::Save),
+            ] {
                 self.quick_button(ui, command, icon);
+            }
+            widgets::divider(ui);
+            for (sight, icon) in
+                Sight::ALL.into_iter().zip([Icon::Target, Icon::TriangleRight, Icon::Grid3x3, Icon::Layers])
+            {
+                self.quick_button(ui, Command::Overlay(sight), icon);
             }
             widgets::from_right(ui, |ui| self.map_summary(ui));
         });
@@ -63,20 +72,45 @@ impl Menus<'_> {
             if index > 0 {
                 ui.separator();
             }
-            for &command in group {
-                let label = self.label(command);
-                let button =
-                    item(&label, self.editor.is_on(command)).shortcut_text(keys::shortcut(ui.ctx(), command));
-                if ui.add_enabled(self.editor.can(command), button).accessible_name(label).clicked() {
-                    self.commands.push(command);
+            if let [Command::Choose(_), ..] = group[..] {
+                for (title, tools) in Tool::SHELVES {
+                    submenu(ui, title, |ui| {
+                        tools.iter().for_each(|&tool| self.command(ui, Command::Choose(tool)))
+                    });
                 }
+                continue;
+            }
+            for &command in group {
+                self.command(ui, command);
                 match command {
                     Command::Open => submenu(ui, "Open Recent", |ui| self.recent_maps(ui)),
+                    Command::AddBookmark => submenu(ui, "Go to Bookmark", |ui| self.bookmarks(ui)),
                     Command::Flow => submenu(ui, "Quality", |ui| self.qualities(ui, automatic_quality)),
                     _ => {}
                 }
             }
         }
+    }
+
+    fn command(&mut self, ui: &mut Ui, command: Command) {
+        let label = self.label(command);
+        let button =
+            item(&label, self.editor.is_on(command)).shortcut_text(keys::shortcut(ui.ctx(), command));
+        if ui.add_enabled(self.editor.can(command), button).accessible_name(label).clicked() {
+            self.commands.push(command);
+        }
+    }
+
+    fn bookmarks(&mut self, ui: &mut Ui) {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        let outlook = self.editor.map.contents().outlook.clone();
+        if outlook.bookmarks.is_empty() {
+            ui.weak("No bookmarks yet");
+        }
+        egui::ScrollArea::vertical().show(ui, |ui| {
+            let clicked = outlook.bookmarks.iter().filter(|bookmark| ui.button(&bookmark.name).clicked());
+            clicked.for_each(|bookmark| self.editor.go_to(bookmark));
+        });
     }
 
     fn label(&self, command: Command) -> String {
@@ -92,7 +126,9 @@ impl Menus<'_> {
         ui.visuals_mut().widgets.inactive.bg_fill = theme::BAR;
         let name = format!("{} button", command.label());
         let button = ui
-            .add_enabled_ui(self.editor.can(command), |ui| widgets::icon_button(ui, icon, &name, false))
+            .add_enabled_ui(self.editor.can(command), |ui| {
+                widgets::icon_button(ui, icon, &name, self.editor.is_on(command))
+            })
             .inner;
         if button.on_hover_text(keys::tip(ui.ctx(), &self.label(command), &[command])).clicked() {
             self.commands.push(command);

@@ -29,6 +29,7 @@ impl NewMap {
             (Template::Flat, "Flat", "Grass at height 0"),
             (Template::Hills, "Hills", "Rolling painted ground"),
             (Template::Arena, "Arena", "A volcanic arena in a lake of lava"),
+            (Template::Sky, "Sky", "No land until you draw an island"),
         ];
         widgets::choice(ui, &mut self.template, &templates);
         widgets::section(ui, "Size");
@@ -47,7 +48,7 @@ impl NewMap {
             (Step::HalfMetre, "0.5 m between samples", "Finer, with four times the data"),
         ];
         widgets::choice(ui, &mut self.step, &steps);
-        ui.add_enabled_ui(self.template != Template::Flat, |ui| {
+        ui.add_enabled_ui(matches!(self.template, Template::Hills | Template::Arena), |ui| {
             Number::whole("Seed", "", 0.0..=999_999.0, "The same seed gives the same map")
                 .row(ui, &mut self.seed)
         });

@@ -18,10 +18,12 @@ pub(super) struct Notices {
     /// The latest, and when it came.
     current: Option<(Notice, f64)>,
     busy_since: Option<f64>,
+    /// The problems with images that the user has closed.
+    dismissed: Vec<String>,
 }
 
 impl Notices {
-    pub fn show(&mut self, ctx: &egui::Context, view: Rect, map: &mut OpenMap) {
+    pub fn show(&mut self, ctx: &egui::Context, view: Rect, problems: &[String], map: &mut OpenMap) {
         let now = ctx.time();
         self.current = map.notices.drain(..).next_back().map(|notice| (notice, now)).or(self.current.take());
         self.current.take_if(|(notice, since)| {
@@ -29,7 +31,7 @@ impl Notices {
         });
         self.busy_since = map.long_work().map(|_| self.busy_since.unwrap_or(now));
         if self.busy_since.is_some() || matches!(self.current, Some((Notice::Done(_), _))) {
-            ctx.request_repaint_after(Duration::from_secs_f64(PATIENCE_SECONDS));
+            ctx.request_repaint_after(Duration::from_secs_f64(PATIENCE_SECONDS / 2.0));
         }
         let place = |name: &str, row: f32| {
             Area::new(Id::unique(name))
@@ -67,6 +69,20 @@ impl Notices {
             };
             card("damage", &mut |ui| warning(ui, &title, first, width));
         }
+        if !problems.is_empty() && self.dismissed != problems {
+            card("images", &mut |ui| {
+                let listed = problems.iter().take(4).cloned().collect::<Vec<_>>().join("\n");
+                warning(ui, "Images cannot be read; the map still saves whole", &listed, width);
+                if widgets::action(ui, Icon::X, "Close") {
+                    self.dismissed = problems.to_vec();
+                }
+            });
+        }
+        if ctx.input(|input| !input.raw.hovered_files.is_empty()) {
+            card("drop", &mut |ui| {
+                drop(ui.add(egui::Label::new("Drop images to add them as a material").extend()))
+            });
+        }
         if let Some((doing, share)) =
             map.long_work().filter(|_| self.busy_since.is_some_and(|since| now - since > PATIENCE_SECONDS))
         {
@@ -74,7 +90,7 @@ impl Notices {
                 ui.add(egui::Label::new(format!("{doing}…")).extend());
                 let Some(share) = share else { return drop(ui.spinner()) };
                 ui.add(ProgressBar::new(share).desired_width(180.0).show_percentage());
-                if ui.button("Stop").on_hover_text("Keep the map that is open").clicked() {
+                if ui.button("Stop").on_hover_text("Leave the map as it was").clicked() {
                     map.cancel_long_work();
                 }
             });

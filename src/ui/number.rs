@@ -46,6 +46,10 @@ impl<'a> Number<'a> {
         Self { decimals: 2, ..Self::whole(name, " m", -MAX_HEIGHT..=MAX_HEIGHT, tip) }
     }
 
+    pub fn decimals(self, decimals: usize) -> Self {
+        Self { decimals, ..self }
+    }
+
     /// The value alone. Returns whether it changed.
     pub fn field(&self, ui: &mut Ui, value: &mut f32) -> bool {
         let mut shown = f64::from(*value * self.scale);
@@ -58,7 +62,7 @@ impl<'a> Number<'a> {
             .speed(speed)
             .update_while_editing(false);
         let changed =
-            ui.add_sized([72.0, ROW], field).accessible_name(self.name).on_hover_text(self.tip).changed()
+            ui.add_sized([68.0, ROW], field).accessible_name(self.name).on_hover_text(self.tip).changed()
                 && shown.is_finite();
         if changed {
             *value = (shown as f32 / self.scale).clamp(*self.range.start(), *self.range.end());

@@ -9,6 +9,7 @@ use egui::{Key, TextEdit, Ui};
 
 use super::{theme, widgets};
 use crate::error::{Result, ensure};
+use crate::formats::images::EXTENSIONS;
 use crate::store::Document;
 
 /// rfd answers "none" both for Cancel and where there is no dialog; nobody cancels this quickly.
@@ -23,6 +24,8 @@ pub(super) enum Purpose {
     SaveLook,
     ImportGradient,
     ExportKit,
+    ImportMaterial,
+    LoadTip,
 }
 
 impl Purpose {
@@ -36,19 +39,22 @@ impl Purpose {
             Self::SaveLook => ["Save Look", "The look's file", "Save"],
             Self::ImportGradient => ["Import GIMP Gradient", "The .ggr file", "Import"],
             Self::ExportKit => ["Export Lava Kit", "A folder for the kit", "Export"],
+            Self::ImportMaterial => ["Import Material", "One image of a set, or a folder of sets", "Import"],
+            Self::LoadTip => ["Load Brush Tip", "An image, in which white is the full strength", "Load"],
         }
     }
 }
 
 pub(super) enum Answer {
-    Chosen(PathBuf),
+    /// At least one.
+    Chosen(Vec<PathBuf>),
     Cancelled,
 }
 
 pub(super) struct PathPrompt {
     pub purpose: Purpose,
     /// The system's dialog while it is open: what it chose, and how long that took.
-    system: Option<Receiver<(Option<PathBuf>, Duration)>>,
+    system: Option<Receiver<(Option<Vec<PathBuf>>, Duration)>>,
     /// The folder that relative paths start from.
     folder: PathBuf,
     typed: String,
@@ -81,8 +87,8 @@ impl PathPrompt {
     pub fn show(&mut self, ctx: &egui::Context) -> Option<Answer> {
         if let Some((chosen, took)) = self.system.as_ref().and_then(|system| system.try_recv().ok()) {
             self.system = None;
-            match chosen {
-                Some(path) => return Some(Answer::Chosen(path)),
+            match chosen.filter(|paths| !paths.is_empty()) {
+                Some(paths) => return Some(Answer::Chosen(paths)),
                 None if took > QUICKEST_CANCEL => return Some(Answer::Cancelled),
                 None => {}
             }
@@ -122,7 +128,7 @@ impl PathPrompt {
         widgets::from_right(ui, |ui| {
             if ui.add(widgets::primary_button(verb)).clicked() || entered {
                 match self.typed_path() {
-                    Ok(path) => return Some(Answer::Chosen(path)),
+                    Ok(path) => return Some(Answer::Chosen(vec![path])),
                     Err(problem) => self.problem = Some(problem.to_string()),
                 }
             }
@@ -141,7 +147,8 @@ impl PathPrompt {
         match self.purpose {
             Purpose::Open => drop(Document::open(&path)?),
             Purpose::SaveAs => Document::require_vacant(&path)?,
-            Purpose::LoadLook | Purpose::ImportGradient => {
+            Purpose::ImportMaterial if path.is_dir() => {}
+            Purpose::LoadLook | Purpose::ImportGradient | Purpose::ImportMaterial | Purpose::LoadTip => {
                 ensure!(path.is_file(), "{}: there is no such file", path.display());
             }
             Purpose::SaveHistory | Purpose::SaveLook | Purpose::ExportKit => {
@@ -165,19 +172,22 @@ fn open_system_dialog(
     purpose: Purpose,
     folder: &Path,
     name: &str,
-) -> Receiver<(Option<PathBuf>, Duration)> {
+) -> Receiver<(Option<Vec<PathBuf>>, Duration)> {
     let dialog =
         rfd::FileDialog::new().set_title(purpose.words()[0]).set_directory(folder).set_file_name(name);
     let (sender, receiver) = mpsc::channel();
     thread::spawn(move || {
         let opened = Instant::now();
+        let one = |path: Option<PathBuf>| path.map(|path| vec![path]);
         let chosen = match purpose {
-            Purpose::Open => dialog.pick_folder(),
-            Purpose::SaveAs | Purpose::ExportKit => dialog.save_file(),
-            Purpose::LoadLook => dialog.add_filter("Lava look", &["ron"]).pick_file(),
-            Purpose::SaveLook => dialog.add_filter("Lava look", &["ron"]).save_file(),
-            Purpose::ImportGradient => dialog.add_filter("GIMP gradient", &["ggr"]).pick_file(),
-            Purpose::SaveHistory => dialog.add_filter("Edit script", &["ron"]).save_file(),
+            Purpose::Open => one(dialog.pick_folder()),
+            Purpose::SaveAs | Purpose::ExportKit => one(dialog.save_file()),
+            Purpose::LoadLook => one(dialog.add_filter("Lava look", &["ron"]).pick_file()),
+            Purpose::SaveLook => one(dialog.add_filter("Lava look", &["ron"]).save_file()),
+            Purpose::ImportGradient => one(dialog.add_filter("GIMP gradient", &["ggr"]).pick_file()),
+            Purpose::SaveHistory => one(dialog.add_filter("Edit script", &["ron"]).save_file()),
+            Purpose::ImportMaterial => dialog.add_filter("Images", &EXTENSIONS).pick_files(),
+            Purpose::LoadTip => one(dialog.add_filter("Images", &EXTENSIONS).pick_file()),
         };
         if sender.send((chosen, opened.elapsed())).is_ok() {
             ctx.request_repaint();

@@ -115,7 +115,7 @@ impl RampPanel {
         let stop = stops.chosen();
         ui.horizontal(|ui| {
             ui.label("Colour");
-            widgets::from_right(ui, |ui| self.picker.code(ui, &mut stop.colour));
+            widgets::from_right(ui, |ui| self.picker.code(ui, "Stop colour", &mut stop.colour));
         });
         Number::share("Heat", 0.0..=1.0, "The heat at which the lava has this colour")
             .row(ui, &mut stop.heat);

@@ -1,80 +1,43 @@
 //! The settings of the selected shapes.
 
-use egui::{TextEdit, Ui};
+use egui::Ui;
 
 use super::buttons::Buttons;
 use super::number::Number;
+use super::renamer::Renamer;
 use super::widgets;
 use super::{lava_panel, shape_list};
 use crate::edit::{Edit, LabelLava};
 use crate::editor::{Command, Editor};
-use crate::lava::{Kind, Label, Shape, ShapeId};
+use crate::lava::{Kind, Shape};
 
-#[derive(Default)]
-pub(super) struct ShapePanel {
-    /// The name while it is being typed, and whose it is: a click elsewhere may change the selection first.
-    typed: Option<(String, Vec<ShapeId>)>,
-}
-
-impl ShapePanel {
-    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
-        let rows = editor.selected_rows();
-        let Some(first) = rows.first() else { return self.finish_name(editor) };
-        let (shape, label, count) =
-            (first[0].shape.clone(), first[0].label.clone(), rows.iter().map(Vec::len).sum::<usize>());
-        let (is_one_thing, usual_name) = (rows.len() == 1, shape_list::name_of(first));
-        widgets::section(
-            ui,
-            &if count == 1 { "Selected".into() } else { format!("{count} shapes selected") },
-        );
-        if editor.editable_with_twins().is_empty() {
-            ui.weak("Locked. Press its padlock in the list to change it.");
-            return;
-        }
-        if is_one_thing {
-            self.name(ui, &label, &usual_name, editor);
-        }
-        if count == 1 {
-            outline(ui, &shape, editor);
-        }
-        extent(ui, &shape, editor);
-        let actions = [
-            (Command::Reroll, "Reroll", "Draw a new outline, for shapes that are in no group"),
-            (Command::Duplicate, "Duplicate", "Make a copy beside it"),
-            (Command::Delete, "Delete", "Remove the selected keys, or else the shapes"),
-        ];
-        Buttons { editor, commands }.row(ui, &actions);
+pub(super) fn show(ui: &mut Ui, editor: &mut Editor, renamer: &mut Renamer, commands: &mut Vec<Command>) {
+    let rows = editor.selected_rows();
+    let Some(first) = rows.first() else { return };
+    let (shape, label, count) =
+        (first[0].shape.clone(), first[0].label.clone(), rows.iter().map(Vec::len).sum::<usize>());
+    let (is_one_thing, usual_name) = (rows.len() == 1, shape_list::name_of(first));
+    widgets::section(ui, &if count == 1 { "Selected".into() } else { format!("{count} shapes selected") });
+    if editor.editable_with_twins().is_empty() {
+        ui.weak("Locked. Press its padlock in the list to change it.");
+        return;
     }
-
-    fn name(&mut self, ui: &mut Ui, label: &Label, usual: &str, editor: &mut Editor) {
-        let mut text = self.typed.as_ref().map_or(&label.name, |(typed, _)| typed).clone();
-        let field = ui.add(
-            TextEdit::singleline(&mut text)
-                .hint_text(usual)
-                .char_limit(Label::MAX_LETTERS)
-                .desired_width(f32::INFINITY)
-                .margin(4),
-        );
-        let field = field.accessible_name("Name").on_hover_text("Its name in the list");
-        widgets::select_all_on_focus(&field, &text);
-        if field.changed() {
-            self.typed = Some((text, editor.editable_with_twins()));
-        }
-        if !field.has_focus() {
-            self.typed.take_if(|_| ui.input(|input| input.key_pressed(egui::Key::Escape)));
-            self.finish_name(editor);
-        }
+    if is_one_thing {
+        let ids = editor.editable_with_twins();
+        let rename =
+            |name| Edit::LabelLava(LabelLava { ids: ids.clone(), name: Some(name), ..Default::default() });
+        renamer.field(ui, &ids[0].to_string(), [&label.name, &usual_name], rename);
     }
-
-    pub fn finish_name(&mut self, editor: &mut Editor) {
-        if let Some((name, ids)) = self.typed.take() {
-            editor.map.apply(Edit::LabelLava(LabelLava {
-                ids,
-                name: Some(name.trim().into()),
-                ..Default::default()
-            }));
-        }
+    if count == 1 {
+        outline(ui, &shape, editor);
     }
+    extent(ui, &shape, editor);
+    let actions = [
+        (Command::Reroll, "Reroll", "Draw a new outline, for shapes that are in no group"),
+        (Command::Duplicate, "Duplicate", "Make a copy beside it"),
+        (Command::Delete, "Delete", "Remove the selected keys, or else the shapes"),
+    ];
+    Buttons { editor, commands }.row(ui, &actions);
 }
 
 fn outline(ui: &mut Ui, shape: &Shape, editor: &mut Editor) {

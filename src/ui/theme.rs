@@ -26,11 +26,11 @@ pub(super) const HALO: Color32 = Color32::from_black_alpha(110);
 pub(super) const RADIUS: CornerRadius = CornerRadius::same(5);
 pub(super) const GAP: f32 = 8.0;
 pub(super) const ROW: f32 = 22.0;
-pub(super) const TOOLBAR_WIDTH: f32 = 62.0;
+pub(super) const TOOLBAR_WIDTH: f32 = 110.0;
 pub(super) const SETTINGS_WIDTH: f32 = 268.0;
 pub(super) const DOCK_HEIGHT: f32 = 194.0;
 /// A narrower dock gives its controls one more row.
-pub(super) const WIDE_DOCK: f32 = 1060.0;
+pub(super) const WIDE_DOCK: f32 = 1030.0;
 pub(super) const DIALOG_WIDTH: f32 = 420.0;
 
 pub(super) fn icon_font(size: f32) -> FontId {

@@ -1,13 +1,14 @@
 //! The tools, down the left.
 
 use egui::accesskit::Role;
-use egui::{Align2, Sense, TextStyle, Ui, WidgetInfo, vec2};
+use egui::{Align2, FontId, Sense, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
 
-use super::{keys, theme};
+use super::{keys, theme, widgets};
 use crate::editor::{Command, Editor, Tool};
 
-const BUTTON_HEIGHT: f32 = 48.0;
+const BUTTON_HEIGHT: f32 = 41.0;
+const SEAM: f32 = 2.0;
 
 fn icon(tool: Tool) -> Icon {
     match tool {
@@ -17,7 +18,22 @@ fn icon(tool: Tool) -> Icon {
         Tool::Flatten => Icon::FoldVertical,
         Tool::Paint => Icon::Paintbrush,
         Tool::Noise => Icon::Activity,
-        Tool::Gullies => Icon::MountainSnow,
+        Tool::Gullies => Icon::GitFork,
+        Tool::Erode => Icon::Droplets,
+        Tool::Sharpen => Icon::Triangle,
+        Tool::Terrace => Icon::ChartNoAxesColumnIncreasing,
+        Tool::Ramp => Icon::TriangleRight,
+        Tool::Stamp => Icon::Stamp,
+        Tool::Hole => Icon::CircleDashed,
+        Tool::Auto => Icon::WandSparkles,
+        Tool::Mountain => Icon::MountainSnow,
+        Tool::Copy => Icon::Copy,
+        Tool::Island => Icon::Cloud,
+        Tool::Chasm => Icon::SquareSplitHorizontal,
+        Tool::Road => Icon::Route,
+        Tool::River => Icon::Waves,
+        Tool::Scene => Icon::Sun,
+        Tool::Ruler => Icon::Ruler,
         Tool::Lava => Icon::Flame,
         Tool::Select => Icon::MousePointer2,
         Tool::Freehand => Icon::Lasso,
@@ -27,39 +43,35 @@ fn icon(tool: Tool) -> Icon {
 }
 
 pub(super) fn show(ui: &mut Ui, editor: &Editor, commands: &mut Vec<Command>) {
-    ui.spacing_mut().item_spacing.y = 3.0;
-    for tool in Tool::ALL {
-        if tool == Tool::Lava {
-            ui.separator();
-        }
-        let (command, (name, purpose), is_chosen) =
-            (Command::Choose(tool), tool.name_and_purpose(), editor.tool == tool);
-        let (rect, response) =
-            ui.allocate_exact_size(vec2(ui.available_width(), BUTTON_HEIGHT), Sense::click());
-        response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_chosen, format!("{name} tool")));
-        let (fill, ink) = match (is_chosen, response.hovered()) {
-            (true, _) => (theme::ACCENT_FILL, egui::Color32::WHITE),
-            (false, true) => (theme::CONTROL, theme::TEXT),
-            (false, false) => (theme::PANEL, theme::MUTED),
-        };
-        let painter = ui.painter();
-        painter.rect_filled(rect, theme::RADIUS, fill);
-        painter.text(
-            rect.center() - vec2(0.0, 7.0),
-            Align2::CENTER_CENTER,
-            icon(tool).unicode(),
-            theme::icon_font(20.0),
-            ink,
-        );
-        painter.text(
-            rect.center() + vec2(0.0, 13.0),
-            Align2::CENTER_CENTER,
-            name,
-            TextStyle::Small.resolve(ui.style()),
-            ink,
-        );
-        if response.on_hover_text(keys::tip(ui.ctx(), purpose, &[command])).clicked() {
-            commands.push(command);
+    ui.spacing_mut().item_spacing = vec2(SEAM, SEAM);
+    let width = (ui.available_width() - SEAM) / 2.0;
+    for (title, tools) in Tool::SHELVES {
+        ui.add_space(5.0);
+        ui.vertical_centered(|ui| widgets::caption(ui, title));
+        ui.add_space(1.0);
+        for pair in tools.chunks(2) {
+            ui.horizontal(|ui| {
+                let clicked = pair.iter().filter(|&&tool| button(ui, tool, editor.tool == tool, width));
+                commands.extend(clicked.copied().map(Command::Choose));
+            });
         }
     }
+}
+
+/// Returns whether it was clicked.
+fn button(ui: &mut Ui, tool: Tool, is_chosen: bool, width: f32) -> bool {
+    let (rect, response) = ui.allocate_exact_size(vec2(width, BUTTON_HEIGHT), Sense::click());
+    response
+        .widget_info(|| WidgetInfo::selected(Role::Button, true, is_chosen, format!("{} tool", tool.name())));
+    let (fill, ink) = match (is_chosen, response.hovered()) {
+        (true, _) => (theme::ACCENT_FILL, egui::Color32::WHITE),
+        (false, true) => (theme::CONTROL, theme::TEXT),
+        (false, false) => (theme::PANEL, theme::MUTED),
+    };
+    let (painter, word) = (ui.painter(), tool.name().split('-').next().unwrap_or_default());
+    painter.rect_filled(rect, theme::RADIUS, fill);
+    let centred = Align2::CENTER_CENTER;
+    painter.text(rect.center() - vec2(0.0, 6.5), centred, icon(tool).unicode(), theme::icon_font(18.0), ink);
+    painter.text(rect.center() + vec2(0.0, 11.5), centred, word, FontId::proportional(10.5), ink);
+    response.on_hover_text(keys::tip(ui.ctx(), tool.purpose(), &[Command::Choose(tool)])).clicked()
 }

@@ -5,7 +5,7 @@ use glam::Vec2;
 
 use super::keys::Keys;
 use super::{marks, theme};
-use crate::editor::{Button, Command, Editor, Input};
+use crate::editor::{Button, Command, Editor, Input, Sight};
 use crate::view::Shading;
 
 /// A frame's events are taken to be spread over the time since the last frame, up to this long.
@@ -111,11 +111,17 @@ impl Viewport {
         if editor.timeline.records {
             painter.rect_stroke(self.rect, 0, Stroke::new(2.0, theme::DANGER), egui::StrokeKind::Inside);
         }
-        if let Some(legend) = legend(editor.shading) {
+        let sights = Sight::ALL.into_iter().filter(|&sight| editor.shows(sight)).map(sight_legend);
+        let legends: Vec<&str> = legend(editor.shading).into_iter().chain(sights).collect();
+        if !legends.is_empty() {
             let font = egui::TextStyle::Body.resolve(ui.style());
-            let text = painter.layout(legend.into(), font, theme::TEXT, self.rect.width() - 4.0 * theme::GAP);
-            let corner =
-                self.rect.left_bottom() + egui::vec2(2.0 * theme::GAP, -2.0 * theme::GAP - text.size().y);
+            let text =
+                painter.layout(legends.join("\n"), font, theme::TEXT, self.rect.width() - 4.0 * theme::GAP);
+            let corner = self.rect.left_bottom()
+                + egui::vec2(
+                    2.0 * theme::GAP,
+                    -2.0 * theme::GAP - text.size().y - if editor.is_drafting() { 50.0 } else { 0.0 },
+                );
             painter.rect_filled(
                 Rect::from_min_size(corner, text.size()).expand(theme::GAP),
                 theme::RADIUS,
@@ -136,7 +142,18 @@ fn legend(shading: Shading) -> Option<&'static str> {
             "Green: one material. Yellow: up to four. Orange: more. Red, violet, blue: the same, with side projections.",
         ),
         Shading::Slope => Some("Green: level. Yellow: 15°. Orange: 30°. Red: 45°. Violet: 60° or more."),
-        Shading::Mask => Some("White: ground. Red: lava. Black: nothing."),
+        Shading::Mask => Some("White: ground. Grey: underside. Red: lava. Black: nothing."),
+    }
+}
+
+fn sight_legend(sight: Sight) -> &'static str {
+    match sight {
+        Sight::Contours => "Contours: every 2 m, 10 m and 50 m, the widest brightest.",
+        Sight::Slope => "Slope: green to 12°, yellow at 30°, red at 45°, violet on cliffs.",
+        Sight::Grid => "Grid: white patches of 32 m, blue tiles of 256 m.",
+        Sight::Materials => {
+            "Materials: a red patch is full; orange has room for one, green for two, blue for more."
+        }
     }
 }
 

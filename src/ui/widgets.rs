@@ -193,3 +193,37 @@ pub(super) fn dialog<R>(
     });
     (modal.inner, ctx.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Escape)))
 }
+
+/// A name on the left, and on the right whatever `contents` shows.
+pub(super) fn labelled<R>(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    let row = ui.horizontal(|ui| {
+        ui.label(name);
+        from_right(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            contents(ui)
+        })
+    });
+    row.inner
+}
+
+/// An icon button whose name is its tooltip. Returns whether it was clicked.
+pub(super) fn action(ui: &mut Ui, glyph: Icon, name: &str) -> bool {
+    icon_button(ui, glyph, name, false).on_hover_text(name).clicked()
+}
+
+/// Buttons across the panel, each with a name and a tooltip. Returns the value of the one clicked.
+pub(super) fn actions<T: Copy>(ui: &mut Ui, buttons: &[(T, &str, &str)]) -> Option<T> {
+    let mut clicked = None;
+    side_by_side(ui, buttons, |ui, &(value, name, tip), width| {
+        if ui.add_sized([width, ROW], Button::new(name)).on_hover_text(tip).clicked() {
+            clicked = Some(value);
+        }
+    });
+    clicked
+}
+
+/// A row of a list, which takes the width that is left.
+pub(super) fn list_row(ui: &mut Ui, name: &str, note: &str, is_chosen: bool) -> Response {
+    let row = Button::selectable(is_chosen, name).right_text(RichText::new(note).weak().small()).truncate();
+    ui.add(row.min_size(vec2(ui.available_width(), ROW))).accessible_name(name)
+}

@@ -13,7 +13,7 @@ use crate::world::{PATCH_METRES, PatchCoord, Sheet};
 const TEXELS_PER_PATCH: i32 = 16;
 const MASK_COLOUR: [u8; 3] = [60, 200, 255];
 /// For a patch with this much room left, and for one with more.
-pub(crate) const ROOM_COLOURS: [[u8; 3]; 4] = [[235, 60, 60], [245, 170, 50], [190, 215, 80], [70, 170, 200]];
+const ROOM_COLOURS: [[u8; 3]; 4] = [[235, 60, 60], [245, 170, 50], [190, 215, 80], [70, 170, 200]];
 
 #[derive(Clone, Default)]
 pub(crate) struct Marks {

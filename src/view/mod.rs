@@ -9,7 +9,7 @@ mod window;
 
 pub(crate) use camera::{Camera, Lens, Ray};
 pub(crate) use frustum::{Bounds, Frustum};
-pub(crate) use marks::{Marks, ROOM_COLOURS, Wash};
+pub(crate) use marks::{Marks, Wash};
 pub(crate) use picking::{pick, pick_sheet};
 pub(crate) use resident::Resident;
 pub(crate) use window::{WINDOW_TILES, Window};

@@ -29,7 +29,7 @@ impl Band {
 pub(crate) struct Patchy(pub (f32, f32));
 
 /// Where a stroke or a rule acts, by the shape of the land.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Limits {
     /// In degrees.
     pub slope: Option<Band>,

@@ -39,9 +39,9 @@ proptest! {
         document.contents.header.material_limit = limit;
         for stroke in strokes {
             Edit::Stroke(stroke).prepare(&document).unwrap().commit(&mut document).unwrap();
-            prop_assert!(tiles(&document).iter().flat_map(|tile| &tile.splats).all(|splat| splat.materials().len() <= limit));
+            prop_assert!(tiles(&document).iter().flat_map(|tile| &tile.ground.splats).all(|splat| splat.materials().len() <= limit));
         }
-        for splat in tiles(&document).iter().flat_map(|tile| &tile.splats) {
+        for splat in tiles(&document).iter().flat_map(|tile| &tile.ground.splats) {
             prop_assert!((0..1024).all(|i| splat.layers(i).count() <= 4 && splat.layers(i).map(|layer| u32::from(layer.1)).sum::<u32>() == 255));
         }
         prop_assert_eq!(weight(&edited(document, &dab("snow", 255, 255, 3)), "snow", 255, 255), 255);

@@ -1,0 +1,236 @@
+//! The brushes' settings, and the strokes that they make.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Held, Tool};
+use crate::edit::{Brush, MAX_SECONDS, RADIUS, Stroke, TipShape};
+use crate::world::{ImageFile, Limits, MaterialKey, Materials, Sheet, round_height};
+
+/// Where a brush is applied.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Spread {
+    Pointer,
+    Outline,
+    WholeMap,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Painting {
+    Lay,
+    Erase,
+    Replace,
+}
+
+/// What each brush has of its own: slopes chosen for Paint would make Raise seem broken.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Manner {
+    pub spread: Spread,
+    pub strength: f32,
+    pub feature_size: f32,
+    /// The height of a terrace, of a stamp, or of what Raise and Lower do to an area.
+    pub metres: f32,
+    pub tip: TipShape,
+    pub rotation: f32,
+    pub jitter: f32,
+    pub limits: Limits,
+    pub on: Option<MaterialKey>,
+    pub not_on: Option<MaterialKey>,
+    /// Erode is thermal, and leaves slopes of this many degrees.
+    pub talus: Option<f32>,
+    pub sediment: Option<MaterialKey>,
+    pub fills_holes: bool,
+    pub painting: Painting,
+    pub replaced: MaterialKey,
+}
+
+impl Default for Manner {
+    fn default() -> Self {
+        Self {
+            spread: Spread::Pointer,
+            strength: 0.8,
+            feature_size: 20.0,
+            metres: 10.0,
+            tip: TipShape::Round,
+            rotation: 0.0,
+            jitter: 0.0,
+            limits: Limits::NONE,
+            on: None,
+            not_on: None,
+            talus: None,
+            sediment: None,
+            fills_holes: false,
+            painting: Painting::Lay,
+            replaced: MaterialKey::GRASS,
+        }
+    }
+}
+
+impl Manner {
+    fn usual(tool: Tool) -> Self {
+        let plain = Self::default();
+        match tool {
+            Tool::Raise | Tool::Lower | Tool::Noise => Self { strength: 0.5, ..plain },
+            Tool::Erode => {
+                Self { feature_size: 50.0, sediment: Some(MaterialKey::built_in("dirt")), ..plain }
+            }
+            Tool::Sharpen => Self { strength: 0.4, feature_size: 12.0, ..plain },
+            Tool::Terrace => Self { metres: 6.0, ..plain },
+            Tool::Stamp => Self { tip: TipShape::Peak, metres: 16.0, ..plain },
+            Tool::Auto => Self { strength: 1.0, ..plain },
+            _ => plain,
+        }
+    }
+}
+
+pub(crate) struct BrushSettings {
+    pub radius: f32,
+    pub hardness: f32,
+    /// The metres inside an outline over which a brush fades in.
+    pub feather: f32,
+    pub sheet: Sheet,
+    /// Without one, Flatten takes the height where the stroke begins.
+    pub flatten_to: Option<f32>,
+    pub material: MaterialKey,
+    pub shows_mask: bool,
+    /// The tips that have been loaded.
+    pub images: Vec<ImageFile>,
+    manners: Vec<Manner>,
+}
+
+impl Default for BrushSettings {
+    fn default() -> Self {
+        let mut manners = vec![Manner::default(); Tool::COUNT];
+        Tool::SHELVES[0].1.iter().for_each(|&tool| manners[tool as usize] = Manner::usual(tool));
+        Self {
+            radius: 24.0,
+            hardness: 0.2,
+            feather: 12.0,
+            sheet: Sheet::Ground,
+            flatten_to: None,
+            material: MaterialKey::ROCK,
+            shows_mask: true,
+            images: Vec::new(),
+            manners,
+        }
+    }
+}
+
+impl BrushSettings {
+    pub fn of(&self, tool: Tool) -> &Manner {
+        &self.manners[tool as usize]
+    }
+
+    pub fn of_mut(&mut self, tool: Tool) -> &mut Manner {
+        &mut self.manners[tool as usize]
+    }
+
+    pub(super) fn resize(&mut self, steps: f32) {
+        self.radius = (self.radius * 1.15_f32.powf(steps)).clamp(*RADIUS.start(), *RADIUS.end());
+    }
+
+    pub(super) fn strengthen(&mut self, tool: Tool, steps: f32) {
+        let manner = self.of_mut(tool);
+        if tool == Tool::Stamp {
+            manner.metres = (manner.metres * 1.15_f32.powf(steps)).clamp(0.1, 2000.0);
+        } else {
+            manner.strength = ((manner.strength * 20.0 + steps).round() / 20.0).clamp(0.01, 1.0);
+        }
+    }
+
+    pub fn use_image(&mut self, tool: Tool, image: ImageFile) {
+        self.of_mut(tool).tip = TipShape::Image(image.clone());
+        self.images.retain(|other| *other != image);
+        self.images.push(image);
+    }
+
+    pub(super) fn forget_unlisted(&mut self, materials: &Materials) {
+        let is_gone = |key: &mut MaterialKey| materials.get(*key).is_none();
+        let to_grass = |key: &mut MaterialKey| *key = if is_gone(key) { MaterialKey::GRASS } else { *key };
+        to_grass(&mut self.material);
+        for Manner { on, not_on, sediment, replaced, .. } in &mut self.manners {
+            [on, not_on, sediment].into_iter().for_each(|key| _ = key.take_if(is_gone));
+            to_grass(replaced);
+        }
+    }
+
+    /// A stroke with no path yet, which begins at this `height`; none for a tool that is no brush.
+    pub(super) fn stroke(
+        &self,
+        tool: Tool,
+        held: Held,
+        height: f64,
+        materials: &Materials,
+    ) -> Option<Stroke> {
+        let (own, acting) = (self.of(tool), tool.with(held));
+        let name = |key: MaterialKey| materials.name_of(key).to_owned();
+        let brush = match acting {
+            Tool::Raise => Brush::Raise,
+            Tool::Lower => Brush::Lower,
+            Tool::Smooth => Brush::Smooth,
+            Tool::Flatten => Brush::Flatten(self.flatten_to.unwrap_or(round_height(height as f32))),
+            Tool::Noise => Brush::Noise,
+            Tool::Gullies => Brush::Gullies,
+            Tool::Erode => own.talus.map_or(Brush::Erode, Brush::Thermal),
+            Tool::Sharpen => Brush::Sharpen,
+            Tool::Terrace => Brush::Terrace(own.metres),
+            Tool::Ramp => Brush::Ramp,
+            Tool::Stamp => Brush::Stamp(if held.ctrl { -own.metres } else { own.metres }),
+            Tool::Hole if own.fills_holes == held.ctrl => Brush::CutHole,
+            Tool::Hole => Brush::FillHole,
+            Tool::Auto => Brush::AutoPaint,
+            Tool::Paint => match self.painting(held) {
+                Painting::Lay => Brush::Paint(name(self.material)),
+                Painting::Erase => Brush::Erase(name(self.material)),
+                Painting::Replace => Brush::Replace(name(own.replaced), name(self.material)),
+            },
+            _ => return None,
+        };
+        let Limits { slope, height, curvature, patchy, softness } = own.limits;
+        let has_features = matches!(acting, Tool::Noise | Tool::Gullies | Tool::Erode | Tool::Sharpen);
+        Some(Stroke {
+            sheet: if acting == Tool::Hole { Sheet::Ground } else { self.sheet },
+            strength: self.of(acting).strength,
+            // A stamp's shape has its own edge.
+            hardness: if acting == Tool::Stamp { 0.85 } else { self.hardness },
+            size: has_features.then_some(own.feature_size),
+            tip: own.tip.clone(),
+            rotation: own.rotation,
+            jitter: own.jitter,
+            slope,
+            height,
+            curvature,
+            patchy,
+            softness: Some(softness).filter(|&softness| softness != Limits::NONE.softness),
+            on: own.on.map(name),
+            not_on: own.not_on.map(name),
+            sediment: own.sediment.filter(|_| acting == Tool::Erode).map(name),
+            ..Stroke::new(brush, self.radius, Vec::new())
+        })
+    }
+
+    pub(super) fn painting(&self, held: Held) -> Painting {
+        match (self.of(Tool::Paint).painting, held.ctrl) {
+            (Painting::Erase, true) => Painting::Lay,
+            (_, true) => Painting::Erase,
+            (painting, false) => painting,
+        }
+    }
+
+    /// As [`Self::stroke`], for an area that it has yet to be given.
+    pub(super) fn stroke_over_area(&self, tool: Tool, height: f64, materials: &Materials) -> Option<Stroke> {
+        let (own, stroke) = (self.of(tool), self.stroke(tool, Held::default(), height, materials)?);
+        let stroke = Stroke {
+            radius: self.feather,
+            size: Some(own.feature_size),
+            tip: TipShape::Round,
+            rotation: 0.0,
+            jitter: 0.0,
+            ..stroke
+        };
+        // They move the ground by their radius each second.
+        let seconds = f64::from(own.metres / self.feather).min(MAX_SECONDS);
+        let is_by_height = matches!(tool, Tool::Raise | Tool::Lower);
+        Some(if is_by_height { Stroke { strength: 1.0, seconds: Some(seconds), ..stroke } } else { stroke })
+    }
+}

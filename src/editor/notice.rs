@@ -1,0 +1,43 @@
+//! What the user is told of a request.
+
+use super::Request;
+use crate::world::Material;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Notice {
+    Done(String),
+    Failed { doing: &'static str, cause: String },
+}
+
+/// How the failure of a request is announced.
+pub(super) fn doing(request: &Request) -> &'static str {
+    match request {
+        Request::Apply(_)
+        | Request::Rehearse(_)
+        | Request::StrokeSoFar(_)
+        | Request::FinishStroke(_)
+        | Request::DropStroke => "The edit was not made",
+        Request::Undo | Request::Redo | Request::Jump(_) => "The step could not be taken",
+        Request::ImportMaterials(_) => "No material was added",
+        Request::LoadTip(_) => "The tip was not loaded",
+        Request::Save | Request::SaveAs(_) => "The map was not saved; your work is still here",
+        Request::SaveHistory(_) => "The script was not saved",
+        Request::LoadLook(_) | Request::RereadLook => "The file could not be read; the look is as it was",
+        Request::SaveLook(_) => "The look was not saved",
+        Request::ExportKit(_) => "The lava kit was not written",
+        Request::Open(_) => "The map could not be opened",
+        Request::New { .. } => "The map could not be made",
+    }
+}
+
+/// With the images that were found for it.
+pub(super) fn describe(material: &Material) -> String {
+    let found =
+        match material.images.as_ref().map(|images| (images.normal.is_some(), images.height.is_some())) {
+            Some((true, true)) => "colour, normal and height",
+            Some((true, false)) => "colour and normal",
+            Some((false, true)) => "colour and height",
+            _ => "colour alone",
+        };
+    format!("{}, from {found}", material.name)
+}
