@@ -58,11 +58,11 @@ fn sample_height(sample: vec2u, sheet: u32) -> f32 {
     return textureLoad(heights, (frame.first_sample + sample) % textureDimensions(heights), sheet, 0).r;
 }
 
-// From the underside up to the ground, and 1 where there is an underside. Land is where the first is above zero.
-fn sample_slab(sample: vec2u) -> vec2f {
+// From the underside up to the ground, 1 where there is an underside, and 1 on land: where the first is above zero.
+fn sample_slab(sample: vec2u) -> vec3f {
     let underside = sample_height(sample, UNDERSIDE);
     let between = sample_height(sample, GROUND) - underside;
-    return select(vec2f(between, 1.0), vec2f(max(between, 1.0), 0.0), frame.floor_is_absent == 1u && underside == frame.floor);
+    return select(vec3f(between, 1.0, f32(between > 0.0)), vec3f(max(between, 1.0), 0.0, 1.0), frame.floor_is_absent == 1u && underside == frame.floor);
 }
 
 // Where a place lies in the textures that have a texel for each sample.

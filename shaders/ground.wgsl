@@ -11,7 +11,7 @@ struct GroundPoint {
     @location(3) @interpolate(flat) block: vec2f,
     @location(4) @interpolate(flat) level_materials_sheet: vec3u,
     @location(5) @interpolate(flat) palette: vec4u,
-    @location(6) slab: vec2f,
+    @location(6) slab: vec3f,
 }
 
 @vertex
@@ -30,7 +30,9 @@ fn ground_point(instance: Patch, index: u32) -> GroundPoint {
 fn ground_shape(point: GroundPoint) -> vec4f {
     let at = (point.block * f32(frame.samples_per_patch) + point.within + 0.5) / vec2f(textureDimensions(normals));
     let shape = (textureSampleLevel(normals, repeating, at, point.level_materials_sheet.z, 0.0) * 255.0 - 128.0) / 127.0;
-    return vec4f(normalize(shape.xyz), shape.w) * select(1.0, -1.0, point.level_materials_sheet.z == UNDERSIDE);
+    // On a wall, a hollow in the heights is a streak from top to bottom.
+    let below = -vec4f(normalize(shape.xyz), shape.w * mix(0.3, 1.0, smoothstep(0.0, 0.6, shape.z)));
+    return select(vec4f(normalize(shape.xyz), shape.w), below, point.level_materials_sheet.z == UNDERSIDE);
 }
 
 // Each fragment shader has a twin that calls this, because one that merely could discard loses early depth tests.

@@ -2,6 +2,7 @@
 
 const SKYLIGHT = vec3f(0.52, 0.66, 0.95);
 const BOUNCED_LIGHT = vec3f(0.26, 0.21, 0.16);
+const LIGHT_FROM_THE_VOID = vec3f(0.75, 0.68, 0.66);
 
 @group(1) @binding(1) var shadow_map: texture_depth_2d_array;
 @group(1) @binding(2) var shadow_sampler: sampler_comparison;
@@ -46,7 +47,11 @@ fn reflected_light(surface: Surface, place: vec3f, sunlit: f32) -> vec3f {
     let fresnel = 0.025 + 0.25 * pow(1.0 - saturate(dot(halfway, frame.sun)), 5.0);
     let highlight = fresnel * (gloss + 2.0) / 8.0 * pow(max(dot(surface.normal, halfway), 1e-4), gloss);
     let sun = SUNLIGHT * sunlit * saturate(dot(surface.normal, frame.sun));
-    let ambient = mix(BOUNCED_LIGHT, SKYLIGHT, 0.5 + 0.5 * surface.normal.z) * surface.openness;
+    // Under an overhang there is open air and not dark ground, and a wall in shade faces one in the sun.
+    let is_overhang = smoothstep(0.0, 0.1, -surface.normal.z);
+    let from_across = 0.2 * SUNLIGHT * saturate(-dot(surface.normal.xy, frame.sun.xy));
+    let below = mix(BOUNCED_LIGHT, LIGHT_FROM_THE_VOID + from_across, is_overhang);
+    let ambient = mix(below, SKYLIGHT, 0.5 + 0.5 * surface.normal.z) * surface.openness;
     return surface.albedo * (sun + ambient) + highlight * (1.0 - surface.roughness) * 2.0 * sun;
 }
 

@@ -48,6 +48,6 @@ fn mark_land(screen: Screen) -> @location(0) vec4f {
     let contour = max(0.3 * ruled(level, 2.0, 1.0), max(0.55 * ruled(level, 10.0, 1.2), 0.85 * ruled(level, 50.0, 2.0)));
     colour = over(colour, vec3f(1.0, 0.93, 0.78), contour * marks.contours);
     colour = over(colour, vec3f(0.85, 0.93, 1.0), 0.45 * max(ruled(within.x, 32.0, 1.0), ruled(within.y, 32.0, 1.0)) * marks.grid);
-    colour = over(colour, vec3f(0.35, 0.8, 1.0), 0.9 * max(ruled(within.x, 256.0, 2.5), ruled(within.y, 256.0, 2.5)) * marks.grid);
+    colour = over(colour, vec3f(0.35, 0.8, 1.0), 0.9 * max(ruled(within.x, 256.0, 1.8), ruled(within.y, 256.0, 1.8)) * marks.grid);
     return colour * f32(depth > 0.0);
 }

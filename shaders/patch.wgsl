@@ -22,7 +22,7 @@ struct GridVertex {
     node: vec2f,
     morph: f32,
     // As `sample_slab` gives it.
-    slab: vec2f,
+    slab: vec3f,
 }
 
 fn grid_vertex(instance: Patch, index: u32) -> GridVertex {
@@ -45,7 +45,7 @@ fn grid_vertex(instance: Patch, index: u32) -> GridVertex {
     let end = vec3f(vec2f(coarse), sample_height(coarse, sheet));
     let moved = select(start + (end - start) * morph, end, morph >= 1.0);
     let place = vec3f(frame.window.xy + moved.xy * frame.step, moved.z - frame.eye_height);
-    var slab = vec2f(1.0);
+    var slab = vec3f(1.0);
     if CUT {
         slab = mix(sample_slab(fine), sample_slab(coarse), morph);
     }
@@ -53,8 +53,9 @@ fn grid_vertex(instance: Patch, index: u32) -> GridVertex {
 }
 
 // Both sheets interpolate the same thickness, so they end on the same line at any level of detail. Each goes half a
-// pixel past it, which leaves no sample of a pixel between them.
-fn is_cut_away(slab: vec2f, place: vec2f, sheet: u32) -> bool {
-    let is_land = slab.x + 0.5 * min(fwidth(slab.x), 2.0) > 0.0;
+// pixel past it, which leaves no sample of a pixel between them. A triangle with no corner on land stays empty.
+fn is_cut_away(slab: vec3f, place: vec2f, sheet: u32) -> bool {
+    let slack = 0.5 * min(fwidth(slab.x), 2.0);
+    let is_land = slab.x + slack > 0.0 && slab.z != 0.0;
     return !is_land || (sheet == UNDERSIDE && slab.y <= 0.0) || is_hole(place);
 }

@@ -58,7 +58,7 @@ fn a_map_of_format_1_is_upgraded_only_when_its_text_changes_and_loses_nothing() 
     assert_eq!(differing(&original, &sandbox.files("map")), [PathBuf::from("tiles/0_0.tile")]);
     sandbox.apply("map", "[Spawn(at: (100, 128))]");
     let after = sandbox.json(&["info", "map"]);
-    assert!(before["format"] == 1 && after["format"] == 2 && after["spawns"][0]["at"][0] == 100.0);
+    assert!(before["format"] == 1 && after["format"] == 3 && after["spawns"][0]["at"][0] == 100.0);
     assert_eq!(before["lava"], after["lava"]);
     assert_is_the_first_map(&Map::open(sandbox.path("map")).unwrap());
 }
@@ -91,6 +91,39 @@ fn a_map_of_format_2_opens_whole() {
     let [arena, pool] = [0, 1].map(|index| &shapes["shapes"][index]);
     assert!(pool["name"] == "Жерло \"1\"" && pool["group"].is_string() && pool["group"] == arena["group"]);
     assert_eq!(arena["scale"][0], json!({ "seconds": 0.0, "value": 1.0, "ease": "In" }));
+}
+
+/// `tests/formats/3` is as the third release saved it, and must never be made again.
+#[test]
+fn a_map_of_format_3_opens_whole_and_its_river_still_gives_the_ground_back() {
+    let (sandbox, original) = (Sandbox::new(), files(&in_project("tests/formats/3")));
+    for (name, bytes) in &original {
+        let path = sandbox.path("map").join(name);
+        fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, bytes)).unwrap();
+    }
+    let map = Map::open(sandbox.path("map")).unwrap();
+    assert_eq!(
+        [(200.0, 200.0), (30.0, 200.0), (100.0, 100.0)].map(|(x, y)| map.is_solid(x, y).unwrap()),
+        [true, false, true]
+    );
+    assert_eq!(
+        [(200.0, 200.0), (100.0, 100.0)].map(|(x, y)| map.underside(x, y).unwrap()),
+        [Some(-20.0), None]
+    );
+    assert_eq!(map.materials(100.0, 100.0).unwrap(), [("мох", 255)]);
+    assert!(map.height(60.0, 30.0).unwrap() < -1.9 && map.is_lava(60.0, 30.0, 0.0).unwrap());
+
+    sandbox.apply("map", r#"[Remove("flow"), RemoveBookmark("gate"), Stroke(brush: AutoPaint, path: [(150, 100)], radius: 9, strength: 1)]"#);
+    let map = Map::open(sandbox.path("map")).unwrap();
+    assert!(map.height(60.0, 30.0).unwrap() == 0.0 && !map.is_lava(60.0, 30.0, 0.0).unwrap());
+    assert_eq!(
+        [60.0, 150.0].map(|x| map.materials(x, x.min(130.0) - 30.0).unwrap()),
+        [[("grass", 255)], [("sand", 255)]]
+    );
+    assert!(
+        sandbox.files("map/images").len() == 1
+            && fs::read_to_string(sandbox.path("map/outlook.ron")).unwrap().contains("azimuth: 45")
+    );
 }
 
 #[test]

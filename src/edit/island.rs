@@ -19,6 +19,8 @@ const WALL_RUN: f32 = 44.0;
 const RIM_WANDER: f32 = 5.0;
 /// Beyond a rim the underside goes on rising, for so many metres, so that coarse levels of detail find the same rim.
 const APRON: f32 = 24.0;
+/// The corners of an outline are cut from this far along its sides.
+const CORNER: f64 = 22.0;
 const RIM_STEEPNESS: f32 = 2.5;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -93,7 +95,8 @@ impl Chasm {
     }
 
     pub(super) fn cut(&self, transaction: &mut Transaction) -> Result<()> {
-        let (polygon, floor) = (Polygon::new(&self.outline)?, transaction.contents.grid().floor.height());
+        let (polygon, floor) =
+            (Polygon::new(&self.outline)?.rounded(CORNER), transaction.contents.grid().floor.height());
         let most = RIM_WANDER.min(polygon.heart().1 / 3.0);
         reshape(&polygon, WALL_RUN + RIM_WANDER, self.seed, transaction, |slab, place, depth| {
             undercut(slab, wander(place, self.seed, most) - depth, place, floor, self.seed)
@@ -112,7 +115,7 @@ impl Island {
     }
 
     pub(super) fn float(&self, transaction: &mut Transaction) -> Result<()> {
-        let (polygon, ground) = (Polygon::new(&self.outline)?, transaction.before());
+        let (polygon, ground) = (Polygon::new(&self.outline)?.rounded(CORNER), transaction.before());
         let mut is_grounded = false;
         for place in polygon.rim(4.0) {
             is_grounded |= ground.column(place)?.bottom.is_none();
@@ -166,8 +169,13 @@ impl Island {
             + 0.2 * spire(4.7, 4)
             + 0.09 * spire(11.0, 6)
             + 0.08 * ridges(at * 6.0, self.seed, 3);
-        let keel = 0.28 * (smoothstep(-0.08, 0.08, inward) - 0.5) + 0.58 * inward;
-        ledged(self.depth * (keel + crags * smoothstep(0.0, 0.3, inward)), self.depth / 7.0, place, self.seed)
+        let keel = 0.12 * (smoothstep(-0.05, 0.05, inward) - 0.5) + inward * (0.42 + 0.26 * inward);
+        ledged(
+            self.depth * (keel + crags * smoothstep(0.0, 0.5, inward).sqrt()),
+            self.depth / 7.0,
+            place,
+            self.seed,
+        )
     }
 }
 
@@ -203,7 +211,7 @@ fn reshape(
             let shares = [
                 rim,
                 1.0,
-                0.6 * bands * smoothstep(10.0, 25.0, layer),
+                0.4 * bands * smoothstep(10.0, 25.0, layer),
                 smoothstep(5.0, 2.0, layer) * smoothstep(-9.0, -5.0, thickness),
             ];
             covers.iter_mut().zip(shares).for_each(|(cover, share)| cover.push(moved * share));

@@ -58,6 +58,21 @@ impl Polygon {
         Ok(polygon)
     }
 
+    /// With each corner replaced by a curve that leaves its sides up to `reach` from it.
+    pub fn rounded(self, reach: f64) -> Self {
+        const PIECES: u32 = 4;
+        let curve = |(&[from, corner], &[_, to]): (&[DVec2; 2], &[DVec2; 2])| {
+            let [start, end] =
+                [from, to].map(|other| corner + ((other - corner) * 0.3).clamp_length_max(reach));
+            let shares = (0..=PIECES).map(|piece| f64::from(piece) / f64::from(PIECES));
+            shares.map(move |share| start.lerp(corner, share).lerp(corner.lerp(end, share), share))
+        };
+        let points: Vec<DVec2> =
+            self.edges.iter().zip(self.edges.iter().cycle().skip(1)).flat_map(curve).collect();
+        let edges = points.iter().zip(points.iter().cycle().skip(1)).map(|(&from, &to)| [from, to]).collect();
+        Self { edges, ..self }
+    }
+
     /// Places along its edges, about this many metres apart.
     pub fn rim(&self, spacing: f64) -> impl Iterator<Item = DVec2> {
         self.edges.iter().flat_map(move |&[from, to]| {

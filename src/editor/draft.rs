@@ -140,10 +140,9 @@ impl Editor {
         let taken = Edit::Chasm(Chasm { outline: outline.clone(), seed: 0 });
         let checked = self.drafted().unwrap_or(taken).apply_to_contents(&mut self.map.settled().clone());
         if let Err(cause) = checked {
-            return self
-                .map
-                .notices
-                .push(Notice::Failed { doing: "The edit was not made", cause: cause.to_string() });
+            let failed = Notice::Failed { doing: "The edit was not made", cause: cause.to_string() };
+            // Otherwise the preview has said why.
+            return self.map.notices.extend(Some(failed).filter(|_| self.map.rehearsal_problem().is_none()));
         }
         let (edit, splines) = (self.drafted(), self.map.settled().splines.list().len());
         if self.draws_outline() {
@@ -218,6 +217,7 @@ impl Editor {
             self.draft_points().last().and_then(|&last| self.map.committed().ground().height(last).ok());
         let beyond = || self.pointer_ray()?.at_height(level.unwrap_or(0.0));
         let (place, grid) = (self.hover.or_else(beyond)?.truncate(), self.map.settled().grid());
+        let place = if self.draws_outline() { place } else { grid.nearest_point(place) };
         (grid.nearest_point(place).distance(place) < FURTHEST).then(|| (place * 10.0).round() / 10.0)
     }
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{DVec3, UVec2};
 
+use super::detail::Variant;
 use super::fans::Fans;
 use super::flow::Flow;
 use super::gpu::Attachments;
@@ -151,6 +152,12 @@ impl Renderer {
             shown: None,
             mark_sheet: MarkSheet::default(),
         }
+    }
+
+    /// Of the land last drawn: how many patches have a shader that discards, and how many there are.
+    pub fn patches_cut_and_all(&self) -> [usize; 2] {
+        let patches = &self.shared.terrain.patches;
+        [patches.iter().filter(|patch| Variant::cheapest_for(patch).is_cut()).count(), patches.len()]
     }
 
     pub fn draw(&mut self, scene: &Scene, target: &Target) -> Drawn {

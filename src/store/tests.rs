@@ -46,7 +46,7 @@ proptest! {
     #[test]
     fn any_heights_survive_the_tile_file(seed: u64, relief in prop_oneof![Just(2.0 * MAX_HEIGHT), 0.0..300.0_f32]) {
         let (mut tile, mut random) = (painted_tile(), Random::new(seed));
-        for patch in &mut tile.heights {
+        for patch in &mut tile.ground.heights {
             *patch = patch.iter().map(|_| round_height(random.between(-relief, relief))).collect();
         }
         prop_assert!(tile_file::decode(&tile_file::encode(&tile, Step::Metre), Step::Metre).unwrap() == tile);
@@ -71,7 +71,11 @@ fn damage_behind_a_good_checksum_gives_an_error_or_a_valid_tile() {
         let place = random.between(0.0, bytes.len() as f32 - 5.0) as usize;
         match tile_file::decode(&with_checksum(bytes.clone(), |bytes| bytes[place] ^= 0x55), Step::Metre) {
             Ok(tile) => assert!(
-                tile.heights.iter().flat_map(|patch| patch.iter()).all(|height| height.abs() <= MAX_HEIGHT)
+                tile.ground
+                    .heights
+                    .iter()
+                    .flat_map(|patch| patch.iter())
+                    .all(|height| height.abs() <= MAX_HEIGHT)
             ),
             Err(_) => refused += 1,
         }

@@ -132,11 +132,14 @@ impl App {
         );
         let least = theme::DOCK_HEIGHT
             + if ui.available_width() - 28.0 < theme::WIDE_DOCK { theme::ROW + 6.0 } else { 0.0 };
-        Panel::bottom("lava")
-            .resizable(true)
-            .default_size(least)
-            .size_range(least..=least.max(0.6 * ui.available_height()))
-            .frame(theme::panel(PANEL, 14, 8))
+        let dock = match self.dock.is_folded {
+            true => Panel::bottom("folded").resizable(false).exact_size(theme::ROW + 2.0 * theme::GAP + 2.0),
+            false => Panel::bottom("lava")
+                .resizable(true)
+                .default_size(least)
+                .size_range(least..=least.max(0.6 * ui.available_height())),
+        };
+        dock.frame(theme::panel(PANEL, 14, 8))
             .show(ui, |ui| self.dock.show(ui, &mut self.editor, &mut commands));
         CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, &mut self.editor));
         draft_bar::show(ui.ctx(), self.viewport.rect, &self.editor, &mut commands);

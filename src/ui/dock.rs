@@ -27,6 +27,8 @@ enum Tab {
 #[derive(Default)]
 pub(super) struct Dock {
     pub histogram: Option<Histogram>,
+    /// To its first row.
+    pub is_folded: bool,
     tab: Tab,
     /// A change of tool brings up the tab that goes with it.
     tool: Option<Tool>,
@@ -38,7 +40,7 @@ pub(super) struct Dock {
 
 impl Dock {
     pub fn shows_ramp(&self) -> bool {
-        self.tab == Tab::Ramp
+        self.tab == Tab::Ramp && !self.is_folded
     }
 
     /// Delete acts on what was last clicked. Returns whether that was the ramp or a key, so that no shape may go.
@@ -55,10 +57,12 @@ impl Dock {
     }
 
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
+        let was_folded = self.is_folded;
         if self.tool.replace(editor.tool) != self.tool
             && (editor.tool.shows_shapes() || editor.tool == Tool::Look)
         {
             self.tab = if editor.tool == Tool::Look { Tab::Ramp } else { Tab::Timeline };
+            self.is_folded = false;
         }
         self.has_deleted_keys &= !ui.input(|input| input.pointer.any_pressed());
         let is_narrow = ui.available_width() < theme::WIDE_DOCK;
@@ -66,11 +70,15 @@ impl Dock {
             self.tabs(ui);
             transport(ui, editor, commands);
             match self.tab {
+                _ if was_folded => scrubber(ui, editor),
                 Tab::Ramp => scrubber(ui, editor),
                 Tab::Timeline if is_narrow => {}
                 Tab::Timeline => key_bar::show(ui, editor, commands),
             }
         });
+        if was_folded {
+            return;
+        }
         if is_narrow && self.tab == Tab::Timeline {
             widgets::tight_row(ui, |ui| key_bar::show(ui, editor, commands));
         }
@@ -81,6 +89,12 @@ impl Dock {
     }
 
     fn tabs(&mut self, ui: &mut Ui) {
+        let (icon, name) = if self.is_folded {
+            (Icon::ChevronUp, "Unfold the dock")
+        } else {
+            (Icon::ChevronDown, "Fold the dock")
+        };
+        self.is_folded ^= widgets::action(ui, icon, name);
         let tabs = [
             (Tab::Ramp, "Ramp", "The lava's colours"),
             (Tab::Timeline, "Timeline", "The shapes' keys, and the safe area"),
@@ -88,7 +102,7 @@ impl Dock {
         for (tab, name, tip) in tabs {
             let button = ui.add(Button::selectable(self.tab == tab, name).min_size(vec2(64.0, ROW)));
             if button.accessible_name(format!("{name} tab")).on_hover_text(tip).clicked() {
-                self.tab = tab;
+                (self.tab, self.is_folded) = (tab, false);
             }
         }
         widgets::divider(ui);

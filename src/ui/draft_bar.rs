@@ -39,7 +39,14 @@ pub(super) fn show(ctx: &egui::Context, view: Rect, editor: &Editor, commands: &
                     press(ui.button("Back"), "Remove the last point", Command::Delete);
                 }
                 press(ui.button("Cancel"), "Leave the land as it was", Command::Cancel);
-                press(ui.add_enabled(is_ready, widgets::primary_button(verb)), "Go ahead", Command::Confirm);
+                press(
+                    ui.add_enabled(
+                        is_ready && editor.map.rehearsal_problem().is_none(),
+                        widgets::primary_button(verb).stroke(egui::Stroke::NONE),
+                    ),
+                    "Go ahead",
+                    Command::Confirm,
+                );
             });
         });
     });

@@ -40,19 +40,16 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>
     }
     if editor.tool == Tool::Mountain {
         widgets::section(ui, "Paint");
-        ui.spacing_mut().button_padding.x = 2.0;
+
         widgets::choice(ui, &mut editor.landforms.mountain.palette, &PALETTES);
     }
 }
 
 fn mountain(ui: &mut Ui, Landforms { mountain, .. }: &mut Landforms) {
     let mut style = mountain.style;
-    ui.scope(|ui| {
-        ui.spacing_mut().button_padding.x = 2.0;
-        if widgets::choice(ui, &mut style, &STYLES) {
-            mountain.set_style(style);
-        }
-    });
+    if widgets::choice(ui, &mut style, &STYLES) {
+        mountain.set_style(style);
+    }
     Number::length("Height", 2.0..=2000.0, "Of its peak, above the ground")
         .decimals(0)
         .slider(ui, &mut mountain.height);

@@ -81,7 +81,7 @@ pub(super) fn side_by_side<T>(ui: &mut Ui, items: &[T], mut show: impl FnMut(&mu
     const SEAM: f32 = 3.0;
     let width = ((ui.available_width() + SEAM) / items.len() as f32 - SEAM).floor();
     ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = SEAM;
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (SEAM, 2.0);
         items.iter().for_each(|item| show(ui, item, width));
     });
 }

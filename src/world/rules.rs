@@ -107,17 +107,17 @@ impl Rules {
     pub const MAX: usize = 32;
 
     pub fn alpine() -> Self {
-        let snow_line = Some(Band((170.0, MAX_HEIGHT)));
+        let snow_line = Some(Band((140.0, MAX_HEIGHT)));
         Self(vec![
             Rule::new("grass", Limits::NONE),
-            Rule::new("dirt", curved(0.2, 1.0, slopes(18.0, 90.0))),
-            Rule::new("rock", slopes(39.0, 90.0)),
-            Rule::new("rock", curved(-1.0, -0.3, slopes(20.0, 90.0))),
+            Rule::new("dirt", curved(0.35, 1.0, slopes(26.0, 90.0))),
+            Rule::new("rock", slopes(43.0, 90.0)),
+            Rule::new("rock", curved(-1.0, -0.45, slopes(26.0, 90.0))),
             Rule::new(
                 "rock",
-                Limits { height: Some(Band((135.0, MAX_HEIGHT))), softness: 4.0, ..Limits::NONE },
+                Limits { height: Some(Band((115.0, MAX_HEIGHT))), softness: 4.0, ..Limits::NONE },
             ),
-            Rule::new("snow", Limits { height: snow_line, softness: 2.5, ..slopes(0.0, 47.0) }),
+            Rule::new("snow", Limits { height: snow_line, softness: 2.5, ..slopes(0.0, 52.0) }),
         ])
     }
 

@@ -54,6 +54,11 @@ impl<'a> Studio<'a> {
         self.canvas.save(&folder.join(format!("{name}.png")))
     }
 
+    pub fn preview(&mut self, edit: &Edit) -> Result<()> {
+        edit.prepare(&self.document)
+            .map(|transaction| self.land = self.land.previewing(transaction.preview()))
+    }
+
     fn frame(&mut self, camera: Camera) -> Result<(Drawn, f64)> {
         self.draw(camera, |_| {})
     }
@@ -69,7 +74,13 @@ impl<'a> Studio<'a> {
     }
 
     /// The camera moves a little each frame if it `moves`, so that nothing of the last frame serves again.
-    fn measure(&mut self, name: &str, mut camera: Camera, moves: bool, runs: usize) -> Result<(f64, Drawn)> {
+    pub fn measure(
+        &mut self,
+        name: &str,
+        mut camera: Camera,
+        moves: bool,
+        runs: usize,
+    ) -> Result<(f64, Drawn)> {
         let mut last = Drawn::default();
         let milliseconds = median(runs, || {
             camera.eye.x += if moves { 0.01 } else { 0.0 };

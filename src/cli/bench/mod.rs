@@ -1,6 +1,7 @@
 //! `caldera bench`
 
 mod drawing;
+mod land;
 mod lava;
 mod strokes;
 
@@ -49,6 +50,12 @@ enum Name {
     Query,
     /// A frame of classic lava, against one of simplex lava
     Classic,
+    /// A 1 km mountain with its paint on one thread, against eight noise calls a sample
+    Mountain,
+    /// Erosion, against the same on a tenth of the area
+    Erosion,
+    /// A frame with a hole in the land, against one without
+    Hole,
 }
 
 #[derive(Serialize)]
@@ -114,6 +121,9 @@ impl Bench {
                 Name::Puddles => lava::many_puddles(self.pictures.as_deref())?,
                 Name::Query => lava::queries()?,
                 Name::Classic => lava::classic(self.pictures.as_deref())?,
+                Name::Mountain => land::mountain()?,
+                Name::Erosion => land::erosion()?,
+                Name::Hole => land::holes(self.pictures.as_deref())?,
                 Name::Dab => strokes::small_dab()?,
                 Name::Draw => drawing::against_brute_force(self.pictures.as_deref())?,
                 Name::Draft => drawing::draft(self.pictures.as_deref())?,

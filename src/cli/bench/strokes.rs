@@ -14,7 +14,7 @@ use crate::world::{Grid, Step, TileCoord};
 
 const TICK: f64 = 1.0 / 60.0;
 
-fn square(tiles: i32) -> Result<Grid> {
+pub(super) fn square(tiles: i32) -> Result<Grid> {
     Grid::new(TileCoord::default(), IVec2::splat(tiles), Step::Metre)
 }
 

@@ -6,6 +6,8 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::f32::consts::SQRT_2;
 
+use glam::IVec2;
+
 use crate::edit::Monitor;
 use crate::edit::lattice::Lattice;
 use crate::error::Result;
@@ -17,8 +19,14 @@ const RELAXATION: f32 = 0.4;
 /// Below this many nodes of drainage, a slope is a hillside and no stream.
 const HILLSIDE_NODES: f32 = 3.0;
 
-/// Heights in nodes. Land rises where `uplift` is above zero, which it is not on the lattice's border.
-pub(super) fn relief(uplift: &Lattice, seed: u64, monitor: &Monitor) -> Result<Lattice> {
+/// Heights in nodes. Land rises where `uplift` is above zero, which it is not on the lattice's border. The first
+/// streams keep to where `hardness` is low.
+pub(super) fn relief(
+    uplift: &Lattice,
+    hardness: impl Fn(IVec2) -> f32,
+    seed: u64,
+    monitor: &Monitor,
+) -> Result<Lattice> {
     let width = uplift.rect.size().x as isize;
     let neighbours = [
         (1, 1.0),
@@ -33,7 +41,7 @@ pub(super) fn relief(uplift: &Lattice, seed: u64, monitor: &Monitor) -> Result<L
     let around =
         |node: usize| neighbours.map(|(offset, distance)| (node.wrapping_add_signed(offset), distance));
     let (uplift, rect) = (&uplift.values, uplift.rect);
-    let mut heights = first_slopes(uplift, seed, around);
+    let mut heights = first_slopes(uplift, &Lattice::from_fn(rect, hardness).values, seed, around);
     let mut order: Vec<usize> = (0..uplift.len()).filter(|&node| uplift[node] > 0.0).collect();
     let (mut outlets, mut balanced) = (vec![(0, 1.0); uplift.len()], vec![0.0; uplift.len()]);
     for _ in 0..ROUNDS {
@@ -67,11 +75,19 @@ pub(super) fn relief(uplift: &Lattice, seed: u64, monitor: &Monitor) -> Result<L
 }
 
 /// Land without pits to start from: the cheapest way in from the edge, over ground of random cost (Dijkstra).
-fn first_slopes(uplift: &[f32], seed: u64, around: impl Fn(usize) -> [(usize, f32); 8]) -> Vec<f32> {
+fn first_slopes(
+    uplift: &[f32],
+    hardness: &[f32],
+    seed: u64,
+    around: impl Fn(usize) -> [(usize, f32); 8],
+) -> Vec<f32> {
     let mut heights: Vec<f32> =
         uplift.iter().map(|&uplift| if uplift > 0.0 { f32::MAX } else { 0.0 }).collect();
-    let cost =
-        |node: usize| uplift[node] * (0.02 + 0.6 * hash::fraction(hash::mix(!seed ^ node as u64), 0).powi(2));
+    let cost = |node: usize| {
+        uplift[node]
+            * hardness[node]
+            * (0.02 + 0.6 * hash::fraction(hash::mix(!seed ^ node as u64), 0).powi(2))
+    };
     let is_shore =
         |&node: &usize| uplift[node] > 0.0 && around(node).iter().any(|&(other, _)| uplift[other] <= 0.0);
     let mut front: BinaryHeap<_> =

@@ -69,15 +69,21 @@ impl Massif {
         let uplift = Lattice::from_fn(rect, |node| match (inward.at(node), style) {
             (..=0.0, _) => 0.0,
             (_, Style::Volcano) => 0.04 + (1.0 - outward(node)).powi(2),
-            (inward, _) => (0.04 + smoothstep(0.0, 0.75, inward)) * (1.0 + 0.9 * noise(node, 0.7, 1, 2)),
+            (inward, _) => (0.25 + smoothstep(0.0, 0.6, inward)) * (1.0 + 0.9 * noise(node, 0.7, 1, 2)),
         });
-        let carved = normalised(drainage::relief(&uplift, seed, monitor)?);
+        let carved = if style == Style::Volcano {
+            normalised(drainage::relief(&uplift, |_| 1.0, seed, monitor)?)
+        } else {
+            // Winding bands of soft rock gather the streams into a few large valleys.
+            let hardness = |node| libm::expf(7.5 * noise(node, 0.6, 3, 2).abs().min(0.4) - 1.5);
+            ranges(&uplift, hardness, if style == Style::Downs { 0.25 } else { 1.0 }, seed, monitor)?
+        };
         let heights = Lattice::from_fn(rect, |node| {
             let (carved, inward) = (carved.at(node), inward.at(node).max(0.0));
             match style {
                 Style::Alpine => carved,
                 Style::Downs => {
-                    0.55 * carved + 0.45 * smoothstep(0.0, 1.0, inward) * (1.0 + 0.8 * noise(node, 0.6, 2, 2))
+                    0.7 * carved + 0.3 * smoothstep(0.0, 1.0, inward) * (1.0 + 0.8 * noise(node, 0.6, 2, 2))
                 }
                 Style::Mesa => {
                     mesa(0.6 * carved.sqrt() + 0.45 * inward) * (1.0 + 0.04 * noise(node, 0.3, 2, 3))
@@ -93,6 +99,24 @@ impl Massif {
         let (height, gradient) = self.heights.smooth((place - self.origin) / self.spacing);
         (height, gradient / self.spacing as f32)
     }
+}
+
+/// Broad valleys and spurs from a coarser lattice, with this much `detail` of the small valleys that drain to them.
+fn ranges(
+    uplift: &Lattice,
+    hardness: impl Fn(IVec2) -> f32,
+    detail: f32,
+    seed: u64,
+    monitor: &Monitor,
+) -> Result<Lattice> {
+    const STRIDE: i32 = 4;
+    let (rect, few) = (uplift.rect, SampleRect { min: IVec2::ZERO, max: uplift.rect.max / STRIDE + 1 });
+    let coarse = Lattice::from_fn(few, |node| uplift.at(node * STRIDE));
+    let coarse = normalised(drainage::relief(&coarse, |node| hardness(node * STRIDE), seed, monitor)?);
+    let broad = Lattice::from_fn(rect, |node| coarse.smooth(node.as_dvec2() / f64::from(STRIDE)).0);
+    let fine = normalised(drainage::relief(uplift, |node| 0.02 + 3.0 * broad.at(node), seed, monitor)?);
+    let share = |height: f32| detail * (0.27 + 0.23 * smoothstep(0.05, 0.5, height));
+    Ok(normalised(Lattice::from_fn(rect, |node| broad.at(node).lerp(fine.at(node), share(broad.at(node))))))
 }
 
 /// A slope of scree, two cliffs with a ledge between them, and a flat top.

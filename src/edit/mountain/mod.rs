@@ -84,8 +84,8 @@ impl Mountain {
         let (gully_size, foot) =
             ((3.5 * spacing as f32).max(5.0 * step), (0.06 * massif.girth).max(3.0 * step));
         let roughness = match self.style {
-            Style::Alpine | Style::Mesa => 0.8,
-            Style::Volcano => 0.55,
+            Style::Mesa => 0.9,
+            Style::Alpine | Style::Volcano => 0.65,
             Style::Downs => 0.2,
         };
         let rise = |(sample, depth): (_, f32)| {
@@ -104,7 +104,9 @@ impl Mountain {
                 (3.0 * step).max(gully_size / 5.0),
                 self.seed,
             );
-            ((share * self.height + roughness * cut) * smoothstep(0.0, foot, depth)).max(0.0)
+            ((share * self.height + roughness * smoothstep(-0.2, 0.4, share) * cut)
+                * smoothstep(0.0, foot, depth))
+            .max(0.0)
         };
         grid.samples_of(patch).zip(polygon.depths(patch, grid)).map(rise).collect()
     }

@@ -10,13 +10,13 @@ use crate::testing::{edited, edits, flat, grid, map, same_map, seeded};
 #[derive(Clone, Debug)]
 enum Action {
     Stroke(Stroke),
-    /// A script in which `ID` stands for the topmost shape, and `SPAWN` for the first spawn point.
+    /// A script in which `ID` stands for the topmost shape, and `SPAWN` and `SPLINE` for the first of each.
     Other(&'static str),
     Undo,
     Redo,
 }
 
-const OTHER_EDITS: [&str; 18] = [
+const OTHER_EDITS: [&str; 34] = [
     "Lava(kind: Puddle, centre: (250.3, 250), radius: 9)",
     "Lava(kind: Arena, centre: (20, 25), radius: 90, level: 3, reach: 200, scale: [(0, 1), (5, 0.1)])",
     "MoveLava(id: ID, to: (1.1, 2))",
@@ -35,6 +35,22 @@ const OTHER_EDITS: [&str; 18] = [
     r##"Look(crust: 0.9, ramp: [(0.1, "#123456", 3, Smooth, Oklab)])"##,
     r##"Ramp([(0.1, "#123456")])"##,
     r#"Protect(material: "dirt", protected: true)"#,
+    "Mountain(outline: [(200, 200), (300, 190), (240, 230), (230, 290)], height: 30, style: Mesa, seed: 4)",
+    "Island(outline: [(200, 200), (250, 200), (240, 250)], depth: 20, gap: 9)",
+    "Chasm(outline: [(220, 220), (290, 230), (240, 280)], seed: 2)",
+    "CopyLand(outline: [(200, 200), (255, 200), (240, 250)], to: (190, 230), turn: 33)",
+    "Stroke(brush: Stamp(9), tip: Crater, rotation: 20, jitter: 0.5, sheet: Underside, path: [(230, 230)], radius: 20)",
+    "Stroke(brush: Ramp, path: [(200, 230), (250, 240)], radius: 6)",
+    "Road(path: [(180, 200), (230, 240), (260, 230)], width: 5)",
+    "River(path: [(240, 180), (220, 256)], width: 7, lava: true)",
+    "MovePoint(spline: SPLINE, index: 1, to: (210, 215))",
+    "Together([AddPoint(spline: SPLINE, index: 1, at: (199, 230)), RemovePoint(spline: SPLINE, index: 0)])",
+    r#"SetSpline(spline: SPLINE, index: 0, width: 11, material: "snow")"#,
+    "Remove(SPLINE)",
+    r##"Together([SetMaterial(material: "rock", scale: 9, tint: "#ff8080"), MaterialLimit(8)])"##,
+    r#"Rules([(material: "sand", slope: (5, 20), patchy: (9, 0.5))])"#,
+    "Daylight(azimuth: 10, elevation: 50, haze: 3)",
+    r#"Bookmark(name: "вид", eye: (1, 2, 3), target: (4, 5, 6))"#,
 ];
 
 fn any_action() -> impl Strategy<Value = Action> {
@@ -56,6 +72,15 @@ fn act(action: Action, history: &mut History, document: &mut Document) {
     match action {
         Action::Stroke(stroke) => record(Edit::Stroke(stroke), history, document),
         Action::Other(script) if script.contains("ID") && topmost.is_none() => {}
+        Action::Other(script) if script.contains("SPLINE") => {
+            if let Some(spline) = document.contents.splines.list().first() {
+                record(
+                    edits(&script.replace("SPLINE", &format!("\"{}\"", spline.id))).remove(0),
+                    history,
+                    document,
+                )
+            }
+        }
         Action::Other(script) if script.contains("SPAWN") => {
             if let Some(spawn) = document.contents.spawns.list().first() {
                 record(
@@ -77,7 +102,7 @@ proptest! {
     #![proptest_config(seeded(10))]
 
     #[test]
-    fn any_history_replays_as_a_script_and_undoes_to_the_start(actions in prop::collection::vec(any_action(), 50), budget in prop_oneof![Just(20_000), Just(usize::MAX)]) {
+    fn any_history_replays_as_a_script_and_undoes_to_the_start(actions in prop::collection::vec(any_action(), 70), budget in prop_oneof![Just(20_000), Just(usize::MAX)]) {
         let start = || map(Template::Hills, grid(1));
         let (mut document, mut history) = (start(), History::with_budget(budget));
         actions.into_iter().for_each(|action| act(action, &mut history, &mut document));

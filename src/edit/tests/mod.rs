@@ -1,11 +1,18 @@
+mod erosion;
 mod history;
+mod landforms;
 mod painting;
 mod sculpting;
+mod splines;
+mod toolbox;
 
 use glam::DVec2;
 use proptest::prelude::*;
 
-use super::{Band, Brush, Stroke};
+use super::{Brush, Edit, Stroke};
+use crate::store::Document;
+use crate::testing::edits;
+use crate::world::Band;
 
 const MATERIALS: [&str; 8] = ["grass", "dirt", "sand", "gravel", "rock", "basalt", "ash", "snow"];
 
@@ -14,9 +21,23 @@ fn any_paint() -> impl Strategy<Value = Brush> {
 }
 
 fn any_brush() -> impl Strategy<Value = Brush> {
-    let sculpting =
-        vec![Brush::Raise, Brush::Lower, Brush::Smooth, Brush::Flatten(7.5), Brush::Noise, Brush::Gullies];
-    prop_oneof![prop::sample::select(sculpting), any_paint()]
+    let sculpting = vec![
+        Brush::Raise,
+        Brush::Lower,
+        Brush::Smooth,
+        Brush::Flatten(7.5),
+        Brush::Noise,
+        Brush::Gullies,
+        Brush::Terrace(3.0),
+        Brush::Sharpen,
+        Brush::Erode,
+        Brush::Thermal(9.0),
+        Brush::CutHole,
+        Brush::AutoPaint,
+        Brush::Erase("grass".into()),
+        Brush::Replace("grass".into(), "snow".into()),
+    ];
+    prop_oneof![2 => prop::sample::select(sculpting), 1 => any_paint()]
 }
 
 /// Round 256,256: the corner of four tiles, or of a map of one tile.
@@ -32,4 +53,20 @@ fn any_stroke(brush: impl Strategy<Value = Brush>) -> impl Strategy<Value = Stro
             ..Stroke::new(brush, radius, path)
         },
     )
+}
+
+/// The samples from one corner up to another.
+fn places(from: (i32, i32), to: (i32, i32)) -> impl Iterator<Item = (i32, i32)> + Clone {
+    (from.1..=to.1).flat_map(move |y| (from.0..=to.0).map(move |x| (x, y)))
+}
+
+fn weight(document: &Document, material: &str, x: i32, y: i32) -> u8 {
+    let key = document.contents.materials.named(material).unwrap().key;
+    let layers = document.ground().layers((f64::from(x), f64::from(y)).into()).unwrap();
+    layers.into_iter().find(|layer| layer.0 == key).map_or(0, |layer| layer.1)
+}
+
+fn refusal(document: &Document, script: &str) -> String {
+    let edit: Edit = edits(script).remove(0);
+    edit.prepare(document).err().unwrap_or_else(|| panic!("{script} was accepted")).to_string()
 }

@@ -80,7 +80,12 @@ fn picking_takes_a_height_or_a_material() {
 #[test]
 fn the_history_as_a_script_gives_the_same_map() {
     let (folder, mut user) = (tempfile::tempdir().unwrap(), User::with(map(Template::Hills, grid(2))));
-    for (tool, offset) in Tool::ALL.into_iter().zip((0..).map(|index| 3.0 * f64::from(index))) {
+    for (tool, offset) in Tool::SHELVES
+        .into_iter()
+        .flat_map(|shelf| shelf.1)
+        .copied()
+        .zip((0..).map(|index| 1.5 * f64::from(index)))
+    {
         user.press(Command::Choose(tool));
         user.drag((235.0 + offset, 250.0), (280.0, 262.0 + offset));
     }
@@ -93,7 +98,7 @@ fn the_history_as_a_script_gives_the_same_map() {
     let (edits, mut replayed) =
         (script::read(&folder.path().join("edits.ron")).unwrap(), map(Template::Hills, grid(2)));
     script::run(&edits, &mut replayed, &mut |_| Ok(())).unwrap();
-    assert!(edits.len() >= 8 && same_map(&replayed, &Document::open(&folder.path().join("map")).unwrap()));
+    assert!(edits.len() >= 14 && same_map(&replayed, &Document::open(&folder.path().join("map")).unwrap()));
 }
 
 #[test]

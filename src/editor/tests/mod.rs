@@ -1,9 +1,11 @@
 mod arenas;
 mod brushes;
 mod camera;
+mod drafts;
 mod keys;
 mod looks;
 mod shapes;
+mod splines;
 
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;

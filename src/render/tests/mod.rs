@@ -2,6 +2,8 @@ mod kit;
 mod land;
 mod lava;
 mod shaders;
+mod sheets;
+mod sights;
 
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 

@@ -43,6 +43,8 @@ fn every_shader_is_valid_and_has_an_entry_point() {
         shaders::LAVA_MULTISAMPLED,
         shaders::FINISH,
         shaders::KIT,
+        shaders::MARKS,
+        shaders::MARKS_MULTISAMPLED,
     ] {
         assert!(!validated(shader).entry_points.is_empty());
     }
@@ -62,7 +64,8 @@ fn the_heat_shader_stands_alone_and_agrees_with_rust() {
 fn the_frame_uniform_agrees_with_rust() {
     let in_rust = rust_layout!(
         Frame: clip_from_place, place_from_clip, shadow_from_place, shadow_bias, lava_squares, window, eye_in_textures,
-        eye_height, sun, standoff, first_sample, samples_per_patch, step, perspective, shading, shadow_cascades, fine
+        eye_height, sun, standoff, first_sample, samples_per_patch, step, perspective, shading, shadow_cascades, fine,
+        floor, floor_is_absent, haze, spare
     );
     assert_eq!(layout(&validated(shaders::LAND), "Frame"), in_rust);
 }

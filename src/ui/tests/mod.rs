@@ -1,3 +1,4 @@
+mod land;
 mod lava;
 
 use std::path::PathBuf;
@@ -169,9 +170,16 @@ fn the_pointer_meets_the_ground_it_is_over_at_any_scale() {
 #[test]
 fn every_tool_and_menu_command_is_reachable_by_mouse() {
     let mut desk = Desk::new();
-    for tool in Tool::ALL {
+    let tools: Vec<Tool> = Tool::SHELVES.iter().flat_map(|shelf| shelf.1).copied().collect();
+    assert_eq!(tools.len(), Tool::COUNT);
+    for tool in tools {
         desk.click(&format!("{} tool", tool.name()));
-        assert!(desk.editor().tool == tool && desk.shows(tool.name_and_purpose().1));
+        assert!(desk.editor().tool == tool && desk.shows(tool.purpose()));
+        assert_eq!(
+            desk.app().viewport.rect.right(),
+            1280.0 - theme::SETTINGS_WIDTH,
+            "{tool:?} fits its panel"
+        );
     }
     for (title, groups) in Command::menus() {
         desk.click(title);
@@ -190,12 +198,14 @@ fn the_panels_set_the_brush_and_never_sculpt() {
     assert_eq!(desk.editor().brush.radius, 0.5);
     desk.click("Radius");
     desk.enter("9000");
-    desk.choose(&["snow", "Slopes", "Heights", "Blotches", "File"]);
+    desk.choose(&["Slopes", "Heights", "Blotches", "Paint tool", "snow", "File"]);
     desk.drag(desk.over(150.0, 100.0), desk.over(150.0, 100.0));
     let editor = desk.editor();
     assert!(editor.brush.radius == 512.0 && editor.tool == Tool::Paint && !editor.can(Command::Undo));
-    let brush = &mut desk.harness.state_mut().editor.brush;
-    assert!(brush.limits(Tool::Paint).slope.is_some() && brush.limits(Tool::Raise).slope.is_none());
+    assert!(
+        editor.brush.of(Tool::Raise).limits.slope.is_some()
+            && editor.brush.of(Tool::Paint).limits.slope.is_none()
+    );
     desk.click("Protect snow");
     assert!(desk.editor().map.contents().materials.named("snow").unwrap().protected);
 }

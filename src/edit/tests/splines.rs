@@ -1,0 +1,79 @@
+use proptest::prelude::*;
+
+use super::{places, refusal, weight};
+use crate::script::Template;
+use crate::store::Document;
+use crate::testing::{edited, flat, grid, height, map, same_map, seeded, tiles};
+
+const LANE: &str = r#"Road(name: "lane", path: [(20, 128), (128, 128), (236, 128)], width: 8),"#;
+const FLOW: &str =
+    r#"River(name: "flow", path: [(100, 20), (100, 128), (100, 236)], width: 8, depth: 3, lava: true),"#;
+
+fn hills(script: &str) -> Document {
+    edited(map(Template::Hills, grid(1)), script)
+}
+
+#[test]
+fn a_road_is_level_across_and_takes_each_points_width_and_material() {
+    let document =
+        hills(&format!(r#"{LANE} SetSpline(spline: "LANE", index: 2, width: 30, material: "snow")"#));
+    assert!((25..230).all(|x| (height(&document, x, 125) - height(&document, x, 131)).abs() < 0.05));
+    assert!(weight(&document, "gravel", 40, 128) > 200 && weight(&document, "gravel", 40, 140) == 0);
+    assert!(weight(&document, "snow", 230, 138) > 200);
+}
+
+#[test]
+fn a_river_only_descends_and_its_lava_follows_it_and_goes_with_it() {
+    let (bare, river) = (hills(""), hills(FLOW));
+    assert!((20..236).all(|y| height(&river, 100, y + 1) <= height(&river, 100, y)));
+    assert!((20..=236).all(|y| height(&river, 100, y) <= height(&bare, 100, y) - 2.99));
+    let burns = |document: &Document, x: i32, y: i32| {
+        document.contents.lava.burns((f64::from(x), f64::from(y)).into(), height(document, x, y), 0.0)
+    };
+    assert!((22..234).all(|y| burns(&river, 100, y) && !burns(&river, 112, y)));
+    let moved = edited(river, r#"MovePoint(spline: "flow", index: 1, to: (180, 128))"#);
+    assert!(burns(&moved, 180, 128) && !burns(&moved, 100, 128));
+    assert!(same_map(&edited(moved, r#"Remove("flow")"#), &bare));
+}
+
+#[test]
+fn a_saved_road_is_moved_and_keeps_what_was_sculpted_and_painted_since() {
+    let later = r#"Stroke(brush: Raise, path: [(128, 128)], radius: 9, strength: 0.25),
+        Stroke(brush: Paint("snow"), path: [(170, 128)], radius: 3, hardness: 1, strength: 1),"#;
+    let folder = tempfile::tempdir().unwrap();
+    hills(&format!("{LANE} {later}")).save_as(&folder.path().join("map")).unwrap();
+    let (removed, never) =
+        (edited(Document::open(&folder.path().join("map")).unwrap(), r#"Remove("lane")"#), hills(later));
+    assert!(places((0, 100), (256, 156)).all(|(x, y)| height(&removed, x, y) == height(&never, x, y)));
+    assert!(weight(&removed, "snow", 170, 128) == 255 && weight(&removed, "gravel", 60, 128) == 0);
+}
+
+#[test]
+fn a_bad_change_of_a_spline_is_named() {
+    let document = flat(1, &format!(r#"{LANE} Road(name: "short", path: [(1, 1), (50, 1)], width: 3)"#));
+    let cases = [
+        (r#"MovePoint(spline: "lame", index: 0, to: (1, 1))"#, "lame"),
+        (r#"MovePoint(spline: "lane", index: 3, to: (1, 1))"#, "index"),
+        (r#"RemovePoint(spline: "short", index: 0)"#, "two points"),
+        (r#"SetSpline(spline: "lane", lava: true)"#, "river"),
+        (r#"SetSpline(spline: "short", name: "Lane")"#, "already"),
+        ("Road(path: [(1, 1)], width: 3)", "points"),
+        ("Road(path: [(1, 1), (1, 1)], width: 3)", "one place"),
+        ("River(path: [(900, 1), (999, 1)], width: 3)", "off the map"),
+    ];
+    for (script, word) in cases {
+        assert!(refusal(&document, script).contains(word), "{script}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(8))]
+
+    #[test]
+    fn moving_a_point_under_a_crossing_equals_laying_it_there(x in -20..280, y in -20..280) {
+        let moved = hills(&format!(r#"{LANE} {FLOW} MovePoint(spline: "lane", index: 1, to: ({x}, {y}))"#));
+        let direct = hills(&format!("{} {FLOW}", LANE.replace("(128, 128)", &format!("({x}, {y})"))));
+        prop_assert!(tiles(&moved).iter().zip(tiles(&direct)).all(|(one, other)| one.ground == other.ground));
+        prop_assert!(same_map(&edited(moved, r#"Remove("lane"), Remove("flow")"#), &hills("")));
+    }
+}

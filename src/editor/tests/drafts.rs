@@ -1,0 +1,214 @@
+use super::*;
+use crate::edit::{Style, TipShape};
+use crate::script::Template;
+use crate::testing::{edited, edits, grid, map};
+use crate::view::Camera;
+use crate::world::{Band, ImageFile, MaterialKey};
+
+const CORNERS: [(f64, f64); 4] = [(60.0, 60.0), (200.0, 60.0), (200.0, 200.0), (60.0, 200.0)];
+const ISLAND: &str = "Island(outline: [(60, 60), (200, 60), (200, 200), (60, 200)], depth: 40)";
+
+impl User {
+    pub(super) fn plot(&mut self, places: &[(f64, f64)]) {
+        places.iter().for_each(|&place| self.click(place));
+    }
+
+    pub(super) fn steps(&self) -> Vec<&str> {
+        self.map.history().0.to_vec()
+    }
+
+    fn peak(&self) -> f64 {
+        (60..200).flat_map(|y| (60..200).map(move |x| self.height(x.into(), y.into()))).fold(0.0, f64::max)
+    }
+
+    fn notes(&self) -> Vec<Pin> {
+        self.overlay().pins.into_iter().map(|(pin, _)| pin).collect()
+    }
+}
+
+#[test]
+fn a_mountain_is_previewed_with_each_setting_and_made_by_enter() {
+    let mut user = User::above("", Tool::Mountain);
+    user.plot(&CORNERS);
+    assert!(user.peak() > 100.0 && user.steps().is_empty() && !user.map.has_unsaved_work());
+    user.landforms.mountain.height = 30.0;
+    user.wait(1);
+    let mut middles = vec![user.height(120.0, 125.0)];
+    user.press(Command::Reroll);
+    middles.push(user.height(120.0, 125.0));
+    user.landforms.mountain.set_style(Style::Mesa);
+    user.wait(1);
+    let previewed = user.height(120.0, 125.0);
+    assert!(user.peak() < 35.0 && middles[0] != middles[1] && middles[1] != previewed);
+    user.press(Command::Confirm);
+    assert!(user.steps() == ["Mountain"] && user.height(120.0, 125.0) == previewed && !user.is_drafting());
+    user.press(Command::Undo);
+    assert_eq!(user.peak(), 0.0);
+    user.press(Command::LastOutline);
+    assert!(user.peak() > 25.0);
+    user.press(Command::Cancel);
+    assert!(user.peak() == 0.0 && user.can(Command::Redo));
+}
+
+#[test]
+fn an_outlines_points_are_moved_added_and_removed_and_a_crossed_one_is_kept_to_be_mended() {
+    let mut user = User::above("", Tool::Chasm);
+    user.plot(&CORNERS);
+    user.click((130.0, 60.0));
+    user.drag((130.0, 60.0), (130.0, 230.0));
+    user.press(Command::Confirm);
+    assert!(user.map.rehearsal_problem().unwrap().contains("crosses itself") && user.steps().is_empty());
+    user.held.ctrl = true;
+    user.click((130.0, 230.0));
+    user.held.ctrl = false;
+    user.press(Command::Delete);
+    assert_eq!(user.draft_points(), &CORNERS.map(DVec2::from)[..3]);
+    user.press(Command::Confirm);
+    assert!(user.map.rehearsal_problem().is_none() && user.steps() == ["Chasm"]);
+}
+
+#[test]
+fn any_brush_works_over_an_outline_or_the_whole_map() {
+    let mut user = User::above("", Tool::Raise);
+    user.brush.of_mut(Tool::Raise).spread = Spread::Outline;
+    user.plot(&CORNERS);
+    user.press(Command::Confirm);
+    assert!((user.height(130.0, 130.0) - 10.0).abs() < 0.01 && user.height(50.0, 130.0) == 0.0);
+    user.brush.of_mut(Tool::Raise).spread = Spread::WholeMap;
+    user.wait(1);
+    assert_eq!(user.height(5.0, 5.0), 0.0);
+    user.press(Command::Confirm);
+    assert!((user.height(5.0, 5.0) - 10.0).abs() < 0.01 && user.steps().len() == 2);
+}
+
+#[test]
+fn land_is_copied_turned_and_pasted_twice() {
+    let mut user = User::above(
+        "Stroke(brush: Flatten(9), path: [(75, 60)], radius: 8, hardness: 0.8, strength: 1)",
+        Tool::Copy,
+    );
+    user.plot(&[(20.0, 20.0), (100.0, 20.0), (100.0, 100.0), (20.0, 100.0)]);
+    user.press(Command::Confirm);
+    user.click((180.0, 180.0));
+    user.held.ctrl = true;
+    user.send(Input::Wheel(6.0));
+    user.held.ctrl = false;
+    assert!(user.height(180.0, 195.0) > 8.0 && user.steps().is_empty());
+    user.press(Command::Confirm);
+    user.click((180.0, 60.0));
+    user.press(Command::Confirm);
+    assert!(user.height(180.0, 195.0) > 8.0 && user.height(180.0, 75.0) > 8.0 && user.steps().len() == 2);
+}
+
+#[test]
+fn a_ramp_is_dragged_and_the_ruler_is_clicked() {
+    let mut user = User::above(
+        "Stroke(brush: Flatten(30), path: [(168, 128)], radius: 9, hardness: 1, strength: 1)",
+        Tool::Ramp,
+    );
+    user.drag((128.0, 128.0), (168.0, 128.0));
+    assert!((user.height(148.0, 128.0) - 15.0).abs() < 0.1 && user.steps().len() == 1);
+    user.press(Command::Choose(Tool::Ruler));
+    user.plot(&[(128.0, 128.0), (168.0, 128.0)]);
+    user.point_at((30.0, 30.0));
+    assert!(
+        user.notes().contains(&Pin::Caption("50.0 m, +30.0 m up, 36.9°".into())) && user.steps().len() == 1
+    );
+}
+
+#[test]
+fn a_stamp_shows_under_the_pointer_but_not_on_top_of_the_last() {
+    let mut user = User::above("", Tool::Stamp);
+    user.point_at((128.0, 128.0));
+    let shown = user.peak();
+    [Input::Press(Button::Left), Input::Release(Button::Left)].into_iter().for_each(|input| user.send(input));
+    assert!(shown > 10.0 && user.peak() == shown && user.steps() == ["Stamp"]);
+}
+
+#[test]
+fn the_underside_is_sculpted_from_below_and_the_guide_takes_a_brush() {
+    let mut user = User::with(edited(map(Template::Sky, grid(1)), ISLAND));
+    let bottom = |user: &User| user.map.shown().ground().column(DVec2::splat(130.0)).unwrap().bottom.unwrap();
+    let before = bottom(&user);
+    user.0.navigator =
+        Navigator::new(Camera::looking(DVec3::new(130.0, 130.0, -120.0), DVec3::new(130.0, 130.0, 0.0)));
+    [Command::Choose(Tool::Lower), Command::Underside].into_iter().for_each(|command| user.press(command));
+    user.click((130.0, 130.0));
+    assert!(bottom(&user) < before - 1.0 && user.readout().unwrap()[1].starts_with("underside"));
+    user.held.fly = DVec3::Z;
+    user.wait(90);
+    user.held.fly = DVec3::ZERO;
+    assert!((bottom(&user) - 9.0..bottom(&user)).contains(&user.camera().eye.z), "the island stops the eye");
+
+    [Command::Overview, Command::Choose(Tool::Raise), Command::Underside]
+        .into_iter()
+        .for_each(|command| user.press(command));
+    user.0.navigator =
+        Navigator::new(Camera::looking(DVec3::new(20.0, 0.0, 60.0), DVec3::new(20.0, 20.0, 0.0)));
+    user.point_at((20.0, 20.0));
+    assert_eq!(user.readout().unwrap()[1], "no land");
+    user.click((20.0, 20.0));
+    assert!(user.map.shown().ground().column(DVec2::splat(20.0)).unwrap().is_solid());
+}
+
+#[test]
+fn paint_warns_of_what_it_then_evicts() {
+    let dabs = r#"Stroke(brush: Paint("sand"), path: [(138, 138)], radius: 6, strength: 1),
+        Stroke(brush: Paint("ash"), path: [(150, 138)], radius: 2, strength: 1),
+        Stroke(brush: Paint("snow"), path: [(138, 150)], radius: 6, strength: 1)"#;
+    let mut user = User::above(dabs, Tool::Paint);
+    user.brush.radius = 3.0;
+    user.point_at((100.0, 100.0));
+    assert!(user.notes().is_empty());
+    user.point_at((150.0, 150.0));
+    assert!(user.notes().contains(&Pin::Warning("Evicts ash".into())));
+    user.click((150.0, 150.0));
+    assert!(!user.materials_of(user.patch_at(DVec2::splat(150.0))).contains(&MaterialKey::built_in("ash")));
+    assert!(user.notes().is_empty());
+}
+
+#[test]
+fn a_mask_is_shown_where_the_brush_would_act() {
+    let mut user = User::above(
+        "Stroke(brush: Flatten(30), path: [(64, 64)], radius: 30, hardness: 1, strength: 1)",
+        Tool::Noise,
+    );
+    assert!(user.scene().marks.is_none());
+    user.brush.of_mut(Tool::Noise).limits.height = Some(Band((20.0, 99.0)));
+    user.wait(1);
+    let wash = user.scene().marks.unwrap().wash.clone().unwrap();
+    assert_eq!(
+        [32, 100].map(|texel| wash.texels[texel * wash.size.x as usize + texel][3] > 0),
+        [true, false]
+    );
+}
+
+#[test]
+fn a_long_edit_is_stopped_and_changes_nothing() {
+    let mut user = User::with(map(Template::Hills, grid(6)));
+    user.map.apply(edits("Stroke(brush: Erode, everywhere: true, radius: 9)").remove(0));
+    assert!(matches!(user.map.long_work(), Some(("Erode", Some(_)))));
+    user.press(Command::Cancel);
+    assert!(user.steps().is_empty() && matches!(&user.map.notices[..], [Notice::Done(_)]));
+}
+
+#[test]
+fn presets_come_back_with_their_tips_and_a_broken_file_is_left_alone() {
+    let (folder, mut user) = (tempfile::tempdir().unwrap(), User::above("", Tool::Terrace));
+    let file = folder.path().join("brushes/presets.ron");
+    let mut windows = [0, 1].map(|_| Presets::in_file(Some(file.clone())));
+    user.brush.use_image(Tool::Terrace, ImageFile::of(vec![1, 2, 3]));
+    user.brush.radius = 77.0;
+    let saved = user.preset("../ступени \"1\"");
+    windows[0].save(saved.clone()).unwrap();
+    windows[1].save(user.preset("other")).unwrap();
+    let mut later = User::above("", Tool::Raise);
+    later.use_preset(&windows[1].list()[0]);
+    assert!(later.preset(&saved.name) == saved && windows[1].list().len() == 2);
+    assert!(
+        matches!(&later.brush.of(Tool::Terrace).tip, TipShape::Image(image) if image.png.as_deref() == Some(&[1, 2, 3][..]))
+    );
+
+    std::fs::write(&file, "[(").unwrap();
+    assert!(windows[0].save(saved).is_err() && std::fs::read(&file).unwrap() == b"[(");
+}

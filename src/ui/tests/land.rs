@@ -1,0 +1,132 @@
+use std::path::Path;
+
+use super::*;
+use crate::world::{Normals, Way};
+
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        Err("read by its path".into())
+    }
+}
+
+impl Desk {
+    fn plot(&mut self, places: &[(f64, f64)]) {
+        places.iter().for_each(|&(x, y)| self.drag(self.over(x, y), self.over(x, y)));
+    }
+
+    fn set(&mut self, name: &str, text: &str) {
+        self.click(name);
+        self.enter(text);
+    }
+
+    fn write_image(&self, name: &str) -> PathBuf {
+        image::RgbImage::from_fn(9, 5, |x, _| [25 * x as u8, 128, 240].into()).save(self.path(name)).unwrap();
+        self.path(name)
+    }
+}
+
+#[test]
+fn a_mountain_is_drawn_and_the_history_goes_back_and_forth() {
+    let mut desk = Desk::new();
+    desk.choose(&["Mountain tool", "Mesa"]);
+    desk.set("Height", "12");
+    desk.plot(&[(100.0, 120.0), (160.0, 120.0), (170.0, 200.0), (90.0, 200.0)]);
+    desk.choose(&["Apply", "Raise tool"]);
+    desk.drag(desk.over(128.0, 95.0), desk.over(130.0, 95.0));
+    let heights = |desk: &Desk| {
+        [160.0, 95.0].map(|y| desk.editor().map.shown().ground().height((128.0, y).into()).unwrap() > 0.2)
+    };
+    desk.choose(&["History button", "Step 0"]);
+    assert_eq!(heights(&desk), [false, false]);
+    desk.click("Step 2");
+    assert_eq!(heights(&desk), [true, true]);
+    desk.click("Step 1");
+    assert_eq!(heights(&desk), [true, false]);
+}
+
+#[test]
+fn a_river_is_named_widened_at_one_point_and_drained() {
+    let mut desk = Desk::new();
+    desk.click("River tool");
+    desk.plot(&[(100.0, 130.0), (128.0, 140.0), (160.0, 130.0)]);
+    desk.click("Apply");
+    desk.set("Name", "Styx");
+    desk.click("One point");
+    desk.set("Width", "25");
+    desk.click("Dry");
+    let contents = desk.editor().map.contents();
+    let river = contents.splines.named("styx").unwrap();
+    assert_eq!(Vec::from_iter(river.points.iter().map(|point| point.width)), [25.0, 10.0, 10.0]);
+    assert!(matches!(river.way, Way::River { lava: false, .. }) && contents.lava.iter().len() == 0);
+}
+
+#[test]
+fn a_dropped_set_becomes_one_material_that_is_tuned_and_removed() {
+    let mut desk = Desk::new();
+    std::fs::write(desk.path("Moss002.usdc"), "").unwrap();
+    let images = ["Color", "NormalDX", "Displacement"]
+        .map(|role| desk.write_image(&format!("Moss002_1K-PNG_{role}.png")));
+    for path in images.into_iter().chain([desk.path("Moss002.usdc")]) {
+        desk.harness.input_mut().dropped_files.push(Arc::new(Dropped(path)));
+        desk.harness.step();
+    }
+    desk.settle();
+    desk.settle();
+    assert!(desk.shows("colour, normal and height") && desk.editor().tool == Tool::Paint);
+    desk.set("Scale", "7");
+    let materials = &desk.editor().map.contents().materials;
+    let added = materials.get(desk.editor().brush.material).unwrap();
+    assert!(materials.list().len() == 9 && added.name == "moss002" && added.finish.scale == 7.0);
+    assert_eq!(added.images.as_ref().unwrap().normals, Normals::DirectX);
+    desk.choose(&["Undo button", "Undo button"]);
+    desk.sculpt();
+    assert!(!desk.shows("was not made"));
+}
+
+#[test]
+fn an_image_becomes_a_stamp_and_one_that_is_broken_is_named() {
+    let mut desk = Desk::new();
+    std::fs::write(desk.path("broken.png"), "no image").unwrap();
+    desk.write_image("slope.png");
+    desk.choose(&["Stamp tool", "Load a tip"]);
+    desk.enter_path("broken.png");
+    assert!(desk.shows("broken.png"));
+    desk.click("Load a tip");
+    desk.enter_path("slope.png");
+    desk.plot(&[(128.0, 128.0)]);
+    let height = |x: f64| desk.editor().map.committed().ground().height((x, 128.0).into()).unwrap();
+    assert!(height(115.0) > 0.5 && height(141.0) > height(115.0) + 4.0);
+}
+
+#[test]
+fn a_rule_is_added_and_the_whole_map_painted_by_it() {
+    let mut desk = Desk::new();
+    desk.choose(&["Auto-paint tool", "Whole map", "Add Rule", "Slopes", "Rule's material", "sand"]);
+    desk.click("Apply to the Whole Map");
+    desk.send(Event::PointerMoved(desk.over(150.0, 110.0)));
+    assert!(desk.shows("sand 100%"));
+}
+
+#[test]
+fn the_sun_is_dragged_and_a_bookmark_brings_the_view_back() {
+    let mut desk = Desk::new();
+    desk.choose(&["Scene tool", "Bookmark This View", "Contours button", "Fold the dock"]);
+    let (dial, camera) = (desk.rect("Sun dial").center(), *desk.editor().camera());
+    desk.drag(dial, dial + vec2(28.0, 0.0));
+    let daylight = desk.editor().map.contents().outlook.daylight;
+    assert_eq!((daylight.azimuth, daylight.elevation, desk.editor().map.history().0.len()), (90.0, 45.0, 2));
+    desk.set("Name", "gate");
+    desk.choose(&["View", "Top-Down", "View", "Go to Bookmark", "gate"]);
+    assert!(
+        desk.editor().camera().eye.distance(camera.eye) < 0.01
+            && (desk.editor().camera().pitch - camera.pitch).abs() < 1e-3
+    );
+    assert!(desk.editor().scene().marks.unwrap().contours && desk.app().viewport.rect.height() > 650.0);
+}
