@@ -206,7 +206,7 @@ fn a_newcomer_sculpts_paints_pours_recolours_undoes_saves_and_reopens() {
     eventually("the map is opened again", || !desktop.lake_is_red());
 
     let window = &desktop.window;
-    desktop.xdotool(&format!("windowsize --sync {window} 900 540 sleep 1 windowunmap --sync {window} sleep 1 windowmap --sync {window}"));
+    desktop.xdotool(&format!("windowsize --sync {window} 920 540 sleep 1 windowunmap --sync {window} sleep 1 windowmap --sync {window}"));
     desktop.send(&format!("windowsize --sync {window} 1440 900 windowfocus --sync {window}"));
     desktop.xdotool("key ctrl+q");
     eventually("the editor quits", || desktop.editor.0.try_wait().unwrap().is_some());

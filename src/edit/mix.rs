@@ -14,6 +14,10 @@ impl Mix {
         Self::of(splat.layers(index).map(|(material, weight)| (material, weight.into())))
     }
 
+    pub fn layers(&self) -> impl Iterator<Item = (MaterialKey, f32)> {
+        self.0.iter().copied()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -99,3 +99,21 @@ fn a_broken_gradient_names_its_line() {
         assert!(error.starts_with(&format!("line {line}: ")), "{wrong}: {error}");
     }
 }
+
+#[test]
+fn the_usual_names_of_texture_sets_are_recognised() {
+    use super::texture_set::{Role, recognise};
+    let cases = [
+        ("Rock023_2K-JPG_Color", "rock023", Some(Role::Colour)),
+        ("Rock023_2K-JPG_NormalDX", "rock023", Some(Role::Normal { points_down: true })),
+        ("Rock023_2K-JPG_AmbientOcclusion", "rock023", Some(Role::Unused)),
+        ("rough_plaster_diff_4k", "rough plaster", Some(Role::Colour)),
+        ("rough_plaster_nor_gl_4k", "rough plaster", Some(Role::Normal { points_down: false })),
+        ("rough_plaster_nor_dx_4k", "rough plaster", Some(Role::Normal { points_down: true })),
+        ("rough_plaster_disp_4k", "rough plaster", Some(Role::Height)),
+        ("Мох", "мох", None),
+    ];
+    for (stem, set, role) in cases {
+        assert_eq!((recognise(stem).set.as_str(), recognise(stem).role), (set, role), "{stem}");
+    }
+}

@@ -24,7 +24,7 @@ use crate::script::Template;
 use crate::store::Document;
 
 const USUAL_SIZE: LogicalSize<f64> = LogicalSize::new(1440.0, 900.0);
-const LEAST_SIZE: LogicalSize<f64> = LogicalSize::new(860.0, 520.0);
+const LEAST_SIZE: LogicalSize<f64> = LogicalSize::new(910.0, 520.0);
 
 /// Another thread has something to show.
 struct Wake;

@@ -91,7 +91,14 @@ impl<'a> Bed<'a> {
         let levels = match spline.way {
             Way::Road => evened(&heights, |index| in_stations(index, 3.0) as isize),
             Way::River { depth, .. } => {
-                descending(heights.iter().map(|height| height - depth), in_stations(0, 0.8) as usize)
+                // The ground may dip between two stations.
+                let lowest = |(index, station): (usize, &Station)| {
+                    let next = (index + 1).min(stations.len() - 1);
+                    let between = ground.height(station.at.midpoint(stations[next].at))? as f32;
+                    Ok(between.min(heights[index]).min(heights[next]) - depth)
+                };
+                let limits: Vec<f32> = stations.iter().enumerate().map(lowest).collect::<Result<_>>()?;
+                descending(limits.into_iter(), in_stations(0, 0.8) as usize)
             }
         };
         Ok(Self { footprint: footprint(&stations, ground.grid), spline, stations, levels })

@@ -85,7 +85,7 @@ fn lay(spline: &Spline, part: std::ops::Range<f32>, transaction: &mut Transactio
 fn lift(spline: &Spline, transaction: &mut Transaction) -> Result<()> {
     let grid = transaction.contents.grid();
     let tiles: BTreeSet<TileCoord> = reach(spline, grid).into_iter().map(PatchCoord::tile).collect();
-    let mut wishes = Wishes::new();
+    let (mut wishes, mut painted_since) = (Wishes::new(), Vec::new());
     for coord in tiles {
         let Some(trace) = transaction.tile(coord)?.traces.get(&spline.id).cloned() else { continue };
         let tile = transaction.tile_mut(coord)?;
@@ -99,7 +99,8 @@ fn lift(spline: &Spline, transaction: &mut Transaction) -> Result<()> {
                 (&trace.change.splats[index], &trace.laid[index], &tile.ground.splats[index]);
             if replaced != laid {
                 let restored =
-                    |i: usize| Mix::at(if now.layers(i).eq(laid.layers(i)) { replaced } else { now }, i);
+                    |i: usize| without_spline([replaced, laid, now].map(|splat| Mix::at(splat, i)));
+                painted_since.extend(now.materials().filter(|&material| !laid.holds(material)));
                 let splat = if now == laid {
                     replaced.clone()
                 } else {
@@ -109,5 +110,17 @@ fn lift(spline: &Spline, transaction: &mut Transaction) -> Result<()> {
             }
         }
     }
-    eviction::lay_paint(&wishes, &[], transaction)
+    eviction::lay_paint(&wishes, &painted_since, transaction)
+}
+
+/// Whatever is left of the paint that a spline brought gives way to what that covered. Later paint stays.
+fn without_spline([replaced, laid, mut now]: [Mix; 3]) -> Mix {
+    let covered =
+        Mix::of(replaced.layers().map(|(material, weight)| (material, weight - laid.weight_of(material))));
+    for (material, weight) in laid.layers() {
+        let left = now.weight_of(material) * (1.0 - replaced.weight_of(material) / weight).max(0.0);
+        now.add(material, -left);
+        now.pour(&covered, left);
+    }
+    Mix::of(now.layers())
 }

@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use super::{places, refusal, weight};
 use crate::script::Template;
 use crate::store::Document;
-use crate::testing::{edited, flat, grid, height, map, same_map, seeded, tiles};
+use crate::testing::{edited, flat, grid, height, map, same_map, seeded};
 
 const LANE: &str = r#"Road(name: "lane", path: [(20, 128), (128, 128), (236, 128)], width: 8),"#;
 const FLOW: &str =
@@ -45,7 +45,11 @@ fn a_saved_road_is_moved_and_keeps_what_was_sculpted_and_painted_since() {
     let (removed, never) =
         (edited(Document::open(&folder.path().join("map")).unwrap(), r#"Remove("lane")"#), hills(later));
     assert!(places((0, 100), (256, 156)).all(|(x, y)| height(&removed, x, y) == height(&never, x, y)));
-    assert!(weight(&removed, "snow", 170, 128) == 255 && weight(&removed, "gravel", 60, 128) == 0);
+    assert!(
+        weight(&removed, "snow", 170, 128) == 255
+            && places((0, 100), (256, 156))
+                .all(|(x, y)| weight(&removed, "gravel", x, y) == weight(&never, "gravel", x, y))
+    );
 }
 
 #[test]
@@ -70,10 +74,10 @@ proptest! {
     #![proptest_config(seeded(8))]
 
     #[test]
-    fn moving_a_point_under_a_crossing_equals_laying_it_there(x in -20..280, y in -20..280) {
-        let moved = hills(&format!(r#"{LANE} {FLOW} MovePoint(spline: "lane", index: 1, to: ({x}, {y}))"#));
-        let direct = hills(&format!("{} {FLOW}", LANE.replace("(128, 128)", &format!("({x}, {y})"))));
-        prop_assert!(tiles(&moved).iter().zip(tiles(&direct)).all(|(one, other)| one.ground == other.ground));
+    fn a_road_under_a_river_is_moved_away_and_back_or_removed_without_a_trace(x in -20..280, y in -20..280) {
+        let away = format!(r#"{LANE} {FLOW} MovePoint(spline: "lane", index: 1, to: ({x}, {y})),"#);
+        let (moved, back) = (hills(&away), hills(&format!(r#"{away} MovePoint(spline: "lane", index: 1, to: (128, 128))"#)));
+        prop_assert!(same_map(&back, &hills(&[LANE, FLOW].concat())) && !same_map(&back, &moved));
         prop_assert!(same_map(&edited(moved, r#"Remove("lane"), Remove("flow")"#), &hills("")));
     }
 }

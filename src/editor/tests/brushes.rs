@@ -98,7 +98,8 @@ fn the_history_as_a_script_gives_the_same_map() {
     let (edits, mut replayed) =
         (script::read(&folder.path().join("edits.ron")).unwrap(), map(Template::Hills, grid(2)));
     script::run(&edits, &mut replayed, &mut |_| Ok(())).unwrap();
-    assert!(edits.len() >= 14 && same_map(&replayed, &Document::open(&folder.path().join("map")).unwrap()));
+    assert!(edits.len() >= 14, "{:?}", user.steps());
+    assert!(same_map(&replayed, &Document::open(&folder.path().join("map")).unwrap()));
 }
 
 #[test]
@@ -137,5 +138,5 @@ fn making_a_map_can_be_cancelled() {
     user.map.send(Request::New { template: Template::Hills, grid: grid(256), seed: 0 });
     user.map.cancel_long_work();
     user.settle();
-    assert!(user.map.contents().grid() == grid(1) && user.map.notices.is_empty());
+    assert!(user.map.contents().grid() == grid(1) && matches!(user.map.notices[..], [Notice::Done(_)]));
 }

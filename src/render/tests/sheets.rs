@@ -40,7 +40,8 @@ fn an_island_is_sealed_and_alone_at_every_distance() {
         let (_, mask) =
             studio.draw(&Scene { shading: Shading::Mask, ..Scene::new(&land, &document.contents, camera) });
         assert!(count(&mask, WHITE) > 20 && count(&mask, GREY) > 20, "both sheets show from {away} m");
-        // Down each column of pixels, the ground must run into the underside with nothing between.
+        let (middle, reach) = (SIZE.x / 2, (50.0 * Camera::focal_length(SIZE.y as f32) / away) as u32);
+        // Where the rim faces the eye, the ground must run into the underside with nothing between.
         let is_split = |&x: &u32| {
             let column: Vec<[u8; 3]> = (0..SIZE.y).map(|y| mask.get_pixel(x, y).0).collect();
             column
@@ -50,10 +51,8 @@ fn an_island_is_sealed_and_alone_at_every_distance() {
                 .windows(3)
                 .any(|runs| runs == [WHITE, BLACK, GREY])
         };
-        assert!(
-            (0..SIZE.x).filter(is_split).count() == 0 && pinholes_and_specks(&mask) <= 1,
-            "{quality:?} from {away} m"
-        );
+        assert!((middle - reach..middle + reach).filter(is_split).count() == 0, "{quality:?} from {away} m");
+        assert!(pinholes_and_specks(&mask) <= 1, "{quality:?} from {away} m");
     }
 }
 

@@ -27,7 +27,7 @@ impl Desk {
     }
 
     fn write_image(&self, name: &str) -> PathBuf {
-        image::RgbImage::from_fn(9, 5, |x, _| [25 * x as u8, 128, 240].into()).save(self.path(name)).unwrap();
+        image::RgbImage::from_fn(9, 5, |x, _| [25 * x as u8; 3].into()).save(self.path(name)).unwrap();
         self.path(name)
     }
 }
@@ -108,7 +108,8 @@ fn an_image_becomes_a_stamp_and_one_that_is_broken_is_named() {
 #[test]
 fn a_rule_is_added_and_the_whole_map_painted_by_it() {
     let mut desk = Desk::new();
-    desk.choose(&["Auto-paint tool", "Whole map", "Add Rule", "Slopes", "Rule's material", "sand"]);
+    desk.choose(&["Auto-paint tool", "Whole map", "Add Rule", "Rule's material", "sand"]);
+    desk.set("Least slope", "0");
     desk.click("Apply to the Whole Map");
     desk.send(Event::PointerMoved(desk.over(150.0, 110.0)));
     assert!(desk.shows("sand 100%"));

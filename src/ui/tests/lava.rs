@@ -225,7 +225,7 @@ fn escape_cancels_the_drag_of_a_slider_or_a_stop() {
 #[test]
 fn the_lanes_scroll_and_the_smallest_window_shows_every_control_of_the_dock() {
     let mut desk = Desk::with_a_puddle_selected();
-    desk.harness.set_size(vec2(860.0, 520.0));
+    desk.harness.set_size(vec2(910.0, 520.0));
     desk.harness.state_mut().editor.reshape(|shape| {
         *shape = (0..9).fold(shape.clone(), |shape, point| shape.with_pull_key(point, 1.0, 2.0, Ease::In))
     });
