@@ -1,7 +1,7 @@
 //! Branching gullies as noise whose stripes run downhill, after Johansen's erosion filter.
 //! Each octave follows the slope that the larger ones left, which makes the branches.
 
-use glam::{DVec2, IVec2, Vec2};
+use glam::{DVec2, IVec2, Vec2, Vec3A};
 
 use super::mask::smoothstep;
 use crate::error::Result;
@@ -69,24 +69,29 @@ pub(super) fn octaves(place: DVec2, mut gradient: Vec2, mut size: f32, smallest:
 /// The cosine and sine of stripes one unit apart, blended between cells that each choose their own phase.
 fn stripes(at: DVec2, across: Vec2, seed: u64) -> Vec2 {
     const REACH: f32 = 1.25;
-    let (cell, within) = (at.floor().as_ivec2(), (at - at.floor()).as_vec2());
+    let floor = at.floor();
+    let (cell, within) = (floor.as_ivec2(), (at - floor).as_vec2());
     let (mut sum, mut total) = (Vec2::ZERO, 0.0);
-    for offset in (-1..=1).flat_map(|y| (-1..=1).map(move |x| IVec2::new(x, y))) {
-        let random = hash::of_cell(cell + offset, seed);
-        let pivot =
-            offset.as_vec2() + 0.25 + 0.5 * Vec2::new(hash::fraction(random, 0), hash::fraction(random, 1));
-        let near = (1.0 - (within - pivot).length_squared() / (REACH * REACH)).max(0.0);
-        let (weight, turns) = (near * near * near, (within - pivot).dot(across));
-        sum += weight * Vec2::new(sine_of_turns(turns + 0.25), sine_of_turns(turns));
-        total += weight;
+    // Three cells of a row at once.
+    for y in -1..=1 {
+        let randoms = [-1, 0, 1].map(|x| hash::of_cell(cell + IVec2::new(x, y), seed));
+        let shift = |which| 0.5 * Vec3A::from(randoms.map(|random| hash::fraction(random, which)));
+        let east = within.x - (Vec3A::new(-0.75, 0.25, 1.25) + shift(0));
+        let north = within.y - (y as f32 + 0.25 + shift(1));
+        let near = (1.0 - (east * east + north * north) / (REACH * REACH)).max(Vec3A::ZERO);
+        let (weights, turns) = (near * near * near, east * across.x + north * across.y);
+        let (cosines, sines) = (weights * sine_of_turns(turns + 0.25), weights * sine_of_turns(turns));
+        for lane in 0..3 {
+            sum += Vec2::new(cosines[lane], sines[lane]);
+            total += weights[lane];
+        }
     }
     sum / total
 }
 
 /// Two parabolas: within 0.1% of the sine, quick, and the same on every platform.
-fn sine_of_turns(turns: f32) -> f32 {
-    let shifted = turns + 8.5;
-    let phase = 2.0 * (shifted - (shifted as i32) as f32) - 1.0;
+fn sine_of_turns(turns: Vec3A) -> Vec3A {
+    let phase = 2.0 * (turns + 8.5).fract() - 1.0;
     let rough = 4.0 * phase * (1.0 - phase.abs());
     rough * (0.775 + 0.225 * rough.abs())
 }

@@ -18,7 +18,7 @@ const WALL_RUN: f32 = 44.0;
 /// How far a rim wanders from the outline.
 const RIM_WANDER: f32 = 5.0;
 /// Beyond a rim the underside goes on rising, for so many metres, so that coarse levels of detail find the same rim.
-const APRON: f32 = 24.0;
+const APRON: f32 = 48.0;
 /// The corners of an outline are cut from this far along its sides.
 const CORNER: f64 = 22.0;
 const RIM_STEEPNESS: f32 = 2.5;

@@ -52,7 +52,7 @@ impl PresetPanel {
             let field = TextEdit::singleline(&mut self.typed)
                 .hint_text("Name of a new preset")
                 .char_limit(Label::MAX_LETTERS);
-            let field = ui.add(field.desired_width(f32::INFINITY).margin(4)).accessible_name("Preset name");
+            let field = ui.add_sized(ui.available_size(), field.margin(4)).accessible_name("Preset name");
             if is_clicked || (field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter))) {
                 let name = self.name_for(editor);
                 outcome = self.presets.save(editor.preset(&name));

@@ -2,6 +2,7 @@
 
 use egui::{TextEdit, Ui};
 
+use super::theme::ROW;
 use super::widgets;
 use crate::edit::Edit;
 use crate::editor::OpenMap;
@@ -27,7 +28,7 @@ impl Renamer {
         let typed = self.typed.as_ref().filter(|typed| typed.0 == id);
         let mut text = typed.map_or(name, |typed| &typed.1).to_owned();
         let field = TextEdit::singleline(&mut text).id(id).hint_text(hint).char_limit(Label::MAX_LETTERS);
-        let field = ui.add(field.desired_width(f32::INFINITY).margin(4));
+        let field = ui.add_sized([ui.available_width(), ROW], field.margin(4));
         let field = field.accessible_name("Name").on_hover_text("Its name; type to change it");
         widgets::select_all_on_focus(&field, &text);
         if field.changed() {

@@ -101,7 +101,7 @@ impl Mountain {
                 place,
                 gradient * self.height,
                 gully_size,
-                (3.0 * step).max(gully_size / 5.0),
+                (3.0 * step).max(gully_size / 3.0),
                 self.seed,
             );
             ((share * self.height + roughness * smoothstep(-0.2, 0.4, share) * cut)

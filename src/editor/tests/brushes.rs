@@ -89,8 +89,9 @@ fn the_history_as_a_script_gives_the_same_map() {
         user.press(Command::Choose(tool));
         user.drag((235.0 + offset, 250.0), (280.0, 262.0 + offset));
     }
-    user.press(Command::Undo);
-    user.press(Command::Choose(Tool::Raise));
+    [Command::Undo, Command::Overview, Command::Choose(Tool::Raise)]
+        .into_iter()
+        .for_each(|command| user.press(command));
     user.drag((250.0, 250.0), (256.0, 270.0));
     user.request(Request::SaveHistory(folder.path().join("edits.ron")));
     user.request(Request::SaveAs(folder.path().join("map")));

@@ -42,6 +42,7 @@ fn an_island_is_sealed_and_alone_at_every_distance() {
         assert!(count(&mask, WHITE) > 20 && count(&mask, GREY) > 20, "both sheets show from {away} m");
         let (middle, reach) = (SIZE.x / 2, (50.0 * Camera::focal_length(SIZE.y as f32) / away) as u32);
         // Where the rim faces the eye, the ground must run into the underside with nothing between.
+
         let is_split = |&x: &u32| {
             let column: Vec<[u8; 3]> = (0..SIZE.y).map(|y| mask.get_pixel(x, y).0).collect();
             column
