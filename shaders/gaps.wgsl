@@ -3,7 +3,7 @@
 // How far into a hole one can see.
 const THROAT_METRES = 40.0;
 const GUIDE_SPACING = 8.0;
-const GUIDE_LIGHT = vec3f(0.16, 0.2, 0.24);
+const GUIDE_LIGHT = vec3f(0.1, 0.125, 0.15);
 
 // Where the ground has no underside it is solid all the way down, so a hole opens on darkness and not on the sky.
 // The darkness lies well behind the opening, which leaves room for whatever stands or flows in it.

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 #[test]
 fn each_sample_is_what_its_script_makes() {
     let sandbox = Sandbox::new();
-    for name in ["arena", "landscape"] {
+    for name in ["arena", "landscape", "valley"] {
         sandbox.ok(&["new", name]);
         sandbox.apply(name, fs::read(in_project(&format!("maps/{name}.ron"))).unwrap());
         assert_eq!(

@@ -19,19 +19,21 @@ type Pixel = (usize, usize);
 const FILE_MENU: Pixel = (70, 15);
 const OPEN_ITEM: Pixel = (110, 70);
 const UNDO: Pixel = (350, 15);
-const SAVE: Pixel = (406, 15);
-const LAVA_TOOL: Pixel = (31, 428);
-const SNOW: Pixel = (1396, 510);
-const LOOK_TOOL: Pixel = (31, 633);
-const SELECT_TOOL: Pixel = (31, 480);
+const SAVE: Pixel = (434, 15);
+const PAINT_TOOL: Pixel = (28, 334);
+const MOUNTAIN_TOOL: Pixel = (28, 398);
+const LAVA_TOOL: Pixel = (28, 548);
+const SNOW: Pixel = (1396, 485);
+const LOOK_TOOL: Pixel = (28, 634);
+const SELECT_TOOL: Pixel = (80, 548);
 const RADIAL: Pixel = (1385, 136);
-const AUTO_KEY: Pixel = (600, 697);
-const ONE_MINUTE: Pixel = (682, 735);
-const ORANGE_STOP: Pixel = (610, 854);
+const AUTO_KEY: Pixel = (668, 697);
+const ONE_MINUTE: Pixel = (706, 735);
+const ORANGE_STOP: Pixel = (623, 854);
 const HUE_RAIL: [Pixel; 2] = [(850, 855), (930, 855)];
-const RIDGE: [Pixel; 2] = [(570, 352), (660, 352)];
-const PUDDLE: [Pixel; 2] = [(440, 400), (480, 400)];
-const LAKE: [Pixel; 2] = [(100, 560), (1100, 670)];
+const RIDGE: [Pixel; 2] = [(594, 352), (684, 352)];
+const PUDDLE: [Pixel; 2] = [(464, 400), (504, 400)];
+const LAKE: [Pixel; 2] = [(130, 560), (1100, 670)];
 
 struct Stopped(Child);
 
@@ -170,6 +172,7 @@ fn a_newcomer_sculpts_paints_pours_recolours_undoes_saves_and_reopens() {
     eventually("the arena shows", || desktop.lake_is_red());
     desktop.drag(RIDGE);
     desktop.wait_for_title("Untitled* - Caldera");
+    desktop.click(PAINT_TOOL);
     desktop.click(SNOW);
     desktop.drag(RIDGE);
     desktop.click(LAVA_TOOL);
@@ -248,4 +251,22 @@ fn a_map_named_on_the_command_line_is_sculpted_and_saved_by_key() {
     desktop.xdotool("key ctrl+s");
     desktop.wait_for_title("map - Caldera");
     assert!(desktop.sandbox.files("map/tiles").keys().next().is_some());
+}
+
+#[test]
+fn a_mountain_is_clicked_out_previewed_and_applied() {
+    const SKY: [Pixel; 2] = [(620, 150), (660, 170)];
+    let desktop = Desktop::open(Sandbox::with_map("flat"), &["map"]);
+    eventually("the grass shows", || matches!(desktop.colour(LAKE), [red, green, _] if green > red + 10));
+    let [_, _, blue] = desktop.colour(SKY);
+    for (x, y) in [MOUNTAIN_TOOL, (450, 400), (850, 400), (800, 250), (480, 250)] {
+        desktop.xdotool(&format!("mousemove {x} {y} sleep 0.5 click 1 sleep 0.5"));
+    }
+    eventually("the preview hides the sky", || desktop.colour(SKY)[2] + 30 < blue);
+    desktop.wait_for_title("map - Caldera");
+    desktop.xdotool("key Return");
+    desktop.wait_for_title("map* - Caldera");
+    desktop.xdotool("key ctrl+s");
+    desktop.wait_for_title("map - Caldera");
+    assert!(Map::open(desktop.sandbox.path("map")).unwrap().height(256.0, 290.0).unwrap() > 10.0);
 }

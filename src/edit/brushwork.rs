@@ -20,7 +20,7 @@ use crate::world::{Contents, Ground, PatchCoord};
 
 /// Long work is done in parts of about this many ticks or patches, between which it can be cancelled.
 const TICKS_AT_ONCE: usize = 120;
-const PATCHES_AT_ONCE: usize = 256;
+const PATCHES_AT_ONCE: usize = 64;
 /// The metres of sediment that just show, and that hide the ground.
 const SEDIMENT_DEPTHS: (f32, f32) = (0.12, 0.7);
 

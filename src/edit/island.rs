@@ -147,7 +147,7 @@ impl Island {
             };
         }
         // Where the ground has never been shaped, it would be a bare plane.
-        let swell = if floor == Floor::Sky {
+        let swell = if floor == Floor::Sky || self.height.is_some() {
             0.045 * girth.min(120.0) * (1.0 + 1.3 * billows(place / 45.0, self.seed, 3))
         } else {
             0.0

@@ -89,7 +89,9 @@ impl Editor {
         );
         Some(match (self.tool, self.spline_under_pointer()) {
             (_, Some((_, Part::Point(_)))) => vec![("Drag", "move the point"), ("Ctrl", "remove it")],
-            (_, Some((id, _))) if self.selection.spline == Some(id) => vec![("Click", "add a point here")],
+            (_, Some((id, _))) if self.selected_spline().is_some_and(|selected| selected.id == id) => {
+                vec![("Click", "add a point here")]
+            }
             (_, Some(_)) => vec![("Click", "select")],
             _ if self.selected_spline().is_some() => {
                 vec![("Click", "begin another"), ("Shift", "lengthen this one"), ("Del", "delete")]

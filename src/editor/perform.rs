@@ -19,7 +19,9 @@ impl Editor {
                 self.abort_gesture();
                 self.drop_draft();
             }
-            Command::Cancel if self.selection.point.is_some() && !is_dragging => self.selection.point = None,
+            Command::Cancel if self.selected_spline().and(self.selection.point).is_some() && !is_dragging => {
+                self.selection.point = None
+            }
             Command::Cancel if matches!(self.gesture, Gesture::Idle) => {
                 self.abort_gesture();
                 if std::mem::take(&mut self.selection.keys).is_empty() {

@@ -18,16 +18,20 @@ pub(super) enum Part {
     Leg(usize),
 }
 
+fn tool_for(spline: &Spline) -> Tool {
+    if spline.way == Way::Road { Tool::Road } else { Tool::River }
+}
+
 impl Editor {
     pub fn selected_spline(&self) -> Option<&Spline> {
-        let is_shown = self.tool.shows_splines() && self.draft_points().is_empty();
-        self.map.contents().splines.get(self.selection.spline.filter(|_| is_shown)?)
+        let spline = self.map.contents().splines.get(self.selection.spline?)?;
+        (self.tool == tool_for(spline) && self.draft_points().is_empty()).then_some(spline)
     }
 
     pub fn select_spline(&mut self, spline: Option<ShapeId>, point: Option<usize>) {
         self.selection = Selection { spline, point, ..Selection::default() };
         if let Some(spline) = spline.and_then(|id| self.map.contents().splines.get(id)) {
-            self.tool = if spline.way == Way::Road { Tool::Road } else { Tool::River };
+            self.tool = tool_for(spline);
             self.change_draft_points(Vec::clear);
         }
     }

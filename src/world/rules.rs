@@ -117,7 +117,7 @@ impl Rules {
                 "rock",
                 Limits { height: Some(Band((115.0, MAX_HEIGHT))), softness: 4.0, ..Limits::NONE },
             ),
-            Rule::new("snow", Limits { height: snow_line, softness: 2.5, ..slopes(0.0, 52.0) }),
+            Rule::new("snow", Limits { height: snow_line, softness: 2.5, ..slopes(0.0, 57.0) }),
         ])
     }
 
