@@ -6,7 +6,7 @@ use super::gesture::{CLICK_SLOP, Gesture};
 use super::span::Span;
 use super::tool::to_millimetres;
 use super::{Editor, Notice, Spread, Tool};
-use crate::edit::{Chasm, Edit, Stroke};
+use crate::edit::{Chasm, Edit, Polygon, Stroke};
 use crate::lava::nearest_on_segment;
 
 /// A point or a line within this many points of the pointer is under it.
@@ -62,7 +62,9 @@ impl Editor {
     }
 
     pub(super) fn change_draft_points(&mut self, change: impl FnOnce(&mut Vec<DVec2>)) {
-        self.figure().map(|figure| change(&mut self.draft.points[figure as usize]));
+        if let Some(figure) = self.figure() {
+            change(&mut self.draft.points[figure as usize]);
+        }
     }
 
     /// Whether there is something for Escape to drop.
@@ -137,14 +139,17 @@ impl Editor {
     /// An edit that is refused keeps its points, to be mended.
     pub(super) fn confirm_draft(&mut self) {
         let outline = self.draft_points().to_vec();
-        let taken = Edit::Chasm(Chasm { outline: outline.clone(), seed: 0 });
-        let checked = self.drafted().unwrap_or(taken).apply_to_contents(&mut self.map.settled().clone());
+        let (edit, contents) = (self.drafted(), self.map.settled());
+        let checked = match &edit {
+            Some(edit) => edit.apply_to_contents(&mut contents.clone()),
+            None => Polygon::on_map(&outline, contents.grid()).map(drop),
+        };
         if let Err(cause) = checked {
             let failed = Notice::Failed { doing: "The edit was not made", cause: cause.to_string() };
             // Otherwise the preview has said why.
             return self.map.notices.extend(Some(failed).filter(|_| self.map.rehearsal_problem().is_none()));
         }
-        let (edit, splines) = (self.drafted(), self.map.settled().splines.list().len());
+        let splines = contents.splines.list().len();
         if self.draws_outline() {
             self.draft.last_outline.clone_from(&outline);
         }

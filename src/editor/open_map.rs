@@ -205,8 +205,8 @@ impl OpenMap {
             self.show_preview();
         }
         let wanted = self.preview.clone().filter(Edit::shapes_land).or(self.draft.clone());
-        match self.rehearsal.cue(wanted, self.is_busy(), now) {
-            Cue::Ask(edit) => self.send(Request::Rehearse(edit)),
+        match self.rehearsal.cue(wanted.as_ref(), self.is_busy(), now) {
+            Cue::Ask => self.send(Request::Rehearse(wanted)),
             Cue::Stop => self.stop_rehearsing(None),
             Cue::Wait => {}
         }

@@ -19,16 +19,16 @@ pub(super) struct Rehearsal {
 pub(super) enum Cue {
     Wait,
     Stop,
-    Ask(Option<Edit>),
+    Ask,
 }
 
 impl Rehearsal {
-    pub fn cue(&mut self, wanted: Option<Edit>, is_worker_busy: bool, now: f64) -> Cue {
+    pub fn cue(&mut self, wanted: Option<&Edit>, is_worker_busy: bool, now: f64) -> Cue {
         self.problem.take_if(|_| wanted.is_none());
-        match (wanted == self.asked && !self.was_stopped, is_worker_busy) {
+        match (wanted == self.asked.as_ref() && !self.was_stopped, is_worker_busy) {
             (false, false) => {
-                (self.asked, self.asked_at, self.was_stopped) = (wanted.clone(), now, false);
-                Cue::Ask(wanted)
+                (self.asked, self.asked_at, self.was_stopped) = (wanted.cloned(), now, false);
+                Cue::Ask
             }
             (false, true) if wanted.is_none() || now - self.asked_at > PATIENCE_SECONDS => {
                 self.was_stopped = true;

@@ -11,7 +11,7 @@ use crate::script::image_file;
 
 /// Something that closes the open map.
 pub(super) enum Intent {
-    New(Request),
+    New(Box<Request>),
     Open(PathBuf),
     Quit,
 }
@@ -182,7 +182,7 @@ fn use_paths(purpose: Purpose, paths: Vec<PathBuf>, then: Option<Intent>, map: &
 
 fn carry_out(intent: Intent, map: &mut OpenMap) -> Stage {
     match intent {
-        Intent::New(request) => map.send(request),
+        Intent::New(request) => map.send(*request),
         Intent::Open(root) => map.send(Request::Open(root)),
         Intent::Quit => return Stage::Quitting,
     }
@@ -196,7 +196,9 @@ fn ask_for_new_map(ctx: &egui::Context, mut form: NewMap, map: &mut OpenMap) -> 
         widgets::from_right(ui, |ui| [widgets::default_button(ui, "Create"), ui.button("Cancel").clicked()])
     });
     match create.then(|| form.request()) {
-        Some(Ok(request)) => return Stage::Closing { intent: Intent::New(request), has_saved: false },
+        Some(Ok(request)) => {
+            return Stage::Closing { intent: Intent::New(Box::new(request)), has_saved: false };
+        }
         Some(Err(cause)) => {
             map.notices.push(Notice::Failed { doing: "The map could not be made", cause: cause.to_string() })
         }

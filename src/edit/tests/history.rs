@@ -9,7 +9,7 @@ use crate::testing::{edited, edits, flat, grid, map, same_map, seeded};
 
 #[derive(Clone, Debug)]
 enum Action {
-    Stroke(Stroke),
+    Stroke(Box<Stroke>),
     /// A script in which `ID` stands for the topmost shape, and `SPAWN` and `SPLINE` for the first of each.
     Other(&'static str),
     Undo,
@@ -55,7 +55,7 @@ const OTHER_EDITS: [&str; 34] = [
 
 fn any_action() -> impl Strategy<Value = Action> {
     prop_oneof![
-        3 => any_stroke(any_brush()).prop_map(Action::Stroke),
+        3 => any_stroke(any_brush()).prop_map(Box::new).prop_map(Action::Stroke),
         6 => prop::sample::select(&OTHER_EDITS).prop_map(Action::Other),
         2 => Just(Action::Undo),
         1 => Just(Action::Redo),
@@ -70,7 +70,7 @@ fn record(edit: Edit, history: &mut History, document: &mut Document) {
 fn act(action: Action, history: &mut History, document: &mut Document) {
     let topmost = document.contents.lava.iter().next_back().map(|placed| format!("\"{}\"", placed.id));
     match action {
-        Action::Stroke(stroke) => record(Edit::Stroke(stroke), history, document),
+        Action::Stroke(stroke) => record(Edit::Stroke(*stroke), history, document),
         Action::Other(script) if script.contains("ID") && topmost.is_none() => {}
         Action::Other(script) if script.contains("SPLINE") => {
             if let Some(spline) = document.contents.splines.list().first() {
