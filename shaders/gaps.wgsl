@@ -2,11 +2,12 @@
 
 // How far into a hole one can see.
 const THROAT_METRES = 40.0;
+const WALL_LIGHT = 0.045;
 const GUIDE_SPACING = 8.0;
 const GUIDE_LIGHT = vec3f(0.1, 0.125, 0.15);
 
-// Where the ground has no underside it is solid all the way down, so a hole opens on darkness and not on the sky.
-// The darkness lies well behind the opening, which leaves room for whatever stands or flows in it.
+// A hole opens on the dark inside of the land. The darkness lies well behind the opening, which leaves room for
+// whatever stands or flows in it.
 @vertex
 fn place_throat(instance: Patch, @builtin(vertex_index) index: u32) -> GroundPoint {
     var point = ground_point(instance, index);
@@ -16,13 +17,40 @@ fn place_throat(instance: Patch, @builtin(vertex_index) index: u32) -> GroundPoi
     return point;
 }
 
+// How bright the shaft's wall is where the view meets it; below zero if the view comes out on the other side.
+fn shaft_wall(opening: vec3f) -> f32 {
+    let away = mix(vec3f(0.0, 0.0, -1.0), normalize(opening), frame.perspective);
+    // The drawn sheets stray from the true ones, most of all on a crag.
+    let stray = 1.0 + max(sheet_height(opening.xy, UNDERSIDE) - opening.z - frame.eye_height, 0.0);
+    for (var metres = 0.3; metres < 800.0; metres = metres * 1.12 + 0.3) {
+        let at = opening + away * metres;
+        let height = at.z + frame.eye_height;
+        let underside = sheet_height(at.xy, UNDERSIDE);
+        if frame.floor_is_absent == 1u && abs(underside - frame.floor) < 0.01 {
+            break;
+        }
+        if height < underside - 2.0 * stray || height > sheet_height(at.xy, GROUND) + 1.0 {
+            return -1.0;
+        }
+        if !is_hole(at.xy) {
+            return WALL_LIGHT * exp(-abs(at.z - opening.z) / 14.0);
+        }
+    }
+    return 0.0;
+}
+
 @fragment
 fn shade_throat(point: GroundPoint) -> @location(0) vec4f {
     // A little wider than the hole, so that no sky shows along its rim.
-    if textureSampleLevel(holes, repeating, among_samples(point.place.xy), 0.0).r < 0.1 || point.slab.x <= 0.0 {
+    let is_missing = point.slab.x <= 0.0 || (point.level_materials_sheet.z == UNDERSIDE && point.slab.y <= 0.0);
+    if textureSampleLevel(holes, repeating, among_samples(point.place.xy), 0.0).r < 0.1 || is_missing {
         discard;
     }
-    return vec4f(through_haze(vec3f(0.002), point.place), 0.0);
+    let wall = shaft_wall(point.place);
+    if wall < 0.0 {
+        discard;
+    }
+    return vec4f(through_haze(0.002 + wall * vec3f(1.0, 0.85, 0.7), point.place), 0.0);
 }
 
 // A faint grid on the ground's sheet, added to the picture, for a brush to aim at.

@@ -14,7 +14,7 @@ use super::sculpt::{self, sculpt};
 use super::smooth::Smoother;
 use super::tip::Tip;
 use super::touch::Touch;
-use super::{Brush, Stroke, Transaction};
+use super::{Brush, Stroke, Transaction, guide};
 use crate::error::Result;
 use crate::world::{Contents, Ground, PatchCoord};
 
@@ -174,9 +174,11 @@ impl Brushwork {
                     Ok((patch, sculpt(stroke, &before.heights(patch)?, exposure)))
                 };
                 let sculpted = self.expose(touch, patches, stroke, before, heights)?;
-                sculpted
-                    .into_iter()
-                    .try_for_each(|(patch, heights)| transaction.set_heights(patch, heights))?;
+                let builds = matches!(stroke.brush, Brush::Raise | Brush::Lower | Brush::Stamp(_));
+                sculpted.into_iter().try_for_each(|(patch, heights)| match builds {
+                    true => guide::set_growing(patch, heights, transaction),
+                    false => transaction.set_heights(patch, heights),
+                })?;
             }
             Effect::Holes { cuts } => {
                 let holes = |patch, exposure: &Exposure| {

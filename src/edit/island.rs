@@ -200,7 +200,9 @@ fn reshape(
         for (index, sample) in grid.samples_of(patch).enumerate() {
             let (old, place) = (Slab { top: tops[index], bottom: bottoms[index] }, grid.position(sample));
             let new = shaped(old, place, depths[index]);
-            let (moved, thickness) = (f32::from(new.bottom != old.bottom), new.thickness());
+            // The apron's far edge is thin too, but no rim.
+            let is_near_land = old.thickness() > 0.0 || depths[index] > -APRON / 2.0;
+            let (moved, thickness) = (f32::from(new.bottom != old.bottom && is_near_land), new.thickness());
             let layer = thickness + 5.0 * billows(place / 23.0, seed, 2);
             let bands = smoothstep(
                 0.5,

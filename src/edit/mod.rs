@@ -6,6 +6,7 @@ mod change;
 mod dabs;
 mod erosion;
 mod eviction;
+mod guide;
 mod gullies;
 mod hills;
 mod history;
@@ -137,6 +138,8 @@ pub(crate) enum Edit {
         index: usize,
     },
     SetSpline(SetSpline),
+    /// Cuts and paints a spline's bed anew, through whatever has been done to it.
+    LayAgain(String),
     Remove(String),
     ImportMaterial(ImportMaterial),
     SetMaterial(SetMaterial),
@@ -190,6 +193,7 @@ impl Edit {
             Self::AddPoint { .. } => "Add Point",
             Self::RemovePoint { .. } => "Delete Point",
             Self::SetSpline(_) => "Change Road or River",
+            Self::LayAgain(_) => "Lay Again",
             Self::Remove(_) => "Delete Road or River",
             Self::ImportMaterial(_) => "Import Material",
             Self::SetMaterial(_) => "Change Material",
@@ -229,6 +233,7 @@ impl Edit {
                 | Self::Chasm(_)
                 | Self::CopyLand(_)
                 | Self::RemoveMaterial(_)
+                | Self::LayAgain(_)
         )
     }
 
@@ -300,6 +305,7 @@ impl Edit {
             Self::AddPoint { ref spline, index, at } => spline::add_point(spline, index, at, contents),
             Self::RemovePoint { ref spline, index } => spline::remove_point(spline, index, contents),
             Self::SetSpline(ref changes) => changes.apply(contents),
+            Self::LayAgain(ref name) => contents.splines.named(name).map(drop),
             Self::Remove(ref name) => spline::remove(name, contents),
             Self::ImportMaterial(ref import) => import.apply(contents),
             Self::SetMaterial(ref changes) => changes.apply(contents),
@@ -343,7 +349,10 @@ impl Edit {
             Self::RemoveMaterial(name) => {
                 materials::strip(before.materials.named(name)?.key, &mut transaction)
             }
-            _ => spline::relay(&before.splines, &mut transaction),
+            Self::LayAgain(name) => {
+                spline::relay(&before.splines, Some(before.splines.named(name)?.id), &mut transaction)
+            }
+            _ => spline::relay(&before.splines, None, &mut transaction),
         }?;
         Ok(transaction)
     }

@@ -222,7 +222,23 @@ impl Editor {
             self.draft_points().last().and_then(|&last| self.map.committed().ground().height(last).ok());
         let beyond = || self.pointer_ray()?.at_height(level.unwrap_or(0.0));
         let (place, grid) = (self.hover.or_else(beyond)?.truncate(), self.map.settled().grid());
-        let place = if self.draws_outline() { place } else { grid.nearest_point(place) };
-        (grid.nearest_point(place).distance(place) < FURTHEST).then(|| (place * 10.0).round() / 10.0)
+        let edge = grid.nearest_point(place);
+        let past = (place - edge).clamp_length_max(if self.draws_outline() { FURTHEST } else { 0.0 });
+        Some(((edge + past) * 10.0).round() / 10.0)
+    }
+
+    /// Points go when a tool that cannot use them is chosen; an outline can be had back.
+    pub(super) fn tidy_draft(&mut self) {
+        for figure in [Figure::Outline, Figure::Path] {
+            if self.figure() != Some(figure) {
+                let points = std::mem::take(&mut self.draft.points[figure as usize]);
+                if figure == Figure::Outline && points.len() >= 3 {
+                    self.draft.last_outline = points;
+                }
+            }
+        }
+        if self.tool == Tool::Mountain {
+            self.landforms.mountain.fit_height(&self.draft.points[Figure::Outline as usize]);
+        }
     }
 }

@@ -291,7 +291,7 @@ impl Editor {
                 is_drag(pressed_at);
             }
             Gesture::Looking => self.navigator.turn(self.navigator.camera.eye, by),
-            Gesture::Orbiting { pivot } => self.navigator.turn(*pivot, by),
+            Gesture::Orbiting { pivot } => self.navigator.orbit(*pivot, by, land),
             Gesture::Panning { grabbed, .. } => self.navigator.pan(*grabbed, ray),
         }
         self.gesture = gesture;

@@ -165,6 +165,9 @@ impl Editor {
             _ if self.held.ctrl || self.held.shift => &[],
             Tool::Raise => &[("Ctrl", "lower"), ("Shift", "smooth")],
             Tool::Lower => &[("Ctrl", "raise"), ("Shift", "smooth")],
+            Tool::Paint if self.brush.painting(self.held) == Painting::Erase => {
+                &[("Ctrl", "paint"), ("Shift", "smooth")]
+            }
             Tool::Paint => &[("Ctrl", "erase"), ("Shift", "smooth")],
             Tool::Flatten => &[("I", "pick height"), ("Shift", "smooth")],
             Tool::Hole => &[("Ctrl", "the opposite")],

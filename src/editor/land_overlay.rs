@@ -142,7 +142,8 @@ impl Editor {
         if is_outline || points.len() == 1 {
             overlay.draw(mark, &closed(points));
         } else {
-            let point = |&at| SplinePoint { at, width: 0.0, banks: 0.0, material: MaterialKey::GRASS };
+            let point =
+                |&at| SplinePoint { at, width: 0.0, banks: 0.0, material: MaterialKey::GRASS, height: None };
             let stations = course(&points.iter().map(point).collect::<Vec<_>>());
             overlay.draw(mark, &stations.iter().map(|station| self.pinned(station.at)).collect());
         }

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::edit::{CopyLand, Edit, Island, Mountain, River, Road, Style};
+use crate::edit::{CopyLand, Edit, Island, Mountain, Polygon, River, Road, Style};
 use crate::world::{MaterialKey, Materials, Rules};
 
 /// Which rules paint a mountain.
@@ -16,6 +16,8 @@ pub(crate) enum Palette {
 
 pub(crate) struct MountainSettings {
     pub height: f32,
+    /// Whether the height follows the outline's size.
+    pub is_height_fitted: bool,
     pub style: Style,
     pub palette: Palette,
 }
@@ -55,7 +57,12 @@ impl Default for Landforms {
     fn default() -> Self {
         Self {
             seed: 1,
-            mountain: MountainSettings { height: 120.0, style: Style::Alpine, palette: Palette::Map },
+            mountain: MountainSettings {
+                height: 120.0,
+                is_height_fitted: true,
+                style: Style::Alpine,
+                palette: Palette::Map,
+            },
             island: IslandSettings { depth: 60.0, height: None, gap: None },
             paste: PasteSettings { turn: 0.0, lift: 0.0, feather: 12.0 },
             road: BedSettings { width: 6.0, banks: 6.0, material: MaterialKey::built_in("gravel") },
@@ -67,6 +74,18 @@ impl Default for Landforms {
 }
 
 impl MountainSettings {
+    pub(super) fn fit_height(&mut self, outline: &[DVec2]) {
+        let steepness = match self.style {
+            Style::Alpine => 0.65,
+            Style::Volcano => 0.55,
+            Style::Mesa => 0.35,
+            Style::Downs => 0.22,
+        };
+        if let Some(polygon) = Polygon::new(outline).ok().filter(|_| self.is_height_fitted) {
+            self.height = (steepness * polygon.heart().1).ceil();
+        }
+    }
+
     pub fn set_style(&mut self, style: Style) {
         self.style = style;
         self.palette = match style {
@@ -88,7 +107,7 @@ impl Landforms {
     }
 
     pub(super) fn mountain(&self, outline: Vec<DVec2>) -> Edit {
-        let MountainSettings { height, style, palette } = self.mountain;
+        let MountainSettings { height, style, palette, .. } = self.mountain;
         let rules = match palette {
             Palette::Map => None,
             Palette::Desert => Some(Rules::desert()),

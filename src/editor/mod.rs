@@ -62,7 +62,7 @@ use crate::lava::Mode;
 use crate::render::Scene;
 use crate::store::Document;
 use crate::view::{Camera, Ray, Shading, pick, pick_sheet};
-use crate::world::Sheet;
+use crate::world::{Floor, Sheet};
 use draft::Draft;
 use gesture::Gesture;
 use lava_settings::SymmetrySettings;
@@ -160,6 +160,7 @@ impl Editor {
 
     /// Brings previews and overlays into line with the settings. Call it again once a panel has changed those.
     pub fn catch_up(&mut self) {
+        self.tidy_draft();
         self.map.rehearse(self.rehearsed(), self.now);
         self.refresh_sights();
     }
@@ -209,6 +210,14 @@ impl Editor {
             || matches!(self.gesture, Gesture::Brushing(_))
     }
 
+    /// Over a chasm it would be in the way, until a tool aims there.
+    fn needs_guide(&self) -> bool {
+        let land = self.map.committed();
+        let is_gap =
+            |place: DVec3| land.ground().column(place.truncate()).is_ok_and(|column| !column.is_land);
+        self.tool.shapes_land() && (land.grid.floor == Floor::Sky || self.hover.is_some_and(is_gap))
+    }
+
     pub fn scene(&self) -> Scene<'_> {
         Scene {
             shading: self.shading,
@@ -217,7 +226,7 @@ impl Editor {
             flow_offsets: &self.flow.offsets,
             mode: self.mode,
             hides_hidden_shapes: true,
-            shows_guide: self.tool.shapes_land(),
+            shows_guide: self.needs_guide(),
             marks: Some(&self.sights.marks).filter(|marks| marks.are_shown()),
             is_changing: self.is_in_motion() || self.is_dragging(),
             ..Scene::new(self.map.shown(), self.map.contents(), self.navigator.camera)

@@ -71,6 +71,21 @@ impl Navigator {
         self.camera.turn_about(pivot, angles.x, -angles.y);
     }
 
+    /// It stops tilting at the ground, which would push the eye up and the pivot out of view.
+    pub fn orbit(&mut self, pivot: DVec3, drag: Vec2, land: &Resident) {
+        let before = self.camera;
+        self.turn(pivot, drag);
+        let eye = self.camera.eye;
+        let is_buried = |column: Column| {
+            column.is_solid()
+                && (column.bottom.unwrap_or(f64::MIN)..column.top + LEAST_CLEARANCE).contains(&eye.z)
+        };
+        if eye.z < before.eye.z && land.ground().column(eye.truncate()).is_ok_and(is_buried) {
+            self.camera = before;
+            self.turn(pivot, drag.with_y(0.0));
+        }
+    }
+
     /// Slides the eye so that `grabbed` lies on `ray` again.
     pub fn pan(&mut self, grabbed: DVec3, ray: Ray) {
         // Near the horizon, a pixel would be kilometres.

@@ -350,7 +350,12 @@ impl OpenMap {
             (Request::ImportMaterials(_), _) => {
                 let added =
                     self.state.contents.materials.list().iter().skip(self.settled.materials.list().len());
-                Some(Notice::Done(format!("Added {}", added.map(describe).collect::<Vec<_>>().join("; "))))
+                let added = added.map(describe).collect::<Vec<_>>().join("; ");
+                Some(Notice::Done(if added.is_empty() {
+                    "Put the missing images back".into()
+                } else {
+                    format!("Added {added}")
+                }))
             }
             (Request::LoadLook(path), _) => {
                 Some(Notice::Done(format!("Loaded {}", path.file_name().unwrap_or_default().display())))

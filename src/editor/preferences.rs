@@ -17,6 +17,7 @@ pub(crate) struct Preferences {
     pub recent: Vec<PathBuf>,
     /// Without one, the adapter decides.
     pub quality: Option<Quality>,
+    pub folds_dock: bool,
 }
 
 impl Preferences {

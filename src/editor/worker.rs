@@ -240,8 +240,14 @@ impl Worker {
     }
 
     fn import_materials(&mut self, paths: &[PathBuf]) -> Result<()> {
-        let edits = image_file::import(paths, &self.document.contents.materials)?;
-        Edit::together(edits).map_or(Ok(()), |edit| self.apply(edit))?;
+        let mut edits = Vec::new();
+        for mut edit in image_file::import(paths, &self.document.contents.materials)? {
+            let mended = edit.images_mut().into_iter().map(|(image, _)| self.document.mend_image(image));
+            let is_new = !mended.collect::<Result<Vec<bool>>>()?.contains(&true);
+            edits.extend(is_new.then_some(edit));
+        }
+        let Some(edit) = Edit::together(edits) else { return Ok(()) };
+        self.apply(edit)?;
         let materials = &self.document.contents.materials;
         // Baked here, so that no frame has to.
         assets::textures_of(materials);

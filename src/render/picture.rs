@@ -21,7 +21,7 @@ use super::terrain::LandPatch;
 use super::{Scene, Target, fan_passes};
 use crate::lava::Mode;
 use crate::view::{Bounds, Camera, Frustum, Shading};
-use crate::world::{Materials, Sheet};
+use crate::world::Materials;
 
 /// The spacing in metres of the triangles that cast [`Shadows::Fixed`].
 const FIXED_SHADOW_SPACING: f64 = 8.0;
@@ -292,13 +292,8 @@ impl Picture {
                     shared.pipelines.get(pipeline)
                 })
             };
-            let is_cave = |patch: &&LandPatch| {
-                patch.sheet == Sheet::Ground && patch.makeup.holes && patch.makeup.no_underside
-            };
-            draw(
-                &Vec::from_iter(terrain.patches.iter().filter(is_cave).copied()),
-                Pipeline::Throat { samples },
-            );
+            let holed = Vec::from_iter(terrain.patches.iter().filter(|patch| patch.makeup.holes).copied());
+            draw(&holed, Pipeline::Throat { samples });
             draw(if plan.shows_guide { &terrain.gaps } else { &[] }, Pipeline::Guide { samples });
         }
         triangles

@@ -9,7 +9,7 @@ use super::folder::{self, FORMAT, HEADER, IMAGES, LOOK, PRIVATE, Stamp, TILES};
 use super::{TileCache, images, text, tile_file};
 use crate::error::{Error, Result, ensure};
 use crate::lava::Look;
-use crate::world::{Contents, Ground, Stage, Tile, TileCoord};
+use crate::world::{Contents, Ground, ImageFile, Stage, Tile, TileCoord};
 
 pub(crate) struct Document {
     pub contents: Contents,
@@ -45,6 +45,12 @@ impl Document {
             images::fetch(Arc::make_mut(&mut self.contents.materials), root);
         }
         self
+    }
+
+    /// Puts an image back if the map lists it and has lost it. Returns whether it had.
+    pub fn mend_image(&mut self, found: &ImageFile) -> Result<bool> {
+        let Some((root, _)) = &self.saved else { return Ok(false) };
+        images::mend(Arc::make_mut(&mut self.contents.materials), found, root)
     }
 
     pub fn root(&self) -> Option<&Path> {

@@ -81,9 +81,11 @@ impl App {
             }
         });
 
+        self.dock.is_folded = self.preferences.folds_dock;
         for command in self.show_panels(ui) {
             perform(command, &ctx, &mut self.editor, &mut self.files, &mut self.shows_help);
         }
+        self.preferences.folds_dock = self.dock.is_folded;
         // A control's drag is one step of the history, made when the button comes up.
         if self.is_drag_cancelled {
             self.editor.map.preview(None);

@@ -50,9 +50,10 @@ fn mountain(ui: &mut Ui, Landforms { mountain, .. }: &mut Landforms) {
     if widgets::choice(ui, &mut style, &STYLES) {
         mountain.set_style(style);
     }
-    Number::length("Height", 2.0..=2000.0, "Of its peak, above the ground")
-        .decimals(0)
-        .slider(ui, &mut mountain.height);
+    let height = Number::length("Height", 2.0..=2000.0, "Of its peak, above the ground").decimals(0);
+    mountain.is_height_fitted &= !height.slider(ui, &mut mountain.height);
+    ui.checkbox(&mut mountain.is_height_fitted, "Fit the height to the outline")
+        .on_hover_text("A wider outline gives a higher mountain");
 }
 
 fn island(ui: &mut Ui, Landforms { island, .. }: &mut Landforms) {

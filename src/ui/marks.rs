@@ -95,14 +95,14 @@ fn pin(painter: &Painter, pin: Pin, at: Pos2) {
                 Stroke::new(1.5, theme::BAR),
             );
         }
-        Pin::Caption(text) => note(painter, text, 11.5, theme::GHOST, at),
-        Pin::Warning(text) => note(painter, text, 13.0, theme::DANGER, at),
+        Pin::Caption(text) => note(painter, text, 11.5, [theme::GHOST, theme::BAR.gamma_multiply(0.9)], at),
+        Pin::Warning(text) => note(painter, text, 13.5, [Color32::BLACK, theme::DANGER], at),
     }
 }
 
-fn note(painter: &Painter, text: String, size: f32, ink: Color32, at: Pos2) {
+fn note(painter: &Painter, text: String, size: f32, [ink, fill]: [Color32; 2], at: Pos2) {
     let text = painter.layout_no_wrap(text, FontId::proportional(size), ink);
     let rect = Align2::CENTER_CENTER.anchor_size(at, text.size());
-    painter.rect_filled(rect.expand2(vec2(5.0, 2.0)), 4, theme::BAR.gamma_multiply(0.9));
+    painter.rect_filled(rect.expand2(vec2(5.0, 2.0)), 4, fill);
     painter.galley(rect.min, text, ink);
 }

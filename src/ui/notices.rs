@@ -72,7 +72,12 @@ impl Notices {
         if !problems.is_empty() && self.dismissed != problems {
             card("images", &mut |ui| {
                 let listed = problems.iter().take(4).cloned().collect::<Vec<_>>().join("\n");
-                warning(ui, "Images cannot be read; the map still saves whole", &listed, width);
+                warning(
+                    ui,
+                    "Images cannot be read. The map still saves whole; import them again to mend it",
+                    &listed,
+                    width,
+                );
                 if widgets::action(ui, Icon::X, "Close") {
                     self.dismissed = problems.to_vec();
                 }

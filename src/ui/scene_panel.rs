@@ -106,7 +106,10 @@ pub(super) fn ruler(ui: &mut Ui, editor: &Editor) {
     let figures = [
         ("Straight", format!("{:.2} m", span.length())),
         ("On the map", format!("{:.2} m", span.run())),
-        ("Over the ground", editor.walked().map_or("broken".into(), |metres| format!("{metres:.1} m"))),
+        (
+            "Over the ground",
+            editor.walked().map_or("crosses a gap".into(), |metres| format!("{metres:.1} m")),
+        ),
         ("Rise", format!("{:+.2} m", span.rise())),
         ("Slope", format!("{:.1}°", span.degrees())),
         ("Bearing", format!("{:.0}°", span.bearing())),

@@ -75,7 +75,7 @@ fn selected(
     if widgets::choice(ui, &mut is_one, &scopes) {
         editor.selection.point = is_one.then_some(0);
     }
-    let SplinePoint { width, banks, material, .. } =
+    let SplinePoint { at, width, banks, material, mut height } =
         spline.points[unchanged.index.unwrap_or(0).min(spline.points.len() - 1)];
     let mut shown = BedSettings { width, banks, material };
     bed(ui, &mut shown, &materials);
@@ -88,12 +88,24 @@ fn selected(
         changes.reverse =
             widgets::actions(ui, &[((), "Reverse", "Make it run from its other end")]).is_some();
     }
+    if spline.way == Way::Road {
+        let ground = editor.map.committed().ground().height(at).unwrap_or(0.0).round() as f32;
+        let tip = "For cuttings and causeways: between two points with heights, the slope is even";
+        if Number::height("Road height", tip).decimals(1).optional(ui, "Own height", &mut height, ground) {
+            (changes.height, changes.follows_ground) = (height, height.is_none());
+        }
+    }
     if changes != unchanged {
         editor.map.preview(Some(Edit::SetSpline(changes)));
     }
     if unchanged.index.is_some() {
         Buttons { editor, commands }
             .row(ui, &[(Command::Delete, "Delete Point", "Remove the selected point")]);
+    }
+    if widgets::actions(ui, &[((), "Lay Again", "Cut and paint it anew, through whatever has covered it")])
+        .is_some()
+    {
+        editor.map.apply(Edit::LayAgain(unchanged.spline.clone()));
     }
     let actions = [
         (false, "New", "Deselect it, to lay another"),

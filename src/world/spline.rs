@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use glam::{DVec2, FloatExt};
 use serde::{Deserialize, Serialize};
 
-use super::MaterialKey;
+use super::{MAX_HEIGHT, MaterialKey};
 use crate::error::{Error, Result, ensure, within};
 use crate::lava::{Label, MAX_COORDINATE, ShapeId};
 
@@ -24,6 +24,9 @@ pub(crate) struct SplinePoint {
     /// The metres on each side over which the bed meets the ground. A deep cutting widens them.
     pub banks: f32,
     pub material: MaterialKey,
+    /// Of a road here, in place of the ground's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub height: Option<f32>,
 }
 
 impl SplinePoint {
@@ -119,6 +122,8 @@ impl Spline {
                 .try_for_each(|metres| within("path", metres, -MAX_COORDINATE..=MAX_COORDINATE))?;
             within("width", point.width, SplinePoint::WIDTH)?;
             within("banks", point.banks, SplinePoint::BANKS)?;
+            within("height", point.height.unwrap_or(0.0), -MAX_HEIGHT..=MAX_HEIGHT)?;
+            ensure!(point.height.is_none() || self.way == Way::Road, "only a road's points have a `height`");
         }
         let length: f64 = self.points.windows(2).map(|pair| pair[0].at.distance(pair[1].at)).sum();
         ensure!(length >= 1.0, "the points all lie at one place");

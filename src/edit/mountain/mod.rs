@@ -10,7 +10,7 @@ use super::eviction::{self, Wishes};
 use super::mask::smoothstep;
 use super::repaint::Recolour;
 use super::stroke::is_default;
-use super::{Polygon, Transaction, gullies};
+use super::{Polygon, Transaction, guide, gullies};
 use crate::error::{Result, within};
 use crate::hash::value_noise;
 use crate::world::{Contents, Grid, MAX_HEIGHT, PatchCoord, Rules, round_height};
@@ -64,7 +64,9 @@ impl Mountain {
             let heights = transaction.before().heights(patch)?;
             Ok(heights.iter().zip(rises).map(|(height, rise)| round_height(height + rise)).collect())
         })?;
-        raised.into_iter().try_for_each(|(patch, heights)| transaction.set_heights(patch, heights))?;
+        raised
+            .into_iter()
+            .try_for_each(|(patch, heights)| guide::set_growing(patch, heights, transaction))?;
 
         let recolour = self.recolour(&transaction.contents)?;
         let painted = transaction.for_patches(&patches, 0.7..1.0, |patch| {

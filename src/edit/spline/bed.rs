@@ -51,6 +51,13 @@ fn evened(heights: &[f32], reach: impl Fn(usize) -> isize) -> Vec<f32> {
     (0..heights.len()).map(mean).collect()
 }
 
+/// Between two points with heights of their own a road is an even slope. Towards one without, it joins the ground.
+fn graded(spline: &Spline, station: &Station, ground: f32) -> f32 {
+    let before = (station.along as usize).min(spline.points.len() - 2);
+    let [from, to] = [before, before + 1].map(|index| spline.points[index].height.unwrap_or(ground));
+    from + (to - from) * (station.along - before as f32)
+}
+
 /// Never rising and never above the `limit`, and rounded over `reach` stations where it falls.
 fn descending(limit: impl Iterator<Item = f32>, reach: usize) -> Vec<f32> {
     let lowest = limit.scan(f32::MAX, |lowest, height| {
@@ -89,7 +96,14 @@ impl<'a> Bed<'a> {
             (2.0 * stations[index].half_width * widths / STATION_SPACING as f32).ceil()
         };
         let levels = match spline.way {
-            Way::Road => evened(&heights, |index| in_stations(index, 3.0) as isize),
+            Way::Road => {
+                let wanted: Vec<f32> = stations
+                    .iter()
+                    .zip(heights)
+                    .map(|(station, ground)| graded(spline, station, ground))
+                    .collect();
+                evened(&wanted, |index| in_stations(index, 3.0) as isize)
+            }
             Way::River { depth, .. } => {
                 // The ground may dip between two stations.
                 let lowest = |(index, station): (usize, &Station)| {

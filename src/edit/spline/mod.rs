@@ -66,8 +66,13 @@ impl Road {
             .material
             .as_ref()
             .map_or(Ok(usual), |name| contents.materials.named(name).map(|named| named.key))?;
-        let point =
-            |&at| SplinePoint { at, width: self.width, banks: self.banks.unwrap_or(self.width), material };
+        let point = |&at| SplinePoint {
+            at,
+            width: self.width,
+            banks: self.banks.unwrap_or(self.width),
+            material,
+            height: None,
+        };
         let (points, splines): (Vec<_>, _) = (self.path.iter().map(point).collect(), &contents.splines);
         let numbers =
             self.path.iter().flat_map(DVec2::to_array).chain([self.width.into()]).flat_map(f64::to_le_bytes);
@@ -119,6 +124,11 @@ pub(crate) struct SetSpline {
     pub depth: Option<f32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lava: Option<bool>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub height: Option<f32>,
+    /// Takes a `height` away again.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub follows_ground: bool,
     /// Swaps its ends, so that a river runs the other way.
     #[serde(default, skip_serializing_if = "is_default")]
     pub reverse: bool,
@@ -139,6 +149,7 @@ impl SetSpline {
                 point.width = self.width.unwrap_or(point.width);
                 point.banks = self.banks.unwrap_or(point.banks);
                 point.material = material.unwrap_or(point.material);
+                point.height = self.height.or(point.height.filter(|_| !self.follows_ground));
             }
             spline.name = self.name.as_ref().unwrap_or(&spline.name).trim().to_owned();
             if self.reverse {
@@ -169,7 +180,16 @@ pub(super) fn add_point(name: &str, index: usize, at: DVec2, contents: &mut Cont
         within("index", index, 0..=points.len())?;
         let (before, after) = (points[index.saturating_sub(1)], points[index.min(points.len() - 1)]);
         let (width, banks) = (before.width.midpoint(after.width), before.banks.midpoint(after.banks));
-        points.insert(index, SplinePoint { at, width, banks, ..before });
+        points.insert(
+            index,
+            SplinePoint {
+                at,
+                width,
+                banks,
+                height: before.height.zip(after.height).map(|(a, b)| a.midpoint(b)),
+                ..before
+            },
+        );
         Ok(())
     })
 }

@@ -8,6 +8,7 @@ use crate::edit::Transaction;
 use crate::edit::eviction::{self, Wishes};
 use crate::edit::mix::{self, Mix};
 use crate::error::Result;
+use crate::lava::ShapeId;
 use crate::world::{
     Grid, HeightPatch, PATCHES_PER_TILE, PatchCoord, Spline, Splines, TileCoord, Tiles, Trace, course,
     round_height,
@@ -19,11 +20,18 @@ fn reach(spline: &Spline, grid: Grid) -> BTreeSet<PatchCoord> {
     footprint.flat_map(PatchCoord::neighbourhood).filter(|&patch| grid.stores(patch)).collect()
 }
 
-/// Makes the land that had the `old` splines on it have the transaction's.
-pub(in crate::edit) fn relay(old: &Splines, transaction: &mut Transaction) -> Result<()> {
+/// Makes the land that had the `old` splines on it have the transaction's. One may be laid `again` as it is.
+pub(in crate::edit) fn relay(
+    old: &Splines,
+    again: Option<ShapeId>,
+    transaction: &mut Transaction,
+) -> Result<()> {
     let (new, grid) = (transaction.contents.splines.clone(), transaction.contents.grid());
     let lies_alike = |spline: &Spline, others: &Splines| {
-        others.get(spline.id).is_some_and(|other| (other.way, &other.points) == (spline.way, &spline.points))
+        again != Some(spline.id)
+            && others
+                .get(spline.id)
+                .is_some_and(|other| (other.way, &other.points) == (spline.way, &spline.points))
     };
     let mut all: Vec<(&Spline, bool)> =
         old.list().iter().map(|spline| (spline, lies_alike(spline, &new))).collect();

@@ -113,6 +113,26 @@ fn a_chasms_rim_overhangs_and_a_raised_guide_becomes_land() {
 }
 
 #[test]
+fn one_stroke_or_a_mountain_builds_out_from_an_islands_rim() {
+    let builders = [
+        "Stroke(brush: Raise, path: [(170, 128), (250, 128)], radius: 12, seconds: 3)",
+        "Stroke(brush: Lower, sheet: Underside, path: [(170, 128), (250, 128)], radius: 12, seconds: 3)",
+        "Mountain(outline: [(130, 80), (290, 80), (290, 180), (130, 180)], height: 25, style: Downs)",
+    ];
+    for (template, builder) in [Template::Sky, Template::Flat]
+        .into_iter()
+        .flat_map(|template| builders.map(|builder| (template, builder)))
+    {
+        let document =
+            edited(map(template, grid(1)), &format!("Island(outline: {SQUARE}, depth: 40), {builder}"));
+        assert!(
+            (170..240).all(|x| column(&document, x, 128).is_land) && !column(&document, 64, 128).is_land,
+            "{template:?} {builder}"
+        );
+    }
+}
+
+#[test]
 fn pasted_land_is_turned_and_brings_its_paint_and_holes() {
     let document = flat(
         1,

@@ -81,3 +81,21 @@ proptest! {
         prop_assert!(same_map(&edited(moved, r#"Remove("lane"), Remove("flow")"#), &hills("")));
     }
 }
+
+#[test]
+fn points_with_heights_make_a_causeway_and_a_covered_road_is_laid_again() {
+    let causeway = flat(
+        1,
+        &format!(
+            r#"{LANE} SetSpline(spline: "lane", index: 0, height: 2), SetSpline(spline: "lane", index: 1, height: 8)"#
+        ),
+    );
+    assert!((height(&causeway, 74, 128) - 5.0).abs() < 0.05 && height(&causeway, 236, 128).abs() < 0.05);
+    let level = edited(
+        causeway,
+        r#"SetSpline(spline: "lane", follows_ground: true), Stroke(brush: Paint("snow"), everywhere: true, radius: 9, strength: 1)"#,
+    );
+    assert!(height(&level, 74, 128) == 0.0 && weight(&level, "gravel", 74, 128) == 0);
+    let again = edited(level, r#"LayAgain("lane")"#);
+    assert_eq!([weight(&again, "gravel", 74, 128), weight(&again, "snow", 74, 140)], [255; 2]);
+}

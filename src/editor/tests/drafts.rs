@@ -30,8 +30,8 @@ impl User {
 fn a_mountain_is_previewed_with_each_setting_and_made_by_enter() {
     let mut user = User::above("", Tool::Mountain);
     user.plot(&CORNERS);
-    assert!(user.peak() > 100.0 && user.steps().is_empty() && !user.map.has_unsaved_work());
-    user.landforms.mountain.height = 30.0;
+    assert!((40.0..50.0).contains(&user.peak()) && user.steps().is_empty() && !user.map.has_unsaved_work());
+    (user.landforms.mountain.height, user.landforms.mountain.is_height_fitted) = (30.0, false);
     user.wait(1);
     let mut middles = vec![user.height(120.0, 125.0)];
     user.press(Command::Reroll);
@@ -211,4 +211,35 @@ fn presets_come_back_with_their_tips_and_a_broken_file_is_left_alone() {
 
     std::fs::write(&file, "[(").unwrap();
     assert!(windows[0].save(saved).is_err() && std::fs::read(&file).unwrap() == b"[(");
+}
+
+#[test]
+fn points_go_with_a_change_of_tool_and_an_outline_can_be_had_back() {
+    let mut user = User::above("", Tool::Chasm);
+    user.plot(&CORNERS);
+    user.press(Command::Choose(Tool::Island));
+    assert_eq!(user.draft_points().len(), 4);
+    [Tool::Paint, Tool::Island].into_iter().for_each(|tool| user.press(Command::Choose(tool)));
+    assert!(!user.is_drafting());
+    user.press(Command::LastOutline);
+    assert_eq!(user.draft_points().len(), 4);
+}
+
+#[test]
+fn importing_a_lost_image_again_mends_its_material() {
+    let (folder, mut user) = (tempfile::tempdir().unwrap(), User::above("", Tool::Paint));
+    let (source, root) = (folder.path().join("moss.png"), folder.path().join("map"));
+    image::RgbImage::new(3, 3).save(&source).unwrap();
+    user.request(Request::ImportMaterials(vec![source.clone()]));
+    user.request(Request::SaveAs(root.clone()));
+    std::fs::remove_dir_all(root.join("images")).unwrap();
+    let is_whole = |user: &User| {
+        user.map.contents().materials.list().last().unwrap().image_files().all(|image| image.png.is_some())
+    };
+    user.request(Request::Open(root.clone()));
+    assert!(!is_whole(&user));
+    user.request(Request::ImportMaterials(vec![source]));
+    assert!(is_whole(&user) && user.map.contents().materials.list().len() == 9);
+    user.request(Request::Open(root));
+    assert!(is_whole(&user));
 }

@@ -95,6 +95,17 @@ fn a_hole_keeps_its_rim_at_any_level_of_detail_and_only_its_patches_discard() {
 }
 
 #[test]
+fn a_hole_in_an_island_has_dark_walls_and_shows_the_sky_only_straight_through() {
+    let (mut studio, document) =
+        (studio(), sky(&format!("{ISLAND}, Stroke(brush: CutHole, path: [(512, 512)], radius: 14)")));
+    let [straight, slanting] = [0.0, 60.0].map(|aside| {
+        let camera = looking([512.0, 512.0 - aside, 60.0], [512.0, 512.0, 5.0]);
+        studio.shoot(&document, camera, Shading::Shaded, 0.0).get_pixel(SIZE.x / 2, SIZE.y / 2)[2]
+    });
+    assert!(straight > 90 && slanting < 55, "{straight} {slanting}");
+}
+
+#[test]
 fn sunlight_falls_through_a_hole() {
     let mut studio = studio();
     let tower = "Stroke(brush: Flatten(30), path: [(128, 128)], radius: 12, hardness: 0.8, strength: 1),";
