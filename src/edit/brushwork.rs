@@ -174,8 +174,8 @@ impl Brushwork {
                     Ok((patch, sculpt(stroke, &before.heights(patch)?, exposure)))
                 };
                 let sculpted = self.expose(touch, patches, stroke, before, heights)?;
-                let builds = matches!(stroke.brush, Brush::Raise | Brush::Lower | Brush::Stamp(_));
-                sculpted.into_iter().try_for_each(|(patch, heights)| match builds {
+
+                sculpted.into_iter().try_for_each(|(patch, heights)| match stroke.makes_land {
                     true => guide::set_growing(patch, heights, transaction),
                     false => transaction.set_heights(patch, heights),
                 })?;

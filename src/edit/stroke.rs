@@ -130,6 +130,9 @@ pub(crate) struct Stroke {
     /// The material that erosion paints where it leaves ground.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sediment: Option<String>,
+    /// Where there is no land, moving a sheet outwards makes some at once, however far the sheets had crossed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub makes_land: bool,
     /// The brush also acts at each image of its path.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub symmetry: Option<Symmetry>,
@@ -171,6 +174,7 @@ impl Stroke {
             not_on: None,
             softness: None,
             sediment: None,
+            makes_land: false,
             outline: None,
             everywhere: false,
             path,

@@ -93,6 +93,7 @@ pub(crate) struct BrushSettings {
     pub flatten_to: Option<f32>,
     pub material: MaterialKey,
     pub shows_mask: bool,
+    pub makes_land: bool,
     /// The tips that have been loaded.
     pub images: Vec<ImageFile>,
     manners: Vec<Manner>,
@@ -110,6 +111,7 @@ impl Default for BrushSettings {
             flatten_to: None,
             material: MaterialKey::ROCK,
             shows_mask: true,
+            makes_land: true,
             images: Vec::new(),
             manners,
         }
@@ -202,6 +204,7 @@ impl BrushSettings {
             curvature,
             patchy,
             softness: Some(softness).filter(|&softness| softness != Limits::NONE.softness),
+            makes_land: self.makes_land && acting.can_make_land(),
             on: own.on.map(name),
             not_on: own.not_on.map(name),
             sediment: own.sediment.filter(|_| acting == Tool::Erode).map(name),

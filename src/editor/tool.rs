@@ -61,6 +61,10 @@ impl Tool {
         self.is_brush() || Self::SHELVES[1].1.contains(&self)
     }
 
+    pub fn can_make_land(self) -> bool {
+        matches!(self, Self::Raise | Self::Lower | Self::Stamp)
+    }
+
     pub fn shows_shapes(self) -> bool {
         matches!(self, Self::Lava | Self::Select | Self::Freehand | Self::Spawn)
     }

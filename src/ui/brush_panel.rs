@@ -54,6 +54,10 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>
         }
         _ => {}
     }
+    if tool.can_make_land() && editor.map.committed().has_underside() {
+        let tip = "Over a gap, raising the ground or lowering the underside makes land at once";
+        ui.checkbox(&mut editor.brush.makes_land, "Build into gaps").on_hover_text(tip);
+    }
     match editor.spread() {
         Some(Spread::Outline) => landform_panel::outline(ui, editor, commands),
         Some(Spread::WholeMap) => whole_map(ui, editor, commands),

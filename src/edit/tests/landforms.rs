@@ -115,8 +115,8 @@ fn a_chasms_rim_overhangs_and_a_raised_guide_becomes_land() {
 #[test]
 fn one_stroke_or_a_mountain_builds_out_from_an_islands_rim() {
     let builders = [
-        "Stroke(brush: Raise, path: [(170, 128), (250, 128)], radius: 12, seconds: 3)",
-        "Stroke(brush: Lower, sheet: Underside, path: [(170, 128), (250, 128)], radius: 12, seconds: 3)",
+        "Stroke(brush: Raise, path: [(170, 128), (250, 128)], radius: 12, seconds: 3, makes_land: true)",
+        "Stroke(brush: Lower, sheet: Underside, path: [(170, 128), (250, 128)], radius: 12, seconds: 3, makes_land: true)",
         "Mountain(outline: [(130, 80), (290, 80), (290, 180), (130, 180)], height: 25, style: Downs)",
     ];
     for (template, builder) in [Template::Sky, Template::Flat]
