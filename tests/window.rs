@@ -255,11 +255,12 @@ fn a_map_named_on_the_command_line_is_sculpted_and_saved_by_key() {
 
 #[test]
 fn a_mountain_is_clicked_out_previewed_and_applied() {
+    const FIT_HEIGHT: Pixel = (1260, 179);
     const SKY: [Pixel; 2] = [(620, 150), (660, 170)];
     let desktop = Desktop::open(Sandbox::with_map("flat"), &["map"]);
     eventually("the grass shows", || matches!(desktop.colour(LAKE), [red, green, _] if green > red + 10));
     let [_, _, blue] = desktop.colour(SKY);
-    for (x, y) in [MOUNTAIN_TOOL, (450, 400), (850, 400), (800, 250), (480, 250)] {
+    for (x, y) in [MOUNTAIN_TOOL, FIT_HEIGHT, (450, 400), (850, 400), (800, 250), (480, 250)] {
         desktop.xdotool(&format!("mousemove {x} {y} sleep 0.5 click 1 sleep 0.5"));
     }
     eventually("the preview hides the sky", || desktop.colour(SKY)[2] + 30 < blue);
