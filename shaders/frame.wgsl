@@ -14,6 +14,8 @@ struct Frame {
     lava_squares: array<vec4f, CASCADES>,
     // The south-west and north-east corners of the land that is drawn.
     window: vec4f,
+    // The feet of a character whom the shadow map leaves out, and 1 if there is one.
+    figure: vec4f,
     // The eye's place within the 512 m after which every texture repeats.
     eye_in_textures: vec3f,
     eye_height: f32,

@@ -81,6 +81,6 @@ fn shaded(point: GroundPoint) -> vec4f {
     surface.roughness = mix(surface.roughness, crust(shape.xyz).roughness, lava);
 
     // Bumps must not catch a sun that the hillside itself has turned from.
-    let sunlit = sun_visibility(point.place, shape.xyz) * smoothstep(-0.05, 0.12, dot(shape.xyz, frame.sun));
+    let sunlit = sun_visibility(point.place, shape.xyz) * past_figure(point.place) * smoothstep(-0.05, 0.12, dot(shape.xyz, frame.sun));
     return vec4f(through_haze(reflected_light(surface, point.place, sunlit), point.place), mix(-glow, 1.0, lava));
 }

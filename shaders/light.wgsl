@@ -30,6 +30,13 @@ fn sun_visibility(place: vec3f, normal: vec3f) -> f32 {
     return smoothstep(0.0, 1.0, lit / f32(taps));
 }
 
+// The shadow of an upright capsule, where the shadow map is too coarse to hold a character.
+fn past_figure(place: vec3f) -> f32 {
+    let from_feet = place - frame.figure.xyz;
+    let nearest = from_feet + frame.sun * max(-dot(from_feet.xy, frame.sun.xy) / dot(frame.sun.xy, frame.sun.xy), 0.0);
+    return max(smoothstep(0.15, 0.42, length(vec3f(nearest.xy, nearest.z - clamp(nearest.z, 0.1, 1.6)))), 1.0 - frame.figure.w);
+}
+
 struct Surface {
     albedo: vec3f,
     normal: vec3f,

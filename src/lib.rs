@@ -56,4 +56,4 @@ mod testing;
 pub use cli::run;
 pub use error::Error;
 pub use lava::{Ease, Kind, Message, Shape, ShapeId};
-pub use map::Map;
+pub use map::{Map, Prop};

@@ -2,10 +2,10 @@
 
 use std::f32::consts::TAU;
 
-use glam::{FloatExt, UVec2, Vec2, Vec3};
+use glam::{FloatExt, IVec2, UVec2, Vec2, Vec3};
 
 use super::field::{self, Field, SIZE};
-use super::recipe::{Clouds, Layer, Plates, Ripples};
+use super::recipe::{Clouds, Courses, Layer, Plates, Ripples};
 use crate::hash;
 use crate::lava::Colour;
 
@@ -48,6 +48,7 @@ impl Canvas {
                 Layer::Clouds(clouds) => canvas.lay_clouds(clouds, seed),
                 Layer::Plates(plates) => canvas.lay_plates(plates, seed),
                 Layer::Ripples(ripples) => canvas.lay_ripples(ripples, seed),
+                Layer::Courses(courses) => canvas.lay_courses(courses, seed),
                 Layer::Stones(stones) => canvas.scatter_stones(stones, seed),
                 Layer::Blades(blades) => canvas.scatter_blades(blades, seed),
                 Layer::Shade { reach, strength } => canvas.shade(*reach, *strength),
@@ -101,6 +102,22 @@ impl Canvas {
             let phase = TAU * (crests + ripples.warp * bend[index]);
             // Leaning the wave gives it a gentle windward side and a steep lee.
             *height += ripples.relief * (0.65 + 0.5 * strength[index]) * (phase + 0.55 * phase.sin()).sin();
+        }
+    }
+
+    fn lay_courses(&mut self, courses: &Courses, seed: u64) {
+        let (cells, wobble) = (courses.cells.as_vec2(), field::clouds(UVec2::splat(12), 2, 0.5, seed));
+        for (index, wobble) in wobble.into_iter().enumerate() {
+            let mut at = (field::texel(index).as_vec2() + 0.5) / SIZE as f32 * cells;
+            at.x += 0.5 * at.y.floor() + 0.3 * hash::fraction(hash::mix(seed ^ at.y as u64), 0);
+            let random = hash::of_cell(IVec2::new(at.x as i32 % cells.x as i32, at.y as i32), seed);
+            let to_joint = ((0.5 - (at.fract() - 0.5).abs()) * self.span / cells).min_element();
+            let piece = (to_joint / (courses.joint * (1.0 + 0.6 * wobble).max(0.3))).min(1.0);
+            let [tone, warmth] =
+                [0, 1].map(|which| courses.contrast * (2.0 * hash::fraction(random, which) - 1.0));
+            let light = (1.0 - courses.dark * (1.0 - piece)) * (1.0 - courses.overlap * at.y.fract().powi(3));
+            self.colours[index] *= (1.0 + tone + warmth * Vec3::new(0.25, 0.0, -0.25)) * light;
+            self.heights[index] += courses.joint * piece;
         }
     }
 

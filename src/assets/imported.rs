@@ -10,7 +10,7 @@ use super::texture::{self, FAR_METRES, NEAR_METRES};
 use crate::error::{Error, Result};
 use crate::formats::images;
 use crate::lava::Colour;
-use crate::world::{ImageFile, Material, MaterialImages, Normals};
+use crate::world::{Attachment, Material, MaterialImages, Normals};
 
 const ROUGHNESS: f32 = 0.85;
 /// The metres from black to white in a height image, where there is no normal image to say.
@@ -26,8 +26,8 @@ pub(super) struct Source {
 }
 
 /// Rows from the south, with channels from 0 to 1.
-fn texels(ImageFile { name, png }: &ImageFile) -> Result<Vec<Vec3>> {
-    let png = png.as_ref().ok_or_else(|| Error::new(format_args!("images/{name} is missing")))?;
+fn texels(Attachment { name, bytes }: &Attachment) -> Result<Vec<Vec3>> {
+    let png = bytes.as_ref().ok_or_else(|| Error::new(format_args!("images/{name} is missing")))?;
     let image =
         images::decode(png, "png").map_err(|cause| Error::new(format_args!("images/{name}: {cause}")))?;
     let square = image.resize_exact(SIZE as u32, SIZE as u32, FilterType::Triangle).flipv().into_rgb32f();
@@ -49,13 +49,13 @@ impl Source {
     pub fn of(material: &Material) -> Option<Self> {
         Some(Self {
             images: material.images.clone()?,
-            is_present: material.image_files().map(|image| image.png.is_some()).collect(),
+            is_present: material.image_files().map(|image| image.bytes.is_some()).collect(),
         })
     }
 
     pub fn bake(&self) -> MaterialTextures {
         let (MaterialImages { colour, normal, height, normals }, mut problem) = (&self.images, None);
-        let mut read = |image: Option<&ImageFile>| {
+        let mut read = |image: Option<&Attachment>| {
             texels(image?).map_err(|cause| problem.get_or_insert(cause).clone()).ok()
         };
         let (colours, bends, heights) =

@@ -1,9 +1,17 @@
-//! What is built into the program: recipes, the textures made from them, and shader sources. Knows nothing of the GPU.
+//! What is built into the program: recipes, the textures and models made from them, and shader sources.
+//! Knows nothing of the GPU.
+
+macro_rules! embedded {
+    ($folder:literal: $($name:literal),+) => {
+        [$(($name, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/", $folder, "/", $name, ".ron")))),+]
+    };
+}
 
 mod canvas;
 mod classic;
 mod field;
 mod imported;
+pub(crate) mod props;
 mod recipe;
 mod scatter;
 pub(crate) mod shaders;
@@ -21,12 +29,6 @@ use crate::lava::Look;
 use crate::store::text;
 use crate::world::{Contents, Grid, Header, Material, MaterialKey, Materials};
 use imported::Source;
-
-macro_rules! embedded {
-    ($folder:literal: $($name:literal),+) => {
-        [$(($name, include_str!(concat!("../../assets/", $folder, "/", $name, ".ron")))),+]
-    };
-}
 
 const MATERIALS: [(&str, &str); 8] =
     embedded!("materials": "grass", "dirt", "sand", "gravel", "rock", "basalt", "ash", "snow");
@@ -93,6 +95,7 @@ pub(crate) fn new_contents(grid: Grid) -> Contents {
     Contents {
         header: Header::new(grid),
         materials: Arc::new(built_in_materials()),
+        models: Arc::default(),
         lava: Arc::default(),
         spawns: Arc::default(),
         splines: Arc::default(),

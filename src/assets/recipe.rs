@@ -23,6 +23,7 @@ pub(super) enum Layer {
     Clouds(Clouds),
     Plates(Plates),
     Ripples(Ripples),
+    Courses(Courses),
     Stones(Stones),
     Blades(Blades),
     /// Darkens whatever lies lower than its surroundings within `reach`.
@@ -69,6 +70,21 @@ pub(super) struct Plates {
     /// How much facets differ in brightness.
     pub contrast: f32,
     pub relief: f32,
+}
+
+/// Rows of tiles, stones or planks, each row shifted against the last.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Courses {
+    pub cells: UVec2,
+    /// The width of a joint, and how dark it is from 0 to 1.
+    pub joint: f32,
+    pub dark: f32,
+    /// How much the pieces differ in brightness.
+    pub contrast: f32,
+    /// How far each row lies in the shade of the one above.
+    #[serde(default)]
+    pub overlap: f32,
 }
 
 /// Waves as the wind leaves them.

@@ -17,6 +17,8 @@ pub(crate) const LAVA_MAP: Shader = shader!("lava map": "frame", "wedge", "lava_
 pub(crate) const LAND: Shader = shader!(
     "land": "frame", "screen", "patch", "wedge", "shore", "haze", "light", "material", "ground", "gaps", "pool", "sky", "inspect"
 );
+pub(crate) const PROPS: Shader = shader!("props": "frame", "shore", "haze", "light", "instance", "prop");
+pub(crate) const PROP_SHADOW: Shader = shader!("prop shadow": "frame", "instance", "prop_shadow");
 pub(crate) const LAVA: Shader =
     shader!("lava": "frame", "screen", "shore", "haze", "heat", "classic", "depth_single", "lava");
 pub(crate) const LAVA_MULTISAMPLED: Shader = shader!("multisampled lava": "frame", "screen", "shore", "haze", "heat", "classic", "depth_multi", "lava");

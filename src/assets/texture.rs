@@ -26,6 +26,32 @@ impl Texture {
         self.mips[0].len().isqrt() as u32
     }
 
+    /// From linear colours and their opacity. Texels hold the root of the colour. Every mip keeps the share of
+    /// texels that are over half opaque, or leaves would thin out with distance (after Castaño).
+    pub(super) fn of_colours(texels: Vec<Vec4>) -> Self {
+        let covered = texels.iter().filter(|texel| texel.w >= 0.5).count() as f32 / texels.len() as f32;
+        let mut texture = Self::weighted(texels, |colour| colour.map(f32::sqrt));
+        for mip in texture.mips[1..].iter_mut().filter(|_| covered < 1.0) {
+            let mut opacities: Vec<u8> = mip.iter().map(|texel| texel[3]).collect();
+            let bare = (((1.0 - covered) * mip.len() as f32) as usize).min(mip.len() - 1);
+            let gain = (129.0 / f32::from(*opacities.select_nth_unstable(bare).1)).clamp(1.0, 4.0);
+            mip.iter_mut().for_each(|texel| texel[3] = (f32::from(texel[3]) * gain) as u8);
+        }
+        texture
+    }
+
+    /// Filters values by their opacity. Where nothing is opaque they are the mean of the rest, so that no dark
+    /// fringe shows round a cut-out.
+    pub(super) fn weighted(mut texels: Vec<Vec4>, encode: impl Fn(Vec3) -> Vec3) -> Self {
+        const TRACE: f32 = 1e-4;
+        texels.iter_mut().for_each(|texel| *texel = (texel.truncate() * texel.w).extend(texel.w));
+        let sum = texels.iter().map(|texel| texel.as_dvec4()).sum::<glam::DVec4>();
+        let mean = (sum.truncate() / sum.w.max(1e-9)).as_vec3();
+        Self::new(texels, |value| {
+            encode((value.truncate() + TRACE * mean) / (value.w + TRACE)).extend(value.w)
+        })
+    }
+
     /// `encode` takes a filtered value to channels from 0 to 1.
     pub(super) fn new(texels: Vec<Vec4>, encode: impl Fn(Vec4) -> Vec4) -> Self {
         let halve = |larger: &Vec<Vec4>| {

@@ -8,20 +8,24 @@ use serde::Serialize;
 use super::Output;
 use crate::error::Result;
 use crate::lava::{Kind, Message, Placed, ShapeId, Spawn};
+use crate::map::{Map, Prop};
 use crate::store::Document;
-use crate::world::{Grid, Spline, TILE_METRES};
+use crate::world::{Grid, PropId, Spline, TILE_METRES};
 
 const EXAMPLES: &str = "\
 Examples:
   caldera info maps/arena
-  caldera info maps/arena --json";
+  caldera info maps/landscape --props --json";
 
-/// Describe a map: its size, materials, lava, spawn points, roads and rivers
+/// Describe a map: its size, materials, lava, spawn points, roads, rivers and props
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Info {
     /// The map's folder
     map: PathBuf,
+    /// List every prop too, which reads every tile
+    #[arg(long)]
+    props: bool,
 }
 
 #[derive(Serialize)]
@@ -34,6 +38,32 @@ pub(super) struct Summary {
     lava: Vec<ShapeSummary>,
     spawns: Vec<SpawnSummary>,
     splines: Vec<SplineSummary>,
+    slope_limit: f32,
+    /// The imported ones.
+    models: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    props: Option<Vec<PropSummary>>,
+}
+
+#[derive(Serialize)]
+struct PropSummary {
+    id: PropId,
+    model: String,
+    at: [f64; 3],
+    rotation: [f64; 4],
+    scale: f32,
+}
+
+impl From<Prop> for PropSummary {
+    fn from(prop: Prop) -> Self {
+        Self {
+            id: PropId(prop.id()),
+            model: prop.model().into(),
+            at: prop.position(),
+            rotation: prop.rotation(),
+            scale: prop.scale() as f32,
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -93,6 +123,9 @@ impl Summary {
         };
         Ok(Self {
             splines: contents.splines.list().iter().map(spline).collect(),
+            slope_limit: contents.header.slope_limit,
+            models: contents.models.list().iter().map(|model| model.name.clone()).collect(),
+            props: None,
             format: document.format,
             tiles: size,
             origin: [origin.x, origin.y],
@@ -135,12 +168,22 @@ impl Summary {
         lines.extend(self.splines.iter().map(|SplineSummary { id, name, kind, path }| {
             format!("{kind:<11}{id} {name:?}, {} points", path.len())
         }));
+        lines.extend((!self.models.is_empty()).then(|| format!("Models     {}", self.models.join(", "))));
+        if let Some(props) = &self.props {
+            lines.push(format!("Props      {}", props.len()));
+            lines.extend(props.iter().map(|PropSummary { id, model, at: [x, y, z], .. }| {
+                format!("  {id}  {model:?} at {x},{y},{z:.3}")
+            }));
+        }
         lines.join("\n")
     }
 }
 
 impl Info {
     pub fn run(self, output: Output) -> Result<()> {
-        output.give(&Summary::of(&Document::open(&self.map)?)?, Summary::in_words)
+        let map = Map::open(&self.map)?;
+        let props = self.props.then(|| map.props([f64::MIN; 2], [f64::MAX; 2])).transpose()?;
+        let props = props.map(|props| props.into_iter().map(PropSummary::from).collect());
+        output.give(&Summary { props, ..Summary::of(&map.document)? }, Summary::in_words)
     }
 }

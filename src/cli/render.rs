@@ -79,7 +79,7 @@ impl Render {
         );
         let is_png = self.output.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("png"));
         ensure!(is_png, "{}: the picture is a PNG, so its name must end in .png", self.output.display());
-        let document = Document::open(&self.map)?.with_images();
+        let document = Document::open(&self.map)?.with_attachments();
         assets::image_problems(&document.contents.materials)
             .iter()
             .for_each(|problem| eprintln!("warning: {problem}"));
@@ -98,7 +98,13 @@ impl Render {
             flow_seconds: self.time,
             ..Scene::new(&land, &document.contents, camera)
         };
-        Renderer::new(&gpu, Quality::Full).draw(&scene, &canvas.target());
+        let mut renderer = Renderer::new(&gpu, Quality::Full);
+        renderer.draw(&scene, &canvas.target());
+        renderer
+            .prop_problems()
+            .iter()
+            .chain(land.unreadable_props())
+            .for_each(|problem| eprintln!("warning: {problem}"));
         canvas.save(&self.output)?;
         let file = self.output.display().to_string();
         output.give(&json!({ "file": file, "size": size }), |_| format!("Wrote {file}"))

@@ -27,6 +27,7 @@ struct Touched {
     splats: [Vec<usize>; 2],
     holes: Vec<usize>,
     traces: bool,
+    props: bool,
 }
 
 /// A tile that is blank but for the touched patches.
@@ -48,6 +49,7 @@ impl Touched {
             splats: Sheet::BOTH.map(|sheet| differing(&one.sheet(sheet).splats, &other.sheet(sheet).splats)),
             holes: differing(&one.holes, &other.holes),
             traces: one.traces != other.traces,
+            props: one.props != other.props,
         }
     }
 
@@ -65,6 +67,9 @@ impl Touched {
         if self.traces {
             mem::swap(&mut one.traces, &mut other.traces);
         }
+        if self.props {
+            mem::swap(&mut one.props, &mut other.props);
+        }
     }
 
     fn bytes_in(&self, tile: &Tile) -> usize {
@@ -81,7 +86,14 @@ impl Touched {
             own.map(|heights| 2 * size_of_val(&**heights)).sum::<usize>()
         };
         let holes = self.holes.iter().map(|&i| tile.holes[i].len());
-        Sheet::BOTH.into_iter().map(of_sheet).chain(holes).chain(tile.traces.values().map(of_trace)).sum()
+        let props = tile.props.iter().map(|props| props.own_bytes());
+        Sheet::BOTH
+            .into_iter()
+            .map(of_sheet)
+            .chain(holes)
+            .chain(tile.traces.values().map(of_trace))
+            .chain(props)
+            .sum()
     }
 }
 
@@ -143,7 +155,7 @@ impl Change {
     pub(super) fn park(&mut self, cache: &TileCache) -> Result<()> {
         for change in &mut self.tiles {
             if let Held::InMemory(tile) = &change.held {
-                change.held = Held::Parked(cache.park(tile)?);
+                change.held = Held::Parked(cache.park(change.coord, tile)?);
             }
         }
         Ok(())

@@ -9,7 +9,7 @@ use super::noises::{cells, ridges};
 use crate::error::{Error, Result};
 use crate::formats::images;
 use crate::hash::value_noise;
-use crate::world::{ImageFile, SampleRect};
+use crate::world::{Attachment, SampleRect};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) enum TipShape {
@@ -23,7 +23,7 @@ pub(crate) enum TipShape {
     Dunes,
     Boulders,
     /// White is full strength, and north is at the top.
-    Image(ImageFile),
+    Image(Attachment),
 }
 
 impl TipShape {
@@ -48,7 +48,7 @@ pub(crate) struct Imprint {
 
 impl Imprint {
     pub fn new(shape: &TipShape, seed: u64) -> Result<Self> {
-        let read = |ImageFile { name, png }: &ImageFile| {
+        let read = |Attachment { name, bytes: png }: &Attachment| {
             let png = png
                 .as_ref()
                 .ok_or_else(|| Error::new(format_args!("the tip's image {name:?} is missing")))?;

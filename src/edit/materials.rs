@@ -10,7 +10,7 @@ use crate::error::{Result, ensure, within};
 use crate::hash;
 use crate::lava::{Colour, Label};
 use crate::world::{
-    Contents, Finish, ImageFile, Material, MaterialImages, MaterialKey, Normals, Rules, Sheet, Splats, Tile,
+    Attachment, Contents, Finish, Material, MaterialImages, MaterialKey, Normals, Rules, Sheet, Splats, Tile,
     Tiles, Trace,
 };
 
@@ -18,11 +18,11 @@ use crate::world::{
 #[serde(deny_unknown_fields)]
 pub(crate) struct ImportMaterial {
     pub name: String,
-    pub colour: ImageFile,
+    pub colour: Attachment,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub normal: Option<ImageFile>,
+    pub normal: Option<Attachment>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub height: Option<ImageFile>,
+    pub height: Option<Attachment>,
     /// Reading a script fills it in from the normal image's name.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub normals: Option<Normals>,

@@ -24,6 +24,7 @@ mod noises;
 mod paint;
 mod paste;
 mod polygon;
+mod props;
 mod repaint;
 mod sculpt;
 mod shares;
@@ -53,6 +54,7 @@ pub(crate) use mountain::{Mountain, Style};
 pub(crate) use new_lava::{DEFAULT_ROUGHNESS, NewLava};
 pub(crate) use paste::CopyLand;
 pub(crate) use polygon::Polygon;
+pub(crate) use props::{ClearProps, NewProp, Scatter, SetProp};
 pub(crate) use spline::{River, Road, SetSpline};
 pub(crate) use stroke::{Brush, MAX_LENGTH, MAX_POINTS, MAX_SECONDS, RADIUS, Stroke, TALUS_DEGREES, TERRACE};
 pub(crate) use transaction::Transaction;
@@ -61,7 +63,7 @@ use crate::error::{Result, ensure, within};
 use crate::formats::images::Use;
 use crate::lava::{Look, Ramp, Shape, ShapeId};
 use crate::store::Document;
-use crate::world::{Bookmark, Contents, Daylight, ImageFile, MAX_PATCH_MATERIALS, Rules};
+use crate::world::{Attachment, Bookmark, Contents, Daylight, Header, MAX_PATCH_MATERIALS, PropId, Rules};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -150,6 +152,26 @@ pub(crate) enum Edit {
     /// Replaces one of the same name.
     Bookmark(Bookmark),
     RemoveBookmark(String),
+    ImportModel {
+        name: String,
+        file: Attachment,
+    },
+    RenameModel {
+        model: String,
+        name: String,
+    },
+    /// With all of its props.
+    RemoveModel(String),
+    Prop(NewProp),
+    SetProp(SetProp),
+    RemoveProp {
+        id: PropId,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        near: Option<DVec2>,
+    },
+    Scatter(Scatter),
+    ClearProps(ClearProps),
+    SlopeLimit(f32),
 }
 
 impl Edit {
@@ -203,11 +225,21 @@ impl Edit {
             Self::Daylight(_) => "Sun and Haze",
             Self::Bookmark(_) => "Add Bookmark",
             Self::RemoveBookmark(_) => "Delete Bookmark",
+            Self::ImportModel { .. } => "Import Model",
+            Self::RenameModel { .. } => "Rename Model",
+            Self::RemoveModel(_) => "Remove Model",
+            Self::Prop(_) => "Place Prop",
+            Self::SetProp(SetProp { fit_ground: true, .. }) => "Fit the Ground",
+            Self::SetProp(_) => "Change Prop",
+            Self::RemoveProp { .. } => "Delete Prop",
+            Self::Scatter(_) => "Scatter",
+            Self::ClearProps(_) => "Erase Props",
+            Self::SlopeLimit(_) => "Slope Limit",
         }
     }
 
     /// The images that it holds, and what each is for.
-    pub fn images_mut(&mut self) -> Vec<(&mut ImageFile, Use)> {
+    pub fn images_mut(&mut self) -> Vec<(&mut Attachment, Use)> {
         match self {
             Self::Stroke(Stroke { tip: TipShape::Image(image), .. }) => vec![(image, Use::Tip)],
             Self::ImportMaterial(ImportMaterial { colour, normal, height, .. }) => {
@@ -223,6 +255,14 @@ impl Edit {
         }
     }
 
+    pub fn models_mut(&mut self) -> Vec<&mut Attachment> {
+        match self {
+            Self::ImportModel { file, .. } => vec![file],
+            Self::Together(edits) => edits.iter_mut().flat_map(Self::models_mut).collect(),
+            _ => Vec::new(),
+        }
+    }
+
     /// Whether it works on tiles in a way that only [`Self::prepare`] can do, and only alone.
     fn stands_alone(&self) -> bool {
         matches!(
@@ -234,6 +274,8 @@ impl Edit {
                 | Self::CopyLand(_)
                 | Self::RemoveMaterial(_)
                 | Self::LayAgain(_)
+                | Self::RemoveModel(_)
+                | Self::Scatter(_)
         )
     }
 
@@ -243,6 +285,7 @@ impl Edit {
             Self::Together(edits) => edits.iter().any(Self::shapes_land),
             Self::Road(_) | Self::River(_) | Self::SetSpline(_) | Self::Remove(_) => true,
             Self::MovePoint { .. } | Self::AddPoint { .. } | Self::RemovePoint { .. } => true,
+            Self::Prop(_) | Self::SetProp(_) | Self::RemoveProp { .. } | Self::ClearProps(_) => true,
             _ => self.stands_alone(),
         }
     }
@@ -328,6 +371,16 @@ impl Edit {
             }
             Self::Bookmark(ref bookmark) => Arc::make_mut(&mut contents.outlook).mark(bookmark.clone()),
             Self::RemoveBookmark(ref name) => Arc::make_mut(&mut contents.outlook).unmark(name),
+            Self::ImportModel { ref name, ref file } => props::import(name, file, contents),
+            Self::RenameModel { ref model, ref name } => props::rename(model, name, contents),
+            Self::RemoveModel(ref name) => props::unlist(name, contents),
+            Self::Prop(ref new) => new.prop(contents).map(drop),
+            Self::SetProp(ref changes) => changes.check(contents),
+            Self::RemoveProp { .. } => Ok(()),
+            Self::Scatter(ref scatter) => scatter.check(contents),
+            Self::ClearProps(ref clear) => clear.check(contents),
+            Self::SlopeLimit(degrees) => within("SlopeLimit", degrees, Header::SLOPE_LIMIT)
+                .map(|()| contents.header.slope_limit = degrees),
         }
     }
 
@@ -352,9 +405,23 @@ impl Edit {
             Self::LayAgain(name) => {
                 spline::relay(&before.splines, Some(before.splines.named(name)?.id), &mut transaction)
             }
-            _ => spline::relay(&before.splines, None, &mut transaction),
+            Self::RemoveModel(name) => props::clear_model(name, before, &mut transaction),
+            Self::Scatter(scatter) => scatter.apply(&mut transaction),
+            _ => spline::relay(&before.splines, None, &mut transaction)
+                .and_then(|()| self.change_props(&mut transaction)),
         }?;
         Ok(transaction)
+    }
+
+    fn change_props(&self, transaction: &mut Transaction) -> Result<()> {
+        match *self {
+            Self::Together(ref edits) => edits.iter().try_for_each(|edit| edit.change_props(transaction)),
+            Self::Prop(ref new) => new.place(transaction),
+            Self::SetProp(ref changes) => changes.apply(transaction),
+            Self::RemoveProp { id, near } => props::remove(id, near, transaction),
+            Self::ClearProps(ref clear) => clear.apply(transaction),
+            _ => Ok(()),
+        }
     }
 }
 

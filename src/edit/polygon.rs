@@ -14,6 +14,7 @@ const LEAST_AREA: f64 = 4.0;
 pub(crate) struct Polygon {
     edges: Vec<[DVec2; 2]>,
     pub area: Area,
+    pub square_metres: f64,
 }
 
 fn cross([a, b]: [DVec2; 2], [c, d]: [DVec2; 2]) -> bool {
@@ -48,7 +49,7 @@ impl Polygon {
         let area = Area::around(outline.iter().copied());
         let span = (area.max - area.min).max_element();
         ensure!(span <= MAX_SPAN, "the outline is {span:.0} m across, but may be {MAX_SPAN} m at most");
-        Ok(Self { edges, area })
+        Ok(Self { edges, area, square_metres: doubled.abs() / 2.0 })
     }
 
     /// As [`Self::new`], and some of it must lie on the map.
@@ -87,10 +88,14 @@ impl Polygon {
         crossing.map(move |[from, to]| from.x + (to.x - from.x) * (y - from.y) / (to.y - from.y))
     }
 
+    pub fn contains(&self, place: DVec2) -> bool {
+        self.crossings(place.y).filter(|&x| x > place.x).count() % 2 == 1
+    }
+
     /// Metres inside; negative outside.
     pub fn depth(&self, place: DVec2) -> f32 {
         let nearest = self.edges.iter().map(|&edge| distance(edge, place)).fold(f64::MAX, f64::min) as f32;
-        if self.crossings(place.y).filter(|&x| x > place.x).count() % 2 == 1 { nearest } else { -nearest }
+        if self.contains(place) { nearest } else { -nearest }
     }
 
     /// [`Self::depth`] for each sample of a patch, from only the edges that can be nearest.

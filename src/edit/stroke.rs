@@ -253,7 +253,8 @@ impl Stroke {
         self.outline.as_ref().map_or(Ok(()), |outline| Polygon::on_map(outline, contents.grid()).map(drop))
     }
 
-    fn check_path(&self) -> Result<()> {
+    pub(super) fn check_path(&self) -> Result<()> {
+        within("radius", self.radius, RADIUS)?;
         let points = self.path.len();
         ensure!(
             (1..=MAX_POINTS).contains(&points),

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Held, Tool};
 use crate::edit::{Brush, MAX_SECONDS, RADIUS, Stroke, TipShape};
-use crate::world::{ImageFile, Limits, MaterialKey, Materials, Sheet, round_height};
+use crate::world::{Attachment, Limits, MaterialKey, Materials, Sheet, round_height};
 
 /// Where a brush is applied.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -95,7 +95,7 @@ pub(crate) struct BrushSettings {
     pub shows_mask: bool,
     pub makes_land: bool,
     /// The tips that have been loaded.
-    pub images: Vec<ImageFile>,
+    pub images: Vec<Attachment>,
     manners: Vec<Manner>,
 }
 
@@ -140,7 +140,7 @@ impl BrushSettings {
         }
     }
 
-    pub fn use_image(&mut self, tool: Tool, image: ImageFile) {
+    pub fn use_image(&mut self, tool: Tool, image: Attachment) {
         self.of_mut(tool).tip = TipShape::Image(image.clone());
         self.images.retain(|other| *other != image);
         self.images.push(image);

@@ -65,7 +65,7 @@ fn read(file: &Path) -> Result<Vec<Preset>> {
     for preset in &mut list {
         if let TipShape::Image(image) = &mut preset.manner.tip {
             // A stroke with a missing tip says so.
-            image.png = text::read_bytes(&file.with_file_name(&image.name)).ok().map(Into::into);
+            image.bytes = text::read_bytes(&file.with_file_name(&image.name)).ok().map(Into::into);
         }
     }
     Ok(list)
@@ -106,7 +106,7 @@ impl Presets {
         for preset in &self.list {
             if let TipShape::Image(image) = &preset.manner.tip {
                 image
-                    .png
+                    .bytes
                     .iter()
                     .try_for_each(|png| store::write_whole(&file.with_file_name(&image.name), png))?;
             }

@@ -14,7 +14,7 @@ use crate::formats::images::Use;
 use crate::script::{self, Template, image_file, look_file};
 use crate::store::{Document, TileCache};
 use crate::view::Camera;
-use crate::world::{Contents, Grid, ImageFile, MaterialKey, Tile, TileCoord};
+use crate::world::{Attachment, Contents, Grid, MaterialKey, Tile, TileCoord};
 
 /// Asks for a frame, from any thread.
 pub(crate) type Waker = Arc<dyn Fn() + Send + Sync>;
@@ -75,7 +75,7 @@ pub(super) struct Report {
 }
 
 pub(super) enum Import {
-    Tip(ImageFile),
+    Tip(Attachment),
     Material(MaterialKey),
 }
 
@@ -204,7 +204,7 @@ impl Worker {
             Request::RereadLook => self.reread_look(),
             Request::ExportKit(folder) => export_lava_kit(&self.document.contents, &folder).map(drop),
             Request::Open(root) => {
-                Document::open(&root).map(|document| self.switch_to(document.with_images()))
+                Document::open(&root).map(|document| self.switch_to(document.with_attachments()))
             }
             Request::New { template, grid, seed } => template
                 .make(grid, seed, &mut |share| monitor.report(share))
@@ -242,7 +242,7 @@ impl Worker {
     fn import_materials(&mut self, paths: &[PathBuf]) -> Result<()> {
         let mut edits = Vec::new();
         for mut edit in image_file::import(paths, &self.document.contents.materials)? {
-            let mended = edit.images_mut().into_iter().map(|(image, _)| self.document.mend_image(image));
+            let mended = edit.images_mut().into_iter().map(|(image, _)| self.document.mend(image));
             let is_new = !mended.collect::<Result<Vec<bool>>>()?.contains(&true);
             edits.extend(is_new.then_some(edit));
         }

@@ -2,7 +2,9 @@
 
 mod fewest_stops;
 pub(crate) mod ggr;
+pub(crate) mod gltf;
 pub(crate) mod images;
+pub(crate) mod mesh;
 pub(crate) mod texture_set;
 
 #[cfg(test)]

@@ -18,6 +18,7 @@ mod patch_data;
 mod picture;
 mod pipelines;
 mod profile;
+mod props;
 mod renderer;
 mod terrain;
 
@@ -25,7 +26,7 @@ pub(crate) use canvas::Canvas;
 pub(crate) use gpu::Gpu;
 pub(crate) use histogram::Histogram;
 pub(crate) use profile::Quality;
-pub(crate) use renderer::{Drawn, Renderer, Scene, Target};
+pub(crate) use renderer::{Drawn, Figure, Renderer, Scene, Target};
 
 #[cfg(test)]
 mod tests;

@@ -4,7 +4,7 @@ use std::array;
 use std::collections::VecDeque;
 
 use bytemuck::Zeroable;
-use glam::{UVec2, UVec4, Vec3};
+use glam::{DVec3, UVec2, UVec4, Vec3};
 use wgpu::BindingResource::{Sampler, TextureView};
 use wgpu::{CommandEncoder, LoadOp};
 
@@ -16,11 +16,12 @@ use super::frame::{FinishUniform, Frame};
 use super::gpu::{Attachments, TextureSpec, layer_of};
 use super::pipelines::{DEPTH_FORMAT, LIGHT_FORMAT, Pipeline};
 use super::profile::{Profile, Shadows};
+use super::props::{Batches, Level, Purpose, Sight};
 use super::renderer::Shared;
 use super::terrain::LandPatch;
-use super::{Scene, Target, fan_passes};
+use super::{Figure, Scene, Target, fan_passes};
 use crate::lava::Mode;
-use crate::view::{Bounds, Camera, Frustum, Shading};
+use crate::view::{Bounds, Camera, Frustum, Posed, Shading};
 use crate::world::Materials;
 
 /// The spacing in metres of the triangles that cast [`Shadows::Fixed`].
@@ -41,14 +42,32 @@ struct Plan {
     camera: Camera,
     shading: Shading,
     shows_guide: bool,
+    ghost: Option<Posed>,
+    figure: Option<Figure>,
     stages: VecDeque<Stage>,
+}
+
+impl Plan {
+    /// What the frame's places are relative to.
+    fn origin(&self) -> DVec3 {
+        self.camera.eye.with_z(self.frame.eye_height.into())
+    }
+
+    fn with_figure(&self) -> Batches {
+        let mut batches = Batches::new(self.origin());
+        if let Some(Figure { limbs, openness, .. }) = &self.figure {
+            limbs.iter().for_each(|limb| batches.add(limb, *openness));
+        }
+        batches
+    }
 }
 
 pub(super) struct Picture {
     pub profile: Profile,
     pub target_size: UVec2,
-    /// Of the land's own passes since the picture was begun.
+    /// These two count what its bands have drawn since the picture was begun.
     pub triangles: usize,
+    pub props: usize,
     size: UVec2,
     uniform: wgpu::Buffer,
     finishes: wgpu::Buffer,
@@ -64,8 +83,8 @@ pub(super) struct Picture {
     lighting_group: wgpu::BindGroup,
     lava_group: wgpu::BindGroup,
     plan: Option<Plan>,
-    /// The terrain's shape and the sun when a fixed shadow was last cast.
-    shadowed: Option<(u64, Vec3)>,
+    /// The terrain's shape, the props and the sun when a fixed shadow was last cast.
+    shadowed: Option<(u64, u64, Vec3)>,
 }
 
 impl Picture {
@@ -131,6 +150,7 @@ impl Picture {
             profile,
             target_size,
             triangles: 0,
+            props: 0,
             size,
             uniform,
             finishes,
@@ -174,7 +194,8 @@ impl Picture {
         let cascades = match self.profile.shadows {
             Shadows::Cascaded => CASCADES,
             Shadows::Fixed => {
-                usize::from(self.shadowed.replace((terrain.shape_revision, frame.sun)) != self.shadowed)
+                let casters = (terrain.shape_revision, shared.props.standing.revision, frame.sun);
+                usize::from(self.shadowed.replace(casters) != self.shadowed)
             }
             Shadows::None => 0,
         };
@@ -188,9 +209,11 @@ impl Picture {
             camera: scene.camera,
             shading: scene.shading,
             shows_guide: scene.shows_guide,
+            ghost: scene.ghost.cloned(),
+            figure: scene.figure.cloned(),
             stages,
         });
-        self.triangles = 0;
+        (self.triangles, self.props) = (0, 0);
     }
 
     /// Does the next stage of the plan.
@@ -201,9 +224,7 @@ impl Picture {
             Some(Stage::LavaMap) => {
                 (0..CASCADES).for_each(|cascade| self.map_lava(cascade, &plan, fans, shared, encoder))
             }
-            Some(Stage::Band { index, of }) => {
-                self.triangles += self.draw_band(index, of, &plan, fans, shared, encoder)
-            }
+            Some(Stage::Band { index, of }) => self.draw_band(index, of, &plan, fans, shared, encoder),
             None => {}
         }
         self.plan = Some(plan);
@@ -221,11 +242,28 @@ impl Picture {
             }
             _ => &plan.detail,
         };
-        let chosen = detail
-            .choose(&terrain.patches, &Frustum::new(plan.camera.eye, plan.frame.shadow_from_place[cascade]));
+        let frustum = Frustum::new(plan.camera.eye, plan.frame.shadow_from_place[cascade]);
+        let chosen = detail.choose(&terrain.patches, &frustum);
         shared.grids.draw(&shared.gpu, &mut pass, &chosen, |variant| {
             shared.pipelines.get(Pipeline::Shadow { cut: variant.is_cut() })
         });
+        shared.props.draw(self.casters(cascade, &frustum, plan, shared), Purpose::Shadow, shared, &mut pass);
+    }
+
+    /// A prop's shadow has no more detail than the map can hold, nor than the prop is seen in.
+    fn casters(&self, cascade: usize, frustum: &Frustum, plan: &Plan, shared: &Shared) -> Batches {
+        let (eye, sun, is_fixed) =
+            (plan.camera.eye, plan.frame.sun.as_dvec3(), self.profile.shadows == Shadows::Fixed);
+        let in_map = Sight::new(eye, plan.frame.shadow_from_place[cascade], self.profile.shadow_map_size);
+        let in_view = Sight::new(eye, plan.frame.clip_from_place, self.size.y);
+        let level_of = |posed: &Posed| {
+            let seen = if is_fixed { Level::Card } else { in_view.level_of(posed)? };
+            let finest = if posed.model.has_cut_outs() { seen.max(Level::Coarse) } else { Level::Fine };
+            Some(in_map.level_of(posed)?.max(finest))
+        };
+        let mut batches = if is_fixed { Batches::new(plan.origin()) } else { plan.with_figure() };
+        batches.gather(&shared.props.standing, frustum, sun, level_of);
+        batches
     }
 
     fn map_lava(
@@ -253,14 +291,14 @@ impl Picture {
     }
 
     fn draw_band(
-        &self,
+        &mut self,
         index: u32,
         of: u32,
         plan: &Plan,
         fans: &Fans,
         shared: &Shared,
         encoder: &mut CommandEncoder,
-    ) -> usize {
+    ) {
         let (is_first, is_last) = (index == 0, index + 1 == of);
         let attachments = Attachments {
             colour: Some((
@@ -282,7 +320,13 @@ impl Picture {
         let chosen = plan.detail.choose(&terrain.patches, &frustum);
         let (samples, inspected) = (self.profile.samples, plan.shading != Shading::Shaded);
         let ground = |variant| shared.pipelines.get(Pipeline::Ground { variant, inspected, samples });
-        let triangles = shared.grids.draw(&shared.gpu, &mut pass, &chosen, ground);
+        // Props go first: they hide much ground, which costs more to shade.
+        let (mut props, sight) =
+            (plan.with_figure(), Sight::new(plan.camera.eye, plan.frame.clip_from_place, self.size.y));
+        props.gather(&shared.props.standing, &frustum, -plan.camera.forward(), |posed| sight.level_of(posed));
+        self.props += props.count();
+        self.triangles += shared.props.draw(props, Purpose::Picture { samples }, shared, &mut pass)
+            + shared.grids.draw(&shared.gpu, &mut pass, &chosen, ground);
         fan_passes::draw_pools(fans, &plan.camera, self.size.y, samples, shared, &mut pass);
         if !inspected {
             pass.set_pipeline(&shared.pipelines.get(Pipeline::Sky { samples }));
@@ -296,7 +340,9 @@ impl Picture {
             draw(&holed, Pipeline::Throat { samples });
             draw(if plan.shows_guide { &terrain.gaps } else { &[] }, Pipeline::Guide { samples });
         }
-        triangles
+        let mut ghost = Batches::new(plan.origin());
+        plan.ghost.iter().for_each(|posed| ghost.add(posed, 1.0));
+        shared.props.draw(ghost, Purpose::Ghost { samples }, shared, &mut pass);
     }
 
     /// Adds the lava as it is now to the land as it was drawn, and puts the result on the target.

@@ -11,17 +11,22 @@ use wgpu::{
 use super::Gpu;
 use super::detail::{Instance, Variant};
 use super::fans::Wedge;
+use super::props::{self, Purpose};
 use crate::assets::shaders::{self, Shader};
+use crate::formats::mesh::Vertex;
 use crate::lava::Mode;
 
 pub(super) const LIGHT_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 pub(super) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
+const SHADOW_BIAS: wgpu::DepthBiasState = wgpu::DepthBiasState { constant: 0, slope_scale: -2.0, clamp: 0.0 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Pipeline {
     Shadow { cut: bool },
     MapLava { clears: bool, has_level: bool },
     Ground { variant: Variant, inspected: bool, samples: u32 },
+    Prop { purpose: Purpose, is_cut: bool, is_two_sided: bool, is_foliage: bool },
+    Card(Purpose),
     Pool { samples: u32 },
     Throat { samples: u32 },
     Guide { samples: u32 },
@@ -43,6 +48,9 @@ pub(super) struct Layouts {
     lava: [BindGroupLayout; 2],
     pub source: BindGroupLayout,
     pub marks: BindGroupLayout,
+    pub coat: BindGroupLayout,
+    pub impostor: BindGroupLayout,
+    pub instances: BindGroupLayout,
 }
 
 impl Layouts {
@@ -62,11 +70,9 @@ impl Layouts {
             multisampled,
         };
         let (flat, layered) = (TextureViewDimension::D2, TextureViewDimension::D2Array);
-        let uniform = BindingType::Buffer {
-            ty: wgpu::BufferBindingType::Uniform,
-            has_dynamic_offset: false,
-            min_binding_size: None,
-        };
+        let [uniform, storage] =
+            [wgpu::BufferBindingType::Uniform, wgpu::BufferBindingType::Storage { read_only: true }]
+                .map(|ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None });
         let [image, images] = [flat, layered]
             .map(|dimension| texture(TextureSampleType::Float { filterable: true }, dimension, false));
         let heights = texture(TextureSampleType::Float { filterable: false }, layered, false);
@@ -91,6 +97,9 @@ impl Layouts {
             }),
             source: layout("source", &[image, sampler]),
             marks: layout("marks", &[uniform, image]),
+            coat: layout("coat", &[image, sampler]),
+            impostor: layout("impostor", &[image, sampler, image, uniform]),
+            instances: layout("instances", &[storage]),
         }
     }
 
@@ -104,6 +113,7 @@ struct Spec<'a> {
     layouts: Vec<&'a BindGroupLayout>,
     vertex: &'static str,
     instances: Option<wgpu::VertexBufferLayout<'static>>,
+    vertices: Option<wgpu::VertexBufferLayout<'static>>,
     fragment: Option<(&'static str, TextureFormat)>,
     constants: Vec<(&'static str, f64)>,
     blend: Option<wgpu::BlendState>,
@@ -144,6 +154,7 @@ impl<'a> Spec<'a> {
             layouts: layouts.to_vec(),
             vertex: "cover_screen",
             instances: None,
+            vertices: None,
             fragment: Some((fragment, format)),
             constants: Vec::new(),
             blend: None,
@@ -151,6 +162,39 @@ impl<'a> Spec<'a> {
             writes_depth: true,
             cull: None,
             samples: 1,
+        }
+    }
+
+    /// Without its vertices. Only what `is_cut` needs a fragment shader to cast its shadow.
+    fn for_props(
+        purpose: Purpose,
+        fragment: &'static str,
+        is_cut: bool,
+        groups: &[&'a BindGroupLayout],
+        layouts: &'a Layouts,
+    ) -> Self {
+        let with = |second: &'a BindGroupLayout| [&[&layouts.frame, second], groups].concat();
+        let lit = |fragment, samples| Self {
+            depth: Some(Default::default()),
+            samples,
+            ..Self::full_screen(shaders::PROPS, &with(&layouts.lighting), fragment, LIGHT_FORMAT)
+        };
+        let mixed = wgpu::BlendComponent {
+            src_factor: wgpu::BlendFactor::Constant,
+            dst_factor: wgpu::BlendFactor::OneMinusConstant,
+            operation: BlendOperation::Add,
+        };
+        match purpose {
+            Purpose::Shadow => Self {
+                fragment: is_cut.then_some(("cut_shadow", DEPTH_FORMAT)),
+                depth: Some(SHADOW_BIAS),
+                ..Self::full_screen(shaders::PROP_SHADOW, &with(&layouts.cascade), "", DEPTH_FORMAT)
+            },
+            Purpose::Picture { samples } => lit(fragment, samples),
+            Purpose::Ghost { samples } => Self {
+                blend: Some(wgpu::BlendState { color: mixed, alpha: mixed }),
+                ..lit("shade_ghost", samples)
+            },
         }
     }
 
@@ -184,7 +228,7 @@ impl<'a> Spec<'a> {
                 instances: patches,
                 fragment: cut.then_some(("cut_shadow", DEPTH_FORMAT)),
                 constants: vec![("CUT", cut.into())],
-                depth: Some(wgpu::DepthBiasState { constant: 0, slope_scale: -2.0, clamp: 0.0 }),
+                depth: Some(SHADOW_BIAS),
                 ..Self::full_screen(shaders::SHADOW, &[frame, cascade], "", DEPTH_FORMAT)
             },
             Pipeline::MapLava { clears, has_level } => Self {
@@ -219,6 +263,34 @@ impl<'a> Spec<'a> {
                     ..land(fragment, samples)
                 }
             }
+            Pipeline::Prop { purpose, is_cut, is_two_sided, is_foliage } => Self {
+                vertex: "place_prop",
+                instances: instances_of::<props::Instance>(&props::Instance::ATTRIBUTES),
+                vertices: instances_of::<Vertex>(&props::VERTEX_ATTRIBUTES).map(|layout| {
+                    wgpu::VertexBufferLayout { step_mode: wgpu::VertexStepMode::Vertex, ..layout }
+                }),
+                constants: Vec::from_iter(
+                    (purpose != Purpose::Shadow).then_some(("FOLIAGE", is_foliage.into())),
+                ),
+                cull: (!is_two_sided && purpose != Purpose::Shadow).then_some(wgpu::Face::Back),
+                ..Self::for_props(
+                    purpose,
+                    if is_cut { "shade_cut_prop" } else { "shade_prop" },
+                    is_cut,
+                    &[&layouts.coat],
+                    layouts,
+                )
+            },
+            Pipeline::Card(purpose) => Self {
+                vertex: "place_card",
+                ..Self::for_props(
+                    purpose,
+                    "shade_card",
+                    true,
+                    &[&layouts.impostor, &layouts.instances],
+                    layouts,
+                )
+            },
             Pipeline::Pool { samples } => {
                 Self { vertex: "place_pool", instances: wedges, ..land("shade_pool", samples) }
             }
@@ -300,7 +372,7 @@ impl Pipelines {
             colour.map(|format| Some(wgpu::ColorTargetState { blend: spec.blend, ..format.into() })),
         );
         let options = wgpu::PipelineCompilationOptions { constants: &spec.constants, ..Default::default() };
-        let buffers = [spec.instances.clone()];
+        let buffers = Vec::from_iter([spec.instances, spec.vertices].into_iter().filter(Option::is_some));
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(&format!("{pipeline:?}")),
             layout: Some(&self.device.create_pipeline_layout(&layout)),
@@ -308,7 +380,7 @@ impl Pipelines {
                 module,
                 entry_point: Some(spec.vertex),
                 compilation_options: options.clone(),
-                buffers: &buffers[..usize::from(spec.instances.is_some())],
+                buffers: &buffers,
             },
             fragment: spec.fragment.map(|(entry_point, _)| wgpu::FragmentState {
                 module,

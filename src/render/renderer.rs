@@ -14,16 +14,26 @@ use super::materials::{Materials, Samplers};
 use super::picture::Picture;
 use super::pipelines::Pipelines;
 use super::profile::{Profile, Shadows};
+use super::props::Props;
 use super::terrain::Terrain;
 use super::{Gpu, Histogram, Quality};
 use crate::assets;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::lava::{LATTICES, Mode};
-use crate::view::{Bounds, Camera, Frustum, Marks, Resident, Shading};
+use crate::view::{Bounds, Camera, Frustum, Marks, Posed, Resident, Shading};
 use crate::world::{Contents, Daylight, Finish, Step};
 
 /// In draft quality, the full picture's land is spread over this many frames.
 const SETTLING_BANDS: u32 = 12;
+
+/// The character of a play-test.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Figure {
+    pub feet: DVec3,
+    pub limbs: Vec<Posed>,
+    /// How much of the sky reaches it.
+    pub openness: f32,
+}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Scene<'a> {
@@ -44,6 +54,9 @@ pub(crate) struct Scene<'a> {
     /// Whether a faint grid stands in for missing land.
     pub shows_guide: bool,
     pub marks: Option<&'a Marks>,
+    /// A prop that has yet to be placed.
+    pub ghost: Option<&'a Posed>,
+    pub figure: Option<&'a Figure>,
 }
 
 impl<'a> Scene<'a> {
@@ -62,6 +75,8 @@ impl<'a> Scene<'a> {
             is_changing: false,
             shows_guide: false,
             marks: None,
+            ghost: None,
+            figure: None,
         }
     }
 }
@@ -97,6 +112,9 @@ struct Shown {
     daylight: Daylight,
     finishes: Vec<Finish>,
     has_guide: bool,
+    props_revision: u64,
+    ghost: Option<Posed>,
+    figure: Option<Figure>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -105,6 +123,8 @@ pub(crate) struct Drawn {
     /// False for a draft that later frames will sharpen.
     pub is_sharp: bool,
     pub triangles: usize,
+    /// Those in view, if it was drawn in one band.
+    pub props: usize,
     pub uploaded_bytes: usize,
 }
 
@@ -115,6 +135,7 @@ pub(super) struct Shared {
     pub samplers: Samplers,
     pub materials: Materials,
     pub terrain: Terrain,
+    pub props: Props,
     pub grids: Grids,
     pub flow: Flow,
 }
@@ -139,6 +160,7 @@ impl Renderer {
             samplers: Samplers::new(gpu),
             materials: Materials::new(gpu, &Arc::new(assets::built_in_materials())),
             terrain: Terrain::new(gpu, Step::Metre),
+            props: Props::default(),
             grids: Grids::new(gpu, Step::Metre),
             flow: Flow::new(gpu),
         };
@@ -168,6 +190,12 @@ impl Renderer {
             min: flat.min.with_z(land.min.z),
             max: flat.max.with_z(land.max.z),
         });
+        // The shadow maps must be deep enough for the treetops too.
+        let land = shared
+            .props
+            .standing
+            .bounds()
+            .map_or(land, |props| Bounds { max: land.max.with_z(land.max.z.max(props.max.z)), ..land });
         let mut encoder = shared.gpu.device.create_command_encoder(&Default::default());
 
         let profile = |base| profile_for(base, scene.shading, self.brute_force);
@@ -203,9 +231,27 @@ impl Renderer {
         }
         shared.gpu.queue.submit([encoder.finish()]);
         let is_sharp = picture.profile.fine;
-        let drawn = Drawn { shows_lava: has_lava, is_sharp, triangles: picture.triangles, uploaded_bytes };
+        let drawn = Drawn {
+            shows_lava: has_lava,
+            is_sharp,
+            triangles: picture.triangles,
+            props: picture.props,
+            uploaded_bytes,
+        };
         self.fans = Some(fans);
         drawn
+    }
+
+    /// The part of [`Self::draw`] that takes in what has changed, alone. Returns the bytes uploaded.
+    pub fn catch_up(&mut self, scene: &Scene) -> usize {
+        let (uploaded_bytes, _) = self.update(scene);
+        self.shared.gpu.queue.submit([]);
+        uploaded_bytes
+    }
+
+    /// Why some of the props last drawn are markers.
+    pub fn prop_problems(&self) -> Vec<Error> {
+        self.shared.props.standing.problems()
     }
 
     /// Of the lava in the frame last drawn. Waits for the GPU.
@@ -216,7 +262,7 @@ impl Renderer {
 
     /// Uploads what changed, and discards the pictures if they no longer show the scene.
     fn update(&mut self, scene: &Scene) -> (usize, Fans) {
-        let Shared { gpu, terrain, grids, flow, materials, .. } = &mut self.shared;
+        let Shared { gpu, terrain, props, grids, flow, materials, .. } = &mut self.shared;
         let (step, fans) = (scene.land.grid.step, Fans::of(scene));
         let has_other_materials = !materials.serve(&scene.contents.materials);
         if has_other_materials {
@@ -228,6 +274,8 @@ impl Renderer {
         }
         let uploaded_bytes = terrain.update(gpu, scene.land, &materials.keys);
         flow.update(gpu, scene);
+        props.standing.update(scene.land, &scene.contents.models);
+        props.forget_unused();
         let showing = Some(Shown {
             camera: scene.camera,
             shading: scene.shading,
@@ -235,6 +283,9 @@ impl Renderer {
             daylight: scene.contents.outlook.daylight,
             finishes: scene.contents.materials.list().iter().map(|material| material.finish).collect(),
             has_guide: scene.shows_guide && !terrain.gaps.is_empty(),
+            props_revision: props.standing.revision,
+            ghost: scene.ghost.cloned(),
+            figure: scene.figure.cloned(),
         });
         if self.fans.as_ref() != Some(&fans) || self.shown != showing {
             self.shown = showing;

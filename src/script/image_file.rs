@@ -9,7 +9,7 @@ use crate::error::{Error, InFile, Result, ensure};
 use crate::formats::images::{self, Use};
 use crate::formats::texture_set::{self, Named, Role};
 use crate::store::text;
-use crate::world::{ImageFile, Materials, Normals};
+use crate::world::{Attachment, Materials, Normals};
 
 const MAX_MEGABYTES: u64 = 1024;
 
@@ -33,9 +33,9 @@ pub(crate) fn is_image(path: &Path) -> bool {
     images::EXTENSIONS.contains(&part_of(path, Path::extension).as_str())
 }
 
-pub(crate) fn read(path: &Path, purpose: Use) -> Result<ImageFile> {
+pub(crate) fn read(path: &Path, purpose: Use) -> Result<Attachment> {
     let image = images::decode(&text::read_up_to(MAX_MEGABYTES, path)?, &part_of(path, Path::extension));
-    image.and_then(|image| images::normalised(image, purpose)).map(ImageFile::of).in_file(path)
+    image.and_then(|image| images::normalised(image, purpose)).map(Attachment::image).in_file(path)
 }
 
 /// Reads the images that a script's edit names, from the script's `folder`.

@@ -7,7 +7,7 @@ use serde::de::value::EnumAccessDeserializer;
 use serde::de::{DeserializeSeed, EnumAccess, IntoDeserializer, VariantAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::{image_file, look_file};
+use super::{image_file, look_file, model_file};
 use crate::edit::Edit;
 use crate::error::Result;
 
@@ -22,7 +22,10 @@ impl Line {
     /// File names are relative to `folder`.
     pub fn into_edit(self, folder: &Path) -> Result<Edit> {
         match self {
-            Self::Edit(mut edit) => image_file::fetch(&mut edit, folder).map(|()| *edit),
+            Self::Edit(mut edit) => {
+                image_file::fetch(&mut edit, folder)?;
+                model_file::fetch(&mut edit, folder).map(|()| *edit)
+            }
             Self::RampFile(name) => look_file::read(&folder.join(name)).map(|edit| match edit {
                 Edit::Look(look) => Edit::Ramp(look.ramp),
                 ramp => ramp,

@@ -3,6 +3,7 @@
 pub(crate) mod image_file;
 mod line;
 pub(crate) mod look_file;
+pub(crate) mod model_file;
 mod template;
 
 use std::collections::BTreeMap;
@@ -13,6 +14,7 @@ pub(crate) use template::Template;
 use crate::edit::Edit;
 use crate::error::{Error, InFile, Result};
 use crate::store::{self, Document, text};
+use crate::world::Attachment;
 use line::Line;
 
 /// Hears what share of some long work is done, and stops it by returning an error.
@@ -33,14 +35,18 @@ pub(crate) fn read(path: &Path) -> Result<Vec<Edit>> {
         .in_file(path)
 }
 
-/// Writes one edit a line, and their images beside the script.
+/// Writes one edit a line, and their images and models beside the script.
 pub(crate) fn write(edits: &[Edit], path: &Path) -> Result<()> {
-    let (text, mut edits) = (text::to_ron(edits, 1)?, edits.to_vec());
-    let images = edits.iter_mut().flat_map(Edit::images_mut);
-    let images: BTreeMap<_, _> = images
-        .filter_map(|(image, _)| Some((path.with_file_name(&image.name), image.png.as_deref()?)))
-        .collect();
-    store::write_together([(path.to_owned(), text.as_bytes())].into_iter().chain(images))
+    let (text, mut files) = (text::to_ron(edits, 1)?, BTreeMap::new());
+    let mut keep = |file: &Attachment| {
+        files.extend(file.bytes.clone().map(|bytes| (path.with_file_name(&file.name), bytes)))
+    };
+    for mut edit in edits.iter().cloned() {
+        edit.images_mut().into_iter().for_each(|(image, _)| keep(image));
+        edit.models_mut().into_iter().for_each(|model| keep(model));
+    }
+    let files = files.iter().map(|(path, bytes)| (path.clone(), &**bytes));
+    store::write_together([(path.to_owned(), text.as_bytes())].into_iter().chain(files))
 }
 
 /// Applies edits to a map in memory. Returns the numbers of those that changed nothing.

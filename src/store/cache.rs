@@ -4,11 +4,13 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::folder::Stamp;
+use super::folder::{self, Stamp, TileFile};
 use super::spill::{SpillFile, Spilled};
-use super::{folder, tile_file};
 use crate::error::{Result, ensure};
 use crate::world::{Contents, MaterialKey, Materials, Step, Tile, TileCoord, Tiles, materials_in};
+
+/// The files that a save has written, with their new stamps.
+pub(super) type Written = Vec<((TileCoord, TileFile), Stamp)>;
 
 /// At most 128 MB of tiles with four materials in every patch.
 fn capacity_for(step: Step) -> usize {
@@ -36,18 +38,18 @@ struct Disk {
     materials: Arc<Materials>,
     /// Tiles that differ from their files: parked, or else in memory.
     unsaved: BTreeMap<TileCoord, Option<Spilled>>,
-    /// Of each tile's file, when it was last read or written here.
-    stamps: HashMap<TileCoord, Stamp>,
+    /// Of each tile's files, when they were last read or written here.
+    stamps: HashMap<(TileCoord, TileFile), Stamp>,
     spill: Option<Arc<SpillFile>>,
 }
 
 impl Disk {
-    fn park(&mut self, tile: &Tile, step: Step) -> Result<Spilled> {
+    fn park(&mut self, coord: TileCoord, tile: &Tile, step: Step) -> Result<Spilled> {
         let spill = match &self.spill {
             Some(spill) => spill,
             None => self.spill.insert(SpillFile::create(self.root.as_deref())?),
         };
-        spill.park(tile, step)
+        spill.park(coord, tile, step)
     }
 
     fn load(&mut self, coord: TileCoord, step: Step) -> Result<Arc<Tile>> {
@@ -55,15 +57,15 @@ impl Disk {
             return spilled.fetch().map(Arc::new);
         }
         let Some(root) = &self.root else { return Ok(Tile::blank(step).clone()) };
-        let (tile, stamp) = folder::read_tile(root, coord, step)?;
-        self.stamps.insert(coord, stamp);
+        let (tile, stamps) = folder::read_tile(root, coord, step)?;
+        self.stamps.extend(TileFile::BOTH.map(|file| ((coord, file), stamps[file as usize])));
         let beneath =
             materials_in(&tile.underside.splats).into_iter().filter(|&key| key != MaterialKey::ROCK);
         for key in materials_in(&tile.ground.splats).into_iter().chain(beneath) {
             ensure!(
                 self.materials.get(key).is_some(),
                 "{}: the tile uses the material \"{key}\", which materials.ron does not list",
-                root.join(folder::tile_name(coord)).display()
+                root.join(TileFile::Land.name(coord)).display()
             );
         }
         Ok(tile)
@@ -109,8 +111,8 @@ impl TileCache {
     }
 
     /// Moves a tile that is not the map's own, such as an old undo step's, out of memory.
-    pub fn park(&self, tile: &Tile) -> Result<Spilled> {
-        locked(&self.disk).park(tile, self.step)
+    pub fn park(&self, coord: TileCoord, tile: &Tile) -> Result<Spilled> {
+        locked(&self.disk).park(coord, tile, self.step)
     }
 
     fn admit(&self, disk: &mut Disk, tiles: impl IntoIterator<Item = (TileCoord, Result<Arc<Tile>>)>) {
@@ -124,7 +126,7 @@ impl TileCache {
         while let Some((coord, tile)) = self.surplus_tile() {
             if let (Some(None), Ok(tile)) = (disk.unsaved.get(&coord), tile) {
                 // With no room on disk, exceeding the budget is better than losing work.
-                let Ok(spilled) = disk.park(&tile, self.step) else { return };
+                let Ok(spilled) = disk.park(coord, &tile, self.step) else { return };
                 disk.unsaved.insert(coord, Some(spilled));
             }
             locked(&self.memory).entries.remove(&coord);
@@ -143,18 +145,18 @@ impl TileCache {
         locked(&self.disk).unsaved.keys().copied().collect()
     }
 
-    pub(super) fn encoded(&self, coord: TileCoord) -> Result<Vec<u8>> {
+    pub(super) fn encoded(&self, coord: TileCoord, file: TileFile) -> Result<Option<Vec<u8>>> {
         if let Some(Some(spilled)) = locked(&self.disk).unsaved.get(&coord) {
-            return spilled.bytes();
+            return spilled.bytes(file);
         }
-        Ok(tile_file::encode(&*self.tile(coord)?, self.step))
+        file.encode(&*self.tile(coord)?, self.step)
     }
 
-    pub(super) fn stamp(&self, coord: TileCoord) -> Stamp {
-        locked(&self.disk).stamps.get(&coord).copied().flatten()
+    pub(super) fn stamp(&self, coord: TileCoord, file: TileFile) -> Stamp {
+        locked(&self.disk).stamps.get(&(coord, file)).copied().flatten()
     }
 
-    pub(super) fn mark_saved(&self, root: &Path, contents: &Contents, written: Vec<(TileCoord, Stamp)>) {
+    pub(super) fn mark_saved(&self, root: &Path, contents: &Contents, written: Written) {
         let disk = &mut *locked(&self.disk);
         (disk.root, disk.materials, disk.spill) = (Some(root.to_owned()), contents.materials.clone(), None);
         disk.unsaved.clear();

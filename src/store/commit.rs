@@ -5,13 +5,13 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::folder::{IMAGES, PRIVATE, TILES};
+use super::folder::{IMAGES, MODELS, PRIVATE, PROPS, TILES};
 use crate::error::{InFile, Result, ensure};
 
 const STAGING: &str = "staging";
 const COMMITTED: &str = "committed";
 /// Every folder of a map. Tiles move first, so a new map has no header until it is complete.
-const FOLDERS: [&str; 3] = [TILES, IMAGES, ""];
+pub(super) const FOLDERS: [&str; 5] = [TILES, PROPS, IMAGES, MODELS, ""];
 
 /// A save in progress. Dropped before [`Self::finish`], it leaves the map as it was.
 pub(super) struct Commit {
@@ -35,17 +35,15 @@ impl Commit {
     }
 
     pub fn stage(&self, name: &Path, bytes: &[u8]) -> Result<()> {
-        let destination = self.root.join(name);
+        let (destination, folder) = (self.root.join(name), name.with_file_name(""));
+        // A map has folders only for what it holds.
+        if !self.staging.join(&folder).exists() {
+            make_writable_folder(&self.root.join(&folder))?;
+            fs::create_dir(self.staging.join(&folder)).in_file(&self.staging)?;
+        }
         refuse_read_only(&destination)?;
         let write = |mut file: File| file.write_all(bytes).and_then(|()| file.sync_all());
         File::create(self.staging.join(name)).and_then(write).in_file(&destination)
-    }
-
-    /// Only a map with images has a folder for them.
-    pub fn stage_image(&self, name: &str, bytes: &[u8]) -> Result<()> {
-        make_writable_folder(&self.root.join(IMAGES))?;
-        fs::create_dir_all(self.staging.join(IMAGES)).in_file(&self.staging)?;
-        self.stage(&Path::new(IMAGES).join(name), bytes)
     }
 
     pub fn finish(self) -> Result<()> {

@@ -4,12 +4,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::commit::{self, Commit};
-use super::folder::{self, FORMAT, HEADER, IMAGES, LOOK, PRIVATE, Stamp, TILES};
-use super::{TileCache, images, text, tile_file};
+use super::cache::Written;
+use super::commit::{self, Commit, FOLDERS};
+use super::folder::{self, FORMAT, HEADER, LOOK, PRIVATE, PROPS, TILES, TileFile};
+use super::{TileCache, attachments, text};
 use crate::error::{Error, Result, ensure};
 use crate::lava::Look;
-use crate::world::{Contents, Ground, ImageFile, Stage, Tile, TileCoord};
+use crate::world::{Attachment, Contents, Ground, Stage, Tile};
 
 pub(crate) struct Document {
     pub contents: Contents,
@@ -39,18 +40,18 @@ impl Document {
         Ok(Self { saved: Some((root.to_owned(), contents.clone())), contents, tiles, format })
     }
 
-    /// Reads the materials' images, which only drawing needs.
-    pub fn with_images(mut self) -> Self {
+    /// Reads the images and models, which only drawing needs.
+    pub fn with_attachments(mut self) -> Self {
         if let Some((root, _)) = &self.saved {
-            images::fetch(Arc::make_mut(&mut self.contents.materials), root);
+            attachments::fetch(&mut self.contents, root);
         }
         self
     }
 
-    /// Puts an image back if the map lists it and has lost it. Returns whether it had.
-    pub fn mend_image(&mut self, found: &ImageFile) -> Result<bool> {
+    /// Puts an image or a model back if the map lists it and has lost it. Returns whether it had.
+    pub fn mend(&mut self, found: &Attachment) -> Result<bool> {
         let Some((root, _)) = &self.saved else { return Ok(false) };
-        images::mend(Arc::make_mut(&mut self.contents.materials), found, root)
+        attachments::mend(&mut self.contents, found, root)
     }
 
     pub fn root(&self) -> Option<&Path> {
@@ -67,6 +68,10 @@ impl Document {
 
     pub fn look_file(root: &Path) -> PathBuf {
         root.join(LOOK)
+    }
+
+    pub fn model_file(&self, file: &Attachment) -> Option<PathBuf> {
+        self.root().map(|root| root.join(folder::MODELS).join(&file.name))
     }
 
     /// The look in the map's folder, if another program has changed it. It counts as the saved one from now on.
@@ -86,7 +91,24 @@ impl Document {
         let commit = Commit::begin(&root)?;
         let unreadable = |cause| Error::new(format_args!("{cause}; mend that, or use Save As"));
         let (found, format) = folder::read_contents(&root).map_err(unreadable)?;
-        let upgrades = format < FORMAT && saved != self.contents;
+        let (step, mut written) = (self.contents.grid().step, Written::new());
+        for coord in unsaved {
+            // Reading the files first also keeps a damaged one from being overwritten.
+            let (on_disk, stamps) = folder::read_tile(&root, coord, step)?;
+            for file in TileFile::BOTH {
+                let Some(bytes) = self.tiles.encoded(coord, file)? else { continue };
+                require_unchanged(
+                    stamps[file as usize] == self.tiles.stamp(coord, file),
+                    &root.join(file.name(coord)),
+                )?;
+                if file.encode(&on_disk, step)?.as_ref() != Some(&bytes) {
+                    commit.stage(&file.name(coord), &bytes)?;
+                    written.push(((coord, file), file.stamp(&bytes)));
+                }
+            }
+        }
+        let has_new_props = written.iter().any(|((_, file), _)| *file == TileFile::Props);
+        let upgrades = format < FORMAT && (saved != self.contents || has_new_props);
         let [ours, before, on_disk] = [&self.contents, &saved, &found].map(folder::contents_files);
         for (((name, ours), (_, before)), (_, on_disk)) in ours?.into_iter().zip(before?).zip(on_disk?) {
             if ours != before {
@@ -95,13 +117,6 @@ impl Document {
             } else if upgrades {
                 commit.stage(Path::new(name), on_disk.as_bytes())?;
             }
-        }
-        let mut written = Vec::new();
-        for coord in unsaved {
-            // Reading the file first also keeps a damaged one from being overwritten.
-            let (on_disk, stamp) = folder::read_tile(&root, coord, self.contents.grid().step)?;
-            require_unchanged(stamp == self.tiles.stamp(coord), &root.join(folder::tile_name(coord)))?;
-            written.extend(self.stage_tile(coord, Some(&on_disk), &commit)?);
         }
         self.finish(commit, &root, written, if upgrades { FORMAT } else { format })
     }
@@ -117,8 +132,10 @@ impl Document {
         if written.is_err() && !root.join(HEADER).exists() {
             // Only what this save made is cleared away; the error that matters is the first.
             let _ = fs::remove_dir_all(root.join(PRIVATE));
-            let _ = fs::remove_dir(root.join(TILES));
-            let _ = fs::remove_dir(root.join(IMAGES));
+            FOLDERS
+                .iter()
+                .filter(|folder| !folder.is_empty())
+                .for_each(|folder| drop(fs::remove_dir(root.join(folder))));
             if !existed {
                 let _ = fs::remove_dir(root);
             }
@@ -131,7 +148,9 @@ impl Document {
         commit::recover(root)?;
         let place = root.display();
         ensure!(!root.is_file(), "{place}: it is a file, and a map is a folder; choose another name");
-        let has_tiles = fs::read_dir(root.join(TILES)).is_ok_and(|mut tiles| tiles.next().is_some());
+        let has_tiles = [TILES, PROPS]
+            .iter()
+            .any(|folder| fs::read_dir(root.join(folder)).is_ok_and(|mut files| files.next().is_some()));
         let has_files = folder::RON_FILES.iter().any(|name| root.join(name).exists());
         ensure!(!has_tiles && !has_files, "{place}: there is a map here already; choose another name");
         Ok(())
@@ -142,43 +161,31 @@ impl Document {
         for (name, text) in folder::contents_files(&self.contents)? {
             commit.stage(Path::new(name), text.as_bytes())?;
         }
-        let (grid, unsaved, mut written) = (self.contents.grid(), self.tiles.unsaved(), Vec::new());
-        for coord in grid.stored_tiles() {
-            let name = folder::tile_name(coord);
-            let original = self.root().map(|old| old.join(&name)).filter(|file| file.exists());
-            if unsaved.binary_search(&coord).is_ok() {
-                let needs_no_file = original.is_none().then(|| &**Tile::blank(grid.step));
-                written.push(self.stage_tile(coord, needs_no_file, &commit)?.unwrap_or((coord, None)));
-            } else if let Some(file) = original {
-                // Byte for byte, so that even a damaged tile is not lost.
-                commit.stage(&name, &text::read_bytes(&file)?)?;
+        let (grid, unsaved, mut written) = (self.contents.grid(), self.tiles.unsaved(), Written::new());
+        for file in TileFile::BOTH {
+            let blank = file.encode(Tile::blank(grid.step), grid.step)?;
+            for coord in grid.stored_tiles() {
+                let original = self.root().map(|old| old.join(file.name(coord))).filter(|file| file.exists());
+                let is_unsaved = unsaved.binary_search(&coord).is_ok();
+                let bytes = match (
+                    is_unsaved.then(|| self.tiles.encoded(coord, file)).transpose()?.flatten(),
+                    original,
+                ) {
+                    (ours, None) => ours.filter(|ours| Some(ours) != blank.as_ref()),
+                    (Some(ours), _) => Some(ours),
+                    // Byte for byte, so that even a damaged file is not lost.
+                    (None, Some(original)) => Some(text::read_bytes(&original)?),
+                };
+                bytes.iter().try_for_each(|bytes| commit.stage(&file.name(coord), bytes))?;
+                written
+                    .extend(is_unsaved.then(|| ((coord, file), bytes.and_then(|bytes| file.stamp(&bytes)))));
             }
         }
         self.finish(commit, root, written, FORMAT)
     }
 
-    /// Stages a tile `unless` it equals that one.
-    fn stage_tile(
-        &self,
-        coord: TileCoord,
-        unless: Option<&Tile>,
-        commit: &Commit,
-    ) -> Result<Option<(TileCoord, Stamp)>> {
-        let bytes = self.tiles.encoded(coord)?;
-        if unless.is_some_and(|same| bytes == tile_file::encode(same, self.contents.grid().step)) {
-            return Ok(None);
-        }
-        commit.stage(&folder::tile_name(coord), &bytes).map(|()| Some((coord, folder::stamp(&bytes))))
-    }
-
-    fn finish(
-        &mut self,
-        commit: Commit,
-        root: &Path,
-        written: Vec<(TileCoord, Stamp)>,
-        format: u32,
-    ) -> Result<()> {
-        images::stage(&self.contents.materials, self.root(), root, &commit)?;
+    fn finish(&mut self, commit: Commit, root: &Path, written: Written, format: u32) -> Result<()> {
+        attachments::stage(&self.contents, self.root(), root, &commit)?;
         commit.finish()?;
         self.format = format;
         self.tiles.mark_saved(root, &self.contents, written);

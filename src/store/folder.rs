@@ -7,16 +7,18 @@ use glam::IVec2;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{text, tile_file};
+use super::{prop_file, text, tile_file};
 use crate::error::{InFile, Result, ensure, within};
 use crate::world::{
     Contents, Floor, Grid, Header, LAYERS_PER_SAMPLE, MAX_HEIGHT, MAX_PATCH_MATERIALS, Step, Tile, TileCoord,
 };
 
-pub(crate) const FORMAT: u32 = 3;
+pub(crate) const FORMAT: u32 = 4;
 pub(super) const HEADER: &str = "map.ron";
 pub(super) const TILES: &str = "tiles";
 pub(super) const IMAGES: &str = "images";
+pub(super) const PROPS: &str = "props";
+pub(super) const MODELS: &str = "models";
 /// Holds what version control should ignore.
 pub(super) const PRIVATE: &str = ".caldera";
 const MATERIALS: &str = "materials.ron";
@@ -26,7 +28,9 @@ pub(super) const LOOK: &str = "look.ron";
 const SPLINES: &str = "splines.ron";
 const RULES: &str = "rules.ron";
 const OUTLOOK: &str = "outlook.ron";
-pub(super) const RON_FILES: [&str; 8] = [HEADER, MATERIALS, LAVA, SPAWNS, LOOK, SPLINES, RULES, OUTLOOK];
+const MODEL_LIST: &str = "models.ron";
+pub(super) const RON_FILES: [&str; 9] =
+    [HEADER, MATERIALS, MODEL_LIST, LAVA, SPAWNS, LOOK, SPLINES, RULES, OUTLOOK];
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename = "Map")]
@@ -38,6 +42,8 @@ struct HeaderFile {
     material_limit: usize,
     #[serde(default)]
     floor: Floor,
+    #[serde(default = "Header::usual_slope_limit")]
+    slope_limit: f32,
 }
 
 /// Read first and alone, because a newer file may have fields that this version does not know.
@@ -50,11 +56,17 @@ struct FormatOnly {
 fn parse_header(text: &str) -> Result<(Header, u32)> {
     let FormatOnly { format } = text::from_ron(text)?;
     ensure!(format <= FORMAT, "the map has format {format}, which needs a newer version of Caldera");
-    let HeaderFile { origin: (x, y), tiles, step, material_limit, floor, .. } = text::from_ron(text)?;
+    let HeaderFile { origin: (x, y), tiles, step, material_limit, floor, slope_limit, .. } =
+        text::from_ron(text)?;
     within("material_limit", material_limit, LAYERS_PER_SAMPLE..=MAX_PATCH_MATERIALS)?;
+    within("slope_limit", slope_limit, Header::SLOPE_LIMIT)?;
     within("floor", floor.height(), -MAX_HEIGHT..=MAX_HEIGHT)?;
     Ok((
-        Header { grid: Grid { floor, ..Grid::new(TileCoord::new(x, y), tiles, step)? }, material_limit },
+        Header {
+            grid: Grid { floor, ..Grid::new(TileCoord::new(x, y), tiles, step)? },
+            material_limit,
+            slope_limit,
+        },
         format,
     ))
 }
@@ -76,6 +88,7 @@ pub(super) fn read_contents(root: &Path) -> Result<(Contents, u32)> {
     let contents = Contents {
         header,
         materials: read_ron(&root.join(MATERIALS))?,
+        models: read_if(format >= 4, &root.join(MODEL_LIST))?,
         lava: read_ron(&root.join(LAVA))?,
         spawns: read_if(format >= 2, &root.join(SPAWNS))?,
         look: read_ron(&root.join(LOOK))?,
@@ -89,12 +102,20 @@ pub(super) fn read_contents(root: &Path) -> Result<(Contents, u32)> {
 
 /// The name and text of each RON file.
 pub(super) fn contents_files(contents: &Contents) -> Result<[(&'static str, String); RON_FILES.len()]> {
-    let Header { grid: Grid { origin, size, step, floor }, material_limit } = contents.header;
-    let header =
-        HeaderFile { format: FORMAT, origin: (origin.x, origin.y), tiles: size, step, material_limit, floor };
+    let Header { grid: Grid { origin, size, step, floor }, material_limit, slope_limit } = contents.header;
+    let header = HeaderFile {
+        format: FORMAT,
+        origin: (origin.x, origin.y),
+        tiles: size,
+        step,
+        material_limit,
+        floor,
+        slope_limit,
+    };
     Ok([
         (HEADER, text::to_ron(&header, 1)?),
         (MATERIALS, text::to_ron(&contents.materials, 1)?),
+        (MODEL_LIST, text::to_ron(&contents.models, 1)?),
         (LAVA, text::to_ron(&contents.lava, 1)?),
         (SPAWNS, text::to_ron(&contents.spawns, 1)?),
         (LOOK, text::to_ron(&contents.look, 2)?),
@@ -104,23 +125,59 @@ pub(super) fn contents_files(contents: &Contents) -> Result<[(&'static str, Stri
     ])
 }
 
-/// Relative to the map's folder.
-pub(super) fn tile_name(coord: TileCoord) -> PathBuf {
-    Path::new(TILES).join(format!("{}_{}.tile", coord.x, coord.y))
+/// The two files that a tile may have.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum TileFile {
+    Land,
+    Props,
 }
 
-/// Tells one content of a tile's file from another: its checksum, or none where there is no file.
+/// Tells one content of a file from another: its checksum, or none where there is no file.
 pub(super) type Stamp = Option<[u8; 4]>;
 
-pub(super) fn stamp(file: &[u8]) -> Stamp {
-    file.last_chunk().copied()
+impl TileFile {
+    pub const BOTH: [Self; 2] = [Self::Land, Self::Props];
+
+    /// Relative to the map's folder.
+    pub fn name(self, TileCoord { x, y }: TileCoord) -> PathBuf {
+        match self {
+            Self::Land => Path::new(TILES).join(format!("{x}_{y}.tile")),
+            Self::Props => Path::new(PROPS).join(format!("{x}_{y}.ron")),
+        }
+    }
+
+    /// None for props that could not be read, whose file must be left as it is.
+    pub fn encode(self, tile: &Tile, step: Step) -> Result<Option<Vec<u8>>> {
+        match self {
+            Self::Land => Ok(Some(tile_file::encode(tile, step))),
+            Self::Props => tile.props.as_deref().ok().map(prop_file::encode).transpose(),
+        }
+    }
+
+    pub fn stamp(self, bytes: &[u8]) -> Stamp {
+        match self {
+            Self::Land => bytes.last_chunk().copied(),
+            Self::Props => Some(crc32fast::hash(bytes).to_le_bytes()),
+        }
+    }
 }
 
-pub(super) fn read_tile(root: &Path, coord: TileCoord, step: Step) -> Result<(Arc<Tile>, Stamp)> {
-    let path = root.join(tile_name(coord));
-    if !path.try_exists().in_file(&path)? {
-        return Ok((Tile::blank(step).clone(), None));
+/// With the stamps of its files.
+pub(super) fn read_tile(root: &Path, coord: TileCoord, step: Step) -> Result<(Arc<Tile>, [Stamp; 2])> {
+    let mut stamps = [None; 2];
+    let mut read = |file: TileFile| {
+        let path = root.join(file.name(coord));
+        let bytes = path.try_exists().in_file(&path)?.then(|| text::read_bytes(&path)).transpose()?;
+        stamps[file as usize] = bytes.as_deref().and_then(|bytes| file.stamp(bytes));
+        Ok(bytes.map(|bytes| (bytes, path)))
+    };
+    let mut tile = match read(TileFile::Land)? {
+        Some((bytes, path)) => Arc::new(tile_file::decode(&bytes, step).in_file(&path)?),
+        None => Tile::blank(step).clone(),
+    };
+    if let Some(found) = Result::transpose(read(TileFile::Props)) {
+        let props = found.and_then(|(bytes, path)| prop_file::decode(&bytes, coord).in_file(&path));
+        Arc::make_mut(&mut tile).props = props.map(Arc::new);
     }
-    let bytes = text::read_bytes(&path)?;
-    Ok((Arc::new(tile_file::decode(&bytes, step).in_file(&path)?), stamp(&bytes)))
+    Ok((tile, stamps))
 }

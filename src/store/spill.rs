@@ -3,12 +3,14 @@
 use std::env;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::{commit, tile_file};
+use super::folder::TileFile;
+use super::{commit, prop_file, tile_file};
 use crate::error::{InFile, Result};
-use crate::world::{Step, Tile};
+use crate::world::{Step, Tile, TileCoord};
 
 pub(super) struct SpillFile {
     file: Mutex<File>,
@@ -22,35 +24,57 @@ impl SpillFile {
         Ok(Arc::new(Self { file: tempfile::tempfile_in(&folder).in_file(&folder)?.into(), folder }))
     }
 
-    pub fn park(self: &Arc<Self>, tile: &Tile, step: Step) -> Result<Spilled> {
-        let bytes = tile_file::encode(tile, step);
+    pub fn park(self: &Arc<Self>, coord: TileCoord, tile: &Tile, step: Step) -> Result<Spilled> {
+        let props = match &tile.props {
+            Ok(props) => Ok(self.append(&prop_file::encode(props)?)?),
+            Err(damage) => Err(damage.clone()),
+        };
+        Ok(Spilled {
+            spill: self.clone(),
+            land: self.append(&tile_file::encode(tile, step))?,
+            props,
+            coord,
+            step,
+        })
+    }
+
+    fn append(&self, bytes: &[u8]) -> Result<Range<u64>> {
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
         let start = file.seek(SeekFrom::End(0)).in_file(&self.folder)?;
-        file.write_all(&bytes).in_file(&self.folder)?;
-        Ok(Spilled { spill: self.clone(), start, length: bytes.len(), step })
+        file.write_all(bytes).in_file(&self.folder)?;
+        Ok(start..start + bytes.len() as u64)
+    }
+
+    fn read(&self, &Range { start, end }: &Range<u64>) -> Result<Vec<u8>> {
+        let mut bytes = vec![0; (end - start) as usize];
+        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        file.seek(SeekFrom::Start(start)).and_then(|_| file.read_exact(&mut bytes)).in_file(&self.folder)?;
+        Ok(bytes)
     }
 }
 
 /// A ticket for a parked tile.
 pub(crate) struct Spilled {
     spill: Arc<SpillFile>,
-    start: u64,
-    length: usize,
+    land: Range<u64>,
+    props: Result<Range<u64>>,
+    coord: TileCoord,
     step: Step,
 }
 
 impl Spilled {
-    /// The tile as its file would hold it.
-    pub(super) fn bytes(&self) -> Result<Vec<u8>> {
-        let mut bytes = vec![0; self.length];
-        let mut file = self.spill.file.lock().unwrap_or_else(PoisonError::into_inner);
-        file.seek(SeekFrom::Start(self.start))
-            .and_then(|_| file.read_exact(&mut bytes))
-            .in_file(&self.spill.folder)?;
-        Ok(bytes)
+    /// As [`TileFile::encode`] gives them.
+    pub(super) fn bytes(&self, file: TileFile) -> Result<Option<Vec<u8>>> {
+        let range = if file == TileFile::Land { Some(&self.land) } else { self.props.as_ref().ok() };
+        range.map(|range| self.spill.read(range)).transpose()
     }
 
     pub fn fetch(&self) -> Result<Tile> {
-        tile_file::decode(&self.bytes()?, self.step).in_file(&self.spill.folder)
+        let (spill, folder) = (&self.spill, &self.spill.folder);
+        let props = match &self.props {
+            Ok(range) => Ok(Arc::new(prop_file::decode(&spill.read(range)?, self.coord).in_file(folder)?)),
+            Err(damage) => Err(damage.clone()),
+        };
+        Ok(Tile { props, ..tile_file::decode(&spill.read(&self.land)?, self.step).in_file(folder)? })
     }
 }

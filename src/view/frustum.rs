@@ -9,6 +9,10 @@ pub(crate) struct Bounds {
 }
 
 impl Bounds {
+    pub fn round(centre: DVec3, radius: f64) -> Self {
+        Self { min: centre - radius, max: centre + radius }
+    }
+
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }

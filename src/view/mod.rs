@@ -5,6 +5,7 @@ mod frustum;
 mod marks;
 mod picking;
 mod resident;
+mod standing;
 mod window;
 
 pub(crate) use camera::{Camera, Lens, Ray};
@@ -12,6 +13,7 @@ pub(crate) use frustum::{Bounds, Frustum};
 pub(crate) use marks::{Marks, Wash};
 pub(crate) use picking::{pick, pick_sheet};
 pub(crate) use resident::Resident;
+pub(crate) use standing::{Hit, Posed, Stand, Standing};
 pub(crate) use window::{WINDOW_TILES, Window};
 
 /// What the land is drawn to show. `shaders/inspect.wgsl` knows them by these numbers.
@@ -28,6 +30,6 @@ pub(crate) enum Shading {
     Slope = 3,
     /// The triangles
     Wireframe = 4,
-    /// Flat colours: ground white, underside grey, lava red, nothing black
+    /// Flat colours: ground white, underside grey, lava red, props green, nothing black
     Mask = 5,
 }

@@ -75,6 +75,11 @@ impl Resident {
         self.tiles.values().filter_map(|tile| tile.as_ref().err())
     }
 
+    /// Why some tiles' props are not shown.
+    pub fn unreadable_props(&self) -> impl Iterator<Item = &Error> {
+        self.tiles.values().flatten().filter_map(|tile| tile.props.as_ref().err())
+    }
+
     /// Whether the two hold the very same tiles, which is quick to tell.
     pub fn is_same_as(&self, other: &Self) -> bool {
         let addresses = |resident: &Self| -> Vec<_> {

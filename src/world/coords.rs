@@ -120,6 +120,11 @@ impl PatchCoord {
         Self::new(self.x + east, self.y + north)
     }
 
+    pub fn containing(point: DVec2) -> Self {
+        let IVec2 { x, y } = (point / PATCH_METRES).floor().as_ivec2();
+        Self { x, y }
+    }
+
     pub fn tile(self) -> TileCoord {
         TileCoord::new(self.x.div_euclid(PATCHES_PER_SIDE), self.y.div_euclid(PATCHES_PER_SIDE))
     }

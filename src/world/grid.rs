@@ -115,6 +115,13 @@ impl Grid {
         self.origin.through(TileCoord::new(self.origin.x + self.size.x, self.origin.y + self.size.y))
     }
 
+    /// The map's patches that an area reaches, or the nearest if it reaches none.
+    pub fn patches_in(self, area: Area) -> impl Iterator<Item = PatchCoord> {
+        let [first, last] =
+            [area.min, area.max].map(|corner| PatchCoord::containing(self.nearest_point(corner)));
+        first.through(last)
+    }
+
     /// Whether the patch owns any sample of the map.
     pub fn stores(self, patch: PatchCoord) -> bool {
         patch.samples(self.step).overlap(self.samples()).is_some()

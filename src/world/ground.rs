@@ -6,7 +6,8 @@ use std::sync::Arc;
 use glam::{DVec2, FloatExt, IVec2, Vec2};
 
 use super::{
-    Grid, HeightPatch, HolePatch, MaterialKey, PatchCoord, SampleRect, Sheet, SplatPatch, Tile, TileCoord,
+    Grid, HeightPatch, HolePatch, MaterialKey, PatchCoord, Prop, SampleRect, Sheet, SplatPatch, Tile,
+    TileCoord,
 };
 use crate::error::Result;
 
@@ -78,6 +79,10 @@ impl<'a> Ground<'a> {
         Ok(self.tiles.tile(patch.tile())?.holes[patch.index_in_tile()].clone())
     }
 
+    pub fn props(self, patch: PatchCoord) -> Result<Arc<Vec<Prop>>> {
+        Ok(self.tiles.tile(patch.tile())?.props.clone()?.in_patch(patch).clone())
+    }
+
     pub fn nearest_sample(self, point: DVec2) -> IVec2 {
         (self.grid.nearest_point(point) / self.grid.step.metres()).round().as_ivec2()
     }
@@ -120,6 +125,19 @@ impl<'a> Ground<'a> {
             is_hole |= sample == nearest && tile.holes[patch][index];
         }
         Ok(Column { top, bottom: has_underside.then_some(bottom), is_land: thickness > 0.0, is_hole })
+    }
+
+    /// The rise per metre east and north, of the very triangle that is drawn.
+    pub fn gradient(self, point: DVec2) -> Result<DVec2> {
+        let step = self.grid.step.metres();
+        let corner = (point / step).floor() * step;
+        let rise =
+            |from: DVec2, along: DVec2| Ok((self.height(from + along * step)? - self.height(from)?) / step);
+        let (east, north) = match point - corner {
+            within if within.x > within.y => (corner, corner + DVec2::X * step),
+            _ => (corner + DVec2::Y * step, corner),
+        };
+        rise(east, DVec2::X).and_then(|east| Ok(DVec2::new(east, rise(north, DVec2::Y)?)))
     }
 
     /// In degrees, at the nearest sample.

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use super::ImageFile;
+use super::Attachment;
 use crate::error::{Error, Result, ensure, within};
 use crate::hash;
 use crate::lava::Colour;
@@ -102,11 +102,11 @@ pub(crate) enum Normals {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct MaterialImages {
-    pub colour: ImageFile,
+    pub colour: Attachment,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub normal: Option<ImageFile>,
+    pub normal: Option<Attachment>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub height: Option<ImageFile>,
+    pub height: Option<Attachment>,
     #[serde(default)]
     pub normals: Normals,
 }
@@ -122,7 +122,7 @@ impl Material {
         }
     }
 
-    pub fn image_files(&self) -> impl Iterator<Item = &ImageFile> {
+    pub fn image_files(&self) -> impl Iterator<Item = &Attachment> {
         self.images
             .iter()
             .flat_map(|images| [Some(&images.colour), images.normal.as_ref(), images.height.as_ref()])
@@ -132,11 +132,7 @@ impl Material {
     fn check(&self) -> Result<()> {
         within("scale", self.finish.scale, Finish::SCALE)?;
         within("sharpness", self.finish.sharpness, 0.0..=1.0)?;
-        for ImageFile { name, .. } in self.image_files() {
-            let is_plain = !name.starts_with('.') && !name.is_empty() && !name.contains(['/', '\\', ':']);
-            ensure!(is_plain, "the image {name:?} must be the name of a file in the map's images folder");
-        }
-        Ok(())
+        self.image_files().try_for_each(|image| image.check("image"))
     }
 }
 
@@ -187,7 +183,7 @@ impl Materials {
         self.0.retain(|material| material.key != key);
     }
 
-    pub fn image_files_mut(&mut self) -> impl Iterator<Item = &mut ImageFile> {
+    pub fn image_files_mut(&mut self) -> impl Iterator<Item = &mut Attachment> {
         let images = self.0.iter_mut().filter_map(|material| material.images.as_mut());
         images
             .flat_map(|images| [Some(&mut images.colour), images.normal.as_mut(), images.height.as_mut()])

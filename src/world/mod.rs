@@ -1,28 +1,35 @@
-//! What a map is made of: coordinates, tiles, sheets, splat, materials and splines, and queries on them. Knows nothing of files.
+//! What a map is made of: coordinates, tiles, sheets, splat, materials, splines and props, and queries on them.
+//! Knows nothing of files.
 
+mod attachment;
 mod contents;
 mod coords;
 mod distance;
 mod grid;
 mod ground;
-mod image;
 mod material;
+mod model;
 mod outlook;
+mod prop;
+mod props;
 mod rules;
 mod splat;
 mod spline;
 mod stage;
 mod tile;
 
+pub(crate) use attachment::Attachment;
 pub(crate) use contents::{Contents, Header};
 pub(crate) use coords::{
     PATCH_METRES, PATCHES_PER_SIDE, PatchCoord, SampleRect, Step, TILE_METRES, TileCoord,
 };
 pub(crate) use grid::{Floor, Grid};
 pub(crate) use ground::{Column, Ground, HeightField, Tiles, slope_degrees};
-pub(crate) use image::ImageFile;
 pub(crate) use material::{Finish, Material, MaterialImages, MaterialKey, Materials, Normals};
+pub(crate) use model::{Imported, ModelKey, Models};
 pub(crate) use outlook::{Bookmark, Daylight, Outlook};
+pub(crate) use prop::{Placement, Prop, PropId, Stance};
+pub(crate) use props::Props;
 pub(crate) use rules::{Band, FEATURE_SIZE, Limits, Patchy, Rule, Rules, SOFTNESS};
 pub(crate) use splat::{LAYERS_PER_SAMPLE, MAX_PATCH_MATERIALS, SplatPatch, plane_of};
 pub(crate) use spline::{STATION_SPACING, Spline, SplinePoint, Splines, Station, Way, course};

@@ -6,7 +6,8 @@ use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
-use super::{MaterialKey, PATCHES_PER_SIDE, SplatPatch, Step};
+use super::{MaterialKey, PATCHES_PER_SIDE, Props, SplatPatch, Step};
+use crate::error::Result;
 use crate::lava::ShapeId;
 
 pub(crate) const PATCHES_PER_TILE: usize = (PATCHES_PER_SIDE * PATCHES_PER_SIDE) as usize;
@@ -79,6 +80,8 @@ pub(crate) struct Tile {
     pub underside: Surface,
     pub holes: [HolePatch; PATCHES_PER_TILE],
     pub traces: BTreeMap<ShapeId, Arc<Trace>>,
+    /// Or why their file cannot be read, which leaves the land usable.
+    pub props: Result<Arc<Props>>,
     /// Optional sections that a later version wrote, by tag. They are saved again as they came.
     pub foreign: Vec<([u8; 4], Arc<[u8]>)>,
 }
@@ -102,6 +105,7 @@ impl Tile {
                 underside,
                 holes: array::from_fn(|_| holes.clone()),
                 traces: BTreeMap::new(),
+                props: Ok(Props::none().clone()),
                 foreign: Vec::new(),
             })
         })

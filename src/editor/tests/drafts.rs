@@ -3,7 +3,7 @@ use crate::edit::{Style, TipShape};
 use crate::script::Template;
 use crate::testing::{edited, edits, grid, map};
 use crate::view::Camera;
-use crate::world::{Band, ImageFile, MaterialKey};
+use crate::world::{Attachment, Band, MaterialKey};
 
 const CORNERS: [(f64, f64); 4] = [(60.0, 60.0), (200.0, 60.0), (200.0, 200.0), (60.0, 200.0)];
 const ISLAND: &str = "Island(outline: [(60, 60), (200, 60), (200, 200), (60, 200)], depth: 40)";
@@ -197,7 +197,7 @@ fn presets_come_back_with_their_tips_and_a_broken_file_is_left_alone() {
     let (folder, mut user) = (tempfile::tempdir().unwrap(), User::above("", Tool::Terrace));
     let file = folder.path().join("brushes/presets.ron");
     let mut windows = [0, 1].map(|_| Presets::in_file(Some(file.clone())));
-    user.brush.use_image(Tool::Terrace, ImageFile::of(vec![1, 2, 3]));
+    user.brush.use_image(Tool::Terrace, Attachment::image(vec![1, 2, 3]));
     user.brush.radius = 77.0;
     let saved = user.preset("../ступени \"1\"");
     windows[0].save(saved.clone()).unwrap();
@@ -206,7 +206,7 @@ fn presets_come_back_with_their_tips_and_a_broken_file_is_left_alone() {
     later.use_preset(&windows[1].list()[0]);
     assert!(later.preset(&saved.name) == saved && windows[1].list().len() == 2);
     assert!(
-        matches!(&later.brush.of(Tool::Terrace).tip, TipShape::Image(image) if image.png.as_deref() == Some(&[1, 2, 3][..]))
+        matches!(&later.brush.of(Tool::Terrace).tip, TipShape::Image(image) if image.bytes.as_deref() == Some(&[1, 2, 3][..]))
     );
 
     std::fs::write(&file, "[(").unwrap();
@@ -234,7 +234,7 @@ fn importing_a_lost_image_again_mends_its_material() {
     user.request(Request::SaveAs(root.clone()));
     std::fs::remove_dir_all(root.join("images")).unwrap();
     let is_whole = |user: &User| {
-        user.map.contents().materials.list().last().unwrap().image_files().all(|image| image.png.is_some())
+        user.map.contents().materials.list().last().unwrap().image_files().all(|image| image.bytes.is_some())
     };
     user.request(Request::Open(root.clone()));
     assert!(!is_whole(&user));

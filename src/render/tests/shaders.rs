@@ -39,6 +39,8 @@ fn every_shader_is_valid_and_has_an_entry_point() {
         shaders::SHADOW,
         shaders::LAVA_MAP,
         shaders::LAND,
+        shaders::PROPS,
+        shaders::PROP_SHADOW,
         shaders::LAVA,
         shaders::LAVA_MULTISAMPLED,
         shaders::FINISH,
@@ -63,7 +65,8 @@ fn the_heat_shader_stands_alone_and_agrees_with_rust() {
 #[test]
 fn the_frame_uniform_agrees_with_rust() {
     let in_rust = rust_layout!(
-        Frame: clip_from_place, place_from_clip, shadow_from_place, shadow_bias, lava_squares, window, eye_in_textures,
+        Frame: clip_from_place, place_from_clip, shadow_from_place, shadow_bias, lava_squares, window, figure,
+        eye_in_textures,
         eye_height, sun, standoff, first_sample, samples_per_patch, step, perspective, shading, shadow_cascades, fine,
         floor, floor_is_absent, haze, spare
     );

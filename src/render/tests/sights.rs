@@ -8,15 +8,15 @@ use crate::formats::images::{self, Use};
 use crate::script;
 use crate::testing::{edited, flat};
 use crate::view::{Marks, Wash};
-use crate::world::{ImageFile, Normals, Sheet};
+use crate::world::{Attachment, Normals, Sheet};
 
-fn image(purpose: Use, pixel: impl Fn(u32, u32) -> [u8; 3]) -> ImageFile {
-    ImageFile::of(
+fn image(purpose: Use, pixel: impl Fn(u32, u32) -> [u8; 3]) -> Attachment {
+    Attachment::image(
         images::normalised(RgbImage::from_fn(64, 64, |x, y| pixel(x, y).into()).into(), purpose).unwrap(),
     )
 }
 
-fn covered(colour: ImageFile, normal: Option<ImageFile>, normals: Normals, then: &str) -> Document {
+fn covered(colour: Attachment, normal: Option<Attachment>, normals: Normals, then: &str) -> Document {
     let mut document = flat(1, "");
     let import = ImportMaterial { name: "new".into(), colour, normal, height: None, normals: Some(normals) };
     script::run(&[Edit::ImportMaterial(import)], &mut document, &mut |_| Ok(())).unwrap();

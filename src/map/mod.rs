@@ -1,13 +1,18 @@
 //! What a game asks of a map.
 
+mod prop;
+
 use std::path::Path;
 use std::sync::Arc;
 
 use glam::DVec2;
 
-use crate::error::Error;
-use crate::lava::{Message, Shape, ShapeId, Shapes};
+pub use prop::Prop;
+
+use crate::error::{Error, ensure};
+use crate::lava::{Area, Message, Shape, ShapeId, Shapes};
 use crate::store::Document;
+use crate::world::TileCoord;
 
 /// An open map. Places are in metres: x east, y north. Changes to its shapes never reach its files.
 ///
@@ -71,6 +76,42 @@ impl Map {
     /// Where players begin, as x and y.
     pub fn spawn_points(&self) -> Vec<[f64; 2]> {
         self.document.contents.spawns.list().iter().map(|spawn| spawn.at.into()).collect()
+    }
+
+    /// The steepest ground that a character can stand on, in degrees.
+    pub fn slope_limit(&self) -> f64 {
+        self.document.contents.header.slope_limit.into()
+    }
+
+    /// The props whose origins lie between two corners, edges included. Only the tiles there are read, and the
+    /// corners may be infinite.
+    ///
+    /// ```
+    /// let map = caldera::Map::open("maps/landscape")?;
+    /// let props = map.props([256.0, 256.0], [768.0, 768.0])?;
+    /// let house = props.iter().find(|prop| prop.model() == "house").unwrap();
+    /// let [x, y, z] = house.position();
+    /// assert_eq!(z, map.height(x, y)?);
+    /// # Ok::<(), caldera::Error>(())
+    /// ```
+    pub fn props(&self, corner: [f64; 2], opposite: [f64; 2]) -> Result<Vec<Prop>, Error> {
+        ensure!(!corner.iter().chain(&opposite).any(|metres| metres.is_nan()), "a corner is not a place");
+        let (document, area) = (&self.document, Area::around([corner.into(), opposite.into()]));
+        let (ground, models, mut found) = (document.ground(), &document.contents.models, Vec::new());
+        let [first, last] =
+            [area.min, area.max].map(|corner| TileCoord::containing(ground.grid.nearest_point(corner)));
+        for coord in first.through(last) {
+            for prop in ground.tiles.tile(coord)?.props.clone()?.iter().filter(|prop| area.contains(prop.at))
+            {
+                found.push(Prop {
+                    id: prop.id,
+                    model: models.name_of(prop.model),
+                    file: models.get(prop.model).and_then(|model| document.model_file(&model.file)),
+                    placement: prop.placement(ground)?,
+                });
+            }
+        }
+        Ok(found)
     }
 
     /// Its lava shapes, from the bottom up. The last that covers a place decides whether it burns.

@@ -1,0 +1,90 @@
+//! A humpbacked stone bridge of one arch. It runs north.
+
+use glam::Vec3;
+use serde::Deserialize;
+
+use super::skin::Skin;
+use super::workshop::{Paint, Workshop};
+use crate::lava::Colour;
+
+const SLICES: u8 = 24;
+/// The ends of the deck dip under the ground, so that there is no step on to it.
+const SUNK: f32 = 0.25;
+const WALL: f32 = 0.42;
+const PARAPET: f32 = 0.85;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Bridge {
+    length: f32,
+    /// Between its parapets.
+    width: f32,
+    /// Of the deck's middle.
+    rise: f32,
+    /// Of its piers, under the ground at its ends.
+    depth: f32,
+    colour: Colour,
+}
+
+impl Bridge {
+    fn deck(&self, y: f32) -> f32 {
+        (self.rise + SUNK) * (1.0 - (2.0 * y / self.length).powi(2)) - SUNK
+    }
+
+    /// Of the arch, or of the piers beside it.
+    fn soffit(&self, y: f32) -> f32 {
+        (self.depth + self.rise - 0.75) * (1.0 - (y / (self.length / 3.0)).powi(2)).max(0.0).sqrt()
+            - self.depth
+    }
+
+    pub fn build(&self, shop: &mut Workshop) {
+        let (stone, half) = (Paint::new(Skin::Masonry, self.colour), self.width / 2.0);
+        let station = |slice: u8| self.length * (f32::from(slice) / f32::from(SLICES) - 0.5);
+        for (near, far) in (0..SLICES).map(|slice| (station(slice), station(slice + 1))) {
+            let slab = |shop: &mut Workshop,
+                        paint,
+                        [west, east]: [f32; 2],
+                        [low, high]: [&dyn Fn(f32) -> f32; 2]| {
+                let corners = [
+                    [west, near, low(near)],
+                    [west, far, low(far)],
+                    [west, far, high(far)],
+                    [west, near, high(near)],
+                ];
+                shop.prism(paint, &corners.map(Vec3::from), Vec3::X * (east - west));
+            };
+            let (deck, soffit) = (|y| self.deck(y), |y| self.soffit(y));
+            slab(shop, stone.dimmed(0.85), [-half, half], [&soffit, &deck]);
+            for side in [-1.0, 1.0] {
+                let across = |inner: f32, outer: f32| [side * (half + inner), side * (half + outer)];
+                slab(shop, stone, across(0.0, WALL), [&soffit, &|y| deck(y) + PARAPET]);
+                let trim = Paint { skin: Skin::Rock, ..stone.dimmed(shop.between(1.0, 1.4)).as_trim() };
+                slab(
+                    shop,
+                    trim,
+                    across(-0.06, WALL + 0.08),
+                    [&|y| deck(y) + PARAPET, &|y| deck(y) + PARAPET + 0.14],
+                );
+                if near.midpoint(far).abs() < self.length / 3.0 {
+                    slab(
+                        shop,
+                        trim,
+                        across(0.1, WALL + 0.07),
+                        [&|y| soffit(y) - 0.04, &|y| soffit(y) + 0.55 + 0.015 * y * y],
+                    );
+                }
+            }
+        }
+        for (x, y) in [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)]
+            .map(|(x, y)| (x * (half + 0.35), y * self.length / 2.0))
+        {
+            shop.block(stone, [x - 0.42, y - 0.42, -self.depth], [x + 0.42, y + 0.42, 1.15]);
+            shop.block(
+                Paint { skin: Skin::Rock, ..stone.dimmed(1.3) },
+                [x - 0.5, y - 0.5, 1.15],
+                [x + 0.5, y + 0.5, 1.35],
+            );
+        }
+        shop.weather(|_, vertex| vertex.openness = if vertex.normal.z < -0.1 { 0.4 } else { 0.9 });
+    }
+}

@@ -1,0 +1,95 @@
+//! Pictures of a model: from all round, for a card to stand in for it far away, and one for the palette.
+
+use std::f32::consts::{FRAC_PI_2, TAU};
+
+use glam::{Vec2, Vec3, Vec4};
+use rayon::prelude::*;
+
+use super::model::{Model, Part};
+use super::raster::{self, Fragment, Viewpoint};
+use crate::assets::Texture;
+use crate::lava::Colour;
+
+/// Views round the model, and from the horizon up to the zenith. `shaders/impostor.wgsl` has the same numbers.
+pub(crate) const VIEWS: usize = 8;
+const VIEW_SIDE: usize = 64;
+/// Keeps a view's filter off its neighbours.
+const MARGIN: f32 = 1.04;
+
+/// A row of views for each elevation.
+pub(crate) struct Impostor {
+    /// The root of the colour, and opacity.
+    pub colours: Texture,
+    /// The normal in the model's own axes, shortened by what hides the sky.
+    pub normals: Texture,
+    /// For each elevation, how far its views reach aside and up from the model's centre.
+    pub half_sizes: [Vec2; VIEWS],
+}
+
+fn half_size(parts: &[Part], centre: Vec3, views: &[Viewpoint]) -> Vec2 {
+    let offsets = parts.iter().flat_map(|part| &part.mesh.vertices).map(|vertex| vertex.position - centre);
+    let seen = offsets.flat_map(|offset| {
+        views.iter().map(move |view| Vec2::new(offset.dot(view.right), offset.dot(view.up)).abs())
+    });
+    seen.fold(Vec2::splat(1e-4), Vec2::max) * MARGIN
+}
+
+impl Impostor {
+    pub(super) fn of(model: &Model) -> Self {
+        let (parts, centre) = (
+            &model.levels[usize::from(!model.has_cut_outs() && !model.levels[1].is_empty())],
+            model.centre(),
+        );
+        let row = |row: usize| {
+            let views: [_; VIEWS] = std::array::from_fn(|column| {
+                Viewpoint::new(
+                    TAU * column as f32 / VIEWS as f32,
+                    FRAC_PI_2 * row as f32 / (VIEWS - 1) as f32,
+                )
+            });
+            let half_size = half_size(parts, centre, &views);
+            let pictures = views.map(|view| raster::draw(parts, view, centre, half_size, 2 * VIEW_SIDE));
+            let side_by_side = |value: fn(&Fragment) -> Vec3| {
+                let halved = pictures.each_ref().map(|picture| raster::halved(picture, value));
+                (0..VIEW_SIDE)
+                    .flat_map(|line| {
+                        halved.iter().flat_map(move |view| &view[line * VIEW_SIDE..][..VIEW_SIDE])
+                    })
+                    .copied()
+                    .collect::<Vec<_>>()
+            };
+            (
+                side_by_side(|fragment| (fragment.colour * (1.0 + fragment.glow / 2.0)).min(Vec3::ONE)),
+                side_by_side(|fragment| fragment.normal * fragment.openness),
+                half_size,
+            )
+        };
+        let rows: Vec<_> = (0..VIEWS).into_par_iter().map(row).collect();
+        Self {
+            colours: Texture::of_colours(rows.iter().flat_map(|row| &row.0).copied().collect()),
+            normals: Texture::weighted(rows.iter().flat_map(|row| &row.1).copied().collect(), |normal| {
+                0.5 + 0.5 * normal
+            }),
+            half_sizes: std::array::from_fn(|row| rows[row].2),
+        }
+    }
+}
+
+/// From the front and a little to the right, as sRGB rows with their opacity.
+pub(crate) fn thumbnail(model: &Model, side: usize) -> Vec<[u8; 4]> {
+    let (view, sun) = (Viewpoint::new(-1.05, 0.3), Vec3::new(-0.3, -0.7, 0.65));
+    let half_size = Vec2::splat(half_size(&model.levels[0], model.centre(), &[view]).max_element());
+    let lit = |fragment: &Fragment| {
+        let light = fragment.colour
+            * ((0.9 + 2.6 * fragment.normal.dot(sun).max(0.0)) * fragment.openness + fragment.glow);
+        light / (0.75 + 0.6 * light.max_element())
+    };
+    let bytes = |pixel: Vec4| {
+        let Colour([red, green, blue]) = Colour::from_linear(pixel.truncate());
+        [red, green, blue, (pixel.w * 255.0) as u8]
+    };
+    raster::halved(&raster::draw(&model.levels[0], view, model.centre(), half_size, 2 * side), lit)
+        .into_iter()
+        .map(bytes)
+        .collect()
+}

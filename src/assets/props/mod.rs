@@ -1,0 +1,130 @@
+//! The models of props: built from recipes, or read from glTF, and found by name or key.
+
+mod bridge;
+mod cave;
+mod foliage;
+mod house;
+mod impostor;
+mod model;
+mod raster;
+mod recipe;
+mod rock;
+mod simplify;
+mod skin;
+mod tree;
+mod wizard;
+mod workshop;
+
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
+
+use glam::Vec3;
+
+pub(crate) use cave::Tunnel;
+pub(crate) use impostor::{VIEWS, thumbnail};
+pub(crate) use model::{Coat, FINE_PIXELS, Model, Part};
+pub(crate) use recipe::Habit;
+pub(crate) use wizard::Limb;
+
+use crate::error::{Error, Result, ensure};
+use crate::formats::gltf;
+use crate::store::text;
+use crate::world::{Attachment, Imported, ModelKey, Models};
+use recipe::Recipe;
+use workshop::{Paint, Workshop};
+
+const RECIPES: [(&str, &str); 15] = embedded!(
+    "props": "tree", "maple", "birch", "poplar", "pine", "dead tree", "bush", "boulder", "crag", "stones", "house",
+    "cottage", "inn", "bridge", "cave"
+);
+pub(crate) const TREE: ModelKey = ModelKey::of("tree");
+/// Goes before the name of a built-in model that an imported one has taken.
+const BUILT_IN: &str = "built-in ";
+
+type BuiltIn = (Recipe, OnceLock<Arc<Model>>);
+
+fn built_in(key: ModelKey) -> Option<&'static BuiltIn> {
+    static ALL: LazyLock<[(ModelKey, BuiltIn); RECIPES.len()]> = LazyLock::new(|| {
+        RECIPES.map(|(name, source)| {
+            (ModelKey::of(name), (text::from_ron(source).expect("a built-in prop"), OnceLock::new()))
+        })
+    });
+    ALL.iter().find(|entry| entry.0 == key).map(|entry| &entry.1)
+}
+
+/// The built-in ones, and then the map's own.
+pub(crate) fn keys(models: &Models) -> impl Iterator<Item = ModelKey> {
+    RECIPES.iter().map(|(name, _)| ModelKey::of(name)).chain(models.list().iter().map(|model| model.key))
+}
+
+/// In any letter case. An imported model comes first, so that no later built-in one changes what a script means.
+pub(crate) fn key_named(name: &str, models: &Models) -> Result<ModelKey> {
+    let wanted = name.trim().to_lowercase();
+    let wanted = wanted.strip_prefix(BUILT_IN).unwrap_or(&wanted);
+    let found =
+        models.named(name).map(|model| model.key).or_else(|| keys(models).find(|key| key.text() == wanted));
+    found.ok_or_else(|| {
+        let names: Vec<String> = keys(models).map(|key| models.name_of(key)).collect();
+        Error::new(format_args!("there is no model {name:?}; this map has {}", names.join(", ")))
+    })
+}
+
+/// The name by which [`key_named`] finds a model.
+pub(crate) fn name_in_edits(key: ModelKey, models: &Models) -> String {
+    let name = models.name_of(key);
+    if models.named(&name).is_some_and(|other| other.key != key) { format!("{BUILT_IN}{name}") } else { name }
+}
+
+/// Each file is read once, for as long as its bytes are in use.
+pub(crate) fn from_file(file: &Attachment) -> Result<Arc<Model>> {
+    type Read = (Arc<[u8]>, Result<Arc<Model>>);
+    static READ: Mutex<Vec<Read>> = Mutex::new(Vec::new());
+    let read = || READ.lock().unwrap_or_else(PoisonError::into_inner);
+    let bytes = file.bytes.as_ref().ok_or_else(|| Error::new("the file is missing"))?;
+    if let Some((_, model)) = read().iter().find(|(known, _)| Arc::ptr_eq(known, bytes)) {
+        return model.clone();
+    }
+    let model = gltf::read(bytes).map(Model::imported).and_then(|model| {
+        let furthest = model.bounds[0].abs().max(model.bounds[1].abs()).max_element();
+        ensure!(
+            furthest <= Imported::FURTHEST,
+            "the model reaches {furthest:.0} m from its origin, but the limit is {} m",
+            Imported::FURTHEST
+        );
+        Ok(Arc::new(model))
+    });
+    let mut read = read();
+    read.retain(|(known, _)| Arc::strong_count(known) > 1);
+    read.push((bytes.clone(), model.clone()));
+    model
+}
+
+/// What a prop is drawn as: a marker, if its model cannot be had.
+pub(crate) fn model(key: ModelKey, models: &Models) -> Arc<Model> {
+    match (models.get(key), built_in(key)) {
+        (Some(Imported { name, file, .. }), _) => from_file(file).unwrap_or_else(|cause| {
+            marker(format!("models/{}: {cause}, so {name:?} is drawn as a marker", file.name))
+        }),
+        (None, Some((recipe, built))) => {
+            built.get_or_init(|| Arc::new(Model::built(recipe.seed, &|shop| recipe.build(shop)))).clone()
+        }
+        (None, None) => {
+            marker(format!("models.ron does not list the model {key:?}, so its props are drawn as markers"))
+        }
+    }
+}
+
+fn marker(problem: String) -> Arc<Model> {
+    static MARKERS: LazyLock<Mutex<HashMap<String, Arc<Model>>>> = LazyLock::new(Mutex::default);
+    let build = |shop: &mut Workshop| {
+        let pink = Paint::plain(0xe030b0).glowing(0.8).as_trim();
+        shop.beam(Paint::plain(0x303038).as_trim(), [0.0, 0.0, -0.5], [0.0, 0.0, 1.6], 0.12);
+        shop.tube(pink, &[(Vec3::Z * 1.2, 0.0), (Vec3::Z * 2.2, 0.75), (Vec3::Z * 3.2, 0.0)], 4);
+    };
+    let make = |problem: &String| {
+        let mut marker = Model::built(0, &build);
+        marker.problem = Some(Error::new(problem));
+        Arc::new(marker)
+    };
+    MARKERS.lock().unwrap_or_else(PoisonError::into_inner).entry(problem).or_insert_with_key(make).clone()
+}

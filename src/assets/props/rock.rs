@@ -1,0 +1,61 @@
+//! Boulders: balls with random planes broken off them.
+
+use glam::Vec3;
+use serde::Deserialize;
+
+use super::skin::Skin;
+use super::workshop::{Paint, Workshop};
+use crate::formats::mesh::Vertex;
+use crate::hash::value_noise;
+use crate::lava::Colour;
+
+const MOSS: Colour = Colour([0x58, 0x68, 0x34]);
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Rocks {
+    colour: Colour,
+    /// The centre and the radii of each.
+    lumps: Vec<(Vec3, Vec3)>,
+}
+
+impl Rocks {
+    pub fn build(&self, shop: &mut Workshop) {
+        self.lumps
+            .iter()
+            .for_each(|&(centre, radii)| lump(Paint::new(Skin::Rock, self.colour), centre, radii, shop));
+        shop.weather(|_, vertex| {
+            vertex.openness = (0.5 + 0.7 * vertex.position.z).clamp(0.45, 1.0);
+            grow_moss(vertex);
+        });
+    }
+}
+
+/// From −1 to 1, with features about a metre across.
+pub(super) fn bumps(place: Vec3) -> f32 {
+    let at = place.as_dvec3();
+    value_noise(at.truncate() + 0.6 * at.z, 5) + value_noise(glam::DVec2::new(at.x - 0.7 * at.y, at.z), 6)
+        - 1.0
+}
+
+pub(super) fn grow_moss(vertex: &mut Vertex) {
+    let cover = (2.2 * (vertex.normal.z - 0.75) + bumps(0.9 * vertex.position)).clamp(0.0, 0.75);
+    vertex.colour = vertex.colour.lerp(MOSS.to_linear(), cover);
+}
+
+pub(super) fn lump(paint: Paint, centre: Vec3, radii: Vec3, shop: &mut Workshop) {
+    let cuts: Vec<Vec3> = (0..22).map(|_| shop.any_direction() / shop.between(0.66, 0.95)).collect();
+    let squares: u8 = if shop.is_fine { (3.0 + 2.0 * radii.max_element()).min(6.0) as u8 } else { 2 };
+    let point = |on_cube: Vec3| {
+        let out = on_cube.normalize();
+        let broken = out * radii / cuts.iter().map(|cut| cut.dot(out)).fold(0.92, f32::max);
+        centre + broken * (1.0 + 0.05 * bumps(2.0 * (centre + broken)))
+    };
+    for face in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
+        let across = Vec3::new(face.z, face.x, face.y);
+        let steps = || (0..=squares).map(|step| 2.0 * f32::from(step) / f32::from(squares) - 1.0);
+        let row =
+            |up: f32| steps().map(|aside| point(face + across * aside + face.cross(across) * up)).collect();
+        shop.crag(paint, &steps().map(row).collect::<Vec<_>>());
+    }
+}

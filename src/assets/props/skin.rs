@@ -1,0 +1,87 @@
+//! The textures of the built-in models. They are pale, and take their colour from the vertices.
+
+use std::sync::{Arc, OnceLock};
+
+use glam::{Vec2, Vec3, Vec4};
+use serde::Deserialize;
+
+use super::foliage;
+use super::model::Coat;
+use crate::assets::canvas::Canvas;
+use crate::assets::recipe::Layer;
+use crate::assets::texture::{self, Texture};
+use crate::store::text;
+
+/// In the order of [`Skin`].
+const RECIPES: [(&str, &str); 8] =
+    embedded!("skins": "bark", "birch", "plaster", "planks", "tiles", "thatch", "masonry", "rock");
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+pub(super) enum Skin {
+    Bark,
+    Birch,
+    Plaster,
+    Planks,
+    Tiles,
+    Thatch,
+    Masonry,
+    Rock,
+    Leaves,
+    Needles,
+    Plain,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Recipe {
+    /// After which it repeats.
+    metres: f32,
+    layers: Vec<Layer>,
+}
+
+impl Skin {
+    pub fn is_foliage(self) -> bool {
+        matches!(self, Self::Leaves | Self::Needles)
+    }
+
+    fn baked(self) -> &'static (Arc<Texture>, f32) {
+        static BAKED: [OnceLock<(Arc<Texture>, f32)>; Skin::Plain as usize + 1] =
+            [const { OnceLock::new() }; _];
+        BAKED[self as usize].get_or_init(|| {
+            let (texels, metres) = match self {
+                Self::Leaves => (foliage::leaves(), 1.0),
+                Self::Needles => (foliage::needles(), 1.0),
+                Self::Plain => (vec![Vec4::ONE], 1.0),
+                _ => {
+                    let Recipe { metres, layers } =
+                        text::from_ron(RECIPES[self as usize].1).expect("a built-in skin");
+                    (embossed(&Canvas::painted(&layers, metres, self as u64)), metres)
+                }
+            };
+            (Arc::new(Texture::of_colours(texels)), metres)
+        })
+    }
+
+    pub fn metres(self) -> f32 {
+        self.baked().1
+    }
+
+    pub fn coat(self) -> Coat {
+        let is_foliage = self.is_foliage();
+        Coat {
+            texture: self.baked().0.clone(),
+            wrap: Default::default(),
+            is_cut: is_foliage,
+            is_two_sided: is_foliage,
+            is_foliage,
+        }
+    }
+}
+
+/// Props have no normal maps, so the relief is lit from above once and for all.
+fn embossed(canvas: &Canvas) -> Vec<Vec4> {
+    let lit = |(colour, rise): (&Vec3, Vec2)| {
+        (colour * (1.0 - rise.dot(Vec2::new(0.25, 0.6)).clamp(-0.35, 0.5))).min(Vec3::ONE).extend(1.0)
+    };
+    canvas.colours.iter().zip(texture::gradients(canvas)).map(lit).collect()
+}

@@ -1,0 +1,176 @@
+//! The edits that place, change and remove props.
+
+mod crowd;
+mod groundwork;
+mod models;
+mod region;
+mod scatter;
+
+use std::sync::Arc;
+
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
+pub(super) use models::{clear_model, import, rename, unlist};
+pub(crate) use scatter::{ClearProps, Scatter};
+
+use super::Transaction;
+use super::stroke::is_default;
+use crate::assets::props::{self, Habit};
+use crate::error::{Error, Result, ensure};
+use crate::world::{Contents, Prop, PropId, Props, Stance, TileCoord, Tiles};
+
+impl Transaction {
+    fn props_mut(&mut self, tile: TileCoord) -> Result<&mut Props> {
+        Ok(Arc::make_mut(self.tile_mut(tile)?.props.as_mut().map_err(|damage| damage.clone())?))
+    }
+}
+
+/// Rounded, and known to lie on the map.
+fn settled(prop: Prop, contents: &Contents) -> Result<Prop> {
+    prop.check()?;
+    let prop = prop.rounded();
+    ensure!(contents.grid().contains(prop.at), "`at` is {},{}, which is off the map", prop.at.x, prop.at.y);
+    Ok(prop)
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename = "Prop")]
+pub(crate) struct NewProp {
+    pub model: String,
+    pub at: DVec2,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub turn: f32,
+    #[serde(default = "Prop::natural_scale")]
+    pub scale: f32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub offset: f32,
+    /// Without one, the model's own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stance: Option<Stance>,
+    /// Levels the ground under it, or digs a cave in.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub fit_ground: bool,
+}
+
+impl NewProp {
+    pub fn like(prop: &Prop, contents: &Contents) -> Self {
+        let Prop { model, at, turn, scale, offset, stance, .. } = prop.rounded();
+        Self {
+            model: props::name_in_edits(model, &contents.models),
+            at,
+            turn,
+            scale,
+            offset,
+            stance: Some(stance),
+            fit_ground: false,
+        }
+    }
+
+    pub(super) fn prop(&self, contents: &Contents) -> Result<Prop> {
+        let Self { at, turn, scale, offset, .. } = *self;
+        let model = props::key_named(&self.model, &contents.models)?;
+        let stance = self.stance.unwrap_or(Habit::of(model, &contents.models).stance);
+        settled(Prop { turn, scale, offset, stance, ..Prop::new(model, at) }, contents)
+    }
+
+    pub(super) fn place(&self, transaction: &mut Transaction) -> Result<()> {
+        let prop = self.prop(&transaction.contents)?;
+        transaction.props_mut(prop.patch().tile())?.add(prop)?;
+        if self.fit_ground { groundwork::fit(&prop, transaction) } else { Ok(()) }
+    }
+}
+
+/// `near` is any place in the prop's tile. Without it, every tile is searched.
+fn find(id: PropId, near: Option<DVec2>, transaction: &Transaction) -> Result<Prop> {
+    let grid = transaction.contents.grid();
+    for tile in near
+        .map(|near| TileCoord::containing(grid.nearest_point(near)))
+        .into_iter()
+        .chain(grid.stored_tiles())
+    {
+        transaction.monitor.proceed()?;
+        if let Some(prop) = transaction.tile(tile)?.props.clone()?.get(id) {
+            return Ok(*prop);
+        }
+    }
+    Err(Error::new(format_args!("there is no prop \"{id}\"")))
+}
+
+/// Changes the fields that it has.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SetProp {
+    pub id: PropId,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub near: Option<DVec2>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub model: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub at: Option<DVec2>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub turn: Option<f32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scale: Option<f32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub offset: Option<f32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stance: Option<Stance>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub fit_ground: bool,
+}
+
+impl SetProp {
+    pub fn between(old: &Prop, new: &Prop, contents: &Contents) -> Self {
+        fn changed<T: PartialEq>(old: T, new: T) -> Option<T> {
+            (old != new).then_some(new)
+        }
+        let new = new.rounded();
+        Self {
+            id: old.id,
+            near: Some(old.at),
+            model: changed(old.model, new.model).map(|model| props::name_in_edits(model, &contents.models)),
+            at: changed(old.at, new.at),
+            turn: changed(old.turn, new.turn),
+            scale: changed(old.scale, new.scale),
+            offset: changed(old.offset, new.offset),
+            stance: changed(old.stance, new.stance),
+            fit_ground: false,
+        }
+    }
+
+    pub fn changed(&self, old: Prop, contents: &Contents) -> Result<Prop> {
+        let new = Prop {
+            id: old.id,
+            model: self
+                .model
+                .as_ref()
+                .map_or(Ok(old.model), |name| props::key_named(name, &contents.models))?,
+            at: self.at.unwrap_or(old.at),
+            turn: self.turn.unwrap_or(old.turn),
+            scale: self.scale.unwrap_or(old.scale),
+            offset: self.offset.unwrap_or(old.offset),
+            stance: self.stance.unwrap_or(old.stance),
+        };
+        settled(new, contents)
+    }
+
+    pub(super) fn check(&self, contents: &Contents) -> Result<()> {
+        self.changed(Prop::new(props::TREE, contents.grid().centre()), contents).map(drop)
+    }
+
+    pub(super) fn apply(&self, transaction: &mut Transaction) -> Result<()> {
+        let old = find(self.id, self.near, transaction)?;
+        let new = self.changed(old, &transaction.contents)?;
+        let source = transaction.props_mut(old.patch().tile())?;
+        source.remove_from(old.patch(), |prop| prop.id == old.id);
+        source.departed.insert(old.id);
+        transaction.props_mut(new.patch().tile())?.put(new)?;
+        if self.fit_ground { groundwork::fit(&new, transaction) } else { Ok(()) }
+    }
+}
+
+pub(super) fn remove(id: PropId, near: Option<DVec2>, transaction: &mut Transaction) -> Result<()> {
+    let patch = find(id, near, transaction)?.patch();
+    transaction.props_mut(patch.tile()).map(|props| props.remove_from(patch, |prop| prop.id == id))
+}

@@ -1,0 +1,43 @@
+//! The edits of a map's list of models.
+
+use std::sync::Arc;
+
+use crate::assets::props;
+use crate::edit::Transaction;
+use crate::error::{Error, Result};
+use crate::world::{Attachment, Contents, ModelKey, Tiles};
+
+pub(in crate::edit) fn import(name: &str, file: &Attachment, contents: &mut Contents) -> Result<()> {
+    let bounds = props::from_file(file)?.bounds.map(|corner| (corner * 1000.0).round() / 1000.0 + 0.0);
+    Arc::make_mut(&mut contents.models).import(name, file.clone(), bounds)
+}
+
+fn key_of(name: &str, contents: &Contents) -> Result<ModelKey> {
+    let missing = || Error::new(format_args!("there is no imported model {name:?}"));
+    Ok(contents.models.named(name).ok_or_else(missing)?.key)
+}
+
+pub(in crate::edit) fn rename(name: &str, new_name: &str, contents: &mut Contents) -> Result<()> {
+    key_of(name, contents).and_then(|key| Arc::make_mut(&mut contents.models).rename(key, new_name))
+}
+
+pub(in crate::edit) fn unlist(name: &str, contents: &mut Contents) -> Result<()> {
+    key_of(name, contents).map(|key| Arc::make_mut(&mut contents.models).remove(key))
+}
+
+/// Removes every prop of a model that was listed `before`.
+pub(in crate::edit) fn clear_model(
+    name: &str,
+    before: &Contents,
+    transaction: &mut Transaction,
+) -> Result<()> {
+    let model = key_of(name, before)?;
+    let tiles = Vec::from_iter(transaction.contents.grid().stored_tiles());
+    for (done, &tile) in tiles.iter().enumerate() {
+        transaction.monitor.report(done as f32 / tiles.len() as f32)?;
+        for prop in transaction.tile(tile)?.props.clone()?.iter().filter(|prop| prop.model == model) {
+            transaction.props_mut(tile)?.remove_from(prop.patch(), |other| other.model == model);
+        }
+    }
+    Ok(())
+}

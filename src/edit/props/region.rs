@@ -1,0 +1,94 @@
+//! Where props are scattered or cleared: inside an outline, or along a brush's path.
+
+use glam::DVec2;
+
+use crate::edit::{Brush, Polygon, Stroke};
+use crate::error::{Result, ensure};
+use crate::lava::Area;
+use crate::world::{Grid, PatchCoord};
+
+/// Close enough that the brush leaves a smooth edge.
+const DISCS_PER_RADIUS: f64 = 3.0;
+
+pub(super) enum Region {
+    Outline(Polygon),
+    Discs { centres: Vec<DVec2>, radius: f64 },
+}
+
+/// A small part of a region.
+pub(super) struct Piece<'a> {
+    pub area: Area,
+    holds: Box<dyn Fn(DVec2) -> bool + 'a>,
+}
+
+impl Piece<'_> {
+    pub fn holds(&self, place: DVec2) -> bool {
+        (self.holds)(place)
+    }
+}
+
+impl Region {
+    pub fn new(outline: &[DVec2], path: &[DVec2], radius: Option<f32>, grid: Grid) -> Result<Self> {
+        let Some(radius) = radius else {
+            ensure!(path.is_empty(), "a `path` needs a `radius`");
+            return Polygon::on_map(outline, grid).map(Self::Outline);
+        };
+        ensure!(outline.is_empty(), "give an `outline`, or a `path` and a `radius`, but not both");
+        Stroke::new(Brush::Raise, radius, path.to_vec()).check_path()?;
+        let (radius, mut centres) = (f64::from(radius), vec![path[0]]);
+        // A path that grows keeps the discs that it had, so a brush never takes back what it has shown.
+        for &point in path {
+            while let Some(&last) =
+                centres.last().filter(|last| last.distance(point) >= radius / DISCS_PER_RADIUS)
+            {
+                centres.push(last.move_towards(point, radius / DISCS_PER_RADIUS));
+            }
+        }
+        Ok(Self::Discs { centres, radius })
+    }
+
+    /// No less than it covers.
+    pub fn square_metres(&self) -> f64 {
+        match self {
+            Self::Outline(polygon) => polygon.square_metres,
+            Self::Discs { centres, radius } => {
+                radius * radius * (3.2 + 2.0 * centres.len() as f64 / DISCS_PER_RADIUS)
+            }
+        }
+    }
+
+    pub fn pieces(&self, grid: Grid) -> Vec<Piece<'_>> {
+        match self {
+            Self::Outline(polygon) => {
+                let mut patches = polygon.patches(grid, 1.0);
+                // A tile that would pass its limit then does so early.
+                patches.sort_by_key(|patch| patch.tile());
+                let piece = |patch: PatchCoord| {
+                    let is_deep = f64::from(polygon.depth(patch.centre())) > PatchCoord::REACH;
+                    let holds = move |place| {
+                        PatchCoord::containing(place) == patch && (is_deep || polygon.contains(place))
+                    };
+                    Piece {
+                        area: Area { min: patch.south_west(), max: patch.offset(1, 1).south_west() },
+                        holds: Box::new(holds),
+                    }
+                };
+                patches.into_iter().map(piece).collect()
+            }
+            &Self::Discs { ref centres, radius } => {
+                let piece = |(number, &centre): (usize, &DVec2)| {
+                    let last = number.checked_sub(1).map(|last| centres[last]);
+                    let holds = move |place: DVec2| {
+                        place.distance(centre) < radius
+                            && last.is_none_or(|last| place.distance(last) >= radius)
+                    };
+                    Some(Piece {
+                        area: Area::around([centre]).grown(radius).overlap(grid.area())?,
+                        holds: Box::new(holds),
+                    })
+                };
+                centres.iter().enumerate().filter_map(piece).collect()
+            }
+        }
+    }
+}

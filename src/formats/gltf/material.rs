@@ -1,0 +1,112 @@
+//! The part of a glTF material that is drawn: its base colour, its texture and its cut-outs.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::Cursor;
+
+use glam::{Affine2, Vec2, Vec3, Vec4};
+use gltf::json::Index;
+use gltf::json::material::{AlphaMode, Material};
+use gltf::json::texture::{MagFilter, WrappingMode};
+use gltf::json::validation::Checked::Valid;
+use image::{ImageReader, RgbaImage};
+
+use super::{File, broken};
+use crate::error::{Error, Result, ensure};
+use crate::formats::images;
+use crate::formats::mesh::Wrap;
+
+pub(crate) const MAX_TEXTURE_SIDE: u32 = 8192;
+const MAX_TEXTURES: usize = 64;
+/// Larger textures are drawn at this size.
+const DRAWN_SIDE: u32 = 1024;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Coating {
+    pub image: Option<usize>,
+    pub wrap: [Wrap; 2],
+    /// Whether its texels are meant to show as squares.
+    pub is_pixelated: bool,
+    pub is_cut: bool,
+    pub is_two_sided: bool,
+}
+
+/// With what a material leaves in each vertex.
+pub(super) struct Finish {
+    pub coating: Coating,
+    pub colour: Vec3,
+    pub opacity: f32,
+    pub uv_set: u32,
+    pub uv_transform: Affine2,
+}
+
+impl Finish {
+    pub fn of(file: &File, index: Option<Index<Material>>) -> Result<Self> {
+        let plain = Material::default();
+        let material = index.map_or(Ok(&plain), |index| file.get(index))?;
+        let (metallic, extensions) = (&material.pbr_metallic_roughness, material.extensions.as_ref());
+        let (factor, texture) = match extensions.and_then(|all| all.pbr_specular_glossiness.as_ref()) {
+            Some(glossy) => (Vec4::from(glossy.diffuse_factor.0), &glossy.diffuse_texture),
+            None => (Vec4::from(metallic.base_color_factor.0), &metallic.base_color_texture),
+        };
+        // Nothing is blended, so what would be is cut out.
+        let cutoff = match material.alpha_mode {
+            Valid(AlphaMode::Mask) => Some(material.alpha_cutoff.map_or(0.5, |cutoff| cutoff.0)),
+            Valid(AlphaMode::Blend) if texture.is_some() => Some(0.4 * factor.w),
+            _ => None,
+        };
+        let cutoff = cutoff.filter(|&cutoff| cutoff > 0.0);
+        let mut finish = Self {
+            coating: Coating {
+                is_cut: cutoff.is_some(),
+                is_two_sided: material.double_sided,
+                ..Coating::default()
+            },
+            colour: factor.truncate(),
+            opacity: cutoff.map_or(1.0, |cutoff| factor.w * 0.5 / cutoff),
+            uv_set: 0,
+            uv_transform: Affine2::IDENTITY,
+        };
+        let Some(info) = texture else { return Ok(finish) };
+        let texture = file.get(info.index)?;
+        (finish.coating.image, finish.uv_set) = (Some(texture.source.value()), info.tex_coord);
+        if let Some(sampler) = texture.sampler.map(|sampler| file.get(sampler)).transpose()? {
+            finish.coating.is_pixelated = matches!(sampler.mag_filter, Some(Valid(MagFilter::Nearest)));
+            finish.coating.wrap = [sampler.wrap_s, sampler.wrap_t].map(|mode| match mode {
+                Valid(WrappingMode::ClampToEdge) => Wrap::Clamp,
+                Valid(WrappingMode::MirroredRepeat) => Wrap::Mirror,
+                _ => Wrap::Repeat,
+            });
+        }
+        if let Some(transform) = info.extensions.as_ref().and_then(|all| all.texture_transform.as_ref()) {
+            let (scale, offset) = (Vec2::from(transform.scale.0), Vec2::from(transform.offset.0));
+            finish.uv_transform = Affine2::from_scale_angle_translation(scale, -transform.rotation.0, offset);
+            finish.uv_set = transform.tex_coord.unwrap_or(finish.uv_set);
+        }
+        Ok(finish)
+    }
+}
+
+pub(super) fn images(file: &File, numbers: BTreeSet<usize>) -> Result<BTreeMap<usize, RgbaImage>> {
+    ensure!(
+        numbers.len() <= MAX_TEXTURES,
+        "the model has {} colour textures, but the limit is {MAX_TEXTURES}",
+        numbers.len()
+    );
+    let read = |number: usize| {
+        let view = file.get(Index::<gltf::json::Image>::new(number as u32))?.buffer_view;
+        let bytes = file.bytes(view.ok_or_else(|| broken(format_args!("image {number} has no data")))?)?;
+        let at_fault = |cause| Error::new(format_args!("the model's texture {number}: {cause}"));
+        let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().ok();
+        if let Some((width, height)) = reader.and_then(|reader| reader.into_dimensions().ok()) {
+            ensure!(
+                width.max(height) <= MAX_TEXTURE_SIDE,
+                "the model's texture {number} is {width}×{height} pixels, but the limit is {MAX_TEXTURE_SIDE} a side"
+            );
+        }
+        let image = images::decode(bytes, "").map_err(at_fault)?;
+        let (width, height) = (image.width().min(DRAWN_SIDE), image.height().min(DRAWN_SIDE));
+        let is_small = (width, height) == (image.width(), image.height());
+        Ok((number, if is_small { image } else { image.thumbnail_exact(width, height) }.into_rgba8()))
+    };
+    numbers.into_iter().map(read).collect()
+}

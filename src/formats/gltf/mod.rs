@@ -1,0 +1,104 @@
+//! glTF 2.0. A model is first packed, with every file that it names, into one `.glb`; only such a file is read.
+
+mod accessor;
+mod material;
+mod pack;
+mod scene;
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use gltf::json::root::Get;
+use gltf::json::{Index, Root};
+use image::RgbaImage;
+use serde::Deserialize;
+use serde_json::Value;
+
+pub(crate) use material::{Coating, MAX_TEXTURE_SIDE};
+pub(crate) use pack::{Reference, pack};
+
+use super::mesh::Mesh;
+use crate::error::{Error, Result, ensure};
+use crate::store::text;
+
+pub(crate) const EXTENSIONS: [&str; 2] = ["glb", "gltf"];
+pub(crate) const MAX_TRIANGLES: usize = 500_000;
+/// Those that are read, or that change nothing that is drawn here.
+const SUPPORTED: [&str; 5] = [
+    "KHR_texture_transform",
+    "KHR_mesh_quantization",
+    "KHR_materials_unlit",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_lights_punctual",
+];
+
+/// A model's default scene in its rest pose, with z up.
+pub(crate) struct Scene {
+    /// One for each material.
+    pub parts: Vec<(Mesh, Coating)>,
+    /// By the numbers that the coatings give.
+    pub images: BTreeMap<usize, RgbaImage>,
+}
+
+struct File<'a> {
+    root: Root,
+    binary: &'a [u8],
+}
+
+impl File<'_> {
+    fn get<T>(&self, index: Index<T>) -> Result<&T>
+    where
+        Root: Get<T>,
+    {
+        let kind = std::any::type_name::<T>().rsplit("::").next().unwrap_or_default().to_lowercase();
+        self.root.get(index).ok_or_else(|| broken(format_args!("it has no {kind} {index}")))
+    }
+}
+
+fn broken(cause: impl std::fmt::Display) -> Error {
+    Error::new(format_args!("the model is broken: {cause}"))
+}
+
+/// The description, and the binary chunk of a `.glb`.
+fn split(bytes: &[u8]) -> Result<(Value, Option<Cow<'_, [u8]>>)> {
+    /// Shorter than its own header, which the library does not expect.
+    fn claims_no_length(bytes: &[u8]) -> bool {
+        matches!(bytes.get(8..12), Some(&[0..12, 0, 0, 0]))
+    }
+    let (json, binary) = if bytes.starts_with(b"glTF") {
+        ensure!(!claims_no_length(bytes), "{}", broken("its header gives no length"));
+        let glb = gltf::Glb::from_slice(bytes).map_err(broken)?;
+        (glb.json, glb.bin)
+    } else {
+        (bytes.into(), None)
+    };
+    let description: Value = serde_json::from_str(text::decode(&json).trim_end_matches('\0'))
+        .map_err(|cause| Error::new(format_args!("it is not a glTF model, or is broken: {cause}")))?;
+    let version = description["asset"]["version"].as_str().unwrap_or_default();
+    ensure!(
+        version.starts_with("2."),
+        "it is not a model in glTF 2.0, which is the version that Caldera reads"
+    );
+    let required =
+        description["extensionsRequired"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    let unsupported: Vec<&str> = required.filter(|name| !SUPPORTED.contains(name)).collect();
+    ensure!(
+        unsupported.is_empty(),
+        "the model requires {}, which Caldera does not support; export it again without that",
+        unsupported.join(" and ")
+    );
+    Ok((description, binary))
+}
+
+/// Takes what [`pack`] has made.
+pub(crate) fn read(glb: &[u8]) -> Result<Scene> {
+    let (description, binary) = split(glb)?;
+    let file =
+        File { root: Root::deserialize(description).map_err(broken)?, binary: &binary.unwrap_or_default() };
+    let parts = scene::parts(&file)?;
+    let images = material::images(&file, parts.iter().filter_map(|(_, coating)| coating.image).collect())?;
+    Ok(Scene { parts, images })
+}
+
+#[cfg(test)]
+pub(crate) mod tests;

@@ -1,0 +1,60 @@
+//! The images and models that travel with a map. Only drawing needs them, so opening a map does not read them.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::commit::Commit;
+use super::folder::{IMAGES, MODELS};
+use super::text;
+use crate::error::{InFile, Result};
+use crate::world::{Attachment, Contents};
+
+pub(crate) const MAX_MODEL_MEGABYTES: u64 = 128;
+
+/// Each with its place in the map's folder.
+fn listed(contents: &mut Contents) -> impl Iterator<Item = (PathBuf, &mut Attachment)> {
+    let images = Arc::make_mut(&mut contents.materials).image_files_mut().map(|image| (IMAGES, image));
+    let models = Arc::make_mut(&mut contents.models).files_mut().map(|model| (MODELS, model));
+    images.chain(models).map(|(folder, file)| (Path::new(folder).join(&file.name), file))
+}
+
+fn read(path: &Path) -> Result<Vec<u8>> {
+    text::read_up_to(MAX_MODEL_MEGABYTES, path)
+}
+
+/// One that cannot be read stays without bytes, which whoever draws it reports.
+pub(super) fn fetch(contents: &mut Contents, root: &Path) {
+    for (name, file) in listed(contents) {
+        file.bytes = read(&root.join(name)).ok().map(Into::into);
+    }
+}
+
+/// Gives the bytes of `found` to each file of its name. Returns whether any lacked them, or had others.
+pub(super) fn mend(contents: &mut Contents, found: &Attachment, root: &Path) -> Result<bool> {
+    let mut is_mended = false;
+    for (name, file) in listed(contents).filter(|(_, file)| **file == *found && file.bytes != found.bytes) {
+        let path = root.join(name);
+        std::fs::create_dir_all(path.with_file_name("")).in_file(&path)?;
+        super::write_whole(&path, found.bytes.as_deref().unwrap_or_default())?;
+        (*file, is_mended) = (found.clone(), true);
+    }
+    Ok(is_mended)
+}
+
+/// Stages those that `root` lacks, from memory or from the map's `old_root`. One that is missing stays listed.
+pub(super) fn stage(
+    contents: &Contents,
+    old_root: Option<&Path>,
+    root: &Path,
+    commit: &Commit,
+) -> Result<()> {
+    for (name, file) in listed(&mut contents.clone()) {
+        let file_in = |root: &Path| Some(root.join(&name)).filter(|file| file.exists());
+        match (file_in(root), &file.bytes, old_root.and_then(file_in)) {
+            (None, Some(bytes), _) => commit.stage(&name, bytes)?,
+            (None, None, Some(original)) => commit.stage(&name, &read(&original)?)?,
+            _ => {}
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,111 @@
+//! A tile's props, by patch.
+
+use std::array;
+use std::collections::{BTreeSet, HashSet};
+use std::sync::{Arc, LazyLock};
+
+use super::{PATCHES_PER_TILE, PatchCoord, Prop, PropId, TileCoord};
+use crate::error::{Error, Result, ensure, within};
+use crate::hash;
+
+/// Copies share the patches that neither has changed.
+#[derive(Clone, Debug)]
+pub(crate) struct Props {
+    /// Each sorted by id.
+    patches: [Arc<Vec<Prop>>; PATCHES_PER_TILE],
+    /// Of props that have been moved to other tiles. A new prop must not get one, though it may hash alike.
+    pub departed: BTreeSet<PropId>,
+    count: usize,
+}
+
+impl PartialEq for Props {
+    fn eq(&self, other: &Self) -> bool {
+        self.departed == other.departed
+            && self
+                .patches
+                .iter()
+                .zip(&other.patches)
+                .all(|(one, other)| Arc::ptr_eq(one, other) || one == other)
+    }
+}
+
+impl Props {
+    pub fn none() -> &'static Arc<Self> {
+        static NONE: LazyLock<Arc<Props>> = LazyLock::new(|| {
+            let empty = Arc::new(Vec::new());
+            Arc::new(Props {
+                patches: array::from_fn(|_| Arc::clone(&empty)),
+                departed: BTreeSet::new(),
+                count: 0,
+            })
+        });
+        &NONE
+    }
+
+    /// Refuses a list that this tile could not hold.
+    pub fn of(tile: TileCoord, list: Vec<Prop>, departed: BTreeSet<PropId>) -> Result<Self> {
+        within("number of props", list.len(), 0..=Prop::MAX_PER_TILE)?;
+        let (mut props, mut ids) = (Self { departed, ..Self::clone(Self::none()) }, HashSet::new());
+        for prop in list {
+            let (id, TileCoord { x, y }) = (prop.id, TileCoord::containing(prop.at));
+            prop.check().map_err(|cause| Error::new(format_args!("prop \"{id}\": {cause}")))?;
+            ensure!(TileCoord::new(x, y) == tile, "the prop \"{id}\" stands in another tile, {x}_{y}");
+            ensure!(ids.insert(id), "two props have the id \"{id}\"");
+            props.put(prop)?;
+        }
+        Ok(props)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Prop> {
+        self.patches.iter().flat_map(|patch| patch.iter())
+    }
+
+    pub fn in_patch(&self, patch: PatchCoord) -> &Arc<Vec<Prop>> {
+        &self.patches[patch.index_in_tile()]
+    }
+
+    pub fn get(&self, id: PropId) -> Option<&Prop> {
+        self.patches
+            .iter()
+            .find_map(|patch| Some(&patch[patch.binary_search_by_key(&id, |prop| prop.id).ok()?]))
+    }
+
+    /// Gives a new prop its id: a hash of it, hashed again until unused.
+    pub fn add(&mut self, prop: Prop) -> Result<PropId> {
+        let numbers = [prop.at.x, prop.at.y, prop.turn.into(), prop.scale.into(), prop.offset.into()];
+        let seed = hash::of_bytes(prop.model.text().as_bytes());
+        let mut id = PropId(numbers.iter().fold(seed, |hash, number| hash::mix(hash ^ number.to_bits())));
+        while self.departed.contains(&id) || self.get(id).is_some() {
+            id = PropId(hash::mix(id.0));
+        }
+        self.put(Prop { id, ..prop }).map(|()| id)
+    }
+
+    /// Takes a prop that has its id.
+    pub fn put(&mut self, prop: Prop) -> Result<()> {
+        let TileCoord { x, y } = prop.patch().tile();
+        ensure!(
+            self.count < Prop::MAX_PER_TILE,
+            "the tile {x}_{y} would pass the limit of {} props",
+            Prop::MAX_PER_TILE
+        );
+        let patch = Arc::make_mut(&mut self.patches[prop.patch().index_in_tile()]);
+        patch.insert(patch.partition_point(|other| other.id < prop.id), prop);
+        self.departed.remove(&prop.id);
+        self.count += 1;
+        Ok(())
+    }
+
+    pub fn remove_from(&mut self, patch: PatchCoord, goes: impl Fn(&Prop) -> bool) {
+        let patch = &mut self.patches[patch.index_in_tile()];
+        if patch.iter().any(&goes) {
+            self.count -= Arc::make_mut(patch).extract_if(.., |prop| goes(prop)).count();
+        }
+    }
+
+    /// Of the patches that no copy shares.
+    pub fn own_bytes(&self) -> usize {
+        let own = self.patches.iter().filter(|patch| Arc::strong_count(patch) == 1);
+        own.map(|patch| size_of_val(patch.as_slice())).sum()
+    }
+}
