@@ -263,6 +263,12 @@ impl Edit {
         }
     }
 
+    /// Its images and its models.
+    pub fn attachments(&mut self) -> Vec<Attachment> {
+        let images = Vec::from_iter(self.images_mut().into_iter().map(|(image, _)| image.clone()));
+        images.into_iter().chain(self.models_mut().into_iter().map(|model| model.clone())).collect()
+    }
+
     /// Whether it works on tiles in a way that only [`Self::prepare`] can do, and only alone.
     fn stands_alone(&self) -> bool {
         matches!(

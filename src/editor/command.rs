@@ -1,7 +1,7 @@
 //! The one table of commands that feeds the menus, the shortcuts and the help screen.
 
 use super::{Sight, Tool};
-use crate::lava::Mode;
+use crate::lava::{Kind, Mode};
 use crate::view::Shading;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,6 +58,14 @@ pub(crate) enum Command {
     Overlay(Sight),
     History,
     AddBookmark,
+    ImportModel,
+    Snap,
+    FitGround,
+    PlayTest,
+    PlayFromSpawn,
+    Jump,
+    Cast(Kind),
+    Respawn,
     Help,
 }
 
@@ -81,7 +89,7 @@ impl Chord {
 
 impl Command {
     /// Each menu's title, and its groups of commands.
-    pub fn menus() -> [(&'static str, Vec<Vec<Self>>); 6] {
+    pub fn menus() -> [(&'static str, Vec<Vec<Self>>); 7] {
         use Command::*;
         let shadings = <Shading as clap::ValueEnum>::value_variants();
         [
@@ -90,7 +98,7 @@ impl Command {
                 vec![
                     vec![New, Open],
                     vec![Save, SaveAs, SaveHistory, ExportKit],
-                    vec![ImportMaterial, LoadTip],
+                    vec![ImportMaterial, ImportModel, LoadTip],
                     vec![Quit],
                 ],
             ),
@@ -102,6 +110,7 @@ impl Command {
                     vec![Duplicate, Reroll, Delete],
                     vec![SelectAll, Cancel],
                     vec![Group, Ungroup, BringForward, SendBackward],
+                    vec![Snap, FitGround],
                 ],
             ),
             (
@@ -130,6 +139,13 @@ impl Command {
                     vec![Flow],
                 ],
             ),
+            (
+                "Play",
+                vec![
+                    vec![PlayTest, PlayFromSpawn],
+                    vec![Jump, Cast(Kind::Puddle), Cast(Kind::Clearing), Respawn],
+                ],
+            ),
             ("Help", vec![vec![Help]]),
         ]
     }
@@ -153,7 +169,7 @@ impl Command {
             Self::Delete => ("Delete", &["Delete", "Backspace"]),
             Self::ExportKit => ("Export Lava Kit…", &[]),
             Self::Duplicate => ("Duplicate", &["Ctrl+D"]),
-            Self::SelectAll => ("Select All Shapes", &["Ctrl+A"]),
+            Self::SelectAll => ("Select All", &["Ctrl+A"]),
             Self::Group => ("Group", &["Ctrl+G"]),
             Self::Ungroup => ("Ungroup", &["Ctrl+Shift+G"]),
             Self::BringForward => ("Bring Forward", &["PageUp"]),
@@ -201,6 +217,15 @@ impl Command {
             Self::Overlay(Sight::Materials) => ("Material Count", &["F5"]),
             Self::History => ("History", &["H"]),
             Self::AddBookmark => ("Bookmark This View", &["Ctrl+B"]),
+            Self::ImportModel => ("Import Model…", &[]),
+            Self::Snap => ("Snap Props", &[]),
+            Self::FitGround => ("Fit the Ground to Props", &[]),
+            Self::PlayTest => ("Play-test", &["P"]),
+            Self::PlayFromSpawn => ("Play from a Spawn Point", &["Ctrl+P"]),
+            Self::Jump => ("Jump, in a Play-test", &["Space"]),
+            Self::Cast(Kind::Clearing) => ("Cast a Clearing", &["2"]),
+            Self::Cast(_) => ("Cast a Puddle", &["1"]),
+            Self::Respawn => ("Respawn", &["R"]),
             Self::Help => ("Controls", &["F1"]),
         }
     }
@@ -212,6 +237,15 @@ impl Command {
     /// The first is the one that menus show.
     pub fn chords(self) -> impl Iterator<Item = Chord> {
         self.row().1.iter().copied().map(Chord::written)
+    }
+
+    /// Whether it belongs to a play-test, or to editing; some belong to both. The two may share a key.
+    pub fn is_at_hand(self, is_playing: bool) -> bool {
+        match self {
+            Self::Jump | Self::Cast(_) | Self::Respawn => is_playing,
+            Self::PlayTest | Self::Cancel | Self::TopDown | Self::Help | Self::Save | Self::Quit => true,
+            _ => !is_playing,
+        }
     }
 
     /// Whether holding its key does it again and again.

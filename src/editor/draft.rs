@@ -29,15 +29,16 @@ pub(crate) struct Draft {
     pub(super) copied: Option<Vec<DVec2>>,
     pub(super) paste_at: Option<DVec2>,
     pub(super) span: Option<Span>,
-    /// Where the pointer was for the last stamp. The next is not shown on top of it.
-    stamped_at: Option<Vec2>,
+    /// Where the pointer was for the last stamp or prop. The next is not shown on top of it.
+    pub(super) stamped_at: Option<Vec2>,
 }
 
 impl Editor {
     /// Ramps and stamps have a way of their own.
     pub fn spread(&self) -> Option<Spread> {
-        (self.tool.is_brush() && !matches!(self.tool, Tool::Ramp | Tool::Stamp))
-            .then(|| self.brush.of(self.tool).spread)
+        (self.tool == Tool::Scatter
+            || (self.tool.is_brush() && !matches!(self.tool, Tool::Ramp | Tool::Stamp)))
+        .then(|| self.brush.of(self.tool).spread)
     }
 
     pub(super) fn figure(&self) -> Option<Figure> {
@@ -90,6 +91,7 @@ impl Editor {
             (Tool::Mountain, 3..) => forms.mountain(points),
             (Tool::Island, 3..) => forms.island(points),
             (Tool::Chasm, 3..) => Edit::Chasm(Chasm { outline: points, seed: forms.seed }),
+            (Tool::Scatter, 3..) => self.scattered(points, false, self.props.scatter.erases),
             (Tool::Copy, _) => Edit::CopyLand(forms.paste(self.draft.copied.clone()?, self.draft.paste_at?)),
             (_, 3..) => Edit::Stroke(Stroke { outline: Some(points.clone()), ..over_area(points[0])? }),
             _ if self.spread() == Some(Spread::WholeMap) => {

@@ -2,16 +2,18 @@
 
 use std::mem;
 
-use glam::{DVec3, Vec2};
+use glam::{DVec2, DVec3, Vec2};
 
 use super::drawing::Sketch;
 use super::handles::Grip;
 use super::live_stroke::LiveStroke;
+use super::props::PropGrip;
 use super::tool::to_millimetres;
 use super::{Editor, Handle, Request, Selection, Spread, Tool};
 use crate::edit::{Edit, NewLava, Stroke};
 use crate::lava::Kind;
 use crate::view::pick;
+use crate::world::Prop;
 
 /// A press that moves less than this many points is a click.
 pub(super) const CLICK_SLOP: f32 = 4.0;
@@ -85,6 +87,17 @@ pub(super) enum Gesture {
     Spanning {
         pressed_at: Option<Vec2>,
     },
+    Placing {
+        prop: Prop,
+        pressed_at: Option<Vec2>,
+    },
+    Scattering {
+        path: Vec<DVec2>,
+        erases: bool,
+    },
+    Arranging(Box<PropGrip>),
+    /// The character runs after the pointer.
+    Leading,
     Looking,
     Orbiting {
         pivot: DVec3,
@@ -120,6 +133,12 @@ impl Editor {
                 self.drag(to - from, now);
             }
             Input::Leave if !self.is_dragging() => self.pointer = None,
+            Input::Press(button) if self.play.is_some() && self.pointer.is_some() => {
+                let gesture = self.press_in_play(button);
+                if !self.is_dragging() {
+                    self.gesture = gesture;
+                }
+            }
             Input::Press(button) if !self.is_dragging() => self.press(button, now),
             Input::Release(button) if self.gesture.button() == Some(button) => {
                 self.drag(Vec2::ZERO, now);
@@ -147,12 +166,15 @@ impl Editor {
             (Gesture::Picking, _) => self.pick_under_pointer(),
             (Gesture::Centring, _) => self.symmetry.centre = self.hover?.truncate().round(),
             (_, Tool::Select) => return self.begin_selecting(),
+            (_, Tool::Place) => return self.begin_placing(),
+            (_, Tool::Arrange) => return self.begin_arranging(),
             (_, Tool::Spawn) => return self.begin_spawning(),
             (_, Tool::Lava | Tool::Freehand) => return self.begin_drawing(),
             (_, Tool::Road | Tool::River) => return self.begin_routing(),
             (_, Tool::Ramp | Tool::Ruler) => return self.begin_spanning(),
             (_, Tool::Stamp) => self.press_stamp(),
             _ if self.draws_outline() => return self.begin_plotting(),
+            (_, Tool::Scatter) => return self.begin_scattering(),
             (_, Tool::Copy) => {
                 self.draft.paste_at = self.plotted();
                 return Some(Gesture::Pasting);
@@ -231,7 +253,11 @@ impl Editor {
         };
         let (mut gesture, land) = (mem::replace(&mut self.gesture, Gesture::Idle), self.map.committed());
         match &mut gesture {
-            Gesture::Idle | Gesture::Picking | Gesture::Centring | Gesture::Boxing { .. } => {}
+            Gesture::Idle
+            | Gesture::Picking
+            | Gesture::Centring
+            | Gesture::Boxing { .. }
+            | Gesture::Leading => {}
             Gesture::Brushing(live) => {
                 let past_the_edge = || {
                     ray.at_height(live.height).filter(|place| place.truncate().distance(live.place()) < 256.0)
@@ -290,7 +316,17 @@ impl Editor {
                 self.hover = self.aim();
                 is_drag(pressed_at);
             }
-            Gesture::Looking => self.navigator.turn(self.navigator.camera.eye, by),
+            Gesture::Placing { prop, pressed_at } => _ = is_drag(pressed_at).then(|| self.aim_prop(prop)),
+            Gesture::Scattering { path, erases } => _ = self.extend_scatter(path, *erases),
+            Gesture::Arranging(grip) => {
+                if let Some(edit) = self.props_dragged(grip) {
+                    self.map.preview(Some(edit));
+                }
+            }
+            Gesture::Looking => match &mut self.play {
+                Some(play) => play.look(by),
+                None => self.navigator.turn(self.navigator.camera.eye, by),
+            },
             Gesture::Orbiting { pivot } => self.navigator.orbit(*pivot, by, land),
             Gesture::Panning { grabbed, .. } => self.navigator.pan(*grabbed, ray),
         }
@@ -314,7 +350,14 @@ impl Editor {
             Gesture::Drawing { shape, .. } => self.add_and_select(self.poured(&shape), 1),
             Gesture::Sketching(sketch) => self.finish_sketch(&sketch),
             Gesture::Spanning { pressed_at: None } => self.close_span(),
+            Gesture::Placing { prop, .. } => self.place(&prop),
+            Gesture::Scattering { .. } => {
+                self.map.apply_preview();
+                self.landforms.seed = self.fresh_seed();
+            }
             Gesture::Boxing { from } => match self.pointer.filter(|to| to.distance(from) > CLICK_SLOP) {
+                Some(to) if self.tool == Tool::Arrange => self.select_props_in([from, to], self.held.ctrl),
+                None if self.tool == Tool::Arrange => self.toggle_prop_under_pointer(),
                 Some(to) => self.select_box(from, to),
                 None => self.shape_under_pointer().into_iter().for_each(|id| self.toggle(id)),
             },
@@ -334,9 +377,13 @@ impl Editor {
 
     fn wheel(&mut self, notches: f32) {
         let Some(ray) = self.pointer_ray() else { return };
+        if let Some(play) = &mut self.play {
+            return play.zoom(notches);
+        }
         match self.gesture {
             Gesture::Looking => self.navigator.change_speed(notches),
-            Gesture::Brushing(_) => {}
+            Gesture::Brushing(_) | Gesture::Scattering { .. } | Gesture::Arranging(_) => {}
+            _ if self.held.ctrl && self.tool == Tool::Place => self.wheel_prop(notches),
             _ if self.held.ctrl && self.is_pasting() => {
                 let turn = &mut self.landforms.paste.turn;
                 *turn = (*turn + 15.0 * notches + 180.0).rem_euclid(360.0) - 180.0;

@@ -2,11 +2,11 @@
 
 use super::gesture::Gesture;
 use super::splines::Part;
-use super::{Editor, Handle, Painting, Spread, Tool};
+use super::{Editor, Handle, Lever, Painting, Spread, Tool};
 use crate::world::{Column, Sheet, TileCoord};
 
 /// For the help screen.
-pub(crate) const MOUSE_CONTROLS: [(&str, &str); 21] = [
+pub(crate) const MOUSE_CONTROLS: [(&str, &str); 28] = [
     ("Choose a tool", "0 to 9, L, N, C, V"),
     ("Apply the tool", "Left drag"),
     ("Invert or erase", "Ctrl+left drag"),
@@ -17,7 +17,10 @@ pub(crate) const MOUSE_CONTROLS: [(&str, &str); 21] = [
     ("Move a point", "Drag it"),
     ("Remove a point", "Ctrl+click it"),
     ("Lengthen a road or river", "Shift+click"),
-    ("Select one more shape", "Shift+click"),
+    ("Place a prop, and turn it", "Press, and drag"),
+    ("Turn or size the next prop", "Ctrl+wheel, with Shift"),
+    ("Snap, or not, in one drag", "Hold Ctrl"),
+    ("Select one more", "Shift+click"),
     ("Select in a box", "Shift+left drag"),
     ("Add a key", "Double-click its lane"),
     ("Copy keys", "Ctrl+drag them"),
@@ -28,6 +31,10 @@ pub(crate) const MOUSE_CONTROLS: [(&str, &str); 21] = [
     ("Orbit", "Alt+left drag"),
     ("Pan", "Middle drag, Space+left drag"),
     ("Zoom to the cursor", "Wheel"),
+    ("Walk, in a play-test", "W A S D"),
+    ("Run", "With Shift"),
+    ("Run to a place", "Click or hold"),
+    ("Turn the camera", "Right drag"),
 ];
 
 impl Editor {
@@ -37,6 +44,30 @@ impl Editor {
             hints.iter().map(|&(control, does)| (control, does.to_owned())).collect()
         };
         match &self.gesture {
+            _ if self.play.as_ref().is_some_and(|play| play.armed.is_some()) => {
+                plain(&[("Click", "cast"), ("Esc", "cancel")])
+            }
+            _ if self.play.is_some() => plain(&[
+                ("WASD", "walk"),
+                ("Shift", "run"),
+                ("Space", "jump"),
+                ("Click", "run there"),
+                ("Right", "look"),
+                ("1", "puddle"),
+                ("2", "clearing"),
+                ("T", "camera"),
+                ("Esc", "edit"),
+            ]),
+            Gesture::Placing { prop, .. } => plain(&[
+                ("Drag", &format!("turn, {:.0}°", prop.rounded().turn)),
+                ("Release", "place"),
+                ("Esc", "cancel"),
+            ]),
+            Gesture::Arranging(grip) => plain(&[
+                ("Release", &grip.reading),
+                ("Ctrl", if self.props.snap.is_on { "freely" } else { "snap" }),
+                ("Esc", "cancel"),
+            ]),
             Gesture::Picking => plain(&[
                 ("Click", if self.tool == Tool::Paint { "pick a material" } else { "pick a height" }),
                 ("Esc", "cancel"),
@@ -56,6 +87,8 @@ impl Editor {
             | Gesture::Boxing { .. }
             | Gesture::Routing { .. }
             | Gesture::Pasting
+            | Gesture::Scattering { .. }
+            | Gesture::Leading
             | Gesture::Spanning { .. }
             | Gesture::MovingSpawn { .. } => plain(&[("Release", "finish"), ("Esc", "cancel")]),
             Gesture::Drawing { shape, .. } => {
@@ -102,6 +135,24 @@ impl Editor {
             (Tool::River, _) => vec![("Click", "place the source")],
             _ if self.figure().is_some() => vec![("Click", "place the first point")],
             (Tool::Copy, _) => vec![("Drag", "place the copy"), ("Ctrl", "+ wheel: turn"), apply, cancel],
+            (Tool::Place, _) if self.held.ctrl => {
+                vec![("Click", "erase a prop"), ("Wheel", "turn"), ("Shift", "+ wheel: size")]
+            }
+            (Tool::Place, _) => vec![("Click", "place"), ("Drag", "place and turn"), ("Ctrl", "erase")],
+            (Tool::Arrange, _) => match self.lever_under_pointer() {
+                Some(Lever::Free) => vec![("Drag", "move over the ground")],
+                Some(Lever::Axis(axis)) => {
+                    vec![("Drag", ["move east or west", "move north or south", "lift or sink"][axis])]
+                }
+                Some(Lever::Turn) => vec![("Drag", "turn")],
+                Some(Lever::Scale) => vec![("Drag", "scale, larger to the right")],
+                None => vec![
+                    ("Click", "select"),
+                    ("Drag", "select in a box"),
+                    ("Shift", "more"),
+                    ("Ctrl", "fewer"),
+                ],
+            },
             (Tool::Stamp, _) => vec![("Click", "stamp"), ("Ctrl", "dig"), ("R", "reroll")],
             (Tool::Ramp | Tool::Ruler, _) if self.span().is_some_and(|span| span.is_open) => {
                 vec![("Click", "place the end"), cancel]
@@ -135,6 +186,7 @@ impl Editor {
             Tool::Hole if self.brush.of(Tool::Hole).fills_holes == self.held.ctrl => "cut a hole".into(),
             Tool::Hole => "fill holes".into(),
             Tool::Ramp => "from one end to the other".into(),
+            Tool::Scatter if self.erases_props() => "erase props".into(),
             Tool::Ruler => "measure".into(),
             Tool::Noise => "roughen".into(),
             Tool::Gullies => "cut gullies".into(),
@@ -161,7 +213,9 @@ impl Editor {
     fn modifiers_do(&self) -> &'static [(&'static str, &'static str)] {
         match self.tool {
             _ if self.held.ctrl && self.held.shift && self.tool.is_brush() => &[("Wheel", "strength")],
-            _ if self.held.ctrl && self.tool.is_brush() => &[("Wheel", "radius")],
+            _ if self.held.ctrl && (self.tool.is_brush() || self.tool == Tool::Scatter) => {
+                &[("Wheel", "radius")]
+            }
             _ if self.held.ctrl || self.held.shift => &[],
             Tool::Raise => &[("Ctrl", "lower"), ("Shift", "smooth")],
             Tool::Lower => &[("Ctrl", "raise"), ("Shift", "smooth")],
@@ -174,6 +228,8 @@ impl Editor {
             Tool::Smooth | Tool::Ramp => &[],
             Tool::Lava | Tool::Freehand => &[("Ctrl", "clearing")],
             Tool::Select => &[("Shift", "select more"), ("R", "reroll"), ("Del", "delete")],
+            Tool::Scatter if self.erases_props() => &[("Ctrl", "scatter")],
+            Tool::Scatter => &[("Ctrl", "erase")],
             Tool::Spawn => &[("Ctrl", "remove")],
             Tool::Look => &[("B", "flip looks")],
             tool if tool.is_brush() => &[("Shift", "smooth")],
@@ -183,10 +239,10 @@ impl Editor {
 
     /// The place, height, slope and layers under the pointer.
     pub fn readout(&self) -> Option<Vec<String>> {
-        let aim = if let Gesture::Brushing(live) = &self.gesture {
-            live.place().extend(live.height)
-        } else {
-            self.hover?
+        let aim = match (&self.gesture, &self.play) {
+            (Gesture::Brushing(live), _) => live.place().extend(live.height),
+            (_, Some(play)) => play.feet(),
+            _ => self.hover?,
         };
         let (point, sheet) = (aim.truncate(), self.sheet_at(aim));
         let place = format!("{:.1}, {:.1} m", point.x, point.y);

@@ -36,12 +36,18 @@ impl Editor {
         self.span().into_iter().for_each(|span| self.draw_span(span, overlay));
         let aim = match &self.gesture {
             Gesture::Brushing(live) => Some(live.place().extend(live.height)),
-            _ => self.hover.filter(|_| matches!(self.gesture, Gesture::Idle)),
+            _ => self.hover.filter(|_| matches!(self.gesture, Gesture::Idle | Gesture::Scattering { .. })),
         };
         let Some(aim) = aim else { return };
         let has_ring = self.tool.is_brush() && self.spread().is_none_or(|spread| spread == Spread::Pointer);
         if has_ring {
             self.draw_brush(aim, overlay);
+        }
+        if self.tool == Tool::Scatter && !self.draws_outline() {
+            overlay.draw(
+                if self.erases_props() { Mark::Warning } else { Mark::BrushEdge },
+                &self.ring(aim.truncate(), self.brush.radius),
+            );
         }
         self.draw_patch(aim.truncate(), has_ring, overlay);
     }

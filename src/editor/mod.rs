@@ -20,9 +20,11 @@ mod notice;
 mod open_map;
 mod overlay;
 mod perform;
+mod play;
 mod preferences;
 mod presets;
 mod projection;
+mod props;
 mod rehearsal;
 mod reshape;
 mod selection;
@@ -49,8 +51,10 @@ pub(crate) use lava_settings::LavaSettings;
 pub(crate) use notice::Notice;
 pub(crate) use open_map::OpenMap;
 pub(crate) use overlay::{Mark, Overlay, Pin};
+pub(crate) use play::Play;
 pub(crate) use preferences::Preferences;
 pub(crate) use presets::Presets;
+pub(crate) use props::{Lever, PropSettings};
 pub(crate) use selection::Selection;
 pub(crate) use sights::Sight;
 pub(crate) use survey::{FURTHEST_LAVA, Survey};
@@ -58,10 +62,11 @@ pub(crate) use timeline::{Timeline, clock, to_tick};
 pub(crate) use tool::Tool;
 pub(crate) use worker::{Request, Waker};
 
+use crate::error::Error;
 use crate::lava::Mode;
 use crate::render::Scene;
 use crate::store::Document;
-use crate::view::{Camera, Ray, Shading, pick, pick_sheet};
+use crate::view::{Camera, Posed, Ray, Shading, Standing, pick, pick_sheet};
 use crate::world::{Floor, Sheet};
 use draft::Draft;
 use gesture::Gesture;
@@ -77,6 +82,9 @@ pub(crate) struct Editor {
     pub tool: Tool,
     pub brush: BrushSettings,
     pub landforms: Landforms,
+    pub props: PropSettings,
+    /// While there is one, the rest of the editor stands still.
+    pub play: Option<Box<Play>>,
     pub draft: Draft,
     pub shows_history: bool,
     pub lava: LavaSettings,
@@ -90,6 +98,10 @@ pub(crate) struct Editor {
     pub view_size: Vec2,
     pub held: Held,
     sights: Sights,
+    standing: Standing,
+    ghost: Option<Posed>,
+    /// Ctrl is held for the wheel, and not to erase.
+    is_wheeling_prop: bool,
     flow: Flow,
     surveyor: Surveyor,
     navigator: Navigator,
@@ -118,6 +130,11 @@ impl Editor {
             draft: Draft::default(),
             shows_history: false,
             sights: Sights::default(),
+            props: PropSettings::default(),
+            play: None,
+            standing: Standing::default(),
+            ghost: None,
+            is_wheeling_prop: false,
             lava: LavaSettings::default(),
             selection: Selection::default(),
             mode: Mode::default(),
@@ -143,12 +160,19 @@ impl Editor {
             (self.timeline, self.selection) = (Timeline::default(), Selection::default());
             self.symmetry = SymmetrySettings::about(self.map.contents().grid().centre());
             (self.comparison, self.draft) = (Comparison::with(&self.map.contents().look), Draft::default());
+            self.play = None;
         }
+        if self.play.is_some() {
+            self.update_play(elapsed);
+            return self.flow.advance(elapsed, &self.map.contents().look, self.navigator.focus());
+        }
+        self.is_wheeling_prop &= self.held.ctrl;
         self.take_imports();
         self.forget_what_is_gone();
         self.navigator.fly(self.held.fly, self.held.shift, elapsed);
         self.navigator.stay_near(self.map.committed());
         self.map.follow(self.navigator.focus());
+        self.standing.update(self.map.shown(), &self.map.contents().models);
         self.hover = self.aim();
         self.continue_gesture(now);
         self.stretch_span();
@@ -160,6 +184,10 @@ impl Editor {
 
     /// Brings previews and overlays into line with the settings. Call it again once a panel has changed those.
     pub fn catch_up(&mut self) {
+        if self.play.is_some() {
+            return;
+        }
+        self.ghost = self.ghost();
         self.tidy_draft();
         self.map.rehearse(self.rehearsed(), self.now);
         self.refresh_sights();
@@ -170,7 +198,12 @@ impl Editor {
     }
 
     pub fn camera(&self) -> &Camera {
-        &self.navigator.camera
+        self.play.as_ref().map_or(&self.navigator.camera, |play| play.camera())
+    }
+
+    /// Why props are missing, or are drawn as markers.
+    pub fn prop_problems(&self) -> Vec<Error> {
+        self.map.shown().unreadable_props().cloned().chain(self.standing.problems()).collect()
     }
 
     fn pointer_ray(&self) -> Option<Ray> {
@@ -185,7 +218,11 @@ impl Editor {
     /// The land's tools can aim where there is none.
     fn aim(&self) -> Option<DVec3> {
         let (ray, land) = (self.pointer_ray()?, self.map.committed());
-        if self.tool.shapes_land() { pick_sheet(ray, self.sheet(), land) } else { pick(ray, land) }
+        if self.tool.shapes_land() || self.tool == Tool::Place {
+            pick_sheet(ray, self.sheet(), land)
+        } else {
+            pick(ray, land)
+        }
     }
 
     /// What has just been loaded is what the user wants to work with.
@@ -193,6 +230,10 @@ impl Editor {
         match self.map.take_import() {
             Some(Import::Tip(image)) => self.brush.use_image(self.tool, image),
             Some(Import::Material(key)) => (self.tool, self.brush.material) = (Tool::Paint, key),
+            Some(Import::Model(key)) => {
+                self.tool = Tool::Place;
+                self.props.choose(key, &self.map.settled().models);
+            }
             None => {}
         }
     }
@@ -205,7 +246,8 @@ impl Editor {
 
     /// Whether the next frame would differ even without input.
     pub fn is_in_motion(&self) -> bool {
-        self.timeline.is_playing
+        self.play.is_some()
+            || self.timeline.is_playing
             || self.held.fly != DVec3::ZERO
             || matches!(self.gesture, Gesture::Brushing(_))
     }
@@ -219,7 +261,21 @@ impl Editor {
     }
 
     pub fn scene(&self) -> Scene<'_> {
+        let Some(play) = &self.play else { return self.scene_to_edit() };
         Scene {
+            arena_seconds: play.seconds(),
+            flow_seconds: self.flow.seconds,
+            flow_offsets: &self.flow.offsets,
+            mode: self.mode,
+            is_changing: play.is_moving(),
+            figure: play.figure(),
+            ..Scene::new(self.map.committed(), play.contents(), *play.camera())
+        }
+    }
+
+    fn scene_to_edit(&self) -> Scene<'_> {
+        Scene {
+            ghost: self.ghost.as_ref(),
             shading: self.shading,
             arena_seconds: self.timeline.seconds,
             flow_seconds: self.flow.seconds,

@@ -1,7 +1,7 @@
 //! What the user is told of a request.
 
 use super::Request;
-use crate::world::Material;
+use crate::world::{Imported, Material};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Notice {
@@ -19,6 +19,7 @@ pub(super) fn doing(request: &Request) -> &'static str {
         | Request::DropStroke => "The edit was not made",
         Request::Undo | Request::Redo | Request::Jump(_) => "The step could not be taken",
         Request::ImportMaterials(_) => "No material was added",
+        Request::ImportModels(_) => "No model was added",
         Request::LoadTip(_) => "The tip was not loaded",
         Request::Save | Request::SaveAs(_) => "The map was not saved; your work is still here",
         Request::SaveHistory(_) => "The script was not saved",
@@ -40,4 +41,10 @@ pub(super) fn describe(material: &Material) -> String {
             _ => "colour alone",
         };
     format!("{}, from {found}", material.name)
+}
+
+/// With its size, which shows at once whether it was made in metres.
+pub(super) fn describe_model(Imported { name, bounds: [least, most], .. }: &Imported) -> String {
+    let size = most - least;
+    format!("{name}, {:.1} × {:.1} m and {:.1} m high", size.x, size.y, size.z)
 }

@@ -8,7 +8,7 @@ use std::sync::mpsc::{Receiver, Sender};
 use glam::DVec2;
 
 use super::loader::Loader;
-use super::notice::{Notice, describe, doing};
+use super::notice::{Notice, describe, describe_model, doing};
 use super::rehearsal::{Cue, Rehearsal};
 use super::survey::Subject;
 use super::watch::Watch;
@@ -17,7 +17,7 @@ use crate::edit::{Edit, Monitor};
 use crate::error::{Error, Result};
 use crate::store::Document;
 use crate::view::{Camera, Resident, Window};
-use crate::world::Contents;
+use crate::world::{Contents, Ground};
 
 pub(crate) struct OpenMap {
     /// What the user has yet to be told.
@@ -124,6 +124,11 @@ impl OpenMap {
         &self.committed
     }
 
+    /// All of it. A question may wait for the disk, so no frame asks one unbidden.
+    pub(super) fn ground(&self) -> Ground<'_> {
+        Ground::new(self.settled.grid(), &*self.state.tiles)
+    }
+
     pub fn shown(&self) -> &Resident {
         &self.shown
     }
@@ -178,6 +183,7 @@ impl OpenMap {
             Request::Open(_) => Some(("Opening", None)),
             Request::Save | Request::SaveAs(_) | Request::SaveHistory(_) => Some(("Saving", None)),
             Request::ImportMaterials(_) | Request::LoadTip(_) => Some(("Reading the images", None)),
+            Request::ImportModels(_) => Some(("Reading the model", None)),
             Request::Jump(_) => Some(("Going through the history", None)),
             _ => None,
         }
@@ -357,6 +363,15 @@ impl OpenMap {
                     format!("Added {added}")
                 }))
             }
+            (Request::ImportModels(_), _) => {
+                let added = self.state.contents.models.list().iter().skip(self.settled.models.list().len());
+                let added = added.map(describe_model).collect::<Vec<_>>().join("; ");
+                Some(Notice::Done(if added.is_empty() {
+                    "Put the missing model back".into()
+                } else {
+                    format!("Added {added}")
+                }))
+            }
             (Request::LoadLook(path), _) => {
                 Some(Notice::Done(format!("Loaded {}", path.file_name().unwrap_or_default().display())))
             }
@@ -365,6 +380,11 @@ impl OpenMap {
             }
             _ => None,
         }
+    }
+
+    pub(super) fn return_to(&mut self, window: Window) {
+        self.committed.window = window;
+        self.follow(window.centre());
     }
 
     /// Moves the window towards `focus`, and takes the tiles that are at hand.

@@ -24,6 +24,9 @@ pub(crate) enum Mark {
     Guide,
     Hull,
     Warning,
+    /// East, north or up.
+    Axis(usize),
+    GizmoRing,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -31,6 +34,8 @@ pub(crate) enum Pin {
     Handle { handle: Handle, is_hot: bool },
     Spawn { number: usize, is_selected: bool, burns: bool },
     Point { is_hot: bool, is_selected: bool },
+    Arrow { axis: usize, heading: Vec2, is_hot: bool },
+    Dot,
     Caption(String),
     Warning(String),
 }
@@ -52,11 +57,15 @@ impl Overlay {
 
 impl Editor {
     pub fn overlay(&self) -> Overlay {
+        if let Some(play) = &self.play {
+            return self.play_overlay(play);
+        }
         let mut overlay = Overlay::default();
         if self.tool.is_brush() || self.tool.shows_shapes() {
             self.draw_guides(&mut overlay);
         }
         self.draw_land_tools(&mut overlay);
+        self.draw_prop_tools(&mut overlay);
         if self.tool.shows_shapes() {
             self.draw_ghosts(&mut overlay);
             self.draw_outlines(&mut overlay);

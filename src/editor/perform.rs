@@ -1,5 +1,7 @@
 //! What each command does.
 
+use glam::Vec2;
+
 use super::gesture::Gesture;
 use super::navigation::Navigator;
 use super::tool::to_millimetres;
@@ -14,6 +16,7 @@ impl Editor {
     pub fn perform(&mut self, command: Command) {
         let is_dragging = self.is_dragging();
         match command {
+            _ if self.play.is_some() => self.perform_in_play(command),
             Command::Cancel if self.map.can_cancel_long_work() => self.map.cancel_long_work(),
             Command::Cancel if !is_dragging && self.is_drafting() => {
                 self.abort_gesture();
@@ -38,6 +41,7 @@ impl Editor {
             Command::Flow => self.flow.is_on ^= true,
             Command::Overlay(sight) => self.sights.are_on[sight as usize] ^= true,
             Command::History => self.shows_history ^= true,
+            Command::Snap => self.props.snap.is_on ^= true,
             Command::Heat(mode) => self.mode = mode,
             Command::Loop => self.timeline.loops ^= true,
             Command::Ghosts => self.timeline.shows_ghosts ^= true,
@@ -65,7 +69,18 @@ impl Editor {
             Command::LastOutline => self.redraw_outline(),
             Command::Underside => self.brush.sheet = Sheet::BOTH[1 - self.brush.sheet as usize],
             Command::AddBookmark => self.add_bookmark(),
-            Command::Reroll if self.tool.shapes_land() => self.landforms.seed = self.fresh_seed(),
+            Command::PlayTest | Command::PlayFromSpawn => {
+                self.start_playing(command == Command::PlayFromSpawn)
+            }
+            Command::Delete if self.tool == Tool::Arrange => self.delete_props(),
+            Command::Duplicate if self.tool == Tool::Arrange => self.duplicate_props(),
+            Command::SelectAll if self.tool == Tool::Arrange => {
+                self.select_props_in([Vec2::ZERO, self.view_size], false)
+            }
+            Command::FitGround => self.fit_ground_to_props(),
+            Command::Reroll if self.tool.shapes_land() || self.tool.sows_props() => {
+                self.landforms.seed = self.fresh_seed()
+            }
             Command::Reroll => self.reroll(),
             Command::Delete if self.tool.shows_splines() => self.delete_from_spline(),
             Command::Delete if self.selection.spawn.is_some() => self.delete_spawns(),
@@ -110,7 +125,14 @@ impl Editor {
     pub fn can(&self, command: Command) -> bool {
         let [undo, redo] = self.map.undo_and_redo();
         match command {
+            _ if !command.is_at_hand(self.play.is_some()) => false,
             Command::Undo | Command::Delete if !self.draft_points().is_empty() => true,
+            Command::Delete | Command::Duplicate | Command::FitGround if self.tool == Tool::Arrange => {
+                self.shown_selection().next().is_some()
+            }
+            Command::FitGround => false,
+            Command::PlayFromSpawn => !self.map.settled().spawns.list().is_empty(),
+            Command::Reroll if self.tool.sows_props() => true,
             Command::Undo => undo.is_some(),
             Command::Confirm => self.can_confirm(),
             Command::LastOutline => self.can_redraw_outline(),
@@ -154,7 +176,12 @@ impl Editor {
             Command::Loop => self.timeline.loops,
             Command::Record => self.timeline.records,
             Command::Ghosts => self.timeline.shows_ghosts,
-            Command::TopDown => self.navigator.is_top_down(),
+            Command::TopDown => {
+                self.play.as_ref().map_or(self.navigator.is_top_down(), |play| play.is_top_down())
+            }
+            Command::Snap => self.props.snap.is_on,
+            Command::PlayTest => self.play.is_some(),
+            Command::Cast(kind) => self.play.as_ref().is_some_and(|play| play.armed == Some(kind)),
             Command::Pick => matches!(self.gesture, Gesture::Picking),
             _ => false,
         }
@@ -195,8 +222,11 @@ impl Editor {
         self.navigator = Navigator::new(Camera::looking(bookmark.eye, bookmark.target));
     }
 
-    /// On the selected shapes, or else the ground under the pointer, or else the ground ahead.
+    /// On what is selected, or else the ground under the pointer, or else the ground ahead.
     fn focus(&mut self) {
+        if let Some(bounds) = self.selected_props_bounds() {
+            return self.navigator.frame(bounds.centre(), (bounds.max - bounds.min).max_element() / 2.0);
+        }
         let ahead = self.navigator.anchor_ahead(self.map.committed());
         let seconds = self.timeline.seconds;
         let bounds = self

@@ -7,6 +7,7 @@ use glam::Vec2;
 use super::projection::Line;
 use super::{Editor, Tool};
 use crate::lava::{Area, Channel, Placed, ShapeId, nearest_on_segment};
+use crate::world::PropId;
 
 /// An outline within this many points of the pointer is under it.
 const OUTLINE_REACH: f64 = 7.0;
@@ -22,6 +23,8 @@ pub(crate) struct Selection {
     pub spline: Option<ShapeId>,
     /// Of the spline.
     pub point: Option<usize>,
+    /// It may name props that are gone, which Undo then brings back selected.
+    pub props: HashSet<PropId>,
 }
 
 impl Editor {
@@ -99,6 +102,7 @@ impl Editor {
         self.selection.point.take_if(|index| *index >= points.unwrap_or(0));
         self.brush.forget_unlisted(&contents.materials);
         self.landforms.forget_unlisted(&contents.materials);
+        self.props.forget_unlisted(&contents.models);
     }
 
     /// Those that the pointer can take in the view.

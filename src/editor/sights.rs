@@ -45,6 +45,9 @@ impl Editor {
         if self.shows(Sight::Materials) {
             return Some(Tint::Room { limit: contents.header.material_limit, sheet });
         }
+        if self.tool == Tool::Scatter {
+            return self.brush.shows_mask.then(|| Tint::Mask(Box::new(self.scatter().masked())));
+        }
         let stroke = self.brush.stroke(self.tool, Held::default(), 0.0, &contents.materials)?;
         let Stroke { slope, height, curvature, patchy, softness, on, not_on, .. } = stroke;
         let seed = self.rehearsed().is_some().then_some(self.landforms.seed);

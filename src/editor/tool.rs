@@ -31,13 +31,16 @@ pub(crate) enum Tool {
     Freehand,
     Spawn,
     Look,
+    Place,
+    Scatter,
+    Arrange,
     Scene,
     Ruler,
 }
 
 impl Tool {
     pub const COUNT: usize = Self::Ruler as usize + 1;
-    pub const SHELVES: [(&str, &[Self]); 4] = {
+    pub const SHELVES: [(&str, &[Self]); 5] = {
         use Tool::*;
         [
             (
@@ -49,6 +52,7 @@ impl Tool {
             ),
             ("Landforms", &[Mountain, Copy, Island, Chasm, Road, River]),
             ("Arena", &[Lava, Select, Freehand, Spawn, Look]),
+            ("Props", &[Place, Scatter, Arrange]),
             ("Seeing", &[Scene, Ruler]),
         ]
     };
@@ -67,6 +71,10 @@ impl Tool {
 
     pub fn shows_shapes(self) -> bool {
         matches!(self, Self::Lava | Self::Select | Self::Freehand | Self::Spawn)
+    }
+
+    pub fn sows_props(self) -> bool {
+        matches!(self, Self::Place | Self::Scatter)
     }
 
     pub fn shows_splines(self) -> bool {
@@ -112,6 +120,9 @@ impl Tool {
             Self::Freehand => ("Freehand", "Fits shapes to a line that you draw.", &["L"]),
             Self::Spawn => ("Spawn", "Places the players, and times them.", &["N"]),
             Self::Look => ("Look", "Sets how the lava looks and flows.", &["C"]),
+            Self::Place => ("Place", "Puts down one tree, house or model.", &[]),
+            Self::Scatter => ("Scatter", "Sows woods and boulder fields.", &[]),
+            Self::Arrange => ("Arrange", "Picks props to move, turn or scale.", &[]),
             Self::Scene => ("Scene", "Sun, haze, overlays and bookmarks.", &["V"]),
             Self::Ruler => ("Ruler", "Measures between two places.", &[]),
         }

@@ -11,10 +11,10 @@ use crate::edit::{Brushwork, Edit, History, Monitor, Stroke, Transaction};
 use crate::error::Result;
 use crate::exchange::export_lava_kit;
 use crate::formats::images::Use;
-use crate::script::{self, Template, image_file, look_file};
+use crate::script::{self, Template, image_file, look_file, model_file};
 use crate::store::{Document, TileCache};
 use crate::view::Camera;
-use crate::world::{Attachment, Contents, Grid, MaterialKey, Tile, TileCoord};
+use crate::world::{Attachment, Contents, Grid, MaterialKey, ModelKey, Tile, TileCoord};
 
 /// Asks for a frame, from any thread.
 pub(crate) type Waker = Arc<dyn Fn() + Send + Sync>;
@@ -34,6 +34,7 @@ pub(crate) enum Request {
     Jump(usize),
     /// Images, or folders of them.
     ImportMaterials(Vec<PathBuf>),
+    ImportModels(Vec<PathBuf>),
     LoadTip(PathBuf),
     Save,
     SaveAs(PathBuf),
@@ -77,6 +78,7 @@ pub(super) struct Report {
 pub(super) enum Import {
     Tip(Attachment),
     Material(MaterialKey),
+    Model(ModelKey),
 }
 
 enum Live {
@@ -173,6 +175,7 @@ impl Worker {
             }
             Request::Jump(steps) => self.history.jump(steps, &mut self.document),
             Request::ImportMaterials(paths) => self.import_materials(&paths),
+            Request::ImportModels(paths) => self.import_models(&paths),
             Request::LoadTip(path) => {
                 image_file::read(&path, Use::Tip).map(|image| self.import = Some(Import::Tip(image)))
             }
@@ -239,15 +242,35 @@ impl Worker {
         })
     }
 
-    fn import_materials(&mut self, paths: &[PathBuf]) -> Result<()> {
+    /// An import whose files the map has lost puts them back instead. Returns whether anything new was added.
+    fn add_or_mend(&mut self, imports: Vec<Edit>) -> Result<bool> {
         let mut edits = Vec::new();
-        for mut edit in image_file::import(paths, &self.document.contents.materials)? {
-            let mended = edit.images_mut().into_iter().map(|(image, _)| self.document.mend(image));
+        for mut edit in imports {
+            let mended = edit.attachments().into_iter().map(|file| self.document.mend(&file));
             let is_new = !mended.collect::<Result<Vec<bool>>>()?.contains(&true);
             edits.extend(is_new.then_some(edit));
         }
-        let Some(edit) = Edit::together(edits) else { return Ok(()) };
-        self.apply(edit)?;
+        Edit::together(edits).map_or(Ok(false), |edit| self.apply(edit).map(|()| true))
+    }
+
+    fn import_models(&mut self, paths: &[PathBuf]) -> Result<()> {
+        if self.add_or_mend(model_file::import(paths, &self.document.contents.models)?)? {
+            self.import = self.document.contents.models.list().last().map(|model| Import::Model(model.key));
+        }
+        self.read_models();
+        Ok(())
+    }
+
+    /// Here, so that no frame has to.
+    fn read_models(&self) {
+        let models = &self.document.contents.models;
+        models.list().iter().for_each(|model| _ = assets::props::model(model.key, models).impostor());
+    }
+
+    fn import_materials(&mut self, paths: &[PathBuf]) -> Result<()> {
+        if !self.add_or_mend(image_file::import(paths, &self.document.contents.materials)?)? {
+            return Ok(());
+        }
         let materials = &self.document.contents.materials;
         // Baked here, so that no frame has to.
         assets::textures_of(materials);
@@ -257,5 +280,6 @@ impl Worker {
 
     fn switch_to(&mut self, document: Document) {
         *self = Self::new(document, self.wake.clone());
+        self.read_models();
     }
 }

@@ -14,7 +14,6 @@ pub(crate) use template::Template;
 use crate::edit::Edit;
 use crate::error::{Error, InFile, Result};
 use crate::store::{self, Document, text};
-use crate::world::Attachment;
 use line::Line;
 
 /// Hears what share of some long work is done, and stops it by returning an error.
@@ -37,14 +36,10 @@ pub(crate) fn read(path: &Path) -> Result<Vec<Edit>> {
 
 /// Writes one edit a line, and their images and models beside the script.
 pub(crate) fn write(edits: &[Edit], path: &Path) -> Result<()> {
-    let (text, mut files) = (text::to_ron(edits, 1)?, BTreeMap::new());
-    let mut keep = |file: &Attachment| {
-        files.extend(file.bytes.clone().map(|bytes| (path.with_file_name(&file.name), bytes)))
-    };
-    for mut edit in edits.iter().cloned() {
-        edit.images_mut().into_iter().for_each(|(image, _)| keep(image));
-        edit.models_mut().into_iter().for_each(|model| keep(model));
-    }
+    let (text, files) =
+        (text::to_ron(edits, 1)?, edits.iter().cloned().flat_map(|mut edit| edit.attachments()));
+    let files: BTreeMap<_, _> =
+        files.filter_map(|file| Some((path.with_file_name(&file.name), file.bytes?))).collect();
     let files = files.iter().map(|(path, bytes)| (path.clone(), &**bytes));
     store::write_together([(path.to_owned(), text.as_bytes())].into_iter().chain(files))
 }

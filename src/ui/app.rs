@@ -11,8 +11,8 @@ use super::notices::Notices;
 use super::settings::Settings;
 use super::theme::{self, BAR, PANEL};
 use super::viewport::Viewport;
-use super::{draft_bar, help, menus, status, toolbar};
-use crate::editor::{Command, Editor, Notice, Preferences};
+use super::{draft_bar, help, hud, menus, status, toolbar};
+use crate::editor::{Command, Editor, Notice, Preferences, Tool};
 use crate::render::Quality;
 
 pub(super) struct App {
@@ -76,7 +76,7 @@ impl App {
         }
         let (files, shows_help, dock) = (&mut self.files, &mut self.shows_help, &mut self.dock);
         self.viewport.take_input(&ctx, &mut self.editor, is_covered, |editor, command| {
-            if command != Command::Delete || !dock.takes_delete(editor) {
+            if command != Command::Delete || editor.tool == Tool::Arrange || !dock.takes_delete(editor) {
                 perform(command, &ctx, editor, files, shows_help);
             }
         });
@@ -95,7 +95,13 @@ impl App {
             self.editor.map.apply_preview();
         }
         self.files.show(&ctx, &mut self.editor.map);
-        self.notices.show(&ctx, self.viewport.rect, &self.settings.swatches.problems, &mut self.editor.map);
+        let of_props = self.editor.prop_problems().iter().map(ToString::to_string).collect::<Vec<_>>();
+        self.notices.show(
+            &ctx,
+            self.viewport.rect,
+            &[&self.settings.swatches.problems[..], &of_props].concat(),
+            &mut self.editor.map,
+        );
         self.shows_help = self.shows_help && help::show(&ctx);
         self.has_open_menu = egui::Popup::is_any_open(&ctx);
         self.keep_preferences(&preferences_before);
@@ -119,6 +125,14 @@ impl App {
             menus.show(ui, self.automatic_quality);
         });
         Panel::bottom("status").frame(theme::panel(BAR, 10, 3)).show(ui, |ui| status::show(ui, editor));
+        if editor.play.is_some() {
+            CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, editor));
+            editor
+                .play
+                .iter()
+                .for_each(|play| hud::show(ui.ctx(), self.viewport.rect, editor, play, &mut commands));
+            return commands;
+        }
         let side = |panel: Panel, width| panel.resizable(false).exact_size(width);
         side(Panel::left("tools"), theme::TOOLBAR_WIDTH).frame(theme::panel(PANEL, 4, 4)).show(ui, |ui| {
             ScrollArea::vertical().show(ui, |ui| toolbar::show(ui, editor, &mut commands));

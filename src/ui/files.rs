@@ -7,7 +7,7 @@ use super::new_map::NewMap;
 use super::path_prompt::{Answer, PathPrompt, Purpose};
 use super::{theme, widgets};
 use crate::editor::{Command, Notice, OpenMap, Request};
-use crate::script::image_file;
+use crate::script::{image_file, model_file};
 
 /// Something that closes the open map.
 pub(super) enum Intent {
@@ -74,6 +74,7 @@ impl Files {
             Command::ImportGradient => ask(Purpose::ImportGradient),
             Command::ExportKit => ask(Purpose::ExportKit),
             Command::ImportMaterial => ask(Purpose::ImportMaterial),
+            Command::ImportModel => ask(Purpose::ImportModel),
             Command::LoadTip => ask(Purpose::LoadTip),
             Command::Quit => Stage::Closing { intent: Intent::Quit, has_saved: false },
             _ => return,
@@ -121,6 +122,11 @@ impl Files {
         }
         if ctx.time() - *last < GATHERING_SECONDS {
             ctx.request_repaint();
+        } else if paths.iter().any(|path| model_file::is_model(path)) {
+            // What is dropped with a model is its buffers and textures.
+            map.send(Request::ImportModels(
+                paths.drain(..).filter(|path| model_file::is_model(path)).collect(),
+            ));
         } else {
             let (images, others): (Vec<_>, Vec<_>) =
                 paths.drain(..).partition(|path| path.is_dir() || image_file::is_image(path));
@@ -142,6 +148,7 @@ impl Files {
             | Purpose::LoadLook
             | Purpose::ImportGradient
             | Purpose::ImportMaterial
+            | Purpose::ImportModel
             | Purpose::LoadTip => String::new(),
             Purpose::SaveLook => format!("{} look.ron", map.name()),
             Purpose::ExportKit => format!("{} lava kit", map.name()),
@@ -175,6 +182,7 @@ fn use_paths(purpose: Purpose, paths: Vec<PathBuf>, then: Option<Intent>, map: &
         Purpose::SaveLook => map.send(Request::SaveLook(path)),
         Purpose::ExportKit => map.send(Request::ExportKit(path)),
         Purpose::ImportMaterial => map.send(Request::ImportMaterials(paths)),
+        Purpose::ImportModel => map.send(Request::ImportModels(paths)),
         Purpose::LoadTip => map.send(Request::LoadTip(path)),
     }
     after_saving(then)

@@ -29,7 +29,7 @@ impl Keys {
     }
 
     /// Follows an event, and returns the command that it asks for.
-    pub fn command_for(&mut self, event: &Event) -> Option<Command> {
+    pub fn command_for(&mut self, event: &Event, is_playing: bool) -> Option<Command> {
         let (key, physical_key, pressed, repeat, modifiers) = match *event {
             Event::Key { key, physical_key, pressed, repeat, modifiers } => {
                 (key, physical_key, pressed, repeat, modifiers)
@@ -45,14 +45,14 @@ impl Keys {
             return None;
         }
         if !modifiers.command && (physical == Key::Space || FLIGHT.iter().any(|&(key, _)| key == physical)) {
-            self.down.insert(physical);
-            return None;
+            let is_new = self.down.insert(physical);
+            return (is_playing && is_new && physical == Key::Space).then_some(Command::Jump);
         }
         // A letter means what it types. Digits go by place, as French keyboards type symbols there,
         // and so does a symbol that has no command.
         let is =
             |key: Key, kind: fn(&u8) -> bool| matches!(key.symbol_or_name().as_bytes(), [only] if kind(only));
-        let by = |key| bound_to(key, modifiers);
+        let by = |key| bound_to(key, modifiers, is_playing);
         let command = match () {
             () if is(key, u8::is_ascii_alphabetic) => by(key),
             () if is(physical, u8::is_ascii_digit) => by(physical).or_else(|| by(key)),
@@ -76,14 +76,14 @@ impl Keys {
     }
 }
 
-fn bound_to(key: Key, modifiers: Modifiers) -> Option<Command> {
+fn bound_to(key: Key, modifiers: Modifiers, is_playing: bool) -> Option<Command> {
     // Some layouts need Shift to type a symbol, so it counts only together with Ctrl.
     let matches = |chord: Chord| {
         Key::from_name(chord.key) == Some(key)
             && chord.ctrl == modifiers.command
             && (!chord.ctrl || chord.shift == modifiers.shift)
     };
-    Command::all().find(|command| command.chords().any(matches))
+    Command::all().find(|command| command.is_at_hand(is_playing) && command.chords().any(matches))
 }
 
 pub(super) fn written(ctx: &egui::Context, chord: Chord) -> String {

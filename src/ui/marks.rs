@@ -32,6 +32,8 @@ fn line(painter: &Painter, mark: Mark, mut points: Vec<Pos2>) {
         Mark::Hull => (1.0, theme::SELECTION),
         Mark::Warning => (1.8, theme::DANGER),
         Mark::Ghost => (1.4, theme::GHOST),
+        Mark::Axis(axis) => (2.4, theme::AXES[axis]),
+        Mark::GizmoRing => (2.0, theme::GHOST),
     };
     for stroke in [Stroke::new(width + 2.0, theme::HALO), Stroke::new(width, colour)] {
         if matches!(mark, Mark::Ghost | Mark::Guide) {
@@ -95,6 +97,17 @@ fn pin(painter: &Painter, pin: Pin, at: Pos2) {
                 Stroke::new(1.5, theme::BAR),
             );
         }
+        Pin::Arrow { axis, heading, is_hot } => {
+            let (ahead, fill) =
+                (vec2(heading.x, heading.y), if is_hot { Color32::WHITE } else { theme::AXES[axis] });
+            let corners = vec![
+                at + ahead * 10.0,
+                at - ahead * 7.0 - ahead.rot90() * 7.0,
+                at - ahead * 7.0 + ahead.rot90() * 7.0,
+            ];
+            painter.add(Shape::convex_polygon(corners, fill, Stroke::new(1.0, theme::BAR)));
+        }
+        Pin::Dot => drop(painter.circle(at, 2.5, theme::SELECTION, Stroke::new(1.0, theme::HALO))),
         Pin::Caption(text) => note(painter, text, 11.5, [theme::GHOST, theme::BAR.gamma_multiply(0.9)], at),
         Pin::Warning(text) => note(painter, text, 13.5, [Color32::BLACK, theme::DANGER], at),
     }

@@ -61,6 +61,8 @@ impl Menus<'_> {
             {
                 self.quick_button(ui, Command::Overlay(sight), icon);
             }
+            widgets::divider(ui);
+            self.play_button(ui);
             widgets::from_right(ui, |ui| self.map_summary(ui));
         });
     }
@@ -83,6 +85,7 @@ impl Menus<'_> {
             for &command in group {
                 self.command(ui, command);
                 match command {
+                    _ if self.editor.play.is_some() && command != Command::Flow => {}
                     Command::Open => submenu(ui, "Open Recent", |ui| self.recent_maps(ui)),
                     Command::AddBookmark => submenu(ui, "Go to Bookmark", |ui| self.bookmarks(ui)),
                     Command::Flow => submenu(ui, "Quality", |ui| self.qualities(ui, automatic_quality)),
@@ -132,6 +135,18 @@ impl Menus<'_> {
             .inner;
         if button.on_hover_text(keys::tip(ui.ctx(), &self.label(command), &[command])).clicked() {
             self.commands.push(command);
+        }
+    }
+
+    fn play_button(&mut self, ui: &mut Ui) {
+        let (icon, name) =
+            if self.editor.play.is_some() { (Icon::Square, "Stop") } else { (Icon::Play, "Play-test") };
+        let button = ui
+            .add(Button::new((widgets::icon(icon, 13.0).color(theme::ACCENT), name)))
+            .accessible_name("Play-test button");
+        let tip = "Run through the map, from a spawn point or the middle of the view. The key starts at the pointer";
+        if button.on_hover_text(keys::tip(ui.ctx(), tip, &[Command::PlayTest])).clicked() {
+            self.commands.push(Command::PlayTest);
         }
     }
 

@@ -18,7 +18,7 @@ pub(super) struct Notices {
     /// The latest, and when it came.
     current: Option<(Notice, f64)>,
     busy_since: Option<f64>,
-    /// The problems with images that the user has closed.
+    /// The problems with files that the user has closed.
     dismissed: Vec<String>,
 }
 
@@ -74,7 +74,7 @@ impl Notices {
                 let listed = problems.iter().take(4).cloned().collect::<Vec<_>>().join("\n");
                 warning(
                     ui,
-                    "Images cannot be read. The map still saves whole; import them again to mend it",
+                    "Some files cannot be read. The map still saves whole; importing an image or a model again mends it",
                     &listed,
                     width,
                 );
@@ -85,7 +85,9 @@ impl Notices {
         }
         if ctx.input(|input| !input.raw.hovered_files.is_empty()) {
             card("drop", &mut |ui| {
-                drop(ui.add(egui::Label::new("Drop images to add them as a material").extend()))
+                drop(ui.add(
+                    egui::Label::new("Drop images to add a material, or a glTF file to add a model").extend(),
+                ))
             });
         }
         if let Some((doing, share)) =

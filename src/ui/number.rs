@@ -18,11 +18,13 @@ pub(super) struct Number<'a> {
     scale: f32,
     decimals: usize,
     is_logarithmic: bool,
+    /// Of a drag on a value that is not logarithmic, for each point.
+    speed: f64,
 }
 
 impl<'a> Number<'a> {
     pub fn whole(name: &'a str, unit: &'a str, range: RangeInclusive<f32>, tip: &'a str) -> Self {
-        Self { name, unit, range, tip, scale: 1.0, decimals: 0, is_logarithmic: false }
+        Self { name, unit, range, tip, scale: 1.0, decimals: 0, is_logarithmic: false, speed: 0.25 }
     }
 
     pub fn share(name: &'a str, range: RangeInclusive<f32>, tip: &'a str) -> Self {
@@ -50,10 +52,14 @@ impl<'a> Number<'a> {
         Self { decimals, ..self }
     }
 
+    pub fn speed(self, speed: f64) -> Self {
+        Self { speed, ..self }
+    }
+
     /// The value alone. Returns whether it changed.
     pub fn field(&self, ui: &mut Ui, value: &mut f32) -> bool {
         let mut shown = f64::from(*value * self.scale);
-        let speed = if self.is_logarithmic { shown.max(0.5) / 100.0 } else { 0.25 };
+        let speed = if self.is_logarithmic { shown.max(0.5) / 100.0 } else { self.speed };
         let field = DragValue::new(&mut shown)
             .range(self.range.start() * self.scale..=self.range.end() * self.scale)
             .clamp_existing_to_range(false)

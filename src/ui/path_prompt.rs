@@ -9,6 +9,7 @@ use egui::{Key, TextEdit, Ui};
 
 use super::{theme, widgets};
 use crate::error::{Result, ensure};
+use crate::formats::gltf;
 use crate::formats::images::EXTENSIONS;
 use crate::store::Document;
 
@@ -25,6 +26,7 @@ pub(super) enum Purpose {
     ImportGradient,
     ExportKit,
     ImportMaterial,
+    ImportModel,
     LoadTip,
 }
 
@@ -40,6 +42,7 @@ impl Purpose {
             Self::ImportGradient => ["Import GIMP Gradient", "The .ggr file", "Import"],
             Self::ExportKit => ["Export Lava Kit", "A folder for the kit", "Export"],
             Self::ImportMaterial => ["Import Material", "One image of a set, or a folder of sets", "Import"],
+            Self::ImportModel => ["Import Model", "The .glb or .gltf file", "Import"],
             Self::LoadTip => ["Load Brush Tip", "An image, in which white is the full strength", "Load"],
         }
     }
@@ -148,7 +151,11 @@ impl PathPrompt {
             Purpose::Open => drop(Document::open(&path)?),
             Purpose::SaveAs => Document::require_vacant(&path)?,
             Purpose::ImportMaterial if path.is_dir() => {}
-            Purpose::LoadLook | Purpose::ImportGradient | Purpose::ImportMaterial | Purpose::LoadTip => {
+            Purpose::LoadLook
+            | Purpose::ImportGradient
+            | Purpose::ImportMaterial
+            | Purpose::ImportModel
+            | Purpose::LoadTip => {
                 ensure!(path.is_file(), "{}: there is no such file", path.display());
             }
             Purpose::SaveHistory | Purpose::SaveLook | Purpose::ExportKit => {
@@ -187,6 +194,7 @@ fn open_system_dialog(
             Purpose::ImportGradient => one(dialog.add_filter("GIMP gradient", &["ggr"]).pick_file()),
             Purpose::SaveHistory => one(dialog.add_filter("Edit script", &["ron"]).save_file()),
             Purpose::ImportMaterial => dialog.add_filter("Images", &EXTENSIONS).pick_files(),
+            Purpose::ImportModel => dialog.add_filter("glTF models", &gltf::EXTENSIONS).pick_files(),
             Purpose::LoadTip => one(dialog.add_filter("Images", &EXTENSIONS).pick_file()),
         };
         if sender.send((chosen, opened.elapsed())).is_ok() {

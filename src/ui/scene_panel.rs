@@ -1,4 +1,4 @@
-//! How the map is seen: sun and haze, overlays and bookmarks; and the ruler's figures.
+//! How the map is seen: sun and haze, overlays, the slope limit and bookmarks; and the ruler's figures.
 
 use egui::accesskit::Role;
 use egui::{Align2, Color32, Sense, Stroke, TextStyle, Ui, Vec2, WidgetInfo};
@@ -10,7 +10,7 @@ use super::renamer::Renamer;
 use super::{keys, theme, widgets};
 use crate::edit::Edit;
 use crate::editor::{Command, Editor, Sight};
-use crate::world::{Bookmark, Daylight};
+use crate::world::{Bookmark, Daylight, Header};
 
 const DIAL_RADIUS: f32 = 56.0;
 
@@ -35,6 +35,13 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, renamer: &mut Renamer, comm
                 .clicked()
                 .then_some(command),
         );
+    }
+    widgets::section(ui, "Play-test");
+    let mut degrees = editor.map.contents().header.slope_limit;
+    if Number::whole("Slope limit", "°", Header::SLOPE_LIMIT, "A character slides off anything steeper")
+        .slider(ui, &mut degrees)
+    {
+        editor.map.preview(Some(Edit::SlopeLimit(degrees)));
     }
     bookmarks(ui, editor, renamer, commands);
 }

@@ -12,8 +12,8 @@ use super::rules_panel::RulesPanel;
 use super::swatches::Swatches;
 use super::tip_panel::TipPanel;
 use super::{
-    brush_panel, landform_panel, lava_panel, look_panel, scene_panel, shape_list, shape_panel, spawn_panel,
-    spline_panel, symmetry_panel,
+    brush_panel, landform_panel, lava_panel, look_panel, palette, prop_panel, scatter_panel, scene_panel,
+    shape_list, shape_panel, spawn_panel, spline_panel, symmetry_panel,
 };
 use crate::editor::{Command, Editor, Palette, Spread, Tool};
 
@@ -21,6 +21,7 @@ pub(super) struct Settings {
     pub swatches: Swatches,
     material: MaterialPanel,
     tips: TipPanel,
+    models: palette::Palette,
     presets: PresetPanel,
     rules: RulesPanel,
 
@@ -33,6 +34,7 @@ impl Settings {
             swatches: Swatches::default(),
             material: MaterialPanel::default(),
             tips: TipPanel::default(),
+            models: palette::Palette::default(),
             presets: PresetPanel::new(presets_file, editor),
             rules: RulesPanel::default(),
 
@@ -63,6 +65,9 @@ impl Settings {
             }
             Tool::Road | Tool::River => spline_panel::show(ui, editor, &mut self.renamer, commands),
             Tool::Scene => scene_panel::show(ui, editor, &mut self.renamer, commands),
+            Tool::Place => prop_panel::place(ui, editor, &mut self.models, &mut self.renamer, commands),
+            Tool::Scatter => scatter_panel::show(ui, editor, &mut self.models, commands),
+            Tool::Arrange => prop_panel::arrange(ui, editor, commands),
             Tool::Ruler => scene_panel::ruler(ui, editor),
             _ => self.brush(ui, editor, commands),
         }

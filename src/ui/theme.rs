@@ -21,6 +21,13 @@ pub(super) const SUCCESS: Color32 = Color32::from_rgb(0x7f, 0xd6, 0x9a);
 pub(super) const SELECTION: Color32 = Color32::from_rgb(0x6f, 0xd8, 0xff);
 pub(super) const GHOST: Color32 = Color32::from_rgb(0xff, 0xe2, 0xa8);
 pub(super) const GUIDE: Color32 = Color32::from_rgb(0xd2, 0xb0, 0xff);
+/// East, north and up.
+pub(super) const AXES: [Color32; 3] = [
+    Color32::from_rgb(0xff, 0x5f, 0x5a),
+    Color32::from_rgb(0x8c, 0xf0, 0x6c),
+    Color32::from_rgb(0x5f, 0x9c, 0xff),
+];
+pub(super) const SCORCH: Color32 = Color32::from_rgb(0xc8, 0x20, 0x08);
 pub(super) const HALO: Color32 = Color32::from_black_alpha(110);
 
 pub(super) const RADIUS: CornerRadius = CornerRadius::same(5);

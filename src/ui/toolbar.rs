@@ -39,6 +39,9 @@ fn icon(tool: Tool) -> Icon {
         Tool::Freehand => Icon::Lasso,
         Tool::Spawn => Icon::MapPin,
         Tool::Look => Icon::Palette,
+        Tool::Place => Icon::House,
+        Tool::Scatter => Icon::Trees,
+        Tool::Arrange => Icon::Move3d,
     }
 }
 

@@ -74,9 +74,11 @@ impl Viewport {
                     self.keys.release_all();
                     editor.finish_gesture();
                 }
-                _ if takes_keys => {
-                    self.keys.command_for(event).into_iter().for_each(|command| perform(editor, command))
-                }
+                _ if takes_keys => self
+                    .keys
+                    .command_for(event, editor.play.is_some())
+                    .into_iter()
+                    .for_each(|command| perform(editor, command)),
                 _ => self.keys.release_all(),
             }
         }
@@ -100,7 +102,7 @@ impl Viewport {
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
         self.rect = ui.available_rect_before_wrap();
         editor.view_size = Vec2::new(self.rect.width(), self.rect.height()).max(Vec2::ONE);
-        let is_navigating = editor.held.space || editor.held.alt;
+        let is_navigating = (editor.held.space || editor.held.alt) && editor.play.is_none();
         ui.allocate_rect(self.rect, Sense::hover()).on_hover_cursor(if is_navigating {
             CursorIcon::Grab
         } else {
@@ -108,6 +110,9 @@ impl Viewport {
         });
         let painter = ui.painter_at(self.rect);
         marks::paint(&painter, self.rect.min, editor.overlay());
+        if editor.play.is_some() {
+            return;
+        }
         if editor.timeline.records {
             painter.rect_stroke(self.rect, 0, Stroke::new(2.0, theme::DANGER), egui::StrokeKind::Inside);
         }
@@ -142,7 +147,7 @@ fn legend(shading: Shading) -> Option<&'static str> {
             "Green: one material. Yellow: up to four. Orange: more. Red, violet, blue: the same, with side projections.",
         ),
         Shading::Slope => Some("Green: level. Yellow: 15°. Orange: 30°. Red: 45°. Violet: 60° or more."),
-        Shading::Mask => Some("White: ground. Grey: underside. Red: lava. Black: nothing."),
+        Shading::Mask => Some("White: ground. Grey: underside. Red: lava. Green: props. Black: nothing."),
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Window;
 use crate::error::{Error, Result};
 use crate::store::TileCache;
-use crate::world::{Floor, Grid, Ground, Tile, TileCoord, Tiles};
+use crate::world::{Floor, Grid, Ground, Prop, Tile, TileCoord, Tiles};
 
 #[derive(Clone)]
 pub(crate) struct Resident {
@@ -73,6 +73,10 @@ impl Resident {
 
     pub fn all_damage(&self) -> impl Iterator<Item = &Error> {
         self.tiles.values().filter_map(|tile| tile.as_ref().err())
+    }
+
+    pub fn props(&self) -> impl Iterator<Item = &Prop> {
+        self.tiles.values().flatten().flat_map(|tile| &tile.props).flat_map(|props| props.iter())
     }
 
     /// Why some tiles' props are not shown.

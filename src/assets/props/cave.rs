@@ -74,9 +74,11 @@ impl Tunnel {
             (1.5, wide, 6.2),
         ];
         let mut portal: Vec<_> =
-            outside.map(|(y, half_width, height)| arch([0.0, y, 0.0, half_width, height], 2.4, 0.55)).into();
+            outside.map(|(y, half_width, height)| arch([0.0, y, 0.0, half_width, height], 2.4, 0.85)).into();
         portal.push(arch([0.0, 0.8, 0.0, 3.7, 5.1], 1.7, 0.5));
-        let bore: Vec<_> = self.sections(1.1).map(|section| arch(section, 1.35, 0.3)).collect();
+        // The last section has no size, and must stay shut.
+        let bore: Vec<_> =
+            self.sections(1.1).map(|section| arch(section, 1.35, section[3].min(0.3))).collect();
         portal.push(bore[0].clone());
         shop.crag(rock, &portal.into_iter().rev().collect::<Vec<_>>());
         for side in [-1.0, 1.0] {
@@ -85,6 +87,8 @@ impl Tunnel {
                 ([7.6, 3.0, 0.4], [2.2, 2.4, 2.3]),
                 ([4.5, -0.5, 0.1], [1.0, 1.1, 0.9]),
                 ([4.0, 3.4, 5.6], [2.4, 2.6, 1.6]),
+                ([3.9, 0.9, 3.6], [1.3, 1.2, 1.9]),
+                ([1.2 + 0.5 * side, 1.4, 6.1 + 0.4 * side], [2.1, 1.8, 1.3]),
             ] {
                 let size = shop.between(0.85, 1.1);
                 lump(rock, Vec3::from(centre) * Vec3::new(side, 1.0, 1.0), Vec3::from(radii) * size, shop);
@@ -117,7 +121,7 @@ impl Tunnel {
         for shard in (0..7_u8).map(f32::from) {
             let heading = (shop.any_direction().with_z(0.0) * shard.min(2.0) * 0.4 + Vec3::Z).normalize();
             let (length, foot) = (1.9 / (1.0 + 0.3 * shard), root + heading.with_z(0.0) * 0.4);
-            let paint = Paint::new(Skin::Plain, self.crystal).glowing(shop.between(1.2, 3.2));
+            let paint = Paint::new(Skin::Plain, self.crystal).glowing(shop.between(0.35, 1.7));
             let spine = [(0.0, 0.08), (0.78, 0.13), (1.0, 0.0)]
                 .map(|(share, radius)| (foot + heading * share * length, radius * length));
             shop.tube(Paint { is_solid: shard == 0.0, ..paint }, &spine, 5);

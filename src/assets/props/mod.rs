@@ -22,7 +22,7 @@ use glam::Vec3;
 
 pub(crate) use cave::Tunnel;
 pub(crate) use impostor::{VIEWS, thumbnail};
-pub(crate) use model::{Coat, FINE_PIXELS, Model, Part};
+pub(crate) use model::{FINE_PIXELS, Model, Part};
 pub(crate) use recipe::Habit;
 pub(crate) use wizard::Limb;
 

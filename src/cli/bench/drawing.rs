@@ -59,6 +59,22 @@ impl<'a> Studio<'a> {
             .map(|transaction| self.land = self.land.previewing(transaction.preview()))
     }
 
+    /// Makes an edit, and takes it to the GPU without drawing.
+    pub fn apply(&mut self, edit: &Edit) -> Result<()> {
+        edit.prepare(&self.document)?.commit(&mut self.document)?;
+        self.land = Resident::load(self.document.ground(), self.land.window)?;
+        self.renderer.catch_up(&Scene::new(
+            &self.land,
+            &self.document.contents,
+            Camera::overview(self.land.ground()),
+        ));
+        self.gpu.wait()
+    }
+
+    pub fn prop_count(&self) -> usize {
+        self.land.props().count()
+    }
+
     fn frame(&mut self, camera: Camera) -> Result<(Drawn, f64)> {
         self.draw(camera, |_| {})
     }

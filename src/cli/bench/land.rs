@@ -18,12 +18,12 @@ use crate::view::Camera;
 const MOUNTAIN_SIDE: u32 = 1000;
 const NOISE_CALLS: u32 = 8;
 
-fn outline(corner: f64, side: f64) -> Vec<DVec2> {
+pub(super) fn outline(corner: f64, side: f64) -> Vec<DVec2> {
     [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|unit| corner + unit * side).into()
 }
 
 /// With its undo record.
-fn milliseconds_of(edit: &Edit, document: &mut Document) -> Result<f64> {
+pub(super) fn milliseconds_of(edit: &Edit, document: &mut Document) -> Result<f64> {
     let mut history = History::default();
     let ((), milliseconds) = timed(|| history.commit(edit.clone(), edit.prepare(document)?, document))?;
     history.undo(document).map(|()| milliseconds)

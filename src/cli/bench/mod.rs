@@ -3,6 +3,7 @@
 mod drawing;
 mod land;
 mod lava;
+mod props;
 mod strokes;
 
 use std::path::PathBuf;
@@ -56,6 +57,12 @@ enum Name {
     Erosion,
     /// A frame with a hole in the land, against one without
     Hole,
+    /// A view over 50,000 trees, against the same view without them
+    Forest,
+    /// Scatter, against the same on a tenth of the area
+    Scatter,
+    /// Sculpting under that forest, against sculpting bare ground
+    ForestSculpt,
 }
 
 #[derive(Serialize)]
@@ -124,6 +131,9 @@ impl Bench {
                 Name::Mountain => land::mountain()?,
                 Name::Erosion => land::erosion()?,
                 Name::Hole => land::holes(self.pictures.as_deref())?,
+                Name::Forest => props::forest(self.pictures.as_deref())?,
+                Name::Scatter => props::scatter()?,
+                Name::ForestSculpt => props::sculpting()?,
                 Name::Dab => strokes::small_dab()?,
                 Name::Draw => drawing::against_brute_force(self.pictures.as_deref())?,
                 Name::Draft => drawing::draft(self.pictures.as_deref())?,

@@ -32,7 +32,7 @@ fn round_cave(tunnel: &Tunnel, point: Vec2, height: f32) -> (f32, bool) {
     let ([front, back], half_width) = (Tunnel::STEP, Tunnel::PORTAL_HALF_WIDTH);
     let cover = |[x, y, floor, half_width, height]: [f32; 5]| {
         let beyond = (point.distance(Vec2::new(x, y.max(back + 2.0))) - half_width - 1.0).max(0.0);
-        floor + height + 1.6 - MOUND_SLOPE * (beyond.hypot(2.0) - 2.0)
+        floor + height + 1.6 - MOUND_SLOPE * (beyond.hypot(2.0) - 2.0) - (front - point.y).max(0.0)
     };
     let mounded = tunnel.sections(1.0).map(cover).fold(height, f32::max);
     let behind = outside([Vec2::new(-half_width, back), Vec2::new(half_width, back + 3.0)], point);

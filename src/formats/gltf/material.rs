@@ -15,7 +15,7 @@ use crate::error::{Error, Result, ensure};
 use crate::formats::images;
 use crate::formats::mesh::Wrap;
 
-pub(crate) const MAX_TEXTURE_SIDE: u32 = 8192;
+const MAX_TEXTURE_SIDE: u32 = 8192;
 const MAX_TEXTURES: usize = 64;
 /// Larger textures are drawn at this size.
 const DRAWN_SIDE: u32 = 1024;

@@ -14,7 +14,7 @@ use image::RgbaImage;
 use serde::Deserialize;
 use serde_json::Value;
 
-pub(crate) use material::{Coating, MAX_TEXTURE_SIDE};
+pub(crate) use material::Coating;
 pub(crate) use pack::{Reference, pack};
 
 use super::mesh::Mesh;

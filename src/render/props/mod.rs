@@ -10,7 +10,9 @@ use glam::{DVec3, Vec3};
 use wgpu::{BufferUsages, IndexFormat};
 
 pub(super) use batches::{Batches, Level, Sight};
-pub(super) use uploads::{ImpostorUniform, VERTEX_ATTRIBUTES};
+#[cfg(test)]
+pub(super) use uploads::ImpostorUniform;
+pub(super) use uploads::VERTEX_ATTRIBUTES;
 
 use super::pipelines::Pipeline;
 use super::renderer::Shared;

@@ -1,0 +1,161 @@
+//! The character's movement, one fixed step at a time. Its feet are a point, which lies exactly on the surface;
+//! above the height of a step it is a capsule, which props push away.
+
+use glam::{DVec2, DVec3};
+
+use super::surroundings::{Side, Surroundings};
+use crate::error::Result;
+use crate::view::Ray;
+
+pub(super) const STEP_SECONDS: f64 = 1.0 / 60.0;
+pub(super) const WALK: f64 = 3.2;
+pub(super) const RUN: f64 = 8.0;
+const HEIGHT: f64 = 1.8;
+/// More than a step's travel at any level speed, so that no thin wall is jumped through.
+const RADIUS: f64 = 0.35;
+const STEP_UP: f64 = 0.45;
+const GRAVITY: f64 = 20.0;
+const JUMP: f64 = 7.2;
+const FASTEST_FALL: f64 = 45.0;
+const FASTEST_SLIDE: f64 = 12.0;
+/// Accelerations, in metres a second each second.
+const GRIP: f64 = 45.0;
+const STEERING_IN_AIR: f64 = 12.0;
+const SLIDE: f64 = 14.0;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Intent {
+    /// In metres a second.
+    pub velocity: DVec2,
+    pub jumps: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Floor {
+    pub normal: DVec3,
+    /// Otherwise it is a prop.
+    pub is_ground: bool,
+    pub is_steep: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Body {
+    pub feet: DVec3,
+    pub velocity: DVec3,
+    pub floor: Option<Floor>,
+    pub side: Side,
+}
+
+impl Body {
+    pub fn at(feet: DVec3) -> Self {
+        Self { feet, velocity: DVec3::ZERO, floor: None, side: Side::Hole }
+    }
+
+    /// Fails while a tile that it needs is not loaded.
+    pub fn stepped(mut self, intent: Intent, world: &Surroundings) -> Result<Self> {
+        self.steer(intent);
+        self.travel(world)?;
+        self.fall(world)?;
+        self.leave_props(world)?;
+        self.side = world.side(self.feet, STEP_UP, HEIGHT)?;
+        Ok(self)
+    }
+
+    fn steer(&mut self, intent: Intent) {
+        let level = self.velocity.truncate();
+        let towards = |acceleration: f64| level.move_towards(intent.velocity, acceleration * STEP_SECONDS);
+        let steered = match self.floor {
+            None => towards(STEERING_IN_AIR),
+            Some(Floor { is_steep: false, .. }) => towards(GRIP),
+            Some(Floor { normal, .. }) => {
+                let downhill = normal.truncate().normalize_or_zero();
+                let aside = towards(STEERING_IN_AIR).reject_from_normalized(downhill);
+                aside + downhill * (level.dot(downhill).max(0.0) + SLIDE * STEP_SECONDS).min(FASTEST_SLIDE)
+            }
+        };
+        // Wedged between two steep sides, a jump is the only way out.
+        if intent.jumps && self.floor.is_some_and(|floor| !floor.is_steep || level == DVec2::ZERO) {
+            (self.velocity.z, self.floor) = (JUMP, None);
+        }
+        self.velocity = steered.extend(self.velocity.z);
+    }
+
+    /// The level way out of the land, if that stops a move to a place.
+    fn wall(&self, to: DVec3, world: &Surroundings) -> Result<Option<DVec2>> {
+        let normal = world.normal(to)?;
+        Ok(match (self.side, world.side(to, STEP_UP, HEIGHT)?) {
+            (Side::Open, Side::Inside) => Some(self.feet.truncate() - to.truncate()),
+            (Side::Above(_), Side::Inside) => Some(normal.truncate()),
+            (_, Side::Above(top)) if top > to.z + 1e-9 && normal.z < world.least_level => {
+                Some(normal.truncate())
+            }
+            _ => None,
+        }
+        .map(DVec2::normalize_or_zero))
+    }
+
+    fn travel(&mut self, world: &Surroundings) -> Result<()> {
+        for _ in 0..3 {
+            let to = self.feet + self.velocity.with_z(0.0) * STEP_SECONDS;
+            let Some(wall) = self.wall(to, world)? else {
+                self.feet = to;
+                return Ok(());
+            };
+            self.slide_along(wall.extend(0.0));
+        }
+        self.velocity = DVec3::Z * self.velocity.z;
+        Ok(())
+    }
+
+    fn slide_along(&mut self, normal: DVec3) {
+        self.velocity -= normal * self.velocity.dot(normal).min(0.0);
+    }
+
+    /// The highest surface from a step above the feet down to `lowest`.
+    fn support(&self, lowest: f64, world: &Surroundings) -> Result<Option<(f64, Floor)>> {
+        let floor =
+            |normal: DVec3, is_ground| Floor { normal, is_ground, is_steep: normal.z < world.least_level };
+        let ray = Ray { origin: self.feet + DVec3::Z * STEP_UP, direction: DVec3::NEG_Z };
+        let on_prop = world
+            .hit(ray, ray.origin.z - lowest)
+            .map(|hit| (ray.origin.z - hit.distance, floor(hit.normal, false)));
+        let on_ground = match world.side(self.feet, STEP_UP, HEIGHT)? {
+            Side::Above(top) if top >= lowest => Some((top, floor(world.normal(self.feet)?, true))),
+            _ => None,
+        };
+        Ok(on_prop.into_iter().chain(on_ground).max_by(|a, b| a.0.total_cmp(&b.0)))
+    }
+
+    fn fall(&mut self, world: &Surroundings) -> Result<()> {
+        self.velocity.z = (self.velocity.z - GRAVITY * STEP_SECONDS).max(-FASTEST_FALL);
+        let to = self.feet.with_z(self.feet.z + self.velocity.z * STEP_SECONDS);
+        // Going downhill, it keeps to the floor and does not hop.
+        match self.support(if self.floor.is_some() { to.z - STEP_UP } else { to.z }, world)? {
+            Some((height, _)) if self.velocity.z > 0.0 => self.feet.z = height,
+            Some((height, floor)) => (self.feet.z, self.velocity.z, self.floor) = (height, 0.0, Some(floor)),
+            None if self.side == Side::Open && world.side(to, STEP_UP, HEIGHT)? == Side::Inside => {
+                self.velocity.z = 0.0
+            }
+            None => (self.feet, self.floor) = (to, None),
+        }
+        Ok(())
+    }
+
+    fn leave_props(&mut self, world: &Surroundings) -> Result<()> {
+        for _ in 0..4 {
+            let ends = [STEP_UP + RADIUS, HEIGHT - RADIUS].map(|height| self.feet + DVec3::Z * height);
+            let Some((normal, depth)) = world.overlap(ends, RADIUS) else { break };
+            let way = if self.floor.is_some() { normal.with_z(0.0).normalize_or_zero() } else { normal };
+            let to = self.feet + way * (depth / way.dot(normal).max(0.3));
+            if self.wall(to, world)?.is_some() {
+                break;
+            }
+            self.feet = to;
+            self.slide_along(way);
+            // The push may have taken it up or down a slope.
+            let lowest = if self.floor.is_some() { to.z - STEP_UP } else { to.z };
+            self.feet.z = self.support(lowest, world)?.map_or(to.z, |(height, _)| height);
+        }
+        Ok(())
+    }
+}

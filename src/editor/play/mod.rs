@@ -1,0 +1,196 @@
+//! The play-test: a character in a copy of the map, with its own camera and clock. It changes nothing of the editor.
+
+mod body;
+mod chase;
+mod controls;
+mod gait;
+mod round;
+mod surroundings;
+
+use glam::{DVec2, DVec3};
+
+use crate::lava::Kind;
+use crate::render::Figure;
+use crate::view::{Camera, Ray, Resident, Standing, Window};
+use crate::world::Contents;
+use body::{Intent, RUN, STEP_SECONDS, WALK};
+use chase::Chase;
+use gait::Gait;
+use round::{Fate, Round};
+use surroundings::Surroundings;
+
+/// The window of tiles is kept round where the runner will be this much later.
+const FORESIGHT_SECONDS: f64 = 8.0;
+const NEWS_SECONDS: f64 = 3.5;
+/// Nearer than this, the camera would be inside the hat.
+const LEAST_BOOM_TO_SHOW: f64 = 0.7;
+/// It gives up a goal that it has come this near, or has made no way towards for this long.
+const ARRIVED: f64 = 0.4;
+const PATIENCE_SECONDS: f64 = 1.0;
+
+pub(crate) struct Play {
+    /// The spell that the next click casts.
+    pub armed: Option<Kind>,
+    round: Round,
+    chase: Chase,
+    gait: Gait,
+    figure: Figure,
+    /// Where a click has sent it.
+    goal: Option<DVec2>,
+    stuck_seconds: f64,
+    wants_jump: bool,
+    /// The feet one step ago, and the time that has passed since the last step.
+    previous: DVec3,
+    owed_seconds: f64,
+    is_moving: bool,
+    news: Option<(String, f64)>,
+    /// The editor's, to return to.
+    window: Window,
+}
+
+fn surroundings<'a>(
+    place: DVec3,
+    reach: f64,
+    land: &'a Resident,
+    standing: &'a Standing,
+    contents: &Contents,
+) -> Surroundings<'a> {
+    let least_level = f64::from(contents.header.slope_limit).to_radians().cos() - 1e-9;
+    Surroundings { ground: land.ground(), props: standing.near(place, reach).collect(), least_level }
+}
+
+impl Play {
+    fn new(round: Round, chase: Chase, window: Window) -> Self {
+        let (feet, gait) = (round.body.feet, Gait::facing(chase.camera.yaw));
+        Self {
+            armed: None,
+            figure: Figure { feet, limbs: gait.limbs(feet), openness: 1.0 },
+            round,
+            chase,
+            gait,
+            goal: None,
+            stuck_seconds: 0.0,
+            wants_jump: false,
+            previous: feet,
+            owed_seconds: 0.0,
+            is_moving: true,
+            news: None,
+            window,
+        }
+    }
+
+    pub fn feet(&self) -> DVec3 {
+        self.round.body.feet
+    }
+
+    pub fn seconds(&self) -> f64 {
+        self.round.seconds
+    }
+
+    /// From 1 down to 0.
+    pub fn health(&self) -> f64 {
+        self.round.health
+    }
+
+    pub fn is_burning(&self) -> bool {
+        self.round.is_burning
+    }
+
+    pub fn is_top_down(&self) -> bool {
+        self.chase.is_top_down
+    }
+
+    /// What has just happened to it.
+    pub fn news(&self) -> Option<&str> {
+        self.news.as_ref().map(|(words, _)| words.as_str())
+    }
+
+    pub(super) fn is_moving(&self) -> bool {
+        self.is_moving
+    }
+
+    pub(super) fn camera(&self) -> &Camera {
+        &self.chase.camera
+    }
+
+    pub(super) fn contents(&self) -> &Contents {
+        &self.round.contents
+    }
+
+    pub(super) fn figure(&self) -> Option<&Figure> {
+        (self.chase.boom > LEAST_BOOM_TO_SHOW).then_some(&self.figure)
+    }
+
+    pub(super) fn focus(&self) -> DVec2 {
+        (self.feet() + self.round.body.velocity * FORESIGHT_SECONDS).truncate()
+    }
+
+    /// `keys` is to the right and forwards, as the camera looks. They take over from a click.
+    fn intent(&mut self, keys: DVec2, runs: bool) -> Intent {
+        let (body, jumps) = (&self.round.body, std::mem::take(&mut self.wants_jump));
+        self.stuck_seconds = if self.goal.is_some() && body.velocity.length() < 0.5 {
+            self.stuck_seconds + STEP_SECONDS
+        } else {
+            0.0
+        };
+        self.goal.take_if(|goal| {
+            keys != DVec2::ZERO
+                || goal.distance(body.feet.truncate()) < ARRIVED
+                || self.stuck_seconds > PATIENCE_SECONDS
+        });
+        let velocity = match self.goal {
+            Some(goal) => (4.0 * (goal - body.feet.truncate())).clamp_length_max(RUN),
+            None => {
+                self.camera().right().truncate().rotate(keys.normalize_or_zero())
+                    * if runs { RUN } else { WALK }
+            }
+        };
+        Intent { velocity, jumps }
+    }
+
+    fn respawn(&mut self, fate: Option<Fate>, land: &Resident, standing: &Standing) {
+        let (when, world) = (
+            super::clock(self.seconds().floor()),
+            surroundings(self.feet(), f64::MAX, land, standing, self.contents()),
+        );
+        let again = if self.round.respawn(&world) { " The round begins again." } else { "" };
+        let words = fate.map(|fate| {
+            if fate == Fate::Burnt {
+                format!("Burnt at {when}.{again}")
+            } else {
+                format!("Fell off the land.{again}")
+            }
+        });
+        (self.previous, self.goal, self.news) = (self.feet(), None, words.map(|words| (words, NEWS_SECONDS)));
+    }
+
+    /// Takes as many steps as fit in the time that has `elapsed`. It waits for a tile that is not loaded.
+    fn advance(&mut self, elapsed: f64, keys: DVec2, runs: bool, land: &Resident, standing: &Standing) {
+        let before = (self.figure.clone(), self.chase.camera);
+        self.owed_seconds += elapsed;
+        while self.owed_seconds >= STEP_SECONDS {
+            let (intent, world) =
+                (self.intent(keys, runs), surroundings(self.feet(), 3.0, land, standing, self.contents()));
+            (self.previous, self.owed_seconds) = (self.feet(), self.owed_seconds - STEP_SECONDS);
+            if let Ok(Some(fate)) = self.round.step(intent, &world) {
+                self.respawn(Some(fate), land, standing);
+            }
+            self.gait.step(&self.round.body);
+        }
+        self.news =
+            self.news.take().map(|(words, left)| (words, left - elapsed)).filter(|(_, left)| *left > 0.0);
+        let feet = self.previous + (self.feet() - self.previous) * (self.owed_seconds / STEP_SECONDS);
+        let world = surroundings(feet, Chase::LONGEST_BOOM + 3.0, land, standing, self.contents());
+        // The camera waits too.
+        let _ = self.chase.follow(feet, self.round.body.side, &world, elapsed);
+        let is_roofed = self.round.body.side.leads_inside()
+            && world.hit(Ray { origin: feet + DVec3::Z, direction: DVec3::Z }, 12.0).is_some();
+        let change = (if is_roofed { 0.45 } else { 1.0 } - self.figure.openness)
+            .clamp(-elapsed as f32, elapsed as f32);
+        self.figure = Figure { feet, limbs: self.gait.limbs(feet), openness: self.figure.openness + change };
+        self.is_moving = before != (self.figure.clone(), self.chase.camera);
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,100 @@
+//! Placing one prop, and its ghost.
+
+use glam::{DVec2, Vec2};
+
+use crate::assets::props::{self, Habit};
+use crate::edit::{Edit, NewProp};
+use crate::editor::gesture::{CLICK_SLOP, Gesture};
+use crate::editor::{Editor, Tool};
+use crate::hash;
+use crate::view::Posed;
+use crate::world::Prop;
+
+/// On a steeper slope, a cave faces downhill by itself.
+const HILLSIDE: f64 = 0.15;
+
+/// The turn at which a model's front looks along `direction`.
+fn facing(direction: DVec2) -> f32 {
+    direction.perp().to_angle().to_degrees() as f32
+}
+
+impl Editor {
+    /// What a click at a place would add.
+    fn prop_at(&self, place: DVec2) -> Prop {
+        let (settings, contents) = (&self.props, self.map.settled());
+        let mut prop =
+            Prop { at: contents.grid().nearest_point(settings.snap.place(place)), ..settings.next };
+        if settings.varies {
+            let [turn, size] = [0, 1].map(|which| hash::fraction(hash::mix(self.landforms.seed), which));
+            (prop.turn, prop.scale) = (
+                prop.turn + 360.0 * turn,
+                (prop.scale * (0.82 + 0.36 * size)).clamp(*Prop::SCALE.start(), *Prop::SCALE.end()),
+            );
+        }
+        if Habit::of(prop.model, &contents.models).tunnel.is_some() {
+            let height =
+                |aside: DVec2| self.map.committed().ground().height(place + 8.0 * aside).unwrap_or(0.0);
+            let fall = DVec2::from(DVec2::AXES.map(|axis| height(-axis) - height(axis))) / 16.0;
+            prop.turn = if fall.length() > HILLSIDE { facing(fall) } else { prop.turn };
+        }
+        Prop { turn: settings.snap.angle(prop.turn), ..prop }.rounded()
+    }
+
+    pub(in crate::editor) fn ghost(&self) -> Option<Posed> {
+        let prop = match self.gesture {
+            Gesture::Placing { prop, .. } => prop,
+            Gesture::Idle if self.tool == Tool::Place && !self.held.ctrl && !self.held.alt => {
+                let has_moved_on = |(placed, pointer): (Vec2, Vec2)| placed.distance(pointer) > CLICK_SLOP;
+                self.prop_at(
+                    self.hover
+                        .filter(|_| self.draft.stamped_at.zip(self.pointer).is_none_or(has_moved_on))?
+                        .truncate(),
+                )
+            }
+            Gesture::Idle if self.tool == Tool::Place && self.is_wheeling_prop => {
+                self.prop_at(self.hover?.truncate())
+            }
+            _ => return None,
+        };
+        Some(Posed::new(
+            props::model(prop.model, &self.map.settled().models),
+            prop.placement(self.map.committed().ground()).ok()?,
+        ))
+    }
+
+    pub(in crate::editor) fn begin_placing(&mut self) -> Option<Gesture> {
+        if self.held.ctrl {
+            let Prop { id, at, .. } = self.prop_under_pointer()?;
+            self.map.apply(Edit::RemoveProp { id, near: Some(at) });
+            return None;
+        }
+        Some(Gesture::Placing { prop: self.prop_at(self.hover?.truncate()), pressed_at: self.pointer })
+    }
+
+    /// A drag turns its front to the pointer.
+    pub(in crate::editor) fn aim_prop(&self, prop: &mut Prop) -> Option<()> {
+        let towards = self.pointer_ray()?.at_height(self.on_ground(prop.at)?.z)?.truncate() - prop.at;
+        prop.turn = self.props.snap.angle(facing(towards));
+        Some(())
+    }
+
+    pub(in crate::editor) fn place(&mut self, prop: &Prop) {
+        self.map.apply(Edit::Prop(NewProp {
+            fit_ground: self.props.fits_ground,
+            ..NewProp::like(prop, self.map.settled())
+        }));
+        self.props.next.turn = if self.props.varies { self.props.next.turn } else { prop.rounded().turn };
+        (self.draft.stamped_at, self.landforms.seed) = (self.pointer, self.fresh_seed());
+    }
+
+    /// Turns the next prop, or with Shift resizes it.
+    pub(in crate::editor) fn wheel_prop(&mut self, notches: f32) {
+        let next = &mut self.props.next;
+        if self.held.shift {
+            next.scale = (next.scale * 1.1_f32.powf(notches)).clamp(0.01, *Prop::SCALE.end());
+        } else {
+            next.turn += self.props.snap.degrees * notches;
+        }
+        (*next, self.is_wheeling_prop) = (next.rounded(), true);
+    }
+}
