@@ -14,7 +14,7 @@ struct Frame {
     lava_squares: array<vec4f, CASCADES>,
     // The south-west and north-east corners of the land that is drawn.
     window: vec4f,
-    // The feet of a character whom the shadow map leaves out, and 1 if there is one.
+    // The feet of a character, or zero; and 1 if the shadow map leaves it out.
     figure: vec4f,
     // The eye's place within the 512 m after which every texture repeats.
     eye_in_textures: vec3f,

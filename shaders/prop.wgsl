@@ -6,8 +6,7 @@ override FOLIAGE: bool = false;
 const SHADED = 0u;
 const MASK = 5u;
 const MASK_PROP = vec3f(0.0, 1.0, 0.0);
-const GHOST_LIGHT = vec3f(0.1, 0.22, 0.32);
-// Leaves this near would only hide the view.
+const GHOST_LIGHT = vec3f(0.03, 0.08, 0.13);
 const NEAREST_LEAVES = 1.6;
 
 struct PropPoint {
@@ -58,7 +57,7 @@ fn lit_prop(point: PropPoint, texel: vec3f, is_front: bool) -> vec4f {
     let sunlit = sun_visibility(point.place + frame.sun * select(0.0, 0.9, FOLIAGE), normal);
     let sun = select(saturate(facing) * sunlit * saturate(4.0 * openness), sun_on_leaves(facing) * mix(0.14, 1.0, sunlit) * mix(0.45, 1.0, openness), FOLIAGE);
     let light = albedo * (SUNLIGHT * sun + sky_on(normal.z) * openness + point.openness_glow_and_lava.y);
-    let glow = 0.5 * dot(albedo, vec3f(0.5, 0.3, 0.2)) * point.openness_glow_and_lava.z * (1.1 - normal.z);
+    let glow = 0.3 * dot(albedo, vec3f(0.5, 0.3, 0.2)) * point.openness_glow_and_lava.z * (1.1 - normal.z);
     return as_viewed(vec4f(through_haze(light, point.place), -glow), facing);
 }
 
@@ -67,10 +66,18 @@ fn shade_prop(point: PropPoint, @builtin(front_facing) is_front: bool) -> @locat
     return lit_prop(point, textureSample(coat, coat_sampler, point.uv).rgb, is_front);
 }
 
+// Leaves give way just before the eye, and between it and a character.
+fn is_in_the_way(place: vec3f) -> bool {
+    let chest = frame.figure.xyz + vec3f(0.0, 0.0, 1.2);
+    let along = dot(place, chest) / max(dot(chest, chest), 1.0);
+    let hides_figure = any(frame.figure.xyz != vec3f(0.0)) && along < 1.0 && distance(place, chest * along) < NEAREST_LEAVES;
+    return hides_figure || length(place) < NEAREST_LEAVES;
+}
+
 @fragment
 fn shade_cut_prop(point: PropPoint, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
     let texel = textureSample(coat, coat_sampler, point.uv);
-    if texel.a * point.colour_and_opacity.a < 0.5 || (FOLIAGE && length(point.place) < NEAREST_LEAVES) {
+    if texel.a * point.colour_and_opacity.a < 0.5 || (FOLIAGE && is_in_the_way(point.place)) {
         discard;
     }
     return lit_prop(point, texel.rgb, is_front);
@@ -127,9 +134,9 @@ fn shade_card(point: CardPoint) -> @location(0) vec4f {
     let facing = dot(bent, point.sun.xyz) / openness;
     // The far side of a crown lies in the shadow of the near side.
     let sunlit = point.uv_sunlit_and_lava.z;
-    let on_leaves = sun_on_leaves(facing) * mix(0.14, 1.0, sunlit * smoothstep(-0.45, 0.5, facing)) * mix(0.45, 1.0, openness);
+    let on_leaves = sun_on_leaves(facing) * mix(0.14, 1.0, sunlit * smoothstep(-0.6, 0.35, facing)) * mix(0.55, 1.05, openness);
     let sun = mix(saturate(facing) * sunlit, on_leaves, point.sun.w);
     let albedo = texel.rgb * texel.rgb * point.tint;
-    let glow = 0.5 * dot(albedo, vec3f(0.5, 0.3, 0.2)) * point.uv_sunlit_and_lava.w;
+    let glow = 0.3 * dot(albedo, vec3f(0.5, 0.3, 0.2)) * point.uv_sunlit_and_lava.w;
     return as_viewed(vec4f(albedo * (SUNLIGHT * sun + sky_on(bent.z / openness) * openness) + point.haze, -glow), facing);
 }

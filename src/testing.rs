@@ -6,7 +6,7 @@ use proptest::test_runner::{Config, RngSeed};
 use crate::edit::Edit;
 use crate::script::{self, Template};
 use crate::store::{Document, text};
-use crate::world::{Grid, Step, Tile, TileCoord, Tiles};
+use crate::world::{Attachment, Grid, Placement, Prop, Step, Tile, TileCoord, Tiles};
 
 /// The same cases on every run.
 pub fn seeded(cases: u32) -> Config {
@@ -52,4 +52,18 @@ pub fn tiles(document: &Document) -> Vec<Tile> {
 /// Without printing megabytes if they differ.
 pub fn same_map(one: &Document, other: &Document) -> bool {
     one.contents == other.contents && tiles(one) == tiles(other)
+}
+
+/// Every prop, with where it stands.
+pub fn props(document: &Document) -> Vec<(Prop, Placement)> {
+    let all =
+        tiles(document).into_iter().flat_map(|tile| Vec::from_iter(tile.props.unwrap().iter().copied()));
+    all.map(|prop| (prop, prop.placement(document.ground()).unwrap())).collect()
+}
+
+/// With a model of this name.
+pub fn with_model(mut document: Document, name: &str, glb: Vec<u8>) -> Document {
+    let import = Edit::ImportModel { name: name.into(), file: Attachment::model(glb) };
+    script::run(&[import], &mut document, &mut |_| Ok(())).unwrap();
+    document
 }

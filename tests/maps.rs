@@ -10,6 +10,16 @@ use caldera::Map;
 use common::{Sandbox, differing, files, in_project};
 use serde_json::{Value, json};
 
+/// In the sandbox's `map`.
+fn copy_of(folder: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    for (name, bytes) in files(&in_project(folder)) {
+        let path = sandbox.path("map").join(name);
+        fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, bytes)).unwrap();
+    }
+    sandbox
+}
+
 #[test]
 fn each_sample_is_what_its_script_makes() {
     let sandbox = Sandbox::new();
@@ -58,7 +68,7 @@ fn a_map_of_format_1_is_upgraded_only_when_its_text_changes_and_loses_nothing() 
     assert_eq!(differing(&original, &sandbox.files("map")), [PathBuf::from("tiles/0_0.tile")]);
     sandbox.apply("map", "[Spawn(at: (100, 128))]");
     let after = sandbox.json(&["info", "map"]);
-    assert!(before["format"] == 1 && after["format"] == 3 && after["spawns"][0]["at"][0] == 100.0);
+    assert!(before["format"] == 1 && after["format"] == 4 && after["spawns"][0]["at"][0] == 100.0);
     assert_eq!(before["lava"], after["lava"]);
     assert_is_the_first_map(&Map::open(sandbox.path("map")).unwrap());
 }
@@ -96,11 +106,7 @@ fn a_map_of_format_2_opens_whole() {
 /// `tests/formats/3` is as the third release saved it, and must never be made again.
 #[test]
 fn a_map_of_format_3_opens_whole_and_its_river_still_gives_the_ground_back() {
-    let (sandbox, original) = (Sandbox::new(), files(&in_project("tests/formats/3")));
-    for (name, bytes) in &original {
-        let path = sandbox.path("map").join(name);
-        fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, bytes)).unwrap();
-    }
+    let sandbox = copy_of("tests/formats/3");
     let map = Map::open(sandbox.path("map")).unwrap();
     assert_eq!(
         [(200.0, 200.0), (30.0, 200.0), (100.0, 100.0)].map(|(x, y)| map.is_solid(x, y).unwrap()),
@@ -124,6 +130,42 @@ fn a_map_of_format_3_opens_whole_and_its_river_still_gives_the_ground_back() {
         sandbox.files("map/images").len() == 1
             && fs::read_to_string(sandbox.path("map/outlook.ron")).unwrap().contains("azimuth: 45")
     );
+}
+
+#[test]
+fn a_first_prop_upgrades_a_map_of_format_3() {
+    let sandbox = copy_of("tests/formats/3");
+    let before = sandbox.json(&["info", "map"]);
+    sandbox.apply("map", r#"[Prop(model: "tree", at: (100, 100))]"#);
+    let after = sandbox.json(&["info", "map", "--props"]);
+    assert!(before["format"] == 3 && after["format"] == 4 && after["props"][0]["model"] == "tree");
+    assert!(["lava", "materials", "splines"].iter().all(|field| before[field] == after[field]));
+}
+
+/// `tests/formats/4` is as the fourth release saved it, and must never be made again.
+#[test]
+fn a_map_of_format_4_opens_whole() {
+    let sandbox = copy_of("tests/formats/4");
+    let map = Map::open(sandbox.path("map")).unwrap();
+    let props = map.props([0.0; 2], [512.0; 2]).unwrap();
+    let found: Vec<_> = props
+        .iter()
+        .map(|prop| (prop.model(), prop.position(), prop.scale(), prop.file().is_some()))
+        .collect();
+    assert_eq!(
+        found,
+        [
+            ("bridge", [100.0, 20.0, 0.0], 1.0, false),
+            ("знак", [40.0, 40.0, 10.5], 2.0, true),
+            ("boulder", [300.0, 9.0, 0.0], 1.0, false)
+        ]
+    );
+    assert!(map.slope_limit() == 38.0 && (props[1].rotation()[2] - 0.5).abs() < 1e-6);
+    let rendered = common::expect(
+        &mut sandbox.command(common::PROGRAM, &["render", "map", "-o", "a.png", "--size", "32x32"]),
+        0,
+    );
+    assert!(!String::from_utf8_lossy(&rendered.stderr).contains("marker"));
 }
 
 #[test]

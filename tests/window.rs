@@ -18,14 +18,17 @@ type Pixel = (usize, usize);
 /// Places in the window at its usual size.
 const FILE_MENU: Pixel = (70, 15);
 const OPEN_ITEM: Pixel = (110, 70);
-const UNDO: Pixel = (350, 15);
-const SAVE: Pixel = (434, 15);
+const UNDO: Pixel = (393, 15);
+const SAVE: Pixel = (477, 15);
 const PAINT_TOOL: Pixel = (28, 334);
 const MOUNTAIN_TOOL: Pixel = (28, 398);
 const LAVA_TOOL: Pixel = (28, 548);
 const SNOW: Pixel = (1396, 485);
 const LOOK_TOOL: Pixel = (28, 634);
 const SELECT_TOOL: Pixel = (80, 548);
+const PLACE_TOOL: Pixel = (28, 698);
+const SCATTER_TOOL: Pixel = (80, 698);
+const PLAY_TEST: Pixel = (684, 15);
 const RADIAL: Pixel = (1385, 136);
 const AUTO_KEY: Pixel = (668, 697);
 const ONE_MINUTE: Pixel = (706, 735);
@@ -270,4 +273,57 @@ fn a_mountain_is_clicked_out_previewed_and_applied() {
     desktop.xdotool("key ctrl+s");
     desktop.wait_for_title("map - Caldera");
     assert!(Map::open(desktop.sandbox.path("map")).unwrap().height(256.0, 290.0).unwrap() > 10.0);
+}
+
+#[test]
+fn a_designer_builds_a_village_with_a_cave_and_runs_into_it() {
+    const HOUSE: Pixel = (1335, 270);
+    const CAVE: Pixel = (1335, 346);
+    const WHOLE_VIEW: [Pixel; 2] = [(200, 100), (1100, 600)];
+    let sandbox = Sandbox::new();
+    sandbox.ok(&["new", "map", "--tiles", "1x1"]);
+    let desktop = Desktop::open(sandbox, &["map"]);
+    eventually("the grass shows", || matches!(desktop.colour(LAKE), [red, green, _] if green > red + 10));
+    let click =
+        |(x, y): Pixel| drop(desktop.xdotool(&format!("mousemove {x} {y} sleep 0.7 click 1 sleep 0.7")));
+    [PLACE_TOOL, HOUSE, (450, 430), (820, 430), CAVE, (640, 380), SCATTER_TOOL, (300, 380), (1000, 380)]
+        .into_iter()
+        .for_each(click);
+    desktop.wait_for_title("map* - Caldera");
+    eventually("the village is saved", || {
+        desktop.xdotool("key ctrl+s sleep 1");
+        let props = Map::open(desktop.sandbox.path("map")).unwrap().props([0.0; 2], [256.0; 2]).unwrap();
+        matches!(
+            ["house", "cave", "tree"].map(|model| props.iter().filter(|prop| prop.model() == model).count()),
+            [2, 1, 30..1000]
+        )
+    });
+
+    desktop.xdotool("mousemove 640 410 sleep 0.7 key p sleep 1 keydown shift keydown w");
+    eventually(
+        "crystals light the view",
+        || matches!(desktop.colour(WHOLE_VIEW), [red, green, blue] if blue > red + 12 && green < 120),
+    );
+    desktop.xdotool("keyup w keyup shift key Escape");
+    eventually(
+        "the editor is back",
+        || matches!(desktop.colour(LAKE), [red, green, blue] if green > red && red > blue),
+    );
+    desktop.wait_for_title("map - Caldera");
+}
+
+#[test]
+fn an_arena_designer_plays_and_the_lava_closes_in() {
+    const HEALTH: [Pixel; 2] = [(385, 838), (395, 840)];
+    let desktop = Desktop::open(Sandbox::new(), &[]);
+    eventually("the arena shows", || desktop.lake_is_red());
+    [SELECT_TOOL, (ONE_MINUTE.0 - 40, ONE_MINUTE.1)].into_iter().for_each(|place| desktop.click(place));
+    desktop.xdotool(&format!("mousemove {} {} sleep 0.5 click 1", PLAY_TEST.0, PLAY_TEST.1));
+    let health_is = |is_red: bool| matches!(desktop.colour(HEALTH), [red, green, _] if if is_red { red > green + 80 } else { green > red + 50 });
+    eventually("it stands unhurt", || health_is(false));
+    eventually("the lava reaches it", || health_is(true));
+    eventually("the round begins again", || health_is(false));
+    desktop.xdotool("key Escape");
+    eventually("the editor is back", || desktop.lake_is_red());
+    desktop.wait_for_title("Untitled - Caldera");
 }

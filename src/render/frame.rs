@@ -70,10 +70,9 @@ impl Frame {
             shadow_bias: Vec3::from(bias).extend(0.0),
             lava_squares: fitted.map(|sphere| sphere.lava_square(eye, land, profile.lava_map_size)),
             window: Vec4::from((south_west, north_east)),
-            figure: scene
-                .figure
-                .filter(|_| profile.shadows == Shadows::Fixed)
-                .map_or(Vec4::ZERO, |figure| (figure.feet - eye).as_vec3().extend(1.0)),
+            figure: scene.figure.map_or(Vec4::ZERO, |figure| {
+                (figure.feet - eye).as_vec3().extend((profile.shadows == Shadows::Fixed).into())
+            }),
             eye_in_textures: eye.rem_euclid(DVec3::splat(TEXTURE_PERIOD)).as_vec3(),
             eye_height: eye.z as f32,
             sun,

@@ -4,7 +4,7 @@ use std::array;
 use std::collections::VecDeque;
 
 use bytemuck::Zeroable;
-use glam::{DVec3, UVec2, UVec4, Vec3};
+use glam::{DVec3, Mat4, UVec2, UVec4, Vec3};
 use wgpu::BindingResource::{Sampler, TextureView};
 use wgpu::{CommandEncoder, LoadOp};
 
@@ -42,6 +42,8 @@ struct Plan {
     camera: Camera,
     shading: Shading,
     shows_guide: bool,
+    /// Of the land, below which no shadow falls.
+    lowest: f64,
     ghost: Option<Posed>,
     figure: Option<Figure>,
     stages: VecDeque<Stage>,
@@ -209,6 +211,7 @@ impl Picture {
             camera: scene.camera,
             shading: scene.shading,
             shows_guide: scene.shows_guide,
+            lowest: land.min.z,
             ghost: scene.ghost.cloned(),
             figure: scene.figure.cloned(),
             stages,
@@ -256,7 +259,25 @@ impl Picture {
             (plan.camera.eye, plan.frame.sun.as_dvec3(), self.profile.shadows == Shadows::Fixed);
         let in_map = Sight::new(eye, plan.frame.shadow_from_place[cascade], self.profile.shadow_map_size);
         let in_view = Sight::new(eye, plan.frame.clip_from_place, self.size.y);
+        let view = Frustum::new(eye, plan.frame.clip_from_place);
+        // The shader leaves a cascade a hundredth short of its edge.
+        let narrowed = Mat4::from_scale(Vec3::new(1.02, 1.02, 1.0));
+        let finer = cascade
+            .checked_sub(1)
+            .map(|finer| Frustum::new(eye, narrowed * plan.frame.shadow_from_place[finer]));
         let level_of = |posed: &Posed| {
+            let ball = Bounds::round(posed.centre, posed.radius);
+            let shadow = ball.union(Bounds::round(
+                posed.centre - sun * (posed.centre.z + posed.radius - plan.lowest) / sun.z,
+                posed.radius,
+            ));
+            // Whatever a caster inside a finer cascade shades is looked up in that one.
+            if !is_fixed
+                && (!view.sees(shadow)
+                    || finer.as_ref().is_some_and(|finer| finer.holds(posed.centre, 1.2 * posed.radius)))
+            {
+                return None;
+            }
             let seen = if is_fixed { Level::Card } else { in_view.level_of(posed)? };
             let finest = if posed.model.has_cut_outs() { seen.max(Level::Coarse) } else { Level::Fine };
             Some(in_map.level_of(posed)?.max(finest))

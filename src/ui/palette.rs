@@ -38,7 +38,7 @@ impl Palette {
             let ((sender, receiver), listed, ctx) = (mpsc::channel(), models.clone(), ctx.clone());
             thread::spawn(move || {
                 for key in props::keys(&listed) {
-                    let pixels = props::thumbnail(&props::model(key, &listed), PIXELS);
+                    let pixels = props::thumbnail(key, &listed, PIXELS);
                     sender
                         .send((key, ColorImage::from_rgba_unmultiplied([PIXELS; 2], pixels.as_flattened())))
                         .ok()?;

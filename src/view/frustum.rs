@@ -44,6 +44,12 @@ impl Frustum {
         Self { eye, planes: [w + x, w - x, w * (1.0 - 2.0 * from) - y, y - w * (1.0 - 2.0 * to)] }
     }
 
+    /// Whether a ball lies wholly between its sides.
+    pub fn holds(&self, centre: DVec3, radius: f64) -> bool {
+        let centre = (centre - self.eye).as_vec3().extend(1.0);
+        self.planes.iter().all(|plane| plane.dot(centre) > radius as f32 * plane.truncate().length())
+    }
+
     /// May say yes to a box just out of sight, but never no to one in it.
     pub fn sees(&self, bounds: Bounds) -> bool {
         let [min, max] = [bounds.min, bounds.max].map(|corner| (corner - self.eye).as_vec3());

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::model::{Model, Part};
 use super::raster::{self, Fragment, Viewpoint};
 use crate::assets::Texture;
+use crate::formats::mesh;
 use crate::lava::Colour;
 
 /// Views round the model, and from the horizon up to the zenith. `shaders/impostor.wgsl` has the same numbers.
@@ -75,10 +76,22 @@ impl Impostor {
     }
 }
 
-/// From the front and a little to the right, as sRGB rows with their opacity.
-pub(crate) fn thumbnail(model: &Model, side: usize) -> Vec<[u8; 4]> {
-    let (view, sun) = (Viewpoint::new(-1.05, 0.3), Vec3::new(-0.3, -0.7, 0.65));
-    let half_size = Vec2::splat(half_size(&model.levels[0], model.centre(), &[view]).max_element());
+/// From the front and a little to the right, as sRGB rows with their opacity. Footings and tunnels, which will lie
+/// in the ground, are left out unless `is_whole`.
+pub(super) fn thumbnail(model: &Model, is_whole: bool, side: usize) -> Vec<[u8; 4]> {
+    const PORTAL_DEPTH: f32 = 12.0;
+    let (view, sun) = (Viewpoint::new(-1.1, 0.28), Vec3::new(-0.3, -0.7, 0.65));
+    let shown = |Part { mesh, coat }: &Part| {
+        let mut mesh = mesh.clone();
+        if !is_whole {
+            mesh.triangles.retain(|triangle| mesh.vertices[triangle[0] as usize].position.y < PORTAL_DEPTH);
+            mesh.vertices.iter_mut().for_each(|vertex| vertex.position.z = vertex.position.z.max(-0.2));
+        }
+        Part { mesh: mesh.compacted(), coat: coat.clone() }
+    };
+    let parts: Vec<Part> = model.levels[0].iter().map(shown).collect();
+    let [least, most] = mesh::bounds(parts.iter().map(|part| &part.mesh));
+    let half_size = Vec2::splat(half_size(&parts, least.midpoint(most), &[view]).max_element());
     let lit = |fragment: &Fragment| {
         let light = fragment.colour
             * ((0.9 + 2.6 * fragment.normal.dot(sun).max(0.0)) * fragment.openness + fragment.glow);
@@ -88,7 +101,7 @@ pub(crate) fn thumbnail(model: &Model, side: usize) -> Vec<[u8; 4]> {
         let Colour([red, green, blue]) = Colour::from_linear(pixel.truncate());
         [red, green, blue, (pixel.w * 255.0) as u8]
     };
-    raster::halved(&raster::draw(&model.levels[0], view, model.centre(), half_size, 2 * side), lit)
+    raster::halved(&raster::draw(&parts, view, least.midpoint(most), half_size, 2 * side), lit)
         .into_iter()
         .map(bytes)
         .collect()

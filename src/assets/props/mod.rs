@@ -21,7 +21,7 @@ use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 use glam::Vec3;
 
 pub(crate) use cave::Tunnel;
-pub(crate) use impostor::{VIEWS, thumbnail};
+pub(crate) use impostor::VIEWS;
 pub(crate) use model::{FINE_PIXELS, Model, Part};
 pub(crate) use recipe::Habit;
 pub(crate) use wizard::Limb;
@@ -29,7 +29,7 @@ pub(crate) use wizard::Limb;
 use crate::error::{Error, Result, ensure};
 use crate::formats::gltf;
 use crate::store::text;
-use crate::world::{Attachment, Imported, ModelKey, Models};
+use crate::world::{Attachment, Imported, ModelKey, Models, Stance};
 use recipe::Recipe;
 use workshop::{Paint, Workshop};
 
@@ -112,6 +112,12 @@ pub(crate) fn model(key: ModelKey, models: &Models) -> Arc<Model> {
             marker(format!("models.ron does not list the model {key:?}, so its props are drawn as markers"))
         }
     }
+}
+
+/// As sRGB rows of `side` pixels, with their opacity.
+pub(crate) fn thumbnail(key: ModelKey, models: &Models, side: usize) -> Vec<[u8; 4]> {
+    let is_whole = built_in(key).is_none() || matches!(Habit::of(key, models).stance, Stance::Spanning(_));
+    impostor::thumbnail(&model(key, models), is_whole, side)
 }
 
 fn marker(problem: String) -> Arc<Model> {

@@ -157,7 +157,7 @@ impl Tree {
             Vec2::from_angle(GOLDEN_ANGLE * f32::from(bough) + shop.between(0.0, TAU / 12.0)).extend(0.0);
         let (root, _) = joint_at(trunk, (self.crown.0 + 0.45 * self.crown.1).lerp(self.height, share));
         let (droop, across) = (
-            shop.between(0.4, 0.7) + 0.5 * share.powi(6),
+            shop.between(0.3, 0.7) + 0.5 * share.powi(6),
             Vec3::Z.cross(out) * length * if shop.is_fine { 0.36 } else { 0.5 },
         );
         let colour = Palette::new(&self.colours).at(0.4 * share + shop.between(0.0, 0.6));

@@ -7,10 +7,10 @@ use glam::Vec3;
 use super::model::Model;
 use super::workshop::{Paint, Workshop};
 
-const ROBE: u32 = 0x35479e;
-const GOLD: u32 = 0xd8a83c;
-const SKIN: u32 = 0xd8a484;
-const LEATHER: u32 = 0x4a3222;
+const ROBE: u32 = 0x44507c;
+const GOLD: u32 = 0xb09458;
+const SKIN: u32 = 0xb89480;
+const LEATHER: u32 = 0x483a30;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Limb {
@@ -52,14 +52,14 @@ fn body(shop: &mut Workshop) {
     turned(shop, GOLD, &[[0.0, -0.33, 0.315], [0.0, -0.26, 0.297]]);
     turned(shop, LEATHER, &[[0.0, 0.03, 0.205], [0.0, 0.11, 0.195]]);
     shop.block(Paint::plain(GOLD), [-0.045, 0.18, 0.025], [0.045, 0.22, 0.115]);
-    turned(shop, 0x9c2c30, &[[-0.01, 0.3, 0.27], [-0.01, 0.44, 0.245], [0.0, 0.52, 0.15], [0.0, 0.56, 0.08]]);
+    turned(shop, 0x7c3c3c, &[[-0.01, 0.3, 0.27], [-0.01, 0.44, 0.245], [0.0, 0.52, 0.15], [0.0, 0.56, 0.08]]);
     shop.ball(Paint::plain(SKIN), Vec3::new(0.0, 0.01, 0.66), 0.135);
-    shop.ball(Paint::plain(0xd08c70), Vec3::new(0.0, 0.15, 0.655), 0.033);
+    shop.ball(Paint::plain(0xb08470), Vec3::new(0.0, 0.15, 0.655), 0.033);
     for side in [-1.0, 1.0] {
         shop.ball(Paint::plain(0x181820), Vec3::new(0.052 * side, 0.125, 0.695), 0.016);
     }
-    turned(shop, 0xe4e2dc, &[[0.27, 0.26, 0.0], [0.2, 0.44, 0.075], [0.1, 0.57, 0.105], [0.07, 0.63, 0.08]]);
-    turned(shop, 0xd4d2cc, &[[-0.13, 0.47, 0.03], [-0.07, 0.6, 0.125], [-0.02, 0.75, 0.125]]);
+    turned(shop, 0xc4c4c0, &[[0.27, 0.26, 0.0], [0.2, 0.44, 0.075], [0.1, 0.57, 0.105], [0.07, 0.63, 0.08]]);
+    turned(shop, 0xa8a8a8, &[[-0.13, 0.47, 0.03], [-0.07, 0.6, 0.125], [-0.02, 0.75, 0.125]]);
     turned(
         shop,
         ROBE,
@@ -98,7 +98,7 @@ fn arm_with_staff(shop: &mut Workshop) {
     arm(shop);
     turned(
         shop,
-        0x6a4a2c,
+        0x5c4c3c,
         &[[0.1, -1.2, 0.014], [0.16, -0.46, 0.02], [0.2, 0.3, 0.022], [0.21, 0.42, 0.045]],
     );
     shop.ball(Paint::plain(0xff8a30).glowing(5.0), Vec3::new(0.0, 0.215, 0.48), 0.062);

@@ -5,18 +5,18 @@ use super::{any_brush, any_stroke};
 use crate::edit::{Brush, Edit, History, Stroke};
 use crate::script::Template;
 use crate::store::{Document, text};
-use crate::testing::{edited, edits, flat, grid, map, same_map, seeded};
+use crate::testing::{edited, edits, flat, grid, map, props, same_map, seeded};
 
 #[derive(Clone, Debug)]
 enum Action {
     Stroke(Box<Stroke>),
-    /// A script in which `ID` stands for the topmost shape, and `SPAWN` and `SPLINE` for the first of each.
+    /// A script in which `ID` stands for the topmost shape, and `SPAWN`, `SPLINE` and `PROP` for the first of each.
     Other(&'static str),
     Undo,
     Redo,
 }
 
-const OTHER_EDITS: [&str; 34] = [
+const OTHER_EDITS: [&str; 42] = [
     "Lava(kind: Puddle, centre: (250.3, 250), radius: 9)",
     "Lava(kind: Arena, centre: (20, 25), radius: 90, level: 3, reach: 200, scale: [(0, 1), (5, 0.1)])",
     "MoveLava(id: ID, to: (1.1, 2))",
@@ -51,6 +51,14 @@ const OTHER_EDITS: [&str; 34] = [
     r#"Rules([(material: "sand", slope: (5, 20), patchy: (9, 0.5))])"#,
     "Daylight(azimuth: 10, elevation: 50, haze: 3)",
     r#"Bookmark(name: "вид", eye: (1, 2, 3), target: (4, 5, 6))"#,
+    r#"Prop(model: "house", at: (230, 230), turn: 30, fit_ground: true)"#,
+    r#"Prop(model: "cave", at: (240, 210), fit_ground: true)"#,
+    r#"Scatter(mix: [("tree", 2), ("boulder", 1)], spacing: 6, radius: 30, path: [(200, 220), (250, 240)])"#,
+    "ClearProps(outline: [(200, 200), (255, 200), (240, 250)])",
+    r#"SetProp(id: PROP, model: "inn", at: (256, 100), scale: 1.5, stance: Leaning, fit_ground: true)"#,
+    "RemoveProp(id: PROP)",
+    r#"Together([Prop(model: "bridge", at: (220, 220)), SetProp(id: PROP, offset: 2)])"#,
+    "SlopeLimit(30)",
 ];
 
 fn any_action() -> impl Strategy<Value = Action> {
@@ -76,6 +84,15 @@ fn act(action: Action, history: &mut History, document: &mut Document) {
             if let Some(spline) = document.contents.splines.list().first() {
                 record(
                     edits(&script.replace("SPLINE", &format!("\"{}\"", spline.id))).remove(0),
+                    history,
+                    document,
+                )
+            }
+        }
+        Action::Other(script) if script.contains("PROP") => {
+            if let Some((prop, _)) = props(document).first() {
+                record(
+                    edits(&script.replace("PROP", &format!("\"{}\"", prop.id))).remove(0),
                     history,
                     document,
                 )

@@ -2,6 +2,8 @@ mod erosion;
 mod history;
 mod landforms;
 mod painting;
+mod props;
+mod scattering;
 mod sculpting;
 mod splines;
 mod toolbox;

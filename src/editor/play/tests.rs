@@ -1,1 +1,292 @@
+use std::f64::consts::TAU;
 
+use glam::{DVec2, DVec3, Vec2};
+use proptest::prelude::*;
+
+use super::Play;
+use super::body::{RUN, STEP_SECONDS, WALK};
+use super::chase::Chase;
+use super::round::Round;
+use super::surroundings::Side;
+use crate::lava::Kind;
+use crate::map::Map;
+use crate::script::Template;
+use crate::store::Document;
+use crate::testing::{edited, flat, grid, height, map, seeded};
+use crate::view::{Resident, Standing, Window};
+
+/// A play-test without an editor. The camera starts looking north.
+struct Runner {
+    play: Play,
+    document: Document,
+    land: Resident,
+    standing: Standing,
+}
+
+impl Runner {
+    fn on(document: Document, x: f64, y: f64) -> Self {
+        let window = Window::around(DVec2::new(x, y), document.contents.grid());
+        let (land, mut standing) = (Resident::load(document.ground(), window).unwrap(), Standing::default());
+        standing.update(&land, &document.contents.models);
+        let round = Round::new(document.contents.clone(), DVec3::new(x, y, height(&document, x, y)), 0.0);
+        let mut runner =
+            Self { play: Play::new(round, Chase::new(0.0, false), window), document, land, standing };
+        runner.rest(0.5);
+        runner
+    }
+
+    /// `check` is called after every step.
+    fn hold(&mut self, keys: DVec2, runs: bool, seconds: f64, mut check: impl FnMut(&Self)) {
+        for _ in 0..(seconds / STEP_SECONDS).round() as u32 {
+            self.play.advance(STEP_SECONDS, keys, runs, &self.land, &self.standing);
+            check(self);
+        }
+    }
+
+    fn run(&mut self, keys: DVec2, seconds: f64) {
+        self.hold(keys, true, seconds, |_| {});
+    }
+
+    fn rest(&mut self, seconds: f64) {
+        self.run(DVec2::ZERO, seconds);
+    }
+
+    /// As a click sends it.
+    fn go_to(&mut self, x: f64, y: f64, mut check: impl FnMut(&Self)) {
+        self.play.goal = Some(DVec2::new(x, y));
+        while self.play.goal.is_some() {
+            self.hold(DVec2::ZERO, false, STEP_SECONDS, &mut check);
+        }
+        assert!(
+            self.feet().truncate().distance(DVec2::new(x, y)) < 0.5,
+            "stopped at {} on the way to {x},{y}",
+            self.feet()
+        );
+    }
+
+    fn feet(&self) -> DVec3 {
+        self.play.feet()
+    }
+
+    fn above_ground(&self, place: DVec3) -> f64 {
+        place.z - height(&self.document, place.x, place.y)
+    }
+}
+
+/// It rises northwards from y = 100, at this many degrees.
+fn ramp(degrees: f64, more: &str) -> Document {
+    let top = 40.0 * degrees.to_radians().tan();
+    flat(1, &format!("Stroke(brush: Flatten({top}), path: [(128, 140)], radius: 3, hardness: 1, strength: 1, seconds: 9),
+        Stroke(brush: Ramp, path: [(128, 100), (128, 140)], radius: 30, hardness: 1), {more}"))
+}
+
+#[test]
+fn it_walks_runs_and_jumps_and_its_legs_move() {
+    let mut runner = Runner::on(flat(1, ""), 128.0, 20.0);
+    let mut strides = Vec::new();
+    for (runs, speed) in [(false, WALK), (true, RUN)] {
+        runner.hold(DVec2::Y, runs, 1.0, |_| {});
+        let from = runner.feet();
+        runner.hold(DVec2::Y, runs, 2.0, |runner| {
+            strides.push((runner.play.figure.limbs[1].placement.rotation * DVec3::NEG_Z).y)
+        });
+        assert!((runner.feet() - from).abs_diff_eq(DVec3::Y * 2.0 * speed, 1e-6));
+    }
+    assert!(strides.iter().any(|&ahead| ahead > 0.5) && strides.iter().any(|&ahead| ahead < -0.5));
+    let mut highest: f64 = 0.0;
+    runner.play.wants_jump = true;
+    runner.hold(DVec2::ZERO, false, 2.0, |runner| highest = highest.max(runner.feet().z));
+    assert!((1.1..1.4).contains(&highest) && runner.feet().z == 0.0 && !runner.play.is_moving());
+}
+
+#[test]
+fn the_frame_rate_changes_nothing() {
+    let [slow, quick] = [0.25, 1.0 / 256.0].map(|frame: f64| {
+        let mut runner = Runner::on(map(Template::Hills, grid(1)), 100.0, 60.0);
+        runner.play.owed_seconds = STEP_SECONDS / 2.0;
+        (0..(6.0 / frame) as u32)
+            .for_each(|_| runner.play.advance(frame, DVec2::ONE, true, &runner.land, &runner.standing));
+        runner.play.round.body
+    });
+    assert!(slow == quick && slow.feet.y > 80.0);
+}
+
+#[test]
+fn it_climbs_up_to_the_maps_limit_and_slides_off_anything_steeper() {
+    for (degrees, limit, climbs) in
+        [(43.0, "", true), (47.0, "", false), (47.0, "SlopeLimit(50)", true), (22.0, "SlopeLimit(20)", false)]
+    {
+        let mut runner = Runner::on(ramp(degrees, limit), 128.0, 95.0);
+        for _ in 0..4 {
+            runner.play.wants_jump = true;
+            runner.run(DVec2::Y, 1.0);
+        }
+        runner.run(DVec2::Y, 1.0);
+        assert_eq!(runner.feet().y > 106.0, climbs, "{degrees}° {limit}: {}", runner.feet());
+        let mut dropped = Runner::on(ramp(degrees, limit), 128.0, 125.0);
+        dropped.rest(5.0);
+        assert!(
+            if climbs { dropped.feet().y == 125.0 } else { dropped.feet().y <= 100.0 },
+            "{degrees}° {limit}"
+        );
+    }
+}
+
+#[test]
+fn houses_and_trunks_stop_it_and_a_bush_does_not() {
+    for (model, reached) in [("house", 120.0..125.0), ("tree", 126.0..127.6), ("bush", 140.0..160.0)] {
+        let mut runner = Runner::on(
+            flat(1, &format!(r#"Prop(model: "{model}", at: (128, 128), turn: 180)"#)),
+            128.0,
+            110.0,
+        );
+        // Steering for the middle, so that it cannot slip round a trunk.
+        for _ in 0..300 {
+            runner.run(DVec2::new(4.0 * (128.0 - runner.feet().x), 1.0), STEP_SECONDS);
+        }
+        assert!(reached.contains(&runner.feet().y) && runner.feet().z == 0.0, "{model}: {}", runner.feet());
+    }
+}
+
+#[test]
+fn it_falls_off_an_island_and_respawns() {
+    let sky = edited(
+        map(Template::Sky, grid(1)),
+        "Island(outline: [(100, 100), (160, 100), (160, 160), (100, 160)], depth: 20, height: 10)",
+    );
+    let (mut runner, mut lowest) = (Runner::on(sky, 130.0, 130.0), 0.0_f64);
+    let start = runner.feet();
+    while runner.play.news().is_none() {
+        runner.hold(DVec2::Y, true, STEP_SECONDS, |runner| lowest = lowest.min(runner.feet().z));
+        assert!(runner.play.seconds() < 20.0);
+    }
+    assert_eq!(runner.play.news(), Some("Fell off the land."));
+    runner.rest(1.0);
+    assert!(lowest < -40.0 && runner.feet() == start);
+}
+
+#[test]
+fn it_waits_for_a_tile_that_is_not_loaded() {
+    let mut runner = Runner::on(flat(1, ""), 128.0, 128.0);
+    let before = (runner.play.round.body, runner.play.seconds());
+    runner.land = Resident::empty(runner.land.grid, runner.land.window);
+    runner.run(DVec2::Y, 1.0);
+    assert_eq!((runner.play.round.body, runner.play.seconds()), before);
+}
+
+#[test]
+fn a_pool_burns_under_its_surface_and_a_jump_clears_a_puddle() {
+    let pond = "Stroke(brush: Flatten(-2), path: [(128, 128)], radius: 14, strength: 1), Lava(kind: Puddle, centre: (128, 128), radius: 20, level: -1)";
+    assert!(
+        Runner::on(flat(1, pond), 128.0, 128.0).play.is_burning()
+            && !Runner::on(flat(1, pond), 128.0, 143.0).play.is_burning()
+    );
+    for (jumps, is_hurt) in [(false, true), (true, false)] {
+        let mut runner =
+            Runner::on(flat(1, "Lava(kind: Puddle, centre: (128, 110), radius: 1.5)"), 128.0, 100.0);
+        runner.run(DVec2::Y, 1.0);
+        runner.play.wants_jump = jumps;
+        runner.run(DVec2::Y, 0.8);
+        assert_eq!(runner.play.health() < 1.0, is_hurt);
+    }
+}
+
+#[test]
+fn spells_spread_and_end() {
+    let mut runner = Runner::on(flat(1, ""), 128.0, 128.0);
+    for (kind, burns) in [(Kind::Puddle, true), (Kind::Clearing, false)] {
+        runner.play.round.cast(kind, DVec2::new(128.0, 130.0)).unwrap();
+        runner.rest(0.7);
+        assert_eq!(runner.play.is_burning(), burns);
+    }
+    runner.run(DVec2::X, 16.0);
+    runner.play.round.cast(Kind::Puddle, DVec2::ZERO).unwrap();
+    assert_eq!(
+        (runner.play.contents().lava.iter().len(), runner.document.contents.lava.iter().len()),
+        (1, 0)
+    );
+}
+
+/// The sample's lane, from its spawn point to the end of the cave and out again.
+#[test]
+fn a_designer_runs_over_the_bridge_through_the_village_and_into_the_cave() {
+    let map = Map::open("maps/landscape").unwrap();
+    let [x, y] = map.spawn_points()[0];
+    let (mut runner, mut was_over_lava) = (Runner::on(map.document, x, y), false);
+    let lane = [
+        (486.0, 324.0),
+        (515.0, 340.0),
+        (544.0, 356.0),
+        (566.0, 380.0),
+        (590.0, 396.0),
+        (622.0, 398.0),
+        (648.0, 404.0),
+        (666.0, 404.0),
+    ];
+    for (x, y) in lane.into_iter().chain([(684.0, 405.0), (693.0, 403.0)]) {
+        runner.go_to(x, y, |runner| {
+            was_over_lava |= runner.document.stage().burns(runner.feet().truncate(), 0.0).unwrap();
+            assert!(!runner.play.is_burning());
+        });
+    }
+    assert!(
+        was_over_lava
+            && runner.play.round.body.side == Side::Inside
+            && runner.above_ground(runner.feet()) < -8.0
+    );
+    // Neither it nor the camera gets through the walls.
+    for turn in 0..8 {
+        runner.play.look(Vec2::new(130.0, if turn % 2 == 0 { 200.0 } else { -200.0 }));
+        runner.play.wants_jump = true;
+        runner.hold(DVec2::Y, true, 1.5, |runner| {
+            let eye = runner.play.camera().eye;
+            assert!(runner.play.news().is_none() && (eye.y - 403.5).abs() < 7.5 && eye.x < 701.5, "{eye}");
+        });
+    }
+    [(690.0, 404.0), (684.0, 405.0), (660.0, 404.0)]
+        .into_iter()
+        .for_each(|(x, y)| runner.go_to(x, y, |_| {}));
+    assert_eq!(runner.above_ground(runner.feet()), 0.0);
+}
+
+#[test]
+fn an_arena_designer_feels_the_lava_close_in_just_when_a_game_would() {
+    let game = Map::open("maps/arena").unwrap();
+    let [x, y] = game.spawn_points()[0];
+    let (mut runner, mut first_burn) =
+        (Runner::on(Document::open("maps/arena".as_ref()).unwrap(), x, y), None);
+    while runner.play.news().is_none() {
+        let seconds = runner.play.seconds();
+        runner.rest(STEP_SECONDS);
+        assert!(
+            runner.play.news().is_some() || runner.play.is_burning() == game.is_lava(x, y, seconds).unwrap()
+        );
+        first_burn = first_burn.or(runner.play.is_burning().then_some(seconds));
+        assert!(seconds < 120.0);
+    }
+    assert!((first_burn.unwrap() - 64.0).abs() < 0.5);
+    assert_eq!(runner.play.news(), Some("Burnt at 1:06. The round begins again."));
+    assert!(runner.play.seconds() == 0.0 && runner.play.health() == 1.0);
+}
+
+proptest! {
+    #![proptest_config(seeded(6))]
+
+    #[test]
+    fn it_stays_on_the_drawn_surface_and_no_camera_enters_the_ground(
+        seed in 0..99, moves in prop::collection::vec((0.0..TAU, -300.0..300.0_f32, -300.0..300.0_f32, any::<[bool; 2]>()), 24),
+    ) {
+        let crags = format!(r#"Stroke(brush: Noise, everywhere: true, radius: 9, size: 22, strength: 1, seconds: 1.5, seed: {seed}),
+            Scatter(mix: [("tree", 3), ("boulder", 2), ("cottage", 1)], spacing: 14, radius: 90, path: [(256, 256)])"#);
+        let mut runner = Runner::on(edited(map(Template::Hills, grid(2)), &crags), 256.0, 256.0);
+        for (heading, right, down, [jumps, is_top_down]) in moves {
+            runner.play.look(Vec2::new(right, down));
+            (runner.play.wants_jump, runner.play.chase.is_top_down) = (jumps, is_top_down);
+            runner.hold(DVec2::from_angle(heading), true, 1.0, |runner| {
+                let (clearance, floor) = (runner.above_ground(runner.feet()), runner.play.round.body.floor);
+                assert!(if floor.is_some_and(|floor| floor.is_ground) { clearance.abs() < 1e-9 } else { clearance > -1e-9 }, "{clearance} m");
+                assert!(runner.above_ground(runner.play.camera().eye) > 0.1);
+            });
+        }
+    }
+}

@@ -4,6 +4,8 @@ mod camera;
 mod drafts;
 mod keys;
 mod looks;
+mod playing;
+mod props;
 mod shapes;
 mod splines;
 

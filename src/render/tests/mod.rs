@@ -1,6 +1,7 @@
 mod kit;
 mod land;
 mod lava;
+mod props;
 mod shaders;
 mod sheets;
 mod sights;

@@ -7,6 +7,7 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 use crate::assets::shaders::{self, Shader};
 use crate::render::flow::{Anchor, FlowUniform};
 use crate::render::frame::Frame;
+use crate::render::props::{ImpostorUniform, Instance};
 
 fn validated(Shader { name, source }: Shader) -> naga::Module {
     let module = naga::front::wgsl::parse_str(source)
@@ -71,4 +72,11 @@ fn the_frame_uniform_agrees_with_rust() {
         floor, floor_is_absent, haze, spare
     );
     assert_eq!(layout(&validated(shaders::LAND), "Frame"), in_rust);
+}
+
+#[test]
+fn the_props_buffers_agree_with_rust() {
+    let module = validated(shaders::PROPS);
+    assert_eq!(layout(&module, "Instance"), rust_layout!(Instance: place, scale, rotation, tint, openness));
+    assert_eq!(layout(&module, "Impostor"), rust_layout!(ImpostorUniform: half_sizes, centre, is_foliage));
 }

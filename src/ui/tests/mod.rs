@@ -1,5 +1,6 @@
 mod land;
 mod lava;
+mod props;
 
 use std::path::PathBuf;
 use std::sync::Arc;

@@ -1,0 +1,136 @@
+use glam::{DVec2, DVec3};
+use proptest::prelude::*;
+
+use crate::assets::props::{self, Habit, Model};
+use crate::edit::History;
+use crate::formats::gltf::tests::Sample;
+use crate::script::Template;
+use crate::store::Document;
+use crate::testing::{edited, edits, flat, grid, height, map, props, seeded, with_model};
+use crate::view::{Posed, Ray};
+use crate::world::{Grid, ModelKey, Step};
+
+/// A slope that rises a metre in two, eastwards, through the middle of the first tile.
+const SLOPE: &str =
+    "Stroke(brush: Flatten(64), path: [(192, 128)], radius: 4, hardness: 1, strength: 1, seconds: 9),
+    Stroke(brush: Ramp, path: [(64, 128), (192, 128)], radius: 40, hardness: 1),";
+
+pub(super) fn refusal(document: &Document, script: &str) -> String {
+    edits(script)[0].prepare(document).err().expect("a refusal").to_string()
+}
+
+#[test]
+fn a_prop_follows_the_ground_when_it_is_sculpted_and_when_that_is_undone() {
+    let (mut document, mut history) =
+        (flat(2, r#"Prop(model: "House", at: (255.5, 256), offset: -0.25)"#), History::default());
+    let raise = edits("Stroke(brush: Flatten(20), path: [(255, 257)], radius: 30, strength: 1, seconds: 9)")
+        .remove(0);
+    history.commit(raise.clone(), raise.prepare(&document).unwrap(), &mut document).unwrap();
+    assert_eq!(props(&document)[0].1.position, DVec3::new(255.5, 256.0, 19.75));
+    history.undo(&mut document).unwrap();
+    assert_eq!(props(&document)[0].1.position.z, -0.25);
+}
+
+#[test]
+fn a_prop_stands_upright_leans_or_spans() {
+    let up = |script: &str| props(&flat(1, &format!("{SLOPE} {script}")))[0].1.rotation * DVec3::Z;
+    let normal = DVec3::new(-0.5, 0.0, 1.0).normalize();
+    assert!(up(r#"Prop(model: "tree", at: (128, 128), turn: 70)"#).abs_diff_eq(DVec3::Z, 1e-9));
+    assert!(up(r#"Prop(model: "boulder", at: (128, 128), turn: 70)"#).abs_diff_eq(normal, 0.01));
+    assert!(up(r#"Prop(model: "bridge", at: (128, 128), turn: 90)"#).abs_diff_eq(normal, 0.01));
+    assert!(up(r#"Prop(model: "bridge", at: (128, 128))"#).abs_diff_eq(DVec3::Z, 0.01));
+    let over_a_river = flat(
+        1,
+        r#"River(path: [(9, 99), (200, 99)], width: 5, banks: 2, depth: 3), Prop(model: "bridge", at: (99, 99))"#,
+    );
+    assert!(height(&over_a_river, 99, 99) < -2.9 && props(&over_a_river)[0].1.position.z.abs() < 0.05);
+}
+
+#[test]
+fn a_house_levels_the_ground_under_itself_and_leaves_it_far_off() {
+    let (before, after) = (
+        flat(1, SLOPE),
+        flat(
+            1,
+            &format!(
+                r#"{SLOPE} Prop(model: "house", at: (128, 128), turn: 33, scale: 1.4, fit_ground: true)"#
+            ),
+        ),
+    );
+    let (house, placement) = props(&after)[0];
+    let [least, most] = Habit::of(house.model, &after.contents.models).footprint;
+    for corner in [least, most, least.with_x(most.x), most.with_x(least.x)] {
+        let DVec3 { x, y, z } = placement.to_map(corner.as_dvec2().extend(0.0));
+        assert!((height(&after, x, y) - z).abs() < 1e-3 && (height(&before, x, y) - z).abs() > 0.2);
+    }
+    assert_eq!([128, 165].map(|x| height(&after, x, 128)), [128, 165].map(|x| height(&before, x, 128)));
+}
+
+#[test]
+fn ids_differ_for_twins_survive_a_move_and_are_not_given_twice() {
+    let place = r#"Prop(model: "tree", at: (10, 10))"#;
+    let first = props(&flat(2, place))[0].0.id;
+    let document =
+        flat(2, &format!(r#"{place}, SetProp(id: "{first}", at: (400, 400), turn: -90), {place}, {place}"#));
+    let all = props(&document);
+    assert_eq!((all[2].0.id, all[2].0.turn), (first, 270.0));
+    assert!(all[0].0.id != all[1].0.id && all[..2].iter().all(|twin| twin.0.id != first));
+    assert_ne!(props(&flat(2, r#"Prop(model: "tree", at: (10, 10.001))"#))[0].0.id, first);
+    assert_eq!(props(&edited(document, &format!(r#"RemoveProp(id: "{first}")"#))).len(), 2);
+}
+
+#[test]
+fn an_imported_model_may_take_a_built_in_name_and_goes_with_its_props() {
+    let document = with_model(flat(1, ""), "Tree", Sample::square().glb());
+    let document =
+        edited(document, r#"Prop(model: "tree", at: (1, 1)), Prop(model: "built-in tree", at: (99, 1))"#);
+    assert_eq!(props::name_in_edits(props::TREE, &document.contents.models), "built-in tree");
+    let document = edited(document, r#"RenameModel(model: "tree", name: "sign")"#);
+    assert_eq!(document.contents.models.name_of(props(&document)[0].0.model), "sign");
+    let left = props(&edited(document, r#"RemoveModel("SIGN")"#));
+    assert!(left.len() == 1 && left[0].0.model == props::TREE);
+}
+
+#[test]
+fn a_bad_prop_is_refused_by_its_field() {
+    for (script, cause) in [
+        (r#"Prop(model: "castle", at: (1, 1))"#, r#"no model "castle"; this map has tree,"#),
+        (r#"Prop(model: "tree", at: (-1, 1))"#, "off the map"),
+        (r#"Prop(model: "tree", at: (NaN, 1))"#, "`at`"),
+        (r#"Prop(model: "tree", at: (1, 1), scale: 0)"#, "`scale`"),
+        (r#"SetProp(id: "12", turn: 1)"#, "there is no prop"),
+        (r#"RemoveModel("tree")"#, "no imported model"),
+        ("SlopeLimit(90)", "`SlopeLimit`"),
+    ] {
+        assert!(refusal(&flat(1, ""), script).contains(cause), "{script}");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(12))]
+
+    /// No ground crosses the tunnel, and from above rock covers all of the hole.
+    #[test]
+    fn a_cave_fits_its_hole_on_any_ground(x in 90.0..160.0, y in 90.0..160.0, turn in 0.0..360.0, peak in 0..90, is_fine: bool) {
+        let grid = Grid { step: if is_fine { Step::HalfMetre } else { Step::Metre }, ..grid(1) };
+        let script = format!(r#"Stroke(brush: Stamp({peak}), tip: Peak, radius: 70, path: [(128, 128)]),
+            Prop(model: "cave", at: ({x}, {y}), turn: {turn}, fit_ground: true)"#);
+        let document = edited(map(Template::Hills, grid), &script);
+        let (placement, models) = (props(&document)[0].1, &document.contents.models);
+        let (cave, column) = (Posed::new(props::model(ModelKey::of("cave"), models), placement), |place: DVec3| document.ground().column(place.truncate()).unwrap());
+        for [x, y, floor, half_width, height] in Habit::of(ModelKey::of("cave"), models).tunnel.unwrap().sections(0.25) {
+            for aside in [-1.0, 0.0, 1.0] {
+                let [floor, roof] = [floor, floor + height].map(|z| placement.to_map(glam::Vec3::new(x + aside * half_width, y, z).as_dvec3()));
+                let here = column(floor);
+                prop_assert!(here.is_hole || here.top <= floor.z || here.top > roof.z, "{y} m in");
+            }
+        }
+        let places = (0..100 * 100).map(|index| DVec2::new(f64::from(index % 100), f64::from(index / 100)) / 5.0 - 10.0);
+        let holes: Vec<DVec3> = places.map(|own| placement.to_map(own.extend(30.0))).filter(|&place| column(place).is_hole).collect();
+        prop_assert!(holes.len() > 500);
+        for origin in holes {
+            let rock = cave.hit(Ray { origin, direction: DVec3::NEG_Z }, 40.0, Model::solid);
+            prop_assert!(rock.is_some(), "open at {}", placement.to_own(origin));
+        }
+    }
+}

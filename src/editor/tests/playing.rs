@@ -1,0 +1,70 @@
+use super::*;
+use crate::lava::Kind;
+
+fn feet(user: &User) -> DVec3 {
+    user.play.as_ref().unwrap().feet()
+}
+
+#[test]
+fn it_starts_at_the_pointer_and_escape_leaves_the_editor_just_as_it_was() {
+    let mut user =
+        User::above("Lava(kind: Puddle, centre: (30, 30), radius: 9), Spawn(at: (200, 60))", Tool::Mountain);
+    user.click((60.0, 60.0));
+    user.timeline.seconds = 12.0;
+    user.point_at((140.0, 120.0));
+    let state = |user: &User| {
+        (
+            *user.camera(),
+            user.tool,
+            user.timeline.seconds,
+            user.draft_points().to_vec(),
+            user.map.contents().clone(),
+        )
+    };
+    let before = state(&user);
+    user.press(Command::PlayTest);
+    user.wait(30);
+    assert!(
+        feet(&user).abs_diff_eq(DVec3::new(140.0, 120.0, 0.0), 0.01) && user.scene().arena_seconds > 12.9
+    );
+
+    user.point_at((140.0, 126.0));
+    [Command::Cast(Kind::Puddle), Command::Choose(Tool::Raise), Command::Undo, Command::TopDown]
+        .into_iter()
+        .for_each(|command| user.press(command));
+    user.click((150.0, 120.0));
+    user.wait(60);
+    assert!(
+        feet(&user).x > 148.0
+            && user.scene().contents.lava.burns(DVec2::new(140.0, 126.0), 0.0, user.scene().arena_seconds)
+    );
+
+    user.press(Command::Cancel);
+    assert!(user.play.is_none() && state(&user) == before && !user.map.has_unsaved_work());
+    user.press(Command::PlayFromSpawn);
+    assert_eq!(feet(&user).truncate(), DVec2::new(200.0, 60.0));
+}
+
+#[test]
+fn tiles_load_ahead_of_the_runner() {
+    let mut user = User::with(flat(12, "Spawn(at: (300, 1500))"));
+    let home = user.map.committed().window;
+    user.press(Command::PlayFromSpawn);
+    (user.held.fly, user.held.shift) = (DVec3::X, true);
+    for frame in 0..3600 {
+        user.wait(1);
+        let (land, ahead) = (user.map.committed(), feet(&user).truncate() + DVec2::X * 250.0);
+        assert!(frame == 0 || (land.window.contains(ahead) && land.ground().height(ahead).is_ok()));
+    }
+    assert!(feet(&user).x > 1200.0);
+    (user.held.fly, user.held.shift) = (DVec3::ZERO, false);
+    user.press(Command::Cancel);
+    assert_eq!(user.map.committed().window, home);
+}
+
+#[test]
+fn an_empty_sky_has_nowhere_to_stand() {
+    let mut user = User::with(crate::testing::map(crate::script::Template::Sky, crate::testing::grid(1)));
+    user.press(Command::PlayTest);
+    assert!(user.play.is_none() && matches!(user.map.notices[..], [Notice::Failed { .. }]));
+}

@@ -1,0 +1,155 @@
+use super::*;
+use crate::formats::gltf::tests::Sample;
+use crate::world::{ModelKey, Prop};
+
+const VILLAGE: &str = r#"Prop(model: "house", at: (100, 128)), Prop(model: "cottage", at: (140, 128)), Prop(model: "boulder", at: (128, 60))"#;
+
+impl User {
+    fn all_props(&self) -> Vec<Prop> {
+        self.map.shown().props().copied().collect()
+    }
+
+    fn the(&self, model: &str) -> Prop {
+        self.all_props().into_iter().find(|prop| prop.model == ModelKey::of(model)).unwrap()
+    }
+
+    fn pull(&mut self, lever: Lever, by: (f32, f32)) {
+        let knobs = self.overlay().pins.into_iter().map(|(_, at)| at);
+        let is_its = |at: &Vec2| {
+            self.send(Input::Move(*at));
+            self.lever_under_pointer() == Some(lever)
+        };
+        let from = knobs.collect::<Vec<_>>().into_iter().find(is_its).unwrap();
+        let inputs =
+            [Input::Press(Button::Left), Input::Move(from + Vec2::from(by)), Input::Release(Button::Left)];
+        inputs.into_iter().for_each(|input| self.send(input));
+        self.wait(1);
+    }
+}
+
+#[test]
+fn a_ghost_shows_what_a_click_places_and_a_drag_turns_it() {
+    let mut user = User::above("Stroke(brush: Raise, path: [(110, 100)], radius: 30)", Tool::Place);
+    user.point_at((60.0, 70.0));
+    let ghost = user.scene().ghost.unwrap().placement;
+    assert!(user.all_props().is_empty());
+    user.click((60.0, 70.0));
+    assert!(
+        user.the("tree").placement(user.map.shown().ground()).unwrap() == ghost
+            && user.scene().ghost.is_none()
+    );
+
+    user.0.props.choose(ModelKey::of("house"), &Default::default());
+    user.props.snap.is_on = true;
+    user.drag((100.3, 99.8), (130.0, 102.0));
+    assert_eq!((user.the("house").at, user.the("house").turn), (DVec2::splat(100.0), 90.0));
+    assert_eq!(user.height(97.0, 100.0), user.height(103.0, 100.0));
+    user.held.ctrl = true;
+    user.click((100.0, 100.0));
+    assert_eq!(user.map.history().0, ["Place Prop", "Place Prop", "Delete Prop"]);
+}
+
+#[test]
+fn props_are_selected_by_click_and_by_box_duplicated_and_deleted() {
+    let mut user = User::above(VILLAGE, Tool::Arrange);
+    user.click((100.0, 128.0));
+    assert_eq!(user.selected_props(), [user.the("house")]);
+    user.held.shift = true;
+    user.click((128.0, 60.0));
+    assert_eq!(user.selected_props().len(), 2);
+    user.held.shift = false;
+    user.drag((80.0, 160.0), (160.0, 110.0));
+    let originals = user.selected_props();
+    assert!(originals.len() == 2 && !originals.contains(&user.the("boulder")));
+    user.press(Command::Duplicate);
+    assert!(
+        user.all_props().len() == 5
+            && user.selected_props().iter().filter(|copy| !originals.contains(copy)).count() == 2
+    );
+    user.wait(1);
+    user.press(Command::Delete);
+    assert!(user.all_props().len() == 3 && originals.iter().all(|prop| user.all_props().contains(prop)));
+}
+
+#[test]
+fn the_gizmo_moves_lifts_turns_and_scales_in_one_step_each() {
+    let mut user = User::above(VILLAGE, Tool::Arrange);
+    user.click((100.0, 128.0));
+    user.pull(Lever::Axis(0), (40.0, 30.0));
+    assert!(user.the("house").at.x > 108.0 && user.the("house").at.y == 128.0);
+    user.held.ctrl = true;
+    user.pull(Lever::Free, (11.0, -47.0));
+    assert!(user.the("house").at.y > 138.0 && user.the("house").at.fract() == DVec2::ZERO);
+    user.pull(Lever::Turn, (57.0, 57.0));
+    user.pull(Lever::Scale, (110.0, 0.0));
+    assert_eq!((user.the("house").turn, user.the("house").scale), (90.0, 2.0));
+    user.0.navigator.camera = Camera::looking(DVec3::new(110.0, 60.0, 30.0), DVec3::new(110.0, 140.0, 0.0));
+    user.pull(Lever::Axis(2), (0.0, -40.0));
+    assert!(user.the("house").offset > 2.0 && user.map.history().0.len() == 5);
+}
+
+#[test]
+fn a_group_turns_about_its_middle_and_escape_drops_a_drag() {
+    let mut user = User::above(VILLAGE, Tool::Arrange);
+    user.drag((80.0, 160.0), (160.0, 110.0));
+    user.props.snap.is_on = true;
+    user.pull(Lever::Turn, (57.0, 57.0));
+    assert_eq!(
+        [user.the("house").at, user.the("cottage").at],
+        [DVec2::new(120.0, 108.0), DVec2::new(120.0, 148.0)]
+    );
+    user.begin_drag((120.0, 128.0), (60.0, 128.0));
+    assert_eq!(user.the("house").at.x, 60.0);
+    user.press(Command::Cancel);
+    assert!(user.the("house").at.x == 120.0 && user.map.history().0.len() == 1);
+}
+
+#[test]
+fn the_brush_scatters_as_it_goes_and_ctrl_erases_only_its_mix() {
+    let mut user = User::above(VILLAGE, Tool::Scatter);
+    user.begin_drag((80.0, 128.0), (160.0, 128.0));
+    let shown = user.all_props();
+    assert!(shown.len() > 40 && !user.map.has_unsaved_work());
+    user.send(Input::Release(Button::Left));
+    assert_eq!(user.all_props(), shown);
+    (user.held.ctrl, user.brush.radius) = (true, 40.0);
+    user.drag((80.0, 128.0), (160.0, 128.0));
+    assert!(user.all_props().len() == 3 && user.map.history().0 == ["Scatter", "Erase Props"]);
+
+    (user.held.ctrl, user.brush.of_mut(Tool::Scatter).spread) = (false, Spread::Outline);
+    [(40.0, 170.0), (120.0, 170.0), (120.0, 230.0)].into_iter().for_each(|corner| user.click(corner));
+    let previewed = user.all_props();
+    user.press(Command::Confirm);
+    assert!(previewed.len() > 20 && user.map.committed().props().eq(&previewed));
+}
+
+#[test]
+fn an_import_is_chosen_replays_from_the_history_and_mends_a_map_that_lost_it() {
+    let (mut user, folder) = (User::above("", Tool::Raise), tempfile::tempdir().unwrap());
+    let path = |name: &str| folder.path().join(name);
+    std::fs::write(path("tree.gltf"), Sample::square().text()).unwrap();
+    user.request(Request::ImportModels(vec![path("tree.gltf")]));
+    user.click((128.0, 128.0));
+    assert!(
+        user.tool == Tool::Place && user.map.contents().models.name_of(user.all_props()[0].model) == "tree 2"
+    );
+
+    user.request(Request::SaveHistory(path("edits.ron")));
+    let mut replayed = flat(1, "");
+    crate::script::run(&crate::script::read(&path("edits.ron")).unwrap(), &mut replayed, &mut |_| Ok(()))
+        .unwrap();
+    assert_eq!(crate::testing::props(&replayed)[0].0, user.all_props()[0]);
+
+    user.request(Request::SaveAs(path("map")));
+    std::fs::remove_dir_all(path("map/models")).unwrap();
+    user.request(Request::Open(path("map")));
+    user.wait(1);
+    assert!(user.prop_problems()[0].to_string().contains(r#""tree 2" is drawn as a marker"#));
+    user.request(Request::ImportModels(vec![path("tree.gltf")]));
+    user.wait(1);
+    assert!(
+        user.prop_problems().is_empty()
+            && user.map.contents().models.list().len() == 1
+            && path("map/models").exists()
+    );
+}

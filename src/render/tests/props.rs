@@ -1,0 +1,141 @@
+use glam::DVec3;
+use image::{RgbImage, RgbaImage};
+use serde_json::json;
+
+use super::{SIZE, above, land_round, looking, studio};
+use crate::assets::props;
+use crate::formats::gltf::tests::Sample;
+use crate::render::Scene;
+use crate::store::Document;
+use crate::testing::{edited, flat, with_model};
+use crate::view::{Camera, Shading};
+
+const GREEN: [u8; 3] = [0, 255, 0];
+
+fn prop_pixels(document: &Document, camera: Camera) -> Vec<(u32, u32)> {
+    let mask = studio().shoot(document, camera, Shading::Mask, 0.0);
+    mask.enumerate_pixels().filter(|pixel| pixel.2.0 == GREEN).map(|(x, y, _)| (x, y)).collect()
+}
+
+fn mean_of(picture: &RgbImage, pixels: &[(u32, u32)]) -> DVec3 {
+    pixels.iter().map(|&pixel| DVec3::from(picture[pixel].0.map(f64::from))).sum::<DVec3>()
+        / pixels.len() as f64
+}
+
+fn colour_of_props(document: &Document, camera: Camera) -> DVec3 {
+    let pixels = prop_pixels(document, camera);
+    mean_of(&studio().shoot(document, camera, Shading::Shaded, 0.0), &pixels)
+}
+
+fn alone(model: &str) -> Document {
+    flat(1, &format!(r#"Prop(model: "{model}", at: (128, 128), offset: 8)"#))
+}
+
+/// From the south-east and above, at the distance where the model's ball is this many pixels across.
+fn framing(document: &Document, pixels: f64) -> Camera {
+    let (prop, placement) = crate::testing::props(document)[0];
+    let model = props::model(prop.model, &document.contents.models);
+    let (centre, distance) = (
+        placement.to_map(model.centre().as_dvec3()),
+        2.0 * f64::from(model.radius) * Camera::focal_length(SIZE.y as f32) / pixels,
+    );
+    Camera::looking(centre + DVec3::new(0.3, -0.9, 0.3).normalize() * distance, centre)
+}
+
+/// What a model covers close by tells what it should cover far off, at each level of detail.
+#[test]
+fn every_model_keeps_its_size_and_none_that_covers_two_pixels_is_dropped() {
+    for key in props::keys(&Default::default()) {
+        let document = alone(key.text());
+        let share =
+            |pixels: f64| prop_pixels(&document, framing(&document, pixels)).len() as f64 / (pixels * pixels);
+        let fine = share(191.0);
+        // A dead tree's twigs are thinner than a pixel.
+        for pixels in [150.0, 60.0, 22.0].into_iter().filter(|_| key.text() != "dead tree") {
+            assert!(
+                (0.72..1.4).contains(&(share(pixels) / fine)),
+                "{key} at {pixels} pixels: {}",
+                share(pixels) / fine
+            );
+        }
+        assert!(share((2.0 / fine).sqrt()) > 0.0, "{key} is dropped");
+    }
+}
+
+#[test]
+fn a_card_has_the_colour_of_the_model_that_it_stands_for() {
+    for (model, [near, far]) in [("tree", [100.0, 70.0]), ("pine", [100.0, 70.0]), ("house", [30.0, 24.0])] {
+        let document = alone(model);
+        let [near, far] = [near, far].map(|pixels| colour_of_props(&document, framing(&document, pixels)));
+        assert!(near.abs_diff_eq(far, 16.0), "{model}: {near} and {far}");
+    }
+}
+
+#[test]
+fn props_get_cheaper_with_distance_and_are_culled_out_of_sight() {
+    let (bare, wood) =
+        (flat(1, ""), flat(1, r#"Scatter(model: "tree", spacing: 6, radius: 9, path: [(128, 128)])"#));
+    let cost = |camera: Camera| {
+        let [bare, wood] = [&bare, &wood].map(|document| {
+            let land = land_round(document, camera.eye.truncate());
+            studio().draw(&Scene::new(&land, &document.contents, camera)).0
+        });
+        (wood.triangles - bare.triangles).checked_div(wood.props)
+    };
+    let [near, middle, far] = [12.0, 24.0, 120.0]
+        .map(|distance| cost(looking([128.0, 128.0 - distance, 6.0], [128.0, 128.0, 6.0])).unwrap());
+    assert!(near > middle && middle > 20 && far == 2, "{near}, {middle}, {far}");
+    assert_eq!(cost(looking([128.0, 90.0, 6.0], [128.0, 0.0, 6.0])), None);
+}
+
+#[test]
+fn props_cast_shadows_and_lie_in_them() {
+    let sun = "Daylight(azimuth: 270, elevation: 30),";
+    let shoot = |script: &str, camera| {
+        studio().shoot(&flat(1, &format!("{sun} {script}")), camera, Shading::Shaded, 0.0)
+    };
+    // The casters stand outside the picture.
+    for model in ["inn", "tree"] {
+        let camera = above(128.0, 128.0, 0.02);
+        let [lit, shaded] = [String::new(), format!(r#"Prop(model: "{model}", at: (117, 128))"#)]
+            .map(|script| super::mean_colour(&shoot(&script, camera)).y);
+        assert!(shaded < 0.75 * lit, "{model}: {shaded} and {lit}");
+    }
+    let (boulder, camera) =
+        (r#"Prop(model: "boulder", at: (128, 128)),"#, looking([124.5, 124.0, 3.0], [128.0, 128.0, 0.5]));
+    let pixels = prop_pixels(&flat(1, boulder), camera);
+    let lit = mean_of(&shoot(boulder, camera), &pixels).x;
+    for blocker in [
+        r#"Prop(model: "inn", at: (117, 128))"#,
+        "Stroke(brush: Flatten(40), path: [(105, 128)], radius: 14, hardness: 0.9, strength: 1)",
+    ] {
+        assert!(mean_of(&shoot(&format!("{boulder} {blocker}"), camera), &pixels).x < 0.7 * lit, "{blocker}");
+    }
+}
+
+#[test]
+fn an_imported_model_shows_its_texture_and_its_cut_outs() {
+    let half_blue = RgbaImage::from_fn(8, 8, |x, _| [20, 40, 230, if x < 4 { 255 } else { 0 }].into());
+    let camera = looking([128.0, 124.0, 1.0], [128.0, 128.0, 1.0]);
+    let [whole, cut] = ["OPAQUE", "MASK"].map(|mode| {
+        let mut sample = Sample::square().textured(&half_blue);
+        sample.json["materials"][0]["alphaMode"] = json!(mode);
+        edited(with_model(flat(1, ""), "sign", sample.glb()), r#"Prop(model: "sign", at: (128, 128))"#)
+    });
+    let (all, left) = (prop_pixels(&whole, camera), prop_pixels(&cut, camera));
+    assert!(all.len() > 9000 && (2 * left.len()).abs_diff(all.len()) < all.len() / 10);
+    assert!(left.iter().filter(|(x, _)| *x > SIZE.x / 2).count() < 150);
+    let colour = colour_of_props(&cut, camera);
+    assert!(colour.z > 2.0 * colour.x && colour.z > 100.0, "{colour}");
+}
+
+#[test]
+fn a_missing_model_shows_as_a_marker() {
+    let mut document = edited(
+        with_model(flat(1, ""), "sign", Sample::square().glb()),
+        r#"Prop(model: "sign", at: (128, 128))"#,
+    );
+    std::sync::Arc::make_mut(&mut document.contents.models).files_mut().for_each(|file| file.bytes = None);
+    let colour = colour_of_props(&document, looking([128.0, 122.0, 2.0], [128.0, 128.0, 2.0]));
+    assert!(colour.x > colour.y + 60.0 && colour.z > colour.y + 40.0, "{colour}");
+}
