@@ -55,8 +55,9 @@ struct CardCorner {
     aside: vec3f,
     above: vec3f,
     uv: vec2f,
-    // The half width of the card.
+    // The card's half width, and the middle of its top edge.
     reach: f32,
+    top: vec3f,
 }
 
 // The card faces the viewer, and shows the nearest of the model's views.
@@ -72,5 +73,5 @@ fn card_corner(instance: Instance, index: u32, towards_viewer: vec3f) -> CardCor
     let half_size = impostor.half_sizes[u32(row)].xy;
     let offset = (2.0 * corner - 1.0) * half_size;
     let uv = (vec2f((column + VIEWS) % VIEWS, row) + vec2f(corner.x, 1.0 - corner.y)) / VIEWS;
-    return CardCorner(cross(up, own) * offset.x, up * offset.y, uv, half_size.x);
+    return CardCorner(cross(up, own) * offset.x, up * offset.y, uv, half_size.x, up * half_size.y);
 }

@@ -109,7 +109,7 @@ fn place_card(@builtin(vertex_index) index: u32) -> CardPoint {
     let instance = instances[index / 4u];
     let centre = on_map(instance, impostor.centre);
     let corner = card_corner(instance, index, mix(vec3f(0.0, 0.0, 1.0), -normalize(centre), frame.perspective));
-    let on_axis = on_map(instance, impostor.centre + 0.7 * corner.above);
+    let on_axis = on_map(instance, impostor.centre + 0.3 * corner.top + 0.55 * corner.above);
     // In front of its own shadow, which is a card too.
     let sunlit = sun_visibility(on_axis + frame.sun * 0.8 * corner.reach * instance.scale, frame.sun);
     let place = on_map(instance, impostor.centre + corner.aside + corner.above);
@@ -127,14 +127,16 @@ fn place_card(@builtin(vertex_index) index: u32) -> CardPoint {
 fn shade_card(point: CardPoint) -> @location(0) vec4f {
     let texel = textureSample(coat, coat_sampler, point.uv_sunlit_and_lava.xy);
     let bent = 2.0 * textureSample(card_normals, coat_sampler, point.uv_sunlit_and_lava.xy).xyz - 1.0;
-    if texel.a < 0.5 {
+    // A card only a few pixels high keeps its faint edge, or it could slip between them.
+    let pixels = 1.0 / (VIEWS * fwidth(point.uv_sunlit_and_lava.y));
+    if texel.a < mix(0.25, 0.5, smoothstep(3.0, 10.0, pixels)) {
         discard;
     }
     let openness = max(length(bent), 0.01);
     let facing = dot(bent, point.sun.xyz) / openness;
     // The far side of a crown lies in the shadow of the near side.
     let sunlit = point.uv_sunlit_and_lava.z;
-    let on_leaves = sun_on_leaves(facing) * mix(0.14, 1.0, sunlit * smoothstep(-0.6, 0.35, facing)) * mix(0.55, 1.05, openness);
+    let on_leaves = sun_on_leaves(facing) * mix(0.14, 1.0, sunlit * smoothstep(-0.45, 0.55, facing)) * mix(0.45, 1.0, openness);
     let sun = mix(saturate(facing) * sunlit, on_leaves, point.sun.w);
     let albedo = texel.rgb * texel.rgb * point.tint;
     let glow = 0.3 * dot(albedo, vec3f(0.5, 0.3, 0.2)) * point.uv_sunlit_and_lava.w;

@@ -1,5 +1,7 @@
 //! The tools, down the left.
 
+use std::ops::RangeInclusive;
+
 use egui::accesskit::Role;
 use egui::{Align2, FontId, Sense, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
@@ -7,7 +9,9 @@ use lucide_icons::Icon;
 use super::{keys, theme, widgets};
 use crate::editor::{Command, Editor, Tool};
 
-const BUTTON_HEIGHT: f32 = 41.0;
+/// Buttons shrink this far to fit a low window, before the bar scrolls.
+const BUTTON_HEIGHT: RangeInclusive<f32> = 34.0..=41.0;
+const TITLE_HEIGHT: f32 = 22.0;
 const SEAM: f32 = 2.0;
 
 fn icon(tool: Tool) -> Icon {
@@ -47,14 +51,19 @@ fn icon(tool: Tool) -> Icon {
 
 pub(super) fn show(ui: &mut Ui, editor: &Editor, commands: &mut Vec<Command>) {
     ui.spacing_mut().item_spacing = vec2(SEAM, SEAM);
-    let width = (ui.available_width() - SEAM) / 2.0;
+    let rows: usize = Tool::SHELVES.iter().map(|(_, tools)| tools.len().div_ceil(2)).sum();
+    let room = (ui.available_height() - Tool::SHELVES.len() as f32 * TITLE_HEIGHT) / rows as f32 - SEAM;
+    let size = vec2(
+        (ui.available_width() - SEAM) / 2.0,
+        room.floor().clamp(*BUTTON_HEIGHT.start(), *BUTTON_HEIGHT.end()),
+    );
     for (title, tools) in Tool::SHELVES {
         ui.add_space(5.0);
         ui.vertical_centered(|ui| widgets::caption(ui, title));
         ui.add_space(1.0);
         for pair in tools.chunks(2) {
             ui.horizontal(|ui| {
-                let clicked = pair.iter().filter(|&&tool| button(ui, tool, editor.tool == tool, width));
+                let clicked = pair.iter().filter(|&&tool| button(ui, tool, editor.tool == tool, size));
                 commands.extend(clicked.copied().map(Command::Choose));
             });
         }
@@ -62,8 +71,8 @@ pub(super) fn show(ui: &mut Ui, editor: &Editor, commands: &mut Vec<Command>) {
 }
 
 /// Returns whether it was clicked.
-fn button(ui: &mut Ui, tool: Tool, is_chosen: bool, width: f32) -> bool {
-    let (rect, response) = ui.allocate_exact_size(vec2(width, BUTTON_HEIGHT), Sense::click());
+fn button(ui: &mut Ui, tool: Tool, is_chosen: bool, size: egui::Vec2) -> bool {
+    let (rect, response) = ui.allocate_exact_size(size, Sense::click());
     response
         .widget_info(|| WidgetInfo::selected(Role::Button, true, is_chosen, format!("{} tool", tool.name())));
     let (fill, ink) = match (is_chosen, response.hovered()) {

@@ -71,7 +71,7 @@ impl User {
             if self.map.receive() {
                 self.0.navigator = Navigator::new(self.map.overview());
             }
-            self.0.map.follow(self.0.navigator.focus());
+            self.0.map.follow(self.play.as_ref().map_or(self.navigator.focus(), |play| play.focus()));
             if self.is_settled() {
                 return;
             }

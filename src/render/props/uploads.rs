@@ -16,8 +16,8 @@ use crate::render::Gpu;
 use crate::render::materials::upload;
 use crate::render::renderer::Shared;
 
-/// The last mip at which a view still has two texels a side.
-const LAST_CARD_MIP: f32 = 5.0;
+/// The last mip at which a view still has an outline: four texels a side.
+const LAST_CARD_MIP: f32 = 4.0;
 
 pub(in crate::render) const VERTEX_ATTRIBUTES: [wgpu::VertexAttribute; 5] =
     wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Float32x4, 4 => Float32x2];
