@@ -11,7 +11,7 @@ use crate::assets::Texture;
 use crate::formats::mesh;
 use crate::lava::Colour;
 
-/// Views round the model, and from the horizon up to the zenith. `shaders/impostor.wgsl` has the same numbers.
+/// Views round the model, and from the horizon up to the zenith. `shaders/instance.wgsl` has the same numbers.
 pub(crate) const VIEWS: usize = 8;
 const VIEW_SIDE: usize = 64;
 /// Keeps a view's filter off its neighbours.
