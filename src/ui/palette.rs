@@ -21,10 +21,12 @@ const NAME_HEIGHT: f32 = 15.0;
 const SEAM: f32 = 4.0;
 const MOST_ROWS: f32 = 4.3;
 
+type Thumbnail = (ModelKey, ColorImage);
+
 #[derive(Default)]
 pub(super) struct Palette {
     /// The list that the thumbnails are of, and those that are still being drawn.
-    listed: Option<(Arc<Models>, Receiver<(ModelKey, ColorImage)>)>,
+    listed: Option<(Arc<Models>, Receiver<Thumbnail>)>,
     pictures: HashMap<ModelKey, TextureHandle>,
     /// How many models it last showed, so that a new one can be scrolled to.
     count: usize,

@@ -116,6 +116,11 @@ impl Model {
         self.bounds[0].midpoint(self.bounds[1])
     }
 
+    pub fn is_oblong(&self) -> bool {
+        let plan = (self.bounds[1] - self.bounds[0]).truncate();
+        plan.max_element() > 1.8 * plan.min_element()
+    }
+
     pub fn has_cut_outs(&self) -> bool {
         self.levels[0].iter().any(|part| part.coat.is_cut)
     }

@@ -14,6 +14,8 @@ use crate::view::{Bounds, Frustum, Posed, Stand, Standing};
 /// and cost more as triangles.
 const LEAFY_CARD_PIXELS: f32 = 84.0;
 const SOLID_CARD_PIXELS: f32 = 26.0;
+/// The outline of a long model changes too much between one of a card's views and the next.
+const OBLONG_CARD_PIXELS: f32 = 8.0;
 /// A ball this wide covers under half a pixel.
 const LEAST_PIXELS: f32 = 0.75;
 
@@ -44,6 +46,8 @@ impl Sight {
         let distance = if self.has_perspective { (posed.centre - self.eye).as_vec3().length() } else { 1.0 };
         match 2.0 * posed.radius as f32 * self.pixels / distance {
             ..LEAST_PIXELS => None,
+            ..OBLONG_CARD_PIXELS => Some(Level::Card),
+            ..FINE_PIXELS if posed.model.is_oblong() => Some(Level::Coarse),
             ..SOLID_CARD_PIXELS => Some(Level::Card),
             ..LEAFY_CARD_PIXELS if posed.model.has_cut_outs() => Some(Level::Card),
             ..FINE_PIXELS => Some(Level::Coarse),

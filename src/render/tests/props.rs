@@ -31,42 +31,49 @@ fn alone(model: &str) -> Document {
     flat(1, &format!(r#"Prop(model: "{model}", at: (128, 128), offset: 8)"#))
 }
 
-/// From the south-east and above, at the distance where the model's ball is this many pixels across.
-fn framing(document: &Document, pixels: f64) -> Camera {
+/// Directions to the eye: that of one of a card's views, and one far from any.
+const ON_A_VIEW: DVec3 = DVec3::new(1.0, -1.0, 0.32);
+const BETWEEN_VIEWS: DVec3 = DVec3::new(0.3, -0.9, 0.3);
+
+/// At the distance where the model's ball is this many pixels across.
+fn framing(document: &Document, from: DVec3, pixels: f64) -> Camera {
     let (prop, placement) = crate::testing::props(document)[0];
     let model = props::model(prop.model, &document.contents.models);
     let (centre, distance) = (
         placement.to_map(model.centre().as_dvec3()),
         2.0 * f64::from(model.radius) * Camera::focal_length(SIZE.y as f32) / pixels,
     );
-    Camera::looking(centre + DVec3::new(0.3, -0.9, 0.3).normalize() * distance, centre)
+    Camera::looking(centre + from.normalize() * distance, centre)
 }
 
-/// What a model covers close by tells what it should cover far off, at each level of detail.
+/// What a model covers close by tells what it should cover far off, at each level of detail. The margin is for
+/// perspective, which swells the near end of a long model.
 #[test]
 fn every_model_keeps_its_size_and_none_that_covers_two_pixels_is_dropped() {
+    let mut faults = Vec::new();
     for key in props::keys(&Default::default()) {
         let document = alone(key.text());
-        let share =
-            |pixels: f64| prop_pixels(&document, framing(&document, pixels)).len() as f64 / (pixels * pixels);
+        let share = |pixels: f64| {
+            prop_pixels(&document, framing(&document, BETWEEN_VIEWS, pixels)).len() as f64 / (pixels * pixels)
+        };
         let fine = share(191.0);
         // A dead tree's twigs are thinner than a pixel.
         for pixels in [150.0, 60.0, 22.0].into_iter().filter(|_| key.text() != "dead tree") {
-            assert!(
-                (0.72..1.4).contains(&(share(pixels) / fine)),
-                "{key} at {pixels} pixels: {}",
-                share(pixels) / fine
-            );
+            let kept = share(pixels) / fine;
+            faults
+                .extend((!(0.65..1.4).contains(&kept)).then(|| format!("{key} at {pixels} pixels: {kept}")));
         }
-        assert!(share((2.0 / fine).sqrt()) > 0.0, "{key} is dropped");
+        faults.extend((share((2.0 / fine).sqrt()) == 0.0).then(|| format!("{key} is dropped")));
     }
+    assert!(faults.is_empty(), "{faults:#?}");
 }
 
 #[test]
 fn a_card_has_the_colour_of_the_model_that_it_stands_for() {
     for (model, [near, far]) in [("tree", [100.0, 70.0]), ("pine", [100.0, 70.0]), ("house", [30.0, 24.0])] {
         let document = alone(model);
-        let [near, far] = [near, far].map(|pixels| colour_of_props(&document, framing(&document, pixels)));
+        let [near, far] =
+            [near, far].map(|pixels| colour_of_props(&document, framing(&document, ON_A_VIEW, pixels)));
         assert!(near.abs_diff_eq(far, 16.0), "{model}: {near} and {far}");
     }
 }
