@@ -160,6 +160,11 @@ pub(crate) enum Edit {
         model: String,
         name: String,
     },
+    /// For its new props. Those on the map stay as they are.
+    ScaleModel {
+        model: String,
+        scale: f32,
+    },
     /// With all of its props.
     RemoveModel(String),
     Prop(NewProp),
@@ -227,9 +232,13 @@ impl Edit {
             Self::RemoveBookmark(_) => "Delete Bookmark",
             Self::ImportModel { .. } => "Import Model",
             Self::RenameModel { .. } => "Rename Model",
+            Self::ScaleModel { .. } => "Scale Model",
             Self::RemoveModel(_) => "Remove Model",
             Self::Prop(_) => "Place Prop",
             Self::SetProp(SetProp { fit_ground: true, .. }) => "Fit the Ground",
+            Self::SetProp(SetProp { scale: Some(_), .. }) => "Scale Prop",
+            Self::SetProp(SetProp { turn: Some(_), .. }) => "Turn Prop",
+            Self::SetProp(SetProp { at: Some(_), .. } | SetProp { offset: Some(_), .. }) => "Move Prop",
             Self::SetProp(_) => "Change Prop",
             Self::RemoveProp { .. } => "Delete Prop",
             Self::Scatter(_) => "Scatter",
@@ -378,7 +387,12 @@ impl Edit {
             Self::Bookmark(ref bookmark) => Arc::make_mut(&mut contents.outlook).mark(bookmark.clone()),
             Self::RemoveBookmark(ref name) => Arc::make_mut(&mut contents.outlook).unmark(name),
             Self::ImportModel { ref name, ref file } => props::import(name, file, contents),
-            Self::RenameModel { ref model, ref name } => props::rename(model, name, contents),
+            Self::RenameModel { ref model, ref name } => {
+                props::change_model(model, contents, |model| model.name = name.trim().into())
+            }
+            Self::ScaleModel { ref model, scale } => {
+                props::change_model(model, contents, |model| model.scale = scale)
+            }
             Self::RemoveModel(ref name) => props::unlist(name, contents),
             Self::Prop(ref new) => new.prop(contents).map(drop),
             Self::SetProp(ref changes) => changes.check(contents),

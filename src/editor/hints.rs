@@ -246,6 +246,9 @@ impl Editor {
         };
         let (point, sheet) = (aim.truncate(), self.sheet_at(aim));
         let place = format!("{:.1}, {:.1} m", point.x, point.y);
+        if self.play.as_ref().is_some_and(|play| !play.is_on_ground()) {
+            return Some(vec![place, format!("height {:.2} m", aim.z)]);
+        }
         if self.map.shown().damage(TileCoord::containing(point)).is_some() {
             return Some(vec![place, "damaged tile".into()]);
         }

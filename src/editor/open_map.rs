@@ -372,6 +372,9 @@ impl OpenMap {
                     format!("Added {added}")
                 }))
             }
+            (Request::Apply(Edit::RemoveModel(name)), _) => {
+                Some(Notice::Done(format!("Removed {name} and all its props. Undo brings them back")))
+            }
             (Request::LoadLook(path), _) => {
                 Some(Notice::Done(format!("Loaded {}", path.file_name().unwrap_or_default().display())))
             }

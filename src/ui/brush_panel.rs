@@ -174,7 +174,11 @@ fn whole_map(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
 pub(super) fn mask(ui: &mut Ui, editor: &mut Editor) {
     widgets::section(ui, "Limit to");
     let (materials, manner) = (editor.map.contents().materials.clone(), editor.brush.of_mut(editor.tool));
-    limits::show(ui, &mut manner.limits);
+    limits::show(
+        ui,
+        &mut manner.limits,
+        if editor.tool == Tool::Scatter { limits::GENTLE } else { limits::STEEP },
+    );
     material_menu::optional(ui, ["Only on", "Act only on one material"], &mut manner.on, &materials);
     material_menu::optional(ui, ["Never on", "Leave one material alone"], &mut manner.not_on, &materials);
     if !manner.limits.are_none() || manner.on.or(manner.not_on).is_some() {

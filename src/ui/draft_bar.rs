@@ -16,6 +16,11 @@ pub(super) fn show(ctx: &egui::Context, view: Rect, editor: &Editor, commands: &
         }
         _ if !is_ready => ("click more points".into(), "Apply"),
         Tool::Copy => (format!("{points} points"), "Copy"),
+        Tool::Scatter => {
+            let [before, after] =
+                [editor.map.committed(), editor.map.shown()].map(|land| land.props().count() as isize);
+            (format!("{:+} props", after - before), "Apply")
+        }
         _ if points == 0 => ("preview".into(), "Apply"),
         _ => (format!("preview, {points} points"), "Apply"),
     };

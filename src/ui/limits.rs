@@ -6,15 +6,13 @@ use super::number::Number;
 use super::widgets;
 use crate::world::{Band, FEATURE_SIZE, Limits, MAX_HEIGHT, Patchy, SOFTNESS};
 
-pub(super) fn show(ui: &mut Ui, limits: &mut Limits) {
+/// What a limit on slope is first set to: cliffs for paint, and gentle ground for props.
+pub(super) const STEEP: Band = Band((35.0, 90.0));
+pub(super) const GENTLE: Band = Band((0.0, 30.0));
+
+pub(super) fn show(ui: &mut Ui, limits: &mut Limits, first_slopes: Band) {
     let slope = |name| Number::whole(name, "°", 0.0..=90.0, "The limit fades over a few degrees");
-    band(
-        ui,
-        "Slopes",
-        &mut limits.slope,
-        Band((35.0, 90.0)),
-        [slope("Least slope"), slope("Greatest slope")],
-    );
+    band(ui, "Slopes", &mut limits.slope, first_slopes, [slope("Least slope"), slope("Greatest slope")]);
     let height = |name| Number::height(name, "The limit fades over a few metres of ground").decimals(0);
     band(
         ui,

@@ -18,11 +18,19 @@ pub(super) struct Notices {
     /// The latest, and when it came.
     current: Option<(Notice, f64)>,
     busy_since: Option<f64>,
+    is_playing: bool,
     /// The problems with files that the user has closed.
     dismissed: Vec<String>,
 }
 
 impl Notices {
+    /// An error of the editor has no bearing on a play-test, nor the reverse.
+    pub fn follow_play(&mut self, is_playing: bool) {
+        if std::mem::replace(&mut self.is_playing, is_playing) != is_playing {
+            self.current = None;
+        }
+    }
+
     pub fn show(&mut self, ctx: &egui::Context, view: Rect, problems: &[String], map: &mut OpenMap) {
         let now = ctx.time();
         self.current = map.notices.drain(..).next_back().map(|notice| (notice, now)).or(self.current.take());

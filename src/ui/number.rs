@@ -18,13 +18,25 @@ pub(super) struct Number<'a> {
     scale: f32,
     decimals: usize,
     is_logarithmic: bool,
+    /// A value past one end of the range comes in at the other.
+    wraps: bool,
     /// Of a drag on a value that is not logarithmic, for each point.
     speed: f64,
 }
 
 impl<'a> Number<'a> {
     pub fn whole(name: &'a str, unit: &'a str, range: RangeInclusive<f32>, tip: &'a str) -> Self {
-        Self { name, unit, range, tip, scale: 1.0, decimals: 0, is_logarithmic: false, speed: 0.25 }
+        Self {
+            name,
+            unit,
+            range,
+            tip,
+            scale: 1.0,
+            decimals: 0,
+            is_logarithmic: false,
+            wraps: false,
+            speed: 0.25,
+        }
     }
 
     pub fn share(name: &'a str, range: RangeInclusive<f32>, tip: &'a str) -> Self {
@@ -38,6 +50,10 @@ impl<'a> Number<'a> {
 
     pub fn factor(name: &'a str, range: RangeInclusive<f32>, tip: &'a str) -> Self {
         Self { decimals: 2, unit: "×", ..Self::length(name, range, tip) }
+    }
+
+    pub fn heading(name: &'a str, tip: &'a str) -> Self {
+        Self { wraps: true, ..Self::whole(name, "°", 0.0..=360.0, tip) }
     }
 
     pub fn seconds(name: &'a str, range: RangeInclusive<f32>, tip: &'a str) -> Self {
@@ -60,8 +76,9 @@ impl<'a> Number<'a> {
     pub fn field(&self, ui: &mut Ui, value: &mut f32) -> bool {
         let mut shown = f64::from(*value * self.scale);
         let speed = if self.is_logarithmic { shown.max(0.5) / 100.0 } else { self.speed };
+        let (least, most) = (self.range.start() * self.scale, self.range.end() * self.scale);
         let field = DragValue::new(&mut shown)
-            .range(self.range.start() * self.scale..=self.range.end() * self.scale)
+            .range(if self.wraps { f32::MIN..=f32::MAX } else { least..=most })
             .clamp_existing_to_range(false)
             .fixed_decimals(self.decimals)
             .suffix(self.unit)
@@ -71,6 +88,7 @@ impl<'a> Number<'a> {
             ui.add_sized([68.0, ROW], field).accessible_name(self.name).on_hover_text(self.tip).changed()
                 && shown.is_finite();
         if changed {
+            let shown = if self.wraps { shown.rem_euclid(most.into()) } else { shown };
             *value = (shown as f32 / self.scale).clamp(*self.range.start(), *self.range.end());
         }
         changed

@@ -40,17 +40,30 @@ pub(super) fn place(
                 name,
             });
         });
+        let (height, mut scale) = (imported.bounds[1].z - imported.bounds[0].z, imported.scale);
+        let name = format!("Size, {:.1} m high", height * scale);
+        if Number::factor(
+            &name,
+            0.01..=100.0,
+            "The scale at which it is placed and scattered, saved with the map",
+        )
+        .row(ui, &mut scale)
+        {
+            editor.props.next.scale = scale;
+            editor.map.preview(Some(Edit::ScaleModel { model: imported.name.clone(), scale }));
+        }
     }
     widgets::section(ui, "Next prop");
     pose(ui, &mut editor.props.next, &models);
     ui.checkbox(&mut editor.props.varies, "Vary the turn and size")
         .on_hover_text("Each one differs a little  ( R rerolls )");
     let (name, tip) = match Habit::of(chosen, &models).tunnel {
-        Some(_) => {
-            ("Dig it into the ground", "Level a forecourt, cut the hole, and heap ground over the tunnel")
-        }
+        Some(_) => (
+            "Dig it into the ground",
+            "Clear and level a forecourt, cut the hole, and heap ground over the tunnel",
+        ),
         None => {
-            ("Level the ground under it", "Make a flat pad, with banks down or up to the ground round it")
+            ("Level the ground under it", "Make a flat pad with banks, and clear the trees and rocks from it")
         }
     };
     ui.checkbox(&mut editor.props.fits_ground, name).on_hover_text(tip);
@@ -74,8 +87,7 @@ fn pose(ui: &mut Ui, prop: &mut Prop, models: &Models) {
         (spanning, "Span", "Resting on the ground at its two ends, as a bridge does"),
     ];
     widgets::choice(ui, &mut prop.stance, &stances);
-    Number::whole("Turn", "°", 0.0..=360.0, "Anticlockwise. Unturned, it faces south")
-        .slider(ui, &mut prop.turn);
+    Number::heading("Turn", "Anticlockwise. Unturned, it faces south").slider(ui, &mut prop.turn);
     Number::factor("Scale", 0.01..=100.0, "Of its natural size").slider(ui, &mut prop.scale);
     Number::whole("Offset", " m", Prop::OFFSET, "Above the ground, which it follows")
         .decimals(2)
@@ -107,6 +119,11 @@ pub(super) fn arrange(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Comma
         return;
     };
     ui.label(summary(&selected, &models));
+    if selected.len() > 1 {
+        ui.weak(
+            "These are the first one's numbers. A new value goes to each, and a new place moves them all.",
+        );
+    }
     let shown =
         editor.shown_selection().map(|(prop, _)| *prop).find(|prop| prop.id == first.id).unwrap_or(first);
     let mut new = shown;

@@ -74,7 +74,7 @@ impl RulesPanel {
                     .saturating_sub(widgets::action(ui, Icon::ChevronUp, "Move the rule up").into());
             });
         });
-        limits::show(ui, &mut bounds);
+        limits::show(ui, &mut bounds, limits::STEEP);
         limits::softness(ui, &mut bounds);
         if is_changed || bounds != rules[index].limits() {
             rules[index] = Rule::new(materials.name_of(key), bounds);

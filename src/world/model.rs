@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::Attachment;
+use super::{Attachment, Prop};
 use crate::error::{Error, Result, ensure, within};
 use crate::hash;
 use crate::lava::Label;
@@ -70,6 +70,9 @@ pub(crate) struct Imported {
     pub file: Attachment,
     /// The least and greatest corners of its box, so that no edit needs its file.
     pub bounds: [Vec3; 2],
+    /// What its new props start from, since few models are made in true metres.
+    #[serde(default = "Prop::natural_scale")]
+    pub scale: f32,
 }
 
 impl Imported {
@@ -82,6 +85,7 @@ impl Imported {
             within("bounds", metres, -Self::FURTHEST..=Self::FURTHEST)?;
         }
         ensure!(self.bounds[0].cmple(self.bounds[1]).all(), "the least corner of `bounds` must come first");
+        within("scale", self.scale, Prop::SCALE)?;
         self.file.check("model")
     }
 }
@@ -118,7 +122,7 @@ impl Models {
         while self.get(key_of(hash)).is_some() {
             hash = hash::mix(hash);
         }
-        self.add(Imported { key: key_of(hash), name, file, bounds })
+        self.add(Imported { key: key_of(hash), name, file, bounds, scale: 1.0 })
     }
 
     fn add(&mut self, model: Imported) -> Result<()> {
@@ -129,10 +133,10 @@ impl Models {
     }
 
     /// A change that fails leaves the list as it was.
-    pub fn rename(&mut self, key: ModelKey, name: &str) -> Result<()> {
+    pub fn change(&mut self, key: ModelKey, change: impl Fn(&mut Imported)) -> Result<()> {
         let mut list = self.0.clone();
-        list.iter_mut().filter(|model| model.key == key).for_each(|model| model.name = name.trim().into());
-        list.try_into().map(|renamed| *self = renamed)
+        list.iter_mut().filter(|model| model.key == key).for_each(change);
+        list.try_into().map(|changed| *self = changed)
     }
 
     pub fn remove(&mut self, key: ModelKey) {

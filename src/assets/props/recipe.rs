@@ -49,6 +49,10 @@ pub(crate) struct Habit {
     /// The least and greatest corners of the ground that it takes up.
     pub footprint: [Vec2; 2],
     pub stance: Stance,
+    /// What its new props start from.
+    pub scale: f32,
+    /// A built-in tree or rock, which gives way to a building.
+    pub is_wild: bool,
     /// Scattered props leave a yard round it.
     pub is_building: bool,
     pub tunnel: Option<&'static Tunnel>,
@@ -56,16 +60,22 @@ pub(crate) struct Habit {
 
 impl Habit {
     pub fn of(model: ModelKey, models: &Models) -> Self {
-        let plain = |footprint| Self { footprint, stance: Stance::Upright, is_building: false, tunnel: None };
+        let plain = |footprint, scale| Self {
+            footprint,
+            stance: Stance::Upright,
+            scale,
+            is_wild: false,
+            is_building: false,
+            tunnel: None,
+        };
         match (models.get(model), super::built_in(model)) {
-            (Some(imported), _) => plain(imported.bounds.map(glam::Vec3::truncate)),
-            (None, Some((Recipe { footprint, stance, form, .. }, _))) => Self {
-                footprint: *footprint,
-                stance: *stance,
-                is_building: !matches!(form, Form::Tree(_) | Form::Rocks(_)),
-                tunnel: if let Form::Cave(tunnel) = form { Some(tunnel) } else { None },
-            },
-            (None, None) => plain([Vec2::NEG_ONE, Vec2::ONE]),
+            (Some(imported), _) => plain(imported.bounds.map(glam::Vec3::truncate), imported.scale),
+            (None, Some((Recipe { footprint, stance, form, .. }, _))) => {
+                let is_wild = matches!(form, Form::Tree(_) | Form::Rocks(_));
+                let tunnel = if let Form::Cave(tunnel) = form { Some(tunnel) } else { None };
+                Self { stance: *stance, is_wild, is_building: !is_wild, tunnel, ..plain(*footprint, 1.0) }
+            }
+            (None, None) => plain([Vec2::NEG_ONE, Vec2::ONE], 1.0),
         }
     }
 

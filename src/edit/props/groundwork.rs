@@ -15,6 +15,8 @@ const VERGE: f32 = 1.6;
 const LEAST_BANK: f32 = 2.5;
 const BANK_PER_RISE: f32 = 2.2;
 const LONGEST_BANK: f32 = 22.0;
+/// Room between a wall and a trunk for a crown of leaves.
+const YARD: f32 = 3.5;
 
 fn outside([least, most]: [Vec2; 2], point: Vec2) -> f32 {
     point.distance(point.clamp(least, most))
@@ -79,6 +81,30 @@ pub(super) fn fit(prop: &Prop, transaction: &mut Transaction) -> Result<()> {
         }
         if *old_holes != holes {
             transaction.set_holes(patch, holes.into())?;
+        }
+    }
+    Ok(())
+}
+
+/// Takes away the built-in trees and rocks in a building's yard. Those over a tunnel stay.
+pub(super) fn clear_site(building: &Prop, transaction: &mut Transaction) -> Result<()> {
+    let (grid, models) = (transaction.contents.grid(), transaction.contents.models.clone());
+    let habit = Habit::of(building.model, &models);
+    if habit.is_wild {
+        return Ok(());
+    }
+    let [least, most] = habit.footprint;
+    let site = [least, habit.tunnel.map_or(most, |_| most.with_y(Tunnel::HOLE[1].y))]
+        .map(|corner| corner * building.scale);
+    let back = building.heading() * DVec2::new(1.0, -1.0);
+    let goes = |prop: &Prop| {
+        outside(site, back.rotate(prop.at - building.at).as_vec2()) < YARD
+            && Habit::of(prop.model, &models).is_wild
+    };
+    let reach = site[0].abs().max(site[1].abs()).length() + YARD;
+    for patch in grid.patches_in(Area::around([building.at]).grown(reach.into())) {
+        if transaction.now().props(patch)?.iter().any(goes) {
+            transaction.props_mut(patch.tile())?.remove_from(patch, goes);
         }
     }
     Ok(())

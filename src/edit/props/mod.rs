@@ -11,7 +11,7 @@ use std::sync::Arc;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-pub(super) use models::{clear_model, import, rename, unlist};
+pub(super) use models::{change as change_model, clear_model, import, unlist};
 pub(crate) use scatter::{ClearProps, Scatter};
 
 use super::Transaction;
@@ -41,14 +41,15 @@ pub(crate) struct NewProp {
     pub at: DVec2,
     #[serde(default, skip_serializing_if = "is_default")]
     pub turn: f32,
-    #[serde(default = "Prop::natural_scale")]
-    pub scale: f32,
+    /// Without one, the model's own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scale: Option<f32>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub offset: f32,
     /// Without one, the model's own.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stance: Option<Stance>,
-    /// Levels the ground under it, or digs a cave in.
+    /// Levels the ground under it, or digs a cave in, and clears the trees and rocks that are in its way.
     #[serde(default, skip_serializing_if = "is_default")]
     pub fit_ground: bool,
 }
@@ -60,7 +61,7 @@ impl NewProp {
             model: props::name_in_edits(model, &contents.models),
             at,
             turn,
-            scale,
+            scale: Some(scale),
             offset,
             stance: Some(stance),
             fit_ground: false,
@@ -68,16 +69,21 @@ impl NewProp {
     }
 
     pub(super) fn prop(&self, contents: &Contents) -> Result<Prop> {
-        let Self { at, turn, scale, offset, .. } = *self;
+        let Self { at, turn, offset, .. } = *self;
         let model = props::key_named(&self.model, &contents.models)?;
-        let stance = self.stance.unwrap_or(Habit::of(model, &contents.models).stance);
+        let habit = Habit::of(model, &contents.models);
+        let (scale, stance) = (self.scale.unwrap_or(habit.scale), self.stance.unwrap_or(habit.stance));
         settled(Prop { turn, scale, offset, stance, ..Prop::new(model, at) }, contents)
     }
 
     pub(super) fn place(&self, transaction: &mut Transaction) -> Result<()> {
         let prop = self.prop(&transaction.contents)?;
         transaction.props_mut(prop.patch().tile())?.add(prop)?;
-        if self.fit_ground { groundwork::fit(&prop, transaction) } else { Ok(()) }
+        if self.fit_ground {
+            groundwork::fit(&prop, transaction)?;
+            groundwork::clear_site(&prop, transaction)?;
+        }
+        Ok(())
     }
 }
 

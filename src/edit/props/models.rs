@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::assets::props;
 use crate::edit::Transaction;
 use crate::error::{Error, Result};
-use crate::world::{Attachment, Contents, ModelKey, Tiles};
+use crate::world::{Attachment, Contents, Imported, ModelKey, Tiles};
 
 pub(in crate::edit) fn import(name: &str, file: &Attachment, contents: &mut Contents) -> Result<()> {
     let bounds = props::from_file(file)?.bounds.map(|corner| (corner * 1000.0).round() / 1000.0 + 0.0);
@@ -17,8 +17,12 @@ fn key_of(name: &str, contents: &Contents) -> Result<ModelKey> {
     Ok(contents.models.named(name).ok_or_else(missing)?.key)
 }
 
-pub(in crate::edit) fn rename(name: &str, new_name: &str, contents: &mut Contents) -> Result<()> {
-    key_of(name, contents).and_then(|key| Arc::make_mut(&mut contents.models).rename(key, new_name))
+pub(in crate::edit) fn change(
+    name: &str,
+    contents: &mut Contents,
+    change: impl Fn(&mut Imported),
+) -> Result<()> {
+    key_of(name, contents).and_then(|key| Arc::make_mut(&mut contents.models).change(key, change))
 }
 
 pub(in crate::edit) fn unlist(name: &str, contents: &mut Contents) -> Result<()> {

@@ -153,7 +153,8 @@ impl Scatter {
             &choices[choices.partition_point(|choice| choice.until < kind).min(choices.len() - 1)];
         let prop = Prop {
             turn: self.turn.0.lerp(self.turn.1, turn),
-            scale: self.scale.0.lerp(self.scale.1, size),
+            scale: (habit.scale * self.scale.0.lerp(self.scale.1, size))
+                .clamp(*Prop::SCALE.start(), *Prop::SCALE.end()),
             offset: self.offset,
             stance: self.stance.unwrap_or(habit.stance),
             ..Prop::new(*model, (cell.as_dvec2() + DVec2::new(east, north)) * f64::from(self.spacing))
@@ -167,8 +168,9 @@ impl Scatter {
             (self.region(&contents)?, self.choices(&contents)?, f64::from(self.spacing));
         let pieces = region.pieces(contents.grid());
         let Some(area) = pieces.iter().map(|piece| piece.area).reduce(Area::union) else { return Ok(()) };
-        let widest = choices.iter().map(|choice| choice.habit.radius()).fold(0.0, f32::max)
-            * self.scale.0.max(self.scale.1);
+        let widest =
+            choices.iter().map(|choice| choice.habit.radius() * choice.habit.scale).fold(0.0, f32::max)
+                * self.scale.0.max(self.scale.1);
         let mut crowd = Crowd::new(
             &contents,
             choices.iter().map(|choice| choice.model).collect(),

@@ -67,6 +67,39 @@ fn a_house_levels_the_ground_under_itself_and_leaves_it_far_off() {
 }
 
 #[test]
+fn a_building_that_fits_the_ground_clears_its_yard_of_trees_and_rocks_alone() {
+    let site = r#"Prop(model: "pine", at: (129, 127)), Prop(model: "boulder", at: (122, 128)), Prop(model: "birch", at: (140, 128)),
+        Prop(model: "cottage", at: (134, 128)),"#;
+    let left = |script: &str| {
+        let mut names = Vec::from_iter(
+            props(&flat(1, &format!("{site} {script}"))).iter().map(|prop| prop.0.model.to_string()),
+        );
+        names.sort();
+        names.join(" ")
+    };
+    assert_eq!(left(r#"Prop(model: "house", at: (128, 128), fit_ground: true)"#), "birch cottage house");
+    assert_eq!(left(r#"Prop(model: "house", at: (128, 128))"#), "birch boulder cottage house pine");
+    assert_eq!(
+        left(r#"Prop(model: "tree", at: (128, 128), fit_ground: true)"#),
+        "birch boulder cottage pine tree"
+    );
+}
+
+#[test]
+fn a_models_scale_goes_to_its_new_props() {
+    let script = r#"Prop(model: "sign", at: (1, 1)), ScaleModel(model: "sign", scale: 4), Prop(model: "sign", at: (9, 1)),
+        Prop(model: "sign", at: (20, 1), scale: 2), Scatter(model: "sign", spacing: 20, scale: (1.5, 1.5), radius: 40, path: [(128, 128)])"#;
+    let document = edited(with_model(flat(1, ""), "sign", Sample::square().glb()), script);
+    let all = props(&document);
+    assert!(all.len() > 6);
+    for (prop, _) in all {
+        let expected = [(1.0, 1.0), (9.0, 4.0), (20.0, 2.0)].into_iter().find(|(x, _)| *x == prop.at.x);
+        assert_eq!(prop.scale, expected.map_or(6.0, |(_, scale)| scale));
+    }
+    assert!(refusal(&document, r#"ScaleModel(model: "sign", scale: 0)"#).contains("`scale`"));
+}
+
+#[test]
 fn ids_differ_for_twins_survive_a_move_and_are_not_given_twice() {
     let place = r#"Prop(model: "tree", at: (10, 10))"#;
     let first = props(&flat(2, place))[0].0.id;

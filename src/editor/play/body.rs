@@ -61,6 +61,14 @@ impl Body {
         Ok(self)
     }
 
+    /// Lifts it to a height, if it has sunk under that, and lets it walk there.
+    pub fn float_at(&mut self, height: f64) {
+        if self.feet.z < height {
+            let floor = Floor { normal: DVec3::Z, is_ground: false, is_steep: false };
+            (self.feet.z, self.velocity.z, self.floor) = (height, 0.0, Some(floor));
+        }
+    }
+
     fn steer(&mut self, intent: Intent) {
         let level = self.velocity.truncate();
         let towards = |acceleration: f64| level.move_towards(intent.velocity, acceleration * STEP_SECONDS);

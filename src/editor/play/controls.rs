@@ -1,15 +1,20 @@
 //! Starting and ending a play-test, and what the pointer and the commands do in one.
 
-use glam::{DVec3, Vec2};
+use glam::{DVec2, DVec3, Vec2};
 
 use super::chase::Chase;
 use super::round::{Round, surface_at};
+use super::surroundings::Side;
 use super::{Play, surroundings};
 use crate::assets::props::Model;
 use crate::editor::gesture::Gesture;
 use crate::editor::{Button, Command, Editor, Mark, Notice, Overlay, Pin};
+use crate::error::Error;
 use crate::lava::Kind;
-use crate::view::{Ray, pick};
+use crate::view::{Camera, Ray, pick};
+
+/// In metres from a wall.
+const ELBOW_ROOM: f64 = 1.0;
 
 impl Editor {
     /// The land, or a prop that can be stood on.
@@ -18,6 +23,32 @@ impl Editor {
         let on_prop =
             self.standing.pick(ray, land.map_or(f64::MAX, |land| land.distance(ray.origin)), Model::solid);
         on_prop.map(|(_, distance)| ray.at(distance - 0.01)).or(land)
+    }
+
+    /// A ray that meets a wall or a ceiling gives the floor before it.
+    fn footing_on(&self, ray: Ray) -> Option<DVec3> {
+        let (aim, land) = (self.surface_on(ray)?, self.map.committed());
+        let world = surroundings(aim, 60.0, land, &self.standing, self.map.settled());
+        let wall = world.hit(Ray { origin: aim, ..ray }, 0.1).filter(|hit| hit.normal.z < world.least_level);
+        let Some(wall) = wall else { return Some(aim) };
+        let down = Ray { origin: aim + wall.normal * ELBOW_ROOM, direction: DVec3::NEG_Z };
+        let on_ground = match world.side(down.origin, 0.0, 0.0) {
+            Ok(Side::Above(top)) => Some(down.origin.z - top),
+            _ => None,
+        };
+        let drop =
+            world.hit(down, 60.0).map(|hit| hit.distance).into_iter().chain(on_ground).reduce(f64::min);
+        Some(down.at(drop.unwrap_or(0.0)))
+    }
+
+    /// From one of an arena's spawn points, towards the others.
+    fn first_yaw(&self, start: DVec3) -> f64 {
+        let places = Vec::from_iter(self.map.settled().spawns.list().iter().map(|spawn| spawn.at));
+        if places.len() < 2 || !places.contains(&start.truncate()) {
+            return self.camera().yaw;
+        }
+        let towards = places.iter().sum::<DVec2>() / places.len() as f64 - start.truncate();
+        towards.x.atan2(towards.y)
     }
 
     fn spawn_place(&self) -> Option<DVec3> {
@@ -31,9 +62,9 @@ impl Editor {
 
     /// At the pointer; from a menu, at a spawn point or else in the middle of the view.
     pub(in crate::editor) fn start_playing(&mut self, is_from_spawn: bool) {
-        let pointed = self.pointer_ray().filter(|_| !is_from_spawn).and_then(|ray| self.surface_on(ray));
+        let pointed = self.pointer_ray().filter(|_| !is_from_spawn).and_then(|ray| self.footing_on(ray));
         let Some(start) =
-            pointed.or_else(|| self.spawn_place()).or_else(|| self.surface_on(self.camera().ahead()))
+            pointed.or_else(|| self.spawn_place()).or_else(|| self.footing_on(self.camera().ahead()))
         else {
             let cause = "point at some land and press P, or place a spawn point".into();
             return self.map.notices.push(Notice::Failed { doing: "There is nowhere to stand", cause });
@@ -42,8 +73,8 @@ impl Editor {
         let seconds =
             if self.timeline.seconds < self.timeline_length() { self.timeline.seconds } else { 0.0 };
         let round = Round::new(self.map.settled().clone(), start, seconds);
-        let mut chase = Chase::new(self.camera().yaw, self.navigator.is_top_down());
-        chase.camera = *self.camera();
+        let mut chase = Chase::new(self.first_yaw(start), self.navigator.is_top_down());
+        chase.camera = Camera { yaw: chase.camera.yaw, ..*self.camera() };
         self.play = Some(Box::new(Play::new(round, chase, self.map.committed().window)));
     }
 
@@ -94,7 +125,13 @@ impl Editor {
         let place = self.pointer.and(self.aim_in_play());
         let Some(play) = &mut self.play else { return };
         play.armed = Some(kind).filter(|_| place.is_none() && play.armed != Some(kind));
-        if let Some(Err(cause)) = place.map(|place| play.round.cast(kind, place.truncate())) {
+        let Some(place) = place else { return };
+        let world = surroundings(place, 0.0, self.map.committed(), &self.standing, play.contents());
+        let cast = match world.side(place, 0.1, 0.0) {
+            Ok(side) if side.leads_inside() => Err(Error::new("lava lies on the ground, and not in a cave")),
+            _ => play.round.cast(kind, place.truncate()),
+        };
+        if let Err(cause) = cast {
             self.map
                 .notices
                 .push(Notice::Failed { doing: "The spell was not cast", cause: cause.to_string() });
@@ -123,9 +160,8 @@ impl Editor {
     pub(in crate::editor) fn play_overlay(&self, play: &Play) -> Overlay {
         let mut overlay = Overlay::default();
         if play.is_top_down() && !play.round.body.side.leads_inside() {
-            let ring = (0..=24).map(|step| {
-                glam::DVec2::from_angle(std::f64::consts::TAU * f64::from(step) / 24.0).extend(0.0)
-            });
+            let ring = (0..=24)
+                .map(|step| DVec2::from_angle(std::f64::consts::TAU * f64::from(step) / 24.0).extend(0.0));
             overlay
                 .draw(Mark::SelectedOutline, &ring.map(|out| self.in_view(play.figure.feet + out)).collect());
         }

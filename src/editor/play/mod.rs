@@ -83,6 +83,10 @@ impl Play {
         self.round.body.feet
     }
 
+    pub fn is_on_ground(&self) -> bool {
+        self.round.body.floor.is_some_and(|floor| floor.is_ground)
+    }
+
     pub fn seconds(&self) -> f64 {
         self.round.seconds
     }
@@ -185,7 +189,7 @@ impl Play {
         let _ = self.chase.follow(feet, self.round.body.side, &world, elapsed);
         let is_roofed = self.round.body.side.leads_inside()
             && world.hit(Ray { origin: feet + DVec3::Z, direction: DVec3::Z }, 12.0).is_some();
-        let change = (if is_roofed { 0.45 } else { 1.0 } - self.figure.openness)
+        let change = (if is_roofed { 0.75 } else { 1.0 } - self.figure.openness)
             .clamp(-elapsed as f32, elapsed as f32);
         self.figure = Figure { feet, limbs: self.gait.limbs(feet), openness: self.figure.openness + change };
         self.is_moving = before != (self.figure.clone(), self.chase.camera);

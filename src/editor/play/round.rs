@@ -17,6 +17,8 @@ const HEAL: f64 = 0.15;
 /// After falling this long with no ground under it, it is lost.
 const LONGEST_FALL: f64 = 2.5;
 const DROP: f64 = 0.8;
+/// Lava is dense, so nobody sinks further into a pool.
+const WADING_DEPTH: f64 = 0.6;
 pub(super) const SPELL_RADIUS: f64 = 5.0;
 /// In seconds: a spell spreads, lasts and shrinks.
 const SPELL_KEYS: [(f32, f32, Ease); 4] =
@@ -59,7 +61,10 @@ impl Round {
 
     /// Fails, and leaves all as it was, while a tile that it needs is not loaded.
     pub fn step(&mut self, intent: Intent, world: &Surroundings) -> Result<Option<Fate>> {
-        let body = self.body.stepped(intent, world)?;
+        let mut body = self.body.stepped(intent, world)?;
+        if let Some(level) = self.pool_over(body.feet, world)?.filter(|_| body.side != Side::Inside) {
+            body.float_at(level - WADING_DEPTH);
+        }
         let is_on_ground = body.floor.is_some_and(|floor| floor.is_ground);
         self.is_burning = body.side != Side::Inside && self.burns(body.feet, is_on_ground, world)?;
         (self.body, self.seconds) = (body, self.seconds + STEP_SECONDS);
@@ -74,16 +79,21 @@ impl Round {
     /// Where a game would find lava, feet burn if they touch the ground or lie under a pool's surface. So a jump or
     /// a bridge clears it.
     fn burns(&self, feet: DVec3, is_on_ground: bool, world: &Surroundings) -> Result<bool> {
+        let is_lava = Stage { ground: world.ground, shapes: &self.contents.lava }
+            .burns(feet.truncate(), self.seconds)?;
+        Ok(is_lava && (is_on_ground || self.pool_over(feet, world)?.is_some()))
+    }
+
+    /// The level of the highest pool whose surface the feet are under.
+    fn pool_over(&self, feet: DVec3, world: &Surroundings) -> Result<Option<f64>> {
         let (shapes, place) = (&*self.contents.lava, feet.truncate());
-        let is_in_a_pool = || {
-            shapes.iter().any(|placed| {
-                placed.shape.level.is_some()
-                    && placed.shape.kind != Kind::Clearing
-                    && placed.covers(place, feet.z, self.seconds)
-            })
-        };
-        Ok(Stage { ground: world.ground, shapes }.burns(place, self.seconds)?
-            && (is_on_ground || is_in_a_pool()))
+        if !(Stage { ground: world.ground, shapes }).burns(place, self.seconds)? {
+            return Ok(None);
+        }
+        let pools = shapes.iter().filter(|placed| {
+            placed.shape.kind != Kind::Clearing && placed.covers(place, feet.z, self.seconds)
+        });
+        Ok(pools.filter_map(|placed| placed.shape.pose(self.seconds).level).reduce(f64::max))
     }
 
     /// If lava has reached the start by now, the round begins again; if it lies there from the first, the

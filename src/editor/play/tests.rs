@@ -192,6 +192,17 @@ fn a_pool_burns_under_its_surface_and_a_jump_clears_a_puddle() {
 }
 
 #[test]
+fn it_wades_in_a_deep_pool_with_the_camera_above_and_can_run_out() {
+    let lake = "Stroke(brush: Flatten(-9), path: [(128, 128)], radius: 14, strength: 1), Lava(kind: Puddle, centre: (128, 128), radius: 20, level: -0.2)";
+    let mut runner = Runner::on(flat(1, lake), 128.0, 136.0);
+    assert!(
+        runner.play.is_burning() && (runner.feet().z + 0.8).abs() < 1e-2 && runner.play.camera().eye.z > 0.0
+    );
+    runner.run(DVec2::Y, 2.0);
+    assert!(runner.feet().z == 0.0 && runner.play.news().is_none());
+}
+
+#[test]
 fn spells_spread_and_end() {
     let mut runner = Runner::on(flat(1, ""), 128.0, 128.0);
     for (kind, burns) in [(Kind::Puddle, true), (Kind::Clearing, false)] {

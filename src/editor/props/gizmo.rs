@@ -186,6 +186,7 @@ impl Editor {
                 self.draw_box(if is_erasing { Mark::Warning } else { Mark::Outline }, posed, overlay)
             });
         }
+        self.draw_ghost_tunnel(overlay);
         let selected: Vec<_> = self.shown_selection().map(|(_, posed)| posed).collect();
         if selected.len() <= MOST_BOXES {
             selected.iter().for_each(|posed| self.draw_box(Mark::SelectedOutline, posed, overlay));

@@ -5,6 +5,8 @@ mod gizmo;
 mod placing;
 mod scattering;
 
+use std::collections::HashMap;
+
 use glam::DVec2;
 
 pub(crate) use gizmo::Lever;
@@ -56,6 +58,8 @@ pub(crate) struct PropSettings {
     pub varies: bool,
     pub snap: Snap,
     pub scatter: ScatterSettings,
+    /// `next`, `fits_ground` and `varies`, as each model was last placed.
+    remembered: HashMap<ModelKey, (Prop, bool, bool)>,
 }
 
 impl Default for PropSettings {
@@ -74,17 +78,19 @@ impl Default for PropSettings {
                 erases: false,
                 erases_every_model: false,
             },
+            remembered: HashMap::new(),
         }
     }
 }
 
 impl PropSettings {
-    /// The settings become those that suit the model.
+    /// The settings become those that the model last had, or that suit it.
     pub fn choose(&mut self, model: ModelKey, models: &Models) {
+        self.remembered.insert(self.next.model, (self.next, self.fits_ground, self.varies));
         let habit = Habit::of(model, models);
-        self.next = Prop { turn: self.next.turn, stance: habit.stance, ..Prop::new(model, DVec2::ZERO) };
-        (self.fits_ground, self.varies) =
-            (habit.wants_groundwork(), !habit.is_building && models.get(model).is_none());
+        let fresh = Prop { stance: habit.stance, scale: habit.scale, ..Prop::new(model, DVec2::ZERO) };
+        (self.next, self.fits_ground, self.varies) =
+            self.remembered.remove(&model).unwrap_or((fresh, habit.wants_groundwork(), habit.is_wild));
     }
 
     /// The last model of a mix stays in it.

@@ -1,11 +1,11 @@
 //! Placing one prop, and its ghost.
 
-use glam::{DVec2, Vec2};
+use glam::{DVec2, Vec2, Vec3};
 
 use crate::assets::props::{self, Habit};
 use crate::edit::{Edit, NewProp};
 use crate::editor::gesture::{CLICK_SLOP, Gesture};
-use crate::editor::{Editor, Tool};
+use crate::editor::{Editor, Mark, Overlay, Tool};
 use crate::hash;
 use crate::view::Posed;
 use crate::world::Prop;
@@ -60,6 +60,18 @@ impl Editor {
             props::model(prop.model, &self.map.settled().models),
             prop.placement(self.map.committed().ground()).ok()?,
         ))
+    }
+
+    /// The ground hides a cave's tunnel, so its course is drawn on top.
+    pub(super) fn draw_ghost_tunnel(&self, overlay: &mut Overlay) {
+        let tunnel = Habit::of(self.props.next.model, &self.map.settled().models).tunnel;
+        let Some((tunnel, ghost)) = tunnel.zip(self.ghost()) else { return };
+        for side in [-1.0, 1.0] {
+            let wall = |[x, y, _, half_width, _]: [f32; 5]| {
+                ghost.placement.to_map(Vec3::new(x + side * half_width, y, 0.0).as_dvec3()).truncate()
+            };
+            overlay.draw(Mark::Outline, &self.line_on(tunnel.sections(1.0).map(wall), None));
+        }
     }
 
     pub(in crate::editor) fn begin_placing(&mut self) -> Option<Gesture> {

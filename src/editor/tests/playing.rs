@@ -68,3 +68,36 @@ fn an_empty_sky_has_nowhere_to_stand() {
     user.press(Command::PlayTest);
     assert!(user.play.is_none() && matches!(user.map.notices[..], [Notice::Failed { .. }]));
 }
+
+#[test]
+fn pointing_at_a_cave_wall_starts_on_its_floor_where_no_spell_can_be_cast() {
+    let mut user = User::with(flat(1, r#"Prop(model: "cave", at: (128, 128), fit_ground: true)"#));
+    for target in
+        [DVec3::new(131.0, 140.0, 2.0), DVec3::new(125.0, 138.0, 3.0), DVec3::new(128.0, 138.0, 5.0)]
+    {
+        user.navigator.camera = crate::view::Camera::looking(DVec3::new(128.0, 122.0, 1.5), target);
+        user.wait(1);
+        user.pointer = Some(user.view_size / 2.0);
+        user.press(Command::PlayTest);
+        user.wait(120);
+        let feet = feet(&user);
+        assert!(feet.z.abs() < 1.5 && (feet.x - 128.0).abs() < 4.0 && feet.y > 128.0, "{feet}");
+        user.press(Command::Cancel);
+    }
+    user.press(Command::PlayTest);
+    user.wait(30);
+    user.press(Command::Cast(Kind::Puddle));
+    assert!(
+        matches!(user.map.notices[..], [Notice::Failed { .. }])
+            && user.scene().contents.lava.iter().len() == 0
+    );
+}
+
+#[test]
+fn from_a_spawn_point_it_faces_its_rivals() {
+    let mut user = User::with(flat(1, "Spawn(at: (200, 60)), Spawn(at: (100, 60))"));
+    user.press(Command::PlayFromSpawn);
+    user.wait(5);
+    let towards = (DVec2::new(150.0, 60.0) - feet(&user).truncate()).normalize();
+    assert!(user.scene().camera.forward().truncate().dot(towards) > 0.9);
+}

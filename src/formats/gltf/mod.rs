@@ -67,7 +67,12 @@ fn split(bytes: &[u8]) -> Result<(Value, Option<Cow<'_, [u8]>>)> {
     }
     let (json, binary) = if bytes.starts_with(b"glTF") {
         ensure!(!claims_no_length(bytes), "{}", broken("its header gives no length"));
-        let glb = gltf::Glb::from_slice(bytes).map_err(broken)?;
+        let glb = gltf::Glb::from_slice(bytes).map_err(|cause| match cause {
+            gltf::Error::Binary(gltf::binary::Error::Length { .. }) | gltf::Error::Io(_) => {
+                broken("the file ends too soon")
+            }
+            cause => broken(cause),
+        })?;
         (glb.json, glb.bin)
     } else {
         (bytes.into(), None)

@@ -19,7 +19,7 @@ fn a_house_is_placed_from_the_palette_and_changed_by_numbers() {
     desk.click_at(128.0, 128.0);
     desk.click("Arrange tool");
     desk.click_at(128.0, 128.0);
-    for (field, text) in [("East", "140.5"), ("Turn", "45"), ("Scale", "1.5"), ("Offset", "-0.2")] {
+    for (field, text) in [("East", "140.5"), ("Turn", "-45"), ("Scale", "1.5"), ("Offset", "-0.2")] {
         desk.click(field);
         desk.enter(text);
     }
@@ -27,7 +27,7 @@ fn a_house_is_placed_from_the_palette_and_changed_by_numbers() {
     let Prop { model, at, turn, scale, offset, stance, .. } = desk.props()[0];
     assert_eq!(
         (model, at.x, turn, scale, offset, stance),
-        (ModelKey::of("house"), 140.5, 45.0, 1.5, -0.2, Stance::Leaning)
+        (ModelKey::of("house"), 140.5, 315.0, 1.5, -0.2, Stance::Leaning)
     );
     desk.click("Duplicate");
     assert_eq!(desk.props().len(), 2);
@@ -58,10 +58,13 @@ fn a_model_is_imported_by_dialog_and_a_broken_one_changes_nothing() {
     assert!(desk.shows("requires EXT_meshopt_compression") && !desk.editor().can(Command::Undo));
     desk.choose(&["File", "Import Model…"]);
     desk.enter_path("вывеска.glb");
+    desk.click("Size, 2.0 m high");
+    desk.enter("3");
+    desk.choose(&["house", "вывеска"]);
     desk.click_at(128.0, 128.0);
-    assert!(desk.shows("вывеска") && desk.props().len() == 1);
+    assert!(desk.shows("6.0 m high") && desk.props().len() == 1 && desk.props()[0].scale == 3.0);
     desk.click("Remove this model and all its props");
-    assert!(desk.props().is_empty());
+    assert!(desk.props().is_empty() && desk.shows("Undo brings them back"));
 }
 
 #[test]
