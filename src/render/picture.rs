@@ -253,7 +253,7 @@ impl Picture {
         shared.props.draw(self.casters(cascade, &frustum, plan, shared), Purpose::Shadow, shared, &mut pass);
     }
 
-    /// A prop's shadow has no more detail than the map can hold, nor than the prop is seen in.
+    /// A prop's shadow has no more detail than the map can hold, and that of leaves less than they are seen in.
     fn casters(&self, cascade: usize, frustum: &Frustum, plan: &Plan, shared: &Shared) -> Batches {
         let (eye, sun, is_fixed) =
             (plan.camera.eye, plan.frame.sun.as_dvec3(), self.profile.shadows == Shadows::Fixed);
@@ -279,7 +279,11 @@ impl Picture {
                 return None;
             }
             let seen = if is_fixed { Level::Card } else { in_view.level_of(posed)? };
-            let finest = if posed.model.has_cut_outs() { seen.max(Level::Coarse) } else { Level::Fine };
+            let finest = match (posed.model.has_cut_outs(), seen) {
+                (false, _) => Level::Fine,
+                (true, Level::Fine) => Level::Coarse,
+                (true, _) => Level::Card,
+            };
             Some(in_map.level_of(posed)?.max(finest))
         };
         let mut batches = if is_fixed { Batches::new(plan.origin()) } else { plan.with_figure() };

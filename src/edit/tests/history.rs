@@ -3,9 +3,11 @@ use proptest::prelude::*;
 
 use super::{any_brush, any_stroke};
 use crate::edit::{Brush, Edit, History, Stroke};
+use crate::formats::gltf::tests::Sample;
 use crate::script::Template;
 use crate::store::{Document, text};
 use crate::testing::{edited, edits, flat, grid, map, props, same_map, seeded};
+use crate::world::Attachment;
 
 #[derive(Clone, Debug)]
 enum Action {
@@ -16,7 +18,7 @@ enum Action {
     Redo,
 }
 
-const OTHER_EDITS: [&str; 42] = [
+const OTHER_EDITS: [&str; 44] = [
     "Lava(kind: Puddle, centre: (250.3, 250), radius: 9)",
     "Lava(kind: Arena, centre: (20, 25), radius: 90, level: 3, reach: 200, scale: [(0, 1), (5, 0.1)])",
     "MoveLava(id: ID, to: (1.1, 2))",
@@ -59,6 +61,8 @@ const OTHER_EDITS: [&str; 42] = [
     "RemoveProp(id: PROP)",
     r#"Together([Prop(model: "bridge", at: (220, 220)), SetProp(id: PROP, offset: 2)])"#,
     "SlopeLimit(30)",
+    r#"Together([ScaleModel(model: MODEL, scale: 3), Prop(model: MODEL, at: (210, 230)), RenameModel(model: MODEL, name: "щит")])"#,
+    "RemoveModel(MODEL)",
 ];
 
 fn any_action() -> impl Strategy<Value = Action> {
@@ -88,6 +92,14 @@ fn act(action: Action, history: &mut History, document: &mut Document) {
                     document,
                 )
             }
+        }
+        Action::Other(script) if script.contains("MODEL") => {
+            if document.contents.models.list().is_empty() {
+                let file = Attachment::model(Sample::square().glb());
+                record(Edit::ImportModel { name: "sign".into(), file }, history, document);
+            }
+            let name = format!("{:?}", document.contents.models.list()[0].name);
+            record(edits(&script.replace("MODEL", &name)).remove(0), history, document)
         }
         Action::Other(script) if script.contains("PROP") => {
             if let Some((prop, _)) = props(document).first() {
