@@ -20,7 +20,7 @@ const BADGE: f32 = 12.0;
 const RING: f64 = 0.62;
 const POINTS_PER_DOUBLING: f32 = 110.0;
 /// Past this many, the selected props get a dot each.
-const MOST_BOXES: usize = 150;
+const MOST_BOXES: usize = 12;
 const MOST_DOTS: usize = 3000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

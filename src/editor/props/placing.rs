@@ -70,7 +70,7 @@ impl Editor {
             let wall = |[x, y, _, half_width, _]: [f32; 5]| {
                 ghost.placement.to_map(Vec3::new(x + side * half_width, y, 0.0).as_dvec3()).truncate()
             };
-            overlay.draw(Mark::Outline, &self.line_on(tunnel.sections(1.0).map(wall), None));
+            overlay.draw(Mark::BrushEdge, &self.line_on(tunnel.sections(1.0).map(wall), None));
         }
     }
 

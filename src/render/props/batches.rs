@@ -12,7 +12,7 @@ use crate::view::{Bounds, Frustum, Posed, Stand, Standing};
 
 /// Under this many pixels across, a card stands in for a model. Leaves look right as a card sooner than walls do,
 /// and cost more as triangles.
-const LEAFY_CARD_PIXELS: f32 = 84.0;
+const LEAFY_CARD_PIXELS: f32 = 96.0;
 const SOLID_CARD_PIXELS: f32 = 26.0;
 /// The outline of a long model changes too much between one of a card's views and the next.
 const OBLONG_CARD_PIXELS: f32 = 8.0;

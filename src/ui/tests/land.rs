@@ -4,7 +4,7 @@ use super::*;
 use crate::world::{Normals, Way};
 
 #[derive(Debug)]
-struct Dropped(PathBuf);
+pub(super) struct Dropped(pub PathBuf);
 
 impl egui::DroppedFile for Dropped {
     fn path(&self) -> &Path {

@@ -87,3 +87,19 @@ fn a_play_test_needs_only_the_mouse_and_its_keys_do_not_reach_the_tools() {
         desk.editor().tool == Tool::Raise && desk.shows("Raise tool") && !desk.editor().can(Command::Undo)
     );
 }
+
+#[test]
+fn a_model_dropped_with_its_texture_is_ready_to_place() {
+    let mut desk = Desk::new();
+    std::fs::write(desk.path("sign.glb"), Sample::square().glb()).unwrap();
+    image::RgbImage::new(4, 4).save(desk.path("sign.png")).unwrap();
+    let materials = desk.editor().map.contents().materials.clone();
+    for path in ["sign.png", "sign.glb"].map(|name| desk.path(name)) {
+        desk.harness.input_mut().dropped_files.push(std::sync::Arc::new(super::land::Dropped(path)));
+    }
+    desk.settle();
+    desk.settle();
+    desk.click_at(128.0, 128.0);
+    let contents = desk.editor().map.contents().clone();
+    assert!(contents.models.name_of(desk.props()[0].model) == "sign" && contents.materials == materials);
+}
