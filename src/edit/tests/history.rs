@@ -6,7 +6,7 @@ use crate::edit::{Brush, Edit, History, Stroke};
 use crate::formats::gltf::tests::Sample;
 use crate::script::Template;
 use crate::store::{Document, text};
-use crate::testing::{edited, edits, flat, grid, map, props, same_map, seeded};
+use crate::testing::{edits, flat, grid, map, props, same_map, seeded};
 use crate::world::Attachment;
 
 #[derive(Clone, Debug)]
@@ -61,7 +61,7 @@ const OTHER_EDITS: [&str; 44] = [
     "RemoveProp(id: PROP)",
     r#"Together([Prop(model: "bridge", at: (220, 220)), SetProp(id: PROP, offset: 2)])"#,
     "SlopeLimit(30)",
-    r#"Together([ScaleModel(model: MODEL, scale: 3), Prop(model: MODEL, at: (210, 230)), RenameModel(model: MODEL, name: "щит")])"#,
+    r#"Together([RenameModel(model: MODEL, name: "щит"), ScaleModel(model: "щит", scale: 3), Prop(model: "щит", at: (210, 230))])"#,
     "RemoveModel(MODEL)",
 ];
 
@@ -77,6 +77,19 @@ fn any_action() -> impl Strategy<Value = Action> {
 fn record(edit: Edit, history: &mut History, document: &mut Document) {
     let transaction = edit.prepare(document).unwrap();
     history.commit(edit, transaction, document).unwrap();
+}
+
+fn model_file() -> Attachment {
+    Attachment::model(Sample::square().glb())
+}
+
+/// A script only names a model's file, so this stands in for reading it.
+fn replay(script: &str, mut document: Document) -> Document {
+    for mut edit in text::from_ron::<Vec<Edit>>(script).unwrap() {
+        edit.models_mut().into_iter().for_each(|file| *file = model_file());
+        record(edit, &mut History::default(), &mut document);
+    }
+    document
 }
 
 fn act(action: Action, history: &mut History, document: &mut Document) {
@@ -95,8 +108,7 @@ fn act(action: Action, history: &mut History, document: &mut Document) {
         }
         Action::Other(script) if script.contains("MODEL") => {
             if document.contents.models.list().is_empty() {
-                let file = Attachment::model(Sample::square().glb());
-                record(Edit::ImportModel { name: "sign".into(), file }, history, document);
+                record(Edit::ImportModel { name: "sign".into(), file: model_file() }, history, document);
             }
             let name = format!("{:?}", document.contents.models.list()[0].name);
             record(edits(&script.replace("MODEL", &name)).remove(0), history, document)
@@ -138,7 +150,7 @@ proptest! {
         prop_assert!(history.bytes_in_memory() <= budget);
 
         let script = text::to_ron(&history.edits().collect::<Vec<_>>(), 1).unwrap();
-        let (replayed, steps) = (edited(start(), &script.trim()[1..script.trim().len() - 1]), history.edits().count());
+        let (replayed, steps) = (replay(&script, start()), history.edits().count());
         prop_assert!(same_map(&document, &replayed));
         (0..steps).for_each(|_| history.undo(&mut document).unwrap());
         prop_assert!(same_map(&document, &start()) && !history.has_unsaved_work());
