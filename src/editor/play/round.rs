@@ -79,15 +79,17 @@ impl Round {
     /// Where a game would find lava, feet burn if they touch the ground or lie under a pool's surface. So a jump or
     /// a bridge clears it.
     fn burns(&self, feet: DVec3, is_on_ground: bool, world: &Surroundings) -> Result<bool> {
-        let is_lava = Stage { ground: world.ground, shapes: &self.contents.lava }
-            .burns(feet.truncate(), self.seconds)?;
-        Ok(is_lava && (is_on_ground || self.pool_over(feet, world)?.is_some()))
+        if is_on_ground { self.is_over_lava(feet, world) } else { Ok(self.pool_over(feet, world)?.is_some()) }
+    }
+
+    fn is_over_lava(&self, feet: DVec3, world: &Surroundings) -> Result<bool> {
+        Stage { ground: world.ground, shapes: &self.contents.lava }.burns(feet.truncate(), self.seconds)
     }
 
     /// The level of the highest pool whose surface the feet are under.
     fn pool_over(&self, feet: DVec3, world: &Surroundings) -> Result<Option<f64>> {
         let (shapes, place) = (&*self.contents.lava, feet.truncate());
-        if !(Stage { ground: world.ground, shapes }).burns(place, self.seconds)? {
+        if !self.is_over_lava(feet, world)? {
             return Ok(None);
         }
         let pools = shapes.iter().filter(|placed| {

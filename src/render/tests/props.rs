@@ -46,8 +46,7 @@ fn framing(document: &Document, from: DVec3, pixels: f64) -> Camera {
     Camera::looking(centre + from.normalize() * distance, centre)
 }
 
-/// What a model covers close by tells what it should cover far off, at each level of detail. The margin is for
-/// perspective, which swells the near end of a long model.
+/// What a model covers close by tells what it should cover far off, at each level of detail.
 #[test]
 fn every_model_keeps_its_size_and_none_that_covers_two_pixels_is_dropped() {
     let mut faults = Vec::new();
@@ -57,11 +56,13 @@ fn every_model_keeps_its_size_and_none_that_covers_two_pixels_is_dropped() {
             prop_pixels(&document, framing(&document, BETWEEN_VIEWS, pixels)).len() as f64 / (pixels * pixels)
         };
         let fine = share(191.0);
+        // Close by, perspective swells the near end of a long model.
+        let least = if props::model(key, &Default::default()).is_oblong() { 0.65 } else { 0.72 };
         // A dead tree's twigs are thinner than a pixel.
         for pixels in [150.0, 60.0, 22.0].into_iter().filter(|_| key.text() != "dead tree") {
             let kept = share(pixels) / fine;
             faults
-                .extend((!(0.65..1.4).contains(&kept)).then(|| format!("{key} at {pixels} pixels: {kept}")));
+                .extend((!(least..1.4).contains(&kept)).then(|| format!("{key} at {pixels} pixels: {kept}")));
         }
         faults.extend((share((2.0 / fine).sqrt()) == 0.0).then(|| format!("{key} is dropped")));
     }
