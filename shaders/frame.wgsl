@@ -12,8 +12,10 @@ struct Frame {
     shadow_bias: vec4f,
     // For each cascade of the lava map: its centre, and the inverse of its half width.
     lava_squares: array<vec4f, CASCADES>,
-    // The south-west and north-east corners of the land that is drawn.
+    // The south-west and north-east corners of the land that is drawn in full.
     window: vec4f,
+    // The heights that the window's hem hangs down to on the west, south, east and north.
+    hem: vec4f,
     // The feet of a character, or zero; and 1 if the shadow map leaves it out.
     figure: vec4f,
     // The eye's place within the 512 m after which every texture repeats.
@@ -74,6 +76,11 @@ fn among_samples(place: vec2f) -> vec2f {
 
 fn is_hole(place: vec2f) -> bool {
     return textureSampleLevel(holes, repeating, among_samples(place), 0.0).r > 0.5;
+}
+
+// Rounding may put the window's own edge a little outside it.
+fn is_beyond_the_window(place: vec2f) -> bool {
+    return any(place < frame.window.xy - 1.0) || any(place > frame.window.zw + 1.0);
 }
 
 fn place_at(clip: vec2f, depth: f32) -> vec3f {

@@ -35,6 +35,11 @@ fn ground_shape(point: GroundPoint) -> vec4f {
     return select(vec4f(normalize(shape.xyz), shape.w), below, point.level_materials_sheet.z == UNDERSIDE);
 }
 
+fn weights_at(point: GroundPoint) -> vec2f {
+    let side = f32(frame.samples_per_patch);
+    return (point.block * (side + 1.0) + clamp(point.within, vec2f(0.0), vec2f(side)) + 0.5) / vec2f(textureDimensions(weights));
+}
+
 // Each fragment shader has a twin that calls this, because one that merely could discard loses early depth tests.
 fn cut(point: GroundPoint) {
     if is_cut_away(point.slab, point.place.xy, point.level_materials_sheet.z) {
@@ -57,9 +62,7 @@ fn shade_cut_ground(point: GroundPoint) -> @location(0) vec4f {
 fn shaded(point: GroundPoint) -> vec4f {
     let shape = ground_shape(point);
     let sheet = point.level_materials_sheet.z;
-    let side = f32(frame.samples_per_patch);
-    let weights_at = (point.block * (side + 1.0) + clamp(point.within, vec2f(0.0), vec2f(side)) + 0.5) / vec2f(textureDimensions(weights));
-    var surface = painted_surface(Splat(weights_at, sheet, point.level_materials_sheet.y, point.palette), point.place, shape.xyz);
+    var surface = painted_surface(Splat(weights_at(point), sheet, point.level_materials_sheet.y, point.palette), point.place, shape.xyz);
     // Hollows are damp and see less sky; crests are worn pale.
     surface.albedo *= 1.0 - 0.3 * shape.w;
     surface.openness = saturate(1.0 - 0.8 * shape.w);

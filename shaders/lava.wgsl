@@ -23,6 +23,7 @@ fn seen_at(clip: vec2f) -> Seen {
     let pixel_metres = beside * mix(1.0, pow(max(abs(normalize(place).z), 0.04), -0.85), frame.perspective);
     var shore = seamless_shore(place.xy, flow.rim, cold.a > 0.0);
     shore = select(shore, max(shore, shore_at(place.xy).open_pools), cold.a > 1.01);
+    shore = select(shore, SHORE_REACH, is_beyond_the_window(place.xy));
     if CLASSIC {
         return Seen(cold, place, classic_at(place.xy, shore, pixel_metres));
     }

@@ -4,6 +4,9 @@ struct Marks {
     contours: f32,
     slope: f32,
     grid: f32,
+    has_area: f32,
+    // The work area's corners, from the window's south-west one.
+    area: vec4f,
 }
 
 @group(2) @binding(0) var<uniform> marks: Marks;
@@ -49,5 +52,14 @@ fn mark_land(screen: Screen) -> @location(0) vec4f {
     colour = over(colour, vec3f(1.0, 0.93, 0.78), contour * marks.contours);
     colour = over(colour, vec3f(0.85, 0.93, 1.0), 0.45 * max(ruled(within.x, 32.0, 1.0), ruled(within.y, 32.0, 1.0)) * marks.grid);
     colour = over(colour, vec3f(0.35, 0.8, 1.0), 0.9 * max(ruled(within.x, 256.0, 1.8), ruled(within.y, 256.0, 1.8)) * marks.grid);
+    colour *= f32(!is_beyond_the_window(seen.xy));
+
+    // What lies outside the work area is dimmed, and its border glows inwards as far as brushes ease off.
+    let sides = min(within - marks.area.xy, marks.area.zw - within);
+    let inside = min(sides.x, sides.y);
+    let pixels = inside / clamp(fwidth(inside), 1e-4, 0.02 * length(seen));
+    colour = over(colour, vec3f(0.03, 0.04, 0.07), 0.42 * saturate(0.5 - pixels) * marks.has_area);
+    let glow = 0.3 * f32(inside > 0.0) * pow(1.0 - saturate(inside / 16.0), 2.0);
+    colour = over(colour, vec3f(0.44, 0.85, 1.0), max(glow, saturate(1.7 - abs(pixels))) * marks.has_area);
     return colour * f32(depth > 0.0);
 }

@@ -109,6 +109,10 @@ struct Splat {
     palette: vec4u,
 }
 
+fn variation_tint(noise: vec4f) -> vec3f {
+    return (0.62 + 0.76 * noise.b) * (1.0 + (noise.a - 0.5) * vec3f(0.4, 0.16, -0.1));
+}
+
 // Weights are filtered against the patch's palette, so no index is ever interpolated.
 fn blend_materials(splat: Splat, footprint: Footprint) -> Texel {
     let noise = textureSampleLevel(variation, repeating, footprint.at / VARIATION_METRES, 0.0);
@@ -138,7 +142,7 @@ fn blend_materials(splat: Splat, footprint: Footprint) -> Texel {
         continuing { break if MATERIALS <= 4u || 4u * layer >= splat.materials; }
     }
     var blended = add_texel(Texel(), sum, 1.0 / total);
-    blended.colour *= (0.62 + 0.76 * noise.b) * (1.0 + (noise.a - 0.5) * vec3f(0.4, 0.16, -0.1));
+    blended.colour *= variation_tint(noise);
     return blended;
 }
 

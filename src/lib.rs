@@ -11,6 +11,8 @@ mod error;
 
 mod hash;
 
+mod monitor;
+
 mod lava;
 
 mod world;
@@ -30,6 +32,12 @@ mod edit;
 
 #[cfg(feature = "editor")]
 mod script;
+
+#[cfg(feature = "editor")]
+mod vcs;
+
+#[cfg(feature = "editor")]
+mod check;
 
 #[cfg(feature = "editor")]
 mod exchange;

@@ -1,11 +1,14 @@
 //! What the tests of several modules share.
 
+use std::sync::Arc;
+
 use glam::IVec2;
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::edit::Edit;
+use crate::monitor::Monitor;
 use crate::script::{self, Template};
-use crate::store::{Document, text};
+use crate::store::{Document, merge, text};
 use crate::world::{Attachment, Grid, Placement, Prop, Step, Tile, TileCoord, Tiles};
 
 /// The same cases on every run.
@@ -18,7 +21,7 @@ pub fn grid(tiles: i32) -> Grid {
 }
 
 pub fn map(template: Template, grid: Grid) -> Document {
-    template.make(grid, 1, &mut |_| Ok(())).unwrap()
+    template.make(grid, 1, &Monitor::default()).unwrap()
 }
 
 /// Takes a script without its brackets.
@@ -27,7 +30,7 @@ pub fn edits(script: &str) -> Vec<Edit> {
 }
 
 pub fn edited(mut document: Document, script: &str) -> Document {
-    script::run(&edits(script), &mut document, &mut |_| Ok(())).unwrap();
+    script::run(&edits(script), &mut document, &Monitor::default()).unwrap();
     document
 }
 
@@ -64,6 +67,37 @@ pub fn props(document: &Document) -> Vec<(Prop, Placement)> {
 /// With a model of this name.
 pub fn with_model(mut document: Document, name: &str, glb: Vec<u8>) -> Document {
     let import = Edit::ImportModel { name: name.into(), file: Attachment::model(glb) };
-    script::run(&[import], &mut document, &mut |_| Ok(())).unwrap();
+    script::run(&[import], &mut document, &Monitor::default()).unwrap();
     document
+}
+
+/// In a folder that lasts as long as the first of these.
+pub fn saved(mut document: Document) -> (tempfile::TempDir, Document) {
+    let folder = tempfile::tempdir().unwrap();
+    document.save_as(folder.path()).unwrap();
+    (folder, document)
+}
+
+/// Takes the base, ours and theirs.
+pub fn merge(versions: [&Document; 3]) -> Document {
+    let merged = Document::untitled(merge::contents(versions.map(|version| &version.contents)));
+    for coord in merged.contents.grid().stored_tiles() {
+        let tiles = versions.map(|version| version.tiles.tile(coord).unwrap());
+        let tile = merge::tiles(tiles.each_ref().map(Arc::as_ref), merged.contents.header.material_limit);
+        merged.tiles.replace(vec![(coord, Arc::new(tile.unwrap()).into())]).unwrap();
+    }
+    merged
+}
+
+/// One flat tile after a script, and then after each of two others, merged.
+pub fn merged(base: &str, ours: &str, theirs: &str) -> Document {
+    let (folder, base) = saved(flat(1, base));
+    let [ours, theirs] = [ours, theirs].map(|script| edited(Document::open(folder.path()).unwrap(), script));
+    merge([&base, &ours, &theirs])
+}
+
+/// For what another thread brings about.
+pub fn eventually<T>(mut found: impl FnMut() -> Option<T>) -> T {
+    let tries = (0..12_000).inspect(|_| std::thread::sleep(std::time::Duration::from_millis(5)));
+    tries.into_iter().find_map(|_| found()).expect("it never came true")
 }

@@ -126,7 +126,7 @@ fn bench_gives_a_ratio_to_its_baseline() {
 #[test]
 fn every_help_shows_examples_and_wrong_usage_has_its_own_status() {
     let sandbox = Sandbox::new();
-    for command in ["new", "apply", "info", "probe", "render", "bench"] {
+    for command in ["new", "apply", "info", "probe", "render", "bench", "check", "diff", "vcs"] {
         assert!(sandbox.ok(&[command, "--help"]).contains(&format!("Examples:\n  caldera {command}")));
     }
     for wrong in [

@@ -5,9 +5,10 @@ mod common;
 use std::path::Path;
 
 /// From the top: each module, and what it may not name.
-const LAYERS: [(&str, &[&str]); 16] = [
+const LAYERS: [(&str, &[&str]); 19] = [
     ("error", &["wgpu", "egui", "winit"]),
     ("hash", &["wgpu", "egui", "winit"]),
+    ("monitor", &["wgpu", "egui", "winit"]),
     ("lava", &["wgpu", "egui", "winit", "fs", "Path"]),
     ("world", &["wgpu", "egui", "winit", "fs", "Path"]),
     ("store", &["wgpu", "egui", "winit"]),
@@ -16,6 +17,8 @@ const LAYERS: [(&str, &[&str]); 16] = [
     ("assets", &["wgpu", "egui", "winit"]),
     ("edit", &["wgpu", "egui", "winit", "fs", "Path", "Instant", "SystemTime"]),
     ("script", &["wgpu", "egui", "winit"]),
+    ("vcs", &["wgpu", "egui", "winit"]),
+    ("check", &["wgpu", "egui", "winit"]),
     ("exchange", &["wgpu", "egui", "winit"]),
     ("view", &["wgpu", "egui", "winit"]),
     ("render", &["egui", "winit"]),

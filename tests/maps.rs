@@ -184,3 +184,20 @@ fn the_sample_arena_is_fair_and_closes_in_over_two_minutes_at_any_size() {
         }
     }
 }
+
+/// `tests/formats/4-in-conflict` is as the fifth release merged it, and must never be made again.
+#[test]
+fn a_map_left_in_conflict_opens_with_both_sides_and_its_budgets() {
+    for (side, metres, scale, slope) in [("Ours", 5.0, 2.0, 20.0), ("Theirs", 8.0, 3.0, 30.0)] {
+        let sandbox = copy_of("tests/formats/4-in-conflict");
+        sandbox.apply("map", format!("[Resolve(take: {side})]"));
+        let map = Map::open(sandbox.path("map")).unwrap();
+        let tree = &map.props([0.0; 2], [256.0; 2]).unwrap()[0];
+        assert_eq!(
+            (map.height(100.0, 100.0).unwrap(), tree.scale(), map.slope_limit()),
+            (metres, scale, slope)
+        );
+        let checked = common::expect(&mut sandbox.command(common::PROGRAM, &["check", "map"]), 1);
+        assert!(String::from_utf8_lossy(&checked.stdout).contains("budget of 0 to 4 m\n1 error,"));
+    }
+}

@@ -8,6 +8,7 @@ macro_rules! embedded {
 }
 
 mod canvas;
+pub(crate) mod chart;
 mod classic;
 mod field;
 mod imported;
@@ -17,8 +18,10 @@ mod scatter;
 pub(crate) mod shaders;
 mod texture;
 
+use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
+use glam::Vec3;
 use rayon::prelude::*;
 
 pub(crate) use classic::classic_sheets;
@@ -27,7 +30,7 @@ pub(crate) use texture::{MaterialTextures, Texture, variation};
 use crate::error::Error;
 use crate::lava::Look;
 use crate::store::text;
-use crate::world::{Contents, Grid, Header, Material, MaterialKey, Materials};
+use crate::world::{Contents, Grid, Material, MaterialKey, Materials};
 use imported::Source;
 
 const MATERIALS: [(&str, &str); 8] =
@@ -67,6 +70,14 @@ pub(crate) fn textures_of(materials: &Materials) -> Vec<Arc<MaterialTextures>> {
     textures
 }
 
+/// Each material's linear colour from afar, with its tint.
+pub(crate) fn mean_colours(materials: &Materials) -> HashMap<MaterialKey, Vec3> {
+    let colour = |(material, textures): (&Material, Arc<MaterialTextures>)| {
+        (material.key, textures.mean_colour() * material.finish.tint.to_linear())
+    };
+    materials.list().iter().zip(textures_of(materials)).map(colour).collect()
+}
+
 /// Why each material that is drawn as a placeholder is.
 pub(crate) fn image_problems(materials: &Materials) -> Vec<Error> {
     let problem = |(material, textures): (&Material, Arc<MaterialTextures>)| {
@@ -92,15 +103,5 @@ pub(crate) fn built_in_materials() -> Materials {
 
 /// A map with the built-in materials and no lava.
 pub(crate) fn new_contents(grid: Grid) -> Contents {
-    Contents {
-        header: Header::new(grid),
-        materials: Arc::new(built_in_materials()),
-        models: Arc::default(),
-        lava: Arc::default(),
-        spawns: Arc::default(),
-        splines: Arc::default(),
-        rules: Arc::default(),
-        outlook: Arc::default(),
-        look: Arc::new(looks()[0].1.clone()),
-    }
+    Contents::new(grid, built_in_materials(), looks()[0].1.clone())
 }

@@ -15,7 +15,7 @@ macro_rules! shader {
 pub(crate) const SHADOW: Shader = shader!("shadow": "frame", "patch", "shadow");
 pub(crate) const LAVA_MAP: Shader = shader!("lava map": "frame", "wedge", "lava_map");
 pub(crate) const LAND: Shader = shader!(
-    "land": "frame", "screen", "patch", "wedge", "shore", "haze", "light", "material", "ground", "gaps", "pool", "sky", "inspect"
+    "land": "frame", "screen", "patch", "wedge", "shore", "haze", "light", "material", "ground", "gaps", "pool", "sky", "inspect", "far"
 );
 pub(crate) const PROPS: Shader = shader!("props": "frame", "shore", "haze", "light", "instance", "prop");
 pub(crate) const PROP_SHADOW: Shader = shader!("prop shadow": "frame", "instance", "prop_shadow");

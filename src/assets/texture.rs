@@ -100,6 +100,12 @@ impl MaterialTextures {
         }
     }
 
+    pub(super) fn mean_colour(&self) -> Vec3 {
+        let root =
+            self.colour[0].mips.last().map_or(Vec4::ZERO, |mip| Vec4::from(mip[0].map(f32::from)) / 255.0);
+        (root * root).truncate()
+    }
+
     /// A lit picture of the material from close by, as sRGB rows of `side` pixels.
     pub fn swatch(&self, side: usize) -> Vec<[u8; 3]> {
         let unit = |texture: &Texture, mip: usize, at: IVec2| {

@@ -4,13 +4,16 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::{Output, output};
-use crate::error::{InFile, Result};
+use super::{Output, numbers, output};
+use crate::error::{Error, InFile, Result, ensure};
+use crate::lava::Area;
 use crate::script;
 use crate::store::Document;
+use crate::world::{Grid, WorkArea};
 
 const EXAMPLES: &str = r#"Examples:
   caldera apply island ridge.ron
+  caldera apply island ridge.ron --area 64,64,192,192
 
 where ridge.ron holds:
   [
@@ -27,17 +30,35 @@ pub(super) struct Apply {
     map: PathBuf,
     /// A RON list of edits
     script: PathBuf,
+    /// Change nothing outside this rectangle, and ease off towards its border
+    #[arg(long, value_name = "X0,Y0,X1,Y1", value_parser = numbers::area)]
+    area: Option<Area>,
+}
+
+fn work_area(asked: Area, grid: Grid) -> Result<WorkArea> {
+    ensure!(
+        asked.overlap(grid.area()).is_some_and(|part| part.size().min_element() > 0.0),
+        "`--area` lies off the map"
+    );
+    let area = WorkArea::inside(asked)?;
+    if area.area() != asked {
+        eprintln!("warning: `--area` is narrowed to whole patches: {area}");
+    }
+    Ok(area)
 }
 
 impl Apply {
     pub fn run(self, output: Output) -> Result<()> {
         let mut document = Document::open(&self.map)?;
-        let edits = script::read(&self.script)?;
-        let idle = script::run(&edits, &mut document, &mut output::progress_bar()).in_file(&self.script)?;
-        document.save()?;
-        for number in idle {
-            eprintln!("warning: {}: edit {number} changed nothing", self.script.display());
-        }
+        let area = self.area.map(|asked| work_area(asked, document.contents.grid())).transpose()?;
+        let edits = Vec::from_iter(script::read(&self.script)?.into_iter().map(|edit| edit.within(area)));
+        let warnings = script::run(&edits, &mut document, &output::progress_bar()).in_file(&self.script)?;
+        document.save_after(|document| {
+            let Some(file) = document.reload().conflicts.pop() else { return Ok(()) };
+            let cause = "something else changed the same part while the script ran; nothing is saved, so run it again";
+            Err(Error::in_file(&self.map.join(file), cause))
+        })?;
+        warnings.iter().for_each(|warning| eprintln!("warning: {}: {warning}", self.script.display()));
         let count = edits.len();
         output.give(&json!({ "edits": count }), |_| {
             format!("Applied {count} edit{}", if count == 1 { "" } else { "s" })

@@ -2,6 +2,8 @@
 
 mod apply;
 mod bench;
+mod check;
+mod diff;
 mod export;
 mod info;
 mod new;
@@ -9,6 +11,7 @@ mod numbers;
 mod output;
 mod probe;
 mod render;
+mod vcs;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -26,8 +29,9 @@ Examples:
   caldera new island --template hills     Make a map
   caldera apply island ridge.ron          Edit it by script
   caldera render island -o island.png     Draw it
+  caldera check island                    Find what is wrong with it
 
-Exit status: 0 done, 1 failed, 2 wrong usage.";
+Exit status: 0 done, 1 failed or found problems, 2 wrong usage.";
 
 /// A map editor for game terrain and lava arenas
 #[derive(Parser)]
@@ -52,6 +56,10 @@ enum Command {
     Info(info::Info),
     Probe(probe::Probe),
     Render(render::Render),
+    Check(check::Check),
+    Diff(diff::Diff),
+    #[command(subcommand)]
+    Vcs(vcs::Vcs),
     Export(export::Export),
     Bench(bench::Bench),
 }
@@ -82,6 +90,9 @@ fn dispatch(Arguments { map, lava, json, command }: Arguments) -> Result<()> {
         Some(Command::Info(command)) => command.run(output),
         Some(Command::Probe(command)) => command.run(output),
         Some(Command::Render(command)) => command.run(output),
+        Some(Command::Check(command)) => command.run(output),
+        Some(Command::Diff(command)) => command.run(output),
+        Some(Command::Vcs(command)) => command.run(output),
         Some(Command::Export(command)) => command.run(output),
         Some(Command::Bench(command)) => command.run(output),
     }

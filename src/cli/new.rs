@@ -45,7 +45,7 @@ impl New {
         let tiles = UVec2::from(self.tiles).map(|tiles| tiles.min(i32::MAX as u32)).as_ivec2();
         let grid = Grid::new(TileCoord::default(), tiles, Step::try_from(self.step)?)?;
         Document::require_vacant(&self.map)?;
-        let mut document = self.template.make(grid, self.seed, &mut output::progress_bar())?;
+        let mut document = self.template.make(grid, self.seed, &output::progress_bar())?;
         document.save_as(&self.map)?;
         let made = format!("Made {}: {}×{} tiles", self.map.display(), tiles.x, tiles.y);
         output.give(&Summary::of(&document)?, |_| made)

@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 
 use crate::error::{Error, Result, ensure};
+use crate::lava::Area;
 
 /// Far beyond any map, and still precise.
 const LARGEST: f64 = 1e9;
@@ -22,6 +23,13 @@ pub(super) fn list<const N: usize>(text: &str) -> Result<[f64; N]> {
 
 pub(super) fn single(text: &str) -> Result<f64> {
     list(text).map(|[number]| number)
+}
+
+/// Two opposite corners.
+pub(super) fn area(text: &str) -> Result<Area> {
+    let [x0, y0, x1, y1] = list(text)?;
+    ensure!(x0 != x1 && y0 != y1, "{text:?} encloses no area");
+    Ok(Area::around([(x0, y0).into(), (x1, y1).into()]))
 }
 
 /// Such as `4x4`.

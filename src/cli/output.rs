@@ -2,12 +2,14 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 
 use clap::CommandFactory;
 use indicatif::{ProgressBar, ProgressFinish};
 use serde::Serialize;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, ensure};
+use crate::monitor::Monitor;
 
 #[derive(Clone, Copy)]
 pub(super) struct Output {
@@ -28,14 +30,17 @@ impl Output {
     }
 }
 
+pub(super) fn require_png(file: &Path) -> Result<()> {
+    let is_png = file.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("png"));
+    ensure!(is_png, "{}: the picture is a PNG, so its name must end in .png", file.display());
+    Ok(())
+}
+
 /// A bar that shows only on a terminal, and goes when it is dropped.
-pub(super) fn progress_bar() -> impl FnMut(f32) -> Result<()> {
+pub(super) fn progress_bar() -> Monitor {
     const STEPS: f32 = 100.0;
     let bar = ProgressBar::new(STEPS as u64).with_finish(ProgressFinish::AndClear);
-    move |share| {
-        bar.set_position((share * STEPS) as u64);
-        Ok(())
-    }
+    Monitor::telling(move |share| bar.set_position((share * STEPS) as u64))
 }
 
 /// Ends the program with status 2.

@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use glam::{DVec2, DVec3, UVec2};
 use serde_json::json;
 
-use super::{Output, numbers};
+use super::{Output, numbers, output};
 use crate::assets;
 use crate::error::{Result, ensure, within};
 use crate::lava::Mode;
 use crate::render::{Canvas, Gpu, Quality, Renderer, Scene};
 use crate::store::Document;
-use crate::view::{Camera, Resident, Shading, WINDOW_TILES, Window};
+use crate::store::pyramid::Pyramid;
+use crate::view::{Camera, Dress, FarLand, Resident, Shading, Window};
 
 const MAX_SIDE: u32 = 8192;
 const MAX_MEGAPIXELS: u32 = 17;
@@ -77,21 +78,27 @@ impl Render {
             size.element_product() <= MAX_MEGAPIXELS * 1_000_000,
             "`--size` is over the limit of {MAX_MEGAPIXELS} megapixels"
         );
-        let is_png = self.output.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("png"));
-        ensure!(is_png, "{}: the picture is a PNG, so its name must end in .png", self.output.display());
+        output::require_png(&self.output)?;
         let document = Document::open(&self.map)?.with_attachments();
         assets::image_problems(&document.contents.materials)
             .iter()
             .for_each(|problem| eprintln!("warning: {problem}"));
         let (camera, focus) = self.aim(&document)?;
         let land = Resident::load(document.ground(), Window::around(focus, document.contents.grid()))?;
-        if land.grid.size.max_element() > WINDOW_TILES {
-            let (low, high) = (land.window.south_west(), land.window.north_east());
-            eprintln!("warning: only the land from {},{} to {},{} is drawn", low.x, low.y, high.x, high.y);
-        }
+        let (pyramid, dress) =
+            (Pyramid::new(land.grid, document.root()), Dress::of(&document.contents, self.time));
+        let far = FarLand::seen_by(
+            &camera,
+            self.size,
+            land.window,
+            land.ground().height(land.window.centre())?,
+            &pyramid,
+            &dress,
+        );
         let gpu = Gpu::headless()?;
         let canvas = Canvas::new(&gpu, size);
         let scene = Scene {
+            far: Some(&far),
             shading: self.view,
             mode: self.lava,
             arena_seconds: self.time,

@@ -109,21 +109,34 @@ impl Brushwork {
     }
 
     pub fn finish(mut self, stroke: &Stroke, transaction: &mut Transaction) -> Result<()> {
-        self.begin(stroke, transaction)?;
         if let Some(touch) = Touch::at_once(stroke, &self.tip)? {
-            let patches = touch.patches(&self.tip);
-            for (part, some) in patches.chunks(PATCHES_AT_ONCE).enumerate() {
-                transaction.monitor.report((part * PATCHES_AT_ONCE) as f32 / patches.len() as f32)?;
-                self.work(&touch, some, stroke, transaction)?;
-                // An eviction paints the patches round it again; nothing else comes back to a patch.
-                self.exposures.retain(|_, _| matches!(self.effect, Effect::Paint(_)));
-            }
-        } else {
-            let track = Track::of(stroke);
-            while self.ticks_done < track.ticks() {
-                transaction.monitor.report(self.ticks_done as f32 / track.ticks() as f32)?;
-                self.run(&track, track.ticks().min(self.ticks_done + TICKS_AT_ONCE), stroke, transaction)?;
-            }
+            return transaction.in_blocks(touch.patches(&self.tip), |patches, transaction| {
+                Self::new(stroke, &transaction.contents)?.press(&touch, patches, stroke, transaction)
+            });
+        }
+        self.begin(stroke, transaction)?;
+        let track = Track::of(stroke);
+        while self.ticks_done < track.ticks() {
+            transaction.monitor.report(self.ticks_done as f32 / track.ticks() as f32)?;
+            self.run(&track, track.ticks().min(self.ticks_done + TICKS_AT_ONCE), stroke, transaction)?;
+        }
+        self.settle(transaction)
+    }
+
+    /// A touch that is all of its stroke.
+    fn press(
+        mut self,
+        touch: &Touch,
+        patches: &[PatchCoord],
+        stroke: &Stroke,
+        transaction: &mut Transaction,
+    ) -> Result<()> {
+        self.begin(stroke, transaction)?;
+        for (part, some) in patches.chunks(PATCHES_AT_ONCE).enumerate() {
+            transaction.monitor.report((part * PATCHES_AT_ONCE) as f32 / patches.len() as f32)?;
+            self.work(touch, some, stroke, transaction)?;
+            // An eviction paints the patches round it again; nothing else comes back to a patch.
+            self.exposures.retain(|_, _| matches!(self.effect, Effect::Paint(_)));
         }
         self.settle(transaction)
     }
@@ -154,7 +167,7 @@ impl Brushwork {
             return smoother.run(ticks, &self.tip, self.mask.as_ref(), stroke.strength, transaction);
         }
         let touch = Touch::of_dabs(ticks.flatten().collect::<Vec<Dab>>(), &self.tip);
-        self.work(&touch, &touch.patches(&self.tip), stroke, transaction)
+        self.work(&touch, &transaction.allowed(touch.patches(&self.tip)), stroke, transaction)
     }
 
     fn work(

@@ -1,12 +1,14 @@
 //! The patches that one edit touched. Doing and undoing are the same swap.
 
-use std::collections::BTreeMap;
 use std::mem;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
+use super::changed::{Changed, tiles_in_memory};
 use crate::error::Result;
-use crate::store::{Document, Spilled, TileCache};
-use crate::world::{Contents, PATCHES_PER_TILE, Sheet, Tile, TileCoord, Tiles, Trace};
+use crate::store::{Document, Held, Reloaded, Spill, merge};
+use crate::world::{Contents, Sheet, Tile, TileCoord, Touched, Trace};
 
 pub(crate) struct Change {
     contents: Option<Contents>,
@@ -16,148 +18,121 @@ pub(crate) struct Change {
 struct TileChange {
     coord: TileCoord,
     touched: Touched,
+    /// Blank but for the touched patches.
     held: Held,
 }
 
-/// The indices of the patches that differ.
-#[derive(Default, PartialEq)]
-struct Touched {
-    /// For each sheet.
-    heights: [Vec<usize>; 2],
-    splats: [Vec<usize>; 2],
-    holes: Vec<usize>,
-    traces: bool,
-    props: bool,
+/// A large change parks each tile as it goes, on all threads. A small one is not worth waking them for.
+fn for_tiles<T: Sync, R: Send>(
+    tiles: &[T],
+    document: &Document,
+    work: impl Fn(&T, &dyn Fn(TileCoord, Tile) -> Result<Held>) -> Result<R> + Sync,
+) -> Result<Vec<R>> {
+    if tiles.len() <= tiles_in_memory(document.tiles.step) {
+        return tiles.iter().map(|tile| work(tile, &|_, tile| Ok(Arc::new(tile).into()))).collect();
+    }
+    let spill = document.tiles.new_spill();
+    let park = |coord, tile| {
+        let mut held = Held::from(Arc::new(tile));
+        held.park(coord, &spill).map(|()| held)
+    };
+    tiles.par_iter().map(|tile| work(tile, &park)).collect()
 }
 
-/// A tile that is blank but for the touched patches.
-enum Held {
-    InMemory(Box<Tile>),
-    Parked(Spilled),
-}
-
-impl Touched {
-    fn between(one: &Tile, other: &Tile) -> Self {
-        fn differing<T: PartialEq + ?Sized>(one: &[Arc<T>], other: &[Arc<T>]) -> Vec<usize> {
-            (0..PATCHES_PER_TILE)
-                .filter(|&i| !Arc::ptr_eq(&one[i], &other[i]) && one[i] != other[i])
-                .collect()
-        }
-        Self {
-            heights: Sheet::BOTH
-                .map(|sheet| differing(&one.sheet(sheet).heights, &other.sheet(sheet).heights)),
-            splats: Sheet::BOTH.map(|sheet| differing(&one.sheet(sheet).splats, &other.sheet(sheet).splats)),
-            holes: differing(&one.holes, &other.holes),
-            traces: one.traces != other.traces,
-            props: one.props != other.props,
-        }
-    }
-
-    fn swap(&self, one: &mut Tile, other: &mut Tile) {
-        for sheet in Sheet::BOTH {
-            let (one, other) = (one.sheet_mut(sheet), other.sheet_mut(sheet));
-            self.heights[sheet as usize]
-                .iter()
-                .for_each(|&i| mem::swap(&mut one.heights[i], &mut other.heights[i]));
-            self.splats[sheet as usize]
-                .iter()
-                .for_each(|&i| mem::swap(&mut one.splats[i], &mut other.splats[i]));
-        }
-        self.holes.iter().for_each(|&i| mem::swap(&mut one.holes[i], &mut other.holes[i]));
-        if self.traces {
-            mem::swap(&mut one.traces, &mut other.traces);
-        }
-        if self.props {
-            mem::swap(&mut one.props, &mut other.props);
-        }
-    }
-
-    fn bytes_in(&self, tile: &Tile) -> usize {
+impl TileChange {
+    fn bytes_in_memory(&self) -> usize {
+        let (Some(tile), touched) = (self.held.in_memory(), &self.touched) else { return 0 };
         let of_sheet = |sheet: Sheet| {
-            let heights =
-                self.heights[sheet as usize].iter().map(|&i| size_of_val(&*tile.sheet(sheet).heights[i]));
-            heights
-                .chain(self.splats[sheet as usize].iter().map(|&i| tile.sheet(sheet).splats[i].bytes()))
-                .sum()
+            let (surface, index) = (tile.sheet(sheet), sheet as usize);
+            let heights = touched.heights[index].indices().map(|i| size_of_val(&*surface.heights[i]));
+            heights.chain(touched.splats[index].indices().map(|i| surface.splats[i].bytes())).sum()
         };
         // A trace has heights and two splats where its spline passes, and shares the blank patches elsewhere.
         let of_trace = |trace: &Arc<Trace>| {
             let own = trace.change.heights.iter().filter(|heights| Arc::strong_count(heights) == 1);
             own.map(|heights| 2 * size_of_val(&**heights)).sum::<usize>()
         };
-        let holes = self.holes.iter().map(|&i| tile.holes[i].len());
+        let holes = touched.holes.indices().map(|i| tile.holes[i].len());
         let props = tile.props.iter().map(|props| props.own_bytes());
-        Sheet::BOTH
-            .into_iter()
-            .map(of_sheet)
-            .chain(holes)
-            .chain(tile.traces.values().map(of_trace))
-            .chain(props)
-            .sum()
+        let sides =
+            tile.disputes.iter().flat_map(|dispute| &dispute.sides).map(|side| side.bytes(side.step()));
+        let parts =
+            Sheet::BOTH.into_iter().map(of_sheet).chain(holes).chain(tile.traces.values().map(of_trace));
+        parts.chain(props).chain(sides).sum()
     }
 }
 
 impl Change {
-    /// What a swap must put into `document` to give it these contents and tiles.
-    pub(super) fn between(
-        document: &Document,
+    /// Gives the map these contents and tiles, and returns what would take them back; nothing if it had them.
+    /// Without `keeps_undo`, that only says that something changed.
+    pub(super) fn make(
+        document: &mut Document,
         contents: Contents,
-        tiles: BTreeMap<TileCoord, Arc<Tile>>,
-    ) -> Result<Self> {
-        let blank = Tile::blank(contents.grid().step);
-        let mut change =
-            Self { contents: (contents != document.contents).then_some(contents), tiles: Vec::new() };
-        for (coord, tile) in tiles {
-            let touched = Touched::between(&*document.tiles.tile(coord)?, &tile);
-            if touched != Touched::default() {
-                let mut held = Box::new(Tile::clone(blank));
-                touched.swap(&mut held, &mut Arc::unwrap_or_clone(tile));
-                change.tiles.push(TileChange { coord, touched, held: Held::InMemory(held) });
+        changed: Changed,
+        keeps_undo: bool,
+    ) -> Result<Option<Self>> {
+        let (blank, tiles) = (Tile::blank(document.tiles.step), Vec::from_iter(changed.tiles));
+        let made = for_tiles(&tiles, document, |(coord, new), hold| {
+            let [mut current, mut wanted] =
+                [document.tiles.glance(*coord)?, new.fetch()?].map(Arc::unwrap_or_clone);
+            let (touched, mut undo) = (Touched::between(&current, &wanted), Tile::clone(blank));
+            if touched.is_nothing() {
+                return Ok(None);
             }
-        }
-        Ok(change)
+            // The patches that are the same stay the very same, so they are not drawn anew.
+            touched.swap(&mut current, &mut wanted);
+            touched.swap(&mut wanted, &mut undo);
+            let new = if new.in_memory().is_some() { Arc::new(current).into() } else { new.clone() };
+            let held = if keeps_undo { hold(*coord, undo)? } else { blank.clone().into() };
+            Ok(Some((TileChange { coord: *coord, touched, held }, (*coord, new))))
+        })?;
+        let (tiles, new): (Vec<_>, _) = made.into_iter().flatten().unzip();
+        let mut change = Self { contents: (contents != document.contents).then_some(contents), tiles };
+        change.put(new, document)?;
+        Ok((change.contents.is_some() || !change.tiles.is_empty()).then_some(change))
     }
 
-    pub(super) fn is_empty(&self) -> bool {
-        self.contents.is_none() && self.tiles.is_empty()
+    fn put(&mut self, tiles: Vec<(TileCoord, Held)>, document: &mut Document) -> Result<()> {
+        document.tiles.replace(tiles)?;
+        if let Some(contents) = &mut self.contents {
+            mem::swap(contents, &mut document.contents);
+            document.tiles.allow(&document.contents.materials);
+        }
+        Ok(())
     }
 
     pub(super) fn swap(&mut self, document: &mut Document) -> Result<()> {
         // Everything that can fail comes before anything changes.
-        let mut pairs = Vec::new();
-        for change in &self.tiles {
-            let held = match &change.held {
-                Held::InMemory(tile) => Tile::clone(tile),
-                Held::Parked(spilled) => spilled.fetch()?,
-            };
-            pairs.push((held, Arc::unwrap_or_clone(document.tiles.tile(change.coord)?)));
-        }
-        let swapped = self.tiles.iter_mut().zip(pairs).map(|(change, (mut held, mut current))| {
-            change.touched.swap(&mut held, &mut current);
-            change.held = Held::InMemory(Box::new(held));
-            (change.coord, Arc::new(current))
-        });
-        document.tiles.replace(swapped.collect());
-        if let Some(contents) = &mut self.contents {
-            mem::swap(contents, &mut document.contents);
-        }
+        let swapped =
+            for_tiles(&self.tiles, document, |&TileChange { coord, ref touched, ref held }, hold| {
+                let [mut held, mut current] =
+                    [held.fetch()?, document.tiles.glance(coord)?].map(Arc::unwrap_or_clone);
+                touched.swap(&mut held, &mut current);
+                Ok((hold(coord, held)?, (coord, hold(coord, current)?)))
+            })?;
+        let (held, new): (Vec<_>, _) = swapped.into_iter().unzip();
+        self.put(new, document)?;
+        self.tiles.iter_mut().zip(held).for_each(|(change, held)| change.held = held);
         Ok(())
+    }
+
+    /// Makes a swap keep what a reload has brought. Returns false if it cannot, because the two overlap.
+    pub(super) fn rebase(&mut self, reloaded: &Reloaded, now: &Contents) -> bool {
+        let overlaps = |change: &TileChange| {
+            reloaded.tiles.get(&change.coord).is_some_and(|theirs| theirs.overlaps(&change.touched))
+        };
+        !self.tiles.iter().any(overlaps)
+            && self.contents.as_mut().is_none_or(|own| {
+                let before = mem::replace(own, merge::contents([&reloaded.before, own, now]));
+                own.rivals.iter().all(|rival| before.rivals.contains(rival) || now.rivals.contains(rival))
+            })
     }
 
     pub fn bytes_in_memory(&self) -> usize {
-        let bytes = |TileChange { touched, held, .. }: &TileChange| match held {
-            Held::InMemory(tile) => touched.bytes_in(tile),
-            Held::Parked(_) => 0,
-        };
-        self.tiles.iter().map(bytes).sum()
+        self.tiles.iter().map(TileChange::bytes_in_memory).sum()
     }
 
-    pub(super) fn park(&mut self, cache: &TileCache) -> Result<()> {
-        for change in &mut self.tiles {
-            if let Held::InMemory(tile) = &change.held {
-                change.held = Held::Parked(cache.park(change.coord, tile)?);
-            }
-        }
-        Ok(())
+    pub(super) fn park(&mut self, spill: &Arc<Spill>) -> Result<()> {
+        self.tiles.iter_mut().try_for_each(|change| change.held.park(change.coord, spill))
     }
 }

@@ -12,7 +12,7 @@ use super::mask::smoothstep;
 use super::mix::{self, Mix};
 use crate::error::Result;
 use crate::hash::value_noise;
-use crate::world::{Contents, Ground, MaterialKey, PatchCoord, SampleRect, SplatPatch};
+use crate::world::{Contents, Ground, MaterialKey, PatchCoord, SampleRect, Sheet, SplatPatch, TileCoord};
 
 const NARROWEST_FADE: f32 = 4.0;
 const WIDEST_FADE: f32 = 8.0;
@@ -141,7 +141,7 @@ impl Eviction {
 }
 
 /// For each sample, the nearest marked one, by Danielsson's sweeps. At least one must be marked.
-fn nearest_marked(rect: SampleRect, marked: &[bool]) -> Vec<IVec2> {
+pub(super) fn nearest_marked(rect: SampleRect, marked: &[bool]) -> Vec<IVec2> {
     let far_away = rect.max + 10_000;
     let samples: Vec<IVec2> = rect.samples().collect();
     let mut nearest: Vec<IVec2> =
@@ -222,4 +222,19 @@ pub(super) fn fade_towards_neighbours(
         }
         mix
     }))
+}
+
+/// Evicts from a tile's patches until they are within the limit.
+pub(super) fn enforce_limit(near: DVec2, transaction: &mut Transaction) -> Result<()> {
+    let grid = transaction.contents.grid();
+    let tile = TileCoord::containing(grid.nearest_point(near));
+    for sheet in Sheet::BOTH {
+        transaction.sheet = sheet;
+        let own = tile
+            .patches()
+            .filter(|&patch| grid.stores(patch))
+            .map(|patch| Ok((patch, transaction.now().splat(patch)?)));
+        lay_paint(&own.collect::<Result<_>>()?, &[], transaction)?;
+    }
+    Ok(())
 }

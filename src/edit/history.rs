@@ -1,9 +1,11 @@
 //! Undo and redo.
 
+use std::sync::Arc;
+
 use super::change::Change;
 use super::{Edit, Transaction};
 use crate::error::Result;
-use crate::store::Document;
+use crate::store::{Document, Reloaded, Spill};
 
 const MEMORY_BUDGET: usize = 128 << 20;
 
@@ -18,6 +20,8 @@ struct Step {
 }
 
 pub(crate) struct History {
+    /// The edits that can no longer be undone, and where they led.
+    settled: (Vec<Edit>, Revision),
     steps: Vec<Step>,
     /// The steps before this one are done; the rest are undone.
     done: usize,
@@ -25,6 +29,7 @@ pub(crate) struct History {
     /// None where no step leads to what is on disk.
     saved: Option<Revision>,
     budget: usize,
+    spill: Option<Arc<Spill>>,
 }
 
 impl Default for History {
@@ -35,7 +40,15 @@ impl Default for History {
 
 impl History {
     pub fn with_budget(budget: usize) -> Self {
-        Self { steps: Vec::new(), done: 0, recorded: 0, saved: Some(Revision::default()), budget }
+        Self {
+            settled: Default::default(),
+            spill: None,
+            steps: Vec::new(),
+            done: 0,
+            recorded: 0,
+            saved: Some(Revision::default()),
+            budget,
+        }
     }
 
     /// Commits the transaction that `edit` made. An edit that changed nothing takes no step.
@@ -68,7 +81,28 @@ impl History {
         Ok(())
     }
 
+    /// Makes undo and redo keep what a reload has brought. Where a step overlaps that, it and those beyond it are
+    /// given up. Returns how many.
+    pub fn rebase(&mut self, reloaded: &Reloaded, document: &Document) -> usize {
+        let fits = Vec::from_iter(
+            self.steps.iter_mut().map(|step| step.change.rebase(reloaded, &document.contents)),
+        );
+        self.steps.truncate((self.done..fits.len()).find(|&step| !fits[step]).unwrap_or(fits.len()));
+        let lost = (0..self.done).rfind(|&step| !fits[step]).map_or(0, |step| step + 1);
+        for Step { edit, leads_to, .. } in self.steps.drain(..lost) {
+            self.settled.0.push(edit);
+            self.settled.1 = leads_to;
+        }
+        self.done -= lost;
+        fits.len() - self.steps.len()
+    }
+
     /// The edits that lead from the map as it was opened to the map as it is.
+    pub fn script(&self) -> Vec<Edit> {
+        self.settled.0.iter().chain(self.edits()).cloned().collect()
+    }
+
+    /// Those that can be undone, the oldest first.
     pub fn edits(&self) -> impl DoubleEndedIterator<Item = &Edit> {
         self.steps[..self.done].iter().map(|step| &step.edit)
     }
@@ -85,7 +119,7 @@ impl History {
     }
 
     fn revision(&self) -> Revision {
-        self.steps[..self.done].last().map_or_else(Revision::default, |step| step.leads_to)
+        self.steps[..self.done].last().map_or(self.settled.1, |step| step.leads_to)
     }
 
     pub fn mark_saved(&mut self) {
@@ -112,7 +146,9 @@ impl History {
             let change = &mut self.steps[index].change;
             let bytes = change.bytes_in_memory();
             // With no room on disk, exceeding the budget is better than losing steps.
-            if held <= self.budget || change.park(&document.tiles).is_err() {
+            if held <= self.budget
+                || change.park(self.spill.get_or_insert_with(|| document.tiles.new_spill())).is_err()
+            {
                 return;
             }
             held -= bytes;

@@ -188,6 +188,18 @@ fn reshape(
     transaction: &mut Transaction,
     shaped: impl Fn(Slab, DVec2, f32) -> Slab + Sync,
 ) -> Result<()> {
+    let patches = polygon.patches(transaction.contents.grid(), reach.into());
+    transaction
+        .in_blocks(patches, |patches, transaction| reshape_part(patches, polygon, seed, transaction, &shaped))
+}
+
+fn reshape_part(
+    patches: &[PatchCoord],
+    polygon: &Polygon,
+    seed: u64,
+    transaction: &mut Transaction,
+    shaped: impl Fn(Slab, DVec2, f32) -> Slab + Sync,
+) -> Result<()> {
     let grid = transaction.contents.grid();
     let keys = ["dirt", "rock", "basalt"].map(MaterialKey::built_in);
     let [soil, rock, deep] =
@@ -228,7 +240,7 @@ fn reshape(
             .for_each(|(material, cover)| below.paint(material, cover));
         Ok((slabs, [above.rounded(), below.rounded()]))
     };
-    let worked = transaction.for_patches(&polygon.patches(grid, reach.into()), 0.0..1.0, work)?;
+    let worked = transaction.for_patches(patches, 0.0..1.0, work)?;
     for sheet in Sheet::BOTH {
         transaction.sheet = sheet;
         for (patch, (slabs, _)) in &worked {

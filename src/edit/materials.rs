@@ -137,3 +137,8 @@ pub(super) fn strip(key: MaterialKey, transaction: &mut Transaction) -> Result<(
     }
     Ok(())
 }
+
+/// Gives tiles a material that they use and the list has lost. It is drawn as grass unless it is built in.
+pub(super) fn relist(key: MaterialKey, name: &str, contents: &mut Contents) -> Result<()> {
+    Arc::make_mut(&mut contents.materials).add(Material { key, ..Material::built_in(&checked_name(name)?) })
+}

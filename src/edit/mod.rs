@@ -3,9 +3,12 @@
 mod blur;
 mod brushwork;
 mod change;
+mod changed;
+mod confine;
 mod dabs;
 mod erosion;
 mod eviction;
+mod grow;
 mod guide;
 mod gullies;
 mod hills;
@@ -17,7 +20,6 @@ mod lava;
 mod mask;
 mod materials;
 mod mix;
-mod monitor;
 mod mountain;
 mod new_lava;
 mod noises;
@@ -26,6 +28,7 @@ mod paste;
 mod polygon;
 mod props;
 mod repaint;
+mod resolve;
 mod sculpt;
 mod shares;
 mod smooth;
@@ -41,7 +44,10 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use brushwork::Brushwork;
+pub(crate) use changed::Changed;
+pub(crate) use confine::{UNTOUCHED_RIM, Within};
 pub(crate) use eviction::doomed;
+pub(crate) use grow::Grow;
 pub(crate) use hills::hills;
 pub(crate) use history::History;
 pub(crate) use imprint::{Imprint, TipShape};
@@ -49,12 +55,12 @@ pub(crate) use island::{Chasm, Island};
 pub(crate) use lava::{AddLava, LabelLava};
 pub(crate) use mask::Mask;
 pub(crate) use materials::{ImportMaterial, SetMaterial};
-pub(crate) use monitor::Monitor;
 pub(crate) use mountain::{Mountain, Style};
 pub(crate) use new_lava::{DEFAULT_ROUGHNESS, NewLava};
 pub(crate) use paste::CopyLand;
 pub(crate) use polygon::Polygon;
 pub(crate) use props::{ClearProps, NewProp, Scatter, SetProp};
+pub(crate) use resolve::{Resolve, Side};
 pub(crate) use spline::{River, Road, SetSpline};
 pub(crate) use stroke::{Brush, MAX_LENGTH, MAX_POINTS, MAX_SECONDS, RADIUS, Stroke, TALUS_DEGREES, TERRACE};
 pub(crate) use transaction::Transaction;
@@ -62,8 +68,12 @@ pub(crate) use transaction::Transaction;
 use crate::error::{Result, ensure, within};
 use crate::formats::images::Use;
 use crate::lava::{Look, Ramp, Shape, ShapeId};
+use crate::monitor::Monitor;
 use crate::store::Document;
-use crate::world::{Attachment, Bookmark, Contents, Daylight, Header, MAX_PATCH_MATERIALS, PropId, Rules};
+use crate::world::{
+    Attachment, Bookmark, Budgets, Contents, Daylight, Header, MAX_PATCH_MATERIALS, MaterialKey, PropId,
+    Rules,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -177,6 +187,19 @@ pub(crate) enum Edit {
     Scatter(Scatter),
     ClearProps(ClearProps),
     SlopeLimit(f32),
+    Grow(Grow),
+    Crop(Grow),
+    Within(Within),
+    Resolve(Resolve),
+    Budgets(Budgets),
+    ListMaterial {
+        key: MaterialKey,
+        name: String,
+    },
+    /// From the patches of one tile that hold more materials than the map allows.
+    Evict {
+        near: DVec2,
+    },
 }
 
 impl Edit {
@@ -244,6 +267,14 @@ impl Edit {
             Self::Scatter(_) => "Scatter",
             Self::ClearProps(_) => "Erase Props",
             Self::SlopeLimit(_) => "Slope Limit",
+            Self::Grow(_) | Self::Crop(_) => "Grow or Crop",
+            Self::Within(within) => within.edit.label(),
+            Self::Resolve(Resolve { take: Side::Ours, .. }) => "Take Ours",
+            Self::Resolve(Resolve { take: Side::Theirs, .. }) => "Take Theirs",
+            Self::Resolve(_) => "Keep as It Is",
+            Self::Budgets(_) => "Budgets",
+            Self::ListMaterial { .. } => "List Material",
+            Self::Evict { .. } => "Evict Materials",
         }
     }
 
@@ -260,6 +291,7 @@ impl Edit {
                 images.into_iter().filter_map(|(image, purpose)| Some((image?, purpose))).collect()
             }
             Self::Together(edits) => edits.iter_mut().flat_map(Self::images_mut).collect(),
+            Self::Within(within) => within.edit.images_mut(),
             _ => Vec::new(),
         }
     }
@@ -268,6 +300,7 @@ impl Edit {
         match self {
             Self::ImportModel { file, .. } => vec![file],
             Self::Together(edits) => edits.iter_mut().flat_map(Self::models_mut).collect(),
+            Self::Within(within) => within.edit.models_mut(),
             _ => Vec::new(),
         }
     }
@@ -291,6 +324,11 @@ impl Edit {
                 | Self::LayAgain(_)
                 | Self::RemoveModel(_)
                 | Self::Scatter(_)
+                | Self::Grow(_)
+                | Self::Crop(_)
+                | Self::Within(_)
+                | Self::Resolve(_)
+                | Self::Evict { .. }
         )
     }
 
@@ -298,6 +336,7 @@ impl Edit {
     pub fn shapes_land(&self) -> bool {
         match self {
             Self::Together(edits) => edits.iter().any(Self::shapes_land),
+            Self::Within(within) => within.edit.shapes_land(),
             Self::Road(_) | Self::River(_) | Self::SetSpline(_) | Self::Remove(_) => true,
             Self::MovePoint { .. } | Self::AddPoint { .. } | Self::RemovePoint { .. } => true,
             Self::Prop(_) | Self::SetProp(_) | Self::RemoveProp { .. } | Self::ClearProps(_) => true,
@@ -339,7 +378,12 @@ impl Edit {
             Self::MoveSpawn { id, to } => Arc::make_mut(&mut contents.spawns).move_to(id, to),
             Self::RemoveSpawn(id) => Arc::make_mut(&mut contents.spawns).remove(id),
             Self::Together(ref edits) => edits.iter().try_for_each(|edit| {
-                let name = if matches!(edit, Self::Stroke(_)) { "Stroke" } else { edit.label() };
+                let name = match edit {
+                    Self::Stroke(_) => "Stroke",
+                    Self::Within(_) => "Within",
+                    Self::Resolve(_) => "Resolve",
+                    _ => edit.label(),
+                };
                 ensure!(!edit.stands_alone(), "a {name} cannot be part of Together");
                 edit.apply_to_contents(contents)
             }),
@@ -401,6 +445,16 @@ impl Edit {
             Self::ClearProps(ref clear) => clear.check(contents),
             Self::SlopeLimit(degrees) => within("SlopeLimit", degrees, Header::SLOPE_LIMIT)
                 .map(|()| contents.header.slope_limit = degrees),
+            Self::Grow(sides) => sides.apply(contents),
+            Self::Crop(sides) => sides.reversed()?.apply(contents),
+            Self::Within(ref within) => within.apply_to_contents(contents),
+            Self::Resolve(ref resolve) => resolve.apply(contents),
+            Self::Budgets(budgets) => budgets.check().map(|()| contents.budgets = budgets),
+            Self::ListMaterial { key, ref name } => materials::relist(key, name, contents),
+            Self::Evict { near } => {
+                ensure!(near.is_finite(), "`near` is not a place");
+                Ok(())
+            }
         }
     }
 
@@ -410,27 +464,35 @@ impl Edit {
     }
 
     pub fn prepare_watched(&self, document: &Document, monitor: Monitor) -> Result<Transaction> {
-        let (mut transaction, before) = (Transaction::begin(document), &document.contents);
+        let mut transaction = Transaction::begin(document);
         transaction.monitor = monitor;
+        self.work_out(document, &mut transaction).map(|()| transaction)
+    }
+
+    fn work_out(&self, document: &Document, transaction: &mut Transaction) -> Result<()> {
+        if let Self::Within(within) = self {
+            return within.work_out(document, transaction);
+        }
+        let before = &document.contents;
         self.apply_to_contents(&mut transaction.contents)?;
         match self {
-            Self::Stroke(stroke) => Brushwork::new(stroke, before)?.finish(stroke, &mut transaction),
-            Self::Mountain(mountain) => mountain.raise(&mut transaction),
-            Self::Island(island) => island.float(&mut transaction),
-            Self::Chasm(chasm) => chasm.cut(&mut transaction),
-            Self::CopyLand(copy) => copy.paste(&mut transaction),
-            Self::RemoveMaterial(name) => {
-                materials::strip(before.materials.named(name)?.key, &mut transaction)
-            }
+            Self::Stroke(stroke) => Brushwork::new(stroke, before)?.finish(stroke, transaction),
+            Self::Mountain(mountain) => mountain.raise(transaction),
+            Self::Island(island) => island.float(transaction),
+            Self::Chasm(chasm) => chasm.cut(transaction),
+            Self::CopyLand(copy) => copy.paste(transaction),
+            Self::RemoveMaterial(name) => materials::strip(before.materials.named(name)?.key, transaction),
             Self::LayAgain(name) => {
-                spline::relay(&before.splines, Some(before.splines.named(name)?.id), &mut transaction)
+                spline::relay(&before.splines, Some(before.splines.named(name)?.id), transaction)
             }
-            Self::RemoveModel(name) => props::clear_model(name, before, &mut transaction),
-            Self::Scatter(scatter) => scatter.apply(&mut transaction),
-            _ => spline::relay(&before.splines, None, &mut transaction)
-                .and_then(|()| self.change_props(&mut transaction)),
-        }?;
-        Ok(transaction)
+            Self::RemoveModel(name) => props::clear_model(name, before, transaction),
+            Self::Scatter(scatter) => scatter.apply(transaction),
+            Self::Grow(_) | Self::Crop(_) => grow::fit_tiles(before.grid(), transaction),
+            Self::Resolve(resolve) => resolve.work_out(before, transaction),
+            Self::Evict { near } => eviction::enforce_limit(*near, transaction),
+            _ => spline::relay(&before.splines, None, transaction)
+                .and_then(|()| self.change_props(transaction)),
+        }
     }
 
     fn change_props(&self, transaction: &mut Transaction) -> Result<()> {

@@ -63,7 +63,6 @@ impl CopyLand {
             |place| Ok(transaction.before().height(place)? - transaction.before().height(source(place))?);
         let steps: Vec<f64> = polygon.rim(2.0).map(step).collect::<Result<_>>()?;
         let lift = self.lift + (steps.iter().sum::<f64>() / steps.len() as f64) as f32;
-        let patches = polygon.patches(grid, 0.0);
         let piece = |patch| Piece {
             patch,
             sources: grid.samples_of(patch).map(|sample| source(grid.position(sample))).collect(),
@@ -73,21 +72,23 @@ impl CopyLand {
                 .map(|depth| smoothstep(0.0, self.feather.max(1e-3), depth))
                 .collect(),
         };
-        for (sheet, part) in Sheet::BOTH.into_iter().zip([0.0..0.5, 0.5..1.0]) {
-            transaction.sheet = sheet;
-            let pasted = transaction.for_patches(&patches, part, |patch| {
-                let (piece, ground) = (piece(patch), transaction.before());
-                Ok((piece.heights(lift, ground)?, piece.paint(ground)?.rounded(), piece.holes(ground)?))
-            })?;
-            let mut wishes = Wishes::new();
-            for (patch, (heights, paint, holes)) in pasted {
-                transaction.set_heights(patch, heights.into())?;
-                transaction.set_holes(patch, holes)?;
-                wishes.insert(patch, paint);
+        transaction.in_blocks(polygon.patches(grid, 0.0), |patches, transaction| {
+            for (sheet, part) in Sheet::BOTH.into_iter().zip([0.0..0.5, 0.5..1.0]) {
+                transaction.sheet = sheet;
+                let pasted = transaction.for_patches(patches, part, |patch| {
+                    let (piece, ground) = (piece(patch), transaction.before());
+                    Ok((piece.heights(lift, ground)?, piece.paint(ground)?.rounded(), piece.holes(ground)?))
+                })?;
+                let mut wishes = Wishes::new();
+                for (patch, (heights, paint, holes)) in pasted {
+                    transaction.set_heights(patch, heights.into())?;
+                    transaction.set_holes(patch, holes)?;
+                    wishes.insert(patch, paint);
+                }
+                eviction::lay_paint(&wishes, &[], transaction)?;
             }
-            eviction::lay_paint(&wishes, &[], transaction)?;
-        }
-        Ok(())
+            Ok(())
+        })
     }
 }
 

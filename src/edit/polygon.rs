@@ -7,8 +7,8 @@ use crate::lava::{Area, MAX_COORDINATE, nearest_on_segment};
 use crate::world::{Grid, PatchCoord};
 
 const MAX_POINTS: usize = 1000;
-/// Bounds the memory that an edit takes.
-const MAX_SPAN: f64 = 4096.0;
+/// Bounds the time that an edit takes.
+const MAX_SPAN: f64 = 16_384.0;
 const LEAST_AREA: f64 = 4.0;
 
 pub(crate) struct Polygon {

@@ -66,6 +66,21 @@ pub(crate) enum Command {
     Jump,
     Cast(Kind),
     Respawn,
+    WorldMap,
+    GoTo,
+    Resize,
+    Problems,
+    NextConflict,
+    PreviousConflict,
+    FlipConflict,
+    TakeSide,
+    ClearArea,
+    Compare,
+    StopComparing,
+    SaveComparison,
+    Budgets,
+    SetUpVersionControl,
+    ResolveVersionControl,
     Help,
 }
 
@@ -89,7 +104,7 @@ impl Chord {
 
 impl Command {
     /// Each menu's title, and its groups of commands.
-    pub fn menus() -> [(&'static str, Vec<Vec<Self>>); 7] {
+    pub fn menus() -> [(&'static str, Vec<Vec<Self>>); 8] {
         use Command::*;
         let shadings = <Shading as clap::ValueEnum>::value_variants();
         [
@@ -111,6 +126,7 @@ impl Command {
                     vec![SelectAll, Cancel],
                     vec![Group, Ungroup, BringForward, SendBackward],
                     vec![Snap, FitGround],
+                    vec![Resize],
                 ],
             ),
             (
@@ -133,6 +149,7 @@ impl Command {
             (
                 "View",
                 vec![
+                    vec![WorldMap, GoTo],
                     vec![Focus, TopDown, Overview, AddBookmark],
                     Sight::ALL.map(Overlay).into(),
                     shadings.iter().copied().map(Show).collect(),
@@ -144,6 +161,15 @@ impl Command {
                 vec![
                     vec![PlayTest, PlayFromSpawn],
                     vec![Jump, Cast(Kind::Puddle), Cast(Kind::Clearing), Respawn],
+                ],
+            ),
+            (
+                "Team",
+                vec![
+                    vec![Problems, Budgets],
+                    vec![NextConflict, PreviousConflict, FlipConflict, TakeSide],
+                    vec![ClearArea, Compare, SaveComparison, StopComparing],
+                    vec![SetUpVersionControl, ResolveVersionControl],
                 ],
             ),
             ("Help", vec![vec![Help]]),
@@ -226,6 +252,21 @@ impl Command {
             Self::Cast(Kind::Clearing) => ("Cast a Clearing", &["2"]),
             Self::Cast(_) => ("Cast a Puddle", &["1"]),
             Self::Respawn => ("Respawn", &["R"]),
+            Self::WorldMap => ("World Map", &["M"]),
+            Self::GoTo => ("Go to Coordinates…", &["Ctrl+L"]),
+            Self::Resize => ("Grow or Crop the Map…", &[]),
+            Self::Problems => ("Problems", &["F8"]),
+            Self::NextConflict => ("Next Conflict", &["F7"]),
+            Self::PreviousConflict => ("Previous Conflict", &["F6"]),
+            Self::FlipConflict => ("Flip Ours and Theirs", &["Y"]),
+            Self::TakeSide => ("Take the Side Shown", &[]),
+            Self::ClearArea => ("Clear the Work Area", &[]),
+            Self::Compare => ("Compare with Another Map…", &[]),
+            Self::StopComparing => ("Stop Comparing", &[]),
+            Self::SaveComparison => ("Save a Picture of the Changes…", &[]),
+            Self::Budgets => ("Budgets…", &[]),
+            Self::SetUpVersionControl => ("Set Up git or Subversion", &[]),
+            Self::ResolveVersionControl => ("Merge and Mark Resolved", &[]),
             Self::Help => ("Controls", &["F1"]),
         }
     }

@@ -6,7 +6,7 @@ use super::gesture::{CLICK_SLOP, Gesture};
 use super::span::Span;
 use super::tool::to_millimetres;
 use super::{Editor, Notice, Spread, Tool};
-use crate::edit::{Chasm, Edit, Polygon, Stroke};
+use crate::edit::{Chasm, Edit, Polygon, Side, Stroke};
 use crate::lava::nearest_on_segment;
 
 /// A point or a line within this many points of the pointer is under it.
@@ -104,6 +104,7 @@ impl Editor {
     /// What the land shows that has not been done yet.
     pub(super) fn rehearsed(&self) -> Option<Edit> {
         match self.tool {
+            _ if self.choice.as_ref().is_some_and(|choice| choice.side != Side::AsItIs) => self.flipped(),
             Tool::Stamp => self.stamp().filter(|_| {
                 let is_new_place = |(last, now): (Vec2, Vec2)| last.distance(now) > CLICK_SLOP;
                 matches!(self.gesture, Gesture::Idle)

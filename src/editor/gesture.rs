@@ -13,7 +13,7 @@ use super::{Editor, Handle, Request, Selection, Spread, Tool};
 use crate::edit::{Edit, NewLava, Stroke};
 use crate::lava::Kind;
 use crate::view::pick;
-use crate::world::Prop;
+use crate::world::{Prop, WorkArea};
 
 /// A press that moves less than this many points is a click.
 pub(super) const CLICK_SLOP: f32 = 4.0;
@@ -96,6 +96,12 @@ pub(super) enum Gesture {
         erases: bool,
     },
     Arranging(Box<PropGrip>),
+    /// The work area is being dragged out.
+    Bounding {
+        from: DVec3,
+        pressed_at: Vec2,
+        area: Option<WorkArea>,
+    },
     /// The character runs after the pointer.
     Leading,
     Looking,
@@ -168,6 +174,7 @@ impl Editor {
             (_, Tool::Select) => return self.begin_selecting(),
             (_, Tool::Place) => return self.begin_placing(),
             (_, Tool::Arrange) => return self.begin_arranging(),
+            (_, Tool::Area) => return self.begin_bounding(),
             (_, Tool::Spawn) => return self.begin_spawning(),
             (_, Tool::Lava | Tool::Freehand) => return self.begin_drawing(),
             (_, Tool::Road | Tool::River) => return self.begin_routing(),
@@ -308,6 +315,9 @@ impl Editor {
                     self.move_spline_point(to, *is_new);
                 }
             }
+            Gesture::Bounding { from, pressed_at, area } => {
+                *area = self.bounded(*from, *pressed_at).or(*area)
+            }
             Gesture::Pasting => {
                 self.hover = self.aim();
                 self.draft.paste_at = self.plotted().or(self.draft.paste_at);
@@ -348,6 +358,7 @@ impl Editor {
         match mem::replace(&mut self.gesture, Gesture::Idle) {
             Gesture::Brushing(live) => self.map.send(Request::FinishStroke(live.finished())),
             Gesture::Drawing { shape, .. } => self.add_and_select(self.poured(&shape), 1),
+            Gesture::Bounding { area: Some(area), .. } => self.map.send(Request::SetArea(Some(area))),
             Gesture::Sketching(sketch) => self.finish_sketch(&sketch),
             Gesture::Spanning { pressed_at: None } => self.close_span(),
             Gesture::Placing { prop, .. } => self.place(&prop),

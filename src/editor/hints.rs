@@ -44,6 +44,13 @@ impl Editor {
             hints.iter().map(|&(control, does)| (control, does.to_owned())).collect()
         };
         match &self.gesture {
+            _ if self.shows_world_map => plain(&[
+                ("Click", "go there"),
+                ("Drag", "pan"),
+                ("Wheel", "zoom"),
+                ("Shift", "+ drag: work area"),
+                ("Esc", "close"),
+            ]),
             _ if self.play.as_ref().is_some_and(|play| play.armed.is_some()) => {
                 plain(&[("Click", "cast"), ("Esc", "cancel")])
             }
@@ -99,6 +106,10 @@ impl Editor {
                 ("Q E", "down, up"),
                 ("Wheel", &format!("speed ×{:.2}", self.navigator.speed)),
             ]),
+            Gesture::Bounding { area, .. } => {
+                let size = area.map(|area| area.area().size()).unwrap_or_default();
+                plain(&[("Release", &format!("work on {} × {} m", size.x, size.y)), ("Esc", "cancel")])
+            }
             Gesture::Plotting { .. } => plain(&[("Drag", "move the point")]),
             Gesture::Orbiting { .. } => plain(&[("Drag", "orbit")]),
             Gesture::Panning { .. } => plain(&[("Drag", "pan")]),
@@ -187,6 +198,7 @@ impl Editor {
             Tool::Hole => "fill holes".into(),
             Tool::Ramp => "from one end to the other".into(),
             Tool::Scatter if self.erases_props() => "erase props".into(),
+            Tool::Area => "set the work area".into(),
             Tool::Ruler => "measure".into(),
             Tool::Noise => "roughen".into(),
             Tool::Gullies => "cut gullies".into(),

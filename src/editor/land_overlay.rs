@@ -231,7 +231,7 @@ impl Editor {
     }
 }
 
-fn in_pieces(corners: &[DVec2]) -> impl Iterator<Item = DVec2> {
+pub(super) fn in_pieces(corners: &[DVec2]) -> impl Iterator<Item = DVec2> {
     let side = |pair: &[DVec2]| {
         let (from, to) = (pair[0], pair[1]);
         let count = (from.distance(to) / PIECE).ceil().clamp(1.0, 200.0);

@@ -1,32 +1,33 @@
-//! The thread that brings tiles into the cache, so that no frame has to.
+//! The thread that brings tiles into memory, so that no frame has to.
 
 use std::sync::Arc;
-use std::sync::mpsc::{self, SyncSender};
-use std::thread;
 
 use super::Waker;
+use super::background::Background;
+use crate::edit::Changed;
 use crate::store::TileCache;
 use crate::world::{TileCoord, Tiles};
 
-pub(super) struct Loader(SyncSender<(Arc<TileCache>, Vec<TileCoord>)>);
+/// The preview's version of each tile is fetched too.
+type Order = (Arc<TileCache>, Option<Changed>, Vec<TileCoord>);
+
+pub(super) struct Loader(Background<Order, ()>);
 
 impl Loader {
     pub fn start(wake: Waker) -> Self {
-        let (orders, inbox) = mpsc::sync_channel::<(Arc<TileCache>, Vec<TileCoord>)>(1);
-        thread::spawn(move || {
-            for (cache, coords) in inbox {
+        Self(Background::start(wake, |(cache, preview, coords): Order, line| {
+            for coord in coords {
                 // The cache keeps the reason for a failure, and the next frame finds it there.
-                coords.into_iter().for_each(|coord| drop(cache.tile(coord)));
-                wake();
+                drop((cache.tile(coord), preview.as_ref().and_then(|preview| preview.get(coord))));
             }
-        });
-        Self(orders)
+            line.answer(());
+        }))
     }
 
-    /// A busy loader ignores the order; the frame that it wakes will ask again.
-    pub fn order(&self, cache: &Arc<TileCache>, coords: Vec<TileCoord>) {
+    pub fn order(&self, cache: &Arc<TileCache>, preview: Option<&Changed>, coords: Vec<TileCoord>) {
+        self.0.answer();
         if !coords.is_empty() {
-            let _ = self.0.try_send((cache.clone(), coords));
+            self.0.order((cache.clone(), preview.cloned(), coords));
         }
     }
 }

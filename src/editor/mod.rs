@@ -1,6 +1,8 @@
 //! The editor without its window: tools, commands and the open map. Knows nothing of winit, egui or wgpu.
 
+mod background;
 mod brush;
+mod checker;
 mod command;
 mod comparison;
 mod draft;
@@ -9,6 +11,7 @@ mod gesture;
 mod ghosts;
 mod handles;
 mod hints;
+mod horizon;
 mod keying;
 mod land_overlay;
 mod landforms;
@@ -33,19 +36,23 @@ mod span;
 mod spawning;
 mod splines;
 mod survey;
+mod team;
 mod timeline;
 mod tool;
+mod travel;
 mod watch;
 mod worker;
 
-use glam::{DVec3, Vec2};
+use glam::{DVec2, DVec3, Vec2};
 
 pub(crate) use brush::{BrushSettings, Manner, Painting, Spread};
+pub(crate) use checker::Findings;
 pub(crate) use command::{Chord, Command};
 pub(crate) use comparison::Comparison;
 pub(crate) use gesture::{Button, Held, Input};
 pub(crate) use handles::Handle;
 pub(crate) use hints::MOUSE_CONTROLS;
+pub(crate) use horizon::Panorama;
 pub(crate) use landforms::{BedSettings, Landforms, Palette};
 pub(crate) use lava_settings::LavaSettings;
 pub(crate) use notice::Notice;
@@ -58,9 +65,11 @@ pub(crate) use props::{Lever, PropSettings};
 pub(crate) use selection::Selection;
 pub(crate) use sights::Sight;
 pub(crate) use survey::{FURTHEST_LAVA, Survey};
+pub(crate) use team::Choice;
 pub(crate) use timeline::{Timeline, clock, to_tick};
 pub(crate) use tool::Tool;
-pub(crate) use worker::{Request, Waker};
+pub(crate) use travel::SURROUNDINGS;
+pub(crate) use worker::{Recovery, Request, Waker};
 
 use crate::error::Error;
 use crate::lava::Mode;
@@ -68,8 +77,10 @@ use crate::render::Scene;
 use crate::store::Document;
 use crate::view::{Camera, Posed, Ray, Shading, Standing, pick, pick_sheet};
 use crate::world::{Floor, Sheet};
+use checker::Checker;
 use draft::Draft;
 use gesture::Gesture;
+use horizon::Horizon;
 use lava_settings::SymmetrySettings;
 use navigation::Navigator;
 use sights::Sights;
@@ -87,6 +98,9 @@ pub(crate) struct Editor {
     pub play: Option<Box<Play>>,
     pub draft: Draft,
     pub shows_history: bool,
+    pub shows_problems: bool,
+    pub shows_world_map: bool,
+    pub choice: Option<Choice>,
     pub lava: LavaSettings,
     pub symmetry: SymmetrySettings,
     pub selection: Selection,
@@ -104,6 +118,11 @@ pub(crate) struct Editor {
     is_wheeling_prop: bool,
     flow: Flow,
     surveyor: Surveyor,
+    horizon: Horizon,
+    checker: Checker,
+    wake: Waker,
+    /// A place to frame again once its tile is loaded, and its radius.
+    arriving: Option<(DVec2, f64)>,
     navigator: Navigator,
     gesture: Gesture,
     /// From the view's top left; none while it is elsewhere.
@@ -118,17 +137,24 @@ impl Editor {
     pub fn new(document: Document, wake: Waker) -> Self {
         let map = OpenMap::new(document, wake.clone());
         Self {
-            navigator: Navigator::new(map.overview()),
+            navigator: map.overview(),
             symmetry: SymmetrySettings::about(map.contents().grid().centre()),
             comparison: Comparison::with(&map.contents().look),
             flow: Flow::new(&map.contents().look),
-            surveyor: Surveyor::start(wake),
+            surveyor: Surveyor::start(wake.clone()),
+            horizon: Horizon::start(wake.clone()),
+            checker: Checker::start(wake.clone()),
+            wake,
+            arriving: None,
             map,
             tool: Tool::Raise,
             brush: BrushSettings::default(),
             landforms: Landforms::default(),
             draft: Draft::default(),
             shows_history: false,
+            shows_problems: false,
+            shows_world_map: false,
+            choice: None,
             sights: Sights::default(),
             props: PropSettings::default(),
             play: None,
@@ -156,14 +182,17 @@ impl Editor {
         const LONGEST_STEP: f64 = 0.25;
         let elapsed = (now - std::mem::replace(&mut self.now, now)).min(LONGEST_STEP);
         if self.map.receive() {
-            (self.navigator, self.gesture) = (Navigator::new(self.map.overview()), Gesture::Idle);
+            (self.navigator, self.gesture) = (self.map.overview(), Gesture::Idle);
             (self.timeline, self.selection) = (Timeline::default(), Selection::default());
             self.symmetry = SymmetrySettings::about(self.map.contents().grid().centre());
             (self.comparison, self.draft) = (Comparison::with(&self.map.contents().look), Draft::default());
-            self.play = None;
+            (self.horizon, self.checker) =
+                (Horizon::start(self.wake.clone()), Checker::start(self.wake.clone()));
+            (self.play, self.choice, self.arriving) = (None, None, None);
         }
         if self.play.is_some() {
             self.update_play(elapsed);
+            self.follow_horizon();
             return self.flow.advance(elapsed, &self.map.contents().look, self.navigator.focus());
         }
         self.is_wheeling_prop &= self.held.ctrl;
@@ -171,7 +200,11 @@ impl Editor {
         self.forget_what_is_gone();
         self.navigator.fly(self.held.fly, self.held.shift, elapsed);
         self.navigator.stay_near(self.map.committed());
+        self.navigator.take_bearings(self.map.committed(), &self.horizon.panorama.far);
         self.map.follow(self.navigator.focus());
+        self.finish_arriving();
+        self.follow_horizon();
+        self.follow_problems();
         self.standing.update(self.map.shown(), &self.map.contents().models);
         self.hover = self.aim();
         self.continue_gesture(now);
@@ -269,6 +302,7 @@ impl Editor {
             mode: self.mode,
             is_changing: play.is_moving(),
             figure: play.figure(),
+            far: Some(&self.panorama().far),
             ..Scene::new(self.map.committed(), play.contents(), *play.camera())
         }
     }
@@ -276,6 +310,7 @@ impl Editor {
     fn scene_to_edit(&self) -> Scene<'_> {
         Scene {
             ghost: self.ghost.as_ref(),
+            far: Some(&self.panorama().far),
             shading: self.shading,
             arena_seconds: self.timeline.seconds,
             flow_seconds: self.flow.seconds,

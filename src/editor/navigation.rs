@@ -4,8 +4,8 @@ use std::f64::consts::FRAC_PI_2;
 
 use glam::{DVec2, DVec3, Vec2};
 
-use crate::view::{Camera, Ray, Resident, pick};
-use crate::world::{Column, MAX_HEIGHT, TILE_METRES};
+use crate::view::{Camera, FarLand, Ray, Resident, pick};
+use crate::world::{Column, Ground, MAX_HEIGHT, PATCH_METRES, TILE_METRES};
 
 const RADIANS_PER_POINT: f64 = 0.005;
 const ZOOM_PER_NOTCH: f64 = 0.88;
@@ -13,40 +13,73 @@ const LEAST_CLEARANCE: f64 = 1.7;
 /// The eye is moved this far at most to get it round the edge of land.
 const STEP: f64 = 6.0;
 /// How far from the map the eye may stray.
-const LEASH: f64 = 4000.0;
-/// Zooming out stops here, where the land that is drawn still fills much of the view.
+const LEASH: f64 = 8000.0;
+/// Zooming out stops here, or at the width of a larger map, where the land still fills much of the view.
 const FURTHEST_ZOOM: f64 = 2000.0;
 const OBLIQUE_PITCH: f64 = -0.6;
 
+#[derive(Clone, Copy)]
 pub(super) struct Navigator {
     pub camera: Camera,
     /// A factor on the speed of flight, which also grows with height.
     pub speed: f64,
     /// Under the eye, when that was last known.
     ground_height: f64,
+    /// How far ahead the land rises into the line of sight.
+    obstacle: f64,
     last_eye: DVec3,
     /// The pitch and yaw to return to from looking straight down.
     before_top_down: (f64, f64),
 }
 
 impl Navigator {
-    pub fn new(camera: Camera) -> Self {
+    pub fn new(camera: Camera, ground_height: f64) -> Self {
         Self {
             camera,
             speed: 1.0,
-            ground_height: 0.0,
+            ground_height,
+            obstacle: f64::MAX,
             last_eye: camera.eye,
             before_top_down: (OBLIQUE_PITCH, 0.0),
         }
     }
 
-    fn altitude(&self) -> f64 {
+    pub fn overlooking(place: DVec2, ground: Ground) -> Self {
+        let camera = Camera::overlooking(place, ground);
+        Self::new(camera, ground.height(camera.eye.truncate()).unwrap_or(0.0))
+    }
+
+    /// Looking down on a ball from a fair angle, and facing as `before`.
+    pub fn arriving(before: &Self, centre: DVec3, radius: f64) -> Self {
+        let mut camera = Camera { pitch: before.camera.pitch.min(OBLIQUE_PITCH), ..before.camera };
+        camera.eye = centre - camera.forward() * (3.2 * radius).min(LEASH);
+        Self { camera, ground_height: centre.z, obstacle: f64::MAX, last_eye: camera.eye, ..*before }
+    }
+
+    pub fn altitude(&self) -> f64 {
         (self.camera.eye.z - self.ground_height).abs().max(LEAST_CLEARANCE)
     }
 
     /// The place that the window of tiles should be round.
     pub fn focus(&self) -> DVec2 {
-        self.without_land(self.camera.ahead()).truncate()
+        let ray = self.camera.ahead();
+        ray.at(self.without_land(ray).distance(ray.origin).min(self.obstacle)).truncate()
+    }
+
+    /// Goes by the far land for what the window cannot tell: it might else settle behind the slope that is in view.
+    pub fn take_bearings(&mut self, land: &Resident, far: &FarLand) {
+        let (ray, under) = (self.camera.ahead(), self.camera.eye.truncate());
+        if land.ground().height(under).is_err() {
+            self.ground_height = far.height(under).unwrap_or(self.ground_height);
+        }
+        let reach = self.without_land(ray).distance(ray.origin);
+        let mut distances = (1..=64)
+            .map(|step| f64::from(step) * PATCH_METRES.max(reach / 64.0))
+            .take_while(|&metres| metres < reach);
+        let is_buried = |place: DVec3| far.height(place.truncate()).is_some_and(|ground| place.z < ground);
+        // Under an island, all that is ahead lies below the ground.
+        self.obstacle =
+            distances.find(|&metres| !is_buried(ray.origin) && is_buried(ray.at(metres))).unwrap_or(f64::MAX);
     }
 
     /// Where a ray would meet level ground, but no further than can be seen well.
@@ -97,7 +130,9 @@ impl Navigator {
 
     pub fn zoom(&mut self, towards: DVec3, notches: f32, land: &Resident) {
         let (away, middle) = (self.camera.eye - towards, land.window.centre().extend(self.ground_height));
-        let room = (FURTHEST_ZOOM - self.camera.eye.distance(middle)).max(0.0);
+        let room = (FURTHEST_ZOOM.max(land.grid.area().size().max_element())
+            - self.camera.eye.distance(middle))
+        .max(0.0);
         let distance = (away.length() * ZOOM_PER_NOTCH.powf(notches.into())).min(away.length() + room);
         self.camera.eye = towards + away.normalize_or_zero() * distance.max(LEAST_CLEARANCE);
     }

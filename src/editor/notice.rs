@@ -23,9 +23,20 @@ pub(super) fn doing(request: &Request) -> &'static str {
         Request::LoadTip(_) => "The tip was not loaded",
         Request::Save | Request::SaveAs(_) => "The map was not saved; your work is still here",
         Request::SaveHistory(_) => "The script was not saved",
-        Request::LoadLook(_) | Request::RereadLook => "The file could not be read; the look is as it was",
+        Request::LoadLook(_) => "The file could not be read; the look is as it was",
         Request::SaveLook(_) => "The look was not saved",
         Request::ExportKit(_) => "The lava kit was not written",
+        Request::Reload => {
+            "A file that changed on disk could not be loaded; the editor keeps its own version"
+        }
+        Request::SetArea(_) => "The work area will not be remembered",
+        Request::JournalUntitledIn(_) | Request::Recover(_) | Request::Close => {
+            "The work was not recovered; it is kept for another try"
+        }
+        Request::SetUpVersionControl => "Version control was not set up",
+        Request::ResolveVersionControl => "The merge is not finished",
+        Request::Compare(_) => "The maps could not be compared",
+        Request::SaveComparison(_) => "The picture was not saved",
         Request::Open(_) => "The map could not be opened",
         Request::New { .. } => "The map could not be made",
     }

@@ -1,23 +1,42 @@
 //! The map as the window sees it: the worker's last report, with the quick edits that it has yet to answer.
 
 use std::collections::VecDeque;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender};
 
 use glam::DVec2;
 
 use super::loader::Loader;
+use super::navigation::Navigator;
 use super::notice::{Notice, describe, describe_model, doing};
 use super::rehearsal::{Cue, Rehearsal};
 use super::survey::Subject;
 use super::watch::Watch;
-use super::worker::{Import, Report, Request, State, Waker, Worker};
-use crate::edit::{Edit, Monitor};
+use super::worker::{Baseline, Import, Report, Request, State, Waker, Worker};
+use crate::edit::{Changed, Edit};
 use crate::error::{Error, Result};
-use crate::store::Document;
-use crate::view::{Camera, Resident, Window};
-use crate::world::{Contents, Ground};
+use crate::monitor::Monitor;
+use crate::store::{Document, Summary, TileCache};
+use crate::view::{Resident, Window};
+use crate::world::{Contents, Ground, WorkArea};
+
+/// The map at one moment, for another thread to work from.
+#[derive(Clone)]
+pub(super) struct Version {
+    pub contents: Contents,
+    pub tiles: Arc<TileCache>,
+    pub root: Option<PathBuf>,
+    /// These count the changes of the map, and of its files.
+    pub of_work: u64,
+    pub of_files: u64,
+}
+
+impl Version {
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        (self.of_work, self.of_files) == (other.of_work, other.of_files)
+    }
+}
 
 pub(crate) struct OpenMap {
     /// What the user has yet to be told.
@@ -36,8 +55,7 @@ pub(crate) struct OpenMap {
     settled: Contents,
     /// Counts the requests that may have changed the ground.
     ground_revision: u64,
-    /// On the map's own look, and on the look file last loaded or saved.
-    own_look: Option<Watch>,
+    /// On the look file last loaded or saved.
     linked_look: Option<Watch>,
     wake: Waker,
     loader: Loader,
@@ -55,7 +73,7 @@ impl OpenMap {
         let worker = Worker::new(document, wake.clone());
         let state = worker.state();
         let (requests, reports) = worker.start();
-        let mut map = Self {
+        Self {
             notices: Vec::new(),
             requests,
             reports,
@@ -67,16 +85,14 @@ impl OpenMap {
             contents: state.contents.clone(),
             settled: state.contents.clone(),
             ground_revision: 0,
-            own_look: None,
+
             linked_look: None,
             loader: Loader::start(wake.clone()),
             wake,
             committed: no_tiles_yet(&state),
             shown: no_tiles_yet(&state),
             state,
-        };
-        map.watch_own_look();
-        map
+        }
     }
 
     pub fn contents(&self) -> &Contents {
@@ -112,11 +128,40 @@ impl OpenMap {
             doing: "Changes to the look will not be noticed",
             cause: cause.to_string(),
         };
-        Watch::new(file, self.wake.clone()).map_err(|cause| self.notices.push(failed(cause))).ok()
+        Watch::on_file(file, self.wake.clone()).map_err(|cause| self.notices.push(failed(cause))).ok()
     }
 
-    fn watch_own_look(&mut self) {
-        self.own_look = self.root().map(Document::look_file).and_then(|file| self.watch(&file));
+    pub(super) fn version(&self) -> Version {
+        let State { contents, tiles, root, of_work, of_files, .. } = &self.state;
+        Version {
+            contents: contents.clone(),
+            tiles: tiles.clone(),
+            root: root.clone(),
+            of_work: *of_work,
+            of_files: *of_files,
+        }
+    }
+
+    pub(super) fn rehearsed_tiles(&self) -> Option<&Changed> {
+        self.state.preview.as_ref().filter(|_| self.state.is_rehearsing)
+    }
+
+    /// As last asked for.
+    pub fn area(&self) -> Option<WorkArea> {
+        let asked =
+            self.unanswered.iter().rev().find_map(|(request, _)| {
+                if let Request::SetArea(area) = request { Some(*area) } else { None }
+            });
+        asked.unwrap_or(self.state.area)
+    }
+
+    /// Work that an editor left unsaved when it crashed, until the offer is answered.
+    pub fn recoverable(&self) -> Option<Summary> {
+        self.state.recoverable.filter(|_| !self.is_busy())
+    }
+
+    pub fn baseline(&self) -> Option<&Baseline> {
+        self.state.baseline.as_deref()
     }
 
     /// Without the stroke under way. Picking uses this, so a brush held still does not creep.
@@ -145,7 +190,7 @@ impl OpenMap {
             .map_or("Untitled".into(), |name| name.to_string_lossy().into_owned())
     }
 
-    pub(super) fn overview(&self) -> Camera {
+    pub(super) fn overview(&self) -> Navigator {
         self.state.overview
     }
 
@@ -184,7 +229,11 @@ impl OpenMap {
             Request::Save | Request::SaveAs(_) | Request::SaveHistory(_) => Some(("Saving", None)),
             Request::ImportMaterials(_) | Request::LoadTip(_) => Some(("Reading the images", None)),
             Request::ImportModels(_) => Some(("Reading the model", None)),
-            Request::Jump(_) => Some(("Going through the history", None)),
+            Request::Jump(_) | Request::Undo | Request::Redo => Some(("Going through the history", None)),
+            Request::Reload => Some(("Loading what changed on disk", None)),
+            Request::Recover(_) => Some(("Recovering", None)),
+            Request::ResolveVersionControl => Some(("Merging", Some(monitor.share()))),
+            Request::Compare(_) | Request::SaveComparison(_) => Some(("Comparing", Some(monitor.share()))),
             _ => None,
         }
     }
@@ -193,7 +242,7 @@ impl OpenMap {
     pub(super) fn can_cancel_long_work(&self) -> bool {
         self.unanswered.front().is_some_and(|(request, monitor)| match request {
             Request::Apply(edit) => edit.shapes_land() && !monitor.is_cancelled(),
-            _ => matches!(request, Request::New { .. }),
+            _ => matches!(request, Request::New { .. } | Request::Compare(_)),
         })
     }
 
@@ -285,7 +334,7 @@ impl OpenMap {
         self.settled = self.state.contents.clone();
         for (request, _) in &self.unanswered {
             if let Request::Apply(edit) = request {
-                self.settled = after(edit, &self.settled);
+                self.settled = after(edit, self.area(), &self.settled);
             }
         }
         self.show_preview();
@@ -296,19 +345,19 @@ impl OpenMap {
             .preview
             .iter()
             .chain(&self.draft)
-            .fold(self.settled.clone(), |so_far, edit| after(edit, &so_far));
+            .fold(self.settled.clone(), |so_far, edit| after(edit, self.area(), &so_far));
     }
 
-    /// Takes in the worker's reports, and changes to the look on disk. Returns whether another map is open now.
+    /// Takes in the worker's reports, and changes on disk. Returns whether another map is open now.
     pub(super) fn receive(&mut self) -> bool {
         let mut is_another_map = false;
-        while let Ok(Report { answered, outcome, import, state }) = self.reports.try_recv() {
+        while let Ok(Report { answered, outcome, import, notices, state }) = self.reports.try_recv() {
             if !Arc::ptr_eq(&state.tiles, &self.state.tiles) {
                 (self.committed, self.preview, self.linked_look, is_another_map) =
                     (no_tiles_yet(&state), None, None, true);
             }
-            if std::mem::replace(&mut self.state, state).root != self.state.root {
-                self.watch_own_look();
+            if std::mem::replace(&mut self.state, state).contents.grid() != self.state.contents.grid() {
+                self.committed.regrid(self.state.contents.grid());
             }
             let Some((request, monitor)) = self.unanswered.drain(..answered).next_back() else { continue };
             self.import = import.or(self.import.take());
@@ -330,17 +379,23 @@ impl OpenMap {
                 _ => self.ground_revision += 1,
             }
             let is_stopped = outcome.is_err() && monitor.is_cancelled();
-            self.notices.extend(if is_stopped {
-                Some(Notice::Done("Stopped; nothing has changed".into()))
-            } else {
-                self.notice_of(&request, outcome)
-            });
+            let (has_failed, own) = (outcome.is_err(), self.notice_of(&request, outcome));
+            let own =
+                if is_stopped { Some(Notice::Done("Stopped; nothing has changed".into())) } else { own };
+            // Only the last is shown.
+            self.notices.extend(
+                own.clone()
+                    .filter(|_| !has_failed)
+                    .into_iter()
+                    .chain(notices)
+                    .chain(own.filter(|_| has_failed)),
+            );
             self.work_out_contents();
         }
-        if self.own_look.as_ref().is_some_and(Watch::has_changed) {
-            self.send(Request::RereadLook);
+        if self.state.files_changed.take() {
+            self.send(Request::Reload);
         }
-        if let Some(watch) = self.linked_look.as_ref().filter(|watch| watch.has_changed()) {
+        if let Some(watch) = self.linked_look.as_ref().filter(|watch| watch.flag.take()) {
             self.send(Request::LoadLook(watch.file.clone()));
         }
         is_another_map
@@ -350,9 +405,13 @@ impl OpenMap {
         match (request, outcome) {
             (_, Err(cause)) => Some(Notice::Failed { doing: doing(request), cause: cause.to_string() }),
             (Request::Save | Request::SaveAs(_), _) => Some(Notice::Done(format!("Saved {}", self.name()))),
-            (Request::SaveHistory(path) | Request::SaveLook(path) | Request::ExportKit(path), _) => {
-                Some(Notice::Done(format!("Wrote {}", path.display())))
-            }
+            (
+                Request::SaveHistory(path)
+                | Request::SaveLook(path)
+                | Request::ExportKit(path)
+                | Request::SaveComparison(path),
+                _,
+            ) => Some(Notice::Done(format!("Wrote {}", path.display()))),
             (Request::ImportMaterials(_), _) => {
                 let added =
                     self.state.contents.materials.list().iter().skip(self.settled.materials.list().len());
@@ -378,9 +437,6 @@ impl OpenMap {
             (Request::LoadLook(path), _) => {
                 Some(Notice::Done(format!("Loaded {}", path.file_name().unwrap_or_default().display())))
             }
-            (Request::RereadLook, _) if self.state.contents.look != self.settled.look => {
-                Some(Notice::Done("Loaded the map's look again".into()))
-            }
             _ => None,
         }
     }
@@ -393,13 +449,20 @@ impl OpenMap {
     /// Moves the window towards `focus`, and takes the tiles that are at hand.
     pub(super) fn follow(&mut self, focus: DVec2) {
         let window = self.committed.window.following(focus, self.committed.grid);
-        self.loader.order(&self.state.tiles, self.committed.refresh(window, &self.state.tiles));
-        self.shown = self.committed.previewing(&self.state.preview);
+        let (mut missing, preview) =
+            (self.committed.refresh(window, &self.state.tiles), self.state.preview.as_ref());
+        if let Some(preview) = preview {
+            let is_parked = |coord: &_| preview.tiles.contains_key(coord) && preview.peek(*coord).is_none();
+            missing.extend(window.needed_tiles(self.committed.grid).filter(is_parked));
+        }
+        self.loader.order(&self.state.tiles, preview, missing);
+        self.shown =
+            preview.map_or_else(|| self.committed.clone(), |preview| self.committed.previewing(preview));
     }
 }
 
 /// An edit that fails changes nothing. The worker will meet the same error, and report it.
-fn after(edit: &Edit, before: &Contents) -> Contents {
+fn after(edit: &Edit, area: Option<WorkArea>, before: &Contents) -> Contents {
     let mut contents = before.clone();
-    if edit.apply_to_contents(&mut contents).is_ok() { contents } else { before.clone() }
+    if edit.clone().within(area).apply_to_contents(&mut contents).is_ok() { contents } else { before.clone() }
 }

@@ -24,6 +24,7 @@ pub(crate) enum Mark {
     Guide,
     Hull,
     Warning,
+    Conflict,
     /// East, north or up.
     Axis(usize),
     GizmoRing,
@@ -64,6 +65,7 @@ impl Editor {
         if self.tool.is_brush() || self.tool.shows_shapes() {
             self.draw_guides(&mut overlay);
         }
+        self.draw_conflicts(&mut overlay);
         self.draw_land_tools(&mut overlay);
         self.draw_prop_tools(&mut overlay);
         if self.tool.shows_shapes() {

@@ -6,7 +6,7 @@ use super::gesture::Gesture;
 use super::navigation::Navigator;
 use super::tool::to_millimetres;
 use super::{Command, Editor, Notice, Request, Selection, Spread, Tool};
-use crate::edit::Edit;
+use crate::edit::{Edit, Side};
 use crate::lava::{Area, ShapeId};
 use crate::view::Camera;
 use crate::world::{Bookmark, Sheet, round_height};
@@ -18,6 +18,8 @@ impl Editor {
         match command {
             _ if self.play.is_some() => self.perform_in_play(command),
             Command::Cancel if self.map.can_cancel_long_work() => self.map.cancel_long_work(),
+            Command::Cancel if self.shows_world_map => self.shows_world_map = false,
+            Command::Cancel if !is_dragging && self.choice.is_some() => self.choice = None,
             Command::Cancel if !is_dragging && self.is_drafting() => {
                 self.abort_gesture();
                 self.drop_draft();
@@ -41,6 +43,7 @@ impl Editor {
             Command::Flow => self.flow.is_on ^= true,
             Command::Overlay(sight) => self.sights.are_on[sight as usize] ^= true,
             Command::History => self.shows_history ^= true,
+            Command::Problems => self.shows_problems ^= true,
             Command::Snap => self.props.snap.is_on ^= true,
             Command::Heat(mode) => self.mode = mode,
             Command::Loop => self.timeline.loops ^= true,
@@ -70,6 +73,7 @@ impl Editor {
             Command::Underside => self.brush.sheet = Sheet::BOTH[1 - self.brush.sheet as usize],
             Command::AddBookmark => self.add_bookmark(),
             Command::PlayTest | Command::PlayFromSpawn => {
+                self.shows_world_map = false;
                 self.start_playing(command == Command::PlayFromSpawn)
             }
             Command::Delete if self.tool == Tool::Arrange => self.delete_props(),
@@ -112,12 +116,24 @@ impl Editor {
                 let other = self.comparison.flip(&self.map.contents().look);
                 self.map.apply(Edit::Look(other));
             }
-            Command::Choose(tool) => self.tool = tool,
+            Command::WorldMap => self.shows_world_map ^= true,
+            Command::GoTo | Command::Resize => self.shows_world_map = true,
+            Command::NextConflict => self.step_through_conflicts(1),
+            Command::PreviousConflict => self.step_through_conflicts(-1),
+            Command::FlipConflict => self.choice.iter_mut().for_each(|choice| {
+                choice.side = if choice.side == Side::Ours { Side::Theirs } else { Side::Ours }
+            }),
+            Command::TakeSide => self.take_side(),
+            Command::ClearArea => self.map.send(Request::SetArea(None)),
+            Command::StopComparing => self.map.send(Request::Compare(None)),
+            Command::SetUpVersionControl => self.map.send(Request::SetUpVersionControl),
+            Command::ResolveVersionControl => self.map.send(Request::ResolveVersionControl),
+            Command::Choose(tool) => (self.tool, self.shows_world_map) = (tool, false),
             Command::Pick if self.hover.is_some() => self.pick_under_pointer(),
             Command::Pick => self.gesture = Gesture::Picking,
             Command::Focus => self.focus(),
             Command::TopDown => self.navigator.toggle_top_down(self.map.committed()),
-            Command::Overview => self.navigator = Navigator::new(self.map.overview()),
+            Command::Overview => self.navigator = self.map.overview(),
             _ => {}
         }
     }
@@ -130,6 +146,10 @@ impl Editor {
             Command::Delete | Command::Duplicate | Command::FitGround if self.tool == Tool::Arrange => {
                 self.shown_selection().next().is_some()
             }
+            Command::NextConflict | Command::PreviousConflict => self.conflicts().next().is_some(),
+            Command::FlipConflict | Command::TakeSide => self.choice.is_some(),
+            Command::ClearArea => self.map.area().is_some(),
+            Command::StopComparing | Command::SaveComparison => self.map.baseline().is_some(),
             Command::FitGround => false,
             Command::PlayFromSpawn => !self.map.settled().spawns.list().is_empty(),
             Command::Reroll if self.tool.sows_props() => true,
@@ -168,6 +188,8 @@ impl Editor {
             Command::Flow => self.flow.is_on,
             Command::Overlay(sight) => self.shows(sight),
             Command::History => self.shows_history,
+            Command::Problems => self.shows_problems,
+            Command::WorldMap => self.shows_world_map,
             Command::Underside => self.brush.sheet == Sheet::Underside,
             Command::Heat(mode) => self.mode == mode,
             Command::Symmetry => self.symmetry.is_on,
@@ -219,7 +241,7 @@ impl Editor {
     }
 
     pub fn go_to(&mut self, bookmark: &Bookmark) {
-        self.navigator = Navigator::new(Camera::looking(bookmark.eye, bookmark.target));
+        self.navigator = Navigator::new(Camera::looking(bookmark.eye, bookmark.target), bookmark.target.z);
     }
 
     /// On what is selected, or else the ground under the pointer, or else the ground ahead.

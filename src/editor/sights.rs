@@ -5,7 +5,8 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::{Editor, Held, Painting, Spread, Tool};
-use crate::edit::{Brush, Mask, Stroke, doomed};
+use crate::edit::{Brush, Mask, Side, Stroke, doomed};
+use crate::lava::Area;
 use crate::view::{Marks, Resident, Wash};
 use crate::world::{MaterialKey, PatchCoord, Sheet};
 
@@ -25,6 +26,7 @@ impl Sight {
 enum Tint {
     Mask(Box<Stroke>),
     Room { limit: usize, sheet: Sheet },
+    Conflicts,
 }
 
 #[derive(Default)]
@@ -44,6 +46,11 @@ impl Editor {
         let (contents, sheet) = (self.map.settled(), self.sheet());
         if self.shows(Sight::Materials) {
             return Some(Tint::Room { limit: contents.header.material_limit, sheet });
+        }
+        // The hatching would hide the very difference that a flip shows.
+        let is_flipping = self.choice.as_ref().is_some_and(|choice| choice.side != Side::AsItIs);
+        if !is_flipping && self.map.committed().tiles().any(|(_, tile)| !tile.disputes.is_empty()) {
+            return Some(Tint::Conflicts);
         }
         if self.tool == Tool::Scatter {
             return self.brush.shows_mask.then(|| Tint::Mask(Box::new(self.scatter().masked())));
@@ -68,6 +75,7 @@ impl Editor {
         let wash = match &tint {
             _ if is_current => self.sights.marks.wash.take(),
             None => None,
+            Some(Tint::Conflicts) => Some(Arc::new(Wash::of_conflicts(land))),
             Some(Tint::Room { limit, sheet }) => Some(Arc::new(Wash::of_room(*limit, *sheet, land))),
             Some(Tint::Mask(stroke)) => {
                 let mask = Mask::of(stroke, &self.map.settled().materials).ok().flatten();
@@ -77,7 +85,12 @@ impl Editor {
         if !is_current {
             self.sights.washed = tint.map(|tint| (tint, land.clone()));
         }
-        self.sights.marks = Marks { contours, slope, grid, wash };
+        let from_window = |Area { min, max }| Area {
+            min: min - land.window.south_west(),
+            max: max - land.window.south_west(),
+        };
+        let area = self.shown_area().map(|area| from_window(area.area()));
+        self.sights.marks = Marks { contours, slope, grid, wash, area };
     }
 
     pub(super) fn patch_at(&self, place: DVec2) -> PatchCoord {

@@ -36,10 +36,11 @@ pub(crate) enum Tool {
     Arrange,
     Scene,
     Ruler,
+    Area,
 }
 
 impl Tool {
-    pub const COUNT: usize = Self::Ruler as usize + 1;
+    pub const COUNT: usize = Self::Area as usize + 1;
     pub const SHELVES: [(&str, &[Self]); 5] = {
         use Tool::*;
         [
@@ -53,7 +54,7 @@ impl Tool {
             ("Landforms", &[Mountain, Copy, Island, Chasm, Road, River]),
             ("Arena", &[Lava, Select, Freehand, Spawn, Look]),
             ("Props", &[Place, Scatter, Arrange]),
-            ("Seeing", &[Scene, Ruler]),
+            ("Map", &[Scene, Ruler, Area]),
         ]
     };
 
@@ -125,6 +126,7 @@ impl Tool {
             Self::Arrange => ("Arrange", "Picks props to move, turn or scale.", &[]),
             Self::Scene => ("Scene", "Sun, haze, overlays and bookmarks.", &["V"]),
             Self::Ruler => ("Ruler", "Measures between two places.", &[]),
+            Self::Area => ("Area", "Keeps every edit to one rectangle.", &[]),
         }
     }
 

@@ -29,7 +29,7 @@ pub(crate) use flow::{CRUSTS, LATTICES, OCTAVES, SHEETS};
 pub(crate) use keys::{Channel, Key, MAX_PULL, MAX_SCALE, MIN_PULL, Track};
 pub(crate) use look::{Look, Mode};
 pub(crate) use outline::{Outline, nearest_on_segment};
-pub(crate) use placed::{Area, Label, Placed};
+pub(crate) use placed::{Area, Label, Placed, Record};
 pub(crate) use ramp::{Blend, Ramp, Stop};
 pub(crate) use region::Region;
 pub(crate) use shape::{MAX_COORDINATE, MAX_SIZE, POINTS, Pose, rough_radii};

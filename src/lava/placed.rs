@@ -66,9 +66,9 @@ impl Label {
     pub const MAX_LETTERS: usize = 100;
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Record {
+pub(crate) struct Record {
     pub id: ShapeId,
     pub order: f32,
     #[serde(default, skip_serializing_if = "is_blank")]
@@ -106,12 +106,28 @@ impl Area {
         min.cmple(max).all().then_some(Self { min, max })
     }
 
+    pub fn centre(self) -> DVec2 {
+        self.min.midpoint(self.max)
+    }
+
+    pub fn size(self) -> DVec2 {
+        self.max - self.min
+    }
+
+    pub fn holds(self, other: Self) -> bool {
+        self.contains(other.min) && self.contains(other.max)
+    }
+
     pub fn contains(self, point: DVec2) -> bool {
         point.cmpge(self.min).all() && point.cmple(self.max).all()
     }
 
     pub fn distance(self, point: DVec2) -> f64 {
-        point.max(self.min).min(self.max).distance(point)
+        self.nearest(point).distance(point)
+    }
+
+    pub fn nearest(self, point: DVec2) -> DVec2 {
+        point.max(self.min).min(self.max)
     }
 }
 
@@ -135,7 +151,7 @@ impl PartialEq for Placed {
 }
 
 impl Placed {
-    pub(super) fn new(Record { id, order, label, shape }: Record) -> Result<Arc<Self>> {
+    pub fn new(Record { id, order, label, shape }: Record) -> Result<Arc<Self>> {
         within("order", order, f32::MIN..=f32::MAX)?;
         within("number of letters in the name", label.name.chars().count(), 0..=Label::MAX_LETTERS)?;
         let shape = shape.normalised()?;
@@ -143,7 +159,7 @@ impl Placed {
         Ok(Arc::new(Self { id, order, label, shape, latest: Mutex::new((0.0, outline.clone())), outline }))
     }
 
-    pub(super) fn record(&self) -> Record {
+    pub fn record(&self) -> Record {
         Record { id: self.id, order: self.order, label: self.label.clone(), shape: self.shape.clone() }
     }
 

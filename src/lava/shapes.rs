@@ -41,11 +41,15 @@ impl Shapes {
         Ok(&self.list[self.place_of(id)?])
     }
 
-    /// The last shape that covers the point decides.
     pub fn burns(&self, point: DVec2, ground: f64, seconds: f64) -> bool {
+        self.burning(point, ground, seconds).is_some()
+    }
+
+    /// The shape whose lava lies at a point. The last that covers it decides.
+    pub fn burning(&self, point: DVec2, ground: f64, seconds: f64) -> Option<&Placed> {
         let index = self.index.get_or_init(|| Arc::new(Index::of(&self.list)));
         let deciding = index.topmost(point, seconds, |shape| self.list[shape].covers(point, ground, seconds));
-        deciding.is_some_and(|shape| self.list[shape].shape.kind != Kind::Clearing)
+        deciding.map(|shape| &*self.list[shape]).filter(|placed| placed.shape.kind != Kind::Clearing)
     }
 
     /// The time after which nothing changes; 0 at the least.
@@ -61,7 +65,7 @@ impl Shapes {
         self.insert(Record { id, order, label: Label::default(), shape }).map(|()| id)
     }
 
-    pub(super) fn insert(&mut self, record: Record) -> Result<()> {
+    pub fn insert(&mut self, record: Record) -> Result<()> {
         ensure!(self.list.len() < MAX_SHAPES, "a map holds at most {MAX_SHAPES} lava shapes");
         ensure!(self.get(record.id).is_none(), "there is a lava shape \"{}\" already", record.id);
         self.put(Placed::new(record)?);
@@ -75,7 +79,7 @@ impl Shapes {
     }
 
     /// A change that fails leaves the shape as it was.
-    pub(super) fn change_record(&mut self, id: ShapeId, change: impl FnOnce(&mut Record)) -> Result<()> {
+    pub fn change_record(&mut self, id: ShapeId, change: impl FnOnce(&mut Record)) -> Result<()> {
         let place = self.place_of(id)?;
         let mut record = self.list[place].record();
         change(&mut record);

@@ -9,7 +9,7 @@ use glam::{DVec2, UVec2, UVec3, Vec2};
 use super::profile::Profile;
 use super::terrain::LandPatch;
 use crate::view::{Camera, Frustum, Lens, Window};
-use crate::world::{PATCH_METRES, Step};
+use crate::world::{PATCH_METRES, Sheet, Step};
 
 /// A little over a patch's diagonal.
 const PATCH_REACH: f64 = 46.0;
@@ -128,6 +128,19 @@ impl Detail {
         let Some(&end) = self.ranges.get(level) else { return NEVER_MORPHS };
         let clear_of_finer = level.checked_sub(1).map_or(0.0, |finer| self.ranges[finer] + PATCH_REACH);
         DVec2::new(clear_of_finer.max(0.72 * end), end - ROUNDING_MARGIN).as_vec2()
+    }
+
+    /// The ground's patches along the window's edge, where they or their hems down to `lowest` are in sight.
+    pub fn outermost(&self, patches: &[LandPatch], lowest: f64, frustum: &Frustum) -> Vec<Chosen> {
+        let inner = self.window.area().grown(-PATCH_METRES);
+        let outer = patches
+            .iter()
+            .filter(|patch| patch.sheet == Sheet::Ground && !inner.contains(patch.coord.centre()));
+        let with_hem = |&(mut patch): &LandPatch| {
+            patch.bounds.min.z = patch.bounds.min.z.min(lowest);
+            patch
+        };
+        self.choose(&Vec::from_iter(outer.map(with_hem)), frustum)
     }
 
     /// The patches in sight, in batches of one level and variant, nearest first.

@@ -26,6 +26,7 @@ pub(super) struct Frame {
     pub shadow_bias: Vec4,
     pub lava_squares: [Vec4; CASCADES],
     pub window: Vec4,
+    pub hem: Vec4,
     pub figure: Vec4,
     pub eye_in_textures: Vec3,
     pub eye_height: f32,
@@ -45,7 +46,14 @@ pub(super) struct Frame {
 }
 
 impl Frame {
-    pub fn new(scene: &Scene, aspect: f32, standoff: f64, land: Bounds, profile: &Profile) -> Self {
+    pub fn new(
+        scene: &Scene,
+        aspect: f32,
+        standoff: f64,
+        land: Bounds,
+        hem: Vec4,
+        profile: &Profile,
+    ) -> Self {
         let (camera, window, step) = (&scene.camera, scene.land.window, scene.land.grid.step);
         // The shaders subtract the eye's height in `f32`; the matrices make up for what that rounds away.
         let eye = camera.eye.with_z(f64::from(camera.eye.z as f32));
@@ -70,6 +78,7 @@ impl Frame {
             shadow_bias: Vec3::from(bias).extend(0.0),
             lava_squares: fitted.map(|sphere| sphere.lava_square(eye, land, profile.lava_map_size)),
             window: Vec4::from((south_west, north_east)),
+            hem,
             figure: scene.figure.map_or(Vec4::ZERO, |figure| {
                 (figure.feet - eye).as_vec3().extend((profile.shadows == Shadows::Fixed).into())
             }),

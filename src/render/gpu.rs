@@ -35,7 +35,10 @@ impl Gpu {
             ..Default::default()
         };
         let adapter = pollster::block_on(instance.request_adapter(&wanted)).map_err(|_| Self::missing())?;
-        let needs = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        // Otherwise memory is taken in blocks of up to 256 MB, which is main memory on a laptop.
+        let memory_hints = wgpu::MemoryHints::MemoryUsage;
+        let needs =
+            wgpu::DeviceDescriptor { required_limits: adapter.limits(), memory_hints, ..Default::default() };
         let refusal = |cause| Error::new(format_args!("{} cannot be used: {cause}", adapter.get_info().name));
         let (device, queue) = pollster::block_on(adapter.request_device(&needs)).map_err(refusal)?;
         Ok(Self { adapter, device, queue })

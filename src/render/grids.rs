@@ -9,28 +9,39 @@ use crate::world::Step;
 pub(super) struct Grids {
     indices: wgpu::Buffer,
     levels: Vec<Range<u32>>,
+    /// Along a side of the finest.
+    cells: u16,
+}
+
+/// Adds the triangles of a square of cells, and returns where they lie.
+pub(super) fn add_grid(cells: u16, indices: &mut Vec<u16>) -> Range<u32> {
+    let start = indices.len() as u32;
+    for south_west in (0..cells).flat_map(|y| (0..cells).map(move |x| y * (cells + 1) + x)) {
+        let north_east = south_west + cells + 2;
+        indices.extend([south_west, south_west + 1, north_east, south_west, north_east, north_east - 1]);
+    }
+    start..indices.len() as u32
+}
+
+fn set_instances(chosen: &[Chosen], gpu: &Gpu, pass: &mut wgpu::RenderPass) {
+    let instances: Vec<_> = chosen.iter().map(|chosen| chosen.instance).collect();
+    pass.set_vertex_buffer(0, gpu.buffer("patches", wgpu::BufferUsages::VERTEX, &instances).slice(..));
 }
 
 impl Grids {
     pub fn new(gpu: &Gpu, step: Step) -> Self {
-        let mut indices: Vec<u16> = Vec::new();
-        let mut add_level = |level: usize| {
-            let (start, cells) = (indices.len() as u32, (step.patch_side() >> level) as u16);
-            for south_west in (0..cells).flat_map(|y| (0..cells).map(move |x| y * (cells + 1) + x)) {
-                let north_east = south_west + cells + 2;
-                indices.extend([
-                    south_west,
-                    south_west + 1,
-                    north_east,
-                    south_west,
-                    north_east,
-                    north_east - 1,
-                ]);
-            }
-            start..indices.len() as u32
-        };
-        let levels = (0..detail::level_count(step)).map(&mut add_level).collect();
-        Self { indices: gpu.buffer("grids", wgpu::BufferUsages::INDEX, &indices), levels }
+        let (mut indices, cells) = (Vec::new(), step.patch_side() as u16);
+        let levels =
+            (0..detail::level_count(step)).map(|level| add_grid(cells >> level, &mut indices)).collect();
+        Self { indices: gpu.buffer("grids", wgpu::BufferUsages::INDEX, &indices), levels, cells }
+    }
+
+    /// The strips under these patches' edges, with the pipeline that is set.
+    pub fn draw_hems(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass, chosen: &[Chosen]) {
+        set_instances(chosen, gpu, pass);
+        for (index, chosen) in (0..).zip(chosen) {
+            pass.draw(0..4 * 6 * u32::from(self.cells >> chosen.level), index..index + 1);
+        }
     }
 
     /// Returns the number of triangles.
@@ -44,8 +55,7 @@ impl Grids {
         if chosen.is_empty() {
             return 0;
         }
-        let instances: Vec<_> = chosen.iter().map(|chosen| chosen.instance).collect();
-        pass.set_vertex_buffer(0, gpu.buffer("patches", wgpu::BufferUsages::VERTEX, &instances).slice(..));
+        set_instances(chosen, gpu, pass);
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
         let (mut first, mut triangles) = (0, 0);
         for batch in chosen.chunk_by(|a, b| (a.level, a.variant) == (b.level, b.variant)) {

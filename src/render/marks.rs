@@ -24,7 +24,13 @@ impl MarkSheet {
             gpu.write(view.texture().as_image_copy(), size.x, texels);
             (marks.wash.clone(), view)
         });
-        let shown = gpu.uniform("marks", [marks.contours, marks.slope, marks.grid].map(f32::from));
+        let area = marks.area.map_or([0.0; 4], |area| {
+            [area.min.x, area.min.y, area.max.x, area.max.y].map(|metres| metres as f32)
+        });
+        let shown = gpu.uniform(
+            "marks",
+            [[marks.contours, marks.slope, marks.grid, marks.area.is_some()].map(f32::from), area],
+        );
         gpu.bind(&pipelines.layouts.marks, &[shown.as_entire_binding(), BindingResource::TextureView(view)])
     }
 }

@@ -6,6 +6,7 @@ mod cascades;
 mod detail;
 mod fan_passes;
 mod fans;
+mod far;
 mod finish;
 mod flow;
 mod frame;

@@ -189,7 +189,7 @@ impl Picture {
             &self.profile,
         );
         let aspect = self.target_size.x as f32 / self.target_size.y as f32;
-        let frame = Frame::new(scene, aspect, detail.standoff, land, &self.profile);
+        let frame = Frame::new(scene, aspect, detail.standoff, land, shared.far.hem, &self.profile);
         shared.gpu.queue.write_buffer(&self.uniform, 0, bytemuck::bytes_of(&frame));
         let finishes = FinishUniform::of_each(&scene.contents.materials, scene.camera.eye);
         shared.gpu.queue.write_buffer(&self.finishes, 0, bytemuck::cast_slice(&finishes));
@@ -352,6 +352,7 @@ impl Picture {
         self.props += props.count();
         self.triangles += shared.props.draw(props, Purpose::Picture { samples }, shared, &mut pass)
             + shared.grids.draw(&shared.gpu, &mut pass, &chosen, ground);
+        self.triangles += self.draw_far_land(plan, &frustum, shared, &mut pass);
         fan_passes::draw_pools(fans, &plan.camera, self.size.y, samples, shared, &mut pass);
         if !inspected {
             pass.set_pipeline(&shared.pipelines.get(Pipeline::Sky { samples }));
@@ -368,6 +369,27 @@ impl Picture {
         let mut ghost = Batches::new(plan.origin());
         plan.ghost.iter().for_each(|posed| ghost.add(posed, 1.0));
         shared.props.draw(ghost, Purpose::Ghost { samples }, shared, &mut pass);
+    }
+
+    /// Returns the number of triangles.
+    fn draw_far_land(
+        &self,
+        plan: &Plan,
+        frustum: &Frustum,
+        shared: &Shared,
+        pass: &mut wgpu::RenderPass,
+    ) -> usize {
+        if shared.far.is_empty() {
+            return 0;
+        }
+        let triangles = shared.far.draw(plan.camera.eye, frustum, &self.profile, shared, pass);
+        let outermost =
+            plan.detail.outermost(&shared.terrain.patches, plan.frame.hem.min_element().into(), frustum);
+        if !outermost.is_empty() {
+            pass.set_pipeline(&shared.pipelines.get(Pipeline::Hem { samples: self.profile.samples }));
+            shared.grids.draw_hems(&shared.gpu, pass, &outermost);
+        }
+        triangles
     }
 
     /// Adds the lava as it is now to the land as it was drawn, and puts the result on the target.

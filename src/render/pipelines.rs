@@ -11,6 +11,7 @@ use wgpu::{
 use super::Gpu;
 use super::detail::{Instance, Variant};
 use super::fans::Wedge;
+use super::far;
 use super::props::{self, Purpose};
 use crate::assets::shaders::{self, Shader};
 use crate::formats::mesh::Vertex;
@@ -28,6 +29,8 @@ pub(super) enum Pipeline {
     Prop { purpose: Purpose, is_cut: bool, is_two_sided: bool, is_foliage: bool },
     Card(Purpose),
     Pool { samples: u32 },
+    Far { cut: bool, samples: u32 },
+    Hem { samples: u32 },
     Throat { samples: u32 },
     Guide { samples: u32 },
     Marks { samples: u32, format: TextureFormat },
@@ -48,6 +51,7 @@ pub(super) struct Layouts {
     lava: [BindGroupLayout; 2],
     pub source: BindGroupLayout,
     pub marks: BindGroupLayout,
+    pub far: BindGroupLayout,
     pub coat: BindGroupLayout,
     pub impostor: BindGroupLayout,
     pub instances: BindGroupLayout,
@@ -97,6 +101,10 @@ impl Layouts {
             }),
             source: layout("source", &[image, sampler]),
             marks: layout("marks", &[uniform, image]),
+            far: layout(
+                "far",
+                &[texture(TextureSampleType::Float { filterable: false }, flat, false), images],
+            ),
             coat: layout("coat", &[image, sampler]),
             impostor: layout("impostor", &[image, sampler, image, uniform]),
             instances: layout("instances", &[storage]),
@@ -294,6 +302,19 @@ impl<'a> Spec<'a> {
             Pipeline::Pool { samples } => {
                 Self { vertex: "place_pool", instances: wedges, ..land("shade_pool", samples) }
             }
+            Pipeline::Far { cut, samples } => Self {
+                layouts: vec![frame, lighting, &layouts.far],
+                vertex: "place_far",
+                instances: instances_of::<far::Instance>(&far::Instance::ATTRIBUTES),
+                cull: Some(wgpu::Face::Back),
+                ..land(if cut { "shade_cut_far" } else { "shade_far" }, samples)
+            },
+            Pipeline::Hem { samples } => Self {
+                vertex: "place_hem",
+                writes_depth: true,
+                cull: Some(wgpu::Face::Back),
+                ..gap("shade_hem", samples)
+            },
             Pipeline::Throat { samples } => {
                 Self { vertex: "place_throat", cull: Some(wgpu::Face::Back), ..gap("shade_throat", samples) }
             }

@@ -6,6 +6,7 @@ use glam::{DVec3, UVec2};
 
 use super::detail::Variant;
 use super::fans::Fans;
+use super::far::Far;
 use super::flow::Flow;
 use super::gpu::Attachments;
 use super::grids::Grids;
@@ -20,7 +21,7 @@ use super::{Gpu, Histogram, Quality};
 use crate::assets;
 use crate::error::{Error, Result};
 use crate::lava::{LATTICES, Mode};
-use crate::view::{Bounds, Camera, Frustum, Marks, Posed, Resident, Shading};
+use crate::view::{Bounds, Camera, FarLand, Frustum, Marks, Posed, Resident, Shading};
 use crate::world::{Contents, Daylight, Finish, Step};
 
 /// In draft quality, the full picture's land is spread over this many frames.
@@ -38,6 +39,8 @@ pub(crate) struct Figure {
 #[derive(Clone, Copy)]
 pub(crate) struct Scene<'a> {
     pub land: &'a Resident,
+    /// What lies beyond the window.
+    pub far: Option<&'a FarLand>,
     pub contents: &'a Contents,
     pub camera: Camera,
     pub shading: Shading,
@@ -64,6 +67,7 @@ impl<'a> Scene<'a> {
     pub fn new(land: &'a Resident, contents: &'a Contents, camera: Camera) -> Self {
         Self {
             land,
+            far: None,
             contents,
             camera,
             shading: Shading::Shaded,
@@ -109,6 +113,7 @@ struct Shown {
     camera: Camera,
     shading: Shading,
     terrain_revision: u64,
+    far_revision: u64,
     daylight: Daylight,
     finishes: Vec<Finish>,
     has_guide: bool,
@@ -135,6 +140,7 @@ pub(super) struct Shared {
     pub samplers: Samplers,
     pub materials: Materials,
     pub terrain: Terrain,
+    pub far: Far,
     pub props: Props,
     pub grids: Grids,
     pub flow: Flow,
@@ -160,6 +166,7 @@ impl Renderer {
             samplers: Samplers::new(gpu),
             materials: Materials::new(gpu, &Arc::new(assets::built_in_materials())),
             terrain: Terrain::new(gpu, Step::Metre),
+            far: Far::default(),
             props: Props::default(),
             grids: Grids::new(gpu, Step::Metre),
             flow: Flow::new(gpu),
@@ -224,7 +231,8 @@ impl Renderer {
             scene.camera.eye,
             scene.camera.clip_from_relative(target.size.x as f32 / target.size.y as f32),
         );
-        let has_lava = scene.shading == Shading::Shaded && fans.show_in(&frustum, land);
+        let has_lava = scene.shading == Shading::Shaded
+            && (fans.show_in(&frustum, land) || shared.far.shows_lava(&frustum));
         picture.present(scene.shading, has_lava.then_some(scene.mode), target, shared, &mut encoder);
         if let Some(marks) = scene.marks.filter(|marks| marks.are_shown()) {
             picture.mark(&self.mark_sheet.bind(marks, shared), target, shared, &mut encoder);
@@ -262,7 +270,7 @@ impl Renderer {
 
     /// Uploads what changed, and discards the pictures if they no longer show the scene.
     fn update(&mut self, scene: &Scene) -> (usize, Fans) {
-        let Shared { gpu, terrain, props, grids, flow, materials, .. } = &mut self.shared;
+        let Shared { gpu, pipelines, terrain, far, props, grids, flow, materials, .. } = &mut self.shared;
         let (step, fans) = (scene.land.grid.step, Fans::of(scene));
         let has_other_materials = !materials.serve(&scene.contents.materials);
         if has_other_materials {
@@ -273,6 +281,7 @@ impl Renderer {
             (self.quick, self.full) = (None, None);
         }
         let uploaded_bytes = terrain.update(gpu, scene.land, &materials.keys);
+        far.update(scene.far, scene.land, terrain.bounds().map(|land| land.min.z), gpu, pipelines);
         flow.update(gpu, scene);
         props.standing.update(scene.land, &scene.contents.models);
         props.forget_unused();
@@ -280,6 +289,7 @@ impl Renderer {
             camera: scene.camera,
             shading: scene.shading,
             terrain_revision: terrain.revision,
+            far_revision: far.revision,
             daylight: scene.contents.outlook.daylight,
             finishes: scene.contents.materials.list().iter().map(|material| material.finish).collect(),
             has_guide: scene.shows_guide && !terrain.gaps.is_empty(),

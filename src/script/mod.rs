@@ -13,11 +13,9 @@ pub(crate) use template::Template;
 
 use crate::edit::Edit;
 use crate::error::{Error, InFile, Result};
+use crate::monitor::Monitor;
 use crate::store::{self, Document, text};
 use line::Line;
-
-/// Hears what share of some long work is done, and stops it by returning an error.
-pub(crate) type Progress<'a> = &'a mut dyn FnMut(f32) -> Result<()>;
 
 fn numbered(number: usize) -> impl Fn(Error) -> Error {
     move |cause| Error::new(format_args!("edit {number}: {cause}"))
@@ -44,20 +42,23 @@ pub(crate) fn write(edits: &[Edit], path: &Path) -> Result<()> {
     store::write_together([(path.to_owned(), text.as_bytes())].into_iter().chain(files))
 }
 
-/// Applies edits to a map in memory. Returns the numbers of those that changed nothing.
-pub(crate) fn run(edits: &[Edit], document: &mut Document, progress: Progress) -> Result<Vec<usize>> {
+/// Applies edits to a map in memory. Returns a warning for each that changed nothing.
+pub(crate) fn run(edits: &[Edit], document: &mut Document, monitor: &Monitor) -> Result<Vec<String>> {
     // A mistake in the last edit should not cost the time of all the others.
     let mut rehearsal = document.contents.clone();
     for (number, edit) in (1..).zip(edits) {
         edit.apply_to_contents(&mut rehearsal).map_err(numbered(number))?;
     }
-    let mut idle = Vec::new();
+    let mut warnings = Vec::new();
     for (number, edit) in (1..).zip(edits) {
-        let change = edit.prepare(document).and_then(|transaction| transaction.commit(document));
-        if change.map_err(numbered(number))?.is_none() {
-            idle.push(number);
+        let own = monitor.nth(number - 1, edits.len());
+        let transaction = edit.prepare_watched(document, own.clone()).map_err(numbered(number))?;
+        if let Some(cause) = &transaction.refusal {
+            warnings.push(format!("edit {number} was left out: {cause}"));
+        } else if !transaction.commit_for_good(document).map_err(numbered(number))? {
+            warnings.push(format!("edit {number} changed nothing"));
         }
-        progress(number as f32 / edits.len() as f32)?;
+        own.report(1.0)?;
     }
-    Ok(idle)
+    Ok(warnings)
 }

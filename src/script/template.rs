@@ -5,11 +5,11 @@ use std::sync::Arc;
 use glam::{DVec2, IVec2};
 use rayon::prelude::*;
 
-use super::Progress;
 use crate::assets;
 use crate::edit::{self, Brush, Edit, RADIUS, Stroke};
 use crate::error::Result;
 use crate::lava::Symmetry;
+use crate::monitor::Monitor;
 use crate::store::{Document, text};
 use crate::world::{Band, Contents, FEATURE_SIZE, Floor, Grid, Patchy, Step, TILE_METRES, TileCoord};
 
@@ -32,11 +32,11 @@ pub(crate) enum Template {
 
 impl Template {
     /// For the arena, this is the map that `maps/arena` holds.
-    pub fn at_sample_size(self, progress: Progress) -> Result<Document> {
-        self.make(Grid::new(TileCoord::default(), IVec2::splat(ARENA_TILES), Step::Metre)?, 0, progress)
+    pub fn at_sample_size(self, monitor: &Monitor) -> Result<Document> {
+        self.make(Grid::new(TileCoord::default(), IVec2::splat(ARENA_TILES), Step::Metre)?, 0, monitor)
     }
 
-    pub fn make(self, grid: Grid, seed: u64, progress: Progress) -> Result<Document> {
+    pub fn make(self, grid: Grid, seed: u64, monitor: &Monitor) -> Result<Document> {
         let mut document = Document::untitled(assets::new_contents(grid));
         match self {
             Self::Flat => {}
@@ -44,7 +44,7 @@ impl Template {
             Self::Hills => {
                 let (coords, mut lowest): (Vec<TileCoord>, f32) = (grid.stored_tiles().collect(), f32::MAX);
                 for (done, batch) in coords.chunks(TILES_AT_ONCE).enumerate() {
-                    progress((done * TILES_AT_ONCE) as f32 / coords.len() as f32)?;
+                    monitor.report((done * TILES_AT_ONCE) as f32 / coords.len() as f32)?;
                     let tiles: Vec<_> = batch
                         .par_iter()
                         .map(|&coord| (coord, Arc::new(edit::hills(grid, coord, seed))))
@@ -54,7 +54,9 @@ impl Template {
                         .flat_map(|(_, tile)| &tile.ground.heights)
                         .flat_map(|patch| patch.iter());
                     lowest = heights.copied().fold(lowest, f32::min);
-                    document.tiles.replace(tiles);
+                    document
+                        .tiles
+                        .replace(tiles.into_iter().map(|(coord, tile)| (coord, tile.into())).collect())?;
                 }
                 document.contents.header.grid.floor = Floor::under(lowest);
             }
@@ -66,7 +68,7 @@ impl Template {
                         fit.stroke(stroke, seed);
                     }
                 }
-                super::run(&edits, &mut document, progress)?;
+                super::run(&edits, &mut document, monitor)?;
                 // Later edits name shapes by ids that depend on their places, so these are fitted last.
                 fit.lava(&mut document.contents)?;
             }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::commit::Commit;
-use super::folder::{IMAGES, MODELS};
+use super::folder::{self, IMAGES, MODELS};
 use super::text;
 use crate::error::{InFile, Result};
 use crate::world::{Attachment, Contents};
@@ -12,20 +12,26 @@ use crate::world::{Attachment, Contents};
 pub(crate) const MAX_MODEL_MEGABYTES: u64 = 128;
 
 /// Each with its place in the map's folder.
-fn listed(contents: &mut Contents) -> impl Iterator<Item = (PathBuf, &mut Attachment)> {
+pub(crate) fn listed(contents: &mut Contents) -> impl Iterator<Item = (PathBuf, &mut Attachment)> {
     let images = Arc::make_mut(&mut contents.materials).image_files_mut().map(|image| (IMAGES, image));
     let models = Arc::make_mut(&mut contents.models).files_mut().map(|model| (MODELS, model));
     images.chain(models).map(|(folder, file)| (Path::new(folder).join(&file.name), file))
 }
 
-fn read(path: &Path) -> Result<Vec<u8>> {
-    text::read_up_to(MAX_MODEL_MEGABYTES, path)
+pub(crate) fn read(root: &Path, name: &Path) -> Result<Vec<u8>> {
+    text::read_up_to(MAX_MODEL_MEGABYTES, &folder::inside(root, name)?)
 }
 
-/// One that cannot be read stays without bytes, which whoever draws it reports.
+/// Reads those that have no bytes yet. One that cannot be read stays so, which whoever draws it reports.
 pub(super) fn fetch(contents: &mut Contents, root: &Path) {
-    for (name, file) in listed(contents) {
-        file.bytes = read(&root.join(name)).ok().map(Into::into);
+    let (mut fetched, mut has_found) = (contents.clone(), false);
+    for (name, file) in listed(&mut fetched).filter(|(_, file)| file.bytes.is_none()) {
+        file.bytes = read(root, &name).ok().map(Into::into);
+        has_found |= file.bytes.is_some();
+    }
+    // Copies of the lists would have everything drawn anew.
+    if has_found {
+        *contents = fetched;
     }
 }
 
@@ -33,7 +39,7 @@ pub(super) fn fetch(contents: &mut Contents, root: &Path) {
 pub(super) fn mend(contents: &mut Contents, found: &Attachment, root: &Path) -> Result<bool> {
     let mut is_mended = false;
     for (name, file) in listed(contents).filter(|(_, file)| **file == *found && file.bytes != found.bytes) {
-        let path = root.join(name);
+        let path = folder::inside(root, name)?;
         std::fs::create_dir_all(path.with_file_name("")).in_file(&path)?;
         super::write_whole(&path, found.bytes.as_deref().unwrap_or_default())?;
         (*file, is_mended) = (found.clone(), true);
@@ -49,10 +55,10 @@ pub(super) fn stage(
     commit: &Commit,
 ) -> Result<()> {
     for (name, file) in listed(&mut contents.clone()) {
-        let file_in = |root: &Path| Some(root.join(&name)).filter(|file| file.exists());
-        match (file_in(root), &file.bytes, old_root.and_then(file_in)) {
-            (None, Some(bytes), _) => commit.stage(&name, bytes)?,
-            (None, None, Some(original)) => commit.stage(&name, &read(&original)?)?,
+        let has_it = |root: &&Path| root.join(&name).exists();
+        match (has_it(&root), &file.bytes, old_root.filter(has_it)) {
+            (false, Some(bytes), _) => commit.stage(&name, bytes)?,
+            (false, None, Some(old_root)) => commit.stage(&name, &read(old_root, &name)?)?,
             _ => {}
         }
     }

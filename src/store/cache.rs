@@ -1,69 +1,58 @@
 //! The one bounded cache that every tile passes through.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
-use super::folder::{self, Stamp, TileFile};
-use super::spill::{SpillFile, Spilled};
+use super::folder::{Packed, Stamp, TileFile};
+use super::recent::Recent;
+use super::{Held, Spill, locked};
 use crate::error::{Result, ensure};
-use crate::world::{Contents, MaterialKey, Materials, Step, Tile, TileCoord, Tiles, materials_in};
+use crate::world::{Contents, MaterialKey, Materials, Step, Tile, TileCoord, Tiles};
 
-/// The files that a save has written, with their new stamps.
-pub(super) type Written = Vec<((TileCoord, TileFile), Stamp)>;
-
-/// At most 128 MB of tiles with four materials in every patch.
-fn capacity_for(step: Step) -> usize {
-    (128 << 20) / (8 * step.tile_side().pow(2))
+/// A tile that differs from its files.
+#[derive(Clone)]
+pub(crate) struct Unsaved {
+    pub ours: Held,
+    /// What the files held, for a merge if they change.
+    pub base: Held,
 }
 
 /// Shared between threads. Slow work holds `disk`; `memory` is held only for a look-up, so a frame never waits.
 pub(crate) struct TileCache {
-    step: Step,
-    capacity: usize,
-    memory: Mutex<Memory>,
-    disk: Mutex<Disk>,
+    pub step: Step,
+    pub(super) memory: Mutex<Recent>,
+    pub(super) disk: Mutex<Disk>,
 }
 
-#[derive(Default)]
-struct Memory {
-    /// Each tile, or why it cannot be read, and when it was last used.
-    entries: HashMap<TileCoord, (Result<Arc<Tile>>, u64)>,
-    clock: u64,
-}
-
-struct Disk {
-    root: Option<PathBuf>,
+pub(super) struct Disk {
+    pub root: Option<PathBuf>,
     /// The materials that the files may use.
-    materials: Arc<Materials>,
-    /// Tiles that differ from their files: parked, or else in memory.
-    unsaved: BTreeMap<TileCoord, Option<Spilled>>,
+    listed: BTreeSet<MaterialKey>,
+    pub unsaved: BTreeMap<TileCoord, Unsaved>,
     /// Of each tile's files, when they were last read or written here.
-    stamps: HashMap<(TileCoord, TileFile), Stamp>,
-    spill: Option<Arc<SpillFile>>,
+    pub stamps: HashMap<TileCoord, [Stamp; 2]>,
+    /// Tiles that were read twice, and differed. Nothing that was worked out from the first may replace them.
+    pub drifted: BTreeSet<TileCoord>,
+    /// Tiles that have ever been replaced, which undo may come back to.
+    pub edited: BTreeSet<TileCoord>,
+    /// Counts the changes that would make a read in progress stale.
+    pub epoch: u64,
+    spill: Arc<Spill>,
 }
 
 impl Disk {
-    fn park(&mut self, coord: TileCoord, tile: &Tile, step: Step) -> Result<Spilled> {
-        let spill = match &self.spill {
-            Some(spill) => spill,
-            None => self.spill.insert(SpillFile::create(self.root.as_deref())?),
-        };
-        spill.park(coord, tile, step)
+    fn note(&mut self, coord: TileCoord, stamps: [Stamp; 2]) {
+        if self.stamps.insert(coord, stamps).is_some_and(|before| before != stamps) {
+            self.drifted.insert(coord);
+        }
     }
 
-    fn load(&mut self, coord: TileCoord, step: Step) -> Result<Arc<Tile>> {
-        if let Some(Some(spilled)) = self.unsaved.get(&coord) {
-            return spilled.fetch().map(Arc::new);
-        }
-        let Some(root) = &self.root else { return Ok(Tile::blank(step).clone()) };
-        let (tile, stamps) = folder::read_tile(root, coord, step)?;
-        self.stamps.extend(TileFile::BOTH.map(|file| ((coord, file), stamps[file as usize])));
-        let beneath =
-            materials_in(&tile.underside.splats).into_iter().filter(|&key| key != MaterialKey::ROCK);
-        for key in materials_in(&tile.ground.splats).into_iter().chain(beneath) {
+    pub fn require_listed(&self, coord: TileCoord, tile: Arc<Tile>) -> Result<Arc<Tile>> {
+        let Some(root) = &self.root else { return Ok(tile) };
+        for key in tile.materials() {
             ensure!(
-                self.materials.get(key).is_some(),
+                self.listed.contains(&key),
                 "{}: the tile uses the material \"{key}\", which materials.ron does not list",
                 root.join(TileFile::Land.name(coord)).display()
             );
@@ -72,110 +61,170 @@ impl Disk {
     }
 }
 
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl TileCache {
     pub(super) fn new(root: Option<&Path>, contents: &Contents) -> Self {
         let step = contents.grid().step;
         let disk = Disk {
             root: root.map(Path::to_owned),
-            materials: contents.materials.clone(),
+            listed: contents.materials.list().iter().map(|material| material.key).collect(),
             unsaved: BTreeMap::new(),
             stamps: HashMap::new(),
-            spill: None,
+            drifted: BTreeSet::new(),
+            edited: BTreeSet::new(),
+            epoch: 0,
+            spill: Spill::new(root, step),
         };
-        Self { step, capacity: capacity_for(step), memory: Mutex::default(), disk: disk.into() }
-    }
-
-    #[cfg(test)]
-    pub(super) fn with_capacity(self, capacity: usize) -> Self {
-        Self { capacity, ..self }
+        Self { step, memory: Mutex::default(), disk: disk.into() }
     }
 
     /// What is in memory now. It never loads and never waits for the disk.
     pub fn peek(&self, coord: TileCoord) -> Option<Result<Arc<Tile>>> {
-        let memory = &mut *locked(&self.memory);
-        let (tile, used) = memory.entries.get_mut(&coord)?;
-        memory.clock += 1;
-        *used = memory.clock;
-        Some(tile.clone())
+        locked(&self.memory).get(coord)
     }
 
-    /// Replaces tiles, all at once as far as a frame can see. They are unsaved from now on.
-    pub fn replace(&self, tiles: Vec<(TileCoord, Arc<Tile>)>) {
-        let mut disk = locked(&self.disk);
-        disk.unsaved.extend(tiles.iter().map(|&(coord, _)| (coord, None)));
-        self.admit(&mut disk, tiles.into_iter().map(|(coord, tile)| (coord, Ok(tile))));
+    /// For a pass over many tiles: it pushes no other out, and takes a tile whose materials are not listed.
+    pub fn glance(&self, coord: TileCoord) -> Result<Arc<Tile>> {
+        self.load(coord, false)
     }
 
-    /// Moves a tile that is not the map's own, such as an old undo step's, out of memory.
-    pub fn park(&self, coord: TileCoord, tile: &Tile) -> Result<Spilled> {
-        locked(&self.disk).park(coord, tile, self.step)
+    /// Decodes with no lock held, so that threads load side by side.
+    fn load(&self, coord: TileCoord, keeps: bool) -> Result<Arc<Tile>> {
+        loop {
+            // A damaged one is read again, in case it was restored.
+            if let Some(Ok(tile)) = self.peek(coord) {
+                return Ok(tile);
+            }
+            let disk = locked(&self.disk);
+            let (epoch, root) = (disk.epoch, disk.root.clone());
+            let unsaved = disk.unsaved.get(&coord).map(|unsaved| unsaved.ours.clone());
+            drop(disk);
+            let (tile, stamps) = match (unsaved, root) {
+                (Some(held), _) => (held.fetch(), None),
+                (None, Some(root)) => {
+                    let packed = Packed::read(&root, coord);
+                    (packed.decode(&root, coord, self.step), Some(packed.stamps()))
+                }
+                (None, None) => (Ok(Tile::blank(self.step).clone()), None),
+            };
+            let mut disk = locked(&self.disk);
+            if disk.epoch != epoch || matches!(self.peek(coord), Some(Ok(_))) {
+                continue;
+            }
+            match (stamps, &tile) {
+                (Some(stamps), Ok(_)) => disk.note(coord, stamps),
+                (Some(_), Err(_)) => drop(disk.stamps.remove(&coord)),
+                (None, _) => {}
+            }
+            if !keeps {
+                return tile;
+            }
+            let tile = tile.and_then(|tile| disk.require_listed(coord, tile));
+            self.admit(&mut disk, [(coord, Some(tile.clone()))]);
+            return tile;
+        }
     }
 
-    fn admit(&self, disk: &mut Disk, tiles: impl IntoIterator<Item = (TileCoord, Result<Arc<Tile>>)>) {
+    /// Replaces tiles, all or none, and all at once as far as a frame can see. They are unsaved from now on.
+    pub fn replace(&self, tiles: Vec<(TileCoord, Held)>) -> Result<()> {
+        let disk = &mut *locked(&self.disk);
+        let unsaved = tiles.iter().map(|(coord, ours)| {
+            Ok((*coord, Unsaved { ours: ours.clone(), base: self.base_of(*coord, disk)? }))
+        });
+        let unsaved: Vec<_> = unsaved.collect::<Result<_>>()?;
+        disk.unsaved.extend(unsaved);
+        disk.edited.extend(tiles.iter().map(|(coord, _)| coord));
+        disk.epoch += 1;
+        self.admit(disk, tiles.into_iter().map(|(coord, held)| (coord, held.in_memory().cloned().map(Ok))));
+        Ok(())
+    }
+
+    fn base_of(&self, coord: TileCoord, disk: &mut Disk) -> Result<Held> {
+        let Some(root) = disk.root.clone() else { return Ok(Tile::blank(self.step).clone().into()) };
+        let base = match (disk.unsaved.get(&coord), self.peek(coord)) {
+            (Some(unsaved), _) => unsaved.base.clone(),
+            (None, Some(Ok(tile))) => tile.into(),
+            (None, _) => {
+                let packed = Packed::read(&root, coord);
+                disk.note(coord, packed.stamps());
+                Held::parked(coord, packed, &disk.spill)?
+            }
+        };
+        ensure!(
+            !disk.drifted.contains(&coord),
+            "{}: something else changed this tile while the edit was worked out; make the edit again",
+            root.join(TileFile::Land.name(coord)).display()
+        );
+        Ok(base)
+    }
+
+    /// Puts tiles into memory, or takes them out, and parks the unsaved ones that no longer fit.
+    pub(super) fn admit(
+        &self,
+        disk: &mut Disk,
+        tiles: impl IntoIterator<Item = (TileCoord, Option<Result<Arc<Tile>>>)>,
+    ) {
+        let bytes = |tile: &Arc<Tile>| tile.bytes(self.step);
         let mut memory = locked(&self.memory);
         for (coord, tile) in tiles {
-            memory.clock += 1;
-            let now = memory.clock;
-            memory.entries.insert(coord, (tile, now));
+            let base = disk.unsaved.get(&coord).and_then(|unsaved| unsaved.base.in_memory());
+            let weight = tile.iter().flatten().chain(base).map(bytes).sum();
+            memory.set(coord, tile, weight);
         }
         drop(memory);
-        while let Some((coord, tile)) = self.surplus_tile() {
-            if let (Some(None), Ok(tile)) = (disk.unsaved.get(&coord), tile) {
-                // With no room on disk, exceeding the budget is better than losing work.
-                let Ok(spilled) = disk.park(coord, &tile, self.step) else { return };
-                disk.unsaved.insert(coord, Some(spilled));
+        let surplus = || locked(&self.memory).surplus();
+        while let Some(coord) = surplus() {
+            let held =
+                disk.unsaved.get_mut(&coord).into_iter().flat_map(|Unsaved { ours, base }| [ours, base]);
+            let mut held = held.filter(|held| {
+                held.in_memory().is_some_and(|tile| !Arc::ptr_eq(tile, Tile::blank(self.step)))
+            });
+            // With no room on disk, exceeding the budget is better than losing work.
+            if held.try_for_each(|held| held.park(coord, &disk.spill)).is_err() {
+                return;
             }
-            locked(&self.memory).entries.remove(&coord);
+            locked(&self.memory).set(coord, None, 0);
         }
     }
 
-    /// The least recently used tile, if there are too many.
-    fn surplus_tile(&self) -> Option<(TileCoord, Result<Arc<Tile>>)> {
-        let entries = &locked(&self.memory).entries;
-        let (coord, (tile, _)) =
-            (entries.len() > self.capacity).then(|| entries.iter().min_by_key(|(_, entry)| entry.1))??;
-        Some((*coord, tile.clone()))
+    /// For tiles that are not the map's own, such as an edit's in progress.
+    pub fn new_spill(&self) -> Arc<Spill> {
+        Spill::new(locked(&self.disk).root.as_deref(), self.step)
     }
 
-    pub(super) fn unsaved(&self) -> Vec<TileCoord> {
-        locked(&self.disk).unsaved.keys().copied().collect()
-    }
-
-    pub(super) fn encoded(&self, coord: TileCoord, file: TileFile) -> Result<Option<Vec<u8>>> {
-        if let Some(Some(spilled)) = locked(&self.disk).unsaved.get(&coord) {
-            return spilled.bytes(file);
+    /// Lets the files use these materials too.
+    pub fn allow(&self, materials: &Materials) {
+        let mut disk = locked(&self.disk);
+        let before = disk.listed.len();
+        disk.listed.extend(materials.list().iter().map(|material| material.key));
+        if disk.listed.len() > before {
+            locked(&self.memory).forget_damage();
         }
-        file.encode(&*self.tile(coord)?, self.step)
     }
 
-    pub(super) fn stamp(&self, coord: TileCoord, file: TileFile) -> Stamp {
-        locked(&self.disk).stamps.get(&(coord, file)).copied().flatten()
+    pub fn unsaved(&self) -> BTreeMap<TileCoord, Unsaved> {
+        locked(&self.disk).unsaved.clone()
     }
 
-    pub(super) fn mark_saved(&self, root: &Path, contents: &Contents, written: Written) {
+    /// Whether a reload must come before the next edit.
+    pub fn has_drifted(&self) -> bool {
+        !locked(&self.disk).drifted.is_empty()
+    }
+
+    pub(super) fn stamps(&self, coord: TileCoord) -> [Stamp; 2] {
+        locked(&self.disk).stamps.get(&coord).copied().unwrap_or_default()
+    }
+
+    pub(super) fn mark_saved(&self, root: &Path, written: Vec<(TileCoord, [Stamp; 2])>) {
         let disk = &mut *locked(&self.disk);
-        (disk.root, disk.materials, disk.spill) = (Some(root.to_owned()), contents.materials.clone(), None);
+        (disk.root, disk.spill) = (Some(root.to_owned()), Spill::new(Some(root), self.step));
         disk.unsaved.clear();
         disk.stamps.extend(written);
+        disk.epoch += 1;
     }
 }
 
 impl Tiles for TileCache {
     fn tile(&self, coord: TileCoord) -> Result<Arc<Tile>> {
-        if let Some(Ok(tile)) = self.peek(coord) {
-            return Ok(tile);
-        }
-        let mut disk = locked(&self.disk);
-        // Another thread may have loaded it meanwhile. A damaged one is read again, in case it was restored.
-        if let Some(Ok(tile)) = self.peek(coord) {
-            return Ok(tile);
-        }
-        let tile = disk.load(coord, self.step);
-        self.admit(&mut disk, [(coord, tile.clone())]);
-        tile
+        self.load(coord, true)
     }
 }

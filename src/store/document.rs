@@ -4,13 +4,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::cache::Written;
-use super::commit::{self, Commit, FOLDERS};
-use super::folder::{self, FORMAT, HEADER, LOOK, PRIVATE, PROPS, TILES, TileFile};
-use super::{TileCache, attachments, text};
-use crate::error::{Error, Result, ensure};
-use crate::lava::Look;
-use crate::world::{Attachment, Contents, Ground, Stage, Tile};
+use super::commit::{self, Commit};
+use super::folder::{self, FOLDERS, PRIVATE, PROPS, Packed, Stamp, TILES, TileFile};
+use super::{FORMAT, Ledger, Part, Texts, TileCache, attachments};
+use crate::error::{Error, InFile, Result, ensure};
+use crate::world::{Attachment, Contents, Ground, Stage, Tile, TileCoord};
+
+/// The tiles that a save has written, with their files' new stamps.
+type Written = Vec<(TileCoord, [Stamp; 2])>;
 
 pub(crate) struct Document {
     pub contents: Contents,
@@ -18,34 +19,56 @@ pub(crate) struct Document {
     /// Of its files. An older one is kept until a RON file has to change.
     pub format: u32,
     /// Its folder and what the RON files there hold; none before the first save.
-    saved: Option<(PathBuf, Contents)>,
+    pub(super) saved: Option<(PathBuf, Contents)>,
+    reads_attachments: bool,
 }
 
 impl Document {
     /// A map of blank tiles that has no folder yet.
     pub fn untitled(contents: Contents) -> Self {
-        Self { tiles: Arc::new(TileCache::new(None, &contents)), contents, format: FORMAT, saved: None }
+        Self {
+            tiles: Arc::new(TileCache::new(None, &contents)),
+            contents,
+            format: FORMAT,
+            saved: None,
+            reads_attachments: true,
+        }
     }
 
     /// Takes a map's folder or its `map.ron`. Tiles are read when they are needed.
     pub fn open(path: &Path) -> Result<Self> {
-        let root = match path.parent() {
-            Some(parent) if path.ends_with(HEADER) && parent.as_os_str().is_empty() => Path::new("."),
-            Some(parent) if path.ends_with(HEADER) => parent,
-            _ => path,
-        };
+        let (document, unread) = Self::open_leniently(path)?;
+        unread.into_iter().next().map_or(Ok(document), |(_, cause)| Err(cause))
+    }
+
+    /// To look at, and never to save: with the RON files that cannot be read, which it takes to be bare.
+    pub fn open_leniently(path: &Path) -> Result<(Self, Vec<(Part, Error)>)> {
+        let root = Self::folder_of(path);
         commit::recover(root)?;
-        let (contents, format) = folder::read_contents(root)?;
-        let tiles = Arc::new(TileCache::new(Some(root), &contents));
-        Ok(Self { saved: Some((root.to_owned(), contents.clone())), contents, tiles, format })
+        let (Texts { contents, format }, unread) = Texts::read_leniently(root)?;
+        let (tiles, saved) =
+            (Arc::new(TileCache::new(Some(root), &contents)), Some((root.into(), contents.clone())));
+        Ok((Self { saved, contents, tiles, format, reads_attachments: false }, unread))
+    }
+
+    pub fn folder_of(path: &Path) -> &Path {
+        match path.parent().filter(|_| path.ends_with(Part::Header.name())) {
+            Some(parent) if parent.as_os_str().is_empty() => Path::new("."),
+            parent => parent.unwrap_or(path),
+        }
     }
 
     /// Reads the images and models, which only drawing needs.
     pub fn with_attachments(mut self) -> Self {
-        if let Some((root, _)) = &self.saved {
+        self.reads_attachments = true;
+        self.fetch_new_attachments();
+        self
+    }
+
+    pub fn fetch_new_attachments(&mut self) {
+        if let Some((root, _)) = self.saved.as_ref().filter(|_| self.reads_attachments) {
             attachments::fetch(&mut self.contents, root);
         }
-        self
     }
 
     /// Puts an image or a model back if the map lists it and has lost it. Returns whether it had.
@@ -58,6 +81,10 @@ impl Document {
         self.saved.as_ref().map(|(root, _)| root.as_path())
     }
 
+    pub fn lies_in(&self, folder: &Path) -> bool {
+        matches!((self.root().map(Path::canonicalize), folder.canonicalize()), (Some(Ok(own)), Ok(other)) if own == other)
+    }
+
     pub fn ground(&self) -> Ground<'_> {
         Ground::new(self.contents.grid(), &*self.tiles)
     }
@@ -66,56 +93,67 @@ impl Document {
         Stage { ground: self.ground(), shapes: &self.contents.lava }
     }
 
-    pub fn look_file(root: &Path) -> PathBuf {
-        root.join(LOOK)
-    }
-
     pub fn model_file(&self, file: &Attachment) -> Option<PathBuf> {
         self.root().map(|root| root.join(folder::MODELS).join(&file.name))
     }
 
-    /// The look in the map's folder, if another program has changed it. It counts as the saved one from now on.
-    pub fn reread_look(&mut self) -> Result<Option<Arc<Look>>> {
-        let Some((root, saved)) = &mut self.saved else { return Ok(None) };
-        let look: Arc<Look> = folder::read_ron(&Self::look_file(root))?;
-        Ok((std::mem::replace(&mut saved.look, look.clone()) != look).then_some(look))
+    /// Writes the files whose content changed: all of them or none. It refuses to undo what another program saved.
+    pub fn save(&mut self) -> Result<()> {
+        self.save_after(|_| Ok(()))
     }
 
-    /// Writes the files whose content changed: all of them or none.
-    pub fn save(&mut self) -> Result<()> {
-        let (root, saved) = self.saved.clone().ok_or_else(|| Error::new("the map has no folder yet"))?;
-        let unsaved = self.tiles.unsaved();
-        if unsaved.is_empty() && saved == self.contents {
+    /// As [`Self::save`]. No other save comes between `first` and this one, so a reload there is up to date.
+    pub fn save_after(&mut self, first: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let no_folder = || Error::new("the map has no folder yet");
+        let (root, saved) = self.saved.clone().ok_or_else(no_folder)?;
+        if self.tiles.unsaved().is_empty() && saved == self.contents {
             return Ok(());
         }
-        let commit = Commit::begin(&root)?;
+        let (commit, mut ledger) = (Commit::begin(&root)?, Ledger::of(&root));
+        first(self)?;
+        let (_, saved) = self.saved.as_ref().ok_or_else(no_folder)?;
         let unreadable = |cause| Error::new(format_args!("{cause}; mend that, or use Save As"));
-        let (found, format) = folder::read_contents(&root).map_err(unreadable)?;
-        let (step, mut written) = (self.contents.grid().step, Written::new());
-        for coord in unsaved {
-            // Reading the files first also keeps a damaged one from being overwritten.
-            let (on_disk, stamps) = folder::read_tile(&root, coord, step)?;
-            for file in TileFile::BOTH {
-                let Some(bytes) = self.tiles.encoded(coord, file)? else { continue };
+        let Texts { contents: found, format } = Texts::read(&root).map_err(unreadable)?;
+        let mut stage =
+            |name: &Path, bytes: &[u8]| commit.stage(name, bytes).and_then(|()| ledger.follow(name, bytes));
+
+        let (step, mut written, mut has_new_props) = (self.tiles.step, Written::new(), false);
+        for (coord, unsaved) in self.tiles.unsaved() {
+            let packed = Packed::read(&root, coord);
+            // Decoding the files first keeps a damaged one from being overwritten.
+            let (on_disk, mut stamps) = (packed.decode(&root, coord, step)?, self.tiles.stamps(coord));
+            let ours = unsaved.ours.fetch()?;
+            for file in
+                TileFile::BOTH.into_iter().filter(|&file| file == TileFile::Land || ours.props.is_ok())
+            {
+                let name = file.name(coord);
                 require_unchanged(
-                    stamps[file as usize] == self.tiles.stamp(coord, file),
-                    &root.join(file.name(coord)),
+                    packed.stamps()[file as usize] == stamps[file as usize],
+                    &root.join(&name),
                 )?;
-                if file.encode(&on_disk, step)?.as_ref() != Some(&bytes) {
-                    commit.stage(&file.name(coord), &bytes)?;
-                    written.push(((coord, file), file.stamp(&bytes)));
+                if let Some(bytes) = file
+                    .differs(&ours, &on_disk)
+                    .then(|| unsaved.ours.bytes(file, step))
+                    .transpose()?
+                    .flatten()
+                {
+                    stage(&name, &bytes)?;
+                    stamps[file as usize] = file.stamp(&bytes);
+                    has_new_props |= file == TileFile::Props;
                 }
             }
+            written.push((coord, stamps));
         }
-        let has_new_props = written.iter().any(|((_, file), _)| *file == TileFile::Props);
-        let upgrades = format < FORMAT && (saved != self.contents || has_new_props);
-        let [ours, before, on_disk] = [&self.contents, &saved, &found].map(folder::contents_files);
-        for (((name, ours), (_, before)), (_, on_disk)) in ours?.into_iter().zip(before?).zip(on_disk?) {
+        let upgrades = format < FORMAT && (*saved != self.contents || has_new_props);
+        for part in Part::ALL {
+            let [ours, before, on_disk] =
+                [&self.contents, saved, &found].map(|contents| part.text(contents, FORMAT));
+            let (ours, before, on_disk, name) = (ours?, before?, on_disk?, Path::new(part.name()));
             if ours != before {
                 require_unchanged(on_disk == before, &root.join(name))?;
-                commit.stage(Path::new(name), ours.as_bytes())?;
-            } else if upgrades {
-                commit.stage(Path::new(name), on_disk.as_bytes())?;
+                stage(name, ours.as_bytes())?;
+            } else if upgrades && !part.is_left_out(&found) {
+                stage(name, on_disk.as_bytes())?;
             }
         }
         self.finish(commit, &root, written, if upgrades { FORMAT } else { format })
@@ -123,19 +161,16 @@ impl Document {
 
     /// Writes the whole map where there is none, and goes on working there.
     pub fn save_as(&mut self, root: &Path) -> Result<()> {
-        if self.root().is_some_and(|own| is_same_folder(own, root)) {
+        if self.lies_in(root) {
             return self.save();
         }
         Self::require_vacant(root)?;
         let existed = root.exists();
         let written = self.write_copy(root);
-        if written.is_err() && !root.join(HEADER).exists() {
+        if written.is_err() && !commit::is_pending(root) && !root.join(Part::Header.name()).exists() {
             // Only what this save made is cleared away; the error that matters is the first.
             let _ = fs::remove_dir_all(root.join(PRIVATE));
-            FOLDERS
-                .iter()
-                .filter(|folder| !folder.is_empty())
-                .for_each(|folder| drop(fs::remove_dir(root.join(folder))));
+            FOLDERS.iter().for_each(|folder| drop(fs::remove_dir(root.join(folder))));
             if !existed {
                 let _ = fs::remove_dir(root);
             }
@@ -151,35 +186,45 @@ impl Document {
         let has_tiles = [TILES, PROPS]
             .iter()
             .any(|folder| fs::read_dir(root.join(folder)).is_ok_and(|mut files| files.next().is_some()));
-        let has_files = folder::RON_FILES.iter().any(|name| root.join(name).exists());
+        let has_files = Part::ALL.iter().any(|part| root.join(part.name()).exists());
         ensure!(!has_tiles && !has_files, "{place}: there is a map here already; choose another name");
         Ok(())
     }
 
     fn write_copy(&mut self, root: &Path) -> Result<()> {
         let commit = Commit::begin(root)?;
-        for (name, text) in folder::contents_files(&self.contents)? {
-            commit.stage(Path::new(name), text.as_bytes())?;
+        // Subversion cannot merge a folder that two people have added.
+        for folder in FOLDERS {
+            fs::create_dir_all(folder::inside(root, folder)?).in_file(root)?;
+        }
+        for part in Part::ALL.into_iter().filter(|part| !part.is_left_out(&self.contents)) {
+            commit.stage(Path::new(part.name()), part.text(&self.contents, FORMAT)?.as_bytes())?;
         }
         let (grid, unsaved, mut written) = (self.contents.grid(), self.tiles.unsaved(), Written::new());
-        for file in TileFile::BOTH {
-            let blank = file.encode(Tile::blank(grid.step), grid.step)?;
-            for coord in grid.stored_tiles() {
-                let original = self.root().map(|old| old.join(file.name(coord))).filter(|file| file.exists());
-                let is_unsaved = unsaved.binary_search(&coord).is_ok();
-                let bytes = match (
-                    is_unsaved.then(|| self.tiles.encoded(coord, file)).transpose()?.flatten(),
-                    original,
-                ) {
-                    (ours, None) => ours.filter(|ours| Some(ours) != blank.as_ref()),
+        let Packed(blank) = Packed::of(Tile::blank(grid.step), grid.step);
+        let outside = unsaved.keys().copied().filter(|&coord| !grid.stores_tile(coord));
+        written.extend(outside.map(|coord| (coord, [None; 2])));
+        for coord in grid.stored_tiles() {
+            let mut stamps = [None; 2];
+            for file in TileFile::BOTH {
+                let ours = unsaved
+                    .get(&coord)
+                    .map(|unsaved| unsaved.ours.bytes(file, grid.step))
+                    .transpose()?
+                    .flatten();
+                let original = self.root().filter(|old| old.join(file.name(coord)).exists());
+                let bytes = match (ours, original) {
+                    (ours, None) => {
+                        ours.filter(|ours| blank[file as usize].as_ref() != Ok(&Some(ours.clone())))
+                    }
                     (Some(ours), _) => Some(ours),
                     // Byte for byte, so that even a damaged file is not lost.
-                    (None, Some(original)) => Some(text::read_bytes(&original)?),
+                    (None, Some(old)) => folder::read(old, file.name(coord))?,
                 };
                 bytes.iter().try_for_each(|bytes| commit.stage(&file.name(coord), bytes))?;
-                written
-                    .extend(is_unsaved.then(|| ((coord, file), bytes.and_then(|bytes| file.stamp(&bytes)))));
+                stamps[file as usize] = bytes.and_then(|bytes| file.stamp(&bytes));
             }
+            written.extend(unsaved.contains_key(&coord).then_some((coord, stamps)));
         }
         self.finish(commit, root, written, FORMAT)
     }
@@ -188,7 +233,8 @@ impl Document {
         attachments::stage(&self.contents, self.root(), root, &commit)?;
         commit.finish()?;
         self.format = format;
-        self.tiles.mark_saved(root, &self.contents, written);
+        self.tiles.mark_saved(root, written);
+        self.tiles.allow(&self.contents.materials);
         self.saved = Some((root.to_owned(), self.contents.clone()));
         Ok(())
     }
@@ -202,8 +248,4 @@ fn require_unchanged(is_unchanged: bool, file: &Path) -> Result<()> {
         file.display()
     );
     Ok(())
-}
-
-fn is_same_folder(one: &Path, other: &Path) -> bool {
-    matches!((one.canonicalize(), other.canonicalize()), (Ok(one), Ok(other)) if one == other)
 }

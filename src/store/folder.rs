@@ -1,148 +1,131 @@
-//! Where a map's files lie, and what each holds.
+//! Where a map's files lie. No name leads out of its folder.
 
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{Read, Seek, SeekFrom};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use glam::IVec2;
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use super::{Part, prop_file, text, tile_file};
+use crate::error::{InFile, Result, ensure};
+use crate::world::{Grid, Step, Tile, TileCoord, Touched};
 
-use super::{prop_file, text, tile_file};
-use crate::error::{InFile, Result, ensure, within};
-use crate::world::{
-    Contents, Floor, Grid, Header, LAYERS_PER_SAMPLE, MAX_HEIGHT, MAX_PATCH_MATERIALS, Step, Tile, TileCoord,
-};
-
-pub(crate) const FORMAT: u32 = 4;
-pub(super) const HEADER: &str = "map.ron";
-pub(super) const TILES: &str = "tiles";
-pub(super) const IMAGES: &str = "images";
-pub(super) const PROPS: &str = "props";
-pub(super) const MODELS: &str = "models";
+pub(crate) const TILES: &str = "tiles";
+pub(crate) const IMAGES: &str = "images";
+pub(crate) const PROPS: &str = "props";
+pub(crate) const MODELS: &str = "models";
+pub(crate) const FOLDERS: [&str; 4] = [TILES, PROPS, IMAGES, MODELS];
 /// Holds what version control should ignore.
-pub(super) const PRIVATE: &str = ".caldera";
-const MATERIALS: &str = "materials.ron";
-const LAVA: &str = "lava.ron";
-const SPAWNS: &str = "spawns.ron";
-pub(super) const LOOK: &str = "look.ron";
-const SPLINES: &str = "splines.ron";
-const RULES: &str = "rules.ron";
-const OUTLOOK: &str = "outlook.ron";
-const MODEL_LIST: &str = "models.ron";
-pub(super) const RON_FILES: [&str; 9] =
-    [HEADER, MATERIALS, MODEL_LIST, LAVA, SPAWNS, LOOK, SPLINES, RULES, OUTLOOK];
+pub(crate) const PRIVATE: &str = ".caldera";
 
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields, rename = "Map")]
-struct HeaderFile {
-    format: u32,
-    origin: (i32, i32),
-    tiles: IVec2,
-    step: Step,
-    material_limit: usize,
-    #[serde(default)]
-    floor: Floor,
-    #[serde(default = "Header::usual_slope_limit")]
-    slope_limit: f32,
+/// The path of a name in a map. Version control and archives carry links, and one could lead anywhere.
+pub(crate) fn inside(root: &Path, name: impl AsRef<Path>) -> Result<PathBuf> {
+    let mut path = root.to_owned();
+    for part in name.as_ref().components() {
+        path.push(part);
+        let is_plain = matches!(part, Component::Normal(_))
+            && fs::symlink_metadata(&path).map_or(true, |found| found.is_file() || found.is_dir());
+        ensure!(is_plain, "{}: it is a link or a device, which a map may not hold", path.display());
+    }
+    Ok(path)
 }
 
-/// Read first and alone, because a newer file may have fields that this version does not know.
-#[derive(Deserialize)]
-#[serde(rename = "Map")]
-struct FormatOnly {
-    format: u32,
+/// None where there is no such file.
+pub(crate) fn read(root: &Path, name: impl AsRef<Path>) -> Result<Option<Vec<u8>>> {
+    let path = inside(root, name)?;
+    path.try_exists().in_file(&path)?.then(|| text::read_bytes(&path)).transpose()
 }
 
-fn parse_header(text: &str) -> Result<(Header, u32)> {
-    let FormatOnly { format } = text::from_ron(text)?;
-    ensure!(format <= FORMAT, "the map has format {format}, which needs a newer version of Caldera");
-    let HeaderFile { origin: (x, y), tiles, step, material_limit, floor, slope_limit, .. } =
-        text::from_ron(text)?;
-    within("material_limit", material_limit, LAYERS_PER_SAMPLE..=MAX_PATCH_MATERIALS)?;
-    within("slope_limit", slope_limit, Header::SLOPE_LIMIT)?;
-    within("floor", floor.height(), -MAX_HEIGHT..=MAX_HEIGHT)?;
-    Ok((
-        Header {
-            grid: Grid { floor, ..Grid::new(TileCoord::new(x, y), tiles, step)? },
-            material_limit,
-            slope_limit,
-        },
-        format,
-    ))
+/// The names in one of a map's folders, sorted, each with that folder before it.
+pub(crate) fn list(root: &Path, folder: &str) -> Result<Vec<PathBuf>> {
+    let path = inside(root, folder)?;
+    if !path.is_dir() {
+        return Ok(Vec::new());
+    }
+    let entries: Vec<fs::DirEntry> = fs::read_dir(&path).and_then(Iterator::collect).in_file(&path)?;
+    let mut names = Vec::from_iter(entries.iter().map(|entry| Path::new(folder).join(entry.file_name())));
+    names.sort();
+    Ok(names)
 }
 
-pub(super) fn read_ron<T: DeserializeOwned>(path: &Path) -> Result<Arc<T>> {
-    text::from_ron(&text::read(path)?).map(Arc::new).in_file(path)
+/// Makes `.caldera`, which tells git to ignore it, and gives the path of a name in there.
+pub(crate) fn private(root: &Path, name: impl AsRef<Path>) -> Result<PathBuf> {
+    let (private, ignore) = (root.join(PRIVATE), inside(root, Path::new(PRIVATE).join(".gitignore"))?);
+    if !ignore.exists() {
+        fs::create_dir_all(&private).and_then(|()| fs::write(&ignore, "*\n")).in_file(&private)?;
+    }
+    inside(&private, name)
 }
 
-fn read_if<T: DeserializeOwned + Default>(format_has_it: bool, path: &Path) -> Result<Arc<T>> {
-    if format_has_it { read_ron(path) } else { Ok(Arc::default()) }
+/// A file that is part of a map.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum MapFile {
+    Text(Part),
+    Tile(TileFile, TileCoord),
+    /// An image or a model.
+    Attachment(PathBuf),
 }
 
-/// With the format that the files have.
-pub(super) fn read_contents(root: &Path) -> Result<(Contents, u32)> {
-    let header = root.join(HEADER);
-    ensure!(root.exists(), "{}: there is no such folder", root.display());
-    ensure!(header.exists(), "{}: not a map, which is a folder with a {HEADER} in it", root.display());
-    let (header, format) = parse_header(&text::read(&header)?).in_file(&header)?;
-    let contents = Contents {
-        header,
-        materials: read_ron(&root.join(MATERIALS))?,
-        models: read_if(format >= 4, &root.join(MODEL_LIST))?,
-        lava: read_ron(&root.join(LAVA))?,
-        spawns: read_if(format >= 2, &root.join(SPAWNS))?,
-        look: read_ron(&root.join(LOOK))?,
-        splines: read_if(format >= 3, &root.join(SPLINES))?,
-        rules: read_if(format >= 3, &root.join(RULES))?,
-        outlook: read_if(format >= 3, &root.join(OUTLOOK))?,
-    };
-    contents.outlook.check().in_file(&root.join(OUTLOOK))?;
-    Ok((contents, format))
-}
+impl MapFile {
+    /// By its name in the map's folder.
+    pub fn named(name: &Path) -> Option<Self> {
+        let parts: Vec<&str> = name.iter().map(|part| part.to_str()).collect::<Option<_>>()?;
+        match parts[..] {
+            [file] => Part::ALL.into_iter().find(|part| part.name() == file).map(Self::Text),
+            [folder @ (IMAGES | MODELS), file] => {
+                let kind = if folder == IMAGES { "png" } else { "glb" };
+                (!file.starts_with('.') && name.extension()? == kind).then(|| Self::Attachment(name.into()))
+            }
+            [_, file] => {
+                let (x, y) = file.split_once('.')?.0.split_once('_')?;
+                let near = |text: &str| {
+                    text.parse::<i16>().ok().map(i32::from).filter(|n| n.abs() <= Grid::MAX_TILES)
+                };
+                let coord = TileCoord::new(near(x)?, near(y)?);
+                TileFile::BOTH
+                    .into_iter()
+                    .find(|file| file.name(coord) == name)
+                    .map(|file| Self::Tile(file, coord))
+            }
+            _ => None,
+        }
+    }
 
-/// The name and text of each RON file.
-pub(super) fn contents_files(contents: &Contents) -> Result<[(&'static str, String); RON_FILES.len()]> {
-    let Header { grid: Grid { origin, size, step, floor }, material_limit, slope_limit } = contents.header;
-    let header = HeaderFile {
-        format: FORMAT,
-        origin: (origin.x, origin.y),
-        tiles: size,
-        step,
-        material_limit,
-        floor,
-        slope_limit,
-    };
-    Ok([
-        (HEADER, text::to_ron(&header, 1)?),
-        (MATERIALS, text::to_ron(&contents.materials, 1)?),
-        (MODEL_LIST, text::to_ron(&contents.models, 1)?),
-        (LAVA, text::to_ron(&contents.lava, 1)?),
-        (SPAWNS, text::to_ron(&contents.spawns, 1)?),
-        (LOOK, text::to_ron(&contents.look, 2)?),
-        (SPLINES, text::to_ron(&contents.splines, 3)?),
-        (RULES, text::to_ron(&contents.rules, 1)?),
-        (OUTLOOK, text::to_ron(&contents.outlook, 2)?),
-    ])
+    /// With the folder of the map that it would belong to.
+    pub fn at(path: &Path) -> Option<(&Path, Self)> {
+        path.ancestors()
+            .skip(1)
+            .take(2)
+            .find_map(|root| Some((root, Self::named(path.strip_prefix(root).ok()?)?)))
+    }
+
+    pub fn name(&self) -> PathBuf {
+        match self {
+            Self::Text(part) => part.name().into(),
+            Self::Tile(file, coord) => file.name(*coord),
+            Self::Attachment(name) => name.clone(),
+        }
+    }
 }
 
 /// The two files that a tile may have.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum TileFile {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum TileFile {
     Land,
     Props,
 }
 
 /// Tells one content of a file from another: its checksum, or none where there is no file.
-pub(super) type Stamp = Option<[u8; 4]>;
+pub(crate) type Stamp = Option<u32>;
 
 impl TileFile {
     pub const BOTH: [Self; 2] = [Self::Land, Self::Props];
 
     /// Relative to the map's folder.
-    pub fn name(self, TileCoord { x, y }: TileCoord) -> PathBuf {
+    pub fn name(self, coord: TileCoord) -> PathBuf {
         match self {
-            Self::Land => Path::new(TILES).join(format!("{x}_{y}.tile")),
-            Self::Props => Path::new(PROPS).join(format!("{x}_{y}.ron")),
+            Self::Land => Path::new(TILES).join(format!("{coord}.tile")),
+            Self::Props => Path::new(PROPS).join(format!("{coord}.ron")),
         }
     }
 
@@ -154,30 +137,75 @@ impl TileFile {
         }
     }
 
-    pub fn stamp(self, bytes: &[u8]) -> Stamp {
+    pub fn differs(self, one: &Tile, other: &Tile) -> bool {
+        let touched = Touched::between(one, other);
+        if self == Self::Props { touched.props } else { !Touched { props: false, ..touched }.is_nothing() }
+    }
+
+    pub(super) fn stamp(self, bytes: &[u8]) -> Stamp {
         match self {
-            Self::Land => bytes.last_chunk().copied(),
-            Self::Props => Some(crc32fast::hash(bytes).to_le_bytes()),
+            Self::Land => Some(bytes.last_chunk().copied().map_or(0, u32::from_le_bytes)),
+            Self::Props => Some(crc32fast::hash(bytes)),
         }
+    }
+
+    /// The land's is at its file's end, so the rest is not read. A file that cannot be read has none.
+    pub(super) fn stamp_on_disk(self, root: &Path, coord: TileCoord) -> Stamp {
+        let (mut file, mut bytes) = (File::open(inside(root, self.name(coord)).ok()?).ok()?, Vec::new());
+        if self == Self::Land {
+            // One too short for that is read whole.
+            let _ = file.seek(SeekFrom::End(-4));
+        }
+        file.take(text::MAX_FILE_MEGABYTES << 20)
+            .read_to_end(&mut bytes)
+            .ok()
+            .and_then(|_| self.stamp(&bytes))
+    }
+
+    /// For every such file in the map, a number that changes when it does. Props go by size and time, since their
+    /// checksum would take reading them all.
+    pub fn stamps(self, root: &Path) -> BTreeMap<TileCoord, u32> {
+        let stamp = |name: &PathBuf| {
+            let MapFile::Tile(_, coord) = MapFile::named(name)? else { return None };
+            let of_props = || {
+                let found = fs::symlink_metadata(root.join(name)).ok()?;
+                Some(crc32fast::hash(format!("{} {:?}", found.len(), found.modified().ok()).as_bytes()))
+            };
+            Some((coord, if self == Self::Land { self.stamp_on_disk(root, coord) } else { of_props() }?))
+        };
+        list(root, [TILES, PROPS][self as usize]).unwrap_or_default().iter().filter_map(stamp).collect()
     }
 }
 
-/// With the stamps of its files.
-pub(super) fn read_tile(root: &Path, coord: TileCoord, step: Step) -> Result<(Arc<Tile>, [Stamp; 2])> {
-    let mut stamps = [None; 2];
-    let mut read = |file: TileFile| {
-        let path = root.join(file.name(coord));
-        let bytes = path.try_exists().in_file(&path)?.then(|| text::read_bytes(&path)).transpose()?;
-        stamps[file as usize] = bytes.as_deref().and_then(|bytes| file.stamp(bytes));
-        Ok(bytes.map(|bytes| (bytes, path)))
-    };
-    let mut tile = match read(TileFile::Land)? {
-        Some((bytes, path)) => Arc::new(tile_file::decode(&bytes, step).in_file(&path)?),
-        None => Tile::blank(step).clone(),
-    };
-    if let Some(found) = Result::transpose(read(TileFile::Props)) {
-        let props = found.and_then(|(bytes, path)| prop_file::decode(&bytes, coord).in_file(&path));
-        Arc::make_mut(&mut tile).props = props.map(Arc::new);
+/// What a tile's two files hold, not yet decoded.
+pub(super) struct Packed(pub [Result<Option<Vec<u8>>>; 2]);
+
+impl Packed {
+    pub fn read(root: &Path, coord: TileCoord) -> Self {
+        Self(TileFile::BOTH.map(|file| read(root, file.name(coord))))
     }
-    Ok((tile, stamps))
+
+    pub fn of(tile: &Tile, step: Step) -> Self {
+        let props = tile.props.clone().and_then(|props| prop_file::encode(&props));
+        Self([Ok(Some(tile_file::encode(tile, step))), props.map(Some)])
+    }
+
+    pub fn stamps(&self) -> [Stamp; 2] {
+        TileFile::BOTH.map(|file| file.stamp(self.0[file as usize].as_ref().ok()?.as_ref()?))
+    }
+
+    /// Errors name the files as in `root`.
+    pub fn decode(&self, root: &Path, coord: TileCoord, step: Step) -> Result<Arc<Tile>> {
+        let ([land, props], path) = (&self.0, |file: TileFile| root.join(file.name(coord)));
+        let mut tile = match land.as_ref().map_err(Clone::clone)? {
+            Some(bytes) => Arc::new(tile_file::decode(bytes, step).in_file(&path(TileFile::Land))?),
+            None => Tile::blank(step).clone(),
+        };
+        if let Some(found) = props.as_ref().map(Option::as_ref).map_err(Clone::clone).transpose() {
+            let props =
+                found.and_then(|bytes| prop_file::decode(bytes, coord).in_file(&path(TileFile::Props)));
+            Arc::make_mut(&mut tile).props = props.map(Arc::new);
+        }
+        Ok(tile)
+    }
 }

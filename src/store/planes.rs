@@ -1,6 +1,7 @@
 //! A tile's heights, splat and holes as planes of small differences, which deflate packs well.
 
 use std::array;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::IVec2;
@@ -126,4 +127,17 @@ pub(super) fn pack_holes(holes: &[HolePatch], step: Step) -> Vec<u8> {
 
 pub(super) fn unpack_holes(plane: &[u8], step: Step) -> [HolePatch; PATCHES_PER_TILE] {
     array::from_fn(|patch| plane_indices(step, patch).map(|index| plane[index] != 0).collect())
+}
+
+pub(super) fn pack_contested(contested: &BTreeMap<usize, Arc<[u8]>>, step: Step) -> Vec<u8> {
+    let mut plane = vec![0; step.tile_side().pow(2)];
+    for (&patch, bits) in contested {
+        plane_indices(step, patch).zip(bits.iter()).for_each(|(index, &bits)| plane[index] = bits);
+    }
+    plane
+}
+
+pub(super) fn unpack_contested(plane: &[u8], step: Step) -> BTreeMap<usize, Arc<[u8]>> {
+    let patch = |patch| (patch, plane_indices(step, patch).map(|index| plane[index]).collect::<Arc<[u8]>>());
+    (0..PATCHES_PER_TILE).map(patch).filter(|(_, bits)| bits.iter().any(|&bits| bits != 0)).collect()
 }

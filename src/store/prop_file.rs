@@ -16,13 +16,31 @@ struct PropFile {
     departed: BTreeSet<PropId>,
 }
 
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Rival {
+    id: PropId,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    theirs: Option<Prop>,
+}
+
 pub(super) fn encode(props: &Props) -> Result<Vec<u8>> {
     let mut file = PropFile { props: props.iter().copied().collect(), departed: props.departed.clone() };
     file.props.sort_by_key(|prop| prop.id);
-    text::to_ron(&file, 2).map(String::into_bytes)
+    let rivals = props.rivals.iter().map(|(&id, &theirs)| Rival { id, theirs });
+    Ok((text::to_ron(&file, 2)? + &text::conflict_lines(rivals)?).into_bytes())
 }
 
 pub(super) fn decode(bytes: &[u8], tile: TileCoord) -> Result<Props> {
-    let PropFile { props, departed } = text::from_ron(&text::decode(bytes))?;
-    Props::of(tile, props, departed)
+    let text = text::decode(bytes);
+    let PropFile { props, departed } = text::from_ron(&text)?;
+    let checked = |Rival { id, theirs }| {
+        theirs
+            .map_or(Ok(()), |prop| prop.check_in(tile))
+            .map(|()| Rival { id, theirs: theirs.map(|prop| Prop { id, ..prop }) })
+    };
+    let mut props = Props::of(tile, props, departed)?;
+    props.rivals =
+        text::conflicts_in(&text, checked)?.into_iter().map(|rival| (rival.id, rival.theirs)).collect();
+    Ok(props)
 }

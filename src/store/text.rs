@@ -11,7 +11,11 @@ use serde::de::DeserializeOwned;
 
 use crate::error::{Error, InFile, Result, ensure};
 
-const MAX_FILE_MEGABYTES: u64 = 16;
+pub(super) const MAX_FILE_MEGABYTES: u64 = 16;
+pub(super) const MARKERS: &str =
+    "the file holds conflict markers from a merge that is not finished; run `caldera vcs resolve` on the map";
+/// Begins a comment that holds the other side of a conflict. The file still reads as ours without it.
+const CONFLICT: &str = "// CONFLICT ";
 
 /// Reads a whole file, unless it is larger than any that Caldera uses.
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
@@ -41,8 +45,15 @@ fn dialect() -> ron::Options {
     ron::Options::default().with_default_extension(extensions)
 }
 
+pub(super) fn is_marker(line: &str) -> bool {
+    ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| line.starts_with(marker))
+}
+
 pub(crate) fn from_ron<T: DeserializeOwned>(text: &str) -> Result<T> {
     dialect().from_str(text).map_err(|error| {
+        if let Some(line) = text.lines().position(is_marker) {
+            return Error::new(format_args!("line {}: {MARKERS}", line + 1));
+        }
         let place = error.span.start;
         Error::new(format_args!("line {}, column {}: {}", place.line, place.col, error.code))
     })
@@ -52,4 +63,23 @@ pub(crate) fn from_ron<T: DeserializeOwned>(text: &str) -> Result<T> {
 pub(crate) fn to_ron<T: Serialize + ?Sized>(value: &T, depth: usize) -> Result<String> {
     let layout = PrettyConfig::new().depth_limit(depth).new_line("\n");
     Ok(dialect().to_string_pretty(value, layout).map_err(Error::new)? + "\n")
+}
+
+pub(super) fn conflict_lines<T: Serialize>(conflicts: impl Iterator<Item = T>) -> Result<String> {
+    conflicts.map(|conflict| Ok(format!("{CONFLICT}{}", to_ron(&conflict, 0)?))).collect()
+}
+
+pub(super) fn conflicts_in<T: DeserializeOwned>(
+    text: &str,
+    checked: impl Fn(T) -> Result<T>,
+) -> Result<Vec<T>> {
+    let lines = (1_usize..)
+        .zip(text.lines())
+        .filter_map(|(number, line)| Some((number, line.strip_prefix(CONFLICT)?)));
+    let read = |(number, line)| {
+        let failed =
+            |cause| Error::new(format_args!("line {number} holds a conflict that cannot be read: {cause}"));
+        dialect().from_str(line).map_err(|error| Error::new(error.code)).and_then(&checked).map_err(failed)
+    };
+    lines.map(read).collect()
 }

@@ -1,15 +1,19 @@
 //! The tile file: a header, tagged sections and a checksum. `docs/format.md` gives the layout.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
 
 use super::planes::{self, HEIGHT_PLANES, SPLAT_PLANES};
+use super::text;
 use crate::error::{Error, Result, ensure};
 use crate::lava::ShapeId;
-use crate::world::{MaterialKey, Materials, Splats, Step, Surface, Tile, Trace, materials_in};
+use crate::world::{
+    Dispute, MaterialKey, Materials, Splats, Splines, Step, Surface, Tile, Trace, materials_in,
+};
 
 type Tag = [u8; 4];
 
@@ -22,12 +26,37 @@ const HOLES: Tag = *b"HOLE";
 /// Holds a section for each spline, tagged with its id. That holds the ground's three, and [`LAID`].
 const TRACES: Tag = *b"SPLN";
 const LAID: [Tag; 2] = [*b"LMAT", *b"LSPL"];
+/// Holds a section for each dispute, tagged with its number. That holds [`CONTESTED`] and [`SIDES`].
+const DISPUTES: Tag = *b"cnfl";
+const CONTESTED: Tag = *b"MASK";
+const SIDES: [Tag; 2] = [*b"OURS", *b"THRS"];
 const DEFLATE_LEVEL: u8 = 4;
+/// Beyond its plain sections, a tile may take this many times its file's size in memory, within these bounds.
+const MOST_EXPANSION: usize = 256;
+const ALLOWANCE: RangeInclusive<usize> = 16 << 20..=256 << 20;
 
 type Written = BTreeMap<Tag, Vec<u8>>;
 type Found<'a> = BTreeMap<Tag, &'a [u8]>;
 
 pub(super) fn encode(tile: &Tile, step: Step) -> Vec<u8> {
+    let mut sections = land_sections(tile, step);
+    if !tile.disputes.is_empty() {
+        let dispute = |(number, dispute): (u32, &Arc<Dispute>)| {
+            let mask = compress_to_vec(&planes::pack_contested(&dispute.contested, step), DEFLATE_LEVEL);
+            let sides =
+                SIDES.into_iter().zip(dispute.sides.iter().map(|side| joined(land_sections(side, step))));
+            (number.to_be_bytes(), joined(sides.chain([(CONTESTED, mask)]).collect()))
+        };
+        sections.insert(DISPUTES, joined((0..).zip(&tile.disputes).map(dispute).collect()));
+    }
+    let mut bytes =
+        [&MAGIC[..], &VERSION.to_le_bytes(), &(step.tile_side() as u16).to_le_bytes(), &joined(sections)]
+            .concat();
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    bytes
+}
+
+fn land_sections(tile: &Tile, step: Step) -> Written {
     let blank = Tile::blank(step);
     let mut sections: Written = tile.foreign.iter().map(|(tag, body)| (*tag, body.to_vec())).collect();
     put_surface(&mut sections, GROUND, &tile.ground, &blank.ground, step);
@@ -44,11 +73,7 @@ pub(super) fn encode(tile: &Tile, step: Step) -> Vec<u8> {
         };
         sections.insert(TRACES, joined(tile.traces.iter().map(trace).collect()));
     }
-    let mut bytes =
-        [&MAGIC[..], &VERSION.to_le_bytes(), &(step.tile_side() as u16).to_le_bytes(), &joined(sections)]
-            .concat();
-    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-    bytes
+    sections
 }
 
 fn joined(sections: Written) -> Vec<u8> {
@@ -85,8 +110,40 @@ fn put_splats(
     }
 }
 
+/// The step that a file's header gives.
+pub(super) fn step_of(bytes: &[u8]) -> Step {
+    let side = bytes.get(MAGIC.len() + 2..).and_then(<[u8]>::first_chunk).copied().map(u16::from_le_bytes);
+    if side.map(usize::from) == Some(Step::HalfMetre.tile_side()) { Step::HalfMetre } else { Step::Metre }
+}
+
+/// Without a map to say its step.
+pub(crate) fn decode_alone(bytes: &[u8]) -> Result<Tile> {
+    decode(bytes, step_of(bytes))
+}
+
 pub(super) fn decode(bytes: &[u8], step: Step) -> Result<Tile> {
-    let (mut sections, blank) = (sections_of(bytes, step)?, Tile::blank(step));
+    let has_markers = || String::from_utf8_lossy(bytes).lines().any(text::is_marker);
+    let mut sections = sections_of(bytes, step)
+        .map_err(|cause| if has_markers() { Error::new(text::MARKERS) } else { cause })?;
+    let mut allowance = (ALLOWANCE.start() + MOST_EXPANSION * bytes.len()).min(*ALLOWANCE.end());
+    let disputes = split(sections.remove(&DISPUTES).unwrap_or_default())?;
+    ensure!(disputes.len() <= Dispute::MAX_PER_TILE, "the tile holds the conflicts of too many merges");
+    let mut tile = take_land(sections, step, &mut allowance)?;
+    for body in disputes.into_values() {
+        let mut parts = split(body)?;
+        let mask = inflate(parts.remove(&CONTESTED).unwrap_or_default(), 1, step)?;
+        let [ours, theirs] =
+            SIDES.map(|tag| take_land(split(parts.remove(&tag).unwrap_or_default())?, step, &mut allowance));
+        let (contested, sides) = (planes::unpack_contested(&mask, step), [ours?, theirs?]);
+        ensure!(!contested.is_empty() && parts.is_empty(), "a conflict in the tile is damaged");
+        tile.disputes.push(Arc::new(Dispute { contested, sides }));
+    }
+    Ok(tile)
+}
+
+/// Roads and rivers are the only part that has no fixed size, so they are taken from an `allowance` of bytes.
+fn take_land(mut sections: Found, step: Step, allowance: &mut usize) -> Result<Tile> {
+    let blank = Tile::blank(step);
     let mut tile = Tile {
         ground: take_surface(&mut sections, GROUND, &blank.ground, step)?,
         underside: take_surface(&mut sections, UNDERSIDE, &blank.underside, step)?,
@@ -100,7 +157,11 @@ pub(super) fn decode(bytes: &[u8], step: Step) -> Result<Tile> {
         let change = take_surface(&mut parts, GROUND, &blank.ground, step)?;
         let laid = take_splats(&mut parts, LAID, &blank.ground.splats, step)?;
         ensure!(parts.is_empty(), "a road or river in the tile needs a newer version of Caldera");
-        tile.traces.insert(ShapeId(u32::from_be_bytes(id)), Arc::new(Trace { change, laid }));
+        let trace = Trace { change, laid };
+        let too_large =
+            || Error::new("the tile's roads and rivers would take far more memory than a real tile's");
+        *allowance = allowance.checked_sub(trace.bytes(step)).ok_or_else(too_large)?;
+        tile.traces.insert(ShapeId(u32::from_be_bytes(id)), Arc::new(trace));
     }
     for (tag, body) in sections {
         let name = tag.escape_ascii();
@@ -174,6 +235,7 @@ fn split(mut rest: &[u8]) -> Result<Found<'_>> {
         let (tag, length): (Tag, _) = (take(&mut rest)?, u32::from_le_bytes(take(&mut rest)?));
         let body = rest.split_off(..length as usize).ok_or_else(truncated)?;
         ensure!(sections.insert(tag, body).is_none(), "the tile has two {} sections", tag.escape_ascii());
+        ensure!(sections.len() <= Splines::MAX, "the tile has more than {} sections", Splines::MAX);
     }
     Ok(sections)
 }

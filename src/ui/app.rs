@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use egui::{CentralPanel, Panel, ScrollArea, Ui};
+use egui::{CentralPanel, Panel, Rect, ScrollArea, Ui};
 
 use super::dock::Dock;
 use super::files::Files;
@@ -11,8 +11,9 @@ use super::notices::Notices;
 use super::settings::Settings;
 use super::theme::{self, BAR, PANEL};
 use super::viewport::Viewport;
-use super::{draft_bar, help, hud, menus, status, toolbar};
-use crate::editor::{Command, Editor, Notice, Preferences, Tool};
+use super::world_map::WorldMap;
+use super::{conflict_bar, draft_bar, help, hud, menus, problems, status, toolbar};
+use crate::editor::{Command, Editor, Notice, Preferences, Request, Tool};
 use crate::render::Quality;
 
 pub(super) struct App {
@@ -27,6 +28,7 @@ pub(super) struct App {
     remembered: Option<PathBuf>,
     settings: Settings,
     history: HistoryList,
+    world_map: WorldMap,
     notices: Notices,
     shows_help: bool,
     /// Escape was pressed, and the button is still down.
@@ -39,6 +41,9 @@ impl App {
     pub fn new(mut editor: Editor, files: Files, preferences_file: Option<PathBuf>) -> Self {
         let presets_file =
             preferences_file.as_ref().map(|file| file.with_file_name("brushes").join("presets.ron"));
+        if let Some(file) = &preferences_file {
+            editor.map.send(Request::JournalUntitledIn(file.with_file_name("journals")));
+        }
         Self {
             settings: Settings::new(presets_file, &mut editor),
             editor,
@@ -49,6 +54,7 @@ impl App {
             preferences_file,
             remembered: None,
             history: HistoryList::default(),
+            world_map: WorldMap::default(),
             dock: Dock::default(),
 
             notices: Notices::default(),
@@ -75,14 +81,21 @@ impl App {
             self.is_drag_cancelled = true;
         }
         let (files, shows_help, dock) = (&mut self.files, &mut self.shows_help, &mut self.dock);
+        let wants_typing = &mut self.world_map.wants_typing;
         self.viewport.take_input(&ctx, &mut self.editor, is_covered, |editor, command| {
+            *wants_typing |= command == Command::GoTo;
             if command != Command::Delete || editor.tool == Tool::Arrange || !dock.takes_delete(editor) {
                 perform(command, &ctx, editor, files, shows_help);
             }
         });
 
+        let showed_world_map = self.editor.shows_world_map;
         self.dock.is_folded = self.preferences.folds_dock;
+        if !self.editor.shows_world_map {
+            self.world_map.close();
+        }
         for command in self.show_panels(ui) {
+            self.world_map.wants_typing |= command == Command::GoTo;
             perform(command, &ctx, &mut self.editor, &mut self.files, &mut self.shows_help);
         }
         self.preferences.folds_dock = self.dock.is_folded;
@@ -107,7 +120,7 @@ impl App {
         self.has_open_menu = egui::Popup::is_any_open(&ctx);
         self.keep_preferences(&preferences_before);
         self.editor.catch_up();
-        if self.editor.is_in_motion() {
+        if self.editor.is_in_motion() || self.editor.shows_world_map != showed_world_map {
             ctx.request_repaint();
         }
     }
@@ -134,6 +147,7 @@ impl App {
                 .for_each(|play| hud::show(ui.ctx(), self.viewport.rect, editor, play, &mut commands));
             return commands;
         }
+        let shows_world_map = editor.shows_world_map;
         let side = |panel: Panel, width| panel.resizable(false).exact_size(width);
         side(Panel::left("tools"), theme::TOOLBAR_WIDTH).frame(theme::panel(PANEL, 4, 4)).show(ui, |ui| {
             ScrollArea::vertical().show(ui, |ui| toolbar::show(ui, editor, &mut commands));
@@ -141,12 +155,31 @@ impl App {
         side(Panel::right("settings"), theme::SETTINGS_WIDTH).frame(theme::panel(PANEL, 0, 0)).show(
             ui,
             |ui| {
-                ScrollArea::vertical().id_salt(self.editor.tool.name()).auto_shrink(false).show(ui, |ui| {
-                    theme::panel(PANEL, 14, 12)
-                        .show(ui, |ui| self.settings.show(ui, &mut self.editor, &mut commands));
+                let page = (self.editor.tool.name(), shows_world_map);
+                ScrollArea::vertical().id_salt(page).auto_shrink(false).show(ui, |ui| {
+                    theme::panel(PANEL, 14, 12).show(ui, |ui| match shows_world_map {
+                        true => self.world_map.show_panel(ui, &mut self.editor, &mut commands),
+                        false => self.settings.show(ui, &mut self.editor, &mut commands),
+                    });
                 });
             },
         );
+        let view = match shows_world_map {
+            true => {
+                CentralPanel::no_frame()
+                    .show(ui, |ui| self.world_map.show(ui, &mut self.editor))
+                    .response
+                    .rect
+            }
+            false => self.show_view(ui, &mut commands),
+        };
+        problems::show(ui.ctx(), view, &mut self.editor, &mut commands);
+        self.history.show(ui.ctx(), view, &mut self.editor);
+        commands
+    }
+
+    /// With the dock under it. Returns where it lies.
+    fn show_view(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) -> Rect {
         let least = theme::DOCK_HEIGHT
             + if ui.available_width() - 28.0 < theme::WIDE_DOCK { theme::ROW + 6.0 } else { 0.0 };
         let dock = match self.dock.is_folded {
@@ -156,12 +189,13 @@ impl App {
                 .default_size(least)
                 .size_range(least..=least.max(0.6 * ui.available_height())),
         };
-        dock.frame(theme::panel(PANEL, 14, 8))
-            .show(ui, |ui| self.dock.show(ui, &mut self.editor, &mut commands));
+        dock.frame(theme::panel(PANEL, 14, 8)).show(ui, |ui| self.dock.show(ui, &mut self.editor, commands));
         CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, &mut self.editor));
-        draft_bar::show(ui.ctx(), self.viewport.rect, &self.editor, &mut commands);
-        self.history.show(ui.ctx(), self.viewport.rect, &mut self.editor);
-        commands
+        if self.editor.choice.is_none() {
+            draft_bar::show(ui.ctx(), self.viewport.rect, &self.editor, commands);
+        }
+        conflict_bar::show(ui.ctx(), self.viewport.rect, &mut self.editor, commands);
+        self.viewport.rect
     }
 
     fn keep_preferences(&mut self, before: &Preferences) {

@@ -1,13 +1,17 @@
-//! New, Open, Save and Quit: the questions that they ask, in order.
+//! New, Open, Save, Quit and recovery: the questions that they ask, in order.
 
 use std::mem;
 use std::path::{Path, PathBuf};
 
 use super::new_map::NewMap;
 use super::path_prompt::{Answer, PathPrompt, Purpose};
-use super::{theme, widgets};
-use crate::editor::{Command, Notice, OpenMap, Request};
+use super::{budgets, theme, widgets};
+use crate::check::counted;
+use crate::edit::Edit;
+use crate::editor::{Command, Notice, OpenMap, Recovery, Request};
 use crate::script::{image_file, model_file};
+use crate::store::Summary;
+use crate::world::Budgets;
 
 /// Something that closes the open map.
 pub(super) enum Intent {
@@ -18,6 +22,7 @@ pub(super) enum Intent {
 
 enum Stage {
     Idle,
+    Offering(Summary),
     NewMap(NewMap),
     /// A prompt that opens in this frame; `then` follows a successful save.
     WantsPath {
@@ -34,6 +39,9 @@ enum Stage {
         has_saved: bool,
     },
     Confirming(Intent),
+    Budgets(Budgets),
+    /// Waits for the worker to clear its journal away.
+    Leaving,
     Quitting,
 }
 
@@ -76,6 +84,9 @@ impl Files {
             Command::ImportMaterial => ask(Purpose::ImportMaterial),
             Command::ImportModel => ask(Purpose::ImportModel),
             Command::LoadTip => ask(Purpose::LoadTip),
+            Command::Compare => ask(Purpose::Compare),
+            Command::SaveComparison => ask(Purpose::SaveComparison),
+            Command::Budgets => Stage::Budgets(map.settled().budgets),
             Command::Quit => Stage::Closing { intent: Intent::Quit, has_saved: false },
             _ => return,
         };
@@ -102,6 +113,10 @@ impl Files {
                 }
             }
             Stage::Confirming(intent) => confirm(ctx, intent, map),
+            Stage::Budgets(budgets) => ask_for_budgets(ctx, budgets, map),
+            Stage::Leaving if !map.is_busy() => Stage::Quitting,
+            Stage::Idle => map.recoverable().map_or(Stage::Idle, Stage::Offering),
+            Stage::Offering(work) => offer(ctx, work, map),
             waiting => waiting,
         };
         if before != mem::discriminant(&self.stage) {
@@ -145,11 +160,13 @@ impl Files {
             .or_else(|| std::env::current_dir().ok());
         let name = match purpose {
             Purpose::Open
+            | Purpose::Compare
             | Purpose::LoadLook
             | Purpose::ImportGradient
             | Purpose::ImportMaterial
             | Purpose::ImportModel
             | Purpose::LoadTip => String::new(),
+            Purpose::SaveComparison => format!("{} changes.png", map.name()),
             Purpose::SaveLook => format!("{} look.ron", map.name()),
             Purpose::ExportKit => format!("{} lava kit", map.name()),
             Purpose::SaveAs if root.is_some() => format!("{} copy", map.name()),
@@ -183,6 +200,8 @@ fn use_paths(purpose: Purpose, paths: Vec<PathBuf>, then: Option<Intent>, map: &
         Purpose::ExportKit => map.send(Request::ExportKit(path)),
         Purpose::ImportMaterial => map.send(Request::ImportMaterials(paths)),
         Purpose::ImportModel => map.send(Request::ImportModels(paths)),
+        Purpose::Compare => map.send(Request::Compare(Some(path))),
+        Purpose::SaveComparison => map.send(Request::SaveComparison(path)),
         Purpose::LoadTip => map.send(Request::LoadTip(path)),
     }
     after_saving(then)
@@ -192,7 +211,10 @@ fn carry_out(intent: Intent, map: &mut OpenMap) -> Stage {
     match intent {
         Intent::New(request) => map.send(*request),
         Intent::Open(root) => map.send(Request::Open(root)),
-        Intent::Quit => return Stage::Quitting,
+        Intent::Quit => {
+            map.send(Request::Close);
+            return Stage::Leaving;
+        }
     }
     Stage::Idle
 }
@@ -233,4 +255,47 @@ fn confirm(ctx: &egui::Context, intent: Intent, map: &mut OpenMap) -> Stage {
         [_, cancel, _] if cancel || escaped => Stage::Idle,
         _ => Stage::Confirming(intent),
     }
+}
+
+fn ask_for_budgets(ctx: &egui::Context, mut form: Budgets, map: &mut OpenMap) -> Stage {
+    let ([apply, cancel], escaped) = widgets::dialog(ctx, "Budgets", theme::DIALOG_WIDTH, |ui| {
+        budgets::show(ui, &mut form);
+        ui.add_space(4.0);
+        widgets::from_right(ui, |ui| [widgets::default_button(ui, "Apply"), ui.button("Cancel").clicked()])
+    });
+    if apply {
+        map.apply(Edit::Budgets(form));
+    }
+    if apply || cancel || escaped { Stage::Idle } else { Stage::Budgets(form) }
+}
+
+fn offer(ctx: &egui::Context, work: Summary, map: &mut OpenMap) -> Stage {
+    let age = match work.written.elapsed().map_or(0, |age| age.as_secs() as usize / 60) {
+        0 => "a moment".into(),
+        minutes @ ..120 => counted(minutes, "minute"),
+        minutes @ ..2880 => counted(minutes / 60, "hour"),
+        minutes => counted(minutes / 1440, "day"),
+    };
+    let name = map.root().map_or("an untitled map".into(), |_| map.name());
+    let extent = if work.tiles > 0 { format!(", in {}", counted(work.tiles, "tile")) } else { String::new() };
+    let (clicked, escaped) = widgets::dialog(ctx, "Recover your work?", theme::DIALOG_WIDTH, |ui| {
+        ui.weak(format!(
+            "Caldera stopped with unsaved changes to {name}{extent}. The last was made {age} ago."
+        ));
+        ui.add_space(6.0);
+        widgets::from_right(ui, |ui| {
+            [
+                widgets::default_button(ui, "Recover"),
+                ui.button("Not Now").on_hover_text("It will be offered again next time").clicked(),
+                ui.button("Discard").on_hover_text("Delete those changes for good").clicked(),
+            ]
+        })
+    });
+    map.send(Request::Recover(match clicked {
+        [true, ..] => Recovery::Now,
+        [_, _, true] => Recovery::Never,
+        [_, later, _] if later || escaped => Recovery::Later,
+        _ => return Stage::Offering(work),
+    }));
+    Stage::Idle
 }

@@ -63,6 +63,9 @@ impl Menus<'_> {
             }
             widgets::divider(ui);
             self.play_button(ui);
+            widgets::divider(ui);
+            self.quick_button(ui, Command::WorldMap, Icon::Map);
+            self.quick_button(ui, Command::Problems, Icon::ListChecks);
             widgets::from_right(ui, |ui| self.map_summary(ui));
         });
     }

@@ -1,9 +1,12 @@
 //! The winit shell and the egui panels.
 
 mod app;
+mod area_panel;
 mod brush_panel;
+mod budgets;
 mod buttons;
 mod colour_picker;
+mod conflict_bar;
 mod dock;
 mod draft_bar;
 mod history;
@@ -14,6 +17,7 @@ mod material_menu;
 mod material_panel;
 mod palette;
 mod preset_panel;
+mod problems;
 mod prop_panel;
 mod renamer;
 mod rules_panel;
@@ -22,6 +26,7 @@ mod scene_panel;
 mod settings;
 mod spline_panel;
 mod tip_panel;
+mod world_map;
 
 mod files;
 mod help;

@@ -28,6 +28,8 @@ pub(super) enum Purpose {
     ImportMaterial,
     ImportModel,
     LoadTip,
+    Compare,
+    SaveComparison,
 }
 
 impl Purpose {
@@ -43,6 +45,8 @@ impl Purpose {
             Self::ExportKit => ["Export Lava Kit", "A folder for the kit", "Export"],
             Self::ImportMaterial => ["Import Material", "One image of a set, or a folder of sets", "Import"],
             Self::ImportModel => ["Import Model", "The .glb or .gltf file", "Import"],
+            Self::Compare => ["Compare with Another Map", "The other map's folder", "Compare"],
+            Self::SaveComparison => ["Save a Picture of the Changes", "The PNG file", "Save"],
             Self::LoadTip => ["Load Brush Tip", "An image, in which white is the full strength", "Load"],
         }
     }
@@ -148,7 +152,7 @@ impl PathPrompt {
             _ => self.folder.join(typed),
         };
         match self.purpose {
-            Purpose::Open => drop(Document::open(&path)?),
+            Purpose::Open | Purpose::Compare => drop(Document::open(&path)?),
             Purpose::SaveAs => Document::require_vacant(&path)?,
             Purpose::ImportMaterial if path.is_dir() => {}
             Purpose::LoadLook
@@ -158,7 +162,7 @@ impl PathPrompt {
             | Purpose::LoadTip => {
                 ensure!(path.is_file(), "{}: there is no such file", path.display());
             }
-            Purpose::SaveHistory | Purpose::SaveLook | Purpose::ExportKit => {
+            Purpose::SaveHistory | Purpose::SaveLook | Purpose::ExportKit | Purpose::SaveComparison => {
                 let is_agreed =
                     !path.exists() || self.warned_of.replace(path.clone()).as_ref() == Some(&path);
                 ensure!(
@@ -187,7 +191,8 @@ fn open_system_dialog(
         let opened = Instant::now();
         let one = |path: Option<PathBuf>| path.map(|path| vec![path]);
         let chosen = match purpose {
-            Purpose::Open => one(dialog.pick_folder()),
+            Purpose::Open | Purpose::Compare => one(dialog.pick_folder()),
+            Purpose::SaveComparison => one(dialog.add_filter("Picture", &["png"]).save_file()),
             Purpose::SaveAs | Purpose::ExportKit => one(dialog.save_file()),
             Purpose::LoadLook => one(dialog.add_filter("Lava look", &["ron"]).pick_file()),
             Purpose::SaveLook => one(dialog.add_filter("Lava look", &["ron"]).save_file()),

@@ -19,6 +19,7 @@ use crate::assets;
 use crate::editor::{Editor, Preferences};
 use crate::error::{Error, Result};
 use crate::lava::Mode;
+use crate::monitor::Monitor;
 use crate::render::{Gpu, Quality};
 use crate::script::Template;
 use crate::store::Document;
@@ -50,7 +51,7 @@ pub(crate) fn run(map: Option<&Path>, mode: Mode) -> Result<()> {
         |_| Error::new("the editor found no display; `caldera --help` lists the commands that need none");
     let events = EventLoop::with_user_event().build().map_err(no_display)?;
     thread::spawn(assets::built_in_textures);
-    let document = opened.map_or_else(|| Template::Arena.at_sample_size(&mut |_| Ok(())), Ok)?;
+    let document = opened.map_or_else(|| Template::Arena.at_sample_size(&Monitor::default()), Ok)?;
 
     let ctx = egui::Context::default();
     theme::install(&ctx);

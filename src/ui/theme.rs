@@ -17,6 +17,8 @@ pub(super) const ACCENT: Color32 = Color32::from_rgb(0xff, 0x8a, 0x3d);
 pub(super) const ACCENT_FILL: Color32 = Color32::from_rgb(0x6b, 0x39, 0x1b);
 pub(super) const DANGER: Color32 = Color32::from_rgb(0xff, 0x6f, 0x6f);
 pub(super) const SUCCESS: Color32 = Color32::from_rgb(0x7f, 0xd6, 0x9a);
+pub(super) const CAUTION: Color32 = Color32::from_rgb(0xff, 0xcf, 0x5c);
+pub(super) const CONFLICT: Color32 = Color32::from_rgb(0xff, 0x5c, 0xae);
 /// Stands out against both lava and land.
 pub(super) const SELECTION: Color32 = Color32::from_rgb(0x6f, 0xd8, 0xff);
 pub(super) const GHOST: Color32 = Color32::from_rgb(0xff, 0xe2, 0xa8);

@@ -90,7 +90,10 @@ impl Viewport {
     fn moved(&self, ctx: &egui::Context, to: Pos2, editor: &Editor, is_covered: bool) -> Input {
         let is_on_top = ctx.layer_id_at(to).is_none_or(|layer| layer.order == egui::Order::Background);
         if editor.is_dragging()
-            || (self.rect.with_max_y(self.rect.bottom() - DOCK_GRIP).contains(to) && is_on_top && !is_covered)
+            || (self.rect.with_max_y(self.rect.bottom() - DOCK_GRIP).contains(to)
+                && is_on_top
+                && !is_covered
+                && !editor.shows_world_map)
         {
             Input::Move(Vec2::new(to.x - self.rect.left(), to.y - self.rect.top()))
         } else {

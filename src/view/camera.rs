@@ -70,11 +70,15 @@ impl Camera {
 
     /// On the middle of the map from the south, clear of the ground.
     pub fn overview(ground: Ground) -> Self {
+        Self::overlooking(ground.grid.centre(), ground)
+    }
+
+    /// The same, on the window round a place.
+    pub fn overlooking(place: DVec2, ground: Ground) -> Self {
         // A damaged tile is drawn at height 0.
         let height = |place| ground.height(place).unwrap_or(0.0);
-        let window = Window::around(ground.grid.centre(), ground.grid);
-        let (centre, span) = (window.centre(), (window.north_east() - window.south_west()).max_element());
-        let target = centre.extend(height(centre));
+        let window = Window::around(place, ground.grid);
+        let (target, span) = (place.extend(height(place)), window.area().size().max_element());
         let eye = target + OVERVIEW_OFFSET * span;
         Self::looking(eye.with_z(eye.z.max(height(eye.truncate()) + 0.1 * span)), target)
     }

@@ -8,10 +8,12 @@ use rayon::prelude::*;
 use super::Resident;
 use crate::edit::Mask;
 use crate::error::Result;
+use crate::lava::Area;
 use crate::world::{PATCH_METRES, PatchCoord, Sheet};
 
 const TEXELS_PER_PATCH: i32 = 16;
 const MASK_COLOUR: [u8; 3] = [60, 200, 255];
+const CONFLICT_COLOUR: [u8; 3] = [255, 60, 150];
 /// For a patch with this much room left, and for one with more.
 const ROOM_COLOURS: [[u8; 3]; 4] = [[235, 60, 60], [245, 170, 50], [190, 215, 80], [70, 170, 200]];
 
@@ -22,11 +24,13 @@ pub(crate) struct Marks {
     /// The borders of tiles and patches.
     pub grid: bool,
     pub wash: Option<Arc<Wash>>,
+    /// The work area, in metres from the window's south-west corner.
+    pub area: Option<Area>,
 }
 
 impl Marks {
     pub fn are_shown(&self) -> bool {
-        self.contours || self.slope || self.grid || self.wash.is_some()
+        self.contours || self.slope || self.grid || self.wash.is_some() || self.area.is_some()
     }
 }
 
@@ -64,6 +68,26 @@ impl Wash {
         let shares = |patch| mask.over(patch, stride, land.ground().on(sheet));
         Self::of(land, |patch| {
             Ok(shares(patch)?.into_iter().map(|share| tinted(MASK_COLOUR, 0.42 * share)).collect())
+        })
+    }
+
+    /// Hatches the samples that both sides of a merge changed.
+    pub fn of_conflicts(land: &Resident) -> Self {
+        let (step, side) = (land.grid.step, TEXELS_PER_PATCH as usize);
+        let stride = step.patch_side() / side;
+        Self::of(land, |patch| {
+            let disputes = land.get(patch.tile()).into_iter().flat_map(|tile| &tile.disputes);
+            let marks =
+                Vec::from_iter(disputes.filter_map(|dispute| dispute.contested.get(&patch.index_in_tile())));
+            let texel = |(x, y): (usize, usize)| {
+                let mut samples = (0..stride * stride)
+                    .map(|i| (y * stride + i / stride) * step.patch_side() + x * stride + i % stride);
+                let is_contested = samples.any(|sample| marks.iter().any(|bits| bits[sample] != 0));
+                tinted(CONFLICT_COLOUR, f32::from(is_contested) * if (x + y) % 4 < 2 { 0.55 } else { 0.25 })
+            };
+            Ok((0..side * side * usize::from(!marks.is_empty()))
+                .map(|i| texel((i % side, i / side)))
+                .collect())
         })
     }
 

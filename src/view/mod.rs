@@ -1,6 +1,7 @@
-//! Looking at a map: the camera, the tiles at hand, and picking. Knows nothing of the GPU.
+//! Looking at a map: the camera, the tiles at hand, the far land, and picking. Knows nothing of the GPU.
 
 mod camera;
+mod far;
 mod frustum;
 mod marks;
 mod picking;
@@ -9,6 +10,7 @@ mod standing;
 mod window;
 
 pub(crate) use camera::{Camera, Lens, Ray};
+pub(crate) use far::{Chart, Dress, FarLand, FarNode};
 pub(crate) use frustum::{Bounds, Frustum};
 pub(crate) use marks::{Marks, Wash};
 pub(crate) use picking::{pick, pick_sheet};

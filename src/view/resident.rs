@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::Window;
+use crate::edit::Changed;
 use crate::error::{Error, Result};
 use crate::store::TileCache;
 use crate::world::{Floor, Grid, Ground, Prop, Tile, TileCoord, Tiles};
@@ -26,6 +27,15 @@ impl Resident {
         Ok(Self { grid: ground.grid, window, tiles: tiles.collect::<Result<_>>()? })
     }
 
+    /// For a map that has grown or shrunk.
+    pub fn regrid(&mut self, grid: Grid) {
+        (self.grid, self.window) = (grid, Window::around(self.window.centre(), grid));
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.window.needed_tiles(self.grid).all(|coord| self.tiles.contains_key(&coord))
+    }
+
     /// Takes what the cache has in memory. Returns the tiles that it lacks, nearest first.
     pub fn refresh(&mut self, window: Window, cache: &TileCache) -> Vec<TileCoord> {
         let mut before = std::mem::take(&mut self.tiles);
@@ -43,12 +53,16 @@ impl Resident {
         missing
     }
 
-    /// With an unfinished edit's tiles in place of the map's.
-    pub fn previewing(&self, preview: &BTreeMap<TileCoord, Arc<Tile>>) -> Self {
+    /// With an unfinished edit's tiles in place of the map's, as far as they are at hand.
+    pub fn previewing(&self, preview: &Changed) -> Self {
         let shown = |(coord, tile): (&TileCoord, &Result<Arc<Tile>>)| {
-            (*coord, preview.get(coord).cloned().map_or_else(|| tile.clone(), Ok))
+            (*coord, preview.peek(*coord).map_or_else(|| tile.clone(), Ok))
         };
         Self { tiles: self.tiles.iter().map(shown).collect(), ..*self }
+    }
+
+    pub fn tiles(&self) -> impl Iterator<Item = (TileCoord, &Arc<Tile>)> {
+        self.tiles.iter().filter_map(|(coord, tile)| Some((*coord, tile.as_ref().ok()?)))
     }
 
     pub fn ground(&self) -> Ground<'_> {

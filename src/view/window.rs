@@ -2,6 +2,7 @@
 
 use glam::{DVec2, IVec2};
 
+use crate::lava::Area;
 use crate::world::{Grid, PATCHES_PER_SIDE, PatchCoord, TILE_METRES, TileCoord};
 
 pub(crate) const WINDOW_TILES: i32 = 4;
@@ -34,6 +35,10 @@ impl Window {
 
     pub fn north_east(self) -> DVec2 {
         (self.first + self.size).as_dvec2() * TILE_METRES
+    }
+
+    pub fn area(self) -> Area {
+        Area { min: self.south_west(), max: self.north_east() }
     }
 
     pub fn centre(self) -> DVec2 {

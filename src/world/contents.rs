@@ -3,7 +3,11 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::{Grid, LAYERS_PER_SAMPLE, Materials, Models, Outlook, Rules, Splines};
+use super::{
+    Budgets, Grid, LAYERS_PER_SAMPLE, MAX_HEIGHT, MAX_PATCH_MATERIALS, Materials, Models, Outlook, Rival,
+    Rules, Splines,
+};
+use crate::error::{Result, within};
 use crate::lava::{Look, Shapes, Spawns};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,6 +29,12 @@ impl Header {
     pub fn new(grid: Grid) -> Self {
         Self { grid, material_limit: LAYERS_PER_SAMPLE, slope_limit: Self::usual_slope_limit() }
     }
+
+    pub fn check(&self) -> Result<()> {
+        within("material_limit", self.material_limit, LAYERS_PER_SAMPLE..=MAX_PATCH_MATERIALS)?;
+        within("slope_limit", self.slope_limit, Self::SLOPE_LIMIT)?;
+        within("floor", self.grid.floor.height(), -MAX_HEIGHT..=MAX_HEIGHT)
+    }
 }
 
 /// Cheap to clone: an edit copies only the part that it changes.
@@ -39,9 +49,28 @@ pub(crate) struct Contents {
     pub splines: Arc<Splines>,
     pub rules: Arc<Rules>,
     pub outlook: Arc<Outlook>,
+    pub budgets: Budgets,
+    /// The other side's version of each item that a merge could not settle.
+    pub rivals: Arc<Vec<Rival>>,
 }
 
 impl Contents {
+    pub fn new(grid: Grid, materials: Materials, look: Look) -> Self {
+        Self {
+            header: Header::new(grid),
+            materials: Arc::new(materials),
+            look: Arc::new(look),
+            models: Arc::default(),
+            lava: Arc::default(),
+            spawns: Arc::default(),
+            splines: Arc::default(),
+            rules: Arc::default(),
+            outlook: Arc::default(),
+            budgets: Budgets::default(),
+            rivals: Arc::default(),
+        }
+    }
+
     pub fn grid(&self) -> Grid {
         self.header.grid
     }

@@ -1,9 +1,12 @@
 //! Tiles, patches and samples. Each counts from 0,0, east and north, and may be negative.
 
+use std::fmt::{self, Display};
+
 use glam::{DVec2, IVec2};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
+use crate::lava::Area;
 
 pub(crate) const TILE_METRES: f64 = 256.0;
 pub(crate) const PATCH_METRES: f64 = 32.0;
@@ -72,6 +75,13 @@ pub(crate) struct TileCoord {
     pub y: i32,
 }
 
+/// As in its files' names.
+impl Display for TileCoord {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}_{}", self.x, self.y)
+    }
+}
+
 impl TileCoord {
     pub const fn new(x: i32, y: i32) -> Self {
         Self { x, y }
@@ -88,6 +98,29 @@ impl TileCoord {
 
     pub fn centre(self) -> DVec2 {
         self.south_west() + TILE_METRES / 2.0
+    }
+
+    pub fn area(self) -> Area {
+        Area { min: self.south_west(), max: self.south_west() + TILE_METRES }
+    }
+
+    pub fn offset(self, east: i32, north: i32) -> Self {
+        Self::new(self.x + east, self.y + north)
+    }
+
+    /// Itself and the eight tiles round it.
+    pub fn neighbourhood(self) -> impl Iterator<Item = Self> {
+        self.offset(-1, -1).through(self.offset(1, 1))
+    }
+
+    pub fn patches(self) -> impl Iterator<Item = PatchCoord> {
+        (0..PATCHES_PER_SIDE.pow(2) as usize).map(move |index| self.patch(index))
+    }
+
+    /// The samples that it owns.
+    pub fn samples(self, step: Step) -> SampleRect {
+        let min = self.patch(0).samples(step).min;
+        SampleRect { min, max: min + step.tile_side() as i32 - 1 }
     }
 
     /// The patch at an index of [`PatchCoord::index_in_tile`].

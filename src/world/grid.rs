@@ -115,6 +115,10 @@ impl Grid {
         self.origin.through(TileCoord::new(self.origin.x + self.size.x, self.origin.y + self.size.y))
     }
 
+    pub fn stores_tile(self, tile: TileCoord) -> bool {
+        self.stores(tile.patch(0))
+    }
+
     /// The map's patches that an area reaches, or the nearest if it reaches none.
     pub fn patches_in(self, area: Area) -> impl Iterator<Item = PatchCoord> {
         let [first, last] =

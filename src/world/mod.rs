@@ -2,11 +2,14 @@
 //! Knows nothing of files.
 
 mod attachment;
+mod budgets;
+mod conflict;
 mod contents;
 mod coords;
 mod distance;
 mod grid;
 mod ground;
+mod item;
 mod material;
 mod model;
 mod outlook;
@@ -17,14 +20,19 @@ mod splat;
 mod spline;
 mod stage;
 mod tile;
+mod touched;
+mod work_area;
 
 pub(crate) use attachment::Attachment;
+pub(crate) use budgets::Budgets;
+pub(crate) use conflict::{Conflict, Dispute, Region, Rival};
 pub(crate) use contents::{Contents, Header};
 pub(crate) use coords::{
     PATCH_METRES, PATCHES_PER_SIDE, PatchCoord, SampleRect, Step, TILE_METRES, TileCoord,
 };
 pub(crate) use grid::{Floor, Grid};
 pub(crate) use ground::{Column, Ground, HeightField, Tiles, slope_degrees};
+pub(crate) use item::{Item, ItemChange, ItemId};
 pub(crate) use material::{Finish, Material, MaterialImages, MaterialKey, Materials, Normals};
 pub(crate) use model::{Imported, ModelKey, Models};
 pub(crate) use outlook::{Bookmark, Daylight, Outlook};
@@ -38,6 +46,8 @@ pub(crate) use tile::{
     HEIGHT_STEPS_PER_METRE, HeightPatch, HolePatch, MAX_HEIGHT, PATCHES_PER_TILE, Sheet, Splats, Surface,
     Tile, Trace, materials_in, round_height,
 };
+pub(crate) use touched::{PatchSet, Touched};
+pub(crate) use work_area::WorkArea;
 
 #[cfg(all(test, feature = "editor"))]
 mod tests;

@@ -6,8 +6,8 @@ use std::ops::RangeInclusive;
 use glam::{DQuat, DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Ground, ModelKey, PATCH_METRES, PatchCoord};
-use crate::error::{Error, Result, within};
+use super::{Ground, ModelKey, PATCH_METRES, PatchCoord, TileCoord};
+use crate::error::{Error, Result, ensure, within};
 use crate::lava::{Image, MAX_COORDINATE};
 
 /// Wide enough that millions of props, made by designers working apart, do not collide.
@@ -123,6 +123,14 @@ impl Prop {
             within("Spanning", metres, Stance::SPAN)?;
         }
         within("offset", self.offset, Self::OFFSET)
+    }
+
+    /// As a tile's file holds it.
+    pub fn check_in(&self, tile: TileCoord) -> Result<()> {
+        let (id, own) = (self.id, TileCoord::containing(self.at));
+        self.check().map_err(|cause| Error::new(format_args!("prop \"{id}\": {cause}")))?;
+        ensure!(own == tile, "the prop \"{id}\" stands in another tile, {own}");
+        Ok(())
     }
 
     /// To the precision that its file keeps: millimetres, and tenths of a degree.

@@ -1,11 +1,11 @@
 //! A tile's props, by patch.
 
 use std::array;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::{Arc, LazyLock};
 
 use super::{PATCHES_PER_TILE, PatchCoord, Prop, PropId, TileCoord};
-use crate::error::{Error, Result, ensure, within};
+use crate::error::{Result, ensure, within};
 use crate::hash;
 
 /// Copies share the patches that neither has changed.
@@ -15,12 +15,15 @@ pub(crate) struct Props {
     patches: [Arc<Vec<Prop>>; PATCHES_PER_TILE],
     /// Of props that have been moved to other tiles. A new prop must not get one, though it may hash alike.
     pub departed: BTreeSet<PropId>,
+    /// Their version of each prop that a merge could not settle; none if they removed it.
+    pub rivals: BTreeMap<PropId, Option<Prop>>,
     count: usize,
 }
 
 impl PartialEq for Props {
     fn eq(&self, other: &Self) -> bool {
         self.departed == other.departed
+            && self.rivals == other.rivals
             && self
                 .patches
                 .iter()
@@ -36,6 +39,7 @@ impl Props {
             Arc::new(Props {
                 patches: array::from_fn(|_| Arc::clone(&empty)),
                 departed: BTreeSet::new(),
+                rivals: BTreeMap::new(),
                 count: 0,
             })
         });
@@ -47,13 +51,15 @@ impl Props {
         within("number of props", list.len(), 0..=Prop::MAX_PER_TILE)?;
         let (mut props, mut ids) = (Self { departed, ..Self::clone(Self::none()) }, HashSet::new());
         for prop in list {
-            let (id, TileCoord { x, y }) = (prop.id, TileCoord::containing(prop.at));
-            prop.check().map_err(|cause| Error::new(format_args!("prop \"{id}\": {cause}")))?;
-            ensure!(TileCoord::new(x, y) == tile, "the prop \"{id}\" stands in another tile, {x}_{y}");
-            ensure!(ids.insert(id), "two props have the id \"{id}\"");
+            prop.check_in(tile)?;
+            ensure!(ids.insert(prop.id), "two props have the id \"{}\"", prop.id);
             props.put(prop)?;
         }
         Ok(props)
+    }
+
+    pub fn count(&self) -> usize {
+        self.count
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Prop> {
@@ -101,6 +107,20 @@ impl Props {
         if patch.iter().any(&goes) {
             self.count -= Arc::make_mut(patch).extract_if(.., |prop| goes(prop)).count();
         }
+    }
+
+    /// Puts a prop in the place of the one with an id, or just takes that away.
+    pub fn set(&mut self, id: PropId, prop: Option<Prop>) -> Result<()> {
+        if let Some(old) = self.get(id).map(Prop::patch) {
+            self.remove_from(old, |other| other.id == id);
+        }
+        prop.map_or(Ok(()), |prop| self.put(prop))
+    }
+
+    /// Gives a patch the props that `other` has there.
+    pub fn copy_patch(&mut self, patch: PatchCoord, other: &Self) {
+        let old = std::mem::replace(&mut self.patches[patch.index_in_tile()], other.in_patch(patch).clone());
+        self.count = self.count + other.in_patch(patch).len() - old.len();
     }
 
     /// Of the patches that no copy shares.

@@ -15,7 +15,7 @@ pub(crate) const SOFTNESS: RangeInclusive<f32> = 0.1..=10.0;
 pub(crate) struct Band(pub (f32, f32));
 
 impl Band {
-    fn check(self, field: &str, limits: RangeInclusive<f32>) -> Result<()> {
+    pub(super) fn check(self, field: &str, limits: RangeInclusive<f32>) -> Result<()> {
         let Self((low, high)) = self;
         within(field, low, limits.clone())?;
         within(field, high, limits)?;

@@ -9,7 +9,6 @@ use super::{MAX_HEIGHT, MaterialKey};
 use crate::error::{Error, Result, ensure, within};
 use crate::lava::{Label, MAX_COORDINATE, ShapeId};
 
-const MAX_SPLINES: usize = 2000;
 const MAX_POINTS: usize = 1000;
 const MAX_LENGTH: f64 = 20_000.0;
 /// Metres between the stations of a course, at most.
@@ -138,6 +137,8 @@ impl Spline {
 pub(crate) struct Splines(Vec<Spline>);
 
 impl Splines {
+    pub const MAX: usize = 2000;
+
     pub fn list(&self) -> &[Spline] {
         &self.0
     }
@@ -166,7 +167,7 @@ impl Splines {
     pub fn put(&mut self, spline: Spline) -> Result<()> {
         spline.check()?;
         self.remove(spline.id);
-        ensure!(self.0.len() < MAX_SPLINES, "a map holds at most {MAX_SPLINES} roads and rivers");
+        ensure!(self.0.len() < Self::MAX, "a map holds at most {} roads and rivers", Self::MAX);
         let place = self.0.partition_point(|other| (other.order, other.id) < (spline.order, spline.id));
         self.0.insert(place, spline);
         Ok(())

@@ -1,12 +1,12 @@
 //! A tile: 8×8 patches that its copies share until one is replaced.
 
 use std::array;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
-use super::{MaterialKey, PATCHES_PER_SIDE, Props, SplatPatch, Step};
+use super::{Dispute, MaterialKey, PATCHES_PER_SIDE, Prop, Props, SplatPatch, Step};
 use crate::error::Result;
 use crate::lava::ShapeId;
 
@@ -57,6 +57,17 @@ pub(crate) struct Surface {
     pub splats: Splats,
 }
 
+fn own_bytes<T: ?Sized>(patches: &[Arc<T>], blank: &[Arc<T>], bytes: impl Fn(&T) -> usize) -> usize {
+    patches.iter().filter(|patch| !Arc::ptr_eq(patch, &blank[0])).map(|patch| bytes(patch)).sum()
+}
+
+impl Surface {
+    fn bytes(&self, blank: &Self) -> usize {
+        own_bytes(&self.heights, &blank.heights, size_of_val)
+            + own_bytes(&self.splats, &blank.splats, SplatPatch::bytes)
+    }
+}
+
 /// What one road or river did to a tile. It is blank in the patches that the spline left alone.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Trace {
@@ -67,6 +78,11 @@ pub(crate) struct Trace {
 }
 
 impl Trace {
+    pub fn bytes(&self, step: Step) -> usize {
+        let blank = &Tile::blank(step).ground;
+        self.change.bytes(blank) + own_bytes(&self.laid, &blank.splats, SplatPatch::bytes)
+    }
+
     pub fn blank(step: Step) -> Self {
         let ground = &Tile::blank(step).ground;
         Self { change: ground.clone(), laid: ground.splats.clone() }
@@ -82,6 +98,8 @@ pub(crate) struct Tile {
     pub traces: BTreeMap<ShapeId, Arc<Trace>>,
     /// Or why their file cannot be read, which leaves the land usable.
     pub props: Result<Arc<Props>>,
+    /// The oldest first.
+    pub disputes: Vec<Arc<Dispute>>,
     /// Optional sections that a later version wrote, by tag. They are saved again as they came.
     pub foreign: Vec<([u8; 4], Arc<[u8]>)>,
 }
@@ -106,9 +124,33 @@ impl Tile {
                 holes: array::from_fn(|_| holes.clone()),
                 traces: BTreeMap::new(),
                 props: Ok(Props::none().clone()),
+                disputes: Vec::new(),
                 foreign: Vec::new(),
             })
         })
+    }
+
+    pub fn step(&self) -> Step {
+        if self.holes[0].len() == Step::Metre.patch_samples() { Step::Metre } else { Step::HalfMetre }
+    }
+
+    /// The memory that its patches take, those of the blank tile aside.
+    pub fn bytes(&self, step: Step) -> usize {
+        let (blank, sides) = (Self::blank(step), self.disputes.iter().flat_map(|dispute| &dispute.sides));
+        self.ground.bytes(&blank.ground)
+            + self.underside.bytes(&blank.underside)
+            + own_bytes(&self.holes, &blank.holes, size_of_val)
+            + self.traces.values().map(|trace| trace.bytes(step)).sum::<usize>()
+            + sides.map(|side| side.bytes(step)).sum::<usize>()
+            + self.props.as_ref().map_or(0, |props| props.count() * size_of::<Prop>())
+            + self.foreign.iter().map(|(_, body)| body.len()).sum::<usize>()
+    }
+
+    /// Those that need a place in the map's list, sorted by key. An untouched underside needs none.
+    pub fn materials(&self) -> Vec<MaterialKey> {
+        let beneath =
+            materials_in(&self.underside.splats).into_iter().filter(|&key| key != MaterialKey::ROCK);
+        Vec::from_iter(BTreeSet::from_iter(beneath.chain(materials_in(&self.ground.splats))))
     }
 
     pub fn sheet(&self, sheet: Sheet) -> &Surface {

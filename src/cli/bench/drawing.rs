@@ -8,6 +8,7 @@ use glam::{DVec3, UVec2};
 use super::{Figure, median, timed};
 use crate::edit::{Brush, Edit, Stroke};
 use crate::error::{InFile, Result};
+use crate::monitor::Monitor;
 use crate::render::{Canvas, Drawn, Gpu, Quality, Renderer, Scene};
 use crate::script::Template;
 use crate::store::Document;
@@ -31,7 +32,7 @@ pub(super) struct Studio<'a> {
 
 impl<'a> Studio<'a> {
     pub fn new(template: Template, pictures: Option<&'a Path>) -> Result<Self> {
-        let (gpu, document) = (Gpu::headless()?, template.at_sample_size(&mut |_| Ok(()))?);
+        let (gpu, document) = (Gpu::headless()?, template.at_sample_size(&Monitor::default())?);
         let grid = document.contents.grid();
         let land = Resident::load(document.ground(), Window::around(grid.centre(), grid))?;
         Ok(Self {

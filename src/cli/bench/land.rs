@@ -11,6 +11,7 @@ use super::strokes::square;
 use super::{Figure, median, middle, timed};
 use crate::edit::{Brush, Edit, History, Mountain, Stroke, Style};
 use crate::error::{Error, Result};
+use crate::monitor::Monitor;
 use crate::script::Template;
 use crate::store::Document;
 use crate::view::Camera;
@@ -40,7 +41,7 @@ fn noise_baseline() -> Result<f64> {
 
 /// The two take turns, so that a busy machine slows both.
 pub(super) fn mountain() -> Result<Vec<Figure>> {
-    let mut document = Template::Hills.make(square(4)?, 1, &mut |_| Ok(()))?;
+    let mut document = Template::Hills.make(square(4)?, 1, &Monitor::default())?;
     let outline = outline(12.0, MOUNTAIN_SIDE.into());
     let edit =
         Edit::Mountain(Mountain { outline, height: 240.0, style: Style::Alpine, seed: 1, rules: None });
@@ -55,7 +56,7 @@ pub(super) fn mountain() -> Result<Vec<Figure>> {
 
 pub(super) fn erosion() -> Result<Vec<Figure>> {
     const SIDE: f64 = 400.0;
-    let mut document = Template::Hills.make(square(6)?, 1, &mut |_| Ok(()))?;
+    let mut document = Template::Hills.make(square(6)?, 1, &Monitor::default())?;
     let measure = |brush: Brush| {
         let name = format!("{}, 1.6 km²", if brush == Brush::Erode { "Hydraulic" } else { "Thermal" });
         let mut over = |side: f64| {

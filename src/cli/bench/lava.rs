@@ -11,6 +11,7 @@ use super::{Figure, middle, timed};
 use crate::error::Result;
 use crate::hash::Random;
 use crate::lava::{Ease, Kind, Mode, Shape, Shapes};
+use crate::monitor::Monitor;
 use crate::render::Quality;
 use crate::script::Template;
 use crate::view::{Camera, Shading};
@@ -95,7 +96,7 @@ fn alternating(runs: usize, mut measure: impl FnMut(bool) -> Result<f64>) -> Res
 
 /// As a game asks: the height, then the shapes.
 pub(super) fn queries() -> Result<Vec<Figure>> {
-    let (mut document, mut random) = (Template::Flat.at_sample_size(&mut |_| Ok(()))?, Random::new(2));
+    let (mut document, mut random) = (Template::Flat.at_sample_size(&Monitor::default())?, Random::new(2));
     let asked: Vec<(DVec2, f64)> =
         (0..QUERIES).map(|_| (scattered(&mut random), random.between(0.0, 120.0).into())).collect();
     let (shapes, mut burning) = ([puddles(1000)?, puddles(10)?], [0; 2]);

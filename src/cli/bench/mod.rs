@@ -5,6 +5,7 @@ mod land;
 mod lava;
 mod props;
 mod strokes;
+mod world;
 
 use std::path::PathBuf;
 use std::time::Instant;
@@ -31,6 +32,9 @@ pub(super) struct Bench {
     /// Save the drawing benchmarks' pictures in this folder
     #[arg(long, value_name = "DIR")]
     pictures: Option<PathBuf>,
+    /// For `world` alone, which flies in a process of its own
+    #[arg(long, hide = true)]
+    fly: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -63,6 +67,8 @@ enum Name {
     Scatter,
     /// Sculpting under that forest, against sculpting bare ground
     ForestSculpt,
+    /// Time and memory on 40×40 tiles of hills, against 4×4 and 13×13; it takes minutes
+    World,
 }
 
 #[derive(Serialize)]
@@ -120,6 +126,9 @@ fn middle(mut times: Vec<f64>) -> f64 {
 
 impl Bench {
     pub fn run(self, output: Output) -> Result<()> {
+        if let Some(map) = &self.fly {
+            return output.give(&world::fly_over(map)?, String::clone);
+        }
         let mut figures = Vec::new();
         for name in if self.names.is_empty() { Name::value_variants() } else { &self.names } {
             figures.extend(match name {
@@ -134,6 +143,7 @@ impl Bench {
                 Name::Forest => props::forest(self.pictures.as_deref())?,
                 Name::Scatter => props::scatter()?,
                 Name::ForestSculpt => props::sculpting()?,
+                Name::World => world::large_against_small()?,
                 Name::Dab => strokes::small_dab()?,
                 Name::Draw => drawing::against_brute_force(self.pictures.as_deref())?,
                 Name::Draft => drawing::draft(self.pictures.as_deref())?,

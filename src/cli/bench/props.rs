@@ -10,6 +10,7 @@ use super::strokes::square;
 use super::{Figure, median, middle, timed};
 use crate::edit::{Brush, Edit, Scatter, Stroke};
 use crate::error::Result;
+use crate::monitor::Monitor;
 use crate::render::Quality;
 use crate::script::Template;
 use crate::view::Camera;
@@ -79,7 +80,7 @@ pub(super) fn forest(pictures: Option<&Path>) -> Result<Vec<Figure>> {
 }
 
 pub(super) fn scatter() -> Result<Vec<Figure>> {
-    let mut document = Template::Hills.make(square(4)?, 1, &mut |_| Ok(()))?;
+    let mut document = Template::Hills.make(square(4)?, 1, &Monitor::default())?;
     let mut over = |side: f64| median(7, || milliseconds_of(&sowing(side), &mut document));
     let baseline = ("a tenth of the area", over(1000.0 / 10_f64.sqrt())?);
     Ok(vec![Figure::new(

@@ -8,6 +8,7 @@ use glam::{DVec2, IVec2};
 use super::{Figure, median, timed};
 use crate::edit::{self, Brush, Edit, History, RADIUS, Stroke};
 use crate::error::Result;
+use crate::monitor::Monitor;
 use crate::script::{self, Template};
 use crate::store::Document;
 use crate::world::{Grid, Step, TileCoord};
@@ -43,14 +44,14 @@ fn first_tick(
 
 pub(super) fn largest_brush() -> Result<Vec<Figure>> {
     let (grid, radius) = (square(4)?, *RADIUS.end());
-    let mut document = Template::Hills.make(grid, 1, &mut |_| Ok(()))?;
+    let mut document = Template::Hills.make(grid, 1, &Monitor::default())?;
     // So that every sample under the brush holds three materials.
     let wash = |name: &str| Stroke {
         strength: 0.1,
         hardness: 1.0,
         ..Stroke::new(Brush::Paint(name.into()), radius, vec![grid.centre()])
     };
-    script::run(&["grass", "dirt", "rock"].map(wash).map(Edit::Stroke), &mut document, &mut |_| Ok(()))?;
+    script::run(&["grass", "dirt", "rock"].map(wash).map(Edit::Stroke), &mut document, &Monitor::default())?;
 
     let (source, mut copy) = (vec![1.5_f32; 1024 * 1024], vec![0.0_f32; 1024 * 1024]);
     let mut copy_once = || {
@@ -71,11 +72,11 @@ pub(super) fn largest_brush() -> Result<Vec<Figure>> {
 pub(super) fn small_dab() -> Result<Vec<Figure>> {
     let dab_on = |tiles: i32| {
         let grid = square(tiles)?;
-        let mut document = Template::Flat.make(grid, 0, &mut |_| Ok(()))?;
+        let mut document = Template::Flat.make(grid, 0, &Monitor::default())?;
         // Enough hills to fill the cache, where the map has room for them.
         let coords = TileCoord::default().through(TileCoord::new(tiles.min(16) - 1, tiles.min(16) - 1));
         let hills = Arc::new(edit::hills(grid, TileCoord::default(), 1));
-        document.tiles.replace(coords.map(|coord| (coord, hills.clone())).collect());
+        document.tiles.replace(coords.map(|coord| (coord, hills.clone().into())).collect())?;
         first_tick(Brush::Raise, 8.0, DVec2::splat(128.0), 501, &mut document)
     };
     let (smallest, (largest, note)) = (dab_on(1)?.0, dab_on(Grid::MAX_TILES)?);

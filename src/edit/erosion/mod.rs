@@ -13,8 +13,9 @@ use rayon::prelude::*;
 
 use super::lattice::Lattice;
 use super::mask::smoothstep;
-use super::{Brush, Monitor, Stroke};
+use super::{Brush, Stroke};
 use crate::error::Result;
+use crate::monitor::Monitor;
 use crate::world::{Grid, Ground, PatchCoord, SampleRect};
 
 /// In nodes: a block's side, how far it fades into the next, and how much further it is simulated.

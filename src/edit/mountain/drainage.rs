@@ -8,10 +8,10 @@ use std::f32::consts::SQRT_2;
 
 use glam::IVec2;
 
-use crate::edit::Monitor;
 use crate::edit::lattice::Lattice;
 use crate::error::Result;
 use crate::hash;
+use crate::monitor::Monitor;
 
 const ROUNDS: u64 = 14;
 /// How far each round moves the land towards the balance.

@@ -3,11 +3,12 @@
 use glam::{DVec2, FloatExt, IVec2, Vec2};
 
 use super::{Style, drainage};
+use crate::edit::Polygon;
 use crate::edit::lattice::Lattice;
 use crate::edit::mask::smoothstep;
 use crate::edit::noises::billows;
-use crate::edit::{Monitor, Polygon};
 use crate::error::Result;
+use crate::monitor::Monitor;
 use crate::world::SampleRect;
 
 /// About as many nodes as this cover the outline's bounds, unless that would put them closer than the least spacing.

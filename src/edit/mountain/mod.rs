@@ -57,10 +57,23 @@ impl Mountain {
 
     pub(super) fn raise(&self, transaction: &mut Transaction) -> Result<()> {
         let (grid, polygon) = (transaction.contents.grid(), Polygon::new(&self.outline)?);
-        let (massif, patches) =
-            (Massif::new(&polygon, self.style, self.seed, &transaction.monitor)?, polygon.patches(grid, 0.0));
-        let raised = transaction.for_patches(&patches, 0.1..0.7, |patch| {
-            let rises = self.rises(patch, &polygon, &massif, grid);
+        let massif = Massif::new(&polygon, self.style, self.seed, &transaction.monitor.part(0.0..0.1))?;
+        transaction.monitor = transaction.monitor.part(0.1..1.0);
+        transaction.in_blocks(polygon.patches(grid, 0.0), |patches, transaction| {
+            self.raise_part(patches, &polygon, &massif, transaction)
+        })
+    }
+
+    fn raise_part(
+        &self,
+        patches: &[PatchCoord],
+        polygon: &Polygon,
+        massif: &Massif,
+        transaction: &mut Transaction,
+    ) -> Result<()> {
+        let grid = transaction.contents.grid();
+        let raised = transaction.for_patches(patches, 0.0..0.7, |patch| {
+            let rises = self.rises(patch, polygon, massif, grid);
             let heights = transaction.before().heights(patch)?;
             Ok(heights.iter().zip(rises).map(|(height, rise)| round_height(height + rise)).collect())
         })?;
@@ -69,7 +82,7 @@ impl Mountain {
             .try_for_each(|(patch, heights)| guide::set_growing(patch, heights, transaction))?;
 
         let recolour = self.recolour(&transaction.contents)?;
-        let painted = transaction.for_patches(&patches, 0.7..1.0, |patch| {
+        let painted = transaction.for_patches(patches, 0.7..1.0, |patch| {
             let (before, now) = (transaction.before().heights(patch)?, transaction.now().heights(patch)?);
             let cover = |(before, now): (&f32, &f32)| {
                 smoothstep(0.0, PAINTED_ABOVE * self.height + 0.01, now - before)

@@ -21,7 +21,7 @@ use crate::error::{Error, Result, ensure};
 use crate::world::{Contents, Prop, PropId, Props, Stance, TileCoord, Tiles};
 
 impl Transaction {
-    fn props_mut(&mut self, tile: TileCoord) -> Result<&mut Props> {
+    pub(super) fn props_mut(&mut self, tile: TileCoord) -> Result<&mut Props> {
         Ok(Arc::make_mut(self.tile_mut(tile)?.props.as_mut().map_err(|damage| damage.clone())?))
     }
 }
@@ -78,6 +78,7 @@ impl NewProp {
 
     pub(super) fn place(&self, transaction: &mut Transaction) -> Result<()> {
         let prop = self.prop(&transaction.contents)?;
+        transaction.require_inside("the prop", prop.at)?;
         transaction.props_mut(prop.patch().tile())?.add(prop)?;
         if self.fit_ground {
             groundwork::fit(&prop, transaction)?;
@@ -168,6 +169,7 @@ impl SetProp {
     pub(super) fn apply(&self, transaction: &mut Transaction) -> Result<()> {
         let old = find(self.id, self.near, transaction)?;
         let new = self.changed(old, &transaction.contents)?;
+        [old, new].iter().try_for_each(|prop| transaction.require_inside("the prop", prop.at))?;
         let source = transaction.props_mut(old.patch().tile())?;
         source.remove_from(old.patch(), |prop| prop.id == old.id);
         source.departed.insert(old.id);
@@ -177,6 +179,7 @@ impl SetProp {
 }
 
 pub(super) fn remove(id: PropId, near: Option<DVec2>, transaction: &mut Transaction) -> Result<()> {
-    let patch = find(id, near, transaction)?.patch();
+    let prop = find(id, near, transaction)?;
+    let patch = transaction.require_inside("the prop", prop.at).map(|()| prop.patch())?;
     transaction.props_mut(patch.tile()).map(|props| props.remove_from(patch, |prop| prop.id == id))
 }

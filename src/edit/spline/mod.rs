@@ -9,7 +9,7 @@ use std::sync::Arc;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-pub(super) use trace::relay;
+pub(super) use trace::{lift, relay};
 
 use super::stroke::is_default;
 use crate::error::{Result, ensure, within};

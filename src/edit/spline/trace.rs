@@ -72,6 +72,7 @@ fn lay(spline: &Spline, part: std::ops::Range<f32>, transaction: &mut Transactio
     let paint = eviction::within_limit(&wishes, &materials, ground, &transaction.contents)?;
     let blank = || Arc::new(Trace::blank(step));
     for (patch, (heights, _)) in laid {
+        let heights = transaction.eased_heights(patch, heights)?;
         if heights != transaction.now().heights(patch)? {
             let (tile, index) = (transaction.tile_mut(patch.tile())?, patch.index_in_tile());
             let trace = Arc::make_mut(tile.traces.entry(spline.id).or_insert_with(blank));
@@ -90,7 +91,7 @@ fn lay(spline: &Spline, part: std::ops::Range<f32>, transaction: &mut Transactio
     Ok(())
 }
 
-fn lift(spline: &Spline, transaction: &mut Transaction) -> Result<()> {
+pub(in crate::edit) fn lift(spline: &Spline, transaction: &mut Transaction) -> Result<()> {
     let grid = transaction.contents.grid();
     let tiles: BTreeSet<TileCoord> = reach(spline, grid).into_iter().map(PatchCoord::tile).collect();
     let (mut wishes, mut painted_since) = (Wishes::new(), Vec::new());

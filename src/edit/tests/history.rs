@@ -18,7 +18,7 @@ enum Action {
     Redo,
 }
 
-const OTHER_EDITS: [&str; 44] = [
+const OTHER_EDITS: [&str; 48] = [
     "Lava(kind: Puddle, centre: (250.3, 250), radius: 9)",
     "Lava(kind: Arena, centre: (20, 25), radius: 90, level: 3, reach: 200, scale: [(0, 1), (5, 0.1)])",
     "MoveLava(id: ID, to: (1.1, 2))",
@@ -63,6 +63,10 @@ const OTHER_EDITS: [&str; 44] = [
     "SlopeLimit(30)",
     r#"Together([RenameModel(model: MODEL, name: "щит"), ScaleModel(model: "щит", scale: 3), Prop(model: "щит", at: (210, 230))])"#,
     "RemoveModel(MODEL)",
+    "Grow(west: 1)",
+    "Within(area: (192, 192, 256, 224), edit: Stroke(brush: Raise, path: [(200, 220)], radius: 30))",
+    "Budgets(props_per_tile: 5, heights: (-9, 90))",
+    "Together([MaterialLimit(8), Evict(near: (9, 9))])",
 ];
 
 fn any_action() -> impl Strategy<Value = Action> {
@@ -176,7 +180,7 @@ fn undo_keeps_only_the_patches_touched_on_any_map() {
 fn a_dropped_transaction_and_an_idle_edit_leave_nothing() {
     let (mut document, mut history) = (flat(1, ""), History::default());
     let raise = Stroke::new(Brush::Raise, 9.0, vec![DVec2::splat(9.0)]);
-    assert!(!Edit::Stroke(raise.clone()).prepare(&document).unwrap().preview().is_empty());
+    assert!(!Edit::Stroke(raise.clone()).prepare(&document).unwrap().preview().tiles.is_empty());
     record(Edit::Stroke(Stroke { strength: 0.0, ..raise }), &mut history, &mut document);
     assert!(same_map(&document, &flat(1, "")) && history.edits().count() == 0);
 }

@@ -1,8 +1,9 @@
 use glam::DVec2;
 use proptest::prelude::*;
 
-use super::{places, refusal, weight};
-use crate::edit::{Chasm, Edit, Island, Monitor, Mountain, Polygon, Style};
+use super::{places, previewed, refusal, weight};
+use crate::edit::{Chasm, Edit, Island, Mountain, Polygon, Style};
+use crate::monitor::Monitor;
 use crate::script::Template;
 use crate::store::{Document, text};
 use crate::testing::{edited, edits, flat, grid, height, map, same_map, seeded};
@@ -154,7 +155,7 @@ fn a_bad_outline_is_refused_with_its_reason() {
         ("[(0, 0), (99, 99), (0, 0), (99, 99)]", "no area"),
         ("[(0, 0), (99, 99), (99, 0), (0, 99)]", "crosses itself"),
         ("[(900, 900), (999, 900), (999, 999)]", "off the map"),
-        ("[(0, 0), (9000, 0), (0, 99)]", "4096 m"),
+        ("[(0, 0), (19000, 0), (0, 99)]", "16384 m"),
         ("[(0, 0), (NaN, 0), (0, 99)]", "outline"),
     ];
     for (outline, reason) in cases {
@@ -225,7 +226,8 @@ proptest! {
             Edit::Chasm(Chasm { outline, seed: 1 }),
         ];
         for transaction in edits.iter().filter_map(|edit| edit.prepare(&document).ok()) {
-            let patches = transaction.preview().values().flat_map(|tile| tile.ground.heights.iter().chain(&tile.underside.heights));
+            let tiles = previewed(&transaction);
+            let patches = tiles.values().flat_map(|tile| tile.ground.heights.iter().chain(&tile.underside.heights));
             prop_assert!(patches.flat_map(|patch| patch.iter()).all(|height| height.abs() < 500.0));
         }
     }

@@ -1,20 +1,26 @@
+mod confining;
 mod erosion;
 mod history;
 mod landforms;
+mod large;
 mod painting;
 mod props;
+mod resolving;
 mod scattering;
 mod sculpting;
 mod splines;
 mod toolbox;
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use glam::DVec2;
 use proptest::prelude::*;
 
-use super::{Brush, Edit, Stroke};
+use super::{Brush, Edit, Stroke, Transaction};
 use crate::store::Document;
 use crate::testing::edits;
-use crate::world::Band;
+use crate::world::{Band, Tile, TileCoord};
 
 const MATERIALS: [&str; 8] = ["grass", "dirt", "sand", "gravel", "rock", "basalt", "ash", "snow"];
 
@@ -71,4 +77,8 @@ fn weight(document: &Document, material: &str, x: i32, y: i32) -> u8 {
 fn refusal(document: &Document, script: &str) -> String {
     let edit: Edit = edits(script).remove(0);
     edit.prepare(document).err().unwrap_or_else(|| panic!("{script} was accepted")).to_string()
+}
+
+fn previewed(transaction: &Transaction) -> BTreeMap<TileCoord, Arc<Tile>> {
+    transaction.preview().tiles.iter().map(|(coord, held)| (*coord, held.fetch().unwrap())).collect()
 }

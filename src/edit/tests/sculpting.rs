@@ -1,7 +1,7 @@
 use glam::DVec2;
 use proptest::prelude::*;
 
-use super::{any_brush, any_stroke};
+use super::{any_brush, any_stroke, previewed};
 use crate::edit::{Brush, Brushwork, Edit, Stroke, Transaction};
 use crate::script::Template;
 use crate::store::Document;
@@ -32,7 +32,7 @@ proptest! {
         let (mut live, mut brushwork) = (Transaction::begin(&document), Brushwork::new(&first(1), &document.contents).unwrap());
         (1..=path.len()).for_each(|points| brushwork.advance(&first(points), &mut live).unwrap());
         brushwork.finish(&first(path.len()), &mut live).unwrap();
-        prop_assert!(live.preview() == Edit::Stroke(first(path.len())).prepare(&document).unwrap().preview());
+        prop_assert!(previewed(&live) == previewed(&Edit::Stroke(first(path.len())).prepare(&document).unwrap()));
     }
 
     #[test]

@@ -1,6 +1,7 @@
 use std::fs;
 
 use super::*;
+use crate::monitor::Monitor;
 use crate::script::{self, Template};
 use crate::testing::{flat, grid, map, same_map};
 use crate::world::MaterialKey;
@@ -98,7 +99,7 @@ fn the_history_as_a_script_gives_the_same_map() {
 
     let (edits, mut replayed) =
         (script::read(&folder.path().join("edits.ron")).unwrap(), map(Template::Hills, grid(2)));
-    script::run(&edits, &mut replayed, &mut |_| Ok(())).unwrap();
+    script::run(&edits, &mut replayed, &Monitor::default()).unwrap();
     assert!(edits.len() >= 14, "{:?}", user.steps());
     assert!(same_map(&replayed, &Document::open(&folder.path().join("map")).unwrap()));
 }

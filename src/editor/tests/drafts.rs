@@ -131,7 +131,7 @@ fn the_underside_is_sculpted_from_below_and_the_guide_takes_a_brush() {
     let bottom = |user: &User| user.map.shown().ground().column(DVec2::splat(130.0)).unwrap().bottom.unwrap();
     let before = bottom(&user);
     user.0.navigator =
-        Navigator::new(Camera::looking(DVec3::new(130.0, 130.0, -120.0), DVec3::new(130.0, 130.0, 0.0)));
+        Navigator::new(Camera::looking(DVec3::new(130.0, 130.0, -120.0), DVec3::new(130.0, 130.0, 0.0)), 0.0);
     [Command::Choose(Tool::Lower), Command::Underside].into_iter().for_each(|command| user.press(command));
     user.click((130.0, 130.0));
     assert!(bottom(&user) < before - 1.0 && user.readout().unwrap()[1].starts_with("underside"));
@@ -144,7 +144,7 @@ fn the_underside_is_sculpted_from_below_and_the_guide_takes_a_brush() {
         .into_iter()
         .for_each(|command| user.press(command));
     user.0.navigator =
-        Navigator::new(Camera::looking(DVec3::new(20.0, 0.0, 60.0), DVec3::new(20.0, 20.0, 0.0)));
+        Navigator::new(Camera::looking(DVec3::new(20.0, 0.0, 60.0), DVec3::new(20.0, 20.0, 0.0)), 0.0);
     user.point_at((20.0, 20.0));
     assert_eq!(user.readout().unwrap()[1], "no land");
     user.click((20.0, 20.0));

@@ -8,6 +8,7 @@ mod playing;
 mod props;
 mod shapes;
 mod splines;
+mod teams;
 
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
@@ -41,8 +42,7 @@ impl DerefMut for User {
 impl Editor {
     /// Whether the worker has answered everything, and every tile in view is at hand.
     pub(crate) fn is_settled(&self) -> bool {
-        let land = self.map.committed();
-        !self.map.is_busy() && land.window.needed_tiles(land.grid).all(|coord| land.get(coord).is_some())
+        !self.map.is_busy() && self.map.committed().is_whole()
     }
 }
 
@@ -69,7 +69,7 @@ impl User {
         loop {
             assert!(Instant::now() < deadline, "the editor never settled");
             if self.map.receive() {
-                self.0.navigator = Navigator::new(self.map.overview());
+                self.0.navigator = self.map.overview();
             }
             self.0.map.follow(self.play.as_ref().map_or(self.navigator.focus(), |play| play.focus()));
             if self.is_settled() {

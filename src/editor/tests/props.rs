@@ -1,5 +1,6 @@
 use super::*;
 use crate::formats::gltf::tests::Sample;
+use crate::monitor::Monitor;
 use crate::world::{ModelKey, Prop};
 
 const VILLAGE: &str = r#"Prop(model: "house", at: (100, 128)), Prop(model: "cottage", at: (140, 128)), Prop(model: "boulder", at: (128, 60))"#;
@@ -136,7 +137,7 @@ fn an_import_is_chosen_replays_from_the_history_and_mends_a_map_that_lost_it() {
 
     user.request(Request::SaveHistory(path("edits.ron")));
     let mut replayed = flat(1, "");
-    crate::script::run(&crate::script::read(&path("edits.ron")).unwrap(), &mut replayed, &mut |_| Ok(()))
+    crate::script::run(&crate::script::read(&path("edits.ron")).unwrap(), &mut replayed, &Monitor::default())
         .unwrap();
     assert_eq!(crate::testing::props(&replayed)[0].0, user.all_props()[0]);
 

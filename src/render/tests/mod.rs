@@ -1,3 +1,4 @@
+mod far;
 mod kit;
 mod land;
 mod lava;

@@ -66,7 +66,7 @@ fn the_heat_shader_stands_alone_and_agrees_with_rust() {
 #[test]
 fn the_frame_uniform_agrees_with_rust() {
     let in_rust = rust_layout!(
-        Frame: clip_from_place, place_from_clip, shadow_from_place, shadow_bias, lava_squares, window, figure,
+        Frame: clip_from_place, place_from_clip, shadow_from_place, shadow_bias, lava_squares, window, hem, figure,
         eye_in_textures,
         eye_height, sun, standoff, first_sample, samples_per_patch, step, perspective, shading, shadow_cascades, fine,
         floor, floor_is_absent, haze, spare

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::*;
 use crate::edit::{Edit, ImportMaterial};
 use crate::formats::images::{self, Use};
+use crate::monitor::Monitor;
 use crate::script;
 use crate::testing::{edited, flat};
 use crate::view::{Marks, Wash};
@@ -19,7 +20,7 @@ fn image(purpose: Use, pixel: impl Fn(u32, u32) -> [u8; 3]) -> Attachment {
 fn covered(colour: Attachment, normal: Option<Attachment>, normals: Normals, then: &str) -> Document {
     let mut document = flat(1, "");
     let import = ImportMaterial { name: "new".into(), colour, normal, height: None, normals: Some(normals) };
-    script::run(&[Edit::ImportMaterial(import)], &mut document, &mut |_| Ok(())).unwrap();
+    script::run(&[Edit::ImportMaterial(import)], &mut document, &Monitor::default()).unwrap();
     edited(
         document,
         &format!(r#"Stroke(brush: Paint("new"), everywhere: true, radius: 9, strength: 1), {then}"#),
@@ -81,7 +82,7 @@ fn the_sixty_fourth_material_and_the_eighth_of_a_patch_are_drawn() {
             normals: None,
         })
     };
-    script::run(&Vec::from_iter((9..=64).map(import)), &mut document, &mut |_| Ok(())).unwrap();
+    script::run(&Vec::from_iter((9..=64).map(import)), &mut document, &Monitor::default()).unwrap();
     let dab = |number: i32| {
         format!(
             r#"Stroke(brush: Paint("m{number}"), path: [({}, 48)], radius: 2.5, hardness: 1, strength: 1),"#,

@@ -1,6 +1,7 @@
 mod land;
 mod lava;
 mod props;
+mod teams;
 
 use std::path::PathBuf;
 use std::sync::Arc;

@@ -1,0 +1,75 @@
+//! Paint that breaks the map's rules, and materials that it does not list.
+
+use super::{Problem, Site, Subject, counted};
+use crate::assets;
+use crate::edit::Edit;
+use crate::error::Result;
+use crate::store::{Part, TileFile};
+use crate::world::{MaterialKey, Materials, Rules, Sheet};
+
+fn relisting(key: MaterialKey, listed: &Materials) -> Edit {
+    let built_in = assets::built_in_materials().get(key).map(|material| material.name.clone());
+    let name = built_in.filter(|name| listed.named(name).is_err()).unwrap_or_else(|| format!("lost {key}"));
+    Edit::ListMaterial { key, name }
+}
+
+pub(super) fn unlisted(&Site { subject, coord, tile, .. }: &Site) -> Result<Vec<Problem>> {
+    let listed = &subject.contents.materials;
+    let problem = |key| {
+        let holds =
+            |index: usize| Sheet::BOTH.iter().any(|&sheet| tile.sheet(sheet).splats[index].holds(key));
+        let message = format!("the tile uses the material \"{key}\", which materials.ron does not list");
+        Problem::error(TileFile::Land.name(coord), message)
+            .at(coord.patches().find(|patch| holds(patch.index_in_tile())).map(|patch| patch.centre()))
+            .fixed_by("List It", relisting(key, listed))
+    };
+    Ok(tile
+        .materials()
+        .into_iter()
+        .filter(|&key| listed.get(key).is_none() && !subject.unread.contains(&Part::Materials))
+        .map(problem)
+        .collect())
+}
+
+pub(super) fn over_the_limit(&Site { subject, coord, tile, .. }: &Site) -> Result<Vec<Problem>> {
+    let limit = subject.contents.header.material_limit;
+    let is_crowded = |index: usize| {
+        Sheet::BOTH.iter().any(|&sheet| tile.sheet(sheet).splats[index].materials().len() > limit)
+    };
+    let crowded = Vec::from_iter(coord.patches().filter(|patch| is_crowded(patch.index_in_tile())));
+    Ok(Vec::from_iter(crowded.first().map(|patch| {
+        let message =
+            format!("more than the limit of {limit} materials in {}", counted(crowded.len(), "patch"));
+        Problem::error(TileFile::Land.name(coord), message)
+            .at(patch.centre())
+            .fixed_by("Evict", Edit::Evict { near: patch.centre() })
+    })))
+}
+
+pub(super) fn named_but_missing(Subject { contents, unread, .. }: &Subject) -> Vec<Problem> {
+    if unread.contains(&Part::Materials) {
+        return Vec::new();
+    }
+    let listed = &contents.materials;
+    let (kept, lost): (Vec<_>, Vec<_>) =
+        contents.rules.0.iter().cloned().partition(|rule| listed.named(&rule.material).is_ok());
+    let of_rules = lost.iter().map(|rule| {
+        let message = format!("a rule paints {:?}, which materials.ron does not list", rule.material);
+        Problem::error(Part::Rules.name(), message)
+            .fixed_by("Remove the Rule", Edit::Rules(Rules(kept.clone())))
+    });
+    let of_splines = contents.splines.list().iter().filter_map(|spline| {
+        let point = spline.points.iter().find(|point| listed.get(point.material).is_none())?;
+        let message = format!(
+            "{:?} uses the material \"{}\", which materials.ron does not list",
+            spline.label(),
+            point.material
+        );
+        Some(
+            Problem::error(Part::Splines.name(), message)
+                .at(point.at)
+                .fixed_by("List It", relisting(point.material, listed)),
+        )
+    });
+    of_rules.chain(of_splines).collect()
+}

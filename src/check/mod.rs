@@ -1,0 +1,94 @@
+//! Whether a map is fit to accept, and how two maps differ. `check` and the Problems panel share the validators.
+
+mod budgets;
+mod conflicts;
+mod delivery;
+mod describe;
+mod difference;
+mod files;
+mod inspection;
+mod materials;
+mod picture;
+mod problem;
+mod props;
+mod spawns;
+mod spikes;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glam::Vec3;
+
+pub(crate) use delivery::Agreement;
+pub(crate) use describe::describe_tile;
+pub(crate) use difference::Difference;
+pub(crate) use inspection::Inspection;
+pub(crate) use picture::picture_of;
+pub(crate) use problem::{Cure, Problem, Severity, counted};
+
+use crate::error::Result;
+use crate::store::{Document, Part, TileCache};
+use crate::world::{Contents, Ground, ModelKey, Tile, TileCoord};
+
+type Validator = fn(&Subject) -> Vec<Problem>;
+/// One that cannot read a neighbour says nothing; that tile has a problem of its own.
+type TileValidator = fn(&Site) -> Result<Vec<Problem>>;
+
+const OF_THE_FOLDER: [Validator; 3] = [conflicts::in_version_control, files::strays, files::attachments];
+
+const OF_THE_MAP: [Validator; 4] =
+    [materials::named_but_missing, spawns::unsafe_spawns, budgets::of_the_map, delivery::items_outside];
+
+const OF_A_TILE: [TileValidator; 8] = [
+    materials::unlisted,
+    materials::over_the_limit,
+    spikes::spikes_and_pits,
+    props::without_a_model,
+    props::misplaced,
+    budgets::of_a_tile,
+    delivery::changes_outside,
+    delivery::steps_at_the_border,
+];
+
+/// A map to check, saved or not.
+#[derive(Clone)]
+pub(crate) struct Subject {
+    pub contents: Contents,
+    pub tiles: Arc<TileCache>,
+    pub root: Option<PathBuf>,
+    pub agreement: Option<Agreement>,
+    /// The files that could not be read. What they would list is not reported missing.
+    pub unread: Vec<Part>,
+}
+
+impl Subject {
+    pub fn of(document: &Document) -> Self {
+        let (contents, tiles) = (document.contents.clone(), document.tiles.clone());
+        Self {
+            contents,
+            tiles,
+            root: document.root().map(Path::to_owned),
+            agreement: None,
+            unread: Vec::new(),
+        }
+    }
+
+    fn ground(&self) -> Ground<'_> {
+        Ground::new(self.contents.grid(), &*self.tiles)
+    }
+}
+
+/// One tile of it.
+struct Site<'a> {
+    subject: &'a Subject,
+    coord: TileCoord,
+    tile: &'a Tile,
+    /// Reaches the tiles next to it.
+    ground: Ground<'a>,
+    /// The least and greatest corners of each model that stands on it.
+    model_bounds: &'a HashMap<ModelKey, [Vec3; 2]>,
+}
+
+#[cfg(test)]
+mod tests;

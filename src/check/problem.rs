@@ -1,0 +1,98 @@
+//! What a validator finds.
+
+use std::fmt::{self, Display};
+use std::path::Path;
+
+use glam::DVec2;
+use serde::Serialize;
+
+use crate::edit::Edit;
+use crate::error::Error;
+use crate::lava::Area;
+use crate::world::Conflict;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Severity {
+    Error,
+    Warning,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Cure {
+    /// With what its button says.
+    Edit(&'static str, Box<Edit>),
+    /// Taking one side, of a conflict that may have a place.
+    Choose(Conflict, Option<Area>),
+    /// `vcs resolve`.
+    Merge,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct Problem {
+    pub severity: Severity,
+    /// In the map's folder.
+    pub file: String,
+    pub message: String,
+    pub at: Option<DVec2>,
+    #[serde(skip)]
+    pub cure: Option<Cure>,
+}
+
+impl Problem {
+    pub(super) fn error(file: impl AsRef<Path>, message: impl Display) -> Self {
+        let file = Vec::from_iter(file.as_ref().iter().map(|part| part.to_string_lossy())).join("/");
+        Self { severity: Severity::Error, file, message: message.to_string(), at: None, cure: None }
+    }
+
+    pub(super) fn warning(file: impl AsRef<Path>, message: impl Display) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(file, message) }
+    }
+
+    /// From an error that begins with the file's path.
+    pub fn unreadable(file: impl AsRef<Path>, cause: &Error) -> Self {
+        let (text, name) = (cause.to_string(), format!("{}: ", file.as_ref().display()));
+        Self::error(file, text.split_once(&name).map_or(&*text, |(_, cause)| cause))
+    }
+
+    pub(super) fn at(self, place: impl Into<Option<DVec2>>) -> Self {
+        Self { at: place.into(), ..self }
+    }
+
+    pub(super) fn cured(self, cure: Cure) -> Self {
+        Self { cure: Some(cure), ..self }
+    }
+
+    pub(super) fn fixed_by(self, name: &'static str, edit: impl Into<Option<Edit>>) -> Self {
+        Self { cure: edit.into().map(|edit| Cure::Edit(name, Box::new(edit))), ..self }
+    }
+
+    pub fn is_conflict(&self) -> bool {
+        matches!(self.cure, Some(Cure::Choose(..)))
+    }
+}
+
+impl Display for Problem {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let severity = if self.severity == Severity::Error { "error" } else { "warning" };
+        let place = self.at.map(|at| format!(" at {},{}", at.x, at.y)).unwrap_or_default();
+        // A name from elsewhere must not steer the terminal.
+        let line = format!("{severity}: {}{place}: {}", self.file, self.message)
+            .replace(char::is_control, "\u{fffd}");
+        formatter.write_str(&line)
+    }
+}
+
+/// Such as "1 tile" and "2 tiles".
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!(
+        "{count} {noun}{}",
+        if count == 1 {
+            ""
+        } else if noun.ends_with("ch") {
+            "es"
+        } else {
+            "s"
+        }
+    )
+}

@@ -1,0 +1,50 @@
+//! Spawn points at which a player would burn or fall.
+
+use glam::DVec2;
+
+use super::{Problem, Subject};
+use crate::edit::Edit;
+use crate::lava::Spawn;
+use crate::store::Part;
+use crate::world::Stage;
+
+/// In metres: the room that a safe place has all round, and how far one is looked for.
+const ROOM: f64 = 4.0;
+const FURTHEST: u32 = 200;
+const WAYS: u32 = 24;
+
+fn danger(place: DVec2, stage: Stage) -> Option<&'static str> {
+    let dangers = [
+        ("lies off the map", !stage.ground.grid.contains(place)),
+        ("is in lava at the start", stage.burns(place, 0.0).ok()?),
+        ("has no land under it", !stage.ground.column(place).ok()?.is_solid()),
+    ];
+    dangers.into_iter().find(|danger| danger.1).map(|danger| danger.0)
+}
+
+fn nearest_safe_place(from: DVec2, stage: Stage) -> Option<DVec2> {
+    let ring = |centre: DVec2, radius: f64| {
+        (0..WAYS).map(move |way| {
+            centre + DVec2::from_angle(std::f64::consts::TAU * f64::from(way) / f64::from(WAYS)) * radius
+        })
+    };
+    let from = stage.ground.grid.nearest_point(from);
+    let mut places = (0..FURTHEST).step_by(2).flat_map(|metres| ring(from, metres.into())).map(DVec2::round);
+    places.find(|&place| {
+        [place].into_iter().chain(ring(place, ROOM)).all(|place| danger(place, stage).is_none())
+    })
+}
+
+pub(super) fn unsafe_spawns(subject: &Subject) -> Vec<Problem> {
+    let stage = Stage { ground: subject.ground(), shapes: &subject.contents.lava };
+    let problem =
+        |(number, &Spawn { id, at }): (usize, &Spawn)| {
+            let problem =
+                Problem::error(Part::Spawns.name(), format!("spawn point {number} {}", danger(at, stage)?));
+            Some(problem.at(at).fixed_by(
+                "Move to Safety",
+                nearest_safe_place(at, stage).map(|to| Edit::MoveSpawn { id, to }),
+            ))
+        };
+    (1..).zip(subject.contents.spawns.list()).filter_map(problem).collect()
+}

@@ -1,0 +1,173 @@
+use std::fs;
+
+use super::*;
+use crate::monitor::Monitor;
+use crate::script::{self, Template};
+use crate::testing::{edited, flat, grid, map, merged, props, saved};
+use crate::world::WorkArea;
+
+fn problems(document: &Document) -> Vec<Problem> {
+    Inspection::of(&Subject::of(document), &Monitor::default()).unwrap()
+}
+
+fn said(problems: &[Problem]) -> String {
+    Vec::from_iter(problems.iter().map(Problem::to_string)).join("\n")
+}
+
+/// It has one problem, at a place, and its cure leaves none.
+fn assert_is_found_and_cured(mut document: Document, words: &str) {
+    let found = problems(&document);
+    let [Problem { cure: Some(Cure::Edit(_, cure)), at: Some(_), message, .. }] = &found[..] else {
+        panic!("{words}: {}", said(&found))
+    };
+    assert!(message.contains(words), "{words}: {message}");
+    script::run(&[*cure.clone()], &mut document, &Monitor::default()).unwrap();
+    assert_eq!(said(&problems(&document)), "", "{words}");
+}
+
+#[test]
+fn honest_land_has_no_problems() {
+    let peak = "Mountain(outline: [(40, 40), (220, 50), (200, 220), (50, 200)], height: 120, seed: 1)";
+    for document in [map(Template::Hills, grid(2)), map(Template::Arena, grid(4)), flat(1, peak)] {
+        assert_eq!(said(&problems(&document)), "");
+    }
+}
+
+#[test]
+fn each_fault_is_found_and_its_cure_works() {
+    let pool = "Lava(kind: Puddle, centre: (50, 50), radius: 12),";
+    for (script, words) in [
+        ("Stroke(brush: Stamp(30), path: [(256, 50)], radius: 1.5)".into(), "spike"),
+        ("Stroke(brush: Stamp(-30), path: [(50, 50)], radius: 2)".into(), "pit"),
+        (r#"Prop(model: "tree", at: (50, 50), offset: 3)"#.into(), "floating"),
+        (r#"Prop(model: "house", at: (50, 50), offset: -9)"#.into(), "buried"),
+        (format!(r#"Prop(model: "tree", at: (50, 50)), {pool}"#), "in lava"),
+        (
+            r#"Prop(model: "tree", at: (50, 50)), Stroke(brush: CutHole, path: [(50, 50)], radius: 9)"#
+                .into(),
+            "no land",
+        ),
+        (format!("Spawn(at: (50, 50)), {pool}"), "spawn point 1 is in lava"),
+    ] {
+        assert_is_found_and_cured(flat(2, &script), words);
+    }
+}
+
+#[test]
+fn faults_that_only_a_merge_or_a_text_editor_makes_are_found_and_cured() {
+    let paints = ["sand", "ash", "dirt", "snow"]
+        .map(|name| format!("Stroke(brush: Paint({name:?}), path: [(48, 48)], radius: 9, strength: 0.2),"));
+    let mut crowded = flat(1, &format!("MaterialLimit(8), {}", paints.concat()));
+    crowded.contents.header.material_limit = 4;
+    assert_is_found_and_cured(crowded, "limit of 4");
+
+    let mut unlisted = flat(1, &paints[1]);
+    let ash = unlisted.contents.materials.named("ash").unwrap().key;
+    unlisted.contents.set(&crate::world::ItemId::Material(ash), None).unwrap();
+    assert_is_found_and_cured(unlisted, "does not list");
+
+    let (folder, document) = saved(flat(2, r#"Prop(model: "tree", at: (50, 50))"#));
+    let (file, id) = (folder.path().join("props/0_0.ron"), props(&document)[0].0.id);
+    let original = fs::read_to_string(&file).unwrap();
+    edited(document, &format!(r#"SetProp(id: "{id}", at: (300, 50))"#)).save().unwrap();
+    fs::write(&file, &original).unwrap();
+    assert_is_found_and_cured(Document::open(folder.path()).unwrap(), "used twice");
+
+    let (folder, _) = saved(flat(1, ""));
+    fs::write(folder.path().join("props/0_0.ron"), original.replace("tree", "0123456789abcdef")).unwrap();
+    assert_is_found_and_cured(Document::open(folder.path()).unwrap(), "missing from models.ron");
+}
+
+#[test]
+fn each_budget_is_held_to() {
+    let script = r#"Prop(model: "tree", at: (9, 9)), Lava(kind: Puddle, centre: (50, 50), radius: 5),
+        Stroke(brush: Noise, path: [(128, 128)], radius: 90), Stroke(brush: Stamp(20), path: [(200, 200)], radius: 30),
+        Stroke(brush: Paint("rock"), path: [(99, 99)], radius: 9),"#;
+    for (field, [tight, roomy]) in [
+        ("props_per_tile", ["0", "1"]),
+        ("materials_per_tile", ["1", "2"]),
+        ("kilobytes_per_tile", ["2", "150"]),
+        ("lava_shapes", ["0", "1"]),
+        ("heights", ["(-50, 10)", "(-50, 50)"]),
+    ] {
+        let [tight, roomy] =
+            [tight, roomy].map(|budget| problems(&flat(1, &format!("{script} Budgets({field}: {budget})"))));
+        assert!(
+            tight.len() == 1 && tight[0].message.contains("budget") && roomy.is_empty(),
+            "{field}: {}",
+            said(&tight)
+        );
+    }
+}
+
+#[test]
+fn a_damaged_tile_and_a_stray_file_do_not_hide_the_other_problems() {
+    let (folder, _) = saved(flat(
+        3,
+        r#"Stroke(brush: Raise, path: [(50, 50)], radius: 9), Prop(model: "tree", at: (300, 50), offset: 3)"#,
+    ));
+    ["tiles/0_0.tile", "tiles/0_0 copy.tile"]
+        .iter()
+        .for_each(|name| fs::write(folder.path().join(name), "<<<<<<< ours\n").unwrap());
+    let found = problems(&Document::open(folder.path()).unwrap());
+    let words = [
+        ("tiles/0_0.tile", "conflict markers"),
+        ("tiles/0_0 copy.tile", "stray"),
+        ("props/1_0.ron", "floating"),
+    ];
+    assert!(
+        found.len() == 3
+            && found
+                .iter()
+                .zip(words)
+                .all(|(found, (file, words))| found.file == file && found.message.contains(words)),
+        "{}",
+        said(&found)
+    );
+}
+
+#[test]
+fn each_region_of_a_conflict_is_one_problem() {
+    let dabs = |metres: i32| {
+        [(32, 32), (200, 200)]
+            .map(|at| format!("Stroke(brush: Stamp({metres}), path: [{at:?}], radius: 9),"))
+            .concat()
+    };
+    let found = problems(&merged("", &dabs(3), &dabs(4)));
+    assert!(found.len() == 2 && found.iter().all(Problem::is_conflict), "{}", said(&found));
+}
+
+#[test]
+fn a_delivery_fails_on_any_change_outside_its_area_and_on_a_step_at_the_border() {
+    let (folder, _) = saved(flat(
+        2,
+        r#"Prop(model: "tree", at: (20, 20)), Lava(kind: Puddle, centre: (400, 400), radius: 5)"#,
+    ));
+    let open = || Document::open(folder.path()).unwrap();
+    for (script, words) in [
+        ("Stroke(brush: Raise, path: [(192, 192)], radius: 30), Spawn(at: (150, 150))", ""),
+        ("Stroke(brush: Stamp(0.02), path: [(500, 9)], radius: 2)", "the ground changed outside"),
+        (r#"Stroke(brush: Paint("rock"), path: [(250, 192)], radius: 9)"#, "the paint changed outside"),
+        (
+            "Stroke(brush: Raise, sheet: Underside, path: [(9, 9)], radius: 5)",
+            "the underside changed outside",
+        ),
+        ("Stroke(brush: CutHole, path: [(9, 300)], radius: 5)", "the holes changed outside"),
+        ("ClearProps(path: [(20, 20)], radius: 5)", "props changed outside"),
+        ("Lava(kind: Puddle, centre: (254, 192), radius: 9)", "reaches outside"),
+        ("Grow(north: 1)", "whole map"),
+        ("Budgets(lava_shapes: 99)", "whole map"),
+        (
+            "Stroke(brush: Flatten(9), outline: [(128.2, 128.2), (255.8, 128.2), (255.8, 255.8), (128.2, 255.8)], radius: 0.5, strength: 1)",
+            "step",
+        ),
+    ] {
+        let area = WorkArea::try_from([128.0, 128.0, 256.0, 256.0]).unwrap().area();
+        let subject = Subject {
+            agreement: Some(Agreement { base: open().into(), area }),
+            ..Subject::of(&edited(open(), script))
+        };
+        let found = said(&Inspection::of(&subject, &Monitor::default()).unwrap());
+        assert!(found.contains(words) && found.is_empty() == words.is_empty(), "{script}: {found}");
+    }
+}

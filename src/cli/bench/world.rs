@@ -1,0 +1,179 @@
+//! The largest world that Caldera is made for, against small ones.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use std::{env, fs, thread};
+
+use glam::{DVec2, UVec2};
+
+use super::{Figure, median, middle, timed};
+use crate::edit::{Brush, Edit, Stroke};
+use crate::editor::{Editor, SURROUNDINGS};
+use crate::error::{Error, InFile, Result, ensure};
+use crate::render::{Canvas, Gpu, Quality, Renderer};
+use crate::store::{Document, folder};
+use crate::world::TILE_METRES;
+
+const SIZE: UVec2 = UVec2::new(1280, 720);
+/// Tiles a side: one window, the least that fills the cache, and 100 km².
+const SMALL: u32 = 4;
+const MEDIUM: u32 = 13;
+const LARGE: u32 = 40;
+const PAINT_ALL: &str = "[Stroke(brush: AutoPaint, radius: 12, strength: 1, everywhere: true)]";
+
+struct Run {
+    milliseconds: f64,
+    /// Only Linux tells.
+    peak_megabytes: Option<u64>,
+    output: String,
+}
+
+/// In a process of its own, so that its memory is its own.
+fn run(folder: &Path, arguments: &[&str]) -> Result<Run> {
+    let program = env::current_exe().map_err(Error::new)?;
+    let mut command = Command::new(&program);
+    command.args(arguments).current_dir(folder).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let ((peak_megabytes, output), milliseconds) = timed(|| {
+        let (mut child, mut peak) = (command.spawn().in_file(&program)?, None);
+        while child.try_wait().in_file(&program)?.is_none() {
+            let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+            let kilobytes = status.split_whitespace().skip_while(|word| *word != "VmHWM:").nth(1);
+            peak = peak.max(
+                kilobytes
+                    .and_then(|kilobytes| kilobytes.parse::<u64>().ok())
+                    .map(|kilobytes| kilobytes >> 10),
+            );
+            thread::sleep(Duration::from_millis(5));
+        }
+        Ok((peak, child.wait_with_output().in_file(&program)?))
+    })?;
+    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    Ok(Run { milliseconds, peak_megabytes, output: String::from_utf8_lossy(&output.stdout).trim().into() })
+}
+
+/// An editor without its window.
+struct Screen {
+    editor: Editor,
+    gpu: Gpu,
+    canvas: Canvas,
+    renderer: Renderer,
+    began: Instant,
+}
+
+impl Screen {
+    /// As far as its first picture with all of the window's land.
+    fn open(map: &Path) -> Result<Self> {
+        let (began, gpu) = (Instant::now(), Gpu::headless()?);
+        let mut editor = Editor::new(Document::open(map)?.with_attachments(), Arc::new(|| {}));
+        editor.view_size = SIZE.as_vec2();
+        let (canvas, renderer) = (Canvas::new(&gpu, SIZE), Renderer::new(&gpu, Quality::Draft));
+        let mut screen = Self { editor, gpu, canvas, renderer, began };
+        screen.wait_for(|editor| editor.map.committed().is_whole())?;
+        screen.draw().map(|()| screen)
+    }
+
+    /// Returns the milliseconds of each update, which is all of a frame that could wait for the disk.
+    fn wait_for(&mut self, holds: impl Fn(&Editor) -> bool) -> Result<Vec<f64>> {
+        let (mut updates, began) = (Vec::new(), Instant::now());
+        while updates.len() < 2 || !holds(&self.editor) {
+            ensure!(began.elapsed().as_secs() < 600, "the editor has not caught up in ten minutes");
+            let before = self.began.elapsed().as_secs_f64();
+            self.editor.update(before);
+            updates.push(1000.0 * (self.began.elapsed().as_secs_f64() - before));
+            thread::sleep(Duration::from_millis(1));
+        }
+        Ok(updates)
+    }
+
+    fn draw(&mut self) -> Result<()> {
+        self.renderer.draw(&self.editor.scene(), &self.canvas.target());
+        self.gpu.wait()
+    }
+}
+
+/// Brings every tile into the window, with the world map and the validators at work. Says how long updates took.
+pub(super) fn fly_over(map: &Path) -> Result<String> {
+    let (mut screen, mut updates) = (Screen::open(map)?, Vec::new());
+    let grid = screen.editor.map.committed().grid;
+    screen.editor.shows_world_map = true;
+    for row in (0..grid.size.y).step_by(4) {
+        for column in (0..grid.size.x).step_by(2) {
+            let place = grid.south_west() + DVec2::new(column.into(), f64::from(row + 2)) * TILE_METRES;
+            screen.editor.fly_to(place, SURROUNDINGS);
+            updates.extend(screen.wait_for(|editor| editor.map.committed().is_whole())?);
+            screen.draw()?;
+        }
+    }
+    updates
+        .extend(screen.wait_for(|editor| editor.panorama().is_complete && editor.findings().share == 1.0)?);
+    screen.draw()?;
+    let longest = updates.iter().copied().fold(0.0, f64::max);
+    Ok(format!("updates took {:.2} ms, and {longest:.0} ms at most", middle(updates)))
+}
+
+fn first_picture(map: &Path, keeps_caches: bool) -> Result<f64> {
+    median(5, || {
+        if !keeps_caches {
+            // There is none the first time.
+            let _ = fs::remove_dir_all(map.join(folder::PRIVATE));
+        }
+        let (mut screen, milliseconds) = timed(|| Screen::open(map))?;
+        // Its threads would slow the next one down.
+        screen.wait_for(|editor| editor.panorama().is_complete).map(|_| milliseconds)
+    })
+}
+
+fn dab_and_save(map: &Path) -> Result<f64> {
+    let mut document = Document::open(map)?;
+    let dab = Edit::Stroke(Stroke {
+        seconds: Some(0.01),
+        ..Stroke::new(Brush::Raise, 8.0, vec![DVec2::splat(400.0)])
+    });
+    median(
+        41,
+        || Ok(timed(|| dab.prepare(&document)?.commit(&mut document).and_then(|_| document.save()))?.1),
+    )
+}
+
+fn largest_tile(map: &Path) -> Result<String> {
+    let size = |name: PathBuf| fs::metadata(map.join(&name)).map(|found| found.len()).in_file(&name);
+    let sizes: Vec<u64> = folder::list(map, folder::TILES)?.into_iter().map(size).collect::<Result<_>>()?;
+    Ok(format!("the largest tile takes {} KB", sizes.into_iter().max().unwrap_or(0).div_ceil(1000)))
+}
+
+pub(super) fn large_against_small() -> Result<Vec<Figure>> {
+    let folder = tempfile::tempdir().map_err(Error::new)?;
+    let (folder, mut figures) = (folder.path(), Vec::new());
+    let map = |side: u32| folder.join(side.to_string());
+    let mut compare = |name: &str, command: &str, says: bool| {
+        let of = |side: u32| run(folder, &Vec::from_iter(command.replace('#', &side.to_string()).split(' ')));
+        let (medium, large) = (of(MEDIUM)?, of(LARGE)?);
+        let memory = large
+            .peak_megabytes
+            .zip(medium.peak_megabytes)
+            .map(|(large, medium)| format!("{large} MB against {medium} MB"));
+        let note = Vec::from_iter(memory.into_iter().chain(says.then_some(large.output))).join("; ");
+        figures.push(Figure::new(name, large.milliseconds, ("13×13 tiles", medium.milliseconds), note));
+        Ok::<_, Error>(())
+    };
+    fs::write(folder.join("paint.ron"), PAINT_ALL).in_file(folder)?;
+    run(folder, &["new", &SMALL.to_string(), "--tiles", &format!("{SMALL}x{SMALL}"), "--template", "hills"])?;
+    compare("New, 40×40 tiles", "new # --tiles #x# --template hills", false)?;
+    let tile = largest_tile(&map(LARGE))?;
+    compare("Check", "check #", false)?;
+    compare("Flying over all of it", "bench --fly #", true)?;
+    compare("Auto-paint of all of it", "apply # paint.ron", false)?;
+    run(folder, &["apply", &SMALL.to_string(), "paint.ron"])?;
+
+    let mut against_small = |name: &str, measure: &dyn Fn(&Path) -> Result<f64>, note: &str| {
+        let baseline = ("4×4 tiles", measure(&map(SMALL))?);
+        measure(&map(LARGE))
+            .map(|milliseconds| figures.push(Figure::new(name, milliseconds, baseline, note.into())))
+    };
+    against_small("First picture, no caches", &|map| first_picture(map, false), "far land comes later")?;
+    against_small("First picture", &|map| first_picture(map, true), "far land comes later")?;
+    against_small("A dab and its save", &dab_and_save, &tile)?;
+    Ok(figures)
+}

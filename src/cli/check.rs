@@ -1,0 +1,68 @@
+//! `caldera check`
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde_json::json;
+
+use super::{Output, numbers, output};
+use crate::check::{Agreement, Inspection, Problem, Severity, Subject, counted};
+use crate::error::{Error, Result};
+use crate::lava::Area;
+use crate::store::{Document, Part};
+
+const EXAMPLES: &str = "\
+Examples:
+  caldera check world
+  caldera check delivery --against world --area 2048,1024,3072,2048";
+
+/// Find what is wrong with a map, or accept a delivery
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Check {
+    /// The map's folder
+    map: PathBuf,
+    /// The map as it was handed out
+    #[arg(long, requires = "area", value_name = "BASE")]
+    against: Option<PathBuf>,
+    /// The rectangle outside which nothing may have changed
+    #[arg(long, requires = "against", value_name = "X0,Y0,X1,Y1", value_parser = numbers::area)]
+    area: Option<Area>,
+}
+
+impl Check {
+    fn problems(&self) -> Result<Vec<Problem>> {
+        let base = self.against.as_deref().map(Document::open).transpose()?;
+        let (document, unread) = match Document::open_leniently(&self.map) {
+            Err(cause) if Document::folder_of(&self.map).join(Part::Header.name()).exists() => {
+                return Ok(vec![Problem::unreadable(Part::Header.name(), &cause)]);
+            }
+            opened => opened?,
+        };
+        let agreement = base.zip(self.area).map(|(base, area)| Agreement { base: Arc::new(base), area });
+        let subject = Subject {
+            agreement,
+            unread: unread.iter().map(|(part, _)| *part).collect(),
+            ..Subject::of(&document)
+        };
+        let unread = unread.iter().map(|(part, cause)| Problem::unreadable(part.name(), cause));
+        Ok(unread.chain(Inspection::of(&subject, &output::progress_bar())?).collect())
+    }
+
+    pub fn run(self, output: Output) -> Result<()> {
+        let problems = self.problems()?;
+        let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
+        let tally = format!("{}, {}", counted(errors, "error"), counted(problems.len() - errors, "warning"));
+        output.give(&json!({ "problems": problems }), |_| {
+            Vec::from_iter(problems.iter().map(Problem::to_string).chain([tally])).join("\n")
+        })?;
+        let Some(first) = problems.first().filter(|_| errors > 0) else { return Ok(()) };
+        let which = if errors == 1 { "in" } else { "the first in" };
+        Err(Error::new(format_args!(
+            "{} has {}, {which} {:?}",
+            self.map.display(),
+            counted(errors, "error"),
+            first.file
+        )))
+    }
+}

@@ -1,0 +1,44 @@
+//! `caldera diff`
+
+use std::path::PathBuf;
+
+use super::{Output, numbers, output};
+use crate::check::{Difference, picture_of};
+use crate::error::Result;
+use crate::lava::Area;
+use crate::store::{Document, write_whole};
+
+const EXAMPLES: &str = "\
+Examples:
+  caldera diff world delivery
+  caldera diff world delivery -o review.png --area 2048,1024,3072,2048";
+
+/// Say what changed between two maps, and draw it
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Diff {
+    /// The earlier map's folder
+    old: PathBuf,
+    /// The later map's folder
+    new: PathBuf,
+    /// Draw the land before and after, and the changes
+    #[arg(short, long, value_name = "PNG")]
+    output: Option<PathBuf>,
+    /// Outline this rectangle in the picture
+    #[arg(long, requires = "output", value_name = "X0,Y0,X1,Y1", value_parser = numbers::area)]
+    area: Option<Area>,
+}
+
+impl Diff {
+    pub fn run(self, output: Output) -> Result<()> {
+        self.output.as_deref().map(output::require_png).transpose()?;
+        let (old, new) = (Document::open(&self.old)?, Document::open(&self.new)?);
+        let difference = Difference::between([&old, &new], &output::progress_bar())?;
+        if let Some(file) = &self.output {
+            let picture =
+                picture_of(&difference, [&old.with_attachments(), &new.with_attachments()], self.area)?;
+            write_whole(file, &picture)?;
+        }
+        output.give(&difference, Difference::in_words)
+    }
+}

@@ -1,0 +1,96 @@
+//! `caldera vcs`
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::{Output, output};
+use crate::check::{counted, describe_tile};
+use crate::error::{Result, ensure};
+use crate::store::{MapFile, decode_tile, text};
+use crate::vcs::{self, Outcome, Verdict};
+
+const EXAMPLES: &str = "\
+Examples:
+  caldera vcs setup world      Once in each clone or checkout
+  caldera vcs resolve world    After a pull or an update that reports conflicts";
+
+/// Keep a map in git or Subversion
+#[derive(clap::Subcommand)]
+#[command(after_help = EXAMPLES)]
+pub(super) enum Vcs {
+    /// Make the working copy ignore caches, and make git merge and diff through Caldera
+    Setup {
+        /// The map's folder
+        map: PathBuf,
+    },
+    /// Merge the files that were left in conflict, and mark the clean ones resolved
+    Resolve {
+        /// The map's folder
+        map: PathBuf,
+    },
+    /// Merge three versions of one file into the second; git calls this
+    Merge {
+        base: PathBuf,
+        ours: PathBuf,
+        theirs: PathBuf,
+        /// The file in its map
+        path: PathBuf,
+    },
+    /// Print a tile as text; `git diff` calls this
+    Describe { tile: PathBuf },
+}
+
+fn in_words(outcomes: &[Outcome]) -> String {
+    let line = |Outcome { file, verdict }: &Outcome| match verdict {
+        Verdict::Resolved => format!("resolved  {}", file.escape_debug()),
+        Verdict::Conflict => format!("conflict  {}", file.escape_debug()),
+        Verdict::Failed(cause) => format!("failed    {}: {cause}", file.escape_debug()),
+    };
+    if outcomes.is_empty() {
+        "Nothing is in conflict".into()
+    } else {
+        Vec::from_iter(outcomes.iter().map(line)).join("\n")
+    }
+}
+
+impl Vcs {
+    pub fn run(self, output: Output) -> Result<()> {
+        match self {
+            Self::Setup { map } => {
+                let system = vcs::set_up(&map)?;
+                output.give(&json!({ "system": system }), |_| {
+                    format!("Set {} up for {system}; commit what has changed", map.display())
+                })
+            }
+            Self::Resolve { map } => {
+                let outcomes = vcs::resolve(&map, &output::progress_bar())?;
+                output.give(&json!({ "files": outcomes }), |_| in_words(&outcomes))?;
+                let left =
+                    Vec::from_iter(outcomes.iter().filter(|outcome| outcome.verdict != Verdict::Resolved));
+                let cure = match left.iter().any(|outcome| outcome.verdict == Verdict::Conflict) {
+                    true => "; open the map, choose a side in each conflict, save, and run this again",
+                    false => "",
+                };
+                ensure!(
+                    left.is_empty(),
+                    "{} still in conflict, such as {:?}{cure}",
+                    counted(left.len(), "file"),
+                    left[0].file
+                );
+                Ok(())
+            }
+            Self::Merge { base, ours, theirs, path } => vcs::merge_for_git([&base, &ours, &theirs], &path),
+            Self::Describe { tile } => {
+                // git gives a temporary file the name of the real one, in a folder of its own.
+                let named =
+                    tile.file_name().and_then(|name| MapFile::named(&PathBuf::from("tiles").join(name)));
+                let coord = if let Some(MapFile::Tile(_, coord)) = named { Some(coord) } else { None };
+                // A failure would end the whole diff.
+                let text = decode_tile(&text::read_bytes(&tile)?)
+                    .map_or_else(|cause| cause.to_string(), |tile| describe_tile(&tile, coord));
+                output.give(&json!({ "text": text }), |_| text.trim_end().into())
+            }
+        }
+    }
+}

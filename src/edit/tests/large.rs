@@ -1,0 +1,89 @@
+//! Growing and cropping, and edits that do not fit in memory.
+
+use super::refusal;
+use crate::edit::History;
+use crate::script::Template;
+use crate::store::Document;
+use crate::testing::{edited, edits, flat, grid, height, map, props, same_map, saved};
+
+const FURNISHED: &str = r#"
+    Prop(model: "tree", at: (20, 20)), Prop(model: "tree", at: (400, 400)),
+    Lava(kind: Puddle, centre: (100, 100), radius: 9),
+    Road(name: "lane", path: [(30, 200), (450, 230)], width: 6),
+"#;
+
+fn hills() -> Document {
+    edited(map(Template::Hills, grid(2)), FURNISHED)
+}
+
+#[test]
+fn growing_moves_nothing_and_the_new_land_meets_the_old_without_a_step() {
+    let (old, (folder, _)) = (hills(), saved(edited(hills(), "Grow(west: 1, east: 2, south: 1, north: 1)")));
+    let new = Document::open(folder.path()).unwrap();
+    assert_eq!(
+        (new.contents.grid().size, new.contents.grid().south_west()),
+        ((5, 4).into(), (-256.0, -256.0).into())
+    );
+    assert!(props(&new) == props(&old) && new.contents.lava == old.contents.lava);
+    for along in (0..=512).step_by(4) {
+        for (edge, outwards) in [(0, -1), (512, 1)] {
+            for [(x, y), (out_x, out_y)] in
+                [[(edge, along), (edge + outwards, along)], [(along, edge), (along, edge + outwards)]]
+            {
+                let place = (f64::from(x), f64::from(y)).into();
+                assert!(
+                    height(&new, x, y) == height(&old, x, y)
+                        && new.ground().layers(place) == old.ground().layers(place)
+                );
+                assert!((height(&new, out_x, out_y) - height(&new, x, y)).abs() < 0.5, "{x},{y}");
+            }
+        }
+    }
+    assert!(same_map(&edited(new, "Crop(west: 1, east: 2, south: 1, north: 1)"), &old));
+}
+
+#[test]
+fn a_crop_is_undone_even_after_a_save() {
+    let ((folder, mut document), mut history) = (saved(hills()), History::default());
+    let crop = edits("Crop(west: 1, north: 1)").remove(0);
+    history.commit(crop.clone(), crop.prepare(&document).unwrap(), &mut document).unwrap();
+    document.save().unwrap();
+    let cropped = Document::open(folder.path()).unwrap();
+    assert!(cropped.contents.grid().size == (1, 1).into() && props(&cropped).is_empty());
+    assert_eq!(height(&cropped, 300, 256), height(&hills(), 300, 256));
+    history.undo(&mut document).and_then(|()| document.save()).unwrap();
+    assert!(same_map(&Document::open(folder.path()).unwrap(), &hills()));
+}
+
+#[test]
+fn a_size_that_a_map_cannot_have_is_refused() {
+    for (script, cause) in [
+        ("Crop(west: 1, east: 1)", "whole map"),
+        ("Grow(east: 255)", "256"),
+        ("Crop(north: -2147483648)", "north"),
+    ] {
+        assert!(refusal(&flat(2, ""), script).contains(cause), "{script}");
+    }
+}
+
+#[test]
+fn painting_block_by_block_gives_what_painting_at_once_does() {
+    let paint = |outline: &str| {
+        let stroke = |brush: &str| format!("Stroke(brush: {brush}, radius: 1, strength: 0.4, {outline}),");
+        let crowded = ["sand", "ash", "snow"].map(|name| {
+            format!("Stroke(brush: Paint({name:?}), path: [(1024, 1024)], radius: 50, strength: 0.2),")
+        });
+        let document = flat(
+            7,
+            &format!("Stroke(brush: Stamp(60), path: [(1024, 1024)], radius: 60), {}", crowded.concat()),
+        );
+        let document = edited(document, &stroke("AutoPaint"));
+        Vec::from_iter(
+            super::places((960, 960), (1090, 1090))
+                .map(|(x, y)| document.ground().layers((f64::from(x), f64::from(y)).into()).unwrap()),
+        )
+    };
+    assert!(
+        paint("everywhere: true") == paint("outline: [(800, 800), (1250, 800), (1250, 1250), (800, 1250)]")
+    );
+}

@@ -1,0 +1,63 @@
+use super::*;
+use crate::script::Template;
+use crate::store::pyramid::Pyramid;
+use crate::testing::{edited, grid, map};
+use crate::view::{Dress, FarLand};
+
+/// With the window round `focus`.
+fn shoot(document: &Document, camera: Camera, focus: DVec2, has_far_land: bool) -> RgbImage {
+    let (land, mut pyramid) = (land_round(document, focus), Pyramid::new(document.contents.grid(), None));
+    pyramid.unsaved = document.tiles.unsaved().into_iter().map(|(coord, tile)| (coord, tile.ours)).collect();
+    let far = FarLand::seen_by(
+        &camera,
+        SIZE.into(),
+        land.window,
+        0.0,
+        &pyramid,
+        &Dress::of(&document.contents, 0.0),
+    );
+    studio()
+        .draw(&Scene { far: has_far_land.then_some(&far), ..Scene::new(&land, &document.contents, camera) })
+        .1
+}
+
+fn hills(script: &str) -> Document {
+    edited(map(Template::Hills, grid(6)), script)
+}
+
+#[test]
+fn no_sky_shows_through_the_join() {
+    // Rock in shade would be as blue as the sky.
+    let rough_grass = r#"Stroke(brush: Noise, path: [(1024, 400), (1024, 600)], radius: 60, size: 9, seconds: 3),
+        Stroke(brush: Paint("grass"), path: [(1024, 500)], radius: 200, hardness: 1, strength: 1, seconds: 9)"#;
+    let (document, focus) = (hills(rough_grass), DVec2::splat(512.0));
+    let sky =
+        |picture: &RgbImage| picture.pixels().filter(|pixel| pixel[2] > pixel[1].saturating_add(12)).count();
+    // From either side, along it, and from above.
+    for eye in [[990.0, 500.0], [1060.0, 510.0], [1024.0, 460.0], [1024.1, 499.0]] {
+        let height = crate::testing::height(&document, 1024, 500);
+        let camera = looking([eye[0], eye[1], height + 60.0], [1024.0, 500.0, height]);
+        let [without, with] =
+            [false, true].map(|has_far_land| sky(&shoot(&document, camera, focus, has_far_land)));
+        assert!(without > 5000 && with == 0, "from {eye:?}: {without} and {with}");
+    }
+}
+
+#[test]
+fn far_land_looks_as_the_same_land_does_in_the_window() {
+    let (document, camera) = (hills(""), above(1300.0, 1300.0, 1.5));
+    let [far, near] = [0.0, 1300.0].map(|focus| shoot(&document, camera, DVec2::splat(focus), true));
+    let elsewhere = shoot(&document, above(1300.0, 900.0, 1.5), DVec2::splat(1300.0), true);
+    assert!(
+        mean_colour(&far).distance(mean_colour(&near)) < 6.0,
+        "{} {}",
+        mean_colour(&far),
+        mean_colour(&near)
+    );
+    assert!(
+        difference(&far, &near) < 0.7 * difference(&elsewhere, &near),
+        "{} {}",
+        difference(&far, &near),
+        difference(&elsewhere, &near)
+    );
+}

@@ -1,0 +1,45 @@
+//! Three-way merges. Each takes the base, ours and theirs, in that order. Where both sides changed one thing, the
+//! result has ours, and keeps theirs beside it.
+
+mod file;
+mod items;
+mod land;
+mod props;
+
+pub(crate) use file::{file, has_conflicts};
+pub(crate) use items::contents;
+
+use super::TileFile;
+use crate::error::Result;
+use crate::world::Tile;
+
+/// The side that changed; none if both did, differently.
+fn settled<T: PartialEq>([base, ours, theirs]: [T; 3]) -> Option<T> {
+    if theirs == base || theirs == ours { Some(ours) } else { (ours == base).then_some(theirs) }
+}
+
+/// What either side has, less what either took away.
+fn members<'a, T: PartialEq + Clone + 'a>([base, ours, theirs]: [&'a [T]; 3]) -> impl Iterator<Item = T> {
+    let kept = ours.iter().filter(|member| theirs.contains(member) || !base.contains(member));
+    kept.chain(theirs.iter().filter(|member| !ours.contains(member) && !base.contains(member))).cloned()
+}
+
+/// `limit` is how many materials a patch may hold.
+pub(crate) fn tiles(versions: [&Tile; 3], limit: usize) -> Result<Tile> {
+    let props = match versions.map(|tile| tile.props.clone()) {
+        [_, Err(_), theirs] => theirs,
+        [base, ours, theirs] if base == ours => theirs,
+        [base, Ok(ours), theirs] => Ok(props::merge([&*base?, &*ours, &*theirs?]).into()),
+    };
+    Ok(Tile { props, ..land::merge(versions, limit)? })
+}
+
+/// The files of a merged tile with conflicts that neither side had.
+pub(super) fn newly_contested(merged: &Tile, sides: [&Tile; 2]) -> impl Iterator<Item = TileFile> {
+    let land =
+        merged.disputes.iter().any(|dispute| sides.iter().all(|side| !side.disputes.contains(dispute)));
+    let is_old =
+        |id| sides.iter().any(|side| side.props.as_ref().is_ok_and(|props| props.rivals.contains_key(&id)));
+    let props = merged.contested_props().any(|(id, _)| !is_old(id));
+    TileFile::BOTH.into_iter().zip([land, props]).filter_map(|(file, is_new)| is_new.then_some(file))
+}

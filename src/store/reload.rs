@@ -1,0 +1,131 @@
+//! Taking in what another program has saved, and merging it with the work that is not saved yet.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::sync::Arc;
+
+use super::cache::{Disk, Unsaved};
+use super::folder::{Packed, TileFile};
+use super::{Document, Texts, TileCache, commit, locked, merge};
+use crate::error::{Error, InFile, Result, ensure};
+use crate::lava::Look;
+use crate::world::{Contents, Tile, TileCoord, Touched};
+
+pub(crate) struct Reloaded {
+    /// The open map's contents before.
+    pub before: Contents,
+    /// What changed in the tiles that are in memory, or have been edited.
+    pub tiles: BTreeMap<TileCoord, Touched>,
+    /// The files in which it overlaps unsaved work. Both versions are kept.
+    pub conflicts: Vec<String>,
+    /// Why some file could not be taken in. The open map keeps its own version of that.
+    pub problem: Option<Error>,
+}
+
+impl Document {
+    pub fn reload(&mut self) -> Reloaded {
+        let mut reloaded = Reloaded {
+            before: self.contents.clone(),
+            tiles: BTreeMap::new(),
+            conflicts: Vec::new(),
+            problem: None,
+        };
+        let Some(root) = self.root().map(Path::to_owned) else { return reloaded };
+        reloaded.problem =
+            commit::recover(&root).and_then(|()| self.reload_texts(&root, &mut reloaded)).err();
+        if root.is_dir() {
+            self.tiles.reload(&root, self.contents.header.material_limit, &mut reloaded);
+        }
+        reloaded
+    }
+
+    /// The look on disk, if no other RON file has changed there, and ours has not. It counts as saved from now on.
+    pub fn reload_look_alone(&mut self) -> Option<Arc<Look>> {
+        let (root, saved) = self.saved.as_mut()?;
+        let found = Texts::read(root).ok()?.contents;
+        let is_alone = found == Contents { look: found.look.clone(), ..saved.clone() };
+        (is_alone && found.look != saved.look && self.contents.look == saved.look).then(|| {
+            saved.look = found.look.clone();
+            found.look
+        })
+    }
+
+    fn reload_texts(&mut self, root: &Path, reloaded: &mut Reloaded) -> Result<()> {
+        let Texts { contents: theirs, format } = Texts::read(root)?;
+        let is_same_step = theirs.grid().step == self.tiles.step;
+        ensure!(is_same_step, "{}: the map there has another step now; open it again", root.display());
+        if let Some((_, base)) = &mut self.saved {
+            self.contents = merge::contents([base, &self.contents, &theirs]);
+            let is_new =
+                |rival: &&_| !theirs.rivals.contains(rival) && !reloaded.before.rivals.contains(rival);
+            let parts =
+                self.contents.rivals.iter().filter(is_new).map(|rival| super::Part::holding(&rival.id));
+            reloaded
+                .conflicts
+                .extend(BTreeSet::from_iter(parts).into_iter().map(|part| part.name().to_owned()));
+            (*base, self.format) = (theirs, format);
+        }
+        self.tiles.allow(&self.contents.materials);
+        self.fetch_new_attachments();
+        Ok(())
+    }
+}
+
+impl TileCache {
+    fn reload(&self, root: &Path, limit: usize, reloaded: &mut Reloaded) {
+        let disk = &mut *locked(&self.disk);
+        locked(&self.memory).forget_damage();
+        let drifted = std::mem::take(&mut disk.drifted);
+        let watched: BTreeSet<TileCoord> =
+            locked(&self.memory).coords().into_iter().chain(disk.edited.clone()).collect();
+        // Nothing rests on the other tiles as they were.
+        disk.stamps.retain(|coord, _| watched.contains(coord));
+        disk.epoch += 1;
+        for coord in watched {
+            if disk.stamps.get(&coord) != Some(&TileFile::BOTH.map(|file| file.stamp_on_disk(root, coord)))
+                && let Err(cause) = self.reload_tile(coord, root, limit, disk, reloaded)
+            {
+                reloaded.problem.get_or_insert(cause);
+            }
+        }
+        reloaded.tiles.extend(drifted.into_iter().map(|coord| (coord, Touched::ALL)));
+    }
+
+    fn reload_tile(
+        &self,
+        coord: TileCoord,
+        root: &Path,
+        limit: usize,
+        disk: &mut Disk,
+        reloaded: &mut Reloaded,
+    ) -> Result<()> {
+        let packed = Packed::read(root, coord);
+        let theirs = packed.decode(root, coord, self.step).and_then(|tile| disk.require_listed(coord, tile));
+        let (old, new) = match disk.unsaved.get(&coord) {
+            None => (self.peek(coord).and_then(Result::ok), theirs),
+            Some(Unsaved { ours, base }) => {
+                let ([base, ours, theirs], name) =
+                    ([base.fetch()?, ours.fetch()?, theirs?], TileFile::Land.name(coord));
+                let merged = merge::tiles([&base, &ours, &theirs], limit).in_file(&root.join(name))?;
+                let files = merge::newly_contested(&merged, [&ours, &theirs]);
+                reloaded.conflicts.extend(files.map(|file| file.name(coord).display().to_string()));
+                let merged = Arc::new(merged);
+                disk.unsaved.insert(coord, Unsaved { ours: merged.clone().into(), base: theirs.into() });
+                (Some(ours), Ok(merged))
+            }
+        };
+        disk.stamps.insert(coord, packed.stamps());
+        let (touched, new) = match (old, new) {
+            (Some(old), Ok(new)) => {
+                // The patches that are the same stay the very same, so they are not drawn anew.
+                let (touched, mut kept) = (Touched::between(&old, &new), Tile::clone(&old));
+                touched.swap(&mut kept, &mut Arc::unwrap_or_clone(new));
+                (touched, Ok(Arc::new(kept)))
+            }
+            (_, new) => (Touched::ALL, new),
+        };
+        reloaded.tiles.extend((!touched.is_nothing()).then_some((coord, touched)));
+        self.admit(disk, [(coord, Some(new))]);
+        Ok(())
+    }
+}

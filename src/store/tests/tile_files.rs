@@ -1,0 +1,135 @@
+use std::sync::Arc;
+
+use proptest::prelude::*;
+
+use super::{dab, painted_tile};
+use crate::hash::Random;
+use crate::lava::ShapeId;
+use crate::store::{MapFile, TileFile, merge, tile_file};
+use crate::testing::{flat, seeded, tiles};
+use crate::world::{MAX_HEIGHT, Step, Tile, TileCoord, Trace, round_height};
+
+fn with_checksum(mut bytes: Vec<u8>, change: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
+    bytes.truncate(bytes.len() - 4);
+    change(&mut bytes);
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    bytes
+}
+
+fn refusal(bytes: &[u8]) -> String {
+    tile_file::decode(bytes, Step::Metre).map(drop).unwrap_err().to_string()
+}
+
+proptest! {
+    #![proptest_config(seeded(12))]
+
+    #[test]
+    fn any_heights_survive_the_tile_file(seed: u64, relief in prop_oneof![Just(2.0 * MAX_HEIGHT), 0.0..300.0_f32]) {
+        let (mut tile, mut random) = (painted_tile(), Random::new(seed));
+        for patch in &mut tile.ground.heights {
+            *patch = patch.iter().map(|_| round_height(random.between(-relief, relief))).collect();
+        }
+        prop_assert!(tile_file::decode(&tile_file::encode(&tile, Step::Metre), Step::Metre).unwrap() == tile);
+    }
+}
+
+#[test]
+fn every_truncation_and_flipped_bit_is_noticed() {
+    let bytes = tile_file::encode(&painted_tile(), Step::Metre);
+    for place in (0..40).chain((40..bytes.len()).step_by(37)) {
+        let mut flipped = bytes.clone();
+        flipped[place] ^= 1 << (place % 8);
+        assert!(refusal(&flipped).contains("tile") && refusal(&bytes[..place]).contains("tile"));
+    }
+}
+
+#[test]
+fn damage_behind_a_good_checksum_gives_an_error_or_a_valid_tile() {
+    let (bytes, mut random) = (tile_file::encode(&painted_tile(), Step::Metre), Random::new(1));
+    let mut refused = 0;
+    for _ in 0..150 {
+        let place = random.between(0.0, bytes.len() as f32 - 5.0) as usize;
+        match tile_file::decode(&with_checksum(bytes.clone(), |bytes| bytes[place] ^= 0x55), Step::Metre) {
+            Ok(tile) => assert!(
+                tile.ground
+                    .heights
+                    .iter()
+                    .flat_map(|patch| patch.iter())
+                    .all(|height| height.abs() <= MAX_HEIGHT)
+            ),
+            Err(_) => refused += 1,
+        }
+    }
+    assert!(refused > 50);
+}
+
+#[test]
+fn a_newer_tile_is_refused_unless_its_new_section_is_optional() {
+    let bytes = tile_file::encode(&painted_tile(), Step::Metre);
+    let with_section =
+        |tag: &[u8]| with_checksum(bytes.clone(), |bytes| bytes.extend([tag, &[2, 0, 0, 0, 7, 7]].concat()));
+    assert!(refusal(&with_checksum(bytes.clone(), |bytes| bytes[8] = 2)).contains("newer version"));
+    assert!(refusal(&with_section(b"UNDR")).contains("UNDR needs a newer version"));
+    let optional = with_section(b"note");
+    assert_eq!(tile_file::encode(&tile_file::decode(&optional, Step::Metre).unwrap(), Step::Metre), optional);
+}
+
+/// With every kind of section.
+fn contested_file() -> Vec<u8> {
+    let theirs = format!(
+        "{} Road(path: [(9, 9), (90, 120)], width: 5), Island(outline: [(150, 20), (220, 20), (190, 70)], depth: 9, gap: 5)",
+        dab(90)
+    );
+    let merged =
+        merge::tiles([Tile::blank(Step::Metre), &painted_tile(), &tiles(&flat(1, &theirs))[0]], 4).unwrap();
+    assert!(merged.has_conflicts() && !merged.traces.is_empty());
+    let bytes = tile_file::encode(&merged, Step::Metre);
+    assert!(tile_file::decode(&bytes, Step::Metre).unwrap() == merged);
+    bytes
+}
+
+#[test]
+fn a_mangled_tile_is_refused_or_merges_into_one_that_can_be_read() {
+    let (whole, other) = (contested_file(), tile_file::encode(&painted_tile(), Step::Metre));
+    // Damage to a section's header gets furthest.
+    let headers = Vec::from_iter(
+        (0..whole.len() - 12).filter(|&at| whole[at..at + 4].iter().all(u8::is_ascii_alphabetic)),
+    );
+    let (mut random, mut merged) = (Random::new(2), 0);
+    for round in 0..400 {
+        let mut pick = |count: usize| random.between(0.0, count as f32 - 0.5) as usize;
+        let (at, from, byte) =
+            (headers[pick(headers.len())] + pick(8), headers[pick(headers.len())], pick(256) as u8);
+        let mangled = with_checksum(whole.clone(), |bytes| match round % 4 {
+            0 => bytes[at] = byte,
+            1 => bytes[at] ^= 0x20,
+            2 => bytes.copy_within(from..from + 4, at & !3),
+            _ => drop(bytes.drain(at.min(from)..at.max(from))),
+        });
+        let mut versions = [&[][..], &other[..], &whole[..]];
+        versions[round % 3] = &mangled;
+        if let Ok(result) = merge::file(&MapFile::Tile(TileFile::Land, TileCoord::default()), versions, 4) {
+            assert_eq!(
+                tile_file::decode(&result.bytes, Step::Metre).unwrap().has_conflicts(),
+                result.has_conflicts
+            );
+            merged += 1;
+        }
+    }
+    assert!((1..300).contains(&merged), "{merged}");
+}
+
+#[test]
+fn a_small_file_cannot_fill_the_memory() {
+    let (mut tile, mut trace) = (Tile::clone(Tile::blank(Step::Metre)), Trace::blank(Step::Metre));
+    trace.change.heights.iter_mut().for_each(|patch| *patch = vec![1.0; patch.len()].into());
+    let trace = Arc::new(trace);
+    tile.traces = (1..=400).map(|id| (ShapeId(id), trace.clone())).collect();
+    let bytes = tile_file::encode(&tile, Step::Metre);
+    assert!(bytes.len() < 200_000 && refusal(&bytes).contains("far more memory"));
+
+    let endless = miniz_oxide::deflate::compress_to_vec(&vec![0; 64 << 20], 1);
+    let section = [&b"HGHT"[..], &(endless.len() as u32).to_le_bytes(), &endless].concat();
+    let blank = tile_file::encode(Tile::blank(Step::Metre), Step::Metre);
+    assert!(refusal(&with_checksum(blank, |bytes| bytes.extend(section))).contains("damaged"));
+}

@@ -1,0 +1,146 @@
+//! Conflicts in the view: a pin on each, and the bar that flips between the sides of one and takes either.
+
+use egui::{Align2, Area, Button, Color32, Id, Label, Rect, RichText, Ui, vec2};
+use lucide_icons::Icon;
+
+use super::buttons::Buttons;
+use super::{keys, problems, theme, widgets};
+use crate::check::{Cure, counted};
+use crate::edit::Side;
+use crate::editor::{Choice, Command, Editor};
+use crate::store::text;
+use crate::world::Conflict;
+
+const MOST_PINS: usize = 40;
+const FIGURES_WIDTH: f32 = 410.0;
+
+pub(super) fn show(ctx: &egui::Context, view: Rect, editor: &mut Editor, commands: &mut Vec<Command>) {
+    pins(ctx, view, editor);
+    let conflicts = editor.conflicts().count();
+    let unmarked =
+        editor.findings().problems.iter().filter(|problem| problem.cure == Some(Cure::Merge)).count();
+    if editor.choice.is_none() && (conflicts + unmarked == 0 || editor.is_drafting()) {
+        return;
+    }
+    let place = Area::new(Id::unique(("conflict", editor.choice.is_some())))
+        .pivot(Align2::CENTER_BOTTOM)
+        .fixed_pos(view.center_bottom() - vec2(0.0, 14.0));
+    place.fade_in(false).show(ctx, |ui| {
+        theme::card().inner_margin(egui::Margin::symmetric(12, 8)).show(ui, |ui| {
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+            if editor.choice.is_some() {
+                return chooser(ui, editor, commands);
+            }
+            ui.horizontal(|ui| {
+                ui.label(widgets::icon(Icon::GitMerge, 16.0).color(theme::CONFLICT));
+                let (text, command, verb) = match conflicts {
+                    0 => (
+                        format!("Version control has {} down as in conflict", counted(unmarked, "file")),
+                        Command::ResolveVersionControl,
+                        "Merge and Mark Resolved",
+                    ),
+                    _ => (
+                        format!("A merge has left {}", counted(conflicts, "conflict")),
+                        Command::NextConflict,
+                        "Choose…",
+                    ),
+                };
+                ui.label(text);
+                let tip =
+                    if conflicts == 0 { "It saves first, if that is needed" } else { "Go to the first" };
+                let button = ui.add(widgets::primary_button(verb).stroke(egui::Stroke::NONE));
+                commands.extend(
+                    button.on_hover_text(keys::tip(ctx, tip, &[command])).clicked().then_some(command),
+                );
+            });
+        });
+    });
+}
+
+fn chooser(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
+    let Some((index, problem)) = editor.chosen_conflict() else { return };
+    let (title, story) =
+        (format!("Conflict {} of {}", index + 1, editor.conflicts().count()), problems::sentence(problem));
+    ui.horizontal(|ui| {
+        ui.label(widgets::icon(Icon::GitMerge, 16.0).color(theme::CONFLICT));
+        ui.label(RichText::new(title).color(Color32::WHITE));
+        match editor.map.rehearsal_problem() {
+            Some(problem) => ui.colored_label(theme::DANGER, problem),
+            None => ui.weak(story),
+        };
+    });
+    if let Some(Choice { conflict: Conflict::Item(id), .. }) = &editor.choice {
+        // Not all of them can be seen on the land.
+        let shown =
+            editor.map.contents().item(id).map_or("Removed".into(), |item| {
+                text::to_ron(&item, 0).unwrap_or_default().trim().to_owned()
+            });
+        ui.add_sized([FIGURES_WIDTH, theme::ROW], Label::new(RichText::new(shown).small()).truncate());
+    }
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        let steps =
+            [(Command::PreviousConflict, Icon::ChevronLeft), (Command::NextConflict, Icon::ChevronRight)];
+        Buttons { editor, commands }.icons(ui, &steps);
+        widgets::divider(ui);
+        let Some(choice) = &mut editor.choice else { return };
+        let sides = [
+            (Side::Ours, "Ours", "Take Ours", "Show it as it was on this side of the merge"),
+            (Side::Theirs, "Theirs", "Take Theirs", "Show it as it came in"),
+            (Side::AsItIs, "As It Is", "Keep as It Is", "Show the merged land, to mend it with a brush"),
+        ];
+        let count = if matches!(choice.conflict, Conflict::Land { .. }) || choice.side == Side::AsItIs {
+            3
+        } else {
+            2
+        };
+        for (side, name, _, tip) in &sides[..count] {
+            let button = ui.add_sized([72.0, theme::ROW], Button::new(*name).selected(choice.side == *side));
+            if button.on_hover_text(keys::tip(ui.ctx(), tip, &[Command::FlipConflict])).clicked() {
+                choice.side = *side;
+            }
+        }
+        widgets::divider(ui);
+        let take = widgets::primary_button(sides[choice.side as usize].2).stroke(egui::Stroke::NONE);
+        let take = ui
+            .add_sized([112.0, theme::ROW], take)
+            .on_hover_text("Settle this conflict as shown. Undo takes that back");
+        commands.extend(take.clicked().then_some(Command::TakeSide));
+        if ui
+            .button("Later")
+            .on_hover_text(keys::tip(ui.ctx(), "Leave it in conflict", &[Command::Cancel]))
+            .clicked()
+        {
+            editor.choice = None;
+        }
+    });
+}
+
+fn pins(ctx: &egui::Context, view: Rect, editor: &mut Editor) {
+    let pins = editor
+        .conflict_pins()
+        .into_iter()
+        .map(|(problem, point)| (problem, view.min + vec2(point.x, point.y)));
+    let mut clicked = None;
+    for (index, (problem, at)) in
+        pins.filter(|(_, at)| view.shrink(24.0).contains(*at)).take(MOST_PINS).enumerate()
+    {
+        let place = Area::new(Id::unique(("conflict pin", index)))
+            .pivot(Align2::CENTER_BOTTOM)
+            .fixed_pos(at - vec2(0.0, 6.0));
+        place.order(egui::Order::Middle).interactable(!editor.is_dragging()).fade_in(false).show(ctx, |ui| {
+            let pin = Button::new(widgets::icon(Icon::GitMerge, 15.0).color(Color32::BLACK))
+                .fill(theme::CONFLICT)
+                .corner_radius(12);
+            if ui
+                .add(pin)
+                .accessible_name("Conflict pin")
+                .on_hover_text(problems::sentence(problem))
+                .clicked()
+            {
+                clicked = Some(problem.clone());
+            }
+        });
+    }
+    clicked.iter().for_each(|problem| editor.show_problem(problem));
+}

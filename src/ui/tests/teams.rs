@@ -1,0 +1,77 @@
+use super::*;
+use crate::editor::Request;
+use crate::testing::merged;
+
+impl Desk {
+    fn with(mut document: Document) -> Self {
+        let mut desk = Self::new();
+        document.save_as(&desk.path("map")).unwrap();
+        let open = Request::Open(desk.path("map"));
+        desk.harness.state_mut().editor.map.send(open);
+        desk.settle();
+        desk
+    }
+
+    fn wait_for(&mut self, text: &str) {
+        crate::testing::eventually(|| {
+            self.settle();
+            self.shows(text).then_some(())
+        });
+    }
+}
+
+#[test]
+fn a_problem_flies_to_its_place_and_is_cured_by_its_button() {
+    let mut desk = Desk::with(flat(9, r#"Prop(model: "tree", at: (2200, 90), offset: 3)"#));
+    desk.choose(&["Team", "Problems"]);
+    desk.wait_for("floating");
+    desk.click("The prop \"tree\" is floating above the ground");
+    assert!(desk.editor().whereabouts().distance((2200.0, 90.0).into()) < 5.0);
+    desk.click("Set Down");
+    desk.wait_for("Nothing is wrong");
+}
+
+#[test]
+fn a_conflict_is_settled_by_mouse() {
+    let stamp = |metres: i32| format!("Stroke(brush: Stamp({metres}), path: [(128, 128)], radius: 12)");
+    let mut desk = Desk::with(merged("", &stamp(5), &stamp(8)));
+    desk.wait_for("A merge has left 1 conflict");
+    desk.choose(&["Choose…", "Theirs", "Take Theirs", "File", "Save"]);
+    assert!(height(&Document::open(&desk.path("map")).unwrap(), 128, 128) == 8.0 && !desk.shows("conflict"));
+}
+
+#[test]
+fn the_world_map_goes_to_a_click_and_to_typed_coordinates() {
+    let mut desk = Desk::with(flat(9, ""));
+    let is_near = |desk: &Desk, x, y| desk.editor().whereabouts().distance(glam::DVec2::new(x, y)) < 9.0;
+    for (typed, x, y) in
+        [("2000, 300.5", 2000.0, 300.5), (" (100 2100) ", 100.0, 2100.0), ("8_0", 2176.0, 128.0)]
+    {
+        desk.choose(&["View", "Go to Coordinates…"]);
+        desk.enter(typed);
+        assert!(is_near(&desk, x, y) && !desk.editor().shows_world_map, "{typed}");
+    }
+    desk.choose(&["View", "Go to Coordinates…"]);
+    desk.enter("9000, 5");
+    assert!(desk.shows("from 0, 0 to 2304, 2304"));
+    desk.click("World map");
+    assert!(is_near(&desk, 1152.0, 1152.0) && !desk.editor().shows_world_map);
+}
+
+#[test]
+fn the_map_grows_and_shrinks_back_by_mouse() {
+    let mut desk = Desk::new();
+    desk.choose(&["Edit", "Grow or Crop the Map…", "West tiles"]);
+    desk.enter("2");
+    desk.click("Apply New Size");
+    assert_eq!(desk.editor().map.contents().grid().south_west().x, -512.0);
+    desk.tap(Key::Z, Key::Z, Modifiers::COMMAND);
+    assert_eq!(desk.editor().map.contents().grid().size, (1, 1).into());
+}
+
+#[test]
+fn a_budget_is_set_by_mouse_and_passing_it_is_a_problem() {
+    let mut desk = Desk::with(flat(1, "Stroke(brush: Stamp(700), path: [(128, 128)], radius: 120)"));
+    desk.choose(&["Team", "Budgets…", "Heights", "Apply", "Team", "Problems"]);
+    desk.wait_for("outside the budget");
+}

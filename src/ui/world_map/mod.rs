@@ -1,0 +1,289 @@
+//! The whole map from above, in place of the view. A click goes there.
+
+mod panel;
+
+use std::sync::Arc;
+
+use egui::accesskit::Role;
+use egui::{
+    Align2, Color32, ColorImage, CursorIcon, FontId, Painter, Pos2, Rect, Sense, Shape, Stroke, StrokeKind,
+    TextureHandle, Ui, WidgetInfo, pos2, vec2,
+};
+use glam::DVec2;
+
+use super::{problems, theme};
+use crate::edit::Grow;
+use crate::editor::{Editor, Request, SURROUNDINGS};
+use crate::lava::Area;
+use crate::view::Chart;
+use crate::world::{TILE_METRES, TileCoord, WorkArea};
+
+const MARGIN: f32 = 34.0;
+const PIN_RADIUS: f32 = 9.0;
+const MOST_PINS: usize = 600;
+/// Lines of the grid are at least this many points apart.
+const LEAST_SPACING: f64 = 56.0;
+
+#[derive(Default)]
+pub(super) struct WorldMap {
+    picture: Option<(Arc<Chart>, TextureHandle)>,
+    /// The middle of what is shown, and how much larger it is than the whole map would be.
+    zoomed: Option<(DVec2, f64)>,
+    /// Where a drag of the work area began.
+    dragged_from: Option<DVec2>,
+    growth: Grow,
+    typed: String,
+    pub wants_typing: bool,
+    is_mistyped: bool,
+}
+
+/// Between the map and the screen.
+#[derive(Clone, Copy)]
+struct Projection {
+    centre: DVec2,
+    on_screen: Pos2,
+    points_per_metre: f64,
+}
+
+impl Projection {
+    fn point(self, place: DVec2) -> Pos2 {
+        let offset = ((place - self.centre) * self.points_per_metre).as_vec2();
+        self.on_screen + vec2(offset.x, -offset.y)
+    }
+
+    fn place(self, point: Pos2) -> DVec2 {
+        self.centre
+            + DVec2::new((point.x - self.on_screen.x).into(), (self.on_screen.y - point.y).into())
+                / self.points_per_metre
+    }
+
+    fn rect(self, area: Area) -> Rect {
+        Rect::from_two_pos(self.point(area.min), self.point(area.max))
+    }
+}
+
+/// Each kind of changed tile, with its colour.
+fn changed_tiles(editor: &Editor) -> [(&'static str, Color32, Vec<TileCoord>); 3] {
+    let (panorama, grid) = (editor.panorama(), editor.map.committed().grid);
+    let own = |tiles: &mut dyn Iterator<Item = &TileCoord>| {
+        Vec::from_iter(tiles.copied().filter(|tile| grid.contains(tile.centre())))
+    };
+    [
+        (
+            "Unlike the compared map",
+            theme::GHOST,
+            own(&mut editor.map.baseline().iter().flat_map(|baseline| &baseline.tiles)),
+        ),
+        ("Saved or pulled since opening", theme::GUIDE, own(&mut panorama.changed.iter())),
+        ("Not saved", theme::ACCENT, own(&mut panorama.unsaved.iter())),
+    ]
+}
+
+impl WorldMap {
+    /// With the sides that the panel is about to add or crop.
+    fn planned(&self, editor: &Editor) -> Area {
+        let (Grow { west, east, south, north }, Area { min, max }) =
+            (self.growth, editor.map.committed().grid.area());
+        let metres = |x: i32, y: i32| DVec2::new(x.into(), y.into()) * TILE_METRES;
+        Area::around([min - metres(west, south), max + metres(east, north)])
+    }
+
+    fn project(&self, rect: Rect, editor: &Editor) -> Projection {
+        let (whole, room) =
+            (editor.map.committed().grid.area().union(self.planned(editor)), rect.shrink(MARGIN).size());
+        let (centre, zoom) = self.zoomed.unwrap_or((whole.centre(), 1.0));
+        let fitting = (DVec2::new(room.x.into(), room.y.into()).max(DVec2::ONE) / whole.size()).min_element();
+        Projection { centre, on_screen: rect.center(), points_per_metre: fitting * zoom }
+    }
+
+    pub fn close(&mut self) {
+        *self = Self { picture: self.picture.take(), ..Self::default() };
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
+        let rect = ui.available_rect_before_wrap();
+        let response = ui.allocate_rect(rect, Sense::click_and_drag()).on_hover_cursor(CursorIcon::Crosshair);
+        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "World map"));
+        let (view, painter, grid) =
+            (self.project(rect, editor), ui.painter_at(rect), editor.map.committed().grid);
+        painter.rect_filled(rect, 0, theme::FIELD);
+        self.paint_land(&painter, view, editor);
+        paint_grid(&painter, view, grid.area());
+        for (_, colour, tiles) in changed_tiles(editor) {
+            let tiles = tiles.into_iter().map(|tile| view.rect(tile.area()).shrink(0.5));
+            tiles.for_each(|tile| {
+                _ = painter.rect(
+                    tile,
+                    0,
+                    colour.gamma_multiply(0.3),
+                    Stroke::new(1.0, colour),
+                    StrokeKind::Inside,
+                )
+            });
+        }
+        let pointer = response.interact_pointer_pos().or(response.hover_pos());
+        let dragged =
+            self.dragged_from.zip(pointer).map(|(from, to)| WorkArea::nearest([from, view.place(to)], grid));
+        self.paint_frames(&painter, view, dragged.or(editor.map.area()), editor);
+
+        let pins = Vec::from_iter(
+            editor
+                .findings()
+                .problems
+                .iter()
+                .filter_map(|problem| Some((problem, view.point(problem.at?))))
+                .take(MOST_PINS),
+        );
+        for (problem, at) in pins.iter().rev() {
+            let (icon, colour) = problems::badge(problem);
+            painter.circle(*at, PIN_RADIUS, colour, Stroke::new(1.5, theme::BAR));
+            painter.text(*at, Align2::CENTER_CENTER, icon.unicode(), theme::icon_font(11.5), Color32::BLACK);
+        }
+        let Some(pointer) = pointer else { return };
+        let hovered = pins
+            .iter()
+            .find(|(_, at)| at.distance(pointer) <= PIN_RADIUS + 2.0)
+            .map(|(problem, _)| (*problem).clone());
+        let place = view.place(pointer);
+        let words = match (&hovered, dragged) {
+            (_, Some(area)) => format!("Work area {area}"),
+            (Some(problem), _) => problems::sentence(problem),
+            _ => format!("{:.0}, {:.0} m  ·  tile {}", place.x, place.y, TileCoord::containing(place)),
+        };
+        label(&painter, words, rect.center_bottom() - vec2(0.0, MARGIN / 2.0));
+
+        if response.drag_started() && ui.input(|input| input.modifiers.shift) {
+            self.dragged_from =
+                ui.input(|input| input.pointer.press_origin()).map(|origin| view.place(origin));
+        } else if response.drag_stopped() && self.dragged_from.take().is_some() {
+            editor.map.send(Request::SetArea(dragged));
+        } else if response.clicked() && (hovered.is_some() || grid.contains(place)) {
+            match hovered {
+                Some(problem) => editor.show_problem(&problem),
+                None => editor.fly_to(place, SURROUNDINGS),
+            }
+            editor.shows_world_map = false;
+        } else if self.dragged_from.is_none() {
+            let factor =
+                f64::from(ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 200.0).exp()));
+            self.pan_and_zoom(view, pointer, response.drag_delta(), factor, grid.area());
+        }
+    }
+
+    fn pan_and_zoom(&mut self, view: Projection, pointer: Pos2, drag: egui::Vec2, factor: f64, map: Area) {
+        let old = self.zoomed.map_or(1.0, |(_, zoom)| zoom);
+        let zoom = (old * factor).clamp(1.0, (map.size().max_element() / (2.0 * TILE_METRES)).max(1.0));
+        let (grabbed, closer) = (
+            view.place(pointer - drag),
+            Projection { points_per_metre: view.points_per_metre * zoom / old, ..view },
+        );
+        self.zoomed =
+            (zoom > 1.0).then(|| (map.nearest(view.centre + grabbed - closer.place(pointer)), zoom));
+    }
+
+    fn paint_land(&mut self, painter: &Painter, view: Projection, editor: &Editor) {
+        let map = view.rect(editor.map.committed().grid.area());
+        painter.rect_filled(map, 0, theme::PANEL);
+        let Some(chart) = &editor.panorama().chart else {
+            self.picture = None;
+            return label(painter, "Drawing the map…".into(), map.center());
+        };
+        self.picture.take_if(|(old, _)| !Arc::ptr_eq(old, chart));
+        let (_, texture) = self.picture.get_or_insert_with(|| {
+            let image = ColorImage::from_rgb(
+                chart.size.to_array().map(|side| side as usize),
+                chart.pixels.as_flattened(),
+            );
+            (chart.clone(), painter.ctx().load_texture("world map", image, egui::TextureOptions::LINEAR))
+        });
+        painter.image(
+            texture.id(),
+            view.rect(chart.grid.area()),
+            Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
+            Color32::WHITE,
+        );
+    }
+
+    /// The work area, the planned size, the window and the camera.
+    fn paint_frames(&self, painter: &Painter, view: Projection, area: Option<WorkArea>, editor: &Editor) {
+        let (land, camera) = (editor.map.committed(), editor.camera());
+        let map = view.rect(land.grid.area());
+        let frame = |rect: Rect, colour| {
+            for stroke in [Stroke::new(4.0, theme::HALO), Stroke::new(2.0, colour)] {
+                painter.rect_stroke(rect, 0, stroke, StrokeKind::Middle);
+            }
+        };
+        let shade_round = |kept: Rect, whole: Rect, colour| {
+            let (kept, band) = (
+                kept.intersect(whole),
+                Rect::from_x_y_ranges(whole.x_range(), kept.intersect(whole).y_range()),
+            );
+            let parts = [
+                whole.with_max_y(kept.top()),
+                whole.with_min_y(kept.bottom()),
+                band.with_max_x(kept.left()),
+                band.with_min_x(kept.right()),
+            ];
+            parts
+                .into_iter()
+                .filter(Rect::is_positive)
+                .for_each(|part| _ = painter.rect_filled(part, 0, colour));
+        };
+        if let Some(area) = area.map(|area| view.rect(area.area())) {
+            shade_round(area, map, Color32::from_black_alpha(90));
+            frame(area, theme::SELECTION);
+        }
+        if self.growth != Grow::default() {
+            let planned = view.rect(self.planned(editor));
+            shade_round(planned, map, theme::DANGER.gamma_multiply(0.5));
+            shade_round(map, planned, theme::SUCCESS.gamma_multiply(0.3));
+            frame(planned, theme::SUCCESS);
+        }
+        frame(view.rect(land.window.area()), Color32::WHITE);
+        let (eye, ahead) = (
+            view.point(camera.eye.truncate()),
+            egui::Vec2::angled(camera.yaw as f32 - std::f32::consts::FRAC_PI_2),
+        );
+        let corners = vec![
+            eye + ahead * 10.0,
+            eye - ahead * 6.0 - ahead.rot90() * 6.5,
+            eye - ahead * 6.0 + ahead.rot90() * 6.5,
+        ];
+        painter.add(Shape::convex_polygon(corners, Color32::WHITE, Stroke::new(1.5, theme::BAR)));
+    }
+}
+
+/// Lines between tiles, as many as there is room for, each with its place.
+fn paint_grid(painter: &Painter, view: Projection, map: Area) {
+    let spacing =
+        TILE_METRES * (LEAST_SPACING / view.points_per_metre / TILE_METRES).log2().ceil().max(0.0).exp2();
+    let (rect, clip, stroke) =
+        (view.rect(map), painter.clip_rect(), Stroke::new(1.0, Color32::from_black_alpha(46)));
+    let lines = |axis: usize| {
+        ((map.min[axis] / spacing).ceil() as i32..=(map.max[axis] / spacing).floor() as i32)
+            .map(move |line| f64::from(line) * spacing)
+    };
+    let write = |at: Pos2, anchor, metres: f64| {
+        let text = painter.layout_no_wrap(metres.to_string(), FontId::proportional(10.5), theme::MUTED);
+        let place = Align2::anchor_size(anchor, at, text.size());
+        painter.rect_filled(place.expand(1.0), 2, theme::FIELD);
+        painter.galley(place.min, text, theme::MUTED);
+    };
+    for metres in lines(0) {
+        let x = view.point(DVec2::splat(metres)).x;
+        painter.vline(x, rect.y_range(), stroke);
+        write(pos2(x, rect.top().max(clip.top() + 20.0) - 4.0), Align2::CENTER_BOTTOM, metres);
+    }
+    for metres in lines(1) {
+        let y = view.point(DVec2::splat(metres)).y;
+        painter.hline(rect.x_range(), y, stroke);
+        write(pos2(rect.left().max(clip.left() + 40.0) - 5.0, y), Align2::RIGHT_CENTER, metres);
+    }
+}
+
+fn label(painter: &Painter, words: String, at: Pos2) {
+    let text = painter.layout_no_wrap(words, FontId::proportional(13.0), theme::TEXT);
+    let rect = Align2::CENTER_CENTER.anchor_size(at, text.size());
+    painter.rect_filled(rect.expand2(vec2(8.0, 3.0)), theme::RADIUS, theme::PANEL);
+    painter.galley(rect.min, text, theme::TEXT);
+}

@@ -1,0 +1,137 @@
+//! What stands beside the world map: typed coordinates, its key, the work area, and the map's size.
+
+use egui::{Color32, Key, Sense, Stroke, StrokeKind, TextEdit, Ui, vec2};
+use glam::DVec2;
+
+use super::{WorldMap, changed_tiles};
+use crate::check::counted;
+use crate::edit::{Edit, Grow};
+use crate::editor::{Command, Editor, SURROUNDINGS};
+use crate::ui::buttons::Buttons;
+use crate::ui::number::Number;
+use crate::ui::{area_panel, problems, theme, widgets};
+use crate::world::{Grid, TileCoord};
+
+/// Metres east and north, as the status line, `check` or a script gives them; or a tile's name.
+fn place_typed(text: &str) -> Option<DVec2> {
+    let text = text.trim().trim_end_matches(['m', ' ']).trim_matches(['(', ')', '[', ']']).replace('−', "-");
+    if let Some((x, y)) = text.trim_end_matches(".tile").split_once('_') {
+        return Some(TileCoord::new(x.parse::<i16>().ok()?.into(), y.parse::<i16>().ok()?.into()).centre());
+    }
+    let numbers = text.split([',', ';', ' ']).filter(|part| !part.is_empty()).map(|part| part.parse().ok());
+    <[f64; 2]>::try_from(numbers.collect::<Option<Vec<f64>>>()?).ok().map(DVec2::from)
+}
+
+fn key_row(ui: &mut Ui, colour: Color32, is_filled: bool, name: &str, count: &str) {
+    ui.horizontal(|ui| {
+        let (rect, _) = ui.allocate_exact_size(vec2(12.0, 12.0), Sense::hover());
+        ui.painter().rect(
+            rect,
+            1,
+            colour.gamma_multiply(0.4 * f32::from(is_filled)),
+            Stroke::new(1.5, colour),
+            StrokeKind::Inside,
+        );
+        widgets::labelled(ui, name, |ui| ui.weak(count));
+    });
+}
+
+impl WorldMap {
+    pub fn show_panel(&mut self, ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
+        ui.heading("World Map");
+        ui.weak("Click a place to go there.");
+        widgets::section(ui, "Go to");
+        self.go_to(ui, editor);
+        widgets::section(ui, "Key");
+        ui.scope(|ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            key_row(ui, Color32::WHITE, false, "Drawn in full", "");
+            let kinds = changed_tiles(editor)
+                .into_iter()
+                .rev()
+                .take(2 + usize::from(editor.map.baseline().is_some()));
+            kinds.for_each(|(name, colour, tiles)| key_row(ui, colour, true, name, &tiles.len().to_string()));
+        });
+        let findings = editor.findings();
+        let tally = match (findings.share < 1.0, problems::tally(&findings.problems)) {
+            (true, _) => format!("Checking, {:.0} %", 100.0 * findings.share),
+            (_, tally) if tally.is_empty() => "No problems".into(),
+            (_, tally) => tally,
+        };
+        Buttons { editor, commands }.row(ui, &[(Command::Problems, &tally, "List the problems")]);
+        widgets::section(ui, "Work area");
+        area_panel::figures(ui, editor, commands);
+        widgets::section(ui, "Grow or crop");
+        self.size(ui, editor);
+    }
+
+    fn go_to(&mut self, ui: &mut Ui, editor: &mut Editor) {
+        let (grid, here) = (editor.map.committed().grid, editor.whereabouts());
+        let is_asked = widgets::from_right(ui, |ui| {
+            let is_clicked = ui.button("Go").on_hover_text("Fly to these coordinates").clicked();
+            let field = TextEdit::singleline(&mut self.typed)
+                .hint_text(format!("{:.0}, {:.0}", here.x, here.y))
+                .desired_width(f32::INFINITY);
+            let field = ui
+                .add(field)
+                .accessible_name("Coordinates")
+                .on_hover_text("Metres east and north, or a tile such as 12_30");
+            if std::mem::take(&mut self.wants_typing) {
+                field.request_focus();
+            }
+            self.is_mistyped &= !field.changed();
+            is_clicked || field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
+        });
+        match is_asked.then(|| place_typed(&self.typed).filter(|&place| grid.contains(place))) {
+            Some(Some(place)) => {
+                editor.fly_to(place, SURROUNDINGS);
+                editor.shows_world_map = false;
+            }
+            Some(None) => (self.is_mistyped, self.wants_typing) = (true, true),
+            None => {}
+        }
+        if self.is_mistyped {
+            let (low, high) = (grid.south_west(), grid.north_east());
+            ui.colored_label(
+                theme::DANGER,
+                format!("Type metres east and north, from {}, {} to {}, {}.", low.x, low.y, high.x, high.y),
+            );
+        }
+    }
+
+    fn size(&mut self, ui: &mut Ui, editor: &mut Editor) {
+        let Grow { west, east, south, north } = &mut self.growth;
+        for row in [[("West", west), ("East", east)], [("South", south), ("North", north)]] {
+            ui.columns(2, |columns| {
+                for (ui, (side, tiles)) in columns.iter_mut().zip(row) {
+                    let (name, most, mut value) =
+                        (format!("{side} tiles"), Grid::MAX_TILES as f32, *tiles as f32);
+                    let number =
+                        Number::whole(&name, "", -most..=most, "Tiles of 256 m to add; fewer than none crop")
+                            .speed(0.1);
+                    widgets::labelled(ui, side, |ui| number.field(ui, &mut value));
+                    *tiles = value.round() as i32;
+                }
+            });
+        }
+        let mut planned = editor.map.settled().clone();
+        let outcome = self.growth.apply(&mut planned).map(|()| planned.grid());
+        match &outcome {
+            _ if editor.map.area().is_some() => ui.weak("Clear the work area first."),
+            Ok(grid) => {
+                let square_kilometres = grid.area().size().element_product() / 1e6;
+                ui.weak(format!(
+                    "{} × {}, {square_kilometres:.1} km²",
+                    grid.size.x,
+                    counted(grid.size.y as usize, "tile")
+                ))
+            }
+            Err(cause) => ui.colored_label(theme::DANGER, cause.to_string()),
+        };
+        let is_ready = outcome.is_ok() && self.growth != Grow::default() && editor.map.area().is_none();
+        let button = [((), "Apply New Size", "Nothing moves, and Undo takes it back")];
+        if ui.add_enabled_ui(is_ready, |ui| widgets::actions(ui, &button)).inner.is_some() {
+            editor.map.apply(Edit::Grow(std::mem::take(&mut self.growth)));
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! The land beyond the window: which nodes of the pyramid to draw, and each as it is to be drawn.
+
+mod chart;
+mod node;
+
+use std::sync::Arc;
+
+use glam::{DVec2, DVec3};
+use rayon::prelude::*;
+
+pub(crate) use chart::Chart;
+pub(crate) use node::{Dress, FarNode};
+
+use super::{Bounds, Camera, Frustum, Lens, Window};
+use crate::lava::Area;
+use crate::store::pyramid::{CELLS, NodeId, Pyramid, TEXELS};
+use crate::world::{Grid, MAX_HEIGHT};
+
+/// A node is split while it is nearer than this many times its side.
+const SPLIT_DISTANCE: f64 = 1.6;
+
+#[derive(Clone, Default)]
+pub(crate) struct FarLand {
+    pub nodes: Vec<Arc<FarNode>>,
+}
+
+/// The nodes that cover a map, nearest to `eye` first. Those in the window are single tiles, so they can be left out.
+fn cover(grid: Grid, window: Window, eye: DVec3, wants_finer: impl Fn(NodeId) -> bool) -> Vec<NodeId> {
+    if window.area() == grid.area() {
+        return Vec::new();
+    }
+    let (mut open, mut chosen) = (Vec::from_iter(NodeId::over(grid, NodeId::TOP_LEVEL)), Vec::new());
+    while let Some(id) = open.pop() {
+        if id.level > 0 && (id.reaches(window.area()) || wants_finer(id)) {
+            open.extend(id.children(grid).map(|(_, child)| child));
+        } else {
+            chosen.push(id);
+        }
+    }
+    chosen.sort_by_cached_key(|id| (id.area().distance(eye.truncate()) as u32, id.first));
+    chosen
+}
+
+impl FarLand {
+    pub const MOST_NODES: usize = 24 * 24;
+
+    /// For an eye whose z is its height above the ground. They serve whichever way it looks.
+    pub fn nodes_round(eye: DVec3, window: Window, grid: Grid) -> Vec<NodeId> {
+        let Area { min, max } = window.area();
+        let wants_finer = |id: NodeId| {
+            let from_window = id.area().distance(id.area().centre().clamp(min, max));
+            from_window.min(id.area().distance(eye.truncate())).hypot(eye.z) < SPLIT_DISTANCE * id.metres()
+        };
+        cover(grid, window, eye, wants_finer)
+    }
+
+    /// Roughly, and none where no node is at hand.
+    pub fn height(&self, place: DVec2) -> Option<f64> {
+        let node = self.nodes.iter().find(|node| node.area().contains(place))?;
+        let corner = ((place - node.id.area().min) / node.id.metres() * CELLS as f64).round().as_uvec2();
+        Some(node.corners[corner.y as usize * (CELLS + 1) + corner.x as usize][0].into())
+    }
+
+    /// All that one picture of this many `pixels` shows. It waits for whatever has to be built.
+    pub fn seen_by(
+        camera: &Camera,
+        pixels: [u32; 2],
+        window: Window,
+        ground_height: f64,
+        pyramid: &Pyramid,
+        dress: &Dress,
+    ) -> Self {
+        let ids = match camera.lens {
+            Lens::Perspective => {
+                Self::nodes_round(camera.eye - DVec3::Z * ground_height, window, pyramid.grid)
+            }
+            Lens::Top(size) => {
+                let seen =
+                    Area { min: camera.eye.truncate() - size / 2.0, max: camera.eye.truncate() + size / 2.0 };
+                let on_the_map =
+                    seen.overlap(pyramid.grid.area()).map_or(0.0, |part| part.size().max_element());
+                // Fine enough for a pixel, if that many fit.
+                let least = (size.y / f64::from(pixels[1]) * TEXELS as f64).max(on_the_map / 10.0);
+                cover(pyramid.grid, window, camera.eye, |id| id.reaches(seen) && id.metres() > least)
+            }
+        };
+        let frustum =
+            Frustum::new(camera.eye, camera.clip_from_relative(pixels[0] as f32 / pixels[1] as f32));
+        let may_show = |id: &NodeId| {
+            let (Area { min, max }, highest) = (id.area(), f64::from(MAX_HEIGHT));
+            !id.reaches(window.area())
+                && frustum.sees(Bounds { min: min.extend(-2.0 * highest), max: max.extend(highest) })
+        };
+        let ids = Vec::from_iter(ids.into_iter().filter(may_show));
+        Self {
+            nodes: ids
+                .into_par_iter()
+                .map(|id| Arc::new(FarNode::of(id, &pyramid.node(id), dress)))
+                .collect(),
+        }
+    }
+}

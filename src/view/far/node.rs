@@ -1,0 +1,158 @@
+//! A node of the pyramid in the map's colours, with its lava.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::{DVec2, FloatExt, Vec3};
+
+use crate::assets;
+use crate::lava::{Area, Kind, Shapes};
+use crate::store::pyramid::{CELLS, Layer, Node, NodeId, TEXELS};
+use crate::view::Bounds;
+use crate::world::{Contents, Grid, MaterialKey};
+
+/// All but the tiles that far land depends on.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Dress {
+    grid: Grid,
+    /// Each material's place in the list, and its linear colour.
+    materials: HashMap<MaterialKey, (u8, Vec3)>,
+    lava: Arc<Shapes>,
+    seconds: f64,
+}
+
+impl Dress {
+    /// It may wait for textures to be baked.
+    pub fn of(contents: &Contents, seconds: f64) -> Self {
+        let colours = assets::mean_colours(&contents.materials);
+        let materials = (0..=u8::MAX)
+            .zip(contents.materials.list())
+            .map(|(index, material)| (material.key, (index, colours[&material.key])));
+        Self {
+            grid: contents.grid(),
+            materials: materials.collect(),
+            lava: contents.lava.clone(),
+            seconds: seconds.min(contents.lava.end()),
+        }
+    }
+
+    fn may_burn(&self, area: Area) -> bool {
+        let mut shapes = self.lava.iter().filter(|placed| placed.shape.kind != Kind::Clearing);
+        shapes.any(|placed| placed.bounds(self.seconds, self.seconds).overlap(area).is_some())
+    }
+
+    /// Whether a node looks the same in both.
+    pub fn is_alike_on(&self, other: &Self, id: NodeId) -> bool {
+        let is_same_lava = Arc::ptr_eq(&self.lava, &other.lava) && self.seconds == other.seconds;
+        self.grid == other.grid
+            && self.materials == other.materials
+            && (is_same_lava || !self.may_burn(id.area()) && !other.may_burn(id.area()))
+    }
+}
+
+/// Its corners and texels are in rows from the south.
+pub(crate) struct FarNode {
+    pub id: NodeId,
+    /// Of its part that is on the map.
+    pub bounds: Bounds,
+    /// At each corner: the ground or the pool on it, the underside, the land's thickness, and 1 if it has an underside.
+    pub corners: Vec<[f32; 4]>,
+    /// For each sheet, the root of the colour with the share of lava; then the normal's x and y, and the commonest material.
+    pub texels: [Vec<[u8; 4]>; 4],
+    pub has_land: bool,
+    pub has_gaps: bool,
+    pub has_underside: bool,
+    pub has_lava: bool,
+}
+
+fn shading(layer: &Layer, dress: &Dress) -> [Vec<[u8; 4]>; 2] {
+    let paint = Vec::from_iter(
+        layer.paint.iter().filter_map(|(key, weights)| Some((dress.materials.get(key)?, weights))),
+    );
+    let texel = |index: usize| {
+        let layers = || paint.iter().map(|(material, weights)| (**material, f32::from(weights[index])));
+        let colour = layers().map(|((_, colour), weight)| colour * weight).sum::<Vec3>()
+            / layers().map(|layer| layer.1).sum::<f32>().max(1.0);
+        let commonest = layers().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |((material, _), _)| material);
+        let ([red, green, blue], [x, y]) =
+            (colour.to_array().map(|light| (light.sqrt() * 255.0 + 0.5) as u8), layer.normals[index]);
+        ([red, green, blue, 0], [x.cast_unsigned() ^ 128, y.cast_unsigned() ^ 128, commonest, 0])
+    };
+    <(Vec<_>, Vec<_>)>::from_iter((0..TEXELS * TEXELS).map(texel)).into()
+}
+
+/// The ground, the underside, the thickness and whether there is an underside, in the middle of a texel.
+pub(super) fn at_texel(corners: &[[f32; 4]], index: usize) -> [f32; 4] {
+    let per_cell = TEXELS / CELLS;
+    let [x, y] = [index % TEXELS, index / TEXELS];
+    let [east, north] = [x, y].map(|texel| ((texel % per_cell) as f32 + 0.5) / per_cell as f32);
+    let row = |row: usize, part: usize| {
+        let first = row * (CELLS + 1) + x / per_cell;
+        corners[first][part].lerp(corners[first + 1][part], east)
+    };
+    [0, 1, 2, 3].map(|part| row(y / per_cell, part).lerp(row(y / per_cell + 1, part), north))
+}
+
+impl FarNode {
+    pub fn of(id: NodeId, Node([ground, underside]): &Node, dress: &Dress) -> Self {
+        let (floor, area) = (dress.grid.floor, id.area().overlap(dress.grid.area()).unwrap_or(id.area()));
+        let corner = |(&top, &offset): (&f32, &f32)| {
+            [top, floor.height() + offset, floor.thickness(top, offset), floor.shows(offset).into()]
+        };
+        let mut corners: Vec<[f32; 4]> = ground.heights.iter().zip(&underside.heights).map(corner).collect();
+        let ([mut colours, normals], [colours_below, normals_below]) =
+            (shading(ground, dress), shading(underside, dress));
+        let place = |index: usize, row: usize, parts: usize, shift: f64| {
+            id.area().min
+                + (DVec2::new((index % row) as f64, (index / row) as f64) + shift) * id.metres()
+                    / parts as f64
+        };
+        if dress.may_burn(area) {
+            let burning = |place, [top, _, thickness, _]: [f32; 4]| {
+                dress.lava.burning(
+                    place,
+                    if thickness > 0.0 { top.into() } else { f64::NEG_INFINITY },
+                    dress.seconds,
+                )
+            };
+            for (index, colour) in colours.iter_mut().enumerate() {
+                colour[3] = burning(place(index, TEXELS, TEXELS, 0.5), at_texel(&corners, index))
+                    .map_or(0, |_| u8::MAX);
+            }
+            for (index, corner) in corners.iter_mut().enumerate() {
+                if let Some(level) = burning(place(index, CELLS + 1, CELLS, 0.0), *corner)
+                    .and_then(|pool| pool.shape.pose(dress.seconds).level)
+                {
+                    (corner[0], corner[2]) = (level as f32, corner[2].max(1.0));
+                }
+            }
+        }
+        let own = || {
+            (0..corners.len())
+                .filter(|&index| area.contains(place(index, CELLS + 1, CELLS, 0.0)))
+                .map(|index| corners[index])
+        };
+        let heights = || {
+            own()
+                .flat_map(|[top, bottom, _, shows]| [top, if shows > 0.0 { bottom } else { top }])
+                .map(f64::from)
+        };
+        Self {
+            id,
+            bounds: Bounds {
+                min: area.min.extend(heights().fold(f64::MAX, f64::min)),
+                max: area.max.extend(heights().fold(f64::MIN, f64::max)),
+            },
+            has_land: own().any(|corner| corner[2] > 0.0),
+            has_gaps: own().any(|corner| corner[2] <= 0.0),
+            has_underside: own().any(|corner| corner[3] > 0.0),
+            has_lava: colours.iter().any(|colour| colour[3] > 0),
+            texels: [colours, normals, colours_below, normals_below],
+            corners,
+        }
+    }
+
+    pub fn area(&self) -> Area {
+        Area { min: self.bounds.min.truncate(), max: self.bounds.max.truncate() }
+    }
+}

@@ -1,0 +1,126 @@
+//! What a merge could not settle. The map holds our version and keeps theirs beside it, so it still opens.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
+use super::{Contents, Item, ItemId, PatchCoord, Prop, PropId, Sheet, Tile, TileCoord};
+use crate::lava::Area;
+
+/// Their version of an item; none if they removed it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Rival {
+    pub id: ItemId,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub theirs: Option<Item>,
+}
+
+/// The samples of a tile that both sides of one merge changed.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Dispute {
+    /// By patch, a byte for each sample, with a bit for each sheet's heights and one for its paint.
+    pub contested: BTreeMap<usize, Arc<[u8]>>,
+    /// The land as we had it, and as they did.
+    pub sides: [Tile; 2],
+}
+
+impl Dispute {
+    /// A tile keeps this many merges' disputes, if none is settled.
+    pub const MAX_PER_TILE: usize = 4;
+
+    pub fn heights_bit(sheet: Sheet) -> u8 {
+        1 << (2 * sheet as u8)
+    }
+
+    pub fn paint_bit(sheet: Sheet) -> u8 {
+        2 * Self::heights_bit(sheet)
+    }
+}
+
+/// Names one conflict.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) enum Conflict {
+    /// The contested patch at a place, and all that it touches.
+    Land {
+        at: DVec2,
+    },
+    /// `near` is any place in the prop's tile.
+    Prop {
+        id: PropId,
+        near: DVec2,
+    },
+    Item(ItemId),
+}
+
+impl Rival {
+    /// Ours first, where there is one.
+    pub fn versions(&self, contents: &Contents) -> impl Iterator<Item = Item> {
+        contents.item(&self.id).into_iter().chain(self.theirs.clone())
+    }
+}
+
+impl Tile {
+    pub fn has_conflicts(&self) -> bool {
+        !self.disputes.is_empty() || self.props.as_ref().is_ok_and(|props| !props.rivals.is_empty())
+    }
+
+    pub fn contested_patches(&self, coord: TileCoord) -> impl Iterator<Item = PatchCoord> {
+        self.disputes
+            .iter()
+            .flat_map(|dispute| dispute.contested.keys())
+            .map(move |&index| coord.patch(index))
+    }
+
+    /// Each with our version and theirs.
+    pub fn contested_props(&self) -> impl Iterator<Item = (PropId, [Option<Prop>; 2])> {
+        let props = self.props.iter();
+        props.flat_map(|props| {
+            props.rivals.iter().map(|(&id, &theirs)| (id, [props.get(id).copied(), theirs]))
+        })
+    }
+}
+
+/// Patches that touch, at a corner at least.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Region(pub BTreeSet<PatchCoord>);
+
+impl Region {
+    /// All that `belongs` and can be reached from `start`.
+    pub fn grown_from<E>(
+        start: PatchCoord,
+        mut belongs: impl FnMut(PatchCoord) -> Result<bool, E>,
+    ) -> Result<Self, E> {
+        let (mut found, mut next) = (BTreeSet::new(), vec![start]);
+        while let Some(patch) = next.pop() {
+            if !found.contains(&patch) && belongs(patch)? {
+                found.insert(patch);
+                next.extend(patch.neighbourhood());
+            }
+        }
+        Ok(Self(found))
+    }
+
+    pub fn all_among(mut patches: BTreeSet<PatchCoord>) -> Vec<Self> {
+        let next = || {
+            let Ok(region) = Self::grown_from::<std::convert::Infallible>(*patches.first()?, |patch| {
+                Ok(patches.remove(&patch))
+            });
+            Some(region)
+        };
+        std::iter::from_fn(next).collect()
+    }
+
+    pub fn area(&self) -> Area {
+        Area::around(self.0.iter().flat_map(|patch| [patch.south_west(), patch.offset(1, 1).south_west()]))
+    }
+
+    /// The centre of its most central patch.
+    pub fn heart(&self) -> DVec2 {
+        let (middle, centres) = (self.area().centre(), self.0.iter().map(|patch| patch.centre()));
+        centres.min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle))).unwrap_or(middle)
+    }
+}

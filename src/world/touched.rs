@@ -1,0 +1,100 @@
+//! The parts in which two versions of a tile differ.
+
+use std::mem;
+use std::sync::Arc;
+
+use super::{PATCHES_PER_TILE, Sheet, Tile};
+
+/// A set of a tile's patches, by index.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct PatchSet(u64);
+
+impl PatchSet {
+    pub fn of(holds: impl Fn(usize) -> bool) -> Self {
+        Self((0..PATCHES_PER_TILE).filter(|&index| holds(index)).fold(0, |set, index| set | 1 << index))
+    }
+
+    fn differing<T: PartialEq + ?Sized>(one: &[Arc<T>], other: &[Arc<T>]) -> Self {
+        Self::of(|index| !Arc::ptr_eq(&one[index], &other[index]) && one[index] != other[index])
+    }
+
+    pub fn indices(self) -> impl Iterator<Item = usize> {
+        (0..PATCHES_PER_TILE).filter(move |index| self.0 >> index & 1 == 1)
+    }
+
+    pub fn swap<T>(self, one: &mut [T], other: &mut [T]) {
+        self.indices().for_each(|index| mem::swap(&mut one[index], &mut other[index]));
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Touched {
+    /// For each sheet.
+    pub heights: [PatchSet; 2],
+    pub splats: [PatchSet; 2],
+    pub holes: PatchSet,
+    pub traces: bool,
+    pub props: bool,
+    pub disputes: bool,
+    pub foreign: bool,
+}
+
+impl Touched {
+    pub const ALL: Self = {
+        let all = PatchSet(u64::MAX);
+        Self {
+            heights: [all; 2],
+            splats: [all; 2],
+            holes: all,
+            traces: true,
+            props: true,
+            disputes: true,
+            foreign: true,
+        }
+    };
+
+    pub fn between(one: &Tile, other: &Tile) -> Self {
+        let sheets = Sheet::BOTH.map(|sheet| (one.sheet(sheet), other.sheet(sheet)));
+        Self {
+            heights: sheets.map(|(one, other)| PatchSet::differing(&one.heights, &other.heights)),
+            splats: sheets.map(|(one, other)| PatchSet::differing(&one.splats, &other.splats)),
+            holes: PatchSet::differing(&one.holes, &other.holes),
+            traces: one.traces != other.traces,
+            props: one.props != other.props,
+            disputes: one.disputes != other.disputes,
+            foreign: one.foreign != other.foreign,
+        }
+    }
+
+    pub fn is_nothing(&self) -> bool {
+        *self == Self::default()
+    }
+
+    fn bits(&self) -> [u64; 6] {
+        let whole = [self.traces, self.props, self.disputes, self.foreign];
+        let whole = whole.into_iter().fold(0, |bits, is_touched| bits << 1 | u64::from(is_touched));
+        [self.heights[0].0, self.heights[1].0, self.splats[0].0, self.splats[1].0, self.holes.0, whole]
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.bits().into_iter().zip(other.bits()).any(|(one, other)| one & other != 0)
+    }
+
+    pub fn swap(&self, one: &mut Tile, other: &mut Tile) {
+        fn swap_if<T>(is_touched: bool, one: &mut T, other: &mut T) {
+            if is_touched {
+                mem::swap(one, other);
+            }
+        }
+        for sheet in Sheet::BOTH {
+            let (one, other) = (one.sheet_mut(sheet), other.sheet_mut(sheet));
+            self.heights[sheet as usize].swap(&mut one.heights, &mut other.heights);
+            self.splats[sheet as usize].swap(&mut one.splats, &mut other.splats);
+        }
+        self.holes.swap(&mut one.holes, &mut other.holes);
+        swap_if(self.traces, &mut one.traces, &mut other.traces);
+        swap_if(self.props, &mut one.props, &mut other.props);
+        swap_if(self.disputes, &mut one.disputes, &mut other.disputes);
+        swap_if(self.foreign, &mut one.foreign, &mut other.foreign);
+    }
+}

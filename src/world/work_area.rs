@@ -1,0 +1,83 @@
+//! The rectangle of whole patches that edits keep to.
+
+use std::fmt::{self, Display};
+
+use glam::{BVec2, DVec2};
+use serde::{Deserialize, Serialize};
+
+use super::{Grid, PATCH_METRES, PatchCoord};
+use crate::error::{Error, Result, ensure, within};
+use crate::lava::{Area, MAX_COORDINATE};
+
+/// Written as X0, Y0, X1, Y1.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "[f64; 4]", into = "[f64; 4]")]
+pub(crate) struct WorkArea(Area);
+
+impl WorkArea {
+    /// The patches that lie wholly between two corners.
+    pub fn inside(asked: Area) -> Result<Self> {
+        for metres in [asked.min, asked.max].iter().flat_map(DVec2::to_array) {
+            within("area", metres, -MAX_COORDINATE..=MAX_COORDINATE)?;
+        }
+        let [min, max] = [(asked.min / PATCH_METRES).ceil(), (asked.max / PATCH_METRES).floor()];
+        ensure!(min.cmplt(max).all(), "the area holds no whole patch; patches lie between multiples of 32 m");
+        Ok(Self(Area { min: min * PATCH_METRES + 0.0, max: max * PATCH_METRES + 0.0 }))
+    }
+
+    /// On the map, with the borders that are nearest to two corners, and at least one patch.
+    pub fn nearest(corners: [DVec2; 2], grid: Grid) -> Self {
+        let snapped = |corner| (grid.nearest_point(corner) / PATCH_METRES).round() * PATCH_METRES + 0.0;
+        let Area { min, max } = Area::around(corners.map(snapped));
+        let min = min.min(grid.north_east() - PATCH_METRES);
+        Self(Area { min, max: max.max(min + PATCH_METRES) })
+    }
+
+    pub fn area(self) -> Area {
+        self.0
+    }
+
+    /// Without end on the sides where it reaches the map's edge, since nobody works beyond those.
+    pub fn opened(area: Area, grid: Grid) -> Area {
+        let open = |reaches: BVec2, end: f64, corner| DVec2::select(reaches, DVec2::splat(end), corner);
+        Area {
+            min: open(area.min.cmple(grid.south_west()), f64::NEG_INFINITY, area.min),
+            max: open(area.max.cmpge(grid.north_east()), f64::INFINITY, area.max),
+        }
+    }
+
+    pub fn holds(self, patch: PatchCoord, grid: Grid) -> bool {
+        self.depth(patch.centre(), grid) > 0.0
+    }
+
+    /// Metres to the nearest border with other land; negative outside.
+    pub fn depth(self, place: DVec2, grid: Grid) -> f64 {
+        let Area { min, max } = Self::opened(self.0, grid);
+        (place - min).min(max - place).min_element()
+    }
+}
+
+impl TryFrom<[f64; 4]> for WorkArea {
+    type Error = Error;
+
+    fn try_from([x0, y0, x1, y1]: [f64; 4]) -> Result<Self> {
+        ensure!(
+            ![x0, y0, x1, y1].iter().any(|metres| metres.is_nan()),
+            "a corner of the area is not a place"
+        );
+        Self::inside(Area::around([DVec2::new(x0, y0), DVec2::new(x1, y1)]))
+    }
+}
+
+impl From<WorkArea> for [f64; 4] {
+    fn from(WorkArea(Area { min, max }): WorkArea) -> Self {
+        [min.x, min.y, max.x, max.y]
+    }
+}
+
+impl Display for WorkArea {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Area { min, max } = self.0;
+        write!(formatter, "{},{},{},{}", min.x, min.y, max.x, max.y)
+    }
+}
