@@ -68,7 +68,7 @@ fn a_map_of_format_1_is_upgraded_only_when_its_text_changes_and_loses_nothing() 
     assert_eq!(differing(&original, &sandbox.files("map")), [PathBuf::from("tiles/0_0.tile")]);
     sandbox.apply("map", "[Spawn(at: (100, 128))]");
     let after = sandbox.json(&["info", "map"]);
-    assert!(before["format"] == 1 && after["format"] == 4 && after["spawns"][0]["at"][0] == 100.0);
+    assert!(before["format"] == 1 && after["format"] == 5 && after["spawns"][0]["at"][0] == 100.0);
     assert_eq!(before["lava"], after["lava"]);
     assert_is_the_first_map(&Map::open(sandbox.path("map")).unwrap());
 }
@@ -138,7 +138,7 @@ fn a_first_prop_upgrades_a_map_of_format_3() {
     let before = sandbox.json(&["info", "map"]);
     sandbox.apply("map", r#"[Prop(model: "tree", at: (100, 100))]"#);
     let after = sandbox.json(&["info", "map", "--props"]);
-    assert!(before["format"] == 3 && after["format"] == 4 && after["props"][0]["model"] == "tree");
+    assert!(before["format"] == 3 && after["format"] == 5 && after["props"][0]["model"] == "tree");
     assert!(["lava", "materials", "splines"].iter().all(|field| before[field] == after[field]));
 }
 
@@ -185,13 +185,18 @@ fn the_sample_arena_is_fair_and_closes_in_over_two_minutes_at_any_size() {
     }
 }
 
-/// `tests/formats/4-in-conflict` is as the fifth release merged it, and must never be made again.
+/// `tests/formats/5` is as the fifth release merged it, and must never be made again.
 #[test]
-fn a_map_left_in_conflict_opens_with_both_sides_and_its_budgets() {
+fn a_map_of_format_5_opens_whole_with_both_sides_of_its_conflicts() {
     for (side, metres, scale, slope) in [("Ours", 5.0, 2.0, 20.0), ("Theirs", 8.0, 3.0, 30.0)] {
-        let sandbox = copy_of("tests/formats/4-in-conflict");
-        sandbox.apply("map", format!("[Resolve(take: {side})]"));
+        let sandbox = copy_of("tests/formats/5");
+        assert_eq!(
+            Map::open(sandbox.path("map")).unwrap().materials(200.0, 200.0).unwrap(),
+            [("gravel", 255)]
+        );
+        sandbox.apply("map", format!(r#"[Resolve(take: {side}), Remove("lane")]"#));
         let map = Map::open(sandbox.path("map")).unwrap();
+        assert_eq!(map.materials(200.0, 200.0).unwrap(), [("rock", 218), ("snow", 37)]);
         let tree = &map.props([0.0; 2], [256.0; 2]).unwrap()[0];
         assert_eq!(
             (map.height(100.0, 100.0).unwrap(), tree.scale(), map.slope_limit()),

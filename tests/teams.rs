@@ -49,7 +49,9 @@ impl Team {
                 team.edit(copy, script);
             }
             team.sandbox.ok(&["vcs", "setup", &map_of(copy)]);
-            team.publish(copy);
+            if copy == "west" {
+                team.publish(copy);
+            }
         }
         team
     }
@@ -84,7 +86,7 @@ impl Team {
         self.run(copy, ["git push origin HEAD:main", "svn commit -m work"], 0);
     }
 
-    /// As the manual says to. With whether it is clean, which it asserts.
+    /// As the manual says to.
     fn take_in(&self, copy: &str, is_clean: bool) {
         self.commit(copy);
         let status = i32::from(!is_clean && self.system == System::Git);

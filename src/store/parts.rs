@@ -10,7 +10,7 @@ use super::{folder, text};
 use crate::error::{Error, InFile, Result, ensure};
 use crate::world::{Budgets, Contents, Floor, Grid, Header, ItemId, Material, Rival, Step, TileCoord};
 
-pub(crate) const FORMAT: u32 = 4;
+pub(crate) const FORMAT: u32 = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Part {

@@ -1,7 +1,8 @@
 //! A tile's heights, splat and holes as planes of small differences, which deflate packs well.
 
 use std::array;
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::IVec2;
@@ -61,26 +62,64 @@ pub(super) fn unpack_heights(planes: &[u8], step: Step) -> Result<[HeightPatch; 
     Ok(array::from_fn(|patch| plane_indices(step, patch).map(metres).collect()))
 }
 
-/// Four planes of weights, then four of indices into `materials`; each byte as its difference from the one before.
-pub(super) fn pack_splat(splats: &Splats, materials: &[MaterialKey], step: Step) -> Vec<u8> {
-    let samples = step.tile_side().pow(2);
-    let mut planes = vec![0_u8; SPLAT_PLANES * samples];
-    for (patch, splat) in splats.iter().enumerate() {
-        for (within, index) in plane_indices(step, patch).enumerate() {
-            for (slot, (material, weight)) in splat.layers(within).enumerate() {
-                planes[slot * samples + index] = weight;
-                planes[(LAYERS_PER_SAMPLE + slot) * samples + index] =
-                    materials.partition_point(|&key| key < material) as u8;
-            }
-        }
-    }
-    let mut before = 0;
-    for byte in &mut planes {
-        (*byte, before) = (byte.wrapping_sub(before), *byte);
-    }
-    planes
+/// The most that [`pack_paint`] gives.
+pub(super) fn most_paint_bytes(step: Step) -> usize {
+    PATCHES_PER_TILE * (1 + MAX_PATCH_MATERIALS * (1 + step.patch_samples()))
 }
 
+/// For each patch: how many materials, their indices into `materials`, and the weights of all but the first as
+/// differences. The first is the commonest, and has what the others leave.
+pub(super) fn pack_paint(splats: &Splats, materials: &[MaterialKey]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    for splat in splats {
+        let mut planes = Vec::from_iter(splat.planes());
+        planes
+            .sort_by_cached_key(|(_, weights)| Reverse(weights.iter().copied().map(u32::from).sum::<u32>()));
+        bytes.push(planes.len() as u8);
+        bytes
+            .extend(planes.iter().map(|(material, _)| materials.partition_point(|key| key < material) as u8));
+        for (_, weights) in &planes[1..] {
+            bytes.push(weights[0]);
+            bytes.extend(weights.windows(2).map(|pair| pair[1].wrapping_sub(pair[0])));
+        }
+    }
+    bytes
+}
+
+pub(super) fn unpack_paint(mut bytes: &[u8], materials: &[MaterialKey], step: Step) -> Result<Splats> {
+    let (mut splats, damaged) =
+        (Tile::blank(step).ground.splats.clone(), || Error::new("the tile's paint is damaged"));
+    for splat in &mut splats {
+        *splat = Arc::new(take_paint(&mut bytes, materials, step.patch_samples()).ok_or_else(damaged)?);
+    }
+    bytes.is_empty().then_some(splats).ok_or_else(damaged)
+}
+
+fn take_paint(bytes: &mut &[u8], materials: &[MaterialKey], samples: usize) -> Option<SplatPatch> {
+    let count = usize::from(*bytes.split_off_first()?);
+    let indices = bytes.split_off(..count).filter(|_| count <= MAX_PATCH_MATERIALS)?;
+    let keys: Vec<MaterialKey> =
+        indices.iter().map(|&index| materials.get(usize::from(index)).copied()).collect::<Option<_>>()?;
+    let (mut planes, mut left, mut layers) =
+        (Vec::new(), vec![i16::from(u8::MAX); samples], vec![0_u8; samples]);
+    for &key in keys.get(1..)? {
+        let (mut weights, mut running) = (bytes.split_off(..samples)?.to_vec(), 0_u8);
+        for (weight, (left, layers)) in weights.iter_mut().zip(left.iter_mut().zip(&mut layers)) {
+            running = running.wrapping_add(*weight);
+            (*weight, *left, *layers) =
+                (running, *left - i16::from(running), *layers + u8::from(running > 0));
+        }
+        planes.push((key, weights));
+    }
+    let fits = |(&left, layers): (&i16, u8)| {
+        left >= 0 && usize::from(layers) + usize::from(left > 0) <= LAYERS_PER_SAMPLE
+    };
+    let is_valid = left.iter().zip(layers).all(fits) && BTreeSet::from_iter(&keys).len() == count;
+    planes.push((keys[0], left.into_iter().map(|left| left as u8).collect()));
+    is_valid.then(|| SplatPatch::from_planes(planes))
+}
+
+/// As formats 1 to 4 have paint: four planes of weights, then four of indices, all as differences.
 pub(super) fn unpack_splat(mut planes: Vec<u8>, materials: &[MaterialKey], step: Step) -> Result<Splats> {
     let mut running = 0_u8;
     for byte in &mut planes {

@@ -19,15 +19,15 @@ type Tag = [u8; 4];
 
 const MAGIC: &[u8; 8] = b"CALDTILE";
 const VERSION: u16 = 1;
-/// For heights, for the list of materials, and for the splat.
-const GROUND: [Tag; 3] = [*b"HGHT", *b"MATS", *b"SPLT"];
-const UNDERSIDE: [Tag; 3] = [*b"UHGT", *b"UMAT", *b"USPL"];
+/// For heights, for the list of materials, for the paint, and for the paint as formats 1 to 4 have it.
+const GROUND: [Tag; 4] = [*b"HGHT", *b"MATS", *b"MIXS", *b"SPLT"];
+const UNDERSIDE: [Tag; 4] = [*b"UHGT", *b"UMAT", *b"UMIX", *b"USPL"];
 const HOLES: Tag = *b"HOLE";
-/// Holds a section for each spline, tagged with its id. That holds the ground's three, and [`LAID`].
+/// Holds a section for each spline, tagged with its id. That holds the ground's, and [`LAID`].
 const TRACES: Tag = *b"SPLN";
-const LAID: [Tag; 2] = [*b"LMAT", *b"LSPL"];
+const LAID: [Tag; 3] = [*b"LMAT", *b"LMIX", *b"LSPL"];
 /// Holds a section for each dispute, tagged with its number. That holds [`CONTESTED`] and [`SIDES`].
-const DISPUTES: Tag = *b"cnfl";
+const DISPUTES: Tag = *b"CNFL";
 const CONTESTED: Tag = *b"MASK";
 const SIDES: [Tag; 2] = [*b"OURS", *b"THRS"];
 const DEFLATE_LEVEL: u8 = 4;
@@ -68,7 +68,7 @@ fn land_sections(tile: &Tile, step: Step) -> Written {
         let trace = |(id, trace): (&ShapeId, &Arc<Trace>)| {
             let mut parts = Written::new();
             put_surface(&mut parts, GROUND, &trace.change, &blank.ground, step);
-            put_splats(&mut parts, LAID, &trace.laid, &blank.ground.splats, step);
+            put_splats(&mut parts, LAID, &trace.laid, &blank.ground.splats);
             (id.0.to_be_bytes(), joined(parts))
         };
         sections.insert(TRACES, joined(tile.traces.iter().map(trace).collect()));
@@ -83,7 +83,7 @@ fn joined(sections: Written) -> Vec<u8> {
 
 fn put_surface(
     sections: &mut Written,
-    [heights, paint @ ..]: [Tag; 3],
+    [heights, paint @ ..]: [Tag; 4],
     surface: &Surface,
     blank: &Surface,
     step: Step,
@@ -92,21 +92,14 @@ fn put_surface(
         sections
             .insert(heights, compress_to_vec(&planes::pack_heights(&surface.heights, step), DEFLATE_LEVEL));
     }
-    put_splats(sections, paint, &surface.splats, &blank.splats, step);
+    put_splats(sections, paint, &surface.splats, &blank.splats);
 }
 
-fn put_splats(
-    sections: &mut Written,
-    [list, weights]: [Tag; 2],
-    splats: &Splats,
-    blank: &Splats,
-    step: Step,
-) {
+fn put_splats(sections: &mut Written, [list, weights, _]: [Tag; 3], splats: &Splats, blank: &Splats) {
     if splats != blank {
         let materials = materials_in(splats);
         sections.insert(list, materials.iter().flat_map(|key| key.0.to_le_bytes()).collect());
-        sections
-            .insert(weights, compress_to_vec(&planes::pack_splat(splats, &materials, step), DEFLATE_LEVEL));
+        sections.insert(weights, compress_to_vec(&planes::pack_paint(splats, &materials), DEFLATE_LEVEL));
     }
 }
 
@@ -178,7 +171,7 @@ fn sharing<T: PartialEq + ?Sized, const N: usize>(blank: &[Arc<T>; N], patches: 
 
 fn take_surface(
     sections: &mut Found,
-    [heights, paint @ ..]: [Tag; 3],
+    [heights, paint @ ..]: [Tag; 4],
     blank: &Surface,
     step: Step,
 ) -> Result<Surface> {
@@ -193,15 +186,23 @@ fn take_surface(
 
 fn take_splats(
     sections: &mut Found,
-    [list, weights]: [Tag; 2],
+    [list, weights, old_weights]: [Tag; 3],
     blank: &Splats,
     step: Step,
 ) -> Result<Splats> {
     let (keys, rest) = sections.remove(&list).unwrap_or_default().as_chunks();
     ensure!(rest.is_empty() && keys.len() <= Materials::MAX, "the tile's list of materials is damaged");
     let materials: Vec<MaterialKey> = keys.iter().map(|&key| MaterialKey(u64::from_le_bytes(key))).collect();
-    let Some(body) = sections.remove(&weights) else { return Ok(blank.clone()) };
-    Ok(sharing(blank, planes::unpack_splat(inflate(body, SPLAT_PLANES, step)?, &materials, step)?))
+    let splats = match [weights, old_weights].map(|tag| sections.remove(&tag)) {
+        [Some(body), _] => {
+            let bytes =
+                decompress_to_vec_with_limit(body, planes::most_paint_bytes(step)).unwrap_or_default();
+            planes::unpack_paint(&bytes, &materials, step)?
+        }
+        [_, Some(body)] => planes::unpack_splat(inflate(body, SPLAT_PLANES, step)?, &materials, step)?,
+        _ => return Ok(blank.clone()),
+    };
+    Ok(sharing(blank, splats))
 }
 
 fn take<const N: usize>(bytes: &mut &[u8]) -> Result<[u8; N]> {

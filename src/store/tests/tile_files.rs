@@ -5,9 +5,10 @@ use proptest::prelude::*;
 use super::{dab, painted_tile};
 use crate::hash::Random;
 use crate::lava::ShapeId;
-use crate::store::{MapFile, TileFile, merge, tile_file};
-use crate::testing::{flat, seeded, tiles};
-use crate::world::{MAX_HEIGHT, Step, Tile, TileCoord, Trace, round_height};
+use crate::script::Template;
+use crate::store::{MapFile, TileFile, merge, planes, tile_file};
+use crate::testing::{edited, flat, grid, map, seeded, tiles};
+use crate::world::{MAX_HEIGHT, MaterialKey, Step, Tile, TileCoord, Trace, round_height};
 
 fn with_checksum(mut bytes: Vec<u8>, change: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
     bytes.truncate(bytes.len() - 4);
@@ -132,4 +133,37 @@ fn a_small_file_cannot_fill_the_memory() {
     let section = [&b"HGHT"[..], &(endless.len() as u32).to_le_bytes(), &endless].concat();
     let blank = tile_file::encode(Tile::blank(Step::Metre), Step::Metre);
     assert!(refusal(&with_checksum(blank, |bytes| bytes.extend(section))).contains("damaged"));
+}
+
+#[test]
+fn paint_that_breaks_a_rule_is_refused() {
+    let materials = Vec::from_iter((1..=9).map(MaterialKey));
+    let unpack = |indices: &[u8], weight: u8| {
+        let plane = [&[weight][..], &[0; 1023]].concat();
+        let patch =
+            [&[indices.len() as u8], indices, &plane.repeat(indices.len().saturating_sub(1))].concat();
+        planes::unpack_paint(&patch.repeat(64), &materials, Step::Metre)
+            .map(|splats| Vec::from_iter(splats[63].layers(500)))
+    };
+    assert_eq!(unpack(&[2, 0], 55), Ok(vec![(MaterialKey(1), 55), (MaterialKey(3), 200)]));
+    let broken: [(&[u8], u8); 6] = [
+        (&[], 0),
+        (&[9], 0),
+        (&[1, 1], 9),
+        (&[0, 1, 2], 200),
+        (&[0, 1, 2, 3, 4], 9),
+        (&[0, 1, 2, 3, 4, 5, 6, 7, 8], 0),
+    ];
+    assert!(broken.into_iter().all(|(indices, weight)| unpack(indices, weight).is_err()));
+}
+
+#[test]
+fn a_sculpted_and_painted_tile_of_hills_takes_at_most_150_kilobytes() {
+    let work = r#"Stroke(brush: Noise, everywhere: true, radius: 9, size: 30), Stroke(brush: Raise, path: [(40, 40), (450, 400)], radius: 90),
+        Stroke(brush: Paint("sand"), path: [(40, 450), (450, 60)], radius: 120, strength: 0.6),
+        Stroke(brush: Paint("rock"), everywhere: true, radius: 9, slope: (30, 90))"#;
+    let sizes = tiles(&edited(map(Template::Hills, grid(2)), work))
+        .into_iter()
+        .map(|tile| tile_file::encode(&tile, Step::Metre).len());
+    assert!(matches!(sizes.clone().max(), Some(..=150_000)), "{:?}", Vec::from_iter(sizes));
 }
