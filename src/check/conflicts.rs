@@ -6,7 +6,9 @@ use super::{Cure, Problem, Subject, counted, files};
 use crate::lava::Area;
 use crate::store::{Part, TileFile};
 use crate::vcs;
-use crate::world::{Conflict, Contents, Dispute, Item, PatchCoord, Region, Rival, Sheet, Tile, TileCoord};
+use crate::world::{
+    Conflict, Contents, Dispute, Item, ItemId, PatchCoord, Region, Rival, Sheet, Tile, TileCoord,
+};
 
 /// One tile's share of the conflicts. Those of the land may go on in the next tile.
 #[derive(Default)]
@@ -79,6 +81,11 @@ pub(super) fn listed<'a>(tiles: impl Iterator<Item = &'a Contested>, contents: &
             &versions.first().map_or("an item".into(), Item::name),
             [contents.item(id).is_some(), theirs.is_some()],
         );
+        let story = if *id == ItemId::Bounds {
+            story + "; land that either cropped away does not come back"
+        } else {
+            story
+        };
         let area = versions
             .iter()
             .filter_map(Item::area)

@@ -1,5 +1,6 @@
 //! Whether a delivery has kept to the area that was agreed.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
@@ -9,7 +10,7 @@ use super::{Problem, Site, Subject, counted};
 use crate::edit::UNTOUCHED_RIM;
 use crate::error::Result;
 use crate::lava::Area;
-use crate::store::{Document, Part, TileFile};
+use crate::store::{Document, Part, TileFile, folder, text};
 use crate::world::{ItemChange, Tile, Touched, WorkArea};
 
 /// The metres by which the land at the border may have moved.
@@ -50,6 +51,20 @@ pub(super) fn items_outside(Subject { contents, agreement, unread, .. }: &Subjec
         .into_iter()
         .filter(|change| !unread.contains(&Part::holding(&change.id)));
     changes.filter(|change| !change.keeps_within(*area, base.contents.grid())).map(problem).collect()
+}
+
+/// Taken in with a delivery, other settings could turn merging off for everybody.
+pub(super) fn settings_of_git(Subject { root, agreement, .. }: &Subject) -> Vec<Problem> {
+    let name = ".gitattributes";
+    let lines = |root: Option<&Path>| {
+        Some(Vec::from_iter(text::decode(&folder::read(root?, name).ok()??).lines().map(str::to_owned)))
+    };
+    let differs = lines(agreement.as_ref().and_then(|agreed| agreed.base.root()))
+        .zip(lines(root.as_deref()))
+        .is_some_and(|(base, own)| base != own);
+    Vec::from_iter(differs.then(|| {
+        Problem::error(name, "it was changed, and belongs to the whole map, not to the agreed area")
+    }))
 }
 
 pub(super) fn changes_outside(site: &Site) -> Result<Vec<Problem>> {

@@ -1,14 +1,16 @@
 //! Files that do not belong in a map's folder, and those that are missing from it.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use glam::DVec2;
 
 use super::{Cure, Problem, Subject};
+use crate::edit::{Edit, Resolve, Side};
 use crate::hash;
 use crate::store::folder::{self, FOLDERS};
-use crate::store::{MapFile, attachments};
-use crate::world::{Attachment, Tile};
+use crate::store::{MapFile, TileFile, attachments};
+use crate::world::{Attachment, Conflict, Tile};
 
 pub(super) fn place_of(name: &Path, subject: &Subject) -> Option<DVec2> {
     let MapFile::Tile(_, coord) = MapFile::named(name)? else { return None };
@@ -33,10 +35,15 @@ fn stray(name: &Path, root: &Path, subject: &Subject) -> Option<Problem> {
             let tile = subject.tiles.glance(coord);
             let problem = Problem::warning(name, "a stray file: it lies outside the map, and is never read");
             match tile.as_deref() {
-                Ok(tile) if tile.has_conflicts() => Some(Problem::error(
-                    name,
-                    "conflict: one side cropped this tile away, and the other changed it",
-                )),
+                Ok(tile) if tile.has_conflicts() => {
+                    let message = "conflict: one side cropped this tile away, and the other changed it; \
+                        to keep that change, merge again without the crop";
+                    let resolve = Resolve {
+                        take: Side::Ours,
+                        conflict: Some(Conflict::Cropped { at: coord.centre() }),
+                    };
+                    Some(Problem::error(name, message).fixed_by("Drop the Change", Edit::Resolve(resolve)))
+                }
                 // Cropping leaves blank ones.
                 Ok(tile) => file.differs(tile, Tile::blank(subject.tiles.step)).then_some(problem),
                 Err(_) => Some(problem),
@@ -60,7 +67,9 @@ pub(super) fn strays(subject: &Subject) -> Vec<Problem> {
     let Some(root) = &subject.root else { return Vec::new() };
     let names =
         [""].into_iter().chain(FOLDERS).flat_map(|folder| folder::list(root, folder).unwrap_or_default());
-    names.filter_map(|name| stray(&name, root, subject)).collect()
+    // A reload may leave a conflict in one that has no file yet.
+    let unsaved = subject.tiles.unsaved().into_keys().map(|coord| TileFile::Land.name(coord));
+    BTreeSet::from_iter(names.chain(unsaved)).iter().filter_map(|name| stray(name, root, subject)).collect()
 }
 
 pub(super) fn attachments(subject: &Subject) -> Vec<Problem> {

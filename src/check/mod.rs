@@ -11,6 +11,7 @@ mod materials;
 mod picture;
 mod problem;
 mod props;
+mod seams;
 mod spawns;
 mod spikes;
 
@@ -35,15 +36,17 @@ type Validator = fn(&Subject) -> Vec<Problem>;
 /// One that cannot read a neighbour says nothing; that tile has a problem of its own.
 type TileValidator = fn(&Site) -> Result<Vec<Problem>>;
 
-const OF_THE_FOLDER: [Validator; 3] = [conflicts::in_version_control, files::strays, files::attachments];
+const OF_THE_FOLDER: [Validator; 4] =
+    [conflicts::in_version_control, files::strays, files::attachments, delivery::settings_of_git];
 
 const OF_THE_MAP: [Validator; 4] =
     [materials::named_but_missing, spawns::unsafe_spawns, budgets::of_the_map, delivery::items_outside];
 
-const OF_A_TILE: [TileValidator; 8] = [
+const OF_A_TILE: [TileValidator; 9] = [
     materials::unlisted,
     materials::over_the_limit,
     spikes::spikes_and_pits,
+    seams::cliffs,
     props::without_a_model,
     props::misplaced,
     budgets::of_a_tile,

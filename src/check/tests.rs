@@ -171,3 +171,34 @@ fn a_delivery_fails_on_any_change_outside_its_area_and_on_a_step_at_the_border()
         assert!(found.contains(words) && found.is_empty() == words.is_empty(), "{script}: {found}");
     }
 }
+
+#[test]
+fn a_lost_tile_leaves_cliffs_that_are_found() {
+    let (folder, _) = saved(map(Template::Hills, grid(2)));
+    fs::remove_file(folder.path().join("tiles/0_0.tile")).unwrap();
+    let found = problems(&Document::open(folder.path()).unwrap());
+    assert!(
+        found.len() == 2 && found.iter().all(|problem| problem.message.contains("cliff")),
+        "{}",
+        said(&found)
+    );
+}
+
+#[test]
+fn a_change_to_a_tile_that_was_cropped_away_is_a_conflict_that_can_be_settled() {
+    let stamp = |metres: i32| format!("Stroke(brush: Stamp({metres}), path: [(99, 99)], radius: 20)");
+    for settles_all in [false, true] {
+        let (folder, document) = saved(flat(2, &stamp(3)));
+        let mut document = edited(document, &stamp(5));
+        edited(Document::open(folder.path()).unwrap(), "Crop(west: 1)").save().unwrap();
+        document.reload();
+        let found = problems(&document);
+        let [Problem { cure: Some(Cure::Edit(_, cure)), .. }] = &found[..] else {
+            panic!("{}", said(&found))
+        };
+        let edits =
+            if settles_all { crate::testing::edits("Resolve(take: Theirs)") } else { vec![*cure.clone()] };
+        script::run(&edits, &mut document, &Monitor::default()).and_then(|_| document.save()).unwrap();
+        assert_eq!(said(&problems(&Document::open(folder.path()).unwrap())), "");
+    }
+}

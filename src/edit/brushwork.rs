@@ -1,12 +1,14 @@
 //! A stroke under way. It gathers how long the brush has lain on each sample; the result depends on that total and
 //! on the ground before the stroke, and so not on how often it is worked out.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
 use super::dabs::{self, Dab, Track};
 use super::erosion::Eroder;
+use super::itinerary::Itinerary;
 use super::mask::{Mask, smoothstep};
 use super::paint::Painter;
 use super::repaint::Repainter;
@@ -16,11 +18,13 @@ use super::tip::Tip;
 use super::touch::Touch;
 use super::{Brush, Stroke, Transaction, guide};
 use crate::error::Result;
-use crate::world::{Contents, Ground, PatchCoord};
+use crate::lava::Area;
+use crate::world::{Contents, Ground, PATCH_METRES, PatchCoord};
 
 /// Long work is done in parts of about this many ticks or patches, between which it can be cancelled.
 const TICKS_AT_ONCE: usize = 120;
 const PATCHES_AT_ONCE: usize = 64;
+const PATCHES_REMEMBERED: usize = 2048;
 /// The metres of sediment that just show, and that hide the ground.
 const SEDIMENT_DEPTHS: (f32, f32) = (0.12, 0.7);
 
@@ -116,11 +120,39 @@ impl Brushwork {
         }
         self.begin(stroke, transaction)?;
         let track = Track::of(stroke);
+        let itinerary = LazyCell::new(|| {
+            // A blur and an eviction look a little beyond the brush.
+            let reach = |dab: Dab| {
+                Area::around([dab.centre]).grown(2.0 * f64::from(stroke.radius) + 4.0 * PATCH_METRES)
+            };
+            let dabs = |tick| {
+                dabs::repeated(track.dabs(tick, stroke), stroke)
+                    .concat()
+                    .into_iter()
+                    .map(move |dab| (tick, reach(dab)))
+            };
+            Itinerary::of((0..track.ticks()).flat_map(dabs))
+        });
         while self.ticks_done < track.ticks() {
+            self.forget(|patch, tick| itinerary.comes_to(Area::around([patch.centre()]), tick));
             transaction.monitor.report(self.ticks_done as f32 / track.ticks() as f32)?;
             self.run(&track, track.ticks().min(self.ticks_done + TICKS_AT_ONCE), stroke, transaction)?;
         }
         self.settle(transaction)
+    }
+
+    /// Lets a long stroke go of the patches that are not `needed` at or after a tick.
+    fn forget(&mut self, is_needed: impl Fn(PatchCoord, usize) -> bool) {
+        let is_needed = |patch: &PatchCoord| is_needed(*patch, self.ticks_done);
+        match &mut self.effect {
+            Effect::Smooth(Smoother { patches }) if patches.len() > PATCHES_REMEMBERED => {
+                patches.retain(|patch, _| is_needed(patch))
+            }
+            _ if self.exposures.len() > PATCHES_REMEMBERED => {
+                self.exposures.retain(|patch, _| is_needed(patch))
+            }
+            _ => {}
+        }
     }
 
     /// A touch that is all of its stroke.

@@ -15,6 +15,7 @@ mod hills;
 mod history;
 mod imprint;
 mod island;
+mod itinerary;
 mod lattice;
 mod lava;
 mod mask;
@@ -384,7 +385,7 @@ impl Edit {
                     Self::Resolve(_) => "Resolve",
                     _ => edit.label(),
                 };
-                ensure!(!edit.stands_alone(), "a {name} cannot be part of Together");
+                ensure!(!edit.stands_alone(), "{name} cannot be part of Together");
                 edit.apply_to_contents(contents)
             }),
             Self::Look(ref look) => {

@@ -70,6 +70,10 @@ impl Resolve {
             Some(Conflict::Land { at }) => self.land(at, transaction)?,
             Some(Conflict::Prop { id, near }) => self.prop(id, TileCoord::containing(near), transaction)?,
             Some(Conflict::Item(_)) => {}
+            Some(Conflict::Cropped { at }) => {
+                let is_settled = cropped(TileCoord::containing(at), transaction)?;
+                ensure!(is_settled, "no tile off the map at {},{} has a conflict", at.x, at.y);
+            }
             None => self.every_tile(transaction)?,
         }
         // The merged land has the beds of both sides' splines.
@@ -86,6 +90,9 @@ impl Resolve {
     }
 
     fn every_tile(&self, transaction: &mut Transaction) -> Result<()> {
+        for coord in transaction.base.all_with_content() {
+            cropped(coord, transaction)?;
+        }
         let tiles = Vec::from_iter(transaction.contents.grid().stored_tiles());
         for (done, &coord) in tiles.iter().enumerate() {
             transaction.monitor.report(done as f32 / tiles.len() as f32)?;
@@ -152,6 +159,17 @@ impl Resolve {
         }
         Ok(())
     }
+}
+
+/// Blanks a tile that lies off the map and has a conflict. Returns whether it is such a one.
+fn cropped(coord: TileCoord, transaction: &mut Transaction) -> Result<bool> {
+    let grid = transaction.contents.grid();
+    let is_one =
+        !grid.stores_tile(coord) && transaction.base.glance(coord).is_ok_and(|tile| tile.has_conflicts());
+    if is_one {
+        transaction.changed.insert(coord, Tile::blank(grid.step).clone().into())?;
+    }
+    Ok(is_one)
 }
 
 /// One region's disputes.

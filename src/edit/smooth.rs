@@ -20,10 +20,10 @@ const DABS_PER_BLUR: usize = 16;
 
 #[derive(Default)]
 pub(super) struct Smoother {
-    patches: BTreeMap<PatchCoord, Smoothed>,
+    pub patches: BTreeMap<PatchCoord, Smoothed>,
 }
 
-struct Smoothed {
+pub(super) struct Smoothed {
     /// Not rounded, so that weak ticks add up.
     heights: Vec<f32>,
     exposure: Exposure,

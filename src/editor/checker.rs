@@ -61,7 +61,10 @@ impl Inspector {
     fn catch_up(&mut self, order: &Order, subject: &Subject) {
         let last = self.last.replace(order.clone());
         let (old, new) = (last.as_ref().map(|last| &last.version.contents), &order.version.contents);
-        if last.as_ref().is_none_or(|last| last.version.of_files != order.version.of_files) {
+        let is_off_the_map = |tile: &TileCoord| !new.grid().stores_tile(*tile);
+        if last.as_ref().is_none_or(|last| last.version.of_files != order.version.of_files)
+            || subject.tiles.unsaved().keys().any(is_off_the_map)
+        {
             let now = TileFile::BOTH
                 .map(|file| subject.root.as_deref().map(|root| file.stamps(root)).unwrap_or_default());
             for (now, before) in now.iter().zip(&self.stamps).filter(|_| last.is_some()) {

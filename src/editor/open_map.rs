@@ -230,7 +230,7 @@ impl OpenMap {
             Request::ImportMaterials(_) | Request::LoadTip(_) => Some(("Reading the images", None)),
             Request::ImportModels(_) => Some(("Reading the model", None)),
             Request::Jump(_) | Request::Undo | Request::Redo => Some(("Going through the history", None)),
-            Request::Reload => Some(("Loading what changed on disk", None)),
+            Request::Reload => Some(("Looking at the files", None)),
             Request::Recover(_) => Some(("Recovering", None)),
             Request::ResolveVersionControl => Some(("Merging", Some(monitor.share()))),
             Request::Compare(_) | Request::SaveComparison(_) => Some(("Comparing", Some(monitor.share()))),

@@ -6,7 +6,7 @@ use glam::{DVec3, Vec2};
 
 use super::gesture::{CLICK_SLOP, Gesture};
 use super::land_overlay::in_pieces;
-use super::{Editor, Findings, Mark, Overlay, Request, checker};
+use super::{Editor, Findings, Mark, Notice, Overlay, Request, checker};
 use crate::check::{Agreement, Cure, Problem};
 use crate::edit::{Edit, Resolve, Side};
 use crate::world::{Conflict, WorkArea};
@@ -33,6 +33,11 @@ impl Editor {
 
     pub fn conflicts(&self) -> impl Iterator<Item = &Problem> {
         self.findings().problems.iter().filter(|problem| problem.is_conflict())
+    }
+
+    /// Those that version control has down as in conflict.
+    pub fn unmerged_files(&self) -> usize {
+        self.findings().problems.iter().filter(|problem| problem.cure == Some(Cure::Merge)).count()
     }
 
     /// With its place among the conflicts.
@@ -81,7 +86,12 @@ impl Editor {
     }
 
     pub fn cure(&mut self, problem: &Problem) {
+        let is_outside = self.map.area().zip(problem.at).is_some_and(|(area, at)| !area.area().contains(at));
         match &problem.cure {
+            Some(Cure::Edit(..)) if is_outside => {
+                let cause = "it lies outside the work area".into();
+                return self.map.notices.push(Notice::Failed { doing: "That cannot be mended now", cause });
+            }
             Some(Cure::Edit(_, edit)) => self.map.apply(Edit::clone(edit)),
             Some(Cure::Merge) => self.map.send(Request::ResolveVersionControl),
             _ => return self.show_problem(problem),

@@ -20,6 +20,8 @@ use crate::view::{Bounds, FarLand, FarNode, Frustum, Resident};
 use crate::world::Sheet;
 
 const BLOCKS_PER_SIDE: usize = FarLand::MOST_NODES.isqrt();
+/// The textures grow by this many rows of blocks.
+const ROWS_AT_ONCE: usize = 2;
 /// How many cells a triangle spans in a full picture, and in a quick one.
 const STRIDES: [u32; 2] = [1, 4];
 /// For a skirt that is not wanted: it is above all land.
@@ -45,6 +47,7 @@ impl Instance {
 
 /// Made when there is first any far land, which a small map never has.
 struct Textures {
+    blocks: usize,
     corners: wgpu::TextureView,
     texels: wgpu::TextureView,
     group: wgpu::BindGroup,
@@ -76,9 +79,14 @@ fn block_corner(block: usize) -> [u32; 2] {
 }
 
 impl Textures {
-    fn new(gpu: &Gpu, pipelines: &Pipelines) -> Self {
+    fn new(nodes: usize, gpu: &Gpu, pipelines: &Pipelines) -> Self {
+        let rows = nodes.div_ceil(BLOCKS_PER_SIDE).max(1).next_multiple_of(ROWS_AT_ONCE);
         let atlas = |label, side: usize, format| {
-            TextureSpec::uploaded(label, UVec2::splat((side * BLOCKS_PER_SIDE) as u32), format)
+            TextureSpec::uploaded(
+                label,
+                UVec2::new(BLOCKS_PER_SIDE as u32, rows as u32) * side as u32,
+                format,
+            )
         };
         let corners = atlas("far corners", CELLS + 1, TextureFormat::Rgba32Float).create(gpu);
         let texels =
@@ -89,6 +97,7 @@ impl Textures {
         Self {
             group: gpu.bind(&pipelines.layouts.far, &[TextureView(&corners), TextureView(&texels)]),
             indices: gpu.buffer("far grids", wgpu::BufferUsages::INDEX, &indices),
+            blocks: rows * BLOCKS_PER_SIDE,
             corners,
             texels,
             grids,
@@ -164,11 +173,14 @@ impl Far {
         if is_same && (nodes.is_empty() || self.fitted == Some((window, map, lowest))) {
             return;
         }
-        let textures = self.textures.get_or_insert_with(|| Textures::new(gpu, pipelines));
+        if self.textures.take_if(|textures| textures.blocks < nodes.len()).is_some() {
+            self.shown.clear();
+        }
+        let textures = self.textures.get_or_insert_with(|| Textures::new(nodes.len(), gpu, pipelines));
         let kept = Vec::from_iter(nodes.iter().map(|node| {
             self.shown.iter().find(|shown| Arc::ptr_eq(&shown.node, node)).map(|shown| shown.block)
         }));
-        let mut free = (0..FarLand::MOST_NODES).filter(|&block| !kept.contains(&Some(block)));
+        let mut free = (0..textures.blocks).filter(|&block| !kept.contains(&Some(block)));
         let all_land = Vec::from_iter(
             nodes
                 .iter()

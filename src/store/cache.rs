@@ -205,6 +205,13 @@ impl TileCache {
         locked(&self.disk).unsaved.clone()
     }
 
+    /// Those with a file or unsaved work, on the map or off it.
+    pub fn all_with_content(&self) -> BTreeSet<TileCoord> {
+        let disk = locked(&self.disk);
+        let on_disk = disk.root.iter().flat_map(|root| TileFile::BOTH.map(|file| file.stamps(root)));
+        on_disk.flat_map(BTreeMap::into_keys).chain(disk.unsaved.keys().copied()).collect()
+    }
+
     /// Whether a reload must come before the next edit.
     pub fn has_drifted(&self) -> bool {
         !locked(&self.disk).drifted.is_empty()

@@ -83,3 +83,7 @@ pub(super) fn conflicts_in<T: DeserializeOwned>(
     };
     lines.map(read).collect()
 }
+
+pub(crate) fn is_about_markers(message: &str) -> bool {
+    message.ends_with(MARKERS)
+}

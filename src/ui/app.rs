@@ -114,6 +114,7 @@ impl App {
             &ctx,
             self.viewport.rect,
             &[&self.settings.swatches.problems[..], &of_props].concat(),
+            self.editor.unmerged_files() > 0,
             &mut self.editor.map,
         );
         self.shows_help = self.shows_help && help::show(&ctx);

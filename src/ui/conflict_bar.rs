@@ -5,7 +5,7 @@ use lucide_icons::Icon;
 
 use super::buttons::Buttons;
 use super::{keys, problems, theme, widgets};
-use crate::check::{Cure, counted};
+use crate::check::counted;
 use crate::edit::Side;
 use crate::editor::{Choice, Command, Editor};
 use crate::store::text;
@@ -17,8 +17,7 @@ const FIGURES_WIDTH: f32 = 410.0;
 pub(super) fn show(ctx: &egui::Context, view: Rect, editor: &mut Editor, commands: &mut Vec<Command>) {
     pins(ctx, view, editor);
     let conflicts = editor.conflicts().count();
-    let unmarked =
-        editor.findings().problems.iter().filter(|problem| problem.cure == Some(Cure::Merge)).count();
+    let unmarked = editor.unmerged_files();
     if editor.choice.is_none() && (conflicts + unmarked == 0 || editor.is_drafting()) {
         return;
     }
@@ -69,8 +68,8 @@ fn chooser(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
             None => ui.weak(story),
         };
     });
-    if let Some(Choice { conflict: Conflict::Item(id), .. }) = &editor.choice {
-        // Not all of them can be seen on the land.
+    // What has no place cannot be seen on the land.
+    if let (Some(Choice { conflict: Conflict::Item(id), .. }), None) = (&editor.choice, problem.at) {
         let shown =
             editor.map.contents().item(id).map_or("Removed".into(), |item| {
                 text::to_ron(&item, 0).unwrap_or_default().trim().to_owned()

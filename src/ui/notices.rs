@@ -31,7 +31,14 @@ impl Notices {
         }
     }
 
-    pub fn show(&mut self, ctx: &egui::Context, view: Rect, problems: &[String], map: &mut OpenMap) {
+    pub fn show(
+        &mut self,
+        ctx: &egui::Context,
+        view: Rect,
+        problems: &[String],
+        awaits_merge: bool,
+        map: &mut OpenMap,
+    ) {
         let now = ctx.time();
         self.current = map.notices.drain(..).next_back().map(|notice| (notice, now)).or(self.current.take());
         self.current.take_if(|(notice, since)| {
@@ -68,7 +75,8 @@ impl Notices {
             None => {}
         }
         let damage: Vec<String> = map.shown().all_damage().map(ToString::to_string).collect();
-        if let Some(first) = damage.first() {
+        // Files that only wait to be merged are not damaged.
+        if let Some(first) = damage.first().filter(|_| !awaits_merge) {
             let title = match damage.len() {
                 1 => "The striped tile cannot be read; its file is left as it is".to_owned(),
                 count => {
@@ -77,7 +85,7 @@ impl Notices {
             };
             card("damage", &mut |ui| warning(ui, &title, first, width));
         }
-        if !problems.is_empty() && self.dismissed != problems {
+        if !problems.is_empty() && !awaits_merge && self.dismissed != problems {
             card("images", &mut |ui| {
                 let listed = problems.iter().take(4).cloned().collect::<Vec<_>>().join("\n");
                 warning(

@@ -11,7 +11,7 @@ use super::{theme, widgets};
 use crate::error::{Result, ensure};
 use crate::formats::gltf;
 use crate::formats::images::EXTENSIONS;
-use crate::store::Document;
+use crate::store::{Document, text};
 
 /// rfd answers "none" both for Cancel and where there is no dialog; nobody cancels this quickly.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(500);
@@ -152,6 +152,9 @@ impl PathPrompt {
             _ => self.folder.join(typed),
         };
         match self.purpose {
+            // Opening it will merge it.
+            Purpose::Open
+                if Document::open(&path).is_err_and(|cause| text::is_about_markers(&cause.to_string())) => {}
             Purpose::Open | Purpose::Compare => drop(Document::open(&path)?),
             Purpose::SaveAs => Document::require_vacant(&path)?,
             Purpose::ImportMaterial if path.is_dir() => {}

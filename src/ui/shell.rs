@@ -46,7 +46,7 @@ struct OpenWindow {
 
 /// Opens the editor on a map, or on a copy of the sample arena.
 pub(crate) fn run(map: Option<&Path>, mode: Mode) -> Result<()> {
-    let opened = map.map(Document::open).transpose()?.map(Document::with_attachments);
+    let opened = map.map(crate::vcs::open_merging).transpose()?.map(Document::with_attachments);
     let no_display =
         |_| Error::new("the editor found no display; `caldera --help` lists the commands that need none");
     let events = EventLoop::with_user_event().build().map_err(no_display)?;

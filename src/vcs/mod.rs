@@ -7,7 +7,7 @@ mod subversion;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-pub(crate) use resolve::{Outcome, Verdict, merge_for_git, resolve};
+pub(crate) use resolve::{Outcome, Verdict, merge_for_git, open_merging, resolve};
 
 use crate::error::{Error, InFile, Result, ensure};
 use crate::store::{Document, Part, folder};

@@ -73,6 +73,15 @@ pub(crate) fn resolve(map: &Path, monitor: &Monitor) -> Result<Vec<Outcome>> {
     Ok(outcomes)
 }
 
+/// A map that conflict markers keep from opening is merged first, which loses neither side.
+pub(crate) fn open_merging(map: &Path) -> Result<Document> {
+    Document::open(map).or_else(|cause| {
+        let is_merged =
+            text::is_about_markers(&cause.to_string()) && resolve(map, &Monitor::default()).is_ok();
+        if is_merged { Document::open(map) } else { Err(cause) }
+    })
+}
+
 fn settle(name: &Path, root: &Path, system: &dyn System) -> Result<Verdict> {
     let is_ours = MapFile::named(name).is_some() || FOLDERS.iter().any(|folder| name == Path::new(folder));
     ensure!(is_ours, "it is not a file of the map, so resolve it with {}", system.name());

@@ -54,6 +54,10 @@ pub(crate) enum Conflict {
         near: DVec2,
     },
     Item(ItemId),
+    /// A tile off the map, which one side changed and the other cropped away. Either choice leaves it blank.
+    Cropped {
+        at: DVec2,
+    },
 }
 
 impl Rival {

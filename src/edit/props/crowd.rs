@@ -108,6 +108,14 @@ impl<'a> Crowd<'a> {
         Ok(())
     }
 
+    /// Keeps only the obstacles in the areas that will be asked about again.
+    pub fn keep(&mut self, is_needed: impl Fn(Area) -> bool) {
+        let side = self.cell_side;
+        self.cells.retain(|cell, _| {
+            is_needed(Area { min: cell.as_dvec2() * side, max: (cell + 1).as_dvec2() * side })
+        });
+    }
+
     pub fn has_room(&self, place: DVec2, radius: f64) -> bool {
         let is_clear = |obstacle: &Obstacle| match *obstacle {
             Obstacle::Kin(at) => at.distance_squared(place) >= self.spacing * self.spacing,

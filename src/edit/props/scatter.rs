@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::crowd::Crowd;
 use super::region::{Piece, Region};
 use crate::assets::props::{self, Habit};
+use crate::edit::itinerary::Itinerary;
 use crate::edit::stroke::is_default;
 use crate::edit::{Brush, Mask, Stroke, Transaction};
 use crate::error::{Result, ensure, within};
@@ -21,6 +22,7 @@ use crate::world::{Band, Contents, Ground, ModelKey, PatchCoord, Patchy, Prop, S
 /// More darts fill the last gaps, and the result looks planted.
 const DARTS_PER_CELL: u64 = 5;
 const MAX_CELLS: f64 = 4e6;
+const PIECES_REMEMBERED: usize = 1024;
 /// From a footprint to lava, a hole or the land's edge.
 const MARGIN: f64 = 0.6;
 
@@ -183,8 +185,13 @@ impl Scatter {
             mask: Mask::of(&self.masked(), &contents.materials)?,
             shares: HashMap::new(),
         };
+        let itinerary = Itinerary::of(pieces.iter().map(|piece| piece.area).enumerate());
         for (done, piece) in pieces.iter().enumerate() {
             transaction.monitor.report(done as f32 / pieces.len() as f32)?;
+            if (done + 1) % PIECES_REMEMBERED == 0 {
+                crowd.keep(|area| itinerary.comes_to(area, done));
+                site.shares.clear();
+            }
             crowd.notice(piece.area, transaction.before())?;
             let [min, max] =
                 [piece.area.min, piece.area.max].map(|corner| (corner / spacing).floor().as_ivec2());

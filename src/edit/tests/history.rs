@@ -66,7 +66,7 @@ const OTHER_EDITS: [&str; 48] = [
     "Grow(west: 1)",
     "Within(area: (192, 192, 256, 224), edit: Stroke(brush: Raise, path: [(200, 220)], radius: 30))",
     "Budgets(props_per_tile: 5, heights: (-9, 90))",
-    "Together([MaterialLimit(8), Evict(near: (9, 9))])",
+    "Evict(near: (9, 9))",
 ];
 
 fn any_action() -> impl Strategy<Value = Action> {

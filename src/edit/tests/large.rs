@@ -87,3 +87,33 @@ fn painting_block_by_block_gives_what_painting_at_once_does() {
         paint("everywhere: true") == paint("outline: [(800, 800), (1250, 800), (1250, 1250), (800, 1250)]")
     );
 }
+
+#[test]
+fn a_stroke_that_comes_back_from_afar_adds_to_what_it_did() {
+    for brush in ["Raise", "Smooth", r#"Paint("sand")"#] {
+        let after = |far: i32| {
+            let path = format!(
+                "path: [(300, 300), (300, 700), ({far}, 700), ({far}, 1600), (300, 1600), (300, 300)], times: [0, 1, 3, 4, 6, 8]"
+            );
+            let script = format!(
+                "Stroke(brush: Stamp(50), path: [(300, 300)], radius: 30), Stroke(brush: {brush}, radius: 150, strength: 0.1, {path})"
+            );
+            let document = flat(20, &script);
+            (height(&document, 300, 300), super::weight(&document, "sand", 300, 300))
+        };
+        assert_eq!(after(5000), after(900), "{brush}");
+    }
+}
+
+#[test]
+fn a_wide_scatter_keeps_its_spacing_across_tiles() {
+    let document = flat(
+        6,
+        r#"Scatter(model: "bush", spacing: 20, outline: [(0, 0), (1536, 0), (1536, 1536), (0, 1536)])"#,
+    );
+    let places = Vec::from_iter(props(&document).into_iter().map(|(prop, _)| prop.at));
+    let is_apart = |(index, place): (usize, &glam::DVec2)| {
+        places[..index].iter().all(|other| other.distance(*place) >= 20.0)
+    };
+    assert!(places.len() > 3000 && places.iter().enumerate().all(is_apart));
+}

@@ -214,7 +214,7 @@ impl Worker {
             Request::SaveLook(path) => look_file::write(&self.document.contents.look, &path),
             Request::ExportKit(folder) => export_lava_kit(&self.document.contents, &folder).map(drop),
             Request::Open(root) => {
-                Document::open(&root).map(|document| self.switch_to(document.with_attachments()))
+                crate::vcs::open_merging(&root).map(|document| self.switch_to(document.with_attachments()))
             }
             Request::New { template, grid, seed } => {
                 template.make(grid, seed, &monitor).map(|document| self.switch_to(document))

@@ -72,7 +72,10 @@ impl Worker {
         let (notices, reloaded) = take_in(&mut self.document, &mut self.history);
         self.notices.extend(notices);
         self.prepare_to_draw(&reloaded.before);
-        reloaded.problem.map_or(Ok(()), Err)
+        // The view offers to finish such a merge, and says so itself.
+        let awaits_merge =
+            || self.document.root().and_then(vcs::unmerged).is_some_and(|(_, files)| !files.is_empty());
+        reloaded.problem.filter(|_| !awaits_merge()).map_or(Ok(()), Err)
     }
 
     pub(super) fn save(&mut self) -> Result<()> {
@@ -137,10 +140,13 @@ impl Worker {
                 if let Some(tile) = unsaved.get(unsaved.len() / 2) {
                     self.overview = Navigator::overlooking(tile.centre(), self.document.ground());
                 }
-                self.recoverable = None;
+                let older = self
+                    .recoverable
+                    .take()
+                    .map_or("", |_| ". Older work is offered when you next open the map");
                 self.history.forget_saved();
                 self.keeper.adopt(journal);
-                self.notices.push(Notice::Done("Recovered your work. Save to keep it".into()));
+                self.notices.push(Notice::Done(format!("Recovered your work. Save to keep it{older}")));
             }
         }
         Ok(())

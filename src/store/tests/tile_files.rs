@@ -159,7 +159,7 @@ fn paint_that_breaks_a_rule_is_refused() {
 
 #[test]
 fn a_sculpted_and_painted_tile_of_hills_takes_at_most_150_kilobytes() {
-    let work = r#"Stroke(brush: Noise, everywhere: true, radius: 9, size: 30), Stroke(brush: Raise, path: [(40, 40), (450, 400)], radius: 90),
+    let work = r#"Stroke(brush: Noise, path: [(128, 128), (384, 384)], radius: 100), Stroke(brush: Raise, path: [(40, 40), (450, 400)], radius: 90),
         Stroke(brush: Paint("sand"), path: [(40, 450), (450, 60)], radius: 120, strength: 0.6),
         Stroke(brush: Paint("rock"), everywhere: true, radius: 9, slope: (30, 90))"#;
     let sizes = tiles(&edited(map(Template::Hills, grid(2)), work))

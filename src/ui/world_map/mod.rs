@@ -186,7 +186,7 @@ impl WorldMap {
         painter.rect_filled(map, 0, theme::PANEL);
         let Some(chart) = &editor.panorama().chart else {
             self.picture = None;
-            return label(painter, "Drawing the map…".into(), map.center());
+            return label(painter, "Drawing the map…".into(), map.center_top() + vec2(0.0, MARGIN));
         };
         self.picture.take_if(|(old, _)| !Arc::ptr_eq(old, chart));
         let (_, texture) = self.picture.get_or_insert_with(|| {
