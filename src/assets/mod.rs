@@ -25,7 +25,7 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 pub(crate) use classic::classic_sheets;
-pub(crate) use texture::{MaterialTextures, Texture, variation};
+pub(crate) use texture::{MaterialTextures, Texel, Texture, variation};
 
 use crate::error::Error;
 use crate::lava::Look;

@@ -72,6 +72,14 @@ impl Texture {
     }
 }
 
+pub(crate) struct Texel {
+    /// Linear.
+    pub colour: Vec3,
+    pub normal: Vec3,
+    pub roughness: f32,
+    pub height: u8,
+}
+
 /// Each pair is the far texture, then the near one.
 pub(crate) struct MaterialTextures {
     /// The square root of the colour, and height.
@@ -104,6 +112,25 @@ impl MaterialTextures {
         let root =
             self.colour[0].mips.last().map_or(Vec4::ZERO, |mip| Vec4::from(mip[0].map(f32::from)) / 255.0);
         (root * root).truncate()
+    }
+
+    /// The near texture in the far one's mean colour, as square rows from the north.
+    pub fn close_up(&self) -> Vec<Texel> {
+        let (side, mean) = (self.colour[1].side() as usize, self.mean_colour());
+        let texel = |index: usize| {
+            let (colour, relief) = (self.colour[1].mips[0][index], self.relief[1].mips[0][index]);
+            let [root, relief] =
+                [colour, relief].map(|texel| Vec4::from(texel.map(f32::from)).truncate() / 255.0);
+            let gradient = (relief.truncate() - 0.5) * 2.0 * STEEPEST_GRADIENT;
+            let normal = (-gradient).extend(1.0).normalize();
+            Texel {
+                colour: root * root * BRIGHTEST_DETAIL * mean,
+                normal,
+                roughness: relief.z,
+                height: colour[3],
+            }
+        };
+        (0..side).rev().flat_map(|row| row * side..(row + 1) * side).map(texel).collect()
     }
 
     /// A lit picture of the material from close by, as sRGB rows of `side` pixels.

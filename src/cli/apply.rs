@@ -1,6 +1,6 @@
 //! `caldera apply`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
@@ -47,17 +47,22 @@ fn work_area(asked: Area, grid: Grid) -> Result<WorkArea> {
     Ok(area)
 }
 
+/// Keeps what others saved meanwhile.
+pub(super) fn save_merged(document: &mut Document, map: &Path) -> Result<()> {
+    document.save_after(|document| {
+        let Some(file) = document.reload().conflicts.pop() else { return Ok(()) };
+        let cause = "something else changed the same part while this ran; nothing is saved, so run it again";
+        Err(Error::in_file(&map.join(file), cause))
+    })
+}
+
 impl Apply {
     pub fn run(self, output: Output) -> Result<()> {
         let mut document = Document::open(&self.map)?;
         let area = self.area.map(|asked| work_area(asked, document.contents.grid())).transpose()?;
         let edits = Vec::from_iter(script::read(&self.script)?.into_iter().map(|edit| edit.within(area)));
         let warnings = script::run(&edits, &mut document, &output::progress_bar()).in_file(&self.script)?;
-        document.save_after(|document| {
-            let Some(file) = document.reload().conflicts.pop() else { return Ok(()) };
-            let cause = "something else changed the same part while the script ran; nothing is saved, so run it again";
-            Err(Error::in_file(&self.map.join(file), cause))
-        })?;
+        save_merged(&mut document, &self.map)?;
         warnings.iter().for_each(|warning| eprintln!("warning: {}: {warning}", self.script.display()));
         let count = edits.len();
         output.give(&json!({ "edits": count }), |_| {

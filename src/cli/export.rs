@@ -2,15 +2,16 @@
 
 use std::path::PathBuf;
 
-use serde_json::json;
-
-use super::Output;
+use super::{Output, numbers, output};
 use crate::error::Result;
-use crate::exchange::export_lava_kit;
+use crate::exchange::{self, Target};
+use crate::lava::Area;
 use crate::store::Document;
 
 const EXAMPLES: &str = "\
 Examples:
+  caldera export maps/valley --for unity -o valley_unity
+  caldera export maps/valley --for geotiff -o corner --area 0,0,512,256
   caldera export maps/arena --for lava -o kit";
 
 /// Write what another program needs of a map
@@ -19,27 +20,38 @@ Examples:
 pub(super) struct Export {
     /// The map's folder
     map: PathBuf,
-    #[arg(long = "for", value_enum)]
+    #[arg(long = "for", value_enum, ignore_case = true)]
     target: Target,
     /// The folder to write in; files of the same names are replaced
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Target {
-    /// The ramp, the look, the shapes and the shaders, with a page on using them
-    Lava,
+    /// Only this part of the map
+    #[arg(long, value_name = "X0,Y0,X1,Y1", allow_hyphen_values = true, value_parser = numbers::area)]
+    area: Option<Area>,
 }
 
 impl Export {
     pub fn run(self, output: Output) -> Result<()> {
-        let document = Document::open(&self.map)?;
-        let files = match self.target {
-            Target::Lava => export_lava_kit(&document.contents, &self.output)?,
-        };
-        output.give(&json!({ "files": files }), |_| {
-            format!("Wrote {} files in {}", files.len(), self.output.display())
+        let document = Document::open(&self.map)?.with_attachments();
+        let (contents, ground) = (&document.contents, document.ground());
+        let exported = exchange::export(
+            contents,
+            ground,
+            self.target,
+            self.area,
+            &self.output,
+            &output::progress_bar(),
+        )?;
+        output.give(&exported, |exported| {
+            let count = exported.files.len();
+            let wrote = format!(
+                "Wrote {count} file{} in {}",
+                if count == 1 { "" } else { "s" },
+                self.output.display()
+            );
+            let guide =
+                exported.guide.as_ref().map(|_| format!("{} has the numbers to type in.", exchange::GUIDE));
+            Vec::from_iter([wrote].into_iter().chain(exported.notes.clone()).chain(guide)).join("\n")
         })
     }
 }

@@ -5,6 +5,7 @@ mod bench;
 mod check;
 mod diff;
 mod export;
+mod import;
 mod info;
 mod new;
 mod numbers;
@@ -60,6 +61,7 @@ enum Command {
     Diff(diff::Diff),
     #[command(subcommand)]
     Vcs(vcs::Vcs),
+    Import(import::Import),
     Export(export::Export),
     Bench(bench::Bench),
 }
@@ -93,6 +95,7 @@ fn dispatch(Arguments { map, lava, json, command }: Arguments) -> Result<()> {
         Some(Command::Check(command)) => command.run(output),
         Some(Command::Diff(command)) => command.run(output),
         Some(Command::Vcs(command)) => command.run(output),
+        Some(Command::Import(command)) => command.run(output),
         Some(Command::Export(command)) => command.run(output),
         Some(Command::Bench(command)) => command.run(output),
     }

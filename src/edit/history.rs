@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::change::Change;
-use super::{Edit, Transaction};
+use super::{Edit, Sources, Transaction};
 use crate::error::Result;
 use crate::store::{Document, Reloaded, Spill};
 
@@ -52,8 +52,16 @@ impl History {
     }
 
     /// Commits the transaction that `edit` made. An edit that changed nothing takes no step.
-    pub fn commit(&mut self, edit: Edit, transaction: Transaction, document: &mut Document) -> Result<()> {
+    pub fn commit(
+        &mut self,
+        mut edit: Edit,
+        transaction: Transaction,
+        document: &mut Document,
+    ) -> Result<()> {
         if let Some(change) = transaction.commit(document)? {
+            if let Some(import) = edit.land_import_mut() {
+                import.sources = Sources::default();
+            }
             self.recorded += 1;
             self.steps.truncate(self.done);
             self.steps.push(Step { edit, change, leads_to: Revision(self.recorded) });

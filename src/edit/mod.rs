@@ -13,9 +13,11 @@ mod guide;
 mod gullies;
 mod hills;
 mod history;
+mod import;
 mod imprint;
 mod island;
 mod itinerary;
+mod label;
 mod lattice;
 mod lava;
 mod mask;
@@ -51,6 +53,7 @@ pub(crate) use eviction::doomed;
 pub(crate) use grow::Grow;
 pub(crate) use hills::hills;
 pub(crate) use history::History;
+pub(crate) use import::{ImportLand, Sources};
 pub(crate) use imprint::{Imprint, TipShape};
 pub(crate) use island::{Chasm, Island};
 pub(crate) use lava::{AddLava, LabelLava};
@@ -134,6 +137,7 @@ pub(crate) enum Edit {
     Island(Island),
     Chasm(Chasm),
     CopyLand(CopyLand),
+    ImportLand(ImportLand),
     Road(Road),
     River(River),
     MovePoint {
@@ -210,75 +214,6 @@ impl Edit {
         if edits.len() > 1 { Some(Self::Together(edits)) } else { edits.pop() }
     }
 
-    /// What the Undo menu calls it.
-    pub fn label(&self) -> &'static str {
-        match self {
-            Self::Stroke(stroke) => stroke.brush.label(),
-            Self::Lava(_) | Self::AddLava(_) => "Add Lava",
-            Self::MoveLava { .. } => "Move Lava",
-            Self::ResizeLava { .. } => "Resize Lava",
-            Self::RerollLava { .. } => "Reroll Lava",
-            Self::LevelLava { .. } => "Lava Level",
-            Self::RemoveLava(_) => "Delete Lava",
-            Self::SetLava { .. } => "Change Lava",
-            Self::LabelLava(LabelLava { hidden: Some(_), .. }) => "Hide or Show",
-            Self::LabelLava(LabelLava { locked: Some(_), .. }) => "Lock or Unlock",
-            Self::LabelLava(_) => "Rename",
-            Self::GroupLava(_) => "Group",
-            Self::UngroupLava(_) => "Ungroup",
-            Self::OrderLava { .. } => "Reorder Lava",
-            Self::Spawn { .. } => "Add Spawn Point",
-            Self::MoveSpawn { .. } => "Move Spawn Point",
-            Self::RemoveSpawn(_) => "Delete Spawn Point",
-            Self::Together(edits) => edits.first().map_or("Nothing", Self::label),
-            Self::Look(_) => "Look",
-            Self::Ramp(_) => "Ramp",
-            Self::Protect { .. } => "Protect Material",
-            Self::Mountain(_) => "Mountain",
-            Self::Island(_) => "Island",
-            Self::Chasm(_) => "Chasm",
-            Self::CopyLand(_) => "Paste Land",
-            Self::Road(_) => "Road",
-            Self::River(_) => "River",
-            Self::MovePoint { .. } => "Move Point",
-            Self::AddPoint { .. } => "Add Point",
-            Self::RemovePoint { .. } => "Delete Point",
-            Self::SetSpline(_) => "Change Road or River",
-            Self::LayAgain(_) => "Lay Again",
-            Self::Remove(_) => "Delete Road or River",
-            Self::ImportMaterial(_) => "Import Material",
-            Self::SetMaterial(_) => "Change Material",
-            Self::RemoveMaterial(_) => "Remove Material",
-            Self::MaterialLimit(_) => "Material Limit",
-            Self::Rules(_) => "Paint Rules",
-            Self::Daylight(_) => "Sun and Haze",
-            Self::Bookmark(_) => "Add Bookmark",
-            Self::RemoveBookmark(_) => "Delete Bookmark",
-            Self::ImportModel { .. } => "Import Model",
-            Self::RenameModel { .. } => "Rename Model",
-            Self::ScaleModel { .. } => "Scale Model",
-            Self::RemoveModel(_) => "Remove Model",
-            Self::Prop(_) => "Place Prop",
-            Self::SetProp(SetProp { fit_ground: true, .. }) => "Fit the Ground",
-            Self::SetProp(SetProp { scale: Some(_), .. }) => "Scale Prop",
-            Self::SetProp(SetProp { turn: Some(_), .. }) => "Turn Prop",
-            Self::SetProp(SetProp { at: Some(_), .. } | SetProp { offset: Some(_), .. }) => "Move Prop",
-            Self::SetProp(_) => "Change Prop",
-            Self::RemoveProp { .. } => "Delete Prop",
-            Self::Scatter(_) => "Scatter",
-            Self::ClearProps(_) => "Erase Props",
-            Self::SlopeLimit(_) => "Slope Limit",
-            Self::Grow(_) | Self::Crop(_) => "Grow or Crop",
-            Self::Within(within) => within.edit.label(),
-            Self::Resolve(Resolve { take: Side::Ours, .. }) => "Take Ours",
-            Self::Resolve(Resolve { take: Side::Theirs, .. }) => "Take Theirs",
-            Self::Resolve(_) => "Keep as It Is",
-            Self::Budgets(_) => "Budgets",
-            Self::ListMaterial { .. } => "List Material",
-            Self::Evict { .. } => "Evict Materials",
-        }
-    }
-
     /// The images that it holds, and what each is for.
     pub fn images_mut(&mut self) -> Vec<(&mut Attachment, Use)> {
         match self {
@@ -306,6 +241,14 @@ impl Edit {
         }
     }
 
+    pub fn land_import_mut(&mut self) -> Option<&mut ImportLand> {
+        match self {
+            Self::ImportLand(import) => Some(import),
+            Self::Within(within) => within.edit.land_import_mut(),
+            _ => None,
+        }
+    }
+
     /// Its images and its models.
     pub fn attachments(&mut self) -> Vec<Attachment> {
         let images = Vec::from_iter(self.images_mut().into_iter().map(|(image, _)| image.clone()));
@@ -321,6 +264,7 @@ impl Edit {
                 | Self::Island(_)
                 | Self::Chasm(_)
                 | Self::CopyLand(_)
+                | Self::ImportLand(_)
                 | Self::RemoveMaterial(_)
                 | Self::LayAgain(_)
                 | Self::RemoveModel(_)
@@ -381,6 +325,7 @@ impl Edit {
             Self::Together(ref edits) => edits.iter().try_for_each(|edit| {
                 let name = match edit {
                     Self::Stroke(_) => "Stroke",
+                    Self::ImportLand(_) => "ImportLand",
                     Self::Within(_) => "Within",
                     Self::Resolve(_) => "Resolve",
                     _ => edit.label(),
@@ -402,6 +347,7 @@ impl Edit {
             Self::Island(ref island) => island.check(contents),
             Self::Chasm(ref chasm) => chasm.check(contents),
             Self::CopyLand(ref copy) => copy.check(contents),
+            Self::ImportLand(ref import) => import.check(contents),
             Self::Road(ref road) => road.apply(contents),
             Self::River(ref river) => river.apply(contents),
             Self::MovePoint { ref spline, index, to } => spline::move_point(spline, index, to, contents),
@@ -482,6 +428,7 @@ impl Edit {
             Self::Island(island) => island.float(transaction),
             Self::Chasm(chasm) => chasm.cut(transaction),
             Self::CopyLand(copy) => copy.paste(transaction),
+            Self::ImportLand(import) => import.lay(transaction),
             Self::RemoveMaterial(name) => materials::strip(before.materials.named(name)?.key, transaction),
             Self::LayAgain(name) => {
                 spline::relay(&before.splines, Some(before.splines.named(name)?.id), transaction)

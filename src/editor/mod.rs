@@ -12,6 +12,7 @@ mod ghosts;
 mod handles;
 mod hints;
 mod horizon;
+mod import_draft;
 mod keying;
 mod land_overlay;
 mod landforms;
@@ -53,6 +54,7 @@ pub(crate) use gesture::{Button, Held, Input};
 pub(crate) use handles::Handle;
 pub(crate) use hints::MOUSE_CONTROLS;
 pub(crate) use horizon::Panorama;
+pub(crate) use import_draft::{ImportDraft, Outcome, WeightMap};
 pub(crate) use landforms::{BedSettings, Landforms, Palette};
 pub(crate) use lava_settings::LavaSettings;
 pub(crate) use notice::Notice;
@@ -228,6 +230,11 @@ impl Editor {
 
     pub fn survey(&self) -> &Survey {
         &self.surveyor.latest
+    }
+
+    /// The place on the map that the camera turns about.
+    pub fn looked_at(&self) -> DVec2 {
+        self.navigator.focus()
     }
 
     pub fn camera(&self) -> &Camera {

@@ -25,7 +25,8 @@ pub(super) fn doing(request: &Request) -> &'static str {
         Request::SaveHistory(_) => "The script was not saved",
         Request::LoadLook(_) => "The file could not be read; the look is as it was",
         Request::SaveLook(_) => "The look was not saved",
-        Request::ExportKit(_) => "The lava kit was not written",
+        Request::Export { .. } => "Nothing was exported",
+        Request::ImportLand(_) => "The heightmap was not imported",
         Request::Reload => {
             "A file that changed on disk could not be loaded; the editor keeps its own version"
         }
@@ -38,7 +39,7 @@ pub(super) fn doing(request: &Request) -> &'static str {
         Request::Compare(_) => "The maps could not be compared",
         Request::SaveComparison(_) => "The picture was not saved",
         Request::Open(_) => "The map could not be opened",
-        Request::New { .. } => "The map could not be made",
+        Request::New { .. } | Request::NewFromHeightmap(..) => "The map could not be made",
     }
 }
 

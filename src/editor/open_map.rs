@@ -16,6 +16,7 @@ use super::watch::Watch;
 use super::worker::{Baseline, Import, Report, Request, State, Waker, Worker};
 use crate::edit::{Changed, Edit};
 use crate::error::{Error, Result};
+use crate::exchange::{Exported, Target};
 use crate::monitor::Monitor;
 use crate::store::{Document, Summary, TileCache};
 use crate::view::{Resident, Window};
@@ -46,6 +47,8 @@ pub(crate) struct OpenMap {
     reports: Receiver<Report>,
     unanswered: VecDeque<(Request, Monitor)>,
     import: Option<Import>,
+    /// The latest export and its folder, until they are shown.
+    pub export: Option<(PathBuf, Exported)>,
     /// An edit that is shown while its gesture lasts.
     preview: Option<Edit>,
     /// An edit that is shown until its tool applies or drops it.
@@ -79,6 +82,7 @@ impl OpenMap {
             reports,
             unanswered: VecDeque::new(),
             import: None,
+            export: None,
             draft: None,
             rehearsal: Rehearsal::default(),
             preview: None,
@@ -222,6 +226,10 @@ impl OpenMap {
         let (request, monitor) = self.unanswered.front()?;
         match request {
             Request::New { .. } => Some(("Making the map", Some(monitor.share()))),
+            Request::ImportLand(_) | Request::NewFromHeightmap(..) => {
+                Some(("Importing", Some(monitor.share())))
+            }
+            Request::Export { .. } => Some(("Exporting", Some(monitor.share()))),
             Request::Apply(edit) => Some((edit.label(), Some(monitor.share()))),
             Request::Rehearse(_) => Some(("Working out the preview", Some(monitor.share()))),
             Request::FinishStroke(_) => Some(("Finishing the stroke", Some(monitor.share()))),
@@ -242,6 +250,7 @@ impl OpenMap {
     pub(super) fn can_cancel_long_work(&self) -> bool {
         self.unanswered.front().is_some_and(|(request, monitor)| match request {
             Request::Apply(edit) => edit.shapes_land() && !monitor.is_cancelled(),
+            Request::ImportLand(_) | Request::NewFromHeightmap(..) | Request::Export { .. } => true,
             _ => matches!(request, Request::New { .. } | Request::Compare(_)),
         })
     }
@@ -351,7 +360,7 @@ impl OpenMap {
     /// Takes in the worker's reports, and changes on disk. Returns whether another map is open now.
     pub(super) fn receive(&mut self) -> bool {
         let mut is_another_map = false;
-        while let Ok(Report { answered, outcome, import, notices, state }) = self.reports.try_recv() {
+        while let Ok(Report { answered, outcome, import, export, notices, state }) = self.reports.try_recv() {
             if !Arc::ptr_eq(&state.tiles, &self.state.tiles) {
                 (self.committed, self.preview, self.linked_look, is_another_map) =
                     (no_tiles_yet(&state), None, None, true);
@@ -361,6 +370,7 @@ impl OpenMap {
             }
             let Some((request, monitor)) = self.unanswered.drain(..answered).next_back() else { continue };
             self.import = import.or(self.import.take());
+            self.export = export.or(self.export.take());
             match &request {
                 Request::Rehearse(_) => {
                     self.rehearsal.problem =
@@ -408,7 +418,7 @@ impl OpenMap {
             (
                 Request::SaveHistory(path)
                 | Request::SaveLook(path)
-                | Request::ExportKit(path)
+                | Request::Export { target: Target::Lava, folder: path, .. }
                 | Request::SaveComparison(path),
                 _,
             ) => Some(Notice::Done(format!("Wrote {}", path.display()))),

@@ -1,28 +1,22 @@
 //! The lava kit: what a game needs to draw the same shapes with the same look.
 
-use std::fs;
-use std::path::Path;
-
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 use serde_json::{Value, json};
 
+use super::delivery::Delivery;
 use super::translate::Translator;
 use crate::assets::{self, shaders};
-use crate::error::{Error, InFile, Result};
+use crate::error::{Error, Result};
 use crate::lava::{Channel, Key, Look, Placed, Ramp, Stop};
-use crate::store;
 use crate::world::Contents;
 
 const GUIDE: &str = include_str!("../../assets/lava-kit.md");
 const PLAIN_RAMP_TEXELS: u32 = 256;
 
-/// Returns the names of the files.
-pub(crate) fn export_lava_kit(contents: &Contents, folder: &Path) -> Result<Vec<String>> {
-    let files = files(contents)?;
-    fs::create_dir_all(folder).in_file(folder)?;
-    store::write_together(files.iter().map(|(name, bytes)| (folder.join(name), &bytes[..])))?;
-    Ok(files.into_iter().map(|(name, _)| name).collect())
+/// Each file's name starts with `prefix`.
+pub(super) fn write(contents: &Contents, prefix: &str, delivery: &Delivery) -> Result<()> {
+    files(contents)?.iter().try_for_each(|(name, bytes)| delivery.put(&format!("{prefix}{name}"), bytes))
 }
 
 fn files(contents: &Contents) -> Result<Vec<(String, Vec<u8>)>> {
@@ -52,7 +46,7 @@ fn files(contents: &Contents) -> Result<Vec<(String, Vec<u8>)>> {
 }
 
 /// Keeps as many of each texel's channels as `kind` has.
-fn png(texels: &[[u8; 4]], width: u32, kind: ExtendedColorType) -> Result<Vec<u8>> {
+pub(super) fn png(texels: &[[u8; 4]], width: u32, kind: ExtendedColorType) -> Result<Vec<u8>> {
     let channels: Vec<u8> =
         texels.iter().flat_map(|texel| &texel[..kind.channel_count().into()]).copied().collect();
     let mut bytes = Vec::new();

@@ -1,6 +1,75 @@
 //! Taking a map to other programs. Knows nothing of the GPU.
 
+mod axes;
+mod delivery;
+mod engine;
+mod geotiff;
+mod godot;
 mod lava_kit;
+mod plot;
+mod rasters;
+mod scenery;
+mod textures;
 mod translate;
+mod unity;
+mod unreal;
 
-pub(crate) use lava_kit::export_lava_kit;
+use std::path::Path;
+
+pub(crate) use delivery::Exported;
+
+use crate::error::{Result, ensure};
+use crate::lava::Area;
+use crate::monitor::Monitor;
+use crate::world::{Contents, Ground};
+use delivery::Delivery;
+use plot::Plot;
+
+/// What to type into an engine's import dialog.
+pub(crate) const GUIDE: &str = "import.txt";
+/// The share of an export's time that its first look at the land takes.
+const SURVEY: f32 = 0.15;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Target {
+    /// RAW heights and splat maps, with holes, textures, props and lava
+    Unity,
+    /// PNG heights and layers, with the same
+    Unreal,
+    /// EXR heights and a control map for Terrain3D, with the same
+    Godot,
+    /// Heights in metres, for GIS tools and terrain generators
+    Geotiff,
+    /// The ramp, the look, the shapes and the shaders, with a page on using them
+    Lava,
+}
+
+/// Writes the whole map, or `area`, into `folder`. Nothing is written unless all is.
+pub(crate) fn export(
+    contents: &Contents,
+    ground: Ground,
+    target: Target,
+    area: Option<Area>,
+    folder: &Path,
+    monitor: &Monitor,
+) -> Result<Exported> {
+    let delivery = Delivery::begin(folder)?;
+    let write = match target {
+        Target::Unity => unity::write,
+        Target::Unreal => unreal::write,
+        Target::Godot => godot::write,
+        Target::Geotiff => geotiff::write,
+        Target::Lava => {
+            ensure!(area.is_none(), "the lava kit is of the whole map, so it takes no area");
+            lava_kit::write(contents, "", &delivery)?;
+            return delivery.finish(Vec::new());
+        }
+    };
+    let plot = Plot::survey(contents, ground, area, &monitor.part(0.0..SURVEY))?;
+    let notes = write(&plot, &delivery, &monitor.part(SURVEY..1.0))?;
+    monitor.report(1.0)?;
+    delivery.finish(notes)
+}
+
+#[cfg(test)]
+mod tests;

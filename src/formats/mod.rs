@@ -3,6 +3,7 @@
 mod fewest_stops;
 pub(crate) mod ggr;
 pub(crate) mod gltf;
+pub(crate) mod heightmap;
 pub(crate) mod images;
 pub(crate) mod mesh;
 pub(crate) mod texture_set;

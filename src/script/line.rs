@@ -7,9 +7,10 @@ use serde::de::value::EnumAccessDeserializer;
 use serde::de::{DeserializeSeed, EnumAccess, IntoDeserializer, VariantAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::{image_file, look_file, model_file};
+use super::{heightmap_file, image_file, look_file, model_file};
 use crate::edit::Edit;
 use crate::error::Result;
+use crate::monitor::Monitor;
 
 pub(super) enum Line {
     Edit(Box<Edit>),
@@ -24,6 +25,7 @@ impl Line {
         match self {
             Self::Edit(mut edit) => {
                 image_file::fetch(&mut edit, folder)?;
+                heightmap_file::fetch(&mut edit, folder, &Monitor::default())?;
                 model_file::fetch(&mut edit, folder).map(|()| *edit)
             }
             Self::RampFile(name) => look_file::read(&folder.join(name)).map(|edit| match edit {

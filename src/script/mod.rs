@@ -1,9 +1,11 @@
 //! Edit scripts: RON to edits and back, running them, and the templates that new maps start from.
 
+pub(crate) mod heightmap_file;
 pub(crate) mod image_file;
 mod line;
 pub(crate) mod look_file;
 pub(crate) mod model_file;
+pub(crate) mod surveyed;
 mod template;
 
 use std::collections::BTreeMap;

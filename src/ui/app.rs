@@ -107,7 +107,7 @@ impl App {
             self.is_drag_cancelled = false;
             self.editor.map.apply_preview();
         }
-        self.files.show(&ctx, &mut self.editor.map);
+        self.files.show(&ctx, &mut self.editor);
         let of_props = self.editor.prop_problems().iter().map(ToString::to_string).collect::<Vec<_>>();
         self.notices.follow_play(self.editor.play.is_some());
         self.notices.show(

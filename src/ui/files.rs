@@ -3,13 +3,16 @@
 use std::mem;
 use std::path::{Path, PathBuf};
 
+use super::drop::{self, Dropped, Gathering};
+use super::export_dialog::{self, ExportForm};
+use super::import_dialog::{Choice, ImportDialog};
 use super::new_map::NewMap;
 use super::path_prompt::{Answer, PathPrompt, Purpose};
 use super::{budgets, theme, widgets};
 use crate::check::counted;
 use crate::edit::Edit;
-use crate::editor::{Command, Notice, OpenMap, Recovery, Request};
-use crate::script::{image_file, model_file};
+use crate::editor::{Command, Editor, Notice, OpenMap, Recovery, Request};
+use crate::exchange::{Exported, Target};
 use crate::store::Summary;
 use crate::world::Budgets;
 
@@ -24,6 +27,9 @@ enum Stage {
     Idle,
     Offering(Summary),
     NewMap(NewMap),
+    Importing(Box<ImportDialog>, Option<PathPrompt>),
+    Exporting,
+    Exported(PathBuf, Exported),
     /// A prompt that opens in this frame; `then` follows a successful save.
     WantsPath {
         purpose: Purpose,
@@ -48,13 +54,19 @@ enum Stage {
 pub(super) struct Files {
     stage: Stage,
     uses_system_dialogs: bool,
-    /// The files of a drop so far, and when the last came.
-    dropped: (Vec<PathBuf>, f64),
+    dropped: Gathering,
+    /// Kept from one export to the next.
+    export: ExportForm,
 }
 
 impl Files {
     pub fn new(uses_system_dialogs: bool) -> Self {
-        Self { stage: Stage::Idle, uses_system_dialogs, dropped: Default::default() }
+        Self {
+            stage: Stage::Idle,
+            uses_system_dialogs,
+            dropped: Gathering::default(),
+            export: ExportForm::default(),
+        }
     }
 
     pub fn is_asking(&self) -> bool {
@@ -80,7 +92,9 @@ impl Files {
             Command::LoadLook => ask(Purpose::LoadLook),
             Command::SaveLook => ask(Purpose::SaveLook),
             Command::ImportGradient => ask(Purpose::ImportGradient),
-            Command::ExportKit => ask(Purpose::ExportKit),
+            Command::ImportHeightmap => ask(Purpose::ImportHeightmap),
+            Command::Export => Stage::Exporting,
+            Command::ExportKit => ask(Purpose::Export(ExportForm { target: Target::Lava, area: None })),
             Command::ImportMaterial => ask(Purpose::ImportMaterial),
             Command::ImportModel => ask(Purpose::ImportModel),
             Command::LoadTip => ask(Purpose::LoadTip),
@@ -92,16 +106,26 @@ impl Files {
         };
     }
 
-    pub fn show(&mut self, ctx: &egui::Context, map: &mut OpenMap) {
+    pub fn show(&mut self, ctx: &egui::Context, editor: &mut Editor) {
+        let map = &mut editor.map;
         self.take_drop(ctx, map);
         let before = mem::discriminant(&self.stage);
         self.stage = match mem::replace(&mut self.stage, Stage::Idle) {
             Stage::NewMap(form) => ask_for_new_map(ctx, form, map),
+            Stage::Importing(dialog, prompt) => self.import(ctx, dialog, prompt, editor),
+            Stage::Exporting => match self.export.show(ctx, map) {
+                Some(true) => Stage::WantsPath { purpose: Purpose::Export(self.export), then: None },
+                Some(false) => Stage::Idle,
+                None => Stage::Exporting,
+            },
+            Stage::Exported(folder, exported) if export_dialog::report(ctx, &folder, &exported) => {
+                Stage::Idle
+            }
             Stage::WantsPath { purpose, then } => {
                 Stage::Path { prompt: self.prompt(ctx, purpose, map), then }
             }
             Stage::Path { mut prompt, then } => match prompt.show(ctx) {
-                Some(Answer::Chosen(paths)) => use_paths(prompt.purpose, paths, then, map),
+                Some(Answer::Chosen(paths)) => use_paths(ctx, prompt.purpose, paths, then, map),
                 Some(Answer::Cancelled) => Stage::Idle,
                 None => Stage::Path { prompt, then },
             },
@@ -115,7 +139,10 @@ impl Files {
             Stage::Confirming(intent) => confirm(ctx, intent, map),
             Stage::Budgets(budgets) => ask_for_budgets(ctx, budgets, map),
             Stage::Leaving if !map.is_busy() => Stage::Quitting,
-            Stage::Idle => map.recoverable().map_or(Stage::Idle, Stage::Offering),
+            Stage::Idle => match map.export.take().filter(|(_, exported)| !exported.notes.is_empty()) {
+                Some((folder, exported)) => Stage::Exported(folder, exported),
+                None => map.recoverable().map_or(Stage::Idle, Stage::Offering),
+            },
             Stage::Offering(work) => offer(ctx, work, map),
             waiting => waiting,
         };
@@ -124,30 +151,59 @@ impl Files {
         }
     }
 
-    /// The files of one drop may come in several frames, and a set must be imported only once.
     fn take_drop(&mut self, ctx: &egui::Context, map: &mut OpenMap) {
-        const GATHERING_SECONDS: f64 = 0.15;
-        let (paths, last) = &mut self.dropped;
-        for file in ctx.input(|input| input.raw.dropped_files.clone()) {
-            paths.push(file.path().to_owned());
-            *last = ctx.time();
+        let Some(paths) = self.dropped.take(ctx) else { return };
+        if let Stage::Importing(dialog, _) = &mut self.stage {
+            return dialog.add_weight_maps(drop::rasters(paths));
         }
-        if paths.is_empty() {
-            return;
+        match drop::sort(paths) {
+            Dropped::Models(paths) => map.send(Request::ImportModels(paths)),
+            Dropped::Materials(paths) => map.send(Request::ImportMaterials(paths)),
+            Dropped::Heightmap { .. } if self.is_asking() => {
+                map.notices.push(Notice::Failed {
+                    doing: "The heightmap was not opened",
+                    cause: "Close the dialog first".into(),
+                });
+            }
+            Dropped::Heightmap { file, weight_maps } => {
+                let mut dialog = ImportDialog::new(ctx, &file, true);
+                dialog.add_weight_maps(weight_maps);
+                self.stage = Stage::Importing(Box::new(dialog), None);
+            }
         }
-        if ctx.time() - *last < GATHERING_SECONDS {
-            ctx.request_repaint();
-        } else if paths.iter().any(|path| model_file::is_model(path)) {
-            // What is dropped with a model is its buffers and textures.
-            map.send(Request::ImportModels(
-                paths.drain(..).filter(|path| model_file::is_model(path)).collect(),
-            ));
-        } else {
-            let (images, others): (Vec<_>, Vec<_>) =
-                paths.drain(..).partition(|path| path.is_dir() || image_file::is_image(path));
-            // A downloaded set has other files among its images. Alone, one is refused by name.
-            map.send(Request::ImportMaterials(if images.is_empty() { others } else { images }));
+    }
+
+    /// `prompt` asks for weight maps, in the dialog's place.
+    fn import(
+        &self,
+        ctx: &egui::Context,
+        mut dialog: Box<ImportDialog>,
+        prompt: Option<PathPrompt>,
+        editor: &mut Editor,
+    ) -> Stage {
+        if let Some(mut prompt) = prompt {
+            let answer = prompt.show(ctx);
+            if let Some(Answer::Chosen(paths)) = &answer {
+                dialog.add_weight_maps(drop::rasters(paths.clone()));
+            }
+            return Stage::Importing(dialog, answer.is_none().then_some(prompt));
         }
+        match dialog.show(ctx, editor) {
+            None => return Stage::Importing(dialog, None),
+            Some(Choice::AddWeightMaps) => {
+                let folder = dialog.file().with_file_name("");
+                let prompt =
+                    PathPrompt::new(ctx, Purpose::AddWeightMaps, folder, "", self.uses_system_dialogs);
+                return Stage::Importing(dialog, Some(prompt));
+            }
+            Some(Choice::Import(request)) if matches!(*request, Request::NewFromHeightmap(..)) => {
+                return Stage::Closing { intent: Intent::New(request), has_saved: false };
+            }
+            Some(Choice::Import(request)) => editor.map.send(*request),
+            Some(Choice::AsMaterial(file)) => editor.map.send(Request::ImportMaterials(vec![file])),
+            Some(Choice::Cancel) => {}
+        }
+        Stage::Idle
     }
 
     /// It starts beside the open map.
@@ -165,10 +221,12 @@ impl Files {
             | Purpose::ImportGradient
             | Purpose::ImportMaterial
             | Purpose::ImportModel
+            | Purpose::ImportHeightmap
+            | Purpose::AddWeightMaps
             | Purpose::LoadTip => String::new(),
             Purpose::SaveComparison => format!("{} changes.png", map.name()),
             Purpose::SaveLook => format!("{} look.ron", map.name()),
-            Purpose::ExportKit => format!("{} lava kit", map.name()),
+            Purpose::Export(form) => format!("{} {}", map.name(), export_dialog::name_of(form.target)),
             Purpose::SaveAs if root.is_some() => format!("{} copy", map.name()),
             Purpose::SaveAs => map.name(),
             Purpose::SaveHistory => format!("{} edits.ron", map.name()),
@@ -189,7 +247,13 @@ fn save(map: &mut OpenMap, then: Option<Intent>) -> Stage {
     after_saving(then)
 }
 
-fn use_paths(purpose: Purpose, paths: Vec<PathBuf>, then: Option<Intent>, map: &mut OpenMap) -> Stage {
+fn use_paths(
+    ctx: &egui::Context,
+    purpose: Purpose,
+    paths: Vec<PathBuf>,
+    then: Option<Intent>,
+    map: &mut OpenMap,
+) -> Stage {
     let path = paths[0].clone();
     match purpose {
         Purpose::Open => return Stage::Closing { intent: Intent::Open(path), has_saved: false },
@@ -197,7 +261,12 @@ fn use_paths(purpose: Purpose, paths: Vec<PathBuf>, then: Option<Intent>, map: &
         Purpose::SaveHistory => map.send(Request::SaveHistory(path)),
         Purpose::LoadLook | Purpose::ImportGradient => map.send(Request::LoadLook(path)),
         Purpose::SaveLook => map.send(Request::SaveLook(path)),
-        Purpose::ExportKit => map.send(Request::ExportKit(path)),
+        Purpose::ImportHeightmap | Purpose::AddWeightMaps => {
+            return Stage::Importing(Box::new(ImportDialog::new(ctx, &path, false)), None);
+        }
+        Purpose::Export(ExportForm { target, area }) => {
+            map.send(Request::Export { target, area, folder: path })
+        }
         Purpose::ImportMaterial => map.send(Request::ImportMaterials(paths)),
         Purpose::ImportModel => map.send(Request::ImportModels(paths)),
         Purpose::Compare => map.send(Request::Compare(Some(path))),

@@ -28,8 +28,11 @@ mod spline_panel;
 mod tip_panel;
 mod world_map;
 
+mod drop;
+mod export_dialog;
 mod files;
 mod help;
+mod import_dialog;
 mod key_bar;
 mod keys;
 mod lanes;

@@ -101,9 +101,11 @@ impl Notices {
         }
         if ctx.input(|input| !input.raw.hovered_files.is_empty()) {
             card("drop", &mut |ui| {
-                drop(ui.add(
-                    egui::Label::new("Drop images to add a material, or a glTF file to add a model").extend(),
-                ))
+                drop(
+                    ui.add(
+                        egui::Label::new("Drop a heightmap, a material's images or a glTF model").extend(),
+                    ),
+                )
             });
         }
         if let Some((doing, share)) =

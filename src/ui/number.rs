@@ -64,6 +64,10 @@ impl<'a> Number<'a> {
         Self { decimals: 2, ..Self::whole(name, " m", -MAX_HEIGHT..=MAX_HEIGHT, tip) }
     }
 
+    pub fn name(&self) -> &'a str {
+        self.name
+    }
+
     pub fn decimals(self, decimals: usize) -> Self {
         Self { decimals, ..self }
     }

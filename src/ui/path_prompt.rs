@@ -7,16 +7,19 @@ use std::time::{Duration, Instant};
 
 use egui::{Key, TextEdit, Ui};
 
+use super::export_dialog::ExportForm;
 use super::{theme, widgets};
 use crate::error::{Result, ensure};
+use crate::exchange::Target;
 use crate::formats::gltf;
+use crate::formats::heightmap::Kind;
 use crate::formats::images::EXTENSIONS;
 use crate::store::{Document, text};
 
 /// rfd answers "none" both for Cancel and where there is no dialog; nobody cancels this quickly.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(500);
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Purpose {
     Open,
     SaveAs,
@@ -24,7 +27,9 @@ pub(super) enum Purpose {
     LoadLook,
     SaveLook,
     ImportGradient,
-    ExportKit,
+    ImportHeightmap,
+    AddWeightMaps,
+    Export(ExportForm),
     ImportMaterial,
     ImportModel,
     LoadTip,
@@ -42,7 +47,14 @@ impl Purpose {
             Self::LoadLook => ["Load Look", "The look's file", "Load"],
             Self::SaveLook => ["Save Look", "The look's file", "Save"],
             Self::ImportGradient => ["Import GIMP Gradient", "The .ggr file", "Import"],
-            Self::ExportKit => ["Export Lava Kit", "A folder for the kit", "Export"],
+            Self::ImportHeightmap => ["Import Heightmap", "A PNG, RAW, TIFF, EXR, .hgt or .asc file", "Open"],
+            Self::AddWeightMaps => {
+                ["Add Weight Map", "A mask, or an image with a material in each channel", "Add"]
+            }
+            Self::Export(ExportForm { target: Target::Lava, .. }) => {
+                ["Export Lava Kit", "A folder for the kit", "Export"]
+            }
+            Self::Export(_) => ["Export", "A folder for the files", "Export"],
             Self::ImportMaterial => ["Import Material", "One image of a set, or a folder of sets", "Import"],
             Self::ImportModel => ["Import Model", "The .glb or .gltf file", "Import"],
             Self::Compare => ["Compare with Another Map", "The other map's folder", "Compare"],
@@ -162,10 +174,12 @@ impl PathPrompt {
             | Purpose::ImportGradient
             | Purpose::ImportMaterial
             | Purpose::ImportModel
+            | Purpose::ImportHeightmap
+            | Purpose::AddWeightMaps
             | Purpose::LoadTip => {
                 ensure!(path.is_file(), "{}: there is no such file", path.display());
             }
-            Purpose::SaveHistory | Purpose::SaveLook | Purpose::ExportKit | Purpose::SaveComparison => {
+            Purpose::SaveHistory | Purpose::SaveLook | Purpose::Export(_) | Purpose::SaveComparison => {
                 let is_agreed =
                     !path.exists() || self.warned_of.replace(path.clone()).as_ref() == Some(&path);
                 ensure!(
@@ -196,12 +210,16 @@ fn open_system_dialog(
         let chosen = match purpose {
             Purpose::Open | Purpose::Compare => one(dialog.pick_folder()),
             Purpose::SaveComparison => one(dialog.add_filter("Picture", &["png"]).save_file()),
-            Purpose::SaveAs | Purpose::ExportKit => one(dialog.save_file()),
+            Purpose::SaveAs | Purpose::Export(_) => one(dialog.save_file()),
             Purpose::LoadLook => one(dialog.add_filter("Lava look", &["ron"]).pick_file()),
             Purpose::SaveLook => one(dialog.add_filter("Lava look", &["ron"]).save_file()),
             Purpose::ImportGradient => one(dialog.add_filter("GIMP gradient", &["ggr"]).pick_file()),
             Purpose::SaveHistory => one(dialog.add_filter("Edit script", &["ron"]).save_file()),
             Purpose::ImportMaterial => dialog.add_filter("Images", &EXTENSIONS).pick_files(),
+            Purpose::ImportHeightmap => one(dialog.add_filter("Heightmaps", &Kind::EXTENSIONS).pick_file()),
+            Purpose::AddWeightMaps => dialog
+                .add_filter("Weight maps", &[&EXTENSIONS[..], &["raw", "r16", "r32"]].concat())
+                .pick_files(),
             Purpose::ImportModel => dialog.add_filter("glTF models", &gltf::EXTENSIONS).pick_files(),
             Purpose::LoadTip => one(dialog.add_filter("Images", &EXTENSIONS).pick_file()),
         };

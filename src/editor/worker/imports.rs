@@ -1,12 +1,15 @@
 //! Bringing materials and models into the map.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use super::Request;
 use super::{Import, Worker};
 use crate::assets;
-use crate::edit::Edit;
+use crate::edit::{Edit, ImportLand};
 use crate::error::Result;
-use crate::script::{image_file, model_file};
+use crate::monitor::Monitor;
+use crate::script::{heightmap_file, image_file, model_file, surveyed};
+use crate::world::Step;
 
 impl Worker {
     /// An import whose files the map has lost puts them back instead. Returns whether anything new was added.
@@ -42,6 +45,23 @@ impl Worker {
         // Baked here, so that no frame has to.
         assets::textures_of(materials);
         self.import = materials.list().last().map(|material| Import::Material(material.key));
+        Ok(())
+    }
+
+    pub(super) fn import_land(&mut self, mut import: ImportLand, monitor: &Monitor) -> Result<()> {
+        heightmap_file::fetch_import(&mut import, Path::new(""), &monitor.part(0.0..0.0))?;
+        self.handle(Request::Apply(Edit::ImportLand(import)), monitor.clone())
+    }
+
+    pub(super) fn make_from_heightmap(
+        &mut self,
+        mut import: ImportLand,
+        step: Step,
+        monitor: &Monitor,
+    ) -> Result<()> {
+        heightmap_file::fetch_import(&mut import, Path::new(""), &monitor.part(0.0..0.0))?;
+        self.switch_to(surveyed::make(&import, step, monitor)?);
+        self.history.forget_saved();
         Ok(())
     }
 }

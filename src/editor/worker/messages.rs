@@ -3,14 +3,16 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::edit::{Changed, Edit, Stroke};
+use crate::edit::{Changed, Edit, ImportLand, Stroke};
 use crate::editor::Notice;
 use crate::editor::navigation::Navigator;
 use crate::editor::watch::Flag;
 use crate::error::Result;
+use crate::exchange::{Exported, Target};
+use crate::lava::Area;
 use crate::script::Template;
 use crate::store::{Document, Summary, TileCache};
-use crate::world::{Attachment, Contents, Grid, MaterialKey, ModelKey, TileCoord, WorkArea};
+use crate::world::{Attachment, Contents, Grid, MaterialKey, ModelKey, Step, TileCoord, WorkArea};
 
 #[derive(Clone)]
 pub(crate) enum Request {
@@ -48,7 +50,14 @@ pub(crate) enum Request {
     ResolveVersionControl,
     Compare(Option<PathBuf>),
     SaveComparison(PathBuf),
-    ExportKit(PathBuf),
+    /// Its weight maps are still to be read.
+    ImportLand(Box<ImportLand>),
+    NewFromHeightmap(Box<ImportLand>, Step),
+    Export {
+        target: Target,
+        area: Option<Area>,
+        folder: PathBuf,
+    },
     Open(PathBuf),
     New {
         template: Template,
@@ -93,6 +102,7 @@ pub(in crate::editor) struct Report {
     pub answered: usize,
     pub outcome: Result<()>,
     pub import: Option<Import>,
+    pub export: Option<(PathBuf, Exported)>,
     /// In place of the usual word on the request.
     pub notices: Vec<Notice>,
     pub state: State,

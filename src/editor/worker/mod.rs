@@ -20,7 +20,7 @@ use super::watch::Watch;
 use crate::edit::{Brushwork, Edit, History, Stroke, Transaction};
 use crate::editor::navigation::Navigator;
 use crate::error::Result;
-use crate::exchange::export_lava_kit;
+use crate::exchange::{self, Exported};
 use crate::formats::images::Use;
 use crate::monitor::Monitor;
 use crate::script::{self, image_file, look_file};
@@ -53,6 +53,7 @@ pub(super) struct Worker {
     of_work: u64,
     of_files: u64,
     import: Option<Import>,
+    export: Option<(PathBuf, Exported)>,
     notices: Vec<Notice>,
     wake: Waker,
 }
@@ -75,6 +76,7 @@ impl Worker {
             of_work: 0,
             of_files: 0,
             import: None,
+            export: None,
             notices: Vec::new(),
             wake,
         };
@@ -101,6 +103,7 @@ impl Worker {
                         answered: mem::take(&mut answered),
                         outcome,
                         import,
+                        export: self.export.take(),
                         notices,
                         state: self.state(),
                     })
@@ -212,7 +215,17 @@ impl Worker {
             Request::SaveHistory(path) => script::write(&self.history.script(), &path),
             Request::LoadLook(path) => self.apply(look_file::read(&path)?),
             Request::SaveLook(path) => look_file::write(&self.document.contents.look, &path),
-            Request::ExportKit(folder) => export_lava_kit(&self.document.contents, &folder).map(drop),
+            Request::ImportLand(import) => self.import_land(*import, &monitor),
+            Request::NewFromHeightmap(import, step) => self.make_from_heightmap(*import, step, &monitor),
+            Request::Export { target, area, folder } => exchange::export(
+                &self.document.contents,
+                self.document.ground(),
+                target,
+                area,
+                &folder,
+                &monitor,
+            )
+            .map(|exported| self.export = Some((folder, exported))),
             Request::Open(root) => {
                 crate::vcs::open_merging(&root).map(|document| self.switch_to(document.with_attachments()))
             }

@@ -4,6 +4,7 @@ mod accessor;
 mod material;
 mod pack;
 mod scene;
+mod write;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -16,6 +17,7 @@ use serde_json::Value;
 
 pub(crate) use material::Coating;
 pub(crate) use pack::{Reference, pack};
+pub(crate) use write::{Surface, write};
 
 use super::mesh::Mesh;
 use crate::error::{Error, Result, ensure};

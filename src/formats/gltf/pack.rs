@@ -113,10 +113,6 @@ pub(crate) fn pack(bytes: &[u8], fetch: &dyn Fn(&Reference) -> Result<Vec<u8>>) 
             description[name] = list.into();
         }
     }
-    // The library works out the length as it writes.
-    let header = gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
-    let glb =
-        gltf::Glb { header, json: description.to_string().into_bytes().into(), bin: Some(binary.0.into()) };
-    let packed = glb.to_vec().map_err(Error::new)?;
+    let packed = super::write::glb(&description, binary.0)?;
     require_small(packed.len()).map(|()| packed)
 }

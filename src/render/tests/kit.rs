@@ -7,8 +7,9 @@ use serde_json::Value;
 use wgpu::BindingResource;
 
 use super::*;
-use crate::exchange::export_lava_kit;
+use crate::exchange::{self, Target};
 use crate::lava::Mode;
+use crate::monitor::Monitor;
 use crate::render::gpu::{Attachments, TextureSpec};
 use crate::testing::flat;
 
@@ -146,7 +147,15 @@ fn the_kit_draws_the_editors_lava_a_week_on() {
         r##"Lava(kind: Puddle, centre: (128, 128), radius: 120), Look(scale: 1.3, speed: 2, direction: 200, crust: 0.4, ramp: [(0, "#100"), (1, "#c40", 1.5)])"##,
     );
     let (mut studio, kit, land) = (studio(), tempfile::tempdir().unwrap(), land_round(&document, ORIGIN));
-    export_lava_kit(&document.contents, kit.path()).unwrap();
+    exchange::export(
+        &document.contents,
+        document.ground(),
+        Target::Lava,
+        None,
+        kit.path(),
+        &Monitor::default(),
+    )
+    .unwrap();
     for mode in [Mode::Simplex, Mode::Classic] {
         let scene = Scene {
             mode,

@@ -1,0 +1,151 @@
+//! `caldera import`
+
+use std::path::{Path, PathBuf};
+
+use glam::DVec2;
+use serde_json::json;
+
+use super::{Output, apply, numbers, output};
+use crate::edit::{Edit, ImportLand};
+use crate::error::{Error, InFile, Result};
+use crate::formats::heightmap::{ByteOrder, Encoding};
+use crate::script::{heightmap_file, surveyed};
+use crate::store::Document;
+use crate::world::Step;
+
+const EXAMPLES: &str = "\
+Examples:
+  caldera import lidar.tif valley --auto-paint
+  caldera import gaea.png peaks --cell 2 --heights 0,900 --paint snow=snow_mask.png
+  caldera import crater.r16 valley --raw-size 800x600 --heights 0,120 --at 256,512 --feather 40";
+
+/// Read a heightmap into a new map, or into an existing one
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Import {
+    /// PNG, RAW, TIFF, GeoTIFF, SRTM .hgt, ESRI .asc or EXR. Any tile of a set, as name_x0_y0.png, stands for all
+    file: String,
+    /// The folder to make, or with --at the map to change
+    map: PathBuf,
+    /// Where its south-west corner goes in an existing map
+    #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = numbers::list::<2>)]
+    at: Option<[f64; 2]>,
+    /// Metres from one of its samples to the next [default: the file's own, else the map's step]
+    #[arg(long, value_name = "M", allow_negative_numbers = true, value_parser = numbers::single)]
+    cell: Option<f64>,
+    /// Metres at code 0 and at the largest possible code; or at 0 and 1, for floats
+    #[arg(long, value_name = "LOW,HIGH", allow_hyphen_values = true, value_parser = numbers::list::<2>)]
+    heights: Option<[f64; 2]>,
+    /// Move it up or down, so that its lowest point is at this height
+    #[arg(long, value_name = "M", allow_negative_numbers = true, value_parser = numbers::single)]
+    level: Option<f64>,
+    /// Its first row is south
+    #[arg(long)]
+    flip_y: bool,
+    /// How its colours hold heights
+    #[arg(long, value_enum, ignore_case = true)]
+    encoding: Option<Encoding>,
+    /// The samples of a RAW file [default: a square]
+    #[arg(long, value_name = "WxH", value_parser = numbers::size)]
+    raw_size: Option<[u32; 2]>,
+    /// Of a RAW file [default: little]
+    #[arg(long, value_enum, ignore_case = true)]
+    byte_order: Option<ByteOrder>,
+    /// Smooth the terraces of an 8-bit source
+    #[arg(long)]
+    smooth: bool,
+    /// Read this file without the rest of its tiled set
+    #[arg(long)]
+    alone: bool,
+    /// The metres inside its edge over which it fades into the map [default: 16]
+    #[arg(long, value_name = "M", requires = "at", allow_negative_numbers = true, value_parser = numbers::single)]
+    feather: Option<f64>,
+    /// Metres between a new map's samples: 1 or 0.5 [default: 0.5 for cells as fine as that]
+    #[arg(long, conflicts_with = "at", allow_negative_numbers = true)]
+    step: Option<f64>,
+    /// Paint it by the map's rules, under any weight maps
+    #[arg(long)]
+    auto_paint: bool,
+    /// A weight map, as snow=mask.png; or with a material for each channel, as grass,dirt,rock,snow=splat.png
+    #[arg(long, value_name = "MATERIALS=FILE", value_parser = weight_map)]
+    paint: Vec<(String, Vec<String>)>,
+}
+
+fn weight_map(text: &str) -> Result<(String, Vec<String>)> {
+    let (materials, file) = text.split_once('=').ok_or_else(|| Error::new("write it as snow=mask.png"))?;
+    Ok((file.into(), materials.split(',').map(|name| name.trim().into()).collect()))
+}
+
+impl Import {
+    fn edit(&self) -> ImportLand {
+        let &Self { cell, level, flip_y, encoding, byte_order, smooth, alone, feather, auto_paint, .. } =
+            self;
+        ImportLand {
+            file: self.file.clone(),
+            at: self.at.map(DVec2::from).unwrap_or_default(),
+            heights: self.heights.map(Into::into),
+            raw_size: self.raw_size.map(Into::into),
+            paint: self.paint.clone(),
+            cell,
+            level,
+            flip_y,
+            encoding,
+            byte_order,
+            smooth,
+            alone,
+            feather,
+            auto_paint,
+            ..ImportLand::default()
+        }
+    }
+
+    pub fn run(self, output: Output) -> Result<()> {
+        let (mut import, file, bar) = (self.edit(), Path::new(&self.file), output::progress_bar());
+        let step = self.step.map(Step::try_from).transpose()?;
+        let existing = self.at.map(|_| Document::open(&self.map)).transpose()?;
+        if existing.is_none() {
+            Document::require_vacant(&self.map)
+                .map_err(|cause| Error::new(format_args!("{cause}. To import into a map, give --at X,Y")))?;
+        }
+        heightmap_file::fetch_import(&mut import, Path::new(""), &bar.part(0.0..0.3))?;
+        let (document, notes) = if let Some(mut document) = existing {
+            let notes = import.notes(&document.contents).in_file(file)?;
+            let edit = Edit::ImportLand(import.clone());
+            edit.prepare_watched(&document, bar.part(0.3..1.0))?.commit_for_good(&mut document)?;
+            apply::save_merged(&mut document, &self.map)?;
+            (document, notes)
+        } else {
+            let step = step.map_or_else(|| surveyed::step_for(&import), Ok).in_file(file)?;
+            let mut document = surveyed::make(&import, step, &bar.part(0.3..1.0)).in_file(file)?;
+            document.save_as(&self.map)?;
+            (document, import.relief(step.metres())?.notes)
+        };
+        drop(bar);
+
+        let grid = document.contents.grid();
+        let relief = import.relief(grid.step.metres())?;
+        let (extent, (lowest, highest)) = (relief.extent(), relief.range());
+        notes.iter().for_each(|note| eprintln!("warning: {}: {note}", self.file));
+        let result = json!({
+            "samples": relief.samples().to_array(),
+            "cell": relief.cell,
+            "metres": extent,
+            "lowest": lowest,
+            "highest": highest,
+            "tiles": grid.size,
+            "warnings": Vec::from_iter(notes.iter().map(ToString::to_string)),
+        });
+        output.give(&result, |_| {
+            let is_bare = self.at.is_none() && !self.auto_paint && self.paint.is_empty();
+            format!(
+                "Imported {:.0}×{:.0} m, from {lowest:.1} to {highest:.1} m high, into {}: {}×{} tiles{}",
+                extent.x,
+                extent.y,
+                self.map.display(),
+                grid.size.x,
+                grid.size.y,
+                if is_bare { "\nIt is all grass; --auto-paint paints it by slope and height" } else { "" },
+            )
+        })
+    }
+}

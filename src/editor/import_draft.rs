@@ -1,0 +1,193 @@
+//! An import that is being set up. Its files are read on a thread, and the map is not touched.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use super::background::Background;
+use super::{Request, Waker};
+use crate::assets;
+use crate::edit::ImportLand;
+use crate::error::{Error, Result};
+use crate::formats::heightmap::{Decoding, Heightmap, Note, Weights};
+use crate::monitor::Monitor;
+use crate::script::{heightmap_file, surveyed};
+use crate::world::{Contents, Grid, MaterialKey, Materials, Step};
+
+#[derive(Clone, PartialEq)]
+struct Order {
+    decoding: Decoding,
+    weight_files: Vec<PathBuf>,
+}
+
+struct Reading {
+    order: Order,
+    heightmap: Result<Arc<Heightmap>>,
+    layers: Vec<Result<Vec<bool>>>,
+}
+
+pub(crate) struct WeightMap {
+    pub file: PathBuf,
+    /// The material of each channel that holds paint; nothing until the file is read.
+    pub layers: Option<Result<Vec<Option<MaterialKey>>>>,
+}
+
+/// What an import would do.
+pub(crate) struct Outcome {
+    /// Of the map that it goes into.
+    pub grid: Grid,
+    pub notes: Vec<Note>,
+}
+
+pub(crate) struct ImportDraft {
+    pub import: ImportLand,
+    pub is_for_new_map: bool,
+    /// Of a new map, in place of the one that suits the file.
+    pub step: Option<Step>,
+    pub weight_maps: Vec<WeightMap>,
+    reader: Background<(Order, Monitor), Reading>,
+    asked: Option<Order>,
+    /// Of the reading under way.
+    monitor: Option<Monitor>,
+    problem: Option<Error>,
+}
+
+impl ImportDraft {
+    pub fn new(file: &Path, wake: Waker) -> Self {
+        let import =
+            ImportLand { file: file.to_string_lossy().into(), auto_paint: true, ..ImportLand::default() };
+        let (file, mut held, mut known) = (file.to_owned(), None, HashMap::new());
+        let reader = Background::start(wake, move |(order, monitor): (Order, Monitor), line| {
+            if line.is_overtaken() {
+                return;
+            }
+            let heightmap = match held.take().filter(|(decoding, _)| *decoding == order.decoding) {
+                Some((_, heightmap)) => Ok(heightmap),
+                None => heightmap_file::read(&file, &order.decoding, &monitor).map(Arc::new),
+            };
+            held = heightmap.clone().ok().map(|heightmap| (order.decoding, heightmap));
+            let mut layers_in = |file: &PathBuf| {
+                let read = || heightmap_file::read_raster(file, &Decoding::default(), &Monitor::default());
+                known
+                    .entry(file.clone())
+                    .or_insert_with(|| read().map(|raster| Weights::layers_in(&raster)))
+                    .clone()
+            };
+            let layers = order.weight_files.iter().map(&mut layers_in).collect();
+            line.answer(Reading { order, heightmap, layers });
+        });
+        Self {
+            import,
+            is_for_new_map: true,
+            step: None,
+            weight_maps: Vec::new(),
+            reader,
+            asked: None,
+            monitor: None,
+            problem: None,
+        }
+    }
+
+    /// Those of the map that it goes into.
+    pub fn materials(&self, open: &Contents) -> Arc<Materials> {
+        if self.is_for_new_map { Arc::new(assets::built_in_materials()) } else { open.materials.clone() }
+    }
+
+    /// Reads the files again if the choices call for that, and takes in what has been read.
+    pub fn update(&mut self, open: &Contents) {
+        let weight_files = self.weight_maps.iter().map(|map| map.file.clone()).collect();
+        let order = Order { decoding: self.import.decoding(), weight_files };
+        if self.asked.replace(order.clone()).as_ref() != Some(&order) {
+            let monitor = Monitor::default();
+            self.monitor.replace(monitor.clone()).inspect(|earlier| earlier.cancel());
+            self.reader.order((order.clone(), monitor));
+        }
+        let Some(reading) = self.reader.answer().filter(|reading| reading.order == order) else { return };
+        (self.monitor, self.problem) = (None, reading.heightmap.as_ref().err().cloned());
+        self.import.sources.heightmap = reading.heightmap.ok();
+        let materials = self.materials(open);
+        for (map, layers) in self.weight_maps.iter_mut().zip(reading.layers) {
+            map.layers
+                .get_or_insert_with(|| layers.map(|layers| guess_materials(&map.file, &layers, &materials)));
+        }
+    }
+
+    /// The share that is done of the reading under way.
+    pub fn progress(&self) -> Option<f32> {
+        self.monitor.as_ref().map(Monitor::share)
+    }
+
+    pub fn heightmap(&self) -> Option<&Arc<Heightmap>> {
+        self.import.sources.heightmap.as_ref()
+    }
+
+    /// Of the map that it goes into.
+    pub fn map_step(&self, open: &Contents) -> Step {
+        let suited = || self.step.or_else(|| surveyed::step_for(&self.import).ok()).unwrap_or(Step::Metre);
+        if self.is_for_new_map { suited() } else { open.grid().step }
+    }
+
+    /// Centres it on `place` as far as the map allows, with its lowest point at that height.
+    pub fn put_at(&mut self, place: DVec2, height: f64, open: &Contents) {
+        let Ok(relief) = self.import.relief(open.grid().step.metres()) else { return };
+        let (extent, grid) = (relief.extent(), open.grid());
+        let (one, other) = (grid.south_west(), grid.north_east() - extent);
+        self.import.at = (place - extent / 2.0).clamp(one.min(other), one.max(other)).round();
+        self.import.level = Some(height.round());
+    }
+
+    pub fn outcome(&self, open: &Contents) -> Result<Outcome> {
+        let unread = self.weight_maps.iter().find_map(|map| map.layers.clone()?.err());
+        self.problem.clone().or(unread).map_or(Ok(()), Err)?;
+        if !self.is_for_new_map {
+            return Ok(Outcome { grid: open.grid(), notes: self.import.notes(open)? });
+        }
+        let step = self.map_step(open);
+        let relief = self.import.relief(step.metres())?;
+        Ok(Outcome { grid: surveyed::grid_for(&relief, step)?, notes: relief.notes })
+    }
+
+    pub fn request(&self, open: &Contents) -> Request {
+        let materials = self.materials(open);
+        let name = |key: &Option<MaterialKey>| {
+            key.and_then(|key| materials.get(key)).map_or_else(String::new, |material| material.name.clone())
+        };
+        let paint = self.weight_maps.iter().filter_map(|map| {
+            let layers = map.layers.as_ref()?.as_ref().ok()?;
+            Some((map.file.to_string_lossy().into(), layers.iter().map(name).collect()))
+        });
+        let import = Box::new(ImportLand { paint: paint.collect(), ..self.import.clone() });
+        if self.is_for_new_map {
+            Request::NewFromHeightmap(import, self.map_step(open))
+        } else {
+            Request::ImportLand(import)
+        }
+    }
+}
+
+impl Drop for ImportDraft {
+    fn drop(&mut self) {
+        self.monitor.iter().for_each(Monitor::cancel);
+    }
+}
+
+/// A mask is of the material in its name. The channels of `splat0`, `splat1` and so on follow the list.
+fn guess_materials(file: &Path, layers: &[bool], materials: &Materials) -> Vec<Option<MaterialKey>> {
+    let (stem, list) =
+        (file.file_stem().unwrap_or_default().to_string_lossy().to_lowercase(), materials.list());
+    if layers.len() == 1 {
+        let named = list.iter().filter(|material| stem.contains(&material.name.to_lowercase()));
+        return vec![Some(
+            named
+                .max_by_key(|material| material.name.len())
+                .map_or(MaterialKey::ROCK, |material| material.key),
+        )];
+    }
+    let number =
+        stem.strip_prefix("splat").and_then(|rest| rest.chars().next()?.to_digit(10)).unwrap_or(0) as usize;
+    let material =
+        |(channel, &is_used): (usize, &bool)| is_used.then(|| list[(4 * number + channel) % list.len()].key);
+    layers.iter().enumerate().map(material).collect()
+}

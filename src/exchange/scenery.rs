@@ -1,0 +1,120 @@
+//! Props, their models, lava and spawn points, in an engine's axes.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+
+use glam::DVec2;
+use serde_json::{Value, json};
+
+use super::axes::Axes;
+use super::delivery::Delivery;
+use super::engine::file_name;
+use super::lava_kit;
+use super::plot::Plot;
+use crate::assets::props::{self, Part};
+use crate::error::{Error, Result};
+use crate::formats::gltf::{self, Surface};
+use crate::lava::Placed;
+use crate::monitor::Monitor;
+use crate::world::ModelKey;
+
+/// Returns notes on what is missing.
+pub(super) fn write_props(
+    plot: &Plot,
+    axes: Axes,
+    delivery: &Delivery,
+    monitor: &Monitor,
+) -> Result<Vec<String>> {
+    let (models, tiles, area) = (&plot.contents.models, plot.tiles(), plot.area());
+    let (mut names, mut notes): (BTreeMap<ModelKey, String>, _) = (BTreeMap::new(), Vec::new());
+    // A world's props are too many to hold at once, so they are written as they are found, one a line.
+    delivery.write("props.json", |file| {
+        let mut say = |text: String| file.write_all(text.as_bytes()).map_err(Error::new);
+        say(format!("{{\n\"axes\": {},\n\"props\": [", json!(axes.description)))?;
+        for (done, &coord) in tiles.iter().enumerate() {
+            monitor.report(done as f32 / tiles.len() as f32)?;
+            for prop in plot.ground.tiles.tile(coord)?.props.clone()?.iter().filter(|prop| area.contains(prop.at)) {
+                let (comma, placement) = (if names.is_empty() { "" } else { "," }, prop.placement(plot.ground)?);
+                let entry = json!({
+                    "id": prop.id,
+                    "model": names.entry(prop.model).or_insert_with(|| props::name_in_edits(prop.model, models)),
+                    "position": axes.place(placement.position),
+                    "rotation": axes.rotation(placement.rotation),
+                    "scale": (placement.scale * 1e5).round() / 1e5,
+                });
+                say(format!("{comma}\n{entry}"))?;
+            }
+        }
+        let mut files = Vec::new();
+        for (number, (&key, name)) in names.iter().enumerate() {
+            let file = format!("models/{}.glb", file_name(number, name));
+            let glb = model_file(key, plot)?;
+            match &glb {
+                Some(glb) => delivery.put(&file, glb)?,
+                None => notes.push(format!("The model {name:?} is missing, so its props have no file.")),
+            }
+            files.push(json!({ "name": name, "file": glb.map(|_| file) }));
+        }
+        say(format!("\n],\n\"models\": {}\n}}\n", json!(files)))
+    })?;
+    Ok(notes)
+}
+
+/// An imported model goes out as it came in.
+fn model_file(key: ModelKey, plot: &Plot) -> Result<Option<Vec<u8>>> {
+    if let Some(imported) = plot.contents.models.get(key) {
+        return Ok(imported.file.bytes.as_deref().map(Vec::from));
+    }
+    let model = props::model(key, &plot.contents.models);
+    let surfaces: Vec<_> = model.levels[0].iter().map(surface).collect::<Result<_>>()?;
+    model.problem.is_none().then(|| gltf::write(&surfaces)).transpose()
+}
+
+fn surface(Part { mesh, coat }: &Part) -> Result<Surface<'_>> {
+    let srgb = |&[red, green, blue, alpha]: &[u8; 4]| {
+        let root = glam::U8Vec3::new(red, green, blue).as_vec3() / 255.0;
+        super::textures::srgb(root * root, alpha)
+    };
+    let texels = Vec::from_iter(coat.texture.mips[0].iter().map(srgb));
+    let png = lava_kit::png(&texels, coat.texture.side(), image::ExtendedColorType::Rgba8)?;
+    Ok(Surface { mesh, png, wrap: coat.wrap, is_cut: coat.is_cut, is_two_sided: coat.is_two_sided })
+}
+
+pub(super) fn write_lava(plot: &Plot, axes: Axes, delivery: &Delivery) -> Result<()> {
+    let (contents, area) = (plot.contents, plot.area());
+    let reaching = contents.lava.iter().filter(|placed| placed.bounds(-1e7, 1e7).overlap(area).is_some());
+    let shapes: Vec<Value> = reaching.map(|placed| shape(placed, plot, axes)).collect::<Result<_>>()?;
+    let spawns = contents.spawns.list().iter().filter(|spawn| area.contains(spawn.at));
+    let spawns = spawns.map(|spawn| Ok(axes.place(spawn.at.extend(plot.ground.height(spawn.at)?))));
+    let spawns: Vec<_> = spawns.collect::<Result<_>>()?;
+    if !shapes.is_empty() {
+        lava_kit::write(contents, "lava_kit/", delivery)?;
+    }
+    let lava = json!({ "axes": axes.description, "shapes": shapes, "spawns": spawns });
+    delivery.put("lava.json", lava.to_string().as_bytes())
+}
+
+/// Its outline at the start and at each key. Lava without a level lies on the ground.
+fn shape(placed: &Placed, plot: &Plot, axes: Axes) -> Result<Value> {
+    let Placed { id, label, shape, .. } = placed;
+    let outline = |seconds: f64| {
+        let pose = shape.pose(seconds);
+        let height = |point: DVec2| {
+            pose.level.map_or_else(|| plot.ground.height(plot.ground.grid.nearest_point(point)), Ok)
+        };
+        placed
+            .outline(seconds)
+            .placed(pose)
+            .map(|point| Ok(axes.place(point.extend(height(point)?))))
+            .collect::<Result<Vec<_>>>()
+    };
+    let mut moments = Vec::from_iter(shape.moments());
+    moments.sort_by(f32::total_cmp);
+    moments.dedup();
+    let key = |seconds: f32| Ok(json!({ "seconds": seconds, "outline": outline(seconds.into())? }));
+    Ok(json!({
+        "id": id, "name": label.name, "kind": shape.kind, "is_level": shape.level.is_some(),
+        "appears": shape.appears, "ends": shape.ends, "outline": outline(0.0)?,
+        "keys": moments.into_iter().map(key).collect::<Result<Vec<_>>>()?,
+    }))
+}

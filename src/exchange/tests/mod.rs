@@ -1,0 +1,1 @@
+//! Exports, read back by other libraries.

@@ -1,0 +1,131 @@
+//! A tiled set, such as `name_x0_y0.png`, joined into one raster.
+
+use std::collections::BTreeMap;
+use std::mem::discriminant;
+
+use glam::USizeVec2;
+
+use super::Note;
+use super::raster::{Codes, Raster, check_size};
+use crate::error::{Result, ensure};
+
+/// What the names of a set share, and this tile's column and row.
+pub(crate) fn place_in_set(name: &str) -> Option<(String, (u32, u32))> {
+    let name = name.to_lowercase();
+    let number = |mark: &str| {
+        name.rmatch_indices(mark).find_map(|(start, _)| {
+            let digits = name[start + 2..].split(|letter: char| !letter.is_ascii_digit()).next()?;
+            Some((start..start + 2 + digits.len(), digits.parse().ok()?))
+        })
+    };
+    let ((x_at, x), (y_at, y)) = (number("_x")?, number("_y")?);
+    let (start, end) = (x_at.start.min(y_at.start), x_at.end.max(y_at.end));
+    (end - start == x_at.len() + y_at.len()).then(|| (format!("{}/{}", &name[..start], &name[end..]), (x, y)))
+}
+
+/// The number of columns and rows. Fails if a tile is missing.
+pub(crate) fn shape_of<T>(set: &BTreeMap<(u32, u32), T>) -> Result<USizeVec2> {
+    let span = |axis: fn(&(u32, u32)) -> u32| {
+        set.keys().map(axis).min().unwrap_or(0)..=set.keys().map(axis).max().unwrap_or(0)
+    };
+    let (columns, rows) = (span(|place| place.0), span(|place| place.1));
+    for (x, y) in columns.clone().flat_map(|x| rows.clone().map(move |y| (x, y))) {
+        ensure!(
+            set.contains_key(&(x, y)),
+            "its set has no tile x{x}_y{y}. Add that, or import this tile alone (--alone)"
+        );
+    }
+    Ok(USizeVec2::new(columns.count(), rows.count()))
+}
+
+#[derive(Clone, Copy)]
+enum Axis {
+    X,
+    Y,
+}
+
+impl Raster {
+    /// The first or the last column or row.
+    fn edge(&self, axis: Axis, is_last: bool) -> impl Iterator<Item = f32> {
+        let (size, channels) = (self.size, self.channels());
+        let (count, stride, last) = match axis {
+            Axis::X => (size.y, size.x, size.x - 1),
+            Axis::Y => (size.x, 1, size.x * (size.y - 1)),
+        };
+        let first = if is_last { last } else { 0 };
+        let samples = (0..count).map(move |along| (first + along * stride) * channels);
+        samples.flat_map(move |sample| sample..sample + channels).map(|index| self.codes.at(index))
+    }
+
+    /// Fails as soon as one tile shows that its set is too large.
+    pub fn check_as_tile(&self, shape: USizeVec2) -> Result<()> {
+        // The last tiles may be narrow, so only the others are counted.
+        let least = ((self.size - 1) * (shape - 1)).max(self.size);
+        check_size(least, self.channels())
+    }
+}
+
+/// How far the edges that meet differ, and whether they are anything but level.
+fn seams<'a>(pairs: impl Iterator<Item = (&'a Raster, &'a Raster)>, axis: Axis) -> (f64, bool) {
+    let (mut gap, mut varies) = (0.0, false);
+    for (one, next) in pairs {
+        let gaps = one.edge(axis, true).zip(next.edge(axis, false)).map(|(one, next)| (one - next).abs());
+        gap += gaps.filter(|gap| gap.is_finite()).map(f64::from).sum::<f64>();
+        varies |= one.edge(axis, true).zip(one.edge(axis, true).skip(one.channels())).any(|(a, b)| a != b);
+    }
+    (gap, varies)
+}
+
+/// For each column or row of the whole, its tile and its place in that.
+fn spread(sides: &[usize], is_shared: bool) -> Vec<(usize, usize)> {
+    let own =
+        |(tile, &side): (usize, &usize)| (usize::from(is_shared && tile > 0)..side).map(move |at| (tile, at));
+    sides.iter().enumerate().flat_map(own).collect()
+}
+
+/// Tools disagree on whether tiles share their edges, and on which way rows count. The seams tell.
+pub(crate) fn join(set: BTreeMap<(u32, u32), Raster>) -> Result<Raster> {
+    let (shape, mut tiles) = (shape_of(&set)?, Vec::from_iter(set.into_values()));
+    if tiles.len() == 1 {
+        return Ok(tiles.remove(0));
+    }
+    let stacked =
+        |tiles| <[Raster]>::chunks(tiles, shape.y).flat_map(|column| column.iter().zip(&column[1..]));
+    let (downwards, upwards) =
+        (seams(stacked(&tiles), Axis::Y), seams(stacked(&tiles).map(|(a, b)| (b, a)), Axis::Y));
+    let counts_up = upwards.0 < downwards.0;
+    let tile = |x: usize, y: usize| &tiles[x * shape.y + if counts_up { shape.y - 1 - y } else { y }];
+    let widths = Vec::from_iter((0..shape.x).map(|x| tile(x, 0).size.x));
+    let heights = Vec::from_iter((0..shape.y).map(|y| tile(0, y).size.y));
+    let first = tile(0, 0);
+    for (x, y) in (0..shape.x).flat_map(|x| (0..shape.y).map(move |y| (x, y))) {
+        let is_alike = tile(x, y).size == USizeVec2::new(widths[x], heights[y])
+            && (tile(x, y).channels(), tile(x, y).full) == (first.channels(), first.full);
+        ensure!(is_alike, "the tiles of its set differ in size or depth, so they cannot be joined");
+    }
+    let (across, down) =
+        (seams(tiles.iter().zip(&tiles[shape.y..]), Axis::X), if counts_up { upwards } else { downwards });
+    let is_shared = across.0 + down.0 == 0.0 && (across.1 || down.1 || first.size.x % 2 == 1);
+
+    let (columns, rows) = (spread(&widths, is_shared), spread(&heights, is_shared));
+    let (size, channels) = (USizeVec2::new(columns.len(), rows.len()), first.channels());
+    check_size(size, channels)?;
+    let codes = rows.iter().flat_map(|&(y, row)| {
+        columns.iter().flat_map(move |&(x, column)| {
+            let start = (row * tile(x, y).size.x + column) * channels;
+            (start..start + channels).map(move |index| tile(x, y).codes.at(index))
+        })
+    });
+    // Only a tile with voids has floats for its integers.
+    let is_mixed = tiles.iter().any(|tile| discriminant(&tile.codes) != discriminant(&first.codes));
+    let codes = if is_mixed { Codes::Real(codes.collect()) } else { first.codes.like(codes) };
+
+    let edges = if is_shared { "share" } else { "do not share" };
+    let rows = if counts_up { "south" } else { "north" };
+    let joined = format!(
+        "It is one of {}×{} tiles, which {edges} their edges and count from the {rows}",
+        shape.x, shape.y
+    );
+    let notes = [Note::settled_by("--alone", joined)].into_iter().chain(first.notes.clone()).collect();
+    Ok(Raster { size, codes, notes, ..*first })
+}

@@ -1,0 +1,193 @@
+//! The dialog that shows what a heightmap would make, before anything changes.
+
+mod fields;
+mod preview;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use egui::{RichText, Ui};
+use glam::DVec2;
+use lucide_icons::Icon;
+
+use super::{theme, widgets};
+use crate::editor::{Editor, ImportDraft, Outcome, Request, WeightMap};
+use crate::error::Result;
+use crate::formats::heightmap::Relief;
+use crate::lava::Area;
+use crate::script::image_file;
+use crate::world::Contents;
+use preview::{Preview, SIDE};
+
+const FIELDS_WIDTH: f32 = 310.0;
+
+pub(super) enum Choice {
+    Import(Box<Request>),
+    /// The file is a texture after all.
+    AsMaterial(PathBuf),
+    AddWeightMaps,
+    Cancel,
+}
+
+pub(super) struct ImportDialog {
+    draft: ImportDraft,
+    preview: Preview,
+    /// Until it is read, a dropped picture may turn out to be a material.
+    may_be_material: bool,
+}
+
+fn name_of(file: &Path) -> String {
+    file.file_name().unwrap_or_default().to_string_lossy().into()
+}
+
+/// A message without the flags that it names for the command line.
+fn without_flags(message: &str) -> String {
+    let mut parts = message.split(" (--");
+    let rest = |part: &'_ str| part.split_once(')').map_or_else(String::new, |(_, rest)| rest.into());
+    parts.next().unwrap_or_default().to_owned() + &String::from_iter(parts.map(rest))
+}
+
+fn remark(ui: &mut Ui, icon: Icon, colour: egui::Color32, text: &str) {
+    ui.horizontal_top(|ui| {
+        ui.label(widgets::icon(icon, 14.0).color(colour));
+        ui.add(egui::Label::new(text).wrap());
+    });
+}
+
+impl ImportDialog {
+    pub fn new(ctx: &egui::Context, file: &Path, was_dropped: bool) -> Self {
+        let ctx = ctx.clone();
+        let draft = ImportDraft::new(file, Arc::new(move || ctx.request_repaint()));
+        Self { draft, preview: Preview::default(), may_be_material: was_dropped }
+    }
+
+    pub fn file(&self) -> &Path {
+        self.draft.import.file.as_ref()
+    }
+
+    pub fn add_weight_maps(&mut self, files: impl IntoIterator<Item = PathBuf>) {
+        self.draft.weight_maps.extend(files.into_iter().map(|file| WeightMap { file, layers: None }));
+    }
+
+    pub fn show(&mut self, ctx: &egui::Context, editor: &Editor) -> Option<Choice> {
+        let open = editor.map.settled();
+        self.draft.update(open);
+        if let Some(heightmap) = self.draft.heightmap()
+            && std::mem::take(&mut self.may_be_material)
+            && heightmap.is_picture
+        {
+            return Some(Choice::AsMaterial(self.file().into()));
+        }
+        let outcome = self.draft.outcome(open);
+        let (choice, escaped) = widgets::dialog(ctx, "Import Heightmap", SIDE + FIELDS_WIDTH + 20.0, |ui| {
+            let columns = ui.horizontal_top(|ui| {
+                ui.vertical(|ui| self.picture(ui, &outcome, open));
+                ui.add_space(8.0);
+                let tallest = (ctx.content_rect().height() - 190.0).max(200.0);
+                let fields = egui::ScrollArea::vertical().max_height(tallest).min_scrolled_height(tallest);
+                fields.show(ui, |ui| ui.vertical(|ui| self.fields(ui, editor)).inner).inner
+            });
+            ui.add_space(6.0);
+            ui.horizontal(|ui| self.buttons(ui, outcome.is_ok(), open)).inner.or(columns.inner)
+        });
+        choice.or(escaped.then_some(Choice::Cancel))
+    }
+
+    fn picture(&mut self, ui: &mut Ui, outcome: &Result<Outcome>, open: &Contents) {
+        ui.set_width(SIDE);
+        let (frame, _) = ui.allocate_exact_size(egui::Vec2::splat(SIDE), egui::Sense::hover());
+        ui.painter().rect_filled(frame, theme::RADIUS, theme::FIELD);
+        let (draft, mut moved) = (&self.draft, DVec2::ZERO);
+        ui.add(egui::Label::new(RichText::new(name_of(self.file())).strong()).truncate());
+        if let (Some(heightmap), Ok(relief)) =
+            (draft.heightmap(), draft.import.relief(draft.map_step(open).metres()))
+        {
+            self.preview.update(ui.ctx(), heightmap, &relief, draft.import.flip_y);
+            let (min, grid) = match draft.is_for_new_map {
+                true => (DVec2::ZERO, outcome.as_ref().ok().map(|outcome| outcome.grid)),
+                false => (draft.import.at, Some(open.grid())),
+            };
+            moved = self.preview.show(
+                ui,
+                frame,
+                Area { min, max: min + relief.extent() },
+                grid,
+                !draft.is_for_new_map,
+            );
+            facts(ui, &relief);
+        }
+        match (draft.progress(), outcome) {
+            (Some(share), _) => {
+                let bar = egui::Rect::from_center_size(frame.center(), egui::vec2(200.0, 6.0));
+                ui.place(bar, egui::ProgressBar::new(share).desired_height(bar.height()));
+                ui.ctx().request_repaint_after(Duration::from_millis(100));
+            }
+            (None, Ok(outcome)) => {
+                outcome
+                    .notes
+                    .iter()
+                    .for_each(|note| remark(ui, Icon::TriangleAlert, theme::CAUTION, &note.text));
+            }
+            (None, Err(cause)) => {
+                let cause = cause.to_string().replace(&draft.import.file, &name_of(self.file()));
+                remark(ui, Icon::CircleAlert, theme::DANGER, &without_flags(&cause));
+            }
+        }
+        if moved != DVec2::ZERO {
+            // On whole samples, a source of the map's step comes in exactly.
+            self.draft.import.at = (self.draft.import.at + moved).round();
+        }
+    }
+
+    fn fields(&mut self, ui: &mut Ui, editor: &Editor) -> Option<Choice> {
+        let (draft, open) = (&mut self.draft, editor.map.settled());
+        ui.set_width(FIELDS_WIDTH);
+        let destinations = [
+            (true, "New Map", "Just large enough for it"),
+            (false, "This Map", "As one edit, which can be undone"),
+        ];
+        if widgets::choice(ui, &mut draft.is_for_new_map, &destinations) {
+            draft.import.level = None;
+            if !draft.is_for_new_map {
+                let place = open.grid().nearest_point(editor.looked_at());
+                draft.put_at(place, editor.map.committed().ground().height(place).unwrap_or(0.0), open);
+            }
+        }
+        let step = draft.map_step(open);
+        fields::place(ui, draft, step);
+        widgets::section(ui, "Size");
+        fields::scale(ui, draft, step.metres());
+        widgets::section(ui, "File");
+        fields::file(ui, draft);
+        widgets::section(ui, "Paint");
+        let materials = draft.materials(open);
+        fields::paint(ui, draft, &materials).then_some(Choice::AddWeightMaps)
+    }
+
+    fn buttons(&self, ui: &mut Ui, is_possible: bool, open: &Contents) -> Option<Choice> {
+        let tip = "It is a texture to paint with, not land";
+        if image_file::is_image(self.file()) && ui.button("Add as a Material").on_hover_text(tip).clicked() {
+            return Some(Choice::AsMaterial(self.file().into()));
+        }
+        let is_ready = is_possible && self.draft.progress().is_none();
+        widgets::from_right(ui, |ui| {
+            let import =
+                ui.add_enabled_ui(is_ready, |ui| widgets::default_button(ui, "Import")).inner && is_ready;
+            let cancel = ui.button("Cancel").clicked();
+            import
+                .then(|| Choice::Import(Box::new(self.draft.request(open))))
+                .or(cancel.then_some(Choice::Cancel))
+        })
+    }
+}
+
+fn facts(ui: &mut Ui, relief: &Relief) {
+    let (samples, extent, tiles, (lowest, highest)) =
+        (relief.samples(), relief.extent(), relief.tiles(), relief.range());
+    ui.weak(format!(
+        "{} × {} samples make {:.0} × {:.0} m, in {} × {} tiles",
+        samples.x, samples.y, extent.x, extent.y, tiles.x, tiles.y
+    ));
+    ui.weak(format!("Heights from {lowest:.1} to {highest:.1} m"));
+}
