@@ -101,3 +101,11 @@ pub fn eventually<T>(mut found: impl FnMut() -> Option<T>) -> T {
     let tries = (0..12_000).inspect(|_| std::thread::sleep(std::time::Duration::from_millis(5)));
     tries.into_iter().find_map(|_| found()).expect("it never came true")
 }
+
+/// A 16-bit PNG of these codes, with rows from the north.
+pub fn png16(width: u32, height: u32, code: impl Fn(u32, u32) -> u16) -> Vec<u8> {
+    let mut png = std::io::Cursor::new(Vec::new());
+    let image = image::ImageBuffer::from_fn(width, height, |x, y| image::Luma([code(x, y)]));
+    image.write_to(&mut png, image::ImageFormat::Png).unwrap();
+    png.into_inner()
+}

@@ -1,8 +1,10 @@
 //! `caldera bench`
 
 mod drawing;
+mod exchange;
 mod land;
 mod lava;
+mod process;
 mod props;
 mod strokes;
 mod world;
@@ -69,6 +71,10 @@ enum Name {
     ForestSculpt,
     /// Time and memory on 40×40 tiles of hills, against 4×4 and 13×13; it takes minutes
     World,
+    /// Importing an 8193² PNG, against decoding it and compressing its tiles on one thread
+    Import,
+    /// Exporting 100 km² to each target, against reading its tiles on one thread; it takes minutes
+    Export,
 }
 
 #[derive(Serialize)]
@@ -144,6 +150,8 @@ impl Bench {
                 Name::Scatter => props::scatter()?,
                 Name::ForestSculpt => props::sculpting()?,
                 Name::World => world::large_against_small()?,
+                Name::Import => exchange::import()?,
+                Name::Export => exchange::export()?,
                 Name::Dab => strokes::small_dab()?,
                 Name::Draw => drawing::against_brute_force(self.pictures.as_deref())?,
                 Name::Draft => drawing::draft(self.pictures.as_deref())?,

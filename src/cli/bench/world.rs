@@ -1,13 +1,13 @@
 //! The largest world that Caldera is made for, against small ones.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use std::{env, fs, thread};
+use std::{fs, thread};
 
 use glam::{DVec2, UVec2};
 
+use super::process::run;
 use super::{Figure, median, middle, timed};
 use crate::edit::{Brush, Edit, Stroke};
 use crate::editor::{Editor, SURROUNDINGS};
@@ -22,36 +22,6 @@ const SMALL: u32 = 4;
 const MEDIUM: u32 = 13;
 const LARGE: u32 = 40;
 const PAINT_ALL: &str = "[Stroke(brush: AutoPaint, radius: 12, strength: 1, everywhere: true)]";
-
-struct Run {
-    milliseconds: f64,
-    /// Only Linux tells.
-    peak_megabytes: Option<u64>,
-    output: String,
-}
-
-/// In a process of its own, so that its memory is its own.
-fn run(folder: &Path, arguments: &[&str]) -> Result<Run> {
-    let program = env::current_exe().map_err(Error::new)?;
-    let mut command = Command::new(&program);
-    command.args(arguments).current_dir(folder).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let ((peak_megabytes, output), milliseconds) = timed(|| {
-        let (mut child, mut peak) = (command.spawn().in_file(&program)?, None);
-        while child.try_wait().in_file(&program)?.is_none() {
-            let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-            let kilobytes = status.split_whitespace().skip_while(|word| *word != "VmHWM:").nth(1);
-            peak = peak.max(
-                kilobytes
-                    .and_then(|kilobytes| kilobytes.parse::<u64>().ok())
-                    .map(|kilobytes| kilobytes >> 10),
-            );
-            thread::sleep(Duration::from_millis(5));
-        }
-        Ok((peak, child.wait_with_output().in_file(&program)?))
-    })?;
-    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    Ok(Run { milliseconds, peak_megabytes, output: String::from_utf8_lossy(&output.stdout).trim().into() })
-}
 
 /// An editor without its window.
 struct Screen {

@@ -4,6 +4,7 @@ use proptest::prelude::*;
 use super::{any_brush, any_stroke};
 use crate::edit::{Brush, Edit, History, Stroke};
 use crate::formats::gltf::tests::Sample;
+use crate::formats::heightmap;
 use crate::script::Template;
 use crate::store::{Document, text};
 use crate::testing::{edits, flat, grid, map, props, same_map, seeded};
@@ -18,7 +19,7 @@ enum Action {
     Redo,
 }
 
-const OTHER_EDITS: [&str; 48] = [
+const OTHER_EDITS: [&str; 49] = [
     "Lava(kind: Puddle, centre: (250.3, 250), radius: 9)",
     "Lava(kind: Arena, centre: (20, 25), radius: 90, level: 3, reach: 200, scale: [(0, 1), (5, 0.1)])",
     "MoveLava(id: ID, to: (1.1, 2))",
@@ -63,6 +64,7 @@ const OTHER_EDITS: [&str; 48] = [
     "SlopeLimit(30)",
     r#"Together([RenameModel(model: MODEL, name: "щит"), ScaleModel(model: "щит", scale: 3), Prop(model: "щит", at: (210, 230))])"#,
     "RemoveModel(MODEL)",
+    r#"ImportLand(file: "dune.png", at: (200.5, 190), cell: 2.5, heights: (-5, 40), auto_paint: true)"#,
     "Grow(west: 1)",
     "Within(area: (192, 192, 256, 224), edit: Stroke(brush: Raise, path: [(200, 220)], radius: 30))",
     "Budgets(props_per_tile: 5, heights: (-9, 90))",
@@ -78,7 +80,12 @@ fn any_action() -> impl Strategy<Value = Action> {
     ]
 }
 
-fn record(edit: Edit, history: &mut History, document: &mut Document) {
+fn record(mut edit: Edit, history: &mut History, document: &mut Document) {
+    if let Some(import) = edit.land_import_mut() {
+        let png = crate::testing::png16(30, 20, |x, y| (x * y * 100) as u16);
+        import.sources.heightmap =
+            Some(heightmap::tests::read(&import.file, &png, import.decoding()).unwrap().into());
+    }
     let transaction = edit.prepare(document).unwrap();
     history.commit(edit, transaction, document).unwrap();
 }

@@ -1,1 +1,75 @@
-//! Exports, read back by other libraries.
+//! Exports are read back with other libraries than the code that imports.
+
+mod engines;
+mod importing;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::*;
+use crate::script::Template;
+use crate::store::Document;
+use crate::testing::{flat, grid, map};
+
+struct Out {
+    folder: tempfile::TempDir,
+    exported: Exported,
+}
+
+fn export_to(
+    folder: &Path,
+    document: &Document,
+    target: Target,
+    area: Option<[f64; 4]>,
+    monitor: &Monitor,
+) -> Result<Exported> {
+    let area = area.map(|[x0, y0, x1, y1]| Area { min: (x0, y0).into(), max: (x1, y1).into() });
+    export(&document.contents, document.ground(), target, area, folder, monitor)
+}
+
+impl Out {
+    fn of(document: &Document, target: Target, area: Option<[f64; 4]>) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let exported = export_to(folder.path(), document, target, area, &Monitor::default()).unwrap();
+        Self { folder, exported }
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn json(&self, name: &str) -> Value {
+        serde_json::from_slice(&fs::read(self.path(name)).unwrap()).unwrap()
+    }
+
+    /// One that `settings.json` names.
+    fn image(&self, name: &Value) -> image::DynamicImage {
+        image::open(self.path(name.as_str().unwrap())).unwrap()
+    }
+
+    fn says(&self, text: &str) -> bool {
+        fs::read_to_string(self.path(GUIDE)).unwrap().contains(text)
+    }
+}
+
+#[test]
+fn an_export_that_fails_or_is_cancelled_leaves_nothing() {
+    let (folder, document) = (tempfile::tempdir().unwrap(), flat(1, "[]"));
+    let (out, watcher) =
+        (folder.path().join("deep/out"), std::sync::Arc::new(std::sync::OnceLock::<Monitor>::new()));
+    let watched = watcher.clone();
+    let monitor = Monitor::telling(move |share| {
+        watched.get().filter(|_| share > 0.9).into_iter().for_each(Monitor::cancel)
+    });
+    let cancelled = export_to(&out, &document, Target::Unity, None, watcher.get_or_init(|| monitor));
+    assert!(cancelled.unwrap_err().to_string().contains("cancelled"));
+    let off = export_to(&out, &document, Target::Godot, Some([300.0, 0.0, 400.0, 9.0]), &Monitor::default());
+    assert!(off.unwrap_err().to_string().contains("off the map"));
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+
+    let (_kept, saved) = crate::testing::saved(document);
+    let inside = export_to(saved.root().unwrap(), &saved, Target::Unity, None, &Monitor::default());
+    assert!(inside.unwrap_err().to_string().contains("a map's own folder"));
+}

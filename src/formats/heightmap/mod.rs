@@ -188,3 +188,6 @@ fn smooth(raster: &mut Raster, step: f32, monitor: &Monitor) -> Result<()> {
     raster.codes = Codes::Real(image.into_raw().into_iter().map(|value| value * full).collect());
     Ok(())
 }
+
+#[cfg(test)]
+pub(crate) mod tests;

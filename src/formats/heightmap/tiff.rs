@@ -9,7 +9,7 @@ use tiff::tags::Tag;
 
 use super::raster::{Codes, Raster, Scale, check_size, damaged};
 use super::{Note, geo};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, ensure};
 
 const GDAL_METADATA: Tag = Tag::Unknown(42112);
 const MODEL_TYPE: u16 = 1024;
@@ -38,12 +38,15 @@ pub(super) fn decode(file: impl BufRead + Seek) -> Result<Raster> {
     let size = UVec2::from(decoder.dimensions().map_err(unreadable)?).as_usizevec2();
     let colour = decoder.colortype().map_err(unreadable)?;
     check_size(size, usize::from(colour.num_samples()) * usize::from(colour.bit_depth()).div_ceil(8))?;
-    if !colour.bit_depth().is_multiple_of(8) {
-        return Err(Error::new(format_args!(
-            "its samples have {} bits, not 8, 16, 32 or 64",
-            colour.bit_depth()
-        )));
-    }
+    let bits = colour.bit_depth();
+    ensure!(bits.is_multiple_of(8), "its samples have {bits} bits, not 8, 16, 32 or 64");
+    // The decoder would take the file's header for the blocks that are left out.
+    let is_sparse = [Tag::StripByteCounts, Tag::TileByteCounts].into_iter().any(|tag| {
+        decoder
+            .find_tag_unsigned_vec::<u64>(tag)
+            .is_ok_and(|counts| counts.is_some_and(|counts| counts.contains(&0)))
+    });
+    ensure!(!is_sparse, "it is a sparse TIFF, which leaves out blocks; save it with all of them");
     let tags = Tags::of(&mut decoder);
 
     fn reals<T>(codes: Vec<T>, real: impl Fn(T) -> f32) -> Codes {

@@ -146,5 +146,7 @@ pub(super) fn paint(ui: &mut Ui, draft: &mut ImportDraft, materials: &Materials)
         }
         !row.inner
     });
-    widgets::action(ui, Icon::Plus, "Add Weight Maps…")
+    ui.button("Add Weight Maps…")
+        .on_hover_text("Masks, or images with a material in each channel. Or drop them here")
+        .clicked()
 }

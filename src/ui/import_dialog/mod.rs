@@ -96,6 +96,8 @@ impl ImportDialog {
 
     fn picture(&mut self, ui: &mut Ui, outcome: &Result<Outcome>, open: &Contents) {
         ui.set_width(SIDE);
+        // So that the dialog stays put as warnings come and go.
+        ui.set_min_height((SIDE + 190.0).min(ui.ctx().content_rect().height() - 130.0));
         let (frame, _) = ui.allocate_exact_size(egui::Vec2::splat(SIDE), egui::Sense::hover());
         ui.painter().rect_filled(frame, theme::RADIUS, theme::FIELD);
         let (draft, mut moved) = (&self.draft, DVec2::ZERO);

@@ -1,3 +1,4 @@
+mod exchange;
 mod land;
 mod lava;
 mod props;

@@ -1,0 +1,39 @@
+//! Running a command of this program, for its time and its memory.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+use std::{env, fs, thread};
+
+use super::timed;
+use crate::error::{Error, InFile, Result, ensure};
+
+pub(super) struct Run {
+    pub milliseconds: f64,
+    /// Only Linux tells.
+    pub peak_megabytes: Option<u64>,
+    pub output: String,
+}
+
+/// In a process of its own, so that its memory is its own.
+pub(super) fn run(folder: &Path, arguments: &[&str]) -> Result<Run> {
+    let program = env::current_exe().map_err(Error::new)?;
+    let mut command = Command::new(&program);
+    command.args(arguments).current_dir(folder).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let ((peak_megabytes, output), milliseconds) = timed(|| {
+        let (mut child, mut peak) = (command.spawn().in_file(&program)?, None);
+        while child.try_wait().in_file(&program)?.is_none() {
+            let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+            let kilobytes = status.split_whitespace().skip_while(|word| *word != "VmHWM:").nth(1);
+            peak = peak.max(
+                kilobytes
+                    .and_then(|kilobytes| kilobytes.parse::<u64>().ok())
+                    .map(|kilobytes| kilobytes >> 10),
+            );
+            thread::sleep(Duration::from_millis(5));
+        }
+        Ok((peak, child.wait_with_output().in_file(&program)?))
+    })?;
+    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    Ok(Run { milliseconds, peak_megabytes, output: String::from_utf8_lossy(&output.stdout).trim().into() })
+}

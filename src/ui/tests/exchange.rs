@@ -1,0 +1,104 @@
+//! Heightmaps in and engines' files out, by mouse.
+
+use std::fs;
+use std::sync::Arc;
+
+use super::land::Dropped;
+use super::*;
+use crate::testing::{eventually, png16};
+use crate::ui::drop;
+
+impl Desk {
+    fn drop_file(&mut self, name: &str, bytes: &[u8]) {
+        let path = self.path(name);
+        fs::write(&path, bytes).unwrap();
+        self.harness.input_mut().dropped_files.push(Arc::new(Dropped(path)));
+    }
+
+    fn wait_to_show(&mut self, text: &str) {
+        eventually(|| {
+            self.settle();
+            self.shows(text).then_some(())
+        });
+    }
+
+    fn height(&self, x: f64, y: f64) -> f64 {
+        self.editor().map.committed().ground().height((x, y).into()).unwrap()
+    }
+}
+
+#[test]
+fn a_dropped_heightmap_is_shown_first_then_painted_and_exported() {
+    let mut desk = Desk::new();
+    desk.drop_file("Alps.PNG", &png16(401, 201, |x, _| 163 * x as u16));
+    desk.wait_to_show("401 × 201 samples make 400 × 200 m, in 2 × 1 tiles");
+    assert!(desk.shows("white 64 m") && !desk.editor().map.has_unsaved_work());
+    desk.drop_file("ash_mask.png", &png16(8, 8, |_, _| u16::MAX));
+    desk.wait_to_show("ash_mask.png");
+    eventually(|| {
+        desk.settle();
+        desk.shows("Weight map 1").then_some(())
+    });
+    desk.click("Import");
+    desk.settle();
+    let ground = desk.editor().map.committed().ground();
+    assert_eq!(
+        ground.layers((9.0, 9.0).into()).unwrap(),
+        [(crate::world::MaterialKey::built_in("ash"), 255)]
+    );
+    assert!((desk.height(400.0, 9.0) - 63.67).abs() < 0.01 && desk.editor().map.has_unsaved_work());
+
+    for (target, file) in [
+        ("Unity", "heights.raw"),
+        ("Unreal", "heights.png"),
+        ("Godot", "heights.exr"),
+        ("GeoTIFF", "heights.tif"),
+    ] {
+        desk.choose(&["File", "Export…"]);
+        desk.click(target);
+        desk.click("Choose a Folder…");
+        desk.enter_path(target);
+        desk.wait_to_show("Exported");
+        assert!(desk.path(target).join(file).is_file());
+        desk.click("Done");
+    }
+}
+
+#[test]
+fn into_the_open_map_it_is_one_step_of_the_history() {
+    let mut desk = Desk::new();
+    fs::write(desk.path("hill.r16"), [0_u16, 0, 0, 0, 30_001, 0, 0, 0, 0].map(u16::to_le_bytes).concat())
+        .unwrap();
+    desk.choose(&["File", "Import Heightmap…"]);
+    desk.enter_path("hill.r16");
+    desk.wait_to_show("3×3 samples of 16 bits");
+    desk.click("This Map");
+    desk.click("Import");
+    desk.settle();
+    assert_eq!(desk.editor().map.history().0, ["Import Heightmap"]);
+}
+
+#[test]
+fn a_truncated_file_is_explained_and_cannot_be_imported() {
+    let mut desk = Desk::new();
+    desk.drop_file("cut.raw", &[0; 1000]);
+    desk.wait_to_show("cut.raw: its 1000 bytes are not a square of 16-bit samples");
+    assert!(!desk.shows("--raw-size") && desk.shows("Samples in a row"));
+    desk.click("Import");
+    assert!(desk.shows("Import Heightmap") && !desk.editor().map.has_unsaved_work());
+}
+
+#[test]
+fn a_drop_is_sorted_by_its_names() {
+    let sorted = |names: &[&str]| drop::sort(names.iter().map(PathBuf::from).collect());
+    let heightmap = |file: &str, masks: &[&str]| drop::Dropped::Heightmap {
+        file: file.into(),
+        weight_maps: masks.iter().map(PathBuf::from).collect(),
+    };
+    assert_eq!(sorted(&["a_x1_y0.png", "a_x0_y0.png"]), heightmap("a_x0_y0.png", &[]));
+    assert_eq!(sorted(&["flow.png", "land.R32", "notes.txt"]), heightmap("land.R32", &["flow.png"]));
+    assert_eq!(sorted(&["Snow.png", "Height.png"]), heightmap("Height.png", &["Snow.png"]));
+    for names in [&["moss_color.png", "moss_height.png"][..], &["moss.jpg"], &["mud.png", "clay.png"]] {
+        assert!(matches!(sorted(names), drop::Dropped::Materials(_)), "{names:?}");
+    }
+}
