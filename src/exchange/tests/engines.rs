@@ -10,14 +10,14 @@ use crate::formats::gltf::tests::Sample;
 use crate::testing::{edited, height, props, with_model};
 use crate::world::{Grid, MaterialKey, Step, TileCoord};
 
-const SCENE: &str = r#"[
+const SCENE: &str = r#"
     Stroke(brush: Paint("ash"), path: [(100, 200)], radius: 20, strength: 1, seconds: 20),
     Stroke(brush: Hole, path: [(400, 60)], radius: 10),
     Prop(model: "house", at: (60, 30), turn: 30),
     Prop(model: "boulder", at: (300, 90), turn: 100, scale: 2, stance: Leaning),
     Lava(kind: Puddle, at: (150, 80), radius: 12, level: 3),
     Spawn(at: (20, 40)),
-]"#;
+"#;
 
 /// 512 m by 256 m.
 fn scene() -> Document {
@@ -30,7 +30,7 @@ fn scene() -> Document {
 /// Wider than any engine's single terrain, with a half-metre step and away from the origin.
 fn strip() -> Document {
     let grid = Grid::new(TileCoord::new(-3, 2), IVec2::new(17, 1), Step::HalfMetre).unwrap();
-    let ridge = "[Stroke(brush: Raise, path: [(-700, 600), (3500, 720)], radius: 40, seconds: 30)]";
+    let ridge = "Stroke(brush: Raise, path: [(-700, 600), (3500, 720)], radius: 40, seconds: 30)";
     edited(map(Template::Flat, grid), ridge)
 }
 
@@ -248,11 +248,11 @@ fn a_users_name_stays_text_and_what_is_left_out_is_said() {
     let name = "../\"a\": {b}";
     let sky = edited(
         map(Template::Sky, grid(1)),
-        "[Island(outline: [(40, 40), (200, 50), (120, 200)], top: 30, depth: 40)]",
+        "Island(outline: [(40, 40), (200, 50), (120, 200)], height: 30, depth: 40)",
     );
     let document = edited(
         with_model(sky, name, Sample::square().glb()),
-        &format!("[Prop(model: {name:?}, at: (120, 90))]"),
+        &format!("Prop(model: {name:?}, at: (120, 90))"),
     );
     let out = Out::of(&document, Target::Unreal, None);
     assert_eq!(

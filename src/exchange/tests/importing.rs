@@ -51,11 +51,11 @@ fn a_new_map_is_just_large_enough_and_continues_the_edge() {
 fn into_a_map_it_fades_inside_its_edge_and_leaves_the_rest() {
     let folder = folder_with(&[("mesa.png", png16(101, 101, |_, _| u16::MAX))]);
     let script = r#"[ImportLand(file: "mesa.png", at: (200, -20), heights: (0, 30), feather: 20)]"#;
-    let document = scripted(flat(2, "[]"), script, folder.path()).unwrap();
+    let document = scripted(flat(2, ""), script, folder.path()).unwrap();
     let across = [199, 200, 210, 220, 280, 290, 300, 301].map(|x| height(&document, x, 30));
     assert_eq!(across, [0.0, 0.0, 15.0, 30.0, 30.0, 15.0, 0.0, 0.0]);
     assert_eq!([0, 70, 81].map(|y| height(&document, 250, y)), [30.0, 15.0, 0.0]);
-    let off = scripted(flat(1, "[]"), &script.replace("200", "900"), folder.path());
+    let off = scripted(flat(1, ""), &script.replace("200", "900"), folder.path());
     assert!(off.err().unwrap().to_string().contains("lies off the map"));
 }
 

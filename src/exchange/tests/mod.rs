@@ -56,7 +56,7 @@ impl Out {
 
 #[test]
 fn an_export_that_fails_or_is_cancelled_leaves_nothing() {
-    let (folder, document) = (tempfile::tempdir().unwrap(), flat(1, "[]"));
+    let (folder, document) = (tempfile::tempdir().unwrap(), flat(1, ""));
     let (out, watcher) =
         (folder.path().join("deep/out"), std::sync::Arc::new(std::sync::OnceLock::<Monitor>::new()));
     let watched = watcher.clone();

@@ -2,7 +2,8 @@
 
 use glam::{FloatExt, USizeVec2, Vec2};
 
-const RELAXATIONS: usize = 32;
+/// How many sweeps go how far. Overshooting settles a wide void sooner, and the last sweeps calm it.
+const RELAXATIONS: [(usize, f32); 2] = [(28, 1.8), (6, 1.0)];
 
 /// Replaces each NaN. At least one height must be known.
 ///
@@ -30,10 +31,12 @@ pub(super) fn fill(size: USizeVec2, heights: &mut [f32]) {
         let row = |y: usize| coarse[y * half.x + low.x].lerp(coarse[y * half.x + high.x], at.x.fract());
         heights[index] = row(low.y).lerp(row(high.y), at.y.fract());
     }
-    for index in (0..RELAXATIONS).flat_map(|_| &voids).map(|&index| index as usize) {
+    let sweeps = RELAXATIONS.into_iter().flat_map(|(sweeps, reach)| std::iter::repeat_n(reach, sweeps));
+    for (reach, index) in sweeps.flat_map(|reach| voids.iter().map(move |&index| (reach, index as usize))) {
         let at = place(index);
         let (low, high) = (at.saturating_sub(USizeVec2::ONE), (at + 1).min(size - 1));
         let around = [(low.x, at.y), (high.x, at.y), (at.x, low.y), (at.x, high.y)];
-        heights[index] = around.iter().map(|(x, y)| heights[y * size.x + x]).sum::<f32>() / 4.0;
+        let mean = around.iter().map(|(x, y)| heights[y * size.x + x]).sum::<f32>() / 4.0;
+        heights[index] = heights[index].lerp(mean, reach);
     }
 }
