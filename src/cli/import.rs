@@ -109,7 +109,7 @@ impl Import {
         }
         heightmap_file::fetch_import(&mut import, Path::new(""), &bar.part(0.0..0.3))?;
         let (document, notes) = if let Some(mut document) = existing {
-            let notes = import.notes(&document.contents).in_file(file)?;
+            let notes = import.notes(&document.contents, document.ground()).in_file(file)?;
             let edit = Edit::ImportLand(import.clone());
             edit.prepare_watched(&document, bar.part(0.3..1.0))?.commit_for_good(&mut document)?;
             apply::save_merged(&mut document, &self.map)?;
@@ -138,7 +138,7 @@ impl Import {
         output.give(&result, |_| {
             let is_bare = self.at.is_none() && !self.auto_paint && self.paint.is_empty();
             format!(
-                "Imported {:.0}×{:.0} m, from {lowest:.1} to {highest:.1} m high, into {}: {}×{} tiles{}",
+                "Imported {:.0}×{:.0} m, from {lowest:.1} to {highest:.1} m high, into {}, which has {}×{} tiles{}",
                 extent.x,
                 extent.y,
                 self.map.display(),

@@ -15,10 +15,15 @@ use super::stroke::is_default;
 use super::{Transaction, guide};
 use crate::error::{Error, Result, ensure, within};
 use crate::formats::heightmap::{ByteOrder, Decoding, Encoding, Heightmap, Note, Relief, Scaling, Weights};
-use crate::world::{Contents, Floor, Grid, HeightPatch, MaterialKey, PatchCoord, SampleRect, round_height};
+use crate::world::{
+    Contents, Floor, Grid, Ground, HeightPatch, MaterialKey, PatchCoord, SampleRect, round_height,
+};
 
 /// Weights that were rounded to bytes may sum to this little, and still mean the whole.
 const ROUNDED_WHOLE: f32 = 0.98;
+
+/// An import that is further than this above or below the ground is probably a mistake.
+const CLIFF: f64 = 100.0;
 
 /// What an import's files hold. It is no part of a script, nor of the history.
 #[derive(Clone, Default)]
@@ -88,7 +93,11 @@ struct Layer<'a> {
 
 impl ImportLand {
     pub const FEATHER: RangeInclusive<f64> = 0.0..=1024.0;
-    pub const DEFAULT_FEATHER: f64 = 16.0;
+
+    /// 16 m unless it is given, or the heightmap is too small for that.
+    pub fn feather(&self, relief: &Relief) -> f64 {
+        self.feather.unwrap_or((relief.extent().min_element() / 4.0).min(16.0))
+    }
 
     pub fn decoding(&self) -> Decoding {
         let &Self { encoding, raw_size, byte_order, smooth, alone, .. } = self;
@@ -131,13 +140,20 @@ impl ImportLand {
     }
 
     /// What the user should know before it goes into this map. Fails if it cannot.
-    pub fn notes(&self, contents: &Contents) -> Result<Vec<Note>> {
+    pub fn notes(&self, contents: &Contents, ground: Ground) -> Result<Vec<Note>> {
         self.check(contents)?;
         let grid = contents.grid();
         let relief = self.relief(grid.step.metres())?;
         let mut notes = relief.notes.clone();
         if !grid.contains(self.at) || !grid.contains(self.at + relief.extent() - 1e-3) {
             notes.push(Note::new("Part of it lies off the map, and is left out"));
+        }
+        let (there, (lowest, highest)) =
+            (ground.height(grid.nearest_point(self.at + relief.extent() / 2.0))?, relief.range());
+        if self.level.is_none() && !(lowest - CLIFF..=highest + CLIFF).contains(&there) {
+            let apart =
+                format!("It lies from {lowest:.0} to {highest:.0} m, and the ground there at {there:.0} m");
+            notes.push(Note::settled_by("--level M", apart));
         }
         if grid.floor != Floor::Sky && relief.range().0 <= grid.floor.height().into() {
             let sunk =
@@ -196,7 +212,7 @@ impl Laying<'_> {
     /// How far each sample is replaced. An edge at the map's border has nothing to fade into.
     fn cover(&self, lines: &[Vec<f64>; 2]) -> Vec<f32> {
         let (import, extent) = (self.import, self.relief.extent());
-        let feather = import.feather.unwrap_or(ImportLand::DEFAULT_FEATHER.min(extent.min_element() / 4.0));
+        let feather = import.feather(&self.relief);
         let (west, east) = (self.grid.south_west() - import.at, self.grid.north_east() - import.at);
         let fade = |inside: f64, is_border: bool| match inside {
             _ if is_border || import.whole_map || inside >= feather - 1e-6 => 1.0,

@@ -11,10 +11,10 @@ use super::{Request, Waker};
 use crate::assets;
 use crate::edit::ImportLand;
 use crate::error::{Error, Result};
-use crate::formats::heightmap::{Decoding, Heightmap, Note, Weights};
+use crate::formats::heightmap::{Decoding, Heightmap, Kind, Note, Weights};
 use crate::monitor::Monitor;
 use crate::script::{heightmap_file, surveyed};
-use crate::world::{Contents, Grid, MaterialKey, Materials, Step};
+use crate::world::{Contents, Grid, Ground, MaterialKey, Materials, Step};
 
 #[derive(Clone, PartialEq)]
 struct Order {
@@ -52,12 +52,14 @@ pub(crate) struct ImportDraft {
     /// Of the reading under way.
     monitor: Option<Monitor>,
     problem: Option<Error>,
+    file_length: u64,
 }
 
 impl ImportDraft {
     pub fn new(file: &Path, wake: Waker) -> Self {
         let import =
             ImportLand { file: file.to_string_lossy().into(), auto_paint: true, ..ImportLand::default() };
+        let file_length = file.metadata().map_or(0, |about| about.len());
         let (file, mut held, mut known) = (file.to_owned(), None, HashMap::new());
         let reader = Background::start(wake, move |(order, monitor): (Order, Monitor), line| {
             if line.is_overtaken() {
@@ -87,6 +89,7 @@ impl ImportDraft {
             asked: None,
             monitor: None,
             problem: None,
+            file_length,
         }
     }
 
@@ -129,20 +132,37 @@ impl ImportDraft {
         if self.is_for_new_map { suited() } else { open.grid().step }
     }
 
-    /// Centres it on `place` as far as the map allows, with its lowest point at that height.
-    pub fn put_at(&mut self, place: DVec2, height: f64, open: &Contents) {
-        let Ok(relief) = self.import.relief(open.grid().step.metres()) else { return };
-        let (extent, grid) = (relief.extent(), open.grid());
-        let (one, other) = (grid.south_west(), grid.north_east() - extent);
-        self.import.at = (place - extent / 2.0).clamp(one.min(other), one.max(other)).round();
-        self.import.level = Some(height.round());
+    /// Centres it on `place`, as far as the map allows.
+    pub fn put_at(&mut self, place: DVec2, grid: Grid) {
+        let Ok(relief) = self.import.relief(grid.step.metres()) else { return };
+        let (one, other) = (grid.south_west(), grid.north_east() - relief.extent());
+        self.import.at = (place - relief.extent() / 2.0).clamp(one.min(other), one.max(other)).round();
     }
 
-    pub fn outcome(&self, open: &Contents) -> Result<Outcome> {
+    /// Puts its lowest point as low as the ground at its corners and its middle.
+    pub fn rest_on(&mut self, ground: Ground) {
+        let Ok(relief) = self.import.relief(ground.grid.step.metres()) else { return };
+        let shares = [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE, DVec2::splat(0.5)];
+        let places = shares.map(|share| ground.grid.nearest_point(self.import.at + share * relief.extent()));
+        let lowest = places.into_iter().filter_map(|place| ground.height(place).ok()).reduce(f64::min);
+        self.import.level = Some(lowest.unwrap_or(0.0).round());
+    }
+
+    /// Gives a RAW file this many samples along an axis, and along the other what its length then calls for.
+    pub fn set_raw_side(&mut self, mut size: [u32; 2], axis: usize, samples: u32) {
+        size[axis] = samples;
+        let width = if Kind::of(&self.import.file) == Some(Kind::RawFloats) { 4 } else { 2 };
+        if self.file_length.is_multiple_of(width * u64::from(samples)) {
+            size[1 - axis] = (self.file_length / width / u64::from(samples)) as u32;
+        }
+        self.import.raw_size = Some(size.into());
+    }
+
+    pub fn outcome(&self, open: &Contents, ground: Ground) -> Result<Outcome> {
         let unread = self.weight_maps.iter().find_map(|map| map.layers.clone()?.err());
         self.problem.clone().or(unread).map_or(Ok(()), Err)?;
         if !self.is_for_new_map {
-            return Ok(Outcome { grid: open.grid(), notes: self.import.notes(open)? });
+            return Ok(Outcome { grid: open.grid(), notes: self.import.notes(open, ground)? });
         }
         let step = self.map_step(open);
         let relief = self.import.relief(step.metres())?;

@@ -102,6 +102,8 @@ pub(crate) struct Editor {
     pub shows_history: bool,
     pub shows_problems: bool,
     pub shows_world_map: bool,
+    /// Something other than the world map shows the map from above.
+    pub wants_chart: bool,
     pub choice: Option<Choice>,
     pub lava: LavaSettings,
     pub symmetry: SymmetrySettings,
@@ -156,6 +158,7 @@ impl Editor {
             shows_history: false,
             shows_problems: false,
             shows_world_map: false,
+            wants_chart: false,
             choice: None,
             sights: Sights::default(),
             props: PropSettings::default(),

@@ -26,7 +26,7 @@ impl Editor {
                 land.window,
                 self.map.rehearsed_tiles(),
                 seconds,
-                self.shows_world_map,
+                self.shows_world_map || self.wants_chart,
             );
             self.horizon.follow(order);
         }

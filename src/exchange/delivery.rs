@@ -1,5 +1,6 @@
 //! The files of one export, which arrive together or not at all.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -58,6 +59,24 @@ impl Delivery {
 
     pub fn put_json(&self, name: &str, value: &impl Serialize) -> Result<()> {
         self.write(name, |file| serde_json::to_writer_pretty(file, value).map_err(Error::new))
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.staging.path().join(name).exists()
+    }
+
+    /// A note on the land's images that an earlier export left, and this one does not replace. They are not ours to delete.
+    pub fn leftovers(&self) -> Option<String> {
+        let is_land = |name: &String| {
+            ["heights", "splat", "layer_", "control", "holes"].iter().any(|stem| name.starts_with(stem))
+        };
+        let names =
+            fs::read_dir(&self.folder).ok()?.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
+        let left = BTreeSet::from_iter(names.filter(|name| is_land(name) && !self.has(name)));
+        let more = if left.len() > 5 { format!(" and {} more", left.len() - 5) } else { String::new() };
+        let first = Vec::from_iter(left.into_iter().take(5)).join(", ");
+        (!first.is_empty())
+            .then(|| format!("The folder has older files that are no part of this export: {first}{more}."))
     }
 
     pub fn finish(self, notes: Vec<String>) -> Result<Exported> {

@@ -1,7 +1,5 @@
 //! What every engine's export has, beside its heights and paint.
 
-use std::fmt::Write;
-
 use glam::IVec2;
 use serde_json::{Value, json};
 
@@ -12,9 +10,16 @@ use super::scenery;
 use super::textures::Layer;
 use crate::error::Result;
 use crate::monitor::Monitor;
+use crate::world::{Contents, Material};
 
 /// The share of the time that the land's images take.
 pub(super) const RASTERS: f32 = 0.9;
+
+/// Its number is its place in the map's list, which painting does not change.
+pub(super) fn material_file(material: &Material, contents: &Contents) -> String {
+    let number = contents.materials.list().iter().take_while(|listed| listed.key != material.key).count();
+    file_name(number, &material.name)
+}
 
 /// A user's name as a file's, on any system. The number keeps it apart from those that differ only in what is dropped.
 pub(super) fn file_name(number: usize, name: &str) -> String {
@@ -56,6 +61,8 @@ impl Account {
             "The sun, the haze and the colour that varies over tens of metres are left to the engine.".into(),
         );
 
+        notes.extend(delivery.leftovers());
+
         let area = plot.area();
         for (field, value) in [
             ("target", json!(target)),
@@ -69,16 +76,20 @@ impl Account {
             settings[field] = value;
         }
         delivery.put_json("settings.json", &settings)?;
-        let _ = write!(
-            text,
-            "\nPROPS AND LAVA\nAxes: {}.\n\
-             props.json has each prop's model, position, rotation (a quaternion: x, y, z, w) and scale; models/ has \
-             the models.\n\
-             lava.json has the spawn points, and each shape's outline at the start and at its keys. Lava lies inside a\n\
-             puddle and outside an arena. lava_kit/ has its shaders.\n\nGOOD TO KNOW\n{}\n",
-            axes.description,
-            notes.join("\n")
-        );
+        text += &format!("\nPROPS AND LAVA\nAxes: {}.\n", axes.description);
+        text += if delivery.has("models/") {
+            "props.json has each prop's model, position, rotation (a quaternion: x, y, z, w) and scale, for a script to place.\n\
+             models/ has the models.\n"
+        } else {
+            "props.json has nothing to place.\n"
+        };
+        text += if delivery.has("lava_kit/") {
+            "lava.json has the spawn points, and each shape's outline at the start and at its keys.\n\
+             Lava lies inside a puddle and outside an arena. lava_kit/ has its shaders.\n"
+        } else {
+            "lava.json has any spawn points. There is no lava.\n"
+        };
+        text += &format!("\nGOOD TO KNOW\n{}\n", notes.join("\n"));
         delivery.put(super::GUIDE, text.as_bytes()).map(|()| notes)
     }
 }

@@ -72,7 +72,10 @@ pub(super) fn write(plot: &Plot, delivery: &Delivery, monitor: &Monitor) -> Resu
         min: plot.rect.min - IVec2::Y * regions.padding(plot),
         max: plot.rect.max + IVec2::X * regions.padding(plot),
     };
-    let materials = plot.painted(MOST_TEXTURES);
+    // While all fit, an id is a place in the map's list, and so the same in every export.
+    let listed = plot.contents.materials.list();
+    let materials =
+        if listed.len() <= MOST_TEXTURES { listed.iter().collect() } else { plot.painted(MOST_TEXTURES) };
     let keys = Vec::from_iter(materials.iter().map(|material| material.key));
 
     let (pieces, mut terrains, mut places) = (tiling.pieces(plot), Vec::new(), String::new());
@@ -123,7 +126,7 @@ Add these texture assets with these ids. A colour image has height in its alpha,
 {list}",
         step = plot.step()
     );
-    let left_out = plot.painted(usize::MAX).len() - materials.len();
+    let left_out = plot.painted(usize::MAX).len().saturating_sub(MOST_TEXTURES);
     let notes = [
         padding_note(regions.padding(plot), &format!("A region is {region} samples square")),
         (regions.padding(plot).min_element() == 0).then(|| "Regions share no border, so the last row and column are left out.".into()),

@@ -5,7 +5,7 @@ use image::ExtendedColorType::{self, L8, Rgb8, Rgba8};
 use serde::Serialize;
 
 use super::delivery::Delivery;
-use super::engine::file_name;
+use super::engine::material_file;
 use super::lava_kit::png;
 use crate::assets::{self, Texel};
 use crate::error::Result;
@@ -48,10 +48,10 @@ pub(super) fn write(
     let all = Vec::from_iter(contents.materials.list().iter().zip(assets::textures_of(&contents.materials)));
     let wanted = all.iter().filter(|(material, _)| materials.iter().any(|wanted| wanted.key == material.key));
     let mut layers = Vec::new();
-    for (number, (material, textures)) in wanted.enumerate() {
+    for (material, textures) in wanted {
         let (texels, tint) = (textures.close_up(), material.finish.tint.to_linear());
         let image = |purpose: &str, kind: ExtendedColorType, pixel: &dyn Fn(&Texel) -> [u8; 4]| {
-            let name = format!("textures/{}_{purpose}.png", file_name(number, &material.name));
+            let name = format!("textures/{}_{purpose}.png", material_file(material, contents));
             let pixels = Vec::from_iter(texels.iter().map(pixel));
             delivery.put(&name, &png(&pixels, texels.len().isqrt() as u32, kind)?).map(|()| name)
         };

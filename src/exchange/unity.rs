@@ -23,13 +23,11 @@ fn tiling(plot: &Plot) -> Tiling {
             IVec2::splat(longest.cast_unsigned().next_power_of_two().max(32).cast_signed()),
         );
     }
-    let [largest, smaller @ ..] =
-        [MOST_CELLS, 2048, 1024].map(|cells| Tiling::covering(plot, IVec2::splat(cells)));
+    let [large, small] =
+        [MOST_CELLS, MOST_CELLS / 2].map(|cells| Tiling::covering(plot, IVec2::splat(cells)));
     let padded = |tiling: &Tiling| (tiling.count * tiling.cells).as_dvec2().element_product();
-    // Fewer terrains are worth a little more padding.
-    smaller
-        .into_iter()
-        .fold(largest, |best, other| if padded(&other) < 0.85 * padded(&best) { other } else { best })
+    // Each terrain is set up by hand, so fewer are worth some padding.
+    if padded(&small) < 0.6 * padded(&large) { small } else { large }
 }
 
 pub(super) fn write(plot: &Plot, delivery: &Delivery, monitor: &Monitor) -> Result<Vec<String>> {
@@ -68,7 +66,9 @@ pub(super) fn write(plot: &Plot, delivery: &Delivery, monitor: &Monitor) -> Resu
     }));
     let holes = if plot.found.has_holes {
         format!(
-            "\nHOLES\nThe holes image is {cells}×{cells}, and white where there is ground. Pass it to TerrainData.SetHoles.\n"
+            "\nHOLES\nThe holes image is {cells}×{cells}, and white where there is ground. Unity has no dialog for it: in a\n\
+             script, fill a bool[{cells}, {cells}] with [z, x] = image.GetPixel(x, z).r > 0.5, and give that to \
+             TerrainData.SetHoles.\n"
         )
     } else {
         String::new()

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::axes::Axes;
 use super::delivery::Delivery;
-use super::engine::{Account, RASTERS, file_name, padding_note};
+use super::engine::{Account, RASTERS, material_file, padding_note};
 use super::plot::{Plot, Tiling};
 use super::rasters::{self, Picture, Raster, Span};
 use super::textures::{self, Packing};
@@ -59,8 +59,8 @@ pub(super) fn write(plot: &Plot, delivery: &Delivery, monitor: &Monitor) -> Resu
             name
         };
         let heights = add("heights", Picture::Heights(span));
-        let weights = Vec::from_iter(materials.iter().enumerate().map(|(number, material)| {
-            add(&format!("layer_{}", file_name(number, &material.name)), Picture::Weight(material.key))
+        let weights = Vec::from_iter(materials.iter().map(|material| {
+            add(&format!("layer_{}", material_file(material, plot.contents)), Picture::Weight(material.key))
         }));
         let holes = plot.found.has_holes.then(|| add("holes", Picture::Holes { are_white: true }));
         let (low, high) = (plot.position(piece.rect.min), plot.position(piece.rect.max));
@@ -77,9 +77,10 @@ pub(super) fn write(plot: &Plot, delivery: &Delivery, monitor: &Monitor) -> Resu
 
     let scale = DVec3::new(100.0 * plot.step(), 100.0 * plot.step(), span.metres * 100.0 / 512.0);
     let (Division { quads, sections, components }, size) = (division, division.cells() + 1);
-    let list = String::from_iter(layers.iter().enumerate().map(|(number, layer)| {
-        let (file, mapping) = (file_name(number, &layer.name), f64::from(layer.metres) / plot.step());
-        format!("    {:?}: layer_{file}, Mapping Scale {mapping}, {}\n", layer.name, layer.colour)
+    let suffix = if tiling.is_single() { "" } else { "_x…_y…" };
+    let list = String::from_iter(layers.iter().zip(&materials).map(|(layer, material)| {
+        let (file, mapping) = (material_file(material, plot.contents), f64::from(layer.metres) / plot.step());
+        format!("    {:?}: layer_{file}{suffix}.png, Mapping Scale {mapping}, {}\n", layer.name, layer.colour)
     }));
     let holes = if plot.found.has_holes {
         "\nHOLES\nImport the holes image as the Visibility layer; white is a hole. The material needs a Landscape Visibility Mask.\n"

@@ -19,6 +19,8 @@ use crate::world::Budgets;
 /// Something that closes the open map.
 pub(super) enum Intent {
     New(Box<Request>),
+    /// The dialog comes back if the user thinks better of it.
+    Import(Box<Request>, Box<ImportDialog>),
     Open(PathBuf),
     Quit,
 }
@@ -55,7 +57,7 @@ pub(super) struct Files {
     stage: Stage,
     uses_system_dialogs: bool,
     dropped: Gathering,
-    /// Kept from one export to the next.
+    /// Its target is kept from one export to the next.
     export: ExportForm,
 }
 
@@ -93,7 +95,10 @@ impl Files {
             Command::SaveLook => ask(Purpose::SaveLook),
             Command::ImportGradient => ask(Purpose::ImportGradient),
             Command::ImportHeightmap => ask(Purpose::ImportHeightmap),
-            Command::Export => Stage::Exporting,
+            Command::Export => {
+                self.export.area = None;
+                Stage::Exporting
+            }
             Command::ExportKit => ask(Purpose::Export(ExportForm { target: Target::Lava, area: None })),
             Command::ImportMaterial => ask(Purpose::ImportMaterial),
             Command::ImportModel => ask(Purpose::ImportModel),
@@ -107,6 +112,7 @@ impl Files {
     }
 
     pub fn show(&mut self, ctx: &egui::Context, editor: &mut Editor) {
+        editor.wants_chart = matches!(&self.stage, Stage::Importing(dialog, _) if dialog.shows_map());
         let map = &mut editor.map;
         self.take_drop(ctx, map);
         let before = mem::discriminant(&self.stage);
@@ -126,7 +132,7 @@ impl Files {
             }
             Stage::Path { mut prompt, then } => match prompt.show(ctx) {
                 Some(Answer::Chosen(paths)) => use_paths(ctx, prompt.purpose, paths, then, map),
-                Some(Answer::Cancelled) => Stage::Idle,
+                Some(Answer::Cancelled) => abandon(then),
                 None => Stage::Path { prompt, then },
             },
             Stage::Closing { intent, has_saved } if !map.is_busy() => {
@@ -197,7 +203,7 @@ impl Files {
                 return Stage::Importing(dialog, Some(prompt));
             }
             Some(Choice::Import(request)) if matches!(*request, Request::NewFromHeightmap(..)) => {
-                return Stage::Closing { intent: Intent::New(request), has_saved: false };
+                return Stage::Closing { intent: Intent::Import(request, dialog), has_saved: false };
             }
             Some(Choice::Import(request)) => editor.map.send(*request),
             Some(Choice::AsMaterial(file)) => editor.map.send(Request::ImportMaterials(vec![file])),
@@ -232,6 +238,13 @@ impl Files {
             Purpose::SaveHistory => format!("{} edits.ron", map.name()),
         };
         PathPrompt::new(ctx, purpose, folder.unwrap_or_default(), &name, self.uses_system_dialogs)
+    }
+}
+
+fn abandon(intent: Option<Intent>) -> Stage {
+    match intent {
+        Some(Intent::Import(_, dialog)) => Stage::Importing(dialog, None),
+        _ => Stage::Idle,
     }
 }
 
@@ -278,7 +291,7 @@ fn use_paths(
 
 fn carry_out(intent: Intent, map: &mut OpenMap) -> Stage {
     match intent {
-        Intent::New(request) => map.send(*request),
+        Intent::New(request) | Intent::Import(request, _) => map.send(*request),
         Intent::Open(root) => map.send(Request::Open(root)),
         Intent::Quit => {
             map.send(Request::Close);
@@ -321,7 +334,7 @@ fn confirm(ctx: &egui::Context, intent: Intent, map: &mut OpenMap) -> Stage {
     match clicked {
         [true, ..] => save(map, Some(intent)),
         [_, _, true] => carry_out(intent, map),
-        [_, cancel, _] if cancel || escaped => Stage::Idle,
+        [_, cancel, _] if cancel || escaped => abandon(Some(intent)),
         _ => Stage::Confirming(intent),
     }
 }

@@ -12,10 +12,10 @@ use crate::world::{Grid, MaterialKey, Step, TileCoord};
 
 const SCENE: &str = r#"
     Stroke(brush: Paint("ash"), path: [(100, 200)], radius: 20, strength: 1, seconds: 20),
-    Stroke(brush: Hole, path: [(400, 60)], radius: 10),
+    Stroke(brush: CutHole, path: [(400, 60)], radius: 10),
     Prop(model: "house", at: (60, 30), turn: 30),
     Prop(model: "boulder", at: (300, 90), turn: 100, scale: 2, stance: Leaning),
-    Lava(kind: Puddle, at: (150, 80), radius: 12, level: 3),
+    Lava(kind: Puddle, centre: (150, 80), radius: 12, level: 3),
     Spawn(at: (20, 40)),
 "#;
 
@@ -109,7 +109,10 @@ fn godot_points(out: &Out) -> Vec<DVec3> {
     terrains(out).iter().flat_map(points).collect()
 }
 
-const ENGINES: [(Target, fn(&Out) -> Vec<DVec3>); 3] =
+/// Points of an export's land, in the map's axes.
+type Reader = fn(&Out) -> Vec<DVec3>;
+
+const ENGINES: [(Target, Reader); 3] =
     [(Target::Unity, unity_points), (Target::Unreal, unreal_points), (Target::Godot, godot_points)];
 
 #[test]

@@ -73,3 +73,11 @@ fn an_export_that_fails_or_is_cancelled_leaves_nothing() {
     let inside = export_to(saved.root().unwrap(), &saved, Target::Unity, None, &Monitor::default());
     assert!(inside.unwrap_err().to_string().contains("a map's own folder"));
 }
+
+#[test]
+fn what_an_earlier_export_left_is_named_and_kept() {
+    let out = Out::of(&flat(1, "Stroke(brush: CutHole, path: [(50, 50)], radius: 9)"), Target::Unreal, None);
+    assert!(!out.says("older files"));
+    export_to(out.folder.path(), &flat(1, ""), Target::Unreal, None, &Monitor::default()).unwrap();
+    assert!(out.says("no part of this export: holes.png.") && out.path("holes.png").exists());
+}

@@ -145,6 +145,10 @@ impl Heightmap {
         })
     }
 
+    pub fn samples(&self) -> glam::USizeVec2 {
+        self.raster.size
+    }
+
     /// Whether the file says what its heights are in metres.
     pub fn has_own_heights(&self) -> bool {
         self.raster.scale.is_some()

@@ -8,6 +8,8 @@ use super::raster::{Codes, Kind, Raster, Scale, check_size, damaged};
 use super::{ByteOrder, Decoding, Note, geo};
 use crate::error::{Error, Result};
 
+pub(super) const BYTE_ORDER: &str = "--byte-order big";
+
 fn square(length: u64, width: u64) -> Option<USizeVec2> {
     let side = (length / width).isqrt();
     (side * side * width == length).then_some(USizeVec2::splat(side as usize))
@@ -90,10 +92,12 @@ pub(super) fn decode(kind: Kind, length: u64, mut file: impl Read, decoding: &De
         raster.notes.push(Note::settled_by("--raw-size WxH", assumed));
     }
     if decoding.byte_order.is_none() && width > 1 {
-        let doubt = if swapped * 4 < as_read { ", but looks more like land as big-endian" } else { "" };
-        raster
-            .notes
-            .push(Note::settled_by("--byte-order big", format!("It is read as little-endian{doubt}")));
+        let said = if swapped * 4 < as_read {
+            "As little-endian it comes out as noise: it is very likely big-endian"
+        } else {
+            "It is read as little-endian"
+        };
+        raster.notes.push(Note::settled_by(BYTE_ORDER, said));
     }
     Ok(raster)
 }

@@ -5,6 +5,7 @@ use std::array;
 use glam::{DVec2, USizeVec2};
 
 use super::raster::Scale;
+use super::raw::BYTE_ORDER;
 use super::{Heightmap, Note};
 use crate::error::{Result, ensure, within};
 use crate::world::{MAX_HEIGHT, TILE_METRES};
@@ -51,6 +52,9 @@ impl<'a> Relief<'a> {
             Some(HEIGHTS) => scaling.heights.is_none(),
             _ => true,
         });
+        if scaling.cell.or(raster.cell.map(|cell| cell.x)).is_none() {
+            notes.push(Note::settled_by("--cell M", format!("It has no cell size, so {step} m is assumed")));
+        }
         let between = |(low, high): (f64, f64)| Scale { each: (high - low) / raster.full, zero: low };
         let mut scale = scaling.heights.map(between).or(raster.scale).unwrap_or_else(|| {
             // About the relief of hills of that width.
@@ -72,10 +76,13 @@ impl<'a> Relief<'a> {
         }
         let relief = Self { source, scale, flip_y: scaling.flip_y, cell, heights, notes };
         let (lowest, highest) = relief.range();
+        let is_order_assumed = relief.notes.iter().any(|note| note.option == Some(BYTE_ORDER));
+        let or_order =
+            if is_order_assumed { format!(", or byte order ({BYTE_ORDER})") } else { String::new() };
         ensure!(
             scale.each.is_finite() && lowest.abs() <= MAX_HEIGHT.into() && highest.abs() <= MAX_HEIGHT.into(),
             "its heights run from {lowest:.0} to {highest:.0} m, and a map holds ±{MAX_HEIGHT} m. Give it another \
-             height range ({HEIGHTS})"
+             height range ({HEIGHTS}){or_order}"
         );
         Ok(relief)
     }

@@ -195,7 +195,7 @@ fn what_a_raw_file_leaves_open_is_said() {
     let words = Vec::from_iter((0..64 * 64_u16).map(|index| 9000 + 7 * (index % 64) + index / 64));
     let big = Vec::from_iter(words.iter().flat_map(|word| word.to_be_bytes()));
     let said = notes(&plain("a.raw", &big), None);
-    for part in ["64×64 samples of 16 bits", "more like land as big-endian; see --byte-order", "--heights"] {
+    for part in ["64×64 samples of 16 bits", "very likely big-endian; see --byte-order", "--heights"] {
         assert!(said.contains(part), "{said}");
     }
     let told =
@@ -203,7 +203,7 @@ fn what_a_raw_file_leaves_open_is_said() {
     let (heightmap, heights) = (read("a.r16", &big, told).unwrap(), Some((-9000.0, 56_535.0)));
     assert_eq!(
         (&metres(&heightmap, heights)[..3], notes(&heightmap, heights)),
-        (&[0.0, 7.0, 14.0][..], "".into())
+        (&[0.0, 7.0, 14.0][..], "It has no cell size, so 1 m is assumed; see --cell M\n".into())
     );
     assert!(refusal("a.raw", &big[2..]).contains("--raw-size"));
     assert!(
@@ -253,6 +253,17 @@ fn a_set_joins_whether_or_not_it_shares_edges_and_whichever_way_it_counts() {
     }
     assert_eq!(mosaic::place_in_set("Alps_x_Y02_X10.PNG"), Some(("alps_x/.png".into(), (10, 2))));
     assert_eq!(mosaic::place_in_set("alps_x2_take_y3.png"), None);
+}
+
+#[test]
+fn a_weight_map_whose_channels_do_not_match_its_materials_is_refused() {
+    let opaque =
+        encoded(image::RgbaImage::from_pixel(2, 2, image::Rgba([200, 55, 0, 255])), ImageFormat::Png);
+    let weights = |layers| Weights::new(raster("a.png", &opaque, Decoding::default()).unwrap(), layers);
+    assert_eq!(weights(3).unwrap().at(1, DVec2::ZERO), 55.0 / 255.0);
+    for (layers, cause) in [(1, "in colour"), (4, "opaque everywhere"), (5, "it has 4")] {
+        assert!(weights(layers).err().unwrap().to_string().contains(cause));
+    }
 }
 
 proptest! {

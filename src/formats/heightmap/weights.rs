@@ -20,10 +20,16 @@ impl Weights {
             .collect()
     }
 
-    /// One layer is the picture's brightness; several are its channels in order.
+    /// Its layers are its channels, in order.
     pub fn new(raster: Raster, layers: usize) -> Result<Self> {
         let channels = raster.channels();
         ensure!(layers <= channels, "{layers} materials need as many channels, and it has {channels}");
+        let found = Self::layers_in(&raster);
+        ensure!(layers > 1 || found.len() == 1, "it is in colour, so it needs a material for each channel");
+        ensure!(
+            layers < 4 || found.len() == 4 || !found.contains(&true),
+            "its alpha is opaque everywhere, so it holds three materials, not four"
+        );
         Ok(Self(if layers == 1 { raster.flattened(Some(Encoding::Grey))? } else { raster }))
     }
 

@@ -18,17 +18,20 @@ fn given(ui: &mut Ui, number: &Number, shown: f64) -> Option<f64> {
 
 /// How the file's bytes are read.
 pub(super) fn file(ui: &mut Ui, draft: &mut ImportDraft) {
-    let (heightmap, import) = (draft.heightmap().cloned(), &mut draft.import);
-    if Kind::of(&import.file).is_some_and(Kind::is_raw) {
-        let found = import.relief(1.0).map_or([1024; 2], |relief| relief.samples().as_uvec2().to_array());
-        let mut size = import.raw_size.map_or(found, Into::into);
+    let is_raw = Kind::of(&draft.import.file).is_some_and(Kind::is_raw);
+    if is_raw {
+        let found =
+            draft.heightmap().map_or([1024; 2], |heightmap| heightmap.samples().as_uvec2().to_array());
+        let size = draft.import.raw_size.map_or(found, Into::into);
         for (axis, name) in ["Samples in a row", "Rows"].into_iter().enumerate() {
             let number = Number::whole(name, "", 2.0..=MAX_SIDE as f32, "A RAW file does not say");
             if let Some(samples) = given(ui, &number, size[axis].into()) {
-                size[axis] = samples.round() as u32;
-                import.raw_size = Some(size.into());
+                draft.set_raw_side(size, axis, samples.round() as u32);
             }
         }
+    }
+    let (heightmap, import) = (draft.heightmap().cloned(), &mut draft.import);
+    if is_raw {
         let mut order = import.byte_order.unwrap_or(ByteOrder::Little);
         let orders = [
             (ByteOrder::Little, "Little-endian", "As Windows tools write"),
@@ -62,6 +65,7 @@ pub(super) fn file(ui: &mut Ui, draft: &mut ImportDraft) {
 /// `step` is that of the map.
 pub(super) fn scale(ui: &mut Ui, draft: &mut ImportDraft, step: f64) {
     let Some(heightmap) = draft.heightmap().cloned() else { return };
+    widgets::section(ui, "Size");
     let import = &mut draft.import;
     // Without the heights given, which may be out of range.
     let plain = ImportLand { heights: None, level: None, ..import.clone() };
@@ -114,8 +118,8 @@ pub(super) fn place(ui: &mut Ui, draft: &mut ImportDraft, mut step: Step) {
     let range = 0.0..=*ImportLand::FEATHER.end() as f32;
     let number =
         Number::whole("Feather", " m", range, "The width over which it fades into the land round it");
-    import.feather =
-        given(ui, &number, import.feather.unwrap_or(ImportLand::DEFAULT_FEATHER)).or(import.feather);
+    let feather = import.relief(step.metres()).map_or(0.0, |relief| import.feather(&relief));
+    import.feather = given(ui, &number, feather).or(import.feather);
 }
 
 /// Returns whether another weight map is wanted.

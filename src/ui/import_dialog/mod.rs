@@ -8,7 +8,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use egui::{RichText, Ui};
-use glam::DVec2;
 use lucide_icons::Icon;
 
 use super::{theme, widgets};
@@ -35,6 +34,8 @@ pub(super) struct ImportDialog {
     preview: Preview,
     /// Until it is read, a dropped picture may turn out to be a material.
     may_be_material: bool,
+    /// Its level follows its place, until the user sets one.
+    rests_on_ground: bool,
 }
 
 fn name_of(file: &Path) -> String {
@@ -59,11 +60,15 @@ impl ImportDialog {
     pub fn new(ctx: &egui::Context, file: &Path, was_dropped: bool) -> Self {
         let ctx = ctx.clone();
         let draft = ImportDraft::new(file, Arc::new(move || ctx.request_repaint()));
-        Self { draft, preview: Preview::default(), may_be_material: was_dropped }
+        Self { draft, preview: Preview::default(), may_be_material: was_dropped, rests_on_ground: false }
     }
 
     pub fn file(&self) -> &Path {
         self.draft.import.file.as_ref()
+    }
+
+    pub fn shows_map(&self) -> bool {
+        !self.draft.is_for_new_map
     }
 
     pub fn add_weight_maps(&mut self, files: impl IntoIterator<Item = PathBuf>) {
@@ -79,10 +84,10 @@ impl ImportDialog {
         {
             return Some(Choice::AsMaterial(self.file().into()));
         }
-        let outcome = self.draft.outcome(open);
+        let outcome = self.draft.outcome(open, editor.map.committed().ground());
         let (choice, escaped) = widgets::dialog(ctx, "Import Heightmap", SIDE + FIELDS_WIDTH + 20.0, |ui| {
             let columns = ui.horizontal_top(|ui| {
-                ui.vertical(|ui| self.picture(ui, &outcome, open));
+                ui.vertical(|ui| self.picture(ui, &outcome, editor));
                 ui.add_space(8.0);
                 let tallest = (ctx.content_rect().height() - 190.0).max(200.0);
                 let fields = egui::ScrollArea::vertical().max_height(tallest).min_scrolled_height(tallest);
@@ -94,29 +99,33 @@ impl ImportDialog {
         choice.or(escaped.then_some(Choice::Cancel))
     }
 
-    fn picture(&mut self, ui: &mut Ui, outcome: &Result<Outcome>, open: &Contents) {
+    fn picture(&mut self, ui: &mut Ui, outcome: &Result<Outcome>, editor: &Editor) {
+        let open = editor.map.settled();
         ui.set_width(SIDE);
         // So that the dialog stays put as warnings come and go.
         ui.set_min_height((SIDE + 190.0).min(ui.ctx().content_rect().height() - 130.0));
         let (frame, _) = ui.allocate_exact_size(egui::Vec2::splat(SIDE), egui::Sense::hover());
         ui.painter().rect_filled(frame, theme::RADIUS, theme::FIELD);
-        let (draft, mut moved) = (&self.draft, DVec2::ZERO);
+        let (draft, mut moved_to) = (&self.draft, None);
         ui.add(egui::Label::new(RichText::new(name_of(self.file())).strong()).truncate());
         if let (Some(heightmap), Ok(relief)) =
             (draft.heightmap(), draft.import.relief(draft.map_step(open).metres()))
         {
             self.preview.update(ui.ctx(), heightmap, &relief, draft.import.flip_y);
-            let (min, grid) = match draft.is_for_new_map {
-                true => (DVec2::ZERO, outcome.as_ref().ok().map(|outcome| outcome.grid)),
-                false => (draft.import.at, Some(open.grid())),
-            };
-            moved = self.preview.show(
-                ui,
-                frame,
-                Area { min, max: min + relief.extent() },
-                grid,
-                !draft.is_for_new_map,
-            );
+            if draft.is_for_new_map {
+                let grid = outcome.as_ref().ok().map(|outcome| outcome.grid);
+                self.preview.show_alone(ui, frame, relief.extent(), grid);
+            } else {
+                let footprint = Area { min: draft.import.at, max: draft.import.at + relief.extent() };
+                let feather = draft.import.feather(&relief);
+                moved_to = self.preview.show_on_map(
+                    ui,
+                    frame,
+                    (footprint, feather),
+                    open.grid(),
+                    editor.panorama().chart.as_ref(),
+                );
+            }
             facts(ui, &relief);
         }
         match (draft.progress(), outcome) {
@@ -136,9 +145,9 @@ impl ImportDialog {
                 remark(ui, Icon::CircleAlert, theme::DANGER, &without_flags(&cause));
             }
         }
-        if moved != DVec2::ZERO {
+        if let Some(place) = moved_to {
             // On whole samples, a source of the map's step comes in exactly.
-            self.draft.import.at = (self.draft.import.at + moved).round();
+            self.draft.import.at = place.round();
         }
     }
 
@@ -150,18 +159,19 @@ impl ImportDialog {
             (false, "This Map", "As one edit, which can be undone"),
         ];
         if widgets::choice(ui, &mut draft.is_for_new_map, &destinations) {
-            draft.import.level = None;
-            if !draft.is_for_new_map {
-                let place = open.grid().nearest_point(editor.looked_at());
-                draft.put_at(place, editor.map.committed().ground().height(place).unwrap_or(0.0), open);
-            }
+            (draft.import.level, self.rests_on_ground) = (None, !draft.is_for_new_map);
+            draft.put_at(editor.looked_at(), open.grid());
+        }
+        if self.rests_on_ground {
+            draft.rest_on(editor.map.committed().ground());
         }
         let step = draft.map_step(open);
         fields::place(ui, draft, step);
-        widgets::section(ui, "Size");
-        fields::scale(ui, draft, step.metres());
         widgets::section(ui, "File");
         fields::file(ui, draft);
+        let level = draft.import.level;
+        fields::scale(ui, draft, step.metres());
+        self.rests_on_ground &= level == draft.import.level;
         widgets::section(ui, "Paint");
         let materials = draft.materials(open);
         fields::paint(ui, draft, &materials).then_some(Choice::AddWeightMaps)
@@ -169,7 +179,11 @@ impl ImportDialog {
 
     fn buttons(&self, ui: &mut Ui, is_possible: bool, open: &Contents) -> Option<Choice> {
         let tip = "It is a texture to paint with, not land";
-        if image_file::is_image(self.file()) && ui.button("Add as a Material").on_hover_text(tip).clicked() {
+        let may_be_texture = self.draft.heightmap().is_some_and(|heightmap| !heightmap.has_own_heights());
+        if may_be_texture
+            && image_file::is_image(self.file())
+            && ui.button("Add as a Material").on_hover_text(tip).clicked()
+        {
             return Some(Choice::AsMaterial(self.file().into()));
         }
         let is_ready = is_possible && self.draft.progress().is_none();

@@ -2,21 +2,29 @@
 
 use std::sync::{Arc, Weak};
 
-use egui::{Color32, ColorImage, Rect, Sense, Stroke, StrokeKind, TextureHandle, TextureOptions, Ui};
+use egui::{Color32, ColorImage, Rect, Sense, Stroke, StrokeKind, TextureHandle, TextureOptions, Ui, pos2};
 use glam::{DVec2, Vec2, Vec3};
 
 use crate::formats::heightmap::{Heightmap, Relief};
 use crate::lava::Area;
 use crate::ui::theme;
+use crate::ui::world_map::ChartTexture;
+use crate::view::Chart;
 use crate::world::{Grid, TILE_METRES};
 
 pub(super) const SIDE: f32 = 400.0;
+const WHOLE: Rect = Rect { min: pos2(0.0, 0.0), max: pos2(1.0, 1.0) };
 
 /// What a picture was made from: the heightmap, its extent, its height range, and whether it is flipped.
 type Subject = (Weak<Heightmap>, (DVec2, (f64, f64), bool));
 
 #[derive(Default)]
-pub(super) struct Preview(Option<(Subject, TextureHandle)>);
+pub(super) struct Preview {
+    relief: Option<(Subject, TextureHandle)>,
+    chart: ChartTexture,
+    /// Where the heightmap was when the drag under way began.
+    grabbed_at: Option<DVec2>,
+}
 
 /// Tinted by height, and lit from the north-west.
 fn shaded(relief: &Relief) -> ColorImage {
@@ -53,56 +61,84 @@ fn shaded(relief: &Relief) -> ColorImage {
 impl Preview {
     pub fn update(&mut self, ctx: &egui::Context, heightmap: &Arc<Heightmap>, relief: &Relief, flip_y: bool) {
         let subject = (Arc::downgrade(heightmap), (relief.extent(), relief.heights, flip_y));
-        if !self.0.as_ref().is_some_and(|(old, _)| old.0.ptr_eq(&subject.0) && old.1 == subject.1) {
-            self.0 = Some((subject, ctx.load_texture("heightmap", shaded(relief), TextureOptions::LINEAR)));
+        if !self.relief.as_ref().is_some_and(|(old, _)| old.0.ptr_eq(&subject.0) && old.1 == subject.1) {
+            self.relief =
+                Some((subject, ctx.load_texture("heightmap", shaded(relief), TextureOptions::LINEAR)));
         }
     }
 
-    /// Shows the heightmap as `footprint` on the tiles of `grid`. Returns how far it was dragged, in metres.
-    pub fn show(
-        &self,
-        ui: &mut Ui,
-        frame: Rect,
-        footprint: Area,
-        grid: Option<Grid>,
-        is_movable: bool,
-    ) -> DVec2 {
-        let Some((_, texture)) = &self.0 else { return DVec2::ZERO };
-        let map = grid.map_or(footprint, Grid::area);
-        // While it can move, the scale must not depend on where it is.
-        let shown = if is_movable { map.grown(0.06 * map.size().max_element()) } else { map };
-        let scale = f64::from(frame.width() - 2.0) / shown.size().max_element();
-        let point = |place: DVec2| {
-            let offset = ((place - shown.centre()) * scale).as_vec2();
-            frame.center() + egui::vec2(offset.x, -offset.y)
-        };
-        let rect = |area: Area| Rect::from_two_pos(point(area.min), point(area.max));
-        let (painter, whole) =
-            (ui.painter_at(frame), Rect::from_min_max(egui::pos2(0.0, 0.0), egui::pos2(1.0, 1.0)));
-        painter.rect_filled(rect(map), 0.0, theme::CONTROL);
-        painter.image(texture.id(), rect(footprint), whole, Color32::from_gray(90));
-        painter.with_clip_rect(rect(map)).image(texture.id(), rect(footprint), whole, Color32::WHITE);
+    /// On the tiles of the map that it would make.
+    pub fn show_alone(&self, ui: &Ui, frame: Rect, extent: DVec2, grid: Option<Grid>) {
+        let footprint = Area { min: DVec2::ZERO, max: extent };
+        let (view, painter) =
+            (View { frame, shown: grid.map_or(footprint, Grid::area) }, ui.painter_at(frame));
+        let Some((_, texture)) = &self.relief else { return };
+        // Its last row and column are drawn out over the rest, as they are in the map.
+        let past = (view.shown.max / extent).as_vec2();
+        let stretched = Rect::from_min_max(pos2(0.0, 1.0 - past.y), pos2(past.x, 1.0));
+        painter.image(texture.id(), view.rect(view.shown), stretched, Color32::from_gray(110));
+        painter.image(texture.id(), view.rect(footprint), WHOLE, Color32::WHITE);
         let line = Stroke::new(1.0, Color32::from_black_alpha(40));
-        for tile in grid.filter(|_| TILE_METRES * scale >= 16.0).into_iter().flat_map(Grid::stored_tiles) {
-            let corner = point(tile.south_west());
-            painter.line_segment(
-                [corner, point(tile.area().max.min(map.max).with_x(tile.south_west().x))],
-                line,
-            );
-            painter.line_segment(
-                [corner, point(tile.area().max.min(map.max).with_y(tile.south_west().y))],
-                line,
+        for tile in
+            grid.filter(|_| TILE_METRES * view.scale() >= 16.0).into_iter().flat_map(Grid::stored_tiles)
+        {
+            let on_map = painter.with_clip_rect(view.rect(view.shown));
+            on_map.rect_stroke(view.rect(tile.area()), 0.0, line, StrokeKind::Middle);
+        }
+    }
+
+    /// Returns the place that its south-west corner is dragged to.
+    pub fn show_on_map(
+        &mut self,
+        ui: &Ui,
+        frame: Rect,
+        (footprint, feather): (Area, f64),
+        grid: Grid,
+        chart: Option<&Arc<Chart>>,
+    ) -> Option<DVec2> {
+        let view = View { frame, shown: grid.area().grown(0.04 * grid.area().size().max_element()) };
+        let (painter, map, own) = (ui.painter_at(frame), view.rect(grid.area()), view.rect(footprint));
+        painter.rect_filled(map, 0.0, theme::CONTROL);
+        if let Some(chart) = chart {
+            painter.image(
+                self.chart.of(chart, ui.ctx()),
+                view.rect(chart.grid.area()),
+                WHOLE,
+                Color32::from_gray(200),
             );
         }
-        painter.rect_stroke(rect(map), 0.0, (1.0, theme::LINE), StrokeKind::Outside);
-        if !is_movable {
-            return DVec2::ZERO;
-        }
-        painter.rect_stroke(rect(footprint), 0.0, (1.5, theme::ACCENT), StrokeKind::Outside);
-        let response = ui
-            .interact(frame, ui.scope_id().with("place"), Sense::drag())
-            .on_hover_cursor(egui::CursorIcon::Move);
-        let drag = response.drag_delta();
-        DVec2::new(drag.x.into(), (-drag.y).into()) / scale
+        let texture = self.relief.as_ref()?.1.id();
+        painter.image(texture, own, WHOLE, Color32::from_white_alpha(60));
+        painter.with_clip_rect(map).image(texture, own, WHOLE, Color32::from_white_alpha(200));
+        painter.rect_stroke(own, 0.0, (1.5, theme::ACCENT), StrokeKind::Outside);
+        let inner = own.shrink(((feather * view.scale()) as f32).min(own.size().min_elem() / 2.0));
+        painter.rect_stroke(inner, 0.0, (1.0, theme::ACCENT.gamma_multiply(0.6)), StrokeKind::Inside);
+
+        let response = ui.interact(frame, ui.scope_id().with("place"), Sense::drag());
+        let response = response.on_hover_cursor(egui::CursorIcon::Move);
+        self.grabbed_at = response.dragged().then(|| self.grabbed_at.unwrap_or(footprint.min));
+        let drag = response.interact_pointer_pos()? - ui.input(|input| input.pointer.press_origin())?;
+        Some(self.grabbed_at? + DVec2::new(drag.x.into(), (-drag.y).into()) / view.scale())
+    }
+}
+
+/// Part of the map, fitted into a frame with north up.
+struct View {
+    frame: Rect,
+    shown: Area,
+}
+
+impl View {
+    /// Points for each metre.
+    fn scale(&self) -> f64 {
+        f64::from(self.frame.width()) / self.shown.size().max_element()
+    }
+
+    fn rect(&self, area: Area) -> Rect {
+        let [one, other] = [area.min, area.max].map(|place| {
+            let offset = ((place - self.shown.centre()) * self.scale()).as_vec2();
+            self.frame.center() + egui::vec2(offset.x, -offset.y)
+        });
+        Rect::from_two_pos(one, other)
     }
 }

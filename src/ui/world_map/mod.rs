@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use egui::accesskit::Role;
 use egui::{
-    Align2, Color32, ColorImage, CursorIcon, FontId, Painter, Pos2, Rect, Sense, Shape, Stroke, StrokeKind,
+    Align2, Color32, CursorIcon, FontId, Painter, Pos2, Rect, Sense, Shape, Stroke, StrokeKind,
     TextureHandle, Ui, WidgetInfo, pos2, vec2,
 };
 use glam::DVec2;
@@ -26,7 +26,7 @@ const LEAST_SPACING: f64 = 56.0;
 
 #[derive(Default)]
 pub(super) struct WorldMap {
-    picture: Option<(Arc<Chart>, TextureHandle)>,
+    picture: ChartTexture,
     /// The middle of what is shown, and how much larger it is than the whole map would be.
     zoomed: Option<(DVec2, f64)>,
     /// Where a drag of the work area began.
@@ -97,7 +97,7 @@ impl WorldMap {
     }
 
     pub fn close(&mut self) {
-        *self = Self { picture: self.picture.take(), ..Self::default() };
+        *self = Self { picture: std::mem::take(&mut self.picture), ..Self::default() };
     }
 
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
@@ -185,19 +185,11 @@ impl WorldMap {
         let map = view.rect(editor.map.committed().grid.area());
         painter.rect_filled(map, 0, theme::PANEL);
         let Some(chart) = &editor.panorama().chart else {
-            self.picture = None;
+            self.picture = ChartTexture::default();
             return label(painter, "Drawing the map…".into(), map.center_top() + vec2(0.0, MARGIN));
         };
-        self.picture.take_if(|(old, _)| !Arc::ptr_eq(old, chart));
-        let (_, texture) = self.picture.get_or_insert_with(|| {
-            let image = ColorImage::from_rgb(
-                chart.size.to_array().map(|side| side as usize),
-                chart.pixels.as_flattened(),
-            );
-            (chart.clone(), painter.ctx().load_texture("world map", image, egui::TextureOptions::LINEAR))
-        });
         painter.image(
-            texture.id(),
+            self.picture.of(chart, painter.ctx()),
             view.rect(chart.grid.area()),
             Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
             Color32::WHITE,
@@ -286,4 +278,20 @@ fn label(painter: &Painter, words: String, at: Pos2) {
     let rect = Align2::CENTER_CENTER.anchor_size(at, text.size());
     painter.rect_filled(rect.expand2(vec2(8.0, 3.0)), theme::RADIUS, theme::PANEL);
     painter.galley(rect.min, text, theme::TEXT);
+}
+
+/// The map from above, uploaded only when it has changed.
+#[derive(Default)]
+pub(super) struct ChartTexture(Option<(Arc<Chart>, TextureHandle)>);
+
+impl ChartTexture {
+    pub fn of(&mut self, chart: &Arc<Chart>, ctx: &egui::Context) -> egui::TextureId {
+        self.0.take_if(|(old, _)| !Arc::ptr_eq(old, chart));
+        let (_, texture) = self.0.get_or_insert_with(|| {
+            let image =
+                egui::ColorImage::from_rgb(chart.size.as_usizevec2().to_array(), chart.pixels.as_flattened());
+            (chart.clone(), ctx.load_texture("world map", image, egui::TextureOptions::LINEAR))
+        });
+        texture.id()
+    }
 }
