@@ -103,7 +103,7 @@ impl ImportDialog {
         let open = editor.map.settled();
         ui.set_width(SIDE);
         // So that the dialog stays put as warnings come and go.
-        ui.set_min_height((SIDE + 190.0).min(ui.ctx().content_rect().height() - 130.0));
+        ui.set_min_height((SIDE + 140.0).min(ui.ctx().content_rect().height() - 130.0));
         let (frame, _) = ui.allocate_exact_size(egui::Vec2::splat(SIDE), egui::Sense::hover());
         ui.painter().rect_filled(frame, theme::RADIUS, theme::FIELD);
         let (draft, mut moved_to) = (&self.draft, None);
