@@ -1,5 +1,4 @@
-// Either sheet, lit. Alpha tells the lava pass what to add: above zero it is the share of the pixel that is lava,
-// below zero how much of the lava's glow the pixel reflects.
+// Either sheet of the live land.
 
 struct GroundPoint {
     @builtin(position) @invariant pixel: vec4f,
@@ -26,13 +25,15 @@ fn ground_point(instance: Patch, index: u32) -> GroundPoint {
     return GroundPoint(pixel, vertex.place, vertex.within, vec3f(vertex.node, vertex.morph), vec2f(block), instance.level_materials_sheet, instance.palette, vertex.slab);
 }
 
-// The normal at full resolution, whatever the level of detail, and how hollow the ground is, from -1 to 1.
+// At full resolution, whatever the level of detail.
 fn ground_shape(point: GroundPoint) -> vec4f {
     let at = (point.block * f32(frame.samples_per_patch) + point.within + 0.5) / vec2f(textureDimensions(normals));
-    let shape = (textureSampleLevel(normals, repeating, at, point.level_materials_sheet.z, 0.0) * 255.0 - 128.0) / 127.0;
-    // On a wall, a hollow in the heights is a streak from top to bottom.
-    let below = -vec4f(normalize(shape.xyz), shape.w * mix(0.3, 1.0, smoothstep(0.0, 0.6, shape.z)));
-    return select(vec4f(normalize(shape.xyz), shape.w), below, point.level_materials_sheet.z == UNDERSIDE);
+    let sheet = point.level_materials_sheet.z;
+    return sheet_shape((textureSampleLevel(normals, repeating, at, sheet, 0.0) * 255.0 - 128.0) / 127.0, sheet);
+}
+
+fn weights_of(splat: Splat, four: u32) -> vec4f {
+    return textureSampleLevel(weights, repeating, splat.at, 4u * splat.sheet + four, 0.0);
 }
 
 fn weights_at(point: GroundPoint) -> vec2f {
@@ -62,28 +63,38 @@ fn shade_cut_ground(point: GroundPoint) -> @location(0) vec4f {
 fn shaded(point: GroundPoint) -> vec4f {
     let shape = ground_shape(point);
     let sheet = point.level_materials_sheet.z;
-    var surface = painted_surface(Splat(weights_at(point), sheet, point.level_materials_sheet.y, point.palette), point.place, shape.xyz);
-    // Hollows are damp and see less sky; crests are worn pale.
-    surface.albedo *= 1.0 - 0.3 * shape.w;
-    surface.openness = saturate(1.0 - 0.8 * shape.w);
-
-    // No lava lies on the underside, but a pool below lights it.
-    var shore = shore_at(point.place.xy);
-    shore.lava_on_ground = select(shore.lava_on_ground, -SHORE_REACH, sheet == UNDERSIDE);
-    shore.any_lava = select(shore.any_lava, min(shore.open_pools, 0.0) - 0.45 * SHORE_REACH, sheet == UNDERSIDE);
-    let pixel_metres = length(fwidth(point.place.xy));
-    // Lava creeps a little further between stones and tufts, so that its edge is no clean curve.
-    let ragged = 0.5 - surface.height;
-    let lava = saturate(0.5 + (shore.lava_on_ground + 0.6 * ragged) / clamp(pixel_metres, 0.05, 4.0));
-    let scorched = 0.93 * smoothstep(-3.2, -0.3, shore.any_lava + 3.0 * ragged);
-    surface.albedo = mix(surface.albedo, crust(shape.xyz).albedo, max(lava, scorched));
+    let shore = shore_of_sheet(point.place.xy, sheet);
     let nearness = saturate(1.0 + shore.any_lava / SHORE_REACH);
-    let reflectance = 0.008 + 0.8 * dot(surface.albedo, vec3f(0.5, 0.3, 0.2));
-    let glow = reflectance * nearness * nearness * (0.5 + nearness * nearness) * (1.3 - surface.normal.z);
-    surface.normal = normalize(mix(surface.normal, shape.xyz, lava));
-    surface.roughness = mix(surface.roughness, crust(shape.xyz).roughness, lava);
+    let glow = nearness * nearness * (0.5 + nearness * nearness) / 1.5;
+    // Hollows see less sky.
+    let exposure = Exposure(sun_visibility(point.place, shape.xyz), saturate(1.0 - 0.8 * shape.w), glow);
+    let splat = Splat(weights_at(point), sheet, point.level_materials_sheet.y, point.palette, vec4u());
+    return lit_land(splat, point.place, shape, shore, exposure);
+}
 
-    // Bumps must not catch a sun that the hillside itself has turned from.
-    let sunlit = sun_visibility(point.place, shape.xyz) * past_figure(point.place) * smoothstep(-0.05, 0.12, dot(shape.xyz, frame.sun));
-    return vec4f(through_haze(reflected_light(surface, point.place, sunlit), point.place), mix(-glow, 1.0, lava));
+@fragment
+fn inspect_ground(point: GroundPoint) -> @location(0) vec4f {
+    return inspected(point);
+}
+
+@fragment
+fn inspect_cut_ground(point: GroundPoint) -> @location(0) vec4f {
+    let colour = inspected(point);
+    cut(point);
+    return colour;
+}
+
+fn inspected(point: GroundPoint) -> vec4f {
+    let node = point.node_and_morph.xy;
+    let level = f32(point.level_materials_sheet.x) + point.node_and_morph.z;
+    let borders = 1.0 - 0.35 * lines(point.within.xyy / f32(frame.samples_per_patch));
+    let marks = Inspection(level, lines(vec3f(node, node.x - node.y)), borders, select(1.0, 0.5, CUT));
+    return inspected_land(point.place, ground_shape(point).xyz, point.level_materials_sheet.z, marks);
+}
+
+// Warning stripes, for a tile whose file cannot be read.
+@fragment
+fn mark_damage(point: GroundPoint) -> @location(0) vec4f {
+    let stripe = sin(radians(360.0) * 2.0 * (point.within.x + point.within.y) / f32(frame.samples_per_patch));
+    return vec4f(mix(vec3f(0.02), vec3f(0.7, 0.04, 0.35), saturate(0.5 + stripe / fwidth(stripe))), 0.0);
 }

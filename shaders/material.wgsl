@@ -101,12 +101,14 @@ fn material_texel(material: u32, finish: Finish, seen: Footprint, noise: vec4f) 
     return texel;
 }
 
-// Where a pixel finds its patch's weights, and what they stand for.
+// Where a pixel finds its weights, and what they stand for. The live and the baked land each have their own
+// `weights_of`, which gives four at a time.
 struct Splat {
     at: vec2f,
     sheet: u32,
     materials: u32,
     palette: vec4u,
+    layers: vec4u,
 }
 
 fn variation_tint(noise: vec4f) -> vec3f {
@@ -122,7 +124,7 @@ fn blend_materials(splat: Splat, footprint: Footprint) -> Texel {
     loop {
         var left = vec4f(1.0, 0.0, 0.0, 0.0);
         if MATERIALS > 1u {
-            left = textureSampleLevel(weights, repeating, splat.at, 4u * splat.sheet + layer, 0.0);
+            left = weights_of(splat, layer);
         }
         loop {
             let channel = select(select(select(3u, 2u, left.z > 0.0), 1u, left.y > 0.0), 0u, left.x > 0.0);

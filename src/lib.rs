@@ -2,6 +2,7 @@
 //!
 //! A game or a server turns off the default `editor` feature and reads maps through [`Map`].
 //! It adds [`Shape`]s of lava as it runs, and sends each change to its peers as a [`Message`].
+//! [`Navigation`] finds routes on what `caldera bake` has written.
 
 // The lower modules hold both halves of each job, such as reading and saving; a game calls only one.
 #![cfg_attr(not(feature = "editor"), allow(dead_code, unused_imports))]
@@ -21,6 +22,8 @@ mod store;
 
 mod map;
 
+mod nav;
+
 #[cfg(feature = "editor")]
 mod formats;
 
@@ -35,6 +38,9 @@ mod script;
 
 #[cfg(feature = "editor")]
 mod vcs;
+
+#[cfg(feature = "editor")]
+mod bake;
 
 #[cfg(feature = "editor")]
 mod check;
@@ -65,3 +71,4 @@ pub use cli::run;
 pub use error::Error;
 pub use lava::{Ease, Kind, Message, Shape, ShapeId};
 pub use map::{Map, Prop};
+pub use nav::{Navigation, Route};

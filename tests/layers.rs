@@ -5,7 +5,7 @@ mod common;
 use std::path::Path;
 
 /// From the top: each module, and what it may not name.
-const LAYERS: [(&str, &[&str]); 19] = [
+const LAYERS: [(&str, &[&str]); 21] = [
     ("error", &["wgpu", "egui", "winit"]),
     ("hash", &["wgpu", "egui", "winit"]),
     ("monitor", &["wgpu", "egui", "winit"]),
@@ -13,11 +13,13 @@ const LAYERS: [(&str, &[&str]); 19] = [
     ("world", &["wgpu", "egui", "winit", "fs", "Path"]),
     ("store", &["wgpu", "egui", "winit"]),
     ("map", &["wgpu", "egui", "winit"]),
+    ("nav", &["wgpu", "egui", "winit"]),
     ("formats", &["wgpu", "egui", "winit", "fs", "Path", "Document"]),
     ("assets", &["wgpu", "egui", "winit"]),
     ("edit", &["wgpu", "egui", "winit", "fs", "Path", "Instant", "SystemTime"]),
     ("script", &["wgpu", "egui", "winit"]),
     ("vcs", &["wgpu", "egui", "winit"]),
+    ("bake", &["wgpu", "egui", "winit", "Instant", "SystemTime"]),
     ("check", &["wgpu", "egui", "winit"]),
     ("exchange", &["wgpu", "egui", "winit"]),
     ("view", &["wgpu", "egui", "winit"]),

@@ -15,8 +15,10 @@ macro_rules! shader {
 pub(crate) const SHADOW: Shader = shader!("shadow": "frame", "patch", "shadow");
 pub(crate) const LAVA_MAP: Shader = shader!("lava map": "frame", "wedge", "lava_map");
 pub(crate) const LAND: Shader = shader!(
-    "land": "frame", "screen", "patch", "wedge", "shore", "haze", "light", "material", "ground", "gaps", "pool", "sky", "inspect", "far"
+    "land": "frame", "screen", "patch", "wedge", "shore", "haze", "light", "material", "land", "ground", "gaps", "pool", "sky", "inspect", "far"
 );
+pub(crate) const BAKED: Shader =
+    shader!("baked": "frame", "shore", "haze", "light", "material", "land", "inspect", "baked");
 pub(crate) const PROPS: Shader = shader!("props": "frame", "shore", "haze", "light", "instance", "prop");
 pub(crate) const PROP_SHADOW: Shader = shader!("prop shadow": "frame", "instance", "prop_shadow");
 pub(crate) const LAVA: Shader =

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::conflicts::{self, Contested};
-use super::{Cure, OF_A_TILE, OF_THE_FOLDER, OF_THE_MAP, Problem, Site, Subject, props};
+use super::{Cure, OF_A_TILE, OF_THE_FOLDER, OF_THE_MAP, Problem, Site, Subject, props, routes};
 use crate::assets;
+use crate::bake::walk::Explorer;
 use crate::error::{Error, Result};
 use crate::monitor::Monitor;
 use crate::store::{MapFile, TileFile};
@@ -35,6 +36,8 @@ impl Tiles for Block {
 pub(crate) struct Inspection {
     of_the_folder: Vec<Problem>,
     reports: BTreeMap<TileCoord, Report>,
+    pub of_routes: Vec<Problem>,
+    explorer: Explorer,
 }
 
 impl Inspection {
@@ -47,6 +50,7 @@ impl Inspection {
             monitor.report(done as f32 / blocks.len() as f32)?;
             inspection.look_at(block, subject);
         }
+        inspection.look_at_routes(subject, &mut || !monitor.is_cancelled());
         Ok(inspection.problems(subject))
     }
 
@@ -120,6 +124,11 @@ impl Inspection {
         self.reports.extend(tiles.par_iter().map(report).collect::<Vec<_>>());
     }
 
+    /// It may take long, and gives up once it is not wanted. What it cannot read has a problem of its own.
+    pub fn look_at_routes(&mut self, subject: &Subject, is_wanted: &mut dyn FnMut() -> bool) {
+        self.of_routes = routes::cut_off_spawns(subject, &mut self.explorer, is_wanted).unwrap_or_default();
+    }
+
     pub fn has_conflicts(&self, tile: TileCoord) -> bool {
         self.reports.get(&tile).is_some_and(|report| report.contested.is_any())
     }
@@ -137,6 +146,7 @@ impl Inspection {
         let of_the_map = self
             .of_the_folder
             .iter()
+            .chain(&self.of_routes)
             .cloned()
             .chain(OF_THE_MAP.iter().flat_map(|validator| validator(subject)));
         // Version control need not repeat what the file says itself.

@@ -11,6 +11,7 @@ mod materials;
 mod picture;
 mod problem;
 mod props;
+mod routes;
 mod seams;
 mod spawns;
 mod spikes;
@@ -30,7 +31,7 @@ pub(crate) use problem::{Cure, Problem, Severity, counted};
 
 use crate::error::Result;
 use crate::store::{Document, Part, TileCache};
-use crate::world::{Contents, Ground, ModelKey, Tile, TileCoord};
+use crate::world::{Contents, Ground, ModelKey, Stage, Tile, TileCoord};
 
 type Validator = fn(&Subject) -> Vec<Problem>;
 /// One that cannot read a neighbour says nothing; that tile has a problem of its own.
@@ -79,6 +80,10 @@ impl Subject {
 
     fn ground(&self) -> Ground<'_> {
         Ground::new(self.contents.grid(), &*self.tiles)
+    }
+
+    fn stage(&self) -> Stage<'_> {
+        Stage { ground: self.ground(), shapes: &self.contents.lava }
     }
 }
 

@@ -13,7 +13,7 @@ const ROOM: f64 = 4.0;
 const FURTHEST: u32 = 200;
 const WAYS: u32 = 24;
 
-fn danger(place: DVec2, stage: Stage) -> Option<&'static str> {
+pub(super) fn danger(place: DVec2, stage: Stage) -> Option<&'static str> {
     let dangers = [
         ("lies off the map", !stage.ground.grid.contains(place)),
         ("is in lava at the start", stage.burns(place, 0.0).ok()?),
@@ -36,7 +36,7 @@ fn nearest_safe_place(from: DVec2, stage: Stage) -> Option<DVec2> {
 }
 
 pub(super) fn unsafe_spawns(subject: &Subject) -> Vec<Problem> {
-    let stage = Stage { ground: subject.ground(), shapes: &subject.contents.lava };
+    let stage = subject.stage();
     let problem =
         |(number, &Spawn { id, at }): (usize, &Spawn)| {
             let problem =

@@ -34,6 +34,20 @@ fn honest_land_has_no_problems() {
 }
 
 #[test]
+fn spawn_points_that_cannot_reach_each_other_are_named() {
+    let spawns = "Spawn(at: (50, 50)), Spawn(at: (400, 50)), Spawn(at: (60, 400)),";
+    let moat =
+        |end: i32| format!("{spawns} Stroke(brush: CutHole, path: [(280, 0), (280, {end})], radius: 3)");
+    assert_eq!(said(&problems(&flat(2, &moat(480)))), "");
+    assert_eq!(
+        said(&problems(&flat(2, &moat(512)))),
+        "warning: spawns.ron at 400,50: spawn point 2 cannot reach spawn point 1 on foot"
+    );
+    let indoors = said(&problems(&flat(2, &format!(r#"{spawns} Prop(model: "house", at: (60, 400))"#))));
+    assert!(indoors.contains("spawn point 3 cannot reach the others"), "{indoors}");
+}
+
+#[test]
 fn each_fault_is_found_and_its_cure_works() {
     let pool = "Lava(kind: Puddle, centre: (50, 50), radius: 12),";
     for (script, words) in [

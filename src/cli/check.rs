@@ -39,6 +39,9 @@ impl Check {
             }
             opened => opened?,
         };
+        // Routes between spawn points go round the models.
+        let document =
+            if document.contents.spawns.list().len() > 1 { document.with_attachments() } else { document };
         let agreement = base.zip(self.area).map(|(base, area)| Agreement { base: Arc::new(base), area });
         let subject = Subject {
             agreement,

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Output, numbers, output};
+use crate::bake::Source;
 use crate::error::Result;
 use crate::exchange::{self, Target};
 use crate::lava::Area;
@@ -11,6 +12,7 @@ use crate::store::Document;
 const EXAMPLES: &str = "\
 Examples:
   caldera export maps/valley --for unity -o valley_unity
+  caldera export maps/valley --for gltf -o valley_scene
   caldera export maps/valley --for geotiff -o corner --area 0,0,512,256
   caldera export maps/arena --for lava -o kit";
 
@@ -33,10 +35,8 @@ pub(super) struct Export {
 impl Export {
     pub fn run(self, output: Output) -> Result<()> {
         let document = Document::open(&self.map)?.with_attachments();
-        let (contents, ground) = (&document.contents, document.ground());
         let exported = exchange::export(
-            contents,
-            ground,
+            Source::of(&document),
             self.target,
             self.area,
             &self.output,

@@ -1,6 +1,7 @@
 //! The command line: one file for each command.
 
 mod apply;
+mod bake;
 mod bench;
 mod check;
 mod diff;
@@ -10,6 +11,7 @@ mod info;
 mod new;
 mod numbers;
 mod output;
+mod path;
 mod probe;
 mod render;
 mod vcs;
@@ -31,6 +33,7 @@ Examples:
   caldera apply island ridge.ron          Edit it by script
   caldera render island -o island.png     Draw it
   caldera check island                    Find what is wrong with it
+  caldera bake island -o baked            Make its release meshes, lightmaps and navigation data
 
 Exit status: 0 done, 1 failed or found problems, 2 wrong usage.";
 
@@ -63,6 +66,8 @@ enum Command {
     Vcs(vcs::Vcs),
     Import(import::Import),
     Export(export::Export),
+    Bake(bake::Bake),
+    Path(path::Path),
     Bench(bench::Bench),
 }
 
@@ -97,6 +102,8 @@ fn dispatch(Arguments { map, lava, json, command }: Arguments) -> Result<()> {
         Some(Command::Vcs(command)) => command.run(output),
         Some(Command::Import(command)) => command.run(output),
         Some(Command::Export(command)) => command.run(output),
+        Some(Command::Bake(command)) => command.run(output),
+        Some(Command::Path(command)) => command.run(output),
         Some(Command::Bench(command)) => command.run(output),
     }
 }

@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::{Output, numbers, output};
 use crate::assets;
+use crate::bake::{BakedLand, Settings, Source};
 use crate::error::{Result, ensure, within};
 use crate::lava::Mode;
 use crate::render::{Canvas, Gpu, Quality, Renderer, Scene};
@@ -42,6 +43,9 @@ pub(super) struct Render {
     /// How the lava's heat is made
     #[arg(long, value_enum, default_value_t)]
     lava: Mode,
+    /// Bake the land in view, and draw that with its lightmaps
+    #[arg(long)]
+    baked: bool,
     /// Where the camera is, in metres
     #[arg(long, requires = "target", value_name = "X,Y,Z", value_parser = numbers::list::<3>)]
     eye: Option<[f64; 3]>,
@@ -95,10 +99,15 @@ impl Render {
             &pyramid,
             &dress,
         );
+        let (source, settings) = (Source::of(&document), Settings::usual(&document.contents));
+        let bake =
+            || BakedLand::default().renewed(&land.window.tiles(), source, &settings, &output::progress_bar());
+        let baked = self.baked.then(bake).transpose()?;
         let gpu = Gpu::headless()?;
         let canvas = Canvas::new(&gpu, size);
         let scene = Scene {
             far: Some(&far),
+            baked: baked.as_ref(),
             shading: self.view,
             mode: self.lava,
             arena_seconds: self.time,

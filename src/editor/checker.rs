@@ -93,6 +93,7 @@ impl Inspector {
         let subject =
             Subject { contents, tiles, root, agreement: order.agreement.clone(), unread: Vec::new() };
         self.catch_up(&order, &subject);
+        self.inspection.of_routes.retain(|_| order.is_thorough);
         let (grid, unsaved, stamps) = (subject.contents.grid(), subject.tiles.unsaved(), self.stamps.clone());
         let mark = |tile: TileCoord| {
             (
@@ -132,12 +133,13 @@ impl Inspector {
                 self.suspects.retain(|tile| !block.contains(tile));
                 left -= block.len();
             }
-            line.answer(Findings {
-                problems: self.inspection.problems(&subject),
-                share: 1.0 - left as f32 / all as f32,
-                of_work,
-            });
+            let share = 1.0 - left as f32 / all as f32;
+            line.answer(Findings { problems: self.inspection.problems(&subject), share, of_work });
             next = blocks.next();
+            if next.is_none() && order.is_thorough && !line.is_overtaken() {
+                self.inspection.look_at_routes(&subject, &mut || !line.is_overtaken());
+                line.answer(Findings { problems: self.inspection.problems(&subject), share, of_work });
+            }
             if next.is_none() || line.is_overtaken() {
                 return;
             }

@@ -83,6 +83,9 @@ pub(crate) enum Command {
     Budgets,
     SetUpVersionControl,
     ResolveVersionControl,
+    Bake,
+    ShowBaked,
+    FlipBaked,
     Help,
 }
 
@@ -106,7 +109,7 @@ impl Chord {
 
 impl Command {
     /// Each menu's title, and its groups of commands.
-    pub fn menus() -> [(&'static str, Vec<Vec<Self>>); 8] {
+    pub fn menus() -> [(&'static str, Vec<Vec<Self>>); 9] {
         use Command::*;
         let shadings = <Shading as clap::ValueEnum>::value_variants();
         [
@@ -175,6 +178,7 @@ impl Command {
                     vec![SetUpVersionControl, ResolveVersionControl],
                 ],
             ),
+            ("Bake", vec![vec![Bake], vec![ShowBaked, FlipBaked]]),
             ("Help", vec![vec![Help]]),
         ]
     }
@@ -246,6 +250,7 @@ impl Command {
             Self::Overlay(Sight::Slope) => ("Slope Overlay", &["F3"]),
             Self::Overlay(Sight::Grid) => ("Tile and Patch Grid", &["F4"]),
             Self::Overlay(Sight::Materials) => ("Material Count", &["F5"]),
+            Self::Overlay(Sight::Walkable) => ("Walkable Ground", &["F9"]),
             Self::History => ("History", &["H"]),
             Self::AddBookmark => ("Bookmark This View", &["Ctrl+B"]),
             Self::ImportModel => ("Import Model…", &[]),
@@ -272,6 +277,9 @@ impl Command {
             Self::Budgets => ("Budgets…", &[]),
             Self::SetUpVersionControl => ("Set Up git or Subversion", &[]),
             Self::ResolveVersionControl => ("Merge and Mark Resolved", &[]),
+            Self::Bake => ("Bake…", &[]),
+            Self::ShowBaked => ("Show the Baked Land", &["F10"]),
+            Self::FlipBaked => ("Flip Live and Baked", &["Z"]),
             Self::Help => ("Controls", &["F1"]),
         }
     }

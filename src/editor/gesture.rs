@@ -178,7 +178,7 @@ impl Editor {
             (_, Tool::Spawn) => return self.begin_spawning(),
             (_, Tool::Lava | Tool::Freehand) => return self.begin_drawing(),
             (_, Tool::Road | Tool::River) => return self.begin_routing(),
-            (_, Tool::Ramp | Tool::Ruler) => return self.begin_spanning(),
+            (_, Tool::Ramp | Tool::Ruler | Tool::Walk) => return self.begin_spanning(),
             (_, Tool::Stamp) => self.press_stamp(),
             _ if self.draws_outline() => return self.begin_plotting(),
             (_, Tool::Scatter) => return self.begin_scattering(),

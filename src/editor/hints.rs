@@ -165,7 +165,7 @@ impl Editor {
                 ],
             },
             (Tool::Stamp, _) => vec![("Click", "stamp"), ("Ctrl", "dig"), ("R", "reroll")],
-            (Tool::Ramp | Tool::Ruler, _) if self.span().is_some_and(|span| span.is_open) => {
+            (Tool::Ramp | Tool::Ruler | Tool::Walk, _) if self.span().is_some_and(|span| span.is_open) => {
                 vec![("Click", "place the end"), cancel]
             }
             _ if self.spread() == Some(Spread::WholeMap) => vec![("Enter", "apply to the whole map")],
@@ -200,6 +200,7 @@ impl Editor {
             Tool::Scatter if self.erases_props() => "erase props".into(),
             Tool::Area => "set the work area".into(),
             Tool::Ruler => "measure".into(),
+            Tool::Walk => "find a route".into(),
             Tool::Noise => "roughen".into(),
             Tool::Gullies => "cut gullies".into(),
             Tool::Lava => format!("draw {:?}", self.lava.kind_with(self.held)).to_lowercase(),

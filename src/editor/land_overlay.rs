@@ -20,7 +20,7 @@ const PIECE: f64 = 4.0;
 const MOST_FRAMED_PATCHES: usize = 40;
 /// From the pointer to the notes under it.
 const NOTE_DROP: Vec2 = Vec2::new(0.0, 34.0);
-const NOTE_SPACING: Vec2 = Vec2::new(0.0, 22.0);
+pub(super) const NOTE_SPACING: Vec2 = Vec2::new(0.0, 22.0);
 
 fn circle(centre: DVec2, radius: f64) -> impl Iterator<Item = DVec2> {
     (0..=RING_POINTS)
@@ -204,6 +204,9 @@ impl Editor {
     }
 
     fn draw_span(&self, span: Span, overlay: &mut Overlay) {
+        if self.tool == Tool::Walk {
+            return self.draw_trip(span, overlay);
+        }
         let [from, to] = span.ends;
         if self.tool == Tool::Ruler {
             overlay.draw(Mark::Ghost, &self.draped(&[from.truncate(), to.truncate()]));

@@ -1,6 +1,7 @@
 //! The editor without its window: tools, commands and the open map. Knows nothing of winit, egui or wgpu.
 
 mod background;
+mod baking;
 mod brush;
 mod checker;
 mod command;
@@ -41,11 +42,13 @@ mod team;
 mod timeline;
 mod tool;
 mod travel;
+mod walking;
 mod watch;
 mod worker;
 
 use glam::{DVec2, DVec3, Vec2};
 
+pub(crate) use baking::BakeOptions;
 pub(crate) use brush::{BrushSettings, Manner, Painting, Spread};
 pub(crate) use checker::Findings;
 pub(crate) use command::{Chord, Command};
@@ -71,6 +74,7 @@ pub(crate) use team::Choice;
 pub(crate) use timeline::{Timeline, clock, to_tick};
 pub(crate) use tool::Tool;
 pub(crate) use travel::SURROUNDINGS;
+pub(crate) use walking::Trip;
 pub(crate) use worker::{Recovery, Request, Waker};
 
 use crate::error::Error;
@@ -79,6 +83,7 @@ use crate::render::Scene;
 use crate::store::Document;
 use crate::view::{Camera, Posed, Ray, Shading, Standing, pick, pick_sheet};
 use crate::world::{Floor, Sheet};
+use baking::Oven;
 use checker::Checker;
 use draft::Draft;
 use gesture::Gesture;
@@ -88,6 +93,7 @@ use navigation::Navigator;
 use sights::Sights;
 use survey::Surveyor;
 use timeline::Flow;
+use walking::Walker;
 use worker::Import;
 
 pub(crate) struct Editor {
@@ -102,6 +108,9 @@ pub(crate) struct Editor {
     pub shows_history: bool,
     pub shows_problems: bool,
     pub shows_world_map: bool,
+    /// While the two are compared: whether the baked land is drawn, or the live.
+    pub shows_baked: Option<bool>,
+    pub bake: BakeOptions,
     /// Something other than the world map shows the map from above.
     pub wants_chart: bool,
     pub choice: Option<Choice>,
@@ -124,6 +133,8 @@ pub(crate) struct Editor {
     surveyor: Surveyor,
     horizon: Horizon,
     checker: Checker,
+    oven: Oven,
+    walker: Walker,
     wake: Waker,
     /// A place to frame again once its tile is loaded, and its radius.
     arriving: Option<(DVec2, f64)>,
@@ -148,6 +159,10 @@ impl Editor {
             surveyor: Surveyor::start(wake.clone()),
             horizon: Horizon::start(wake.clone()),
             checker: Checker::start(wake.clone()),
+            oven: Oven::start(wake.clone()),
+            walker: Walker::start(wake.clone()),
+            shows_baked: None,
+            bake: BakeOptions::default(),
             wake,
             arriving: None,
             map,
@@ -193,6 +208,7 @@ impl Editor {
             (self.comparison, self.draft) = (Comparison::with(&self.map.contents().look), Draft::default());
             (self.horizon, self.checker) =
                 (Horizon::start(self.wake.clone()), Checker::start(self.wake.clone()));
+            (self.oven, self.walker) = (Oven::start(self.wake.clone()), Walker::start(self.wake.clone()));
             (self.play, self.choice, self.arriving) = (None, None, None);
         }
         if self.play.is_some() {
@@ -228,6 +244,8 @@ impl Editor {
         self.ghost = self.ghost();
         self.tidy_draft();
         self.map.rehearse(self.rehearsed(), self.now);
+        self.follow_baking();
+        self.follow_walking();
         self.refresh_sights();
     }
 
@@ -312,6 +330,7 @@ impl Editor {
             mode: self.mode,
             is_changing: play.is_moving(),
             figure: play.figure(),
+            baked: self.baked_land().filter(|_| self.shows_baked == Some(true)),
             far: Some(&self.panorama().far),
             ..Scene::new(self.map.committed(), play.contents(), *play.camera())
         }
@@ -320,6 +339,8 @@ impl Editor {
     fn scene_to_edit(&self) -> Scene<'_> {
         Scene {
             ghost: self.ghost.as_ref(),
+            baked: self.baked_land(),
+            only_counts_baked: self.shows_baked == Some(false),
             far: Some(&self.panorama().far),
             shading: self.shading,
             arena_seconds: self.timeline.seconds,

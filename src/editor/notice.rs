@@ -26,6 +26,7 @@ pub(super) fn doing(request: &Request) -> &'static str {
         Request::LoadLook(_) => "The file could not be read; the look is as it was",
         Request::SaveLook(_) => "The look was not saved",
         Request::Export { .. } => "Nothing was exported",
+        Request::Bake(..) => "The bake is not finished; the next goes on from here",
         Request::ImportLand(_) => "The heightmap was not imported",
         Request::Reload => {
             "A file that changed on disk could not be loaded; the editor keeps its own version"

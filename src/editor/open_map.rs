@@ -230,6 +230,7 @@ impl OpenMap {
                 Some(("Importing", Some(monitor.share())))
             }
             Request::Export { .. } => Some(("Exporting", Some(monitor.share()))),
+            Request::Bake(..) => Some(("Baking", Some(monitor.share()))),
             Request::Apply(edit) => Some((edit.label(), Some(monitor.share()))),
             Request::Rehearse(_) => Some(("Working out the preview", Some(monitor.share()))),
             Request::FinishStroke(_) => Some(("Finishing the stroke", Some(monitor.share()))),
@@ -251,7 +252,7 @@ impl OpenMap {
         self.unanswered.front().is_some_and(|(request, monitor)| match request {
             Request::Apply(edit) => edit.shapes_land() && !monitor.is_cancelled(),
             Request::ImportLand(_) | Request::NewFromHeightmap(..) | Request::Export { .. } => true,
-            _ => matches!(request, Request::New { .. } | Request::Compare(_)),
+            _ => matches!(request, Request::New { .. } | Request::Compare(_) | Request::Bake(..)),
         })
     }
 

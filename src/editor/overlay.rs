@@ -25,6 +25,7 @@ pub(crate) enum Mark {
     Hull,
     Warning,
     Conflict,
+    Route,
     /// East, north or up.
     Axis(usize),
     GizmoRing,

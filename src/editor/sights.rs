@@ -16,10 +16,11 @@ pub(crate) enum Sight {
     Slope,
     Grid,
     Materials,
+    Walkable,
 }
 
 impl Sight {
-    pub const ALL: [Self; 4] = [Self::Contours, Self::Slope, Self::Grid, Self::Materials];
+    pub const ALL: [Self; 5] = [Self::Contours, Self::Slope, Self::Grid, Self::Materials, Self::Walkable];
 }
 
 #[derive(PartialEq)]
@@ -65,8 +66,9 @@ impl Editor {
     }
 
     pub(super) fn refresh_sights(&mut self) {
-        let [contours, slope, grid, _] = self.sights.are_on;
-        let (tint, land) = (self.tint(), self.map.committed());
+        let [contours, slope, grid, ..] = self.sights.are_on;
+        let walkable = self.walkable_wash();
+        let (tint, land) = (self.tint().filter(|_| walkable.is_none()), self.map.committed());
         let is_current = self.sights.washed.as_ref().is_some_and(|(old, of)| {
             // During long work the threads that would make it are taken.
             Some(old) == tint.as_ref()
@@ -74,7 +76,7 @@ impl Editor {
         });
         let wash = match &tint {
             _ if is_current => self.sights.marks.wash.take(),
-            None => None,
+            None => walkable,
             Some(Tint::Conflicts) => Some(Arc::new(Wash::of_conflicts(land))),
             Some(Tint::Room { limit, sheet }) => Some(Arc::new(Wash::of_room(*limit, *sheet, land))),
             Some(Tint::Mask(stroke)) => {

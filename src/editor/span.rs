@@ -1,4 +1,4 @@
-//! A line between two places, for the ramp and the ruler: dragged, or clicked at each end.
+//! A line between two places, for the ramp, the ruler and a route: dragged, or clicked at each end.
 
 use glam::DVec3;
 
@@ -79,7 +79,7 @@ impl Editor {
         self.stretch_span();
         self.map.apply_any(self.ramp());
         self.draft.span =
-            self.span().filter(|_| self.tool == Tool::Ruler).map(|span| Span { is_open: false, ..span });
+            self.span().filter(|_| self.tool != Tool::Ramp).map(|span| Span { is_open: false, ..span });
     }
 
     pub(super) fn ramp(&self) -> Option<Edit> {

@@ -36,6 +36,7 @@ pub(crate) enum Tool {
     Arrange,
     Scene,
     Ruler,
+    Walk,
     Area,
 }
 
@@ -54,7 +55,7 @@ impl Tool {
             ("Landforms", &[Mountain, Copy, Island, Chasm, Road, River]),
             ("Arena", &[Lava, Select, Freehand, Spawn, Look]),
             ("Props", &[Place, Scatter, Arrange]),
-            ("Map", &[Scene, Ruler, Area]),
+            ("Map", &[Scene, Ruler, Walk, Area]),
         ]
     };
 
@@ -126,6 +127,7 @@ impl Tool {
             Self::Arrange => ("Arrange", "Picks props to move, turn or scale.", &[]),
             Self::Scene => ("Scene", "Sun, haze, overlays and bookmarks.", &["V"]),
             Self::Ruler => ("Ruler", "Measures between two places.", &[]),
+            Self::Walk => ("Walk", "Shows walkable ground, and routes.", &[]),
             Self::Area => ("Area", "Keeps every edit to one rectangle.", &[]),
         }
     }

@@ -61,6 +61,11 @@ impl Delivery {
         self.write(name, |file| serde_json::to_writer_pretty(file, value).map_err(Error::new))
     }
 
+    /// A file without a name, on the same disk.
+    pub fn scratch(&self) -> Result<File> {
+        tempfile::tempfile_in(self.staging.path()).in_file(&self.folder)
+    }
+
     pub fn has(&self, name: &str) -> bool {
         self.staging.path().join(name).exists()
     }

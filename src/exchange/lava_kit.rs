@@ -1,13 +1,13 @@
 //! The lava kit: what a game needs to draw the same shapes with the same look.
 
-use image::codecs::png::PngEncoder;
-use image::{ExtendedColorType, ImageEncoder};
+use image::ExtendedColorType;
 use serde_json::{Value, json};
 
 use super::delivery::Delivery;
 use super::translate::Translator;
 use crate::assets::{self, shaders};
 use crate::error::{Error, Result};
+use crate::formats::images::png;
 use crate::lava::{Channel, Key, Look, Placed, Ramp, Stop};
 use crate::world::Contents;
 
@@ -43,17 +43,6 @@ fn files(contents: &Contents) -> Result<Vec<(String, Vec<u8>)>> {
         ));
     }
     Ok(files)
-}
-
-/// Keeps as many of each texel's channels as `kind` has.
-pub(super) fn png(texels: &[[u8; 4]], width: u32, kind: ExtendedColorType) -> Result<Vec<u8>> {
-    let channels: Vec<u8> =
-        texels.iter().flat_map(|texel| &texel[..kind.channel_count().into()]).copied().collect();
-    let mut bytes = Vec::new();
-    PngEncoder::new(&mut bytes)
-        .write_image(&channels, width, texels.len() as u32 / width, kind)
-        .map_err(Error::new)?;
-    Ok(bytes)
 }
 
 fn look(look: &Look) -> Value {

@@ -8,6 +8,7 @@ mod godot;
 mod lava_kit;
 mod plot;
 mod rasters;
+mod scene;
 mod scenery;
 mod textures;
 mod translate;
@@ -18,10 +19,10 @@ use std::path::Path;
 
 pub(crate) use delivery::Exported;
 
+use crate::bake::Source;
 use crate::error::{Result, ensure};
 use crate::lava::Area;
 use crate::monitor::Monitor;
-use crate::world::{Contents, Ground};
 use delivery::Delivery;
 use plot::Plot;
 
@@ -40,32 +41,37 @@ pub(crate) enum Target {
     Godot,
     /// Heights in metres, for GIS tools and terrain generators
     Geotiff,
+    /// The baked land, coloured, with its props and lava, as one scene
+    Gltf,
     /// The ramp, the look, the shapes and the shaders, with a page on using them
     Lava,
 }
 
 /// Writes the whole map, or `area`, into `folder`. Nothing is written unless all is.
 pub(crate) fn export(
-    contents: &Contents,
-    ground: Ground,
+    source: Source,
     target: Target,
     area: Option<Area>,
     folder: &Path,
     monitor: &Monitor,
 ) -> Result<Exported> {
-    let delivery = Delivery::begin(folder)?;
+    let (delivery, contents) = (Delivery::begin(folder)?, source.contents);
     let write = match target {
         Target::Unity => unity::write,
         Target::Unreal => unreal::write,
         Target::Godot => godot::write,
         Target::Geotiff => geotiff::write,
+        Target::Gltf => {
+            let notes = scene::write(source, area, &delivery, monitor)?;
+            return delivery.finish(notes);
+        }
         Target::Lava => {
             ensure!(area.is_none(), "the lava kit is of the whole map, so it takes no area");
             lava_kit::write(contents, "", &delivery)?;
             return delivery.finish(Vec::new());
         }
     };
-    let plot = Plot::survey(contents, ground, area, &monitor.part(0.0..SURVEY))?;
+    let plot = Plot::survey(contents, source.ground(), area, &monitor.part(0.0..SURVEY))?;
     let notes = write(&plot, &delivery, &monitor.part(SURVEY..1.0))?;
     monitor.report(1.0)?;
     delivery.finish(notes)

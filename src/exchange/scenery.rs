@@ -14,6 +14,7 @@ use super::plot::Plot;
 use crate::assets::props::{self, Part};
 use crate::error::{Error, Result};
 use crate::formats::gltf::{self, Surface};
+use crate::formats::images::png;
 use crate::lava::Placed;
 use crate::monitor::Monitor;
 use crate::world::ModelKey;
@@ -70,13 +71,13 @@ fn model_file(key: ModelKey, plot: &Plot) -> Result<Option<Vec<u8>>> {
     model.problem.is_none().then(|| gltf::write(&surfaces)).transpose()
 }
 
-fn surface(Part { mesh, coat }: &Part) -> Result<Surface<'_>> {
+pub(super) fn surface(Part { mesh, coat }: &Part) -> Result<Surface<'_>> {
     let srgb = |&[red, green, blue, alpha]: &[u8; 4]| {
         let root = glam::U8Vec3::new(red, green, blue).as_vec3() / 255.0;
         super::textures::srgb(root * root, alpha)
     };
     let texels = Vec::from_iter(coat.texture.mips[0].iter().map(srgb));
-    let png = lava_kit::png(&texels, coat.texture.side(), image::ExtendedColorType::Rgba8)?;
+    let png = png(&texels, coat.texture.side(), image::ExtendedColorType::Rgba8)?;
     Ok(Surface { mesh, png, wrap: coat.wrap, is_cut: coat.is_cut, is_two_sided: coat.is_two_sided })
 }
 

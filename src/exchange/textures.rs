@@ -6,9 +6,9 @@ use serde::Serialize;
 
 use super::delivery::Delivery;
 use super::engine::material_file;
-use super::lava_kit::png;
 use crate::assets::{self, Texel};
 use crate::error::Result;
+use crate::formats::images::png;
 use crate::lava::Colour;
 use crate::world::{Contents, Material};
 

@@ -1,9 +1,11 @@
-//! Images of any size, depth and channel count, made into small PNGs of one kind for each use.
+//! Images of any size, depth and channel count, made into small PNGs of one kind for each use; and texels to files.
 
 use std::io::Cursor;
 
+use image::codecs::jpeg::JpegEncoder;
+use image::codecs::png::PngEncoder;
 use image::imageops::FilterType;
-use image::{DynamicImage, ImageFormat, ImageReader};
+use image::{DynamicImage, ExtendedColorType, ImageEncoder, ImageFormat, ImageReader};
 
 use crate::error::{Error, Result, ensure};
 use crate::lava::Colour;
@@ -81,4 +83,25 @@ fn in_unit_range(image: DynamicImage, purpose: Use) -> DynamicImage {
         };
     }
     image.into()
+}
+
+/// Keeps as many of each texel's channels as `kind` has.
+pub(crate) fn png(texels: &[[u8; 4]], width: u32, kind: ExtendedColorType) -> Result<Vec<u8>> {
+    let channels: Vec<u8> =
+        texels.iter().flat_map(|texel| &texel[..kind.channel_count().into()]).copied().collect();
+    let mut bytes = Vec::new();
+    PngEncoder::new(&mut bytes)
+        .write_image(&channels, width, texels.len() as u32 / width, kind)
+        .map_err(Error::new)?;
+    Ok(bytes)
+}
+
+/// Without the texels' alpha.
+pub(crate) fn jpeg(texels: &[[u8; 4]], width: u32) -> Result<Vec<u8>> {
+    let (channels, mut bytes) =
+        (Vec::from_iter(texels.iter().flat_map(|texel| &texel[..3]).copied()), Vec::new());
+    JpegEncoder::new_with_quality(&mut bytes, 90)
+        .write_image(&channels, width, texels.len() as u32 / width, ExtendedColorType::Rgb8)
+        .map_err(Error::new)?;
+    Ok(bytes)
 }

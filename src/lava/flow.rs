@@ -29,7 +29,7 @@ const OCTAVE_MOTIONS: [(f64, DVec2, f64); OCTAVES] = [
 /// The metres across a plate of crust, and across a flake of a plate.
 const CRUST_METRES: [f64; CRUSTS] = [5.5, 1.25];
 /// For each sheet: the metres after which it repeats, its drift, and the radians a second of its wandering.
-const SHEET_MOTIONS: [(f64, DVec2, DVec2); SHEETS] = [
+pub(crate) const SHEET_MOTIONS: [(f64, DVec2, DVec2); SHEETS] = [
     (397.0, CURRENT_DRIFT, DVec2::new(0.031, 0.023)),
     (113.0, DVec2::new(0.5, 0.2), DVec2::new(0.067, 0.089)),
     (61.0, DVec2::new(0.35, -0.12), DVec2::new(0.13, 0.101)),

@@ -25,7 +25,7 @@ pub use wire::Message;
 pub(crate) use builder::DEFAULT_POINTS;
 pub(crate) use colour::{Colour, Space};
 pub(crate) use fit::{fit, fit_about};
-pub(crate) use flow::{CRUSTS, LATTICES, OCTAVES, SHEETS};
+pub(crate) use flow::{CRUSTS, LATTICES, OCTAVES, SHEET_MOTIONS, SHEETS};
 pub(crate) use keys::{Channel, Key, MAX_PULL, MAX_SCALE, MIN_PULL, Track};
 pub(crate) use look::{Look, Mode};
 pub(crate) use outline::{Outline, nearest_on_segment};

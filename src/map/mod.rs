@@ -170,7 +170,7 @@ impl Map {
     }
 }
 
-fn place(x: f64, y: f64) -> Result<DVec2, Error> {
+pub(crate) fn place(x: f64, y: f64) -> Result<DVec2, Error> {
     let place = DVec2::new(x, y);
     if place.is_finite() { Ok(place) } else { Err(Error::new(format_args!("{x},{y} is not a place"))) }
 }

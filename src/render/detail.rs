@@ -34,12 +34,26 @@ impl Variant {
         matches!(self, Self::Painted { cut: true, .. })
     }
 
+    /// The shader's overrides.
+    pub fn constants(self) -> Vec<(&'static str, f64)> {
+        let Self::Painted { materials, triplanar, cut } = self else { return Vec::new() };
+        vec![("MATERIALS", materials.into()), ("TRIPLANAR", triplanar.into()), ("CUT", cut.into())]
+    }
+
+    /// The cheapest that blends this many materials.
+    pub fn painted(count: usize, triplanar: bool, cut: bool) -> Self {
+        Self::Painted {
+            materials: [1, 4].into_iter().find(|&most| count <= most.into()).unwrap_or(16),
+            triplanar,
+            cut,
+        }
+    }
+
     pub fn cheapest_for(patch: &LandPatch) -> Self {
-        let materials = [1, 4].into_iter().find(|&most| patch.palette.count <= most.into()).unwrap_or(16);
         if patch.is_damaged {
             Self::Damaged
         } else {
-            Self::Painted { materials, triplanar: patch.is_steep, cut: patch.is_cut() }
+            Self::painted(patch.palette.count, patch.is_steep, patch.is_cut())
         }
     }
 }

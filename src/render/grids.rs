@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::Gpu;
 use super::detail::{self, Chosen, Variant};
+use super::{Gpu, Work};
 use crate::world::Step;
 
 pub(super) struct Grids {
@@ -23,6 +23,10 @@ pub(super) fn add_grid(cells: u16, indices: &mut Vec<u16>) -> Range<u32> {
     start..indices.len() as u32
 }
 
+fn batches(chosen: &[Chosen]) -> impl Iterator<Item = &[Chosen]> {
+    chosen.chunk_by(|a, b| (a.level, a.variant) == (b.level, b.variant))
+}
+
 fn set_instances(chosen: &[Chosen], gpu: &Gpu, pass: &mut wgpu::RenderPass) {
     let instances: Vec<_> = chosen.iter().map(|chosen| chosen.instance).collect();
     pass.set_vertex_buffer(0, gpu.buffer("patches", wgpu::BufferUsages::VERTEX, &instances).slice(..));
@@ -34,6 +38,13 @@ impl Grids {
         let levels =
             (0..detail::level_count(step)).map(|level| add_grid(cells >> level, &mut indices)).collect();
         Self { indices: gpu.buffer("grids", wgpu::BufferUsages::INDEX, &indices), levels, cells }
+    }
+
+    pub fn work(&self, chosen: &[Chosen]) -> Work {
+        Work {
+            triangles: chosen.iter().map(|chosen| self.levels[chosen.level].len() / 3).sum(),
+            draws: batches(chosen).count(),
+        }
     }
 
     /// The strips under these patches' edges, with the pipeline that is set.
@@ -58,7 +69,7 @@ impl Grids {
         set_instances(chosen, gpu, pass);
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
         let (mut first, mut triangles) = (0, 0);
-        for batch in chosen.chunk_by(|a, b| (a.level, a.variant) == (b.level, b.variant)) {
+        for batch in batches(chosen) {
             let indices = self.levels[batch[0].level].clone();
             triangles += batch.len() * indices.len() / 3;
             pass.set_pipeline(&pipeline_for(batch[0].variant));

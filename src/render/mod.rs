@@ -1,6 +1,7 @@
 //! The wgpu passes, drawing into any texture. Knows nothing of winit or egui.
 
 mod atlas;
+mod baked;
 mod canvas;
 mod cascades;
 mod detail;
@@ -27,7 +28,7 @@ pub(crate) use canvas::Canvas;
 pub(crate) use gpu::Gpu;
 pub(crate) use histogram::Histogram;
 pub(crate) use profile::Quality;
-pub(crate) use renderer::{Drawn, Figure, Renderer, Scene, Target};
+pub(crate) use renderer::{Drawn, Figure, Renderer, Scene, Target, Work};
 
 #[cfg(test)]
 mod tests;

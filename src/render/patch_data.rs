@@ -2,15 +2,14 @@
 
 use std::array;
 
-use glam::{IVec2, Vec2};
+use glam::IVec2;
 
 use crate::error::Result;
-use crate::world::{Ground, HeightField, MaterialKey, PatchCoord, SampleRect, plane_of};
+use crate::world::{
+    Ground, HOLLOW_REACH, HeightField, MaterialKey, PatchCoord, SampleRect, graded_hole, is_steep, plane_of,
+    shape_texels,
+};
 
-/// A patch with a normal whose z is lower needs the side projections.
-const TRIPLANAR_BELOW: f32 = 0.71;
-/// The distances in metres over which hollowness is measured, with their weights. All are under a patch's side.
-const HOLLOW_SCALES: [(f64, f32); 3] = [(2.0, 0.9), (7.0, 1.0), (20.0, 0.8)];
 pub(super) const WEIGHT_LAYERS: usize = 4;
 const PALETTE_SIZE: usize = 4 * WEIGHT_LAYERS;
 
@@ -43,55 +42,22 @@ impl Shape {
 
     pub fn of(patch: PatchCoord, ground: Ground) -> Result<Self> {
         let (step, drawn) = (ground.grid.step, drawn_samples(patch, ground));
-        let (side, margin) = (step.patch_side(), (HOLLOW_SCALES[2].0 / step.metres()) as i32);
-        let field = ground.field(drawn.grown(margin))?;
-        let hollows = hollowness(&field, patch.samples(step), margin, step.metres());
+        let field = ground.field(drawn.grown((HOLLOW_REACH / step.metres()) as i32))?;
+        let (texels, side) = (shape_texels(&field, drawn, step), step.patch_side());
+        let is_steep = texels.iter().copied().any(is_steep);
         let mut shape = Self {
-            relief: Relief { lowest: f32::MAX, highest: f32::MIN, is_steep: false },
+            relief: Relief { lowest: f32::MAX, highest: f32::MIN, is_steep },
             heights: Vec::with_capacity(side * side),
-            normals: Vec::with_capacity(side * side),
+            normals: texels.chunks(side + 1).take(side).flat_map(|row| &row[..side]).copied().collect(),
         };
-        let map = ground.grid.samples();
         drawn.samples().for_each(|sample| {
-            let (height, gradient): (f32, Vec2) = (field.at(sample), field.gradient(map.nearest(sample), 1));
-            let normal = (-gradient).extend(1.0).normalize();
+            let height = field.at(sample);
             shape.relief.lowest = shape.relief.lowest.min(height);
             shape.relief.highest = shape.relief.highest.max(height);
-            shape.relief.is_steep |= normal.z < TRIPLANAR_BELOW;
-            if sample.cmplt(drawn.max).all() {
-                let texel = normal.extend(hollows[shape.heights.len()]) * 127.0 + 128.5;
-                shape.normals.push(texel.to_array().map(|channel| channel as u8));
-                shape.heights.push(height);
-            }
+            shape.heights.extend(sample.cmplt(drawn.max).all().then_some(height));
         });
         Ok(shape)
     }
-}
-
-/// From −1 on a crest to 1 in a gully: how far each sample lies under the ground on opposite sides of it.
-fn hollowness(field: &HeightField, owned: SampleRect, margin: i32, step: f64) -> Vec<f32> {
-    let (padded, side) = (owned.grown(margin), owned.size().x as usize);
-    let mut heights = Vec::with_capacity(padded.size().element_product() as usize);
-    padded.samples().for_each(|sample| heights.push(field.at(sample)));
-    let mut hollows = vec![0.0; side * side];
-    for (y, hollows) in hollows.chunks_exact_mut(side).enumerate() {
-        let row =
-            |offset: IVec2| &heights[padded.index_of(owned.min + IVec2::new(0, y as i32) + offset)..][..side];
-        for (metres, weight) in HOLLOW_SCALES {
-            let (straight, diagonal) = ((metres / step) as i32, (0.71 * metres / step) as i32);
-            let scale = weight / (4.0 * metres as f32);
-            for offset in
-                [(straight, 0), (0, straight), (diagonal, diagonal), (diagonal, -diagonal)].map(IVec2::from)
-            {
-                let around = row(offset).iter().zip(row(-offset)).zip(row(IVec2::ZERO));
-                hollows
-                    .iter_mut()
-                    .zip(around)
-                    .for_each(|(hollow, ((a, b), here))| *hollow += (a + b - 2.0 * here) * scale);
-            }
-        }
-    }
-    hollows.into_iter().map(|hollow| hollow / (1.0 + hollow.abs())).collect()
 }
 
 /// What is found among the samples that a patch is drawn from.
@@ -106,7 +72,7 @@ pub(super) struct Makeup {
 
 pub(super) struct Cutting {
     pub makeup: Makeup,
-    /// Above a half exactly at the samples in holes, and graded so that the rim between them is round.
+    /// As [`graded_hole`] gives them.
     pub holes: Vec<u8>,
 }
 
@@ -129,20 +95,9 @@ impl Cutting {
         if !patch.neighbourhood().any(has_holes) {
             return Ok(Self { makeup, holes: vec![0; grid.step.patch_samples()] });
         }
-        let as_numbers =
-            |patch| Ok(ground.holes(patch)?.iter().copied().map(f32::from).collect::<Vec<f32>>());
-        let holes = HeightField::gather(grid, drawn.grown(1), as_numbers)?;
+        let holes = ground.hole_field(drawn.grown(1))?;
         makeup.holes = drawn.samples().any(|sample| holes.at(sample) > 0.0);
-        let graded = |sample: IVec2| {
-            let around = SampleRect { min: sample, max: sample }
-                .grown(1)
-                .samples()
-                .map(|other| holes.at(other))
-                .sum::<f32>()
-                / 9.0;
-            (255.0 * if holes.at(sample) > 0.0 { around.max(0.6) } else { around.min(0.4) }) as u8
-        };
-        Ok(Self { makeup, holes: grid.samples_of(patch).map(graded).collect() })
+        Ok(Self { makeup, holes: grid.samples_of(patch).map(|sample| graded_hole(&holes, sample)).collect() })
     }
 }
 

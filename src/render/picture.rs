@@ -8,6 +8,7 @@ use glam::{DVec3, Mat4, UVec2, UVec4, Vec3};
 use wgpu::BindingResource::{Sampler, TextureView};
 use wgpu::{CommandEncoder, LoadOp};
 
+use super::baked::Viewpoint;
 use super::cascades::CASCADES;
 use super::detail::Detail;
 use super::fans::{Fans, SHORE_REACH};
@@ -42,6 +43,8 @@ struct Plan {
     camera: Camera,
     shading: Shading,
     shows_guide: bool,
+    /// None unless baked land is drawn.
+    baked: Option<Viewpoint>,
     /// Of the land, below which no shadow falls.
     lowest: f64,
     ghost: Option<Posed>,
@@ -211,6 +214,11 @@ impl Picture {
             camera: scene.camera,
             shading: scene.shading,
             shows_guide: scene.shows_guide,
+            baked: scene.baked.filter(|_| !scene.only_counts_baked).map(|_| Viewpoint {
+                camera: scene.camera,
+                height: self.size.y,
+                window: scene.land.window,
+            }),
             lowest: land.min.z,
             ghost: scene.ghost.cloned(),
             figure: scene.figure.cloned(),
@@ -342,7 +350,11 @@ impl Picture {
         let [from, to] = [top, bottom].map(|row| row as f32 / self.size.y as f32);
         let (terrain, frustum) =
             (&shared.terrain, Frustum::band(plan.camera.eye, plan.frame.clip_from_place, from, to));
-        let chosen = plan.detail.choose(&terrain.patches, &frustum);
+        let live = terrain
+            .patches
+            .iter()
+            .filter(|patch| plan.baked.is_none() || !shared.baked.holds(patch.coord.tile()));
+        let chosen = plan.detail.choose(&Vec::from_iter(live.copied()), &frustum);
         let (samples, inspected) = (self.profile.samples, plan.shading != Shading::Shaded);
         let ground = |variant| shared.pipelines.get(Pipeline::Ground { variant, inspected, samples });
         // Props go first: they hide much ground, which costs more to shade.
@@ -352,6 +364,10 @@ impl Picture {
         self.props += props.count();
         self.triangles += shared.props.draw(props, Purpose::Picture { samples }, shared, &mut pass)
             + shared.grids.draw(&shared.gpu, &mut pass, &chosen, ground);
+        if let Some(viewpoint) = plan.baked {
+            self.triangles +=
+                shared.baked.draw(viewpoint, &frustum, plan.shading, samples, shared, &mut pass);
+        }
         self.triangles += self.draw_far_land(plan, &frustum, shared, &mut pass);
         fan_passes::draw_pools(fans, &plan.camera, self.size.y, samples, shared, &mut pass);
         if !inspected {

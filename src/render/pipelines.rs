@@ -8,11 +8,10 @@ use wgpu::{
     TextureViewDimension,
 };
 
-use super::Gpu;
 use super::detail::{Instance, Variant};
 use super::fans::Wedge;
-use super::far;
 use super::props::{self, Purpose};
+use super::{Gpu, baked, far};
 use crate::assets::shaders::{self, Shader};
 use crate::formats::mesh::Vertex;
 use crate::lava::Mode;
@@ -26,6 +25,8 @@ pub(super) enum Pipeline {
     Shadow { cut: bool },
     MapLava { clears: bool, has_level: bool },
     Ground { variant: Variant, inspected: bool, samples: u32 },
+    Baked { variant: Variant, inspected: bool, samples: u32 },
+    Wires { samples: u32 },
     Prop { purpose: Purpose, is_cut: bool, is_two_sided: bool, is_foliage: bool },
     Card(Purpose),
     Pool { samples: u32 },
@@ -52,6 +53,7 @@ pub(super) struct Layouts {
     pub source: BindGroupLayout,
     pub marks: BindGroupLayout,
     pub far: BindGroupLayout,
+    pub baked: BindGroupLayout,
     pub coat: BindGroupLayout,
     pub impostor: BindGroupLayout,
     pub instances: BindGroupLayout,
@@ -105,6 +107,7 @@ impl Layouts {
                 "far",
                 &[texture(TextureSampleType::Float { filterable: false }, flat, false), images],
             ),
+            baked: layout("baked", &[images, images]),
             coat: layout("coat", &[image, sampler]),
             impostor: layout("impostor", &[image, sampler, image, uniform]),
             instances: layout("instances", &[storage]),
@@ -128,6 +131,7 @@ struct Spec<'a> {
     depth: Option<wgpu::DepthBiasState>,
     writes_depth: bool,
     cull: Option<wgpu::Face>,
+    topology: wgpu::PrimitiveTopology,
     samples: u32,
 }
 
@@ -139,6 +143,11 @@ fn instances_of<T>(
         step_mode: wgpu::VertexStepMode::Instance,
         attributes,
     })
+}
+
+fn vertices_of<T>(attributes: &'static [wgpu::VertexAttribute]) -> Option<wgpu::VertexBufferLayout<'static>> {
+    instances_of::<T>(attributes)
+        .map(|layout| wgpu::VertexBufferLayout { step_mode: wgpu::VertexStepMode::Vertex, ..layout })
 }
 
 fn combined_by(operation: BlendOperation) -> Option<wgpu::BlendState> {
@@ -169,6 +178,7 @@ impl<'a> Spec<'a> {
             depth: None,
             writes_depth: true,
             cull: None,
+            topology: wgpu::PrimitiveTopology::TriangleList,
             samples: 1,
         }
     }
@@ -222,6 +232,14 @@ impl<'a> Spec<'a> {
             writes_depth: false,
             ..land(fragment, samples)
         };
+        let baked = |vertex, fragment, samples| Self {
+            shader: shaders::BAKED,
+            layouts: vec![frame, lighting, &layouts.baked],
+            vertex,
+            instances: instances_of::<baked::Instance>(&baked::Instance::ATTRIBUTES),
+            vertices: vertices_of::<glam::Vec3>(&baked::POSITION),
+            ..land(fragment, samples)
+        };
         let lava = |samples, mode, fragment, format| {
             let shader = if samples > 1 { shaders::LAVA_MULTISAMPLED } else { shaders::LAVA };
             Self {
@@ -247,36 +265,34 @@ impl<'a> Spec<'a> {
                 ..Self::full_screen(shaders::LAVA_MAP, &[frame, cascade], "map_distances", LIGHT_FORMAT)
             },
             Pipeline::Ground { variant, inspected, samples } => {
-                let (fragment, constants) = match variant {
-                    Variant::Damaged => ("mark_damage", Vec::new()),
-                    Variant::Painted { materials, triplanar, cut } => (
-                        match (inspected, cut) {
-                            (false, false) => "shade_ground",
-                            (false, true) => "shade_cut_ground",
-                            (true, false) => "inspect_ground",
-                            (true, true) => "inspect_cut_ground",
-                        },
-                        vec![
-                            ("MATERIALS", materials.into()),
-                            ("TRIPLANAR", triplanar.into()),
-                            ("CUT", cut.into()),
-                        ],
-                    ),
+                let fragment = match (inspected, variant.is_cut()) {
+                    _ if variant == Variant::Damaged => "mark_damage",
+                    (false, false) => "shade_ground",
+                    (false, true) => "shade_cut_ground",
+                    (true, false) => "inspect_ground",
+                    (true, true) => "inspect_cut_ground",
                 };
                 Self {
                     vertex: "place_ground",
                     instances: patches,
-                    constants,
+                    constants: variant.constants(),
                     cull: Some(wgpu::Face::Back),
                     ..land(fragment, samples)
                 }
             }
+            Pipeline::Baked { variant, inspected, samples } => Self {
+                constants: variant.constants().into_iter().filter(|constant| constant.0 != "CUT").collect(),
+                cull: Some(wgpu::Face::Back),
+                ..baked("place_baked", if inspected { "inspect_baked" } else { "shade_baked" }, samples)
+            },
+            Pipeline::Wires { samples } => Self {
+                topology: wgpu::PrimitiveTopology::LineList,
+                ..baked("place_wire", "shade_wire", samples)
+            },
             Pipeline::Prop { purpose, is_cut, is_two_sided, is_foliage } => Self {
                 vertex: "place_prop",
                 instances: instances_of::<props::Instance>(&props::Instance::ATTRIBUTES),
-                vertices: instances_of::<Vertex>(&props::VERTEX_ATTRIBUTES).map(|layout| {
-                    wgpu::VertexBufferLayout { step_mode: wgpu::VertexStepMode::Vertex, ..layout }
-                }),
+                vertices: vertices_of::<Vertex>(&props::VERTEX_ATTRIBUTES),
                 constants: Vec::from_iter(
                     (purpose != Purpose::Shadow).then_some(("FOLIAGE", is_foliage.into())),
                 ),
@@ -409,7 +425,11 @@ impl Pipelines {
                 compilation_options: options,
                 targets: &targets,
             }),
-            primitive: wgpu::PrimitiveState { cull_mode: spec.cull, ..Default::default() },
+            primitive: wgpu::PrimitiveState {
+                cull_mode: spec.cull,
+                topology: spec.topology,
+                ..Default::default()
+            },
             depth_stencil: spec.depth.map(|bias| wgpu::DepthStencilState {
                 format: DEPTH_FORMAT,
                 depth_write_enabled: Some(spec.writes_depth),

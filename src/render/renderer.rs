@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use glam::{DVec3, UVec2};
 
-use super::detail::Variant;
+use super::baked::{Baked, Viewpoint};
+use super::detail::{Detail, Variant};
 use super::fans::Fans;
 use super::far::Far;
 use super::flow::Flow;
@@ -19,6 +20,7 @@ use super::props::Props;
 use super::terrain::Terrain;
 use super::{Gpu, Histogram, Quality};
 use crate::assets;
+use crate::bake::BakedLand;
 use crate::error::{Error, Result};
 use crate::lava::{LATTICES, Mode};
 use crate::view::{Bounds, Camera, FarLand, Frustum, Marks, Posed, Resident, Shading};
@@ -41,6 +43,9 @@ pub(crate) struct Scene<'a> {
     pub land: &'a Resident,
     /// What lies beyond the window.
     pub far: Option<&'a FarLand>,
+    /// Drawn in place of the live land of its tiles, unless it is only to be counted.
+    pub baked: Option<&'a BakedLand>,
+    pub only_counts_baked: bool,
     pub contents: &'a Contents,
     pub camera: Camera,
     pub shading: Shading,
@@ -68,6 +73,8 @@ impl<'a> Scene<'a> {
         Self {
             land,
             far: None,
+            baked: None,
+            only_counts_baked: false,
             contents,
             camera,
             shading: Shading::Shaded,
@@ -114,12 +121,20 @@ struct Shown {
     shading: Shading,
     terrain_revision: u64,
     far_revision: u64,
+    baked_revision: u64,
+    only_counts_baked: bool,
     daylight: Daylight,
     finishes: Vec<Finish>,
     has_guide: bool,
     props_revision: u64,
     ghost: Option<Posed>,
     figure: Option<Figure>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Work {
+    pub triangles: usize,
+    pub draws: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -131,6 +146,8 @@ pub(crate) struct Drawn {
     /// Those in view, if it was drawn in one band.
     pub props: usize,
     pub uploaded_bytes: usize,
+    /// If the scene has baked land: what the window's land in view takes at full quality, live and baked.
+    pub comparison: Option<[Work; 2]>,
 }
 
 /// What all pictures draw with.
@@ -141,9 +158,21 @@ pub(super) struct Shared {
     pub materials: Materials,
     pub terrain: Terrain,
     pub far: Far,
+    pub baked: Baked,
     pub props: Props,
     pub grids: Grids,
     pub flow: Flow,
+}
+
+impl Shared {
+    fn compare(&self, scene: &Scene, height: u32, frustum: &Frustum) -> [Work; 2] {
+        let (terrain, camera, window) = (&self.terrain, scene.camera, scene.land.window);
+        let detail = Detail::new(&camera, height, terrain.shown(), window, terrain.step, &Profile::FULL);
+        [
+            self.grids.work(&detail.choose(&terrain.patches, frustum)),
+            self.baked.work(Viewpoint { camera, height, window }, frustum),
+        ]
+    }
 }
 
 pub(crate) struct Renderer {
@@ -167,6 +196,7 @@ impl Renderer {
             materials: Materials::new(gpu, &Arc::new(assets::built_in_materials())),
             terrain: Terrain::new(gpu, Step::Metre),
             far: Far::default(),
+            baked: Baked::default(),
             props: Props::default(),
             grids: Grids::new(gpu, Step::Metre),
             flow: Flow::new(gpu),
@@ -205,7 +235,7 @@ impl Renderer {
             .map_or(land, |props| Bounds { max: land.max.with_z(land.max.z.max(props.max.z)), ..land });
         let mut encoder = shared.gpu.device.create_command_encoder(&Default::default());
 
-        let profile = |base| profile_for(base, scene.shading, self.brute_force);
+        let profile = |base| profile_for(base, scene, self.brute_force);
         let full = fitting(&mut self.full, shared, profile(Profile::FULL), target.size);
         let picture = match self.quality {
             Quality::Full => complete(full, shared, scene, land, &fans, &mut encoder),
@@ -245,6 +275,7 @@ impl Renderer {
             triangles: picture.triangles,
             props: picture.props,
             uploaded_bytes,
+            comparison: (!shared.baked.is_empty()).then(|| shared.compare(scene, target.size.y, &frustum)),
         };
         self.fans = Some(fans);
         drawn
@@ -270,7 +301,8 @@ impl Renderer {
 
     /// Uploads what changed, and discards the pictures if they no longer show the scene.
     fn update(&mut self, scene: &Scene) -> (usize, Fans) {
-        let Shared { gpu, pipelines, terrain, far, props, grids, flow, materials, .. } = &mut self.shared;
+        let Shared { gpu, pipelines, terrain, far, baked, props, grids, flow, materials, .. } =
+            &mut self.shared;
         let (step, fans) = (scene.land.grid.step, Fans::of(scene));
         let has_other_materials = !materials.serve(&scene.contents.materials);
         if has_other_materials {
@@ -279,9 +311,11 @@ impl Renderer {
         if terrain.step != step || has_other_materials {
             (*terrain, *grids) = (Terrain::new(gpu, step), Grids::new(gpu, step));
             (self.quick, self.full) = (None, None);
+            baked.update(None, scene.land.window, &materials.keys, gpu, pipelines);
         }
         let uploaded_bytes = terrain.update(gpu, scene.land, &materials.keys);
         far.update(scene.far, scene.land, terrain.bounds().map(|land| land.min.z), gpu, pipelines);
+        baked.update(scene.baked, scene.land.window, &materials.keys, gpu, pipelines);
         flow.update(gpu, scene);
         props.standing.update(scene.land, &scene.contents.models);
         props.forget_unused();
@@ -290,6 +324,8 @@ impl Renderer {
             shading: scene.shading,
             terrain_revision: terrain.revision,
             far_revision: far.revision,
+            baked_revision: baked.revision,
+            only_counts_baked: scene.only_counts_baked,
             daylight: scene.contents.outlook.daylight,
             finishes: scene.contents.materials.list().iter().map(|material| material.finish).collect(),
             has_guide: scene.shows_guide && !terrain.gaps.is_empty(),
@@ -305,9 +341,13 @@ impl Renderer {
     }
 }
 
-fn profile_for(base: Profile, shading: Shading, brute_force: bool) -> Profile {
+fn profile_for(base: Profile, scene: &Scene, brute_force: bool) -> Profile {
     let inspected = Profile { shadows: Shadows::None, shadow_map_size: 1, ..base };
-    match shading {
+    match scene.shading {
+        // Only props read the shadow map then.
+        Shading::Shaded if scene.baked.is_some() && !scene.only_counts_baked => {
+            Profile { shadows: Shadows::Fixed, ..base }
+        }
         Shading::Shaded => Profile { brute_force, ..base },
         Shading::Mask => Profile { samples: 1, ..inspected },
         _ => inspected,

@@ -77,11 +77,10 @@ impl MapFile {
                 (!file.starts_with('.') && name.extension()? == kind).then(|| Self::Attachment(name.into()))
             }
             [_, file] => {
-                let (x, y) = file.split_once('.')?.0.split_once('_')?;
-                let near = |text: &str| {
-                    text.parse::<i16>().ok().map(i32::from).filter(|n| n.abs() <= Grid::MAX_TILES)
+                let is_near = |tile: &TileCoord| {
+                    [tile.x, tile.y].iter().all(|n| n.unsigned_abs() <= Grid::MAX_TILES as u32)
                 };
-                let coord = TileCoord::new(near(x)?, near(y)?);
+                let coord = TileCoord::named(file.split_once('.')?.0).filter(is_near)?;
                 TileFile::BOTH
                     .into_iter()
                     .find(|file| file.name(coord) == name)

@@ -12,9 +12,9 @@ use super::settings::Settings;
 use super::theme::{self, BAR, PANEL};
 use super::viewport::Viewport;
 use super::world_map::WorldMap;
-use super::{conflict_bar, draft_bar, help, hud, menus, problems, status, toolbar};
+use super::{bake_panels, conflict_bar, draft_bar, help, hud, menus, problems, status, toolbar};
 use crate::editor::{Command, Editor, Notice, Preferences, Request, Tool};
-use crate::render::Quality;
+use crate::render::{Quality, Work};
 
 pub(super) struct App {
     pub editor: Editor,
@@ -24,6 +24,8 @@ pub(super) struct App {
     pub preferences: Preferences,
     /// What suits the adapter.
     pub automatic_quality: Quality,
+    /// What the last frame's land took, live and baked.
+    pub comparison: Option<[Work; 2]>,
     preferences_file: Option<PathBuf>,
     remembered: Option<PathBuf>,
     settings: Settings,
@@ -51,6 +53,7 @@ impl App {
             viewport: Viewport::default(),
             preferences: preferences_file.as_deref().map(Preferences::load).unwrap_or_default(),
             automatic_quality: Quality::Full,
+            comparison: None,
             preferences_file,
             remembered: None,
             history: HistoryList::default(),
@@ -195,6 +198,7 @@ impl App {
         if self.editor.choice.is_none() {
             draft_bar::show(ui.ctx(), self.viewport.rect, &self.editor, commands);
         }
+        bake_panels::bar(ui.ctx(), self.viewport.rect, &mut self.editor, self.comparison, commands);
         conflict_bar::show(ui.ctx(), self.viewport.rect, &mut self.editor, commands);
         self.viewport.rect
     }

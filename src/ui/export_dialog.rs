@@ -32,14 +32,16 @@ pub(super) fn name_of(target: Target) -> &'static str {
         Target::Unreal => "Unreal",
         Target::Godot => "Godot",
         Target::Geotiff => "GeoTIFF",
+        Target::Gltf => "glTF",
         Target::Lava => "lava kit",
     }
 }
 
-const TARGETS: [(Target, &str); 4] = [
+const TARGETS: [(Target, &str); 5] = [
     (Target::Unity, "RAW heights and splat maps for a Terrain"),
     (Target::Unreal, "PNG heights and layers for a Landscape"),
     (Target::Godot, "EXR heights and a control map for Terrain3D"),
+    (Target::Gltf, "One scene of the baked land, for Blender or any engine"),
     (Target::Geotiff, "Heights alone, in metres, for GIS tools and terrain generators"),
 ];
 
@@ -56,6 +58,7 @@ impl ExportForm {
             let what = TARGETS.iter().find(|(target, _)| *target == self.target).map_or("", |(_, what)| what);
             let rest = match self.target {
                 Target::Geotiff => "It holds no paint, underside, props or lava.",
+                Target::Gltf => "It has colours, holes, undersides, props and lava, in whole tiles.",
                 _ => "Holes, textures, props and lava go with it; the underside does not.",
             };
             ui.weak(format!("{what}.\n{rest}"));

@@ -8,7 +8,7 @@ use super::export_dialog::{self, ExportForm};
 use super::import_dialog::{Choice, ImportDialog};
 use super::new_map::NewMap;
 use super::path_prompt::{Answer, PathPrompt, Purpose};
-use super::{budgets, theme, widgets};
+use super::{bake_panels, budgets, theme, widgets};
 use crate::check::counted;
 use crate::edit::Edit;
 use crate::editor::{Command, Editor, Notice, OpenMap, Recovery, Request};
@@ -32,6 +32,7 @@ enum Stage {
     Importing(Box<ImportDialog>, Option<PathPrompt>),
     Exporting,
     Exported(PathBuf, Exported),
+    Baking,
     /// A prompt that opens in this frame; `then` follows a successful save.
     WantsPath {
         purpose: Purpose,
@@ -99,6 +100,7 @@ impl Files {
                 self.export.area = None;
                 Stage::Exporting
             }
+            Command::Bake => Stage::Baking,
             Command::ExportKit => ask(Purpose::Export(ExportForm { target: Target::Lava, area: None })),
             Command::ImportMaterial => ask(Purpose::ImportMaterial),
             Command::ImportModel => ask(Purpose::ImportModel),
@@ -127,11 +129,16 @@ impl Files {
             Stage::Exported(folder, exported) if export_dialog::report(ctx, &folder, &exported) => {
                 Stage::Idle
             }
+            Stage::Baking => match bake_panels::dialog(ctx, editor) {
+                Some(true) => Stage::WantsPath { purpose: Purpose::Bake, then: None },
+                Some(false) => Stage::Idle,
+                None => Stage::Baking,
+            },
             Stage::WantsPath { purpose, then } => {
                 Stage::Path { prompt: self.prompt(ctx, purpose, map), then }
             }
             Stage::Path { mut prompt, then } => match prompt.show(ctx) {
-                Some(Answer::Chosen(paths)) => use_paths(ctx, prompt.purpose, paths, then, map),
+                Some(Answer::Chosen(paths)) => use_paths(ctx, prompt.purpose, paths, then, editor),
                 Some(Answer::Cancelled) => abandon(then),
                 None => Stage::Path { prompt, then },
             },
@@ -233,6 +240,7 @@ impl Files {
             Purpose::SaveComparison => format!("{} changes.png", map.name()),
             Purpose::SaveLook => format!("{} look.ron", map.name()),
             Purpose::Export(form) => format!("{} {}", map.name(), export_dialog::name_of(form.target)),
+            Purpose::Bake => format!("{} baked", map.name()),
             Purpose::SaveAs if root.is_some() => format!("{} copy", map.name()),
             Purpose::SaveAs => map.name(),
             Purpose::SaveHistory => format!("{} edits.ron", map.name()),
@@ -265,9 +273,9 @@ fn use_paths(
     purpose: Purpose,
     paths: Vec<PathBuf>,
     then: Option<Intent>,
-    map: &mut OpenMap,
+    editor: &mut Editor,
 ) -> Stage {
-    let path = paths[0].clone();
+    let (path, map) = (paths[0].clone(), &mut editor.map);
     match purpose {
         Purpose::Open => return Stage::Closing { intent: Intent::Open(path), has_saved: false },
         Purpose::SaveAs => map.send(Request::SaveAs(path)),
@@ -280,6 +288,7 @@ fn use_paths(
         Purpose::Export(ExportForm { target, area }) => {
             map.send(Request::Export { target, area, folder: path })
         }
+        Purpose::Bake => map.send(Request::Bake(editor.bake.settings(map.settled()), path)),
         Purpose::ImportMaterial => map.send(Request::ImportMaterials(paths)),
         Purpose::ImportModel => map.send(Request::ImportModels(paths)),
         Purpose::Compare => map.send(Request::Compare(Some(path))),

@@ -32,6 +32,7 @@ fn line(painter: &Painter, mark: Mark, mut points: Vec<Pos2>) {
         Mark::Hull => (1.0, theme::SELECTION),
         Mark::Warning => (1.8, theme::DANGER),
         Mark::Conflict => (2.0, theme::CONFLICT),
+        Mark::Route => (3.0, Color32::WHITE),
         Mark::Ghost => (1.4, theme::GHOST),
         Mark::Axis(axis) => (2.4, theme::AXES[axis]),
         Mark::GizmoRing => (2.0, theme::GHOST),

@@ -56,9 +56,13 @@ impl Menus<'_> {
                 self.quick_button(ui, command, icon);
             }
             widgets::divider(ui);
-            for (sight, icon) in
-                Sight::ALL.into_iter().zip([Icon::Target, Icon::TriangleRight, Icon::Grid3x3, Icon::Layers])
-            {
+            for (sight, icon) in Sight::ALL.into_iter().zip([
+                Icon::Target,
+                Icon::TriangleRight,
+                Icon::Grid3x3,
+                Icon::Layers,
+                Icon::Footprints,
+            ]) {
                 self.quick_button(ui, Command::Overlay(sight), icon);
             }
             widgets::divider(ui);

@@ -2,6 +2,7 @@
 
 mod app;
 mod area_panel;
+mod bake_panels;
 mod brush_panel;
 mod budgets;
 mod buttons;

@@ -30,6 +30,7 @@ pub(super) enum Purpose {
     ImportHeightmap,
     AddWeightMaps,
     Export(ExportForm),
+    Bake,
     ImportMaterial,
     ImportModel,
     LoadTip,
@@ -55,6 +56,7 @@ impl Purpose {
                 ["Export Lava Kit", "A folder for the kit", "Export"]
             }
             Self::Export(_) => ["Export", "A folder for the files", "Export"],
+            Self::Bake => ["Bake", "A new folder, or one that has been baked into", "Bake"],
             Self::ImportMaterial => ["Import Material", "One image of a set, or a folder of sets", "Import"],
             Self::ImportModel => ["Import Model", "The .glb or .gltf file", "Import"],
             Self::Compare => ["Compare with Another Map", "The other map's folder", "Compare"],
@@ -170,6 +172,7 @@ impl PathPrompt {
             Purpose::Open | Purpose::Compare => drop(Document::open(&path)?),
             Purpose::SaveAs => Document::require_vacant(&path)?,
             Purpose::ImportMaterial if path.is_dir() => {}
+            Purpose::Bake => {}
             Purpose::LoadLook
             | Purpose::ImportGradient
             | Purpose::ImportMaterial
@@ -208,7 +211,7 @@ fn open_system_dialog(
         let opened = Instant::now();
         let one = |path: Option<PathBuf>| path.map(|path| vec![path]);
         let chosen = match purpose {
-            Purpose::Open | Purpose::Compare => one(dialog.pick_folder()),
+            Purpose::Open | Purpose::Compare | Purpose::Bake => one(dialog.pick_folder()),
             Purpose::SaveComparison => one(dialog.add_filter("Picture", &["png"]).save_file()),
             Purpose::SaveAs | Purpose::Export(_) => one(dialog.save_file()),
             Purpose::LoadLook => one(dialog.add_filter("Lava look", &["ron"]).pick_file()),

@@ -37,13 +37,17 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, renamer: &mut Renamer, comm
         );
     }
     widgets::section(ui, "Play-test");
+    slope_limit(ui, editor);
+    bookmarks(ui, editor, renamer, commands);
+}
+
+pub(super) fn slope_limit(ui: &mut Ui, editor: &mut Editor) {
     let mut degrees = editor.map.contents().header.slope_limit;
     if Number::whole("Slope limit", "°", Header::SLOPE_LIMIT, "A character slides off anything steeper")
         .slider(ui, &mut degrees)
     {
         editor.map.preview(Some(Edit::SlopeLimit(degrees)));
     }
-    bookmarks(ui, editor, renamer, commands);
 }
 
 /// The sky from above, north up, with the zenith in the middle.

@@ -151,7 +151,8 @@ impl Screen {
         queue.submit(uploads.into_iter().chain([encoder.finish()]));
         self.window.pre_present_notify();
         queue.present(frame);
-        let has_news = drawn.shows_lava && self.measure_heat(app);
+        let has_other_counts = std::mem::replace(&mut app.comparison, drawn.comparison) != drawn.comparison;
+        let has_news = (drawn.shows_lava && self.measure_heat(app)) || has_other_counts;
         !drawn.is_sharp || has_news || (drawn.shows_lava && app.editor.is_on(Command::Flow))
     }
 

@@ -12,8 +12,8 @@ use super::rules_panel::RulesPanel;
 use super::swatches::Swatches;
 use super::tip_panel::TipPanel;
 use super::{
-    area_panel, brush_panel, landform_panel, lava_panel, look_panel, palette, prop_panel, scatter_panel,
-    scene_panel, shape_list, shape_panel, spawn_panel, spline_panel, symmetry_panel,
+    area_panel, bake_panels, brush_panel, landform_panel, lava_panel, look_panel, palette, prop_panel,
+    scatter_panel, scene_panel, shape_list, shape_panel, spawn_panel, spline_panel, symmetry_panel,
 };
 use crate::editor::{Command, Editor, Palette, Spread, Tool};
 
@@ -69,6 +69,7 @@ impl Settings {
             Tool::Scatter => scatter_panel::show(ui, editor, &mut self.models, commands),
             Tool::Arrange => prop_panel::arrange(ui, editor, commands),
             Tool::Area => area_panel::show(ui, editor, commands),
+            Tool::Walk => bake_panels::walk(ui, editor, commands),
             Tool::Ruler => scene_panel::ruler(ui, editor),
             _ => self.brush(ui, editor, commands),
         }

@@ -38,6 +38,7 @@ fn icon(tool: Tool) -> Icon {
         Tool::River => Icon::Waves,
         Tool::Scene => Icon::Sun,
         Tool::Ruler => Icon::Ruler,
+        Tool::Walk => Icon::Footprints,
         Tool::Area => Icon::SquareDashed,
         Tool::Lava => Icon::Flame,
         Tool::Select => Icon::MousePointer2,

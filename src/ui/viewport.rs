@@ -119,8 +119,12 @@ impl Viewport {
         if editor.timeline.records {
             painter.rect_stroke(self.rect, 0, Stroke::new(2.0, theme::DANGER), egui::StrokeKind::Inside);
         }
-        let sights = Sight::ALL.into_iter().filter(|&sight| editor.shows(sight)).map(sight_legend);
-        let legends: Vec<&str> = legend(editor.shading).into_iter().chain(sights).collect();
+        let sights = Sight::ALL
+            .into_iter()
+            .filter(|&sight| editor.shows(sight) || sight == Sight::Walkable && editor.shows_walkable())
+            .map(sight_legend);
+        let legends: Vec<&str> =
+            legend(editor.shading, editor.shows_baked == Some(true)).into_iter().chain(sights).collect();
         if !legends.is_empty() {
             let font = egui::TextStyle::Body.resolve(ui.style());
             let text =
@@ -140,9 +144,12 @@ impl Viewport {
     }
 }
 
-fn legend(shading: Shading) -> Option<&'static str> {
+fn legend(shading: Shading, is_baked: bool) -> Option<&'static str> {
     match shading {
         Shading::Shaded | Shading::Wireframe => None,
+        Shading::Lod if is_baked => {
+            Some("Green is the finest baked level. Yellow has 5 times its error, and orange 25.")
+        }
         Shading::Lod => {
             Some("Green draws every sample. Yellow, orange, red, violet and blue each double the spacing.")
         }
@@ -159,6 +166,7 @@ fn sight_legend(sight: Sight) -> &'static str {
         Sight::Contours => "Contours: every 2 m, 10 m and 50 m, the widest brightest.",
         Sight::Slope => "Slope: green to 12°, yellow at 30°, red at 45°, violet on cliffs.",
         Sight::Grid => "Grid: white patches of 32 m, blue tiles of 256 m.",
+        Sight::Walkable => "Walkable ground is blue, and pink where it is cut off.",
         Sight::Materials => {
             "Materials: a red patch is full; orange has room for one, green for two, blue for more."
         }

@@ -1,19 +1,23 @@
 //! Overlays that lie on the land, as data.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::{IVec2, UVec2};
 use rayon::prelude::*;
 
-use super::Resident;
+use super::{Resident, Window};
 use crate::edit::Mask;
 use crate::error::Result;
 use crate::lava::Area;
-use crate::world::{PATCH_METRES, PatchCoord, Sheet};
+use crate::nav::{CELL_METRES, Navigation};
+use crate::world::{Contents, PATCH_METRES, PatchCoord, Sheet};
 
 const TEXELS_PER_PATCH: i32 = 16;
 const MASK_COLOUR: [u8; 3] = [60, 200, 255];
 const CONFLICT_COLOUR: [u8; 3] = [255, 60, 150];
+const WALKABLE_COLOUR: [u8; 3] = [40, 190, 255];
+const CUT_OFF_COLOUR: [u8; 3] = [255, 70, 200];
 /// For a patch with this much room left, and for one with more.
 const ROOM_COLOURS: [[u8; 3]; 4] = [[235, 60, 60], [245, 170, 50], [190, 215, 80], [70, 170, 200]];
 
@@ -89,6 +93,42 @@ impl Wash {
                 .map(|i| texel((i % side, i / side)))
                 .collect())
         })
+    }
+
+    /// Ground is cut off unless it joins the first spawn point, or else the largest region, or leads out of the window.
+    pub fn of_walkable(navigation: &Navigation, window: Window, contents: &Contents) -> Result<Self> {
+        const CELLS_PER_TEXEL: i32 = 4;
+        let [first, past] =
+            [window.south_west(), window.north_east()].map(|corner| (corner / CELL_METRES).as_ivec2());
+        let (rows, mut areas) = (
+            (first.y..past.y).map(|y| navigation.row(y)).collect::<Result<Vec<_>>>()?,
+            BTreeMap::<u32, i32>::new(),
+        );
+        rows.iter()
+            .copied()
+            .flatten()
+            .for_each(|run| *areas.entry(run.region).or_default() += run.end - run.start);
+        let of_spawn =
+            contents.spawns.list().iter().find_map(|spawn| navigation.region_at(spawn.at).ok().flatten());
+        let main = of_spawn.or(areas.into_iter().max_by_key(|area| area.1).map(|area| area.0));
+        let joined = BTreeSet::from_iter(navigation.loose_ends().map(|end| end.1).chain(main));
+        let (size, mut texels) = ((past - first) / CELLS_PER_TEXEL, Vec::new());
+        for band in rows.chunks(CELLS_PER_TEXEL as usize) {
+            let mut covers = vec![(0, WALKABLE_COLOUR); size.x as usize];
+            for run in band.iter().copied().flatten() {
+                let colour = if joined.contains(&run.region) { WALKABLE_COLOUR } else { CUT_OFF_COLOUR };
+                for cell in run.start - first.x..run.end - first.x {
+                    let cover = &mut covers[(cell / CELLS_PER_TEXEL) as usize];
+                    *cover = (cover.0 + 1, colour);
+                }
+            }
+            texels.extend(
+                covers.into_iter().map(|(cells, colour)| {
+                    tinted(colour, 0.42 * cells as f32 / CELLS_PER_TEXEL.pow(2) as f32)
+                }),
+            );
+        }
+        Ok(Self { size: size.as_uvec2(), texels })
     }
 
     /// How many more materials each patch has room for.

@@ -55,6 +55,11 @@ impl Window {
             .map(|tile| PatchCoord::new(tile.x * PATCHES_PER_SIDE, tile.y * PATCHES_PER_SIDE))
     }
 
+    pub fn tiles(self) -> Vec<TileCoord> {
+        let first = TileCoord::new(self.first.x, self.first.y);
+        first.through(first.offset(self.size.x - 1, self.size.y - 1)).collect()
+    }
+
     /// Its own tiles and the ring round them, which edges and normals read.
     pub fn needed_tiles(self, grid: Grid) -> impl Iterator<Item = TileCoord> {
         let (first, last) = (self.first - 1, self.first + self.size);

@@ -87,6 +87,12 @@ impl TileCoord {
         Self { x, y }
     }
 
+    /// Of a name such as `3_-1`, written just as it is displayed.
+    pub fn named(name: &str) -> Option<Self> {
+        let (x, y) = name.split_once('_')?;
+        Some(Self::new(x.parse().ok()?, y.parse().ok()?)).filter(|tile| tile.to_string() == name)
+    }
+
     pub fn containing(point: DVec2) -> Self {
         let IVec2 { x, y } = (point / TILE_METRES).floor().as_ivec2();
         Self { x, y }

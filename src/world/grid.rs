@@ -110,6 +110,10 @@ impl Grid {
         sample.as_dvec2() * self.step.metres()
     }
 
+    pub fn tiles(self) -> impl Iterator<Item = TileCoord> {
+        self.origin.through(self.origin.offset(self.size.x - 1, self.size.y - 1))
+    }
+
     /// The map's tiles, and those just outside it that own its north and east edges.
     pub fn stored_tiles(self) -> impl Iterator<Item = TileCoord> {
         self.origin.through(TileCoord::new(self.origin.x + self.size.x, self.origin.y + self.size.y))

@@ -157,6 +157,13 @@ impl<'a> Ground<'a> {
     pub fn field(self, rect: SampleRect) -> Result<HeightField> {
         HeightField::gather(self.grid, rect, |patch| self.heights(patch))
     }
+
+    /// 1 in a hole, and 0 elsewhere.
+    pub fn hole_field(self, rect: SampleRect) -> Result<HeightField> {
+        HeightField::gather(self.grid, rect, |patch| {
+            Ok(Vec::from_iter(self.holes(patch)?.iter().copied().map(f32::from)))
+        })
+    }
 }
 
 pub(crate) fn slope_degrees(gradient: Vec2) -> f32 {

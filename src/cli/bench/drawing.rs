@@ -6,6 +6,7 @@ use std::path::Path;
 use glam::{DVec3, UVec2};
 
 use super::{Figure, median, timed};
+use crate::bake::{BakedLand, Settings, Source};
 use crate::edit::{Brush, Edit, Stroke};
 use crate::error::{InFile, Result};
 use crate::monitor::Monitor;
@@ -27,6 +28,7 @@ pub(super) struct Studio<'a> {
     pub document: Document,
     gpu: Gpu,
     land: Resident,
+    baked: Option<BakedLand>,
     pictures: Option<&'a Path>,
 }
 
@@ -41,6 +43,7 @@ impl<'a> Studio<'a> {
             gpu,
             document,
             land,
+            baked: None,
             pictures,
         })
     }
@@ -82,7 +85,8 @@ impl<'a> Studio<'a> {
 
     /// With the milliseconds that it took.
     pub fn draw(&mut self, camera: Camera, adjust: impl FnOnce(&mut Scene)) -> Result<(Drawn, f64)> {
-        let mut scene = Scene::new(&self.land, &self.document.contents, camera);
+        let mut scene =
+            Scene { baked: self.baked.as_ref(), ..Scene::new(&self.land, &self.document.contents, camera) };
         adjust(&mut scene);
         timed(|| {
             let drawn = self.renderer.draw(&scene, &self.canvas.target());
@@ -121,6 +125,31 @@ pub(super) fn against_brute_force(pictures: Option<&Path>) -> Result<Vec<Figure>
         let note =
             format!("{} of {} triangles, on {}", drawn.triangles, brute.triangles, studio.adapter_name());
         Ok(Figure::new(format!("Full, {name}"), milliseconds, ("brute force", baseline), note))
+    };
+    CAMERAS.into_iter().map(measure).collect()
+}
+
+pub(super) fn baked(pictures: Option<&Path>) -> Result<Vec<Figure>> {
+    let mut studio = Studio::new(Template::Arena, pictures)?;
+    let (source, settings) = (Source::of(&studio.document), Settings::usual(&studio.document.contents));
+    let baked =
+        BakedLand::default().renewed(&studio.land.window.tiles(), source, &settings, &Monitor::default())?;
+    let measure = |(name, eye, target)| {
+        let camera = Camera::looking(eye, target);
+        studio.baked = None;
+        let (baseline, _) = studio.measure(&format!("{name}-live"), camera, true, 5)?;
+        studio.baked = Some(baked.clone());
+        let (milliseconds, drawn) = studio.measure(&format!("{name}-baked"), camera, true, 5)?;
+        let [live, baked] = drawn
+            .comparison
+            .unwrap_or_default()
+            .map(|work| format!("{} triangles in {} draws", work.triangles, work.draws));
+        Ok(Figure::new(
+            format!("Baked, {name}"),
+            milliseconds,
+            ("live", baseline),
+            format!("{baked}, against {live}"),
+        ))
     };
     CAMERAS.into_iter().map(measure).collect()
 }

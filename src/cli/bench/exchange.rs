@@ -6,7 +6,7 @@ use std::hint::black_box;
 use glam::DVec2;
 use image::{ImageBuffer, Luma};
 
-use super::process::{Run, run};
+use super::process::run;
 use super::{Figure, timed};
 use crate::error::{Error, InFile, Result};
 use crate::hash::value_noise;
@@ -14,10 +14,6 @@ use crate::store::Document;
 use crate::store::folder::TileFile;
 
 const SIDE: u32 = 8193;
-
-fn peak(run: &Run) -> String {
-    run.peak_megabytes.map_or("memory is measured only on Linux".into(), |peak| format!("{peak} MB at most"))
-}
 
 /// Hills with detail down to a few samples, so that neither the PNG nor the tiles compress unduly well.
 fn code(x: u32, y: u32) -> Luma<u16> {
@@ -42,7 +38,7 @@ pub(super) fn import() -> Result<Vec<Figure>> {
         let tile = map.ground().tiles.tile(coord)?;
         baseline += timed(|| TileFile::Land.encode(&tile, grid.step).map(black_box))?.1;
     }
-    let note = format!("{}, and the image is {} MB", peak(&importing), decoded_bytes >> 20);
+    let note = format!("{}, and the image is {} MB", importing.peak(), decoded_bytes >> 20);
     Ok(vec![Figure::new(
         "import 8193²",
         importing.milliseconds,
@@ -64,7 +60,7 @@ pub(super) fn export() -> Result<Vec<Figure>> {
             format!("export {target}"),
             exporting.milliseconds,
             ("reading the tiles", baseline),
-            peak(&exporting),
+            exporting.peak(),
         ))
     };
     ["unity", "unreal", "godot", "geotiff"].into_iter().map(figure).collect()

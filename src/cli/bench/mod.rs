@@ -1,5 +1,6 @@
 //! `caldera bench`
 
+mod baking;
 mod drawing;
 mod exchange;
 mod land;
@@ -75,6 +76,14 @@ enum Name {
     Import,
     /// Exporting 100 km² to each target, against reading its tiles on one thread; it takes minutes
     Export,
+    /// Each baker's time for a tile, against encoding that tile
+    Bake,
+    /// A frame of baked land, against one of live land
+    Baked,
+    /// A route of 10 km, against one of 1 km
+    Route,
+    /// Baking 100 km², against a sixteenth of that, and again after a dab; it takes minutes
+    BakeWorld,
 }
 
 #[derive(Serialize)]
@@ -152,6 +161,10 @@ impl Bench {
                 Name::World => world::large_against_small()?,
                 Name::Import => exchange::import()?,
                 Name::Export => exchange::export()?,
+                Name::Bake => baking::each_baker()?,
+                Name::Baked => drawing::baked(self.pictures.as_deref())?,
+                Name::Route => baking::long_route()?,
+                Name::BakeWorld => baking::whole_world()?,
                 Name::Dab => strokes::small_dab()?,
                 Name::Draw => drawing::against_brute_force(self.pictures.as_deref())?,
                 Name::Draft => drawing::draft(self.pictures.as_deref())?,

@@ -15,6 +15,13 @@ pub(super) struct Run {
     pub output: String,
 }
 
+impl Run {
+    pub fn peak(&self) -> String {
+        self.peak_megabytes
+            .map_or("memory is measured only on Linux".into(), |peak| format!("{peak} MB at most"))
+    }
+}
+
 /// In a process of its own, so that its memory is its own.
 pub(super) fn run(folder: &Path, arguments: &[&str]) -> Result<Run> {
     let program = env::current_exe().map_err(Error::new)?;

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use crate::bake::Settings;
 use crate::edit::{Changed, Edit, ImportLand, Stroke};
 use crate::editor::Notice;
 use crate::editor::navigation::Navigator;
@@ -58,6 +59,7 @@ pub(crate) enum Request {
         area: Option<Area>,
         folder: PathBuf,
     },
+    Bake(Settings, PathBuf),
     Open(PathBuf),
     New {
         template: Template,

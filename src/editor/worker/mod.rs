@@ -17,6 +17,7 @@ pub(super) use messages::{Import, Report, State};
 
 use super::Notice;
 use super::watch::Watch;
+use crate::bake::{self, Source};
 use crate::edit::{Brushwork, Edit, History, Stroke, Transaction};
 use crate::editor::navigation::Navigator;
 use crate::error::Result;
@@ -217,15 +218,15 @@ impl Worker {
             Request::SaveLook(path) => look_file::write(&self.document.contents.look, &path),
             Request::ImportLand(import) => self.import_land(*import, &monitor),
             Request::NewFromHeightmap(import, step) => self.make_from_heightmap(*import, step, &monitor),
-            Request::Export { target, area, folder } => exchange::export(
-                &self.document.contents,
-                self.document.ground(),
-                target,
-                area,
-                &folder,
-                &monitor,
-            )
-            .map(|exported| self.export = Some((folder, exported))),
+            Request::Export { target, area, folder } => {
+                exchange::export(Source::of(&self.document), target, area, &folder, &monitor)
+                    .map(|exported| self.export = Some((folder, exported)))
+            }
+            Request::Bake(settings, folder) => {
+                let tally = bake::bake(Source::of(&self.document), &settings, &folder, &monitor)?;
+                self.notices.push(Notice::Done(format!("{tally} in {}", folder.display())));
+                tally.require_whole()
+            }
             Request::Open(root) => {
                 crate::vcs::open_merging(&root).map(|document| self.switch_to(document.with_attachments()))
             }

@@ -2,6 +2,7 @@
 
 mod engines;
 mod importing;
+mod scene;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -26,7 +27,7 @@ fn export_to(
     monitor: &Monitor,
 ) -> Result<Exported> {
     let area = area.map(|[x0, y0, x1, y1]| Area { min: (x0, y0).into(), max: (x1, y1).into() });
-    export(&document.contents, document.ground(), target, area, folder, monitor)
+    export(Source::of(document), target, area, folder, monitor)
 }
 
 impl Out {

@@ -17,7 +17,7 @@ use serde_json::Value;
 
 pub(crate) use material::Coating;
 pub(crate) use pack::{Reference, pack};
-pub(crate) use write::{Surface, write};
+pub(crate) use write::{Builder, Surface, write, y_up};
 
 use super::mesh::Mesh;
 use crate::error::{Error, Result, ensure};

@@ -147,15 +147,8 @@ fn the_kit_draws_the_editors_lava_a_week_on() {
         r##"Lava(kind: Puddle, centre: (128, 128), radius: 120), Look(scale: 1.3, speed: 2, direction: 200, crust: 0.4, ramp: [(0, "#100"), (1, "#c40", 1.5)])"##,
     );
     let (mut studio, kit, land) = (studio(), tempfile::tempdir().unwrap(), land_round(&document, ORIGIN));
-    exchange::export(
-        &document.contents,
-        document.ground(),
-        Target::Lava,
-        None,
-        kit.path(),
-        &Monitor::default(),
-    )
-    .unwrap();
+    exchange::export(crate::bake::Source::of(&document), Target::Lava, None, kit.path(), &Monitor::default())
+        .unwrap();
     for mode in [Mode::Simplex, Mode::Classic] {
         let scene = Scene {
             mode,

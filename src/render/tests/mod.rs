@@ -1,3 +1,4 @@
+mod baked;
 mod far;
 mod kit;
 mod land;

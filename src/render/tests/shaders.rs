@@ -40,6 +40,7 @@ fn every_shader_is_valid_and_has_an_entry_point() {
         shaders::SHADOW,
         shaders::LAVA_MAP,
         shaders::LAND,
+        shaders::BAKED,
         shaders::PROPS,
         shaders::PROP_SHADOW,
         shaders::LAVA,

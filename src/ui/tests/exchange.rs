@@ -15,13 +15,6 @@ impl Desk {
         self.harness.input_mut().dropped_files.push(Arc::new(Dropped(path)));
     }
 
-    fn wait_to_show(&mut self, text: &str) {
-        eventually(|| {
-            self.settle();
-            self.shows(text).then_some(())
-        });
-    }
-
     fn height(&self, x: f64, y: f64) -> f64 {
         self.editor().map.committed().ground().height((x, y).into()).unwrap()
     }
@@ -53,6 +46,7 @@ fn a_dropped_heightmap_is_shown_first_then_painted_and_exported() {
         ("Unreal", "heights.png"),
         ("Godot", "heights.exr"),
         ("GeoTIFF", "heights.tif"),
+        ("glTF", "scene.glb"),
     ] {
         desk.choose(&["File", "Export…"]);
         desk.click(target);

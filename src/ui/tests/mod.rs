@@ -1,3 +1,4 @@
+mod baking;
 mod exchange;
 mod land;
 mod lava;
@@ -20,7 +21,7 @@ use crate::editor::{Command, Editor, Preferences, Tool};
 use crate::lava::Colour;
 use crate::render::Quality;
 use crate::store::Document;
-use crate::testing::{flat, height};
+use crate::testing::{eventually, flat, height};
 use crate::view::Shading;
 
 /// The whole interface without a GPU, and with typed paths in place of the system's dialogs.
@@ -92,6 +93,13 @@ impl Desk {
 
     fn shows(&self, text: &str) -> bool {
         self.harness.query_all_by_label_contains(text).next().is_some()
+    }
+
+    fn wait_to_show(&mut self, text: &str) {
+        eventually(|| {
+            self.settle();
+            self.shows(text).then_some(())
+        });
     }
 
     fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) {

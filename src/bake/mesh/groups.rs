@@ -1,0 +1,204 @@
+//! Sorting triangles into draws by the shader that they need.
+
+use std::collections::{BTreeMap, HashMap};
+
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use meshopt_rs::vertex::cache::optimize_vertex_cache;
+
+use super::Coat;
+use crate::bake::Plane;
+use crate::world::{SampleRect, is_steep};
+
+const MOST_GROUPS: usize = 8;
+/// What a draw and two more triangles are worth, in square metres of one needless material.
+const PRICE_OF_A_DRAW: f32 = 600.0;
+const PRICE_OF_A_SPLIT: f32 = 800.0;
+/// In square metres. A smaller triangle is not split.
+const SMALL: f32 = 100.0;
+
+/// Triangles that one draw serves.
+pub(crate) struct Group {
+    /// Places among the sheet's weights.
+    pub materials: Vec<u8>,
+    pub is_triplanar: bool,
+    pub triangles: Vec<[u32; 3]>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Needs {
+    is_triplanar: bool,
+    /// A bit for each.
+    materials: [u64; 4],
+}
+
+impl Needs {
+    /// By their south-west samples, from 0,0.
+    pub fn of_cells(coat: &Coat) -> Plane<Self> {
+        let mut samples = coat.shape.map(|texel| Self { is_triplanar: is_steep(texel), ..Self::default() });
+        for (place, (_, weights)) in coat.weights.iter().enumerate() {
+            for (needs, &weight) in samples.values.iter_mut().zip(&weights.values) {
+                needs.materials[place / 64] |= u64::from(weight > 0) << (place % 64);
+            }
+        }
+        let SampleRect { min, max } = samples.rect;
+        let cell = |first: IVec2| {
+            [IVec2::X, IVec2::Y, IVec2::ONE]
+                .iter()
+                .fold(samples.at(min + first), |needs, &corner| needs.with(samples.at(min + first + corner)))
+        };
+        Plane::of(SampleRect { min: IVec2::ZERO, max: max - min - 1 }, cell)
+    }
+
+    fn with(self, other: Self) -> Self {
+        let materials = [0, 1, 2, 3].map(|word| self.materials[word] | other.materials[word]);
+        Self { is_triplanar: self.is_triplanar | other.is_triplanar, materials }
+    }
+
+    /// Of a pixel, in readings of one material.
+    fn cost(self) -> f32 {
+        let count: u32 = self.materials.iter().filter(|&&word| word != 0).map(|word| word.count_ones()).sum();
+        (count * if self.is_triplanar { 3 } else { 1 }) as f32
+    }
+}
+
+/// The cells that a triangle overlaps. Its corners count in cells.
+fn cells_under(corners: [Vec2; 3], cells: &Plane<Needs>) -> impl Iterator<Item = Needs> {
+    const SLACK: f32 = 1e-3;
+    let last = cells.rect.max.x;
+    let between = move |(least, most): (f32, f32)| {
+        let first = ((least + SLACK) as i32).min(last);
+        first..((most - SLACK) as i32).clamp(first, last) + 1
+    };
+    let widen = |(least, most): (f32, f32), value: f32| (least.min(value), most.max(value));
+    between(corners.iter().map(|corner| corner.y).fold((f32::MAX, f32::MIN), widen)).flat_map(move |y| {
+        let in_row = |edge: usize| {
+            let (from, to) = (corners[edge], corners[(edge + 1) % 3]);
+            let x_at = |end: f32| {
+                from.x + (to.x - from.x) * (end.clamp(y as f32, y as f32 + 1.0) - from.y) / (to.y - from.y)
+            };
+            (from.y != to.y && from.y.min(to.y) <= y as f32 + 1.0 && from.y.max(to.y) >= y as f32)
+                .then(|| [from.y, to.y].map(x_at))
+        };
+        let columns = between((0..3).filter_map(in_row).flatten().fold((f32::MAX, f32::MIN), widen));
+        cells.row(IVec2::new(columns.start, y), columns.len()).iter().copied()
+    })
+}
+
+fn area(corners: [Vec3; 3]) -> f32 {
+    (corners[1] - corners[0]).cross(corners[2] - corners[0]).length() / 2.0
+}
+
+/// Halves large triangles that a speck would make costly. The surface stays as it is, and so does its border.
+fn split_round_specks(
+    triangles: &mut Vec<[u32; 3]>,
+    positions: &mut Vec<Vec3>,
+    cells: &Plane<Needs>,
+    step: f32,
+) {
+    let turns = |[a, b, c]: [u32; 3]| [[a, b, c], [b, c, a], [c, a, b]];
+    let edges_of =
+        |index: usize, triangle| turns(triangle).map(|[from, to, apex]| ((from, to), (index, apex)));
+    let mut edges: HashMap<_, _> =
+        triangles.iter().enumerate().flat_map(|(index, &triangle)| edges_of(index, triangle)).collect();
+    let mut waiting = Vec::from_iter(0..triangles.len());
+    while let Some(index) = waiting.pop() {
+        let corners = triangles[index].map(|corner| positions[corner as usize]);
+        let is_wasteful = || {
+            let under = || cells_under(corners.map(|corner| corner.xy() / step), cells);
+            let cost = under().fold(Needs::default(), Needs::with).cost();
+            under().map(|cell| cost - cell.cost()).sum::<f32>() * step * step > PRICE_OF_A_SPLIT
+        };
+        if area(corners) < SMALL || !is_wasteful() {
+            continue;
+        }
+        let length =
+            |[from, to, _]: &[u32; 3]| positions[*from as usize].distance_squared(positions[*to as usize]);
+        let inner =
+            turns(triangles[index]).into_iter().filter(|&[from, to, _]| edges.contains_key(&(to, from)));
+        let Some([a, b, _]) = inner.max_by(|one, other| length(one).total_cmp(&length(other))) else {
+            continue;
+        };
+        let middle = positions.len() as u32;
+        positions.push(positions[a as usize].midpoint(positions[b as usize]));
+        for (from, to) in [(a, b), (b, a)] {
+            let Some((index, apex)) = edges.remove(&(from, to)) else { continue };
+            triangles[index] = [from, middle, apex];
+            triangles.push([middle, to, apex]);
+            for index in [index, triangles.len() - 1] {
+                edges.extend(edges_of(index, triangles[index]));
+                waiting.push(index);
+            }
+        }
+    }
+}
+
+/// The cheapest shader comes first.
+pub(super) fn grouped(
+    mut triangles: Vec<[u32; 3]>,
+    positions: &mut Vec<Vec3>,
+    cells: &Plane<Needs>,
+    step: f32,
+    may_split: bool,
+) -> Vec<Group> {
+    /// Only so many of the smallest are tried for each merger, which matters when there are hundreds.
+    const TRIED: usize = 24;
+    if may_split {
+        split_round_specks(&mut triangles, positions, cells, step);
+    }
+    let mut sorted = BTreeMap::<Needs, (f32, Vec<[u32; 3]>)>::new();
+    for triangle in triangles {
+        let corners = triangle.map(|corner| positions[corner as usize]);
+        let needs =
+            cells_under(corners.map(|corner| corner.xy() / step), cells).fold(Needs::default(), Needs::with);
+        let group = sorted.entry(needs).or_default();
+        group.0 += area(corners);
+        group.1.push(triangle);
+    }
+    let mut groups =
+        Vec::from_iter(sorted.into_iter().map(|(needs, (area, triangles))| (needs, area, triangles)));
+    loop {
+        groups.sort_by(|a, b| a.1.total_cmp(&b.1));
+        let added = |(one, other): (usize, usize)| {
+            let cost = groups[one].0.with(groups[other].0).cost();
+            (
+                [one, other].map(|at| (cost - groups[at].0.cost()) * groups[at].1).iter().sum::<f32>(),
+                one,
+                other,
+            )
+        };
+        let pairs = (0..groups.len().min(TRIED))
+            .flat_map(|one| (one + 1..groups.len()).map(move |other| (one, other)));
+        let cheapest = pairs.map(added).min_by(|a, b| a.0.total_cmp(&b.0));
+        let Some((_, one, other)) =
+            cheapest.filter(|pair| pair.0 < PRICE_OF_A_DRAW || groups.len() > MOST_GROUPS)
+        else {
+            break;
+        };
+        let (needs, area, triangles) = groups.remove(other);
+        (groups[one].0, groups[one].1) = (groups[one].0.with(needs), groups[one].1 + area);
+        groups[one].2.extend(triangles);
+    }
+    groups.sort_by(|a, b| a.0.cost().total_cmp(&b.0.cost()));
+    let group = |(Needs { is_triplanar, materials }, _, triangles): (Needs, f32, _)| {
+        let materials =
+            (0..=u8::MAX).filter(|place| materials[usize::from(place / 64)] >> (place % 64) & 1 == 1);
+        Group { materials: materials.collect(), is_triplanar, triangles }
+    };
+    groups.into_iter().map(group).collect()
+}
+
+/// Orders each group for the vertex cache. Returns the vertices in the order of their first use.
+pub(super) fn order_for_caches(groups: &mut [Group], positions: &[Vec3]) -> Vec<Vec3> {
+    let (mut places, mut ordered) = (vec![None; positions.len()], Vec::new());
+    for group in groups {
+        let before = group.triangles.clone();
+        optimize_vertex_cache(group.triangles.as_flattened_mut(), before.as_flattened(), positions.len());
+        for index in group.triangles.as_flattened_mut() {
+            *index = *places[*index as usize].get_or_insert_with(|| {
+                ordered.push(positions[*index as usize]);
+                ordered.len() as u32 - 1
+            });
+        }
+    }
+    ordered
+}

@@ -1,0 +1,109 @@
+//! What a game ships: meshes, lightmaps and navigation data. Knows nothing of the GPU.
+//!
+//! Each baker first gathers all that it reads for a tile, and hashes that into a key. Its result depends on nothing
+//! else, so an equal key means equal bytes.
+
+pub(crate) mod cover;
+mod folder;
+pub(crate) mod light;
+pub(crate) mod mesh;
+mod plane;
+mod preview;
+mod run;
+mod settings;
+pub(crate) mod walk;
+
+use std::sync::Arc;
+
+use bytemuck::NoUninit;
+use glam::DVec3;
+
+pub(crate) use plane::{Plane, Slab};
+pub(crate) use preview::{BakedLand, BakedSheet, BakedTile};
+pub(crate) use run::{bake, side_by_side};
+pub(crate) use settings::{Baker, Settings, Shard, Sun};
+
+use crate::assets::props::{self, Model};
+use crate::error::Result;
+use crate::hash;
+use crate::lava::Area;
+use crate::store::{Document, TileCache};
+use crate::world::{Contents, Ground, ModelKey, Placement, TileCoord};
+
+/// A map to bake, saved or not.
+#[derive(Clone, Copy)]
+pub(crate) struct Source<'a> {
+    pub contents: &'a Contents,
+    pub tiles: &'a TileCache,
+}
+
+/// A prop where it stands.
+pub(crate) struct Fixture {
+    pub key: ModelKey,
+    pub model: Arc<Model>,
+    pub placement: Placement,
+}
+
+impl<'a> Source<'a> {
+    pub fn of(document: &'a Document) -> Self {
+        Self { contents: &document.contents, tiles: &document.tiles }
+    }
+
+    pub fn ground(self) -> Ground<'a> {
+        Ground::new(self.contents.grid(), self.tiles)
+    }
+
+    /// The props of a tile and of those round it that may reach into an area.
+    fn fixtures(self, tile: TileCoord, area: Area) -> Result<Vec<Fixture>> {
+        let (ground, mut models, mut fixtures) =
+            (self.ground(), std::collections::HashMap::new(), Vec::new());
+        for near in tile.neighbourhood().filter(|&near| ground.grid.stores_tile(near)) {
+            for prop in ground.tiles.tile(near)?.props.clone()?.iter() {
+                let model = models
+                    .entry(prop.model)
+                    .or_insert_with(|| props::model(prop.model, &self.contents.models));
+                model.problem.clone().map_or(Ok(()), Err)?;
+                if area.distance(prop.at) <= f64::from((model.centre().length() + model.radius) * prop.scale)
+                {
+                    fixtures.push(Fixture {
+                        key: prop.model,
+                        model: model.clone(),
+                        placement: prop.placement(ground)?,
+                    });
+                }
+            }
+        }
+        Ok(fixtures)
+    }
+}
+
+impl Fixture {
+    /// The centre and radius of the ball that holds it.
+    fn ball(&self) -> (DVec3, f64) {
+        (
+            self.placement.to_map(self.model.centre().as_dvec3()),
+            f64::from(self.model.radius) * self.placement.scale,
+        )
+    }
+}
+
+/// A hash of all that a result depends on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Key(u64);
+
+impl Key {
+    /// Raise it whenever a baker would give other bytes.
+    const REVISION: u64 = 1;
+
+    fn new() -> Self {
+        Self(Self::REVISION)
+    }
+
+    fn add<T: NoUninit>(&mut self, values: &[T]) {
+        let bytes: &[u8] = bytemuck::cast_slice(values);
+        self.0 = hash::mix(self.0 ^ u64::from(crc32fast::hash(bytes)) ^ (bytes.len() as u64) << 32);
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,126 @@
+//! Rectangles of values, and the land copied into them.
+
+use glam::{DVec2, IVec2};
+
+use super::Key;
+use crate::error::Result;
+use crate::world::{Grid, Ground, HeightField, SampleRect, TileCoord};
+
+/// In rows from the south.
+#[derive(Clone)]
+pub(crate) struct Plane<T> {
+    pub rect: SampleRect,
+    pub values: Vec<T>,
+}
+
+impl<T: Copy> Plane<T> {
+    pub fn filled(rect: SampleRect, value: T) -> Self {
+        Self { rect, values: vec![value; rect.size().element_product() as usize] }
+    }
+
+    pub fn of(rect: SampleRect, mut value: impl FnMut(IVec2) -> T) -> Self {
+        let mut values = Vec::with_capacity(rect.size().element_product() as usize);
+        for y in rect.min.y..rect.max.y + 1 {
+            values.extend((rect.min.x..rect.max.x + 1).map(|x| value(IVec2::new(x, y))));
+        }
+        Self { rect, values }
+    }
+
+    pub fn width(&self) -> usize {
+        self.rect.size().x as usize
+    }
+
+    pub fn at(&self, place: IVec2) -> T {
+        self.values[self.rect.index_of(place)]
+    }
+
+    pub fn get_mut(&mut self, place: IVec2) -> Option<&mut T> {
+        (self.rect.nearest(place) == place).then(|| &mut self.values[self.rect.index_of(place)])
+    }
+
+    pub fn row(&self, start: IVec2, length: usize) -> &[T] {
+        &self.values[self.rect.index_of(start)..][..length]
+    }
+
+    pub fn row_mut(&mut self, start: IVec2, length: usize) -> &mut [T] {
+        &mut self.values[self.rect.index_of(start)..][..length]
+    }
+
+    pub fn map<U>(&self, change: impl FnMut(T) -> U) -> Plane<U> {
+        Plane { rect: self.rect, values: self.values.iter().copied().map(change).collect() }
+    }
+
+    /// In rows from the north, as an image has them.
+    pub fn north_first(&self) -> Vec<T> {
+        self.values.rchunks(self.width()).flatten().copied().collect()
+    }
+}
+
+/// A tile's samples, with all four of its edges.
+fn samples_of(tile: TileCoord, grid: Grid) -> SampleRect {
+    let SampleRect { min, max } = tile.samples(grid.step);
+    SampleRect { min, max: max + 1 }
+}
+
+/// Both sheets and the holes, on a tile and for some way round it.
+pub(crate) struct Slab {
+    pub grid: Grid,
+    /// The tile's own samples.
+    pub own: SampleRect,
+    pub tops: HeightField,
+    /// The underside's heights above the floor.
+    pub offsets: HeightField,
+    /// 1 in a hole, and 0 elsewhere.
+    pub holes: HeightField,
+}
+
+impl Slab {
+    pub fn round(tile: TileCoord, metres: f64, ground: Ground) -> Result<Self> {
+        let (grid, own) = (ground.grid, samples_of(tile, ground.grid));
+        let rect = own.grown((metres / grid.step.metres()).ceil() as i32);
+        let offsets = HeightField::gather(grid, rect, |patch| ground.offsets(patch))?;
+        Ok(Self { grid, own, tops: ground.field(rect)?, offsets, holes: ground.hole_field(rect)? })
+    }
+
+    pub fn add_to(&self, key: &mut Key) {
+        key.add(&[self.tops.rect.min, self.tops.rect.max]);
+        key.add(&[
+            self.grid.step.metres(),
+            self.grid.floor.height().into(),
+            self.grid.floor.shows(0.0).into(),
+        ]);
+        [&self.tops, &self.offsets, &self.holes].into_iter().for_each(|field| key.add(&field.heights));
+    }
+
+    pub fn bottom(&self, sample: IVec2) -> f32 {
+        self.grid.floor.height() + self.offsets.at(sample)
+    }
+
+    /// Land exists where this is above zero.
+    pub fn thickness(&self, sample: IVec2) -> f32 {
+        self.grid.floor.thickness(self.tops.at(sample), self.offsets.at(sample))
+    }
+
+    pub fn has_underside(&self, sample: IVec2) -> bool {
+        self.grid.floor.shows(self.offsets.at(sample))
+    }
+
+    pub fn is_solid(&self, sample: IVec2) -> bool {
+        self.thickness(sample) > 0.0 && self.holes.at(sample) == 0.0
+    }
+
+    /// As [`crate::world::Column::footing`], for a place in metres.
+    pub fn footing(&self, place: DVec2) -> f32 {
+        let at = place / self.grid.step.metres();
+        let floored = |at: DVec2| at.as_ivec2() - IVec2::from(at.cmplt(at.as_ivec2().as_dvec2()));
+        let (corner, nearest) = (floored(at), floored(at + 0.5));
+        let within = (at - corner.as_dvec2()).as_vec2();
+        let (low, high) = (within.min_element(), within.max_element());
+        let between = corner + if within.x > within.y { IVec2::X } else { IVec2::Y };
+        let mixed = |value: &dyn Fn(IVec2) -> f32| {
+            value(corner) * (1.0 - high) + value(between) * (high - low) + value(corner + 1) * low
+        };
+        let is_solid = self.holes.at(nearest) == 0.0 && mixed(&|sample| self.thickness(sample)) > 0.0;
+        if is_solid { mixed(&|sample| self.tops.at(sample)) } else { f32::NEG_INFINITY }
+    }
+}

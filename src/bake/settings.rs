@@ -1,0 +1,121 @@
+//! What a bake is asked for.
+
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use crate::error::{Error, Result, ensure, within};
+use crate::nav::{self, Agent};
+use crate::world::{Contents, Grid, TileCoord};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Baker {
+    /// The land's triangles, at three levels of detail
+    Mesh,
+    /// Sun, sky and lava glow
+    Light,
+    /// Where an agent can walk
+    Nav,
+}
+
+impl Baker {
+    pub const ALL: [Self; 3] = [Self::Mesh, Self::Light, Self::Nav];
+
+    pub fn name(self) -> &'static str {
+        ["mesh", "light", "nav"][self as usize]
+    }
+
+    /// Every file that it may write for a tile.
+    pub(super) fn files(self, tile: TileCoord) -> Vec<String> {
+        match self {
+            Self::Mesh => ["mesh", "lod1", "lod2"].map(|folder| format!("{folder}/{tile}.glb")).into(),
+            Self::Light => ["light", "underlight"].map(|folder| format!("{folder}/{tile}.png")).into(),
+            Self::Nav => vec![nav::file_name(tile)],
+        }
+    }
+}
+
+/// In degrees: clockwise from north, and above the horizon.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Sun {
+    pub azimuth: f32,
+    pub elevation: f32,
+}
+
+impl Sun {
+    pub fn check(self) -> Result<Self> {
+        within("azimuth", self.azimuth, -360.0..=360.0)?;
+        let elevation = self.elevation;
+        ensure!(
+            elevation > 0.0,
+            "at an elevation of {elevation}° the sun is not above the horizon, and would light nothing"
+        );
+        within("elevation", elevation, 0.0..=90.0).map(|()| self)
+    }
+}
+
+/// One of several shares of a world's tiles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Shard {
+    /// From 1.
+    number: usize,
+    of: usize,
+}
+
+impl Shard {
+    pub const WHOLE: Self = Self { number: 1, of: 1 };
+
+    /// Its tiles lie together, and in an order that finds their neighbours still in the cache.
+    pub fn tiles(self, grid: Grid) -> Vec<TileCoord> {
+        const STRIP: i32 = 8;
+        let mut all = Vec::from_iter(grid.tiles());
+        all.sort_by_key(|tile| (tile.x - grid.origin.x) / STRIP);
+        all[all.len() * (self.number - 1) / self.of..all.len() * self.number / self.of].to_vec()
+    }
+}
+
+impl FromStr for Shard {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let count = |text: &str| text.trim().parse::<u32>().ok().map(|count| count as usize);
+        let numbers = text.split_once('/').and_then(|(number, of)| count(number).zip(count(of)));
+        let (number, of) =
+            numbers.ok_or_else(|| Error::new("a shard is written I/N, as in 2/8 for the second of eight"))?;
+        ensure!(of > 0, "there must be at least one shard");
+        ensure!((1..=of).contains(&number), "shards count from 1, so of {of} there is no shard {number}");
+        Ok(Self { number, of })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Settings {
+    pub bakers: Vec<Baker>,
+    /// In metres.
+    pub max_error: f32,
+    pub sun: Sun,
+    pub agent: Agent,
+    pub shard: Shard,
+}
+
+impl Settings {
+    /// The least is twice the step in which heights are kept.
+    pub const MAX_ERROR: RangeInclusive<f32> = 0.002..=100.0;
+    pub const USUAL_ERROR: f32 = 0.1;
+
+    /// With the map's own sun and slope limit.
+    pub fn usual(contents: &Contents) -> Self {
+        let daylight = contents.outlook.daylight;
+        Self {
+            bakers: Baker::ALL.into(),
+            max_error: Self::USUAL_ERROR,
+            sun: Sun { azimuth: daylight.azimuth, elevation: daylight.elevation },
+            agent: Agent::usual(contents.header.slope_limit),
+            shard: Shard::WHOLE,
+        }
+    }
+
+    pub fn check(&self) -> Result<()> {
+        within("max-error", self.max_error, Self::MAX_ERROR)?;
+        self.sun.check().and_then(|_| self.agent.check())
+    }
+}

@@ -1,0 +1,216 @@
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use glam::{DVec3, Vec3};
+
+use super::*;
+use crate::bake::mesh::{COARSENESS, Land, SheetMesh};
+use crate::world::Sheet;
+
+/// Each sheet's levels.
+fn meshes(document: &Document, tile: TileCoord, error: f32) -> Vec<[SheetMesh; 3]> {
+    let land = Land::of(tile, Source::of(document), error).unwrap();
+    land.coats().iter().map(|coat| land.levels(coat)).collect()
+}
+
+fn triangles(mesh: &SheetMesh, tile: TileCoord) -> impl Iterator<Item = [DVec3; 3]> {
+    let all = mesh.groups.iter().flat_map(|group| &group.triangles);
+    all.map(move |triangle| {
+        triangle.map(|index| mesh.positions[index as usize].as_dvec3() + tile.south_west().extend(0.0))
+    })
+}
+
+/// The mesh's height at each sample that it covers.
+fn heights(mesh: &SheetMesh, tile: TileCoord, step: f64) -> HashMap<IVec2, f64> {
+    let mut found = HashMap::new();
+    for corners in triangles(mesh, tile) {
+        let ([a, b, c], Area { min, max }) =
+            (corners.map(DVec3::truncate), Area::around(corners.map(DVec3::truncate)));
+        for sample in (crate::world::SampleRect {
+            min: (min / step).ceil().as_ivec2(),
+            max: (max / step).floor().as_ivec2(),
+        })
+        .samples()
+        {
+            let at = sample.as_dvec2() * step;
+            let shares =
+                DVec3::new((c - b).perp_dot(at - b), (a - c).perp_dot(at - c), (b - a).perp_dot(at - a))
+                    / (b - a).perp_dot(c - a);
+            if shares.min_element() > -1e-9 {
+                found.insert(sample, shares.dot(corners.map(|corner| corner.z).into()));
+            }
+        }
+    }
+    found
+}
+
+/// The edges that no other triangle runs back along.
+fn open_edges(triangles: impl Iterator<Item = [DVec3; 3]>) -> Vec<[DVec3; 2]> {
+    let (bits, mut counts) =
+        (|point: DVec3| point.to_array().map(|part| (part + 0.0).to_bits()), BTreeMap::<_, i32>::new());
+    for [from, to] in triangles.flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]).map(|edge| edge.map(bits)) {
+        *counts.entry([from.min(to), from.max(to)]).or_default() += if from < to { 1 } else { -1 };
+    }
+    counts
+        .into_iter()
+        .filter(|edge| edge.1 != 0)
+        .map(|edge| edge.0.map(|point| point.map(f64::from_bits).into()))
+        .collect()
+}
+
+#[test]
+fn every_level_keeps_its_bound_at_every_solid_sample_and_is_open_elsewhere() {
+    let rough = "Stroke(brush: Noise, path: [(90, 90)], radius: 60, seconds: 2), Stroke(brush: CutHole, path: [(250, 40), (130, 60)], radius: 6),";
+    let cases = [
+        (two_tiles(Template::Hills, Step::Metre, &format!("{rough}{}", mesa(90.0, (60, 200), 30))), 0.1),
+        (two_tiles(Template::Hills, Step::Metre, ISLAND), 0.5),
+        (two_tiles(Template::Sky, Step::HalfMetre, ISLAND), 0.05),
+        (flat(1, &format!("{}{rough}", mesa(15_000.0, (128, 128), 200))), 0.02),
+    ];
+    for (document, error) in cases {
+        let (grid, step) = (document.contents.grid(), document.contents.grid().step.metres());
+        let slab = Slab::round(ORIGIN, 1.0, document.ground()).unwrap();
+        for (sheet, levels) in Sheet::BOTH.into_iter().zip(meshes(&document, ORIGIN, error)) {
+            for (mesh, coarseness) in levels.iter().zip(COARSENESS) {
+                let found = heights(mesh, ORIGIN, step);
+                for sample in
+                    slab.own.samples().filter(|&sample| sheet == Sheet::Ground || slab.has_underside(sample))
+                {
+                    assert_eq!(found.contains_key(&sample), slab.is_solid(sample), "{sheet:?} at {sample}");
+                    let wanted = document.ground().on(sheet).height(grid.position(sample)).unwrap();
+                    let miss = found.get(&sample).map_or(0.0, |own| (own - wanted).abs());
+                    assert!(miss <= f64::from(error * coarseness), "{sheet:?} is {miss} m off at {sample}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn an_island_is_watertight_across_a_border_at_any_two_levels() {
+    let document = two_tiles(Template::Sky, Step::Metre, ISLAND);
+    let tiles = [ORIGIN, TileCoord::new(1, 0)].map(|tile| (tile, meshes(&document, tile, 0.1)));
+    for levels in [[0, 0], [0, 2], [2, 1]] {
+        let parts = tiles
+            .iter()
+            .zip(levels)
+            .flat_map(|((tile, sheets), level)| sheets.iter().map(move |sheet| (&sheet[level], *tile)));
+        let all = Vec::from_iter(parts.flat_map(|(mesh, tile)| triangles(mesh, tile)));
+        let volume: f64 = all.iter().map(|[a, b, c]| a.dot(b.cross(*c)) / 6.0).sum();
+        assert!(volume > 50_000.0, "it is inside out, or missing: {volume}");
+        assert_eq!(open_edges(all.into_iter()), Vec::<[DVec3; 2]>::new());
+    }
+    let [top, bottom] = [0, 1].map(|sheet| heights(&tiles[0].1[sheet][2], ORIGIN, 1.0));
+    assert!(top.iter().all(|(sample, top)| *top >= bottom[sample]), "the sheets cross");
+}
+
+#[test]
+fn hills_are_open_only_at_the_maps_edge_and_round_a_hole_that_no_level_moves() {
+    let document =
+        two_tiles(Template::Hills, Step::Metre, "Stroke(brush: CutHole, path: [(253, 100)], radius: 9)");
+    let tiles = [ORIGIN, TileCoord::new(1, 0)].map(|tile| (tile, meshes(&document, tile, 0.1)));
+    let inner = document.contents.grid().area().grown(-1e-3);
+    let rims = [[0, 0], [1, 2], [2, 0]].map(|levels| {
+        let all =
+            tiles.iter().zip(levels).flat_map(|((tile, sheets), level)| triangles(&sheets[0][level], *tile));
+        Vec::from_iter(
+            open_edges(all).into_iter().filter(|[from, to]| inner.contains(from.midpoint(*to).truncate())),
+        )
+    });
+    assert!(rims[0].len() > 30 && rims[0] == rims[1] && rims[0] == rims[2]);
+    assert!(
+        rims[0]
+            .as_flattened()
+            .iter()
+            .all(|point| (point.truncate().distance(DVec2::new(253.0, 100.0)) - 9.0).abs() < 0.8)
+    );
+    let counts = tiles[0].1[0].each_ref().map(|mesh| triangles(mesh, ORIGIN).count());
+    assert!(counts[0] > 2 * counts[1] && counts[1] > counts[2], "{counts:?}");
+}
+
+#[test]
+fn a_bump_and_a_speck_make_only_their_own_ground_costly() {
+    assert_eq!(triangles(&meshes(&flat(1, ""), ORIGIN, 0.1)[0][0], ORIGIN).count(), 2);
+    let speck = r#"Stroke(brush: Paint("ash"), path: [(180, 70)], radius: 2, strength: 1)"#;
+    let [mesh, ..] = meshes(&flat(1, &format!("{}{speck}", mesa(6.0, (60, 190), 4))), ORIGIN, 0.1).remove(0);
+    let corners = |triangle: &[u32; 3]| triangle.map(|index| mesh.positions[index as usize].with_z(0.0));
+    let area = |triangles: &[[u32; 3]]| {
+        triangles.iter().map(corners).map(|[a, b, c]| (b - a).cross(c - a).z / 2.0).sum::<f32>()
+    };
+    let [cheap, costly @ ..] = &mesh.groups[..] else { panic!("it has no triangles") };
+    assert!(
+        (cheap.materials.len(), cheap.is_triplanar) == (1, false) && area(&cheap.triangles) > 0.95 * 65_536.0
+    );
+    assert!(
+        costly.iter().any(|group| group.is_triplanar)
+            && costly.iter().any(|group| group.materials.len() == 2)
+    );
+    let holds = |triangle: &[u32; 3], at: Vec3| {
+        (0..3).all(|edge| {
+            (corners(triangle)[(edge + 1) % 3] - corners(triangle)[edge])
+                .cross(at - corners(triangle)[edge])
+                .z
+                >= 0.0
+        })
+    };
+    assert!(!cheap.triangles.iter().any(|triangle| holds(triangle, Vec3::new(180.0, 70.0, 0.0))
+        || holds(triangle, Vec3::new(64.0, 190.0, 0.0))));
+}
+
+#[test]
+fn a_file_holds_few_groups_in_cache_order_with_all_the_materials_that_they_cover() {
+    let document = edited(
+        map(Template::Hills, grid(1)),
+        "Mountain(outline: [(20, 20), (230, 30), (220, 230), (30, 220)], height: 90, seed: 1)",
+    );
+    let files = Land::of(ORIGIN, Source::of(&document), 0.1).unwrap().files().unwrap();
+    let (file, description) =
+        (gltf::Gltf::from_slice(&files[0]).unwrap(), gltf::Glb::from_slice(&files[0]).unwrap().json);
+    let (description, binary) =
+        (serde_json::from_slice::<serde_json::Value>(&description).unwrap(), file.blob.as_deref().unwrap());
+    let bytes = |view: gltf::buffer::View| &binary[view.offset()..][..view.length()];
+    let image = |number: &serde_json::Value| match file
+        .images()
+        .nth(number.as_u64().unwrap() as usize)
+        .unwrap()
+        .source()
+    {
+        gltf::image::Source::View { view, .. } => image::load_from_memory(bytes(view)).unwrap().into_rgba8(),
+        gltf::image::Source::Uri { .. } => panic!("an image is not in the file"),
+    };
+    let table = &description["nodes"][0]["extras"]["sheets"]["ground"];
+    let weights = Vec::from_iter(table["weights"].as_array().unwrap().iter().map(image));
+    let primitives = Vec::from_iter(file.meshes().next().unwrap().primitives());
+    assert!((3..=8).contains(&primitives.len()));
+    for primitive in primitives {
+        let positions: Vec<Vec3> = bytemuck::pod_collect_to_vec(bytes(
+            primitive.get(&gltf::Semantic::Positions).unwrap().view().unwrap(),
+        ));
+        let indices = Vec::from_iter(
+            bytemuck::pod_collect_to_vec::<u8, u16>(bytes(primitive.indices().unwrap().view().unwrap()))
+                .into_iter()
+                .map(u32::from),
+        );
+        let cache = meshopt_rs::vertex::cache::analyze_vertex_cache(&indices, positions.len(), 16, 0, 0);
+        assert!(cache.atvr < 1.5, "each vertex is shaded {} times", cache.atvr);
+        let listed: BTreeSet<usize> = serde_json::from_value(
+            description["materials"][primitive.material().index().unwrap()]["extras"]["materials"].clone(),
+        )
+        .unwrap();
+        for triangle in indices.chunks(3) {
+            let centre = triangle.iter().map(|&index| positions[index as usize]).sum::<Vec3>() / 3.0;
+            let (x, y) = (centre.x.round(), -centre.z.round());
+            for (key, weight) in document.ground().layers(DVec2::new(x.into(), y.into())).unwrap() {
+                let place = table["materials"]
+                    .as_array()
+                    .unwrap()
+                    .iter()
+                    .position(|entry| entry["key"] == key.to_string())
+                    .unwrap();
+                assert!(
+                    listed.contains(&place)
+                        && weights[place / 4][(x as u32, 256 - y as u32)][place % 4] == weight
+                );
+            }
+        }
+    }
+}

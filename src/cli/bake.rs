@@ -1,0 +1,91 @@
+//! `caldera bake`
+
+use std::path::PathBuf;
+
+use super::{Output, numbers, output};
+use crate::bake::{self, Baker, Settings, Shard, Source, Sun};
+use crate::error::{Result, ensure, within};
+use crate::nav::Agent;
+use crate::store::Document;
+
+const EXAMPLES: &str = "\
+Examples:
+  caldera bake maps/valley -o baked
+  caldera bake maps/valley -o baked --only light --sun 210,15
+  caldera bake world -o baked --shard 2/8
+
+It uses every core; the variable RAYON_NUM_THREADS sets another number of threads.";
+
+/// Make release meshes, lightmaps and navigation data, for the tiles that need it
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+pub(super) struct Bake {
+    /// The map's folder
+    map: PathBuf,
+    /// The folder to bring up to date
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    /// Only these bakers, with commas between them
+    #[arg(long, value_enum, value_delimiter = ',', ignore_case = true)]
+    only: Vec<Baker>,
+    /// The metres that the mesh may lie above or below any sample
+    #[arg(long, default_value_t = Settings::USUAL_ERROR, value_name = "M", value_parser = max_error)]
+    max_error: f32,
+    /// In degrees, clockwise from north and above the horizon [default: the map's]
+    #[arg(long, value_name = "AZIMUTH,ELEVATION", value_parser = sun)]
+    sun: Option<Sun>,
+    /// The metres that an agent keeps from obstacles [default: 0.5]
+    #[arg(long, value_name = "M", value_parser = numbers::single)]
+    agent_radius: Option<f64>,
+    /// The headroom that it needs under a prop [default: 1.8]
+    #[arg(long, value_name = "M", value_parser = numbers::single)]
+    agent_height: Option<f64>,
+    /// The steepest ground that it walks on [default: the map's]
+    #[arg(long, value_name = "DEGREES", value_parser = numbers::single)]
+    slope_limit: Option<f64>,
+    /// The highest step that it takes [default: 0.45]
+    #[arg(long, value_name = "M", value_parser = numbers::single)]
+    step_height: Option<f64>,
+    /// Only the I-th of N shares of the tiles, counting from 1
+    #[arg(long, value_name = "I/N", allow_hyphen_values = true)]
+    shard: Option<Shard>,
+}
+
+fn max_error(text: &str) -> Result<f32> {
+    let metres = numbers::single(text)? as f32;
+    ensure!(metres > 0.0, "the error bound must be above zero, or no triangle could be left out");
+    within("max-error", metres, Settings::MAX_ERROR).map(|()| metres)
+}
+
+fn sun(text: &str) -> Result<Sun> {
+    let [azimuth, elevation] = numbers::list(text)?.map(|degrees| degrees as f32);
+    Sun { azimuth, elevation }.check()
+}
+
+impl Bake {
+    fn settings(&self, usual: Settings) -> Settings {
+        let or = |given: Option<f64>, usual: f32| given.map_or(usual, |given| given as f32);
+        let agent = Agent {
+            radius: or(self.agent_radius, usual.agent.radius),
+            height: or(self.agent_height, usual.agent.height),
+            slope_limit: or(self.slope_limit, usual.agent.slope_limit),
+            step_height: or(self.step_height, usual.agent.step_height),
+        };
+        agent.check().unwrap_or_else(|cause| output::wrong_usage(cause));
+        Settings {
+            bakers: if self.only.is_empty() { usual.bakers } else { self.only.clone() },
+            max_error: self.max_error,
+            sun: self.sun.unwrap_or(usual.sun),
+            agent,
+            shard: self.shard.unwrap_or(usual.shard),
+        }
+    }
+
+    pub fn run(self, output: Output) -> Result<()> {
+        let document = Document::open(&self.map)?.with_attachments();
+        let settings = self.settings(Settings::usual(&document.contents));
+        let tally = bake::bake(Source::of(&document), &settings, &self.output, &output::progress_bar())?;
+        output.give(&tally, |tally| format!("{tally} in {}", self.output.display()))?;
+        tally.require_whole()
+    }
+}

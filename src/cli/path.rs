@@ -1,0 +1,66 @@
+//! `caldera path`
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::{Output, numbers};
+use crate::error::{Error, Result};
+use crate::nav::Navigation;
+
+const EXAMPLES: &str = "\
+Examples:
+  caldera path baked 60,256 450,256
+  caldera path baked 480,500 560,520 --time 90 --json";
+
+/// Find a route on baked navigation data
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Path {
+    /// The folder that `caldera bake` wrote
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// Where it starts, in metres
+    #[arg(value_name = "X,Y", value_parser = numbers::list::<2>)]
+    from: [f64; 2],
+    /// Where it ends
+    #[arg(value_name = "X,Y", value_parser = numbers::list::<2>)]
+    to: [f64; 2],
+    /// Keep off all that lava has reached this many seconds after the arena's start
+    #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = numbers::single)]
+    time: Option<f64>,
+}
+
+impl Path {
+    fn why_not(&self, navigation: &Navigation) -> Result<String> {
+        for (end, [x, y]) in [("start", self.from), ("goal", self.to)] {
+            if navigation.region_at([x, y].into())?.is_none() {
+                let cause = if navigation.covers([x, y].into()) {
+                    "is not walkable"
+                } else {
+                    "lies outside the baked tiles"
+                };
+                return Ok(format!("the {end}, {x},{y}, {cause}"));
+            }
+        }
+        let absent = navigation
+            .loose_ends()
+            .next()
+            .map(|(tile, _)| format!(", though the tile {tile} has not been baked"));
+        Ok(format!("the start and the goal are cut off from each other{}", absent.unwrap_or_default()))
+    }
+
+    pub fn run(self, output: Output) -> Result<()> {
+        let mut navigation = Navigation::open(&self.folder)?;
+        if let Some(seconds) = self.time {
+            navigation = navigation.at_time(seconds)?;
+        }
+        let Some(route) = navigation.route(self.from, self.to)? else {
+            return Err(Error::new(format_args!("there is no route: {}", self.why_not(&navigation)?)));
+        };
+        output.give(&json!({ "length": route.length(), "points": route.points() }), |_| {
+            let points = route.points().iter().map(|[x, y, z]| format!("{x},{y},{z}"));
+            Vec::from_iter([format!("{:.2} m", route.length())].into_iter().chain(points)).join("\n")
+        })
+    }
+}

@@ -1,0 +1,178 @@
+//! Baked navigation data, and routes on it.
+
+mod agent;
+mod field;
+mod file;
+mod regions;
+mod search;
+mod tile;
+
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+
+use glam::{DVec2, DVec3};
+
+pub(crate) use agent::Agent;
+pub(crate) use tile::{Burns, Footing, NavTile};
+
+use crate::error::{Error, InFile, Result, ensure};
+use crate::map::place;
+use crate::world::{TILE_METRES, TileCoord};
+use field::{Field, Foothold};
+use regions::Run;
+
+/// Along a tile's side.
+pub(crate) const CELLS: i32 = 1024;
+pub(crate) const CELL_METRES: f64 = TILE_METRES / CELLS as f64;
+/// In a bake's folder.
+pub(crate) const FOLDER: &str = "nav";
+/// How many metres a route's end may be moved to reach open ground.
+const SNAP: f64 = 0.75;
+
+pub(crate) fn file_name(tile: TileCoord) -> String {
+    format!("{FOLDER}/{tile}.nav")
+}
+
+/// Where an agent can walk, as `caldera bake` found it. Places are in metres: x east, y north.
+///
+/// Opening reads only how the tiles' regions link up. The rest is read as questions need it, so they can wait for the
+/// disk, and fail if a file is damaged. Threads can share one.
+///
+/// ```
+/// let navigation = caldera::Navigation::open("tests/formats/nav-1")?;
+/// let route = navigation.route([20.0, 128.0], [200.0, 128.0])?.expect("a way round the lava");
+/// assert!(route.length() > 180.0 && route.points().len() > 2);
+/// # Ok::<(), caldera::Error>(())
+/// ```
+pub struct Navigation {
+    field: Field,
+}
+
+/// A way from one place to another, in straight legs.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Route {
+    points: Vec<[f64; 3]>,
+}
+
+impl Route {
+    /// Its start, its bends and its end, each with the height of the ground or the bridge there.
+    pub fn points(&self) -> &[[f64; 3]] {
+        &self.points
+    }
+
+    /// In metres, from point to point.
+    pub fn length(&self) -> f64 {
+        self.points.windows(2).map(|leg| DVec3::from(leg[0]).distance(leg[1].into())).sum()
+    }
+}
+
+impl Navigation {
+    /// Opens a bake's folder, or the `nav` folder in it. A tile without a file cannot be entered.
+    pub fn open(folder: impl AsRef<Path>) -> Result<Self, Error> {
+        let (given, mut tiles) = (folder.as_ref(), Vec::<NavTile>::new());
+        let folder = Some(given.join(FOLDER)).filter(|inner| inner.is_dir()).unwrap_or_else(|| given.into());
+        let entries: Vec<fs::DirEntry> =
+            fs::read_dir(&folder).and_then(Iterator::collect).in_file(&folder)?;
+        let mut paths = Vec::from_iter(entries.iter().map(fs::DirEntry::path));
+        paths.sort();
+        for path in paths.iter().filter(|path| tile_named(path).is_some()) {
+            let (tile, name) = (NavTile::open(path)?, path.display());
+            ensure!(tile_named(path) == Some(tile.coord), "{name}: it holds another tile, {}", tile.coord);
+            let first = tiles.first().unwrap_or(&tile);
+            ensure!(
+                first.agent == tile.agent,
+                "{name}: it is for another agent than the tile {}; bake them all again",
+                first.coord
+            );
+            tiles.push(tile);
+        }
+        ensure!(
+            !tiles.is_empty(),
+            "{}: there is no navigation data here; `caldera bake` makes it",
+            given.display()
+        );
+        Ok(Self::of(tiles))
+    }
+
+    pub(crate) fn of(tiles: impl IntoIterator<Item = NavTile>) -> Self {
+        Self { field: Field::of(tiles) }
+    }
+
+    /// The same without all that lava has reached `seconds` after the arena's start.
+    pub fn at_time(&self, seconds: f64) -> Result<Self, Error> {
+        ensure!(!seconds.is_nan(), "{seconds} is not a time");
+        Ok(Self::of(self.field.tiles().map(|tile| tile.at_time(seconds)).collect::<Result<Vec<_>>>()?))
+    }
+
+    /// Whether the agent's centre may be at a place.
+    pub fn is_walkable(&self, x: f64, y: f64) -> Result<bool, Error> {
+        Ok(self.field.foothold(place(x, y)? / CELL_METRES, 0.0)?.is_some())
+    }
+
+    /// The seconds after which lava first reaches an agent at a walkable place; none if it never does.
+    pub fn first_burn(&self, x: f64, y: f64) -> Result<Option<f64>, Error> {
+        let found = self.field.foothold(place(x, y)? / CELL_METRES, 0.0)?;
+        found.map_or(Ok(None), |found| self.field.burns_at(found.cell))
+    }
+
+    /// A route within 1.5% of the shortest, measured level. An end that is not walkable is moved by up to 0.75 m.
+    /// If there is no route, that is known without a search.
+    pub fn route(&self, from: [f64; 2], to: [f64; 2]) -> Result<Option<Route>, Error> {
+        let ends = self.foothold(place(from[0], from[1])?)?.zip(self.foothold(place(to[0], to[1])?)?);
+        let Some((start, goal)) = ends.filter(|(start, goal)| start.run.region == goal.run.region) else {
+            return Ok(None);
+        };
+        search::shortest(&self.field, start, goal)?.map(|bends| self.lifted(bends)).transpose()
+    }
+
+    fn foothold(&self, place: DVec2) -> Result<Option<Foothold>> {
+        self.field.foothold(place / CELL_METRES, SNAP / CELL_METRES)
+    }
+
+    /// In metres and on the ground, without the points at which it goes straight on.
+    fn lifted(&self, bends: Vec<DVec2>) -> Result<Route> {
+        let is_bend = |&index: &usize| {
+            let ends = index.checked_sub(1).zip(bends.get(index + 1));
+            ends.is_none_or(|(before, after)| {
+                (bends[index] - bends[before]).perp_dot(*after - bends[index]) != 0.0
+            })
+        };
+        let (mut points, mut last) = (Vec::new(), None::<(TileCoord, Arc<Footing>)>);
+        for at in (0..bends.len()).filter(is_bend).map(|index| bends[index]) {
+            let found = self.field.foothold(at, 0.0)?.and_then(|found| self.field.locate(found.cell));
+            let (tile, cell) = found.ok_or_else(|| Error::new("a route left the open ground"))?;
+            let kept = last.take().filter(|last| last.0 == tile.coord).map(|last| last.1);
+            let footing = &last.insert((tile.coord, kept.map_or_else(|| tile.footing.get(), Ok)?)).1;
+            let height = footing.height(cell, at - tile.coord.south_west() / CELL_METRES);
+            points.push((((at * CELL_METRES).extend(height) * 1000.0).round() / 1000.0).into());
+        }
+        Ok(Route { points })
+    }
+
+    /// The number of the region in which a route from a place would start.
+    pub(crate) fn region_at(&self, place: DVec2) -> Result<Option<u32>> {
+        Ok(self.foothold(place)?.map(|found| found.run.region))
+    }
+
+    pub(crate) fn covers(&self, place: DVec2) -> bool {
+        self.field.tiles().any(|tile| tile.coord.area().contains(place))
+    }
+
+    /// The open cells of one row, which counts from 0,0 as their columns do.
+    pub(crate) fn row(&self, y: i32) -> Result<&[Run]> {
+        self.field.row(y)
+    }
+
+    /// Each absent tile that a region leads into, with that region.
+    pub(crate) fn loose_ends(&self) -> impl Iterator<Item = (TileCoord, u32)> {
+        self.field.loose_ends()
+    }
+}
+
+fn tile_named(path: &Path) -> Option<TileCoord> {
+    TileCoord::named(path.file_name()?.to_str()?.strip_suffix(".nav")?)
+}
+
+#[cfg(all(test, feature = "editor"))]
+mod tests;

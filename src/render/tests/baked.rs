@@ -1,0 +1,38 @@
+use super::*;
+use crate::bake::{BakedLand, Settings, Source};
+use crate::monitor::Monitor;
+use crate::script::Template;
+use crate::testing::{edited, grid, map};
+
+#[test]
+fn baked_land_looks_like_the_live_with_fewer_triangles() {
+    let script = r#"Mountain(outline: [(30, 280), (240, 270), (230, 490), (40, 480)], height: 70, seed: 1),
+        Island(outline: [(290, 300), (400, 290), (410, 400), (280, 410)], height: 60, depth: 30, seed: 2),
+        Stroke(brush: CutHole, path: [(256, 200)], radius: 14), Lava(kind: Puddle, centre: (330, 190), radius: 25)"#;
+    let document = edited(map(Template::Hills, grid(2)), script);
+    let (land, settings) = (land_round(&document, DVec2::ZERO), Settings::usual(&document.contents));
+    let baked = BakedLand::default()
+        .renewed(&land.window.tiles(), Source::of(&document), &settings, &Monitor::default())
+        .unwrap();
+    let mut studio = studio();
+    for (camera, shading, tolerance) in [
+        (looking([256.0, 60.0, 110.0], [256.0, 300.0, 10.0]), Shading::Shaded, 6.0),
+        (above(280.0, 280.0, 1.5), Shading::Mask, SAME),
+    ] {
+        let live = Scene { shading, ..Scene::new(&land, &document.contents, camera) };
+        let [(counted, only_counted), (drawn, picture)] = [true, false]
+            .map(|only_counts_baked| studio.draw(&Scene { baked: Some(&baked), only_counts_baked, ..live }));
+        let (_, expected) = studio.draw(&live);
+        assert!(difference(&only_counted, &expected) == 0.0 && counted.comparison == drawn.comparison);
+        assert!(
+            difference(&picture, &expected) < tolerance,
+            "{shading:?}: {}",
+            difference(&picture, &expected)
+        );
+        let [live, baked] = drawn.comparison.unwrap();
+        assert!(
+            baked.triangles * 2 < live.triangles && drawn.triangles < counted.triangles && baked.draws <= 40,
+            "{live:?}, {baked:?}"
+        );
+    }
+}

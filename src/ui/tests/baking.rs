@@ -1,0 +1,63 @@
+use super::*;
+use crate::editor::Trip;
+use crate::testing::edits;
+
+#[test]
+fn a_bake_starts_from_the_menu_with_the_bakers_that_are_ticked() {
+    let mut desk = Desk::new();
+    for outcome in ["Baked 2 and reused 0", "Baked 1 and reused 2"] {
+        desk.choose(&["Bake", "Bake…"]);
+        desk.click("Lightmaps");
+        desk.click("Choose a Folder…");
+        desk.enter_path("out");
+        desk.wait_to_show(outcome);
+    }
+    assert!(
+        ["mesh/0_0.glb", "light/0_0.png", "nav/0_0.nav"]
+            .iter()
+            .all(|file| desk.path("out").join(file).is_file())
+    );
+}
+
+#[test]
+fn the_baked_land_follows_an_edit_and_flips_to_the_live() {
+    let mut desk = Desk::new();
+    let vertices = |desk: &mut Desk| {
+        eventually(|| {
+            desk.settle();
+            desk.editor().scene().baked.map(|land| land.tiles[0].sheets[0].levels[0].positions.len())
+        })
+    };
+    desk.choose(&["Bake", "Show the Baked Land"]);
+    assert_eq!(vertices(&mut desk), 4);
+    desk.sculpt();
+    assert!(vertices(&mut desk) > 4 && !desk.editor().scene().only_counts_baked);
+    desk.click("Live");
+    assert!(desk.editor().scene().only_counts_baked);
+    desk.click("Close the baked land");
+    assert!(desk.editor().scene().baked.is_none());
+}
+
+#[test]
+fn two_clicks_give_a_route_or_say_why_not_over_ground_in_two_colours() {
+    let mut desk = Desk::new();
+    let script = "Lava(kind: Puddle, centre: (128, 128), radius: 30), Lava(kind: Clearing, centre: (128, 128), radius: 12)";
+    edits(script).into_iter().for_each(|edit| desk.harness.state_mut().editor.map.apply(edit));
+    desk.click("Walk tool");
+    let mut trip = |to: [f64; 2], words: &str| {
+        for place in [desk.over(80.0, 128.0), desk.over(to[0], to[1])] {
+            [true, false]
+                .into_iter()
+                .for_each(|is_pressed| desk.button(place, PointerButton::Primary, is_pressed));
+        }
+        desk.wait_to_show(words);
+        desk.editor().trip().cloned().unwrap()
+    };
+    assert!(
+        matches!(trip([176.0, 128.0], "Bends"), Trip::Found(route) if (105.0..135.0).contains(&route.length()))
+    );
+    assert!(matches!(trip([128.0, 128.0], "cut off from each other"), Trip::Barred(_)));
+    let wash = desk.editor().scene().marks.unwrap().wash.clone().unwrap();
+    let [open, lava, island] = [40, 108, 128].map(|x| wash.texels[128 * 256 + x]);
+    assert!(open[2] > open[0] && lava == [0; 4] && island[0] > island[1]);
+}
