@@ -239,6 +239,7 @@ impl NavTile {
             end += u64::from(length);
             Extent { file: Arc::clone(&file), start, length, checksum: numbers[entry + 1] }
         });
+        ensure!(path.metadata().in_file(path)?.len() == end, "{place}: {}", malformed());
         head.read(|reader| {
             let mut near = || reader.between(-Grid::MAX_TILES, Grid::MAX_TILES);
             let (coord, regions) =

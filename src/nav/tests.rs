@@ -127,7 +127,7 @@ fn files_give_the_same_routes_and_a_damaged_one_is_named() {
         let mut flipped = whole.clone();
         flipped[at] ^= 0x10;
         // An empty section's checksum is never read.
-        for damaged in [&whole[..at], &flipped].into_iter().filter(|_| !(32..40).contains(&at)) {
+        for damaged in [&whole[..at], &flipped].into_iter().filter(|_| !(36..40).contains(&at)) {
             fs::write(&file, damaged).unwrap();
             assert!(route().unwrap_err().to_string().contains("0_-1.nav"), "at byte {at}");
         }

@@ -18,7 +18,7 @@ use crate::view::{Bounds, Camera, Frustum, Lens, Shading, Window};
 use crate::world::{MaterialKey, TileCoord};
 
 /// A coarser level serves once its error covers no more than this many pixels.
-const TOLERATED_PIXELS: f64 = 1.0;
+const TOLERATED_PIXELS: f64 = 2.0;
 const MOST_MATERIALS: usize = 16;
 
 /// `Group` in `shaders/baked.wgsl`.

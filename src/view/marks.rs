@@ -16,7 +16,7 @@ use crate::world::{Contents, PATCH_METRES, PatchCoord, Sheet};
 const TEXELS_PER_PATCH: i32 = 16;
 const MASK_COLOUR: [u8; 3] = [60, 200, 255];
 const CONFLICT_COLOUR: [u8; 3] = [255, 60, 150];
-const WALKABLE_COLOUR: [u8; 3] = [40, 190, 255];
+const WALKABLE_COLOUR: [u8; 3] = [40, 130, 255];
 const CUT_OFF_COLOUR: [u8; 3] = [255, 70, 200];
 /// For a patch with this much room left, and for one with more.
 const ROOM_COLOURS: [[u8; 3]; 4] = [[235, 60, 60], [245, 170, 50], [190, 215, 80], [70, 170, 200]];

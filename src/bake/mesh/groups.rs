@@ -9,12 +9,12 @@ use super::Coat;
 use crate::bake::Plane;
 use crate::world::{SampleRect, is_steep};
 
-const MOST_GROUPS: usize = 8;
+const MOST_GROUPS: usize = 5;
 /// What a draw and two more triangles are worth, in square metres of one needless material.
-const PRICE_OF_A_DRAW: f32 = 600.0;
-const PRICE_OF_A_SPLIT: f32 = 800.0;
+const PRICE_OF_A_DRAW: f32 = 2000.0;
+const PRICE_OF_A_SPLIT: f32 = 200.0;
 /// In square metres. A smaller triangle is not split.
-const SMALL: f32 = 100.0;
+const SMALL: f32 = 40.0;
 
 /// Triangles that one draw serves.
 pub(crate) struct Group {
@@ -132,17 +132,17 @@ fn split_round_specks(
     }
 }
 
-/// The cheapest shader comes first.
+/// The cheapest shader comes first. A coarse level covers few pixels, so it gets fewer draws and no more triangles.
 pub(super) fn grouped(
     mut triangles: Vec<[u32; 3]>,
     positions: &mut Vec<Vec3>,
     cells: &Plane<Needs>,
     step: f32,
-    may_split: bool,
+    coarseness: f32,
 ) -> Vec<Group> {
     /// Only so many of the smallest are tried for each merger, which matters when there are hundreds.
     const TRIED: usize = 24;
-    if may_split {
+    if coarseness == 1.0 {
         split_round_specks(&mut triangles, positions, cells, step);
     }
     let mut sorted = BTreeMap::<Needs, (f32, Vec<[u32; 3]>)>::new();
@@ -170,7 +170,7 @@ pub(super) fn grouped(
             .flat_map(|one| (one + 1..groups.len()).map(move |other| (one, other)));
         let cheapest = pairs.map(added).min_by(|a, b| a.0.total_cmp(&b.0));
         let Some((_, one, other)) =
-            cheapest.filter(|pair| pair.0 < PRICE_OF_A_DRAW || groups.len() > MOST_GROUPS)
+            cheapest.filter(|pair| pair.0 < PRICE_OF_A_DRAW * coarseness || groups.len() > MOST_GROUPS)
         else {
             break;
         };

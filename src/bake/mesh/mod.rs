@@ -198,7 +198,7 @@ impl<'a> Sketch<'a> {
         let corners = self.simplified(coarseness).into_iter().chain(self.rim.triangles());
         let triangles = corners.map(|corners| corners.map(&mut index_of)).collect();
         let step = self.land.slab.grid.step.metres() as f32;
-        let mut groups = groups::grouped(triangles, &mut positions, &self.needs, step, coarseness == 1.0);
+        let mut groups = groups::grouped(triangles, &mut positions, &self.needs, step, coarseness);
         if self.coat.sheet == Sheet::Underside {
             groups.iter_mut().flat_map(|group| &mut group.triangles).for_each(|triangle| triangle.reverse());
         }

@@ -116,10 +116,10 @@ fn props_shade_the_ground_and_lava_lights_its_shore() {
 #[test]
 fn a_low_sun_passes_under_an_island_and_its_underside_has_a_map() {
     let document = two_tiles(Template::Flat, Step::Metre, &ISLAND.replace("height: 40", "height: 90"));
-    let [Some(ground), Some(underside)] = lit(&document, ORIGIN, 90.0, 28.0) else {
+    let [Some(ground), Some(underside)] = lit(&document, ORIGIN, 90.0, 20.0) else {
         panic!("a map is missing")
     };
-    let suns = [165, 80].map(|x| ground.at(IVec2::new(x, 125))[0]);
+    let suns = [140, 40].map(|x| ground.at(IVec2::new(x, 125))[0]);
     assert_eq!(suns, [255, 0]);
     let under = underside.at(IVec2::new(240, 125));
     assert!(under[0] == 0 && under[1] > 30, "{under:?}");

@@ -180,7 +180,7 @@ fn a_file_holds_few_groups_in_cache_order_with_all_the_materials_that_they_cover
     let table = &description["nodes"][0]["extras"]["sheets"]["ground"];
     let weights = Vec::from_iter(table["weights"].as_array().unwrap().iter().map(image));
     let primitives = Vec::from_iter(file.meshes().next().unwrap().primitives());
-    assert!((3..=8).contains(&primitives.len()));
+    assert!((2..=5).contains(&primitives.len()));
     for primitive in primitives {
         let positions: Vec<Vec3> = bytemuck::pod_collect_to_vec(bytes(
             primitive.get(&gltf::Semantic::Positions).unwrap().view().unwrap(),

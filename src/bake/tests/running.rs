@@ -41,7 +41,7 @@ fn after_each_kind_of_edit_only_what_it_affects_is_baked_and_all_equals_a_fresh_
         ("Stroke(brush: CutHole, path: [(768, 30)], radius: 4)", 6..=7),
         (ISLAND, 6..=8),
         ("SlopeLimit(30)", 4..=4),
-        ("Daylight((azimuth: 100, elevation: 12))", 4..=4),
+        ("Daylight(azimuth: 100, elevation: 12)", 4..=4),
         ("Grow(west: 1)", 5..=9),
     ];
     for (script, expected) in steps {

@@ -22,7 +22,7 @@ use colours::Palette;
 use piece::Piece;
 
 /// A `.glb` counts its length in 32 bits, which many readers take to be signed.
-const MOST_BYTES: u64 = 2_000_000_000;
+const MOST_BYTES: f64 = 2e9;
 /// Tiles that are worked out together. They lie all over the area, so they tell early how large it will be.
 const BATCH: usize = 16;
 
@@ -117,6 +117,13 @@ impl Assembly<'_> {
     }
 }
 
+/// The sum of `count` sizes of which these are a sample, less `doubt` standard errors.
+fn estimate(sizes: &[f64], count: usize, doubt: f64) -> f64 {
+    let (known, sum) = (sizes.len() as f64, sizes.iter().sum::<f64>());
+    let error = sizes.iter().map(|size| (size - sum / known).powi(2)).sum::<f64>().sqrt() / known;
+    sum + (count as f64 - known) * (sum / known - doubt * error).max(0.0)
+}
+
 /// Takes the whole tiles that an area reaches. Returns notes on what was left out.
 pub(super) fn write(
     source: Source,
@@ -143,7 +150,8 @@ pub(super) fn write(
         models,
         model_bytes: 0,
     };
-    let (palette, batches, mut done) = (Palette::of(source.contents), tiles.len().div_ceil(BATCH), 0);
+    let (palette, batches, mut sizes) =
+        (Palette::of(source.contents), tiles.len().div_ceil(BATCH), Vec::new());
     for number in 0..batches {
         // The prime keeps a batch from falling on one column of the map.
         let batch = Vec::from_iter(
@@ -152,17 +160,18 @@ pub(super) fn write(
         for piece in
             side_by_side(&batch, &monitor.nth(number, batches), |&tile| Piece::of(tile, source, &palette))?
         {
+            let before = assembly.bytes() - assembly.model_bytes;
             piece.nodes(&mut assembly.builder).iter().try_for_each(|node| assembly.add_node(node))?;
             piece.props.iter().try_for_each(|(prop, placement)| assembly.add_prop(prop, *placement))?;
+            sizes.push((assembly.bytes() - assembly.model_bytes - before) as f64);
         }
-        done += batch.len() as u64;
-        let expected =
-            assembly.model_bytes + (assembly.bytes() - assembly.model_bytes) * tiles.len() as u64 / done;
+        let [least, expected] =
+            [3.0, 0.0].map(|doubt| assembly.model_bytes as f64 + estimate(&sizes, tiles.len(), doubt));
         ensure!(
-            assembly.bytes() <= MOST_BYTES && expected <= MOST_BYTES + MOST_BYTES / 2,
+            least <= MOST_BYTES && assembly.bytes() as f64 <= MOST_BYTES,
             "the scene would take about {:.1} GB, and the limit for a .glb is {} GB; export a smaller area",
-            expected as f64 / 1e9,
-            MOST_BYTES as f64 / 1e9
+            expected / 1e9,
+            MOST_BYTES / 1e9
         );
     }
     let missing = assembly

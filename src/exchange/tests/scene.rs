@@ -26,7 +26,7 @@ fn a_scene_has_coloured_land_with_props_and_lava_in_their_places() {
             image::load_from_memory(&file.blob.as_ref().unwrap()[view.offset()..][..view.length()]).unwrap();
         image.thumbnail(32, 32).into_rgb8()[((at.x / 8.0) as u32, ((256.0 - at.y) / 8.0) as u32)].0
     };
-    let hot = land.mesh().unwrap().primitives().next_back().unwrap().material();
+    let hot = land.mesh().unwrap().primitives().last().unwrap().material();
     let [snow, grass] = [(60.0, 200.0), (130.0, 130.0)]
         .map(|at| pixel(hot.pbr_metallic_roughness().base_color_texture().unwrap(), at.into()));
     assert!(

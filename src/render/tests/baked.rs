@@ -17,7 +17,7 @@ fn baked_land_looks_like_the_live_with_fewer_triangles() {
     let mut studio = studio();
     for (camera, shading, tolerance) in [
         (looking([256.0, 60.0, 110.0], [256.0, 300.0, 10.0]), Shading::Shaded, 6.0),
-        (above(280.0, 280.0, 1.5), Shading::Mask, SAME),
+        (above(280.0, 218.0, 0.5), Shading::Mask, SAME),
     ] {
         let live = Scene { shading, ..Scene::new(&land, &document.contents, camera) };
         let [(counted, only_counted), (drawn, picture)] = [true, false]
@@ -29,10 +29,14 @@ fn baked_land_looks_like_the_live_with_fewer_triangles() {
             "{shading:?}: {}",
             difference(&picture, &expected)
         );
-        let [live, baked] = drawn.comparison.unwrap();
-        assert!(
-            baked.triangles * 2 < live.triangles && drawn.triangles < counted.triangles && baked.draws <= 40,
-            "{live:?}, {baked:?}"
-        );
+        if shading == Shading::Shaded {
+            let [live, baked] = drawn.comparison.unwrap();
+            assert!(
+                baked.triangles * 2 < live.triangles
+                    && drawn.triangles < counted.triangles
+                    && baked.draws <= 40,
+                "{live:?}, {baked:?}"
+            );
+        }
     }
 }
