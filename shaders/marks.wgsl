@@ -7,6 +7,8 @@ struct Marks {
     has_area: f32,
     // The work area's corners, from the window's south-west one.
     area: vec4f,
+    // 1 if the wash lies on undersides too.
+    washes_under: vec4f,
 }
 
 @group(2) @binding(0) var<uniform> marks: Marks;
@@ -44,7 +46,8 @@ fn mark_land(screen: Screen) -> @location(0) vec4f {
     let within = seen.xy - frame.window.xy;
 
     var colour = over(vec4f(0.0), slope_colour(slope), 0.5 * marks.slope);
-    let washed = textureSampleLevel(wash, repeating, within / (frame.window.zw - frame.window.xy), 0.0);
+    let washed = textureSampleLevel(wash, repeating, within / (frame.window.zw - frame.window.xy), 0.0)
+        * select(1.0, marks.washes_under.x, is_underside);
     colour = washed + colour * (1.0 - washed.a);
     // Level ground may lie exactly on a contour.
     let level = select(ground, height, is_underside) + 0.02;

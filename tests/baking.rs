@@ -59,7 +59,7 @@ fn bad_options_are_explained_and_write_nothing() {
         ("--shard", "4/3", "no shard 4"),
         ("--shard", "2", "I/N"),
         ("--only", "mesh,lights", "lights"),
-        ("--agent-radius", "11", "agent radius"),
+        ("--agent-radius", "11", "from 0.0 to 10.0"),
     ] {
         let said = complaint(&sandbox, &["bake", "map", "-o", "out", option, value], 2);
         assert!(said.contains(words) && !sandbox.path("out").exists(), "{said}");

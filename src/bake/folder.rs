@@ -13,6 +13,8 @@ use crate::store::Part;
 use crate::world::{Grid, TileCoord};
 
 const RECORDS: &str = "records";
+/// Takes any file that is in a result's way and that no record lists.
+const REPLACED: &str = "replaced";
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -64,6 +66,7 @@ impl<'a> Folder<'a> {
 
     /// The record goes first, so that no file of ours is ever without one.
     pub fn keep(&self, baker: Baker, tile: TileCoord, key: Key, files: &[Option<Vec<u8>>]) -> Result<()> {
+        self.set_aside(baker, tile, files)?;
         self.discard(baker, tile, |index| files[index].is_none())?;
         let checksums = files.iter().map(|bytes| bytes.as_deref().map(crc32fast::hash)).collect();
         let record_path = self.record_path(baker, tile);
@@ -79,6 +82,20 @@ impl<'a> Folder<'a> {
         named
             .filter_map(|(name, bytes)| Some((self.0.join(name), bytes.as_ref()?)))
             .try_for_each(|(path, bytes)| write(&path, bytes))
+    }
+
+    fn set_aside(&self, baker: Baker, tile: TileCoord, files: &[Option<Vec<u8>>]) -> Result<()> {
+        let listed = self.record(baker, tile).map(|record| record.checksums).unwrap_or_default();
+        for (index, (name, bytes)) in baker.files(tile).into_iter().zip(files).enumerate() {
+            let (path, aside) = (self.0.join(&name), self.0.join(REPLACED).join(&name));
+            let is_unlisted = bytes.is_some() && listed.get(index).copied().flatten().is_none();
+            if is_unlisted && fs::read(&path).is_ok_and(|found| Some(found) != *bytes) {
+                fs::create_dir_all(aside.with_file_name(""))
+                    .and_then(|()| fs::rename(&path, &aside))
+                    .in_file(&path)?;
+            }
+        }
+        Ok(())
     }
 
     /// Deletes those of a result's files that are ours and unwanted.

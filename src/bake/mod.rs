@@ -24,7 +24,7 @@ pub(crate) use run::{bake, side_by_side};
 pub(crate) use settings::{Baker, Settings, Shard, Sun};
 
 use crate::assets::props::{self, Model};
-use crate::error::Result;
+use crate::error::{Result, ensure};
 use crate::hash;
 use crate::lava::Area;
 use crate::store::{Document, TileCache};
@@ -62,7 +62,11 @@ impl<'a> Source<'a> {
                 let model = models
                     .entry(prop.model)
                     .or_insert_with(|| props::model(prop.model, &self.contents.models));
-                model.problem.clone().map_or(Ok(()), Err)?;
+                ensure!(
+                    model.problem.is_none(),
+                    "the model {:?} is missing or cannot be read; `caldera check` says more",
+                    self.contents.models.name_of(prop.model)
+                );
                 if area.distance(prop.at) <= f64::from((model.centre().length() + model.radius) * prop.scale)
                 {
                     fixtures.push(Fixture {

@@ -49,7 +49,8 @@ impl Sun {
             elevation > 0.0,
             "at an elevation of {elevation}° the sun is not above the horizon, and would light nothing"
         );
-        within("elevation", elevation, 0.0..=90.0).map(|()| self)
+        ensure!(elevation <= 90.0, "the elevation is {elevation}°, but the zenith is at 90°");
+        Ok(self)
     }
 }
 

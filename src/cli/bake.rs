@@ -1,5 +1,6 @@
 //! `caldera bake`
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use super::{Output, numbers, output};
@@ -35,20 +36,27 @@ pub(super) struct Bake {
     #[arg(long, value_name = "AZIMUTH,ELEVATION", value_parser = sun)]
     sun: Option<Sun>,
     /// The metres that an agent keeps from obstacles [default: 0.5]
-    #[arg(long, value_name = "M", value_parser = numbers::single)]
-    agent_radius: Option<f64>,
+    #[arg(long, value_name = "M", value_parser = between("agent-radius", Agent::RADIUS))]
+    agent_radius: Option<f32>,
     /// The headroom that it needs under a prop [default: 1.8]
-    #[arg(long, value_name = "M", value_parser = numbers::single)]
-    agent_height: Option<f64>,
+    #[arg(long, value_name = "M", value_parser = between("agent-height", Agent::HEIGHT))]
+    agent_height: Option<f32>,
     /// The steepest ground that it walks on [default: the map's]
-    #[arg(long, value_name = "DEGREES", value_parser = numbers::single)]
-    slope_limit: Option<f64>,
+    #[arg(long, value_name = "DEGREES", value_parser = between("slope-limit", Agent::SLOPE_LIMIT))]
+    slope_limit: Option<f32>,
     /// The highest step that it takes [default: 0.45]
-    #[arg(long, value_name = "M", value_parser = numbers::single)]
-    step_height: Option<f64>,
+    #[arg(long, value_name = "M", value_parser = between("step-height", Agent::STEP_HEIGHT))]
+    step_height: Option<f32>,
     /// Only the I-th of N shares of the tiles, counting from 1
     #[arg(long, value_name = "I/N", allow_hyphen_values = true)]
     shard: Option<Shard>,
+}
+
+fn between(name: &'static str, range: RangeInclusive<f32>) -> impl Fn(&str) -> Result<f32> + Clone {
+    move |text| {
+        numbers::single(text)
+            .and_then(|number| within(name, number as f32, range.clone()).map(|()| number as f32))
+    }
 }
 
 fn max_error(text: &str) -> Result<f32> {
@@ -64,14 +72,12 @@ fn sun(text: &str) -> Result<Sun> {
 
 impl Bake {
     fn settings(&self, usual: Settings) -> Settings {
-        let or = |given: Option<f64>, usual: f32| given.map_or(usual, |given| given as f32);
         let agent = Agent {
-            radius: or(self.agent_radius, usual.agent.radius),
-            height: or(self.agent_height, usual.agent.height),
-            slope_limit: or(self.slope_limit, usual.agent.slope_limit),
-            step_height: or(self.step_height, usual.agent.step_height),
+            radius: self.agent_radius.unwrap_or(usual.agent.radius),
+            height: self.agent_height.unwrap_or(usual.agent.height),
+            slope_limit: self.slope_limit.unwrap_or(usual.agent.slope_limit),
+            step_height: self.step_height.unwrap_or(usual.agent.step_height),
         };
-        agent.check().unwrap_or_else(|cause| output::wrong_usage(cause));
         Settings {
             bakers: if self.only.is_empty() { usual.bakers } else { self.only.clone() },
             max_error: self.max_error,

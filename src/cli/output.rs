@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use clap::CommandFactory;
-use indicatif::{ProgressBar, ProgressFinish};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
 use crate::error::{Error, Result, ensure};
@@ -39,7 +39,9 @@ pub(super) fn require_png(file: &Path) -> Result<()> {
 /// A bar that shows only on a terminal, and goes when it is dropped.
 pub(super) fn progress_bar() -> Monitor {
     const STEPS: f32 = 100.0;
-    let bar = ProgressBar::new(STEPS as u64).with_finish(ProgressFinish::AndClear);
+    let style = ProgressStyle::with_template("{wide_bar} {percent:>3}% in {elapsed}")
+        .unwrap_or(ProgressStyle::default_bar());
+    let bar = ProgressBar::new(STEPS as u64).with_style(style).with_finish(ProgressFinish::AndClear);
     Monitor::telling(move |share| bar.set_position((share * STEPS) as u64))
 }
 

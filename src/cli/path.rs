@@ -10,8 +10,8 @@ use crate::nav::Navigation;
 
 const EXAMPLES: &str = "\
 Examples:
-  caldera path baked 60,256 450,256
-  caldera path baked 480,500 560,520 --time 90 --json";
+  caldera path baked 436,442 588,582
+  caldera path baked 480,500 560,520 --time 30 --json";
 
 /// Find a route on baked navigation data
 #[derive(clap::Args)]
@@ -32,13 +32,15 @@ pub(super) struct Path {
 }
 
 impl Path {
-    fn why_not(&self, navigation: &Navigation) -> Result<String> {
+    fn why_not(&self, at_start: &Navigation, navigation: &Navigation) -> Result<String> {
         for (end, [x, y]) in [("start", self.from), ("goal", self.to)] {
             if navigation.region_at([x, y].into())?.is_none() {
-                let cause = if navigation.covers([x, y].into()) {
-                    "is not walkable"
-                } else {
-                    "lies outside the baked tiles"
+                let cause = match at_start.first_burn(x, y)? {
+                    Some(seconds) => format!("burns after {seconds:.1} s"),
+                    None if navigation.covers([x, y].into()) => {
+                        "is not walkable: it is steep, or in or too near lava, a gap or a prop".into()
+                    }
+                    None => "lies outside the baked tiles".into(),
                 };
                 return Ok(format!("the {end}, {x},{y}, {cause}"));
             }
@@ -51,12 +53,14 @@ impl Path {
     }
 
     pub fn run(self, output: Output) -> Result<()> {
-        let mut navigation = Navigation::open(&self.folder)?;
-        if let Some(seconds) = self.time {
-            navigation = navigation.at_time(seconds)?;
-        }
+        let at_start = Navigation::open(&self.folder)?;
+        let later = self.time.map(|seconds| at_start.at_time(seconds)).transpose()?;
+        let navigation = later.as_ref().unwrap_or(&at_start);
         let Some(route) = navigation.route(self.from, self.to)? else {
-            return Err(Error::new(format_args!("there is no route: {}", self.why_not(&navigation)?)));
+            return Err(Error::new(format_args!(
+                "there is no route: {}",
+                self.why_not(&at_start, navigation)?
+            )));
         };
         output.give(&json!({ "length": route.length(), "points": route.points() }), |_| {
             let points = route.points().iter().map(|[x, y, z]| format!("{x},{y},{z}"));

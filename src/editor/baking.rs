@@ -128,7 +128,6 @@ impl Editor {
             .baked
             .as_ref()
             .filter(|(version, _)| self.shows_baked.is_some() && is_current(version))?;
-        (self.map.contents().outlook.daylight == self.map.settled().outlook.daylight && !self.map.is_busy())
-            .then_some(land)
+        (self.map.contents().outlook.daylight == self.map.settled().outlook.daylight).then_some(land)
     }
 }

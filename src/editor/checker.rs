@@ -133,11 +133,13 @@ impl Inspector {
                 self.suspects.retain(|tile| !block.contains(tile));
                 left -= block.len();
             }
-            let share = 1.0 - left as f32 / all as f32;
+            // The routes count as one more tile.
+            let share = 1.0 - (left + 1) as f32 / (all + 1) as f32;
             line.answer(Findings { problems: self.inspection.problems(&subject), share, of_work });
             next = blocks.next();
             if next.is_none() && order.is_thorough && !line.is_overtaken() {
                 self.inspection.look_at_routes(&subject, &mut || !line.is_overtaken());
+                let share = if line.is_overtaken() { share } else { 1.0 };
                 line.answer(Findings { problems: self.inspection.problems(&subject), share, of_work });
             }
             if next.is_none() || line.is_overtaken() {

@@ -168,6 +168,7 @@ impl Editor {
             (Tool::Ramp | Tool::Ruler | Tool::Walk, _) if self.span().is_some_and(|span| span.is_open) => {
                 vec![("Click", "place the end"), cancel]
             }
+            (Tool::Walk, _) => vec![("Click", "start a route")],
             _ if self.spread() == Some(Spread::WholeMap) => vec![("Enter", "apply to the whole map")],
             _ => return None,
         })
@@ -200,7 +201,6 @@ impl Editor {
             Tool::Scatter if self.erases_props() => "erase props".into(),
             Tool::Area => "set the work area".into(),
             Tool::Ruler => "measure".into(),
-            Tool::Walk => "find a route".into(),
             Tool::Noise => "roughen".into(),
             Tool::Gullies => "cut gullies".into(),
             Tool::Lava => format!("draw {:?}", self.lava.kind_with(self.held)).to_lowercase(),

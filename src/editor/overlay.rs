@@ -73,6 +73,8 @@ impl Editor {
             self.draw_ghosts(&mut overlay);
             self.draw_outlines(&mut overlay);
             self.draw_spawns(&mut overlay);
+        } else if self.tool == Tool::Walk {
+            self.draw_spawns(&mut overlay);
         }
         match (&self.gesture, self.hover) {
             (Gesture::Sketching(sketch), _) => self.draw_sketch(&sketch.points, &mut overlay),

@@ -11,23 +11,26 @@ use super::span::Span;
 use super::{Editor, Sight, Tool, Waker, land_overlay};
 use crate::assets::props::Model;
 use crate::bake::Source;
-use crate::bake::walk::Explorer;
+use crate::bake::walk::{Depth, Explorer};
 use crate::error::{Error, Result};
 use crate::nav::{Agent, Navigation, Route};
 use crate::view::{Ray, Wash, Window};
-use crate::world::Stance;
+use crate::world::{Stance, TileCoord};
 
 #[derive(Clone)]
 struct Order {
     version: Version,
     window: Window,
+    /// Those of the window that are not beside a damaged one.
+    tiles: Vec<TileCoord>,
     agent: Agent,
+    seconds: f64,
     ends: Option<[DVec2; 2]>,
 }
 
 impl Order {
     fn has_ground_of(&self, other: &Self) -> bool {
-        self.version.is_same_as(&other.version) && (self.window, self.agent) == (other.window, other.agent)
+        self.version.is_same_as(&other.version) && (&self.tiles, self.agent) == (&other.tiles, other.agent)
     }
 }
 
@@ -44,10 +47,13 @@ struct Answer {
     found: Result<(Arc<Wash>, Option<Trip>)>,
 }
 
-#[derive(Default)]
 struct Scout {
     explorer: Explorer,
-    last: Option<(Order, Navigation, Arc<Wash>)>,
+    /// Burns take long to find, so they wait until the playhead first leaves the start.
+    has_burns: bool,
+    /// The window at the start, and at the time last asked for.
+    at_start: Option<(Order, Navigation)>,
+    latest: Option<(f64, Navigation, Arc<Wash>)>,
 }
 
 impl Scout {
@@ -56,24 +62,37 @@ impl Scout {
         order: &Order,
         line: &mut Line<Order, Answer>,
     ) -> Result<Option<(Arc<Wash>, Option<Trip>)>> {
-        let Order { version: Version { contents, tiles, .. }, window, agent, ends } = order;
+        let Order { version: Version { contents, tiles, .. }, window, agent, seconds, ends, .. } = order;
+        if *seconds > 0.0 && !std::mem::replace(&mut self.has_burns, true) {
+            (self.explorer, self.at_start) = (Explorer::new(Depth::Burns), None);
+        }
         let mut explore = |places: &[DVec2]| {
-            self.explorer.explore(Source { contents, tiles }, *agent, &window.tiles(), places, &mut || {
+            self.explorer.explore(Source { contents, tiles }, *agent, &order.tiles, places, &mut || {
                 !line.is_overtaken()
             })
         };
-        if self.last.as_ref().is_none_or(|last| !last.0.has_ground_of(order)) {
-            let Some(navigation) = explore(&[])? else { return Ok(None) };
-            let wash = Arc::new(Wash::of_walkable(&navigation, *window, contents)?);
-            self.last = Some((order.clone(), navigation, wash));
+        if self.at_start.as_ref().is_none_or(|last| !last.0.has_ground_of(order)) {
+            (self.at_start, self.latest) =
+                (explore(&[])?.map(|navigation| (order.clone(), navigation)), None);
         }
-        let Some((_, near, wash)) = &self.last else { return Ok(None) };
+        let Some((_, at_start)) = &self.at_start else { return Ok(None) };
+        let (_, near, wash) = match self.latest.take().filter(|latest| latest.0 == *seconds) {
+            Some(latest) => self.latest.insert(latest),
+            None => {
+                let near = at_start.at_time(*seconds)?;
+                let wash = Arc::new(Wash::of_walkable(&near, *window, contents)?);
+                self.latest.insert((*seconds, near, wash))
+            }
+        };
         let Some([from, to]) = *ends else { return Ok(Some((wash.clone(), None))) };
         let mut trip = Trip::on(near, from, to)?;
-        // The way may lead out of the window.
-        if matches!(trip, Trip::Barred(_)) && near.loose_ends().next().is_some() {
-            let Some(wider) = explore(&[from, to])? else { return Ok(None) };
-            trip = Trip::on(&wider, from, to)?;
+        // The way may lead out of the window, unless a tile there is damaged.
+        if matches!(trip, Trip::Barred(_))
+            && near.loose_ends().next().is_some()
+            && let Ok(wider) = explore(&[from, to])
+        {
+            let Some(wider) = wider else { return Ok(None) };
+            trip = Trip::on(&wider.at_time(*seconds)?, from, to)?;
         }
         Ok(Some((wash.clone(), Some(trip))))
     }
@@ -105,7 +124,8 @@ pub(super) struct Walker {
 
 impl Walker {
     pub fn start(wake: Waker) -> Self {
-        let mut scout = Scout::default();
+        let mut scout =
+            Scout { explorer: Explorer::new(Depth::Routes), has_burns: false, at_start: None, latest: None };
         let thread = Background::start(wake, move |order: Order, line| {
             if let Some(found) = scout.work(&order, line).transpose() {
                 line.answer(Answer { order, found });
@@ -121,21 +141,26 @@ impl Editor {
     }
 
     pub(super) fn follow_walking(&mut self) {
-        let ends = self
-            .span()
-            .filter(|span| self.tool == Tool::Walk && span.run() > 0.0)
-            .map(|span| span.ends.map(DVec3::truncate));
-        let (agent, is_shown) = (self.bake.settings(self.map.settled()).agent, self.shows_walkable());
-        let (order, walker) = (
-            Order { version: self.map.version(), window: self.map.committed().window, agent, ends },
-            &mut self.walker,
-        );
-        if is_shown
-            && walker.ordered.as_ref().is_none_or(|last| !last.has_ground_of(&order) || last.ends != ends)
-        {
-            walker.thread.order(walker.ordered.insert(order).clone());
+        self.walker.latest = self.walker.thread.answer().or(self.walker.latest.take());
+        if !self.shows_walkable() {
+            return;
         }
-        walker.latest = walker.thread.answer().or(walker.latest.take());
+        let (land, contents, span) =
+            (self.map.committed(), self.map.settled(), self.span().filter(|_| self.tool == Tool::Walk));
+        let is_sound = |tile: &TileCoord| tile.neighbourhood().all(|near| land.damage(near).is_none());
+        let order = Order {
+            version: self.map.version(),
+            window: land.window,
+            tiles: land.window.tiles().into_iter().filter(is_sound).collect(),
+            agent: self.bake.settings(contents).agent,
+            seconds: self.timeline.seconds.min(contents.lava.end()),
+            ends: span.filter(|span| span.run() > 0.0).map(|span| span.ends.map(DVec3::truncate)),
+        };
+        if self.walker.ordered.as_ref().is_none_or(|last| {
+            !last.has_ground_of(&order) || (last.seconds, last.ends) != (order.seconds, order.ends)
+        }) {
+            self.walker.thread.order(self.walker.ordered.insert(order).clone());
+        }
     }
 
     pub(super) fn walkable_wash(&self) -> Option<Arc<Wash>> {
@@ -150,10 +175,9 @@ impl Editor {
     pub fn is_finding_ways(&self) -> bool {
         let Walker { ordered, latest, .. } = &self.walker;
         self.shows_walkable()
-            && ordered
-                .as_ref()
-                .zip(latest.as_ref())
-                .is_none_or(|(order, answer)| !order.has_ground_of(&answer.order))
+            && ordered.as_ref().zip(latest.as_ref()).is_none_or(|(order, answer)| {
+                !order.has_ground_of(&answer.order) || order.seconds > 0.0 && answer.order.seconds == 0.0
+            })
     }
 
     pub fn walking_problem(&self) -> Option<&Error> {

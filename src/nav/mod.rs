@@ -116,7 +116,7 @@ impl Navigation {
         found.map_or(Ok(None), |found| self.field.burns_at(found.cell))
     }
 
-    /// A route within 1.5% of the shortest, measured level. An end that is not walkable is moved by up to 0.75 m.
+    /// A route within about 2% of the shortest, measured level. An end that is not walkable is moved by up to 0.75 m.
     /// If there is no route, that is known without a search.
     pub fn route(&self, from: [f64; 2], to: [f64; 2]) -> Result<Option<Route>, Error> {
         let ends = self.foothold(place(from[0], from[1])?)?.zip(self.foothold(place(to[0], to[1])?)?);

@@ -10,8 +10,9 @@ use super::field::{Field, Foothold};
 use super::regions::{Run, overlapping};
 use crate::error::Result;
 
-/// A route is at most this many times the shortest. Without the slack, the search would try every way through a forest.
-const SLACK: f64 = 1.015;
+/// The weight on the way that is left, and so about how much longer than the shortest a route can be. Without it the
+/// search would try every way through a forest.
+const SLACK: f64 = 1.02;
 /// A cone that neither forks nor turns goes on for this many rows before it waits its turn.
 const STRIDE: usize = 64;
 const TINY: f64 = 1e-7;
@@ -22,6 +23,12 @@ struct Bend {
     at: DVec2,
     cost: f64,
     previous: Option<usize>,
+}
+
+struct Corner {
+    cheapest: f64,
+    /// The bend there that has been looked from.
+    followed: Option<usize>,
 }
 
 /// All that a bend sees through a stretch of the line between two rows.
@@ -48,7 +55,10 @@ struct Search<'a> {
     field: &'a Field,
     goal: Foothold,
     bends: Vec<Bend>,
-    cheapest: HashMap<IVec2, f64>,
+    corners: HashMap<IVec2, Corner>,
+    /// Cones from corners that were reached more cheaply after they had been looked from. As in Likhachev's ARA*
+    /// they wait, or each small saving would be followed through the whole search again.
+    postponed: Vec<Cone>,
     /// What the cone in hand leads to.
     next: Vec<Cone>,
     /// The length of the best route so far, and its last bend.
@@ -58,7 +68,15 @@ struct Search<'a> {
 /// The places at which the route bends, with both its ends.
 pub(super) fn shortest(field: &Field, start: Foothold, goal: Foothold) -> Result<Option<Vec<DVec2>>> {
     let bends = vec![Bend { at: start.at, cost: 0.0, previous: None }];
-    let mut search = Search { field, goal, bends, cheapest: HashMap::new(), next: Vec::new(), best: None };
+    let mut search = Search {
+        field,
+        goal,
+        bends,
+        corners: HashMap::new(),
+        postponed: Vec::new(),
+        next: Vec::new(),
+        best: None,
+    };
     let everything = [f64::MIN, f64::MAX];
     search.arrive(0, start.cell.y, start.run);
     search.look(0, start.cell.y, start.run, 1, everything)?;
@@ -66,6 +84,10 @@ pub(super) fn shortest(field: &Field, start: Foothold, goal: Foothold) -> Result
 
     let (mut queue, mut cones, mut vacant) = (BinaryHeap::new(), Vec::new(), Vec::new());
     loop {
+        if queue.is_empty() && search.next.is_empty() && search.best.is_none() {
+            search.next = std::mem::take(&mut search.postponed);
+            search.corners.values_mut().for_each(|corner| corner.followed = None);
+        }
         while let Some(cone) = search.next.pop() {
             let slot = vacant.pop().unwrap_or(cones.len());
             cones.resize(cones.len().max(slot + 1), cone);
@@ -97,17 +119,24 @@ impl Search<'_> {
         cost + at.distance(crossing) + SLACK * crossing.distance(goal)
     }
 
-    fn follow(&mut self, cone: Cone) -> Result<()> {
+    fn follow(&mut self, mut cone: Cone) -> Result<()> {
         let Bend { at, cost, previous } = self.bends[cone.bend];
-        if previous.is_some() && self.cheapest[&at.as_ivec2()] < cost {
+        if let Some(corner) = previous.and_then(|_| self.corners.get_mut(&at.as_ivec2()))
+            && corner.followed != Some(cone.bend)
+            && (corner.cheapest < cost || *corner.followed.get_or_insert(cone.bend) != cone.bend)
+        {
+            self.postponed.extend((corner.cheapest == cost).then_some(cone));
             return Ok(());
         }
-        self.cross(cone)?;
         for _ in 0..STRIDE {
-            let [only] = self.next[..] else { break };
+            self.cross(cone)?;
+            match self.next[..] {
+                [only] if only.bend == cone.bend => cone = only,
+                _ => return Ok(()),
+            }
             self.next.clear();
-            self.cross(only)?;
         }
+        self.next.push(cone);
         Ok(())
     }
 
@@ -161,7 +190,11 @@ impl Search<'_> {
     /// None if the corner has been reached as cheaply before.
     fn turn(&mut self, previous: usize, corner: DVec2) -> Option<usize> {
         let cost = self.bends[previous].cost + self.bends[previous].at.distance(corner);
-        let cheapest = self.cheapest.entry(corner.as_ivec2()).or_insert(f64::MAX);
+        let cheapest = &mut self
+            .corners
+            .entry(corner.as_ivec2())
+            .or_insert(Corner { cheapest: f64::MAX, followed: None })
+            .cheapest;
         (cost < *cheapest - TINY).then(|| {
             *cheapest = cost;
             self.bends.push(Bend { at: corner, cost, previous: Some(previous) });

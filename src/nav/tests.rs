@@ -100,7 +100,7 @@ proptest! {
             let points = Vec::from_iter(route.points().iter().map(|&[x, y, _]| DVec2::new(x, y) / CELL_METRES));
             prop_assert_eq!([points[0], points[points.len() - 1]], [start, goal]);
             prop_assert!(points.windows(2).all(|leg| sees(leg[0], leg[1], &is_open)), "{points:?}");
-            prop_assert!(route.length() / CELL_METRES <= 1.015 * best + 1e-6, "{} against {best}", route.length() / CELL_METRES);
+            prop_assert!(route.length() / CELL_METRES <= 1.02 * best + 1e-6, "{} against {best}", route.length() / CELL_METRES);
         }
     }
 }

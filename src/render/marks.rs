@@ -27,9 +27,14 @@ impl MarkSheet {
         let area = marks.area.map_or([0.0; 4], |area| {
             [area.min.x, area.min.y, area.max.x, area.max.y].map(|metres| metres as f32)
         });
+        let covers_undersides = marks.wash.as_ref().is_some_and(|wash| wash.covers_undersides);
         let shown = gpu.uniform(
             "marks",
-            [[marks.contours, marks.slope, marks.grid, marks.area.is_some()].map(f32::from), area],
+            [
+                [marks.contours, marks.slope, marks.grid, marks.area.is_some()].map(f32::from),
+                area,
+                [covers_undersides.into(); 4],
+            ],
         );
         gpu.bind(&pipelines.layouts.marks, &[shown.as_entire_binding(), BindingResource::TextureView(view)])
     }

@@ -95,8 +95,9 @@ pub(super) fn bar(
     commands: &mut Vec<Command>,
 ) {
     let Some(is_baked) = editor.shows_baked else { return };
-    let place =
-        Area::new(Id::unique("baked")).fixed_pos(view.left_top() + vec2(12.0, 12.0)).pivot(Align2::LEFT_TOP);
+    let place = Area::new(Id::unique("baked"))
+        .fixed_pos(view.right_bottom() - vec2(12.0, 14.0))
+        .pivot(Align2::RIGHT_BOTTOM);
     place.fade_in(false).show(ctx, |ui| {
         theme::card().inner_margin(egui::Margin::symmetric(12, 9)).show(ui, |ui| {
             ui.set_width(280.0);
@@ -157,6 +158,7 @@ pub(super) fn walk(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>
     }
     widgets::section(ui, "Agent");
     agent_fields(ui, &mut editor.bake.agent, |number, ui, value| number.slider(ui, value));
+    widgets::section(ui, "Saved with the map");
     scene_panel::slope_limit(ui, editor);
     ui.add_space(theme::GAP);
     Buttons { editor, commands }.row(ui, &[(Command::Bake, "Bake…", "Write the navigation data for a game")]);

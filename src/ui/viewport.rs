@@ -166,7 +166,7 @@ fn sight_legend(sight: Sight) -> &'static str {
         Sight::Contours => "Contours: every 2 m, 10 m and 50 m, the widest brightest.",
         Sight::Slope => "Slope: green to 12°, yellow at 30°, red at 45°, violet on cliffs.",
         Sight::Grid => "Grid: white patches of 32 m, blue tiles of 256 m.",
-        Sight::Walkable => "Walkable ground is blue, and pink where it is cut off.",
+        Sight::Walkable => "Walkable at the playhead: blue, or pink where it is cut off.",
         Sight::Materials => {
             "Materials: a red patch is full; orange has room for one, green for two, blue for more."
         }

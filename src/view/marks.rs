@@ -42,6 +42,7 @@ impl Marks {
 pub(crate) struct Wash {
     pub size: UVec2,
     pub texels: Vec<[u8; 4]>,
+    pub covers_undersides: bool,
 }
 
 fn tinted(colour: [u8; 3], opacity: f32) -> [u8; 4] {
@@ -63,7 +64,7 @@ impl Wash {
                 }
             }
         });
-        Self { size: size.as_uvec2(), texels }
+        Self { size: size.as_uvec2(), texels, covers_undersides: true }
     }
 
     /// Where a brush with this mask acts.
@@ -128,7 +129,7 @@ impl Wash {
                 }),
             );
         }
-        Ok(Self { size: size.as_uvec2(), texels })
+        Ok(Self { covers_undersides: false, size: size.as_uvec2(), texels })
     }
 
     /// How many more materials each patch has room for.

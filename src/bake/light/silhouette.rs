@@ -67,8 +67,8 @@ impl Silhouette {
 
     /// Into the solid layer and the leafy one, each of which is made over `rect` when first needed.
     pub fn stamp(&self, placement: Placement, step: f64, rect: SampleRect, layers: &mut [Option<Layer>; 2]) {
-        // Columns that are turned leave gaps between their centres, so each takes the samples in a wider square.
-        let reach = (0.71 * f64::from(self.width) * placement.scale / step).max(0.25);
+        // Each takes the samples in a wider square, or a turned column would leave gaps and a thin wall slip through.
+        let reach = (0.71 * f64::from(self.width) * placement.scale / step).max(0.6);
         for Column { is_leafy, ends } in &self.columns {
             let [low, high] = ends.map(|end| placement.to_map(end.as_dvec3()));
             let (at, kind) = (low.midpoint(high).truncate() / step, usize::from(*is_leafy));

@@ -91,6 +91,15 @@ fn results_that_are_no_longer_needed_go_and_other_files_stay() {
 }
 
 #[test]
+fn a_file_in_the_way_is_set_aside() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("nav")).unwrap();
+    fs::write(folder.path().join("nav/0_0.nav"), "theirs").unwrap();
+    assert_eq!(baked(&flat(1, ""), folder.path()).baked, 3);
+    assert_eq!(fs::read(folder.path().join("replaced/nav/0_0.nav")).unwrap(), b"theirs");
+}
+
+#[test]
 fn a_damaged_tile_is_named_and_all_that_does_not_depend_on_it_is_baked() {
     let strip = Grid::new(ORIGIN, IVec2::new(10, 1), Step::Metre).unwrap();
     let ((root, _), folder) = (saved(map(Template::Flat, strip)), tempfile::tempdir().unwrap());

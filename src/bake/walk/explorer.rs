@@ -11,14 +11,28 @@ use crate::monitor::Monitor;
 use crate::nav::{Agent, NavTile, Navigation};
 use crate::world::TileCoord;
 
+/// How much is worked out beyond the open cells.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Depth {
+    /// It serves only to tell regions apart.
+    #[default]
+    Regions,
+    Routes,
+    Burns,
+}
+
 #[derive(Default)]
 pub(crate) struct Explorer {
+    depth: Depth,
     known: BTreeMap<TileCoord, (Key, NavTile)>,
 }
 
 impl Explorer {
+    pub fn new(depth: Depth) -> Self {
+        Self { depth, known: BTreeMap::new() }
+    }
+
     /// Over the `shown` tiles, and as many more as it takes to know which of the places can reach each other.
-    /// With none shown it has no heights, and serves only to tell regions apart.
     pub fn explore(
         &mut self,
         source: Source,
@@ -36,8 +50,11 @@ impl Explorer {
             let baked = side_by_side(&tiles, &Monitor::default(), |&tile| {
                 let site = Site::of(tile, source, agent)?;
                 let key = site.key();
-                let bake =
-                    || if shown.is_empty() { site.bake_start().without_footing() } else { site.bake_start() };
+                let bake = || match self.depth {
+                    Depth::Regions => site.bake_start().without_footing(),
+                    Depth::Routes => site.bake_start(),
+                    Depth::Burns => site.bake(),
+                };
                 Ok((
                     tile,
                     self.known

@@ -7,7 +7,7 @@ mod terrain;
 
 use glam::{DVec2, IVec2};
 
-pub(crate) use explorer::Explorer;
+pub(crate) use explorer::{Depth, Explorer};
 
 use super::cover::{self, Bed};
 use super::{Key, Plane, Slab, Source};

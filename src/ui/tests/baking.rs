@@ -61,3 +61,20 @@ fn two_clicks_give_a_route_or_say_why_not_over_ground_in_two_colours() {
     let [open, lava, island] = [40, 108, 128].map(|x| wash.texels[128 * 256 + x]);
     assert!(open[2] > open[0] && lava == [0; 4] && island[0] > island[1]);
 }
+
+#[test]
+fn walkable_ground_follows_the_playhead() {
+    let mut desk = Desk::new();
+    let puddle =
+        edits("Lava(kind: Puddle, centre: (128, 128), radius: 30, scale: [(4, 0.0), (5, 1.0)])").remove(0);
+    desk.harness.state_mut().editor.map.apply(puddle);
+    desk.choose(&["View", "Walkable Ground"]);
+    for (seconds, is_walkable) in [(0.0, true), (6.0, false), (3.0, true)] {
+        desk.harness.state_mut().editor.timeline.seconds = seconds;
+        eventually(|| {
+            desk.settle();
+            let wash = desk.editor().scene().marks?.wash.clone()?;
+            ((wash.texels[128 * 256 + 128] != [0; 4]) == is_walkable).then_some(())
+        });
+    }
+}
