@@ -60,8 +60,10 @@ fn each_module_uses_only_those_above_it() {
                     file.display()
                 );
             }
+            // The XML parser's type shares its name with a map's.
+            let names = line.replace("roxmltree::Document", "");
             assert!(
-                !line.split(|letter| !is_name(letter)).any(|word| LAYERS[layer].1.contains(&word)),
+                !names.split(|letter| !is_name(letter)).any(|word| LAYERS[layer].1.contains(&word)),
                 "{}: {line}",
                 file.display()
             );
