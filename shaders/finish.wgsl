@@ -2,6 +2,10 @@
 
 const EXPOSURE = 0.6;
 const BLOOM = 0.055;
+// The contrasts at which an edge begins to be smoothed, and is so fully. Lower ones would blur the ground.
+const EDGE_CONTRAST = vec2f(0.2, 0.42);
+
+override SMOOTHS_EDGES: bool = false;
 
 @group(0) @binding(0) var source: texture_2d<f32>;
 @group(0) @binding(1) var clamped: sampler;
@@ -38,10 +42,35 @@ fn displayed(light: vec3f) -> vec3f {
     return select(1.055 * pow(film, vec3f(1.0 / 2.4)) - 0.055, 12.92 * film, film < vec3f(0.0031308));
 }
 
+fn light_at(uv: vec2f) -> vec3f {
+    return textureSampleLevel(source, clamped, uv, 0.0).rgb;
+}
+
+fn brightness_at(uv: vec2f) -> f32 {
+    return sqrt(min(dot(light_at(uv), vec3f(0.3, 0.6, 0.1)), 2.0));
+}
+
+// Blurs along an edge and not across it, which is the idea of Lottes's FXAA.
+fn smoothed(uv: vec2f) -> vec3f {
+    let texel = 1.0 / vec2f(textureDimensions(source));
+    let corners = mat2x2f(0.5 * texel, vec2f(0.5, -0.5) * texel);
+    let falling = brightness_at(uv + corners[0]) - brightness_at(uv - corners[0]);
+    let rising = brightness_at(uv + corners[1]) - brightness_at(uv - corners[1]);
+    let along = vec2f(rising - falling, rising + falling);
+    let contrast = max(length(along), 1e-4);
+    let reach = 0.7 * texel * along / contrast * smoothstep(EDGE_CONTRAST.x, EDGE_CONTRAST.y, contrast);
+    return 0.5 * (light_at(uv + reach) + light_at(uv - reach));
+}
+
 @fragment
 fn tone_map(screen: Screen) -> @location(0) vec4f {
     let uv = uv_of(screen);
-    let light = textureSampleLevel(source, clamped, uv, 0.0).rgb + BLOOM * textureSampleLevel(bloom, clamped, uv, 0.0).rgb;
+    var light = BLOOM * textureSampleLevel(bloom, clamped, uv, 0.0).rgb;
+    if SMOOTHS_EDGES {
+        light += smoothed(uv);
+    } else {
+        light += light_at(uv);
+    }
     // Half a step of noise keeps the sky free of bands.
     let dither = (fract(dot(screen.pixel.xy, vec2f(0.7548777, 0.5698403))) - 0.5) / 255.0;
     return vec4f(displayed(light * EXPOSURE) + dither, 1.0);
@@ -49,5 +78,5 @@ fn tone_map(screen: Screen) -> @location(0) vec4f {
 
 @fragment
 fn copy(screen: Screen) -> @location(0) vec4f {
-    return vec4f(textureSampleLevel(source, clamped, uv_of(screen), 0.0).rgb, 1.0);
+    return vec4f(light_at(uv_of(screen)), 1.0);
 }

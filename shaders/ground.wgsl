@@ -49,7 +49,8 @@ fn cut(point: GroundPoint) {
 }
 
 @fragment
-fn shade_ground(point: GroundPoint) -> @location(0) vec4f {
+fn shade_ground(point: GroundPoint, @builtin(sample_mask) covered: u32) -> @location(0) vec4f {
+    is_uncovered = covered == 0u && MATERIALS <= 4u;
     return shaded(point);
 }
 

@@ -7,6 +7,9 @@
 override MATERIALS: u32 = 16u;
 override TRIPLANAR: bool = true;
 
+// A pixel that its triangle does not cover is shaded all the same, and should not keep its neighbours in a loop.
+var<private> is_uncovered: bool;
+
 // As `Finish` in Rust, for each material.
 struct Finish {
     tint: vec3f,
@@ -73,7 +76,7 @@ fn unrepeated(layer: u32, footprint: Footprint, metres: f32, noise: f32) -> Texe
         total += claim * claim * claim;
         share = select(0.0, other_share, shift == band);
         shift = band + sign(aside);
-        continuing { break if share <= 0.0; }
+        continuing { break if share <= 0.0 || is_uncovered; }
     }
     return add_texel(Texel(), sum, 1.0 / total);
 }
@@ -95,7 +98,7 @@ fn material_texel(material: u32, finish: Finish, seen: Footprint, noise: vec4f) 
             texel.gradient += found.gradient * detail;
         }
         near++;
-        continuing { break if near == 2u || detail <= 0.0; }
+        continuing { break if near == 2u || detail <= 0.0 || is_uncovered; }
     }
     texel.colour *= finish.tint;
     return texel;
@@ -124,7 +127,8 @@ fn blend_materials(splat: Splat, footprint: Footprint) -> Texel {
     loop {
         var left = vec4f(1.0, 0.0, 0.0, 0.0);
         if MATERIALS > 1u {
-            left = weights_of(splat, layer);
+            // A patch of one material has no weights, and only brute force draws it with this variant.
+            left = select(weights_of(splat, layer), left, MATERIALS > 4u && splat.materials == 1u);
         }
         loop {
             let channel = select(select(select(3u, 2u, left.z > 0.0), 1u, left.y > 0.0), 0u, left.x > 0.0);
@@ -138,7 +142,7 @@ fn blend_materials(splat: Splat, footprint: Footprint) -> Texel {
             sum = add_texel(sum, texel, share);
             total += share;
             left *= 1.0 - chosen;
-            continuing { break if MATERIALS == 1u || all(left <= vec4f(0.0)); }
+            continuing { break if MATERIALS == 1u || all(left <= vec4f(0.0)) || is_uncovered; }
         }
         layer++;
         continuing { break if MATERIALS <= 4u || 4u * layer >= splat.materials; }
@@ -170,7 +174,7 @@ fn painted_surface(splat: Splat, place: vec3f, normal: vec3f) -> Surface {
         sum = add_texel(sum, texel, dot(left, axis));
         gradient += plane * texel.gradient * dot(left, axis);
         left *= 1.0 - axis;
-        continuing { break if !TRIPLANAR || all(left <= vec3f(0.0)); }
+        continuing { break if !TRIPLANAR || all(left <= vec3f(0.0)) || is_uncovered; }
     }
     // Mikkelsen's surface gradient: only the part that lies along the ground bends its normal.
     let bent = normalize(normal - (gradient - normal * dot(gradient, normal)));

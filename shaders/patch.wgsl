@@ -1,13 +1,16 @@
-// A patch's vertices, morphing between levels of detail as in Strugar's CDLOD.
+// A patch's vertices, morphing between levels of detail as in Strugar's CDLOD. `render/levels.rs` sets the levels.
 
 // Whether this variant may discard: only a patch with holes, or where a sheet ends, needs to.
 override CUT: bool = false;
 
+// The part of a level over which its vertices morph.
+const MORPH = vec2f(0.5, 0.99);
+
 struct Patch {
     // In patches from the window's south-west corner.
     @location(0) corner: vec2u,
-    // The distances at which it begins to morph, and has become the next level.
-    @location(1) morph_range: vec2f,
+    // The level of detail, whole or not, at its south-west, south-east, north-west and north-east corners.
+    @location(1) corner_levels: vec4f,
     // Its level of detail, how many materials it draws, and its sheet.
     @location(2) level_materials_sheet: vec3u,
     // A byte for each channel of its weights: the material's index.
@@ -37,10 +40,11 @@ fn grid_vertex(instance: Patch, index: u32) -> GridVertex {
     // Odd vertices slide along an edge to their even neighbour, which leaves exactly the next level's triangles.
     let coarse = first + ((node & vec2u(~1u)) << vec2u(level));
 
-    let across = (frame.window.xy + vec2f(fine) * frame.step) * frame.perspective;
-    let distance = length(vec3f(across, frame.standoff));
-    let morph = saturate((distance - instance.morph_range.x) / (instance.morph_range.y - instance.morph_range.x));
-    // Written out, because `mix` need not give exactly `coarse` at 1, and the least miss would open a crack.
+    // Both blends are written out, because `mix` need not be exact at 1, and the least miss would open a crack.
+    let share = vec2f(fine - first) / f32(frame.samples_per_patch);
+    let south_and_north = instance.corner_levels.xz * (1.0 - share.x) + instance.corner_levels.yw * share.x;
+    let wanted = south_and_north.x * (1.0 - share.y) + south_and_north.y * share.y;
+    let morph = saturate((wanted - f32(level) - MORPH.x) / (MORPH.y - MORPH.x));
     let start = vec3f(vec2f(fine), sample_height(fine, sheet));
     let end = vec3f(vec2f(coarse), sample_height(coarse, sheet));
     let moved = select(start + (end - start) * morph, end, morph >= 1.0);

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use glam::{DVec2, Vec4};
 use noise::{NoiseFn, Perlin};
 
-use super::{Texture, field};
+use super::{Texture, cache, field};
 use crate::lava::SHEETS;
 
 const SIDE: usize = 256;
@@ -14,6 +14,10 @@ const GRAINS: [(f64, u32); SHEETS] = [(6.0, 3), (11.0, 2), (13.0, 2), (16.0, 2)]
 
 /// Grey, with a mean of a half.
 pub(crate) fn classic_sheets() -> [Texture; SHEETS] {
+    cache::cached("classic lava", SIDE, make)
+}
+
+fn make() -> [Texture; SHEETS] {
     std::array::from_fn(|sheet| {
         let (noise, (features, octaves)) = (Perlin::new(sheet as u32), GRAINS[sheet]);
         let circle: Vec<DVec2> = (0..SIDE)

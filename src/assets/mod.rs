@@ -7,6 +7,7 @@ macro_rules! embedded {
     };
 }
 
+mod cache;
 mod canvas;
 pub(crate) mod chart;
 mod classic;
@@ -24,8 +25,9 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use glam::Vec3;
 use rayon::prelude::*;
 
+pub(crate) use cache::cache_in;
 pub(crate) use classic::classic_sheets;
-pub(crate) use texture::{MaterialTextures, Texel, Texture, variation};
+pub(crate) use texture::{MaterialTextures, Texel, Texture};
 
 use crate::error::Error;
 use crate::lava::Look;
@@ -43,11 +45,26 @@ const LOOKS: [(&str, &str); 8] =
 pub(crate) fn built_in_textures() -> &'static [Arc<MaterialTextures>] {
     static TEXTURES: LazyLock<Vec<Arc<MaterialTextures>>> = LazyLock::new(|| {
         let bake = |&(name, source)| {
-            Arc::new(MaterialTextures::bake(name, &text::from_ron(source).expect("a built-in recipe")))
+            let [far, near, far_relief, near_relief] = cache::cached(name, field::SIZE, || {
+                let MaterialTextures { colour: [far, near], relief: [far_relief, near_relief], .. } =
+                    MaterialTextures::bake(name, &text::from_ron(source).expect("a built-in recipe"));
+                [far, near, far_relief, near_relief]
+            });
+            Arc::new(MaterialTextures {
+                colour: [far, near],
+                relief: [far_relief, near_relief],
+                problem: None,
+            })
         };
         MATERIALS.par_iter().map(bake).collect()
     });
     &TEXTURES
+}
+
+pub(crate) fn variation() -> &'static Texture {
+    static VARIATION: LazyLock<[Texture; 1]> =
+        LazyLock::new(|| cache::cached("variation", field::SIZE, || [texture::variation()]));
+    &VARIATION[0]
 }
 
 /// For each material of the list. Those of the list last asked for are kept, so asking again is quick.

@@ -181,7 +181,7 @@ fn relief_texture(gradients: &[Vec2], roughness: f32) -> Texture {
 }
 
 /// Noise over 512 m. Red and green choose how the far and near textures are shifted; blue and alpha tint the ground.
-pub(crate) fn variation() -> Texture {
+pub(super) fn variation() -> Texture {
     let shapes = [(8, 2, 0.4), (36, 1, 0.5), (4, 7, 0.68), (6, 7, 0.55)];
     let channels = shapes.map(|(cells, octaves, persistence)| {
         field::clouds(UVec2::splat(cells), octaves, persistence, cells.into())

@@ -4,6 +4,8 @@ mod apply;
 mod bake;
 mod bench;
 mod check;
+mod completions;
+mod desktop_entry;
 mod diff;
 mod export;
 mod import;
@@ -21,8 +23,10 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::editor::Folders;
 use crate::error::Result;
 use crate::lava::Mode;
+use crate::ui::Launch;
 use output::Output;
 
 const EXAMPLES: &str = "\
@@ -69,6 +73,8 @@ enum Command {
     Bake(bake::Bake),
     Path(path::Path),
     Bench(bench::Bench),
+    Completions(completions::Completions),
+    DesktopEntry(desktop_entry::DesktopEntry),
 }
 
 /// Runs the `caldera` program with this process's arguments.
@@ -91,7 +97,7 @@ fn dispatch(Arguments { map, lava, json, command }: Arguments) -> Result<()> {
         output::wrong_usage("the command must come before --lava");
     }
     match command {
-        None => crate::ui::run(map.as_deref(), lava.unwrap_or_default()),
+        None => Launch { map, lava, folders: Folders::usual(), on_first_picture: None }.run(),
         Some(Command::New(command)) => command.run(output),
         Some(Command::Apply(command)) => command.run(output),
         Some(Command::Info(command)) => command.run(output),
@@ -105,5 +111,7 @@ fn dispatch(Arguments { map, lava, json, command }: Arguments) -> Result<()> {
         Some(Command::Bake(command)) => command.run(output),
         Some(Command::Path(command)) => command.run(output),
         Some(Command::Bench(command)) => command.run(output),
+        Some(Command::Completions(command)) => command.run(output),
+        Some(Command::DesktopEntry(command)) => command.run(output),
     }
 }

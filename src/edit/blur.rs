@@ -3,12 +3,14 @@
 use glam::IVec2;
 use rayon::prelude::*;
 
-use super::brushwork::PATCHES_PER_JOB;
+use super::vectors;
 use crate::error::Result;
-use crate::world::{Grid, HeightField, PatchCoord, SampleRect};
+use crate::world::{Grid, PatchCoord, SampleRect};
 
 /// The blur reaches at least this many nodes of the lattice each way, unless they are the samples themselves.
 const LEAST_NODES_IN_REACH: i32 = 6;
+/// Rows of patches. Fewer are not worth waking another thread for.
+const BANDS_PER_JOB: usize = 4;
 
 pub(super) struct Blur {
     grid: Grid,
@@ -34,19 +36,28 @@ impl Blur {
         let nodes = in_nodes(area.grown(reach + spacing));
         let map = in_nodes(grid.samples());
         let nodes = SampleRect { min: map.nearest(nodes.min), max: map.nearest(nodes.max) };
-        let row = |y: i32| {
-            // A node takes the mean along its own row of samples only. The rows between are left out: the blur
-            // then averages over a dozen rows or more, which is close enough to all of them.
-            let [min, max] = [nodes.min.x, nodes.max.x].map(|x| IVec2::new(x, y) * spacing);
-            let line = HeightField::gather(grid, SampleRect { min, max }, &heights_of)?.heights;
-            let mean = |centre: usize| {
-                let half = (spacing as usize / 2).min(centre).min(line.len() - 1 - centre);
-                line[centre - half..=centre + half].iter().sum::<f32>() / (2 * half + 1) as f32
-            };
-            Ok((0..line.len()).step_by(spacing as usize).map(mean).collect())
+        let [first, last] = [nodes.min, nodes.max].map(|node| grid.step.locate(node * spacing).0);
+        let band = |y: i32| {
+            let coords = Vec::from_iter((first.x..=last.x).map(|x| PatchCoord { x, y }));
+            let patches: Vec<P> = coords.iter().map(|&patch| heights_of(patch)).collect::<Result<_>>()?;
+            let owned = coords[0].samples(grid.step);
+            let (side, own) = (grid.step.patch_side(), in_nodes(owned));
+            let [west, east] = [nodes.min.x, nodes.max.x].map(|x| (x * spacing - owned.min.x) as usize);
+            let mut line = Vec::with_capacity(side * patches.len());
+            let rows = (own.min.y.max(nodes.min.y)..=own.max.y.min(nodes.max.y)).map(|y| {
+                let start = (y * spacing - owned.min.y) as usize * side;
+                line.clear();
+                patches.iter().for_each(|patch| line.extend_from_slice(&patch.as_ref()[start..][..side]));
+                means_along(&line[west..=east], spacing as usize)
+            });
+            Ok(rows.collect())
         };
-        let rows = (nodes.min.y..nodes.max.y + 1).into_par_iter().with_min_len(4 * PATCHES_PER_JOB).map(row);
-        let heights = box_blur(&rows.collect::<Result<Vec<Vec<f32>>>>()?, (reach / spacing) as usize);
+        let bands: Vec<Vec<Vec<f32>>> = (first.y..last.y + 1)
+            .into_par_iter()
+            .with_min_len(BANDS_PER_JOB)
+            .map(band)
+            .collect::<Result<_>>()?;
+        let heights = box_blur(&Vec::from_iter(bands.into_iter().flatten()), (reach / spacing) as usize);
         Ok(Self { grid, spacing, nodes, heights })
     }
 
@@ -55,26 +66,43 @@ impl Blur {
         let (side, first) = (self.grid.step.patch_side(), patch.samples(self.grid.step).min);
         let (spacing, first_node) = (self.spacing as usize, first / self.spacing);
         let at = |node: IVec2| self.heights[self.nodes.index_of(self.nodes.nearest(first_node + node))];
-        let line = |y: i32| -> Vec<f32> {
-            let mut line = vec![0.0; side];
-            for (x, run) in (0..).zip(line.chunks_exact_mut(spacing)) {
-                let (west, east) = (at(IVec2::new(x, y)), at(IVec2::new(x + 1, y)));
+        let (per_step, mut lines) = (1.0 / spacing as f32, vec![0.0; side * (side / spacing + 1)]);
+        for (y, line) in (0..).zip(lines.chunks_exact_mut(side)) {
+            let mut west = at(IVec2::new(0, y));
+            for (x, run) in (1..).zip(line.chunks_exact_mut(spacing)) {
+                let east = at(IVec2::new(x, y));
                 (0_u8..)
                     .zip(run)
-                    .for_each(|(i, height)| *height = west + (east - west) / spacing as f32 * f32::from(i));
+                    .for_each(|(i, height)| *height = west + (east - west) * per_step * f32::from(i));
+                west = east;
             }
-            line
-        };
-        let (mut blurred, mut south) = (Vec::with_capacity(side * side), line(0));
-        for north in (1..=(side / spacing) as i32).map(line) {
-            for share in (0..spacing).map(|i| i as f32 / spacing as f32) {
-                blurred
-                    .extend(south.iter().zip(&north).map(|(south, north)| south + (north - south) * share));
-            }
-            south = north;
         }
+        let mut blurred = vec![0.0; side * side];
+        vectors::widest(
+            #[inline(always)]
+            || {
+                for (node, rows) in blurred.chunks_exact_mut(side * spacing).enumerate() {
+                    let (south, north) = lines[node * side..].split_at(side);
+                    for (i, row) in (0_u8..).zip(rows.chunks_exact_mut(side)) {
+                        for ((height, south), north) in row.iter_mut().zip(south).zip(north) {
+                            *height = south + (north - south) * (f32::from(i) * per_step);
+                        }
+                    }
+                }
+            },
+        );
         blurred
     }
+}
+
+/// A node takes the mean along its own row of samples only. The rows between are left out: the blur then averages
+/// over a dozen rows or more, which is close enough to all of them.
+fn means_along(line: &[f32], spacing: usize) -> Vec<f32> {
+    let mean = |centre: usize| {
+        let half = (spacing / 2).min(centre).min(line.len() - 1 - centre);
+        line[centre - half..=centre + half].iter().sum::<f32>() / (2 * half + 1) as f32
+    };
+    (0..line.len()).step_by(spacing).map(mean).collect()
 }
 
 /// Past the edges, the rows and columns there are repeated.

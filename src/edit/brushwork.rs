@@ -2,12 +2,12 @@
 //! on the ground before the stroke, and so not on how often it is worked out.
 
 use std::cell::LazyCell;
-use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
 use super::dabs::{self, Dab, Track};
 use super::erosion::Eroder;
+use super::exposure::{Exposure, Exposures, saturating};
 use super::itinerary::Itinerary;
 use super::mask::{Mask, smoothstep};
 use super::paint::Painter;
@@ -30,40 +30,6 @@ const SEDIMENT_DEPTHS: (f32, f32) = (0.12, 0.7);
 
 /// Fewer patches than this are not worth waking another thread for.
 pub(super) const PATCHES_PER_JOB: usize = 8;
-
-/// What a stroke has done to one patch.
-pub(super) struct Exposure {
-    /// For each sample, seconds at the brush's full strength.
-    pub seconds: Vec<f32>,
-    /// For each sample, how far the stroke's limits let it act; none where the stroke has no limits.
-    mask: Option<Vec<f32>>,
-    /// The metres that the brush would add to each sample, kept because it is slow to work out.
-    pub pattern: Option<Vec<f32>>,
-}
-
-impl Exposure {
-    pub fn new(mask: Option<&Mask>, patch: PatchCoord, before: Ground) -> Result<Self> {
-        let mask = mask.map(|mask| mask.over(patch, 1, before)).transpose()?;
-        Ok(Self { seconds: vec![0.0; before.grid.step.patch_samples()], mask, pattern: None })
-    }
-
-    /// For each sample, the `response` to its dose, within the limits.
-    pub fn effect(&self, strength: f32, response: impl Fn(f32) -> f32) -> Vec<f32> {
-        let mut effect: Vec<f32> = self.seconds.iter().map(|seconds| response(seconds * strength)).collect();
-        if let Some(mask) = &self.mask {
-            effect.iter_mut().zip(mask).for_each(|(effect, mask)| *effect *= mask);
-        }
-        effect
-    }
-}
-
-/// Quick at first, and complete at a dose of 1.
-pub(super) fn saturating(dose: f32) -> f32 {
-    let left = 1.0 - dose.min(1.0);
-    1.0 - left * left * left
-}
-
-pub(super) type Exposures = BTreeMap<PatchCoord, Exposure>;
 
 enum Effect {
     Sculpt,
@@ -267,7 +233,7 @@ impl Brushwork {
                 Effect::Erode(eroder) => Some(eroder.over(patch)),
                 _ => sculpt::pattern(stroke, patch, before)?,
             };
-            Exposure::new(self.mask.as_ref(), patch, before).map(|exposure| Exposure { pattern, ..exposure })
+            Exposure::new(self.mask.as_ref(), pattern, patch, before)
         };
         let exposed = jobs.into_par_iter().with_min_len(PATCHES_PER_JOB).map(|(patch, so_far)| {
             let mut exposure = so_far.map_or_else(|| fresh(patch), Ok)?;

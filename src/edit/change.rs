@@ -23,20 +23,20 @@ struct TileChange {
 }
 
 /// A large change parks each tile as it goes, on all threads. A small one is not worth waking them for.
-fn for_tiles<T: Sync, R: Send>(
-    tiles: &[T],
+fn for_tiles<T: Send, R: Send>(
+    tiles: Vec<T>,
     document: &Document,
-    work: impl Fn(&T, &dyn Fn(TileCoord, Tile) -> Result<Held>) -> Result<R> + Sync,
+    work: impl Fn(T, &dyn Fn(TileCoord, Tile) -> Result<Held>) -> Result<R> + Sync,
 ) -> Result<Vec<R>> {
     if tiles.len() <= tiles_in_memory(document.tiles.step) {
-        return tiles.iter().map(|tile| work(tile, &|_, tile| Ok(Arc::new(tile).into()))).collect();
+        return tiles.into_iter().map(|tile| work(tile, &|_, tile| Ok(Arc::new(tile).into()))).collect();
     }
     let spill = document.tiles.new_spill();
     let park = |coord, tile| {
         let mut held = Held::from(Arc::new(tile));
         held.park(coord, &spill).map(|()| held)
     };
-    tiles.par_iter().map(|tile| work(tile, &park)).collect()
+    tiles.into_par_iter().map(|tile| work(tile, &park)).collect()
 }
 
 impl TileChange {
@@ -72,19 +72,18 @@ impl Change {
         keeps_undo: bool,
     ) -> Result<Option<Self>> {
         let (blank, tiles) = (Tile::blank(document.tiles.step), Vec::from_iter(changed.tiles));
-        let made = for_tiles(&tiles, document, |(coord, new), hold| {
-            let [mut current, mut wanted] =
-                [document.tiles.glance(*coord)?, new.fetch()?].map(Arc::unwrap_or_clone);
-            let (touched, mut undo) = (Touched::between(&current, &wanted), Tile::clone(blank));
+        let made = for_tiles(tiles, document, |(coord, mut new), hold| {
+            let current = document.tiles.glance(coord)?;
+            let touched = Touched::between(&current, &*new.fetch()?);
             if touched.is_nothing() {
                 return Ok(None);
             }
-            // The patches that are the same stay the very same, so they are not drawn anew.
-            touched.swap(&mut current, &mut wanted);
-            touched.swap(&mut wanted, &mut undo);
-            let new = if new.in_memory().is_some() { Arc::new(current).into() } else { new.clone() };
-            let held = if keeps_undo { hold(*coord, undo)? } else { blank.clone().into() };
-            Ok(Some((TileChange { coord: *coord, touched, held }, (*coord, new))))
+            if new.in_memory().is_some() {
+                touched.share_the_rest(new.make_mut()?, &current);
+            }
+            let held =
+                if keeps_undo { hold(coord, touched.parts_of(&current))? } else { blank.clone().into() };
+            Ok(Some((TileChange { coord, touched, held }, (coord, new))))
         })?;
         let (tiles, new): (Vec<_>, _) = made.into_iter().flatten().unzip();
         let mut change = Self { contents: (contents != document.contents).then_some(contents), tiles };
@@ -103,13 +102,16 @@ impl Change {
 
     pub(super) fn swap(&mut self, document: &mut Document) -> Result<()> {
         // Everything that can fail comes before anything changes.
-        let swapped =
-            for_tiles(&self.tiles, document, |&TileChange { coord, ref touched, ref held }, hold| {
+        let swapped = for_tiles(
+            self.tiles.iter().collect(),
+            document,
+            |&TileChange { coord, ref touched, ref held }, hold| {
                 let [mut held, mut current] =
                     [held.fetch()?, document.tiles.glance(coord)?].map(Arc::unwrap_or_clone);
                 touched.swap(&mut held, &mut current);
                 Ok((hold(coord, held)?, (coord, hold(coord, current)?)))
-            })?;
+            },
+        )?;
         let (held, new): (Vec<_>, _) = swapped.into_iter().unzip();
         self.put(new, document)?;
         self.tiles.iter_mut().zip(held).for_each(|(change, held)| change.held = held);

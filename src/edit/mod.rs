@@ -8,6 +8,7 @@ mod confine;
 mod dabs;
 mod erosion;
 mod eviction;
+mod exposure;
 mod grow;
 mod guide;
 mod gullies;
@@ -40,6 +41,7 @@ mod stroke;
 mod tip;
 mod touch;
 mod transaction;
+mod vectors;
 
 use std::sync::Arc;
 

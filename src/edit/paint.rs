@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::Transaction;
-use super::brushwork::{Exposures, PATCHES_PER_JOB, saturating};
+use super::brushwork::PATCHES_PER_JOB;
 use super::eviction::{self, Eviction};
+use super::exposure::{Exposures, saturating};
 use super::mix::{self, Mix};
+use super::{Transaction, vectors};
 use crate::error::Result;
 use crate::world::{Contents, Ground, LAYERS_PER_SAMPLE, MaterialKey, PatchCoord, SplatPatch};
 
@@ -101,18 +102,23 @@ impl Painter {
 
 /// Thins every other material by `cover`, and gives what they lose to `material`.
 fn paint(under: &SplatPatch, material: MaterialKey, cover: &[f32]) -> SplatPatch {
-    let kept_256ths: Vec<u16> = cover.iter().map(|cover| whole(256.0 - 256.0 * cover)).collect();
-    let mut painted = vec![u8::MAX; cover.len()];
+    let (mut kept_256ths, mut painted) = (vec![0; cover.len()], vec![u8::MAX; cover.len()]);
     let mut planes = Vec::with_capacity(under.planes().len() + 1);
-    for (other, weights) in under.planes().iter().filter(|plane| plane.0 != material) {
-        let thinned: Vec<u8> = weights
-            .iter()
-            .zip(&kept_256ths)
-            .map(|(&weight, kept)| ((u16::from(weight) * kept + 128) >> 8) as u8)
-            .collect();
-        painted.iter_mut().zip(&thinned).for_each(|(painted, thinned)| *painted -= thinned);
-        planes.push((*other, thinned));
-    }
+    planes.extend(under.planes().iter().filter(|plane| plane.0 != material).cloned());
+    vectors::widest(
+        #[inline(always)]
+        || {
+            for (kept, cover) in kept_256ths.iter_mut().zip(cover) {
+                *kept = whole(256.0 - 256.0 * cover);
+            }
+            for (_, weights) in &mut planes {
+                for ((weight, painted), kept) in weights.iter_mut().zip(&mut painted).zip(&kept_256ths) {
+                    *weight = ((u16::from(*weight) * kept + 128) >> 8) as u8;
+                    *painted -= *weight;
+                }
+            }
+        },
+    );
     planes.push((material, painted));
     let splat = SplatPatch::from_planes(planes);
     if splat.materials().len() <= LAYERS_PER_SAMPLE {

@@ -4,11 +4,11 @@ use glam::{DVec2, FloatExt};
 use noise::{NoiseFn, SuperSimplex};
 
 use super::blur::Blur;
-use super::brushwork::{Exposure, saturating};
+use super::exposure::{Exposure, saturating};
 use super::mask::smoothstep;
 use super::{Brush, Stroke, gullies};
 use crate::error::Result;
-use crate::world::{Ground, HeightPatch, PatchCoord, round_height};
+use crate::world::{Ground, HeightPatch, PatchCoord};
 
 /// The height of Noise's bumps after a second at full strength, as a share of their size.
 const NOISE_RELIEF: f32 = 0.25;
@@ -21,24 +21,18 @@ const MAX_NOISE_OCTAVES: usize = 6;
 /// The heights of a patch that has had this exposure.
 pub(super) fn sculpt(stroke: &Stroke, before: &[f32], exposure: &Exposure) -> HeightPatch {
     let Stroke { radius, strength, .. } = *stroke;
-    let rise = match stroke.brush {
-        Brush::Raise => exposure.effect(strength, |dose| dose * radius),
-        Brush::Lower => exposure.effect(strength, |dose| -dose * radius),
-        Brush::Noise => exposure.effect(strength, |dose| dose),
-        Brush::Stamp(metres) => exposure.effect(metres, |dose| dose),
-        Brush::Ramp => exposure.effect(1.0, |dose| dose),
-        _ => exposure.effect(strength, saturating),
-    };
-    let samples = before.iter().zip(&rise);
-    match (&stroke.brush, &exposure.pattern) {
-        (Brush::Flatten(target), _) => {
-            samples.map(|(height, share)| round_height(height + share * (target - height))).collect()
+    match stroke.brush {
+        Brush::Raise => exposure.raise(before, strength, move |dose| dose * radius),
+        Brush::Lower => exposure.raise(before, strength, move |dose| -dose * radius),
+        Brush::Noise => exposure.raise(before, strength, |dose| dose),
+        Brush::Stamp(metres) => exposure.raise(before, metres, |dose| dose),
+        Brush::Ramp => exposure.raise(before, 1.0, |dose| dose),
+        Brush::Flatten(target) => {
+            exposure.move_heights(before, strength, saturating, move |height, share| {
+                height + share * (target - height)
+            })
         }
-        (_, Some(pattern)) => samples
-            .zip(pattern)
-            .map(|((height, share), metres)| round_height(height + share * metres))
-            .collect(),
-        (_, None) => samples.map(|(height, rise)| round_height(height + rise)).collect(),
+        _ => exposure.raise(before, strength, saturating),
     }
 }
 

@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use rayon::prelude::*;
 
 use super::blur::Blur;
-use super::brushwork::{Exposure, PATCHES_PER_JOB};
+use super::brushwork::PATCHES_PER_JOB;
 use super::dabs::Dab;
 use super::tip::Tip;
-use super::{Mask, Transaction};
+use super::{Mask, Transaction, exposure, vectors};
 use crate::error::Result;
-use crate::world::{Ground, HeightPatch, PatchCoord, SampleRect, round_height};
+use crate::world::{Ground, HeightPatch, PatchCoord, SampleRect};
 
 /// How much of the way to the blur a second at full strength would go.
 const RATE: f32 = 30.0;
@@ -26,7 +26,8 @@ pub(super) struct Smoother {
 pub(super) struct Smoothed {
     /// Not rounded, so that weak ticks add up.
     heights: Vec<f32>,
-    exposure: Exposure,
+    /// For each sample, how far the stroke's limits let it act.
+    mask: Option<Vec<f32>>,
 }
 
 impl Smoother {
@@ -38,18 +39,13 @@ impl Smoother {
         strength: f32,
         transaction: &mut Transaction,
     ) -> Result<()> {
-        let mut touched = BTreeSet::new();
+        let mut rounded = BTreeMap::new();
         for tick in ticks {
             transaction.monitor.proceed()?;
             for dabs in tick.chunks(DABS_PER_BLUR) {
-                touched.extend(self.smooth(dabs, tip, mask, strength, transaction.before())?);
+                rounded.extend(self.smooth(dabs, tip, mask, strength, transaction.before())?);
             }
         }
-        let round = |patch: PatchCoord| {
-            (patch, self.patches[&patch].heights.iter().copied().map(round_height).collect())
-        };
-        let rounded: Vec<_> =
-            Vec::from_iter(touched).into_par_iter().with_min_len(PATCHES_PER_JOB).map(round).collect();
         rounded.into_iter().try_for_each(|(patch, heights)| transaction.set_heights(patch, heights))
     }
 
@@ -60,10 +56,10 @@ impl Smoother {
         mask: Option<&Mask>,
         strength: f32,
         before: Ground,
-    ) -> Result<BTreeSet<PatchCoord>> {
+    ) -> Result<Vec<(PatchCoord, HeightPatch)>> {
         let patches: BTreeSet<PatchCoord> = dabs.iter().flat_map(|&dab| tip.patches(dab)).collect();
         let Some(area) = dabs.iter().filter_map(|&dab| tip.reach(dab)).reduce(SampleRect::union) else {
-            return Ok(patches);
+            return Ok(Vec::new());
         };
         let reach = (tip.radius / BLURS_PER_RADIUS / tip.grid.step.metres() as f32).max(1.0) as i32;
         let blur = Blur::of(area, reach, tip.grid, |patch| match self.patches.get(&patch) {
@@ -72,23 +68,36 @@ impl Smoother {
         })?;
         let jobs: Vec<_> = patches.iter().map(|&patch| (patch, self.patches.remove(&patch))).collect();
         let smoothed = jobs.into_par_iter().with_min_len(PATCHES_PER_JOB).map(|(patch, so_far)| {
-            let Smoothed { mut heights, mut exposure } = match so_far {
+            let mut smoothed = match so_far {
                 Some(smoothed) => smoothed,
                 None => Smoothed {
                     heights: before.heights(patch)?.to_vec(),
-                    exposure: Exposure::new(mask, patch, before)?,
+                    mask: mask.map(|mask| mask.over(patch, 1, before)).transpose()?,
                 },
             };
-            exposure.seconds.fill(0.0);
-            dabs.iter().for_each(|&dab| tip.expose(dab, patch, &mut exposure.seconds));
-            let shares = exposure.effect(strength, |dose| (dose * RATE).min(1.0));
-            for ((height, blurred), share) in heights.iter_mut().zip(blur.over(patch)).zip(shares) {
-                *height += (blurred - *height) * share;
-            }
-            Ok((patch, Smoothed { heights, exposure }))
+            let mut seconds = vec![0.0; smoothed.heights.len()];
+            dabs.iter().for_each(|&dab| tip.expose(dab, patch, &mut seconds));
+            Ok(((patch, smoothed.draw_towards(&blur.over(patch), seconds, strength)), (patch, smoothed)))
         });
-        self.patches.extend(smoothed.collect::<Result<Vec<_>>>()?);
-        Ok(patches)
+        let (rounded, smoothed): (Vec<_>, Vec<_>) = smoothed.collect::<Result<_>>()?;
+        self.patches.extend(smoothed);
+        Ok(rounded)
+    }
+}
+
+impl Smoothed {
+    /// Returns the heights for the map.
+    fn draw_towards(&mut self, blurred: &[f32], seconds: Vec<f32>, strength: f32) -> HeightPatch {
+        let shares = exposure::effect(seconds, self.mask.as_deref(), strength, |dose| (dose * RATE).min(1.0));
+        vectors::widest(
+            #[inline(always)]
+            || {
+                for ((height, blurred), share) in self.heights.iter_mut().zip(blurred).zip(&shares) {
+                    *height += (blurred - *height) * share;
+                }
+            },
+        );
+        vectors::rounded(&self.heights, &self.heights, |height, _| height)
     }
 }
 

@@ -3,9 +3,13 @@
 use glam::DVec2;
 
 use super::dabs::Dab;
-use super::{Brush, Imprint, Stroke, TipShape};
+use super::{Brush, Imprint, Stroke, TipShape, vectors};
 use crate::error::Result;
 use crate::world::{Grid, PatchCoord, SampleRect};
+
+/// In samples. Runs of a known length unroll into whole vectors.
+const NARROWEST_PATCH: usize = 32;
+const WIDEST_PATCH: usize = 64;
 
 pub(super) struct Tip {
     pub grid: Grid,
@@ -67,7 +71,6 @@ impl Tip {
 
     /// Adds the dab's seconds, weighted by the footprint, to each sample of a patch.
     pub fn expose(&self, dab: Dab, patch: PatchCoord, exposure: &mut [f32]) {
-        const WIDEST_PATCH: usize = 64;
         if let Some(imprint) = &self.imprint {
             return self.press(imprint, dab, patch, exposure);
         }
@@ -80,11 +83,21 @@ impl Tip {
             (across[i], up[i]) = (offset * offset).as_vec2().into();
         }
         let steepness = 1.0 / (1.0 - self.hardness).max(1e-4);
-        for (row, up) in exposure.chunks_exact_mut(side).zip(up).filter(|&(_, up)| up < 1.0) {
-            for (exposure, across) in row.iter_mut().zip(&across) {
-                let inside = ((1.0 - (across + up).sqrt()) * steepness).clamp(0.0, 1.0);
-                *exposure += dab.seconds * inside * inside * (3.0 - 2.0 * inside);
-            }
-        }
+        vectors::widest(
+            #[inline(always)]
+            move || {
+                let runs = across[..side].as_chunks::<NARROWEST_PATCH>().0;
+                for (row, up) in exposure.chunks_exact_mut(side).zip(up) {
+                    for (run, across) in row.as_chunks_mut::<NARROWEST_PATCH>().0.iter_mut().zip(runs) {
+                        let mut sums = *run;
+                        for (sum, across) in sums.iter_mut().zip(across) {
+                            let inside = ((1.0 - (across + up).sqrt()) * steepness).clamp(0.0, 1.0);
+                            *sum += dab.seconds * inside * inside * (3.0 - 2.0 * inside);
+                        }
+                        *run = sums;
+                    }
+                }
+            },
+        );
     }
 }

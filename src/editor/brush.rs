@@ -136,7 +136,10 @@ impl BrushSettings {
         if tool == Tool::Stamp {
             manner.metres = (manner.metres * 1.15_f32.powf(steps)).clamp(0.1, 2000.0);
         } else {
-            manner.strength = ((manner.strength * 20.0 + steps).round() / 20.0).clamp(0.01, 1.0);
+            // A trackpad's small steps must add up, and a wheel's whole ones land on round numbers.
+            let twentieths = manner.strength * 20.0 + steps;
+            manner.strength =
+                (if steps.fract() == 0.0 { twentieths.round() } else { twentieths } / 20.0).clamp(0.01, 1.0);
         }
     }
 

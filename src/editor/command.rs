@@ -1,4 +1,4 @@
-//! The one table of commands that feeds the menus, the shortcuts and the help screen.
+//! The one table of commands that feeds the menus, the shortcuts, the help screen and the command palette.
 
 use super::{Sight, Tool};
 use crate::lava::{Kind, Mode};
@@ -86,25 +86,12 @@ pub(crate) enum Command {
     Bake,
     ShowBaked,
     FlipBaked,
+    Preferences,
+    LargerInterface,
+    SmallerInterface,
+    FindCommand,
     Help,
-}
-
-/// A key with its modifiers, such as `Ctrl+Shift+Z`. Ctrl stands for Cmd on macOS.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Chord {
-    pub ctrl: bool,
-    pub shift: bool,
-    pub key: &'static str,
-}
-
-impl Chord {
-    fn written(text: &'static str) -> Self {
-        Self {
-            ctrl: text.contains("Ctrl+"),
-            shift: text.contains("Shift+"),
-            key: text.rsplit('+').next().unwrap_or(text),
-        }
-    }
+    Welcome,
 }
 
 impl Command {
@@ -132,7 +119,7 @@ impl Command {
                     vec![SelectAll, Cancel],
                     vec![Group, Ungroup, BringForward, SendBackward],
                     vec![Snap, FitGround],
-                    vec![Resize],
+                    vec![Resize, Preferences],
                 ],
             ),
             (
@@ -179,7 +166,7 @@ impl Command {
                 ],
             ),
             ("Bake", vec![vec![Bake], vec![ShowBaked, FlipBaked]]),
-            ("Help", vec![vec![Help]]),
+            ("Help", vec![vec![FindCommand, Help, Welcome], vec![LargerInterface, SmallerInterface]]),
         ]
     }
 
@@ -280,7 +267,12 @@ impl Command {
             Self::Bake => ("Bake…", &[]),
             Self::ShowBaked => ("Show the Baked Land", &["F10"]),
             Self::FlipBaked => ("Flip Live and Baked", &["Z"]),
-            Self::Help => ("Controls", &["F1"]),
+            Self::Preferences => ("Preferences…", &["Ctrl+,"]),
+            Self::LargerInterface => ("Larger Interface", &["Ctrl+=", "Ctrl+Plus"]),
+            Self::SmallerInterface => ("Smaller Interface", &["Ctrl+-"]),
+            Self::FindCommand => ("Find a Command…", &["Ctrl+K", "Ctrl+Shift+P"]),
+            Self::Help => ("Controls and Shortcuts", &["F1"]),
+            Self::Welcome => ("Welcome", &[]),
         }
     }
 
@@ -288,9 +280,8 @@ impl Command {
         self.row().0
     }
 
-    /// The first is the one that menus show.
-    pub fn chords(self) -> impl Iterator<Item = Chord> {
-        self.row().1.iter().copied().map(Chord::written)
+    pub(super) fn usual_keys(self) -> &'static [&'static str] {
+        self.row().1
     }
 
     /// Whether it belongs to a play-test, or to editing; some belong to both. The two may share a key.
@@ -298,6 +289,7 @@ impl Command {
         match self {
             Self::Jump | Self::Cast(_) | Self::Respawn => is_playing,
             Self::PlayTest | Self::Cancel | Self::TopDown | Self::Help | Self::Save | Self::Quit => true,
+            Self::FindCommand | Self::Preferences | Self::LargerInterface | Self::SmallerInterface => true,
             _ => !is_playing,
         }
     }

@@ -47,6 +47,10 @@ pub(crate) enum Input {
     Release(Button),
     /// Notches away from the user.
     Wheel(f32),
+    /// The same, but it zooms whatever keys are held.
+    Pinch(f32),
+    /// Two fingers have moved this many points.
+    Swipe(Vec2),
 }
 
 pub(super) enum Gesture {
@@ -151,6 +155,8 @@ impl Editor {
                 self.finish_gesture();
             }
             Input::Wheel(notches) => self.wheel(notches),
+            Input::Pinch(notches) => self.zoom(notches),
+            Input::Swipe(by) => self.swipe(by),
             _ => {}
         }
     }
@@ -384,28 +390,5 @@ impl Editor {
             _ => {}
         }
         self.map.preview(None);
-    }
-
-    fn wheel(&mut self, notches: f32) {
-        let Some(ray) = self.pointer_ray() else { return };
-        if let Some(play) = &mut self.play {
-            return play.zoom(notches);
-        }
-        match self.gesture {
-            Gesture::Looking => self.navigator.change_speed(notches),
-            Gesture::Brushing(_) | Gesture::Scattering { .. } | Gesture::Arranging(_) => {}
-            _ if self.held.ctrl && self.tool == Tool::Place => self.wheel_prop(notches),
-            _ if self.held.ctrl && self.is_pasting() => {
-                let turn = &mut self.landforms.paste.turn;
-                *turn = (*turn + 15.0 * notches + 180.0).rem_euclid(360.0) - 180.0;
-            }
-            _ if self.held.ctrl && self.held.shift => self.brush.strengthen(self.tool, notches),
-            _ if self.held.ctrl => self.brush.resize(notches),
-            _ => self.navigator.zoom(
-                self.navigator.anchor(ray, self.map.committed()),
-                notches,
-                self.map.committed(),
-            ),
-        }
     }
 }

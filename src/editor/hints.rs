@@ -6,8 +6,7 @@ use super::{Editor, Handle, Lever, Painting, Spread, Tool};
 use crate::world::{Column, Sheet, TileCoord};
 
 /// For the help screen.
-pub(crate) const MOUSE_CONTROLS: [(&str, &str); 28] = [
-    ("Choose a tool", "0 to 9, L, N, C, V"),
+pub(crate) const MOUSE_CONTROLS: [(&str, &str); 31] = [
     ("Apply the tool", "Left drag"),
     ("Invert or erase", "Ctrl+left drag"),
     ("Smooth", "Shift+left drag"),
@@ -31,8 +30,12 @@ pub(crate) const MOUSE_CONTROLS: [(&str, &str); 28] = [
     ("Orbit", "Alt+left drag"),
     ("Pan", "Middle drag, Space+left drag"),
     ("Zoom to the cursor", "Wheel"),
+    ("Orbit, on a trackpad", "Two fingers"),
+    ("Pan, on a trackpad", "Shift+two fingers"),
+    ("Zoom, on a trackpad", "Pinch, Ctrl+two fingers"),
     ("Walk, in a play-test", "W A S D"),
     ("Run", "With Shift"),
+    ("Jump", "Space"),
     ("Run to a place", "Click or hold"),
     ("Turn the camera", "Right drag"),
 ];

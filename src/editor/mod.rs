@@ -8,6 +8,7 @@ mod command;
 mod comparison;
 mod draft;
 mod drawing;
+mod folders;
 mod gesture;
 mod ghosts;
 mod handles;
@@ -15,9 +16,11 @@ mod hints;
 mod horizon;
 mod import_draft;
 mod keying;
+mod keymap;
 mod land_overlay;
 mod landforms;
 mod lava_settings;
+mod lesson;
 mod live_stroke;
 mod loader;
 mod navigation;
@@ -32,6 +35,7 @@ mod projection;
 mod props;
 mod rehearsal;
 mod reshape;
+mod scrolling;
 mod selection;
 mod sights;
 mod span;
@@ -51,20 +55,23 @@ use glam::{DVec2, DVec3, Vec2};
 pub(crate) use baking::BakeOptions;
 pub(crate) use brush::{BrushSettings, Manner, Painting, Spread};
 pub(crate) use checker::Findings;
-pub(crate) use command::{Chord, Command};
+pub(crate) use command::Command;
 pub(crate) use comparison::Comparison;
+pub(crate) use folders::Folders;
 pub(crate) use gesture::{Button, Held, Input};
 pub(crate) use handles::Handle;
 pub(crate) use hints::MOUSE_CONTROLS;
 pub(crate) use horizon::Panorama;
 pub(crate) use import_draft::{ImportDraft, Outcome, WeightMap};
+pub(crate) use keymap::{Chord, Keymap};
 pub(crate) use landforms::{BedSettings, Landforms, Palette};
 pub(crate) use lava_settings::LavaSettings;
+pub(crate) use lesson::Lesson;
 pub(crate) use notice::Notice;
 pub(crate) use open_map::OpenMap;
 pub(crate) use overlay::{Mark, Overlay, Pin};
 pub(crate) use play::Play;
-pub(crate) use preferences::Preferences;
+pub(crate) use preferences::{Preferences, WindowSize};
 pub(crate) use presets::Presets;
 pub(crate) use props::{Lever, PropSettings};
 pub(crate) use selection::Selection;
@@ -124,6 +131,8 @@ pub(crate) struct Editor {
     /// The size of the view, in the pointer's units.
     pub view_size: Vec2,
     pub held: Held,
+    /// Counts the times that another map has taken the place of the open one.
+    pub maps_opened: u64,
     sights: Sights,
     standing: Standing,
     ghost: Option<Posed>,
@@ -188,6 +197,7 @@ impl Editor {
             timeline: Timeline::default(),
             view_size: Vec2::ONE,
             held: Held::default(),
+            maps_opened: 0,
             gesture: Gesture::Idle,
             pointer: None,
             hover: None,
@@ -201,16 +211,7 @@ impl Editor {
         /// After a pause in drawing, things go on from where they were.
         const LONGEST_STEP: f64 = 0.25;
         let elapsed = (now - std::mem::replace(&mut self.now, now)).min(LONGEST_STEP);
-        if self.map.receive() {
-            (self.navigator, self.gesture) = (self.map.overview(), Gesture::Idle);
-            (self.timeline, self.selection) = (Timeline::default(), Selection::default());
-            self.symmetry = SymmetrySettings::about(self.map.contents().grid().centre());
-            (self.comparison, self.draft) = (Comparison::with(&self.map.contents().look), Draft::default());
-            (self.horizon, self.checker) =
-                (Horizon::start(self.wake.clone()), Checker::start(self.wake.clone()));
-            (self.oven, self.walker) = (Oven::start(self.wake.clone()), Walker::start(self.wake.clone()));
-            (self.play, self.choice, self.arriving) = (None, None, None);
-        }
+        self.receive();
         if self.play.is_some() {
             self.update_play(elapsed);
             self.follow_horizon();
@@ -234,6 +235,26 @@ impl Editor {
         self.timeline.advance(elapsed, self.timeline_length());
         self.flow.advance(elapsed, &self.map.contents().look, self.navigator.focus());
         self.surveyor.follow(self.map.subject(self.timeline_length(), self.timeline.seconds));
+    }
+
+    /// Only the part of an update that takes the worker's news to the view.
+    pub fn take_reports(&mut self) {
+        self.receive();
+        self.map.follow(self.navigator.focus());
+    }
+
+    fn receive(&mut self) {
+        if self.map.receive() {
+            self.maps_opened += 1;
+            (self.navigator, self.gesture) = (self.map.overview(), Gesture::Idle);
+            (self.timeline, self.selection) = (Timeline::default(), Selection::default());
+            self.symmetry = SymmetrySettings::about(self.map.contents().grid().centre());
+            (self.comparison, self.draft) = (Comparison::with(&self.map.contents().look), Draft::default());
+            (self.horizon, self.checker) =
+                (Horizon::start(self.wake.clone()), Checker::start(self.wake.clone()));
+            (self.oven, self.walker) = (Oven::start(self.wake.clone()), Walker::start(self.wake.clone()));
+            (self.play, self.choice, self.arriving) = (None, None, None);
+        }
     }
 
     /// Brings previews and overlays into line with the settings. Call it again once a panel has changed those.

@@ -39,7 +39,8 @@ pub(super) fn doing(request: &Request) -> &'static str {
         Request::ResolveVersionControl => "The merge is not finished",
         Request::Compare(_) => "The maps could not be compared",
         Request::SaveComparison(_) => "The picture was not saved",
-        Request::Open(_) => "The map could not be opened",
+        Request::KeepWork => "The unsaved work could not be kept",
+        Request::Open(_) | Request::OpenSample(_) => "The map could not be opened",
         Request::New { .. } | Request::NewFromHeightmap(..) => "The map could not be made",
     }
 }

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender};
+use std::time::Duration;
 
 use glam::DVec2;
 
@@ -217,6 +218,30 @@ impl OpenMap {
         self.state.has_unsaved_work
     }
 
+    /// The folder in which unsaved work is journalled.
+    pub fn shelf(&self) -> Option<&Path> {
+        self.state.shelf.as_deref()
+    }
+
+    /// For when the window is gone: stops long work, and waits for the journal to hold all the rest.
+    pub fn keep_work(&mut self) -> Result<()> {
+        const PATIENCE: Duration = Duration::from_secs(60);
+        if self.can_cancel_long_work() {
+            self.cancel_long_work();
+        }
+        self.send(Request::KeepWork);
+        let (mut waiting, mut last) = (self.unanswered.drain(..).count(), Ok(()));
+        while waiting > 0 {
+            let report = self
+                .reports
+                .recv_timeout(PATIENCE)
+                .map_err(|_| Error::new("the editor's worker has stopped"))?;
+            (waiting, last, self.state) =
+                (waiting.saturating_sub(report.answered), report.outcome, report.state);
+        }
+        last
+    }
+
     pub fn is_busy(&self) -> bool {
         !self.unanswered.is_empty()
     }
@@ -225,7 +250,7 @@ impl OpenMap {
     pub fn long_work(&self) -> Option<(&'static str, Option<f32>)> {
         let (request, monitor) = self.unanswered.front()?;
         match request {
-            Request::New { .. } => Some(("Making the map", Some(monitor.share()))),
+            Request::New { .. } | Request::OpenSample(_) => Some(("Making the map", Some(monitor.share()))),
             Request::ImportLand(_) | Request::NewFromHeightmap(..) => {
                 Some(("Importing", Some(monitor.share())))
             }
@@ -252,7 +277,10 @@ impl OpenMap {
         self.unanswered.front().is_some_and(|(request, monitor)| match request {
             Request::Apply(edit) => edit.shapes_land() && !monitor.is_cancelled(),
             Request::ImportLand(_) | Request::NewFromHeightmap(..) | Request::Export { .. } => true,
-            _ => matches!(request, Request::New { .. } | Request::Compare(_) | Request::Bake(..)),
+            _ => matches!(
+                request,
+                Request::New { .. } | Request::OpenSample(_) | Request::Compare(_) | Request::Bake(..)
+            ),
         })
     }
 

@@ -46,6 +46,7 @@ impl Bloom {
     pub fn finish(
         &self,
         light: &Light,
+        smooths_edges: bool,
         target: &Target,
         shared: &Shared,
         encoder: &mut wgpu::CommandEncoder,
@@ -63,7 +64,7 @@ impl Bloom {
             .rev()
             .for_each(|pair| filter(Pipeline::AddBlur, &pair[1], &pair[0], LoadOp::Load));
         present(
-            Pipeline::ToneMap(target.view.texture().format()),
+            Pipeline::ToneMap { format: target.view.texture().format(), smooths_edges },
             &[light, &self.levels[0]],
             target,
             shared,

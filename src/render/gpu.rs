@@ -22,8 +22,12 @@ impl Gpu {
         Self::new(&Self::instance(wgpu::InstanceDescriptor::new_without_display_handle_from_env()), None)
     }
 
+    pub fn instance_for(display: impl wgpu::wgt::WgpuHasDisplayHandle) -> wgpu::Instance {
+        Self::instance(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display)))
+    }
+
     /// Without OpenGL, which cannot read depth as the lava pass does.
-    pub fn instance(mut descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
+    fn instance(mut descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
         descriptor.backends &= wgpu::Backends::PRIMARY;
         wgpu::Instance::new(descriptor)
     }
@@ -55,6 +59,12 @@ impl Gpu {
     /// Blocks until the work submitted so far is done.
     pub fn wait(&self) -> Result<()> {
         self.device.poll(wgpu::PollType::wait_indefinitely()).map(drop).map_err(Error::new)
+    }
+
+    pub fn clear(&self, view: &TextureView) {
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        Attachments::colour(view, wgpu::LoadOp::Clear(wgpu::Color::BLACK)).begin("clear", &mut encoder);
+        self.queue.submit([encoder.finish()]);
     }
 
     pub(super) fn buffer<T: Pod>(&self, label: &str, usage: BufferUsages, contents: &[T]) -> wgpu::Buffer {

@@ -30,7 +30,7 @@ impl Materials {
         Self {
             colours: layers("material colours", |material| &material.colour),
             reliefs: layers("material reliefs", |material| &material.relief),
-            variation: upload(gpu, "variation", vec![&assets::variation()]),
+            variation: upload(gpu, "variation", vec![assets::variation()]),
             keys: listed.list().iter().map(|material| material.key).collect(),
             listed: listed.clone(),
             textures,

@@ -14,6 +14,7 @@ mod frame;
 mod gpu;
 mod grids;
 mod histogram;
+mod levels;
 mod marks;
 mod materials;
 mod patch_data;

@@ -12,6 +12,8 @@ use crate::world::{
 
 pub(super) const WEIGHT_LAYERS: usize = 4;
 const PALETTE_SIZE: usize = 4 * WEIGHT_LAYERS;
+/// The most levels of detail that a patch has besides its finest.
+pub(super) const COARSER_LEVELS: usize = 6;
 
 /// The samples that a patch is drawn from: its own, and its north and east edges.
 fn drawn_samples(patch: PatchCoord, ground: Ground) -> SampleRect {
@@ -23,6 +25,8 @@ fn drawn_samples(patch: PatchCoord, ground: Ground) -> SampleRect {
 pub(super) struct Relief {
     pub lowest: f32,
     pub highest: f32,
+    /// About how many metres each coarser level strays from the finest.
+    pub errors: [f32; COARSER_LEVELS],
     pub is_steep: bool,
 }
 
@@ -45,19 +49,40 @@ impl Shape {
         let field = ground.field(drawn.grown((HOLLOW_REACH / step.metres()) as i32))?;
         let (texels, side) = (shape_texels(&field, drawn, step), step.patch_side());
         let is_steep = texels.iter().copied().any(is_steep);
-        let mut shape = Self {
-            relief: Relief { lowest: f32::MAX, highest: f32::MIN, is_steep },
-            heights: Vec::with_capacity(side * side),
-            normals: texels.chunks(side + 1).take(side).flat_map(|row| &row[..side]).copied().collect(),
-        };
-        drawn.samples().for_each(|sample| {
-            let height = field.at(sample);
-            shape.relief.lowest = shape.relief.lowest.min(height);
-            shape.relief.highest = shape.relief.highest.max(height);
-            shape.heights.extend(sample.cmplt(drawn.max).all().then_some(height));
-        });
-        Ok(shape)
+        let row = |y: i32| (drawn.min.x..=drawn.max.x).map(move |x| IVec2::new(x, y));
+        let heights =
+            Vec::from_iter((drawn.min.y..=drawn.max.y).flat_map(row).map(|sample| field.at(sample)));
+        let [lowest, highest] =
+            [f32::min, f32::max].map(|pick| heights.iter().copied().fold(heights[0], pick));
+        Ok(Self {
+            relief: Relief { lowest, highest, errors: errors_of(&heights, side), is_steep },
+            heights: owned(&heights, side),
+            normals: owned(&texels, side),
+        })
     }
+}
+
+/// Of the samples that a patch is drawn from, those that it owns.
+fn owned<T: Copy>(drawn: &[T], side: usize) -> Vec<T> {
+    Vec::from_iter(drawn.chunks(side + 1).take(side).map(|row| &row[..side])).concat()
+}
+
+/// Each level leaves out the middles of the edges and diagonals of its cells. How far those lie from their edges adds
+/// to the error of the level before, as a root mean square.
+fn errors_of(heights: &[f32], side: usize) -> [f32; COARSER_LEVELS] {
+    let mut squared = 0.0;
+    array::from_fn(|finer| {
+        let half = 1 << finer;
+        let (nodes, share) = ((0..=side).step_by(half), 1.0 / (side / half + 1).pow(2) as f32);
+        for y in nodes.clone().filter(|_| half < side) {
+            for x in nodes.clone() {
+                let (middle, aside) = (y * (side + 1) + x, (y & half) * (side + 1) + (x & half));
+                squared += share
+                    * (heights[middle] - (heights[middle - aside] + heights[middle + aside]) / 2.0).powi(2);
+            }
+        }
+        f32::sqrt(squared)
+    })
 }
 
 /// What is found among the samples that a patch is drawn from.

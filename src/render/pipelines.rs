@@ -41,7 +41,7 @@ pub(super) enum Pipeline {
     GatherBright,
     Blur,
     AddBlur,
-    ToneMap(TextureFormat),
+    ToneMap { format: TextureFormat, smooths_edges: bool },
     Copy(TextureFormat),
 }
 
@@ -357,9 +357,10 @@ impl<'a> Spec<'a> {
             Pipeline::AddBlur => {
                 Self { blend: combined_by(BlendOperation::Add), ..filter("blur", LIGHT_FORMAT) }
             }
-            Pipeline::ToneMap(format) => {
-                Self::full_screen(shaders::FINISH, &[source, source], "tone_map", format)
-            }
+            Pipeline::ToneMap { format, smooths_edges } => Self {
+                constants: vec![("SMOOTHS_EDGES", smooths_edges.into())],
+                ..Self::full_screen(shaders::FINISH, &[source, source], "tone_map", format)
+            },
             Pipeline::Copy(format) => filter("copy", format),
         }
     }

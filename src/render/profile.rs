@@ -7,6 +7,8 @@ use super::Gpu;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Quality {
     Full,
+    /// Full, with edges smoothed afterwards in place of multisampling.
+    Fast,
     /// A quick picture while anything changes; once all is still, the full one, a part each frame.
     Draft,
 }
@@ -22,7 +24,7 @@ pub(super) struct Profile {
     /// A target with more pixels than this gets a smaller picture, stretched.
     pub most_pixels: u32,
     pub samples: u32,
-    /// A level of detail reaches this many times its own spacing.
+    /// On rough land, a level of detail reaches this many times its own spacing.
     pub spacings_in_range: f64,
     pub shadows: Shadows,
     pub shadow_map_size: u32,
@@ -53,6 +55,9 @@ impl Profile {
         fine: true,
         brute_force: false,
     };
+
+    /// Without multisampling, small triangles cost much less.
+    pub const FAST: Self = Self { samples: 1, spacings_in_range: 320.0, ..Self::FULL };
 
     pub const QUICK: Self = Self {
         most_pixels: 160_000,

@@ -236,9 +236,10 @@ impl Renderer {
         let mut encoder = shared.gpu.device.create_command_encoder(&Default::default());
 
         let profile = |base| profile_for(base, scene, self.brute_force);
-        let full = fitting(&mut self.full, shared, profile(Profile::FULL), target.size);
+        let finest = if self.quality == Quality::Fast { Profile::FAST } else { Profile::FULL };
+        let full = fitting(&mut self.full, shared, profile(finest), target.size);
         let picture = match self.quality {
-            Quality::Full => complete(full, shared, scene, land, &fans, &mut encoder),
+            Quality::Full | Quality::Fast => complete(full, shared, scene, land, &fans, &mut encoder),
             Quality::Draft => {
                 let quick = fitting(&mut self.quick, shared, profile(Profile::QUICK), target.size);
                 if quick.is_complete() && !scene.is_changing {

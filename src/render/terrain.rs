@@ -9,7 +9,7 @@ use wgpu::TextureFormat;
 
 use super::Gpu;
 use super::atlas::Atlas;
-use super::patch_data::{Cutting, Makeup, Paint, Palette, Relief, Shape, WEIGHT_LAYERS};
+use super::patch_data::{COARSER_LEVELS, Cutting, Makeup, Paint, Palette, Relief, Shape, WEIGHT_LAYERS};
 use crate::view::{Bounds, Resident};
 use crate::world::{MaterialKey, PATCH_METRES, PatchCoord, Sheet, Step, Tile};
 
@@ -19,6 +19,7 @@ pub(super) struct LandPatch {
     pub coord: PatchCoord,
     pub sheet: Sheet,
     pub bounds: Bounds,
+    pub errors: [f32; COARSER_LEVELS],
     pub is_steep: bool,
     pub is_damaged: bool,
     pub makeup: Makeup,
@@ -199,7 +200,8 @@ impl Terrain {
 
     fn drawable(&self, coord: PatchCoord, sheet: Sheet, land: &Resident) -> Option<LandPatch> {
         let &Uploaded { reliefs, palettes, makeup } = self.uploaded.get(&coord)?;
-        let (Relief { lowest, highest, is_steep }, corner) = (reliefs[sheet as usize], coord.south_west());
+        let (Relief { lowest, highest, errors, is_steep }, corner) =
+            (reliefs[sheet as usize], coord.south_west());
         let bounds = Bounds {
             min: corner.extend(lowest.into()),
             max: (corner + DVec2::splat(PATCH_METRES)).extend(highest.into()),
@@ -209,6 +211,7 @@ impl Terrain {
             coord,
             sheet,
             bounds,
+            errors,
             is_steep,
             is_damaged: land.damage(coord.tile()).is_some(),
             makeup,

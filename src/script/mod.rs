@@ -5,12 +5,14 @@ pub(crate) mod image_file;
 mod line;
 pub(crate) mod look_file;
 pub(crate) mod model_file;
+mod sample;
 pub(crate) mod surveyed;
 mod template;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
+pub(crate) use sample::Sample;
 pub(crate) use template::Template;
 
 use crate::edit::Edit;

@@ -31,7 +31,6 @@ pub(crate) enum Template {
 }
 
 impl Template {
-    /// For the arena, this is the map that `maps/arena` holds.
     pub fn at_sample_size(self, monitor: &Monitor) -> Result<Document> {
         self.make(Grid::new(TileCoord::default(), IVec2::splat(ARENA_TILES), Step::Metre)?, 0, monitor)
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::commit::{self, Commit};
 use super::folder::{self, FOLDERS, PRIVATE, PROPS, Packed, Stamp, TILES, TileFile};
-use super::{FORMAT, Ledger, Part, Texts, TileCache, attachments};
+use super::{FORMAT, Ledger, Part, Texts, TileCache, attachments, text};
 use crate::error::{Error, InFile, Result, ensure};
 use crate::world::{Attachment, Contents, Ground, Stage, Tile, TileCoord};
 
@@ -33,6 +33,21 @@ impl Document {
             saved: None,
             reads_attachments: true,
         }
+    }
+
+    /// A map that has no folder, from the files that one would hold.
+    pub fn unpack<'a>(file: impl Fn(&Path) -> Option<&'a [u8]>) -> Result<Self> {
+        let mut texts = Texts::bare();
+        for part in Part::ALL {
+            file(part.name().as_ref()).map_or(Ok(()), |bytes| texts.parse(part, &text::decode(bytes)))?;
+        }
+        let document = Self::untitled(texts.contents);
+        let tile = |coord| {
+            let packed = Packed(TileFile::BOTH.map(|kind| Ok(file(&kind.name(coord)).map(Vec::from))));
+            Ok((coord, packed.decode(Path::new(""), coord, document.tiles.step)?.into()))
+        };
+        document.tiles.replace(document.contents.grid().stored_tiles().map(tile).collect::<Result<_>>()?)?;
+        Ok(document)
     }
 
     /// Takes a map's folder or its `map.ron`. Tiles are read when they are needed.

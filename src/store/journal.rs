@@ -56,6 +56,11 @@ impl Journal {
         folder::inside(root, Path::new(PRIVATE).join(SHELF))
     }
 
+    /// The same, to tell the user: without a look at the disk.
+    pub fn usual_shelf(root: &Path) -> PathBuf {
+        root.join(PRIVATE).join(SHELF)
+    }
+
     fn lock(folder: PathBuf) -> Result<Self> {
         let lock = File::create(folder::inside(&folder, LOCK)?).in_file(&folder)?;
         lock.try_lock().in_file(&folder)?;

@@ -1,19 +1,20 @@
 //! The layout of the window, and the routing of commands. It needs no GPU.
 
-use std::path::PathBuf;
-
 use egui::{CentralPanel, Panel, Rect, ScrollArea, Ui};
 
 use super::dock::Dock;
 use super::files::Files;
+use super::guidance::Guidance;
 use super::history::HistoryList;
+use super::memory::Memory;
 use super::notices::Notices;
 use super::settings::Settings;
 use super::theme::{self, BAR, PANEL};
 use super::viewport::Viewport;
 use super::world_map::WorldMap;
-use super::{bake_panels, conflict_bar, draft_bar, help, hud, menus, problems, status, toolbar};
-use crate::editor::{Command, Editor, Notice, Preferences, Request, Tool};
+use super::{bake_panels, conflict_bar, draft_bar, hud, keys, menus, problems, status, toolbar};
+use crate::editor::{Command, Editor, Folders, Preferences, Request, Tool};
+use crate::lava::Mode;
 use crate::render::{Quality, Work};
 
 pub(super) struct App {
@@ -21,18 +22,17 @@ pub(super) struct App {
     pub files: Files,
     pub viewport: Viewport,
     pub dock: Dock,
+    pub guidance: Guidance,
     pub preferences: Preferences,
+    pub memory: Memory,
     /// What suits the adapter.
     pub automatic_quality: Quality,
     /// What the last frame's land took, live and baked.
     pub comparison: Option<[Work; 2]>,
-    preferences_file: Option<PathBuf>,
-    remembered: Option<PathBuf>,
     settings: Settings,
     history: HistoryList,
     world_map: WorldMap,
     notices: Notices,
-    shows_help: bool,
     /// Escape was pressed, and the button is still down.
     is_drag_cancelled: bool,
     /// As it was when the last frame ended: the click that closes a menu must not reach the view.
@@ -40,28 +40,31 @@ pub(super) struct App {
 }
 
 impl App {
-    pub fn new(mut editor: Editor, files: Files, preferences_file: Option<PathBuf>) -> Self {
-        let presets_file =
-            preferences_file.as_ref().map(|file| file.with_file_name("brushes").join("presets.ron"));
-        if let Some(file) = &preferences_file {
-            editor.map.send(Request::JournalUntitledIn(file.with_file_name("journals")));
-        }
+    /// `lava` goes before the remembered mode.
+    pub fn new(mut editor: Editor, files: Files, folders: Option<Folders>, lava: Option<Mode>) -> Self {
+        folders
+            .iter()
+            .for_each(|folders| editor.map.send(Request::JournalUntitledIn(folders.journals.clone())));
+        let (presets, preferences) =
+            folders.clone().map(|folders| (folders.presets, folders.preferences)).unzip();
+        let (memory, preferences) =
+            Memory::recall(preferences, &mut editor, |editor| editor.mode = lava.unwrap_or(editor.mode));
+        let mut guidance = Guidance::default();
+        guidance.surroundings.folders = folders;
         Self {
-            settings: Settings::new(presets_file, &mut editor),
+            settings: Settings::new(presets, &mut editor),
             editor,
             files,
             viewport: Viewport::default(),
-            preferences: preferences_file.as_deref().map(Preferences::load).unwrap_or_default(),
+            dock: Dock::default(),
+            guidance,
+            preferences,
+            memory,
             automatic_quality: Quality::Full,
             comparison: None,
-            preferences_file,
-            remembered: None,
             history: HistoryList::default(),
             world_map: WorldMap::default(),
-            dock: Dock::default(),
-
             notices: Notices::default(),
-            shows_help: false,
             is_drag_cancelled: false,
             has_open_menu: false,
         }
@@ -77,29 +80,20 @@ impl App {
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
-        let (ctx, preferences_before) = (ui.ctx().clone(), self.preferences.clone());
-        let is_covered = self.has_open_menu || self.shows_help || self.files.is_asking();
-        if ctx.input(|input| input.pointer.any_down() && input.key_pressed(egui::Key::Escape)) {
-            ctx.stop_dragging();
-            self.is_drag_cancelled = true;
-        }
-        let (files, shows_help, dock) = (&mut self.files, &mut self.shows_help, &mut self.dock);
-        let wants_typing = &mut self.world_map.wants_typing;
-        self.viewport.take_input(&ctx, &mut self.editor, is_covered, |editor, command| {
-            *wants_typing |= command == Command::GoTo;
-            if command != Command::Delete || editor.tool == Tool::Arrange || !dock.takes_delete(editor) {
-                perform(command, &ctx, editor, files, shows_help);
-            }
-        });
-
+        let ctx = ui.ctx().clone();
+        keys::share(&ctx, &self.preferences.keys);
+        theme::fit(&ctx, self.preferences.interface_scale);
+        self.take_input(&ctx);
         let showed_world_map = self.editor.shows_world_map;
         self.dock.is_folded = self.preferences.folds_dock;
         if !self.editor.shows_world_map {
             self.world_map.close();
         }
-        for command in self.show_panels(ui) {
-            self.world_map.wants_typing |= command == Command::GoTo;
-            perform(command, &ctx, &mut self.editor, &mut self.files, &mut self.shows_help);
+        let mut commands = self.show_panels(ui);
+        commands.extend(self.guidance.show_dialog(&ctx, &mut self.editor, &mut self.preferences));
+        for command in commands {
+            self.editor.perform(command);
+            self.follow_up(command, &ctx);
         }
         self.preferences.folds_dock = self.dock.is_folded;
         // A control's drag is one step of the history, made when the button comes up.
@@ -120,13 +114,39 @@ impl App {
             self.editor.unmerged_files() > 0,
             &mut self.editor.map,
         );
-        self.shows_help = self.shows_help && help::show(&ctx);
         self.has_open_menu = egui::Popup::is_any_open(&ctx);
-        self.keep_preferences(&preferences_before);
+        self.memory.follow(&ctx, &mut self.editor, &mut self.preferences);
         self.editor.catch_up();
         if self.editor.is_in_motion() || self.editor.shows_world_map != showed_world_map {
             ctx.request_repaint();
         }
+    }
+
+    fn take_input(&mut self, ctx: &egui::Context) {
+        let is_covered = self.has_open_menu || self.guidance.has_dialog() || self.files.is_asking();
+        if ctx.input(|input| input.pointer.any_down() && input.key_pressed(egui::Key::Escape)) {
+            ctx.stop_dragging();
+            self.is_drag_cancelled = true;
+        }
+        let (dock, mut performed) = (&mut self.dock, Vec::new());
+        self.viewport.take_input(ctx, &mut self.editor, &self.preferences, is_covered, |editor, command| {
+            if command != Command::Delete || editor.tool == Tool::Arrange || !dock.takes_delete(editor) {
+                editor.perform(command);
+                performed.push(command);
+            }
+        });
+        performed.into_iter().for_each(|command| self.follow_up(command, ctx));
+    }
+
+    /// Does the window's part of a command, once the editor has done its own.
+    fn follow_up(&mut self, command: Command, ctx: &egui::Context) {
+        if command == Command::CopyKeys && self.editor.can(command) {
+            // With nothing on the system's clipboard, egui would not pass on the paste.
+            ctx.copy_text("Caldera keys".into());
+        }
+        self.world_map.wants_typing |= command == Command::GoTo;
+        self.files.perform(command, &mut self.editor.map);
+        self.guidance.perform(command, &mut self.editor, &mut self.preferences);
     }
 
     /// Returns the commands that were clicked.
@@ -200,37 +220,14 @@ impl App {
         }
         bake_panels::bar(ui.ctx(), self.viewport.rect, &mut self.editor, self.comparison, commands);
         conflict_bar::show(ui.ctx(), self.viewport.rect, &mut self.editor, commands);
+        let (view, preferences) = (self.viewport.rect, &mut self.preferences);
+        commands.extend(self.guidance.show_over_view(
+            ui.ctx(),
+            view,
+            &self.editor,
+            preferences,
+            &mut self.files,
+        ));
         self.viewport.rect
     }
-
-    fn keep_preferences(&mut self, before: &Preferences) {
-        if let Some(root) = self.editor.map.root().filter(|&root| Some(root) != self.remembered.as_deref()) {
-            self.preferences.remember(root);
-            self.remembered = Some(root.to_owned());
-        }
-        let file = self.preferences_file.as_deref().filter(|_| self.preferences != *before);
-        if let Some(Err(cause)) = file.map(|file| self.preferences.save(file)) {
-            self.preferences_file = None;
-            self.editor.map.notices.push(Notice::Failed {
-                doing: "Recent maps will not be remembered",
-                cause: cause.to_string(),
-            });
-        }
-    }
-}
-
-fn perform(
-    command: Command,
-    ctx: &egui::Context,
-    editor: &mut Editor,
-    files: &mut Files,
-    shows_help: &mut bool,
-) {
-    if command == Command::CopyKeys && editor.can(command) {
-        // With nothing on the system's clipboard, egui would not pass on the paste.
-        ctx.copy_text("Caldera keys".into());
-    }
-    editor.perform(command);
-    files.perform(command, &mut editor.map);
-    *shows_help |= command == Command::Help;
 }

@@ -13,6 +13,7 @@ use crate::check::counted;
 use crate::edit::Edit;
 use crate::editor::{Command, Editor, Notice, OpenMap, Recovery, Request};
 use crate::exchange::{Exported, Target};
+use crate::script::Template;
 use crate::store::Summary;
 use crate::world::Budgets;
 
@@ -87,7 +88,7 @@ impl Files {
     pub fn perform(&mut self, command: Command, map: &mut OpenMap) {
         let ask = |purpose| Stage::WantsPath { purpose, then: None };
         self.stage = match command {
-            Command::New => Stage::NewMap(NewMap::default()),
+            Command::New => Stage::NewMap(NewMap::of(Template::Hills)),
             Command::Open => ask(Purpose::Open),
             Command::Save => save(map, None),
             Command::SaveAs => ask(Purpose::SaveAs),

@@ -1,11 +1,14 @@
 //! Keys to commands and to flight, on any keyboard layout.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
-use egui::{Event, Key, KeyboardShortcut, Modifiers};
+use egui::{Event, Id, Key, Modifiers};
 use glam::DVec3;
 
-use crate::editor::{Chord, Command, Held};
+use crate::editor::{Chord, Command, Held, Keymap};
+
+pub(super) const CTRL: &str = if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" };
 
 /// By their place on the keyboard, whatever they type.
 const FLIGHT: [(Key, DVec3); 6] = [
@@ -29,36 +32,20 @@ impl Keys {
     }
 
     /// Follows an event, and returns the command that it asks for.
-    pub fn command_for(&mut self, event: &Event, is_playing: bool) -> Option<Command> {
-        let (key, physical_key, pressed, repeat, modifiers) = match *event {
-            Event::Key { key, physical_key, pressed, repeat, modifiers } => {
-                (key, physical_key, pressed, repeat, modifiers)
+    pub fn command_for(&mut self, event: &Event, keymap: &Keymap, is_playing: bool) -> Option<Command> {
+        let mut is_repeat = false;
+        if let Event::Key { key, physical_key, pressed, repeat, .. } = *event {
+            let physical = physical_key.unwrap_or(key);
+            if !pressed {
+                self.down.remove(&physical);
+            } else if moves_the_view(event) {
+                let is_new = self.down.insert(physical);
+                return (is_playing && is_new && physical == Key::Space).then_some(Command::Jump);
             }
-            // egui turns these two shortcuts into events of their own.
-            Event::Copy => return Some(Command::CopyKeys),
-            Event::Paste(_) => return Some(Command::PasteKeys),
-            _ => return None,
-        };
-        let physical = physical_key.unwrap_or(key);
-        if !pressed {
-            self.down.remove(&physical);
-            return None;
+            is_repeat = repeat;
         }
-        if !modifiers.command && (physical == Key::Space || FLIGHT.iter().any(|&(key, _)| key == physical)) {
-            let is_new = self.down.insert(physical);
-            return (is_playing && is_new && physical == Key::Space).then_some(Command::Jump);
-        }
-        // A letter means what it types. Digits go by place, as French keyboards type symbols there,
-        // and so does a symbol that has no command.
-        let is =
-            |key: Key, kind: fn(&u8) -> bool| matches!(key.symbol_or_name().as_bytes(), [only] if kind(only));
-        let by = |key| bound_to(key, modifiers, is_playing);
-        let command = match () {
-            () if is(key, u8::is_ascii_alphabetic) => by(key),
-            () if is(physical, u8::is_ascii_digit) => by(physical).or_else(|| by(key)),
-            () => by(key).or_else(|| by(physical)),
-        };
-        command.filter(|command| !repeat || command.repeats())
+        let command = readings(event).iter().find_map(|chord| keymap.command(chord, is_playing));
+        command.filter(|command| !is_repeat || command.repeats())
     }
 
     pub fn held(&self, modifiers: Modifiers) -> Held {
@@ -76,27 +63,79 @@ impl Keys {
     }
 }
 
-fn bound_to(key: Key, modifiers: Modifiers, is_playing: bool) -> Option<Command> {
-    // Some layouts need Shift to type a symbol, so it counts only together with Ctrl.
-    let matches = |chord: Chord| {
-        Key::from_name(chord.key) == Some(key)
-            && chord.ctrl == modifiers.command
-            && (!chord.ctrl || chord.shift == modifiers.shift)
-    };
-    Command::all().find(|command| command.is_at_hand(is_playing) && command.chords().any(matches))
+pub(super) fn moves_the_view(event: &Event) -> bool {
+    let Event::Key { key, physical_key, modifiers, .. } = *event else { return false };
+    let physical = physical_key.unwrap_or(key);
+    !modifiers.command && (physical == Key::Space || FLIGHT.iter().any(|&(key, _)| key == physical))
 }
 
-pub(super) fn written(ctx: &egui::Context, chord: Chord) -> String {
-    let only_if = |wanted: bool, modifier| if wanted { modifier } else { Modifiers::NONE };
-    let modifiers = only_if(chord.ctrl, Modifiers::COMMAND) | only_if(chord.shift, Modifiers::SHIFT);
-    let with_modifiers = Key::from_name(chord.key).filter(|_| chord.ctrl);
-    with_modifiers
-        .map_or(chord.key.to_owned(), |key| ctx.format_shortcut(&KeyboardShortcut::new(modifiers, key)))
+/// The chords that a key going down may stand for, the likeliest first.
+pub(super) fn readings(event: &Event) -> Vec<Chord> {
+    let (key, physical, modifiers) = match *event {
+        Event::Key { key, physical_key, pressed: true, modifiers, .. } => {
+            (key, physical_key.unwrap_or(key), modifiers)
+        }
+        // egui turns these three into events of their own.
+        Event::Copy => (Key::C, Key::C, Modifiers::COMMAND),
+        Event::Cut => (Key::X, Key::X, Modifiers::COMMAND),
+        Event::Paste(_) => (Key::V, Key::V, Modifiers::COMMAND),
+        _ => return Vec::new(),
+    };
+    // A letter means what it types. Digits go by place, as French keyboards type symbols there, unless Shift asks
+    // for the symbol, as for a Hungarian `=`. A symbol that has no command goes by place too.
+    let is = |key: Key, kind: fn(&u8) -> bool| matches!(name_of(key).as_bytes(), [only] if kind(only));
+    let keys = match () {
+        () if is(key, u8::is_ascii_alphabetic) => vec![key],
+        () if is(physical, u8::is_ascii_digit) && !modifiers.shift => vec![physical, key],
+        () => vec![key, physical],
+    };
+    let chord = |key| Chord { ctrl: modifiers.command, shift: modifiers.shift, key: name_of(key).into() };
+    keys.into_iter().filter(|&key| !is_modifier(key)).map(chord).collect()
+}
+
+fn is_modifier(key: Key) -> bool {
+    ["Shift", "Control", "Alt", "Super"].iter().any(|modifier| key.name().starts_with(modifier))
+}
+
+/// Its symbol, where that can be typed and cannot be taken for the plus between a chord's parts.
+fn name_of(key: Key) -> &'static str {
+    match key.symbol_or_name() {
+        _ if key == Key::Minus => "-",
+        symbol if symbol.is_ascii() && key != Key::Plus => symbol,
+        _ => key.name(),
+    }
+}
+
+/// So that any control can name its shortcut.
+pub(super) fn share(ctx: &egui::Context, keymap: &Keymap) {
+    ctx.data_mut(|data| data.insert_temp(Id::NULL, Arc::new(keymap.clone())));
+}
+
+pub(super) fn keymap(ctx: &egui::Context) -> Arc<Keymap> {
+    ctx.data(|data| data.get_temp(Id::NULL)).unwrap_or_default()
+}
+
+pub(super) fn written(chord: &Chord) -> String {
+    chord.to_string().replace("Ctrl", CTRL)
 }
 
 /// Empty for a command that has none.
 pub(super) fn shortcut(ctx: &egui::Context, command: Command) -> String {
-    command.chords().next().map(|chord| written(ctx, chord)).unwrap_or_default()
+    keymap(ctx).chords(command).first().map(written).unwrap_or_default()
+}
+
+/// For a hint that names a usual key: what has taken its place.
+pub(super) fn in_place_of(ctx: &egui::Context, usual: &str, is_playing: bool) -> String {
+    let key = match usual {
+        "Ctrl" => return CTRL.into(),
+        "Esc" => "Escape",
+        "Del" => "Delete",
+        other => other,
+    };
+    let command = Keymap::default().command(&String::from(key).into(), is_playing);
+    command
+        .filter(|&command| keymap(ctx).is_changed(command))
+        .map_or(usual.into(), |command| shortcut(ctx, command))
 }
 
 /// A tooltip that ends with the shortcuts of these commands.

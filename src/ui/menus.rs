@@ -4,11 +4,15 @@ use egui::{Button, MenuBar, RichText, Ui};
 use lucide_icons::Icon;
 
 use super::files::{Files, Intent};
+use super::preferences_dialog::QUALITIES;
 use super::{keys, theme, widgets};
 use crate::editor::{Command, Editor, Preferences, Sight, Tool};
 use crate::render::Quality;
 
 const MENU_WIDTH: f32 = 240.0;
+/// A narrower bar leaves the overlays to the View menu, and a still narrower one the map's size.
+const WIDTH_FOR_OVERLAYS: f32 = 1130.0;
+const WIDTH_FOR_SIZE: f32 = 1250.0;
 
 pub(super) struct Menus<'a> {
     pub editor: &'a mut Editor,
@@ -37,6 +41,7 @@ fn submenu(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
 
 impl Menus<'_> {
     pub fn show(&mut self, ui: &mut Ui, automatic_quality: Quality) {
+        let width = ui.available_width();
         MenuBar::new().ui(ui, |ui| {
             ui.spacing_mut().button_padding.x = theme::GAP;
             ui.spacing_mut().item_spacing.x = 2.0;
@@ -44,7 +49,11 @@ impl Menus<'_> {
             ui.label(widgets::icon(Icon::Mountain, 18.0).color(theme::ACCENT));
             ui.add_space(2.0 * theme::GAP);
             for (title, groups) in Command::menus() {
-                ui.menu_button(title, |ui| self.menu(ui, &groups, automatic_quality));
+                ui.menu_button(title, |ui| {
+                    let height = ui.ctx().content_rect().height() - 2.5 * theme::ROW;
+                    let list = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+                    list.show(ui, |ui| self.menu(ui, &groups, automatic_quality));
+                });
             }
             ui.add_space(2.0 * theme::GAP);
             for (command, icon) in [
@@ -55,22 +64,21 @@ impl Menus<'_> {
             ] {
                 self.quick_button(ui, command, icon);
             }
-            widgets::divider(ui);
-            for (sight, icon) in Sight::ALL.into_iter().zip([
-                Icon::Target,
-                Icon::TriangleRight,
-                Icon::Grid3x3,
-                Icon::Layers,
-                Icon::Footprints,
-            ]) {
-                self.quick_button(ui, Command::Overlay(sight), icon);
+            if width >= WIDTH_FOR_OVERLAYS {
+                widgets::divider(ui);
+                let icons =
+                    [Icon::Target, Icon::TriangleRight, Icon::Grid3x3, Icon::Layers, Icon::Footprints];
+                for (sight, icon) in Sight::ALL.into_iter().zip(icons) {
+                    self.quick_button(ui, Command::Overlay(sight), icon);
+                }
             }
             widgets::divider(ui);
             self.play_button(ui);
             widgets::divider(ui);
             self.quick_button(ui, Command::WorldMap, Icon::Map);
             self.quick_button(ui, Command::Problems, Icon::ListChecks);
-            widgets::from_right(ui, |ui| self.map_summary(ui));
+            self.quick_button(ui, Command::FindCommand, Icon::Search);
+            widgets::from_right(ui, |ui| self.map_summary(ui, width >= WIDTH_FOR_SIZE));
         });
     }
 
@@ -170,20 +178,8 @@ impl Menus<'_> {
     }
 
     fn qualities(&mut self, ui: &mut Ui, automatic: Quality) {
-        let qualities = [
-            (
-                None,
-                format!("Automatic ({automatic:?})"),
-                "Draft on a software adapter, Full on a graphics card",
-            ),
-            (Some(Quality::Full), "Full".into(), "Every frame in full detail"),
-            (
-                Some(Quality::Draft),
-                "Draft".into(),
-                "Quick while anything changes, and sharp once all is still",
-            ),
-        ];
-        for (quality, name, tip) in qualities {
+        for (quality, name, tip) in QUALITIES {
+            let name = if quality.is_some() { name.into() } else { format!("{name} ({automatic:?})") };
             if ui
                 .add(item(&name, self.preferences.quality == quality))
                 .accessible_name(name)
@@ -195,11 +191,13 @@ impl Menus<'_> {
         }
     }
 
-    fn map_summary(&self, ui: &mut Ui) {
+    fn map_summary(&self, ui: &mut Ui, with_size: bool) {
         let (map, grid) = (&self.editor.map, self.editor.map.contents().grid());
         let kilometres = (grid.north_east() - grid.south_west()) / 1000.0;
         ui.spacing_mut().item_spacing.x = 1.5 * theme::GAP;
-        ui.weak(format!("{:.2} × {:.2} km, {} m step", kilometres.x, kilometres.y, grid.step.metres()));
+        if with_size {
+            ui.weak(format!("{:.2} × {:.2} km, {} m step", kilometres.x, kilometres.y, grid.step.metres()));
+        }
         if map.has_unsaved_work() {
             ui.label(RichText::new("unsaved").color(theme::ACCENT));
         }

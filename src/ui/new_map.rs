@@ -10,6 +10,13 @@ use crate::error::Result;
 use crate::script::Template;
 use crate::world::{Grid, Step, TILE_METRES, TileCoord};
 
+pub(super) const TEMPLATES: [(Template, &str, &str); 4] = [
+    (Template::Flat, "Flat", "Grass at height 0"),
+    (Template::Hills, "Hills", "Rolling painted ground"),
+    (Template::Arena, "Arena", "A volcanic arena in a lake of lava"),
+    (Template::Sky, "Sky", "No land until you draw an island"),
+];
+
 pub(super) struct NewMap {
     template: Template,
     tiles: Vec2,
@@ -17,21 +24,13 @@ pub(super) struct NewMap {
     seed: f32,
 }
 
-impl Default for NewMap {
-    fn default() -> Self {
-        Self { template: Template::Hills, tiles: Vec2::splat(4.0), step: Step::Metre, seed: 0.0 }
-    }
-}
-
 impl NewMap {
+    pub fn of(template: Template) -> Self {
+        Self { template, tiles: Vec2::splat(4.0), step: Step::Metre, seed: 0.0 }
+    }
+
     pub fn show(&mut self, ui: &mut Ui) {
-        let templates = [
-            (Template::Flat, "Flat", "Grass at height 0"),
-            (Template::Hills, "Hills", "Rolling painted ground"),
-            (Template::Arena, "Arena", "A volcanic arena in a lake of lava"),
-            (Template::Sky, "Sky", "No land until you draw an island"),
-        ];
-        widgets::choice(ui, &mut self.template, &templates);
+        widgets::choice(ui, &mut self.template, &TEMPLATES);
         widgets::section(ui, "Size");
         for (name, tiles) in [("West to east", &mut self.tiles.x), ("South to north", &mut self.tiles.y)] {
             Number::whole(name, " tiles", 1.0..=Grid::MAX_TILES as f32, "A tile is 256 m").row(ui, tiles);

@@ -40,6 +40,12 @@ impl Notices {
         map: &mut OpenMap,
     ) {
         let now = ctx.time();
+        for notice in &map.notices {
+            match notice {
+                Notice::Done(text) => log::info!("{text}"),
+                Notice::Failed { doing, cause } => log::warn!("{doing}: {cause}"),
+            }
+        }
         self.current = map.notices.drain(..).next_back().map(|notice| (notice, now)).or(self.current.take());
         self.current.take_if(|(notice, since)| {
             matches!(notice, Notice::Done(_)) && now - *since > CONFIRMATION_SECONDS

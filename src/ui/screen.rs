@@ -16,6 +16,7 @@ use crate::world::Contents;
 
 pub(super) struct Screen {
     pub gpu: Gpu,
+    pub has_shown_all_land: bool,
     window: Arc<Window>,
     instance: wgpu::Instance,
     /// None from its loss until the next frame.
@@ -33,8 +34,10 @@ impl Screen {
         let surface = instance.create_surface(window.clone()).map_err(|_| Gpu::missing())?;
         let gpu = Gpu::new(&instance, Some(&surface))?;
         // wgpu would panic, and take the unsaved work with it.
-        gpu.device
-            .on_uncaptured_error(Arc::new(|error| eprintln!("warning: a frame was not drawn: {error}")));
+        gpu.device.on_uncaptured_error(Arc::new(|error| {
+            eprintln!("warning: a frame was not drawn: {error}");
+            log::warn!("a frame was not drawn: {error}");
+        }));
         let mut config = surface.get_default_config(&gpu.adapter, 1, 1).ok_or_else(Gpu::missing)?;
         // Both the renderer and egui write sRGB values themselves.
         config.format =
@@ -46,6 +49,7 @@ impl Screen {
         let renderer = Renderer::new(&gpu, Quality::suited_to(&gpu));
         Ok(Self {
             gpu,
+            has_shown_all_land: false,
             window,
             instance,
             surface: Some(surface),
@@ -152,12 +156,19 @@ impl Screen {
         self.window.pre_present_notify();
         queue.present(frame);
         let has_other_counts = std::mem::replace(&mut app.comparison, drawn.comparison) != drawn.comparison;
-        let has_news = (drawn.shows_lava && self.measure_heat(app)) || has_other_counts;
+        // The first picture does not wait for the histogram.
+        let is_early = !std::mem::replace(&mut self.has_shown_all_land, app.editor.map.shown().is_whole());
+        let has_news = has_other_counts
+            || (self.has_shown_all_land && (is_early || self.measure_heat(app, drawn.shows_lava)));
         !drawn.is_sharp || has_news || (drawn.shows_lava && app.editor.is_on(Command::Flow))
     }
 
     /// That waits for the GPU, so it is done only when the heat in view has changed and come to rest.
-    fn measure_heat(&mut self, app: &mut App) -> bool {
+    fn measure_heat(&mut self, app: &mut App, shows_lava: bool) -> bool {
+        if !shows_lava {
+            self.measured = None;
+            return app.dock.histogram.take().is_some();
+        }
         let scene = app.editor.scene();
         let subject = (scene.camera, scene.mode, scene.contents.clone(), scene.arena_seconds);
         if scene.is_changing || !app.dock.shows_ramp() || self.measured.as_ref() == Some(&subject) {

@@ -1,99 +1,86 @@
 //! The event loop. It draws only when something has happened or something moves.
 
-use std::path::Path;
 use std::sync::Arc;
-use std::thread;
 use std::time::Instant;
 
+use egui_winit::accesskit_winit::{self, WindowEvent as ReaderEvent};
 use winit::application::ApplicationHandler;
-use winit::dpi::LogicalSize;
 use winit::event::{StartCause, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::window::{Window, WindowId};
 
 use super::app::App;
-use super::files::{Files, Intent};
+use super::files::Intent;
 use super::screen::Screen;
-use super::theme;
-use crate::assets;
-use crate::editor::{Editor, Preferences};
+use super::{crash, window};
+use crate::editor::Notice;
 use crate::error::{Error, Result};
-use crate::lava::Mode;
-use crate::monitor::Monitor;
 use crate::render::{Gpu, Quality};
-use crate::script::Template;
-use crate::store::Document;
 
-const USUAL_SIZE: LogicalSize<f64> = LogicalSize::new(1440.0, 900.0);
-const LEAST_SIZE: LogicalSize<f64> = LogicalSize::new(910.0, 520.0);
+pub(super) enum Message {
+    /// Another thread has something to show.
+    Wake,
+    ScreenReader(ReaderEvent),
+}
 
-/// Another thread has something to show.
-struct Wake;
+impl From<accesskit_winit::Event> for Message {
+    fn from(event: accesskit_winit::Event) -> Self {
+        Self::ScreenReader(event.window_event)
+    }
+}
 
-struct Shell {
-    app: App,
+/// Waits for the map to be ready.
+type Start = Box<dyn FnOnce() -> Result<App>>;
+
+pub(super) struct Shell {
+    pub outcome: Result<()>,
     ctx: egui::Context,
+    proxy: EventLoopProxy<Message>,
+    start: Option<Start>,
     open: Option<OpenWindow>,
-    outcome: Result<()>,
+    on_first_picture: Option<fn()>,
 }
 
 struct OpenWindow {
+    app: App,
     screen: Screen,
     input: egui_winit::State,
     window: Arc<Window>,
     title: String,
 }
 
-/// Opens the editor on a map, or on a copy of the sample arena.
-pub(crate) fn run(map: Option<&Path>, mode: Mode) -> Result<()> {
-    let opened = map.map(crate::vcs::open_merging).transpose()?.map(Document::with_attachments);
-    let no_display =
-        |_| Error::new("the editor found no display; `caldera --help` lists the commands that need none");
-    let events = EventLoop::with_user_event().build().map_err(no_display)?;
-    thread::spawn(assets::built_in_textures);
-    let document = opened.map_or_else(|| Template::Arena.at_sample_size(&Monitor::default()), Ok)?;
-
-    let ctx = egui::Context::default();
-    theme::install(&ctx);
-    let (proxy, main_thread) = (events.create_proxy(), thread::current().id());
-    let wake = Arc::new(move || drop(proxy.send_event(Wake)));
-    let wake_egui = wake.clone();
-    // The main thread's own requests come back in each frame's output.
-    ctx.set_request_repaint_callback(move |_| {
-        if thread::current().id() != main_thread {
-            wake_egui();
-        }
-    });
-    let mut app = App::new(Editor::new(document, wake), Files::new(true), Preferences::usual_file());
-    app.editor.mode = mode;
-    let mut shell = Shell { app, ctx, open: None, outcome: Ok(()) };
-    events.run_app(&mut shell).map_err(Error::new)?;
-    shell.outcome
-}
-
 impl Shell {
-    fn open_window(&mut self, events: &ActiveEventLoop) -> Result<()> {
-        let monitor =
-            events.primary_monitor().map(|monitor| monitor.size().to_logical::<f64>(monitor.scale_factor()));
-        let room = monitor.filter(|size| size.width > LEAST_SIZE.width).unwrap_or(USUAL_SIZE);
-        let size =
-            LogicalSize::new(USUAL_SIZE.width.min(room.width), USUAL_SIZE.height.min(0.92 * room.height));
-        let title = self.app.title();
-        let attributes = Window::default_attributes()
-            .with_title(&title)
-            .with_inner_size(size)
-            .with_min_inner_size(LEAST_SIZE)
-            .with_visible(false);
-        let window = Arc::new(events.create_window(attributes).map_err(Error::new)?);
-        let display = Box::new(events.owned_display_handle());
-        let screen = Screen::new(
-            window.clone(),
-            Gpu::instance(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display)),
-        )?;
-        self.app.automatic_quality = Quality::suited_to(&screen.gpu);
+    pub fn new(
+        ctx: egui::Context,
+        proxy: EventLoopProxy<Message>,
+        start: Start,
+        on_first_picture: Option<fn()>,
+    ) -> Self {
+        Self { outcome: Ok(()), ctx, proxy, start: Some(start), open: None, on_first_picture }
+    }
+
+    /// After a panic. The surface and the clipboard have outlived their display, so they cannot be dropped.
+    pub fn abandon(self) -> Option<App> {
+        let OpenWindow { app, screen, input, window, .. } = self.open?;
+        std::mem::forget((screen, input, window));
+        Some(app)
+    }
+
+    fn open_window(&mut self, start: Start, events: &ActiveEventLoop) -> Result<()> {
+        let window = Arc::new(events.create_window(window::attributes(events)).map_err(Error::new)?);
+        let screen = Screen::new(window.clone(), Gpu::instance_for(events.owned_display_handle()))?;
+        let (mut app, adapter) = (start()?, screen.gpu.adapter.get_info());
+        app.automatic_quality = Quality::suited_to(&screen.gpu);
+        app.guidance.surroundings.adapter = format!("{} on {:?}", adapter.name, adapter.backend);
+        log::info!(
+            "drawing with {}, {} {}",
+            app.guidance.surroundings.adapter,
+            adapter.driver,
+            adapter.driver_info
+        );
         let (scale, largest) =
             (window.scale_factor() as f32, screen.gpu.device.limits().max_texture_dimension_2d as usize);
-        let input = egui_winit::State::new(
+        let mut input = egui_winit::State::new(
             self.ctx.clone(),
             egui::ViewportId::ROOT,
             &window,
@@ -101,20 +88,36 @@ impl Shell {
             None,
             Some(largest),
         );
+        input.init_accesskit(events, &window, self.proxy.clone());
+        window::dress(&window, app.preferences.window, events);
         window.set_visible(true);
-        self.open = Some(OpenWindow { screen, input, window, title });
+        self.open = Some(OpenWindow { app, screen, input, window, title: String::new() });
         Ok(())
     }
 
     fn frame(&mut self, events: &ActiveEventLoop) -> Result<()> {
-        let Some(OpenWindow { screen, input, window, title }) = &mut self.open else { return Ok(()) };
-        let output = self.ctx.run_ui(input.take_egui_input(window), |ui| self.app.show(ui));
+        let Some(OpenWindow { app, screen, input, window, title }) = &mut self.open else { return Ok(()) };
+        let output = self.ctx.run_ui(input.take_egui_input(window), |ui| app.show(ui));
         input.handle_platform_output(window, output.platform_output);
         let primitives = self.ctx.tessellate(output.shapes, output.pixels_per_point);
-        let wants_another =
-            screen.draw(&mut self.app, &primitives, output.textures_delta, output.pixels_per_point)?;
-        if *title != self.app.title() {
-            *title = self.app.title();
+        let mut wants_another =
+            screen.draw(app, &primitives, output.textures_delta, output.pixels_per_point)?;
+        if let Some(tell) = self.on_first_picture.take_if(|_| screen.has_shown_all_land) {
+            screen.gpu.wait()?;
+            tell();
+            events.exit();
+        }
+        if crash::has_panicked() {
+            let log = app.guidance.surroundings.folders.as_ref().map(|folders| folders.log.as_path());
+            let cause = crash::whereabouts(&app.editor.map, None, log);
+            app.editor
+                .map
+                .notices
+                .push(Notice::Failed { doing: "Caldera met a bug. Save, and start it again", cause });
+            wants_another = true;
+        }
+        if *title != app.title() {
+            *title = app.title();
             window.set_title(title);
         }
         let delay =
@@ -124,7 +127,7 @@ impl Shell {
         if wants_another {
             window.request_redraw();
         }
-        if self.app.files.is_quitting() {
+        if app.files.is_quitting() {
             events.exit();
         }
         Ok(())
@@ -135,17 +138,18 @@ impl Shell {
     }
 
     fn stop_on_error(&mut self, events: &ActiveEventLoop, outcome: Result<()>) {
-        if outcome.is_err() {
+        if let Err(cause) = &outcome {
+            log::error!("{cause}");
             self.outcome = outcome;
             events.exit();
         }
     }
 }
 
-impl ApplicationHandler<Wake> for Shell {
+impl ApplicationHandler<Message> for Shell {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        if self.open.is_none() {
-            let outcome = self.open_window(events);
+        if let Some(start) = self.start.take() {
+            let outcome = self.open_window(start, events);
             self.stop_on_error(events, outcome);
         }
     }
@@ -157,12 +161,20 @@ impl ApplicationHandler<Wake> for Shell {
         }
     }
 
-    fn user_event(&mut self, _: &ActiveEventLoop, _: Wake) {
+    fn user_event(&mut self, _: &ActiveEventLoop, message: Message) {
+        match (message, &mut self.open) {
+            (Message::ScreenReader(ReaderEvent::InitialTreeRequested), _) => self.ctx.enable_accesskit(),
+            (Message::ScreenReader(ReaderEvent::AccessibilityDeactivated), _) => self.ctx.disable_accesskit(),
+            (Message::ScreenReader(ReaderEvent::ActionRequested(request)), Some(open)) => {
+                open.input.on_accesskit_action_request(request)
+            }
+            _ => {}
+        }
         self.request_frame();
     }
 
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(open) = &mut self.open else { return };
+        let Some(OpenWindow { app, input, window, .. }) = &mut self.open else { return };
         match event {
             WindowEvent::RedrawRequested => {
                 let outcome = self.frame(events);
@@ -170,17 +182,23 @@ impl ApplicationHandler<Wake> for Shell {
             }
             WindowEvent::CloseRequested => {
                 // The question about unsaved work must be seen.
-                open.window.set_minimized(false);
-                self.app.editor.finish_gesture();
-                self.app.files.intend(Intent::Quit);
+                window.set_minimized(false);
+                app.editor.finish_gesture();
+                app.files.intend(Intent::Quit);
             }
-            _ => drop(open.input.on_window_event(&open.window, &event)),
+            WindowEvent::Resized(_) => {
+                app.preferences.window = window::size_of(window, app.preferences.window)
+            }
+            _ => {}
         }
+        let _ = input.on_window_event(window, &event);
         self.request_frame();
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
         // The surface and the clipboard must go before the display does.
-        self.open = None;
+        if let Some(OpenWindow { mut app, .. }) = self.open.take() {
+            app.memory.save(&app.preferences);
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use egui::{Align, Layout, RichText, Ui};
 
-use super::{theme, widgets};
+use super::{keys, theme, widgets};
 use crate::editor::Editor;
 
 /// The widest that a hint is likely to be.
@@ -22,20 +22,16 @@ pub(super) fn show(ui: &mut Ui, editor: &Editor) {
                 if ui.available_width() < HINT_WIDTH {
                     break;
                 }
-                let control = if control == "Ctrl" && cfg!(target_os = "macos") { "Cmd" } else { control };
-                key_cap(ui, control);
+                let caps =
+                    control.split(' ').map(|key| keys::in_place_of(ui.ctx(), key, editor.play.is_some()));
+                let caps = Vec::from_iter(caps).join(" ");
+                if caps.trim().is_empty() {
+                    continue;
+                }
+                widgets::key_cap(ui, &caps);
                 ui.label(RichText::new(does).size(12.5).weak());
                 ui.add_space(theme::GAP);
             }
         });
     });
-}
-
-fn key_cap(ui: &mut Ui, name: &str) {
-    let text =
-        ui.painter().layout_no_wrap(name.to_owned(), egui::TextStyle::Small.resolve(ui.style()), theme::TEXT);
-    let padding = egui::vec2(5.0, 2.0);
-    let (rect, _) = ui.allocate_exact_size(text.size() + 2.0 * padding, egui::Sense::hover());
-    ui.painter().rect_filled(rect, 3, theme::CONTROL);
-    ui.painter().galley(rect.min + padding, text, theme::TEXT);
 }

@@ -41,6 +41,8 @@ pub(super) const DOCK_HEIGHT: f32 = 194.0;
 /// A narrower dock gives its controls one more row.
 pub(super) const WIDE_DOCK: f32 = 1030.0;
 pub(super) const DIALOG_WIDTH: f32 = 420.0;
+/// The layout holds down to this many points.
+pub(super) const LEAST_ROOM: egui::Vec2 = vec2(910.0, 520.0);
 
 pub(super) fn icon_font(size: f32) -> FontId {
     FontId::new(size, FontFamily::Name("icons".into()))
@@ -66,6 +68,16 @@ pub(super) fn install(ctx: &egui::Context) {
     ctx.set_fonts(fonts);
     ctx.set_theme(egui::Theme::Dark);
     ctx.all_styles_mut(restyle);
+    // Those keys are commands, which can be changed.
+    ctx.options_mut(|options| options.zoom_with_keyboard = false);
+}
+
+/// Scales the interface as near to `wanted` as the window has room for, from the next frame.
+pub(super) fn fit(ctx: &egui::Context, wanted: f32) {
+    // In steps, so that resizing a window does not draw all the letters anew each frame.
+    const STEP: f32 = 1.0 / 16.0;
+    let room = (ctx.viewport_rect().size() * ctx.zoom_factor() / LEAST_ROOM).min_elem();
+    ctx.set_zoom_factor(wanted.min((room / STEP + 0.05).floor() * STEP).max(0.25));
 }
 
 fn restyle(style: &mut egui::Style) {

@@ -5,7 +5,7 @@ use glam::Vec2;
 
 use super::keys::Keys;
 use super::{marks, theme};
-use crate::editor::{Button, Command, Editor, Input, Sight};
+use crate::editor::{Button, Command, Editor, Input, Preferences, Sight};
 use crate::view::Shading;
 
 /// A frame's events are taken to be spread over the time since the last frame, up to this long.
@@ -13,6 +13,8 @@ const LONGEST_FRAME: f64 = 0.2;
 /// The strip along the view's foot in which a drag resizes the dock.
 const DOCK_GRIP: f32 = 6.0;
 const POINTS_PER_NOTCH: f32 = 50.0;
+/// So that the land keeps pace with a pinch.
+const NOTCHES_PER_DOUBLING: f32 = 5.4;
 
 pub(super) struct Viewport {
     pub rect: Rect,
@@ -34,6 +36,7 @@ impl Viewport {
         &mut self,
         ctx: &egui::Context,
         editor: &mut Editor,
+        preferences: &Preferences,
         is_covered: bool,
         mut perform: impl FnMut(&mut Editor, Command),
     ) {
@@ -58,17 +61,9 @@ impl Viewport {
                     input.into_iter().for_each(|input| editor.input(input, when));
                 }
                 Event::MouseWheel { unit, delta, .. } => {
-                    // Some systems turn the wheel sideways while Shift is held.
-                    let turned = delta.y + if self.modifiers.shift { delta.x } else { 0.0 };
-                    editor.input(
-                        Input::Wheel(if unit == MouseWheelUnit::Point {
-                            turned / POINTS_PER_NOTCH
-                        } else {
-                            turned
-                        }),
-                        when,
-                    );
+                    editor.input(self.scrolled(unit, delta, preferences.uses_trackpad), when)
                 }
+                Event::Zoom(factor) => editor.input(Input::Pinch(NOTCHES_PER_DOUBLING * factor.log2()), when),
                 // The releases will go to another window.
                 Event::WindowFocused(false) => {
                     self.keys.release_all();
@@ -76,7 +71,7 @@ impl Viewport {
                 }
                 _ if takes_keys => self
                     .keys
-                    .command_for(event, editor.play.is_some())
+                    .command_for(event, &preferences.keys, editor.play.is_some())
                     .into_iter()
                     .for_each(|command| perform(editor, command)),
                 _ => self.keys.release_all(),
@@ -85,6 +80,18 @@ impl Viewport {
         self.modifiers = modifiers;
         editor.held = self.keys.held(modifiers);
         editor.update(now);
+    }
+
+    fn scrolled(&self, unit: MouseWheelUnit, delta: egui::Vec2, is_trackpad: bool) -> Input {
+        let notches = if unit == MouseWheelUnit::Point { delta / POINTS_PER_NOTCH } else { delta };
+        let egui::Modifiers { command, ctrl, shift, .. } = self.modifiers;
+        match (is_trackpad, command || ctrl, shift) {
+            (true, false, _) => Input::Swipe(Vec2::new(notches.x, notches.y) * POINTS_PER_NOTCH),
+            // That is how Windows reports a pinch.
+            (true, true, false) => Input::Pinch(notches.y),
+            // Some systems turn the wheel sideways while Shift is held.
+            _ => Input::Wheel(notches.y + if shift { notches.x } else { 0.0 }),
+        }
     }
 
     fn moved(&self, ctx: &egui::Context, to: Pos2, editor: &Editor, is_covered: bool) -> Input {

@@ -227,3 +227,22 @@ pub(super) fn list_row(ui: &mut Ui, name: &str, note: &str, is_chosen: bool) -> 
     let row = Button::selectable(is_chosen, name).right_text(RichText::new(note).weak().small()).truncate();
     ui.add(row.min_size(vec2(ui.available_width(), ROW))).accessible_name(name)
 }
+
+pub(super) fn key_cap(ui: &mut Ui, name: &str) {
+    let text =
+        ui.painter().layout_no_wrap(name.to_owned(), egui::TextStyle::Small.resolve(ui.style()), theme::TEXT);
+    let padding = egui::vec2(5.0, 2.0);
+    let (rect, _) = ui.allocate_exact_size(text.size() + 2.0 * padding, egui::Sense::hover());
+    ui.painter().rect_filled(rect, 3, theme::CONTROL);
+    ui.painter().galley(rect.min + padding, text, theme::TEXT);
+}
+
+/// A field that keeps the keyboard's focus if it `is_focused`. Returns whether its text changed.
+pub(super) fn search_field(ui: &mut Ui, name: &str, text: &mut String, is_focused: bool) -> bool {
+    let field = egui::TextEdit::singleline(text).hint_text(name).margin(vec2(8.0, 5.0)).char_limit(80);
+    let field = ui.add(field.desired_width(f32::INFINITY).return_key(None)).accessible_name(name);
+    if is_focused && !field.has_focus() {
+        field.request_focus();
+    }
+    field.changed()
+}

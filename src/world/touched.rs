@@ -1,9 +1,9 @@
 //! The parts in which two versions of a tile differ.
 
-use std::mem;
 use std::sync::Arc;
+use std::{array, mem};
 
-use super::{PATCHES_PER_TILE, Sheet, Tile};
+use super::{PATCHES_PER_TILE, Sheet, Surface, Tile};
 
 /// A set of a tile's patches, by index.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -24,6 +24,20 @@ impl PatchSet {
 
     pub fn swap<T>(self, one: &mut [T], other: &mut [T]) {
         self.indices().for_each(|index| mem::swap(&mut one[index], &mut other[index]));
+    }
+
+    /// These patches of `own`, and the others of `rest`.
+    fn taken<T: Clone>(self, own: &[T], rest: &[T]) -> [T; PATCHES_PER_TILE] {
+        array::from_fn(|index| if self.0 >> index & 1 == 1 { &own[index] } else { &rest[index] }.clone())
+    }
+
+    /// Makes the patches outside this set the very same as those of `other`.
+    fn share_the_rest<T: ?Sized>(self, own: &mut [Arc<T>], other: &[Arc<T>]) {
+        for index in Self(!self.0).indices() {
+            if !Arc::ptr_eq(&own[index], &other[index]) {
+                own[index] = other[index].clone();
+            }
+        }
     }
 }
 
@@ -78,6 +92,41 @@ impl Touched {
 
     pub fn overlaps(&self, other: &Self) -> bool {
         self.bits().into_iter().zip(other.bits()).any(|(one, other)| one & other != 0)
+    }
+
+    /// A tile that is blank but for these parts of `tile`.
+    pub fn parts_of(&self, tile: &Tile) -> Tile {
+        let blank = &**Tile::blank(tile.step());
+        let [ground, underside] = Sheet::BOTH.map(|sheet| {
+            let (own, rest) = (tile.sheet(sheet), blank.sheet(sheet));
+            Surface {
+                heights: self.heights[sheet as usize].taken(&own.heights, &rest.heights),
+                splats: self.splats[sheet as usize].taken(&own.splats, &rest.splats),
+            }
+        });
+        let source = |is_touched: bool| if is_touched { tile } else { blank };
+        Tile {
+            ground,
+            underside,
+            holes: self.holes.taken(&tile.holes, &blank.holes),
+            traces: source(self.traces).traces.clone(),
+            props: source(self.props).props.clone(),
+            disputes: source(self.disputes).disputes.clone(),
+            foreign: source(self.foreign).foreign.clone(),
+        }
+    }
+
+    /// Makes the parts that are not touched the very same as in `other`, so that they are not drawn anew.
+    pub fn share_the_rest(&self, own: &mut Tile, other: &Tile) {
+        for sheet in Sheet::BOTH {
+            let (own, other) = (own.sheet_mut(sheet), other.sheet(sheet));
+            self.heights[sheet as usize].share_the_rest(&mut own.heights, &other.heights);
+            self.splats[sheet as usize].share_the_rest(&mut own.splats, &other.splats);
+        }
+        self.holes.share_the_rest(&mut own.holes, &other.holes);
+        if !self.props {
+            own.props = other.props.clone();
+        }
     }
 
     pub fn swap(&self, one: &mut Tile, other: &mut Tile) {

@@ -1,133 +1,24 @@
 //! How long a frame of the sample arena takes, from fixed cameras.
 
-use std::fs;
 use std::path::Path;
 
-use glam::{DVec3, UVec2};
+use glam::DVec3;
 
-use super::{Figure, median, timed};
+use super::studio::Studio;
+use super::{Figure, median};
 use crate::bake::{BakedLand, Settings, Source};
 use crate::edit::{Brush, Edit, Stroke};
-use crate::error::{InFile, Result};
+use crate::error::Result;
 use crate::monitor::Monitor;
-use crate::render::{Canvas, Drawn, Gpu, Quality, Renderer, Scene};
+use crate::render::{Drawn, Quality};
 use crate::script::Template;
-use crate::store::Document;
-use crate::view::{Camera, Resident, Window};
+use crate::view::{Camera, Resident};
 
-const SIZE: UVec2 = UVec2::new(1280, 720);
 /// Each name, eye and target.
 const CAMERAS: [(&str, DVec3, DVec3); 2] = [
     ("far", DVec3::new(470.0, 195.0, 125.0), DVec3::new(512.0, 512.0, 7.0)),
     ("near", DVec3::new(545.0, 482.0, 12.0), DVec3::new(562.0, 515.0, 5.0)),
 ];
-
-pub(super) struct Studio<'a> {
-    pub canvas: Canvas,
-    pub renderer: Renderer,
-    pub document: Document,
-    gpu: Gpu,
-    land: Resident,
-    baked: Option<BakedLand>,
-    pictures: Option<&'a Path>,
-}
-
-impl<'a> Studio<'a> {
-    pub fn new(template: Template, pictures: Option<&'a Path>) -> Result<Self> {
-        let (gpu, document) = (Gpu::headless()?, template.at_sample_size(&Monitor::default())?);
-        let grid = document.contents.grid();
-        let land = Resident::load(document.ground(), Window::around(grid.centre(), grid))?;
-        Ok(Self {
-            canvas: Canvas::new(&gpu, SIZE),
-            renderer: Renderer::new(&gpu, Quality::Full),
-            gpu,
-            document,
-            land,
-            baked: None,
-            pictures,
-        })
-    }
-
-    pub fn adapter_name(&self) -> String {
-        self.gpu.adapter.get_info().name
-    }
-
-    pub fn keep_picture(&self, name: &str) -> Result<()> {
-        let Some(folder) = self.pictures else { return Ok(()) };
-        fs::create_dir_all(folder).in_file(folder)?;
-        self.canvas.save(&folder.join(format!("{name}.png")))
-    }
-
-    pub fn preview(&mut self, edit: &Edit) -> Result<()> {
-        edit.prepare(&self.document)
-            .map(|transaction| self.land = self.land.previewing(transaction.preview()))
-    }
-
-    /// Makes an edit, and takes it to the GPU without drawing.
-    pub fn apply(&mut self, edit: &Edit) -> Result<()> {
-        edit.prepare(&self.document)?.commit(&mut self.document)?;
-        self.land = Resident::load(self.document.ground(), self.land.window)?;
-        self.renderer.catch_up(&Scene::new(
-            &self.land,
-            &self.document.contents,
-            Camera::overview(self.land.ground()),
-        ));
-        self.gpu.wait()
-    }
-
-    pub fn prop_count(&self) -> usize {
-        self.land.props().count()
-    }
-
-    fn frame(&mut self, camera: Camera) -> Result<(Drawn, f64)> {
-        self.draw(camera, |_| {})
-    }
-
-    /// With the milliseconds that it took.
-    pub fn draw(&mut self, camera: Camera, adjust: impl FnOnce(&mut Scene)) -> Result<(Drawn, f64)> {
-        let mut scene =
-            Scene { baked: self.baked.as_ref(), ..Scene::new(&self.land, &self.document.contents, camera) };
-        adjust(&mut scene);
-        timed(|| {
-            let drawn = self.renderer.draw(&scene, &self.canvas.target());
-            self.gpu.wait().map(|()| drawn)
-        })
-    }
-
-    /// The camera moves a little each frame if it `moves`, so that nothing of the last frame serves again.
-    pub fn measure(
-        &mut self,
-        name: &str,
-        mut camera: Camera,
-        moves: bool,
-        runs: usize,
-    ) -> Result<(f64, Drawn)> {
-        let mut last = Drawn::default();
-        let milliseconds = median(runs, || {
-            camera.eye.x += if moves { 0.01 } else { 0.0 };
-            let (drawn, milliseconds) = self.frame(camera)?;
-            last = drawn;
-            Ok(milliseconds)
-        })?;
-        self.keep_picture(name)?;
-        Ok((milliseconds, last))
-    }
-}
-
-pub(super) fn against_brute_force(pictures: Option<&Path>) -> Result<Vec<Figure>> {
-    let mut studio = Studio::new(Template::Arena, pictures)?;
-    let measure = |(name, eye, target)| {
-        let camera = Camera::looking(eye, target);
-        studio.renderer.brute_force = true;
-        let (baseline, brute) = studio.measure(&format!("{name}-brute-force"), camera, true, 3)?;
-        studio.renderer.brute_force = false;
-        let (milliseconds, drawn) = studio.measure(&format!("{name}-full"), camera, true, 5)?;
-        let note =
-            format!("{} of {} triangles, on {}", drawn.triangles, brute.triangles, studio.adapter_name());
-        Ok(Figure::new(format!("Full, {name}"), milliseconds, ("brute force", baseline), note))
-    };
-    CAMERAS.into_iter().map(measure).collect()
-}
 
 pub(super) fn baked(pictures: Option<&Path>) -> Result<Vec<Figure>> {
     let mut studio = Studio::new(Template::Arena, pictures)?;

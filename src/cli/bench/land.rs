@@ -6,8 +6,8 @@ use std::path::Path;
 use glam::{DVec2, DVec3};
 use noise::{NoiseFn, SuperSimplex};
 
-use super::drawing::Studio;
 use super::strokes::square;
+use super::studio::Studio;
 use super::{Figure, median, middle, timed};
 use crate::edit::{Brush, Edit, History, Mountain, Stroke, Style};
 use crate::error::{Error, Result};

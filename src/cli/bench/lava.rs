@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
 
-use super::drawing::Studio;
+use super::studio::Studio;
 use super::{Figure, middle, timed};
 use crate::error::Result;
 use crate::hash::Random;

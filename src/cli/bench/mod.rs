@@ -4,10 +4,14 @@ mod baking;
 mod drawing;
 mod exchange;
 mod land;
+mod landscape;
 mod lava;
 mod process;
 mod props;
+mod screen;
+mod start;
 mod strokes;
+mod studio;
 mod world;
 
 use std::path::PathBuf;
@@ -38,6 +42,9 @@ pub(super) struct Bench {
     /// For `world` alone, which flies in a process of its own
     #[arg(long, hide = true)]
     fly: Option<PathBuf>,
+    /// For `start` alone
+    #[arg(long, hide = true, value_enum)]
+    window: Option<start::Subject>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -46,8 +53,14 @@ enum Name {
     Stroke,
     /// A small dab on the largest map, against the same on the smallest
     Dab,
-    /// Full quality, against every patch at full detail with the heaviest shader
+    /// A pointer event to its uploaded patches on 100 km², against the same on 1 km²
+    Pointer,
+    /// Starting the editor, against opening a bare wgpu window; it needs a display
+    Start,
+    /// A frame of the sample landscape, against every patch at full detail with the heaviest shader
     Draw,
+    /// The same frame at 1920×1080, against 1280×720
+    FullHd,
     /// Draft quality, against full quality
     Draft,
     /// A draft frame after a small dab, against one that uploads all the land
@@ -144,10 +157,21 @@ impl Bench {
         if let Some(map) = &self.fly {
             return output.give(&world::fly_over(map)?, String::clone);
         }
+        if let Some(subject) = self.window {
+            return subject.show();
+        }
         let mut figures = Vec::new();
         for name in if self.names.is_empty() { Name::value_variants() } else { &self.names } {
             figures.extend(match name {
                 Name::Stroke => strokes::largest_brush()?,
+                Name::Pointer => world::pointer_to_upload()?,
+                Name::Start if self.names.is_empty() => {
+                    start::against_a_bare_window().unwrap_or_else(|cause| {
+                        eprintln!("warning: `start` is left out: {cause}");
+                        Vec::new()
+                    })
+                }
+                Name::Start => start::against_a_bare_window()?,
                 Name::Upload => drawing::upload()?,
                 Name::Puddles => lava::many_puddles(self.pictures.as_deref())?,
                 Name::Query => lava::queries()?,
@@ -166,7 +190,8 @@ impl Bench {
                 Name::Route => baking::long_route()?,
                 Name::BakeWorld => baking::whole_world()?,
                 Name::Dab => strokes::small_dab()?,
-                Name::Draw => drawing::against_brute_force(self.pictures.as_deref())?,
+                Name::Draw => landscape::against_brute_force(self.pictures.as_deref())?,
+                Name::FullHd => landscape::at_full_hd()?,
                 Name::Draft => drawing::draft(self.pictures.as_deref())?,
             });
         }

@@ -41,6 +41,10 @@ pub(super) fn run(folder: &Path, arguments: &[&str]) -> Result<Run> {
         }
         Ok((peak, child.wait_with_output().in_file(&program)?))
     })?;
-    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    ensure!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr).trim().trim_start_matches("error: ")
+    );
     Ok(Run { milliseconds, peak_megabytes, output: String::from_utf8_lossy(&output.stdout).trim().into() })
 }

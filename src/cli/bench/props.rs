@@ -4,9 +4,9 @@ use std::path::Path;
 
 use glam::{DVec2, DVec3};
 
-use super::drawing::Studio;
 use super::land::{milliseconds_of, outline};
 use super::strokes::square;
+use super::studio::Studio;
 use super::{Figure, median, middle, timed};
 use crate::edit::{Brush, Edit, Scatter, Stroke};
 use crate::error::Result;

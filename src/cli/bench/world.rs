@@ -1,67 +1,24 @@
 //! The largest world that Caldera is made for, against small ones.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::time::{Duration, Instant};
-use std::{fs, thread};
 
-use glam::{DVec2, UVec2};
+use glam::{DVec2, Vec2};
 
 use super::process::run;
+use super::screen::Screen;
 use super::{Figure, median, middle, timed};
 use crate::edit::{Brush, Edit, Stroke};
-use crate::editor::{Editor, SURROUNDINGS};
+use crate::editor::{Button, Input, SURROUNDINGS};
 use crate::error::{Error, InFile, Result, ensure};
-use crate::render::{Canvas, Gpu, Quality, Renderer};
 use crate::store::{Document, folder};
 use crate::world::TILE_METRES;
 
-const SIZE: UVec2 = UVec2::new(1280, 720);
 /// Tiles a side: one window, the least that fills the cache, and 100 km².
 const SMALL: u32 = 4;
 const MEDIUM: u32 = 13;
 const LARGE: u32 = 40;
 const PAINT_ALL: &str = "[Stroke(brush: AutoPaint, radius: 12, strength: 1, everywhere: true)]";
-
-/// An editor without its window.
-struct Screen {
-    editor: Editor,
-    gpu: Gpu,
-    canvas: Canvas,
-    renderer: Renderer,
-    began: Instant,
-}
-
-impl Screen {
-    /// As far as its first picture with all of the window's land.
-    fn open(map: &Path) -> Result<Self> {
-        let (began, gpu) = (Instant::now(), Gpu::headless()?);
-        let mut editor = Editor::new(Document::open(map)?.with_attachments(), Arc::new(|| {}));
-        editor.view_size = SIZE.as_vec2();
-        let (canvas, renderer) = (Canvas::new(&gpu, SIZE), Renderer::new(&gpu, Quality::Draft));
-        let mut screen = Self { editor, gpu, canvas, renderer, began };
-        screen.wait_for(|editor| editor.map.committed().is_whole())?;
-        screen.draw().map(|()| screen)
-    }
-
-    /// Returns the milliseconds of each update, which is all of a frame that could wait for the disk.
-    fn wait_for(&mut self, holds: impl Fn(&Editor) -> bool) -> Result<Vec<f64>> {
-        let (mut updates, began) = (Vec::new(), Instant::now());
-        while updates.len() < 2 || !holds(&self.editor) {
-            ensure!(began.elapsed().as_secs() < 600, "the editor has not caught up in ten minutes");
-            let before = self.began.elapsed().as_secs_f64();
-            self.editor.update(before);
-            updates.push(1000.0 * (self.began.elapsed().as_secs_f64() - before));
-            thread::sleep(Duration::from_millis(1));
-        }
-        Ok(updates)
-    }
-
-    fn draw(&mut self) -> Result<()> {
-        self.renderer.draw(&self.editor.scene(), &self.canvas.target());
-        self.gpu.wait()
-    }
-}
 
 /// Brings every tile into the window, with the world map and the validators at work. Says how long updates took.
 pub(super) fn fly_over(map: &Path) -> Result<String> {
@@ -146,4 +103,40 @@ pub(super) fn large_against_small() -> Result<Vec<Figure>> {
     against_small("First picture", &|map| first_picture(map, true), "far land comes later")?;
     against_small("A dab and its save", &dab_and_save, &tile)?;
     Ok(figures)
+}
+
+/// Drags a 16 m brush round a circle on both maps, an event at a time and turn about.
+pub(super) fn pointer_to_upload() -> Result<Vec<Figure>> {
+    const EVENTS: u16 = 600;
+    const EVENTS_PER_STROKE: u16 = 60;
+    let folder = tempfile::tempdir().map_err(Error::new)?;
+    let open = |side: u32| {
+        run(
+            folder.path(),
+            &["new", &side.to_string(), "--tiles", &format!("{side}x{side}"), "--template", "hills"],
+        )?;
+        let mut screen = Screen::open(&folder.path().join(side.to_string()))?;
+        screen.editor.brush.radius = 16.0;
+        screen.wait_for(|editor| editor.panorama().is_complete && editor.findings().share == 1.0)?;
+        Ok::<_, Error>((screen, Vec::new(), 0))
+    };
+    let mut both = [open(SMALL)?, open(LARGE)?];
+    for event in 0..EVENTS {
+        let now = 1e4 + f64::from(event) / 60.0;
+        for (screen, times, bytes) in &mut both {
+            let place = screen.editor.view_size / 2.0
+                + Vec2::from_angle(f32::from(event) / 40.0) * Vec2::new(200.0, 60.0);
+            let (uploaded, milliseconds) = timed(|| screen.answer(Input::Move(place), now))?;
+            times.extend((uploaded > 0).then_some(milliseconds));
+            *bytes += uploaded;
+            if event % EVENTS_PER_STROKE == 0 {
+                screen.answer(Input::Release(Button::Left), now)?;
+                screen.answer(Input::Press(Button::Left), now)?;
+            }
+        }
+    }
+    let [(_, small, _), (_, large, bytes)] = both;
+    ensure!(!small.is_empty() && !large.is_empty(), "the brush changed nothing");
+    let note = format!("{} KiB uploaded for each of {} events", bytes / large.len() / 1024, large.len());
+    Ok(vec![Figure::new("Pointer to upload, 100 km²", middle(large), ("1 km²", middle(small)), note)])
 }

@@ -56,6 +56,10 @@ impl Keeper {
         self.thread.order(());
     }
 
+    pub fn flush(&self) -> Result<()> {
+        self.shared.write_pending()
+    }
+
     /// Goes on with one that was recovered, so that there is no moment without a journal.
     pub fn adopt(&self, journal: Journal) {
         *locked(&self.shared.journal) = Some(journal);

@@ -11,7 +11,7 @@ use crate::editor::watch::Flag;
 use crate::error::Result;
 use crate::exchange::{Exported, Target};
 use crate::lava::Area;
-use crate::script::Template;
+use crate::script::{Sample, Template};
 use crate::store::{Document, Summary, TileCache};
 use crate::world::{Attachment, Contents, Grid, MaterialKey, ModelKey, Step, TileCoord, WorkArea};
 
@@ -47,6 +47,8 @@ pub(crate) enum Request {
     Recover(Recovery),
     /// The work that is not saved is not wanted.
     Close,
+    /// Journals the work that is not saved, at once.
+    KeepWork,
     SetUpVersionControl,
     ResolveVersionControl,
     Compare(Option<PathBuf>),
@@ -61,6 +63,7 @@ pub(crate) enum Request {
     },
     Bake(Settings, PathBuf),
     Open(PathBuf),
+    OpenSample(Sample),
     New {
         template: Template,
         grid: Grid,
@@ -88,6 +91,8 @@ pub(in crate::editor) struct State {
     pub steps: Vec<&'static str>,
     pub done: usize,
     pub has_unsaved_work: bool,
+    /// The folder in which that is journalled.
+    pub shelf: Option<PathBuf>,
     pub area: Option<WorkArea>,
     /// Work that an editor left unsaved when it crashed.
     pub recoverable: Option<Summary>,

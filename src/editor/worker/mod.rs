@@ -7,6 +7,7 @@ mod teamwork;
 
 use std::collections::VecDeque;
 use std::mem;
+use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -20,7 +21,7 @@ use super::watch::Watch;
 use crate::bake::{self, Source};
 use crate::edit::{Brushwork, Edit, History, Stroke, Transaction};
 use crate::editor::navigation::Navigator;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::exchange::{self, Exported};
 use crate::formats::images::Use;
 use crate::monitor::Monitor;
@@ -97,7 +98,9 @@ impl Worker {
                 if matches!(request, Request::StrokeSoFar(_)) && !queue.is_empty() {
                     continue;
                 }
-                let outcome = self.serve(request, monitor);
+                // An edit changes the map only as it is committed, so after a bug there is still a map to save.
+                let outcome = panic::catch_unwind(AssertUnwindSafe(|| self.serve(request, monitor)))
+                    .unwrap_or_else(|_| Err(Error::new("Caldera met a bug")));
                 let (import, notices) = (self.import.take(), mem::take(&mut self.notices));
                 if outbox
                     .send(Report {
@@ -132,6 +135,10 @@ impl Worker {
             steps: self.history.edits().chain(self.history.undone_edits()).map(Edit::label).collect(),
             done: self.history.edits().count(),
             has_unsaved_work: self.history.has_unsaved_work(),
+            shelf: self
+                .document
+                .root()
+                .map_or(self.untitled_shelf.clone(), |root| Some(Journal::usual_shelf(root))),
             area: self.area,
             recoverable: self.recoverable.as_ref().map(|(_, summary)| *summary),
             baseline: self.baseline.clone(),
@@ -233,6 +240,8 @@ impl Worker {
             Request::New { template, grid, seed } => {
                 template.make(grid, seed, &monitor).map(|document| self.switch_to(document))
             }
+            Request::OpenSample(sample) => sample.make(&monitor).map(|document| self.switch_to(document)),
+            Request::KeepWork => self.keeper.flush(),
             Request::Reload => self.reload(),
             Request::SetArea(area) => self.set_area(area),
             Request::JournalUntitledIn(shelf) => {

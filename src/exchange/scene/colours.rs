@@ -20,7 +20,7 @@ const SHIFT: DVec2 = DVec2::new(0.618, 0.317);
 pub(super) struct Palette<'a> {
     contents: &'a Contents,
     materials: HashMap<MaterialKey, (Finish, Vec3, Arc<MaterialTextures>)>,
-    variation: Texture,
+    variation: &'static Texture,
     sheets: OnceLock<[Texture; SHEETS]>,
     /// From cold to hot.
     heats: Vec<[u8; 4]>,

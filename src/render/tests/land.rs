@@ -1,7 +1,9 @@
 use glam::IVec2;
 
 use super::*;
+use crate::render::detail::Detail;
 use crate::render::patch_data::Shape;
+use crate::render::terrain::Terrain;
 use crate::render::profile::Profile;
 use crate::script::Template;
 use crate::testing::{edited, flat, grid, map};
@@ -36,15 +38,45 @@ fn a_patch_changes_its_level_without_popping() {
     let (mut studio, document) = (studio(), flat(4, spikes));
     studio.renderer.quality = Quality::Draft;
     let land = land_round(&document, DVec2::splat(512.0));
-    for range in [1.0, 2.0, 4.0].map(|spacing| spacing * Profile::QUICK.spacings_in_range) {
-        let switches_at = 672.0 - (range * range - EYE_HEIGHT * EYE_HEIGHT).sqrt();
+    let mut terrain = Terrain::new(&studio.gpu, Step::Metre);
+    terrain.update(&studio.gpu, &land, &[]);
+    let spiky = terrain.patches.iter().find(|patch| patch.coord == PatchCoord::new(16, 21)).unwrap();
+    let camera = |y: f64| looking([528.0, y, EYE_HEIGHT], [528.0, 688.0, EYE_HEIGHT]);
+    let level_from = |y: f64| {
+        Detail::new(&camera(y), SIZE.y, &terrain.patches, land.window, Step::Metre, &Profile::QUICK).level_of(spiky)
+    };
+    for level in 1..=3 {
+        let switches_at = (0..24).fold([0.0, 672.0], |[far, near], _| match f64::midpoint(far, near) {
+            middle if level_from(middle) >= level => [middle, near],
+            middle => [far, middle],
+        })[0];
         let [(before, coarse), (after, fine)] = [-0.002, 0.002].map(|aside| {
-            let camera = looking([528.0, switches_at + aside, EYE_HEIGHT], [528.0, 688.0, EYE_HEIGHT]);
-            studio.draw(&Scene { shading: Shading::Mask, ..Scene::new(&land, &document.contents, camera) })
+            studio.draw(&Scene { shading: Shading::Mask, ..Scene::new(&land, &document.contents, camera(switches_at + aside)) })
         });
-        assert!(after.triangles > before.triangles, "the level changes at {range} m");
-        assert!(coarse.pixels().zip(fine.pixels()).filter(|(a, b)| a != b).count() <= 2, "at {range} m");
+        assert!(after.triangles > before.triangles, "level {level} ends at {switches_at}");
+        assert!(coarse.pixels().zip(fine.pixels()).filter(|(a, b)| a != b).count() <= 2, "at level {level}");
     }
+}
+
+#[test]
+fn smooth_land_takes_fewer_triangles_and_every_quality_stays_close_to_brute_force() {
+    let (mut studio, camera) = (studio(), looking([512.0, 200.0, 60.0], [512.0, 512.0, 0.0]));
+    let rough = "Stroke(brush: Noise, path: [(512, 512)], radius: 512, hardness: 1, size: 8, strength: 1, seconds: 4)";
+    let [smooth, rough] = ["", rough].map(|script| {
+        let document = flat(4, script);
+        studio.draw(&Scene::new(&land_round(&document, DVec2::splat(512.0)), &document.contents, camera)).0.triangles
+    });
+    assert!(3 * smooth < rough, "{smooth} against {rough}");
+
+    let hills = map(Template::Hills, grid(4));
+    let pictures = [Quality::Full, Quality::Fast].map(|quality| {
+        studio.renderer.quality = quality;
+        studio.shoot(&hills, camera, Shading::Shaded, 0.0)
+    });
+    (studio.renderer.quality, studio.renderer.brute_force) = (Quality::Full, true);
+    let truth = studio.shoot(&hills, camera, Shading::Shaded, 0.0);
+    let differences = pictures.map(|picture| difference(&picture, &truth));
+    assert!(differences.iter().all(|&difference| difference < 2.0), "{differences:?}");
 }
 
 #[test]

@@ -1,7 +1,10 @@
 mod baking;
 mod exchange;
+mod guidance;
 mod land;
 mod lava;
+mod layout;
+mod monkey;
 mod props;
 mod teams;
 
@@ -17,7 +20,7 @@ use glam::{DVec3, Vec2};
 use super::app::App;
 use super::files::{Files, Intent};
 use super::theme;
-use crate::editor::{Command, Editor, Preferences, Tool};
+use crate::editor::{Command, Editor, Folders, Tool};
 use crate::lava::Colour;
 use crate::render::Quality;
 use crate::store::Document;
@@ -32,19 +35,20 @@ struct Desk {
 
 impl Desk {
     fn at_scale(scale: f32) -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        let app = App::new(
-            Editor::new(flat(1, ""), Arc::new(|| {})),
-            Files::new(false),
-            Some(folder.path().join("preferences.ron")),
-        );
+        Self::start(flat(1, ""), tempfile::tempdir().unwrap(), vec2(1280.0, 800.0), scale)
+    }
+
+    /// `size` is in points.
+    fn start(document: Document, folder: tempfile::TempDir, size: egui::Vec2, scale: f32) -> Self {
+        let editor = Editor::new(document, Arc::new(|| {}));
+        let app = App::new(editor, Files::new(false), Some(Folders::under(folder.path())), None);
         let mut is_themed = false;
         let show = move |ui: &mut egui::Ui, app: &mut App| match std::mem::replace(&mut is_themed, true) {
             true => app.show(ui),
             false => theme::install(ui.ctx()),
         };
         let builder = Harness::builder()
-            .with_size(vec2(1280.0, 800.0))
+            .with_size(size)
             .with_pixels_per_point(scale)
             .with_step_dt(0.05)
             .with_max_steps(1000);
@@ -55,6 +59,29 @@ impl Desk {
 
     fn new() -> Self {
         Self::at_scale(1.0)
+    }
+
+    /// On a map that has a folder.
+    fn with(mut document: Document) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        document.save_as(&folder.path().join("map")).unwrap();
+        Self::start(document, folder, vec2(1280.0, 800.0), 1.0)
+    }
+
+    /// Stops without a word, once the preferences have had time to be written, and starts on the same map.
+    fn restart(mut self) -> Self {
+        self.harness.run_steps(25);
+        let (root, Self { harness, folder }) = (self.editor().map.root().map(PathBuf::from), self);
+        drop(harness);
+        let document = root.map_or_else(|| flat(1, ""), |root| Document::open(&root).unwrap());
+        Self::start(document, folder, vec2(1280.0, 800.0), 1.0)
+    }
+
+    /// Whatever can be clicked or typed in.
+    fn controls(&self) -> Vec<egui_kittest::Node<'_>> {
+        use egui::accesskit::Role::*;
+        let roles = [Button, CheckBox, RadioButton, Slider, SpinButton, TextInput, ComboBox, ColorWell];
+        self.harness.query_all_by(move |node| roles.contains(&node.role())).collect()
     }
 
     fn app(&self) -> &App {
@@ -195,9 +222,9 @@ fn every_tool_and_menu_command_is_reachable_by_mouse() {
         assert!(groups.concat().iter().all(|command| desk.shows(command.label())), "{title}");
         desk.tap(Key::Escape, Key::Escape, Modifiers::NONE);
     }
-    desk.choose(&["View", "Slope", "View", "Quality", "Draft", "Help", "Controls"]);
+    desk.choose(&["View", "Slope", "View", "Quality", "Draft", "Help", "Controls and Shortcuts"]);
     assert!(desk.editor().shading == Shading::Slope && desk.shows("Zoom to the cursor"));
-    assert_eq!(Preferences::load(&desk.path("preferences.ron")).quality, Some(Quality::Draft));
+    assert_eq!(desk.restart().app().quality(), Quality::Draft);
 }
 
 #[test]
@@ -236,6 +263,14 @@ fn shortcuts_work_on_other_keyboard_layouts() {
     let radius = desk.editor().brush.radius;
     desk.tap(Key::CloseBracket, Key::CloseBracket, Modifiers::NONE);
     assert!(desk.editor().can(Command::Undo) && desk.editor().brush.radius > radius);
+    // Hungarian types `=` with Shift and 7, `[` with AltGr and F, and 0 left of the 1.
+    let (strength, eye) = (desk.editor().brush.of(Tool::Flatten).strength, desk.editor().camera().eye);
+    desk.tap(Key::Equals, Key::Num7, Modifiers::SHIFT);
+    desk.tap(Key::OpenBracket, Key::F, Modifiers::NONE);
+    assert!(desk.editor().brush.of(Tool::Flatten).strength > strength && desk.editor().camera().eye == eye);
+    assert!((desk.editor().brush.radius - radius).abs() < 1e-3);
+    desk.tap(Key::Num0, Key::Backtick, Modifiers::NONE);
+    assert_eq!(desk.editor().tool, Tool::Erode);
 }
 
 #[test]

@@ -1,41 +1,22 @@
 use super::*;
-use crate::editor::Request;
 use crate::testing::merged;
-
-impl Desk {
-    fn with(mut document: Document) -> Self {
-        let mut desk = Self::new();
-        document.save_as(&desk.path("map")).unwrap();
-        let open = Request::Open(desk.path("map"));
-        desk.harness.state_mut().editor.map.send(open);
-        desk.settle();
-        desk
-    }
-
-    fn wait_for(&mut self, text: &str) {
-        crate::testing::eventually(|| {
-            self.settle();
-            self.shows(text).then_some(())
-        });
-    }
-}
 
 #[test]
 fn a_problem_flies_to_its_place_and_is_cured_by_its_button() {
     let mut desk = Desk::with(flat(9, r#"Prop(model: "tree", at: (2200, 90), offset: 3)"#));
     desk.choose(&["Team", "Problems"]);
-    desk.wait_for("floating");
+    desk.wait_to_show("floating");
     desk.click("The prop \"tree\" is floating above the ground");
     assert!(desk.editor().whereabouts().distance((2200.0, 90.0).into()) < 5.0);
     desk.click("Set Down");
-    desk.wait_for("Nothing is wrong");
+    desk.wait_to_show("Nothing is wrong");
 }
 
 #[test]
 fn a_conflict_is_settled_by_mouse() {
     let stamp = |metres: i32| format!("Stroke(brush: Stamp({metres}), path: [(128, 128)], radius: 12)");
     let mut desk = Desk::with(merged("", &stamp(5), &stamp(8)));
-    desk.wait_for("A merge has left 1 conflict");
+    desk.wait_to_show("A merge has left 1 conflict");
     desk.choose(&["Choose…", "Theirs", "Take Theirs", "File", "Save"]);
     assert!(height(&Document::open(&desk.path("map")).unwrap(), 128, 128) == 8.0 && !desk.shows("conflict"));
 }
@@ -73,5 +54,5 @@ fn the_map_grows_and_shrinks_back_by_mouse() {
 fn a_budget_is_set_by_mouse_and_passing_it_is_a_problem() {
     let mut desk = Desk::with(flat(1, "Stroke(brush: Stamp(700), path: [(128, 128)], radius: 120)"));
     desk.choose(&["Team", "Budgets…", "Heights", "Apply", "Team", "Problems"]);
-    desk.wait_for("outside the budget");
+    desk.wait_to_show("outside the budget");
 }

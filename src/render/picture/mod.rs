@@ -1,10 +1,12 @@
 //! One picture of the land, at one size and profile: its textures, and the passes that fill them.
 
+mod shadows;
+
 use std::array;
 use std::collections::VecDeque;
 
 use bytemuck::Zeroable;
-use glam::{DVec3, Mat4, UVec2, UVec4, Vec3};
+use glam::{DVec3, UVec2, UVec4, Vec3};
 use wgpu::BindingResource::{Sampler, TextureView};
 use wgpu::{CommandEncoder, LoadOp};
 
@@ -17,16 +19,13 @@ use super::frame::{FinishUniform, Frame};
 use super::gpu::{Attachments, TextureSpec, layer_of};
 use super::pipelines::{DEPTH_FORMAT, LIGHT_FORMAT, Pipeline};
 use super::profile::{Profile, Shadows};
-use super::props::{Batches, Level, Purpose, Sight};
+use super::props::{Batches, Purpose, Sight};
 use super::renderer::Shared;
 use super::terrain::LandPatch;
 use super::{Figure, Scene, Target, fan_passes};
 use crate::lava::Mode;
 use crate::view::{Bounds, Camera, Frustum, Posed, Shading};
 use crate::world::Materials;
-
-/// The spacing in metres of the triangles that cast [`Shadows::Fixed`].
-const FIXED_SHADOW_SPACING: f64 = 8.0;
 
 /// A part of the work that is small enough for one frame.
 #[derive(Clone, Copy)]
@@ -241,64 +240,6 @@ impl Picture {
         self.plan = Some(plan);
     }
 
-    fn cast_shadow(&self, cascade: usize, plan: &Plan, shared: &Shared, encoder: &mut CommandEncoder) {
-        let (layer, terrain) = (layer_of(&self.shadow_map, cascade), &shared.terrain);
-        let mut pass = Attachments { depth: Some((&layer, LoadOp::Clear(0.0))), ..Default::default() }
-            .begin("shadow", encoder);
-        pass.set_bind_group(0, &self.frame_group, &[]);
-        pass.set_bind_group(1, &self.cascade_groups[cascade], &[]);
-        let detail = match self.profile.shadows {
-            Shadows::Fixed => {
-                &plan.detail.fixed_at((FIXED_SHADOW_SPACING / terrain.step.metres()).log2() as usize)
-            }
-            _ => &plan.detail,
-        };
-        let frustum = Frustum::new(plan.camera.eye, plan.frame.shadow_from_place[cascade]);
-        let chosen = detail.choose(&terrain.patches, &frustum);
-        shared.grids.draw(&shared.gpu, &mut pass, &chosen, |variant| {
-            shared.pipelines.get(Pipeline::Shadow { cut: variant.is_cut() })
-        });
-        shared.props.draw(self.casters(cascade, &frustum, plan, shared), Purpose::Shadow, shared, &mut pass);
-    }
-
-    /// A prop's shadow has no more detail than the map can hold, and that of leaves less than they are seen in.
-    fn casters(&self, cascade: usize, frustum: &Frustum, plan: &Plan, shared: &Shared) -> Batches {
-        let (eye, sun, is_fixed) =
-            (plan.camera.eye, plan.frame.sun.as_dvec3(), self.profile.shadows == Shadows::Fixed);
-        let in_map = Sight::new(eye, plan.frame.shadow_from_place[cascade], self.profile.shadow_map_size);
-        let in_view = Sight::new(eye, plan.frame.clip_from_place, self.size.y);
-        let view = Frustum::new(eye, plan.frame.clip_from_place);
-        // The shader leaves a cascade a hundredth short of its edge.
-        let narrowed = Mat4::from_scale(Vec3::new(1.02, 1.02, 1.0));
-        let finer = cascade
-            .checked_sub(1)
-            .map(|finer| Frustum::new(eye, narrowed * plan.frame.shadow_from_place[finer]));
-        let level_of = |posed: &Posed| {
-            let ball = Bounds::round(posed.centre, posed.radius);
-            let shadow = ball.union(Bounds::round(
-                posed.centre - sun * (posed.centre.z + posed.radius - plan.lowest) / sun.z,
-                posed.radius,
-            ));
-            // Whatever a caster inside a finer cascade shades is looked up in that one.
-            if !is_fixed
-                && (!view.sees(shadow)
-                    || finer.as_ref().is_some_and(|finer| finer.holds(posed.centre, 1.2 * posed.radius)))
-            {
-                return None;
-            }
-            let seen = if is_fixed { Level::Card } else { in_view.level_of(posed)? };
-            let finest = match (posed.model.has_cut_outs(), seen) {
-                (false, _) => Level::Fine,
-                (true, Level::Fine) => Level::Coarse,
-                (true, _) => Level::Card,
-            };
-            Some(in_map.level_of(posed)?.max(finest))
-        };
-        let mut batches = if is_fixed { Batches::new(plan.origin()) } else { plan.with_figure() };
-        batches.gather(&shared.props.standing, frustum, sun, level_of);
-        batches
-    }
-
     fn map_lava(
         &self,
         cascade: usize,
@@ -428,7 +369,8 @@ impl Picture {
                 encoder,
             );
         }
-        self.bloom.finish(if lava.is_some() { &self.with_lava } else { &self.land }, target, shared, encoder);
+        let light = if lava.is_some() { &self.with_lava } else { &self.land };
+        self.bloom.finish(light, self.profile.fine && self.profile.samples == 1, target, shared, encoder);
     }
 
     /// Lays overlays on the target that this picture was just presented on.

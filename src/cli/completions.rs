@@ -1,0 +1,36 @@
+//! `caldera completions`
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+use serde::Serialize;
+
+use super::{Arguments, Output};
+use crate::error::Result;
+
+const EXAMPLES: &str = "\
+Examples:
+  caldera completions bash > ~/.local/share/bash-completion/completions/caldera
+  caldera completions fish > ~/.config/fish/completions/caldera.fish";
+
+/// Print the script with which a shell completes Caldera's commands
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Completions {
+    #[arg(value_enum)]
+    shell: Shell,
+}
+
+#[derive(Serialize)]
+struct Written {
+    script: String,
+}
+
+impl Completions {
+    pub fn run(self, output: Output) -> Result<()> {
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Arguments::command(), "caldera", &mut script);
+        output.give(&Written { script: String::from_utf8_lossy(&script).into() }, |written| {
+            written.script.clone()
+        })
+    }
+}

@@ -1,0 +1,32 @@
+//! Where the editor keeps what belongs to no map.
+
+use std::path::{Path, PathBuf};
+
+#[derive(Clone)]
+pub(crate) struct Folders {
+    pub preferences: PathBuf,
+    pub presets: PathBuf,
+    /// Of the work on maps that have no folder yet.
+    pub journals: PathBuf,
+    pub cache: PathBuf,
+    pub log: PathBuf,
+}
+
+impl Folders {
+    /// None for a user without a home.
+    pub fn usual() -> Option<Self> {
+        let folders = directories::ProjectDirs::from("", "", "Caldera")?;
+        let log = folders.state_dir().unwrap_or(folders.data_local_dir()).join("caldera.log");
+        Some(Self { cache: folders.cache_dir().into(), log, ..Self::under(folders.config_dir()) })
+    }
+
+    pub fn under(folder: &Path) -> Self {
+        Self {
+            preferences: folder.join("preferences.ron"),
+            presets: folder.join("brushes").join("presets.ron"),
+            journals: folder.join("journals"),
+            cache: folder.join("cache"),
+            log: folder.join("caldera.log"),
+        }
+    }
+}

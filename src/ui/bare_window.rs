@@ -1,0 +1,54 @@
+//! The least that a program with a wgpu window does, for `caldera bench` to set the editor's start against.
+
+use std::sync::Arc;
+
+use winit::application::ApplicationHandler;
+use winit::event::WindowEvent;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::WindowId;
+
+use super::{launch, window};
+use crate::error::{Error, Result};
+use crate::render::Gpu;
+
+struct Bare {
+    on_first_picture: fn(),
+    outcome: Result<()>,
+}
+
+/// Clears a window of the editor's size once.
+pub(crate) fn show_bare_window(on_first_picture: fn()) -> Result<()> {
+    let mut bare = Bare { on_first_picture, outcome: Ok(()) };
+    launch::event_loop::<()>()?.run_app(&mut bare).map_err(Error::new).and(bare.outcome)
+}
+
+impl Bare {
+    fn clear(&self, events: &ActiveEventLoop) -> Result<()> {
+        let window = Arc::new(
+            events.create_window(window::attributes(events).with_visible(true)).map_err(Error::new)?,
+        );
+        let instance = Gpu::instance_for(events.owned_display_handle());
+        let surface = instance.create_surface(window.clone()).map_err(Error::new)?;
+        let (gpu, size) = (Gpu::new(&instance, Some(&surface))?, window.inner_size());
+        let config =
+            surface.get_default_config(&gpu.adapter, size.width, size.height).ok_or_else(Gpu::missing)?;
+        surface.configure(&gpu.device, &config);
+        let (wgpu::CurrentSurfaceTexture::Success(frame) | wgpu::CurrentSurfaceTexture::Suboptimal(frame)) =
+            surface.get_current_texture()
+        else {
+            return Err(Error::new("the window cannot be drawn in"));
+        };
+        gpu.clear(&frame.texture.create_view(&Default::default()));
+        gpu.queue.present(frame);
+        gpu.wait().map(|()| (self.on_first_picture)())
+    }
+}
+
+impl ApplicationHandler for Bare {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        self.outcome = self.clear(events);
+        events.exit();
+    }
+
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, _: WindowEvent) {}
+}

@@ -1,0 +1,183 @@
+//! Thousands of random clicks, drags and keys. `MONKEY_SEED=7 cargo test --release monkey` tries other ones.
+
+use super::*;
+use crate::editor::Request;
+use crate::hash;
+use crate::lava::Message;
+use crate::testing::{same_map, tiles};
+use crate::world::{LAYERS_PER_SAMPLE, Sheet, round_height};
+
+const ROUNDS: usize = 12;
+const ACTIONS_PER_ROUND: usize = 250;
+const START: &str = r#"
+    Stroke(brush: Noise, path: [(128, 128)], radius: 120, size: 60),
+    Lava(kind: Arena, centre: (128, 128), radius: 110, scale: [(0, 1.0), (60, 0.5)]),
+    Road(path: [(40, 60), (130, 90), (210, 70)], width: 6),
+    Scatter(model: "tree", outline: [(90, 130), (170, 130), (130, 180)], spacing: 9),"#;
+const TYPED: [&str; 10] = ["0", "1", "3", "0.5", "-2", "1e99", "nan", "2,5", "é\"/..", ""];
+
+struct Monkey {
+    desk: Desk,
+    state: u64,
+    at: Pos2,
+}
+
+impl Monkey {
+    fn below(&mut self, count: usize) -> usize {
+        self.state += 1;
+        hash::mix(self.state) as usize % count
+    }
+
+    fn one_of<T: Clone>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())].clone()
+    }
+
+    fn within(&mut self, rect: Rect) -> Pos2 {
+        rect.lerp_inside(vec2(self.below(1000) as f32, self.below(1000) as f32) / 1000.0)
+    }
+
+    fn modifiers(&mut self) -> Modifiers {
+        let some = [Modifiers::COMMAND, Modifiers::SHIFT, Modifiers::ALT, Modifiers::COMMAND | Modifiers::SHIFT];
+        some.get(self.below(14)).copied().unwrap_or_default()
+    }
+
+    fn send(&mut self, event: Event) {
+        self.desk.harness.event(event);
+        self.desk.harness.step();
+    }
+
+    fn key(&mut self, key: Key, modifiers: Modifiers) {
+        for pressed in [true, false] {
+            self.send(Event::Key { key, physical_key: Some(key), pressed, repeat: false, modifiers });
+        }
+    }
+
+    /// A key may come in the middle of it.
+    fn drag(&mut self, from: Pos2, moves: usize, button: PointerButton, modifiers: Modifiers) {
+        self.at = from;
+        self.send(Event::PointerMoved(from));
+        self.send(Event::PointerButton { pos: from, button, pressed: true, modifiers });
+        for _ in 0..moves {
+            self.at = self.within(Rect::from_center_size(self.at, vec2(160.0, 100.0)));
+            self.send(Event::PointerMoved(self.at));
+            if self.below(12) == 0 {
+                self.any_key();
+            }
+        }
+        self.send(Event::PointerButton { pos: self.at, button, pressed: false, modifiers });
+    }
+
+    fn any_key(&mut self) {
+        let (key, modifiers) = (self.one_of(Key::ALL), self.modifiers());
+        self.key(key, modifiers);
+    }
+
+    fn act(&mut self) {
+        let (view, modifiers) = (self.desk.app().viewport.rect, self.modifiers());
+        let middle = self.within(view.scale_from_center(0.5));
+        match self.below(100) {
+            0..24 => {
+                let controls = Vec::from_iter(self.desk.controls().iter().map(|control| control.rect()));
+                let (control, moves) = (self.one_of(&controls), self.one_of(&[0, 0, 0, 2]));
+                self.drag(control.center(), moves, PointerButton::Primary, Modifiers::NONE);
+            }
+            24..44 => self.drag(middle, 3, PointerButton::Primary, modifiers),
+            44..64 => self.drag(middle, 0, PointerButton::Primary, modifiers),
+            64..70 => {
+                let anywhere = self.within(self.desk.harness.ctx.content_rect());
+                let button = self.one_of(&[PointerButton::Primary, PointerButton::Secondary, PointerButton::Middle]);
+                self.drag(anywhere, 1, button, modifiers);
+            }
+            70..78 => self.any_key(),
+            78..80 => {
+                let delta = vec2(0.0, self.below(7) as f32 - 3.0);
+                let (unit, phase) = (egui::MouseWheelUnit::Line, egui::TouchPhase::Move);
+                self.send(Event::MouseWheel { unit, delta, phase, modifiers });
+            }
+            80..83 => {
+                let text = self.one_of(&TYPED);
+                self.send(Event::Text(text.into()));
+                self.key(Key::Enter, Modifiers::NONE);
+            }
+            83..88 => self.key(Key::Enter, Modifiers::NONE),
+            88..92 => self.key(Key::Z, Modifiers::COMMAND),
+            92..94 => self.key(Key::Y, Modifiers::COMMAND),
+            94..96 => self.key(Key::S, Modifiers::COMMAND),
+            96..98 => self.key(Key::Home, Modifiers::NONE),
+            _ => self.key(Key::Escape, Modifiers::NONE),
+        }
+        self.leave_what_reaches_beyond_the_map();
+    }
+
+    /// File prompts, the welcome panel and the preferences could write anywhere, or close the map.
+    fn leave_what_reaches_beyond_the_map(&mut self) {
+        let app = self.desk.harness.state_mut();
+        app.files = Files::new(false);
+        app.preferences.recent.clear();
+        app.preferences.interface_scale = 1.0;
+        if app.guidance.has_dialog() || self.desk.shows("Welcome to Caldera") {
+            self.desk.harness.state_mut().guidance = Default::default();
+        }
+        self.desk.harness.step();
+    }
+
+    /// Through its files, which opening checks too.
+    fn map(&mut self) -> Document {
+        self.desk.harness.state_mut().editor.finish_gesture();
+        self.desk.harness.state_mut().editor.map.send(Request::Save);
+        self.desk.settle();
+        assert!(!self.desk.editor().map.has_unsaved_work());
+        Document::open(&self.desk.path("map")).unwrap()
+    }
+}
+
+fn assert_keeps_the_rules(map: &Document) {
+    let samples = map.contents.grid().step.patch_samples();
+    for tile in tiles(map) {
+        for surface in Sheet::BOTH.map(|sheet| tile.sheet(sheet)) {
+            assert!(surface.heights.iter().flat_map(|patch| patch.iter()).all(|&height| height == round_height(height)));
+            for splat in &surface.splats {
+                assert!(splat.materials().len() <= map.contents.header.material_limit);
+                assert!(splat.materials().all(|key| map.contents.materials.get(key).is_some()));
+                for weights in (0..samples).map(|sample| Vec::from_iter(splat.layers(sample).map(|layer| u32::from(layer.1)))) {
+                    assert!(weights.len() <= LAYERS_PER_SAMPLE && weights.iter().sum::<u32>() == 255);
+                }
+            }
+        }
+        assert!(tile.props.unwrap().iter().all(|prop| prop.placement(map.ground()).unwrap().position.is_finite()));
+    }
+    for placed in map.contents.lava.iter() {
+        let message = Message::adding(placed);
+        assert_eq!(Message::decode(&message.encode()).unwrap(), message);
+    }
+}
+
+#[test]
+fn a_monkey_breaks_no_rule_and_all_that_it_does_can_be_undone() {
+    let seed: u64 = std::env::var("MONKEY_SEED").map_or(1, |seed| seed.parse().unwrap());
+    let mut monkey = Monkey { desk: Desk::with(flat(1, START)), state: seed << 32, at: Pos2::ZERO };
+    for _ in 0..ROUNDS {
+        for action in 0..ACTIONS_PER_ROUND {
+            monkey.act();
+            // Mostly it waits for the worker, as a person would.
+            while action % 4 > 0 && monkey.desk.editor().map.is_busy() && !monkey.desk.editor().is_dragging() {
+                std::thread::sleep(Duration::from_millis(1));
+                monkey.desk.harness.step();
+            }
+            assert!(!monkey.desk.shows("met a bug") && monkey.desk.editor().camera().eye.is_finite());
+        }
+        assert_keeps_the_rules(&monkey.map());
+    }
+    let mut kinds = monkey.desk.editor().map.history().0.to_vec();
+    let (steps, end) = (kinds.len(), monkey.map());
+    let end = (end.contents.clone(), tiles(&end));
+    kinds.sort_unstable();
+    kinds.dedup();
+    assert!(steps > 100 && kinds.len() > 12, "it made only {steps} steps: {kinds:?}");
+
+    monkey.desk.harness.state_mut().editor.map.send(Request::Jump(0));
+    assert!(same_map(&monkey.map(), &flat(1, START)));
+    monkey.desk.harness.state_mut().editor.map.send(Request::Jump(steps));
+    let again = monkey.map();
+    assert!((again.contents.clone(), tiles(&again)) == end);
+}
