@@ -1,12 +1,13 @@
 //! A server runs a closing arena and casts spells in it. A client joins late over loopback, and from then on works
 //! out for itself who burns.
 //!
-//!     cargo run --release --no-default-features --example late_join
+//!     cargo run --release --no-default-features --example late_join [MAP]
 
 use std::error::Error;
 use std::io::{Read, Write};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
-use std::thread;
+use std::path::{Path, PathBuf};
+use std::{env, thread};
 
 use caldera::{Ease, Kind, Map, Message, Shape};
 
@@ -14,7 +15,7 @@ type Outcome<T> = Result<T, Box<dyn Error + Send + Sync>>;
 /// For each player.
 type Burning = Vec<bool>;
 
-const MAP: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/maps/arena");
+const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/maps/arena");
 const LAST_SECOND: u8 = 120;
 const JOINS_AT: u8 = 45;
 const SECONDS_BETWEEN_SPELLS: u8 = 7;
@@ -48,8 +49,8 @@ fn burning(map: &Map, second: u8) -> Outcome<Burning> {
 }
 
 /// Returns who burned in each second from the client's arrival on.
-fn serve(listener: &TcpListener) -> Outcome<Vec<Burning>> {
-    let (mut map, mut client, mut spells, mut verdicts) = (Map::open(MAP)?, None, Vec::new(), Vec::new());
+fn serve(mut map: Map, listener: &TcpListener) -> Outcome<Vec<Burning>> {
+    let (mut client, mut spells, mut verdicts) = (None, Vec::new(), Vec::new());
     for second in 0..=LAST_SECOND {
         let mut news = Vec::new();
         if second == JOINS_AT {
@@ -86,9 +87,8 @@ fn serve(listener: &TcpListener) -> Outcome<Vec<Burning>> {
 }
 
 /// The client has the same ground, and takes every shape from the server.
-fn join(server: SocketAddr) -> Outcome<Vec<Burning>> {
-    let (mut map, mut stream, mut verdicts, mut received) =
-        (Map::open(MAP)?, TcpStream::connect(server)?, Vec::new(), 0);
+fn join(mut map: Map, server: SocketAddr) -> Outcome<Vec<Burning>> {
+    let (mut stream, mut verdicts, mut received) = (TcpStream::connect(server)?, Vec::new(), 0);
     map.clear_shapes();
     while verdicts.len() <= usize::from(LAST_SECOND - JOINS_AT) {
         let frame = receive(&mut stream)?;
@@ -104,16 +104,21 @@ fn join(server: SocketAddr) -> Outcome<Vec<Burning>> {
 }
 
 /// The server's verdicts, then the client's.
-fn play() -> Outcome<[Vec<Burning>; 2]> {
+fn play(folder: &Path) -> Outcome<[Vec<Burning>; 2]> {
+    let map = Map::open(folder)?;
+    if map.spawn_points().is_empty() {
+        return Err(format!("{} has no spawn points; add some with the Spawn tool", folder.display()).into());
+    }
+    println!("{} players enter {}.", map.spawn_points().len(), folder.display());
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
     let address = listener.local_addr()?;
-    let server = thread::spawn(move || serve(&listener));
-    let client = join(address)?;
+    let server = thread::spawn(move || serve(map, &listener));
+    let client = join(Map::open(folder)?, address)?;
     Ok([server.join().map_err(|_| "the server stopped")??, client])
 }
 
 fn main() -> Outcome<()> {
-    let [server, client] = play()?;
+    let [server, client] = play(&env::args_os().nth(1).map_or(SAMPLE.into(), PathBuf::from))?;
     let names = |burning: &Burning| {
         let names: Vec<String> =
             (1..).zip(burning).filter(|(_, burns)| **burns).map(|(number, _)| format!("P{number}")).collect();
@@ -137,7 +142,7 @@ fn main() -> Outcome<()> {
 
 #[test]
 fn both_agree_on_who_burns() {
-    let [server, client] = play().unwrap();
+    let [server, client] = play(SAMPLE.as_ref()).unwrap();
     assert_eq!(server, client);
     assert!([true, false].iter().all(|burns| server.concat().contains(burns)));
 }

@@ -89,7 +89,7 @@ pub(crate) enum Command {
     Preferences,
     LargerInterface,
     SmallerInterface,
-    FindCommand,
+    Find,
     Help,
     Welcome,
 }
@@ -166,7 +166,7 @@ impl Command {
                 ],
             ),
             ("Bake", vec![vec![Bake], vec![ShowBaked, FlipBaked]]),
-            ("Help", vec![vec![FindCommand, Help, Welcome], vec![LargerInterface, SmallerInterface]]),
+            ("Help", vec![vec![Find, Help, Welcome], vec![LargerInterface, SmallerInterface]]),
         ]
     }
 
@@ -270,7 +270,7 @@ impl Command {
             Self::Preferences => ("Preferences…", &["Ctrl+,"]),
             Self::LargerInterface => ("Larger Interface", &["Ctrl+=", "Ctrl+Plus"]),
             Self::SmallerInterface => ("Smaller Interface", &["Ctrl+-"]),
-            Self::FindCommand => ("Find a Command…", &["Ctrl+K", "Ctrl+Shift+P"]),
+            Self::Find => ("Find a Command…", &["Ctrl+K", "Ctrl+Shift+P"]),
             Self::Help => ("Controls and Shortcuts", &["F1"]),
             Self::Welcome => ("Welcome", &[]),
         }
@@ -289,7 +289,7 @@ impl Command {
         match self {
             Self::Jump | Self::Cast(_) | Self::Respawn => is_playing,
             Self::PlayTest | Self::Cancel | Self::TopDown | Self::Help | Self::Save | Self::Quit => true,
-            Self::FindCommand | Self::Preferences | Self::LargerInterface | Self::SmallerInterface => true,
+            Self::Find | Self::Preferences | Self::LargerInterface | Self::SmallerInterface => true,
             _ => !is_playing,
         }
     }

@@ -133,6 +133,8 @@ pub(crate) struct Editor {
     pub held: Held,
     /// Counts the times that another map has taken the place of the open one.
     pub maps_opened: u64,
+    /// Holds back the measuring and checking, which would share a core with the first picture.
+    pub is_starting: bool,
     sights: Sights,
     standing: Standing,
     ghost: Option<Posed>,
@@ -198,6 +200,7 @@ impl Editor {
             view_size: Vec2::ONE,
             held: Held::default(),
             maps_opened: 0,
+            is_starting: false,
             gesture: Gesture::Idle,
             pointer: None,
             hover: None,
@@ -225,8 +228,10 @@ impl Editor {
         self.navigator.take_bearings(self.map.committed(), &self.horizon.panorama.far);
         self.map.follow(self.navigator.focus());
         self.finish_arriving();
-        self.follow_horizon();
-        self.follow_problems();
+        if !self.is_starting {
+            self.follow_horizon();
+            self.follow_problems();
+        }
         self.standing.update(self.map.shown(), &self.map.contents().models);
         self.hover = self.aim();
         self.continue_gesture(now);
@@ -234,7 +239,9 @@ impl Editor {
         self.catch_up();
         self.timeline.advance(elapsed, self.timeline_length());
         self.flow.advance(elapsed, &self.map.contents().look, self.navigator.focus());
-        self.surveyor.follow(self.map.subject(self.timeline_length(), self.timeline.seconds));
+        if !self.is_starting {
+            self.surveyor.follow(self.map.subject(self.timeline_length(), self.timeline.seconds));
+        }
     }
 
     /// Only the part of an update that takes the worker's news to the view.

@@ -48,7 +48,8 @@ pub(crate) struct Preferences {
     /// Without one, the adapter decides.
     pub quality: Option<Quality>,
     pub interface_scale: f32,
-    pub uses_trackpad: bool,
+    /// Without an answer, it goes by what the system says of each scroll.
+    pub uses_trackpad: Option<bool>,
     pub welcomes: bool,
     pub gives_hints: bool,
     pub folds_dock: bool,
@@ -66,7 +67,7 @@ impl Default for Preferences {
         Self {
             quality: None,
             interface_scale: 1.0,
-            uses_trackpad: cfg!(target_os = "macos"),
+            uses_trackpad: None,
             welcomes: true,
             gives_hints: true,
             folds_dock: false,

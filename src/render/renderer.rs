@@ -28,6 +28,8 @@ use crate::world::{Contents, Daylight, Finish, Step};
 
 /// In draft quality, the full picture's land is spread over this many frames.
 const SETTLING_BANDS: u32 = 12;
+/// More bytes than this are sent ahead, so that they are copied while the frame is planned.
+const LARGE_UPLOAD: usize = 4 << 20;
 
 /// The character of a play-test.
 #[derive(Clone, PartialEq)]
@@ -222,6 +224,9 @@ impl Renderer {
     pub fn draw(&mut self, scene: &Scene, target: &Target) -> Drawn {
         let (uploaded_bytes, fans) = self.update(scene);
         let (shared, window) = (&self.shared, scene.land.window);
+        if uploaded_bytes > LARGE_UPLOAD {
+            shared.gpu.queue.submit([]);
+        }
         let flat = Bounds { min: window.south_west().extend(0.0), max: window.north_east().extend(0.0) };
         let land = shared.terrain.bounds().map_or(flat, |land| Bounds {
             min: flat.min.with_z(land.min.z),

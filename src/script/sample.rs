@@ -55,8 +55,11 @@ mod tests {
 
     #[test]
     fn each_sample_is_the_map_of_its_name() {
-        for (sample, name) in [(Sample::Arena, "arena"), (Sample::Landscape, "landscape"), (Sample::Valley, "valley")] {
-            let saved = Document::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("maps").join(name)).unwrap();
+        for (sample, name) in
+            [(Sample::Arena, "arena"), (Sample::Landscape, "landscape"), (Sample::Valley, "valley")]
+        {
+            let saved =
+                Document::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("maps").join(name)).unwrap();
             assert!(same_map(&sample.make(&Monitor::default()).unwrap(), &saved), "{name}");
         }
     }

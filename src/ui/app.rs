@@ -85,7 +85,7 @@ impl App {
         theme::fit(&ctx, self.preferences.interface_scale);
         self.take_input(&ctx);
         let showed_world_map = self.editor.shows_world_map;
-        self.dock.is_folded = self.preferences.folds_dock;
+        self.dock.follow(&self.editor, self.preferences.folds_dock);
         if !self.editor.shows_world_map {
             self.world_map.close();
         }
@@ -95,7 +95,7 @@ impl App {
             self.editor.perform(command);
             self.follow_up(command, &ctx);
         }
-        self.preferences.folds_dock = self.dock.is_folded;
+        self.preferences.folds_dock = self.dock.preference().unwrap_or(self.preferences.folds_dock);
         // A control's drag is one step of the history, made when the button comes up.
         if self.is_drag_cancelled {
             self.editor.map.preview(None);

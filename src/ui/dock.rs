@@ -29,6 +29,10 @@ pub(super) struct Dock {
     pub histogram: Option<Histogram>,
     /// To its first row.
     pub is_folded: bool,
+    /// Which map it was last shown with.
+    map: Option<u64>,
+    /// That map had no lava, and the user has not asked for the dock since.
+    is_needless: bool,
     tab: Tab,
     /// A change of tool brings up the tab that goes with it.
     tool: Option<Tool>,
@@ -41,6 +45,20 @@ pub(super) struct Dock {
 impl Dock {
     pub fn shows_ramp(&self) -> bool {
         self.tab == Tab::Ramp && !self.is_folded
+    }
+
+    /// A map without lava gives the room to the view.
+    pub fn follow(&mut self, editor: &Editor, prefers_folded: bool) {
+        if self.map.replace(editor.maps_opened) != self.map {
+            self.is_needless = editor.map.contents().lava.iter().next().is_none();
+        }
+        self.is_folded = prefers_folded || self.is_needless;
+    }
+
+    /// Whether the user has last folded it; none while it is folded for want of lava.
+    pub fn preference(&mut self) -> Option<bool> {
+        self.is_needless &= self.is_folded;
+        (!self.is_needless).then_some(self.is_folded)
     }
 
     /// Delete acts on what was last clicked. Returns whether that was the ramp or a key, so that no shape may go.

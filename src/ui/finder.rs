@@ -48,7 +48,7 @@ impl Finder {
             ui.set_width(WIDTH);
             let is_new = widgets::search_field(ui, "Type a command or a tool", &mut self.query, true);
             let mut found = matching(&self.query);
-            found.retain(|&(_, command)| command != Command::FindCommand);
+            found.retain(|&(_, command)| command != Command::Find);
             found.sort_by_key(|&(_, command)| !editor.can(command));
             let from = if is_new { 0 } else { self.chosen };
             self.chosen = (from + down).saturating_sub(up).min(found.len().saturating_sub(1));

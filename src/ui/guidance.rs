@@ -33,7 +33,7 @@ impl Guidance {
         let (scale, mut scales) = (&mut preferences.interface_scale, SCALES.into_iter().map(|entry| entry.0));
         match command {
             Command::Help => self.dialog = Some(Dialog::Sheet(Sheet::default())),
-            Command::FindCommand => self.dialog = Some(Dialog::Finder(Finder::default())),
+            Command::Find => self.dialog = Some(Dialog::Finder(Finder::default())),
             Command::Preferences => self.dialog = Some(Dialog::Preferences),
             Command::Welcome if editor.can(command) => {
                 (self.welcome, editor.shows_problems, editor.shows_world_map) =

@@ -62,6 +62,7 @@ impl Launch {
         let start = move || {
             let editor: Result<Editor> = loading.join().unwrap_or_else(|panic| panic::resume_unwind(panic));
             let mut app = App::new(editor?, Files::new(true), folders, lava);
+            app.editor.is_starting = true;
             if map.is_none() && app.preferences.welcomes {
                 app.guidance.perform(Command::Welcome, &mut app.editor, &mut app.preferences);
             }

@@ -77,7 +77,7 @@ impl Menus<'_> {
             widgets::divider(ui);
             self.quick_button(ui, Command::WorldMap, Icon::Map);
             self.quick_button(ui, Command::Problems, Icon::ListChecks);
-            self.quick_button(ui, Command::FindCommand, Icon::Search);
+            self.quick_button(ui, Command::Find, Icon::Search);
             widgets::from_right(ui, |ui| self.map_summary(ui, width >= WIDTH_FOR_SIZE));
         });
     }

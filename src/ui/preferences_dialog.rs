@@ -49,11 +49,15 @@ impl PreferencesDialog<'_> {
         widgets::choice(ui, &mut preferences.quality, &QUALITIES);
         widgets::section(ui, "Scrolling in the view");
         let pointers = [
-            (false, "Mouse", "The wheel zooms"),
-            (true, "Trackpad", "Two fingers orbit, with Shift they pan, and a pinch zooms"),
+            (None, "Automatic", "As a trackpad where the system reports one, which X11 and Windows do not"),
+            (Some(false), "Mouse", "The wheel zooms"),
+            (Some(true), "Trackpad", "Two fingers orbit, with Shift they pan, and a pinch zooms"),
         ];
         widgets::choice(ui, &mut preferences.uses_trackpad, &pointers);
-        ui.weak(pointers[usize::from(preferences.uses_trackpad)].2);
+        pointers
+            .iter()
+            .filter(|choice| choice.0 == preferences.uses_trackpad)
+            .for_each(|choice| _ = ui.weak(choice.2));
     }
 
     fn guidance(&mut self, ui: &mut Ui) {

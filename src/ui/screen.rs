@@ -16,7 +16,6 @@ use crate::world::Contents;
 
 pub(super) struct Screen {
     pub gpu: Gpu,
-    pub has_shown_all_land: bool,
     window: Arc<Window>,
     instance: wgpu::Instance,
     /// None from its loss until the next frame.
@@ -49,7 +48,7 @@ impl Screen {
         let renderer = Renderer::new(&gpu, Quality::suited_to(&gpu));
         Ok(Self {
             gpu,
-            has_shown_all_land: false,
+
             window,
             instance,
             surface: Some(surface),
@@ -156,10 +155,11 @@ impl Screen {
         self.window.pre_present_notify();
         queue.present(frame);
         let has_other_counts = std::mem::replace(&mut app.comparison, drawn.comparison) != drawn.comparison;
-        // The first picture does not wait for the histogram.
-        let is_early = !std::mem::replace(&mut self.has_shown_all_land, app.editor.map.shown().is_whole());
+        let has_started = app.editor.is_starting && app.editor.map.shown().is_whole();
         let has_news = has_other_counts
-            || (self.has_shown_all_land && (is_early || self.measure_heat(app, drawn.shows_lava)));
+            || has_started
+            || (!app.editor.is_starting && self.measure_heat(app, drawn.shows_lava));
+        app.editor.is_starting &= !has_started;
         !drawn.is_sharp || has_news || (drawn.shows_lava && app.editor.is_on(Command::Flow))
     }
 

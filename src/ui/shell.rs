@@ -102,7 +102,7 @@ impl Shell {
         let primitives = self.ctx.tessellate(output.shapes, output.pixels_per_point);
         let mut wants_another =
             screen.draw(app, &primitives, output.textures_delta, output.pixels_per_point)?;
-        if let Some(tell) = self.on_first_picture.take_if(|_| screen.has_shown_all_land) {
+        if let Some(tell) = self.on_first_picture.take_if(|_| !app.editor.is_starting) {
             screen.gpu.wait()?;
             tell();
             events.exit();

@@ -1,6 +1,8 @@
 //! The view of the map: its input goes to the editor, and the editor's lines are drawn over it.
 
-use egui::{CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, Rect, Sense, Stroke, Ui};
+use egui::{
+    CursorIcon, Event, MouseWheelSource, MouseWheelUnit, PointerButton, Pos2, Rect, Sense, Stroke, Ui,
+};
 use glam::Vec2;
 
 use super::keys::Keys;
@@ -60,8 +62,12 @@ impl Viewport {
                     let input = button_of(button).map(if pressed { Input::Press } else { Input::Release });
                     input.into_iter().for_each(|input| editor.input(input, when));
                 }
-                Event::MouseWheel { unit, delta, .. } => {
-                    editor.input(self.scrolled(unit, delta, preferences.uses_trackpad), when)
+                Event::MouseWheel { unit, delta, source, .. } => {
+                    let seems_so = matches!(source, MouseWheelSource::Trackpad | MouseWheelSource::Momentum);
+                    editor.input(
+                        self.scrolled(unit, delta, preferences.uses_trackpad.unwrap_or(seems_so)),
+                        when,
+                    )
                 }
                 Event::Zoom(factor) => editor.input(Input::Pinch(NOTCHES_PER_DOUBLING * factor.log2()), when),
                 // The releases will go to another window.

@@ -182,13 +182,11 @@ fn recent_maps(ui: &mut Ui, preferences: &Preferences, answer: &mut Answer) {
         }
     }
     ui.separator();
-    let ways = [(Command::FindCommand, "Find a command"), (Command::Help, "All controls")];
-    widgets::side_by_side(ui, &ways, |ui, &(command, name), width| {
-        let button = egui::Button::selectable(false, name).shortcut_text(keys::shortcut(ui.ctx(), command));
-        if ui.add_sized([width, theme::ROW], button).accessible_name(name).clicked() {
+    for (command, name) in [(Command::Find, "Find a command"), (Command::Help, "All the controls")] {
+        if widgets::list_row(ui, name, &keys::shortcut(ui.ctx(), command), false).clicked() {
             answer.command = Some(command);
         }
-    });
+    }
 }
 
 /// A picture with its name under it. Returns whether it was clicked.

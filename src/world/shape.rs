@@ -1,5 +1,7 @@
 //! What a shader reads of the land's shape. The editor and the baked mesh share it, and so look alike.
 
+use std::borrow::Cow;
+
 use glam::IVec2;
 
 use super::{HeightField, SampleRect, Step};
@@ -30,8 +32,10 @@ pub(crate) fn is_steep(texel: [u8; 4]) -> bool {
 /// From −1 on a crest to 1 in a gully: how far each sample lies under the ground on opposite sides of it.
 fn hollowness(field: &HeightField, owned: SampleRect, margin: i32, step: f64) -> Vec<f32> {
     let (padded, side) = (owned.grown(margin), owned.size().x as usize);
-    let mut heights = Vec::with_capacity(padded.size().element_product() as usize);
-    padded.samples().for_each(|sample| heights.push(field.at(sample)));
+    let heights: Cow<[f32]> = match field.rect == padded {
+        true => Cow::Borrowed(&field.heights),
+        false => padded.samples().map(|sample| field.at(sample)).collect(),
+    };
     let mut hollows = vec![0.0; side * side];
     for (y, hollows) in hollows.chunks_exact_mut(side).enumerate() {
         let row =

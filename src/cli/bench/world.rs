@@ -117,7 +117,7 @@ pub(super) fn pointer_to_upload() -> Result<Vec<Figure>> {
         )?;
         let mut screen = Screen::open(&folder.path().join(side.to_string()))?;
         screen.editor.brush.radius = 16.0;
-        screen.wait_for(|editor| editor.panorama().is_complete && editor.findings().share == 1.0)?;
+        screen.wait_for(|editor| editor.panorama().is_complete)?;
         Ok::<_, Error>((screen, Vec::new(), 0))
     };
     let mut both = [open(SMALL)?, open(LARGE)?];

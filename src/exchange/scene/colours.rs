@@ -78,7 +78,7 @@ impl<'a> Palette<'a> {
         let shape = (filtered(at, |sample| Vec4::from(coat.shape.at(rect.nearest(sample)).map(f32::from)))
             - 128.0)
             / 127.0;
-        let (noise, mut sum) = (read(&self.variation, place / VARIATION_METRES, f64::MAX), Vec4::ZERO);
+        let (noise, mut sum) = (read(self.variation, place / VARIATION_METRES, f64::MAX), Vec4::ZERO);
         for (key, weights) in &coat.weights {
             let weight =
                 filtered(at, |sample| Vec4::splat(weights.at(rect.nearest(sample)).into())).x / 255.0;

@@ -3,8 +3,8 @@ use glam::IVec2;
 use super::*;
 use crate::render::detail::Detail;
 use crate::render::patch_data::Shape;
-use crate::render::terrain::Terrain;
 use crate::render::profile::Profile;
+use crate::render::terrain::Terrain;
 use crate::script::Template;
 use crate::testing::{edited, flat, grid, map};
 use crate::world::{Grid, PatchCoord, Step, TileCoord};
@@ -43,7 +43,8 @@ fn a_patch_changes_its_level_without_popping() {
     let spiky = terrain.patches.iter().find(|patch| patch.coord == PatchCoord::new(16, 21)).unwrap();
     let camera = |y: f64| looking([528.0, y, EYE_HEIGHT], [528.0, 688.0, EYE_HEIGHT]);
     let level_from = |y: f64| {
-        Detail::new(&camera(y), SIZE.y, &terrain.patches, land.window, Step::Metre, &Profile::QUICK).level_of(spiky)
+        Detail::new(&camera(y), SIZE.y, &terrain.patches, land.window, Step::Metre, &Profile::QUICK)
+            .level_of(spiky)
     };
     for level in 1..=3 {
         let switches_at = (0..24).fold([0.0, 672.0], |[far, near], _| match f64::midpoint(far, near) {
@@ -51,7 +52,10 @@ fn a_patch_changes_its_level_without_popping() {
             middle => [far, middle],
         })[0];
         let [(before, coarse), (after, fine)] = [-0.002, 0.002].map(|aside| {
-            studio.draw(&Scene { shading: Shading::Mask, ..Scene::new(&land, &document.contents, camera(switches_at + aside)) })
+            studio.draw(&Scene {
+                shading: Shading::Mask,
+                ..Scene::new(&land, &document.contents, camera(switches_at + aside))
+            })
         });
         assert!(after.triangles > before.triangles, "level {level} ends at {switches_at}");
         assert!(coarse.pixels().zip(fine.pixels()).filter(|(a, b)| a != b).count() <= 2, "at level {level}");
@@ -64,7 +68,10 @@ fn smooth_land_takes_fewer_triangles_and_every_quality_stays_close_to_brute_forc
     let rough = "Stroke(brush: Noise, path: [(512, 512)], radius: 512, hardness: 1, size: 8, strength: 1, seconds: 4)";
     let [smooth, rough] = ["", rough].map(|script| {
         let document = flat(4, script);
-        studio.draw(&Scene::new(&land_round(&document, DVec2::splat(512.0)), &document.contents, camera)).0.triangles
+        studio
+            .draw(&Scene::new(&land_round(&document, DVec2::splat(512.0)), &document.contents, camera))
+            .0
+            .triangles
     });
     assert!(3 * smooth < rough, "{smooth} against {rough}");
 

@@ -13,7 +13,13 @@ impl Desk {
 
     fn scroll(&mut self, delta: egui::Vec2, modifiers: Modifiers) {
         let (unit, phase) = (egui::MouseWheelUnit::Point, egui::TouchPhase::Move);
-        self.send(Event::MouseWheel { unit, delta, phase, modifiers });
+        self.send(Event::MouseWheel {
+            unit,
+            delta,
+            phase,
+            modifiers,
+            source: egui::MouseWheelSource::Unknown,
+        });
     }
 }
 
@@ -30,7 +36,10 @@ fn the_welcome_panel_blocks_nothing_and_goes_with_the_first_edit() {
 fn the_welcome_panel_opens_templates_samples_and_recent_maps() {
     let mut desk = Desk::with(flat(1, ""));
     desk.choose(&["Help", "Welcome", "Sky template"]);
-    assert!(desk.editor().map.contents().grid().floor == crate::world::Floor::Sky && !desk.shows("Welcome to Caldera"));
+    assert!(
+        desk.editor().map.contents().grid().floor == crate::world::Floor::Sky
+            && !desk.shows("Welcome to Caldera")
+    );
     desk.choose(&["Help", "Welcome", "Arena sample"]);
     assert_eq!(desk.editor().map.contents().spawns.list().len(), 4);
     desk.choose(&["Help", "Welcome", "map"]);
@@ -103,12 +112,17 @@ fn settings_and_each_maps_camera_are_remembered() {
     desk.choose(&["Lava", "Classic Lava"]);
     let (camera, radius) = (*desk.editor().camera(), desk.editor().brush.radius);
     let is_back = |desk: &Desk| {
-        desk.editor().camera().eye.distance(camera.eye) < 0.01 && desk.editor().camera().forward().distance(camera.forward()) < 1e-3
+        desk.editor().camera().eye.distance(camera.eye) < 0.01
+            && desk.editor().camera().forward().distance(camera.forward()) < 1e-3
     };
     assert!(camera.eye.distance(first.eye) > 10.0);
 
     let mut desk = desk.restart();
-    assert!(is_back(&desk) && desk.editor().brush.radius == radius && desk.editor().mode == crate::lava::Mode::Classic);
+    assert!(
+        is_back(&desk)
+            && desk.editor().brush.radius == radius
+            && desk.editor().mode == crate::lava::Mode::Classic
+    );
     desk.choose(&["File", "New…", "Flat", "Create"]);
     assert!(!is_back(&desk));
     desk.choose(&["File", "Open Recent", &desk.path("map").display().to_string()]);
@@ -116,11 +130,20 @@ fn settings_and_each_maps_camera_are_remembered() {
 }
 
 #[test]
+fn the_dock_is_folded_on_a_map_without_lava_until_it_is_wanted() {
+    let mut desk = Desk::new();
+    assert!(desk.app().dock.is_folded && !desk.app().preferences.folds_dock);
+    desk.choose(&["Lava tool", "Raise tool"]);
+    assert!(!desk.app().dock.is_folded);
+    assert!(!Desk::with(flat(1, "Lava(kind: Puddle, centre: (99, 99), radius: 9)")).app().dock.is_folded);
+}
+
+#[test]
 fn two_editors_keep_each_others_preferences() {
     let folder = tempfile::tempdir().unwrap();
     let (file, before) = (folder.path().join("preferences.ron"), Preferences::default());
     let [mut one, mut other] = [before.clone(), before.clone()];
-    (one.uses_trackpad, other.interface_scale) = (!before.uses_trackpad, 1.5);
+    (one.uses_trackpad, other.interface_scale) = (Some(true), 1.5);
     one.remember(&folder.path().join("one"));
     other.remember(&folder.path().join("other"));
     [&one, &other].into_iter().for_each(|preferences| preferences.save(&before, &file).unwrap());
@@ -136,7 +159,7 @@ fn preferences_of_an_earlier_version_are_read_and_broken_ones_are_set_aside() {
         Desk::start(flat(1, ""), folder, vec2(1280.0, 800.0), 1.0)
     };
     let desk = start("\u{feff}(recent: [\"/a\"], quality: Some(Draft), folds_dock: true)\r\n");
-    assert!(desk.app().quality() == Quality::Draft && desk.app().dock.is_folded);
+    assert!(desk.app().quality() == Quality::Draft && desk.app().preferences.folds_dock);
     let desk = start("(interface_scale: 40)");
     assert!(desk.shows("interface_scale") && desk.path("preferences.unread.ron").exists());
 }
@@ -167,7 +190,11 @@ fn after_a_panic_the_work_is_where_the_message_says() {
     let (root, map) = (desk.path("map"), &mut desk.harness.state_mut().editor.map);
     let failure = map.keep_work().err();
     let (message, shelf) = (crash::whereabouts(map, failure, None), map.shelf().unwrap().to_owned());
-    assert!(message.contains(&format!("kept in {}. To recover it, open {}", shelf.display(), root.display())));
+    assert!(message.contains(&format!(
+        "kept in {}. To recover it, open {}",
+        shelf.display(),
+        root.display()
+    )));
     drop(desk.harness);
     let (journal, _) = eventually(|| Journal::abandoned(&shelf));
     assert!(height(&journal.restore(Some(&root)).unwrap(), 128, 128) > 0.0);

@@ -11,7 +11,21 @@ impl Desk {
     fn tour(&mut self, mut look: impl FnMut(&Self, &str)) {
         use Command::*;
         let tools = Tool::SHELVES.iter().flat_map(|shelf| shelf.1).map(|&tool| Choose(tool));
-        let others = [New, Open, Export, Bake, Budgets, Preferences, Help, Welcome, FindCommand, History, Problems, WorldMap, PlayTest];
+        let others = [
+            New,
+            Open,
+            Export,
+            Bake,
+            Budgets,
+            Preferences,
+            Help,
+            Welcome,
+            Find,
+            History,
+            Problems,
+            WorldMap,
+            PlayTest,
+        ];
         self.harness.state_mut().editor.perform(SelectAll);
         for command in tools.chain(others) {
             let app = self.harness.state_mut();
@@ -33,27 +47,42 @@ fn every_control_has_a_name_in_words() {
         for control in desk.controls() {
             let name = control.accesskit_node().label().unwrap_or_default();
             let is_icon = |letter| ('\u{e000}'..='\u{f8ff}').contains(&letter);
-            assert!(name.contains(char::is_alphanumeric) && !name.contains(is_icon), "{place}: {name:?} at {}", control.rect());
+            assert!(
+                name.contains(char::is_alphanumeric) && !name.contains(is_icon),
+                "{place}: {name:?} at {}",
+                control.rect()
+            );
         }
     });
 }
 
 #[test]
 fn the_layout_holds_from_720p_to_4k_at_any_scale() {
-    for (pixels, scale) in [(vec2(1280.0, 720.0), 1.0), (vec2(1280.0, 720.0), 2.0), (vec2(1920.0, 1080.0), 1.5), (vec2(3840.0, 2160.0), 1.0)] {
+    for (pixels, scale) in [
+        (vec2(1280.0, 720.0), 1.0),
+        (vec2(1280.0, 720.0), 2.0),
+        (vec2(1920.0, 1080.0), 1.5),
+        (vec2(3840.0, 2160.0), 1.0),
+    ] {
         let mut desk = Desk::start(flat(1, FURNISHED), tempfile::tempdir().unwrap(), pixels / scale, scale);
         desk.tour(|desk, place| {
             let (window, view) = (desk.harness.ctx.content_rect().expand(0.5), desk.app().viewport.rect);
             assert!(view.width() > 500.0 && view.height() > 200.0, "{place} at {pixels} and {scale}: {view}");
             let mut layers = desk.harness.ctx.memory(|memory| memory.areas().visible_layer_ids()).into_iter();
             let outside = layers.find_map(|layer| {
-                desk.harness.ctx.memory(|memory| memory.area_rect(layer.id)).filter(|area| !window.contains_rect(*area))
+                desk.harness
+                    .ctx
+                    .memory(|memory| memory.area_rect(layer.id))
+                    .filter(|area| !window.contains_rect(*area))
             });
             assert_eq!(outside, None, "{place} at {pixels} and {scale}");
             // Lists scroll up and down, but nothing scrolls sideways.
             for control in desk.controls() {
                 let name = control.accesskit_node().label();
-                assert!(window.x_range().contains(control.rect().right()), "{place} at {pixels} and {scale}: {name:?}");
+                assert!(
+                    window.x_range().contains(control.rect().right()),
+                    "{place} at {pixels} and {scale}: {name:?}"
+                );
             }
         });
     }

@@ -37,7 +37,8 @@ impl Monkey {
     }
 
     fn modifiers(&mut self) -> Modifiers {
-        let some = [Modifiers::COMMAND, Modifiers::SHIFT, Modifiers::ALT, Modifiers::COMMAND | Modifiers::SHIFT];
+        let some =
+            [Modifiers::COMMAND, Modifiers::SHIFT, Modifiers::ALT, Modifiers::COMMAND | Modifiers::SHIFT];
         some.get(self.below(14)).copied().unwrap_or_default()
     }
 
@@ -85,14 +86,16 @@ impl Monkey {
             44..64 => self.drag(middle, 0, PointerButton::Primary, modifiers),
             64..70 => {
                 let anywhere = self.within(self.desk.harness.ctx.content_rect());
-                let button = self.one_of(&[PointerButton::Primary, PointerButton::Secondary, PointerButton::Middle]);
+                let button =
+                    self.one_of(&[PointerButton::Primary, PointerButton::Secondary, PointerButton::Middle]);
                 self.drag(anywhere, 1, button, modifiers);
             }
             70..78 => self.any_key(),
             78..80 => {
                 let delta = vec2(0.0, self.below(7) as f32 - 3.0);
+                let source = self.one_of(&[egui::MouseWheelSource::Wheel, egui::MouseWheelSource::Trackpad]);
                 let (unit, phase) = (egui::MouseWheelUnit::Line, egui::TouchPhase::Move);
-                self.send(Event::MouseWheel { unit, delta, phase, modifiers });
+                self.send(Event::MouseWheel { unit, delta, phase, modifiers, source });
             }
             80..83 => {
                 let text = self.one_of(&TYPED);
@@ -135,16 +138,26 @@ fn assert_keeps_the_rules(map: &Document) {
     let samples = map.contents.grid().step.patch_samples();
     for tile in tiles(map) {
         for surface in Sheet::BOTH.map(|sheet| tile.sheet(sheet)) {
-            assert!(surface.heights.iter().flat_map(|patch| patch.iter()).all(|&height| height == round_height(height)));
+            assert!(
+                surface
+                    .heights
+                    .iter()
+                    .flat_map(|patch| patch.iter())
+                    .all(|&height| height == round_height(height))
+            );
             for splat in &surface.splats {
                 assert!(splat.materials().len() <= map.contents.header.material_limit);
                 assert!(splat.materials().all(|key| map.contents.materials.get(key).is_some()));
-                for weights in (0..samples).map(|sample| Vec::from_iter(splat.layers(sample).map(|layer| u32::from(layer.1)))) {
+                for weights in (0..samples)
+                    .map(|sample| Vec::from_iter(splat.layers(sample).map(|layer| u32::from(layer.1))))
+                {
                     assert!(weights.len() <= LAYERS_PER_SAMPLE && weights.iter().sum::<u32>() == 255);
                 }
             }
         }
-        assert!(tile.props.unwrap().iter().all(|prop| prop.placement(map.ground()).unwrap().position.is_finite()));
+        assert!(
+            tile.props.unwrap().iter().all(|prop| prop.placement(map.ground()).unwrap().position.is_finite())
+        );
     }
     for placed in map.contents.lava.iter() {
         let message = Message::adding(placed);
@@ -160,7 +173,8 @@ fn a_monkey_breaks_no_rule_and_all_that_it_does_can_be_undone() {
         for action in 0..ACTIONS_PER_ROUND {
             monkey.act();
             // Mostly it waits for the worker, as a person would.
-            while action % 4 > 0 && monkey.desk.editor().map.is_busy() && !monkey.desk.editor().is_dragging() {
+            while action % 4 > 0 && monkey.desk.editor().map.is_busy() && !monkey.desk.editor().is_dragging()
+            {
                 std::thread::sleep(Duration::from_millis(1));
                 monkey.desk.harness.step();
             }
