@@ -1,4 +1,4 @@
-// Props, lit. Alpha is what `ground.wgsl` says: below zero, how much of the lava's glow the pixel reflects.
+// Props, lit. Alpha is what `land.wgsl` says: below zero, how much of the lava's glow the pixel reflects.
 
 // Light passes through it, and both of its sides have the same normal.
 override FOLIAGE: bool = false;

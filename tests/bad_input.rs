@@ -38,6 +38,7 @@ fn a_bad_edit_is_named_by_its_number_or_its_line() {
         ("Stroke(brush: Raise, path: [(0, 0), (30000, 0)], radius: 5)", ["edit 2", "20000 m"]),
         ("Stroke(brush: Raise, path: [(1, 1)], radius: 5, seconds: 1e9)", ["edit 2", "seconds"]),
         ("Stroke(brush: Raise, path: [(1, 1), (2, 2)], radius: 5, times: [1, 0])", ["edit 2", "times"]),
+        ("Stroke(brush: Raise, everywhere: true, radius: 5, times: [])", ["edit 2", "times"]),
         ("Stroke(brush: Raise, path: [(1, 1)], radius: 5, slope: (60, 30))", ["edit 2", "slope"]),
         ("Stroke(brush: Flatten(1e9), path: [(1, 1)], radius: 5)", ["edit 2", "Flatten"]),
         ("Lava(kind: Puddle, centre: (1, 1), radius: 5, points: 4000000000)", ["edit 2", "points"]),

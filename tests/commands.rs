@@ -155,3 +155,35 @@ fn render_writes_through_a_link_and_leaves_it_one() {
     sandbox.ok(&["render", "map", "-o", "link.png", "--size", "8x8", "--view", "mask"]);
     assert!(sandbox.path("link.png").is_symlink() && image::open(sandbox.path("target.png")).is_ok());
 }
+
+#[test]
+fn bash_completes_commands_and_their_options() {
+    let sandbox = Sandbox::new();
+    sandbox.write("completions", sandbox.ok(&["completions", "bash"]));
+    let complete = |words: &str, last: usize| {
+        let script = format!(
+            r#"source completions; COMP_WORDS=({words}); COMP_CWORD={last}
+            _caldera caldera "${{COMP_WORDS[-1]}}" "${{COMP_WORDS[-2]}}"; echo "${{COMPREPLY[*]}}""#
+        );
+        String::from_utf8(expect(&mut sandbox.command("bash", &["-c", &script]), 0).stdout).unwrap()
+    };
+    assert_eq!(complete("caldera ren", 1), "render\n");
+    assert_eq!(complete("caldera new --template h", 3), "hills\n");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_desktop_entry_starts_this_program_and_has_its_icon() {
+    let sandbox = Sandbox::new();
+    let entry = std::fs::read_to_string(sandbox.json(&["desktop-entry"])["file"].as_str().unwrap()).unwrap();
+    assert!(entry.contains(&format!("Exec=\"{PROGRAM}\" %f")) && entry.contains("Icon=caldera"), "{entry}");
+    assert!(sandbox.path("icons/hicolor/scalable/apps/caldera.svg").exists());
+}
+
+#[test]
+fn land_at_the_lowest_height_opens_again() {
+    let sandbox = Sandbox::new();
+    sandbox.write("deep.asc", "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 1\n1 2\n3 4\n");
+    sandbox.ok(&["import", "deep.asc", "map", "--level=-15900"]);
+    assert_eq!(sandbox.json(&["probe", "map", "0,1"])[0]["height"], -15900.0);
+}

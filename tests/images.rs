@@ -98,3 +98,12 @@ fn images_travel_with_the_map_and_a_missing_one_loses_nothing() {
             && differing(&saved, &sandbox.files("map")) == [std::path::Path::new("spawns.ron")]
     );
 }
+
+#[test]
+fn a_normal_maps_name_tells_its_convention_inside_a_work_area_too() {
+    let sandbox = Sandbox::with_map("flat");
+    gradient(8, 8, ColorType::Rgb8).save(sandbox.path("moss_normaldx.png")).unwrap();
+    let import = r#"ImportMaterial(name: "moss", colour: "moss_normaldx.png", normal: "moss_normaldx.png")"#;
+    sandbox.apply("map", format!("[Within(area: (0, 0, 64, 64), edit: {import})]"));
+    assert!(fs::read_to_string(sandbox.path("map/materials.ron")).unwrap().contains("DirectX"));
+}

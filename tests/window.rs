@@ -327,3 +327,54 @@ fn an_arena_designer_plays_and_the_lava_closes_in() {
     eventually("the editor is back", || desktop.lake_is_red());
     desktop.wait_for_title("Untitled - Caldera");
 }
+
+impl Desktop {
+    /// The clock ticks that all of the editor's threads have used.
+    fn processor_time(&self) -> u64 {
+        let status = fs::read_to_string(format!("/proc/{}/stat", self.editor.0.id())).unwrap();
+        status.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<u64>().unwrap()).sum()
+    }
+
+    fn wait_to_rest(&self) {
+        eventually("the editor rests", || {
+            let before = self.processor_time();
+            sleep(Duration::from_secs(2));
+            self.processor_time() == before
+        });
+    }
+}
+
+#[test]
+fn without_lava_the_editor_rests_and_it_comes_back_at_its_last_size() {
+    let desktop = Desktop::open(Sandbox::with_map("hills"), &["map"]);
+    desktop.wait_for_title("map - Caldera");
+    desktop.xdotool(&format!("windowsize --sync {} 1280 720 mousemove 600 300", desktop.window));
+    desktop.wait_to_rest();
+    assert!(
+        fs::read_to_string(desktop.sandbox.path("caldera/caldera.log")).unwrap().contains("drawing with")
+    );
+
+    let Desktop { editor, sandbox, .. } = desktop;
+    drop(editor);
+    let desktop = Desktop::open(sandbox, &["map"]);
+    assert!(desktop.xdotool(&format!("getwindowgeometry {}", desktop.window)).contains("1280x720"));
+}
+
+#[test]
+fn shortcuts_work_on_hungarian_and_russian_keyboards() {
+    // X11's codes for the keys that type Z and S: by place in Russian, and by letter in Hungarian.
+    const S: u8 = 39;
+    for (layout, z) in [("hu", 29), ("ru", 52)] {
+        let desktop = Desktop::open(Sandbox::with_map("flat"), &["map"]);
+        expect(desktop.sandbox.command("setxkbmap", &[layout]).env("DISPLAY", &desktop.display), 0);
+        let before = desktop.sandbox.files("map");
+        for key in [z, S] {
+            desktop.wait_to_rest();
+            desktop.xdotool("mousemove 700 500 sleep 1 mousedown 1 sleep 1 mouseup 1");
+            desktop.wait_for_title("map* - Caldera");
+            desktop.xdotool(&format!("keydown 37 key {key} keyup 37"));
+            desktop.wait_for_title("map - Caldera");
+            assert_eq!(desktop.sandbox.files("map") != before, key == S, "{layout}");
+        }
+    }
+}

@@ -20,7 +20,7 @@ pub(crate) mod shaders;
 mod texture;
 
 use std::collections::HashMap;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use glam::Vec3;
 use rayon::prelude::*;
@@ -31,6 +31,7 @@ pub(crate) use texture::{MaterialTextures, Texel, Texture};
 
 use crate::error::Error;
 use crate::lava::Look;
+use crate::store::locked;
 use crate::store::text;
 use crate::world::{Contents, Grid, Material, MaterialKey, Materials};
 use imported::Source;
@@ -71,7 +72,7 @@ pub(crate) fn variation() -> &'static Texture {
 /// One with neither images nor a recipe is drawn as grass.
 pub(crate) fn textures_of(materials: &Materials) -> Vec<Arc<MaterialTextures>> {
     static IMPORTED: Mutex<Vec<(Source, Arc<MaterialTextures>)>> = Mutex::new(Vec::new());
-    let kept = || IMPORTED.lock().unwrap_or_else(PoisonError::into_inner);
+    let kept = || locked(&IMPORTED);
     let (built_in, earlier) = (built_in_textures(), kept().clone());
     let of = |material: &Material| {
         let Some(source) = Source::of(material) else {

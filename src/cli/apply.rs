@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::{Output, numbers, output};
+use crate::check::counted;
 use crate::error::{Error, InFile, Result, ensure};
 use crate::lava::Area;
 use crate::script;
@@ -65,8 +66,6 @@ impl Apply {
         save_merged(&mut document, &self.map)?;
         warnings.iter().for_each(|warning| eprintln!("warning: {}: {warning}", self.script.display()));
         let count = edits.len();
-        output.give(&json!({ "edits": count }), |_| {
-            format!("Applied {count} edit{}", if count == 1 { "" } else { "s" })
-        })
+        output.give(&json!({ "edits": count }), |_| format!("Applied {}", counted(count, "edit")))
     }
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::{Output, numbers, output};
 use crate::bake::Source;
+use crate::check::counted;
 use crate::error::Result;
 use crate::exchange::{self, Target};
 use crate::lava::Area;
@@ -43,12 +44,8 @@ impl Export {
             &output::progress_bar(),
         )?;
         output.give(&exported, |exported| {
-            let count = exported.files.len();
-            let wrote = format!(
-                "Wrote {count} file{} in {}",
-                if count == 1 { "" } else { "s" },
-                self.output.display()
-            );
+            let wrote =
+                format!("Wrote {} in {}", counted(exported.files.len(), "file"), self.output.display());
             let guide =
                 exported.guide.as_ref().map(|_| format!("{} has the numbers to type in.", exchange::GUIDE));
             Vec::from_iter([wrote].into_iter().chain(exported.notes.clone()).chain(guide)).join("\n")

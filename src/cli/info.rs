@@ -6,6 +6,7 @@ use glam::{DVec2, IVec2};
 use serde::Serialize;
 
 use super::Output;
+use crate::check::counted;
 use crate::error::Result;
 use crate::lava::{Kind, Message, Placed, ShapeId, Spawn};
 use crate::map::{Map, Prop};
@@ -147,7 +148,7 @@ impl Summary {
             ),
             format!("Step       {step} m"),
             format!("Materials  {}", self.materials.join(", ")),
-            format!("Lava       {} shape{}", self.lava.len(), if self.lava.len() == 1 { "" } else { "s" }),
+            format!("Lava       {}", counted(self.lava.len(), "shape")),
         ];
         lines.extend(self.lava.iter().map(
             |ShapeSummary { id, name, kind, centre, level, wire_bytes, .. }| {

@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use super::Transaction;
 use super::mask::smoothstep;
 use super::mix::{self, Mix};
+use super::nearest::nearest_marked;
 use crate::error::Result;
 use crate::hash::value_noise;
 use crate::world::{Contents, Ground, MaterialKey, PatchCoord, SampleRect, Sheet, SplatPatch, TileCoord};
@@ -138,22 +139,6 @@ impl Eviction {
         });
         Self { evicted, survivors: Arc::new(survivors) }
     }
-}
-
-/// For each sample, the nearest marked one, by Danielsson's sweeps. At least one must be marked.
-pub(super) fn nearest_marked(rect: SampleRect, marked: &[bool]) -> Vec<IVec2> {
-    let far_away = rect.max + 10_000;
-    let samples: Vec<IVec2> = rect.samples().collect();
-    let mut nearest: Vec<IVec2> =
-        samples.iter().zip(marked).map(|(&at, &marked)| if marked { at } else { far_away }).collect();
-    let unmarked = || samples.iter().zip(marked).filter(|(_, marked)| !**marked).map(|(&at, _)| at);
-    for at in unmarked().chain(unmarked().rev()).chain(unmarked()) {
-        let around = SampleRect { min: rect.nearest(at - 1), max: rect.nearest(at + 1) };
-        let offers = around.samples().map(|neighbour| nearest[rect.index_of(neighbour)]);
-        nearest[rect.index_of(at)] =
-            offers.min_by_key(|offer| offer.distance_squared(at)).unwrap_or(far_away);
-    }
-    nearest
 }
 
 /// How much of an evicted material stays, `distance` metres from a place on the border of the patch that lost it.

@@ -11,9 +11,9 @@ use super::Transaction;
 use super::mask::smoothstep;
 use super::mix::{self, Mix};
 use super::shares::Shares;
-use super::stroke::is_default;
 use crate::error::{Result, ensure, within};
 use crate::hash::value_noise;
+use crate::world::is_default;
 use crate::world::{
     Contents, Grid, Ground, HeightField, HeightPatch, Item, ItemId, MaterialKey, PatchCoord, SampleRect,
     Sheet, SplatPatch, Tile, TileCoord, Trace, round_height,

@@ -11,10 +11,10 @@ use super::eviction::{self, Wishes};
 use super::mask::smoothstep;
 use super::repaint::Recolour;
 use super::shares::Shares;
-use super::stroke::is_default;
 use super::{Transaction, guide};
 use crate::error::{Error, Result, ensure, within};
 use crate::formats::heightmap::{ByteOrder, Decoding, Encoding, Heightmap, Note, Relief, Scaling, Weights};
+use crate::world::is_default;
 use crate::world::{
     Contents, Floor, Grid, Ground, HeightPatch, MaterialKey, PatchCoord, SampleRect, round_height,
 };

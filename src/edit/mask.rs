@@ -16,6 +16,7 @@ const CURVATURE_FADE: f32 = 0.12;
 /// Curvature compares a sample with those this many metres away.
 const CURVATURE_REACH: f64 = 4.0;
 
+/// Unlike glam's, it may run downhill.
 pub(super) fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
     let share = ((value - from) / (to - from)).clamp(0.0, 1.0);
     share * share * (3.0 - 2.0 * share)

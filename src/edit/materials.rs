@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Transaction;
 use super::shares::Shares;
-use crate::error::{Result, ensure, within};
+use crate::error::{Result, ensure};
 use crate::hash;
 use crate::lava::{Colour, Label};
 use crate::world::{
@@ -29,7 +29,7 @@ pub(crate) struct ImportMaterial {
 }
 
 fn checked_name(name: &str) -> Result<String> {
-    within("number of letters in the name", name.trim().chars().count(), 1..=Label::MAX_LETTERS)?;
+    Label::check_name(name.trim(), 1)?;
     Ok(name.trim().to_owned())
 }
 

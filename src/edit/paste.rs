@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 use super::eviction::{self, Wishes};
 use super::mask::smoothstep;
 use super::shares::Shares;
-use super::stroke::is_default;
 use super::{Polygon, Transaction};
 use crate::error::{Result, ensure, within};
 use crate::lava::{Area, Image};
+use crate::world::is_default;
 use crate::world::{
     Contents, Floor, Ground, HeightField, HolePatch, MAX_HEIGHT, PatchCoord, SampleRect, Sheet, round_height,
 };

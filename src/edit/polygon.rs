@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use crate::error::{Result, ensure, within};
-use crate::lava::{Area, MAX_COORDINATE, nearest_on_segment};
+use crate::lava::{Area, check_places, nearest_on_segment};
 use crate::world::{Grid, PatchCoord};
 
 const MAX_POINTS: usize = 1000;
@@ -30,9 +30,7 @@ impl Polygon {
     /// It may run either way round, and repeat a point, such as its first at its end.
     pub fn new(outline: &[DVec2]) -> Result<Self> {
         within("number of points in the outline", outline.len(), 0..=MAX_POINTS)?;
-        for coordinate in outline.iter().flat_map(DVec2::to_array) {
-            within("outline", coordinate, -MAX_COORDINATE..=MAX_COORDINATE)?;
-        }
+        check_places("outline", outline)?;
         let pairs = outline.iter().zip(outline.iter().cycle().skip(1));
         let edges: Vec<[DVec2; 2]> =
             pairs.filter(|(from, to)| from != to).map(|(&from, &to)| [from, to]).collect();

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use glam::{DVec2, FloatExt};
 use serde::{Deserialize, Serialize};
 
-use super::eviction::nearest_marked;
 use super::mask::smoothstep;
+use super::nearest::nearest_marked;
 use super::shares::Shares;
 use super::{Transaction, spline};
 use crate::error::{Error, Result, ensure};

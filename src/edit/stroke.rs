@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Polygon, TipShape};
 use crate::error::{Result, ensure, within};
-use crate::lava::{Kaleidoscope, MAX_COORDINATE, Symmetry};
+use crate::lava::{Kaleidoscope, Symmetry, check_places};
+use crate::world::is_default;
 use crate::world::{Band, Contents, FEATURE_SIZE, Limits, MAX_HEIGHT, Patchy, Sheet};
 
 pub(crate) const RADIUS: RangeInclusive<f32> = 0.5..=512.0;
@@ -69,10 +70,6 @@ impl Brush {
             Self::Erase(_) => "Erase Material",
         }
     }
-}
-
-pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }
 
 fn default_strength() -> f32 {
@@ -249,6 +246,7 @@ impl Stroke {
             "a stroke has one of `path`, `outline` and `everywhere`"
         );
         ensure!(!matches!(self.brush, Brush::Stamp(_)), "a Stamp needs a `path`");
+        ensure!(self.times.is_none(), "only a stroke along a `path` has `times`");
         ensure!(self.symmetry.is_none(), "only a stroke along a `path` has `symmetry`");
         self.outline.as_ref().map_or(Ok(()), |outline| Polygon::on_map(outline, contents.grid()).map(drop))
     }
@@ -260,9 +258,7 @@ impl Stroke {
             (1..=MAX_POINTS).contains(&points),
             "`path` has {points} points, but must have 1 to {MAX_POINTS}"
         );
-        for coordinate in self.path.iter().flat_map(DVec2::to_array) {
-            within("path", coordinate, -MAX_COORDINATE..=MAX_COORDINATE)?;
-        }
+        check_places("path", &self.path)?;
         let length = self.length();
         ensure!(
             length <= MAX_LENGTH,

@@ -89,10 +89,7 @@ impl Editor {
             match baked {
                 Ok(land) => oven.baked = Some((order.version, land)),
                 Err(cause) => {
-                    self.map.notices.push(Notice::Failed {
-                        doing: "The land in view could not be baked",
-                        cause: cause.to_string(),
-                    });
+                    self.map.notices.push(Notice::failed("The land in view could not be baked", cause));
                     self.shows_baked = None;
                 }
             }

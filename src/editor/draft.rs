@@ -148,7 +148,7 @@ impl Editor {
             None => Polygon::on_map(&outline, contents.grid()).map(drop),
         };
         if let Err(cause) = checked {
-            let failed = Notice::Failed { doing: "The edit was not made", cause: cause.to_string() };
+            let failed = Notice::failed("The edit was not made", cause);
             // Otherwise the preview has said why.
             return self.map.notices.extend(Some(failed).filter(|_| self.map.rehearsal_problem().is_none()));
         }

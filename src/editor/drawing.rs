@@ -69,9 +69,7 @@ impl Editor {
                 self.map.notices.push(Notice::Done(fitted));
                 self.add_and_select(self.with_images(AddLava { name: String::new(), shapes }), count);
             }
-            Err(cause) => {
-                self.map.notices.push(Notice::Failed { doing: "No shape was made", cause: cause.to_string() })
-            }
+            Err(cause) => self.map.notices.push(Notice::failed("No shape was made", cause)),
         }
     }
 

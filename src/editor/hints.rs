@@ -5,41 +5,6 @@ use super::splines::Part;
 use super::{Editor, Handle, Lever, Painting, Spread, Tool};
 use crate::world::{Column, Sheet, TileCoord};
 
-/// For the help screen.
-pub(crate) const MOUSE_CONTROLS: [(&str, &str); 31] = [
-    ("Apply the tool", "Left drag"),
-    ("Invert or erase", "Ctrl+left drag"),
-    ("Smooth", "Shift+left drag"),
-    ("Brush radius", "Ctrl+wheel"),
-    ("Brush strength", "Ctrl+Shift+wheel"),
-    ("Add a point", "Click, on a line or beyond"),
-    ("Move a point", "Drag it"),
-    ("Remove a point", "Ctrl+click it"),
-    ("Lengthen a road or river", "Shift+click"),
-    ("Place a prop, and turn it", "Press, and drag"),
-    ("Turn or size the next prop", "Ctrl+wheel, with Shift"),
-    ("Snap, or not, in one drag", "Hold Ctrl"),
-    ("Select one more", "Shift+click"),
-    ("Select in a box", "Shift+left drag"),
-    ("Add a key", "Double-click its lane"),
-    ("Copy keys", "Ctrl+drag them"),
-    ("Remove a key or a stop", "Right-click it"),
-    ("Look round", "Right drag"),
-    ("Fly", "W A S D, Q E"),
-    ("Speed of flight", "Wheel, while looking"),
-    ("Orbit", "Alt+left drag"),
-    ("Pan", "Middle drag, Space+left drag"),
-    ("Zoom to the cursor", "Wheel"),
-    ("Orbit, on a trackpad", "Two fingers"),
-    ("Pan, on a trackpad", "Shift+two fingers"),
-    ("Zoom, on a trackpad", "Pinch, Ctrl+two fingers"),
-    ("Walk, in a play-test", "W A S D"),
-    ("Run", "With Shift"),
-    ("Jump", "Space"),
-    ("Run to a place", "Click or hold"),
-    ("Turn the camera", "Right drag"),
-];
-
 impl Editor {
     /// Pairs of a control and what it does.
     pub fn hints(&self) -> Vec<(&'static str, String)> {

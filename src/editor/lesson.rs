@@ -40,7 +40,7 @@ impl Lesson {
                 "Click points along the way, and Apply. Click it again at any time to move its points."
             }
             Tool::Lava => {
-                "Choose Puddle, Arena or Clearing on the right, and drag out from the centre. Close In, under the \
+                "Choose Puddle, Arena or Clearing on the right, and drag out from the centre. Close in, under the \
                  view, makes an arena shrink."
             }
             Tool::Select => {

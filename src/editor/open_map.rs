@@ -10,14 +10,14 @@ use glam::DVec2;
 
 use super::loader::Loader;
 use super::navigation::Navigator;
-use super::notice::{Notice, describe, describe_model, doing};
+use super::notice::{self, Notice, doing};
 use super::rehearsal::{Cue, Rehearsal};
 use super::survey::Subject;
 use super::watch::Watch;
 use super::worker::{Baseline, Import, Report, Request, State, Waker, Worker};
 use crate::edit::{Changed, Edit};
 use crate::error::{Error, Result};
-use crate::exchange::{Exported, Target};
+use crate::exchange::Exported;
 use crate::monitor::Monitor;
 use crate::store::{Document, Summary, TileCache};
 use crate::view::{Resident, Window};
@@ -129,10 +129,7 @@ impl OpenMap {
     }
 
     fn watch(&mut self, file: &Path) -> Option<Watch> {
-        let failed = |cause: Error| Notice::Failed {
-            doing: "Changes to the look will not be noticed",
-            cause: cause.to_string(),
-        };
+        let failed = |cause: Error| Notice::failed("Changes to the look will not be noticed", cause);
         Watch::on_file(file, self.wake.clone()).map_err(|cause| self.notices.push(failed(cause))).ok()
     }
 
@@ -249,27 +246,7 @@ impl OpenMap {
     /// What the worker is doing that may take a while, and the share of it that is done, if that is known.
     pub fn long_work(&self) -> Option<(&'static str, Option<f32>)> {
         let (request, monitor) = self.unanswered.front()?;
-        match request {
-            Request::New { .. } | Request::OpenSample(_) => Some(("Making the map", Some(monitor.share()))),
-            Request::ImportLand(_) | Request::NewFromHeightmap(..) => {
-                Some(("Importing", Some(monitor.share())))
-            }
-            Request::Export { .. } => Some(("Exporting", Some(monitor.share()))),
-            Request::Bake(..) => Some(("Baking", Some(monitor.share()))),
-            Request::Apply(edit) => Some((edit.label(), Some(monitor.share()))),
-            Request::Rehearse(_) => Some(("Working out the preview", Some(monitor.share()))),
-            Request::FinishStroke(_) => Some(("Finishing the stroke", Some(monitor.share()))),
-            Request::Open(_) => Some(("Opening", None)),
-            Request::Save | Request::SaveAs(_) | Request::SaveHistory(_) => Some(("Saving", None)),
-            Request::ImportMaterials(_) | Request::LoadTip(_) => Some(("Reading the images", None)),
-            Request::ImportModels(_) => Some(("Reading the model", None)),
-            Request::Jump(_) | Request::Undo | Request::Redo => Some(("Going through the history", None)),
-            Request::Reload => Some(("Looking at the files", None)),
-            Request::Recover(_) => Some(("Recovering", None)),
-            Request::ResolveVersionControl => Some(("Merging", Some(monitor.share()))),
-            Request::Compare(_) | Request::SaveComparison(_) => Some(("Comparing", Some(monitor.share()))),
-            _ => None,
-        }
+        notice::under_way(request, monitor.share())
     }
 
     /// A preview ends with its draft, and a stroke or a quick edit is not lost to a stray key.
@@ -337,10 +314,7 @@ impl OpenMap {
         }
         match self.requests.send((request.clone(), monitor.clone())) {
             Ok(()) => self.unanswered.push_back((request, monitor)),
-            Err(_) => self.notices.push(Notice::Failed {
-                doing: doing(&request),
-                cause: "the editor's worker has stopped".into(),
-            }),
+            Err(_) => self.notices.push(Notice::failed(doing(&request), "the editor's worker has stopped")),
         }
     }
 
@@ -418,7 +392,10 @@ impl OpenMap {
                 _ => self.ground_revision += 1,
             }
             let is_stopped = outcome.is_err() && monitor.is_cancelled();
-            let (has_failed, own) = (outcome.is_err(), self.notice_of(&request, outcome));
+            let (has_failed, own) = (
+                outcome.is_err(),
+                notice::of_answer(&request, outcome, &self.name(), [&self.settled, &self.state.contents]),
+            );
             let own =
                 if is_stopped { Some(Notice::Done("Stopped; nothing has changed".into())) } else { own };
             // Only the last is shown.
@@ -438,46 +415,6 @@ impl OpenMap {
             self.send(Request::LoadLook(watch.file.clone()));
         }
         is_another_map
-    }
-
-    fn notice_of(&self, request: &Request, outcome: Result<()>) -> Option<Notice> {
-        match (request, outcome) {
-            (_, Err(cause)) => Some(Notice::Failed { doing: doing(request), cause: cause.to_string() }),
-            (Request::Save | Request::SaveAs(_), _) => Some(Notice::Done(format!("Saved {}", self.name()))),
-            (
-                Request::SaveHistory(path)
-                | Request::SaveLook(path)
-                | Request::Export { target: Target::Lava, folder: path, .. }
-                | Request::SaveComparison(path),
-                _,
-            ) => Some(Notice::Done(format!("Wrote {}", path.display()))),
-            (Request::ImportMaterials(_), _) => {
-                let added =
-                    self.state.contents.materials.list().iter().skip(self.settled.materials.list().len());
-                let added = added.map(describe).collect::<Vec<_>>().join("; ");
-                Some(Notice::Done(if added.is_empty() {
-                    "Put the missing images back".into()
-                } else {
-                    format!("Added {added}")
-                }))
-            }
-            (Request::ImportModels(_), _) => {
-                let added = self.state.contents.models.list().iter().skip(self.settled.models.list().len());
-                let added = added.map(describe_model).collect::<Vec<_>>().join("; ");
-                Some(Notice::Done(if added.is_empty() {
-                    "Put the missing model back".into()
-                } else {
-                    format!("Added {added}")
-                }))
-            }
-            (Request::Apply(Edit::RemoveModel(name)), _) => {
-                Some(Notice::Done(format!("Removed {name} and all its props. Undo brings them back")))
-            }
-            (Request::LoadLook(path), _) => {
-                Some(Notice::Done(format!("Loaded {}", path.file_name().unwrap_or_default().display())))
-            }
-            _ => None,
-        }
     }
 
     pub(super) fn return_to(&mut self, window: Window) {

@@ -1,10 +1,9 @@
 //! The thread that measures the arena: its safe area over time, and how each spawn point fares.
 
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread;
 
 use super::Waker;
+use super::background::Background;
 use crate::error::Result;
 use crate::store::TileCache;
 use crate::world::{Contents, Ground, Stage};
@@ -68,34 +67,26 @@ pub(super) struct Surveyor {
     pub latest: Survey,
     pub is_busy: bool,
     subject: Option<Subject>,
-    orders: Sender<(Subject, Option<Survey>)>,
-    answers: Receiver<Survey>,
+    thread: Background<(Subject, Option<Survey>), Survey>,
 }
 
 impl Surveyor {
     pub fn start(wake: Waker) -> Self {
-        let ((orders, inbox), (outbox, answers)) =
-            (mpsc::channel::<(Subject, Option<Survey>)>(), mpsc::channel());
-        thread::spawn(move || {
-            for (subject, earlier) in inbox {
-                // A damaged tile leaves the survey blank; the view says which it is.
-                if outbox.send(subject.survey(earlier).unwrap_or_default()).is_ok() {
-                    wake();
-                }
-            }
+        // A damaged tile leaves the survey blank; the view says which it is.
+        let thread = Background::start(wake, |(subject, earlier): (Subject, _), line| {
+            line.answer(subject.survey(earlier).unwrap_or_default())
         });
-        Self { latest: Survey::default(), is_busy: false, subject: None, orders, answers }
+        Self { latest: Survey::default(), is_busy: false, subject: None, thread }
     }
 
     pub fn follow(&mut self, subject: Subject) {
-        if let Ok(survey) = self.answers.try_recv() {
+        if let Some(survey) = self.thread.answer() {
             (self.latest, self.is_busy) = (survey, false);
         }
         let same_arena = self.subject.as_ref().filter(|last| last.is_same_arena(&subject));
         if !self.is_busy && same_arena.is_none_or(|last| last.seconds != subject.seconds) {
-            self.is_busy =
-                self.orders.send((subject.clone(), same_arena.map(|_| self.latest.clone()))).is_ok();
-            self.subject = Some(subject);
+            self.thread.order((subject.clone(), same_arena.map(|_| self.latest.clone())));
+            (self.is_busy, self.subject) = (true, Some(subject));
         }
     }
 }

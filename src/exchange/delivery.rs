@@ -11,6 +11,7 @@ use tempfile::TempDir;
 
 use crate::error::{Error, InFile, Result, ensure};
 use crate::store::Part;
+use crate::store::locked;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct Exported {
@@ -49,7 +50,7 @@ impl Delivery {
         staged.parent().map_or(Ok(()), fs::create_dir_all).in_file(&path)?;
         let mut file = BufWriter::with_capacity(1 << 16, File::create(staged).in_file(&path)?);
         write(&mut file).in_file(&path)?;
-        self.names.lock().unwrap_or_else(PoisonError::into_inner).push(name.into());
+        locked(&self.names).push(name.into());
         file.flush().in_file(&path)
     }
 

@@ -11,6 +11,7 @@ mod rasters;
 mod scene;
 mod scenery;
 mod textures;
+mod tiling;
 mod translate;
 mod unity;
 mod unreal;

@@ -6,9 +6,10 @@ use serde_json::json;
 use super::axes::Axes;
 use super::delivery::Delivery;
 use super::engine::{Account, RASTERS, material_file, padding_note};
-use super::plot::{Plot, Tiling};
+use super::plot::Plot;
 use super::rasters::{self, Picture, Raster, Span};
 use super::textures::{self, Packing};
+use super::tiling::Tiling;
 use crate::error::Result;
 use crate::monitor::Monitor;
 

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
+use super::Area;
 use super::{Kind, Outline, Pose, Shape};
 use crate::error::{Error, Result, within};
 use crate::hash;
@@ -64,6 +65,18 @@ pub(crate) struct Label {
 
 impl Label {
     pub const MAX_LETTERS: usize = 100;
+
+    /// Of anything in a map that has a name.
+    pub fn check_name(name: &str, least_letters: usize) -> Result<()> {
+        within("number of letters in the name", name.chars().count(), least_letters..=Self::MAX_LETTERS)
+    }
+
+    /// `name`, or else the first that is free with a number after it.
+    pub fn free_name(name: &str, is_free: impl Fn(&String) -> bool) -> String {
+        let short: String = name.chars().take(Self::MAX_LETTERS - 4).collect();
+        let numbered = (2..).map(|number| format!("{short} {number}"));
+        [name.to_owned()].into_iter().chain(numbered).find(is_free).unwrap_or_default()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -78,57 +91,6 @@ pub(crate) struct Record {
 
 fn is_blank(label: &Label) -> bool {
     *label == Label::default()
-}
-
-/// A rectangle of the map, in metres.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Area {
-    pub min: DVec2,
-    pub max: DVec2,
-}
-
-impl Area {
-    pub fn around(points: impl IntoIterator<Item = DVec2>) -> Self {
-        let nothing = Self { min: DVec2::INFINITY, max: DVec2::NEG_INFINITY };
-        points.into_iter().fold(nothing, |area, point| area.union(Self { min: point, max: point }))
-    }
-
-    pub fn grown(self, metres: f64) -> Self {
-        Self { min: self.min - metres, max: self.max + metres }
-    }
-
-    pub fn union(self, other: Self) -> Self {
-        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
-    }
-
-    pub fn overlap(self, other: Self) -> Option<Self> {
-        let (min, max) = (self.min.max(other.min), self.max.min(other.max));
-        min.cmple(max).all().then_some(Self { min, max })
-    }
-
-    pub fn centre(self) -> DVec2 {
-        self.min.midpoint(self.max)
-    }
-
-    pub fn size(self) -> DVec2 {
-        self.max - self.min
-    }
-
-    pub fn holds(self, other: Self) -> bool {
-        self.contains(other.min) && self.contains(other.max)
-    }
-
-    pub fn contains(self, point: DVec2) -> bool {
-        point.cmpge(self.min).all() && point.cmple(self.max).all()
-    }
-
-    pub fn distance(self, point: DVec2) -> f64 {
-        self.nearest(point).distance(point)
-    }
-
-    pub fn nearest(self, point: DVec2) -> DVec2 {
-        point.max(self.min).min(self.max)
-    }
 }
 
 #[derive(Debug)]
@@ -153,7 +115,7 @@ impl PartialEq for Placed {
 impl Placed {
     pub fn new(Record { id, order, label, shape }: Record) -> Result<Arc<Self>> {
         within("order", order, f32::MIN..=f32::MAX)?;
-        within("number of letters in the name", label.name.chars().count(), 0..=Label::MAX_LETTERS)?;
+        Label::check_name(&label.name, 0)?;
         let shape = shape.normalised()?;
         let outline = Arc::new(Outline::of(&shape, 0.0));
         Ok(Arc::new(Self { id, order, label, shape, latest: Mutex::new((0.0, outline.clone())), outline }))

@@ -6,14 +6,13 @@ use std::ops::RangeInclusive;
 use glam::{DVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
+use super::check_places;
 use super::keys::SECONDS;
 use super::{Channel, Key, MAX_PULL, MAX_SCALE, MIN_PULL, Track};
 use crate::error::{Result, ensure, within};
 use crate::hash::Random;
 
 pub(crate) const POINTS: RangeInclusive<usize> = 6..=64;
-/// No place in a map, an edit or a shape lies further from 0,0 along either axis.
-pub(crate) const MAX_COORDINATE: f64 = 100_000.0;
 pub(crate) const MAX_SIZE: f64 = 100_000.0;
 const MAX_LEVEL: f64 = 16_000.0;
 /// In all of a shape's tracks together.
@@ -92,9 +91,7 @@ pub(super) fn snap(metres: f64) -> f64 {
 impl Shape {
     /// Checks the limits, rounds to wire precision and sorts the keys.
     pub(crate) fn normalised(mut self) -> Result<Self> {
-        for coordinate in self.centre.to_array() {
-            within("centre", coordinate, -MAX_COORDINATE..=MAX_COORDINATE)?;
-        }
+        check_places("centre", &[self.centre])?;
         within("size", self.size, 0.0..=MAX_SIZE)?;
         within("points", self.radii.len(), POINTS)?;
         within("level", self.level.unwrap_or(0.0), -MAX_LEVEL..=MAX_LEVEL)?;

@@ -4,8 +4,8 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use super::shape::snap;
-use super::{MAX_COORDINATE, ShapeId};
-use crate::error::{Error, Result, ensure, within};
+use super::{ShapeId, check_places};
+use crate::error::{Error, Result, ensure};
 
 const MAX_SPAWNS: usize = 64;
 
@@ -22,9 +22,7 @@ pub(crate) struct Spawn {
 pub(crate) struct Spawns(Vec<Spawn>);
 
 fn checked(at: DVec2) -> Result<DVec2> {
-    at.to_array()
-        .into_iter()
-        .try_for_each(|coordinate| within("at", coordinate, -MAX_COORDINATE..=MAX_COORDINATE))?;
+    check_places("at", &[at])?;
     Ok(at.map(snap))
 }
 

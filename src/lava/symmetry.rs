@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::outline::direction;
 use super::shape::STEPS_PER_TURN;
-use super::{Channel, MAX_COORDINATE, POINTS, Shape};
+use super::{Channel, POINTS, Shape, check_places};
 use crate::error::{Result, within};
 
 pub(crate) const FOLDS: RangeInclusive<u8> = 2..=8;
@@ -42,9 +42,7 @@ pub(crate) struct Image {
 
 impl Symmetry {
     pub fn check(self) -> Result<()> {
-        for coordinate in self.centre().to_array() {
-            within("symmetry centre", coordinate, -MAX_COORDINATE..=MAX_COORDINATE)?;
-        }
+        check_places("symmetry centre", &[self.centre()])?;
         match self {
             Self::Mirror { degrees, .. } => within("degrees", degrees, -360.0..=360.0),
             Self::Fold { count, .. } => within("count", count, FOLDS),

@@ -67,7 +67,6 @@ pub(super) struct Samplers {
     pub clamped: wgpu::Sampler,
     pub shadow: wgpu::Sampler,
     pub fine_material: wgpu::Sampler,
-    pub quick_material: wgpu::Sampler,
 }
 
 impl Samplers {
@@ -93,6 +92,6 @@ impl Samplers {
             wgpu::SamplerDescriptor { compare: Some(wgpu::CompareFunction::GreaterEqual), ..clamped.clone() };
         let [repeating, clamped, shadow, fine_material] =
             [repeating, clamped, shadow, fine].map(|spec| gpu.device.create_sampler(&spec));
-        Self { quick_material: repeating.clone(), repeating, clamped, shadow, fine_material }
+        Self { repeating, clamped, shadow, fine_material }
     }
 }

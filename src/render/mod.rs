@@ -23,13 +23,15 @@ mod pipelines;
 mod profile;
 mod props;
 mod renderer;
+mod scene;
 mod terrain;
 
 pub(crate) use canvas::Canvas;
 pub(crate) use gpu::Gpu;
 pub(crate) use histogram::Histogram;
 pub(crate) use profile::Quality;
-pub(crate) use renderer::{Drawn, Figure, Renderer, Scene, Target, Work};
+pub(crate) use renderer::{Drawn, Renderer, Work};
+pub(crate) use scene::{Figure, Scene, Target};
 
 #[cfg(test)]
 mod tests;

@@ -8,6 +8,7 @@ use crate::edit::{Edit, ImportMaterial};
 use crate::error::{Error, InFile, Result, ensure};
 use crate::formats::images::{self, Use};
 use crate::formats::texture_set::{self, Named, Role};
+use crate::lava::Label;
 use crate::store::text;
 use crate::world::{Attachment, Materials, Normals};
 
@@ -46,6 +47,9 @@ pub(super) fn fetch(edit: &mut Edit, folder: &Path) -> Result<()> {
     if let Edit::Together(edits) = edit {
         return edits.iter_mut().try_for_each(|edit| fetch(edit, folder));
     }
+    if let Edit::Within(within) = edit {
+        return fetch(&mut within.edit, folder);
+    }
     edit.images_mut()
         .into_iter()
         .try_for_each(|(image, purpose)| read(&folder.join(&image.name), purpose).map(|found| *image = found))
@@ -74,11 +78,7 @@ pub(crate) fn import(chosen: &[PathBuf], listed: &Materials) -> Result<Vec<Edit>
         files.extend(beside.into_iter().filter(|file| recognise(file).set == set));
         let set = if set.is_empty() { "material".to_owned() } else { set.chars().take(60).collect() };
         let is_free = |name: &String| listed.named(name).is_err() && !names.contains(name);
-        let name = [set.clone()]
-            .into_iter()
-            .chain((2..).map(|number| format!("{set} {number}")))
-            .find(is_free)
-            .unwrap_or_default();
+        let name = Label::free_name(&set, is_free);
         names.push(name.clone());
         edits.push(Edit::ImportMaterial(material_of(name, &files)?));
     }

@@ -6,6 +6,7 @@ use crate::assets::props;
 use crate::edit::Edit;
 use crate::error::{InFile, Result, ensure};
 use crate::formats::gltf::{self, Reference};
+use crate::lava::Label;
 use crate::store::{MAX_MODEL_MEGABYTES, text};
 use crate::world::{Attachment, Models};
 
@@ -39,10 +40,9 @@ pub(crate) fn import(paths: &[PathBuf], listed: &Models) -> Result<Vec<Edit>> {
     let import = |path: &PathBuf| {
         let stem: String =
             path.file_stem().unwrap_or_default().to_string_lossy().trim().chars().take(60).collect();
-        let mut names = [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem} {number}")));
         let is_free =
             |name: &String| props::key_named(name, listed).is_err() && !taken.contains(&name.to_lowercase());
-        let name = names.find(is_free).unwrap_or_default();
+        let name = Label::free_name(&stem, is_free);
         taken.push(name.to_lowercase());
         Ok(Edit::ImportModel { name, file: read(path)? })
     };

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use super::folder::{Packed, Stamp, TileFile};
+use super::map_file::{Packed, Stamp, TileFile};
 use super::recent::Recent;
 use super::{Held, Spill, locked};
 use crate::error::{Result, ensure};

@@ -9,7 +9,8 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use super::cache::Unsaved;
-use super::folder::{self, PRIVATE, Packed};
+use super::folder::{self, PRIVATE};
+use super::map_file::Packed;
 use super::{Document, FORMAT, Held, MapFile, Part, Texts, TileFile, attachments, merge, text};
 use crate::error::{Error, InFile, Result};
 use crate::hash;

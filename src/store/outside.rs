@@ -1,4 +1,4 @@
-//! Writing files that are no part of a map.
+//! Replacing single files whole, outside any save of a map.
 
 use std::fs::{self, File};
 use std::io::Write;
@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::commit::refuse_read_only;
 use crate::error::{InFile, Result, ensure};
 
-/// Writes a file outside any map. What was there before stays unless all of the new content is written.
+/// What was there before stays unless all of the new content is written.
 pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
     write_together([(path.to_owned(), bytes)])
 }

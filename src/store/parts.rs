@@ -175,15 +175,21 @@ impl Texts {
         Ok(())
     }
 
-    /// Fails if the header does. Any other file that cannot be read is left bare, and listed with the cause.
-    pub fn read_leniently(root: &Path) -> Result<(Self, Vec<(Part, Error)>)> {
-        let (header, mut texts) = (Part::Header.name(), Self::bare());
+    pub fn require_map(root: &Path) -> Result<()> {
+        let header = Part::Header.name();
         ensure!(root.exists(), "{}: there is no such folder", root.display());
         ensure!(
             root.join(header).exists(),
             "{}: not a map, which is a folder with a {header} in it",
             root.display()
         );
+        Ok(())
+    }
+
+    /// Fails if the header does. Any other file that cannot be read is left bare, and listed with the cause.
+    pub fn read_leniently(root: &Path) -> Result<(Self, Vec<(Part, Error)>)> {
+        Self::require_map(root)?;
+        let mut texts = Self::bare();
         let mut read = |part: Part| {
             let path = folder::inside(root, part.name())?;
             if texts.format < part.row().1 && !(part == Part::Budgets && path.exists()) {

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::cache::{Disk, Unsaved};
-use super::folder::{Packed, TileFile};
+use super::map_file::{Packed, TileFile};
 use super::{Document, Texts, TileCache, commit, locked, merge};
 use crate::error::{Error, InFile, Result, ensure};
 use crate::lava::Look;

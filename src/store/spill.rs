@@ -8,8 +8,9 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
-use super::folder::{self, Packed, TileFile};
+use super::folder;
 use super::locked;
+use super::map_file::{Packed, TileFile};
 use crate::error::{InFile, Result};
 use crate::world::{Step, Tile, TileCoord};
 

@@ -145,7 +145,9 @@ impl App {
             ctx.copy_text("Caldera keys".into());
         }
         self.world_map.wants_typing |= command == Command::GoTo;
-        self.files.perform(command, &mut self.editor.map);
+        if self.editor.can(command) {
+            self.files.perform(command, &mut self.editor.map);
+        }
         self.guidance.perform(command, &mut self.editor, &mut self.preferences);
     }
 

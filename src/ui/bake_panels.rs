@@ -74,7 +74,7 @@ pub(super) fn dialog(ctx: &egui::Context, editor: &mut Editor) -> Option<bool> {
         let has_work = !options.bakers.is_empty();
         widgets::from_right(ui, |ui| {
             let bake = ui.add_enabled_ui(has_work, |ui| widgets::default_button(ui, "Choose a Folder…"));
-            [bake.inner && has_work, ui.button("Cancel").clicked()]
+            [bake.inner, ui.button("Cancel").clicked()]
         })
     });
     (bake || cancel || escaped).then_some(bake)

@@ -10,18 +10,10 @@ use crate::edit::{RADIUS, TALUS_DEGREES, TERRACE};
 use crate::editor::{Command, Editor, Manner, Painting, Spread, Tool};
 use crate::world::{FEATURE_SIZE, Materials, Sheet};
 
-const SPREADS: [(Spread, &str, &str); 3] = [
+pub(super) const SPREADS: [(Spread, &str, &str); 3] = [
     (Spread::Pointer, "Brush", "Where you drag"),
     (Spread::Outline, "Outline", "On all that you click an outline round, with a preview"),
     (Spread::WholeMap, "Whole map", "Everywhere at once"),
-];
-const SHEETS: [(Sheet, &str, &str); 2] = [
-    (Sheet::Ground, "Ground", "The top of the land  ( U )"),
-    (
-        Sheet::Underside,
-        "Underside",
-        "The bottom of islands and overhangs. Land ends where it meets the ground  ( U )",
-    ),
 ];
 const PAINTINGS: [(Painting, &str, &str); 3] = [
     (Painting::Lay, "Lay", "Paint the material on"),
@@ -38,7 +30,13 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>
         widgets::choice(ui, &mut editor.brush.of_mut(tool).spread, &SPREADS);
     }
     if tool != Tool::Hole {
-        widgets::choice(ui, &mut editor.brush.sheet, &SHEETS);
+        let [top, bottom] = [
+            "The top of the land",
+            "The bottom of islands and overhangs. Land ends where it meets the ground",
+        ]
+        .map(|tip| keys::tip(ui.ctx(), tip, &[Command::Underside]));
+        let sheets = [(Sheet::Ground, "Ground", &*top), (Sheet::Underside, "Underside", &*bottom)];
+        widgets::choice(ui, &mut editor.brush.sheet, &sheets);
     }
     let is_over_area = editor.spread().is_some_and(|spread| spread != Spread::Pointer);
     footprint(ui, editor, is_over_area);
@@ -65,12 +63,16 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>
     }
 }
 
+pub(super) fn radius(ui: &mut Ui, metres: &mut f32) {
+    let tip = keys::tip(ui.ctx(), "How far the brush reaches", &[Command::Smaller, Command::Larger]);
+    Number::length("Radius", RADIUS, &tip).slider(ui, metres);
+}
+
 fn footprint(ui: &mut Ui, editor: &mut Editor, is_over_area: bool) {
     let (tool, is_outline, ctx) = (editor.tool, editor.draws_outline(), ui.ctx().clone());
     let brush = &mut editor.brush;
     if !is_over_area {
-        let tip = keys::tip(&ctx, "How far the brush reaches", &[Command::Smaller, Command::Larger]);
-        Number::length("Radius", RADIUS, &tip).slider(ui, &mut brush.radius);
+        radius(ui, &mut brush.radius);
     } else if is_outline && tool != Tool::Hole {
         Number::length("Feather", RADIUS, "How far inside the outline it reaches its full strength")
             .slider(ui, &mut brush.feather);
@@ -92,12 +94,13 @@ fn particulars(ui: &mut Ui, tool: Tool, manner: &mut Manner, is_over_area: bool,
         Number::length("Feature size", FEATURE_SIZE, "The distance between the largest features")
             .slider(ui, &mut manner.feature_size);
     }
+    let of_a_stamp = keys::tip(ui.ctx(), "Of its highest place", &[Command::Weaker, Command::Stronger]);
     let height = |tip| Number::length("Height", 0.1..=2000.0, tip);
     match tool {
         Tool::Raise | Tool::Lower if is_over_area => {
             height("How far the ground moves").slider(ui, &mut manner.metres);
         }
-        Tool::Stamp => drop(height("Of its highest place  ( -  = )").slider(ui, &mut manner.metres)),
+        Tool::Stamp => drop(height(&of_a_stamp).slider(ui, &mut manner.metres)),
         Tool::Terrace => drop(
             Number::length("Step height", TERRACE, "From one terrace to the next")
                 .slider(ui, &mut manner.metres),

@@ -3,10 +3,25 @@
 use egui::Ui;
 
 use super::number::Number;
-use super::widgets;
+use super::{theme, widgets};
+use crate::edit::Edit;
+use crate::editor::OpenMap;
 use crate::world::{Band, Budgets};
 
-pub(super) fn show(ui: &mut Ui, budgets: &mut Budgets) {
+/// Returns the form, for as long as it stays open.
+pub(super) fn dialog(ctx: &egui::Context, mut form: Budgets, map: &mut OpenMap) -> Option<Budgets> {
+    let ([apply, cancel], escaped) = widgets::dialog(ctx, "Budgets", theme::DIALOG_WIDTH, |ui| {
+        fields(ui, &mut form);
+        ui.add_space(4.0);
+        widgets::from_right(ui, |ui| [widgets::default_button(ui, "Apply"), ui.button("Cancel").clicked()])
+    });
+    if apply {
+        map.apply(Edit::Budgets(form));
+    }
+    (!apply && !cancel && !escaped).then_some(form)
+}
+
+fn fields(ui: &mut Ui, budgets: &mut Budgets) {
     ui.weak(
         "They are saved with the map. Whatever passes one is an error in Problems and in `caldera check`.",
     );

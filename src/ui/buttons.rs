@@ -14,17 +14,17 @@ pub(super) struct Buttons<'a> {
 
 impl Buttons<'_> {
     pub fn icons(&mut self, ui: &mut Ui, buttons: &[(Command, Icon)]) {
-        for &(command, icon) in buttons {
-            let name = format!("{} button", command.label());
-            let button = ui
-                .add_enabled_ui(self.editor.can(command), |ui| {
-                    widgets::icon_button(ui, icon, &name, self.editor.is_on(command))
-                })
-                .inner;
-            let tip = keys::tip(ui.ctx(), command.label(), &[command]);
-            self.commands
-                .extend(button.on_hover_text(&tip).on_disabled_hover_text(&tip).clicked().then_some(command));
-        }
+        buttons.iter().for_each(|&(command, icon)| self.icon(ui, command, icon, command.label()));
+    }
+
+    pub fn icon(&mut self, ui: &mut Ui, command: Command, icon: Icon, tip: &str) {
+        let (name, is_on) = (format!("{} button", command.label()), self.editor.is_on(command));
+        let button = ui
+            .add_enabled_ui(self.editor.can(command), |ui| widgets::icon_button(ui, icon, &name, is_on))
+            .inner;
+        let tip = keys::tip(ui.ctx(), tip, &[command]);
+        self.commands
+            .extend(button.on_hover_text(&tip).on_disabled_hover_text(&tip).clicked().then_some(command));
     }
 
     pub fn worded(&mut self, ui: &mut Ui, (command, name, tip): (Command, &str, &str), width: f32) {

@@ -78,7 +78,7 @@ impl ExportForm {
             widgets::from_right(ui, |ui| {
                 let export =
                     ui.add_enabled_ui(size.is_some(), |ui| widgets::default_button(ui, "Choose a Folder…"));
-                [export.inner && size.is_some(), ui.button("Cancel").clicked()]
+                [export.inner, ui.button("Cancel").clicked()]
             })
         });
         (export || cancel || escaped).then_some(export)

@@ -1,4 +1,4 @@
-//! New, Open, Save, Quit and recovery: the questions that they ask, in order.
+//! The commands that work on files, as one state machine: the questions that each asks, in order.
 
 use std::mem;
 use std::path::{Path, PathBuf};
@@ -8,10 +8,8 @@ use super::export_dialog::{self, ExportForm};
 use super::import_dialog::{Choice, ImportDialog};
 use super::new_map::NewMap;
 use super::path_prompt::{Answer, PathPrompt, Purpose};
-use super::{bake_panels, budgets, theme, widgets};
-use crate::check::counted;
-use crate::edit::Edit;
-use crate::editor::{Command, Editor, Notice, OpenMap, Recovery, Request};
+use super::{bake_panels, budgets, recovery, theme, widgets};
+use crate::editor::{Command, Editor, Notice, OpenMap, Request};
 use crate::exchange::{Exported, Target};
 use crate::script::Template;
 use crate::store::Summary;
@@ -151,13 +149,13 @@ impl Files {
                 }
             }
             Stage::Confirming(intent) => confirm(ctx, intent, map),
-            Stage::Budgets(budgets) => ask_for_budgets(ctx, budgets, map),
+            Stage::Budgets(budgets) => budgets::dialog(ctx, budgets, map).map_or(Stage::Idle, Stage::Budgets),
             Stage::Leaving if !map.is_busy() => Stage::Quitting,
             Stage::Idle => match map.export.take().filter(|(_, exported)| !exported.notes.is_empty()) {
                 Some((folder, exported)) => Stage::Exported(folder, exported),
                 None => map.recoverable().map_or(Stage::Idle, Stage::Offering),
             },
-            Stage::Offering(work) => offer(ctx, work, map),
+            Stage::Offering(work) if recovery::offer(ctx, work, map) => Stage::Idle,
             waiting => waiting,
         };
         if before != mem::discriminant(&self.stage) {
@@ -174,10 +172,7 @@ impl Files {
             Dropped::Models(paths) => map.send(Request::ImportModels(paths)),
             Dropped::Materials(paths) => map.send(Request::ImportMaterials(paths)),
             Dropped::Heightmap { .. } if self.is_asking() => {
-                map.notices.push(Notice::Failed {
-                    doing: "The heightmap was not opened",
-                    cause: "Close the dialog first".into(),
-                });
+                map.notices.push(Notice::failed("The heightmap was not opened", "Close the dialog first"));
             }
             Dropped::Heightmap { file, weight_maps } => {
                 let mut dialog = ImportDialog::new(ctx, &file, true);
@@ -321,9 +316,7 @@ fn ask_for_new_map(ctx: &egui::Context, mut form: NewMap, map: &mut OpenMap) -> 
         Some(Ok(request)) => {
             return Stage::Closing { intent: Intent::New(Box::new(request)), has_saved: false };
         }
-        Some(Err(cause)) => {
-            map.notices.push(Notice::Failed { doing: "The map could not be made", cause: cause.to_string() })
-        }
+        Some(Err(cause)) => map.notices.push(Notice::failed("The map could not be made", cause)),
         None => {}
     }
     if cancel || escaped { Stage::Idle } else { Stage::NewMap(form) }
@@ -347,47 +340,4 @@ fn confirm(ctx: &egui::Context, intent: Intent, map: &mut OpenMap) -> Stage {
         [_, cancel, _] if cancel || escaped => abandon(Some(intent)),
         _ => Stage::Confirming(intent),
     }
-}
-
-fn ask_for_budgets(ctx: &egui::Context, mut form: Budgets, map: &mut OpenMap) -> Stage {
-    let ([apply, cancel], escaped) = widgets::dialog(ctx, "Budgets", theme::DIALOG_WIDTH, |ui| {
-        budgets::show(ui, &mut form);
-        ui.add_space(4.0);
-        widgets::from_right(ui, |ui| [widgets::default_button(ui, "Apply"), ui.button("Cancel").clicked()])
-    });
-    if apply {
-        map.apply(Edit::Budgets(form));
-    }
-    if apply || cancel || escaped { Stage::Idle } else { Stage::Budgets(form) }
-}
-
-fn offer(ctx: &egui::Context, work: Summary, map: &mut OpenMap) -> Stage {
-    let age = match work.written.elapsed().map_or(0, |age| age.as_secs() as usize / 60) {
-        0 => "a moment".into(),
-        minutes @ ..120 => counted(minutes, "minute"),
-        minutes @ ..2880 => counted(minutes / 60, "hour"),
-        minutes => counted(minutes / 1440, "day"),
-    };
-    let name = map.root().map_or("an untitled map".into(), |_| map.name());
-    let extent = if work.tiles > 0 { format!(", in {}", counted(work.tiles, "tile")) } else { String::new() };
-    let (clicked, escaped) = widgets::dialog(ctx, "Recover your work?", theme::DIALOG_WIDTH, |ui| {
-        ui.weak(format!(
-            "Caldera stopped with unsaved changes to {name}{extent}. The last was made {age} ago."
-        ));
-        ui.add_space(6.0);
-        widgets::from_right(ui, |ui| {
-            [
-                widgets::default_button(ui, "Recover"),
-                ui.button("Not Now").on_hover_text("It will be offered again next time").clicked(),
-                ui.button("Discard").on_hover_text("Delete those changes for good").clicked(),
-            ]
-        })
-    });
-    map.send(Request::Recover(match clicked {
-        [true, ..] => Recovery::Now,
-        [_, _, true] => Recovery::Never,
-        [_, later, _] if later || escaped => Recovery::Later,
-        _ => return Stage::Offering(work),
-    }));
-    Stage::Idle
 }

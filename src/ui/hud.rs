@@ -48,11 +48,7 @@ pub(super) fn show(
                 let mut buttons = Buttons { editor, commands };
                 ACTIONS.into_iter().for_each(|action| buttons.worded(ui, action, 78.0));
                 widgets::divider(ui);
-                buttons.worded(
-                    ui,
-                    (Command::PlayTest, "Stop", "Return to the editor, just as it was  ( Esc )"),
-                    64.0,
-                );
+                buttons.worded(ui, (Command::PlayTest, "Stop", "Return to the editor, just as it was"), 64.0);
             });
         });
     });

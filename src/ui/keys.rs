@@ -140,6 +140,7 @@ pub(super) fn in_place_of(ctx: &egui::Context, usual: &str, is_playing: bool) ->
 
 /// A tooltip that ends with the shortcuts of these commands.
 pub(super) fn tip(ctx: &egui::Context, text: &str, commands: &[Command]) -> String {
-    let shortcuts = commands.iter().map(|&command| shortcut(ctx, command)).collect::<Vec<_>>().join("  ");
+    let shortcuts = commands.iter().map(|&command| shortcut(ctx, command));
+    let shortcuts = Vec::from_iter(shortcuts.filter(|shortcut| !shortcut.is_empty())).join("  ");
     if shortcuts.is_empty() { text.to_owned() } else { format!("{text}  ( {shortcuts} )") }
 }

@@ -252,7 +252,13 @@ fn summaries(ui: &mut Ui, axis: TimeAxis, editor: &mut Editor) {
         .collect();
     if changing.is_empty() {
         ui.add_space(theme::GAP);
-        ui.weak("Nothing changes with time yet. Select a shape, then press Close in or Spread, or turn on Auto key and drag its handles.");
+        let advice = "Nothing changes with time yet. Select a shape, then press Close in or Spread, or turn on Auto key \
+            and drag its handles.";
+        ui.horizontal_top(|ui| {
+            // Clear of the playhead where it rests.
+            ui.add_space(axis.x(0.0) + 2.0 * theme::GAP - ui.cursor().left());
+            ui.add(egui::Label::new(egui::RichText::new(advice).weak()).wrap());
+        });
     }
     for (row, name) in changing {
         let response = lane(ui, &name);

@@ -77,9 +77,6 @@ impl Memory {
         let cause =
             preferences.save(&before, self.file.as_deref().filter(|_| before != *preferences)?).err()?;
         self.file = None;
-        Some(Notice::Failed {
-            doing: "Preferences and recent maps will not be remembered",
-            cause: cause.to_string(),
-        })
+        Some(Notice::failed("Preferences and recent maps will not be remembered", cause))
     }
 }

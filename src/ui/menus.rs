@@ -3,6 +3,7 @@
 use egui::{Button, MenuBar, RichText, Ui};
 use lucide_icons::Icon;
 
+use super::buttons::Buttons;
 use super::files::{Files, Intent};
 use super::preferences_dialog::QUALITIES;
 use super::{keys, theme, widgets};
@@ -142,15 +143,8 @@ impl Menus<'_> {
 
     fn quick_button(&mut self, ui: &mut Ui, command: Command, icon: Icon) {
         ui.visuals_mut().widgets.inactive.bg_fill = theme::BAR;
-        let name = format!("{} button", command.label());
-        let button = ui
-            .add_enabled_ui(self.editor.can(command), |ui| {
-                widgets::icon_button(ui, icon, &name, self.editor.is_on(command))
-            })
-            .inner;
-        if button.on_hover_text(keys::tip(ui.ctx(), &self.label(command), &[command])).clicked() {
-            self.commands.push(command);
-        }
+        let tip = self.label(command);
+        Buttons { editor: self.editor, commands: self.commands }.icon(ui, command, icon, &tip);
     }
 
     fn play_button(&mut self, ui: &mut Ui) {
@@ -193,7 +187,7 @@ impl Menus<'_> {
 
     fn map_summary(&self, ui: &mut Ui, with_size: bool) {
         let (map, grid) = (&self.editor.map, self.editor.map.contents().grid());
-        let kilometres = (grid.north_east() - grid.south_west()) / 1000.0;
+        let kilometres = grid.area().size() / 1000.0;
         ui.spacing_mut().item_spacing.x = 1.5 * theme::GAP;
         if with_size {
             ui.weak(format!("{:.2} × {:.2} km, {} m step", kilometres.x, kilometres.y, grid.step.metres()));

@@ -47,6 +47,7 @@ mod problems;
 mod prop_panel;
 mod ramp_bar;
 mod ramp_panel;
+mod recovery;
 mod renamer;
 mod rules_panel;
 mod scatter_panel;

@@ -74,7 +74,7 @@ impl Notices {
             }),
             Some((Notice::Failed { doing, cause }, _)) => card("failed", &mut |ui| {
                 warning(ui, doing, &cause, width);
-                if widgets::icon_button(ui, Icon::X, "Dismiss", false).on_hover_text("Dismiss").clicked() {
+                if widgets::action(ui, Icon::X, "Dismiss") {
                     self.current = None;
                 }
             }),

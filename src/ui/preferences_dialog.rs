@@ -77,10 +77,7 @@ impl PreferencesDialog<'_> {
             if desktop_entry::IS_OF_USE && ui.button("Add to the Applications Menu").clicked() {
                 self.notices.push(match desktop_entry::install() {
                     Ok(file) => Notice::Done(format!("Wrote {}", file.display())),
-                    Err(cause) => Notice::Failed {
-                        doing: "Caldera was not added to the menu",
-                        cause: cause.to_string(),
-                    },
+                    Err(cause) => Notice::failed("Caldera was not added to the menu", cause),
                 });
             }
         });

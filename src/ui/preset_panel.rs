@@ -16,7 +16,7 @@ pub(super) struct PresetPanel {
 }
 
 fn report(outcome: Result<()>, doing: &'static str, editor: &mut Editor) {
-    editor.map.notices.extend(outcome.err().map(|cause| Notice::Failed { doing, cause: cause.to_string() }));
+    editor.map.notices.extend(outcome.err().map(|cause| Notice::failed(doing, cause)));
 }
 
 impl PresetPanel {

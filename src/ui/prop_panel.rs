@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use egui::Ui;
 
 use super::buttons::Buttons;
+use super::keys;
 use super::number::Number;
 use super::palette::Palette;
 use super::renamer::Renamer;
@@ -55,8 +56,11 @@ pub(super) fn place(
     }
     widgets::section(ui, "Next prop");
     pose(ui, &mut editor.props.next, &models);
-    ui.checkbox(&mut editor.props.varies, "Vary the turn and size")
-        .on_hover_text("Each one differs a little  ( R rerolls )");
+    ui.checkbox(&mut editor.props.varies, "Vary the turn and size").on_hover_text(keys::tip(
+        ui.ctx(),
+        "Each one differs a little, and can be rerolled",
+        &[Command::Reroll],
+    ));
     let (name, tip) = match Habit::of(chosen, &models).tunnel {
         Some(_) => (
             "Dig it into the ground",

@@ -4,14 +4,10 @@ use egui::Ui;
 
 use super::number::Number;
 use super::palette::Palette;
-use super::{brush_panel, keys, landform_panel, prop_panel, widgets};
-use crate::edit::{RADIUS, Scatter};
-use crate::editor::{Command, Editor, Spread, Tool};
+use super::{brush_panel, landform_panel, prop_panel, widgets};
+use crate::edit::Scatter;
+use crate::editor::{Command, Editor, Tool};
 
-const SPREADS: [(Spread, &str, &str); 2] = [
-    (Spread::Pointer, "Brush", "Where you drag"),
-    (Spread::Outline, "Outline", "On all that you click an outline round, with a preview"),
-];
 const WAYS: [(bool, &str, &str); 2] = [
     (false, "Add", "It keeps off lava, holes, roads, rivers and other props"),
     (true, "Erase", "Take props away  ( Ctrl )"),
@@ -24,13 +20,12 @@ const STANCES: [(Option<bool>, &str, &str); 3] = [
 
 pub(super) fn show(ui: &mut Ui, editor: &mut Editor, palette: &mut Palette, commands: &mut Vec<Command>) {
     ui.add_space(2.0);
-    widgets::choice(ui, &mut editor.brush.of_mut(Tool::Scatter).spread, &SPREADS);
+    widgets::choice(ui, &mut editor.brush.of_mut(Tool::Scatter).spread, &brush_panel::SPREADS[..2]);
     widgets::choice(ui, &mut editor.props.scatter.erases, &WAYS);
     if editor.draws_outline() {
         landform_panel::seed(ui, editor, commands);
     } else {
-        let tip = keys::tip(ui.ctx(), "How far the brush reaches", &[Command::Smaller, Command::Larger]);
-        Number::length("Radius", RADIUS, &tip).slider(ui, &mut editor.brush.radius);
+        brush_panel::radius(ui, &mut editor.brush.radius);
     }
     Number::length("Spacing", Scatter::SPACING, "The least distance between two of the mix")
         .slider(ui, &mut editor.props.scatter.spacing);

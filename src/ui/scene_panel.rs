@@ -10,6 +10,7 @@ use super::renamer::Renamer;
 use super::{keys, theme, widgets};
 use crate::edit::Edit;
 use crate::editor::{Command, Editor, Sight};
+use crate::lava::Label;
 use crate::world::{Bookmark, Daylight, Header};
 
 const DIAL_RADIUS: f32 = 56.0;
@@ -99,8 +100,7 @@ fn bookmarks(ui: &mut Ui, editor: &mut Editor, renamer: &mut Renamer, commands: 
             }
             let is_free = |new: &String| listed.iter().all(|other| other.name != *new || other.name == *name);
             renamer.field(ui, name, [name, ""], |typed| {
-                let numbered = (2..).map(|number| format!("{typed} {number}"));
-                let name = [typed.clone()].into_iter().chain(numbered).find(is_free).unwrap_or_default();
+                let name = Label::free_name(&typed, is_free);
                 Edit::Together(vec![remove.clone(), Edit::Bookmark(Bookmark { name, ..bookmark.clone() })])
             });
         });

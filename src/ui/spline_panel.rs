@@ -3,6 +3,7 @@
 use egui::{ScrollArea, Ui};
 
 use super::buttons::Buttons;
+use super::keys;
 use super::number::Number;
 use super::renamer::Renamer;
 use super::theme::ROW;
@@ -134,7 +135,14 @@ fn list(ui: &mut Ui, editor: &mut Editor) {
                 let length: f64 = spline.points.windows(2).map(|pair| pair[0].at.distance(pair[1].at)).sum();
                 let is_chosen = editor.selected_spline().is_some_and(|chosen| chosen.id == spline.id);
                 let row = widgets::list_row(ui, spline.label(), &format!("{length:.0} m"), is_chosen);
-                if row.on_hover_text("Select it; F then brings it into view").clicked() {
+                if row
+                    .on_hover_text(keys::tip(
+                        ui.ctx(),
+                        "Select it; Focus then brings it into view",
+                        &[Command::Focus],
+                    ))
+                    .clicked()
+                {
                     editor.select_spline(Some(spline.id), None);
                 }
             }

@@ -4,6 +4,7 @@ use egui::{Button, Ui};
 use lucide_icons::Icon;
 
 use super::buttons::Buttons;
+use super::keys;
 use super::number::Number;
 use super::theme::ROW;
 use super::widgets;
@@ -14,8 +15,9 @@ pub(super) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>
     widgets::section(ui, "Symmetry");
     let symmetry = &mut editor.symmetry;
     let mut kind = symmetry.is_on.then_some(symmetry.folds.is_some());
+    let off = keys::tip(ui.ctx(), "No symmetry", &[Command::Symmetry]);
     let kinds = [
-        (None, "Off", "No symmetry  ( X )"),
+        (None, "Off", &*off),
         (Some(false), "Mirror", "Mirrored in a line"),
         (Some(true), "Radial", "Repeated round a centre"),
     ];

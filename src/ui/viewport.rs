@@ -33,7 +33,7 @@ impl Default for Viewport {
 
 impl Viewport {
     /// Passes on the frame's input in order. The commands among it go to `perform`.
-    /// While a menu or a dialog is open, or text is being typed, the view `is_covered`.
+    /// While a menu or a dialog is open, the view `is_covered`.
     pub fn take_input(
         &mut self,
         ctx: &egui::Context,

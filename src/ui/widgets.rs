@@ -41,7 +41,7 @@ pub(super) fn default_button(ui: &mut Ui, text: &str) -> bool {
     let has_focus = ui.memory(|memory| memory.focused().is_some());
     ui.data_mut(|data| data.insert_temp(id, has_focus));
     ui.add(primary_button(text)).clicked()
-        || (!had_focus && ui.input(|input| input.key_pressed(egui::Key::Enter)))
+        || (!had_focus && ui.is_enabled() && ui.input(|input| input.key_pressed(egui::Key::Enter)))
 }
 
 pub(super) fn caption(ui: &mut Ui, text: &str) {

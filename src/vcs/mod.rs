@@ -10,7 +10,8 @@ use std::process::Command;
 pub(crate) use resolve::{Outcome, Verdict, merge_for_git, open_merging, resolve};
 
 use crate::error::{Error, InFile, Result, ensure};
-use crate::store::{Document, Part, folder};
+use crate::store::Texts;
+use crate::store::{Document, folder};
 
 /// A file's name in the map, with the base, ours and theirs. One that was not there has no bytes.
 type Versions = (PathBuf, [Vec<u8>; 3]);
@@ -33,11 +34,7 @@ trait System {
 
 /// The one whose working copy lies most closely round the map.
 fn system(root: &Path) -> Result<Box<dyn System>> {
-    ensure!(
-        root.join(Part::Header.name()).exists(),
-        "{}: not a map, which is a folder with a map.ron in it",
-        root.display()
-    );
+    Texts::require_map(root)?;
     let root = std::path::absolute(root).in_file(root)?;
     let found =
         root.canonicalize().in_file(&root)?.ancestors().find_map(|folder| -> Option<Box<dyn System>> {

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use super::Floor;
 use super::{
     Budgets, Grid, LAYERS_PER_SAMPLE, MAX_HEIGHT, MAX_PATCH_MATERIALS, Materials, Models, Outlook, Rival,
     Rules, Splines,
@@ -33,7 +34,7 @@ impl Header {
     pub fn check(&self) -> Result<()> {
         within("material_limit", self.material_limit, LAYERS_PER_SAMPLE..=MAX_PATCH_MATERIALS)?;
         within("slope_limit", self.slope_limit, Self::SLOPE_LIMIT)?;
-        within("floor", self.grid.floor.height(), -MAX_HEIGHT..=MAX_HEIGHT)
+        within("floor", self.grid.floor.height(), Floor::under(-MAX_HEIGHT).height()..=MAX_HEIGHT)
     }
 }
 

@@ -81,11 +81,11 @@ impl Grid {
     }
 
     pub fn centre(self) -> DVec2 {
-        self.south_west().midpoint(self.north_east())
+        self.area().centre()
     }
 
     pub fn contains(self, point: DVec2) -> bool {
-        point.cmpge(self.south_west()).all() && point.cmple(self.north_east()).all()
+        self.area().contains(point)
     }
 
     pub fn nearest_point(self, point: DVec2) -> DVec2 {

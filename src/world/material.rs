@@ -57,7 +57,7 @@ pub(crate) struct Material {
     /// Evicted from a full patch only when every other material there is protected too.
     #[serde(default)]
     pub protected: bool,
-    #[serde(default, skip_serializing_if = "Finish::is_default")]
+    #[serde(default, skip_serializing_if = "super::is_default")]
     pub finish: Finish,
     /// None for a built-in material.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -77,10 +77,6 @@ pub(crate) struct Finish {
 
 impl Finish {
     pub const SCALE: RangeInclusive<f32> = 0.25..=64.0;
-
-    fn is_default(&self) -> bool {
-        *self == Self::default()
-    }
 }
 
 impl Default for Finish {

@@ -37,7 +37,7 @@ pub(crate) use item::{Item, ItemChange, ItemId};
 pub(crate) use material::{Finish, Material, MaterialImages, MaterialKey, Materials, Normals};
 pub(crate) use model::{Imported, ModelKey, Models};
 pub(crate) use outlook::{Bookmark, Daylight, Outlook};
-pub(crate) use prop::{Placement, Prop, PropId, Stance};
+pub(crate) use prop::{Placement, Prop, PropId, Stance, is_default};
 pub(crate) use props::Props;
 pub(crate) use rules::{Band, FEATURE_SIZE, Limits, Patchy, Rule, Rules, SOFTNESS};
 pub(crate) use shape::{HOLLOW_REACH, graded_hole, is_steep, shape_texels};

@@ -80,7 +80,7 @@ impl Imported {
     pub const FURTHEST: f32 = 10_000.0;
 
     fn check(&self) -> Result<()> {
-        within("number of letters in the name", self.name.chars().count(), 1..=Label::MAX_LETTERS)?;
+        Label::check_name(&self.name, 1)?;
         for metres in self.bounds.iter().flat_map(Vec3::to_array) {
             within("bounds", metres, -Self::FURTHEST..=Self::FURTHEST)?;
         }

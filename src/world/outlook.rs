@@ -76,7 +76,7 @@ impl Outlook {
         within("haze", self.daylight.haze, Daylight::HAZE)?;
         within("number of bookmarks", self.bookmarks.len(), 0..=Self::MAX_BOOKMARKS)?;
         for Bookmark { name, eye, target } in &self.bookmarks {
-            within("number of letters in the name", name.trim().chars().count(), 1..=Label::MAX_LETTERS)?;
+            Label::check_name(name.trim(), 1)?;
             for (field, place) in [("eye", eye), ("target", target)] {
                 place
                     .to_array()

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Ground, ModelKey, PATCH_METRES, PatchCoord, TileCoord};
 use crate::error::{Error, Result, ensure, within};
-use crate::lava::{Image, MAX_COORDINATE};
+use crate::lava::{Image, check_places};
 
 /// Wide enough that millions of props, made by designers working apart, do not collide.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -50,7 +50,8 @@ impl Stance {
     pub const SPAN: RangeInclusive<f32> = 0.1..=200.0;
 }
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+/// For serde, so that a file leaves out what is usual.
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
@@ -113,10 +114,7 @@ impl Prop {
     }
 
     pub fn check(&self) -> Result<()> {
-        self.at
-            .to_array()
-            .into_iter()
-            .try_for_each(|metres| within("at", metres, -MAX_COORDINATE..=MAX_COORDINATE))?;
+        check_places("at", &[self.at])?;
         within("turn", self.turn, -3600.0..=3600.0)?;
         within("scale", self.scale, Self::SCALE)?;
         if let Stance::Spanning(metres) = self.stance {

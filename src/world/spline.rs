@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{MAX_HEIGHT, MaterialKey};
 use crate::error::{Error, Result, ensure, within};
-use crate::lava::{Label, MAX_COORDINATE, ShapeId};
+use crate::lava::{Label, ShapeId, check_places};
 
 const MAX_POINTS: usize = 1000;
 const MAX_LENGTH: f64 = 20_000.0;
@@ -108,17 +108,13 @@ impl Spline {
 
     fn check(&self) -> Result<()> {
         within("order", self.order, f32::MIN..=f32::MAX)?;
-        within("number of letters in the name", self.name.chars().count(), 0..=Label::MAX_LETTERS)?;
+        Label::check_name(&self.name, 0)?;
         within("number of points", self.points.len(), 2..=MAX_POINTS)?;
         if let Way::River { depth, .. } = self.way {
             within("depth", depth, Way::DEPTH)?;
         }
         for point in &self.points {
-            point
-                .at
-                .to_array()
-                .into_iter()
-                .try_for_each(|metres| within("path", metres, -MAX_COORDINATE..=MAX_COORDINATE))?;
+            check_places("path", &[point.at])?;
             within("width", point.width, SplinePoint::WIDTH)?;
             within("banks", point.banks, SplinePoint::BANKS)?;
             within("height", point.height.unwrap_or(0.0), -MAX_HEIGHT..=MAX_HEIGHT)?;

@@ -6,8 +6,8 @@ use glam::{BVec2, DVec2};
 use serde::{Deserialize, Serialize};
 
 use super::{Grid, PATCH_METRES, PatchCoord};
-use crate::error::{Error, Result, ensure, within};
-use crate::lava::{Area, MAX_COORDINATE};
+use crate::error::{Error, Result, ensure};
+use crate::lava::{Area, check_places};
 
 /// Written as X0, Y0, X1, Y1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -17,9 +17,7 @@ pub(crate) struct WorkArea(Area);
 impl WorkArea {
     /// The patches that lie wholly between two corners.
     pub fn inside(asked: Area) -> Result<Self> {
-        for metres in [asked.min, asked.max].iter().flat_map(DVec2::to_array) {
-            within("area", metres, -MAX_COORDINATE..=MAX_COORDINATE)?;
-        }
+        check_places("area", &[asked.min, asked.max])?;
         let [min, max] = [(asked.min / PATCH_METRES).ceil(), (asked.max / PATCH_METRES).floor()];
         ensure!(min.cmplt(max).all(), "the area holds no whole patch; patches lie between multiples of 32 m");
         Ok(Self(Area { min: min * PATCH_METRES + 0.0, max: max * PATCH_METRES + 0.0 }))

@@ -73,7 +73,9 @@ impl Sandbox {
             .env_remove("WAYLAND_DISPLAY");
         command
             .env_remove("DBUS_SESSION_BUS_ADDRESS")
-            .env("XDG_CONFIG_HOME", self.0.path())
+            .envs(
+                ["CONFIG", "CACHE", "DATA", "STATE"].map(|kind| (format!("XDG_{kind}_HOME"), self.0.path())),
+            )
             .env("XDG_RUNTIME_DIR", self.0.path());
         command
     }

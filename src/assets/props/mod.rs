@@ -16,7 +16,7 @@ mod wizard;
 mod workshop;
 
 use std::collections::HashMap;
-use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
 use glam::Vec3;
 
@@ -28,6 +28,7 @@ pub(crate) use wizard::Limb;
 
 use crate::error::{Error, Result, ensure};
 use crate::formats::gltf;
+use crate::store::locked;
 use crate::store::text;
 use crate::world::{Attachment, Imported, ModelKey, Models, Stance};
 use recipe::Recipe;
@@ -79,7 +80,7 @@ pub(crate) fn name_in_edits(key: ModelKey, models: &Models) -> String {
 pub(crate) fn from_file(file: &Attachment) -> Result<Arc<Model>> {
     type Read = (Arc<[u8]>, Result<Arc<Model>>);
     static READ: Mutex<Vec<Read>> = Mutex::new(Vec::new());
-    let read = || READ.lock().unwrap_or_else(PoisonError::into_inner);
+    let read = || locked(&READ);
     let bytes = file.bytes.as_ref().ok_or_else(|| Error::new("the file is missing"))?;
     if let Some((_, model)) = read().iter().find(|(known, _)| Arc::ptr_eq(known, bytes)) {
         return model.clone();
@@ -132,5 +133,5 @@ fn marker(problem: String) -> Arc<Model> {
         marker.problem = Some(Error::new(problem));
         Arc::new(marker)
     };
-    MARKERS.lock().unwrap_or_else(PoisonError::into_inner).entry(problem).or_insert_with_key(make).clone()
+    locked(&MARKERS).entry(problem).or_insert_with_key(make).clone()
 }

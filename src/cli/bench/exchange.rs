@@ -11,7 +11,7 @@ use super::{Figure, timed};
 use crate::error::{Error, InFile, Result};
 use crate::hash::value_noise;
 use crate::store::Document;
-use crate::store::folder::TileFile;
+use crate::store::TileFile;
 
 const SIDE: u32 = 8193;
 

@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
 
+use super::alternating;
 use super::studio::Studio;
-use super::{Figure, middle, timed};
+use super::{Figure, timed};
 use crate::error::Result;
 use crate::hash::Random;
 use crate::lava::{Ease, Kind, Mode, Shape, Shapes};
@@ -84,14 +85,6 @@ pub(super) fn many_puddles(pictures: Option<&Path>) -> Result<Vec<Figure>> {
         Ok(Figure::new(format!("{quality:?}, 1,000 puddles"), ours, ("one puddle", baseline), note.clone()))
     };
     [(Quality::Full, 7), (Quality::Draft, 31)].into_iter().map(figure).collect()
-}
-
-/// The medians of a measurement and of its baseline, taken in turn so that a busy spell slows both.
-fn alternating(runs: usize, mut measure: impl FnMut(bool) -> Result<f64>) -> Result<[f64; 2]> {
-    let pairs: Vec<[f64; 2]> =
-        (0..=runs).map(|_| Ok([measure(false)?, measure(true)?])).collect::<Result<_>>()?;
-    // The first pair warms things up.
-    Ok([0, 1].map(|side| middle(pairs[1..].iter().map(|pair| pair[side]).collect())))
 }
 
 /// As a game asks: the height, then the shapes.

@@ -147,6 +147,14 @@ fn median(runs: usize, mut measure: impl FnMut() -> Result<f64>) -> Result<f64> 
     (0..runs).map(|_| measure()).collect::<Result<_>>().map(middle)
 }
 
+/// The medians of a measurement and of its baseline, taken in turn so that a busy spell slows both.
+fn alternating(runs: usize, mut measure: impl FnMut(bool) -> Result<f64>) -> Result<[f64; 2]> {
+    let pairs: Vec<[f64; 2]> =
+        (0..=runs).map(|_| Ok([measure(false)?, measure(true)?])).collect::<Result<_>>()?;
+    // The first pair warms things up.
+    Ok([0, 1].map(|side| middle(pairs[1..].iter().map(|pair| pair[side]).collect())))
+}
+
 fn middle(mut times: Vec<f64>) -> f64 {
     times.sort_by(f64::total_cmp);
     times[times.len() / 2]

@@ -4,10 +4,11 @@ use std::path::Path;
 
 use glam::{DVec2, DVec3};
 
+use super::alternating;
 use super::land::{milliseconds_of, outline};
 use super::strokes::square;
 use super::studio::Studio;
-use super::{Figure, median, middle, timed};
+use super::{Figure, median, timed};
 use crate::edit::{Brush, Edit, Scatter, Stroke};
 use crate::error::Result;
 use crate::monitor::Monitor;
@@ -42,16 +43,17 @@ fn studios(pictures: Option<&Path>) -> Result<[Studio<'_>; 2]> {
     Ok([wooded, Studio::new(Template::Hills, pictures)?])
 }
 
-/// The median for each. They take turns, so that a busy machine slows both, and the first turn only warms up.
+/// The median for each. `measure` is also given the number of the turn.
 fn in_turns(
     studios: &mut [Studio; 2],
-    turns: u32,
+    turns: usize,
     mut measure: impl FnMut(&mut Studio, u32) -> Result<f64>,
 ) -> Result<(f64, f64)> {
-    let turn = |turn| Ok((measure(&mut studios[0], turn)?, measure(&mut studios[1], turn)?));
-    let times: Vec<_> = (0..=turns).map(turn).collect::<Result<_>>()?;
-    let (wooded, bare) = times[1..].iter().copied().unzip();
-    Ok((middle(wooded), middle(bare)))
+    let mut taken = 0..;
+    let medians = alternating(turns, |is_bare| {
+        measure(&mut studios[usize::from(is_bare)], taken.next().unwrap_or(0) / 2)
+    });
+    medians.map(Into::into)
 }
 
 pub(super) fn forest(pictures: Option<&Path>) -> Result<Vec<Figure>> {

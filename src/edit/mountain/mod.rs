@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 use super::eviction::{self, Wishes};
 use super::mask::smoothstep;
 use super::repaint::Recolour;
-use super::stroke::is_default;
 use super::{Polygon, Transaction, guide, gullies};
 use crate::error::{Result, within};
 use crate::hash::value_noise;
+use crate::world::is_default;
 use crate::world::{Contents, Grid, MAX_HEIGHT, PatchCoord, Rules, round_height};
 use massif::Massif;
 

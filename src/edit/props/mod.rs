@@ -1,5 +1,6 @@
 //! The edits that place, change and remove props.
 
+mod clear;
 mod crowd;
 mod groundwork;
 mod models;
@@ -11,13 +12,14 @@ use std::sync::Arc;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use clear::ClearProps;
 pub(super) use models::{change as change_model, clear_model, import, unlist};
-pub(crate) use scatter::{ClearProps, Scatter};
+pub(crate) use scatter::Scatter;
 
 use super::Transaction;
-use super::stroke::is_default;
 use crate::assets::props::{self, Habit};
 use crate::error::{Error, Result, ensure};
+use crate::world::is_default;
 use crate::world::{Contents, Prop, PropId, Props, Stance, TileCoord, Tiles};
 
 impl Transaction {

@@ -11,9 +11,9 @@ use serde::{Deserialize, Serialize};
 
 pub(super) use trace::{lift, relay};
 
-use super::stroke::is_default;
 use crate::error::{Result, ensure, within};
 use crate::lava::{Area, ShapeId};
+use crate::world::is_default;
 use crate::world::{Contents, MaterialKey, Spline, SplinePoint, Way};
 
 fn default_depth() -> f32 {

@@ -66,7 +66,7 @@ impl Editor {
         let Some(start) =
             pointed.or_else(|| self.spawn_place()).or_else(|| self.footing_on(self.camera().ahead()))
         else {
-            let cause = "point at some land and press P, or place a spawn point".into();
+            let cause = "point at some land, or place a spawn point".into();
             return self.map.notices.push(Notice::Failed { doing: "There is nowhere to stand", cause });
         };
         // A playhead left at the end would leave nothing to see.
@@ -132,9 +132,7 @@ impl Editor {
             _ => play.round.cast(kind, place.truncate()),
         };
         if let Err(cause) = cast {
-            self.map
-                .notices
-                .push(Notice::Failed { doing: "The spell was not cast", cause: cause.to_string() });
+            self.map.notices.push(Notice::failed("The spell was not cast", cause));
         }
     }
 

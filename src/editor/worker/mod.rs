@@ -164,8 +164,7 @@ impl Worker {
             None => self.keeper.discard(),
         }
         let doing = "Unsaved work is not being journalled, so a crash would lose it";
-        self.notices
-            .extend(self.keeper.failure().map(|cause| Notice::Failed { doing, cause: cause.to_string() }));
+        self.notices.extend(self.keeper.failure().map(|cause| Notice::failed(doing, cause)));
         outcome
     }
 
@@ -279,7 +278,7 @@ impl Worker {
         let watch = self.document.root().map(|root| Watch::on_map(root, self.wake.clone())).transpose();
         let doing = "Changes to the map's files will be noticed only when you save";
         self.watch = watch.unwrap_or_else(|cause| {
-            self.notices.push(Notice::Failed { doing, cause: cause.to_string() });
+            self.notices.push(Notice::failed(doing, cause));
             None
         });
     }

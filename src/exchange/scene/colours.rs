@@ -45,11 +45,6 @@ fn read(texture: &Texture, at: DVec2, texels: f64) -> Vec4 {
     filtered(at * f64::from(side) - 0.5, texel) / 255.0
 }
 
-fn smoothstep(low: f32, high: f32, value: f32) -> f32 {
-    let share = ((value - low) / (high - low)).clamp(0.0, 1.0);
-    share * share * (3.0 - 2.0 * share)
-}
-
 impl<'a> Palette<'a> {
     pub const CRUST: [u8; 4] = [34, 33, 33, u8::MAX];
 
@@ -94,16 +89,16 @@ impl<'a> Palette<'a> {
                 )
             };
             // Seen from above, a cliff's texture would be streaks.
-            let texel = far(2.0 * metres).lerp(far(1.0), 1.0 - smoothstep(0.3, 0.7, shape.z));
+            let texel = far(2.0 * metres).lerp(far(1.0), 1.0 - shape.z.smoothstep(0.3, 0.7));
             let claim = (weight * (texel.w + 0.12)).powi(4).max(1e-30);
             sum += (texel.truncate() * texel.truncate() * tint).extend(1.0) * claim;
         }
         let varied = (0.62 + 0.76 * noise.z) * (1.0 + (noise.w - 0.5) * Vec3::new(0.4, 0.16, -0.1));
-        let hollow = shape.w * 0.3.lerp(1.0, smoothstep(0.0, 0.6, shape.z));
+        let hollow = shape.w * 0.3.lerp(1.0, shape.z.smoothstep(0.0, 0.6));
         srgb(sum.truncate() / sum.w.max(1e-30) * varied * (1.0 - 0.3 * hollow), u8::MAX)
     }
 
-    /// The light of the classic mode's lava, far from any shore: see `shaders/classic.wgsl`.
+    /// The light of the classic mode's lava, far from any shore, roughly as `shaders/classic.wgsl` has it.
     pub fn lava(&self, place: DVec2) -> [u8; 4] {
         let (look, sheets) = (&self.contents.look, self.sheets.get_or_init(assets::classic_sheets));
         let sheet = |number: usize, bend: DVec2, by: f32| {
@@ -115,10 +110,10 @@ impl<'a> Palette<'a> {
         let eddies = sheet(1, DVec2::new(9.0, -5.0), currents);
         let plates = sheet(2, DVec2::new(-1.5, 2.5), eddies);
         let grain = sheet(3, DVec2::new(0.9, 0.5), plates);
-        let stream = 1.0 - smoothstep(0.0, 0.3, (currents + 0.25 * eddies).abs());
+        let stream = 1.0 - (currents + 0.25 * eddies).abs().smoothstep(0.0, 0.3);
         let melt = (0.38 + 0.5 * stream + 0.25 * eddies + 1.1 * (0.5 - look.crust)).clamp(0.0, 1.0);
         let margin = (plates + 0.45 * grain + 0.3 * eddies).abs();
-        let open = 1.0 - smoothstep(0.0, 0.06 + 1.5 * melt.powi(4), margin);
+        let open = 1.0 - margin.smoothstep(0.0, 0.06 + 1.5 * melt.powi(4));
         let through_crust =
             (0.05 + 0.24 * melt * melt) * (0.6 + 1.0 / (1.0 + 8.0 * margin)) * (1.0 + 0.8 * grain);
         let molten = 0.5 + 0.24 * melt + 0.1 * stream + 0.16 * grain + 0.1 * eddies;

@@ -3,6 +3,7 @@
 use glam::DVec2;
 
 use super::Note;
+use super::relief::CELL;
 
 /// The metres that a cell in degrees spans on the WGS 84 ellipsoid.
 pub(super) fn metres(degrees: DVec2, latitude: f64) -> DVec2 {
@@ -20,6 +21,6 @@ pub(super) fn guess_cell(cell: DVec2, middle: DVec2, notes: &mut Vec<Note>) -> D
         return cell;
     }
     let assumed = format!("Its cell size is assumed to be in degrees, at latitude {:.1}", middle.y);
-    notes.push(Note::settled_by("--cell M", assumed));
+    notes.push(Note::settled_by(CELL, assumed));
     metres(cell, middle.y)
 }

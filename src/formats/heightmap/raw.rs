@@ -5,6 +5,7 @@ use std::io::Read;
 use glam::{DVec2, USizeVec2, UVec2};
 
 use super::raster::{Codes, Kind, Raster, Scale, check_size, damaged};
+use super::relief::CELL;
 use super::{ByteOrder, Decoding, Note, geo};
 use crate::error::{Error, Result};
 
@@ -126,7 +127,7 @@ pub(super) fn decode_srtm(name: &str, length: u64, file: impl Read) -> Result<Ra
     };
     let middle = latitude(name).map(|south| south + 0.5).unwrap_or_else(|| {
         let assumed = "Its name gives no place, as N44W072 would, so it is assumed to lie on the equator";
-        raster.notes.push(Note::settled_by("--cell M", assumed));
+        raster.notes.push(Note::settled_by(CELL, assumed));
         0.0
     });
     raster.cell = Some(geo::metres(DVec2::splat(1.0 / (size.x - 1) as f64), middle));

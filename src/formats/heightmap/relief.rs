@@ -10,7 +10,9 @@ use super::{Heightmap, Note};
 use crate::error::{Result, ensure, within};
 use crate::world::{MAX_HEIGHT, TILE_METRES};
 
-const HEIGHTS: &str = "--heights LOW,HIGH";
+/// The options that settle a note.
+pub(super) const CELL: &str = "--cell M";
+pub(super) const HEIGHTS: &str = "--heights LOW,HIGH";
 
 /// What a file leaves open, or gets wrong.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -48,12 +50,12 @@ impl<'a> Relief<'a> {
         let (raster, mut notes) = (&source.raster, source.raster.notes.clone());
         let cell = scaling.cell.map(DVec2::splat).or(raster.cell).unwrap_or(DVec2::splat(step));
         notes.retain(|note| match note.option {
-            Some("--cell M") => scaling.cell.is_none(),
+            Some(CELL) => scaling.cell.is_none(),
             Some(HEIGHTS) => scaling.heights.is_none(),
             _ => true,
         });
         if scaling.cell.or(raster.cell.map(|cell| cell.x)).is_none() {
-            notes.push(Note::settled_by("--cell M", format!("It has no cell size, so {step} m is assumed")));
+            notes.push(Note::settled_by(CELL, format!("It has no cell size, so {step} m is assumed")));
         }
         let between = |(low, high): (f64, f64)| Scale { each: (high - low) / raster.full, zero: low };
         let mut scale = scaling.heights.map(between).or(raster.scale).unwrap_or_else(|| {

@@ -8,6 +8,7 @@ use tiff::decoder::{Decoder, DecodingResult, Limits};
 use tiff::tags::Tag;
 
 use super::raster::{Codes, Raster, Scale, check_size, damaged};
+use super::relief::{CELL, HEIGHTS};
 use super::{Note, geo};
 use crate::error::{Error, Result, ensure};
 
@@ -153,7 +154,7 @@ impl Tags {
         self.unit(VERTICAL_UNIT).or(named).unwrap_or_else(|| {
             if self.linear_unit() != 1.0 {
                 let assumed = "Its cells are in feet, so its heights are assumed to be too";
-                notes.push(Note::settled_by("--heights LOW,HIGH", assumed));
+                notes.push(Note::settled_by(HEIGHTS, assumed));
             }
             self.linear_unit()
         })
@@ -172,7 +173,7 @@ impl Tags {
         if self.key(PROJECTION) == Some(WEB_MERCATOR) {
             let true_cell = cell.x / libm::cosh(middle.y / 6_378_137.0);
             let stretched = format!("Web Mercator stretches it: on the ground a cell is {true_cell:.2} m");
-            raster.notes.push(Note::settled_by("--cell M", stretched));
+            raster.notes.push(Note::settled_by(CELL, stretched));
         }
         if down.y > 0.0 {
             let row = raster.size.x * raster.channels();

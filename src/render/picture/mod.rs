@@ -110,7 +110,7 @@ impl Picture {
         let uniform = gpu.uniform("frame", Frame::zeroed());
         let finishes =
             gpu.buffer("finishes", uniform.usage(), &vec![FinishUniform::zeroed(); Materials::MAX]);
-        let material_sampler = if profile.fine { &samplers.fine_material } else { &samplers.quick_material };
+        let material_sampler = if profile.fine { &samplers.fine_material } else { &samplers.repeating };
         let frame_resources = [
             uniform.as_entire_binding(),
             TextureView(&terrain.heights.view),

@@ -68,11 +68,7 @@ fn blended(versions: [&Item; 3]) -> Option<Item> {
 
 /// Tiles use a material or a model by its key, so it must stay listed even where its name is taken.
 fn with_free_name(mut item: Item, contents: &Contents) -> Item {
-    let free = |name: &str, is_taken: &dyn Fn(&str) -> bool| {
-        let short: String = name.chars().take(Label::MAX_LETTERS - 4).collect();
-        let numbered = (2..).map(|number| format!("{short} {number}"));
-        [name.to_owned()].into_iter().chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
-    };
+    let free = |name: &str, is_taken: &dyn Fn(&str) -> bool| Label::free_name(name, |name| !is_taken(name));
     match &mut item {
         Item::Material(Material { key, name, .. }) => {
             *name = free(name, &|name| contents.materials.named(name).is_ok_and(|other| other.key != *key))

@@ -188,8 +188,7 @@ impl ImportDialog {
         }
         let is_ready = is_possible && self.draft.progress().is_none();
         widgets::from_right(ui, |ui| {
-            let import =
-                ui.add_enabled_ui(is_ready, |ui| widgets::default_button(ui, "Import")).inner && is_ready;
+            let import = ui.add_enabled_ui(is_ready, |ui| widgets::default_button(ui, "Import")).inner;
             let cancel = ui.button("Cancel").clicked();
             import
                 .then(|| Choice::Import(Box::new(self.draft.request(open))))

@@ -1,138 +1,32 @@
-//! Bind group layouts, and pipelines built when first used: a software adapter compiles each one slowly.
+//! What each pipeline is made of.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
+use wgpu::{BindGroupLayout, BlendOperation, TextureFormat};
 
-use wgpu::{
-    BindGroupLayout, BindingType, BlendOperation, CompareFunction, TextureFormat, TextureSampleType,
-    TextureViewDimension,
-};
-
-use super::detail::{Instance, Variant};
-use super::fans::Wedge;
-use super::props::{self, Purpose};
-use super::{Gpu, baked, far};
+use super::{DEPTH_FORMAT, LIGHT_FORMAT, Layouts, Pipeline};
 use crate::assets::shaders::{self, Shader};
 use crate::formats::mesh::Vertex;
 use crate::lava::Mode;
+use crate::render::detail::{Instance, Variant};
+use crate::render::fans::Wedge;
+use crate::render::props::{self, Purpose};
+use crate::render::{baked, far};
 
-pub(super) const LIGHT_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
-pub(super) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 const SHADOW_BIAS: wgpu::DepthBiasState = wgpu::DepthBiasState { constant: 0, slope_scale: -2.0, clamp: 0.0 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Pipeline {
-    Shadow { cut: bool },
-    MapLava { clears: bool, has_level: bool },
-    Ground { variant: Variant, inspected: bool, samples: u32 },
-    Baked { variant: Variant, inspected: bool, samples: u32 },
-    Wires { samples: u32 },
-    Prop { purpose: Purpose, is_cut: bool, is_two_sided: bool, is_foliage: bool },
-    Card(Purpose),
-    Pool { samples: u32 },
-    Far { cut: bool, samples: u32 },
-    Hem { samples: u32 },
-    Throat { samples: u32 },
-    Guide { samples: u32 },
-    Marks { samples: u32, format: TextureFormat },
-    Sky { samples: u32 },
-    Lava { samples: u32, mode: Mode },
-    Heat { samples: u32, mode: Mode, format: TextureFormat },
-    GatherBright,
-    Blur,
-    AddBlur,
-    ToneMap { format: TextureFormat, smooths_edges: bool },
-    Copy(TextureFormat),
-}
-
-pub(super) struct Layouts {
-    pub frame: BindGroupLayout,
-    pub cascade: BindGroupLayout,
-    pub lighting: BindGroupLayout,
-    lava: [BindGroupLayout; 2],
-    pub source: BindGroupLayout,
-    pub marks: BindGroupLayout,
-    pub far: BindGroupLayout,
-    pub baked: BindGroupLayout,
-    pub coat: BindGroupLayout,
-    pub impostor: BindGroupLayout,
-    pub instances: BindGroupLayout,
-}
-
-impl Layouts {
-    fn new(gpu: &Gpu) -> Self {
-        let layout = |label: &str, types: &[BindingType]| {
-            let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
-            let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
-            let entries: Vec<_> = (0..).zip(types).map(entry).collect();
-            gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-                label: Some(label),
-                entries: &entries,
-            })
-        };
-        let texture = |sample_type, view_dimension, multisampled| BindingType::Texture {
-            sample_type,
-            view_dimension,
-            multisampled,
-        };
-        let (flat, layered) = (TextureViewDimension::D2, TextureViewDimension::D2Array);
-        let [uniform, storage] =
-            [wgpu::BufferBindingType::Uniform, wgpu::BufferBindingType::Storage { read_only: true }]
-                .map(|ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None });
-        let [image, images] = [flat, layered]
-            .map(|dimension| texture(TextureSampleType::Float { filterable: true }, dimension, false));
-        let heights = texture(TextureSampleType::Float { filterable: false }, layered, false);
-        let sampler = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
-        let comparer = BindingType::Sampler(wgpu::SamplerBindingType::Comparison);
-        let depth = |multisampled| texture(TextureSampleType::Depth, flat, multisampled);
-        Self {
-            frame: layout(
-                "frame",
-                &[uniform, heights, images, images, images, images, image, sampler, sampler, image, uniform],
-            ),
-            cascade: layout("cascade", &[uniform]),
-            lighting: layout(
-                "lighting",
-                &[images, texture(TextureSampleType::Depth, layered, false), comparer],
-            ),
-            lava: [false, true].map(|multisampled| {
-                layout(
-                    "lava",
-                    &[images, image, depth(multisampled), uniform, image, sampler, images, sampler],
-                )
-            }),
-            source: layout("source", &[image, sampler]),
-            marks: layout("marks", &[uniform, image]),
-            far: layout(
-                "far",
-                &[texture(TextureSampleType::Float { filterable: false }, flat, false), images],
-            ),
-            baked: layout("baked", &[images, images]),
-            coat: layout("coat", &[image, sampler]),
-            impostor: layout("impostor", &[image, sampler, image, uniform]),
-            instances: layout("instances", &[storage]),
-        }
-    }
-
-    pub fn lava(&self, samples: u32) -> &BindGroupLayout {
-        &self.lava[usize::from(samples > 1)]
-    }
-}
-
-struct Spec<'a> {
-    shader: Shader,
-    layouts: Vec<&'a BindGroupLayout>,
-    vertex: &'static str,
-    instances: Option<wgpu::VertexBufferLayout<'static>>,
-    vertices: Option<wgpu::VertexBufferLayout<'static>>,
-    fragment: Option<(&'static str, TextureFormat)>,
-    constants: Vec<(&'static str, f64)>,
-    blend: Option<wgpu::BlendState>,
-    depth: Option<wgpu::DepthBiasState>,
-    writes_depth: bool,
-    cull: Option<wgpu::Face>,
-    topology: wgpu::PrimitiveTopology,
-    samples: u32,
+pub(super) struct Spec<'a> {
+    pub shader: Shader,
+    pub layouts: Vec<&'a BindGroupLayout>,
+    pub vertex: &'static str,
+    pub instances: Option<wgpu::VertexBufferLayout<'static>>,
+    pub vertices: Option<wgpu::VertexBufferLayout<'static>>,
+    pub fragment: Option<(&'static str, TextureFormat)>,
+    pub constants: Vec<(&'static str, f64)>,
+    pub blend: Option<wgpu::BlendState>,
+    pub depth: Option<wgpu::DepthBiasState>,
+    pub writes_depth: bool,
+    pub cull: Option<wgpu::Face>,
+    pub topology: wgpu::PrimitiveTopology,
+    pub samples: u32,
 }
 
 fn instances_of<T>(
@@ -216,7 +110,7 @@ impl<'a> Spec<'a> {
         }
     }
 
-    fn of(pipeline: Pipeline, layouts: &'a Layouts) -> Self {
+    pub fn of(pipeline: Pipeline, layouts: &'a Layouts) -> Self {
         let Layouts { frame, cascade, lighting, source, .. } = layouts;
         let (patches, wedges) =
             (instances_of::<Instance>(&Instance::ATTRIBUTES), instances_of::<Wedge>(&Wedge::ATTRIBUTES));
@@ -363,84 +257,5 @@ impl<'a> Spec<'a> {
             },
             Pipeline::Copy(format) => filter("copy", format),
         }
-    }
-}
-
-pub(super) struct Pipelines {
-    pub layouts: Layouts,
-    device: wgpu::Device,
-    modules: RefCell<HashMap<&'static str, wgpu::ShaderModule>>,
-    built: RefCell<HashMap<Pipeline, wgpu::RenderPipeline>>,
-}
-
-impl Pipelines {
-    pub fn new(gpu: &Gpu) -> Self {
-        Self {
-            layouts: Layouts::new(gpu),
-            device: gpu.device.clone(),
-            modules: RefCell::default(),
-            built: RefCell::default(),
-        }
-    }
-
-    pub fn get(&self, pipeline: Pipeline) -> wgpu::RenderPipeline {
-        self.built.borrow_mut().entry(pipeline).or_insert_with(|| self.build(pipeline)).clone()
-    }
-
-    fn module(&self, Shader { name, source }: Shader) -> wgpu::ShaderModule {
-        let descriptor = wgpu::ShaderModuleDescriptor {
-            label: Some(name),
-            source: wgpu::ShaderSource::Wgsl(source.into()),
-        };
-        self.modules
-            .borrow_mut()
-            .entry(name)
-            .or_insert_with(|| self.device.create_shader_module(descriptor))
-            .clone()
-    }
-
-    fn build(&self, pipeline: Pipeline) -> wgpu::RenderPipeline {
-        let spec = Spec::of(pipeline, &self.layouts);
-        let module = &self.module(spec.shader);
-        let groups: Vec<_> = spec.layouts.into_iter().map(Some).collect();
-        let layout =
-            wgpu::PipelineLayoutDescriptor { label: None, bind_group_layouts: &groups, immediate_size: 0 };
-        let colour = spec.fragment.map(|(_, format)| format).filter(|&format| format != DEPTH_FORMAT);
-        let targets = Vec::from_iter(
-            colour.map(|format| Some(wgpu::ColorTargetState { blend: spec.blend, ..format.into() })),
-        );
-        let options = wgpu::PipelineCompilationOptions { constants: &spec.constants, ..Default::default() };
-        let buffers = Vec::from_iter([spec.instances, spec.vertices].into_iter().filter(Option::is_some));
-        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(&format!("{pipeline:?}")),
-            layout: Some(&self.device.create_pipeline_layout(&layout)),
-            vertex: wgpu::VertexState {
-                module,
-                entry_point: Some(spec.vertex),
-                compilation_options: options.clone(),
-                buffers: &buffers,
-            },
-            fragment: spec.fragment.map(|(entry_point, _)| wgpu::FragmentState {
-                module,
-                entry_point: Some(entry_point),
-                compilation_options: options,
-                targets: &targets,
-            }),
-            primitive: wgpu::PrimitiveState {
-                cull_mode: spec.cull,
-                topology: spec.topology,
-                ..Default::default()
-            },
-            depth_stencil: spec.depth.map(|bias| wgpu::DepthStencilState {
-                format: DEPTH_FORMAT,
-                depth_write_enabled: Some(spec.writes_depth),
-                depth_compare: Some(CompareFunction::GreaterEqual),
-                stencil: Default::default(),
-                bias,
-            }),
-            multisample: wgpu::MultisampleState { count: spec.samples, ..Default::default() },
-            multiview_mask: None,
-            cache: None,
-        })
     }
 }

@@ -1,0 +1,210 @@
+//! What each edit does: first to a map's contents, and then to its tiles.
+
+use std::sync::Arc;
+
+use super::{Brushwork, Edit, Transaction, eviction, grow, lava, materials, new_lava, props, spline};
+use crate::error::{Result, ensure, within};
+use crate::monitor::Monitor;
+use crate::store::Document;
+use crate::world::{Contents, Header, MAX_PATCH_MATERIALS};
+
+impl Edit {
+    /// Whether it works on tiles in a way that only [`Self::prepare`] can do, and only alone.
+    fn stands_alone(&self) -> bool {
+        matches!(
+            self,
+            Self::Stroke(_)
+                | Self::Mountain(_)
+                | Self::Island(_)
+                | Self::Chasm(_)
+                | Self::CopyLand(_)
+                | Self::ImportLand(_)
+                | Self::RemoveMaterial(_)
+                | Self::LayAgain(_)
+                | Self::RemoveModel(_)
+                | Self::Scatter(_)
+                | Self::Grow(_)
+                | Self::Crop(_)
+                | Self::Within(_)
+                | Self::Resolve(_)
+                | Self::Evict { .. }
+        )
+    }
+
+    /// Whether it may change tiles.
+    pub fn shapes_land(&self) -> bool {
+        match self {
+            Self::Together(edits) => edits.iter().any(Self::shapes_land),
+            Self::Within(within) => within.edit.shapes_land(),
+            Self::Road(_) | Self::River(_) | Self::SetSpline(_) | Self::Remove(_) => true,
+            Self::MovePoint { .. } | Self::AddPoint { .. } | Self::RemovePoint { .. } => true,
+            Self::Prop(_) | Self::SetProp(_) | Self::RemoveProp { .. } | Self::ClearProps(_) => true,
+            _ => self.stands_alone(),
+        }
+    }
+
+    /// Checks the edit and does the part of it that needs no tiles, which is quick.
+    pub fn apply_to_contents(&self, contents: &mut Contents) -> Result<()> {
+        match *self {
+            Self::Stroke(ref stroke) => stroke.check(contents),
+            Self::Lava(ref lava) => Arc::make_mut(&mut contents.lava).add(lava.shape()?).map(drop),
+            Self::MoveLava { id, to } => {
+                Arc::make_mut(&mut contents.lava).change(id, |shape| shape.centre = to)
+            }
+            Self::ResizeLava { id, radius } => {
+                within("radius", radius, new_lava::RADIUS)?;
+                Arc::make_mut(&mut contents.lava).change(id, |shape| shape.set_mean_radius(radius))
+            }
+            Self::RerollLava { id, seed, roughness } => {
+                within("roughness", roughness, 0.0..=1.0)?;
+                Arc::make_mut(&mut contents.lava).change(id, |shape| shape.reroll(roughness, seed))
+            }
+            Self::LevelLava { id, level } => {
+                Arc::make_mut(&mut contents.lava).change(id, |shape| shape.set_level(level))
+            }
+            Self::RemoveLava(id) => Arc::make_mut(&mut contents.lava).remove(id),
+            Self::AddLava(ref added) => added.apply(Arc::make_mut(&mut contents.lava)),
+            Self::SetLava { id, ref shape } => {
+                Arc::make_mut(&mut contents.lava).change(id, |old| old.clone_from(shape))
+            }
+            Self::LabelLava(ref labels) => labels.apply(Arc::make_mut(&mut contents.lava)),
+            Self::GroupLava(ref ids) => Arc::make_mut(&mut contents.lava).group(ids),
+            Self::UngroupLava(ref ids) => {
+                ids.iter().try_for_each(|&id| Arc::make_mut(&mut contents.lava).group(&[id]))
+            }
+            Self::OrderLava { ref ids, over } => lava::stack(Arc::make_mut(&mut contents.lava), ids, over),
+            Self::Spawn { at } => Arc::make_mut(&mut contents.spawns).add(at),
+            Self::MoveSpawn { id, to } => Arc::make_mut(&mut contents.spawns).move_to(id, to),
+            Self::RemoveSpawn(id) => Arc::make_mut(&mut contents.spawns).remove(id),
+            Self::Together(ref edits) => edits.iter().try_for_each(|edit| {
+                let name = match edit {
+                    Self::Stroke(_) => "Stroke",
+                    Self::ImportLand(_) => "ImportLand",
+                    Self::Within(_) => "Within",
+                    Self::Resolve(_) => "Resolve",
+                    _ => edit.label(),
+                };
+                ensure!(!edit.stands_alone(), "{name} cannot be part of Together");
+                edit.apply_to_contents(contents)
+            }),
+            Self::Look(ref look) => {
+                contents.look = Arc::new(look.clone());
+                Ok(())
+            }
+            Self::Ramp(ref ramp) => {
+                Arc::make_mut(&mut contents.look).ramp = ramp.clone();
+                Ok(())
+            }
+            Self::Protect { ref material, protected } => Arc::make_mut(&mut contents.materials)
+                .change(material, |material| material.protected = protected),
+            Self::Mountain(ref mountain) => mountain.check(contents),
+            Self::Island(ref island) => island.check(contents),
+            Self::Chasm(ref chasm) => chasm.check(contents),
+            Self::CopyLand(ref copy) => copy.check(contents),
+            Self::ImportLand(ref import) => import.check(contents),
+            Self::Road(ref road) => road.apply(contents),
+            Self::River(ref river) => river.apply(contents),
+            Self::MovePoint { ref spline, index, to } => spline::move_point(spline, index, to, contents),
+            Self::AddPoint { ref spline, index, at } => spline::add_point(spline, index, at, contents),
+            Self::RemovePoint { ref spline, index } => spline::remove_point(spline, index, contents),
+            Self::SetSpline(ref changes) => changes.apply(contents),
+            Self::LayAgain(ref name) => contents.splines.named(name).map(drop),
+            Self::Remove(ref name) => spline::remove(name, contents),
+            Self::ImportMaterial(ref import) => import.apply(contents),
+            Self::SetMaterial(ref changes) => changes.apply(contents),
+            Self::RemoveMaterial(ref name) => materials::unlist(name, contents),
+            Self::MaterialLimit(limit) => {
+                within("MaterialLimit", limit, contents.header.material_limit..=MAX_PATCH_MATERIALS)?;
+                contents.header.material_limit = limit;
+                Ok(())
+            }
+            Self::Rules(ref rules) => {
+                rules.0.iter().try_for_each(|rule| {
+                    contents.materials.named(&rule.material).and(rule.limits().check())
+                })?;
+                contents.rules = Arc::new(rules.clone());
+                Ok(())
+            }
+            Self::Daylight(daylight) => {
+                Arc::make_mut(&mut contents.outlook).daylight = daylight;
+                contents.outlook.check()
+            }
+            Self::Bookmark(ref bookmark) => Arc::make_mut(&mut contents.outlook).mark(bookmark.clone()),
+            Self::RemoveBookmark(ref name) => Arc::make_mut(&mut contents.outlook).unmark(name),
+            Self::ImportModel { ref name, ref file } => props::import(name, file, contents),
+            Self::RenameModel { ref model, ref name } => {
+                props::change_model(model, contents, |model| model.name = name.trim().into())
+            }
+            Self::ScaleModel { ref model, scale } => {
+                props::change_model(model, contents, |model| model.scale = scale)
+            }
+            Self::RemoveModel(ref name) => props::unlist(name, contents),
+            Self::Prop(ref new) => new.prop(contents).map(drop),
+            Self::SetProp(ref changes) => changes.check(contents),
+            Self::RemoveProp { .. } => Ok(()),
+            Self::Scatter(ref scatter) => scatter.check(contents),
+            Self::ClearProps(ref clear) => clear.check(contents),
+            Self::SlopeLimit(degrees) => within("SlopeLimit", degrees, Header::SLOPE_LIMIT)
+                .map(|()| contents.header.slope_limit = degrees),
+            Self::Grow(sides) => sides.apply(contents),
+            Self::Crop(sides) => sides.reversed()?.apply(contents),
+            Self::Within(ref within) => within.apply_to_contents(contents),
+            Self::Resolve(ref resolve) => resolve.apply(contents),
+            Self::Budgets(budgets) => budgets.check().map(|()| contents.budgets = budgets),
+            Self::ListMaterial { key, ref name } => materials::relist(key, name, contents),
+            Self::Evict { near } => {
+                ensure!(near.is_finite(), "`near` is not a place");
+                Ok(())
+            }
+        }
+    }
+
+    /// Works the edit out, leaving the map as it is until the transaction is committed.
+    pub fn prepare(&self, document: &Document) -> Result<Transaction> {
+        self.prepare_watched(document, Monitor::default())
+    }
+
+    pub fn prepare_watched(&self, document: &Document, monitor: Monitor) -> Result<Transaction> {
+        let mut transaction = Transaction::begin(document);
+        transaction.monitor = monitor;
+        self.work_out(document, &mut transaction).map(|()| transaction)
+    }
+
+    pub(super) fn work_out(&self, document: &Document, transaction: &mut Transaction) -> Result<()> {
+        if let Self::Within(within) = self {
+            return within.work_out(document, transaction);
+        }
+        let before = &document.contents;
+        self.apply_to_contents(&mut transaction.contents)?;
+        match self {
+            Self::Stroke(stroke) => Brushwork::new(stroke, before)?.finish(stroke, transaction),
+            Self::Mountain(mountain) => mountain.raise(transaction),
+            Self::Island(island) => island.float(transaction),
+            Self::Chasm(chasm) => chasm.cut(transaction),
+            Self::CopyLand(copy) => copy.paste(transaction),
+            Self::ImportLand(import) => import.lay(transaction),
+            Self::RemoveMaterial(name) => materials::strip(before.materials.named(name)?.key, transaction),
+            Self::LayAgain(name) => {
+                spline::relay(&before.splines, Some(before.splines.named(name)?.id), transaction)
+            }
+            Self::RemoveModel(name) => props::clear_model(name, before, transaction),
+            Self::Scatter(scatter) => scatter.apply(transaction),
+            Self::Grow(_) | Self::Crop(_) => grow::fit_tiles(before.grid(), transaction),
+            Self::Resolve(resolve) => resolve.work_out(before, transaction),
+            Self::Evict { near } => eviction::enforce_limit(*near, transaction),
+            _ => spline::relay(&before.splines, None, transaction)
+                .and_then(|()| self.change_props(transaction)),
+        }
+    }
+
+    fn change_props(&self, transaction: &mut Transaction) -> Result<()> {
+        match *self {
+            Self::Together(ref edits) => edits.iter().try_for_each(|edit| edit.change_props(transaction)),
+            Self::Prop(ref new) => new.place(transaction),
+            Self::SetProp(ref changes) => changes.apply(transaction),
+            Self::RemoveProp { id, near } => props::remove(id, near, transaction),
+            Self::ClearProps(ref clear) => clear.apply(transaction),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! What each bind group holds.
+
+use wgpu::{BindGroupLayout, BindingType, TextureSampleType, TextureViewDimension};
+
+use crate::render::Gpu;
+
+pub(in crate::render) struct Layouts {
+    pub frame: BindGroupLayout,
+    pub cascade: BindGroupLayout,
+    pub lighting: BindGroupLayout,
+    lava: [BindGroupLayout; 2],
+    pub source: BindGroupLayout,
+    pub marks: BindGroupLayout,
+    pub far: BindGroupLayout,
+    pub baked: BindGroupLayout,
+    pub coat: BindGroupLayout,
+    pub impostor: BindGroupLayout,
+    pub instances: BindGroupLayout,
+}
+
+impl Layouts {
+    pub(super) fn new(gpu: &Gpu) -> Self {
+        let layout = |label: &str, types: &[BindingType]| {
+            let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
+            let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+            let entries: Vec<_> = (0..).zip(types).map(entry).collect();
+            gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+                label: Some(label),
+                entries: &entries,
+            })
+        };
+        let texture = |sample_type, view_dimension, multisampled| BindingType::Texture {
+            sample_type,
+            view_dimension,
+            multisampled,
+        };
+        let (flat, layered) = (TextureViewDimension::D2, TextureViewDimension::D2Array);
+        let [uniform, storage] =
+            [wgpu::BufferBindingType::Uniform, wgpu::BufferBindingType::Storage { read_only: true }]
+                .map(|ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None });
+        let [image, images] = [flat, layered]
+            .map(|dimension| texture(TextureSampleType::Float { filterable: true }, dimension, false));
+        let heights = texture(TextureSampleType::Float { filterable: false }, layered, false);
+        let sampler = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+        let comparer = BindingType::Sampler(wgpu::SamplerBindingType::Comparison);
+        let depth = |multisampled| texture(TextureSampleType::Depth, flat, multisampled);
+        Self {
+            frame: layout(
+                "frame",
+                &[uniform, heights, images, images, images, images, image, sampler, sampler, image, uniform],
+            ),
+            cascade: layout("cascade", &[uniform]),
+            lighting: layout(
+                "lighting",
+                &[images, texture(TextureSampleType::Depth, layered, false), comparer],
+            ),
+            lava: [false, true].map(|multisampled| {
+                layout(
+                    "lava",
+                    &[images, image, depth(multisampled), uniform, image, sampler, images, sampler],
+                )
+            }),
+            source: layout("source", &[image, sampler]),
+            marks: layout("marks", &[uniform, image]),
+            far: layout(
+                "far",
+                &[texture(TextureSampleType::Float { filterable: false }, flat, false), images],
+            ),
+            baked: layout("baked", &[images, images]),
+            coat: layout("coat", &[image, sampler]),
+            impostor: layout("impostor", &[image, sampler, image, uniform]),
+            instances: layout("instances", &[storage]),
+        }
+    }
+
+    pub fn lava(&self, samples: u32) -> &BindGroupLayout {
+        &self.lava[usize::from(samples > 1)]
+    }
+}
