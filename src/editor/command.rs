@@ -280,6 +280,38 @@ impl Command {
         self.row().0
     }
 
+    /// What people may look for it by, besides its name and its menu.
+    pub fn other_words(self) -> &'static str {
+        match self {
+            Self::Choose(Tool::Scatter) => "forest trees vegetation foliage plants rocks",
+            Self::Choose(Tool::Place) => "village buildings objects bridge",
+            Self::Choose(Tool::Erode) => "erosion hydraulic thermal weathering",
+            Self::Choose(Tool::River) => "water stream spline",
+            Self::Choose(Tool::Road) => "path track spline",
+            Self::Choose(Tool::Paint | Tool::Auto) => "texture splat layers",
+            Self::Choose(Tool::Hole) => "cave tunnel",
+            Self::Choose(Tool::Mountain) => "hill peak volcano mesa",
+            Self::Choose(Tool::Lava) => "puddle arena pool clearing",
+            Self::Choose(Tool::Look) => "colour color ramp gradient",
+            Self::Choose(Tool::Scene) => "light sky fog daylight",
+            Self::Choose(Tool::Walk) => "navigation navmesh path",
+            Self::Choose(Tool::Arrange) => "rotate gizmo transform",
+            Self::ImportHeightmap => "terrain dem lidar geotiff raw srtm",
+            Self::ImportModel => "gltf glb mesh",
+            Self::Export => "unity unreal godot gltf geotiff engine",
+            Self::Bake => "build lightmap navmesh mesh",
+            Self::Problems => "check validate errors accept",
+            Self::Resize => "resize expand",
+            Self::Focus | Self::Overview => "zoom frame camera",
+            Self::LargerInterface | Self::SmallerInterface => "zoom scale text",
+            Self::Preferences => "settings options trackpad hints log quality about version",
+            Self::Help => "keyboard keys rebind hotkeys mouse",
+            Self::Welcome => "recent samples templates",
+            Self::Quit => "exit close",
+            _ => "",
+        }
+    }
+
     pub(super) fn usual_keys(self) -> &'static [&'static str] {
         self.row().1
     }

@@ -88,7 +88,7 @@ impl Editor {
                 let own = self
                     .clicks_do()
                     .unwrap_or_else(|| [&[("Drag", drag.as_str())], self.modifiers_do()].concat());
-                plain(&[own, vec![("Alt", "orbit"), ("Right", "look"), ("Middle", "pan")]].concat())
+                plain(&[own, vec![("Alt", "orbit"), ("Right", "look"), ("Space", "pan")]].concat())
             }
         }
     }

@@ -93,9 +93,19 @@ impl Keymap {
         losers
     }
 
-    /// As [`Self::bind`], with its usual chords.
+    /// As [`Self::bind`], with its usual chords. Those that it had taken go back.
     pub fn reset(&mut self, command: Command) -> Vec<Command> {
-        self.bind(command, usual(command))
+        let (had, losers) = (self.chords(command), self.bind(command, usual(command)));
+        for other in Command::all().filter(|other| !losers.contains(other)) {
+            let own = self.chords(other);
+            let whole = Vec::from_iter(
+                usual(other).into_iter().filter(|chord| own.contains(chord) || had.contains(chord)),
+            );
+            if own.iter().all(|chord| whole.contains(chord)) {
+                self.set(other, whole);
+            }
+        }
+        losers
     }
 
     fn set(&mut self, command: Command, chords: Vec<Chord>) {

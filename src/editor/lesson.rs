@@ -20,7 +20,7 @@ impl Lesson {
         })
     }
 
-    pub fn text(self) -> &'static str {
+    pub fn text(self, uses_trackpad: bool) -> &'static str {
         match self.0 {
             Tool::Ramp => "Drag from one place to the other, or click each end.",
             Tool::Stamp => "Choose a shape on the right, and click the ground. Hold Ctrl to press it in.",
@@ -63,6 +63,10 @@ impl Lesson {
             Tool::Scene => "The sun and the haze are saved with the map. A drag in the view orbits.",
             Tool::Walk => "Blue ground can be walked on. Click two places for the route between them.",
             Tool::Area => "Drag a rectangle. No edit will change anything outside it.",
+            _ if uses_trackpad => {
+                "Drag on the ground to sculpt it; Ctrl inverts, and Shift smooths. Two fingers orbit; with Shift they \
+                 pan, and with Ctrl they zoom."
+            }
             _ => {
                 "Drag on the ground to sculpt it; Ctrl inverts, and Shift smooths. The right button looks round, the \
                  middle one pans, and the wheel zooms."

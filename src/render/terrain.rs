@@ -1,6 +1,6 @@
 //! The window's land on the GPU. Tiles share unchanged patches, so a changed pointer is what marks one dirty.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use glam::DVec2;
@@ -60,6 +60,24 @@ pub(super) struct Terrain {
     source: Option<Resident>,
 }
 
+/// The patches that have been replaced in any way, and their neighbours.
+fn stirred(before: &Resident, now: &Resident) -> BTreeSet<PatchCoord> {
+    let is_same = |old: &Tile, new: &Tile, i: usize| {
+        let mut sheets = Sheet::BOTH.into_iter().map(|sheet| (old.sheet(sheet), new.sheet(sheet)));
+        Arc::ptr_eq(&old.holes[i], &new.holes[i])
+            && sheets.all(|(old, new)| {
+                Arc::ptr_eq(&old.heights[i], &new.heights[i]) && Arc::ptr_eq(&old.splats[i], &new.splats[i])
+            })
+    };
+    let replaced = now.window.needed_tiles(now.grid).flat_map(|coord| {
+        let both = before.get(coord).zip(now.get(coord));
+        coord.patches().filter(move |patch| {
+            !both.is_some_and(|(old, new)| Arc::ptr_eq(old, new) || is_same(old, new, patch.index_in_tile()))
+        })
+    });
+    replaced.flat_map(PatchCoord::neighbourhood).collect()
+}
+
 /// What `make` gives for each patch that is `stale`.
 fn remade<T: Send>(
     wanted: &[PatchCoord],
@@ -105,10 +123,14 @@ impl Terrain {
         let before = self.source.replace(land.clone()).filter(|before| before.grid == land.grid);
         let [first, last] = land.window.corner_patches();
         let is_at_hand = |patch: PatchCoord| !land.grid.stores(patch) || land.get(patch.tile()).is_some();
-        let wanted: Vec<PatchCoord> =
-            first.through(last).filter(|patch| patch.neighbourhood().all(is_at_hand)).collect();
+        let is_whole = land.is_whole();
+        let mut wanted: Vec<PatchCoord> =
+            first.through(last).filter(|patch| is_whole || patch.neighbourhood().all(is_at_hand)).collect();
         let kept: HashMap<_, _> =
             wanted.iter().filter_map(|patch| Some((*patch, *self.uploaded.get(patch)?))).collect();
+        if let Some(stirred) = before.as_ref().map(|before| stirred(before, land)) {
+            wanted.retain(|patch| stirred.contains(patch) || !kept.contains_key(patch));
+        }
         let is_stale = |patch: PatchCoord, first: PatchCoord, same: &dyn Fn(&Tile, &Tile, usize) -> bool| {
             let changed = |patch: PatchCoord| {
                 let tiles =

@@ -15,8 +15,14 @@ pub(super) struct Coach {
 }
 
 impl Coach {
-    /// It goes for good when it is closed, or once the tool has made an edit.
-    pub fn show(&mut self, ctx: &egui::Context, view: Rect, editor: &Editor, preferences: &mut Preferences) {
+    /// It goes for good when it is closed, or once the tool has made an edit. Without a `view`, it waits.
+    pub fn show(
+        &mut self,
+        ctx: &egui::Context,
+        view: Option<Rect>,
+        editor: &Editor,
+        preferences: &mut Preferences,
+    ) {
         let (lesson, steps) = (Lesson::on(editor.tool), editor.map.history().0.len());
         if !preferences.gives_hints || preferences.learned.contains(&lesson) || editor.shows_history {
             return self.showing = None;
@@ -24,6 +30,7 @@ impl Coach {
         let before = self.showing.replace((lesson, editor.maps_opened, steps));
         let mut is_learned = before
             .is_some_and(|(shown, maps, done)| (shown, maps) == (lesson, editor.maps_opened) && steps > done);
+        let Some(view) = view else { return preferences.learned.extend(is_learned.then_some(lesson)) };
         let place = Area::new(Id::unique("hint"))
             .pivot(Align2::RIGHT_TOP)
             .fixed_pos(view.right_top() + vec2(-12.0, 12.0));
@@ -40,7 +47,12 @@ impl Coach {
                             !widgets::action(ui, Icon::LightbulbOff, "Give no more hints");
                     });
                 });
-                ui.add(Label::new(lesson.text().replace("Ctrl", keys::CTRL)).wrap());
+                ui.add(
+                    Label::new(
+                        lesson.text(preferences.uses_trackpad == Some(true)).replace("Ctrl", keys::CTRL),
+                    )
+                    .wrap(),
+                );
             });
         });
         if is_learned {

@@ -45,9 +45,11 @@ pub(super) fn has_panicked() -> bool {
 
 /// Where the work is, unless there was a `failure` to journal the latest of it, and where the log is.
 pub(super) fn whereabouts(map: &OpenMap, failure: Option<Error>, log: Option<&Path>) -> String {
-    let next =
-        map.root().map_or("start Caldera with no map".into(), |root| format!("open {}", root.display()));
-    let work = match (map.shelf(), failure) {
+    let in_full = |path: &Path| std::path::absolute(path).unwrap_or(path.into());
+    let next = map
+        .root()
+        .map_or("start Caldera with no map".into(), |root| format!("open {}", in_full(root).display()));
+    let work = match (map.shelf().map(in_full), failure) {
         _ if !map.has_unsaved_work() => "There is no unsaved work.".into(),
         (Some(shelf), None) => {
             format!("Your unsaved work is kept in {}. To recover it, {next}.", shelf.display())

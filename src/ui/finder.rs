@@ -9,12 +9,17 @@ use crate::editor::{Command, Editor};
 const WIDTH: f32 = 480.0;
 const MOST_ROWS: f32 = 11.0;
 
+fn purpose_of(command: Command) -> &'static str {
+    if let Command::Choose(tool) = command { tool.purpose() } else { "" }
+}
+
 /// The commands that have every word of `query`, each with its menu. Those whose names begin so come first.
 pub(super) fn matching(query: &str) -> Vec<(&'static str, Command)> {
     let query = query.trim().to_lowercase();
     let rank = |&(menu, command): &(&str, Command)| {
-        let purpose = if let Command::Choose(tool) = command { tool.purpose() } else { "" };
-        let (name, about) = (command.label().to_lowercase(), format!("{menu} {purpose}").to_lowercase());
+        let (purpose, others) = (purpose_of(command), command.other_words());
+        let (name, about) =
+            (command.label().to_lowercase(), format!("{menu} {purpose} {others}").to_lowercase());
         let words = || query.split_whitespace();
         let ways = [
             name.starts_with(&query),
@@ -78,7 +83,8 @@ impl Finder {
         ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             for (index, &(menu, command)) in found.iter().enumerate() {
-                let name = (command.label(), RichText::new(menu).small().weak());
+                let about = Some(purpose_of(command)).filter(|purpose| !purpose.is_empty()).unwrap_or(menu);
+                let name = (command.label(), RichText::new(about).small().weak());
                 let row = Button::selectable(index == self.chosen, name)
                     .gap(theme::GAP)
                     .min_size(vec2(WIDTH, ROW + 2.0));

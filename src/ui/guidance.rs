@@ -19,6 +19,8 @@ enum Dialog {
 #[derive(Default)]
 pub(super) struct Guidance {
     pub surroundings: Surroundings,
+    /// A message has the place where a hint would be.
+    pub holds_hints: bool,
     dialog: Option<Dialog>,
     welcome: Option<Welcome>,
     coach: Coach,
@@ -37,7 +39,7 @@ impl Guidance {
             Command::Preferences => self.dialog = Some(Dialog::Preferences),
             Command::Welcome if editor.can(command) => {
                 (self.welcome, editor.shows_problems, editor.shows_world_map) =
-                    (Some(Welcome::new(editor)), false, false)
+                    (Some(Welcome::new(editor, preferences)), false, false)
             }
             Command::LargerInterface => *scale = scales.find(|other| other > scale).unwrap_or(*scale),
             Command::SmallerInterface => *scale = scales.rfind(|other| other < scale).unwrap_or(*scale),
@@ -55,10 +57,10 @@ impl Guidance {
         files: &mut Files,
     ) -> Option<Command> {
         let Some(welcome) = &mut self.welcome else {
-            self.coach.show(ctx, view, editor, preferences);
+            self.coach.show(ctx, (!self.holds_hints).then_some(view), editor, preferences);
             return None;
         };
-        let Answer { closes, intent, command } = welcome.show(ctx, view, editor, preferences);
+        let Answer { closes, intent, command } = welcome.show(ctx, view, editor);
         intent.into_iter().for_each(|intent| files.intend(intent));
         if closes {
             self.welcome = None;

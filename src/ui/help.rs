@@ -14,7 +14,7 @@ const MOUSE_CONTROLS: [(&str, &str); 31] = [
     ("Apply the tool", "Left drag"),
     ("Invert or erase", "Ctrl+left drag"),
     ("Smooth", "Shift+left drag"),
-    ("Brush radius", "Ctrl+wheel"),
+    ("Brush radius, with a mouse", "Ctrl+wheel"),
     ("Brush strength", "Ctrl+Shift+wheel"),
     ("Add a point", "Click, on a line or beyond"),
     ("Move a point", "Drag it"),
@@ -91,6 +91,10 @@ impl Sheet {
         else {
             return;
         };
+        if matches!(event, egui::Event::Key { modifiers: egui::Modifiers { alt: true, .. }, .. }) {
+            return self.advice =
+                Some("Alt orbits the view, so no shortcut has it. Press another key.".into());
+        }
         if keys::moves_the_view(event) {
             return self.advice = Some(format!("{} moves the view. Press another key.", chord.key));
         }

@@ -52,8 +52,7 @@ impl Menus<'_> {
             for (title, groups) in Command::menus() {
                 ui.menu_button(title, |ui| {
                     let height = ui.ctx().content_rect().height() - 2.5 * theme::ROW;
-                    let list = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
-                    list.show(ui, |ui| self.menu(ui, &groups, automatic_quality));
+                    widgets::scrolled(ui, title, height, |ui| self.menu(ui, &groups, automatic_quality));
                 });
             }
             ui.add_space(2.0 * theme::GAP);

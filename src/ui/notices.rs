@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use egui::{Align2, Area, Color32, Id, ProgressBar, Rect, RichText, Ui, vec2};
+use egui::{Align2, Area, Color32, Id, Order, ProgressBar, Rect, RichText, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::{theme, widgets};
@@ -31,6 +31,10 @@ impl Notices {
         }
     }
 
+    pub fn has_news(&self) -> bool {
+        self.current.is_some()
+    }
+
     pub fn show(
         &mut self,
         ctx: &egui::Context,
@@ -54,8 +58,11 @@ impl Notices {
         if self.busy_since.is_some() || matches!(self.current, Some((Notice::Done(_), _))) {
             ctx.request_repaint_after(Duration::from_secs_f64(PATIENCE_SECONDS / 2.0));
         }
+        // Over the panels that float, and over a dialog, but under a menu.
+        let has_dialog = ctx.memory(|memory| memory.top_modal_layer().is_some());
         let place = |name: &str, row: f32| {
             Area::new(Id::unique(name))
+                .order(if has_dialog { Order::Tooltip } else { Order::Foreground })
                 .pivot(Align2::CENTER_TOP)
                 .fixed_pos(view.center_top() + vec2(0.0, 14.0 + row))
                 .fade_in(false)

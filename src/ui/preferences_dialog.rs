@@ -1,6 +1,6 @@
 //! The dialog of preferences, which also says what the editor runs on and where it keeps its files.
 
-use egui::{Label, RichText, ScrollArea, Ui};
+use egui::{Label, RichText, Ui};
 
 use super::{desktop_entry, theme, widgets};
 use crate::editor::{Command, Folders, Notice, Preferences};
@@ -28,7 +28,7 @@ impl PreferencesDialog<'_> {
     pub fn show(&mut self, ctx: &egui::Context) -> bool {
         let (closed, escaped) = widgets::dialog(ctx, "Preferences", theme::DIALOG_WIDTH, |ui| {
             let height = ctx.content_rect().height() - 140.0;
-            ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+            widgets::scrolled(ui, "preferences", height, |ui| {
                 self.choices(ui);
                 self.guidance(ui);
                 self.about(ui);
@@ -51,7 +51,7 @@ impl PreferencesDialog<'_> {
         let pointers = [
             (None, "Automatic", "As a trackpad where the system reports one, which X11 and Windows do not"),
             (Some(false), "Mouse", "The wheel zooms"),
-            (Some(true), "Trackpad", "Two fingers orbit, with Shift they pan, and a pinch zooms"),
+            (Some(true), "Trackpad", "Two fingers orbit, and with Shift pan. Pinch, or hold Ctrl, to zoom"),
         ];
         widgets::choice(ui, &mut preferences.uses_trackpad, &pointers);
         pointers

@@ -102,6 +102,8 @@ fn restyle(style: &mut egui::Style) {
     (visuals.window_stroke, visuals.weak_text_color) = (Stroke::new(1.0, HOVER), Some(MUTED));
     (visuals.selection.bg_fill, visuals.selection.stroke) = (ACCENT_FILL, Stroke::new(1.0, Color32::WHITE));
     visuals.slider_trailing_fill = true;
+    // Each blink would draw a frame.
+    visuals.text_cursor.blink = false;
     let widgets = &mut visuals.widgets;
     let states = [
         (&mut widgets.noninteractive, PANEL),

@@ -9,8 +9,9 @@ use lucide_icons::Icon;
 use super::{keys, theme, widgets};
 use crate::editor::{Command, Editor, Tool};
 
-/// Buttons shrink this far to fit a low window, before the bar scrolls.
-const BUTTON_HEIGHT: RangeInclusive<f32> = 34.0..=41.0;
+/// Buttons shrink this far to fit a low window. Then they lose their names, and stand three in a row.
+const NAMED_HEIGHT: RangeInclusive<f32> = 34.0..=41.0;
+const BARE_HEIGHT: RangeInclusive<f32> = 24.0..=33.0;
 const TITLE_HEIGHT: f32 = 22.0;
 const SEAM: f32 = 2.0;
 
@@ -53,19 +54,23 @@ fn icon(tool: Tool) -> Icon {
 
 pub(super) fn show(ui: &mut Ui, editor: &Editor, commands: &mut Vec<Command>) {
     ui.spacing_mut().item_spacing = vec2(SEAM, SEAM);
-    let rows: usize = Tool::SHELVES.iter().map(|(_, tools)| tools.len().div_ceil(2)).sum();
-    let room = (ui.available_height() - Tool::SHELVES.len() as f32 * TITLE_HEIGHT) / rows as f32 - SEAM;
+    let room_in = |columns: usize| {
+        let rows: usize = Tool::SHELVES.iter().map(|(_, tools)| tools.len().div_ceil(columns)).sum();
+        ((ui.available_height() - Tool::SHELVES.len() as f32 * TITLE_HEIGHT) / rows as f32 - SEAM).floor()
+    };
+    let (columns, heights) =
+        if room_in(2) >= *NAMED_HEIGHT.start() { (2, NAMED_HEIGHT) } else { (3, BARE_HEIGHT) };
     let size = vec2(
-        (ui.available_width() - SEAM) / 2.0,
-        room.floor().clamp(*BUTTON_HEIGHT.start(), *BUTTON_HEIGHT.end()),
+        (ui.available_width() + SEAM) / columns as f32 - SEAM,
+        room_in(columns).clamp(*heights.start(), *heights.end()),
     );
     for (title, tools) in Tool::SHELVES {
         ui.add_space(5.0);
         ui.vertical_centered(|ui| widgets::caption(ui, title));
         ui.add_space(1.0);
-        for pair in tools.chunks(2) {
+        for row in tools.chunks(columns) {
             ui.horizontal(|ui| {
-                let clicked = pair.iter().filter(|&&tool| button(ui, tool, editor.tool == tool, size));
+                let clicked = row.iter().filter(|&&tool| button(ui, tool, editor.tool == tool, size));
                 commands.extend(clicked.copied().map(Command::Choose));
             });
         }
@@ -84,8 +89,12 @@ fn button(ui: &mut Ui, tool: Tool, is_chosen: bool, size: egui::Vec2) -> bool {
     };
     let (painter, word) = (ui.painter(), tool.name().split('-').next().unwrap_or_default());
     painter.rect_filled(rect, theme::RADIUS, fill);
-    let centred = Align2::CENTER_CENTER;
-    painter.text(rect.center() - vec2(0.0, 6.5), centred, icon(tool).unicode(), theme::icon_font(18.0), ink);
-    painter.text(rect.center() + vec2(0.0, 11.5), centred, word, FontId::proportional(10.5), ink);
-    response.on_hover_text(keys::tip(ui.ctx(), tool.purpose(), &[Command::Choose(tool)])).clicked()
+    let (centred, is_named) = (Align2::CENTER_CENTER, NAMED_HEIGHT.contains(&size.y));
+    let lift = vec2(0.0, if is_named { 6.5 } else { 0.0 });
+    painter.text(rect.center() - lift, centred, icon(tool).unicode(), theme::icon_font(18.0), ink);
+    if is_named {
+        painter.text(rect.center() + vec2(0.0, 11.5), centred, word, FontId::proportional(10.5), ink);
+    }
+    let tip = format!("{}: {}", tool.name(), tool.purpose());
+    response.on_hover_text(keys::tip(ui.ctx(), &tip, &[Command::Choose(tool)])).clicked()
 }

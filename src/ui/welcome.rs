@@ -1,9 +1,11 @@
 //! The panel that offers templates, samples and recent maps. It floats over the view, and blocks nothing.
 
+use std::path::PathBuf;
+
 use egui::accesskit::Role;
 use egui::{
-    Align2, Area, Color32, FontId, Id, Image, Rect, RichText, ScrollArea, Sense, Stroke, TextureHandle, Ui,
-    WidgetInfo, vec2,
+    Align2, Area, Color32, FontId, Id, Image, Rect, RichText, Sense, Stroke, TextureHandle, Ui, WidgetInfo,
+    vec2,
 };
 use lucide_icons::Icon;
 
@@ -42,6 +44,8 @@ pub(super) struct Welcome {
     since: (u64, usize),
     /// The icon, and then each sample's picture.
     pictures: Vec<Option<TextureHandle>>,
+    /// Those that were still there when it came up.
+    recent: Vec<PathBuf>,
 }
 
 fn progress_of(editor: &Editor) -> (u64, usize) {
@@ -66,17 +70,13 @@ pub(super) struct Answer {
 }
 
 impl Welcome {
-    pub fn new(editor: &Editor) -> Self {
-        Self { since: progress_of(editor), pictures: Vec::new() }
+    pub fn new(editor: &Editor, preferences: &Preferences) -> Self {
+        let recent =
+            preferences.recent.iter().filter(|map| map.exists()).take(RECENT_MAPS).cloned().collect();
+        Self { since: progress_of(editor), pictures: Vec::new(), recent }
     }
 
-    pub fn show(
-        &mut self,
-        ctx: &egui::Context,
-        view: Rect,
-        editor: &Editor,
-        preferences: &Preferences,
-    ) -> Answer {
+    pub fn show(&mut self, ctx: &egui::Context, view: Rect, editor: &Editor) -> Answer {
         if self.pictures.is_empty() {
             let files = [("icon", desktop_entry::ICON_PNG)]
                 .into_iter()
@@ -92,11 +92,12 @@ impl Welcome {
             theme::card().inner_margin(12).show(ui, |ui| {
                 ui.set_width(WIDTH);
                 self.title(ui, &mut answer);
-                let height = (view.height() - 100.0).max(80.0);
-                ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+                // In a low window it covers some of the dock.
+                let height = ctx.content_rect().bottom() - view.top() - 125.0;
+                widgets::scrolled(ui, "welcome", height, |ui| {
                     templates(ui, &mut answer);
                     self.samples(ui, &mut answer);
-                    recent_maps(ui, preferences, &mut answer);
+                    recent_maps(ui, &self.recent, &mut answer);
                 });
             });
         });
@@ -162,18 +163,22 @@ fn templates(ui: &mut Ui, answer: &mut Answer) {
     });
     let others = [
         (Command::New, "Other Size…", "Choose the size, the step and the seed"),
-        (Command::ImportHeightmap, "Heightmap…", "Start from real terrain, or from another tool's"),
+        (
+            Command::ImportHeightmap,
+            "Heightmap…",
+            "Start from real terrain, or from a file that another tool made",
+        ),
         (Command::Open, "Open…", "A map of your own"),
     ];
     answer.command = widgets::actions(ui, &others);
 }
 
-fn recent_maps(ui: &mut Ui, preferences: &Preferences, answer: &mut Answer) {
-    if !preferences.recent.is_empty() {
+fn recent_maps(ui: &mut Ui, recent: &[PathBuf], answer: &mut Answer) {
+    if !recent.is_empty() {
         widgets::section(ui, "Recent");
     }
     ui.spacing_mut().item_spacing.y = 1.0;
-    for map in preferences.recent.iter().take(RECENT_MAPS) {
+    for map in recent {
         let [name, folder] = [Some(&**map), map.parent()]
             .map(|path| path.and_then(|path| path.file_name()).unwrap_or_default());
         let row = widgets::list_row(ui, &name.to_string_lossy(), &folder.to_string_lossy(), false);

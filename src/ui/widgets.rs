@@ -246,3 +246,10 @@ pub(super) fn search_field(ui: &mut Ui, name: &str, text: &mut String, is_focuse
     }
     field.changed()
 }
+
+/// Contents that scroll if they are higher than `height`, with the bar beside them and not over them.
+pub(super) fn scrolled<R>(ui: &mut Ui, name: &str, height: f32, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.spacing_mut().scroll.floating_allocated_width = theme::GAP;
+    let list = egui::ScrollArea::vertical().id_salt(name).max_height(height).min_scrolled_height(height);
+    list.show(ui, contents).inner
+}

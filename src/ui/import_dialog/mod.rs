@@ -104,7 +104,8 @@ impl ImportDialog {
         ui.set_width(SIDE);
         // So that the dialog stays put as warnings come and go.
         ui.set_min_height((SIDE + 140.0).min(ui.ctx().content_rect().height() - 130.0));
-        let (frame, _) = ui.allocate_exact_size(egui::Vec2::splat(SIDE), egui::Sense::hover());
+        let side = SIDE.min(ui.ctx().content_rect().height() - 280.0);
+        let (frame, _) = ui.allocate_exact_size(egui::Vec2::splat(side), egui::Sense::hover());
         ui.painter().rect_filled(frame, theme::RADIUS, theme::FIELD);
         let (draft, mut moved_to) = (&self.draft, None);
         ui.add(egui::Label::new(RichText::new(name_of(self.file())).strong()).truncate());
@@ -135,10 +136,12 @@ impl ImportDialog {
                 ui.ctx().request_repaint_after(Duration::from_millis(100));
             }
             (None, Ok(outcome)) => {
-                outcome
-                    .notes
-                    .iter()
-                    .for_each(|note| remark(ui, Icon::TriangleAlert, theme::CAUTION, &note.text));
+                widgets::scrolled(ui, "notes", ui.ctx().content_rect().height() - side - 190.0, |ui| {
+                    outcome
+                        .notes
+                        .iter()
+                        .for_each(|note| remark(ui, Icon::TriangleAlert, theme::CAUTION, &note.text))
+                });
             }
             (None, Err(cause)) => {
                 let cause = cause.to_string().replace(&draft.import.file, &name_of(self.file()));

@@ -66,7 +66,12 @@ fn a_hint_shows_until_its_tool_is_used_or_it_is_closed() {
 #[test]
 fn the_palette_finds_commands_by_name_and_tools_by_purpose() {
     let mut desk = Desk::new();
-    for (typed, tool) in [("MOUNT", Tool::Mountain), (" woods ", Tool::Scatter), ("undo", Tool::Scatter)] {
+    for (typed, tool) in [
+        ("MOUNT", Tool::Mountain),
+        ("water", Tool::River),
+        (" woods ", Tool::Scatter),
+        ("undo", Tool::Scatter),
+    ] {
         desk.press(Key::K, Modifiers::COMMAND);
         desk.enter(typed);
         assert_eq!(desk.editor().tool, tool);
@@ -91,8 +96,13 @@ fn a_shortcut_is_changed_taken_from_another_command_and_reset() {
     desk.click("Shortcut of Mountain Tool");
     desk.press(Key::W, Modifiers::NONE);
     assert!(desk.shows("W moves the view"));
+    desk.press(Key::M, Modifiers::ALT);
+    assert!(desk.shows("Alt orbits the view"));
     desk.press(Key::M, Modifiers::NONE);
     assert!(desk.shows("taken from World Map"));
+    let mut keys = desk.app().preferences.keys.clone();
+    keys.reset(Command::Choose(Tool::Mountain));
+    assert_eq!(keys, Default::default(), "the key goes back");
 
     let mut desk = desk.restart();
     desk.press(Key::M, Modifiers::NONE);

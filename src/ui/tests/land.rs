@@ -118,7 +118,7 @@ fn a_rule_is_added_and_the_whole_map_painted_by_it() {
 #[test]
 fn the_sun_is_dragged_and_a_bookmark_brings_the_view_back() {
     let mut desk = Desk::new();
-    desk.choose(&["Scene tool", "Bookmark This View", "Contours button", "Fold the dock"]);
+    desk.choose(&["Scene tool", "Bookmark This View", "Contours button", "Unfold the dock", "Fold the dock"]);
     let (dial, camera) = (desk.rect("Sun dial").center(), *desk.editor().camera());
     desk.drag(dial, dial + vec2(28.0, 0.0));
     let daylight = desk.editor().map.contents().outlook.daylight;

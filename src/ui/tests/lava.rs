@@ -42,6 +42,7 @@ impl Desk {
 #[test]
 fn ramp_stops_are_added_dragged_recoloured_and_removed_a_step_at_a_time() {
     let mut desk = Desk::new();
+    desk.click("Ramp tab");
     let mut states = vec![desk.stops()];
     desk.drag(desk.on_ramp(0.35), desk.on_ramp(0.35));
     assert_eq!((desk.stops().len(), desk.stops()[2].heat), (states[0].len() + 1, 0.35));
@@ -81,6 +82,7 @@ fn ramp_stops_are_added_dragged_recoloured_and_removed_a_step_at_a_time() {
 #[test]
 fn a_ramp_is_blended_brightened_split_flipped_and_distributed_by_mouse() {
     let mut desk = Desk::new();
+    desk.click("Ramp tab");
     desk.choose(&["Blend", "Smooth", "Space", "Oklab", "Intensity slider", "Split stop"]);
     let expected = Stop {
         intensity: 4.0,

@@ -87,3 +87,15 @@ fn the_layout_holds_from_720p_to_4k_at_any_scale() {
         });
     }
 }
+
+#[test]
+fn the_import_dialog_keeps_its_buttons_in_the_least_window() {
+    let mut desk = Desk::start(flat(1, ""), tempfile::tempdir().unwrap(), theme::LEAST_ROOM, 2.0);
+    std::fs::write(desk.path("hill.raw"), Vec::from_iter((0..64 * 64_u16).flat_map(u16::to_le_bytes)))
+        .unwrap();
+    desk.choose(&["File", "Import Heightmap…"]);
+    desk.enter_path("hill.raw");
+    desk.wait_to_show("little-endian");
+    let window = desk.harness.ctx.content_rect();
+    assert!(["New Map", "Import", "Cancel"].into_iter().all(|name| window.contains_rect(desk.rect(name))));
+}

@@ -7,8 +7,8 @@ use crate::lava::Message;
 use crate::testing::{same_map, tiles};
 use crate::world::{LAYERS_PER_SAMPLE, Sheet, round_height};
 
-const ROUNDS: usize = 12;
-const ACTIONS_PER_ROUND: usize = 250;
+const ROUNDS: usize = 75;
+const ACTIONS_PER_ROUND: usize = 40;
 const START: &str = r#"
     Stroke(brush: Noise, path: [(128, 128)], radius: 120, size: 60),
     Lava(kind: Arena, centre: (128, 128), radius: 110, scale: [(0, 1.0), (60, 0.5)]),
@@ -124,6 +124,18 @@ impl Monkey {
         self.desk.harness.step();
     }
 
+    /// Left alone, it ends in a play-test, in a tiny work area or facing the sky, where little changes the map.
+    fn find_the_way_back(&mut self) {
+        let tool = self.one_of(&Tool::SHELVES.map(|shelf| shelf.1).concat());
+        (0..3).for_each(|_| self.key(Key::Escape, Modifiers::NONE));
+        let editor = &mut self.desk.harness.state_mut().editor;
+        (editor.shows_history, editor.shows_problems, editor.shows_baked) = (false, false, None);
+        [Command::ClearArea, Command::Overview, Command::Choose(tool)]
+            .into_iter()
+            .for_each(|command| editor.perform(command));
+        self.desk.settle();
+    }
+
     /// Through its files, which opening checks too.
     fn map(&mut self) -> Document {
         self.desk.harness.state_mut().editor.finish_gesture();
@@ -170,6 +182,7 @@ fn a_monkey_breaks_no_rule_and_all_that_it_does_can_be_undone() {
     let seed: u64 = std::env::var("MONKEY_SEED").map_or(1, |seed| seed.parse().unwrap());
     let mut monkey = Monkey { desk: Desk::with(flat(1, START)), state: seed << 32, at: Pos2::ZERO };
     for _ in 0..ROUNDS {
+        monkey.find_the_way_back();
         for action in 0..ACTIONS_PER_ROUND {
             monkey.act();
             // Mostly it waits for the worker, as a person would.
