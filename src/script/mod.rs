@@ -66,3 +66,6 @@ pub(crate) fn run(edits: &[Edit], document: &mut Document, monitor: &Monitor) ->
     }
     Ok(warnings)
 }
+
+#[cfg(test)]
+mod tests;

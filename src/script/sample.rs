@@ -47,20 +47,3 @@ impl Sample {
         super::run(&text::from_ron::<Vec<Edit>>(script)?, &mut document, monitor).map(|_| document)
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::testing::same_map;
-
-    #[test]
-    fn each_sample_is_the_map_of_its_name() {
-        for (sample, name) in
-            [(Sample::Arena, "arena"), (Sample::Landscape, "landscape"), (Sample::Valley, "valley")]
-        {
-            let saved =
-                Document::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("maps").join(name)).unwrap();
-            assert!(same_map(&sample.make(&Monitor::default()).unwrap(), &saved), "{name}");
-        }
-    }
-}

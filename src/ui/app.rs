@@ -222,7 +222,7 @@ impl App {
         }
         bake_panels::bar(ui.ctx(), self.viewport.rect, &mut self.editor, self.comparison, commands);
         conflict_bar::show(ui.ctx(), self.viewport.rect, &mut self.editor, commands);
-        self.guidance.holds_hints = self.notices.has_news();
+        self.guidance.holds_hints = self.notices.shows_failure();
         let (view, preferences) = (self.viewport.rect, &mut self.preferences);
         commands.extend(self.guidance.show_over_view(
             ui.ctx(),

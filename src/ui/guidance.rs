@@ -19,7 +19,7 @@ enum Dialog {
 #[derive(Default)]
 pub(super) struct Guidance {
     pub surroundings: Surroundings,
-    /// A message has the place where a hint would be.
+    /// An error has the place where a hint would be.
     pub holds_hints: bool,
     dialog: Option<Dialog>,
     welcome: Option<Welcome>,

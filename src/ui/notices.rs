@@ -31,8 +31,8 @@ impl Notices {
         }
     }
 
-    pub fn has_news(&self) -> bool {
-        self.current.is_some()
+    pub fn shows_failure(&self) -> bool {
+        matches!(self.current, Some((Notice::Failed { .. }, _)))
     }
 
     pub fn show(

@@ -73,9 +73,8 @@ impl Sandbox {
             .env_remove("WAYLAND_DISPLAY");
         command
             .env_remove("DBUS_SESSION_BUS_ADDRESS")
-            .envs(
-                ["CONFIG", "CACHE", "DATA", "STATE"].map(|kind| (format!("XDG_{kind}_HOME"), self.0.path())),
-            )
+            .envs(["CONFIG", "DATA", "STATE"].map(|kind| (format!("XDG_{kind}_HOME"), self.0.path())))
+            .env("XDG_CACHE_HOME", self.path(".cache"))
             .env("XDG_RUNTIME_DIR", self.0.path());
         command
     }

@@ -90,8 +90,7 @@ impl ImportDialog {
                 ui.vertical(|ui| self.picture(ui, &outcome, editor));
                 ui.add_space(8.0);
                 let tallest = (ctx.content_rect().height() - 190.0).max(200.0);
-                let fields = egui::ScrollArea::vertical().max_height(tallest).min_scrolled_height(tallest);
-                fields.show(ui, |ui| ui.vertical(|ui| self.fields(ui, editor)).inner).inner
+                widgets::scrolled(ui, "fields", tallest, |ui| ui.vertical(|ui| self.fields(ui, editor)).inner)
             });
             ui.add_space(6.0);
             ui.horizontal(|ui| self.buttons(ui, outcome.is_ok(), open)).inner.or(columns.inner)
