@@ -264,7 +264,8 @@ fn a_mountain_is_clicked_out_previewed_and_applied() {
     eventually("the grass shows", || matches!(desktop.colour(LAKE), [red, green, _] if green > red + 10));
     let [_, _, blue] = desktop.colour(SKY);
     for (x, y) in [MOUNTAIN_TOOL, FIT_HEIGHT, (450, 400), (850, 400), (800, 250), (480, 250)] {
-        desktop.xdotool(&format!("mousemove {x} {y} sleep 0.5 click 1 sleep 0.5"));
+        desktop.xdotool(&format!("mousemove {x} {y} sleep 0.5 click 1"));
+        desktop.wait_to_rest();
     }
     eventually("the preview hides the sky", || desktop.colour(SKY)[2] + 30 < blue);
     desktop.wait_for_title("map - Caldera");
@@ -284,8 +285,10 @@ fn a_designer_builds_a_village_with_a_cave_and_runs_into_it() {
     sandbox.ok(&["new", "map", "--tiles", "1x1"]);
     let desktop = Desktop::open(sandbox, &["map"]);
     eventually("the grass shows", || matches!(desktop.colour(LAKE), [red, green, _] if green > red + 10));
-    let click =
-        |(x, y): Pixel| drop(desktop.xdotool(&format!("mousemove {x} {y} sleep 0.7 click 1 sleep 0.7")));
+    let click = |(x, y): Pixel| {
+        desktop.xdotool(&format!("mousemove {x} {y} sleep 0.7 click 1"));
+        desktop.wait_to_rest();
+    };
     [PLACE_TOOL, HOUSE, (450, 430), (820, 430), CAVE, (640, 380), SCATTER_TOOL, (300, 380), (1000, 380)]
         .into_iter()
         .for_each(click);

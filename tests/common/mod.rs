@@ -74,7 +74,8 @@ impl Sandbox {
         command
             .env_remove("DBUS_SESSION_BUS_ADDRESS")
             .envs(["CONFIG", "DATA", "STATE"].map(|kind| (format!("XDG_{kind}_HOME"), self.0.path())))
-            .env("XDG_CACHE_HOME", self.path(".cache"))
+            // Shared, or each test would compile every shader anew.
+            .env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"))
             .env("XDG_RUNTIME_DIR", self.0.path());
         command
     }
