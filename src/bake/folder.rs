@@ -9,8 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Baker, Key};
 use crate::error::{InFile, Result, ensure};
-use crate::store::Part;
-use crate::world::{Grid, TileCoord};
+use crate::world::{Grid, Part, TileCoord};
 
 const RECORDS: &str = "records";
 /// Takes any file that is in a result's way and that no record lists.

@@ -4,6 +4,7 @@
 //! else, so an equal key means equal bytes.
 
 pub(crate) mod cover;
+mod deck;
 mod folder;
 pub(crate) mod light;
 pub(crate) mod mesh;
@@ -28,7 +29,7 @@ use crate::error::{Result, ensure};
 use crate::hash;
 use crate::lava::Area;
 use crate::store::{Document, TileCache};
-use crate::world::{Contents, Ground, ModelKey, Placement, TileCoord};
+use crate::world::{Contents, Ground, ModelKey, Placement, Stance, TileCoord};
 
 /// A map to bake, saved or not.
 #[derive(Clone, Copy)]
@@ -42,6 +43,8 @@ pub(crate) struct Fixture {
     pub key: ModelKey,
     pub model: Arc<Model>,
     pub placement: Placement,
+    /// As a bridge does.
+    pub spans: bool,
 }
 
 impl<'a> Source<'a> {
@@ -73,6 +76,7 @@ impl<'a> Source<'a> {
                         key: prop.model,
                         model: model.clone(),
                         placement: prop.placement(ground)?,
+                        spans: matches!(prop.stance, Stance::Spanning(_)),
                     });
                 }
             }

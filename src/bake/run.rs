@@ -102,6 +102,7 @@ pub(crate) fn side_by_side<J: Sync, T: Send>(
 /// It fails if the folder cannot be written or it is cancelled, and keeps what it has finished.
 pub(crate) fn bake(source: Source, settings: &Settings, folder: &Path, monitor: &Monitor) -> Result<Tally> {
     settings.check()?;
+    settings.require_readable(source.contents)?;
     let (grid, folder, lighting) =
         (source.contents.grid(), Folder::open(folder)?, Lighting::new(source, settings.sun));
     let mut tally = Tally { removed: folder.prune(grid)?, ..Tally::default() };

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use crate::error::{Error, Result, ensure, within};
 use crate::nav::{self, Agent};
-use crate::world::{Contents, Grid, TileCoord};
+use crate::world::{Contents, Grid, Part, TileCoord};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Baker {
@@ -113,6 +113,16 @@ impl Settings {
             agent: Agent::usual(contents.header.slope_limit),
             shard: Shard::WHOLE,
         }
+    }
+
+    /// Fails if a file that one of its bakers reads is damaged.
+    pub(super) fn require_readable(&self, contents: &Contents) -> Result<()> {
+        self.bakers.iter().try_for_each(|baker| match baker {
+            Baker::Mesh => Ok(()),
+            Baker::Nav => contents.require(&[Part::Lava]),
+            Baker::Light if self.sun != Self::usual(contents).sun => contents.require_visible_lava(),
+            Baker::Light => contents.require_visible_lava().and(contents.require(&[Part::Outlook])),
+        })
     }
 
     pub fn check(&self) -> Result<()> {

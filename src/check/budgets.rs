@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::{Problem, Site, Subject};
 use crate::error::Result;
-use crate::store::{Part, TileFile};
-use crate::world::{Band, Budgets};
+use crate::store::TileFile;
+use crate::world::{Band, Budgets, Part};
 
 fn over(file: &Path, count: impl FnOnce() -> usize, of: &str, budget: Option<u32>) -> Option<Problem> {
     let (budget, count) = (budget?, count());

@@ -1,13 +1,16 @@
 //! Merges that are not finished.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::{Cure, Problem, Subject, counted, files};
+use crate::bake::Source;
+use crate::error::{Error, Result};
 use crate::lava::Area;
-use crate::store::{Part, TileFile};
+use crate::store::folder::FOLDERS;
+use crate::store::{MapFile, TileFile, is_half_saved};
 use crate::vcs;
 use crate::world::{
-    Conflict, Contents, Dispute, Item, ItemId, PatchCoord, Region, Rival, Sheet, Tile, TileCoord,
+    Conflict, Contents, Dispute, Item, ItemId, Part, PatchCoord, Region, Rival, Sheet, Tile, TileCoord,
 };
 
 /// One tile's share of the conflicts. Those of the land may go on in the next tile.
@@ -16,6 +19,7 @@ pub(super) struct Contested {
     /// Each with the bits of all its samples.
     patches: Vec<(PatchCoord, u8)>,
     props: Vec<Problem>,
+    is_cropped: bool,
 }
 
 fn story(name: &str, [has_ours, has_theirs]: [bool; 2]) -> String {
@@ -32,26 +36,33 @@ impl Contested {
     }
 
     pub fn is_any(&self) -> bool {
-        self.has_land() || !self.props.is_empty()
+        self.has_land() || !self.props.is_empty() || self.is_cropped
     }
 
     pub fn in_tile(coord: TileCoord, tile: &Tile, contents: &Contents) -> Self {
+        // That is one conflict, of its own kind.
+        if tile.has_work_outside(coord, contents.grid()) {
+            return Self { is_cropped: true, ..Self::default() };
+        }
         let contested = tile.disputes.iter().flat_map(|dispute| &dispute.contested);
         let patches =
             contested.map(|(&index, bits)| (coord.patch(index), bits.iter().fold(0, |all, bits| all | bits)));
         let props = tile.contested_props().map(|(id, versions)| {
-            let prop = versions.iter().flatten().next();
+            let rival = tile.props.as_ref().ok().and_then(|props| props.rivals.get(&id));
+            let prop = versions.iter().chain(rival.map(|rival| &rival.base)).flatten().next();
             let name = prop.map_or("a prop".into(), |prop| {
                 format!("the prop {:?}", contents.models.name_of(prop.model))
             });
             let (near, places) =
                 (prop.map_or(coord.centre(), |prop| prop.at), versions.iter().flatten().map(|prop| prop.at));
             let area = Area::around(places.chain([near])).grown(4.0);
-            Problem::error(TileFile::Props.name(coord), story(&name, versions.map(|prop| prop.is_some())))
+            let has_moved = rival.map_or([false; 2], |rival| rival.moved.map(|to| to.is_some()));
+            let exists = [0, 1].map(|side| versions[side].is_some() || has_moved[side]);
+            Problem::error(TileFile::Props.name(coord), story(&name, exists))
                 .at(near)
                 .cured(Cure::Choose(Conflict::Prop { id, near }, Some(area)))
         });
-        Self { patches: patches.collect(), props: props.collect() }
+        Self { patches: patches.collect(), props: props.collect(), is_cropped: false }
     }
 }
 
@@ -75,7 +86,7 @@ pub(super) fn listed<'a>(tiles: impl Iterator<Item = &'a Contested>, contents: &
         .at(contents.grid().nearest_point(at))
         .cured(Cure::Choose(Conflict::Land { at }, Some(region.area())))
     });
-    let items = contents.rivals.iter().map(|rival @ Rival { id, theirs }| {
+    let items = contents.rivals.iter().map(|rival @ Rival { id, theirs, .. }| {
         let versions = Vec::from_iter(rival.versions(contents));
         let story = story(
             &versions.first().map_or("an item".into(), Item::name),
@@ -96,6 +107,51 @@ pub(super) fn listed<'a>(tiles: impl Iterator<Item = &'a Contested>, contents: &
             .cured(Cure::Choose(Conflict::Item(id.clone()), area))
     });
     land.chain(tiles.iter().flat_map(|tile| tile.props.clone())).chain(items).collect()
+}
+
+fn tiles_with_work_outside(Source { contents, tiles }: Source) -> impl Iterator<Item = TileCoord> {
+    tiles.all_with_content().into_iter().filter(move |&coord| tiles.has_work_outside(coord, contents.grid()))
+}
+
+/// Work that one side did on land which the other side cropped away.
+pub(super) fn off_the_map(subject: &Subject) -> Vec<Problem> {
+    let grid = subject.contents.grid();
+    let problem = |coord: TileCoord| {
+        let tile = subject.tiles.glance(coord).ok()?;
+        let story = match tile.side_off_the_map(coord, grid) {
+            Some(0) => "we worked on this tile, and they cropped it away; taking ours grows the map again",
+            Some(_) => "they worked on this tile, and we cropped it away; taking theirs grows the map again",
+            None => {
+                "this tile has work on it, and is cropped away; taking ours drops that, and theirs grows the map again"
+            }
+        };
+        let is_land = !tile.disputes.is_empty() || tile.has_land_outside(coord, grid);
+        let (file, at) = (if is_land { TileFile::Land } else { TileFile::Props }, coord.centre());
+        let problem =
+            Problem::error(file.name(coord), format!("conflict: {story}")).at(grid.nearest_point(at));
+        Some(problem.cured(Cure::Choose(Conflict::Cropped { at }, None)))
+    };
+    tiles_with_work_outside(subject.source()).filter_map(problem).collect()
+}
+
+/// Refuses a map that holds only one side's version of something, or half of a save. It decodes no tile on the map.
+/// `root` is the map's folder, and `override_by` says how to go on all the same.
+pub(crate) fn require_settled(source: Source, root: Option<&Path>, override_by: &str) -> Result<()> {
+    let refuse = |name: &Path, fault: &str| {
+        let path = root.unwrap_or(Path::new("")).join(name);
+        Err(Error::in_file(&path, format_args!("{fault}; mend that first, or {override_by}")))
+    };
+    if root.is_some_and(is_half_saved) {
+        return refuse(Part::Header.name().as_ref(), "the map was copied or committed half saved");
+    }
+    let in_tile = |coord| Some(source.tiles.file_in_conflict(coord)?.name(coord));
+    let is_of_the_map =
+        |name: &PathBuf| MapFile::named(name).is_some() || FOLDERS.map(Path::new).contains(&name.as_path());
+    let name = (source.contents.rivals.first().map(|rival| Part::holding(&rival.id).name().into()))
+        .or_else(|| source.tiles.all_with_content().into_iter().find_map(in_tile))
+        .or_else(|| tiles_with_work_outside(source).next().map(|coord| TileFile::Land.name(coord)))
+        .or_else(|| vcs::unmerged(root?)?.1.into_iter().find(is_of_the_map));
+    name.map_or(Ok(()), |name| refuse(&name, "a merge has left a conflict that is not settled"))
 }
 
 pub(super) fn in_version_control(subject: &Subject) -> Vec<Problem> {

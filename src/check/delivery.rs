@@ -10,8 +10,8 @@ use super::{Problem, Site, Subject, counted};
 use crate::edit::UNTOUCHED_RIM;
 use crate::error::Result;
 use crate::lava::Area;
-use crate::store::{Document, Part, TileFile, folder, text};
-use crate::world::{ItemChange, Tile, Touched, WorkArea};
+use crate::store::{Document, TileFile, folder, text};
+use crate::world::{ItemChange, Part, Tile, Touched, WorkArea};
 
 /// The metres by which the land at the border may have moved.
 const MOST_STEP: f32 = 0.5;
@@ -47,9 +47,10 @@ pub(super) fn items_outside(Subject { contents, agreement, unread, .. }: &Subjec
         )
         .at(place)
     };
-    let changes = ItemChange::between(&base.contents, contents)
-        .into_iter()
-        .filter(|change| !unread.contains(&Part::holding(&change.id)));
+    let changes = ItemChange::between(&base.contents, contents).into_iter().filter(|change| {
+        let part = Part::holding(&change.id);
+        !unread.contains(&part) && contents.require(&[part]).and(base.contents.require(&[part])).is_ok()
+    });
     changes.filter(|change| !change.keeps_within(*area, base.contents.grid())).map(problem).collect()
 }
 

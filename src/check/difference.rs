@@ -10,8 +10,8 @@ use super::counted;
 use crate::error::{Result, ensure};
 use crate::lava::Area;
 use crate::monitor::Monitor;
-use crate::store::{Document, Part};
-use crate::world::{Grid, ItemChange, Prop, Sheet, Tile, TileCoord, Touched};
+use crate::store::Document;
+use crate::world::{Grid, ItemChange, Part, Prop, Sheet, Tile, TileCoord, Touched};
 
 const TILES_AT_ONCE: usize = 64;
 
@@ -192,13 +192,27 @@ impl Difference {
             };
             tiles.extend(some.par_iter().map(compare).collect::<Result<Vec<_>>>()?.into_iter().flatten());
         }
-        let changes = ItemChange::between(&maps[0].contents, &maps[1].contents);
+        let damaged = Vec::from_iter(
+            Part::ALL
+                .into_iter()
+                .filter(|&part| maps.iter().any(|map| map.contents.require(&[part]).is_err())),
+        );
+        let mut changes = ItemChange::between(&maps[0].contents, &maps[1].contents);
+        changes.retain(|change| !damaged.contains(&Part::holding(&change.id)));
+        let unread = damaged
+            .iter()
+            .filter(|part| maps[0].contents.damaged.get(part) != maps[1].contents.damaged.get(part));
+        let unread = unread.map(|part| Described {
+            file: part.name(),
+            item: "the file, which cannot be read".into(),
+            change: "changed",
+        });
         let describe = |change: &ItemChange| Described {
             file: Part::holding(&change.id).name(),
             item: change.name(),
             change: change.verb(),
         };
-        Ok(Self { items: changes.iter().map(describe).collect(), tiles, changes })
+        Ok(Self { items: changes.iter().map(describe).chain(unread).collect(), tiles, changes })
     }
 
     /// Round all that changed and has a place; none if nothing has.

@@ -1,28 +1,33 @@
 //! Files that do not belong in a map's folder, and those that are missing from it.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use glam::DVec2;
 
 use super::{Cure, Problem, Subject};
-use crate::edit::{Edit, Resolve, Side};
+use crate::edit::Edit;
 use crate::hash;
 use crate::store::folder::{self, FOLDERS};
-use crate::store::{MapFile, TileFile, attachments};
-use crate::world::{Attachment, Conflict, Tile};
+use crate::store::{MapFile, attachments, is_half_saved, text};
+use crate::world::{Attachment, Damage, Part};
 
 pub(super) fn place_of(name: &Path, subject: &Subject) -> Option<DVec2> {
     let MapFile::Tile(_, coord) = MapFile::named(name)? else { return None };
     Some(subject.contents.grid().nearest_point(coord.centre()))
 }
 
-/// Such as `lava.ron.mine` and `0_0.tile.r7`.
-fn is_left_by_subversion(name: &Path) -> bool {
-    let is_revision = |text: &str| text.strip_prefix('r').is_some_and(|digits| digits.parse::<u64>().is_ok());
-    let ending = name.extension().and_then(|ending| ending.to_str()).unwrap_or_default();
-    (is_revision(ending) || ["mine", "working"].contains(&ending))
-        && MapFile::named(&name.with_extension("")).is_some()
+/// The file of which this is a version, as `lava.ron.mine` and `0_0.tile.merge-left.r7` are.
+fn left_by_subversion_for(name: &Path) -> Option<PathBuf> {
+let ending = |name: &Path| Some(name.extension()?.to_str()?.to_owned());
+let is_revision = |text: &str| text.strip_prefix('r').is_some_and(|digits| digits.parse::<u64>().is_ok());
+ending(name).filter(|ending| is_revision(ending) || ending == "mine" || ending == "working")?;
+// A number comes between where the name is taken.
+let is_added = |ending: String| ending == "merge-left" || ending == "merge-right" || ending.parse::<u32>().is_ok();
+let mut original = name.with_extension("");
+while ending(&original).is_some_and(is_added) {
+original.set_extension("");
+}
+MapFile::named(&original).map(|_| original)
 }
 
 fn stray(name: &Path, root: &Path, subject: &Subject) -> Option<Problem> {
@@ -30,31 +35,18 @@ fn stray(name: &Path, root: &Path, subject: &Subject) -> Option<Problem> {
         // One that the map reads is reported when it does.
         return MapFile::named(name).is_none().then(|| Problem::unreadable(name, &cause));
     }
+    if let Some(original) = left_by_subversion_for(name) {
+        let message = "Subversion has it down as in conflict; run `caldera vcs resolve` on the map";
+        return Some(Problem::error(&original, message).at(place_of(&original, subject)).cured(Cure::Merge));
+    }
     match MapFile::named(name) {
-        Some(MapFile::Tile(file, coord)) if !subject.contents.grid().stores_tile(coord) => {
-            let tile = subject.tiles.glance(coord);
-            let problem = Problem::warning(name, "a stray file: it lies outside the map, and is never read");
-            match tile.as_deref() {
-                Ok(tile) if tile.has_conflicts() => {
-                    let message = "conflict: one side cropped this tile away, and the other changed it; \
-                        to keep that change, merge again without the crop";
-                    let resolve = Resolve {
-                        take: Side::Ours,
-                        conflict: Some(Conflict::Cropped { at: coord.centre() }),
-                    };
-                    Some(Problem::error(name, message).fixed_by("Drop the Change", Edit::Resolve(resolve)))
-                }
-                // Cropping leaves blank ones.
-                Ok(tile) => file.differs(tile, Tile::blank(subject.tiles.step)).then_some(problem),
-                Err(_) => Some(problem),
-            }
+        Some(MapFile::Tile(_, coord)) if !subject.contents.grid().stores_tile(coord) => {
+            // One that can be read is blank, or else a conflict.
+            let is_damaged = !subject.tiles.glance(coord).is_ok_and(|tile| tile.props.is_ok());
+            is_damaged
+                .then(|| Problem::warning(name, "a stray file: it lies outside the map, and is never read"))
         }
         Some(_) => None,
-        None if is_left_by_subversion(name) => {
-            let original = name.with_extension("");
-            let message = "Subversion has it down as in conflict; run `caldera vcs resolve` on the map";
-            Some(Problem::error(&original, message).at(place_of(&original, subject)).cured(Cure::Merge))
-        }
         None => {
             let is_known = FOLDERS.map(Path::new).contains(&name)
                 || name.file_name()?.as_encoded_bytes().starts_with(b".");
@@ -63,13 +55,26 @@ fn stray(name: &Path, root: &Path, subject: &Subject) -> Option<Problem> {
     }
 }
 
+pub(super) fn damaged(subject: &Subject) -> Vec<Problem> {
+    let problem = |(part, damage): (&Part, &Damage)| {
+        Problem::unreadable(part.name(), &damage.cause)
+            .fixed_by("Keep What Can Be Read", Edit::Salvage(part.name().into()))
+    };
+    subject.contents.damaged.iter().map(problem).collect()
+}
+
+pub(super) fn half_saved(subject: &Subject) -> Vec<Problem> {
+    let message = "the map was copied or committed half saved; open it where it was saved, which finishes the save, \
+and hand it in again; or delete the UNFINISHED SAVE line to take it as it is";
+    let problem = || Problem::error(Part::Header.name(), message).cured(Cure::Accept);
+    Vec::from_iter(subject.root.as_deref().is_some_and(is_half_saved).then(problem))
+}
+
 pub(super) fn strays(subject: &Subject) -> Vec<Problem> {
     let Some(root) = &subject.root else { return Vec::new() };
     let names =
         [""].into_iter().chain(FOLDERS).flat_map(|folder| folder::list(root, folder).unwrap_or_default());
-    // A reload may leave a conflict in one that has no file yet.
-    let unsaved = subject.tiles.unsaved().into_keys().map(|coord| TileFile::Land.name(coord));
-    BTreeSet::from_iter(names.chain(unsaved)).iter().filter_map(|name| stray(name, root, subject)).collect()
+    names.filter_map(|name| stray(&name, root, subject)).collect()
 }
 
 pub(super) fn attachments(subject: &Subject) -> Vec<Problem> {
@@ -88,6 +93,9 @@ pub(super) fn attachments(subject: &Subject) -> Vec<Problem> {
                 Err(cause) => return Some(Problem::unreadable(name, &cause)),
             },
         };
+        if text::is_lfs_pointer(&bytes) {
+            return Some(Problem::error(name, text::LFS_POINTER));
+        }
         let named = u64::from_str_radix(name.file_stem()?.to_str()?, 16).ok()?;
         (named != hash::of_bytes(&bytes)).then(|| {
             Problem::error(name, "the file is damaged or replaced: its name is not the hash of its bytes")

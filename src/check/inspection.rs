@@ -143,11 +143,12 @@ impl Inspection {
             || self.reports.iter().filter(|(coord, _)| subject.contents.grid().stores_tile(**coord));
         let mut problems =
             conflicts::listed(reports().map(|(_, report)| &report.contested), &subject.contents);
-        let of_the_map = self
-            .of_the_folder
-            .iter()
-            .chain(&self.of_routes)
-            .cloned()
+        let (cropped, of_the_folder): (Vec<_>, Vec<_>) =
+            self.of_the_folder.iter().cloned().partition(Problem::is_conflict);
+        problems.extend(cropped);
+        let of_the_map = of_the_folder
+            .into_iter()
+            .chain(self.of_routes.clone())
             .chain(OF_THE_MAP.iter().flat_map(|validator| validator(subject)));
         // Version control need not repeat what the file says itself.
         let mut contested: BTreeSet<String> = problems.iter().map(|problem| problem.file.clone()).collect();

@@ -4,8 +4,8 @@ use super::{Problem, Site, Subject, counted};
 use crate::assets;
 use crate::edit::Edit;
 use crate::error::Result;
-use crate::store::{Part, TileFile};
-use crate::world::{MaterialKey, Materials, Rules, Sheet};
+use crate::store::TileFile;
+use crate::world::{MaterialKey, Materials, Part, Rules, Sheet};
 
 fn relisting(key: MaterialKey, listed: &Materials) -> Edit {
     let built_in = assets::built_in_materials().get(key).map(|material| material.name.clone());

@@ -11,6 +11,7 @@ mod materials;
 mod picture;
 mod problem;
 mod props;
+mod roads;
 mod routes;
 mod seams;
 mod spawns;
@@ -22,6 +23,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+pub(crate) use conflicts::require_settled;
 pub(crate) use delivery::Agreement;
 pub(crate) use describe::describe_tile;
 pub(crate) use difference::Difference;
@@ -29,27 +31,40 @@ pub(crate) use inspection::Inspection;
 pub(crate) use picture::picture_of;
 pub(crate) use problem::{Cure, Problem, Severity, counted};
 
+use crate::bake::Source;
 use crate::error::Result;
-use crate::store::{Document, Part, TileCache};
-use crate::world::{Contents, Ground, ModelKey, Stage, Tile, TileCoord};
+use crate::store::{Document, TileCache};
+use crate::world::{Contents, Ground, ModelKey, Part, Stage, Tile, TileCoord};
 
 type Validator = fn(&Subject) -> Vec<Problem>;
 /// One that cannot read a neighbour says nothing; that tile has a problem of its own.
 type TileValidator = fn(&Site) -> Result<Vec<Problem>>;
 
-const OF_THE_FOLDER: [Validator; 4] =
-    [conflicts::in_version_control, files::strays, files::attachments, delivery::settings_of_git];
+const OF_THE_FOLDER: [Validator; 6] = [
+    conflicts::in_version_control,
+    conflicts::off_the_map,
+    files::half_saved,
+    files::strays,
+    files::attachments,
+    delivery::settings_of_git,
+];
 
-const OF_THE_MAP: [Validator; 4] =
-    [materials::named_but_missing, spawns::unsafe_spawns, budgets::of_the_map, delivery::items_outside];
+const OF_THE_MAP: [Validator; 5] = [
+    files::damaged,
+    materials::named_but_missing,
+    spawns::unsafe_spawns,
+    budgets::of_the_map,
+    delivery::items_outside,
+];
 
-const OF_A_TILE: [TileValidator; 9] = [
+const OF_A_TILE: [TileValidator; 10] = [
     materials::unlisted,
     materials::over_the_limit,
     spikes::spikes_and_pits,
     seams::cliffs,
     props::without_a_model,
     props::misplaced,
+    roads::obstructed,
     budgets::of_a_tile,
     delivery::changes_outside,
     delivery::steps_at_the_border,
@@ -62,7 +77,7 @@ pub(crate) struct Subject {
     pub tiles: Arc<TileCache>,
     pub root: Option<PathBuf>,
     pub agreement: Option<Agreement>,
-    /// The files that could not be read. What they would list is not reported missing.
+    /// The files that keep the map from opening. What they would list is not reported missing.
     pub unread: Vec<Part>,
 }
 
@@ -80,6 +95,10 @@ impl Subject {
 
     fn ground(&self) -> Ground<'_> {
         Ground::new(self.contents.grid(), &*self.tiles)
+    }
+
+    fn source(&self) -> Source<'_> {
+        Source { contents: &self.contents, tiles: &self.tiles }
     }
 
     fn stage(&self) -> Stage<'_> {

@@ -26,6 +26,8 @@ pub(crate) enum Cure {
     Choose(Conflict, Option<Area>),
     /// `vcs resolve`.
     Merge,
+    /// Taking a map that was half saved for whole.
+    Accept,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -8,8 +8,8 @@ use super::{Problem, Site, Subject, counted};
 use crate::assets::props::{self, Habit};
 use crate::edit::{Edit, SetProp};
 use crate::error::Result;
-use crate::store::{Part, TileFile};
-use crate::world::{ModelKey, Prop, PropId, Stance, TileCoord};
+use crate::store::TileFile;
+use crate::world::{ModelKey, Part, Prop, PropId, Stance, TileCoord};
 
 /// The metres of air that may show under a prop, and under a building's corner.
 const GAP: f64 = 0.5;

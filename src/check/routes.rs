@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use glam::DVec2;
 
 use super::{Problem, Subject, spawns};
-use crate::bake::Source;
+
 use crate::bake::walk::Explorer;
 use crate::error::Result;
 use crate::nav::Agent;
-use crate::store::Part;
+use crate::world::Part;
 
 /// Only warnings, since some games put their players on islands. Those that are in danger have an error already.
 pub(super) fn cut_off_spawns(
@@ -17,12 +17,11 @@ pub(super) fn cut_off_spawns(
     explorer: &mut Explorer,
     is_wanted: &mut dyn FnMut() -> bool,
 ) -> Result<Vec<Problem>> {
-    let (contents, stage) = (&subject.contents, subject.stage());
+    let contents = &subject.contents;
     let numbered = (1_usize..).zip(contents.spawns.list().iter().map(|spawn| spawn.at));
     let (numbers, places): (Vec<usize>, Vec<DVec2>) =
-        numbered.filter(|&(_, at)| spawns::danger(at, stage).is_none()).unzip();
-    let (source, agent) =
-        (Source { contents, tiles: &subject.tiles }, Agent::usual(contents.header.slope_limit));
+        numbered.filter(|&(_, at)| spawns::danger(at, subject).is_none()).unzip();
+    let (source, agent) = (subject.source(), Agent::usual(contents.header.slope_limit));
     let explored = (places.len() > 1).then(|| explorer.explore(source, agent, &[], &places, is_wanted));
     let Some(navigation) = explored.transpose()?.flatten() else { return Ok(Vec::new()) };
     let mut groups = BTreeMap::<Option<u32>, Vec<usize>>::new();

@@ -5,15 +5,19 @@ use glam::DVec2;
 use super::{Problem, Subject};
 use crate::edit::Edit;
 use crate::lava::Spawn;
-use crate::store::Part;
-use crate::world::Stage;
+use crate::world::{Part, Stage};
 
 /// In metres: the room that a safe place has all round, and how far one is looked for.
 const ROOM: f64 = 4.0;
 const FURTHEST: u32 = 200;
 const WAYS: u32 = 24;
 
-pub(super) fn danger(place: DVec2, stage: Stage) -> Option<&'static str> {
+pub(super) fn danger(place: DVec2, subject: &Subject) -> Option<&'static str> {
+    let danger = danger_on_the_ground(place, subject.stage())?;
+    subject.source().deck(place).ok().flatten().is_none().then_some(danger)
+}
+
+fn danger_on_the_ground(place: DVec2, stage: Stage) -> Option<&'static str> {
     let dangers = [
         ("lies off the map", !stage.ground.grid.contains(place)),
         ("is in lava at the start", stage.burns(place, 0.0).ok()?),
@@ -31,7 +35,7 @@ fn nearest_safe_place(from: DVec2, stage: Stage) -> Option<DVec2> {
     let from = stage.ground.grid.nearest_point(from);
     let mut places = (0..FURTHEST).step_by(2).flat_map(|metres| ring(from, metres.into())).map(DVec2::round);
     places.find(|&place| {
-        [place].into_iter().chain(ring(place, ROOM)).all(|place| danger(place, stage).is_none())
+        [place].into_iter().chain(ring(place, ROOM)).all(|place| danger_on_the_ground(place, stage).is_none())
     })
 }
 
@@ -40,7 +44,7 @@ pub(super) fn unsafe_spawns(subject: &Subject) -> Vec<Problem> {
     let problem =
         |(number, &Spawn { id, at }): (usize, &Spawn)| {
             let problem =
-                Problem::error(Part::Spawns.name(), format!("spawn point {number} {}", danger(at, stage)?));
+                Problem::error(Part::Spawns.name(), format!("spawn point {number} {}", danger(at, subject)?));
             Some(problem.at(at).fixed_by(
                 "Move to Safety",
                 nearest_safe_place(at, stage).map(|to| Edit::MoveSpawn { id, to }),

@@ -65,7 +65,10 @@ impl Apply {
         let warnings = script::run(&edits, &mut document, &output::progress_bar()).in_file(&self.script)?;
         save_merged(&mut document, &self.map)?;
         warnings.iter().for_each(|warning| eprintln!("warning: {}: {warning}", self.script.display()));
+        output::warn_of_damage(&document);
         let count = edits.len();
-        output.give(&json!({ "edits": count }), |_| format!("Applied {}", counted(count, "edit")))
+        output.give(&json!({ "edits": count, "warnings": warnings }), |_| {
+            format!("Applied {}", counted(count, "edit"))
+        })
     }
 }

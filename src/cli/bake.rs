@@ -1,10 +1,11 @@
 //! `caldera bake`
 
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::{Output, numbers, output};
 use crate::bake::{self, Baker, Settings, Shard, Source, Sun};
+use crate::check::require_settled;
 use crate::error::{Result, ensure, within};
 use crate::nav::Agent;
 use crate::store::Document;
@@ -50,6 +51,9 @@ pub(super) struct Bake {
     /// Only the I-th of N shares of the tiles, counting from 1
     #[arg(long, value_name = "I/N", allow_hyphen_values = true)]
     shard: Option<Shard>,
+    /// Go on even if a merge has left conflicts, with our side of each
+    #[arg(long)]
+    allow_conflicts: bool,
 }
 
 fn between(name: &'static str, range: RangeInclusive<f32>) -> impl Fn(&str) -> Result<f32> + Clone {
@@ -70,6 +74,19 @@ fn sun(text: &str) -> Result<Sun> {
     Sun { azimuth, elevation }.check()
 }
 
+/// Opens a map that something is to be made from for a game.
+pub(super) fn open_settled(map: &Path, allows_conflicts: bool) -> Result<Document> {
+    let document = Document::open(map)?.with_attachments();
+    if !allows_conflicts {
+        require_settled(
+            Source::of(&document),
+            document.root(),
+            "pass --allow-conflicts to go on with the map as it is",
+        )?;
+    }
+    Ok(document)
+}
+
 impl Bake {
     fn settings(&self, usual: Settings) -> Settings {
         let agent = Agent {
@@ -88,7 +105,7 @@ impl Bake {
     }
 
     pub fn run(self, output: Output) -> Result<()> {
-        let document = Document::open(&self.map)?.with_attachments();
+        let document = open_settled(&self.map, self.allow_conflicts)?;
         let settings = self.settings(Settings::usual(&document.contents));
         let tally = bake::bake(Source::of(&document), &settings, &self.output, &output::progress_bar())?;
         output.give(&tally, |tally| format!("{tally} in {}", self.output.display()))?;

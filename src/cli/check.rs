@@ -9,7 +9,8 @@ use super::{Output, numbers, output};
 use crate::check::{Agreement, Inspection, Problem, Severity, Subject, counted};
 use crate::error::{Error, Result};
 use crate::lava::Area;
-use crate::store::{Document, Part};
+use crate::store::Document;
+use crate::world::Part;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -39,9 +40,9 @@ impl Check {
             }
             opened => opened?,
         };
-        // Routes between spawn points go round the models.
+        // A spawn point may stand on a model, and routes between them go round models.
         let document =
-            if document.contents.spawns.list().len() > 1 { document.with_attachments() } else { document };
+            if document.contents.spawns.list().is_empty() { document } else { document.with_attachments() };
         let agreement = base.zip(self.area).map(|(base, area)| Agreement { base: Arc::new(base), area });
         let subject = Subject {
             agreement,

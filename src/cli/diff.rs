@@ -33,6 +33,7 @@ impl Diff {
     pub fn run(self, output: Output) -> Result<()> {
         self.output.as_deref().map(output::require_png).transpose()?;
         let (old, new) = (Document::open(&self.old)?, Document::open(&self.new)?);
+        [&old, &new].into_iter().for_each(output::warn_of_damage);
         let difference = Difference::between([&old, &new], &output::progress_bar())?;
         if let Some(file) = &self.output {
             let picture =

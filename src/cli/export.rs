@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
+use super::bake::open_settled;
 use super::{Output, numbers, output};
 use crate::bake::Source;
 use crate::check::counted;
 use crate::error::Result;
 use crate::exchange::{self, Target};
 use crate::lava::Area;
-use crate::store::Document;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -31,11 +31,14 @@ pub(super) struct Export {
     /// Only this part of the map
     #[arg(long, value_name = "X0,Y0,X1,Y1", allow_hyphen_values = true, value_parser = numbers::area)]
     area: Option<Area>,
+    /// Go on even if a merge has left conflicts, with our side of each
+    #[arg(long)]
+    allow_conflicts: bool,
 }
 
 impl Export {
     pub fn run(self, output: Output) -> Result<()> {
-        let document = Document::open(&self.map)?.with_attachments();
+        let document = open_settled(&self.map, self.allow_conflicts)?;
         let exported = exchange::export(
             Source::of(&document),
             self.target,

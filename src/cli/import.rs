@@ -9,7 +9,7 @@ use super::{Output, apply, numbers, output};
 use crate::edit::{Edit, ImportLand};
 use crate::error::{Error, InFile, Result};
 use crate::formats::heightmap::{ByteOrder, Encoding};
-use crate::script::{heightmap_file, surveyed};
+use crate::script::{self, heightmap_file, surveyed};
 use crate::store::Document;
 use crate::world::Step;
 
@@ -111,8 +111,11 @@ impl Import {
         let (document, notes) = if let Some(mut document) = existing {
             let notes = import.notes(&document.contents, document.ground()).in_file(file)?;
             let edit = Edit::ImportLand(import.clone());
-            edit.prepare_watched(&document, bar.part(0.3..1.0))?.commit_for_good(&mut document)?;
+            let transaction = edit.prepare_watched(&document, bar.part(0.3..1.0))?;
+            let effects = script::side_effects(&transaction, &document.contents)?;
+            transaction.commit_for_good(&mut document)?;
             apply::save_merged(&mut document, &self.map)?;
+            effects.iter().for_each(|effect| eprintln!("warning: the import {effect}"));
             (document, notes)
         } else {
             let step = step.map_or_else(|| surveyed::step_for(&import), Ok).in_file(file)?;

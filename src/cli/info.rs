@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use glam::{DVec2, IVec2};
 use serde::Serialize;
 
-use super::Output;
+use super::{Output, output};
 use crate::check::counted;
 use crate::error::Result;
 use crate::lava::{Kind, Message, Placed, ShapeId, Spawn};
@@ -42,6 +42,8 @@ pub(super) struct Summary {
     slope_limit: f32,
     /// The imported ones.
     models: Vec<String>,
+    /// The files that cannot be read. Their lists hold only what was salvaged.
+    damaged: Vec<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     props: Option<Vec<PropSummary>>,
 }
@@ -127,6 +129,7 @@ impl Summary {
             slope_limit: contents.header.slope_limit,
             models: contents.models.list().iter().map(|model| model.name.clone()).collect(),
             props: None,
+            damaged: contents.damaged.keys().map(|part| part.name()).collect(),
             format: document.format,
             tiles: size,
             origin: [origin.x, origin.y],
@@ -170,6 +173,7 @@ impl Summary {
             format!("{kind:<11}{id} {name:?}, {} points", path.len())
         }));
         lines.extend((!self.models.is_empty()).then(|| format!("Models     {}", self.models.join(", "))));
+        lines.extend((!self.damaged.is_empty()).then(|| format!("Damaged    {}", self.damaged.join(", "))));
         if let Some(props) = &self.props {
             lines.push(format!("Props      {}", props.len()));
             lines.extend(props.iter().map(|PropSummary { id, model, at: [x, y, z], .. }| {
@@ -183,6 +187,7 @@ impl Summary {
 impl Info {
     pub fn run(self, output: Output) -> Result<()> {
         let map = Map::open(&self.map)?;
+        output::warn_of_damage(&map.document);
         let props = self.props.then(|| map.props([f64::MIN; 2], [f64::MAX; 2])).transpose()?;
         let props = props.map(|props| props.into_iter().map(PropSummary::from).collect());
         output.give(&Summary { props, ..Summary::of(&map.document)? }, Summary::in_words)

@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use crate::error::{Error, Result, ensure};
 use crate::monitor::Monitor;
+use crate::store::Document;
 
 #[derive(Clone, Copy)]
 pub(super) struct Output {
@@ -28,6 +29,11 @@ impl Output {
             _ => Ok(()),
         }
     }
+}
+
+/// For a command that goes on without those files.
+pub(super) fn warn_of_damage(document: &Document) {
+    document.contents.damaged.values().for_each(|damage| eprintln!("warning: {}", damage.cause));
 }
 
 pub(super) fn require_png(file: &Path) -> Result<()> {

@@ -6,11 +6,11 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::{Output, numbers};
+use super::{Output, numbers, output};
 use crate::Map;
 use crate::error::{Error, Result, ensure};
 use crate::store::text;
-use crate::world::TileCoord;
+use crate::world::{Part, TileCoord};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -38,7 +38,8 @@ struct Finding<'a> {
     height: f64,
     underside: Option<f64>,
     solid: bool,
-    lava: bool,
+    /// None if `lava.ron` is damaged.
+    lava: Option<bool>,
     layers: BTreeMap<&'a str, u8>,
 }
 
@@ -51,7 +52,13 @@ impl<'a> Finding<'a> {
             height: map.height(x, y)?,
             underside: map.underside(x, y)?,
             solid: map.is_solid(x, y)?,
-            lava: map.is_lava(x, y, seconds)?,
+            lava: map
+                .document
+                .contents
+                .require(&[Part::Lava])
+                .is_ok()
+                .then(|| map.is_lava(x, y, seconds))
+                .transpose()?,
             layers,
         })
     }
@@ -67,7 +74,11 @@ impl<'a> Finding<'a> {
             self.underside.map(|metres| format!("  underside {metres:.3} m")).unwrap_or_default(),
             layers.join(", "),
             if self.solid { "" } else { "  no land" },
-            if self.lava { "  lava" } else { "" }
+            match self.lava {
+                Some(true) => "  lava",
+                Some(false) => "",
+                None => "  (lava.ron is damaged)",
+            }
         )
     }
 }
@@ -91,6 +102,7 @@ fn points_from_standard_input() -> Result<Vec<[f64; 2]>> {
 impl Probe {
     pub fn run(self, output: Output) -> Result<()> {
         let map = Map::open(&self.map)?;
+        output::warn_of_damage(&map.document);
         let points = if self.points.is_empty() { points_from_standard_input()? } else { self.points };
         let grid = map.document.contents.grid();
         let (low, high) = (grid.south_west(), grid.north_east());

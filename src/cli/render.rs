@@ -14,6 +14,7 @@ use crate::render::{Canvas, Gpu, Quality, Renderer, Scene};
 use crate::store::Document;
 use crate::store::pyramid::Pyramid;
 use crate::view::{Camera, Dress, FarLand, Resident, Shading, Window};
+use crate::world::Part;
 
 const MAX_SIDE: u32 = 8192;
 const MAX_MEGAPIXELS: u32 = 17;
@@ -84,6 +85,11 @@ impl Render {
         );
         output::require_png(&self.output)?;
         let document = Document::open(&self.map)?.with_attachments();
+        match self.view {
+            Shading::Mask => document.contents.require(&[Part::Lava])?,
+            _ => document.contents.require_visible_lava()?,
+        }
+        output::warn_of_damage(&document);
         assets::image_problems(&document.contents.materials)
             .iter()
             .for_each(|problem| eprintln!("warning: {problem}"));

@@ -87,7 +87,7 @@ impl Vcs {
                     tile.file_name().and_then(|name| MapFile::named(&PathBuf::from("tiles").join(name)));
                 let coord = if let Some(MapFile::Tile(_, coord)) = named { Some(coord) } else { None };
                 // A failure would end the whole diff.
-                let text = decode_tile(&text::read_bytes(&tile)?)
+                let text = decode_tile(&text::read_up_to(text::MAX_MAP_FILE_MEGABYTES, &tile)?)
                     .map_or_else(|cause| cause.to_string(), |tile| describe_tile(&tile, coord));
                 output.give(&json!({ "text": text }), |_| text.trim_end().into())
             }

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use super::spline::Redo;
 use super::{Brushwork, Edit, Transaction, eviction, grow, lava, materials, new_lava, props, spline};
 use crate::error::{Result, ensure, within};
 use crate::monitor::Monitor;
 use crate::store::Document;
-use crate::world::{Contents, Header, MAX_PATCH_MATERIALS};
+use crate::world::{Contents, Header, MAX_PATCH_MATERIALS, Part};
 
 impl Edit {
     /// Whether it works on tiles in a way that only [`Self::prepare`] can do, and only alone.
@@ -43,8 +44,7 @@ impl Edit {
         }
     }
 
-    /// Checks the edit and does the part of it that needs no tiles, which is quick.
-    pub fn apply_to_contents(&self, contents: &mut Contents) -> Result<()> {
+    pub(super) fn change_contents(&self, contents: &mut Contents) -> Result<()> {
         match *self {
             Self::Stroke(ref stroke) => stroke.check(contents),
             Self::Lava(ref lava) => Arc::make_mut(&mut contents.lava).add(lava.shape()?).map(drop),
@@ -152,6 +152,11 @@ impl Edit {
             Self::Resolve(ref resolve) => resolve.apply(contents),
             Self::Budgets(budgets) => budgets.check().map(|()| contents.budgets = budgets),
             Self::ListMaterial { key, ref name } => materials::relist(key, name, contents),
+            Self::Salvage(ref name) => {
+                let is_known = Part::ALL.iter().any(|part| part.name() == name && !part.is_essential());
+                ensure!(is_known, "{name:?} is not a file that can be salvaged, as \"lava.ron\" is");
+                Ok(())
+            }
             Self::Evict { near } => {
                 ensure!(near.is_finite(), "`near` is not a place");
                 Ok(())
@@ -184,16 +189,19 @@ impl Edit {
             Self::CopyLand(copy) => copy.paste(transaction),
             Self::ImportLand(import) => import.lay(transaction),
             Self::RemoveMaterial(name) => materials::strip(before.materials.named(name)?.key, transaction),
-            Self::LayAgain(name) => {
-                spline::relay(&before.splines, Some(before.splines.named(name)?.id), transaction)
-            }
+            Self::LayAgain(name) => spline::relay(
+                &before.splines,
+                &[Redo { id: before.splines.named(name)?.id, theirs: None }],
+                transaction,
+            ),
             Self::RemoveModel(name) => props::clear_model(name, before, transaction),
             Self::Scatter(scatter) => scatter.apply(transaction),
-            Self::Grow(_) | Self::Crop(_) => grow::fit_tiles(before.grid(), transaction),
+            Self::Grow(_) | Self::Crop(_) => grow::fit_tiles(before.grid(), false, transaction),
             Self::Resolve(resolve) => resolve.work_out(before, transaction),
             Self::Evict { near } => eviction::enforce_limit(*near, transaction),
-            _ => spline::relay(&before.splines, None, transaction)
-                .and_then(|()| self.change_props(transaction)),
+            _ => {
+                spline::relay(&before.splines, &[], transaction).and_then(|()| self.change_props(transaction))
+            }
         }
     }
 

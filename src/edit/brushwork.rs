@@ -16,10 +16,10 @@ use super::sculpt::{self, sculpt};
 use super::smooth::Smoother;
 use super::tip::Tip;
 use super::touch::Touch;
-use super::{Brush, Stroke, Transaction, guide};
+use super::{Brush, Stroke, Transaction, guide, spline};
 use crate::error::Result;
 use crate::lava::Area;
-use crate::world::{Contents, Ground, PATCH_METRES, PatchCoord};
+use crate::world::{Contents, Ground, PATCH_METRES, PatchCoord, Sheet};
 
 /// Long work is done in parts of about this many ticks or patches, between which it can be cancelled.
 const TICKS_AT_ONCE: usize = 120;
@@ -28,6 +28,8 @@ const PATCHES_REMEMBERED: usize = 2048;
 /// The metres of sediment that just show, and that hide the ground.
 const SEDIMENT_DEPTHS: (f32, f32) = (0.12, 0.7);
 
+/// Erosion moves the ground by up to about this share of its size, so its limits fade over as many metres.
+const FEATHER_PER_SIZE: f32 = 0.4;
 /// Fewer patches than this are not worth waking another thread for.
 pub(super) const PATCHES_PER_JOB: usize = 8;
 
@@ -78,7 +80,16 @@ impl Brushwork {
         self.settle(transaction)
     }
 
-    pub fn finish(mut self, stroke: &Stroke, transaction: &mut Transaction) -> Result<()> {
+    pub fn finish(self, stroke: &Stroke, transaction: &mut Transaction) -> Result<()> {
+        self.complete(stroke, transaction)?;
+        if !stroke.brush.reworks_relief() || stroke.sheet != Sheet::Ground {
+            return Ok(());
+        }
+        let dry = Stroke { sediment: None, makes_land: false, ..stroke.clone() };
+        spline::follow_stroke(transaction, |bare| Self::new(&dry, &bare.contents)?.complete(&dry, bare))
+    }
+
+    fn complete(mut self, stroke: &Stroke, transaction: &mut Transaction) -> Result<()> {
         if let Some(touch) = Touch::at_once(stroke, &self.tip)? {
             return transaction.in_blocks(touch.patches(&self.tip), |patches, transaction| {
                 Self::new(stroke, &transaction.contents)?.press(&touch, patches, stroke, transaction)
@@ -190,6 +201,7 @@ impl Brushwork {
                     true => guide::set_growing(patch, heights, transaction),
                     false => transaction.set_heights(patch, heights),
                 })?;
+                self.fade_traces(patches, stroke, transaction)?;
             }
             Effect::Holes { cuts } => {
                 let holes = |patch, exposure: &Exposure| {
@@ -218,6 +230,28 @@ impl Brushwork {
             .map_or(Ok(()), |repainter| repainter.paint(patches, cover, transaction.before()))
     }
 
+    /// For the brushes that replace the ground.
+    fn fade_traces(
+        &self,
+        patches: &[PatchCoord],
+        stroke: &Stroke,
+        transaction: &mut Transaction,
+    ) -> Result<()> {
+        let shares = |patch: PatchCoord| match stroke.brush {
+            Brush::Ramp => self.exposures[&patch].effect(1.0, |dose| dose),
+            _ => self.exposures[&patch].effect(stroke.strength, saturating),
+        };
+        if matches!(stroke.brush, Brush::Flatten(_) | Brush::Ramp)
+            && !transaction.contents.splines.list().is_empty()
+        {
+            for &patch in patches {
+                transaction
+                    .fade_traces(&*transaction.before().tiles.tile(patch.tile())?, patch, || shares(patch))?;
+            }
+        }
+        Ok(())
+    }
+
     /// Lays the touch on patches, and returns what `then` makes of each while it is in the cache.
     fn expose<T: Send>(
         &mut self,
@@ -233,7 +267,11 @@ impl Brushwork {
                 Effect::Erode(eroder) => Some(eroder.over(patch)),
                 _ => sculpt::pattern(stroke, patch, before)?,
             };
-            Exposure::new(self.mask.as_ref(), pattern, patch, before)
+            let shares = |mask: &Mask| match self.effect {
+                Effect::Erode(_) => mask.feathered(patch, FEATHER_PER_SIZE * stroke.feature_size(), before),
+                _ => mask.over(patch, 1, before),
+            };
+            Ok(Exposure::new(self.mask.as_ref().map(shares).transpose()?, pattern, before.grid.step))
         };
         let exposed = jobs.into_par_iter().with_min_len(PATCHES_PER_JOB).map(|(patch, so_far)| {
             let mut exposure = so_far.map_or_else(|| fresh(patch), Ok)?;

@@ -95,7 +95,6 @@ impl Change {
         document.tiles.replace(tiles)?;
         if let Some(contents) = &mut self.contents {
             mem::swap(contents, &mut document.contents);
-            document.tiles.allow(&document.contents.materials);
         }
         Ok(())
     }

@@ -84,7 +84,8 @@ impl Transaction {
     }
 
     pub(super) fn allowed(&self, mut patches: Vec<PatchCoord>) -> Vec<PatchCoord> {
-        patches.retain(|&patch| self.allows(patch));
+        patches
+            .retain(|&patch| self.allows(patch) && self.bare.as_ref().is_none_or(|bare| bare.matters(patch)));
         patches
     }
 
@@ -97,8 +98,17 @@ impl Transaction {
         self.refusal.clone().map_or(Ok(()), Err)
     }
 
+    /// As [`Self::require_inside`], for what belongs to no area.
+    pub(super) fn require_whole_map(&mut self, what: &str) -> Result<()> {
+        if self.area.is_some() {
+            self.refusal =
+                Some(Error::new(format_args!("{what} belongs to the whole map, not to the work area")));
+        }
+        self.refusal.clone().map_or(Ok(()), Err)
+    }
+
     /// How much of its change each sample takes; none where all take all of it.
-    fn ease(&self, patch: PatchCoord) -> Option<Vec<f32>> {
+    pub(super) fn ease(&self, patch: PatchCoord) -> Option<Vec<f32>> {
         let grid = self.contents.grid();
         let area = self.area.filter(|area| area.depth(patch.centre(), grid) < PATCH_METRES)?;
         let share = |sample| {
@@ -167,7 +177,7 @@ impl Transaction {
                 outside.swap(&mut is.laid, &mut was.laid);
                 tile.traces.insert(id, Arc::new(is));
             }
-            tile.traces.retain(|_, trace| **trace != blank);
+            tile.drop_blank_traces();
             if let (Ok(props), Ok(old)) = (&mut tile.props, &old.props) {
                 outside.indices().for_each(|index| Arc::make_mut(props).copy_patch(coord.patch(index), old));
             }

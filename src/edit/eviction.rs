@@ -35,14 +35,40 @@ enum Standing {
     Ordinary,
     Protected,
     BeingPainted,
+    /// The surface of a road or the bed of a river.
+    OnASpline,
 }
 
-fn standing(material: MaterialKey, contents: &Contents) -> Standing {
-    if contents.materials.get(material).is_some_and(|listed| listed.protected) {
+fn standing(material: MaterialKey, on_splines: &[MaterialKey], contents: &Contents) -> Standing {
+    if on_splines.contains(&material) {
+        Standing::OnASpline
+    } else if contents.materials.get(material).is_some_and(|listed| listed.protected) {
         Standing::Protected
     } else {
         Standing::Ordinary
     }
+}
+
+/// The materials that roads and rivers have laid in a patch, and that still show where they were laid.
+fn on_splines(patch: PatchCoord, ground: Ground, contents: &Contents) -> Result<Vec<MaterialKey>> {
+    let (tile, index, mut found) = (ground.tiles.tile(patch.tile())?, patch.index_in_tile(), Vec::new());
+    for (&id, trace) in tile.traces.iter().filter(|_| ground.sheet == Sheet::Ground) {
+        if trace.laid[index] == trace.change.splats[index] {
+            continue;
+        }
+        let points = contents.splines.get(id).map_or(&[][..], |spline| &spline.points);
+        for (material, weights) in tile.ground.splats[index].planes() {
+            let shows = |i: usize| {
+                weights[i] >= VISIBLE_WEIGHT
+                    && Mix::at(&trace.laid[index], i).weight_of(*material)
+                        > Mix::at(&trace.change.splats[index], i).weight_of(*material)
+            };
+            if points.iter().any(|point| point.material == *material) && (0..weights.len()).any(shows) {
+                found.push(*material);
+            }
+        }
+    }
+    Ok(found)
 }
 
 /// All but the `kept` materials with the best standing and the most weight.
@@ -61,28 +87,61 @@ fn weakest(
 }
 
 /// What a patch would lose if one more material came.
-pub(crate) fn doomed(splat: &SplatPatch, contents: &Contents) -> Vec<MaterialKey> {
-    weakest(splat, contents.header.material_limit - 1, |material, _| standing(material, contents))
+pub(crate) fn doomed(patch: PatchCoord, ground: Ground, contents: &Contents) -> Result<Vec<MaterialKey>> {
+    let (splat, on_splines) = (ground.splat(patch)?, on_splines(patch, ground, contents)?);
+    Ok(weakest(&splat, contents.header.material_limit - 1, |material, _| {
+        standing(material, &on_splines, contents)
+    }))
+}
+
+/// A material that a patch has lost.
+pub(super) type Evicted = (MaterialKey, Sheet, PatchCoord);
+
+impl Transaction {
+    /// Each material that could be seen and has been evicted, with where from.
+    pub fn evictions(&self) -> Result<Vec<String>> {
+        let (mut lost, mut evicted) =
+            (BTreeMap::<MaterialKey, BTreeSet<PatchCoord>>::new(), self.evicted.clone());
+        evicted.sort_by_key(|&(_, _, patch)| patch.tile());
+        for (material, sheet, patch) in evicted {
+            let (before, now) = (self.before().on(sheet).splat(patch)?, self.now().on(sheet).splat(patch)?);
+            let showed = |(key, weights): &(MaterialKey, Vec<u8>)| {
+                *key == material && weights.iter().any(|&weight| weight >= VISIBLE_WEIGHT)
+            };
+            if before.planes().iter().any(showed) && !now.holds(material) {
+                lost.entry(material).or_default().insert(patch);
+            }
+        }
+        let in_words = |(material, patches): (MaterialKey, BTreeSet<PatchCoord>)| {
+            let (name, DVec2 { x, y }) =
+                (self.contents.materials.name_of(material), patches.first()?.centre());
+            Some(match patches.len() {
+                1 => format!("{name:?} from the patch at {x},{y}"),
+                count => format!("{name:?} from {count} patches, such as the one at {x},{y}"),
+            })
+        };
+        Ok(lost.into_iter().filter_map(in_words).collect())
+    }
 }
 
 pub(super) type Wishes = BTreeMap<PatchCoord, Arc<SplatPatch>>;
 
 /// Brings paint that may hold too many materials within the limit. Returns it, with the patches of `ground` that
-/// have to fade for it.
+/// have to fade for it; and what was evicted.
 pub(super) fn within_limit(
     wishes: &Wishes,
     painted: &[MaterialKey],
     ground: Ground,
     contents: &Contents,
-) -> Result<Wishes> {
+) -> Result<(Wishes, Vec<Evicted>)> {
     let limit = contents.header.material_limit;
     let evict = |(&patch, splat): (&PatchCoord, &Arc<SplatPatch>)| {
-        let old = ground.splat(patch)?;
+        let (old, on_splines) = (ground.splat(patch)?, on_splines(patch, ground, contents)?);
         let standing = |material, weights: &[u8]| match weights.iter().any(|&weight| weight >= VISIBLE_WEIGHT)
         {
             false if !old.holds(material) => Standing::FaintNewcomer,
-            true if painted.contains(&material) => Standing::BeingPainted,
-            _ => standing(material, contents),
+            true if painted.contains(&material) && !on_splines.contains(&material) => Standing::BeingPainted,
+            _ => standing(material, &on_splines, contents),
         };
         Ok((patch, Eviction::without(weakest(splat, limit, standing), patch, splat, contents)))
     };
@@ -93,10 +152,11 @@ pub(super) fn within_limit(
     let fade = |patch: PatchCoord| {
         let own = evictions.get(&patch).map(|eviction| &eviction.survivors).or(wishes.get(&patch));
         let splat = own.cloned().map_or_else(|| ground.splat(patch), Ok)?;
-        Ok((patch, fade_towards_neighbours(patch, splat, &evictions, None, contents)))
+        Ok((patch, fade_towards_neighbours(patch, splat, &evictions, None, ground, contents)?))
     };
     let faded: Vec<_> = BTreeSet::from_iter(around).into_par_iter().map(fade).collect::<Result<_>>()?;
-    Ok(wishes.clone().into_iter().chain(faded).collect())
+    let evicted = evictions.iter().flat_map(|(&patch, eviction)| eviction.listed(patch, ground.sheet));
+    Ok((wishes.clone().into_iter().chain(faded).collect(), evicted.collect()))
 }
 
 /// Gives the transaction's sheet this paint, within the limit.
@@ -105,14 +165,19 @@ pub(super) fn lay_paint(
     painted: &[MaterialKey],
     transaction: &mut Transaction,
 ) -> Result<()> {
-    let settled = within_limit(wishes, painted, transaction.now(), &transaction.contents)?;
+    let (settled, evicted) = within_limit(wishes, painted, transaction.now(), &transaction.contents)?;
+    transaction.evicted.extend(evicted);
     settled.into_iter().try_for_each(|(patch, splat)| transaction.set_splat(patch, splat))
 }
 
 impl Eviction {
-    /// Evicts the lightest materials, protected ones last, until the patch has room for one more.
-    pub fn of(patch: PatchCoord, splat: &SplatPatch, contents: &Contents) -> Self {
-        Self::without(doomed(splat, contents), patch, splat, contents)
+    /// Evicts the lightest materials, protected ones and roads last, until the patch has room for one more.
+    pub fn of(patch: PatchCoord, ground: Ground, contents: &Contents) -> Result<Self> {
+        Ok(Self::without(doomed(patch, ground, contents)?, patch, &*ground.splat(patch)?, contents))
+    }
+
+    pub fn listed(&self, patch: PatchCoord, sheet: Sheet) -> impl Iterator<Item = Evicted> {
+        self.evicted.iter().map(move |&material| (material, sheet, patch))
     }
 
     fn without(
@@ -153,14 +218,15 @@ fn share_kept(border: DVec2, distance: f32) -> f32 {
 }
 
 /// Fades out whatever the patch's neighbours evicted. The gap takes the mix from across the border, as far as that
-/// fits beside the material being `painted`: a fade never evicts.
+/// fits beside the material being `painted`: a fade never evicts. It spares roads and rivers.
 pub(super) fn fade_towards_neighbours(
     patch: PatchCoord,
     splat: Arc<SplatPatch>,
     evictions: &BTreeMap<PatchCoord, Eviction>,
     painted: Option<MaterialKey>,
+    ground: Ground,
     contents: &Contents,
-) -> Arc<SplatPatch> {
+) -> Result<Arc<SplatPatch>> {
     let grid = contents.grid();
     let nearby: Vec<(SampleRect, &Eviction)> = patch
         .neighbourhood()
@@ -168,8 +234,9 @@ pub(super) fn fade_towards_neighbours(
         .collect();
     let is_evicted = |material| nearby.iter().any(|(_, eviction)| eviction.evicted.contains(&material));
     if !splat.materials().any(is_evicted) {
-        return splat;
+        return Ok(splat);
     }
+    let spared = on_splines(patch, ground, contents)?;
     let mut held: Vec<MaterialKey> = splat.materials().collect();
     let room =
         contents.header.material_limit - usize::from(painted.is_some_and(|painted| !splat.holds(painted)));
@@ -177,12 +244,16 @@ pub(super) fn fade_towards_neighbours(
     let last_resort =
         Mix::of(unevicted.or(painted.filter(|_| held.len() <= room)).map(|material| (material, 1.0)));
     let samples: Vec<IVec2> = grid.samples_of(patch).collect();
-    Arc::new(mix::splat_of(samples.len(), None, |index| {
+    Ok(Arc::new(mix::splat_of(samples.len(), None, |index| {
         let (sample, mut mix) = (samples[index], Mix::at(&splat, index));
         for (rect, eviction) in &nearby {
             let across = rect.nearest(sample);
             let distance = grid.position(across).distance(grid.position(sample)) as f32;
-            for &material in eviction.evicted.iter().filter(|_| distance < WIDEST_FADE) {
+            for &material in eviction
+                .evicted
+                .iter()
+                .filter(|material| distance < WIDEST_FADE && !spared.contains(material))
+            {
                 let lost = mix.weight_of(material) * (1.0 - share_kept(grid.position(across), distance));
                 if lost <= 0.0 {
                     continue;
@@ -206,7 +277,7 @@ pub(super) fn fade_towards_neighbours(
             }
         }
         mix
-    }))
+    })))
 }
 
 /// Evicts from a tile's patches until they are within the limit.

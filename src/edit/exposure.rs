@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::mask::Mask;
 use super::vectors;
-use crate::error::Result;
-use crate::world::{Ground, HeightPatch, PatchCoord};
+
+use crate::world::{HeightPatch, PatchCoord, Step};
 
 pub(super) type Exposures = BTreeMap<PatchCoord, Exposure>;
 
@@ -19,14 +18,8 @@ pub(super) struct Exposure {
 }
 
 impl Exposure {
-    pub fn new(
-        mask: Option<&Mask>,
-        pattern: Option<Vec<f32>>,
-        patch: PatchCoord,
-        before: Ground,
-    ) -> Result<Self> {
-        let mask = mask.map(|mask| mask.over(patch, 1, before)).transpose()?;
-        Ok(Self { seconds: vec![0.0; before.grid.step.patch_samples()], mask, pattern })
+    pub fn new(mask: Option<Vec<f32>>, pattern: Option<Vec<f32>>, step: Step) -> Self {
+        Self { seconds: vec![0.0; step.patch_samples()], mask, pattern }
     }
 
     /// For each sample, the `response` to its dose, within the limits.

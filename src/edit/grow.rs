@@ -13,11 +13,11 @@ use super::mix::{self, Mix};
 use super::shares::Shares;
 use crate::error::{Result, ensure, within};
 use crate::hash::value_noise;
-use crate::world::is_default;
 use crate::world::{
     Contents, Grid, Ground, HeightField, HeightPatch, Item, ItemId, MaterialKey, PatchCoord, SampleRect,
     Sheet, SplatPatch, Tile, TileCoord, Trace, round_height,
 };
+use crate::world::{CropMark, is_default};
 
 const TILES_AT_ONCE: usize = 16;
 /// The old edge's paint has given way to its commonest material this many metres out.
@@ -146,6 +146,7 @@ struct Growth<'a> {
     new: Grid,
     rims: [Rim; 2],
     limit: usize,
+    keeps_conflicts: bool,
 }
 
 impl Growth<'_> {
@@ -155,11 +156,13 @@ impl Growth<'_> {
 
     fn tile(&self, coord: TileCoord) -> Result<Tile> {
         let (step, old) = (self.new.step, self.old.tiles.tile(coord)?);
-        ensure!(!old.has_conflicts(), "the tile {coord} has a conflict; settle that first");
+        let is_settled = !old.has_conflicts() && !old.has_work_outside(coord, self.old.grid);
+        ensure!(is_settled || self.keeps_conflicts, "the tile {coord} has a conflict; settle that first");
         let (mut tile, props) = (Tile::clone(Tile::blank(step)), old.props.clone()?);
         if self.old.grid.stores_tile(coord) && self.new.stores_tile(coord) {
             tile.traces = old.traces.iter().map(|(id, trace)| (*id, self.trace(trace, coord))).collect();
             tile.foreign.clone_from(&old.foreign);
+            tile.disputes.clone_from(&old.disputes);
             let mut props = Arc::unwrap_or_clone(props);
             coord.patches().for_each(|patch| props.remove_from(patch, |prop| !self.new.contains(prop.at)));
             tile.props = Ok(Arc::new(props));
@@ -168,6 +171,15 @@ impl Growth<'_> {
             .patches()
             .filter(|&patch| self.new.stores(patch))
             .try_for_each(|patch| self.fill(patch, &mut tile))?;
+        tile.drop_blank_traces();
+        let [had, has] = [self.old.grid, self.new].map(|grid| grid.samples().overlap(coord.samples(step)));
+        let is_cut = had.is_some_and(|had| has.is_none_or(|has| had.union(has) != has));
+        tile.cropped = is_cut.then_some(CropMark { tile: coord, to: self.new.bounds() });
+        if let Ok(props) = &mut tile.props
+            && props.cropped != tile.cropped
+        {
+            Arc::make_mut(props).cropped = tile.cropped;
+        }
         Ok(tile)
     }
 
@@ -230,13 +242,19 @@ impl Growth<'_> {
     }
 }
 
-/// Brings the tiles of a map that had the `old` bounds into line with the transaction's.
-pub(super) fn fit_tiles(old: Grid, transaction: &mut Transaction) -> Result<()> {
+/// Brings the tiles of a map that had the `old` bounds into line with the transaction's. Only the settling
+/// of a conflict `keeps_conflicts`; for any other edit they are an error.
+pub(super) fn fit_tiles(old: Grid, keeps_conflicts: bool, transaction: &mut Transaction) -> Result<()> {
     let (new, limit, base) =
         (transaction.contents.grid(), transaction.contents.header.material_limit, transaction.base.clone());
     let ground = Ground::new(old, &*base);
-    let growth =
-        Growth { old: ground, new, limit, rims: [Rim::of(ground)?, Rim::of(ground.on(Sheet::Underside))?] };
+    let growth = Growth {
+        old: ground,
+        new,
+        limit,
+        keeps_conflicts,
+        rims: [Rim::of(ground)?, Rim::of(ground.on(Sheet::Underside))?],
+    };
     let all = new.stored_tiles().chain(old.stored_tiles().filter(|&coord| !new.stores_tile(coord)));
     let is_alike = |coord: TileCoord| {
         let [was, is] = [old, new].map(|grid| grid.samples().overlap(coord.samples(new.step)));

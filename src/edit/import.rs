@@ -189,9 +189,11 @@ impl Laying<'_> {
         let shaping = if brought.is_empty() { 1.0 } else { 0.2 };
         let shaped =
             transaction.for_patches(patches, 0.0..shaping, |patch| self.heights(patch, transaction))?;
-        shaped
-            .into_iter()
-            .try_for_each(|(patch, heights)| guide::set_growing(patch, heights, transaction))?;
+        for (patch, heights) in shaped {
+            guide::set_growing(patch, heights, transaction)?;
+            let tile = transaction.before().tiles.tile(patch.tile())?;
+            transaction.fade_traces(&tile, patch, || self.cover(&self.lines(patch)))?;
+        }
         if brought.is_empty() {
             return Ok(());
         }

@@ -8,7 +8,7 @@ use super::eviction::{self, Wishes};
 use super::mask::smoothstep;
 use super::noises::{billows, cells, ridges};
 use super::shares::Shares;
-use super::{Polygon, Transaction};
+use super::{Polygon, Transaction, props};
 use crate::error::{Result, within};
 use crate::world::{Contents, Floor, MAX_HEIGHT, MaterialKey, PatchCoord, Sheet, round_height};
 
@@ -189,8 +189,10 @@ fn reshape(
     shaped: impl Fn(Slab, DVec2, f32) -> Slab + Sync,
 ) -> Result<()> {
     let patches = polygon.patches(transaction.contents.grid(), reach.into());
-    transaction
-        .in_blocks(patches, |patches, transaction| reshape_part(patches, polygon, seed, transaction, &shaped))
+    transaction.in_blocks(patches.clone(), |patches, transaction| {
+        reshape_part(patches, polygon, seed, transaction, &shaped)
+    })?;
+    props::drop_unsupported(&patches, transaction)
 }
 
 fn reshape_part(

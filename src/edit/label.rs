@@ -70,6 +70,7 @@ impl Edit {
             Self::Budgets(_) => "Budgets",
             Self::ListMaterial { .. } => "List Material",
             Self::Evict { .. } => "Evict Materials",
+            Self::Salvage(_) => "Salvage File",
         }
     }
 }

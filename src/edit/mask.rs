@@ -6,7 +6,9 @@ use super::Stroke;
 use crate::error::Result;
 use crate::hash::value_noise;
 use crate::lava::Kaleidoscope;
-use crate::world::{Band, Ground, Limits, MaterialKey, Materials, PatchCoord, Patchy, Sheet, slope_degrees};
+use crate::world::{
+    Band, Ground, HeightField, Limits, MaterialKey, Materials, PatchCoord, Patchy, Sheet, slope_degrees,
+};
 
 const SLOPE_FADE_DEGREES: f32 = 5.0;
 /// A height limit fades over this much rise, plus that of the ground over [`HEIGHT_FADE_RUN`].
@@ -15,6 +17,10 @@ const HEIGHT_FADE_RUN: f32 = 4.0;
 const CURVATURE_FADE: f32 = 0.12;
 /// Curvature compares a sample with those this many metres away.
 const CURVATURE_REACH: f64 = 4.0;
+
+/// In metres: how far a feathered mask is blurred each way, and the narrowest and widest of its fades.
+const SPECK: f32 = 2.0;
+const FEATHER: (f32, f32) = (4.0, 28.0);
 
 /// Unlike glam's, it may run downhill.
 pub(super) fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
@@ -118,6 +124,17 @@ impl Lie {
     }
 }
 
+/// The mean of the square that reaches so many samples each way.
+fn blurred(field: &HeightField, reach: i32) -> Vec<f32> {
+    let along = |axis: IVec2, values: &[f32]| {
+        let at = |sample: IVec2| values[field.rect.index_of(field.rect.nearest(sample))];
+        let mean =
+            |sample| (-reach..=reach).map(|by| at(sample + axis * by)).sum::<f32>() / (2 * reach + 1) as f32;
+        Vec::from_iter(field.rect.samples().map(mean))
+    };
+    along(IVec2::Y, &along(IVec2::X, &field.heights))
+}
+
 /// A stroke's limits, ready to be read.
 pub(crate) struct Mask {
     limits: Limits,
@@ -142,6 +159,31 @@ impl Mask {
             seed: stroke.seed(),
             kaleidoscope: stroke.kaleidoscope(),
         }))
+    }
+
+    /// As [`Self::over`], for a brush that moves the ground by many metres. Limits may flip from one sample to the next,
+    /// and each flip would leave a needle. So specks are blurred away, and the rest fades in over `width` metres.
+    pub(super) fn feathered(&self, patch: PatchCoord, width: f32, ground: Ground) -> Result<Vec<f32>> {
+        let (grid, step) = (ground.grid, ground.grid.step.metres() as f32);
+        let (speck, width) = ((SPECK / step) as i32, width.clamp(FEATHER.0, FEATHER.1) / step);
+        let rect = patch.samples(grid.step).grown(width as i32 + 2 * speck);
+        let mut field = HeightField::gather(grid, rect, |other| self.over(other, 1, ground))?;
+        // Only what is mostly inside the limits stays, so the blur does not spread the brush.
+        field.heights =
+            blurred(&field, speck).into_iter().map(|share| smoothstep(0.5, 1.0, share).min(share)).collect();
+        let samples = Vec::from_iter(field.rect.samples());
+        for (way, order) in [(-1, Vec::from_iter(samples.iter())), (1, Vec::from_iter(samples.iter().rev()))]
+        {
+            for &sample in order {
+                let offers = [(1, 0), (-1, 1), (0, 1), (1, 1)]
+                    .map(IVec2::from)
+                    .map(|offset| field.at(sample + offset * way) + offset.as_vec2().length() / width);
+                field.heights[field.rect.index_of(sample)] =
+                    offers.into_iter().fold(field.at(sample), f32::min);
+            }
+        }
+        field.heights = blurred(&field, speck);
+        Ok(grid.samples_of(patch).map(|sample| smoothstep(0.0, 1.0, field.at(sample))).collect())
     }
 
     /// How far the stroke may act, from 0 to 1, at every `stride`th sample of a patch each way.

@@ -7,6 +7,7 @@ mod change;
 mod changed;
 mod confine;
 mod dabs;
+mod damage;
 mod erosion;
 mod eviction;
 mod exposure;
@@ -66,7 +67,7 @@ pub(crate) use new_lava::{DEFAULT_ROUGHNESS, NewLava};
 pub(crate) use paste::CopyLand;
 pub(crate) use polygon::Polygon;
 pub(crate) use props::{ClearProps, NewProp, Scatter, SetProp};
-pub(crate) use resolve::{Resolve, Side};
+pub(crate) use resolve::{Resolve, Side, finish_merge};
 pub(crate) use spline::{River, Road, SetSpline};
 pub(crate) use stroke::{Brush, MAX_LENGTH, MAX_POINTS, MAX_SECONDS, RADIUS, Stroke, TALUS_DEGREES, TERRACE};
 pub(crate) use transaction::Transaction;
@@ -201,6 +202,8 @@ pub(crate) enum Edit {
     Evict {
         near: DVec2,
     },
+    /// Replaces a damaged RON file with what can be read of it.
+    Salvage(String),
 }
 
 impl Edit {

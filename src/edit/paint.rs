@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::brushwork::PATCHES_PER_JOB;
-use super::eviction::{self, Eviction};
+use super::eviction::{self, Evicted, Eviction};
 use super::exposure::{Exposures, saturating};
 use super::mix::{self, Mix};
 use super::{Transaction, vectors};
@@ -39,7 +39,7 @@ impl Painter {
             |patch: &PatchCoord| exposures.get(patch).map(|exposure| exposure.effect(strength, saturating));
         let shows =
             |patch: &PatchCoord| cover(patch).is_some_and(|cover| cover.iter().any(|&c| c >= VISIBLE_COVER));
-        let mut dirty = self.make_room(touched, shows, before, contents)?;
+        let (mut dirty, evicted) = self.make_room(touched, shows, before, contents)?;
         dirty.extend(touched);
         let dirty: Vec<PatchCoord> = dirty.into_iter().collect();
         let painted = dirty.par_iter().with_min_len(PATCHES_PER_JOB).map(|patch| {
@@ -51,6 +51,7 @@ impl Painter {
             ))
         });
         let painted: Vec<_> = painted.collect::<Result<_>>()?;
+        transaction.evicted.extend(evicted);
         painted.into_iter().try_for_each(|(patch, splat)| transaction.set_splat(patch, splat))
     }
 
@@ -58,25 +59,27 @@ impl Painter {
         splat.holds(self.material) || splat.materials().len() < contents.header.material_limit
     }
 
-    /// Evicts from the full patches where the paint shows. Returns the patches that this changes.
+    /// Evicts from the full patches where the paint shows. Returns the patches that this changes, and what went.
     fn make_room(
         &mut self,
         touched: &[PatchCoord],
         shows: impl Fn(&PatchCoord) -> bool + Sync,
         before: Ground,
         contents: &Contents,
-    ) -> Result<BTreeSet<PatchCoord>> {
+    ) -> Result<(BTreeSet<PatchCoord>, Vec<Evicted>)> {
         let mut full = Vec::new();
         for &patch in touched.iter().filter(|patch| !self.evictions.contains_key(patch)) {
             let splat = before.splat(patch)?;
             if !self.has_room(&splat, contents) && shows(&patch) {
-                full.push((patch, splat));
+                full.push(patch);
             }
         }
-        let evicted: Vec<_> =
-            full.par_iter().map(|(patch, splat)| (*patch, Eviction::of(*patch, splat, contents))).collect();
-        self.evictions.extend(evicted);
-        let around = full.iter().flat_map(|(patch, _)| patch.neighbourhood());
+        let evict = |&patch: &PatchCoord| Ok((patch, Eviction::of(patch, before, contents)?));
+        self.evictions.extend(full.par_iter().map(evict).collect::<Result<Vec<_>>>()?);
+        let evicted =
+            full.iter().flat_map(|&patch| self.evictions[&patch].listed(patch, before.sheet)).collect();
+
+        let around = full.iter().flat_map(|patch| patch.neighbourhood());
         let changed: BTreeSet<PatchCoord> = around.filter(|&patch| before.grid.stores(patch)).collect();
         let ready = changed.par_iter().map(|&patch| {
             let splat = self
@@ -90,13 +93,14 @@ impl Painter {
                     splat,
                     &self.evictions,
                     Some(self.material),
+                    before,
                     contents,
-                ),
+                )?,
             ))
         });
         let ready: Vec<_> = ready.collect::<Result<_>>()?;
         self.made_ready.extend(ready);
-        Ok(changed)
+        Ok((changed, evicted))
     }
 }
 

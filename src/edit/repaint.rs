@@ -117,12 +117,13 @@ impl Repainter {
 
     /// Evictions are worked out afresh each time, so the result does not depend on how often this is called.
     pub fn settle(&mut self, transaction: &mut Transaction) -> Result<()> {
-        let mut settled = eviction::within_limit(
+        let (mut settled, evicted) = eviction::within_limit(
             &self.wishes,
             &self.recolour.brings(),
             transaction.before(),
             &transaction.contents,
         )?;
+        transaction.evicted = evicted;
         for &patch in &self.laid {
             settled.entry(patch).or_insert(transaction.before().splat(patch)?);
         }

@@ -48,6 +48,11 @@ pub(crate) enum Brush {
 }
 
 impl Brush {
+    /// Whether what it does to the ground depends on the relief that is there.
+    pub(super) fn reworks_relief(&self) -> bool {
+        matches!(self, Self::Smooth | Self::Erode | Self::Thermal(_) | Self::Terrace(_) | Self::Sharpen)
+    }
+
     pub fn label(&self) -> &'static str {
         match self {
             Self::Raise => "Raise",

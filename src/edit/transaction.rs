@@ -9,6 +9,8 @@ use rayon::prelude::*;
 
 use super::change::Change;
 use super::changed::{Changed, tiles_in_memory};
+use super::eviction::Evicted;
+use super::spline::Bare;
 use crate::error::{Error, Result};
 use crate::monitor::Monitor;
 use crate::store::{Document, TileCache};
@@ -20,7 +22,8 @@ use crate::world::{
 /// A patch's paint depends on its neighbours' evictions, and those on the slopes of their neighbours.
 const BLOCK_MARGIN: i32 = 2;
 
-/// Dropping it is the rollback.
+/// Dropping it is the rollback. A clone shares its tiles.
+#[derive(Clone)]
 pub(crate) struct Transaction {
     pub contents: Contents,
     pub monitor: Monitor,
@@ -32,6 +35,10 @@ pub(crate) struct Transaction {
     pub(super) sheet: Sheet,
     pub(super) changed: Changed,
     pub(super) base: Arc<TileCache>,
+    /// Stands in for `base`, to work out what an edit would have done to land without roads and rivers.
+    pub(super) bare: Option<Arc<Bare>>,
+    /// What has had to make room. Some of it may have come back since.
+    pub(super) evicted: Vec<Evicted>,
 }
 
 impl Transaction {
@@ -39,7 +46,7 @@ impl Transaction {
         Self::over(&document.tiles, &document.contents)
     }
 
-    fn over(base: &Arc<TileCache>, contents: &Contents) -> Self {
+    pub(super) fn over(base: &Arc<TileCache>, contents: &Contents) -> Self {
         Self {
             contents: contents.clone(),
             monitor: Monitor::default(),
@@ -48,12 +55,18 @@ impl Transaction {
             sheet: Sheet::Ground,
             changed: Changed::over(base),
             base: base.clone(),
+            bare: None,
+            evicted: Vec::new(),
         }
     }
 
     /// The ground as it was when the edit began.
     pub(super) fn before(&self) -> Ground<'_> {
-        Ground::new(self.contents.grid(), &*self.base).on(self.sheet)
+        let tiles: &dyn Tiles = match &self.bare {
+            Some(bare) => &**bare,
+            None => &*self.base,
+        };
+        Ground::new(self.contents.grid(), tiles).on(self.sheet)
     }
 
     /// The ground with the edit's work so far.
@@ -116,9 +129,11 @@ impl Transaction {
                 monitor,
                 area: self.area,
                 sheet: self.sheet,
+                bare: self.bare.clone(),
                 ..Self::over(&self.base, &self.contents)
             };
             work(patches, &mut trial)?;
+            self.evicted.append(&mut trial.evicted);
             let mut own = trial.changed.tiles.into_iter().filter(|(coord, _)| block_of(*coord) == *block);
             own.try_for_each(|(coord, tile)| self.changed.insert(coord, tile))?;
         }

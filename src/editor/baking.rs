@@ -16,6 +16,7 @@ pub(crate) struct BakeOptions {
     pub bakers: Vec<Baker>,
     pub max_error: f32,
     pub agent: Agent,
+    pub allows_conflicts: bool,
 }
 
 impl Default for BakeOptions {
@@ -24,6 +25,7 @@ impl Default for BakeOptions {
             bakers: Baker::ALL.into(),
             max_error: Settings::USUAL_ERROR,
             agent: Agent::usual(Header::usual_slope_limit()),
+            allows_conflicts: false,
         }
     }
 }

@@ -61,8 +61,9 @@ impl Inspector {
     fn catch_up(&mut self, order: &Order, subject: &Subject) {
         let last = self.last.replace(order.clone());
         let (old, new) = (last.as_ref().map(|last| &last.version.contents), &order.version.contents);
-        let is_off_the_map = |tile: &TileCoord| !new.grid().stores_tile(*tile);
+        let is_off_the_map = |tile: &TileCoord| !new.grid().contains(tile.centre());
         if last.as_ref().is_none_or(|last| last.version.of_files != order.version.of_files)
+            || old.is_some_and(|old| old.grid() != new.grid())
             || subject.tiles.unsaved().keys().any(is_off_the_map)
         {
             let now = TileFile::BOTH
@@ -78,11 +79,11 @@ impl Inspector {
                 (old.header, old.budgets, &old.materials, &old.models)
                     == (new.header, new.budgets, &new.materials, &new.models)
             });
-        let has_same_lava = old.is_some_and(|old| old.lava == new.lava);
+        let has_same_obstacles = old.is_some_and(|old| old.lava == new.lava && old.splines == new.splines);
         for (_, mark) in self
             .seen
             .iter_mut()
-            .filter(|(tile, _)| !is_alike || !has_same_lava && self.inspection.has_props(**tile))
+            .filter(|(tile, _)| !is_alike || !has_same_obstacles && self.inspection.has_props(**tile))
         {
             *mark = None;
         }

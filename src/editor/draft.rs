@@ -81,7 +81,8 @@ impl Editor {
         let (points, materials, forms) =
             (self.draft_points().to_vec(), &self.map.settled().materials, &self.landforms);
         let over_area = |first: DVec2| {
-            let height = self.map.committed().ground().on(self.brush.sheet).height(first).unwrap_or(0.0);
+            let height = self.map.committed().ground().on(self.brush.sheet).height(first);
+            let height = height.unwrap_or_else(|_| self.height_anywhere(first));
             let stroke = self.brush.stroke_over_area(self.tool, height, materials)?;
             Some(Stroke { seed: Some(forms.seed), ..stroke })
         };
@@ -218,13 +219,11 @@ impl Editor {
         Some(Gesture::Plotting { index, pressed_at: self.pointer })
     }
 
-    /// Under the pointer. An outline may reach past the land's edge.
+    /// Under the pointer. An outline may reach past the window, and past the land's edge.
     pub(super) fn plotted(&self) -> Option<DVec2> {
         const FURTHEST: f64 = 512.0;
-        let level =
-            self.draft_points().last().and_then(|&last| self.map.committed().ground().height(last).ok());
-        let beyond = || self.pointer_ray()?.at_height(level.unwrap_or(0.0));
-        let (place, grid) = (self.hover.or_else(beyond)?.truncate(), self.map.settled().grid());
+        let (place, grid) =
+            (self.hover.or_else(|| self.pointed_anywhere())?.truncate(), self.map.settled().grid());
         let edge = grid.nearest_point(place);
         let past = (place - edge).clamp_length_max(if self.draws_outline() { FURTHEST } else { 0.0 });
         Some(((edge + past) * 10.0).round() / 10.0)

@@ -3,7 +3,7 @@
 use super::Request;
 use crate::edit::Edit;
 use crate::error::Result;
-use crate::exchange::Target;
+
 use crate::world::{Contents, Imported, Material};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -34,8 +34,8 @@ pub(super) fn doing(request: &Request) -> &'static str {
         Request::SaveHistory(_) => "The script was not saved",
         Request::LoadLook(_) => "The file could not be read; the look is as it was",
         Request::SaveLook(_) => "The look was not saved",
-        Request::Export { .. } => "Nothing was exported",
-        Request::Bake(..) => "The bake is not finished; the next goes on from here",
+        Request::StartJob(order) => order.failure(),
+        Request::AcceptHalfSaved => "The map is still marked as half saved",
         Request::ImportLand(_) => "The heightmap was not imported",
         Request::Reload => {
             "A file that changed on disk could not be loaded; the editor keeps its own version"
@@ -59,8 +59,7 @@ pub(super) fn under_way(request: &Request, share: f32) -> Option<(&'static str, 
     match request {
         Request::New { .. } | Request::OpenSample(_) => Some(("Making the map", Some(share))),
         Request::ImportLand(_) | Request::NewFromHeightmap(..) => Some(("Importing", Some(share))),
-        Request::Export { .. } => Some(("Exporting", Some(share))),
-        Request::Bake(..) => Some(("Baking", Some(share))),
+
         Request::Apply(edit) => Some((edit.label(), Some(share))),
         Request::Rehearse(_) => Some(("Working out the preview", Some(share))),
         Request::FinishStroke(_) => Some(("Finishing the stroke", Some(share))),
@@ -87,13 +86,9 @@ pub(super) fn of_answer(
     match (request, outcome) {
         (_, Err(cause)) => Some(Notice::failed(doing(request), cause)),
         (Request::Save | Request::SaveAs(_), _) => Some(Notice::Done(format!("Saved {name}"))),
-        (
-            Request::SaveHistory(path)
-            | Request::SaveLook(path)
-            | Request::Export { target: Target::Lava, folder: path, .. }
-            | Request::SaveComparison(path),
-            _,
-        ) => Some(Notice::Done(format!("Wrote {}", path.display()))),
+        (Request::SaveHistory(path) | Request::SaveLook(path) | Request::SaveComparison(path), _) => {
+            Some(Notice::Done(format!("Wrote {}", path.display())))
+        }
         (Request::ImportMaterials(_), _) => {
             let added = now.materials.list().iter().skip(before.materials.list().len());
             let added = added.map(describe).collect::<Vec<_>>().join("; ");

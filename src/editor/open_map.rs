@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use glam::DVec2;
 
+use super::job::{Finished, Job};
 use super::loader::Loader;
 use super::navigation::Navigator;
 use super::notice::{self, Notice, doing};
@@ -48,6 +49,8 @@ pub(crate) struct OpenMap {
     reports: Receiver<Report>,
     unanswered: VecDeque<(Request, Monitor)>,
     import: Option<Import>,
+    /// The bakes and exports that are running. They outlast the map that they are of.
+    pub jobs: Vec<Job>,
     /// The latest export and its folder, until they are shown.
     pub export: Option<(PathBuf, Exported)>,
     /// An edit that is shown while its gesture lasts.
@@ -84,6 +87,7 @@ impl OpenMap {
             unanswered: VecDeque::new(),
             import: None,
             export: None,
+            jobs: Vec::new(),
             draft: None,
             rehearsal: Rehearsal::default(),
             preview: None,
@@ -253,11 +257,8 @@ impl OpenMap {
     pub(super) fn can_cancel_long_work(&self) -> bool {
         self.unanswered.front().is_some_and(|(request, monitor)| match request {
             Request::Apply(edit) => edit.shapes_land() && !monitor.is_cancelled(),
-            Request::ImportLand(_) | Request::NewFromHeightmap(..) | Request::Export { .. } => true,
-            _ => matches!(
-                request,
-                Request::New { .. } | Request::OpenSample(_) | Request::Compare(_) | Request::Bake(..)
-            ),
+            Request::ImportLand(_) | Request::NewFromHeightmap(..) => true,
+            _ => matches!(request, Request::New { .. } | Request::OpenSample(_) | Request::Compare(_)),
         })
     }
 
@@ -363,7 +364,7 @@ impl OpenMap {
     /// Takes in the worker's reports, and changes on disk. Returns whether another map is open now.
     pub(super) fn receive(&mut self) -> bool {
         let mut is_another_map = false;
-        while let Ok(Report { answered, outcome, import, export, notices, state }) = self.reports.try_recv() {
+        while let Ok(Report { answered, outcome, import, job, notices, state }) = self.reports.try_recv() {
             if !Arc::ptr_eq(&state.tiles, &self.state.tiles) {
                 (self.committed, self.preview, self.linked_look, is_another_map) =
                     (no_tiles_yet(&state), None, None, true);
@@ -373,7 +374,7 @@ impl OpenMap {
             }
             let Some((request, monitor)) = self.unanswered.drain(..answered).next_back() else { continue };
             self.import = import.or(self.import.take());
-            self.export = export.or(self.export.take());
+            self.jobs.extend(job);
             match &request {
                 Request::Rehearse(_) => {
                     self.rehearsal.problem =
@@ -408,6 +409,7 @@ impl OpenMap {
             );
             self.work_out_contents();
         }
+        self.follow_jobs();
         if self.state.files_changed.take() {
             self.send(Request::Reload);
         }
@@ -415,6 +417,26 @@ impl OpenMap {
             self.send(Request::LoadLook(watch.file.clone()));
         }
         is_another_map
+    }
+
+    fn follow_jobs(&mut self) {
+        for job in std::mem::take(&mut self.jobs) {
+            let folder = job.order.folder.clone();
+            match job.outcome() {
+                None => self.jobs.push(job),
+                Some(Ok(Finished::Exported(exported))) => {
+                    self.notices.push(Notice::Done(format!("Wrote {}", folder.display())));
+                    self.export = Some((folder, exported));
+                }
+                Some(Ok(Finished::Baked(tally))) => {
+                    self.notices.push(Notice::Done(format!("{tally} in {}", folder.display())))
+                }
+                Some(Err(_)) if job.monitor.is_cancelled() => {
+                    self.notices.push(Notice::Done(format!("Stopped. {}", job.order.failure())))
+                }
+                Some(Err(cause)) => self.notices.push(Notice::failed(job.order.failure(), cause)),
+            }
+        }
     }
 
     pub(super) fn return_to(&mut self, window: Window) {

@@ -52,7 +52,38 @@ impl Editor {
 
     /// On the ground without any preview, which is where the pointer aims; off the map, level with its edge.
     pub(super) fn pinned(&self, point: DVec2) -> Option<Vec2> {
-        self.in_view(point.extend(self.map.committed().ground().height(point).ok()?))
+        self.in_view(point.extend(self.height_anywhere(point)))
+    }
+
+    /// Beyond the window it is that of the far land, and until that is built, of the window's nearest edge.
+    pub(super) fn height_anywhere(&self, point: DVec2) -> f64 {
+        let land = self.map.committed();
+        let (point, near) = (land.grid.nearest_point(point), |point| land.ground().height(point).ok());
+        let far = || self.horizon.panorama.far.height(point);
+        near(point)
+            .filter(|_| land.window.area().contains(point))
+            .or_else(far)
+            .or_else(|| near(land.window.area().nearest(point)))
+            .unwrap_or(0.0)
+    }
+
+    /// Where the pointer meets the ground that [`Self::pinned`] goes by.
+    pub(super) fn pointed_anywhere(&self) -> Option<DVec3> {
+        const FURTHEST: f64 = 100_000.0;
+        const BISECTIONS: u32 = 16;
+        let ray = self.pointer_ray()?;
+        let is_under = |distance: f64| ray.at(distance).z < self.height_anywhere(ray.at(distance).truncate());
+        let distances = std::iter::successors(Some(1.0), |&distance| {
+            Some(distance * 1.03).filter(|&next| next < FURTHEST)
+        });
+        let mut far =
+            distances.skip_while(|&distance| is_under(distance)).find(|&distance| is_under(distance))?;
+        let mut near = far / 1.03;
+        for _ in 0..BISECTIONS {
+            let middle = near.midpoint(far);
+            *(if is_under(middle) { &mut far } else { &mut near }) = middle;
+        }
+        Some(ray.at(far))
     }
 
     pub(super) fn outline_of(&self, placed: &Placed, seconds: f64) -> Line {

@@ -120,7 +120,7 @@ impl Editor {
             let nearest = centre.clamp(patch.south_west(), patch.offset(1, 1).south_west());
             let splat = ground.splat(patch).ok().filter(|_| nearest.distance(centre) < radius)?;
             let is_brought = !splat.holds(self.brush.material) && replaced.is_none_or(|old| splat.holds(old));
-            Some((patch, *is_brought.then(|| doomed(&splat, self.map.settled()))?.first()?))
+            Some((patch, *is_brought.then(|| doomed(patch, ground, self.map.settled()).ok())??.first()?))
         };
         self.patch_at(centre - radius).through(self.patch_at(centre + radius)).filter_map(lost).collect()
     }

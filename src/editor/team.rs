@@ -94,6 +94,7 @@ impl Editor {
             }
             Some(Cure::Edit(_, edit)) => self.map.apply(Edit::clone(edit)),
             Some(Cure::Merge) => self.map.send(Request::ResolveVersionControl),
+            Some(Cure::Accept) => self.map.send(Request::AcceptHalfSaved),
             _ => return self.show_problem(problem),
         }
         self.checker.strike_off(|other| other == problem, self.map.version().of_work);

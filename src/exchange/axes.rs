@@ -45,6 +45,15 @@ impl Axes {
         (self.basis * (place - self.origin.extend(0.0)) * self.units_per_metre * 1e3).round() / 1e3 + 0.0
     }
 
+    /// As [`Self::place`], for an offset.
+    pub fn vector(self, offset: DVec3) -> DVec3 {
+        self.about(DVec2::ZERO).place(offset)
+    }
+
+    pub fn length(self, metres: f64) -> f64 {
+        metres * self.units_per_metre
+    }
+
     /// For a model as the engine imports its `.glb`.
     pub fn rotation(self, rotation: DQuat) -> [f64; 4] {
         let turned = DQuat::from_mat3(&(self.basis * DMat3::from_quat(rotation) * self.basis.transpose()));

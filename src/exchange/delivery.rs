@@ -1,17 +1,16 @@
 //! The files of one export, which arrive together or not at all.
 
-use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::{BufWriter, Write};
+use std::io::{BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use serde::Serialize;
 use tempfile::TempDir;
 
 use crate::error::{Error, InFile, Result, ensure};
-use crate::store::Part;
 use crate::store::locked;
+use crate::world::Part;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct Exported {
@@ -23,8 +22,14 @@ pub(crate) struct Exported {
     pub guide: Option<String>,
 }
 
+/// Begins the name of a folder in which an export is staged. Whoever writes there holds its lock.
+const STAGING: &str = ".caldera-export-";
+const LOCK: &str = ".lock";
+
 pub(super) struct Delivery {
     folder: PathBuf,
+    /// It goes first, since Windows cannot delete an open file.
+    _lock: File,
     /// On the same disk as `folder`, which is not made until all is written.
     staging: TempDir,
     names: Mutex<Vec<String>>,
@@ -40,8 +45,26 @@ impl Delivery {
         );
         let nearest = absolute.ancestors().find(|above| above.exists()).unwrap_or(&absolute);
         ensure!(nearest.is_dir(), "{}: it is a file, not a folder", nearest.display());
-        let staging = TempDir::with_prefix_in(".caldera-export-", nearest).in_file(folder)?;
-        Ok(Self { folder: folder.to_owned(), staging, names: Mutex::default() })
+        nearest.ancestors().for_each(sweep);
+        loop {
+            let staging = TempDir::with_prefix_in(STAGING, nearest).in_file(folder)?;
+            let path = staging.path().join(LOCK);
+            match File::create(&path).and_then(|lock| lock.lock().map(|()| lock)) {
+                Ok(lock) if path.exists() => {
+                    return Ok(Self {
+                        folder: folder.to_owned(),
+                        _lock: lock,
+                        staging,
+                        names: Mutex::default(),
+                    });
+                }
+                Err(cause) if cause.kind() != ErrorKind::NotFound => {
+                    return Err(Error::in_file(folder, cause));
+                }
+                // Another export has swept it away before it was locked.
+                _ => {}
+            }
+        }
     }
 
     /// `name` may start with a folder.
@@ -71,22 +94,37 @@ impl Delivery {
         self.staging.path().join(name).exists()
     }
 
-    /// A note on the land's images that an earlier export left, and this one does not replace. They are not ours to delete.
-    pub fn leftovers(&self) -> Option<String> {
-        let is_land = |name: &String| {
-            ["heights", "splat", "layer_", "control", "holes"].iter().any(|stem| name.starts_with(stem))
-        };
-        let names =
-            fs::read_dir(&self.folder).ok()?.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
-        let left = BTreeSet::from_iter(names.filter(|name| is_land(name) && !self.has(name)));
-        let more = if left.len() > 5 { format!(" and {} more", left.len() - 5) } else { String::new() };
-        let first = Vec::from_iter(left.into_iter().take(5)).join(", ");
-        (!first.is_empty())
-            .then(|| format!("The folder has older files that are no part of this export: {first}{more}."))
+    /// A note that names all in the folder which this export does not replace, with what it has written and what is
+    /// `to_come`. They are not ours to delete.
+    pub fn leftovers(&self, to_come: &[&str]) -> Option<String> {
+        let mut older = Vec::new();
+        self.find_older("", &|name| self.has(name) || to_come.contains(&name), &mut older);
+        older.sort();
+        (!older.is_empty()).then(|| {
+            format!("The folder has older files that are no part of this export: {}.", older.join(", "))
+        })
     }
 
-    pub fn finish(self, notes: Vec<String>) -> Result<Exported> {
-        let mut files = self.names.into_inner().unwrap_or_else(PoisonError::into_inner);
+    /// A folder that has nothing of ours is named as one.
+    fn find_older(&self, under: &str, is_ours: &dyn Fn(&str) -> bool, older: &mut Vec<String>) {
+        for entry in fs::read_dir(self.folder.join(under)).into_iter().flatten().flatten() {
+            let own = entry.file_name().to_string_lossy().replace(char::is_control, "\u{fffd}");
+            let (name, is_folder) = (format!("{under}{own}"), entry.path().is_dir());
+            // Unity and Godot keep their own notes beside each file.
+            let is_sidecar =
+                [".meta", ".import"].iter().any(|ending| name.strip_suffix(ending).is_some_and(is_ours));
+            match (own.starts_with('.') || is_sidecar || is_ours(&name), is_folder) {
+                (true, true) if is_ours(&name) => self.find_older(&format!("{name}/"), is_ours, older),
+                (true, _) => {}
+                (false, true) => older.push(format!("{name}/")),
+                (false, false) => older.push(name),
+            }
+        }
+    }
+
+    pub fn finish(self, mut notes: Vec<String>) -> Result<Exported> {
+        notes.extend(self.leftovers(&[]).filter(|note| !notes.contains(note)));
+        let mut files = std::mem::take(&mut *locked(&self.names));
         files.sort();
         let guide = fs::read_to_string(self.staging.path().join(super::GUIDE)).ok();
         for path in files.iter().map(|name| self.folder.join(name)) {
@@ -98,5 +136,18 @@ impl Delivery {
             fs::rename(self.staging.path().join(name), &path).in_file(&path)?;
         }
         Ok(Exported { files, notes, guide })
+    }
+}
+
+/// Deletes what exports that were killed have left in a folder.
+fn sweep(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let is_staging = entry.file_name().to_string_lossy().starts_with(STAGING)
+            && entry.file_type().is_ok_and(|kind| kind.is_dir());
+        let lock = || File::options().append(true).create(true).open(entry.path().join(LOCK)).ok();
+        if let Some(_lock) = is_staging.then(lock).flatten().filter(|lock| lock.try_lock().is_ok()) {
+            // It may be another user's.
+            let _ = fs::remove_dir_all(entry.path());
+        }
     }
 }

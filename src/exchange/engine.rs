@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 use super::axes::Axes;
 use super::delivery::Delivery;
 use super::plot::Plot;
-use super::scenery;
 use super::textures::Layer;
+use super::{lava_json, scenery};
 use crate::error::Result;
 use crate::monitor::Monitor;
 use crate::world::{Contents, Material};
@@ -53,7 +53,7 @@ impl Account {
     pub fn complete(self, plot: &Plot, delivery: &Delivery, monitor: &Monitor) -> Result<Vec<String>> {
         let Self { target, axes, mut settings, layers, steps: mut text, mut notes } = self;
         notes.extend(scenery::write_props(plot, axes, delivery, &monitor.part(RASTERS..1.0))?);
-        scenery::write_lava(plot, axes, delivery)?;
+        lava_json::write(plot, axes, delivery)?;
         if plot.found.has_underside {
             notes.push("Its terrain has one surface, so the underside is left out.".into());
         }
@@ -61,7 +61,7 @@ impl Account {
             "The sun, the haze and the colour that varies over tens of metres are left to the engine.".into(),
         );
 
-        notes.extend(delivery.leftovers());
+        notes.extend(delivery.leftovers(&["settings.json", super::GUIDE]));
 
         let area = plot.area();
         for (field, value) in [
@@ -84,7 +84,7 @@ impl Account {
             "props.json has nothing to place.\n"
         };
         text += if delivery.has("lava_kit/") {
-            "lava.json has the spawn points, and each shape's outline at the start and at its keys.\n\
+            "lava.json has the spawn points, and each shape's outline, reach, level and keys.\n\
              Lava lies inside a puddle and outside an arena. lava_kit/ has its shaders.\n"
         } else {
             "lava.json has any spawn points. There is no lava.\n"

@@ -65,5 +65,5 @@ pub(super) fn write(plot: &Plot, delivery: &Delivery, monitor: &Monitor) -> Resu
         rasters::write_all(&[holes], plot, delivery, &monitor.part(split..1.0))?;
         notes.push("holes.png is white in holes, and where there is no land.".into());
     }
-    Ok(notes.into_iter().chain(delivery.leftovers()).collect())
+    Ok(notes)
 }

@@ -1,6 +1,8 @@
 //! The lava kit: what a game needs to draw the same shapes with the same look.
 
+use glam::DVec2;
 use image::ExtendedColorType;
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::delivery::Delivery;
@@ -8,28 +10,39 @@ use super::translate::Translator;
 use crate::assets::{self, shaders};
 use crate::error::{Error, Result};
 use crate::formats::images::png;
-use crate::lava::{Channel, Key, Look, Placed, Ramp, Stop};
+use crate::lava::{Channel, Key, Look, Placed, Ramp, Shapes, Stop};
 use crate::world::Contents;
 
 const GUIDE: &str = include_str!("../../assets/lava-kit.md");
 const PLAIN_RAMP_TEXELS: u32 = 256;
 
+#[derive(Serialize)]
+struct ShapesFile<'a> {
+    #[serde(serialize_with = "one_at_a_time")]
+    shapes: &'a Shapes,
+    spawns: Vec<DVec2>,
+}
+
+/// As JSON values, all of a map's keys would take many times the memory.
+fn one_at_a_time<S: Serializer>(shapes: &Shapes, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(shapes.iter().map(shape))
+}
+
 /// Each file's name starts with `prefix`.
 pub(super) fn write(contents: &Contents, prefix: &str, delivery: &Delivery) -> Result<()> {
+    let spawns = contents.spawns.list().iter().map(|spawn| spawn.at).collect();
+    delivery.put_json(&format!("{prefix}shapes.json"), &ShapesFile { shapes: &contents.lava, spawns })?;
     files(contents)?.iter().try_for_each(|(name, bytes)| delivery.put(&format!("{prefix}{name}"), bytes))
 }
 
 fn files(contents: &Contents) -> Result<Vec<(String, Vec<u8>)>> {
     let (ramp, translator) = (&contents.look.ramp, Translator::new(shaders::KIT.source)?);
-    let spawns: Vec<_> = contents.spawns.list().iter().map(|spawn| spawn.at).collect();
-    let shapes = json!({ "shapes": contents.lava.iter().map(shape).collect::<Vec<_>>(), "spawns": spawns });
     let pretty = |value: &Value| serde_json::to_vec_pretty(value).map_err(Error::new);
     let named = [
         ("lava-kit.md", GUIDE.into()),
         ("ramp.png", png(&ramp.texels(PLAIN_RAMP_TEXELS), PLAIN_RAMP_TEXELS, ExtendedColorType::Rgb8)?),
         ("ramp_intensity.png", png(&ramp.texels(Ramp::TEXELS), Ramp::TEXELS, ExtendedColorType::Rgba8)?),
         ("look.json", pretty(&look(&contents.look))?),
-        ("shapes.json", pretty(&shapes)?),
         ("lava.wgsl", shaders::KIT.source.into()),
         ("lava_simplex.glsl", translator.glsl("simplex_lava")?.into()),
         ("lava_classic.glsl", translator.glsl("classic_lava")?.into()),

@@ -5,6 +5,7 @@ mod delivery;
 mod engine;
 mod geotiff;
 mod godot;
+mod lava_json;
 mod lava_kit;
 mod plot;
 mod rasters;
@@ -24,6 +25,7 @@ use crate::bake::Source;
 use crate::error::{Result, ensure};
 use crate::lava::Area;
 use crate::monitor::Monitor;
+use crate::world::Part;
 use delivery::Delivery;
 use plot::Plot;
 
@@ -56,7 +58,16 @@ pub(crate) fn export(
     folder: &Path,
     monitor: &Monitor,
 ) -> Result<Exported> {
-    let (delivery, contents) = (Delivery::begin(folder)?, source.contents);
+    let contents = source.contents;
+    match target {
+        Target::Geotiff => {}
+        Target::Gltf => contents.require_visible_lava()?,
+        Target::Lava => contents.require(&[Part::Lava, Part::Look, Part::Spawns])?,
+        Target::Unity | Target::Unreal | Target::Godot => {
+            contents.require_visible_lava().and(contents.require(&[Part::Spawns]))?
+        }
+    }
+    let delivery = Delivery::begin(folder)?;
     let write = match target {
         Target::Unity => unity::write,
         Target::Unreal => unreal::write,
@@ -72,7 +83,10 @@ pub(crate) fn export(
             return delivery.finish(Vec::new());
         }
     };
-    let plot = Plot::survey(contents, source.ground(), area, &monitor.part(0.0..SURVEY))?;
+    let plot = Plot::survey(source, area, &monitor.part(0.0..SURVEY))?;
+    if target != Target::Geotiff {
+        plot.require_listed_materials()?;
+    }
     let notes = write(&plot, &delivery, &monitor.part(SURVEY..1.0))?;
     monitor.report(1.0)?;
     delivery.finish(notes)

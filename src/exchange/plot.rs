@@ -7,6 +7,7 @@ use std::sync::Arc;
 use glam::{DVec2, IVec2};
 use rayon::prelude::*;
 
+use crate::bake::Source;
 use crate::error::{Error, Result};
 use crate::lava::Area;
 use crate::monitor::Monitor;
@@ -108,6 +109,7 @@ impl Findings {
 }
 
 pub(super) struct Plot<'a> {
+    pub source: Source<'a>,
     pub contents: &'a Contents,
     pub ground: Ground<'a>,
     pub rect: SampleRect,
@@ -116,12 +118,8 @@ pub(super) struct Plot<'a> {
 
 impl<'a> Plot<'a> {
     /// An area is widened to whole samples.
-    pub fn survey(
-        contents: &'a Contents,
-        ground: Ground<'a>,
-        area: Option<Area>,
-        monitor: &Monitor,
-    ) -> Result<Self> {
+    pub fn survey(source: Source<'a>, area: Option<Area>, monitor: &Monitor) -> Result<Self> {
+        let (contents, ground) = (source.contents, source.ground());
         let (grid, step) = (ground.grid, ground.grid.step.metres());
         let area =
             area.unwrap_or(grid.area()).overlap(grid.area()).filter(|part| part.size().min_element() > 0.0);
@@ -130,7 +128,7 @@ impl<'a> Plot<'a> {
             min: (area.min / step).floor().as_ivec2(),
             max: (area.max / step).ceil().as_ivec2(),
         };
-        let mut plot = Self { contents, ground, rect, found: Findings::NONE };
+        let mut plot = Self { source, contents, ground, rect, found: Findings::NONE };
         let tiles = plot.tiles();
         let look =
             |&coord: &TileCoord| Ok(Findings::of(&*ground.tiles.tile(coord)?, coord, rect, grid.floor));
@@ -160,6 +158,10 @@ impl<'a> Plot<'a> {
 
     pub fn tiles(&self) -> Vec<TileCoord> {
         self.tile_of(self.rect.min).through(self.tile_of(self.rect.max)).collect()
+    }
+
+    pub fn require_listed_materials(&self) -> Result<()> {
+        self.found.weights.keys().try_for_each(|&key| self.contents.materials.require(key))
     }
 
     /// Up to `most` of the materials that are painted on it, the commonest, in the map's order.

@@ -1,21 +1,20 @@
-//! Props, their models, lava and spawn points, in an engine's axes.
+//! Props and their models, in an engine's axes.
 
 use std::collections::BTreeMap;
 use std::io::Write;
 
-use glam::DVec2;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::axes::Axes;
 use super::delivery::Delivery;
 use super::engine::file_name;
-use super::lava_kit;
+
 use super::plot::Plot;
 use crate::assets::props::{self, Part};
 use crate::error::{Error, Result};
 use crate::formats::gltf::{self, Surface};
 use crate::formats::images::png;
-use crate::lava::Placed;
+
 use crate::monitor::Monitor;
 use crate::world::ModelKey;
 
@@ -79,43 +78,4 @@ pub(super) fn surface(Part { mesh, coat }: &Part) -> Result<Surface<'_>> {
     let texels = Vec::from_iter(coat.texture.mips[0].iter().map(srgb));
     let png = png(&texels, coat.texture.side(), image::ExtendedColorType::Rgba8)?;
     Ok(Surface { mesh, png, wrap: coat.wrap, is_cut: coat.is_cut, is_two_sided: coat.is_two_sided })
-}
-
-pub(super) fn write_lava(plot: &Plot, axes: Axes, delivery: &Delivery) -> Result<()> {
-    let (contents, area) = (plot.contents, plot.area());
-    let reaching = contents.lava.iter().filter(|placed| placed.bounds(-1e7, 1e7).overlap(area).is_some());
-    let shapes: Vec<Value> = reaching.map(|placed| shape(placed, plot, axes)).collect::<Result<_>>()?;
-    let spawns = contents.spawns.list().iter().filter(|spawn| area.contains(spawn.at));
-    let spawns = spawns.map(|spawn| Ok(axes.place(spawn.at.extend(plot.ground.height(spawn.at)?))));
-    let spawns: Vec<_> = spawns.collect::<Result<_>>()?;
-    if !shapes.is_empty() {
-        lava_kit::write(contents, "lava_kit/", delivery)?;
-    }
-    let lava = json!({ "axes": axes.description, "shapes": shapes, "spawns": spawns });
-    delivery.put("lava.json", lava.to_string().as_bytes())
-}
-
-/// Its outline at the start and at each key. Lava without a level lies on the ground.
-fn shape(placed: &Placed, plot: &Plot, axes: Axes) -> Result<Value> {
-    let Placed { id, label, shape, .. } = placed;
-    let outline = |seconds: f64| {
-        let pose = shape.pose(seconds);
-        let height = |point: DVec2| {
-            pose.level.map_or_else(|| plot.ground.height(plot.ground.grid.nearest_point(point)), Ok)
-        };
-        placed
-            .outline(seconds)
-            .placed(pose)
-            .map(|point| Ok(axes.place(point.extend(height(point)?))))
-            .collect::<Result<Vec<_>>>()
-    };
-    let mut moments = Vec::from_iter(shape.moments());
-    moments.sort_by(f32::total_cmp);
-    moments.dedup();
-    let key = |seconds: f32| Ok(json!({ "seconds": seconds, "outline": outline(seconds.into())? }));
-    Ok(json!({
-        "id": id, "name": label.name, "kind": shape.kind, "is_level": shape.level.is_some(),
-        "appears": shape.appears, "ends": shape.ends, "outline": outline(0.0)?,
-        "keys": moments.into_iter().map(key).collect::<Result<Vec<_>>>()?,
-    }))
 }

@@ -178,6 +178,14 @@ impl Shape {
         }
     }
 
+    /// With its own kind, level and keys.
+    pub(crate) fn with_outline_of(&self, other: &Self) -> Self {
+        let Self { centre, size, rotation, ref radii, .. } = *other;
+        let mut shape = self.clone();
+        shape.set_point_count(radii.len());
+        Self { centre, size, rotation, radii: radii.clone(), ..shape }
+    }
+
     /// Lava that lies on the ground cannot rise.
     pub(crate) fn set_level(&mut self, level: Option<f64>) {
         self.level = level;

@@ -12,7 +12,7 @@ pub use prop::Prop;
 use crate::error::{Error, ensure};
 use crate::lava::{Area, Message, Shape, ShapeId, Shapes};
 use crate::store::Document;
-use crate::world::TileCoord;
+use crate::world::{Part, Stage, TileCoord};
 
 /// An open map. Places are in metres: x east, y north. Changes to its shapes never reach its files.
 ///
@@ -30,9 +30,20 @@ pub struct Map {
 }
 
 impl Map {
-    /// Opens the map in a folder.
+    /// Opens the map in a folder. A [damaged file](Self::damaged_files) stops only the queries that need it.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self, Error> {
         Ok(Self { document: Document::open(folder.as_ref())? })
+    }
+
+    /// Why each of the map's lists and settings that is damaged could not be read, with its file's name. Queries of
+    /// lava fail while `lava.ron` is among them. [`shapes`](Self::shapes), [`snapshot`](Self::snapshot) and
+    /// [`spawn_points`](Self::spawn_points) cannot fail, and give the entries that could still be read.
+    pub fn damaged_files(&self) -> impl Iterator<Item = &Error> {
+        self.document.contents.damaged.values().map(|damage| &damage.cause)
+    }
+
+    fn stage(&self) -> Result<Stage<'_>, Error> {
+        self.document.contents.require(&[Part::Lava]).map(|()| self.document.stage())
     }
 
     /// Whether a place lies on the map, edges included.
@@ -64,13 +75,13 @@ impl Map {
 
     /// Whether lava covers a place, `seconds` after the arena's start. There is none outside the map.
     pub fn is_lava(&self, x: f64, y: f64, seconds: f64) -> Result<bool, Error> {
-        self.document.stage().burns(place(x, y)?, seconds)
+        self.stage()?.burns(place(x, y)?, seconds)
     }
 
     /// The metres from a place to the nearest lava, measured level and right to half a metre: 0 in lava, and none
     /// if there is none nearer than `limit`. The limit may be infinite, but a small one is quicker.
     pub fn distance_to_lava(&self, x: f64, y: f64, seconds: f64, limit: f64) -> Result<Option<f64>, Error> {
-        self.document.stage().distance_to_lava(place(x, y)?, seconds, limit)
+        self.stage()?.distance_to_lava(place(x, y)?, seconds, limit)
     }
 
     /// Where players begin, as x and y.
@@ -152,6 +163,7 @@ impl Map {
     /// Takes all the shapes away, as a client does before it applies a [`snapshot`](Self::snapshot).
     pub fn clear_shapes(&mut self) {
         self.document.contents.lava = Arc::default();
+        Arc::make_mut(&mut self.document.contents.damaged).remove(&Part::Lava);
     }
 
     /// A message that adds each shape, for a peer that joins late.

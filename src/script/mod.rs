@@ -15,10 +15,11 @@ use std::path::Path;
 pub(crate) use sample::Sample;
 pub(crate) use template::Template;
 
-use crate::edit::Edit;
+use crate::edit::{Edit, Transaction};
 use crate::error::{Error, InFile, Result};
 use crate::monitor::Monitor;
 use crate::store::{self, Document, text};
+use crate::world::Contents;
 use line::Line;
 
 fn numbered(number: usize) -> impl Fn(Error) -> Error {
@@ -40,13 +41,32 @@ pub(crate) fn read(path: &Path) -> Result<Vec<Edit>> {
 pub(crate) fn write(edits: &[Edit], path: &Path) -> Result<()> {
     let (text, files) =
         (text::to_ron(edits, 1)?, edits.iter().cloned().flat_map(|mut edit| edit.attachments()));
+    text::require_readable(&text, path)?;
     let files: BTreeMap<_, _> =
         files.filter_map(|file| Some((path.with_file_name(&file.name), file.bytes?))).collect();
     let files = files.iter().map(|(path, bytes)| (path.clone(), &**bytes));
     store::write_together([(path.to_owned(), text.as_bytes())].into_iter().chain(files))
 }
 
-/// Applies edits to a map in memory. Returns a warning for each that changed nothing.
+/// What an edit takes away beside doing its job, each as a sentence without its subject.
+pub(crate) fn side_effects(transaction: &Transaction, before: &Contents) -> Result<Vec<String>> {
+    let limit = transaction.contents.header.material_limit;
+    let evicted = transaction
+        .evictions()?
+        .into_iter()
+        .map(|lost| format!("evicted {lost}, since a patch holds {limit} materials"));
+    let replaced = before
+        .damaged
+        .keys()
+        .filter(|part| !transaction.contents.damaged.contains_key(part))
+        .filter_map(|&part| {
+            let copy = store::damaged_copy(part, before)?;
+            Some(format!("replaced the damaged {}; saving keeps a copy as {}", part.name(), copy.display()))
+        });
+    Ok(evicted.chain(replaced).collect())
+}
+
+/// Applies edits to a map in memory. Returns a warning for each that changed nothing, or did more than it says.
 pub(crate) fn run(edits: &[Edit], document: &mut Document, monitor: &Monitor) -> Result<Vec<String>> {
     // A mistake in the last edit should not cost the time of all the others.
     let mut rehearsal = document.contents.clone();
@@ -59,8 +79,12 @@ pub(crate) fn run(edits: &[Edit], document: &mut Document, monitor: &Monitor) ->
         let transaction = edit.prepare_watched(document, own.clone()).map_err(numbered(number))?;
         if let Some(cause) = &transaction.refusal {
             warnings.push(format!("edit {number} was left out: {cause}"));
-        } else if !transaction.commit_for_good(document).map_err(numbered(number))? {
-            warnings.push(format!("edit {number} changed nothing"));
+        } else {
+            let effects = side_effects(&transaction, &document.contents).map_err(numbered(number))?;
+            warnings.extend(effects.iter().map(|effect| format!("edit {number} {effect}")));
+            if !transaction.commit_for_good(document).map_err(numbered(number))? {
+                warnings.push(format!("edit {number} changed nothing"));
+            }
         }
         own.report(1.0)?;
     }

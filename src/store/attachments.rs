@@ -19,7 +19,7 @@ pub(crate) fn listed(contents: &mut Contents) -> impl Iterator<Item = (PathBuf, 
 }
 
 pub(crate) fn read(root: &Path, name: &Path) -> Result<Vec<u8>> {
-    text::read_up_to(MAX_MODEL_MEGABYTES, &folder::inside(root, name)?)
+    text::read_up_to(text::MAX_MAP_FILE_MEGABYTES, &folder::inside(root, name)?)
 }
 
 /// Reads those that have no bytes yet. One that cannot be read stays so, which whoever draws it reports.
@@ -52,13 +52,13 @@ pub(super) fn stage(
     contents: &Contents,
     old_root: Option<&Path>,
     root: &Path,
-    commit: &Commit,
+    commit: &mut Commit,
 ) -> Result<()> {
     for (name, file) in listed(&mut contents.clone()) {
         let has_it = |root: &&Path| root.join(&name).exists();
         match (has_it(&root), &file.bytes, old_root.filter(has_it)) {
-            (false, Some(bytes), _) => commit.stage(&name, bytes)?,
-            (false, None, Some(old_root)) => commit.stage(&name, &read(old_root, &name)?)?,
+            (false, Some(bytes), _) => drop(commit.stage(&name, bytes)?),
+            (false, None, Some(old_root)) => drop(commit.stage(&name, &read(old_root, &name)?)?),
             _ => {}
         }
     }

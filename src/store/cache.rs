@@ -6,9 +6,9 @@ use std::sync::{Arc, Mutex};
 
 use super::map_file::{Packed, Stamp, TileFile};
 use super::recent::Recent;
-use super::{Held, Spill, locked};
+use super::{Held, MapFile, Spill, folder, locked};
 use crate::error::{Result, ensure};
-use crate::world::{Contents, MaterialKey, Materials, Step, Tile, TileCoord, Tiles};
+use crate::world::{Grid, Step, Tile, TileCoord, Tiles};
 
 /// A tile that differs from its files.
 #[derive(Clone)]
@@ -27,8 +27,6 @@ pub(crate) struct TileCache {
 
 pub(super) struct Disk {
     pub root: Option<PathBuf>,
-    /// The materials that the files may use.
-    listed: BTreeSet<MaterialKey>,
     pub unsaved: BTreeMap<TileCoord, Unsaved>,
     /// Of each tile's files, when they were last read or written here.
     pub stamps: HashMap<TileCoord, [Stamp; 2]>,
@@ -47,26 +45,12 @@ impl Disk {
             self.drifted.insert(coord);
         }
     }
-
-    pub fn require_listed(&self, coord: TileCoord, tile: Arc<Tile>) -> Result<Arc<Tile>> {
-        let Some(root) = &self.root else { return Ok(tile) };
-        for key in tile.materials() {
-            ensure!(
-                self.listed.contains(&key),
-                "{}: the tile uses the material \"{key}\", which materials.ron does not list",
-                root.join(TileFile::Land.name(coord)).display()
-            );
-        }
-        Ok(tile)
-    }
 }
 
 impl TileCache {
-    pub(super) fn new(root: Option<&Path>, contents: &Contents) -> Self {
-        let step = contents.grid().step;
+    pub(super) fn new(root: Option<&Path>, step: Step) -> Self {
         let disk = Disk {
             root: root.map(Path::to_owned),
-            listed: contents.materials.list().iter().map(|material| material.key).collect(),
             unsaved: BTreeMap::new(),
             stamps: HashMap::new(),
             drifted: BTreeSet::new(),
@@ -82,7 +66,7 @@ impl TileCache {
         locked(&self.memory).get(coord)
     }
 
-    /// For a pass over many tiles: it pushes no other out, and takes a tile whose materials are not listed.
+    /// For a pass over many tiles: it pushes no other out.
     pub fn glance(&self, coord: TileCoord) -> Result<Arc<Tile>> {
         self.load(coord, false)
     }
@@ -118,7 +102,7 @@ impl TileCache {
             if !keeps {
                 return tile;
             }
-            let tile = tile.and_then(|tile| disk.require_listed(coord, tile));
+
             self.admit(&mut disk, [(coord, Some(tile.clone()))]);
             return tile;
         }
@@ -191,16 +175,6 @@ impl TileCache {
         Spill::new(locked(&self.disk).root.as_deref(), self.step)
     }
 
-    /// Lets the files use these materials too.
-    pub fn allow(&self, materials: &Materials) {
-        let mut disk = locked(&self.disk);
-        let before = disk.listed.len();
-        disk.listed.extend(materials.list().iter().map(|material| material.key));
-        if disk.listed.len() > before {
-            locked(&self.memory).forget_damage();
-        }
-    }
-
     pub fn unsaved(&self) -> BTreeMap<TileCoord, Unsaved> {
         locked(&self.disk).unsaved.clone()
     }
@@ -210,6 +184,28 @@ impl TileCache {
         let disk = locked(&self.disk);
         let on_disk = disk.root.iter().flat_map(|root| TileFile::BOTH.map(|file| file.stamps(root)));
         on_disk.flat_map(BTreeMap::into_keys).chain(disk.unsaved.keys().copied()).collect()
+    }
+
+    /// As [`Tile::has_work_outside`]. It reads no tile that lies on the map.
+    pub fn has_work_outside(&self, coord: TileCoord, grid: Grid) -> bool {
+        !grid.contains(coord.centre())
+            && self.glance(coord).is_ok_and(|tile| tile.has_work_outside(coord, grid))
+    }
+
+    /// The first of a tile's files that holds a conflict. It decodes neither.
+    pub fn file_in_conflict(&self, coord: TileCoord) -> Option<TileFile> {
+        let disk = locked(&self.disk);
+        let (root, held) = (disk.root.clone(), disk.unsaved.get(&coord).map(|unsaved| unsaved.ours.clone()));
+        drop(disk);
+        TileFile::BOTH.into_iter().find(|&file| {
+            let bytes = match (&held, &root) {
+                (Some(held), _) => held.bytes(file, self.step),
+                (None, Some(root)) => folder::read(root, file.name(coord)),
+                (None, None) => Ok(None),
+            };
+            // One that cannot be read is reported by whatever needs it.
+            bytes.ok().flatten().is_some_and(|bytes| MapFile::Tile(file, coord).holds_conflicts(&bytes))
+        })
     }
 
     /// Whether a reload must come before the next edit.

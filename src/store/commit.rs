@@ -1,72 +1,100 @@
-//! Whole saves. Files are staged in `.caldera/staging`; renaming that folder to `committed` is the commit record;
-//! then the files move into place. Whoever opens the map next finishes a move that was interrupted.
+//! Whole saves. Files are staged in `.caldera/staging`, and renaming that folder to `committed` is the commit record.
+//! [`install`] then moves them into place.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::MapFile;
 use super::folder::{self, FOLDERS, PRIVATE, TILES};
-use crate::error::{InFile, Result, ensure};
-
-const STAGING: &str = "staging";
-const COMMITTED: &str = "committed";
-
-/// One operation on the disk, which a test can make fail.
-fn step<T>(path: &Path, operation: impl FnOnce() -> io::Result<T>) -> Result<T> {
-    #[cfg(all(test, feature = "editor"))]
-    super::tests::faults::strike().in_file(path)?;
-    operation().in_file(path)
-}
-
-/// The map's own folder comes last, so a new map has no header until it is complete.
-fn every_folder() -> impl Iterator<Item = &'static str> {
-    FOLDERS.into_iter().chain([""])
-}
+use super::install::{self, BASE, COMMITTED, MANIFEST, Manifest, STAGING};
+use super::lock::{Lock, step, sync_folder};
+use super::{MapFile, notes, text};
+use crate::error::{Error, Result, ensure};
+use crate::hash;
 
 /// A save in progress. Dropped before [`Self::finish`], it leaves the map as it was.
 pub(crate) struct Commit {
-    root: PathBuf,
+    lock: Lock,
     staging: PathBuf,
-    _lock: File,
+    manifest: Manifest,
 }
 
 impl Commit {
     pub fn begin(root: &Path) -> Result<Self> {
         make_writable_folder(root)?;
         make_writable_folder(&folder::inside(root, TILES)?)?;
-        let lock = lock(root)?;
-        move_committed_files(root)?;
+        let lock = Lock::take(root)?;
+        install::finish(&lock)?;
         let staging = folder::private(root, STAGING)?;
         if staging.exists() {
             step(&staging, || fs::remove_dir_all(&staging))?;
         }
-        step(&staging, || fs::create_dir_all(staging.join(TILES)))?;
-        Ok(Self { root: root.to_owned(), staging, _lock: lock })
+        step(&staging, || fs::create_dir_all(staging.join(BASE)))?;
+        Ok(Self { lock, staging, manifest: BTreeMap::new() })
     }
 
-    pub fn stage(&self, name: &Path, bytes: &[u8]) -> Result<()> {
-        let (destination, folder) = (folder::inside(&self.root, name)?, name.with_file_name(""));
+    /// Returns the bytes that the file will have, which hold the notes of the one that it replaces.
+    pub fn stage(&mut self, name: &Path, bytes: &[u8]) -> Result<Vec<u8>> {
+        let root = &self.lock.root;
+        let (destination, folder) = (folder::inside(root, name)?, name.with_file_name(""));
+        let file =
+            MapFile::named(name).ok_or_else(|| Error::in_file(&destination, "it is not a file of a map"))?;
         if !self.staging.join(&folder).exists() {
-            make_writable_folder(&self.root.join(&folder))?;
+            make_writable_folder(&root.join(&folder))?;
             step(&self.staging, || fs::create_dir(self.staging.join(&folder)))?;
+            step(&self.staging, || fs::create_dir(self.staging.join(BASE).join(&folder)))?;
         }
         ensure!(!destination.is_dir(), "{}: it is a folder", destination.display());
         refuse_read_only(&destination)?;
-        let mut file = step(&destination, || File::create(self.staging.join(name)))?;
-        step(&destination, || file.write_all(bytes))?;
-        step(&destination, || file.sync_all())
+        let old = folder::read(root, name)?;
+        let bytes = old.as_ref().map_or_else(|| bytes.to_vec(), |old| notes::carried(&file, old, bytes));
+        text::require_within(text::MAX_MAP_FILE_MEGABYTES, bytes.len() as u64, &destination)?;
+        write_durably(&self.staging.join(name), &bytes, &destination)?;
+        if let Some(old) = &old {
+            // Not flushed: the manifest tells whether it is whole.
+            step(&destination, || fs::write(self.staging.join(BASE).join(name), old))?;
+        }
+        self.manifest.insert(name.to_owned(), old.as_deref().map(hash::of_bytes));
+        Ok(bytes)
     }
 
     pub fn finish(self) -> Result<()> {
-        let staged = every_folder().map(|folder| self.staging.join(folder));
-        staged.filter(|folder| folder.exists()).try_for_each(|folder| sync_folder(&folder))?;
-        let private = self.root.join(PRIVATE);
+        let root = &self.lock.root;
+        if self.manifest.len() <= 1 {
+            // One rename is whole in itself.
+            for name in self.manifest.keys() {
+                step(&root.join(name), || fs::rename(self.staging.join(name), root.join(name)))?;
+                sync_folder(&root.join(name).with_file_name(""))?;
+            }
+            return Ok(());
+        }
+        let private = root.join(PRIVATE);
+        write_durably(&self.staging.join(MANIFEST), text::to_ron(&self.manifest, 1)?.as_bytes(), &private)?;
+        for folder in FOLDERS.into_iter().chain([""]).map(|folder| self.staging.join(folder)) {
+            if folder.exists() {
+                sync_folder(&folder)?;
+            }
+        }
         // From here on the save has happened, whatever becomes of this process.
         step(&private, || fs::rename(&self.staging, private.join(COMMITTED)))?;
         sync_folder(&private)?;
-        move_committed_files(&self.root)
+        install::finish(&self.lock)
     }
+}
+
+impl Drop for Commit {
+    fn drop(&mut self) {
+        // Anything that is left, the next save clears.
+        let _ = step(&self.staging, || fs::remove_dir_all(&self.staging));
+    }
+}
+
+/// Errors name the file that it is `meant_for`.
+fn write_durably(path: &Path, bytes: &[u8], meant_for: &Path) -> Result<()> {
+    let mut file = step(meant_for, || File::create(path))?;
+    step(meant_for, || file.write_all(bytes))?;
+    step(meant_for, || file.sync_all())
 }
 
 /// A folder that refuses the files must say so before the commit: after it there is no way back.
@@ -76,61 +104,11 @@ fn make_writable_folder(folder: &Path) -> Result<()> {
     step(folder, || tempfile::tempfile_in(folder).map(drop).map_err(|error| error.kind().into()))
 }
 
-impl Drop for Commit {
-    fn drop(&mut self) {
-        // Gone already after a commit; anything else that is left, the next save clears.
-        let _ = step(&self.staging, || fs::remove_dir_all(&self.staging));
-    }
-}
-
-/// Whether a save has happened whose files are not all in place.
-pub(super) fn is_pending(root: &Path) -> bool {
-    root.join(PRIVATE).join(COMMITTED).exists()
-}
-
-/// Completes a save that was committed but interrupted, or waits for one that is under way.
-pub(crate) fn recover(root: &Path) -> Result<()> {
-    if is_pending(root) {
-        let _lock = lock(root)?;
-        move_committed_files(root)?;
-    }
-    Ok(())
-}
-
-fn lock(root: &Path) -> Result<File> {
-    let path = folder::private(root, "lock")?;
-    step(&path, || File::create(&path).and_then(|file| file.lock().map(|()| file)))
-}
-
 /// A rename would replace a read-only file, which is how version control marks one as somebody else's.
-pub(super) fn refuse_read_only(path: &Path) -> Result<()> {
+pub(crate) fn refuse_read_only(path: &Path) -> Result<()> {
     // Windows marks ordinary folders read-only, and ignores the mark.
     let read_only = fs::metadata(path)
         .is_ok_and(|found| found.permissions().readonly() && (cfg!(unix) || found.is_file()));
     ensure!(!read_only, "{}: it is read-only; make it writable, or save the map elsewhere", path.display());
     Ok(())
-}
-
-fn move_committed_files(root: &Path) -> Result<()> {
-    let committed = folder::private(root, COMMITTED)?;
-    for folder in every_folder().filter(|folder| committed.join(folder).exists()) {
-        let to = folder::inside(root, folder)?;
-        step(&to, || fs::create_dir_all(&to))?;
-        for name in folder::list(&committed, folder)? {
-            let (staged, destination) = (folder::inside(&committed, &name)?, root.join(&name));
-            // A map from elsewhere may come with a commit record that no save wrote.
-            let is_ours = staged.is_file()
-                && (MapFile::named(&name).is_some() || [folder::IMAGES, folder::MODELS].contains(&folder));
-            ensure!(is_ours, "{}: no save wrote this; delete it", staged.display());
-            step(&destination, || fs::rename(&staged, &destination))?;
-        }
-        sync_folder(&to)?;
-        step(&committed, || fs::remove_dir(committed.join(folder)))?;
-    }
-    Ok(())
-}
-
-/// Makes a folder's renames survive a power cut. Only Unix can open a folder, and only Unix needs to.
-fn sync_folder(folder: &Path) -> Result<()> {
-    if cfg!(unix) { step(folder, || File::open(folder)?.sync_all()) } else { Ok(()) }
 }

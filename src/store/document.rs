@@ -3,12 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::commit::{self};
 use super::folder::{self};
 use super::map_file::{Packed, TileFile};
-use super::{FORMAT, Part, Texts, TileCache, attachments, text};
+use super::{FORMAT, Texts, TileCache, attachments, recover};
 use crate::error::{Error, Result};
-use crate::world::{Attachment, Contents, Ground, Stage};
+use crate::world::{Attachment, Contents, Ground, Part, Stage};
 
 pub(crate) struct Document {
     pub contents: Contents,
@@ -24,7 +23,7 @@ impl Document {
     /// A map of blank tiles that has no folder yet.
     pub fn untitled(contents: Contents) -> Self {
         Self {
-            tiles: Arc::new(TileCache::new(None, &contents)),
+            tiles: Arc::new(TileCache::new(None, contents.grid().step)),
             contents,
             format: FORMAT,
             saved: None,
@@ -36,7 +35,7 @@ impl Document {
     pub fn unpack<'a>(file: impl Fn(&Path) -> Option<&'a [u8]>) -> Result<Self> {
         let mut texts = Texts::bare();
         for part in Part::ALL {
-            file(part.name().as_ref()).map_or(Ok(()), |bytes| texts.parse(part, &text::decode(bytes)))?;
+            file(part.name().as_ref()).map_or(Ok(()), |bytes| texts.parse(part, bytes))?;
         }
         let document = Self::untitled(texts.contents);
         let tile = |coord| {
@@ -53,13 +52,15 @@ impl Document {
         unread.into_iter().next().map_or(Ok(document), |(_, cause)| Err(cause))
     }
 
-    /// To look at, and never to save: with the RON files that cannot be read, which it takes to be bare.
+    /// To look at, and never to save: with the RON files that keep it from opening, which it takes to be bare.
     pub fn open_leniently(path: &Path) -> Result<(Self, Vec<(Part, Error)>)> {
         let root = Self::folder_of(path);
-        commit::recover(root)?;
+        recover(root)?;
         let (Texts { contents, format }, unread) = Texts::read_leniently(root)?;
-        let (tiles, saved) =
-            (Arc::new(TileCache::new(Some(root), &contents)), Some((root.into(), contents.clone())));
+        let (tiles, saved) = (
+            Arc::new(TileCache::new(Some(root), contents.grid().step)),
+            Some((root.into(), contents.clone())),
+        );
         Ok((Self { saved, contents, tiles, format, reads_attachments: false }, unread))
     }
 

@@ -29,7 +29,10 @@ pub(crate) fn inside(root: &Path, name: impl AsRef<Path>) -> Result<PathBuf> {
 /// None where there is no such file.
 pub(crate) fn read(root: &Path, name: impl AsRef<Path>) -> Result<Option<Vec<u8>>> {
     let path = inside(root, name)?;
-    path.try_exists().in_file(&path)?.then(|| text::read_bytes(&path)).transpose()
+    path.try_exists()
+        .in_file(&path)?
+        .then(|| text::read_up_to(text::MAX_MAP_FILE_MEGABYTES, &path))
+        .transpose()
 }
 
 /// The names in one of a map's folders, sorted, each with that folder before it.

@@ -11,10 +11,10 @@ use std::time::SystemTime;
 use super::cache::Unsaved;
 use super::folder::{self, PRIVATE};
 use super::map_file::Packed;
-use super::{Document, FORMAT, Held, MapFile, Part, Texts, TileFile, attachments, merge, text};
+use super::{Document, FORMAT, Held, MapFile, Texts, TileFile, attachments, merge, text};
 use crate::error::{Error, InFile, Result};
 use crate::hash;
-use crate::world::{Contents, TileCoord};
+use crate::world::{Contents, Part, TileCoord};
 
 const SHELF: &str = "journals";
 const LIST: &str = "list.ron";
@@ -111,7 +111,7 @@ impl Journal {
     pub fn write(&mut self, Snapshot { mut contents, saved, tiles }: Snapshot) -> Result<()> {
         let (mut list, mut written, step) = (List::new(), HashMap::new(), contents.grid().step);
         for part in Part::ALL {
-            let keep = |contents: &Contents| self.keep(part.text(contents, FORMAT)?.as_bytes());
+            let keep = |contents: &Contents| self.keep(&part.bytes(contents, FORMAT)?);
             let base = saved.as_ref().map(|(_, saved)| keep(saved)).transpose()?;
             list.insert(part.name().into(), (base, Some(keep(&contents)?)));
         }
@@ -145,8 +145,8 @@ impl Journal {
     }
 
     fn list(&self) -> Result<List> {
-        let path = folder::inside(&self.folder, LIST)?;
-        text::from_ron(&text::read(&path)?).in_file(&path)
+        let bytes = folder::read(&self.folder, LIST)?.unwrap_or_default();
+        text::from_ron(&text::decode(&bytes)).in_file(&self.folder.join(LIST))
     }
 
     fn read(&self, hash: Option<u64>) -> Result<Option<Vec<u8>>> {
@@ -157,7 +157,7 @@ impl Journal {
         let mut texts = Texts::bare();
         for part in Part::ALL {
             let bytes = self.read(hash_of(part.name().as_ref()))?.unwrap_or_default();
-            texts.parse(part, &text::decode(&bytes)).in_file(&self.folder)?;
+            texts.parse_or_salvage(part, &bytes, part.name().as_ref()).in_file(&self.folder)?;
         }
         for (name, file) in attachments::listed(&mut texts.contents) {
             file.bytes = self.read(hash_of(&name))?.map(Into::into);
@@ -178,7 +178,7 @@ impl Journal {
             document.contents = merge::contents([&self.contents(base)?, &contents, &document.contents]);
         }
         let (step, limit) = (document.tiles.step, document.contents.header.material_limit);
-        document.tiles.allow(&document.contents.materials);
+
         for file in list.keys().filter_map(|name| MapFile::named(name)) {
             let MapFile::Tile(TileFile::Land, coord) = file else { continue };
             let [base, ours] = [base, ours].map(|hash_of| {

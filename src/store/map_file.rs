@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::folder::{IMAGES, MODELS, PROPS, TILES, inside, list, read};
-use super::{Part, prop_file, text, tile_file};
+use super::{prop_file, text, tile_file};
 use crate::error::{InFile, Result};
-use crate::world::{Grid, Step, Tile, TileCoord, Touched};
+use crate::world::{Part, Step, Tile, TileCoord, Touched};
 
 /// A file that is part of a map.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,10 +31,7 @@ impl MapFile {
                 (!file.starts_with('.') && name.extension()? == kind).then(|| Self::Attachment(name.into()))
             }
             [_, file] => {
-                let is_near = |tile: &TileCoord| {
-                    [tile.x, tile.y].iter().all(|n| n.unsigned_abs() <= Grid::MAX_TILES as u32)
-                };
-                let coord = TileCoord::named(file.split_once('.')?.0).filter(is_near)?;
+                let coord = TileCoord::try_from(file.split_once('.')?.0.to_owned()).ok()?;
                 TileFile::BOTH
                     .into_iter()
                     .find(|file| file.name(coord) == name)
@@ -50,6 +47,17 @@ impl MapFile {
             .skip(1)
             .take(2)
             .find_map(|root| Some((root, Self::named(path.strip_prefix(root).ok()?)?)))
+    }
+
+    /// Without decoding the file.
+    pub fn holds_conflicts(&self, bytes: &[u8]) -> bool {
+        match self {
+            Self::Tile(TileFile::Land, _) => tile_file::holds_conflicts(bytes),
+            Self::Text(_) | Self::Tile(TileFile::Props, _) => {
+                text::decode(bytes).lines().any(|line| line.starts_with(text::CONFLICT))
+            }
+            Self::Attachment(_) => false,
+        }
     }
 
     pub fn name(&self) -> PathBuf {
@@ -109,7 +117,7 @@ impl TileFile {
             // One too short for that is read whole.
             let _ = file.seek(SeekFrom::End(-4));
         }
-        file.take(text::MAX_FILE_MEGABYTES << 20)
+        file.take(text::MAX_MAP_FILE_MEGABYTES << 20)
             .read_to_end(&mut bytes)
             .ok()
             .and_then(|_| self.stamp(&bytes))

@@ -6,25 +6,11 @@ use std::sync::Arc;
 use glam::IVec2;
 use serde::{Deserialize, Serialize};
 
-use super::{folder, text};
+use super::{folder, salvage, text};
 use crate::error::{Error, InFile, Result, ensure};
-use crate::world::{Budgets, Contents, Floor, Grid, Header, ItemId, Material, Rival, Step, TileCoord};
+use crate::world::{Budgets, Contents, Damage, Floor, Grid, Header, Material, Part, Rival, Step, TileCoord};
 
-pub(crate) const FORMAT: u32 = 5;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Part {
-    Header,
-    Materials,
-    Models,
-    Lava,
-    Spawns,
-    Look,
-    Splines,
-    Rules,
-    Outlook,
-    Budgets,
-}
+pub(crate) const FORMAT: u32 = 6;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename = "Map")]
@@ -55,46 +41,14 @@ pub(crate) struct Texts {
 }
 
 impl Part {
-    /// The header comes first: it says which others there are.
-    pub const ALL: [Self; 10] = {
-        use Part::*;
-        [Header, Materials, Models, Lava, Spawns, Look, Splines, Rules, Outlook, Budgets]
-    };
-
-    /// Its file, and the first format that must have it.
-    fn row(self) -> (&'static str, u32) {
+    /// The first format that must have its file.
+    fn first_format(self) -> u32 {
         match self {
-            Self::Header => ("map.ron", 0),
-            Self::Materials => ("materials.ron", 0),
-            Self::Models => ("models.ron", 4),
-            Self::Lava => ("lava.ron", 0),
-            Self::Spawns => ("spawns.ron", 2),
-            Self::Look => ("look.ron", 0),
-            Self::Splines => ("splines.ron", 3),
-            Self::Rules => ("rules.ron", 3),
-            Self::Outlook => ("outlook.ron", 3),
-            Self::Budgets => ("budgets.ron", u32::MAX),
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        self.row().0
-    }
-
-    pub fn holding(id: &ItemId) -> Self {
-        match id {
-            ItemId::Bounds | ItemId::Step | ItemId::Floor | ItemId::MaterialLimit | ItemId::SlopeLimit => {
-                Self::Header
-            }
-            ItemId::Material(_) => Self::Materials,
-            ItemId::Model(_) => Self::Models,
-            ItemId::Shape(_) => Self::Lava,
-            ItemId::Spawn(_) => Self::Spawns,
-            ItemId::Spline(_) => Self::Splines,
-            ItemId::Look => Self::Look,
-            ItemId::Rules => Self::Rules,
-            ItemId::Daylight | ItemId::Bookmark(_) => Self::Outlook,
-            ItemId::Budgets => Self::Budgets,
+            Self::Header | Self::Materials | Self::Lava | Self::Look => 0,
+            Self::Spawns => 2,
+            Self::Splines | Self::Rules | Self::Outlook => 3,
+            Self::Models => 4,
+            Self::Budgets => u32::MAX,
         }
     }
 
@@ -103,13 +57,18 @@ impl Part {
         self == Self::Budgets
             && contents.budgets == Budgets::default()
             && self.rivals(contents).next().is_none()
+            && !contents.damaged.contains_key(&self)
     }
 
     pub(super) fn rivals(self, contents: &Contents) -> impl Iterator<Item = &Rival> {
         contents.rivals.iter().filter(move |rival| Self::holding(&rival.id) == self)
     }
 
-    pub(super) fn text(self, contents: &Contents, format: u32) -> Result<String> {
+    /// Of its file. A damaged one has the bytes that it had.
+    pub(super) fn bytes(self, contents: &Contents, format: u32) -> Result<Vec<u8>> {
+        if let Some(damage) = contents.damaged.get(&self) {
+            return Ok(damage.bytes.to_vec());
+        }
         let Header { grid: Grid { origin, size: tiles, step, floor }, material_limit, slope_limit } =
             contents.header;
         let origin = (origin.x, origin.y);
@@ -128,7 +87,7 @@ impl Part {
             Self::Outlook => text::to_ron(&contents.outlook, 2),
             Self::Budgets => text::to_ron(&contents.budgets, 1),
         };
-        Ok(own? + &text::conflict_lines(self.rivals(contents))?)
+        Ok((own? + &text::conflict_lines(self.rivals(contents))?).into_bytes())
     }
 }
 
@@ -142,37 +101,55 @@ impl Texts {
             floor: Floor::default(),
         };
         let grass = vec![Material { name: String::new(), ..Material::built_in("grass") }];
-        let look = text::from_ron(r##"(ramp: [(0, "#000000")])"##).expect("a plain look");
+        let look = text::from_ron(r##"(ramp: [(0, "#0c0202"), (0.5, "#c42203"), (1, "#ffb838")])"##)
+            .expect("a plain look");
         Self { contents: Contents::new(grid, grass.try_into().expect("grass alone"), look), format: FORMAT }
     }
 
-    /// Takes in one file's text.
-    pub(super) fn parse(&mut self, part: Part, text: &str) -> Result<()> {
-        let mut contents = self.contents.clone();
-        match part {
-            Part::Header => (contents.header, self.format) = parse_header(text)?,
-            Part::Materials => contents.materials = text::from_ron(text)?,
-            Part::Models => contents.models = text::from_ron(text)?,
-            Part::Lava => contents.lava = text::from_ron(text)?,
-            Part::Spawns => contents.spawns = text::from_ron(text)?,
-            Part::Look => contents.look = text::from_ron(text)?,
-            Part::Splines => contents.splines = text::from_ron(text)?,
-            Part::Rules => contents.rules = text::from_ron(text)?,
-            Part::Outlook => contents.outlook = text::from_ron(text)?,
-            Part::Budgets => contents.budgets = text::from_ron(text)?,
+    /// Takes in one file.
+    pub(super) fn parse(&mut self, part: Part, bytes: &[u8]) -> Result<()> {
+        let (mut contents, text) = (self.contents.clone(), &text::decode(bytes));
+        let parsed = match part {
+            Part::Header => parse_header(text).map(|found| (contents.header, self.format) = found),
+            Part::Materials => text::from_ron(text).map(|found| contents.materials = found),
+            Part::Models => text::from_ron(text).map(|found| contents.models = found),
+            Part::Lava => text::from_ron(text).map(|found| contents.lava = found),
+            Part::Spawns => text::from_ron(text).map(|found| contents.spawns = found),
+            Part::Look => text::from_ron(text).map(|found| contents.look = found),
+            Part::Splines => text::from_ron(text).map(|found| contents.splines = found),
+            Part::Rules => text::from_ron(text).map(|found| contents.rules = found),
+            Part::Outlook => text::from_ron(text).map(|found| contents.outlook = found),
+            Part::Budgets => text::from_ron(text).map(|found| contents.budgets = found),
+        };
+        if let Err(cause) = parsed {
+            contents = salvage::merged_by_lines(part, text, contents).ok_or(cause)?;
         }
         contents.outlook.check().and(contents.budgets.check())?;
         let checked = |rival: Rival| {
-            let is_whole = rival.theirs.as_ref().is_none_or(|item| item.id() == rival.id);
+            ensure!(Part::holding(&rival.id) == part, "the conflict is not of this file");
+            Self::bare().contents.set(&rival.id, rival.theirs.clone())?;
             ensure!(
-                is_whole && Part::holding(&rival.id) == part,
-                "the conflict is not of this file, or has two ids"
+                rival.theirs.iter().chain(&rival.base).all(|item| item.id() == rival.id),
+                "the conflict has two ids"
             );
-            Self::bare().contents.set(&rival.id, rival.theirs.clone()).map(|()| rival)
+            Ok(rival)
         };
         Arc::make_mut(&mut contents.rivals).extend(text::conflicts_in(text, checked)?);
         self.contents = contents;
         Ok(())
+    }
+
+    /// As [`Self::parse`], but a file that the map can do without is taken as damaged. Errors name `path`.
+    pub(super) fn parse_or_salvage(&mut self, part: Part, bytes: &[u8], path: &Path) -> Result<()> {
+        match self.parse(part, bytes).in_file(path) {
+            // Both sides of the merge are in that file, and `vcs resolve` gets them back.
+            Err(cause) if !part.is_essential() && !text::has_markers(bytes) => {
+                salvage::damaged(part, &text::decode(bytes), &mut self.contents);
+                Arc::make_mut(&mut self.contents.damaged).insert(part, Damage { cause, bytes: bytes.into() });
+                Ok(())
+            }
+            outcome => outcome,
+        }
     }
 
     pub fn require_map(root: &Path) -> Result<()> {
@@ -186,16 +163,26 @@ impl Texts {
         Ok(())
     }
 
-    /// Fails if the header does. Any other file that cannot be read is left bare, and listed with the cause.
+    /// Fails if the header does. Any other file that keeps the map from opening is left bare, and listed with the cause.
     pub fn read_leniently(root: &Path) -> Result<(Self, Vec<(Part, Error)>)> {
         Self::require_map(root)?;
         let mut texts = Self::bare();
         let mut read = |part: Part| {
-            let path = folder::inside(root, part.name())?;
-            if texts.format < part.row().1 && !(part == Part::Budgets && path.exists()) {
-                return Ok(());
+            let path = root.join(part.name());
+            match folder::read(root, part.name())? {
+                Some(bytes) => texts.parse_or_salvage(part, &bytes, &path),
+                None if texts.format < part.first_format() => Ok(()),
+                None => {
+                    let cause = Error::in_file(
+                        &path,
+                        "the file is missing; restore it from a backup or version control",
+                    );
+                    ensure!(!part.is_essential(), "{cause}");
+                    Arc::make_mut(&mut texts.contents.damaged)
+                        .insert(part, Damage { cause, bytes: Arc::default() });
+                    Ok(())
+                }
             }
-            texts.parse(part, &text::read(&path)?).in_file(&path)
         };
         read(Part::Header)?;
         let unread = Part::ALL[1..].iter().filter_map(|&part| Some((part, read(part).err()?))).collect();

@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use super::cache::{Disk, Unsaved};
 use super::map_file::{Packed, TileFile};
-use super::{Document, Texts, TileCache, commit, locked, merge};
+use super::{Document, Texts, TileCache, locked, merge, recover};
 use crate::error::{Error, InFile, Result, ensure};
 use crate::lava::Look;
-use crate::world::{Contents, Tile, TileCoord, Touched};
+use crate::world::{Contents, Part, Tile, TileCoord, Touched};
 
 pub(crate) struct Reloaded {
     /// The open map's contents before.
@@ -31,8 +31,9 @@ impl Document {
             problem: None,
         };
         let Some(root) = self.root().map(Path::to_owned) else { return reloaded };
-        reloaded.problem =
-            commit::recover(&root).and_then(|()| self.reload_texts(&root, &mut reloaded)).err();
+        if let Err(cause) = recover(&root).and_then(|()| self.reload_texts(&root, &mut reloaded)) {
+            reloaded.problem = Some(cause);
+        }
         if root.is_dir() {
             self.tiles.reload(&root, self.contents.header.material_limit, &mut reloaded);
         }
@@ -51,21 +52,32 @@ impl Document {
     }
 
     fn reload_texts(&mut self, root: &Path, reloaded: &mut Reloaded) -> Result<()> {
-        let Texts { contents: theirs, format } = Texts::read(root)?;
+        let Texts { contents: mut theirs, format } = Texts::read(root)?;
         let is_same_step = theirs.grid().step == self.tiles.step;
         ensure!(is_same_step, "{}: the map there has another step now; open it again", root.display());
         if let Some((_, base)) = &mut self.saved {
+            for (part, damage) in BTreeMap::clone(&theirs.damaged) {
+                if base.damaged.get(&part) != Some(&damage) {
+                    reloaded.problem.get_or_insert(damage.cause);
+                }
+                // What was read before is better than what can be salvaged.
+                theirs.copy_part(part, base);
+                Arc::make_mut(&mut theirs.rivals).extend(part.rivals(base).cloned());
+                // Unsaved work stays a change of its own, which a save will not write over the file.
+                if self.contents.differs_in(part, base) && !base.damaged.contains_key(&part) {
+                    Arc::make_mut(&mut theirs.damaged).remove(&part);
+                }
+            }
             self.contents = merge::contents([base, &self.contents, &theirs]);
             let is_new =
                 |rival: &&_| !theirs.rivals.contains(rival) && !reloaded.before.rivals.contains(rival);
-            let parts =
-                self.contents.rivals.iter().filter(is_new).map(|rival| super::Part::holding(&rival.id));
+            let parts = self.contents.rivals.iter().filter(is_new).map(|rival| Part::holding(&rival.id));
             reloaded
                 .conflicts
                 .extend(BTreeSet::from_iter(parts).into_iter().map(|part| part.name().to_owned()));
             (*base, self.format) = (theirs, format);
         }
-        self.tiles.allow(&self.contents.materials);
+
         self.fetch_new_attachments();
         Ok(())
     }
@@ -100,7 +112,7 @@ impl TileCache {
         reloaded: &mut Reloaded,
     ) -> Result<()> {
         let packed = Packed::read(root, coord);
-        let theirs = packed.decode(root, coord, self.step).and_then(|tile| disk.require_listed(coord, tile));
+        let theirs = packed.decode(root, coord, self.step);
         let (old, new) = match disk.unsaved.get(&coord) {
             None => (self.peek(coord).and_then(Result::ok), theirs),
             Some(Unsaved { ours, base }) => {

@@ -22,14 +22,14 @@ pub(crate) struct Spill {
 }
 
 impl Spill {
-    /// In the map's `.caldera`, or among temporary files for a map that has no folder yet.
+    /// In the map's `.caldera`, or among temporary files for a map that has no folder to write in.
     pub(super) fn new(root: Option<&Path>, step: Step) -> Arc<Self> {
         Arc::new(Self { file: Mutex::default(), root: root.map(Path::to_owned), step })
     }
 
     fn with_file<T>(&self, work: impl FnOnce(&mut File) -> std::io::Result<T>) -> Result<T> {
-        let folder =
-            self.root.as_ref().map_or_else(|| Ok(env::temp_dir()), |root| folder::private(root, ""))?;
+        let own = self.root.as_ref().and_then(|root| folder::private(root, "").ok());
+        let folder = own.unwrap_or_else(env::temp_dir);
         let slot = &mut *locked(&self.file);
         let file = match slot {
             Some(file) => file,

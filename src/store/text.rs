@@ -11,23 +11,38 @@ use serde::de::DeserializeOwned;
 
 use crate::error::{Error, InFile, Result, ensure};
 
-pub(super) const MAX_FILE_MEGABYTES: u64 = 16;
+/// Of a script, a look, the presets or the preferences.
+const MAX_FILE_MEGABYTES: u64 = 16;
+/// Of any file in a map. The most lava and the most roads that a map may have each fit in it.
+pub(crate) const MAX_MAP_FILE_MEGABYTES: u64 = 256;
 pub(super) const MARKERS: &str =
     "the file holds conflict markers from a merge that is not finished; run `caldera vcs resolve` on the map";
+pub(crate) const LFS_POINTER: &str =
+    "the file is a Git LFS pointer, without its contents; run `git lfs pull`";
 /// Begins a comment that holds the other side of a conflict. The file still reads as ours without it.
-const CONFLICT: &str = "// CONFLICT ";
+pub(super) const CONFLICT: &str = "// CONFLICT ";
 
-/// Reads a whole file, unless it is larger than any that Caldera uses.
+/// Reads a whole file that is no part of a map.
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     read_up_to(MAX_FILE_MEGABYTES, path)
 }
 
 pub(crate) fn read_up_to(megabytes: u64, path: &Path) -> Result<Vec<u8>> {
+    require_within(megabytes, path.metadata().in_file(path)?.len(), path)?;
     let mut bytes = Vec::new();
     let limit = megabytes << 20;
     File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)).in_file(path)?;
-    ensure!(bytes.len() as u64 <= limit, "{}: larger than the limit of {megabytes} MB", path.display());
-    Ok(bytes)
+    require_within(megabytes, bytes.len() as u64, path).map(|()| bytes)
+}
+
+pub(super) fn require_within(megabytes: u64, bytes: u64, path: &Path) -> Result<()> {
+    ensure!(bytes <= megabytes << 20, "{}: larger than the limit of {megabytes} MB", path.display());
+    Ok(())
+}
+
+/// Refuses to write what [`read_bytes`] would refuse to read.
+pub(crate) fn require_readable(text: &str, path: &Path) -> Result<()> {
+    require_within(MAX_FILE_MEGABYTES, text.len() as u64, path)
 }
 
 /// UTF-8, or whatever a byte order mark says. Any system's line ends become `\n`.
@@ -45,18 +60,43 @@ fn dialect() -> ron::Options {
     ron::Options::default().with_default_extension(extensions)
 }
 
-pub(super) fn is_marker(line: &str) -> bool {
+pub(crate) fn has_markers(bytes: &[u8]) -> bool {
+    decode(bytes).lines().any(is_marker)
+}
+
+/// Whether these bytes only stand for a file that is kept in Git LFS.
+pub(crate) fn is_lfs_pointer(bytes: &[u8]) -> bool {
+    bytes.len() < 1024 && bytes.starts_with(b"version https://git-lfs.github.com/spec/")
+}
+
+fn is_marker(line: &str) -> bool {
     ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| line.starts_with(marker))
 }
 
 pub(crate) fn from_ron<T: DeserializeOwned>(text: &str) -> Result<T> {
     dialect().from_str(text).map_err(|error| {
+        if is_lfs_pointer(text.as_bytes()) {
+            return Error::new(LFS_POINTER);
+        }
         if let Some(line) = text.lines().position(is_marker) {
             return Error::new(format_args!("line {}: {MARKERS}", line + 1));
         }
         let place = error.span.start;
         Error::new(format_args!("line {}, column {}: {}", place.line, place.col, error.code))
     })
+}
+
+/// What a damaged text gives without the lines that cannot be read, if they are few.
+pub(super) fn salvage<T: DeserializeOwned>(text: &str) -> Option<T> {
+    const MOST_LINES_LOST: usize = 8;
+    let mut lines = Vec::from_iter(text.lines());
+    for _ in 0..=MOST_LINES_LOST {
+        match dialect().from_str(&lines.join("\n")) {
+            Ok(value) => return Some(value),
+            Err(error) => *lines.get_mut(error.span.end.line.checked_sub(1)?)? = "",
+        }
+    }
+    None
 }
 
 /// Nesting deeper than `depth` stays on one line, so that an object is a line in a diff.

@@ -1,7 +1,7 @@
 //! The tile file: a header, tagged sections and a checksum. `docs/format.md` gives the layout.
 
 use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
+
 use std::sync::Arc;
 
 use miniz_oxide::deflate::compress_to_vec;
@@ -12,7 +12,8 @@ use super::text;
 use crate::error::{Error, Result, ensure};
 use crate::lava::ShapeId;
 use crate::world::{
-    Dispute, MaterialKey, Materials, Splats, Splines, Step, Surface, Tile, Trace, materials_in,
+    CropMark, Dispute, MaterialKey, Materials, Splats, Splines, Step, Surface, Tile, TileCoord, Trace,
+    materials_in,
 };
 
 type Tag = [u8; 4];
@@ -30,10 +31,14 @@ const LAID: [Tag; 3] = [*b"LMAT", *b"LMIX", *b"LSPL"];
 const DISPUTES: Tag = *b"CNFL";
 const CONTESTED: Tag = *b"MASK";
 const SIDES: [Tag; 2] = [*b"OURS", *b"THRS"];
+const CROPPED: Tag = *b"CROP";
+const MERGE_ID: Tag = *b"mrge";
+/// Zeros, which make a file long enough to be believed.
+const PADDING: Tag = *b"pad ";
 const DEFLATE_LEVEL: u8 = 4;
-/// Beyond its plain sections, a tile may take this many times its file's size in memory, within these bounds.
+/// A tile's roads and rivers may take this many bytes of memory, and so many more for each byte of its file.
+const LEAST_ALLOWANCE: usize = 16 << 20;
 const MOST_EXPANSION: usize = 256;
-const ALLOWANCE: RangeInclusive<usize> = 16 << 20..=256 << 20;
 
 type Written = BTreeMap<Tag, Vec<u8>>;
 type Found<'a> = BTreeMap<Tag, &'a [u8]>;
@@ -49,11 +54,65 @@ pub(super) fn encode(tile: &Tile, step: Step) -> Vec<u8> {
         };
         sections.insert(DISPUTES, joined((0..).zip(&tile.disputes).map(dispute).collect()));
     }
+    let sides = tile.disputes.iter().flat_map(|dispute| &dispute.sides);
+    let needed =
+        [tile].into_iter().chain(sides).map(trace_bytes).sum::<usize>().saturating_sub(LEAST_ALLOWANCE);
+    let lacking = needed.div_ceil(MOST_EXPANSION).saturating_sub(sections.values().map(Vec::len).sum());
+    if lacking > 0 {
+        sections.insert(PADDING, vec![0; lacking]);
+    }
+    sealed(sections, step)
+}
+
+fn sealed(sections: Written, step: Step) -> Vec<u8> {
     let mut bytes =
         [&MAGIC[..], &VERSION.to_le_bytes(), &(step.tile_side() as u16).to_le_bytes(), &joined(sections)]
             .concat();
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     bytes
+}
+
+/// The memory that a tile's traces take when they are read, which is when their blank patches are shared.
+fn trace_bytes(tile: &Tile) -> usize {
+    let (step, blank) = (tile.step(), &Tile::blank(tile.step()).ground);
+    let as_read = |Trace { change, laid }: &Trace| Trace {
+        change: Surface {
+            heights: sharing(&blank.heights, change.heights.clone()),
+            splats: sharing(&blank.splats, change.splats.clone()),
+        },
+        laid: sharing(&blank.splats, laid.clone()),
+    };
+    tile.traces.values().map(|trace| as_read(trace).bytes(step)).sum()
+}
+
+/// Refuses a tile that [`decode`] would refuse.
+pub(crate) fn require_readable(tile: &Tile) -> Result<()> {
+    ensure!(
+        trace_bytes(tile) <= Trace::MAX_BYTES_PER_TILE,
+        "the tile's roads and rivers would take more than the limit of {} MB of memory",
+        Trace::MAX_BYTES_PER_TILE >> 20
+    );
+    Ok(())
+}
+
+pub(super) fn holds_conflicts(bytes: &[u8]) -> bool {
+    sections_of(bytes, step_of(bytes)).is_ok_and(|sections| sections.contains_key(&DISPUTES))
+}
+
+pub(super) fn merge_id(bytes: &[u8]) -> Option<u64> {
+    let body = *sections_of(bytes, step_of(bytes)).ok()?.get(&MERGE_ID)?;
+    body.try_into().ok().map(u64::from_le_bytes)
+}
+
+/// A damaged file stays as it is.
+pub(super) fn with_merge_id(bytes: &[u8], id: Option<u64>) -> Vec<u8> {
+    let (Ok(found), true) = (sections_of(bytes, step_of(bytes)), merge_id(bytes) != id) else {
+        return bytes.to_vec();
+    };
+    let mut sections: Written = found.into_iter().map(|(tag, body)| (tag, body.to_vec())).collect();
+    sections.remove(&MERGE_ID);
+    sections.extend(id.map(|id| (MERGE_ID, id.to_le_bytes().into())));
+    sealed(sections, step_of(bytes))
 }
 
 fn land_sections(tile: &Tile, step: Step) -> Written {
@@ -63,6 +122,10 @@ fn land_sections(tile: &Tile, step: Step) -> Written {
     put_surface(&mut sections, UNDERSIDE, &tile.underside, &blank.underside, step);
     if tile.holes != blank.holes {
         sections.insert(HOLES, compress_to_vec(&planes::pack_holes(&tile.holes, step), DEFLATE_LEVEL));
+    }
+    if let Some(CropMark { tile, to }) = tile.cropped {
+        let numbers = [tile.x, tile.y].into_iter().chain(to);
+        sections.insert(CROPPED, numbers.flat_map(|number| (number as i16).to_le_bytes()).collect());
     }
     if !tile.traces.is_empty() {
         let trace = |(id, trace): (&ShapeId, &Arc<Trace>)| {
@@ -115,10 +178,11 @@ pub(crate) fn decode_alone(bytes: &[u8]) -> Result<Tile> {
 }
 
 pub(super) fn decode(bytes: &[u8], step: Step) -> Result<Tile> {
-    let has_markers = || String::from_utf8_lossy(bytes).lines().any(text::is_marker);
+    ensure!(!text::is_lfs_pointer(bytes), "{}", text::LFS_POINTER);
     let mut sections = sections_of(bytes, step)
-        .map_err(|cause| if has_markers() { Error::new(text::MARKERS) } else { cause })?;
-    let mut allowance = (ALLOWANCE.start() + MOST_EXPANSION * bytes.len()).min(*ALLOWANCE.end());
+        .map_err(|cause| if text::has_markers(bytes) { Error::new(text::MARKERS) } else { cause })?;
+    sections.retain(|tag, _| ![MERGE_ID, PADDING].contains(tag));
+    let mut allowance = LEAST_ALLOWANCE + MOST_EXPANSION * bytes.len();
     let disputes = split(sections.remove(&DISPUTES).unwrap_or_default())?;
     ensure!(disputes.len() <= Dispute::MAX_PER_TILE, "the tile holds the conflicts of too many merges");
     let mut tile = take_land(sections, step, &mut allowance)?;
@@ -145,6 +209,16 @@ fn take_land(mut sections: Found, step: Step, allowance: &mut usize) -> Result<T
     if let Some(body) = sections.remove(&HOLES) {
         tile.holes = sharing(&blank.holes, planes::unpack_holes(&inflate(body, 1, step)?, step));
     }
+    if let Some(body) = sections.remove(&CROPPED) {
+        let numbers =
+            Vec::from_iter(body.as_chunks().0.iter().map(|&pair| i32::from(i16::from_le_bytes(pair))));
+        let [x, y, west, south, east, north] = numbers[..] else {
+            return Err(Error::new("the tile's crop mark is damaged"));
+        };
+        let coord = TileCoord::try_from(TileCoord::new(x, y).to_string())?;
+        tile.cropped = Some(CropMark { tile: coord, to: [west, south, east, north] });
+    }
+    let least_left = allowance.saturating_sub(Trace::MAX_BYTES_PER_TILE);
     for (id, body) in split(sections.remove(&TRACES).unwrap_or_default())? {
         let mut parts = split(body)?;
         let change = take_surface(&mut parts, GROUND, &blank.ground, step)?;
@@ -153,7 +227,10 @@ fn take_land(mut sections: Found, step: Step, allowance: &mut usize) -> Result<T
         let trace = Trace { change, laid };
         let too_large =
             || Error::new("the tile's roads and rivers would take far more memory than a real tile's");
-        *allowance = allowance.checked_sub(trace.bytes(step)).ok_or_else(too_large)?;
+        *allowance = allowance
+            .checked_sub(trace.bytes(step))
+            .filter(|&left| left >= least_left)
+            .ok_or_else(too_large)?;
         tile.traces.insert(ShapeId(u32::from_be_bytes(id)), Arc::new(trace));
     }
     for (tag, body) in sections {

@@ -8,7 +8,7 @@ use super::number::Number;
 use super::{keys, scene_panel, theme, widgets};
 use crate::bake::{Baker, Settings};
 use crate::check::counted;
-use crate::editor::{Command, Editor, Trip};
+use crate::editor::{ALLOW_CONFLICTS, Command, Editor, Trip};
 use crate::nav::Agent;
 use crate::render::Work;
 
@@ -32,6 +32,11 @@ fn agent_fields(ui: &mut Ui, agent: &mut Agent, show: impl Fn(&Number, &mut Ui, 
     for (name, range, tip, value) in fields {
         show(&Number::length(name, range, tip).decimals(2), ui, value);
     }
+}
+
+pub(super) fn allow_conflicts(ui: &mut Ui, allows: &mut bool) {
+    ui.checkbox(allows, ALLOW_CONFLICTS)
+        .on_hover_text("A merge may have left some. The result then has our side of each");
 }
 
 /// Returns whether to go on, once that is chosen.
@@ -70,6 +75,8 @@ pub(super) fn dialog(ctx: &egui::Context, editor: &mut Editor) -> Option<bool> {
                 }
             });
         }
+        ui.separator();
+        allow_conflicts(ui, &mut options.allows_conflicts);
         ui.add_space(4.0);
         let has_work = !options.bakers.is_empty();
         widgets::from_right(ui, |ui| {

@@ -5,7 +5,7 @@ use std::path::Path;
 use egui::{RichText, Ui};
 
 use super::number::Number;
-use super::{theme, widgets};
+use super::{bake_panels, theme, widgets};
 use crate::check::counted;
 use crate::editor::OpenMap;
 use crate::exchange::{Exported, Target};
@@ -18,11 +18,12 @@ const REPORT_WIDTH: f32 = 760.0;
 pub(super) struct ExportForm {
     pub target: Target,
     pub area: Option<Area>,
+    pub allows_conflicts: bool,
 }
 
 impl Default for ExportForm {
     fn default() -> Self {
-        Self { target: Target::Unity, area: None }
+        Self { target: Target::Unity, area: None, allows_conflicts: false }
     }
 }
 
@@ -74,6 +75,8 @@ impl ExportForm {
                 Some(size) => ui.weak(format!("{:.0} × {:.0} m", size.x, size.y)),
                 None => ui.colored_label(theme::DANGER, "That area holds none of the map"),
             };
+            ui.separator();
+            bake_panels::allow_conflicts(ui, &mut self.allows_conflicts);
             ui.add_space(4.0);
             widgets::from_right(ui, |ui| {
                 let export =

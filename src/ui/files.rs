@@ -9,7 +9,7 @@ use super::import_dialog::{Choice, ImportDialog};
 use super::new_map::NewMap;
 use super::path_prompt::{Answer, PathPrompt, Purpose};
 use super::{bake_panels, budgets, recovery, theme, widgets};
-use crate::editor::{Command, Editor, Notice, OpenMap, Request};
+use crate::editor::{Command, Editor, JobOrder, Notice, OpenMap, Product, Request};
 use crate::exchange::{Exported, Target};
 use crate::script::Template;
 use crate::store::Summary;
@@ -47,6 +47,8 @@ enum Stage {
         has_saved: bool,
     },
     Confirming(Intent),
+    /// Quitting would stop a bake or an export.
+    Interrupting,
     Budgets(Budgets),
     /// Waits for the worker to clear its journal away.
     Leaving,
@@ -100,7 +102,9 @@ impl Files {
                 Stage::Exporting
             }
             Command::Bake => Stage::Baking,
-            Command::ExportKit => ask(Purpose::Export(ExportForm { target: Target::Lava, area: None })),
+            Command::ExportKit => {
+                ask(Purpose::Export(ExportForm { target: Target::Lava, area: None, ..self.export }))
+            }
             Command::ImportMaterial => ask(Purpose::ImportMaterial),
             Command::ImportModel => ask(Purpose::ImportModel),
             Command::LoadTip => ask(Purpose::LoadTip),
@@ -114,7 +118,7 @@ impl Files {
 
     pub fn show(&mut self, ctx: &egui::Context, editor: &mut Editor) {
         editor.wants_chart = matches!(&self.stage, Stage::Importing(dialog, _) if dialog.shows_map());
-        let map = &mut editor.map;
+        let (is_dragging, map) = (editor.is_dragging(), &mut editor.map);
         self.take_drop(ctx, map);
         let before = mem::discriminant(&self.stage);
         self.stage = match mem::replace(&mut self.stage, Stage::Idle) {
@@ -141,6 +145,12 @@ impl Files {
                 Some(Answer::Cancelled) => abandon(then),
                 None => Stage::Path { prompt, then },
             },
+            Stage::Closing { intent: Intent::Quit, .. }
+                if map.jobs.iter().any(|job| !job.monitor.is_cancelled()) =>
+            {
+                Stage::Interrupting
+            }
+            Stage::Interrupting => confirm_interruption(ctx, map),
             Stage::Closing { intent, has_saved } if !map.is_busy() => {
                 match (map.has_unsaved_work(), has_saved) {
                     (false, _) => carry_out(intent, map),
@@ -150,11 +160,14 @@ impl Files {
             }
             Stage::Confirming(intent) => confirm(ctx, intent, map),
             Stage::Budgets(budgets) => budgets::dialog(ctx, budgets, map).map_or(Stage::Idle, Stage::Budgets),
-            Stage::Leaving if !map.is_busy() => Stage::Quitting,
-            Stage::Idle => match map.export.take().filter(|(_, exported)| !exported.notes.is_empty()) {
-                Some((folder, exported)) => Stage::Exported(folder, exported),
-                None => map.recoverable().map_or(Stage::Idle, Stage::Offering),
-            },
+            Stage::Leaving if !map.is_busy() && map.jobs.is_empty() => Stage::Quitting,
+            // A report must not come up in the middle of a stroke.
+            Stage::Idle if !is_dragging => {
+                match map.export.take().filter(|(_, exported)| !exported.notes.is_empty()) {
+                    Some((folder, exported)) => Stage::Exported(folder, exported),
+                    None => map.recoverable().map_or(Stage::Idle, Stage::Offering),
+                }
+            }
             Stage::Offering(work) if recovery::offer(ctx, work, map) => Stage::Idle,
             waiting => waiting,
         };
@@ -281,10 +294,18 @@ fn use_paths(
         Purpose::ImportHeightmap | Purpose::AddWeightMaps => {
             return Stage::Importing(Box::new(ImportDialog::new(ctx, &path, false)), None);
         }
-        Purpose::Export(ExportForm { target, area }) => {
-            map.send(Request::Export { target, area, folder: path })
+        Purpose::Export(ExportForm { target, area, allows_conflicts }) => {
+            map.send(Request::StartJob(JobOrder {
+                product: Product::Export { target, area },
+                folder: path,
+                allows_conflicts,
+            }))
         }
-        Purpose::Bake => map.send(Request::Bake(editor.bake.settings(map.settled()), path)),
+        Purpose::Bake => {
+            let (product, allows_conflicts) =
+                (Product::Bake(editor.bake.settings(map.settled())), editor.bake.allows_conflicts);
+            map.send(Request::StartJob(JobOrder { product, folder: path, allows_conflicts }))
+        }
         Purpose::ImportMaterial => map.send(Request::ImportMaterials(paths)),
         Purpose::ImportModel => map.send(Request::ImportModels(paths)),
         Purpose::Compare => map.send(Request::Compare(Some(path))),
@@ -320,6 +341,25 @@ fn ask_for_new_map(ctx: &egui::Context, mut form: NewMap, map: &mut OpenMap) -> 
         None => {}
     }
     if cancel || escaped { Stage::Idle } else { Stage::NewMap(form) }
+}
+
+/// Left alone, it goes on to quit once the last job is done.
+fn confirm_interruption(ctx: &egui::Context, map: &mut OpenMap) -> Stage {
+    let quit = Stage::Closing { intent: Intent::Quit, has_saved: false };
+    let Some(job) = map.jobs.first() else { return quit };
+    let ([stop, cancel], escaped) =
+        widgets::dialog(ctx, "Quit when it is done?", theme::DIALOG_WIDTH, |ui| {
+            ui.weak(format!("{} is still under way. Caldera will quit when that is done.", job.doing()));
+            ui.add_space(6.0);
+            widgets::from_right(ui, |ui| {
+                [ui.button("Stop and Quit").clicked(), ui.button("Cancel").clicked()]
+            })
+        });
+    if stop {
+        map.jobs.iter().for_each(|job| job.monitor.cancel());
+        return quit;
+    }
+    if cancel || escaped { Stage::Idle } else { Stage::Interrupting }
 }
 
 fn confirm(ctx: &egui::Context, intent: Intent, map: &mut OpenMap) -> Stage {

@@ -6,6 +6,7 @@ use egui::{Align2, Area, Color32, Id, Order, ProgressBar, Rect, RichText, Ui, ve
 use lucide_icons::Icon;
 
 use super::{theme, widgets};
+use crate::check::Problem;
 use crate::editor::{Notice, OpenMap};
 
 const CONFIRMATION_SECONDS: f64 = 3.0;
@@ -21,6 +22,7 @@ pub(super) struct Notices {
     is_playing: bool,
     /// The problems with files that the user has closed.
     dismissed: Vec<String>,
+    dismissed_damage: Vec<String>,
 }
 
 impl Notices {
@@ -55,7 +57,10 @@ impl Notices {
             matches!(notice, Notice::Done(_)) && now - *since > CONFIRMATION_SECONDS
         });
         self.busy_since = map.long_work().map(|_| self.busy_since.unwrap_or(now));
-        if self.busy_since.is_some() || matches!(self.current, Some((Notice::Done(_), _))) {
+        if self.busy_since.is_some()
+            || !map.jobs.is_empty()
+            || matches!(self.current, Some((Notice::Done(_), _)))
+        {
             ctx.request_repaint_after(Duration::from_secs_f64(PATIENCE_SECONDS / 2.0));
         }
         // Over the panels that float, and over a dialog, but under a menu.
@@ -98,6 +103,19 @@ impl Notices {
             };
             card("damage", &mut |ui| warning(ui, &title, first, width));
         }
+        let damaged = &map.contents().damaged;
+        let causes = Vec::from_iter(damaged.iter().map(|(part, damage)| {
+            format!("{}: {}", part.name(), Problem::unreadable(part.name(), &damage.cause).message)
+        }));
+        if !causes.is_empty() && self.dismissed_damage != causes && !self.shows_failure() {
+            card("damaged files", &mut |ui| {
+                let title = "A file is damaged, and is left as it is. Mend it, or replace it under Problems";
+                warning(ui, title, &causes.join("\n"), width);
+                if widgets::action(ui, Icon::X, "Close this warning") {
+                    self.dismissed_damage.clone_from(&causes);
+                }
+            });
+        }
         if !problems.is_empty() && !awaits_merge && self.dismissed != problems {
             card("images", &mut |ui| {
                 let listed = problems.iter().take(4).cloned().collect::<Vec<_>>().join("\n");
@@ -130,6 +148,16 @@ impl Notices {
                 ui.add(ProgressBar::new(share).desired_width(180.0).show_percentage());
                 if ui.button("Stop").on_hover_text("Leave the map as it was").clicked() {
                     map.cancel_long_work();
+                }
+            });
+        }
+        for (number, job) in map.jobs.iter().enumerate() {
+            card(&format!("job {number}"), &mut |ui| {
+                ui.add(egui::Label::new(format!("{}…", job.doing())).extend())
+                    .on_hover_text("It has the map as it was when it began, so you can go on working");
+                ui.add(ProgressBar::new(job.monitor.share()).desired_width(180.0).show_percentage());
+                if ui.button("Stop").on_hover_text("The map stays as it is").clicked() {
+                    job.monitor.cancel();
                 }
             });
         }

@@ -126,6 +126,9 @@ fn row(ui: &mut Ui, problem: &Problem, editor: &mut Editor) {
                                 "Merge",
                                 "Merge what version control has left, and mark what is clean as resolved",
                             )),
+                            Some(Cure::Accept) => {
+                                Some(("Take It as It Is", "Go on without the rest of that save"))
+                            }
                             None => None,
                         };
                         if cure.is_some_and(|(name, tip)| ui.button(name).on_hover_text(tip).clicked()) {

@@ -1,26 +1,71 @@
 //! git, which calls Caldera to merge a file and to show one.
 
+use std::cell::OnceCell;
 use std::ffi::OsStr;
+use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::{System, Versions, run, with_lines};
-use crate::error::{Error, Result};
+use super::{System, Unmerged, Versions, merge_id, run, run_to_the_end, with_lines};
+use crate::error::{Error, InFile, Result};
 use crate::store::folder::{self, IMAGES, MODELS, PRIVATE, PROPS, TILES};
-use crate::store::{Part, text, write_whole};
+use crate::store::{Lock, MapFile, merge, text, write_whole};
+use crate::world::Part;
 
-pub(super) struct Git(pub PathBuf);
+pub(super) struct Git {
+    root: PathBuf,
+    /// The nearest common ancestors of the merge under way.
+    ancestors: OnceCell<Vec<String>>,
+}
+
+fn names_in(listed: &[u8]) -> Vec<PathBuf> {
+    String::from_utf8_lossy(listed).split_terminator('\0').map(PathBuf::from).collect()
+}
 
 impl Git {
-    fn run<A: AsRef<OsStr>>(&self, arguments: impl IntoIterator<Item = A>) -> Result<Vec<u8>> {
-        // A delivery may bring its own repository, and that setting names a program to run.
-        let options = ["-c", "core.fsmonitor=false", "--literal-pathspecs"];
-        run(Command::new("git").current_dir(&self.0).args(options).args(arguments))
+    pub fn new(root: &Path) -> Self {
+        Self { root: root.to_owned(), ancestors: OnceCell::new() }
     }
 
+    fn command<A: AsRef<OsStr>>(&self, arguments: impl IntoIterator<Item = A>) -> Command {
+        let mut command = Command::new("git");
+        // A hook inherits these, and with them git would take the map's folder for the top of the working tree.
+        for name in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_LFS_SKIP_SMUDGE"] {
+            command.env_remove(name);
+        }
+        // A delivery may bring its own repository, and that setting names a program to run.
+        command
+            .current_dir(&self.root)
+            .args(["-c", "core.fsmonitor=false", "--literal-pathspecs"])
+            .args(arguments);
+        command
+    }
+
+    fn run<A: AsRef<OsStr>>(&self, arguments: impl IntoIterator<Item = A>) -> Result<Vec<u8>> {
+        run(&mut self.command(arguments))
+    }
+
+    /// Passes a file through Git LFS: `smudge` turns a pointer into its contents, and `clean` does the reverse.
+    pub fn lfs(&self, filter: &str, name: &Path, bytes: &[u8]) -> Result<Vec<u8>> {
+        let mut input = tempfile::tempfile().in_file(name)?;
+        input.write_all(bytes).and_then(|()| input.rewind()).in_file(name)?;
+        run(self.command(["lfs".as_ref(), filter.as_ref(), "--".as_ref(), name]).stdin(input))
+    }
+
+    /// Of a blob that may be a pointer.
+    pub fn contents(&self, name: &Path, blob: Vec<u8>) -> Result<Vec<u8>> {
+        if text::is_lfs_pointer(&blob) { self.lfs("smudge", name, &blob) } else { Ok(blob) }
+    }
+
+    /// A file that has all the lines stays as it is, whatever its line ends.
     fn add_lines(&self, name: &str, lines: impl IntoIterator<Item = String>) -> Result<()> {
-        let old = text::decode(&folder::read(&self.0, name)?.unwrap_or_default());
-        write_whole(&self.0.join(name), with_lines(&old, lines).as_bytes())
+        let old = text::decode(&folder::read(&self.root, name)?.unwrap_or_default());
+        let new = with_lines(&old, lines);
+        if new.trim_end() == old.trim_end() {
+            Ok(())
+        } else {
+            write_whole(&self.root.join(name), new.as_bytes())
+        }
     }
 
     /// Each version in conflict under a name: its file, its object, and which of the three it is.
@@ -35,6 +80,38 @@ impl Git {
             Some((name.into(), object.to_owned(), stage.parse::<usize>().ok()? - 1))
         };
         Ok(String::from_utf8_lossy(&listed).split('\0').filter_map(stage).collect())
+    }
+
+    /// Of the first commit and a merge of the rest.
+    fn common_ancestors(&self, commits: &[&str]) -> Vec<String> {
+        // It fails if there are none, as when no merge is under way.
+        let listed = self.run([&["merge-base", "--all"], commits].concat()).unwrap_or_default();
+        String::from_utf8_lossy(&listed).lines().map(str::to_owned).collect()
+    }
+
+    fn in_commit(&self, commit: &str, name: &Path) -> Result<Vec<u8>> {
+        let listed = self.run(["ls-tree".as_ref(), commit.as_ref(), "--".as_ref(), name])?;
+        match String::from_utf8_lossy(&listed).split_whitespace().nth(2) {
+            Some(object) => self.contents(name, self.run(["cat-file", "blob", object])?),
+            None => Ok(Vec::new()),
+        }
+    }
+
+    /// A file as it is in a merge of several `ancestors`, which is the base of a criss-cross merge. git makes that
+    /// itself, but without the driver it merges by lines, or not at all.
+    fn merged_ancestors(&self, ancestors: &[String], file: &MapFile) -> Result<Vec<u8>> {
+        let (name, mut merged, mut commits) = (file.name(), Vec::new(), Vec::new());
+        for ancestor in ancestors {
+            let theirs = self.in_commit(ancestor, &name)?;
+            commits.insert(0, ancestor.as_str());
+            merged = if commits.len() == 1 || merged == theirs {
+                theirs
+            } else {
+                let base = self.merged_ancestors(&self.common_ancestors(&commits), file)?;
+                merge::file(file, [&base, &merged, &theirs], merge::material_limit(&self.root))?.bytes
+            };
+        }
+        Ok(merged)
     }
 }
 
@@ -70,15 +147,30 @@ impl System for Git {
         Ok(names)
     }
 
-    fn versions(&self, name: &Path) -> Result<Vec<Versions>> {
-        let mut versions: [Vec<u8>; 3] = Default::default();
-        for (_, object, stage) in self.stages(name)? {
-            versions[stage] = self.run(["cat-file", "blob", &object])?;
-        }
-        Ok(vec![(name.to_owned(), versions)])
+    fn modified(&self) -> Result<Vec<PathBuf>> {
+        let unstaged = self.run(["ls-files", "--modified", "--others", "--exclude-standard", "-z"])?;
+        let staged = self.run(["diff", "--cached", "--name-only", "--relative", "--no-renames", "-z"])?;
+        Ok([names_in(&unstaged), names_in(&staged)].concat())
     }
 
-    fn mark_resolved(&self, name: &Path, _: &[PathBuf]) -> Result<()> {
-        self.run(["add".as_ref(), "--".as_ref(), name]).map(drop)
+    fn versions(&self, name: &Path) -> Result<Unmerged> {
+        let mut bytes: [Vec<u8>; 3] = Default::default();
+        for (_, object, stage) in self.stages(name)? {
+            bytes[stage] = self.contents(name, self.run(["cat-file", "blob", &object])?)?;
+        }
+        let ancestors = self.ancestors.get_or_init(|| self.common_ancestors(&["HEAD", "MERGE_HEAD"]));
+        if let (Some(file), 2..) = (MapFile::named(name), ancestors.len()) {
+            bytes[0] = self.merged_ancestors(ancestors, &file)?;
+        }
+        let id = merge_id([&bytes[1], &bytes[2]]);
+        Ok(Unmerged { files: vec![Versions { name: name.to_owned(), bytes, id }], is_reverted: false })
+    }
+
+    fn mark_resolved(&self, name: &Path, _: bool, lock: &Lock) -> Result<()> {
+        self.add(name, lock)
+    }
+
+    fn add(&self, name: &Path, lock: &Lock) -> Result<()> {
+        run_to_the_end(&mut self.command(["add".as_ref(), "--".as_ref(), name]), lock)
     }
 }

@@ -1,6 +1,7 @@
 //! Working with git and Subversion: setting a working copy up, and merging what it has left in conflict.
 
 mod git;
+mod handover;
 mod resolve;
 mod subversion;
 
@@ -10,26 +11,47 @@ use std::process::Command;
 pub(crate) use resolve::{Outcome, Verdict, merge_for_git, open_merging, resolve};
 
 use crate::error::{Error, InFile, Result, ensure};
-use crate::store::Texts;
-use crate::store::{Document, folder};
+use crate::hash;
+use crate::store::{Document, Lock, MergeId, Texts, folder};
 
-/// A file's name in the map, with the base, ours and theirs. One that was not there has no bytes.
-type Versions = (PathBuf, [Vec<u8>; 3]);
+/// One file's side of a conflict, as version control has it.
+struct Versions {
+    /// In the map.
+    name: PathBuf,
+    /// The base, ours and theirs. One that was not there has no bytes.
+    bytes: [Vec<u8>; 3],
+    id: MergeId,
+}
+
+/// Of the two versions that tell one conflict from another.
+fn merge_id(versions: [&[u8]; 2]) -> MergeId {
+    MergeId(hash::mix(hash::of_bytes(versions[0])) ^ hash::of_bytes(versions[1]))
+}
+
+/// A file or folder that version control has down as in conflict.
+struct Unmerged {
+    files: Vec<Versions>,
+    /// Whether marking it resolved puts their version in the working copy.
+    is_reverted: bool,
+}
 
 /// A version control system, at work in a map's folder. Names are relative to that.
 trait System {
     fn name(&self) -> &'static str;
-
     fn set_up(&self) -> Result<()>;
-
     /// The files and folders that are in conflict.
     fn unmerged(&self) -> Result<Vec<PathBuf>>;
-
-    /// Of one of those, or of each file in it.
-    fn versions(&self, name: &Path) -> Result<Vec<Versions>>;
-
-    /// Its `files` hold the result already.
-    fn mark_resolved(&self, name: &Path, files: &[PathBuf]) -> Result<()>;
+    /// The files that differ from the last commit.
+    fn modified(&self) -> Result<Vec<PathBuf>>;
+    /// Of a name that is in conflict.
+    fn versions(&self, name: &Path) -> Result<Unmerged>;
+    fn mark_resolved(&self, name: &Path, is_reverted: bool, lock: &Lock) -> Result<()>;
+    /// Makes a file a part of the next commit.
+    fn add(&self, name: &Path, lock: &Lock) -> Result<()>;
+    /// Finishes what a command of ours was doing when it was cut short.
+    fn clean_up(&self, _: &Lock) -> Result<()> {
+        Ok(())
+    }
 }
 
 /// The one whose working copy lies most closely round the map.
@@ -39,7 +61,7 @@ fn system(root: &Path) -> Result<Box<dyn System>> {
     let found =
         root.canonicalize().in_file(&root)?.ancestors().find_map(|folder| -> Option<Box<dyn System>> {
             match [".git", ".svn"].map(|name| folder.join(name).exists()) {
-                [true, _] => Some(Box::new(git::Git(root.clone()))),
+                [true, _] => Some(Box::new(git::Git::new(&root))),
                 [_, true] => Some(Box::new(subversion::Subversion(root.clone()))),
                 _ => None,
             }
@@ -60,7 +82,11 @@ pub(crate) fn set_up(map: &Path) -> Result<&'static str> {
 /// With the system's name. None without a working copy, or without its program.
 pub(crate) fn unmerged(root: &Path) -> Option<(&'static str, Vec<PathBuf>)> {
     let system = system(root).ok()?;
-    Some((system.name(), system.unmerged().ok()?))
+    let mut names = system.unmerged().ok()?;
+    names.extend(handover::unfinished(root).unwrap_or_default());
+    names.sort();
+    names.dedup();
+    Some((system.name(), names))
 }
 
 /// Its standard output. No shell comes between.
@@ -70,6 +96,14 @@ fn run(command: &mut Command) -> Result<Vec<u8>> {
         command.output().map_err(|cause| Error::new(format_args!("{program} could not be run: {cause}")))?;
     ensure!(output.status.success(), "{program} failed: {}", String::from_utf8_lossy(&output.stderr).trim());
     Ok(output.stdout)
+}
+
+/// For a command that changes the working copy. It outlives an interruption of this program, so that it leaves no
+/// lock or half of a file, and it holds the map's lock, so that the next run waits for it.
+fn run_to_the_end(command: &mut Command, lock: &Lock) -> Result<()> {
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(command, 0);
+    run(command.stdin(lock.share()?)).map(drop)
 }
 
 /// The text with each of the lines that it lacks added.

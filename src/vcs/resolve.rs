@@ -4,14 +4,15 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::{System, Versions};
+use super::git::Git;
+use super::{System, Unmerged, Versions, handover, merge_id};
+use crate::edit::finish_merge;
 use crate::error::{Error, InFile, Result, ensure};
 use crate::monitor::Monitor;
 use crate::store::folder::{self, FOLDERS};
 use crate::store::{
-    Commit, Document, Ledger, MapFile, Texts, attachments, merge, recover, text, write_whole,
+    Document, Lock, MapFile, MergeId, TileFile, merge, recover, refuse_read_only, text, write_whole,
 };
-use crate::world::LAYERS_PER_SAMPLE;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "result", content = "cause", rename_all = "lowercase")]
@@ -31,46 +32,70 @@ pub(crate) struct Outcome {
     pub verdict: Verdict,
 }
 
-/// A header that is in conflict itself gives the lowest limit, which can only show more conflicts.
-fn material_limit(root: &Path) -> usize {
-    Texts::read_leniently(root).map_or(LAYERS_PER_SAMPLE, |(texts, _)| texts.contents.header.material_limit)
-}
-
 /// As git's merge driver: merges three files into the second. `path` is the one that they are versions of.
 pub(crate) fn merge_for_git(files: [&Path; 3], path: &Path) -> Result<()> {
     let place = Path::new(".").join(path);
     let (root, file) =
         MapFile::at(&place).ok_or_else(|| Error::in_file(path, "it is not a file of a map"))?;
-    let [base, ours, theirs] = files.map(text::read_bytes);
-    let [base, ours, theirs] = [base?, ours?, theirs?];
-    let merged = merge::file(&file, [&base, &ours, &theirs], material_limit(root)).in_file(path)?;
-    write_whole(files[1], &merged.bytes)?;
-    if merged.has_conflicts {
-        Ledger::of(root).record(&file.name(), [&ours, &theirs, &merged.bytes])?;
+    let (git, mut versions, mut is_in_lfs) = (Git::new(Path::new(".")), <[Vec<u8>; 3]>::default(), false);
+    for (side, temporary) in files.into_iter().enumerate() {
+        let blob = text::read_up_to(text::MAX_MAP_FILE_MEGABYTES, temporary)?;
+        is_in_lfs |= side > 0 && text::is_lfs_pointer(&blob);
+        versions[side] = git.contents(path, blob)?;
     }
+    let [base, ours, theirs] = &versions;
+    let merged = merge::file(&file, [base, ours, theirs], merge::material_limit(root)).in_file(path)?;
+    let bytes = MergeId::put(merged.has_conflicts.then(|| merge_id([ours, theirs])), &file, &merged.bytes);
+    // git stores the result as it is.
+    write_whole(files[1], &if is_in_lfs { git.lfs("clean", path, &bytes)? } else { bytes })?;
     ensure!(
         !merged.has_conflicts,
-        "{}: conflict: edits overlap, and both versions are kept; open the map to choose between them",
+        "{}: conflict: both versions are kept; run `caldera vcs resolve` on the map, and open it to choose where edits overlap",
         path.display()
     );
     Ok(())
 }
 
-/// Merges what is in conflict, and marks what is then clean as resolved. It may be run again and again.
+/// Merges what is in conflict, and marks what is then clean as resolved. It may be interrupted, and run again and again.
 pub(crate) fn resolve(map: &Path, monitor: &Monitor) -> Result<Vec<Outcome>> {
     let root = Document::folder_of(map);
-    let system = super::system(root)?;
-    recover(root)?;
+    let system = &*super::system(root)?;
+    // A file in conflict may keep an interrupted save from being finished, until it is merged.
+    let _ = recover(root);
+    let lock = Lock::take(root)?;
+    if !handover::unfinished(root)?.is_empty() {
+        system.clean_up(&lock)?;
+    }
+    handover::finish(system, &lock)?;
     let mut names = system.unmerged()?;
     // The header first, since tiles go by its material limit.
     names.sort_by_key(|name| MapFile::named(name));
-    let mut outcomes = Vec::new();
+    let mut merges = Vec::new();
     for (done, name) in names.iter().enumerate() {
         monitor.report(done as f32 / names.len() as f32)?;
-        let verdict = settle(name, root, &*system).unwrap_or_else(|cause| Verdict::Failed(cause.to_string()));
+        merges.push(merge(name, system, &lock));
+    }
+    drop(lock);
+    if merges.iter().all(Result::is_ok) {
+        recover(root)?;
+        merge_across_files(&names, root)?;
+    }
+
+    let (lock, mut outcomes) = (Lock::take(root)?, Vec::new());
+    for (name, merged) in names.iter().zip(merges) {
+        let verdict = merged.and_then(|merged| mark(name, &merged, system, &lock));
+        let verdict = verdict.unwrap_or_else(|cause| Verdict::Failed(cause.to_string()));
         outcomes.push(Outcome { file: name.display().to_string(), verdict });
     }
-    Ok(outcomes)
+    for name in
+        system.modified()?.into_iter().filter(|name| !names.iter().any(|other| name.starts_with(other)))
+    {
+        let is_marked = |file: MapFile| MergeId::of(&file, &folder::read(root, &name).ok()??);
+        if MapFile::named(&name).and_then(is_marked).is_some() {
+            handover::begin(&name, None, &lock)?;
+        }
+    }
+    handover::finish(system, &lock).map(|()| outcomes)
 }
 
 /// A map that conflict markers keep from opening is merged first, which loses neither side.
@@ -82,37 +107,76 @@ pub(crate) fn open_merging(map: &Path) -> Result<Document> {
     })
 }
 
-fn settle(name: &Path, root: &Path, system: &dyn System) -> Result<Verdict> {
-    let is_ours = MapFile::named(name).is_some() || FOLDERS.iter().any(|folder| name == Path::new(folder));
-    ensure!(is_ours, "it is not a file of the map, so resolve it with {}", system.name());
-    let (versions, mut is_clean) = (system.versions(name)?, true);
-    let files: Vec<PathBuf> = versions.iter().map(|(file, _)| file.clone()).collect();
-    for versions in versions {
-        is_clean &= merge_in_place(versions, root)?;
-    }
-    if !is_clean {
-        return Ok(Verdict::Conflict);
-    }
-    system.mark_resolved(name, &files)?;
-    files.iter().try_for_each(|file| Ledger::of(root).forget(file)).map(|()| Verdict::Resolved)
+/// A name in conflict, once its files are merged.
+struct Merged {
+    /// Each with their version, if marking it resolved will put that in its place.
+    files: Vec<(MapFile, Option<Vec<u8>>)>,
+    is_reverted: bool,
 }
 
-/// Returns whether the file is free of conflicts.
-fn merge_in_place((name, [base, ours, theirs]): Versions, root: &Path) -> Result<bool> {
-    let file = MapFile::named(&name).ok_or_else(|| Error::in_file(&name, "it is not a file of a map"))?;
-    let (commit, mut ledger) = (Commit::begin(root)?, Ledger::of(root));
-    let working =
-        folder::inside(root, &name)?.exists().then(|| attachments::read(root, &name)).transpose()?;
-    // The working file may hold edits made since the merge, or else conflict markers.
-    let ours = match working.map(|working| (merge::has_conflicts(&file, &working), working)) {
-        Some((Ok(has_conflicts), working)) if ledger.has_merged(&name, &theirs, &working) => {
-            return Ok(!has_conflicts);
-        }
-        Some((Ok(_), working)) => working,
-        Some((Err(cause), _)) if ours.is_empty() => return Err(cause),
-        _ => ours,
+fn merge(name: &Path, system: &dyn System, lock: &Lock) -> Result<Merged> {
+    let is_ours = MapFile::named(name).is_some() || FOLDERS.iter().any(|folder| name == Path::new(folder));
+    ensure!(is_ours, "it is not a file of the map, so resolve it with {}", system.name());
+    let (Unmerged { files: all, is_reverted }, mut files) = (system.versions(name)?, Vec::new());
+    for versions in all {
+        let file = MapFile::named(&versions.name)
+            .ok_or_else(|| Error::in_file(&versions.name, "it is not a file of a map"))?;
+        merge_in_place(&file, &versions, lock)?;
+        let [_, _, theirs] = versions.bytes;
+        files.push((file, is_reverted.then_some(theirs)));
+    }
+    Ok(Merged { files, is_reverted })
+}
+
+fn merge_in_place(file: &MapFile, Versions { name, bytes, id }: &Versions, lock: &Lock) -> Result<()> {
+    let working = folder::read(&lock.root, name)?.unwrap_or_default();
+    if MergeId::of(file, &working) == Some(*id) {
+        return Ok(());
+    }
+    let ([base, ours, theirs], limit) = (bytes, merge::material_limit(&lock.root));
+    let is_text = matches!(file, MapFile::Text(_) | MapFile::Tile(TileFile::Props, _));
+    let is_left_by_version_control = working.is_empty()
+        || text::is_lfs_pointer(&working)
+        || is_text && text::has_markers(&working)
+        || bytes
+            .iter()
+            .any(|version| *version == working || is_text && text::decode(version) == text::decode(&working));
+    let merged = if is_left_by_version_control {
+        merge::file(file, [base, ours, theirs], limit)?
+    } else if !ours.is_empty() {
+        // Ours has been edited since.
+        merge::file(file, [base, &working, theirs], limit)?
+    } else {
+        // Where we had deleted the file, git has left theirs, and that has been edited since.
+        merge::file(file, [theirs, &working, &merge::file(file, [base, ours, theirs], limit)?.bytes], limit)?
     };
-    let merged = merge::file(&file, [&base, &ours, &theirs], material_limit(root))?;
-    commit.stage(&name, &merged.bytes).and_then(|()| commit.finish())?;
-    ledger.record(&name, [&ours, &theirs, &merged.bytes]).map(|()| !merged.has_conflicts)
+    refuse_read_only(&lock.root.join(name))?;
+    lock.replace(name, &MergeId::put(Some(*id), file, &merged.bytes))
+}
+
+/// What cannot be merged here stays a conflict, for somebody to settle.
+fn merge_across_files(names: &[PathBuf], root: &Path) -> Result<()> {
+    let tile = |name: &PathBuf| match MapFile::named(name)? {
+        MapFile::Tile(TileFile::Props, coord) => Some(coord),
+        _ => None,
+    };
+    let (Ok(mut document), false) = (Document::open(root), names.is_empty()) else { return Ok(()) };
+    let Ok(transaction) = finish_merge(&Vec::from_iter(names.iter().filter_map(tile)), &document) else {
+        return Ok(());
+    };
+    transaction.commit_for_good(&mut document)?;
+    document.save()
+}
+
+fn mark(name: &Path, merged: &Merged, system: &dyn System, lock: &Lock) -> Result<Verdict> {
+    for (file, _) in &merged.files {
+        if merge::has_conflicts(file, &folder::read(&lock.root, file.name())?.unwrap_or_default())? {
+            return Ok(Verdict::Conflict);
+        }
+    }
+    merged
+        .files
+        .iter()
+        .try_for_each(|(file, theirs)| handover::begin(&file.name(), theirs.as_deref(), lock))?;
+    system.mark_resolved(name, merged.is_reverted, lock).map(|()| Verdict::Resolved)
 }

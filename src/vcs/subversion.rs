@@ -2,19 +2,22 @@
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
-use std::fs;
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use roxmltree::{Document as Xml, Node};
 
-use super::{System, Versions, run, with_lines};
-use crate::error::{Error, InFile, Result};
+use super::{System, Unmerged, Versions, merge_id, run, run_to_the_end, with_lines};
+use crate::error::{Error, Result};
 use crate::store::folder::{self, FOLDERS, PRIVATE};
-use crate::store::{Commit, MapFile, attachments};
+use crate::store::{Lock, MapFile, attachments};
 
 const IN_A_URL: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'_').remove(b'-');
+
+/// Subversion merges text by lines, which can lose a change or make a file that is not valid.
+const BINARY: &str = "application/octet-stream";
 
 pub(super) struct Subversion(pub PathBuf);
 
@@ -23,7 +26,7 @@ enum Clash {
     /// The files that hold the base, ours and theirs. Ours stays in place where there is no second.
     Text([Option<PathBuf>; 3]),
     /// Both sides added it, or one removed it. The base and theirs are on the server, each at a URL and a revision.
-    Tree([Option<(String, String)>; 2]),
+    Tree { sides: [Option<(String, String)>; 2], is_of_a_merge: bool },
 }
 
 /// An `@` in a name would begin a revision, unless another follows.
@@ -38,13 +41,43 @@ fn child<'a, 'x>(node: Node<'a, 'x>, tag: &str) -> Option<Node<'a, 'x>> {
 }
 
 impl Subversion {
+    fn command(&self, arguments: &[&str], target: impl Into<OsString>) -> Command {
+        let mut command = Command::new("svn");
+        command.current_dir(&self.0).arg("--non-interactive").args(arguments).arg("--").arg(target.into());
+        command
+    }
+
     fn run(&self, arguments: &[&str], target: impl Into<OsString>) -> Result<Vec<u8>> {
-        run(Command::new("svn")
-            .current_dir(&self.0)
-            .arg("--non-interactive")
-            .args(arguments)
-            .arg("--")
-            .arg(target.into()))
+        run(&mut self.command(arguments, target))
+    }
+
+    /// The paths whose `wc-status` is as `is_wanted` says.
+    fn status(&self, options: &[&str], is_wanted: impl Fn(&Node) -> bool) -> Result<Vec<PathBuf>> {
+        self.ask(&[&["status", "--ignore-externals"], options].concat(), ".", |status| {
+            let found = status.descendants().filter(|node| node.has_tag_name("wc-status") && is_wanted(node));
+            found.filter_map(|status| status.parent()?.attribute("path")).map(Into::into).collect()
+        })
+    }
+
+    /// To a property of the map's folder.
+    fn add_line(&self, name: &str, line: String) -> Result<()> {
+        let read = |list: Node| {
+            let found = list.descendants().find(|property| property.attribute("name") == Some(name));
+            found.and_then(|property| property.text()).unwrap_or_default().to_owned()
+        };
+        let value = with_lines(&self.ask(&["proplist", "--verbose"], ".", read)?, [line]);
+        run(self.command(&["propset", "--quiet"], name).args([&value, "."])).map(drop)
+    }
+
+    /// Ours is the working file, unless Subversion has merged that by lines and kept a copy.
+    fn versions_of(
+        &self,
+        name: &Path,
+        [base, theirs]: [Vec<u8>; 2],
+        ours: Option<PathBuf>,
+    ) -> Result<Versions> {
+        let ours = folder::read(&self.0, ours.as_deref().unwrap_or(name))?.unwrap_or_default();
+        Ok(Versions { name: name.to_owned(), id: merge_id([&base, &theirs]), bytes: [base, ours, theirs] })
     }
 
     fn ask<T>(
@@ -64,13 +97,14 @@ impl Subversion {
                 let file = |tag| Some(name.with_file_name(Path::new(child(info, tag)?.text()?).file_name()?));
                 return Clash::Text(["prev-base-file", "prev-wc-file", "cur-base-file"].map(file));
             };
-            Clash::Tree(["source-left", "source-right"].map(|side| {
+            let sides = ["source-left", "source-right"].map(|side| {
                 let version = tree.children().find(|version| version.attribute("side") == Some(side))?;
                 let path = utf8_percent_encode(version.attribute("path-in-repos")?, IN_A_URL);
                 let url = format!("{}/{path}", version.attribute("repos-url")?);
                 (version.attribute("kind") != Some("none"))
                     .then_some((url, version.attribute("revision")?.to_owned()))
-            }))
+            });
+            Clash::Tree { sides, is_of_a_merge: tree.attribute("operation") == Some("merge") }
         })
     }
 
@@ -79,7 +113,7 @@ impl Subversion {
             let [base, theirs] = sides.map(|side| {
                 side.map_or(Ok(Vec::new()), |(url, at)| self.run(&["cat"], format!("{url}@{at}")))
             });
-            return Ok(vec![(name.to_owned(), [base?, Vec::new(), theirs?])]);
+            return Ok(vec![self.versions_of(name, [base?, theirs?], None)?]);
         };
         let names = |list: Node| -> BTreeSet<String> {
             list.descendants()
@@ -108,7 +142,9 @@ impl Subversion {
             .filter(|file| MapFile::named(file).is_some())
             .map(versions)
             .collect::<Result<Vec<_>>>()?
-            .concat())
+            .into_iter()
+            .flatten()
+            .collect())
     }
 }
 
@@ -119,68 +155,71 @@ impl System for Subversion {
 
     fn set_up(&self) -> Result<()> {
         self.run(&["add", "--quiet", "--force", "--parents", "--depth", "empty"], target(&self.0))?;
-        let read = |list: Node| {
-            let ignore = list.descendants().find(|property| property.attribute("name") == Some("svn:ignore"));
-            ignore.and_then(|property| property.text()).unwrap_or_default().to_owned()
+        self.add_line("svn:ignore", PRIVATE.to_owned())?;
+        self.add_line("svn:auto-props", format!("*.ron = svn:mime-type={BINARY}"))?;
+        FOLDERS.iter().try_for_each(|name| {
+            self.run(&["add", "--quiet", "--force", "--depth", "empty"], name).map(drop)
+        })?;
+        let is_versioned = |status: &Node| {
+            matches!(status.attribute("item"), Some("normal" | "modified" | "added" | "replaced"))
         };
-        let ignored = with_lines(&self.ask(&["proplist", "--verbose"], ".", read)?, [PRIVATE.to_owned()]);
-        run(Command::new("svn").current_dir(&self.0).args([
-            "propset",
-            "--quiet",
-            "--",
-            "svn:ignore",
-            &ignored,
-            ".",
-        ]))?;
-        FOLDERS
-            .iter()
-            .try_for_each(|name| self.run(&["add", "--quiet", "--force", "--depth", "empty"], name).map(drop))
+        let mut texts = self.status(&["--verbose"], is_versioned)?;
+        texts.retain(|name| {
+            MapFile::named(name).is_some() && name.extension().is_some_and(|ending| ending == "ron")
+        });
+        // As many as any system's command line holds.
+        for names in texts.chunks(200) {
+            run(self.command(&["propset", "--quiet"], "svn:mime-type").arg(BINARY).args(names))?;
+        }
+        Ok(())
     }
 
     fn unmerged(&self) -> Result<Vec<PathBuf>> {
-        let is_unmerged = |status: &Node| {
+        self.status(&[], |status| {
             status.attribute("item") == Some("conflicted")
                 || status.attribute("tree-conflicted") == Some("true")
-        };
-        self.ask(&["status", "--ignore-externals"], ".", |status| {
-            status
-                .descendants()
-                .filter(is_unmerged)
-                .filter_map(|status| status.parent()?.attribute("path"))
-                .map(Into::into)
-                .collect()
         })
     }
 
-    fn versions(&self, name: &Path) -> Result<Vec<Versions>> {
+    fn modified(&self) -> Result<Vec<PathBuf>> {
+        self.status(&[], |status| {
+            matches!(status.attribute("item"), Some("modified" | "added" | "replaced" | "unversioned"))
+        })
+    }
+
+    fn versions(&self, name: &Path) -> Result<Unmerged> {
         match self.clash(name)? {
-            Clash::Tree(sides) => self.tree_versions(name, sides),
-            Clash::Text(files) => {
-                let [base, ours, theirs] =
-                    files.map(|file| file.map_or(Ok(Vec::new()), |file| attachments::read(&self.0, &file)));
-                Ok(vec![(name.to_owned(), [base?, ours?, theirs?])])
+            Clash::Tree { sides, is_of_a_merge } => {
+                // After an update, accepting ours would replace their file, history and all, and give everyone else a
+                // tree conflict. So theirs is put back, and the result written over it.
+                let is_reverted = !is_of_a_merge && sides[1].is_some();
+                Ok(Unmerged { files: self.tree_versions(name, sides)?, is_reverted })
+            }
+            Clash::Text([base, ours, theirs]) => {
+                let [base, theirs] = [base, theirs]
+                    .map(|file| file.map_or(Ok(Vec::new()), |file| attachments::read(&self.0, &file)));
+                Ok(Unmerged {
+                    files: vec![self.versions_of(name, [base?, theirs?], ours)?],
+                    is_reverted: false,
+                })
             }
         }
     }
 
-    fn mark_resolved(&self, name: &Path, files: &[PathBuf]) -> Result<()> {
-        if !matches!(self.clash(name)?, Clash::Tree([_, Some(_)])) {
-            return self.run(&["resolve", "--quiet", "--accept", "working"], target(name)).map(drop);
-        }
-        // Accepting ours would replace their file, history and all, and give everyone else a tree conflict. So
-        // theirs is put back, and the result written over it. Should that be cut short, a copy waits in `.caldera`.
-        let (commit, rescue) = (Commit::begin(&self.0)?, folder::private(&self.0, "rescue")?);
-        for file in files {
-            let (bytes, copy) = (attachments::read(&self.0, file)?, folder::inside(&rescue, file)?);
-            fs::create_dir_all(copy.with_file_name(""))
-                .and_then(|()| fs::write(&copy, &bytes))
-                .in_file(&copy)?;
-            commit.stage(file, &bytes)?;
-        }
-        self.run(&["revert", "--quiet", "--recursive"], target(name))?;
-        commit.finish()?;
-        self.run(&["add", "--quiet", "--force"], target(name))?;
-        let mut copies = files.iter().map(|file| rescue.join(file));
-        copies.try_for_each(|copy| fs::remove_file(&copy).in_file(&copy))
+    fn mark_resolved(&self, name: &Path, is_reverted: bool, lock: &Lock) -> Result<()> {
+        let arguments: &[&str] = if is_reverted {
+            &["revert", "--quiet", "--recursive"]
+        } else {
+            &["resolve", "--quiet", "--accept", "working"]
+        };
+        run_to_the_end(&mut self.command(arguments, target(name)), lock)
+    }
+
+    fn add(&self, name: &Path, lock: &Lock) -> Result<()> {
+        run_to_the_end(&mut self.command(&["add", "--quiet", "--force", "--parents"], target(name)), lock)
+    }
+
+    fn clean_up(&self, lock: &Lock) -> Result<()> {
+        run_to_the_end(&mut self.command(&["cleanup"], "."), lock)
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Contents, Item, ItemId, PatchCoord, Prop, PropId, Sheet, Tile, TileCoord};
+use super::{Contents, Destination, Item, ItemId, PatchCoord, Prop, PropId, Sheet, Tile, TileCoord};
 use crate::lava::Area;
 
 /// Their version of an item; none if they removed it.
@@ -16,6 +16,18 @@ pub(crate) struct Rival {
     pub id: ItemId,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub theirs: Option<Item>,
+    /// With it, taking a side keeps the fields that only the other side changed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub base: Option<Item>,
+}
+
+/// As [`Rival`], for a prop.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct PropRival {
+    pub theirs: Option<Prop>,
+    pub base: Option<Prop>,
+    /// Where we, and they, have moved it out of this tile to. That side's version is in another file.
+    pub moved: [Option<Destination>; 2],
 }
 
 /// The samples of a tile that both sides of one merge changed.
@@ -54,7 +66,7 @@ pub(crate) enum Conflict {
         near: DVec2,
     },
     Item(ItemId),
-    /// A tile off the map, which one side changed and the other cropped away. Either choice leaves it blank.
+    /// A tile off the map, which one side changed and the other cropped away. Keeping the change grows the map again.
     Cropped {
         at: DVec2,
     },
@@ -83,7 +95,7 @@ impl Tile {
     pub fn contested_props(&self) -> impl Iterator<Item = (PropId, [Option<Prop>; 2])> {
         let props = self.props.iter();
         props.flat_map(|props| {
-            props.rivals.iter().map(|(&id, &theirs)| (id, [props.get(id).copied(), theirs]))
+            props.rivals.iter().map(|(&id, rival)| (id, [props.get(id).copied(), rival.theirs]))
         })
     }
 }

@@ -1,13 +1,14 @@
 //! Everything in a map but its tiles.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::Floor;
 use super::{
     Budgets, Grid, LAYERS_PER_SAMPLE, MAX_HEIGHT, MAX_PATCH_MATERIALS, Materials, Models, Outlook, Rival,
     Rules, Splines,
 };
+use super::{Damage, Floor, Part};
 use crate::error::{Result, within};
 use crate::lava::{Look, Shapes, Spawns};
 
@@ -53,6 +54,7 @@ pub(crate) struct Contents {
     pub budgets: Budgets,
     /// The other side's version of each item that a merge could not settle.
     pub rivals: Arc<Vec<Rival>>,
+    pub damaged: Arc<BTreeMap<Part, Damage>>,
 }
 
 impl Contents {
@@ -69,6 +71,7 @@ impl Contents {
             outlook: Arc::default(),
             budgets: Budgets::default(),
             rivals: Arc::default(),
+            damaged: Arc::default(),
         }
     }
 

@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 use glam::{DVec2, IVec2};
 use serde::{Deserialize, Serialize};
 
+use super::Grid;
 use crate::error::{Error, Result};
 use crate::lava::Area;
 
@@ -69,7 +70,8 @@ fn cells(min: IVec2, max: IVec2) -> impl Iterator<Item = IVec2> {
     (min.y..=max.y).flat_map(move |y| (min.x..=max.x).map(move |x| IVec2::new(x, y)))
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub(crate) struct TileCoord {
     pub x: i32,
     pub y: i32,
@@ -79,6 +81,24 @@ pub(crate) struct TileCoord {
 impl Display for TileCoord {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}_{}", self.x, self.y)
+    }
+}
+
+impl TryFrom<String> for TileCoord {
+    type Error = Error;
+
+    fn try_from(name: String) -> Result<Self> {
+        let is_near =
+            |tile: &Self| tile.x.unsigned_abs().max(tile.y.unsigned_abs()) <= Grid::MAX_TILES as u32;
+        Self::named(&name)
+            .filter(is_near)
+            .ok_or_else(|| Error::new(format_args!("{name:?} is not a tile, such as \"3_-1\"")))
+    }
+}
+
+impl From<TileCoord> for String {
+    fn from(tile: TileCoord) -> Self {
+        tile.to_string()
     }
 }
 
@@ -222,6 +242,10 @@ impl SampleRect {
     pub fn overlap(self, other: Self) -> Option<Self> {
         let (min, max) = (self.min.max(other.min), self.max.min(other.max));
         min.cmple(max).all().then_some(Self { min, max })
+    }
+
+    pub fn contains(self, sample: IVec2) -> bool {
+        sample.cmpge(self.min).all() && sample.cmple(self.max).all()
     }
 
     pub fn nearest(self, sample: IVec2) -> IVec2 {

@@ -68,6 +68,12 @@ impl Grid {
         Ok(Self { origin, size, step, floor: Floor::default() })
     }
 
+    /// Its west, south, east and north edges, in tiles.
+    pub fn bounds(self) -> [i32; 4] {
+        let TileCoord { x, y } = self.origin;
+        [x, y, x + self.size.x, y + self.size.y]
+    }
+
     pub fn south_west(self) -> DVec2 {
         self.origin.south_west()
     }

@@ -11,7 +11,7 @@ use super::{
     Spline, Step, TileCoord, course,
 };
 use crate::error::{Result, ensure};
-use crate::lava::{Area, Look, Placed, Record, ShapeId, Spawn};
+use crate::lava::{Area, Label, Look, Placed, Record, ShapeId, Spawn};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum ItemId {
@@ -77,6 +77,24 @@ impl Item {
             Self::Bookmark(bookmark) => ItemId::Bookmark(bookmark.name.clone()),
             Self::Budgets(_) => ItemId::Budgets,
         }
+    }
+
+    /// Tiles use a material or a model by its key, so it must be listed even where its name is taken.
+    pub fn with_free_name(mut self, contents: &Contents) -> Self {
+        match &mut self {
+            Self::Material(Material { key, name, .. }) => {
+                *name = Label::free_name(name, |name| {
+                    !contents.materials.named(name).is_ok_and(|other| other.key != *key)
+                });
+            }
+            Self::Model(Imported { key, name, .. }) => {
+                *name = Label::free_name(name, |name| {
+                    contents.models.named(name).is_none_or(|other| other.key == *key)
+                });
+            }
+            _ => {}
+        }
+        self
     }
 
     /// What a sentence calls it.
@@ -193,9 +211,9 @@ fn with<T: Clone>(list: &[T], is_it: impl Fn(&T) -> bool, mut new: Option<T>) ->
 
 impl Contents {
     pub fn items(&self) -> Vec<Item> {
-        let Grid { origin: TileCoord { x: west, y: south }, size, step, floor } = self.grid();
+        let (Grid { step, floor, .. }, [west, south, east, north]) = (self.grid(), self.grid().bounds());
         let mut items = vec![
-            Item::Bounds { west, south, east: west + size.x, north: south + size.y },
+            Item::Bounds { west, south, east, north },
             Item::Step(step),
             Item::Floor(floor),
             Item::MaterialLimit(self.header.material_limit),

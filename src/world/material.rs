@@ -148,6 +148,15 @@ impl Materials {
         self.0.iter().find(|material| material.key == key)
     }
 
+    /// For a material that a tile uses. A merge may have removed it from the list.
+    pub fn require(&self, key: MaterialKey) -> Result<()> {
+        ensure!(
+            self.get(key).is_some(),
+            "the land uses the material \"{key}\", which materials.ron does not list; `caldera check` says more"
+        );
+        Ok(())
+    }
+
     pub fn name_of(&self, key: MaterialKey) -> &str {
         self.get(key).map_or("unlisted", |material| &material.name)
     }

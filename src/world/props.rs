@@ -1,22 +1,33 @@
 //! A tile's props, by patch.
 
 use std::array;
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::sync::{Arc, LazyLock};
 
-use super::{PATCHES_PER_TILE, PatchCoord, Prop, PropId, TileCoord};
+use serde::{Deserialize, Serialize};
+
+use super::{CropMark, PATCHES_PER_TILE, PatchCoord, Prop, PropId, PropRival, TileCoord};
 use crate::error::{Result, ensure, within};
 use crate::hash;
+
+/// Where a prop went when it left its tile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Destination {
+    Tile(TileCoord),
+    /// Formats 4 and 5 do not say.
+    Unknown,
+}
 
 /// Copies share the patches that neither has changed.
 #[derive(Clone, Debug)]
 pub(crate) struct Props {
     /// Each sorted by id.
     patches: [Arc<Vec<Prop>>; PATCHES_PER_TILE],
-    /// Of props that have been moved to other tiles. A new prop must not get one, though it may hash alike.
-    pub departed: BTreeSet<PropId>,
-    /// Their version of each prop that a merge could not settle; none if they removed it.
-    pub rivals: BTreeMap<PropId, Option<Prop>>,
+    /// The props that have been moved to other tiles. A new prop must not get the id of one, though it may hash alike.
+    pub departed: BTreeMap<PropId, Destination>,
+    /// Of the props that a merge could not settle.
+    pub rivals: BTreeMap<PropId, PropRival>,
+    pub cropped: Option<CropMark>,
     count: usize,
 }
 
@@ -24,6 +35,7 @@ impl PartialEq for Props {
     fn eq(&self, other: &Self) -> bool {
         self.departed == other.departed
             && self.rivals == other.rivals
+            && self.cropped == other.cropped
             && self
                 .patches
                 .iter()
@@ -38,7 +50,8 @@ impl Props {
             let empty = Arc::new(Vec::new());
             Arc::new(Props {
                 patches: array::from_fn(|_| Arc::clone(&empty)),
-                departed: BTreeSet::new(),
+                departed: BTreeMap::new(),
+                cropped: None,
                 rivals: BTreeMap::new(),
                 count: 0,
             })
@@ -47,7 +60,7 @@ impl Props {
     }
 
     /// Refuses a list that this tile could not hold.
-    pub fn of(tile: TileCoord, list: Vec<Prop>, departed: BTreeSet<PropId>) -> Result<Self> {
+    pub fn of(tile: TileCoord, list: Vec<Prop>, departed: BTreeMap<PropId, Destination>) -> Result<Self> {
         within("number of props", list.len(), 0..=Prop::MAX_PER_TILE)?;
         let (mut props, mut ids) = (Self { departed, ..Self::clone(Self::none()) }, HashSet::new());
         for prop in list {
@@ -81,7 +94,7 @@ impl Props {
         let numbers = [prop.at.x, prop.at.y, prop.turn.into(), prop.scale.into(), prop.offset.into()];
         let seed = hash::of_bytes(prop.model.text().as_bytes());
         let mut id = PropId(numbers.iter().fold(seed, |hash, number| hash::mix(hash ^ number.to_bits())));
-        while self.departed.contains(&id) || self.get(id).is_some() {
+        while self.departed.contains_key(&id) || self.get(id).is_some() {
             id = PropId(hash::mix(id.0));
         }
         self.put(Prop { id, ..prop }).map(|()| id)

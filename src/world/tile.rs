@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Dispute, MaterialKey, PATCHES_PER_SIDE, Prop, Props, SplatPatch, Step};
+use super::{CropMark, Dispute, MaterialKey, PATCHES_PER_SIDE, Prop, Props, SplatPatch, Step};
 use crate::error::Result;
 use crate::lava::ShapeId;
 
@@ -62,6 +62,11 @@ fn own_bytes<T: ?Sized>(patches: &[Arc<T>], blank: &[Arc<T>], bytes: impl Fn(&T)
 }
 
 impl Surface {
+    pub fn copy_patch(&mut self, index: usize, other: &Self) {
+        self.heights[index] = other.heights[index].clone();
+        self.splats[index] = other.splats[index].clone();
+    }
+
     fn bytes(&self, blank: &Self) -> usize {
         own_bytes(&self.heights, &blank.heights, size_of_val)
             + own_bytes(&self.splats, &blank.splats, SplatPatch::bytes)
@@ -78,6 +83,14 @@ pub(crate) struct Trace {
 }
 
 impl Trace {
+    /// The memory that all of a tile's traces may take.
+    pub const MAX_BYTES_PER_TILE: usize = 256 << 20;
+
+    /// Whether the spline painted a sample.
+    pub fn has_painted(&self, patch: usize, sample: usize) -> bool {
+        !self.laid[patch].layers(sample).eq(self.change.splats[patch].layers(sample))
+    }
+
     pub fn bytes(&self, step: Step) -> usize {
         let blank = &Tile::blank(step).ground;
         self.change.bytes(blank) + own_bytes(&self.laid, &blank.splats, SplatPatch::bytes)
@@ -100,6 +113,7 @@ pub(crate) struct Tile {
     pub props: Result<Arc<Props>>,
     /// The oldest first.
     pub disputes: Vec<Arc<Dispute>>,
+    pub cropped: Option<CropMark>,
     /// Optional sections that a later version wrote, by tag. They are saved again as they came.
     pub foreign: Vec<([u8; 4], Arc<[u8]>)>,
 }
@@ -125,9 +139,15 @@ impl Tile {
                 traces: BTreeMap::new(),
                 props: Ok(Props::none().clone()),
                 disputes: Vec::new(),
+                cropped: None,
                 foreign: Vec::new(),
             })
         })
+    }
+
+    pub fn drop_blank_traces(&mut self) {
+        let blank = Trace::blank(self.step());
+        self.traces.retain(|_, trace| **trace != blank);
     }
 
     pub fn step(&self) -> Step {

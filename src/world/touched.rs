@@ -50,6 +50,7 @@ pub(crate) struct Touched {
     pub traces: bool,
     pub props: bool,
     pub disputes: bool,
+    pub cropped: bool,
     pub foreign: bool,
 }
 
@@ -63,6 +64,7 @@ impl Touched {
             traces: true,
             props: true,
             disputes: true,
+            cropped: true,
             foreign: true,
         }
     };
@@ -76,6 +78,7 @@ impl Touched {
             traces: one.traces != other.traces,
             props: one.props != other.props,
             disputes: one.disputes != other.disputes,
+            cropped: one.cropped != other.cropped,
             foreign: one.foreign != other.foreign,
         }
     }
@@ -85,7 +88,7 @@ impl Touched {
     }
 
     fn bits(&self) -> [u64; 6] {
-        let whole = [self.traces, self.props, self.disputes, self.foreign];
+        let whole = [self.traces, self.props, self.disputes, self.cropped, self.foreign];
         let whole = whole.into_iter().fold(0, |bits, is_touched| bits << 1 | u64::from(is_touched));
         [self.heights[0].0, self.heights[1].0, self.splats[0].0, self.splats[1].0, self.holes.0, whole]
     }
@@ -112,6 +115,7 @@ impl Touched {
             traces: source(self.traces).traces.clone(),
             props: source(self.props).props.clone(),
             disputes: source(self.disputes).disputes.clone(),
+            cropped: source(self.cropped).cropped,
             foreign: source(self.foreign).foreign.clone(),
         }
     }
@@ -144,6 +148,7 @@ impl Touched {
         swap_if(self.traces, &mut one.traces, &mut other.traces);
         swap_if(self.props, &mut one.props, &mut other.props);
         swap_if(self.disputes, &mut one.disputes, &mut other.disputes);
+        swap_if(self.cropped, &mut one.cropped, &mut other.cropped);
         swap_if(self.foreign, &mut one.foreign, &mut other.foreign);
     }
 }

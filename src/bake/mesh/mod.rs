@@ -81,6 +81,12 @@ impl Land {
         let paints: Vec<_> = sheets
             .map(|sheet| Ok::<_, Error>((sheet, paint(slab.own, source.ground().on(sheet))?)))
             .collect::<Result<_>>()?;
+        for (sheet, paint) in &paints {
+            paint
+                .iter()
+                .filter(|plane| plane.0 != sheet.bare_material())
+                .try_for_each(|plane| source.contents.materials.require(plane.0))?;
+        }
         let is_used = |material: &&Material| {
             paints.iter().flat_map(|paint| &paint.1).any(|plane| plane.0 == material.key)
         };

@@ -1,14 +1,20 @@
 //! Taking props away over an area.
 
+use std::collections::BTreeSet;
+
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use super::region::{Piece, Region};
 use crate::assets::props::{self};
-use crate::edit::Transaction;
+use crate::edit::{Mask, Transaction};
 use crate::error::Result;
-use crate::world::is_default;
-use crate::world::{Contents, ModelKey, Prop};
+
+use super::Scatter;
+use crate::hash;
+use crate::world::{
+    Band, Contents, ModelKey, PatchCoord, Patchy, Prop, Stance, TileCoord, Tiles, is_default,
+};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -22,11 +28,37 @@ pub(crate) struct ClearProps {
     pub radius: Option<f32>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub path: Vec<DVec2>,
+    /// These eight are a stroke's limits. Props that they leave out stay.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub slope: Option<Band>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub height: Option<Band>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub curvature: Option<Band>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub patchy: Option<Patchy>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub softness: Option<f32>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub on: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub not_on: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub seed: u64,
 }
 
 impl ClearProps {
     pub(in crate::edit) fn check(&self, contents: &Contents) -> Result<()> {
-        self.resolved(contents).map(drop)
+        self.resolved(contents).and(self.mask(contents)).map(drop)
+    }
+
+    fn mask(&self, contents: &Contents) -> Result<Option<Mask>> {
+        let Self { slope, height, curvature, patchy, softness, on, not_on, seed, .. } = self.clone();
+        let stroke =
+            Scatter { slope, height, curvature, patchy, softness, on, not_on, seed, ..Scatter::default() }
+                .masked();
+        stroke.limits().check()?;
+        Mask::of(&stroke, &contents.materials)
     }
 
     fn resolved(&self, contents: &Contents) -> Result<(Region, Vec<ModelKey>)> {
@@ -42,14 +74,55 @@ impl ClearProps {
         let goes = |prop: &Prop, piece: &Piece| {
             piece.holds(prop.at) && (models.is_empty() || models.contains(&prop.model))
         };
+        let mask = self.mask(&transaction.contents)?;
         for piece in region.pieces(grid) {
             transaction.monitor.proceed()?;
             for patch in grid.patches_in(piece.area) {
-                if transaction.now().props(patch)?.iter().any(|prop| goes(prop, &piece)) {
-                    transaction.props_mut(patch.tile())?.remove_from(patch, |prop| goes(prop, &piece));
+                if !transaction.now().props(patch)?.iter().any(|prop| goes(prop, &piece)) {
+                    continue;
                 }
+                let shares =
+                    mask.as_ref().map(|mask| mask.over(patch, 1, transaction.before())).transpose()?;
+                let is_in_limits = |prop: &Prop| {
+                    let own = patch.samples(grid.step);
+                    let index = own.index_of(own.nearest((prop.at / grid.step.metres()).round().as_ivec2()));
+                    // Where a limit fades, it takes that share of them.
+                    shares.as_ref().is_none_or(|shares| {
+                        shares[index] >= hash::fraction(prop.id.0 ^ self.seed, 0).max(0.01)
+                    })
+                };
+                transaction
+                    .props_mut(patch.tile())?
+                    .remove_from(patch, |prop| goes(prop, &piece) && is_in_limits(prop));
             }
         }
         Ok(())
     }
+}
+
+/// Takes away the props that stood on land in these patches, which the transaction has taken. A bridge stands on
+/// its two ends.
+pub(in crate::edit) fn drop_unsupported(patches: &[PatchCoord], transaction: &mut Transaction) -> Result<()> {
+    let grid = transaction.contents.grid();
+    let tiles = BTreeSet::from_iter(patches.iter().map(|patch| patch.tile()));
+    // A bridge may lie in the next tile.
+    let around = BTreeSet::from_iter(tiles.iter().flat_map(|tile| tile.neighbourhood()));
+    for coord in around.into_iter().filter(|&coord| grid.stores_tile(coord)) {
+        let Ok(props) = transaction.tile(coord).and_then(|tile| tile.props.clone()) else { continue };
+        for prop in props.iter() {
+            let reach = match prop.stance {
+                Stance::Spanning(metres) => prop.heading().perp() * f64::from(metres * prop.scale) / 2.0,
+                _ => DVec2::ZERO,
+            };
+            for foot in [prop.at - reach, prop.at + reach]
+                .into_iter()
+                .filter(|&foot| tiles.contains(&TileCoord::containing(foot)))
+            {
+                if transaction.before().column(foot)?.is_land && !transaction.now().column(foot)?.is_land {
+                    transaction.props_mut(coord)?.set(prop.id, None)?;
+                }
+            }
+        }
+    }
+    Ok(())
 }

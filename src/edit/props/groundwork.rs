@@ -7,7 +7,7 @@ use crate::edit::Transaction;
 use crate::edit::mask::smoothstep;
 use crate::error::{Result, within};
 use crate::lava::Area;
-use crate::world::{Prop, round_height};
+use crate::world::{Prop, Tiles, round_height};
 
 /// A pad reaches this far past the footprint, so that no sloping triangle lies under a wall.
 const VERGE: f32 = 1.6;
@@ -57,7 +57,7 @@ pub(super) fn fit(prop: &Prop, transaction: &mut Transaction) -> Result<()> {
     let back = prop.heading() * DVec2::new(1.0, -1.0);
     for patch in grid.patches_in(Area::around([prop.at]).grown(reach.into())) {
         let (old_heights, old_holes) = (transaction.now().heights(patch)?, transaction.now().holes(patch)?);
-        let fitted = |(sample, (&height, &was_hole)): (_, (&f32, &bool))| {
+        let fitted = |sample, height: f32, was_hole: bool| {
             let point = back.rotate(grid.position(sample) - prop.at).as_vec2();
             match habit.tunnel {
                 Some(tunnel) => {
@@ -74,8 +74,15 @@ pub(super) fn fit(prop: &Prop, transaction: &mut Transaction) -> Result<()> {
                 ),
             }
         };
+        let samples = Vec::from_iter(grid.samples_of(patch));
         let (heights, holes): (Vec<_>, Vec<_>) =
-            grid.samples_of(patch).zip(old_heights.iter().zip(old_holes.iter())).map(fitted).unzip();
+            (0..samples.len()).map(|i| fitted(samples[i], old_heights[i], old_holes[i])).unzip();
+        // What a metre more would not have raised has been replaced.
+        let replaced =
+            |i: usize| (1.0 + heights[i] - fitted(samples[i], old_heights[i] + 1.0, false).0).max(0.0);
+        transaction.fade_traces(&*transaction.tile(patch.tile())?, patch, || {
+            (0..samples.len()).map(replaced).collect()
+        })?;
         if *old_heights != heights {
             transaction.set_heights(patch, heights.into())?;
         }

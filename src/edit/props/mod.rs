@@ -13,14 +13,15 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use clear::ClearProps;
+pub(super) use clear::drop_unsupported;
 pub(super) use models::{change as change_model, clear_model, import, unlist};
 pub(crate) use scatter::Scatter;
 
 use super::Transaction;
 use crate::assets::props::{self, Habit};
 use crate::error::{Error, Result, ensure};
-use crate::world::is_default;
 use crate::world::{Contents, Prop, PropId, Props, Stance, TileCoord, Tiles};
+use crate::world::{Destination, is_default};
 
 impl Transaction {
     pub(super) fn props_mut(&mut self, tile: TileCoord) -> Result<&mut Props> {
@@ -174,7 +175,7 @@ impl SetProp {
         [old, new].iter().try_for_each(|prop| transaction.require_inside("the prop", prop.at))?;
         let source = transaction.props_mut(old.patch().tile())?;
         source.remove_from(old.patch(), |prop| prop.id == old.id);
-        source.departed.insert(old.id);
+        source.departed.insert(old.id, Destination::Tile(new.patch().tile()));
         transaction.props_mut(new.patch().tile())?.put(new)?;
         if self.fit_ground { groundwork::fit(&new, transaction) } else { Ok(()) }
     }

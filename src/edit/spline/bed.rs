@@ -148,6 +148,12 @@ impl<'a> Bed<'a> {
         nearest
     }
 
+    /// For each sample of a patch, the metres out from the edge of the bed; none outside the footprint.
+    pub fn distances(&self, patch: PatchCoord, grid: Grid) -> Option<Vec<f32>> {
+        let near = self.footprint.get(&patch)?;
+        Some(grid.samples_of(patch).map(|sample| self.beside(grid.position(sample), near).out).collect())
+    }
+
     /// A patch of the footprint, with the spline on it.
     pub fn laid_on(&self, patch: PatchCoord, ground: Ground) -> Result<(HeightPatch, Shares)> {
         let (grid, points, near) = (ground.grid, &self.spline.points, &self.footprint[&patch]);

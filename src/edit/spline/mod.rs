@@ -1,6 +1,9 @@
 //! The edits of roads and rivers. Each changes the list of splines; [`relay`] then brings the land into line.
 
 mod bed;
+mod hand_work;
+mod relay;
+mod reshaping;
 mod river_lava;
 mod trace;
 
@@ -9,7 +12,9 @@ use std::sync::Arc;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-pub(super) use trace::{lift, relay};
+pub(super) use relay::{Redo, relay};
+pub(super) use reshaping::{Bare, follow_stroke};
+pub(super) use river_lava::drain;
 
 use crate::error::{Result, ensure, within};
 use crate::lava::{Area, ShapeId};
@@ -215,10 +220,14 @@ fn change(name: &str, contents: &mut Contents, change: impl FnOnce(&mut Spline) 
     if contents.splines.get(spline.id) == Some(&spline) { Ok(()) } else { put(spline, contents) }
 }
 
-fn put(mut spline: Spline, contents: &mut Contents) -> Result<()> {
+fn put(spline: Spline, contents: &mut Contents) -> Result<()> {
     let is_renamed = contents.splines.get(spline.id).is_none_or(|old| old.name != spline.name);
     let is_taken = contents.splines.named(&spline.name).is_ok_and(|other| other.id != spline.id);
     ensure!(!(is_renamed && is_taken), "there is a road or river {:?} already", spline.name);
+    put_with_lava(spline, contents)
+}
+
+pub(super) fn put_with_lava(mut spline: Spline, contents: &mut Contents) -> Result<()> {
     // This checks the points before anything is made of them.
     Arc::make_mut(&mut contents.splines).put(spline.clone())?;
     spline.shapes = river_lava::refill(&spline, contents)?;

@@ -6,7 +6,7 @@ use glam::DVec2;
 
 use crate::edit::lava::stack;
 use crate::error::Result;
-use crate::lava::{Image, Kind, Shape, ShapeId, nearest_on_segment};
+use crate::lava::{Image, Kind, Placed, Record, Shape, ShapeId, nearest_on_segment};
 use crate::world::{Contents, STATION_SPACING, Spline, Station, Way, course};
 
 const CONTROL_POINTS: u32 = 32;
@@ -17,28 +17,67 @@ const REACH: f64 = 2.6;
 const LAPPING: f64 = 0.08;
 
 /// Takes away those of a spline's shapes that are still there.
-pub(super) fn drain(spline: &Spline, contents: &mut Contents) -> Result<()> {
+pub(in crate::edit) fn drain(spline: &Spline, contents: &mut Contents) -> Result<()> {
     let left: Vec<ShapeId> =
         spline.shapes.iter().copied().filter(|&id| contents.lava.get(id).is_some()).collect();
     left.into_iter().try_for_each(|id| Arc::make_mut(&mut contents.lava).remove(id))
 }
 
-/// Replaces a spline's shapes, at their place in the stack. Returns the new ones.
+/// Replaces a spline's shapes, at their place in the stack. Each new one takes over the keys of the old one that lay
+/// nearest along the river, and if it is the first to do so, its id too. Returns the new ones.
 pub(super) fn refill(spline: &Spline, contents: &mut Contents) -> Result<Vec<ShapeId>> {
     let lowest = contents.lava.iter().position(|placed| spline.shapes.contains(&placed.id));
     let below = lowest.map(|lowest| contents.lava.iter().take(lowest).next_back().map(|placed| placed.id));
+    let old =
+        Vec::from_iter(spline.shapes.iter().filter_map(|&id| contents.lava.get(id)).map(Placed::record));
     drain(spline, contents)?;
     if !matches!(spline.way, Way::River { lava: true, .. }) {
         return Ok(Vec::new());
     }
-    let shapes = Arc::make_mut(&mut contents.lava);
-    let ids: Vec<ShapeId> =
-        puddles(&course(&spline.points)).map(|shape| shapes.add(shape)).collect::<Result<_>>()?;
-    for &id in &ids {
-        shapes.relabel(id, |label| (label.name, label.locked) = (spline.label().to_owned(), true))?;
+    let (shapes, fresh) =
+        (Arc::make_mut(&mut contents.lava), Vec::from_iter(puddles(&course(&spline.points))));
+    let (count, mut ids) = (fresh.len(), Vec::new());
+    let mut group = old.iter().find_map(|record| record.label.group).filter(|_| count > 1);
+    for (index, puddle) in fresh.into_iter().enumerate() {
+        let Some(forebear) = forebear(&puddle, (index as f64 + 0.5) / count as f64, &old) else {
+            ids.push(shapes.add(puddle)?);
+            continue;
+        };
+        let shape = forebear.shape.with_outline_of(&puddle);
+        let id = if shapes.get(forebear.id).is_none() {
+            shapes.insert(Record { shape, ..forebear.clone() }).map(|()| forebear.id)?
+        } else {
+            shapes.add(shape)?
+        };
+        shapes.relabel(id, |label| label.clone_from(&forebear.label))?;
+        ids.push(id);
     }
-    below.map_or(Ok(()), |below| stack(shapes, &ids, below))?;
-    shapes.group(&ids).map(|()| ids)
+    if group.is_none() {
+        shapes.group(&ids)?;
+        group = shapes.require(ids[0])?.label.group;
+    }
+    for &id in &ids {
+        shapes.relabel(id, |label| {
+            (label.name, label.group) = (spline.label().to_owned(), group);
+            label.locked |= old.is_empty();
+        })?;
+    }
+    // Those that stay keep their order, so that a merge sees no change in them.
+    let added = Vec::from_iter(ids.iter().copied().filter(|id| !spline.shapes.contains(id)));
+    let highest = shapes.iter().map(|placed| placed.id).rfind(|id| ids.contains(id) && !added.contains(id));
+    highest.map(Some).or(below).map_or(Ok(()), |under| stack(shapes, &added, under))?;
+    Ok(ids)
+}
+
+/// The old puddle that a new one lies on; or else the one that lay this share of the way `along` the river.
+fn forebear<'a>(puddle: &Shape, along: f64, old: &'a [Record]) -> Option<&'a Record> {
+    let distance = |record: &&Record| record.shape.centre.distance(puddle.centre);
+    let nearest = old.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+    if distance(&nearest) < nearest.shape.size {
+        Some(nearest)
+    } else {
+        old.get((along * old.len() as f64) as usize)
+    }
 }
 
 fn puddles(stations: &[Station]) -> impl Iterator<Item = Shape> {

@@ -10,58 +10,20 @@ use crate::edit::mix::{self, Mix};
 use crate::error::Result;
 use crate::lava::ShapeId;
 use crate::world::{
-    Grid, HeightPatch, PATCHES_PER_TILE, PatchCoord, Spline, Splines, TileCoord, Tiles, Trace, course,
-    round_height,
+    Grid, HeightPatch, PATCHES_PER_TILE, PatchCoord, Spline, TileCoord, Tiles, Trace, course, round_height,
 };
 
 /// The patches whose heights or paint a spline may change: an eviction fades into the next patch.
-fn reach(spline: &Spline, grid: Grid) -> BTreeSet<PatchCoord> {
+pub(super) fn reach(spline: &Spline, grid: Grid) -> BTreeSet<PatchCoord> {
     let footprint = bed::footprint(&course(&spline.points), grid).into_keys();
     footprint.flat_map(PatchCoord::neighbourhood).filter(|&patch| grid.stores(patch)).collect()
 }
 
-/// Makes the land that had the `old` splines on it have the transaction's. One may be laid `again` as it is.
-pub(in crate::edit) fn relay(
-    old: &Splines,
-    again: Option<ShapeId>,
-    transaction: &mut Transaction,
-) -> Result<()> {
-    let (new, grid) = (transaction.contents.splines.clone(), transaction.contents.grid());
-    let lies_alike = |spline: &Spline, others: &Splines| {
-        again != Some(spline.id)
-            && others
-                .get(spline.id)
-                .is_some_and(|other| (other.way, &other.points) == (spline.way, &spline.points))
-    };
-    let mut all: Vec<(&Spline, bool)> =
-        old.list().iter().map(|spline| (spline, lies_alike(spline, &new))).collect();
-    all.extend(new.list().iter().filter(|spline| !lies_alike(spline, old)).map(|spline| (spline, false)));
-    all.sort_by(|(a, _), (b, _)| a.order.total_cmp(&b.order).then(a.id.cmp(&b.id)));
-
-    // A spline that lies on a changed one has to come off first, and go on again after it.
-    let (mut disturbed, mut moved) = (BTreeSet::new(), BTreeSet::new());
-    for (spline, is_unchanged) in all.into_iter().skip_while(|&(_, is_unchanged)| is_unchanged) {
-        let reach = reach(spline, grid);
-        if !is_unchanged || !reach.is_disjoint(&disturbed) {
-            moved.insert(spline.id);
-            disturbed.extend(reach);
-        }
-    }
-    let is_moved = |spline: &&Spline| moved.contains(&spline.id);
-    old.list().iter().rev().filter(is_moved).try_for_each(|spline| lift(spline, transaction))?;
-    let part = |laid: usize| laid as f32 / moved.len() as f32;
-    new.list()
-        .iter()
-        .filter(is_moved)
-        .enumerate()
-        .try_for_each(|(i, spline)| lay(spline, part(i)..part(i + 1), transaction))
-}
-
-fn combined(one: &[f32], other: &[f32], sign: f32) -> HeightPatch {
+pub(super) fn combined(one: &[f32], other: &[f32], sign: f32) -> HeightPatch {
     one.iter().zip(other).map(|(one, other)| round_height(one + sign * other)).collect()
 }
 
-fn lay(spline: &Spline, part: std::ops::Range<f32>, transaction: &mut Transaction) -> Result<()> {
+pub(super) fn lay(spline: &Spline, part: std::ops::Range<f32>, transaction: &mut Transaction) -> Result<()> {
     let (ground, step) = (transaction.now(), transaction.contents.grid().step);
     let bed = Bed::over(spline, ground)?;
     let laid = transaction.for_patches(&Vec::from_iter(bed.footprint.keys().copied()), part, |patch| {
@@ -69,7 +31,8 @@ fn lay(spline: &Spline, part: std::ops::Range<f32>, transaction: &mut Transactio
     })?;
     let wishes: Wishes = laid.iter().map(|(patch, (_, splat))| (*patch, splat.clone())).collect();
     let materials: Vec<_> = spline.points.iter().map(|point| point.material).collect();
-    let paint = eviction::within_limit(&wishes, &materials, ground, &transaction.contents)?;
+    let (paint, evicted) = eviction::within_limit(&wishes, &materials, ground, &transaction.contents)?;
+    transaction.evicted.extend(evicted);
     let blank = || Arc::new(Trace::blank(step));
     for (patch, (heights, _)) in laid {
         let heights = transaction.eased_heights(patch, heights)?;
@@ -91,14 +54,20 @@ fn lay(spline: &Spline, part: std::ops::Range<f32>, transaction: &mut Transactio
     Ok(())
 }
 
-pub(in crate::edit) fn lift(spline: &Spline, transaction: &mut Transaction) -> Result<()> {
-    let grid = transaction.contents.grid();
-    let tiles: BTreeSet<TileCoord> = reach(spline, grid).into_iter().map(PatchCoord::tile).collect();
+/// Takes a spline off these tiles, and off those that its trace has spread to from them.
+pub(super) fn lift(id: ShapeId, tiles: BTreeSet<TileCoord>, transaction: &mut Transaction) -> Result<()> {
+    let (grid, mut next, mut seen) =
+        (transaction.contents.grid(), Vec::from_iter(tiles.iter().copied()), tiles);
     let (mut wishes, mut painted_since) = (Wishes::new(), Vec::new());
-    for coord in tiles {
-        let Some(trace) = transaction.tile(coord)?.traces.get(&spline.id).cloned() else { continue };
+    while let Some(coord) = next.pop() {
+        let Some(trace) = transaction.tile(coord)?.traces.get(&id).cloned() else { continue };
+        let traced = coord
+            .patches()
+            .filter(|patch| trace.change.heights[patch.index_in_tile()].iter().any(|&change| change != 0.0));
+        let around = traced.flat_map(PatchCoord::neighbourhood).filter(|&patch| grid.stores(patch));
+        next.extend(around.map(PatchCoord::tile).filter(|&tile| seen.insert(tile)));
         let tile = transaction.tile_mut(coord)?;
-        tile.traces.remove(&spline.id);
+        tile.traces.remove(&id);
         for index in 0..PATCHES_PER_TILE {
             if trace.change.heights[index].iter().any(|&change| change != 0.0) {
                 tile.ground.heights[index] =
@@ -106,7 +75,7 @@ pub(in crate::edit) fn lift(spline: &Spline, transaction: &mut Transaction) -> R
             }
             let (replaced, laid, now) =
                 (&trace.change.splats[index], &trace.laid[index], &tile.ground.splats[index]);
-            if replaced != laid {
+            if replaced != laid && grid.stores(coord.patch(index)) {
                 let restored =
                     |i: usize| without_spline([replaced, laid, now].map(|splat| Mix::at(splat, i)));
                 painted_since.extend(now.materials().filter(|&material| !laid.holds(material)));

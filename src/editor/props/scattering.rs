@@ -50,9 +50,23 @@ impl Editor {
         if !erases {
             return Edit::Scatter(Scatter { outline, path, radius, ..scatter });
         }
+        let Scatter { mix, slope, height, curvature, patchy, softness, on, not_on, seed, .. } = scatter;
         let models =
-            scatter.mix.into_iter().map(|entry| entry.0).filter(|_| !self.props.scatter.erases_every_model);
-        Edit::ClearProps(ClearProps { models: models.collect(), outline, radius, path })
+            mix.into_iter().map(|entry| entry.0).filter(|_| !self.props.scatter.erases_every_model).collect();
+        Edit::ClearProps(ClearProps {
+            models,
+            outline,
+            radius,
+            path,
+            slope,
+            height,
+            curvature,
+            patchy,
+            softness,
+            on,
+            not_on,
+            seed,
+        })
     }
 
     pub(in crate::editor) fn begin_scattering(&mut self) -> Option<Gesture> {

@@ -3,14 +3,13 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::bake::Settings;
 use crate::edit::{Changed, Edit, ImportLand, Stroke};
 use crate::editor::Notice;
+use crate::editor::job::{Job, JobOrder};
 use crate::editor::navigation::Navigator;
 use crate::editor::watch::Flag;
 use crate::error::Result;
-use crate::exchange::{Exported, Target};
-use crate::lava::Area;
+
 use crate::script::{Sample, Template};
 use crate::store::{Document, Summary, TileCache};
 use crate::world::{Attachment, Contents, Grid, MaterialKey, ModelKey, Step, TileCoord, WorkArea};
@@ -51,17 +50,15 @@ pub(crate) enum Request {
     KeepWork,
     SetUpVersionControl,
     ResolveVersionControl,
+    /// Takes a map that was copied or committed half saved for whole.
+    AcceptHalfSaved,
     Compare(Option<PathBuf>),
     SaveComparison(PathBuf),
     /// Its weight maps are still to be read.
     ImportLand(Box<ImportLand>),
     NewFromHeightmap(Box<ImportLand>, Step),
-    Export {
-        target: Target,
-        area: Option<Area>,
-        folder: PathBuf,
-    },
-    Bake(Settings, PathBuf),
+    /// A bake or an export, of the map as it is after the requests before this one.
+    StartJob(JobOrder),
     Open(PathBuf),
     OpenSample(Sample),
     New {
@@ -109,7 +106,7 @@ pub(in crate::editor) struct Report {
     pub answered: usize,
     pub outcome: Result<()>,
     pub import: Option<Import>,
-    pub export: Option<(PathBuf, Exported)>,
+    pub job: Option<Job>,
     /// In place of the usual word on the request.
     pub notices: Vec<Notice>,
     pub state: State,

@@ -18,11 +18,12 @@ pub(super) use messages::{Import, Report, State};
 
 use super::Notice;
 use super::watch::Watch;
-use crate::bake::{self, Source};
+
 use crate::edit::{Brushwork, Edit, History, Stroke, Transaction};
 use crate::editor::navigation::Navigator;
 use crate::error::{Error, Result};
-use crate::exchange::{self, Exported};
+
+use super::job::Job;
 use crate::formats::images::Use;
 use crate::monitor::Monitor;
 use crate::script::{self, image_file, look_file};
@@ -55,7 +56,7 @@ pub(super) struct Worker {
     of_work: u64,
     of_files: u64,
     import: Option<Import>,
-    export: Option<(PathBuf, Exported)>,
+    job: Option<Job>,
     notices: Vec<Notice>,
     wake: Waker,
 }
@@ -78,7 +79,7 @@ impl Worker {
             of_work: 0,
             of_files: 0,
             import: None,
-            export: None,
+            job: None,
             notices: Vec::new(),
             wake,
         };
@@ -107,7 +108,7 @@ impl Worker {
                         answered: mem::take(&mut answered),
                         outcome,
                         import,
-                        export: self.export.take(),
+                        job: self.job.take(),
                         notices,
                         state: self.state(),
                     })
@@ -178,7 +179,7 @@ impl Worker {
                     Live::Rehearsed(live) if live.0 == edit => live.1,
                     _ => edit.prepare_watched(&self.document, monitor)?,
                 };
-                self.history.commit(edit, transaction, &mut self.document)?;
+                self.commit(edit, transaction)?;
                 if before.rivals != self.document.contents.rivals {
                     self.document.fetch_new_attachments();
                     self.prepare_to_draw(&before);
@@ -213,7 +214,7 @@ impl Worker {
                 let Some((brushwork, mut transaction)) = self.resume(live, &stroke)? else { return Ok(()) };
                 transaction.monitor = monitor;
                 brushwork.finish(&stroke, &mut transaction)?;
-                self.history.commit(Edit::Stroke(stroke).within(self.area), transaction, &mut self.document)
+                self.commit(Edit::Stroke(stroke).within(self.area), transaction)
             }
             Request::Undo => self.history.undo(&mut self.document),
             Request::Redo => self.history.redo(&mut self.document),
@@ -224,14 +225,8 @@ impl Worker {
             Request::SaveLook(path) => look_file::write(&self.document.contents.look, &path),
             Request::ImportLand(import) => self.import_land(*import, &monitor),
             Request::NewFromHeightmap(import, step) => self.make_from_heightmap(*import, step, &monitor),
-            Request::Export { target, area, folder } => {
-                exchange::export(Source::of(&self.document), target, area, &folder, &monitor)
-                    .map(|exported| self.export = Some((folder, exported)))
-            }
-            Request::Bake(settings, folder) => {
-                let tally = bake::bake(Source::of(&self.document), &settings, &folder, &monitor)?;
-                self.notices.push(Notice::Done(format!("{tally} in {}", folder.display())));
-                tally.require_whole()
+            Request::StartJob(order) => {
+                Job::start(order, &self.document, monitor, self.wake.clone()).map(|job| self.job = Some(job))
             }
             Request::Open(root) => {
                 crate::vcs::open_merging(&root).map(|document| self.switch_to(document.with_attachments()))
@@ -253,9 +248,21 @@ impl Worker {
             Request::Recover(choice) => self.recover(choice),
             Request::SetUpVersionControl => self.set_up_version_control(),
             Request::ResolveVersionControl => self.resolve_version_control(&monitor),
+            Request::AcceptHalfSaved => self.accept_half_saved(),
             Request::Compare(other) => self.compare(other.as_deref(), &monitor),
             Request::SaveComparison(file) => self.save_comparison(&file, &monitor),
         }
+    }
+
+    fn commit(&mut self, edit: Edit, transaction: Transaction) -> Result<()> {
+        let (effects, label) = (script::side_effects(&transaction, &self.document.contents)?, edit.label());
+        self.history.commit(edit, transaction, &mut self.document)?;
+        if let Some(first) = effects.first() {
+            let more =
+                if effects.len() > 1 { format!(", and {} more", effects.len() - 1) } else { String::new() };
+            self.notices.push(Notice::Done(format!("{label} {first}{more}")));
+        }
+        Ok(())
     }
 
     fn apply(&mut self, edit: Edit) -> Result<()> {

@@ -12,7 +12,7 @@ use crate::editor::navigation::Navigator;
 use crate::error::{Error, Result};
 use crate::monitor::Monitor;
 use crate::store::folder::{self, PRIVATE};
-use crate::store::{Document, Journal, Reloaded, text, write_whole};
+use crate::store::{Document, Journal, Reloaded, accept_half_saved, text, write_whole};
 use crate::vcs::{self, Verdict};
 use crate::world::{Contents, WorkArea};
 
@@ -156,6 +156,10 @@ impl Worker {
         let system = vcs::set_up(&self.root()?)?;
         self.notices.push(Notice::Done(format!("Set up for {system}; commit what has changed")));
         Ok(())
+    }
+
+    pub(super) fn accept_half_saved(&mut self) -> Result<()> {
+        accept_half_saved(&self.root()?).and_then(|()| self.reload())
     }
 
     /// The choices made here count only once they are in the files.

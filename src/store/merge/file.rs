@@ -1,11 +1,11 @@
 //! Merging one file at a time, as version control asks for it. A version without bytes is a file that was not there.
 
-use std::sync::Arc;
+use std::path::Path;
 
-use super::{items, land, members, props, settled};
-use crate::error::{Error, Result};
-use crate::store::{MapFile, Part, Texts, TileFile, prop_file, text, tile_file};
-use crate::world::{Item, Props, Tile};
+use super::{items, land, members, props};
+use crate::error::{Error, Result, ensure};
+use crate::store::{MapFile, Texts, TileFile, folder, notes, prop_file, tile_file};
+use crate::world::{Item, LAYERS_PER_SAMPLE, Part, Props, Tile};
 
 pub(crate) struct Merged {
     pub bytes: Vec<u8>,
@@ -24,25 +24,36 @@ fn each<T>(versions: [&[u8]; 3], read: impl Fn(&[u8]) -> Result<T>) -> Result<[O
 
 fn parse(part: Part, bytes: &[u8]) -> Result<Texts> {
     let mut texts = Texts::bare();
-    texts.parse(part, &text::decode(bytes)).map(|()| texts)
+    texts.parse(part, bytes).map(|()| texts)
 }
 
 fn texts(part: Part, versions: [&[u8]; 3]) -> Result<Vec<u8>> {
-    let [base, ours, theirs] = each(versions, |bytes| parse(part, bytes))?;
-    let (Some(Texts { contents: mut merged, format }), Some(theirs)) = (ours, theirs) else {
-        // A map needs its files, so the side that still has this one decides.
+    // A damaged ancestor, which both sides have mended, still tells most of what each changed.
+    let mut base = Texts::bare();
+    let has_base = !versions[0].is_empty() && base.parse_or_salvage(part, versions[0], Path::new("")).is_ok();
+    let [_, ours, theirs] = each([&[], versions[1], versions[2]], |bytes| parse(part, bytes))?;
+    // The files that a newer format adds begin with their defaults, and go back to those when they are deleted.
+    let has_defaults = !matches!(part, Part::Header | Part::Materials | Part::Look);
+    let or_defaults = |texts: Option<Texts>| texts.or_else(|| has_defaults.then(Texts::bare));
+    let (Some(ours), Some(theirs)) = (or_defaults(ours), or_defaults(theirs)) else {
         return Ok([versions[1], versions[2]].concat());
     };
     let own_items = |texts: &Texts| -> Vec<Item> {
         texts.contents.items().into_iter().filter(|item| Part::holding(&item.id()) == part).collect()
     };
-    // The files that a newer format adds begin with their defaults.
-    let base =
-        base.or_else(|| (!matches!(part, Part::Header | Part::Materials | Part::Look)).then(Texts::bare));
-    let old_rivals = base.as_ref().map_or(&[][..], |base| &base.contents.rivals);
-    merged.rivals = Arc::new(members([old_rivals, &merged.rivals, &theirs.contents.rivals]).collect());
-    items::take_changes(&base.as_ref().map(own_items).unwrap_or_default(), &own_items(&theirs), &mut merged);
-    part.text(&merged, format.max(theirs.format)).map(String::into_bytes)
+    let old_items = if has_base || has_defaults { own_items(&base) } else { Vec::new() };
+    let (mut merged, rivals) =
+        (ours.contents.clone(), [&base, &ours, &theirs].map(|texts| &texts.contents.rivals[..]));
+    items::take_changes(&old_items, &own_items(&theirs), rivals, &mut merged);
+    let bytes = part.bytes(&merged, ours.format.max(theirs.format))?;
+    let [base, ours, theirs] = versions.map(notes::unfinished_saves);
+    Ok(notes::with_unfinished_saves(&bytes, &Vec::from_iter(members([&base, &ours, &theirs]))))
+}
+
+/// Of the map in `root`. A header that is in conflict itself gives the lowest, which can only show more conflicts.
+pub(crate) fn material_limit(root: &Path) -> usize {
+    let header = folder::read(root, Part::Header.name()).ok().flatten().unwrap_or_default();
+    parse(Part::Header, &header).map_or(LAYERS_PER_SAMPLE, |texts| texts.contents.header.material_limit)
 }
 
 /// `limit` is how many materials a patch may hold.
@@ -54,7 +65,9 @@ pub(crate) fn file(file: &MapFile, versions: [&[u8]; 3], limit: usize) -> Result
                 tile_file::step_of(versions.into_iter().rfind(|bytes| !bytes.is_empty()).unwrap_or_default());
             let tiles = each(versions, |bytes| tile_file::decode(bytes, step))?;
             let tiles = tiles.each_ref().map(|tile| tile.as_ref().unwrap_or(Tile::blank(step)));
-            tile_file::encode(&land::merge(tiles, limit)?, step)
+            let merged = land::merge(tiles, limit)?;
+            tile_file::require_readable(&merged)?;
+            tile_file::encode(&merged, step)
         }
         MapFile::Tile(TileFile::Props, coord) => {
             let lists = each(versions, |bytes| prop_file::decode(bytes, coord))?;
@@ -63,9 +76,13 @@ pub(crate) fn file(file: &MapFile, versions: [&[u8]; 3], limit: usize) -> Result
             ))?
         }
         MapFile::Attachment(_) => {
-            let cause =
-                "the two sides have different files of this name, though its name is a hash of its bytes";
-            settled(versions).ok_or_else(|| Error::new(cause))?.to_vec()
+            let [_, ours, theirs] = versions;
+            ensure!(
+                ours == theirs || ours.is_empty() || theirs.is_empty(),
+                "the two sides have different files of this name, though its name is a hash of its bytes"
+            );
+            // Deleting one gains little, and the side that kept it may use it.
+            ours.max(theirs).to_vec()
         }
     };
     Ok(Merged { has_conflicts: has_conflicts(file, &bytes)?, bytes })

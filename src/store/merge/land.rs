@@ -1,121 +1,124 @@
 //! Merging a tile's land, sample by sample.
 
-use std::array;
-use std::collections::{BTreeMap, BTreeSet};
+use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{members, settled};
+use super::{members, traces};
 use crate::error::{Error, Result, ensure};
-use crate::world::{Dispute, PATCHES_PER_TILE, Props, Sheet, SplatPatch, Tile, Trace, plane_of};
+use crate::world::{
+    CropMark, Dispute, MaterialKey, PATCHES_PER_TILE, Props, Sheet, SplatPatch, Tile, Winner, plane_of,
+    settled,
+};
 
 /// A byte of [`Dispute`]'s bits for each sample, by patch.
 #[derive(Default)]
-struct Contested(BTreeMap<usize, Vec<u8>>);
+pub(super) struct Contested(BTreeMap<usize, Vec<u8>>);
 
 impl Contested {
-    fn mark(&mut self, patch: usize, bit: u8, samples: impl ExactSizeIterator<Item = bool>) {
+    pub fn mark(&mut self, patch: usize, bit: u8, samples: impl ExactSizeIterator<Item = bool>) {
         let count = samples.len();
         for (sample, _) in samples.enumerate().filter(|&(_, is_contested)| is_contested) {
             self.0.entry(patch).or_insert_with(|| vec![0; count])[sample] |= bit;
         }
     }
 
-    fn has(&self, patch: usize, sample: usize, bit: u8) -> bool {
+    pub fn has(&self, patch: usize, sample: usize, bit: u8) -> bool {
         self.0.get(&patch).is_some_and(|bits| bits[sample] & bit != 0)
     }
 }
 
-/// None for each sample that both changed.
-fn by_sample<T: Copy + PartialEq>(versions: [&[T]; 3]) -> impl ExactSizeIterator<Item = Option<T>> {
-    (0..versions[0].len()).map(move |sample| settled(versions.map(|patch| patch[sample])))
+fn differ(one: &SplatPatch, other: &SplatPatch, sample: usize) -> bool {
+    !one.layers(sample).eq(other.layers(sample))
 }
 
-fn ours_where_contested<T: Copy + PartialEq>(versions: [&[T]; 3]) -> Arc<[T]> {
-    by_sample(versions).zip(versions[1]).map(|(merged, &ours)| merged.unwrap_or(ours)).collect()
-}
-
-/// With whether each sample is contested. A merge never evicts: a patch with too many materials stays ours.
-fn paint([base, ours, theirs]: [&SplatPatch; 3], limit: usize) -> (SplatPatch, Vec<bool>) {
-    let samples = ours.planes()[0].1.len();
-    let differ = |one: &SplatPatch, other: &SplatPatch, sample| !one.layers(sample).eq(other.layers(sample));
-    let mut planes = Vec::new();
+/// Each sample from the second patch, or else from the first.
+pub(super) fn mixed(splats: [&SplatPatch; 2], takes_second: impl Fn(usize) -> bool) -> SplatPatch {
+    let (samples, mut planes) = (splats[0].planes()[0].1.len(), Vec::new());
     for sample in 0..samples {
-        for (material, weight) in if differ(ours, base, sample) { ours } else { theirs }.layers(sample) {
+        for (material, weight) in splats[usize::from(takes_second(sample))].layers(sample) {
             plane_of(&mut planes, material, samples)[sample] = weight;
         }
     }
-    // A side that has raised the limit shows that by what it holds.
-    let fits = planes.len() <= limit.max(ours.materials().len()).max(theirs.materials().len());
-    let is_contested = |sample| {
-        differ(ours, theirs, sample) && (!fits || differ(ours, base, sample) && differ(theirs, base, sample))
-    };
-    (
-        if fits { SplatPatch::from_planes(planes) } else { ours.clone() },
-        (0..samples).map(is_contested).collect(),
-    )
+    SplatPatch::from_planes(planes)
 }
 
-/// A trace follows the land that it describes: where that stays ours, so does the trace.
-fn trace(versions: [&Trace; 3], contested: &Contested) -> Trace {
-    let (ours, sheet) = (versions[1], Sheet::Ground);
-    let mut merged = ours.clone();
-    for patch in 0..PATCHES_PER_TILE {
-        let heights = versions.map(|trace| &trace.change.heights[patch]);
-        merged.change.heights[patch] = match settled(heights) {
-            Some(heights) if !contested.0.contains_key(&patch) => heights.clone(),
-            _ => {
-                let either = ours_where_contested(heights.map(|patch| &**patch));
-                let is_ours = |sample| contested.has(patch, sample, Dispute::heights_bit(sheet));
-                (0..either.len()).map(|i| if is_ours(i) { heights[1][i] } else { either[i] }).collect()
-            }
-        };
-        if let Some((replaced, laid)) =
-            settled(versions.map(|trace| (&trace.change.splats[patch], &trace.laid[patch])))
-        {
-            (merged.change.splats[patch], merged.laid[patch]) = (replaced.clone(), laid.clone());
+/// With values that no side has, at the samples of each conflict that both sides have settled.
+fn without_settled_conflicts<'a>([base, ours, theirs]: [&'a Tile; 3]) -> Cow<'a, Tile> {
+    let mut known = Cow::Borrowed(base);
+    let is_settled =
+        |dispute: &&Arc<Dispute>| !ours.disputes.contains(dispute) && !theirs.disputes.contains(dispute);
+    for (&patch, bits) in base.disputes.iter().filter(is_settled).flat_map(|dispute| &dispute.contested) {
+        for sheet in Sheet::BOTH {
+            let surface = known.to_mut().sheet_mut(sheet);
+            let height = |(&height, bits): (&f32, &u8)| {
+                if bits & Dispute::heights_bit(sheet) == 0 { height } else { f32::NAN }
+            };
+            surface.heights[patch] = surface.heights[patch].iter().zip(bits.iter()).map(height).collect();
+            let unknown = SplatPatch::filled(MaterialKey(0), bits.len());
+            let is_unknown = |i: usize| bits[i] & Dispute::paint_bit(sheet) != 0;
+            surface.splats[patch] = Arc::new(mixed([&surface.splats[patch], &unknown], is_unknown));
         }
     }
-    merged
+    known
+}
+
+/// Marks all that the side which did not crop has changed beyond the new edge.
+fn contest_crop(mark: CropMark, [base, worked]: [&Tile; 2], contested: &mut Contested) {
+    let (step, kept) = (base.step(), mark.kept(base.step()));
+    for (index, patch) in mark.tile.patches().enumerate() {
+        let is_cut = Vec::from_iter(patch.samples(step).samples().map(|sample| !kept.contains(sample)));
+        let mut mark = |bit: u8, has_changed: &dyn Fn(usize) -> bool| {
+            contested.mark(index, bit, (0..is_cut.len()).map(|i| is_cut[i] && has_changed(i)));
+        };
+        for sheet in Sheet::BOTH {
+            let (old, new) = (base.sheet(sheet), worked.sheet(sheet));
+            mark(Dispute::heights_bit(sheet), &|i| old.heights[index][i] != new.heights[index][i]);
+            mark(Dispute::paint_bit(sheet), &|i| differ(&old.splats[index], &new.splats[index], i));
+        }
+        mark(Dispute::heights_bit(Sheet::Ground), &|i| base.holes[index][i] != worked.holes[index][i]);
+    }
 }
 
 pub(super) fn merge(versions: [&Tile; 3], limit: usize) -> Result<Tile> {
-    let [_, ours, theirs] = versions;
-    let (mut merged, mut contested) = (ours.clone(), Contested::default());
-    for (sheet, patch) in
-        Sheet::BOTH.into_iter().flat_map(|sheet| (0..PATCHES_PER_TILE).map(move |i| (sheet, i)))
-    {
-        let heights = versions.map(|tile| &tile.sheet(sheet).heights[patch]);
-        merged.sheet_mut(sheet).heights[patch] = settled(heights).cloned().unwrap_or_else(|| {
-            let heights = heights.map(|patch| &**patch);
-            contested.mark(
-                patch,
-                Dispute::heights_bit(sheet),
-                by_sample(heights).map(|height| height.is_none()),
-            );
-            ours_where_contested(heights)
-        });
-        let splats = versions.map(|tile| &tile.sheet(sheet).splats[patch]);
-        merged.sheet_mut(sheet).splats[patch] = settled(splats).cloned().unwrap_or_else(|| {
-            let (splat, samples) = paint(splats.map(|splat| &**splat), limit);
-            contested.mark(patch, Dispute::paint_bit(sheet), samples.into_iter());
-            Arc::new(splat)
-        });
+    let [base, ours, theirs] = versions;
+    let mut contested = Contested::default();
+    match CropMark::since(versions.map(|tile| tile.cropped)) {
+        [Some(own), Some(other)] => {
+            let cut = |tile: &Tile| {
+                [own, other]
+                    .iter()
+                    .fold(tile.clone(), |tile, mark| tile.cut_to(mark.tile, mark.kept(tile.step())))
+            };
+            return by_sample(versions.map(cut).each_ref(), contested, limit);
+        }
+        [Some(mark), None] => contest_crop(mark, [base, theirs], &mut contested),
+        [None, Some(mark)] => contest_crop(mark, [base, ours], &mut contested),
+        [None, None] => {}
     }
-    merged.holes = array::from_fn(|patch| {
+    by_sample(versions, contested, limit)
+}
+
+/// Takes the samples that are `contested` already.
+fn by_sample(versions: [&Tile; 3], mut contested: Contested, limit: usize) -> Result<Tile> {
+    let (base, [_, ours, theirs]) = (without_settled_conflicts(versions), versions);
+    let (versions, mut merged) = ([&*base, ours, theirs], ours.clone());
+    traces::contest(versions, &mut contested);
+    for patch in 0..PATCHES_PER_TILE {
+        for sheet in Sheet::BOTH {
+            let surfaces = versions.map(|tile| tile.sheet(sheet));
+            let heights = surfaces.map(|surface| &surface.heights[patch]);
+            merged.sheet_mut(sheet).heights[patch] = merge_heights(heights, patch, sheet, &mut contested);
+            let splats = surfaces.map(|surface| &surface.splats[patch]);
+            merged.sheet_mut(sheet).splats[patch] = merge_paint(splats, patch, sheet, &mut contested, limit);
+        }
         let holes = versions.map(|tile| &tile.holes[patch]);
-        settled(holes).cloned().unwrap_or_else(|| ours_where_contested(holes.map(|patch| &**patch)))
-    });
-
-    let blank = Trace::blank(ours.step());
-    let ids: BTreeSet<_> = ours.traces.keys().chain(theirs.traces.keys()).collect();
-    let traces = ids.into_iter().map(|id| {
-        (
-            *id,
-            Arc::new(trace(versions.map(|tile| tile.traces.get(id).map_or(&blank, Arc::as_ref)), &contested)),
-        )
-    });
-    merged.traces = traces.filter(|(_, trace)| **trace != blank).collect();
-
+        let is_hole = |i: usize| if holes[1][i] == holes[0][i] { holes[2][i] } else { holes[1][i] };
+        merged.holes[patch] =
+            settled(holes).cloned().unwrap_or_else(|| (0..holes[0].len()).map(is_hole).collect());
+    }
+    merged.traces = traces::merge(versions, &contested);
+    merged.cropped = Winner::Ours.pick(versions.map(|tile| tile.cropped)).flatten();
     let unknown =
         || Error::new("both sides changed a section of the tile that needs a newer version of Caldera");
     merged.foreign = settled(versions.map(|tile| &tile.foreign)).ok_or_else(unknown)?.clone();
@@ -132,4 +135,40 @@ pub(super) fn merge(versions: [&Tile; 3], limit: usize) -> Result<Tile> {
     }
     ensure!(merged.disputes.len() <= Dispute::MAX_PER_TILE, "settle the tile's earlier conflicts first");
     Ok(merged)
+}
+
+fn merge_heights(
+    versions: [&Arc<[f32]>; 3],
+    patch: usize,
+    sheet: Sheet,
+    contested: &mut Contested,
+) -> Arc<[f32]> {
+    if let (Some(heights), false) = (settled(versions), contested.0.contains_key(&patch)) {
+        return heights.clone();
+    }
+    let (bit, samples) = (Dispute::heights_bit(sheet), 0..versions[0].len());
+    let height = |i: usize| settled(versions.map(|heights| heights[i]));
+    contested.mark(patch, bit, samples.clone().map(|i| height(i).is_none()));
+    samples.map(|i| height(i).filter(|_| !contested.has(patch, i, bit)).unwrap_or(versions[1][i])).collect()
+}
+
+/// A merge never evicts: a patch with too many materials stays ours.
+fn merge_paint(
+    versions: [&Arc<SplatPatch>; 3],
+    patch: usize,
+    sheet: Sheet,
+    contested: &mut Contested,
+    limit: usize,
+) -> Arc<SplatPatch> {
+    if let (Some(splat), false) = (settled(versions), contested.0.contains_key(&patch)) {
+        return splat.clone();
+    }
+    let ([base, ours, theirs], bit) = (versions, Dispute::paint_bit(sheet));
+    let merged = mixed([ours, theirs], |i| !differ(ours, base, i) && !contested.has(patch, i, bit));
+    // A side that has raised the limit shows that by what it holds.
+    let fits = merged.materials().len() <= limit.max(ours.materials().len()).max(theirs.materials().len());
+    let is_contested =
+        |i| differ(ours, theirs, i) && (!fits || differ(ours, base, i) && differ(theirs, base, i));
+    contested.mark(patch, bit, (0..ours.planes()[0].1.len()).map(is_contested));
+    if fits { Arc::new(merged) } else { ours.clone() }
 }

@@ -1,22 +1,21 @@
 //! Three-way merges. Each takes the base, ours and theirs, in that order. Where both sides changed one thing, the
 //! result has ours, and keeps theirs beside it.
+//!
+//! A base may hold a conflict itself, as the one that git makes for a criss-cross merge does. If both sides have
+//! settled that, the base says nothing of who changed what there, so they conflict wherever they differ.
 
 mod file;
 mod items;
 mod land;
 mod props;
+mod traces;
 
-pub(crate) use file::{file, has_conflicts};
+pub(crate) use file::{file, has_conflicts, material_limit};
 pub(crate) use items::contents;
 
 use super::TileFile;
 use crate::error::Result;
 use crate::world::Tile;
-
-/// The side that changed; none if both did, differently.
-fn settled<T: PartialEq>([base, ours, theirs]: [T; 3]) -> Option<T> {
-    if theirs == base || theirs == ours { Some(ours) } else { (ours == base).then_some(theirs) }
-}
 
 /// What either side has, less what either took away.
 fn members<'a, T: PartialEq + Clone + 'a>([base, ours, theirs]: [&'a [T]; 3]) -> impl Iterator<Item = T> {

@@ -5,7 +5,7 @@ mod node;
 
 use std::sync::Arc;
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, FloatExt};
 use rayon::prelude::*;
 
 pub(crate) use chart::Chart;
@@ -57,8 +57,13 @@ impl FarLand {
     /// Roughly, and none where no node is at hand.
     pub fn height(&self, place: DVec2) -> Option<f64> {
         let node = self.nodes.iter().find(|node| node.area().contains(place))?;
-        let corner = ((place - node.id.area().min) / node.id.metres() * CELLS as f64).round().as_uvec2();
-        Some(node.corners[corner.y as usize * (CELLS + 1) + corner.x as usize][0].into())
+        let at = (place - node.id.area().min) / node.id.metres() * CELLS as f64;
+        let cell = at.floor().clamp(DVec2::ZERO, DVec2::splat(CELLS as f64 - 1.0));
+        let corner = |x: usize, y: usize| {
+            f64::from(node.corners[(cell.y as usize + y) * (CELLS + 1) + cell.x as usize + x][0])
+        };
+        let row = |y: usize| corner(0, y).lerp(corner(1, y), at.x - cell.x);
+        Some(row(0).lerp(row(1), at.y - cell.y))
     }
 
     /// All that one picture of this many `pixels` shows. It waits for whatever has to be built.

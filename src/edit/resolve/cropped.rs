@@ -1,0 +1,161 @@
+//! Settling the conflict between a crop and work on the land that it took.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use glam::IVec2;
+
+use super::Side;
+use super::land::{FEATHER, bend};
+use crate::edit::mask::smoothstep;
+use crate::edit::{Transaction, grow};
+use crate::error::Result;
+use crate::world::{Grid, Item, ItemId, Prop, Props, SampleRect, Sheet, Tile, TileCoord, Tiles};
+
+/// Drops the work beyond the map's edge in these tiles, or else grows the map to hold all such work.
+pub(super) fn settle(
+    tiles: &[TileCoord],
+    take: Side,
+    keeps_unknown: bool,
+    transaction: &mut Transaction,
+) -> Result<()> {
+    let (grid, mut keeps) = (transaction.contents.grid(), None);
+    for &coord in tiles {
+        transaction.require_inside("the conflict", grid.nearest_point(coord.centre()))?;
+        keeps = keeps
+            .max(transaction.tile(coord)?.side_off_the_map(coord, grid).map(|side| side == take as usize));
+    }
+    if !tiles.is_empty() && take != Side::AsItIs && keeps.unwrap_or(keeps_unknown) {
+        transaction.require_whole_map("growing the map")?;
+        return grow_back(transaction);
+    }
+    for &coord in tiles {
+        let mut tile = transaction.tile(coord)?.cut_to(coord, grid.samples());
+        if let Ok(props) = tile.props.as_mut().map(Arc::make_mut) {
+            coord.patches().for_each(|patch| props.remove_from(patch, |prop| !grid.contains(prop.at)));
+            let is_on_the_map = |prop: Prop| grid.contains(prop.at);
+            let left = props.clone();
+            props
+                .rivals
+                .retain(|&id, rival| left.get(id).is_some() || rival.theirs.is_some_and(is_on_the_map));
+        }
+        transaction.changed.insert(coord, Arc::new(tile).into())?;
+    }
+    Ok(())
+}
+
+/// A tile as the side that worked on it had it. Its land is none if that side changed only props.
+struct Work {
+    land: Option<Tile>,
+    props: Props,
+}
+
+impl Work {
+    fn of(coord: TileCoord, tile: &Tile, grid: Grid) -> Result<Self> {
+        let side = tile
+            .disputes
+            .iter()
+            .rev()
+            .find_map(|dispute| Some(&dispute.sides[dispute.side_off_the_map(coord, grid)?]));
+        let mut props = Arc::unwrap_or_clone(tile.props.clone()?);
+        props.cropped = None;
+        for (id, versions) in tile.contested_props() {
+            if let Some(prop) = versions.into_iter().flatten().find(|prop| !grid.contains(prop.at)) {
+                props.rivals.remove(&id);
+                props.set(id, Some(prop))?;
+            }
+        }
+        Ok(Self {
+            land: side.or(Some(tile).filter(|tile| tile.has_land_outside(coord, grid))).cloned(),
+            props,
+        })
+    }
+
+    /// The tiles' edges that hold it. One that only had the map's east or north edge needs no more than that.
+    fn bounds(&self, coord: TileCoord, grid: Grid) -> [i32; 4] {
+        let own = coord.samples(grid.step);
+        let [east, north] = [0, 1].map(|axis| {
+            let mut edge = own;
+            edge.max[axis] = own.min[axis];
+            let is_wider = |land: &Tile| {
+                let cut = land.cut_to(coord, edge);
+                (&cut.ground, &cut.underside, &cut.holes) != (&land.ground, &land.underside, &land.holes)
+            };
+            i32::from(
+                self.land.iter().any(is_wider)
+                    || self.props.iter().any(|prop| prop.at[axis] > coord.south_west()[axis]),
+            )
+        });
+        [coord.x, coord.y, coord.x + east, coord.y + north]
+    }
+}
+
+fn grow_back(transaction: &mut Transaction) -> Result<()> {
+    let (old, base, mut works) = (transaction.contents.grid(), transaction.base.clone(), BTreeMap::new());
+    let [mut west, mut south, mut east, mut north] = old.bounds();
+    for coord in base.all_with_content().into_iter().filter(|&coord| base.has_work_outside(coord, old)) {
+        let work = Work::of(coord, &*base.tile(coord)?, old)?;
+        let own = work.bounds(coord, old);
+        (west, south, east, north) =
+            (west.min(own[0]), south.min(own[1]), east.max(own[2]), north.max(own[3]));
+        works.insert(coord, work);
+    }
+    transaction.contents.set(&ItemId::Bounds, Some(Item::Bounds { west, south, east, north }))?;
+    grow::fit_tiles(old, true, transaction)?;
+    let (grown, new) = (transaction.clone(), transaction.contents.grid());
+    for (&coord, Work { land, props }) in &works {
+        let merged = base.tile(coord)?;
+        let mut tile =
+            land.as_ref().map_or(Tile::clone(&*grown.tile(coord)?), |land| land.cut_to(coord, new.samples()));
+        keep_heights(&merged, coord, old.samples(), &mut tile);
+        tile.disputes = merged.cut_to(coord, old.samples()).disputes;
+        (tile.props, tile.cropped, tile.foreign) =
+            (Ok(Arc::new(props.clone())), None, merged.foreign.clone());
+        transaction.changed.insert(coord, Arc::new(tile).into())?;
+    }
+    works.retain(|_, work| work.land.is_some());
+    meet(&Vec::from_iter(works.into_keys()), old, &grown, transaction)
+}
+
+/// Gives `tile` the heights that `merged` has at the samples which never left the map.
+fn keep_heights(merged: &Tile, coord: TileCoord, kept: SampleRect, tile: &mut Tile) {
+    for (index, own) in coord.patches().map(|patch| patch.samples(merged.step())).enumerate() {
+        for sheet in Sheet::BOTH.into_iter().filter(|_| own.overlap(kept).is_some()) {
+            let (old, new) = (&merged.sheet(sheet).heights[index], &mut tile.sheet_mut(sheet).heights[index]);
+            *new = own
+                .samples()
+                .enumerate()
+                .map(|(i, sample)| if kept.contains(sample) { old[i] } else { new[i] })
+                .collect();
+        }
+    }
+}
+
+/// Bends the land that was `grown` so that it meets the `restored` tiles.
+fn meet(restored: &[TileCoord], old: Grid, grown: &Transaction, transaction: &mut Transaction) -> Result<()> {
+    let (grid, whole) = (transaction.contents.grid(), transaction.clone());
+    let around = restored.iter().flat_map(|tile| tile.patches()).flat_map(|patch| patch.neighbourhood());
+    let around = around.filter(|&patch| grid.stores(patch) && !restored.contains(&patch.tile()));
+    for patch in BTreeSet::from_iter(around) {
+        let near = Vec::from_iter(patch.tile().neighbourhood().filter(|tile| restored.contains(tile)));
+        let source = |sample: IVec2| {
+            let edges =
+                near.iter().map(|tile| grid.samples().nearest(tile.samples(grid.step).nearest(sample)));
+            let edge = edges.min_by_key(|edge| edge.distance_squared(sample)).unwrap_or(sample);
+            let distance = grid.position(edge).distance(grid.position(sample)) - grid.step.metres();
+            (
+                edge,
+                if old.samples().contains(sample) {
+                    0.0
+                } else {
+                    smoothstep(FEATHER as f32, 0.0, distance as f32)
+                },
+            )
+        };
+        let sources = Vec::from_iter(grid.samples_of(patch).map(source));
+        for sheet in Sheet::BOTH {
+            bend(patch, sheet, &sources, [grown, &whole], transaction)?;
+        }
+    }
+    Ok(())
+}

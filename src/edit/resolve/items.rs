@@ -1,0 +1,124 @@
+//! Settling conflicts in everything but tiles.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use crate::edit::Transaction;
+use crate::edit::spline::{self, Redo};
+use crate::error::{Error, Result, ensure};
+use crate::lava::ShapeId;
+use crate::world::{Contents, Dispute, Item, ItemId, Rival, Sheet, Spline, Tile, TileCoord, Tiles, Winner};
+
+/// Without a `winner` the item stays as it is. With one, it also gets the fields that only the loser changed.
+pub(super) fn settle(rival: &Rival, winner: Option<Winner>, contents: &mut Contents) -> Result<()> {
+    let Some(place) = contents.rivals.iter().position(|other| other == rival) else { return Ok(()) };
+    Arc::make_mut(&mut contents.rivals).remove(place);
+    let (Some(winner), Rival { id, theirs, base }) = (winner, rival) else { return Ok(()) };
+    let own = contents.item(id);
+    let versions = [base.as_ref(), own.as_ref(), theirs.as_ref()];
+    let blended = versions.iter().all(Option::is_some).then(|| winner.item(versions)).flatten();
+    let mut set = |item: Option<Item>| {
+        let item = item.map(|item| item.with_free_name(contents));
+        contents.set(id, item)
+    };
+    if blended.is_none_or(|item| set(item).is_err()) {
+        match winner {
+            Winner::Neither => return Err(Error::new("both sides changed one field")),
+            Winner::Ours => {}
+            Winner::Theirs => set(theirs.clone())?,
+        }
+    }
+    let splines = [own, theirs.clone()].into_iter().filter_map(as_spline);
+    match Vec::from_iter(splines)[..] {
+        [] => Ok(()),
+        ref splines => refill(splines, winner, contents),
+    }
+}
+
+fn as_spline(item: Option<Item>) -> Option<Spline> {
+    if let Some(Item::Spline(spline)) = item { Some(spline) } else { None }
+}
+
+/// Puts the lava of the river that was kept in the place of both `versions`' lava.
+fn refill(versions: &[Spline], winner: Winner, contents: &mut Contents) -> Result<()> {
+    let mut shapes: Vec<ShapeId> = Vec::new();
+    for &id in versions.iter().flat_map(|spline| &spline.shapes) {
+        if !shapes.contains(&id) {
+            shapes.push(id);
+        }
+    }
+    for rival in Vec::clone(&contents.rivals) {
+        if !matches!(rival.id, ItemId::Shape(id) if shapes.contains(&id)) {
+            continue;
+        }
+        let versions = [rival.base.clone(), contents.item(&rival.id), rival.theirs.clone()];
+        let [ours, theirs] =
+            [Winner::Ours, Winner::Theirs].map(|side| side.item(versions.each_ref().map(Option::as_ref)));
+        // Their outlines are about to be made anew, so only their keys can need a choice.
+        if let (Some(Some(Item::Shape(ours))), Some(Some(Item::Shape(theirs))), Winner::Neither) =
+            (ours, theirs, winner)
+        {
+            ensure!(
+                ours.shape.with_outline_of(&theirs.shape) == theirs.shape,
+                "both sides changed the river's keys"
+            );
+        }
+        settle(&rival, Some(if winner == Winner::Neither { Winner::Ours } else { winner }), contents)?;
+    }
+    match contents.splines.get(versions[0].id).cloned() {
+        Some(kept) => spline::put_with_lava(Spline { shapes, ..kept }, contents),
+        None => spline::drain(&Spline { shapes, ..versions[0].clone() }, contents),
+    }
+}
+
+/// The merged land has the beds of both sides' splines. It gets those of the ones that were kept.
+pub(super) fn lay_splines(rivals: &[Rival], before: &Contents, transaction: &mut Transaction) -> Result<()> {
+    let redo = |rival: &Rival| match rival.id {
+        ItemId::Spline(id) => Some(Redo { id, theirs: as_spline(rival.theirs.clone()) }),
+        _ => None,
+    };
+    let redo = Vec::from_iter(rivals.iter().filter_map(redo));
+    spline::relay(&before.splines, &redo, transaction)?;
+    for coord in BTreeSet::from_iter(transaction.changed.tiles.keys().copied()) {
+        redo.iter().try_for_each(|redo| forget_beds(redo.id, coord, transaction))?;
+    }
+    Ok(())
+}
+
+/// Takes out of a tile's conflicts the samples at which the two sides differ only by this spline.
+fn forget_beds(id: ShapeId, coord: TileCoord, transaction: &mut Transaction) -> Result<()> {
+    if transaction.tile(coord)?.disputes.is_empty() {
+        return Ok(());
+    }
+    let height = |side: &Tile, patch: usize, i: usize| {
+        side.ground.heights[patch][i]
+            - side.traces.get(&id).map_or(0.0, |trace| trace.change.heights[patch][i])
+    };
+    let paint = |side: &Tile, patch: usize, i: usize| {
+        let own = &side.ground.splats[patch];
+        let trace = side
+            .traces
+            .get(&id)
+            .filter(|trace| trace.has_painted(patch, i) && trace.laid[patch].layers(i).eq(own.layers(i)));
+        Vec::from_iter(trace.map_or(own, |trace| &trace.change.splats[patch]).layers(i))
+    };
+    let disputes = &mut transaction.tile_mut(coord)?.disputes;
+    for Dispute { contested, sides: [ours, theirs] } in disputes.iter_mut().map(Arc::make_mut) {
+        for (&patch, bits) in contested.iter_mut() {
+            let left = |(i, &bits): (usize, &u8)| {
+                let mut bits = bits;
+                if bits != 0 && height(ours, patch, i) == height(theirs, patch, i) {
+                    bits &= !Dispute::heights_bit(Sheet::Ground);
+                }
+                if bits != 0 && paint(ours, patch, i) == paint(theirs, patch, i) {
+                    bits &= !Dispute::paint_bit(Sheet::Ground);
+                }
+                bits
+            };
+            *bits = bits.iter().enumerate().map(left).collect();
+        }
+        contested.retain(|_, bits| bits.iter().any(|&bits| bits != 0));
+    }
+    disputes.retain(|dispute| !dispute.contested.is_empty());
+    Ok(())
+}

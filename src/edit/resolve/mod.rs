@@ -1,0 +1,155 @@
+//! Settling what a merge could not.
+
+mod cropped;
+mod items;
+mod land;
+mod props;
+
+use serde::{Deserialize, Serialize};
+
+use super::Transaction;
+use crate::error::{Result, ensure};
+use crate::store::Document;
+use crate::world::{Conflict, Contents, ItemId, Part, Rival, TileCoord, Tiles, Winner};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Side {
+    Ours,
+    Theirs,
+    /// Whatever is there now, as after mending it by hand.
+    AsItIs,
+}
+
+impl Side {
+    fn winner(self) -> Option<Winner> {
+        match self {
+            Self::Ours => Some(Winner::Ours),
+            Self::Theirs => Some(Winner::Theirs),
+            Self::AsItIs => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Resolve {
+    pub take: Side,
+    /// Without one, all of them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub conflict: Option<Conflict>,
+}
+
+impl Resolve {
+    fn rivals(&self, contents: &Contents) -> Vec<Rival> {
+        let is_meant = |rival: &&Rival| {
+            self.conflict.as_ref().is_none_or(|one| *one == Conflict::Item(rival.id.clone()))
+        };
+        contents.rivals.iter().filter(is_meant).cloned().collect()
+    }
+
+    pub(super) fn apply(&self, contents: &mut Contents) -> Result<()> {
+        let rivals = self.rivals(contents);
+        ensure!(
+            !rivals.is_empty() || !matches!(self.conflict, Some(Conflict::Item(_))),
+            "that item has no conflict"
+        );
+        rivals.iter().try_for_each(|rival| items::settle(rival, self.take.winner(), contents))
+    }
+
+    pub(super) fn work_out(&self, before: &Contents, transaction: &mut Transaction) -> Result<()> {
+        let rivals = self.rivals(before);
+        let cropped = self.cropped_tiles(transaction)?;
+        // Whose work lies off the map is not always known. Then only a choice of that very work drops it, or of a size.
+        let keeps_unknown = match self.conflict {
+            Some(_) => self.take == Side::Theirs,
+            None => rivals.iter().all(|rival| rival.id != ItemId::Bounds),
+        };
+        cropped::settle(&cropped, self.take, keeps_unknown, transaction)?;
+        if self.take != Side::AsItIs {
+            items::lay_splines(&rivals, before, transaction)?;
+        }
+        match self.conflict {
+            Some(Conflict::Land { at }) => {
+                let region = land::region(at, transaction)?;
+                ensure!(
+                    !region.is_empty() || !cropped.is_empty(),
+                    "the land at {},{} has no conflict",
+                    at.x,
+                    at.y
+                );
+                land::settle(&region, self.take, transaction)
+            }
+            Some(Conflict::Prop { id, near }) => {
+                let coord = TileCoord::containing(near);
+                let is_settled = props::settle(id, coord, self.take.winner(), transaction)?;
+                ensure!(
+                    is_settled || !cropped.is_empty(),
+                    "the prop \"{id}\" has no conflict in the tile {coord}"
+                );
+                Ok(())
+            }
+            Some(Conflict::Cropped { at }) => {
+                ensure!(!cropped.is_empty(), "no tile off the map at {},{} has a conflict", at.x, at.y);
+                Ok(())
+            }
+            Some(Conflict::Item(_)) => Ok(()),
+            None => self.every_tile(transaction),
+        }
+    }
+
+    /// Those with work beyond the map's edge that is a part of this conflict.
+    fn cropped_tiles(&self, transaction: &Transaction) -> Result<Vec<TileCoord>> {
+        let mut tiles = match self.conflict {
+            Some(Conflict::Land { at }) => {
+                land::region(at, transaction)?.iter().map(|patch| patch.tile()).collect()
+            }
+            Some(Conflict::Prop { near: at, .. } | Conflict::Cropped { at }) => {
+                [TileCoord::containing(at)].into()
+            }
+            Some(Conflict::Item(_)) => Default::default(),
+            None => transaction.base.all_with_content(),
+        };
+        tiles.retain(|&coord| transaction.base.has_work_outside(coord, transaction.contents.grid()));
+        Ok(Vec::from_iter(tiles))
+    }
+
+    fn every_tile(&self, transaction: &mut Transaction) -> Result<()> {
+        let tiles = Vec::from_iter(transaction.contents.grid().stored_tiles());
+        for (done, &coord) in tiles.iter().enumerate() {
+            transaction.monitor.report(done as f32 / tiles.len() as f32)?;
+            while let Some(patch) = { transaction.tile(coord)?.contested_patches(coord).next() } {
+                let region = land::region(patch.centre(), transaction)?;
+                ensure!(!region.is_empty(), "the tile {coord} has a conflict off the map; settle that first");
+                land::settle(&region, self.take, transaction)?;
+            }
+            for (id, _) in transaction.tile(coord)?.contested_props() {
+                props::settle(id, coord, self.take.winner(), transaction)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Settles the conflicts that need no choice, and only stand because a merge sees one file at a time: the props of
+/// these tiles that one side moved to another, and the roads and rivers of which each side changed other fields.
+pub(crate) fn finish_merge(tiles: &[TileCoord], document: &Document) -> Result<Transaction> {
+    let (mut transaction, before) = (Transaction::begin(document), &document.contents);
+    let mut rivals = Vec::clone(&before.rivals);
+    rivals.retain(|rival| {
+        let mut contents = transaction.contents.clone();
+        let is_settled = matches!(rival.id, ItemId::Spline(_))
+            && before.require(&[Part::Lava]).is_ok()
+            && items::settle(rival, Some(Winner::Neither), &mut contents).is_ok();
+        if is_settled {
+            transaction.contents = contents;
+        }
+        is_settled
+    });
+    items::lay_splines(&rivals, before, &mut transaction)?;
+    for &coord in tiles {
+        for (id, _) in transaction.tile(coord)?.contested_props() {
+            props::settle(id, coord, Some(Winner::Neither), &mut transaction)?;
+        }
+    }
+    Ok(transaction)
+}

@@ -1,0 +1,72 @@
+//! Handing merged files over to version control. That takes several steps, and Subversion's put their version back on
+//! the way. So a copy of each result waits in `.caldera` until all are done, and the next run finishes from there.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::System;
+use crate::error::{InFile, Result};
+use crate::store::folder::{self, FOLDERS, PRIVATE};
+use crate::store::{Lock, MapFile, MergeId, merge};
+
+fn results() -> PathBuf {
+    Path::new(PRIVATE).join("handover")
+}
+
+/// Of what version control will put in each result's place.
+fn replacements() -> PathBuf {
+    results().join("theirs")
+}
+
+/// The files whose handover was interrupted.
+pub(super) fn unfinished(root: &Path) -> Result<Vec<PathBuf>> {
+    let (results, mut names) = (folder::inside(root, results())?, Vec::new());
+    for folder in FOLDERS.into_iter().chain([""]) {
+        names.extend(
+            folder::list(&results, folder)?.into_iter().filter(|name| MapFile::named(name).is_some()),
+        );
+    }
+    Ok(names)
+}
+
+/// Comes before a file is marked resolved. That will put the `replacement` in its place, if there is one.
+pub(super) fn begin(name: &Path, replacement: Option<&[u8]>, lock: &Lock) -> Result<()> {
+    if let Some(replacement) = replacement {
+        lock.replace(&replacements().join(name), replacement)?;
+    }
+    lock.replace(&results().join(name), &folder::read(&lock.root, name)?.unwrap_or_default())
+}
+
+/// Finishes every handover that has begun. A file that was not marked resolved stays as it is.
+pub(super) fn finish(system: &dyn System, lock: &Lock) -> Result<()> {
+    let (root, names) = (&lock.root, unfinished(&lock.root)?);
+    let unmerged = if names.is_empty() { Vec::new() } else { system.unmerged()? };
+    for (name, file) in names.iter().filter_map(|name| Some((name, MapFile::named(name)?))) {
+        let result = folder::read(root, results().join(name))?.unwrap_or_default();
+        let (found, is_unmerged) =
+            (folder::read(root, name)?, unmerged.iter().any(|other| name.starts_with(other)));
+        let is_untouched =
+            found.as_ref().is_some_and(|found| MergeId::of(&file, found) == MergeId::of(&file, &result));
+        let bytes = match (folder::read(root, replacements().join(name))?, &found) {
+            (Some(_), None) => Some(result),
+            // It may have been edited or updated since.
+            (Some(theirs), Some(found)) if !is_untouched => Some(
+                merge::file(&file, [&theirs, &result, found], merge::material_limit(root))
+                    .in_file(name)?
+                    .bytes,
+            ),
+            _ => found.clone().filter(|_| !is_unmerged),
+        };
+        if let Some(bytes) = bytes.map(|bytes| MergeId::put(None, &file, &bytes)) {
+            if found.as_ref() != Some(&bytes) {
+                lock.replace(name, &bytes)?;
+            }
+            if !is_unmerged {
+                system.add(name, lock)?;
+            }
+        }
+        fs::remove_file(root.join(results()).join(name)).in_file(name)?;
+    }
+    let folder = folder::inside(root, results())?;
+    if folder.exists() { fs::remove_dir_all(&folder).in_file(&folder) } else { Ok(()) }
+}

@@ -1,0 +1,219 @@
+//! Three-way merges of one object, field by field.
+
+use super::{Bookmark, Budgets, Daylight, Finish, Imported, Item, Material, Prop, Spline, SplinePoint, Way};
+use crate::lava::{Label, Look, Record, Shape};
+
+/// Two mean radii that are this close, in metres, differ only by rounding.
+const SAME_RADIUS: f64 = 1.0 / 32.0;
+
+/// Of the base, ours and theirs: the side that changed; none if both did, differently.
+pub(crate) fn settled<T: PartialEq>([base, ours, theirs]: [T; 3]) -> Option<T> {
+    if theirs == base || theirs == ours { Some(ours) } else { (ours == base).then_some(theirs) }
+}
+
+/// What becomes of a field that both sides changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Winner {
+    /// The merge fails.
+    Neither,
+    Ours,
+    Theirs,
+}
+
+/// A struct from the side that changed each field. Every field must be named, or given a value after the semicolon.
+macro_rules! by_field {
+    ($winner:expr, $type:ident, $versions:expr, $($field:ident),+ $(; $($other:ident: $value:expr),+)?) => {
+        $type {
+            $($field: $winner.pick($versions.map(|version| &version.$field))?.to_owned(),)+
+            $($($other: $value,)+)?
+        }
+    };
+}
+
+impl Winner {
+    pub fn pick<T: PartialEq + Copy>(self, versions: [T; 3]) -> Option<T> {
+        settled(versions).or(match self {
+            Self::Neither => None,
+            Self::Ours => Some(versions[1]),
+            Self::Theirs => Some(versions[2]),
+        })
+    }
+
+    /// A version that is absent was removed, or had not been made.
+    pub fn prop(self, versions: [Option<Prop>; 3]) -> Option<Option<Prop>> {
+        let [Some(base), Some(ours), Some(theirs)] = &versions else { return self.pick(versions) };
+        Some(Some(by_field!(self, Prop, [base, ours, theirs], id, model, at, turn, scale, offset, stance)))
+    }
+
+    /// As [`Self::prop`]. Fields that are each valid may not be so together, which setting the item finds out.
+    pub fn item(self, versions: [Option<&Item>; 3]) -> Option<Option<Item>> {
+        if let (None, [Some(base), Some(ours), Some(theirs)]) = (settled(versions), versions) {
+            return self.changed_item([base, ours, theirs]).map(Some);
+        }
+        self.pick(versions).map(Option::<&Item>::cloned)
+    }
+
+    fn changed_item(self, versions: [&Item; 3]) -> Option<Item> {
+        Some(match versions {
+            [Item::Look(a), Item::Look(b), Item::Look(c)] => Item::Look(by_field!(
+                self,
+                Look,
+                [a, b, c],
+                scale,
+                speed,
+                direction,
+                octaves,
+                warp,
+                crust,
+                rim,
+                glow,
+                ramp
+            )),
+            [Item::Shape(a), Item::Shape(b), Item::Shape(c)] => {
+                let label =
+                    by_field!(self, Label, [&a.label, &b.label, &c.label], name, group, hidden, locked);
+                let shape = self.shape([&a.shape, &b.shape, &c.shape])?;
+                Item::Shape(by_field!(self, Record, [a, b, c], id, order; label: label, shape: shape))
+            }
+            [Item::Spline(a), Item::Spline(b), Item::Spline(c)] => Item::Spline(self.spline([a, b, c])?),
+            [Item::Material(a), Item::Material(b), Item::Material(c)] => {
+                let finish =
+                    by_field!(self, Finish, [&a.finish, &b.finish, &c.finish], scale, tint, sharpness);
+                Item::Material(
+                    by_field!(self, Material, [a, b, c], key, name, protected, images; finish: finish),
+                )
+            }
+            [Item::Model(a), Item::Model(b), Item::Model(c)] => {
+                Item::Model(by_field!(self, Imported, [a, b, c], key, name, file, bounds, scale))
+            }
+            [Item::Daylight(a), Item::Daylight(b), Item::Daylight(c)] => {
+                Item::Daylight(by_field!(self, Daylight, [a, b, c], azimuth, elevation, haze))
+            }
+            [Item::Bookmark(a), Item::Bookmark(b), Item::Bookmark(c)] => {
+                let (eye, target) = self.pick([a, b, c].map(|mark| (mark.eye, mark.target)))?;
+                Item::Bookmark(Bookmark { name: b.name.clone(), eye, target })
+            }
+            [Item::Budgets(a), Item::Budgets(b), Item::Budgets(c)] => Item::Budgets(by_field!(
+                self,
+                Budgets,
+                [a, b, c],
+                props_per_tile,
+                materials_per_tile,
+                kilobytes_per_tile,
+                lava_shapes,
+                heights
+            )),
+            [_, &Item::MaterialLimit(ours), &Item::MaterialLimit(theirs)] => {
+                Item::MaterialLimit(ours.max(theirs))
+            }
+            [Item::Bounds { .. }, ..] => {
+                let [base, ours, theirs] = versions.map(|item| match *item {
+                    Item::Bounds { west, south, east, north } => Some([west, south, east, north]),
+                    _ => None,
+                });
+                let edge = |side: usize| self.pick([base?[side], ours?[side], theirs?[side]]);
+                Item::Bounds { west: edge(0)?, south: edge(1)?, east: edge(2)?, north: edge(3)? }
+            }
+            _ => self.pick(versions)?.clone(),
+        })
+    }
+
+    fn shape(self, versions: [&Shape; 3]) -> Option<Shape> {
+        let mut pulls = std::collections::BTreeMap::new();
+        for point in versions.iter().flat_map(|shape| shape.pulls.keys()) {
+            if let Some(keys) = self.pick(versions.map(|shape| shape.pulls.get(point)))? {
+                pulls.insert(*point, keys.clone());
+            }
+        }
+        let mut shape = by_field!(
+            self, Shape, versions, kind, centre, rotation, radii, level, reach, scale, shift, rise, appears, ends;
+            size: versions[1].size, pulls: pulls
+        );
+        // `size` is the largest radius, so a reroll changes it too. What a designer sets is the mean.
+        let base = versions[0].mean_radius();
+        let means = versions
+            .map(Shape::mean_radius)
+            .map(|mean| if (mean - base).abs() < SAME_RADIUS { base } else { mean });
+        match settled(versions.map(|shape| (shape.size, &shape.radii))) {
+            Some((size, _)) => shape.size = size,
+            None => shape.set_mean_radius(self.pick(means)?),
+        }
+        Some(shape)
+    }
+
+    fn spline(self, versions: [&Spline; 3]) -> Option<Spline> {
+        let way = match versions.map(|spline| spline.way) {
+            [
+                Way::River { depth: a, lava: x },
+                Way::River { depth: b, lava: y },
+                Way::River { depth: c, lava: z },
+            ] => Way::River { depth: self.pick([a, b, c])?, lava: self.pick([x, y, z])? },
+            ways => self.pick(ways)?,
+        };
+        let lists = versions.map(|spline| &spline.points[..]);
+        let points = self.points(lists).or_else(|| self.pick(lists).map(Vec::from))?;
+        // The merged lava holds the shapes of both, until the river is filled again.
+        let shapes = settled(versions.map(|spline| &spline.shapes)).cloned().unwrap_or_else(|| {
+            let added = versions[2].shapes.iter().filter(|id| !versions[1].shapes.contains(id));
+            versions[1].shapes.iter().chain(added).copied().collect()
+        });
+        Some(by_field!(self, Spline, versions, id, order, name; way: way, points: points, shapes: shapes))
+    }
+
+    /// None too where both sides have added, removed or reordered points.
+    fn points(self, [base, ours, theirs]: [&[SplinePoint]; 3]) -> Option<Vec<SplinePoint>> {
+        let point = |versions: [&SplinePoint; 3]| {
+            Some(by_field!(self, SplinePoint, versions, at, width, banks, material, height))
+        };
+        let [is_ours_aligned, is_theirs_aligned] = [ours, theirs].map(|side| is_aligned(base, side));
+        if is_ours_aligned && is_theirs_aligned {
+            return (0..base.len()).map(|i| point([&base[i], &ours[i], &theirs[i]])).collect();
+        }
+        // One side has rearranged them. Its points are found in the base by their places.
+        let (rearranged, aligned) = if is_ours_aligned { (theirs, ours) } else { (ours, theirs) };
+        let is_kept = |old: &SplinePoint| rearranged.iter().any(|new| new.at == old.at);
+        let loses_a_move = base.iter().zip(aligned).any(|(old, new)| old.at != new.at && !is_kept(old));
+        if !(is_ours_aligned || is_theirs_aligned) || loses_a_move {
+            return None;
+        }
+        let merged = |new: &SplinePoint| {
+            let distance = |&index: &usize| base[index].at.distance_squared(new.at);
+            let nearest = (0..base.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+            let (mut old, mut other) = (base[nearest], aligned[nearest]);
+            if old.at != new.at {
+                // A point that was added takes after its neighbour in all but its place.
+                (old.at, other.at, old.height, other.height) = (new.at, new.at, new.height, new.height);
+            }
+            point(if is_ours_aligned { [&old, &other, new] } else { [&old, new, &other] })
+        };
+        rearranged.iter().map(merged).collect()
+    }
+}
+
+/// Whether each point of `side` is the point of `base` with the same index.
+fn is_aligned(base: &[SplinePoint], side: &[SplinePoint]) -> bool {
+    let has_shifted = |(old, new): (&SplinePoint, &SplinePoint)| {
+        old.at != new.at && base.iter().any(|other| other.at == new.at)
+    };
+    base.len() == side.len() && !base.iter().zip(side).any(has_shifted)
+}
+
+impl Spline {
+    /// Whether the beds that two sides laid add up to the bed of their merged spline, with no need to lay it again.
+    pub fn changes_are_apart([base, ours, theirs]: [&Self; 3]) -> bool {
+        /// A point bends the course for two points each way.
+        const APART: usize = 4;
+        if [ours, theirs].iter().any(|side| matches!(side.way, Way::River { lava: true, .. })) {
+            return false;
+        }
+        if settled([base, ours, theirs].map(|spline| (spline.way, &spline.points))).is_some() {
+            return true;
+        }
+        let changed = |side: &Self| {
+            let indices = (0..base.points.len()).filter(|&i| side.points.get(i) != base.points.get(i));
+            (side.way == base.way && is_aligned(&base.points, &side.points)).then(|| Vec::from_iter(indices))
+        };
+        let (Some(ours), Some(theirs)) = (changed(ours), changed(theirs)) else { return false };
+        ours.iter().all(|one| theirs.iter().all(|other| one.abs_diff(*other) >= APART))
+    }
+}
