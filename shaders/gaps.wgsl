@@ -1,25 +1,26 @@
 // What is drawn where land is missing.
 
-// How far into a hole one can see.
+// How far into a hole one can see: at the least, and where the view stays under the ground.
 const THROAT_METRES = 40.0;
+const LONGEST_THROAT = 400.0;
 const WALL_LIGHT = 0.045;
 const GUIDE_SPACING = 8.0;
 const GUIDE_LIGHT = vec3f(0.1, 0.125, 0.15);
 
-// A hole opens on the dark inside of the land. The darkness lies well behind the opening, which leaves room for
-// whatever stands or flows in it.
-@vertex
-fn place_throat(instance: Patch, @builtin(vertex_index) index: u32) -> GroundPoint {
-    var point = ground_point(instance, index);
-    let away = mix(vec3f(0.0, 0.0, -1.0), normalize(point.place), frame.perspective);
-    let behind = frame.clip_from_place * vec4f(point.place + away * THROAT_METRES, 1.0);
-    point.pixel.z = min(behind.z / max(behind.w, 1.0) * point.pixel.w, point.pixel.z);
-    return point;
+// How far the view goes on from an opening before it comes out of the ground, and at least THROAT_METRES.
+fn throat_length(opening: vec3f, away: vec3f) -> f32 {
+    var metres = THROAT_METRES;
+    for (; metres < LONGEST_THROAT * frame.perspective; metres *= 1.15) {
+        let at = opening + away * metres * 1.15;
+        if at.z + frame.eye_height > sheet_height(at.xy, GROUND) {
+            break;
+        }
+    }
+    return metres;
 }
 
 // How bright the shaft's wall is where the view meets it; below zero if the view comes out on the other side.
-fn shaft_wall(opening: vec3f) -> f32 {
-    let away = mix(vec3f(0.0, 0.0, -1.0), normalize(opening), frame.perspective);
+fn shaft_wall(opening: vec3f, away: vec3f) -> f32 {
     // The drawn sheets stray from the true ones, most of all on a crag.
     let stray = 1.0 + max(sheet_height(opening.xy, UNDERSIDE) - opening.z - frame.eye_height, 0.0);
     for (var metres = 0.3; metres < 800.0; metres = metres * 1.12 + 0.3) {
@@ -39,18 +40,28 @@ fn shaft_wall(opening: vec3f) -> f32 {
     return 0.0;
 }
 
+struct Throat {
+    @location(0) colour: vec4f,
+    @builtin(frag_depth) depth: f32,
+}
+
+// A hole opens on the dark inside of the land. The darkness lies well behind the opening, which leaves room for
+// whatever stands or flows in it. Its depth is found for each pixel: a triangle's corners may lie beside the eye.
 @fragment
-fn shade_throat(point: GroundPoint) -> @location(0) vec4f {
+fn shade_throat(point: GroundPoint) -> Throat {
     // A little wider than the hole, so that no sky shows along its rim.
     let is_missing = point.slab.x <= 0.0 || (point.level_materials_sheet.z == UNDERSIDE && point.slab.y <= 0.0);
     if textureSampleLevel(holes, repeating, among_samples(point.place.xy), 0.0).r < 0.1 || is_missing {
         discard;
     }
-    let wall = shaft_wall(point.place);
+    let away = mix(vec3f(0.0, 0.0, -1.0), normalize(point.place), frame.perspective);
+    let wall = shaft_wall(point.place, away);
     if wall < 0.0 {
         discard;
     }
-    return vec4f(through_haze(0.002 + wall * vec3f(1.0, 0.85, 0.7), point.place), 0.0);
+    let behind = frame.clip_from_place * vec4f(point.place + away * throat_length(point.place, away), 1.0);
+    let colour = through_haze(0.002 + wall * vec3f(1.0, 0.85, 0.7), point.place);
+    return Throat(vec4f(colour, 0.0), max(behind.z / behind.w, 1e-9));
 }
 
 // A faint grid on the ground's sheet, added to the picture, for a brush to aim at.

@@ -18,16 +18,17 @@ pub(super) fn place_of(name: &Path, subject: &Subject) -> Option<DVec2> {
 
 /// The file of which this is a version, as `lava.ron.mine` and `0_0.tile.merge-left.r7` are.
 fn left_by_subversion_for(name: &Path) -> Option<PathBuf> {
-let ending = |name: &Path| Some(name.extension()?.to_str()?.to_owned());
-let is_revision = |text: &str| text.strip_prefix('r').is_some_and(|digits| digits.parse::<u64>().is_ok());
-ending(name).filter(|ending| is_revision(ending) || ending == "mine" || ending == "working")?;
-// A number comes between where the name is taken.
-let is_added = |ending: String| ending == "merge-left" || ending == "merge-right" || ending.parse::<u32>().is_ok();
-let mut original = name.with_extension("");
-while ending(&original).is_some_and(is_added) {
-original.set_extension("");
-}
-MapFile::named(&original).map(|_| original)
+    let ending = |name: &Path| Some(name.extension()?.to_str()?.to_owned());
+    let is_revision = |text: &str| text.strip_prefix('r').is_some_and(|digits| digits.parse::<u64>().is_ok());
+    ending(name).filter(|ending| is_revision(ending) || ending == "mine" || ending == "working")?;
+    // A number comes between where the name is taken.
+    let is_added =
+        |ending: String| ending == "merge-left" || ending == "merge-right" || ending.parse::<u32>().is_ok();
+    let mut original = name.with_extension("");
+    while ending(&original).is_some_and(is_added) {
+        original.set_extension("");
+    }
+    MapFile::named(&original).map(|_| original)
 }
 
 fn stray(name: &Path, root: &Path, subject: &Subject) -> Option<Problem> {

@@ -8,17 +8,18 @@ use super::text;
 use crate::error::Result;
 use crate::world::{CropMark, Destination, Prop, PropId, PropRival, Props, TileCoord, is_default};
 
-#[derive(Default, Serialize, Deserialize)]
+/// Begins a comment that stands in the place of a prop which has left for another tile. A merge by lines then sees
+/// that moving it and removing it overlap.
+const MOVED: &str = "// MOVED ";
+
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename = "Props")]
 struct PropFile {
     props: Vec<Prop>,
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default)]
     departed: BTreeSet<PropId>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    moved: BTreeMap<PropId, TileCoord>,
-    /// A list, so that it stays on one line.
-    #[serde(default, skip_serializing_if = "is_default")]
-    cropped: Vec<CropMark>,
+    #[serde(default)]
+    cropped: Option<CropMark>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -34,34 +35,46 @@ struct ConflictLine {
 }
 
 pub(super) fn encode(props: &Props) -> Result<Vec<u8>> {
-    let mut file = PropFile {
-        props: props.iter().copied().collect(),
-        cropped: Vec::from_iter(props.cropped),
-        ..PropFile::default()
-    };
-    file.props.sort_by_key(|prop| prop.id);
+    let (mut lines, mut departed) = (BTreeMap::new(), Vec::new());
     for (&id, destination) in &props.departed {
-        match *destination {
-            Destination::Tile(tile) => drop(file.moved.insert(id, tile)),
-            Destination::Unknown => drop(file.departed.insert(id)),
+        match destination {
+            Destination::Tile(tile) => drop(lines.insert(id, format!("        {MOVED}{id} {tile}\n"))),
+            Destination::Unknown => departed.push(id),
         }
     }
-    let lines = props.rivals.iter().map(|(&id, &PropRival { theirs, base, moved })| ConflictLine {
+    for prop in props.iter() {
+        lines.insert(prop.id, format!("        {},\n", text::to_ron(prop, 0)?.trim_end()));
+    }
+    let mut file = match lines.is_empty() {
+        true => "(\n    props: [],\n".to_owned(),
+        false => format!("(\n    props: [\n{}    ],\n", String::from_iter(lines.into_values())),
+    };
+    if !departed.is_empty() {
+        file += &format!("    departed: {},\n", text::to_ron(&departed, 0)?.trim_end());
+    }
+    if let Some(mark) = &props.cropped {
+        file += &format!("    cropped: {},\n", text::to_ron(mark, 0)?.trim_end());
+    }
+    let conflicts = props.rivals.iter().map(|(&id, &PropRival { theirs, base, moved })| ConflictLine {
         id,
         theirs,
         base,
         moved,
     });
-    Ok((text::to_ron(&file, 2)? + &text::conflict_lines(lines)?).into_bytes())
+    Ok((file + ")\n" + &text::conflict_lines(conflicts)?).into_bytes())
+}
+
+fn moved(line: &str) -> Option<(PropId, Destination)> {
+    let (id, tile) = line.trim().strip_prefix(MOVED)?.split_once(' ')?;
+    Some((id.to_owned().try_into().ok()?, Destination::Tile(tile.to_owned().try_into().ok()?)))
 }
 
 pub(super) fn decode(bytes: &[u8], tile: TileCoord) -> Result<Props> {
     let text = text::decode(bytes);
-    let PropFile { props, departed, moved, mut cropped } = text::from_ron(&text)?;
+    let PropFile { props, departed, cropped } = text::from_ron(&text)?;
     let departed = departed.into_iter().map(|id| (id, Destination::Unknown));
-    let moved = moved.into_iter().map(|(id, tile)| (id, Destination::Tile(tile)));
-    let mut props = Props::of(tile, props, departed.chain(moved).collect())?;
-    props.cropped = cropped.pop();
+    let mut props = Props::of(tile, props, departed.chain(text.lines().filter_map(moved)).collect())?;
+    props.cropped = cropped;
     let checked = |line: ConflictLine| {
         line.theirs.iter().chain(&line.base).try_for_each(|prop| prop.check_in(tile)).map(|()| line)
     };

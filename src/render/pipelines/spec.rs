@@ -226,7 +226,7 @@ impl<'a> Spec<'a> {
                 ..gap("shade_hem", samples)
             },
             Pipeline::Throat { samples } => {
-                Self { vertex: "place_throat", cull: Some(wgpu::Face::Back), ..gap("shade_throat", samples) }
+                Self { cull: Some(wgpu::Face::Back), ..gap("shade_throat", samples) }
             }
             Pipeline::Guide { samples } => {
                 Self { blend: combined_by(BlendOperation::Add), ..gap("shade_guide", samples) }

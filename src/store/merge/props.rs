@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::DVec2;
 
-use crate::world::{CropMark, Prop, PropId, PropRival, Props, Step, Winner, settled};
+use crate::world::{CropMark, Destination, Prop, PropId, PropRival, Props, Step, Winner, settled};
 
 pub(super) fn merge(versions: [&Props; 3]) -> Props {
     let [base, ours, theirs] = versions;
@@ -32,8 +32,10 @@ pub(super) fn merge(versions: [&Props; 3]) -> Props {
         .partition(|id| !by_id[2].contains_key(id));
     for id in gone.into_iter().chain(others) {
         let found @ [old, own, other] = by_id.each_ref().map(|props| props.get(&id).copied());
+        let has_left =
+            |destination: &Destination| old.is_some() || base.departed.get(&id) != Some(destination);
         let moved = [(ours, own), (theirs, other)]
-            .map(|(side, prop)| side.departed.get(&id).copied().filter(|_| old.is_some() && prop.is_none()));
+            .map(|(side, prop)| side.departed.get(&id).copied().filter(|to| prop.is_none() && has_left(to)));
         let is_settled_twice =
             base.rivals.contains_key(&id) && [ours, theirs].iter().all(|side| !side.rivals.contains_key(&id));
         let is_contested = is_settled_twice && own != other
@@ -46,6 +48,9 @@ pub(super) fn merge(versions: [&Props; 3]) -> Props {
             merged
                 .rivals
                 .insert(id, PropRival { theirs: other, base: old.filter(|_| !is_settled_twice), moved });
+        }
+        if merged.get(id).is_some() {
+            merged.departed.remove(&id);
         }
     }
     merged
