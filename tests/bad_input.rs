@@ -98,7 +98,7 @@ fn a_damaged_truncated_or_newer_file_is_named() {
         ("tiles/1_1.tile", tile[..tile.len() / 2].to_vec(), "truncated"),
         ("tiles/1_1.tile", Vec::new(), "truncated"),
         ("tiles/1_1.tile", with_byte(8, 9), "newer"),
-        ("map.ron", "(format: 6, wind: 3)".into(), "newer"),
+        ("map.ron", "(format: 7, wind: 3)".into(), "newer"),
         ("look.ron", r##"(ramp: [(0, "#000")], shine: 1)"##.into(), "shine"),
         ("lava.ron", "[\n<<<<<<< ours".into(), "line"),
     ];

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::{System, Unmerged, Versions, merge_id, run, run_to_the_end, with_lines};
-use crate::error::{Error, InFile, Result};
+use crate::error::{Error, Result};
 use crate::store::folder::{self, IMAGES, MODELS, PRIVATE, PROPS, TILES};
 use crate::store::{Lock, MapFile, merge, text, write_whole};
 use crate::world::Part;
@@ -45,16 +45,22 @@ impl Git {
         run(&mut self.command(arguments))
     }
 
-    /// Passes a file through Git LFS: `smudge` turns a pointer into its contents, and `clean` does the reverse.
-    pub fn lfs(&self, filter: &str, name: &Path, bytes: &[u8]) -> Result<Vec<u8>> {
-        let mut input = tempfile::tempfile().in_file(name)?;
-        input.write_all(bytes).and_then(|()| input.rewind()).in_file(name)?;
-        run(self.command(["lfs".as_ref(), filter.as_ref(), "--".as_ref(), name]).stdin(input))
+    fn lfs(&self, arguments: &[&OsStr], bytes: &[u8]) -> Result<Vec<u8>> {
+        let mut input = tempfile::tempfile().map_err(Error::new)?;
+        input.write_all(bytes).and_then(|()| input.rewind()).map_err(Error::new)?;
+        run(self.command(["lfs"]).args(arguments).stdin(input))
+    }
+
+    /// Stores a file in Git LFS, and returns its pointer.
+    pub fn pointer(&self, bytes: &[u8]) -> Result<Vec<u8>> {
+        // Given a name, it goes by the size of the working file, and may cut the input short.
+        self.lfs(&["clean".as_ref()], bytes)
     }
 
     /// Of a blob that may be a pointer.
     pub fn contents(&self, name: &Path, blob: Vec<u8>) -> Result<Vec<u8>> {
-        if text::is_lfs_pointer(&blob) { self.lfs("smudge", name, &blob) } else { Ok(blob) }
+        let arguments = ["smudge".as_ref(), "--".as_ref(), name.as_os_str()];
+        if text::is_lfs_pointer(&blob) { self.lfs(&arguments, &blob) } else { Ok(blob) }
     }
 
     /// A file that has all the lines stays as it is, whatever its line ends.

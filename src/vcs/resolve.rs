@@ -47,7 +47,7 @@ pub(crate) fn merge_for_git(files: [&Path; 3], path: &Path) -> Result<()> {
     let merged = merge::file(&file, [base, ours, theirs], merge::material_limit(root)).in_file(path)?;
     let bytes = MergeId::put(merged.has_conflicts.then(|| merge_id([ours, theirs])), &file, &merged.bytes);
     // git stores the result as it is.
-    write_whole(files[1], &if is_in_lfs { git.lfs("clean", path, &bytes)? } else { bytes })?;
+    write_whole(files[1], &if is_in_lfs { git.pointer(&bytes)? } else { bytes })?;
     ensure!(
         !merged.has_conflicts,
         "{}: conflict: both versions are kept; run `caldera vcs resolve` on the map, and open it to choose where edits overlap",

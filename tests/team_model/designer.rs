@@ -174,9 +174,7 @@ impl<'a> Designer<'a> {
         assert!(is_resolved || !conflicts.is_empty());
         let taken = ["Ours", "Theirs"].map(|side| {
             self.apply(self.copy(), &format!("Resolve(take: {side})"));
-            if merge.is_exact {
-                self.assert_beds_follow_splines("../copy");
-            }
+            self.assert_beds_follow_splines("../copy");
             self.ledger_of("../copy")
         });
         if let Err(fault) = merge.verify(!conflicts.is_empty(), taken.each_ref()) {

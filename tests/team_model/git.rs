@@ -124,6 +124,15 @@ impl<'a> GitTeam<'a> {
         self.commit(who);
     }
 
+    fn merge(&mut self, who: usize, theirs: &str, dice: &mut Dice) -> &'static str {
+        let (base, is_exact) = self.ancestor(who, &["HEAD", theirs]);
+        let bases = self.designers[who].run(&format!("git merge-base --all HEAD {theirs}"));
+        let mut merge = self.merge_of(who, base, theirs);
+        merge.is_exact &= is_exact;
+        self.carry_out(who, &format!("git merge --no-ff --no-commit {theirs}"), &merge, dice);
+        if bases.lines().count() > 1 { "criss-cross merge" } else { "merge" }
+    }
+
     /// It stops after each commit, so that each is held to the ledger.
     fn rebase(&mut self, who: usize, onto: &str, dice: &mut Dice) {
         println!("{}: rebases onto {onto}", self.designers[who].name);
@@ -158,27 +167,28 @@ impl<'a> GitTeam<'a> {
 impl Team for GitTeam<'_> {
     fn operate(&mut self, dice: &mut Dice) -> &'static str {
         let (who, operation) = (dice.below(3), dice.below(20));
-        let (designer, other) = (&self.designers[who], self.designers[(who + 1 + dice.below(2)) % 3].name);
+        let colleague = (who + 1 + dice.below(2)) % 3;
+        let (designer, other) = (&self.designers[who], self.designers[colleague].name);
         designer.run(&format!("git fetch --quiet ../{other} main"));
         // A colleague's work as it was a little while ago, so that two may merge each other at once.
         let lately = designer.run("git rev-list --first-parent --max-count 3 FETCH_HEAD");
         let theirs = dice.pick(&Vec::from_iter(lately.lines())).unwrap().to_owned();
         let plain = |range: &str| {
-            designer.run(&format!("git rev-list --min-parents 1 --max-parents 1 --max-count 5 {range}"))
+            designer.run(&format!("git rev-list --min-parents=1 --max-parents=1 --max-count 5 {range}"))
         };
         let [own, new] = ["HEAD".to_owned(), format!("HEAD..{theirs}")].map(|range| plain(&range));
         let [reverted, picked] =
             [&own, &new].map(|listed| dice.pick(&Vec::from_iter(listed.lines())).map(str::to_owned));
         let is_short = plain(&format!("{theirs}..HEAD")).lines().count() < 5;
         match (operation, reverted, picked) {
-            (0..5, _, Some(_)) => {
-                let (base, is_exact) = self.ancestor(who, &["HEAD", &theirs]);
-                let is_crossed =
-                    designer.run(&format!("git merge-base --all HEAD {theirs}")).lines().count() > 1;
-                let mut merge = self.merge_of(who, base, &theirs);
-                merge.is_exact &= is_exact;
-                self.carry_out(who, &format!("git merge --no-ff --no-commit {theirs}"), &merge, dice);
-                if is_crossed { "criss-cross merge" } else { "merge" }
+            (0..3, _, Some(_)) => self.merge(who, &theirs, dice),
+            (3 | 4, _, Some(_)) => {
+                // Each merges the other at once, so that their next merge has two bases.
+                let (ours, name) = (designer.run("git rev-parse HEAD"), designer.name);
+                self.designers[colleague].run(&format!("git fetch --quiet ../{name} main"));
+                self.merge(who, &theirs, dice);
+                self.merge(colleague, &ours, dice);
+                "merge of each other"
             }
             (5 | 6, _, Some(picked)) => {
                 let merge = self.merge_of(who, self.ledger(who, &format!("{picked}^")), &picked);

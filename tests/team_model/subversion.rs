@@ -33,7 +33,7 @@ impl<'a> SubversionTeam<'a> {
         [
             "caldera vcs setup map",
             "svn add --force .",
-            "svn commit --message map",
+            "svn commit --message start",
             "svn update",
             "svn copy --message branch ^/trunk ^/branch",
         ]

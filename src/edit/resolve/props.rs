@@ -1,10 +1,10 @@
 //! Settling a prop's conflict, wherever each side has moved it to.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::edit::Transaction;
 use crate::error::Result;
-use crate::world::{Destination, Prop, PropId, TileCoord, Tiles, Winner, settled};
+use crate::world::{Destination, Prop, PropId, PropRival, TileCoord, Tiles, Winner, settled};
 
 /// Without a `winner` our version stays. Returns whether there was a conflict, and is none now.
 pub(super) fn settle(
@@ -16,10 +16,12 @@ pub(super) fn settle(
     let Ok(props) = transaction.tile(coord)?.props.clone() else { return Ok(false) };
     let Some(&rival) = props.rivals.get(&id) else { return Ok(false) };
     let (here, grid) = ([props.get(id).copied(), rival.theirs], transaction.contents.grid());
-    let mut versions = here;
+    let (mut versions, mut conflicts) = (here, BTreeMap::from([(coord, rival)]));
     for side in [0, 1].into_iter().filter(|&side| here[side].is_none()) {
         versions[side] = match rival.moved[side] {
-            Some(destination) => follow(id, coord, destination, transaction)?,
+            Some(destination) => {
+                follow(id, side, coord, destination, &mut conflicts, transaction)?.unwrap_or(here[1 - side])
+            }
             // A revert or a cherry-pick moves a prop and leaves no word of it.
             None if rival.base.is_some() && here[1 - side].is_some() => {
                 search(id, coord, coord.neighbourhood(), transaction)
@@ -27,10 +29,13 @@ pub(super) fn settle(
             None => None,
         };
     }
-    let ([ours, theirs], all) = (versions, [rival.base, versions[0], versions[1]]);
+    let base = conflicts.values().find_map(|rival| rival.base);
+    let ([ours, theirs], all) = (versions, [base, versions[0], versions[1]]);
     let kept = match winner {
         Some(winner) if all.iter().all(Option::is_some) => winner.prop(all),
-        Some(Winner::Neither) => settled(all).filter(|_| rival.base.is_some() && rival.moved != [None; 2]),
+        Some(Winner::Neither) => {
+            settled(all).filter(|_| (base.is_some() || ours == theirs) && rival.moved != [None; 2])
+        }
         Some(Winner::Theirs) => Some(theirs),
         Some(Winner::Ours) | None => Some(ours),
     };
@@ -39,9 +44,10 @@ pub(super) fn settle(
         return Ok(false);
     };
     versions.iter().flatten().try_for_each(|prop| transaction.require_inside("the prop", prop.at))?;
-    transaction.props_mut(coord)?.rivals.remove(&id);
-    for tile in versions.iter().flatten().map(|prop| prop.patch().tile()).chain([coord]) {
+
+    for tile in versions.iter().flatten().map(|prop| prop.patch().tile()).chain(conflicts.into_keys()) {
         let props = transaction.props_mut(tile)?;
+        props.rivals.remove(&id);
         props.set(id, None)?;
         props.departed.extend(kept.map(|kept| (id, Destination::Tile(kept.patch().tile()))));
     }
@@ -59,24 +65,34 @@ fn search(
     others.find_map(|tile| transaction.tile(tile).ok()?.props.as_ref().ok()?.get(id).copied())
 }
 
-/// None if it has been removed since.
+/// One side's version of a prop that has left `home`, with the `conflicts` about it in the tiles on its way. None if
+/// the trail leads back: that side then has it as it was, so the merge has taken the other's move already.
 fn follow(
     id: PropId,
+    side: usize,
     home: TileCoord,
     mut destination: Destination,
+    conflicts: &mut BTreeMap<TileCoord, PropRival>,
     transaction: &Transaction,
-) -> Result<Option<Prop>> {
+) -> Result<Option<Option<Prop>>> {
     let mut seen = BTreeSet::from([home]);
     loop {
         let Destination::Tile(tile) = destination else {
             let tiles = home.neighbourhood().chain(transaction.contents.grid().stored_tiles());
-            return Ok(search(id, home, tiles, transaction));
+            return Ok(Some(search(id, home, tiles, transaction)));
         };
-        let props = transaction.tile(tile)?.props.clone()?;
-        match (seen.insert(tile), props.get(id), props.departed.get(&id)) {
-            (true, Some(prop), _) => return Ok(Some(*prop)),
-            (true, None, Some(&next)) => destination = next,
-            _ => return Ok(None),
+        if !seen.insert(tile) {
+            return Ok(None);
         }
+        let props = transaction.tile(tile)?.props.clone()?;
+        let (prop, next) = match props.rivals.get(&id) {
+            Some(&rival) => {
+                conflicts.insert(tile, rival);
+                ([props.get(id).copied(), rival.theirs][side], rival.moved[side])
+            }
+            None => (props.get(id).copied(), props.departed.get(&id).copied()),
+        };
+        let (None, Some(next)) = (prop, next) else { return Ok(Some(prop)) };
+        destination = next;
     }
 }

@@ -139,9 +139,10 @@ pub(super) fn carry_over(
             let [real_paint, old_paint, new_paint] = versions.splats();
             let mut kept_paint = vec![1.0_f32; samples];
             for (id, course) in &courses {
-                let (sculpted, [_, old, new]) = (versions.sculpted(*id), versions.traces(*id));
+                // After a merge the real trace has the other side's bed too.
+                let (sculpted, traces) = (versions.sculpted(*id), versions.traces(*id));
                 let is_repainted = real_paint != old_paint
-                    && [old, new].iter().any(|trace| trace.laid[index] != trace.change.splats[index]);
+                    && traces.iter().any(|trace| trace.laid[index] != trace.change.splats[index]);
                 if sculpted.is_none() && !is_repainted {
                     continue;
                 }
@@ -156,7 +157,7 @@ pub(super) fn carry_over(
                     tile.ground.heights[index] = combined(&tile.ground.heights[index], &added, 1.0);
                 }
                 for i in (0..samples)
-                    .filter(|&i| is_repainted && (old.has_painted(index, i) || new.has_painted(index, i)))
+                    .filter(|&i| is_repainted && traces.iter().any(|trace| trace.has_painted(index, i)))
                 {
                     kept_paint[i] = kept_paint[i].min(kept[i]);
                 }
