@@ -99,7 +99,7 @@ fn a_damaged_truncated_or_newer_file_is_named() {
         ("tiles/1_1.tile", Vec::new(), "truncated"),
         ("tiles/1_1.tile", with_byte(8, 9), "newer"),
         ("map.ron", "(format: 7, wind: 3)".into(), "newer"),
-        ("look.ron", r##"(ramp: [(0, "#000")], shine: 1)"##.into(), "shine"),
+        ("materials.ron", "[(shine: 1)]".into(), "shine"),
         ("lava.ron", "[\n<<<<<<< ours".into(), "line"),
     ];
     for (name, contents, cause) in cases {

@@ -20,7 +20,7 @@ fn info_and_probe_describe_the_map() {
     let info = sandbox.json(&["info", "map"]);
     assert_eq!(
         json!([info["format"], info["tiles"], info["origin"], info["step"]]),
-        json!([5, [2, 3], [0, 0], 0.5])
+        json!([6, [2, 3], [0, 0], 0.5])
     );
     assert_eq!(
         json!([info["materials"][4], info["lava"][0]["kind"], info["lava"][0]["wire_bytes"]]),

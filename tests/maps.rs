@@ -68,7 +68,7 @@ fn a_map_of_format_1_is_upgraded_only_when_its_text_changes_and_loses_nothing() 
     assert_eq!(differing(&original, &sandbox.files("map")), [PathBuf::from("tiles/0_0.tile")]);
     sandbox.apply("map", "[Spawn(at: (100, 128))]");
     let after = sandbox.json(&["info", "map"]);
-    assert!(before["format"] == 1 && after["format"] == 5 && after["spawns"][0]["at"][0] == 100.0);
+    assert!(before["format"] == 1 && after["format"] == 6 && after["spawns"][0]["at"][0] == 100.0);
     assert_eq!(before["lava"], after["lava"]);
     assert_is_the_first_map(&Map::open(sandbox.path("map")).unwrap());
 }
@@ -138,7 +138,7 @@ fn a_first_prop_upgrades_a_map_of_format_3() {
     let before = sandbox.json(&["info", "map"]);
     sandbox.apply("map", r#"[Prop(model: "tree", at: (100, 100))]"#);
     let after = sandbox.json(&["info", "map", "--props"]);
-    assert!(before["format"] == 3 && after["format"] == 5 && after["props"][0]["model"] == "tree");
+    assert!(before["format"] == 3 && after["format"] == 6 && after["props"][0]["model"] == "tree");
     assert!(["lava", "materials", "splines"].iter().all(|field| before[field] == after[field]));
 }
 

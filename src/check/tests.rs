@@ -201,18 +201,18 @@ fn a_lost_tile_leaves_cliffs_that_are_found() {
 #[test]
 fn a_change_to_a_tile_that_was_cropped_away_is_a_conflict_that_can_be_settled() {
     let stamp = |metres: i32| format!("Stroke(brush: Stamp({metres}), path: [(99, 99)], radius: 20)");
-    for settles_all in [false, true] {
+    for (side, metres) in [("Ours", Some(8.0)), ("Theirs", None)] {
         let (folder, document) = saved(flat(2, &stamp(3)));
         let mut document = edited(document, &stamp(5));
         edited(Document::open(folder.path()).unwrap(), "Crop(west: 1)").save().unwrap();
         document.reload();
         let found = problems(&document);
-        let [Problem { cure: Some(Cure::Edit(_, cure)), .. }] = &found[..] else {
-            panic!("{}", said(&found))
-        };
-        let edits =
-            if settles_all { crate::testing::edits("Resolve(take: Theirs)") } else { vec![*cure.clone()] };
-        script::run(&edits, &mut document, &Monitor::default()).and_then(|_| document.save()).unwrap();
+        assert!(matches!(&found[..], [Problem { cure: Some(Cure::Choose(..)), .. }]), "{}", said(&found));
+        document = edited(document, &format!("Resolve(take: {side})"));
+        document.save().unwrap();
+        let place = (99.0, 99.0).into();
+        let is_on_the_map = document.contents.grid().contains(place);
+        assert_eq!(is_on_the_map.then(|| document.ground().height(place).unwrap()), metres);
         assert_eq!(said(&problems(&Document::open(folder.path()).unwrap())), "");
     }
 }

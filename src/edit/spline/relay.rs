@@ -60,6 +60,7 @@ pub(in crate::edit) fn relay(old: &Splines, redo: &[Redo], transaction: &mut Tra
     lay_all(&new, 0.0..if stays { 0.5 } else { 1.0 }, transaction)?;
     if stays {
         let mut unworked = bare.clone();
+        unworked.contents.splines = old.clone().into();
         lay_all(old, 0.5..1.0, &mut unworked)?;
         let course = |&id: &ShapeId| {
             let redo = redo.iter().find(|redo| redo.id == id);

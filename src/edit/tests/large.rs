@@ -39,7 +39,12 @@ fn growing_moves_nothing_and_the_new_land_meets_the_old_without_a_step() {
             }
         }
     }
-    assert!(same_map(&edited(new, "Crop(west: 1, east: 2, south: 1, north: 1)"), &old));
+    let cropped = edited(new, "Crop(west: 1, east: 2, south: 1, north: 1)");
+    let unmarked = crate::testing::tiles(&cropped).into_iter().map(|mut tile| {
+        (tile.cropped, std::sync::Arc::make_mut(tile.props.as_mut().unwrap()).cropped) = (None, None);
+        tile
+    });
+    assert!(cropped.contents == old.contents && unmarked.eq(crate::testing::tiles(&old)));
 }
 
 #[test]

@@ -243,3 +243,25 @@ fn importing_a_lost_image_again_mends_its_material() {
     user.request(Request::Open(root));
     assert!(is_whole(&user));
 }
+
+#[test]
+fn an_outlines_point_beyond_the_window_is_placed_shown_and_dragged() {
+    let mut user = User::with(flat(12, ""));
+    user.0.navigator.camera =
+        Camera::looking(DVec3::new(1536.0, 1536.0, 3000.0), DVec3::new(1536.0, 1536.0, 0.0));
+    user.press(Command::Choose(Tool::Mountain));
+    let click = |user: &mut User, path: &[(f64, f64)]| {
+        for (i, &(x, y)) in path.iter().enumerate() {
+            user.send(Input::Move(user.camera().project(DVec3::new(x, y, 0.0), user.view_size).unwrap()));
+            if i == 0 {
+                user.send(Input::Press(Button::Left));
+            }
+        }
+        user.send(Input::Release(Button::Left));
+    };
+    [(1500.0, 1500.0), (2700.0, 1500.0)].into_iter().for_each(|place| click(&mut user, &[place]));
+    let far = user.draft_points()[1];
+    assert!(!user.map.committed().window.area().contains(far) && user.pinned(far).is_some());
+    click(&mut user, &[(2700.0, 1500.0), (2700.0, 1700.0), (2600.0, 2000.0)]);
+    assert!(user.draft_points().len() == 2 && user.draft_points()[1].distance((2600.0, 2000.0).into()) < 2.0);
+}

@@ -125,6 +125,18 @@ fn the_brush_scatters_as_it_goes_and_ctrl_erases_only_its_mix() {
 }
 
 #[test]
+fn erasing_keeps_to_the_limits_of_the_brush() {
+    let hill =
+        "Stroke(brush: Flatten(20), path: [(150, 128)], radius: 20, hardness: 1, strength: 1, seconds: 9)";
+    let trees = r#"Prop(model: "tree", at: (150, 128)), Prop(model: "tree", at: (110, 128))"#;
+    let mut user = User::above(&format!("{hill}, {trees}"), Tool::Scatter);
+    user.brush.of_mut(Tool::Scatter).limits.height = Some(crate::world::Band((10.0, 99.0)));
+    (user.held.ctrl, user.brush.radius) = (true, 40.0);
+    user.drag((100.0, 128.0), (160.0, 128.0));
+    assert_eq!(Vec::from_iter(user.all_props().iter().map(|prop| prop.at.x)), [110.0]);
+}
+
+#[test]
 fn an_import_is_chosen_replays_from_the_history_and_mends_a_map_that_lost_it() {
     let (mut user, folder) = (User::above("", Tool::Raise), tempfile::tempdir().unwrap());
     let path = |name: &str| folder.path().join(name);

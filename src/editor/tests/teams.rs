@@ -110,3 +110,27 @@ fn the_window_stays_on_the_slope_that_is_in_view() {
     );
     user.until(|editor| editor.map.committed().window.contains((1280.0, 690.0).into()));
 }
+
+#[test]
+fn a_job_has_the_map_as_it_was_and_holds_up_no_edit_undo_or_save() {
+    let ((folder, document), out) = (saved(flat(4, &stamp(50, 1))), tempfile::tempdir().unwrap());
+    let mut user = User::with(document);
+    user.stamp(100, 5);
+    let order = |product| JobOrder { product, folder: out.path().into(), allows_conflicts: false };
+    let bake = Product::Bake(crate::bake::Settings::usual(user.map.contents()));
+    user.map.send(Request::StartJob(order(bake)));
+    let export = Product::Export { target: crate::exchange::Target::Geotiff, area: None };
+    user.map.send(Request::StartJob(order(export)));
+    user.press(Command::Undo);
+    user.stamp(200, 7);
+    user.request(Request::Save);
+    assert_eq!([100, 200].map(|x| height(&Document::open(folder.path()).unwrap(), x, 128)), [0.0, 7.0]);
+    user.map.jobs.iter().find(|job| job.doing() == "Baking").unwrap().monitor.cancel();
+    user.until(|editor| editor.map.jobs.is_empty());
+
+    let mut exported = flat(4, "");
+    std::fs::write(out.path().join("in.ron"), r#"[ImportLand(file: "heights.tif", at: (0, 0))]"#).unwrap();
+    let import = crate::script::read(&out.path().join("in.ron")).unwrap();
+    crate::script::run(&import, &mut exported, &crate::monitor::Monitor::default()).unwrap();
+    assert_eq!([100, 200].map(|x| height(&exported, x, 128)), [5.0, 0.0]);
+}

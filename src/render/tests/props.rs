@@ -147,3 +147,17 @@ fn a_missing_model_shows_as_a_marker() {
     let colour = colour_of_props(&document, looking([128.0, 122.0, 2.0], [128.0, 128.0, 2.0]));
     assert!(colour.x > colour.y + 60.0 && colour.z > colour.y + 40.0, "{colour}");
 }
+
+#[test]
+fn a_cave_in_a_mesa_shows_no_void_from_inside() {
+    let mesa =
+        "Mountain(outline: [(50, 60), (206, 60), (206, 210), (50, 210)], height: 45, style: Mesa, seed: 1)";
+    let document = flat(1, &format!(r#"{mesa}, Prop(model: "cave", at: (128, 72), fit_ground: true)"#));
+    let floor = crate::testing::height(&document, 128, 71);
+    for y in [73.0, 74.0, 75.0] {
+        let camera = looking([128.0, y, floor + 1.6], [128.0, 90.0, floor + 1.0]);
+        let picture = studio().shoot(&document, camera, Shading::Shaded, 0.0);
+        let black = picture.pixels().filter(|pixel| pixel.0.iter().all(|&value| value < 8)).count();
+        assert!(black < 100, "{black} pixels from {y}");
+    }
+}

@@ -127,7 +127,10 @@ fn a_small_file_cannot_fill_the_memory() {
     let trace = Arc::new(trace);
     tile.traces = (1..=400).map(|id| (ShapeId(id), trace.clone())).collect();
     let bytes = tile_file::encode(&tile, Step::Metre);
-    assert!(bytes.len() < 200_000 && refusal(&bytes).contains("far more memory"));
+    assert!(tile_file::decode(&bytes, Step::Metre).is_ok());
+    let padding = bytes.windows(4).position(|tag| tag == b"pad ").unwrap();
+    let unpadded = with_checksum(bytes, |bytes| bytes.truncate(padding));
+    assert!(unpadded.len() < 200_000 && refusal(&unpadded).contains("far more memory"));
 
     let endless = miniz_oxide::deflate::compress_to_vec(&vec![0; 64 << 20], 1);
     let section = [&b"HGHT"[..], &(endless.len() as u32).to_le_bytes(), &endless].concat();

@@ -117,6 +117,7 @@ fn a_look_is_chosen_tuned_saved_and_loaded_and_a_gradient_imported() {
     assert!(desk.look() == tuned && desk.editor().mode == Mode::Classic && desk.shows("Following blue.ron"));
     desk.choose(&["File", "Export Lava Kit…"]);
     desk.enter_path("kit");
+    desk.wait_to_show("Wrote");
     assert!(desk.path("kit/ramp.png").exists());
 }
 

@@ -56,3 +56,30 @@ fn a_budget_is_set_by_mouse_and_passing_it_is_a_problem() {
     desk.choose(&["Team", "Budgets…", "Heights", "Apply", "Team", "Problems"]);
     desk.wait_to_show("outside the budget");
 }
+
+#[test]
+fn an_export_with_a_conflict_is_refused_until_that_is_allowed() {
+    let stamp = |metres: i32| format!("Stroke(brush: Stamp({metres}), path: [(128, 128)], radius: 12)");
+    let mut desk = Desk::with(merged("", &stamp(5), &stamp(8)));
+    desk.choose(&["File", "Export…", "GeoTIFF", "Choose a Folder…"]);
+    desk.enter_path("out");
+    desk.wait_to_show("Nothing was exported");
+    desk.choose(&["File", "Export…", crate::editor::ALLOW_CONFLICTS, "Choose a Folder…"]);
+    desk.enter_path("out");
+    desk.wait_to_show("Exported");
+    assert!(desk.path("out/heights.tif").is_file());
+}
+
+#[test]
+fn a_damaged_file_is_named_and_replaced_by_mouse() {
+    let desk = Desk::with(flat(1, ""));
+    std::fs::write(desk.path("map/look.ron"), "(oops").unwrap();
+    let mut desk = desk.restart();
+    desk.wait_to_show("look.ron");
+    desk.sculpt();
+    desk.choose(&["File", "Save", "Team", "Problems"]);
+    assert_eq!(std::fs::read_to_string(desk.path("map/look.ron")).unwrap(), "(oops");
+    desk.wait_to_show("Keep What Can Be Read");
+    desk.choose(&["Keep What Can Be Read", "File", "Save"]);
+    assert!(Document::open(&desk.path("map")).unwrap().contents.damaged.is_empty());
+}

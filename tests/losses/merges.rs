@@ -1,0 +1,216 @@
+use std::fs;
+
+use crate::{Site, square, stamp};
+
+impl Site {
+    pub fn in_git(self, is_set_up: bool) -> Self {
+        self.run("git init --initial-branch main");
+        if is_set_up {
+            self.run("caldera vcs setup map");
+        }
+        self.commit("");
+        self
+    }
+
+    pub fn commit(&self, edits: &str) {
+        self.edit(edits);
+        self.run("git add map");
+        self.run("git commit --allow-empty --message work");
+    }
+
+    /// Commits each side's edits, theirs on a branch of that name.
+    fn fork(&self, ours: &str, theirs: &str) {
+        self.run("git checkout -b theirs");
+        self.commit(theirs);
+        self.run("git checkout main");
+        self.commit(ours);
+    }
+
+    /// Returns whether all is resolved.
+    fn merge(&self, command: &str) -> bool {
+        self.command(command).output().unwrap();
+        self.command("caldera vcs resolve map").output().unwrap().status.success()
+    }
+
+    fn take(&self, side: &str) {
+        self.edit(&format!("Resolve(take: {side})"));
+        self.run("caldera vcs resolve map");
+        self.commit("");
+    }
+
+    fn first_id(&self, list: &str) -> String {
+        self.0.json(&["info", "map", "--props"])[list][0]["id"].to_string()
+    }
+}
+
+#[test]
+fn a_merge_that_is_abandoned_and_begun_again_has_both_sides() {
+    for is_set_up in [true, false] {
+        let site = Site::new("--tiles 1x1", &stamp(20, 200, 1)).in_git(is_set_up);
+        site.fork(&stamp(100, 100, 5), &(stamp(100, 100, 8) + &stamp(20, 20, 3)));
+        assert!(!site.merge("git merge theirs"));
+        site.edit("Resolve(take: Ours)");
+        site.run("git reset --hard");
+        site.commit(&stamp(200, 200, 2));
+        assert!(!site.merge("git merge theirs"));
+        site.take("Theirs");
+        assert_eq!([20, 100, 200].map(|place| site.height(place, place)), [3.0, 8.0, 2.0]);
+    }
+}
+
+#[test]
+fn two_who_settled_one_conflict_differently_conflict_again() {
+    for is_set_up in [true, false] {
+        let site = Site::new("--tiles 1x1", &stamp(20, 200, 1)).in_git(is_set_up);
+        site.fork(&stamp(100, 100, 5), &stamp(100, 100, 8));
+        site.run("git tag ours");
+        for (branch, other) in [("main", "theirs"), ("theirs", "ours")] {
+            site.run(&format!("git checkout {branch}"));
+            assert!(!site.merge(&format!("git merge {other}")));
+            site.take("Ours");
+        }
+        assert!(!site.merge("git merge main"));
+        site.take("Theirs");
+        assert_eq!(site.height(100, 100), 5.0);
+    }
+}
+
+#[test]
+fn reverting_the_commit_that_added_a_tile_takes_back_only_its_work() {
+    let site = Site::new("--tiles 1x1", "").in_git(true);
+    site.commit(&stamp(50, 50, 5));
+    site.commit(&stamp(200, 200, 3));
+    assert!(site.merge("git revert HEAD^"));
+    assert_eq!([50, 200].map(|place| site.height(place, place)), [0.0, 3.0]);
+}
+
+#[test]
+fn a_small_tile_in_git_lfs_merges_with_a_large_one() {
+    let site = Site::new("--tiles 1x1", "Stroke(brush: CutHole, path: [(9, 9)], radius: 2)");
+    ["git init", "git lfs install --local --skip-repo"].iter().for_each(|line| drop(site.run(line)));
+    site.0.write(".gitattributes", "*.tile filter=lfs diff=lfs merge=lfs -text\n");
+    site.run("git symbolic-ref HEAD refs/heads/main");
+    let site = site.in_git(true);
+    let noise = "Stroke(brush: Noise, path: [(60, 200)], radius: 40),";
+    site.fork("Stroke(brush: CutHole, path: [(9, 19)], radius: 2)", &(stamp(200, 100, 3) + noise));
+    site.run("git merge theirs");
+    assert!(site.run("git cat-file blob HEAD:map/tiles/0_0.tile").starts_with("version https://git-lfs"));
+    assert!(site.height(200, 100) == 3.0 && !site.map().is_solid(9.0, 19.0).unwrap());
+}
+
+#[test]
+fn a_side_is_taken_at_every_edge_and_corner() {
+    let places = [0, 128, 256].map(|x| [0, 128, 256].map(|y| (x, y))).concat();
+    let stamps = |metres| String::from_iter(places.iter().map(|&(x, y)| stamp(x, y, metres)));
+    let site = Site::new("--tiles 1x1", "").in_git(true);
+    site.fork(&stamps(5), &stamps(8));
+    assert!(!site.merge("git merge theirs"));
+    site.take("Theirs");
+    assert!(places.iter().all(|&(x, y)| site.height(x, y) == 8.0));
+}
+
+#[test]
+fn a_side_fades_across_the_border_of_a_tile() {
+    let site = Site::new("--tiles 2x1", "").in_git(true);
+    let stroke = |brush, x, radius| format!("Stroke(brush: {brush}, path: [({x}, 90)], radius: {radius})");
+    site.fork(&stroke("Raise", 260, 50), &stroke("Lower", 228, 26));
+    assert!(!site.merge("git merge theirs"));
+    site.take("Theirs");
+    assert!(site.height(228, 90) < -12.0 && site.height(275, 90) > 15.0);
+    assert!(site.steepest(200..300, 90) < 4.0, "{}", site.steepest(200..300, 90));
+}
+
+#[test]
+fn a_prop_moved_over_a_border_keeps_the_other_sides_change() {
+    for (is_set_up, moved_by_us) in [(true, true), (true, false), (false, true), (false, false)] {
+        let site = Site::new("--tiles 2x1", r#"Prop(model: "tree", at: (250, 50))"#).in_git(is_set_up);
+        let id = site.first_id("props");
+        let mut edits = ["scale: 2", "at: (300, 50)"].map(|field| format!("SetProp(id: {id}, {field})"));
+        edits.rotate_left(usize::from(moved_by_us));
+        site.fork(&edits[0], &edits[1]);
+        assert!(site.merge("git merge theirs"));
+        let found = Vec::from_iter(site.props().iter().map(|prop| (prop.position()[0], prop.scale())));
+        assert_eq!(found, [(300.0, 2.0)]);
+    }
+}
+
+#[test]
+fn a_prop_that_went_over_a_border_and_back_follows_the_other_sides_move() {
+    let site = Site::new("--tiles 2x1", r#"Prop(model: "tree", at: (250, 50))"#).in_git(true);
+    let to = |x: i32| format!("SetProp(id: {}, at: ({x}, 50)),", site.first_id("props"));
+    site.fork(&(to(280) + &to(250)), &to(300));
+    assert!(site.merge("git merge theirs"));
+    assert_eq!(Vec::from_iter(site.props().iter().map(|prop| prop.position()[0])), [300.0]);
+}
+
+#[test]
+fn different_fields_of_a_shape_and_of_a_road_merge() {
+    let start = r#"Lava(kind: Puddle, centre: (50, 50), radius: 5), Road(name: "r", path: [(9, 200), (240, 200)], width: 4)"#;
+    let site = Site::new("--tiles 1x1", start).in_git(true);
+    let id = site.first_id("lava");
+    site.fork(
+        &format!(r#"MoveLava(id: {id}, to: (150, 50)), MovePoint(spline: "r", index: 1, to: (240, 120))"#),
+        &format!(r#"ResizeLava(id: {id}, radius: 30), SetSpline(spline: "r", width: 14)"#),
+    );
+    assert!(site.merge("git merge theirs"));
+    assert!(site.map().is_lava(168.0, 50.0, 0.0).unwrap());
+    assert_eq!([site.material(125, 165), site.material(220, 200)], ["gravel", "grass"]);
+}
+
+#[test]
+fn taking_our_road_takes_their_bed_away() {
+    let site = Site::new("--tiles 1x1", "").in_git(true);
+    let road = r#"Road(name: "r", path: [(90, 20), (90, 120), (90, 230)], width: 4),"#;
+    site.fork(road, &format!(r#"{road} MovePoint(spline: "r", index: 1, to: (70, 120))"#));
+    assert!(!site.merge("git merge theirs"));
+    site.take("Ours");
+    assert_eq!([site.material(90, 120), site.material(70, 120)], ["gravel", "grass"]);
+}
+
+#[test]
+fn work_in_a_cropped_tile_is_a_conflict_that_either_side_can_win() {
+    for (side, is_kept) in [("Ours", false), ("Theirs", true)] {
+        let site = Site::new("--tiles 2x1", "").in_git(true);
+        site.fork("Crop(east: 1)", &(stamp(400, 100, 5) + r#"Prop(model: "tree", at: (400, 50))"#));
+        assert!(!site.merge("git merge theirs"));
+        assert!(site.fails("caldera check map").contains("cropped"));
+        site.take(side);
+        assert_eq!(site.map().height(400.0, 100.0).ok(), is_kept.then_some(5.0));
+        assert_eq!(site.props().len(), usize::from(is_kept));
+        site.assert_is_sound();
+    }
+}
+
+#[test]
+fn a_conflict_stops_a_bake_and_an_export_unless_it_is_allowed() {
+    let site = Site::new("--tiles 1x1", "").in_git(true);
+    site.fork(&stamp(100, 100, 5), &stamp(100, 100, 8));
+    assert!(!site.merge("git merge theirs"));
+    for command in ["caldera bake map --only nav -o out", "caldera export map --for geotiff -o out"] {
+        let said = site.fails(command);
+        assert!(said.contains("0_0.tile") && said.contains("--allow-conflicts"), "{said}");
+        assert!(!site.0.path("out").exists());
+        site.run(&format!("{command} --allow-conflicts"));
+        fs::remove_dir_all(site.0.path("out")).unwrap();
+    }
+}
+
+#[test]
+fn check_names_a_forest_that_a_merge_puts_in_a_road() {
+    let site = Site::new("--tiles 1x1", "").in_git(true);
+    let forest = format!(r#"Scatter(model: "pine", spacing: 8, {})"#, square([20, 20, 200, 200]));
+    site.fork(r#"Road(name: "lane", path: [(5, 99), (250, 99)], width: 12)"#, &forest);
+    assert!(site.merge("git merge theirs"));
+    assert!(site.run("caldera check map").contains(r#"in the road "lane""#));
+}
+
+#[test]
+fn two_materials_that_a_merge_by_lines_gives_one_name_both_stay() {
+    let site = Site::new("--tiles 1x1", "").in_git(false);
+    let rename = |material: &str| format!(r#"SetMaterial(material: "{material}", name: "mud")"#);
+    site.fork(&rename("dirt"), &rename("ash"));
+    site.run("git merge theirs");
+    let materials = site.0.json(&["info", "map"])["materials"].as_array().unwrap().clone();
+    let muds = materials.iter().filter(|name| name.as_str().unwrap().starts_with("mud"));
+    assert_eq!((materials.len(), muds.count()), (8, 2));
+}
