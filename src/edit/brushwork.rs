@@ -267,8 +267,11 @@ impl Brushwork {
                 Effect::Erode(eroder) => Some(eroder.over(patch)),
                 _ => sculpt::pattern(stroke, patch, before)?,
             };
-            let shares = |mask: &Mask| match self.effect {
-                Effect::Erode(_) => mask.feathered(patch, FEATHER_PER_SIZE * stroke.feature_size(), before),
+            let shares = |mask: &Mask| match stroke.brush {
+                Brush::Gullies if !mask.is_speckled() => mask.over(patch, 1, before),
+                Brush::Erode | Brush::Thermal(_) | Brush::Gullies => {
+                    mask.feathered(patch, FEATHER_PER_SIZE * stroke.feature_size(), before)
+                }
                 _ => mask.over(patch, 1, before),
             };
             Ok(Exposure::new(self.mask.as_ref().map(shares).transpose()?, pattern, before.grid.step))

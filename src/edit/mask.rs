@@ -161,6 +161,11 @@ impl Mask {
         }))
     }
 
+    /// Whether it may flip from one sample to the next on rough ground.
+    pub(super) fn is_speckled(&self) -> bool {
+        self.limits.slope.is_some() || self.limits.curvature.is_some() || !self.materials.is_empty()
+    }
+
     /// As [`Self::over`], for a brush that moves the ground by many metres. Limits may flip from one sample to the next,
     /// and each flip would leave a needle. So specks are blurred away, and the rest fades in over `width` metres.
     pub(super) fn feathered(&self, patch: PatchCoord, width: f32, ground: Ground) -> Result<Vec<f32>> {

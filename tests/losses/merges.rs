@@ -144,6 +144,21 @@ fn a_prop_that_went_over_a_border_and_back_follows_the_other_sides_move() {
 }
 
 #[test]
+fn reverting_an_earlier_move_of_a_prop_never_doubles_it() {
+    for (side, place) in [("Ours", [300.0, 300.0]), ("Theirs", [250.0, 250.0])] {
+        let site = Site::new("--tiles 2x2", r#"Prop(model: "tree", at: (250, 250))"#).in_git(true);
+        let id = site.first_id("props");
+        [(300, 250), (300, 300)].iter().for_each(|to| site.commit(&format!("SetProp(id: {id}, at: {to:?})")));
+        assert!(!site.merge("git revert HEAD^"));
+        site.take(side);
+        assert_eq!(
+            Vec::from_iter(site.props().iter().map(|prop| prop.position())),
+            [[place[0], place[1], 0.0]]
+        );
+    }
+}
+
+#[test]
 fn different_fields_of_a_shape_and_of_a_road_merge() {
     let start = r#"Lava(kind: Puddle, centre: (50, 50), radius: 5), Road(name: "r", path: [(9, 200), (240, 200)], width: 4)"#;
     let site = Site::new("--tiles 1x1", start).in_git(true);
@@ -175,7 +190,7 @@ fn work_in_a_cropped_tile_is_a_conflict_that_either_side_can_win() {
         assert!(!site.merge("git merge theirs"));
         assert!(site.fails("caldera check map").contains("cropped"));
         site.take(side);
-        assert_eq!(site.map().height(400.0, 100.0).ok(), is_kept.then_some(5.0));
+        assert_eq!(site.map().contains(400.0, 100.0).then(|| site.height(400, 100)), is_kept.then_some(5.0));
         assert_eq!(site.props().len(), usize::from(is_kept));
         site.assert_is_sound();
     }

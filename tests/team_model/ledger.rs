@@ -30,12 +30,19 @@ pub const PLOTS: [[i32; 2]; 16] = [
 /// The centre of the land that landforms and broad brushes change.
 pub const WILDS: [i32; 2] = [160, 70];
 
+/// Begins the name of a hash of all the rest of a thing, such as the land round a plot. It only tells who changed that.
+const REST: &str = "rest of ";
+
 /// Each thing, with its fields. One that is absent, or as on a blank map, is left out.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Ledger(pub BTreeMap<String, Vec<String>>);
 
 fn settled<T: PartialEq>([base, ours, theirs]: [T; 3]) -> Option<T> {
     if theirs == base || theirs == ours { Some(ours) } else { (ours == base).then_some(theirs) }
+}
+
+fn hash(text: &str) -> Vec<String> {
+    vec![crc32fast::hash(text.as_bytes()).to_string()]
 }
 
 /// The values that follow a field's name in a RON text.
@@ -74,11 +81,14 @@ impl Ledger {
             for (what, value, _) in facts.into_iter().filter(|(_, value, blank)| value != blank) {
                 put(format!("plot {x},{y} {what}"), vec![value]);
             }
+            let around = (0..25 * 25)
+                .map(|i| map.height(x + f64::from(i % 25 * 2 - 24), y + f64::from(i / 25 * 2 - 24)));
+            put(format!("{REST}plot {x},{y} height"), hash(&format!("{:?}", Vec::from_iter(around))));
         }
         let wilds = (0..81 * 81).map(|i| [WILDS[0] - 40 + i % 81, WILDS[1] - 40 + i / 81].map(f64::from));
         let wilds =
             wilds.map(|[x, y]| format!("{:?}", (map.height(x, y), map.underside(x, y), map.materials(x, y))));
-        put("wilds".into(), vec![crc32fast::hash(String::from_iter(wilds).as_bytes()).to_string()]);
+        put("wilds".into(), hash(&String::from_iter(wilds)));
         for offset in [-9, 0, 12] {
             let height = map.height((WILDS[0] + offset).into(), WILDS[1].into()).unwrap();
             put(format!("wilds {offset}"), vec![height.to_string()]);
@@ -101,6 +111,12 @@ impl Ledger {
         let text = |name: &str| fs::read_to_string(folder.join(name)).unwrap_or_default();
         let widths = values(&text("splines.ron"), "width");
         for ((id, spline), widths) in listed("splines").zip(widths.chunks(3)) {
+            let splines = text("splines.ron");
+            let entry = splines.split("id: ").find(|entry| entry[1..].starts_with(id)).unwrap();
+            put(
+                format!("{REST}spline {id}"),
+                hash(&String::from_iter(entry.chars().filter(char::is_ascii_alphanumeric))),
+            );
             let points = spline["path"].as_array().unwrap().iter().map(Value::to_string);
             put(
                 format!("spline {id}"),
@@ -145,7 +161,9 @@ impl Ledger {
 
     pub fn differences(&self, other: &Self) -> Vec<String> {
         let names = BTreeSet::from_iter(self.0.keys().chain(other.0.keys()));
-        let differing = names.into_iter().filter(|name| self.0.get(*name) != other.0.get(*name));
+        let differing = names
+            .into_iter()
+            .filter(|name| !name.starts_with(REST) && self.0.get(*name) != other.0.get(*name));
         differing.map(|name| format!("{name}: {:?}, not {:?}", self.0.get(name), other.0.get(name))).collect()
     }
 }
@@ -161,9 +179,32 @@ impl Merge {
     pub fn of(versions: [Ledger; 3]) -> Self {
         let mut merge = Self { versions, is_exact: true };
         let has_one_size = merge.versions.iter().all(|version| version.edges() == merge.versions[0].edges());
-        merge.is_exact =
-            has_one_size && !merge.changed_by_both().any(|name| name == "wilds" || name == "material moss");
+        merge.is_exact = has_one_size
+            && !merge.changed_by_both().any(|name| merge.is_beyond_the_ledger(name))
+            && !merge.names().iter().any(|name| merge.has_moved_alike(name));
         merge
+    }
+
+    /// Of a thing that both sides changed: whether the result turns on more than the ledger holds.
+    fn is_beyond_the_ledger(&self, name: &str) -> bool {
+        let is_in_the_rest =
+            name.strip_prefix(REST).is_some_and(|thing| settled(self.thing(thing)).is_some());
+        name == "wilds" || name == "material moss" || is_in_the_rest || self.has_left_twice(name)
+    }
+
+    /// Whether both sides took a prop out of its tile. No file in conflict need then hold all three versions.
+    fn has_left_twice(&self, name: &str) -> bool {
+        let tile = |fields: Option<&Vec<String>>| {
+            Some(Ledger::place(name, fields?)?.map(|metres| (metres / 256.0).floor()))
+        };
+        name.starts_with("prop")
+            && matches!(self.thing(name).map(tile), [base, ours, theirs] if ours != base && theirs != base)
+    }
+
+    /// Picking a move that we have made already, from another tile, is a conflict with a removal.
+    fn has_moved_alike(&self, name: &str) -> bool {
+        matches!(self.thing(name), [Some(_), Some(ours), Some(theirs)] if ours == theirs)
+            && self.has_left_twice(name)
     }
 
     fn names(&self) -> BTreeSet<&String> {
@@ -230,7 +271,10 @@ impl Merge {
         let expected = [self.taking(1), self.taking(2)];
         if self.is_exact {
             let wrong = [0, 1].map(|side| found[side].differences(&expected[side]));
-            return match (wrong.iter().all(Vec::is_empty), has_conflicts == (expected[0] != expected[1])) {
+            return match (
+                wrong.iter().all(Vec::is_empty),
+                has_conflicts != expected[0].differences(&expected[1]).is_empty(),
+            ) {
                 (false, _) => Err(format!("taking ours, and taking theirs, gives {wrong:#?}")),
                 (_, false) => Err(format!("whether it has conflicts is wrong: {has_conflicts}")),
                 _ => Ok(()),
@@ -249,7 +293,8 @@ impl Merge {
                 .filter(|fields| fields.first().is_none_or(|field| field != "?"))
                 .find_map(|fields| Ledger::place(name, fields));
             let is_kept = match (versions[0], versions[side]) {
-                _ if name == "size" || name == "wilds" => true,
+                _ if name == "size" || name == "wilds" || name.starts_with(REST) => true,
+                _ if has_conflicts && self.has_moved_alike(name) => true,
                 // What nobody touched stays, unless it was cropped.
                 (old, _) if versions == [old; 3] => {
                     got == old

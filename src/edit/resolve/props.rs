@@ -17,17 +17,25 @@ pub(super) fn settle(
     let Some(&rival) = props.rivals.get(&id) else { return Ok(false) };
     let (here, grid) = ([props.get(id).copied(), rival.theirs], transaction.contents.grid());
     let (mut versions, mut conflicts) = (here, BTreeMap::from([(coord, rival)]));
-    for side in [0, 1].into_iter().filter(|&side| here[side].is_none()) {
-        versions[side] = match rival.moved[side] {
-            Some(destination) => {
-                follow(id, side, coord, destination, &mut conflicts, transaction)?.unwrap_or(here[1 - side])
-            }
-            // A revert or a cherry-pick moves a prop and leaves no word of it.
-            None if rival.base.is_some() && here[1 - side].is_some() => {
-                search(id, coord, coord.neighbourhood(), transaction)
-            }
-            None => None,
-        };
+    for side in [0, 1] {
+        if let (None, Some(destination)) = (here[side], rival.moved[side]) {
+            versions[side] =
+                follow(id, side, coord, destination, &mut conflicts, transaction)?.unwrap_or(here[1 - side]);
+        }
+    }
+    // A revert or a cherry-pick may move a prop and leave no word of it.
+    for side in [0, 1].into_iter().filter(|&side| rival.base.is_some() && rival.moved[side].is_none()) {
+        let (None, Some(other)) = (versions[side], versions[1 - side]) else { continue };
+        for tile in coord.neighbourhood().filter(|&tile| tile != coord) {
+            let Ok(props) = transaction.tile(tile).and_then(|tile| tile.props.clone()) else { continue };
+            versions[side] = versions[side].or(match props.rivals.get(&id) {
+                Some(&rival) => {
+                    conflicts.insert(tile, rival);
+                    [props.get(id).copied(), rival.theirs][side]
+                }
+                None => props.get(id).copied().filter(|&prop| prop != other),
+            });
+        }
     }
     let base = conflicts.values().find_map(|rival| rival.base);
     let ([ours, theirs], all) = (versions, [base, versions[0], versions[1]]);
@@ -54,17 +62,6 @@ pub(super) fn settle(
     kept.map_or(Ok(()), |kept| transaction.props_mut(kept.patch().tile())?.put(kept)).map(|()| true)
 }
 
-/// Outside its `home` tile.
-fn search(
-    id: PropId,
-    home: TileCoord,
-    tiles: impl Iterator<Item = TileCoord>,
-    transaction: &Transaction,
-) -> Option<Prop> {
-    let mut others = tiles.filter(|&tile| tile != home);
-    others.find_map(|tile| transaction.tile(tile).ok()?.props.as_ref().ok()?.get(id).copied())
-}
-
 /// One side's version of a prop that has left `home`, with the `conflicts` about it in the tiles on its way. None if
 /// the trail leads back: that side then has it as it was, so the merge has taken the other's move already.
 fn follow(
@@ -79,7 +76,8 @@ fn follow(
     loop {
         let Destination::Tile(tile) = destination else {
             let tiles = home.neighbourhood().chain(transaction.contents.grid().stored_tiles());
-            return Ok(Some(search(id, home, tiles, transaction)));
+            let found = |tile| transaction.tile(tile).ok()?.props.as_ref().ok()?.get(id).copied();
+            return Ok(Some(tiles.filter(|&tile| tile != home).find_map(found)));
         };
         if !seen.insert(tile) {
             return Ok(None);
