@@ -18,8 +18,13 @@ pub(super) struct Git {
     ancestors: OnceCell<Vec<String>>,
 }
 
-fn names_in(listed: &[u8]) -> Vec<PathBuf> {
+pub(super) fn names_in(listed: &[u8]) -> Vec<PathBuf> {
     String::from_utf8_lossy(listed).split_terminator('\0').map(PathBuf::from).collect()
+}
+
+pub(super) fn as_input(bytes: &[u8]) -> Result<std::fs::File> {
+    let mut input = tempfile::tempfile().map_err(Error::new)?;
+    input.write_all(bytes).and_then(|()| input.rewind()).map_err(Error::new).map(|()| input)
 }
 
 impl Git {
@@ -27,7 +32,7 @@ impl Git {
         Self { root: root.to_owned(), ancestors: OnceCell::new() }
     }
 
-    fn command<A: AsRef<OsStr>>(&self, arguments: impl IntoIterator<Item = A>) -> Command {
+    pub fn command<A: AsRef<OsStr>>(&self, arguments: impl IntoIterator<Item = A>) -> Command {
         let mut command = Command::new("git");
         // A hook inherits these, and with them git would take the map's folder for the top of the working tree.
         for name in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_LFS_SKIP_SMUDGE"] {
@@ -41,14 +46,12 @@ impl Git {
         command
     }
 
-    fn run<A: AsRef<OsStr>>(&self, arguments: impl IntoIterator<Item = A>) -> Result<Vec<u8>> {
+    pub fn run<A: AsRef<OsStr>>(&self, arguments: impl IntoIterator<Item = A>) -> Result<Vec<u8>> {
         run(&mut self.command(arguments))
     }
 
     fn lfs(&self, arguments: &[&OsStr], bytes: &[u8]) -> Result<Vec<u8>> {
-        let mut input = tempfile::tempfile().map_err(Error::new)?;
-        input.write_all(bytes).and_then(|()| input.rewind()).map_err(Error::new)?;
-        run(self.command(["lfs"]).args(arguments).stdin(input))
+        run(self.command(["lfs"]).args(arguments).stdin(as_input(bytes)?))
     }
 
     /// Stores a file in Git LFS, and returns its pointer.
@@ -95,7 +98,11 @@ impl Git {
         String::from_utf8_lossy(&listed).lines().map(str::to_owned).collect()
     }
 
-    fn in_commit(&self, commit: &str, name: &Path) -> Result<Vec<u8>> {
+    pub fn ancestors(&self) -> &[String] {
+        self.ancestors.get_or_init(|| self.common_ancestors(&["HEAD", "MERGE_HEAD"]))
+    }
+
+    pub fn in_commit(&self, commit: &str, name: &Path) -> Result<Vec<u8>> {
         let listed = self.run(["ls-tree".as_ref(), commit.as_ref(), "--".as_ref(), name])?;
         match String::from_utf8_lossy(&listed).split_whitespace().nth(2) {
             Some(object) => self.contents(name, self.run(["cat-file", "blob", object])?),
@@ -147,6 +154,10 @@ impl System for Git {
         self.add_lines(".gitignore", [format!("/{PRIVATE}/")])
     }
 
+    fn reopen(&self, lock: &Lock) -> Result<()> {
+        self.reopen_merges_by_lines(lock)
+    }
+
     fn unmerged(&self) -> Result<Vec<PathBuf>> {
         let mut names = Vec::from_iter(self.stages(Path::new("."))?.into_iter().map(|stage| stage.0));
         names.dedup();
@@ -164,12 +175,17 @@ impl System for Git {
         for (_, object, stage) in self.stages(name)? {
             bytes[stage] = self.contents(name, self.run(["cat-file", "blob", &object])?)?;
         }
-        let ancestors = self.ancestors.get_or_init(|| self.common_ancestors(&["HEAD", "MERGE_HEAD"]));
+        let is_text = name.extension().is_some_and(|ending| ending == "ron");
+        let (by_lines, ancestors) =
+            (is_text.then(|| self.merged_by_lines(&bytes)).flatten(), self.ancestors());
         if let (Some(file), 2..) = (MapFile::named(name), ancestors.len()) {
             bytes[0] = self.merged_ancestors(ancestors, &file)?;
         }
         let id = merge_id([&bytes[1], &bytes[2]]);
-        Ok(Unmerged { files: vec![Versions { name: name.to_owned(), bytes, id }], is_reverted: false })
+        Ok(Unmerged {
+            files: vec![Versions { name: name.to_owned(), bytes, by_lines, id }],
+            is_reverted: false,
+        })
     }
 
     fn mark_resolved(&self, name: &Path, _: bool, lock: &Lock) -> Result<()> {

@@ -1,5 +1,6 @@
 //! Working with git and Subversion: setting a working copy up, and merging what it has left in conflict.
 
+mod by_lines;
 mod git;
 mod handover;
 mod resolve;
@@ -20,6 +21,8 @@ struct Versions {
     name: PathBuf,
     /// The base, ours and theirs. One that was not there has no bytes.
     bytes: [Vec<u8>; 3],
+    /// What a merge of them by lines gives, where that may have been left in the working copy.
+    by_lines: Option<String>,
     id: MergeId,
 }
 
@@ -39,6 +42,10 @@ struct Unmerged {
 trait System {
     fn name(&self) -> &'static str;
     fn set_up(&self) -> Result<()>;
+    /// Puts in conflict the files that it has merged wrongly.
+    fn reopen(&self, _: &Lock) -> Result<()> {
+        Ok(())
+    }
     /// The files and folders that are in conflict.
     fn unmerged(&self) -> Result<Vec<PathBuf>>;
     /// The files that differ from the last commit.

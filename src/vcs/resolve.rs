@@ -67,6 +67,7 @@ pub(crate) fn resolve(map: &Path, monitor: &Monitor) -> Result<Vec<Outcome>> {
         system.clean_up(&lock)?;
     }
     handover::finish(system, &lock)?;
+    system.reopen(&lock)?;
     let mut names = system.unmerged()?;
     // The header first, since tiles go by its material limit.
     names.sort_by_key(|name| MapFile::named(name));
@@ -128,7 +129,11 @@ fn merge(name: &Path, system: &dyn System, lock: &Lock) -> Result<Merged> {
     Ok(Merged { files, is_reverted })
 }
 
-fn merge_in_place(file: &MapFile, Versions { name, bytes, id }: &Versions, lock: &Lock) -> Result<()> {
+fn merge_in_place(
+    file: &MapFile,
+    Versions { name, bytes, by_lines, id }: &Versions,
+    lock: &Lock,
+) -> Result<()> {
     let working = folder::read(&lock.root, name)?.unwrap_or_default();
     if MergeId::of(file, &working) == Some(*id) {
         return Ok(());
@@ -137,7 +142,7 @@ fn merge_in_place(file: &MapFile, Versions { name, bytes, id }: &Versions, lock:
     let is_text = matches!(file, MapFile::Text(_) | MapFile::Tile(TileFile::Props, _));
     let is_left_by_version_control = working.is_empty()
         || text::is_lfs_pointer(&working)
-        || is_text && text::has_markers(&working)
+        || is_text && (text::has_markers(&working) || *by_lines == Some(text::decode(&working)))
         || bytes
             .iter()
             .any(|version| *version == working || is_text && text::decode(version) == text::decode(&working));

@@ -77,7 +77,12 @@ impl Subversion {
         ours: Option<PathBuf>,
     ) -> Result<Versions> {
         let ours = folder::read(&self.0, ours.as_deref().unwrap_or(name))?.unwrap_or_default();
-        Ok(Versions { name: name.to_owned(), id: merge_id([&base, &theirs]), bytes: [base, ours, theirs] })
+        Ok(Versions {
+            name: name.to_owned(),
+            id: merge_id([&base, &theirs]),
+            bytes: [base, ours, theirs],
+            by_lines: None,
+        })
     }
 
     fn ask<T>(

@@ -121,6 +121,20 @@ fn a_side_fades_across_the_border_of_a_tile() {
 }
 
 #[test]
+fn a_side_that_goes_on_in_the_next_tile_is_not_added_to_it_again() {
+    let site = Site::new("--tiles 2x1", "").in_git(true);
+    let level = |metres, x, radius| {
+        format!(
+            "Stroke(brush: Flatten({metres}), path: [({x}, 90)], radius: {radius}, hardness: 1, strength: 1, seconds: 30)"
+        )
+    };
+    site.fork(&level(2, 245, 10.6), &level(9, 256, 60.0));
+    assert!(!site.merge("git merge theirs"));
+    site.take("Theirs");
+    assert!((230..280).all(|x| site.height(x, 90) == 9.0));
+}
+
+#[test]
 fn a_prop_moved_over_a_border_keeps_the_other_sides_change() {
     for (is_set_up, moved_by_us) in [(true, true), (true, false), (false, true), (false, false)] {
         let site = Site::new("--tiles 2x1", r#"Prop(model: "tree", at: (250, 50))"#).in_git(is_set_up);
@@ -161,15 +175,19 @@ fn reverting_an_earlier_move_of_a_prop_never_doubles_it() {
 #[test]
 fn different_fields_of_a_shape_and_of_a_road_merge() {
     let start = r#"Lava(kind: Puddle, centre: (50, 50), radius: 5), Road(name: "r", path: [(9, 200), (240, 200)], width: 4)"#;
-    let site = Site::new("--tiles 1x1", start).in_git(true);
-    let id = site.first_id("lava");
-    site.fork(
-        &format!(r#"MoveLava(id: {id}, to: (150, 50)), MovePoint(spline: "r", index: 1, to: (240, 120))"#),
-        &format!(r#"ResizeLava(id: {id}, radius: 30), SetSpline(spline: "r", width: 14)"#),
-    );
-    assert!(site.merge("git merge theirs"));
-    assert!(site.map().is_lava(168.0, 50.0, 0.0).unwrap());
-    assert_eq!([site.material(125, 165), site.material(220, 200)], ["gravel", "grass"]);
+    for is_set_up in [true, false] {
+        let site = Site::new("--tiles 1x1", start).in_git(is_set_up);
+        let id = site.first_id("lava");
+        site.fork(
+            &format!(
+                r#"MoveLava(id: {id}, to: (150, 50)), MovePoint(spline: "r", index: 1, to: (240, 120))"#
+            ),
+            &format!(r#"ResizeLava(id: {id}, radius: 30), SetSpline(spline: "r", index: 0, width: 24)"#),
+        );
+        assert!(site.merge("git merge theirs"));
+        assert!(site.map().is_lava(168.0, 50.0, 0.0).unwrap());
+        assert_eq!([site.material(125, 165), site.material(220, 200)], ["gravel", "grass"]);
+    }
 }
 
 #[test]

@@ -18,14 +18,13 @@ pub enum Setup {
 
 pub struct GitTeam<'a> {
     designers: [Designer<'a>; 3],
-    setup: Setup,
     /// By commit.
     ledgers: HashMap<String, Ledger>,
 }
 
 impl<'a> GitTeam<'a> {
     pub fn start(sandbox: &'a Sandbox, setup: Setup) -> Self {
-        let mut team = Self { designers: Designer::team(sandbox), setup, ledgers: HashMap::new() };
+        let mut team = Self { designers: Designer::team(sandbox), ledgers: HashMap::new() };
         for who in 0..3 {
             let designer = &team.designers[who];
             designer.run("git init --quiet --initial-branch main");
@@ -84,24 +83,22 @@ impl<'a> GitTeam<'a> {
     }
 
     fn merge_of(&self, who: usize, base: Ledger, theirs: &str) -> Merge {
-        self.expected([base, self.ledger(who, "HEAD"), self.ledger(who, theirs)])
-    }
-
-    fn expected(&self, versions: [Ledger; 3]) -> Merge {
-        let mut merge = Merge::of(versions);
-        // Merged by lines, a spline is not laid again, so its two beds are a conflict.
-        merge.is_exact &=
-            self.setup != Setup::None || !merge.changed_by_both().any(|name| name.starts_with("spline"));
-        merge
+        Merge::of([base, self.ledger(who, "HEAD"), self.ledger(who, theirs)])
     }
 
     /// Sometimes it is given up, at any stage, and sometimes then begun again.
     fn carry_out(&mut self, who: usize, command: &str, merge: &Merge, dice: &mut Dice) {
-        let designer = &self.designers[who];
+        let (designer, start) = (&self.designers[who], self.designers[who].run("git rev-parse HEAD"));
+        let begin = || {
+            designer.attempt(command);
+            if designer.run("git rev-parse HEAD") != start {
+                designer.run(&format!("git reset --soft {start}"));
+            }
+        };
         for stage in (0..2).map(|_| dice.below(12)).collect::<Vec<_>>().into_iter().filter(|&stage| stage < 3)
         {
             println!("{}: gives up {command} at stage {stage}", designer.name);
-            designer.attempt(command);
+            begin();
             if stage > 0 {
                 designer.attempt("caldera vcs resolve map");
             }
@@ -114,7 +111,7 @@ impl<'a> GitTeam<'a> {
             assert_eq!(designer.ledger().differences(&merge.versions[1]), [""; 0]);
         }
         println!("{}: {command}", designer.name);
-        designer.attempt(command);
+        begin();
         designer.settle(merge, dice);
         assert_eq!(
             designer.run("git diff --name-only"),
@@ -151,7 +148,7 @@ impl<'a> GitTeam<'a> {
             {
                 let ours = self.ledger(who, if step.starts_with("exec") { "HEAD^" } else { "HEAD" });
                 let merge =
-                    self.expected([self.ledger(who, &format!("{picked}^")), ours, self.ledger(who, &picked)]);
+                    Merge::of([self.ledger(who, &format!("{picked}^")), ours, self.ledger(who, &picked)]);
                 designer.settle(&merge, dice);
                 if step.starts_with("exec") {
                     self.record(who);
@@ -192,12 +189,12 @@ impl Team for GitTeam<'_> {
             }
             (5 | 6, _, Some(picked)) => {
                 let merge = self.merge_of(who, self.ledger(who, &format!("{picked}^")), &picked);
-                self.carry_out(who, &format!("git cherry-pick --no-commit {picked}"), &merge, dice);
+                self.carry_out(who, &format!("git cherry-pick {picked}"), &merge, dice);
                 "cherry-pick"
             }
             (7, Some(reverted), _) => {
                 let merge = self.merge_of(who, self.ledger(who, &reverted), &format!("{reverted}^"));
-                self.carry_out(who, &format!("git revert --no-commit {reverted}"), &merge, dice);
+                self.carry_out(who, &format!("git revert {reverted}"), &merge, dice);
                 "revert"
             }
             (8 | 9, _, Some(_)) if is_short => {

@@ -2,10 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use caldera::Map;
 use serde_json::Value;
+
+use crate::common::files;
 
 /// Where land is edited: on the corners and edges of every size that the map can have, on tiles' borders, and inside.
 /// They lie further apart than a side fades.
@@ -34,8 +36,22 @@ pub const WILDS: [i32; 2] = [160, 70];
 const REST: &str = "rest of ";
 
 /// Each thing, with its fields. One that is absent, or as on a blank map, is left out.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Ledger(pub BTreeMap<String, Vec<String>>);
+#[derive(Clone, Debug)]
+pub struct Ledger(pub BTreeMap<String, Vec<String>>, Moves);
+
+/// Each line that says that a prop has left a tile, with the file that has it.
+type Moves = BTreeSet<(PathBuf, String)>;
+
+fn moves(folder: &Path) -> Moves {
+    let texts = files(folder).into_iter().filter(|(name, _)| name.starts_with("props"));
+    let lines = |(name, bytes): (PathBuf, Vec<u8>)| {
+        let text = String::from_utf8(bytes).unwrap();
+        Vec::from_iter(
+            text.lines().filter(|line| line.contains("// MOVED")).map(|line| (name.clone(), line.into())),
+        )
+    };
+    texts.flat_map(lines).collect()
+}
 
 fn settled<T: PartialEq>([base, ours, theirs]: [T; 3]) -> Option<T> {
     if theirs == base || theirs == ours { Some(ours) } else { (ours == base).then_some(theirs) }
@@ -55,7 +71,7 @@ fn values(text: &str, field: &str) -> Vec<String> {
 impl Ledger {
     /// `info` is what that command gives. Every tile must be readable.
     pub fn of(folder: &Path, info: &Value) -> Self {
-        let (map, mut ledger) = (Map::open(folder).unwrap(), Self::default());
+        let (map, mut ledger) = (Map::open(folder).unwrap(), Self(BTreeMap::new(), moves(folder)));
         assert_eq!(map.damaged_files().next(), None);
         let mut put = |name: String, fields: Vec<String>| {
             assert_eq!(ledger.0.insert(name.clone(), fields), None, "{name} is there twice")
@@ -189,22 +205,23 @@ impl Merge {
     fn is_beyond_the_ledger(&self, name: &str) -> bool {
         let is_in_the_rest =
             name.strip_prefix(REST).is_some_and(|thing| settled(self.thing(thing)).is_some());
-        name == "wilds" || name == "material moss" || is_in_the_rest || self.has_left_twice(name)
+        name == "wilds" || name == "material moss" || is_in_the_rest || self.has_met_elsewhere(name)
     }
 
-    /// Whether both sides took a prop out of its tile. No file in conflict need then hold all three versions.
-    fn has_left_twice(&self, name: &str) -> bool {
-        let tile = |fields: Option<&Vec<String>>| {
-            Some(Ledger::place(name, fields?)?.map(|metres| (metres / 256.0).floor()))
-        };
-        name.starts_with("prop")
-            && matches!(self.thing(name).map(tile), [base, ours, theirs] if ours != base && theirs != base)
+    /// Whether both sides moved a prop into one tile. No file in conflict then holds its base, so a side is taken whole,
+    /// and a removal from that tile gives way.
+    fn has_met_elsewhere(&self, name: &str) -> bool {
+        let [base, ours, theirs] = self.versions.each_ref().map(|version| &version.1);
+        let Some(id) = name.strip_prefix("prop ") else { return false };
+        ours.intersection(theirs).any(|line| line.1.contains(id) && !base.contains(line))
     }
 
     /// Picking a move that we have made already, from another tile, is a conflict with a removal.
     fn has_moved_alike(&self, name: &str) -> bool {
-        matches!(self.thing(name), [Some(_), Some(ours), Some(theirs)] if ours == theirs)
-            && self.has_left_twice(name)
+        let tile =
+            |fields| Ledger::place(name, fields).map(|place| place.map(|metres| (metres / 256.0).floor()));
+        name.starts_with("prop")
+            && matches!(self.thing(name), [Some(base), Some(ours), Some(theirs)] if ours == theirs && tile(base) != tile(ours))
     }
 
     fn names(&self) -> BTreeSet<&String> {
@@ -234,7 +251,10 @@ impl Merge {
             };
             Some((name.clone(), fields?))
         };
-        Ledger(self.names().into_iter().filter_map(merged).collect())
+        Ledger(
+            self.names().into_iter().filter_map(merged).collect(),
+            &self.versions[1].1 & &self.versions[2].1,
+        )
     }
 
     /// As the base of a later merge: a value that no side has, wherever the two conflict.
@@ -295,6 +315,7 @@ impl Merge {
             let is_kept = match (versions[0], versions[side]) {
                 _ if name == "size" || name == "wilds" || name.starts_with(REST) => true,
                 _ if has_conflicts && self.has_moved_alike(name) => true,
+                (_, None) if self.has_met_elsewhere(name) => true,
                 // What nobody touched stays, unless it was cropped.
                 (old, _) if versions == [old; 3] => {
                     got == old

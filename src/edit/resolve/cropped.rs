@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::IVec2;
 
 use super::Side;
-use super::land::{FEATHER, bend};
+use super::land::{FEATHER, bend, height_in};
 use crate::edit::mask::smoothstep;
 use crate::edit::{Transaction, grow};
 use crate::error::Result;
@@ -154,7 +154,10 @@ fn meet(restored: &[TileCoord], old: Grid, grown: &Transaction, transaction: &mu
         };
         let sources = Vec::from_iter(grid.samples_of(patch).map(source));
         for sheet in Sheet::BOTH {
-            bend(patch, sheet, &sources, [grown, &whole], transaction)?;
+            let rise = |_, edge| {
+                Ok(height_in(&whole, sheet, edge, grid.step)? - height_in(grown, sheet, edge, grid.step)?)
+            };
+            bend(patch, sheet, &sources, rise, transaction)?;
         }
     }
     Ok(())

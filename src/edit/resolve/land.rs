@@ -13,7 +13,7 @@ use crate::edit::nearest::nearest_marked;
 use crate::edit::shares::Shares;
 use crate::error::{Error, Result};
 use crate::world::{
-    Dispute, Grid, HeightPatch, PatchCoord, Region, Sheet, TILE_METRES, Tile, TileCoord, Tiles, Trace,
+    Dispute, Grid, HeightPatch, PatchCoord, Region, Sheet, Step, TILE_METRES, Tile, TileCoord, Tiles, Trace,
     round_height,
 };
 
@@ -91,22 +91,25 @@ impl Tiles for Sides {
     }
 }
 
-/// Raises each sample of a patch by its share of what its source has risen, from one version of the land to another.
+pub(super) fn height_in(tiles: &dyn Tiles, sheet: Sheet, sample: IVec2, step: Step) -> Result<f32> {
+    let (patch, index) = step.locate(sample);
+    Ok(tiles.tile(patch.tile())?.sheet(sheet).heights[patch.index_in_tile()][index])
+}
+
+/// Raises each sample of a patch by its share of a `rise`, which is given the sample and its source.
 pub(super) fn bend(
     patch: PatchCoord,
     sheet: Sheet,
     sources: &[(IVec2, f32)],
-    versions: [&dyn Tiles; 2],
+    rise: impl Fn(IVec2, IVec2) -> Result<f32>,
     transaction: &mut Transaction,
 ) -> Result<()> {
-    let (step, index) = (transaction.contents.grid().step, patch.index_in_tile());
-    let height = |tiles: &dyn Tiles, sample: IVec2| {
-        let (patch, index) = step.locate(sample);
-        Ok::<_, Error>(tiles.tile(patch.tile())?.sheet(sheet).heights[patch.index_in_tile()][index])
-    };
+    let (samples, index) = (transaction.contents.grid().samples_of(patch), patch.index_in_tile());
     let mut heights = transaction.tile(patch.tile())?.sheet(sheet).heights[index].to_vec();
-    for (own, &(source, share)) in heights.iter_mut().zip(sources).filter(|(_, source)| source.1 > 0.0) {
-        *own = round_height(*own + share * (height(versions[1], source)? - height(versions[0], source)?));
+    for ((own, sample), &(source, share)) in heights.iter_mut().zip(samples).zip(sources) {
+        if share > 0.0 {
+            *own = round_height(*own + share * rise(sample, source)?);
+        }
     }
     transaction.tile_mut(patch.tile())?.sheet_mut(sheet).heights[index] = heights.into();
     Ok(())
@@ -210,7 +213,14 @@ impl Settlement {
             Some(Vec::from_iter(grid.samples_of(patch).zip(nearest).map(border).zip(shares)))
         };
         if let Some(sources) = sources(Dispute::heights_bit(sheet)) {
-            bend(patch, sheet, &sources, versions, transaction)?;
+            let [merged, side] = versions.map(|tiles| move |sample| height_in(tiles, sheet, sample, step));
+            let rise = |sample: IVec2, border: IVec2| {
+                let (outwards, change) = ((sample - border).signum(), side(border)? - merged(border)?);
+                // This tile may hold the side's own work already, and then meets it as it is.
+                let gap = 2.0 * side(border)? - side(border - outwards)? - merged(border + outwards)?;
+                Ok(gap.clamp(change.min(0.0), change.max(0.0)))
+            };
+            bend(patch, sheet, &sources, rise, transaction)?;
         }
         let Some(sources) = sources(Dispute::paint_bit(sheet)) else { return Ok(()) };
         let (own, mut mixes) =

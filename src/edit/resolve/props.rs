@@ -15,6 +15,16 @@ pub(super) fn settle(
 ) -> Result<bool> {
     let Ok(props) = transaction.tile(coord)?.props.clone() else { return Ok(false) };
     let Some(&rival) = props.rivals.get(&id) else { return Ok(false) };
+    // The tile that the prop came from knows more.
+    for tile in coord.neighbourhood().filter(|_| rival.base.is_none()) {
+        let Ok(there) = transaction.tile(tile).and_then(|tile| tile.props.clone()) else { continue };
+        if there.rivals.get(&id).is_some_and(|rival| rival.base.is_some())
+            && settle(id, tile, winner, transaction)?
+            && !transaction.tile(coord)?.props.clone()?.rivals.contains_key(&id)
+        {
+            return Ok(true);
+        }
+    }
     let (here, grid) = ([props.get(id).copied(), rival.theirs], transaction.contents.grid());
     let (mut versions, mut conflicts) = (here, BTreeMap::from([(coord, rival)]));
     for side in [0, 1] {
@@ -26,7 +36,8 @@ pub(super) fn settle(
     // A revert or a cherry-pick may move a prop and leave no word of it.
     for side in [0, 1].into_iter().filter(|&side| rival.base.is_some() && rival.moved[side].is_none()) {
         let (None, Some(other)) = (versions[side], versions[1 - side]) else { continue };
-        for tile in coord.neighbourhood().filter(|&tile| tile != coord) {
+        let tiles = BTreeSet::from_iter(coord.neighbourhood().chain(conflicts.keys().copied()));
+        for tile in tiles.into_iter().filter(|&tile| tile != coord) {
             let Ok(props) = transaction.tile(tile).and_then(|tile| tile.props.clone()) else { continue };
             versions[side] = versions[side].or(match props.rivals.get(&id) {
                 Some(&rival) => {
