@@ -1,5 +1,6 @@
 //! Merges that are not finished.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::{Cure, Problem, Subject, counted, files};
@@ -86,7 +87,15 @@ pub(super) fn listed<'a>(tiles: impl Iterator<Item = &'a Contested>, contents: &
         .at(contents.grid().nearest_point(at))
         .cured(Cure::Choose(Conflict::Land { at }, Some(region.area())))
     });
-    let items = contents.rivals.iter().map(|rival @ Rival { id, theirs, .. }| {
+    // Settling a road or river settles its lava and its bed, so it comes first.
+    let (splines, others): (Vec<_>, Vec<_>) =
+        contents.rivals.iter().partition(|rival| matches!(rival.id, ItemId::Spline(_)));
+    let of_rivers = splines.iter().flat_map(|rival| rival.versions(contents)).flat_map(|item| match item {
+        Item::Spline(spline) => spline.shapes,
+        _ => Vec::new(),
+    });
+    let of_rivers = HashSet::<ItemId>::from_iter(of_rivers.map(ItemId::Shape));
+    let item = |rival @ Rival { id, theirs, .. }: &Rival| {
         let versions = Vec::from_iter(rival.versions(contents));
         let story = story(
             &versions.first().map_or("an item".into(), Item::name),
@@ -105,8 +114,12 @@ pub(super) fn listed<'a>(tiles: impl Iterator<Item = &'a Contested>, contents: &
         Problem::error(Part::holding(id).name(), story)
             .at(versions.first().and_then(Item::place))
             .cured(Cure::Choose(Conflict::Item(id.clone()), area))
-    });
-    land.chain(tiles.iter().flat_map(|tile| tile.props.clone())).chain(items).collect()
+    };
+    let (props, others) = (
+        tiles.iter().flat_map(|tile| tile.props.clone()),
+        others.into_iter().filter(|rival| !of_rivers.contains(&rival.id)),
+    );
+    splines.iter().copied().map(item).chain(land).chain(props).chain(others.map(item)).collect()
 }
 
 fn tiles_with_work_outside(Source { contents, tiles }: Source) -> impl Iterator<Item = TileCoord> {
@@ -118,14 +131,21 @@ pub(super) fn off_the_map(subject: &Subject) -> Vec<Problem> {
     let grid = subject.contents.grid();
     let problem = |coord: TileCoord| {
         let tile = subject.tiles.glance(coord).ok()?;
+        let is_land = !tile.disputes.is_empty() || tile.has_land_outside(coord, grid);
+        let props = tile.props.iter().flat_map(|props| props.iter().map(|prop| prop.id));
+        let props = HashSet::<_>::from_iter(props.chain(tile.contested_props().map(|(id, _)| id))).len();
+        let work = match (is_land, props) {
+            (_, 0) => "the land".into(),
+            (true, _) => format!("the land and {}", counted(props, "prop")),
+            _ => counted(props, "prop"),
+        };
         let story = match tile.side_off_the_map(coord, grid) {
-            Some(0) => "we worked on this tile, and they cropped it away; taking ours grows the map again",
-            Some(_) => "they worked on this tile, and we cropped it away; taking theirs grows the map again",
+            Some(0) => format!("we worked on {work} in a tile that they cropped; ours grows the map again"),
+            Some(_) => format!("they worked on {work} in a tile that we cropped; theirs grows the map again"),
             None => {
-                "this tile has work on it, and is cropped away; taking ours drops that, and theirs grows the map again"
+                format!("a cropped tile holds work on {work}; ours drops it, and theirs grows the map again")
             }
         };
-        let is_land = !tile.disputes.is_empty() || tile.has_land_outside(coord, grid);
         let (file, at) = (if is_land { TileFile::Land } else { TileFile::Props }, coord.centre());
         let problem =
             Problem::error(file.name(coord), format!("conflict: {story}")).at(grid.nearest_point(at));

@@ -12,7 +12,7 @@ use crate::bake::walk::Explorer;
 use crate::error::{Error, Result};
 use crate::monitor::Monitor;
 use crate::store::{MapFile, TileFile};
-use crate::world::{Ground, PropId, Tile, TileCoord, Tiles};
+use crate::world::{Ground, Part, PropId, Tile, TileCoord, Tiles};
 
 /// The side of a block in samples. With the ring round it, it takes about 32 MB.
 const BLOCK_SAMPLES: usize = 1536;
@@ -153,6 +153,8 @@ impl Inspection {
         // Version control need not repeat what the file says itself.
         let mut contested: BTreeSet<String> = problems.iter().map(|problem| problem.file.clone()).collect();
         let in_conflict = reports().filter(|(_, report)| report.contested.has_land());
+        contested
+            .extend(subject.contents.rivals.iter().map(|rival| Part::holding(&rival.id).name().to_owned()));
         contested.extend(in_conflict.map(|(coord, _)| Problem::error(TileFile::Land.name(*coord), "").file));
         problems.extend(
             of_the_map.filter(|problem| {

@@ -243,6 +243,23 @@ fn reshape_part(
         Ok((slabs, [above.rounded(), below.rounded()]))
     };
     let worked = transaction.for_patches(patches, 0.0..1.0, work)?;
+    transaction.sheet = Sheet::Ground;
+    for (patch, (slabs, _)) in &worked {
+        let tile = transaction.before().tiles.tile(patch.tile())?;
+        let [tops, bottoms] = Sheet::BOTH.map(|sheet| transaction.before().on(sheet).heights(*patch));
+        let (tops, bottoms) = (tops?, bottoms?);
+        // What a metre more would not have raised has been replaced.
+        let replaced = || {
+            let places =
+                grid.samples_of(*patch).map(|sample| grid.position(sample)).zip(polygon.depths(*patch, grid));
+            let share = |(i, (place, depth)): (usize, (DVec2, f32))| {
+                let higher = Slab { top: tops[i] + 1.0, bottom: bottoms[i] + 1.0 };
+                (1.0 - shaped(higher, place, depth).top + slabs[i].top).clamp(0.0, 1.0)
+            };
+            places.enumerate().map(share).collect()
+        };
+        transaction.fade_traces(&tile, *patch, replaced)?;
+    }
     for sheet in Sheet::BOTH {
         transaction.sheet = sheet;
         for (patch, (slabs, _)) in &worked {

@@ -46,7 +46,7 @@ impl JobOrder {
     pub(super) fn failure(&self) -> &'static str {
         match self.product {
             Product::Export { .. } => "Nothing was exported",
-            Product::Bake(_) => "The bake is not finished; the next goes on from here",
+            Product::Bake(_) => "The bake was not finished",
         }
     }
 

@@ -55,14 +55,17 @@ pub(crate) fn side_effects(transaction: &Transaction, before: &Contents) -> Resu
         .evictions()?
         .into_iter()
         .map(|lost| format!("evicted {lost}, since a patch holds {limit} materials"));
-    let replaced = before
-        .damaged
-        .keys()
-        .filter(|part| !transaction.contents.damaged.contains_key(part))
-        .filter_map(|&part| {
-            let copy = store::damaged_copy(part, before)?;
-            Some(format!("replaced the damaged {}; saving keeps a copy as {}", part.name(), copy.display()))
-        });
+    let replaced =
+        before.damaged.keys().filter(|part| !transaction.contents.damaged.contains_key(part)).filter_map(
+            |&part| {
+                let copy = store::damaged_copy(part, before)?;
+                Some(format!(
+                    "replaced the damaged {} and left out what could not be read; saving keeps a copy as {}",
+                    part.name(),
+                    copy.display()
+                ))
+            },
+        );
     Ok(evicted.chain(replaced).collect())
 }
 

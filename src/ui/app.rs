@@ -107,6 +107,7 @@ impl App {
         self.files.show(&ctx, &mut self.editor);
         let of_props = self.editor.prop_problems().iter().map(ToString::to_string).collect::<Vec<_>>();
         self.notices.follow_play(self.editor.play.is_some());
+        self.notices.problems_are_open = self.editor.shows_problems;
         self.notices.show(
             &ctx,
             self.viewport.rect,

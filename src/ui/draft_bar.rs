@@ -5,6 +5,9 @@ use egui::{Align2, Area, Id, Rect, RichText, vec2};
 use super::{keys, theme, widgets};
 use crate::editor::{Command, Editor, Tool};
 
+/// In points. The rest shows on hover.
+const WIDEST_PROBLEM: f32 = 420.0;
+
 pub(super) fn show(ctx: &egui::Context, view: Rect, editor: &Editor, commands: &mut Vec<Command>) {
     if !editor.is_drafting() || editor.span().is_some() {
         return;
@@ -33,7 +36,14 @@ pub(super) fn show(ctx: &egui::Context, view: Rect, editor: &Editor, commands: &
             ui.horizontal(|ui| {
                 ui.label(editor.tool.name());
                 match editor.map.rehearsal_problem() {
-                    Some(problem) => ui.label(RichText::new(problem).color(theme::DANGER)),
+                    Some(problem) => {
+                        let text = egui::Label::new(RichText::new(problem).color(theme::DANGER));
+                        ui.scope(|ui| {
+                            ui.set_max_width(WIDEST_PROBLEM);
+                            ui.add(text.truncate())
+                        })
+                        .inner
+                    }
                     None => ui.weak(state),
                 };
                 let tip = |text, command| keys::tip(ctx, text, &[command]);

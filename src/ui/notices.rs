@@ -23,6 +23,7 @@ pub(super) struct Notices {
     /// The problems with files that the user has closed.
     dismissed: Vec<String>,
     dismissed_damage: Vec<String>,
+    pub problems_are_open: bool,
 }
 
 impl Notices {
@@ -107,9 +108,18 @@ impl Notices {
         let causes = Vec::from_iter(damaged.iter().map(|(part, damage)| {
             format!("{}: {}", part.name(), Problem::unreadable(part.name(), &damage.cause).message)
         }));
-        if !causes.is_empty() && self.dismissed_damage != causes && !self.shows_failure() {
+        // The list of problems has the same, with its buttons.
+        if self.problems_are_open {
+            self.dismissed_damage.clone_from(&causes);
+        }
+        if causes.iter().any(|cause| !self.dismissed_damage.contains(cause)) && !self.shows_failure() {
             card("damaged files", &mut |ui| {
-                let title = "A file is damaged, and is left as it is. Mend it, or replace it under Problems";
+                let title = match causes.len() {
+                    1 => "A file is damaged, and is left as it is. Mend it, or replace it under Problems",
+                    _ => {
+                        "Some files are damaged, and are left as they are. Mend or replace them under Problems"
+                    }
+                };
                 warning(ui, title, &causes.join("\n"), width);
                 if widgets::action(ui, Icon::X, "Close this warning") {
                     self.dismissed_damage.clone_from(&causes);

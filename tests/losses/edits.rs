@@ -37,6 +37,36 @@ fn removing_a_road_raises_no_ridge_from_land_that_was_levelled_since() {
 }
 
 #[test]
+fn removing_a_road_raises_no_ridge_on_an_island_that_was_made_since() {
+    let site = Site::new(
+        "--tiles 1x1",
+        &format!("{CUTTING} Island({}, depth: 30, height: 0)", square([60, 60, 200, 200])),
+    );
+    let before = site.height(128, 128);
+    site.edit(r#"Remove("r")"#);
+    assert!((site.height(128, 128) - before).abs() < 0.1);
+}
+
+#[test]
+fn lava_reaches_a_lengthened_river_in_order() {
+    let site = Site::new(
+        "--tiles 2x1",
+        r#"River(name: "v", path: [(20, 99), (120, 99), (240, 99)], width: 8, lava: true)"#,
+    );
+    let text = site.text("map/lava.ron");
+    let timed = text
+        .lines()
+        .enumerate()
+        .map(|(i, line)| line.replace("kind: Puddle,", &format!("kind: Puddle, appears: {i},")) + "\n");
+    site.0.write("map/lava.ron", String::from_iter(timed));
+    site.edit(r#"AddPoint(spline: "v", index: 3, at: (480, 99))"#);
+    let map = site.map();
+    let arrival =
+        |x: i32| (0..99).find(|&seconds| map.is_lava(x.into(), 99.0, seconds.into()).unwrap()).unwrap();
+    assert!((20..480).step_by(5).map(arrival).is_sorted() && arrival(470) > 15);
+}
+
+#[test]
 fn removing_a_road_after_smoothing_leaves_the_smoothed_hill() {
     let smooth = "Stroke(brush: Smooth, path: [(128, 128)], radius: 70, strength: 1, seconds: 5)";
     let site = Site::new("--tiles 1x1", &format!(r#"{CUTTING} {smooth}, Remove("r")"#));

@@ -191,6 +191,48 @@ fn different_fields_of_a_shape_and_of_a_road_merge() {
 }
 
 #[test]
+fn a_river_that_one_side_moves_has_the_other_sides_timing_throughout() {
+    let site = Site::new(
+        "--tiles 1x1",
+        r#"River(name: "v", path: [(20, 50), (120, 50), (240, 50)], width: 8, lava: true)"#,
+    )
+    .in_git(true);
+    site.fork(r#"MovePoint(spline: "v", index: 1, to: (120, 200))"#, "");
+    site.run("git checkout theirs");
+    site.0.write(
+        "map/lava.ron",
+        site.text("map/lava.ron").replace("kind: Puddle,", "kind: Puddle, appears: 90,"),
+    );
+    site.commit("");
+    assert!(site.merge("git merge main"));
+    assert_eq!(site.text("map/lava.ron").matches("appears: 90").count(), site.map().shapes().count());
+}
+
+#[test]
+fn a_river_is_one_conflict_and_no_side_of_the_land_brings_the_other_course_back() {
+    for land in ["Ours", "Theirs"] {
+        let site = Site::new(
+            "--tiles 1x1",
+            r#"River(name: "v", path: [(20, 128), (128, 128), (240, 128)], width: 8, lava: true)"#,
+        )
+        .in_git(true);
+        let work = |y: i32, metres: i32| {
+            format!(
+                r#"Stroke(brush: Stamp({metres}), path: [(128, 128)], radius: 90), MovePoint(spline: "v", index: 1, to: (128, {y}))"#
+            )
+        };
+        site.fork(&work(100, 4), &work(160, 2));
+        assert!(!site.merge("git merge theirs"));
+        let said = site.fails("caldera check map");
+        assert!(said.lines().next().unwrap().contains("the river") && !said.contains("puddle"), "{said}");
+        site.edit(&format!("Resolve(take: Ours, conflict: Item(Spline({})))", site.first_id("splines")));
+        site.take(land);
+        assert!(site.height(128, 100) < -1.0 && site.height(128, 160) > 0.5, "{land}");
+        assert_eq!([site.material(128, 100), site.material(128, 160)], ["basalt", "grass"]);
+    }
+}
+
+#[test]
 fn taking_our_road_takes_their_bed_away() {
     let site = Site::new("--tiles 1x1", "").in_git(true);
     let road = r#"Road(name: "r", path: [(90, 20), (90, 120), (90, 230)], width: 4),"#;

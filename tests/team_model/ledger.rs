@@ -57,6 +57,12 @@ fn settled<T: PartialEq>([base, ours, theirs]: [T; 3]) -> Option<T> {
     if theirs == base || theirs == ours { Some(ours) } else { (ours == base).then_some(theirs) }
 }
 
+/// A side that is taken up to a tile's border may bend the next tile by a few millimetres to meet it.
+fn is_all_but(name: &str, got: &[String], wanted: &[String]) -> bool {
+    let metres = |fields: &[String]| fields[0].parse::<f64>().unwrap();
+    name.ends_with(" height") && (metres(got) - metres(wanted)).abs() < 0.02
+}
+
 fn hash(text: &str) -> Vec<String> {
     vec![crc32fast::hash(text.as_bytes()).to_string()]
 }
@@ -325,7 +331,8 @@ impl Merge {
                 (old, new) if old == new => true,
                 (_, None) => got.is_none() || place.is_some_and(|place| !self.versions[side].contains(place)),
                 (old, Some(new)) => got.is_some_and(|got| {
-                    (0..new.len()).all(|i| got[i] == new[i] || old.is_some_and(|old| old[i] == new[i]))
+                    is_all_but(name, got, new)
+                        || (0..new.len()).all(|i| got[i] == new[i] || old.is_some_and(|old| old[i] == new[i]))
                 }),
             };
             if !is_kept {

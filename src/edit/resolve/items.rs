@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::beds::forget_beds;
 use crate::edit::Transaction;
 use crate::edit::spline::{self, Redo};
 use crate::error::{Error, Result, ensure};
 use crate::lava::ShapeId;
-use crate::world::{Contents, Dispute, Item, ItemId, Rival, Sheet, Spline, Tile, TileCoord, Tiles, Winner};
+use crate::world::{Contents, Item, ItemId, Rival, Spline, Winner};
 
 /// Without a `winner` the item stays as it is. With one, it also gets the fields that only the loser changed.
 pub(super) fn settle(rival: &Rival, winner: Option<Winner>, contents: &mut Contents) -> Result<()> {
@@ -82,43 +83,5 @@ pub(super) fn lay_splines(rivals: &[Rival], before: &Contents, transaction: &mut
     for coord in BTreeSet::from_iter(transaction.changed.tiles.keys().copied()) {
         redo.iter().try_for_each(|redo| forget_beds(redo.id, coord, transaction))?;
     }
-    Ok(())
-}
-
-/// Takes out of a tile's conflicts the samples at which the two sides differ only by this spline.
-fn forget_beds(id: ShapeId, coord: TileCoord, transaction: &mut Transaction) -> Result<()> {
-    if transaction.tile(coord)?.disputes.is_empty() {
-        return Ok(());
-    }
-    let height = |side: &Tile, patch: usize, i: usize| {
-        side.ground.heights[patch][i]
-            - side.traces.get(&id).map_or(0.0, |trace| trace.change.heights[patch][i])
-    };
-    let paint = |side: &Tile, patch: usize, i: usize| {
-        let own = &side.ground.splats[patch];
-        let trace = side
-            .traces
-            .get(&id)
-            .filter(|trace| trace.has_painted(patch, i) && trace.laid[patch].layers(i).eq(own.layers(i)));
-        Vec::from_iter(trace.map_or(own, |trace| &trace.change.splats[patch]).layers(i))
-    };
-    let disputes = &mut transaction.tile_mut(coord)?.disputes;
-    for Dispute { contested, sides: [ours, theirs] } in disputes.iter_mut().map(Arc::make_mut) {
-        for (&patch, bits) in contested.iter_mut() {
-            let left = |(i, &bits): (usize, &u8)| {
-                let mut bits = bits;
-                if bits != 0 && height(ours, patch, i) == height(theirs, patch, i) {
-                    bits &= !Dispute::heights_bit(Sheet::Ground);
-                }
-                if bits != 0 && paint(ours, patch, i) == paint(theirs, patch, i) {
-                    bits &= !Dispute::paint_bit(Sheet::Ground);
-                }
-                bits
-            };
-            *bits = bits.iter().enumerate().map(left).collect();
-        }
-        contested.retain(|_, bits| bits.iter().any(|&bits| bits != 0));
-    }
-    disputes.retain(|dispute| !dispute.contested.is_empty());
     Ok(())
 }

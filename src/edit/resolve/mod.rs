@@ -1,5 +1,6 @@
 //! Settling what a merge could not.
 
+mod beds;
 mod cropped;
 mod items;
 mod land;

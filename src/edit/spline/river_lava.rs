@@ -1,8 +1,9 @@
 //! A river's lava: a chain of overlapping puddles that lie on its bed.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::DVec2;
+use glam::{DVec2, FloatExt};
 
 use crate::edit::lava::stack;
 use crate::error::Result;
@@ -38,8 +39,9 @@ pub(super) fn refill(spline: &Spline, contents: &mut Contents) -> Result<Vec<Sha
         (Arc::make_mut(&mut contents.lava), Vec::from_iter(puddles(&course(&spline.points))));
     let (count, mut ids) = (fresh.len(), Vec::new());
     let mut group = old.iter().find_map(|record| record.label.group).filter(|_| count > 1);
-    for (index, puddle) in fresh.into_iter().enumerate() {
-        let Some(forebear) = forebear(&puddle, (index as f64 + 0.5) / count as f64, &old) else {
+    let forebears = forebears(&fresh, &old);
+    for (puddle, forebear) in fresh.into_iter().zip(forebears) {
+        let Some(forebear) = old.get(forebear) else {
             ids.push(shapes.add(puddle)?);
             continue;
         };
@@ -69,15 +71,24 @@ pub(super) fn refill(spline: &Spline, contents: &mut Contents) -> Result<Vec<Sha
     Ok(ids)
 }
 
-/// The old puddle that a new one lies on; or else the one that lay this share of the way `along` the river.
-fn forebear<'a>(puddle: &Shape, along: f64, old: &'a [Record]) -> Option<&'a Record> {
-    let distance = |record: &&Record| record.shape.centre.distance(puddle.centre);
-    let nearest = old.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
-    if distance(&nearest) < nearest.shape.size {
-        Some(nearest)
-    } else {
-        old.get((along * old.len() as f64) as usize)
-    }
+/// For each new puddle, the index of the old one that it lies on. Where the river has left its course, the puddles
+/// share out those between the two ends of that stretch.
+fn forebears(fresh: &[Shape], old: &[Record]) -> Vec<usize> {
+    let under = |puddle: &Shape| {
+        let distance = |&index: &usize| old[index].shape.centre.distance(puddle.centre);
+        let nearest = (0..old.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)));
+        nearest.filter(|nearest| distance(nearest) < old[*nearest].shape.size)
+    };
+    let known =
+        BTreeMap::from_iter(fresh.iter().enumerate().filter_map(|(i, puddle)| Some((i, under(puddle)?))));
+    let between = |i: usize| {
+        let (from, first) = known.range(..=i).next_back().map_or((0, 0), |(&i, &old)| (i, old));
+        let end = (fresh.len() - 1, old.len().saturating_sub(1));
+        let (to, last) = known.range(i..).next().map_or(end, |(&i, &old)| (i, old));
+        let share = (i - from) as f64 / (to - from).max(1) as f64;
+        (first as f64).lerp(last as f64, share).round() as usize
+    };
+    (0..fresh.len()).map(between).collect()
 }
 
 fn puddles(stations: &[Station]) -> impl Iterator<Item = Shape> {

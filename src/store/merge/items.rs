@@ -1,9 +1,10 @@
 //! Merging everything in a map but its tiles, by id.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::members;
+use crate::lava::Record;
 use crate::world::{Contents, Item, ItemChange, ItemId, Part, Rival, Spline, Winner, settled};
 
 /// None for a conflict. That includes a road or river whose fields merge, but whose bed has to be laid again.
@@ -44,9 +45,40 @@ pub(super) fn take_changes(base: &[Item], theirs: &[Item], rivals: [&[Rival]; 3]
             }
         }
     }
+    retime_added_shapes(base, [&own, &others], ours);
     // As their files list them.
     left.sort_by_key(|rival| Part::holding(&rival.id));
     ours.rivals = Arc::new(left);
+}
+
+/// Moving a river adds puddles to its group, each with the keys of an old one. If the other side has changed that one's
+/// keys, they get the change too.
+fn retime_added_shapes(base: &[Item], sides: [&HashMap<ItemId, &Item>; 2], merged: &mut Contents) {
+    fn record(item: &Item) -> Option<&Record> {
+        if let Item::Shape(record) = item { Some(record) } else { None }
+    }
+    let old = BTreeMap::from_iter(base.iter().filter_map(record).map(|record| (record.id, record)));
+    for (adder, other) in [(sides[0], sides[1]), (sides[1], sides[0])] {
+        let is_added =
+            |new: &&Record| !old.contains_key(&new.id) && !other.contains_key(&ItemId::Shape(new.id));
+        for new in adder.values().filter_map(|item| record(item)).filter(is_added) {
+            let distance = |old: &&&Record| old.shape.centre.distance(new.shape.centre);
+            let is_forebear = |old: &&&Record| {
+                new.label.group.is_some()
+                    && old.label.group == new.label.group
+                    && old.shape.with_outline_of(&new.shape) == new.shape
+            };
+            let forebear =
+                old.values().filter(is_forebear).min_by(|a, b| distance(a).total_cmp(&distance(b)));
+            let changed = forebear.and_then(|old| record(other.get(&ItemId::Shape(old.id))?));
+            let id = ItemId::Shape(new.id);
+            if let (Some(changed), Some(_)) = (changed, merged.item(&id)) {
+                let shape = changed.shape.with_outline_of(&new.shape);
+                // If that is refused, it stays as it was added.
+                let _ = merged.set(&id, Some(Item::Shape(Record { shape, ..new.clone() })));
+            }
+        }
+    }
 }
 
 pub(crate) fn contents(versions: [&Contents; 3]) -> Contents {
