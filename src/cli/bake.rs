@@ -51,7 +51,7 @@ pub(super) struct Bake {
     /// Only the I-th of N shares of the tiles, counting from 1
     #[arg(long, value_name = "I/N", allow_hyphen_values = true)]
     shard: Option<Shard>,
-    /// Go on even if a merge has left conflicts, with our side of each
+    /// Go on even if a merge has left conflicts, with the map as it opens
     #[arg(long)]
     allow_conflicts: bool,
 }

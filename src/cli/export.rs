@@ -31,7 +31,7 @@ pub(super) struct Export {
     /// Only this part of the map
     #[arg(long, value_name = "X0,Y0,X1,Y1", allow_hyphen_values = true, value_parser = numbers::area)]
     area: Option<Area>,
-    /// Go on even if a merge has left conflicts, with our side of each
+    /// Go on even if a merge has left conflicts, with the map as it opens
     #[arg(long)]
     allow_conflicts: bool,
 }

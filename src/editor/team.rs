@@ -17,6 +17,8 @@ const NEAREST_LOOK: f64 = 18.0;
 /// The conflict that is being looked at.
 #[derive(Clone)]
 pub(crate) struct Choice {
+    /// Whether it came up by settling another, which may turn out to have settled or moved this one.
+    is_onward: bool,
     pub conflict: Conflict,
     /// The one that the land shows.
     pub side: Side,
@@ -55,8 +57,9 @@ impl Editor {
             is_thorough: self.shows_problems || self.shows_world_map,
             contested: contested.map(|(coord, _)| coord).collect(),
         });
-        if self.chosen_conflict().is_none() {
-            self.choice = None;
+        if self.chosen_conflict().is_none() && self.choice.take().is_some_and(|choice| choice.is_onward) {
+            let next = self.conflicts().next().cloned();
+            next.iter().for_each(|next| self.show_problem(next));
         }
         // A brush works on the land as it is.
         if let (Some(choice), Gesture::Brushing(_)) = (&mut self.choice, &self.gesture) {
@@ -66,8 +69,11 @@ impl Editor {
 
     /// Flies to it, and opens it if it is a conflict.
     pub fn show_problem(&mut self, problem: &Problem) {
-        self.choice =
-            conflict_of(problem).map(|conflict| Choice { conflict: conflict.clone(), side: Side::Ours });
+        self.choice = conflict_of(problem).map(|conflict| Choice {
+            conflict: conflict.clone(),
+            side: Side::Ours,
+            is_onward: false,
+        });
         match (&problem.cure, problem.at) {
             (Some(Cure::Choose(_, Some(area))), _) => {
                 self.fly_to(area.centre(), (area.size().max_element() * 0.6).max(NEAREST_LOOK))
@@ -102,7 +108,7 @@ impl Editor {
 
     /// Shows the chosen side on the land.
     pub(super) fn flipped(&self) -> Option<Edit> {
-        let Choice { conflict, side } = self.choice.clone()?;
+        let Choice { conflict, side, .. } = self.choice.clone()?;
         Some(Edit::Resolve(Resolve { take: side, conflict: Some(conflict) }))
     }
 
@@ -118,6 +124,7 @@ impl Editor {
         self.choice = None;
         let next = self.conflicts().nth(index).or(self.conflicts().next()).cloned();
         next.iter().for_each(|next| self.show_problem(next));
+        self.choice.iter_mut().for_each(|choice| choice.is_onward = true);
     }
 
     pub fn take_everywhere(&mut self, take: Side) {

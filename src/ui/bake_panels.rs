@@ -36,7 +36,7 @@ fn agent_fields(ui: &mut Ui, agent: &mut Agent, show: impl Fn(&Number, &mut Ui, 
 
 pub(super) fn allow_conflicts(ui: &mut Ui, allows: &mut bool) {
     ui.checkbox(allows, ALLOW_CONFLICTS)
-        .on_hover_text("A merge may have left some. The result then has our side of each");
+        .on_hover_text("A merge may have left some. The result then has the map as you see it");
 }
 
 /// Returns whether to go on, once that is chosen.

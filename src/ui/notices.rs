@@ -83,7 +83,9 @@ impl Notices {
         match self.current.clone() {
             Some((Notice::Done(text), _)) => card("done", &mut |ui| {
                 ui.label(widgets::icon(Icon::Check, 16.0).color(theme::SUCCESS));
-                ui.add(egui::Label::new(&text).extend());
+                let font = egui::TextStyle::Body.resolve(ui.style());
+                let lines = ui.painter().layout(text.clone(), font, ui.visuals().text_color(), width - 60.0);
+                ui.label(lines);
             }),
             Some((Notice::Failed { doing, cause }, _)) => card("failed", &mut |ui| {
                 warning(ui, doing, &cause, width);

@@ -83,3 +83,18 @@ fn a_damaged_file_is_named_and_replaced_by_mouse() {
     desk.choose(&["Keep What Can Be Read", "File", "Save"]);
     assert!(Document::open(&desk.path("map")).unwrap().contents.damaged.is_empty());
 }
+
+#[test]
+fn settling_a_road_goes_on_to_the_conflict_that_is_left() {
+    let road = r#"Road(name: "r", path: [(20, 60), (128, 60), (240, 60)], width: 6),"#;
+    let work = |y: i32| {
+        format!(
+            r#"MovePoint(spline: "r", index: 1, to: (128, {y})), Stroke(brush: Stamp({}), path: [(128, 220)], radius: 12)"#,
+            y / 10
+        )
+    };
+    let mut desk = Desk::with(merged(road, &work(30), &work(90)));
+    desk.wait_to_show("A merge has left");
+    desk.choose(&["Choose…", "Take Ours"]);
+    desk.wait_to_show("Conflict 1 of 1");
+}
