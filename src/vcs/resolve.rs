@@ -76,6 +76,9 @@ pub(crate) fn resolve(map: &Path, monitor: &Monitor) -> Result<Vec<Outcome>> {
         monitor.report(done as f32 / names.len() as f32)?;
         merges.push(merge(name, system, &lock));
     }
+    for (file, _) in merges.iter().flatten().flat_map(|merged| &merged.files) {
+        system.follow_merge(file, &lock)?;
+    }
     drop(lock);
     if merges.iter().all(Result::is_ok) {
         recover(root)?;

@@ -76,6 +76,24 @@ fn two_who_settled_one_conflict_differently_conflict_again() {
 }
 
 #[test]
+fn two_who_settled_a_prop_in_different_tiles_conflict_again() {
+    for (is_set_up, side, x) in [(true, "Ours", 300.0), (true, "Theirs", 200.0), (false, "Ours", 300.0)] {
+        let site = Site::new("--tiles 2x1", r#"Prop(model: "tree", at: (250, 50))"#).in_git(is_set_up);
+        let to = |x: i32| format!("SetProp(id: {}, at: ({x}, 50))", site.first_id("props"));
+        site.fork(&to(200), &to(300));
+        site.run("git tag ours");
+        for (branch, other) in [("main", "theirs"), ("theirs", "ours")] {
+            site.run(&format!("git checkout {branch}"));
+            assert!(!site.merge(&format!("git merge {other}")));
+            site.take("Ours");
+        }
+        assert!(!site.merge("git merge main"));
+        site.take(side);
+        assert_eq!(Vec::from_iter(site.props().iter().map(|prop| prop.position()[0])), [x]);
+    }
+}
+
+#[test]
 fn reverting_the_commit_that_added_a_tile_takes_back_only_its_work() {
     let site = Site::new("--tiles 1x1", "").in_git(true);
     site.commit(&stamp(50, 50, 5));

@@ -166,8 +166,9 @@ impl<'a> Designer<'a> {
         output.status.success()
     }
 
-    /// After version control has done its part of a merge. Holds the map to the ledger, and takes a side.
-    pub fn settle(&self, merge: &Merge, dice: &mut Dice) {
+    /// After version control has done its part of a merge. Holds the map to the ledger, and takes a side. Returns
+    /// whether that was an edit of a map that version control had finished with.
+    pub fn settle(&self, merge: &Merge, dice: &mut Dice) -> bool {
         let is_resolved = self.resolve(dice);
         let conflicts =
             Vec::from_iter(self.errors("map").into_iter().filter(|error| error.contains("conflict")));
@@ -194,6 +195,7 @@ impl<'a> Designer<'a> {
         // Those are wrong together, as a merge may leave them.
         errors.retain(|error| !error.contains("does not list") && !error.contains("more than the limit"));
         assert_eq!(errors, [""; 0]);
+        is_resolved && !conflicts.is_empty()
     }
 
     /// Each lane has a bed, and lava, at the points of its spline and nowhere else across it.

@@ -112,12 +112,13 @@ impl<'a> GitTeam<'a> {
         }
         println!("{}: {command}", designer.name);
         begin();
-        designer.settle(merge, dice);
-        assert_eq!(
-            designer.run("git diff --name-only"),
-            "",
-            "`vcs resolve` has left changes out of the commit"
-        );
+        if !designer.settle(merge, dice) {
+            assert_eq!(
+                designer.run("git diff --name-only"),
+                "",
+                "`vcs resolve` has left changes out of the commit"
+            );
+        }
         self.commit(who);
     }
 

@@ -203,7 +203,7 @@ impl Merge {
         let has_one_size = merge.versions.iter().all(|version| version.edges() == merge.versions[0].edges());
         merge.is_exact = has_one_size
             && !merge.changed_by_both().any(|name| merge.is_beyond_the_ledger(name))
-            && !merge.names().iter().any(|name| merge.has_moved_alike(name));
+            && !merge.names().iter().any(|name| merge.has_moved_alike(name) || merge.has_come_and_gone(name));
         merge
     }
 
@@ -230,6 +230,16 @@ impl Merge {
             && matches!(self.thing(name), [Some(base), Some(ours), Some(theirs)] if ours == theirs && tile(base) != tile(ours))
     }
 
+    /// Whether both sides made one prop, and one of them moved it away and removed it.
+    fn has_come_and_gone(&self, name: &str) -> bool {
+        let (Some(id), things @ [None, ..]) = (name.strip_prefix("prop "), self.thing(name)) else {
+            return false;
+        };
+        [1, 2].into_iter().any(|side| {
+            things[side].is_none() && self.versions[side].1.iter().any(|line| line.1.contains(id))
+        })
+    }
+
     fn names(&self) -> BTreeSet<&String> {
         self.versions.iter().flat_map(|version| version.0.keys()).collect()
     }
@@ -251,7 +261,7 @@ impl Merge {
                     let field = |i: usize| {
                         settled([&a[i], &b[i], &c[i]]).unwrap_or([&a[i], &b[i], &c[i]][side]).clone()
                     };
-                    Some((0..a.len()).map(field).collect())
+                    Some((0..a.len().min(b.len()).min(c.len())).map(field).collect())
                 }
                 (None, versions) => versions[side].cloned(),
             };

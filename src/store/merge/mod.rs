@@ -4,12 +4,14 @@
 //! A base may hold a conflict itself, as the one that git makes for a criss-cross merge does. If both sides have
 //! settled that, the base says nothing of who changed what there, so they conflict wherever they differ.
 
+mod crossed;
 mod file;
 mod items;
 mod land;
 mod props;
 mod traces;
 
+pub(crate) use crossed::restore_choices;
 pub(crate) use file::{file, has_conflicts, material_limit};
 pub(crate) use items::contents;
 
