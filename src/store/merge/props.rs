@@ -32,12 +32,14 @@ pub(super) fn merge(versions: [&Props; 3]) -> Props {
         .partition(|id| !by_id[2].contains_key(id));
     for id in gone.into_iter().chain(others) {
         let found @ [old, own, other] = by_id.each_ref().map(|props| props.get(&id).copied());
-        let has_left =
-            |destination: &Destination| old.is_some() || base.departed.get(&id) != Some(destination);
-        let moved = [(ours, own), (theirs, other)]
-            .map(|(side, prop)| side.departed.get(&id).copied().filter(|to| prop.is_none() && has_left(to)));
         let is_settled_twice =
             base.rivals.contains_key(&id) && [ours, theirs].iter().all(|side| !side.rivals.contains_key(&id));
+        let has_left = |destination: &Destination| {
+            old.is_some() || is_settled_twice || base.departed.get(&id) != Some(destination)
+        };
+        let moved = [(ours, own), (theirs, other)]
+            .map(|(side, prop)| side.departed.get(&id).copied().filter(|to| prop.is_none() && has_left(to)));
+
         let is_contested = is_settled_twice && own != other
             || settled([(old, None), (own, moved[0]), (other, moved[1])]).is_none() && moved != [None; 2]
             || other != old && is_cropped_by(0, other)
