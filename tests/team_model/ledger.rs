@@ -290,6 +290,15 @@ impl Merge {
         ours
     }
 
+    /// Where three ancestors disagree, the base depends on the order in which git merges them.
+    pub fn forget_contested_ancestors(&mut self) {
+        for (name, fields) in self.versions[0].0.clone() {
+            if name.starts_with("prop") && fields.iter().any(|field| field == "?") {
+                self.versions.iter_mut().for_each(|version| drop(version.0.remove(&name)));
+            }
+        }
+    }
+
     /// Whether one side has worked on land that the other has cropped away.
     fn has_cropped_work(&self) -> bool {
         [(1, 2), (2, 1)].into_iter().any(|(worker, cropper)| {
