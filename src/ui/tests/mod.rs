@@ -127,6 +127,8 @@ impl Desk {
             self.settle();
             self.shows(text).then_some(())
         });
+        // It may have come in the last frame, and not be laid out yet.
+        self.settle();
     }
 
     fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) {
