@@ -38,6 +38,16 @@ impl Site {
         self.commit("");
     }
 
+    /// Each branch keeps its own side. It ends on theirs.
+    fn merge_each_other(&self) {
+        self.run("git tag ours");
+        for (branch, other) in [("main", "theirs"), ("theirs", "ours")] {
+            self.run(&format!("git checkout {branch}"));
+            assert!(!self.merge(&format!("git merge {other}")));
+            self.take("Ours");
+        }
+    }
+
     fn first_id(&self, list: &str) -> String {
         self.0.json(&["info", "map", "--props"])[list][0]["id"].to_string()
     }
@@ -63,12 +73,7 @@ fn two_who_settled_one_conflict_differently_conflict_again() {
     for is_set_up in [true, false] {
         let site = Site::new("--tiles 1x1", &stamp(20, 200, 1)).in_git(is_set_up);
         site.fork(&stamp(100, 100, 5), &stamp(100, 100, 8));
-        site.run("git tag ours");
-        for (branch, other) in [("main", "theirs"), ("theirs", "ours")] {
-            site.run(&format!("git checkout {branch}"));
-            assert!(!site.merge(&format!("git merge {other}")));
-            site.take("Ours");
-        }
+        site.merge_each_other();
         assert!(!site.merge("git merge main"));
         site.take("Theirs");
         assert_eq!(site.height(100, 100), 5.0);
@@ -81,12 +86,7 @@ fn two_who_settled_a_prop_in_different_tiles_conflict_again() {
         let site = Site::new("--tiles 2x1", r#"Prop(model: "tree", at: (250, 50))"#).in_git(is_set_up);
         let to = |x: i32| format!("SetProp(id: {}, at: ({x}, 50))", site.first_id("props"));
         site.fork(&to(200), &to(300));
-        site.run("git tag ours");
-        for (branch, other) in [("main", "theirs"), ("theirs", "ours")] {
-            site.run(&format!("git checkout {branch}"));
-            assert!(!site.merge(&format!("git merge {other}")));
-            site.take("Ours");
-        }
+        site.merge_each_other();
         assert!(!site.merge("git merge main"));
         site.take(side);
         assert_eq!(Vec::from_iter(site.props().iter().map(|prop| prop.position()[0])), [x]);
