@@ -83,7 +83,8 @@ pub fn merge(versions: [&Document; 3]) -> Document {
     let merged = Document::untitled(merge::contents(versions.map(|version| &version.contents)));
     for coord in merged.contents.grid().stored_tiles() {
         let tiles = versions.map(|version| version.tiles.tile(coord).unwrap());
-        let tile = merge::tiles(tiles.each_ref().map(Arc::as_ref), merged.contents.header.material_limit);
+        let tile =
+            merge::tiles(coord, tiles.each_ref().map(Arc::as_ref), merged.contents.header.material_limit);
         merged.tiles.replace(vec![(coord, Arc::new(tile.unwrap()).into())]).unwrap();
     }
     merged

@@ -11,7 +11,8 @@ use crate::store::folder::FOLDERS;
 use crate::store::{MapFile, TileFile, is_half_saved};
 use crate::vcs;
 use crate::world::{
-    Conflict, Contents, Dispute, Item, ItemId, Part, PatchCoord, Region, Rival, Sheet, Tile, TileCoord,
+    Conflict, Contents, Dispute, Item, ItemId, Part, PatchCoord, PropId, Region, Rival, Sheet, Tile,
+    TileCoord,
 };
 
 /// One tile's share of the conflicts. Those of the land may go on in the next tile.
@@ -19,7 +20,8 @@ use crate::world::{
 pub(super) struct Contested {
     /// Each with the bits of all its samples.
     patches: Vec<(PatchCoord, u8)>,
-    props: Vec<Problem>,
+    /// Each with whether this tile is its home, which has all its versions.
+    props: Vec<(PropId, bool, Problem)>,
     is_cropped: bool,
 }
 
@@ -54,14 +56,16 @@ impl Contested {
             let name = prop.map_or("a prop".into(), |prop| {
                 format!("the prop {:?}", contents.models.name_of(prop.model))
             });
-            let (near, places) =
-                (prop.map_or(coord.centre(), |prop| prop.at), versions.iter().flatten().map(|prop| prop.at));
-            let area = Area::around(places.chain([near])).grown(4.0);
-            let has_moved = rival.map_or([false; 2], |rival| rival.moved.map(|to| to.is_some()));
-            let exists = [0, 1].map(|side| versions[side].is_some() || has_moved[side]);
-            Problem::error(TileFile::Props.name(coord), story(&name, exists))
-                .at(near)
-                .cured(Cure::Choose(Conflict::Prop { id, near }, Some(area)))
+            let at = prop.map_or(coord.centre(), |prop| prop.at);
+            let area = Area::around(versions.iter().flatten().map(|prop| prop.at).chain([at])).grown(4.0);
+            let near = if TileCoord::containing(at) == coord { at } else { coord.centre() };
+            let problem = Problem::error(
+                TileFile::Props.name(coord),
+                story(&name, versions.map(|prop| prop.is_some())),
+            )
+            .at(contents.grid().nearest_point(at))
+            .cured(Cure::Choose(Conflict::Prop { id, near }, Some(area)));
+            (id, prop.is_some_and(|prop| prop.home() == coord), problem)
         });
         Self { patches: patches.collect(), props: props.collect(), is_cropped: false }
     }
@@ -96,11 +100,18 @@ pub(super) fn listed<'a>(tiles: impl Iterator<Item = &'a Contested>, contents: &
     });
     let of_rivers = HashSet::<ItemId>::from_iter(of_rivers.map(ItemId::Shape));
     let item = |rival @ Rival { id, theirs, .. }: &Rival| {
-        let versions = Vec::from_iter(rival.versions(contents));
-        let story = story(
-            &versions.first().map_or("an item".into(), Item::name),
-            [contents.item(id).is_some(), theirs.is_some()],
-        );
+        let (versions, story) = match rival.river(contents) {
+            Some(river) => {
+                let river = Item::Spline(river.clone());
+                let story = story(&format!("the lava of {}", river.name()), [true; 2]);
+                (vec![river], story)
+            }
+            None => {
+                let versions = Vec::from_iter(rival.versions(contents));
+                let name = versions.first().map_or("an item".into(), Item::name);
+                (versions, story(&name, [contents.item(id).is_some(), theirs.is_some()]))
+            }
+        };
         let story = if *id == ItemId::Bounds {
             story + "; land that either cropped away does not come back"
         } else {
@@ -115,10 +126,15 @@ pub(super) fn listed<'a>(tiles: impl Iterator<Item = &'a Contested>, contents: &
             .at(versions.first().and_then(Item::place))
             .cured(Cure::Choose(Conflict::Item(id.clone()), area))
     };
-    let (props, others) = (
-        tiles.iter().flat_map(|tile| tile.props.clone()),
-        others.into_iter().filter(|rival| !of_rivers.contains(&rival.id)),
-    );
+    let props = || tiles.iter().flat_map(|tile| &tile.props);
+    let at_home = HashSet::<_>::from_iter(props().filter(|prop| prop.1).map(|prop| prop.0));
+    let props =
+        props().filter(|(id, is_home, _)| *is_home || !at_home.contains(id)).map(|prop| prop.2.clone());
+    let mut rivers = HashSet::<_>::from_iter(splines.iter().map(|rival| rival.id.clone()));
+    let others = others.into_iter().filter(|rival| {
+        !of_rivers.contains(&rival.id)
+            && rival.river(contents).is_none_or(|river| rivers.insert(ItemId::Spline(river.id)))
+    });
     splines.iter().copied().map(item).chain(land).chain(props).chain(others.map(item)).collect()
 }
 
@@ -126,14 +142,17 @@ fn tiles_with_work_outside(Source { contents, tiles }: Source) -> impl Iterator<
     tiles.all_with_content().into_iter().filter(move |&coord| tiles.has_work_outside(coord, contents.grid()))
 }
 
-/// Work that one side did on land which the other side cropped away.
+/// Work that one side did on land which the other side cropped away, and the conflicts of props whose home was cropped.
 pub(super) fn off_the_map(subject: &Subject) -> Vec<Problem> {
     let grid = subject.contents.grid();
     let problem = |coord: TileCoord| {
         let tile = subject.tiles.glance(coord).ok()?;
         let is_land = !tile.disputes.is_empty() || tile.has_land_outside(coord, grid);
         let props = tile.props.iter().flat_map(|props| props.iter().map(|prop| prop.id));
-        let props = HashSet::<_>::from_iter(props.chain(tile.contested_props().map(|(id, _)| id))).len();
+        let props = HashSet::<_>::from_iter(
+            props.chain(tile.contested_outside(coord, grid).map(|(_, prop)| prop.id)),
+        )
+        .len();
         let work = match (is_land, props) {
             (_, 0) => "the land".into(),
             (true, _) => format!("the land and {}", counted(props, "prop")),
@@ -151,7 +170,12 @@ pub(super) fn off_the_map(subject: &Subject) -> Vec<Problem> {
             Problem::error(file.name(coord), format!("conflict: {story}")).at(grid.nearest_point(at));
         Some(problem.cured(Cure::Choose(Conflict::Cropped { at }, None)))
     };
-    tiles_with_work_outside(subject.source()).filter_map(problem).collect()
+    let cropped = subject.tiles.all_with_content().into_iter().filter(|&coord| !grid.stores_tile(coord));
+    let homes = cropped.filter_map(|coord| {
+        Some(Contested::in_tile(coord, &*subject.tiles.glance(coord).ok()?, &subject.contents))
+    });
+    let props = homes.flat_map(|home| home.props).map(|prop| prop.2);
+    tiles_with_work_outside(subject.source()).filter_map(problem).chain(props).collect()
 }
 
 /// Refuses a map that holds only one side's version of something, or half of a save. It decodes no tile on the map.

@@ -79,7 +79,7 @@ impl Within {
 }
 
 impl Transaction {
-    fn allows(&self, patch: PatchCoord) -> bool {
+    pub(super) fn allows(&self, patch: PatchCoord) -> bool {
         self.area.is_none_or(|area| area.holds(patch, self.contents.grid()))
     }
 

@@ -15,7 +15,7 @@ use crate::error::{Result, ensure, within};
 use crate::hash::value_noise;
 use crate::world::{
     Contents, Grid, Ground, HeightField, HeightPatch, Item, ItemId, MaterialKey, PatchCoord, SampleRect,
-    Sheet, SplatPatch, Tile, TileCoord, Trace, round_height,
+    Sheet, SplatPatch, Tile, TileCoord, Tiles, Trace, round_height,
 };
 use crate::world::{CropMark, is_default};
 
@@ -158,15 +158,20 @@ impl Growth<'_> {
         let (step, old) = (self.new.step, self.old.tiles.tile(coord)?);
         let is_settled = !old.has_conflicts() && !old.has_work_outside(coord, self.old.grid);
         ensure!(is_settled || self.keeps_conflicts, "the tile {coord} has a conflict; settle that first");
-        let (mut tile, props) = (Tile::clone(Tile::blank(step)), old.props.clone()?);
+        let (mut tile, mut props) = (Tile::clone(Tile::blank(step)), old.props.clone()?);
         if self.old.grid.stores_tile(coord) && self.new.stores_tile(coord) {
             tile.traces = old.traces.iter().map(|(id, trace)| (*id, self.trace(trace, coord))).collect();
             tile.foreign.clone_from(&old.foreign);
             tile.disputes.clone_from(&old.disputes);
-            let mut props = Arc::unwrap_or_clone(props);
-            coord.patches().for_each(|patch| props.remove_from(patch, |prop| !self.new.contains(prop.at)));
-            tile.props = Ok(Arc::new(props));
         }
+        // A tile off the map is still the home of the props that have left it.
+        if props.count() > 0 {
+            let props = Arc::make_mut(&mut props);
+            coord
+                .patches()
+                .for_each(|patch| drop(props.remove_from(patch, |prop| !self.new.contains(prop.at))));
+        }
+        tile.props = Ok(props);
         coord
             .patches()
             .filter(|&patch| self.new.stores(patch))
@@ -260,18 +265,17 @@ pub(super) fn fit_tiles(old: Grid, keeps_conflicts: bool, transaction: &mut Tran
         let [was, is] = [old, new].map(|grid| grid.samples().overlap(coord.samples(new.step)));
         was == is
     };
-    let coords = Vec::from_iter(all.filter(|&coord| !is_alike(coord)));
+    let (coords, mut cropped) = (Vec::from_iter(all.filter(|&coord| !is_alike(coord))), Vec::new());
     for (done, some) in coords.chunks(TILES_AT_ONCE).enumerate() {
         transaction.monitor.report((done * TILES_AT_ONCE) as f32 / coords.len() as f32)?;
-        let remade = |&coord: &TileCoord| {
-            let tile = growth.tile(coord)?;
-            Ok((tile != *growth.old.tiles.tile(coord)?).then(|| (coord, Arc::new(tile))))
-        };
-        let tiles: Vec<_> = some.par_iter().map(remade).collect::<Result<_>>()?;
-        tiles
-            .into_iter()
-            .flatten()
-            .try_for_each(|(coord, tile)| transaction.changed.insert(coord, tile.into()))?;
+        let remade = |&coord: &TileCoord| Ok((coord, base.tile(coord)?, growth.tile(coord)?));
+        for (coord, old, tile) in some.par_iter().map(remade).collect::<Result<Vec<_>>>()? {
+            let props = old.props.iter().flat_map(|props| props.iter());
+            cropped.extend(props.filter(|prop| prop.from.is_some() && !new.contains(prop.at)));
+            if tile != *old {
+                transaction.changed.insert(coord, Arc::new(tile).into())?;
+            }
+        }
     }
-    Ok(())
+    cropped.iter().try_for_each(|prop| transaction.remove_from_home(prop))
 }

@@ -39,6 +39,8 @@ pub(crate) struct Transaction {
     pub(super) bare: Option<Arc<Bare>>,
     /// What has had to make room. Some of it may have come back since.
     pub(super) evicted: Vec<Evicted>,
+    /// How many went with the land under them.
+    pub fallen_props: usize,
 }
 
 impl Transaction {
@@ -57,6 +59,7 @@ impl Transaction {
             base: base.clone(),
             bare: None,
             evicted: Vec::new(),
+            fallen_props: 0,
         }
     }
 

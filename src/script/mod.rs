@@ -15,6 +15,7 @@ use std::path::Path;
 pub(crate) use sample::Sample;
 pub(crate) use template::Template;
 
+use crate::check::counted;
 use crate::edit::{Edit, Transaction};
 use crate::error::{Error, InFile, Result};
 use crate::monitor::Monitor;
@@ -66,7 +67,9 @@ pub(crate) fn side_effects(transaction: &Transaction, before: &Contents) -> Resu
                 ))
             },
         );
-    Ok(evicted.chain(replaced).collect())
+    let fallen = Some(transaction.fallen_props).filter(|&count| count > 0);
+    let fallen = fallen.map(|count| format!("removed {} with the land", counted(count, "prop")));
+    Ok(evicted.chain(replaced).chain(fallen).collect())
 }
 
 /// Applies edits to a map in memory. Returns a warning for each that changed nothing, or did more than it says.

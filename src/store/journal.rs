@@ -188,7 +188,7 @@ impl Journal {
                     step,
                 )
             });
-            let merged = merge::tiles([&*base?, &*ours?, &*document.tiles.glance(coord)?], limit)?;
+            let merged = merge::tiles(coord, [&*base?, &*ours?, &*document.tiles.glance(coord)?], limit)?;
             document.tiles.replace(vec![(coord, Arc::new(merged).into())])?;
         }
         Ok(document.with_attachments())

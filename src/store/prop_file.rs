@@ -6,10 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::text;
 use crate::error::Result;
-use crate::world::{CropMark, Destination, Prop, PropId, PropRival, Props, TileCoord, is_default};
+use crate::world::{CropMark, Prop, PropId, PropRival, Props, TileCoord, is_default};
 
-/// Begins a comment that stands in the place of a prop which has left for another tile. A merge by lines then sees
-/// that moving it and removing it overlap.
+/// Begins the line of a prop that was made in this tile, and stands in another.
 const MOVED: &str = "// MOVED ";
 
 #[derive(Deserialize)]
@@ -30,17 +29,12 @@ struct ConflictLine {
     theirs: Option<Prop>,
     #[serde(default, skip_serializing_if = "is_default")]
     base: Option<Prop>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    moved: [Option<Destination>; 2],
 }
 
 pub(super) fn encode(props: &Props) -> Result<Vec<u8>> {
-    let (mut lines, mut departed) = (BTreeMap::new(), Vec::new());
-    for (&id, destination) in &props.departed {
-        match destination {
-            Destination::Tile(tile) => drop(lines.insert(id, format!("        {MOVED}{id} {tile}\n"))),
-            Destination::Unknown => departed.push(id),
-        }
+    let mut lines = BTreeMap::new();
+    for prop in props.away.values() {
+        lines.insert(prop.id, format!("        {MOVED}{}\n", text::to_ron(prop, 0)?.trim_end()));
     }
     for prop in props.iter() {
         lines.insert(prop.id, format!("        {},\n", text::to_ron(prop, 0)?.trim_end()));
@@ -49,38 +43,40 @@ pub(super) fn encode(props: &Props) -> Result<Vec<u8>> {
         true => "(\n    props: [],\n".to_owned(),
         false => format!("(\n    props: [\n{}    ],\n", String::from_iter(lines.into_values())),
     };
-    if !departed.is_empty() {
-        file += &format!("    departed: {},\n", text::to_ron(&departed, 0)?.trim_end());
+    if !props.departed.is_empty() {
+        file += &format!("    departed: {},\n", text::to_ron(&props.departed, 0)?.trim_end());
     }
     if let Some(mark) = &props.cropped {
         file += &format!("    cropped: {},\n", text::to_ron(mark, 0)?.trim_end());
     }
-    let conflicts = props.rivals.iter().map(|(&id, &PropRival { theirs, base, moved })| ConflictLine {
-        id,
-        theirs,
-        base,
-        moved,
-    });
+    let conflicts =
+        props.rivals.iter().map(|(&id, &PropRival { theirs, base })| ConflictLine { id, theirs, base });
     Ok((file + ")\n" + &text::conflict_lines(conflicts)?).into_bytes())
 }
 
-fn moved(line: &str) -> Option<(PropId, Destination)> {
-    let (id, tile) = line.trim().strip_prefix(MOVED)?.split_once(' ')?;
-    Some((id.to_owned().try_into().ok()?, Destination::Tile(tile.to_owned().try_into().ok()?)))
+/// A version that this tile's file may hold: one that stands in it, or was made in it.
+fn check(prop: &Prop, tile: TileCoord) -> Result<()> {
+    prop.check_in(if prop.home() == tile { prop.tile() } else { tile })
 }
 
 pub(super) fn decode(bytes: &[u8], tile: TileCoord) -> Result<Props> {
     let text = text::decode(bytes);
     let PropFile { props, departed, cropped } = text::from_ron(&text)?;
-    let departed = departed.into_iter().map(|id| (id, Destination::Unknown));
-    let mut props = Props::of(tile, props, departed.chain(text.lines().filter_map(moved)).collect())?;
-    props.cropped = cropped;
+    let mut props = Props::of(tile, props)?;
+    (props.departed, props.cropped) = (departed, cropped);
+    // The prop itself is in another file, so a line that cannot be read loses nothing.
+    let moved = text.lines().filter_map(|line| text::from_ron::<Prop>(line.trim().strip_prefix(MOVED)?).ok());
+    for prop in moved.filter(|prop| prop.tile() != tile && check(prop, tile).is_ok()) {
+        if props.get(prop.id).is_none() {
+            props.away.insert(prop.id, prop);
+        }
+    }
     let checked = |line: ConflictLine| {
-        line.theirs.iter().chain(&line.base).try_for_each(|prop| prop.check_in(tile)).map(|()| line)
+        line.theirs.iter().chain(&line.base).try_for_each(|prop| check(prop, tile)).map(|()| line)
     };
-    for ConflictLine { id, theirs, base, moved } in text::conflicts_in(&text, checked)? {
+    for ConflictLine { id, theirs, base } in text::conflicts_in(&text, checked)? {
         let [theirs, base] = [theirs, base].map(|prop| prop.map(|prop| Prop { id, ..prop }));
-        props.rivals.insert(id, PropRival { theirs, base, moved });
+        props.rivals.insert(id, PropRival { theirs, base });
     }
     Ok(props)
 }

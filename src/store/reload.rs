@@ -118,7 +118,7 @@ impl TileCache {
             Some(Unsaved { ours, base }) => {
                 let ([base, ours, theirs], name) =
                     ([base.fetch()?, ours.fetch()?, theirs?], TileFile::Land.name(coord));
-                let merged = merge::tiles([&base, &ours, &theirs], limit).in_file(&root.join(name))?;
+                let merged = merge::tiles(coord, [&base, &ours, &theirs], limit).in_file(&root.join(name))?;
                 let files = merge::newly_contested(&merged, [&ours, &theirs]);
                 reloaded.conflicts.extend(files.map(|file| file.name(coord).display().to_string()));
                 let merged = Arc::new(merged);

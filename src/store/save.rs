@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::commit::Commit;
 use super::folder::{self, FOLDERS, PRIVATE, PROPS, TILES};
@@ -25,6 +26,15 @@ impl Document {
 
     /// As [`Self::save`]. No other save comes between `first` and this one, so a reload there is up to date.
     pub fn save_after(&mut self, first: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        self.write_changes(false, first)
+    }
+
+    /// As [`Self::save`], for changes that are a part of a merge, and belong in its commit.
+    pub fn save_merged(&mut self) -> Result<()> {
+        self.write_changes(true, |_| Ok(()))
+    }
+
+    fn write_changes(&mut self, is_merging: bool, first: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         let no_folder = || Error::new("the map has no folder yet");
         let (root, saved) = self.saved.clone().ok_or_else(no_folder)?;
         if self.tiles.unsaved().is_empty() && saved == self.contents {
@@ -34,7 +44,8 @@ impl Document {
         first(self)?;
         let unreadable = |cause| Error::new(format_args!("{cause}; mend that, or use Save As"));
         let found = Texts::read(&root).map_err(unreadable)?;
-        let mut staging = Staging { is_settling: self.settles_a_merge(&root), commit, root: &root };
+        let mut staging =
+            Staging { is_settling: is_merging || self.settles_a_merge(&root), commit, root: &root };
         let (written, has_new_props) = self.stage_tiles(&mut staging)?;
         let (_, saved) = self.saved.as_ref().ok_or_else(no_folder)?;
         let upgrades = found.format < FORMAT && (*saved != self.contents || has_new_props);
@@ -152,10 +163,13 @@ impl Document {
         }
         let (grid, unsaved, mut written) = (self.contents.grid(), self.tiles.unsaved(), Written::new());
         let Packed(blank) = Packed::of(Tile::blank(grid.step), grid.step);
-        // Off the map, only the work that a merge has left there is worth a file.
+        // Off the map, only what a merge has left or will need is worth a file.
         let is_needed = |&coord: &TileCoord| {
-            grid.stores_tile(coord)
-                || !self.tiles.glance(coord).is_ok_and(|tile| !tile.has_work_outside(coord, grid))
+            let matters = |tile: Arc<Tile>| {
+                let is_a_home = tile.props.as_ref().is_ok_and(|props| !props.away.is_empty());
+                is_a_home || tile.has_conflicts() || tile.has_work_outside(coord, grid)
+            };
+            grid.stores_tile(coord) || self.tiles.glance(coord).map_or(true, matters)
         };
         let (needed, outside): (Vec<_>, Vec<_>) =
             self.tiles.all_with_content().into_iter().partition(is_needed);

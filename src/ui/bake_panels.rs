@@ -34,16 +34,20 @@ fn agent_fields(ui: &mut Ui, agent: &mut Agent, show: impl Fn(&Number, &mut Ui, 
     }
 }
 
-pub(super) fn allow_conflicts(ui: &mut Ui, allows: &mut bool) {
-    ui.checkbox(allows, ALLOW_CONFLICTS)
-        .on_hover_text("A merge may have left some. The result then has the map as you see it");
+/// Returns whether a bake or an export may go on, as far as the editor knows of conflicts.
+pub(super) fn allow_conflicts(ui: &mut Ui, conflicts: usize, allows: &mut bool) -> bool {
+    if conflicts > 0 {
+        ui.colored_label(theme::CONFLICT, format!("A merge has left {}", counted(conflicts, "conflict")));
+    }
+    ui.checkbox(allows, ALLOW_CONFLICTS).on_hover_text("The result then has the map as you see it");
+    conflicts == 0 || *allows
 }
 
 /// Returns whether to go on, once that is chosen.
 pub(super) fn dialog(ctx: &egui::Context, editor: &mut Editor) -> Option<bool> {
     let (Settings { sun, agent, .. }, tiles) =
         (Settings::usual(editor.map.settled()), editor.map.settled().grid().size.element_product());
-    let options = &mut editor.bake;
+    let (conflicts, options) = (editor.conflicts().count(), &mut editor.bake);
     let ([bake, cancel], escaped) = widgets::dialog(ctx, "Bake", DIALOG_WIDTH, |ui| {
         ui.weak(format!("What a game ships, for {}. In a folder that has been baked into before, only what has changed is made again.", counted(tiles as usize, "tile")));
         let titles = [
@@ -76,11 +80,11 @@ pub(super) fn dialog(ctx: &egui::Context, editor: &mut Editor) -> Option<bool> {
             });
         }
         ui.separator();
-        allow_conflicts(ui, &mut options.allows_conflicts);
+        let may_go_on = allow_conflicts(ui, conflicts, &mut options.allows_conflicts);
         ui.add_space(4.0);
-        let has_work = !options.bakers.is_empty();
+        let is_ready = may_go_on && !options.bakers.is_empty();
         widgets::from_right(ui, |ui| {
-            let bake = ui.add_enabled_ui(has_work, |ui| widgets::default_button(ui, "Choose a Folder…"));
+            let bake = ui.add_enabled_ui(is_ready, |ui| widgets::default_button(ui, "Choose a Folder…"));
             [bake.inner, ui.button("Cancel").clicked()]
         })
     });

@@ -48,7 +48,7 @@ const TARGETS: [(Target, &str); 5] = [
 
 impl ExportForm {
     /// Returns whether to go on, once that is chosen.
-    pub fn show(&mut self, ctx: &egui::Context, map: &OpenMap) -> Option<bool> {
+    pub fn show(&mut self, ctx: &egui::Context, map: &OpenMap, conflicts: usize) -> Option<bool> {
         let whole = map.settled().grid().area();
         let ([export, cancel], escaped) = widgets::dialog(ctx, "Export", WIDTH, |ui| {
             widgets::choice(
@@ -76,11 +76,12 @@ impl ExportForm {
                 None => ui.colored_label(theme::DANGER, "That area holds none of the map"),
             };
             ui.separator();
-            bake_panels::allow_conflicts(ui, &mut self.allows_conflicts);
+            let may_go_on = bake_panels::allow_conflicts(ui, conflicts, &mut self.allows_conflicts);
             ui.add_space(4.0);
             widgets::from_right(ui, |ui| {
-                let export =
-                    ui.add_enabled_ui(size.is_some(), |ui| widgets::default_button(ui, "Choose a Folder…"));
+                let export = ui.add_enabled_ui(may_go_on && size.is_some(), |ui| {
+                    widgets::default_button(ui, "Choose a Folder…")
+                });
                 [export.inner, ui.button("Cancel").clicked()]
             })
         });

@@ -118,13 +118,14 @@ impl Files {
 
     pub fn show(&mut self, ctx: &egui::Context, editor: &mut Editor) {
         editor.wants_chart = matches!(&self.stage, Stage::Importing(dialog, _) if dialog.shows_map());
-        let (is_dragging, map) = (editor.is_dragging(), &mut editor.map);
+        let (is_dragging, conflicts, map) =
+            (editor.is_dragging(), editor.conflicts().count(), &mut editor.map);
         self.take_drop(ctx, map);
         let before = mem::discriminant(&self.stage);
         self.stage = match mem::replace(&mut self.stage, Stage::Idle) {
             Stage::NewMap(form) => ask_for_new_map(ctx, form, map),
             Stage::Importing(dialog, prompt) => self.import(ctx, dialog, prompt, editor),
-            Stage::Exporting => match self.export.show(ctx, map) {
+            Stage::Exporting => match self.export.show(ctx, map, conflicts) {
                 Some(true) => Stage::WantsPath { purpose: Purpose::Export(self.export), then: None },
                 Some(false) => Stage::Idle,
                 None => Stage::Exporting,

@@ -9,7 +9,7 @@ use std::process::Command;
 use super::{System, Unmerged, Versions, merge_id, run, run_to_the_end, with_lines};
 use crate::error::{Error, Result};
 use crate::store::folder::{self, IMAGES, MODELS, PRIVATE, PROPS, TILES};
-use crate::store::{Lock, MapFile, TileFile, merge, text, write_whole};
+use crate::store::{Lock, MapFile, merge, text, write_whole};
 use crate::world::Part;
 
 pub(super) struct Git {
@@ -156,13 +156,6 @@ impl System for Git {
 
     fn reopen(&self, lock: &Lock) -> Result<()> {
         self.reopen_merges_by_lines(lock)
-    }
-
-    fn follow_merge(&self, file: &MapFile, lock: &Lock) -> Result<()> {
-        let (&MapFile::Tile(TileFile::Props, tile), 2..) = (file, self.ancestors().len()) else {
-            return Ok(());
-        };
-        merge::restore_choices(tile, |side, name| self.in_commit(["HEAD", "MERGE_HEAD"][side], name), lock)
     }
 
     fn unmerged(&self) -> Result<Vec<PathBuf>> {

@@ -13,7 +13,7 @@ pub(crate) use resolve::{Outcome, Verdict, merge_for_git, open_merging, resolve}
 
 use crate::error::{Error, InFile, Result, ensure};
 use crate::hash;
-use crate::store::{Document, Lock, MapFile, MergeId, Texts, folder};
+use crate::store::{Document, Lock, MergeId, Texts, folder};
 
 /// One file's side of a conflict, as version control has it.
 struct Versions {
@@ -44,10 +44,6 @@ trait System {
     fn set_up(&self) -> Result<()>;
     /// Puts in conflict the files that it has merged wrongly.
     fn reopen(&self, _: &Lock) -> Result<()> {
-        Ok(())
-    }
-    /// Follows the merge of a file, and mends what that shows to be missing from others.
-    fn follow_merge(&self, _: &MapFile, _: &Lock) -> Result<()> {
         Ok(())
     }
     /// The files and folders that are in conflict.

@@ -76,9 +76,6 @@ pub(crate) fn resolve(map: &Path, monitor: &Monitor) -> Result<Vec<Outcome>> {
         monitor.report(done as f32 / names.len() as f32)?;
         merges.push(merge(name, system, &lock));
     }
-    for (file, _) in merges.iter().flatten().flat_map(|merged| &merged.files) {
-        system.follow_merge(file, &lock)?;
-    }
     drop(lock);
     if merges.iter().all(Result::is_ok) {
         recover(root)?;
@@ -173,7 +170,7 @@ fn merge_across_files(names: &[PathBuf], root: &Path) -> Result<()> {
         return Ok(());
     };
     transaction.commit_for_good(&mut document)?;
-    document.save()
+    document.save_merged()
 }
 
 fn mark(name: &Path, merged: &Merged, system: &dyn System, lock: &Lock) -> Result<Verdict> {

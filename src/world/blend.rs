@@ -42,13 +42,20 @@ impl Winner {
     /// A version that is absent was removed, or had not been made.
     pub fn prop(self, versions: [Option<Prop>; 3]) -> Option<Option<Prop>> {
         let [Some(base), Some(ours), Some(theirs)] = &versions else { return self.pick(versions) };
-        Some(Some(by_field!(self, Prop, [base, ours, theirs], id, model, at, turn, scale, offset, stance)))
+        let prop = by_field!(self, Prop, [base, ours, theirs], id, model, at, turn, scale, offset, stance; from: None);
+        Some(Some(prop.with_home(ours.home())))
     }
 
     /// As [`Self::prop`]. Fields that are each valid may not be so together, which setting the item finds out.
     pub fn item(self, versions: [Option<&Item>; 3]) -> Option<Option<Item>> {
         if let (None, [Some(base), Some(ours), Some(theirs)]) = (settled(versions), versions) {
             return self.changed_item([base, ours, theirs]).map(Some);
+        }
+        // Both sides have added one shape, as a cherry-pick does, each on top of its own.
+        if let [None, Some(Item::Shape(ours)), Some(Item::Shape(theirs))] = versions
+            && (&ours.label, &ours.shape) == (&theirs.label, &theirs.shape)
+        {
+            return Some(versions[1].cloned());
         }
         self.pick(versions).map(Option::<&Item>::cloned)
     }

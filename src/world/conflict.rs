@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Contents, Destination, Item, ItemId, PatchCoord, Prop, PropId, Sheet, Tile, TileCoord};
+use super::{Contents, Item, ItemId, PatchCoord, Prop, PropId, Sheet, Spline, Tile, TileCoord};
 use crate::lava::Area;
 
 /// Their version of an item; none if they removed it.
@@ -26,8 +26,6 @@ pub(crate) struct Rival {
 pub(crate) struct PropRival {
     pub theirs: Option<Prop>,
     pub base: Option<Prop>,
-    /// Where we, and they, have moved it out of this tile to. That side's version is in another file.
-    pub moved: [Option<Destination>; 2],
 }
 
 /// The samples of a tile that both sides of one merge changed.
@@ -77,6 +75,16 @@ impl Rival {
     pub fn versions(&self, contents: &Contents) -> impl Iterator<Item = Item> {
         contents.item(&self.id).into_iter().chain(self.theirs.clone())
     }
+
+    /// The river that it is a puddle of, or was on one side.
+    pub fn river<'a>(&self, contents: &'a Contents) -> Option<&'a Spline> {
+        let Item::Shape(puddle) = self.versions(contents).next()? else { return None };
+        contents.splines.list().iter().find(|river| {
+            let first = river.shapes.iter().find_map(|&id| contents.lava.get(id));
+            river.shapes.contains(&puddle.id)
+                || puddle.label.group.is_some() && first.is_some_and(|first| first.label == puddle.label)
+        })
+    }
 }
 
 impl Tile {
@@ -94,9 +102,8 @@ impl Tile {
     /// Each with our version and theirs.
     pub fn contested_props(&self) -> impl Iterator<Item = (PropId, [Option<Prop>; 2])> {
         let props = self.props.iter();
-        props.flat_map(|props| {
-            props.rivals.iter().map(|(&id, rival)| (id, [props.get(id).copied(), rival.theirs]))
-        })
+        props
+            .flat_map(|props| props.rivals.iter().map(|(&id, rival)| (id, [props.version(id), rival.theirs])))
     }
 }
 

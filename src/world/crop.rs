@@ -75,11 +75,11 @@ impl Tile {
         if grid.contains(coord.centre()) {
             return false;
         }
-        let props = self.props.iter().flat_map(|props| props.iter().copied());
-        let contested = self.contested_props().flat_map(|(_, versions)| versions).flatten();
+        let mut props = self.props.iter().flat_map(|props| props.iter());
         let is_off_the_map = |dispute: &Arc<Dispute>| dispute.side_off_the_map(coord, grid).is_some();
-        props.chain(contested).any(|prop| !grid.contains(prop.at))
-            || !grid.stores_tile(coord) && self.has_conflicts()
+        props.any(|prop| !grid.contains(prop.at))
+            || self.contested_outside(coord, grid).next().is_some()
+            || !grid.stores_tile(coord) && !self.disputes.is_empty()
             || self.contested_patches(coord).any(|patch| !grid.stores(patch))
             || self.disputes.iter().any(is_off_the_map)
             || self.has_land_outside(coord, grid)
@@ -87,9 +87,16 @@ impl Tile {
 
     /// The side, 0 for ours, whose work lies beyond the map's edge; none if no conflict says.
     pub fn side_off_the_map(&self, coord: TileCoord, grid: Grid) -> Option<usize> {
-        let is_off = |prop: &Option<Prop>| prop.is_some_and(|prop| !grid.contains(prop.at));
         let of_land = self.disputes.iter().find_map(|dispute| dispute.side_off_the_map(coord, grid));
-        of_land.or_else(|| self.contested_props().find_map(|(_, versions)| versions.iter().position(is_off)))
+        of_land.or_else(|| self.contested_outside(coord, grid).map(|(side, _)| side).next())
+    }
+
+    /// The versions of props in conflict that stand in this tile, beyond the map's edge. Each with its side, 0 for ours.
+    pub fn contested_outside(&self, coord: TileCoord, grid: Grid) -> impl Iterator<Item = (usize, Prop)> {
+        let versions = self.contested_props().flat_map(|(_, versions)| versions.into_iter().enumerate());
+        versions.filter_map(move |(side, prop)| {
+            Some((side, prop.filter(|prop| prop.tile() == coord && !grid.contains(prop.at))?))
+        })
     }
 
     /// With only the land at the `kept` samples. As on any map, a patch along the edge repeats that edge.

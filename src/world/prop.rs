@@ -75,6 +75,9 @@ pub(crate) struct Prop {
     pub offset: f32,
     #[serde(default, skip_serializing_if = "is_default")]
     pub stance: Stance,
+    /// The tile that it was made in, while it stands in another.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from: Option<TileCoord>,
 }
 
 /// From a model's own space to the map.
@@ -106,11 +109,34 @@ impl Prop {
 
     /// Without an id yet.
     pub fn new(model: ModelKey, at: DVec2) -> Self {
-        Self { id: PropId::default(), model, at, turn: 0.0, scale: 1.0, offset: 0.0, stance: Stance::Upright }
+        Self {
+            id: PropId::default(),
+            model,
+            at,
+            turn: 0.0,
+            scale: 1.0,
+            offset: 0.0,
+            stance: Stance::Upright,
+            from: None,
+        }
     }
 
     pub fn patch(&self) -> PatchCoord {
         PatchCoord::containing(self.at)
+    }
+
+    pub fn tile(&self) -> TileCoord {
+        TileCoord::containing(self.at)
+    }
+
+    /// The tile that it was made in. That tile's file has it wherever it stands, so a merge finds all its versions in one
+    /// file.
+    pub fn home(&self) -> TileCoord {
+        self.from.unwrap_or(self.tile())
+    }
+
+    pub fn with_home(self, home: TileCoord) -> Self {
+        Self { from: Some(home).filter(|&home| home != self.tile()), ..self }
     }
 
     pub fn check(&self) -> Result<()> {
@@ -125,7 +151,7 @@ impl Prop {
 
     /// As a tile's file holds it.
     pub fn check_in(&self, tile: TileCoord) -> Result<()> {
-        let (id, own) = (self.id, TileCoord::containing(self.at));
+        let (id, own) = (self.id, self.tile());
         self.check().map_err(|cause| Error::new(format_args!("prop \"{id}\": {cause}")))?;
         ensure!(own == tile, "the prop \"{id}\" stands in another tile, {own}");
         Ok(())

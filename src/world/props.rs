@@ -1,30 +1,22 @@
 //! A tile's props, by patch.
 
 use std::array;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::{Arc, LazyLock};
-
-use serde::{Deserialize, Serialize};
 
 use super::{CropMark, PATCHES_PER_TILE, PatchCoord, Prop, PropId, PropRival, TileCoord};
 use crate::error::{Result, ensure, within};
 use crate::hash;
-
-/// Where a prop went when it left its tile.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Destination {
-    Tile(TileCoord),
-    /// Formats 4 and 5 do not say.
-    Unknown,
-}
 
 /// Copies share the patches that neither has changed.
 #[derive(Clone, Debug)]
 pub(crate) struct Props {
     /// Each sorted by id.
     patches: [Arc<Vec<Prop>>; PATCHES_PER_TILE],
-    /// The props that have been moved to other tiles. A new prop must not get the id of one, though it may hash alike.
-    pub departed: BTreeMap<PropId, Destination>,
+    /// The props that were made here, and stand in other tiles.
+    pub away: BTreeMap<PropId, Prop>,
+    /// The ids of those that left in formats 4 and 5, which do not say where to.
+    pub departed: BTreeSet<PropId>,
     /// Of the props that a merge could not settle.
     pub rivals: BTreeMap<PropId, PropRival>,
     pub cropped: Option<CropMark>,
@@ -33,7 +25,8 @@ pub(crate) struct Props {
 
 impl PartialEq for Props {
     fn eq(&self, other: &Self) -> bool {
-        self.departed == other.departed
+        self.away == other.away
+            && self.departed == other.departed
             && self.rivals == other.rivals
             && self.cropped == other.cropped
             && self
@@ -50,7 +43,8 @@ impl Props {
             let empty = Arc::new(Vec::new());
             Arc::new(Props {
                 patches: array::from_fn(|_| Arc::clone(&empty)),
-                departed: BTreeMap::new(),
+                away: BTreeMap::new(),
+                departed: BTreeSet::new(),
                 cropped: None,
                 rivals: BTreeMap::new(),
                 count: 0,
@@ -60,13 +54,13 @@ impl Props {
     }
 
     /// Refuses a list that this tile could not hold.
-    pub fn of(tile: TileCoord, list: Vec<Prop>, departed: BTreeMap<PropId, Destination>) -> Result<Self> {
+    pub fn of(tile: TileCoord, list: Vec<Prop>) -> Result<Self> {
         within("number of props", list.len(), 0..=Prop::MAX_PER_TILE)?;
-        let (mut props, mut ids) = (Self { departed, ..Self::clone(Self::none()) }, HashSet::new());
+        let (mut props, mut ids) = (Self::clone(Self::none()), HashSet::new());
         for prop in list {
             prop.check_in(tile)?;
             ensure!(ids.insert(prop.id), "two props have the id \"{}\"", prop.id);
-            props.put(prop)?;
+            props.put(prop.with_home(prop.home()))?;
         }
         Ok(props)
     }
@@ -89,15 +83,20 @@ impl Props {
             .find_map(|patch| Some(&patch[patch.binary_search_by_key(&id, |prop| prop.id).ok()?]))
     }
 
+    /// One that stands here, or was made here.
+    pub fn version(&self, id: PropId) -> Option<Prop> {
+        self.get(id).or(self.away.get(&id)).copied()
+    }
+
     /// Gives a new prop its id: a hash of it, hashed again until unused.
     pub fn add(&mut self, prop: Prop) -> Result<PropId> {
         let numbers = [prop.at.x, prop.at.y, prop.turn.into(), prop.scale.into(), prop.offset.into()];
         let seed = hash::of_bytes(prop.model.text().as_bytes());
         let mut id = PropId(numbers.iter().fold(seed, |hash, number| hash::mix(hash ^ number.to_bits())));
-        while self.departed.contains_key(&id) || self.get(id).is_some() {
+        while self.departed.contains(&id) || self.version(id).is_some() {
             id = PropId(hash::mix(id.0));
         }
-        self.put(Prop { id, ..prop }).map(|()| id)
+        self.put(Prop { id, from: None, ..prop }).map(|()| id)
     }
 
     /// Takes a prop that has its id.
@@ -110,24 +109,34 @@ impl Props {
         );
         let patch = Arc::make_mut(&mut self.patches[prop.patch().index_in_tile()]);
         patch.insert(patch.partition_point(|other| other.id < prop.id), prop);
-        self.departed.remove(&prop.id);
+        self.away.remove(&prop.id);
         self.count += 1;
         Ok(())
     }
 
-    pub fn remove_from(&mut self, patch: PatchCoord, goes: impl Fn(&Prop) -> bool) {
+    /// Returns those that it took.
+    pub fn remove_from(&mut self, patch: PatchCoord, goes: impl Fn(&Prop) -> bool) -> Vec<Prop> {
         let patch = &mut self.patches[patch.index_in_tile()];
-        if patch.iter().any(&goes) {
-            self.count -= Arc::make_mut(patch).extract_if(.., |prop| goes(prop)).count();
+        if !patch.iter().any(&goes) {
+            return Vec::new();
         }
+        let gone = Vec::from_iter(Arc::make_mut(patch).extract_if(.., |prop| goes(prop)));
+        self.count -= gone.len();
+        gone
     }
 
-    /// Puts a prop in the place of the one with an id, or just takes that away.
-    pub fn set(&mut self, id: PropId, prop: Option<Prop>) -> Result<()> {
+    /// Replaces the [`Self::version`] of a prop, or just takes that away. `tile` is this one.
+    pub fn set(&mut self, tile: TileCoord, id: PropId, prop: Option<Prop>) -> Result<()> {
         if let Some(old) = self.get(id).map(Prop::patch) {
             self.remove_from(old, |other| other.id == id);
         }
-        prop.map_or(Ok(()), |prop| self.put(prop))
+        self.away.remove(&id);
+        match prop {
+            Some(prop) if prop.tile() == tile => return self.put(prop),
+            Some(prop) if prop.home() == tile => drop(self.away.insert(id, prop)),
+            _ => {}
+        }
+        Ok(())
     }
 
     /// Gives a patch the props that `other` has there.

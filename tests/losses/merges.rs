@@ -2,6 +2,8 @@ use std::fs;
 
 use crate::{Site, square, stamp};
 
+const RIVER: &str = r#"River(name: "v", path: [(20, 50), (120, 50), (240, 50)], width: 8, lava: true)"#;
+
 impl Site {
     pub fn in_git(self, is_set_up: bool) -> Self {
         self.run("git init --initial-branch main");
@@ -48,6 +50,18 @@ impl Site {
         }
     }
 
+    /// The x and the scale of each prop.
+    fn places_and_scales(&self) -> Vec<(f64, f64)> {
+        self.props().iter().map(|prop| (prop.position()[0], prop.scale())).collect()
+    }
+
+    /// Commits a time for every puddle to appear at.
+    fn time_the_lava(&self, seconds: i32) {
+        let timed = format!("kind: Puddle, appears: {seconds},");
+        self.0.write("map/lava.ron", self.text("map/lava.ron").replace("kind: Puddle,", &timed));
+        self.commit("");
+    }
+
     fn first_id(&self, list: &str) -> String {
         self.0.json(&["info", "map", "--props"])[list][0]["id"].to_string()
     }
@@ -91,6 +105,76 @@ fn two_who_settled_a_prop_in_different_tiles_conflict_again() {
         site.take(side);
         assert_eq!(Vec::from_iter(site.props().iter().map(|prop| prop.position()[0])), [x]);
     }
+}
+
+#[test]
+fn two_who_gave_a_moved_prop_different_scales_conflict_again() {
+    for is_set_up in [true, false] {
+        let site = Site::new("--tiles 2x1", r#"Prop(model: "tree", at: (250, 50))"#).in_git(is_set_up);
+        let set = |fields: &str| format!("SetProp(id: {}, {fields})", site.first_id("props"));
+        site.fork(&set("at: (300, 50), scale: 2"), &set("scale: 3"));
+        site.merge_each_other();
+        assert_eq!(site.places_and_scales(), [(300.0, 3.0)]);
+        site.fails("git merge main");
+        site.fails("caldera vcs resolve map");
+        site.take("Theirs");
+        assert_eq!(site.places_and_scales(), [(300.0, 2.0)]);
+    }
+}
+
+#[test]
+fn a_prop_that_both_sides_move_is_one_conflict_and_keeps_its_other_changes() {
+    for (our_x, side, x) in
+        [(290, "Ours", 290.0), (290, "Theirs", 300.0), (600, "Ours", 600.0), (600, "Theirs", 300.0)]
+    {
+        let site = Site::new("--tiles 3x1", r#"Prop(model: "tree", at: (250, 50))"#).in_git(true);
+        let set = |fields: &str| format!("SetProp(id: {}, {fields})", site.first_id("props"));
+        site.fork(&set(&format!("at: ({our_x}, 50), scale: 2")), &set("at: (300, 50)"));
+        assert!(!site.merge("git merge theirs"));
+        assert!(site.fails("caldera check map").contains("1 error"));
+        assert_eq!(site.places_and_scales(), [(our_x.into(), 2.0)]);
+        site.take(side);
+        assert_eq!(site.places_and_scales(), [(x, 2.0)]);
+    }
+}
+
+#[test]
+fn removing_a_prop_that_both_sides_moved_alike_is_a_conflict() {
+    let site = Site::new("--tiles 2x1", r#"Prop(model: "tree", at: (250, 50))"#).in_git(true);
+    let id = site.first_id("props");
+    let moved = format!("SetProp(id: {id}, at: (300, 50)),");
+    site.fork(&moved, &format!("{moved} RemoveProp(id: {id})"));
+    assert!(!site.merge("git merge theirs"));
+    site.take("Theirs");
+    assert_eq!(site.places_and_scales(), []);
+}
+
+#[test]
+fn a_prop_whose_first_tile_is_cropped_still_merges() {
+    let site = Site::new("--tiles 3x1", r#"Prop(model: "tree", at: (700, 50))"#).in_git(true);
+    let id = site.first_id("props");
+    let set = |fields: &str| format!("SetProp(id: {id}, {fields}),");
+    site.commit(&(set("at: (250, 50)") + "Crop(east: 2)"));
+    site.fork(&set("scale: 2"), &set("at: (200, 50), scale: 3"));
+    assert!(!site.merge("git merge theirs"));
+    let said = site.fails("caldera check map");
+    assert!(said.contains("both sides changed the prop") && said.contains("1 error"), "{said}");
+    site.edit(&format!("Resolve(take: Ours, conflict: Prop(id: {id}, near: (250, 50)))"));
+    site.run("caldera vcs resolve map");
+    assert_eq!(site.places_and_scales(), [(200.0, 2.0)]);
+    site.assert_is_sound();
+}
+
+#[test]
+fn a_moved_prop_that_is_changed_in_a_text_editor_merges_too() {
+    let site = Site::new("--tiles 3x1", r#"Prop(model: "tree", at: (250, 50), scale: 2)"#).in_git(true);
+    let to = |x: i32| format!("SetProp(id: {}, at: ({x}, 50))", site.first_id("props"));
+    site.commit(&to(300));
+    site.fork("", &to(600));
+    site.0.write("map/props/1_0.ron", site.text("map/props/1_0.ron").replace("scale: 2", "scale: 4"));
+    site.commit("");
+    assert!(site.merge("git merge theirs"));
+    assert_eq!(site.places_and_scales(), [(600.0, 4.0)]);
 }
 
 #[test]
@@ -161,8 +245,7 @@ fn a_prop_moved_over_a_border_keeps_the_other_sides_change() {
         edits.rotate_left(usize::from(moved_by_us));
         site.fork(&edits[0], &edits[1]);
         assert!(site.merge("git merge theirs"));
-        let found = Vec::from_iter(site.props().iter().map(|prop| (prop.position()[0], prop.scale())));
-        assert_eq!(found, [(300.0, 2.0)]);
+        assert_eq!(site.places_and_scales(), [(300.0, 2.0)]);
     }
 }
 
@@ -209,21 +292,37 @@ fn different_fields_of_a_shape_and_of_a_road_merge() {
 }
 
 #[test]
-fn a_river_that_one_side_moves_has_the_other_sides_timing_throughout() {
-    let site = Site::new(
-        "--tiles 1x1",
-        r#"River(name: "v", path: [(20, 50), (120, 50), (240, 50)], width: 8, lava: true)"#,
-    )
-    .in_git(true);
-    site.fork(r#"MovePoint(spline: "v", index: 1, to: (120, 200))"#, "");
+fn a_river_that_one_side_lengthens_or_shortens_has_the_other_sides_timing_throughout() {
+    for point in ["index: 1, to: (120, 200)", "index: 2, to: (160, 50)"] {
+        let site = Site::new("--tiles 1x1", RIVER).in_git(true);
+        site.fork(&format!(r#"MovePoint(spline: "v", {point})"#), "");
+        let puddles = site.map().shapes().count();
+        site.run("git checkout theirs");
+        site.time_the_lava(90);
+        assert!(site.merge("git merge main"));
+        assert_eq!(
+            [site.text("map/lava.ron").matches("appears: 90").count(), site.map().shapes().count()],
+            [puddles; 2]
+        );
+    }
+}
+
+#[test]
+fn a_rivers_timing_is_one_conflict_and_either_side_lies_on_its_course() {
+    let site = Site::new("--tiles 1x1", "").in_git(true);
+    site.fork(RIVER, RIVER);
+    site.time_the_lava(30);
     site.run("git checkout theirs");
-    site.0.write(
-        "map/lava.ron",
-        site.text("map/lava.ron").replace("kind: Puddle,", "kind: Puddle, appears: 90,"),
-    );
-    site.commit("");
-    assert!(site.merge("git merge main"));
-    assert_eq!(site.text("map/lava.ron").matches("appears: 90").count(), site.map().shapes().count());
+    site.time_the_lava(90);
+    site.run("git checkout main");
+    site.merge_each_other();
+    site.commit(r#"MovePoint(spline: "v", index: 1, to: (120, 120))"#);
+    assert!(!site.merge("git merge main"));
+    let said = site.fails("caldera check map");
+    assert!(said.contains("the lava of the river") && said.contains("1 error"), "{said}");
+    site.take("Theirs");
+    assert_eq!([120.0, 50.0].map(|y| site.map().is_lava(120.0, y, 100.0).unwrap()), [true, false]);
+    assert!(site.map().is_lava(20.0, 50.0, 60.0).unwrap());
 }
 
 #[test]

@@ -127,9 +127,6 @@ impl<'a> GitTeam<'a> {
         let bases = self.designers[who].run(&format!("git merge-base --all HEAD {theirs}"));
         let mut merge = self.merge_of(who, base, theirs);
         merge.is_exact &= is_exact;
-        if bases.lines().count() > 2 {
-            merge.forget_contested_ancestors();
-        }
         self.carry_out(who, &format!("git merge --no-ff --no-commit {theirs}"), &merge, dice);
         if bases.lines().count() > 1 { "criss-cross merge" } else { "merge" }
     }

@@ -2,12 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use caldera::Map;
 use serde_json::Value;
-
-use crate::common::files;
 
 /// Where land is edited: on the corners and edges of every size that the map can have, on tiles' borders, and inside.
 /// They lie further apart than a side fades.
@@ -37,21 +35,7 @@ const REST: &str = "rest of ";
 
 /// Each thing, with its fields. One that is absent, or as on a blank map, is left out.
 #[derive(Clone, Debug)]
-pub struct Ledger(pub BTreeMap<String, Vec<String>>, Moves);
-
-/// Each line that says that a prop has left a tile, with the file that has it.
-type Moves = BTreeSet<(PathBuf, String)>;
-
-fn moves(folder: &Path) -> Moves {
-    let texts = files(folder).into_iter().filter(|(name, _)| name.starts_with("props"));
-    let lines = |(name, bytes): (PathBuf, Vec<u8>)| {
-        let text = String::from_utf8(bytes).unwrap();
-        Vec::from_iter(
-            text.lines().filter(|line| line.contains("// MOVED")).map(|line| (name.clone(), line.into())),
-        )
-    };
-    texts.flat_map(lines).collect()
-}
+pub struct Ledger(pub BTreeMap<String, Vec<String>>);
 
 fn settled<T: PartialEq>([base, ours, theirs]: [T; 3]) -> Option<T> {
     if theirs == base || theirs == ours { Some(ours) } else { (ours == base).then_some(theirs) }
@@ -77,7 +61,7 @@ fn values(text: &str, field: &str) -> Vec<String> {
 impl Ledger {
     /// `info` is what that command gives. Every tile must be readable.
     pub fn of(folder: &Path, info: &Value) -> Self {
-        let (map, mut ledger) = (Map::open(folder).unwrap(), Self(BTreeMap::new(), moves(folder)));
+        let (map, mut ledger) = (Map::open(folder).unwrap(), Self(BTreeMap::new()));
         assert_eq!(map.damaged_files().next(), None);
         let mut put = |name: String, fields: Vec<String>| {
             assert_eq!(ledger.0.insert(name.clone(), fields), None, "{name} is there twice")
@@ -201,9 +185,8 @@ impl Merge {
     pub fn of(versions: [Ledger; 3]) -> Self {
         let mut merge = Self { versions, is_exact: true };
         let has_one_size = merge.versions.iter().all(|version| version.edges() == merge.versions[0].edges());
-        merge.is_exact = has_one_size
-            && !merge.changed_by_both().any(|name| merge.is_beyond_the_ledger(name))
-            && !merge.names().iter().any(|name| merge.has_moved_alike(name) || merge.has_come_and_gone(name));
+        merge.is_exact =
+            has_one_size && !merge.changed_by_both().any(|name| merge.is_beyond_the_ledger(name));
         merge
     }
 
@@ -211,33 +194,7 @@ impl Merge {
     fn is_beyond_the_ledger(&self, name: &str) -> bool {
         let is_in_the_rest =
             name.strip_prefix(REST).is_some_and(|thing| settled(self.thing(thing)).is_some());
-        name == "wilds" || name == "material moss" || is_in_the_rest || self.has_met_elsewhere(name)
-    }
-
-    /// Whether both sides moved a prop into one tile. No file in conflict then holds its base, so a side is taken whole,
-    /// and a removal from that tile gives way.
-    fn has_met_elsewhere(&self, name: &str) -> bool {
-        let [base, ours, theirs] = self.versions.each_ref().map(|version| &version.1);
-        let Some(id) = name.strip_prefix("prop ") else { return false };
-        ours.intersection(theirs).any(|line| line.1.contains(id) && !base.contains(line))
-    }
-
-    /// Picking a move that we have made already, from another tile, is a conflict with a removal.
-    fn has_moved_alike(&self, name: &str) -> bool {
-        let tile =
-            |fields| Ledger::place(name, fields).map(|place| place.map(|metres| (metres / 256.0).floor()));
-        name.starts_with("prop")
-            && matches!(self.thing(name), [Some(base), Some(ours), Some(theirs)] if ours == theirs && tile(base) != tile(ours))
-    }
-
-    /// Whether both sides made one prop, and one of them moved it away and removed it.
-    fn has_come_and_gone(&self, name: &str) -> bool {
-        let (Some(id), things @ [None, ..]) = (name.strip_prefix("prop "), self.thing(name)) else {
-            return false;
-        };
-        [1, 2].into_iter().any(|side| {
-            things[side].is_none() && self.versions[side].1.iter().any(|line| line.1.contains(id))
-        })
+        name == "wilds" || name == "material moss" || is_in_the_rest
     }
 
     fn names(&self) -> BTreeSet<&String> {
@@ -267,10 +224,7 @@ impl Merge {
             };
             Some((name.clone(), fields?))
         };
-        Ledger(
-            self.names().into_iter().filter_map(merged).collect(),
-            &self.versions[1].1 & &self.versions[2].1,
-        )
+        Ledger(self.names().into_iter().filter_map(merged).collect())
     }
 
     /// As the base of a later merge: a value that no side has, wherever the two conflict.
@@ -288,15 +242,6 @@ impl Merge {
             }
         }
         ours
-    }
-
-    /// Where three ancestors disagree, the base depends on the order in which git merges them.
-    pub fn forget_contested_ancestors(&mut self) {
-        for (name, fields) in self.versions[0].0.clone() {
-            if name.starts_with("prop") && fields.iter().any(|field| field == "?") {
-                self.versions.iter_mut().for_each(|version| drop(version.0.remove(&name)));
-            }
-        }
     }
 
     /// Whether one side has worked on land that the other has cropped away.
@@ -339,8 +284,7 @@ impl Merge {
                 .find_map(|fields| Ledger::place(name, fields));
             let is_kept = match (versions[0], versions[side]) {
                 _ if name == "size" || name == "wilds" || name.starts_with(REST) => true,
-                _ if has_conflicts && self.has_moved_alike(name) => true,
-                (_, None) if self.has_met_elsewhere(name) => true,
+
                 // What nobody touched stays, unless it was cropped.
                 (old, _) if versions == [old; 3] => {
                     got == old

@@ -31,7 +31,7 @@ fn setting(name: &str, usual: u64) -> u64 {
 }
 
 fn run(name: &str, start: impl Fn(&Sandbox) -> Box<dyn Team + '_>) {
-    let (operations, first_seed) = (setting("CALDERA_TEAM_OPERATIONS", 80), setting("CALDERA_TEAM_SEED", 5));
+    let (operations, first_seed) = (setting("CALDERA_TEAM_OPERATIONS", 80), setting("CALDERA_TEAM_SEED", 1));
     let mut tally = BTreeMap::<&str, u64>::new();
     for (seed, done) in (first_seed..).zip((0..operations).step_by(OPERATIONS_PER_TEAM as usize)) {
         println!("{name}: seed {seed}");

@@ -91,9 +91,7 @@ impl ClearProps {
                         shares[index] >= hash::fraction(prop.id.0 ^ self.seed, 0).max(0.01)
                     })
                 };
-                transaction
-                    .props_mut(patch.tile())?
-                    .remove_from(patch, |prop| goes(prop, &piece) && is_in_limits(prop));
+                transaction.remove_props(patch, |prop| goes(prop, &piece) && is_in_limits(prop))?;
             }
         }
         Ok(())
@@ -119,7 +117,9 @@ pub(in crate::edit) fn drop_unsupported(patches: &[PatchCoord], transaction: &mu
                 .filter(|&foot| tiles.contains(&TileCoord::containing(foot)))
             {
                 if transaction.before().column(foot)?.is_land && !transaction.now().column(foot)?.is_land {
-                    transaction.props_mut(coord)?.set(prop.id, None)?;
+                    transaction.remove_props(prop.patch(), |other| other.id == prop.id)?;
+                    transaction.fallen_props += usize::from(transaction.allows(prop.patch()));
+                    break;
                 }
             }
         }

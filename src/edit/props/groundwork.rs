@@ -110,9 +110,7 @@ pub(super) fn clear_site(building: &Prop, transaction: &mut Transaction) -> Resu
     };
     let reach = site[0].abs().max(site[1].abs()).length() + YARD;
     for patch in grid.patches_in(Area::around([building.at]).grown(reach.into())) {
-        if transaction.now().props(patch)?.iter().any(goes) {
-            transaction.props_mut(patch.tile())?.remove_from(patch, goes);
-        }
+        transaction.remove_props(patch, goes)?;
     }
     Ok(())
 }

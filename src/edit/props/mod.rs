@@ -6,8 +6,7 @@ mod groundwork;
 mod models;
 mod region;
 mod scatter;
-
-use std::sync::Arc;
+mod storage;
 
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
@@ -20,14 +19,7 @@ pub(crate) use scatter::Scatter;
 use super::Transaction;
 use crate::assets::props::{self, Habit};
 use crate::error::{Error, Result, ensure};
-use crate::world::{Contents, Prop, PropId, Props, Stance, TileCoord, Tiles};
-use crate::world::{Destination, is_default};
-
-impl Transaction {
-    pub(super) fn props_mut(&mut self, tile: TileCoord) -> Result<&mut Props> {
-        Ok(Arc::make_mut(self.tile_mut(tile)?.props.as_mut().map_err(|damage| damage.clone())?))
-    }
-}
+use crate::world::{Contents, Prop, PropId, Stance, TileCoord, Tiles, is_default};
 
 /// Rounded, and known to lie on the map.
 fn settled(prop: Prop, contents: &Contents) -> Result<Prop> {
@@ -161,8 +153,9 @@ impl SetProp {
             scale: self.scale.unwrap_or(old.scale),
             offset: self.offset.unwrap_or(old.offset),
             stance: self.stance.unwrap_or(old.stance),
+            from: None,
         };
-        settled(new, contents)
+        settled(new, contents).map(|new| new.with_home(old.home()))
     }
 
     pub(super) fn check(&self, contents: &Contents) -> Result<()> {
@@ -173,10 +166,8 @@ impl SetProp {
         let old = find(self.id, self.near, transaction)?;
         let new = self.changed(old, &transaction.contents)?;
         [old, new].iter().try_for_each(|prop| transaction.require_inside("the prop", prop.at))?;
-        let source = transaction.props_mut(old.patch().tile())?;
-        source.remove_from(old.patch(), |prop| prop.id == old.id);
-        source.departed.insert(old.id, Destination::Tile(new.patch().tile()));
-        transaction.props_mut(new.patch().tile())?.put(new)?;
+        transaction.remove_props(old.patch(), |prop| prop.id == old.id)?;
+        transaction.put_prop(new)?;
         if self.fit_ground { groundwork::fit(&new, transaction) } else { Ok(()) }
     }
 }
@@ -184,5 +175,5 @@ impl SetProp {
 pub(super) fn remove(id: PropId, near: Option<DVec2>, transaction: &mut Transaction) -> Result<()> {
     let prop = find(id, near, transaction)?;
     let patch = transaction.require_inside("the prop", prop.at).map(|()| prop.patch())?;
-    transaction.props_mut(patch.tile()).map(|props| props.remove_from(patch, |prop| prop.id == id))
+    transaction.remove_props(patch, |prop| prop.id == id)
 }

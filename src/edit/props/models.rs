@@ -40,7 +40,7 @@ pub(in crate::edit) fn clear_model(
     for (done, &tile) in tiles.iter().enumerate() {
         transaction.monitor.report(done as f32 / tiles.len() as f32)?;
         for prop in transaction.tile(tile)?.props.clone()?.iter().filter(|prop| prop.model == model) {
-            transaction.props_mut(tile)?.remove_from(prop.patch(), |other| other.model == model);
+            transaction.remove_props(prop.patch(), |other| other.model == model)?;
         }
     }
     Ok(())

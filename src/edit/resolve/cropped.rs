@@ -3,14 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use glam::IVec2;
+use glam::{DVec2, IVec2};
 
 use super::Side;
 use super::land::{FEATHER, bend, height_in};
+use super::props::Contest;
 use crate::edit::mask::smoothstep;
 use crate::edit::{Transaction, grow};
 use crate::error::Result;
-use crate::world::{Grid, Item, ItemId, Prop, Props, SampleRect, Sheet, Tile, TileCoord, Tiles};
+use crate::world::{Grid, Item, ItemId, Props, SampleRect, Sheet, Tile, TileCoord, Tiles};
 
 /// Drops the work beyond the map's edge in these tiles, or else grows the map to hold all such work.
 pub(super) fn settle(
@@ -25,21 +26,29 @@ pub(super) fn settle(
         keeps = keeps
             .max(transaction.tile(coord)?.side_off_the_map(coord, grid).map(|side| side == take as usize));
     }
-    if !tiles.is_empty() && take != Side::AsItIs && keeps.unwrap_or(keeps_unknown) {
-        transaction.require_whole_map("growing the map")?;
-        return grow_back(transaction);
-    }
+    let mut contested = BTreeSet::new();
     for &coord in tiles {
-        let mut tile = transaction.tile(coord)?.cut_to(coord, grid.samples());
-        if let Ok(props) = tile.props.as_mut().map(Arc::make_mut) {
-            coord.patches().for_each(|patch| props.remove_from(patch, |prop| !grid.contains(prop.at)));
-            let is_on_the_map = |prop: Prop| grid.contains(prop.at);
-            let left = props.clone();
-            props
-                .rivals
-                .retain(|&id, rival| left.get(id).is_some() || rival.theirs.is_some_and(is_on_the_map));
-        }
+        contested.extend(
+            transaction.tile(coord)?.contested_outside(coord, grid).map(|(_, prop)| (prop.id, coord)),
+        );
+    }
+    let grows = !tiles.is_empty() && take != Side::AsItIs && keeps.unwrap_or(keeps_unknown);
+    if grows {
+        transaction.require_whole_map("growing the map")?;
+        grow_back(transaction)?;
+    }
+    for (id, coord) in contested {
+        Contest::find(id, coord, transaction)
+            .map_or(Ok(()), |contest| contest.settle(take.winner(), transaction))?;
+    }
+    for &coord in tiles.iter().filter(|_| !grows) {
+        let tile = transaction.tile(coord)?.cut_to(coord, grid.samples());
         transaction.changed.insert(coord, Arc::new(tile).into())?;
+        if transaction.props(coord).is_ok() {
+            coord
+                .patches()
+                .try_for_each(|patch| transaction.remove_props(patch, |prop| !grid.contains(prop.at)))?;
+        }
     }
     Ok(())
 }
@@ -48,6 +57,8 @@ pub(super) fn settle(
 struct Work {
     land: Option<Tile>,
     props: Props,
+    /// How far east and north its props stand.
+    furthest: DVec2,
 }
 
 impl Work {
@@ -59,15 +70,12 @@ impl Work {
             .find_map(|dispute| Some(&dispute.sides[dispute.side_off_the_map(coord, grid)?]));
         let mut props = Arc::unwrap_or_clone(tile.props.clone()?);
         props.cropped = None;
-        for (id, versions) in tile.contested_props() {
-            if let Some(prop) = versions.into_iter().flatten().find(|prop| !grid.contains(prop.at)) {
-                props.rivals.remove(&id);
-                props.set(id, Some(prop))?;
-            }
-        }
+        let contested = tile.contested_outside(coord, grid).map(|(_, prop)| prop.at);
+        let furthest = props.iter().map(|prop| prop.at).chain(contested).fold(coord.south_west(), DVec2::max);
         Ok(Self {
             land: side.or(Some(tile).filter(|tile| tile.has_land_outside(coord, grid))).cloned(),
             props,
+            furthest,
         })
     }
 
@@ -81,10 +89,7 @@ impl Work {
                 let cut = land.cut_to(coord, edge);
                 (&cut.ground, &cut.underside, &cut.holes) != (&land.ground, &land.underside, &land.holes)
             };
-            i32::from(
-                self.land.iter().any(is_wider)
-                    || self.props.iter().any(|prop| prop.at[axis] > coord.south_west()[axis]),
-            )
+            i32::from(self.land.iter().any(is_wider) || self.furthest[axis] > coord.south_west()[axis])
         });
         [coord.x, coord.y, coord.x + east, coord.y + north]
     }
@@ -103,7 +108,7 @@ fn grow_back(transaction: &mut Transaction) -> Result<()> {
     transaction.contents.set(&ItemId::Bounds, Some(Item::Bounds { west, south, east, north }))?;
     grow::fit_tiles(old, true, transaction)?;
     let (grown, new) = (transaction.clone(), transaction.contents.grid());
-    for (&coord, Work { land, props }) in &works {
+    for (&coord, Work { land, props, .. }) in &works {
         let merged = base.tile(coord)?;
         let mut tile =
             land.as_ref().map_or(Tile::clone(&*grown.tile(coord)?), |land| land.cut_to(coord, new.samples()));

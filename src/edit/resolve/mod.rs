@@ -5,9 +5,11 @@ mod cropped;
 mod items;
 mod land;
 mod props;
+mod puddles;
 
 use serde::{Deserialize, Serialize};
 
+use self::props::Contest;
 use super::Transaction;
 use crate::error::{Result, ensure};
 use crate::store::Document;
@@ -41,10 +43,15 @@ pub(crate) struct Resolve {
 }
 
 impl Resolve {
+    /// A river's puddles go together.
     fn rivals(&self, contents: &Contents) -> Vec<Rival> {
-        let is_meant = |rival: &&Rival| {
+        let river = |rival: &Rival| rival.river(contents).map(|river| river.id);
+        let is_named = |rival: &&Rival| {
             self.conflict.as_ref().is_none_or(|one| *one == Conflict::Item(rival.id.clone()))
         };
+        let named_river = contents.rivals.iter().find(is_named).and_then(river);
+        let is_meant =
+            |rival: &&Rival| is_named(rival) || named_river.is_some() && river(rival) == named_river;
         contents.rivals.iter().filter(is_meant).cloned().collect()
     }
 
@@ -54,7 +61,12 @@ impl Resolve {
             !rivals.is_empty() || !matches!(self.conflict, Some(Conflict::Item(_))),
             "that item has no conflict"
         );
-        rivals.iter().try_for_each(|rival| items::settle(rival, self.take.winner(), contents))
+        // Settling a river settles its puddles, and decides where they lie.
+        let (splines, others): (Vec<_>, Vec<_>) =
+            rivals.iter().partition(|rival| matches!(rival.id, ItemId::Spline(_)));
+        splines.into_iter().try_for_each(|rival| items::settle(rival, self.take.winner(), contents))?;
+        let courses = puddles::Courses::of(contents);
+        others.into_iter().try_for_each(|rival| courses.settle(rival, self.take.winner(), contents))
     }
 
     pub(super) fn work_out(&self, before: &Contents, transaction: &mut Transaction) -> Result<()> {
@@ -82,12 +94,12 @@ impl Resolve {
             }
             Some(Conflict::Prop { id, near }) => {
                 let coord = TileCoord::containing(near);
-                let is_settled = props::settle(id, coord, self.take.winner(), transaction)?;
+                let contest = Contest::find(id, coord, transaction);
                 ensure!(
-                    is_settled || !cropped.is_empty(),
+                    contest.is_some() || !cropped.is_empty(),
                     "the prop \"{id}\" has no conflict in the tile {coord}"
                 );
-                Ok(())
+                contest.map_or(Ok(()), |contest| contest.settle(self.take.winner(), transaction))
             }
             Some(Conflict::Cropped { at }) => {
                 ensure!(!cropped.is_empty(), "no tile off the map at {},{} has a conflict", at.x, at.y);
@@ -104,9 +116,11 @@ impl Resolve {
             Some(Conflict::Land { at }) => {
                 land::region(at, transaction)?.iter().map(|patch| patch.tile()).collect()
             }
-            Some(Conflict::Prop { near: at, .. } | Conflict::Cropped { at }) => {
-                [TileCoord::containing(at)].into()
+            Some(Conflict::Prop { id, near }) => {
+                let coord = TileCoord::containing(near);
+                Contest::find(id, coord, transaction).map_or([coord].into(), |contest| contest.tiles())
             }
+            Some(Conflict::Cropped { at }) => [TileCoord::containing(at)].into(),
             Some(Conflict::Item(_)) => Default::default(),
             None => transaction.base.all_with_content(),
         };
@@ -115,7 +129,9 @@ impl Resolve {
     }
 
     fn every_tile(&self, transaction: &mut Transaction) -> Result<()> {
-        let tiles = Vec::from_iter(transaction.contents.grid().stored_tiles());
+        // A prop's home may have been cropped.
+        let mut tiles = transaction.base.all_with_content();
+        tiles.extend(transaction.changed.tiles.keys());
         for (done, &coord) in tiles.iter().enumerate() {
             transaction.monitor.report(done as f32 / tiles.len() as f32)?;
             while let Some(patch) = { transaction.tile(coord)?.contested_patches(coord).next() } {
@@ -123,8 +139,8 @@ impl Resolve {
                 ensure!(!region.is_empty(), "the tile {coord} has a conflict off the map; settle that first");
                 land::settle(&region, self.take, transaction)?;
             }
-            for (id, _) in transaction.tile(coord)?.contested_props() {
-                props::settle(id, coord, self.take.winner(), transaction)?;
+            for contest in props::contests(coord, transaction) {
+                contest.settle(self.take.winner(), transaction)?;
             }
         }
         Ok(())
@@ -132,7 +148,8 @@ impl Resolve {
 }
 
 /// Settles the conflicts that need no choice, and only stand because a merge sees one file at a time: the props of
-/// these tiles that one side moved to another, and the roads and rivers of which each side changed other fields.
+/// these tiles that one side moved to another, the roads and rivers of which each side changed other fields, and the
+/// puddles that a river's course decides.
 pub(crate) fn finish_merge(tiles: &[TileCoord], document: &Document) -> Result<Transaction> {
     let (mut transaction, before) = (Transaction::begin(document), &document.contents);
     let mut rivals = Vec::clone(&before.rivals);
@@ -147,9 +164,12 @@ pub(crate) fn finish_merge(tiles: &[TileCoord], document: &Document) -> Result<T
         is_settled
     });
     items::lay_splines(&rivals, before, &mut transaction)?;
+    if before.require(&[Part::Lava]).is_ok() {
+        puddles::finish_merge(&mut transaction.contents);
+    }
     for &coord in tiles {
-        for (id, _) in transaction.tile(coord)?.contested_props() {
-            props::settle(id, coord, Some(Winner::Neither), &mut transaction)?;
+        for contest in props::contests(coord, &transaction) {
+            contest.finish_merge(&mut transaction)?;
         }
     }
     Ok(transaction)

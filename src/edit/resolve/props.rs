@@ -1,107 +1,119 @@
 //! Settling a prop's conflict, wherever each side has moved it to.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use crate::edit::Transaction;
 use crate::error::Result;
-use crate::world::{Destination, Prop, PropId, PropRival, TileCoord, Tiles, Winner, settled};
+use crate::world::{Prop, PropId, PropRival, TileCoord, Winner};
 
-/// Without a `winner` our version stays. Returns whether there was a conflict, and is none now.
-pub(super) fn settle(
+/// A prop in conflict.
+pub(super) struct Contest {
     id: PropId,
-    coord: TileCoord,
-    winner: Option<Winner>,
-    transaction: &mut Transaction,
-) -> Result<bool> {
-    let Ok(props) = transaction.tile(coord)?.props.clone() else { return Ok(false) };
-    let Some(&rival) = props.rivals.get(&id) else { return Ok(false) };
-    // The tile that the prop came from knows more.
-    for tile in coord.neighbourhood().filter(|_| rival.base.is_none()) {
-        let Ok(there) = transaction.tile(tile).and_then(|tile| tile.props.clone()) else { continue };
-        if there.rivals.get(&id).is_some_and(|rival| rival.base.is_some())
-            && settle(id, tile, winner, transaction)?
-            && !transaction.tile(coord)?.props.clone()?.rivals.contains_key(&id)
-        {
-            return Ok(true);
-        }
-    }
-    let (here, grid) = ([props.get(id).copied(), rival.theirs], transaction.contents.grid());
-    let (mut versions, mut conflicts) = (here, BTreeMap::from([(coord, rival)]));
-    for side in [0, 1] {
-        if let (None, Some(destination)) = (here[side], rival.moved[side]) {
-            versions[side] =
-                follow(id, side, coord, destination, &mut conflicts, transaction)?.unwrap_or(here[1 - side]);
-        }
-    }
-    // A revert or a cherry-pick may move a prop and leave no word of it.
-    for side in [0, 1].into_iter().filter(|&side| rival.base.is_some() && rival.moved[side].is_none()) {
-        let (None, Some(other)) = (versions[side], versions[1 - side]) else { continue };
-        let tiles = BTreeSet::from_iter(coord.neighbourhood().chain(conflicts.keys().copied()));
-        for tile in tiles.into_iter().filter(|&tile| tile != coord) {
-            let Ok(props) = transaction.tile(tile).and_then(|tile| tile.props.clone()) else { continue };
-            versions[side] = versions[side].or(match props.rivals.get(&id) {
-                Some(&rival) => {
-                    conflicts.insert(tile, rival);
-                    [props.get(id).copied(), rival.theirs][side]
-                }
-                None => props.get(id).copied().filter(|&prop| prop != other),
-            });
-        }
-    }
-    let base = conflicts.values().find_map(|rival| rival.base);
-    let ([ours, theirs], all) = (versions, [base, versions[0], versions[1]]);
-    let kept = match winner {
-        Some(winner) if all.iter().all(Option::is_some) => winner.prop(all),
-        Some(Winner::Neither) => {
-            settled(all).filter(|_| (base.is_some() || ours == theirs) && rival.moved != [None; 2])
-        }
-        Some(Winner::Theirs) => Some(theirs),
-        Some(Winner::Ours) | None => Some(ours),
-    };
-    let is_off_the_map = versions.iter().flatten().any(|prop| !grid.contains(prop.at));
-    let Some(kept) = kept.filter(|_| winner != Some(Winner::Neither) || !is_off_the_map) else {
-        return Ok(false);
-    };
-    versions.iter().flatten().try_for_each(|prop| transaction.require_inside("the prop", prop.at))?;
-
-    for tile in versions.iter().flatten().map(|prop| prop.patch().tile()).chain(conflicts.into_keys()) {
-        let props = transaction.props_mut(tile)?;
-        props.rivals.remove(&id);
-        props.set(id, None)?;
-        props.departed.extend(kept.map(|kept| (id, Destination::Tile(kept.patch().tile()))));
-    }
-    kept.map_or(Ok(()), |kept| transaction.props_mut(kept.patch().tile())?.put(kept)).map(|()| true)
+    /// The one whose file holds the conflict.
+    tile: TileCoord,
+    /// The base, ours and theirs.
+    versions: [Option<Prop>; 3],
 }
 
-/// One side's version of a prop that has left `home`, with the `conflicts` about it in the tiles on its way. None if
-/// the trail leads back: that side then has it as it was, so the merge has taken the other's move already.
-fn follow(
-    id: PropId,
-    side: usize,
-    home: TileCoord,
-    mut destination: Destination,
-    conflicts: &mut BTreeMap<TileCoord, PropRival>,
-    transaction: &Transaction,
-) -> Result<Option<Option<Prop>>> {
-    let mut seen = BTreeSet::from([home]);
-    loop {
-        let Destination::Tile(tile) = destination else {
-            let tiles = home.neighbourhood().chain(transaction.contents.grid().stored_tiles());
-            let found = |tile| transaction.tile(tile).ok()?.props.as_ref().ok()?.get(id).copied();
-            return Ok(Some(tiles.filter(|&tile| tile != home).find_map(found)));
+impl Contest {
+    /// Of a prop that stands in a tile, or is in conflict there.
+    pub fn find(id: PropId, tile: TileCoord, transaction: &Transaction) -> Option<Self> {
+        let versions_in = |tile: TileCoord| {
+            let props = transaction.props(tile).ok()?;
+            let rival = props.rivals.get(&id);
+            Some((
+                rival.is_some(),
+                [rival.and_then(|rival| rival.base), props.version(id), rival.and_then(|rival| rival.theirs)],
+            ))
         };
-        if !seen.insert(tile) {
-            return Ok(None);
-        }
-        let props = transaction.tile(tile)?.props.clone()?;
-        let (prop, next) = match props.rivals.get(&id) {
-            Some(&rival) => {
-                conflicts.insert(tile, rival);
-                ([props.get(id).copied(), rival.theirs][side], rival.moved[side])
-            }
-            None => (props.get(id).copied(), props.departed.get(&id).copied()),
+        let (is_contested, versions) = versions_in(tile)?;
+        let home = versions.iter().flatten().next().map_or(tile, Prop::home);
+        let mut contest = match versions_in(home) {
+            Some((true, versions)) => Self { id, tile: home, versions },
+            _ => is_contested.then_some(Self { id, tile, versions })?,
         };
-        let (None, Some(next)) = (prop, next) else { return Ok(Some(prop)) };
-        destination = next;
+        contest.versions =
+            [contest.versions[0], contest.version(1, transaction), contest.version(2, transaction)];
+        Some(contest)
     }
+
+    /// A side's, as it stands in its tile. That differs from its home's copy after an edit in a text editor.
+    fn version(&self, side: usize, transaction: &Transaction) -> Option<Prop> {
+        let Some(listed) = self.versions[side] else { return self.moved_unseen(transaction) };
+        let Ok(there) = transaction.props(listed.tile()) else { return Some(listed) };
+        let is_alone = self.versions[3 - side].is_none_or(|other| other.tile() != listed.tile());
+        let standing = match there.rivals.get(&self.id) {
+            Some(rival) if side == 2 => rival.theirs,
+            Some(_) => there.version(self.id),
+            None => there.version(self.id).filter(|_| is_alone),
+        };
+        standing.or(Some(listed))
+    }
+
+    /// Where a side has moved it to, which the conflict has down as a removal: the other side's edit did not reach the
+    /// prop's home, or the move was saved in format 4 or 5.
+    fn moved_unseen(&self, transaction: &Transaction) -> Option<Prop> {
+        let (base, other) = (self.versions[0]?, self.versions[1].or(self.versions[2])?);
+        let elsewhere =
+            |tile| transaction.props(tile).ok()?.version(self.id).filter(|prop| prop.tile() != other.tile());
+        if base.home() != self.tile {
+            return elsewhere(base.home());
+        }
+        let has_departed = transaction.props(self.tile).ok()?.departed.contains(&self.id);
+        let mut tiles = self.tile.neighbourhood().chain(transaction.contents.grid().stored_tiles());
+        has_departed.then(|| tiles.find_map(elsewhere))?
+    }
+
+    /// Those that our version and theirs stand in.
+    pub fn tiles(&self) -> BTreeSet<TileCoord> {
+        self.versions[1..].iter().flatten().map(Prop::tile).collect()
+    }
+
+    /// Without a `winner` our version stays.
+    pub fn settle(&self, winner: Option<Winner>, transaction: &mut Transaction) -> Result<()> {
+        let [_, ours, theirs] = self.versions;
+        [ours, theirs]
+            .iter()
+            .flatten()
+            .try_for_each(|prop| transaction.require_inside("the prop", prop.at))?;
+        let kept = match winner {
+            Some(winner) if self.versions.iter().all(Option::is_some) => winner.prop(self.versions).flatten(),
+            Some(Winner::Theirs) => theirs,
+            _ => ours,
+        };
+        self.keep(kept, transaction)
+    }
+
+    /// Settles it if that needs no choice. Otherwise only our version is left standing, and the conflict in one file.
+    pub fn finish_merge(&self, transaction: &mut Transaction) -> Result<()> {
+        let (grid, [base, ours, theirs]) = (transaction.contents.grid(), self.versions);
+        if [ours, theirs].iter().flatten().any(|prop| !grid.contains(prop.at)) {
+            return Ok(());
+        }
+        if let Some(merged) = base.and(Winner::Neither.prop(self.versions)) {
+            return self.keep(merged, transaction);
+        }
+        if self.versions.iter().flatten().all(|prop| prop.home() == self.tile) {
+            self.keep(ours, transaction)?;
+            transaction.props_mut(self.tile)?.rivals.insert(self.id, PropRival { theirs, base });
+        }
+        Ok(())
+    }
+
+    /// Takes the prop and its conflict out of every tile, and puts one version in.
+    fn keep(&self, kept: Option<Prop>, transaction: &mut Transaction) -> Result<()> {
+        let tiles = self.versions.iter().flatten().flat_map(|prop| [prop.tile(), prop.home()]);
+        for tile in BTreeSet::from_iter(tiles.chain([self.tile])) {
+            let props = transaction.props_mut(tile)?;
+            props.rivals.remove(&self.id);
+            props.set(tile, self.id, None)?;
+        }
+        kept.map_or(Ok(()), |kept| transaction.put_prop(kept))
+    }
+}
+
+/// Those in a tile's file. Settling one changes no other.
+pub(super) fn contests(tile: TileCoord, transaction: &Transaction) -> Vec<Contest> {
+    let Ok(props) = transaction.props(tile) else { return Vec::new() };
+    props.rivals.keys().filter_map(|&id| Contest::find(id, tile, transaction)).collect()
 }

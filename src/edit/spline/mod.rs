@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub(super) use relay::{Redo, relay};
 pub(super) use reshaping::{Bare, follow_stroke};
-pub(super) use river_lava::drain;
+pub(super) use river_lava::{drain, puddles_of};
 
 use crate::error::{Result, ensure, within};
 use crate::lava::{Area, ShapeId};

@@ -91,6 +91,11 @@ fn forebears(fresh: &[Shape], old: &[Record]) -> Vec<usize> {
     (0..fresh.len()).map(between).collect()
 }
 
+/// As the map stores them.
+pub(in crate::edit) fn puddles_of(river: &Spline) -> Vec<Shape> {
+    puddles(&course(&river.points)).filter_map(|puddle| puddle.normalised().ok()).collect()
+}
+
 fn puddles(stations: &[Station]) -> impl Iterator<Item = Shape> {
     let in_stations = |station: &Station, half_widths: f64| {
         ((f64::from(station.half_width) * half_widths / STATION_SPACING) as usize).max(1)

@@ -72,6 +72,7 @@ pub(crate) fn file(file: &MapFile, versions: [&[u8]; 3], limit: usize) -> Result
         MapFile::Tile(TileFile::Props, coord) => {
             let lists = each(versions, |bytes| prop_file::decode(bytes, coord))?;
             prop_file::encode(&props::merge(
+                coord,
                 lists.each_ref().map(|props| props.as_ref().unwrap_or(Props::none())),
             ))?
         }

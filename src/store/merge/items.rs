@@ -29,8 +29,13 @@ pub(super) fn take_changes(base: &[Item], theirs: &[Item], rivals: [&[Rival]; 3]
     let mut left = Vec::from_iter(members(rivals));
     let is_settled_twice = |rival: &&Rival| !rivals[1].contains(rival) && !rivals[2].contains(rival);
     let unknown = Vec::from_iter(rivals[0].iter().filter(is_settled_twice).map(|rival| &rival.id));
+    let mut add = |rival: Rival| {
+        if !left.contains(&rival) {
+            left.push(rival);
+        }
+    };
     for &id in unknown.iter().filter(|id| own.get(id) != others.get(id)) {
-        left.push(Rival { id: id.clone(), theirs: others.get(id).copied().cloned(), base: None });
+        add(Rival { id: id.clone(), theirs: others.get(id).copied().cloned(), base: None });
     }
     for ItemChange { id, old, new } in ItemChange::among(base, theirs) {
         let own = own.get(&id).copied();
@@ -39,10 +44,7 @@ pub(super) fn take_changes(base: &[Item], theirs: &[Item], rivals: [&[Rival]; 3]
             item.as_ref() == own || ours.set(&id, item).is_ok()
         };
         if !unknown.contains(&&id) && !merged([old.as_ref(), own, new.as_ref()]).is_some_and(&mut takes) {
-            let rival = Rival { id, theirs: new, base: old };
-            if !left.contains(&rival) {
-                left.push(rival);
-            }
+            add(Rival { id, theirs: new, base: old });
         }
     }
     retime_added_shapes(base, [&own, &others], ours);

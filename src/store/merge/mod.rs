@@ -4,20 +4,18 @@
 //! A base may hold a conflict itself, as the one that git makes for a criss-cross merge does. If both sides have
 //! settled that, the base says nothing of who changed what there, so they conflict wherever they differ.
 
-mod crossed;
 mod file;
 mod items;
 mod land;
 mod props;
 mod traces;
 
-pub(crate) use crossed::restore_choices;
 pub(crate) use file::{file, has_conflicts, material_limit};
 pub(crate) use items::contents;
 
 use super::TileFile;
 use crate::error::Result;
-use crate::world::Tile;
+use crate::world::{Tile, TileCoord};
 
 /// What either side has, less what either took away.
 fn members<'a, T: PartialEq + Clone + 'a>([base, ours, theirs]: [&'a [T]; 3]) -> impl Iterator<Item = T> {
@@ -26,11 +24,11 @@ fn members<'a, T: PartialEq + Clone + 'a>([base, ours, theirs]: [&'a [T]; 3]) ->
 }
 
 /// `limit` is how many materials a patch may hold.
-pub(crate) fn tiles(versions: [&Tile; 3], limit: usize) -> Result<Tile> {
+pub(crate) fn tiles(coord: TileCoord, versions: [&Tile; 3], limit: usize) -> Result<Tile> {
     let props = match versions.map(|tile| tile.props.clone()) {
         [_, Err(_), theirs] => theirs,
         [base, ours, theirs] if base == ours => theirs,
-        [base, Ok(ours), theirs] => Ok(props::merge([&*base?, &*ours, &*theirs?]).into()),
+        [base, Ok(ours), theirs] => Ok(props::merge(coord, [&*base?, &*ours, &*theirs?]).into()),
     };
     Ok(Tile { props, ..land::merge(versions, limit)? })
 }

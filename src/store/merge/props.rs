@@ -1,58 +1,46 @@
-//! Merging a tile's props, by id. One that a side has moved to another tile is left as a conflict, since its other
-//! version is in another file; settling that merges the two.
+//! Merging a tile's props, by id. Every version of a prop is in the file of its home tile. If those stand in several
+//! tiles, other files have to change too, so it is left as a conflict that needs no choice.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::DVec2;
 
-use crate::world::{CropMark, Destination, Prop, PropId, PropRival, Props, Step, Winner, settled};
+use crate::world::{CropMark, Prop, PropId, PropRival, Props, Step, TileCoord, Winner, settled};
 
-pub(super) fn merge(versions: [&Props; 3]) -> Props {
+pub(super) fn merge(tile: TileCoord, versions: [&Props; 3]) -> Props {
     let [base, ours, theirs] = versions;
     let by_id: [BTreeMap<PropId, Prop>; 3] =
-        versions.map(|props| props.iter().map(|prop| (prop.id, *prop)).collect());
+        versions.map(|props| props.iter().chain(props.away.values()).map(|prop| (prop.id, *prop)).collect());
     let mut merged = ours.clone();
     merged.cropped = Winner::Ours.pick(versions.map(|props| props.cropped)).flatten();
+    merged.departed.extend(&theirs.departed);
     merged.rivals.retain(|id, _| theirs.rivals.contains_key(id) || !base.rivals.contains_key(id));
     merged.rivals.extend(theirs.rivals.iter().filter(|(id, rival)| base.rivals.get(id) != Some(rival)));
-    for (&id, &destination) in &theirs.departed {
-        if base.departed.get(&id) != Some(&destination) && ours.departed.get(&id) == base.departed.get(&id) {
-            merged.departed.insert(id, destination);
-        }
-    }
     let crops = CropMark::since(versions.map(|props| props.cropped));
     let is_cropped_by = |side: usize, prop: Option<Prop>| {
-        crops[side].zip(prop).is_some_and(|(mark, prop)| !keeps(mark, prop.at))
+        crops[side].zip(prop).is_some_and(|(mark, prop)| prop.tile() == tile && !keeps(mark, prop.at))
     };
     // What is gone comes first, so that it makes room for the rest.
-    let (gone, others): (BTreeSet<PropId>, BTreeSet<PropId>) = by_id
-        .iter()
-        .flat_map(BTreeMap::keys)
-        .chain(base.rivals.keys())
-        .partition(|id| !by_id[2].contains_key(id));
+    let (gone, others): (BTreeSet<PropId>, BTreeSet<PropId>) =
+        by_id.iter().flat_map(BTreeMap::keys).partition(|id| !by_id[2].contains_key(id));
     for id in gone.into_iter().chain(others) {
         let found @ [old, own, other] = by_id.each_ref().map(|props| props.get(&id).copied());
-        let is_settled_twice =
-            base.rivals.contains_key(&id) && [ours, theirs].iter().all(|side| !side.rivals.contains_key(&id));
-        let has_left = |destination: &Destination| {
-            old.is_some() || is_settled_twice || base.departed.get(&id) != Some(destination)
-        };
-        let moved = [(ours, own), (theirs, other)]
-            .map(|(side, prop)| side.departed.get(&id).copied().filter(|to| prop.is_none() && has_left(to)));
-
-        let is_contested = is_settled_twice && own != other
-            || settled([(old, None), (own, moved[0]), (other, moved[1])]).is_none() && moved != [None; 2]
+        let is_open = merged.rivals.contains_key(&id);
+        if let (Some(rival), false, true) = (base.rivals.get(&id), is_open, own != other) {
+            // Both sides have settled the base's conflict. If that needed no choice, its result is the true base.
+            let base =
+                rival.base.and_then(|_| Winner::Neither.prop([rival.base, old, rival.theirs]).flatten());
+            merged.rivals.insert(id, PropRival { theirs: other, base });
+            continue;
+        }
+        let tiles = found.map(|prop| prop.map(|prop| prop.tile()));
+        let is_contested = settled(found).is_none() && tiles != [tiles[0]; 3]
             || other != old && is_cropped_by(0, other)
             || own != old && is_cropped_by(1, own);
         let prop = if is_contested { None } else { Winner::Neither.prop(found) };
         // A tile that is full cannot take it either.
-        if prop.is_none_or(|prop| prop != own && merged.set(id, prop).is_err()) {
-            merged
-                .rivals
-                .insert(id, PropRival { theirs: other, base: old.filter(|_| !is_settled_twice), moved });
-        }
-        if merged.get(id).is_some() {
-            merged.departed.remove(&id);
+        if prop.is_none_or(|prop| prop != own && merged.set(tile, id, prop).is_err()) {
+            merged.rivals.insert(id, PropRival { theirs: other, base: old.filter(|_| !is_open) });
         }
     }
     merged

@@ -8,7 +8,7 @@ use crate::hash::Random;
 use crate::store::folder::{self, FOLDERS};
 use crate::store::{Document, MapFile, merge};
 use crate::testing::{edited, flat, height, merged, props, same_map, saved, seeded, tiles};
-use crate::world::{ItemId, Sheet};
+use crate::world::{ItemId, Sheet, TileCoord};
 
 /// Each is given a place.
 const LOCAL_EDITS: [&str; 9] = [
@@ -63,7 +63,7 @@ proptest! {
     #[test]
     fn each_sample_has_the_side_that_changed_it_and_an_overlap_keeps_both(ours in any_script(100..120), theirs in any_script(100..120)) {
         let [base, own, other] = ["", &ours, &theirs].map(|script| tiles(&flat(1, script)).remove(0));
-        let (merged, mut overlaps) = (merge::tiles([&base, &own, &other], 4).unwrap(), false);
+        let (merged, mut overlaps) = (merge::tiles(TileCoord::default(), [&base, &own, &other], 4).unwrap(), false);
         for sheet in Sheet::BOTH {
             let [base, own, other, merged] = [&base, &own, &other, &merged].map(|tile| tile.sheet(sheet).heights.concat());
             for i in 0..base.len() {

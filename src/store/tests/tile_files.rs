@@ -81,8 +81,12 @@ fn contested_file() -> Vec<u8> {
         "{} Road(path: [(9, 9), (90, 120)], width: 5), Island(outline: [(150, 20), (220, 20), (190, 70)], depth: 9, gap: 5)",
         dab(90)
     );
-    let merged =
-        merge::tiles([Tile::blank(Step::Metre), &painted_tile(), &tiles(&flat(1, &theirs))[0]], 4).unwrap();
+    let merged = merge::tiles(
+        TileCoord::default(),
+        [Tile::blank(Step::Metre), &painted_tile(), &tiles(&flat(1, &theirs))[0]],
+        4,
+    )
+    .unwrap();
     assert!(merged.has_conflicts() && !merged.traces.is_empty());
     let bytes = tile_file::encode(&merged, Step::Metre);
     assert!(tile_file::decode(&bytes, Step::Metre).unwrap() == merged);

@@ -61,10 +61,10 @@ fn a_budget_is_set_by_mouse_and_passing_it_is_a_problem() {
 fn an_export_with_a_conflict_is_refused_until_that_is_allowed() {
     let stamp = |metres: i32| format!("Stroke(brush: Stamp({metres}), path: [(128, 128)], radius: 12)");
     let mut desk = Desk::with(merged("", &stamp(5), &stamp(8)));
+    desk.wait_to_show("A merge has left");
     desk.choose(&["File", "Export…", "GeoTIFF", "Choose a Folder…"]);
-    desk.enter_path("out");
-    desk.wait_to_show("Nothing was exported");
-    desk.choose(&["File", "Export…", crate::editor::ALLOW_CONFLICTS, "Choose a Folder…"]);
+    // The dialog is still there, since its button did nothing.
+    desk.choose(&[crate::editor::ALLOW_CONFLICTS, "Choose a Folder…"]);
     desk.enter_path("out");
     desk.wait_to_show("Exported");
     assert!(desk.path("out/heights.tif").is_file());

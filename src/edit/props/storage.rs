@@ -1,0 +1,52 @@
+//! Putting props into tiles and taking them out, so that each one's home tile keeps its copy up to date.
+
+use std::sync::Arc;
+
+use crate::edit::Transaction;
+use crate::error::Result;
+use crate::world::{PatchCoord, Prop, Props, TileCoord, Tiles};
+
+impl Transaction {
+    pub(in crate::edit) fn props(&self, tile: TileCoord) -> Result<Arc<Props>> {
+        self.tile(tile)?.props.clone()
+    }
+
+    pub(in crate::edit) fn props_mut(&mut self, tile: TileCoord) -> Result<&mut Props> {
+        Ok(Arc::make_mut(self.tile_mut(tile)?.props.as_mut().map_err(|damage| damage.clone())?))
+    }
+
+    /// Takes a prop that has its id, and stands in no other tile.
+    pub(in crate::edit) fn put_prop(&mut self, prop: Prop) -> Result<()> {
+        self.props_mut(prop.tile())?.set(prop.tile(), prop.id, Some(prop))?;
+        // The copy only serves merges, so a damaged home does not stop the edit.
+        if let Some(home) =
+            prop.from.filter(|&home| self.props(home).is_ok_and(|props| props.get(prop.id).is_none()))
+        {
+            self.props_mut(home)?.away.insert(prop.id, prop);
+        }
+        Ok(())
+    }
+
+    /// It leaves a patch outside the work area alone.
+    pub(in crate::edit) fn remove_props(
+        &mut self,
+        patch: PatchCoord,
+        goes: impl Fn(&Prop) -> bool,
+    ) -> Result<()> {
+        if self.allows(patch) && self.props(patch.tile())?.in_patch(patch).iter().any(&goes) {
+            let gone = self.props_mut(patch.tile())?.remove_from(patch, goes);
+            gone.iter().try_for_each(|prop| self.remove_from_home(prop))?;
+        }
+        Ok(())
+    }
+
+    /// Follows the removal of a prop from the tile that it stood in.
+    pub(in crate::edit) fn remove_from_home(&mut self, prop: &Prop) -> Result<()> {
+        let has_it =
+            |props: Arc<Props>| props.away.get(&prop.id).is_some_and(|copy| copy.tile() == prop.tile());
+        if let Some(home) = prop.from.filter(|&home| self.props(home).is_ok_and(has_it)) {
+            self.props_mut(home)?.away.remove(&prop.id);
+        }
+        Ok(())
+    }
+}
