@@ -91,11 +91,11 @@ impl Git {
         Ok(String::from_utf8_lossy(&listed).split('\0').filter_map(stage).collect())
     }
 
-    /// Of the first commit and a merge of the rest.
+    /// Of the first commit and a merge of the rest. The oldest comes first, as when git merges them.
     fn common_ancestors(&self, commits: &[&str]) -> Vec<String> {
         // It fails if there are none, as when no merge is under way.
         let listed = self.run([&["merge-base", "--all"], commits].concat()).unwrap_or_default();
-        String::from_utf8_lossy(&listed).lines().map(str::to_owned).collect()
+        String::from_utf8_lossy(&listed).lines().rev().map(str::to_owned).collect()
     }
 
     pub fn ancestors(&self) -> &[String] {

@@ -40,6 +40,10 @@ pub struct Designer<'a> {
 impl<'a> Designer<'a> {
     pub fn team(sandbox: &'a Sandbox) -> [Self; 3] {
         image::RgbImage::from_pixel(4, 4, image::Rgb([30, 90, 30])).save(sandbox.path("moss.png")).unwrap();
+        let hill = image::GrayImage::from_fn(24, 24, |x, y| image::Luma([(x * y / 3) as u8]));
+        hill.save(sandbox.path("hill.png")).unwrap();
+        let hut = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats/4/models/cad0501fcafea577.glb");
+        fs::copy(hut, sandbox.path("hut.glb")).unwrap();
         ["west", "middle", "east"].map(|name| Self { sandbox, name })
     }
 

@@ -9,13 +9,14 @@ pub const ALONG_A_LANE: [i32; 3] = [180, 250, 330];
 
 pub fn script(ledger: &Ledger, dice: &mut Dice) -> String {
     loop {
-        let edit = match dice.below(20) {
+        let edit = match dice.below(22) {
             0..6 => land(ledger, dice),
             6 => wilds(dice),
             7..12 => prop(ledger, dice),
             12..14 => shape_or_spawn(ledger, dice),
             14..17 => spline(ledger, dice),
-            17..19 => setting(ledger, dice),
+            17..20 => setting(ledger, dice),
+            20 => wilds(dice),
             _ => size(ledger, dice),
         };
         if let Some(edit) = edit {
@@ -52,12 +53,21 @@ fn wilds(dice: &mut Dice) -> Option<String> {
         "Smooth",
         "Noise",
         "Erode",
+        "Gullies",
+        "Sharpen",
         "Thermal(20)",
         "Terrace(2)",
         "AutoPaint",
         "Stamp(6)",
     ])?;
-    Some(match dice.below(6) {
+    Some(match dice.below(11) {
+        4 => format!("Chasm({outline}, seed: {seed})"),
+        5 => format!("Island({outline}, depth: 12, gap: 6, seed: {seed})"),
+        6 => format!(
+            r#"ImportLand(file: "hill.png", at: ({x}, {y}), cell: 1, heights: (0, {}), feather: 4)"#,
+            1 + seed % 9
+        ),
+        7 => format!(r#"Prop(model: "house", at: ({}, {y}), fit_ground: true)"#, x + seed as i32 % 9),
         0 => format!("Mountain({outline}, height: 15, seed: {seed})"),
         1 => format!("CopyLand({outline}, to: ({}, {y}), turn: 90)", x + 4),
         2 => format!(r#"Scatter(model: "pine", {outline}, spacing: 18, seed: {seed})"#),
@@ -136,7 +146,15 @@ fn spline(ledger: &Ledger, dice: &mut Dice) -> Option<String> {
 
 fn setting(ledger: &Ledger, dice: &mut Dice) -> Option<String> {
     let (look, number) = (&ledger.0["look"], dice.unique(0.1, 5.0));
-    Some(match dice.below(6) {
+    Some(match dice.below(10) {
+        5 => format!(
+            "Bookmark(name: {:?}, eye: ({number}, 0, 50), target: (0, 0, 0))",
+            dice.pick(&["gate", "peak"])?
+        ),
+        6 => format!("RemoveBookmark({:?})", dice.pick(&ledger.ids("bookmark"))?),
+        7 | 8 if ledger.ids("model").is_empty() => r#"ImportModel(name: "hut", file: "hut.glb")"#.into(),
+        7 => format!(r#"ScaleModel(model: "hut", scale: {number})"#),
+        8 => r#"RemoveModel("hut")"#.into(),
         0 => format!("SlopeLimit({})", dice.unique(10.0, 80.0)),
         1 => format!(r##"Look(speed: {number}, glow: {}, ramp: [(0, "#ff0000")])"##, look[1]),
         2 => format!(r##"Look(speed: {}, glow: {number}, ramp: [(0, "#ff0000")])"##, look[0]),

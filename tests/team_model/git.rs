@@ -69,7 +69,8 @@ impl<'a> GitTeam<'a> {
     /// Of the first commit and a merge of the rest. With whether the ledger knows all of it.
     fn ancestor(&self, who: usize, commits: &[&str]) -> (Ledger, bool) {
         let listed = self.designers[who].run(&format!("git merge-base --all {}", commits.join(" ")));
-        let mut ancestors = listed.lines();
+        // In the order in which git merges them.
+        let mut ancestors = listed.lines().rev();
         let mut merged = vec![ancestors.next().unwrap()];
         let (mut ledger, mut is_exact) = (self.ledgers[merged[0]].clone(), true);
         for ancestor in ancestors {

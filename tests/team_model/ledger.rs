@@ -92,8 +92,9 @@ impl Ledger {
             put(format!("{REST}plot {x},{y} height"), hash(&format!("{:?}", Vec::from_iter(around))));
         }
         let wilds = (0..81 * 81).map(|i| [WILDS[0] - 40 + i % 81, WILDS[1] - 40 + i / 81].map(f64::from));
-        let wilds =
-            wilds.map(|[x, y]| format!("{:?}", (map.height(x, y), map.underside(x, y), map.materials(x, y))));
+        let wilds = wilds.map(|[x, y]| {
+            format!("{:?}", (map.height(x, y), map.underside(x, y), map.materials(x, y), map.is_solid(x, y)))
+        });
         put("wilds".into(), hash(&String::from_iter(wilds)));
         for offset in [-9, 0, 12] {
             let height = map.height((WILDS[0] + offset).into(), WILDS[1].into()).unwrap();
@@ -131,6 +132,13 @@ impl Ledger {
         }
         if info["materials"].as_array().unwrap().contains(&"moss".into()) {
             put("material moss".into(), Vec::new());
+        }
+        if !info["models"].as_array().unwrap().is_empty() {
+            put("model hut".into(), vec![values(&text("models.ron"), "scale").concat()]);
+        }
+        let outlook = text("outlook.ron");
+        for (name, eye) in values(&outlook, "name").iter().zip(values(&outlook, "eye")) {
+            put(format!("bookmark {}", name.trim_matches('"')), vec![eye]);
         }
         put("slope limit".into(), vec![info["slope_limit"].to_string()]);
         put("look".into(), ["speed", "glow"].map(|field| values(&text("look.ron"), field).concat()).into());
