@@ -86,7 +86,7 @@ pub(super) fn attachments(subject: &Subject) -> Vec<Problem> {
             None if !root.join(&name).exists() => {
                 return Some(Problem::error(
                     name,
-                    "the map lists this file, but it is missing; import it again to mend that",
+                    "the map lists this file, but it is missing; import it again to mend that, or fetch it from version control with `caldera vcs resolve`",
                 ));
             }
             None => match attachments::read(root, &name) {

@@ -192,6 +192,22 @@ impl System for Git {
         self.add(name, lock)
     }
 
+    fn in_history(&self, name: &Path) -> Result<Option<Vec<u8>>> {
+        let log = [
+            "log",
+            "--all",
+            "--reflog",
+            "--full-history",
+            "--no-renames",
+            "--diff-filter=A",
+            "--max-count=1",
+            "--format=%H",
+        ];
+        let heads = ["HEAD", "MERGE_HEAD", "CHERRY_PICK_HEAD", "FETCH_HEAD", "--"];
+        let listed = run(self.command(log).arg("--ignore-missing").args(heads).arg(name))?;
+        String::from_utf8_lossy(&listed).lines().next().map(|commit| self.in_commit(commit, name)).transpose()
+    }
+
     fn add(&self, name: &Path, lock: &Lock) -> Result<()> {
         run_to_the_end(&mut self.command(["add".as_ref(), "--".as_ref(), name]), lock)
     }

@@ -37,6 +37,12 @@ pub(super) fn begin(name: &Path, replacement: Option<&[u8]>, lock: &Lock) -> Res
     lock.replace(&results().join(name), &folder::read(&lock.root, name)?.unwrap_or_default())
 }
 
+/// Hands over a file that the working copy lacks.
+pub(super) fn restore(name: &Path, bytes: &[u8], lock: &Lock) -> Result<()> {
+    lock.replace(&replacements().join(name), &[])?;
+    lock.replace(&results().join(name), bytes)
+}
+
 /// Finishes every handover that has begun. A file that was not marked resolved stays as it is.
 pub(super) fn finish(system: &dyn System, lock: &Lock) -> Result<()> {
     let (root, names) = (&lock.root, unfinished(&lock.root)?);

@@ -53,6 +53,8 @@ trait System {
     /// Of a name that is in conflict.
     fn versions(&self, name: &Path) -> Result<Unmerged>;
     fn mark_resolved(&self, name: &Path, is_reverted: bool, lock: &Lock) -> Result<()>;
+    /// An image or a model, from any revision that has it.
+    fn in_history(&self, name: &Path) -> Result<Option<Vec<u8>>>;
     /// Makes a file a part of the next commit.
     fn add(&self, name: &Path, lock: &Lock) -> Result<()>;
     /// Finishes what a command of ours was doing when it was cut short.

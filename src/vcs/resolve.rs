@@ -1,5 +1,6 @@
 //! Merging the files of a map that version control could not.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -11,7 +12,8 @@ use crate::error::{Error, InFile, Result, ensure};
 use crate::monitor::Monitor;
 use crate::store::folder::{self, FOLDERS};
 use crate::store::{
-    Document, Lock, MapFile, MergeId, TileFile, merge, recover, refuse_read_only, text, write_whole,
+    Document, Lock, MapFile, MergeId, Texts, TileFile, attachments, merge, recover, refuse_read_only, text,
+    write_whole,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -96,7 +98,24 @@ pub(crate) fn resolve(map: &Path, monitor: &Monitor) -> Result<Vec<Outcome>> {
             handover::begin(&name, None, &lock)?;
         }
     }
+    outcomes.extend(restore_attachments(system, &lock)?);
     handover::finish(system, &lock).map(|()| outcomes)
+}
+
+/// A revert may delete an image or a model that the merged map still lists, and a cherry-pick may list one without
+/// bringing it. Its name is a hash of its bytes, so any revision's will do.
+fn restore_attachments(system: &dyn System, lock: &Lock) -> Result<Vec<Outcome>> {
+    let Ok((mut texts, _)) = Texts::read_leniently(&lock.root) else { return Ok(Vec::new()) };
+    let mut outcomes = Vec::new();
+    let names = BTreeSet::from_iter(attachments::listed(&mut texts.contents).map(|(name, _)| name));
+    for name in names.into_iter().filter(|name| !lock.root.join(name).exists()) {
+        // Otherwise `check` goes on naming it.
+        if let Ok(Some(bytes)) = system.in_history(&name) {
+            handover::restore(&name, &bytes, lock)?;
+            outcomes.push(Outcome { file: name.display().to_string(), verdict: Verdict::Resolved });
+        }
+    }
+    Ok(outcomes)
 }
 
 /// A map that conflict markers keep from opening is merged first, which loses neither side.

@@ -220,6 +220,19 @@ impl System for Subversion {
         run_to_the_end(&mut self.command(arguments, target(name)), lock)
     }
 
+    fn in_history(&self, name: &Path) -> Result<Option<Vec<u8>>> {
+        let own = name.file_name().unwrap_or_default().to_string_lossy();
+        let added = self.ask(&["log", "--verbose", "--search", &own], "^/", |log| {
+            let is_added = |path: &Node| path.attribute("action").is_some_and(|action| action != "D");
+            log.descendants().filter(is_added).find_map(|path| {
+                let place = path.text().filter(|place| place.ends_with(&*own))?;
+                let revision = path.ancestors().find_map(|entry| entry.attribute("revision"))?;
+                Some(format!("^{}@{revision}", utf8_percent_encode(place, IN_A_URL)))
+            })
+        })?;
+        added.map(|url| self.run(&["cat"], url)).transpose()
+    }
+
     fn add(&self, name: &Path, lock: &Lock) -> Result<()> {
         run_to_the_end(&mut self.command(&["add", "--quiet", "--force", "--parents"], target(name)), lock)
     }

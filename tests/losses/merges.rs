@@ -187,6 +187,18 @@ fn reverting_the_commit_that_added_a_tile_takes_back_only_its_work() {
 }
 
 #[test]
+fn a_material_that_outlasts_the_revert_of_its_import_keeps_its_image() {
+    let site = Site::new("--tiles 1x1", "").in_git(true);
+    image::RgbImage::from_pixel(4, 4, image::Rgb([30, 90, 30])).save(site.0.path("moss.png")).unwrap();
+    site.commit(r#"ImportMaterial(name: "moss", colour: "moss.png")"#);
+    site.commit(r#"SetMaterial(material: "moss", scale: 9)"#);
+    assert!(!site.merge("git revert HEAD^"));
+    site.take("Ours");
+    site.assert_is_sound();
+    assert!(site.run("git ls-files map/images").contains(".png"));
+}
+
+#[test]
 fn a_small_tile_in_git_lfs_merges_with_a_large_one() {
     let site = Site::new("--tiles 1x1", "Stroke(brush: CutHole, path: [(9, 9)], radius: 2)");
     ["git init", "git lfs install --local --skip-repo"].iter().for_each(|line| drop(site.run(line)));
