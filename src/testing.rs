@@ -1,5 +1,6 @@
 //! What the tests of several modules share.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::IVec2;
@@ -81,7 +82,9 @@ pub fn saved(mut document: Document) -> (tempfile::TempDir, Document) {
 /// Takes the base, ours and theirs.
 pub fn merge(versions: [&Document; 3]) -> Document {
     let merged = Document::untitled(merge::contents(versions.map(|version| &version.contents)));
-    for coord in merged.contents.grid().stored_tiles() {
+    for coord in
+        BTreeSet::from_iter(versions.iter().flat_map(|version| version.contents.grid().stored_tiles()))
+    {
         let tiles = versions.map(|version| version.tiles.tile(coord).unwrap());
         let tile =
             merge::tiles(coord, tiles.each_ref().map(Arc::as_ref), merged.contents.header.material_limit);

@@ -168,7 +168,8 @@ pub(super) fn off_the_map(subject: &Subject) -> Vec<Problem> {
         let (file, at) = (if is_land { TileFile::Land } else { TileFile::Props }, coord.centre());
         let problem =
             Problem::error(file.name(coord), format!("conflict: {story}")).at(grid.nearest_point(at));
-        Some(problem.cured(Cure::Choose(Conflict::Cropped { at }, None)))
+        let area = Area::around([coord, coord.offset(1, 1)].map(TileCoord::south_west));
+        Some(problem.cured(Cure::Choose(Conflict::Cropped { at }, Some(area))))
     };
     let cropped = subject.tiles.all_with_content().into_iter().filter(|&coord| !grid.stores_tile(coord));
     let homes = cropped.filter_map(|coord| {

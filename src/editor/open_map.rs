@@ -149,7 +149,7 @@ impl OpenMap {
     }
 
     pub(super) fn rehearsed_tiles(&self) -> Option<&Changed> {
-        self.state.preview.as_ref().filter(|_| self.state.is_rehearsing)
+        self.state.preview.as_ref().filter(|_| self.state.rehearsed_grid.is_some())
     }
 
     /// As last asked for.
@@ -449,13 +449,18 @@ impl OpenMap {
         let window = self.committed.window.following(focus, self.committed.grid);
         let (mut missing, preview) =
             (self.committed.refresh(window, &self.state.tiles), self.state.preview.as_ref());
+        let mut land = self.committed.clone();
+        if let Some(grid) = self.state.rehearsed_grid.filter(|&grid| grid != land.grid) {
+            land.regrid(grid);
+            missing.extend(land.refresh(Window::around(focus, grid), &self.state.tiles));
+        }
         if let Some(preview) = preview {
             let is_parked = |coord: &_| preview.tiles.contains_key(coord) && preview.peek(*coord).is_none();
-            missing.extend(window.needed_tiles(self.committed.grid).filter(is_parked));
+            missing.extend(land.window.needed_tiles(land.grid).filter(is_parked));
+            land = land.previewing(preview);
         }
         self.loader.order(&self.state.tiles, preview, missing);
-        self.shown =
-            preview.map_or_else(|| self.committed.clone(), |preview| self.committed.previewing(preview));
+        self.shown = land;
     }
 }
 

@@ -23,7 +23,7 @@ impl Editor {
             let order = horizon::Order::new(
                 self.map.version(),
                 eye,
-                land.window,
+                self.map.shown().window,
                 self.map.rehearsed_tiles(),
                 seconds,
                 self.shows_world_map || self.wants_chart,

@@ -12,7 +12,8 @@ use crate::store::text;
 use crate::world::Conflict;
 
 const MOST_PINS: usize = 40;
-const FIGURES_WIDTH: f32 = 410.0;
+/// It is fixed, so that the buttons stay under the pointer from one conflict to the next.
+const CHOOSER_WIDTH: f32 = 484.0;
 
 pub(super) fn show(ctx: &egui::Context, view: Rect, editor: &mut Editor, commands: &mut Vec<Command>) {
     pins(ctx, view, editor);
@@ -60,13 +61,15 @@ fn chooser(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
     let Some((index, problem)) = editor.chosen_conflict() else { return };
     let (title, story) =
         (format!("Conflict {} of {}", index + 1, editor.conflicts().count()), problems::sentence(problem));
+    ui.set_width(CHOOSER_WIDTH);
     ui.horizontal(|ui| {
         ui.label(widgets::icon(Icon::GitMerge, 16.0).color(theme::CONFLICT));
         ui.label(RichText::new(title).color(Color32::WHITE));
-        match editor.map.rehearsal_problem() {
-            Some(problem) => ui.colored_label(theme::DANGER, problem),
-            None => ui.weak(story),
+        let story = match editor.map.rehearsal_problem() {
+            Some(problem) => RichText::new(problem).color(theme::DANGER),
+            None => RichText::new(story).weak(),
         };
+        ui.add(Label::new(story).wrap());
     });
     // What has no place cannot be seen on the land.
     if let (Some(Choice { conflict: Conflict::Item(id), .. }), None) = (&editor.choice, problem.at) {
@@ -74,7 +77,7 @@ fn chooser(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
             editor.map.contents().item(id).map_or("Removed".into(), |item| {
                 text::to_ron(&item, 0).unwrap_or_default().trim().to_owned()
             });
-        ui.add_sized([FIGURES_WIDTH, theme::ROW], Label::new(RichText::new(shown).small()).truncate());
+        ui.add_sized([CHOOSER_WIDTH, theme::ROW], Label::new(RichText::new(shown).small()).truncate());
     }
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
@@ -99,19 +102,17 @@ fn chooser(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
                 choice.side = *side;
             }
         }
-        widgets::divider(ui);
-        let take = widgets::primary_button(sides[choice.side as usize].2).stroke(egui::Stroke::NONE);
-        let take = ui
-            .add_sized([112.0, theme::ROW], take)
-            .on_hover_text("Settle this conflict as shown. Undo takes that back");
-        commands.extend(take.clicked().then_some(Command::TakeSide));
-        if ui
-            .button("Later")
-            .on_hover_text(keys::tip(ui.ctx(), "Leave it in conflict", &[Command::Cancel]))
-            .clicked()
-        {
-            editor.choice = None;
-        }
+        let verb = sides[choice.side as usize].2;
+        widgets::from_right(ui, |ui| {
+            let later = keys::tip(ui.ctx(), "Leave it in conflict", &[Command::Cancel]);
+            if ui.button("Later").on_hover_text(later).clicked() {
+                editor.choice = None;
+            }
+            let take = ui
+                .add_sized([112.0, theme::ROW], widgets::primary_button(verb).stroke(egui::Stroke::NONE))
+                .on_hover_text("Settle this conflict as shown. Undo takes that back");
+            commands.extend(take.clicked().then_some(Command::TakeSide));
+        });
     });
 }
 

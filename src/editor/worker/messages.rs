@@ -81,7 +81,8 @@ pub(in crate::editor) struct State {
     pub tiles: Arc<TileCache>,
     /// The tiles of the stroke under way, or of the edit rehearsed.
     pub preview: Option<Changed>,
-    pub is_rehearsing: bool,
+    /// The size that the edit rehearsed gives the map; none unless one is.
+    pub rehearsed_grid: Option<Grid>,
     pub root: Option<PathBuf>,
     pub overview: Navigator,
     /// The names of the history's steps, and how many of them are done.

@@ -130,7 +130,11 @@ impl Worker {
                 Live::Rehearsed(live) => Some(live.1.preview().clone()),
                 Live::None | Live::Failed => None,
             },
-            is_rehearsing: matches!(self.live, Live::Rehearsed(_)),
+            rehearsed_grid: if let Live::Rehearsed(live) = &self.live {
+                Some(live.1.contents.grid())
+            } else {
+                None
+            },
             root: self.document.root().map(PathBuf::from),
             overview: self.overview,
             steps: self.history.edits().chain(self.history.undone_edits()).map(Edit::label).collect(),

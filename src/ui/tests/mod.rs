@@ -122,11 +122,15 @@ impl Desk {
         self.harness.query_all_by_label_contains(text).next().is_some()
     }
 
-    fn wait_to_show(&mut self, text: &str) {
+    fn wait_for(&mut self, holds: impl Fn(&Self) -> bool) {
         eventually(|| {
             self.settle();
-            self.shows(text).then_some(())
+            holds(self).then_some(())
         });
+    }
+
+    fn wait_to_show(&mut self, text: &str) {
+        self.wait_for(|desk| desk.shows(text));
         // It may have come in the last frame, and not be laid out yet.
         self.settle();
     }

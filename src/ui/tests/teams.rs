@@ -22,6 +22,22 @@ fn a_conflict_is_settled_by_mouse() {
 }
 
 #[test]
+fn work_in_a_cropped_tile_is_shown_before_it_is_taken() {
+    let mut desk = Desk::with(merged(
+        "Grow(east: 1)",
+        "Crop(east: 1)",
+        "Stroke(brush: Stamp(8), path: [(400, 128)], radius: 12)",
+    ));
+    desk.wait_to_show("A merge has left 1 conflict");
+    let shown = |desk: &Desk| desk.editor().map.shown().ground().height((400.0, 128.0).into()).ok();
+    desk.choose(&["Choose…", "Theirs"]);
+    desk.wait_for(|desk| shown(desk) == Some(8.0));
+    assert_eq!(desk.editor().map.committed().grid.size.x, 1);
+    desk.click("Later");
+    desk.wait_for(|desk| desk.editor().map.shown().grid.size.x == 1);
+}
+
+#[test]
 fn the_world_map_goes_to_a_click_and_to_typed_coordinates() {
     let mut desk = Desk::with(flat(9, ""));
     let is_near = |desk: &Desk, x, y| desk.editor().whereabouts().distance(glam::DVec2::new(x, y)) < 9.0;
