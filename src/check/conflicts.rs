@@ -130,10 +130,9 @@ pub(super) fn listed<'a>(tiles: impl Iterator<Item = &'a Contested>, contents: &
     let at_home = HashSet::<_>::from_iter(props().filter(|prop| prop.1).map(|prop| prop.0));
     let props =
         props().filter(|(id, is_home, _)| *is_home || !at_home.contains(id)).map(|prop| prop.2.clone());
-    let mut rivers = HashSet::<_>::from_iter(splines.iter().map(|rival| rival.id.clone()));
+    let mut chains = HashSet::new();
     let others = others.into_iter().filter(|rival| {
-        !of_rivers.contains(&rival.id)
-            && rival.river(contents).is_none_or(|river| rivers.insert(ItemId::Spline(river.id)))
+        !of_rivers.contains(&rival.id) && rival.chain(contents).is_none_or(|chain| chains.insert(chain))
     });
     splines.iter().copied().map(item).chain(land).chain(props).chain(others.map(item)).collect()
 }

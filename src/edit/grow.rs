@@ -277,5 +277,5 @@ pub(super) fn fit_tiles(old: Grid, keeps_conflicts: bool, transaction: &mut Tran
             }
         }
     }
-    cropped.iter().try_for_each(|prop| transaction.remove_from_home(prop))
+    cropped.iter().try_for_each(|prop| transaction.remove_from_home(prop, true))
 }

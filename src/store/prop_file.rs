@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::text;
 use crate::error::Result;
-use crate::world::{CropMark, Prop, PropId, PropRival, Props, TileCoord, is_default};
+use crate::world::{Away, CropMark, Prop, PropId, PropRival, Props, TileCoord, is_default};
 
 /// Begins the line of a prop that was made in this tile, and stands in another.
 const MOVED: &str = "// MOVED ";
@@ -33,8 +33,8 @@ struct ConflictLine {
 
 pub(super) fn encode(props: &Props) -> Result<Vec<u8>> {
     let mut lines = BTreeMap::new();
-    for prop in props.away.values() {
-        lines.insert(prop.id, format!("        {MOVED}{}\n", text::to_ron(prop, 0)?.trim_end()));
+    for (&id, away) in &props.away {
+        lines.insert(id, format!("        {MOVED}{}\n", text::to_ron(away, 0)?.trim_end()));
     }
     for prop in props.iter() {
         lines.insert(prop.id, format!("        {},\n", text::to_ron(prop, 0)?.trim_end()));
@@ -65,10 +65,10 @@ pub(super) fn decode(bytes: &[u8], tile: TileCoord) -> Result<Props> {
     let mut props = Props::of(tile, props)?;
     (props.departed, props.cropped) = (departed, cropped);
     // The prop itself is in another file, so a line that cannot be read loses nothing.
-    let moved = text.lines().filter_map(|line| text::from_ron::<Prop>(line.trim().strip_prefix(MOVED)?).ok());
-    for prop in moved.filter(|prop| prop.tile() != tile && check(prop, tile).is_ok()) {
-        if props.get(prop.id).is_none() {
-            props.away.insert(prop.id, prop);
+    let moved = text.lines().filter_map(|line| text::from_ron::<Away>(line.trim().strip_prefix(MOVED)?).ok());
+    for away @ Away { prop, .. } in moved {
+        if prop.tile() != tile && check(&prop, tile).is_ok() && props.get(prop.id).is_none() {
+            props.away.insert(prop.id, away);
         }
     }
     let checked = |line: ConflictLine| {

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::cache::{Disk, Unsaved};
-use super::map_file::{Packed, TileFile};
+use super::map_file::{MapFile, Packed, TileFile};
 use super::{Document, Texts, TileCache, locked, merge, recover};
 use crate::error::{Error, InFile, Result, ensure};
 use crate::lava::Look;
@@ -17,7 +17,7 @@ pub(crate) struct Reloaded {
     /// What changed in the tiles that are in memory, or have been edited.
     pub tiles: BTreeMap<TileCoord, Touched>,
     /// The files in which it overlaps unsaved work. Both versions are kept.
-    pub conflicts: Vec<String>,
+    pub conflicts: Vec<MapFile>,
     /// Why some file could not be taken in. The open map keeps its own version of that.
     pub problem: Option<Error>,
 }
@@ -72,9 +72,7 @@ impl Document {
             let is_new =
                 |rival: &&_| !theirs.rivals.contains(rival) && !reloaded.before.rivals.contains(rival);
             let parts = self.contents.rivals.iter().filter(is_new).map(|rival| Part::holding(&rival.id));
-            reloaded
-                .conflicts
-                .extend(BTreeSet::from_iter(parts).into_iter().map(|part| part.name().to_owned()));
+            reloaded.conflicts.extend(BTreeSet::from_iter(parts).into_iter().map(MapFile::Text));
             (*base, self.format) = (theirs, format);
         }
 
@@ -120,7 +118,7 @@ impl TileCache {
                     ([base.fetch()?, ours.fetch()?, theirs?], TileFile::Land.name(coord));
                 let merged = merge::tiles(coord, [&base, &ours, &theirs], limit).in_file(&root.join(name))?;
                 let files = merge::newly_contested(&merged, [&ours, &theirs]);
-                reloaded.conflicts.extend(files.map(|file| file.name(coord).display().to_string()));
+                reloaded.conflicts.extend(files.map(|file| MapFile::Tile(file, coord)));
                 let merged = Arc::new(merged);
                 disk.unsaved.insert(coord, Unsaved { ours: merged.clone().into(), base: theirs.into() });
                 (Some(ours), Ok(merged))

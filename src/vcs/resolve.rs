@@ -180,12 +180,10 @@ fn merge_in_place(
 
 /// What cannot be merged here stays a conflict, for somebody to settle.
 fn merge_across_files(names: &[PathBuf], root: &Path) -> Result<()> {
-    let tile = |name: &PathBuf| match MapFile::named(name)? {
-        MapFile::Tile(TileFile::Props, coord) => Some(coord),
-        _ => None,
-    };
     let (Ok(mut document), false) = (Document::open(root), names.is_empty()) else { return Ok(()) };
-    let Ok(transaction) = finish_merge(&Vec::from_iter(names.iter().filter_map(tile)), &document) else {
+    let Ok(transaction) =
+        finish_merge(&Vec::from_iter(names.iter().filter_map(|name| MapFile::named(name))), &document)
+    else {
         return Ok(());
     };
     transaction.commit_for_good(&mut document)?;

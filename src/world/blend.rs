@@ -51,11 +51,21 @@ impl Winner {
         if let (None, [Some(base), Some(ours), Some(theirs)]) = (settled(versions), versions) {
             return self.changed_item([base, ours, theirs]).map(Some);
         }
-        // Both sides have added one shape, as a cherry-pick does, each on top of its own.
-        if let [None, Some(Item::Shape(ours)), Some(Item::Shape(theirs))] = versions
-            && (&ours.label, &ours.shape) == (&theirs.label, &theirs.shape)
-        {
-            return Some(versions[1].cloned());
+        let is_alike =
+            |one: &Record, other: &Record| (&one.label, &one.shape) == (&other.label, &other.shape);
+        // Both sides may have added one shape, as a cherry-pick does, each on top of its own. So a place in the stack
+        // alone is no conflict.
+        match versions {
+            [None, Some(Item::Shape(ours)), Some(Item::Shape(theirs))] if is_alike(ours, theirs) => {
+                return Some(versions[1].cloned());
+            }
+            [Some(Item::Shape(old)), None, Some(Item::Shape(new))]
+            | [Some(Item::Shape(old)), Some(Item::Shape(new)), None]
+                if is_alike(old, new) =>
+            {
+                return Some(None);
+            }
+            _ => {}
         }
         self.pick(versions).map(Option::<&Item>::cloned)
     }

@@ -7,7 +7,7 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use super::{Contents, Item, ItemId, PatchCoord, Prop, PropId, Sheet, Spline, Tile, TileCoord};
-use crate::lava::Area;
+use crate::lava::{Area, ShapeId};
 
 /// Their version of an item; none if they removed it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -74,6 +74,14 @@ impl Rival {
     /// Ours first, where there is one.
     pub fn versions(&self, contents: &Contents) -> impl Iterator<Item = Item> {
         contents.item(&self.id).into_iter().chain(self.theirs.clone())
+    }
+
+    /// For the puddles of one river, which are settled together: their group. A side may have removed the river.
+    pub fn chain(&self, contents: &Contents) -> Option<ShapeId> {
+        let versions = Vec::from_iter(self.versions(contents));
+        let Item::Shape(puddle) = versions.first()? else { return None };
+        let is_removed = versions.len() == 1 && puddle.label.locked;
+        puddle.label.group.filter(|_| is_removed || self.river(contents).is_some())
     }
 
     /// The river that it is a puddle of, or was on one side.

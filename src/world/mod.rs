@@ -44,7 +44,7 @@ pub(crate) use model::{Imported, ModelKey, Models};
 pub(crate) use outlook::{Bookmark, Daylight, Outlook};
 pub(crate) use part::{Damage, Part};
 pub(crate) use prop::{Placement, Prop, PropId, Stance, is_default};
-pub(crate) use props::Props;
+pub(crate) use props::{Away, Props};
 pub(crate) use rules::{Band, FEATURE_SIZE, Limits, Patchy, Rule, Rules, SOFTNESS};
 pub(crate) use shape::{HOLLOW_REACH, graded_hole, is_steep, shape_texels};
 pub(crate) use splat::{LAYERS_PER_SAMPLE, MAX_PATCH_MATERIALS, SplatPatch, plane_of};

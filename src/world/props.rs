@@ -4,9 +4,22 @@ use std::array;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::{Arc, LazyLock};
 
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
 use super::{CropMark, PATCHES_PER_TILE, PatchCoord, Prop, PropId, PropRival, TileCoord};
 use crate::error::{Result, ensure, within};
 use crate::hash;
+
+/// A prop that stands outside its home tile, as that tile has it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Away {
+    pub prop: Prop,
+    /// Its last place in another tile. It goes back there if a merge crops the one that it was moved to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub was_at: Option<DVec2>,
+}
 
 /// Copies share the patches that neither has changed.
 #[derive(Clone, Debug)]
@@ -14,8 +27,8 @@ pub(crate) struct Props {
     /// Each sorted by id.
     patches: [Arc<Vec<Prop>>; PATCHES_PER_TILE],
     /// The props that were made here, and stand in other tiles.
-    pub away: BTreeMap<PropId, Prop>,
-    /// The ids of those that left in formats 4 and 5, which do not say where to.
+    pub away: BTreeMap<PropId, Away>,
+    /// The ids of those that were cropped away with another tile, or left in format 4 or 5, which does not say where to.
     pub departed: BTreeSet<PropId>,
     /// Of the props that a merge could not settle.
     pub rivals: BTreeMap<PropId, PropRival>,
@@ -85,7 +98,7 @@ impl Props {
 
     /// One that stands here, or was made here.
     pub fn version(&self, id: PropId) -> Option<Prop> {
-        self.get(id).or(self.away.get(&id)).copied()
+        self.get(id).copied().or(self.away.get(&id).map(|away| away.prop))
     }
 
     /// Gives a new prop its id: a hash of it, hashed again until unused.
@@ -133,7 +146,7 @@ impl Props {
         self.away.remove(&id);
         match prop {
             Some(prop) if prop.tile() == tile => return self.put(prop),
-            Some(prop) if prop.home() == tile => drop(self.away.insert(id, prop)),
+            Some(prop) if prop.home() == tile => drop(self.away.insert(id, Away { prop, was_at: None })),
             _ => {}
         }
         Ok(())

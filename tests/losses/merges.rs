@@ -386,6 +386,49 @@ fn work_in_a_cropped_tile_is_a_conflict_that_either_side_can_win() {
 }
 
 #[test]
+fn a_prop_that_is_moved_into_a_cropped_tile_goes_back_if_the_crop_is_taken() {
+    for (our_scale, side, found) in
+        [(1, "Ours", (240.0, 1.0)), (2, "Ours", (240.0, 2.0)), (2, "Theirs", (600.0, 2.0))]
+    {
+        let site = Site::new("--tiles 3x1", r#"Prop(model: "tree", at: (240, 50))"#).in_git(true);
+        let set = |fields: &str| format!("SetProp(id: {}, {fields}),", site.first_id("props"));
+        site.fork(&(set(&format!("scale: {our_scale}")) + "Crop(east: 1)"), &set("at: (600, 50)"));
+        assert!(!site.merge("git merge theirs"));
+        site.take(side);
+        assert_eq!(site.places_and_scales(), [found]);
+        site.assert_is_sound();
+    }
+}
+
+#[test]
+fn a_crop_leaves_a_prop_that_either_side_has_moved_out() {
+    for (made_at, is_moved_by_us) in [(600, true), (600, false), (100, true), (100, false)] {
+        let site =
+            Site::new("--tiles 3x1", &format!(r#"Prop(model: "tree", at: ({made_at}, 50))"#)).in_git(true);
+        let set = |fields: &str| format!("SetProp(id: {}, {fields}),", site.first_id("props"));
+        site.commit(&set("at: (600, 50)"));
+        match is_moved_by_us {
+            true => site.fork(&(set("at: (300, 50)") + "Crop(east: 1)"), &set("scale: 2")),
+            false => site.fork("Crop(east: 1)", &set("at: (300, 50), scale: 2")),
+        }
+        assert!(site.merge("git merge theirs"));
+        assert_eq!(site.places_and_scales(), [(300.0, 2.0)]);
+        site.assert_is_sound();
+    }
+}
+
+#[test]
+fn removing_a_river_that_the_other_side_has_timed_is_one_conflict() {
+    let site = Site::new("--tiles 1x1", RIVER).in_git(true);
+    site.fork("", r#"Remove("v")"#);
+    site.time_the_lava(30);
+    assert!(!site.merge("git merge theirs"));
+    assert!(site.fails("caldera check map").contains("1 error"));
+    site.edit(&format!("Resolve(take: Theirs, conflict: Item(Shape({})))", site.first_id("lava")));
+    assert_eq!(site.map().shapes().count(), 0);
+}
+
+#[test]
 fn a_conflict_stops_a_bake_and_an_export_unless_it_is_allowed() {
     let site = Site::new("--tiles 1x1", "").in_git(true);
     site.fork(&stamp(100, 100, 5), &stamp(100, 100, 8));

@@ -258,8 +258,11 @@ impl Merge {
             self.versions[worker].0.iter().any(|(name, fields)| {
                 let is_cropped =
                     |place| self.versions[0].contains(place) && !self.versions[cropper].contains(place);
-                self.versions[0].0.get(name) != Some(fields)
-                    && Ledger::place(name, fields).is_some_and(is_cropped)
+                let (old, kept) = (self.versions[0].0.get(name), self.versions[cropper].0.get(name));
+                // A prop that the cropper has moved out first takes the other side's changes with it.
+                let is_moved_out =
+                    name.starts_with("prop") && kept.is_some() && old.is_some_and(|old| old[0] == fields[0]);
+                old != Some(fields) && !is_moved_out && Ledger::place(name, fields).is_some_and(is_cropped)
             })
         })
     }

@@ -166,8 +166,9 @@ impl SetProp {
         let old = find(self.id, self.near, transaction)?;
         let new = self.changed(old, &transaction.contents)?;
         [old, new].iter().try_for_each(|prop| transaction.require_inside("the prop", prop.at))?;
+        let was_at = if old.tile() == new.tile() { transaction.was_at(&old) } else { Some(old.at) };
         transaction.remove_props(old.patch(), |prop| prop.id == old.id)?;
-        transaction.put_prop(new)?;
+        transaction.put_prop(new, was_at)?;
         if self.fit_ground { groundwork::fit(&new, transaction) } else { Ok(()) }
     }
 }

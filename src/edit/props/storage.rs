@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use glam::DVec2;
+
 use crate::edit::Transaction;
 use crate::error::Result;
-use crate::world::{PatchCoord, Prop, Props, TileCoord, Tiles};
+use crate::world::{Away, PatchCoord, Prop, Props, TileCoord, Tiles};
 
 impl Transaction {
     pub(in crate::edit) fn props(&self, tile: TileCoord) -> Result<Arc<Props>> {
@@ -15,14 +17,21 @@ impl Transaction {
         Ok(Arc::make_mut(self.tile_mut(tile)?.props.as_mut().map_err(|damage| damage.clone())?))
     }
 
+    /// Where a prop that is away from home last stood in another tile.
+    pub(in crate::edit) fn was_at(&self, prop: &Prop) -> Option<DVec2> {
+        self.props(prop.from?).ok()?.away.get(&prop.id).filter(|away| away.prop.tile() == prop.tile())?.was_at
+    }
+
     /// Takes a prop that has its id, and stands in no other tile.
-    pub(in crate::edit) fn put_prop(&mut self, prop: Prop) -> Result<()> {
+    pub(in crate::edit) fn put_prop(&mut self, prop: Prop, was_at: Option<DVec2>) -> Result<()> {
         self.props_mut(prop.tile())?.set(prop.tile(), prop.id, Some(prop))?;
         // The copy only serves merges, so a damaged home does not stop the edit.
         if let Some(home) =
             prop.from.filter(|&home| self.props(home).is_ok_and(|props| props.get(prop.id).is_none()))
         {
-            self.props_mut(home)?.away.insert(prop.id, prop);
+            let home = self.props_mut(home)?;
+            home.departed.remove(&prop.id);
+            home.away.insert(prop.id, Away { prop, was_at });
         }
         Ok(())
     }
@@ -35,17 +44,19 @@ impl Transaction {
     ) -> Result<()> {
         if self.allows(patch) && self.props(patch.tile())?.in_patch(patch).iter().any(&goes) {
             let gone = self.props_mut(patch.tile())?.remove_from(patch, goes);
-            gone.iter().try_for_each(|prop| self.remove_from_home(prop))?;
+            gone.iter().try_for_each(|prop| self.remove_from_home(prop, false))?;
         }
         Ok(())
     }
 
     /// Follows the removal of a prop from the tile that it stood in.
-    pub(in crate::edit) fn remove_from_home(&mut self, prop: &Prop) -> Result<()> {
+    pub(in crate::edit) fn remove_from_home(&mut self, prop: &Prop, is_cropped: bool) -> Result<()> {
         let has_it =
-            |props: Arc<Props>| props.away.get(&prop.id).is_some_and(|copy| copy.tile() == prop.tile());
+            |props: Arc<Props>| props.away.get(&prop.id).is_some_and(|away| away.prop.tile() == prop.tile());
         if let Some(home) = prop.from.filter(|&home| self.props(home).is_ok_and(has_it)) {
-            self.props_mut(home)?.away.remove(&prop.id);
+            let home = self.props_mut(home)?;
+            home.away.remove(&prop.id);
+            home.departed.extend(is_cropped.then_some(prop.id));
         }
         Ok(())
     }

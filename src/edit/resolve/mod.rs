@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 use self::props::Contest;
 use super::Transaction;
 use crate::error::{Result, ensure};
-use crate::store::Document;
-use crate::world::{Conflict, Contents, ItemId, Part, Rival, TileCoord, Tiles, Winner};
+use crate::store::{Document, MapFile, Reloaded, TileFile};
+use crate::world::{Conflict, Contents, ItemId, Part, Rival, TileCoord, Tiles, Touched, Winner};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Side {
@@ -43,15 +43,12 @@ pub(crate) struct Resolve {
 }
 
 impl Resolve {
-    /// A river's puddles go together.
     fn rivals(&self, contents: &Contents) -> Vec<Rival> {
-        let river = |rival: &Rival| rival.river(contents).map(|river| river.id);
         let is_named = |rival: &&Rival| {
             self.conflict.as_ref().is_none_or(|one| *one == Conflict::Item(rival.id.clone()))
         };
-        let named_river = contents.rivals.iter().find(is_named).and_then(river);
-        let is_meant =
-            |rival: &&Rival| is_named(rival) || named_river.is_some() && river(rival) == named_river;
+        let chain = contents.rivals.iter().find(is_named).and_then(|rival| rival.chain(contents));
+        let is_meant = |rival: &&Rival| is_named(rival) || chain.is_some() && rival.chain(contents) == chain;
         contents.rivals.iter().filter(is_meant).cloned().collect()
     }
 
@@ -148,9 +145,9 @@ impl Resolve {
 }
 
 /// Settles the conflicts that need no choice, and only stand because a merge sees one file at a time: the props of
-/// these tiles that one side moved to another, the roads and rivers of which each side changed other fields, and the
+/// these files that one side moved to another tile, the roads and rivers of which each side changed other fields, and the
 /// puddles that a river's course decides.
-pub(crate) fn finish_merge(tiles: &[TileCoord], document: &Document) -> Result<Transaction> {
+pub(crate) fn finish_merge(files: &[MapFile], document: &Document) -> Result<Transaction> {
     let (mut transaction, before) = (Transaction::begin(document), &document.contents);
     let mut rivals = Vec::clone(&before.rivals);
     rivals.retain(|rival| {
@@ -167,10 +164,33 @@ pub(crate) fn finish_merge(tiles: &[TileCoord], document: &Document) -> Result<T
     if before.require(&[Part::Lava]).is_ok() {
         puddles::finish_merge(&mut transaction.contents);
     }
-    for &coord in tiles {
+    for file in files {
+        let &MapFile::Tile(TileFile::Props, coord) = file else { continue };
         for contest in props::contests(coord, &transaction) {
             contest.finish_merge(&mut transaction)?;
         }
     }
     Ok(transaction)
+}
+
+/// As [`finish_merge`], for what a reload has merged with unsaved work.
+pub(crate) fn finish_reload(reloaded: &mut Reloaded, document: &mut Document) -> Result<()> {
+    if reloaded.conflicts.is_empty() {
+        return Ok(());
+    }
+    let transaction = finish_merge(&reloaded.conflicts, document)?;
+    for &coord in transaction.changed.tiles.keys() {
+        let touched = Touched::between(&*document.tiles.tile(coord)?, &*transaction.tile(coord)?);
+        let so_far = reloaded.tiles.entry(coord).or_default();
+        so_far.props |= touched.props;
+        if !(Touched { props: false, ..touched }).is_nothing() {
+            *so_far = Touched::ALL;
+        }
+    }
+    transaction.commit_for_good(document)?;
+    reloaded.conflicts.retain(|file| match *file {
+        MapFile::Tile(_, coord) => document.tiles.tile(coord).is_ok_and(|tile| tile.has_conflicts()),
+        _ => document.contents.rivals.iter().any(|rival| *file == MapFile::Text(Part::holding(&rival.id))),
+    });
+    Ok(())
 }

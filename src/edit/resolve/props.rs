@@ -39,7 +39,7 @@ impl Contest {
 
     /// A side's, as it stands in its tile. That differs from its home's copy after an edit in a text editor.
     fn version(&self, side: usize, transaction: &Transaction) -> Option<Prop> {
-        let Some(listed) = self.versions[side] else { return self.moved_unseen(transaction) };
+        let Some(listed) = self.versions[side] else { return self.in_another_tile(transaction) };
         let Ok(there) = transaction.props(listed.tile()) else { return Some(listed) };
         let is_alone = self.versions[3 - side].is_none_or(|other| other.tile() != listed.tile());
         let standing = match there.rivals.get(&self.id) {
@@ -50,18 +50,23 @@ impl Contest {
         standing.or(Some(listed))
     }
 
-    /// Where a side has moved it to, which the conflict has down as a removal: the other side's edit did not reach the
-    /// prop's home, or the move was saved in format 4 or 5.
-    fn moved_unseen(&self, transaction: &Transaction) -> Option<Prop> {
-        let (base, other) = (self.versions[0]?, self.versions[1].or(self.versions[2])?);
+    /// Where a side has it that lacks it in this tile. The home may not be in conflict, since only one side's edit has
+    /// reached it; and formats 4 and 5 keep no copy there.
+    fn in_another_tile(&self, transaction: &Transaction) -> Option<Prop> {
+        let (grid, other) = (transaction.contents.grid(), self.versions[1].or(self.versions[2])?);
         let elsewhere =
             |tile| transaction.props(tile).ok()?.version(self.id).filter(|prop| prop.tile() != other.tile());
-        if base.home() != self.tile {
-            return elsewhere(base.home());
+        if other.home() != self.tile {
+            let before_it_came = || {
+                let at = transaction
+                    .was_at(&other)
+                    .filter(|&at| self.versions[0].is_none() && grid.contains(at))?;
+                Some(Prop { at, ..other }.with_home(other.home()))
+            };
+            return elsewhere(other.home()).or_else(before_it_came);
         }
         let has_departed = transaction.props(self.tile).ok()?.departed.contains(&self.id);
-        let mut tiles = self.tile.neighbourhood().chain(transaction.contents.grid().stored_tiles());
-        has_departed.then(|| tiles.find_map(elsewhere))?
+        has_departed.then(|| self.tile.neighbourhood().chain(grid.stored_tiles()).find_map(elsewhere))?
     }
 
     /// Those that our version and theirs stand in.
@@ -76,10 +81,16 @@ impl Contest {
             .iter()
             .flatten()
             .try_for_each(|prop| transaction.require_inside("the prop", prop.at))?;
-        let kept = match winner {
-            Some(winner) if self.versions.iter().all(Option::is_some) => winner.prop(self.versions).flatten(),
-            Some(Winner::Theirs) => theirs,
-            _ => ours,
+        let own = if winner == Some(Winner::Theirs) { theirs } else { ours };
+        let blended = winner
+            .filter(|_| self.versions.iter().all(Option::is_some))
+            .and_then(|winner| winner.prop(self.versions)?);
+        let kept = match (own, blended) {
+            // The other side's move went with the land that it led to.
+            (Some(own), Some(blended)) if !transaction.contents.grid().contains(blended.at) => {
+                Some(Prop { at: own.at, from: own.from, ..blended })
+            }
+            _ => blended.or(own),
         };
         self.keep(kept, transaction)
     }
@@ -87,28 +98,36 @@ impl Contest {
     /// Settles it if that needs no choice. Otherwise only our version is left standing, and the conflict in one file.
     pub fn finish_merge(&self, transaction: &mut Transaction) -> Result<()> {
         let (grid, [base, ours, theirs]) = (transaction.contents.grid(), self.versions);
-        if [ours, theirs].iter().flatten().any(|prop| !grid.contains(prop.at)) {
-            return Ok(());
-        }
-        if let Some(merged) = base.and(Winner::Neither.prop(self.versions)) {
+        let is_on_the_map = |prop: &Option<Prop>| prop.is_none_or(|prop| grid.contains(prop.at));
+        if let Some(merged) = base.and(Winner::Neither.prop(self.versions)).filter(is_on_the_map) {
             return self.keep(merged, transaction);
         }
-        if self.versions.iter().flatten().all(|prop| prop.home() == self.tile) {
-            self.keep(ours, transaction)?;
-            transaction.props_mut(self.tile)?.rivals.insert(self.id, PropRival { theirs, base });
+        if !self.versions.iter().flatten().all(|prop| prop.home() == self.tile) {
+            return Ok(());
         }
+        if is_on_the_map(&ours) && is_on_the_map(&theirs) {
+            self.keep(ours, transaction)?;
+        } else if let Some(theirs) = theirs.filter(|prop| is_on_the_map(&theirs) && prop.from.is_some()) {
+            // The cropped tile keeps its conflict, which says whose work that is.
+            transaction.props_mut(theirs.tile())?.remove_from(theirs.patch(), |prop| *prop == theirs);
+        }
+        transaction.props_mut(self.tile)?.rivals.insert(self.id, PropRival { theirs, base });
         Ok(())
     }
 
     /// Takes the prop and its conflict out of every tile, and puts one version in.
     fn keep(&self, kept: Option<Prop>, transaction: &mut Transaction) -> Result<()> {
+        let was_at = kept.and_then(|kept| {
+            let base = self.versions[0].filter(|base| base.tile() != kept.tile());
+            transaction.was_at(&kept).or(base.map(|base| base.at))
+        });
         let tiles = self.versions.iter().flatten().flat_map(|prop| [prop.tile(), prop.home()]);
         for tile in BTreeSet::from_iter(tiles.chain([self.tile])) {
             let props = transaction.props_mut(tile)?;
             props.rivals.remove(&self.id);
             props.set(tile, self.id, None)?;
         }
-        kept.map_or(Ok(()), |kept| transaction.put_prop(kept))
+        kept.map_or(Ok(()), |kept| transaction.put_prop(kept, was_at))
     }
 }
 

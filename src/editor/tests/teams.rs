@@ -26,6 +26,18 @@ fn what_a_script_saves_appears_beside_unsaved_work_and_survives_undo() {
 }
 
 #[test]
+fn an_unsaved_move_over_a_border_merges_with_a_scale_that_comes_in() {
+    let (folder, document) = saved(flat(2, r#"Prop(model: "tree", at: (250, 50))"#));
+    let id = crate::testing::props(&document)[0].0.id;
+    let set = |field: &str| format!(r#"SetProp(id: "{id}", {field})"#);
+    let mut user = User::with(document);
+    user.request(Request::Apply(edits(&set("at: (300, 50)")).remove(0)));
+    edited(Document::open(folder.path()).unwrap(), &set("scale: 3")).save().unwrap();
+    user.until(|editor| editor.map.shown().props().map(|prop| (prop.at.x, prop.scale)).eq([(300.0, 3.0)]));
+    assert!(user.map.committed().tiles().all(|(_, tile)| !tile.has_conflicts()));
+}
+
+#[test]
 fn two_editors_on_one_tile_both_keep_their_work() {
     let (folder, document) = saved(flat(1, ""));
     let mut users = [document, Document::open(folder.path()).unwrap()].map(User::with);

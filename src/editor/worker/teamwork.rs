@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Baseline, Recovery, Worker};
 use crate::assets;
 use crate::check::{Difference, counted, picture_of};
-use crate::edit::{Edit, History};
+use crate::edit::{Edit, History, finish_reload};
 use crate::editor::Notice;
 use crate::editor::navigation::Navigator;
 use crate::error::{Error, Result};
@@ -25,7 +25,9 @@ pub(super) fn remembered_area(root: &Path) -> Option<WorkArea> {
 
 /// Reloads, and makes the history fit. With what the user should hear of it.
 fn take_in(document: &mut Document, history: &mut History) -> (Vec<Notice>, Reloaded) {
-    let reloaded = document.reload();
+    let mut reloaded = document.reload();
+    // What this cannot merge stays a conflict.
+    let _ = finish_reload(&mut reloaded, document);
     let (lost, conflicts) = (history.rebase(&reloaded, document), &reloaded.conflicts);
     let mut notices = Vec::new();
     if reloaded.before != document.contents || !reloaded.tiles.is_empty() {
@@ -40,8 +42,9 @@ fn take_in(document: &mut Document, history: &mut History) -> (Vec<Notice>, Relo
     notices.extend(conflicts.first().map(|file| Notice::Failed {
         doing: "Changes on disk overlap your unsaved work",
         cause: format!(
-            "Both versions are kept in {}, such as {file}. Choose between them under Problems.",
-            counted(conflicts.len(), "file")
+            "Both versions are kept in {}, such as {}. Choose between them under Problems.",
+            counted(conflicts.len(), "file"),
+            file.name().display()
         ),
     }));
     (notices, reloaded)

@@ -9,11 +9,14 @@ use crate::world::{CropMark, Prop, PropId, PropRival, Props, Step, TileCoord, Wi
 
 pub(super) fn merge(tile: TileCoord, versions: [&Props; 3]) -> Props {
     let [base, ours, theirs] = versions;
-    let by_id: [BTreeMap<PropId, Prop>; 3] =
-        versions.map(|props| props.iter().chain(props.away.values()).map(|prop| (prop.id, *prop)).collect());
+    let by_id: [BTreeMap<PropId, Prop>; 3] = versions.map(|props| {
+        let away = props.away.values().map(|away| &away.prop);
+        props.iter().chain(away).map(|prop| (prop.id, *prop)).collect()
+    });
     let mut merged = ours.clone();
     merged.cropped = Winner::Ours.pick(versions.map(|props| props.cropped)).flatten();
-    merged.departed.extend(&theirs.departed);
+    merged.departed.retain(|id| theirs.departed.contains(id) || !base.departed.contains(id));
+    merged.departed.extend(theirs.departed.difference(&base.departed));
     merged.rivals.retain(|id, _| theirs.rivals.contains_key(id) || !base.rivals.contains_key(id));
     merged.rivals.extend(theirs.rivals.iter().filter(|(id, rival)| base.rivals.get(id) != Some(rival)));
     let crops = CropMark::since(versions.map(|props| props.cropped));
@@ -34,13 +37,30 @@ pub(super) fn merge(tile: TileCoord, versions: [&Props; 3]) -> Props {
             continue;
         }
         let tiles = found.map(|prop| prop.map(|prop| prop.tile()));
+        // A crop takes only what is still there, and not what the other side has moved out.
+        let has_escaped = |cropper: usize| {
+            let was_cropped = is_cropped_by(cropper, old)
+                || base.away.contains_key(&id) && versions[1 + cropper].departed.contains(&id);
+            was_cropped && tiles[1 + cropper].is_none() && tiles[2 - cropper] != tiles[0]
+        };
         let is_contested = settled(found).is_none() && tiles != [tiles[0]; 3]
             || other != old && is_cropped_by(0, other)
             || own != old && is_cropped_by(1, own);
-        let prop = if is_contested { None } else { Winner::Neither.prop(found) };
+        let prop = match (has_escaped(0), has_escaped(1)) {
+            (true, _) if !is_cropped_by(0, other) => Some(other),
+            (_, true) if !is_cropped_by(1, own) => Some(own),
+            _ => Winner::Neither.prop(found).filter(|_| !is_contested),
+        };
         // A tile that is full cannot take it either.
         if prop.is_none_or(|prop| prop != own && merged.set(tile, id, prop).is_err()) {
             merged.rivals.insert(id, PropRival { theirs: other, base: old.filter(|_| !is_open) });
+        } else if prop.flatten().is_some() {
+            merged.departed.remove(&id);
+        }
+        if let Some(away) = merged.away.get_mut(&id) {
+            let mut sides = [ours, theirs].into_iter().filter_map(|side| side.away.get(&id));
+            away.was_at =
+                sides.find(|side| side.prop.tile() == away.prop.tile()).and_then(|side| side.was_at);
         }
     }
     merged
