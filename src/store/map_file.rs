@@ -49,6 +49,10 @@ impl MapFile {
             .find_map(|root| Some((root, Self::named(path.strip_prefix(root).ok()?)?)))
     }
 
+    pub fn is_text(&self) -> bool {
+        matches!(self, Self::Text(_) | Self::Tile(TileFile::Props, _))
+    }
+
     /// Without decoding the file.
     pub fn holds_conflicts(&self, bytes: &[u8]) -> bool {
         match self {

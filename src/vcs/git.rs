@@ -13,7 +13,7 @@ use crate::store::{Lock, MapFile, merge, text, write_whole};
 use crate::world::Part;
 
 pub(super) struct Git {
-    root: PathBuf,
+    pub root: PathBuf,
     /// The nearest common ancestors of the merge under way.
     ancestors: OnceCell<Vec<String>>,
 }
@@ -92,7 +92,7 @@ impl Git {
     }
 
     /// Of the first commit and a merge of the rest. The oldest comes first, as when git merges them.
-    fn common_ancestors(&self, commits: &[&str]) -> Vec<String> {
+    pub fn common_ancestors(&self, commits: &[&str]) -> Vec<String> {
         // It fails if there are none, as when no merge is under way.
         let listed = self.run([&["merge-base", "--all"], commits].concat()).unwrap_or_default();
         String::from_utf8_lossy(&listed).lines().rev().map(str::to_owned).collect()
@@ -112,7 +112,7 @@ impl Git {
 
     /// A file as it is in a merge of several `ancestors`, which is the base of a criss-cross merge. git makes that
     /// itself, but without the driver it merges by lines, or not at all.
-    fn merged_ancestors(&self, ancestors: &[String], file: &MapFile) -> Result<Vec<u8>> {
+    pub fn merged_ancestors(&self, ancestors: &[String], file: &MapFile) -> Result<Vec<u8>> {
         let (name, mut merged, mut commits) = (file.name(), Vec::new(), Vec::new());
         for ancestor in ancestors {
             let theirs = self.in_commit(ancestor, &name)?;
@@ -155,6 +155,7 @@ impl System for Git {
     }
 
     fn reopen(&self, lock: &Lock) -> Result<()> {
+        self.reopen_merges_on_a_false_base(lock)?;
         self.reopen_merges_by_lines(lock)
     }
 
@@ -175,15 +176,14 @@ impl System for Git {
         for (_, object, stage) in self.stages(name)? {
             bytes[stage] = self.contents(name, self.run(["cat-file", "blob", &object])?)?;
         }
-        let is_text = name.extension().is_some_and(|ending| ending == "ron");
-        let (by_lines, ancestors) =
-            (is_text.then(|| self.merged_by_lines(&bytes)).flatten(), self.ancestors());
-        if let (Some(file), 2..) = (MapFile::named(name), ancestors.len()) {
+        let (file, ancestors) = (MapFile::named(name), self.ancestors());
+        let leftovers = file.as_ref().map_or(Vec::new(), |file| self.clean_merges(file, &bytes));
+        if let (Some(file), 2..) = (file, ancestors.len()) {
             bytes[0] = self.merged_ancestors(ancestors, &file)?;
         }
         let id = merge_id([&bytes[1], &bytes[2]]);
         Ok(Unmerged {
-            files: vec![Versions { name: name.to_owned(), bytes, by_lines, id }],
+            files: vec![Versions { name: name.to_owned(), bytes, leftovers, id }],
             is_reverted: false,
         })
     }

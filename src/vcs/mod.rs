@@ -1,8 +1,8 @@
 //! Working with git and Subversion: setting a working copy up, and merging what it has left in conflict.
 
-mod by_lines;
 mod git;
 mod handover;
+mod reopen;
 mod resolve;
 mod subversion;
 
@@ -21,8 +21,8 @@ struct Versions {
     name: PathBuf,
     /// The base, ours and theirs. One that was not there has no bytes.
     bytes: [Vec<u8>; 3],
-    /// What a merge of them by lines gives, where that may have been left in the working copy.
-    by_lines: Option<String>,
+    /// The merges of them that version control may have left in the working copy.
+    leftovers: Vec<Vec<u8>>,
     id: MergeId,
 }
 

@@ -12,8 +12,7 @@ use crate::error::{Error, InFile, Result, ensure};
 use crate::monitor::Monitor;
 use crate::store::folder::{self, FOLDERS};
 use crate::store::{
-    Document, Lock, MapFile, MergeId, Texts, TileFile, attachments, merge, recover, refuse_read_only, text,
-    write_whole,
+    Document, Lock, MapFile, MergeId, Texts, attachments, merge, recover, refuse_read_only, text, write_whole,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -81,7 +80,7 @@ pub(crate) fn resolve(map: &Path, monitor: &Monitor) -> Result<Vec<Outcome>> {
     drop(lock);
     if merges.iter().all(Result::is_ok) {
         recover(root)?;
-        merge_across_files(&names, root)?;
+        merge_across_files(&[&names[..], &system.modified()?].concat(), root)?;
     }
 
     let (lock, mut outcomes) = (Lock::take(root)?, Vec::new());
@@ -150,7 +149,7 @@ fn merge(name: &Path, system: &dyn System, lock: &Lock) -> Result<Merged> {
 
 fn merge_in_place(
     file: &MapFile,
-    Versions { name, bytes, by_lines, id }: &Versions,
+    Versions { name, bytes, leftovers, id }: &Versions,
     lock: &Lock,
 ) -> Result<()> {
     let working = folder::read(&lock.root, name)?.unwrap_or_default();
@@ -158,12 +157,13 @@ fn merge_in_place(
         return Ok(());
     }
     let ([base, ours, theirs], limit) = (bytes, merge::material_limit(&lock.root));
-    let is_text = matches!(file, MapFile::Text(_) | MapFile::Tile(TileFile::Props, _));
+    let is_text = file.is_text();
     let is_left_by_version_control = working.is_empty()
         || text::is_lfs_pointer(&working)
-        || is_text && (text::has_markers(&working) || *by_lines == Some(text::decode(&working)))
+        || is_text && text::has_markers(&working)
         || bytes
             .iter()
+            .chain(leftovers)
             .any(|version| *version == working || is_text && text::decode(version) == text::decode(&working));
     let merged = if is_left_by_version_control {
         merge::file(file, [base, ours, theirs], limit)?
@@ -180,12 +180,9 @@ fn merge_in_place(
 
 /// What cannot be merged here stays a conflict, for somebody to settle.
 fn merge_across_files(names: &[PathBuf], root: &Path) -> Result<()> {
-    let (Ok(mut document), false) = (Document::open(root), names.is_empty()) else { return Ok(()) };
-    let Ok(transaction) =
-        finish_merge(&Vec::from_iter(names.iter().filter_map(|name| MapFile::named(name))), &document)
-    else {
-        return Ok(());
-    };
+    let files = Vec::from_iter(names.iter().filter_map(|name| MapFile::named(name)));
+    let (Ok(mut document), false) = (Document::open(root), files.is_empty()) else { return Ok(()) };
+    let Ok(transaction) = finish_merge(&files, &document) else { return Ok(()) };
     transaction.commit_for_good(&mut document)?;
     document.save_merged()
 }

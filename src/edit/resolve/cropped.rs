@@ -11,7 +11,7 @@ use super::props::Contest;
 use crate::edit::mask::smoothstep;
 use crate::edit::{Transaction, grow};
 use crate::error::Result;
-use crate::world::{Grid, Item, ItemId, Props, SampleRect, Sheet, Tile, TileCoord, Tiles};
+use crate::world::{CropMark, Grid, Item, ItemId, Props, SampleRect, Sheet, Tile, TileCoord, Tiles};
 
 /// Drops the work beyond the map's edge in these tiles, or else grows the map to hold all such work.
 pub(super) fn settle(
@@ -49,6 +49,20 @@ pub(super) fn settle(
                 .patches()
                 .try_for_each(|patch| transaction.remove_props(patch, |prop| !grid.contains(prop.at)))?;
         }
+    }
+    Ok(())
+}
+
+/// A merge may bring a crop's mark without its size. A later one would take work on that land for cropped.
+pub(super) fn clear_false_mark(coord: TileCoord, transaction: &mut Transaction) -> Result<()> {
+    let (grid, Ok(tile)) = (transaction.contents.grid(), transaction.tile(coord)) else { return Ok(()) };
+    let Some(land) = grid.samples().overlap(coord.samples(grid.step)) else { return Ok(()) };
+    let is_false = |mark: CropMark| mark.kept(grid.step).overlap(land) != Some(land);
+    if tile.cropped.is_some_and(is_false) {
+        transaction.tile_mut(coord)?.cropped = None;
+    }
+    if tile.props.as_ref().is_ok_and(|props| props.cropped.is_some_and(is_false)) {
+        transaction.props_mut(coord)?.cropped = None;
     }
     Ok(())
 }
@@ -110,9 +124,9 @@ fn grow_back(transaction: &mut Transaction) -> Result<()> {
     let (grown, new) = (transaction.clone(), transaction.contents.grid());
     for (&coord, Work { land, props, .. }) in &works {
         let merged = base.tile(coord)?;
-        let mut tile =
-            land.as_ref().map_or(Tile::clone(&*grown.tile(coord)?), |land| land.cut_to(coord, new.samples()));
+        let mut tile = land.clone().unwrap_or(Tile::clone(&*grown.tile(coord)?));
         keep_heights(&merged, coord, old.samples(), &mut tile);
+        tile = tile.cut_to(coord, new.samples());
         tile.disputes = merged.cut_to(coord, old.samples()).disputes;
         (tile.props, tile.cropped, tile.foreign) =
             (Ok(Arc::new(props.clone())), None, merged.foreign.clone());

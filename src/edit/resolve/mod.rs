@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use self::props::Contest;
 use super::Transaction;
 use crate::error::{Result, ensure};
-use crate::store::{Document, MapFile, Reloaded, TileFile};
+use crate::store::{Document, MapFile, Reloaded};
 use crate::world::{Conflict, Contents, ItemId, Part, Rival, TileCoord, Tiles, Touched, Winner};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -165,7 +165,10 @@ pub(crate) fn finish_merge(files: &[MapFile], document: &Document) -> Result<Tra
         puddles::finish_merge(&mut transaction.contents);
     }
     for file in files {
-        let &MapFile::Tile(TileFile::Props, coord) = file else { continue };
+        let &MapFile::Tile(_, coord) = file else { continue };
+        if before.rivals.iter().all(|rival| rival.id != ItemId::Bounds) {
+            cropped::clear_false_mark(coord, &mut transaction)?;
+        }
         for contest in props::contests(coord, &transaction) {
             contest.finish_merge(&mut transaction)?;
         }

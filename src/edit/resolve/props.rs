@@ -65,8 +65,12 @@ impl Contest {
             };
             return elsewhere(other.home()).or_else(before_it_came);
         }
-        let has_departed = transaction.props(self.tile).ok()?.departed.contains(&self.id);
-        has_departed.then(|| self.tile.neighbourhood().chain(grid.stored_tiles()).find_map(elsewhere))?
+        let has_left_home = self.versions[0]?.from.is_none() && self.has_departed(transaction);
+        has_left_home.then(|| self.tile.neighbourhood().chain(grid.stored_tiles()).find_map(elsewhere))?
+    }
+
+    fn has_departed(&self, transaction: &Transaction) -> bool {
+        transaction.props(self.tile).is_ok_and(|props| props.departed.contains(&self.id))
     }
 
     /// Those that our version and theirs stand in.
@@ -101,6 +105,14 @@ impl Contest {
         let is_on_the_map = |prop: &Option<Prop>| prop.is_none_or(|prop| grid.contains(prop.at));
         if let Some(merged) = base.and(Winner::Neither.prop(self.versions)).filter(is_on_the_map) {
             return self.keep(merged, transaction);
+        }
+        // A crop takes only what is still there, and not what the other side has moved out.
+        if let (Some(moved), None) | (None, Some(moved)) = (ours, theirs)
+            && self.has_departed(transaction)
+            && !is_on_the_map(&base)
+            && grid.contains(moved.at)
+        {
+            return self.keep(Some(moved), transaction);
         }
         if !self.versions.iter().flatten().all(|prop| prop.home() == self.tile) {
             return Ok(());

@@ -39,9 +39,7 @@ pub(super) fn merge(tile: TileCoord, versions: [&Props; 3]) -> Props {
         let tiles = found.map(|prop| prop.map(|prop| prop.tile()));
         // A crop takes only what is still there, and not what the other side has moved out.
         let has_escaped = |cropper: usize| {
-            let was_cropped = is_cropped_by(cropper, old)
-                || base.away.contains_key(&id) && versions[1 + cropper].departed.contains(&id);
-            was_cropped && tiles[1 + cropper].is_none() && tiles[2 - cropper] != tiles[0]
+            is_cropped_by(cropper, old) && tiles[1 + cropper].is_none() && tiles[2 - cropper] != tiles[0]
         };
         let is_contested = settled(found).is_none() && tiles != [tiles[0]; 3]
             || other != old && is_cropped_by(0, other)

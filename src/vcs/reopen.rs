@@ -1,21 +1,33 @@
-//! The files that git has merged by lines, in a clone without the driver. Such a merge may be clean and still wrong: it
-//! can list an item twice, or join two changes of a road and lay neither. So they are made conflicts, and merged again.
+//! The files that git has merged cleanly, and may have merged wrongly. They are made conflicts, and merged again.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::git::{Git, as_input, names_in};
-use super::run;
+use super::{System, run};
 use crate::error::{Error, InFile, Result};
 use crate::store::{Lock, MapFile, folder, merge, text};
+use crate::world::settled;
 
 impl Git {
     /// What git makes of the base, ours and theirs; none if they conflict.
-    pub(super) fn merged_by_lines(&self, [base, ours, theirs]: &[Vec<u8>; 3]) -> Option<String> {
+    fn merged_by_lines(&self, [base, ours, theirs]: &[Vec<u8>; 3]) -> Option<String> {
         let folder = tempfile::tempdir().ok()?;
         let files = ["ours", "base", "theirs"].map(|name| folder.path().join(name));
         files.iter().zip([ours, base, theirs]).try_for_each(|(file, bytes)| fs::write(file, bytes)).ok()?;
         run(self.command(["merge-file", "--stdout"]).args(files)).ok().map(|bytes| text::decode(&bytes))
+    }
+
+    /// What git may leave of the base, ours and theirs, with the driver or without.
+    pub(super) fn clean_merges(&self, file: &MapFile, versions: &[Vec<u8>; 3]) -> Vec<Vec<u8>> {
+        if let Some(bytes) = settled(versions.each_ref()) {
+            return vec![bytes.clone()];
+        }
+        let merged =
+            merge::file(file, versions.each_ref().map(Vec::as_slice), merge::material_limit(&self.root));
+        let by_lines = file.is_text().then(|| self.merged_by_lines(versions)).flatten();
+        let merged = merged.ok().filter(|merged| !merged.has_conflicts).map(|merged| merged.bytes);
+        merged.into_iter().chain(by_lines.map(String::into_bytes)).collect()
     }
 
     /// The base and theirs, of whatever has stopped.
@@ -30,6 +42,42 @@ impl Git {
         })
     }
 
+    /// Those that have been in conflict in this merge, and are resolved.
+    fn resolved(&self) -> Result<Vec<PathBuf>> {
+        let listed = names_in(&self.run(["ls-files", "--resolve-undo", "-z"])?);
+        Ok(listed.iter().filter_map(|line| Some(line.to_str()?.split_once('\t')?.1.into())).collect())
+    }
+
+    /// Where one ancestor of a criss-cross merge has deleted a file and another has changed it, git's base has neither
+    /// change.
+    pub(super) fn reopen_merges_on_a_false_base(&self, lock: &Lock) -> Result<()> {
+        let ancestors @ [first, _, ..] = self.ancestors() else { return Ok(()) };
+        for other in &ancestors[1..] {
+            let Some(older) = self.common_ancestors(&[first, other]).pop() else { continue };
+            let diff =
+                ["diff", "--name-only", "--relative", "--no-renames", "--diff-filter=AD", "-z", first, other];
+            let (passed, commits) =
+                ([self.resolved()?, self.unmerged()?].concat(), [&older, "HEAD", "MERGE_HEAD"]);
+            for name in names_in(&self.run(diff)?).iter().filter(|name| !passed.contains(name)) {
+                let Some(file) = MapFile::named(name) else { continue };
+                let [Ok(a), Ok(b), Ok(c)] = commits.map(|commit| self.in_commit(commit, name)) else {
+                    continue;
+                };
+                let working = folder::read(&lock.root, name)?.unwrap_or_default();
+                let true_versions = [self.merged_ancestors(ancestors, &file)?, b.clone(), c.clone()];
+                // Anything else in the file has come from elsewhere, and would be lost.
+                if !a.is_empty()
+                    && self.clean_merges(&file, &[a, b, c]).contains(&working)
+                    && !self.clean_merges(&file, &true_versions).contains(&working)
+                {
+                    self.unmerge(name, commits)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// In a clone without the driver. Such a merge can list an item twice, or join two changes of a road and lay neither.
     pub(super) fn reopen_merges_by_lines(&self, lock: &Lock) -> Result<()> {
         let Some([base, theirs]) = self.commits_being_merged() else { return Ok(()) };
         let differing = |commit: &str| {
@@ -38,13 +86,11 @@ impl Git {
             names_in(&listed.unwrap_or_default())
         };
         let (not_ours, not_theirs) = (differing("HEAD"), differing(&theirs));
-        let resolved = String::from_utf8_lossy(&self.run(["ls-files", "--resolve-undo"])?).into_owned();
+        let resolved = self.resolved()?;
         let is_open = |name: &&PathBuf| {
             name.extension().is_some_and(|ending| ending == "ron")
                 && not_theirs.contains(name)
-                && !resolved
-                    .lines()
-                    .any(|line| line.split_once('\t').is_some_and(|(_, own)| **name == Path::new(own)))
+                && !resolved.contains(name)
         };
         for (name, file) in
             not_ours.iter().filter(is_open).filter_map(|name| Some((name, MapFile::named(name)?)))
@@ -76,9 +122,9 @@ impl Git {
                 name,
             ])?;
             let listed = String::from_utf8(listed).map_err(Error::new).in_file(name)?;
-            let Some((fields, path)) = listed.split_once('\t') else { return Ok(()) };
+            let Some((fields, path)) = listed.split_once('\t') else { continue };
             let [mode, _, object] = Vec::from_iter(fields.split(' '))[..] else { return Ok(()) };
-            if stage == 1 {
+            if lines.is_empty() {
                 lines.push(format!("0 {object}\t{path}"));
             }
             lines.push(format!("{mode} {object} {stage}\t{path}"));
