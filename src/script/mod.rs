@@ -15,7 +15,6 @@ use std::path::Path;
 pub(crate) use sample::Sample;
 pub(crate) use template::Template;
 
-use crate::check::counted;
 use crate::edit::{Edit, Transaction};
 use crate::error::{Error, InFile, Result};
 use crate::monitor::Monitor;
@@ -68,7 +67,7 @@ pub(crate) fn side_effects(transaction: &Transaction, before: &Contents) -> Resu
             },
         );
     let fallen = Some(transaction.fallen_props).filter(|&count| count > 0);
-    let fallen = fallen.map(|count| format!("removed {} with the land", counted(count, "prop")));
+    let fallen = fallen.map(|count| format!("removed {count} of the map's props with the land"));
     Ok(evicted.chain(replaced).chain(fallen).collect())
 }
 

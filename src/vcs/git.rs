@@ -128,6 +128,20 @@ impl Git {
     }
 }
 
+/// For the driver: the base of a criss-cross merge of these `sides`. git's own misses an ancestor's deletion of the file.
+pub(super) fn crossed_base(root: &Path, file: &MapFile, sides: [&[u8]; 2]) -> Option<Vec<u8>> {
+    // `git merge` names the other commit in this way.
+    let theirs = std::env::vars_os()
+        .find_map(|(name, _)| Some(name.to_str()?.strip_prefix("GITHEAD_")?.to_owned()))?;
+    let (git, commits) = (Git::new(root), ["HEAD", &theirs]);
+    let ancestors = git.common_ancestors(&commits);
+    // The driver is also called to merge the ancestors.
+    let has_side =
+        |side: usize| git.in_commit(commits[side], &file.name()).is_ok_and(|bytes| bytes == sides[side]);
+    (ancestors.len() > 1 && has_side(0) && has_side(1))
+        .then(|| git.merged_ancestors(&ancestors, file).ok())?
+}
+
 impl System for Git {
     fn name(&self) -> &'static str {
         "git"

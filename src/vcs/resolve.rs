@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::git::Git;
+use super::git::{Git, crossed_base};
 use super::{System, Unmerged, Versions, handover, merge_id};
 use crate::edit::finish_merge;
 use crate::error::{Error, InFile, Result, ensure};
@@ -45,6 +45,7 @@ pub(crate) fn merge_for_git(files: [&Path; 3], path: &Path) -> Result<()> {
         versions[side] = git.contents(path, blob)?;
     }
     let [base, ours, theirs] = &versions;
+    let base = &crossed_base(root, &file, [ours, theirs]).unwrap_or_else(|| base.clone());
     let merged = merge::file(&file, [base, ours, theirs], merge::material_limit(root)).in_file(path)?;
     let bytes = MergeId::put(merged.has_conflicts.then(|| merge_id([ours, theirs])), &file, &merged.bytes);
     // git stores the result as it is.

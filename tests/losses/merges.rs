@@ -188,21 +188,26 @@ fn reverting_the_commit_that_added_a_tile_takes_back_only_its_work() {
 
 #[test]
 fn a_criss_cross_merge_knows_that_an_ancestor_deleted_a_tile() {
-    let site = Site::new("--tiles 1x1", "").in_git(true);
-    site.commit(&stamp(50, 50, 5));
-    site.fork(&stamp(200, 200, 3), "");
-    site.run("git tag ours");
-    site.run("git checkout theirs");
-    site.run("git revert HEAD^");
-    for (branch, other) in [("main", "theirs"), ("theirs", "ours")] {
-        site.run(&format!("git checkout {branch}"));
-        assert!(site.merge(&format!("git merge {other}")));
-        site.commit("");
+    // In the second case the tile ends as it began, so git calls no driver.
+    for (options, later, far_hill) in
+        [("--no-edit", "", 3.0), ("--no-commit", stamp(200, 200, -3).as_str(), 0.0)]
+    {
+        let site = Site::new("--tiles 1x1", "").in_git(true);
+        site.commit(&stamp(50, 50, 5));
+        site.fork(&stamp(200, 200, 3), "");
+        site.run("git tag ours");
+        site.run("git checkout theirs");
+        site.run("git revert HEAD^");
+        for (branch, other) in [("main", "theirs"), ("theirs", "ours")] {
+            site.run(&format!("git checkout {branch}"));
+            assert!(site.merge(&format!("git merge {other}")));
+            site.commit("");
+        }
+        // The ancestors have taken this hill away, so making it again is a change.
+        site.commit(&(stamp(50, 50, 5) + later));
+        assert!(site.merge(&format!("git merge {options} main")));
+        assert_eq!([50, 200].map(|place| site.height(place, place)), [5.0, far_hill]);
     }
-    // The ancestors have taken this hill away, so making it again is a change.
-    site.commit(&stamp(50, 50, 5));
-    assert!(site.merge("git merge --no-commit main"));
-    assert_eq!([50, 200].map(|place| site.height(place, place)), [5.0, 3.0]);
 }
 
 #[test]
