@@ -84,10 +84,8 @@ pub(super) fn attachments(subject: &Subject) -> Vec<Problem> {
         let bytes = match file.bytes.clone() {
             Some(bytes) => bytes,
             None if !root.join(&name).exists() => {
-                return Some(Problem::error(
-                    name,
-                    "the map lists this file, but it is missing; import it again to mend that, or fetch it from version control with `caldera vcs resolve`",
-                ));
+                let message = "the map lists this file, but it is missing; import it again to mend that";
+                return Some(Problem::error(name, message).restorable_in(Some(root)));
             }
             None => match attachments::read(root, &name) {
                 Ok(bytes) => bytes.into(),

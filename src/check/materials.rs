@@ -22,6 +22,7 @@ pub(super) fn unlisted(&Site { subject, coord, tile, .. }: &Site) -> Result<Vec<
         Problem::error(TileFile::Land.name(coord), message)
             .at(coord.patches().find(|patch| holds(patch.index_in_tile())).map(|patch| patch.centre()))
             .fixed_by("List It", relisting(key, listed))
+            .restorable_in(subject.root.as_deref())
     };
     Ok(tile
         .materials()
@@ -46,7 +47,7 @@ pub(super) fn over_the_limit(&Site { subject, coord, tile, .. }: &Site) -> Resul
     })))
 }
 
-pub(super) fn named_but_missing(Subject { contents, unread, .. }: &Subject) -> Vec<Problem> {
+pub(super) fn named_but_missing(Subject { contents, unread, root, .. }: &Subject) -> Vec<Problem> {
     if unread.contains(&Part::Materials) {
         return Vec::new();
     }
@@ -57,6 +58,7 @@ pub(super) fn named_but_missing(Subject { contents, unread, .. }: &Subject) -> V
         let message = format!("a rule paints {:?}, which materials.ron does not list", rule.material);
         Problem::error(Part::Rules.name(), message)
             .fixed_by("Remove the Rule", Edit::Rules(Rules(kept.clone())))
+            .restorable_in(root.as_deref())
     });
     let of_splines = contents.splines.list().iter().filter_map(|spline| {
         let point = spline.points.iter().find(|point| listed.get(point.material).is_none())?;
@@ -68,7 +70,8 @@ pub(super) fn named_but_missing(Subject { contents, unread, .. }: &Subject) -> V
         Some(
             Problem::error(Part::Splines.name(), message)
                 .at(point.at)
-                .fixed_by("List It", relisting(point.material, listed)),
+                .fixed_by("List It", relisting(point.material, listed))
+                .restorable_in(root.as_deref()),
         )
     });
     of_rules.chain(of_splines).collect()

@@ -9,7 +9,11 @@ use serde::Serialize;
 use crate::edit::Edit;
 use crate::error::Error;
 use crate::lava::Area;
+use crate::vcs;
 use crate::world::Conflict;
+
+/// Ends the message of a problem that is restorable.
+pub(crate) const RESTORING: &str = "; `caldera vcs resolve` restores it if it was ever committed";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -39,12 +43,22 @@ pub(crate) struct Problem {
     pub at: Option<DVec2>,
     #[serde(skip)]
     pub cure: Option<Cure>,
+    /// Whether `vcs resolve` may bring back what is missing, in place of the cure.
+    #[serde(skip)]
+    pub is_restorable: bool,
 }
 
 impl Problem {
     pub(super) fn error(file: impl AsRef<Path>, message: impl Display) -> Self {
         let file = Vec::from_iter(file.as_ref().iter().map(|part| part.to_string_lossy())).join("/");
-        Self { severity: Severity::Error, file, message: message.to_string(), at: None, cure: None }
+        Self {
+            severity: Severity::Error,
+            file,
+            message: message.to_string(),
+            at: None,
+            cure: None,
+            is_restorable: false,
+        }
     }
 
     pub(super) fn warning(file: impl AsRef<Path>, message: impl Display) -> Self {
@@ -67,6 +81,15 @@ impl Problem {
 
     pub(super) fn fixed_by(self, name: &'static str, edit: impl Into<Option<Edit>>) -> Self {
         Self { cure: edit.into().map(|edit| Cure::Edit(name, Box::new(edit))), ..self }
+    }
+
+    /// Of something that the map uses and lacks.
+    pub(super) fn restorable_in(self, root: Option<&Path>) -> Self {
+        if !root.is_some_and(vcs::is_in_a_working_copy) {
+            return self;
+        }
+        let message = format!("{}{RESTORING}", self.message);
+        Self { message, is_restorable: true, ..self }
     }
 
     pub fn is_conflict(&self) -> bool {

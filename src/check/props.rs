@@ -115,6 +115,7 @@ pub(super) fn without_a_model(&Site { subject, coord, tile, .. }: &Site) -> Resu
         Problem::error(TileFile::Props.name(coord), message)
             .at(props[0].at)
             .fixed_by("Remove", Edit::together(props.into_iter().map(removal)))
+            .restorable_in(subject.root.as_deref())
     };
     Ok(used
         .into_iter()

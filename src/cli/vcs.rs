@@ -42,10 +42,14 @@ pub(super) enum Vcs {
 }
 
 fn in_words(outcomes: &[Outcome]) -> String {
-    let line = |Outcome { file, verdict }: &Outcome| match verdict {
-        Verdict::Resolved => format!("resolved  {}", file.escape_debug()),
-        Verdict::Conflict => format!("conflict  {}", file.escape_debug()),
-        Verdict::Failed(cause) => format!("failed    {}: {cause}", file.escape_debug()),
+    let line = |Outcome { file, verdict, restored }: &Outcome| {
+        let kept = restored.iter().map(|entry| format!("\nrestored  {entry}, which the map still uses"));
+        let own = match verdict {
+            Verdict::Resolved => format!("resolved  {}", file.escape_debug()),
+            Verdict::Conflict => format!("conflict  {}", file.escape_debug()),
+            Verdict::Failed(cause) => format!("failed    {}: {cause}", file.escape_debug()),
+        };
+        String::from_iter([own].into_iter().chain(kept))
     };
     if outcomes.is_empty() {
         "Nothing is in conflict".into()

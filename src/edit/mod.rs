@@ -67,7 +67,7 @@ pub(crate) use new_lava::{DEFAULT_ROUGHNESS, NewLava};
 pub(crate) use paste::CopyLand;
 pub(crate) use polygon::Polygon;
 pub(crate) use props::{ClearProps, NewProp, Scatter, SetProp};
-pub(crate) use resolve::{Resolve, Side, finish_merge, finish_reload};
+pub(crate) use resolve::{Resolve, Side, Unlisted, finish_merge, finish_reload};
 pub(crate) use spline::{River, Road, SetSpline};
 pub(crate) use stroke::{Brush, MAX_LENGTH, MAX_POINTS, MAX_SECONDS, RADIUS, Stroke, TALUS_DEGREES, TERRACE};
 pub(crate) use transaction::Transaction;

@@ -6,9 +6,9 @@ use std::sync::{Arc, Mutex};
 
 use super::map_file::{Packed, Stamp, TileFile};
 use super::recent::Recent;
-use super::{Held, MapFile, Spill, folder, locked};
+use super::{Held, MapFile, Spill, folder, locked, prop_file, tile_file};
 use crate::error::{Result, ensure};
-use crate::world::{Grid, Step, Tile, TileCoord, Tiles};
+use crate::world::{Grid, ItemId, Step, Tile, TileCoord, Tiles};
 
 /// A tile that differs from its files.
 #[derive(Clone)]
@@ -192,20 +192,34 @@ impl TileCache {
             && self.glance(coord).is_ok_and(|tile| tile.has_work_outside(coord, grid))
     }
 
-    /// The first of a tile's files that holds a conflict. It decodes neither.
-    pub fn file_in_conflict(&self, coord: TileCoord) -> Option<TileFile> {
+    /// Each of a tile's files, as a save would leave it. One that cannot be read is reported by whatever needs it.
+    fn files(&self, coord: TileCoord) -> impl Iterator<Item = (TileFile, Vec<u8>)> {
         let disk = locked(&self.disk);
         let (root, held) = (disk.root.clone(), disk.unsaved.get(&coord).map(|unsaved| unsaved.ours.clone()));
         drop(disk);
-        TileFile::BOTH.into_iter().find(|&file| {
+        TileFile::BOTH.into_iter().filter_map(move |file| {
             let bytes = match (&held, &root) {
                 (Some(held), _) => held.bytes(file, self.step),
                 (None, Some(root)) => folder::read(root, file.name(coord)),
                 (None, None) => Ok(None),
             };
-            // One that cannot be read is reported by whatever needs it.
-            bytes.ok().flatten().is_some_and(|bytes| MapFile::Tile(file, coord).holds_conflicts(&bytes))
+            Some((file, bytes.ok()??))
         })
+    }
+
+    /// The first of a tile's files that holds a conflict. It decodes neither.
+    pub fn file_in_conflict(&self, coord: TileCoord) -> Option<TileFile> {
+        self.files(coord)
+            .find_map(|(file, bytes)| MapFile::Tile(file, coord).holds_conflicts(&bytes).then_some(file))
+    }
+
+    /// The materials and models of a tile. It decodes neither file.
+    pub fn uses(&self, coord: TileCoord) -> Vec<ItemId> {
+        let named = |(file, bytes): (TileFile, Vec<u8>)| match file {
+            TileFile::Land => Vec::from_iter(tile_file::materials(&bytes).into_iter().map(ItemId::Material)),
+            TileFile::Props => Vec::from_iter(prop_file::models(&bytes).into_iter().map(ItemId::Model)),
+        };
+        self.files(coord).flat_map(named).collect()
     }
 
     /// Whether a reload must come before the next edit.

@@ -106,6 +106,12 @@ impl Texts {
         Self { contents: Contents::new(grid, grass.try_into().expect("grass alone"), look), format: FORMAT }
     }
 
+    /// Of one file, with the rest bare.
+    pub fn of_part(part: Part, bytes: &[u8]) -> Result<Self> {
+        let mut texts = Self::bare();
+        texts.parse(part, bytes).map(|()| texts)
+    }
+
     /// Takes in one file.
     pub(super) fn parse(&mut self, part: Part, bytes: &[u8]) -> Result<()> {
         let (mut contents, text) = (self.contents.clone(), &text::decode(bytes));

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::text;
 use crate::error::Result;
-use crate::world::{Away, CropMark, Prop, PropId, PropRival, Props, TileCoord, is_default};
+use crate::world::{Away, CropMark, ModelKey, Prop, PropId, PropRival, Props, TileCoord, is_default};
 
 /// Begins the line of a prop that was made in this tile, and stands in another.
 const MOVED: &str = "// MOVED ";
@@ -52,6 +52,14 @@ pub(super) fn encode(props: &Props) -> Result<Vec<u8>> {
     let conflicts =
         props.rivals.iter().map(|(&id, &PropRival { theirs, base })| ConflictLine { id, theirs, base });
     Ok((file + ")\n" + &text::conflict_lines(conflicts)?).into_bytes())
+}
+
+/// Those of the props that stand in the tile. It reads no other field, which takes a fraction of the time.
+pub(super) fn models(bytes: &[u8]) -> BTreeSet<ModelKey> {
+    let text = text::decode(bytes);
+    let lines = text.lines().filter(|line| !line.trim_start().starts_with("//"));
+    let keys = lines.flat_map(|line| line.split("model").skip(1)).filter_map(|rest| rest.split('"').nth(1));
+    BTreeSet::from_iter(keys).into_iter().filter_map(|key| key.to_owned().try_into().ok()).collect()
 }
 
 /// A version that this tile's file may hold: one that stands in it, or was made in it.

@@ -99,6 +99,16 @@ pub(super) fn holds_conflicts(bytes: &[u8]) -> bool {
     sections_of(bytes, step_of(bytes)).is_ok_and(|sections| sections.contains_key(&DISPUTES))
 }
 
+/// As [`Tile::materials`], from the file's lists alone.
+pub(super) fn materials(bytes: &[u8]) -> Vec<MaterialKey> {
+    let sections = sections_of(bytes, step_of(bytes)).unwrap_or_default();
+    let listed = |[_, list, ..]: [Tag; 4]| {
+        let keys = sections.get(&list).copied().unwrap_or_default().as_chunks().0;
+        keys.iter().map(|&key| MaterialKey(u64::from_le_bytes(key)))
+    };
+    listed(GROUND).chain(listed(UNDERSIDE).filter(|&key| key != MaterialKey::ROCK)).collect()
+}
+
 pub(super) fn merge_id(bytes: &[u8]) -> Option<u64> {
     let body = *sections_of(bytes, step_of(bytes)).ok()?.get(&MERGE_ID)?;
     body.try_into().ok().map(u64::from_le_bytes)

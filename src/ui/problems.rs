@@ -7,9 +7,9 @@ use lucide_icons::Icon;
 
 use super::theme::{self, ROW};
 use super::widgets;
-use crate::check::{Cure, Problem, Severity, counted};
+use crate::check::{Cure, Problem, RESTORING, Severity, counted};
 use crate::edit::Side;
-use crate::editor::{Command, Editor};
+use crate::editor::{Command, Editor, Request};
 
 const WIDTH: f32 = 340.0;
 /// More than these would only slow the frame; they come up as others are mended.
@@ -24,7 +24,7 @@ pub(super) fn badge(problem: &Problem) -> (Icon, Color32) {
 }
 
 pub(super) fn sentence(problem: &Problem) -> String {
-    let text = problem.message.trim_start_matches("conflict: ");
+    let text = problem.message.trim_start_matches("conflict: ").trim_end_matches(RESTORING);
     let text =
         if problem.cure == Some(Cure::Merge) { "not yet marked resolved in version control" } else { text };
     let mut letters = text.chars();
@@ -133,6 +133,10 @@ fn row(ui: &mut Ui, problem: &Problem, editor: &mut Editor) {
                         };
                         if cure.is_some_and(|(name, tip)| ui.button(name).on_hover_text(tip).clicked()) {
                             editor.cure(problem);
+                        }
+                        let tip = "Bring it back from version control's history";
+                        if problem.is_restorable && ui.button("Restore").on_hover_text(tip).clicked() {
+                            editor.map.send(Request::ResolveVersionControl);
                         }
                         let place = problem
                             .at

@@ -206,20 +206,15 @@ impl System for Git {
         self.add(name, lock)
     }
 
-    fn in_history(&self, name: &Path) -> Result<Option<Vec<u8>>> {
-        let log = [
-            "log",
-            "--all",
-            "--reflog",
-            "--full-history",
-            "--no-renames",
-            "--diff-filter=A",
-            "--max-count=1",
-            "--format=%H",
-        ];
+    fn in_history(&self, name: &Path, is_wanted: &mut dyn FnMut(&[u8]) -> bool) -> Result<Option<Vec<u8>>> {
+        let log =
+            ["log", "--all", "--reflog", "--full-history", "--date-order", "--no-renames", "--format=%H"];
         let heads = ["HEAD", "MERGE_HEAD", "CHERRY_PICK_HEAD", "FETCH_HEAD", "--"];
-        let listed = run(self.command(log).arg("--ignore-missing").args(heads).arg(name))?;
-        String::from_utf8_lossy(&listed).lines().next().map(|commit| self.in_commit(commit, name)).transpose()
+        let listed =
+            run(self.command(log).args(["--diff-filter=AM", "--ignore-missing"]).args(heads).arg(name))?;
+        let commits = String::from_utf8_lossy(&listed);
+        let mut versions = commits.lines().map(|commit| self.in_commit(commit, name));
+        versions.find(|version| version.as_ref().is_ok_and(|bytes| is_wanted(bytes))).transpose()
     }
 
     fn add(&self, name: &Path, lock: &Lock) -> Result<()> {

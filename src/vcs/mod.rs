@@ -4,6 +4,7 @@ mod git;
 mod handover;
 mod reopen;
 mod resolve;
+mod restore;
 mod subversion;
 
 use std::path::{Path, PathBuf};
@@ -53,8 +54,8 @@ trait System {
     /// Of a name that is in conflict.
     fn versions(&self, name: &Path) -> Result<Unmerged>;
     fn mark_resolved(&self, name: &Path, is_reverted: bool, lock: &Lock) -> Result<()>;
-    /// An image or a model, from any revision that has it.
-    fn in_history(&self, name: &Path) -> Result<Option<Vec<u8>>>;
+    /// The newest version of a file that `is_wanted`, from any revision.
+    fn in_history(&self, name: &Path, is_wanted: &mut dyn FnMut(&[u8]) -> bool) -> Result<Option<Vec<u8>>>;
     /// Makes a file a part of the next commit.
     fn add(&self, name: &Path, lock: &Lock) -> Result<()>;
     /// Finishes what a command of ours was doing when it was cut short.
@@ -86,6 +87,10 @@ pub(crate) fn set_up(map: &Path) -> Result<&'static str> {
         std::fs::create_dir_all(folder::inside(root, name)?).in_file(root)?;
     }
     system.set_up().map(|()| system.name())
+}
+
+pub(crate) fn is_in_a_working_copy(root: &Path) -> bool {
+    system(root).is_ok()
 }
 
 /// With the system's name. None without a working copy, or without its program.

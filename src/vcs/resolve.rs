@@ -1,19 +1,18 @@
 //! Merging the files of a map that version control could not.
 
-use std::collections::BTreeSet;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
 use super::git::{Git, crossed_base};
-use super::{System, Unmerged, Versions, handover, merge_id};
+use super::{System, Unmerged, Versions, handover, merge_id, restore};
 use crate::edit::finish_merge;
 use crate::error::{Error, InFile, Result, ensure};
 use crate::monitor::Monitor;
 use crate::store::folder::{self, FOLDERS};
-use crate::store::{
-    Document, Lock, MapFile, MergeId, Texts, attachments, merge, recover, refuse_read_only, text, write_whole,
-};
+use crate::store::{Document, Lock, MapFile, MergeId, merge, recover, refuse_read_only, text, write_whole};
+use crate::world::Part;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "result", content = "cause", rename_all = "lowercase")]
@@ -31,6 +30,15 @@ pub(crate) struct Outcome {
     pub file: String,
     #[serde(flatten)]
     pub verdict: Verdict,
+    /// The entries that are back in it, since the map still uses them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub restored: Vec<String>,
+}
+
+impl Outcome {
+    fn new(file: impl Display, verdict: Verdict) -> Self {
+        Self { file: file.to_string(), verdict, restored: Vec::new() }
+    }
 }
 
 /// As git's merge driver: merges three files into the second. `path` is the one that they are versions of.
@@ -79,16 +87,18 @@ pub(crate) fn resolve(map: &Path, monitor: &Monitor) -> Result<Vec<Outcome>> {
         merges.push(merge(name, system, &lock));
     }
     drop(lock);
+    let mut restored = Vec::new();
     if merges.iter().all(Result::is_ok) {
         recover(root)?;
         merge_across_files(&[&names[..], &system.modified()?].concat(), root)?;
+        restored = restore::list_entries(system, root)?;
     }
 
     let (lock, mut outcomes) = (Lock::take(root)?, Vec::new());
     for (name, merged) in names.iter().zip(merges) {
         let verdict = merged.and_then(|merged| mark(name, &merged, system, &lock));
         let verdict = verdict.unwrap_or_else(|cause| Verdict::Failed(cause.to_string()));
-        outcomes.push(Outcome { file: name.display().to_string(), verdict });
+        outcomes.push(Outcome::new(name.display(), verdict));
     }
     for name in
         system.modified()?.into_iter().filter(|name| !names.iter().any(|other| name.starts_with(other)))
@@ -98,24 +108,20 @@ pub(crate) fn resolve(map: &Path, monitor: &Monitor) -> Result<Vec<Outcome>> {
             handover::begin(&name, None, &lock)?;
         }
     }
-    outcomes.extend(restore_attachments(system, &lock)?);
-    handover::finish(system, &lock).map(|()| outcomes)
-}
-
-/// A revert may delete an image or a model that the merged map still lists, and a cherry-pick may list one without
-/// bringing it. Its name is a hash of its bytes, so any revision's will do.
-fn restore_attachments(system: &dyn System, lock: &Lock) -> Result<Vec<Outcome>> {
-    let Ok((mut texts, _)) = Texts::read_leniently(&lock.root) else { return Ok(Vec::new()) };
-    let mut outcomes = Vec::new();
-    let names = BTreeSet::from_iter(attachments::listed(&mut texts.contents).map(|(name, _)| name));
-    for name in names.into_iter().filter(|name| !lock.root.join(name).exists()) {
-        // Otherwise `check` goes on naming it.
-        if let Ok(Some(bytes)) = system.in_history(&name) {
-            handover::restore(&name, &bytes, lock)?;
-            outcomes.push(Outcome { file: name.display().to_string(), verdict: Verdict::Resolved });
+    for entry in restored {
+        let file = Part::holding(&entry.id()).name();
+        if outcomes.iter().all(|outcome| outcome.file != file) {
+            outcomes.push(Outcome::new(file, Verdict::Resolved));
         }
+        outcomes
+            .iter_mut()
+            .filter(|outcome| outcome.file == file)
+            .for_each(|list| list.restored.push(entry.name()));
     }
-    Ok(outcomes)
+    outcomes.extend(
+        restore::attachments(system, &lock)?.iter().map(|file| Outcome::new(file, Verdict::Resolved)),
+    );
+    handover::finish(system, &lock).map(|()| outcomes)
 }
 
 /// A map that conflict markers keep from opening is merged first, which loses neither side.

@@ -220,17 +220,18 @@ impl System for Subversion {
         run_to_the_end(&mut self.command(arguments, target(name)), lock)
     }
 
-    fn in_history(&self, name: &Path) -> Result<Option<Vec<u8>>> {
+    fn in_history(&self, name: &Path, is_wanted: &mut dyn FnMut(&[u8]) -> bool) -> Result<Option<Vec<u8>>> {
         let own = name.file_name().unwrap_or_default().to_string_lossy();
-        let added = self.ask(&["log", "--verbose", "--search", &own], "^/", |log| {
-            let is_added = |path: &Node| path.attribute("action").is_some_and(|action| action != "D");
-            log.descendants().filter(is_added).find_map(|path| {
+        let urls = self.ask(&["log", "--verbose", "--search", &own], "^/", |log| {
+            let is_written = |path: &Node| path.attribute("action").is_some_and(|action| action != "D");
+            Vec::from_iter(log.descendants().filter(is_written).filter_map(|path| {
                 let place = path.text().filter(|place| place.ends_with(&*own))?;
                 let revision = path.ancestors().find_map(|entry| entry.attribute("revision"))?;
                 Some(format!("^{}@{revision}", utf8_percent_encode(place, IN_A_URL)))
-            })
+            }))
         })?;
-        added.map(|url| self.run(&["cat"], url)).transpose()
+        let mut versions = urls.into_iter().map(|url| self.run(&["cat"], url));
+        versions.find(|version| version.as_ref().is_ok_and(|bytes| is_wanted(bytes))).transpose()
     }
 
     fn add(&self, name: &Path, lock: &Lock) -> Result<()> {

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use crate::common::{PROGRAM, Sandbox, files};
 use crate::edits::{self, ALONG_A_LANE, LANES};
-use crate::ledger::{Ledger, Merge};
+use crate::ledger::{Ledger, MOSS, Merge};
 
 /// Knuth's linear congruential generator.
 pub struct Dice(pub u64);
@@ -177,11 +177,17 @@ impl<'a> Designer<'a> {
         let conflicts =
             Vec::from_iter(self.errors("map").into_iter().filter(|error| error.contains("conflict")));
         assert!(is_resolved || !conflicts.is_empty());
-        let taken = ["Ours", "Theirs"].map(|side| {
+        let (mut merge, mut has_moss) = (merge.clone(), false);
+        let mut taken = ["Ours", "Theirs"].map(|side| {
             self.apply(self.copy(), &format!("Resolve(take: {side})"));
             self.assert_beds_follow_splines("../copy");
-            self.ledger_of("../copy")
+            let ledger = self.ledger_of("../copy");
+            has_moss |= self.has_paint_of_moss("../copy", &ledger);
+            ledger
         });
+        // It then outlasts its removal. The check below fails if it is not listed.
+        let leave_moss_out = |ledger: &mut Ledger| ledger.0.retain(|name, _| !has_moss || name != MOSS);
+        merge.versions.iter_mut().chain(&mut taken).for_each(leave_moss_out);
         if let Err(fault) = merge.verify(!conflicts.is_empty(), taken.each_ref()) {
             let [base, ours, theirs] = &merge.versions;
             let changes = [ours, theirs].map(|side| side.differences(base));
@@ -193,13 +199,23 @@ impl<'a> Designer<'a> {
             println!("{}: takes side {} in {conflicts:?}", self.name, side + 1);
             self.apply("map", &format!("Resolve(take: {})", ["Ours", "Theirs"][side]));
             assert!(self.resolve(dice));
-            assert_eq!(self.ledger().differences(&taken[side]), [""; 0]);
+            let mut settled = self.ledger();
+            leave_moss_out(&mut settled);
+            assert_eq!(settled.differences(&taken[side]), [""; 0]);
         }
-        let mut errors = self.errors("map");
-        // Those are wrong together, as a merge may leave them.
-        errors.retain(|error| !error.contains("does not list") && !error.contains("more than the limit"));
-        assert_eq!(errors, [""; 0]);
+        assert_eq!(self.errors("map"), [""; 0]);
         is_resolved && !conflicts.is_empty()
+    }
+
+    /// Anywhere, and not only on a plot. It spoils the copy.
+    fn has_paint_of_moss(&self, copy: &str, ledger: &Ledger) -> bool {
+        if !ledger.0.contains_key(MOSS) {
+            return self.errors(copy).iter().any(|error| error.contains("does not list"));
+        }
+        let tiles = || files(&self.path(copy)).into_iter().filter(|(name, _)| name.starts_with("tiles"));
+        let before = Vec::from_iter(tiles());
+        self.apply(copy, r#"RemoveMaterial("moss")"#);
+        !tiles().eq(before)
     }
 
     /// Each lane has a bed, and lava, at the points of its spline and nowhere else across it.

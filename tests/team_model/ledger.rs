@@ -30,6 +30,9 @@ pub const PLOTS: [[i32; 2]; 16] = [
 /// The centre of the land that landforms and broad brushes change.
 pub const WILDS: [i32; 2] = [160, 70];
 
+/// The one material that is imported and removed.
+pub const MOSS: &str = "material moss";
+
 /// Begins the name of a hash of all the rest of a thing, such as the land round a plot. It only tells who changed that.
 const REST: &str = "rest of ";
 
@@ -76,7 +79,7 @@ impl Ledger {
             let facts = [
                 ("height", map.height(x, y).unwrap().to_string(), "0"),
                 ("underside", format!("{:?}", map.underside(x, y).unwrap()), "None"),
-                // A merge may leave paint whose material the other side has removed.
+                // Taking a side may bring in paint whose material `vcs resolve` has yet to restore.
                 (
                     "paint",
                     format!("{:?}", map.materials(x, y).unwrap()).replace("unlisted", "moss"),
@@ -131,7 +134,7 @@ impl Ledger {
             );
         }
         if info["materials"].as_array().unwrap().contains(&"moss".into()) {
-            put("material moss".into(), Vec::new());
+            put(MOSS.into(), Vec::new());
         }
         if !info["models"].as_array().unwrap().is_empty() {
             put("model hut".into(), vec![values(&text("models.ron"), "scale").concat()]);
@@ -183,6 +186,7 @@ impl Ledger {
 }
 
 /// The base, ours and theirs.
+#[derive(Clone)]
 pub struct Merge {
     pub versions: [Ledger; 3],
     /// Whether the ledger knows the whole result. Otherwise it knows only what each side must get back.
@@ -202,7 +206,7 @@ impl Merge {
     fn is_beyond_the_ledger(&self, name: &str) -> bool {
         let is_in_the_rest =
             name.strip_prefix(REST).is_some_and(|thing| settled(self.thing(thing)).is_some());
-        name == "wilds" || name == "material moss" || is_in_the_rest
+        name == "wilds" || name == MOSS || is_in_the_rest
     }
 
     fn names(&self) -> BTreeSet<&String> {

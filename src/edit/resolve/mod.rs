@@ -6,10 +6,12 @@ mod items;
 mod land;
 mod props;
 mod puddles;
+mod unlisted;
 
 use serde::{Deserialize, Serialize};
 
 use self::props::Contest;
+pub(crate) use self::unlisted::Unlisted;
 use super::Transaction;
 use crate::error::{Result, ensure};
 use crate::store::{Document, MapFile, Reloaded};

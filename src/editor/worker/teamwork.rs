@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Baseline, Recovery, Worker};
 use crate::assets;
 use crate::check::{Difference, counted, picture_of};
-use crate::edit::{Edit, History, finish_reload};
+use crate::edit::{Edit, History, Unlisted, finish_reload};
 use crate::editor::Notice;
 use crate::editor::navigation::Navigator;
 use crate::error::{Error, Result};
@@ -23,11 +23,20 @@ pub(super) fn remembered_area(root: &Path) -> Option<WorkArea> {
     text::from_ron(&text::decode(&folder::read(root, Path::new(PRIVATE).join(AREA_FILE)).ok()??)).ok()?
 }
 
+fn still_used(entry: &str) -> Notice {
+    Notice::Done(format!("Restored {entry}, which the map still uses"))
+}
+
 /// Reloads, and makes the history fit. With what the user should hear of it.
 fn take_in(document: &mut Document, history: &mut History) -> (Vec<Notice>, Reloaded) {
     let mut reloaded = document.reload();
     // What this cannot merge stays a conflict.
     let _ = finish_reload(&mut reloaded, document);
+    let (before, now, mut restored) = (&reloaded.before, &document.contents, Vec::new());
+    if history.has_unsaved_work() && (before.materials != now.materials || before.models != now.models) {
+        let mut unlisted = Unlisted::of(document, document.tiles.unsaved().into_keys());
+        restored = unlisted.take_from(before, &mut document.contents);
+    }
     let (lost, conflicts) = (history.rebase(&reloaded, document), &reloaded.conflicts);
     let mut notices = Vec::new();
     if reloaded.before != document.contents || !reloaded.tiles.is_empty() {
@@ -39,6 +48,7 @@ fn take_in(document: &mut Document, history: &mut History) -> (Vec<Notice>, Relo
         };
         notices.push(Notice::Done(format!("Loaded what changed on disk{merged}{cut}")));
     }
+    notices.extend(restored.iter().map(|entry| still_used(&entry.name())));
     notices.extend(conflicts.first().map(|file| Notice::Failed {
         doing: "Changes on disk overlap your unsaved work",
         cause: format!(
@@ -177,6 +187,8 @@ impl Worker {
             outcomes.retain(|outcome| outcome.verdict == Verdict::Resolved);
             outcomes.extend(vcs::resolve(&root, monitor)?);
         }
+        self.notices
+            .extend(outcomes.iter().flat_map(|outcome| &outcome.restored).map(|entry| still_used(entry)));
         let count = |verdict| outcomes.iter().filter(|outcome| outcome.verdict == verdict).count();
         self.notices.push(Notice::Done(match (count(Verdict::Resolved), count(Verdict::Conflict)) {
             (0, 0) => "Version control has nothing in conflict".into(),

@@ -22,16 +22,11 @@ fn each<T>(versions: [&[u8]; 3], read: impl Fn(&[u8]) -> Result<T>) -> Result<[O
     Ok([read(0)?, read(1)?, read(2)?])
 }
 
-fn parse(part: Part, bytes: &[u8]) -> Result<Texts> {
-    let mut texts = Texts::bare();
-    texts.parse(part, bytes).map(|()| texts)
-}
-
 fn texts(part: Part, versions: [&[u8]; 3]) -> Result<Vec<u8>> {
     // A damaged ancestor, which both sides have mended, still tells most of what each changed.
     let mut base = Texts::bare();
     let has_base = !versions[0].is_empty() && base.parse_or_salvage(part, versions[0], Path::new("")).is_ok();
-    let [_, ours, theirs] = each([&[], versions[1], versions[2]], |bytes| parse(part, bytes))?;
+    let [_, ours, theirs] = each([&[], versions[1], versions[2]], |bytes| Texts::of_part(part, bytes))?;
     // The files that a newer format adds begin with their defaults, and go back to those when they are deleted.
     let has_defaults = !matches!(part, Part::Header | Part::Materials | Part::Look);
     let or_defaults = |texts: Option<Texts>| texts.or_else(|| has_defaults.then(Texts::bare));
@@ -53,7 +48,8 @@ fn texts(part: Part, versions: [&[u8]; 3]) -> Result<Vec<u8>> {
 /// Of the map in `root`. A header that is in conflict itself gives the lowest, which can only show more conflicts.
 pub(crate) fn material_limit(root: &Path) -> usize {
     let header = folder::read(root, Part::Header.name()).ok().flatten().unwrap_or_default();
-    parse(Part::Header, &header).map_or(LAYERS_PER_SAMPLE, |texts| texts.contents.header.material_limit)
+    Texts::of_part(Part::Header, &header)
+        .map_or(LAYERS_PER_SAMPLE, |texts| texts.contents.header.material_limit)
 }
 
 /// `limit` is how many materials a patch may hold.
@@ -91,7 +87,7 @@ pub(crate) fn file(file: &MapFile, versions: [&[u8]; 3], limit: usize) -> Result
 
 pub(crate) fn has_conflicts(file: &MapFile, bytes: &[u8]) -> Result<bool> {
     Ok(match *file {
-        MapFile::Text(part) => !parse(part, bytes)?.contents.rivals.is_empty(),
+        MapFile::Text(part) => !Texts::of_part(part, bytes)?.contents.rivals.is_empty(),
         MapFile::Tile(TileFile::Land, _) => tile_file::decode_alone(bytes)?.has_conflicts(),
         MapFile::Tile(TileFile::Props, coord) => !prop_file::decode(bytes, coord)?.rivals.is_empty(),
         MapFile::Attachment(_) => false,

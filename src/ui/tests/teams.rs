@@ -1,5 +1,6 @@
 use super::*;
-use crate::testing::merged;
+use crate::formats::gltf::tests::Sample;
+use crate::testing::{edited, edits, merged, with_model};
 
 #[test]
 fn a_problem_flies_to_its_place_and_is_cured_by_its_button() {
@@ -113,4 +114,18 @@ fn settling_a_road_goes_on_to_the_conflict_that_is_left() {
     desk.wait_to_show("A merge has left");
     desk.choose(&["Choose…", "Take Ours"]);
     desk.wait_to_show("Conflict 1 of 1");
+}
+
+#[test]
+fn unsaved_work_keeps_a_model_that_is_removed_on_disk() {
+    let mut desk = Desk::with(with_model(flat(1, ""), "sign", Sample::square().glb()));
+    desk.harness.state_mut().editor.map.apply(edits(r#"Prop(model: "sign", at: (60, 60))"#).remove(0));
+    desk.settle();
+    let open = |desk: &Desk| Document::open(&desk.path("map")).unwrap();
+    edited(open(&desk), r#"RemoveModel("sign")"#).save().unwrap();
+    desk.wait_to_show("Restored the model \"sign\"");
+    desk.choose(&["File", "Save"]);
+    let saved = open(&desk).with_attachments();
+    assert_eq!(crate::testing::props(&saved).len(), 1);
+    assert!(saved.contents.models.named("sign").is_some_and(|model| model.file.bytes.is_some()));
 }
