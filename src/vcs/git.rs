@@ -169,8 +169,7 @@ impl System for Git {
     }
 
     fn reopen(&self, lock: &Lock) -> Result<()> {
-        self.reopen_merges_on_a_false_base(lock)?;
-        self.reopen_merges_by_lines(lock)
+        self.reopen_wrong_merges(lock)
     }
 
     fn unmerged(&self) -> Result<Vec<PathBuf>> {
@@ -191,13 +190,12 @@ impl System for Git {
             bytes[stage] = self.contents(name, self.run(["cat-file", "blob", &object])?)?;
         }
         let (file, ancestors) = (MapFile::named(name), self.ancestors());
-        let leftovers = file.as_ref().map_or(Vec::new(), |file| self.clean_merges(file, &bytes));
         if let (Some(file), 2..) = (file, ancestors.len()) {
             bytes[0] = self.merged_ancestors(ancestors, &file)?;
         }
         let id = merge_id([&bytes[1], &bytes[2]]);
         Ok(Unmerged {
-            files: vec![Versions { name: name.to_owned(), bytes, leftovers, id }],
+            files: vec![Versions { name: name.to_owned(), bytes, leftover: self.auto_merged(name), id }],
             is_reverted: false,
         })
     }

@@ -22,8 +22,8 @@ struct Versions {
     name: PathBuf,
     /// The base, ours and theirs. One that was not there has no bytes.
     bytes: [Vec<u8>; 3],
-    /// The merges of them that version control may have left in the working copy.
-    leftovers: Vec<Vec<u8>>,
+    /// The merge of them that version control has left in the working copy.
+    leftover: Option<Vec<u8>>,
     id: MergeId,
 }
 

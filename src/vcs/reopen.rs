@@ -1,6 +1,6 @@
 //! The files that git has merged cleanly, and may have merged wrongly. They are made conflicts, and merged again.
 
-use std::fs;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::git::{Git, as_input, names_in};
@@ -10,24 +10,9 @@ use crate::store::{Lock, MapFile, folder, merge, text};
 use crate::world::settled;
 
 impl Git {
-    /// What git makes of the base, ours and theirs; none if they conflict.
-    fn merged_by_lines(&self, [base, ours, theirs]: &[Vec<u8>; 3]) -> Option<String> {
-        let folder = tempfile::tempdir().ok()?;
-        let files = ["ours", "base", "theirs"].map(|name| folder.path().join(name));
-        files.iter().zip([ours, base, theirs]).try_for_each(|(file, bytes)| fs::write(file, bytes)).ok()?;
-        run(self.command(["merge-file", "--stdout"]).args(files)).ok().map(|bytes| text::decode(&bytes))
-    }
-
-    /// What git may leave of the base, ours and theirs, with the driver or without.
-    pub(super) fn clean_merges(&self, file: &MapFile, versions: &[Vec<u8>; 3]) -> Vec<Vec<u8>> {
-        if let Some(bytes) = settled(versions.each_ref()) {
-            return vec![bytes.clone()];
-        }
-        let merged =
-            merge::file(file, versions.each_ref().map(Vec::as_slice), merge::material_limit(&self.root));
-        let by_lines = file.is_text().then(|| self.merged_by_lines(versions)).flatten();
-        let merged = merged.ok().filter(|merged| !merged.has_conflicts).map(|merged| merged.bytes);
-        merged.into_iter().chain(by_lines.map(String::into_bytes)).collect()
+    /// A file as git itself left it, before anybody edited it.
+    pub(super) fn auto_merged(&self, name: &Path) -> Option<Vec<u8>> {
+        self.in_commit("AUTO_MERGE", name).ok()
     }
 
     /// The base and theirs, of whatever has stopped.
@@ -48,61 +33,50 @@ impl Git {
         Ok(listed.iter().filter_map(|line| Some(line.to_str()?.split_once('\t')?.1.into())).collect())
     }
 
-    /// Where one ancestor of a criss-cross merge has deleted a file and another has changed it, git's base has neither
-    /// change.
-    pub(super) fn reopen_merges_on_a_false_base(&self, lock: &Lock) -> Result<()> {
-        let ancestors @ [first, _, ..] = self.ancestors() else { return Ok(()) };
-        for other in &ancestors[1..] {
-            let Some(older) = self.common_ancestors(&[first, other]).pop() else { continue };
-            let diff =
-                ["diff", "--name-only", "--relative", "--no-renames", "--diff-filter=AD", "-z", first, other];
-            let (passed, commits) =
-                ([self.resolved()?, self.unmerged()?].concat(), [&older, "HEAD", "MERGE_HEAD"]);
-            for name in names_in(&self.run(diff)?).iter().filter(|name| !passed.contains(name)) {
-                let Some(file) = MapFile::named(name) else { continue };
-                let [Ok(a), Ok(b), Ok(c)] = commits.map(|commit| self.in_commit(commit, name)) else {
-                    continue;
-                };
-                let working = folder::read(&lock.root, name)?.unwrap_or_default();
-                let true_versions = [self.merged_ancestors(ancestors, &file)?, b.clone(), c.clone()];
-                // Anything else in the file has come from elsewhere, and would be lost.
-                if !a.is_empty()
-                    && self.clean_merges(&file, &[a, b, c]).contains(&working)
-                    && !self.clean_merges(&file, &true_versions).contains(&working)
-                {
-                    self.unmerge(name, commits)?;
-                }
-            }
-        }
-        Ok(())
+    fn differing(&self, commits: [&str; 2]) -> BTreeSet<PathBuf> {
+        let listed =
+            self.run([&["diff", "--name-only", "--relative", "--no-renames", "-z"][..], &commits].concat());
+        BTreeSet::from_iter(names_in(&listed.unwrap_or_default()))
     }
 
-    /// In a clone without the driver. Such a merge can list an item twice, or join two changes of a road and lay neither.
-    pub(super) fn reopen_merges_by_lines(&self, lock: &Lock) -> Result<()> {
+    /// Those that both sides changed: without the driver git merges them by lines, which can list an item twice, or
+    /// join two changes of a road and lay neither. And those in which the ancestors of a criss-cross merge differ: git's
+    /// base misses an ancestor's deletion of a file, and without the driver is merged by lines too.
+    fn suspects(&self, [base, theirs]: [&str; 2]) -> BTreeSet<PathBuf> {
+        let mut names = &self.differing([base, "HEAD"]) & &self.differing([base, theirs]);
+        names.retain(|name| MapFile::named(name).is_some_and(|file| file.is_text()));
+        names.extend(self.ancestors().iter().skip(1).flat_map(|other| self.differing([base, other])));
+        &names & &self.differing(["HEAD", theirs])
+    }
+
+    /// Of a file that git has merged cleanly. One that has been edited since is not, for that work would be lost.
+    fn is_merged_wrongly(&self, file: &MapFile, commits: [&str; 3], lock: &Lock) -> Result<bool> {
+        let name = file.name();
+        let working = folder::read(&lock.root, &name)?.unwrap_or_default();
+        let is_working = |bytes: &[u8]| {
+            bytes == working || file.is_text() && text::decode(bytes) == text::decode(&working)
+        };
+        if !self.auto_merged(&name).is_some_and(|bytes| is_working(&bytes)) {
+            return Ok(false);
+        }
+        let base = match self.ancestors() {
+            several @ [_, _, ..] => self.merged_ancestors(several, file)?,
+            _ => self.in_commit(commits[0], &name)?,
+        };
+        let versions = [&base[..], &self.in_commit(commits[1], &name)?, &self.in_commit(commits[2], &name)?];
+        Ok(!match settled(versions) {
+            Some(bytes) => is_working(bytes),
+            None => is_working(&merge::file(file, versions, merge::material_limit(&lock.root))?.bytes),
+        })
+    }
+
+    pub(super) fn reopen_wrong_merges(&self, lock: &Lock) -> Result<()> {
         let Some([base, theirs]) = self.commits_being_merged() else { return Ok(()) };
-        let differing = |commit: &str| {
-            let listed =
-                self.run(["diff", "--cached", "--name-only", "--relative", "--diff-filter=M", "-z", commit]);
-            names_in(&listed.unwrap_or_default())
-        };
-        let (not_ours, not_theirs) = (differing("HEAD"), differing(&theirs));
-        let resolved = self.resolved()?;
-        let is_open = |name: &&PathBuf| {
-            name.extension().is_some_and(|ending| ending == "ron")
-                && not_theirs.contains(name)
-                && !resolved.contains(name)
-        };
-        for (name, file) in
-            not_ours.iter().filter(is_open).filter_map(|name| Some((name, MapFile::named(name)?)))
-        {
-            let commits = [&base, "HEAD", &theirs];
-            let [Ok(a), Ok(b), Ok(c)] = commits.map(|commit| self.in_commit(commit, name)) else { continue };
-            let working = text::decode(&folder::read(&lock.root, name)?.unwrap_or_default());
-            let merged = merge::file(&file, [&a, &b, &c], merge::material_limit(&lock.root));
-            // Anything else in the file has come from elsewhere, and would be lost.
-            if merged.is_ok_and(|merged| text::decode(&merged.bytes) != working)
-                && self.merged_by_lines(&[a, b, c]) == Some(working)
-            {
+        let (passed, commits) = ([self.resolved()?, self.unmerged()?].concat(), [&base, "HEAD", &theirs]);
+        for name in self.suspects([&base, &theirs]).iter().filter(|name| !passed.contains(name)) {
+            let file = MapFile::named(name).filter(|file| !matches!(file, MapFile::Attachment(_)));
+            // What Caldera cannot merge stays as git has it.
+            if file.is_some_and(|file| self.is_merged_wrongly(&file, commits, lock).unwrap_or(false)) {
                 self.unmerge(name, commits)?;
             }
         }

@@ -156,7 +156,7 @@ fn merge(name: &Path, system: &dyn System, lock: &Lock) -> Result<Merged> {
 
 fn merge_in_place(
     file: &MapFile,
-    Versions { name, bytes, leftovers, id }: &Versions,
+    Versions { name, bytes, leftover, id }: &Versions,
     lock: &Lock,
 ) -> Result<()> {
     let working = folder::read(&lock.root, name)?.unwrap_or_default();
@@ -170,7 +170,7 @@ fn merge_in_place(
         || is_text && text::has_markers(&working)
         || bytes
             .iter()
-            .chain(leftovers)
+            .chain(leftover)
             .any(|version| *version == working || is_text && text::decode(version) == text::decode(&working));
     let merged = if is_left_by_version_control {
         merge::file(file, [base, ours, theirs], limit)?

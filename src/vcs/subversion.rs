@@ -81,7 +81,7 @@ impl Subversion {
             name: name.to_owned(),
             id: merge_id([&base, &theirs]),
             bytes: [base, ours, theirs],
-            leftovers: Vec::new(),
+            leftover: None,
         })
     }
 

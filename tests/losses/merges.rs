@@ -301,6 +301,23 @@ fn a_new_rule_and_a_new_road_keep_a_material_that_the_other_side_removed_or_rena
 }
 
 #[test]
+fn a_prop_that_one_kept_and_one_removed_conflicts_again_whatever_git_makes_of_the_lines() {
+    for is_set_up in [true, false] {
+        let trees = [20, 40, 60].map(|x| format!(r#"Prop(model: "tree", at: ({x}, 20)),"#)).concat();
+        let site = Site::new("--tiles 1x1", &trees).in_git(is_set_up);
+        let mut ids = Vec::from_iter(site.props().iter().map(|prop| format!("\"{:016x}\"", prop.id())));
+        ids.sort();
+        // The lines on either side of it then stand in git's base too, between the markers.
+        let scales = String::from_iter(ids.iter().map(|id| format!("SetProp(id: {id}, scale: 2),")));
+        site.fork(&scales, &format!("RemoveProp(id: {})", ids[1]));
+        site.merge_each_other();
+        assert!(!site.merge("git merge --no-commit main"));
+        site.take("Theirs");
+        assert_eq!(site.props().iter().filter(|prop| prop.scale() == 2.0).count(), 3);
+    }
+}
+
+#[test]
 fn a_small_tile_in_git_lfs_merges_with_a_large_one() {
     let site = Site::new("--tiles 1x1", "Stroke(brush: CutHole, path: [(9, 9)], radius: 2)");
     ["git init", "git lfs install --local --skip-repo"].iter().for_each(|line| drop(site.run(line)));

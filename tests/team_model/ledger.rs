@@ -36,6 +36,9 @@ pub const MOSS: &str = "material moss";
 /// Begins the name of a hash of all the rest of a thing, such as the land round a plot. It only tells who changed that.
 const REST: &str = "rest of ";
 
+/// Begins each field of a thing that one ancestor removed and another changed. If both sides kept it, that is their base.
+const IF_KEPT: &str = "?kept ";
+
 /// Each thing, with its fields. One that is absent, or as on a blank map, is left out.
 #[derive(Clone, Debug)]
 pub struct Ledger(pub BTreeMap<String, Vec<String>>);
@@ -228,7 +231,8 @@ impl Merge {
                 (Some(fields), _) => fields.cloned(),
                 (None, [Some(a), Some(b), Some(c)]) => {
                     let field = |i: usize| {
-                        settled([&a[i], &b[i], &c[i]]).unwrap_or([&a[i], &b[i], &c[i]][side]).clone()
+                        let versions = [a[i].strip_prefix(IF_KEPT).unwrap_or(&a[i]), &b[i], &c[i]];
+                        settled(versions).unwrap_or(versions[side]).to_owned()
                     };
                     Some((0..a.len().min(b.len()).min(c.len())).map(field).collect())
                 }
@@ -250,7 +254,16 @@ impl Merge {
                     .filter(|(a, b)| a != b)
                     .for_each(|(field, _)| *field = "?".into()),
                 (None, None) => {}
-                _ => drop(ours.0.insert(name.clone(), vec!["?".into(); 5])),
+                (own, other) => {
+                    let fields = own
+                        .map(|own| &*own)
+                        .or(other)
+                        .unwrap()
+                        .iter()
+                        .map(|field| format!("{IF_KEPT}{field}"));
+                    let fields = Vec::from_iter(fields.chain(["?".into()]));
+                    ours.0.insert(name.clone(), fields);
+                }
             }
         }
         ours
@@ -295,7 +308,7 @@ impl Merge {
             let place = versions
                 .iter()
                 .flatten()
-                .filter(|fields| fields.first().is_none_or(|field| field != "?"))
+                .filter(|fields| fields.first().is_none_or(|field| !field.starts_with('?')))
                 .find_map(|fields| Ledger::place(name, fields));
             let is_kept = match (versions[0], versions[side]) {
                 _ if name == "size" || name == "wilds" || name.starts_with(REST) => true,
