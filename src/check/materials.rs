@@ -5,11 +5,12 @@ use crate::assets;
 use crate::edit::Edit;
 use crate::error::Result;
 use crate::store::TileFile;
-use crate::world::{MaterialKey, Materials, Part, Rules, Sheet};
+use crate::world::{Material, MaterialKey, Materials, Part, Rules, Sheet};
 
 fn relisting(key: MaterialKey, listed: &Materials) -> Edit {
     let built_in = assets::built_in_materials().get(key).map(|material| material.name.clone());
-    let name = built_in.filter(|name| listed.named(name).is_err()).unwrap_or_else(|| format!("lost {key}"));
+    let name =
+        built_in.filter(|name| listed.named(name).is_err()).unwrap_or_else(|| Material::stand_in_name(key));
     Edit::ListMaterial { key, name }
 }
 

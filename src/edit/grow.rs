@@ -183,7 +183,7 @@ impl Growth<'_> {
         if let Ok(props) = &mut tile.props
             && props.cropped != tile.cropped
         {
-            Arc::make_mut(props).cropped = tile.cropped;
+            Arc::make_mut(props).set_cropped(tile.cropped);
         }
         Ok(tile)
     }

@@ -175,6 +175,10 @@ impl TileCache {
         Spill::new(locked(&self.disk).root.as_deref(), self.step)
     }
 
+    pub fn root(&self) -> Option<PathBuf> {
+        locked(&self.disk).root.clone()
+    }
+
     pub fn unsaved(&self) -> BTreeMap<TileCoord, Unsaved> {
         locked(&self.disk).unsaved.clone()
     }

@@ -40,6 +40,7 @@ pub(crate) use map_file::{MapFile, TileFile};
 pub(crate) use notes::MergeId;
 pub(crate) use outside::{write_together, write_whole};
 pub(crate) use parts::{FORMAT, Texts};
+pub(crate) use prop_file::decode as decode_props;
 pub(crate) use reload::Reloaded;
 pub(crate) use save::damaged_copy;
 pub(crate) use spill::{Held, Spill};

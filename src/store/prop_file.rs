@@ -19,6 +19,8 @@ struct PropFile {
     departed: BTreeSet<PropId>,
     #[serde(default)]
     cropped: Option<CropMark>,
+    #[serde(default)]
+    removed: BTreeSet<PropId>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -43,8 +45,10 @@ pub(super) fn encode(props: &Props) -> Result<Vec<u8>> {
         true => "(\n    props: [],\n".to_owned(),
         false => format!("(\n    props: [\n{}    ],\n", String::from_iter(lines.into_values())),
     };
-    if !props.departed.is_empty() {
-        file += &format!("    departed: {},\n", text::to_ron(&props.departed, 0)?.trim_end());
+    for (name, ids) in [("departed", &props.departed), ("removed", &props.removed)] {
+        if !ids.is_empty() {
+            file += &format!("    {name}: {},\n", text::to_ron(ids, 0)?.trim_end());
+        }
     }
     if let Some(mark) = &props.cropped {
         file += &format!("    cropped: {},\n", text::to_ron(mark, 0)?.trim_end());
@@ -67,11 +71,11 @@ fn check(prop: &Prop, tile: TileCoord) -> Result<()> {
     prop.check_in(if prop.home() == tile { prop.tile() } else { tile })
 }
 
-pub(super) fn decode(bytes: &[u8], tile: TileCoord) -> Result<Props> {
+pub(crate) fn decode(bytes: &[u8], tile: TileCoord) -> Result<Props> {
     let text = text::decode(bytes);
-    let PropFile { props, departed, cropped } = text::from_ron(&text)?;
+    let PropFile { props, departed, cropped, removed } = text::from_ron(&text)?;
     let mut props = Props::of(tile, props)?;
-    (props.departed, props.cropped) = (departed, cropped);
+    (props.departed, props.cropped, props.removed) = (departed, cropped, removed);
     // The prop itself is in another file, so a line that cannot be read loses nothing.
     let moved = text.lines().filter_map(|line| text::from_ron::<Away>(line.trim().strip_prefix(MOVED)?).ok());
     for away @ Away { prop, .. } in moved {

@@ -76,16 +76,30 @@ impl ExportForm {
                 None => ui.colored_label(theme::DANGER, "That area holds none of the map"),
             };
             ui.separator();
-            let may_go_on = bake_panels::allow_conflicts(ui, conflicts, &mut self.allows_conflicts);
-            ui.add_space(4.0);
-            widgets::from_right(ui, |ui| {
-                let export = ui.add_enabled_ui(may_go_on && size.is_some(), |ui| {
-                    widgets::default_button(ui, "Choose a Folder…")
-                });
-                [export.inner, ui.button("Cancel").clicked()]
-            })
+            self.footer(ui, conflicts, size.is_some())
         });
         (export || cancel || escaped).then_some(export)
+    }
+
+    /// As [`Self::show`]. A lava kit has no options, so only a conflict needs a dialog.
+    pub fn show_for_kit(&mut self, ctx: &egui::Context, conflicts: usize) -> Option<bool> {
+        if conflicts == 0 {
+            return Some(true);
+        }
+        let ([export, cancel], escaped) =
+            widgets::dialog(ctx, "Export Lava Kit", WIDTH, |ui| self.footer(ui, conflicts, true));
+        (export || cancel || escaped).then_some(export)
+    }
+
+    /// Returns whether its buttons, to go on and to cancel, are clicked.
+    fn footer(&mut self, ui: &mut Ui, conflicts: usize, is_valid: bool) -> [bool; 2] {
+        let may_go_on = bake_panels::allow_conflicts(ui, conflicts, &mut self.allows_conflicts);
+        ui.add_space(4.0);
+        widgets::from_right(ui, |ui| {
+            let export = ui
+                .add_enabled_ui(may_go_on && is_valid, |ui| widgets::default_button(ui, "Choose a Folder…"));
+            [export.inner, ui.button("Cancel").clicked()]
+        })
     }
 
     fn area_fields(&mut self, ui: &mut Ui, whole: Area, work_area: Option<Area>) {

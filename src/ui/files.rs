@@ -30,6 +30,7 @@ enum Stage {
     NewMap(NewMap),
     Importing(Box<ImportDialog>, Option<PathPrompt>),
     Exporting,
+    ExportingKit,
     Exported(PathBuf, Exported),
     Baking,
     /// A prompt that opens in this frame; `then` follows a successful save.
@@ -102,9 +103,7 @@ impl Files {
                 Stage::Exporting
             }
             Command::Bake => Stage::Baking,
-            Command::ExportKit => {
-                ask(Purpose::Export(ExportForm { target: Target::Lava, area: None, ..self.export }))
-            }
+            Command::ExportKit => Stage::ExportingKit,
             Command::ImportMaterial => ask(Purpose::ImportMaterial),
             Command::ImportModel => ask(Purpose::ImportModel),
             Command::LoadTip => ask(Purpose::LoadTip),
@@ -129,6 +128,14 @@ impl Files {
                 Some(true) => Stage::WantsPath { purpose: Purpose::Export(self.export), then: None },
                 Some(false) => Stage::Idle,
                 None => Stage::Exporting,
+            },
+            Stage::ExportingKit => match self.export.show_for_kit(ctx, conflicts) {
+                Some(true) => {
+                    let form = ExportForm { target: Target::Lava, area: None, ..self.export };
+                    Stage::WantsPath { purpose: Purpose::Export(form), then: None }
+                }
+                Some(false) => Stage::Idle,
+                None => Stage::ExportingKit,
             },
             Stage::Exported(folder, exported) if export_dialog::report(ctx, &folder, &exported) => {
                 Stage::Idle

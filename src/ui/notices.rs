@@ -128,7 +128,7 @@ impl Notices {
                 }
             });
         }
-        if !problems.is_empty() && !awaits_merge && self.dismissed != problems {
+        if !problems.is_empty() && !awaits_merge && !self.problems_are_open && self.dismissed != problems {
             card("images", &mut |ui| {
                 let listed = problems.iter().take(4).cloned().collect::<Vec<_>>().join("\n");
                 warning(

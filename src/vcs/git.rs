@@ -6,7 +6,7 @@ use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::{System, Unmerged, Versions, merge_id, run, run_to_the_end, with_lines};
+use super::{System, Unmerged, Versions, first_wanted, merge_id, run, run_to_the_end, with_lines};
 use crate::error::{Error, Result};
 use crate::store::folder::{self, IMAGES, MODELS, PRIVATE, PROPS, TILES};
 use crate::store::{Lock, MapFile, merge, text, write_whole};
@@ -211,8 +211,21 @@ impl System for Git {
         let listed =
             run(self.command(log).args(["--diff-filter=AM", "--ignore-missing"]).args(heads).arg(name))?;
         let commits = String::from_utf8_lossy(&listed);
-        let mut versions = commits.lines().map(|commit| self.in_commit(commit, name));
-        versions.find(|version| version.as_ref().is_ok_and(|bytes| is_wanted(bytes))).transpose()
+        first_wanted(commits.lines().map(|commit| self.in_commit(commit, name)), is_wanted)
+    }
+
+    fn nearest_version(&self, name: &Path, is_wanted: &dyn Fn(&[u8]) -> bool) -> Result<Vec<u8>> {
+        let theirs = self.commits_being_merged().map(|[_, theirs]| theirs);
+        let heads = Vec::from_iter(["HEAD"].into_iter().chain(theirs.as_deref()));
+        let sides = heads.iter().filter_map(|head| self.in_commit(head, name).ok());
+        if let Some(side) = sides.into_iter().find(|bytes| !bytes.is_empty() && is_wanted(bytes)) {
+            return Ok(side);
+        }
+        let log = ["log", "--date-order", "--format=%H", "--ignore-missing"];
+        let listed = run(self.command(log).args(heads).arg("--").arg(name))?;
+        let commits = String::from_utf8_lossy(&listed);
+        first_wanted(commits.lines().map(|commit| self.in_commit(commit, name)), is_wanted)
+            .map(Option::unwrap_or_default)
     }
 
     fn add(&self, name: &Path, lock: &Lock) -> Result<()> {

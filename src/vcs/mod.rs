@@ -56,6 +56,8 @@ trait System {
     fn mark_resolved(&self, name: &Path, is_reverted: bool, lock: &Lock) -> Result<()>;
     /// The newest version of a file that `is_wanted`, from any revision.
     fn in_history(&self, name: &Path, is_wanted: &mut dyn FnMut(&[u8]) -> bool) -> Result<Option<Vec<u8>>>;
+    /// As [`nearest_version`].
+    fn nearest_version(&self, name: &Path, is_wanted: &dyn Fn(&[u8]) -> bool) -> Result<Vec<u8>>;
     /// Makes a file a part of the next commit.
     fn add(&self, name: &Path, lock: &Lock) -> Result<()>;
     /// Finishes what a command of ours was doing when it was cut short.
@@ -87,6 +89,24 @@ pub(crate) fn set_up(map: &Path) -> Result<&'static str> {
         std::fs::create_dir_all(folder::inside(root, name)?).in_file(root)?;
     }
     system.set_up().map(|()| system.name())
+}
+
+/// The version of a file that `is_wanted`: of a side of the merge under way, or else the latest in its own history. It
+/// has no bytes if there is no such version, and is none outside a working copy.
+pub(crate) fn nearest_version(
+    root: &Path,
+    name: &Path,
+    is_wanted: &dyn Fn(&[u8]) -> bool,
+) -> Result<Option<Vec<u8>>> {
+    system(root).ok().map(|system| system.nearest_version(name, is_wanted)).transpose()
+}
+
+/// It stops at one that cannot be fetched.
+fn first_wanted(
+    mut versions: impl Iterator<Item = Result<Vec<u8>>>,
+    mut is_wanted: impl FnMut(&[u8]) -> bool,
+) -> Result<Option<Vec<u8>>> {
+    versions.find(|version| version.as_ref().map_or(true, |bytes| is_wanted(bytes))).transpose()
 }
 
 pub(crate) fn is_in_a_working_copy(root: &Path) -> bool {

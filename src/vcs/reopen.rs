@@ -16,7 +16,7 @@ impl Git {
     }
 
     /// The base and theirs, of whatever has stopped.
-    fn commits_being_merged(&self) -> Option<[String; 2]> {
+    pub(super) fn commits_being_merged(&self) -> Option<[String; 2]> {
         let exists = |head: &&str| self.run(["rev-parse", "--quiet", "--verify", head]).is_ok();
         let head =
             ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "REBASE_HEAD"].into_iter().find(exists)?;

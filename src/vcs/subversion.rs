@@ -9,7 +9,7 @@ use std::process::Command;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use roxmltree::{Document as Xml, Node};
 
-use super::{System, Unmerged, Versions, merge_id, run, run_to_the_end, with_lines};
+use super::{System, Unmerged, Versions, first_wanted, merge_id, run, run_to_the_end, with_lines};
 use crate::error::{Error, Result};
 use crate::store::folder::{self, FOLDERS, PRIVATE};
 use crate::store::{Lock, MapFile, attachments};
@@ -230,8 +230,27 @@ impl System for Subversion {
                 Some(format!("^{}@{revision}", utf8_percent_encode(place, IN_A_URL)))
             }))
         })?;
-        let mut versions = urls.into_iter().map(|url| self.run(&["cat"], url));
-        versions.find(|version| version.as_ref().is_ok_and(|bytes| is_wanted(bytes))).transpose()
+        first_wanted(urls.into_iter().map(|url| self.run(&["cat"], url)), is_wanted)
+    }
+
+    fn nearest_version(&self, name: &Path, is_wanted: &dyn Fn(&[u8]) -> bool) -> Result<Vec<u8>> {
+        let files = self.versions(name).into_iter().flat_map(|unmerged| unmerged.files);
+        let mut sides = files.flat_map(|Versions { bytes: [_, ours, theirs], .. }| [ours, theirs]);
+        if let Some(side) = sides.find(|bytes| !bytes.is_empty() && is_wanted(bytes)) {
+            return Ok(side);
+        }
+        // This needs no server, so one that is out of reach is an error below.
+        if !self.ask(&["info"], target(name), |info| child(info, "commit").is_some()).unwrap_or(false) {
+            return Ok(Vec::new());
+        }
+        let revisions = self.ask(&["log", "--quiet"], target(name), |log| {
+            Vec::from_iter(
+                log.descendants().filter_map(|entry| entry.attribute("revision")).map(str::to_owned),
+            )
+        })?;
+        let versions =
+            revisions.iter().map(|revision| self.run(&["cat", "--revision", revision], target(name)));
+        first_wanted(versions, is_wanted).map(Option::unwrap_or_default)
     }
 
     fn add(&self, name: &Path, lock: &Lock) -> Result<()> {

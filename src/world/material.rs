@@ -118,6 +118,15 @@ impl Material {
         }
     }
 
+    /// The name under which a material is listed when only its key is known.
+    pub fn stand_in_name(key: MaterialKey) -> String {
+        format!("lost {key}")
+    }
+
+    pub fn is_stand_in(&self) -> bool {
+        self.name == Self::stand_in_name(self.key)
+    }
+
     pub fn image_files(&self) -> impl Iterator<Item = &Attachment> {
         self.images
             .iter()

@@ -33,6 +33,8 @@ pub(crate) struct Props {
     /// Of the props that a merge could not settle.
     pub rivals: BTreeMap<PropId, PropRival>,
     pub cropped: Option<CropMark>,
+    /// The ids of those that one side of a merge removed while the other cropped them. Undoing the crop leaves them out.
+    pub removed: BTreeSet<PropId>,
     count: usize,
 }
 
@@ -42,6 +44,7 @@ impl PartialEq for Props {
             && self.departed == other.departed
             && self.rivals == other.rivals
             && self.cropped == other.cropped
+            && self.removed == other.removed
             && self
                 .patches
                 .iter()
@@ -59,6 +62,7 @@ impl Props {
                 away: BTreeMap::new(),
                 departed: BTreeSet::new(),
                 cropped: None,
+                removed: BTreeSet::new(),
                 rivals: BTreeMap::new(),
                 count: 0,
             })
@@ -76,6 +80,11 @@ impl Props {
             props.put(prop.with_home(prop.home()))?;
         }
         Ok(props)
+    }
+
+    pub fn set_cropped(&mut self, mark: Option<CropMark>) {
+        self.cropped = mark;
+        self.removed.clear();
     }
 
     pub fn count(&self) -> usize {

@@ -14,6 +14,24 @@ impl Site {
         self
     }
 
+    /// With a second checkout in `other`.
+    fn in_subversion(self) -> Self {
+        self.run("svnadmin create server");
+        let url = format!("file://{}", self.0.path("server").display());
+        self.run(&format!("svn checkout {url} map"));
+        for line in ["caldera vcs setup map", "svn add --force map", "svn commit map --message start"] {
+            self.run(line);
+        }
+        self.run(&format!("svn checkout {url} other"));
+        self
+    }
+
+    fn edit_the_other(&self, edits: &str) {
+        self.0.write("script.ron", format!("[{edits}]"));
+        self.run("caldera apply other script.ron");
+        self.run("svn add --force other");
+    }
+
     pub fn commit(&self, edits: &str) {
         self.edit(edits);
         self.run("git add map");
@@ -255,16 +273,8 @@ fn a_material_and_a_model_outlast_their_removal_if_the_other_side_has_used_them(
 
 #[test]
 fn a_material_and_a_model_outlast_their_removal_in_subversion() {
-    let site = with_imports();
-    site.run("svnadmin create server");
-    let url = format!("file://{}", site.0.path("server").display());
-    site.run(&format!("svn checkout {url} map"));
-    for line in ["caldera vcs setup map", "svn add --force map", "svn commit map --message start"] {
-        site.run(line);
-    }
-    site.run(&format!("svn checkout {url} other"));
-    site.0.write("removals.ron", format!("[{REMOVALS}]"));
-    site.run("caldera apply other removals.ron");
+    let site = with_imports().in_subversion();
+    site.edit_the_other(REMOVALS);
     site.run("svn delete other/images other/models");
     site.run("svn commit other --message removals");
     site.edit(USES);
@@ -500,6 +510,60 @@ fn work_in_a_cropped_tile_is_a_conflict_that_either_side_can_win() {
         site.take(side);
         assert_eq!(site.map().contains(400.0, 100.0).then(|| site.height(400, 100)), is_kept.then_some(5.0));
         assert_eq!(site.props().len(), usize::from(is_kept));
+        site.assert_is_sound();
+    }
+}
+
+/// Two tiles that a crop of the east takes, each with a hill and two trees.
+fn with_an_east() -> Site {
+    let trees = [(400, 50), (410, 50), (400, 300), (410, 300)]
+        .map(|at| format!(r#"Prop(model: "tree", at: {at:?}),"#));
+    Site::new("--tiles 2x2", &(trees.concat() + &stamp(400, 100, 7) + &stamp(400, 400, 9)))
+}
+
+/// Each changes one file of one of those tiles.
+fn works_in_the_east(site: &Site) -> [String; 2] {
+    let [one, other] = [400.0, 410.0].map(|x| {
+        let props = site.props();
+        format!("\"{:016x}\"", props.iter().find(|prop| prop.position()[..2] == [x, 50.0]).unwrap().id())
+    });
+    [stamp(460, 200, 5), format!("SetProp(id: {one}, scale: 2), RemoveProp(id: {other})")]
+}
+
+fn east_of(site: &Site) -> ([f64; 3], Vec<(f64, f64)>) {
+    ([(400, 100), (400, 400), (460, 200)].map(|(x, y)| site.height(x, y)), site.places_and_scales())
+}
+
+#[test]
+fn taking_the_work_in_a_cropped_tile_brings_back_all_the_land_and_props_round_it() {
+    for (work, is_ours, is_set_up) in [(0, true, true), (1, false, true), (0, false, false), (1, true, false)]
+    {
+        let (site, alone) = (with_an_east().in_git(is_set_up), with_an_east());
+        let work = &works_in_the_east(&site)[work];
+        alone.edit(work);
+        let [ours, theirs] = if is_ours { [work, "Crop(east: 1)"] } else { ["Crop(east: 1)", work] };
+        site.fork(ours, theirs);
+        assert!(!site.merge("git merge theirs"));
+        site.take(if is_ours { "Ours" } else { "Theirs" });
+        assert_eq!(east_of(&site), east_of(&alone));
+        site.assert_is_sound();
+    }
+}
+
+#[test]
+fn taking_the_work_in_a_cropped_tile_brings_back_the_rest_in_subversion_too() {
+    for (work, is_ours) in [(0, true), (1, true), (0, false), (1, false)] {
+        let (site, alone) = (with_an_east().in_subversion(), with_an_east());
+        let work = &works_in_the_east(&site)[work];
+        alone.edit(work);
+        let [ours, theirs] = if is_ours { [work, "Crop(east: 1)"] } else { ["Crop(east: 1)", work] };
+        site.edit_the_other(theirs);
+        site.run("svn commit other --message work");
+        site.edit(ours);
+        assert!(!site.merge("svn update map --accept postpone"));
+        site.edit(if is_ours { "Resolve(take: Ours)" } else { "Resolve(take: Theirs)" });
+        site.run("caldera vcs resolve map");
+        assert_eq!(east_of(&site), east_of(&alone));
         site.assert_is_sound();
     }
 }

@@ -12,6 +12,8 @@ use crate::common::{PROGRAM, Sandbox, files};
 use crate::edits::{self, ALONG_A_LANE, LANES};
 use crate::ledger::{Ledger, MOSS, Merge};
 
+const TWIN: &str = "../twin/map";
+
 /// Knuth's linear congruential generator.
 pub struct Dice(pub u64);
 
@@ -118,6 +120,13 @@ impl<'a> Designer<'a> {
         "../copy"
     }
 
+    /// Of the whole working copy, with its history and the merge under way.
+    fn twin(&self) -> &'static str {
+        let _ = fs::remove_dir_all(self.sandbox.path("twin"));
+        self.run("cp -a . ../twin");
+        TWIN
+    }
+
     fn errors(&self, map: &str) -> Vec<String> {
         let found: Value =
             serde_json::from_slice(&self.attempt(&format!("caldera check {map} --json")).stdout).unwrap();
@@ -179,10 +188,10 @@ impl<'a> Designer<'a> {
         assert!(is_resolved || !conflicts.is_empty());
         let (mut merge, mut has_moss) = (merge.clone(), false);
         let mut taken = ["Ours", "Theirs"].map(|side| {
-            self.apply(self.copy(), &format!("Resolve(take: {side})"));
-            self.assert_beds_follow_splines("../copy");
-            let ledger = self.ledger_of("../copy");
-            has_moss |= self.has_paint_of_moss("../copy", &ledger);
+            self.apply(self.twin(), &format!("Resolve(take: {side})"));
+            self.assert_beds_follow_splines(TWIN);
+            let ledger = self.ledger_of(TWIN);
+            has_moss |= self.has_paint_of_moss(TWIN, &ledger);
             ledger
         });
         // It then outlasts its removal. The check below fails if it is not listed.

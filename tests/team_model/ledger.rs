@@ -93,9 +93,12 @@ impl Ledger {
             for (what, value, _) in facts.into_iter().filter(|(_, value, blank)| value != blank) {
                 put(format!("plot {x},{y} {what}"), vec![value]);
             }
-            let around = (0..25 * 25)
-                .map(|i| map.height(x + f64::from(i % 25 * 2 - 24), y + f64::from(i / 25 * 2 - 24)));
-            put(format!("{REST}plot {x},{y} height"), hash(&format!("{:?}", Vec::from_iter(around))));
+            let around =
+                || (0..25 * 25).map(|i| (x + f64::from(i % 25 * 2 - 24), y + f64::from(i / 25 * 2 - 24)));
+            let heights = Vec::from_iter(around().map(|(x, y)| map.height(x, y)));
+            let paint = Vec::from_iter(around().map(|(x, y)| map.materials(x, y)));
+            put(format!("{REST}plot {x},{y} height"), hash(&format!("{heights:?}")));
+            put(format!("{REST}plot {x},{y} paint"), hash(&format!("{paint:?}").replace("unlisted", "moss")));
         }
         let wilds = (0..81 * 81).map(|i| [WILDS[0] - 40 + i % 81, WILDS[1] - 40 + i / 81].map(f64::from));
         let wilds = wilds.map(|[x, y]| {
@@ -284,6 +287,20 @@ impl Merge {
         })
     }
 
+    /// Of paint on a tile's border, which both sides have alike, next to paint that they have not.
+    fn may_be_faded_over(&self, name: &str, place: Option<[f64; 2]>) -> bool {
+        let [_, ours, theirs] = self.thing(name);
+        name.ends_with(" paint")
+            && place.is_some_and(|place| place.iter().any(|metres| metres % 256.0 == 0.0))
+            && ours == theirs
+            && settled(self.thing(&format!("{REST}{name}"))).is_none()
+    }
+
+    /// Whether one side has kept a place that the other has cropped.
+    fn is_uncropped(&self, side: usize, place: [f64; 2]) -> bool {
+        [0, side, 3 - side].map(|version| self.versions[version].contains(place)) == [true, true, false]
+    }
+
     /// Takes the merged map after taking ours everywhere, and after taking theirs.
     pub fn verify(&self, has_conflicts: bool, found: [&Ledger; 2]) -> Result<(), String> {
         let expected = [self.taking(1), self.taking(2)];
@@ -312,7 +329,17 @@ impl Merge {
                 .find_map(|fields| Ledger::place(name, fields));
             let is_kept = match (versions[0], versions[side]) {
                 _ if name == "size" || name == "wilds" || name.starts_with(REST) => true,
-
+                _ if self.may_be_faded_over(name, place) => true,
+                // Land that one side cropped is as the other has it, if it is on the map again.
+                (_, own)
+                    if place.is_some_and(|place| {
+                        self.is_uncropped(side, place) && found[side - 1].contains(place)
+                    }) =>
+                {
+                    got == own
+                        || got.zip(own).is_some_and(|(got, own)| is_all_but(name, got, own))
+                        || name.starts_with("prop") && versions[3 - side].is_some()
+                }
                 // What nobody touched stays, unless it was cropped.
                 (old, _) if versions == [old; 3] => {
                     got == old

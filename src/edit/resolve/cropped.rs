@@ -8,10 +8,11 @@ use glam::{DVec2, IVec2};
 use super::Side;
 use super::land::{FEATHER, bend, height_in};
 use super::props::Contest;
+use super::uncropped::Uncropped;
 use crate::edit::mask::smoothstep;
 use crate::edit::{Transaction, grow};
 use crate::error::Result;
-use crate::world::{CropMark, Grid, Item, ItemId, Props, SampleRect, Sheet, Tile, TileCoord, Tiles};
+use crate::world::{CropMark, Grid, Item, ItemId, Prop, Props, SampleRect, Sheet, Tile, TileCoord, Tiles};
 
 /// Drops the work beyond the map's edge in these tiles, or else grows the map to hold all such work.
 pub(super) fn settle(
@@ -62,7 +63,7 @@ pub(super) fn clear_false_mark(coord: TileCoord, transaction: &mut Transaction) 
         transaction.tile_mut(coord)?.cropped = None;
     }
     if tile.props.as_ref().is_ok_and(|props| props.cropped.is_some_and(is_false)) {
-        transaction.props_mut(coord)?.cropped = None;
+        transaction.props_mut(coord)?.set_cropped(None);
     }
     Ok(())
 }
@@ -83,7 +84,7 @@ impl Work {
             .rev()
             .find_map(|dispute| Some(&dispute.sides[dispute.side_off_the_map(coord, grid)?]));
         let mut props = Arc::unwrap_or_clone(tile.props.clone()?);
-        props.cropped = None;
+        props.set_cropped(None);
         let contested = tile.contested_outside(coord, grid).map(|(_, prop)| prop.at);
         let furthest = props.iter().map(|prop| prop.at).chain(contested).fold(coord.south_west(), DVec2::max);
         Ok(Self {
@@ -122,6 +123,7 @@ fn grow_back(transaction: &mut Transaction) -> Result<()> {
     transaction.contents.set(&ItemId::Bounds, Some(Item::Bounds { west, south, east, north }))?;
     grow::fit_tiles(old, true, transaction)?;
     let (grown, new) = (transaction.clone(), transaction.contents.grid());
+    let cropped_props = add_uncropped(&mut works, old, transaction)?;
     for (&coord, Work { land, props, .. }) in &works {
         let merged = base.tile(coord)?;
         let mut tile = land.clone().unwrap_or(Tile::clone(&*grown.tile(coord)?));
@@ -132,8 +134,45 @@ fn grow_back(transaction: &mut Transaction) -> Result<()> {
             (Ok(Arc::new(props.clone())), None, merged.foreign.clone());
         transaction.changed.insert(coord, Arc::new(tile).into())?;
     }
+    for prop in cropped_props {
+        // A side may have moved it, or have it in conflict.
+        let knows_it = |tile| {
+            let props = transaction.props(tile);
+            props.is_ok_and(|props| props.version(prop.id).is_some() || props.rivals.contains_key(&prop.id))
+        };
+        if !knows_it(prop.home()) && !knows_it(prop.tile()) {
+            transaction.props_mut(prop.tile())?.departed.remove(&prop.id);
+            transaction.put_prop(prop, None)?;
+        }
+    }
     works.retain(|_, work| work.land.is_some());
     meet(&Vec::from_iter(works.into_keys()), old, &grown, transaction)
+}
+
+/// Adds the land that comes back onto the map though nobody worked on it. Returns the props that were cropped with it.
+fn add_uncropped(
+    works: &mut BTreeMap<TileCoord, Work>,
+    old: Grid,
+    transaction: &Transaction,
+) -> Result<Vec<Prop>> {
+    let (new, Some(root)) = (transaction.contents.grid(), transaction.base.root()) else {
+        return Ok(Vec::new());
+    };
+    let part = |grid: Grid, coord: TileCoord| grid.samples().overlap(coord.samples(grid.step));
+    let (tiles, mut props) = (
+        Vec::from_iter(new.stored_tiles().filter(|&coord| part(old, coord) != part(new, coord))),
+        Vec::new(),
+    );
+    for (done, &coord) in tiles.iter().enumerate() {
+        transaction.monitor.report(done as f32 / tiles.len() as f32)?;
+        let merged = transaction.base.tile(coord)?;
+        let uncropped = Uncropped::of(coord, &merged, [old, new], &root)?;
+        props.extend(uncropped.props);
+        if let Some(land) = uncropped.land {
+            works.entry(coord).or_insert(Work::of(coord, &merged, old)?).land.get_or_insert(land);
+        }
+    }
+    Ok(props)
 }
 
 /// Gives `tile` the heights that `merged` has at the samples which never left the map.

@@ -27,7 +27,7 @@ impl Unlisted {
         let mut ids = Vec::new();
         for id in of_tiles.into_iter().chain(points.map(|point| ItemId::Material(point.material))) {
             let is_listed = match id {
-                ItemId::Material(key) => contents.materials.get(key).is_some(),
+                ItemId::Material(key) => contents.materials.get(key).is_some_and(|own| !own.is_stand_in()),
                 _ => props::keys(&contents.models).any(|key| id == ItemId::Model(key)),
             };
             if !is_listed && !ids.contains(&id) && !is_contested(&id, contents) {
@@ -56,11 +56,11 @@ impl Unlisted {
         });
         let (wanted, mut listed) = (named.iter().map(|&(_, key)| ItemId::Material(key)), Vec::new());
         for id in wanted.chain(self.ids.iter().cloned()) {
-            let is_missing = contents.item(&id).is_none() && !is_contested(&id, contents);
-            let item = older.item(&id).filter(|_| is_missing).map(|item| item.with_free_name(contents));
+            let is_missing = listed_in(contents, &id).is_none() && !is_contested(&id, contents);
+            let item = listed_in(older, &id).filter(|_| is_missing).map(|item| item.with_free_name(contents));
             listed.extend(item.filter(|item| contents.set(&id, Some(item.clone())).is_ok()));
         }
-        self.ids.retain(|id| older.item(id).is_none());
+        self.ids.retain(|id| listed_in(older, id).is_none());
         // The other side may have renamed it.
         for (old, key) in named {
             let Some(new) = contents.materials.get(key).map(|material| material.name.clone()) else {
@@ -71,6 +71,10 @@ impl Unlisted {
         }
         listed
     }
+}
+
+fn listed_in(contents: &Contents, id: &ItemId) -> Option<Item> {
+    contents.item(id).filter(|item| !matches!(item, Item::Material(material) if material.is_stand_in()))
 }
 
 fn is_contested(id: &ItemId, contents: &Contents) -> bool {

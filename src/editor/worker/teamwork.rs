@@ -14,7 +14,7 @@ use crate::monitor::Monitor;
 use crate::store::folder::{self, PRIVATE};
 use crate::store::{Document, Journal, Reloaded, accept_half_saved, text, write_whole};
 use crate::vcs::{self, Verdict};
-use crate::world::{Contents, WorkArea};
+use crate::world::{Contents, Item, WorkArea};
 
 /// The work area belongs to the working copy: in the map, it would bind everybody.
 const AREA_FILE: &str = "area.ron";
@@ -23,8 +23,9 @@ pub(super) fn remembered_area(root: &Path) -> Option<WorkArea> {
     text::from_ron(&text::decode(&folder::read(root, Path::new(PRIVATE).join(AREA_FILE)).ok()??)).ok()?
 }
 
-fn still_used(entry: &str) -> Notice {
-    Notice::Done(format!("Restored {entry}, which the map still uses"))
+fn still_used(entries: impl Iterator<Item = String>) -> Option<String> {
+    let entries = Vec::from_iter(entries).join(" and ");
+    (!entries.is_empty()).then(|| format!("Restored {entries}, which the map still uses"))
 }
 
 /// Reloads, and makes the history fit. With what the user should hear of it.
@@ -48,7 +49,7 @@ fn take_in(document: &mut Document, history: &mut History) -> (Vec<Notice>, Relo
         };
         notices.push(Notice::Done(format!("Loaded what changed on disk{merged}{cut}")));
     }
-    notices.extend(restored.iter().map(|entry| still_used(&entry.name())));
+    notices.extend(still_used(restored.iter().map(Item::name)).map(Notice::Done));
     notices.extend(conflicts.first().map(|file| Notice::Failed {
         doing: "Changes on disk overlap your unsaved work",
         cause: format!(
@@ -178,6 +179,11 @@ impl Worker {
     /// The choices made here count only once they are in the files.
     pub(super) fn resolve_version_control(&mut self, monitor: &Monitor) -> Result<()> {
         let root = self.root()?;
+        // Otherwise it would settle on disk what is settled here already, and the two would conflict. A save that has to
+        // wait for the merge is made below.
+        if self.history.has_unsaved_work() {
+            let _ = self.save();
+        }
         let mut outcomes = vcs::resolve(&root, monitor)?;
         self.reload()?;
         if self.history.has_unsaved_work()
@@ -187,16 +193,16 @@ impl Worker {
             outcomes.retain(|outcome| outcome.verdict == Verdict::Resolved);
             outcomes.extend(vcs::resolve(&root, monitor)?);
         }
-        self.notices
-            .extend(outcomes.iter().flat_map(|outcome| &outcome.restored).map(|entry| still_used(entry)));
+        let restored = still_used(outcomes.iter().flat_map(|outcome| outcome.restored.clone()));
         let count = |verdict| outcomes.iter().filter(|outcome| outcome.verdict == verdict).count();
-        self.notices.push(Notice::Done(match (count(Verdict::Resolved), count(Verdict::Conflict)) {
+        let state = match (count(Verdict::Resolved), count(Verdict::Conflict)) {
             (0, 0) => "Version control has nothing in conflict".into(),
             (resolved, 0) => format!("Marked {} resolved; you can commit now", counted(resolved, "file")),
             (_, left) => {
                 format!("Edits overlap in {}: choose a side in each conflict", counted(left, "file"))
             }
-        }));
+        };
+        self.notices.push(Notice::Done(Vec::from_iter(restored.into_iter().chain([state])).join(". ")));
         outcomes.into_iter().try_for_each(|outcome| match outcome.verdict {
             Verdict::Failed(cause) => Err(Error::in_file(outcome.file.as_ref(), cause)),
             _ => Ok(()),

@@ -17,6 +17,7 @@ pub(super) fn merge(tile: TileCoord, versions: [&Props; 3]) -> Props {
     merged.cropped = Winner::Ours.pick(versions.map(|props| props.cropped)).flatten();
     merged.departed.retain(|id| theirs.departed.contains(id) || !base.departed.contains(id));
     merged.departed.extend(theirs.departed.difference(&base.departed));
+    merged.removed.extend(theirs.removed.difference(&base.removed));
     merged.rivals.retain(|id, _| theirs.rivals.contains_key(id) || !base.rivals.contains_key(id));
     merged.rivals.extend(theirs.rivals.iter().filter(|(id, rival)| base.rivals.get(id) != Some(rival)));
     let crops = CropMark::since(versions.map(|props| props.cropped));
@@ -35,6 +36,9 @@ pub(super) fn merge(tile: TileCoord, versions: [&Props; 3]) -> Props {
                 rival.base.and_then(|_| Winner::Neither.prop([rival.base, old, rival.theirs]).flatten());
             merged.rivals.insert(id, PropRival { theirs: other, base });
             continue;
+        }
+        if own.or(other).is_none() && is_cropped_by(0, old) != is_cropped_by(1, old) {
+            merged.removed.insert(id);
         }
         let tiles = found.map(|prop| prop.map(|prop| prop.tile()));
         // A crop takes only what is still there, and not what the other side has moved out.

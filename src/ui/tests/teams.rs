@@ -88,6 +88,40 @@ fn an_export_with_a_conflict_is_refused_until_that_is_allowed() {
 }
 
 #[test]
+fn a_lava_kit_with_a_conflict_is_exported_once_that_is_allowed() {
+    let mut desk = Desk::with(merged("", "SlopeLimit(20)", "SlopeLimit(30)"));
+    desk.wait_to_show("A merge has left");
+    desk.choose(&["File", "Export Lava Kit…", crate::editor::ALLOW_CONFLICTS, "Choose a Folder…"]);
+    desk.enter_path("kit");
+    desk.wait_to_show("Wrote");
+    assert!(desk.path("kit/ramp.png").is_file());
+}
+
+#[test]
+fn choices_that_are_not_saved_yet_go_into_the_merge() {
+    let river = r#"River(name: "v", path: [(20, 60), (128, 60), (240, 60)], width: 6),"#;
+    let [ours, theirs] =
+        [r#"MovePoint(spline: "v", index: 1, to: (128, 120))"#, r#"SetSpline(spline: "v", width: 20)"#];
+    let mut desk = Desk::with(merged(river, ours, theirs));
+    assert!(
+        std::process::Command::new("git")
+            .arg("init")
+            .arg(desk.path("map"))
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+    desk.wait_to_show("A merge has left");
+    desk.choose(&["Choose…", "Take Ours"]);
+    let on_the_bed = edits("Stroke(brush: Stamp(30), path: [(128, 120)], radius: 12)").remove(0);
+    desk.harness.state_mut().editor.map.apply(on_the_bed);
+    desk.choose(&["Team", "Merge and Mark Resolved"]);
+    let saved = Document::open(&desk.path("map")).unwrap();
+    assert!(crate::testing::height(&saved, 128, 120) > 20.0 && saved.contents.rivals.is_empty());
+}
+
+#[test]
 fn a_damaged_file_is_named_and_replaced_by_mouse() {
     let desk = Desk::with(flat(1, ""));
     std::fs::write(desk.path("map/look.ron"), "(oops").unwrap();

@@ -1,0 +1,50 @@
+//! A tile as it was before a crop. A merge keeps only the work that overlaps the crop, and takes the rest of the crop
+//! as it takes any change. So that rest comes from version control.
+
+use std::path::Path;
+
+use crate::error::Result;
+use crate::store::{TileFile, decode_props, decode_tile};
+use crate::vcs;
+use crate::world::{CropMark, Grid, Prop, Props, Tile, TileCoord};
+
+/// None of either outside a working copy, or where the file was not cropped.
+#[derive(Default)]
+pub(super) struct Uncropped {
+    pub land: Option<Tile>,
+    /// Those that the crop took.
+    pub props: Vec<Prop>,
+}
+
+impl Uncropped {
+    /// Of a `merged` tile, for a map that grows from the `old` grid to the `new`.
+    pub fn of(coord: TileCoord, merged: &Tile, [old, new]: [Grid; 2], root: &Path) -> Result<Self> {
+        let wanted = new.samples().overlap(coord.samples(new.step));
+        let is_whole = |mark: Option<CropMark>| {
+            mark.zip(wanted).is_none_or(|(mark, wanted)| mark.kept(new.step).overlap(wanted) == Some(wanted))
+        };
+        let land = |bytes: &[u8]| {
+            if bytes.is_empty() { Ok(Tile::blank(new.step).as_ref().clone()) } else { decode_tile(bytes) }
+        };
+        let props = |bytes: &[u8]| {
+            if bytes.is_empty() { Ok(Props::clone(Props::none())) } else { decode_props(bytes, coord) }
+        };
+        let mut found = Self::default();
+        if !is_whole(merged.cropped) {
+            let is_wanted = |bytes: &[u8]| land(bytes).is_ok_and(|tile| is_whole(tile.cropped));
+            let bytes = vcs::nearest_version(root, &TileFile::Land.name(coord), &is_wanted)?;
+            found.land = bytes.as_deref().map(land).transpose()?;
+        }
+        let now = merged.props.clone()?;
+        if !is_whole(now.cropped) {
+            let is_wanted = |bytes: &[u8]| props(bytes).is_ok_and(|props| is_whole(props.cropped));
+            let bytes = vcs::nearest_version(root, &TileFile::Props.name(coord), &is_wanted)?;
+            let is_cropped = |prop: &&Prop| {
+                !old.contains(prop.at) && new.contains(prop.at) && !now.removed.contains(&prop.id)
+            };
+            found.props =
+                Vec::from_iter(props(&bytes.unwrap_or_default())?.iter().filter(is_cropped).copied());
+        }
+        Ok(found)
+    }
+}
