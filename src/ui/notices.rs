@@ -5,14 +5,16 @@ use std::time::Duration;
 use egui::{Align2, Area, Color32, Id, Order, ProgressBar, Rect, RichText, Ui, vec2};
 use lucide_icons::Icon;
 
-use super::{theme, widgets};
+use super::{problems, theme, widgets};
 use crate::check::Problem;
 use crate::editor::{Notice, OpenMap};
 
 const CONFIRMATION_SECONDS: f64 = 3.0;
+const LETTERS_PER_SECOND: f64 = 16.0;
 /// Work that is over sooner needs no word.
 const PATIENCE_SECONDS: f64 = 0.4;
 const WIDEST: f32 = 560.0;
+const NARROWEST: f32 = 400.0;
 
 #[derive(Default)]
 pub(super) struct Notices {
@@ -55,7 +57,7 @@ impl Notices {
         }
         self.current = map.notices.drain(..).next_back().map(|notice| (notice, now)).or(self.current.take());
         self.current.take_if(|(notice, since)| {
-            matches!(notice, Notice::Done(_)) && now - *since > CONFIRMATION_SECONDS
+            matches!(notice, Notice::Done(text) if now - *since > CONFIRMATION_SECONDS.max(text.len() as f64 / LETTERS_PER_SECOND))
         });
         self.busy_since = map.long_work().map(|_| self.busy_since.unwrap_or(now));
         if self.busy_since.is_some()
@@ -64,6 +66,12 @@ impl Notices {
         {
             ctx.request_repaint_after(Duration::from_secs_f64(PATIENCE_SECONDS / 2.0));
         }
+        let beside_problems = view.with_min_x(view.left() + problems::WIDTH + 30.0);
+        let view = if self.problems_are_open && beside_problems.width() > NARROWEST {
+            beside_problems
+        } else {
+            view
+        };
         // Over the panels that float, and over a dialog, but under a menu.
         let has_dialog = ctx.memory(|memory| memory.top_modal_layer().is_some());
         let place = |name: &str, row: f32| {

@@ -11,7 +11,7 @@ use crate::check::{Cure, Problem, RESTORING, Severity, counted};
 use crate::edit::Side;
 use crate::editor::{Command, Editor, Request};
 
-const WIDTH: f32 = 340.0;
+pub(super) const WIDTH: f32 = 340.0;
 /// More than these would only slow the frame; they come up as others are mended.
 const MOST_ROWS: usize = 200;
 

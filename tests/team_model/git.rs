@@ -84,7 +84,10 @@ impl<'a> GitTeam<'a> {
     }
 
     fn merge_of(&self, who: usize, base: Ledger, theirs: &str) -> Merge {
-        Merge::of([base, self.ledger(who, "HEAD"), self.ledger(who, theirs)])
+        Merge {
+            uncrops_from_a_side: true,
+            ..Merge::of([base, self.ledger(who, "HEAD"), self.ledger(who, theirs)])
+        }
     }
 
     /// Sometimes it is given up, at any stage, and sometimes then begun again.

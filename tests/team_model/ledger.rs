@@ -197,11 +197,14 @@ pub struct Merge {
     pub versions: [Ledger; 3],
     /// Whether the ledger knows the whole result. Otherwise it knows only what each side must get back.
     pub is_exact: bool,
+    /// Whether land that comes back from a crop is a side's. In Subversion it is each file's own last version, which the
+    /// ledger does not know.
+    pub uncrops_from_a_side: bool,
 }
 
 impl Merge {
     pub fn of(versions: [Ledger; 3]) -> Self {
-        let mut merge = Self { versions, is_exact: true };
+        let mut merge = Self { versions, is_exact: true, uncrops_from_a_side: false };
         let has_one_size = merge.versions.iter().all(|version| version.edges() == merge.versions[0].edges());
         merge.is_exact =
             has_one_size && !merge.changed_by_both().any(|name| merge.is_beyond_the_ledger(name));
@@ -298,7 +301,9 @@ impl Merge {
 
     /// Whether one side has kept a place that the other has cropped.
     fn is_uncropped(&self, side: usize, place: [f64; 2]) -> bool {
-        [0, side, 3 - side].map(|version| self.versions[version].contains(place)) == [true, true, false]
+        self.uncrops_from_a_side
+            && [0, side, 3 - side].map(|version| self.versions[version].contains(place))
+                == [true, true, false]
     }
 
     /// Takes the merged map after taking ours everywhere, and after taking theirs.
@@ -349,8 +354,13 @@ impl Merge {
                 (old, new) if old == new => true,
                 (_, None) => got.is_none() || place.is_some_and(|place| !self.versions[side].contains(place)),
                 (old, Some(new)) => got.is_some_and(|got| {
-                    is_all_but(name, got, new)
-                        || (0..new.len()).all(|i| got[i] == new[i] || old.is_some_and(|old| old[i] == new[i]))
+                    let is_unchanged = |i: usize| {
+                        let if_kept = |old: &Vec<String>| old[i].strip_prefix(IF_KEPT) == Some(&new[i]);
+                        old.is_some_and(|old| {
+                            old[i] == new[i] || versions[3 - side].is_some() && if_kept(old)
+                        })
+                    };
+                    is_all_but(name, got, new) || (0..new.len()).all(|i| got[i] == new[i] || is_unchanged(i))
                 }),
             };
             if !is_kept {
