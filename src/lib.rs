@@ -31,13 +31,16 @@ mod formats;
 mod assets;
 
 #[cfg(feature = "editor")]
+mod vcs;
+
+#[cfg(feature = "editor")]
 mod edit;
 
 #[cfg(feature = "editor")]
 mod script;
 
 #[cfg(feature = "editor")]
-mod vcs;
+mod mergetool;
 
 #[cfg(feature = "editor")]
 mod bake;

@@ -5,7 +5,7 @@ mod common;
 use std::path::Path;
 
 /// From the top: each module, and what it may not name.
-const LAYERS: [(&str, &[&str]); 21] = [
+const LAYERS: [(&str, &[&str]); 22] = [
     ("error", &["wgpu", "egui", "winit"]),
     ("hash", &["wgpu", "egui", "winit"]),
     ("monitor", &["wgpu", "egui", "winit"]),
@@ -16,9 +16,10 @@ const LAYERS: [(&str, &[&str]); 21] = [
     ("nav", &["wgpu", "egui", "winit"]),
     ("formats", &["wgpu", "egui", "winit", "fs", "Path", "Document"]),
     ("assets", &["wgpu", "egui", "winit"]),
+    ("vcs", &["wgpu", "egui", "winit"]),
     ("edit", &["wgpu", "egui", "winit", "fs", "Path", "Instant", "SystemTime"]),
     ("script", &["wgpu", "egui", "winit"]),
-    ("vcs", &["wgpu", "egui", "winit"]),
+    ("mergetool", &["wgpu", "egui", "winit"]),
     ("bake", &["wgpu", "egui", "winit", "Instant", "SystemTime"]),
     ("check", &["wgpu", "egui", "winit"]),
     ("exchange", &["wgpu", "egui", "winit"]),

@@ -7,8 +7,9 @@ use serde_json::json;
 use super::{Output, output};
 use crate::check::{counted, describe_tile};
 use crate::error::{Result, ensure};
+use crate::mergetool::{self, Outcome, Verdict};
 use crate::store::{MapFile, decode_tile, text};
-use crate::vcs::{self, Outcome, Verdict};
+use crate::vcs;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -68,7 +69,7 @@ impl Vcs {
                 })
             }
             Self::Resolve { map } => {
-                let outcomes = vcs::resolve(&map, &output::progress_bar())?;
+                let outcomes = mergetool::resolve(&map, &output::progress_bar())?;
                 output.give(&json!({ "files": outcomes }), |_| in_words(&outcomes))?;
                 let left =
                     Vec::from_iter(outcomes.iter().filter(|outcome| outcome.verdict != Verdict::Resolved));
@@ -84,7 +85,9 @@ impl Vcs {
                 );
                 Ok(())
             }
-            Self::Merge { base, ours, theirs, path } => vcs::merge_for_git([&base, &ours, &theirs], &path),
+            Self::Merge { base, ours, theirs, path } => {
+                mergetool::merge_for_git([&base, &ours, &theirs], &path)
+            }
             Self::Describe { tile } => {
                 // git gives a temporary file the name of the real one, in a folder of its own.
                 let named =

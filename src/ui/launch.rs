@@ -38,7 +38,7 @@ impl Launch {
     pub fn run(self) -> Result<()> {
         let Self { map, lava, folders, on_first_picture } = self;
         let opened =
-            map.as_deref().map(crate::vcs::open_merging).transpose()?.map(Document::with_attachments);
+            map.as_deref().map(crate::mergetool::open_merging).transpose()?.map(Document::with_attachments);
         let events = event_loop()?;
         if let Some(Folders { cache, log, .. }) = &folders {
             assets::cache_in(cache);

@@ -12,7 +12,7 @@ use crate::store::folder::{self, IMAGES, MODELS, PRIVATE, PROPS, TILES};
 use crate::store::{Lock, MapFile, merge, text, write_whole};
 use crate::world::Part;
 
-pub(super) struct Git {
+pub(crate) struct Git {
     pub root: PathBuf,
     /// The nearest common ancestors of the merge under way.
     ancestors: OnceCell<Vec<String>>,
@@ -129,7 +129,7 @@ impl Git {
 }
 
 /// For the driver: the base of a criss-cross merge of these `sides`. git's own misses an ancestor's deletion of the file.
-pub(super) fn crossed_base(root: &Path, file: &MapFile, sides: [&[u8]; 2]) -> Option<Vec<u8>> {
+pub(crate) fn crossed_base(root: &Path, file: &MapFile, sides: [&[u8]; 2]) -> Option<Vec<u8>> {
     // `git merge` names the other commit in this way.
     let theirs = std::env::vars_os()
         .find_map(|(name, _)| Some(name.to_str()?.strip_prefix("GITHEAD_")?.to_owned()))?;

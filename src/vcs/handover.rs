@@ -19,7 +19,7 @@ fn replacements() -> PathBuf {
 }
 
 /// The files whose handover was interrupted.
-pub(super) fn unfinished(root: &Path) -> Result<Vec<PathBuf>> {
+pub(crate) fn unfinished(root: &Path) -> Result<Vec<PathBuf>> {
     let (results, mut names) = (folder::inside(root, results())?, Vec::new());
     for folder in FOLDERS.into_iter().chain([""]) {
         names.extend(
@@ -30,7 +30,7 @@ pub(super) fn unfinished(root: &Path) -> Result<Vec<PathBuf>> {
 }
 
 /// Comes before a file is marked resolved. That will put the `replacement` in its place, if there is one.
-pub(super) fn begin(name: &Path, replacement: Option<&[u8]>, lock: &Lock) -> Result<()> {
+pub(crate) fn begin(name: &Path, replacement: Option<&[u8]>, lock: &Lock) -> Result<()> {
     if let Some(replacement) = replacement {
         lock.replace(&replacements().join(name), replacement)?;
     }
@@ -38,13 +38,13 @@ pub(super) fn begin(name: &Path, replacement: Option<&[u8]>, lock: &Lock) -> Res
 }
 
 /// Hands over a file that the working copy lacks.
-pub(super) fn restore(name: &Path, bytes: &[u8], lock: &Lock) -> Result<()> {
+pub(crate) fn restore(name: &Path, bytes: &[u8], lock: &Lock) -> Result<()> {
     lock.replace(&replacements().join(name), &[])?;
     lock.replace(&results().join(name), bytes)
 }
 
 /// Finishes every handover that has begun. A file that was not marked resolved stays as it is.
-pub(super) fn finish(system: &dyn System, lock: &Lock) -> Result<()> {
+pub(crate) fn finish(system: &dyn System, lock: &Lock) -> Result<()> {
     let (root, names) = (&lock.root, unfinished(&lock.root)?);
     let unmerged = if names.is_empty() { Vec::new() } else { system.unmerged()? };
     for (name, file) in names.iter().filter_map(|name| Some((name, MapFile::named(name)?))) {

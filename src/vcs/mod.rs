@@ -1,46 +1,46 @@
-//! Working with git and Subversion: setting a working copy up, and merging what it has left in conflict.
+//! Working with git and Subversion: setting a working copy up, and asking it for conflicts and for older versions.
 
 mod git;
-mod handover;
+pub(crate) mod handover;
 mod reopen;
-mod resolve;
-mod restore;
 mod subversion;
+mod uncropped;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-pub(crate) use resolve::{Outcome, Verdict, merge_for_git, open_merging, resolve};
+pub(crate) use git::{Git, crossed_base};
+pub(crate) use uncropped::Uncropped;
 
 use crate::error::{Error, InFile, Result, ensure};
 use crate::hash;
 use crate::store::{Document, Lock, MergeId, Texts, folder};
 
 /// One file's side of a conflict, as version control has it.
-struct Versions {
+pub(crate) struct Versions {
     /// In the map.
-    name: PathBuf,
+    pub name: PathBuf,
     /// The base, ours and theirs. One that was not there has no bytes.
-    bytes: [Vec<u8>; 3],
+    pub bytes: [Vec<u8>; 3],
     /// The merge of them that version control has left in the working copy.
-    leftover: Option<Vec<u8>>,
-    id: MergeId,
+    pub leftover: Option<Vec<u8>>,
+    pub id: MergeId,
 }
 
 /// Of the two versions that tell one conflict from another.
-fn merge_id(versions: [&[u8]; 2]) -> MergeId {
+pub(crate) fn merge_id(versions: [&[u8]; 2]) -> MergeId {
     MergeId(hash::mix(hash::of_bytes(versions[0])) ^ hash::of_bytes(versions[1]))
 }
 
 /// A file or folder that version control has down as in conflict.
-struct Unmerged {
-    files: Vec<Versions>,
+pub(crate) struct Unmerged {
+    pub files: Vec<Versions>,
     /// Whether marking it resolved puts their version in the working copy.
-    is_reverted: bool,
+    pub is_reverted: bool,
 }
 
 /// A version control system, at work in a map's folder. Names are relative to that.
-trait System {
+pub(crate) trait System {
     fn name(&self) -> &'static str;
     fn set_up(&self) -> Result<()>;
     /// Puts in conflict the files that it has merged wrongly.
@@ -56,7 +56,8 @@ trait System {
     fn mark_resolved(&self, name: &Path, is_reverted: bool, lock: &Lock) -> Result<()>;
     /// The newest version of a file that `is_wanted`, from any revision.
     fn in_history(&self, name: &Path, is_wanted: &mut dyn FnMut(&[u8]) -> bool) -> Result<Option<Vec<u8>>>;
-    /// As [`nearest_version`].
+    /// The version of a file that `is_wanted`: of a side of the merge under way, or else the latest in its own history.
+    /// It has no bytes if there is none.
     fn nearest_version(&self, name: &Path, is_wanted: &dyn Fn(&[u8]) -> bool) -> Result<Vec<u8>>;
     /// Makes a file a part of the next commit.
     fn add(&self, name: &Path, lock: &Lock) -> Result<()>;
@@ -67,7 +68,7 @@ trait System {
 }
 
 /// The one whose working copy lies most closely round the map.
-fn system(root: &Path) -> Result<Box<dyn System>> {
+pub(crate) fn system(root: &Path) -> Result<Box<dyn System>> {
     Texts::require_map(root)?;
     let root = std::path::absolute(root).in_file(root)?;
     let found =
@@ -89,16 +90,6 @@ pub(crate) fn set_up(map: &Path) -> Result<&'static str> {
         std::fs::create_dir_all(folder::inside(root, name)?).in_file(root)?;
     }
     system.set_up().map(|()| system.name())
-}
-
-/// The version of a file that `is_wanted`: of a side of the merge under way, or else the latest in its own history. It
-/// has no bytes if there is no such version, and is none outside a working copy.
-pub(crate) fn nearest_version(
-    root: &Path,
-    name: &Path,
-    is_wanted: &dyn Fn(&[u8]) -> bool,
-) -> Result<Option<Vec<u8>>> {
-    system(root).ok().map(|system| system.nearest_version(name, is_wanted)).transpose()
 }
 
 /// It stops at one that cannot be fetched.

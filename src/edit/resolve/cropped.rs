@@ -8,10 +8,10 @@ use glam::{DVec2, IVec2};
 use super::Side;
 use super::land::{FEATHER, bend, height_in};
 use super::props::Contest;
-use super::uncropped::Uncropped;
 use crate::edit::mask::smoothstep;
 use crate::edit::{Transaction, grow};
 use crate::error::Result;
+use crate::vcs::Uncropped;
 use crate::world::{CropMark, Grid, Item, ItemId, Prop, Props, SampleRect, Sheet, Tile, TileCoord, Tiles};
 
 /// Drops the work beyond the map's edge in these tiles, or else grows the map to hold all such work.
@@ -155,9 +155,7 @@ fn add_uncropped(
     old: Grid,
     transaction: &Transaction,
 ) -> Result<Vec<Prop>> {
-    let (new, Some(root)) = (transaction.contents.grid(), transaction.base.root()) else {
-        return Ok(Vec::new());
-    };
+    let new = transaction.contents.grid();
     let part = |grid: Grid, coord: TileCoord| grid.samples().overlap(coord.samples(grid.step));
     let (tiles, mut props) = (
         Vec::from_iter(new.stored_tiles().filter(|&coord| part(old, coord) != part(new, coord))),
@@ -166,7 +164,7 @@ fn add_uncropped(
     for (done, &coord) in tiles.iter().enumerate() {
         transaction.monitor.report(done as f32 / tiles.len() as f32)?;
         let merged = transaction.base.tile(coord)?;
-        let uncropped = Uncropped::of(coord, &merged, [old, new], &root)?;
+        let uncropped = Uncropped::of(coord, [old, new], &transaction.base)?;
         props.extend(uncropped.props);
         if let Some(land) = uncropped.land {
             works.entry(coord).or_insert(Work::of(coord, &merged, old)?).land.get_or_insert(land);

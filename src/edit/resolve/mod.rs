@@ -6,7 +6,6 @@ mod items;
 mod land;
 mod props;
 mod puddles;
-mod uncropped;
 mod unlisted;
 
 use serde::{Deserialize, Serialize};

@@ -232,9 +232,8 @@ impl Worker {
             Request::StartJob(order) => {
                 Job::start(order, &self.document, monitor, self.wake.clone()).map(|job| self.job = Some(job))
             }
-            Request::Open(root) => {
-                crate::vcs::open_merging(&root).map(|document| self.switch_to(document.with_attachments()))
-            }
+            Request::Open(root) => crate::mergetool::open_merging(&root)
+                .map(|document| self.switch_to(document.with_attachments())),
             Request::New { template, grid, seed } => {
                 template.make(grid, seed, &monitor).map(|document| self.switch_to(document))
             }

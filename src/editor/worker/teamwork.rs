@@ -10,10 +10,11 @@ use crate::edit::{Edit, History, Unlisted, finish_reload};
 use crate::editor::Notice;
 use crate::editor::navigation::Navigator;
 use crate::error::{Error, Result};
+use crate::mergetool::{self, Verdict};
 use crate::monitor::Monitor;
 use crate::store::folder::{self, PRIVATE};
 use crate::store::{Document, Journal, Reloaded, accept_half_saved, text, write_whole};
-use crate::vcs::{self, Verdict};
+use crate::vcs;
 use crate::world::{Contents, Item, WorkArea};
 
 /// The work area belongs to the working copy: in the map, it would bind everybody.
@@ -184,14 +185,14 @@ impl Worker {
         if self.history.has_unsaved_work() {
             let _ = self.save();
         }
-        let mut outcomes = vcs::resolve(&root, monitor)?;
+        let mut outcomes = mergetool::resolve(&root, monitor)?;
         self.reload()?;
         if self.history.has_unsaved_work()
             && outcomes.iter().any(|outcome| outcome.verdict == Verdict::Conflict)
         {
             self.save()?;
             outcomes.retain(|outcome| outcome.verdict == Verdict::Resolved);
-            outcomes.extend(vcs::resolve(&root, monitor)?);
+            outcomes.extend(mergetool::resolve(&root, monitor)?);
         }
         let restored = still_used(outcomes.iter().flat_map(|outcome| outcome.restored.clone()));
         let count = |verdict| outcomes.iter().filter(|outcome| outcome.verdict == verdict).count();

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::{System, handover};
 use crate::edit::Unlisted;
 use crate::error::Result;
 use crate::store::{Document, Lock, Texts, attachments};
+use crate::vcs::{System, handover};
 use crate::world::{Item, Part};
 
 /// One side may remove a material or a model that the other has just used, and a cherry-pick may use one without listing

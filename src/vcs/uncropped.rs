@@ -1,24 +1,25 @@
 //! A tile as it was before a crop. A merge keeps only the work that overlaps the crop, and takes the rest of the crop
 //! as it takes any change. So that rest comes from version control.
 
-use std::path::Path;
-
 use crate::error::Result;
-use crate::store::{TileFile, decode_props, decode_tile};
-use crate::vcs;
+use crate::store::{TileCache, TileFile, decode_props, decode_tile};
 use crate::world::{CropMark, Grid, Prop, Props, Tile, TileCoord};
 
 /// None of either outside a working copy, or where the file was not cropped.
 #[derive(Default)]
-pub(super) struct Uncropped {
+pub(crate) struct Uncropped {
     pub land: Option<Tile>,
     /// Those that the crop took.
     pub props: Vec<Prop>,
 }
 
 impl Uncropped {
-    /// Of a `merged` tile, for a map that grows from the `old` grid to the `new`.
-    pub fn of(coord: TileCoord, merged: &Tile, [old, new]: [Grid; 2], root: &Path) -> Result<Self> {
+    /// Of one of the merged `tiles`, for a map that grows from the `old` grid to the `new`.
+    pub fn of(coord: TileCoord, [old, new]: [Grid; 2], tiles: &TileCache) -> Result<Self> {
+        let Some(system) = tiles.root().and_then(|root| super::system(&root).ok()) else {
+            return Ok(Self::default());
+        };
+        let merged = tiles.glance(coord)?;
         let wanted = new.samples().overlap(coord.samples(new.step));
         let is_whole = |mark: Option<CropMark>| {
             mark.zip(wanted).is_none_or(|(mark, wanted)| mark.kept(new.step).overlap(wanted) == Some(wanted))
@@ -32,18 +33,17 @@ impl Uncropped {
         let mut found = Self::default();
         if !is_whole(merged.cropped) {
             let is_wanted = |bytes: &[u8]| land(bytes).is_ok_and(|tile| is_whole(tile.cropped));
-            let bytes = vcs::nearest_version(root, &TileFile::Land.name(coord), &is_wanted)?;
-            found.land = bytes.as_deref().map(land).transpose()?;
+            let bytes = system.nearest_version(&TileFile::Land.name(coord), &is_wanted)?;
+            found.land = Some(land(&bytes)?);
         }
         let now = merged.props.clone()?;
         if !is_whole(now.cropped) {
             let is_wanted = |bytes: &[u8]| props(bytes).is_ok_and(|props| is_whole(props.cropped));
-            let bytes = vcs::nearest_version(root, &TileFile::Props.name(coord), &is_wanted)?;
+            let bytes = system.nearest_version(&TileFile::Props.name(coord), &is_wanted)?;
             let is_cropped = |prop: &&Prop| {
                 !old.contains(prop.at) && new.contains(prop.at) && !now.removed.contains(&prop.id)
             };
-            found.props =
-                Vec::from_iter(props(&bytes.unwrap_or_default())?.iter().filter(is_cropped).copied());
+            found.props = Vec::from_iter(props(&bytes)?.iter().filter(is_cropped).copied());
         }
         Ok(found)
     }

@@ -1,17 +1,18 @@
-//! Merging the files of a map that version control could not.
+//! Merging the files of a map for version control: `vcs resolve`, and git's merge driver.
+
+mod restore;
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::git::{Git, crossed_base};
-use super::{System, Unmerged, Versions, handover, merge_id, restore};
 use crate::edit::finish_merge;
 use crate::error::{Error, InFile, Result, ensure};
 use crate::monitor::Monitor;
 use crate::store::folder::{self, FOLDERS};
 use crate::store::{Document, Lock, MapFile, MergeId, merge, recover, refuse_read_only, text, write_whole};
+use crate::vcs::{self, Git, System, Unmerged, Versions, crossed_base, handover, merge_id};
 use crate::world::Part;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -69,7 +70,7 @@ pub(crate) fn merge_for_git(files: [&Path; 3], path: &Path) -> Result<()> {
 /// Merges what is in conflict, and marks what is then clean as resolved. It may be interrupted, and run again and again.
 pub(crate) fn resolve(map: &Path, monitor: &Monitor) -> Result<Vec<Outcome>> {
     let root = Document::folder_of(map);
-    let system = &*super::system(root)?;
+    let system = &*vcs::system(root)?;
     // A file in conflict may keep an interrupted save from being finished, until it is merged.
     let _ = recover(root);
     let lock = Lock::take(root)?;
