@@ -28,8 +28,7 @@ pub(super) struct Source {
 /// Rows from the south, with channels from 0 to 1.
 fn texels(Attachment { name, bytes }: &Attachment) -> Result<Vec<Vec3>> {
     let png = bytes.as_ref().ok_or_else(|| Error::new(format_args!("images/{name} is missing")))?;
-    let image =
-        images::decode(png, "png").map_err(|cause| Error::new(format_args!("images/{name}: {cause}")))?;
+    let image = images::decode(png).map_err(|cause| Error::new(format_args!("images/{name}: {cause}")))?;
     let square = image.resize_exact(SIZE as u32, SIZE as u32, FilterType::Triangle).flipv().into_rgb32f();
     Ok(square.pixels().map(|pixel| Vec3::from(pixel.0)).collect())
 }

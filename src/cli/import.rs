@@ -8,7 +8,8 @@ use serde_json::json;
 use super::{Output, apply, numbers, output};
 use crate::edit::{Edit, ImportLand};
 use crate::error::{Error, InFile, Result};
-use crate::formats::heightmap::{ByteOrder, Encoding};
+use crate::formats::heightmap::Encoding;
+use crate::formats::raster::{ByteOrder, Unit};
 use crate::script::{self, heightmap_file, surveyed};
 use crate::store::Document;
 use crate::world::Step;
@@ -23,7 +24,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Import {
-    /// PNG, RAW, TIFF, GeoTIFF, SRTM .hgt, ESRI .asc or EXR. Any tile of a set, as name_x0_y0.png, stands for all
+    /// An image, a GeoTIFF, RAW, .hgt, .asc, .bil, .flt or .bt, zipped or not. Any tile of a set, as name_x0_y0.png, stands for all
     file: String,
     /// The folder to make, or with --at the map to change
     map: PathBuf,
@@ -33,9 +34,12 @@ pub(super) struct Import {
     /// Metres from one of its samples to the next [default: the file's own, else the map's step]
     #[arg(long, value_name = "M", allow_negative_numbers = true, value_parser = numbers::single)]
     cell: Option<f64>,
-    /// Metres at code 0 and at the largest possible code; or at 0 and 1, for floats
+    /// Metres at black and white; or, if it has its own heights, at its lowest and highest point
     #[arg(long, value_name = "LOW,HIGH", allow_hyphen_values = true, value_parser = numbers::list::<2>)]
     heights: Option<[f64; 2]>,
+    /// What its heights are measured in [default: the file's own]
+    #[arg(long, value_enum, value_name = "UNIT", ignore_case = true)]
+    vertical_unit: Option<Unit>,
     /// Move it up or down, so that its lowest point is at this height
     #[arg(long, value_name = "M", allow_negative_numbers = true, value_parser = numbers::single)]
     level: Option<f64>,
@@ -45,10 +49,13 @@ pub(super) struct Import {
     /// How its colours hold heights
     #[arg(long, value_enum, ignore_case = true)]
     encoding: Option<Encoding>,
+    /// The band or EXR channel that holds its heights, by its name or its number from 1
+    #[arg(long, value_name = "NAME")]
+    band: Option<String>,
     /// The samples of a RAW file [default: a square]
     #[arg(long, value_name = "WxH", value_parser = numbers::size)]
     raw_size: Option<[u32; 2]>,
-    /// Of a RAW file [default: little]
+    /// Of a RAW or .bil file [default: its header's, else the one that is not noise]
     #[arg(long, value_enum, ignore_case = true)]
     byte_order: Option<ByteOrder>,
     /// Smooth the terraces of an 8-bit source
@@ -86,6 +93,8 @@ impl Import {
             heights: self.heights.map(Into::into),
             raw_size: self.raw_size.map(Into::into),
             paint: self.paint.clone(),
+            band: self.band.clone(),
+            vertical_unit: self.vertical_unit,
             cell,
             level,
             flip_y,

@@ -9,13 +9,14 @@ use serde::Serialize;
 use super::{Output, numbers, output};
 use crate::Map;
 use crate::error::{Error, Result, ensure};
+use crate::formats::points;
 use crate::store::text;
 use crate::world::{Part, TileCoord};
 
 const EXAMPLES: &str = "\
 Examples:
   caldera probe maps/arena 512,512 300.5,420
-  caldera probe maps/arena --time 60 --json < points.txt";
+  caldera probe maps/arena --time 60 --json < points.csv";
 
 /// Give the height, materials and lava at points
 #[derive(clap::Args)]
@@ -26,7 +27,7 @@ pub(super) struct Probe {
     /// Seconds after the arena's start
     #[arg(long, default_value = "0", value_name = "S", allow_negative_numbers = true, value_parser = numbers::single)]
     time: f64,
-    /// In metres; without any, one a line from standard input
+    /// In metres; without any, a table of them from standard input
     #[arg(value_name = "X,Y", value_parser = numbers::list::<2>)]
     points: Vec<[f64; 2]>,
 }
@@ -88,15 +89,10 @@ fn points_from_standard_input() -> Result<Vec<[f64; 2]>> {
     io::stdin()
         .read_to_end(&mut bytes)
         .map_err(|cause| Error::new(format_args!("standard input: {cause}")))?;
-    let point = |(number, line)| {
-        numbers::list(line)
-            .map_err(|cause| Error::new(format_args!("standard input, line {number}: {cause}")))
-    };
-    (1_usize..)
-        .zip(text::decode(&bytes).lines())
-        .filter(|(_, line)| !line.trim().is_empty())
-        .map(point)
-        .collect()
+    let table = points::read(&text::decode(&bytes))
+        .map_err(|cause| Error::new(format_args!("standard input, {cause}")))?;
+    table.warning.inspect(|warning| eprintln!("warning: standard input: {warning}"));
+    Ok(table.points)
 }
 
 impl Probe {

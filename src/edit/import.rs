@@ -13,7 +13,9 @@ use super::repaint::Recolour;
 use super::shares::Shares;
 use super::{Transaction, guide};
 use crate::error::{Error, Result, ensure, within};
-use crate::formats::heightmap::{ByteOrder, Decoding, Encoding, Heightmap, Note, Relief, Scaling, Weights};
+use crate::formats::Note;
+use crate::formats::heightmap::{Decoding, Encoding, Heightmap, Relief, Scaling, Weights};
+use crate::formats::raster::{ByteOrder, Unit};
 use crate::world::is_default;
 use crate::world::{
     Contents, Floor, Grid, Ground, HeightPatch, MaterialKey, PatchCoord, SampleRect, round_height,
@@ -56,11 +58,15 @@ pub(crate) struct ImportLand {
     #[serde(default, skip_serializing_if = "is_default")]
     pub heights: Option<(f64, f64)>,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub vertical_unit: Option<Unit>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub level: Option<f64>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub flip_y: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub encoding: Option<Encoding>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub band: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub raw_size: Option<(u32, u32)>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -101,16 +107,16 @@ impl ImportLand {
 
     pub fn decoding(&self) -> Decoding {
         let &Self { encoding, raw_size, byte_order, smooth, alone, .. } = self;
-        Decoding { encoding, raw_size, byte_order, smooth, alone }
+        Decoding { encoding, band: self.band.clone(), raw_size, byte_order, smooth, alone }
     }
 
     /// `step` is that of the map.
     pub fn relief(&self, step: f64) -> Result<Relief<'_>> {
-        let &Self { cell, heights, flip_y, level, .. } = self;
+        let &Self { cell, heights, vertical_unit, flip_y, level, .. } = self;
         let heightmap = self.sources.heightmap.as_ref();
         let heightmap =
             heightmap.ok_or_else(|| Error::new(format_args!("{} has not been read", self.file)))?;
-        Relief::new(heightmap, Scaling { cell, heights, flip_y, level }, step)
+        Relief::new(heightmap, Scaling { cell, heights, vertical_unit, flip_y, level }, step)
     }
 
     fn layers(&self, contents: &Contents) -> Result<Vec<Layer<'_>>> {

@@ -52,7 +52,7 @@ impl Imprint {
             let png = png
                 .as_ref()
                 .ok_or_else(|| Error::new(format_args!("the tip's image {name:?} is missing")))?;
-            let grey = images::decode(png, "png")?.flipv().into_luma16();
+            let grey = images::decode(png)?.flipv().into_luma16();
             let rect = SampleRect {
                 min: IVec2::ZERO,
                 max: IVec2::new(grey.width() as i32, grey.height() as i32) - 1,

@@ -11,9 +11,12 @@ use super::{Request, Waker};
 use crate::assets;
 use crate::edit::ImportLand;
 use crate::error::{Error, Result};
-use crate::formats::heightmap::{Decoding, Heightmap, Kind, Note, Weights};
+use crate::formats::Note;
+use crate::formats::heightmap::{Decoding, Heightmap, Weights};
+use crate::formats::raster::Bands;
+use crate::formats::raster::raw::Layout;
 use crate::monitor::Monitor;
-use crate::script::{heightmap_file, surveyed};
+use crate::script::{heightmap_file, raster_file, surveyed};
 use crate::world::{Contents, Grid, Ground, MaterialKey, Materials, Step};
 
 #[derive(Clone, PartialEq)]
@@ -25,6 +28,7 @@ struct Order {
 struct Reading {
     order: Order,
     heightmap: Result<Arc<Heightmap>>,
+    raw_layouts: Option<Vec<Layout>>,
     layers: Vec<Result<Vec<bool>>>,
 }
 
@@ -47,6 +51,10 @@ pub(crate) struct ImportDraft {
     /// Of a new map, in place of the one that suits the file.
     pub step: Option<Step>,
     pub weight_maps: Vec<WeightMap>,
+    /// The likely ones, if it is a RAW file.
+    pub raw_layouts: Option<Vec<Layout>>,
+    /// The names of its bands, which outlast a reading that fails.
+    pub bands: Vec<String>,
     reader: Background<(Order, Monitor), Reading>,
     asked: Option<Order>,
     /// Of the reading under way.
@@ -69,22 +77,27 @@ impl ImportDraft {
                 Some((_, heightmap)) => Ok(heightmap),
                 None => heightmap_file::read(&file, &order.decoding, &monitor).map(Arc::new),
             };
-            held = heightmap.clone().ok().map(|heightmap| (order.decoding, heightmap));
+            held = heightmap.clone().ok().map(|heightmap| (order.decoding.clone(), heightmap));
             let mut layers_in = |file: &PathBuf| {
-                let read = || heightmap_file::read_raster(file, &Decoding::default(), &Monitor::default());
+                let read = || {
+                    heightmap_file::read_weights(file, Bands::Colour, &order.decoding, &Monitor::default())
+                };
+                let is_splat = stem_of(file).contains("splat");
                 known
-                    .entry(file.clone())
-                    .or_insert_with(|| read().map(|raster| Weights::layers_in(&raster)))
+                    .entry((file.clone(), order.decoding.raw_size))
+                    .or_insert_with(|| read().map(|raster| Weights::layers_in(&raster, is_splat)))
                     .clone()
             };
             let layers = order.weight_files.iter().map(&mut layers_in).collect();
-            line.answer(Reading { order, heightmap, layers });
+            line.answer(Reading { order, heightmap, raw_layouts: raster_file::raw_layouts(&file), layers });
         });
         Self {
             import,
             is_for_new_map: true,
             step: None,
             weight_maps: Vec::new(),
+            raw_layouts: None,
+            bands: Vec::new(),
             reader,
             asked: None,
             monitor: None,
@@ -109,11 +122,16 @@ impl ImportDraft {
         }
         let Some(reading) = self.reader.answer().filter(|reading| reading.order == order) else { return };
         (self.monitor, self.problem) = (None, reading.heightmap.as_ref().err().cloned());
+        self.raw_layouts = reading.raw_layouts;
+        if let Ok(heightmap) = &reading.heightmap {
+            self.bands = heightmap.bands().into();
+        }
         self.import.sources.heightmap = reading.heightmap.ok();
         let materials = self.materials(open);
         for (map, layers) in self.weight_maps.iter_mut().zip(reading.layers) {
-            map.layers
-                .get_or_insert_with(|| layers.map(|layers| guess_materials(&map.file, &layers, &materials)));
+            if !matches!(map.layers, Some(Ok(_))) {
+                map.layers = Some(layers.map(|layers| guess_materials(&map.file, &layers, &materials)));
+            }
         }
     }
 
@@ -151,11 +169,19 @@ impl ImportDraft {
     /// Gives a RAW file this many samples along an axis, and along the other what its length then calls for.
     pub fn set_raw_side(&mut self, mut size: [u32; 2], axis: usize, samples: u32) {
         size[axis] = samples;
-        let width = if Kind::of(&self.import.file) == Some(Kind::RawFloats) { 4 } else { 2 };
+        let likeliest = self.raw_layouts.iter().flatten().next();
+        let width =
+            self.raw_depth_bytes().or(likeliest.map(|layout| layout.depth.bytes() as u64)).unwrap_or(2);
         if self.file_length.is_multiple_of(width * u64::from(samples)) {
             size[1 - axis] = (self.file_length / width / u64::from(samples)) as u32;
         }
         self.import.raw_size = Some(size.into());
+    }
+
+    /// The bytes of a sample, at the size that is given.
+    fn raw_depth_bytes(&self) -> Option<u64> {
+        let samples = self.import.raw_size.map(|(columns, rows)| u64::from(columns) * u64::from(rows))?;
+        [1, 2, 4].into_iter().find(|bytes| samples * bytes == self.file_length)
     }
 
     pub fn outcome(&self, open: &Contents, ground: Ground) -> Result<Outcome> {
@@ -193,10 +219,13 @@ impl Drop for ImportDraft {
     }
 }
 
+fn stem_of(file: &Path) -> String {
+    file.file_stem().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
 /// A mask is of the material in its name. The channels of `splat0`, `splat1` and so on follow the list.
 fn guess_materials(file: &Path, layers: &[bool], materials: &Materials) -> Vec<Option<MaterialKey>> {
-    let (stem, list) =
-        (file.file_stem().unwrap_or_default().to_string_lossy().to_lowercase(), materials.list());
+    let (stem, list) = (stem_of(file), materials.list());
     if layers.len() == 1 {
         let named = list.iter().filter(|material| stem.contains(&material.name.to_lowercase()));
         return vec![Some(

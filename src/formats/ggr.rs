@@ -28,6 +28,10 @@ pub(super) struct Segment {
     colouring: u8,
 }
 
+pub(crate) fn is_ggr(text: &str) -> bool {
+    text.trim_start().lines().next().is_some_and(|title| title.trim().eq_ignore_ascii_case("GIMP Gradient"))
+}
+
 pub(crate) fn read(text: &str) -> Result<Ramp> {
     fewest_stops(&segments(text)?.iter().flat_map(Segment::samples).collect::<Vec<_>>())
 }
@@ -35,11 +39,8 @@ pub(crate) fn read(text: &str) -> Result<Ramp> {
 pub(super) fn segments(text: &str) -> Result<Vec<Segment>> {
     let at = |number: usize| move |cause: Error| Error::new(format_args!("line {number}: {cause}"));
     let mut lines = (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty()).peekable();
-    let (number, title) = lines.next().unwrap_or((1, ""));
-    ensure!(
-        title.eq_ignore_ascii_case("GIMP Gradient"),
-        "line {number}: a gradient begins with \"GIMP Gradient\""
-    );
+    let (number, _) = lines.next().unwrap_or((1, ""));
+    ensure!(is_ggr(text), "line {number}: a gradient begins with \"GIMP Gradient\"");
     lines.next_if(|(_, line)| line.to_lowercase().starts_with("name:"));
     let (mut last, count) = lines.next().unwrap_or((text.lines().count() + 1, ""));
     let count: usize = count

@@ -5,16 +5,14 @@ use std::io::Cursor;
 use image::codecs::jpeg::JpegEncoder;
 use image::codecs::png::PngEncoder;
 use image::imageops::FilterType;
-use image::{DynamicImage, ExtendedColorType, ImageEncoder, ImageFormat, ImageReader};
+use image::{DynamicImage, ExtendedColorType, ImageBuffer, ImageEncoder, ImageFormat};
 
-use crate::error::{Error, Result, ensure};
+use super::raster::{Bands, Codes, Input, NoFolder, Options, Raster};
+use crate::error::{Error, Result};
 use crate::lava::Colour;
 
-pub(crate) const EXTENSIONS: [&str; 7] = ["png", "jpg", "jpeg", "tif", "tiff", "tga", "exr"];
-const MAX_SIDE: u32 = 16_384;
 /// Larger images are shrunk to this.
 const KEPT_SIDE: u32 = 1024;
-const DECODING_BYTES: u64 = 2 << 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Use {
@@ -25,33 +23,55 @@ pub(crate) enum Use {
     Tip,
 }
 
-/// The `extension` decides only where the bytes do not, as in TGA.
-pub(crate) fn decode(bytes: &[u8], extension: &str) -> Result<DynamicImage> {
-    let refusal =
-        |cause: &dyn std::fmt::Display| Error::new(format_args!("it cannot be read as an image: {cause}"));
-    let mut reader = ImageReader::new(Cursor::new(bytes));
-    ImageFormat::from_extension(extension).into_iter().for_each(|format| reader.set_format(format));
-    let mut limits = image::Limits::default();
-    (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
-    limits.max_alloc = Some(DECODING_BYTES);
-    reader.limits(limits);
-    let image =
-        reader.with_guessed_format().map_err(|cause| refusal(&cause))?.decode().map_err(
-            |cause| match cause {
-                image::ImageError::Limits(_) => Error::new(format_args!(
-                    "the image is too large: the limit is {MAX_SIDE} pixels a side and 2 GB"
-                )),
-                cause => refusal(&cause),
-            },
-        )?;
-    ensure!(image.width() > 0 && image.height() > 0, "the image has no pixels");
-    Ok(image)
+impl Use {
+    pub fn options(self) -> Options<'static> {
+        let bands = if matches!(self, Self::Height | Self::Tip) { Bands::Height } else { Bands::Colour };
+        Options { bands, ..Options::default() }
+    }
+}
+
+/// An image that a map or a model holds.
+pub(crate) fn decode(bytes: &[u8]) -> Result<DynamicImage> {
+    let raster = Raster::decode(Input::of_bytes("image.png", bytes.into()), &mut NoFolder, Options::COLOUR);
+    of_raster(raster?, Use::Colour)
+}
+
+/// In 8 or 16 bits. Floats in a colour image are linear light.
+pub(crate) fn of_raster(raster: Raster, purpose: Use) -> Result<DynamicImage> {
+    let raster = if matches!(purpose, Use::Height | Use::Tip) { raster.into_shades()? } else { raster };
+    let (size, channels, colours) = (raster.size.as_uvec2(), raster.channels(), raster.colours());
+    let codes = match (raster.codes, raster.full) {
+        (codes @ Codes::Byte(_), 255.0) | (codes @ Codes::Word(_), 65_535.0) => codes,
+        (codes @ Codes::Real(_), 1.0) if purpose == Use::Colour => {
+            let level = |(index, code): (usize, f32)| match index % channels < colours {
+                true => Colour::from_linear([code.max(0.0); 3].into()).0[0],
+                false => (255.0 * code + 0.5) as u8,
+            };
+            Codes::Byte(codes.iter().enumerate().map(level).collect())
+        }
+        (codes, full) => {
+            Codes::Word(codes.iter().map(|code| (code * (65_535.0 / full) as f32 + 0.5) as u16).collect())
+        }
+    };
+    let (width, height) = size.into();
+    let image = match (codes, channels) {
+        (Codes::Byte(codes), 1) => ImageBuffer::from_raw(width, height, codes).map(DynamicImage::ImageLuma8),
+        (Codes::Byte(codes), 2) => ImageBuffer::from_raw(width, height, codes).map(DynamicImage::ImageLumaA8),
+        (Codes::Byte(codes), 3) => ImageBuffer::from_raw(width, height, codes).map(DynamicImage::ImageRgb8),
+        (Codes::Byte(codes), _) => ImageBuffer::from_raw(width, height, codes).map(DynamicImage::ImageRgba8),
+        (Codes::Word(codes), 1) => ImageBuffer::from_raw(width, height, codes).map(DynamicImage::ImageLuma16),
+        (Codes::Word(codes), 2) => {
+            ImageBuffer::from_raw(width, height, codes).map(DynamicImage::ImageLumaA16)
+        }
+        (Codes::Word(codes), 3) => ImageBuffer::from_raw(width, height, codes).map(DynamicImage::ImageRgb16),
+        (Codes::Word(codes), _) => ImageBuffer::from_raw(width, height, codes).map(DynamicImage::ImageRgba16),
+        (Codes::Real(_), _) => None,
+    };
+    image.ok_or_else(|| Error::new("it cannot be read as an image"))
 }
 
 /// Doing this twice gives the same bytes as doing it once.
 pub(crate) fn normalised(image: DynamicImage, purpose: Use) -> Result<Vec<u8>> {
-    let is_linear = matches!(image, DynamicImage::ImageRgb32F(_) | DynamicImage::ImageRgba32F(_));
-    let image = if is_linear { in_unit_range(image, purpose) } else { image };
     let (width, height) = (image.width().min(KEPT_SIDE), image.height().min(KEPT_SIDE));
     let image = image.resize_exact(width, height, FilterType::Triangle);
     let kept: DynamicImage = match purpose {
@@ -61,28 +81,12 @@ pub(crate) fn normalised(image: DynamicImage, purpose: Use) -> Result<Vec<u8>> {
             let image = image.into_luma_alpha16();
             let covered =
                 |x, y| [(image[(x, y)].0.map(u32::from).iter().product::<u32>() / 65535) as u16].into();
-            DynamicImage::ImageLuma16(image::ImageBuffer::from_fn(width, height, covered))
+            DynamicImage::ImageLuma16(ImageBuffer::from_fn(width, height, covered))
         }
     };
     let mut png = Cursor::new(Vec::new());
     kept.write_to(&mut png, ImageFormat::Png).map_err(Error::new)?;
     Ok(png.into_inner())
-}
-
-/// Floating-point images hold linear light, or heights in any unit.
-fn in_unit_range(image: DynamicImage, purpose: Use) -> DynamicImage {
-    let mut image = image.into_rgb32f();
-    image.iter_mut().filter(|value| !value.is_finite()).for_each(|value| *value = 0.0);
-    let (low, high) =
-        image.iter().fold((0.0_f32, 1.0_f32), |(low, high), &value| (low.min(value), high.max(value)));
-    for pixel in image.pixels_mut() {
-        pixel.0 = match purpose {
-            Use::Colour => Colour::from_linear(pixel.0.into()).to_unit().into(),
-            Use::Normal => pixel.0,
-            Use::Height | Use::Tip => pixel.0.map(|value| (value - low) / (high - low)),
-        };
-    }
-    image.into()
 }
 
 /// Keeps as many of each texel's channels as `kind` has.

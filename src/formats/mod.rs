@@ -6,7 +6,15 @@ pub(crate) mod gltf;
 pub(crate) mod heightmap;
 pub(crate) mod images;
 pub(crate) mod mesh;
+pub(crate) mod normal_map;
+mod note;
+pub(crate) mod palette;
+pub(crate) mod points;
+pub(crate) mod ramp_strip;
+pub(crate) mod raster;
 pub(crate) mod texture_set;
+
+pub(crate) use note::Note;
 
 #[cfg(test)]
 mod tests;

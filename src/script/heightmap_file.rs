@@ -1,48 +1,16 @@
 //! Reading the heightmaps and weight maps that an import names.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::fs;
 use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 
+use super::raster_file::{self, Disk, name_of};
 use crate::edit::{Edit, ImportLand, Sources};
 use crate::error::{InFile, Result, ensure};
-use crate::formats::heightmap::{Decoding, Heightmap, Raster, Weights, mosaic};
+use crate::formats::heightmap::{Decoding, Heightmap, Weights, mosaic};
+use crate::formats::raster::{Bands, Options, Raster};
 use crate::monitor::Monitor;
-
-/// Decoders report no progress, but they read as they go.
-struct Watched {
-    file: File,
-    read: u64,
-    length: u64,
-    monitor: Monitor,
-}
-
-impl Read for Watched {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.monitor.report((self.read as f32 / self.length as f32).min(1.0)).map_err(io::Error::other)?;
-        self.file.read(buffer).inspect(|&count| self.read += count as u64)
-    }
-}
-
-impl Seek for Watched {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        self.file.seek(to)
-    }
-}
-
-fn name_of(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into()
-}
-
-fn read_one(path: &Path, decoding: &Decoding, monitor: Monitor) -> Result<Raster> {
-    let about = fs::metadata(path).in_file(path)?;
-    ensure!(about.is_file(), "{}: it is not a file", path.display());
-    let file = Watched { file: File::open(path).in_file(path)?, read: 0, length: about.len(), monitor };
-    Raster::decode(&name_of(path), about.len(), BufReader::with_capacity(1 << 16, file), decoding)
-        .in_file(path)
-}
 
 /// The tiles of the file's set, by column and row; or the file alone.
 fn set_of(path: &Path, is_alone: bool) -> Result<BTreeMap<(u32, u32), PathBuf>> {
@@ -62,11 +30,12 @@ fn set_of(path: &Path, is_alone: bool) -> Result<BTreeMap<(u32, u32), PathBuf>> 
     Ok(set)
 }
 
-pub(crate) fn read_raster(path: &Path, decoding: &Decoding, monitor: &Monitor) -> Result<Raster> {
-    let set = set_of(path, decoding.alone)?;
+/// With the rest of its tiled set, unless it `is_alone`.
+fn read_raster(path: &Path, options: Options, is_alone: bool, monitor: &Monitor) -> Result<Raster> {
+    let (set, mut folder) = (set_of(path, is_alone)?, Disk::beside(path));
     let shape = mosaic::shape_of(&set).in_file(path)?;
     let tiles = set.iter().enumerate().map(|(number, (&place, file))| {
-        let tile = read_one(file, decoding, monitor.nth(number, set.len()))?;
+        let tile = raster_file::read_in(&mut folder, file, options, monitor.nth(number, set.len()))?;
         tile.check_as_tile(shape).map_err(|cause| format!("with its set, {cause}")).in_file(path)?;
         Ok((place, tile))
     });
@@ -75,8 +44,24 @@ pub(crate) fn read_raster(path: &Path, decoding: &Decoding, monitor: &Monitor) -
 
 pub(crate) fn read(path: &Path, decoding: &Decoding, monitor: &Monitor) -> Result<Heightmap> {
     let reading = if decoding.smooth { 0.3 } else { 1.0 };
-    let raster = read_raster(path, decoding, &monitor.part(0.0..reading))?;
+    let raster = read_raster(path, decoding.options(), decoding.alone, &monitor.part(0.0..reading))?;
     Heightmap::new(raster, decoding, &monitor.part(reading..1.0)).in_file(path)
+}
+
+/// A RAW weight map is taken to have the size that its heightmap was given, if that fits it.
+pub(crate) fn read_weights(
+    path: &Path,
+    bands: Bands,
+    heights: &Decoding,
+    monitor: &Monitor,
+) -> Result<Raster> {
+    let fits = |&(columns, rows): &(u32, u32)| {
+        let (length, samples) =
+            (fs::metadata(path).map_or(0, |about| about.len()), u64::from(columns) * u64::from(rows));
+        [1, 2, 4].map(|bytes| samples.saturating_mul(bytes)).contains(&length)
+    };
+    let options = Options { bands, raw_size: heights.raw_size.filter(fits), byte_order: None };
+    read_raster(path, options, heights.alone, monitor)
 }
 
 /// Reads what the import still lacks. Its files are named relative to `folder`, and afterwards in full, so that a
@@ -86,10 +71,10 @@ pub(crate) fn fetch_import(import: &mut ImportLand, folder: &Path, monitor: &Mon
         Some(heightmap) => heightmap,
         None => Arc::new(read(&folder.join(&import.file), &import.decoding(), monitor)?),
     };
-    let decoding = Decoding { alone: import.alone, ..Decoding::default() };
     let weights = import.paint.iter().map(|(file, materials)| {
         let path = folder.join(file);
-        let raster = read_raster(&path, &decoding, &monitor.part(1.0..1.0))?;
+        let bands = Weights::bands(materials.len());
+        let raster = read_weights(&path, bands, &import.decoding(), &monitor.part(1.0..1.0))?;
         Weights::new(raster, materials.len()).in_file(&path).map(Arc::new)
     });
     import.sources = Sources { heightmap: Some(heightmap), weights: weights.collect::<Result<_>>()? };

@@ -1,25 +1,51 @@
-//! Looks in files of their own.
+//! Looks and ramps in files of their own.
 
 use std::path::Path;
 
+use super::raster_file;
 use crate::edit::Edit;
-use crate::error::{InFile, Result, ensure};
-use crate::formats::ggr;
+use crate::error::{Error, InFile, Result, ensure};
+use crate::formats::images::{self, Use};
+use crate::formats::raster::Kind;
+use crate::formats::{ggr, palette, ramp_strip};
 use crate::lava::Look;
 use crate::store::{self, text};
 
-fn is_gradient(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ggr"))
+/// Of ramps that are text.
+pub(crate) const RAMP_EXTENSIONS: [&str; 3] = ["ggr", "gpl", "hex"];
+const READ: &str = "a ramp is read from a strip of colours in a .png or another image, a GIMP gradient (.ggr), a GIMP \
+                    palette (.gpl), a list of colours (.hex) or a Caldera look (.ron), and this is none of those";
+
+fn extension_of(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// The edit that puts on a look, or the ramp of a GIMP gradient.
+/// By what it holds. Its name says whose error to give for a file that is none of them.
+fn of_text(text: &str, extension: &str) -> Result<Edit> {
+    let by_content =
+        [(ggr::is_ggr(text), "ggr"), (palette::is_gpl(text), "gpl"), (palette::is_hex(text), "hex")];
+    match by_content.into_iter().find(|(is_it, _)| *is_it).map_or(extension, |(_, kind)| kind) {
+        "ggr" => ggr::read(text).map(Edit::Ramp),
+        "gpl" => palette::read_gpl(text).map(Edit::Ramp),
+        "hex" => palette::read_hex(text).map(Edit::Ramp),
+        "ron" => text::from_ron(text).map(Edit::Look),
+        _ => text::from_ron(text).map(Edit::Look).map_err(|_| Error::new(READ)),
+    }
+}
+
+/// The edit that puts on a look, or the ramp of another tool's file.
 pub(crate) fn read(path: &Path) -> Result<Edit> {
-    let text = text::read(path)?;
-    if is_gradient(path) { ggr::read(&text).map(Edit::Ramp) } else { text::from_ron(&text).map(Edit::Look) }
-        .in_file(path)
+    if raster_file::kind_of(path).is_some_and(Kind::is_image) {
+        let image = images::of_raster(raster_file::read(path, Use::Colour.options())?, Use::Colour);
+        return image.and_then(|image| ramp_strip::read(&image)).map(Edit::Ramp).in_file(path);
+    }
+    of_text(&text::read(path)?, &extension_of(path)).in_file(path)
 }
 
 pub(crate) fn write(look: &Look, path: &Path) -> Result<()> {
-    ensure!(!is_gradient(path), "{}: a look is not a GIMP gradient; end its name in .ron", path.display());
+    let extension = extension_of(path);
+    let is_other =
+        RAMP_EXTENSIONS.contains(&extension.as_str()) || Kind::named(&path.to_string_lossy()).is_some();
+    ensure!(!is_other, "{}: a look is not a .{extension} file; end its name in .ron", path.display());
     store::write_whole(path, text::to_ron(look, 2)?.as_bytes())
 }

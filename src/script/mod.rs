@@ -5,6 +5,7 @@ pub(crate) mod image_file;
 mod line;
 pub(crate) mod look_file;
 pub(crate) mod model_file;
+pub(crate) mod raster_file;
 mod sample;
 pub(crate) mod surveyed;
 mod template;

@@ -2,14 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::formats::heightmap::{Kind, mosaic};
-use crate::formats::texture_set::{self, Role};
-use crate::script::{image_file, model_file};
+use image::ImageFormat;
+
+use crate::formats::heightmap::mosaic;
+use crate::formats::raster::Kind;
+use crate::formats::texture_set::Role;
+use crate::script::{image_file, look_file, model_file, raster_file};
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Dropped {
     Models(Vec<PathBuf>),
     Materials(Vec<PathBuf>),
+    Ramp(PathBuf),
     Heightmap { file: PathBuf, weight_maps: Vec<PathBuf> },
 }
 
@@ -41,7 +45,7 @@ fn name_of(path: &Path) -> String {
 
 /// One file of each tiled set, since that stands for the rest.
 pub(super) fn rasters(mut paths: Vec<PathBuf>) -> Vec<PathBuf> {
-    paths.retain(|path| Kind::of(&name_of(path)).is_some());
+    paths.retain(|path| raster_file::kind_of(path).is_some());
     paths.sort();
     paths.dedup_by_key(|path| {
         mosaic::place_in_set(&name_of(path)).map_or_else(|| name_of(path), |(set, _)| set)
@@ -49,25 +53,33 @@ pub(super) fn rasters(mut paths: Vec<PathBuf>) -> Vec<PathBuf> {
     paths
 }
 
-fn role(path: &Path) -> Option<Role> {
-    texture_set::recognise(&path.file_stem().unwrap_or_default().to_string_lossy()).role
-}
-
 /// A file that is no picture; else a lone picture, or the one that is named as heights among masks.
 fn heightmap(rasters: &[PathBuf]) -> Option<usize> {
-    let is_texture = |path: &PathBuf| !matches!(role(path), None | Some(Role::Height));
+    let is_texture = |path: &PathBuf| !matches!(image_file::role_of(path), None | Some(Role::Height(_)));
+    let is_only_for_textures = |path| {
+        matches!(raster_file::kind_of(path), Some(Kind::Picture(ImageFormat::Jpeg | ImageFormat::Tga)))
+    };
     rasters.iter().position(|path| !image_file::is_image(path)).or_else(|| match rasters {
-        [lone] if Kind::EXTENSIONS.iter().any(|extension| name_of(lone).ends_with(extension)) => Some(0),
+        [lone] if !is_only_for_textures(lone) => Some(0),
         _ if rasters.iter().any(is_texture) => None,
         _ => rasters.iter().position(|path| name_of(path).starts_with("height")),
     })
 }
 
-pub(super) fn sort(mut paths: Vec<PathBuf>) -> Dropped {
+/// While the lava's look is being tuned, a lone image is a strip of colours.
+pub(super) fn sort(mut paths: Vec<PathBuf>, is_tuning_look: bool) -> Dropped {
     if paths.iter().any(|path| model_file::is_model(path)) {
         // What is dropped with a model is its buffers and textures.
         paths.retain(|path| model_file::is_model(path));
         return Dropped::Models(paths);
+    }
+    let is_ramp = |path: &Path| {
+        look_file::RAMP_EXTENSIONS.iter().any(|own| name_of(path).ends_with(&format!(".{own}")))
+    };
+    if let [lone] = &paths[..]
+        && (is_ramp(lone) || (is_tuning_look && image_file::is_image(lone)))
+    {
+        return Dropped::Ramp(lone.clone());
     }
     let mut rasters = rasters(paths.clone());
     if let Some(index) = heightmap(&rasters) {
@@ -75,6 +87,11 @@ pub(super) fn sort(mut paths: Vec<PathBuf>) -> Dropped {
     }
     let (images, others): (Vec<_>, Vec<_>) =
         paths.into_iter().partition(|path| path.is_dir() || image_file::is_image(path));
-    // A downloaded set has other files among its images. Alone, one is refused by name.
-    Dropped::Materials(if images.is_empty() { others } else { images })
+    // A downloaded set has other files among its images. Alone, one may be a grid such as GTOPO30's `.dem`, and
+    // else the import says how to convert it.
+    let grid = others.iter().find(|path| !Kind::is_sidecar(&name_of(path))).or(others.first());
+    match grid.filter(|_| images.is_empty()) {
+        Some(file) => Dropped::Heightmap { file: file.clone(), weight_maps: Vec::new() },
+        None => Dropped::Materials(images),
+    }
 }

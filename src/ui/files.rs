@@ -9,7 +9,7 @@ use super::import_dialog::{Choice, ImportDialog};
 use super::new_map::NewMap;
 use super::path_prompt::{Answer, PathPrompt, Purpose};
 use super::{bake_panels, budgets, recovery, theme, widgets};
-use crate::editor::{Command, Editor, JobOrder, Notice, OpenMap, Product, Request};
+use crate::editor::{Command, Editor, JobOrder, Notice, OpenMap, Product, Request, Tool};
 use crate::exchange::{Exported, Target};
 use crate::script::Template;
 use crate::store::Summary;
@@ -96,7 +96,7 @@ impl Files {
             Command::SaveHistory => ask(Purpose::SaveHistory),
             Command::LoadLook => ask(Purpose::LoadLook),
             Command::SaveLook => ask(Purpose::SaveLook),
-            Command::ImportGradient => ask(Purpose::ImportGradient),
+            Command::ImportRamp => ask(Purpose::ImportRamp),
             Command::ImportHeightmap => ask(Purpose::ImportHeightmap),
             Command::Export => {
                 self.export.area = None;
@@ -117,9 +117,10 @@ impl Files {
 
     pub fn show(&mut self, ctx: &egui::Context, editor: &mut Editor) {
         editor.wants_chart = matches!(&self.stage, Stage::Importing(dialog, _) if dialog.shows_map());
+        let is_tuning_look = editor.tool == Tool::Look;
         let (is_dragging, conflicts, map) =
             (editor.is_dragging(), editor.conflicts().count(), &mut editor.map);
-        self.take_drop(ctx, map);
+        self.take_drop(ctx, map, is_tuning_look);
         let before = mem::discriminant(&self.stage);
         self.stage = match mem::replace(&mut self.stage, Stage::Idle) {
             Stage::NewMap(form) => ask_for_new_map(ctx, form, map),
@@ -184,14 +185,15 @@ impl Files {
         }
     }
 
-    fn take_drop(&mut self, ctx: &egui::Context, map: &mut OpenMap) {
+    fn take_drop(&mut self, ctx: &egui::Context, map: &mut OpenMap, is_tuning_look: bool) {
         let Some(paths) = self.dropped.take(ctx) else { return };
         if let Stage::Importing(dialog, _) = &mut self.stage {
             return dialog.add_weight_maps(drop::rasters(paths));
         }
-        match drop::sort(paths) {
+        match drop::sort(paths, is_tuning_look) {
             Dropped::Models(paths) => map.send(Request::ImportModels(paths)),
             Dropped::Materials(paths) => map.send(Request::ImportMaterials(paths)),
+            Dropped::Ramp(file) => map.send(Request::LoadLook(file)),
             Dropped::Heightmap { .. } if self.is_asking() => {
                 map.notices.push(Notice::failed("The heightmap was not opened", "Close the dialog first"));
             }
@@ -248,7 +250,7 @@ impl Files {
             Purpose::Open
             | Purpose::Compare
             | Purpose::LoadLook
-            | Purpose::ImportGradient
+            | Purpose::ImportRamp
             | Purpose::ImportMaterial
             | Purpose::ImportModel
             | Purpose::ImportHeightmap
@@ -297,7 +299,7 @@ fn use_paths(
         Purpose::Open => return Stage::Closing { intent: Intent::Open(path), has_saved: false },
         Purpose::SaveAs => map.send(Request::SaveAs(path)),
         Purpose::SaveHistory => map.send(Request::SaveHistory(path)),
-        Purpose::LoadLook | Purpose::ImportGradient => map.send(Request::LoadLook(path)),
+        Purpose::LoadLook | Purpose::ImportRamp => map.send(Request::LoadLook(path)),
         Purpose::SaveLook => map.send(Request::SaveLook(path)),
         Purpose::ImportHeightmap | Purpose::AddWeightMaps => {
             return Stage::Importing(Box::new(ImportDialog::new(ctx, &path, false)), None);

@@ -122,7 +122,11 @@ fn files(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
     let buttons = [
         (Command::LoadLook, "Load…", "Load a look, and again whenever its file changes"),
         (Command::SaveLook, "Save…", "Save the look in a file of its own"),
-        (Command::ImportGradient, "Import…", "Take the ramp from a GIMP .ggr gradient"),
+        (
+            Command::ImportRamp,
+            "Import…",
+            "Take the ramp from a strip of colours in an image, or a .ggr, .gpl or .hex file",
+        ),
     ];
     Buttons { editor, commands }.row(ui, &buttons);
     let Some(file) = editor.map.linked_look().map(ToOwned::to_owned) else { return };

@@ -12,8 +12,8 @@ use super::{theme, widgets};
 use crate::error::{Result, ensure};
 use crate::exchange::Target;
 use crate::formats::gltf;
-use crate::formats::heightmap::Kind;
-use crate::formats::images::EXTENSIONS;
+use crate::formats::raster::Kind;
+use crate::script::look_file;
 use crate::store::{Document, text};
 
 /// rfd answers "none" both for Cancel and where there is no dialog; nobody cancels this quickly.
@@ -26,7 +26,7 @@ pub(super) enum Purpose {
     SaveHistory,
     LoadLook,
     SaveLook,
-    ImportGradient,
+    ImportRamp,
     ImportHeightmap,
     AddWeightMaps,
     Export(ExportForm),
@@ -47,8 +47,12 @@ impl Purpose {
             Self::SaveHistory => ["Save History as Script", "The script's file", "Save"],
             Self::LoadLook => ["Load Look", "The look's file", "Load"],
             Self::SaveLook => ["Save Look", "The look's file", "Save"],
-            Self::ImportGradient => ["Import GIMP Gradient", "The .ggr file", "Import"],
-            Self::ImportHeightmap => ["Import Heightmap", "A PNG, RAW, TIFF, EXR, .hgt or .asc file", "Open"],
+            Self::ImportRamp => {
+                ["Import Ramp", "A strip of colours in an image, or a .ggr, .gpl or .hex file", "Import"]
+            }
+            Self::ImportHeightmap => {
+                ["Import Heightmap", "An image, a GeoTIFF, a RAW file or an elevation grid", "Open"]
+            }
             Self::AddWeightMaps => {
                 ["Add Weight Map", "A mask, or an image with a material in each channel", "Add"]
             }
@@ -61,7 +65,9 @@ impl Purpose {
             Self::ImportModel => ["Import Model", "The .glb or .gltf file", "Import"],
             Self::Compare => ["Compare with Another Map", "The other map's folder", "Compare"],
             Self::SaveComparison => ["Save a Picture of the Changes", "The PNG file", "Save"],
-            Self::LoadTip => ["Load Brush Tip", "An image, in which white is the full strength", "Load"],
+            Self::LoadTip => {
+                ["Load Brush Tip", "An image or a heightmap, in which white is the full strength", "Load"]
+            }
         }
     }
 }
@@ -174,7 +180,7 @@ impl PathPrompt {
             Purpose::ImportMaterial if path.is_dir() => {}
             Purpose::Bake => {}
             Purpose::LoadLook
-            | Purpose::ImportGradient
+            | Purpose::ImportRamp
             | Purpose::ImportMaterial
             | Purpose::ImportModel
             | Purpose::ImportHeightmap
@@ -197,6 +203,16 @@ impl PathPrompt {
     }
 }
 
+/// Files are known by what they hold, so any other can be chosen too. Linux's filters mind letter case.
+fn filtered(dialog: rfd::FileDialog, name: &str, extensions: &[&str]) -> rfd::FileDialog {
+    let both = extensions.iter().flat_map(|extension| [extension.to_lowercase(), extension.to_uppercase()]);
+    // macOS has no menu of filters, and allows only what all of them list.
+    if cfg!(target_os = "macos") {
+        return dialog;
+    }
+    dialog.add_filter(name, &Vec::from_iter(both)).add_filter("All files", &["*"])
+}
+
 /// On its own thread, so that the window goes on drawing.
 fn open_system_dialog(
     ctx: egui::Context,
@@ -210,21 +226,24 @@ fn open_system_dialog(
     thread::spawn(move || {
         let opened = Instant::now();
         let one = |path: Option<PathBuf>| path.map(|path| vec![path]);
+        let rasters = Vec::from_iter(Kind::extensions().map(|(extension, _)| extension));
+        let images = Kind::image_extensions();
         let chosen = match purpose {
             Purpose::Open | Purpose::Compare | Purpose::Bake => one(dialog.pick_folder()),
             Purpose::SaveComparison => one(dialog.add_filter("Picture", &["png"]).save_file()),
             Purpose::SaveAs | Purpose::Export(_) => one(dialog.save_file()),
             Purpose::LoadLook => one(dialog.add_filter("Lava look", &["ron"]).pick_file()),
             Purpose::SaveLook => one(dialog.add_filter("Lava look", &["ron"]).save_file()),
-            Purpose::ImportGradient => one(dialog.add_filter("GIMP gradient", &["ggr"]).pick_file()),
+            Purpose::ImportRamp => {
+                let ramps = [&look_file::RAMP_EXTENSIONS[..], &images].concat();
+                one(filtered(dialog, "Gradients, palettes and strips", &ramps).pick_file())
+            }
             Purpose::SaveHistory => one(dialog.add_filter("Edit script", &["ron"]).save_file()),
-            Purpose::ImportMaterial => dialog.add_filter("Images", &EXTENSIONS).pick_files(),
-            Purpose::ImportHeightmap => one(dialog.add_filter("Heightmaps", &Kind::EXTENSIONS).pick_file()),
-            Purpose::AddWeightMaps => dialog
-                .add_filter("Weight maps", &[&EXTENSIONS[..], &["raw", "r16", "r32"]].concat())
-                .pick_files(),
+            Purpose::ImportMaterial => filtered(dialog, "Images", &images).pick_files(),
+            Purpose::ImportHeightmap => one(filtered(dialog, "Heightmaps", &rasters).pick_file()),
+            Purpose::AddWeightMaps => filtered(dialog, "Weight maps", &rasters).pick_files(),
             Purpose::ImportModel => dialog.add_filter("glTF models", &gltf::EXTENSIONS).pick_files(),
-            Purpose::LoadTip => one(dialog.add_filter("Images", &EXTENSIONS).pick_file()),
+            Purpose::LoadTip => one(filtered(dialog, "Images and heightmaps", &rasters).pick_file()),
         };
         if sender.send((chosen, opened.elapsed())).is_ok() {
             ctx.request_repaint();

@@ -34,7 +34,7 @@ pub(crate) enum Request {
     Save,
     SaveAs(PathBuf),
     SaveHistory(PathBuf),
-    /// A look, or a GIMP gradient.
+    /// A look, or another tool's ramp.
     LoadLook(PathBuf),
     SaveLook(PathBuf),
     /// Takes in what other programs have saved.

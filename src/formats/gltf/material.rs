@@ -103,7 +103,7 @@ pub(super) fn images(file: &File, numbers: BTreeSet<usize>) -> Result<BTreeMap<u
                 "the model's texture {number} is {width}×{height} pixels, but the limit is {MAX_TEXTURE_SIDE} a side"
             );
         }
-        let image = images::decode(bytes, "").map_err(at_fault)?;
+        let image = images::decode(bytes).map_err(at_fault)?;
         let (width, height) = (image.width().min(DRAWN_SIDE), image.height().min(DRAWN_SIDE));
         let is_small = (width, height) == (image.width(), image.height());
         Ok((number, if is_small { image } else { image.thumbnail_exact(width, height) }.into_rgba8()))

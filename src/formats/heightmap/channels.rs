@@ -1,76 +1,145 @@
 //! One height from a pixel of several channels.
 
-use super::raster::{Codes, Raster, Scale};
-use super::{Encoding, Note};
+use super::Encoding;
 use crate::error::{Result, ensure};
-
-const OPTION: &str = "--encoding grey|terrain-rgb|terrarium";
+use crate::formats::Note;
+use crate::formats::note::{BAND, ENCODING, VERTICAL_UNIT};
+use crate::formats::raster::{Codes, Raster, Scale};
 
 impl Encoding {
+    /// Black would be 10 km under the sea or more, and stands for no data.
     fn metres(self, pixel: &[u8]) -> f32 {
         let code = f64::from(u32::from_be_bytes([0, pixel[0], pixel[1], pixel[2]]));
         match self {
-            _ if pixel.get(3) == Some(&0) => f32::NAN,
+            _ if code == 0.0 || pixel.get(3) == Some(&0) => f32::NAN,
             Self::Terrarium => (code / 256.0 - 32_768.0) as f32,
             _ => (code / 10.0 - 10_000.0) as f32,
         }
     }
-
-    /// The encoding in which every pixel is a height on Earth, as those of a picture seldom are.
-    fn guess(bytes: &[u8], channels: usize) -> Option<Self> {
-        let is_earthly = |encoding: &Self| {
-            let least = if *encoding == Self::Terrarium { -11_000.0 } else { -3_000.0 };
-            let mut heights = bytes.chunks_exact(channels).map(|pixel| encoding.metres(pixel));
-            heights.all(|metres| metres.is_nan() || (least..9_000.0).contains(&metres))
-        };
-        [Self::TerrainRgb, Self::Terrarium].into_iter().find(is_earthly)
-    }
 }
 
 impl Raster {
-    pub(super) fn is_grey(&self) -> bool {
-        let same = |other| self.channel(0).map(f32::to_bits).eq(self.channel(other).map(f32::to_bits));
-        self.channels() < 3 || (same(1) && same(2))
+    pub(super) fn is_byte_colour(&self) -> bool {
+        self.colours() == 3 && matches!(self.codes, Codes::Byte(_))
     }
 
-    /// Leaves one channel.
+    fn is_visible(&self, sample: usize) -> bool {
+        self.alpha().is_none_or(|alpha| self.codes.at(sample * self.channels() + alpha) > 0.0)
+    }
+
+    /// A channel's codes, where they are not transparent.
+    fn visible(&self, channel: usize) -> impl Iterator<Item = f32> {
+        self.channel(channel).enumerate().filter(|&(sample, _)| self.is_visible(sample)).map(|(_, code)| code)
+    }
+
+    fn varies(&self, channel: usize) -> bool {
+        let mut codes = self.visible(channel).filter(|code| !code.is_nan());
+        codes.next().is_some_and(|first| codes.any(|code| code != first))
+    }
+
+    pub(super) fn is_grey(&self) -> bool {
+        let same = |other| self.visible(0).map(f32::to_bits).eq(self.visible(other).map(f32::to_bits));
+        self.colours() == 1 || (same(1) && same(2))
+    }
+
+    /// Whether it is one colour on transparency, so that all it shows is in its alpha.
+    pub(super) fn is_shape_in_alpha(&self) -> bool {
+        let Some(alpha) = self.alpha() else { return false };
+        let first = self.codes.at(alpha);
+        self.channel(alpha).any(|code| code != first) && !(0..alpha).any(|channel| self.varies(channel))
+    }
+
+    /// Some programs leave alpha at 0 when they do not use it.
+    pub(super) fn drop_unused_alpha(&mut self) {
+        if let Some(alpha) = self.alpha().filter(|&alpha| self.channel(alpha).all(|code| code == 0.0)) {
+            self.keep(&Vec::from_iter(0..alpha));
+        }
+    }
+
+    /// The encoding in which every pixel is a height on Earth, as those of a picture seldom are.
+    pub(super) fn likely_encoding(&self) -> Option<Encoding> {
+        let Codes::Byte(bytes) = &self.codes else { return None };
+        let is_earthly = |encoding: &Encoding| {
+            let least = if *encoding == Encoding::Terrarium { -11_000.0 } else { -3_000.0 };
+            let mut heights = bytes.chunks_exact(self.channels()).map(|pixel| encoding.metres(pixel));
+            heights.all(|metres| metres.is_nan() || (least..9_000.0).contains(&metres))
+        };
+        let encodings = [Encoding::TerrainRgb, Encoding::Terrarium].into_iter();
+        encodings.filter(|_| !self.is_grey()).find(is_earthly).filter(|_| self.carries(bytes))
+    }
+
+    /// Whether red and green behave as digits: where red changes, green wraps round. In a photograph it does not.
+    fn carries(&self, bytes: &[u8]) -> bool {
+        const LEAST_MEAN_JUMP: u64 = 48;
+        let pixels = bytes.chunks_exact(self.channels());
+        let pairs =
+            [1, self.size.x].into_iter().flat_map(|apart| pixels.clone().zip(pixels.clone().skip(apart)));
+        let is_known = |pixel: &[u8]| !Encoding::Terrarium.metres(pixel).is_nan();
+        let changes = pairs.filter(|(one, next)| one[0] != next[0] && is_known(one) && is_known(next));
+        let (count, jumps) = changes.fold((0, 0), |(count, jumps), (one, next)| {
+            (count + 1, jumps + u64::from(one[1].abs_diff(next[1])))
+        });
+        jumps >= LEAST_MEAN_JUMP * count
+    }
+
+    /// The one of red, green and blue that holds anything.
+    pub(super) fn only_colour(&self) -> Option<usize> {
+        match Vec::from_iter((0..self.colours()).filter(|&channel| self.varies(channel)))[..] {
+            [only] => Some(only),
+            _ => None,
+        }
+    }
+
+    /// Leaves one channel, with NaN where it was transparent.
     pub(super) fn flattened(mut self, mut encoding: Option<Encoding>) -> Result<Self> {
-        let (channels, is_grey) = (self.channels(), self.is_grey());
-        if let (None, false, Codes::Byte(bytes)) = (encoding, is_grey, &self.codes) {
-            encoding = Encoding::guess(bytes, channels);
+        self.drop_unused_alpha();
+        let channels = self.channels();
+        if encoding.is_none() {
+            encoding = self.likely_encoding();
             let assumed = |encoding: Encoding| format!("Its colours are assumed to be {}", encoding.name());
-            self.notes.extend(encoding.map(|encoding| Note::settled_by(OPTION, assumed(encoding))));
+            self.notes.extend(encoding.map(|encoding| Note::settled_by(ENCODING, assumed(encoding))));
         }
         if let Some(encoding @ (Encoding::TerrainRgb | Encoding::Terrarium)) = encoding {
-            let bytes = if let Codes::Byte(bytes) = &self.codes { &bytes[..] } else { &[] };
-            ensure!(
-                channels >= 3 && !bytes.is_empty(),
-                "it is not in 8-bit colour, as {} is",
-                encoding.name()
-            );
-            let codes =
-                Codes::Real(bytes.chunks_exact(channels).map(|pixel| encoding.metres(pixel)).collect());
-            return Ok(Self { codes, full: 1.0, scale: Some(Scale::METRES), ..self });
+            ensure!(self.is_byte_colour(), "it is not in 8-bit colour, as {} is", encoding.name());
+            if let Codes::Byte(bytes) = &self.codes {
+                self.codes =
+                    Codes::Real(bytes.chunks_exact(channels).map(|pixel| encoding.metres(pixel)).collect());
+            }
+            self.notes.retain(|note| note.option != Some(VERTICAL_UNIT));
+            return Ok(Self { full: 1.0, scale: Some(Scale::METRES), unit: 1.0, ..self });
         }
-        if channels > 1 {
-            self.codes = if is_grey { self.codes.like(self.channel(0)) } else { self.brightness(encoding) };
+        if channels == 1 {
+            return Ok(self);
         }
+        // Alpha of two levels is only the outline of level land.
+        let is_between = |code: f32| code > 0.0 && f64::from(code) < self.full;
+        if self.is_shape_in_alpha() && self.scale.is_none() && self.channel(channels - 1).any(is_between) {
+            self.keep(&[channels - 1]);
+            self.notes.push(Note::settled_by(BAND, "It is all one colour, so its alpha is taken as height"));
+            return Ok(self);
+        }
+        let codes = if self.is_grey() { self.codes.like(self.channel(0)) } else { self.brightness(encoding) };
+        let is_void = Vec::from_iter((0..codes.len()).map(|sample| !self.is_visible(sample)));
+        self.codes = codes;
+        self.hide(|_, sample| is_void[sample]);
         Ok(self)
     }
 
     fn brightness(&mut self, encoding: Option<Encoding>) -> Codes {
-        let varies = |&channel: &usize| self.channel(channel).any(|code| code != self.codes.at(channel));
-        let (taken, codes) = match Vec::from_iter((0..3).filter(varies))[..] {
-            [only] => (["red", "green", "blue"][only], self.codes.like(self.channel(only))),
-            _ if matches!(self.codes, Codes::Real(_)) => ("first channel", self.codes.like(self.channel(0))),
-            _ => {
+        // Measurements in several bands are several things, and their mean is none.
+        let is_measured =
+            !self.is_byte_colour() && (self.scale.is_some() || matches!(self.codes, Codes::Real(_)));
+        let (taken, codes) = match self.only_colour().or(is_measured.then_some(0)) {
+            Some(only) => (["red", "green", "blue"][only], self.codes.like(self.channel(only))),
+            None => {
                 let pixels = self.channel(0).zip(self.channel(1)).zip(self.channel(2));
                 ("brightness", self.codes.like(pixels.map(|((red, green), blue)| (red + green + blue) / 3.0)))
             }
         };
         if encoding.is_none() {
+            let option = if self.is_byte_colour() { ENCODING } else { BAND };
             self.notes.push(Note::settled_by(
-                OPTION,
+                option,
                 format!("It is in colour, and its {taken} is taken as height"),
             ));
         }

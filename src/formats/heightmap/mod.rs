@@ -1,30 +1,23 @@
-//! Heightmaps and weight maps. A file becomes a [`Raster`], then a [`Heightmap`], and then a [`Relief`].
+//! What a [`Raster`] means: a [`Heightmap`] and then a [`Relief`]; or [`Weights`]; or the shades of a brush tip.
 
-mod ascii;
 mod channels;
-mod exr;
-mod geo;
 pub(crate) mod mosaic;
-mod picture;
-mod raster;
-mod raw;
 mod relief;
-mod tiff;
+mod shades;
+mod terraces;
 mod voids;
 mod weights;
 
-use std::fmt::{self, Display};
-
-use image::{ImageBuffer, Luma, imageops};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use raster::{Kind, MAX_SIDE, Raster};
 pub(crate) use relief::{Relief, Scaling};
 pub(crate) use weights::Weights;
 
+use super::Note;
+use super::note::HEIGHTS;
+use super::raster::{Bands, ByteOrder, Options, Raster, Scale, Unit};
 use crate::error::{Result, ensure};
 use crate::monitor::Monitor;
-use raster::{Codes, Scale};
 
 /// How the colours of an 8-bit picture hold heights.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -45,16 +38,11 @@ impl Encoding {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-pub(crate) enum ByteOrder {
-    Little,
-    Big,
-}
-
 /// The choices that need a file to be read again.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Decoding {
     pub encoding: Option<Encoding>,
+    pub band: Option<String>,
     pub raw_size: Option<(u32, u32)>,
     pub byte_order: Option<ByteOrder>,
     /// Takes the terraces out of an 8-bit source.
@@ -63,32 +51,14 @@ pub(crate) struct Decoding {
     pub alone: bool,
 }
 
-/// Something assumed or mended, which the user should know.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Note {
-    pub text: String,
-    /// What changes it on the command line.
-    pub option: Option<&'static str>,
-}
-
-impl Note {
-    pub fn new(text: impl Into<String>) -> Self {
-        Self { text: text.into(), option: None }
-    }
-
-    pub fn settled_by(option: &'static str, text: impl Into<String>) -> Self {
-        Self { text: text.into(), option: Some(option) }
+impl Decoding {
+    pub fn options(&self) -> Options<'_> {
+        let bands = self.band.as_deref().map_or(Bands::Height, Bands::Named);
+        Options { bands, raw_size: self.raw_size, byte_order: self.byte_order }
     }
 }
 
-impl Display for Note {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.text)?;
-        self.option.map_or(Ok(()), |option| write!(formatter, "; see {option}"))
-    }
-}
-
-/// One code for each sample, and no voids.
+/// One code for each sample, north up, and no voids.
 pub(crate) struct Heightmap {
     raster: Raster,
     least: f32,
@@ -104,42 +74,37 @@ pub(crate) struct Heightmap {
 
 impl Heightmap {
     pub fn new(raster: Raster, decoding: &Decoding, monitor: &Monitor) -> Result<Self> {
-        let is_colour = raster.channels() >= 3 && matches!(raster.codes, Codes::Byte(_));
+        require_area(&raster)?;
+        let is_colour = raster.is_byte_colour();
         let is_coloured = is_colour && !raster.is_grey();
         let mut raster = raster.flattened(decoding.encoding)?;
         let is_picture = is_coloured && raster.scale.is_none();
-        fill_voids(&mut raster)?;
-        let terrace = match &raster.codes {
-            Codes::Byte(_) => Some(1.0),
-            // Eight bits saved as sixteen.
-            Codes::Word(words) if words.iter().any(|&word| word != words[0]) => {
-                [257, 256].into_iter().find(|step| words.iter().all(|word| word % step == 0)).map(f32::from)
-            }
-            _ => None,
-        };
+        let terrace = terraces::step(&raster);
+        let voids = voids::mark(&mut raster);
+        let all = raster.size.element_product();
+        ensure!(voids < all, "it has no heights: every sample is a void");
+        if voids > 0 {
+            voids::fill(&mut raster);
+            let filled = format!("Voids were filled from their surroundings: {voids} of {all} samples");
+            raster.notes.push(Note::new(filled));
+        }
         if let (Some(step), true) = (terrace, decoding.smooth) {
-            smooth(&mut raster, step, monitor)?;
+            terraces::smooth(&mut raster, step, monitor)?;
         }
-        let widen = |(least, most): (f32, f32), code: f32| (least.min(code), most.max(code));
-        let (least, most) = match &raster.codes {
-            Codes::Word(words) => {
-                let (least, most) =
-                    words.iter().fold((u16::MAX, 0), |(low, high), &word| (low.min(word), high.max(word)));
-                (least.into(), most.into())
-            }
-            codes => codes.iter().fold((f32::MAX, f32::MIN), widen),
-        };
-        // Floats are metres, unless they run from black to white.
-        if raster.full == 1.0 && (least < -0.01 || most > 1.01) {
-            raster.scale.get_or_insert(Scale::METRES);
+        raster.put_north_up()?;
+        require_area(&raster)?;
+        // The corners of a turned grid.
+        voids::fill(&mut raster);
+        let (least, most) = raster.codes.range();
+        if raster.full == 1.0 {
+            judge_floats(&mut raster, least, most);
         }
-        let is_coarse = terrace.is_some();
         Ok(Self {
             raster,
             least,
             most,
             terrace: terrace.filter(|_| !decoding.smooth),
-            is_coarse,
+            is_coarse: terrace.is_some(),
             is_colour,
             is_picture,
         })
@@ -149,48 +114,65 @@ impl Heightmap {
         self.raster.size
     }
 
-    /// Whether the file says what its heights are in metres.
-    pub fn has_own_heights(&self) -> bool {
-        self.raster.scale.is_some()
+    /// The longer side of its own cell, in metres.
+    pub fn cell(&self) -> Option<f64> {
+        self.raster.cell().map(|cell| cell.max_element())
+    }
+
+    pub fn assumed_order(&self) -> Option<ByteOrder> {
+        self.raster.assumed_order
+    }
+
+    /// The names of the file's bands, of which one was taken.
+    pub fn bands(&self) -> &[String] {
+        &self.raster.bands
+    }
+
+    /// The vertical unit that the file has, or is taken to have.
+    pub fn unit(&self) -> Option<Unit> {
+        self.raster.scale.and(Unit::of(self.raster.unit))
+    }
+
+    /// From codes to metres, where the file says what its heights are, or `unit` does.
+    fn own_scale(&self, unit: Option<Unit>) -> Option<Scale> {
+        let given =
+            |unit: Unit| self.raster.scale.unwrap_or(Scale::METRES).times(unit.metres() / self.raster.unit);
+        unit.map(given).or(self.raster.scale)
+    }
+
+    /// Its lowest and highest point in metres, if it has its own heights.
+    pub fn own_range(&self, unit: Option<Unit>) -> Option<(f64, f64)> {
+        self.own_scale(unit).map(|scale| self.range(scale))
+    }
+
+    fn range(&self, scale: Scale) -> (f64, f64) {
+        let (one, other) = (scale.of(self.least), scale.of(self.most));
+        (one.min(other), one.max(other))
     }
 }
 
-fn fill_voids(raster: &mut Raster) -> Result<()> {
-    let Codes::Real(heights) = &mut raster.codes else { return Ok(()) };
-    let is_scaled = raster.scale.is_some_and(|scale| scale.each < 0.3);
-    // Surveys mark voids with these, and do not always say so.
-    let is_void = |code: f32| {
-        code.is_nan() || code.abs() >= 1e30 || (!is_scaled && (code == -9999.0 || code <= -32_767.0))
-    };
-    let voids = heights.iter_mut().filter(|code| is_void(**code)).map(|code| *code = f32::NAN).count();
-    ensure!(voids < heights.len(), "it has no heights: every sample is a void");
-    if voids > 0 {
-        voids::fill(raster.size, heights);
-        let all = heights.len();
-        raster
-            .notes
-            .push(Note::new(format!("Voids were filled from their surroundings: {voids} of {all} samples")));
-    }
+fn require_area(raster: &Raster) -> Result<()> {
+    let (width, height) = raster.size.into();
+    ensure!(raster.size.min_element() >= 2, "it has {width}×{height} samples, and needs at least 2×2");
     Ok(())
 }
 
-/// Blurs, but keeps each sample within what rounds to its code; so terraces go and ridges stay.
-fn smooth(raster: &mut Raster, step: f32, monitor: &Monitor) -> Result<()> {
-    const BLURS: [f32; 6] = [12.0, 8.0, 5.0, 3.0, 1.5, 1.0];
-    // The blur takes values from 0 to 1.
-    let (full, size) = (raster.full as f32, raster.size.as_uvec2());
-    let mut image: ImageBuffer<Luma<f32>, _> = ImageBuffer::from_fn(size.x, size.y, |x, y| {
-        Luma([raster.codes.at((y * size.x + x) as usize) / full])
-    });
-    for (done, sigma) in BLURS.into_iter().enumerate() {
-        monitor.report(done as f32 / BLURS.len() as f32)?;
-        image = imageops::fast_blur(&image, sigma);
-        for (value, code) in image.iter_mut().zip(raster.codes.iter()) {
-            *value = value.clamp((code - step / 2.0) / full, (code + step / 2.0) / full);
+/// Floats are metres, unless they run from black to white.
+fn judge_floats(raster: &mut Raster, least: f32, most: f32) {
+    let range = format!("Its values run from {least:.2} to {most:.2}");
+    if raster.scale.is_none() && Raster::is_black_to_white(least, most) {
+        if least < -0.005 || most > 1.005 {
+            raster
+                .notes
+                .push(Note::settled_by(HEIGHTS, format!("{range}, with 0 taken as black and 1 as white")));
         }
+    } else if *raster.scale.get_or_insert(Scale::METRES) == Scale::METRES
+        && least < most
+        && least >= -2.0
+        && most <= 2.0
+    {
+        raster.notes.push(Note::settled_by(HEIGHTS, format!("{range} only, and are taken as metres")));
     }
-    raster.codes = Codes::Real(image.into_raw().into_iter().map(|value| value * full).collect());
-    Ok(())
 }
 
 #[cfg(test)]

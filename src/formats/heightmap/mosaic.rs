@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::mem::discriminant;
 
-use glam::USizeVec2;
+use glam::{DMat2, USizeVec2};
 
-use super::Note;
-use super::raster::{Codes, Raster, check_size};
 use crate::error::{Result, ensure};
+use crate::formats::Note;
+use crate::formats::raster::{Codes, Raster, check_size};
 
 /// What the names of a set share, and this tile's column and row.
 pub(crate) fn place_in_set(name: &str) -> Option<(String, (u32, u32))> {
@@ -89,6 +89,10 @@ pub(crate) fn join(set: BTreeMap<(u32, u32), Raster>) -> Result<Raster> {
     if tiles.len() == 1 {
         return Ok(tiles.remove(0));
     }
+    // Only a tile with voids may have alpha.
+    if tiles.iter().any(|tile| tile.alpha().is_some()) {
+        tiles.iter_mut().for_each(Raster::add_alpha);
+    }
     let stacked =
         |tiles| <[Raster]>::chunks(tiles, shape.y).flat_map(|column| column.iter().zip(&column[1..]));
     let (downwards, upwards) =
@@ -127,5 +131,9 @@ pub(crate) fn join(set: BTreeMap<(u32, u32), Raster>) -> Result<Raster> {
         shape.x, shape.y
     );
     let notes = [Note::settled_by("--alone", joined)].into_iter().chain(first.notes.clone()).collect();
-    Ok(Raster { size, codes, notes, ..*first })
+    // Cells in degrees or in Mercator differ a little from north to south.
+    let all: Option<Vec<DMat2>> = tiles.iter().map(|tile| tile.axes).collect();
+    let axes =
+        all.map(|all| all[0] + all.iter().map(|axes| *axes - all[0]).sum::<DMat2>() / all.len() as f64);
+    Ok(Raster { size, codes, notes, axes: axes.or(first.axes), bands: first.bands.clone(), ..*first })
 }

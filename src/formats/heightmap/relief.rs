@@ -4,22 +4,20 @@ use std::array;
 
 use glam::{DVec2, USizeVec2};
 
-use super::raster::Scale;
-use super::raw::BYTE_ORDER;
-use super::{Heightmap, Note};
+use super::Heightmap;
 use crate::error::{Result, ensure, within};
+use crate::formats::Note;
+use crate::formats::note::{BYTE_ORDER, CELL, HEIGHTS, VERTICAL_UNIT};
+use crate::formats::raster::{Scale, Unit, steffen};
 use crate::world::{MAX_HEIGHT, TILE_METRES};
-
-/// The options that settle a note.
-pub(super) const CELL: &str = "--cell M";
-pub(super) const HEIGHTS: &str = "--heights LOW,HIGH";
 
 /// What a file leaves open, or gets wrong.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Scaling {
     pub cell: Option<f64>,
-    /// Of code 0 and of the largest possible code; or of 0 and 1, in floats.
+    /// Of its lowest and highest point, if it has its own heights; else of black and white.
     pub heights: Option<(f64, f64)>,
+    pub vertical_unit: Option<Unit>,
     /// The first row is south.
     pub flip_y: bool,
     /// Where its lowest point is moved to.
@@ -48,28 +46,40 @@ impl<'a> Relief<'a> {
     pub fn new(source: &'a Heightmap, scaling: Scaling, step: f64) -> Result<Self> {
         scaling.cell.map_or(Ok(()), |cell| within("cell", cell, Self::CELL))?;
         let (raster, mut notes) = (&source.raster, source.raster.notes.clone());
-        let cell = scaling.cell.map(DVec2::splat).or(raster.cell).unwrap_or(DVec2::splat(step));
+        let known_cell = scaling.cell.map(DVec2::splat).or(raster.cell());
+        let cell = known_cell.unwrap_or(DVec2::splat(step));
         notes.retain(|note| match note.option {
             Some(CELL) => scaling.cell.is_none(),
-            Some(HEIGHTS) => scaling.heights.is_none(),
+            Some(HEIGHTS | VERTICAL_UNIT) => scaling.heights.is_none() && scaling.vertical_unit.is_none(),
             _ => true,
         });
-        if scaling.cell.or(raster.cell.map(|cell| cell.x)).is_none() {
+        if known_cell.is_none() {
             notes.push(Note::settled_by(CELL, format!("It has no cell size, so {step} m is assumed")));
         }
         let between = |(low, high): (f64, f64)| Scale { each: (high - low) / raster.full, zero: low };
-        let mut scale = scaling.heights.map(between).or(raster.scale).unwrap_or_else(|| {
-            // About the relief of hills of that width.
-            let width = (cell * (raster.size - 1).as_dvec2()).max_element();
-            let high = (width / 8.0).clamp(16.0, 2048.0).log2().round().exp2();
-            let assumed =
-                format!("It has no height range, so black is assumed to be 0 m, and white {high} m");
-            notes.push(Note::settled_by(HEIGHTS, assumed));
-            between((0.0, high))
-        });
-        let heights = (scale.zero, scale.zero + scale.each * raster.full);
+        let own = source.own_scale(scaling.vertical_unit);
+        let mut scale = match (own, scaling.heights) {
+            (Some(own), Some((low, high))) => {
+                let (lowest, highest) = source.range(own);
+                let stretch = if highest > lowest { (high - low) / (highest - lowest) } else { 0.0 };
+                Scale { each: own.each * stretch, zero: low + (own.zero - lowest) * stretch }
+            }
+            (Some(own), None) => own,
+            (None, Some(heights)) => between(heights),
+            (None, None) => {
+                // About the relief of hills of that width.
+                let width = (cell * (raster.size - 1).as_dvec2()).max_element();
+                let high = (width / 8.0).clamp(16.0, 2048.0).log2().round().exp2();
+                let assumed =
+                    format!("It has no height range, so black is assumed to be 0 m, and white {high} m");
+                notes.push(Note::settled_by(HEIGHTS, assumed));
+                between((0.0, high))
+            }
+        };
+        let black_to_white = (scale.zero, scale.zero + scale.each * raster.full);
+        let heights = scaling.heights.or(own.map(|own| source.range(own))).unwrap_or(black_to_white);
         if let Some(level) = scaling.level {
-            scale.zero += level - scale.of(source.least).min(scale.of(source.most));
+            scale.zero += level - source.range(scale).0;
         }
         if let Some(codes) = source.terrace {
             let step = metres((scale.each * f64::from(codes)).abs());
@@ -78,13 +88,17 @@ impl<'a> Relief<'a> {
         }
         let relief = Self { source, scale, flip_y: scaling.flip_y, cell, heights, notes };
         let (lowest, highest) = relief.range();
-        let is_order_assumed = relief.notes.iter().any(|note| note.option == Some(BYTE_ORDER));
-        let or_order =
-            if is_order_assumed { format!(", or byte order ({BYTE_ORDER})") } else { String::new() };
+        let or_order = if source.assumed_order().is_some() {
+            format!(", or byte order ({BYTE_ORDER})")
+        } else {
+            String::new()
+        };
+        let or_unit =
+            if own.is_some() { format!(", or vertical unit ({VERTICAL_UNIT})") } else { String::new() };
         ensure!(
             scale.each.is_finite() && lowest.abs() <= MAX_HEIGHT.into() && highest.abs() <= MAX_HEIGHT.into(),
             "its heights run from {lowest:.0} to {highest:.0} m, and a map holds ±{MAX_HEIGHT} m. Give it another \
-             height range ({HEIGHTS}){or_order}"
+             height range ({HEIGHTS}){or_unit}{or_order}"
         );
         Ok(relief)
     }
@@ -105,8 +119,7 @@ impl<'a> Relief<'a> {
 
     /// Its lowest and highest point.
     pub fn range(&self) -> (f64, f64) {
-        let (one, other) = (self.scale.of(self.source.least), self.scale.of(self.source.most));
-        (one.min(other), one.max(other))
+        self.source.range(self.scale)
     }
 
     /// From 0 to 1 along the file's rows and down them, for a place in metres from the south-west corner.
@@ -169,23 +182,12 @@ impl Taps {
             if past == 0.0 {
                 return code(sample);
             }
-            let [before, from, to, after] =
-                array::from_fn(|tap| code((sample + tap).saturating_sub(1).min(self.samples - 1)));
-            let rise = to - from;
-            let rise_before = if sample == 0 { rise } else { from - before };
-            let rise_after = if sample + 2 == self.samples { rise } else { after - to };
-            let (leaving, arriving) = (steffen_slope(rise_before, rise), steffen_slope(rise, rise_after));
-            let (square, cube) = (3.0 * rise - 2.0 * leaving - arriving, leaving + arriving - 2.0 * rise);
-            from + past * (leaving + past * (square + past * cube))
+            let taps = array::from_fn(|tap| (sample + tap).checked_sub(1).filter(|&at| at < self.samples));
+            steffen(taps.map(|tap| tap.map(&code)), past)
         };
         match self.places[result * self.each..][..self.each] {
             [ref only] => at(only),
             ref several => several.iter().map(at).sum::<f32>() / self.each as f32,
         }
     }
-}
-
-/// Steffen's slope for a cubic that never overshoots its samples, so a cliff gets no lip and a lake stays level.
-fn steffen_slope(before: f32, after: f32) -> f32 {
-    (before.signum() + after.signum()) * before.abs().min(after.abs()).min((before + after).abs() / 4.0)
 }

@@ -4,18 +4,19 @@ use ::tiff::encoder::colortype::{ColorType, Gray16, Gray32Float, GrayI16};
 use ::tiff::encoder::{Compression, DeflateLevel, Predictor, TiffEncoder, TiffValue};
 use ::tiff::tags::Tag;
 use glam::DVec2;
-use image::{DynamicImage, ImageFormat, Rgb, RgbImage};
+use image::{DynamicImage, ImageFormat, Luma, Rgb, RgbImage};
 use proptest::prelude::*;
 
 use super::*;
+use crate::formats::raster::{Input, NoFolder};
 use crate::testing::{png16, seeded};
 
 fn raster(name: &str, bytes: &[u8], decoding: Decoding) -> Result<Raster> {
-    Raster::decode(name, bytes.len() as u64, Cursor::new(bytes), &decoding)
+    Raster::decode(Input::of_bytes(name, bytes.into()), &mut NoFolder, decoding.options())
 }
 
 pub(crate) fn read(name: &str, bytes: &[u8], decoding: Decoding) -> Result<Heightmap> {
-    Heightmap::new(raster(name, bytes, decoding)?, &decoding, &Monitor::default())
+    Heightmap::new(raster(name, bytes, decoding.clone())?, &decoding, &Monitor::default())
 }
 
 fn plain(name: &str, bytes: &[u8]) -> Heightmap {
@@ -165,7 +166,10 @@ fn cells_in_degrees_and_feet_become_metres() {
 
     let feet = plain("a.tif", &tiff(Place { keys: &[[1024, 0, 1, 1], [3076, 0, 1, 9002]], ..METRE_GRID }));
     assert_eq!((relief(&feet, None).cell.x, metres(&feet, None)[0]), (0.6096, 30.48));
-    assert!(notes(&feet, None).contains("in feet") && metres(&feet, Some((0.0, 1.0))) == SLOPE);
+    assert!(notes(&feet, None).contains("in feet"));
+    let told =
+        Relief::new(&feet, Scaling { vertical_unit: Some(Unit::Metre), ..Scaling::default() }, 1.0).unwrap();
+    assert!((told.range().1 - 320.0).abs() < 1e-9 && told.notes.is_empty());
 }
 
 #[test]
@@ -195,12 +199,15 @@ fn what_a_raw_file_leaves_open_is_said() {
     let words = Vec::from_iter((0..64 * 64_u16).map(|index| 9000 + 7 * (index % 64) + index / 64));
     let big = Vec::from_iter(words.iter().flat_map(|word| word.to_be_bytes()));
     let said = notes(&plain("a.raw", &big), None);
-    for part in ["64×64 samples of 16 bits", "very likely big-endian; see --byte-order", "--heights"] {
+    for part in ["64×64 samples of 16 bits", "read as big-endian, since", "--heights"] {
         assert!(said.contains(part), "{said}");
     }
+    assert_eq!(metres(&plain("a.raw", &big), Some((0.0, 65_535.0)))[..2], [9000.0, 9007.0]);
+    let high_bytes = Vec::from_iter(words.iter().flat_map(|word| [0, (word / 50) as u8]));
+    assert!(notes(&plain("a.raw", &high_bytes), None).contains("It is read as little-endian"));
     let told =
         Decoding { raw_size: Some((128, 32)), byte_order: Some(ByteOrder::Big), ..Decoding::default() };
-    let (heightmap, heights) = (read("a.r16", &big, told).unwrap(), Some((-9000.0, 56_535.0)));
+    let (heightmap, heights) = (read("a.r16", &big, told.clone()).unwrap(), Some((-9000.0, 56_535.0)));
     assert_eq!(
         (&metres(&heightmap, heights)[..3], notes(&heightmap, heights)),
         (&[0.0, 7.0, 14.0][..], "It has no cell size, so 1 m is assumed; see --cell M\n".into())
@@ -268,6 +275,28 @@ fn a_weight_map_whose_channels_do_not_match_its_materials_is_refused() {
 
 proptest! {
     #![proptest_config(seeded(40))]
+
+    #[test]
+    fn smoothing_brings_a_hill_nearer_the_truth(
+        side in 33..130_u32, width in 0.03..0.6_f32, height in 8.0..200.0_f32, rough in 0.0..8.0_f32, kind in 0..3_u8,
+    ) {
+        let truth = |x: u32, y: u32| {
+            let (place, from_top) = (DVec2::new(x.into(), y.into()), DVec2::new(x.into(), y.into()) / f64::from(side) - 0.45);
+            let out = from_top.length() as f32 / width;
+            20.3 + match kind {
+                0 => height * (-out * out).exp(),
+                1 => height * (1.0 - out).max(0.0),
+                _ => height * (-out * out).exp() + rough * crate::hash::value_noise(place / 5.0, 1),
+            }
+        };
+        let png = encoded(image::GrayImage::from_fn(side, side, |x, y| Luma([truth(x, y).round() as u8])), ImageFormat::Png);
+        let [stepped, smooth] = [false, true].map(|smooth| {
+            let heightmap = read("a.png", &png, Decoding { smooth, ..Decoding::default() }).unwrap();
+            let heights = (0..).zip(metres(&heightmap, Some((0.0, 255.0))));
+            heights.map(|(index, height)| (height - truth(index % side, index / side)).powi(2)).sum::<f32>()
+        });
+        prop_assert!(smooth <= stepped * 1.0001, "{smooth} against {stepped}");
+    }
 
     #[test]
     fn resampling_keeps_a_plane_at_any_cell(cell in 0.07..40.0_f64, east in 0..300_u32, south in 0..300_u32) {

@@ -1,14 +1,19 @@
 //! The choices of an import.
 
-use egui::Ui;
+use clap::ValueEnum;
+use egui::{ComboBox, Ui};
 use lucide_icons::Icon;
 
 use crate::edit::ImportLand;
 use crate::editor::{ImportDraft, WeightMap};
-use crate::formats::heightmap::{ByteOrder, Encoding, Kind, MAX_SIDE, Relief, mosaic};
+use crate::formats::heightmap::{Encoding, Relief, mosaic};
+use crate::formats::raster::{ByteOrder, MAX_SIDE, Unit};
 use crate::ui::number::Number;
+use crate::ui::theme::ROW;
 use crate::ui::{material_menu, widgets};
 use crate::world::{Materials, Step};
+
+const AUTOMATIC: &str = "Automatic";
 
 /// A row whose value is `shown` until the user gives another.
 fn given(ui: &mut Ui, number: &Number, shown: f64) -> Option<f64> {
@@ -16,13 +21,51 @@ fn given(ui: &mut Ui, number: &Number, shown: f64) -> Option<f64> {
     widgets::labelled(ui, number.name(), |ui| number.precise_field(ui, &mut value)).then_some(value)
 }
 
+/// A row with a menu, which shows `shown` until the user takes one of the `items`.
+fn menu<T>(
+    ui: &mut Ui,
+    [name, tip]: [&str; 2],
+    shown: &str,
+    items: impl Iterator<Item = (T, String)>,
+) -> Option<T> {
+    const WIDTH: f32 = 170.0;
+    let mut taken = None;
+    widgets::labelled(ui, name, |ui| {
+        let menu = ComboBox::from_id_salt(name).width(WIDTH).truncate().selected_text(shown);
+        let listed = ui.allocate_ui(egui::vec2(WIDTH, ROW), |ui| {
+            menu.show_ui(ui, |ui| {
+                for (item, text) in items {
+                    if ui.selectable_label(text == shown, text).clicked() {
+                        taken = Some(item);
+                    }
+                }
+            })
+        });
+        listed.inner.response.accessible_name(format!("{name} menu")).on_hover_text(tip);
+    });
+    taken
+}
+
 /// How the file's bytes are read.
 pub(super) fn file(ui: &mut Ui, draft: &mut ImportDraft) {
-    let is_raw = Kind::of(&draft.import.file).is_some_and(Kind::is_raw);
+    let is_raw = draft.raw_layouts.is_some();
     if is_raw {
         let found =
             draft.heightmap().map_or([1024; 2], |heightmap| heightmap.samples().as_uvec2().to_array());
         let size = draft.import.raw_size.map_or(found, Into::into);
+        let layouts =
+            Vec::from_iter(
+                draft.raw_layouts.iter().flatten().map(|layout| {
+                    (layout.size.as_uvec2().to_array(), layout.to_string().replace('x', " × "))
+                }),
+            );
+        let is_read = draft.heightmap().is_some();
+        let shown =
+            layouts.iter().find(|(own, _)| is_read && *own == size).map_or("Choose…", |(_, text)| text);
+        let words = ["Size", "Those that fit the file's length, the likeliest of each depth first"];
+        if let Some(size) = menu(ui, words, shown, layouts.iter().cloned()) {
+            draft.import.raw_size = Some(size.into());
+        }
         for (axis, name) in ["Samples in a row", "Rows"].into_iter().enumerate() {
             let number = Number::whole(name, "", 2.0..=MAX_SIDE as f32, "A RAW file does not say");
             if let Some(samples) = given(ui, &number, size[axis].into()) {
@@ -31,8 +74,17 @@ pub(super) fn file(ui: &mut Ui, draft: &mut ImportDraft) {
         }
     }
     let (heightmap, import) = (draft.heightmap().cloned(), &mut draft.import);
-    if is_raw {
-        let mut order = import.byte_order.unwrap_or(ByteOrder::Little);
+    if draft.bands.len() > 1 {
+        let bands = draft.bands.iter().map(|band| (Some(band.clone()), band.clone()));
+        let items = [(None, AUTOMATIC.into())].into_iter().chain(bands);
+        let shown = import.band.clone().unwrap_or(AUTOMATIC.into());
+        if let Some(band) = menu(ui, ["Band", "The band or channel that holds its heights"], &shown, items) {
+            // What was set for one band does not suit another.
+            (import.band, import.encoding, import.heights, import.vertical_unit) = (band, None, None, None);
+        }
+    }
+    let known = import.byte_order.or(heightmap.as_ref().and_then(|heightmap| heightmap.assumed_order()));
+    if let Some(mut order) = known.or(is_raw.then_some(ByteOrder::Little)) {
         let orders = [
             (ByteOrder::Little, "Little-endian", "As Windows tools write"),
             (ByteOrder::Big, "Big-endian", "As Mac tools write"),
@@ -69,28 +121,48 @@ pub(super) fn scale(ui: &mut Ui, draft: &mut ImportDraft, step: f64) {
     let import = &mut draft.import;
     // Without the heights given, which may be out of range.
     let plain = ImportLand { heights: None, level: None, ..import.clone() };
-    let (cell, heights) =
-        plain.relief(step).map_or((step, (0.0, 1.0)), |relief| (relief.cell.max_element(), relief.heights));
+    let found = plain.relief(step).map(|relief| (relief.cell.max_element(), relief.heights));
+    let (cell, assumed) = found.unwrap_or((import.cell.or(heightmap.cell()).unwrap_or(step), (0.0, 1.0)));
     let range = *Relief::CELL.start() as f32..=*Relief::CELL.end() as f32;
     let number = Number::length("Cell", range, "The metres from one of its samples to the next").decimals(2);
     import.cell = given(ui, &number, cell).or(import.cell);
-    let (mut low, mut high) = import.heights.unwrap_or(heights);
-    if heightmap.has_own_heights() {
+
+    let own_text = match heightmap.unit() {
+        Some(unit) => unit.name(),
+        None if heightmap.own_range(None).is_some() => "The file's own",
+        None => "Black to white",
+    };
+    let others = Unit::value_variants().iter().filter(|&&unit| Some(unit) != heightmap.unit());
+    let units =
+        [(None, own_text.into())].into_iter().chain(others.map(|&unit| (Some(unit), unit.name().into())));
+    let shown = import.vertical_unit.map_or(own_text, Unit::name);
+    if let Some(unit) = menu(ui, ["Vertical unit", "What its heights are measured in"], shown, units) {
+        (import.vertical_unit, import.heights) = (unit, None);
+    }
+    let own = heightmap.own_range(import.vertical_unit);
+    let before = import.heights.or(own).unwrap_or(assumed);
+    let (mut low, mut high) = before;
+    let ends = match own {
+        Some(_) => [
+            ("Lowest", "Stretches it so that its lowest point is here"),
+            ("Highest", "Stretches it so that its highest point is here"),
+        ],
+        None => [("Black", "The height of code 0"), ("White", "The height of the largest code")],
+    };
+    for ((name, tip), end) in ends.into_iter().zip([&mut low, &mut high]) {
+        *end = given(ui, &Number::height(name, tip), *end).unwrap_or(*end);
+    }
+    if let Some((lowest, highest)) = own.filter(|(lowest, highest)| lowest < highest) {
         // Scaled about the file's own zero, so that sea level stays.
-        let mut factor = ((high - low) / (heights.1 - heights.0)) as f32;
+        let mut factor = ((high - low) / (highest - lowest)) as f32;
         if Number::factor("Vertical scale", 0.001..=100.0, "Times the file's own heights")
             .row(ui, &mut factor)
         {
-            import.heights = Some((heights.0 * f64::from(factor), heights.1 * f64::from(factor)));
+            (low, high) = (lowest * f64::from(factor), highest * f64::from(factor));
         }
-    } else {
-        for (name, tip, end) in [
-            ("Black", "The height of code 0", &mut low),
-            ("White", "The height of the largest code", &mut high),
-        ] {
-            *end = given(ui, &Number::height(name, tip), *end).unwrap_or(*end);
-        }
-        import.heights = import.heights.or(((low, high) != heights).then_some(heights)).map(|_| (low, high));
+    }
+    if (low, high) != before {
+        import.heights = Some((low, high));
     }
     let mut level = import.level.map(|level| level as f32);
     let number = Number::height("Lowest point", "Moves all of it up or down");

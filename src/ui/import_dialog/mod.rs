@@ -181,7 +181,8 @@ impl ImportDialog {
 
     fn buttons(&self, ui: &mut Ui, is_possible: bool, open: &Contents) -> Option<Choice> {
         let tip = "It is a texture to paint with, not land";
-        let may_be_texture = self.draft.heightmap().is_some_and(|heightmap| !heightmap.has_own_heights());
+        let may_be_texture =
+            self.draft.heightmap().is_some_and(|heightmap| heightmap.own_range(None).is_none());
         if may_be_texture
             && image_file::is_image(self.file())
             && ui.button("Add as a Material").on_hover_text(tip).clicked()

@@ -7,6 +7,7 @@ use super::land::Dropped;
 use super::*;
 use crate::testing::{eventually, png16};
 use crate::ui::drop;
+use crate::world::Normals;
 
 impl Desk {
     fn drop_file(&mut self, name: &str, bytes: &[u8]) {
@@ -82,9 +83,58 @@ fn a_truncated_file_is_explained_and_cannot_be_imported() {
     assert!(desk.shows("Import Heightmap") && !desk.editor().map.has_unsaved_work());
 }
 
+fn input(name: &str) -> PathBuf {
+    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/inputs").join(name)
+}
+
+#[test]
+fn the_size_of_a_raw_file_is_taken_from_those_that_fit() {
+    let mut desk = Desk::new();
+    desk.drop_file("bytes.raw", &[9; 64 * 64]);
+    desk.wait_to_show("would fit");
+    desk.choose(&["Size menu", "64 × 64 at 8 bits"]);
+    desk.wait_to_show("64 × 64 samples make");
+}
+
+#[test]
+fn a_band_a_unit_and_a_range_are_chosen_by_mouse() {
+    let mut desk = Desk::new();
+    desk.drop_file("layers.exr", &fs::read(input("heightmaps/layers.exr")).unwrap());
+    desk.wait_to_show("Heights from 100.0 to 140.0 m");
+    desk.choose(&["Vertical unit menu", "Decimetres"]);
+    desk.wait_to_show("Heights from 10.0 to 14.0 m");
+    desk.click("Highest");
+    desk.enter("50");
+    desk.wait_to_show("Heights from 10.0 to 50.0 m");
+    desk.choose(&["Band menu", "debris"]);
+    desk.wait_to_show("Heights from 0.0 to 3.0 m");
+}
+
+#[test]
+fn each_tools_texture_set_becomes_one_material() {
+    let mut desk = Desk::new();
+    desk.harness.input_mut().dropped_files.push(Arc::new(Dropped(input("sets"))));
+    desk.wait_for(|desk| desk.editor().map.contents().materials.list().len() > 8);
+    let added = desk.editor().map.contents().materials.list()[8..].iter().map(|material| {
+        let images = material.images.as_ref().unwrap();
+        assert!(images.normal.is_some(), "{}", material.name);
+        (material.name.as_str(), images.height.is_some(), images.normals == Normals::DirectX)
+    });
+    let wanted = [
+        ("scree", true, false),
+        ("ground peat001", true, false),
+        ("abcdefg", true, false),
+        ("slate", true, true),
+        ("moss", true, false),
+        ("cliff", true, true),
+        ("clay", false, false),
+    ];
+    assert_eq!(Vec::from_iter(added), wanted);
+}
+
 #[test]
 fn a_drop_is_sorted_by_its_names() {
-    let sorted = |names: &[&str]| drop::sort(names.iter().map(PathBuf::from).collect());
+    let sorted = |names: &[&str]| drop::sort(names.iter().map(PathBuf::from).collect(), false);
     let heightmap = |file: &str, masks: &[&str]| drop::Dropped::Heightmap {
         file: file.into(),
         weight_maps: masks.iter().map(PathBuf::from).collect(),
@@ -92,6 +142,10 @@ fn a_drop_is_sorted_by_its_names() {
     assert_eq!(sorted(&["a_x1_y0.png", "a_x0_y0.png"]), heightmap("a_x0_y0.png", &[]));
     assert_eq!(sorted(&["flow.png", "land.R32", "notes.txt"]), heightmap("land.R32", &["flow.png"]));
     assert_eq!(sorted(&["Snow.png", "Height.png"]), heightmap("Height.png", &["Snow.png"]));
+    assert_eq!(sorted(&["W020N90.HDR", "W020N90.DEM"]), heightmap("W020N90.DEM", &[]));
+    assert_eq!(sorted(&["a.hdr", "a.bil", "a.prj"]), heightmap("a.bil", &[]));
+    assert_eq!(sorted(&["fire.GPL"]), drop::Dropped::Ramp("fire.GPL".into()));
+    assert_eq!(drop::sort(vec!["strip.png".into()], true), drop::Dropped::Ramp("strip.png".into()));
     for names in [&["moss_color.png", "moss_height.png"][..], &["moss.jpg"], &["mud.png", "clay.png"]] {
         assert!(matches!(sorted(names), drop::Dropped::Materials(_)), "{names:?}");
     }

@@ -1,0 +1,89 @@
+//! A raster in a `.zip` or a `.gz`, as SRTM tiles are handed out.
+
+use std::io::Read;
+
+use flate2::bufread::MultiGzDecoder;
+use zip::ZipArchive;
+
+use super::input::{Folder, Input, Stream, split_name};
+use super::{Kind, Options, Raster, damaged};
+use crate::error::{Error, Result, ensure};
+
+/// Holds a tile of one degree at a third of an arc second.
+const MAX_MEGABYTES: u64 = 256;
+
+fn require_small(name: &str, bytes: u64) -> Result<()> {
+    ensure!(
+        bytes <= MAX_MEGABYTES << 20,
+        "{name} in it is larger than the limit of {MAX_MEGABYTES} MB for a packed file. Unpack it first"
+    );
+    Ok(())
+}
+
+fn unpack(name: &str, packed: impl Read) -> Result<Input> {
+    let mut bytes = Vec::new();
+    packed.take((MAX_MEGABYTES << 20) + 1).read_to_end(&mut bytes).map_err(damaged)?;
+    require_small(name, bytes.len() as u64)?;
+    Ok(Input::of_bytes(name, bytes))
+}
+
+/// Its entries are named with their folders.
+struct Zip {
+    archive: ZipArchive<Box<dyn Stream>>,
+    names: Vec<String>,
+}
+
+impl Folder for Zip {
+    fn open(&mut self, name: &str) -> Result<Option<Input>> {
+        let Some(index) = self.names.iter().position(|other| other.eq_ignore_ascii_case(name)) else {
+            return Ok(None);
+        };
+        let entry = self.archive.by_index(index);
+        let entry = entry.map_err(|cause| Error::new(format_args!("{name} cannot be unpacked: {cause}")))?;
+        require_small(name, entry.size())?;
+        unpack(name, entry).map(Some)
+    }
+}
+
+impl Zip {
+    /// Elevation data often comes with a picture of itself, which does not count.
+    fn only_raster(&self) -> Result<String> {
+        let is_hidden = |name: &&String| name.split('/').any(|part| part.starts_with("._"));
+        let rasters = self.names.iter().filter(|name| !is_hidden(name) && Kind::named(name).is_some());
+        let (pictures, grids): (Vec<_>, Vec<_>) =
+            rasters.partition(|name| matches!(Kind::named(name), Some(Kind::Picture(_))));
+        match &(if grids.is_empty() { pictures } else { grids })[..] {
+            [only] => Ok((*only).clone()),
+            [] => {
+                Err(Error::new("it holds no file that Caldera knows by its name. Unpack it, and choose one"))
+            }
+            all @ [one, other, ..] => Err(Error::new(format_args!(
+                "it holds {} rasters, such as {one} and {other}. Unpack it, and choose one",
+                all.len()
+            ))),
+        }
+    }
+}
+
+pub(super) fn decode(kind: Kind, input: Input, folder: &mut dyn Folder, options: Options) -> Result<Raster> {
+    if kind == Kind::Gzip {
+        let (stem, extension) = split_name(&input.name);
+        let name = if extension == "gz" { stem } else { &input.name };
+        return decode_unpacked(unpack(name, MultiGzDecoder::new(input.stream))?, folder, options);
+    }
+    let archive = ZipArchive::new(input.stream).map_err(damaged)?;
+    let names = archive.file_names().map(|name| name.map(String::from)).collect::<Result<_, _>>();
+    let mut zip = Zip { names: names.map_err(damaged)?, archive };
+    let name = zip.only_raster()?;
+    let unpacked = zip.open(&name)?.ok_or_else(|| damaged(&name))?;
+    decode_unpacked(unpacked, &mut zip, options)
+}
+
+fn decode_unpacked(mut input: Input, folder: &mut dyn Folder, options: Options) -> Result<Raster> {
+    let name = input.name.clone();
+    let decoded = Kind::recognise(&mut input).and_then(|kind| {
+        ensure!(!matches!(kind, Kind::Zip | Kind::Gzip), "it is packed again. Unpack it first");
+        Raster::decode(input, folder, options)
+    });
+    decoded.map_err(|cause| Error::new(format_args!("{name}: {cause}")))
+}

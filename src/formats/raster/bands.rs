@@ -1,0 +1,139 @@
+//! Choosing among a file's bands, or an EXR's channels, by their names.
+
+use super::{Bands, Raster};
+use crate::error::{Error, Result, ensure};
+use crate::formats::Note;
+use crate::formats::note::BAND;
+
+pub(super) const RGB: [&str; 3] = ["red", "green", "blue"];
+pub(super) const ALPHA: &str = "alpha";
+/// The likeliest first.
+const HEIGHT_WORDS: [&str; 11] = [
+    "height",
+    "heights",
+    "heightmap",
+    "heightfield",
+    "elevation",
+    "elev",
+    "dtm",
+    "dem",
+    "dsm",
+    "altitude",
+    "displacement",
+];
+const MAX_BANDS: usize = 1024;
+const MOST_LISTED: usize = 8;
+
+/// For a band that has no name.
+pub(super) fn numbered(index: usize) -> String {
+    format!("band {}", index + 1)
+}
+
+/// The bands that are read, in the order of a [`Raster`]'s channels.
+pub(super) struct Choice {
+    pub kept: Vec<usize>,
+    names: Vec<String>,
+    note: Option<Note>,
+}
+
+/// Each is a layer and a channel, in lower case: `ViewLayer.Combined.R` is `viewlayer.combined` and `r`.
+struct Names(Vec<(String, String)>);
+
+impl Names {
+    fn find(&self, layer: &str, channel: &str) -> Option<usize> {
+        let is_it = |name: &str| name == channel || name == &channel[..1];
+        self.0.iter().position(|(own, name)| own == layer && is_it(name))
+    }
+
+    fn rgb(&self, layer: &str) -> Option<Vec<usize>> {
+        RGB.iter().map(|channel| self.find(layer, channel)).collect()
+    }
+
+    fn alpha_of(&self, band: usize) -> Option<usize> {
+        self.find(&self.0[band].0, ALPHA).filter(|&alpha| alpha != band)
+    }
+
+    /// The file's own, else Blender's finished picture, else any.
+    fn colours(&self) -> Option<Vec<usize>> {
+        let layers = || self.0.iter().map(|(layer, _)| layer.as_str());
+        let combined = layers().find(|layer| layer.ends_with("combined"));
+        self.rgb("").or_else(|| self.rgb(combined?)).or_else(|| layers().find_map(|layer| self.rgb(layer)))
+    }
+
+    fn named_height(&self) -> Option<Vec<usize>> {
+        let has =
+            |name: &str, word| name.split(|letter: char| !letter.is_alphabetic()).any(|own| own == word);
+        let is_alpha = |band: usize| ["a", ALPHA].contains(&self.0[band].1.as_str());
+        let bands = || (0..self.0.len()).filter(|&band| !is_alpha(band));
+        HEIGHT_WORDS.iter().find_map(|word| {
+            let exact = bands().find(|&band| self.0[band].1 == *word);
+            let channel = exact.or_else(|| bands().find(|&band| has(&self.0[band].1, *word)));
+            channel.map(|band| vec![band]).or_else(|| {
+                let band = bands().find(|&band| has(&self.0[band].0, *word))?;
+                self.rgb(&self.0[band].0).or(Some(vec![band]))
+            })
+        })
+    }
+
+    /// Luminance, red or depth, else the first that is not alpha.
+    fn grey(&self) -> usize {
+        let named = ["y", "r", "z"].iter().find_map(|grey| self.0.iter().position(|(_, name)| name == grey));
+        named.or(self.0.iter().position(|(_, name)| name != "a" && name != ALPHA)).unwrap_or(0)
+    }
+}
+
+fn list(names: &[String]) -> String {
+    let more = if names.len() > MOST_LISTED { " and more" } else { "" };
+    names[..names.len().min(MOST_LISTED)].join(", ") + more
+}
+
+pub(super) fn check_count(bands: usize) -> Result<()> {
+    ensure!((1..=MAX_BANDS).contains(&bands), "it has {bands} bands, and must have from 1 to {MAX_BANDS}");
+    Ok(())
+}
+
+pub(super) fn choose(names: Vec<String>, wanted: Bands) -> Result<Choice> {
+    check_count(names.len())?;
+    let split = |name: &String| {
+        let name = name.to_lowercase();
+        name.rsplit_once('.').map_or((String::new(), name.clone()), |(layer, own)| (layer.into(), own.into()))
+    };
+    let parts = Names(names.iter().map(split).collect());
+    let is_unnamed = names.iter().enumerate().all(|(index, name)| *name == numbered(index) || name == ALPHA);
+    let grey = || vec![parts.grey()];
+    let mut kept = match wanted {
+        Bands::Named(name) => {
+            let name = name.trim().to_lowercase();
+            let numbered = name.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
+            let band = (names.iter().position(|own| own.to_lowercase() == name))
+                .or(numbered.filter(|&band| band < names.len()))
+                .or(parts.0.iter().position(|(_, own)| *own == name));
+            let absent = || Error::new(format_args!("it has no band {name:?}, only {}", list(&names)));
+            vec![band.ok_or_else(absent)?]
+        }
+        Bands::Height => parts.named_height().or_else(|| parts.colours()).unwrap_or_else(grey),
+        Bands::Colour => {
+            let in_order = (is_unnamed || (names.len() >= 3 && parts.named_height().is_none()))
+                .then(|| Vec::from_iter(0..names.len().min(4)));
+            parts.colours().or(in_order).or_else(|| parts.named_height()).unwrap_or_else(grey)
+        }
+    };
+    let (first, taken) = (kept[0], kept.len());
+    kept.extend(parts.alpha_of(first).filter(|alpha| !kept.contains(alpha) && taken % 2 == 1));
+
+    let layer = names[first].rsplit_once('.').map(|(layer, _)| layer);
+    let was_open = kept.len() < names.len() || (layer.is_some() && names.len() > 1);
+    let note = (wanted == Bands::Height && was_open).then(|| {
+        let taken = if taken == 1 { &names[first] } else { layer.unwrap_or("its colour") };
+        let said = format!("Of its {} bands ({}), {taken} is taken as height", names.len(), list(&names));
+        Note::settled_by(BAND, said)
+    });
+    Ok(Choice { kept, names, note })
+}
+
+impl Choice {
+    pub fn tell(self, raster: &mut Raster) {
+        raster.notes.extend(self.note);
+        raster.bands = self.names;
+    }
+}

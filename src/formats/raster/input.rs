@@ -1,0 +1,82 @@
+//! Where a reader gets its bytes.
+
+use std::io::{BufRead, Cursor, Read, Seek};
+
+use super::damaged;
+use crate::error::{Error, Result};
+
+pub(crate) trait Stream: BufRead + Seek + Send {}
+
+impl<T: BufRead + Seek + Send> Stream for T {}
+
+pub(crate) struct Input {
+    pub name: String,
+    /// As the user gave it.
+    pub path: String,
+    pub length: u64,
+    pub stream: Box<dyn Stream>,
+}
+
+/// A folder or an archive, in which a file's sidecars are looked for.
+pub(crate) trait Folder {
+    /// In any letter case.
+    fn open(&mut self, name: &str) -> Result<Option<Input>>;
+}
+
+pub(crate) struct NoFolder;
+
+impl Folder for NoFolder {
+    fn open(&mut self, _: &str) -> Result<Option<Input>> {
+        Ok(None)
+    }
+}
+
+/// A name's stem, and its extension in lower case.
+pub(super) fn split_name(name: &str) -> (&str, String) {
+    let dot = name.rsplit_once('.').filter(|(_, extension)| !extension.contains(['/', '\\']));
+    dot.map_or((name, String::new()), |(stem, extension)| (stem, extension.to_lowercase()))
+}
+
+/// A path as one word of a command.
+fn quoted(path: &str) -> String {
+    let path = if path.starts_with('-') { format!("./{path}") } else { path.to_owned() };
+    if cfg!(windows) {
+        // A Windows path cannot hold a double quote.
+        return format!("\"{path}\"");
+    }
+    shlex::try_quote(&path).map_or_else(|_| "FILE".into(), Into::into)
+}
+
+/// Refuses a file, with the command that makes a GeoTIFF of it.
+pub(super) fn needs_converting(path: &str, cause: impl std::fmt::Display) -> Error {
+    let (from, to) = (quoted(path), quoted(&format!("{}_converted.tif", split_name(path).0)));
+    Error::new(format_args!(
+        "{cause}. If GDAL reads it, convert it with: gdal_translate -of GTiff {from} {to}"
+    ))
+}
+
+impl Input {
+    pub fn of_bytes(name: &str, bytes: Vec<u8>) -> Self {
+        Self {
+            name: name.into(),
+            path: name.into(),
+            length: bytes.len() as u64,
+            stream: Box::new(Cursor::new(bytes)),
+        }
+    }
+
+    /// Up to so many of its first bytes. It can then be read from its start.
+    pub fn start(&mut self, count: u64) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.stream.by_ref().take(count).read_to_end(&mut bytes).map_err(damaged)?;
+        self.stream.rewind().map_err(damaged)?;
+        Ok(bytes)
+    }
+
+    /// Keeps what is buffered, if the place is in it.
+    pub(super) fn read_at(&mut self, offset: u64, bytes: &mut [u8]) -> std::io::Result<()> {
+        let here = self.stream.stream_position()?;
+        self.stream.seek_relative(offset.wrapping_sub(here).cast_signed())?;
+        self.stream.read_exact(bytes)
+    }
+}

@@ -1,0 +1,166 @@
+//! What a file and its sidecars say of its cells and heights, and the metres that follow from that.
+
+use std::ops::RangeInclusive;
+
+use glam::{DAffine2, DMat2, DVec2};
+
+use super::crs::{self, Crs, Horizontal};
+use super::{Codes, Raster, Scale, Unit, unit};
+use crate::formats::Note;
+use crate::formats::note::{CELL, VERTICAL_UNIT};
+
+/// Integers that would be higher than any land run from black to white.
+const HIGHEST_LAND: f64 = 9000.0;
+
+/// In metres. Any other cell size is damage, and counts as none.
+const CELLS: RangeInclusive<f64> = 1e-6..=1e7;
+
+#[derive(Default)]
+pub(super) struct Metadata {
+    /// The one that was read, from 0.
+    pub band: usize,
+    /// From a column and a row to coordinates.
+    pub transform: Option<DAffine2>,
+    pub crs: Crs,
+    pub no_data: Option<f64>,
+    /// With `offset`, from a code to the vertical unit.
+    pub scale: Option<f64>,
+    pub offset: Option<f64>,
+    /// The band's own.
+    pub unit: Option<String>,
+}
+
+impl Metadata {
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            band: self.band,
+            transform: self.transform.or(other.transform),
+            crs: self.crs.or(other.crs),
+            no_data: self.no_data.or(other.no_data),
+            scale: self.scale.or(other.scale),
+            offset: self.offset.or(other.offset),
+            unit: self.unit.or(other.unit),
+        }
+    }
+
+    pub fn apply(&self, raster: &mut Raster) {
+        if let Some(transform) = self.transform {
+            let middle = transform.transform_point2(raster.size.as_dvec2() / 2.0);
+            let metres = self.ground_metres(transform.matrix2, middle, &mut raster.notes);
+            let axes = DMat2::from_diagonal(metres) * transform.matrix2;
+            let is_sound = [axes.x_axis, axes.y_axis].iter().all(|axis| CELLS.contains(&axis.length()));
+            raster.axes = (is_sound && axes.determinant().is_normal()).then_some(axes);
+        }
+        self.apply_heights(raster);
+    }
+
+    /// The metres in a unit east and a unit north, at the raster's `middle`.
+    fn ground_metres(&self, axes: DMat2, middle: DVec2, notes: &mut Vec<Note>) -> DVec2 {
+        let mut say = |text: String| notes.push(Note::settled_by(CELL, text));
+        // No survey has cells of 2 cm, and lies so near its origin.
+        let seems_degrees = axes.x_axis.length().max(axes.y_axis.length()) < 0.02
+            && middle.abs().cmplt(DVec2::new(360.0, 90.0)).all();
+        let guess = if seems_degrees { Horizontal::DEGREES } else { Horizontal::plane(1.0) };
+        if seems_degrees && self.crs.horizontal.is_none() {
+            say(format!("Its cell size is assumed to be in degrees, at latitude {:.1}", middle.y));
+        }
+        match *self.crs.horizontal.as_ref().unwrap_or(&guess) {
+            Horizontal::Geographic { radians, ellipsoid } => crs::metres_in_angles(
+                radians, ellipsoid, middle.y,
+            )
+            .unwrap_or_else(|| {
+                say("It is said to be in degrees, but lies beyond the pole, so metres are assumed".into());
+                DVec2::ONE
+            }),
+            Horizontal::Projected { metres, stretch: None } => DVec2::splat(metres),
+            Horizontal::Projected { metres, stretch: Some(ref stretch) } => {
+                let (name, scale) = (stretch.name, stretch.ground_scale(middle * metres));
+                say(match scale {
+                    Some(scale) => format!(
+                        "Its {name} projection shows it {:.2} times as wide as it is, which is corrected",
+                        scale.x.recip()
+                    ),
+                    None => {
+                        format!("Its {name} projection stretches it, by a factor that could not be found")
+                    }
+                });
+                scale.unwrap_or(DVec2::ONE) * metres
+            }
+        }
+    }
+
+    /// The band's own unit, else the vertical system's, else that of its cells.
+    fn vertical_unit(&self) -> (f64, Option<String>) {
+        let name =
+            |metres: f64| Unit::of(metres).map_or(format!("units of {metres} m"), |unit| unit.name().into());
+        let name = |metres: f64| name(metres).to_lowercase().replace("us ", "US ");
+        let of_system = self.crs.vertical.map(|vertical| vertical.metres).filter(|metres| metres.is_normal());
+        let of_cells = match self.crs.horizontal {
+            // Heights are never in a grid's kilometres or chains.
+            Some(Horizontal::Projected { metres, .. }) if (0.3..0.31).contains(&metres) => metres,
+            _ => 1.0,
+        };
+        let assumed = of_system.unwrap_or(of_cells);
+        match self.unit.as_deref().map(|text| (text, unit::metres_of_name(text))) {
+            Some((_, Some(metres))) => {
+                let other = of_system.filter(|other| (other / metres - 1.0).abs() > 1e-3).map(name);
+                let said = |other| {
+                    format!(
+                        "Its heights are taken in its band's {}, though its vertical system has {other}",
+                        name(metres)
+                    )
+                };
+                (metres, other.map(said))
+            }
+            Some((text, None)) => (
+                assumed,
+                Some(format!("Its unit {text:?} is no known length, so {} are assumed", name(assumed))),
+            ),
+            None => {
+                let said = "Its cells are in feet, so its heights are assumed to be too";
+                (assumed, (of_system.is_none() && assumed != 1.0).then(|| said.into()))
+            }
+        }
+    }
+
+    fn apply_heights(&self, raster: &mut Raster) {
+        let own = Scale {
+            each: self.scale.filter(|scale| scale.is_normal()).unwrap_or(1.0),
+            zero: self.offset.filter(|offset| offset.is_finite()).unwrap_or(0.0),
+        };
+        let is_described = self.transform.is_some() || self.unit.is_some();
+        if raster.scale.is_none() && own == Scale::METRES && !is_described {
+            return;
+        }
+        let (unit, doubt) = self.vertical_unit();
+        // A picture with a sidecar may be a survey, or one that was stretched from black to white.
+        if raster.scale.is_none() && own == Scale::METRES {
+            let (least, most) = raster.codes.range();
+            let could_be_heights = match raster.codes {
+                Codes::Real(_) if raster.full == 1.0 => !Raster::is_black_to_white(least, most),
+                _ => raster.full > 255.0 && raster.colours() == 1 && f64::from(most) * unit <= HIGHEST_LAND,
+            };
+            if !could_be_heights {
+                return;
+            }
+        }
+        raster.notes.extend(doubt.map(|doubt| Note::settled_by(VERTICAL_UNIT, doubt)));
+        let mut scale = own.times(unit);
+        // Many files with a depth axis hold elevations all the same, and those are negative.
+        if self.crs.vertical.is_some_and(|vertical| vertical.is_depth)
+            && raster.channel(0).map(|code| scale.of(code)).filter(|depth| depth.abs() < 12e3).sum::<f64>()
+                > 0.0
+        {
+            raster.notes.push(Note::new("It holds depths, which become heights below 0"));
+            scale = scale.times(-1.0);
+        }
+        (raster.scale, raster.unit) = (Some(scale), unit);
+    }
+}
+
+impl Raster {
+    /// Whether floats of this range are shades, not metres. Erosion and filters overshoot 0 to 1 a little.
+    pub(in crate::formats) fn is_black_to_white(least: f32, most: f32) -> bool {
+        least >= -0.25 && most <= 1.25
+    }
+}

@@ -1,0 +1,256 @@
+//! The one reader of images and elevation grids: a file and its sidecars become a [`Raster`].
+
+mod archive;
+mod ascii;
+mod bands;
+mod bt;
+mod codes;
+mod crs;
+mod ehdr;
+mod esri;
+mod exr;
+mod geotiff;
+mod input;
+mod kind;
+mod metadata;
+mod north_up;
+mod picture;
+pub(crate) mod raw;
+mod sidecars;
+mod srtm;
+mod tiff;
+mod unit;
+mod wkt;
+
+use glam::{DMat2, DVec2, USizeVec2};
+use serde::{Deserialize, Serialize};
+
+pub(super) use codes::Codes;
+pub(crate) use input::{Folder, Input, NoFolder};
+pub(crate) use kind::Kind;
+pub(super) use north_up::steffen;
+pub(crate) use unit::Unit;
+
+use super::Note;
+use crate::error::{Error, Result, ensure};
+use metadata::Metadata;
+use sidecars::Sidecars;
+
+/// 80 tiles at a sample a metre.
+pub(crate) const MAX_SIDE: usize = 20_481;
+const MAX_GIGABYTES: usize = 2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+pub(crate) enum ByteOrder {
+    Little,
+    Big,
+}
+
+/// Which of a file's bands are read. Its alpha comes with them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Bands<'a> {
+    /// The one that holds heights, or the colours that do. No-data values and masks make voids.
+    #[default]
+    Height,
+    /// As `Height`, by its name or its number from 1.
+    Named(&'a str),
+    /// Red, green and blue, or up to four bands that stand for them.
+    Colour,
+}
+
+/// What a file may leave open.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Options<'a> {
+    pub bands: Bands<'a>,
+    pub raw_size: Option<(u32, u32)>,
+    pub byte_order: Option<ByteOrder>,
+}
+
+impl Options<'_> {
+    pub const COLOUR: Self = Self { bands: Bands::Colour, raw_size: None, byte_order: None };
+}
+
+/// From a code to metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Scale {
+    pub each: f64,
+    pub zero: f64,
+}
+
+impl Scale {
+    pub const METRES: Self = Self { each: 1.0, zero: 0.0 };
+
+    pub fn of(self, code: f32) -> f64 {
+        self.zero + self.each * f64::from(code)
+    }
+
+    pub fn times(self, factor: f64) -> Self {
+        Self { each: self.each * factor, zero: self.zero * factor }
+    }
+}
+
+/// Grey or RGB, with or without alpha. A sample's channels lie together.
+pub(crate) struct Raster {
+    pub(super) size: USizeVec2,
+    pub(super) codes: Codes,
+    /// The largest possible code of integers, and 1 for floats.
+    pub(super) full: f64,
+    /// Of a file that has its own heights.
+    pub(super) scale: Option<Scale>,
+    /// The metres in the file's vertical unit, which `scale` includes.
+    pub(super) unit: f64,
+    /// The metres east and north from one column to the next, and from one row to the next.
+    pub(super) axes: Option<DMat2>,
+    /// The names of all the file's bands.
+    pub(super) bands: Vec<String>,
+    /// Where neither the file nor the user has given one.
+    pub(super) assumed_order: Option<ByteOrder>,
+    pub(super) notes: Vec<Note>,
+}
+
+impl Raster {
+    /// `folder` is the one that the file is in.
+    pub fn decode(mut input: Input, folder: &mut dyn Folder, options: Options) -> Result<Self> {
+        let kind = Kind::recognise(&mut input)?;
+        if let Kind::Zip | Kind::Gzip = kind {
+            return archive::decode(kind, input, folder, options);
+        }
+        let mut sidecars = Sidecars::of(&input.name, folder);
+        let (mut raster, metadata) = match kind {
+            Kind::Picture(format) => picture::decode(format, input, options.bands)?,
+            Kind::Tiff => tiff::decode(input, options.bands)?,
+            Kind::Exr => exr::decode(input, options.bands)?,
+            Kind::Ascii => ascii::decode(input)?,
+            Kind::Ehdr => ehdr::decode(input, &mut sidecars, options)?,
+            Kind::Bt => bt::decode(input, &mut sidecars)?,
+            Kind::Srtm => srtm::decode(input)?,
+            Kind::Raw(depth) => raw::decode(depth, input, options)?,
+            Kind::Zip | Kind::Gzip => unreachable!("an archive was unpacked above"),
+        };
+        let metadata = sidecars.complete(metadata, &mut raster.notes)?;
+        if options.bands != Bands::Colour {
+            metadata.no_data.inspect(|&no_data| raster.hide_value(no_data));
+            sidecars.apply_mask(&mut raster)?;
+        }
+        metadata.apply(&mut raster);
+        Ok(raster)
+    }
+
+    pub(super) fn new(size: USizeVec2, codes: Codes) -> Self {
+        let full = match codes {
+            Codes::Byte(_) => u8::MAX.into(),
+            Codes::Word(_) => u16::MAX.into(),
+            Codes::Real(_) => 1.0,
+        };
+        Self {
+            size,
+            codes,
+            full,
+            scale: None,
+            unit: 1.0,
+            axes: None,
+            bands: Vec::new(),
+            assumed_order: None,
+            notes: Vec::new(),
+        }
+    }
+
+    pub fn channels(&self) -> usize {
+        self.codes.len() / self.size.element_product()
+    }
+
+    pub(super) fn channel(&self, channel: usize) -> impl Iterator<Item = f32> + Clone {
+        (channel..self.codes.len()).step_by(self.channels()).map(|index| self.codes.at(index))
+    }
+
+    /// The channel that is alpha.
+    pub(super) fn alpha(&self) -> Option<usize> {
+        self.channels().is_multiple_of(2).then(|| self.channels() - 1)
+    }
+
+    /// The channels before alpha: 1 or 3.
+    pub(super) fn colours(&self) -> usize {
+        self.alpha().unwrap_or(self.channels())
+    }
+
+    pub(super) fn cell(&self) -> Option<DVec2> {
+        self.axes.map(|axes| DVec2::new(axes.x_axis.length(), axes.y_axis.length()))
+    }
+
+    /// Leaves these channels, in this order.
+    pub(super) fn keep(&mut self, kept: &[usize]) {
+        if !kept.iter().copied().eq(0..self.channels()) {
+            let pixels = (0..self.codes.len()).step_by(self.channels());
+            let indices = pixels.flat_map(|pixel| kept.iter().map(move |channel| pixel + channel));
+            self.codes = self.codes.like(indices.map(|index| self.codes.at(index)));
+        }
+    }
+
+    /// Which is opaque.
+    pub(super) fn add_alpha(&mut self) {
+        if self.alpha().is_none() {
+            let (codes, channels, full) = (&self.codes, self.channels(), self.full as f32);
+            let pixel = |first: usize| (first..first + channels).map(|index| codes.at(index)).chain([full]);
+            self.codes = codes.like((0..codes.len()).step_by(channels).flat_map(pixel));
+        }
+    }
+
+    /// Makes voids of samples: NaN in a single channel, and transparent in several.
+    pub(super) fn hide(&mut self, is_void: impl Fn(&Self, usize) -> bool) {
+        let (count, channels, colours) = (self.size.element_product(), self.channels(), self.colours());
+        if !(0..count).any(|sample| is_void(self, sample)) {
+            return;
+        }
+        let this = &*self;
+        self.codes = if channels == 1 {
+            let code = |sample| if is_void(this, sample) { f32::NAN } else { this.codes.at(sample) };
+            Codes::Real((0..count).map(code).collect())
+        } else {
+            this.codes.like((0..count).flat_map(|sample| {
+                let code = move |channel| this.codes.at(sample * channels + channel);
+                let alpha = this.alpha().map_or(this.full as f32, code);
+                (0..colours).map(code).chain([if is_void(this, sample) { 0.0 } else { alpha }])
+            }))
+        };
+    }
+
+    /// Hides each sample that has the file's no-data value, which its text may give rounded.
+    fn hide_value(&mut self, no_data: f64) {
+        let is_it = |code: f32| (f64::from(code) - no_data).abs() <= no_data.abs() * 1e-5;
+        let (channels, colours) = (self.channels(), self.colours());
+        match &mut self.codes {
+            // In place, since this is the usual survey, and may be large.
+            Codes::Real(codes) if channels == 1 => {
+                codes.iter_mut().filter(|code| is_it(**code)).for_each(|code| *code = f32::NAN);
+            }
+            _ => self.hide(|this, sample| {
+                (0..colours).all(|channel| is_it(this.codes.at(sample * channels + channel)))
+            }),
+        }
+    }
+}
+
+/// A raster, and what its own file says of it.
+type Decoded = (Raster, Metadata);
+
+/// To be asked of a header, before anything of that size is made.
+pub(super) fn check_size(size: USizeVec2, bytes_per_sample: usize) -> Result<()> {
+    let (width, height) = size.into();
+    ensure!(
+        size.max_element() <= MAX_SIDE,
+        "it has {width}×{height} samples, and the limit is {MAX_SIDE} a side"
+    );
+    ensure!(size.min_element() > 0, "it has {width}×{height} samples, which is none");
+    ensure!(
+        (width * height).saturating_mul(bytes_per_sample) <= MAX_GIGABYTES << 30,
+        "its {width}×{height} samples of {bytes_per_sample} bytes pass the limit of {MAX_GIGABYTES} GB"
+    );
+    Ok(())
+}
+
+fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::new(format_args!("it is truncated or damaged: {cause}"))
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,166 @@
+//! The files beside a raster that describe it: `.aux.xml`, a world file, `.prj`, `.msk` and `.hdr`.
+
+use glam::DAffine2;
+
+use super::crs::Crs;
+use super::esri::number;
+use super::input::{Folder, split_name};
+use super::{Bands, Metadata, Raster, tiff};
+use crate::error::{Error, Result, ensure};
+use crate::formats::Note;
+use crate::formats::note::CELL;
+use crate::store::text;
+
+/// An `.aux.xml` may hold histograms and attribute tables.
+const MAX_MEGABYTES: u64 = 16;
+const MAX_XML_DEPTH: usize = 64;
+
+pub(super) struct Sidecars<'a> {
+    name: String,
+    folder: &'a mut dyn Folder,
+}
+
+pub(super) struct Sidecar {
+    name: String,
+    pub text: String,
+}
+
+impl Sidecar {
+    pub fn at_fault(&self, cause: impl std::fmt::Display) -> Error {
+        Error::new(format_args!("{} beside it: {cause}", self.name))
+    }
+
+    fn crs(&self, text: &str, notes: &mut Vec<Note>) -> Crs {
+        Crs::of_text(text).unwrap_or_else(|| {
+            let said =
+                format!("The coordinate system in {} cannot be read, so its units are unknown", self.name);
+            notes.push(Note::settled_by(CELL, said));
+            Crs::default()
+        })
+    }
+
+    /// A world file places the middle of the first pixel.
+    fn world_transform(&self) -> Result<DAffine2> {
+        let numbers: Option<Vec<f64>> = self.text.split_whitespace().take(6).map(number).collect();
+        let numbers = numbers.and_then(|numbers| <[f64; 6]>::try_from(numbers).ok());
+        let numbers =
+            numbers.ok_or_else(|| self.at_fault("a world file has six numbers, one on each line"))?;
+        Ok(DAffine2::from_cols_array(&numbers) * DAffine2::from_translation([-0.5; 2].into()))
+    }
+
+    /// GDAL's persistent auxiliary metadata, which ArcGIS writes too.
+    fn auxiliary(&self, band: usize, notes: &mut Vec<Note>) -> Result<Metadata> {
+        let xml = parse_xml(&self.text).map_err(|cause| self.at_fault(cause))?;
+        let root = xml.root_element();
+        let band_number = (band + 1).to_string();
+        let own = root.children().find(|node| {
+            node.has_tag_name("PAMRasterBand") && node.attribute("band").unwrap_or("1") == band_number
+        });
+        let text_of = |parent: Option<roxmltree::Node>, name: &str| {
+            let text = parent?.children().find(|node| node.has_tag_name(name))?.text()?.trim();
+            (!text.is_empty()).then(|| text.to_owned())
+        };
+        let not_a_number = |name: &str, text: &str| self.at_fault(format_args!("its {name} is {text:?}"));
+        let number_of = |name: &str| {
+            text_of(own, name).map(|text| number(&text).ok_or_else(|| not_a_number(name, &text))).transpose()
+        };
+        let transform = text_of(Some(root), "GeoTransform").map(|text| {
+            match text.split(',').map(|word| number(word.trim())).collect::<Option<Vec<_>>>().as_deref() {
+                Some(&[x, xx, yx, y, xy, yy]) => Ok(DAffine2::from_cols_array(&[xx, xy, yx, yy, x, y])),
+                _ => Err(not_a_number("GeoTransform", &text)),
+            }
+        });
+        let esri = || text_of(root.descendants().find(|node| node.has_tag_name("SpatialReference")), "WKT");
+        Ok(Metadata {
+            band,
+            // GDAL writes the identity for a raster that has no place.
+            transform: transform.transpose()?.filter(|transform| *transform != DAffine2::IDENTITY),
+            crs: text_of(Some(root), "SRS")
+                .or_else(esri)
+                .map(|text| self.crs(&text, notes))
+                .unwrap_or_default(),
+            no_data: number_of("NoDataValue")?,
+            scale: number_of("Scale")?,
+            offset: number_of("Offset")?,
+            unit: text_of(own, "UnitType"),
+        })
+    }
+}
+
+/// The parser recurses, so deep nesting is refused first.
+pub(super) fn parse_xml(text: &str) -> Result<roxmltree::Document<'_>> {
+    let mut depth = 0_usize;
+    for tag in text.split('<').skip(1) {
+        let is_empty = tag.split_once('>').is_some_and(|(inside, _)| inside.ends_with('/'));
+        match tag.bytes().next() {
+            Some(b'/') => depth = depth.saturating_sub(1),
+            Some(b'?' | b'!') => {}
+            _ => depth += usize::from(!is_empty),
+        }
+        ensure!(depth <= MAX_XML_DEPTH, "its elements are nested more than {MAX_XML_DEPTH} deep");
+    }
+    roxmltree::Document::parse(text.trim()).map_err(Error::new)
+}
+
+impl<'a> Sidecars<'a> {
+    pub fn of(name: &str, folder: &'a mut dyn Folder) -> Self {
+        Self { name: name.into(), folder }
+    }
+
+    /// With this extension after the raster's own, or in its place. An empty file counts as none.
+    pub fn text(&mut self, extension: &str) -> Result<Option<Sidecar>> {
+        for stem in [&self.name, split_name(&self.name).0] {
+            let Some(mut input) = self.folder.open(&format!("{stem}.{extension}"))? else { continue };
+            let name = input.name.clone();
+            ensure!(
+                input.length <= MAX_MEGABYTES << 20,
+                "{name} beside it is larger than {MAX_MEGABYTES} MB"
+            );
+            let text = text::decode(&input.start(input.length)?);
+            // DOS ended a text with Ctrl+Z.
+            let text = text.trim_end_matches(['\0', '\x1a']).to_owned();
+            if !text.trim().is_empty() {
+                return Ok(Some(Sidecar { name, text }));
+            }
+        }
+        Ok(None)
+    }
+
+    fn world_file(&mut self) -> Result<Option<Sidecar>> {
+        let own = split_name(&self.name).1;
+        let short =
+            String::from_iter([own.chars().next(), own.chars().last(), Some('w')].into_iter().flatten());
+        [short, own + "w", "wld".into()]
+            .iter()
+            .find_map(|extension| self.text(extension).transpose())
+            .transpose()
+    }
+
+    /// As in GDAL, an `.aux.xml` overrides what the file says, and the others fill in what it leaves open.
+    pub fn complete(&mut self, mut metadata: Metadata, notes: &mut Vec<Note>) -> Result<Metadata> {
+        if let Some(sidecar) = self.text("aux.xml")? {
+            metadata = sidecar.auxiliary(metadata.band, notes)?.or(metadata);
+        }
+        if metadata.transform.is_none() {
+            metadata.transform = self.world_file()?.map(|sidecar| sidecar.world_transform()).transpose()?;
+        }
+        if metadata.transform.is_some()
+            && metadata.crs.horizontal.is_none()
+            && let Some(sidecar) = self.text("prj")?
+        {
+            metadata.crs = metadata.crs.or(sidecar.crs(&sidecar.text, notes));
+        }
+        Ok(metadata)
+    }
+
+    pub fn apply_mask(&mut self, raster: &mut Raster) -> Result<()> {
+        let Some(input) = self.folder.open(&format!("{}.msk", self.name))? else { return Ok(()) };
+        let name = input.name.clone();
+        let (mask, _) = tiff::decode(input, Bands::Named("1"))
+            .map_err(|cause| Error::new(format_args!("{name} beside it: {cause}")))?;
+        ensure!(mask.size == raster.size, "{name} beside it is a mask of another size");
+        let channels = mask.channels();
+        raster.hide(|_, sample| mask.codes.at(sample * channels) == 0.0);
+        Ok(())
+    }
+}

@@ -1,0 +1,268 @@
+//! A TIFF's samples: classic or BigTIFF, in strips or tiles, with its internal mask.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use exr::prelude::f16;
+use glam::{BVec2, USizeVec2, UVec2};
+use tiff_reader::source::TiffSource;
+use tiff_reader::{ExtraSample, Ifd, OpenOptions, PhotometricInterpretation, TiffError, TiffFile};
+
+use super::bands::{self, ALPHA, RGB};
+use super::codes::{Number, Sample};
+use super::geotiff::Tags;
+use super::input::needs_converting;
+use super::{Bands, ByteOrder, Decoded, Input, Scale, check_size, damaged};
+use crate::error::{Error, Result, ensure};
+
+const SUBFILE_TYPE: u16 = 254;
+const OVERVIEW: u32 = 1;
+const MASK: u32 = 4;
+const SIGNED: u16 = 2;
+const FLOAT: u16 = 3;
+const ORIENTATION: u16 = 274;
+/// About so much is decoded at a time, so that only the chosen bands are held whole.
+const WINDOW_BYTES: usize = 8 << 20;
+const NATIVE: ByteOrder = if cfg!(target_endian = "big") { ByteOrder::Big } else { ByteOrder::Little };
+
+struct Source {
+    input: Mutex<Input>,
+    length: u64,
+}
+
+impl TiffSource for Source {
+    fn len(&self) -> u64 {
+        self.length
+    }
+
+    fn read_exact_at(&self, offset: u64, count: usize) -> Result<Vec<u8>, TiffError> {
+        let available = self.length.saturating_sub(offset);
+        if count as u64 > available {
+            return Err(TiffError::Truncated { offset, needed: count as u64, available });
+        }
+        let (mut bytes, mut input) =
+            (vec![0; count], self.input.lock().unwrap_or_else(PoisonError::into_inner));
+        input.read_at(offset, &mut bytes).map_err(|cause| TiffError::Other(cause.to_string()))?;
+        Ok(bytes)
+    }
+}
+
+/// The strips or tiles of one image.
+struct Blocks {
+    size: USizeVec2,
+    across: usize,
+    /// Whether each is left out of a sparse file.
+    is_absent: Vec<bool>,
+}
+
+struct Reader {
+    source: Arc<Source>,
+    path: String,
+}
+
+fn size_of_image(image: &Ifd) -> USizeVec2 {
+    UVec2::new(image.width(), image.height()).as_usizevec2()
+}
+
+fn number_in(image: &Ifd, tag: u16) -> Option<u32> {
+    image.tag(tag)?.value.as_u32()
+}
+
+fn is_of_halves(image: &Ifd) -> bool {
+    let first = |values: Result<Vec<u16>, TiffError>| values.ok()?.first().copied();
+    (first(image.sample_format()), first(image.bits_per_sample())) == (Some(FLOAT), Some(16))
+}
+
+impl Reader {
+    /// How a sample is handed over, how many a pixel has, and the bits that one fills.
+    fn samples(&self, image: &Ifd, as_colours: bool) -> Result<(Sample, usize, u16)> {
+        if is_of_halves(image) {
+            return Ok((
+                Sample::new(Number::Float, 16, NATIVE)?,
+                image.samples_per_pixel().max(1).into(),
+                16,
+            ));
+        }
+        let layout = if as_colours { image.decoded_raster_layout() } else { image.raster_layout() };
+        let layout = layout.map_err(|cause| self.refusal(cause))?;
+        let number = match layout.sample_format {
+            SIGNED => Number::Signed,
+            FLOAT => Number::Float,
+            _ => Number::Unsigned,
+        };
+        let sample = Sample::new(number, 8 * layout.bytes_per_sample, NATIVE)?;
+        Ok((sample, layout.samples_per_pixel.max(1), layout.bits_per_sample))
+    }
+
+    fn refusal(&self, cause: TiffError) -> Error {
+        match cause {
+            TiffError::UnsupportedCompression(_)
+            | TiffError::UnsupportedPredictor(_)
+            | TiffError::UnsupportedBitsPerSample(_)
+            | TiffError::UnsupportedSampleFormat(_) => {
+                needs_converting(&self.path, format_args!("it is a TIFF with an {cause}"))
+            }
+            cause => damaged(cause),
+        }
+    }
+
+    /// Refuses what would fail, or take long, only after much had been decoded.
+    fn blocks(&self, image: &Ifd) -> Result<Blocks> {
+        let bits =
+            image.bits_per_sample().map_err(|cause| self.refusal(cause))?.into_iter().max().unwrap_or(1);
+        let bytes = usize::from(image.samples_per_pixel()) * usize::from(bits.div_ceil(8));
+        let whole = size_of_image(image);
+        bands::check_count(image.samples_per_pixel().into())?;
+        check_size(whole, bytes)?;
+        let tile = image.tile_width().zip(image.tile_height()).map(UVec2::from);
+        let strip = UVec2::new(image.width(), image.rows_per_strip().min(image.height()));
+        let size = tile.unwrap_or(strip).max(UVec2::ONE).as_usizevec2();
+        let counts = (whole + size - 1) / size;
+        let padded = (counts * size).as_dvec2().element_product() * bytes as f64;
+        ensure!(
+            padded <= (4 * whole.element_product() * bytes + (128 << 20)) as f64,
+            "it is damaged: its tiles of {}×{} samples are far larger than it is",
+            size.x,
+            size.y
+        );
+        let offsets = image.tile_offsets().or(image.strip_offsets()).unwrap_or_default();
+        let lengths = image.tile_byte_counts().or(image.strip_byte_counts()).unwrap_or_default();
+        let (blocks, needed) = (offsets.iter().zip(&lengths), counts.element_product());
+        ensure!(
+            blocks.len() >= needed,
+            "it is damaged: it has {} of its {needed} strips or tiles",
+            blocks.len()
+        );
+        // Some writers overstate the last block, so only its start must be there.
+        let last = blocks.clone().map(|(&offset, _)| offset).max().unwrap_or(0);
+        ensure!(last < self.source.length, "it is truncated: its samples go on past byte {last}");
+        let is_absent = Vec::from_iter(blocks.map(|(&offset, &length)| offset == 0 || length == 0));
+        ensure!(is_absent.contains(&false), "it is a sparse TIFF with no samples at all");
+        Ok(Blocks { size, across: counts.x, is_absent })
+    }
+
+    /// `tiff-reader` reads halves only with a version of `half` that wgpu rules out.
+    fn read_halves(&self) -> Result<Vec<u8>> {
+        let mut input = self.source.input.lock().unwrap_or_else(PoisonError::into_inner);
+        input.stream.rewind().map_err(damaged)?;
+        let mut limits = tiff::decoder::Limits::default();
+        // `check_size` is the limit on these.
+        (limits.decoding_buffer_size, limits.intermediate_buffer_size) = (usize::MAX, usize::MAX);
+        let decoder = tiff::decoder::Decoder::new(&mut input.stream);
+        match decoder.and_then(|decoder| decoder.with_limits(limits).read_image()) {
+            Ok(tiff::decoder::DecodingResult::F16(halves)) => {
+                Ok(halves.into_iter().flat_map(f16::to_ne_bytes).collect())
+            }
+            Ok(_) => Err(damaged("its first image is not the one that it describes")),
+            Err(tiff::TiffError::UnsupportedError(cause)) => Err(needs_converting(&self.path, cause)),
+            Err(cause) => Err(damaged(cause)),
+        }
+    }
+
+    /// Hands over its pixels, some rows at a time.
+    fn read(&self, image: &Ifd, as_colours: bool, mut take: impl FnMut(&[u8])) -> Result<Blocks> {
+        let (size, blocks) = (size_of_image(image), self.blocks(image)?);
+        if is_of_halves(image) {
+            take(&self.read_halves()?);
+            return Ok(blocks);
+        }
+        let planes = usize::from(image.samples_per_pixel());
+        // A row of blocks is kept, so one that is taller than a window is decoded once.
+        let options = OpenOptions {
+            block_cache_bytes: usize::MAX,
+            block_cache_slots: blocks.across * if image.planar_configuration() == 1 { 1 } else { planes },
+            decode_output_bytes: usize::MAX,
+            ..OpenOptions::default()
+        };
+        let file = TiffFile::from_source_with_options(self.source.clone(), options).map_err(damaged)?;
+        let fitting = (WINDOW_BYTES / (size.x * planes * size_of::<f32>())).max(1);
+        let rows = if fitting > blocks.size.y { fitting - fitting % blocks.size.y } else { fitting };
+        for row in (0..size.y).step_by(rows) {
+            let rows = rows.min(size.y - row);
+            let window = if as_colours {
+                file.read_decoded_window_bytes_from_ifd(image, row, 0, rows, size.x)
+            } else {
+                file.read_window_bytes_from_ifd(image, row, 0, rows, size.x)
+            };
+            take(&window.map_err(|cause| self.refusal(cause))?);
+        }
+        Ok(blocks)
+    }
+}
+
+fn band_names(image: &Ifd, count: usize, is_rgb: bool, tags: &Tags) -> Vec<String> {
+    let extras = image.extra_samples().unwrap_or_default();
+    let name = |band: usize| match (band + extras.len()).checked_sub(count).map(|extra| extras[extra]) {
+        Some(ExtraSample::AssociatedAlpha | ExtraSample::UnassociatedAlpha) if band > 0 => ALPHA.into(),
+        _ if is_rgb && band < 3 => RGB[band].into(),
+        // Photoshop leaves an alpha channel unspecified.
+        _ if is_rgb && count == 4 && !tags.is_placed() => ALPHA.into(),
+        _ => tags.description(band).unwrap_or_else(|| bands::numbered(band)),
+    };
+    (0..count).map(name).collect()
+}
+
+pub(super) fn decode(input: Input, wanted: Bands) -> Result<Decoded> {
+    let (path, length) = (input.path.clone(), input.length);
+    let reader = Reader { source: Arc::new(Source { input: Mutex::new(input), length }), path };
+    let file = TiffFile::from_source(reader.source.clone()).map_err(|cause| reader.refusal(cause))?;
+    let of_type = |wanted: u32| {
+        let is_it = |image: &&Ifd| number_in(image, SUBFILE_TYPE).unwrap_or(0) & (OVERVIEW | MASK) == wanted;
+        file.ifds().iter().find(is_it)
+    };
+    let image = of_type(0).or(file.ifds().first()).ok_or_else(|| damaged("it holds no image"))?;
+    let (size, tags) = (size_of_image(image), Tags::of(image));
+    check_size(size, 1)?;
+
+    use PhotometricInterpretation::{Mask, MinIsBlack, MinIsWhite, Palette, Rgb};
+    let (as_colours, is_rgb) = match image.photometric_interpretation_enum() {
+        Some(Rgb) => (false, true),
+        None | Some(MinIsBlack | Mask) => (false, false),
+        // A survey's palette only says how to show its heights.
+        Some(Palette | MinIsWhite) if tags.is_placed() && wanted != Bands::Colour => (false, false),
+        Some(other) => (true, other != MinIsWhite),
+    };
+    let (sample, count, bits) = reader.samples(image, as_colours)?;
+    let choice = bands::choose(band_names(image, count, is_rgb, &tags), wanted)?;
+
+    reader.blocks(image)?;
+    let mut raster = sample.raster(size, choice.kept.len())?;
+    let blocks = reader.read(image, as_colours, |window| {
+        let chosen = window.chunks_exact(count * sample.bytes).flat_map(|pixel| {
+            choice.kept.iter().map(move |band| &pixel[band * sample.bytes..][..sample.bytes])
+        });
+        sample.append(chosen, &mut raster.codes);
+    })?;
+    ensure!(raster.codes.len() == size.element_product() * choice.kept.len(), "it is damaged");
+    if usize::from(bits) < 8 * sample.bytes {
+        raster.full = f64::from(bits).exp2() - 1.0;
+    }
+    let metadata = tags.metadata(choice.kept[0], &mut raster.notes);
+
+    if wanted != Bands::Colour {
+        // Without a no-data value, GDAL reads what a sparse file leaves out as zeros.
+        if metadata.no_data.is_some() && blocks.is_absent.contains(&true) {
+            let plane = if image.planar_configuration() == 1 { 0 } else { choice.kept[0] };
+            let first = plane * blocks.across * size.y.div_ceil(blocks.size.y);
+            raster.hide(|_, sample| {
+                let block = USizeVec2::new(sample % size.x, sample / size.x) / blocks.size;
+                blocks.is_absent.get(first + block.y * blocks.across + block.x) == Some(&true)
+            });
+        }
+        if let Some(mask) =
+            of_type(MASK).filter(|mask| size_of_image(mask) == size && !std::ptr::eq(*mask, image))
+        {
+            let mut is_known = Vec::new();
+            reader.read(mask, false, |window| is_known.extend_from_slice(window))?;
+            ensure!(is_known.len() == size.element_product(), "it is damaged: its mask is too deep");
+            raster.hide(|_, sample| is_known[sample] == 0);
+        }
+    }
+    if tags.is_placed() {
+        raster.scale = Some(Scale::METRES);
+    } else if let Some(orientation @ 2..=8) = number_in(image, ORIENTATION) {
+        let flips = BVec2::new(matches!(orientation, 2 | 3 | 6 | 7), matches!(orientation, 3 | 4 | 7 | 8));
+        raster.reorient(orientation >= 5, flips);
+    }
+    choice.tell(&mut raster);
+    Ok((raster, metadata))
+}

@@ -1,0 +1,3 @@
+mod points;
+mod ramps;
+mod texture_sets;
