@@ -103,11 +103,11 @@ fn masks_alpha_and_black_are_voids() {
 #[test]
 fn of_several_bands_the_height_is_taken_and_named() {
     are_the_hill(&[
-        ("three_u16.tif", "band 1 is taken as height; see --band"),
-        ("named_bands.tif", "Elevation is taken"),
+        ("three_u16.tif", "read from band 1; see --band"),
+        ("named_bands.tif", "read from Elevation"),
         ("named_bands.tif --band 2", ""),
-        ("layers.exr --cell 2", "(debris, height, mask, water), height is taken"),
-        ("view_layer.exr --cell 2 --heights 100,140", "ViewLayer.Combined is taken"),
+        ("layers.exr --cell 2", "(debris, height, mask, water), and the land is read from height"),
+        ("view_layer.exr --cell 2 --heights 100,140", "read from ViewLayer.Combined"),
     ]);
     let sandbox = with_inputs("heightmaps");
     assert_eq!(sandbox.json(&["import", "layers.exr", "debris", "--band", "Debris"])["highest"], 3.0);

@@ -91,7 +91,13 @@ pub(super) fn of_answer(
         }
         (Request::ImportMaterials(_), _) => {
             let added = now.materials.list().iter().skip(before.materials.list().len());
-            let added = added.map(describe).collect::<Vec<_>>().join("; ");
+            let added = match added.len() {
+                ..=2 => added.map(describe).collect::<Vec<_>>().join("; "),
+                count => {
+                    let names = Vec::from_iter(added.map(|material| material.name.as_str()));
+                    format!("{count} materials: {}", names.join(", "))
+                }
+            };
             Some(Notice::Done(if added.is_empty() {
                 "Put the missing images back".into()
             } else {

@@ -33,8 +33,9 @@ pub(crate) fn read_gpl(text: &str) -> Result<Ramp> {
             || line.split_once(':').is_some_and(|(key, _)| key.chars().all(char::is_alphabetic))
     };
     evenly(lines(text).skip(1).filter(|(_, line)| !is_heading(line)).map(|(number, line)| {
-        let levels: Option<Vec<u8>> = line.split_whitespace().take(3).map(|word| word.parse().ok()).collect();
-        levels.and_then(|levels| levels.try_into().ok()).map(Colour).ok_or_else(|| {
+        let levels: Option<Vec<u8>> =
+            line.split_whitespace().take(3).map(|word| word.parse::<u8>().ok()).collect();
+        levels.and_then(|levels| <[u8; 3]>::try_from(levels).ok()).map(Colour).ok_or_else(|| {
             Error::new(format_args!(
                 "line {number}: a colour is three whole numbers from 0 to 255, not {line:.40}"
             ))

@@ -90,8 +90,12 @@ fn rows(text: &str, delimiter: u8) -> Result<Vec<Row>> {
         let is_field =
             |field: &String| delimiter != b' ' || !(field.is_empty() || field.starts_with(['(', '[']));
         let mut row = Row { line, fields: fields.filter(is_field).collect() };
-        let first = row.fields.iter().find(|field| !field.is_empty());
-        if first.is_some_and(|first| !first.starts_with('#') || row.named_columns().is_some()) {
+        let Some(first) = row.fields.iter().find(|field| !field.is_empty()) else { continue };
+        // `#REF!` and `#7` are cells.
+        let is_cell = first.ends_with(['!', '?']) && !first.contains(' ')
+            || first == "#N/A"
+            || (delimiter != b' ' && !first.starts_with("# ") && row.holds_point());
+        if !first.starts_with('#') || is_cell || row.named_columns().is_some() {
             // A header may be a comment.
             if delimiter == b' ' && row.fields[0] == "#" {
                 row.fields.remove(0);
@@ -182,9 +186,24 @@ struct Table<'a> {
 impl<'a> Table<'a> {
     fn of(all: &'a [Row], delimiter: u8) -> Result<Self> {
         if let Some((index, columns)) = header(all) {
-            // Among spaces, a name may take any number of columns.
-            let width = if delimiter == b' ' { usize::MAX } else { all[index].fields.len() };
-            return Ok(Self { rows: &all[index + 1..], columns: Some(columns), width, warning: None });
+            let (names, width) = (&all[index].fields, all[index].fields.len());
+            // Among spaces, a name of two words or a column without one shifts the rest.
+            let is_shifted = |row: &&Row| {
+                delimiter == b' ' && row.numeric().len() == row.fields.len() && row.fields.len() != width
+            };
+            if let Some(row) = all[index + 1..].iter().find(is_shifted) {
+                return Err(row.refusal(format_args!(
+                    "it has {} numbers, and the header {width} names",
+                    row.fields.len()
+                )));
+            }
+            let is_angle = names[columns[0]].to_lowercase().starts_with("lon");
+            let warning = is_angle.then_some("its longitudes and latitudes are taken as the map's metres");
+            let is_units = |row: &Row| {
+                row.fields.iter().all(|field| field.len() < 8 && !field.contains(char::is_numeric))
+            };
+            let first = index + 1 + usize::from(all.get(index + 1).is_some_and(is_units));
+            return Ok(Self { rows: &all[first..], columns: Some(columns), width, warning });
         }
         // Titles and other headers have no number in them, so a mistyped point is not taken for one.
         let first = all.iter().position(|row| !row.numeric().is_empty() || row.holds_point());
@@ -193,6 +212,8 @@ impl<'a> Table<'a> {
             return Ok(Self { rows, columns: None, width: usize::MAX, warning: None });
         };
         let (columns, warning) = unnamed_columns(rows)?;
+        let unnamed = "its header names no x and y, so its first two columns of numbers are taken as those";
+        let warning = warning.or((rows.len() < all.len()).then_some(unnamed));
         Ok(Self { rows, columns: Some(columns), width: row.fields.len(), warning })
     }
 

@@ -107,7 +107,10 @@ impl Swatches {
         }
         let (font, ink) =
             (TextStyle::Small.resolve(ui.style()), if is_chosen { theme::TEXT } else { theme::MUTED });
-        ui.painter_at(rect).text(rect.center_bottom(), Align2::CENTER_BOTTOM, &material.name, font, ink);
+        let mut name = egui::text::LayoutJob::simple_singleline(material.name.clone(), font, ink);
+        name.wrap = egui::text::TextWrapping::truncate_at_width(side);
+        let name = painter.layout_job(name);
+        painter.galley(Align2::CENTER_BOTTOM.anchor_size(rect.center_bottom(), name.size()).min, name, ink);
         response.on_hover_text(format!("Paint with {}", material.name)).clicked()
     }
 }

@@ -23,15 +23,6 @@ impl Raster {
         self.colours() == 3 && matches!(self.codes, Codes::Byte(_))
     }
 
-    fn is_visible(&self, sample: usize) -> bool {
-        self.alpha().is_none_or(|alpha| self.codes.at(sample * self.channels() + alpha) > 0.0)
-    }
-
-    /// A channel's codes, where they are not transparent.
-    fn visible(&self, channel: usize) -> impl Iterator<Item = f32> {
-        self.channel(channel).enumerate().filter(|&(sample, _)| self.is_visible(sample)).map(|(_, code)| code)
-    }
-
     fn varies(&self, channel: usize) -> bool {
         let mut codes = self.visible(channel).filter(|code| !code.is_nan());
         codes.next().is_some_and(|first| codes.any(|code| code != first))
@@ -112,7 +103,8 @@ impl Raster {
             return Ok(self);
         }
         // Alpha of two levels is only the outline of level land.
-        let is_between = |code: f32| code > 0.0 && f64::from(code) < self.full;
+        let opaque = self.channel(channels - 1).fold(0.0, f32::max);
+        let is_between = |code: f32| code > 0.0 && code < opaque;
         if self.is_shape_in_alpha() && self.scale.is_none() && self.channel(channels - 1).any(is_between) {
             self.keep(&[channels - 1]);
             self.notes.push(Note::settled_by(BAND, "It is all one colour, so its alpha is taken as height"));

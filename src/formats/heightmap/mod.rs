@@ -79,6 +79,7 @@ impl Heightmap {
         let is_coloured = is_colour && !raster.is_grey();
         let mut raster = raster.flattened(decoding.encoding)?;
         let is_picture = is_coloured && raster.scale.is_none();
+        voids::hide_undeclared(&mut raster);
         let terrace = terraces::step(&raster);
         let voids = voids::mark(&mut raster);
         let all = raster.size.element_product();

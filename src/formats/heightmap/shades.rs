@@ -40,6 +40,7 @@ impl Raster {
     }
 
     fn normalise(&mut self) -> Result<()> {
+        voids::hide_undeclared(self);
         ensure!(voids::mark(self) < self.codes.len(), "every sample of it is a void");
         let ((least, most), full) = (self.codes.range(), self.full as f32);
         let (black, white) = match self.scale {

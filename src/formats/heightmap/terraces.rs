@@ -51,30 +51,32 @@ fn blur_line(line: &mut [f32], width: usize, edge: Edge) {
     };
     let before = (1..width).rev().map(|back| beyond(line[0], line[back]));
     let after = (1..width).map(|on| beyond(line[last], line[last - on]));
-    let (mut once, mut twice, mut sums) = (0.0, 0.0, vec![0.0; 2]);
-    sums.extend(before.chain(line.iter().copied()).chain(after).map(|value| {
-        once += f64::from(value);
+    let mut sums = Vec::with_capacity(line.len() + 2 * width);
+    sums.extend([0.0; 2].into_iter().chain(before).map(f64::from));
+    sums.extend(line.iter().copied().map(f64::from));
+    sums.extend(after.map(f64::from));
+    let (mut once, mut twice) = (0.0, 0.0);
+    for sum in &mut sums {
+        once += *sum;
         twice += once;
-        twice
-    }));
-    for (index, value) in line.iter_mut().enumerate() {
-        let sum = sums[index + 2 * width] - 2.0 * sums[index + width] + sums[index];
-        *value = (sum / (width * width) as f64) as f32;
+        *sum = twice;
+    }
+    let weight = ((width * width) as f64).recip();
+    for (((value, before), here), after) in
+        line.iter_mut().zip(&sums).zip(&sums[width..]).zip(&sums[2 * width..])
+    {
+        *value = ((after - 2.0 * here + before) * weight) as f32;
     }
 }
 
-/// The lesser or the greater.
-type Extreme = fn(f32, f32) -> f32;
-
-/// Gives each value the `extreme` of those within `reach`, which doubles with each pass.
-fn spread_line(line: &mut [f32], reach: usize, extreme: Extreme) {
-    let mut done = 0;
-    while done < reach {
-        let (step, old) = ((done + 1).min(reach - done), line.to_vec());
-        for (index, value) in line.iter_mut().enumerate() {
-            let beside = extreme(old[index.saturating_sub(step)], old[(index + step).min(old.len() - 1)]);
-            *value = extreme(*value, beside);
-        }
+/// Gives each value the greatest within `reach`, which doubles with each pass.
+fn dilate_line(line: &mut [f32], reach: usize) {
+    let (mut done, mut old) = (0, line.to_vec());
+    while done < reach.min(line.len() - 1) {
+        let step = (done + 1).min(reach - done).min(line.len());
+        old.copy_from_slice(line);
+        line.iter_mut().zip(&old[step..]).for_each(|(value, after)| *value = value.max(*after));
+        line[step..].iter_mut().zip(&old).for_each(|(value, before)| *value = value.max(*before));
         done += step;
     }
 }
@@ -84,9 +86,9 @@ fn separably(values: &mut [f32], size: USizeVec2, filter: impl Fn(&mut [f32]) + 
     const COLUMNS_AT_ONCE: usize = 64;
     values.par_chunks_mut(size.x).for_each(&filter);
     for first in (0..size.x).step_by(COLUMNS_AT_ONCE) {
-        let mut columns = vec![Vec::with_capacity(size.y); COLUMNS_AT_ONCE.min(size.x - first)];
-        for row in values.chunks(size.x) {
-            columns.iter_mut().zip(&row[first..]).for_each(|(column, &value)| column.push(value));
+        let mut columns = vec![vec![0.0; size.y]; COLUMNS_AT_ONCE.min(size.x - first)];
+        for (y, row) in values.chunks(size.x).enumerate() {
+            columns.iter_mut().zip(&row[first..]).for_each(|(column, &value)| column[y] = value);
         }
         columns.par_iter_mut().for_each(|column| filter(column));
         values.par_chunks_mut(size.x).enumerate().for_each(|(y, row)| {
@@ -104,11 +106,11 @@ fn low_pass(heights: &[f32], size: USizeVec2, width: usize, filtered: &mut [f32]
     spare.iter_mut().zip(heights).zip(&*filtered).for_each(|((rest, height), low)| *rest = height - low);
     blur(spare);
     filtered.iter_mut().zip(&*spare).for_each(|(low, rest)| *low += rest);
-    let bounds: [[Extreme; 2]; 2] = [[f32::min, f32::max], [f32::max, f32::min]];
-    for [extreme, limit] in bounds {
-        spare.copy_from_slice(heights);
-        separably(spare, size, |line| spread_line(line, width / 2, extreme));
-        filtered.iter_mut().zip(&*spare).for_each(|(low, &bound)| *low = limit(*low, bound));
+    // The least height is the greatest of the land upside down.
+    for sign in [1.0, -1.0] {
+        spare.iter_mut().zip(heights).for_each(|(bound, height)| *bound = sign * height);
+        separably(spare, size, |line| dilate_line(line, width / 2));
+        filtered.iter_mut().zip(&*spare).for_each(|(low, &bound)| *low = sign * bound.min(sign * *low));
     }
 }
 

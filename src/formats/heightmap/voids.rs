@@ -4,22 +4,39 @@ use glam::{FloatExt, USizeVec2, Vec2};
 
 use crate::formats::raster::{Codes, Raster};
 
-const MARKS: [f32; 3] = [-9999.0, -32_767.0, -32_768.0];
-const APART: f32 = 2000.0;
+const MARKS: [f32; 8] = [-99_999.0, -32_768.0, -32_767.0, -9999.0, -999.0, 9999.0, 32_767.0, 65_535.0];
+/// A gap of so many codes is far, however much relief the land has.
+const FAR: f32 = 5000.0;
 /// How many sweeps go how far. Overshooting settles a wide void sooner, and the last sweeps calm it.
 const RELAXATIONS: [(usize, f32); 2] = [(28, 1.8), (6, 1.0)];
 
-/// Makes NaN of what surveys mark voids with, though they do not always say so. Returns how many voids there are.
+/// Makes NaN of what no land could be. Returns how many voids there are.
 pub(super) fn mark(raster: &mut Raster) -> usize {
     let Codes::Real(heights) = &mut raster.codes else { return 0 };
-    // In centimetres, say, such codes are heights if the land comes anywhere near them.
+    // In centimetres, say, such codes are heights.
     let is_scaled = raster.scale.is_some_and(|scale| scale.each.abs() < 0.3);
-    let stands_apart = |mark: f32| !heights.iter().any(|&code| (1.5..APART).contains(&(code - mark).abs()));
-    let marks = Vec::from_iter(MARKS.into_iter().filter(|&mark| !is_scaled || stands_apart(mark)));
     let is_void = |code: f32| {
-        code.is_nan() || code.abs() >= 1e30 || marks.contains(&code) || (!is_scaled && code < -32_768.0)
+        code.is_nan() || code.abs() >= 1e30 || (!is_scaled && (code == -9999.0 || code <= -32_767.0))
     };
     heights.iter_mut().filter(|code| is_void(**code)).map(|code| *code = f32::NAN).count()
+}
+
+/// Hides a survey's lowest or highest code, if it is a usual mark for voids and lies far from all the land.
+pub(super) fn hide_undeclared(raster: &mut Raster) {
+    if raster.scale.is_none() && raster.full != 1.0 {
+        return;
+    }
+    let ends = <[f32; 2]>::from(raster.codes.range());
+    if !ends.iter().any(|end| MARKS.contains(end)) {
+        return;
+    }
+    let land = raster.codes.iter().filter(|code| !(ends.contains(code) && MARKS.contains(code)));
+    let (least, most) =
+        land.fold((f32::MAX, f32::MIN), |(least, most), code| (least.min(code), most.max(code)));
+    let far = (most - least).min(FAR);
+    if far > 0.0 {
+        raster.hide(|raster, sample| !(least - far..=most + far).contains(&raster.codes.at(sample)));
+    }
 }
 
 /// Replaces each NaN.

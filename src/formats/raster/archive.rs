@@ -6,7 +6,7 @@ use flate2::bufread::MultiGzDecoder;
 use zip::ZipArchive;
 
 use super::input::{Folder, Input, Stream, split_name};
-use super::{Kind, Options, Raster, damaged};
+use super::{Kind, Options, Raster, bands, damaged};
 use crate::error::{Error, Result, ensure};
 
 /// Holds a tile of one degree at a third of an arc second.
@@ -24,7 +24,7 @@ fn unpack(name: &str, packed: impl Read) -> Result<Input> {
     let mut bytes = Vec::new();
     packed.take((MAX_MEGABYTES << 20) + 1).read_to_end(&mut bytes).map_err(damaged)?;
     require_small(name, bytes.len() as u64)?;
-    Ok(Input::of_bytes(name, bytes))
+    Ok(Input { path: String::new(), ..Input::of_bytes(name, bytes) })
 }
 
 /// Its entries are named with their folders.
@@ -46,13 +46,15 @@ impl Folder for Zip {
 }
 
 impl Zip {
-    /// Elevation data often comes with a picture of itself, which does not count.
+    /// Elevation data often comes with a picture of itself, or with grids of its quality, which do not count.
     fn only_raster(&self) -> Result<String> {
         let is_hidden = |name: &&String| name.split('/').any(|part| part.starts_with("._"));
         let rasters = self.names.iter().filter(|name| !is_hidden(name) && Kind::named(name).is_some());
         let (pictures, grids): (Vec<_>, Vec<_>) =
             rasters.partition(|name| matches!(Kind::named(name), Some(Kind::Picture(_))));
-        match &(if grids.is_empty() { pictures } else { grids })[..] {
+        let is_heights = |name: &&String| name.rsplit('/').next().is_some_and(bands::names_heights);
+        let named = Vec::from_iter(grids.iter().copied().filter(is_heights));
+        match &[named, grids, pictures].into_iter().find(|names| !names.is_empty()).unwrap_or_default()[..] {
             [only] => Ok((*only).clone()),
             [] => {
                 Err(Error::new("it holds no file that Caldera knows by its name. Unpack it, and choose one"))
@@ -85,5 +87,5 @@ fn decode_unpacked(mut input: Input, folder: &mut dyn Folder, options: Options) 
         ensure!(!matches!(kind, Kind::Zip | Kind::Gzip), "it is packed again. Unpack it first");
         Raster::decode(input, folder, options)
     });
-    decoded.map_err(|cause| Error::new(format_args!("{name}: {cause}")))
+    decoded.map_err(|cause| Error::new(format_args!("{name} in it: {cause}")))
 }

@@ -8,7 +8,7 @@ use crate::formats::note::BAND;
 pub(super) const RGB: [&str; 3] = ["red", "green", "blue"];
 pub(super) const ALPHA: &str = "alpha";
 /// The likeliest first.
-const HEIGHT_WORDS: [&str; 11] = [
+const HEIGHT_WORDS: [&str; 13] = [
     "height",
     "heights",
     "heightmap",
@@ -20,9 +20,19 @@ const HEIGHT_WORDS: [&str; 11] = [
     "dsm",
     "altitude",
     "displacement",
+    "terrain",
+    "ground",
 ];
 const MAX_BANDS: usize = 1024;
 const MOST_LISTED: usize = 8;
+
+fn has_word(name: &str, word: &str) -> bool {
+    name.split(|letter: char| !letter.is_alphabetic()).any(|own| own.eq_ignore_ascii_case(word))
+}
+
+pub(super) fn names_heights(name: &str) -> bool {
+    HEIGHT_WORDS.iter().any(|word| has_word(name, word))
+}
 
 /// For a band that has no name.
 pub(super) fn numbered(index: usize) -> String {
@@ -60,18 +70,19 @@ impl Names {
         self.rgb("").or_else(|| self.rgb(combined?)).or_else(|| layers().find_map(|layer| self.rgb(layer)))
     }
 
+    /// A channel that is called so, else one with that in its name, else a layer with that in its name.
     fn named_height(&self) -> Option<Vec<usize>> {
-        let has =
-            |name: &str, word| name.split(|letter: char| !letter.is_alphabetic()).any(|own| own == word);
-        let is_alpha = |band: usize| ["a", ALPHA].contains(&self.0[band].1.as_str());
-        let bands = || (0..self.0.len()).filter(|&band| !is_alpha(band));
-        HEIGHT_WORDS.iter().find_map(|word| {
-            let exact = bands().find(|&band| self.0[band].1 == *word);
-            let channel = exact.or_else(|| bands().find(|&band| has(&self.0[band].1, *word)));
-            channel.map(|band| vec![band]).or_else(|| {
-                let band = bands().find(|&band| has(&self.0[band].0, *word))?;
-                self.rgb(&self.0[band].0).or(Some(vec![band]))
-            })
+        let first = |is_it: fn(&(String, String), &str) -> bool| {
+            let is_height = |word| {
+                self.0.iter().position(|band| !["a", ALPHA].contains(&band.1.as_str()) && is_it(band, word))
+            };
+            HEIGHT_WORDS.into_iter().find_map(is_height)
+        };
+        let channel =
+            first(|(_, name), word| name == word).or_else(|| first(|(_, name), word| has_word(name, word)));
+        channel.map(|band| vec![band]).or_else(|| {
+            let band = first(|(layer, _), word| has_word(layer, word))?;
+            self.rgb(&self.0[band].0).or(Some(vec![band]))
         })
     }
 
@@ -125,7 +136,8 @@ pub(super) fn choose(names: Vec<String>, wanted: Bands) -> Result<Choice> {
     let was_open = kept.len() < names.len() || (layer.is_some() && names.len() > 1);
     let note = (wanted == Bands::Height && was_open).then(|| {
         let taken = if taken == 1 { &names[first] } else { layer.unwrap_or("its colour") };
-        let said = format!("Of its {} bands ({}), {taken} is taken as height", names.len(), list(&names));
+        let said =
+            format!("It has {} bands ({}), and the land is read from {taken}", names.len(), list(&names));
         Note::settled_by(BAND, said)
     });
     Ok(Choice { kept, names, note })

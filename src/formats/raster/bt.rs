@@ -9,7 +9,9 @@ use super::crs::{Crs, Horizontal, Vertical};
 use super::input::needs_converting;
 use super::sidecars::Sidecars;
 use super::{ByteOrder, Decoded, Input, Metadata, Scale, Unit, check_size, damaged};
-use crate::error::{Error, Result, ensure};
+use crate::error::{Result, ensure};
+use crate::formats::Note;
+use crate::formats::note::VERTICAL_UNIT;
 
 const HEADER_BYTES: usize = 256;
 const NO_DATA: f64 = -32_768.0;
@@ -59,15 +61,22 @@ pub(super) fn decode(mut input: Input, sidecars: &mut Sidecars) -> Result<Decode
 
     let [west, east, south, north] = [28, 36, 44, 52].map(|offset| f64::from_le_bytes(header.at(offset)));
     let (across, down) = (DVec2::X * cell(east - west, size.x), DVec2::NEG_Y * cell(north - south, size.y));
-    let has_prj = version >= 2 && header.short(60) == 1 && sidecars.text("prj")?.is_some();
-    let metres = Some(f32::from_le_bytes(header.at(62))).filter(|metres| version == 3 && metres.is_normal());
+    let prj = if version >= 2 && header.short(60) == 1 { sidecars.text("prj")? } else { None };
+    let prj = prj.and_then(|prj| Crs::of_text(&prj.text)).unwrap_or_default();
+    let horizontal = prj.horizontal.map_or_else(|| header.horizontal(), Ok)?;
+    // GDAL writes a vertical scale of 1 whatever the unit is, so that says little.
+    let scale = Some(f32::from_le_bytes(header.at(62)))
+        .filter(|scale| version == 3 && scale.is_normal() && *scale != 1.0);
     // By way of text, so that the float nearest to 0.3048 gives 0.3048.
-    let metres = metres.map_or(Ok(1.0), |metres| metres.to_string().parse()).map_err(Error::new)?;
+    let scale = scale.and_then(|scale| scale.to_string().parse().ok());
+    let vertical = scale.map(|metres| Vertical { metres, is_depth: false }).or(prj.vertical);
+    let is_doubtful =
+        vertical.is_none() && matches!(horizontal, Horizontal::Projected { metres, .. } if metres != 1.0);
     let metadata = Metadata {
         transform: Some(DAffine2::from_cols(across, down, DVec2::new(west, north))),
         crs: Crs {
-            horizontal: (!has_prj).then(|| header.horizontal()).transpose()?,
-            vertical: Some(Vertical { metres, is_depth: false }),
+            horizontal: Some(horizontal),
+            vertical: vertical.or(Some(Vertical { metres: 1.0, is_depth: false })),
         },
         no_data: Some(NO_DATA),
         ..Metadata::default()
@@ -76,5 +85,7 @@ pub(super) fn decode(mut input: Input, sidecars: &mut Sidecars) -> Result<Decode
     let mut raster = sample.read(UVec2::new(size.y, size.x).as_usizevec2(), input.stream)?;
     raster.reorient(true, BVec2::new(false, true));
     raster.scale = Some(Scale::METRES);
+    let doubt = "Its cells are not in metres, but its heights are taken to be, as its header says";
+    raster.notes.extend(is_doubtful.then(|| Note::settled_by(VERTICAL_UNIT, doubt)));
     Ok((raster, metadata))
 }

@@ -69,7 +69,7 @@ impl<'a> Tags<'a> {
         let item = |node: roxmltree::Node| {
             Some(Item {
                 band: node.attribute("sample").unwrap_or("0").parse().ok()?,
-                role: node.attribute("role")?.into(),
+                role: node.attribute("role").or(node.attribute("name"))?.to_lowercase(),
                 text: node.text()?.trim().into(),
             })
         };
@@ -244,7 +244,8 @@ impl<'a> Tags<'a> {
             no_data: number(text_in(self.image, GDAL_NO_DATA).trim()),
             scale,
             offset,
-            unit: self.item(band, "unittype").map(Into::into),
+            // A band that came from NetCDF has `units`.
+            unit: ["unittype", "units", "unit"].iter().find_map(|role| self.item(band, role)).map(Into::into),
         }
     }
 }

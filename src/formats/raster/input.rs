@@ -5,13 +5,16 @@ use std::io::{BufRead, Cursor, Read, Seek};
 use super::damaged;
 use crate::error::{Error, Result};
 
+/// Begins the command that ends the refusal of an unknown kind of file.
+pub(crate) const CONVERTER: &str = "gdal_translate -of GTiff";
+
 pub(crate) trait Stream: BufRead + Seek + Send {}
 
 impl<T: BufRead + Seek + Send> Stream for T {}
 
 pub(crate) struct Input {
     pub name: String,
-    /// As the user gave it.
+    /// As the user gave it. Empty in an archive.
     pub path: String,
     pub length: u64,
     pub stream: Box<dyn Stream>,
@@ -49,10 +52,11 @@ fn quoted(path: &str) -> String {
 
 /// Refuses a file, with the command that makes a GeoTIFF of it.
 pub(super) fn needs_converting(path: &str, cause: impl std::fmt::Display) -> Error {
+    if path.is_empty() {
+        return Error::new(format_args!("{cause}. Unpack it, and import that"));
+    }
     let (from, to) = (quoted(path), quoted(&format!("{}_converted.tif", split_name(path).0)));
-    Error::new(format_args!(
-        "{cause}. If GDAL reads it, convert it with: gdal_translate -of GTiff {from} {to}"
-    ))
+    Error::new(format_args!("{cause}. If GDAL reads it, convert it with: {CONVERTER} {from} {to}"))
 }
 
 impl Input {

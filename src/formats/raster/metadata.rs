@@ -75,15 +75,15 @@ impl Metadata {
             Horizontal::Projected { metres, stretch: None } => DVec2::splat(metres),
             Horizontal::Projected { metres, stretch: Some(ref stretch) } => {
                 let (name, scale) = (stretch.name, stretch.ground_scale(middle * metres));
-                say(match scale {
-                    Some(scale) => format!(
-                        "Its {name} projection shows it {:.2} times as wide as it is, which is corrected",
-                        scale.x.recip()
-                    ),
-                    None => {
-                        format!("Its {name} projection stretches it, by a factor that could not be found")
-                    }
-                });
+                match scale.map(|scale| scale.x.recip()) {
+                    Some(factor) if (factor - 1.0).abs() < 0.01 => {}
+                    Some(factor) => say(format!(
+                        "Its {name} projection shows it {factor:.2} times as wide as it is, which is corrected"
+                    )),
+                    None => say(format!(
+                        "Its {name} projection stretches it, by a factor that could not be found"
+                    )),
+                }
                 scale.unwrap_or(DVec2::ONE) * metres
             }
         }
@@ -135,7 +135,7 @@ impl Metadata {
         let (unit, doubt) = self.vertical_unit();
         // A picture with a sidecar may be a survey, or one that was stretched from black to white.
         if raster.scale.is_none() && own == Scale::METRES {
-            let (least, most) = raster.codes.range();
+            let (least, most) = raster.range();
             let could_be_heights = match raster.codes {
                 Codes::Real(_) if raster.full == 1.0 => !Raster::is_black_to_white(least, most),
                 _ => raster.full > 255.0 && raster.colours() == 1 && f64::from(most) * unit <= HIGHEST_LAND,

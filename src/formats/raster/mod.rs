@@ -26,7 +26,7 @@ use glam::{DMat2, DVec2, USizeVec2};
 use serde::{Deserialize, Serialize};
 
 pub(super) use codes::Codes;
-pub(crate) use input::{Folder, Input, NoFolder};
+pub(crate) use input::{CONVERTER, Folder, Input, NoFolder};
 pub(crate) use kind::Kind;
 pub(super) use north_up::steffen;
 pub(crate) use unit::Unit;
@@ -171,6 +171,24 @@ impl Raster {
     /// The channels before alpha: 1 or 3.
     pub(super) fn colours(&self) -> usize {
         self.alpha().unwrap_or(self.channels())
+    }
+
+    pub(super) fn is_visible(&self, sample: usize) -> bool {
+        self.alpha().is_none_or(|alpha| self.codes.at(sample * self.channels() + alpha) > 0.0)
+    }
+
+    /// A channel's codes, where they are not transparent.
+    pub(super) fn visible(&self, channel: usize) -> impl Iterator<Item = f32> {
+        self.channel(channel).enumerate().filter(|&(sample, _)| self.is_visible(sample)).map(|(_, code)| code)
+    }
+
+    /// The least and the most of its grey or its colours, voids aside.
+    pub(super) fn range(&self) -> (f32, f32) {
+        if self.alpha().is_none() {
+            return self.codes.range();
+        }
+        let codes = (0..self.colours()).flat_map(|channel| self.visible(channel));
+        codes.fold((f32::MAX, f32::MIN), |(least, most), code| (least.min(code), most.max(code)))
     }
 
     pub(super) fn cell(&self) -> Option<DVec2> {

@@ -45,6 +45,12 @@ impl Raster {
         (self.size, self.codes) = (size, self.codes.like(indices.map(|index| self.codes.at(index))));
     }
 
+    /// By TIFF's and EXIF's code, as a picture is shown.
+    pub(super) fn apply_orientation(&mut self, code: u32) {
+        let reverses = BVec2::new(matches!(code, 2 | 3 | 6 | 7), matches!(code, 3 | 4 | 7 | 8));
+        self.reorient(matches!(code, 5..=8), reverses);
+    }
+
     /// Mirrors and quarter turns are exact. Any other turn is resampled, and leaves voids in the corners.
     pub(in crate::formats) fn put_north_up(&mut self) -> Result<()> {
         let (Some(axes), Some(cell)) = (self.axes, self.cell()) else { return Ok(()) };

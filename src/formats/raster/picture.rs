@@ -41,9 +41,10 @@ pub(super) fn decode(format: ImageFormat, mut input: Input, wanted: Bands) -> Re
         ImageError::Unsupported(cause) => needs_converting(&input.path, cause),
         cause => damaged(cause),
     };
-    let decoder = ImageReader::with_format(input.stream, format).into_decoder().map_err(refusal)?;
+    let mut decoder = ImageReader::with_format(input.stream, format).into_decoder().map_err(refusal)?;
     let (size, colour) = (UVec2::from(decoder.dimensions()).as_usizevec2(), decoder.color_type());
     check_size(size, colour.bytes_per_pixel().into())?;
+    let orientation = (format == ImageFormat::Jpeg).then(|| decoder.orientation().ok()).flatten();
     let channels = usize::from(colour.channel_count());
     let count = size.element_product() * channels;
     let codes = if colour.bytes_per_pixel() == colour.channel_count() {
@@ -60,6 +61,7 @@ pub(super) fn decode(format: ImageFormat, mut input: Input, wanted: Bands) -> Re
         Codes::Word(words)
     };
     let mut raster = Raster::new(size, codes);
+    raster.apply_orientation(orientation.map_or(1, |orientation| orientation.to_exif().into()));
     raster
         .notes
         .extend(lossy.map(|kind| Note::new(format!("It is {kind}, whose blocks will show in the land"))));

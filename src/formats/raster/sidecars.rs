@@ -1,5 +1,7 @@
 //! The files beside a raster that describe it: `.aux.xml`, a world file, `.prj`, `.msk` and `.hdr`.
 
+use std::collections::BTreeSet;
+
 use glam::DAffine2;
 
 use super::crs::Crs;
@@ -18,6 +20,8 @@ const MAX_XML_DEPTH: usize = 64;
 pub(super) struct Sidecars<'a> {
     name: String,
     folder: &'a mut dyn Folder,
+    /// The names of those that were found empty.
+    empty: BTreeSet<String>,
 }
 
 pub(super) struct Sidecar {
@@ -71,6 +75,12 @@ impl Sidecar {
             }
         });
         let esri = || text_of(root.descendants().find(|node| node.has_tag_name("SpatialReference")), "WKT");
+        let listed_unit = || {
+            let is_unit = |node: &roxmltree::Node| {
+                node.attribute("key").is_some_and(|key| key.eq_ignore_ascii_case("units"))
+            };
+            Some(own?.descendants().find(is_unit)?.text()?.trim().to_owned())
+        };
         Ok(Metadata {
             band,
             // GDAL writes the identity for a raster that has no place.
@@ -82,7 +92,7 @@ impl Sidecar {
             no_data: number_of("NoDataValue")?,
             scale: number_of("Scale")?,
             offset: number_of("Offset")?,
-            unit: text_of(own, "UnitType"),
+            unit: text_of(own, "UnitType").or_else(listed_unit),
         })
     }
 }
@@ -104,7 +114,7 @@ pub(super) fn parse_xml(text: &str) -> Result<roxmltree::Document<'_>> {
 
 impl<'a> Sidecars<'a> {
     pub fn of(name: &str, folder: &'a mut dyn Folder) -> Self {
-        Self { name: name.into(), folder }
+        Self { name: name.into(), folder, empty: BTreeSet::new() }
     }
 
     /// With this extension after the raster's own, or in its place. An empty file counts as none.
@@ -122,6 +132,7 @@ impl<'a> Sidecars<'a> {
             if !text.trim().is_empty() {
                 return Ok(Some(Sidecar { name, text }));
             }
+            self.empty.insert(name);
         }
         Ok(None)
     }
@@ -150,6 +161,11 @@ impl<'a> Sidecars<'a> {
         {
             metadata.crs = metadata.crs.or(sidecar.crs(&sidecar.text, notes));
         }
+        notes.extend(
+            self.empty
+                .iter()
+                .map(|name| Note::new(format!("{name} beside it is empty, so what it said is lost"))),
+        );
         Ok(metadata)
     }
 

@@ -92,6 +92,14 @@ fn a_prj_gives_both_units_in_any_dialect() {
         assert!((land.cell.x - 10.0 * across).abs() < 1e-9, "{prj}: {land:?}");
         assert!((f64::from(land.heights[0]) - 100.0 * up).abs() < 1e-5, "{prj}: {land:?}");
     }
+    assert!(
+        file("a.asc", GRID)
+            .with("a.prj", "")
+            .land("a.asc")
+            .unwrap()
+            .notes
+            .contains("a.prj beside it is empty")
+    );
     for prj in ["PROJCS[", "what?", &"A[".repeat(100_000)] {
         let land = file("a.asc", GRID).with("a.prj", prj).land("a.asc").unwrap();
         assert!(land.notes.contains("a.prj cannot be read, so its units are unknown; see --cell"));
@@ -189,6 +197,40 @@ fn a_picture_that_was_stretched_to_white_is_not_metres_for_having_a_world_file()
 }
 
 #[test]
+fn a_survey_in_a_png_keeps_its_heights_whatever_marks_its_voids() {
+    let placed = |png: Vec<u8>| file("a.png", png).with("a.pgw", "2 0 0 -2 10 10").land("a.png").unwrap();
+    let mut png = Cursor::new(Vec::new());
+    let pixel = |x: u32, y: u32| {
+        image::LumaA(if (x, y) == (1, 1) { [65_535_u16, 0] } else { [100 + x as u16, 65_535] })
+    };
+    image::ImageBuffer::from_fn(3, 3, pixel).write_to(&mut png, image::ImageFormat::Png).unwrap();
+    assert_eq!(placed(png.into_inner()).heights[3..6], [100.0, 101.0, 102.0]);
+    for mark in ["65535", "32767", "-999"] {
+        let land = file("a.asc", GRID.replace("110", mark)).land("a.asc").unwrap();
+        assert!((100.0..220.0).contains(&land.heights[1]) && land.notes.contains("1 of 6"), "{land:?}");
+    }
+}
+
+#[test]
+fn a_bt_in_feet_takes_its_vertical_unit_from_its_prj_or_says_that_it_doubts() {
+    let mut bt = fixtures().0.remove("grid.bt").unwrap();
+    bt[60] = 1;
+    let land = |prj: &str| file("a.bt", &bt).with("a.prj", prj).land("a.bt").unwrap();
+    assert_eq!(land("EPSG:26918+8228").heights[0], 30.48);
+    let in_feet = land("EPSG:2222");
+    assert!(in_feet.heights[0] == 100.0 && in_feet.notes.contains("--vertical-unit"), "{in_feet:?}");
+}
+
+#[test]
+fn a_band_that_is_called_the_land_goes_before_one_that_only_mentions_height() {
+    let taken =
+        |names: &str| bands::choose(names.split(' ').map(Into::into).collect(), Bands::Height).unwrap().kept;
+    assert_eq!(taken("water_height terrain"), [1]);
+    assert_eq!(taken("A B G R height.A height.Y"), [5, 4]);
+    assert_eq!(taken("flow surface_elevation"), [1]);
+}
+
+#[test]
 fn every_esri_layout_gives_the_same_land() {
     let shorts =
         |values: &[f32]| Vec::from_iter(values.iter().flat_map(|&value| (value as i16).to_be_bytes()));
@@ -241,6 +283,8 @@ fn a_packed_tile_keeps_its_name_and_its_sidecars() {
         let land = file(name, bytes).land(name).unwrap();
         assert_eq!((&land.heights, land.cell), (&plain.heights, plain.cell));
     }
+    let with_quality = zip(&[("a_num.asc", b"x"), ("a_dem.asc", GRID.as_bytes())]);
+    assert_eq!(file("a.zip", with_quality).land("a.zip").unwrap().heights, SLOPE);
     let in_feet = zip(&[("dem/a.asc", GRID.as_bytes()), ("dem/A.PRJ", b"EPSG:2222")]);
     assert_eq!(file("a.zip", in_feet).land("a.zip").unwrap().heights[0], 30.48);
     assert!(

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use exr::prelude::f16;
-use glam::{BVec2, USizeVec2, UVec2};
+use glam::{USizeVec2, UVec2};
 use tiff_reader::source::TiffSource;
 use tiff_reader::{ExtraSample, Ifd, OpenOptions, PhotometricInterpretation, TiffError, TiffFile};
 
@@ -13,6 +13,7 @@ use super::geotiff::Tags;
 use super::input::needs_converting;
 use super::{Bands, ByteOrder, Decoded, Input, Scale, check_size, damaged};
 use crate::error::{Error, Result, ensure};
+use crate::formats::Note;
 
 const SUBFILE_TYPE: u16 = 254;
 const OVERVIEW: u32 = 1;
@@ -257,11 +258,18 @@ pub(super) fn decode(input: Input, wanted: Bands) -> Result<Decoded> {
             raster.hide(|_, sample| is_known[sample] == 0);
         }
     }
+    let pages = file
+        .ifds()
+        .iter()
+        .filter(|image| number_in(image, SUBFILE_TYPE).unwrap_or(0) & (OVERVIEW | MASK) == 0)
+        .count();
+    raster
+        .notes
+        .extend((pages > 1).then(|| Note::new(format!("It has {pages} pages, and the first is read"))));
     if tags.is_placed() {
         raster.scale = Some(Scale::METRES);
-    } else if let Some(orientation @ 2..=8) = number_in(image, ORIENTATION) {
-        let flips = BVec2::new(matches!(orientation, 2 | 3 | 6 | 7), matches!(orientation, 3 | 4 | 7 | 8));
-        raster.reorient(orientation >= 5, flips);
+    } else if let Some(orientation) = number_in(image, ORIENTATION) {
+        raster.apply_orientation(orientation);
     }
     choice.tell(&mut raster);
     Ok((raster, metadata))

@@ -17,17 +17,19 @@ fn a_table_gives_the_same_points_however_it_was_saved() {
         "Survey 3 of 2024,,\n,,\nid,Northing (m),Easting (m)\n1,-20.25,10.5\n2,7,1200",
         "fid,name,POINT_X,POINT_Y,z\n1,\"Camp, 2\nnorth\",10.5,-20.25,3\n2,,1200,7,",
         "# x y\n10.5 -20.25 # camp\n# more\n1200 7",
-        "Rechtswert,Hochwert\n10.5,-20.25\n1200,7",
         "camp,10.5,-20.25\nford,1200,7",
         "WKT,id\n\"POINT (10.5 -20.25)\",1\n\"Point Z (1200 7 3)\",2",
+        "no,x,y\n-,m,m\n#1,10.5,-20.25\n#2,1200,7",
         "x|y\n10.5|-20.25\n1200|7",
     ] {
         let table = read(text).unwrap_or_else(|cause| panic!("{text}: {cause}"));
         assert_eq!((table.points, table.warning), (vec![[10.5, -20.25], [1200.0, 7.0]], None), "{text}");
     }
     assert!(read("").unwrap().points.is_empty() && read("x,y\n").unwrap().points.is_empty());
-    let with_heights = read("10.5 20 3\n7 8 9").unwrap();
-    assert!(with_heights.points == [[10.5, 20.0], [7.0, 8.0]] && with_heights.warning.is_some());
+    for text in ["10.5 20 3\n7 8 9", "Rechtswert,Hochwert\n10.5,20\n7,8", "lat,lon\n20,10.5\n8,7"] {
+        let table = read(text).unwrap();
+        assert!(table.points == [[10.5, 20.0], [7.0, 8.0]] && table.warning.is_some(), "{text}");
+    }
 }
 
 #[test]
@@ -40,6 +42,8 @@ fn what_is_unclear_or_mistyped_is_refused_by_its_line() {
         ("10,20\n3o,4o\n5,6", "line 2: "),
         ("x,y\n1,2\nx,y\n3,4", "line 3: "),
         ("1,2\nx,y\n3,4", "line 2: "),
+        ("#DIV/0!,20\n3,4", "line 1: "),
+        ("\"x\" \"y\"\n\"1\" 10.5 20.25", "line 2: it has 3 numbers"),
         ("here", "line 1: "),
         ("1,10,20\n2,30,40", "names the columns x and y"),
         ("10,5,20,25", "names the columns x and y"),

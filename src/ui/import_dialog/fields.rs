@@ -35,7 +35,7 @@ fn menu<T>(
         let listed = ui.allocate_ui(egui::vec2(WIDTH, ROW), |ui| {
             menu.show_ui(ui, |ui| {
                 for (item, text) in items {
-                    if ui.selectable_label(text == shown, text).clicked() {
+                    if ui.selectable_label(text == shown, &text).clicked() && text != shown {
                         taken = Some(item);
                     }
                 }

@@ -14,6 +14,7 @@ use super::{theme, widgets};
 use crate::editor::{Editor, ImportDraft, Outcome, Request, WeightMap};
 use crate::error::Result;
 use crate::formats::heightmap::Relief;
+use crate::formats::raster::CONVERTER;
 use crate::lava::Area;
 use crate::script::image_file;
 use crate::world::Contents;
@@ -143,8 +144,17 @@ impl ImportDialog {
                 });
             }
             (None, Err(cause)) => {
-                let cause = cause.to_string().replace(&draft.import.file, &name_of(self.file()));
-                remark(ui, Icon::CircleAlert, theme::DANGER, &without_flags(&cause));
+                let cause = cause.to_string().replacen(&draft.import.file, &name_of(self.file()), 1);
+                let (words, command) = cause.split_at(cause.find(CONVERTER).unwrap_or(cause.len()));
+                widgets::scrolled(ui, "refusal", ui.ctx().content_rect().height() - side - 190.0, |ui| {
+                    remark(ui, Icon::CircleAlert, theme::DANGER, &without_flags(words));
+                    if !command.is_empty() {
+                        ui.add(egui::Label::new(RichText::new(command).monospace().small()).wrap());
+                        if ui.button("Copy Command").on_hover_text("To paste into a terminal").clicked() {
+                            ui.ctx().copy_text(command.into());
+                        }
+                    }
+                });
             }
         }
         if let Some(place) = moved_to {

@@ -97,6 +97,14 @@ fn the_size_of_a_raw_file_is_taken_from_those_that_fit() {
 }
 
 #[test]
+fn the_command_that_converts_a_file_names_it_in_full() {
+    let mut desk = Desk::new();
+    desk.drop_file("land.img", b"EHFA_HEADER_TAG");
+    desk.wait_to_show("Copy Command");
+    assert!(desk.shows(&format!("-of GTiff {} ", desk.path("land.img").display())));
+}
+
+#[test]
 fn a_band_a_unit_and_a_range_are_chosen_by_mouse() {
     let mut desk = Desk::new();
     desk.drop_file("layers.exr", &fs::read(input("heightmaps/layers.exr")).unwrap());
