@@ -101,6 +101,14 @@ fn masks_alpha_and_black_are_voids() {
 }
 
 #[test]
+fn an_unusual_mark_for_voids_is_named_with_the_option_that_fills_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.asc", "ncols 3 nrows 2 cellsize 2 -32000.5 100 110 120 130 140");
+    assert!(refusal(&sandbox, "import a.asc map").contains("take -32000.5 for a void (--no-data VALUE)"));
+    assert_eq!(sandbox.json(&["import", "a.asc", "map", "--no-data", "-32000.5"])["lowest"], 100.0);
+}
+
+#[test]
 fn of_several_bands_the_height_is_taken_and_named() {
     are_the_hill(&[
         ("three_u16.tif", "read from band 1; see --band"),

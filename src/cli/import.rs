@@ -52,6 +52,9 @@ pub(super) struct Import {
     /// The band or EXR channel that holds its heights, by its name or its number from 1
     #[arg(long, value_name = "NAME")]
     band: Option<String>,
+    /// A value that marks voids, as the file stores it
+    #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
+    no_data: Option<f64>,
     /// The samples of a RAW file [default: a square]
     #[arg(long, value_name = "WxH", value_parser = numbers::size)]
     raw_size: Option<[u32; 2]>,
@@ -94,6 +97,7 @@ impl Import {
             raw_size: self.raw_size.map(Into::into),
             paint: self.paint.clone(),
             band: self.band.clone(),
+            no_data: self.no_data,
             vertical_unit: self.vertical_unit,
             cell,
             level,

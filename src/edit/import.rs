@@ -68,6 +68,8 @@ pub(crate) struct ImportLand {
     #[serde(default, skip_serializing_if = "is_default")]
     pub band: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub no_data: Option<f64>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub raw_size: Option<(u32, u32)>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub byte_order: Option<ByteOrder>,
@@ -107,7 +109,15 @@ impl ImportLand {
 
     pub fn decoding(&self) -> Decoding {
         let &Self { encoding, raw_size, byte_order, smooth, alone, .. } = self;
-        Decoding { encoding, band: self.band.clone(), raw_size, byte_order, smooth, alone }
+        Decoding {
+            encoding,
+            band: self.band.clone(),
+            no_data: self.no_data,
+            raw_size,
+            byte_order,
+            smooth,
+            alone,
+        }
     }
 
     /// `step` is that of the map.

@@ -7,6 +7,7 @@ pub(super) const BYTE_ORDER: &str = "--byte-order little|big";
 pub(super) const CELL: &str = "--cell M";
 pub(super) const ENCODING: &str = "--encoding grey|terrain-rgb|terrarium";
 pub(super) const HEIGHTS: &str = "--heights LOW,HIGH";
+pub(super) const NO_DATA: &str = "--no-data VALUE";
 pub(super) const RAW_SIZE: &str = "--raw-size WxH";
 pub(super) const VERTICAL_UNIT: &str = "--vertical-unit UNIT";
 

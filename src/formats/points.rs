@@ -191,10 +191,15 @@ impl<'a> Table<'a> {
             let is_shifted = |row: &&Row| {
                 delimiter == b' ' && row.numeric().len() == row.fields.len() && row.fields.len() != width
             };
-            if let Some(row) = all[index + 1..].iter().find(is_shifted) {
+            // R leaves its column of row names without a name.
+            let is_wider = |row: &Row| row.fields.len() == width + 1 && !row.fields[width].is_empty();
+            let below = &all[index + 1..];
+            if let Some(row) =
+                below.iter().find(is_shifted).or(below.first().filter(|_| below.iter().all(is_wider)))
+            {
+                let count = row.fields.len();
                 return Err(row.refusal(format_args!(
-                    "it has {} numbers, and the header {width} names",
-                    row.fields.len()
+                    "it has {count} fields, and the header {width}. Give each column a name"
                 )));
             }
             let is_angle = names[columns[0]].to_lowercase().starts_with("lon");

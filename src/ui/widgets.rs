@@ -185,13 +185,18 @@ pub(super) fn dialog<R>(
     width: f32,
     contents: impl FnOnce(&mut Ui) -> R,
 ) -> (R, bool) {
+    // Escape closes an open menu first.
+    let had_menu = egui::Popup::is_any_open(ctx);
     let modal = egui::Modal::new(egui::Id::unique(title)).frame(theme::card()).show(ctx, |ui| {
         ui.set_width(width);
         ui.heading(title);
         ui.add_space(4.0);
         contents(ui)
     });
-    (modal.inner, ctx.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Escape)))
+    (
+        modal.inner,
+        ctx.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Escape)) && !had_menu,
+    )
 }
 
 /// A name on the left, and on the right whatever `contents` shows.

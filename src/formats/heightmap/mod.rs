@@ -14,7 +14,7 @@ pub(crate) use relief::{Relief, Scaling};
 pub(crate) use weights::Weights;
 
 use super::Note;
-use super::note::HEIGHTS;
+use super::note::{HEIGHTS, NO_DATA};
 use super::raster::{Bands, ByteOrder, Options, Raster, Scale, Unit};
 use crate::error::{Result, ensure};
 use crate::monitor::Monitor;
@@ -39,10 +39,12 @@ impl Encoding {
 }
 
 /// The choices that need a file to be read again.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Decoding {
     pub encoding: Option<Encoding>,
     pub band: Option<String>,
+    /// A code that marks voids, beside the file's own.
+    pub no_data: Option<f64>,
     pub raw_size: Option<(u32, u32)>,
     pub byte_order: Option<ByteOrder>,
     /// Takes the terraces out of an 8-bit source.
@@ -65,6 +67,8 @@ pub(crate) struct Heightmap {
     most: f32,
     /// The codes from one level to the next, in an 8-bit source that is not smoothed.
     terrace: Option<f32>,
+    /// A code that may mark voids, and was kept.
+    pub likely_void: Option<f32>,
     pub is_coarse: bool,
     /// Whether an [`Encoding`] could apply.
     pub is_colour: bool,
@@ -79,7 +83,10 @@ impl Heightmap {
         let is_coloured = is_colour && !raster.is_grey();
         let mut raster = raster.flattened(decoding.encoding)?;
         let is_picture = is_coloured && raster.scale.is_none();
-        voids::hide_undeclared(&mut raster);
+        decoding.no_data.inspect(|&code| raster.hide_value(code));
+        let likely_void = voids::hide_undeclared(&mut raster);
+        let doubt = |code| format!("Its value {code} lies far from all other land, and may mark voids");
+        raster.notes.extend(likely_void.map(|code| Note::settled_by(NO_DATA, doubt(code))));
         let terrace = terraces::step(&raster);
         let voids = voids::mark(&mut raster);
         let all = raster.size.element_product();
@@ -106,6 +113,7 @@ impl Heightmap {
             most,
             terrace: terrace.filter(|_| !decoding.smooth),
             is_coarse: terrace.is_some(),
+            likely_void,
             is_colour,
             is_picture,
         })

@@ -7,8 +7,8 @@ use glam::{DVec2, USizeVec2};
 use super::Heightmap;
 use crate::error::{Result, ensure, within};
 use crate::formats::Note;
-use crate::formats::note::{BYTE_ORDER, CELL, HEIGHTS, VERTICAL_UNIT};
-use crate::formats::raster::{Scale, Unit, steffen};
+use crate::formats::note::{BYTE_ORDER, CELL, HEIGHTS, NO_DATA, VERTICAL_UNIT};
+use crate::formats::raster::{HIGHEST_LAND, Scale, Unit, steffen};
 use crate::world::{MAX_HEIGHT, TILE_METRES};
 
 /// What a file leaves open, or gets wrong.
@@ -86,6 +86,14 @@ impl<'a> Relief<'a> {
             let stepped = format!("It is an 8-bit source, so its heights come in steps of {step}");
             notes.push(Note::settled_by("--smooth", stepped));
         }
+        let highest = source.range(scale).1;
+        if own.is_some()
+            && highest > HIGHEST_LAND
+            && scaling == (Scaling { heights: None, vertical_unit: None, level: None, ..scaling })
+        {
+            let doubt = format!("It rises to {highest:.0} m, which no land on Earth does");
+            notes.push(Note::settled_by(VERTICAL_UNIT, doubt));
+        }
         let relief = Self { source, scale, flip_y: scaling.flip_y, cell, heights, notes };
         let (lowest, highest) = relief.range();
         let or_order = if source.assumed_order().is_some() {
@@ -95,10 +103,12 @@ impl<'a> Relief<'a> {
         };
         let or_unit =
             if own.is_some() { format!(", or vertical unit ({VERTICAL_UNIT})") } else { String::new() };
+        let or_void = source.likely_void.map(|code| format!(", or take {code} for a void ({NO_DATA})"));
+        let or_void = or_void.unwrap_or_default();
         ensure!(
             scale.each.is_finite() && lowest.abs() <= MAX_HEIGHT.into() && highest.abs() <= MAX_HEIGHT.into(),
             "its heights run from {lowest:.0} to {highest:.0} m, and a map holds ±{MAX_HEIGHT} m. Give it another \
-             height range ({HEIGHTS}){or_unit}{or_order}"
+             height range ({HEIGHTS}){or_unit}{or_order}{or_void}"
         );
         Ok(relief)
     }

@@ -245,7 +245,10 @@ impl<'a> Tags<'a> {
             scale,
             offset,
             // A band that came from NetCDF has `units`.
-            unit: ["unittype", "units", "unit"].iter().find_map(|role| self.item(band, role)).map(Into::into),
+            unit: ["unittype", "units", "unit", "vertical_units"]
+                .iter()
+                .find_map(|role| self.item(band, role))
+                .map(Into::into),
         }
     }
 }

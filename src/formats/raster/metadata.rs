@@ -5,12 +5,12 @@ use std::ops::RangeInclusive;
 use glam::{DAffine2, DMat2, DVec2};
 
 use super::crs::{self, Crs, Horizontal};
-use super::{Codes, Raster, Scale, Unit, unit};
+use super::{Raster, Scale, Unit, unit};
 use crate::formats::Note;
-use crate::formats::note::{CELL, VERTICAL_UNIT};
+use crate::formats::note::{CELL, HEIGHTS, VERTICAL_UNIT};
 
-/// Integers that would be higher than any land run from black to white.
-const HIGHEST_LAND: f64 = 9000.0;
+/// In metres. A picture that would be higher runs from black to white.
+pub(in crate::formats) const HIGHEST_LAND: f64 = 9000.0;
 
 /// In metres. Any other cell size is damage, and counts as none.
 const CELLS: RangeInclusive<f64> = 1e-6..=1e7;
@@ -135,13 +135,21 @@ impl Metadata {
         let (unit, doubt) = self.vertical_unit();
         // A picture with a sidecar may be a survey, or one that was stretched from black to white.
         if raster.scale.is_none() && own == Scale::METRES {
-            let (least, most) = raster.range();
-            let could_be_heights = match raster.codes {
-                Codes::Real(_) if raster.full == 1.0 => !Raster::is_black_to_white(least, most),
-                _ => raster.full > 255.0 && raster.colours() == 1 && f64::from(most) * unit <= HIGHEST_LAND,
-            };
-            if !could_be_heights {
-                return;
+            if raster.full == 1.0 {
+                let (least, most) = raster.range();
+                if Raster::is_black_to_white(least, most) {
+                    return;
+                }
+            } else {
+                // White may mark voids.
+                let codes = raster.visible(0).filter(|&code| f64::from(code) < raster.full);
+                let most = f64::from(codes.fold(0.0, f32::max)) * unit;
+                if raster.full <= 255.0 || raster.colours() > 1 || most == 0.0 || most > HIGHEST_LAND {
+                    return;
+                }
+                let assumed =
+                    "Its values are low enough to be heights, and are taken as those, not as shades";
+                raster.notes.push(Note::settled_by(HEIGHTS, assumed));
             }
         }
         raster.notes.extend(doubt.map(|doubt| Note::settled_by(VERTICAL_UNIT, doubt)));

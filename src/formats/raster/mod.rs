@@ -28,6 +28,7 @@ use serde::{Deserialize, Serialize};
 pub(super) use codes::Codes;
 pub(crate) use input::{CONVERTER, Folder, Input, NoFolder};
 pub(crate) use kind::Kind;
+pub(super) use metadata::HIGHEST_LAND;
 pub(super) use north_up::steffen;
 pub(crate) use unit::Unit;
 
@@ -233,8 +234,9 @@ impl Raster {
     }
 
     /// Hides each sample that has the file's no-data value, which its text may give rounded.
-    fn hide_value(&mut self, no_data: f64) {
-        let is_it = |code: f32| (f64::from(code) - no_data).abs() <= no_data.abs() * 1e-5;
+    pub(super) fn hide_value(&mut self, no_data: f64) {
+        let tolerance = if no_data.is_finite() { no_data.abs() * 1e-5 } else { 0.0 };
+        let is_it = |code: f32| (f64::from(code) - no_data).abs() <= tolerance;
         let (channels, colours) = (self.channels(), self.colours());
         match &mut self.codes {
             // In place, since this is the usual survey, and may be large.

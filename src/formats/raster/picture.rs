@@ -44,7 +44,7 @@ pub(super) fn decode(format: ImageFormat, mut input: Input, wanted: Bands) -> Re
     let mut decoder = ImageReader::with_format(input.stream, format).into_decoder().map_err(refusal)?;
     let (size, colour) = (UVec2::from(decoder.dimensions()).as_usizevec2(), decoder.color_type());
     check_size(size, colour.bytes_per_pixel().into())?;
-    let orientation = (format == ImageFormat::Jpeg).then(|| decoder.orientation().ok()).flatten();
+    let orientation = decoder.orientation().ok();
     let channels = usize::from(colour.channel_count());
     let count = size.element_product() * channels;
     let codes = if colour.bytes_per_pixel() == colour.channel_count() {

@@ -183,7 +183,7 @@ proptest! {
         let at = |x: usize, y: usize| f64::from(land.heights[y * land.size.x + x]);
         let rise = DVec2::new(at(middle.x + 4, middle.y), at(middle.x, middle.y - 4)) - at(middle.x, middle.y);
         prop_assert!((rise / land.cell / 4.0).abs_diff_eq(DVec2::new(3.0, 1.0), 0.05), "{rise}");
-        prop_assert!(eighths >= 8 || (land.size.element_product() == 31 * 21 && land.notes.is_empty()));
+        prop_assert!(eighths >= 8 || (land.size.element_product() == 31 * 21 && !land.notes.contains("turned")));
         prop_assert!(land.heights.iter().all(|height| (2000.0..6000.0).contains(height)));
     }
 }
@@ -205,6 +205,8 @@ fn a_survey_in_a_png_keeps_its_heights_whatever_marks_its_voids() {
     };
     image::ImageBuffer::from_fn(3, 3, pixel).write_to(&mut png, image::ImageFormat::Png).unwrap();
     assert_eq!(placed(png.into_inner()).heights[3..6], [100.0, 101.0, 102.0]);
+    let undeclared = png16(3, 3, |x, y| if (x, y) == (1, 1) { u16::MAX } else { 100 + (x + y) as u16 });
+    assert_eq!(placed(undeclared).heights[3..6], [101.0, 102.0, 103.0]);
     for mark in ["65535", "32767", "-999"] {
         let land = file("a.asc", GRID.replace("110", mark)).land("a.asc").unwrap();
         assert!((100.0..220.0).contains(&land.heights[1]) && land.notes.contains("1 of 6"), "{land:?}");

@@ -263,9 +263,11 @@ pub(super) fn decode(input: Input, wanted: Bands) -> Result<Decoded> {
         .iter()
         .filter(|image| number_in(image, SUBFILE_TYPE).unwrap_or(0) & (OVERVIEW | MASK) == 0)
         .count();
-    raster
-        .notes
-        .extend((pages > 1).then(|| Note::new(format!("It has {pages} pages, and the first is read"))));
+    raster.notes.extend((pages > 1).then(|| {
+        Note::new(format!(
+            "It has {pages} pages, and the first is read. GDAL names the second GTIFF_DIR:2:FILE"
+        ))
+    }));
     if tags.is_placed() {
         raster.scale = Some(Scale::METRES);
     } else if let Some(orientation) = number_in(image, ORIENTATION) {

@@ -80,7 +80,8 @@ pub(super) fn file(ui: &mut Ui, draft: &mut ImportDraft) {
         let shown = import.band.clone().unwrap_or(AUTOMATIC.into());
         if let Some(band) = menu(ui, ["Band", "The band or channel that holds its heights"], &shown, items) {
             // What was set for one band does not suit another.
-            (import.band, import.encoding, import.heights, import.vertical_unit) = (band, None, None, None);
+            (import.band, import.encoding, import.no_data) = (band, None, None);
+            (import.heights, import.vertical_unit) = (None, None);
         }
     }
     let known = import.byte_order.or(heightmap.as_ref().and_then(|heightmap| heightmap.assumed_order()));
@@ -102,6 +103,13 @@ pub(super) fn file(ui: &mut Ui, draft: &mut ImportDraft) {
             choice(Encoding::Terrarium, "As in Mapzen's tiles"),
         ];
         widgets::choice(ui, &mut import.encoding, &encodings);
+    }
+    let likely_void = heightmap.as_ref().and_then(|heightmap| heightmap.likely_void);
+    if let Some(code) = import.no_data.or(likely_void.map(f64::from)) {
+        let mut is_void = import.no_data.is_some();
+        ui.checkbox(&mut is_void, format!("Fill {} as voids", code as f32))
+            .on_hover_text("From the land round them");
+        import.no_data = is_void.then_some(code);
     }
     if heightmap.is_some_and(|heightmap| heightmap.is_coarse) {
         ui.checkbox(&mut import.smooth, "Smooth the steps")

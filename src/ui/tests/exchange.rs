@@ -105,10 +105,23 @@ fn the_command_that_converts_a_file_names_it_in_full() {
 }
 
 #[test]
+fn a_collar_of_zeros_is_pointed_out_and_filled_by_a_tick() {
+    let mut desk = Desk::new();
+    desk.drop_file("a.asc", b"ncols 3 nrows 2 cellsize 2 0 1500 1510 0 1520 1530");
+    desk.wait_to_show("Its value 0 lies far from all other land");
+    assert!(desk.shows("Heights from 0.0 to 1530.0 m"));
+    desk.click("Fill 0 as voids");
+    desk.wait_to_show("Heights from 1500.0 to 1530.0 m");
+}
+
+#[test]
 fn a_band_a_unit_and_a_range_are_chosen_by_mouse() {
     let mut desk = Desk::new();
     desk.drop_file("layers.exr", &fs::read(input("heightmaps/layers.exr")).unwrap());
     desk.wait_to_show("Heights from 100.0 to 140.0 m");
+    desk.click("Vertical unit menu");
+    desk.tap(Key::Escape, Key::Escape, Modifiers::NONE);
+    assert!(desk.shows("Import Heightmap") && !desk.shows("Decimetres"));
     desk.choose(&["Vertical unit menu", "Decimetres"]);
     desk.wait_to_show("Heights from 10.0 to 14.0 m");
     desk.click("Highest");
