@@ -56,7 +56,7 @@ fn images_of_any_size_depth_and_channels_make_materials_and_stamps() {
 #[test]
 fn a_bad_image_is_refused_by_name() {
     let sandbox = Sandbox::with_map("flat");
-    gradient(17_000, 1, ColorType::L8).save(sandbox.path("huge.png")).unwrap();
+    gradient(21_000, 1, ColorType::L8).save(sandbox.path("huge.png")).unwrap();
     gradient(99, 99, ColorType::Rgb8).save(sandbox.path("whole.png")).unwrap();
     sandbox.write("cut.png", &fs::read(sandbox.path("whole.png")).unwrap()[..70]);
     sandbox.write("text.png", "no image");
