@@ -29,8 +29,9 @@ impl Raster {
     }
 
     pub(super) fn is_grey(&self) -> bool {
-        let same = |other| self.visible(0).map(f32::to_bits).eq(self.visible(other).map(f32::to_bits));
-        self.colours() == 1 || (same(1) && same(2))
+        let bits = |index: usize| self.codes.at(index).to_bits();
+        let is_grey = |red: usize| bits(red) == bits(red + 1) && bits(red) == bits(red + 2);
+        self.colours() == 1 || self.visible_pixels().all(is_grey)
     }
 
     /// Whether it is one colour on transparency, so that all it shows is in its alpha.
@@ -49,14 +50,14 @@ impl Raster {
 
     /// The encoding in which every pixel is a height on Earth, as those of a picture seldom are.
     pub(super) fn likely_encoding(&self) -> Option<Encoding> {
-        let Codes::Byte(bytes) = &self.codes else { return None };
+        let (Codes::Byte(bytes), 3) = (&self.codes, self.colours()) else { return None };
         let is_earthly = |encoding: &Encoding| {
             let least = if *encoding == Encoding::Terrarium { -11_000.0 } else { -3_000.0 };
             let mut heights = bytes.chunks_exact(self.channels()).map(|pixel| encoding.metres(pixel));
             heights.all(|metres| metres.is_nan() || (least..9_000.0).contains(&metres))
         };
-        let encodings = [Encoding::TerrainRgb, Encoding::Terrarium].into_iter();
-        encodings.filter(|_| !self.is_grey()).find(is_earthly).filter(|_| self.carries(bytes))
+        let mut encodings = [Encoding::TerrainRgb, Encoding::Terrarium].into_iter();
+        encodings.find(is_earthly).filter(|_| !self.is_grey() && self.carries(bytes))
     }
 
     /// Whether red and green behave as digits: where red changes, green wraps round. In a photograph it does not.
@@ -111,9 +112,9 @@ impl Raster {
             return Ok(self);
         }
         let codes = if self.is_grey() { self.codes.like(self.channel(0)) } else { self.brightness(encoding) };
-        let is_void = Vec::from_iter((0..codes.len()).map(|sample| !self.is_visible(sample)));
+        let is_void = self.alpha().map(|alpha| Vec::from_iter(self.channel(alpha).map(|code| code <= 0.0)));
         self.codes = codes;
-        self.hide(|_, sample| is_void[sample]);
+        is_void.inspect(|is_void| self.hide(|_, sample| is_void[sample]));
         Ok(self)
     }
 

@@ -87,10 +87,9 @@ impl<'a> Relief<'a> {
             notes.push(Note::settled_by("--smooth", stepped));
         }
         let highest = source.range(scale).1;
-        if own.is_some()
-            && highest > HIGHEST_LAND
-            && scaling == (Scaling { heights: None, vertical_unit: None, level: None, ..scaling })
-        {
+        let is_as_read =
+            scaling.heights.is_none() && scaling.vertical_unit.is_none() && scaling.level.is_none();
+        if own.is_some() && is_as_read && highest > HIGHEST_LAND {
             let doubt = format!("It rises to {highest:.0} m, which no land on Earth does");
             notes.push(Note::settled_by(VERTICAL_UNIT, doubt));
         }

@@ -174,13 +174,15 @@ impl Raster {
         self.alpha().unwrap_or(self.channels())
     }
 
-    pub(super) fn is_visible(&self, sample: usize) -> bool {
-        self.alpha().is_none_or(|alpha| self.codes.at(sample * self.channels() + alpha) > 0.0)
+    /// Where each pixel that is not transparent begins among the codes.
+    pub(super) fn visible_pixels(&self) -> impl Iterator<Item = usize> {
+        let (alpha, pixels) = (self.alpha(), (0..self.codes.len()).step_by(self.channels()));
+        pixels.filter(move |pixel| alpha.is_none_or(|alpha| self.codes.at(pixel + alpha) > 0.0))
     }
 
     /// A channel's codes, where they are not transparent.
     pub(super) fn visible(&self, channel: usize) -> impl Iterator<Item = f32> {
-        self.channel(channel).enumerate().filter(|&(sample, _)| self.is_visible(sample)).map(|(_, code)| code)
+        self.visible_pixels().map(move |pixel| self.codes.at(pixel + channel))
     }
 
     /// The least and the most of its grey or its colours, voids aside.
