@@ -71,7 +71,7 @@ mod testing;
 
 #[cfg(feature = "editor")]
 pub use cli::run;
-pub use error::Error;
+pub use error::{Error, ErrorKind};
 pub use lava::{Ease, Kind, Message, Shape, ShapeId};
 pub use map::{Map, Prop};
 pub use nav::{Navigation, Route};

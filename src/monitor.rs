@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32};
+use std::sync::atomic::Ordering::Relaxed;
 
 use glam::FloatExt;
 
-use crate::error::{Result, ensure};
+use crate::error::{ErrorKind, Result, ensure};
 
 #[derive(Default)]
 struct Shared {
@@ -63,7 +64,7 @@ impl Monitor {
     }
 
     pub fn proceed(&self) -> Result<()> {
-        ensure!(!self.is_cancelled(), "cancelled");
+        ensure!(!self.is_cancelled(), ErrorKind::Cancelled.error("cancelled"));
         Ok(())
     }
 

@@ -27,9 +27,9 @@ pub(super) struct Contested {
 
 fn story(name: &str, [has_ours, has_theirs]: [bool; 2]) -> String {
     match (has_ours, has_theirs) {
-        (false, _) => format!("conflict: we removed {name}, and they changed it"),
-        (_, false) => format!("conflict: we changed {name}, and they removed it"),
-        _ => format!("conflict: both sides changed {name}"),
+        (false, _) => format!("we removed {name}, and they changed it"),
+        (_, false) => format!("we changed {name}, and they removed it"),
+        _ => format!("both sides changed {name}"),
     }
 }
 
@@ -59,7 +59,7 @@ impl Contested {
             let at = prop.map_or(coord.centre(), |prop| prop.at);
             let area = Area::around(versions.iter().flatten().map(|prop| prop.at).chain([at])).grown(4.0);
             let near = if TileCoord::containing(at) == coord { at } else { coord.centre() };
-            let problem = Problem::error(
+            let problem = Problem::conflict(
                 TileFile::Props.name(coord),
                 story(&name, versions.map(|prop| prop.is_some())),
             )
@@ -84,9 +84,9 @@ pub(super) fn listed<'a>(tiles: impl Iterator<Item = &'a Contested>, contents: &
             _ => "painted",
         };
         let (at, size) = (region.heart(), counted(region.0.len(), "patch"));
-        Problem::error(
+        Problem::conflict(
             TileFile::Land.name(TileCoord::containing(at)),
-            format!("conflict: both sides {did} {size} here"),
+            format!("both sides {did} {size} here"),
         )
         .at(contents.grid().nearest_point(at))
         .cured(Cure::Choose(Conflict::Land { at }, Some(region.area())))
@@ -122,7 +122,7 @@ pub(super) fn listed<'a>(tiles: impl Iterator<Item = &'a Contested>, contents: &
             .filter_map(Item::area)
             .reduce(Area::union)
             .and_then(|area| area.overlap(contents.grid().area()));
-        Problem::error(Part::holding(id).name(), story)
+        Problem::conflict(Part::holding(id).name(), story)
             .at(versions.first().and_then(Item::place))
             .cured(Cure::Choose(Conflict::Item(id.clone()), area))
     };
@@ -166,7 +166,7 @@ pub(super) fn off_the_map(subject: &Subject) -> Vec<Problem> {
         };
         let (file, at) = (if is_land { TileFile::Land } else { TileFile::Props }, coord.centre());
         let problem =
-            Problem::error(file.name(coord), format!("conflict: {story}")).at(grid.nearest_point(at));
+            Problem::conflict(file.name(coord), story).at(grid.nearest_point(at));
         let area = Area::around([coord, coord.offset(1, 1)].map(TileCoord::south_west));
         Some(problem.cured(Cure::Choose(Conflict::Cropped { at }, Some(area))))
     };
@@ -183,7 +183,7 @@ pub(super) fn off_the_map(subject: &Subject) -> Vec<Problem> {
 pub(crate) fn require_settled(source: Source, root: Option<&Path>, override_by: &str) -> Result<()> {
     let refuse = |name: &Path, fault: &str| {
         let path = root.unwrap_or(Path::new("")).join(name);
-        Err(Error::in_file(&path, format_args!("{fault}; mend that first, or {override_by}")))
+        Err(Error::new(format_args!("{fault}; mend that first, or {override_by}")).in_file(&path))
     };
     if root.is_some_and(is_half_saved) {
         return refuse(Part::Header.name().as_ref(), "the map was copied or committed half saved");

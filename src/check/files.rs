@@ -93,7 +93,7 @@ pub(super) fn attachments(subject: &Subject) -> Vec<Problem> {
             },
         };
         if text::is_lfs_pointer(&bytes) {
-            return Some(Problem::error(name, text::LFS_POINTER));
+            return Some(Problem::error(name, text::lfs_pointer_error()));
         }
         let named = u64::from_str_radix(name.file_stem()?.to_str()?, 16).ok()?;
         (named != hash::of_bytes(&bytes)).then(|| {

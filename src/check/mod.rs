@@ -29,7 +29,7 @@ pub(crate) use describe::describe_tile;
 pub(crate) use difference::Difference;
 pub(crate) use inspection::Inspection;
 pub(crate) use picture::picture_of;
-pub(crate) use problem::{Cure, Problem, RESTORING, Severity, counted};
+pub(crate) use problem::{Cure, Problem, Severity, counted};
 
 use crate::bake::Source;
 use crate::error::Result;

@@ -12,9 +12,6 @@ use crate::lava::Area;
 use crate::vcs;
 use crate::world::Conflict;
 
-/// Ends the message of a problem that is restorable.
-pub(crate) const RESTORING: &str = "; `caldera vcs resolve` restores it if it was ever committed";
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Severity {
@@ -40,6 +37,9 @@ pub(crate) struct Problem {
     /// In the map's folder.
     pub file: String,
     pub message: String,
+    /// The message for the window, where an icon and buttons say the rest.
+    #[serde(skip)]
+    pub summary: String,
     pub at: Option<DVec2>,
     #[serde(skip)]
     pub cure: Option<Cure>,
@@ -55,20 +55,28 @@ impl Problem {
             severity: Severity::Error,
             file,
             message: message.to_string(),
+            summary: message.to_string(),
             at: None,
             cure: None,
             is_restorable: false,
         }
     }
 
+    pub(super) fn conflict(file: impl AsRef<Path>, summary: impl Display) -> Self {
+        Self { message: format!("conflict: {summary}"), ..Self::error(file, summary) }
+    }
+
     pub(super) fn warning(file: impl AsRef<Path>, message: impl Display) -> Self {
         Self { severity: Severity::Warning, ..Self::error(file, message) }
     }
 
-    /// From an error that begins with the file's path.
+    /// The message does not repeat the file's path.
     pub fn unreadable(file: impl AsRef<Path>, cause: &Error) -> Self {
-        let (text, name) = (cause.to_string(), format!("{}: ", file.as_ref().display()));
-        Self::error(file, text.split_once(&name).map_or(&*text, |(_, cause)| cause))
+        if cause.file().is_some_and(|own| own.ends_with(&file)) {
+            Self::error(file, cause.cause())
+        } else {
+            Self::error(file, cause)
+        }
     }
 
     pub(super) fn at(self, place: impl Into<Option<DVec2>>) -> Self {
@@ -88,7 +96,7 @@ impl Problem {
         if !root.is_some_and(vcs::is_in_a_working_copy) {
             return self;
         }
-        let message = format!("{}{RESTORING}", self.message);
+        let message = format!("{}; `caldera vcs resolve` restores it if it was ever committed", self.message);
         Self { message, is_restorable: true, ..self }
     }
 

@@ -53,7 +53,7 @@ pub(super) fn save_merged(document: &mut Document, map: &Path) -> Result<()> {
     document.save_after(|document| {
         let Some(file) = document.reload().conflicts.pop() else { return Ok(()) };
         let cause = "something else changed the same part while this ran; nothing is saved, so run it again";
-        Err(Error::in_file(&map.join(file.name()), cause))
+        Err(Error::new(cause).in_file(&map.join(file.name())))
     })
 }
 

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use serde_json::json;
 
+use crate::error::{ErrorKind, Error, Result};
 use super::{Output, numbers, output};
 use crate::check::{Agreement, Inspection, Problem, Severity, Subject, counted};
-use crate::error::{Error, Result};
 use crate::lava::Area;
 use crate::store::Document;
 use crate::world::Part;
@@ -35,7 +35,7 @@ impl Check {
     fn problems(&self) -> Result<Vec<Problem>> {
         let base = self.against.as_deref().map(Document::open).transpose()?;
         let (document, unread) = match Document::open_leniently(&self.map) {
-            Err(cause) if Document::folder_of(&self.map).join(Part::Header.name()).exists() => {
+            Err(cause) if cause.kind() != ErrorKind::NotFound => {
                 return Ok(vec![Problem::unreadable(Part::Header.name(), &cause)]);
             }
             opened => opened?,

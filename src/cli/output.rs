@@ -38,7 +38,7 @@ pub(super) fn warn_of_damage(document: &Document) {
 
 pub(super) fn require_png(file: &Path) -> Result<()> {
     let is_png = file.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("png"));
-    ensure!(is_png, "{}: the picture is a PNG, so its name must end in .png", file.display());
+    ensure!(is_png, Error::new("the picture is a PNG, so its name must end in .png").in_file(&file));
     Ok(())
 }
 

@@ -40,11 +40,10 @@ impl Delivery {
         let absolute = std::path::absolute(folder).in_file(folder)?;
         ensure!(
             !absolute.join(Part::Header.name()).exists(),
-            "{}: it is a map's own folder; export to another",
-            folder.display()
+            Error::new("it is a map's own folder; export to another").in_file(&folder)
         );
         let nearest = absolute.ancestors().find(|above| above.exists()).unwrap_or(&absolute);
-        ensure!(nearest.is_dir(), "{}: it is a file, not a folder", nearest.display());
+        ensure!(nearest.is_dir(), Error::new("it is a file, not a folder").in_file(&nearest));
         nearest.ancestors().for_each(sweep);
         loop {
             let staging = TempDir::with_prefix_in(STAGING, nearest).in_file(folder)?;
@@ -59,7 +58,7 @@ impl Delivery {
                     });
                 }
                 Err(cause) if cause.kind() != ErrorKind::NotFound => {
-                    return Err(Error::in_file(folder, cause));
+                    return Err(Error::new(cause).in_file(folder));
                 }
                 // Another export has swept it away before it was locked.
                 _ => {}
@@ -128,7 +127,7 @@ impl Delivery {
         files.sort();
         let guide = fs::read_to_string(self.staging.path().join(super::GUIDE)).ok();
         for path in files.iter().map(|name| self.folder.join(name)) {
-            ensure!(!path.is_dir(), "{}: a folder is in the way", path.display());
+            ensure!(!path.is_dir(), Error::new("a folder is in the way").in_file(&path));
             path.parent().map_or(Ok(()), fs::create_dir_all).in_file(&path)?;
         }
         for name in &files {

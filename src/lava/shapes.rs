@@ -149,9 +149,7 @@ impl TryFrom<Vec<Record>> for Shapes {
         for record in records {
             let id = record.id;
             ensure!(ids.insert(id), "two shapes have the id \"{id}\"");
-            shapes.put(
-                Placed::new(record).map_err(|cause| Error::new(format_args!("shape \"{id}\": {cause}")))?,
-            );
+            shapes.put(Placed::new(record).map_err(|cause| cause.context(format_args!("shape \"{id}\"")))?);
         }
         Ok(shapes)
     }

@@ -82,7 +82,7 @@ impl Message {
 
     /// Reads exactly one message. Any other bytes are an error, so they may come from anyone.
     pub fn decode(bytes: &[u8]) -> Result<Self> {
-        Self::read(bytes).map_err(|cause| Error::new(format_args!("bad lava message: {cause}")))
+        Self::read(bytes).map_err(|cause| cause.into_damage().context("bad lava message"))
     }
 
     fn read(bytes: &[u8]) -> Result<Self> {

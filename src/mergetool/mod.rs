@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use crate::error::{ErrorKind, Error, InFile, Result, ensure};
 use crate::edit::finish_merge;
-use crate::error::{Error, InFile, Result, ensure};
 use crate::monitor::Monitor;
 use crate::store::folder::{self, FOLDERS};
 use crate::store::{Document, Lock, MapFile, MergeId, merge, recover, refuse_read_only, text, write_whole};
@@ -46,7 +46,7 @@ impl Outcome {
 pub(crate) fn merge_for_git(files: [&Path; 3], path: &Path) -> Result<()> {
     let place = Path::new(".").join(path);
     let (root, file) =
-        MapFile::at(&place).ok_or_else(|| Error::in_file(path, "it is not a file of a map"))?;
+        MapFile::at(&place).ok_or_else(|| Error::new("it is not a file of a map").in_file(path))?;
     let (git, mut versions, mut is_in_lfs) = (Git::new(Path::new(".")), <[Vec<u8>; 3]>::default(), false);
     for (side, temporary) in files.into_iter().enumerate() {
         let blob = text::read_up_to(text::MAX_MAP_FILE_MEGABYTES, temporary)?;
@@ -59,11 +59,7 @@ pub(crate) fn merge_for_git(files: [&Path; 3], path: &Path) -> Result<()> {
     let bytes = MergeId::put(merged.has_conflicts.then(|| merge_id([ours, theirs])), &file, &merged.bytes);
     // git stores the result as it is.
     write_whole(files[1], &if is_in_lfs { git.pointer(&bytes)? } else { bytes })?;
-    ensure!(
-        !merged.has_conflicts,
-        "{}: conflict: both versions are kept; run `caldera vcs resolve` on the map, and open it to choose where edits overlap",
-        path.display()
-    );
+    ensure!(!merged.has_conflicts, Error::new("conflict: both versions are kept; run `caldera vcs resolve` on the map, and open it to choose where edits overlap").in_file(path));
     Ok(())
 }
 
@@ -129,7 +125,7 @@ pub(crate) fn resolve(map: &Path, monitor: &Monitor) -> Result<Vec<Outcome>> {
 pub(crate) fn open_merging(map: &Path) -> Result<Document> {
     Document::open(map).or_else(|cause| {
         let is_merged =
-            text::is_about_markers(&cause.to_string()) && resolve(map, &Monitor::default()).is_ok();
+            cause.kind() == ErrorKind::UnresolvedMerge && resolve(map, &Monitor::default()).is_ok();
         if is_merged { Document::open(map) } else { Err(cause) }
     })
 }
@@ -147,7 +143,7 @@ fn merge(name: &Path, system: &dyn System, lock: &Lock) -> Result<Merged> {
     let (Unmerged { files: all, is_reverted }, mut files) = (system.versions(name)?, Vec::new());
     for versions in all {
         let file = MapFile::named(&versions.name)
-            .ok_or_else(|| Error::in_file(&versions.name, "it is not a file of a map"))?;
+            .ok_or_else(|| Error::new("it is not a file of a map").in_file(&versions.name))?;
         merge_in_place(&file, &versions, lock)?;
         let [_, _, theirs] = versions.bytes;
         files.push((file, is_reverted.then_some(theirs)));

@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use miniz_oxide::{deflate, inflate};
 
+use crate::error::{ErrorKind, Error, InFile, Result, ensure};
 use super::regions::Run;
 use super::tile::{Burns, Footing, Rows};
 use super::{Agent, CELLS, NavTile};
-use crate::error::{Error, InFile, Result, ensure};
 use crate::world::{Grid, Step, TileCoord};
 
 const MAGIC: [u8; 4] = *b"CNAV";
@@ -22,7 +22,7 @@ const ALL_CELLS: usize = (CELLS * CELLS) as usize;
 const MOST_BYTES: usize = 16 * ALL_CELLS;
 
 fn malformed() -> Error {
-    Error::new("the file is damaged; bake it again")
+    ErrorKind::Damaged.error("the file is damaged; bake it again")
 }
 
 /// Whole numbers, each zigzag-coded and then in LEB128.
@@ -177,9 +177,15 @@ impl Extent {
             .read_to_end(&mut packed)
             .in_file(&self.file)?;
         let cause = "the file is damaged, or has been baked again since it was opened";
-        ensure!(crc32fast::hash(&packed) == self.checksum, "{}: {cause}", self.file.display());
+        ensure!(
+            crc32fast::hash(&packed) == self.checksum,
+            ErrorKind::Damaged.error(cause).in_file(&self.file)
+        );
         let bytes = inflate::decompress_to_vec_zlib_with_limit(&packed, MOST_BYTES).map_err(|_| malformed());
-        bytes.and_then(|bytes| read(&mut Reader(bytes.into_iter()))).in_file(&self.file)
+        bytes
+            .and_then(|bytes| read(&mut Reader(bytes.into_iter())))
+            .map_err(Error::into_damage)
+            .in_file(&self.file)
     }
 }
 
@@ -221,17 +227,21 @@ impl NavTile {
     }
 
     pub fn open(path: &Path) -> Result<Self> {
-        let (mut table, place) = (Vec::new(), path.display());
+        let mut table = Vec::new();
         File::open(path)
             .and_then(|file| file.take(TABLE_BYTES as u64).read_to_end(&mut table))
             .in_file(path)?;
-        ensure!(table.starts_with(&MAGIC), "{place}: it is not Caldera's navigation data");
+        ensure!(
+            table.starts_with(&MAGIC),
+            ErrorKind::Damaged.error("it is not Caldera's navigation data").in_file(path)
+        );
         let numbers = Vec::from_iter(table.as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes)));
-        ensure!(table.len() == TABLE_BYTES, "{place}: {}", malformed());
+        ensure!(table.len() == TABLE_BYTES, malformed().in_file(path));
         ensure!(
             numbers[1] == VERSION,
-            "{place}: it has version {}, and this Caldera reads {VERSION}",
-            numbers[1]
+            ErrorKind::NewerFormat
+                .error(format_args!("it has version {}, and this Caldera reads {VERSION}", numbers[1]))
+                .in_file(path)
         );
         let (file, mut end) = (Arc::from(path), TABLE_BYTES as u64);
         let [head, rows, footing, burns] = [2, 4, 6, 8].map(|entry| {
@@ -239,7 +249,7 @@ impl NavTile {
             end += u64::from(length);
             Extent { file: Arc::clone(&file), start, length, checksum: numbers[entry + 1] }
         });
-        ensure!(path.metadata().in_file(path)?.len() == end, "{place}: {}", malformed());
+        ensure!(path.metadata().in_file(path)?.len() == end, malformed().in_file(path));
         head.read(|reader| {
             let mut near = || reader.between(-Grid::MAX_TILES, Grid::MAX_TILES);
             let (coord, regions) =

@@ -16,7 +16,7 @@ use glam::{DVec2, DVec3};
 pub(crate) use agent::Agent;
 pub(crate) use tile::{Burns, Footing, NavTile};
 
-use crate::error::{Error, InFile, Result, ensure};
+use crate::error::{ErrorKind, Error, InFile, Result, ensure};
 use crate::map::place;
 use crate::world::{TILE_METRES, TileCoord};
 use field::{Field, Foothold};
@@ -77,20 +77,28 @@ impl Navigation {
         let mut paths = Vec::from_iter(entries.iter().map(fs::DirEntry::path));
         paths.sort();
         for path in paths.iter().filter(|path| tile_named(path).is_some()) {
-            let (tile, name) = (NavTile::open(path)?, path.display());
-            ensure!(tile_named(path) == Some(tile.coord), "{name}: it holds another tile, {}", tile.coord);
+            let tile = NavTile::open(path)?;
+            ensure!(
+                tile_named(path) == Some(tile.coord),
+                ErrorKind::Damaged.error(format_args!("it holds another tile, {}", tile.coord)).in_file(path)
+            );
             let first = tiles.first().unwrap_or(&tile);
             ensure!(
                 first.agent == tile.agent,
-                "{name}: it is for another agent than the tile {}; bake them all again",
-                first.coord
+                ErrorKind::Damaged
+                    .error(format_args!(
+                        "it is for another agent than the tile {}; bake them all again",
+                        first.coord
+                    ))
+                    .in_file(path)
             );
             tiles.push(tile);
         }
         ensure!(
             !tiles.is_empty(),
-            "{}: there is no navigation data here; `caldera bake` makes it",
-            given.display()
+            ErrorKind::NotFound
+                .error("there is no navigation data here; `caldera bake` makes it")
+                .in_file(given)
         );
         Ok(Self::of(tiles))
     }

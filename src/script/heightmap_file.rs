@@ -5,9 +5,9 @@ use std::fs;
 use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 
+use crate::error::{Error, InFile, Result, ensure};
 use super::raster_file::{self, Disk, name_of};
 use crate::edit::{Edit, ImportLand, Sources};
-use crate::error::{InFile, Result, ensure};
 use crate::formats::heightmap::{Decoding, Heightmap, Weights, mosaic};
 use crate::formats::raster::{Bands, Options, Raster};
 use crate::monitor::Monitor;
@@ -24,7 +24,11 @@ fn set_of(path: &Path, is_alone: bool) -> Result<BTreeMap<(u32, u32), PathBuf>> 
         if let Some((_, place)) = mosaic::place_in_set(&name_of(&tile)).filter(|(other, _)| *other == family)
         {
             let is_new = set.insert(place, tile).is_none();
-            ensure!(is_new, "{}: two files of its set are tile x{}_y{}", path.display(), place.0, place.1);
+            ensure!(
+                is_new,
+                Error::new(format_args!("two files of its set are tile x{}_y{}", place.0, place.1))
+                    .in_file(path)
+            );
         }
     }
     Ok(set)
@@ -36,7 +40,9 @@ fn read_raster(path: &Path, options: Options, is_alone: bool, monitor: &Monitor)
     let shape = mosaic::shape_of(&set).in_file(path)?;
     let tiles = set.iter().enumerate().map(|(number, (&place, file))| {
         let tile = raster_file::read_in(&mut folder, file, options, monitor.nth(number, set.len()))?;
-        tile.check_as_tile(shape).map_err(|cause| format!("with its set, {cause}")).in_file(path)?;
+        tile.check_as_tile(shape)
+            .map_err(|cause| cause.reworded(|cause| format!("with its set, {cause}")))
+            .in_file(path)?;
         Ok((place, tile))
     });
     mosaic::join(tiles.collect::<Result<_>>()?).in_file(path)

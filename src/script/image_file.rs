@@ -179,7 +179,8 @@ pub(crate) fn import(chosen: &[PathBuf], listed: &Materials) -> Result<Vec<Edit>
     }
     match folders.values().flatten().next() {
         Some(first) if edits.is_empty() => {
-            Err(Error::in_file(first, "this is not a colour image, and there is none of its set beside it"))
+            Err(Error::new("this is not a colour image, and there is none of its set beside it")
+                .in_file(first))
         }
         _ => Ok(edits),
     }

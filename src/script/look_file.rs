@@ -46,6 +46,9 @@ pub(crate) fn write(look: &Look, path: &Path) -> Result<()> {
     let extension = extension_of(path);
     let is_other =
         RAMP_EXTENSIONS.contains(&extension.as_str()) || Kind::named(&path.to_string_lossy()).is_some();
-    ensure!(!is_other, "{}: a look is not a .{extension} file; end its name in .ron", path.display());
+    ensure!(
+        !is_other,
+        Error::new(format_args!("a look is not a .{extension} file; end its name in .ron")).in_file(path)
+    );
     store::write_whole(path, text::to_ron(look, 2)?.as_bytes())
 }

@@ -24,7 +24,7 @@ use crate::world::Contents;
 use line::Line;
 
 fn numbered(number: usize) -> impl Fn(Error) -> Error {
-    move |cause| Error::new(format_args!("edit {number}: {cause}"))
+    move |cause| cause.context(format_args!("edit {number}"))
 }
 
 /// Reads the files that the script names too.

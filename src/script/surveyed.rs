@@ -2,9 +2,9 @@
 
 use glam::DVec2;
 
+use crate::error::{Error, Result, ensure};
 use crate::assets;
 use crate::edit::{Edit, ImportLand};
-use crate::error::{Result, ensure};
 use crate::formats::heightmap::Relief;
 use crate::monitor::Monitor;
 use crate::store::Document;
@@ -22,14 +22,18 @@ pub(crate) fn grid_for(relief: &Relief, step: Step) -> Result<Grid> {
     let largest_cell = relief.cell.max_element() * f64::from(Grid::MAX_TILES) / tiles.max_element();
     ensure!(
         tiles.max_element() <= Grid::MAX_TILES.into(),
-        "at {:.1}×{:.1} km it needs {}×{} tiles, and a map has at most {} a side. Give it a cell of {} m or less \
-         (--cell M), or import part of it into an existing map (--at X,Y)",
-        extent.x / 1000.0,
-        extent.y / 1000.0,
-        tiles.x,
-        tiles.y,
-        Grid::MAX_TILES,
-        (largest_cell * 100.0).floor() / 100.0,
+        Error::naming_flags(|flag| format!(
+            "at {:.1}×{:.1} km it needs {}×{} tiles, and a map has at most {} a side. Give it a cell of {} m or less{}, \
+             or import part of it into an existing map{}",
+            extent.x / 1000.0,
+            extent.y / 1000.0,
+            tiles.x,
+            tiles.y,
+            Grid::MAX_TILES,
+            (largest_cell * 100.0).floor() / 100.0,
+            flag("--cell M"),
+            flag("--at X,Y")
+        ))
     );
     let grid = Grid::new(TileCoord::default(), tiles.as_ivec2(), step)?;
     Ok(Grid { floor: Floor::under(relief.range().0 as f32), ..grid })

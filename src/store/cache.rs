@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
+use crate::error::{Error, Result, ensure};
 use super::map_file::{Packed, Stamp, TileFile};
 use super::recent::Recent;
 use super::{Held, MapFile, Spill, folder, locked, prop_file, tile_file};
-use crate::error::{Result, ensure};
 use crate::world::{Grid, ItemId, Step, Tile, TileCoord, Tiles};
 
 /// A tile that differs from its files.
@@ -135,8 +135,8 @@ impl TileCache {
         };
         ensure!(
             !disk.drifted.contains(&coord),
-            "{}: something else changed this tile while the edit was worked out; make the edit again",
-            root.join(TileFile::Land.name(coord)).display()
+            Error::new("something else changed this tile while the edit was worked out; make the edit again")
+                .in_file(&root.join(TileFile::Land.name(coord)))
         );
         Ok(base)
     }

@@ -6,11 +6,11 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use crate::error::{ErrorKind, Error, Result, ensure};
 use super::folder::{self, FOLDERS, PRIVATE, TILES};
 use super::install::{self, BASE, COMMITTED, MANIFEST, Manifest, STAGING};
 use super::lock::{Lock, step, sync_folder};
 use super::{MapFile, notes, text};
-use crate::error::{Error, Result, ensure};
 use crate::hash;
 
 /// A save in progress. Dropped before [`Self::finish`], it leaves the map as it was.
@@ -38,14 +38,14 @@ impl Commit {
     pub fn stage(&mut self, name: &Path, bytes: &[u8]) -> Result<Vec<u8>> {
         let root = &self.lock.root;
         let (destination, folder) = (folder::inside(root, name)?, name.with_file_name(""));
-        let file =
-            MapFile::named(name).ok_or_else(|| Error::in_file(&destination, "it is not a file of a map"))?;
+        let file = MapFile::named(name)
+            .ok_or_else(|| Error::new("it is not a file of a map").in_file(&destination))?;
         if !self.staging.join(&folder).exists() {
             make_writable_folder(&root.join(&folder))?;
             step(&self.staging, || fs::create_dir(self.staging.join(&folder)))?;
             step(&self.staging, || fs::create_dir(self.staging.join(BASE).join(&folder)))?;
         }
-        ensure!(!destination.is_dir(), "{}: it is a folder", destination.display());
+        ensure!(!destination.is_dir(), Error::new("it is a folder").in_file(&destination));
         refuse_read_only(&destination)?;
         let old = folder::read(root, name)?;
         let bytes = old.as_ref().map_or_else(|| bytes.to_vec(), |old| notes::carried(&file, old, bytes));
@@ -109,6 +109,9 @@ pub(crate) fn refuse_read_only(path: &Path) -> Result<()> {
     // Windows marks ordinary folders read-only, and ignores the mark.
     let read_only = fs::metadata(path)
         .is_ok_and(|found| found.permissions().readonly() && (cfg!(unix) || found.is_file()));
-    ensure!(!read_only, "{}: it is read-only; make it writable, or save the map elsewhere", path.display());
+    ensure!(
+        !read_only,
+        ErrorKind::Io.error("it is read-only; make it writable, or save the map elsewhere").in_file(path)
+    );
     Ok(())
 }

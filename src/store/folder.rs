@@ -1,10 +1,10 @@
 //! Where a map's files lie. No name leads out of its folder.
 
-use std::fs::{self};
+use std::fs;
 use std::path::{Component, Path, PathBuf};
 
+use crate::error::{ErrorKind, InFile, Result, ensure};
 use super::text;
-use crate::error::{InFile, Result, ensure};
 
 pub(crate) const TILES: &str = "tiles";
 pub(crate) const IMAGES: &str = "images";
@@ -21,7 +21,10 @@ pub(crate) fn inside(root: &Path, name: impl AsRef<Path>) -> Result<PathBuf> {
         path.push(part);
         let is_plain = matches!(part, Component::Normal(_))
             && fs::symlink_metadata(&path).map_or(true, |found| found.is_file() || found.is_dir());
-        ensure!(is_plain, "{}: it is a link or a device, which a map may not hold", path.display());
+        ensure!(
+            is_plain,
+            ErrorKind::Damaged.error("it is a link or a device, which a map may not hold").in_file(&path)
+        );
     }
     Ok(path)
 }

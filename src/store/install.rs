@@ -6,10 +6,10 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::error::{ErrorKind, InFile, Result, ensure};
 use super::folder::{self, FOLDERS, PRIVATE};
 use super::lock::{Lock, step, sync_folder};
 use super::{MapFile, merge, notes, text};
-use crate::error::{Error, InFile, Result, ensure};
 use crate::hash;
 use crate::world::Part;
 
@@ -97,9 +97,9 @@ impl<'a> Save<'a> {
             let is_ours = MapFile::named(name).is_some() && folder::inside(&folder, name)?.is_file();
             ensure!(
                 is_ours,
-                "{}: no save wrote this; delete {}",
-                folder.join(name).display(),
-                folder.display()
+                ErrorKind::Damaged
+                    .error(format_args!("no save wrote this; delete {}", folder.display()))
+                    .in_file(&folder.join(name))
             );
         }
         Ok(Self { lock, folder, manifest, id: hash::of_bytes(&listed.unwrap_or_default()) })
@@ -144,7 +144,7 @@ impl<'a> Save<'a> {
         let versions = [&base.unwrap_or_default()[..], &staged, &now];
         let merged = merge::file(&file, versions, merge::material_limit(root)).map_err(|cause| {
             let doing = "an interrupted save cannot be finished, since this file has changed";
-            Error::in_file(&root.join(name), format_args!("{doing}: {cause}"))
+            cause.context(doing).in_file(&root.join(name))
         })?;
         self.lock.replace(name, &notes::carried(&file, &now, &merged.bytes)).map(|()| true)
     }

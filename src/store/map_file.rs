@@ -6,9 +6,9 @@ use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::error::{Error, InFile, Result};
 use super::folder::{IMAGES, MODELS, PROPS, TILES, inside, list, read};
 use super::{prop_file, text, tile_file};
-use crate::error::{InFile, Result};
 use crate::world::{Part, Step, Tile, TileCoord, Touched};
 
 /// A file that is part of a map.
@@ -163,12 +163,15 @@ impl Packed {
     pub fn decode(&self, root: &Path, coord: TileCoord, step: Step) -> Result<Arc<Tile>> {
         let ([land, props], path) = (&self.0, |file: TileFile| root.join(file.name(coord)));
         let mut tile = match land.as_ref().map_err(Clone::clone)? {
-            Some(bytes) => Arc::new(tile_file::decode(bytes, step).in_file(&path(TileFile::Land))?),
+            Some(bytes) => Arc::new(
+                tile_file::decode(bytes, step).map_err(Error::into_damage).in_file(&path(TileFile::Land))?,
+            ),
             None => Tile::blank(step).clone(),
         };
         if let Some(found) = props.as_ref().map(Option::as_ref).map_err(Clone::clone).transpose() {
-            let props =
-                found.and_then(|bytes| prop_file::decode(bytes, coord).in_file(&path(TileFile::Props)));
+            let props = found.and_then(|bytes| {
+                prop_file::decode(bytes, coord).map_err(Error::into_damage).in_file(&path(TileFile::Props))
+            });
             Arc::make_mut(&mut tile).props = props.map(Arc::new);
         }
         Ok(tile)

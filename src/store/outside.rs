@@ -4,8 +4,8 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use crate::error::{Error, InFile, Result, ensure};
 use super::commit::refuse_read_only;
-use crate::error::{InFile, Result, ensure};
 
 /// What was there before stays unless all of the new content is written.
 pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
@@ -22,14 +22,14 @@ pub(crate) fn write_together<'a>(files: impl IntoIterator<Item = (PathBuf, &'a [
 }
 
 fn stage_beside(path: &Path, bytes: &[u8]) -> Result<Option<tempfile::NamedTempFile>> {
-    ensure!(!path.is_dir(), "{}: it is a folder", path.display());
+    ensure!(!path.is_dir(), Error::new("it is a folder").in_file(path));
     // A rename would replace a link, a pipe or a device instead of writing to it.
     if fs::symlink_metadata(path).is_ok_and(|found| !found.is_file()) {
         return Ok(None);
     }
     refuse_read_only(path)?;
     let folder = Path::new(".").join(path).with_file_name("");
-    ensure!(folder.is_dir(), "{}: there is no such folder to write it in", path.display());
+    ensure!(folder.is_dir(), Error::new("there is no such folder to write it in").in_file(path));
     // The temporary file's name would only confuse the message.
     let made =
         tempfile::Builder::new().make_in(folder, |name| File::create_new(name)).map_err(|error| error.kind());

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use glam::IVec2;
 use serde::{Deserialize, Serialize};
 
+use crate::error::{ErrorKind, Error, InFile, Result, ensure};
 use super::{folder, salvage, text};
-use crate::error::{Error, InFile, Result, ensure};
 use crate::world::{Budgets, Contents, Damage, Floor, Grid, Header, Material, Part, Rival, Step, TileCoord};
 
 pub(crate) const FORMAT: u32 = 6;
@@ -147,7 +147,7 @@ impl Texts {
 
     /// As [`Self::parse`], but a file that the map can do without is taken as damaged. Errors name `path`.
     pub(super) fn parse_or_salvage(&mut self, part: Part, bytes: &[u8], path: &Path) -> Result<()> {
-        match self.parse(part, bytes).in_file(path) {
+        match self.parse(part, bytes).map_err(Error::into_damage).in_file(path) {
             // Both sides of the merge are in that file, and `vcs resolve` gets them back.
             Err(cause) if !part.is_essential() && !text::has_markers(bytes) => {
                 salvage::damaged(part, &text::decode(bytes), &mut self.contents);
@@ -160,11 +160,12 @@ impl Texts {
 
     pub fn require_map(root: &Path) -> Result<()> {
         let header = Part::Header.name();
-        ensure!(root.exists(), "{}: there is no such folder", root.display());
+        ensure!(root.exists(), ErrorKind::NotFound.error("there is no such folder").in_file(root));
         ensure!(
             root.join(header).exists(),
-            "{}: not a map, which is a folder with a {header} in it",
-            root.display()
+            ErrorKind::NotFound
+                .error(format_args!("not a map, which is a folder with a {header} in it"))
+                .in_file(root)
         );
         Ok(())
     }
@@ -179,11 +180,10 @@ impl Texts {
                 Some(bytes) => texts.parse_or_salvage(part, &bytes, &path),
                 None if texts.format < part.first_format() => Ok(()),
                 None => {
-                    let cause = Error::in_file(
-                        &path,
-                        "the file is missing; restore it from a backup or version control",
-                    );
-                    ensure!(!part.is_essential(), "{cause}");
+                    let cause = ErrorKind::NotFound
+                        .error("the file is missing; restore it from a backup or version control")
+                        .in_file(&path);
+                    ensure!(!part.is_essential(), cause);
                     Arc::make_mut(&mut texts.contents.damaged)
                         .insert(part, Damage { cause, bytes: Arc::default() });
                     Ok(())
@@ -203,7 +203,11 @@ impl Texts {
 
 fn parse_header(text: &str) -> Result<(Header, u32)> {
     let FormatOnly { format } = text::from_ron(text)?;
-    ensure!(format <= FORMAT, "the map has format {format}, which needs a newer version of Caldera");
+    ensure!(
+        format <= FORMAT,
+        ErrorKind::NewerFormat
+            .error(format_args!("the map has format {format}, which needs a newer version of Caldera"))
+    );
     let HeaderFile { origin: (x, y), tiles, step, material_limit, floor, slope_limit, .. } =
         text::from_ron(text)?;
     let header = Header {

@@ -54,7 +54,7 @@ impl Document {
     fn reload_texts(&mut self, root: &Path, reloaded: &mut Reloaded) -> Result<()> {
         let Texts { contents: mut theirs, format } = Texts::read(root)?;
         let is_same_step = theirs.grid().step == self.tiles.step;
-        ensure!(is_same_step, "{}: the map there has another step now; open it again", root.display());
+        ensure!(is_same_step, Error::new("the map there has another step now; open it again").in_file(root));
         if let Some((_, base)) = &mut self.saved {
             for (part, damage) in BTreeMap::clone(&theirs.damaged) {
                 if base.damaged.get(&part) != Some(&damage) {

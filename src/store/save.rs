@@ -42,7 +42,7 @@ impl Document {
         }
         let commit = Commit::begin(&root)?;
         first(self)?;
-        let unreadable = |cause| Error::new(format_args!("{cause}; mend that, or use Save As"));
+        let unreadable = |cause: Error| cause.reworded(|cause| format!("{cause}; mend that, or use Save As"));
         let found = Texts::read(&root).map_err(unreadable)?;
         let mut staging =
             Staging { is_settling: is_merging || self.settles_a_merge(&root), commit, root: &root };
@@ -253,8 +253,8 @@ fn require_unchanged(is_unchanged: bool, file: &Path) -> Result<()> {
     let cure = "saving would undo that, so use Save As to keep both";
     ensure!(
         is_unchanged,
-        "{}: something else has changed this file since it was read; {cure}",
-        file.display()
+        Error::new(format_args!("something else has changed this file since it was read; {cure}"))
+            .in_file(&file)
     );
     Ok(())
 }

@@ -9,16 +9,12 @@ use ron::ser::PrettyConfig;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::error::{Error, InFile, Result, ensure};
+use crate::error::{ErrorKind, Error, InFile, Result, ensure};
 
 /// Of a script, a look, the presets or the preferences.
 const MAX_FILE_MEGABYTES: u64 = 16;
 /// Of any file in a map. The most lava and the most roads that a map may have each fit in it.
 pub(crate) const MAX_MAP_FILE_MEGABYTES: u64 = 256;
-pub(super) const MARKERS: &str =
-    "the file holds conflict markers from a merge that is not finished; run `caldera vcs resolve` on the map";
-pub(crate) const LFS_POINTER: &str =
-    "the file is a Git LFS pointer, without its contents; run `git lfs pull`";
 /// Begins a comment that holds the other side of a conflict. The file still reads as ours without it.
 pub(super) const CONFLICT: &str = "// CONFLICT ";
 
@@ -36,7 +32,10 @@ pub(crate) fn read_up_to(megabytes: u64, path: &Path) -> Result<Vec<u8>> {
 }
 
 pub(super) fn require_within(megabytes: u64, bytes: u64, path: &Path) -> Result<()> {
-    ensure!(bytes <= megabytes << 20, "{}: larger than the limit of {megabytes} MB", path.display());
+    ensure!(
+        bytes <= megabytes << 20,
+        Error::new(format_args!("larger than the limit of {megabytes} MB")).in_file(path)
+    );
     Ok(())
 }
 
@@ -76,13 +75,13 @@ fn is_marker(line: &str) -> bool {
 pub(crate) fn from_ron<T: DeserializeOwned>(text: &str) -> Result<T> {
     dialect().from_str(text).map_err(|error| {
         if is_lfs_pointer(text.as_bytes()) {
-            return Error::new(LFS_POINTER);
+            return lfs_pointer_error();
         }
         if let Some(line) = text.lines().position(is_marker) {
-            return Error::new(format_args!("line {}: {MARKERS}", line + 1));
+            return markers_error().context(format_args!("line {}", line + 1));
         }
         let place = error.span.start;
-        Error::new(format_args!("line {}, column {}: {}", place.line, place.col, error.code))
+        ErrorKind::Damaged.error(format_args!("line {}, column {}: {}", place.line, place.col, error.code))
     })
 }
 
@@ -118,12 +117,18 @@ pub(super) fn conflicts_in<T: DeserializeOwned>(
         .filter_map(|(number, line)| Some((number, line.strip_prefix(CONFLICT)?)));
     let read = |(number, line)| {
         let failed =
-            |cause| Error::new(format_args!("line {number} holds a conflict that cannot be read: {cause}"));
+            |cause: Error| cause.context(format_args!("line {number} holds a conflict that cannot be read"));
         dialect().from_str(line).map_err(|error| Error::new(error.code)).and_then(&checked).map_err(failed)
     };
     lines.map(read).collect()
 }
 
-pub(crate) fn is_about_markers(message: &str) -> bool {
-    message.ends_with(MARKERS)
+pub(super) fn markers_error() -> Error {
+    ErrorKind::UnresolvedMerge.error(
+        "the file holds conflict markers from a merge that is not finished; run `caldera vcs resolve` on the map",
+    )
+}
+
+pub(crate) fn lfs_pointer_error() -> Error {
+    ErrorKind::LfsPointer.error("the file is a Git LFS pointer, without its contents; run `git lfs pull`")
 }

@@ -1,20 +1,16 @@
 //! The tile file: a header, tagged sections and a checksum. `docs/format.md` gives the layout.
 
 use std::collections::BTreeMap;
-
 use std::sync::Arc;
 
 use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
 
+use crate::error::{ErrorKind, Error, Result, ensure};
 use super::planes::{self, HEIGHT_PLANES, SPLAT_PLANES};
 use super::text;
-use crate::error::{Error, Result, ensure};
 use crate::lava::ShapeId;
-use crate::world::{
-    CropMark, Dispute, MaterialKey, Materials, Splats, Splines, Step, Surface, Tile, TileCoord, Trace,
-    materials_in,
-};
+use crate::world::{CropMark, Dispute, MaterialKey, Materials, Splats, Splines, Step, Surface, Tile, TileCoord, Trace, materials_in};
 
 type Tag = [u8; 4];
 
@@ -188,9 +184,9 @@ pub(crate) fn decode_alone(bytes: &[u8]) -> Result<Tile> {
 }
 
 pub(super) fn decode(bytes: &[u8], step: Step) -> Result<Tile> {
-    ensure!(!text::is_lfs_pointer(bytes), "{}", text::LFS_POINTER);
+    ensure!(!text::is_lfs_pointer(bytes), text::lfs_pointer_error());
     let mut sections = sections_of(bytes, step)
-        .map_err(|cause| if text::has_markers(bytes) { Error::new(text::MARKERS) } else { cause })?;
+        .map_err(|cause| if text::has_markers(bytes) { text::markers_error() } else { cause })?;
     sections.retain(|tag, _| ![MERGE_ID, PADDING].contains(tag));
     let mut allowance = LEAST_ALLOWANCE + MOST_EXPANSION * bytes.len();
     let disputes = split(sections.remove(&DISPUTES).unwrap_or_default())?;
@@ -233,7 +229,10 @@ fn take_land(mut sections: Found, step: Step, allowance: &mut usize) -> Result<T
         let mut parts = split(body)?;
         let change = take_surface(&mut parts, GROUND, &blank.ground, step)?;
         let laid = take_splats(&mut parts, LAID, &blank.ground.splats, step)?;
-        ensure!(parts.is_empty(), "a road or river in the tile needs a newer version of Caldera");
+        ensure!(
+            parts.is_empty(),
+            ErrorKind::NewerFormat.error("a road or river in the tile needs a newer version of Caldera")
+        );
         let trace = Trace { change, laid };
         let too_large =
             || Error::new("the tile's roads and rivers would take far more memory than a real tile's");
@@ -245,7 +244,11 @@ fn take_land(mut sections: Found, step: Step, allowance: &mut usize) -> Result<T
     }
     for (tag, body) in sections {
         let name = tag.escape_ascii();
-        ensure!(tag[0].is_ascii_lowercase(), "the tile's section {name} needs a newer version of Caldera");
+        ensure!(
+            tag[0].is_ascii_lowercase(),
+            ErrorKind::NewerFormat
+                .error(format_args!("the tile's section {name} needs a newer version of Caldera"))
+        );
         tile.foreign.push((tag, body.into()));
     }
     Ok(tile)
@@ -307,7 +310,11 @@ fn sections_of(bytes: &[u8], step: Step) -> Result<Found<'_>> {
     let mut rest = summed;
     ensure!(take(&mut rest)? == *MAGIC, "the file is damaged, or is not a Caldera tile");
     let version = u16::from_le_bytes(take(&mut rest)?);
-    ensure!(version <= VERSION, "the tile has format {version}, which needs a newer version of Caldera");
+    ensure!(
+        version <= VERSION,
+        ErrorKind::NewerFormat
+            .error(format_args!("the tile has format {version}, which needs a newer version of Caldera"))
+    );
     ensure!(
         crc32fast::hash(summed) == u32::from_le_bytes(*checksum),
         "the tile is damaged or truncated (its checksum is wrong); restore it from a backup or version control"

@@ -16,7 +16,7 @@ const ENTRY: &str = include_str!("../../assets/desktop/caldera.desktop");
 pub(super) fn entry_for(program: &Path) -> Result<String> {
     let name =
         program.to_str().filter(|name| !name.contains(|letter: char| letter.is_control() || letter == '='));
-    let name = name.ok_or_else(|| Error::in_file(program, "a desktop entry cannot name this path"))?;
+    let name = name.ok_or_else(|| Error::new("a desktop entry cannot name this path").in_file(program))?;
     let escaped = |letter| match letter {
         '\\' => r"\\\\".into(),
         '"' | '`' | '$' => format!(r"\\{letter}"),

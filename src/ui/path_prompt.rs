@@ -7,14 +7,14 @@ use std::time::{Duration, Instant};
 
 use egui::{Key, TextEdit, Ui};
 
+use crate::error::{Error, ErrorKind, Result, ensure};
 use super::export_dialog::ExportForm;
 use super::{theme, widgets};
-use crate::error::{Result, ensure};
 use crate::exchange::Target;
 use crate::formats::gltf;
 use crate::formats::raster::Kind;
 use crate::script::look_file;
-use crate::store::{Document, text};
+use crate::store::Document;
 
 /// rfd answers "none" both for Cancel and where there is no dialog; nobody cancels this quickly.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(500);
@@ -174,7 +174,7 @@ impl PathPrompt {
         match self.purpose {
             // Opening it will merge it.
             Purpose::Open
-                if Document::open(&path).is_err_and(|cause| text::is_about_markers(&cause.to_string())) => {}
+                if Document::open(&path).is_err_and(|cause| cause.kind() == ErrorKind::UnresolvedMerge) => {}
             Purpose::Open | Purpose::Compare => drop(Document::open(&path)?),
             Purpose::SaveAs => Document::require_vacant(&path)?,
             Purpose::ImportMaterial if path.is_dir() => {}
@@ -186,7 +186,7 @@ impl PathPrompt {
             | Purpose::ImportHeightmap
             | Purpose::AddWeightMaps
             | Purpose::LoadTip => {
-                ensure!(path.is_file(), "{}: there is no such file", path.display());
+                ensure!(path.is_file(), Error::new("there is no such file").in_file(&path));
             }
             Purpose::SaveHistory | Purpose::SaveLook | Purpose::Export(_) | Purpose::SaveComparison => {
                 let is_agreed =

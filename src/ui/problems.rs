@@ -7,7 +7,7 @@ use lucide_icons::Icon;
 
 use super::theme::{self, ROW};
 use super::widgets;
-use crate::check::{Cure, Problem, RESTORING, Severity, counted};
+use crate::check::{Cure, Problem, Severity, counted};
 use crate::edit::Side;
 use crate::editor::{Command, Editor, Request};
 
@@ -24,9 +24,8 @@ pub(super) fn badge(problem: &Problem) -> (Icon, Color32) {
 }
 
 pub(super) fn sentence(problem: &Problem) -> String {
-    let text = problem.message.trim_start_matches("conflict: ").trim_end_matches(RESTORING);
     let text =
-        if problem.cure == Some(Cure::Merge) { "not yet marked resolved in version control" } else { text };
+        if problem.cure == Some(Cure::Merge) { "not yet marked resolved in version control" } else { &problem.summary };
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

@@ -79,7 +79,7 @@ pub(crate) fn system(root: &Path) -> Result<Box<dyn System>> {
                 _ => None,
             }
         });
-    found.ok_or_else(|| Error::in_file(&root, "the map is not in a git or Subversion working copy"))
+    found.ok_or_else(|| Error::new("the map is not in a git or Subversion working copy").in_file(&root))
 }
 
 /// Returns the system's name.

@@ -152,7 +152,7 @@ impl Prop {
     /// As a tile's file holds it.
     pub fn check_in(&self, tile: TileCoord) -> Result<()> {
         let (id, own) = (self.id, self.tile());
-        self.check().map_err(|cause| Error::new(format_args!("prop \"{id}\": {cause}")))?;
+        self.check().map_err(|cause| cause.context(format_args!("prop \"{id}\"")))?;
         ensure!(own == tile, "the prop \"{id}\" stands in another tile, {own}");
         Ok(())
     }

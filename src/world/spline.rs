@@ -186,7 +186,7 @@ impl TryFrom<Vec<Spline>> for Splines {
         for spline in list {
             let id = spline.id;
             ensure!(splines.get(id).is_none(), "two splines have the id \"{id}\"");
-            splines.put(spline).map_err(|cause| Error::new(format_args!("spline \"{id}\": {cause}")))?;
+            splines.put(spline).map_err(|cause| cause.context(format_args!("spline \"{id}\"")))?;
         }
         Ok(splines)
     }

@@ -205,7 +205,7 @@ impl Worker {
         };
         self.notices.push(Notice::Done(Vec::from_iter(restored.into_iter().chain([state])).join(". ")));
         outcomes.into_iter().try_for_each(|outcome| match outcome.verdict {
-            Verdict::Failed(cause) => Err(Error::in_file(outcome.file.as_ref(), cause)),
+            Verdict::Failed(cause) => Err(Error::new(cause).in_file(outcome.file.as_ref())),
             _ => Ok(()),
         })
     }

@@ -5,7 +5,7 @@ use std::mem::discriminant;
 
 use glam::{DMat2, USizeVec2};
 
-use crate::error::{Result, ensure};
+use crate::error::{Error, Result, ensure};
 use crate::formats::Note;
 use crate::formats::raster::{Codes, Raster, check_size};
 
@@ -32,7 +32,10 @@ pub(crate) fn shape_of<T>(set: &BTreeMap<(u32, u32), T>) -> Result<USizeVec2> {
     for (x, y) in columns.clone().flat_map(|x| rows.clone().map(move |y| (x, y))) {
         ensure!(
             set.contains_key(&(x, y)),
-            "its set has no tile x{x}_y{y}. Add that, or import this tile alone (--alone)"
+            Error::naming_flags(|flag| format!(
+                "its set has no tile x{x}_y{y}. Add that, or import this tile alone{}",
+                flag("--alone")
+            ))
         );
     }
     Ok(USizeVec2::new(columns.count(), rows.count()))

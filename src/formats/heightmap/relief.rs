@@ -4,8 +4,8 @@ use std::array;
 
 use glam::{DVec2, USizeVec2};
 
+use crate::error::{Error, Result, ensure, within};
 use super::Heightmap;
-use crate::error::{Result, ensure, within};
 use crate::formats::Note;
 use crate::formats::note::{BYTE_ORDER, CELL, HEIGHTS, NO_DATA, VERTICAL_UNIT};
 use crate::formats::raster::{HIGHEST_LAND, Scale, Unit, steffen};
@@ -95,19 +95,26 @@ impl<'a> Relief<'a> {
         }
         let relief = Self { source, scale, flip_y: scaling.flip_y, cell, heights, notes };
         let (lowest, highest) = relief.range();
-        let or_order = if source.assumed_order().is_some() {
-            format!(", or byte order ({BYTE_ORDER})")
-        } else {
-            String::new()
+        let too_high = |flag: fn(&str) -> String| {
+            let mut message = format!(
+                "its heights run from {lowest:.0} to {highest:.0} m, and a map holds ±{MAX_HEIGHT} m. Give it another \
+                 height range{}",
+                flag(HEIGHTS)
+            );
+            if own.is_some() {
+                message += &format!(", or vertical unit{}", flag(VERTICAL_UNIT));
+            }
+            if source.assumed_order().is_some() {
+                message += &format!(", or byte order{}", flag(BYTE_ORDER));
+            }
+            if let Some(code) = source.likely_void {
+                message += &format!(", or take {code} for a void{}", flag(NO_DATA));
+            }
+            message
         };
-        let or_unit =
-            if own.is_some() { format!(", or vertical unit ({VERTICAL_UNIT})") } else { String::new() };
-        let or_void = source.likely_void.map(|code| format!(", or take {code} for a void ({NO_DATA})"));
-        let or_void = or_void.unwrap_or_default();
         ensure!(
             scale.each.is_finite() && lowest.abs() <= MAX_HEIGHT.into() && highest.abs() <= MAX_HEIGHT.into(),
-            "its heights run from {lowest:.0} to {highest:.0} m, and a map holds ±{MAX_HEIGHT} m. Give it another \
-             height range ({HEIGHTS}){or_unit}{or_order}{or_void}"
+            Error::naming_flags(too_high)
         );
         Ok(relief)
     }

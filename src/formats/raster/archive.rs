@@ -87,5 +87,5 @@ fn decode_unpacked(mut input: Input, folder: &mut dyn Folder, options: Options) 
         ensure!(!matches!(kind, Kind::Zip | Kind::Gzip), "it is packed again. Unpack it first");
         Raster::decode(input, folder, options)
     });
-    decoded.map_err(|cause| Error::new(format_args!("{name} in it: {cause}")))
+    decoded.map_err(|cause| cause.context(format_args!("{name} in it")))
 }

@@ -5,9 +5,6 @@ use std::io::{BufRead, Cursor, Read, Seek};
 use super::damaged;
 use crate::error::{Error, Result};
 
-/// Begins the command that ends the refusal of an unknown kind of file.
-pub(crate) const CONVERTER: &str = "gdal_translate -of GTiff";
-
 pub(crate) trait Stream: BufRead + Seek + Send {}
 
 impl<T: BufRead + Seek + Send> Stream for T {}
@@ -56,7 +53,8 @@ pub(super) fn needs_converting(path: &str, cause: impl std::fmt::Display) -> Err
         return Error::new(format_args!("{cause}. Unpack it, and import that"));
     }
     let (from, to) = (quoted(path), quoted(&format!("{}_converted.tif", split_name(path).0)));
-    Error::new(format_args!("{cause}. If GDAL reads it, convert it with: {CONVERTER} {from} {to}"))
+    Error::new(format_args!("{cause}. If GDAL reads it, convert it with:"))
+        .with_command(format!("gdal_translate -of GTiff {from} {to}"))
 }
 
 impl Input {

@@ -101,7 +101,7 @@ impl Kind {
     pub fn recognise(input: &mut Input) -> Result<Self> {
         ensure!(input.length > 0, "it is empty");
         let start = input.start(1024)?;
-        ensure!(!text::is_lfs_pointer(&start), "{}", text::LFS_POINTER);
+        ensure!(!text::is_lfs_pointer(&start), text::lfs_pointer_error());
         ensure!(
             !Self::is_sidecar(&input.name) || start.starts_with(b"#?"),
             "it only describes the file of the same name beside it. Choose that one"

@@ -26,7 +26,7 @@ use glam::{DMat2, DVec2, USizeVec2};
 use serde::{Deserialize, Serialize};
 
 pub(super) use codes::Codes;
-pub(crate) use input::{CONVERTER, Folder, Input, NoFolder};
+pub(crate) use input::{Folder, Input, NoFolder};
 pub(crate) use kind::Kind;
 pub(super) use metadata::HIGHEST_LAND;
 pub(super) use north_up::steffen;

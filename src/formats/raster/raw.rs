@@ -123,14 +123,16 @@ fn refusal(cause: &str, depth: Option<Depth>, input: &mut Input) -> Result<Error
     let (own, others): (Vec<Layout>, _) =
         offers(None, input)?.into_iter().partition(|offer| depth.is_none_or(|depth| depth == offer.depth));
     let list = |offers: &[Layout]| Vec::from_iter(offers.iter().map(Layout::to_string)).join(", ");
-    let mut message = format!("{cause}. Unless it is truncated, give its size ({RAW_SIZE})");
-    if !own.is_empty() {
-        message += &format!(". These would fit: {}", list(&own));
-    }
-    if !others.is_empty() {
-        message += &format!(". Renamed to .raw, it could be {}", list(&others));
-    }
-    Ok(Error::new(message))
+    Ok(Error::naming_flags(|flag| {
+        let mut message = format!("{cause}. Unless it is truncated, give its size{}", flag(RAW_SIZE));
+        if !own.is_empty() {
+            message += &format!(". These would fit: {}", list(&own));
+        }
+        if !others.is_empty() {
+            message += &format!(". Renamed to .raw, it could be {}", list(&others));
+        }
+        message
+    }))
 }
 
 fn layout(depth: Option<Depth>, input: &mut Input, given: Option<(u32, u32)>) -> Result<Layout> {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{items, land, members, props};
-use crate::error::{Error, Result, ensure};
+use crate::error::{Result, ensure};
 use crate::store::{MapFile, Texts, TileFile, folder, notes, prop_file, tile_file};
 use crate::world::{Item, LAYERS_PER_SAMPLE, Part, Props, Tile};
 
@@ -17,7 +17,7 @@ fn each<T>(versions: [&[u8]; 3], read: impl Fn(&[u8]) -> Result<T>) -> Result<[O
         let (bytes, whose) =
             (versions[version], ["the common ancestor", "our version", "their version"][version]);
         let read = (!bytes.is_empty()).then(|| read(bytes)).transpose();
-        read.map_err(|cause| Error::new(format_args!("{whose}: {cause}")))
+        read.map_err(|cause| cause.context(whose))
     };
     Ok([read(0)?, read(1)?, read(2)?])
 }

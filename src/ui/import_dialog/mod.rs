@@ -14,7 +14,6 @@ use super::{theme, widgets};
 use crate::editor::{Editor, ImportDraft, Outcome, Request, WeightMap};
 use crate::error::Result;
 use crate::formats::heightmap::Relief;
-use crate::formats::raster::CONVERTER;
 use crate::lava::Area;
 use crate::script::image_file;
 use crate::world::Contents;
@@ -41,13 +40,6 @@ pub(super) struct ImportDialog {
 
 fn name_of(file: &Path) -> String {
     file.file_name().unwrap_or_default().to_string_lossy().into()
-}
-
-/// A message without the flags that it names for the command line.
-fn without_flags(message: &str) -> String {
-    let mut parts = message.split(" (--");
-    let rest = |part: &'_ str| part.split_once(')').map_or_else(String::new, |(_, rest)| rest.into());
-    parts.next().unwrap_or_default().to_owned() + &String::from_iter(parts.map(rest))
 }
 
 fn remark(ui: &mut Ui, icon: Icon, colour: egui::Color32, text: &str) {
@@ -144,11 +136,11 @@ impl ImportDialog {
                 });
             }
             (None, Err(cause)) => {
-                let cause = cause.to_string().replacen(&draft.import.file, &name_of(self.file()), 1);
-                let (words, command) = cause.split_at(cause.find(CONVERTER).unwrap_or(cause.len()));
+                let file = cause.file().map_or(String::new(), |file| name_of(file) + ": ");
+                let words = file + cause.cause_without_flags();
                 widgets::scrolled(ui, "refusal", ui.ctx().content_rect().height() - side - 190.0, |ui| {
-                    remark(ui, Icon::CircleAlert, theme::DANGER, &without_flags(words));
-                    if !command.is_empty() {
+                    remark(ui, Icon::CircleAlert, theme::DANGER, &words);
+                    if let Some(command) = cause.command() {
                         ui.add(egui::Label::new(RichText::new(command).monospace().small()).wrap());
                         if ui.button("Copy Command").on_hover_text("To paste into a terminal").clicked() {
                             ui.ctx().copy_text(command.into());
