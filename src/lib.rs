@@ -9,10 +9,9 @@
 
 // Each module uses only those above it.
 mod error;
+mod math;
 
-mod hash;
-
-mod monitor;
+mod progress;
 
 mod lava;
 
@@ -49,7 +48,7 @@ mod bake;
 mod check;
 
 #[cfg(feature = "editor")]
-mod exchange;
+mod export;
 
 #[cfg(feature = "editor")]
 mod view;

@@ -7,7 +7,7 @@ use glam::IVec2;
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::edit::Edit;
-use crate::monitor::Monitor;
+use crate::progress::Monitor;
 use crate::script::{self, Template};
 use crate::store::{Document, merge, text};
 use crate::world::{Attachment, Grid, Placement, Prop, Step, Tile, TileCoord, Tiles};

@@ -7,8 +7,8 @@ use std::path::Path;
 /// From the top: each module, and what it may not name.
 const LAYERS: [(&str, &[&str]); 22] = [
     ("error", &["wgpu", "egui", "winit"]),
-    ("hash", &["wgpu", "egui", "winit"]),
-    ("monitor", &["wgpu", "egui", "winit"]),
+    ("math", &["wgpu", "egui", "winit"]),
+    ("progress", &["wgpu", "egui", "winit"]),
     ("lava", &["wgpu", "egui", "winit", "fs", "Path"]),
     ("world", &["wgpu", "egui", "winit", "fs", "Path"]),
     ("store", &["wgpu", "egui", "winit"]),
@@ -22,7 +22,7 @@ const LAYERS: [(&str, &[&str]); 22] = [
     ("mergetool", &["wgpu", "egui", "winit"]),
     ("bake", &["wgpu", "egui", "winit", "Instant", "SystemTime"]),
     ("check", &["wgpu", "egui", "winit"]),
-    ("exchange", &["wgpu", "egui", "winit"]),
+    ("export", &["wgpu", "egui", "winit"]),
     ("view", &["wgpu", "egui", "winit"]),
     ("render", &["egui", "winit"]),
     ("editor", &["wgpu", "egui", "winit", "Instant"]),

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use std::{env, iter};
 
 use super::Texture;
-use crate::hash;
+use crate::math::hash;
 
 static FOLDER: OnceLock<PathBuf> = OnceLock::new();
 

@@ -4,10 +4,10 @@ use std::f32::consts::TAU;
 
 use glam::{FloatExt, IVec2, UVec2, Vec2, Vec3};
 
-use super::field::{self, Field, SIZE};
+use super::noise_field::{self, Field, SIZE};
 use super::recipe::{Clouds, Courses, Layer, Plates, Ripples};
-use crate::hash;
 use crate::lava::Colour;
+use crate::math::hash;
 
 pub(super) struct Canvas {
     /// Metres along a side.
@@ -62,7 +62,7 @@ impl Canvas {
     }
 
     fn lay_clouds(&mut self, clouds: &Clouds, seed: u64) {
-        let noise = field::clouds(clouds.cells, clouds.octaves, clouds.persistence, seed);
+        let noise = noise_field::clouds(clouds.cells, clouds.octaves, clouds.persistence, seed);
         self.heights.iter_mut().zip(&noise).for_each(|(height, noise)| *height += noise * clouds.relief);
         if clouds.colours.is_empty() {
             return;
@@ -78,9 +78,11 @@ impl Canvas {
     }
 
     fn lay_plates(&mut self, plates: &Plates, seed: u64) {
-        let [east, north, openness] = [1, 2, 3].map(|salt| field::clouds(plates.cells, 3, 0.5, seed ^ salt));
+        let [east, north, openness] =
+            [1, 2, 3].map(|salt| noise_field::clouds(plates.cells, 3, 0.5, seed ^ salt));
         let reach = plates.warp * SIZE as f32 / plates.cells.as_vec2();
-        let cells = field::voronoi(plates.cells, seed, |index| Vec2::new(east[index], north[index]) * reach);
+        let cells =
+            noise_field::voronoi(plates.cells, seed, |index| Vec2::new(east[index], north[index]) * reach);
         for (index, cell) in cells.enumerate() {
             let random = |which| 2.0 * hash::fraction(cell.random, which) - 1.0;
             let facet = 0.5 * random(0) + Vec2::new(random(1), random(2)).dot(cell.from_centre);
@@ -96,9 +98,9 @@ impl Canvas {
 
     fn lay_ripples(&mut self, ripples: &Ripples, seed: u64) {
         let cells = UVec2::splat((ripples.crests.max_element() / 4).max(2));
-        let [bend, strength] = [1, 2].map(|salt| field::clouds(cells, 2, 0.4, seed ^ salt));
+        let [bend, strength] = [1, 2].map(|salt| noise_field::clouds(cells, 2, 0.4, seed ^ salt));
         for (index, height) in self.heights.iter_mut().enumerate() {
-            let crests = field::texel(index).as_vec2().dot(ripples.crests.as_vec2()) / SIZE as f32;
+            let crests = noise_field::texel(index).as_vec2().dot(ripples.crests.as_vec2()) / SIZE as f32;
             let phase = TAU * (crests + ripples.warp * bend[index]);
             // Leaning the wave gives it a gentle windward side and a steep lee.
             *height += ripples.relief * (0.65 + 0.5 * strength[index]) * (phase + 0.55 * phase.sin()).sin();
@@ -106,9 +108,9 @@ impl Canvas {
     }
 
     fn lay_courses(&mut self, courses: &Courses, seed: u64) {
-        let (cells, wobble) = (courses.cells.as_vec2(), field::clouds(UVec2::splat(12), 2, 0.5, seed));
+        let (cells, wobble) = (courses.cells.as_vec2(), noise_field::clouds(UVec2::splat(12), 2, 0.5, seed));
         for (index, wobble) in wobble.into_iter().enumerate() {
-            let mut at = (field::texel(index).as_vec2() + 0.5) / SIZE as f32 * cells;
+            let mut at = (noise_field::texel(index).as_vec2() + 0.5) / SIZE as f32 * cells;
             at.x += 0.5 * at.y.floor() + 0.3 * hash::fraction(hash::mix(seed ^ at.y as u64), 0);
             let random = hash::of_cell(IVec2::new(at.x as i32 % cells.x as i32, at.y as i32), seed);
             let to_joint = ((0.5 - (at.fract() - 0.5).abs()) * self.span / cells).min_element();
@@ -122,9 +124,9 @@ impl Canvas {
     }
 
     fn shade(&mut self, reach: f32, strength: f32) {
-        let around = field::blurred(&self.heights, (reach * self.texels_per_metre()).max(1.0) as i32);
+        let around = noise_field::blurred(&self.heights, (reach * self.texels_per_metre()).max(1.0) as i32);
         let above: Field = self.heights.iter().zip(around).map(|(height, around)| height - around).collect();
-        let (_, deviation) = field::spread(&above);
+        let (_, deviation) = noise_field::spread(&above);
         for (colour, above) in self.colours.iter_mut().zip(above) {
             *colour *= 1.0 + strength * (above / deviation / 2.0).clamp(-1.0, 0.5);
         }

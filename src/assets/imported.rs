@@ -5,7 +5,7 @@ use image::imageops::FilterType;
 
 use super::MaterialTextures;
 use super::canvas::Canvas;
-use super::field::{self, SIZE};
+use super::noise_field::{self, SIZE};
 use super::texture::{self, FAR_METRES, NEAR_METRES};
 use crate::error::{Error, Result};
 use crate::formats::images;
@@ -35,7 +35,7 @@ fn texels(Attachment { name, bytes }: &Attachment) -> Result<Vec<Vec3>> {
 
 fn chequers() -> Vec<Vec3> {
     let colour = |index| {
-        if (field::texel(index) / (SIZE as i32 / 4)).element_sum() % 2 == 0 {
+        if (noise_field::texel(index) / (SIZE as i32 / 4)).element_sum() % 2 == 0 {
             Vec3::new(0.8, 0.2, 0.7)
         } else {
             Vec3::splat(0.35)

@@ -9,10 +9,10 @@ macro_rules! embedded {
 
 mod cache;
 mod canvas;
-pub(crate) mod chart;
-mod classic;
-mod field;
+mod classic_lava;
+pub(super) mod hillshade;
 mod imported;
+mod noise_field;
 pub(crate) mod props;
 mod recipe;
 mod scatter;
@@ -26,13 +26,12 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 pub(crate) use cache::cache_in;
-pub(crate) use classic::classic_sheets;
+pub(crate) use classic_lava::classic_sheets;
 pub(crate) use texture::{MaterialTextures, Texel, Texture};
 
 use crate::error::Error;
 use crate::lava::Look;
-use crate::store::locked;
-use crate::store::text;
+use crate::store::{locked, text};
 use crate::world::{Contents, Grid, Material, MaterialKey, Materials};
 use imported::Source;
 
@@ -46,7 +45,7 @@ const LOOKS: [(&str, &str); 8] =
 pub(crate) fn built_in_textures() -> &'static [Arc<MaterialTextures>] {
     static TEXTURES: LazyLock<Vec<Arc<MaterialTextures>>> = LazyLock::new(|| {
         let bake = |&(name, source)| {
-            let [far, near, far_relief, near_relief] = cache::cached(name, field::SIZE, || {
+            let [far, near, far_relief, near_relief] = cache::cached(name, noise_field::SIZE, || {
                 let MaterialTextures { colour: [far, near], relief: [far_relief, near_relief], .. } =
                     MaterialTextures::bake(name, &text::from_ron(source).expect("a built-in recipe"));
                 [far, near, far_relief, near_relief]
@@ -64,7 +63,7 @@ pub(crate) fn built_in_textures() -> &'static [Arc<MaterialTextures>] {
 
 pub(crate) fn variation() -> &'static Texture {
     static VARIATION: LazyLock<[Texture; 1]> =
-        LazyLock::new(|| cache::cached("variation", field::SIZE, || [texture::variation()]));
+        LazyLock::new(|| cache::cached("variation", noise_field::SIZE, || [texture::variation()]));
     &VARIATION[0]
 }
 

@@ -5,9 +5,9 @@ use std::f32::consts::TAU;
 use glam::{FloatExt, IVec2, UVec2, Vec2, Vec3};
 
 use super::canvas::{Canvas, Palette};
-use super::field::{self, SIZE};
+use super::noise_field::{self, SIZE};
 use super::recipe::{Blades, Stones};
-use crate::hash::Random;
+use crate::math::hash::Random;
 
 const FACES: usize = 7;
 
@@ -19,7 +19,7 @@ impl Canvas {
     pub(super) fn scatter_stones(&mut self, stones: &Stones, seed: u64) {
         let (mut random, palette, ground) =
             (Random::new(seed), Palette::new(&stones.colours), self.heights.clone());
-        let grain = field::clouds(UVec2::splat(64), 2, 0.8, seed);
+        let grain = noise_field::clouds(UVec2::splat(64), 2, 0.8, seed);
         for _ in 0..stones.count {
             let metres = stones.radius.0.lerp(stones.radius.1, random.between(0.0, 1.0).powi(3));
             let (centre, radius) = (anywhere(&mut random), metres * self.texels_per_metre());
@@ -31,12 +31,12 @@ impl Canvas {
                 Vec2::from_angle(angle) * random.between(1.0, 1.7)
             });
             let tilt = Vec2::from_angle(random.between(0.0, TAU)) * 0.35;
-            let foot =
-                ground[field::index(centre.as_ivec2())] + random.between(-0.1, 0.2) * metres * stones.height;
+            let foot = ground[noise_field::index(centre.as_ivec2())]
+                + random.between(-0.1, 0.2) * metres * stones.height;
             let reach = (1.3 * radius) as i32 + 1;
             for offset in (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| IVec2::new(x, y))) {
                 let texel = centre.as_ivec2() + offset;
-                let (index, at) = (field::index(texel), (texel.as_vec2() - centre) / radius);
+                let (index, at) = (noise_field::index(texel), (texel.as_vec2() - centre) / radius);
                 let inside = 1.0 - faces.iter().map(|face| face.dot(at)).fold(0.8 * at.length(), f32::max);
                 if inside <= 0.0 {
                     continue;
@@ -52,10 +52,10 @@ impl Canvas {
     pub(super) fn scatter_blades(&mut self, blades: &Blades, seed: u64) {
         let (mut random, palette, ground) =
             (Random::new(seed), Palette::new(&blades.colours), self.heights.clone());
-        let vigour = field::clouds(UVec2::splat(7), 3, 0.6, seed);
+        let vigour = noise_field::clouds(UVec2::splat(7), 3, 0.6, seed);
         for _ in 0..blades.tufts {
             let (root, shade) = (anywhere(&mut random), random.between(0.15, 0.85));
-            let growth = 1.0 + 0.5 * vigour[field::index(root.as_ivec2())];
+            let growth = 1.0 + 0.5 * vigour[noise_field::index(root.as_ivec2())];
             for _ in 0..blades.per_tuft {
                 let metres = blades.length * growth * random.between(0.5, 1.2);
                 let colour = palette.at(shade + random.between(-0.25, 0.25));
@@ -67,7 +67,7 @@ impl Canvas {
                 );
                 let bend = Vec2::from_angle(curl / steps as f32);
                 for along in (1..=steps).map(|step| step as f32 / steps as f32) {
-                    let index = field::index(at.as_ivec2());
+                    let index = noise_field::index(at.as_ivec2());
                     self.raise(
                         index,
                         ground[index] + 0.07 * metres * along.sqrt(),

@@ -5,10 +5,10 @@ use std::iter;
 use glam::{IVec2, UVec2, Vec2, Vec3, Vec4};
 
 use super::canvas::Canvas;
-use super::field::{self, SIZE};
+use super::noise_field::{self, SIZE};
 use super::recipe::Recipe;
 use crate::error::Error;
-use crate::hash;
+use crate::math::hash;
 
 pub(super) const FAR_METRES: f32 = 32.0;
 pub(super) const NEAR_METRES: f32 = 4.0;
@@ -153,7 +153,7 @@ impl MaterialTextures {
 }
 
 fn colour_texture(canvas: &Canvas, scale: Vec3) -> Texture {
-    let (mean, deviation) = field::spread(&canvas.heights);
+    let (mean, deviation) = noise_field::spread(&canvas.heights);
     let texel = |(colour, height): (&Vec3, &f32)| {
         (colour * scale).extend(0.5 + (height - mean) / (5.0 * deviation).max(1e-6))
     };
@@ -164,7 +164,7 @@ fn colour_texture(canvas: &Canvas, scale: Vec3) -> Texture {
 /// The rise per metre of each texel.
 pub(super) fn gradients(canvas: &Canvas) -> Vec<Vec2> {
     let gradient = |index: usize| {
-        let height = |offset: IVec2| canvas.heights[field::index(field::texel(index) + offset)];
+        let height = |offset: IVec2| canvas.heights[noise_field::index(noise_field::texel(index) + offset)];
         let rise = Vec2::new(height(IVec2::X) - height(-IVec2::X), height(IVec2::Y) - height(-IVec2::Y));
         rise * canvas.texels_per_metre() / 2.0
     };
@@ -184,7 +184,7 @@ fn relief_texture(gradients: &[Vec2], roughness: f32) -> Texture {
 pub(super) fn variation() -> Texture {
     let shapes = [(8, 2, 0.4), (36, 1, 0.5), (4, 7, 0.68), (6, 7, 0.55)];
     let channels = shapes.map(|(cells, octaves, persistence)| {
-        field::clouds(UVec2::splat(cells), octaves, persistence, cells.into())
+        noise_field::clouds(UVec2::splat(cells), octaves, persistence, cells.into())
     });
     let texel =
         |index: usize| 0.5 + 0.4 * Vec4::from_array(channels.each_ref().map(|channel| channel[index]));

@@ -3,31 +3,31 @@
 //! Each baker first gathers all that it reads for a tile, and hashes that into a key. Its result depends on nothing
 //! else, so an equal key means equal bytes.
 
-pub(crate) mod cover;
 mod deck;
 mod folder;
+pub(super) mod lava_raster;
 pub(crate) mod light;
 pub(crate) mod mesh;
-mod plane;
+pub(super) mod navigation;
 mod preview;
 mod run;
+mod sample_grid;
 mod settings;
-pub(crate) mod walk;
 
 use std::sync::Arc;
 
 use bytemuck::NoUninit;
 use glam::DVec3;
 
-pub(crate) use plane::{Plane, Slab};
 pub(crate) use preview::{BakedLand, BakedSheet, BakedTile};
 pub(crate) use run::{bake, side_by_side};
+pub(crate) use sample_grid::{Plane, Slab};
 pub(crate) use settings::{Baker, Settings, Shard, Sun};
 
 use crate::assets::props::{self, Model};
 use crate::error::{Result, ensure};
-use crate::hash;
 use crate::lava::Area;
+use crate::math::hash;
 use crate::store::{Document, TileCache};
 use crate::world::{Contents, Ground, ModelKey, Placement, Stance, TileCoord};
 

@@ -6,7 +6,7 @@ use super::light::{Lighting, Lightmap};
 use super::mesh::{COARSENESS, Coat, Land, SheetMesh};
 use super::{Key, Settings, Source, side_by_side};
 use crate::error::Result;
-use crate::monitor::Monitor;
+use crate::progress::Monitor;
 use crate::world::TileCoord;
 
 pub(crate) struct BakedSheet {

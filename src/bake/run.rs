@@ -3,16 +3,17 @@
 use std::collections::BTreeSet;
 use std::fmt::{self, Display};
 use std::path::Path;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
 use serde::Serialize;
 
 use super::folder::Folder;
 use super::light::{self, Lighting};
-use super::{Baker, Key, Settings, Source, mesh, walk};
+use super::{Baker, Key, Settings, Source, mesh, navigation};
 use crate::error::{Result, ensure};
-use crate::monitor::Monitor;
+use crate::progress::Monitor;
 use crate::world::TileCoord;
 
 /// Each count is of a tile for one baker.
@@ -48,7 +49,7 @@ impl Display for Tally {
 enum Work<'a> {
     Mesh(mesh::Land),
     Light(Box<light::Scene>),
-    Nav(walk::Site<'a>),
+    Nav(navigation::Site<'a>),
 }
 
 impl Work<'_> {
@@ -114,7 +115,7 @@ pub(crate) fn bake(source: Source, settings: &Settings, folder: &Path, monitor: 
         let work = match baker {
             Baker::Mesh => mesh::Land::of(tile, source, settings.max_error).map(Work::Mesh),
             Baker::Light => lighting.scene(tile).map(Box::new).map(Work::Light),
-            Baker::Nav => walk::Site::of(tile, source, settings.agent).map(Work::Nav),
+            Baker::Nav => navigation::Site::of(tile, source, settings.agent).map(Work::Nav),
         };
         let Ok(work) = work else { return Ok(work.map(|_| false)) };
         let key = work.key();

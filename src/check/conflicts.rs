@@ -165,8 +165,7 @@ pub(super) fn off_the_map(subject: &Subject) -> Vec<Problem> {
             }
         };
         let (file, at) = (if is_land { TileFile::Land } else { TileFile::Props }, coord.centre());
-        let problem =
-            Problem::conflict(file.name(coord), story).at(grid.nearest_point(at));
+        let problem = Problem::conflict(file.name(coord), story).at(grid.nearest_point(at));
         let area = Area::around([coord, coord.offset(1, 1)].map(TileCoord::south_west));
         Some(problem.cured(Cure::Choose(Conflict::Cropped { at }, Some(area))))
     };

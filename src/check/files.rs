@@ -6,7 +6,7 @@ use glam::DVec2;
 
 use super::{Cure, Problem, Subject};
 use crate::edit::Edit;
-use crate::hash;
+use crate::math::hash;
 use crate::store::folder::{self, FOLDERS};
 use crate::store::{MapFile, attachments, is_half_saved, text};
 use crate::world::{Attachment, Damage, Part};

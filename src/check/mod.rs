@@ -1,14 +1,12 @@
 //! Whether a map is fit to accept, and how two maps differ. `check` and the Problems panel share the validators.
 
+mod agreed_area;
 mod budgets;
 mod conflicts;
-mod delivery;
-mod describe;
-mod difference;
+mod diff;
+mod diff_image;
 mod files;
-mod inspection;
 mod materials;
-mod picture;
 mod problem;
 mod props;
 mod roads;
@@ -16,6 +14,8 @@ mod routes;
 mod seams;
 mod spawns;
 mod spikes;
+mod tile_text;
+mod validation;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -23,13 +23,13 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+pub(crate) use agreed_area::Agreement;
 pub(crate) use conflicts::require_settled;
-pub(crate) use delivery::Agreement;
-pub(crate) use describe::describe_tile;
-pub(crate) use difference::Difference;
-pub(crate) use inspection::Inspection;
-pub(crate) use picture::picture_of;
+pub(crate) use diff::Difference;
+pub(crate) use diff_image::picture_of;
 pub(crate) use problem::{Cure, Problem, Severity, counted};
+pub(crate) use tile_text::describe_tile;
+pub(crate) use validation::Inspection;
 
 use crate::bake::Source;
 use crate::error::Result;
@@ -46,7 +46,7 @@ const OF_THE_FOLDER: [Validator; 6] = [
     files::half_saved,
     files::strays,
     files::attachments,
-    delivery::settings_of_git,
+    agreed_area::settings_of_git,
 ];
 
 const OF_THE_MAP: [Validator; 5] = [
@@ -54,7 +54,7 @@ const OF_THE_MAP: [Validator; 5] = [
     materials::named_but_missing,
     spawns::unsafe_spawns,
     budgets::of_the_map,
-    delivery::items_outside,
+    agreed_area::items_outside,
 ];
 
 const OF_A_TILE: [TileValidator; 10] = [
@@ -66,8 +66,8 @@ const OF_A_TILE: [TileValidator; 10] = [
     props::misplaced,
     roads::obstructed,
     budgets::of_a_tile,
-    delivery::changes_outside,
-    delivery::steps_at_the_border,
+    agreed_area::changes_outside,
+    agreed_area::steps_at_the_border,
 ];
 
 /// A map to check, saved or not.

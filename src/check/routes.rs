@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 use glam::DVec2;
 
 use super::{Problem, Subject, spawns};
-
-use crate::bake::walk::Explorer;
+use crate::bake::navigation::Explorer;
 use crate::error::Result;
 use crate::nav::Agent;
 use crate::world::Part;

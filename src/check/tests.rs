@@ -1,7 +1,7 @@
 use std::fs;
 
 use super::*;
-use crate::monitor::Monitor;
+use crate::progress::Monitor;
 use crate::script::{self, Template};
 use crate::testing::{edited, flat, grid, map, merged, props, saved};
 use crate::world::WorkArea;

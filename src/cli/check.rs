@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use crate::error::{ErrorKind, Error, Result};
 use super::{Output, numbers, output};
 use crate::check::{Agreement, Inspection, Problem, Severity, Subject, counted};
+use crate::error::{Error, ErrorKind, Result};
 use crate::lava::Area;
 use crate::store::Document;
 use crate::world::Part;

@@ -7,7 +7,7 @@ use super::{Output, numbers, output};
 use crate::bake::Source;
 use crate::check::counted;
 use crate::error::Result;
-use crate::exchange::{self, Target};
+use crate::export::{self, Target};
 use crate::lava::Area;
 
 const EXAMPLES: &str = "\
@@ -39,7 +39,7 @@ pub(super) struct Export {
 impl Export {
     pub fn run(self, output: Output) -> Result<()> {
         let document = open_settled(&self.map, self.allow_conflicts)?;
-        let exported = exchange::export(
+        let exported = export::export(
             Source::of(&document),
             self.target,
             self.area,
@@ -50,7 +50,7 @@ impl Export {
             let wrote =
                 format!("Wrote {} in {}", counted(exported.files.len(), "file"), self.output.display());
             let guide =
-                exported.guide.as_ref().map(|_| format!("{} has the numbers to type in.", exchange::GUIDE));
+                exported.guide.as_ref().map(|_| format!("{} has the numbers to type in.", export::GUIDE));
             Vec::from_iter([wrote].into_iter().chain(exported.notes.clone()).chain(guide)).join("\n")
         })
     }

@@ -10,7 +10,7 @@ use crate::edit::{Edit, ImportLand};
 use crate::error::{Error, InFile, Result};
 use crate::formats::heightmap::Encoding;
 use crate::formats::raster::{ByteOrder, Unit};
-use crate::script::{self, heightmap_file, surveyed};
+use crate::script::{self, from_heightmap, heightmap_file};
 use crate::store::Document;
 use crate::world::Step;
 
@@ -131,8 +131,8 @@ impl Import {
             effects.iter().for_each(|effect| eprintln!("warning: the import {effect}"));
             (document, notes)
         } else {
-            let step = step.map_or_else(|| surveyed::step_for(&import), Ok).in_file(file)?;
-            let mut document = surveyed::make(&import, step, &bar.part(0.3..1.0)).in_file(file)?;
+            let step = step.map_or_else(|| from_heightmap::step_for(&import), Ok).in_file(file)?;
+            let mut document = from_heightmap::make(&import, step, &bar.part(0.3..1.0)).in_file(file)?;
             document.save_as(&self.map)?;
             (document, import.relief(step.metres())?.notes)
         };

@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
 use crate::error::{Error, Result, ensure};
-use crate::monitor::Monitor;
+use crate::progress::Monitor;
 use crate::store::Document;
 
 #[derive(Clone, Copy)]

@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
-use super::spline::Redo;
-use super::{Brushwork, Edit, Transaction, eviction, grow, lava, materials, new_lava, props, spline};
+use super::generate::resize;
+use super::lava::{self, new_lava};
+use super::paint::{eviction, materials};
+use super::spline::{self, Redo};
+use super::{Brushwork, Edit, Transaction, props};
 use crate::error::{Result, ensure, within};
-use crate::monitor::Monitor;
+use crate::progress::Monitor;
 use crate::store::Document;
 use crate::world::{Contents, Header, MAX_PATCH_MATERIALS, Part};
 
@@ -196,7 +199,7 @@ impl Edit {
             ),
             Self::RemoveModel(name) => props::clear_model(name, before, transaction),
             Self::Scatter(scatter) => scatter.apply(transaction),
-            Self::Grow(_) | Self::Crop(_) => grow::fit_tiles(before.grid(), false, transaction),
+            Self::Grow(_) | Self::Crop(_) => resize::fit_tiles(before.grid(), false, transaction),
             Self::Resolve(resolve) => resolve.work_out(before, transaction),
             Self::Evict { near } => eviction::enforce_limit(*near, transaction),
             _ => {

@@ -1,80 +1,50 @@
 //! Every change to a map, as data, and the means to apply, undo and redo it. Knows nothing of files or the clock.
 
 mod apply;
-mod blur;
-mod brushwork;
-mod change;
-mod changed;
-mod confine;
-mod dabs;
+mod brush;
 mod damage;
-mod erosion;
-mod eviction;
-mod exposure;
-mod grow;
-mod guide;
-mod gullies;
-mod hills;
-mod history;
-mod import;
-mod imprint;
-mod island;
-mod itinerary;
+mod generate;
+mod kernels;
 mod label;
-mod lattice;
 mod lava;
-mod mask;
-mod materials;
-mod mix;
-mod mountain;
-mod nearest;
-mod new_lava;
-mod noises;
 mod paint;
-mod paste;
-mod polygon;
 mod props;
-mod repaint;
 mod resolve;
-mod sculpt;
-mod shares;
-mod smooth;
 mod spline;
-mod stroke;
-mod tip;
-mod touch;
 mod transaction;
-mod vectors;
 
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use brushwork::Brushwork;
-pub(crate) use changed::Changed;
-pub(crate) use confine::{UNTOUCHED_RIM, Within};
-pub(crate) use eviction::doomed;
-pub(crate) use grow::Grow;
-pub(crate) use hills::hills;
-pub(crate) use history::History;
-pub(crate) use import::{ImportLand, Sources};
-pub(crate) use imprint::{Imprint, TipShape};
-pub(crate) use island::{Chasm, Island};
+pub(crate) use brush::alpha::{Imprint, TipShape};
+pub(crate) use brush::mask::Mask;
+pub(crate) use brush::stroke::{
+    Brush, MAX_LENGTH, MAX_POINTS, MAX_SECONDS, RADIUS, Stroke, TALUS_DEGREES, TERRACE,
+};
+pub(crate) use brush::stroke_applier::Brushwork;
+pub(crate) use generate::hills::hills;
+pub(crate) use generate::import::{ImportLand, Sources};
+pub(crate) use generate::island::{Chasm, Island};
+pub(crate) use generate::mountain::{Mountain, Style};
+pub(crate) use generate::paste::CopyLand;
+pub(crate) use generate::resize::Grow;
+pub(crate) use kernels::polygon::Polygon;
+pub(crate) use lava::new_lava::{DEFAULT_ROUGHNESS, NewLava};
 pub(crate) use lava::{AddLava, LabelLava};
-pub(crate) use mask::Mask;
-pub(crate) use materials::{ImportMaterial, SetMaterial};
-pub(crate) use mountain::{Mountain, Style};
-pub(crate) use new_lava::{DEFAULT_ROUGHNESS, NewLava};
-pub(crate) use paste::CopyLand;
-pub(crate) use polygon::Polygon;
+pub(crate) use paint::eviction::doomed;
+pub(crate) use paint::materials::{ImportMaterial, SetMaterial};
 pub(crate) use props::{ClearProps, NewProp, Scatter, SetProp};
 pub(crate) use resolve::{Resolve, Side, Unlisted, finish_merge, finish_reload};
 pub(crate) use spline::{River, Road, SetSpline};
-pub(crate) use stroke::{Brush, MAX_LENGTH, MAX_POINTS, MAX_SECONDS, RADIUS, Stroke, TALUS_DEGREES, TERRACE};
 pub(crate) use transaction::Transaction;
+pub(crate) use transaction::changed_tiles::Changed;
+pub(crate) use transaction::history::History;
+pub(crate) use transaction::work_area::{UNTOUCHED_RIM, Within};
 
 use crate::formats::images::Use;
 use crate::lava::{Look, Ramp, Shape, ShapeId};
 use crate::world::{Attachment, Bookmark, Budgets, Daylight, MaterialKey, PropId, Rules};
+use lava::new_lava;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -92,7 +62,7 @@ pub(crate) enum Edit {
     RerollLava {
         id: ShapeId,
         seed: u64,
-        #[serde(default = "new_lava::default_roughness")]
+        #[serde(default = "lava::new_lava::default_roughness")]
         roughness: f32,
     },
     LevelLava {

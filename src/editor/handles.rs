@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use glam::{DVec2, DVec3, Vec2};
 
 use super::Editor;
-use super::keying::set_key;
+use super::shapes::keyframes::set_key;
 use crate::edit::Edit;
 use crate::lava::{Channel, Image, Kind, MAX_PULL, MAX_SCALE, MIN_PULL, Outline, Pose, Shape};
 

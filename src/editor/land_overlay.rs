@@ -7,9 +7,9 @@ use glam::{DVec2, DVec3, Vec2};
 
 use super::draft::Figure;
 use super::gesture::Gesture;
-use super::projection::Line;
 use super::span::Span;
 use super::splines::Part;
+use super::viewport::projector::Line;
 use super::{Editor, Mark, Overlay, Pin, Sight, Spread, Tool};
 use crate::edit::TipShape;
 use crate::world::{MaterialKey, PatchCoord, Sheet, Spline, SplinePoint, Station, Way, course};

@@ -1,90 +1,72 @@
 //! The editor without its window: tools, commands and the open map. Knows nothing of winit, egui or wgpu.
 
 mod background;
-mod baking;
 mod brush;
-mod checker;
-mod command;
-mod comparison;
+mod commands;
 mod draft;
 mod drawing;
-mod folders;
 mod gesture;
-mod ghosts;
 mod handles;
 mod hints;
-mod horizon;
-mod import_draft;
-mod job;
-mod keying;
-mod keymap;
+mod jobs;
 mod land_overlay;
 mod landforms;
 mod lava_settings;
 mod lesson;
 mod live_stroke;
-mod loader;
-mod navigation;
-mod notice;
-mod open_map;
-mod overlay;
+mod look_comparison;
 mod perform;
 mod play;
-mod preferences;
-mod presets;
-mod projection;
 mod props;
-mod rehearsal;
-mod reshape;
 mod scrolling;
 mod selection;
+mod session;
+mod settings;
+mod shapes;
 mod sights;
 mod span;
 mod spawning;
 mod splines;
-mod survey;
 mod team;
 mod timeline;
 mod tool;
 mod travel;
 mod viewpoints;
-mod walking;
-mod watch;
-mod worker;
+mod viewport;
 
 use glam::{DVec2, DVec3, Vec2};
 
-pub(crate) use baking::BakeOptions;
 pub(crate) use brush::{BrushSettings, Manner, Painting, Spread};
-pub(crate) use checker::Findings;
-pub(crate) use command::Command;
-pub(crate) use comparison::Comparison;
-pub(crate) use folders::Folders;
+pub(crate) use commands::Command;
+pub(crate) use commands::keymap::{Chord, Keymap};
 pub(crate) use gesture::{Button, Held, Input};
 pub(crate) use handles::Handle;
-pub(crate) use horizon::Panorama;
-pub(crate) use import_draft::{ImportDraft, Outcome, WeightMap};
-pub(crate) use job::{ALLOW_CONFLICTS, JobOrder, Product};
-pub(crate) use keymap::{Chord, Keymap};
+pub(crate) use jobs::arena_stats::{FURTHEST_LAVA, Survey};
+pub(crate) use jobs::bake_preview::BakeOptions;
+pub(crate) use jobs::far_terrain::Panorama;
+pub(crate) use jobs::import_preview::{ImportDraft, Outcome, WeightMap};
+pub(crate) use jobs::nav_preview::Trip;
+pub(crate) use jobs::validation::Findings;
 pub(crate) use landforms::{BedSettings, Landforms, Palette};
 pub(crate) use lava_settings::LavaSettings;
 pub(crate) use lesson::Lesson;
-pub(crate) use notice::Notice;
-pub(crate) use open_map::OpenMap;
-pub(crate) use overlay::{Mark, Overlay, Pin};
+pub(crate) use look_comparison::Comparison;
 pub(crate) use play::Play;
-pub(crate) use preferences::{Preferences, WindowSize};
-pub(crate) use presets::Presets;
 pub(crate) use props::{Lever, PropSettings};
 pub(crate) use selection::Selection;
+pub(crate) use session::notice::Notice;
+pub(crate) use session::open_map::OpenMap;
+pub(crate) use session::output_job::{ALLOW_CONFLICTS, JobOrder, Product};
+pub(crate) use session::worker::{Recovery, Request, Waker};
+pub(crate) use settings::folders::Folders;
+pub(crate) use settings::preferences::{Preferences, WindowSize};
+pub(crate) use settings::presets::Presets;
 pub(crate) use sights::Sight;
-pub(crate) use survey::{FURTHEST_LAVA, Survey};
 pub(crate) use team::Choice;
 pub(crate) use timeline::{Timeline, clock, to_tick};
 pub(crate) use tool::Tool;
 pub(crate) use travel::SURROUNDINGS;
-pub(crate) use walking::Trip;
-pub(crate) use worker::{Recovery, Request, Waker};
+pub(crate) use viewport::overlay::{Mark, Overlay, Pin};
 
 use crate::error::Error;
 use crate::lava::Mode;
@@ -92,18 +74,18 @@ use crate::render::Scene;
 use crate::store::Document;
 use crate::view::{Camera, Posed, Ray, Shading, Standing, pick, pick_sheet};
 use crate::world::{Floor, Sheet};
-use baking::Oven;
-use checker::Checker;
 use draft::Draft;
 use gesture::Gesture;
-use horizon::Horizon;
+use jobs::arena_stats::Surveyor;
+use jobs::bake_preview::Oven;
+use jobs::far_terrain::Horizon;
+use jobs::nav_preview::Walker;
+use jobs::validation::Checker;
 use lava_settings::SymmetrySettings;
-use navigation::Navigator;
+use session::worker::Import;
 use sights::Sights;
-use survey::Surveyor;
 use timeline::Flow;
-use walking::Walker;
-use worker::Import;
+use viewport::camera_controller::Navigator;
 
 pub(crate) struct Editor {
     pub map: OpenMap,
@@ -332,7 +314,7 @@ impl Editor {
     /// Short enough to read in a script.
     fn fresh_seed(&mut self) -> u64 {
         self.seeds_used += 1;
-        crate::hash::mix(self.seeds_used ^ self.now.to_bits()) % 100_000
+        crate::math::hash::mix(self.seeds_used ^ self.now.to_bits()) % 100_000
     }
 
     /// Whether the next frame would differ even without input.

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use glam::Vec2;
 
-use super::projection::Line;
+use super::viewport::projector::Line;
 use super::{Editor, Tool};
 use crate::lava::{Area, Channel, Placed, ShapeId, nearest_on_segment};
 use crate::world::PropId;

@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use glam::{DVec3, Vec2};
 
 use super::gesture::{CLICK_SLOP, Gesture};
+use super::jobs::validation;
 use super::land_overlay::in_pieces;
-use super::{Editor, Findings, Mark, Notice, Overlay, Request, checker};
+use super::{Editor, Findings, Mark, Notice, Overlay, Request};
 use crate::check::{Agreement, Cure, Problem};
 use crate::edit::{Edit, Resolve, Side};
 use crate::world::{Conflict, WorkArea};
@@ -51,7 +52,7 @@ impl Editor {
     pub(super) fn follow_problems(&mut self) {
         let base = self.map.baseline().map(|baseline| baseline.map.clone());
         let contested = self.map.committed().tiles().filter(|(_, tile)| tile.has_conflicts());
-        self.checker.follow(checker::Order {
+        self.checker.follow(validation::Order {
             version: self.map.version(),
             agreement: base.zip(self.map.area()).map(|(base, area)| Agreement { base, area: area.area() }),
             is_thorough: self.shows_problems || self.shows_world_map,

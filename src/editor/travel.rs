@@ -2,8 +2,9 @@
 
 use glam::DVec2;
 
-use super::navigation::Navigator;
-use super::{Editor, Panorama, horizon};
+use super::jobs::far_terrain;
+use super::viewport::camera_controller::Navigator;
+use super::{Editor, Panorama};
 
 /// A place picked on the world map is framed as if it were this many metres in radius.
 pub(crate) const SURROUNDINGS: f64 = 90.0;
@@ -20,7 +21,7 @@ impl Editor {
             let (eye, seconds) =
                 (self.camera().eye, self.play.as_ref().map_or(self.timeline.seconds, |play| play.seconds()));
             let eye = eye.with_z(if self.play.is_some() { 0.0 } else { self.navigator.altitude() });
-            let order = horizon::Order::new(
+            let order = far_terrain::Order::new(
                 self.map.version(),
                 eye,
                 self.map.shown().window,

@@ -1,7 +1,7 @@
 //! Bookmarks, and framing what is selected.
 
-use super::navigation::Navigator;
 use super::tool::to_millimetres;
+use super::viewport::camera_controller::Navigator;
 use super::{Editor, Notice};
 use crate::edit::Edit;
 use crate::lava::Area;

@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use glam::DVec3;
 
-use super::fewest_stops::{Sample, fewest_stops};
+use super::ramp_fit::{Sample, fewest_stops};
 use crate::error::{Error, Result, ensure, within};
 use crate::lava::Ramp;
 

@@ -1,6 +1,5 @@
 //! Other tools' files, to and from plain data. Knows nothing of maps.
 
-mod fewest_stops;
 pub(crate) mod ggr;
 pub(crate) mod gltf;
 pub(crate) mod heightmap;
@@ -10,6 +9,7 @@ pub(crate) mod normal_map;
 mod note;
 pub(crate) mod palette;
 pub(crate) mod points;
+mod ramp_fit;
 pub(crate) mod ramp_strip;
 pub(crate) mod raster;
 pub(crate) mod texture_set;

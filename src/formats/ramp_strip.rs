@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3};
 use image::imageops::{self, FilterType};
 use image::{DynamicImage, Rgb32FImage};
 
-use super::fewest_stops::{Sample, fewest_stops};
+use super::ramp_fit::{Sample, fewest_stops};
 use crate::error::{Result, ensure};
 use crate::lava::Ramp;
 

@@ -6,11 +6,10 @@ use std::ops::RangeInclusive;
 use glam::{DVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
-use super::check_places;
-use super::keys::SECONDS;
-use super::{Channel, Key, MAX_PULL, MAX_SCALE, MIN_PULL, Track};
+use super::keyframes::SECONDS;
+use super::{Channel, Key, MAX_PULL, MAX_SCALE, MIN_PULL, Track, check_places};
 use crate::error::{Result, ensure, within};
-use crate::hash::Random;
+use crate::math::hash::Random;
 
 pub(crate) const POINTS: RangeInclusive<usize> = 6..=64;
 pub(crate) const MAX_SIZE: f64 = 100_000.0;

@@ -6,8 +6,8 @@ use std::sync::{Arc, OnceLock};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::index::Index;
-use super::placed::Record;
+use super::placed_shape::Record;
+use super::spatial_index::Index;
 use super::{Kind, Label, Placed, Shape, ShapeId};
 use crate::error::{Error, Result, ensure, within};
 

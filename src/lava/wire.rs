@@ -3,7 +3,7 @@
 
 use glam::{DVec2, Vec2};
 
-use super::placed::Record;
+use super::placed_shape::Record;
 use super::shape::STEPS_PER_METRE;
 use super::{Channel, Ease, Key, Kind, Label, Placed, Shape, ShapeId, Shapes};
 use crate::error::{Error, Result, ensure};

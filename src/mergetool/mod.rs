@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use crate::error::{ErrorKind, Error, InFile, Result, ensure};
 use crate::edit::finish_merge;
-use crate::monitor::Monitor;
+use crate::error::{Error, ErrorKind, InFile, Result, ensure};
+use crate::progress::Monitor;
 use crate::store::folder::{self, FOLDERS};
 use crate::store::{Document, Lock, MapFile, MergeId, merge, recover, refuse_read_only, text, write_whole};
 use crate::vcs::{self, Git, System, Unmerged, Versions, crossed_base, handover, merge_id};

@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use miniz_oxide::{deflate, inflate};
 
-use crate::error::{ErrorKind, Error, InFile, Result, ensure};
 use super::regions::Run;
 use super::tile::{Burns, Footing, Rows};
 use super::{Agent, CELLS, NavTile};
+use crate::error::{Error, ErrorKind, InFile, Result, ensure};
 use crate::world::{Grid, Step, TileCoord};
 
 const MAGIC: [u8; 4] = *b"CNAV";

@@ -1,10 +1,10 @@
 //! Baked navigation data, and routes on it.
 
 mod agent;
-mod field;
 mod file;
+mod grid;
+mod polyanya;
 mod regions;
-mod search;
 mod tile;
 
 use std::fs;
@@ -16,10 +16,10 @@ use glam::{DVec2, DVec3};
 pub(crate) use agent::Agent;
 pub(crate) use tile::{Burns, Footing, NavTile};
 
-use crate::error::{ErrorKind, Error, InFile, Result, ensure};
+use crate::error::{Error, ErrorKind, InFile, Result, ensure};
 use crate::map::place;
 use crate::world::{TILE_METRES, TileCoord};
-use field::{Field, Foothold};
+use grid::{Field, Foothold};
 use regions::Run;
 
 /// Along a tile's side.
@@ -131,7 +131,7 @@ impl Navigation {
         let Some((start, goal)) = ends.filter(|(start, goal)| start.run.region == goal.run.region) else {
             return Ok(None);
         };
-        search::shortest(&self.field, start, goal)?.map(|bends| self.lifted(bends)).transpose()
+        polyanya::shortest(&self.field, start, goal)?.map(|bends| self.lifted(bends)).transpose()
     }
 
     fn foothold(&self, place: DVec2) -> Result<Option<Foothold>> {

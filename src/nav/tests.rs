@@ -90,7 +90,7 @@ proptest! {
     fn a_route_keeps_to_open_cells_and_is_nearly_the_shortest(seed: u64, density in 0.05..0.42_f32, ends in [[-HALF..HALF, -HALF..HALF], [-HALF..HALF, -HALF..HALF]]) {
         let ends = ends.map(IVec2::from);
         let is_open = |cell: IVec2| {
-            cell.min_element() >= -HALF && cell.max_element() < HALF && (ends.contains(&cell) || crate::hash::fraction(crate::hash::of_cell(cell, seed), 0) > density)
+            cell.min_element() >= -HALF && cell.max_element() < HALF && (ends.contains(&cell) || crate::math::hash::fraction(crate::math::hash::of_cell(cell, seed), 0) > density)
         };
         let [start, goal] = ends.map(|cell| cell.as_dvec2() + 0.5);
         let route = Navigation::of(tiles(&is_open)).route((start * CELL_METRES).into(), (goal * CELL_METRES).into()).unwrap();

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, UVec2};
 
-use super::gpu::Attachments;
+use super::gpu::device::Attachments;
 use crate::bake::BakedLand;
 use crate::lava::{LATTICES, Mode};
 use crate::view::{Camera, FarLand, Marks, Posed, Resident, Shading};

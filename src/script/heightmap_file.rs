@@ -5,12 +5,12 @@ use std::fs;
 use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 
-use crate::error::{Error, InFile, Result, ensure};
 use super::raster_file::{self, Disk, name_of};
 use crate::edit::{Edit, ImportLand, Sources};
+use crate::error::{Error, InFile, Result, ensure};
 use crate::formats::heightmap::{Decoding, Heightmap, Weights, mosaic};
 use crate::formats::raster::{Bands, Options, Raster};
-use crate::monitor::Monitor;
+use crate::progress::Monitor;
 
 /// The tiles of the file's set, by column and row; or the file alone.
 fn set_of(path: &Path, is_alone: bool) -> Result<BTreeMap<(u32, u32), PathBuf>> {

@@ -1,27 +1,27 @@
 //! Edit scripts: RON to edits and back, running them, and the templates that new maps start from.
 
+mod entry;
+pub(super) mod from_heightmap;
 pub(crate) mod heightmap_file;
 pub(crate) mod image_file;
-mod line;
 pub(crate) mod look_file;
 pub(crate) mod model_file;
 pub(crate) mod raster_file;
-mod sample;
-pub(crate) mod surveyed;
+mod sample_map;
 mod template;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
-pub(crate) use sample::Sample;
+pub(crate) use sample_map::Sample;
 pub(crate) use template::Template;
 
 use crate::edit::{Edit, Transaction};
 use crate::error::{Error, InFile, Result};
-use crate::monitor::Monitor;
+use crate::progress::Monitor;
 use crate::store::{self, Document, text};
 use crate::world::Contents;
-use line::Line;
+use entry::Line;
 
 fn numbered(number: usize) -> impl Fn(Error) -> Error {
     move |cause| cause.context(format_args!("edit {number}"))

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use crate::error::{Error, InFile, Result, ensure};
 use crate::formats::raster::raw::{self, Layout};
 use crate::formats::raster::{Folder, Input, Kind, Options, Raster};
-use crate::monitor::Monitor;
+use crate::progress::Monitor;
 
 /// Decoders report no progress, but they read as they go.
 struct Watched {

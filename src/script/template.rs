@@ -9,7 +9,7 @@ use crate::assets;
 use crate::edit::{self, Brush, Edit, RADIUS, Stroke};
 use crate::error::Result;
 use crate::lava::Symmetry;
-use crate::monitor::Monitor;
+use crate::progress::Monitor;
 use crate::store::{Document, text};
 use crate::world::{Band, Contents, FEATURE_SIZE, Floor, Grid, Patchy, Step, TILE_METRES, TileCoord};
 

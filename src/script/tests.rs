@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use super::Sample;
-use crate::monitor::Monitor;
+use crate::progress::Monitor;
 use crate::store::Document;
 use crate::testing::same_map;
 

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::commit::Commit;
 use super::folder::{self, IMAGES, MODELS};
+use super::save::commit::Commit;
 use super::text;
 use crate::error::{InFile, Result};
 use crate::world::{Attachment, Contents};

@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::folder::{self};
-use super::map_file::{Packed, TileFile};
-use super::{FORMAT, Texts, TileCache, attachments, recover};
+use super::codec::map_file::{Packed, TileFile};
+use super::{FORMAT, Texts, TileCache, attachments, folder, recover};
 use crate::error::{Error, Result};
 use crate::world::{Attachment, Contents, Ground, Part, Stage};
 

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use crate::error::{ErrorKind, InFile, Result, ensure};
 use super::text;
+use crate::error::{ErrorKind, InFile, Result, ensure};
 
 pub(crate) const TILES: &str = "tiles";
 pub(crate) const IMAGES: &str = "images";

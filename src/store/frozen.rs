@@ -5,7 +5,7 @@ use std::collections::btree_map::Entry;
 use std::path::PathBuf;
 
 use super::cache::Unsaved;
-use super::map_file::Packed;
+use super::codec::map_file::Packed;
 use super::{Document, Held, Lock, Spill, TileCache, locked};
 use crate::error::Result;
 use crate::world::{Contents, TileCoord};

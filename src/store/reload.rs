@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::cache::{Disk, Unsaved};
-use super::map_file::{MapFile, Packed, TileFile};
+use super::codec::map_file::{MapFile, Packed, TileFile};
 use super::{Document, Texts, TileCache, locked, merge, recover};
 use crate::error::{Error, InFile, Result, ensure};
 use crate::lava::Look;

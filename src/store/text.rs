@@ -9,7 +9,7 @@ use ron::ser::PrettyConfig;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::error::{ErrorKind, Error, InFile, Result, ensure};
+use crate::error::{Error, ErrorKind, InFile, Result, ensure};
 
 /// Of a script, a look, the presets or the preferences.
 const MAX_FILE_MEGABYTES: u64 = 16;

@@ -2,17 +2,18 @@
 
 use egui::{CentralPanel, Panel, Rect, ScrollArea, Ui};
 
-use super::dock::Dock;
-use super::files::Files;
-use super::guidance::Guidance;
-use super::history::HistoryList;
-use super::memory::Memory;
-use super::notices::Notices;
-use super::settings::Settings;
+use super::chrome::dock::Dock;
+use super::chrome::history::HistoryList;
+use super::chrome::notices::Notices;
+use super::chrome::{conflict_bar, draft_bar, hud, menus, problems, status_bar, toolbar};
+use super::dialogs::{Files, bake};
+use super::help::Guidance;
+use super::keys;
+use super::preferences_file::Memory;
 use super::theme::{self, BAR, PANEL};
+use super::tools::Settings;
 use super::viewport::Viewport;
 use super::world_map::WorldMap;
-use super::{bake_panels, conflict_bar, draft_bar, hud, keys, menus, problems, status, toolbar};
 use crate::editor::{Command, Editor, Folders, Preferences, Request, Tool};
 use crate::lava::Mode;
 use crate::render::{Quality, Work};
@@ -165,7 +166,7 @@ impl App {
             };
             menus.show(ui, self.automatic_quality);
         });
-        Panel::bottom("status").frame(theme::panel(BAR, 10, 3)).show(ui, |ui| status::show(ui, editor));
+        Panel::bottom("status").frame(theme::panel(BAR, 10, 3)).show(ui, |ui| status_bar::show(ui, editor));
         if editor.play.is_some() {
             CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, editor));
             editor
@@ -221,7 +222,7 @@ impl App {
         if self.editor.choice.is_none() {
             draft_bar::show(ui.ctx(), self.viewport.rect, &self.editor, commands);
         }
-        bake_panels::bar(ui.ctx(), self.viewport.rect, &mut self.editor, self.comparison, commands);
+        bake::bar(ui.ctx(), self.viewport.rect, &mut self.editor, self.comparison, commands);
         conflict_bar::show(ui.ctx(), self.viewport.rect, &mut self.editor, commands);
         self.guidance.holds_hints = self.notices.shows_failure();
         let (view, preferences) = (self.viewport.rect, &mut self.preferences);

@@ -13,7 +13,7 @@ pub(crate) use git::{Git, crossed_base};
 pub(crate) use uncropped::Uncropped;
 
 use crate::error::{Error, InFile, Result, ensure};
-use crate::hash;
+use crate::math::hash;
 use crate::store::{Document, Lock, MergeId, Texts, folder};
 
 /// One file's side of a conflict, as version control has it.

@@ -1,22 +1,22 @@
 //! Looking at a map: the camera, the tiles at hand, the far land, and picking. Knows nothing of the GPU.
 
+mod active_region;
 mod camera;
 mod far;
 mod frustum;
-mod marks;
+mod overlays;
 mod picking;
-mod resident;
-mod standing;
-mod window;
+mod prop_instances;
+mod resident_tiles;
 
+pub(crate) use active_region::{WINDOW_TILES, Window};
 pub(crate) use camera::{Camera, Lens, Ray};
 pub(crate) use far::{Chart, Dress, FarLand, FarNode};
 pub(crate) use frustum::{Bounds, Frustum};
-pub(crate) use marks::{Marks, Wash};
+pub(crate) use overlays::{Marks, Wash};
 pub(crate) use picking::{pick, pick_sheet};
-pub(crate) use resident::Resident;
-pub(crate) use standing::{Hit, Posed, Stand, Standing};
-pub(crate) use window::{WINDOW_TILES, Window};
+pub(crate) use prop_instances::{Hit, Posed, Stand, Standing};
+pub(crate) use resident_tiles::Resident;
 
 /// What the land is drawn to show. `shaders/inspect.wgsl` knows them by these numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, ensure};
-use crate::hash;
+use crate::math::hash;
 
 /// Text files hold only the name; whoever reads them fetches the bytes.
 #[derive(Clone, Serialize, Deserialize)]

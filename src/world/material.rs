@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Attachment;
 use crate::error::{Error, Result, ensure, within};
-use crate::hash;
 use crate::lava::Colour;
+use crate::math::hash;
 
 /// A material's permanent identity, written as sixteen hexadecimal digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -2,7 +2,7 @@ use std::f64::consts::PI;
 
 use glam::DVec2;
 
-use crate::hash::Random;
+use crate::math::hash::Random;
 use crate::testing::flat;
 
 const ARENA: &str = "Lava(kind: Arena, centre: (128, 128), radius: 100, points: 64, roughness: 0, reach: 120, scale: [(0, 1), (100, 0)]),";

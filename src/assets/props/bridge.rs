@@ -3,8 +3,8 @@
 use glam::Vec3;
 use serde::Deserialize;
 
-use super::skin::Skin;
-use super::workshop::{Paint, Workshop};
+use super::mesh_builder::{Paint, Workshop};
+use super::prop_texture::Skin;
 use crate::lava::Colour;
 
 const SLICES: u8 = 24;

@@ -5,9 +5,9 @@ use std::f32::consts::PI;
 use glam::{Vec2, Vec3};
 use serde::Deserialize;
 
+use super::mesh_builder::{Paint, Workshop};
+use super::prop_texture::Skin;
 use super::rock::{bumps, grow_moss, lump};
-use super::skin::Skin;
-use super::workshop::{Paint, Workshop};
 use crate::lava::Colour;
 
 const ARCH_POINTS: u8 = 19;

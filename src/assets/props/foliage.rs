@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec4};
 
-use crate::hash::Random;
+use crate::math::hash::Random;
 
 const SIDE: usize = 256;
 const TWIG: Vec3 = Vec3::new(0.5, 0.25, 0.3);

@@ -5,8 +5,8 @@ use std::f32::consts::FRAC_PI_2;
 use glam::{Affine3A, Vec2, Vec3};
 use serde::Deserialize;
 
-use super::skin::Skin;
-use super::workshop::{Paint, Workshop};
+use super::mesh_builder::{Paint, Workshop};
+use super::prop_texture::Skin;
 use crate::lava::Colour;
 
 /// The plinth goes deep, so that a house on a slope does not hang in the air.

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
 use super::model::{Model, Part};
-use super::raster::{self, Fragment, Viewpoint};
+use super::rasteriser::{self, Fragment, Viewpoint};
 use crate::assets::Texture;
 use crate::formats::mesh;
 use crate::lava::Colour;
@@ -49,9 +49,9 @@ impl Impostor {
                 )
             });
             let half_size = half_size(parts, centre, &views);
-            let pictures = views.map(|view| raster::draw(parts, view, centre, half_size, 2 * VIEW_SIDE));
+            let pictures = views.map(|view| rasteriser::draw(parts, view, centre, half_size, 2 * VIEW_SIDE));
             let side_by_side = |value: fn(&Fragment) -> Vec3| {
-                let halved = pictures.each_ref().map(|picture| raster::halved(picture, value));
+                let halved = pictures.each_ref().map(|picture| rasteriser::halved(picture, value));
                 (0..VIEW_SIDE)
                     .flat_map(|line| {
                         halved.iter().flat_map(move |view| &view[line * VIEW_SIDE..][..VIEW_SIDE])
@@ -101,7 +101,7 @@ pub(super) fn thumbnail(model: &Model, is_whole: bool, side: usize) -> Vec<[u8; 
         let Colour([red, green, blue]) = Colour::from_linear(pixel.truncate());
         [red, green, blue, (pixel.w * 255.0) as u8]
     };
-    raster::halved(&raster::draw(&parts, view, least.midpoint(most), half_size, 2 * side), lit)
+    rasteriser::halved(&rasteriser::draw(&parts, view, least.midpoint(most), half_size, 2 * side), lit)
         .into_iter()
         .map(bytes)
         .collect()

@@ -2,18 +2,18 @@
 
 mod bridge;
 mod cave;
+mod character;
 mod foliage;
 mod house;
 mod impostor;
-mod model;
-mod raster;
+mod mesh_builder;
+pub(crate) mod model;
+mod prop_texture;
+mod rasteriser;
 mod recipe;
 mod rock;
 mod simplify;
-mod skin;
 mod tree;
-mod wizard;
-mod workshop;
 
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex, OnceLock};
@@ -21,18 +21,17 @@ use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 use glam::Vec3;
 
 pub(crate) use cave::Tunnel;
+pub(crate) use character::Limb;
 pub(crate) use impostor::VIEWS;
 pub(crate) use model::{FINE_PIXELS, Model, Part};
 pub(crate) use recipe::Habit;
-pub(crate) use wizard::Limb;
 
 use crate::error::{Error, Result, ensure};
 use crate::formats::gltf;
-use crate::store::locked;
-use crate::store::text;
+use crate::store::{locked, text};
 use crate::world::{Attachment, Imported, ModelKey, Models, Stance};
+use mesh_builder::{Paint, Workshop};
 use recipe::Recipe;
-use workshop::{Paint, Workshop};
 
 const RECIPES: [(&str, &str); 15] = embedded!(
     "props": "tree", "maple", "birch", "poplar", "pine", "dead tree", "bush", "boulder", "crag", "stones", "house",

@@ -10,9 +10,9 @@ use parry3d_f64::math::Vector;
 use parry3d_f64::shape::TriMesh;
 
 use super::impostor::Impostor;
+use super::mesh_builder::Workshop;
+use super::prop_texture::Skin;
 use super::simplify::simplified;
-use super::skin::Skin;
-use super::workshop::Workshop;
 use crate::assets::Texture;
 use crate::error::Error;
 use crate::formats::gltf::{Coating, Scene};

@@ -6,9 +6,9 @@ use serde::Deserialize;
 use super::bridge::Bridge;
 use super::cave::Tunnel;
 use super::house::House;
+use super::mesh_builder::Workshop;
 use super::rock::Rocks;
 use super::tree::Tree;
-use super::workshop::Workshop;
 use crate::world::{ModelKey, Models, Stance};
 
 #[derive(Deserialize)]

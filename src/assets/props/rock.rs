@@ -3,11 +3,11 @@
 use glam::Vec3;
 use serde::Deserialize;
 
-use super::skin::Skin;
-use super::workshop::{Paint, Workshop};
+use super::mesh_builder::{Paint, Workshop};
+use super::prop_texture::Skin;
 use crate::formats::mesh::Vertex;
-use crate::hash::value_noise;
 use crate::lava::Colour;
+use crate::math::hash::value_noise;
 
 const MOSS: Colour = Colour([0x58, 0x68, 0x34]);
 

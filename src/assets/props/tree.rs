@@ -6,8 +6,8 @@ use std::f32::consts::TAU;
 use glam::{FloatExt, Vec2, Vec3};
 use serde::Deserialize;
 
-use super::skin::Skin;
-use super::workshop::{Paint, Workshop, lattice};
+use super::mesh_builder::{Paint, Workshop, lattice};
+use super::prop_texture::Skin;
 use crate::assets::canvas::Palette;
 use crate::formats::mesh::{Mesh, Vertex};
 use crate::lava::Colour;

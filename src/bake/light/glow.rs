@@ -3,7 +3,7 @@
 use glam::{DVec2, IVec2};
 
 use super::lesser;
-use crate::bake::cover::{self, Bed};
+use crate::bake::lava_raster::{self, Bed};
 use crate::bake::{Plane, Slab};
 use crate::lava::Shapes;
 use crate::world::{SampleRect, Sheet, TileCoord};
@@ -15,7 +15,7 @@ const FROM_BELOW: f32 = 0.45;
 /// Where the lava is that can light a sheet of a tile; none if there is none.
 pub(super) fn lava_round(tile: TileCoord, sheet: Sheet, slab: &Slab, shapes: &Shapes) -> Option<Plane<bool>> {
     let (shapes, step) =
-        (cover::reaching(shapes, tile.area().grown(REACH.into()), 0.0), slab.grid.step.metres());
+        (lava_raster::reaching(shapes, tile.area().grown(REACH.into()), 0.0), slab.grid.step.metres());
     let footing = |place: DVec2| match (slab.grid.contains(place), sheet) {
         (false, _) => f32::INFINITY,
         (true, Sheet::Ground) => slab.footing(place),

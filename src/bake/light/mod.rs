@@ -3,10 +3,10 @@
 //! A texel is a function of its place in the world alone, so two tiles agree on their border. What is near is
 //! looked at from every texel, and what is far from a coarse lattice.
 
-mod afar;
+mod far_horizon;
 mod glow;
+mod model_occluder;
 mod occluders;
-mod silhouette;
 mod sky;
 mod sun;
 
@@ -21,9 +21,9 @@ use crate::formats::images;
 use crate::lava::Area;
 use crate::store::locked;
 use crate::world::{ModelKey, SampleRect, Sheet, TILE_METRES, TileCoord};
-use afar::{Afar, COARSE_METRES};
+use far_horizon::{Afar, COARSE_METRES};
+use model_occluder::Silhouette;
 use occluders::Layer;
-use silhouette::Silhouette;
 use sun::Beam;
 
 /// Land that is further off, in tiles, hides neither sun nor sky.

@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 
-use super::afar::COARSE_METRES;
+use super::far_horizon::COARSE_METRES;
 use super::{greater, lesser};
 use crate::bake::{Key, Plane, Slab};
 use crate::world::{Grid, SampleRect, TILE_METRES, Tile, TileCoord};

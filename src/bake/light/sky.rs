@@ -5,7 +5,7 @@ use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, TAU};
 
 use glam::{IVec2, Vec2};
 
-use super::afar::Afar;
+use super::far_horizon::Afar;
 use super::occluders::Layer;
 use super::{Receivers, greater, lesser};
 

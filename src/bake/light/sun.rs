@@ -2,7 +2,7 @@
 
 use glam::{IVec2, Vec2};
 
-use super::afar::Afar;
+use super::far_horizon::Afar;
 use super::occluders::Layer;
 use super::{Receivers, greater, lesser};
 use crate::bake::Sun;

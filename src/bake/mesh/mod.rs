@@ -1,26 +1,26 @@
 //! A tile's release mesh.
 
-mod corridor;
-mod file;
-mod groups;
+mod boundary;
+mod decimate;
+mod draw_groups;
+mod error_envelope;
+mod glb;
 mod refine;
-mod rim;
-mod thin;
 mod triangulation;
 
 use std::collections::HashMap;
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
-pub(crate) use groups::Group;
+pub(crate) use draw_groups::Group;
 
 use super::{Key, Plane, Slab, Source};
 use crate::error::{Error, Result};
 use crate::world::{Ground, HOLLOW_REACH, Material, MaterialKey, SampleRect, Sheet, TileCoord, shape_texels};
-use corridor::{Corridor, simplify_line};
-use groups::Needs;
-use rim::{Cell, Rim};
-use thin::Thinning;
+use boundary::{Cell, Rim};
+use decimate::Thinning;
+use draw_groups::Needs;
+use error_envelope::{Corridor, simplify_line};
 
 /// Each level's error, as a factor on the finest one's.
 pub(crate) const COARSENESS: [f32; 3] = [1.0, 5.0, 25.0];
@@ -204,11 +204,11 @@ impl<'a> Sketch<'a> {
         let corners = self.simplified(coarseness).into_iter().chain(self.rim.triangles());
         let triangles = corners.map(|corners| corners.map(&mut index_of)).collect();
         let step = self.land.slab.grid.step.metres() as f32;
-        let mut groups = groups::grouped(triangles, &mut positions, &self.needs, step, coarseness);
+        let mut groups = draw_groups::grouped(triangles, &mut positions, &self.needs, step, coarseness);
         if self.coat.sheet == Sheet::Underside {
             groups.iter_mut().flat_map(|group| &mut group.triangles).for_each(|triangle| triangle.reverse());
         }
-        let positions = groups::order_for_caches(&mut groups, &positions);
+        let positions = draw_groups::order_for_caches(&mut groups, &positions);
         SheetMesh { normals: self.normals(&positions, &groups), positions, groups }
     }
 

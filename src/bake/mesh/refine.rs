@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use glam::I64Vec2;
 
-use super::corridor::Corridor;
+use super::error_envelope::Corridor;
 use super::triangulation::{Node, Triangle, Triangulation, doubled_area};
 
 /// Holds the pinned samples, and as many more as keep it in the corridor.

@@ -2,7 +2,7 @@ use glam::DVec3;
 
 use super::*;
 use crate::bake::light::{Lighting, Lightmap};
-use crate::hash::Random;
+use crate::math::hash::Random;
 
 fn lit(document: &Document, tile: TileCoord, azimuth: f32, elevation: f32) -> [Option<Lightmap>; 2] {
     Lighting::new(Source::of(document), Sun { azimuth, elevation }).scene(tile).unwrap().lightmaps()

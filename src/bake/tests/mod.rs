@@ -1,7 +1,7 @@
 mod light;
 mod mesh;
-mod running;
-mod walking;
+mod navigation;
+mod run;
 
 use glam::{DVec2, IVec2};
 

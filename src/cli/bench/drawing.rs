@@ -4,12 +4,12 @@ use std::path::Path;
 
 use glam::DVec3;
 
-use super::studio::Studio;
+use super::rig::Studio;
 use super::{Figure, median};
 use crate::bake::{BakedLand, Settings, Source};
 use crate::edit::{Brush, Edit, Stroke};
 use crate::error::Result;
-use crate::monitor::Monitor;
+use crate::progress::Monitor;
 use crate::render::{Drawn, Quality};
 use crate::script::Template;
 use crate::view::{Camera, Resident};

@@ -5,10 +5,10 @@ use std::path::Path;
 use glam::{DVec3, UVec2};
 use image::RgbImage;
 
-use super::studio::{SIZE, Studio};
+use super::rig::{SIZE, Studio};
 use super::{Figure, middle};
 use crate::error::Result;
-use crate::monitor::Monitor;
+use crate::progress::Monitor;
 use crate::render::Quality;
 use crate::script::Sample;
 use crate::view::Camera;

@@ -6,13 +6,12 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
 
-use super::alternating;
-use super::studio::Studio;
-use super::{Figure, timed};
+use super::rig::Studio;
+use super::{Figure, alternating, timed};
 use crate::error::Result;
-use crate::hash::Random;
 use crate::lava::{Ease, Kind, Mode, Shape, Shapes};
-use crate::monitor::Monitor;
+use crate::math::hash::Random;
+use crate::progress::Monitor;
 use crate::render::Quality;
 use crate::script::Template;
 use crate::view::{Camera, Shading};

@@ -2,16 +2,16 @@
 
 mod baking;
 mod drawing;
-mod exchange;
-mod land;
+mod generators;
+mod headless_editor;
+mod import_export;
 mod landscape;
 mod lava;
 mod process;
 mod props;
-mod screen;
-mod start;
+mod rig;
+mod startup;
 mod strokes;
-mod studio;
 mod world;
 
 use std::path::PathBuf;
@@ -44,7 +44,7 @@ pub(super) struct Bench {
     fly: Option<PathBuf>,
     /// For `start` alone
     #[arg(long, hide = true, value_enum)]
-    window: Option<start::Subject>,
+    window: Option<startup::Subject>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -174,25 +174,25 @@ impl Bench {
                 Name::Stroke => strokes::largest_brush()?,
                 Name::Pointer => world::pointer_to_upload()?,
                 Name::Start if self.names.is_empty() => {
-                    start::against_a_bare_window().unwrap_or_else(|cause| {
+                    startup::against_a_bare_window().unwrap_or_else(|cause| {
                         eprintln!("warning: `start` is left out: {cause}");
                         Vec::new()
                     })
                 }
-                Name::Start => start::against_a_bare_window()?,
+                Name::Start => startup::against_a_bare_window()?,
                 Name::Upload => drawing::upload()?,
                 Name::Puddles => lava::many_puddles(self.pictures.as_deref())?,
                 Name::Query => lava::queries()?,
                 Name::Classic => lava::classic(self.pictures.as_deref())?,
-                Name::Mountain => land::mountain()?,
-                Name::Erosion => land::erosion()?,
-                Name::Hole => land::holes(self.pictures.as_deref())?,
+                Name::Mountain => generators::mountain()?,
+                Name::Erosion => generators::erosion()?,
+                Name::Hole => generators::holes(self.pictures.as_deref())?,
                 Name::Forest => props::forest(self.pictures.as_deref())?,
                 Name::Scatter => props::scatter()?,
                 Name::ForestSculpt => props::sculpting()?,
                 Name::World => world::large_against_small()?,
-                Name::Import => exchange::import()?,
-                Name::Export => exchange::export()?,
+                Name::Import => import_export::import()?,
+                Name::Export => import_export::export()?,
                 Name::Bake => baking::each_baker()?,
                 Name::Baked => drawing::baked(self.pictures.as_deref())?,
                 Name::Route => baking::long_route()?,

@@ -4,14 +4,13 @@ use std::path::Path;
 
 use glam::{DVec2, DVec3};
 
-use super::alternating;
-use super::land::{milliseconds_of, outline};
+use super::generators::{milliseconds_of, outline};
+use super::rig::Studio;
 use super::strokes::square;
-use super::studio::Studio;
-use super::{Figure, median, timed};
+use super::{Figure, alternating, median, timed};
 use crate::edit::{Brush, Edit, Scatter, Stroke};
 use crate::error::Result;
-use crate::monitor::Monitor;
+use crate::progress::Monitor;
 use crate::render::Quality;
 use crate::script::Template;
 use crate::view::Camera;

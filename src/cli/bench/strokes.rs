@@ -8,7 +8,7 @@ use glam::{DVec2, IVec2};
 use super::{Figure, median, timed};
 use crate::edit::{self, Brush, Edit, History, RADIUS, Stroke};
 use crate::error::Result;
-use crate::monitor::Monitor;
+use crate::progress::Monitor;
 use crate::script::{self, Template};
 use crate::store::Document;
 use crate::world::{Grid, Step, TileCoord};

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use glam::{DVec2, Vec2};
 
+use super::headless_editor::Screen;
 use super::process::run;
-use super::screen::Screen;
 use super::{Figure, median, middle, timed};
 use crate::edit::{Brush, Edit, Stroke};
 use crate::editor::{Button, Input, SURROUNDINGS};

@@ -5,13 +5,12 @@ use std::collections::BTreeSet;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
+use super::Scatter;
 use super::region::{Piece, Region};
-use crate::assets::props::{self};
+use crate::assets::props;
 use crate::edit::{Mask, Transaction};
 use crate::error::Result;
-
-use super::Scatter;
-use crate::hash;
+use crate::math::hash;
 use crate::world::{
     Band, Contents, ModelKey, PatchCoord, Patchy, Prop, Stance, TileCoord, Tiles, is_default,
 };

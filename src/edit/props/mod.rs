@@ -1,9 +1,9 @@
 //! The edits that place, change and remove props.
 
 mod clear;
-mod crowd;
-mod groundwork;
+mod fit_ground;
 mod models;
+mod obstacle_grid;
 mod region;
 mod scatter;
 mod storage;
@@ -76,8 +76,8 @@ impl NewProp {
         transaction.require_inside("the prop", prop.at)?;
         transaction.props_mut(prop.patch().tile())?.add(prop)?;
         if self.fit_ground {
-            groundwork::fit(&prop, transaction)?;
-            groundwork::clear_site(&prop, transaction)?;
+            fit_ground::fit(&prop, transaction)?;
+            fit_ground::clear_site(&prop, transaction)?;
         }
         Ok(())
     }
@@ -169,7 +169,7 @@ impl SetProp {
         let was_at = if old.tile() == new.tile() { transaction.was_at(&old) } else { Some(old.at) };
         transaction.remove_props(old.patch(), |prop| prop.id == old.id)?;
         transaction.put_prop(new, was_at)?;
-        if self.fit_ground { groundwork::fit(&new, transaction) } else { Ok(()) }
+        if self.fit_ground { fit_ground::fit(&new, transaction) } else { Ok(()) }
     }
 }
 

@@ -8,16 +8,17 @@ use std::ops::RangeInclusive;
 use glam::{DVec2, FloatExt, IVec2};
 use serde::{Deserialize, Serialize};
 
-use super::crowd::Crowd;
+use super::obstacle_grid::Crowd;
 use super::region::Region;
 use crate::assets::props::{self, Habit};
-use crate::edit::itinerary::Itinerary;
+use crate::edit::kernels::tile_last_use::Itinerary;
 use crate::edit::{Brush, Mask, Stroke, Transaction};
 use crate::error::{Result, ensure, within};
-use crate::hash;
 use crate::lava::Area;
-use crate::world::is_default;
-use crate::world::{Band, Contents, Ground, ModelKey, PatchCoord, Patchy, Prop, SampleRect, Stance};
+use crate::math::hash;
+use crate::world::{
+    Band, Contents, Ground, ModelKey, PatchCoord, Patchy, Prop, SampleRect, Stance, is_default,
+};
 
 /// More darts fill the last gaps, and the result looks planted.
 const DARTS_PER_CELL: u64 = 5;

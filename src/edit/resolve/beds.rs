@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::edit::Transaction;
-use crate::edit::mix::{self, Mix};
+use crate::edit::kernels::sample_weights::{self, Mix};
 use crate::error::Result;
 use crate::lava::ShapeId;
 use crate::world::{Dispute, PATCHES_PER_TILE, Sheet, SplatPatch, Tile, TileCoord, Tiles, Trace};
@@ -15,7 +15,7 @@ fn without_bed(id: ShapeId, tile: &Tile, patch: usize) -> (Vec<f32>, SplatPatch)
     let shows = |i: usize| trace.has_painted(patch, i) && trace.laid[patch].layers(i).eq(own.layers(i));
     let paint = |i: usize| Mix::at(if shows(i) { &trace.change.splats[patch] } else { own }, i);
     let bare = heights.iter().zip(trace.change.heights[patch].iter()).map(|(height, change)| height - change);
-    (bare.collect(), mix::splat_of(heights.len(), None, paint))
+    (bare.collect(), sample_weights::splat_of(heights.len(), None, paint))
 }
 
 /// Gives a side of a conflict the bed that the `merged` tile has, in place of its own.
@@ -33,7 +33,8 @@ fn swap_bed(id: ShapeId, merged: &Tile, limit: usize, side: &mut Tile) {
         let laid = |i: usize| {
             Mix::at(if trace.has_painted(patch, i) { &merged.ground.splats[patch] } else { &paint }, i)
         };
-        let laid = Some(mix::splat_of(bare.len(), None, laid)).filter(|laid| laid.materials().len() <= limit);
+        let laid = Some(sample_weights::splat_of(bare.len(), None, laid))
+            .filter(|laid| laid.materials().len() <= limit);
         side.ground.splats[patch] = laid.map_or_else(|| merged.ground.splats[patch].clone(), Arc::new);
     }
     side.traces.insert(id, Arc::new(trace));

@@ -8,8 +8,9 @@ use glam::{DVec2, IVec2};
 use super::Side;
 use super::land::{FEATHER, bend, height_in};
 use super::props::Contest;
-use crate::edit::mask::smoothstep;
-use crate::edit::{Transaction, grow};
+use crate::edit::Transaction;
+use crate::edit::brush::mask::smoothstep;
+use crate::edit::generate::resize;
 use crate::error::Result;
 use crate::vcs::Uncropped;
 use crate::world::{CropMark, Grid, Item, ItemId, Prop, Props, SampleRect, Sheet, Tile, TileCoord, Tiles};
@@ -121,7 +122,7 @@ fn grow_back(transaction: &mut Transaction) -> Result<()> {
         works.insert(coord, work);
     }
     transaction.contents.set(&ItemId::Bounds, Some(Item::Bounds { west, south, east, north }))?;
-    grow::fit_tiles(old, true, transaction)?;
+    resize::fit_tiles(old, true, transaction)?;
     let (grown, new) = (transaction.clone(), transaction.contents.grid());
     let cropped_props = add_uncropped(&mut works, old, transaction)?;
     for (&coord, Work { land, props, .. }) in &works {

@@ -7,10 +7,10 @@ use glam::{DVec2, FloatExt, IVec2};
 
 use super::Side;
 use crate::edit::Transaction;
-use crate::edit::mask::smoothstep;
-use crate::edit::mix::{self, Mix};
-use crate::edit::nearest::nearest_marked;
-use crate::edit::shares::Shares;
+use crate::edit::brush::mask::smoothstep;
+use crate::edit::kernels::distance_transform::nearest_marked;
+use crate::edit::kernels::sample_weights::{self, Mix};
+use crate::edit::kernels::weight_planes::Shares;
 use crate::error::{Error, Result};
 use crate::world::{
     Dispute, Grid, HeightPatch, PatchCoord, Region, Sheet, Step, TILE_METRES, Tile, TileCoord, Tiles, Trace,
@@ -235,7 +235,7 @@ impl Settlement {
             }
             mixes.push(Mix::of(mix.layers().filter(|&(_, weight)| weight >= 0.5)));
         }
-        let faded = mix::splat_of(mixes.len(), None, |i| mixes[i].clone());
+        let faded = sample_weights::splat_of(mixes.len(), None, |i| mixes[i].clone());
         // A fade never evicts.
         if faded.materials().len() <= header.material_limit {
             transaction.tile_mut(patch.tile())?.sheet_mut(sheet).splats[index] = Arc::new(faded);

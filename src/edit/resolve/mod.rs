@@ -4,18 +4,19 @@ mod beds;
 mod cropped;
 mod items;
 mod land;
+mod missing_assets;
 mod props;
 mod puddles;
-mod unlisted;
 
 use serde::{Deserialize, Serialize};
 
-use self::props::Contest;
-pub(crate) use self::unlisted::Unlisted;
+pub(crate) use missing_assets::Unlisted;
+
 use super::Transaction;
 use crate::error::{Result, ensure};
 use crate::store::{Document, MapFile, Reloaded};
 use crate::world::{Conflict, Contents, ItemId, Part, Rival, TileCoord, Tiles, Touched, Winner};
+use props::Contest;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Side {

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use glam::{DVec2, FloatExt};
 
-use crate::edit::mask::smoothstep;
-use crate::edit::noises::billows;
-use crate::edit::shares::Shares;
+use crate::edit::brush::mask::smoothstep;
+use crate::edit::kernels::fractal_noise::billows;
+use crate::edit::kernels::weight_planes::Shares;
 use crate::error::Result;
 use crate::lava::Area;
 use crate::world::{

@@ -1,25 +1,24 @@
 //! The edits of roads and rivers. Each changes the list of splines; [`relay`] then brings the land into line.
 
 mod bed;
-mod hand_work;
-mod relay;
-mod reshaping;
+mod manual_edits;
+mod reapply;
 mod river_lava;
 mod trace;
+mod trace_update;
 
 use std::sync::Arc;
 
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-pub(super) use relay::{Redo, relay};
-pub(super) use reshaping::{Bare, follow_stroke};
+pub(super) use reapply::{Redo, relay};
 pub(super) use river_lava::{drain, puddles_of};
+pub(super) use trace_update::{Bare, follow_stroke};
 
 use crate::error::{Result, ensure, within};
 use crate::lava::{Area, ShapeId};
-use crate::world::is_default;
-use crate::world::{Contents, MaterialKey, Spline, SplinePoint, Way};
+use crate::world::{Contents, MaterialKey, Spline, SplinePoint, Way, is_default};
 
 fn default_depth() -> f32 {
     2.0

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::bed::{self, Bed};
 use crate::edit::Transaction;
-use crate::edit::eviction::{self, Wishes};
-use crate::edit::mix::{self, Mix};
+use crate::edit::kernels::sample_weights::{self, Mix};
+use crate::edit::paint::eviction::{self, Wishes};
 use crate::error::Result;
 use crate::lava::ShapeId;
 use crate::world::{
@@ -82,7 +82,7 @@ pub(super) fn lift(id: ShapeId, tiles: BTreeSet<TileCoord>, transaction: &mut Tr
                 let splat = if now == laid {
                     replaced.clone()
                 } else {
-                    Arc::new(mix::splat_of(grid.step.patch_samples(), None, restored))
+                    Arc::new(sample_weights::splat_of(grid.step.patch_samples(), None, restored))
                 };
                 wishes.insert(coord.patch(index), splat);
             }

@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use super::{any_brush, any_stroke, places};
 use crate::check::{Agreement, Inspection, Severity, Subject};
 use crate::edit::Edit;
-use crate::monitor::Monitor;
+use crate::progress::Monitor;
 use crate::script::{self, Template};
 use crate::store::Document;
 use crate::testing::{edited, edits, flat, grid, height, map, props, same_map, seeded};

@@ -3,7 +3,7 @@ use proptest::prelude::*;
 
 use super::{places, previewed, refusal, weight};
 use crate::edit::{Chasm, Edit, Island, Mountain, Polygon, Style};
-use crate::monitor::Monitor;
+use crate::progress::Monitor;
 use crate::script::Template;
 use crate::store::{Document, text};
 use crate::testing::{edited, edits, flat, grid, height, map, same_map, seeded};

@@ -3,7 +3,7 @@
 
 use glam::{DVec2, DVec3};
 
-use super::surroundings::{Side, Surroundings};
+use super::collision::{Side, Surroundings};
 use crate::error::Result;
 use crate::view::Ray;
 

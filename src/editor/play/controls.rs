@@ -2,9 +2,9 @@
 
 use glam::{DVec2, DVec3, Vec2};
 
-use super::chase::Chase;
+use super::collision::{self, Side};
+use super::follow_camera::Chase;
 use super::round::{Round, surface_at};
-use super::surroundings::Side;
 use super::{Play, surroundings};
 use crate::assets::props::Model;
 use crate::editor::gesture::Gesture;

@@ -1,11 +1,11 @@
 //! The play-test: a character in a copy of the map, with its own camera and clock. It changes nothing of the editor.
 
 mod body;
-mod chase;
+mod collision;
 mod controls;
+mod follow_camera;
 mod gait;
 mod round;
-mod surroundings;
 
 use glam::{DVec2, DVec3};
 
@@ -14,10 +14,10 @@ use crate::render::Figure;
 use crate::view::{Camera, Ray, Resident, Standing, Window};
 use crate::world::Contents;
 use body::{Intent, RUN, STEP_SECONDS, WALK};
-use chase::Chase;
+use collision::Surroundings;
+use follow_camera::Chase;
 use gait::Gait;
 use round::{Fate, Round};
-use surroundings::Surroundings;
 
 /// The window of tiles is kept round where the runner will be this much later.
 const FORESIGHT_SECONDS: f64 = 8.0;

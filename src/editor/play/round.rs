@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DVec2, DVec3};
 
 use super::body::{Body, Intent, STEP_SECONDS};
-use super::surroundings::{Side, Surroundings};
+use super::collision::{Side, Surroundings};
 use crate::error::Result;
 use crate::lava::{Ease, Kind, Shape, ShapeId, Shapes};
 use crate::view::Ray;

@@ -5,9 +5,9 @@ use proptest::prelude::*;
 
 use super::Play;
 use super::body::{RUN, STEP_SECONDS, WALK};
-use super::chase::Chase;
+use super::collision::Side;
+use super::follow_camera::Chase;
 use super::round::Round;
-use super::surroundings::Side;
 use crate::lava::Kind;
 use crate::map::Map;
 use crate::script::Template;

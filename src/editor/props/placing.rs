@@ -6,7 +6,7 @@ use crate::assets::props::{self, Habit};
 use crate::edit::{Edit, NewProp};
 use crate::editor::gesture::{CLICK_SLOP, Gesture};
 use crate::editor::{Editor, Mark, Overlay, Tool};
-use crate::hash;
+use crate::math::hash;
 use crate::view::Posed;
 use crate::world::Prop;
 

@@ -1,7 +1,7 @@
 use std::fs;
 
 use super::*;
-use crate::monitor::Monitor;
+use crate::progress::Monitor;
 use crate::script::{self, Template};
 use crate::testing::{flat, grid, map, same_map};
 use crate::world::MaterialKey;

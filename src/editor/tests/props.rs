@@ -1,6 +1,6 @@
 use super::*;
 use crate::formats::gltf::tests::Sample;
-use crate::monitor::Monitor;
+use crate::progress::Monitor;
 use crate::world::{ModelKey, Prop};
 
 const VILLAGE: &str = r#"Prop(model: "house", at: (100, 128)), Prop(model: "cottage", at: (140, 128)), Prop(model: "boulder", at: (128, 60))"#;

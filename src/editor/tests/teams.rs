@@ -131,7 +131,7 @@ fn a_job_has_the_map_as_it_was_and_holds_up_no_edit_undo_or_save() {
     let order = |product| JobOrder { product, folder: out.path().into(), allows_conflicts: false };
     let bake = Product::Bake(crate::bake::Settings::usual(user.map.contents()));
     user.map.send(Request::StartJob(order(bake)));
-    let export = Product::Export { target: crate::exchange::Target::Geotiff, area: None };
+    let export = Product::Export { target: crate::export::Target::Geotiff, area: None };
     user.map.send(Request::StartJob(order(export)));
     user.press(Command::Undo);
     user.stamp(200, 7);
@@ -143,6 +143,6 @@ fn a_job_has_the_map_as_it_was_and_holds_up_no_edit_undo_or_save() {
     let mut exported = flat(4, "");
     std::fs::write(out.path().join("in.ron"), r#"[ImportLand(file: "heights.tif", at: (0, 0))]"#).unwrap();
     let import = crate::script::read(&out.path().join("in.ron")).unwrap();
-    crate::script::run(&import, &mut exported, &crate::monitor::Monitor::default()).unwrap();
+    crate::script::run(&import, &mut exported, &crate::progress::Monitor::default()).unwrap();
     assert_eq!([100, 200].map(|x| height(&exported, x, 128)), [5.0, 0.0]);
 }

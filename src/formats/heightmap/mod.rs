@@ -2,22 +2,22 @@
 
 mod channels;
 pub(crate) mod mosaic;
-mod relief;
-mod shades;
+mod normalise;
+mod scaled;
 mod terraces;
 mod voids;
 mod weights;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use relief::{Relief, Scaling};
+pub(crate) use scaled::{Relief, Scaling};
 pub(crate) use weights::Weights;
 
 use super::Note;
 use super::note::{HEIGHTS, NO_DATA};
 use super::raster::{Bands, ByteOrder, Options, Raster, Scale, Unit};
 use crate::error::{Result, ensure};
-use crate::monitor::Monitor;
+use crate::progress::Monitor;
 
 /// How the colours of an 8-bit picture hold heights.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use crate::error::Result;
 use crate::formats::raster::{Codes, Raster};
-use crate::monitor::Monitor;
+use crate::progress::Monitor;
 
 /// The half widths of the tent filters, in samples.
 const WIDTHS: [usize; 5] = [2, 5, 9, 17, 33];

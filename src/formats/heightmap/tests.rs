@@ -1,11 +1,11 @@
 use std::io::Cursor;
 
-use ::tiff::encoder::colortype::{ColorType, Gray16, Gray32Float, GrayI16};
-use ::tiff::encoder::{Compression, DeflateLevel, Predictor, TiffEncoder, TiffValue};
 use ::tiff::tags::Tag;
 use glam::DVec2;
 use image::{DynamicImage, ImageFormat, Luma, Rgb, RgbImage};
 use proptest::prelude::*;
+use tiff::encoder::colortype::{ColorType, Gray16, Gray32Float, GrayI16};
+use tiff::encoder::{Compression, DeflateLevel, Predictor, TiffEncoder, TiffValue};
 
 use super::*;
 use crate::formats::raster::{Input, NoFolder};
@@ -286,7 +286,7 @@ proptest! {
             20.3 + match kind {
                 0 => height * (-out * out).exp(),
                 1 => height * (1.0 - out).max(0.0),
-                _ => height * (-out * out).exp() + rough * crate::hash::value_noise(place / 5.0, 1),
+                _ => height * (-out * out).exp() + rough * crate::math::hash::value_noise(place / 5.0, 1),
             }
         };
         let png = encoded(image::GrayImage::from_fn(side, side, |x, y| Luma([truth(x, y).round() as u8])), ImageFormat::Png);

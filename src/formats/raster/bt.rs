@@ -4,9 +4,9 @@ use std::io::Read;
 
 use glam::{BVec2, DAffine2, DVec2, UVec2};
 
-use super::codes::{Number, Sample};
 use super::crs::{Crs, Horizontal, Vertical};
 use super::input::needs_converting;
+use super::samples::{Number, Sample};
 use super::sidecars::Sidecars;
 use super::{ByteOrder, Decoded, Input, Metadata, Scale, Unit, check_size, damaged};
 use crate::error::{Result, ensure};

@@ -2,11 +2,11 @@
 
 use glam::USizeVec2;
 
-use super::codes::{Number, Sample};
 use super::esri::Header;
 use super::input::{needs_converting, split_name};
+use super::samples::{Number, Sample};
 use super::sidecars::Sidecars;
-use super::{ByteOrder, Decoded, Input, Kind, Metadata, Options, Scale, bands, check_size, damaged, kind};
+use super::{ByteOrder, Decoded, Input, Kind, Metadata, Options, Scale, bands, check_size, damaged, detect};
 use crate::error::{Error, Result, ensure};
 use crate::formats::Note;
 use crate::formats::note::BYTE_ORDER;
@@ -82,7 +82,7 @@ pub(super) fn decode(mut input: Input, sidecars: &mut Sidecars, options: Options
     let (stem, extension) = split_name(&input.name);
     let Some(sidecar) = sidecars.text("hdr")? else {
         ensure!(Kind::named(&input.name).is_none(), "it needs its header, {stem}.hdr, beside it");
-        return Err(kind::unknown(&input));
+        return Err(detect::unknown(&input));
     };
     let header = parse(&sidecar.text);
     if !header.0.contains_key("ncols") && !header.0.contains_key("nrows") {

@@ -6,8 +6,8 @@ use exr::meta::header::Header;
 use exr::prelude::{Error as ExrError, Vec2, f16};
 use glam::USizeVec2;
 
-use super::codes::zeros;
 use super::input::needs_converting;
+use super::samples::zeros;
 use super::{Bands, Codes, Decoded, Input, Metadata, Raster, bands, check_size, damaged};
 use crate::error::{Result, ensure};
 

@@ -4,18 +4,18 @@ mod archive;
 mod ascii;
 mod bands;
 mod bt;
-mod codes;
 mod crs;
+mod detect;
 mod ehdr;
 mod esri;
 mod exr;
 mod geotiff;
+mod image_file;
 mod input;
-mod kind;
 mod metadata;
 mod north_up;
-mod picture;
 pub(crate) mod raw;
+mod samples;
 mod sidecars;
 mod srtm;
 mod tiff;
@@ -25,11 +25,11 @@ mod wkt;
 use glam::{DMat2, DVec2, USizeVec2};
 use serde::{Deserialize, Serialize};
 
-pub(super) use codes::Codes;
+pub(crate) use detect::Kind;
 pub(crate) use input::{Folder, Input, NoFolder};
-pub(crate) use kind::Kind;
 pub(super) use metadata::HIGHEST_LAND;
 pub(super) use north_up::steffen;
+pub(super) use samples::Codes;
 pub(crate) use unit::Unit;
 
 use super::Note;
@@ -118,7 +118,7 @@ impl Raster {
         }
         let mut sidecars = Sidecars::of(&input.name, folder);
         let (mut raster, metadata) = match kind {
-            Kind::Picture(format) => picture::decode(format, input, options.bands)?,
+            Kind::Picture(format) => image_file::decode(format, input, options.bands)?,
             Kind::Tiff => tiff::decode(input, options.bands)?,
             Kind::Exr => exr::decode(input, options.bands)?,
             Kind::Ascii => ascii::decode(input)?,

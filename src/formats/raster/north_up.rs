@@ -5,7 +5,7 @@ use std::array;
 use glam::{BVec2, DMat2, DVec2, USizeVec2, Vec2Swizzles};
 use rayon::prelude::*;
 
-use super::codes::zeros;
+use super::samples::zeros;
 use super::{Codes, Raster, check_size};
 use crate::error::Result;
 use crate::formats::Note;

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use glam::{USizeVec2, UVec2};
 
-use super::codes::{Number, Sample};
+use super::samples::{Number, Sample};
 use super::{ByteOrder, Decoded, Input, MAX_SIDE, Metadata, Options, check_size};
 use crate::error::{Error, Result};
 use crate::formats::Note;

@@ -2,8 +2,8 @@
 
 use glam::{DAffine2, DVec2, USizeVec2};
 
-use super::codes::{Number, Sample};
 use super::crs::{Crs, Horizontal};
+use super::samples::{Number, Sample};
 use super::{ByteOrder, Decoded, Input, Metadata};
 use crate::error::{Error, Result};
 use crate::formats::Note;

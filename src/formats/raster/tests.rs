@@ -9,7 +9,7 @@ use super::crs::{Crs, Horizontal};
 use super::*;
 use crate::formats::heightmap::{Decoding, Heightmap, Relief, Scaling, Weights};
 use crate::formats::images::{self, Use};
-use crate::monitor::Monitor;
+use crate::progress::Monitor;
 use crate::testing::{png16, seeded};
 
 #[derive(Clone, Default)]

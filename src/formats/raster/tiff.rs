@@ -8,9 +8,9 @@ use tiff_reader::source::TiffSource;
 use tiff_reader::{ExtraSample, Ifd, OpenOptions, PhotometricInterpretation, TiffError, TiffFile};
 
 use super::bands::{self, ALPHA, RGB};
-use super::codes::{Number, Sample};
 use super::geotiff::Tags;
 use super::input::needs_converting;
+use super::samples::{Number, Sample};
 use super::{Bands, ByteOrder, Decoded, Input, Scale, check_size, damaged};
 use crate::error::{Error, Result, ensure};
 use crate::formats::Note;

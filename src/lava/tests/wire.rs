@@ -44,7 +44,7 @@ proptest! {
 
     #[test]
     fn the_decoder_survives_mutated_and_random_bytes(shape in any_shape(), seed: u64) {
-        let (good, mut random) = (adding(shape).encode(), crate::hash::Random::new(seed));
+        let (good, mut random) = (adding(shape).encode(), crate::math::hash::Random::new(seed));
         let mut below = |limit: usize| (random.between(0.0, limit as f32) as usize).min(limit - 1);
         for _ in 0..300 {
             let mut bytes = good.clone();
@@ -103,7 +103,7 @@ fn a_known_message_has_a_known_outline() {
     let mut shapes = Shapes::default();
     shapes.apply(&Message::decode(&bytes.concat()).unwrap()).unwrap();
     assert_eq!(
-        outline_bits(&shapes, 3.3).into_iter().fold(0, |hash, bits| crate::hash::mix(hash ^ bits)),
+        outline_bits(&shapes, 3.3).into_iter().fold(0, |hash, bits| crate::math::hash::mix(hash ^ bits)),
         8_680_588_982_160_975_127
     );
 }

@@ -1,6 +1,6 @@
 use super::*;
 use crate::bake::{BakedLand, Settings, Source};
-use crate::monitor::Monitor;
+use crate::progress::Monitor;
 use crate::script::Template;
 use crate::testing::{edited, grid, map};
 

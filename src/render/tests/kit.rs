@@ -7,10 +7,10 @@ use serde_json::Value;
 use wgpu::BindingResource;
 
 use super::*;
-use crate::exchange::{self, Target};
+use crate::export::{self, Target};
 use crate::lava::Mode;
-use crate::monitor::Monitor;
-use crate::render::gpu::{Attachments, TextureSpec};
+use crate::progress::Monitor;
+use crate::render::gpu::device::{Attachments, TextureSpec};
 use crate::testing::flat;
 
 const ORIGIN: DVec2 = DVec2::new(120.0, 131.0);
@@ -97,7 +97,7 @@ fn draw_kit(Studio { gpu, canvas, .. }: &Studio, kit: &Path, mode: Mode) -> RgbI
     assert_eq!(size_of_val(&words[..]), 416);
     let (flow, samplers) = (
         gpu.buffer("flow", wgpu::BufferUsages::UNIFORM, &words),
-        crate::render::materials::Samplers::new(gpu),
+        crate::render::gpu::materials::Samplers::new(gpu),
     );
     let ramp = texture(gpu, &[&kit.join("ramp_intensity.png")], wgpu::TextureFormat::Rgba8UnormSrgb);
     let sheets = [0, 1, 2, 3].map(|number| kit.join(format!("classic_{number}.png")));
@@ -147,7 +147,7 @@ fn the_kit_draws_the_editors_lava_a_week_on() {
         r##"Lava(kind: Puddle, centre: (128, 128), radius: 120), Look(scale: 1.3, speed: 2, direction: 200, crust: 0.4, ramp: [(0, "#100"), (1, "#c40", 1.5)])"##,
     );
     let (mut studio, kit, land) = (studio(), tempfile::tempdir().unwrap(), land_round(&document, ORIGIN));
-    exchange::export(crate::bake::Source::of(&document), Target::Lava, None, kit.path(), &Monitor::default())
+    export::export(crate::bake::Source::of(&document), Target::Lava, None, kit.path(), &Monitor::default())
         .unwrap();
     for mode in [Mode::Simplex, Mode::Classic] {
         let scene = Scene {

@@ -1,12 +1,12 @@
 mod baked;
 mod far;
 mod kit;
-mod land;
 mod lava;
+mod overlays;
 mod props;
 mod shaders;
 mod sheets;
-mod sights;
+mod terrain;
 
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 

@@ -5,9 +5,9 @@ use std::mem::offset_of;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 use crate::assets::shaders::{self, Shader};
-use crate::render::flow::{Anchor, FlowUniform};
-use crate::render::frame::Frame;
-use crate::render::props::{ImpostorUniform, Instance};
+use crate::render::passes::lava::flow::{Anchor, FlowUniform};
+use crate::render::passes::props::{ImpostorUniform, Instance};
+use crate::render::uniforms::Frame;
 
 fn validated(Shader { name, source }: Shader) -> naga::Module {
     let module = naga::front::wgsl::parse_str(source)

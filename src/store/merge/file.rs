@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use super::{items, land, members, props};
+use super::{items, members, props, terrain};
 use crate::error::{Result, ensure};
-use crate::store::{MapFile, Texts, TileFile, folder, notes, prop_file, tile_file};
+use crate::store::codec::{annotations, prop_file, tile_file};
+use crate::store::{MapFile, Texts, TileFile, folder};
 use crate::world::{Item, LAYERS_PER_SAMPLE, Part, Props, Tile};
 
 pub(crate) struct Merged {
@@ -41,8 +42,8 @@ fn texts(part: Part, versions: [&[u8]; 3]) -> Result<Vec<u8>> {
         (ours.contents.clone(), [&base, &ours, &theirs].map(|texts| &texts.contents.rivals[..]));
     items::take_changes(&old_items, &own_items(&theirs), rivals, &mut merged);
     let bytes = part.bytes(&merged, ours.format.max(theirs.format))?;
-    let [base, ours, theirs] = versions.map(notes::unfinished_saves);
-    Ok(notes::with_unfinished_saves(&bytes, &Vec::from_iter(members([&base, &ours, &theirs]))))
+    let [base, ours, theirs] = versions.map(annotations::unfinished_saves);
+    Ok(annotations::with_unfinished_saves(&bytes, &Vec::from_iter(members([&base, &ours, &theirs]))))
 }
 
 /// Of the map in `root`. A header that is in conflict itself gives the lowest, which can only show more conflicts.
@@ -61,7 +62,7 @@ pub(crate) fn file(file: &MapFile, versions: [&[u8]; 3], limit: usize) -> Result
                 tile_file::step_of(versions.into_iter().rfind(|bytes| !bytes.is_empty()).unwrap_or_default());
             let tiles = each(versions, |bytes| tile_file::decode(bytes, step))?;
             let tiles = tiles.each_ref().map(|tile| tile.as_ref().unwrap_or(Tile::blank(step)));
-            let merged = land::merge(tiles, limit)?;
+            let merged = terrain::merge(tiles, limit)?;
             tile_file::require_readable(&merged)?;
             tile_file::encode(&merged, step)
         }

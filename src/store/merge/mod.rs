@@ -6,9 +6,9 @@
 
 mod file;
 mod items;
-mod land;
 mod props;
-mod traces;
+mod spline_deltas;
+mod terrain;
 
 pub(crate) use file::{file, has_conflicts, material_limit};
 pub(crate) use items::contents;
@@ -30,7 +30,7 @@ pub(crate) fn tiles(coord: TileCoord, versions: [&Tile; 3], limit: usize) -> Res
         [base, ours, theirs] if base == ours => theirs,
         [base, Ok(ours), theirs] => Ok(props::merge(coord, [&*base?, &*ours, &*theirs?]).into()),
     };
-    Ok(Tile { props, ..land::merge(versions, limit)? })
+    Ok(Tile { props, ..terrain::merge(versions, limit)? })
 }
 
 /// The files of a merged tile with conflicts that neither side had.

@@ -12,10 +12,11 @@ use std::sync::{Arc, LazyLock, Mutex};
 
 pub(crate) use node::{CELLS, Layer, Node, TEXELS};
 
+use super::codec::tile_file;
 use super::folder::{self, PRIVATE};
-use super::{Held, Spill, TileFile, locked, tile_file};
-use crate::hash::mix;
+use super::{Held, Spill, TileFile, locked};
 use crate::lava::Area;
+use crate::math::hash::mix;
 use crate::world::{Grid, Step, TILE_METRES, Tile, TileCoord};
 
 /// Its number changes whenever a node would be built differently.

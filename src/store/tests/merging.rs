@@ -4,7 +4,7 @@ use std::path::Path;
 use proptest::prelude::*;
 
 use super::{PAINTED, dab};
-use crate::hash::Random;
+use crate::math::hash::Random;
 use crate::store::folder::{self, FOLDERS};
 use crate::store::{Document, MapFile, merge};
 use crate::testing::{edited, flat, height, merged, props, same_map, saved, seeded, tiles};

@@ -1,5 +1,5 @@
+mod autosave;
 pub(super) mod faults;
-mod journal;
 mod merging;
 mod pyramid;
 mod reloading;

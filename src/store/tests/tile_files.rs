@@ -3,10 +3,11 @@ use std::sync::Arc;
 use proptest::prelude::*;
 
 use super::{dab, painted_tile};
-use crate::hash::Random;
 use crate::lava::ShapeId;
+use crate::math::hash::Random;
 use crate::script::Template;
-use crate::store::{MapFile, TileFile, merge, planes, tile_file};
+use crate::store::codec::{planes, tile_file};
+use crate::store::{MapFile, TileFile, merge};
 use crate::testing::{edited, flat, grid, map, seeded, tiles};
 use crate::world::{MAX_HEIGHT, MaterialKey, Step, Tile, TileCoord, Trace, round_height};
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::land::Dropped;
 use super::*;
 use crate::testing::{eventually, png16};
-use crate::ui::drop;
+use crate::ui::dialogs::dropped_files;
 use crate::world::Normals;
 
 impl Desk {
@@ -155,8 +155,8 @@ fn each_tools_texture_set_becomes_one_material() {
 
 #[test]
 fn a_drop_is_sorted_by_its_names() {
-    let sorted = |names: &[&str]| drop::sort(names.iter().map(PathBuf::from).collect(), false);
-    let heightmap = |file: &str, masks: &[&str]| drop::Dropped::Heightmap {
+    let sorted = |names: &[&str]| dropped_files::sort(names.iter().map(PathBuf::from).collect(), false);
+    let heightmap = |file: &str, masks: &[&str]| dropped_files::Dropped::Heightmap {
         file: file.into(),
         weight_maps: masks.iter().map(PathBuf::from).collect(),
     };
@@ -165,9 +165,12 @@ fn a_drop_is_sorted_by_its_names() {
     assert_eq!(sorted(&["Snow.png", "Height.png"]), heightmap("Height.png", &["Snow.png"]));
     assert_eq!(sorted(&["W020N90.HDR", "W020N90.DEM"]), heightmap("W020N90.DEM", &[]));
     assert_eq!(sorted(&["a.hdr", "a.bil", "a.prj"]), heightmap("a.bil", &[]));
-    assert_eq!(sorted(&["fire.GPL"]), drop::Dropped::Ramp("fire.GPL".into()));
-    assert_eq!(drop::sort(vec!["strip.png".into()], true), drop::Dropped::Ramp("strip.png".into()));
+    assert_eq!(sorted(&["fire.GPL"]), dropped_files::Dropped::Ramp("fire.GPL".into()));
+    assert_eq!(
+        dropped_files::sort(vec!["strip.png".into()], true),
+        dropped_files::Dropped::Ramp("strip.png".into())
+    );
     for names in [&["moss_color.png", "moss_height.png"][..], &["moss.jpg"], &["mud.png", "clay.png"]] {
-        assert!(matches!(sorted(names), drop::Dropped::Materials(_)), "{names:?}");
+        assert!(matches!(sorted(names), dropped_files::Dropped::Materials(_)), "{names:?}");
     }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 use super::*;
 use crate::editor::Preferences;
 use crate::store::Journal;
-use crate::ui::{crash, desktop_entry};
+use crate::ui::shell::{crash, desktop_entry};
 
 impl Desk {
     fn press(&mut self, key: Key, modifiers: Modifiers) {

@@ -35,7 +35,7 @@ impl Desk {
     }
 
     fn names(&self) -> Vec<String> {
-        crate::ui::shape_list::names_of(&self.editor().rows())
+        crate::ui::tools::sections::shape_list::names_of(&self.editor().rows())
     }
 }
 

@@ -18,7 +18,7 @@ use egui_kittest::kittest::Queryable;
 use glam::{DVec3, Vec2};
 
 use super::app::App;
-use super::files::{Files, Intent};
+use super::dialogs::{Files, Intent};
 use super::theme;
 use crate::editor::{Command, Editor, Folders, Tool};
 use crate::lava::Colour;

@@ -2,8 +2,8 @@
 
 use super::*;
 use crate::editor::Request;
-use crate::hash;
 use crate::lava::Message;
+use crate::math::hash;
 use crate::testing::{same_map, tiles};
 use crate::world::{LAYERS_PER_SAMPLE, Sheet, round_height};
 

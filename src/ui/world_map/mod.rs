@@ -11,7 +11,8 @@ use egui::{
 };
 use glam::DVec2;
 
-use super::{problems, theme};
+use super::chrome::problems;
+use super::theme;
 use crate::edit::Grow;
 use crate::editor::{Editor, Request, SURROUNDINGS};
 use crate::lava::Area;

@@ -7,9 +7,11 @@ use super::{WorldMap, changed_tiles};
 use crate::check::counted;
 use crate::edit::{Edit, Grow};
 use crate::editor::{Command, Editor, SURROUNDINGS};
-use crate::ui::buttons::Buttons;
-use crate::ui::number::Number;
-use crate::ui::{area_panel, problems, theme, widgets};
+use crate::ui::chrome::problems;
+use crate::ui::commands::Buttons;
+use crate::ui::tools::area;
+use crate::ui::widgets::number::Number;
+use crate::ui::{theme, widgets};
 use crate::world::{Grid, TileCoord};
 
 /// Metres east and north, as the status line, `check` or a script gives them; or a tile's name.
@@ -60,7 +62,7 @@ impl WorldMap {
         };
         Buttons { editor, commands }.row(ui, &[(Command::Problems, &tally, "List the problems")]);
         widgets::section(ui, "Work area");
-        area_panel::figures(ui, editor, commands);
+        area::figures(ui, editor, commands);
         widgets::section(ui, "Grow or crop");
         self.size(ui, editor);
     }

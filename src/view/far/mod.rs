@@ -1,15 +1,15 @@
 //! The land beyond the window: which nodes of the pyramid to draw, and each as it is to be drawn.
 
-mod chart;
 mod node;
+mod world_map;
 
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3, FloatExt};
 use rayon::prelude::*;
 
-pub(crate) use chart::Chart;
 pub(crate) use node::{Dress, FarNode};
+pub(crate) use world_map::Chart;
 
 use super::{Bounds, Camera, Frustum, Lens, Window};
 use crate::lava::Area;

@@ -1,0 +1,38 @@
+//! The classic mode's textures: Perlin noise that tiles, because it is read round a torus in four dimensions.
+
+use std::f64::consts::TAU;
+
+use glam::{DVec2, Vec4};
+use noise::{NoiseFn, Perlin};
+
+use super::{Texture, cache, noise_field};
+use crate::lava::SHEETS;
+
+const SIDE: usize = 256;
+/// For each sheet: the features across it, and its octaves.
+const GRAINS: [(f64, u32); SHEETS] = [(6.0, 3), (11.0, 2), (13.0, 2), (16.0, 2)];
+
+/// Grey, with a mean of a half.
+pub(crate) fn classic_sheets() -> [Texture; SHEETS] {
+    cache::cached("classic lava", SIDE, make)
+}
+
+fn make() -> [Texture; SHEETS] {
+    std::array::from_fn(|sheet| {
+        let (noise, (features, octaves)) = (Perlin::new(sheet as u32), GRAINS[sheet]);
+        let circle: Vec<DVec2> = (0..SIDE)
+            .map(|step| DVec2::from_angle(TAU * step as f64 / SIDE as f64) * features / TAU)
+            .collect();
+        let value = |index: usize| {
+            let (across, up) = (circle[index % SIDE], circle[index / SIDE]);
+            let octave = |size: f64| {
+                noise.get([across.x, across.y, up.x, up.y].map(|at| at * size + 7.3 * size)) / size
+            };
+            (0..octaves).map(|number| octave(f64::from(1 << number))).sum::<f64>() as f32
+        };
+        let values: Vec<f32> = (0..SIDE * SIDE).map(value).collect();
+        let (mean, deviation) = noise_field::spread(&values);
+        let grey = |value: &f32| Vec4::splat(0.5 + (value - mean) / (6.0 * deviation)).with_w(1.0);
+        Texture::new(values.iter().map(grey).collect(), |texel| texel)
+    })
+}

@@ -1,0 +1,246 @@
+//! What changed between two maps.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::IVec2;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::counted;
+use crate::error::{Result, ensure};
+use crate::lava::Area;
+use crate::progress::Monitor;
+use crate::store::Document;
+use crate::world::{Grid, ItemChange, Part, Prop, Sheet, Tile, TileCoord, Touched};
+
+const TILES_AT_ONCE: usize = 64;
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Aspect {
+    Ground,
+    Paint,
+    Underside,
+    UndersidePaint,
+    Holes,
+}
+
+impl Aspect {
+    pub const ALL: [Self; 5] =
+        [Self::Ground, Self::Paint, Self::Underside, Self::UndersidePaint, Self::Holes];
+
+    pub fn name(self) -> &'static str {
+        ["the ground", "the paint", "the underside", "the underside's paint", "the holes"][self as usize]
+    }
+}
+
+/// The samples that differ, each with the metres that it rose, or else with 1.
+pub(super) fn samples(
+    aspect: Aspect,
+    tiles: [&Tile; 2],
+    coord: TileCoord,
+) -> impl Iterator<Item = (IVec2, f32)> {
+    let touched = Touched::between(tiles[0], tiles[1]);
+    let sheet =
+        if matches!(aspect, Aspect::Ground | Aspect::Paint) { Sheet::Ground } else { Sheet::Underside };
+    let patches = match aspect {
+        Aspect::Ground | Aspect::Underside => touched.heights[sheet as usize],
+        Aspect::Paint | Aspect::UndersidePaint => touched.splats[sheet as usize],
+        Aspect::Holes => touched.holes,
+    };
+    let [old, new] = tiles.map(|tile| tile.sheet(sheet));
+    let change = move |patch: usize, i: usize| match aspect {
+        Aspect::Ground | Aspect::Underside => new.heights[patch][i] - old.heights[patch][i],
+        Aspect::Paint | Aspect::UndersidePaint => {
+            (!old.splats[patch].layers(i).eq(new.splats[patch].layers(i))).into()
+        }
+        Aspect::Holes => (tiles[0].holes[patch][i] != tiles[1].holes[patch][i]).into(),
+    };
+    let of_patch = move |patch| {
+        coord
+            .patch(patch)
+            .samples(tiles[0].step())
+            .samples()
+            .enumerate()
+            .map(move |(i, sample)| (sample, change(patch, i)))
+    };
+    patches.indices().flat_map(of_patch).filter(|&(_, change)| change != 0.0)
+}
+
+/// Each prop that differs, as it was and as it is.
+pub(super) fn props(tiles: [&Tile; 2]) -> Vec<[Option<Prop>; 2]> {
+    let mut versions: BTreeMap<_, [Option<Prop>; 2]> = BTreeMap::new();
+    for (side, tile) in tiles.into_iter().enumerate().filter(|_| tiles[0].props != tiles[1].props) {
+        tile.props
+            .iter()
+            .flat_map(|props| props.iter())
+            .for_each(|prop| versions.entry(prop.id).or_default()[side] = Some(*prop));
+    }
+    versions.into_values().filter(|[old, new]| old != new).collect()
+}
+
+#[derive(Serialize)]
+struct LandChange {
+    what: Aspect,
+    samples: usize,
+    /// X0, Y0, X1, Y1.
+    area: [f64; 4],
+    /// The least and most that any rose.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    metres: Option<[f32; 2]>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct TileDifference {
+    #[serde(skip)]
+    pub coord: TileCoord,
+    tile: [i32; 2],
+    land: Vec<LandChange>,
+    props_added: usize,
+    props_removed: usize,
+    props_changed: usize,
+    /// Whether it has gained or lost a conflict.
+    conflicts: bool,
+    #[serde(skip)]
+    area: Area,
+}
+
+impl TileDifference {
+    fn of(coord: TileCoord, tiles: [&Tile; 2], grid: Grid) -> Option<Self> {
+        let change = |what: Aspect| {
+            let found = Vec::from_iter(samples(what, tiles, coord));
+            let Area { min, max } = Area::around(found.iter().map(|&(sample, _)| grid.position(sample)));
+            let metres =
+                found.iter().map(|&(_, rise)| [rise; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])?;
+            let metres = matches!(what, Aspect::Ground | Aspect::Underside).then_some(metres);
+            Some(LandChange { what, samples: found.len(), area: [min.x, min.y, max.x, max.y], metres })
+        };
+        let (land, props): (Vec<_>, _) = (Aspect::ALL.into_iter().filter_map(change).collect(), props(tiles));
+        let count = |has: [bool; 2]| {
+            props.iter().filter(|versions| versions.map(|prop| prop.is_some()) == has).count()
+        };
+        let corners = land
+            .iter()
+            .flat_map(|LandChange { area: [x0, y0, x1, y1], .. }| [(*x0, *y0).into(), (*x1, *y1).into()]);
+        let area = Area::around(corners.chain(props.iter().flatten().flatten().map(|prop| prop.at)));
+        let conflicts = tiles[0].has_conflicts() != tiles[1].has_conflicts();
+        (conflicts || !land.is_empty() || !props.is_empty()).then(|| Self {
+            coord,
+            tile: [coord.x, coord.y],
+            props_added: count([false, true]),
+            props_removed: count([true, false]),
+            props_changed: count([true, true]),
+            land,
+            conflicts,
+            area,
+        })
+    }
+
+    fn in_words(&self) -> impl Iterator<Item = String> {
+        let land = self.land.iter().map(|&LandChange { what, samples, area: [x0, y0, x1, y1], metres }| {
+            let by =
+                metres.map(|[least, most]| format!(", by {least:+.2} to {most:+.2} m")).unwrap_or_default();
+            format!(
+                "changed {} at {} from {x0},{y0} to {x1},{y1}{by}",
+                what.name(),
+                counted(samples, "sample")
+            )
+        });
+        let props =
+            [("added", self.props_added), ("removed", self.props_removed), ("changed", self.props_changed)];
+        let props = props
+            .into_iter()
+            .filter(|(_, count)| *count > 0)
+            .map(|(verb, count)| format!("{verb} {}", counted(count, "prop")));
+        let lines = land.chain(props).chain(self.conflicts.then(|| "a conflict came or went".into()));
+        [format!("Tile {}", self.coord)].into_iter().chain(lines.map(|line| format!("  {line}")))
+    }
+}
+
+#[derive(Serialize)]
+struct Described {
+    file: &'static str,
+    item: String,
+    change: &'static str,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Difference {
+    items: Vec<Described>,
+    pub tiles: Vec<TileDifference>,
+    #[serde(skip)]
+    pub(super) changes: Vec<ItemChange>,
+}
+
+impl Difference {
+    pub fn between(maps: [&Document; 2], monitor: &Monitor) -> Result<Self> {
+        let [old, new] = maps.map(|map| map.contents.grid());
+        ensure!(
+            old.step == new.step,
+            "the maps have different steps, {} m and {} m",
+            old.step.metres(),
+            new.step.metres()
+        );
+        let (coords, mut tiles) =
+            (Vec::from_iter(BTreeSet::from_iter(old.stored_tiles().chain(new.stored_tiles()))), Vec::new());
+        for (done, some) in coords.chunks(TILES_AT_ONCE).enumerate() {
+            monitor.report((done * TILES_AT_ONCE) as f32 / coords.len() as f32)?;
+            let compare = |&coord: &TileCoord| {
+                let [before, after] =
+                    maps.map(|map| map.tiles.glance(coord).and_then(|tile| tile.props.clone().map(|_| tile)));
+                Ok(TileDifference::of(coord, [&*before?, &*after?], new))
+            };
+            tiles.extend(some.par_iter().map(compare).collect::<Result<Vec<_>>>()?.into_iter().flatten());
+        }
+        let damaged = Vec::from_iter(
+            Part::ALL
+                .into_iter()
+                .filter(|&part| maps.iter().any(|map| map.contents.require(&[part]).is_err())),
+        );
+        let mut changes = ItemChange::between(&maps[0].contents, &maps[1].contents);
+        changes.retain(|change| !damaged.contains(&Part::holding(&change.id)));
+        let unread = damaged
+            .iter()
+            .filter(|part| maps[0].contents.damaged.get(part) != maps[1].contents.damaged.get(part));
+        let unread = unread.map(|part| Described {
+            file: part.name(),
+            item: "the file, which cannot be read".into(),
+            change: "changed",
+        });
+        let describe = |change: &ItemChange| Described {
+            file: Part::holding(&change.id).name(),
+            item: change.name(),
+            change: change.verb(),
+        };
+        Ok(Self { items: changes.iter().map(describe).chain(unread).collect(), tiles, changes })
+    }
+
+    /// Round all that changed and has a place; none if nothing has.
+    pub(super) fn area(&self) -> Option<Area> {
+        let items = self.changes.iter().flat_map(ItemChange::versions).filter_map(|item| item.area());
+        self.tiles
+            .iter()
+            .map(|tile| tile.area)
+            .chain(items)
+            .reduce(Area::union)
+            .filter(|area| area.min.cmple(area.max).all())
+    }
+
+    pub fn summary(&self) -> String {
+        match (self.tiles.len(), self.items.len()) {
+            (0, 0) => "The maps are the same".into(),
+            (tiles, items) => {
+                format!("{} and {} differ", counted(tiles, "tile"), counted(items, "other item"))
+            }
+        }
+    }
+
+    pub fn in_words(&self) -> String {
+        let items =
+            self.items.iter().map(|Described { file, item, change }| format!("{file}: {change} {item}"));
+        Vec::from_iter(
+            items.chain(self.tiles.iter().flat_map(TileDifference::in_words)).chain([self.summary()]),
+        )
+        .join("\n")
+    }
+}

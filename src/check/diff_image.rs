@@ -1,0 +1,266 @@
+//! A picture for a review: the land before and after, and what changed, round all that did.
+
+use std::collections::HashMap;
+use std::io::Cursor;
+
+use ab_glyph::{Font, FontRef, ScaleFont};
+use glam::{DVec2, IVec2, UVec2, Vec3};
+use image::{Rgb, RgbImage};
+use rayon::prelude::*;
+
+use super::Difference;
+use super::diff::{self, Aspect};
+use crate::assets::{self, hillshade};
+use crate::error::{Error, Result};
+use crate::lava::{Area, Placed};
+use crate::store::Document;
+use crate::world::{Item, MaterialKey, course};
+
+const PANEL: f64 = 560.0;
+const MARGIN: u32 = 20;
+const TITLE: u32 = 48;
+const FOOT: u32 = 74;
+/// The metres of unchanged land shown round the changes.
+const CONTEXT: f64 = 40.0;
+
+const PAPER: [u8; 3] = [0x1d, 0x1f, 0x23];
+const INK: [u8; 3] = [0xe2, 0xe4, 0xe9];
+const RAISED: [u8; 3] = [0xff, 0x5a, 0x3c];
+const LOWERED: [u8; 3] = [0x3c, 0x8c, 0xff];
+const PAINTED: [u8; 3] = [0xff, 0xdc, 0x46];
+const BENEATH: [u8; 3] = [0xc0, 0x78, 0xff];
+const ADDED: [u8; 3] = [0x50, 0xf0, 0x82];
+const REMOVED: [u8; 3] = [0xff, 0x64, 0xc8];
+const AGREED: [u8; 3] = [0x6f, 0xd8, 0xff];
+const LEGEND: [(&str, [u8; 3]); 6] = [
+    ("raised", RAISED),
+    ("lowered", LOWERED),
+    ("painted", PAINTED),
+    ("underside or holes", BENEATH),
+    ("object as it is", ADDED),
+    ("object as it was", REMOVED),
+];
+
+fn tint(image: &mut RgbImage, pixel: IVec2, colour: [u8; 3], opacity: f32) {
+    if let Some(Rgb(own)) = image.get_pixel_mut_checked(pixel.x as u32, pixel.y as u32) {
+        *own =
+            [0, 1, 2].map(|i| (f32::from(own[i]) * (1.0 - opacity) + f32::from(colour[i]) * opacity) as u8);
+    }
+}
+
+/// A rectangle of the map as pixels, north up.
+struct Panel {
+    image: RgbImage,
+    area: Area,
+}
+
+impl Panel {
+    fn size(area: Area) -> UVec2 {
+        (area.size() / area.size().max_element() * PANEL).round().as_uvec2().max(UVec2::ONE)
+    }
+
+    fn metres_per_pixel(area: Area) -> f64 {
+        area.size().max_element() / PANEL
+    }
+
+    fn of(map: &Document, area: Area) -> Result<Self> {
+        let (size, pixel, stage) = (Self::size(area), Self::metres_per_pixel(area), map.stage());
+        let colours: HashMap<MaterialKey, Vec3> = assets::mean_colours(&map.contents.materials);
+        let (ground, reach) = (stage.ground, pixel.max(stage.ground.grid.step.metres()));
+        let colour_at = |place: DVec2| {
+            let rise = |way: DVec2| {
+                Ok::<_, Error>(
+                    (ground.height(place + way * reach)? - ground.height(place - way * reach)?)
+                        / (2.0 * reach),
+                )
+            };
+            let layers = ground.layers(place)?.into_iter();
+            let albedo = layers
+                .map(|(key, weight)| {
+                    colours.get(&key).copied().unwrap_or_default() * f32::from(weight) / 255.0
+                })
+                .sum();
+            Ok(match () {
+                () if !ground.grid.contains(place) => PAPER,
+                () if stage.burns(place, 0.0)? => hillshade::LAVA,
+                () if !ground.column(place)?.is_solid() => hillshade::VOID,
+                () => hillshade::relief(albedo, DVec2::new(rise(DVec2::X)?, rise(DVec2::Y)?).as_vec2()),
+            })
+        };
+        let place = |x: u32, y: u32| {
+            DVec2::new(area.min.x + (f64::from(x) + 0.5) * pixel, area.max.y - (f64::from(y) + 0.5) * pixel)
+        };
+        let mut image = RgbImage::new(size.x, size.y);
+        // Row by row, so that only a row of tiles need be in memory.
+        for y in 0..size.y {
+            let row: Vec<[u8; 3]> =
+                (0..size.x).into_par_iter().map(|x| colour_at(place(x, y))).collect::<Result<_>>()?;
+            (0..).zip(row).for_each(|(x, colour)| image.put_pixel(x, y, Rgb(colour)));
+        }
+        Ok(Self { image, area })
+    }
+
+    fn pixel(&self, place: DVec2) -> DVec2 {
+        DVec2::new(place.x - self.area.min.x, self.area.max.y - place.y) / Self::metres_per_pixel(self.area)
+    }
+
+    fn dot(&mut self, centre: DVec2, radius: f64, colour: [u8; 3]) {
+        let (centre, reach) = (self.pixel(centre), radius as i32 + 2);
+        for offset in (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| IVec2::new(x, y))) {
+            let pixel = centre.as_ivec2() + offset;
+            let cover = (radius + 0.5 - centre.distance(pixel.as_dvec2() + 0.5)).clamp(0.0, 1.0);
+            tint(&mut self.image, pixel, colour, cover as f32);
+        }
+    }
+
+    fn line(&mut self, points: &[DVec2], colour: [u8; 3]) {
+        for pair in points.windows(2) {
+            let steps =
+                (self.pixel(pair[0]).distance(self.pixel(pair[1])) * 2.0).ceil().clamp(1.0, 8.0 * PANEL);
+            (0..=steps as u32)
+                .for_each(|step| self.dot(pair[0].lerp(pair[1], f64::from(step) / steps), 0.9, colour));
+        }
+    }
+
+    fn mark(&mut self, item: &Item, colour: [u8; 3]) {
+        match item {
+            Item::Spawn(spawn) => self.dot(spawn.at, 5.0, colour),
+            Item::Spline(spline) => {
+                self.line(&Vec::from_iter(course(&spline.points).iter().map(|station| station.at)), colour)
+            }
+            Item::Shape(record) => {
+                let Ok(placed) = Placed::new(record.clone()) else { return };
+                let points = Vec::from_iter(placed.outline(0.0).placed(placed.shape.pose(0.0)));
+                self.line(&[&points[..], &points[..1]].concat(), colour)
+            }
+            _ => {}
+        }
+    }
+
+    /// The land in grey, under the changes.
+    fn of_changes(after: &Self, maps: [&Document; 2], difference: &Difference) -> Result<Self> {
+        let mut panel = Self { image: after.image.clone(), area: after.area };
+        panel
+            .image
+            .pixels_mut()
+            .for_each(|Rgb(own)| *own = [(own.map(u32::from).iter().sum::<u32>() / 5) as u8; 3]);
+        let (grid, mut marks, mut props) = (maps[1].contents.grid(), HashMap::new(), Vec::new());
+        for coord in difference.tiles.iter().map(|tile| tile.coord) {
+            let (old, new) = (maps[0].tiles.glance(coord)?, maps[1].tiles.glance(coord)?);
+            for aspect in Aspect::ALL {
+                for (sample, rise) in diff::samples(aspect, [&old, &new], coord) {
+                    let (centre, half) = (
+                        panel.pixel(grid.position(sample)),
+                        grid.step.metres() / Self::metres_per_pixel(panel.area) / 2.0,
+                    );
+                    let (first, last) =
+                        ((centre - half).round().as_ivec2(), (centre + half).round().as_ivec2() - 1);
+                    for pixel in (first.y..=last.y.max(first.y))
+                        .flat_map(|y| (first.x..=last.x.max(first.x)).map(move |x| IVec2::new(x, y)))
+                    {
+                        let strongest: &mut [f32; Aspect::ALL.len()] = marks.entry(pixel).or_default();
+                        if rise.abs() > strongest[aspect as usize].abs() {
+                            strongest[aspect as usize] = rise;
+                        }
+                    }
+                }
+            }
+            props.extend(diff::props([&old, &new]));
+        }
+        let greatest = marks.values().map(|marks| marks[Aspect::Ground as usize].abs()).fold(0.0, f32::max);
+        for (pixel, [rise, paint, beneath @ ..]) in marks {
+            // Even the least change must show. Hatching lets one show through another.
+            let (moved, hatch) = (
+                f32::from(rise != 0.0) * (0.3 + 0.65 * (rise.abs() / greatest.max(1e-6)).sqrt()),
+                |line: i32| line.rem_euclid(6) < 2,
+            );
+            tint(&mut panel.image, pixel, if rise > 0.0 { RAISED } else { LOWERED }, moved);
+            tint(
+                &mut panel.image,
+                pixel,
+                PAINTED,
+                paint * if hatch(pixel.x + pixel.y) { 0.75 } else { 0.3 * f32::from(rise == 0.0) },
+            );
+            tint(
+                &mut panel.image,
+                pixel,
+                BENEATH,
+                f32::from(beneath != [0.0; 3]) * if hatch(pixel.x - pixel.y) { 0.85 } else { 0.3 },
+            );
+        }
+        for (side, colour) in [REMOVED, ADDED].into_iter().enumerate() {
+            props
+                .iter()
+                .filter_map(|versions| versions[side])
+                .for_each(|prop| panel.dot(prop.at, 3.0 - side as f64 * 0.8, colour));
+            let items =
+                difference.changes.iter().filter_map(|change| [&change.old, &change.new][side].as_ref());
+            items.for_each(|item| panel.mark(item, colour));
+        }
+        Ok(panel)
+    }
+}
+
+/// Returns where it ends.
+fn write(image: &mut RgbImage, font: &FontRef, text: &str, start: IVec2, size: f32, colour: [u8; 3]) -> i32 {
+    let (font, mut x) = (font.as_scaled(size), start.x as f32);
+    for letter in text.chars() {
+        let glyph = font.glyph_id(letter).with_scale_and_position(size, (x, start.y as f32));
+        x += font.h_advance(glyph.id);
+        let Some(outline) = font.outline_glyph(glyph) else { continue };
+        let corner = IVec2::new(outline.px_bounds().min.x as i32, outline.px_bounds().min.y as i32);
+        outline.draw(|x, y, cover| tint(image, corner + UVec2::new(x, y).as_ivec2(), colour, cover.min(1.0)));
+    }
+    x as i32
+}
+
+/// As a PNG file. It outlines the area that was `agreed`, if there is one.
+pub(crate) fn picture_of(
+    difference: &Difference,
+    maps: [&Document; 2],
+    agreed: Option<Area>,
+) -> Result<Vec<u8>> {
+    let whole = maps[0].contents.grid().area().union(maps[1].contents.grid().area());
+    let changed = difference
+        .area()
+        .into_iter()
+        .chain(agreed)
+        .reduce(Area::union)
+        .and_then(|area| area.overlap(whole))
+        .unwrap_or(whole);
+    let side = (changed.size().max_element() + 2.0 * CONTEXT).min(whole.size().max_element());
+    let half = DVec2::splat(side).min(whole.size().max(DVec2::splat(side * 0.7))) / 2.0;
+    let centre = changed.centre().max(whole.min + half).min((whole.max - half).max(whole.centre()));
+    let area = Area { min: (centre - half).floor(), max: (centre + half).ceil() };
+    let (before, after) = (Panel::of(maps[0], area)?, Panel::of(maps[1], area)?);
+    let mut changes = Panel::of_changes(&after, maps, difference)?;
+    if let Some(Area { min, max }) = agreed.and_then(|agreed| agreed.overlap(area.grown(9.0))) {
+        changes.line(&[min, min.with_x(max.x), max, max.with_x(min.x), min], AGREED);
+    }
+
+    let (size, font) =
+        (Panel::size(area), FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT).map_err(Error::new)?);
+    let mut image = RgbImage::from_pixel(3 * (size.x + MARGIN) + MARGIN, TITLE + size.y + FOOT, Rgb(PAPER));
+    for (column, (title, panel)) in (0..).zip([("Before", before), ("After", after), ("Changes", changes)]) {
+        let left = MARGIN + column * (size.x + MARGIN);
+        image::imageops::replace(&mut image, &panel.image, left.into(), TITLE.into());
+        write(&mut image, &font, title, UVec2::new(left, TITLE - 14).as_ivec2(), 22.0, INK);
+    }
+    let mut pen = UVec2::new(MARGIN, TITLE + size.y + 29).as_ivec2();
+    let caption = format!(
+        "{}. Shown from {},{} to {},{}, north up.",
+        difference.summary(),
+        area.min.x,
+        area.min.y,
+        area.max.x,
+        area.max.y
+    );
+    write(&mut image, &font, &caption, pen + IVec2::Y * 27, 17.0, INK);
+    for (name, colour) in LEGEND.into_iter().chain(agreed.map(|_| ("agreed area", AGREED))) {
+        (0..13 * 13).for_each(|i| tint(&mut image, pen + IVec2::new(i % 13, i / 13 - 12), colour, 1.0));
+        pen.x = write(&mut image, &font, name, pen + IVec2::X * 19, 17.0, INK) + 22;
+    }
+    let mut png = Cursor::new(Vec::new());
+    image.write_to(&mut png, image::ImageFormat::Png).map_err(Error::new)?;
+    Ok(png.into_inner())
+}

@@ -1,0 +1,95 @@
+//! How long the generators take, and what a hole costs a frame.
+
+use std::hint::black_box;
+use std::path::Path;
+
+use glam::{DVec2, DVec3};
+use noise::{NoiseFn, SuperSimplex};
+
+use super::rig::Studio;
+use super::strokes::square;
+use super::{Figure, median, middle, timed};
+use crate::edit::{Brush, Edit, History, Mountain, Stroke, Style};
+use crate::error::{Error, Result};
+use crate::progress::Monitor;
+use crate::script::Template;
+use crate::store::Document;
+use crate::view::Camera;
+
+const MOUNTAIN_SIDE: u32 = 1000;
+const NOISE_CALLS: u32 = 8;
+
+pub(super) fn outline(corner: f64, side: f64) -> Vec<DVec2> {
+    [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|unit| corner + unit * side).into()
+}
+
+/// With its undo record.
+pub(super) fn milliseconds_of(edit: &Edit, document: &mut Document) -> Result<f64> {
+    let mut history = History::default();
+    let ((), milliseconds) = timed(|| history.commit(edit.clone(), edit.prepare(document)?, document))?;
+    history.undo(document).map(|()| milliseconds)
+}
+
+fn noise_baseline() -> Result<f64> {
+    let noise = SuperSimplex::new(1);
+    let octaves = |sample: u32| {
+        let at = DVec2::new((sample % MOUNTAIN_SIDE).into(), (sample / MOUNTAIN_SIDE).into()) / 400.0;
+        (0..NOISE_CALLS).map(|octave| noise.get((at * f64::from(1 << octave)).to_array())).sum::<f64>()
+    };
+    Ok(timed(|| Ok(black_box((0..black_box(MOUNTAIN_SIDE).pow(2)).map(octaves).sum::<f64>())))?.1)
+}
+
+/// The two take turns, so that a busy machine slows both.
+pub(super) fn mountain() -> Result<Vec<Figure>> {
+    let mut document = Template::Hills.make(square(4)?, 1, &Monitor::default())?;
+    let outline = outline(12.0, MOUNTAIN_SIDE.into());
+    let edit =
+        Edit::Mountain(Mountain { outline, height: 240.0, style: Style::Alpine, seed: 1, rules: None });
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().map_err(Error::new)?;
+    let turn = |_| Ok((one_thread.install(|| milliseconds_of(&edit, &mut document))?, noise_baseline()?));
+    let (times, baselines) = (0..7).map(turn).collect::<Result<_>>()?;
+    let all_threads = median(3, || milliseconds_of(&edit, &mut document))?;
+    let note = format!("{all_threads:.0} ms on {} threads", rayon::current_num_threads());
+    let baseline = ("eight SuperSimplex calls a sample", middle(baselines));
+    Ok(vec![Figure::new("1 km mountain, one thread", middle(times), baseline, note)])
+}
+
+pub(super) fn erosion() -> Result<Vec<Figure>> {
+    const SIDE: f64 = 400.0;
+    let mut document = Template::Hills.make(square(6)?, 1, &Monitor::default())?;
+    let measure = |brush: Brush| {
+        let name = format!("{}, 1.6 km²", if brush == Brush::Erode { "Hydraulic" } else { "Thermal" });
+        let mut over = |side: f64| {
+            let edit = Edit::Stroke(Stroke {
+                outline: Some(outline(130.0, side)),
+                size: Some(50.0),
+                sediment: Some("dirt".into()),
+                ..Stroke::new(brush.clone(), 12.0, Vec::new())
+            });
+            median(3, || milliseconds_of(&edit, &mut document))
+        };
+        let baseline = ("a tenth of the area", over(SIDE)?);
+        Ok(Figure::new(
+            name,
+            over(SIDE * 10_f64.sqrt())?,
+            baseline,
+            "10× would be in step with the area".into(),
+        ))
+    };
+    [Brush::Erode, Brush::Thermal(20.0)].into_iter().map(measure).collect()
+}
+
+pub(super) fn holes(pictures: Option<&Path>) -> Result<Vec<Figure>> {
+    let mut studio = Studio::new(Template::Hills, pictures)?;
+    let camera = Camera::looking(DVec3::new(470.0, 330.0, 90.0), DVec3::new(512.0, 512.0, 0.0));
+    let baseline = ("the same without the hole", studio.measure("no-hole", camera, true, 5)?.0);
+    studio.preview(&Edit::Stroke(Stroke::new(Brush::CutHole, 20.0, vec![DVec2::new(512.0, 448.0)])))?;
+    let (milliseconds, _) = studio.measure("hole", camera, true, 5)?;
+    let [cut, all] = studio.renderer.patches_cut_and_all();
+    Ok(vec![Figure::new(
+        "Full, with a 40 m hole",
+        milliseconds,
+        baseline,
+        format!("{cut} of {all} patches may discard"),
+    )])
+}

@@ -1,0 +1,69 @@
+//! An editor without its window.
+
+use std::path::Path;
+use std::sync::{Arc, mpsc};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::rig::SIZE;
+use crate::editor::{Editor, Input};
+use crate::error::{Error, Result, ensure};
+use crate::render::{Canvas, Gpu, Quality, Renderer};
+use crate::store::Document;
+
+const PATIENCE: Duration = Duration::from_secs(60);
+
+pub(super) struct Screen {
+    pub editor: Editor,
+    gpu: Gpu,
+    canvas: Canvas,
+    renderer: Renderer,
+    began: Instant,
+    wakes: mpsc::Receiver<()>,
+}
+
+impl Screen {
+    /// As far as its first picture with all of the window's land.
+    pub fn open(map: &Path) -> Result<Self> {
+        let (began, gpu) = (Instant::now(), Gpu::headless()?);
+        let (wake, wakes) = mpsc::channel();
+        let mut editor =
+            Editor::new(Document::open(map)?.with_attachments(), Arc::new(move || _ = wake.send(())));
+        editor.view_size = SIZE.as_vec2();
+        let (canvas, renderer) = (Canvas::new(&gpu, SIZE), Renderer::new(&gpu, Quality::Draft));
+        let mut screen = Self { editor, gpu, canvas, renderer, began, wakes };
+        screen.wait_for(|editor| editor.map.committed().is_whole())?;
+        screen.draw().map(|()| screen)
+    }
+
+    /// Returns the milliseconds of each update, which is all of a frame that could wait for the disk.
+    pub fn wait_for(&mut self, holds: impl Fn(&Editor) -> bool) -> Result<Vec<f64>> {
+        let (mut updates, began) = (Vec::new(), Instant::now());
+        while updates.len() < 2 || !holds(&self.editor) {
+            ensure!(began.elapsed().as_secs() < 600, "the editor has not caught up in ten minutes");
+            let before = self.began.elapsed().as_secs_f64();
+            self.editor.update(before);
+            updates.push(1000.0 * (self.began.elapsed().as_secs_f64() - before));
+            thread::sleep(Duration::from_millis(1));
+        }
+        Ok(updates)
+    }
+
+    /// Takes an event at the time `now`, and does what frames would until the GPU has its result. Returns the bytes
+    /// uploaded. The time stands still meanwhile, so a slow answer makes no more work.
+    pub fn answer(&mut self, input: Input, now: f64) -> Result<usize> {
+        self.editor.input(input, now);
+        self.editor.update(now);
+        while self.editor.map.is_busy() {
+            self.wakes.recv_timeout(PATIENCE).map_err(Error::new)?;
+            self.editor.take_reports();
+        }
+        let bytes = self.renderer.catch_up(&self.editor.scene());
+        self.gpu.wait().map(|()| bytes)
+    }
+
+    pub fn draw(&mut self) -> Result<()> {
+        self.renderer.draw(&self.editor.scene(), &self.canvas.target());
+        self.gpu.wait()
+    }
+}

@@ -1,0 +1,290 @@
+//! A brush stroke as data, and its limits.
+
+use std::ops::RangeInclusive;
+
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
+use crate::edit::{Polygon, TipShape};
+use crate::error::{Result, ensure, within};
+use crate::lava::{Kaleidoscope, Symmetry, check_places};
+use crate::world::{Band, Contents, FEATURE_SIZE, Limits, MAX_HEIGHT, Patchy, Sheet, is_default};
+
+pub(crate) const RADIUS: RangeInclusive<f32> = 0.5..=512.0;
+pub(crate) const TERRACE: RangeInclusive<f32> = 0.1..=1000.0;
+pub(crate) const TALUS_DEGREES: RangeInclusive<f32> = 5.0..=80.0;
+pub(crate) const MAX_SECONDS: f64 = 600.0;
+pub(crate) const MAX_LENGTH: f64 = 20_000.0;
+pub(crate) const MAX_POINTS: usize = 100_000;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Brush {
+    Raise,
+    Lower,
+    Smooth,
+    Flatten(f32),
+    Paint(String),
+    Noise,
+    Gullies,
+    /// Steps this many metres high.
+    Terrace(f32),
+    Sharpen,
+    /// An even slope from the ground at the path's first point to the ground at its last.
+    Ramp,
+    /// Presses the tip in once at each point, this many metres high.
+    Stamp(f32),
+    /// Running water cuts gullies and leaves their sediment lower down.
+    Erode,
+    /// Whatever is steeper than this many degrees crumbles.
+    Thermal(f32),
+    CutHole,
+    FillHole,
+    /// Paints by the map's rules.
+    AutoPaint,
+    /// The first material becomes the second.
+    Replace(String, String),
+    Erase(String),
+}
+
+impl Brush {
+    /// Whether what it does to the ground depends on the relief that is there.
+    pub(super) fn reworks_relief(&self) -> bool {
+        matches!(self, Self::Smooth | Self::Erode | Self::Thermal(_) | Self::Terrace(_) | Self::Sharpen)
+    }
+
+    pub fn label(&self) -> &'static str {
+        match self {
+            Self::Raise => "Raise",
+            Self::Lower => "Lower",
+            Self::Smooth => "Smooth",
+            Self::Flatten(_) => "Flatten",
+            Self::Paint(_) => "Paint",
+            Self::Noise => "Noise",
+            Self::Gullies => "Gullies",
+            Self::Terrace(_) => "Terrace",
+            Self::Sharpen => "Sharpen",
+            Self::Ramp => "Ramp Brush",
+            Self::Stamp(_) => "Stamp",
+            Self::Erode => "Erode",
+            Self::Thermal(_) => "Thermal Erosion",
+            Self::CutHole => "Cut Hole",
+            Self::FillHole => "Fill Hole",
+            Self::AutoPaint => "Auto-paint",
+            Self::Replace(..) => "Replace Material",
+            Self::Erase(_) => "Erase Material",
+        }
+    }
+}
+
+fn default_strength() -> f32 {
+    0.5
+}
+
+fn default_hardness() -> f32 {
+    0.3
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Stroke {
+    pub brush: Brush,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub sheet: Sheet,
+    /// Over an outline, the width of the edge across which the brush fades in.
+    pub radius: f32,
+    #[serde(default = "default_strength")]
+    pub strength: f32,
+    /// The share of the radius that has the full strength.
+    #[serde(default = "default_hardness")]
+    pub hardness: f32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tip: TipShape,
+    /// Of the tip, in degrees anticlockwise.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rotation: f32,
+    /// How far each imprint of the tip is turned and shifted at random, from 0 to 1.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub jitter: f32,
+    /// Of the largest features that the brush makes or acts on, in metres; half the radius by default.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub size: Option<f32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
+    /// Acts only on these slopes, in degrees.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub slope: Option<Band>,
+    /// Acts only at these heights.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub height: Option<Band>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub patchy: Option<Patchy>,
+    /// Acts only on ridges, below 0, or in hollows, above it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub curvature: Option<Band>,
+    /// Acts only on this material.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub on: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub not_on: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub softness: Option<f32>,
+    /// The material that erosion paints where it leaves ground.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sediment: Option<String>,
+    /// Where there is no land, moving a sheet outwards makes some at once, however far the sheets had crossed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub makes_land: bool,
+    /// The brush also acts at each image of its path.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub symmetry: Option<Symmetry>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub path: Vec<DVec2>,
+    /// In place of a path: the brush lies on all that this encloses.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub outline: Option<Vec<DVec2>>,
+    /// In place of a path: the brush lies on the whole map.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub everywhere: bool,
+    /// How long the brush takes over the path, at an even speed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seconds: Option<f64>,
+    /// When the brush is at each point.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub times: Option<Vec<f64>>,
+}
+
+impl Stroke {
+    pub fn new(brush: Brush, radius: f32, path: Vec<DVec2>) -> Self {
+        Self {
+            brush,
+            radius,
+            strength: default_strength(),
+            hardness: default_hardness(),
+            size: None,
+            seed: None,
+            slope: None,
+            height: None,
+            patchy: None,
+            symmetry: None,
+            sheet: Sheet::Ground,
+            tip: TipShape::Round,
+            rotation: 0.0,
+            jitter: 0.0,
+            curvature: None,
+            on: None,
+            not_on: None,
+            softness: None,
+            sediment: None,
+            makes_land: false,
+            outline: None,
+            everywhere: false,
+            path,
+            seconds: None,
+            times: None,
+        }
+    }
+
+    pub(super) fn feature_size(&self) -> f32 {
+        self.size.unwrap_or(self.radius / 2.0)
+    }
+
+    pub(crate) fn seed(&self) -> u64 {
+        self.seed.unwrap_or(0)
+    }
+
+    pub(crate) fn limits(&self) -> Limits {
+        let Self { slope, height, curvature, patchy, softness, .. } = *self;
+        Limits { slope, height, curvature, patchy, softness: softness.unwrap_or(Limits::NONE.softness) }
+    }
+
+    /// Whether it lies on an area, all at once.
+    pub(super) fn is_spread(&self) -> bool {
+        self.everywhere || self.outline.is_some()
+    }
+
+    pub(crate) fn kaleidoscope(&self) -> Kaleidoscope {
+        Kaleidoscope::new(self.symmetry)
+    }
+
+    pub fn length(&self) -> f64 {
+        self.path.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
+    }
+
+    pub(crate) fn check(&self, contents: &Contents) -> Result<()> {
+        let listed = |name: &String| contents.materials.named(name).map(drop);
+        match &self.brush {
+            Brush::Flatten(height) => within("Flatten", *height, -MAX_HEIGHT..=MAX_HEIGHT)?,
+            Brush::Stamp(height) => within("Stamp", *height, -MAX_HEIGHT..=MAX_HEIGHT)?,
+            Brush::Terrace(metres) => within("Terrace", *metres, TERRACE)?,
+            Brush::Thermal(degrees) => within("Thermal", *degrees, TALUS_DEGREES)?,
+            Brush::Paint(material) | Brush::Erase(material) => listed(material)?,
+            Brush::Replace(old, new) => listed(old).and(listed(new))?,
+            Brush::AutoPaint => contents.rules.0.iter().try_for_each(|rule| listed(&rule.material))?,
+            Brush::Ramp => {
+                ensure!(
+                    self.path.len() == 2 && self.length() > 0.0,
+                    "a Ramp's `path` is two different points"
+                );
+            }
+            _ => {}
+        }
+        [&self.on, &self.not_on, &self.sediment].into_iter().flatten().try_for_each(listed)?;
+        let erodes = matches!(self.brush, Brush::Erode | Brush::Thermal(_));
+        ensure!(erodes || self.sediment.is_none(), "only Erode and Thermal leave `sediment`");
+        within("rotation", self.rotation, -360.0..=360.0)?;
+        within("jitter", self.jitter, 0.0..=1.0)?;
+        within("radius", self.radius, RADIUS)?;
+        within("strength", self.strength, 0.0..=1.0)?;
+        within("hardness", self.hardness, 0.0..=1.0)?;
+        self.size.map_or(Ok(()), |size| within("size", size, FEATURE_SIZE))?;
+        self.limits().check()?;
+        self.symmetry.map_or(Ok(()), Symmetry::check)?;
+        if self.is_spread() { self.check_spread(contents) } else { self.check_path() }?;
+        self.check_timing()
+    }
+
+    fn check_spread(&self, contents: &Contents) -> Result<()> {
+        let ways = [!self.path.is_empty(), self.outline.is_some(), self.everywhere];
+        ensure!(
+            ways.iter().filter(|&&is_given| is_given).count() == 1,
+            "a stroke has one of `path`, `outline` and `everywhere`"
+        );
+        ensure!(!matches!(self.brush, Brush::Stamp(_)), "a Stamp needs a `path`");
+        ensure!(self.times.is_none(), "only a stroke along a `path` has `times`");
+        ensure!(self.symmetry.is_none(), "only a stroke along a `path` has `symmetry`");
+        self.outline.as_ref().map_or(Ok(()), |outline| Polygon::on_map(outline, contents.grid()).map(drop))
+    }
+
+    pub(crate) fn check_path(&self) -> Result<()> {
+        within("radius", self.radius, RADIUS)?;
+        let points = self.path.len();
+        ensure!(
+            (1..=MAX_POINTS).contains(&points),
+            "`path` has {points} points, but must have 1 to {MAX_POINTS}"
+        );
+        check_places("path", &self.path)?;
+        let length = self.length();
+        ensure!(
+            length <= MAX_LENGTH,
+            "`path` is {length:.0} m long, but a stroke may be {MAX_LENGTH} m at most"
+        );
+        Ok(())
+    }
+
+    fn check_timing(&self) -> Result<()> {
+        let Some(times) = &self.times else {
+            return within("seconds", self.seconds.unwrap_or(1.0), 0.0..=MAX_SECONDS);
+        };
+        ensure!(self.seconds.is_none(), "a stroke has `seconds` or `times`, not both");
+        let (count, points) = (times.len(), self.path.len());
+        ensure!(count == points, "`times` has {count} values, but `path` has {points} points");
+        ensure!(times.iter().all(|time| time.is_finite()), "`times` must be finite numbers");
+        ensure!(times.is_sorted(), "`times` must not run backwards");
+        let span = times[count - 1] - times[0];
+        ensure!(
+            span <= MAX_SECONDS,
+            "`times` spans {span:?} s, but a stroke may last {MAX_SECONDS} s at most"
+        );
+        Ok(())
+    }
+}

@@ -1,0 +1,8 @@
+//! The edits that generate, import, paste or resize whole areas of terrain.
+
+pub(super) mod hills;
+pub(super) mod import;
+pub(super) mod island;
+pub(super) mod mountain;
+pub(super) mod paste;
+pub(super) mod resize;

@@ -1,0 +1,57 @@
+//! What the edits of shapes do to their list.
+
+pub(super) mod new_lava;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Result, ensure};
+use crate::lava::{Shape, ShapeId, Shapes};
+
+/// One shape, or several that make a group.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename = "AddLava")]
+pub(crate) struct AddLava {
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub name: String,
+    pub shapes: Vec<Shape>,
+}
+
+impl AddLava {
+    pub(super) fn apply(&self, shapes: &mut Shapes) -> Result<()> {
+        ensure!(!self.shapes.is_empty(), "`shapes` is empty");
+        let ids: Vec<ShapeId> =
+            self.shapes.iter().map(|shape| shapes.add(shape.clone())).collect::<Result<_>>()?;
+        ids.iter().try_for_each(|&id| shapes.relabel(id, |label| label.name.clone_from(&self.name)))?;
+        shapes.group(&ids)
+    }
+}
+
+/// Changes the fields that it has.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename = "LabelLava")]
+pub(crate) struct LabelLava {
+    pub ids: Vec<ShapeId>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hidden: Option<bool>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub locked: Option<bool>,
+}
+
+impl LabelLava {
+    pub(super) fn apply(&self, shapes: &mut Shapes) -> Result<()> {
+        self.ids.iter().try_for_each(|&id| {
+            shapes.relabel(id, |label| {
+                label.name = self.name.as_ref().unwrap_or(&label.name).clone();
+                label.hidden = self.hidden.unwrap_or(label.hidden);
+                label.locked = self.locked.unwrap_or(label.locked);
+            })
+        })
+    }
+}
+
+/// Stacks shapes, the first lowest, just over another or else at the bottom.
+pub(super) fn stack(shapes: &mut Shapes, ids: &[ShapeId], over: Option<ShapeId>) -> Result<()> {
+    ids.iter().try_fold(over, |below, &id| shapes.reorder(id, below).map(|()| Some(id))).map(drop)
+}

@@ -1,0 +1,78 @@
+//! The edit that adds a lava shape.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use glam::{DVec2, Vec2};
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Result, ensure, within};
+use crate::lava::{DEFAULT_POINTS, Kind, MAX_SIZE, POINTS, Shape, Track, rough_radii};
+
+/// Roughness can double a control radius.
+pub(crate) const RADIUS: RangeInclusive<f64> = 0.1..=MAX_SIZE / 2.0;
+pub(crate) const DEFAULT_ROUGHNESS: f32 = 0.25;
+
+fn default_points() -> usize {
+    DEFAULT_POINTS
+}
+
+pub(crate) fn default_roughness() -> f32 {
+    DEFAULT_ROUGHNESS
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, rename = "Lava")]
+pub(crate) struct NewLava {
+    pub kind: Kind,
+    pub centre: DVec2,
+    pub radius: f64,
+    #[serde(default = "default_points")]
+    pub points: usize,
+    #[serde(default = "default_roughness")]
+    pub roughness: f32,
+    #[serde(default)]
+    pub seed: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub level: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reach: Option<f64>,
+    #[serde(default, skip_serializing_if = "Track::is_empty")]
+    pub scale: Track,
+    #[serde(default, skip_serializing_if = "Track::is_empty")]
+    pub shift: Track<Vec2>,
+    #[serde(default, skip_serializing_if = "Track::is_empty")]
+    pub rise: Track,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub pulls: BTreeMap<u8, Track>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub appears: Option<f32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ends: Option<f32>,
+}
+
+impl NewLava {
+    pub fn shape(&self) -> Result<Shape> {
+        let Self { kind, centre, level, reach, scale, shift, rise, pulls, appears, ends, .. } = self.clone();
+        within("radius", self.radius, RADIUS)?;
+        within("points", self.points, POINTS)?;
+        within("roughness", self.roughness, 0.0..=1.0)?;
+        ensure!(reach.is_none() || kind == Kind::Arena, "only an Arena has a `reach`");
+        let (size, radii) = rough_radii(self.radius, self.points, self.roughness, self.seed);
+        Ok(Shape {
+            kind,
+            centre,
+            size,
+            rotation: 0,
+            radii,
+            level,
+            reach,
+            scale,
+            shift,
+            rise,
+            pulls,
+            appears,
+            ends,
+        })
+    }
+}

@@ -1,0 +1,4 @@
+//! Writing splat weights within the material limit, and the edits of the material list.
+
+pub(super) mod eviction;
+pub(super) mod materials;

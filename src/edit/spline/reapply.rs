@@ -1,0 +1,78 @@
+//! Bringing the land into line with a changed list of splines.
+//!
+//! The splines that changed, and those that lie on them, are lifted and laid again twice: as they were, and as they
+//! are. Whatever the real land has beyond the first is work done since, which goes onto the second.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::manual_edits::{self, Course};
+use super::trace::{lay, lift, reach};
+use crate::edit::Transaction;
+use crate::error::{InFile, Result};
+use crate::lava::ShapeId;
+use crate::store::{TileFile, require_readable_tile};
+use crate::world::{PatchCoord, Spline, Splines, TileCoord, Tiles};
+
+/// A spline to lay again, even if it has not changed.
+pub(in crate::edit) struct Redo {
+    pub id: ShapeId,
+    /// The other side's version, whose bed a merge has mixed with ours. Without one, all of it is laid afresh.
+    pub theirs: Option<Spline>,
+}
+
+/// Makes the land that had the `old` splines on it have the transaction's.
+pub(in crate::edit) fn relay(old: &Splines, redo: &[Redo], transaction: &mut Transaction) -> Result<()> {
+    let (new, grid) = (transaction.contents.splines.clone(), transaction.contents.grid());
+    let lies_alike = |spline: &Spline, others: &Splines| {
+        let is_same = |other: &Spline| (other.way, &other.points) == (spline.way, &spline.points);
+        redo.iter().all(|redo| redo.id != spline.id) && others.get(spline.id).is_some_and(is_same)
+    };
+    let mut all = Vec::from_iter(old.list().iter().map(|spline| (spline, lies_alike(spline, &new))));
+    let changed = new.list().iter().filter(|spline| !lies_alike(spline, old));
+    all.extend(changed.chain(redo.iter().flat_map(|redo| &redo.theirs)).map(|spline| (spline, false)));
+    all.sort_by(|(a, _), (b, _)| a.order.total_cmp(&b.order).then(a.id.cmp(&b.id)));
+
+    // A spline that lies on a changed one has to come off first, and go on again after it.
+    let (mut disturbed, mut moved) = (BTreeSet::new(), BTreeMap::<ShapeId, BTreeSet<TileCoord>>::new());
+    for &(spline, is_unchanged) in all.iter().skip_while(|(_, is_unchanged)| *is_unchanged) {
+        let reach = reach(spline, grid);
+        if !is_unchanged || !reach.is_disjoint(&disturbed) {
+            moved.entry(spline.id).or_default().extend(reach.iter().copied().map(PatchCoord::tile));
+            disturbed.extend(reach);
+        }
+    }
+    if moved.is_empty() {
+        return Ok(());
+    }
+
+    let (real, mut unlifted) = (transaction.clone(), moved.clone());
+    for (id, tiles) in all.iter().rev().filter_map(|(spline, _)| unlifted.remove_entry(&spline.id)) {
+        lift(id, tiles, transaction)?;
+    }
+    let (bare, monitor) = (transaction.clone(), transaction.monitor.clone());
+    let lay_all = |splines: &Splines, part: std::ops::Range<f32>, transaction: &mut Transaction| {
+        let splines = splines.list().iter().filter(|spline| moved.contains_key(&spline.id));
+        transaction.monitor = monitor.part(part);
+        let share = |laid: usize| laid as f32 / moved.len() as f32;
+        splines.enumerate().try_for_each(|(i, spline)| lay(spline, share(i)..share(i + 1), transaction))
+    };
+    let stays = moved.keys().any(|&id| old.get(id).is_some() && new.get(id).is_some());
+    lay_all(&new, 0.0..if stays { 0.5 } else { 1.0 }, transaction)?;
+    if stays {
+        let mut unworked = bare.clone();
+        unworked.contents.splines = old.clone().into();
+        lay_all(old, 0.5..1.0, &mut unworked)?;
+        let course = |&id: &ShapeId| {
+            let redo = redo.iter().find(|redo| redo.id == id);
+            Ok((id, Course::between([old.get(id), new.get(id)], redo, bare.now())?))
+        };
+        let courses = moved.keys().map(course).collect::<Result<Vec<_>>>()?;
+        manual_edits::carry_over(&courses, [&real, &bare, &unworked], transaction)?;
+    }
+    transaction.monitor = monitor;
+    for coord in BTreeSet::from_iter(moved.into_values().flatten()) {
+        let name = TileFile::Land.name(coord);
+        require_readable_tile(&*transaction.tile(coord)?).in_file(&name)?;
+    }
+    Ok(())
+}

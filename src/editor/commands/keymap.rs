@@ -1,0 +1,117 @@
+//! Which keys ask for which commands: the usual ones, but for those that the user has changed.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::editor::Command;
+
+/// A key with its modifiers, such as `Ctrl+Shift+Z`. Ctrl stands for Cmd on macOS.
+#[derive(Clone, Debug, Eq, Serialize, Deserialize)]
+#[serde(from = "String", into = "String")]
+pub(crate) struct Chord {
+    pub ctrl: bool,
+    pub shift: bool,
+    pub key: String,
+}
+
+impl PartialEq for Chord {
+    fn eq(&self, other: &Self) -> bool {
+        (self.ctrl, self.shift) == (other.ctrl, other.shift) && self.key.eq_ignore_ascii_case(&other.key)
+    }
+}
+
+impl From<String> for Chord {
+    fn from(text: String) -> Self {
+        let parts = Vec::from_iter(text.split('+').map(str::trim));
+        let has = |modifier: &str| parts.iter().any(|part| part.eq_ignore_ascii_case(modifier));
+        let key = parts.last().filter(|key| !key.is_empty()).unwrap_or(&"Plus");
+        Self { ctrl: has("Ctrl") || has("Cmd"), shift: has("Shift"), key: (*key).into() }
+    }
+}
+
+impl fmt::Display for Chord {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let only_if = |wanted: bool, text| if wanted { text } else { "" };
+        write!(out, "{}{}{}", only_if(self.ctrl, "Ctrl+"), only_if(self.shift, "Shift+"), self.key)
+    }
+}
+
+impl From<Chord> for String {
+    fn from(chord: Chord) -> Self {
+        chord.to_string()
+    }
+}
+
+/// By each command's name in the source, so that a command which is gone does not spoil the file.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Keymap(BTreeMap<String, Vec<Chord>>);
+
+fn name_of(command: Command) -> String {
+    format!("{command:?}")
+}
+
+fn usual(command: Command) -> Vec<Chord> {
+    command.usual_keys().iter().map(|&text| String::from(text).into()).collect()
+}
+
+impl Keymap {
+    /// The first is the one that menus show.
+    pub fn chords(&self, command: Command) -> Vec<Chord> {
+        self.0.get(&name_of(command)).cloned().unwrap_or_else(|| usual(command))
+    }
+
+    pub fn is_changed(&self, command: Command) -> bool {
+        self.0.contains_key(&name_of(command))
+    }
+
+    pub fn command(&self, pressed: &Chord, is_playing: bool) -> Option<Command> {
+        let bound_to = |chord: &Chord| {
+            Command::all()
+                .find(|&command| command.is_at_hand(is_playing) && self.chords(command).contains(chord))
+        };
+        // Some layouts need Shift to type a symbol, and it may be held to run or to smooth.
+        let may_be_idle =
+            !pressed.ctrl || !pressed.key.chars().all(char::is_alphabetic) || pressed.key == "Plus";
+        bound_to(pressed)
+            .or_else(|| bound_to(&Chord { shift: pressed.shift && !may_be_idle, ..pressed.clone() }))
+    }
+
+    /// Gives a command these chords alone. Returns the commands that have lost one of them.
+    pub fn bind(&mut self, command: Command, chords: Vec<Chord>) -> Vec<Command> {
+        let could_clash = |other: &Command| {
+            *other != command
+                && [false, true].into_iter().any(|mode| other.is_at_hand(mode) && command.is_at_hand(mode))
+        };
+        let mut losers = Vec::from_iter(Command::all().filter(could_clash));
+        losers.retain(|&other| self.chords(other).iter().any(|chord| chords.contains(chord)));
+        for &other in &losers {
+            self.set(other, self.chords(other).into_iter().filter(|chord| !chords.contains(chord)).collect());
+        }
+        self.set(command, chords);
+        losers
+    }
+
+    /// As [`Self::bind`], with its usual chords. Those that it had taken go back.
+    pub fn reset(&mut self, command: Command) -> Vec<Command> {
+        let (had, losers) = (self.chords(command), self.bind(command, usual(command)));
+        for other in Command::all().filter(|other| !losers.contains(other)) {
+            let own = self.chords(other);
+            let whole = Vec::from_iter(
+                usual(other).into_iter().filter(|chord| own.contains(chord) || had.contains(chord)),
+            );
+            if own.iter().all(|chord| whole.contains(chord)) {
+                self.set(other, whole);
+            }
+        }
+        losers
+    }
+
+    fn set(&mut self, command: Command, chords: Vec<Chord>) {
+        match chords == usual(command) {
+            true => self.0.remove(&name_of(command)),
+            false => self.0.insert(name_of(command), chords),
+        };
+    }
+}

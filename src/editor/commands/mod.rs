@@ -1,0 +1,335 @@
+//! The one table of commands that feeds the menus, the shortcuts, the help screen and the command palette.
+
+pub(super) mod keymap;
+
+use super::{Sight, Tool};
+use crate::lava::{Kind, Mode};
+use crate::view::Shading;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Command {
+    New,
+    Open,
+    Save,
+    SaveAs,
+    SaveHistory,
+    ImportHeightmap,
+    Export,
+    ExportKit,
+    Quit,
+    Undo,
+    Redo,
+    Cancel,
+    Reroll,
+    Delete,
+    Duplicate,
+    SelectAll,
+    Group,
+    Ungroup,
+    BringForward,
+    SendBackward,
+    Symmetry,
+    PlaceCentre,
+    Play,
+    Rewind,
+    Loop,
+    Record,
+    Ghosts,
+    Animate,
+    CopyKeys,
+    PasteKeys,
+    FlipLook,
+    LoadLook,
+    SaveLook,
+    ImportRamp,
+    Heat(Mode),
+    Choose(Tool),
+    Smaller,
+    Larger,
+    Weaker,
+    Stronger,
+    Pick,
+    Focus,
+    TopDown,
+    Overview,
+    Show(Shading),
+    Flow,
+    ImportMaterial,
+    LoadTip,
+    Confirm,
+    LastOutline,
+    Underside,
+    Overlay(Sight),
+    History,
+    AddBookmark,
+    ImportModel,
+    Snap,
+    FitGround,
+    PlayTest,
+    PlayFromSpawn,
+    Jump,
+    Cast(Kind),
+    Respawn,
+    WorldMap,
+    GoTo,
+    Resize,
+    Problems,
+    NextConflict,
+    PreviousConflict,
+    FlipConflict,
+    TakeSide,
+    ClearArea,
+    Compare,
+    StopComparing,
+    SaveComparison,
+    Budgets,
+    SetUpVersionControl,
+    ResolveVersionControl,
+    Bake,
+    ShowBaked,
+    FlipBaked,
+    Preferences,
+    LargerInterface,
+    SmallerInterface,
+    Find,
+    Help,
+    Welcome,
+}
+
+impl Command {
+    /// Each menu's title, and its groups of commands.
+    pub fn menus() -> [(&'static str, Vec<Vec<Self>>); 9] {
+        use Command::*;
+        let shadings = <Shading as clap::ValueEnum>::value_variants();
+        [
+            (
+                "File",
+                vec![
+                    vec![New, Open],
+                    vec![Save, SaveAs, SaveHistory],
+                    vec![ImportHeightmap, ImportMaterial, ImportModel, LoadTip],
+                    vec![Export, ExportKit],
+                    vec![Quit],
+                ],
+            ),
+            (
+                "Edit",
+                vec![
+                    vec![Undo, Redo, History],
+                    vec![Confirm, LastOutline],
+                    vec![Duplicate, Reroll, Delete],
+                    vec![SelectAll, Cancel],
+                    vec![Group, Ungroup, BringForward, SendBackward],
+                    vec![Snap, FitGround],
+                    vec![Resize, Preferences],
+                ],
+            ),
+            (
+                "Tools",
+                vec![
+                    Tool::SHELVES.iter().flat_map(|(_, tools)| tools.iter().copied().map(Choose)).collect(),
+                    vec![Smaller, Larger, Weaker, Stronger, Pick, Underside],
+                    vec![Symmetry, PlaceCentre],
+                ],
+            ),
+            (
+                "Lava",
+                vec![
+                    vec![Play, Rewind, Loop, Ghosts],
+                    vec![Record, Animate, CopyKeys, PasteKeys],
+                    vec![FlipLook, LoadLook, SaveLook, ImportRamp],
+                    vec![Heat(Mode::Simplex), Heat(Mode::Classic)],
+                ],
+            ),
+            (
+                "View",
+                vec![
+                    vec![WorldMap, GoTo],
+                    vec![Focus, TopDown, Overview, AddBookmark],
+                    Sight::ALL.map(Overlay).into(),
+                    shadings.iter().copied().map(Show).collect(),
+                    vec![Flow],
+                ],
+            ),
+            (
+                "Play",
+                vec![
+                    vec![PlayTest, PlayFromSpawn],
+                    vec![Jump, Cast(Kind::Puddle), Cast(Kind::Clearing), Respawn],
+                ],
+            ),
+            (
+                "Team",
+                vec![
+                    vec![Problems, Budgets],
+                    vec![NextConflict, PreviousConflict, FlipConflict, TakeSide],
+                    vec![ClearArea, Compare, SaveComparison, StopComparing],
+                    vec![SetUpVersionControl, ResolveVersionControl],
+                ],
+            ),
+            ("Bake", vec![vec![Bake], vec![ShowBaked, FlipBaked]]),
+            ("Help", vec![vec![Find, Help, Welcome], vec![LargerInterface, SmallerInterface]]),
+        ]
+    }
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::menus().into_iter().flat_map(|(_, groups)| groups).flatten()
+    }
+
+    fn row(self) -> (&'static str, &'static [&'static str]) {
+        match self {
+            Self::New => ("New…", &["Ctrl+N"]),
+            Self::Open => ("Open…", &["Ctrl+O"]),
+            Self::Save => ("Save", &["Ctrl+S"]),
+            Self::SaveAs => ("Save As…", &["Ctrl+Shift+S"]),
+            Self::SaveHistory => ("Save History as Script…", &[]),
+            Self::Quit => ("Quit", &["Ctrl+Q"]),
+            Self::Undo => ("Undo", &["Ctrl+Z"]),
+            Self::Redo => ("Redo", &["Ctrl+Shift+Z", "Ctrl+Y"]),
+            Self::Cancel => ("Cancel or Deselect", &["Escape"]),
+            Self::Reroll => ("Reroll", &["R"]),
+            Self::Delete => ("Delete", &["Delete", "Backspace"]),
+            Self::ImportHeightmap => ("Import Heightmap…", &[]),
+            Self::Export => ("Export…", &[]),
+            Self::ExportKit => ("Export Lava Kit…", &[]),
+            Self::Duplicate => ("Duplicate", &["Ctrl+D"]),
+            Self::SelectAll => ("Select All", &["Ctrl+A"]),
+            Self::Group => ("Group", &["Ctrl+G"]),
+            Self::Ungroup => ("Ungroup", &["Ctrl+Shift+G"]),
+            Self::BringForward => ("Bring Forward", &["PageUp"]),
+            Self::SendBackward => ("Send Backward", &["PageDown"]),
+            Self::Symmetry => ("Symmetry", &["X"]),
+            Self::PlaceCentre => ("Place Centre of Symmetry", &[]),
+            Self::Play => ("Play or Pause", &["K"]),
+            Self::Rewind => ("Back to the Start", &["J"]),
+            Self::Loop => ("Loop", &[]),
+            Self::Record => ("Auto Key", &["O"]),
+            Self::Ghosts => ("Ghost Outlines", &["G"]),
+            Self::Animate => ("Close In or Spread", &[]),
+            Self::CopyKeys => ("Copy Keys", &["Ctrl+C"]),
+            Self::PasteKeys => ("Paste Keys", &["Ctrl+V"]),
+            Self::FlipLook => ("Flip Between Two Looks", &["B"]),
+            Self::LoadLook => ("Load Look…", &[]),
+            Self::SaveLook => ("Save Look…", &[]),
+            Self::ImportRamp => ("Import Ramp…", &[]),
+            Self::Heat(Mode::Simplex) => ("Simplex Lava", &[]),
+            Self::Heat(Mode::Classic) => ("Classic Lava", &[]),
+            Self::Choose(tool) => (tool.name(), tool.keys()),
+            Self::Smaller => ("Smaller Brush", &["["]),
+            Self::Larger => ("Larger Brush", &["]"]),
+            Self::Weaker => ("Weaker Brush", &["-"]),
+            Self::Stronger => ("Stronger Brush", &["=", "Plus"]),
+            Self::Pick => ("Pick Height or Material", &["I"]),
+            Self::Focus => ("Focus", &["F"]),
+            Self::TopDown => ("Top-Down", &["T"]),
+            Self::Overview => ("Starting View", &["Home"]),
+            Self::Show(Shading::Shaded) => ("Shaded", &[]),
+            Self::Show(Shading::Lod) => ("Levels of Detail", &[]),
+            Self::Show(Shading::Variant) => ("Shader Variants", &[]),
+            Self::Show(Shading::Slope) => ("Slope", &[]),
+            Self::Show(Shading::Wireframe) => ("Wireframe", &[]),
+            Self::Show(Shading::Mask) => ("Mask", &[]),
+            Self::Flow => ("Flowing Lava", &[]),
+            Self::ImportMaterial => ("Import Material…", &[]),
+            Self::LoadTip => ("Load Brush Tip…", &[]),
+            Self::Confirm => ("Apply Outline or Path", &["Enter"]),
+            Self::LastOutline => ("Use the Last Outline", &[]),
+            Self::Underside => ("Brush the Underside", &["U"]),
+            Self::Overlay(Sight::Contours) => ("Contours", &["F2"]),
+            Self::Overlay(Sight::Slope) => ("Slope Overlay", &["F3"]),
+            Self::Overlay(Sight::Grid) => ("Tile and Patch Grid", &["F4"]),
+            Self::Overlay(Sight::Materials) => ("Material Count", &["F5"]),
+            Self::Overlay(Sight::Walkable) => ("Walkable Ground", &["F9"]),
+            Self::History => ("History", &["H"]),
+            Self::AddBookmark => ("Bookmark This View", &["Ctrl+B"]),
+            Self::ImportModel => ("Import Model…", &[]),
+            Self::Snap => ("Snap Props", &[]),
+            Self::FitGround => ("Fit the Ground to Props", &[]),
+            Self::PlayTest => ("Play-test", &["P"]),
+            Self::PlayFromSpawn => ("Play from a Spawn Point", &["Ctrl+P"]),
+            Self::Jump => ("Jump, in a Play-test", &["Space"]),
+            Self::Cast(Kind::Clearing) => ("Cast a Clearing", &["2"]),
+            Self::Cast(_) => ("Cast a Puddle", &["1"]),
+            Self::Respawn => ("Respawn", &["R"]),
+            Self::WorldMap => ("World Map", &["M"]),
+            Self::GoTo => ("Go to Coordinates…", &["Ctrl+L"]),
+            Self::Resize => ("Grow or Crop the Map…", &[]),
+            Self::Problems => ("Problems", &["F8"]),
+            Self::NextConflict => ("Next Conflict", &["F7"]),
+            Self::PreviousConflict => ("Previous Conflict", &["F6"]),
+            Self::FlipConflict => ("Flip Ours and Theirs", &["Y"]),
+            Self::TakeSide => ("Take the Side Shown", &[]),
+            Self::ClearArea => ("Clear the Work Area", &[]),
+            Self::Compare => ("Compare with Another Map…", &[]),
+            Self::StopComparing => ("Stop Comparing", &[]),
+            Self::SaveComparison => ("Save a Picture of the Changes…", &[]),
+            Self::Budgets => ("Budgets…", &[]),
+            Self::SetUpVersionControl => ("Set Up git or Subversion", &[]),
+            Self::ResolveVersionControl => ("Merge and Mark Resolved", &[]),
+            Self::Bake => ("Bake…", &[]),
+            Self::ShowBaked => ("Show the Baked Land", &["F10"]),
+            Self::FlipBaked => ("Flip Live and Baked", &["Z"]),
+            Self::Preferences => ("Preferences…", &["Ctrl+,"]),
+            Self::LargerInterface => ("Larger Interface", &["Ctrl+=", "Ctrl+Plus"]),
+            Self::SmallerInterface => ("Smaller Interface", &["Ctrl+-"]),
+            Self::Find => ("Find a Command…", &["Ctrl+K", "Ctrl+Shift+P"]),
+            Self::Help => ("Controls and Shortcuts", &["F1"]),
+            Self::Welcome => ("Welcome", &[]),
+        }
+    }
+
+    pub fn label(self) -> &'static str {
+        self.row().0
+    }
+
+    /// What people may look for it by, besides its name and its menu.
+    pub fn other_words(self) -> &'static str {
+        match self {
+            Self::Choose(Tool::Scatter) => "forest trees vegetation foliage plants rocks",
+            Self::Choose(Tool::Place) => "village buildings objects bridge",
+            Self::Choose(Tool::Erode) => "erosion hydraulic thermal weathering",
+            Self::Choose(Tool::River) => "water stream spline",
+            Self::Choose(Tool::Road) => "path track spline",
+            Self::Choose(Tool::Paint | Tool::Auto) => "texture splat layers",
+            Self::Choose(Tool::Hole) => "cave tunnel",
+            Self::Choose(Tool::Mountain) => "hill peak volcano mesa",
+            Self::Choose(Tool::Lava) => "puddle arena pool clearing",
+            Self::Choose(Tool::Look) => "colour color ramp gradient",
+            Self::Choose(Tool::Scene) => "light sky fog daylight",
+            Self::Choose(Tool::Walk) => "navigation navmesh path",
+            Self::Choose(Tool::Arrange) => "rotate gizmo transform",
+            Self::ImportHeightmap => "terrain dem lidar geotiff raw srtm",
+            Self::ImportModel => "gltf glb mesh",
+            Self::Export => "unity unreal godot gltf geotiff engine",
+            Self::Bake => "build lightmap navmesh mesh",
+            Self::Problems => "check validate errors accept",
+            Self::Resize => "resize expand",
+            Self::Focus | Self::Overview => "zoom frame camera",
+            Self::LargerInterface | Self::SmallerInterface => "zoom scale text",
+            Self::Preferences => "settings options trackpad hints log quality about version",
+            Self::Help => "keyboard keys rebind hotkeys mouse",
+            Self::Welcome => "recent samples templates",
+            Self::Quit => "exit close",
+            _ => "",
+        }
+    }
+
+    pub(super) fn usual_keys(self) -> &'static [&'static str] {
+        self.row().1
+    }
+
+    /// Whether it belongs to a play-test, or to editing; some belong to both. The two may share a key.
+    pub fn is_at_hand(self, is_playing: bool) -> bool {
+        match self {
+            Self::Jump | Self::Cast(_) | Self::Respawn => is_playing,
+            Self::PlayTest | Self::Cancel | Self::TopDown | Self::Help | Self::Save | Self::Quit => true,
+            Self::Find | Self::Preferences | Self::LargerInterface | Self::SmallerInterface => true,
+            _ => !is_playing,
+        }
+    }
+
+    /// Whether holding its key does it again and again.
+    pub fn repeats(self) -> bool {
+        matches!(self, Self::Undo | Self::Redo | Self::Smaller | Self::Larger | Self::Weaker | Self::Stronger)
+    }
+}

@@ -1,0 +1,141 @@
+//! What the user is told of a request.
+
+use crate::edit::Edit;
+use crate::editor::Request;
+use crate::error::Result;
+use crate::world::{Contents, Imported, Material};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Notice {
+    Done(String),
+    Failed { doing: &'static str, cause: String },
+}
+
+impl Notice {
+    pub fn failed(doing: &'static str, cause: impl ToString) -> Self {
+        Self::Failed { doing, cause: cause.to_string() }
+    }
+}
+
+/// How the failure of a request is announced.
+pub(crate) fn doing(request: &Request) -> &'static str {
+    match request {
+        Request::Apply(_)
+        | Request::Rehearse(_)
+        | Request::StrokeSoFar(_)
+        | Request::FinishStroke(_)
+        | Request::DropStroke => "The edit was not made",
+        Request::Undo | Request::Redo | Request::Jump(_) => "The step could not be taken",
+        Request::ImportMaterials(_) => "No material was added",
+        Request::ImportModels(_) => "No model was added",
+        Request::LoadTip(_) => "The tip was not loaded",
+        Request::Save | Request::SaveAs(_) => "The map was not saved; your work is still here",
+        Request::SaveHistory(_) => "The script was not saved",
+        Request::LoadLook(_) => "The file could not be read; the look is as it was",
+        Request::SaveLook(_) => "The look was not saved",
+        Request::StartJob(order) => order.failure(),
+        Request::AcceptHalfSaved => "The map is still marked as half saved",
+        Request::ImportLand(_) => "The heightmap was not imported",
+        Request::Reload => {
+            "A file that changed on disk could not be loaded; the editor keeps its own version"
+        }
+        Request::SetArea(_) => "The work area will not be remembered",
+        Request::JournalUntitledIn(_) | Request::Recover(_) | Request::Close => {
+            "The work was not recovered; it is kept for another try"
+        }
+        Request::SetUpVersionControl => "Version control was not set up",
+        Request::ResolveVersionControl => "The merge is not finished",
+        Request::Compare(_) => "The maps could not be compared",
+        Request::SaveComparison(_) => "The picture was not saved",
+        Request::KeepWork => "The unsaved work could not be kept",
+        Request::Open(_) | Request::OpenSample(_) => "The map could not be opened",
+        Request::New { .. } | Request::NewFromHeightmap(..) => "The map could not be made",
+    }
+}
+
+/// What a request that may take a while is called meanwhile, and `share` if it tells its progress.
+pub(super) fn under_way(request: &Request, share: f32) -> Option<(&'static str, Option<f32>)> {
+    match request {
+        Request::New { .. } | Request::OpenSample(_) => Some(("Making the map", Some(share))),
+        Request::ImportLand(_) | Request::NewFromHeightmap(..) => Some(("Importing", Some(share))),
+
+        Request::Apply(edit) => Some((edit.label(), Some(share))),
+        Request::Rehearse(_) => Some(("Working out the preview", Some(share))),
+        Request::FinishStroke(_) => Some(("Finishing the stroke", Some(share))),
+        Request::Open(_) => Some(("Opening", None)),
+        Request::Save | Request::SaveAs(_) | Request::SaveHistory(_) => Some(("Saving", None)),
+        Request::ImportMaterials(_) | Request::LoadTip(_) => Some(("Reading the images", None)),
+        Request::ImportModels(_) => Some(("Reading the model", None)),
+        Request::Jump(_) | Request::Undo | Request::Redo => Some(("Going through the history", None)),
+        Request::Reload => Some(("Looking at the files", None)),
+        Request::Recover(_) => Some(("Recovering", None)),
+        Request::ResolveVersionControl => Some(("Merging", Some(share))),
+        Request::Compare(_) | Request::SaveComparison(_) => Some(("Comparing", Some(share))),
+        _ => None,
+    }
+}
+
+/// What to say of a request that has taken the map called `name` from `before` to `now`.
+pub(super) fn of_answer(
+    request: &Request,
+    outcome: Result<()>,
+    name: &str,
+    [before, now]: [&Contents; 2],
+) -> Option<Notice> {
+    match (request, outcome) {
+        (_, Err(cause)) => Some(Notice::failed(doing(request), cause)),
+        (Request::Save | Request::SaveAs(_), _) => Some(Notice::Done(format!("Saved {name}"))),
+        (Request::SaveHistory(path) | Request::SaveLook(path) | Request::SaveComparison(path), _) => {
+            Some(Notice::Done(format!("Wrote {}", path.display())))
+        }
+        (Request::ImportMaterials(_), _) => {
+            let added = now.materials.list().iter().skip(before.materials.list().len());
+            let added = match added.len() {
+                ..=2 => added.map(describe).collect::<Vec<_>>().join("; "),
+                count => {
+                    let names = Vec::from_iter(added.map(|material| material.name.as_str()));
+                    format!("{count} materials: {}", names.join(", "))
+                }
+            };
+            Some(Notice::Done(if added.is_empty() {
+                "Put the missing images back".into()
+            } else {
+                format!("Added {added}")
+            }))
+        }
+        (Request::ImportModels(_), _) => {
+            let added = now.models.list().iter().skip(before.models.list().len());
+            let added = added.map(describe_model).collect::<Vec<_>>().join("; ");
+            Some(Notice::Done(if added.is_empty() {
+                "Put the missing model back".into()
+            } else {
+                format!("Added {added}")
+            }))
+        }
+        (Request::Apply(Edit::RemoveModel(name)), _) => {
+            Some(Notice::Done(format!("Removed {name} and all its props. Undo brings them back")))
+        }
+        (Request::LoadLook(path), _) => {
+            Some(Notice::Done(format!("Loaded {}", path.file_name().unwrap_or_default().display())))
+        }
+        _ => None,
+    }
+}
+
+/// With the images that were found for it.
+fn describe(material: &Material) -> String {
+    let found =
+        match material.images.as_ref().map(|images| (images.normal.is_some(), images.height.is_some())) {
+            Some((true, true)) => "colour, normal and height",
+            Some((true, false)) => "colour and normal",
+            Some((false, true)) => "colour and height",
+            _ => "colour alone",
+        };
+    format!("{}, from {found}", material.name)
+}
+
+/// With its size, which shows at once whether it was made in metres.
+fn describe_model(Imported { name, bounds: [least, most], .. }: &Imported) -> String {
+    let size = most - least;
+    format!("{name}, {:.1} × {:.1} m and {:.1} m high", size.x, size.y, size.z)
+}

@@ -1,0 +1,471 @@
+//! The map as the window sees it: the worker's last report, with the quick edits that it has yet to answer.
+
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, Sender};
+use std::time::Duration;
+
+use glam::DVec2;
+
+use super::file_watch::Watch;
+use super::notice::{self, Notice, doing};
+use super::output_job::{Finished, Job};
+use super::preview_scheduler::{Cue, Rehearsal};
+use super::tile_loader::Loader;
+use super::worker::{Baseline, Import, Report, Request, State, Waker, Worker};
+use crate::edit::{Changed, Edit};
+use crate::editor::jobs::arena_stats::Subject;
+use crate::editor::viewport::camera_controller::Navigator;
+use crate::error::{Error, Result};
+use crate::export::Exported;
+use crate::progress::Monitor;
+use crate::store::{Document, Summary, TileCache};
+use crate::view::{Resident, Window};
+use crate::world::{Contents, Ground, WorkArea};
+
+/// The map at one moment, for another thread to work from.
+#[derive(Clone)]
+pub(crate) struct Version {
+    pub contents: Contents,
+    pub tiles: Arc<TileCache>,
+    pub root: Option<PathBuf>,
+    /// These count the changes of the map, and of its files.
+    pub of_work: u64,
+    pub of_files: u64,
+}
+
+impl Version {
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        (self.of_work, self.of_files) == (other.of_work, other.of_files)
+    }
+}
+
+pub(crate) struct OpenMap {
+    /// What the user has yet to be told.
+    pub notices: Vec<Notice>,
+    state: State,
+    requests: Sender<(Request, Monitor)>,
+    reports: Receiver<Report>,
+    unanswered: VecDeque<(Request, Monitor)>,
+    import: Option<Import>,
+    /// The bakes and exports that are running. They outlast the map that they are of.
+    pub jobs: Vec<Job>,
+    /// The latest export and its folder, until they are shown.
+    pub export: Option<(PathBuf, Exported)>,
+    /// An edit that is shown while its gesture lasts.
+    preview: Option<Edit>,
+    /// An edit that is shown until its tool applies or drops it.
+    draft: Option<Edit>,
+    rehearsal: Rehearsal,
+    contents: Contents,
+    settled: Contents,
+    /// Counts the requests that may have changed the ground.
+    ground_revision: u64,
+    /// On the look file last loaded or saved.
+    linked_look: Option<Watch>,
+    wake: Waker,
+    loader: Loader,
+    committed: Resident,
+    shown: Resident,
+}
+
+fn no_tiles_yet(state: &State) -> Resident {
+    let grid = state.contents.grid();
+    Resident::empty(grid, Window::around(grid.centre(), grid))
+}
+
+impl OpenMap {
+    pub(crate) fn new(document: Document, wake: Waker) -> Self {
+        let worker = Worker::new(document, wake.clone());
+        let state = worker.state();
+        let (requests, reports) = worker.start();
+        Self {
+            notices: Vec::new(),
+            requests,
+            reports,
+            unanswered: VecDeque::new(),
+            import: None,
+            export: None,
+            jobs: Vec::new(),
+            draft: None,
+            rehearsal: Rehearsal::default(),
+            preview: None,
+            contents: state.contents.clone(),
+            settled: state.contents.clone(),
+            ground_revision: 0,
+
+            linked_look: None,
+            loader: Loader::start(wake.clone()),
+            wake,
+            committed: no_tiles_yet(&state),
+            shown: no_tiles_yet(&state),
+            state,
+        }
+    }
+
+    pub fn contents(&self) -> &Contents {
+        &self.contents
+    }
+
+    /// Without the preview. A drag works from this, so that its steps do not add up.
+    pub fn settled(&self) -> &Contents {
+        &self.settled
+    }
+
+    pub(crate) fn subject(&self, length: f64, seconds: f64) -> Subject {
+        Subject {
+            contents: self.contents.clone(),
+            tiles: self.state.tiles.clone(),
+            ground_revision: self.ground_revision,
+            length,
+            seconds,
+        }
+    }
+
+    /// The file that the look is loaded from again whenever it changes.
+    pub fn linked_look(&self) -> Option<&Path> {
+        self.linked_look.as_ref().map(|watch| watch.file.as_path())
+    }
+
+    pub fn unlink_look(&mut self) {
+        self.linked_look = None;
+    }
+
+    fn watch(&mut self, file: &Path) -> Option<Watch> {
+        let failed = |cause: Error| Notice::failed("Changes to the look will not be noticed", cause);
+        Watch::on_file(file, self.wake.clone()).map_err(|cause| self.notices.push(failed(cause))).ok()
+    }
+
+    pub(crate) fn version(&self) -> Version {
+        let State { contents, tiles, root, of_work, of_files, .. } = &self.state;
+        Version {
+            contents: contents.clone(),
+            tiles: tiles.clone(),
+            root: root.clone(),
+            of_work: *of_work,
+            of_files: *of_files,
+        }
+    }
+
+    pub(crate) fn rehearsed_tiles(&self) -> Option<&Changed> {
+        self.state.preview.as_ref().filter(|_| self.state.rehearsed_grid.is_some())
+    }
+
+    /// As last asked for.
+    pub fn area(&self) -> Option<WorkArea> {
+        let asked =
+            self.unanswered.iter().rev().find_map(|(request, _)| {
+                if let Request::SetArea(area) = request { Some(*area) } else { None }
+            });
+        asked.unwrap_or(self.state.area)
+    }
+
+    /// Work that an editor left unsaved when it crashed, until the offer is answered.
+    pub fn recoverable(&self) -> Option<Summary> {
+        self.state.recoverable.filter(|_| !self.is_busy())
+    }
+
+    pub fn baseline(&self) -> Option<&Baseline> {
+        self.state.baseline.as_deref()
+    }
+
+    /// Without the stroke under way. Picking uses this, so a brush held still does not creep.
+    pub fn committed(&self) -> &Resident {
+        &self.committed
+    }
+
+    /// All of it. A question may wait for the disk, so no frame asks one unbidden.
+    pub(crate) fn ground(&self) -> Ground<'_> {
+        Ground::new(self.settled.grid(), &*self.state.tiles)
+    }
+
+    pub fn shown(&self) -> &Resident {
+        &self.shown
+    }
+
+    pub fn root(&self) -> Option<&Path> {
+        self.state.root.as_deref()
+    }
+
+    pub fn name(&self) -> String {
+        let folder = self.root().and_then(|root| std::path::absolute(root).ok());
+        folder
+            .as_deref()
+            .and_then(Path::file_name)
+            .map_or("Untitled".into(), |name| name.to_string_lossy().into_owned())
+    }
+
+    pub(crate) fn overview(&self) -> Navigator {
+        self.state.overview
+    }
+
+    /// The names of the edits that Undo and Redo would act on.
+    pub fn undo_and_redo(&self) -> [Option<&'static str>; 2] {
+        let (done, undone) = self.history();
+        [done.last().copied(), undone.first().copied()]
+    }
+
+    /// The names of the steps that are done, and of those undone.
+    pub fn history(&self) -> (&[&'static str], &[&'static str]) {
+        self.state.steps.split_at(self.state.done)
+    }
+
+    pub(crate) fn take_import(&mut self) -> Option<Import> {
+        self.import.take()
+    }
+
+    pub fn has_unsaved_work(&self) -> bool {
+        self.state.has_unsaved_work
+    }
+
+    /// The folder in which unsaved work is journalled.
+    pub fn shelf(&self) -> Option<&Path> {
+        self.state.shelf.as_deref()
+    }
+
+    /// For when the window is gone: stops long work, and waits for the journal to hold all the rest.
+    pub fn keep_work(&mut self) -> Result<()> {
+        const PATIENCE: Duration = Duration::from_secs(60);
+        if self.can_cancel_long_work() {
+            self.cancel_long_work();
+        }
+        self.send(Request::KeepWork);
+        let (mut waiting, mut last) = (self.unanswered.drain(..).count(), Ok(()));
+        while waiting > 0 {
+            let report = self
+                .reports
+                .recv_timeout(PATIENCE)
+                .map_err(|_| Error::new("the editor's worker has stopped"))?;
+            (waiting, last, self.state) =
+                (waiting.saturating_sub(report.answered), report.outcome, report.state);
+        }
+        last
+    }
+
+    pub fn is_busy(&self) -> bool {
+        !self.unanswered.is_empty()
+    }
+
+    /// What the worker is doing that may take a while, and the share of it that is done, if that is known.
+    pub fn long_work(&self) -> Option<(&'static str, Option<f32>)> {
+        let (request, monitor) = self.unanswered.front()?;
+        notice::under_way(request, monitor.share())
+    }
+
+    /// A preview ends with its draft, and a stroke or a quick edit is not lost to a stray key.
+    pub(crate) fn can_cancel_long_work(&self) -> bool {
+        self.unanswered.front().is_some_and(|(request, monitor)| match request {
+            Request::Apply(edit) => edit.shapes_land() && !monitor.is_cancelled(),
+            Request::ImportLand(_) | Request::NewFromHeightmap(..) => true,
+            _ => matches!(request, Request::New { .. } | Request::OpenSample(_) | Request::Compare(_)),
+        })
+    }
+
+    pub fn cancel_long_work(&mut self) {
+        self.unanswered.iter().take(1).for_each(|(_, monitor)| monitor.cancel());
+        if let Some((Request::Rehearse(_), _)) = self.unanswered.back() {
+            self.send(Request::Rehearse(None));
+        }
+    }
+
+    /// Has the worker show the preview on the land, or else the draft.
+    pub(crate) fn rehearse(&mut self, draft: Option<Edit>, now: f64) {
+        if self.draft != draft {
+            self.draft = draft;
+            self.show_preview();
+        }
+        let wanted = self.preview.clone().filter(Edit::shapes_land).or(self.draft.clone());
+        match self.rehearsal.cue(wanted.as_ref(), self.is_busy(), now) {
+            Cue::Ask => self.send(Request::Rehearse(wanted)),
+            Cue::Stop => self.stop_rehearsing(None),
+            Cue::Wait => {}
+        }
+    }
+
+    /// One that is about to be applied may as well finish.
+    fn stop_rehearsing(&self, applied: Option<&Edit>) {
+        for (request, monitor) in &self.unanswered {
+            if matches!(request, Request::Rehearse(edit) if edit.as_ref() != applied) {
+                monitor.cancel();
+            }
+        }
+    }
+
+    pub fn rehearsal_problem(&self) -> Option<&str> {
+        self.rehearsal.problem.as_deref()
+    }
+
+    pub fn send(&mut self, request: Request) {
+        let mut monitor = Monitor::default();
+        if !matches!(request, Request::Rehearse(_)) {
+            let applied = if let Request::Apply(edit) = &request { Some(edit) } else { None };
+            self.stop_rehearsing(applied);
+            self.rehearsal.forget();
+            // Then one press of Stop ends both.
+            if let Some((Request::Rehearse(edit), under_way)) = self.unanswered.back()
+                && edit.as_ref() == applied
+                && !under_way.is_cancelled()
+            {
+                monitor = under_way.clone();
+            }
+        }
+        if let Request::SaveLook(_) = request {
+            self.unlink_look();
+        }
+        match self.requests.send((request.clone(), monitor.clone())) {
+            Ok(()) => self.unanswered.push_back((request, monitor)),
+            Err(_) => self.notices.push(Notice::failed(doing(&request), "the editor's worker has stopped")),
+        }
+    }
+
+    /// Shows at once, and becomes one step of the history.
+    pub fn apply(&mut self, edit: Edit) {
+        self.draft.take_if(|draft| *draft == edit);
+        self.send(Request::Apply(edit));
+        self.work_out_contents();
+    }
+
+    pub(crate) fn apply_any(&mut self, edit: Option<Edit>) {
+        edit.into_iter().for_each(|edit| self.apply(edit));
+    }
+
+    pub fn preview(&mut self, edit: Option<Edit>) {
+        if self.preview != edit {
+            self.preview = edit;
+            self.show_preview();
+        }
+    }
+
+    pub fn apply_preview(&mut self) {
+        if let Some(edit) = self.preview.take() {
+            self.apply(edit);
+        }
+    }
+
+    fn work_out_contents(&mut self) {
+        self.settled = self.state.contents.clone();
+        for (request, _) in &self.unanswered {
+            if let Request::Apply(edit) = request {
+                self.settled = after(edit, self.area(), &self.settled);
+            }
+        }
+        self.show_preview();
+    }
+
+    fn show_preview(&mut self) {
+        self.contents = self
+            .preview
+            .iter()
+            .chain(&self.draft)
+            .fold(self.settled.clone(), |so_far, edit| after(edit, self.area(), &so_far));
+    }
+
+    /// Takes in the worker's reports, and changes on disk. Returns whether another map is open now.
+    pub(crate) fn receive(&mut self) -> bool {
+        let mut is_another_map = false;
+        while let Ok(Report { answered, outcome, import, job, notices, state }) = self.reports.try_recv() {
+            if !Arc::ptr_eq(&state.tiles, &self.state.tiles) {
+                (self.committed, self.preview, self.linked_look, is_another_map) =
+                    (no_tiles_yet(&state), None, None, true);
+            }
+            if std::mem::replace(&mut self.state, state).contents.grid() != self.state.contents.grid() {
+                self.committed.regrid(self.state.contents.grid());
+            }
+            let Some((request, monitor)) = self.unanswered.drain(..answered).next_back() else { continue };
+            self.import = import.or(self.import.take());
+            self.jobs.extend(job);
+            match &request {
+                Request::Rehearse(_) => {
+                    self.rehearsal.problem =
+                        outcome.err().filter(|_| !monitor.is_cancelled()).map(|cause| cause.to_string());
+                    continue;
+                }
+                Request::Apply(edit) if !edit.shapes_land() => {}
+                Request::StrokeSoFar(_) => {}
+                // A broken file is followed too, so that mending it loads it, but not in place of a good one.
+                Request::LoadLook(file) | Request::SaveLook(file)
+                    if file.is_file()
+                        && self.linked_look().is_none_or(|linked| linked != file && outcome.is_ok()) =>
+                {
+                    self.linked_look = self.watch(file)
+                }
+                _ => self.ground_revision += 1,
+            }
+            let is_stopped = outcome.is_err() && monitor.is_cancelled();
+            let (has_failed, own) = (
+                outcome.is_err(),
+                notice::of_answer(&request, outcome, &self.name(), [&self.settled, &self.state.contents]),
+            );
+            let own =
+                if is_stopped { Some(Notice::Done("Stopped; nothing has changed".into())) } else { own };
+            // Only the last is shown.
+            self.notices.extend(
+                own.clone()
+                    .filter(|_| !has_failed)
+                    .into_iter()
+                    .chain(notices)
+                    .chain(own.filter(|_| has_failed)),
+            );
+            self.work_out_contents();
+        }
+        self.follow_jobs();
+        if self.state.files_changed.take() {
+            self.send(Request::Reload);
+        }
+        if let Some(watch) = self.linked_look.as_ref().filter(|watch| watch.flag.take()) {
+            self.send(Request::LoadLook(watch.file.clone()));
+        }
+        is_another_map
+    }
+
+    fn follow_jobs(&mut self) {
+        for job in std::mem::take(&mut self.jobs) {
+            let folder = job.order.folder.clone();
+            match job.outcome() {
+                None => self.jobs.push(job),
+                Some(Ok(Finished::Exported(exported))) => {
+                    self.notices.push(Notice::Done(format!("Wrote {}", folder.display())));
+                    self.export = Some((folder, exported));
+                }
+                Some(Ok(Finished::Baked(tally))) => {
+                    self.notices.push(Notice::Done(format!("{tally} in {}", folder.display())))
+                }
+                Some(Err(_)) if job.monitor.is_cancelled() => {
+                    self.notices.push(Notice::Done(format!("Stopped. {}", job.order.failure())))
+                }
+                Some(Err(cause)) => self.notices.push(Notice::failed(job.order.failure(), cause)),
+            }
+        }
+    }
+
+    pub(crate) fn return_to(&mut self, window: Window) {
+        self.committed.window = window;
+        self.follow(window.centre());
+    }
+
+    /// Moves the window towards `focus`, and takes the tiles that are at hand.
+    pub(crate) fn follow(&mut self, focus: DVec2) {
+        let window = self.committed.window.following(focus, self.committed.grid);
+        let (mut missing, preview) =
+            (self.committed.refresh(window, &self.state.tiles), self.state.preview.as_ref());
+        let mut land = self.committed.clone();
+        if let Some(grid) = self.state.rehearsed_grid.filter(|&grid| grid != land.grid) {
+            land.regrid(grid);
+            missing.extend(land.refresh(Window::around(focus, grid), &self.state.tiles));
+        }
+        if let Some(preview) = preview {
+            let is_parked = |coord: &_| preview.tiles.contains_key(coord) && preview.peek(*coord).is_none();
+            missing.extend(land.window.needed_tiles(land.grid).filter(is_parked));
+            land = land.previewing(preview);
+        }
+        self.loader.order(&self.state.tiles, preview, missing);
+        self.shown = land;
+    }
+}
+
+/// An edit that fails changes nothing. The worker will meet the same error, and report it.
+fn after(edit: &Edit, area: Option<WorkArea>, before: &Contents) -> Contents {
+    let mut contents = before.clone();
+    if edit.clone().within(area).apply_to_contents(&mut contents).is_ok() { contents } else { before.clone() }
+}

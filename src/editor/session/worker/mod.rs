@@ -1,0 +1,298 @@
+//! The thread that owns the map and its history. It takes requests in order, so the window never waits.
+
+mod autosave;
+mod imports;
+mod messages;
+mod teamwork;
+
+use std::collections::VecDeque;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::{mem, thread};
+
+pub(crate) use messages::{Baseline, Recovery, Request};
+pub(in crate::editor) use messages::{Import, Report, State};
+
+use super::file_watch::Watch;
+use super::output_job::Job;
+use crate::edit::{Brushwork, Edit, History, Stroke, Transaction};
+use crate::editor::Notice;
+use crate::editor::viewport::camera_controller::Navigator;
+use crate::error::{Error, Result};
+use crate::formats::images::Use;
+use crate::progress::Monitor;
+use crate::script::{self, image_file, look_file};
+use crate::store::{Document, Journal, Summary};
+use crate::world::WorkArea;
+use autosave::Keeper;
+
+/// Asks for a frame, from any thread.
+pub(crate) type Waker = Arc<dyn Fn() + Send + Sync>;
+
+enum Live {
+    None,
+    Stroke(Box<(Brushwork, Transaction)>),
+    Rehearsed(Box<(Edit, Transaction)>),
+    /// Its error has been reported, and the rest of it is ignored.
+    Failed,
+}
+
+pub(super) struct Worker {
+    document: Document,
+    overview: Navigator,
+    history: History,
+    live: Live,
+    area: Option<WorkArea>,
+    baseline: Option<Arc<Baseline>>,
+    watch: Option<Watch>,
+    keeper: Keeper,
+    untitled_shelf: Option<PathBuf>,
+    recoverable: Option<(Journal, Summary)>,
+    of_work: u64,
+    of_files: u64,
+    import: Option<Import>,
+    job: Option<Job>,
+    notices: Vec<Notice>,
+    wake: Waker,
+}
+
+impl Worker {
+    pub fn new(document: Document, wake: Waker) -> Self {
+        let area = document.root().and_then(teamwork::remembered_area);
+        let start = area.map_or(document.contents.grid().centre(), |area| area.area().centre());
+        let mut worker = Self {
+            overview: Navigator::overlooking(start, document.ground()),
+            document,
+            history: History::default(),
+            live: Live::None,
+            area,
+            baseline: None,
+            watch: None,
+            keeper: Keeper::start(wake.clone()),
+            untitled_shelf: None,
+            recoverable: None,
+            of_work: 0,
+            of_files: 0,
+            import: None,
+            job: None,
+            notices: Vec::new(),
+            wake,
+        };
+        worker.watch_files();
+        worker.look_for_lost_work();
+        worker
+    }
+
+    /// The thread ends when the sender is dropped.
+    pub fn start(mut self) -> (Sender<(Request, Monitor)>, Receiver<Report>) {
+        let ((requests, inbox), (outbox, reports)) = (mpsc::channel(), mpsc::channel());
+        thread::spawn(move || {
+            let (mut queue, mut answered) = (VecDeque::new(), 0);
+            while let Some((request, monitor)) = queue.pop_front().or_else(|| inbox.recv().ok()) {
+                queue.extend(inbox.try_iter());
+                answered += 1;
+                if matches!(request, Request::StrokeSoFar(_)) && !queue.is_empty() {
+                    continue;
+                }
+                // An edit changes the map only as it is committed, so after a bug there is still a map to save.
+                let outcome = panic::catch_unwind(AssertUnwindSafe(|| self.serve(request, monitor)))
+                    .unwrap_or_else(|_| Err(Error::new("Caldera met a bug")));
+                let (import, notices) = (self.import.take(), mem::take(&mut self.notices));
+                if outbox
+                    .send(Report {
+                        answered: mem::take(&mut answered),
+                        outcome,
+                        import,
+                        job: self.job.take(),
+                        notices,
+                        state: self.state(),
+                    })
+                    .is_ok()
+                {
+                    (self.wake)();
+                }
+            }
+        });
+        (requests, reports)
+    }
+
+    pub fn state(&self) -> State {
+        State {
+            contents: self.document.contents.clone(),
+            tiles: self.document.tiles.clone(),
+            preview: match &self.live {
+                Live::Stroke(live) => Some(live.1.preview().clone()),
+                Live::Rehearsed(live) => Some(live.1.preview().clone()),
+                Live::None | Live::Failed => None,
+            },
+            rehearsed_grid: if let Live::Rehearsed(live) = &self.live {
+                Some(live.1.contents.grid())
+            } else {
+                None
+            },
+            root: self.document.root().map(PathBuf::from),
+            overview: self.overview,
+            steps: self.history.edits().chain(self.history.undone_edits()).map(Edit::label).collect(),
+            done: self.history.edits().count(),
+            has_unsaved_work: self.history.has_unsaved_work(),
+            shelf: self
+                .document
+                .root()
+                .map_or(self.untitled_shelf.clone(), |root| Some(Journal::usual_shelf(root))),
+            area: self.area,
+            recoverable: self.recoverable.as_ref().map(|(_, summary)| *summary),
+            baseline: self.baseline.clone(),
+            files_changed: self.watch.as_ref().map(|watch| watch.flag.clone()).unwrap_or_default(),
+            of_work: self.of_work,
+            of_files: self.of_files,
+        }
+    }
+
+    fn serve(&mut self, request: Request, monitor: Monitor) -> Result<()> {
+        if self.document.tiles.has_drifted() {
+            self.live = Live::None;
+            // The watcher will ask again, and any failure is reported then.
+            let _ = self.reload();
+        }
+        if matches!(request, Request::Rehearse(_) | Request::StrokeSoFar(_) | Request::DropStroke) {
+            return self.handle(request, monitor);
+        }
+        let (is_closing, outcome) = (matches!(request, Request::Close), self.handle(request, monitor));
+        self.of_work += 1;
+        match self.shelf().filter(|_| self.history.has_unsaved_work() && !is_closing) {
+            Some(shelf) => self.keeper.keep(shelf, self.document.snapshot()),
+            None => self.keeper.discard(),
+        }
+        let doing = "Unsaved work is not being journalled, so a crash would lose it";
+        self.notices.extend(self.keeper.failure().map(|cause| Notice::failed(doing, cause)));
+        outcome
+    }
+
+    fn handle(&mut self, request: Request, monitor: Monitor) -> Result<()> {
+        // A stroke outlives only its own news: it could not be committed over any other change.
+        let live = mem::replace(&mut self.live, Live::None);
+        match request {
+            Request::Apply(edit) => {
+                let (edit, before) = (edit.within(self.area), self.document.contents.clone());
+                let transaction = match live {
+                    Live::Rehearsed(live) if live.0 == edit => live.1,
+                    _ => edit.prepare_watched(&self.document, monitor)?,
+                };
+                self.commit(edit, transaction)?;
+                if before.rivals != self.document.contents.rivals {
+                    self.document.fetch_new_attachments();
+                    self.prepare_to_draw(&before);
+                }
+                Ok(())
+            }
+            Request::Rehearse(None) | Request::DropStroke | Request::Close => Ok(()),
+            Request::Rehearse(Some(edit)) => {
+                let edit = edit.within(self.area);
+                let prepared =
+                    edit.prepare_watched(&self.document, monitor.clone()).and_then(Transaction::accepted);
+                // The last one stays in view until its successor is ready.
+                self.live = if monitor.is_cancelled() { live } else { Live::None };
+                prepared.map(|transaction| self.live = Live::Rehearsed(Box::new((edit, transaction))))
+            }
+            Request::Jump(steps) => self.history.jump(steps, &mut self.document),
+            Request::ImportMaterials(paths) => self.import_materials(&paths),
+            Request::ImportModels(paths) => self.import_models(&paths),
+            Request::LoadTip(path) => {
+                image_file::read(&path, Use::Tip).map(|image| self.import = Some(Import::Tip(image)))
+            }
+            Request::StrokeSoFar(stroke) => {
+                self.live = Live::Failed;
+                let Some((mut brushwork, mut transaction)) = self.resume(live, &stroke)? else {
+                    return Ok(());
+                };
+                brushwork.advance(&stroke, &mut transaction)?;
+                self.live = Live::Stroke(Box::new((brushwork, transaction)));
+                Ok(())
+            }
+            Request::FinishStroke(stroke) => {
+                let Some((brushwork, mut transaction)) = self.resume(live, &stroke)? else { return Ok(()) };
+                transaction.monitor = monitor;
+                brushwork.finish(&stroke, &mut transaction)?;
+                self.commit(Edit::Stroke(stroke).within(self.area), transaction)
+            }
+            Request::Undo => self.history.undo(&mut self.document),
+            Request::Redo => self.history.redo(&mut self.document),
+            Request::Save => self.save(),
+            Request::SaveAs(root) => self.save_as(&root),
+            Request::SaveHistory(path) => script::write(&self.history.script(), &path),
+            Request::LoadLook(path) => self.apply(look_file::read(&path)?),
+            Request::SaveLook(path) => look_file::write(&self.document.contents.look, &path),
+            Request::ImportLand(import) => self.import_land(*import, &monitor),
+            Request::NewFromHeightmap(import, step) => self.make_from_heightmap(*import, step, &monitor),
+            Request::StartJob(order) => {
+                Job::start(order, &self.document, monitor, self.wake.clone()).map(|job| self.job = Some(job))
+            }
+            Request::Open(root) => crate::mergetool::open_merging(&root)
+                .map(|document| self.switch_to(document.with_attachments())),
+            Request::New { template, grid, seed } => {
+                template.make(grid, seed, &monitor).map(|document| self.switch_to(document))
+            }
+            Request::OpenSample(sample) => sample.make(&monitor).map(|document| self.switch_to(document)),
+            Request::KeepWork => self.keeper.flush(),
+            Request::Reload => self.reload(),
+            Request::SetArea(area) => self.set_area(area),
+            Request::JournalUntitledIn(shelf) => {
+                self.untitled_shelf = Some(shelf);
+                if self.document.root().is_none() {
+                    self.look_for_lost_work();
+                }
+                Ok(())
+            }
+            Request::Recover(choice) => self.recover(choice),
+            Request::SetUpVersionControl => self.set_up_version_control(),
+            Request::ResolveVersionControl => self.resolve_version_control(&monitor),
+            Request::AcceptHalfSaved => self.accept_half_saved(),
+            Request::Compare(other) => self.compare(other.as_deref(), &monitor),
+            Request::SaveComparison(file) => self.save_comparison(&file, &monitor),
+        }
+    }
+
+    fn commit(&mut self, edit: Edit, transaction: Transaction) -> Result<()> {
+        let (effects, label) = (script::side_effects(&transaction, &self.document.contents)?, edit.label());
+        self.history.commit(edit, transaction, &mut self.document)?;
+        if let Some(first) = effects.first() {
+            let more =
+                if effects.len() > 1 { format!(", and {} more", effects.len() - 1) } else { String::new() };
+            self.notices.push(Notice::Done(format!("{label} {first}{more}")));
+        }
+        Ok(())
+    }
+
+    fn apply(&mut self, edit: Edit) -> Result<()> {
+        self.handle(Request::Apply(edit), Monitor::default())
+    }
+
+    fn resume(&self, live: Live, stroke: &Stroke) -> Result<Option<(Brushwork, Transaction)>> {
+        Ok(match live {
+            Live::None | Live::Rehearsed(_) => {
+                let mut transaction = Transaction::begin(&self.document);
+                transaction.area = self.area;
+                Some((Brushwork::new(stroke, &self.document.contents)?, transaction))
+            }
+            Live::Stroke(live) => Some(*live),
+            Live::Failed => None,
+        })
+    }
+
+    fn watch_files(&mut self) {
+        let watch = self.document.root().map(|root| Watch::on_map(root, self.wake.clone())).transpose();
+        let doing = "Changes to the map's files will be noticed only when you save";
+        self.watch = watch.unwrap_or_else(|cause| {
+            self.notices.push(Notice::failed(doing, cause));
+            None
+        });
+    }
+
+    fn switch_to(&mut self, document: Document) {
+        self.keeper.discard();
+        *self = Self { untitled_shelf: self.untitled_shelf.take(), ..Self::new(document, self.wake.clone()) };
+        self.read_models();
+    }
+}

@@ -1,0 +1,189 @@
+//! What the editor remembers from one run to the next.
+
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use glam::DVec3;
+use serde::{Deserialize, Serialize};
+
+use crate::edit::RADIUS;
+use crate::editor::{Editor, Keymap, Lesson, Tool};
+use crate::error::{InFile, Result, ensure, within};
+use crate::lava::Mode;
+use crate::render::Quality;
+use crate::store::{self, text};
+use crate::world::Bookmark;
+
+const RECENT_MAPS: usize = 10;
+const VIEWS: usize = 200;
+
+/// In the system's logical pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct WindowSize {
+    pub width: u32,
+    pub height: u32,
+    pub is_maximised: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct View {
+    map: PathBuf,
+    eye: DVec3,
+    target: DVec3,
+}
+
+/// Limits and tips are left out: met again a week later, they would make a brush seem broken.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Habits {
+    radius: f32,
+    hardness: f32,
+    strengths: Vec<(Tool, f32)>,
+    classic_lava: bool,
+    lava_flows: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Preferences {
+    /// Without one, the adapter decides.
+    pub quality: Option<Quality>,
+    pub interface_scale: f32,
+    /// Without an answer, it goes by what the system says of each scroll.
+    pub uses_trackpad: Option<bool>,
+    pub welcomes: bool,
+    pub gives_hints: bool,
+    pub folds_dock: bool,
+    pub window: Option<WindowSize>,
+    pub keys: Keymap,
+    pub learned: Vec<Lesson>,
+    habits: Option<Habits>,
+    /// These two have the latest first.
+    pub recent: Vec<PathBuf>,
+    views: Vec<View>,
+}
+
+impl Default for Preferences {
+    fn default() -> Self {
+        Self {
+            quality: None,
+            interface_scale: 1.0,
+            uses_trackpad: None,
+            welcomes: true,
+            gives_hints: true,
+            folds_dock: false,
+            window: None,
+            keys: Keymap::default(),
+            learned: Vec::new(),
+            habits: None,
+            recent: Vec::new(),
+            views: Vec::new(),
+        }
+    }
+}
+
+/// RON holds only paths that are Unicode.
+fn key_of(map: &Path) -> Option<PathBuf> {
+    std::path::absolute(map).ok().filter(|map| map.to_str().is_some())
+}
+
+impl Preferences {
+    pub const INTERFACE_SCALE: RangeInclusive<f32> = 1.0..=2.0;
+
+    pub fn load(file: &Path) -> Result<Self> {
+        if !file.exists() {
+            return Ok(Self::default());
+        }
+        text::from_ron(&text::read(file)?).and_then(Self::checked).in_file(file)
+    }
+
+    fn checked(self) -> Result<Self> {
+        within("interface_scale", self.interface_scale, Self::INTERFACE_SCALE)?;
+        if let Some(Habits { radius, hardness, strengths, .. }) = &self.habits {
+            within("radius", *radius, RADIUS)?;
+            within("hardness", *hardness, 0.0..=1.0)?;
+            strengths.iter().try_for_each(|(_, strength)| within("strength", *strength, 0.0..=1.0))?;
+        }
+        for View { map, eye, target } in &self.views {
+            ensure!(eye.distance(*target).is_normal(), "the view of {} looks nowhere", map.display());
+        }
+        Ok(self)
+    }
+
+    /// Writes what has changed since `before`. The rest stays as it is in the file, which another editor may share.
+    pub fn save(&self, before: &Self, file: &Path) -> Result<()> {
+        let mut saved = Self::load(file)?;
+        macro_rules! take_changed {
+            ($($field:ident),+) => {$(
+                if self.$field != before.$field {
+                    saved.$field.clone_from(&self.$field);
+                }
+            )+};
+        }
+        take_changed!(
+            quality,
+            interface_scale,
+            uses_trackpad,
+            welcomes,
+            gives_hints,
+            folds_dock,
+            window,
+            keys,
+            learned,
+            habits
+        );
+        let new_maps = self.recent.iter().take_while(|&map| Some(map) != before.recent.first());
+        Vec::from_iter(new_maps).into_iter().rev().for_each(|map| saved.remember(map));
+        self.views
+            .iter()
+            .filter(|view| !before.views.contains(view))
+            .for_each(|view| saved.keep_view(view.clone()));
+        file.parent().map_or(Ok(()), std::fs::create_dir_all).in_file(file)?;
+        store::write_whole(file, text::to_ron(&saved, 2)?.as_bytes())
+    }
+
+    pub fn remember(&mut self, map: &Path) {
+        let Some(map) = key_of(map) else { return };
+        self.recent.retain(|other| *other != map);
+        self.recent.insert(0, map);
+        self.recent.truncate(RECENT_MAPS);
+    }
+
+    fn keep_view(&mut self, view: View) {
+        self.views.retain(|other| other.map != view.map);
+        self.views.insert(0, view);
+        self.views.truncate(VIEWS);
+    }
+
+    /// Takes note of the editor's settings, and of where its camera is.
+    pub fn follow(&mut self, editor: &Editor) {
+        let (brush, brushes) = (&editor.brush, Tool::SHELVES[0].1.iter());
+        self.habits = Some(Habits {
+            radius: brush.radius,
+            hardness: brush.hardness,
+            strengths: brushes.map(|&tool| (tool, brush.of(tool).strength)).collect(),
+            classic_lava: editor.mode == Mode::Classic,
+            lava_flows: editor.flow.is_on,
+        });
+        if let Some(map) = editor.map.root().and_then(key_of).filter(|_| editor.play.is_none()) {
+            let Bookmark { eye, target, .. } = editor.bookmark(String::new());
+            self.keep_view(View { map, eye, target });
+        }
+    }
+
+    pub fn restore_settings(&self, editor: &mut Editor) {
+        let Some(habits) = &self.habits else { return };
+        (editor.brush.radius, editor.brush.hardness) = (habits.radius, habits.hardness);
+        habits.strengths.iter().for_each(|&(tool, strength)| editor.brush.of_mut(tool).strength = strength);
+        editor.mode = if habits.classic_lava { Mode::Classic } else { Mode::Simplex };
+        editor.flow.is_on = habits.lava_flows;
+    }
+
+    pub fn restore_view(&self, editor: &mut Editor) {
+        let map = editor.map.root().and_then(key_of);
+        if let Some(&View { eye, target, .. }) =
+            self.views.iter().find(|view| Some(&view.map) == map.as_ref())
+        {
+            editor.go_to(&Bookmark { name: String::new(), eye, target });
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! Brushes saved by name, for every map.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::edit::TipShape;
+use crate::editor::{Editor, Manner, Tool};
+use crate::error::{InFile, Result};
+use crate::store::{self, text};
+use crate::world::MaterialKey;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Preset {
+    pub name: String,
+    pub tool: Tool,
+    radius: f32,
+    hardness: f32,
+    material: MaterialKey,
+    #[serde(default)]
+    flatten_to: Option<f32>,
+    manner: Manner,
+}
+
+impl Editor {
+    pub fn preset(&self, name: &str) -> Preset {
+        let (brush, tool) = (&self.brush, self.tool);
+        Preset {
+            name: name.trim().to_owned(),
+            tool,
+            radius: brush.radius,
+            hardness: brush.hardness,
+            material: brush.material,
+            flatten_to: brush.flatten_to,
+            manner: brush.of(tool).clone(),
+        }
+    }
+
+    pub fn use_preset(&mut self, preset: &Preset) {
+        let (brush, tool) = (&mut self.brush, preset.tool);
+        (self.tool, brush.radius, brush.hardness) = (tool, preset.radius, preset.hardness);
+        *brush.of_mut(tool) = preset.manner.clone();
+        match tool {
+            Tool::Paint => brush.material = preset.material,
+            Tool::Flatten => brush.flatten_to = preset.flatten_to,
+            _ => {}
+        }
+        if let TipShape::Image(image) = &preset.manner.tip {
+            brush.use_image(tool, image.clone());
+        }
+    }
+}
+
+/// A list in one file, with its tips' images beside it. Without a file, it lasts until the editor closes.
+pub(crate) struct Presets {
+    file: Option<PathBuf>,
+    list: Vec<Preset>,
+}
+
+fn read(file: &Path) -> Result<Vec<Preset>> {
+    if !file.exists() {
+        return Ok(Vec::new());
+    }
+    let mut list: Vec<Preset> = text::from_ron(&text::read(file)?).in_file(file)?;
+    for preset in &mut list {
+        if let TipShape::Image(image) = &mut preset.manner.tip {
+            // A stroke with a missing tip says so.
+            image.bytes = text::read_bytes(&file.with_file_name(&image.name)).ok().map(Into::into);
+        }
+    }
+    Ok(list)
+}
+
+impl Presets {
+    pub fn in_file(file: Option<PathBuf>) -> Self {
+        Self { file, list: Vec::new() }
+    }
+
+    pub fn list(&self) -> &[Preset] {
+        &self.list
+    }
+
+    pub fn reload(&mut self) -> Result<()> {
+        self.file.as_deref().map_or(Ok(()), |file| read(file).map(|list| self.list = list))
+    }
+
+    /// Replaces one of the same name.
+    pub fn save(&mut self, preset: Preset) -> Result<()> {
+        self.change(|list| {
+            list.retain(|other| other.name != preset.name);
+            list.push(preset);
+            list.sort_by_key(|preset| preset.name.to_lowercase());
+        })
+    }
+
+    pub fn remove(&mut self, name: &str) -> Result<()> {
+        self.change(|list| list.retain(|other| other.name != name))
+    }
+
+    /// Reading first keeps what another window has saved, and leaves a broken file alone.
+    fn change(&mut self, change: impl FnOnce(&mut Vec<Preset>)) -> Result<()> {
+        self.reload()?;
+        change(&mut self.list);
+        let Some(file) = &self.file else { return Ok(()) };
+        file.parent().map_or(Ok(()), std::fs::create_dir_all).in_file(file)?;
+        for preset in &self.list {
+            if let TipShape::Image(image) = &preset.manner.tip {
+                image
+                    .bytes
+                    .iter()
+                    .try_for_each(|png| store::write_whole(&file.with_file_name(&image.name), png))?;
+            }
+        }
+        store::write_whole(file, text::to_ron(&self.list, 3)?.as_bytes())
+    }
+}

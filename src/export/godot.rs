@@ -1,0 +1,143 @@
+//! For Godot's Terrain3D.
+
+use std::cmp::Reverse;
+
+use exr::prelude::{Compression, Encoding, Image, SpecificChannels, Vec2, WritableImage};
+use glam::{DVec2, IVec2, Vec3Swizzles};
+use serde_json::json;
+
+use super::axes::Axes;
+use super::manifest::{Account, RASTERS, padding_note};
+use super::region::{First, Plot, Sample};
+use super::staged_output::Delivery;
+use super::textures::{self, Packing};
+use super::tiling::Tiling;
+use crate::error::{Error, Result};
+use crate::progress::Monitor;
+use crate::world::{MaterialKey, SampleRect};
+
+const MOST_TEXTURES: usize = 32;
+/// Along a side, half of them on each side of the origin.
+const MOST_REGIONS: i32 = 32;
+/// Its importer holds a whole image, at 12 bytes a pixel.
+const MOST_PIXELS: i32 = 4096;
+
+/// The two strongest textures, how they blend, and whether there is a hole.
+fn control(sample: Sample, textures: &[MaterialKey]) -> u32 {
+    let mut strongest = [(0_u32, 0_u32); 3];
+    for (material, weight) in sample.layers() {
+        if let Some(id) = textures.iter().position(|&key| key == material) {
+            strongest[2] = (weight.into(), id as u32);
+            strongest.sort_by_key(|&(weight, _)| Reverse(weight));
+        }
+    }
+    let [(most, base), (next, overlay), _] = strongest;
+    let (overlay, blend) =
+        if next == 0 { (base, 0) } else { (overlay, (255 * next + (most + next) / 2) / (most + next)) };
+    base << 27 | overlay << 22 | blend << 14 | u32::from(sample.is_open()) << 2
+}
+
+fn write_exr(
+    name: &str,
+    size: IVec2,
+    delivery: &Delivery,
+    pixel: impl Fn(usize) -> [f32; 3] + Sync,
+) -> Result<()> {
+    let size = size.as_usizevec2();
+    let channels = SpecificChannels::rgb(|Vec2(x, y)| <(f32, f32, f32)>::from(pixel(y * size.x + x)));
+    let encoding = Encoding { compression: Compression::ZIP16, ..Encoding::UNCOMPRESSED };
+    let image = Image::from_encoded_channels((size.x, size.y), encoding, channels);
+    delivery.write(name, |file| image.write().to_buffered(file).map_err(Error::new))
+}
+
+/// Its north-west corner must lie on a region's, and all of it within reach of the origin.
+fn origin(plot: &Plot, region: i32, regions: IVec2) -> DVec2 {
+    let corner = IVec2::new(plot.rect.min.x, -plot.rect.max.y);
+    let is_in_reach = (corner / region).min_element() >= -MOST_REGIONS / 2
+        && (corner / region + regions).max_element() <= MOST_REGIONS / 2;
+    if corner % region == IVec2::ZERO && is_in_reach {
+        return DVec2::ZERO;
+    }
+    plot.position((corner + regions / 2 * region) * IVec2::new(1, -1))
+}
+
+pub(super) fn write(plot: &Plot, delivery: &Delivery, monitor: &Monitor) -> Result<Vec<String>> {
+    let regions_of = |side: i32| Tiling::covering(plot, IVec2::splat(side));
+    let region =
+        [256, 512, 1024, 2048].into_iter().find(|&side| regions_of(side).count.max_element() <= MOST_REGIONS);
+    let region =
+        region.ok_or_else(|| Error::new("Terrain3D holds 65,536 samples a side at most; export an area"))?;
+    let (regions, tiling) = (regions_of(region), regions_of(MOST_PIXELS));
+    let axes = Axes::GODOT.about(origin(plot, region, regions.count));
+    let padded = SampleRect {
+        min: plot.rect.min - IVec2::Y * regions.padding(plot),
+        max: plot.rect.max + IVec2::X * regions.padding(plot),
+    };
+    // While all fit, an id is a place in the map's list, and so the same in every export.
+    let listed = plot.contents.materials.list();
+    let materials =
+        if listed.len() <= MOST_TEXTURES { listed.iter().collect() } else { plot.painted(MOST_TEXTURES) };
+    let keys = Vec::from_iter(materials.iter().map(|material| material.key));
+
+    let (pieces, mut terrains, mut places) = (tiling.pieces(plot), Vec::new(), String::new());
+    for (done, piece) in pieces.iter().enumerate() {
+        // Regions share no border, so the south row and the east column belong to the next.
+        let whole = piece.rect.overlap(padded).unwrap_or(piece.rect);
+        let rect = SampleRect { min: whole.min + IVec2::Y, max: whole.max - IVec2::X };
+        let mut pixels = Vec::with_capacity(rect.size().element_product() as usize);
+        let monitor = monitor.part(0.0..RASTERS).nth(done, pieces.len());
+        plot.rows(rect, First::North, &monitor.part(0.0..0.3), |row| {
+            pixels.extend(row.iter().map(|&sample| (sample.height(), control(sample, &keys))));
+            Ok(())
+        })?;
+        let suffix = if tiling.is_single() {
+            String::new()
+        } else {
+            format!("_x{}_y{}", piece.place.x, piece.place.y)
+        };
+        let [heights, control] = ["heights", "control"].map(|stem| format!("{stem}{suffix}.exr"));
+        write_exr(&heights, rect.size(), delivery, |index| [pixels[index].0; 3])?;
+        monitor.report(0.8)?;
+        write_exr(&control, rect.size(), delivery, |index| [f32::from_bits(pixels[index].1), 0.0, 0.0])?;
+        let position = axes.place(plot.position(rect.min.with_y(rect.max.y)).extend(0.0));
+        let DVec2 { x, y: z } = position.xz();
+        places += &format!(
+            "    Height File Name: {heights}   Control File Name: {control}   Import Position: {x}, {z}\n"
+        );
+        terrains.push(json!({ "heights": heights, "control": control, "position": position, "resolution": rect.size() }));
+    }
+    let layers = textures::write(&materials, Packing::Terrain3d, plot.contents, delivery)?;
+
+    let list = String::from_iter(layers.iter().enumerate().map(|(id, layer)| {
+        format!("    {id}: {:?}, UV Scale {}, {}\n", layer.name, 1.0 / layer.metres, layer.colour)
+    }));
+    let steps = format!(
+        "GODOT, WITH TERRAIN3D
+
+HEIGHTS, PAINT AND HOLES
+Open addons/terrain_3d/tools/importer.tscn, and select its Importer:
+    Region Size: {region}
+    Vertex Spacing: {step}
+    Import Scale: 1
+    Height Offset: 0
+Run Import for each line, and then Save To Disk. Give your own Terrain3D node that directory, size and spacing.
+{places}
+TEXTURES
+Add these texture assets with these ids. A colour image has height in its alpha, and the normal map beside it roughness.
+{list}",
+        step = plot.step()
+    );
+    let left_out = plot.painted(usize::MAX).len().saturating_sub(MOST_TEXTURES);
+    let notes = [
+        padding_note(regions.padding(plot), &format!("A region is {region} samples square")),
+        (regions.padding(plot).min_element() == 0).then(|| "Regions share no border, so the last row and column are left out.".into()),
+        (axes.origin != DVec2::ZERO).then(|| {
+            format!("To fit the regions, Godot's origin is at {}, {} of the map. Props and lava are moved with it.", axes.origin.x, axes.origin.y)
+        }),
+        (plot.found.most_layers > 2).then(|| "A sample blends two textures, so the weaker of three or four are left out.".into()),
+        (left_out > 0).then(|| format!("It takes {MOST_TEXTURES} textures, so the {left_out} rarest materials are left out.")),
+    ];
+    let settings = json!({ "region_size": region, "padding": regions.padding(plot), "tiles": tiling.count, "terrains": terrains });
+    let notes = notes.into_iter().flatten().collect();
+    Account { target: "godot", axes, settings, layers, steps, notes }.complete(plot, delivery, monitor)
+}

@@ -1,0 +1,129 @@
+//! Images of the land, written a row at a time.
+
+use std::io::Write;
+
+use png::{BitDepth, ColorType};
+use rayon::prelude::*;
+
+use super::region::{First, Plot, Sample};
+use super::staged_output::Delivery;
+use crate::error::{Error, Result};
+use crate::progress::Monitor;
+use crate::world::{MaterialKey, SampleRect};
+
+/// The metres that 16-bit codes stand for.
+#[derive(Clone, Copy)]
+pub(super) struct Span {
+    pub low: f64,
+    /// Of 65,536 codes, which is how both engines count. It is whole, to be typed without rounding.
+    pub metres: f64,
+}
+
+impl Span {
+    pub fn of(plot: &Plot) -> Self {
+        let low = f64::from(plot.found.lowest).floor();
+        let metres = ((f64::from(plot.found.highest) - low) * 65_536.0 / 65_535.0).ceil();
+        Self { low, metres: metres.max(1.0) }
+    }
+
+    /// At code 65,535.
+    pub fn high(self) -> f64 {
+        self.low + self.metres * 65_535.0 / 65_536.0
+    }
+
+    fn code(self, height: f32) -> u16 {
+        ((f64::from(height) - self.low) * (65_536.0 / self.metres) + 0.5) as u16
+    }
+
+    pub fn note(self) -> String {
+        format!(
+            "Heights are 16-bit, so they are rounded to steps of {:.2} mm.",
+            1000.0 * self.metres / 65_536.0
+        )
+    }
+}
+
+/// What a pixel holds.
+pub(super) enum Picture {
+    /// Little-endian words, south first. All others are PNG, north first.
+    RawHeights(Span),
+    Heights(Span),
+    Weight(MaterialKey),
+    /// Up to four, as RGBA.
+    Weights(Vec<MaterialKey>),
+    Holes {
+        are_white: bool,
+    },
+}
+
+pub(super) struct Raster {
+    pub name: String,
+    pub rect: SampleRect,
+    pub picture: Picture,
+}
+
+impl Picture {
+    fn encode(&self, row: &[Sample]) -> Vec<u8> {
+        let samples = row.iter();
+        match self {
+            Self::RawHeights(span) => {
+                samples.flat_map(|sample| span.code(sample.height()).to_le_bytes()).collect()
+            }
+            Self::Heights(span) => {
+                samples.flat_map(|sample| span.code(sample.height()).to_be_bytes()).collect()
+            }
+            Self::Weight(material) => samples.map(|sample| sample.weight(*material)).collect(),
+            Self::Weights(materials) => {
+                let pixel = |sample: &Sample| {
+                    [0, 1, 2, 3].map(|channel| materials.get(channel).map_or(0, |&key| sample.weight(key)))
+                };
+                samples.flat_map(pixel).collect()
+            }
+            Self::Holes { are_white } => {
+                samples.map(|sample| if sample.is_open() == *are_white { u8::MAX } else { 0 }).collect()
+            }
+        }
+    }
+}
+
+impl Raster {
+    fn write(&self, plot: &Plot, file: &mut impl Write, monitor: &Monitor) -> Result<()> {
+        let rows = |first, file: &mut dyn Write| {
+            plot.rows(self.rect, first, monitor, |row| {
+                file.write_all(&self.picture.encode(row)).map_err(Error::new)
+            })
+        };
+        let (colour, depth) = match self.picture {
+            Picture::RawHeights(_) => return rows(First::South, file),
+            Picture::Heights(_) => (ColorType::Grayscale, BitDepth::Sixteen),
+            Picture::Weights(_) => (ColorType::Rgba, BitDepth::Eight),
+            Picture::Weight(_) | Picture::Holes { .. } => (ColorType::Grayscale, BitDepth::Eight),
+        };
+        let size = self.rect.size().as_uvec2();
+        let mut encoder = png::Encoder::new(file, size.x, size.y);
+        encoder.set_color(colour);
+        encoder.set_depth(depth);
+        encoder.set_compression(png::Compression::Fast);
+        let mut writer = encoder.write_header().map_err(Error::new)?;
+        let mut stream = writer.stream_writer_with_size(1 << 16).map_err(Error::new)?;
+        rows(First::North, &mut stream)?;
+        stream.finish().and_then(|()| writer.finish()).map_err(Error::new)
+    }
+}
+
+pub(super) fn write_all(
+    rasters: &[Raster],
+    plot: &Plot,
+    delivery: &Delivery,
+    monitor: &Monitor,
+) -> Result<()> {
+    /// Each holds a row of tiles, and those of one piece find each other's tiles in the cache.
+    const AT_ONCE: usize = 4;
+    let batches = rasters.chunks(AT_ONCE);
+    batches.clone().enumerate().try_for_each(|(done, batch)| {
+        let monitor = monitor.nth(done, batches.len());
+        batch
+            .par_iter()
+            .try_for_each(|raster| delivery.write(&raster.name, |file| raster.write(plot, file, &monitor)))
+    })
+}

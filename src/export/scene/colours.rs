@@ -1,0 +1,122 @@
+//! The land and the lava as the editor's shaders colour them from some way off, for viewers that have only textures.
+
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
+
+use glam::{DVec2, FloatExt, IVec2, Vec3, Vec4};
+
+use crate::assets::{self, MaterialTextures, Texture};
+use crate::bake::mesh::Coat;
+use crate::export::textures::srgb;
+use crate::lava::{SHEET_MOTIONS, SHEETS};
+use crate::world::{Contents, Finish, MaterialKey, Step};
+
+/// These four are as in `shaders/material.wgsl`.
+const FAR_PER_NEAR: f64 = 8.0;
+const VARIATION_METRES: f64 = 512.0;
+const SHIFTS: f32 = 9.0;
+const SHIFT: DVec2 = DVec2::new(0.618, 0.317);
+
+pub(super) struct Palette<'a> {
+    contents: &'a Contents,
+    materials: HashMap<MaterialKey, (Finish, Vec3, Arc<MaterialTextures>)>,
+    variation: &'static Texture,
+    sheets: OnceLock<[Texture; SHEETS]>,
+    /// From cold to hot.
+    heats: Vec<[u8; 4]>,
+}
+
+/// Between the four values round a place.
+fn filtered(at: DVec2, value: impl Fn(IVec2) -> Vec4) -> Vec4 {
+    let (corner, within) = (at.floor().as_ivec2(), (at - at.floor()).as_vec2());
+    let row = |first: IVec2| value(first).lerp(value(first + IVec2::X), within.x);
+    row(corner).lerp(row(corner + IVec2::Y), within.y)
+}
+
+/// A place counts in repeats of the texture, and `texels` is how many of them a repeat should have at most.
+fn read(texture: &Texture, at: DVec2, texels: f64) -> Vec4 {
+    let mip = ((texture.side() / texels.max(1.0) as u32).max(1).ilog2() as usize).min(texture.mips.len() - 1);
+    let side = (texture.side() >> mip) as i32;
+    let texel = |at: IVec2| {
+        Vec4::from(
+            texture.mips[mip][((at.y & (side - 1)) * side + (at.x & (side - 1))) as usize].map(f32::from),
+        )
+    };
+    filtered(at * f64::from(side) - 0.5, texel) / 255.0
+}
+
+impl<'a> Palette<'a> {
+    pub const CRUST: [u8; 4] = [34, 33, 33, u8::MAX];
+
+    pub fn of(contents: &'a Contents) -> Self {
+        let listed = contents.materials.list().iter().zip(assets::textures_of(&contents.materials));
+        let materials = listed.map(|(material, textures)| {
+            (material.key, (material.finish, material.finish.tint.to_linear(), textures))
+        });
+        let heat = |code: u8| {
+            let (heat, stop) = (f32::from(code) / 255.0, contents.look.ramp.at(f32::from(code) / 255.0));
+            // A light that is too bright for the image pales, as tone mapping would have it.
+            let light = stop.colour.to_linear() * stop.intensity * (1.0 + 4.0 * heat * heat);
+            srgb(light / (light + 0.6) * 1.1, u8::MAX)
+        };
+        Self {
+            contents,
+            materials: materials.collect(),
+            variation: assets::variation(),
+            sheets: OnceLock::new(),
+            heats: (0..=u8::MAX).map(heat).collect(),
+        }
+    }
+
+    pub fn land(&self, coat: &Coat, place: DVec2, step: Step) -> [u8; 4] {
+        let (at, rect) = (place / step.metres(), coat.shape.rect);
+        let shape = (filtered(at, |sample| Vec4::from(coat.shape.at(rect.nearest(sample)).map(f32::from)))
+            - 128.0)
+            / 127.0;
+        let (noise, mut sum) = (read(self.variation, place / VARIATION_METRES, f64::MAX), Vec4::ZERO);
+        for (key, weights) in &coat.weights {
+            let weight =
+                filtered(at, |sample| Vec4::splat(weights.at(rect.nearest(sample)).into())).x / 255.0;
+            let Some((finish, tint, textures)) = self.materials.get(key).filter(|_| weight > 0.0) else {
+                continue;
+            };
+            let metres = f64::from(finish.scale) * FAR_PER_NEAR;
+            let far = |texels: f64| {
+                read(
+                    &textures.colour[0],
+                    place / metres + f64::from((noise.x * SHIFTS).round()) * SHIFT,
+                    texels,
+                )
+            };
+            // Seen from above, a cliff's texture would be streaks.
+            let texel = far(2.0 * metres).lerp(far(1.0), 1.0 - shape.z.smoothstep(0.3, 0.7));
+            let claim = (weight * (texel.w + 0.12)).powi(4).max(1e-30);
+            sum += (texel.truncate() * texel.truncate() * tint).extend(1.0) * claim;
+        }
+        let varied = (0.62 + 0.76 * noise.z) * (1.0 + (noise.w - 0.5) * Vec3::new(0.4, 0.16, -0.1));
+        let hollow = shape.w * 0.3.lerp(1.0, shape.z.smoothstep(0.0, 0.6));
+        srgb(sum.truncate() / sum.w.max(1e-30) * varied * (1.0 - 0.3 * hollow), u8::MAX)
+    }
+
+    /// The light of the classic mode's lava, far from any shore, roughly as `shaders/classic.wgsl` has it.
+    pub fn lava(&self, place: DVec2) -> [u8; 4] {
+        let (look, sheets) = (&self.contents.look, self.sheets.get_or_init(assets::classic_sheets));
+        let sheet = |number: usize, bend: DVec2, by: f32| {
+            let at =
+                (place / f64::from(look.scale) + bend * f64::from(by * look.warp)) / SHEET_MOTIONS[number].0;
+            2.0 * read(&sheets[number], at, f64::MAX).x - 1.0
+        };
+        let currents = sheet(0, DVec2::ZERO, 0.0);
+        let eddies = sheet(1, DVec2::new(9.0, -5.0), currents);
+        let plates = sheet(2, DVec2::new(-1.5, 2.5), eddies);
+        let grain = sheet(3, DVec2::new(0.9, 0.5), plates);
+        let stream = 1.0 - (currents + 0.25 * eddies).abs().smoothstep(0.0, 0.3);
+        let melt = (0.38 + 0.5 * stream + 0.25 * eddies + 1.1 * (0.5 - look.crust)).clamp(0.0, 1.0);
+        let margin = (plates + 0.45 * grain + 0.3 * eddies).abs();
+        let open = 1.0 - margin.smoothstep(0.0, 0.06 + 1.5 * melt.powi(4));
+        let through_crust =
+            (0.05 + 0.24 * melt * melt) * (0.6 + 1.0 / (1.0 + 8.0 * margin)) * (1.0 + 0.8 * grain);
+        let molten = 0.5 + 0.24 * melt + 0.1 * stream + 0.16 * grain + 0.1 * eddies;
+        self.heats[usize::from((255.0 * through_crust.lerp(molten, open)) as u8)]
+    }
+}

@@ -1,0 +1,192 @@
+//! The baked land with its props and lava, as one `scene.glb`. All that grows with the area waits on disk.
+
+mod colours;
+mod tile;
+
+use std::collections::btree_map::{BTreeMap, Entry};
+use std::fs::File;
+use std::io::{self, BufWriter, Seek, Write};
+
+use serde_json::{Value, json};
+
+use super::props::surface;
+use super::staged_output::Delivery;
+use crate::assets::props;
+use crate::bake::{Source, side_by_side};
+use crate::error::{Error, Result, ensure};
+use crate::formats::gltf::{Builder, y_up};
+use crate::lava::Area;
+use crate::progress::Monitor;
+use crate::world::{ModelKey, Placement, Prop};
+use colours::Palette;
+use tile::Piece;
+
+/// A `.glb` counts its length in 32 bits, which many readers take to be signed.
+const MOST_BYTES: f64 = 2e9;
+/// Tiles that are worked out together. They lie all over the area, so they tell early how large it will be.
+const BATCH: usize = 16;
+
+struct Spool {
+    file: BufWriter<File>,
+    length: u64,
+}
+
+impl Spool {
+    fn push(&mut self, bytes: &[u8]) -> Result<()> {
+        self.length += bytes.len() as u64;
+        self.file.write_all(bytes).map_err(Error::new)
+    }
+
+    fn pour(self, into: &mut impl Write) -> io::Result<()> {
+        let mut file = self.file.into_inner()?;
+        file.rewind()?;
+        io::copy(&mut file, into).map(drop)
+    }
+}
+
+struct Assembly<'a> {
+    source: Source<'a>,
+    builder: Builder,
+    binary: Spool,
+    /// Their JSON, with commas between.
+    nodes: Spool,
+    node_count: usize,
+    /// Each model's mesh; none for one that is missing.
+    models: BTreeMap<ModelKey, Option<usize>>,
+    /// The bytes that those take, which do not grow with the area.
+    model_bytes: u64,
+}
+
+impl Assembly<'_> {
+    fn add_node(&mut self, node: &Value) -> Result<()> {
+        self.node_count += 1;
+        self.nodes.push(format!("{}{node}", if self.node_count > 1 { "," } else { "" }).as_bytes())?;
+        self.binary.push(&self.builder.drain())
+    }
+
+    fn add_prop(&mut self, prop: &Prop, Placement { position, rotation, scale }: Placement) -> Result<()> {
+        let models = &self.source.contents.models;
+        if let Entry::Vacant(entry) = self.models.entry(prop.model) {
+            let model = props::model(prop.model, models);
+            let surfaces: Vec<_> = model.levels[0]
+                .iter()
+                .filter(|_| model.problem.is_none())
+                .map(surface)
+                .collect::<Result<_>>()?;
+            let primitives = self.builder.surfaces(&surfaces);
+            entry.insert(self.builder.mesh(&models.name_of(prop.model), primitives));
+            let bytes = self.builder.drain();
+            self.model_bytes += bytes.len() as u64;
+            self.binary.push(&bytes)?;
+        }
+        let rounded = |number: f64| (number * 1e6).round() / 1e6;
+        let mut node = json!({
+            "name": models.name_of(prop.model),
+            "translation": y_up(position).map(rounded),
+            "rotation": y_up(rotation.xyz()).extend(rotation.w).map(rounded),
+            "scale": glam::DVec3::splat(rounded(scale)),
+        });
+        self.models[&prop.model].into_iter().for_each(|mesh| node["mesh"] = mesh.into());
+        self.add_node(&node)
+    }
+
+    fn bytes(&self) -> u64 {
+        /// More than a node's share of the other lists.
+        const DESCRIPTION: u64 = 8;
+        self.binary.length
+            + self.nodes.length
+            + DESCRIPTION * self.node_count as u64
+            + 200 * self.builder.entries() as u64
+    }
+
+    fn write(self, file: &mut impl Write) -> io::Result<()> {
+        let description = self.builder.description(self.node_count).to_string();
+        let (head, tail) = ("{\"nodes\":[", format!("],{}", &description[1..]));
+        let text = (head.len() + tail.len()) as u64 + self.nodes.length;
+        let (padded, binary) = (text.next_multiple_of(4), self.binary.length);
+        let number = |length: u64| (length as u32).to_le_bytes();
+        let whole = 20 + padded + if binary > 0 { 8 + binary } else { 0 };
+        file.write_all(&[*b"glTF", number(2), number(whole), number(padded), *b"JSON"].concat())?;
+        file.write_all(head.as_bytes())?;
+        self.nodes.pour(file)?;
+        write!(file, "{tail}{}", " ".repeat((padded - text) as usize))?;
+        if binary > 0 {
+            file.write_all(&[number(binary), *b"BIN\0"].concat())?;
+        }
+        self.binary.pour(file)
+    }
+}
+
+/// The sum of `count` sizes of which these are a sample, less `doubt` standard errors.
+fn estimate(sizes: &[f64], count: usize, doubt: f64) -> f64 {
+    let (known, sum) = (sizes.len() as f64, sizes.iter().sum::<f64>());
+    let error = sizes.iter().map(|size| (size - sum / known).powi(2)).sum::<f64>().sqrt() / known;
+    sum + (count as f64 - known) * (sum / known - doubt * error).max(0.0)
+}
+
+/// Takes the whole tiles that an area reaches. Returns notes on what was left out.
+pub(super) fn write(
+    source: Source,
+    area: Option<Area>,
+
+    delivery: &Delivery,
+    monitor: &Monitor,
+) -> Result<Vec<String>> {
+    let grid = source.contents.grid();
+    let area = area.unwrap_or(grid.area());
+    let tiles = Vec::from_iter(
+        grid.tiles()
+            .filter(|tile| tile.area().overlap(area).is_some_and(|part| part.size().min_element() > 0.0)),
+    );
+    ensure!(!tiles.is_empty(), "the area is off the map");
+    let spool = || Ok::<_, Error>(Spool { file: BufWriter::new(delivery.scratch()?), length: 0 });
+    let (builder, models) = Default::default();
+    let mut assembly = Assembly {
+        source,
+        builder,
+        binary: spool()?,
+        nodes: spool()?,
+        node_count: 0,
+        models,
+        model_bytes: 0,
+    };
+    let (palette, batches, mut sizes) =
+        (Palette::of(source.contents), tiles.len().div_ceil(BATCH), Vec::new());
+    for number in 0..batches {
+        // The prime keeps a batch from falling on one column of the map.
+        let batch = Vec::from_iter(
+            (number..tiles.len()).step_by(batches).map(|index| tiles[index * 65_537 % tiles.len()]),
+        );
+        for piece in
+            side_by_side(&batch, &monitor.nth(number, batches), |&tile| Piece::of(tile, source, &palette))?
+        {
+            let before = assembly.bytes() - assembly.model_bytes;
+            piece.nodes(&mut assembly.builder).iter().try_for_each(|node| assembly.add_node(node))?;
+            piece.props.iter().try_for_each(|(prop, placement)| assembly.add_prop(prop, *placement))?;
+            sizes.push((assembly.bytes() - assembly.model_bytes - before) as f64);
+        }
+        let [least, expected] =
+            [3.0, 0.0].map(|doubt| assembly.model_bytes as f64 + estimate(&sizes, tiles.len(), doubt));
+        ensure!(
+            least <= MOST_BYTES && assembly.bytes() as f64 <= MOST_BYTES,
+            "the scene would take about {:.1} GB, and the limit for a .glb is {} GB; export a smaller area",
+            expected / 1e9,
+            MOST_BYTES / 1e9
+        );
+    }
+    let missing = assembly
+        .models
+        .iter()
+        .filter(|model| model.1.is_none())
+        .map(|(&key, _)| source.contents.models.name_of(key));
+    let mut notes = Vec::from_iter(
+        missing.map(|name| format!("The model {name:?} is missing, so its props are empty nodes.")),
+    );
+    let Area { min, max } = tiles.iter().map(|tile| tile.area()).fold(tiles[0].area(), Area::union);
+    notes.push(format!(
+        "The scene holds the whole tiles from {},{} to {},{}, with lava as it is at the start.",
+        min.x, min.y, max.x, max.y
+    ));
+    delivery.write("scene.glb", |file| assembly.write(file).map_err(Error::new))?;
+    Ok(notes)
+}

@@ -1,0 +1,71 @@
+//! A material's textures as images that an engine's terrain takes.
+
+use glam::{Vec3, Vec4};
+use image::ExtendedColorType::{self, L8, Rgb8, Rgba8};
+use serde::Serialize;
+
+use super::manifest::material_file;
+use super::staged_output::Delivery;
+use crate::assets::{self, Texel};
+use crate::error::Result;
+use crate::formats::images::png;
+use crate::lava::Colour;
+use crate::world::{Contents, Material};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Packing {
+    /// Green points up the image.
+    OpenGl,
+    DirectX,
+    /// As OpenGL, with height in the colour's alpha and roughness in the normal's.
+    Terrain3d,
+}
+
+#[derive(Serialize)]
+pub(super) struct Layer {
+    pub name: String,
+    /// After which its textures repeat.
+    pub metres: f32,
+    pub colour: String,
+    pub normal: String,
+    pub height: String,
+}
+
+pub(super) fn srgb(light: Vec3, alpha: u8) -> [u8; 4] {
+    bytes(Colour::from_linear(light.min(Vec3::ONE)).to_unit().extend(f32::from(alpha) / 255.0))
+}
+
+fn bytes(channels: Vec4) -> [u8; 4] {
+    channels.to_array().map(|channel| (channel * 255.0 + 0.5) as u8)
+}
+
+pub(super) fn write(
+    materials: &[&Material],
+    packing: Packing,
+    contents: &Contents,
+    delivery: &Delivery,
+) -> Result<Vec<Layer>> {
+    let all = Vec::from_iter(contents.materials.list().iter().zip(assets::textures_of(&contents.materials)));
+    let wanted = all.iter().filter(|(material, _)| materials.iter().any(|wanted| wanted.key == material.key));
+    let mut layers = Vec::new();
+    for (material, textures) in wanted {
+        let (texels, tint) = (textures.close_up(), material.finish.tint.to_linear());
+        let image = |purpose: &str, kind: ExtendedColorType, pixel: &dyn Fn(&Texel) -> [u8; 4]| {
+            let name = format!("textures/{}_{purpose}.png", material_file(material, contents));
+            let pixels = Vec::from_iter(texels.iter().map(pixel));
+            delivery.put(&name, &png(&pixels, texels.len().isqrt() as u32, kind)?).map(|()| name)
+        };
+        let kind = if packing == Packing::Terrain3d { Rgba8 } else { Rgb8 };
+        let green = Vec3::new(1.0, if packing == Packing::DirectX { -1.0 } else { 1.0 }, 1.0);
+        layers.push(Layer {
+            name: material.name.clone(),
+            metres: material.finish.scale,
+            colour: image("colour", kind, &|texel| srgb(texel.colour * tint, texel.height))?,
+            normal: image("normal", kind, &|texel| {
+                bytes((texel.normal * green / 2.0 + 0.5).extend(texel.roughness))
+            })?,
+            height: image("height", L8, &|texel| [texel.height; 4])?,
+        });
+    }
+    Ok(layers)
+}

@@ -1,0 +1,103 @@
+//! For Unity's Terrain.
+
+use glam::{DVec3, IVec2};
+use serde_json::json;
+
+use super::axes::Axes;
+use super::manifest::{Account, RASTERS, padding_note};
+use super::rasters::{self, Picture, Raster, Span};
+use super::region::Plot;
+use super::staged_output::Delivery;
+use super::textures::{self, Packing};
+use super::tiling::Tiling;
+use crate::error::Result;
+use crate::progress::Monitor;
+use crate::world::SampleRect;
+
+const MOST_CELLS: i32 = 4096;
+
+fn tiling(plot: &Plot) -> Tiling {
+    let longest = plot.rect.size().max_element() - 1;
+    if longest <= MOST_CELLS {
+        return Tiling::covering(
+            plot,
+            IVec2::splat(longest.cast_unsigned().next_power_of_two().max(32).cast_signed()),
+        );
+    }
+    let [large, small] =
+        [MOST_CELLS, MOST_CELLS / 2].map(|cells| Tiling::covering(plot, IVec2::splat(cells)));
+    let padded = |tiling: &Tiling| (tiling.count * tiling.cells).as_dvec2().element_product();
+    // Each terrain is set up by hand, so fewer are worth some padding.
+    if padded(&small) < 0.6 * padded(&large) { small } else { large }
+}
+
+pub(super) fn write(plot: &Plot, delivery: &Delivery, monitor: &Monitor) -> Result<Vec<String>> {
+    let (tiling, span, axes) = (tiling(plot), Span::of(plot), Axes::UNITY);
+    let materials = Vec::from_iter(plot.contents.materials.list());
+    let (mut rasters, mut terrains, mut places) = (Vec::new(), Vec::new(), String::new());
+    for piece in tiling.pieces(plot) {
+        let (x, z) = (piece.place.x, tiling.count.y - 1 - piece.place.y);
+        let suffix = if tiling.is_single() { String::new() } else { format!("_{x}_{z}") };
+        let mut add = |name: String, rect, picture| {
+            rasters.push(Raster { name: name.clone(), rect, picture });
+            name
+        };
+        let heights = add(format!("heights{suffix}.raw"), piece.rect, Picture::RawHeights(span));
+        let splats = Vec::from_iter(materials.chunks(4).enumerate().map(|(number, four)| {
+            let keys = four.iter().map(|material| material.key).collect();
+            add(format!("splat{number}{suffix}.png"), piece.rect, Picture::Weights(keys))
+        }));
+        let cells = SampleRect { max: piece.rect.max - 1, ..piece.rect };
+        let holes = plot
+            .found
+            .has_holes
+            .then(|| add(format!("holes{suffix}.png"), cells, Picture::Holes { are_white: false }));
+        let position = axes.place(plot.position(piece.rect.min).extend(span.low));
+        places += &format!("    {heights}: X {}, Y {}, Z {}\n", position.x, position.y, position.z);
+        terrains.push(json!({ "heights": heights, "weights": splats, "holes": holes, "position": position }));
+    }
+    rasters::write_all(&rasters, plot, delivery, &monitor.part(0.0..RASTERS))?;
+    let layers = textures::write(&materials, Packing::OpenGl, plot.contents, delivery)?;
+
+    let (cells, resolution, side) =
+        (tiling.cells.x, tiling.cells.x + 1, f64::from(tiling.cells.x) * plot.step());
+    let list = String::from_iter(layers.iter().enumerate().map(|(number, layer)| {
+        let (splat, channel) = (number / 4, ['R', 'G', 'B', 'A'][number % 4]);
+        format!("    splat{splat} {channel}: {:?}, Size {} m, {}\n", layer.name, layer.metres, layer.colour)
+    }));
+    let holes = if plot.found.has_holes {
+        format!(
+            "\nHOLES\nThe holes image is {cells}×{cells}, and white where there is ground. Unity has no dialog for it: in a\n\
+             script, fill a bool[{cells}, {cells}] with [z, x] = image.GetPixel(x, z).r > 0.5, and give that to \
+             TerrainData.SetHoles.\n"
+        )
+    } else {
+        String::new()
+    };
+    let steps = format!(
+        "UNITY
+
+HEIGHTS
+For each RAW file, make a Terrain, and in its Terrain Settings choose Import Raw:
+    Depth: Bit 16
+    Resolution: {resolution}
+    Byte Order: Windows
+    Flip Vertically: off
+    Terrain Size: X {side}, Y {height}, Z {side}
+Then set the Position of its Transform:
+{places}
+PAINT
+Add these Terrain Layers in this order. Each has a normal map beside its colour.
+{list}Import the splat images with sRGB and Alpha Is Transparency off, Read/Write on and no compression. Set Control
+Texture Resolution to {cells}, and load them in the Terrain Tools package: Terrain Toolbox, Terrain Utilities, Splatmaps.
+{holes}",
+        height = span.metres
+    );
+    let settings = json!({
+        "low": span.low, "high": span.high(), "resolution": resolution, "size": DVec3::new(side, span.metres, side),
+        "padding": tiling.padding(plot), "tiles": tiling.count, "terrains": terrains,
+    });
+    let padded = padding_note(tiling.padding(plot), &format!("A terrain is {resolution} samples square"));
+    let notes = padded.into_iter().chain([span.note()]).collect();
+    Account { target: "unity", axes, settings, layers, steps, notes }.complete(plot, delivery, monitor)
+}

@@ -1,0 +1,76 @@
+//! PNG, JPEG, TGA, WebP and BMP. Gamma is ignored.
+
+use std::io::Read;
+
+use glam::UVec2;
+use image::{ImageDecoder, ImageError, ImageFormat, ImageReader};
+
+use super::bands::{self, ALPHA, RGB};
+use super::input::needs_converting;
+use super::samples::zeros;
+use super::{Bands, Codes, Decoded, Input, Metadata, Raster, check_size, damaged};
+use crate::error::{Result, ensure};
+use crate::formats::Note;
+
+/// Whether a WebP file is lossy, by the first chunk that holds a picture. It must have the length that it states,
+/// since the lossy decoder makes up what is missing.
+fn is_lossy_webp(input: &mut Input) -> Result<bool> {
+    let mut chunk = [0; 8];
+    let length = |chunk: [u8; 8]| u64::from_le_bytes(chunk) >> 32;
+    input.stream.read_exact(&mut chunk).map_err(damaged)?;
+    let whole = length(chunk) + 8;
+    ensure!(input.length >= whole, "it is truncated: it has {} of its {whole} bytes", input.length);
+    let mut offset = 12;
+    while input.read_at(offset, &mut chunk).is_ok()
+        && !chunk.starts_with(b"VP8 ")
+        && !chunk.starts_with(b"VP8L")
+    {
+        offset += 8 + length(chunk).next_multiple_of(2);
+    }
+    input.stream.rewind().map_err(damaged)?;
+    Ok(chunk.starts_with(b"VP8 "))
+}
+
+pub(super) fn decode(format: ImageFormat, mut input: Input, wanted: Bands) -> Result<Decoded> {
+    let lossy = match format {
+        ImageFormat::Jpeg => Some("a JPEG"),
+        ImageFormat::WebP if is_lossy_webp(&mut input)? => Some("a lossy WebP"),
+        _ => None,
+    };
+    let refusal = |cause| match cause {
+        ImageError::Unsupported(cause) => needs_converting(&input.path, cause),
+        cause => damaged(cause),
+    };
+    let mut decoder = ImageReader::with_format(input.stream, format).into_decoder().map_err(refusal)?;
+    let (size, colour) = (UVec2::from(decoder.dimensions()).as_usizevec2(), decoder.color_type());
+    check_size(size, colour.bytes_per_pixel().into())?;
+    let orientation = decoder.orientation().ok();
+    let channels = usize::from(colour.channel_count());
+    let count = size.element_product() * channels;
+    let codes = if colour.bytes_per_pixel() == colour.channel_count() {
+        let mut bytes = zeros(count)?;
+        if let ImageFormat::WebP | ImageFormat::Jpeg = format {
+            // These decoders take up to 6 bytes more for a pixel, and would abort if those were not there.
+            std::hint::black_box(zeros::<[u8; 6]>(size.element_product())?);
+        }
+        decoder.read_image(&mut bytes).map_err(refusal)?;
+        Codes::Byte(bytes)
+    } else {
+        let mut words = zeros::<u16>(count)?;
+        decoder.read_image(bytemuck::cast_slice_mut(&mut words)).map_err(refusal)?;
+        Codes::Word(words)
+    };
+    let mut raster = Raster::new(size, codes);
+    raster.apply_orientation(orientation.map_or(1, |orientation| orientation.to_exif().into()));
+    raster
+        .notes
+        .extend(lossy.map(|kind| Note::new(format!("It is {kind}, whose blocks will show in the land"))));
+
+    let colours = if colour.has_color() { &RGB[..] } else { &["grey"] };
+    let names = colours.iter().chain(colour.has_alpha().then_some(&ALPHA)).map(|&name| name.into());
+    let choice = bands::choose(names.collect(), wanted)?;
+    raster.keep(&choice.kept);
+    let metadata = Metadata { band: choice.kept[0], ..Metadata::default() };
+    choice.tell(&mut raster);
+    Ok((raster, metadata))
+}

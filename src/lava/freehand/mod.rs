@@ -1,0 +1,150 @@
+//! Shapes that fill a freehand region. Each is the largest smooth star that its centre can see, and a greedy
+//! cover adds stars until they overlap everywhere.
+
+pub(super) mod region;
+
+use std::f64::consts::TAU;
+
+use glam::DVec2;
+
+use super::outline::direction;
+use super::{Area, Kind, Outline, Region, Shape};
+use crate::error::{Result, ensure};
+
+const RAYS: usize = 192;
+/// How fast the logarithm of a star's radius may change with the angle. This much allows a 6:1 ellipse.
+const STEEPEST: f64 = 3.0;
+const POINT_COUNTS: [usize; 6] = [12, 16, 24, 32, 48, 64];
+const CORRECTIONS: usize = 5;
+const CANDIDATES: usize = 60;
+const MOST_PIECES: usize = 200;
+/// Lava is cooler near an outline, so pieces overlap until each place lies this deep in one, or half as deep
+/// as it does in the region.
+const SEAMLESS_METRES: f64 = 3.0;
+/// In the region's cells: how far the shapes may stray from its edge.
+const TOLERANCE: f64 = 1.5;
+
+struct Star {
+    centre: DVec2,
+    /// For each ray, anticlockwise from east.
+    lengths: Vec<f64>,
+}
+
+fn rays() -> Vec<DVec2> {
+    (0..RAYS).map(|ray| direction(ray as f64 / RAYS as f64)).collect()
+}
+
+impl Star {
+    fn seen_from(centre: DVec2, region: &Region, rays: &[DVec2]) -> Self {
+        let mut lengths: Vec<f64> = rays.iter().map(|&ray| region.sight(centre, ray)).collect();
+        let growth = 1.0 + STEEPEST * TAU / RAYS as f64;
+        let onwards = (0..2 * RAYS).map(|ray| (ray, ray + 1));
+        for (from, to) in onwards.clone().chain(onwards.rev().map(|(to, from)| (from, to))) {
+            lengths[to % RAYS] = lengths[to % RAYS].min(lengths[from % RAYS] * growth);
+        }
+        Self { centre, lengths }
+    }
+
+    fn length_towards(&self, offset: DVec2) -> f64 {
+        let at = libm::atan2(offset.y, offset.x) / TAU * RAYS as f64 + RAYS as f64;
+        let [before, after] = [0, 1].map(|step| self.lengths[(at as usize + step) % RAYS]);
+        before + (after - before) * at.fract()
+    }
+
+    /// About how much of the area that `is_open` lies in it.
+    fn gain(&self, rays: &[DVec2], is_open: impl Fn(DVec2) -> bool) -> f64 {
+        const RINGS: u32 = 16;
+        let along = |(&ray, &length): (&DVec2, &f64)| {
+            let distances = (0..RINGS).map(|ring| length * (f64::from(ring) + 0.5) / f64::from(RINGS));
+            distances.filter(|&distance| is_open(self.centre + ray * distance)).sum::<f64>() * length
+        };
+        rays.iter().zip(&self.lengths).map(along).sum()
+    }
+
+    /// The shape, and how far it strays from the star.
+    fn to_shape(&self, mut shape: Shape, points: usize) -> (Shape, f64) {
+        shape.radii = vec![u8::MAX; points];
+        let mut radii: Vec<f64> =
+            (0..points).map(|point| self.length_towards(direction(shape.turns_to(point)))).collect();
+        for _ in 0..CORRECTIONS {
+            // The outline passes inside its control points, so push each out by what is missing there.
+            shape.set_control_radii(&radii);
+            let outline = Outline::of(&shape, 0.0).points;
+            for (radius, &passes) in radii.iter_mut().zip(outline.iter().step_by(outline.len() / points)) {
+                *radius *= self.length_towards(passes) / passes.length();
+            }
+        }
+        shape.set_control_radii(&radii);
+        let outline = Outline::of(&shape, 0.0);
+        let corner = |(ray, length): (DVec2, &f64)| outline.depth(ray * length).abs();
+        (shape, rays().into_iter().zip(&self.lengths).map(corner).fold(0.0, f64::max))
+    }
+
+    /// With as few control points as will do.
+    fn simplest_shape(&self, kind: Kind, tolerance: f64) -> Shape {
+        let fitted = |points| self.to_shape(Shape::new(kind, self.centre.x, self.centre.y, 1.0), points);
+        let [fewer @ .., most] = POINT_COUNTS;
+        fewer.into_iter().map(fitted).find(|&(_, error)| error <= tolerance).unwrap_or_else(|| fitted(most)).0
+    }
+}
+
+/// Gives `shape` the outline of what its centre sees of the region, keeping its number of points.
+pub(crate) fn fit_about(region: &Region, shape: Shape) -> Result<Shape> {
+    ensure!(region.depth(shape.centre) > 0.0, "the outline must go round the centre of symmetry");
+    let points = shape.radii.len();
+    Ok(Star::seen_from(shape.centre, region, &rays()).to_shape(shape, points).0)
+}
+
+/// One shape if one will do. The pieces of an arena after the first are clearings, which widen its ground.
+pub(crate) fn fit(region: &Region, kind: Kind) -> Result<Vec<Shape>> {
+    let (tolerance, rays, mut shapes) = (TOLERANCE * region.cell, rays(), Vec::new());
+    let mut open: Vec<usize> =
+        (0..region.depths.len()).filter(|&cell| region.depths[cell] > tolerance).collect();
+    let mut is_open = vec![false; region.depths.len()];
+    open.iter().for_each(|&cell| is_open[cell] = true);
+    open.sort_by(|&a, &b| region.depths[a].total_cmp(&region.depths[b]));
+    let inside = open.clone();
+
+    while let Some(&deepest) = open.last() {
+        ensure!(
+            shapes.len() < MOST_PIECES,
+            "it would take over {MOST_PIECES} shapes; draw it wider, or in parts"
+        );
+        // The best centre may lie in what is covered already, or anywhere in a region that one shape can fill.
+        let around = region.place(deepest);
+        let reach = if shapes.is_empty() { f64::MAX } else { 5.0 * region.depths[deepest] + 4.0 * tolerance };
+        let is_near = |&&cell: &&usize| {
+            region.depths[cell] > 0.6 * region.depths[deepest] && region.place(cell).distance(around) < reach
+        };
+        let near: Vec<usize> = inside.iter().filter(is_near).copied().collect();
+        let stars = near
+            .iter()
+            .step_by(near.len().div_ceil(CANDIDATES))
+            .map(|&cell| Star::seen_from(region.place(cell), region, &rays));
+        let gain = |star: &Star| star.gain(&rays, |place| is_open[region.nearest_cell(place)]);
+        let own = Star::seen_from(around, region, &rays);
+        let own = (gain(&own), own);
+        let best = stars
+            .map(|star| (gain(&star), star))
+            .fold(own, |best, other| if other.0 > best.0 { other } else { best })
+            .1;
+
+        let piece_kind = if kind == Kind::Arena && !shapes.is_empty() { Kind::Clearing } else { kind };
+        let shape = best.simplest_shape(piece_kind, tolerance / 2.0);
+        let outline = Outline::of(&shape, 0.0);
+        for cell in region.cells_in(Area::around([shape.centre]).grown(outline.extent + tolerance)) {
+            let wanted = ((region.depths[cell] - 2.0 * tolerance) / 2.0).min(SEAMLESS_METRES);
+            is_open[cell] = is_open[cell] && outline.depth(region.place(cell) - shape.centre) < wanted;
+        }
+        let open_before = open.len();
+        open.retain(|&cell| is_open[cell]);
+        if open.len() < open_before {
+            shapes.push(shape);
+        } else {
+            // No shape helps this speck.
+            open.pop();
+        }
+    }
+    ensure!(!shapes.is_empty(), "the line encloses no ground; draw a loop, or choose Stroke");
+    Ok(shapes)
+}

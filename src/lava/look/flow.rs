@@ -1,0 +1,97 @@
+//! How the lattices that heat is made from move with time. This is worked out in `f64` and handed to the shader
+//! in two parts, so that lava is as smooth after a week as at the start.
+
+use glam::{DVec2, DVec3};
+use serde::Serialize;
+
+use crate::lava::Look;
+use crate::lava::outline::direction;
+
+pub(crate) const OCTAVES: usize = 6;
+pub(crate) const CRUSTS: usize = 2;
+/// The classic mode's textures.
+pub(crate) const SHEETS: usize = 4;
+/// The octaves, the crusts, then the sheets.
+pub(crate) const LATTICES: usize = OCTAVES + CRUSTS + SHEETS;
+
+/// Metres a second, along the flow and to its left.
+const CRUST_DRIFT: DVec2 = DVec2::new(0.4, 0.0);
+const CURRENT_DRIFT: DVec2 = DVec2::new(0.77, -0.28);
+/// For each octave: its cell in metres, its drift, and the cells a second that its slice sinks.
+const OCTAVE_MOTIONS: [(f64, DVec2, f64); OCTAVES] = [
+    (84.0, CURRENT_DRIFT, 0.012),
+    (29.0, CURRENT_DRIFT, 0.025),
+    (9.5, CRUST_DRIFT, 0.035),
+    (3.2, CRUST_DRIFT, 0.05),
+    (1.1, CRUST_DRIFT, 0.06),
+    (0.36, CRUST_DRIFT, 0.07),
+];
+/// The metres across a plate of crust, and across a flake of a plate.
+const CRUST_METRES: [f64; CRUSTS] = [5.5, 1.25];
+/// For each sheet: the metres after which it repeats, its drift, and the radians a second of its wandering.
+pub(crate) const SHEET_MOTIONS: [(f64, DVec2, DVec2); SHEETS] = [
+    (397.0, CURRENT_DRIFT, DVec2::new(0.031, 0.023)),
+    (113.0, DVec2::new(0.5, 0.2), DVec2::new(0.067, 0.089)),
+    (61.0, DVec2::new(0.35, -0.12), DVec2::new(0.13, 0.101)),
+    (23.0, DVec2::new(0.45, 0.08), DVec2::new(0.173, 0.211)),
+];
+/// The metres a second of a sheet's wandering, at its fastest.
+const WANDER: f64 = 0.22;
+
+/// Where a place lies in one lattice at a time: see [`Self::at`].
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(crate) struct Lattice {
+    pub cells_per_metre: f64,
+    start: DVec3,
+    east: DVec3,
+    north: DVec3,
+    rate: DVec3,
+    sway: DVec3,
+    pulse: DVec3,
+}
+
+impl Lattice {
+    /// In cells.
+    pub fn at(&self, place: DVec2, seconds: f64) -> DVec3 {
+        self.start
+            + self.east * place.x
+            + self.north * place.y
+            + self.rate * seconds
+            + self.sway * (self.pulse * seconds).map(libm::sin)
+    }
+
+    /// Into the space where a simplex is part of a cube.
+    fn skewed(self) -> Self {
+        let [start, east, north, rate] =
+            [self.start, self.east, self.north, self.rate].map(|at| at + at.element_sum() / 3.0);
+        Self { start, east, north, rate, ..self }
+    }
+}
+
+impl Look {
+    pub fn lattices(&self) -> [Lattice; LATTICES] {
+        let (scale, speed, flow) = (
+            f64::from(self.scale),
+            f64::from(self.speed),
+            direction(0.25 - f64::from(self.direction) / 360.0),
+        );
+        let lattice = |metres: f64, drift: DVec2, sinking: f64| Lattice {
+            cells_per_metre: 1.0 / (metres * scale),
+            start: DVec3::Z * metres,
+            east: DVec3::X / (metres * scale),
+            north: DVec3::Y / (metres * scale),
+            rate: (-flow.rotate(drift) / metres).extend(sinking) * speed,
+            sway: DVec3::ZERO,
+            pulse: DVec3::ZERO,
+        };
+        let octaves = OCTAVE_MOTIONS.map(|(metres, drift, sinking)| lattice(metres, drift, sinking).skewed());
+        let crusts = CRUST_METRES.map(|metres| lattice(metres, CRUST_DRIFT, 0.0));
+        let sheets = SHEET_MOTIONS.map(|(metres, drift, pulse)| Lattice {
+            sway: (WANDER / pulse / metres).extend(0.0),
+            pulse: pulse.extend(0.0) * speed,
+            ..lattice(metres, drift, 0.0)
+        });
+        let all = [&octaves[..], &crusts, &sheets].concat();
+        std::array::from_fn(|index| all[index])
+    }
+}

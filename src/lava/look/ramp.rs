@@ -1,0 +1,166 @@
+//! The ramp that turns heat into colour.
+
+use std::ops::RangeInclusive;
+
+use glam::FloatExt;
+use serde::{Deserialize, Serialize, Serializer};
+
+use crate::error::{Error, Result, within};
+use crate::lava::{Colour, Space};
+
+/// How a stop leads to the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Blend {
+    Constant,
+    #[default]
+    Linear,
+    Smooth,
+}
+
+impl Blend {
+    pub fn apply(self, share: f32) -> f32 {
+        match self {
+            Self::Constant => 0.0,
+            Self::Linear => share,
+            Self::Smooth => share * share * (3.0 - 2.0 * share),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(from = "Written")]
+pub(crate) struct Stop {
+    pub heat: f32,
+    pub colour: Colour,
+    /// A factor on the colour's light: above 1 it is brighter than white, and glows.
+    pub intensity: f32,
+    pub blend: Blend,
+    /// Where it mixes with the next stop.
+    pub space: Space,
+}
+
+/// A stop as a tuple, which may end after its colour.
+#[derive(Deserialize)]
+#[serde(rename = "Stop", expecting = "a stop such as (0.5, \"#d02800\")")]
+struct Written(f32, Colour, #[serde(default)] Option<f32>, #[serde(default)] Blend, #[serde(default)] Space);
+
+impl From<Written> for Stop {
+    fn from(Written(heat, colour, intensity, blend, space): Written) -> Self {
+        Self { heat, colour, intensity: intensity.unwrap_or(1.0), blend, space }
+    }
+}
+
+impl Serialize for Stop {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { heat, colour, intensity, blend, space } = *self;
+        if *self == Self::plain(heat, colour) {
+            (heat, colour).serialize(serializer)
+        } else {
+            (heat, colour, intensity, blend, space).serialize(serializer)
+        }
+    }
+}
+
+impl Stop {
+    pub const INTENSITY: RangeInclusive<f32> = 1.0..=16.0;
+
+    pub fn plain(heat: f32, colour: Colour) -> Self {
+        Self { heat, colour, intensity: 1.0, blend: Blend::Linear, space: Space::Srgb }
+    }
+}
+
+/// Stops in order of heat, from 0 to 1; never empty. Two at one heat make a sharp step.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Vec<Stop>", into = "Vec<Stop>")]
+pub(crate) struct Ramp(Vec<Stop>);
+
+impl Ramp {
+    pub const MAX_STOPS: usize = 256;
+    /// Of the texture that shaders read: enough to keep the most stops apart.
+    pub const TEXELS: u32 = 1024;
+
+    pub fn stops(&self) -> &[Stop] {
+        &self.0
+    }
+
+    /// A stop with the colour and intensity that the ramp has at this heat.
+    pub fn at(&self, heat: f32) -> Stop {
+        let next = self.0.partition_point(|stop| stop.heat <= heat);
+        let (low, high) = (self.0[next.saturating_sub(1)], self.0[next.min(self.0.len() - 1)]);
+        let share = if high.heat > low.heat {
+            low.blend.apply((heat - low.heat) / (high.heat - low.heat))
+        } else {
+            0.0
+        };
+        let colour = low.space.mix(low.colour, high.colour, share);
+        Stop { heat, colour, intensity: low.intensity.lerp(high.intensity, share), ..low }
+    }
+
+    /// For each of `count` heats from 0 to 1: the sRGB colour, and the intensity as 16 to the power of alpha.
+    pub fn texels(&self, count: u32) -> Vec<[u8; 4]> {
+        let texel = |index: u32| {
+            let Stop { colour: Colour([r, g, b]), intensity, .. } =
+                self.at(index as f32 / (count - 1) as f32);
+            [r, g, b, (libm::log2f(intensity) / 4.0 * 255.0).round() as u8]
+        };
+        (0..count).map(texel).collect()
+    }
+
+    /// From hot to cold.
+    pub fn flipped(&self) -> Self {
+        let stops = &self.0;
+        let flip = |index: usize| {
+            let (stop, earlier) = (stops[index], stops[index.checked_sub(1).unwrap_or(stops.len() - 1)]);
+            // A constant span has the colour of the stop that begins it, which is now its other end.
+            let source = if earlier.blend == Blend::Constant && index > 0 { earlier } else { stop };
+            Stop { heat: 1.0 - stop.heat, blend: earlier.blend, space: earlier.space, ..source }
+        };
+        let mut flipped: Vec<Stop> = Vec::new();
+        for index in (0..stops.len()).rev() {
+            let (stop, shown) = (stops[index], flip(index));
+            let is_covered = flipped.last().is_some_and(|before| before.blend == Blend::Constant)
+                || (index + 1 == stops.len() && stop.heat == 1.0);
+            // Its own colour must still end the span that now leads up to it.
+            if (stop.colour, stop.intensity) != (shown.colour, shown.intensity)
+                && !is_covered
+                && flipped.len() + index + 1 < Self::MAX_STOPS
+            {
+                flipped.push(Stop { heat: shown.heat, ..stop });
+            }
+            flipped.push(shown);
+        }
+        Self(flipped)
+    }
+
+    /// The stops evenly spaced from 0 to 1. A last stop that is constant gets a band of its own.
+    pub fn distributed(&self) -> Self {
+        let has_last_band = self.0.last().is_some_and(|last| last.blend == Blend::Constant);
+        let spans = (self.0.len() - usize::from(!has_last_band)).max(1) as f32;
+        Self(
+            (0_u16..)
+                .zip(&self.0)
+                .map(|(index, &stop)| Stop { heat: f32::from(index) / spans, ..stop })
+                .collect(),
+        )
+    }
+}
+
+impl TryFrom<Vec<Stop>> for Ramp {
+    type Error = Error;
+
+    fn try_from(mut stops: Vec<Stop>) -> Result<Self> {
+        within("number of stops", stops.len(), 1..=Self::MAX_STOPS)?;
+        for stop in &stops {
+            within("stop position", stop.heat, 0.0..=1.0)?;
+            within("stop intensity", stop.intensity, Stop::INTENSITY)?;
+        }
+        stops.sort_by(|a, b| a.heat.total_cmp(&b.heat));
+        Ok(Self(stops))
+    }
+}
+
+impl From<Ramp> for Vec<Stop> {
+    fn from(ramp: Ramp) -> Self {
+        ramp.0
+    }
+}

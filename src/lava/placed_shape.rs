@@ -1,0 +1,189 @@
+//! A shape in a map: its id, its order, what the editor calls it, and what it covers.
+
+use std::fmt::{self, Display};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
+use super::{Area, Kind, Outline, Pose, Shape};
+use crate::error::{Error, Result, within};
+use crate::math::hash;
+
+/// Names a shape for as long as it is in its map. It is written as eight hexadecimal digits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct ShapeId(pub(crate) u32);
+
+impl ShapeId {
+    /// A hash of what it names, so that designers working apart do not collide, hashed again until unused.
+    pub(crate) fn of(bytes: &[u8], is_used: impl Fn(Self) -> bool) -> Self {
+        let mut hash = hash::of_bytes(bytes);
+        while is_used(Self(hash as u32)) {
+            hash = hash::mix(hash);
+        }
+        Self(hash as u32)
+    }
+}
+
+impl Display for ShapeId {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{:08x}", self.0)
+    }
+}
+
+impl TryFrom<String> for ShapeId {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        let refusal = |_| Error::new(format_args!("{text:?} is not an id of eight hexadecimal digits"));
+        u32::from_str_radix(&text, 16).map(Self).map_err(refusal)
+    }
+}
+
+impl From<ShapeId> for String {
+    fn from(id: ShapeId) -> Self {
+        id.to_string()
+    }
+}
+
+/// What only the editor heeds. None of it changes where lava is, or crosses the network.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Label {
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub name: String,
+    /// Shapes that share this are selected together.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group: Option<ShapeId>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub hidden: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub locked: bool,
+}
+
+impl Label {
+    pub const MAX_LETTERS: usize = 100;
+
+    /// Of anything in a map that has a name.
+    pub fn check_name(name: &str, least_letters: usize) -> Result<()> {
+        within("number of letters in the name", name.chars().count(), least_letters..=Self::MAX_LETTERS)
+    }
+
+    /// `name`, or else the first that is free with a number after it.
+    pub fn free_name(name: &str, is_free: impl Fn(&String) -> bool) -> String {
+        let short: String = name.chars().take(Self::MAX_LETTERS - 4).collect();
+        let numbered = (2..).map(|number| format!("{short} {number}"));
+        [name.to_owned()].into_iter().chain(numbered).find(is_free).unwrap_or_default()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Record {
+    pub id: ShapeId,
+    pub order: f32,
+    #[serde(default, skip_serializing_if = "is_blank")]
+    pub label: Label,
+    pub shape: Shape,
+}
+
+fn is_blank(label: &Label) -> bool {
+    *label == Label::default()
+}
+
+#[derive(Debug)]
+pub(crate) struct Placed {
+    pub id: ShapeId,
+    /// Fractional, so that a shape can go between two others without renumbering them.
+    pub order: f32,
+    pub label: Label,
+    pub shape: Shape,
+    /// At time 0, which serves for all times unless control points have keys.
+    outline: Arc<Outline>,
+    /// For a shape with such keys, the time last asked for: queries come in crowds for one moment.
+    latest: Mutex<(f64, Arc<Outline>)>,
+}
+
+impl PartialEq for Placed {
+    fn eq(&self, other: &Self) -> bool {
+        (self.id, self.order, &self.label, &self.shape) == (other.id, other.order, &other.label, &other.shape)
+    }
+}
+
+impl Placed {
+    pub fn new(Record { id, order, label, shape }: Record) -> Result<Arc<Self>> {
+        within("order", order, f32::MIN..=f32::MAX)?;
+        Label::check_name(&label.name, 0)?;
+        let shape = shape.normalised()?;
+        let outline = Arc::new(Outline::of(&shape, 0.0));
+        Ok(Arc::new(Self { id, order, label, shape, latest: Mutex::new((0.0, outline.clone())), outline }))
+    }
+
+    pub fn record(&self) -> Record {
+        Record { id: self.id, order: self.order, label: self.label.clone(), shape: self.shape.clone() }
+    }
+
+    pub fn outline(&self, seconds: f64) -> Arc<Outline> {
+        if self.shape.pulls.is_empty() {
+            return self.outline.clone();
+        }
+        let mut latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
+        if latest.0 != seconds {
+            *latest = (seconds, Arc::new(Outline::of(&self.shape, seconds)));
+        }
+        latest.1.clone()
+    }
+
+    /// Holds the outline at every moment from one time to another.
+    pub fn outline_bounds(&self, from: f64, until: f64) -> Area {
+        let shape = &self.shape;
+        let pulls = shape.pulls.values().filter_map(|track| track.range(from, until));
+        let pull = pulls.map(|[_, most]| most.x.max(1.0)).reduce(f64::max);
+        let extent = pull.map_or(self.outline.extent, |pull| shape.size * pull);
+        self.centre_bounds(from, until)
+            .grown(extent * shape.scale.range(from, until).map_or(1.0, |[_, most]| most.x))
+    }
+
+    /// Holds all that it covers from one time to another.
+    pub fn bounds(&self, from: f64, until: f64) -> Area {
+        match self.shape.kind {
+            Kind::Arena => self.centre_bounds(from, until).grown(self.shape.reach.unwrap_or(f64::INFINITY)),
+            _ => self.outline_bounds(from, until),
+        }
+    }
+
+    fn centre_bounds(&self, from: f64, until: f64) -> Area {
+        Area::around(
+            self.shape.shift.range(from, until).unwrap_or_default().map(|shift| self.shape.centre + shift),
+        )
+    }
+
+    pub fn encloses(&self, point: DVec2, seconds: f64) -> bool {
+        self.encloses_in(self.shape.pose(seconds), point, seconds)
+    }
+
+    fn encloses_in(&self, pose: Pose, point: DVec2, seconds: f64) -> bool {
+        let contains = |outline: &Outline| outline.contains((point - pose.centre) / pose.scale);
+        pose.scale > 0.0
+            && if self.shape.pulls.is_empty() {
+                contains(&self.outline)
+            } else {
+                contains(&self.outline(seconds))
+            }
+    }
+
+    /// Whether this shape has a say at a point whose ground is at height `ground`: −∞ where there is none.
+    pub fn covers(&self, point: DVec2, ground: f64, seconds: f64) -> bool {
+        let pose = self.shape.pose(seconds);
+        let encloses = || self.encloses_in(pose, point, seconds);
+        self.shape.exists_at(seconds)
+            && pose.level.map_or(ground.is_finite(), |level| ground < level)
+            && match self.shape.kind {
+                Kind::Puddle | Kind::Clearing => encloses(),
+                Kind::Arena => {
+                    self.shape.reach.is_none_or(|reach| point.distance(pose.centre) < reach) && !encloses()
+                }
+            }
+    }
+}

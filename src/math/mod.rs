@@ -1,0 +1,5 @@
+//! Small mathematics that knows nothing of maps: rectangles, colours, stable hashes and noise.
+
+pub(super) mod area;
+pub(super) mod colour;
+pub(super) mod hash;

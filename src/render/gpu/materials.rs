@@ -1,0 +1,97 @@
+//! The materials' textures on the GPU, and the samplers.
+
+use std::sync::Arc;
+
+use glam::UVec2;
+use wgpu::{AddressMode, FilterMode, MipmapFilterMode};
+
+use super::device::{Gpu, TextureSpec};
+use crate::assets::{self, MaterialTextures, Texture};
+use crate::world::{self, MaterialKey};
+
+pub(crate) struct Materials {
+    /// Two layers a material: far, then near.
+    pub colours: wgpu::TextureView,
+    pub reliefs: wgpu::TextureView,
+    pub variation: wgpu::TextureView,
+    /// Each material's place here is its index in a patch's palette.
+    pub keys: Vec<MaterialKey>,
+    listed: Arc<world::Materials>,
+    textures: Vec<Arc<MaterialTextures>>,
+}
+
+impl Materials {
+    pub fn new(gpu: &Gpu, listed: &Arc<world::Materials>) -> Self {
+        let textures = assets::textures_of(listed);
+        let most = gpu.device.limits().max_texture_array_layers as usize;
+        let layers = |label, pair: fn(&MaterialTextures) -> &[Texture; 2]| {
+            upload(gpu, label, textures.iter().flat_map(|material| pair(material)).take(most).collect())
+        };
+        Self {
+            colours: layers("material colours", |material| &material.colour),
+            reliefs: layers("material reliefs", |material| &material.relief),
+            variation: upload(gpu, "variation", vec![assets::variation()]),
+            keys: listed.list().iter().map(|material| material.key).collect(),
+            listed: listed.clone(),
+            textures,
+        }
+    }
+
+    /// Whether these are the textures of that list too.
+    pub fn serve(&mut self, listed: &Arc<world::Materials>) -> bool {
+        Arc::ptr_eq(&std::mem::replace(&mut self.listed, listed.clone()), listed)
+            || listed.list().iter().map(|material| &material.key).eq(&self.keys)
+                && assets::textures_of(listed)
+                    .iter()
+                    .zip(&self.textures)
+                    .all(|(one, other)| Arc::ptr_eq(one, other))
+    }
+}
+
+pub(crate) fn upload(gpu: &Gpu, label: &'static str, layers: Vec<&Texture>) -> wgpu::TextureView {
+    let side = layers[0].side();
+    let plain = TextureSpec::uploaded(label, UVec2::splat(side), wgpu::TextureFormat::Rgba8Unorm);
+    let view = TextureSpec { layers: layers.len() as u32, mips: side.ilog2() + 1, ..plain }.create(gpu);
+    for (z, texture) in (0..).zip(layers) {
+        for (mip_level, texels) in (0..).zip(&texture.mips) {
+            let origin = wgpu::Origin3d { x: 0, y: 0, z };
+            let at = wgpu::TexelCopyTextureInfo { mip_level, origin, ..view.texture().as_image_copy() };
+            gpu.write(at, side >> mip_level, texels);
+        }
+    }
+    view
+}
+
+pub(crate) struct Samplers {
+    pub repeating: wgpu::Sampler,
+    pub clamped: wgpu::Sampler,
+    pub shadow: wgpu::Sampler,
+    pub fine_material: wgpu::Sampler,
+}
+
+impl Samplers {
+    pub fn new(gpu: &Gpu) -> Self {
+        let clamped = wgpu::SamplerDescriptor {
+            mag_filter: FilterMode::Linear,
+            min_filter: FilterMode::Linear,
+            ..Default::default()
+        };
+        let repeating = wgpu::SamplerDescriptor {
+            address_mode_u: AddressMode::Repeat,
+            address_mode_v: AddressMode::Repeat,
+            ..clamped.clone()
+        };
+        // Software pays for anisotropy several times over.
+        let anisotropy_clamp = if gpu.is_software() { 1 } else { 8 };
+        let fine = wgpu::SamplerDescriptor {
+            mipmap_filter: MipmapFilterMode::Linear,
+            anisotropy_clamp,
+            ..repeating.clone()
+        };
+        let shadow =
+            wgpu::SamplerDescriptor { compare: Some(wgpu::CompareFunction::GreaterEqual), ..clamped.clone() };
+        let [repeating, clamped, shadow, fine_material] =
+            [repeating, clamped, shadow, fine].map(|spec| gpu.device.create_sampler(&spec));
+        Self { repeating, clamped, shadow, fine_material }
+    }
+}

@@ -1,0 +1,124 @@
+//! Pipelines, built when first used: a software adapter compiles each one slowly.
+
+mod layouts;
+mod spec;
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use wgpu::{CompareFunction, TextureFormat};
+
+use crate::assets::shaders::Shader;
+use crate::lava::Mode;
+use crate::render::Gpu;
+use crate::render::passes::props::Purpose;
+use crate::render::passes::terrain::lod::Variant;
+use layouts::Layouts;
+use spec::Spec;
+
+pub(crate) const LIGHT_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
+pub(crate) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Pipeline {
+    Shadow { cut: bool },
+    MapLava { clears: bool, has_level: bool },
+    Ground { variant: Variant, inspected: bool, samples: u32 },
+    Baked { variant: Variant, inspected: bool, samples: u32 },
+    Wires { samples: u32 },
+    Prop { purpose: Purpose, is_cut: bool, is_two_sided: bool, is_foliage: bool },
+    Card(Purpose),
+    Pool { samples: u32 },
+    Far { cut: bool, samples: u32 },
+    Hem { samples: u32 },
+    Throat { samples: u32 },
+    Guide { samples: u32 },
+    Marks { samples: u32, format: TextureFormat },
+    Sky { samples: u32 },
+    Lava { samples: u32, mode: Mode },
+    Heat { samples: u32, mode: Mode, format: TextureFormat },
+    GatherBright,
+    Blur,
+    AddBlur,
+    ToneMap { format: TextureFormat, smooths_edges: bool },
+    Copy(TextureFormat),
+}
+
+pub(crate) struct Pipelines {
+    pub layouts: Layouts,
+    device: wgpu::Device,
+    modules: RefCell<HashMap<&'static str, wgpu::ShaderModule>>,
+    built: RefCell<HashMap<Pipeline, wgpu::RenderPipeline>>,
+}
+
+impl Pipelines {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self {
+            layouts: Layouts::new(gpu),
+            device: gpu.device.clone(),
+            modules: RefCell::default(),
+            built: RefCell::default(),
+        }
+    }
+
+    pub fn get(&self, pipeline: Pipeline) -> wgpu::RenderPipeline {
+        self.built.borrow_mut().entry(pipeline).or_insert_with(|| self.build(pipeline)).clone()
+    }
+
+    fn module(&self, Shader { name, source }: Shader) -> wgpu::ShaderModule {
+        let descriptor = wgpu::ShaderModuleDescriptor {
+            label: Some(name),
+            source: wgpu::ShaderSource::Wgsl(source.into()),
+        };
+        self.modules
+            .borrow_mut()
+            .entry(name)
+            .or_insert_with(|| self.device.create_shader_module(descriptor))
+            .clone()
+    }
+
+    fn build(&self, pipeline: Pipeline) -> wgpu::RenderPipeline {
+        let spec = Spec::of(pipeline, &self.layouts);
+        let module = &self.module(spec.shader);
+        let groups: Vec<_> = spec.layouts.into_iter().map(Some).collect();
+        let layout =
+            wgpu::PipelineLayoutDescriptor { label: None, bind_group_layouts: &groups, immediate_size: 0 };
+        let colour = spec.fragment.map(|(_, format)| format).filter(|&format| format != DEPTH_FORMAT);
+        let targets = Vec::from_iter(
+            colour.map(|format| Some(wgpu::ColorTargetState { blend: spec.blend, ..format.into() })),
+        );
+        let options = wgpu::PipelineCompilationOptions { constants: &spec.constants, ..Default::default() };
+        let buffers = Vec::from_iter([spec.instances, spec.vertices].into_iter().filter(Option::is_some));
+        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(&format!("{pipeline:?}")),
+            layout: Some(&self.device.create_pipeline_layout(&layout)),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some(spec.vertex),
+                compilation_options: options.clone(),
+                buffers: &buffers,
+            },
+            fragment: spec.fragment.map(|(entry_point, _)| wgpu::FragmentState {
+                module,
+                entry_point: Some(entry_point),
+                compilation_options: options,
+                targets: &targets,
+            }),
+            primitive: wgpu::PrimitiveState {
+                cull_mode: spec.cull,
+                topology: spec.topology,
+                ..Default::default()
+            },
+            depth_stencil: spec.depth.map(|bias| wgpu::DepthStencilState {
+                format: DEPTH_FORMAT,
+                depth_write_enabled: Some(spec.writes_depth),
+                depth_compare: Some(CompareFunction::GreaterEqual),
+                stencil: Default::default(),
+                bias,
+            }),
+            multisample: wgpu::MultisampleState { count: spec.samples, ..Default::default() },
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+}

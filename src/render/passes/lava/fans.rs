@@ -1,0 +1,133 @@
+//! The lava shapes near the window at one moment, and the triangles of their fans.
+
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{DVec2, Vec4};
+
+use crate::lava::{Area, Kind, Outline, Placed, Pose};
+use crate::render::Scene;
+use crate::view::{Bounds, Frustum, Window};
+
+/// As in `shaders/frame.wgsl`.
+pub(crate) const SHORE_REACH: f64 = 16.0;
+/// An arena that has shrunk to nothing still needs directions for its wedges.
+const LEAST_EXTENT: f64 = 1e-3;
+
+/// `Wedge` in `shaders/wedge.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(crate) struct Wedge {
+    centre_and_lengths: [f32; 4],
+    rim: [f32; 4],
+    depths_and_level: [f32; 4],
+    kind: u32,
+}
+
+impl Wedge {
+    pub const ATTRIBUTES: [wgpu::VertexAttribute; 4] =
+        wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Uint32];
+}
+
+pub(super) struct Fan {
+    pub kind: Kind,
+    pub pose: Pose,
+    /// How far from its centre it covers the window.
+    pub radius: f64,
+    reach: Option<f64>,
+    outline: Arc<Outline>,
+}
+
+impl PartialEq for Fan {
+    fn eq(&self, other: &Self) -> bool {
+        (self.kind, self.pose, self.radius, self.reach) == (other.kind, other.pose, other.radius, other.reach)
+            && (Arc::ptr_eq(&self.outline, &other.outline) || self.outline == other.outline)
+    }
+}
+
+/// In the shapes' order.
+#[derive(PartialEq)]
+pub(crate) struct Fans {
+    pub list: Vec<Fan>,
+    pub window: Window,
+}
+
+impl Fans {
+    pub fn of(scene: &Scene) -> Self {
+        let (window, seconds) = (scene.land.window, scene.arena_seconds);
+        let window_radius = window.centre().distance(window.south_west());
+        let fan = |placed: &Placed| {
+            let (kind, reach, pose, outline) =
+                (placed.shape.kind, placed.shape.reach, placed.shape.pose(seconds), placed.outline(seconds));
+            let covers =
+                if kind == Kind::Arena { reach.unwrap_or(f64::MAX) } else { outline.extent * pose.scale };
+            let from_window = pose.centre.distance(window.centre());
+            let is_near = covers > 0.0 && from_window - window_radius - SHORE_REACH < covers;
+            is_near.then(|| Fan {
+                kind,
+                pose,
+                reach,
+                outline,
+                radius: covers.min(from_window + window_radius),
+            })
+        };
+        let is_shown = |placed: &&Placed| {
+            placed.shape.exists_at(seconds) && !(scene.hides_hidden_shapes && placed.label.hidden)
+        };
+        Self { list: scene.contents.lava.iter().filter(is_shown).filter_map(fan).collect(), window }
+    }
+
+    /// Whether any lava may be in sight.
+    pub fn show_in(&self, frustum: &Frustum, land: Bounds) -> bool {
+        self.list.iter().filter(|fan| fan.kind != Kind::Clearing).any(|fan| {
+            let (low, high) = fan.pose.level.map_or((land.min.z, land.max.z), |level| (level, level));
+            let Area { min, max } = fan.area().grown(SHORE_REACH);
+            frustum.sees(Bounds { min: min.extend(low), max: max.extend(high) })
+        })
+    }
+}
+
+impl Fan {
+    pub fn area(&self) -> Area {
+        Area::around([self.pose.centre]).grown(self.radius)
+    }
+
+    /// Adds as few wedges as keep within `tolerance` of the outline. They reach `margin` past what the fan covers.
+    pub fn add_wedges(&self, tolerance: f64, margin: f64, window: Window, wedges: &mut Vec<Wedge>) {
+        let scale = self.pose.scale.max(LEAST_EXTENT / self.outline.extent.max(LEAST_EXTENT));
+        let points: Vec<DVec2> = self.outline.coarse(tolerance / scale).map(|point| point * scale).collect();
+        let count = points.len();
+        let after = |index: usize| if index + 1 == count { 0 } else { index + 1 };
+        let tangent = |index: usize| {
+            (points[after(index)] - points[index.checked_sub(1).unwrap_or(count - 1)]).normalize_or_zero()
+        };
+        let depths: Vec<f64> = (0..count).map(|index| points[index].perp_dot(tangent(index))).collect();
+        let mean_depth = depths.iter().sum::<f64>() / count as f64;
+
+        // The far edge of a wedge is a chord, which falls short of the arc between its corners.
+        let cosine = |index: usize| {
+            points[index].dot(points[after(index)])
+                / (points[index].length_squared() * points[after(index)].length_squared()).sqrt()
+        };
+        let stretch = (2.0 / (1.0 + (0..count).map(cosine).fold(1.0, f64::min).max(0.0))).sqrt();
+        let beyond =
+            if self.kind == Kind::Arena { (self.radius + margin) * stretch } else { margin * stretch };
+        let centre = self.pose.centre - window.south_west();
+        let centre_and_lengths =
+            [centre.x, centre.y, beyond, self.reach.unwrap_or(f32::MAX.into())].map(|metres| metres as f32);
+        wedges.extend((0..count).map(|index| {
+            Wedge {
+                centre_and_lengths,
+                rim: Vec4::from((points[index].as_vec2(), points[after(index)].as_vec2())).to_array(),
+                depths_and_level: [
+                    depths[index],
+                    depths[after(index)],
+                    mean_depth,
+                    self.pose.level.unwrap_or(0.0),
+                ]
+                .map(|metres| metres as f32),
+                kind: self.kind as u32,
+            }
+        }));
+    }
+}

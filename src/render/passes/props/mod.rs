@@ -1,0 +1,122 @@
+//! Drawing props: which are in sight, at what detail, and their models on the GPU.
+
+mod batches;
+mod model_cache;
+
+use std::cell::RefCell;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{DVec3, Vec3};
+use wgpu::{BufferUsages, IndexFormat};
+
+pub(crate) use batches::{Batches, Level, Sight};
+
+use crate::render::gpu::pipelines::Pipeline;
+use crate::render::renderer::Shared;
+use crate::view::{Posed, Standing};
+use model_cache::Uploads;
+
+#[cfg(test)]
+pub(crate) use model_cache::ImpostorUniform;
+pub(crate) use model_cache::VERTEX_ATTRIBUTES;
+
+/// `Instance` in `shaders/instance.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(crate) struct Instance {
+    pub place: Vec3,
+    pub scale: f32,
+    pub rotation: [f32; 4],
+    pub tint: Vec3,
+    pub openness: f32,
+}
+
+impl Instance {
+    pub const ATTRIBUTES: [wgpu::VertexAttribute; 5] = wgpu::vertex_attr_array![8 => Float32x3, 9 => Float32, 10 => Float32x4, 11 => Float32x3, 12 => Float32];
+
+    fn of(Posed { placement, .. }: &Posed, eye: DVec3) -> Self {
+        Self {
+            place: (placement.position - eye).as_vec3(),
+            scale: placement.scale as f32,
+            rotation: placement.rotation.as_quat().into(),
+            tint: Vec3::ONE,
+            openness: 1.0,
+        }
+    }
+}
+
+/// What a pass draws props into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Purpose {
+    Shadow,
+    Picture {
+        samples: u32,
+    },
+    /// The picture, with what lies behind showing through.
+    Ghost {
+        samples: u32,
+    },
+}
+
+#[derive(Default)]
+pub(crate) struct Props {
+    pub standing: Standing,
+    uploads: RefCell<Uploads>,
+}
+
+impl Props {
+    pub fn forget_unused(&mut self) {
+        self.uploads.get_mut().forget_unused();
+    }
+
+    /// The pass has its first two groups bound. Returns the number of triangles.
+    pub fn draw(
+        &self,
+        batches: Batches,
+        purpose: Purpose,
+        shared: &Shared,
+        pass: &mut wgpu::RenderPass,
+    ) -> usize {
+        let (instances, batches) = batches.laid_out();
+        if instances.is_empty() {
+            return 0;
+        }
+        let (gpu, uploads, mut triangles) = (&shared.gpu, &mut *self.uploads.borrow_mut(), 0);
+        let buffer = gpu.buffer("props", BufferUsages::VERTEX | BufferUsages::STORAGE, &instances);
+        pass.set_vertex_buffer(0, buffer.slice(..));
+        pass.set_bind_group(
+            3,
+            &gpu.bind(&shared.pipelines.layouts.instances, &[buffer.as_entire_binding()]),
+            &[],
+        );
+        pass.set_blend_constant(wgpu::Color { r: 0.72, g: 0.72, b: 0.72, a: 1.0 });
+        for (model, level, range) in batches {
+            if level == Level::Card {
+                pass.set_pipeline(&shared.pipelines.get(Pipeline::Card(purpose)));
+                pass.set_bind_group(2, uploads.impostor(&model, shared), &[]);
+                pass.set_index_buffer(uploads.card_corners(range.end, gpu).slice(..), IndexFormat::Uint32);
+                pass.draw_indexed(6 * range.start..6 * range.end, 0, 0..1);
+                triangles += 2 * range.len();
+                continue;
+            }
+            for (part, uploaded) in
+                model.levels[level as usize].iter().zip(uploads.parts(&model, level, shared))
+            {
+                let (coat, count) = (&part.coat, part.mesh.triangles.len());
+                let (is_cut, is_two_sided, is_foliage) = (coat.is_cut, coat.is_two_sided, coat.is_foliage);
+                pass.set_pipeline(&shared.pipelines.get(Pipeline::Prop {
+                    purpose,
+                    is_cut,
+                    is_two_sided,
+                    is_foliage,
+                }));
+                pass.set_bind_group(2, &uploaded.coat, &[]);
+                pass.set_vertex_buffer(1, uploaded.vertices.slice(..));
+                pass.set_index_buffer(uploaded.indices.slice(..), IndexFormat::Uint32);
+                pass.draw_indexed(0..3 * count as u32, 0, range.clone());
+                triangles += count * range.len();
+            }
+        }
+        triangles
+    }
+}

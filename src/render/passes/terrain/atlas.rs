@@ -1,0 +1,56 @@
+//! A texture of square blocks, one for each patch near the window. Patches wrap round it.
+
+use bytemuck::Pod;
+use glam::{IVec2, UVec2};
+
+use crate::render::gpu::device::{Gpu, TextureSpec};
+use crate::view::WINDOW_TILES;
+use crate::world::{PATCHES_PER_SIDE, PatchCoord};
+
+/// The window's patches, and those that own its north and east edges.
+pub(crate) const BLOCKS_PER_SIDE: i32 = WINDOW_TILES * PATCHES_PER_SIDE + 1;
+
+pub(crate) fn block_of(patch: PatchCoord) -> UVec2 {
+    IVec2::new(patch.x, patch.y).rem_euclid(IVec2::splat(BLOCKS_PER_SIDE)).as_uvec2()
+}
+
+pub(crate) struct Atlas {
+    pub view: wgpu::TextureView,
+    block_side: usize,
+}
+
+impl Atlas {
+    pub fn new(
+        gpu: &Gpu,
+        label: &'static str,
+        format: wgpu::TextureFormat,
+        block_side: usize,
+        layers: u32,
+    ) -> Self {
+        let size = UVec2::splat(block_side as u32 * BLOCKS_PER_SIDE as u32);
+        Self {
+            view: TextureSpec { layers, ..TextureSpec::uploaded(label, size, format) }.create(gpu),
+            block_side,
+        }
+    }
+
+    /// Blocks that follow one another eastwards go up in one write. Returns the bytes written.
+    pub fn write<'a, T: Pod>(
+        &self,
+        gpu: &Gpu,
+        layer: usize,
+        blocks: impl Iterator<Item = (PatchCoord, &'a [T])>,
+    ) -> usize {
+        let blocks: Vec<(UVec2, &[T])> = blocks.map(|(patch, texels)| (block_of(patch), texels)).collect();
+        let side = self.block_side;
+        for run in blocks.chunk_by(|west, east| west.0 + UVec2::X == east.0) {
+            let rows =
+                (0..side).flat_map(|row| run.iter().map(move |(_, texels)| &texels[row * side..][..side]));
+            let corner = run[0].0 * side as u32;
+            let origin = wgpu::Origin3d { x: corner.x, y: corner.y, z: layer as u32 };
+            let at = wgpu::TexelCopyTextureInfo { origin, ..self.view.texture().as_image_copy() };
+            gpu.write(at, (run.len() * side) as u32, &rows.collect::<Vec<_>>().concat());
+        }
+        blocks.len() * side * side * size_of::<T>()
+    }
+}

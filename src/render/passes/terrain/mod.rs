@@ -1,0 +1,258 @@
+//! The window's land on the GPU. Tiles share unchanged patches, so a changed pointer is what marks one dirty.
+
+pub(crate) mod atlas;
+mod corner_lods;
+pub(crate) mod lod;
+pub(crate) mod patch_data;
+pub(crate) mod patch_meshes;
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use glam::DVec2;
+use rayon::prelude::*;
+use wgpu::TextureFormat;
+
+use crate::render::Gpu;
+use crate::view::{Bounds, Resident};
+use crate::world::{MaterialKey, PATCH_METRES, PatchCoord, Sheet, Step, Tile};
+use atlas::Atlas;
+use patch_data::{COARSER_LEVELS, Cutting, Makeup, Paint, Palette, Relief, Shape, WEIGHT_LAYERS};
+
+/// One sheet of a patch.
+#[derive(Clone, Copy)]
+pub(crate) struct LandPatch {
+    pub coord: PatchCoord,
+    pub sheet: Sheet,
+    pub bounds: Bounds,
+    pub errors: [f32; COARSER_LEVELS],
+    pub is_steep: bool,
+    pub is_damaged: bool,
+    pub makeup: Makeup,
+    pub palette: Palette,
+}
+
+impl LandPatch {
+    /// Whether some of it must be discarded.
+    pub fn is_cut(&self) -> bool {
+        self.makeup.no_land
+            || self.makeup.holes
+            || (self.sheet == Sheet::Underside && self.makeup.no_underside)
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Uploaded {
+    reliefs: [Relief; 2],
+    palettes: [Palette; 2],
+    makeup: Makeup,
+}
+
+pub(crate) struct Terrain {
+    pub step: Step,
+    /// These three hold the ground's layers, and then the underside's.
+    pub heights: Atlas,
+    pub normals: Atlas,
+    pub weights: Atlas,
+    pub holes: Atlas,
+    /// Those that have land to draw.
+    pub patches: Vec<LandPatch>,
+    /// The ground's patches that lack some land.
+    pub gaps: Vec<LandPatch>,
+    /// Counts the changes of anything that is drawn, and of its shape alone.
+    pub revision: u64,
+    pub shape_revision: u64,
+    uploaded: HashMap<PatchCoord, Uploaded>,
+    source: Option<Resident>,
+}
+
+/// The patches that have been replaced in any way, and their neighbours.
+fn stirred(before: &Resident, now: &Resident) -> BTreeSet<PatchCoord> {
+    let is_same = |old: &Tile, new: &Tile, i: usize| {
+        let mut sheets = Sheet::BOTH.into_iter().map(|sheet| (old.sheet(sheet), new.sheet(sheet)));
+        Arc::ptr_eq(&old.holes[i], &new.holes[i])
+            && sheets.all(|(old, new)| {
+                Arc::ptr_eq(&old.heights[i], &new.heights[i]) && Arc::ptr_eq(&old.splats[i], &new.splats[i])
+            })
+    };
+    let replaced = now.window.needed_tiles(now.grid).flat_map(|coord| {
+        let both = before.get(coord).zip(now.get(coord));
+        coord.patches().filter(move |patch| {
+            !both.is_some_and(|(old, new)| Arc::ptr_eq(old, new) || is_same(old, new, patch.index_in_tile()))
+        })
+    });
+    replaced.flat_map(PatchCoord::neighbourhood).collect()
+}
+
+/// What `make` gives for each patch that is `stale`.
+fn remade<T: Send>(
+    wanted: &[PatchCoord],
+    stale: impl Fn(PatchCoord) -> bool + Sync,
+    make: impl Fn(PatchCoord) -> Option<T> + Sync,
+) -> Vec<(PatchCoord, T)> {
+    wanted
+        .par_iter()
+        .filter(|&&patch| stale(patch))
+        .filter_map(|&patch| Some((patch, make(patch)?)))
+        .collect()
+}
+
+impl Terrain {
+    pub fn new(gpu: &Gpu, step: Step) -> Self {
+        let side = step.patch_side();
+        Self {
+            step,
+            heights: Atlas::new(gpu, "heights", TextureFormat::R32Float, side, 2),
+            normals: Atlas::new(gpu, "normals", TextureFormat::Rgba8Unorm, side, 2),
+            weights: Atlas::new(
+                gpu,
+                "weights",
+                TextureFormat::Rgba8Unorm,
+                side + 1,
+                2 * WEIGHT_LAYERS as u32,
+            ),
+            holes: Atlas::new(gpu, "holes", TextureFormat::R8Unorm, side, 1),
+            patches: Vec::new(),
+            gaps: Vec::new(),
+            revision: 0,
+            shape_revision: 0,
+            uploaded: HashMap::new(),
+            source: None,
+        }
+    }
+
+    /// Uploads the patches that differ from last time. Returns the bytes sent.
+    pub fn update(&mut self, gpu: &Gpu, land: &Resident, materials: &[MaterialKey]) -> usize {
+        if self.source.as_ref().is_some_and(|source| source.is_same_as(land)) {
+            return 0;
+        }
+        let before = self.source.replace(land.clone()).filter(|before| before.grid == land.grid);
+        let [first, last] = land.window.corner_patches();
+        let is_at_hand = |patch: PatchCoord| !land.grid.stores(patch) || land.get(patch.tile()).is_some();
+        let is_whole = land.is_whole();
+        let mut wanted: Vec<PatchCoord> =
+            first.through(last).filter(|patch| is_whole || patch.neighbourhood().all(is_at_hand)).collect();
+        let kept: HashMap<_, _> =
+            wanted.iter().filter_map(|patch| Some((*patch, *self.uploaded.get(patch)?))).collect();
+        if let Some(stirred) = before.as_ref().map(|before| stirred(before, land)) {
+            wanted.retain(|patch| stirred.contains(patch) || !kept.contains_key(patch));
+        }
+        let is_stale = |patch: PatchCoord, first: PatchCoord, same: &dyn Fn(&Tile, &Tile, usize) -> bool| {
+            let changed = |patch: PatchCoord| {
+                let tiles =
+                    before.as_ref().and_then(|before| before.get(patch.tile())).zip(land.get(patch.tile()));
+                land.grid.stores(patch)
+                    && !tiles.is_some_and(|(old, new)| same(old, new, patch.index_in_tile()))
+            };
+            !kept.contains_key(&patch) || first.through(patch.offset(1, 1)).any(changed)
+        };
+        let reshaped = |patch: PatchCoord, sheet: Sheet| {
+            is_stale(patch, patch.offset(-1, -1), &|old, new, i| {
+                Arc::ptr_eq(&old.sheet(sheet).heights[i], &new.sheet(sheet).heights[i])
+            })
+        };
+        let recut = |patch: PatchCoord| {
+            Sheet::BOTH.into_iter().any(|sheet| reshaped(patch, sheet))
+                || is_stale(patch, patch.offset(-1, -1), &|old, new, i| {
+                    Arc::ptr_eq(&old.holes[i], &new.holes[i])
+                })
+        };
+        let blank = &Tile::blank(self.step).underside.heights[0];
+        let is_blank = |patch: PatchCoord| {
+            land.get(patch.tile())
+                .is_none_or(|tile| Arc::ptr_eq(&tile.underside.heights[patch.index_in_tile()], blank))
+        };
+
+        self.uploaded = kept.clone();
+        let cuttings = remade(&wanted, recut, |patch| Cutting::of(patch, land.ground()).ok());
+        cuttings
+            .iter()
+            .for_each(|(patch, cutting)| self.uploaded.entry(*patch).or_default().makeup = cutting.makeup);
+        let mut bytes =
+            self.holes.write(gpu, 0, cuttings.iter().map(|(patch, cutting)| (*patch, &cutting.holes[..])));
+        for (index, sheet) in Sheet::BOTH.into_iter().enumerate() {
+            let ground = land.ground().on(sheet);
+            let shape = |patch: PatchCoord| {
+                let is_unseen = sheet == Sheet::Underside
+                    && !land.grid.floor.shows(0.0)
+                    && patch.neighbourhood().all(is_blank);
+                if is_unseen { Some(Shape::unseen(ground)) } else { Shape::of(patch, ground).ok() }
+            };
+            let repainted = |patch| {
+                is_stale(patch, patch, &|old, new, i| {
+                    Arc::ptr_eq(&old.sheet(sheet).splats[i], &new.sheet(sheet).splats[i])
+                })
+            };
+            let shapes = remade(&wanted, |patch| reshaped(patch, sheet), shape);
+            let paints = remade(&wanted, repainted, |patch| Paint::of(patch, ground, materials).ok());
+            shapes.iter().for_each(|(patch, shape)| {
+                self.uploaded.entry(*patch).or_default().reliefs[index] = shape.relief
+            });
+            paints.iter().for_each(|(patch, paint)| {
+                self.uploaded.entry(*patch).or_default().palettes[index] = paint.palette
+            });
+            bytes += self.upload(gpu, index, &shapes, &paints);
+        }
+        let drawn = first
+            .through(last.offset(-1, -1))
+            .flat_map(|patch| Sheet::BOTH.map(|sheet| self.drawable(patch, sheet, land)));
+        let drawn: Vec<LandPatch> = drawn.flatten().collect();
+        self.gaps = drawn
+            .iter()
+            .copied()
+            .filter(|patch| patch.sheet == Sheet::Ground && patch.makeup.no_land)
+            .collect();
+        self.patches = drawn.into_iter().filter(|patch| patch.makeup.land || patch.is_damaged).collect();
+        self.revision += 1;
+        self.shape_revision += u64::from(!cuttings.is_empty());
+        bytes
+    }
+
+    fn upload(
+        &self,
+        gpu: &Gpu,
+        sheet: usize,
+        shapes: &[(PatchCoord, Shape)],
+        paints: &[(PatchCoord, Paint)],
+    ) -> usize {
+        let weights = |layer: usize| {
+            let blocks =
+                paints.iter().filter_map(|(patch, paint)| Some((*patch, &paint.layers.get(layer)?[..])));
+            self.weights.write(gpu, sheet * WEIGHT_LAYERS + layer, blocks)
+        };
+        let normals = shapes.iter().map(|(patch, shape)| (*patch, &shape.normals[..]));
+        self.heights.write(gpu, sheet, shapes.iter().map(|(patch, shape)| (*patch, &shape.heights[..])))
+            + self.normals.write(gpu, sheet, normals.filter(|(_, normals)| !normals.is_empty()))
+            + (0..WEIGHT_LAYERS).map(weights).sum::<usize>()
+    }
+
+    fn drawable(&self, coord: PatchCoord, sheet: Sheet, land: &Resident) -> Option<LandPatch> {
+        let &Uploaded { reliefs, palettes, makeup } = self.uploaded.get(&coord)?;
+        let (Relief { lowest, highest, errors, is_steep }, corner) =
+            (reliefs[sheet as usize], coord.south_west());
+        let bounds = Bounds {
+            min: corner.extend(lowest.into()),
+            max: (corner + DVec2::splat(PATCH_METRES)).extend(highest.into()),
+        };
+        let has_edges = || coord.through(coord.offset(1, 1)).all(|owner| self.uploaded.contains_key(&owner));
+        ((sheet == Sheet::Ground || makeup.underside) && has_edges()).then(|| LandPatch {
+            coord,
+            sheet,
+            bounds,
+            errors,
+            is_steep,
+            is_damaged: land.damage(coord.tile()).is_some(),
+            makeup,
+            palette: palettes[sheet as usize],
+        })
+    }
+
+    /// Its land, or the guide where there is none at all.
+    pub fn shown(&self) -> &[LandPatch] {
+        if self.patches.is_empty() { &self.gaps } else { &self.patches }
+    }
+
+    pub fn bounds(&self) -> Option<Bounds> {
+        self.shown().iter().map(|patch| patch.bounds).reduce(Bounds::union)
+    }
+}

@@ -1,0 +1,81 @@
+//! One small grid of triangles for each level of detail. Patches are instances of them.
+
+use std::ops::Range;
+
+use super::lod::{self, Chosen, Variant};
+use crate::render::{Gpu, Work};
+use crate::world::Step;
+
+pub(crate) struct Grids {
+    indices: wgpu::Buffer,
+    levels: Vec<Range<u32>>,
+    /// Along a side of the finest.
+    cells: u16,
+}
+
+/// Adds the triangles of a square of cells, and returns where they lie.
+pub(crate) fn add_grid(cells: u16, indices: &mut Vec<u16>) -> Range<u32> {
+    let start = indices.len() as u32;
+    for south_west in (0..cells).flat_map(|y| (0..cells).map(move |x| y * (cells + 1) + x)) {
+        let north_east = south_west + cells + 2;
+        indices.extend([south_west, south_west + 1, north_east, south_west, north_east, north_east - 1]);
+    }
+    start..indices.len() as u32
+}
+
+fn batches(chosen: &[Chosen]) -> impl Iterator<Item = &[Chosen]> {
+    chosen.chunk_by(|a, b| (a.level, a.variant) == (b.level, b.variant))
+}
+
+fn set_instances(chosen: &[Chosen], gpu: &Gpu, pass: &mut wgpu::RenderPass) {
+    let instances: Vec<_> = chosen.iter().map(|chosen| chosen.instance).collect();
+    pass.set_vertex_buffer(0, gpu.buffer("patches", wgpu::BufferUsages::VERTEX, &instances).slice(..));
+}
+
+impl Grids {
+    pub fn new(gpu: &Gpu, step: Step) -> Self {
+        let (mut indices, cells) = (Vec::new(), step.patch_side() as u16);
+        let levels =
+            (0..lod::level_count(step)).map(|level| add_grid(cells >> level, &mut indices)).collect();
+        Self { indices: gpu.buffer("grids", wgpu::BufferUsages::INDEX, &indices), levels, cells }
+    }
+
+    pub fn work(&self, chosen: &[Chosen]) -> Work {
+        Work {
+            triangles: chosen.iter().map(|chosen| self.levels[chosen.level].len() / 3).sum(),
+            draws: batches(chosen).count(),
+        }
+    }
+
+    /// The strips under these patches' edges, with the pipeline that is set.
+    pub fn draw_hems(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass, chosen: &[Chosen]) {
+        set_instances(chosen, gpu, pass);
+        for (index, chosen) in (0..).zip(chosen) {
+            pass.draw(0..4 * 6 * u32::from(self.cells >> chosen.level), index..index + 1);
+        }
+    }
+
+    /// Returns the number of triangles.
+    pub fn draw(
+        &self,
+        gpu: &Gpu,
+        pass: &mut wgpu::RenderPass,
+        chosen: &[Chosen],
+        pipeline_for: impl Fn(Variant) -> wgpu::RenderPipeline,
+    ) -> usize {
+        if chosen.is_empty() {
+            return 0;
+        }
+        set_instances(chosen, gpu, pass);
+        pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
+        let (mut first, mut triangles) = (0, 0);
+        for batch in batches(chosen) {
+            let indices = self.levels[batch[0].level].clone();
+            triangles += batch.len() * indices.len() / 3;
+            pass.set_pipeline(&pipeline_for(batch[0].variant));
+            pass.draw_indexed(indices, 0, first..first + batch.len() as u32);
+            first += batch.len() as u32;
+        }
+        triangles
+    }
+}

@@ -1,0 +1,86 @@
+//! One entry of a script: an edit, or the name of a file that one is read from.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use serde::de::value::EnumAccessDeserializer;
+use serde::de::{DeserializeSeed, EnumAccess, IntoDeserializer, VariantAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+
+use super::{heightmap_file, image_file, look_file, model_file};
+use crate::edit::Edit;
+use crate::error::Result;
+use crate::progress::Monitor;
+
+pub(super) enum Line {
+    Edit(Box<Edit>),
+    /// A GIMP gradient, or the ramp of a look.
+    RampFile(PathBuf),
+    LookFile(PathBuf),
+}
+
+impl Line {
+    /// File names are relative to `folder`.
+    pub fn into_edit(self, folder: &Path) -> Result<Edit> {
+        match self {
+            Self::Edit(mut edit) => {
+                image_file::fetch(&mut edit, folder)?;
+                heightmap_file::fetch(&mut edit, folder, &Monitor::default())?;
+                model_file::fetch(&mut edit, folder).map(|()| *edit)
+            }
+            Self::RampFile(name) => look_file::read(&folder.join(name)).map(|edit| match edit {
+                Edit::Look(look) => Edit::Ramp(look.ramp),
+                ramp => ramp,
+            }),
+            Self::LookFile(name) => look_file::read(&folder.join(name)),
+        }
+    }
+}
+
+// An untagged enum would lose the line and the cause of an error, so the variant's name is read here and,
+// unless it is one of ours, handed on to `Edit`.
+impl<'de> Deserialize<'de> for Line {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_enum("Edit", &[], LineVisitor)
+    }
+}
+
+struct LineVisitor;
+
+impl<'de> Visitor<'de> for LineVisitor {
+    type Value = Line;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("an edit")
+    }
+
+    fn visit_enum<A: EnumAccess<'de>>(self, access: A) -> Result<Line, A::Error> {
+        let (Name::Any(name), fields) = access.variant()?;
+        match name.as_str() {
+            "RampFile" => fields.newtype_variant().map(Line::RampFile),
+            "LookFile" => fields.newtype_variant().map(Line::LookFile),
+            _ => Box::deserialize(EnumAccessDeserializer::new(Named { name, fields })).map(Line::Edit),
+        }
+    }
+}
+
+/// Any variant's name.
+#[derive(Deserialize)]
+#[serde(field_identifier)]
+enum Name {
+    Any(String),
+}
+
+struct Named<V> {
+    name: String,
+    fields: V,
+}
+
+impl<'de, V: VariantAccess<'de>> EnumAccess<'de> for Named<V> {
+    type Error = V::Error;
+    type Variant = V;
+
+    fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, V), V::Error> {
+        Ok((seed.deserialize(IntoDeserializer::<V::Error>::into_deserializer(self.name))?, self.fields))
+    }
+}

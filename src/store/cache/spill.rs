@@ -1,0 +1,141 @@
+//! Tiles that do not fit in memory, parked in a file without a name, which goes when the process does.
+
+use std::env;
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
+
+use crate::error::{InFile, Result};
+use crate::store::codec::map_file::{Packed, TileFile};
+use crate::store::{folder, locked};
+use crate::world::{Step, Tile, TileCoord};
+
+pub(crate) struct Spill {
+    /// Made when it is first needed.
+    file: Mutex<Option<File>>,
+    root: Option<PathBuf>,
+    step: Step,
+}
+
+impl Spill {
+    /// In the map's `.caldera`, or among temporary files for a map that has no folder to write in.
+    pub(crate) fn new(root: Option<&Path>, step: Step) -> Arc<Self> {
+        Arc::new(Self { file: Mutex::default(), root: root.map(Path::to_owned), step })
+    }
+
+    fn with_file<T>(&self, work: impl FnOnce(&mut File) -> std::io::Result<T>) -> Result<T> {
+        let own = self.root.as_ref().and_then(|root| folder::private(root, "").ok());
+        let folder = own.unwrap_or_else(env::temp_dir);
+        let slot = &mut *locked(&self.file);
+        let file = match slot {
+            Some(file) => file,
+            None => slot.insert(tempfile::tempfile_in(&folder).in_file(&folder)?),
+        };
+        work(file).in_file(&folder)
+    }
+
+    pub(crate) fn append(&self, bytes: &[u8]) -> Result<Range<u64>> {
+        self.with_file(|file| {
+            let start = file.seek(SeekFrom::End(0))?;
+            file.write_all(bytes).map(|()| start..start + bytes.len() as u64)
+        })
+    }
+
+    pub(crate) fn read(&self, &Range { start, end }: &Range<u64>) -> Result<Vec<u8>> {
+        let mut bytes = vec![0; (end - start) as usize];
+        self.with_file(|file| file.seek(SeekFrom::Start(start)).and_then(|_| file.read_exact(&mut bytes)))?;
+        Ok(bytes)
+    }
+}
+
+#[derive(Clone)]
+enum Place {
+    Memory(Arc<Tile>),
+    /// Each file's bytes, or why there are none to keep.
+    Parked {
+        spill: Arc<Spill>,
+        coord: TileCoord,
+        files: [Result<Option<Range<u64>>>; 2],
+    },
+}
+
+/// One version of a tile, in memory or parked.
+#[derive(Clone)]
+pub(crate) struct Held {
+    /// No other version of any tile has it, and later ones have higher.
+    pub serial: u64,
+    place: Place,
+}
+
+fn next_serial() -> u64 {
+    static SERIALS: AtomicU64 = AtomicU64::new(0);
+    SERIALS.fetch_add(1, Ordering::Relaxed)
+}
+
+impl From<Arc<Tile>> for Held {
+    fn from(tile: Arc<Tile>) -> Self {
+        Self { serial: next_serial(), place: Place::Memory(tile) }
+    }
+}
+
+impl Held {
+    pub(crate) fn parked(coord: TileCoord, Packed(files): Packed, spill: &Arc<Spill>) -> Result<Self> {
+        let [land, props] = files.map(|file| match file {
+            Ok(bytes) => bytes.map(|bytes| spill.append(&bytes)).transpose().map(Ok),
+            Err(damage) => Ok(Err(damage)),
+        });
+        let place = Place::Parked { spill: spill.clone(), coord, files: [land?, props?] };
+        Ok(Self { serial: next_serial(), place })
+    }
+
+    pub fn in_memory(&self) -> Option<&Arc<Tile>> {
+        if let Place::Memory(tile) = &self.place { Some(tile) } else { None }
+    }
+
+    pub fn park(&mut self, coord: TileCoord, spill: &Arc<Spill>) -> Result<()> {
+        if let Place::Memory(tile) = &self.place {
+            self.place = Self::parked(coord, Packed::of(tile, spill.step), spill)?.place;
+        }
+        Ok(())
+    }
+
+    pub fn fetch(&self) -> Result<Arc<Tile>> {
+        match &self.place {
+            Place::Memory(tile) => Ok(tile.clone()),
+            Place::Parked { spill, coord, files } => {
+                let [land, props] = files.clone().map(|file| match file {
+                    Ok(range) => range.map(|range| spill.read(&range)).transpose().map(Ok),
+                    Err(damage) => Ok(Err(damage)),
+                });
+                Packed([land?, props?]).decode(
+                    spill.root.as_deref().unwrap_or(Path::new("")),
+                    *coord,
+                    spill.step,
+                )
+            }
+        }
+    }
+
+    /// Brings it into memory, as a new version.
+    pub fn make_mut(&mut self) -> Result<&mut Tile> {
+        if self.in_memory().is_none() {
+            self.place = Place::Memory(self.fetch()?);
+        }
+        self.serial = next_serial();
+        let Place::Memory(tile) = &mut self.place else { unreachable!("it has just been fetched") };
+        Ok(Arc::make_mut(tile))
+    }
+
+    /// As [`TileFile::encode`] gives them; none too for a file that a parked tile never had.
+    pub(crate) fn bytes(&self, file: TileFile, step: Step) -> Result<Option<Vec<u8>>> {
+        match &self.place {
+            Place::Memory(tile) => file.encode(tile, step),
+            Place::Parked { spill, files, .. } => {
+                files[file as usize].iter().flatten().next().map(|range| spill.read(range)).transpose()
+            }
+        }
+    }
+}

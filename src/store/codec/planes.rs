@@ -1,0 +1,182 @@
+//! A tile's heights, splat and holes as planes of small differences, which deflate packs well.
+
+use std::array;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use glam::IVec2;
+
+use crate::error::{Error, Result, ensure};
+use crate::world::{
+    HEIGHT_STEPS_PER_METRE, HeightPatch, HolePatch, LAYERS_PER_SAMPLE, MAX_HEIGHT, MAX_PATCH_MATERIALS,
+    MaterialKey, PATCHES_PER_TILE, SampleRect, SplatPatch, Splats, Step, Tile, TileCoord, plane_of,
+};
+
+pub(super) const HEIGHT_PLANES: usize = 4;
+pub(super) const SPLAT_PLANES: usize = 2 * LAYERS_PER_SAMPLE;
+
+/// For each sample that a patch owns, its index in a plane of the whole tile.
+fn plane_indices(step: Step, patch: usize) -> impl Iterator<Item = usize> {
+    let tile = SampleRect { min: IVec2::ZERO, max: IVec2::splat(step.tile_side() as i32 - 1) };
+    TileCoord::default().patch(patch).samples(step).samples().map(move |sample| tile.index_of(sample))
+}
+
+/// Continues the plane through the samples to the west, south and south-west; those outside the tile are zero.
+fn predicted(steps: &[i32], index: usize, side: usize) -> i32 {
+    let back = |present: bool, distance: usize| if present { steps[index - distance] } else { 0 };
+    let (west, south) = (index & (side - 1) != 0, index >= side);
+    back(west, 1).wrapping_add(back(south, side)).wrapping_sub(back(west && south, side + 1))
+}
+
+pub(super) fn pack_heights(patches: &[HeightPatch], step: Step) -> Vec<u8> {
+    let side = step.tile_side();
+    let mut steps = vec![0; side * side];
+    for (patch, heights) in patches.iter().enumerate() {
+        for (index, height) in plane_indices(step, patch).zip(heights.iter()) {
+            steps[index] = (height * HEIGHT_STEPS_PER_METRE) as i32;
+        }
+    }
+    let mut planes = vec![0; HEIGHT_PLANES * steps.len()];
+    for index in 0..steps.len() {
+        let miss = steps[index] - predicted(&steps, index, side);
+        let zigzag = (miss << 1) ^ (miss >> 31);
+        for (plane, byte) in zigzag.to_le_bytes().into_iter().enumerate() {
+            planes[plane * steps.len() + index] = byte;
+        }
+    }
+    planes
+}
+
+pub(super) fn unpack_heights(planes: &[u8], step: Step) -> Result<[HeightPatch; PATCHES_PER_TILE]> {
+    let side = step.tile_side();
+    let mut steps = vec![0; side * side];
+    for index in 0..steps.len() {
+        let zigzag = u32::from_le_bytes(array::from_fn(|plane| planes[plane * steps.len() + index]));
+        let miss = (zigzag >> 1) as i32 ^ -((zigzag & 1) as i32);
+        steps[index] = predicted(&steps, index, side).wrapping_add(miss);
+    }
+    let limit = (MAX_HEIGHT * HEIGHT_STEPS_PER_METRE) as u32;
+    ensure!(steps.iter().all(|steps| steps.unsigned_abs() <= limit), "a height is beyond ±{MAX_HEIGHT} m");
+    let metres = |index: usize| steps[index] as f32 / HEIGHT_STEPS_PER_METRE;
+    Ok(array::from_fn(|patch| plane_indices(step, patch).map(metres).collect()))
+}
+
+/// The most that [`pack_paint`] gives.
+pub(super) fn most_paint_bytes(step: Step) -> usize {
+    PATCHES_PER_TILE * (1 + MAX_PATCH_MATERIALS * (1 + step.patch_samples()))
+}
+
+/// For each patch: how many materials, their indices into `materials`, and the weights of all but the first as
+/// differences. The first is the commonest, and has what the others leave.
+pub(super) fn pack_paint(splats: &Splats, materials: &[MaterialKey]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    for splat in splats {
+        let mut planes = Vec::from_iter(splat.planes());
+        planes
+            .sort_by_cached_key(|(_, weights)| Reverse(weights.iter().copied().map(u32::from).sum::<u32>()));
+        bytes.push(planes.len() as u8);
+        bytes
+            .extend(planes.iter().map(|(material, _)| materials.partition_point(|key| key < material) as u8));
+        for (_, weights) in &planes[1..] {
+            bytes.push(weights[0]);
+            bytes.extend(weights.windows(2).map(|pair| pair[1].wrapping_sub(pair[0])));
+        }
+    }
+    bytes
+}
+
+pub(crate) fn unpack_paint(mut bytes: &[u8], materials: &[MaterialKey], step: Step) -> Result<Splats> {
+    let (mut splats, damaged) =
+        (Tile::blank(step).ground.splats.clone(), || Error::new("the tile's paint is damaged"));
+    for splat in &mut splats {
+        *splat = Arc::new(take_paint(&mut bytes, materials, step.patch_samples()).ok_or_else(damaged)?);
+    }
+    bytes.is_empty().then_some(splats).ok_or_else(damaged)
+}
+
+fn take_paint(bytes: &mut &[u8], materials: &[MaterialKey], samples: usize) -> Option<SplatPatch> {
+    let count = usize::from(*bytes.split_off_first()?);
+    let indices = bytes.split_off(..count).filter(|_| count <= MAX_PATCH_MATERIALS)?;
+    let keys: Vec<MaterialKey> =
+        indices.iter().map(|&index| materials.get(usize::from(index)).copied()).collect::<Option<_>>()?;
+    let (mut planes, mut left, mut layers) =
+        (Vec::new(), vec![i16::from(u8::MAX); samples], vec![0_u8; samples]);
+    for &key in keys.get(1..)? {
+        let (mut weights, mut running) = (bytes.split_off(..samples)?.to_vec(), 0_u8);
+        for (weight, (left, layers)) in weights.iter_mut().zip(left.iter_mut().zip(&mut layers)) {
+            running = running.wrapping_add(*weight);
+            (*weight, *left, *layers) =
+                (running, *left - i16::from(running), *layers + u8::from(running > 0));
+        }
+        planes.push((key, weights));
+    }
+    let fits = |(&left, layers): (&i16, u8)| {
+        left >= 0 && usize::from(layers) + usize::from(left > 0) <= LAYERS_PER_SAMPLE
+    };
+    let is_valid = left.iter().zip(layers).all(fits) && BTreeSet::from_iter(&keys).len() == count;
+    planes.push((keys[0], left.into_iter().map(|left| left as u8).collect()));
+    is_valid.then(|| SplatPatch::from_planes(planes))
+}
+
+/// As formats 1 to 4 have paint: four planes of weights, then four of indices, all as differences.
+pub(super) fn unpack_splat(mut planes: Vec<u8>, materials: &[MaterialKey], step: Step) -> Result<Splats> {
+    let mut running = 0_u8;
+    for byte in &mut planes {
+        running = running.wrapping_add(*byte);
+        *byte = running;
+    }
+    let mut splats = Tile::blank(step).ground.splats.clone();
+    for (patch, splat) in splats.iter_mut().enumerate() {
+        *splat = Arc::new(unpack_patch(&planes, materials, step, patch)?);
+    }
+    Ok(splats)
+}
+
+fn unpack_patch(planes: &[u8], materials: &[MaterialKey], step: Step, patch: usize) -> Result<SplatPatch> {
+    let samples = step.tile_side().pow(2);
+    let mut found: Vec<(MaterialKey, Vec<u8>)> = Vec::new();
+    for (within, index) in plane_indices(step, patch).enumerate() {
+        let weights: [u8; LAYERS_PER_SAMPLE] = array::from_fn(|slot| planes[slot * samples + index]);
+        ensure!(weights.map(u32::from).iter().sum::<u32>() == 255, "a sample's weights do not sum to 255");
+        for (slot, weight) in weights.into_iter().enumerate().filter(|&(_, weight)| weight > 0) {
+            let listed = materials.get(usize::from(planes[(LAYERS_PER_SAMPLE + slot) * samples + index]));
+            let material =
+                *listed.ok_or_else(|| Error::new("a sample points past the tile's list of materials"))?;
+            plane_of(&mut found, material, step.patch_samples())[within] += weight;
+        }
+        ensure!(
+            found.len() <= MAX_PATCH_MATERIALS,
+            "a patch holds more than {MAX_PATCH_MATERIALS} materials"
+        );
+    }
+    Ok(SplatPatch::from_planes(found))
+}
+
+/// A byte a sample: 1 in a hole.
+pub(super) fn pack_holes(holes: &[HolePatch], step: Step) -> Vec<u8> {
+    let mut plane = vec![0; step.tile_side().pow(2)];
+    for (patch, holes) in holes.iter().enumerate() {
+        plane_indices(step, patch)
+            .zip(holes.iter())
+            .for_each(|(index, &is_hole)| plane[index] = is_hole.into());
+    }
+    plane
+}
+
+pub(super) fn unpack_holes(plane: &[u8], step: Step) -> [HolePatch; PATCHES_PER_TILE] {
+    array::from_fn(|patch| plane_indices(step, patch).map(|index| plane[index] != 0).collect())
+}
+
+pub(super) fn pack_contested(contested: &BTreeMap<usize, Arc<[u8]>>, step: Step) -> Vec<u8> {
+    let mut plane = vec![0; step.tile_side().pow(2)];
+    for (&patch, bits) in contested {
+        plane_indices(step, patch).zip(bits.iter()).for_each(|(index, &bits)| plane[index] = bits);
+    }
+    plane
+}
+
+pub(super) fn unpack_contested(plane: &[u8], step: Step) -> BTreeMap<usize, Arc<[u8]>> {
+    let patch = |patch| (patch, plane_indices(step, patch).map(|index| plane[index]).collect::<Arc<[u8]>>());
+    (0..PATCHES_PER_TILE).map(patch).filter(|(_, bits)| bits.iter().any(|&bits| bits != 0)).collect()
+}

@@ -1,0 +1,94 @@
+//! A tile's props as RON: one a line, sorted by id, so that a diff shows just those that changed.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::Result;
+use crate::store::text;
+use crate::world::{Away, CropMark, ModelKey, Prop, PropId, PropRival, Props, TileCoord, is_default};
+
+/// Begins the line of a prop that was made in this tile, and stands in another.
+const MOVED: &str = "// MOVED ";
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename = "Props")]
+struct PropFile {
+    props: Vec<Prop>,
+    #[serde(default)]
+    departed: BTreeSet<PropId>,
+    #[serde(default)]
+    cropped: Option<CropMark>,
+    #[serde(default)]
+    removed: BTreeSet<PropId>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ConflictLine {
+    id: PropId,
+    #[serde(default, skip_serializing_if = "is_default")]
+    theirs: Option<Prop>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    base: Option<Prop>,
+}
+
+pub(crate) fn encode(props: &Props) -> Result<Vec<u8>> {
+    let mut lines = BTreeMap::new();
+    for (&id, away) in &props.away {
+        lines.insert(id, format!("        {MOVED}{}\n", text::to_ron(away, 0)?.trim_end()));
+    }
+    for prop in props.iter() {
+        lines.insert(prop.id, format!("        {},\n", text::to_ron(prop, 0)?.trim_end()));
+    }
+    let mut file = match lines.is_empty() {
+        true => "(\n    props: [],\n".to_owned(),
+        false => format!("(\n    props: [\n{}    ],\n", String::from_iter(lines.into_values())),
+    };
+    for (name, ids) in [("departed", &props.departed), ("removed", &props.removed)] {
+        if !ids.is_empty() {
+            file += &format!("    {name}: {},\n", text::to_ron(ids, 0)?.trim_end());
+        }
+    }
+    if let Some(mark) = &props.cropped {
+        file += &format!("    cropped: {},\n", text::to_ron(mark, 0)?.trim_end());
+    }
+    let conflicts =
+        props.rivals.iter().map(|(&id, &PropRival { theirs, base })| ConflictLine { id, theirs, base });
+    Ok((file + ")\n" + &text::conflict_lines(conflicts)?).into_bytes())
+}
+
+/// Those of the props that stand in the tile. It reads no other field, which takes a fraction of the time.
+pub(crate) fn models(bytes: &[u8]) -> BTreeSet<ModelKey> {
+    let text = text::decode(bytes);
+    let lines = text.lines().filter(|line| !line.trim_start().starts_with("//"));
+    let keys = lines.flat_map(|line| line.split("model").skip(1)).filter_map(|rest| rest.split('"').nth(1));
+    BTreeSet::from_iter(keys).into_iter().filter_map(|key| key.to_owned().try_into().ok()).collect()
+}
+
+/// A version that this tile's file may hold: one that stands in it, or was made in it.
+fn check(prop: &Prop, tile: TileCoord) -> Result<()> {
+    prop.check_in(if prop.home() == tile { prop.tile() } else { tile })
+}
+
+pub(crate) fn decode(bytes: &[u8], tile: TileCoord) -> Result<Props> {
+    let text = text::decode(bytes);
+    let PropFile { props, departed, cropped, removed } = text::from_ron(&text)?;
+    let mut props = Props::of(tile, props)?;
+    (props.departed, props.cropped, props.removed) = (departed, cropped, removed);
+    // The prop itself is in another file, so a line that cannot be read loses nothing.
+    let moved = text.lines().filter_map(|line| text::from_ron::<Away>(line.trim().strip_prefix(MOVED)?).ok());
+    for away @ Away { prop, .. } in moved {
+        if prop.tile() != tile && check(&prop, tile).is_ok() && props.get(prop.id).is_none() {
+            props.away.insert(prop.id, away);
+        }
+    }
+    let checked = |line: ConflictLine| {
+        line.theirs.iter().chain(&line.base).try_for_each(|prop| check(prop, tile)).map(|()| line)
+    };
+    for ConflictLine { id, theirs, base } in text::conflicts_in(&text, checked)? {
+        let [theirs, base] = [theirs, base].map(|prop| prop.map(|prop| Prop { id, ..prop }));
+        props.rivals.insert(id, PropRival { theirs, base });
+    }
+    Ok(props)
+}

@@ -1,0 +1,346 @@
+//! The tile file: a header, tagged sections and a checksum. `docs/format.md` gives the layout.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use miniz_oxide::deflate::compress_to_vec;
+use miniz_oxide::inflate::decompress_to_vec_with_limit;
+
+use super::planes::{self, HEIGHT_PLANES, SPLAT_PLANES};
+use crate::error::{Error, ErrorKind, Result, ensure};
+use crate::lava::ShapeId;
+use crate::store::text;
+use crate::world::{
+    CropMark, Dispute, MaterialKey, Materials, Splats, Splines, Step, Surface, Tile, TileCoord, Trace,
+    materials_in,
+};
+
+type Tag = [u8; 4];
+
+const MAGIC: &[u8; 8] = b"CALDTILE";
+const VERSION: u16 = 1;
+/// For heights, for the list of materials, for the paint, and for the paint as formats 1 to 4 have it.
+const GROUND: [Tag; 4] = [*b"HGHT", *b"MATS", *b"MIXS", *b"SPLT"];
+const UNDERSIDE: [Tag; 4] = [*b"UHGT", *b"UMAT", *b"UMIX", *b"USPL"];
+const HOLES: Tag = *b"HOLE";
+/// Holds a section for each spline, tagged with its id. That holds the ground's, and [`LAID`].
+const TRACES: Tag = *b"SPLN";
+const LAID: [Tag; 3] = [*b"LMAT", *b"LMIX", *b"LSPL"];
+/// Holds a section for each dispute, tagged with its number. That holds [`CONTESTED`] and [`SIDES`].
+const DISPUTES: Tag = *b"CNFL";
+const CONTESTED: Tag = *b"MASK";
+const SIDES: [Tag; 2] = [*b"OURS", *b"THRS"];
+const CROPPED: Tag = *b"CROP";
+const MERGE_ID: Tag = *b"mrge";
+/// Zeros, which make a file long enough to be believed.
+const PADDING: Tag = *b"pad ";
+const DEFLATE_LEVEL: u8 = 4;
+/// A tile's roads and rivers may take this many bytes of memory, and so many more for each byte of its file.
+const LEAST_ALLOWANCE: usize = 16 << 20;
+const MOST_EXPANSION: usize = 256;
+
+type Written = BTreeMap<Tag, Vec<u8>>;
+type Found<'a> = BTreeMap<Tag, &'a [u8]>;
+
+pub(crate) fn encode(tile: &Tile, step: Step) -> Vec<u8> {
+    let mut sections = land_sections(tile, step);
+    if !tile.disputes.is_empty() {
+        let dispute = |(number, dispute): (u32, &Arc<Dispute>)| {
+            let mask = compress_to_vec(&planes::pack_contested(&dispute.contested, step), DEFLATE_LEVEL);
+            let sides =
+                SIDES.into_iter().zip(dispute.sides.iter().map(|side| joined(land_sections(side, step))));
+            (number.to_be_bytes(), joined(sides.chain([(CONTESTED, mask)]).collect()))
+        };
+        sections.insert(DISPUTES, joined((0..).zip(&tile.disputes).map(dispute).collect()));
+    }
+    let sides = tile.disputes.iter().flat_map(|dispute| &dispute.sides);
+    let needed =
+        [tile].into_iter().chain(sides).map(trace_bytes).sum::<usize>().saturating_sub(LEAST_ALLOWANCE);
+    let lacking = needed.div_ceil(MOST_EXPANSION).saturating_sub(sections.values().map(Vec::len).sum());
+    if lacking > 0 {
+        sections.insert(PADDING, vec![0; lacking]);
+    }
+    sealed(sections, step)
+}
+
+fn sealed(sections: Written, step: Step) -> Vec<u8> {
+    let mut bytes =
+        [&MAGIC[..], &VERSION.to_le_bytes(), &(step.tile_side() as u16).to_le_bytes(), &joined(sections)]
+            .concat();
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    bytes
+}
+
+/// The memory that a tile's traces take when they are read, which is when their blank patches are shared.
+fn trace_bytes(tile: &Tile) -> usize {
+    let (step, blank) = (tile.step(), &Tile::blank(tile.step()).ground);
+    let as_read = |Trace { change, laid }: &Trace| Trace {
+        change: Surface {
+            heights: sharing(&blank.heights, change.heights.clone()),
+            splats: sharing(&blank.splats, change.splats.clone()),
+        },
+        laid: sharing(&blank.splats, laid.clone()),
+    };
+    tile.traces.values().map(|trace| as_read(trace).bytes(step)).sum()
+}
+
+/// Refuses a tile that [`decode`] would refuse.
+pub(crate) fn require_readable(tile: &Tile) -> Result<()> {
+    ensure!(
+        trace_bytes(tile) <= Trace::MAX_BYTES_PER_TILE,
+        "the tile's roads and rivers would take more than the limit of {} MB of memory",
+        Trace::MAX_BYTES_PER_TILE >> 20
+    );
+    Ok(())
+}
+
+pub(crate) fn holds_conflicts(bytes: &[u8]) -> bool {
+    sections_of(bytes, step_of(bytes)).is_ok_and(|sections| sections.contains_key(&DISPUTES))
+}
+
+/// As [`Tile::materials`], from the file's lists alone.
+pub(crate) fn materials(bytes: &[u8]) -> Vec<MaterialKey> {
+    let sections = sections_of(bytes, step_of(bytes)).unwrap_or_default();
+    let listed = |[_, list, ..]: [Tag; 4]| {
+        let keys = sections.get(&list).copied().unwrap_or_default().as_chunks().0;
+        keys.iter().map(|&key| MaterialKey(u64::from_le_bytes(key)))
+    };
+    listed(GROUND).chain(listed(UNDERSIDE).filter(|&key| key != MaterialKey::ROCK)).collect()
+}
+
+pub(super) fn merge_id(bytes: &[u8]) -> Option<u64> {
+    let body = *sections_of(bytes, step_of(bytes)).ok()?.get(&MERGE_ID)?;
+    body.try_into().ok().map(u64::from_le_bytes)
+}
+
+/// A damaged file stays as it is.
+pub(super) fn with_merge_id(bytes: &[u8], id: Option<u64>) -> Vec<u8> {
+    let (Ok(found), true) = (sections_of(bytes, step_of(bytes)), merge_id(bytes) != id) else {
+        return bytes.to_vec();
+    };
+    let mut sections: Written = found.into_iter().map(|(tag, body)| (tag, body.to_vec())).collect();
+    sections.remove(&MERGE_ID);
+    sections.extend(id.map(|id| (MERGE_ID, id.to_le_bytes().into())));
+    sealed(sections, step_of(bytes))
+}
+
+fn land_sections(tile: &Tile, step: Step) -> Written {
+    let blank = Tile::blank(step);
+    let mut sections: Written = tile.foreign.iter().map(|(tag, body)| (*tag, body.to_vec())).collect();
+    put_surface(&mut sections, GROUND, &tile.ground, &blank.ground, step);
+    put_surface(&mut sections, UNDERSIDE, &tile.underside, &blank.underside, step);
+    if tile.holes != blank.holes {
+        sections.insert(HOLES, compress_to_vec(&planes::pack_holes(&tile.holes, step), DEFLATE_LEVEL));
+    }
+    if let Some(CropMark { tile, to }) = tile.cropped {
+        let numbers = [tile.x, tile.y].into_iter().chain(to);
+        sections.insert(CROPPED, numbers.flat_map(|number| (number as i16).to_le_bytes()).collect());
+    }
+    if !tile.traces.is_empty() {
+        let trace = |(id, trace): (&ShapeId, &Arc<Trace>)| {
+            let mut parts = Written::new();
+            put_surface(&mut parts, GROUND, &trace.change, &blank.ground, step);
+            put_splats(&mut parts, LAID, &trace.laid, &blank.ground.splats);
+            (id.0.to_be_bytes(), joined(parts))
+        };
+        sections.insert(TRACES, joined(tile.traces.iter().map(trace).collect()));
+    }
+    sections
+}
+
+fn joined(sections: Written) -> Vec<u8> {
+    let framed = |(tag, body): (Tag, Vec<u8>)| [&tag[..], &(body.len() as u32).to_le_bytes(), &body].concat();
+    sections.into_iter().map(framed).collect::<Vec<_>>().concat()
+}
+
+fn put_surface(
+    sections: &mut Written,
+    [heights, paint @ ..]: [Tag; 4],
+    surface: &Surface,
+    blank: &Surface,
+    step: Step,
+) {
+    if surface.heights != blank.heights {
+        sections
+            .insert(heights, compress_to_vec(&planes::pack_heights(&surface.heights, step), DEFLATE_LEVEL));
+    }
+    put_splats(sections, paint, &surface.splats, &blank.splats);
+}
+
+fn put_splats(sections: &mut Written, [list, weights, _]: [Tag; 3], splats: &Splats, blank: &Splats) {
+    if splats != blank {
+        let materials = materials_in(splats);
+        sections.insert(list, materials.iter().flat_map(|key| key.0.to_le_bytes()).collect());
+        sections.insert(weights, compress_to_vec(&planes::pack_paint(splats, &materials), DEFLATE_LEVEL));
+    }
+}
+
+/// The step that a file's header gives.
+pub(crate) fn step_of(bytes: &[u8]) -> Step {
+    let side = bytes.get(MAGIC.len() + 2..).and_then(<[u8]>::first_chunk).copied().map(u16::from_le_bytes);
+    if side.map(usize::from) == Some(Step::HalfMetre.tile_side()) { Step::HalfMetre } else { Step::Metre }
+}
+
+/// Without a map to say its step.
+pub(crate) fn decode_alone(bytes: &[u8]) -> Result<Tile> {
+    decode(bytes, step_of(bytes))
+}
+
+pub(crate) fn decode(bytes: &[u8], step: Step) -> Result<Tile> {
+    ensure!(!text::is_lfs_pointer(bytes), text::lfs_pointer_error());
+    let mut sections = sections_of(bytes, step)
+        .map_err(|cause| if text::has_markers(bytes) { text::markers_error() } else { cause })?;
+    sections.retain(|tag, _| ![MERGE_ID, PADDING].contains(tag));
+    let mut allowance = LEAST_ALLOWANCE + MOST_EXPANSION * bytes.len();
+    let disputes = split(sections.remove(&DISPUTES).unwrap_or_default())?;
+    ensure!(disputes.len() <= Dispute::MAX_PER_TILE, "the tile holds the conflicts of too many merges");
+    let mut tile = take_land(sections, step, &mut allowance)?;
+    for body in disputes.into_values() {
+        let mut parts = split(body)?;
+        let mask = inflate(parts.remove(&CONTESTED).unwrap_or_default(), 1, step)?;
+        let [ours, theirs] =
+            SIDES.map(|tag| take_land(split(parts.remove(&tag).unwrap_or_default())?, step, &mut allowance));
+        let (contested, sides) = (planes::unpack_contested(&mask, step), [ours?, theirs?]);
+        ensure!(!contested.is_empty() && parts.is_empty(), "a conflict in the tile is damaged");
+        tile.disputes.push(Arc::new(Dispute { contested, sides }));
+    }
+    Ok(tile)
+}
+
+/// Roads and rivers are the only part that has no fixed size, so they are taken from an `allowance` of bytes.
+fn take_land(mut sections: Found, step: Step, allowance: &mut usize) -> Result<Tile> {
+    let blank = Tile::blank(step);
+    let mut tile = Tile {
+        ground: take_surface(&mut sections, GROUND, &blank.ground, step)?,
+        underside: take_surface(&mut sections, UNDERSIDE, &blank.underside, step)?,
+        ..Tile::clone(blank)
+    };
+    if let Some(body) = sections.remove(&HOLES) {
+        tile.holes = sharing(&blank.holes, planes::unpack_holes(&inflate(body, 1, step)?, step));
+    }
+    if let Some(body) = sections.remove(&CROPPED) {
+        let numbers =
+            Vec::from_iter(body.as_chunks().0.iter().map(|&pair| i32::from(i16::from_le_bytes(pair))));
+        let [x, y, west, south, east, north] = numbers[..] else {
+            return Err(Error::new("the tile's crop mark is damaged"));
+        };
+        let coord = TileCoord::try_from(TileCoord::new(x, y).to_string())?;
+        tile.cropped = Some(CropMark { tile: coord, to: [west, south, east, north] });
+    }
+    let least_left = allowance.saturating_sub(Trace::MAX_BYTES_PER_TILE);
+    for (id, body) in split(sections.remove(&TRACES).unwrap_or_default())? {
+        let mut parts = split(body)?;
+        let change = take_surface(&mut parts, GROUND, &blank.ground, step)?;
+        let laid = take_splats(&mut parts, LAID, &blank.ground.splats, step)?;
+        ensure!(
+            parts.is_empty(),
+            ErrorKind::NewerFormat.error("a road or river in the tile needs a newer version of Caldera")
+        );
+        let trace = Trace { change, laid };
+        let too_large =
+            || Error::new("the tile's roads and rivers would take far more memory than a real tile's");
+        *allowance = allowance
+            .checked_sub(trace.bytes(step))
+            .filter(|&left| left >= least_left)
+            .ok_or_else(too_large)?;
+        tile.traces.insert(ShapeId(u32::from_be_bytes(id)), Arc::new(trace));
+    }
+    for (tag, body) in sections {
+        let name = tag.escape_ascii();
+        ensure!(
+            tag[0].is_ascii_lowercase(),
+            ErrorKind::NewerFormat
+                .error(format_args!("the tile's section {name} needs a newer version of Caldera"))
+        );
+        tile.foreign.push((tag, body.into()));
+    }
+    Ok(tile)
+}
+
+/// Blank patches take no memory of their own.
+fn sharing<T: PartialEq + ?Sized, const N: usize>(blank: &[Arc<T>; N], patches: [Arc<T>; N]) -> [Arc<T>; N] {
+    patches.map(|patch| if patch == blank[0] { blank[0].clone() } else { patch })
+}
+
+fn take_surface(
+    sections: &mut Found,
+    [heights, paint @ ..]: [Tag; 4],
+    blank: &Surface,
+    step: Step,
+) -> Result<Surface> {
+    let heights = match sections.remove(&heights) {
+        Some(body) => {
+            sharing(&blank.heights, planes::unpack_heights(&inflate(body, HEIGHT_PLANES, step)?, step)?)
+        }
+        None => blank.heights.clone(),
+    };
+    Ok(Surface { heights, splats: take_splats(sections, paint, &blank.splats, step)? })
+}
+
+fn take_splats(
+    sections: &mut Found,
+    [list, weights, old_weights]: [Tag; 3],
+    blank: &Splats,
+    step: Step,
+) -> Result<Splats> {
+    let (keys, rest) = sections.remove(&list).unwrap_or_default().as_chunks();
+    ensure!(rest.is_empty() && keys.len() <= Materials::MAX, "the tile's list of materials is damaged");
+    let materials: Vec<MaterialKey> = keys.iter().map(|&key| MaterialKey(u64::from_le_bytes(key))).collect();
+    let splats = match [weights, old_weights].map(|tag| sections.remove(&tag)) {
+        [Some(body), _] => {
+            let bytes =
+                decompress_to_vec_with_limit(body, planes::most_paint_bytes(step)).unwrap_or_default();
+            planes::unpack_paint(&bytes, &materials, step)?
+        }
+        [_, Some(body)] => planes::unpack_splat(inflate(body, SPLAT_PLANES, step)?, &materials, step)?,
+        _ => return Ok(blank.clone()),
+    };
+    Ok(sharing(blank, splats))
+}
+
+fn take<const N: usize>(bytes: &mut &[u8]) -> Result<[u8; N]> {
+    let (taken, rest) = bytes.split_first_chunk().ok_or_else(truncated)?;
+    *bytes = rest;
+    Ok(*taken)
+}
+
+fn truncated() -> Error {
+    Error::new("the tile is truncated; restore it from a backup or version control")
+}
+
+fn sections_of(bytes: &[u8], step: Step) -> Result<Found<'_>> {
+    let (summed, checksum) = bytes.split_last_chunk().ok_or_else(truncated)?;
+    let mut rest = summed;
+    ensure!(take(&mut rest)? == *MAGIC, "the file is damaged, or is not a Caldera tile");
+    let version = u16::from_le_bytes(take(&mut rest)?);
+    ensure!(
+        version <= VERSION,
+        ErrorKind::NewerFormat
+            .error(format_args!("the tile has format {version}, which needs a newer version of Caldera"))
+    );
+    ensure!(
+        crc32fast::hash(summed) == u32::from_le_bytes(*checksum),
+        "the tile is damaged or truncated (its checksum is wrong); restore it from a backup or version control"
+    );
+    let (side, expected) = (usize::from(u16::from_le_bytes(take(&mut rest)?)), step.tile_side());
+    ensure!(side == expected, "the tile has {side} samples a side, but this map's tiles have {expected}");
+    split(rest)
+}
+
+fn split(mut rest: &[u8]) -> Result<Found<'_>> {
+    let mut sections = Found::new();
+    while !rest.is_empty() {
+        let (tag, length): (Tag, _) = (take(&mut rest)?, u32::from_le_bytes(take(&mut rest)?));
+        let body = rest.split_off(..length as usize).ok_or_else(truncated)?;
+        ensure!(sections.insert(tag, body).is_none(), "the tile has two {} sections", tag.escape_ascii());
+        ensure!(sections.len() <= Splines::MAX, "the tile has more than {} sections", Splines::MAX);
+    }
+    Ok(sections)
+}
+
+/// The size is known beforehand, so a small file cannot make the reader allocate much.
+fn inflate(body: &[u8], planes: usize, step: Step) -> Result<Vec<u8>> {
+    let size = planes * step.tile_side().pow(2);
+    let bytes = decompress_to_vec_with_limit(body, size).ok().filter(|bytes| bytes.len() == size);
+    bytes.ok_or_else(|| Error::new("a section of the tile is damaged"))
+}

@@ -1,0 +1,267 @@
+//! Saving a map: all of its changed files, or none.
+
+pub(super) mod atomic_write;
+pub(super) mod autosave;
+pub(super) mod commit;
+pub(super) mod install;
+pub(super) mod lock;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::codec::map_file::{Packed, Stamp, TileFile};
+use super::codec::{prop_file, tile_file};
+use super::folder::{self, FOLDERS, PRIVATE, PROPS, TILES};
+use super::{Document, FORMAT, MapFile, MergeId, Texts, attachments, recover};
+use crate::error::{Error, InFile, Result, ensure};
+use crate::math::hash;
+use crate::world::{Contents, Part, Tile, TileCoord};
+use commit::Commit;
+
+/// In `.caldera`: a copy of each damaged file that an edit has replaced.
+const REPLACED: &str = "damaged";
+
+/// The tiles that a save has written, with their files' new stamps.
+type Written = Vec<(TileCoord, [Stamp; 2])>;
+
+impl Document {
+    /// Writes the files whose content changed: all of them or none. It refuses to undo what another program saved.
+    pub fn save(&mut self) -> Result<()> {
+        self.save_after(|_| Ok(()))
+    }
+
+    /// As [`Self::save`]. No other save comes between `first` and this one, so a reload there is up to date.
+    pub fn save_after(&mut self, first: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        self.write_changes(false, first)
+    }
+
+    /// As [`Self::save`], for changes that are a part of a merge, and belong in its commit.
+    pub fn save_merged(&mut self) -> Result<()> {
+        self.write_changes(true, |_| Ok(()))
+    }
+
+    fn write_changes(&mut self, is_merging: bool, first: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let no_folder = || Error::new("the map has no folder yet");
+        let (root, saved) = self.saved.clone().ok_or_else(no_folder)?;
+        if self.tiles.unsaved().is_empty() && saved == self.contents {
+            return Ok(());
+        }
+        let commit = Commit::begin(&root)?;
+        first(self)?;
+        let unreadable = |cause: Error| cause.reworded(|cause| format!("{cause}; mend that, or use Save As"));
+        let found = Texts::read(&root).map_err(unreadable)?;
+        let mut staging =
+            Staging { is_settling: is_merging || self.settles_a_merge(&root), commit, root: &root };
+        let (written, has_new_props) = self.stage_tiles(&mut staging)?;
+        let (_, saved) = self.saved.as_ref().ok_or_else(no_folder)?;
+        let upgrades = found.format < FORMAT && (*saved != self.contents || has_new_props);
+        for part in Part::ALL {
+            let [ours, before, on_disk] =
+                [&self.contents, saved, &found.contents].map(|contents| part.bytes(contents, FORMAT));
+            let (ours, before, on_disk, path) = (ours?, before?, on_disk?, root.join(part.name()));
+            if ours != before {
+                if on_disk != before {
+                    found.contents.require(&[part]).map_err(unreadable)?;
+                }
+                require_unchanged(on_disk == before, &path)?;
+                require_readable(part, &ours, &self.contents).in_file(&path)?;
+                keep_damaged_copy(part, &found.contents, &root)?;
+                staging.stage(&MapFile::Text(part), &ours)?;
+            } else if upgrades
+                && (part == Part::Header || !path.exists() && !part.is_left_out(&found.contents))
+            {
+                staging.stage(&MapFile::Text(part), &on_disk)?;
+            }
+        }
+        self.finish(staging.commit, &root, written, if upgrades { FORMAT } else { found.format })
+    }
+
+    /// Whether this save changes a file in which version control's merge has left a conflict.
+    fn settles_a_merge(&self, root: &Path) -> bool {
+        let tiles = self
+            .tiles
+            .unsaved()
+            .into_keys()
+            .flat_map(|coord| TileFile::BOTH.map(|file| MapFile::Tile(file, coord)));
+        let rivals = self.saved.iter().flat_map(|(_, saved)| saved.rivals.iter());
+        let settled = rivals.filter(|rival| !self.contents.rivals.contains(rival));
+        settled.map(|rival| MapFile::Text(Part::holding(&rival.id))).chain(tiles).any(|file| {
+            let bytes = folder::read(root, file.name()).ok().flatten().unwrap_or_default();
+            file.holds_conflicts(&bytes) && MergeId::of(&file, &bytes).is_some()
+        })
+    }
+
+    /// With whether any props changed.
+    fn stage_tiles(&self, staging: &mut Staging) -> Result<(Written, bool)> {
+        let (root, step, mut written, mut has_new_props) =
+            (staging.root, self.tiles.step, Written::new(), false);
+        for (coord, unsaved) in self.tiles.unsaved() {
+            let packed = Packed::read(root, coord);
+            // Decoding the files first keeps a damaged one from being overwritten.
+            let (on_disk, mut stamps) = (packed.decode(root, coord, step)?, self.tiles.stamps(coord));
+            let ours = unsaved.ours.fetch()?;
+            for file in
+                TileFile::BOTH.into_iter().filter(|&file| file == TileFile::Land || ours.props.is_ok())
+            {
+                let path = root.join(file.name(coord));
+                require_unchanged(packed.stamps()[file as usize] == stamps[file as usize], &path)?;
+                if !file.differs(&ours, &on_disk) {
+                    continue;
+                }
+                let bytes = match unsaved.ours.bytes(file, step)? {
+                    Some(bytes) => bytes,
+                    None => file.encode(&ours, step)?.unwrap_or_default(),
+                };
+                match file {
+                    TileFile::Land => tile_file::require_readable(&ours).in_file(&path)?,
+                    TileFile::Props => drop(prop_file::decode(&bytes, coord).in_file(&path)?),
+                }
+                stamps[file as usize] = file.stamp(&staging.stage(&MapFile::Tile(file, coord), &bytes)?);
+                has_new_props |= file == TileFile::Props;
+            }
+            written.push((coord, stamps));
+        }
+        Ok((written, has_new_props))
+    }
+
+    /// Writes the whole map where there is none, and goes on working there.
+    pub fn save_as(&mut self, root: &Path) -> Result<()> {
+        if self.lies_in(root) {
+            return self.save();
+        }
+        Self::require_vacant(root)?;
+        let existed = root.exists();
+        let written = self.write_copy(root);
+        if written.is_err() && !install::is_pending(root) && !root.join(Part::Header.name()).exists() {
+            // Only what this save made is cleared away; the error that matters is the first.
+            let _ = fs::remove_dir_all(root.join(PRIVATE));
+            FOLDERS.iter().for_each(|folder| drop(fs::remove_dir(root.join(folder))));
+            if !existed {
+                let _ = fs::remove_dir(root);
+            }
+        }
+        written
+    }
+
+    /// Refuses a place where a new map would replace something.
+    pub fn require_vacant(root: &Path) -> Result<()> {
+        recover(root)?;
+        let place = root.display();
+        ensure!(!root.is_file(), "{place}: it is a file, and a map is a folder; choose another name");
+        let has_tiles = [TILES, PROPS]
+            .iter()
+            .any(|folder| fs::read_dir(root.join(folder)).is_ok_and(|mut files| files.next().is_some()));
+        let has_files = Part::ALL.iter().any(|part| root.join(part.name()).exists());
+        ensure!(!has_tiles && !has_files, "{place}: there is a map here already; choose another name");
+        Ok(())
+    }
+
+    fn write_copy(&mut self, root: &Path) -> Result<()> {
+        let mut commit = Commit::begin(root)?;
+        // Subversion cannot merge a folder that two people have added.
+        for folder in FOLDERS {
+            fs::create_dir_all(folder::inside(root, folder)?).in_file(root)?;
+        }
+        for part in Part::ALL.into_iter().filter(|part| !part.is_left_out(&self.contents)) {
+            let bytes = part.bytes(&self.contents, FORMAT)?;
+            require_readable(part, &bytes, &self.contents).in_file(&root.join(part.name()))?;
+            commit.stage(Path::new(part.name()), &bytes)?;
+        }
+        let (grid, unsaved, mut written) = (self.contents.grid(), self.tiles.unsaved(), Written::new());
+        let Packed(blank) = Packed::of(Tile::blank(grid.step), grid.step);
+        // Off the map, only what a merge has left or will need is worth a file.
+        let is_needed = |&coord: &TileCoord| {
+            let matters = |tile: Arc<Tile>| {
+                let is_a_home = tile.props.as_ref().is_ok_and(|props| !props.away.is_empty());
+                is_a_home || tile.has_conflicts() || tile.has_work_outside(coord, grid)
+            };
+            grid.stores_tile(coord) || self.tiles.glance(coord).map_or(true, matters)
+        };
+        let (needed, outside): (Vec<_>, Vec<_>) =
+            self.tiles.all_with_content().into_iter().partition(is_needed);
+        written.extend(outside.into_iter().map(|coord| (coord, [None; 2])));
+        for coord in needed {
+            let mut stamps = [None; 2];
+            for file in TileFile::BOTH {
+                let ours = unsaved
+                    .get(&coord)
+                    .map(|unsaved| unsaved.ours.bytes(file, grid.step))
+                    .transpose()?
+                    .flatten();
+                let original = self.root().filter(|old| old.join(file.name(coord)).exists());
+                let bytes = match (ours, original) {
+                    (ours, None) => {
+                        ours.filter(|ours| blank[file as usize].as_ref() != Ok(&Some(ours.clone())))
+                    }
+                    (Some(ours), _) => Some(ours),
+                    // Byte for byte, so that even a damaged file is not lost.
+                    (None, Some(old)) => folder::read(old, file.name(coord))?,
+                };
+                let bytes = bytes.map(|bytes| commit.stage(&file.name(coord), &bytes)).transpose()?;
+                stamps[file as usize] = bytes.and_then(|bytes| file.stamp(&bytes));
+            }
+            written.extend(unsaved.contains_key(&coord).then_some((coord, stamps)));
+        }
+        self.finish(commit, root, written, FORMAT)
+    }
+
+    fn finish(&mut self, mut commit: Commit, root: &Path, written: Written, format: u32) -> Result<()> {
+        attachments::stage(&self.contents, self.root(), root, &mut commit)?;
+        commit.finish()?;
+        self.format = format;
+        self.tiles.mark_saved(root, written);
+
+        self.saved = Some((root.to_owned(), self.contents.clone()));
+        Ok(())
+    }
+}
+
+struct Staging<'a> {
+    commit: Commit,
+    root: &'a Path,
+    /// Then every file is marked, so that `vcs resolve` hands all that the choice has changed to version control.
+    is_settling: bool,
+}
+
+impl Staging<'_> {
+    fn stage(&mut self, file: &MapFile, bytes: &[u8]) -> Result<Vec<u8>> {
+        if self.is_settling {
+            return self.commit.stage(&file.name(), &MergeId::put(Some(MergeId::BYSTANDER), file, bytes));
+        }
+        self.commit.stage(&file.name(), bytes)
+    }
+}
+
+/// Reads a file back before it is written.
+fn require_readable(part: Part, bytes: &[u8], contents: &Contents) -> Result<()> {
+    if contents.damaged.contains_key(&part) { Ok(()) } else { Texts::bare().parse(part, bytes) }
+}
+
+/// Where a save keeps a damaged file that it replaces, relative to the map's folder.
+pub(crate) fn damaged_copy(part: Part, contents: &Contents) -> Option<PathBuf> {
+    let damage = contents.damaged.get(&part).filter(|damage| !damage.bytes.is_empty())?;
+    Some(Path::new(PRIVATE).join(REPLACED).join(format!(
+        "{:08x}-{}",
+        hash::of_bytes(&damage.bytes) as u32,
+        part.name()
+    )))
+}
+
+fn keep_damaged_copy(part: Part, on_disk: &Contents, root: &Path) -> Result<()> {
+    let Some(name) = damaged_copy(part, on_disk) else { return Ok(()) };
+    let path = folder::inside(root, name)?;
+    fs::create_dir_all(path.with_file_name(""))
+        .and_then(|()| fs::write(&path, &on_disk.damaged[&part].bytes))
+        .in_file(&path)
+}
+
+fn require_unchanged(is_unchanged: bool, file: &Path) -> Result<()> {
+    let cure = "saving would undo that, so use Save As to keep both";
+    ensure!(
+        is_unchanged,
+        Error::new(format_args!("something else has changed this file since it was read; {cure}"))
+            .in_file(&file)
+    );
+    Ok(())
+}

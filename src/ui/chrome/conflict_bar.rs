@@ -1,0 +1,147 @@
+//! Conflicts in the view: a pin on each, and the bar that flips between the sides of one and takes either.
+
+use egui::{Align2, Area, Button, Color32, Id, Label, Rect, RichText, Ui, vec2};
+use lucide_icons::Icon;
+
+use super::problems;
+use crate::check::counted;
+use crate::edit::Side;
+use crate::editor::{Choice, Command, Editor};
+use crate::store::text;
+use crate::ui::commands::Buttons;
+use crate::ui::{keys, theme, widgets};
+use crate::world::Conflict;
+
+const MOST_PINS: usize = 40;
+/// It is fixed, so that the buttons stay under the pointer from one conflict to the next.
+const CHOOSER_WIDTH: f32 = 484.0;
+
+pub(crate) fn show(ctx: &egui::Context, view: Rect, editor: &mut Editor, commands: &mut Vec<Command>) {
+    pins(ctx, view, editor);
+    let conflicts = editor.conflicts().count();
+    let unmarked = editor.unmerged_files();
+    if editor.choice.is_none() && (conflicts + unmarked == 0 || editor.is_drafting()) {
+        return;
+    }
+    let place = Area::new(Id::unique(("conflict", editor.choice.is_some())))
+        .pivot(Align2::CENTER_BOTTOM)
+        .fixed_pos(view.center_bottom() - vec2(0.0, 14.0));
+    place.fade_in(false).show(ctx, |ui| {
+        theme::card().inner_margin(egui::Margin::symmetric(12, 8)).show(ui, |ui| {
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+            if editor.choice.is_some() {
+                return chooser(ui, editor, commands);
+            }
+            ui.horizontal(|ui| {
+                ui.label(widgets::icon(Icon::GitMerge, 16.0).color(theme::CONFLICT));
+                let (text, command, verb) = match conflicts {
+                    0 => (
+                        format!("Version control has {} down as in conflict", counted(unmarked, "file")),
+                        Command::ResolveVersionControl,
+                        "Merge and Mark Resolved",
+                    ),
+                    _ => (
+                        format!("A merge has left {}", counted(conflicts, "conflict")),
+                        Command::NextConflict,
+                        "Choose…",
+                    ),
+                };
+                ui.label(text);
+                let tip =
+                    if conflicts == 0 { "It saves first, if that is needed" } else { "Go to the first" };
+                let button = ui.add(widgets::primary_button(verb).stroke(egui::Stroke::NONE));
+                commands.extend(
+                    button.on_hover_text(keys::tip(ctx, tip, &[command])).clicked().then_some(command),
+                );
+            });
+        });
+    });
+}
+
+fn chooser(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
+    let Some((index, problem)) = editor.chosen_conflict() else { return };
+    let (title, story) =
+        (format!("Conflict {} of {}", index + 1, editor.conflicts().count()), problems::sentence(problem));
+    ui.set_width(CHOOSER_WIDTH);
+    ui.horizontal(|ui| {
+        ui.label(widgets::icon(Icon::GitMerge, 16.0).color(theme::CONFLICT));
+        ui.label(RichText::new(title).color(Color32::WHITE));
+        let story = match editor.map.rehearsal_problem() {
+            Some(problem) => RichText::new(problem).color(theme::DANGER),
+            None => RichText::new(story).weak(),
+        };
+        ui.add(Label::new(story).wrap());
+    });
+    // What has no place cannot be seen on the land.
+    if let (Some(Choice { conflict: Conflict::Item(id), .. }), None) = (&editor.choice, problem.at) {
+        let shown =
+            editor.map.contents().item(id).map_or("Removed".into(), |item| {
+                text::to_ron(&item, 0).unwrap_or_default().trim().to_owned()
+            });
+        ui.add_sized([CHOOSER_WIDTH, theme::ROW], Label::new(RichText::new(shown).small()).truncate());
+    }
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        let steps =
+            [(Command::PreviousConflict, Icon::ChevronLeft), (Command::NextConflict, Icon::ChevronRight)];
+        Buttons { editor, commands }.icons(ui, &steps);
+        widgets::divider(ui);
+        let Some(choice) = &mut editor.choice else { return };
+        let sides = [
+            (Side::Ours, "Ours", "Take Ours", "Show it as it was on this side of the merge"),
+            (Side::Theirs, "Theirs", "Take Theirs", "Show it as it came in"),
+            (Side::AsItIs, "As It Is", "Keep as It Is", "Show the merged land, to mend it with a brush"),
+        ];
+        let count = if matches!(choice.conflict, Conflict::Land { .. }) || choice.side == Side::AsItIs {
+            3
+        } else {
+            2
+        };
+        for (side, name, _, tip) in &sides[..count] {
+            let button = ui.add_sized([72.0, theme::ROW], Button::new(*name).selected(choice.side == *side));
+            if button.on_hover_text(keys::tip(ui.ctx(), tip, &[Command::FlipConflict])).clicked() {
+                choice.side = *side;
+            }
+        }
+        let verb = sides[choice.side as usize].2;
+        widgets::from_right(ui, |ui| {
+            let later = keys::tip(ui.ctx(), "Leave it in conflict", &[Command::Cancel]);
+            if ui.button("Later").on_hover_text(later).clicked() {
+                editor.choice = None;
+            }
+            let take = ui
+                .add_sized([112.0, theme::ROW], widgets::primary_button(verb).stroke(egui::Stroke::NONE))
+                .on_hover_text("Settle this conflict as shown. Undo takes that back");
+            commands.extend(take.clicked().then_some(Command::TakeSide));
+        });
+    });
+}
+
+fn pins(ctx: &egui::Context, view: Rect, editor: &mut Editor) {
+    let pins = editor
+        .conflict_pins()
+        .into_iter()
+        .map(|(problem, point)| (problem, view.min + vec2(point.x, point.y)));
+    let mut clicked = None;
+    for (index, (problem, at)) in
+        pins.filter(|(_, at)| view.shrink(24.0).contains(*at)).take(MOST_PINS).enumerate()
+    {
+        let place = Area::new(Id::unique(("conflict pin", index)))
+            .pivot(Align2::CENTER_BOTTOM)
+            .fixed_pos(at - vec2(0.0, 6.0));
+        place.order(egui::Order::Middle).interactable(!editor.is_dragging()).fade_in(false).show(ctx, |ui| {
+            let pin = Button::new(widgets::icon(Icon::GitMerge, 15.0).color(Color32::BLACK))
+                .fill(theme::CONFLICT)
+                .corner_radius(12);
+            if ui
+                .add(pin)
+                .accessible_name("Conflict pin")
+                .on_hover_text(problems::sentence(problem))
+                .clicked()
+            {
+                clicked = Some(problem.clone());
+            }
+        });
+    }
+    clicked.iter().for_each(|problem| editor.show_problem(problem));
+}

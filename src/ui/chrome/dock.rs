@@ -1,0 +1,164 @@
+//! The panel under the view: the ramp or the timeline, and the playback controls that both need.
+
+use egui::{Button, Ui, vec2};
+use lucide_icons::Icon;
+
+use crate::editor::{Command, Editor, Tool, to_tick};
+use crate::render::Histogram;
+use crate::ui::commands::Buttons;
+use crate::ui::ramp::RampPanel;
+use crate::ui::theme::{self, ROW};
+use crate::ui::timeline::{TimelinePanel, keyframe_bar};
+use crate::ui::widgets;
+use crate::ui::widgets::number::Number;
+
+const SPEEDS: [f64; 7] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0];
+const SHORTEST_SCRUBBER: f32 = 60.0;
+const LONGEST: f32 = 36_000.0;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Tab {
+    #[default]
+    Ramp,
+    Timeline,
+}
+
+#[derive(Default)]
+pub(crate) struct Dock {
+    pub histogram: Option<Histogram>,
+    /// To its first row.
+    pub is_folded: bool,
+    /// Which map it was last shown with.
+    map: Option<u64>,
+    /// That map had no lava, and the user has not asked for the dock since.
+    is_needless: bool,
+    tab: Tab,
+    /// A change of tool brings up the tab that goes with it.
+    tool: Option<Tool>,
+    /// Since the last click.
+    has_deleted_keys: bool,
+    ramp: RampPanel,
+    timeline: TimelinePanel,
+}
+
+impl Dock {
+    pub fn shows_ramp(&self) -> bool {
+        self.tab == Tab::Ramp && !self.is_folded
+    }
+
+    /// A map without lava gives the room to the view.
+    pub fn follow(&mut self, editor: &Editor, prefers_folded: bool) {
+        if self.map.replace(editor.maps_opened) != self.map {
+            self.is_needless = editor.map.contents().lava.iter().next().is_none();
+        }
+        self.is_folded = prefers_folded || self.is_needless;
+    }
+
+    /// Whether the user has last folded it; none while it is folded for want of lava.
+    pub fn preference(&mut self) -> Option<bool> {
+        self.is_needless &= self.is_folded;
+        (!self.is_needless).then_some(self.is_folded)
+    }
+
+    /// Delete acts on what was last clicked. Returns whether that was the ramp or a key, so that no shape may go.
+    pub fn takes_delete(&mut self, editor: &mut Editor) -> bool {
+        if self.shows_ramp() && self.ramp.has_focus {
+            self.ramp.removes_stop = true;
+            return true;
+        }
+        if !editor.selection.keys.is_empty() {
+            editor.perform(Command::Delete);
+            self.has_deleted_keys = true;
+        }
+        self.has_deleted_keys
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
+        let was_folded = self.is_folded;
+        if self.tool.replace(editor.tool) != self.tool
+            && (editor.tool.shows_shapes() || editor.tool == Tool::Look)
+        {
+            self.tab = if editor.tool == Tool::Look { Tab::Ramp } else { Tab::Timeline };
+            self.is_folded = false;
+        }
+        self.has_deleted_keys &= !ui.input(|input| input.pointer.any_pressed());
+        let is_narrow = ui.available_width() < theme::WIDE_DOCK;
+        widgets::tight_row(ui, |ui| {
+            self.tabs(ui);
+            transport(ui, editor, commands);
+            match self.tab {
+                _ if was_folded => scrubber(ui, editor),
+                Tab::Ramp => scrubber(ui, editor),
+                Tab::Timeline if is_narrow => {}
+                Tab::Timeline => keyframe_bar::show(ui, editor, commands),
+            }
+        });
+        if was_folded {
+            return;
+        }
+        if is_narrow && self.tab == Tab::Timeline {
+            widgets::tight_row(ui, |ui| keyframe_bar::show(ui, editor, commands));
+        }
+        match self.tab {
+            Tab::Ramp => self.ramp.show(ui, &mut editor.map, self.histogram.as_ref(), is_narrow),
+            Tab::Timeline => self.timeline.show(ui, editor),
+        }
+    }
+
+    fn tabs(&mut self, ui: &mut Ui) {
+        let (icon, name) = if self.is_folded {
+            (Icon::ChevronUp, "Unfold the dock")
+        } else {
+            (Icon::ChevronDown, "Fold the dock")
+        };
+        self.is_folded ^= widgets::action(ui, icon, name);
+        let tabs = [
+            (Tab::Ramp, "Ramp", "The lava's colours"),
+            (Tab::Timeline, "Timeline", "The shapes' keys, and the safe area"),
+        ];
+        for (tab, name, tip) in tabs {
+            let button = ui.add(Button::selectable(self.tab == tab, name).min_size(vec2(64.0, ROW)));
+            if button.accessible_name(format!("{name} tab")).on_hover_text(tip).clicked() {
+                (self.tab, self.is_folded) = (tab, false);
+            }
+        }
+        widgets::divider(ui);
+    }
+}
+
+fn transport(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
+    let play = if editor.timeline.is_playing { Icon::Pause } else { Icon::Play };
+    Buttons { editor, commands }.icons(
+        ui,
+        &[(Command::Rewind, Icon::SkipBack), (Command::Play, play), (Command::Loop, Icon::Repeat)],
+    );
+    let (length, timeline) = (editor.timeline_length(), &mut editor.timeline);
+    let speed = ui.menu_button(format!("{}×", timeline.speed), |ui| {
+        for speed in SPEEDS {
+            ui.selectable_value(&mut timeline.speed, speed, format!("{speed}×"));
+        }
+    });
+    speed.response.accessible_name("Playback speed").on_hover_text("How fast the timeline plays");
+    Number::seconds("Time", 0.0..=length as f32, "Seconds after the arena's start")
+        .precise_field(ui, &mut timeline.seconds);
+    ui.weak("/");
+    let mut shown = length;
+    if Number::seconds("Length", 1.0..=LONGEST, "The timeline's length; it always reaches the last key")
+        .precise_field(ui, &mut shown)
+    {
+        timeline.least_length = shown;
+    }
+    widgets::divider(ui);
+}
+
+fn scrubber(ui: &mut Ui, editor: &mut Editor) {
+    if ui.available_width() < SHORTEST_SCRUBBER {
+        return;
+    }
+    let length = editor.timeline_length();
+    let mut share = (editor.timeline.seconds / length) as f32;
+    let rail = widgets::rail(ui, "Time slider", ui.available_width(), &mut share, None);
+    if rail.on_hover_text("Seconds after the arena's start").changed() {
+        editor.timeline.seconds = to_tick(f64::from(share) * length);
+    }
+}

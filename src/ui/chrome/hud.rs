@@ -1,0 +1,78 @@
+//! What lies over the view in a play-test: health, the clock, and a button for each action.
+
+use egui::{Align2, Area, Color32, Id, Margin, Mesh, ProgressBar, Rect, RichText, vec2};
+
+use crate::editor::{Command, Editor, Play, clock};
+use crate::lava::Kind;
+use crate::ui::commands::Buttons;
+use crate::ui::{theme, widgets};
+
+const ACTIONS: [(Command, &str, &str); 5] = [
+    (Command::Jump, "Jump", "Jump; so does the middle button"),
+    (
+        Command::Cast(Kind::Puddle),
+        "Puddle",
+        "Cast lava where you click next, for 15 s. The map does not change",
+    ),
+    (Command::Cast(Kind::Clearing), "Clearing", "Clear lava away where you click next, for 15 s"),
+    (Command::TopDown, "Top-down", "Look from above, or from behind"),
+    (Command::Respawn, "Respawn", "Go back to the start"),
+];
+
+pub(crate) fn show(
+    ctx: &egui::Context,
+    view: Rect,
+    editor: &Editor,
+    play: &Play,
+    commands: &mut Vec<Command>,
+) {
+    if play.is_burning() {
+        scorch(ctx, view, 1.0 - 0.6 * play.health() as f32);
+    }
+    let place = |name: &str, pivot, at| Area::new(Id::unique(name)).pivot(pivot).fixed_pos(at).fade_in(false);
+    place("hud", Align2::CENTER_BOTTOM, view.center_bottom() - vec2(0.0, 14.0)).show(ctx, |ui| {
+        theme::card().inner_margin(Margin::symmetric(12, 7)).show(ui, |ui| {
+            ui.horizontal(|ui| {
+                ui.label(widgets::icon(lucide_icons::Icon::Heart, 15.0).color(theme::DANGER));
+                let fill =
+                    if play.health() > 0.5 && !play.is_burning() { theme::SUCCESS } else { theme::DANGER };
+                let health = ProgressBar::new(play.health() as f32)
+                    .desired_width(130.0)
+                    .desired_height(10.0)
+                    .fill(fill);
+                ui.add(health).on_hover_text("Health. Lava takes it in about two seconds");
+                ui.add_sized([44.0, theme::ROW], egui::Label::new(clock(play.seconds().floor())))
+                    .on_hover_text("On the arena's timeline");
+                widgets::divider(ui);
+                ui.spacing_mut().item_spacing.x = 3.0;
+                let mut buttons = Buttons { editor, commands };
+                ACTIONS.into_iter().for_each(|action| buttons.worded(ui, action, 78.0));
+                widgets::divider(ui);
+                buttons.worded(ui, (Command::PlayTest, "Stop", "Return to the editor, just as it was"), 64.0);
+            });
+        });
+    });
+    if let Some(news) = play.news() {
+        place("news", Align2::CENTER_CENTER, view.lerp_inside(vec2(0.5, 0.25))).interactable(false).show(
+            ctx,
+            |ui| {
+                theme::card().show(ui, |ui| ui.add(egui::Label::new(RichText::new(news).heading()).extend()));
+            },
+        );
+    }
+}
+
+/// Red that creeps in from the edges of the view.
+fn scorch(ctx: &egui::Context, view: Rect, strength: f32) {
+    let (mut mesh, inner) = (Mesh::default(), view.scale_from_center(0.55));
+    for (rect, colour) in [(view, theme::SCORCH.gamma_multiply(strength)), (inner, Color32::TRANSPARENT)] {
+        [rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom()]
+            .into_iter()
+            .for_each(|corner| mesh.colored_vertex(corner, colour));
+    }
+    for (corner, next) in (0..4).map(|corner| (corner, (corner + 1) % 4)) {
+        mesh.add_triangle(corner, next, 4 + corner);
+        mesh.add_triangle(next, 4 + next, 4 + corner);
+    }
+    ctx.layer_painter(egui::LayerId::background()).add(mesh);
+}

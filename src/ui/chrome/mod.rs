@@ -1,0 +1,12 @@
+//! What frames the view: menus, the toolbar, the status bar, and the cards that float over it.
+
+pub(super) mod conflict_bar;
+pub(super) mod dock;
+pub(super) mod draft_bar;
+pub(super) mod history;
+pub(super) mod hud;
+pub(super) mod menus;
+pub(super) mod notices;
+pub(super) mod problems;
+pub(super) mod status_bar;
+pub(super) mod toolbar;

@@ -1,0 +1,195 @@
+//! What floats over the top of the view: errors, damaged tiles, progress and confirmations.
+
+use std::time::Duration;
+
+use egui::{Align2, Area, Color32, Id, Order, ProgressBar, Rect, RichText, Ui, vec2};
+use lucide_icons::Icon;
+
+use super::problems;
+use crate::check::Problem;
+use crate::editor::{Notice, OpenMap};
+use crate::ui::{theme, widgets};
+
+const CONFIRMATION_SECONDS: f64 = 3.0;
+const LETTERS_PER_SECOND: f64 = 16.0;
+/// Work that is over sooner needs no word.
+const PATIENCE_SECONDS: f64 = 0.4;
+const WIDEST: f32 = 560.0;
+const NARROWEST: f32 = 400.0;
+
+#[derive(Default)]
+pub(crate) struct Notices {
+    /// The latest, and when it came.
+    current: Option<(Notice, f64)>,
+    busy_since: Option<f64>,
+    is_playing: bool,
+    /// The problems with files that the user has closed.
+    dismissed: Vec<String>,
+    dismissed_damage: Vec<String>,
+    pub problems_are_open: bool,
+}
+
+impl Notices {
+    /// An error of the editor has no bearing on a play-test, nor the reverse.
+    pub fn follow_play(&mut self, is_playing: bool) {
+        if std::mem::replace(&mut self.is_playing, is_playing) != is_playing {
+            self.current = None;
+        }
+    }
+
+    pub fn shows_failure(&self) -> bool {
+        matches!(self.current, Some((Notice::Failed { .. }, _)))
+    }
+
+    pub fn show(
+        &mut self,
+        ctx: &egui::Context,
+        view: Rect,
+        problems: &[String],
+        awaits_merge: bool,
+        map: &mut OpenMap,
+    ) {
+        let now = ctx.time();
+        for notice in &map.notices {
+            match notice {
+                Notice::Done(text) => log::info!("{text}"),
+                Notice::Failed { doing, cause } => log::warn!("{doing}: {cause}"),
+            }
+        }
+        self.current = map.notices.drain(..).next_back().map(|notice| (notice, now)).or(self.current.take());
+        self.current.take_if(|(notice, since)| {
+            matches!(notice, Notice::Done(text) if now - *since > CONFIRMATION_SECONDS.max(text.len() as f64 / LETTERS_PER_SECOND))
+        });
+        self.busy_since = map.long_work().map(|_| self.busy_since.unwrap_or(now));
+        if self.busy_since.is_some()
+            || !map.jobs.is_empty()
+            || matches!(self.current, Some((Notice::Done(_), _)))
+        {
+            ctx.request_repaint_after(Duration::from_secs_f64(PATIENCE_SECONDS / 2.0));
+        }
+        let beside_problems = view.with_min_x(view.left() + problems::WIDTH + 30.0);
+        let view = if self.problems_are_open && beside_problems.width() > NARROWEST {
+            beside_problems
+        } else {
+            view
+        };
+        // Over the panels that float, and over a dialog, but under a menu.
+        let has_dialog = ctx.memory(|memory| memory.top_modal_layer().is_some());
+        let place = |name: &str, row: f32| {
+            Area::new(Id::unique(name))
+                .order(if has_dialog { Order::Tooltip } else { Order::Foreground })
+                .pivot(Align2::CENTER_TOP)
+                .fixed_pos(view.center_top() + vec2(0.0, 14.0 + row))
+                .fade_in(false)
+        };
+        let width = WIDEST.min(view.width() - 60.0);
+        let mut row = 0.0;
+        let mut card = |name: &str, contents: &mut dyn FnMut(&mut Ui)| {
+            let shown =
+                place(name, row).show(ctx, |ui| theme::card().show(ui, |ui| ui.horizontal_top(contents)));
+            row += shown.response.rect.height() + theme::GAP;
+        };
+        match self.current.clone() {
+            Some((Notice::Done(text), _)) => card("done", &mut |ui| {
+                ui.label(widgets::icon(Icon::Check, 16.0).color(theme::SUCCESS));
+                let font = egui::TextStyle::Body.resolve(ui.style());
+                let lines = ui.painter().layout(text.clone(), font, ui.visuals().text_color(), width - 60.0);
+                ui.label(lines);
+            }),
+            Some((Notice::Failed { doing, cause }, _)) => card("failed", &mut |ui| {
+                warning(ui, doing, &cause, width);
+                if widgets::action(ui, Icon::X, "Dismiss") {
+                    self.current = None;
+                }
+            }),
+            None => {}
+        }
+        let damage: Vec<String> = map.shown().all_damage().map(ToString::to_string).collect();
+        // Files that only wait to be merged are not damaged.
+        if let Some(first) = damage.first().filter(|_| !awaits_merge) {
+            let title = match damage.len() {
+                1 => "The striped tile cannot be read; its file is left as it is".to_owned(),
+                count => {
+                    format!("The {count} striped tiles cannot be read; their files are left as they are")
+                }
+            };
+            card("damage", &mut |ui| warning(ui, &title, first, width));
+        }
+        let damaged = &map.contents().damaged;
+        let causes = Vec::from_iter(damaged.iter().map(|(part, damage)| {
+            format!("{}: {}", part.name(), Problem::unreadable(part.name(), &damage.cause).message)
+        }));
+        // The list of problems has the same, with its buttons.
+        if self.problems_are_open {
+            self.dismissed_damage.clone_from(&causes);
+        }
+        if causes.iter().any(|cause| !self.dismissed_damage.contains(cause)) && !self.shows_failure() {
+            card("damaged files", &mut |ui| {
+                let title = match causes.len() {
+                    1 => "A file is damaged, and is left as it is. Mend it, or replace it under Problems",
+                    _ => {
+                        "Some files are damaged, and are left as they are. Mend or replace them under Problems"
+                    }
+                };
+                warning(ui, title, &causes.join("\n"), width);
+                if widgets::action(ui, Icon::X, "Close this warning") {
+                    self.dismissed_damage.clone_from(&causes);
+                }
+            });
+        }
+        if !problems.is_empty() && !awaits_merge && !self.problems_are_open && self.dismissed != problems {
+            card("images", &mut |ui| {
+                let listed = problems.iter().take(4).cloned().collect::<Vec<_>>().join("\n");
+                warning(
+                    ui,
+                    "Some files cannot be read. The map still saves whole; importing an image or a model again mends it",
+                    &listed,
+                    width,
+                );
+                if widgets::action(ui, Icon::X, "Close") {
+                    self.dismissed = problems.to_vec();
+                }
+            });
+        }
+        if ctx.input(|input| !input.raw.hovered_files.is_empty()) {
+            card("drop", &mut |ui| {
+                drop(
+                    ui.add(
+                        egui::Label::new("Drop a heightmap, a material's images or a glTF model").extend(),
+                    ),
+                )
+            });
+        }
+        if let Some((doing, share)) =
+            map.long_work().filter(|_| self.busy_since.is_some_and(|since| now - since > PATIENCE_SECONDS))
+        {
+            card("work", &mut |ui| {
+                ui.add(egui::Label::new(format!("{doing}…")).extend());
+                let Some(share) = share else { return drop(ui.spinner()) };
+                ui.add(ProgressBar::new(share).desired_width(180.0).show_percentage());
+                if ui.button("Stop").on_hover_text("Leave the map as it was").clicked() {
+                    map.cancel_long_work();
+                }
+            });
+        }
+        for (number, job) in map.jobs.iter().enumerate() {
+            card(&format!("job {number}"), &mut |ui| {
+                ui.add(egui::Label::new(format!("{}…", job.doing())).extend())
+                    .on_hover_text("It has the map as it was when it began, so you can go on working");
+                ui.add(ProgressBar::new(job.monitor.share()).desired_width(180.0).show_percentage());
+                if ui.button("Stop").on_hover_text("The map stays as it is").clicked() {
+                    job.monitor.cancel();
+                }
+            });
+        }
+    }
+}
+
+fn warning(ui: &mut Ui, title: &str, cause: &str, width: f32) {
+    ui.label(widgets::icon(Icon::TriangleAlert, 17.0).color(theme::DANGER));
+    ui.vertical(|ui| {
+        ui.set_width(width - 80.0);
+        ui.label(RichText::new(title).color(Color32::WHITE));
+        ui.add(egui::Label::new(RichText::new(cause).weak()).wrap().selectable(true));
+    });
+}

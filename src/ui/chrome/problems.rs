@@ -1,0 +1,161 @@
+//! The list of the map's problems, in which a click flies to any of them.
+
+use egui::{
+    Align2, Area, Color32, Id, Label, ProgressBar, Rect, RichText, ScrollArea, Sense, Ui, UiBuilder, vec2,
+};
+use lucide_icons::Icon;
+
+use crate::check::{Cure, Problem, Severity, counted};
+use crate::edit::Side;
+use crate::editor::{Command, Editor, Request};
+use crate::ui::theme::{self, ROW};
+use crate::ui::widgets;
+
+pub(crate) const WIDTH: f32 = 340.0;
+/// More than these would only slow the frame; they come up as others are mended.
+const MOST_ROWS: usize = 200;
+
+pub(crate) fn badge(problem: &Problem) -> (Icon, Color32) {
+    match (&problem.cure, problem.severity) {
+        (Some(Cure::Choose(..) | Cure::Merge), _) => (Icon::GitMerge, theme::CONFLICT),
+        (_, Severity::Error) => (Icon::CircleX, theme::DANGER),
+        (_, Severity::Warning) => (Icon::TriangleAlert, theme::CAUTION),
+    }
+}
+
+pub(crate) fn sentence(problem: &Problem) -> String {
+    let text = if problem.cure == Some(Cure::Merge) {
+        "not yet marked resolved in version control"
+    } else {
+        &problem.summary
+    };
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+pub(crate) fn tally(problems: &[Problem]) -> String {
+    let count = |is_it: &dyn Fn(&Problem) -> bool| problems.iter().filter(|problem| is_it(problem)).count();
+    let conflicts = count(&Problem::is_conflict);
+    let kinds = [
+        (conflicts, "conflict"),
+        (count(&|problem| problem.severity == Severity::Error) - conflicts, "error"),
+        (count(&|problem| problem.severity == Severity::Warning), "warning"),
+    ];
+    Vec::from_iter(kinds.into_iter().filter(|kind| kind.0 > 0).map(|(count, noun)| counted(count, noun)))
+        .join(", ")
+}
+
+pub(crate) fn show(ctx: &egui::Context, view: Rect, editor: &mut Editor, commands: &mut Vec<Command>) {
+    if !editor.shows_problems {
+        return;
+    }
+    let place = Area::new(Id::unique("problems"))
+        .pivot(Align2::LEFT_TOP)
+        .fixed_pos(view.left_top() + vec2(10.0, 10.0));
+    place.fade_in(false).show(ctx, |ui| {
+        theme::card().inner_margin(10).show(ui, |ui| {
+            ui.set_width(WIDTH);
+            ui.horizontal(|ui| {
+                widgets::caption(ui, "Problems");
+                ui.label(RichText::new(tally(&editor.findings().problems)).size(12.5));
+                widgets::from_right(ui, |ui| {
+                    ui.spacing_mut().item_spacing.x = 3.0;
+                    editor.shows_problems = !widgets::action(ui, Icon::X, "Close the problems");
+                    commands.extend(
+                        widgets::action(ui, Icon::Gauge, "Set the map's budgets").then_some(Command::Budgets),
+                    );
+                });
+            });
+            list(ui, (view.height() - 220.0).clamp(4.0 * ROW, 18.0 * ROW), editor);
+        });
+    });
+}
+
+fn list(ui: &mut Ui, most_height: f32, editor: &mut Editor) {
+    let findings = editor.findings();
+    let (problems, hidden) = (
+        Vec::from_iter(findings.problems.iter().take(MOST_ROWS).cloned()),
+        findings.problems.len().saturating_sub(MOST_ROWS),
+    );
+    if findings.share < 1.0 {
+        ui.add(ProgressBar::new(findings.share).desired_height(4.0));
+        ui.weak("Checking the whole map…");
+    } else if problems.is_empty() {
+        ui.horizontal(|ui| {
+            ui.label(widgets::icon(Icon::CircleCheck, 16.0).color(theme::SUCCESS));
+            ui.label("Nothing is wrong with this map");
+        });
+    }
+    ScrollArea::vertical().max_height(most_height).min_scrolled_height(most_height).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        for (index, problem) in problems.iter().enumerate() {
+            ui.push_id(index, |ui| row(ui, problem, editor));
+        }
+        if hidden > 0 {
+            ui.weak(format!("and {hidden} more"));
+        }
+    });
+    if editor.conflicts().nth(1).is_some() {
+        let sides = [
+            (Side::Ours, "Take All of Ours", "Settle every conflict in our favour"),
+            (Side::Theirs, "Take All of Theirs", "Settle every conflict in their favour"),
+        ];
+        widgets::actions(ui, &sides).into_iter().for_each(|side| editor.take_everywhere(side));
+    }
+}
+
+fn row(ui: &mut Ui, problem: &Problem, editor: &mut Editor) {
+    let ((icon, colour), text) = (badge(problem), sentence(problem));
+    let is_chosen = editor.chosen_conflict().is_some_and(|(_, chosen)| chosen == problem);
+    let whole = ui.scope_builder(UiBuilder::new().sense(Sense::click()), |ui| {
+        let fill = match (is_chosen, ui.response().hovered() && problem.at.is_some()) {
+            (true, _) => theme::ACCENT_FILL,
+            (_, true) => theme::CONTROL,
+            _ => theme::PANEL,
+        };
+        theme::panel(fill, 6, 4).corner_radius(theme::RADIUS).show(ui, |ui| {
+            ui.horizontal_top(|ui| {
+                ui.label(widgets::icon(icon, 15.0).color(colour));
+                ui.vertical(|ui| {
+                    ui.add(Label::new(&text).wrap());
+                    widgets::from_right(ui, |ui| {
+                        let cure = match &problem.cure {
+                            Some(Cure::Edit(name, _)) => Some((*name, "Undo takes it back")),
+                            Some(Cure::Choose(..)) => {
+                                Some(("Choose…", "Flip between ours and theirs, and take either"))
+                            }
+                            Some(Cure::Merge) => Some((
+                                "Merge",
+                                "Merge what version control has left, and mark what is clean as resolved",
+                            )),
+                            Some(Cure::Accept) => {
+                                Some(("Take It as It Is", "Go on without the rest of that save"))
+                            }
+                            None => None,
+                        };
+                        if cure.is_some_and(|(name, tip)| ui.button(name).on_hover_text(tip).clicked()) {
+                            editor.cure(problem);
+                        }
+                        let tip = "Bring it back from version control's history";
+                        if problem.is_restorable && ui.button("Restore").on_hover_text(tip).clicked() {
+                            editor.map.send(Request::ResolveVersionControl);
+                        }
+                        let place = problem
+                            .at
+                            .map(|at| format!("  ·  {:.0}, {:.0} m", at.x, at.y))
+                            .unwrap_or_default();
+                        ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+                            ui.add(
+                                Label::new(RichText::new(format!("{}{place}", problem.file)).small().weak())
+                                    .truncate(),
+                            );
+                        });
+                    });
+                });
+            });
+        });
+    });
+    if whole.response.clicked() {
+        editor.show_problem(problem);
+    }
+}

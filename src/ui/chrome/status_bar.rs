@@ -1,0 +1,37 @@
+//! The status line: what the mouse does now, and what lies under it.
+
+use egui::{Align, Layout, RichText, Ui};
+
+use crate::editor::Editor;
+use crate::ui::{keys, theme, widgets};
+
+/// The widest that a hint is likely to be.
+const HINT_WIDTH: f32 = 110.0;
+
+pub(crate) fn show(ui: &mut Ui, editor: &Editor) {
+    widgets::from_right(ui, |ui| {
+        for (index, fact) in editor.readout().into_iter().flatten().rev().enumerate() {
+            if index > 0 {
+                ui.separator();
+            }
+            ui.label(RichText::new(fact).size(12.5));
+        }
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            ui.spacing_mut().item_spacing.x = 5.0;
+            for (control, does) in editor.hints() {
+                if ui.available_width() < HINT_WIDTH {
+                    break;
+                }
+                let caps =
+                    control.split(' ').map(|key| keys::in_place_of(ui.ctx(), key, editor.play.is_some()));
+                let caps = Vec::from_iter(caps).join(" ");
+                if caps.trim().is_empty() {
+                    continue;
+                }
+                widgets::key_cap(ui, &caps);
+                ui.label(RichText::new(does).size(12.5).weak());
+                ui.add_space(theme::GAP);
+            }
+        });
+    });
+}

@@ -1,0 +1,177 @@
+//! Baking in the window: its dialog, the bar that flips between live and baked land, and the Walk tool's panel.
+
+use egui::{Align2, Area, Id, ProgressBar, Rect, RichText, Ui, vec2};
+use lucide_icons::Icon;
+
+use crate::bake::{Baker, Settings};
+use crate::check::counted;
+use crate::editor::{ALLOW_CONFLICTS, Command, Editor, Trip};
+use crate::nav::Agent;
+use crate::render::Work;
+use crate::ui::commands::Buttons;
+use crate::ui::tools::scene;
+use crate::ui::widgets::number::Number;
+use crate::ui::{keys, theme, widgets};
+
+const DIALOG_WIDTH: f32 = 380.0;
+
+fn max_error() -> Number<'static> {
+    Number::length("Error", 0.01..=5.0, "How far the mesh may lie above or below any sample").decimals(2)
+}
+
+fn agent_fields(ui: &mut Ui, agent: &mut Agent, show: impl Fn(&Number, &mut Ui, &mut f32) -> bool) {
+    let fields = [
+        ("Radius", Agent::RADIUS, "What it keeps from every obstacle", &mut agent.radius),
+        ("Height", Agent::HEIGHT, "The headroom that it needs under a prop", &mut agent.height),
+        (
+            "Step height",
+            Agent::STEP_HEIGHT,
+            "The highest kerb or stair that it takes",
+            &mut agent.step_height,
+        ),
+    ];
+    for (name, range, tip, value) in fields {
+        show(&Number::length(name, range, tip).decimals(2), ui, value);
+    }
+}
+
+/// Returns whether a bake or an export may go on, as far as the editor knows of conflicts.
+pub(super) fn allow_conflicts(ui: &mut Ui, conflicts: usize, allows: &mut bool) -> bool {
+    if conflicts > 0 {
+        ui.colored_label(theme::CONFLICT, format!("A merge has left {}", counted(conflicts, "conflict")));
+    }
+    ui.checkbox(allows, ALLOW_CONFLICTS).on_hover_text("The result then has the map as you see it");
+    conflicts == 0 || *allows
+}
+
+/// Returns whether to go on, once that is chosen.
+pub(crate) fn dialog(ctx: &egui::Context, editor: &mut Editor) -> Option<bool> {
+    let (Settings { sun, agent, .. }, tiles) =
+        (Settings::usual(editor.map.settled()), editor.map.settled().grid().size.element_product());
+    let (conflicts, options) = (editor.conflicts().count(), &mut editor.bake);
+    let ([bake, cancel], escaped) = widgets::dialog(ctx, "Bake", DIALOG_WIDTH, |ui| {
+        ui.weak(format!("What a game ships, for {}. In a folder that has been baked into before, only what has changed is made again.", counted(tiles as usize, "tile")));
+        let titles = [
+            ("Meshes", "Three levels of detail, as .glb"),
+            ("Lightmaps", "Sun, sky and lava glow"),
+            ("Navigation", "Where an agent can walk"),
+        ];
+        for (baker, (title, tip)) in Baker::ALL.into_iter().zip(titles) {
+            ui.separator();
+            let mut is_on = options.bakers.contains(&baker);
+            if ui.checkbox(&mut is_on, title).on_hover_text(tip).changed() {
+                options.bakers.retain(|&other| other != baker);
+                options.bakers.extend(is_on.then_some(baker));
+            }
+            ui.add_enabled_ui(is_on, |ui| match baker {
+                Baker::Mesh => _ = max_error().row(ui, &mut options.max_error),
+                Baker::Light => {
+                    _ = ui.weak(format!(
+                        "The map's sun, at {:.0}° and {:.0}° high. The Scene tool moves it.",
+                        sun.azimuth, sun.elevation
+                    ))
+                }
+                Baker::Nav => {
+                    agent_fields(ui, &mut options.agent, |number, ui, value| number.row(ui, value));
+                    ui.weak(format!(
+                        "The map's slope limit, {:.0}°. The Walk tool sets it.",
+                        agent.slope_limit
+                    ));
+                }
+            });
+        }
+        ui.separator();
+        let may_go_on = allow_conflicts(ui, conflicts, &mut options.allows_conflicts);
+        ui.add_space(4.0);
+        let is_ready = may_go_on && !options.bakers.is_empty();
+        widgets::from_right(ui, |ui| {
+            let bake = ui.add_enabled_ui(is_ready, |ui| widgets::default_button(ui, "Choose a Folder…"));
+            [bake.inner, ui.button("Cancel").clicked()]
+        })
+    });
+    (bake || cancel || escaped).then_some(bake)
+}
+
+fn in_words(Work { triangles, draws }: Work) -> String {
+    let digits = triangles.to_string();
+    let groups = Vec::from_iter(digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy));
+    format!("{} triangles, {}", groups.join(","), counted(draws, "draw"))
+}
+
+/// `work` is that of the live land in view, and of the baked.
+pub(crate) fn bar(
+    ctx: &egui::Context,
+    view: Rect,
+    editor: &mut Editor,
+    work: Option<[Work; 2]>,
+    commands: &mut Vec<Command>,
+) {
+    let Some(is_baked) = editor.shows_baked else { return };
+    let place = Area::new(Id::unique("baked"))
+        .fixed_pos(view.right_bottom() - vec2(12.0, 14.0))
+        .pivot(Align2::RIGHT_BOTTOM);
+    place.fade_in(false).show(ctx, |ui| {
+        theme::card().inner_margin(egui::Margin::symmetric(12, 9)).show(ui, |ui| {
+            ui.set_width(280.0);
+            ui.horizontal(|ui| {
+                ui.label("Baked land");
+                widgets::from_right(ui, |ui| {
+                    let close = widgets::icon_button(ui, Icon::X, "Close the baked land", false);
+                    commands.extend(
+                        close
+                            .on_hover_text(keys::tip(ctx, "Close", &[Command::ShowBaked]))
+                            .clicked()
+                            .then_some(Command::ShowBaked),
+                    );
+                });
+            });
+            let tip = keys::tip(ctx, "Flip between the two", &[Command::FlipBaked]);
+            if widgets::choice(ui, &mut { is_baked }, &[(false, "Live", &tip), (true, "Baked", &tip)]) {
+                commands.push(Command::FlipBaked);
+            }
+            match (editor.baking_share(), work) {
+                (Some(share), _) => {
+                    _ = ui
+                        .add(ProgressBar::new(share).text("Baking the land in view").fill(theme::ACCENT_FILL))
+                }
+                (None, Some(work)) => {
+                    for (name, work, is_shown) in [("Live", work[0], !is_baked), ("Baked", work[1], is_baked)]
+                    {
+                        let text = RichText::new(in_words(work));
+                        widgets::labelled(ui, name, |ui| ui.label(if is_shown { text } else { text.weak() }));
+                    }
+                }
+                (None, None) => _ = ui.weak("Live, until the edit is done"),
+            }
+            max_error().row(ui, &mut editor.bake.max_error);
+        });
+    });
+}
+
+pub(crate) fn walk(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
+    widgets::section(ui, "Route");
+    match (editor.walking_problem(), editor.trip().zip(editor.span())) {
+        (Some(problem), _) => _ = ui.colored_label(theme::DANGER, problem.to_string()),
+        _ if editor.is_finding_ways() => _ = ui.weak("Finding the walkable ground…"),
+        (_, None) => _ = ui.weak("Click where it starts, and where it ends."),
+        (_, Some((Trip::Barred(cause), _))) => {
+            _ = ui.colored_label(theme::DANGER, format!("There is none: {cause}."))
+        }
+        (_, Some((Trip::Found(route), span))) => {
+            let figures = [
+                ("Length", format!("{:.1} m", route.length())),
+                ("Straight", format!("{:.1} m", span.length())),
+                ("Bends", (route.points().len() - 2).to_string()),
+            ];
+            figures
+                .into_iter()
+                .for_each(|(name, figure)| _ = widgets::labelled(ui, name, |ui| ui.label(figure)));
+        }
+    }
+    widgets::section(ui, "Agent");
+    agent_fields(ui, &mut editor.bake.agent, |number, ui, value| number.slider(ui, value));
+    widgets::section(ui, "Saved with the map");
+    scene::slope_limit(ui, editor);
+    ui.add_space(theme::GAP);
+    Buttons { editor, commands }.row(ui, &[(Command::Bake, "Bake…", "Write the navigation data for a game")]);
+}

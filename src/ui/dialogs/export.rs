@@ -1,0 +1,155 @@
+//! Choosing what to export, and showing what to type in afterwards.
+
+use std::path::Path;
+
+use egui::{RichText, Ui};
+
+use super::bake;
+use crate::check::counted;
+use crate::editor::OpenMap;
+use crate::export::{Exported, Target};
+use crate::lava::Area;
+use crate::ui::widgets::number::Number;
+use crate::ui::{theme, widgets};
+
+const WIDTH: f32 = 420.0;
+const REPORT_WIDTH: f32 = 760.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct ExportForm {
+    pub target: Target,
+    pub area: Option<Area>,
+    pub allows_conflicts: bool,
+}
+
+impl Default for ExportForm {
+    fn default() -> Self {
+        Self { target: Target::Unity, area: None, allows_conflicts: false }
+    }
+}
+
+pub(crate) fn name_of(target: Target) -> &'static str {
+    match target {
+        Target::Unity => "Unity",
+        Target::Unreal => "Unreal",
+        Target::Godot => "Godot",
+        Target::Geotiff => "GeoTIFF",
+        Target::Gltf => "glTF",
+        Target::Lava => "lava kit",
+    }
+}
+
+const TARGETS: [(Target, &str); 5] = [
+    (Target::Unity, "RAW heights and splat maps for a Terrain"),
+    (Target::Unreal, "PNG heights and layers for a Landscape"),
+    (Target::Godot, "EXR heights and a control map for Terrain3D"),
+    (Target::Gltf, "One scene of the baked land, for Blender or any engine"),
+    (Target::Geotiff, "Heights alone, in metres, for GIS tools and terrain generators"),
+];
+
+impl ExportForm {
+    /// Returns whether to go on, once that is chosen.
+    pub fn show(&mut self, ctx: &egui::Context, map: &OpenMap, conflicts: usize) -> Option<bool> {
+        let whole = map.settled().grid().area();
+        let ([export, cancel], escaped) = widgets::dialog(ctx, "Export", WIDTH, |ui| {
+            widgets::choice(
+                ui,
+                &mut self.target,
+                &TARGETS.map(|(target, what)| (target, name_of(target), what)),
+            );
+            let what = TARGETS.iter().find(|(target, _)| *target == self.target).map_or("", |(_, what)| what);
+            let rest = match self.target {
+                Target::Geotiff => "It holds no paint, underside, props or lava.",
+                Target::Gltf => "It has colours, holes, undersides, props and lava, in whole tiles.",
+                _ => "Holes, textures, props and lava go with it; the underside does not.",
+            };
+            ui.weak(format!("{what}.\n{rest}"));
+            widgets::section(ui, "Part");
+            self.area_fields(ui, whole, map.area().map(|area| area.area()));
+            let size = self
+                .area
+                .unwrap_or(whole)
+                .overlap(whole)
+                .map(Area::size)
+                .filter(|size| size.min_element() > 0.0);
+            match size {
+                Some(size) => ui.weak(format!("{:.0} × {:.0} m", size.x, size.y)),
+                None => ui.colored_label(theme::DANGER, "That area holds none of the map"),
+            };
+            ui.separator();
+            self.footer(ui, conflicts, size.is_some())
+        });
+        (export || cancel || escaped).then_some(export)
+    }
+
+    /// As [`Self::show`]. A lava kit has no options, so only a conflict needs a dialog.
+    pub fn show_for_kit(&mut self, ctx: &egui::Context, conflicts: usize) -> Option<bool> {
+        if conflicts == 0 {
+            return Some(true);
+        }
+        let ([export, cancel], escaped) =
+            widgets::dialog(ctx, "Export Lava Kit", WIDTH, |ui| self.footer(ui, conflicts, true));
+        (export || cancel || escaped).then_some(export)
+    }
+
+    /// Returns whether its buttons, to go on and to cancel, are clicked.
+    fn footer(&mut self, ui: &mut Ui, conflicts: usize, is_valid: bool) -> [bool; 2] {
+        let may_go_on = bake::allow_conflicts(ui, conflicts, &mut self.allows_conflicts);
+        ui.add_space(4.0);
+        widgets::from_right(ui, |ui| {
+            let export = ui
+                .add_enabled_ui(may_go_on && is_valid, |ui| widgets::default_button(ui, "Choose a Folder…"));
+            [export.inner, ui.button("Cancel").clicked()]
+        })
+    }
+
+    fn area_fields(&mut self, ui: &mut Ui, whole: Area, work_area: Option<Area>) {
+        let mut is_part = self.area.is_some();
+        let parts = [
+            (false, "The Whole Map", "Tiled, if it is too large for one terrain"),
+            (true, "An Area", "It starts as the work area, if one is set"),
+        ];
+        if widgets::choice(ui, &mut is_part, &parts) {
+            self.area = is_part.then_some(work_area.unwrap_or(whole));
+        }
+        let Some(Area { min, max }) = &mut self.area else { return };
+        for (name, edge) in
+            [("West", &mut min.x), ("East", &mut max.x), ("South", &mut min.y), ("North", &mut max.y)]
+        {
+            widgets::labelled(ui, name, |ui| {
+                Number::whole(name, " m", -1e5..=1e5, "An edge of the area").precise_field(ui, edge)
+            });
+        }
+    }
+}
+
+/// Returns whether it is closed.
+pub(crate) fn report(ctx: &egui::Context, folder: &Path, exported: &Exported) -> bool {
+    let width = if exported.guide.is_some() { REPORT_WIDTH } else { WIDTH };
+    let (done, escaped) = widgets::dialog(ctx, "Exported", width, |ui| {
+        ui.weak(format!("Wrote {} in {}", counted(exported.files.len(), "file"), folder.display()));
+        let Some(guide) = &exported.guide else {
+            exported.notes.iter().for_each(|note| drop(ui.label(note)));
+            return widgets::from_right(ui, |ui| widgets::default_button(ui, "Done"));
+        };
+        let tallest = (ctx.content_rect().height() - 240.0).max(160.0);
+        theme::panel(theme::FIELD, 12, 10).corner_radius(theme::RADIUS).show(ui, |ui| {
+            egui::ScrollArea::vertical()
+                .max_height(tallest)
+                .min_scrolled_height(tallest)
+                .auto_shrink([false, true])
+                .show(ui, |ui| {
+                    ui.add(egui::Label::new(RichText::new(guide.trim_end()).size(12.5)).selectable(true));
+                });
+        });
+        ui.add_space(4.0);
+        widgets::from_right(ui, |ui| {
+            let done = widgets::default_button(ui, "Done");
+            if ui.button("Copy").on_hover_text("This text is also in the folder, as import.txt").clicked() {
+                ctx.copy_text(guide.clone());
+            }
+            done
+        })
+    });
+    done || escaped
+}

@@ -1,0 +1,236 @@
+//! The choices of an import.
+
+use clap::ValueEnum;
+use egui::{ComboBox, Ui};
+use lucide_icons::Icon;
+
+use crate::edit::ImportLand;
+use crate::editor::{ImportDraft, WeightMap};
+use crate::formats::heightmap::{Encoding, Relief, mosaic};
+use crate::formats::raster::{ByteOrder, MAX_SIDE, Unit};
+use crate::ui::theme::ROW;
+use crate::ui::widgets::number::Number;
+use crate::ui::widgets::{self, material_menu};
+use crate::world::{Materials, Step};
+
+const AUTOMATIC: &str = "Automatic";
+
+/// A row whose value is `shown` until the user gives another.
+fn given(ui: &mut Ui, number: &Number, shown: f64) -> Option<f64> {
+    let mut value = shown;
+    widgets::labelled(ui, number.name(), |ui| number.precise_field(ui, &mut value)).then_some(value)
+}
+
+/// A row with a menu, which shows `shown` until the user takes one of the `items`.
+fn menu<T>(
+    ui: &mut Ui,
+    [name, tip]: [&str; 2],
+    shown: &str,
+    items: impl Iterator<Item = (T, String)>,
+) -> Option<T> {
+    const WIDTH: f32 = 170.0;
+    let mut taken = None;
+    widgets::labelled(ui, name, |ui| {
+        let menu = ComboBox::from_id_salt(name).width(WIDTH).truncate().selected_text(shown);
+        let listed = ui.allocate_ui(egui::vec2(WIDTH, ROW), |ui| {
+            menu.show_ui(ui, |ui| {
+                for (item, text) in items {
+                    if ui.selectable_label(text == shown, &text).clicked() && text != shown {
+                        taken = Some(item);
+                    }
+                }
+            })
+        });
+        listed.inner.response.accessible_name(format!("{name} menu")).on_hover_text(tip);
+    });
+    taken
+}
+
+/// How the file's bytes are read.
+pub(super) fn file(ui: &mut Ui, draft: &mut ImportDraft) {
+    let is_raw = draft.raw_layouts.is_some();
+    if is_raw {
+        let found =
+            draft.heightmap().map_or([1024; 2], |heightmap| heightmap.samples().as_uvec2().to_array());
+        let size = draft.import.raw_size.map_or(found, Into::into);
+        let layouts =
+            Vec::from_iter(
+                draft.raw_layouts.iter().flatten().map(|layout| {
+                    (layout.size.as_uvec2().to_array(), layout.to_string().replace('x', " × "))
+                }),
+            );
+        let is_read = draft.heightmap().is_some();
+        let shown =
+            layouts.iter().find(|(own, _)| is_read && *own == size).map_or("Choose…", |(_, text)| text);
+        let words = ["Size", "Those that fit the file's length, the likeliest of each depth first"];
+        if let Some(size) = menu(ui, words, shown, layouts.iter().cloned()) {
+            draft.import.raw_size = Some(size.into());
+        }
+        for (axis, name) in ["Samples in a row", "Rows"].into_iter().enumerate() {
+            let number = Number::whole(name, "", 2.0..=MAX_SIDE as f32, "A RAW file does not say");
+            if let Some(samples) = given(ui, &number, size[axis].into()) {
+                draft.set_raw_side(size, axis, samples.round() as u32);
+            }
+        }
+    }
+    let (heightmap, import) = (draft.heightmap().cloned(), &mut draft.import);
+    if draft.bands.len() > 1 {
+        let bands = draft.bands.iter().map(|band| (Some(band.clone()), band.clone()));
+        let items = [(None, AUTOMATIC.into())].into_iter().chain(bands);
+        let shown = import.band.clone().unwrap_or(AUTOMATIC.into());
+        if let Some(band) = menu(ui, ["Band", "The band or channel that holds its heights"], &shown, items) {
+            // What was set for one band does not suit another.
+            (import.band, import.encoding, import.no_data) = (band, None, None);
+            (import.heights, import.vertical_unit) = (None, None);
+        }
+    }
+    let known = import.byte_order.or(heightmap.as_ref().and_then(|heightmap| heightmap.assumed_order()));
+    if let Some(mut order) = known.or(is_raw.then_some(ByteOrder::Little)) {
+        let orders = [
+            (ByteOrder::Little, "Little-endian", "As Windows tools write"),
+            (ByteOrder::Big, "Big-endian", "As Mac tools write"),
+        ];
+        if widgets::choice(ui, &mut order, &orders) {
+            import.byte_order = Some(order);
+        }
+    }
+    if import.encoding.is_some() || heightmap.as_ref().is_some_and(|heightmap| heightmap.is_colour) {
+        let choice = |encoding: Encoding, tip| (Some(encoding), encoding.name(), tip);
+        let encodings = [
+            (None, "Guess", "By the heights that its colours would give"),
+            choice(Encoding::Grey, "Brighter is higher"),
+            choice(Encoding::TerrainRgb, "As in Mapbox's tiles"),
+            choice(Encoding::Terrarium, "As in Mapzen's tiles"),
+        ];
+        widgets::choice(ui, &mut import.encoding, &encodings);
+    }
+    let likely_void = heightmap.as_ref().and_then(|heightmap| heightmap.likely_void);
+    if let Some(code) = import.no_data.or(likely_void.map(f64::from)) {
+        let mut is_void = import.no_data.is_some();
+        ui.checkbox(&mut is_void, format!("Fill {} as voids", code as f32))
+            .on_hover_text("From the land round them");
+        import.no_data = is_void.then_some(code);
+    }
+    if heightmap.is_some_and(|heightmap| heightmap.is_coarse) {
+        ui.checkbox(&mut import.smooth, "Smooth the steps")
+            .on_hover_text("No height moves by more than half a step");
+    }
+    if mosaic::place_in_set(&super::name_of(import.file.as_ref())).is_some() {
+        ui.checkbox(&mut import.alone, "This tile alone").on_hover_text("Without the rest of its set");
+    }
+    ui.checkbox(&mut import.flip_y, "Flip north and south")
+        .on_hover_text("For a file whose first row is south");
+}
+
+/// `step` is that of the map.
+pub(super) fn scale(ui: &mut Ui, draft: &mut ImportDraft, step: f64) {
+    let Some(heightmap) = draft.heightmap().cloned() else { return };
+    widgets::section(ui, "Size");
+    let import = &mut draft.import;
+    // Without the heights given, which may be out of range.
+    let plain = ImportLand { heights: None, level: None, ..import.clone() };
+    let found = plain.relief(step).map(|relief| (relief.cell.max_element(), relief.heights));
+    let (cell, assumed) = found.unwrap_or((import.cell.or(heightmap.cell()).unwrap_or(step), (0.0, 1.0)));
+    let range = *Relief::CELL.start() as f32..=*Relief::CELL.end() as f32;
+    let number = Number::length("Cell", range, "The metres from one of its samples to the next").decimals(2);
+    import.cell = given(ui, &number, cell).or(import.cell);
+
+    let own_text = match heightmap.unit() {
+        Some(unit) => unit.name(),
+        None if heightmap.own_range(None).is_some() => "The file's own",
+        None => "Black to white",
+    };
+    let others = Unit::value_variants().iter().filter(|&&unit| Some(unit) != heightmap.unit());
+    let units =
+        [(None, own_text.into())].into_iter().chain(others.map(|&unit| (Some(unit), unit.name().into())));
+    let shown = import.vertical_unit.map_or(own_text, Unit::name);
+    if let Some(unit) = menu(ui, ["Vertical unit", "What its heights are measured in"], shown, units) {
+        (import.vertical_unit, import.heights) = (unit, None);
+    }
+    let own = heightmap.own_range(import.vertical_unit);
+    let before = import.heights.or(own).unwrap_or(assumed);
+    let (mut low, mut high) = before;
+    let ends = match own {
+        Some(_) => [
+            ("Lowest", "Stretches it so that its lowest point is here"),
+            ("Highest", "Stretches it so that its highest point is here"),
+        ],
+        None => [("Black", "The height of code 0"), ("White", "The height of the largest code")],
+    };
+    for ((name, tip), end) in ends.into_iter().zip([&mut low, &mut high]) {
+        *end = given(ui, &Number::height(name, tip), *end).unwrap_or(*end);
+    }
+    if let Some((lowest, highest)) = own.filter(|(lowest, highest)| lowest < highest) {
+        // Scaled about the file's own zero, so that sea level stays.
+        let mut factor = ((high - low) / (highest - lowest)) as f32;
+        if Number::factor("Vertical scale", 0.001..=100.0, "Times the file's own heights")
+            .row(ui, &mut factor)
+        {
+            (low, high) = (lowest * f64::from(factor), highest * f64::from(factor));
+        }
+    }
+    if (low, high) != before {
+        import.heights = Some((low, high));
+    }
+    let mut level = import.level.map(|level| level as f32);
+    let number = Number::height("Lowest point", "Moves all of it up or down");
+    if number.optional(ui, "Put its lowest point at", &mut level, 0.0) {
+        import.level = level.map(f64::from);
+    }
+}
+
+pub(super) fn place(ui: &mut Ui, draft: &mut ImportDraft, mut step: Step) {
+    if draft.is_for_new_map {
+        let steps = [
+            (Step::Metre, "1 m samples", "For open worlds"),
+            (Step::HalfMetre, "0.5 m samples", "Finer, with four times the data"),
+        ];
+        if widgets::choice(ui, &mut step, &steps) {
+            draft.step = Some(step);
+        }
+        return;
+    }
+    let import = &mut draft.import;
+    for (name, at) in [("West edge", &mut import.at.x), ("South edge", &mut import.at.y)] {
+        *at = given(ui, &Number::whole(name, " m", -1e5..=1e5, "Or drag it in the picture"), *at)
+            .unwrap_or(*at);
+    }
+    let range = 0.0..=*ImportLand::FEATHER.end() as f32;
+    let number =
+        Number::whole("Feather", " m", range, "The width over which it fades into the land round it");
+    let feather = import.relief(step.metres()).map_or(0.0, |relief| import.feather(&relief));
+    import.feather = given(ui, &number, feather).or(import.feather);
+}
+
+/// Returns whether another weight map is wanted.
+pub(super) fn paint(ui: &mut Ui, draft: &mut ImportDraft, materials: &Materials) -> bool {
+    ui.checkbox(&mut draft.import.auto_paint, "Auto-paint by slope and height")
+        .on_hover_text("By the paint rules, under any weight maps");
+    let mut number = 0;
+    draft.weight_maps.retain_mut(|WeightMap { file, layers }| {
+        number += 1;
+        let name = super::name_of(file);
+        let row = ui.horizontal(|ui| {
+            widgets::from_right(ui, |ui| {
+                let is_removed =
+                    ui.small_button(widgets::icon(Icon::X, 12.0)).on_hover_text("Leave it out").clicked();
+                if let Some(Ok([Some(only)])) = layers.as_mut().map(|layers| layers.as_deref_mut()) {
+                    material_menu::show(ui, &format!("Weight map {number}"), only, materials);
+                }
+                let left = egui::Layout::left_to_right(egui::Align::Center);
+                ui.with_layout(left, |ui| ui.add(egui::Label::new(name).truncate()));
+                is_removed
+            })
+        });
+        let channels = layers.iter_mut().flatten().filter(|layers| layers.len() > 1).flatten();
+        for (key, channel) in channels.zip(["Red", "Green", "Blue", "Alpha"]) {
+            ui.push_id(number, |ui| {
+                material_menu::optional(ui, [channel, "Paint with this channel"], key, materials)
+            });
+        }
+        !row.inner
+    });
+    ui.button("Add Weight Maps…")
+        .on_hover_text("Masks, or images with a material in each channel. Or drop them here")
+        .clicked()
+}

@@ -1,0 +1,213 @@
+//! The dialog that shows what a heightmap would make, before anything changes.
+
+mod fields;
+mod preview;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use egui::{RichText, Ui};
+use lucide_icons::Icon;
+
+use crate::editor::{Editor, ImportDraft, Outcome, Request, WeightMap};
+use crate::error::Result;
+use crate::formats::heightmap::Relief;
+use crate::lava::Area;
+use crate::script::image_file;
+use crate::ui::{theme, widgets};
+use crate::world::Contents;
+use preview::{Preview, SIDE};
+
+const FIELDS_WIDTH: f32 = 310.0;
+
+pub(crate) enum Choice {
+    Import(Box<Request>),
+    /// The file is a texture after all.
+    AsMaterial(PathBuf),
+    AddWeightMaps,
+    Cancel,
+}
+
+pub(super) struct ImportDialog {
+    draft: ImportDraft,
+    preview: Preview,
+    /// Until it is read, a dropped picture may turn out to be a material.
+    may_be_material: bool,
+    /// Its level follows its place, until the user sets one.
+    rests_on_ground: bool,
+}
+
+fn name_of(file: &Path) -> String {
+    file.file_name().unwrap_or_default().to_string_lossy().into()
+}
+
+fn remark(ui: &mut Ui, icon: Icon, colour: egui::Color32, text: &str) {
+    ui.horizontal_top(|ui| {
+        ui.label(widgets::icon(icon, 14.0).color(colour));
+        ui.add(egui::Label::new(text).wrap());
+    });
+}
+
+impl ImportDialog {
+    pub fn new(ctx: &egui::Context, file: &Path, was_dropped: bool) -> Self {
+        let ctx = ctx.clone();
+        let draft = ImportDraft::new(file, Arc::new(move || ctx.request_repaint()));
+        Self { draft, preview: Preview::default(), may_be_material: was_dropped, rests_on_ground: false }
+    }
+
+    pub fn file(&self) -> &Path {
+        self.draft.import.file.as_ref()
+    }
+
+    pub fn shows_map(&self) -> bool {
+        !self.draft.is_for_new_map
+    }
+
+    pub fn add_weight_maps(&mut self, files: impl IntoIterator<Item = PathBuf>) {
+        self.draft.weight_maps.extend(files.into_iter().map(|file| WeightMap { file, layers: None }));
+    }
+
+    pub fn show(&mut self, ctx: &egui::Context, editor: &Editor) -> Option<Choice> {
+        let open = editor.map.settled();
+        self.draft.update(open);
+        if let Some(heightmap) = self.draft.heightmap()
+            && std::mem::take(&mut self.may_be_material)
+            && heightmap.is_picture
+        {
+            return Some(Choice::AsMaterial(self.file().into()));
+        }
+        let outcome = self.draft.outcome(open, editor.map.committed().ground());
+        let (choice, escaped) = widgets::dialog(ctx, "Import Heightmap", SIDE + FIELDS_WIDTH + 20.0, |ui| {
+            let columns = ui.horizontal_top(|ui| {
+                ui.vertical(|ui| self.picture(ui, &outcome, editor));
+                ui.add_space(8.0);
+                let tallest = (ctx.content_rect().height() - 190.0).max(200.0);
+                widgets::scrolled(ui, "fields", tallest, |ui| ui.vertical(|ui| self.fields(ui, editor)).inner)
+            });
+            ui.add_space(6.0);
+            ui.horizontal(|ui| self.buttons(ui, outcome.is_ok(), open)).inner.or(columns.inner)
+        });
+        choice.or(escaped.then_some(Choice::Cancel))
+    }
+
+    fn picture(&mut self, ui: &mut Ui, outcome: &Result<Outcome>, editor: &Editor) {
+        let open = editor.map.settled();
+        ui.set_width(SIDE);
+        // So that the dialog stays put as warnings come and go.
+        ui.set_min_height((SIDE + 140.0).min(ui.ctx().content_rect().height() - 130.0));
+        let side = SIDE.min(ui.ctx().content_rect().height() - 280.0);
+        let (frame, _) = ui.allocate_exact_size(egui::Vec2::splat(side), egui::Sense::hover());
+        ui.painter().rect_filled(frame, theme::RADIUS, theme::FIELD);
+        let (draft, mut moved_to) = (&self.draft, None);
+        ui.add(egui::Label::new(RichText::new(name_of(self.file())).strong()).truncate());
+        if let (Some(heightmap), Ok(relief)) =
+            (draft.heightmap(), draft.import.relief(draft.map_step(open).metres()))
+        {
+            self.preview.update(ui.ctx(), heightmap, &relief, draft.import.flip_y);
+            if draft.is_for_new_map {
+                let grid = outcome.as_ref().ok().map(|outcome| outcome.grid);
+                self.preview.show_alone(ui, frame, relief.extent(), grid);
+            } else {
+                let footprint = Area { min: draft.import.at, max: draft.import.at + relief.extent() };
+                let feather = draft.import.feather(&relief);
+                moved_to = self.preview.show_on_map(
+                    ui,
+                    frame,
+                    (footprint, feather),
+                    open.grid(),
+                    editor.panorama().chart.as_ref(),
+                );
+            }
+            facts(ui, &relief);
+        }
+        match (draft.progress(), outcome) {
+            (Some(share), _) => {
+                let bar = egui::Rect::from_center_size(frame.center(), egui::vec2(200.0, 6.0));
+                ui.place(bar, egui::ProgressBar::new(share).desired_height(bar.height()));
+                ui.ctx().request_repaint_after(Duration::from_millis(100));
+            }
+            (None, Ok(outcome)) => {
+                widgets::scrolled(ui, "notes", ui.ctx().content_rect().height() - side - 190.0, |ui| {
+                    outcome
+                        .notes
+                        .iter()
+                        .for_each(|note| remark(ui, Icon::TriangleAlert, theme::CAUTION, &note.text))
+                });
+            }
+            (None, Err(cause)) => {
+                let file = cause.file().map_or(String::new(), |file| name_of(file) + ": ");
+                let words = file + cause.cause_without_flags();
+                widgets::scrolled(ui, "refusal", ui.ctx().content_rect().height() - side - 190.0, |ui| {
+                    remark(ui, Icon::CircleAlert, theme::DANGER, &words);
+                    if let Some(command) = cause.command() {
+                        ui.add(egui::Label::new(RichText::new(command).monospace().small()).wrap());
+                        if ui.button("Copy Command").on_hover_text("To paste into a terminal").clicked() {
+                            ui.ctx().copy_text(command.into());
+                        }
+                    }
+                });
+            }
+        }
+        if let Some(place) = moved_to {
+            // On whole samples, a source of the map's step comes in exactly.
+            self.draft.import.at = place.round();
+        }
+    }
+
+    fn fields(&mut self, ui: &mut Ui, editor: &Editor) -> Option<Choice> {
+        let (draft, open) = (&mut self.draft, editor.map.settled());
+        ui.set_width(FIELDS_WIDTH);
+        let destinations = [
+            (true, "New Map", "Just large enough for it"),
+            (false, "This Map", "As one edit, which can be undone"),
+        ];
+        if widgets::choice(ui, &mut draft.is_for_new_map, &destinations) {
+            (draft.import.level, self.rests_on_ground) = (None, !draft.is_for_new_map);
+            draft.put_at(editor.looked_at(), open.grid());
+        }
+        if self.rests_on_ground {
+            draft.rest_on(editor.map.committed().ground());
+        }
+        let step = draft.map_step(open);
+        fields::place(ui, draft, step);
+        widgets::section(ui, "File");
+        fields::file(ui, draft);
+        let level = draft.import.level;
+        fields::scale(ui, draft, step.metres());
+        self.rests_on_ground &= level == draft.import.level;
+        widgets::section(ui, "Paint");
+        let materials = draft.materials(open);
+        fields::paint(ui, draft, &materials).then_some(Choice::AddWeightMaps)
+    }
+
+    fn buttons(&self, ui: &mut Ui, is_possible: bool, open: &Contents) -> Option<Choice> {
+        let tip = "It is a texture to paint with, not land";
+        let may_be_texture =
+            self.draft.heightmap().is_some_and(|heightmap| heightmap.own_range(None).is_none());
+        if may_be_texture
+            && image_file::is_image(self.file())
+            && ui.button("Add as a Material").on_hover_text(tip).clicked()
+        {
+            return Some(Choice::AsMaterial(self.file().into()));
+        }
+        let is_ready = is_possible && self.draft.progress().is_none();
+        widgets::from_right(ui, |ui| {
+            let import = ui.add_enabled_ui(is_ready, |ui| widgets::default_button(ui, "Import")).inner;
+            let cancel = ui.button("Cancel").clicked();
+            import
+                .then(|| Choice::Import(Box::new(self.draft.request(open))))
+                .or(cancel.then_some(Choice::Cancel))
+        })
+    }
+}
+
+fn facts(ui: &mut Ui, relief: &Relief) {
+    let (samples, extent, tiles, (lowest, highest)) =
+        (relief.samples(), relief.extent(), relief.tiles(), relief.range());
+    ui.weak(format!(
+        "{} × {} samples make {:.0} × {:.0} m, in {} × {} tiles",
+        samples.x, samples.y, extent.x, extent.y, tiles.x, tiles.y
+    ));
+    ui.weak(format!("Heights from {lowest:.1} to {highest:.1} m"));
+}

@@ -1,0 +1,253 @@
+//! Asking for a path: through the system's dialog, or typed where there is none.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use egui::{Key, TextEdit, Ui};
+
+use super::export::ExportForm;
+use crate::error::{Error, ErrorKind, Result, ensure};
+use crate::export::Target;
+use crate::formats::gltf;
+use crate::formats::raster::Kind;
+use crate::script::look_file;
+use crate::store::Document;
+use crate::ui::{theme, widgets};
+
+/// rfd answers "none" both for Cancel and where there is no dialog; nobody cancels this quickly.
+const QUICKEST_CANCEL: Duration = Duration::from_millis(500);
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    Open,
+    SaveAs,
+    SaveHistory,
+    LoadLook,
+    SaveLook,
+    ImportRamp,
+    ImportHeightmap,
+    AddWeightMaps,
+    Export(ExportForm),
+    Bake,
+    ImportMaterial,
+    ImportModel,
+    LoadTip,
+    Compare,
+    SaveComparison,
+}
+
+impl Purpose {
+    /// The title, what to type, and the button.
+    fn words(self) -> [&'static str; 3] {
+        match self {
+            Self::Open => ["Open Map", "The map's folder", "Open"],
+            Self::SaveAs => ["Save Map As", "A new folder for the map", "Save"],
+            Self::SaveHistory => ["Save History as Script", "The script's file", "Save"],
+            Self::LoadLook => ["Load Look", "The look's file", "Load"],
+            Self::SaveLook => ["Save Look", "The look's file", "Save"],
+            Self::ImportRamp => {
+                ["Import Ramp", "A strip of colours in an image, or a .ggr, .gpl or .hex file", "Import"]
+            }
+            Self::ImportHeightmap => {
+                ["Import Heightmap", "An image, a GeoTIFF, a RAW file or an elevation grid", "Open"]
+            }
+            Self::AddWeightMaps => {
+                ["Add Weight Map", "A mask, or an image with a material in each channel", "Add"]
+            }
+            Self::Export(ExportForm { target: Target::Lava, .. }) => {
+                ["Export Lava Kit", "A folder for the kit", "Export"]
+            }
+            Self::Export(_) => ["Export", "A folder for the files", "Export"],
+            Self::Bake => ["Bake", "A new folder, or one that has been baked into", "Bake"],
+            Self::ImportMaterial => ["Import Material", "One image of a set, or a folder of sets", "Import"],
+            Self::ImportModel => ["Import Model", "The .glb or .gltf file", "Import"],
+            Self::Compare => ["Compare with Another Map", "The other map's folder", "Compare"],
+            Self::SaveComparison => ["Save a Picture of the Changes", "The PNG file", "Save"],
+            Self::LoadTip => {
+                ["Load Brush Tip", "An image or a heightmap, in which white is the full strength", "Load"]
+            }
+        }
+    }
+}
+
+pub(crate) enum Answer {
+    /// At least one.
+    Chosen(Vec<PathBuf>),
+    Cancelled,
+}
+
+pub(super) struct PathPrompt {
+    pub purpose: Purpose,
+    /// The system's dialog while it is open: what it chose, and how long that took.
+    system: Option<Receiver<(Option<Vec<PathBuf>>, Duration)>>,
+    /// The folder that relative paths start from.
+    folder: PathBuf,
+    typed: String,
+    is_new: bool,
+    problem: Option<String>,
+    /// A file that the user has been told will be replaced.
+    warned_of: Option<PathBuf>,
+}
+
+impl PathPrompt {
+    pub fn new(
+        ctx: &egui::Context,
+        purpose: Purpose,
+        folder: PathBuf,
+        name: &str,
+        uses_system_dialog: bool,
+    ) -> Self {
+        let system = uses_system_dialog.then(|| open_system_dialog(ctx.clone(), purpose, &folder, name));
+        Self {
+            purpose,
+            system,
+            typed: folder.join(name).display().to_string(),
+            folder,
+            is_new: true,
+            problem: None,
+            warned_of: None,
+        }
+    }
+
+    pub fn show(&mut self, ctx: &egui::Context) -> Option<Answer> {
+        if let Some((chosen, took)) = self.system.as_ref().and_then(|system| system.try_recv().ok()) {
+            self.system = None;
+            match chosen.filter(|paths| !paths.is_empty()) {
+                Some(paths) => return Some(Answer::Chosen(paths)),
+                None if took > QUICKEST_CANCEL => return Some(Answer::Cancelled),
+                None => {}
+            }
+        }
+        let [title, ..] = self.purpose.words();
+        let contents = |ui: &mut Ui| if self.system.is_some() { self.waiting(ui) } else { self.typing(ui) };
+        let (answer, escaped) = widgets::dialog(ctx, title, theme::DIALOG_WIDTH + 100.0, contents);
+        answer.or(escaped.then_some(Answer::Cancelled))
+    }
+
+    fn waiting(&mut self, ui: &mut Ui) -> Option<Answer> {
+        ui.weak("Choose in the file dialog.");
+        widgets::from_right(ui, |ui| {
+            if ui.button("Type a Path Instead").clicked() {
+                self.system = None;
+            }
+            ui.button("Cancel").clicked().then_some(Answer::Cancelled)
+        })
+    }
+
+    fn typing(&mut self, ui: &mut Ui) -> Option<Answer> {
+        let [_, asked_for, verb] = self.purpose.words();
+        ui.weak(asked_for);
+        let field = ui
+            .add(TextEdit::singleline(&mut self.typed).desired_width(f32::INFINITY).margin(6))
+            .accessible_name("Path");
+        let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        // The first frame of a dialog only measures it, and cannot take the focus.
+        if (self.is_new && !ui.is_sizing_pass()) || entered {
+            self.is_new = false;
+            field.request_focus();
+        }
+        if let Some(problem) = &self.problem {
+            ui.colored_label(theme::DANGER, problem);
+        }
+        ui.add_space(4.0);
+        widgets::from_right(ui, |ui| {
+            if ui.add(widgets::primary_button(verb)).clicked() || entered {
+                match self.typed_path() {
+                    Ok(path) => return Some(Answer::Chosen(vec![path])),
+                    Err(problem) => self.problem = Some(problem.to_string()),
+                }
+            }
+            ui.button("Cancel").clicked().then_some(Answer::Cancelled)
+        })
+    }
+
+    fn typed_path(&mut self) -> Result<PathBuf> {
+        // Explorer's "Copy as path" adds quotes.
+        let typed = Path::new(self.typed.trim().trim_matches('"'));
+        ensure!(!typed.as_os_str().is_empty(), "Type a path.");
+        let path = match (typed.strip_prefix("~"), std::env::home_dir()) {
+            (Ok(rest), Some(home)) => home.join(rest),
+            _ => self.folder.join(typed),
+        };
+        match self.purpose {
+            // Opening it will merge it.
+            Purpose::Open
+                if Document::open(&path).is_err_and(|cause| cause.kind() == ErrorKind::UnresolvedMerge) => {}
+            Purpose::Open | Purpose::Compare => drop(Document::open(&path)?),
+            Purpose::SaveAs => Document::require_vacant(&path)?,
+            Purpose::ImportMaterial if path.is_dir() => {}
+            Purpose::Bake => {}
+            Purpose::LoadLook
+            | Purpose::ImportRamp
+            | Purpose::ImportMaterial
+            | Purpose::ImportModel
+            | Purpose::ImportHeightmap
+            | Purpose::AddWeightMaps
+            | Purpose::LoadTip => {
+                ensure!(path.is_file(), Error::new("there is no such file").in_file(&path));
+            }
+            Purpose::SaveHistory | Purpose::SaveLook | Purpose::Export(_) | Purpose::SaveComparison => {
+                let is_agreed =
+                    !path.exists() || self.warned_of.replace(path.clone()).as_ref() == Some(&path);
+                ensure!(
+                    is_agreed,
+                    "{} exists. {} again to replace it.",
+                    path.display(),
+                    self.purpose.words()[2]
+                );
+            }
+        }
+        Ok(path)
+    }
+}
+
+/// Files are known by what they hold, so any other can be chosen too. Linux's filters mind letter case.
+fn filtered(dialog: rfd::FileDialog, name: &str, extensions: &[&str]) -> rfd::FileDialog {
+    let both = extensions.iter().flat_map(|extension| [extension.to_lowercase(), extension.to_uppercase()]);
+    // macOS has no menu of filters, and allows only what all of them list.
+    if cfg!(target_os = "macos") {
+        return dialog;
+    }
+    dialog.add_filter(name, &Vec::from_iter(both)).add_filter("All files", &["*"])
+}
+
+/// On its own thread, so that the window goes on drawing.
+fn open_system_dialog(
+    ctx: egui::Context,
+    purpose: Purpose,
+    folder: &Path,
+    name: &str,
+) -> Receiver<(Option<Vec<PathBuf>>, Duration)> {
+    let dialog =
+        rfd::FileDialog::new().set_title(purpose.words()[0]).set_directory(folder).set_file_name(name);
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || {
+        let opened = Instant::now();
+        let one = |path: Option<PathBuf>| path.map(|path| vec![path]);
+        let rasters = Vec::from_iter(Kind::extensions().map(|(extension, _)| extension));
+        let images = Kind::image_extensions();
+        let chosen = match purpose {
+            Purpose::Open | Purpose::Compare | Purpose::Bake => one(dialog.pick_folder()),
+            Purpose::SaveComparison => one(dialog.add_filter("Picture", &["png"]).save_file()),
+            Purpose::SaveAs | Purpose::Export(_) => one(dialog.save_file()),
+            Purpose::LoadLook => one(dialog.add_filter("Lava look", &["ron"]).pick_file()),
+            Purpose::SaveLook => one(dialog.add_filter("Lava look", &["ron"]).save_file()),
+            Purpose::ImportRamp => {
+                let ramps = [&look_file::RAMP_EXTENSIONS[..], &images].concat();
+                one(filtered(dialog, "Gradients, palettes and strips", &ramps).pick_file())
+            }
+            Purpose::SaveHistory => one(dialog.add_filter("Edit script", &["ron"]).save_file()),
+            Purpose::ImportMaterial => filtered(dialog, "Images", &images).pick_files(),
+            Purpose::ImportHeightmap => one(filtered(dialog, "Heightmaps", &rasters).pick_file()),
+            Purpose::AddWeightMaps => filtered(dialog, "Weight maps", &rasters).pick_files(),
+            Purpose::ImportModel => dialog.add_filter("glTF models", &gltf::EXTENSIONS).pick_files(),
+            Purpose::LoadTip => one(filtered(dialog, "Images and heightmaps", &rasters).pick_file()),
+        };
+        if sender.send((chosen, opened.elapsed())).is_ok() {
+            ctx.request_repaint();
+        }
+    });
+    receiver
+}

@@ -1,0 +1,101 @@
+//! The command palette: every command, found by typing.
+
+use egui::{Align2, Button, Id, Key, Modal, Modifiers, RichText, ScrollArea, Ui, vec2};
+
+use crate::editor::{Command, Editor};
+use crate::ui::theme::{self, ROW};
+use crate::ui::{keys, widgets};
+
+const WIDTH: f32 = 480.0;
+const MOST_ROWS: f32 = 11.0;
+
+fn purpose_of(command: Command) -> &'static str {
+    if let Command::Choose(tool) = command { tool.purpose() } else { "" }
+}
+
+/// The commands that have every word of `query`, each with its menu. Those whose names begin so come first.
+pub(super) fn matching(query: &str) -> Vec<(&'static str, Command)> {
+    let query = query.trim().to_lowercase();
+    let rank = |&(menu, command): &(&str, Command)| {
+        let (purpose, others) = (purpose_of(command), command.other_words());
+        let (name, about) =
+            (command.label().to_lowercase(), format!("{menu} {purpose} {others}").to_lowercase());
+        let words = || query.split_whitespace();
+        let ways = [
+            name.starts_with(&query),
+            words().all(|word| name.split([' ', '-']).any(|own| own.starts_with(word))),
+            words().all(|word| name.contains(word) || about.contains(word)),
+        ];
+        ways.into_iter().position(|matches| matches)
+    };
+    let all = Command::menus()
+        .into_iter()
+        .flat_map(|(menu, groups)| groups.concat().into_iter().map(move |command| (menu, command)));
+    let mut found = Vec::from_iter(all.filter(|entry| rank(entry).is_some()));
+    found.sort_by_cached_key(rank);
+    found
+}
+
+#[derive(Default)]
+pub(super) struct Finder {
+    query: String,
+    chosen: usize,
+}
+
+impl Finder {
+    /// Returns whether it stays open.
+    pub fn show(&mut self, ctx: &egui::Context, editor: &Editor, commands: &mut Vec<Command>) -> bool {
+        let pressed = |key| ctx.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key));
+        let [up, down, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Enter].map(pressed);
+        let id = Id::unique("finder");
+        let place = Modal::default_area(id).anchor(Align2::CENTER_TOP, vec2(0.0, 64.0));
+        let modal = Modal::new(id).area(place).frame(theme::card().inner_margin(10)).show(ctx, |ui| {
+            ui.set_width(WIDTH);
+            let is_new = widgets::search_field(ui, "Type a command or a tool", &mut self.query, true);
+            let mut found = matching(&self.query);
+            found.retain(|&(_, command)| command != Command::Find);
+            found.sort_by_key(|&(_, command)| !editor.can(command));
+            let from = if is_new { 0 } else { self.chosen };
+            self.chosen = (from + down).saturating_sub(up).min(found.len().saturating_sub(1));
+            let clicked = self.list(ui, &found, editor, is_new || up + down > 0);
+            clicked.or(found
+                .get(self.chosen)
+                .map(|entry| entry.1)
+                .filter(|&command| enter > 0 && editor.can(command)))
+        });
+        commands.extend(modal.inner);
+        modal.inner.is_none() && !modal.should_close()
+    }
+
+    /// Returns the one that was clicked.
+    fn list(
+        &self,
+        ui: &mut Ui,
+        found: &[(&str, Command)],
+        editor: &Editor,
+        scrolls: bool,
+    ) -> Option<Command> {
+        if found.is_empty() {
+            ui.weak("No command has that name");
+        }
+        let (height, mut clicked) =
+            ((MOST_ROWS * (ROW + 4.0)).min(ui.ctx().content_rect().height() - 160.0), None);
+        ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            for (index, &(menu, command)) in found.iter().enumerate() {
+                let about = Some(purpose_of(command)).filter(|purpose| !purpose.is_empty()).unwrap_or(menu);
+                let name = (command.label(), RichText::new(about).small().weak());
+                let row = Button::selectable(index == self.chosen, name)
+                    .gap(theme::GAP)
+                    .min_size(vec2(WIDTH, ROW + 2.0));
+                let row =
+                    ui.add_enabled(editor.can(command), row.shortcut_text(keys::shortcut(ui.ctx(), command)));
+                if scrolls && index == self.chosen {
+                    row.scroll_to_me_animation(None, egui::style::ScrollAnimation::none());
+                }
+                clicked = clicked.or(row.accessible_name(command.label()).clicked().then_some(command));
+            }
+        });
+        clicked
+    }
+}

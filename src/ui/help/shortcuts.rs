@@ -1,0 +1,186 @@
+//! The sheet that lists every control, and on which shortcuts are changed.
+
+use egui::{Button, Grid, Key, RichText, ScrollArea, Ui, vec2};
+use lucide_icons::Icon;
+
+use super::command_palette;
+use crate::editor::{Command, Keymap};
+use crate::ui::theme::{self, ROW};
+use crate::ui::{keys, widgets};
+
+const WIDTH: f32 = 840.0;
+const USUAL_ADVICE: &str = "Click a shortcut to change it.";
+
+const MOUSE_CONTROLS: [(&str, &str); 31] = [
+    ("Apply the tool", "Left drag"),
+    ("Invert or erase", "Ctrl+left drag"),
+    ("Smooth", "Shift+left drag"),
+    ("Brush radius, with a mouse", "Ctrl+wheel"),
+    ("Brush strength", "Ctrl+Shift+wheel"),
+    ("Add a point", "Click, on a line or beyond"),
+    ("Move a point", "Drag it"),
+    ("Remove a point", "Ctrl+click it"),
+    ("Lengthen a road or river", "Shift+click"),
+    ("Place a prop, and turn it", "Press, and drag"),
+    ("Turn or size the next prop", "Ctrl+wheel, with Shift"),
+    ("Snap, or not, in one drag", "Hold Ctrl"),
+    ("Select one more", "Shift+click"),
+    ("Select in a box", "Shift+left drag"),
+    ("Add a key", "Double-click its lane"),
+    ("Copy keys", "Ctrl+drag them"),
+    ("Remove a key or a stop", "Right-click it"),
+    ("Look round", "Right drag"),
+    ("Fly", "W A S D, Q E"),
+    ("Speed of flight", "Wheel, while looking"),
+    ("Orbit", "Alt+left drag"),
+    ("Pan", "Middle drag, Space+left drag"),
+    ("Zoom to the cursor", "Wheel"),
+    ("Orbit, on a trackpad", "Two fingers"),
+    ("Pan, on a trackpad", "Shift+two fingers"),
+    ("Zoom, on a trackpad", "Pinch, Ctrl+two fingers"),
+    ("Walk, in a play-test", "W A S D"),
+    ("Run", "With Shift"),
+    ("Jump", "Space"),
+    ("Run to a place", "Click or hold"),
+    ("Turn the camera", "Right drag"),
+];
+
+#[derive(Default)]
+pub(crate) struct Sheet {
+    query: String,
+    /// The command that gets the next key.
+    listening: Option<Command>,
+    /// What came of the last change, if there is more to say than the list shows.
+    advice: Option<String>,
+}
+
+impl Sheet {
+    /// Returns whether it stays open.
+    pub fn show(&mut self, ctx: &egui::Context, keymap: &mut Keymap) -> bool {
+        self.listen(ctx, keymap);
+        let room = ctx.content_rect().size();
+        let (closed, escaped) =
+            widgets::dialog(ctx, "Controls and Shortcuts", WIDTH.min(room.x - 60.0), |ui| {
+                widgets::search_field(ui, "Search the controls", &mut self.query, self.listening.is_none());
+                let height = (room.y - 210.0).min(640.0);
+                let list = |name| {
+                    ScrollArea::vertical()
+                        .id_salt(name)
+                        .max_height(height)
+                        .min_scrolled_height(height)
+                        .auto_shrink(false)
+                };
+                ui.columns(2, |columns| {
+                    widgets::caption(&mut columns[0], "Mouse and view");
+                    list("mouse").show(&mut columns[0], |ui| self.mouse(ui));
+                    widgets::caption(&mut columns[1], "Keys");
+                    list("keys").show(&mut columns[1], |ui| self.shortcuts(ui, keymap));
+                });
+                widgets::from_right(ui, |ui| self.foot(ui, keymap))
+            });
+        !closed && !escaped
+    }
+
+    fn listen(&mut self, ctx: &egui::Context, keymap: &mut Keymap) {
+        let Some(command) = self.listening else { return };
+        let is_typing = |event: &mut egui::Event| {
+            !keys::readings(event).is_empty() || matches!(event, egui::Event::Text(_))
+        };
+        let typed = ctx.input_mut(|input| Vec::from_iter(input.events.extract_if(.., is_typing)));
+        let Some((event, chord)) =
+            typed.iter().find_map(|event| Some((event, keys::readings(event).into_iter().next()?)))
+        else {
+            return;
+        };
+        if matches!(event, egui::Event::Key { modifiers: egui::Modifiers { alt: true, .. }, .. }) {
+            return self.advice =
+                Some("Alt orbits the view, so no shortcut has it. Press another key.".into());
+        }
+        if keys::moves_the_view(event) {
+            return self.advice = Some(format!("{} moves the view. Press another key.", chord.key));
+        }
+        (self.listening, self.advice) = (None, None);
+        if Key::from_name(&chord.key) != Some(Key::Escape) {
+            self.tell_of(&keymap.bind(command, vec![chord]));
+        }
+    }
+
+    fn tell_of(&mut self, losers: &[Command]) {
+        let names = Vec::from_iter(losers.iter().map(|command| name_of(*command)));
+        self.advice = (!names.is_empty()).then(|| format!("The key was taken from {}.", names.join(" and ")));
+    }
+
+    fn mouse(&self, ui: &mut Ui) {
+        let query = self.query.trim().to_lowercase();
+        ui.spacing_mut().interact_size.y = 0.0;
+        Grid::new("mouse").min_col_width(170.0).spacing([8.0, 7.0]).show(ui, |ui| {
+            for (does, control) in MOUSE_CONTROLS
+                .into_iter()
+                .filter(|row| [row.0, row.1].join(" ").to_lowercase().contains(&query))
+            {
+                ui.weak(does);
+                ui.label(control.replace("Ctrl", keys::CTRL));
+                ui.end_row();
+            }
+        });
+    }
+
+    fn shortcuts(&mut self, ui: &mut Ui, keymap: &mut Keymap) {
+        let mut commands =
+            Vec::from_iter(command_palette::matching(&self.query).into_iter().map(|entry| entry.1));
+        // Those that usually have a key come first, and none moves when it is changed.
+        commands.sort_by_key(|&command| Keymap::default().chords(command).is_empty());
+        ui.spacing_mut().item_spacing.y = 1.0;
+        // Space jumps wherever it lies, as the keys that walk do.
+        for command in commands.into_iter().filter(|&command| command != Command::Jump) {
+            ui.horizontal(|ui| {
+                ui.weak(name_of(command));
+                widgets::from_right(ui, |ui| self.binding(ui, command, keymap));
+            });
+        }
+    }
+
+    fn binding(&mut self, ui: &mut Ui, command: Command, keymap: &mut Keymap) {
+        let (chords, is_listening) = (keymap.chords(command), self.listening == Some(command));
+        let text = match &chords[..] {
+            _ if is_listening => RichText::new("Press a key…"),
+            [] => RichText::new("none").weak(),
+            chords => RichText::new(Vec::from_iter(chords.iter().map(keys::written)).join("   ")),
+        };
+        ui.spacing_mut().item_spacing.x = 3.0;
+        ui.add_space(theme::GAP);
+        let button = ui.add(Button::new(text).selected(is_listening).min_size(vec2(110.0, ROW)));
+        if button.accessible_name(format!("Shortcut of {}", name_of(command))).clicked() {
+            (self.listening, self.advice) = ((!is_listening).then_some(command), None);
+        }
+        if is_listening && !chords.is_empty() && widgets::action(ui, Icon::Trash2, "Remove the shortcut") {
+            keymap.bind(command, Vec::new());
+            self.listening = None;
+        }
+        if keymap.is_changed(command)
+            && widgets::action(ui, Icon::RotateCcw, &format!("Reset {}", name_of(command)))
+        {
+            self.listening = None;
+            self.tell_of(&keymap.reset(command));
+        }
+    }
+
+    /// Returns whether Close was clicked.
+    fn foot(&mut self, ui: &mut Ui, keymap: &mut Keymap) -> bool {
+        let closed = ui.add(widgets::primary_button("Close")).clicked();
+        if ui.add_enabled(*keymap != Keymap::default(), Button::new("Reset All Shortcuts")).clicked() {
+            (*keymap, self.listening, self.advice) = (Keymap::default(), None, None);
+        }
+        ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| match &self.advice {
+            Some(advice) => ui.colored_label(theme::CAUTION, advice),
+            None if self.listening.is_some() => ui.weak("Escape leaves it as it is."),
+            None => ui.weak(USUAL_ADVICE),
+        });
+        closed
+    }
+}
+
+fn name_of(command: Command) -> String {
+    let name = command.label().trim_end_matches('…');
+    if matches!(command, Command::Choose(_)) { format!("{name} Tool") } else { name.into() }
+}

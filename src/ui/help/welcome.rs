@@ -1,0 +1,227 @@
+//! The panel that offers templates, samples and recent maps. It floats over the view, and blocks nothing.
+
+use std::path::PathBuf;
+
+use egui::accesskit::Role;
+use egui::{
+    Align2, Area, Color32, FontId, Id, Image, Rect, RichText, Sense, Stroke, TextureHandle, Ui, WidgetInfo,
+    vec2,
+};
+use lucide_icons::Icon;
+
+use crate::editor::{Command, Editor, Preferences, Request};
+use crate::script::{Sample, Template};
+use crate::ui::dialogs::Intent;
+use crate::ui::dialogs::new_map::{NewMap, TEMPLATES};
+use crate::ui::shell::desktop_entry;
+use crate::ui::{keys, theme, widgets};
+
+const WIDTH: f32 = 296.0;
+const RECENT_MAPS: usize = 4;
+const SAMPLES: [(Sample, &str, &str, &[u8]); 3] = [
+    (
+        Sample::Arena,
+        "Arena",
+        "Four players in a lake of lava",
+        include_bytes!("../../../assets/samples/arena.jpg"),
+    ),
+    (
+        Sample::Landscape,
+        "Landscape",
+        "A village in a forest",
+        include_bytes!("../../../assets/samples/landscape.jpg"),
+    ),
+    (
+        Sample::Valley,
+        "Valley",
+        "Mountains, a cave and a floating island",
+        include_bytes!("../../../assets/samples/valley.jpg"),
+    ),
+];
+
+/// It stays until the user closes it, changes the map or opens another.
+pub(crate) struct Welcome {
+    /// The maps opened and the steps done when it came up.
+    since: (u64, usize),
+    /// The icon, and then each sample's picture.
+    pictures: Vec<Option<TextureHandle>>,
+    /// Those that were still there when it came up.
+    recent: Vec<PathBuf>,
+}
+
+fn progress_of(editor: &Editor) -> (u64, usize) {
+    (editor.maps_opened, editor.map.history().0.len())
+}
+
+fn load(ctx: &egui::Context, name: &str, file: &[u8]) -> Option<TextureHandle> {
+    let image = image::load_from_memory(file).ok()?.into_rgba8();
+    let image = egui::ColorImage::from_rgba_unmultiplied(
+        [image.width(), image.height()].map(|side| side as usize),
+        &image,
+    );
+    Some(ctx.load_texture(name, image, Default::default()))
+}
+
+/// What was clicked.
+#[derive(Default)]
+pub(crate) struct Answer {
+    pub closes: bool,
+    pub intent: Option<Intent>,
+    pub command: Option<Command>,
+}
+
+impl Welcome {
+    pub fn new(editor: &Editor, preferences: &Preferences) -> Self {
+        let recent =
+            preferences.recent.iter().filter(|map| map.exists()).take(RECENT_MAPS).cloned().collect();
+        Self { since: progress_of(editor), pictures: Vec::new(), recent }
+    }
+
+    pub fn show(&mut self, ctx: &egui::Context, view: Rect, editor: &Editor) -> Answer {
+        if self.pictures.is_empty() {
+            let files = [("icon", desktop_entry::ICON_PNG)]
+                .into_iter()
+                .chain(SAMPLES.map(|sample| (sample.1, sample.3)));
+            self.pictures = files.map(|(name, file)| load(ctx, name, file)).collect();
+        }
+        let mut answer = Answer {
+            closes: progress_of(editor) != self.since || editor.shows_problems,
+            ..Answer::default()
+        };
+        let place = Area::new(Id::unique("welcome")).fixed_pos(view.left_top() + vec2(12.0, 12.0));
+        place.fade_in(false).show(ctx, |ui| {
+            theme::card().inner_margin(12).show(ui, |ui| {
+                ui.set_width(WIDTH);
+                self.title(ui, &mut answer);
+                // In a low window it covers some of the dock.
+                let height = ctx.content_rect().bottom() - view.top() - 125.0;
+                widgets::scrolled(ui, "welcome", height, |ui| {
+                    templates(ui, &mut answer);
+                    self.samples(ui, &mut answer);
+                    recent_maps(ui, &self.recent, &mut answer);
+                });
+            });
+        });
+        answer
+    }
+
+    fn title(&self, ui: &mut Ui, answer: &mut Answer) {
+        ui.horizontal_top(|ui| {
+            let (rect, _) = ui.allocate_exact_size(vec2(42.0, 42.0), Sense::hover());
+            self.pictures[0].iter().for_each(|icon| Image::new(icon).paint_at(ui, rect));
+            ui.vertical(|ui| {
+                ui.spacing_mut().item_spacing.y = 2.0;
+                ui.label(RichText::new("Welcome to Caldera").size(18.0).color(Color32::WHITE));
+                ui.weak("Drag on the ground to begin.");
+            });
+            answer.closes |=
+                widgets::from_right(ui, |ui| widgets::action(ui, Icon::X, "Close the welcome panel"));
+        });
+    }
+
+    fn samples(&self, ui: &mut Ui, answer: &mut Answer) {
+        widgets::section(ui, "Samples");
+        widgets::side_by_side(
+            ui,
+            &Vec::from_iter(SAMPLES.iter().zip(&self.pictures[1..])),
+            |ui, entry, width| {
+                let &(&(sample, name, tip, _), picture) = entry;
+                let is_clicked = tile(ui, name, "sample", tip, vec2(width, 0.625 * width), |ui, rect| {
+                    picture.iter().for_each(|picture| {
+                        Image::new(picture).corner_radius(theme::RADIUS).paint_at(ui, rect)
+                    });
+                });
+                if is_clicked {
+                    answer.intent = Some(Intent::New(Box::new(Request::OpenSample(sample))));
+                }
+            },
+        );
+    }
+}
+
+fn templates(ui: &mut Ui, answer: &mut Answer) {
+    widgets::section(ui, "New map of 1 km²");
+    widgets::side_by_side(ui, &TEMPLATES, |ui, &(template, name, tip), width| {
+        let icon = match template {
+            Template::Flat => Icon::LandPlot,
+            Template::Hills => Icon::Mountain,
+            Template::Arena => Icon::Flame,
+            Template::Sky => Icon::Cloud,
+        };
+        let is_clicked = tile(ui, name, "template", tip, vec2(width, 38.0), |ui, rect| {
+            ui.painter().rect_filled(rect, theme::RADIUS, theme::CONTROL);
+            ui.painter().text(
+                rect.center(),
+                Align2::CENTER_CENTER,
+                icon.unicode(),
+                theme::icon_font(20.0),
+                theme::ACCENT,
+            );
+        });
+        if is_clicked {
+            answer.intent = NewMap::of(template).request().ok().map(|request| Intent::New(Box::new(request)));
+        }
+    });
+    let others = [
+        (Command::New, "Other Size…", "Choose the size, the step and the seed"),
+        (
+            Command::ImportHeightmap,
+            "Heightmap…",
+            "Start from real terrain, or from a file that another tool made",
+        ),
+        (Command::Open, "Open…", "A map of your own"),
+    ];
+    answer.command = widgets::actions(ui, &others);
+}
+
+fn recent_maps(ui: &mut Ui, recent: &[PathBuf], answer: &mut Answer) {
+    if !recent.is_empty() {
+        widgets::section(ui, "Recent");
+    }
+    ui.spacing_mut().item_spacing.y = 1.0;
+    for map in recent {
+        let [name, folder] = [Some(&**map), map.parent()]
+            .map(|path| path.and_then(|path| path.file_name()).unwrap_or_default());
+        let row = widgets::list_row(ui, &name.to_string_lossy(), &folder.to_string_lossy(), false);
+        if row.on_hover_text(map.display().to_string()).clicked() {
+            answer.intent = Some(Intent::Open(map.clone()));
+        }
+    }
+    ui.separator();
+    for (command, name) in [(Command::Find, "Find a command"), (Command::Help, "All the controls")] {
+        if widgets::list_row(ui, name, &keys::shortcut(ui.ctx(), command), false).clicked() {
+            answer.command = Some(command);
+        }
+    }
+}
+
+/// A picture with its name under it. Returns whether it was clicked.
+fn tile(
+    ui: &mut Ui,
+    name: &str,
+    kind: &str,
+    tip: &str,
+    size: egui::Vec2,
+    paint: impl FnOnce(&Ui, Rect),
+) -> bool {
+    let (rect, response) = ui.allocate_exact_size(size + vec2(0.0, 18.0), Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{name} {kind}")));
+    let (picture, is_lit) = (Rect::from_min_size(rect.min, size), response.hovered() || response.has_focus());
+    paint(ui, picture);
+    if is_lit {
+        ui.painter().rect_stroke(
+            picture,
+            theme::RADIUS,
+            Stroke::new(1.5, theme::ACCENT),
+            egui::StrokeKind::Inside,
+        );
+    }
+    ui.painter().text(
+        rect.center_bottom(),
+        Align2::CENTER_BOTTOM,
+        name,
+        FontId::proportional(12.0),
+        theme::TEXT,
+    );
+    response.on_hover_text(tip).clicked()
+}

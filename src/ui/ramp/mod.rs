@@ -1,0 +1,206 @@
+//! The ramp editor: what acts on the whole ramp, its bar, and the selected stop's settings.
+
+mod bar;
+
+use egui::{Button, Ui, vec2};
+use lucide_icons::Icon;
+
+use super::theme::{self, ROW};
+use super::widgets;
+use super::widgets::colour_picker::{ColourPicker, on_screen};
+use super::widgets::number::Number;
+use crate::assets;
+use crate::edit::Edit;
+use crate::editor::OpenMap;
+use crate::lava::{Blend, Ramp, Space, Stop};
+use crate::render::Histogram;
+use bar::{RampBar, Stops};
+
+const PICKER_WIDTH: f32 = 170.0;
+const SETTINGS_WIDTH: f32 = 150.0;
+const FULL_HEADER_WIDTH: f32 = 600.0;
+const BLENDS: [(Blend, &str, &str); 3] = [
+    (Blend::Constant, "Constant", "The stop's colour holds up to the next stop"),
+    (Blend::Linear, "Linear", "An even change to the next stop"),
+    (Blend::Smooth, "Smooth", "Lingers near this stop and the next"),
+];
+const SPACES: [(Space, &str, &str); 3] = [
+    (Space::Srgb, "sRGB", "Mix as paint programs do"),
+    (Space::Linear, "Linear RGB", "Mix as light does"),
+    (Space::Oklab, "Oklab", "Mix evenly to the eye"),
+];
+
+pub(super) struct RampPanel {
+    /// Whether the last click was on it.
+    pub has_focus: bool,
+    pub removes_stop: bool,
+    selected: usize,
+    /// Where the selection returns to if a drag is cancelled.
+    pressed: usize,
+    bar: RampBar,
+    picker: ColourPicker,
+}
+
+impl Default for RampPanel {
+    /// A stop in the middle shows best what the picker does.
+    fn default() -> Self {
+        Self {
+            has_focus: false,
+            removes_stop: false,
+            selected: 3,
+            pressed: 3,
+            bar: RampBar::default(),
+            picker: ColourPicker::default(),
+        }
+    }
+}
+
+impl RampPanel {
+    pub fn show(&mut self, ui: &mut Ui, map: &mut OpenMap, histogram: Option<&Histogram>, is_narrow: bool) {
+        let (press, is_cancelled) = ui.input(|input| {
+            (
+                input.pointer.interact_pos().filter(|_| input.pointer.any_pressed()),
+                input.pointer.any_down() && input.key_pressed(egui::Key::Escape),
+            )
+        });
+        self.has_focus =
+            press.map_or(self.has_focus, |press| ui.available_rect_before_wrap().contains(press));
+        self.selected = if is_cancelled { self.pressed } else { self.selected };
+        let ramp = map.contents().look.ramp.clone();
+        let mut stops =
+            Stops { list: ramp.stops().to_vec(), selected: self.selected.min(ramp.stops().len() - 1) };
+        if std::mem::take(&mut self.removes_stop) {
+            stops.remove(stops.selected);
+        }
+        if is_narrow {
+            widgets::tight_row(ui, |ui| header(ui, &ramp, &mut stops));
+        }
+        let room = ui.available_size();
+        let picker_width = PICKER_WIDTH.min(0.18 * room.x);
+        ui.horizontal_top(|ui| {
+            ui.vertical(|ui| {
+                ui.set_max_size(room - vec2(picker_width + SETTINGS_WIDTH + 2.0 * theme::GAP, 0.0));
+                if !is_narrow {
+                    widgets::tight_row(ui, |ui| header(ui, &ramp, &mut stops));
+                }
+                self.bar.show(ui, &ramp, &mut stops, histogram);
+            });
+            ui.vertical(|ui| {
+                ui.set_width(picker_width);
+                ui.spacing_mut().item_spacing.y = 4.0;
+                self.picker.show(ui, &mut stops.chosen().colour, vec2(picker_width, room.y));
+            });
+            ui.vertical(|ui| self.stop_settings(ui, &mut stops));
+        });
+        stops.sort();
+        self.selected = stops.selected;
+        self.pressed = if press.is_some() { self.selected } else { self.pressed };
+        if let Some(changed) = Ramp::try_from(stops.list).ok().filter(|changed| *changed != ramp) {
+            map.preview(Some(Edit::Ramp(changed)));
+        }
+    }
+
+    fn stop_settings(&mut self, ui: &mut Ui, stops: &mut Stops) {
+        widgets::tight_row(ui, |ui| {
+            widgets::caption(ui, &format!("Stop {}", stops.selected + 1));
+            widgets::from_right(ui, |ui| {
+                for (icon, name, step) in [
+                    (Icon::ChevronRight, "Next stop", 1),
+                    (Icon::ChevronLeft, "Previous stop", stops.list.len() - 1),
+                ] {
+                    if widgets::icon_button(ui, icon, name, false).on_hover_text(name).clicked() {
+                        stops.selected = (stops.selected + step) % stops.list.len();
+                    }
+                }
+            });
+        });
+        let stop = stops.chosen();
+        ui.horizontal(|ui| {
+            ui.label("Colour");
+            widgets::from_right(ui, |ui| self.picker.code(ui, "Stop colour", &mut stop.colour));
+        });
+        Number::share("Heat", 0.0..=1.0, "The heat at which the lava has this colour")
+            .row(ui, &mut stop.heat);
+        Number::factor("Intensity", Stop::INTENSITY, "Above 1 the colour is brighter than white, and glows")
+            .slider(ui, &mut stop.intensity);
+    }
+}
+
+/// Returns the one that was clicked.
+fn menu<T: PartialEq + Copy>(
+    ui: &mut Ui,
+    name: &str,
+    current: T,
+    choices: &[(T, &str, &str)],
+    more: impl FnOnce(&mut Ui),
+) -> Option<T> {
+    let (shown, mut clicked) =
+        (choices.iter().find(|choice| choice.0 == current).map_or("", |choice| choice.1), None);
+    let is_narrow = ui.max_rect().width() < FULL_HEADER_WIDTH;
+    let menu = ui.menu_button(if is_narrow { shown.into() } else { format!("{name}: {shown}") }, |ui| {
+        for &(choice, name, tip) in choices {
+            clicked = clicked.or(ui
+                .selectable_label(choice == current, name)
+                .on_hover_text(tip)
+                .clicked()
+                .then_some(choice));
+        }
+        more(ui);
+    });
+    menu.response.accessible_name(name).on_hover_text(name);
+    clicked
+}
+
+fn header(ui: &mut Ui, ramp: &Ramp, stops: &mut Stops) {
+    let presets = ui.menu_button("Presets", |ui| {
+        for (name, look) in assets::looks() {
+            let button = ui.add(Button::new(*name).right_text("").min_size(vec2(200.0, ROW)));
+            widgets::gradient(ui, button.rect.shrink(4.0).with_min_x(button.rect.left() + 68.0), |heat| {
+                on_screen(look.ramp.at(heat).colour)
+            });
+            if button.accessible_name(format!("{name} ramp")).clicked() {
+                *stops = Stops { list: look.ramp.stops().to_vec(), selected: 0 };
+            }
+        }
+    });
+    presets.response.on_hover_text("Replace the ramp with a ready-made one, and keep the rest of the look");
+    let chosen = *stops.chosen();
+    let for_all = |ui: &mut Ui| {
+        ui.separator();
+        if ui.button("Use for every stop").clicked() {
+            stops.list.iter_mut().for_each(|stop| stop.blend = chosen.blend);
+        }
+    };
+    if let Some(blend) = menu(ui, "Blend", chosen.blend, &BLENDS, for_all) {
+        stops.chosen().blend = blend;
+    }
+    if let Some(space) = menu(ui, "Space", chosen.space, &SPACES, |_| {}) {
+        stops.list.iter_mut().for_each(|stop| stop.space = space);
+    }
+    widgets::divider(ui);
+    if ui.button("Flip").on_hover_text("Swap cold and hot").clicked() {
+        let list: Vec<Stop> = ramp.flipped().into();
+        *stops = Stops { selected: list.len().saturating_sub(stops.selected + 1), list };
+    }
+    if ui.button("Distribute").on_hover_text("Space the stops evenly").clicked() {
+        stops.list = ramp.distributed().into();
+    }
+    widgets::divider(ui);
+    let (has_room, has_spare) = (stops.list.len() < Ramp::MAX_STOPS, stops.list.len() > 1);
+    let mut button = |icon, name, tip, is_enabled| {
+        ui.add_enabled_ui(is_enabled, |ui| widgets::icon_button(ui, icon, name, false))
+            .inner
+            .on_hover_text(tip)
+            .clicked()
+    };
+    if button(Icon::Plus, "Add stop", "Add a stop halfway to the next  ( or click the ramp )", has_room) {
+        let neighbour = stops.list.get(stops.selected + 1).or(stops.list.get(stops.selected.wrapping_sub(1)));
+        stops.add(ramp.at(chosen.heat.midpoint(neighbour.map_or(1.0, |stop| stop.heat))));
+    }
+    if button(Icon::CopyPlus, "Split stop", "Add a stop at the same heat, for a sharp step", has_room) {
+        stops.add(chosen);
+    }
+    if button(Icon::Trash2, "Remove stop", "Remove the selected stop  ( or right-click it )", has_spare) {
+        stops.remove(stops.selected);
+    }
+}

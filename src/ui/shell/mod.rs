@@ -1,0 +1,210 @@
+//! The event loop. It draws only when something has happened or something moves.
+
+pub(super) mod bare_window;
+pub(super) mod crash;
+pub(super) mod desktop_entry;
+pub(super) mod launch;
+mod surface;
+mod window;
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use egui_winit::accesskit_winit::{self, WindowEvent as ReaderEvent};
+use winit::application::ApplicationHandler;
+use winit::event::{StartCause, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
+use winit::window::{Window, WindowId};
+
+use super::app::App;
+use super::dialogs::Intent;
+use crate::editor::Notice;
+use crate::error::{Error, Result};
+use crate::render::{Gpu, Quality};
+use surface::Screen;
+
+pub(super) enum Message {
+    /// Another thread has something to show.
+    Wake,
+    ScreenReader(ReaderEvent),
+}
+
+impl From<accesskit_winit::Event> for Message {
+    fn from(event: accesskit_winit::Event) -> Self {
+        Self::ScreenReader(event.window_event)
+    }
+}
+
+/// Waits for the map to be ready.
+type Start = Box<dyn FnOnce() -> Result<App>>;
+
+pub(super) struct Shell {
+    pub outcome: Result<()>,
+    ctx: egui::Context,
+    proxy: EventLoopProxy<Message>,
+    start: Option<Start>,
+    open: Option<OpenWindow>,
+    on_first_picture: Option<fn()>,
+}
+
+struct OpenWindow {
+    app: App,
+    screen: Screen,
+    input: egui_winit::State,
+    window: Arc<Window>,
+    title: String,
+}
+
+impl Shell {
+    pub fn new(
+        ctx: egui::Context,
+        proxy: EventLoopProxy<Message>,
+        start: Start,
+        on_first_picture: Option<fn()>,
+    ) -> Self {
+        Self { outcome: Ok(()), ctx, proxy, start: Some(start), open: None, on_first_picture }
+    }
+
+    /// After a panic. The surface and the clipboard have outlived their display, so they cannot be dropped.
+    pub fn abandon(self) -> Option<App> {
+        let OpenWindow { app, screen, input, window, .. } = self.open?;
+        std::mem::forget((screen, input, window));
+        Some(app)
+    }
+
+    fn open_window(&mut self, start: Start, events: &ActiveEventLoop) -> Result<()> {
+        let window = Arc::new(events.create_window(window::attributes(events)).map_err(Error::new)?);
+        let screen = Screen::new(window.clone(), Gpu::instance_for(events.owned_display_handle()))?;
+        let (mut app, adapter) = (start()?, screen.gpu.adapter.get_info());
+        app.automatic_quality = Quality::suited_to(&screen.gpu);
+        app.guidance.surroundings.adapter = format!("{} on {:?}", adapter.name, adapter.backend);
+        log::info!(
+            "drawing with {}, {} {}",
+            app.guidance.surroundings.adapter,
+            adapter.driver,
+            adapter.driver_info
+        );
+        let (scale, largest) =
+            (window.scale_factor() as f32, screen.gpu.device.limits().max_texture_dimension_2d as usize);
+        let mut input = egui_winit::State::new(
+            self.ctx.clone(),
+            egui::ViewportId::ROOT,
+            &window,
+            Some(scale),
+            None,
+            Some(largest),
+        );
+        input.init_accesskit(events, &window, self.proxy.clone());
+        window::dress(&window, app.preferences.window, events);
+        window.set_visible(true);
+        self.open = Some(OpenWindow { app, screen, input, window, title: String::new() });
+        Ok(())
+    }
+
+    fn frame(&mut self, events: &ActiveEventLoop) -> Result<()> {
+        let Some(OpenWindow { app, screen, input, window, title }) = &mut self.open else { return Ok(()) };
+        let output = self.ctx.run_ui(input.take_egui_input(window), |ui| app.show(ui));
+        input.handle_platform_output(window, output.platform_output);
+        let primitives = self.ctx.tessellate(output.shapes, output.pixels_per_point);
+        let mut wants_another =
+            screen.draw(app, &primitives, output.textures_delta, output.pixels_per_point)?;
+        if let Some(tell) = self.on_first_picture.take_if(|_| !app.editor.is_starting) {
+            screen.gpu.wait()?;
+            tell();
+            events.exit();
+        }
+        if crash::has_panicked() {
+            let log = app.guidance.surroundings.folders.as_ref().map(|folders| folders.log.as_path());
+            let cause = crash::whereabouts(&app.editor.map, None, log);
+            app.editor
+                .map
+                .notices
+                .push(Notice::Failed { doing: "Caldera met a bug. Save, and start it again", cause });
+            wants_another = true;
+        }
+        if *title != app.title() {
+            *title = app.title();
+            window.set_title(title);
+        }
+        let delay =
+            output.viewport_output.get(&egui::ViewportId::ROOT).map(|viewport| viewport.repaint_delay);
+        let next = delay.and_then(|delay| Instant::now().checked_add(delay));
+        events.set_control_flow(next.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+        if wants_another {
+            window.request_redraw();
+        }
+        if app.files.is_quitting() {
+            events.exit();
+        }
+        Ok(())
+    }
+
+    fn request_frame(&self) {
+        self.open.iter().for_each(|open| open.window.request_redraw());
+    }
+
+    fn stop_on_error(&mut self, events: &ActiveEventLoop, outcome: Result<()>) {
+        if let Err(cause) = &outcome {
+            log::error!("{cause}");
+            self.outcome = outcome;
+            events.exit();
+        }
+    }
+}
+
+impl ApplicationHandler<Message> for Shell {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        if let Some(start) = self.start.take() {
+            let outcome = self.open_window(start, events);
+            self.stop_on_error(events, outcome);
+        }
+    }
+
+    fn new_events(&mut self, events: &ActiveEventLoop, cause: StartCause) {
+        if let StartCause::ResumeTimeReached { .. } = cause {
+            events.set_control_flow(ControlFlow::Wait);
+            self.request_frame();
+        }
+    }
+
+    fn user_event(&mut self, _: &ActiveEventLoop, message: Message) {
+        match (message, &mut self.open) {
+            (Message::ScreenReader(ReaderEvent::InitialTreeRequested), _) => self.ctx.enable_accesskit(),
+            (Message::ScreenReader(ReaderEvent::AccessibilityDeactivated), _) => self.ctx.disable_accesskit(),
+            (Message::ScreenReader(ReaderEvent::ActionRequested(request)), Some(open)) => {
+                open.input.on_accesskit_action_request(request)
+            }
+            _ => {}
+        }
+        self.request_frame();
+    }
+
+    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(OpenWindow { app, input, window, .. }) = &mut self.open else { return };
+        match event {
+            WindowEvent::RedrawRequested => {
+                let outcome = self.frame(events);
+                return self.stop_on_error(events, outcome);
+            }
+            WindowEvent::CloseRequested => {
+                // The question about unsaved work must be seen.
+                window.set_minimized(false);
+                app.editor.finish_gesture();
+                app.files.intend(Intent::Quit);
+            }
+            WindowEvent::Resized(_) => {
+                app.preferences.window = window::size_of(window, app.preferences.window)
+            }
+            _ => {}
+        }
+        let _ = input.on_window_event(window, &event);
+        self.request_frame();
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // The surface and the clipboard must go before the display does.
+        if let Some(OpenWindow { mut app, .. }) = self.open.take() {
+            app.memory.save(&app.preferences);
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! The window's surface, and drawing a frame on it: the map, then egui.
+
+use std::sync::Arc;
+
+use glam::{UVec2, Vec2};
+use wgpu::CurrentSurfaceTexture;
+use winit::window::Window;
+
+use crate::editor::Command;
+use crate::error::{Error, Result};
+use crate::lava::Mode;
+use crate::render::{Gpu, Quality, Renderer, Target};
+use crate::ui::app::App;
+use crate::view::Camera;
+use crate::world::Contents;
+
+pub(super) struct Screen {
+    pub gpu: Gpu,
+    window: Arc<Window>,
+    instance: wgpu::Instance,
+    /// None from its loss until the next frame.
+    surface: Option<wgpu::Surface<'static>>,
+    config: wgpu::SurfaceConfiguration,
+    is_configured: bool,
+    renderer: Renderer,
+    interface: egui_wgpu::Renderer,
+    /// What the histogram of heat was last taken of.
+    measured: Option<(Camera, Mode, Contents, f64)>,
+}
+
+impl Screen {
+    pub fn new(window: Arc<Window>, instance: wgpu::Instance) -> Result<Self> {
+        let surface = instance.create_surface(window.clone()).map_err(|_| Gpu::missing())?;
+        let gpu = Gpu::new(&instance, Some(&surface))?;
+        // wgpu would panic, and take the unsaved work with it.
+        gpu.device.on_uncaptured_error(Arc::new(|error| {
+            eprintln!("warning: a frame was not drawn: {error}");
+            log::warn!("a frame was not drawn: {error}");
+        }));
+        let mut config = surface.get_default_config(&gpu.adapter, 1, 1).ok_or_else(Gpu::missing)?;
+        // Both the renderer and egui write sRGB values themselves.
+        config.format =
+            egui_wgpu::preferred_framebuffer_format(&surface.get_capabilities(&gpu.adapter).formats)
+                .map_err(Error::new)?;
+        config.present_mode = wgpu::PresentMode::AutoVsync;
+        config.desired_maximum_frame_latency = 1;
+        let interface = egui_wgpu::Renderer::new(&gpu.device, config.format, Default::default());
+        let renderer = Renderer::new(&gpu, Quality::suited_to(&gpu));
+        Ok(Self {
+            gpu,
+
+            window,
+            instance,
+            surface: Some(surface),
+            config,
+            is_configured: false,
+            renderer,
+            interface,
+            measured: None,
+        })
+    }
+
+    /// Returns whether another frame is wanted at once.
+    pub fn draw(
+        &mut self,
+        app: &mut App,
+        primitives: &[egui::ClippedPrimitive],
+        mut textures: egui::TexturesDelta,
+        scale: f32,
+    ) -> Result<bool> {
+        // egui sends each change once, so they are kept even when the frame is skipped.
+        for (id, deltas) in textures.set.drain() {
+            deltas.iter().for_each(|delta| {
+                self.interface.update_texture(&self.gpu.device, &self.gpu.queue, id, delta)
+            });
+        }
+        let wants_another = match self.next_texture()? {
+            Ok(frame) => self.paint(frame, app, primitives, scale),
+            Err(Skipped { tries_again }) => tries_again,
+        };
+        textures.free.drain().for_each(|id| self.interface.free_texture(&id));
+        Ok(wants_another)
+    }
+
+    fn next_texture(&mut self) -> Result<Result<wgpu::SurfaceTexture, Skipped>> {
+        let size = self.window.inner_size();
+        if size.width == 0 || size.height == 0 || self.window.is_minimized() == Some(true) {
+            return Ok(Err(Skipped { tries_again: false }));
+        }
+        let surface = match &self.surface {
+            Some(surface) => surface,
+            None => {
+                self.surface.insert(self.instance.create_surface(self.window.clone()).map_err(Error::new)?)
+            }
+        };
+        if !self.is_configured || (self.config.width, self.config.height) != size.into() {
+            (self.config.width, self.config.height) = size.into();
+            surface.configure(&self.gpu.device, &self.config);
+        }
+        let next = surface.get_current_texture();
+        self.is_configured = matches!(
+            next,
+            CurrentSurfaceTexture::Success(_)
+                | CurrentSurfaceTexture::Timeout
+                | CurrentSurfaceTexture::Occluded
+        );
+        Ok(match next {
+            CurrentSurfaceTexture::Success(frame) | CurrentSurfaceTexture::Suboptimal(frame) => Ok(frame),
+            CurrentSurfaceTexture::Occluded => Err(Skipped { tries_again: false }),
+            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Outdated => {
+                Err(Skipped { tries_again: true })
+            }
+            CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => {
+                self.surface = None;
+                Err(Skipped { tries_again: true })
+            }
+        })
+    }
+
+    fn paint(
+        &mut self,
+        frame: wgpu::SurfaceTexture,
+        app: &mut App,
+        primitives: &[egui::ClippedPrimitive],
+        scale: f32,
+    ) -> bool {
+        let (view, pixels) = (
+            frame.texture.create_view(&Default::default()),
+            UVec2::new(self.config.width, self.config.height),
+        );
+        let in_pixels = |point: egui::Pos2| (Vec2::new(point.x, point.y) * scale).round().as_uvec2();
+        let corner = in_pixels(app.viewport.rect.min).min(pixels - 1);
+        let size = in_pixels(app.viewport.rect.max).clamp(corner + 1, pixels) - corner;
+        self.renderer.quality = app.quality();
+        let drawn = self.renderer.draw(&app.editor.scene(), &Target { view: &view, corner, size });
+
+        let Gpu { device, queue, .. } = &self.gpu;
+        let descriptor =
+            egui_wgpu::ScreenDescriptor { size_in_pixels: pixels.into(), pixels_per_point: scale };
+        let mut encoder = device.create_command_encoder(&Default::default());
+        let uploads = self.interface.update_buffers(device, queue, &mut encoder, primitives, &descriptor);
+        let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
+        let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("interface"),
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: &view,
+                depth_slice: None,
+                resolve_target: None,
+                ops,
+            })],
+            ..Default::default()
+        });
+        self.interface.render(&mut pass.forget_lifetime(), primitives, &descriptor);
+        queue.submit(uploads.into_iter().chain([encoder.finish()]));
+        self.window.pre_present_notify();
+        queue.present(frame);
+        let has_other_counts = std::mem::replace(&mut app.comparison, drawn.comparison) != drawn.comparison;
+        let has_started = app.editor.is_starting && app.editor.map.shown().is_whole();
+        let has_news = has_other_counts
+            || has_started
+            || (!app.editor.is_starting && self.measure_heat(app, drawn.shows_lava));
+        app.editor.is_starting &= !has_started;
+        !drawn.is_sharp || has_news || (drawn.shows_lava && app.editor.is_on(Command::Flow))
+    }
+
+    /// That waits for the GPU, so it is done only when the heat in view has changed and come to rest.
+    fn measure_heat(&mut self, app: &mut App, shows_lava: bool) -> bool {
+        if !shows_lava {
+            self.measured = None;
+            return app.dock.histogram.take().is_some();
+        }
+        let scene = app.editor.scene();
+        let subject = (scene.camera, scene.mode, scene.contents.clone(), scene.arena_seconds);
+        if scene.is_changing || !app.dock.shows_ramp() || self.measured.as_ref() == Some(&subject) {
+            return false;
+        }
+        app.dock.histogram = self.renderer.heat_histogram(scene.mode).ok().flatten();
+        self.measured = Some(subject);
+        true
+    }
+}
+
+struct Skipped {
+    tries_again: bool,
+}

@@ -1,0 +1,78 @@
+//! The timeline's controls for keys.
+
+use egui::Ui;
+use lucide_icons::Icon;
+
+use crate::editor::{Command, Editor};
+use crate::lava::{Channel, Ease, Key, MAX_PULL, MAX_SCALE, MIN_PULL};
+use crate::ui::commands::Buttons;
+use crate::ui::widgets;
+use crate::ui::widgets::number::Number;
+
+pub(super) fn ease_name(ease: Ease) -> (&'static str, &'static str) {
+    match ease {
+        Ease::Linear => ("Linear", "An even speed to the next key"),
+        Ease::In => ("Ease in", "Starts slowly"),
+        Ease::Out => ("Ease out", "Ends slowly"),
+        Ease::Smooth => ("Smooth", "Starts and ends slowly"),
+        Ease::Hold => ("Hold", "Stays, then jumps at the next key"),
+    }
+}
+
+pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
+    let keys = editor.selected_keys();
+    let mut buttons = Buttons { editor, commands };
+    buttons.icons(ui, &[(Command::Ghosts, Icon::Ghost)]);
+    buttons.worded(ui, (Command::Record, "Auto key", "Dragging a handle makes a key at the playhead"), 72.0);
+    let animate = match buttons.editor.selects_an_arena() {
+        true => (
+            Command::Animate,
+            "Close in",
+            "Shrink the arena to a quarter over the whole timeline, in place of its scale keys",
+        ),
+        false => (
+            Command::Animate,
+            "Spread",
+            "Grow the shapes from nothing at the playhead, in place of their scale keys",
+        ),
+    };
+    buttons.worded(ui, animate, 68.0);
+    widgets::divider(ui);
+    buttons.icons(ui, &[(Command::CopyKeys, Icon::Copy), (Command::PasteKeys, Icon::ClipboardPaste)]);
+    let Some(&(channel, Key(_, value, ease))) = keys.first() else { return };
+    buttons.icons(ui, &[(Command::Delete, Icon::Trash2)]);
+
+    let menu = ui.menu_button(ease_name(ease).0, |ui| {
+        for other in Ease::ALL {
+            if ui
+                .selectable_label(other == ease, ease_name(other).0)
+                .on_hover_text(ease_name(other).1)
+                .clicked()
+            {
+                editor.set_ease(other);
+            }
+        }
+    });
+    menu.response.accessible_name("Easing").on_hover_text("How the value goes from this key to the next");
+    // One value would pile up shapes that each have their own place.
+    if keys.len() > 1 || (channel == Channel::Shift && editor.selected_shapes().len() > 1) {
+        return;
+    }
+    let mut value = value;
+    let changed = match channel {
+        Channel::Scale => {
+            Number::share("Key value", 0.0..=MAX_SCALE, "Of the shape's size").field(ui, &mut value.x)
+        }
+        Channel::Pull(_) => {
+            Number::share("Key value", MIN_PULL..=MAX_PULL, "Of the point's radius").field(ui, &mut value.x)
+        }
+        Channel::Rise => Number::height("Key value", "Above the pool's level").field(ui, &mut value.x),
+        Channel::Shift => {
+            Number::height("Key east", "East of the shape's centre").field(ui, &mut value.x)
+                | Number::height("Key north", "North of the shape's centre").field(ui, &mut value.y)
+        }
+    };
+    if changed {
+        editor.set_key_value(value);
+    }
+}

@@ -1,0 +1,280 @@
+//! The lanes of the timeline: the selected shapes' life and keys, or else a lane for each shape that changes.
+
+use egui::accesskit::Role;
+use egui::{
+    Align2, Color32, CursorIcon, Pos2, Rect, Response, Sense, Shape, Stroke, TextStyle, Ui, WidgetInfo, pos2,
+    vec2,
+};
+use lucide_icons::Icon;
+
+use super::{NAMES_WIDTH, TimeAxis, keyframe_bar};
+use crate::editor::{Editor, clock};
+use crate::lava::{Channel, Ease, Key, ShapeId};
+use crate::ui::tools::sections::shape_list;
+use crate::ui::{theme, widgets};
+
+const LANE_HEIGHT: f32 = 19.0;
+const KEY_RADIUS: f32 = 6.0;
+const MOST_SUMMARIES: usize = 100;
+
+/// A key that is being dragged.
+#[derive(Clone, Copy)]
+struct Held {
+    seconds: f32,
+    /// How far it has come.
+    by: f64,
+}
+
+#[derive(Default)]
+pub(super) struct Lanes {
+    held: Option<Held>,
+    /// Whether the end of the life bar is held, and not its start.
+    holds_end: bool,
+}
+
+fn channel_name(channel: Channel) -> String {
+    match channel {
+        Channel::Scale => "Scale".into(),
+        Channel::Shift => "Position".into(),
+        Channel::Rise => "Level".into(),
+        Channel::Pull(point) => format!("Point {}", point + 1),
+    }
+}
+
+/// Lays out a lane with its name, and returns the part for times.
+fn lane(ui: &mut Ui, name: &str) -> Response {
+    let (row, _) = ui.allocate_exact_size(vec2(ui.available_width(), LANE_HEIGHT), Sense::hover());
+    let (names, rect) = row.split_left_right_at_x(row.left() + NAMES_WIDTH);
+    ui.painter_at(names.shrink2(vec2(0.0, -2.0))).text(
+        names.left_center(),
+        Align2::LEFT_CENTER,
+        name,
+        TextStyle::Body.resolve(ui.style()),
+        theme::TEXT,
+    );
+    ui.painter().rect_filled(rect, 3, theme::BAR);
+    let response = ui.interact(rect, ui.auto_id_with("lane"), Sense::CLICK | Sense::DRAG);
+    response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, format!("{name} lane")));
+    response
+}
+
+/// Where the primary button went down on a lane, in the frame when it did.
+fn pressed_on(ui: &Ui, response: &Response) -> Option<Pos2> {
+    widgets::press(ui, response).filter(|&(_, is_primary)| is_primary).map(|(at, _)| at)
+}
+
+fn diamond(ui: &Ui, centre: Pos2, radius: f32, fill: Color32) {
+    let corners = [vec2(0.0, -1.0), vec2(1.0, 0.0), vec2(0.0, 1.0), vec2(-1.0, 0.0)]
+        .map(|corner| centre + corner * radius);
+    ui.painter().add(Shape::convex_polygon(corners.into(), fill, Stroke::new(1.0, theme::FIELD)));
+}
+
+impl Lanes {
+    pub fn show(&mut self, ui: &mut Ui, axis: TimeAxis, editor: &mut Editor) {
+        if editor.selected_shapes().is_empty() {
+            return summaries(ui, axis, editor);
+        }
+        self.life(ui, axis, editor);
+        for (channel, keys) in editor.lanes() {
+            ui.push_id(channel, |ui| self.track(ui, axis, channel, &keys, editor));
+        }
+    }
+
+    fn life(&mut self, ui: &mut Ui, axis: TimeAxis, editor: &mut Editor) {
+        let Some((appears, ends)) =
+            editor.selected_shapes().first().map(|placed| (placed.shape.appears, placed.shape.ends))
+        else {
+            return;
+        };
+        let response = lane(ui, "Exists");
+        let (from, to) = (
+            appears.map_or(axis.span.min, |seconds| axis.x(seconds)),
+            ends.map_or(axis.span.max, |seconds| axis.x(seconds)),
+        );
+        if let Some(press) = pressed_on(ui, &response) {
+            self.holds_end = press.x > from.midpoint(to);
+        }
+        if let Some(pointer) =
+            response.interact_pointer_pos().filter(|_| response.dragged() || response.drag_stopped())
+        {
+            let (seconds, holds_end) = (axis.seconds(pointer.x) as f32, self.holds_end);
+            editor.reshape(|shape| match holds_end {
+                true => {
+                    shape.ends = Some(seconds.max(shape.appears.unwrap_or(0.0) + 0.1))
+                        .filter(|&ends| f64::from(ends) < axis.length)
+                }
+                false => {
+                    shape.appears = Some(seconds.min(shape.ends.unwrap_or(f32::MAX) - 0.1))
+                        .filter(|&appears| appears > 0.0)
+                }
+            });
+        }
+        let bar = Rect::from_x_y_ranges(from..=to, response.rect.shrink(5.0).y_range());
+        ui.painter().rect_filled(bar, 2, theme::ACCENT_FILL);
+        for x in [from, to] {
+            ui.painter().rect_filled(
+                Rect::from_center_size(pos2(x, bar.center().y), vec2(5.0, 15.0)),
+                2,
+                theme::ACCENT,
+            );
+        }
+        let [from, to] = [(appears, "the start"), (ends, "the end")]
+            .map(|(seconds, usual)| seconds.map_or(usual.into(), |seconds| clock(seconds.into())));
+        response.on_hover_cursor(CursorIcon::ResizeHorizontal).on_hover_text_at_pointer(format!(
+            "From {from} to {to}. Drag an end to make the shape appear or end"
+        ));
+    }
+
+    fn track(&mut self, ui: &mut Ui, axis: TimeAxis, channel: Channel, keys: &[Key], editor: &mut Editor) {
+        let name = channel_name(channel);
+        let response = lane(ui, &name);
+        let near = |x: f32| {
+            let distances = keys.iter().map(|key| ((axis.x(key.0) - x).abs(), *key));
+            distances
+                .filter(|&(distance, _)| distance <= KEY_RADIUS + 2.0)
+                .min_by(|a, b| a.0.total_cmp(&b.0))
+                .map(|(_, key)| key)
+        };
+        if add_button(ui, response.rect, &name).clicked() {
+            editor.add_key(channel, editor.timeline.seconds);
+        }
+        let modifiers = ui.input(|input| input.modifiers);
+        if let Some(press) = pressed_on(ui, &response) {
+            let (key, chosen) = (near(press.x).map(|key| (channel, key.0)), &mut editor.selection.keys);
+            match key {
+                Some(key) if modifiers.shift && chosen.contains(&key) => chosen.retain(|&other| other != key),
+                Some(key) if modifiers.shift => chosen.push(key),
+                Some(key) if chosen.contains(&key) => {}
+                _ => *chosen = Vec::from_iter(key),
+            }
+            self.held = key.map(|(_, seconds)| Held { seconds, by: 0.0 });
+        }
+        let pointer = response.interact_pointer_pos();
+        match (&mut self.held, pointer) {
+            (Some(held), Some(pointer)) if response.dragged() || response.drag_stopped() => {
+                held.by = axis.seconds(pointer.x) - f64::from(held.seconds);
+                editor.drag_keys(held.by, modifiers.command || modifiers.alt);
+                if response.drag_stopped() {
+                    editor.drop_keys(held.by);
+                    self.held = None;
+                }
+            }
+            (_, Some(pointer)) => match near(pointer.x) {
+                Some(key) if response.secondary_clicked() => editor.remove_key(channel, key.0),
+                Some(key) if response.double_clicked() => editor.timeline.seconds = key.0.into(),
+                None if response.double_clicked() => editor.add_key(channel, axis.seconds(pointer.x)),
+                None if response.dragged() || response.clicked() => {
+                    editor.timeline.seconds = axis.seconds(pointer.x)
+                }
+                _ => {}
+            },
+            _ => {}
+        }
+
+        let by = self.held.map_or(0.0, |held| held.by);
+        let is_selected = |key: &Key| {
+            editor
+                .selection
+                .keys
+                .iter()
+                .any(|&(other, seconds)| other == channel && editor.landing(seconds, by) == key.0)
+        };
+        draw_curve(ui, axis, response.rect, channel, keys);
+        for key in keys {
+            diamond(
+                ui,
+                pos2(axis.x(key.0), response.rect.center().y),
+                KEY_RADIUS,
+                if is_selected(key) { theme::SELECTION } else { theme::TEXT },
+            );
+        }
+        let tip = match response.hover_pos().and_then(|pointer| near(pointer.x)) {
+            Some(key) => format!(
+                "{}, {}. Drag to move, Ctrl+drag to copy, right-click to remove",
+                clock(key.0.into()),
+                keyframe_bar::ease_name(key.2).0.to_lowercase()
+            ),
+            None => "Double-click to add a key".into(),
+        };
+        response.on_hover_text_at_pointer(tip);
+    }
+}
+
+fn add_button(ui: &mut Ui, lane: Rect, name: &str) -> Response {
+    let rect = Rect::from_center_size(lane.left_center() - vec2(14.0, 0.0), egui::Vec2::splat(LANE_HEIGHT));
+    let response = ui.interact(rect, ui.make_persistent_id("add"), Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Add {name} key")));
+    let ink = if response.hovered() { theme::ACCENT } else { theme::MUTED };
+    ui.painter().text(
+        rect.center(),
+        Align2::CENTER_CENTER,
+        Icon::DiamondPlus.unicode(),
+        theme::icon_font(14.0),
+        ink,
+    );
+    response.on_hover_text("Add a key at the playhead")
+}
+
+/// The value between the keys, which shows their easing.
+fn draw_curve(ui: &Ui, axis: TimeAxis, lane: Rect, channel: Channel, keys: &[Key]) {
+    const STEPS: u8 = 16;
+    let amount = |key: &Key| if channel == Channel::Shift { key.1.length() } else { key.1.x };
+    let (low, high) = keys
+        .iter()
+        .map(amount)
+        .fold((f32::MAX, f32::MIN), |(low, high), value| (low.min(value), high.max(value)));
+    let y = |value: f32| {
+        egui::lerp(
+            lane.bottom() - 2.0..=lane.top() + 2.0,
+            if high > low { (value - low) / (high - low) } else { 0.5 },
+        )
+    };
+    for pair in keys.windows(2) {
+        let point = |share: f32, ease: Ease| {
+            pos2(
+                egui::lerp(axis.x(pair[0].0)..=axis.x(pair[1].0), share),
+                y(egui::lerp(amount(&pair[0])..=amount(&pair[1]), ease.apply(share.into()) as f32)),
+            )
+        };
+        let points = (0..=STEPS)
+            .map(|step| point(f32::from(step) / f32::from(STEPS), pair[0].2))
+            .chain([point(1.0, Ease::Linear)]);
+        ui.painter().add(Shape::line(points.collect(), Stroke::new(1.2, theme::MUTED)));
+    }
+}
+
+fn summaries(ui: &mut Ui, axis: TimeAxis, editor: &mut Editor) {
+    let mut chosen: Option<ShapeId> = None;
+    let rows = editor.rows();
+    let named = rows.iter().zip(shape_list::names_of(&rows));
+    let changing: Vec<_> = named
+        .filter(|(row, _)| row.iter().any(|placed| placed.shape.moments().next().is_some()))
+        .take(MOST_SUMMARIES)
+        .collect();
+    if changing.is_empty() {
+        ui.add_space(theme::GAP);
+        let advice = "Nothing changes with time yet. Select a shape, then press Close in or Spread, or turn on Auto key \
+            and drag its handles.";
+        ui.horizontal_top(|ui| {
+            // Clear of the playhead where it rests.
+            ui.add_space(axis.x(0.0) + 2.0 * theme::GAP - ui.cursor().left());
+            ui.add(egui::Label::new(egui::RichText::new(advice).weak()).wrap());
+        });
+    }
+    for (row, name) in changing {
+        let response = lane(ui, &name);
+        let moments: Vec<f32> =
+            row.iter().flat_map(|placed| placed.shape.moments()).map(|seconds| axis.x(seconds)).collect();
+        let (first, last) =
+            moments.iter().fold((f32::MAX, f32::MIN), |(first, last), &x| (first.min(x), last.max(x)));
+        ui.painter().hline(first..=last, response.rect.center().y, Stroke::new(3.0, theme::HOVER));
+        moments.into_iter().for_each(|x| diamond(ui, pos2(x, response.rect.center().y), 4.5, theme::MUTED));
+        chosen = chosen.or(response
+            .on_hover_text_at_pointer("Click to select the shape and edit its keys")
+            .clicked()
+            .then_some(row[0].id));
+    }
+    if let Some(id) = chosen {
+        editor.select(&[id]);
+    }
+}

@@ -1,0 +1,88 @@
+//! The chosen material's finish, and the map's limit on materials.
+
+use egui::Ui;
+
+use crate::edit::{Edit, SetMaterial};
+use crate::editor::OpenMap;
+use crate::ui::theme::ROW;
+use crate::ui::widgets;
+use crate::ui::widgets::colour_picker::{ColourPicker, on_screen};
+use crate::ui::widgets::number::Number;
+use crate::ui::widgets::rename_field::Renamer;
+use crate::world::{Finish, MAX_PATCH_MATERIALS, Material, Normals};
+
+const CONVENTIONS: [(Normals, &str, &str); 2] = [
+    (Normals::OpenGl, "OpenGL", "Green points up in its normal image"),
+    (Normals::DirectX, "DirectX", "Green points down. Try it if bumps look like dents"),
+];
+
+#[derive(Default)]
+pub(crate) struct MaterialPanel {
+    picker: ColourPicker,
+    shows_picker: bool,
+}
+
+impl MaterialPanel {
+    pub fn show(&mut self, ui: &mut Ui, material: &Material, map: &mut OpenMap, renamer: &mut Renamer) {
+        let unchanged = SetMaterial { material: material.name.clone(), ..SetMaterial::default() };
+        let (mut changes, mut finish) = (unchanged.clone(), material.finish);
+        if material.images.is_some() {
+            let rename = |name| Edit::SetMaterial(SetMaterial { name: Some(name), ..unchanged.clone() });
+            renamer.field(ui, &material.key.to_string(), [&material.name, ""], rename);
+        }
+        let scale =
+            Number::length("Scale", Finish::SCALE, "The distance after which its image repeats").decimals(2);
+        changes.scale = scale.slider(ui, &mut finish.scale).then_some(finish.scale);
+        let sharpness = Number::share(
+            "Blend sharpness",
+            0.0..=1.0,
+            "From a long blend with other materials to a crisp edge",
+        );
+        changes.sharpness = sharpness.slider(ui, &mut finish.sharpness).then_some(finish.sharpness);
+        widgets::labelled(ui, "Tint", |ui| {
+            let well = egui::Button::new("").fill(on_screen(finish.tint));
+            let well = ui.add_sized([40.0, ROW], well).accessible_name("Tint picker");
+            self.shows_picker ^= well.on_hover_text("Mix its tint; white leaves it as it is").clicked();
+            self.picker.code(ui, "Tint", &mut finish.tint);
+        });
+        if self.shows_picker {
+            self.picker.show(ui, &mut finish.tint, egui::vec2(ui.available_width(), 110.0));
+        }
+        changes.tint = Some(finish.tint).filter(|&tint| tint != material.finish.tint);
+        if let Some(mut normals) =
+            material.images.as_ref().filter(|images| images.normal.is_some()).map(|images| images.normals)
+        {
+            changes.normals = widgets::choice(ui, &mut normals, &CONVENTIONS).then_some(normals);
+        }
+        if changes != unchanged {
+            map.preview(Some(Edit::SetMaterial(changes)));
+        }
+        keeping(ui, material, map);
+    }
+}
+
+fn keeping(ui: &mut Ui, material: &Material, map: &mut OpenMap) {
+    let (mut protected, limit) = (material.protected, map.contents().header.material_limit);
+    let tip = format!(
+        "A 32 m patch holds {limit} materials, and one more evicts the one with least weight. Protected ones go last."
+    );
+    ui.scope(|ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+        if ui.checkbox(&mut protected, format!("Protect {}", material.name)).on_hover_text(tip).changed() {
+            map.apply(Edit::Protect { material: material.name.clone(), protected });
+        }
+    });
+    widgets::labelled(ui, &format!("{limit} materials a patch"), |ui| {
+        let tip =
+            "Layers past the fourth are drawn additively, which costs more. Only Undo lowers the limit again";
+        if limit < MAX_PATCH_MATERIALS
+            && ui.button(format!("Allow {MAX_PATCH_MATERIALS}")).on_hover_text(tip).clicked()
+        {
+            map.apply(Edit::MaterialLimit(MAX_PATCH_MATERIALS));
+        }
+    });
+    let remove = [((), "Remove Material", "Take it off the map; grass takes its place")];
+    if material.images.is_some() && widgets::actions(ui, &remove).is_some() {
+        map.apply(Edit::RemoveMaterial(material.name.clone()));
+    }
+}

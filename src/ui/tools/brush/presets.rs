@@ -1,0 +1,73 @@
+//! The brushes that have been saved by name.
+
+use std::path::PathBuf;
+
+use egui::{TextEdit, Ui};
+use lucide_icons::Icon;
+
+use crate::editor::{Editor, Notice, Presets};
+use crate::error::Result;
+use crate::lava::Label;
+use crate::ui::widgets;
+
+pub(crate) struct PresetPanel {
+    presets: Presets,
+    typed: String,
+}
+
+fn report(outcome: Result<()>, doing: &'static str, editor: &mut Editor) {
+    editor.map.notices.extend(outcome.err().map(|cause| Notice::failed(doing, cause)));
+}
+
+impl PresetPanel {
+    pub fn new(file: Option<PathBuf>, editor: &mut Editor) -> Self {
+        let mut presets = Presets::in_file(file);
+        report(presets.reload(), "The brush presets could not be read; their file is left as it is", editor);
+        Self { presets, typed: String::new() }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
+        widgets::section(ui, "Presets");
+        let mut outcome = Ok(());
+        for preset in self.presets.list().to_vec() {
+            widgets::from_right(ui, |ui| {
+                ui.spacing_mut().item_spacing.x = 3.0;
+                if widgets::action(ui, Icon::Trash2, &format!("Delete {}", preset.name)) {
+                    outcome = self.presets.remove(&preset.name);
+                }
+                let row = widgets::list_row(
+                    ui,
+                    &preset.name,
+                    preset.tool.name(),
+                    editor.preset(&preset.name) == preset,
+                );
+                if row.on_hover_text("Use this brush").clicked() {
+                    editor.use_preset(&preset);
+                }
+            });
+        }
+        widgets::from_right(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            let is_clicked = widgets::action(ui, Icon::Plus, "Save this brush as a preset");
+            let field = TextEdit::singleline(&mut self.typed)
+                .hint_text("Name of a new preset")
+                .char_limit(Label::MAX_LETTERS);
+            let field = ui.add_sized(ui.available_size(), field.margin(4)).accessible_name("Preset name");
+            if is_clicked || (field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter))) {
+                let name = self.name_for(editor);
+                outcome = self.presets.save(editor.preset(&name));
+            }
+        });
+        report(outcome, "The presets were not saved", editor);
+    }
+
+    /// What was typed, or else the tool's name with a number that is free.
+    fn name_for(&mut self, editor: &Editor) -> String {
+        let is_free = |name: &String| self.presets.list().iter().all(|preset| preset.name != *name);
+        let numbered = (1..).map(|number| format!("{} {number}", editor.tool.name())).find(is_free);
+        Some(std::mem::take(&mut self.typed))
+            .filter(|typed| !typed.trim().is_empty())
+            .or(numbered)
+            .unwrap_or_default()
+    }
+}

@@ -1,0 +1,116 @@
+//! The map's materials, to choose from.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use egui::accesskit::Role;
+use egui::{
+    Align2, ColorImage, Rect, ScrollArea, Sense, Stroke, StrokeKind, TextStyle, TextureHandle, Ui,
+    WidgetInfo, vec2,
+};
+use lucide_icons::Icon;
+
+use crate::assets::{self, MaterialTextures};
+use crate::editor::{Command, Editor};
+use crate::ui::commands::Buttons;
+use crate::ui::widgets::colour_picker::on_screen;
+use crate::ui::{theme, widgets};
+use crate::world::{Material, MaterialKey, Materials};
+
+const COLUMNS: usize = 4;
+const PIXELS: usize = 96;
+const NAME_HEIGHT: f32 = 17.0;
+/// Room for the chosen one's border.
+const MARGIN: f32 = 2.0;
+const MOST_ROWS: f32 = 3.4;
+
+#[derive(Default)]
+pub(crate) struct Swatches {
+    /// Why materials are drawn as placeholders.
+    pub problems: Vec<String>,
+    /// The list that the rest is of.
+    listed: Option<Arc<Materials>>,
+    pictures: HashMap<MaterialKey, (Arc<MaterialTextures>, TextureHandle)>,
+    last_chosen: Option<MaterialKey>,
+}
+
+impl Swatches {
+    pub fn follow(&mut self, ctx: &egui::Context, materials: &Arc<Materials>) {
+        if self.listed.replace(materials.clone()).is_some_and(|old| Arc::ptr_eq(&old, materials)) {
+            return;
+        }
+        let mut old = std::mem::take(&mut self.pictures);
+        for (material, textures) in materials.list().iter().zip(assets::textures_of(materials)) {
+            let kept = old.remove(&material.key).filter(|(of, _)| Arc::ptr_eq(of, &textures));
+            let picture = kept.unwrap_or_else(|| {
+                let image = ColorImage::from_rgb([PIXELS; 2], textures.swatch(PIXELS).as_flattened());
+                (textures, ctx.load_texture(&material.name, image, Default::default()))
+            });
+            self.pictures.insert(material.key, picture);
+        }
+        self.problems = assets::image_problems(materials).iter().map(ToString::to_string).collect();
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
+        widgets::section(ui, "Materials");
+        let (materials, chosen) = (editor.map.contents().materials.clone(), &mut editor.brush.material);
+        let side = ((ui.available_width() + theme::GAP - 2.0 * MARGIN) / COLUMNS as f32 - theme::GAP).floor();
+        let height = MOST_ROWS * (side + NAME_HEIGHT + theme::GAP);
+        ScrollArea::vertical().id_salt("swatches").max_height(height).auto_shrink([false, true]).show(
+            ui,
+            |ui| {
+                ui.add_space(MARGIN);
+                for row in materials.list().chunks(COLUMNS) {
+                    ui.horizontal(|ui| {
+                        ui.add_space(MARGIN);
+                        for material in row {
+                            if self.swatch(ui, material, side, *chosen == material.key) {
+                                *chosen = material.key;
+                            }
+                        }
+                    });
+                }
+            },
+        );
+        let tip = "From colour, normal and height images. You can also drop them on the window";
+        Buttons { editor, commands }.row(ui, &[(Command::ImportMaterial, "Import…", tip)]);
+    }
+
+    /// Returns whether it was clicked.
+    fn swatch(&mut self, ui: &mut Ui, material: &Material, side: f32, is_chosen: bool) -> bool {
+        let (rect, response) = ui.allocate_exact_size(vec2(side, side + NAME_HEIGHT), Sense::click());
+        response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_chosen, &material.name));
+        let (picture, painter) = (Rect::from_min_size(rect.min, vec2(side, side)), ui.painter());
+        if let Some((_, texture)) = self.pictures.get(&material.key) {
+            egui::Image::new(texture)
+                .tint(on_screen(material.finish.tint))
+                .corner_radius(theme::RADIUS)
+                .paint_at(ui, picture);
+        }
+        if is_chosen && self.last_chosen.replace(material.key).is_some_and(|last| last != material.key) {
+            response.scroll_to_me(None);
+        }
+        if is_chosen || response.hovered() {
+            let border = Stroke::new(2.0, if is_chosen { theme::ACCENT } else { theme::MUTED });
+            painter.rect_stroke(picture, theme::RADIUS, border, StrokeKind::Outside);
+        }
+        if material.protected {
+            let badge = picture.right_top() + vec2(-10.0, 10.0);
+            painter.circle_filled(badge, 8.0, theme::BAR);
+            painter.text(
+                badge,
+                Align2::CENTER_CENTER,
+                Icon::Shield.unicode(),
+                theme::icon_font(11.0),
+                theme::TEXT,
+            );
+        }
+        let (font, ink) =
+            (TextStyle::Small.resolve(ui.style()), if is_chosen { theme::TEXT } else { theme::MUTED });
+        let mut name = egui::text::LayoutJob::simple_singleline(material.name.clone(), font, ink);
+        name.wrap = egui::text::TextWrapping::truncate_at_width(side);
+        let name = painter.layout_job(name);
+        painter.galley(Align2::CENTER_BOTTOM.anchor_size(rect.center_bottom(), name.size()).min, name, ink);
+        response.on_hover_text(format!("Paint with {}", material.name)).clicked()
+    }
+}

@@ -1,0 +1,84 @@
+//! The shapes that a brush's tip or a stamp can have.
+
+use egui::accesskit::Role;
+use egui::{ColorImage, Sense, Stroke, StrokeKind, TextureHandle, Ui, Vec2, WidgetInfo};
+use glam::DVec2;
+use lucide_icons::Icon;
+
+use crate::edit::{Imprint, TipShape};
+use crate::editor::{Command, Editor, Tool};
+use crate::ui::widgets::number::Number;
+use crate::ui::{theme, widgets};
+
+const COLUMNS: f32 = 5.0;
+const SEAM: f32 = 4.0;
+const PIXELS: usize = 88;
+
+#[derive(Default)]
+pub(crate) struct TipPanel {
+    pictures: Vec<(TipShape, TextureHandle)>,
+}
+
+/// Brighter where it is stronger, and lit from the north-west.
+fn picture(shape: &TipShape) -> ColorImage {
+    let imprint = Imprint::new(shape, 1).ok();
+    let strength = |at: DVec2| {
+        let edge = if *shape == TipShape::Round { 1.3 } else { 12.0 };
+        imprint.as_ref().map_or(0.0, |imprint| imprint.at(at))
+            * ((1.0 - at.length() as f32) * edge).clamp(0.0, 1.0)
+    };
+    let grey = |index: usize| {
+        let at = (DVec2::new((index % PIXELS) as f64, (PIXELS - 1 - index / PIXELS) as f64) + 0.5)
+            / PIXELS as f64
+            * 2.2
+            - 1.1;
+        let lit = (strength(at) - strength(at + DVec2::new(-0.02, 0.02))).clamp(-0.08, 0.08);
+        (24.0 + 190.0 * strength(at) + 600.0 * lit).max(8.0) as u8
+    };
+    ColorImage::from_gray([PIXELS; 2], &Vec::from_iter((0..PIXELS * PIXELS).map(grey)))
+}
+
+impl TipPanel {
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
+        widgets::section(ui, if editor.tool == Tool::Stamp { "Shape" } else { "Tip" });
+        let images = editor.brush.images.iter().cloned().map(TipShape::Image);
+        let shapes: Vec<TipShape> = TipShape::BUILT_IN.into_iter().chain(images).collect();
+        let manner = editor.brush.of_mut(editor.tool);
+        let size = Vec2::splat(((ui.available_width() + SEAM) / COLUMNS - SEAM).floor());
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing = Vec2::splat(SEAM);
+            for shape in shapes {
+                if self.cell(ui, &shape, size, manner.tip == shape) {
+                    manner.tip = shape;
+                }
+            }
+            let load = ui.add_sized(size, egui::Button::new(widgets::icon(Icon::ImagePlus, 18.0)));
+            let load =
+                load.accessible_name("Load a tip").on_hover_text("Load an image: white is the full strength");
+            commands.extend(load.clicked().then_some(Command::LoadTip));
+        });
+        if manner.tip != TipShape::Round {
+            Number::whole("Rotation", "°", -180.0..=180.0, "Anticlockwise").slider(ui, &mut manner.rotation);
+            Number::share("Jitter", 0.0..=1.0, "How far each imprint is turned and shifted at random")
+                .slider(ui, &mut manner.jitter);
+        }
+    }
+
+    /// Returns whether it was clicked.
+    fn cell(&mut self, ui: &mut Ui, shape: &TipShape, size: Vec2, is_chosen: bool) -> bool {
+        let name = if let TipShape::Image(_) = shape { "Image".to_owned() } else { format!("{shape:?}") };
+        let index = self.pictures.iter().position(|(other, _)| other == shape).unwrap_or_else(|| {
+            self.pictures
+                .push((shape.clone(), ui.ctx().load_texture(&name, picture(shape), Default::default())));
+            self.pictures.len() - 1
+        });
+        let (rect, response) = ui.allocate_exact_size(size, Sense::click());
+        response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_chosen, format!("{name} tip")));
+        egui::Image::new(&self.pictures[index].1).corner_radius(theme::RADIUS).paint_at(ui, rect);
+        if is_chosen || response.hovered() {
+            let border = Stroke::new(2.0, if is_chosen { theme::ACCENT } else { theme::MUTED });
+            ui.painter().rect_stroke(rect, theme::RADIUS, border, StrokeKind::Inside);
+        }
+        response.on_hover_text(name).clicked()
+    }
+}

@@ -1,0 +1,145 @@
+//! The lava's look: presets, its controls, a second look to compare with, and its files.
+
+use egui::accesskit::Role;
+use egui::{Align2, Rect, Response, Sense, Stroke, StrokeKind, TextStyle, Ui, WidgetInfo, vec2};
+use lucide_icons::Icon;
+
+use crate::assets;
+use crate::edit::Edit;
+use crate::editor::{Command, Comparison, Editor};
+use crate::lava::{Look, Mode};
+use crate::ui::commands::Buttons;
+use crate::ui::theme::{self, ROW};
+use crate::ui::widgets;
+use crate::ui::widgets::colour_picker::on_screen;
+use crate::ui::widgets::number::Number;
+
+const PRESETS_IN_A_ROW: usize = 4;
+
+pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
+    let mut look = Look::clone(&editor.map.contents().look);
+    widgets::section(ui, "Presets");
+    for row in assets::looks().chunks(PRESETS_IN_A_ROW) {
+        widgets::side_by_side(ui, row, |ui, (name, preset), width| {
+            if swatch(ui, name, preset, width, *preset == look)
+                .on_hover_text(format!("Put on the {name} look"))
+                .clicked()
+            {
+                look = preset.clone();
+            }
+        });
+    }
+    controls(ui, &mut look);
+    if look != *editor.map.contents().look {
+        editor.map.preview(Some(Edit::Look(look)));
+    }
+    let modes = [
+        (Command::Heat(Mode::Simplex), "Simplex", "Noise worked out in the shader, which never repeats"),
+        (
+            Command::Heat(Mode::Classic),
+            "Classic",
+            "Four textures sliding over one another, for weak hardware",
+        ),
+    ];
+    Buttons { editor, commands }.row(ui, &modes);
+    compare(ui, editor, commands);
+    files(ui, editor, commands);
+}
+
+fn swatch(ui: &mut Ui, name: &str, look: &Look, width: f32, is_chosen: bool) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(width, ROW + 16.0), Sense::click());
+    response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_chosen, name));
+    let picture = Rect::from_min_size(rect.min, vec2(width, ROW)).shrink(1.0);
+    widgets::gradient(ui, picture, |heat| on_screen(look.ramp.at(heat).colour));
+    let border = if is_chosen {
+        theme::ACCENT
+    } else if response.hovered() {
+        theme::MUTED
+    } else {
+        theme::HOVER
+    };
+    ui.painter().rect_stroke(picture, 3, Stroke::new(1.5, border), StrokeKind::Middle);
+    ui.painter().text(
+        rect.center_bottom(),
+        Align2::CENTER_BOTTOM,
+        name,
+        TextStyle::Small.resolve(ui.style()),
+        if is_chosen { theme::TEXT } else { theme::MUTED },
+    );
+    response
+}
+
+fn controls(ui: &mut Ui, look: &mut Look) {
+    widgets::section(ui, "Flow and surface");
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 5.0;
+        Number::factor("Scale", Look::SCALE, "The size of the plates and currents")
+            .slider(ui, &mut look.scale);
+        Number::factor("Speed", Look::SPEED, "How fast it flows").slider(ui, &mut look.speed);
+        Number::whole("Flow direction", "°", Look::DIRECTION, "Where it flows to, clockwise from north")
+            .slider(ui, &mut look.direction);
+        let mut octaves = look.octaves.into();
+        Number::whole(
+            "Octaves",
+            "",
+            f32::from(*Look::OCTAVES.start())..=f32::from(*Look::OCTAVES.end()),
+            "Layers of ever finer detail",
+        )
+        .slider(ui, &mut octaves);
+        look.octaves = octaves.round() as u8;
+        Number::share("Warp", Look::WARP, "How much the currents swirl the detail")
+            .slider(ui, &mut look.warp);
+        Number::share("Crust", Look::CRUST, "From open lava to closed plates").slider(ui, &mut look.crust);
+        Number::length("Rim", Look::RIM, "The width of cooled lava along the shore")
+            .slider(ui, &mut look.rim);
+        Number::share("Glow", Look::GLOW, "The light that it throws on the shore").slider(ui, &mut look.glow);
+    });
+}
+
+fn compare(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
+    widgets::section(ui, "Other look");
+    widgets::tight_row(ui, |ui| {
+        let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width() - 166.0, ROW), Sense::hover());
+        let other = editor.comparison.other(&editor.map.contents().look);
+        widgets::gradient(ui, rect.shrink(1.0), |heat| on_screen(other.ramp.at(heat).colour));
+        if ui
+            .add_sized([80.0, ROW], egui::Button::new("Keep this"))
+            .on_hover_text("Keep the present look as the other one")
+            .clicked()
+        {
+            editor.comparison = Comparison::with(&editor.map.contents().look);
+        }
+        Buttons { editor, commands }.worded(
+            ui,
+            (Command::FlipLook, "Flip looks", "Swap the present look and the other one"),
+            80.0,
+        );
+    });
+}
+
+fn files(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
+    widgets::section(ui, "File");
+    let buttons = [
+        (Command::LoadLook, "Load…", "Load a look, and again whenever its file changes"),
+        (Command::SaveLook, "Save…", "Save the look in a file of its own"),
+        (
+            Command::ImportRamp,
+            "Import…",
+            "Take the ramp from a strip of colours in an image, or a .ggr, .gpl or .hex file",
+        ),
+    ];
+    Buttons { editor, commands }.row(ui, &buttons);
+    let Some(file) = editor.map.linked_look().map(ToOwned::to_owned) else { return };
+    ui.horizontal(|ui| {
+        if widgets::icon_button(ui, Icon::Unlink, "Stop following", false)
+            .on_hover_text("Stop following the file")
+            .clicked()
+        {
+            editor.map.unlink_look();
+        }
+        let name =
+            egui::RichText::new(format!("Following {}", file.file_name().unwrap_or_default().display()))
+                .weak();
+        ui.add(egui::Label::new(name).truncate()).on_hover_text(file.display().to_string());
+    });
+}

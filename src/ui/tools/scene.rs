@@ -1,0 +1,131 @@
+//! How the map is seen: sun and haze, overlays, the slope limit and bookmarks; and the ruler's figures.
+
+use egui::accesskit::Role;
+use egui::{Align2, Color32, Sense, Stroke, TextStyle, Ui, Vec2, WidgetInfo};
+use lucide_icons::Icon;
+
+use crate::edit::Edit;
+use crate::editor::{Command, Editor, Sight};
+use crate::lava::Label;
+use crate::ui::commands::Buttons;
+use crate::ui::widgets::number::Number;
+use crate::ui::widgets::rename_field::Renamer;
+use crate::ui::{keys, theme, widgets};
+use crate::world::{Bookmark, Daylight, Header};
+
+const DIAL_RADIUS: f32 = 56.0;
+
+pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, renamer: &mut Renamer, commands: &mut Vec<Command>) {
+    widgets::section(ui, "Sun and haze");
+    let mut daylight = editor.map.contents().outlook.daylight;
+    ui.vertical_centered(|ui| dial(ui, &mut daylight));
+    Number::whole("Azimuth", "°", 0.0..=360.0, "Where the sun stands, clockwise from north")
+        .slider(ui, &mut daylight.azimuth);
+    Number::whole("Elevation", "°", Daylight::ELEVATION, "Of the sun, above the horizon")
+        .slider(ui, &mut daylight.elevation);
+    Number::factor("Haze", Daylight::HAZE, "How quickly distant land fades").slider(ui, &mut daylight.haze);
+    if daylight != editor.map.contents().outlook.daylight {
+        editor.map.preview(Some(Edit::Daylight(daylight)));
+    }
+    widgets::section(ui, "Overlays");
+    for command in Sight::ALL.map(Command::Overlay) {
+        let checkbox = ui.checkbox(&mut editor.is_on(command), command.label());
+        commands.extend(
+            checkbox
+                .on_hover_text(keys::tip(ui.ctx(), "Show it on the land", &[command]))
+                .clicked()
+                .then_some(command),
+        );
+    }
+    widgets::section(ui, "Play-test");
+    slope_limit(ui, editor);
+    bookmarks(ui, editor, renamer, commands);
+}
+
+pub(crate) fn slope_limit(ui: &mut Ui, editor: &mut Editor) {
+    let mut degrees = editor.map.contents().header.slope_limit;
+    if Number::whole("Slope limit", "°", Header::SLOPE_LIMIT, "A character slides off anything steeper")
+        .slider(ui, &mut degrees)
+    {
+        editor.map.preview(Some(Edit::SlopeLimit(degrees)));
+    }
+}
+
+/// The sky from above, north up, with the zenith in the middle.
+fn dial(ui: &mut Ui, daylight: &mut Daylight) {
+    let (rect, response) =
+        ui.allocate_exact_size(Vec2::splat(2.0 * DIAL_RADIUS + 14.0), Sense::CLICK | Sense::DRAG);
+    response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, "Sun dial"));
+    if let Some(out) = response.interact_pointer_pos().map(|pointer| pointer - rect.center()) {
+        daylight.azimuth = out.x.atan2(-out.y).to_degrees().rem_euclid(360.0).round();
+        let elevation = 90.0 * (1.0 - out.length() / DIAL_RADIUS);
+        daylight.elevation =
+            elevation.round().clamp(*Daylight::ELEVATION.start(), *Daylight::ELEVATION.end());
+    }
+    let (painter, centre) = (ui.painter(), rect.center());
+    let towards = |degrees: f32| Vec2::angled((degrees - 90.0).to_radians());
+    painter.circle(centre, DIAL_RADIUS, theme::FIELD, Stroke::new(1.0, theme::HOVER));
+    painter.circle_stroke(centre, DIAL_RADIUS / 2.0, Stroke::new(1.0, theme::LINE));
+    for (letter, degrees) in [("N", 0.0), ("E", 90.0), ("S", 180.0), ("W", 270.0)] {
+        let font = TextStyle::Small.resolve(ui.style());
+        painter.text(
+            centre + towards(degrees) * (DIAL_RADIUS - 10.0),
+            Align2::CENTER_CENTER,
+            letter,
+            font,
+            theme::MUTED,
+        );
+    }
+    let sun = centre + towards(daylight.azimuth) * DIAL_RADIUS * (1.0 - daylight.elevation / 90.0);
+    painter.line_segment([centre, sun], Stroke::new(1.0, theme::ACCENT));
+    painter.circle(sun, 6.5, theme::GHOST, Stroke::new(1.5, Color32::WHITE));
+    response.on_hover_text("Drag the sun: it is low at the rim, and overhead in the middle");
+}
+
+fn bookmarks(ui: &mut Ui, editor: &mut Editor, renamer: &mut Renamer, commands: &mut Vec<Command>) {
+    widgets::section(ui, "Bookmarks");
+    let listed = editor.map.contents().outlook.bookmarks.clone();
+    for bookmark in &listed {
+        let (name, remove) = (&bookmark.name, Edit::RemoveBookmark(bookmark.name.clone()));
+        widgets::from_right(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            if widgets::action(ui, Icon::Trash2, &format!("Delete {name}")) {
+                editor.map.apply(remove.clone());
+            }
+            if widgets::action(ui, Icon::Camera, &format!("Set {name} to this view")) {
+                editor.map.apply(Edit::Bookmark(editor.bookmark(name.clone())));
+            }
+            if widgets::action(ui, Icon::Eye, &format!("Go to {name}")) {
+                editor.go_to(bookmark);
+            }
+            let is_free = |new: &String| listed.iter().all(|other| other.name != *new || other.name == *name);
+            renamer.field(ui, name, [name, ""], |typed| {
+                let name = Label::free_name(&typed, is_free);
+                Edit::Together(vec![remove.clone(), Edit::Bookmark(Bookmark { name, ..bookmark.clone() })])
+            });
+        });
+    }
+    Buttons { editor, commands }
+        .row(ui, &[(Command::AddBookmark, "Bookmark This View", "It is saved with the map")]);
+}
+
+pub(crate) fn ruler(ui: &mut Ui, editor: &Editor) {
+    widgets::section(ui, "Measurement");
+    let Some(span) = editor.span() else {
+        return drop(ui.weak("Drag from one place to another, or click each."));
+    };
+    let figures = [
+        ("Straight", format!("{:.2} m", span.length())),
+        ("On the map", format!("{:.2} m", span.run())),
+        (
+            "Over the ground",
+            editor.walked().map_or("crosses a gap".into(), |metres| format!("{metres:.1} m")),
+        ),
+        ("Rise", format!("{:+.2} m", span.rise())),
+        ("Slope", format!("{:.1}°", span.degrees())),
+        ("Bearing", format!("{:.0}°", span.bearing())),
+    ];
+    for (name, figure) in figures {
+        widgets::labelled(ui, name, |ui| ui.label(figure));
+    }
+}

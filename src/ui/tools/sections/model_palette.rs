@@ -1,0 +1,118 @@
+//! The models to choose from, with their thumbnails.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+
+use egui::accesskit::Role;
+use egui::{
+    Align2, ColorImage, Rect, ScrollArea, Sense, Stroke, StrokeKind, TextStyle, TextureHandle, Ui,
+    WidgetInfo, vec2,
+};
+
+use crate::assets::props;
+use crate::ui::theme;
+use crate::world::{ModelKey, Models};
+
+const COLUMNS: usize = 4;
+const PIXELS: usize = 112;
+const NAME_HEIGHT: f32 = 15.0;
+const SEAM: f32 = 4.0;
+const MOST_ROWS: f32 = 4.3;
+
+type Thumbnail = (ModelKey, ColorImage);
+
+#[derive(Default)]
+pub(crate) struct Palette {
+    /// The list that the thumbnails are of, and those that are still being drawn.
+    listed: Option<(Arc<Models>, Receiver<Thumbnail>)>,
+    pictures: HashMap<ModelKey, TextureHandle>,
+    /// How many models it last showed, so that a new one can be scrolled to.
+    count: usize,
+}
+
+impl Palette {
+    /// Models take a moment to build, so a thread does that, and makes their impostors while it is there.
+    fn follow(&mut self, ctx: &egui::Context, models: &Arc<Models>) {
+        self.listed.take_if(|(listed, _)| !Arc::ptr_eq(listed, models));
+        let (_, drawn) = self.listed.get_or_insert_with(|| {
+            let ((sender, receiver), listed, ctx) = (mpsc::channel(), models.clone(), ctx.clone());
+            thread::spawn(move || {
+                for key in props::keys(&listed) {
+                    let pixels = props::thumbnail(key, &listed, PIXELS);
+                    sender
+                        .send((key, ColorImage::from_rgba_unmultiplied([PIXELS; 2], pixels.as_flattened())))
+                        .ok()?;
+                    ctx.request_repaint();
+                }
+                props::keys(&listed).for_each(|key| _ = props::model(key, &listed).impostor());
+                Some(())
+            });
+            (models.clone(), receiver)
+        });
+        self.pictures.extend(
+            drawn
+                .try_iter()
+                .map(|(key, image)| (key, ctx.load_texture(key.text(), image, Default::default()))),
+        );
+    }
+
+    /// Returns the model that was clicked.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        models: &Arc<Models>,
+        tip: &str,
+        is_chosen: impl Fn(ModelKey) -> bool,
+    ) -> Option<ModelKey> {
+        self.follow(ui.ctx(), models);
+        let (keys, mut clicked) = (Vec::from_iter(props::keys(models)), None);
+        let has_grown = std::mem::replace(&mut self.count, keys.len()) < keys.len();
+        let side = ((ui.available_width() + SEAM) / COLUMNS as f32 - SEAM).floor();
+        let area =
+            ScrollArea::vertical().id_salt("palette").max_height(MOST_ROWS * (side + NAME_HEIGHT + SEAM));
+        area.auto_shrink([false, true]).show(ui, |ui| {
+            ui.spacing_mut().item_spacing = vec2(SEAM, SEAM);
+            for row in keys.chunks(COLUMNS) {
+                ui.horizontal(|ui| {
+                    for &key in row {
+                        let name = models.name_of(key);
+                        let response = self
+                            .tile(ui, key, &name, side, is_chosen(key))
+                            .on_hover_text(format!("{name}. {tip}"));
+                        if has_grown && is_chosen(key) && models.get(key).is_some() {
+                            response.scroll_to_me(None);
+                        }
+                        clicked = clicked.or(response.clicked().then_some(key));
+                    }
+                });
+            }
+        });
+        clicked
+    }
+
+    fn tile(&self, ui: &mut Ui, key: ModelKey, name: &str, side: f32, is_chosen: bool) -> egui::Response {
+        let (rect, response) = ui.allocate_exact_size(vec2(side, side + NAME_HEIGHT), Sense::click());
+        response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_chosen, name));
+        let (picture, painter) = (Rect::from_min_size(rect.min, vec2(side, side)), ui.painter_at(rect));
+        painter.rect_filled(
+            picture,
+            theme::RADIUS,
+            if is_chosen || response.hovered() { theme::HOVER } else { theme::CONTROL },
+        );
+        if let Some(texture) = self.pictures.get(&key) {
+            egui::Image::new(texture).paint_at(ui, picture.shrink(3.0));
+        }
+        if is_chosen {
+            painter.rect_stroke(picture, theme::RADIUS, Stroke::new(2.0, theme::ACCENT), StrokeKind::Inside);
+        }
+        let ink = if is_chosen { theme::TEXT } else { theme::MUTED };
+        let mut job =
+            egui::text::LayoutJob::simple_singleline(name.into(), TextStyle::Small.resolve(ui.style()), ink);
+        job.wrap = egui::text::TextWrapping::truncate_at_width(side);
+        let label = painter.layout_job(job);
+        painter.galley(Align2::CENTER_BOTTOM.anchor_size(rect.center_bottom(), label.size()).min, label, ink);
+        response
+    }
+}

@@ -1,0 +1,92 @@
+//! The map's list of rules for auto-paint.
+
+use egui::Ui;
+use lucide_icons::Icon;
+
+use super::mask;
+use crate::edit::Edit;
+use crate::editor::OpenMap;
+use crate::ui::theme;
+use crate::ui::widgets::{self, material_menu};
+use crate::world::{Band, Limits, MaterialKey, Materials, Rule, Rules};
+
+type Start = fn() -> Rules;
+
+const STARTS: [(Start, &str, &str); 3] = [
+    (Rules::alpine, "Alpine", "Replace the list: grass, rock and snow"),
+    (Rules::desert, "Desert", "Replace the list: sand, dirt and rock"),
+    (Rules::volcanic, "Volcanic", "Replace the list: ash, basalt and rock"),
+];
+
+#[derive(Default)]
+pub(crate) struct RulesPanel {
+    open: Option<usize>,
+}
+
+impl RulesPanel {
+    pub fn show(&mut self, ui: &mut Ui, map: &mut OpenMap) {
+        widgets::section(ui, "Paint rules");
+        let (before, materials) = (map.contents().rules.clone(), map.contents().materials.clone());
+        let mut rules = before.0.clone();
+        ui.weak("Each paints over those above it.");
+        for (index, rule) in before.0.iter().enumerate() {
+            let is_open = self.open == Some(index);
+            let row = widgets::list_row(
+                ui,
+                &format!("{}  {}", index + 1, rule.material),
+                &mask::summary(rule.limits()),
+                is_open,
+            );
+            if row.on_hover_text("Show this rule's limits").clicked() {
+                self.open = Some(index).filter(|_| !is_open);
+            }
+            ui.add_space(-4.0);
+            if is_open {
+                ui.push_id(index, |ui| self.rule(ui, index, &mut rules, &materials));
+                ui.add_space(theme::GAP / 2.0);
+            }
+        }
+        ui.add_space(4.0);
+        let add = [((), "Add Rule", "It paints over the others")];
+        if ui.add_enabled_ui(rules.len() < Rules::MAX, |ui| widgets::actions(ui, &add)).inner.is_some() {
+            self.open = Some(rules.len());
+            let steep = Limits { slope: Some(Band((30.0, 90.0))), ..Limits::NONE };
+            rules.push(Rule::new(materials.name_of(MaterialKey::ROCK), steep));
+        }
+        if let Some(start) = widgets::actions(ui, &STARTS) {
+            (rules, self.open) = (start().0, None);
+        }
+        if rules != before.0 {
+            map.preview(Some(Edit::Rules(Rules(rules))));
+        }
+    }
+
+    fn rule(&mut self, ui: &mut Ui, index: usize, rules: &mut Vec<Rule>, materials: &Materials) {
+        let mut key = materials.named(&rules[index].material).map_or(MaterialKey::GRASS, |named| named.key);
+        let (mut bounds, mut destination, mut is_deleted) = (rules[index].limits(), index, false);
+        let mut is_changed = false;
+        ui.add_space(2.0);
+        ui.horizontal(|ui| {
+            is_changed = material_menu::show(ui, "Rule's material", &mut key, materials);
+            widgets::from_right(ui, |ui| {
+                ui.spacing_mut().item_spacing.x = 3.0;
+                is_deleted = widgets::action(ui, Icon::Trash2, "Delete the rule");
+                destination += usize::from(widgets::action(ui, Icon::ChevronDown, "Move the rule down"));
+                destination = destination
+                    .saturating_sub(widgets::action(ui, Icon::ChevronUp, "Move the rule up").into());
+            });
+        });
+        mask::show(ui, &mut bounds, mask::STEEP);
+        mask::softness(ui, &mut bounds);
+        if is_changed || bounds != rules[index].limits() {
+            rules[index] = Rule::new(materials.name_of(key), bounds);
+        }
+        if is_deleted {
+            rules.remove(index);
+            self.open = None;
+        } else if destination != index && destination < rules.len() {
+            rules.swap(index, destination);
+            self.open = Some(destination);
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! Roads and rivers: the settings of the next one or of the selected one, and the list.
+
+use egui::{ScrollArea, Ui};
+
+use crate::edit::{Edit, SetSpline};
+use crate::editor::{BedSettings, Command, Editor, Tool};
+use crate::ui::commands::Buttons;
+use crate::ui::keys;
+use crate::ui::theme::ROW;
+use crate::ui::widgets::number::Number;
+use crate::ui::widgets::rename_field::Renamer;
+use crate::ui::widgets::{self, material_menu};
+use crate::world::{MaterialKey, Materials, Spline, SplinePoint, Way};
+
+const FILLINGS: [(bool, &str, &str); 2] =
+    [(false, "Dry", "Only its bed"), (true, "Lava", "Lava that follows its points")];
+
+pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, renamer: &mut Renamer, commands: &mut Vec<Command>) {
+    match editor.selected_spline().cloned().zip(editor.spline_changes()) {
+        Some((spline, changes)) => selected(ui, &spline, changes, editor, renamer, commands),
+        None => next(ui, editor),
+    }
+    list(ui, editor);
+}
+
+fn bed(ui: &mut Ui, bed: &mut BedSettings, materials: &Materials) {
+    Number::length("Width", SplinePoint::WIDTH, "Of its level bed").slider(ui, &mut bed.width);
+    Number::length("Banks", SplinePoint::BANKS, "How far each side takes to meet the ground")
+        .slider(ui, &mut bed.banks);
+    material_menu::row(ui, "Material", &mut bed.material, materials);
+}
+
+fn depth(ui: &mut Ui, metres: &mut f32) -> bool {
+    Number::length("Depth", Way::DEPTH, "The least depth of its bed, which only descends").slider(ui, metres)
+}
+
+fn next(ui: &mut Ui, editor: &mut Editor) {
+    widgets::section(ui, &format!("New {}", editor.tool.name()));
+    let (materials, forms) = (&editor.map.contents().materials, &mut editor.landforms);
+    if editor.tool == Tool::Road {
+        bed(ui, &mut forms.road, materials);
+        ui.weak("Click along its course.");
+        return;
+    }
+    bed(ui, &mut forms.river, materials);
+    depth(ui, &mut forms.river_depth);
+    let usual = |has_lava| MaterialKey::built_in(if has_lava { "basalt" } else { "gravel" });
+    if widgets::choice(ui, &mut forms.river_has_lava, &FILLINGS)
+        && forms.river.material == usual(!forms.river_has_lava)
+    {
+        forms.river.material = usual(forms.river_has_lava);
+    }
+    ui.weak("Click along its course, from its source.");
+}
+
+fn selected(
+    ui: &mut Ui,
+    spline: &Spline,
+    unchanged: SetSpline,
+    editor: &mut Editor,
+    renamer: &mut Renamer,
+    commands: &mut Vec<Command>,
+) {
+    widgets::section(ui, "Selected");
+    let rename = |name| Edit::SetSpline(SetSpline { name: Some(name), ..unchanged.clone() });
+    renamer.field(ui, &unchanged.spline, [&spline.name, spline.kind()], rename);
+    let (mut changes, materials) = (unchanged.clone(), editor.map.contents().materials.clone());
+    let one = unchanged
+        .index
+        .map_or("One point".into(), |index| format!("Point {} of {}", index + 1, spline.points.len()));
+    let scopes = [
+        (false, "All points", "Change every point"),
+        (true, one.as_str(), "Change the point that you click in the view"),
+    ];
+    let mut is_one = unchanged.index.is_some();
+    if widgets::choice(ui, &mut is_one, &scopes) {
+        editor.selection.point = is_one.then_some(0);
+    }
+    let SplinePoint { at, width, banks, material, mut height } =
+        spline.points[unchanged.index.unwrap_or(0).min(spline.points.len() - 1)];
+    let mut shown = BedSettings { width, banks, material };
+    bed(ui, &mut shown, &materials);
+    changes.width = Some(shown.width).filter(|&new| new != width);
+    changes.banks = Some(shown.banks).filter(|&new| new != banks);
+    changes.material = (shown.material != material).then(|| materials.name_of(shown.material).into());
+    if let Way::River { depth: mut metres, mut lava } = spline.way {
+        changes.depth = depth(ui, &mut metres).then_some(metres);
+        changes.lava = widgets::choice(ui, &mut lava, &FILLINGS).then_some(lava);
+        changes.reverse =
+            widgets::actions(ui, &[((), "Reverse", "Make it run from its other end")]).is_some();
+    }
+    if spline.way == Way::Road {
+        let ground = editor.map.committed().ground().height(at).unwrap_or(0.0).round() as f32;
+        let tip = "For cuttings and causeways: between two points with heights, the slope is even";
+        if Number::height("Road height", tip).decimals(1).optional(ui, "Own height", &mut height, ground) {
+            (changes.height, changes.follows_ground) = (height, height.is_none());
+        }
+    }
+    if changes != unchanged {
+        editor.map.preview(Some(Edit::SetSpline(changes)));
+    }
+    if unchanged.index.is_some() {
+        Buttons { editor, commands }
+            .row(ui, &[(Command::Delete, "Delete Point", "Remove the selected point")]);
+    }
+    if widgets::actions(ui, &[((), "Lay Again", "Cut and paint it anew, through whatever has covered it")])
+        .is_some()
+    {
+        editor.map.apply(Edit::LayAgain(unchanged.spline.clone()));
+    }
+    let actions = [
+        (false, "New", "Deselect it, to lay another"),
+        (true, "Delete", "Remove it, and restore the ground"),
+    ];
+    match widgets::actions(ui, &actions) {
+        Some(true) => editor.map.apply(Edit::Remove(unchanged.spline)),
+        Some(false) => editor.select_spline(None, None),
+        None => {}
+    }
+}
+
+fn list(ui: &mut Ui, editor: &mut Editor) {
+    let splines = editor.map.contents().splines.clone();
+    if splines.list().is_empty() {
+        return;
+    }
+    widgets::section(ui, "Roads and rivers");
+    ui.spacing_mut().item_spacing.y = 2.0;
+    ScrollArea::vertical().id_salt("splines").max_height(240.0).show_rows(
+        ui,
+        ROW,
+        splines.list().len(),
+        |ui, rows| {
+            for spline in &splines.list()[rows] {
+                let length: f64 = spline.points.windows(2).map(|pair| pair[0].at.distance(pair[1].at)).sum();
+                let is_chosen = editor.selected_spline().is_some_and(|chosen| chosen.id == spline.id);
+                let row = widgets::list_row(ui, spline.label(), &format!("{length:.0} m"), is_chosen);
+                if row
+                    .on_hover_text(keys::tip(
+                        ui.ctx(),
+                        "Select it; Focus then brings it into view",
+                        &[Command::Focus],
+                    ))
+                    .clicked()
+                {
+                    editor.select_spline(Some(spline.id), None);
+                }
+            }
+        },
+    );
+}

@@ -1,0 +1,198 @@
+//! The view of the map: its input goes to the editor, and the editor's lines are drawn over it.
+
+mod overlay;
+
+use egui::{
+    CursorIcon, Event, MouseWheelSource, MouseWheelUnit, PointerButton, Pos2, Rect, Sense, Stroke, Ui,
+};
+use glam::Vec2;
+
+use super::keys::Keys;
+use super::theme;
+use crate::editor::{Button, Command, Editor, Input, Preferences, Sight};
+use crate::view::Shading;
+
+/// A frame's events are taken to be spread over the time since the last frame, up to this long.
+const LONGEST_FRAME: f64 = 0.2;
+/// The strip along the view's foot in which a drag resizes the dock.
+const DOCK_GRIP: f32 = 6.0;
+const POINTS_PER_NOTCH: f32 = 50.0;
+/// So that the land keeps pace with a pinch.
+const NOTCHES_PER_DOUBLING: f32 = 5.4;
+
+pub(super) struct Viewport {
+    pub rect: Rect,
+    keys: Keys,
+    modifiers: egui::Modifiers,
+    last_frame: f64,
+}
+
+impl Default for Viewport {
+    fn default() -> Self {
+        Self { rect: Rect::ZERO, keys: Keys::default(), modifiers: egui::Modifiers::NONE, last_frame: 0.0 }
+    }
+}
+
+impl Viewport {
+    /// Passes on the frame's input in order. The commands among it go to `perform`.
+    /// While a menu or a dialog is open, the view `is_covered`.
+    pub fn take_input(
+        &mut self,
+        ctx: &egui::Context,
+        editor: &mut Editor,
+        preferences: &Preferences,
+        is_covered: bool,
+        mut perform: impl FnMut(&mut Editor, Command),
+    ) {
+        let (events, now, modifiers) = ctx.input(|input| (input.events.clone(), input.time, input.modifiers));
+        let began = std::mem::replace(&mut self.last_frame, now).max(now - LONGEST_FRAME);
+        let takes_keys = !is_covered && !ctx.text_edit_focused();
+        for (number, event) in (1..).zip(&events) {
+            let when = began + (now - began) * f64::from(number) / events.len() as f64;
+            if let Event::ModifiersChanged(modifiers)
+            | Event::PointerButton { modifiers, .. }
+            | Event::MouseWheel { modifiers, .. } = *event
+            {
+                self.modifiers = modifiers;
+            }
+            editor.held = self.keys.held(self.modifiers);
+            match *event {
+                Event::PointerMoved(to) => editor.input(self.moved(ctx, to, editor, is_covered), when),
+                Event::PointerGone => editor.input(Input::Leave, when),
+                Event::PointerButton { pos, button, pressed, .. } => {
+                    editor.input(self.moved(ctx, pos, editor, is_covered), when);
+                    let input = button_of(button).map(if pressed { Input::Press } else { Input::Release });
+                    input.into_iter().for_each(|input| editor.input(input, when));
+                }
+                Event::MouseWheel { unit, delta, source, .. } => {
+                    let seems_so = matches!(source, MouseWheelSource::Trackpad | MouseWheelSource::Momentum);
+                    editor.input(
+                        self.scrolled(unit, delta, preferences.uses_trackpad.unwrap_or(seems_so)),
+                        when,
+                    )
+                }
+                Event::Zoom(factor) => editor.input(Input::Pinch(NOTCHES_PER_DOUBLING * factor.log2()), when),
+                // The releases will go to another window.
+                Event::WindowFocused(false) => {
+                    self.keys.release_all();
+                    editor.finish_gesture();
+                }
+                _ if takes_keys => self
+                    .keys
+                    .command_for(event, &preferences.keys, editor.play.is_some())
+                    .into_iter()
+                    .for_each(|command| perform(editor, command)),
+                _ => self.keys.release_all(),
+            }
+        }
+        self.modifiers = modifiers;
+        editor.held = self.keys.held(modifiers);
+        editor.update(now);
+    }
+
+    fn scrolled(&self, unit: MouseWheelUnit, delta: egui::Vec2, is_trackpad: bool) -> Input {
+        let notches = if unit == MouseWheelUnit::Point { delta / POINTS_PER_NOTCH } else { delta };
+        let egui::Modifiers { command, ctrl, shift, .. } = self.modifiers;
+        match (is_trackpad, command || ctrl, shift) {
+            (true, false, _) => Input::Swipe(Vec2::new(notches.x, notches.y) * POINTS_PER_NOTCH),
+            // That is how Windows reports a pinch.
+            (true, true, false) => Input::Pinch(notches.y),
+            // Some systems turn the wheel sideways while Shift is held.
+            _ => Input::Wheel(notches.y + if shift { notches.x } else { 0.0 }),
+        }
+    }
+
+    fn moved(&self, ctx: &egui::Context, to: Pos2, editor: &Editor, is_covered: bool) -> Input {
+        let is_on_top = ctx.layer_id_at(to).is_none_or(|layer| layer.order == egui::Order::Background);
+        if editor.is_dragging()
+            || (self.rect.with_max_y(self.rect.bottom() - DOCK_GRIP).contains(to)
+                && is_on_top
+                && !is_covered
+                && !editor.shows_world_map)
+        {
+            Input::Move(Vec2::new(to.x - self.rect.left(), to.y - self.rect.top()))
+        } else {
+            Input::Leave
+        }
+    }
+
+    /// Takes the room that the panels left. The renderer draws there, under egui.
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
+        self.rect = ui.available_rect_before_wrap();
+        editor.view_size = Vec2::new(self.rect.width(), self.rect.height()).max(Vec2::ONE);
+        let is_navigating = (editor.held.space || editor.held.alt) && editor.play.is_none();
+        ui.allocate_rect(self.rect, Sense::hover()).on_hover_cursor(if is_navigating {
+            CursorIcon::Grab
+        } else {
+            CursorIcon::Crosshair
+        });
+        let painter = ui.painter_at(self.rect);
+        overlay::paint(&painter, self.rect.min, editor.overlay());
+        if editor.play.is_some() {
+            return;
+        }
+        if editor.timeline.records {
+            painter.rect_stroke(self.rect, 0, Stroke::new(2.0, theme::DANGER), egui::StrokeKind::Inside);
+        }
+        let sights = Sight::ALL
+            .into_iter()
+            .filter(|&sight| editor.shows(sight) || sight == Sight::Walkable && editor.shows_walkable())
+            .map(sight_legend);
+        let legends: Vec<&str> =
+            legend(editor.shading, editor.shows_baked == Some(true)).into_iter().chain(sights).collect();
+        if !legends.is_empty() {
+            let font = egui::TextStyle::Body.resolve(ui.style());
+            let text =
+                painter.layout(legends.join("\n"), font, theme::TEXT, self.rect.width() - 4.0 * theme::GAP);
+            let corner = self.rect.left_bottom()
+                + egui::vec2(
+                    2.0 * theme::GAP,
+                    -2.0 * theme::GAP - text.size().y - if editor.is_drafting() { 50.0 } else { 0.0 },
+                );
+            painter.rect_filled(
+                Rect::from_min_size(corner, text.size()).expand(theme::GAP),
+                theme::RADIUS,
+                theme::PANEL,
+            );
+            painter.galley(corner, text, theme::TEXT);
+        }
+    }
+}
+
+fn legend(shading: Shading, is_baked: bool) -> Option<&'static str> {
+    match shading {
+        Shading::Shaded | Shading::Wireframe => None,
+        Shading::Lod if is_baked => {
+            Some("Green is the finest baked level. Yellow has 5 times its error, and orange 25.")
+        }
+        Shading::Lod => {
+            Some("Green draws every sample. Yellow, orange, red, violet and blue each double the spacing.")
+        }
+        Shading::Variant => Some(
+            "Green: one material. Yellow: up to four. Orange: more. Red, violet, blue: the same, with side projections.",
+        ),
+        Shading::Slope => Some("Green: level. Yellow: 15°. Orange: 30°. Red: 45°. Violet: 60° or more."),
+        Shading::Mask => Some("White: ground. Grey: underside. Red: lava. Green: props. Black: nothing."),
+    }
+}
+
+fn sight_legend(sight: Sight) -> &'static str {
+    match sight {
+        Sight::Contours => "Contours: every 2 m, 10 m and 50 m, the widest brightest.",
+        Sight::Slope => "Slope: green to 12°, yellow at 30°, red at 45°, violet on cliffs.",
+        Sight::Grid => "Grid: white patches of 32 m, blue tiles of 256 m.",
+        Sight::Walkable => "Walkable at the playhead: blue, or pink where it is cut off.",
+        Sight::Materials => {
+            "Materials: a red patch is full; orange has room for one, green for two, blue for more."
+        }
+    }
+}
+
+fn button_of(button: PointerButton) -> Option<Button> {
+    match button {
+        PointerButton::Primary => Some(Button::Left),
+        PointerButton::Middle => Some(Button::Middle),
+        PointerButton::Secondary => Some(Button::Right),
+        PointerButton::Extra1 | PointerButton::Extra2 => None,
+    }
+}

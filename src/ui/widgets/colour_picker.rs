@@ -1,0 +1,89 @@
+//! A square of saturation and brightness, a rail of hue, and the colour's code.
+
+use egui::accesskit::Role;
+use egui::ecolor::HsvaGamma;
+use egui::{Color32, Mesh, Sense, Stroke, TextEdit, Ui, WidgetInfo, vec2};
+
+use crate::lava::Colour;
+use crate::ui::theme::{self, ROW};
+use crate::ui::widgets;
+
+const CELLS: u32 = 12;
+
+#[derive(Default)]
+pub(crate) struct ColourPicker {
+    /// Keeps the hue of a grey and the saturation of a black while they are being mixed.
+    mixed: HsvaGamma,
+    /// The hexadecimal code while it is being typed.
+    typed: Option<String>,
+}
+
+pub(crate) fn on_screen(Colour([r, g, b]): Colour) -> Color32 {
+    Color32::from_rgb(r, g, b)
+}
+
+/// Of gamma-encoded channels, as paint programs have it.
+fn colour_of(HsvaGamma { h, s, v, .. }: HsvaGamma) -> Colour {
+    Colour::from_unit(egui::ecolor::rgb_from_hsv((h, s, v)).into())
+}
+
+impl ColourPicker {
+    pub fn show(&mut self, ui: &mut Ui, colour: &mut Colour, size: egui::Vec2) {
+        if colour_of(self.mixed) != *colour {
+            let (h, s, v) = egui::ecolor::hsv_from_rgb(colour.to_unit().into());
+            self.mixed = HsvaGamma { h, s, v, a: 1.0 };
+        }
+        let square_changed = self.square(ui, size - vec2(0.0, 20.0));
+        let pure = |h| on_screen(colour_of(HsvaGamma { h, s: 1.0, v: 1.0, a: 1.0 }));
+        let hue =
+            widgets::rail(ui, "Hue slider", size.x, &mut self.mixed.h, Some(&pure)).on_hover_text("Hue");
+        if square_changed || hue.changed() {
+            *colour = colour_of(self.mixed);
+        }
+    }
+
+    fn square(&mut self, ui: &mut Ui, size: egui::Vec2) -> bool {
+        let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
+        response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, "Saturation and brightness"));
+        let (rect, pointer) = (rect.shrink2(vec2(6.0, 0.0)), response.interact_pointer_pos());
+        if let Some(pointer) = pointer {
+            self.mixed.s = egui::remap_clamp(pointer.x, rect.x_range(), 0.0..=1.0);
+            self.mixed.v = egui::remap_clamp(pointer.y, rect.y_range(), 1.0..=0.0);
+        }
+        let mut mesh = Mesh::default();
+        for (column, row) in (0..=CELLS).flat_map(|row| (0..=CELLS).map(move |column| (column, row))) {
+            let (at, index) = (vec2(column as f32, row as f32) / CELLS as f32, row * (CELLS + 1) + column);
+            mesh.colored_vertex(
+                rect.lerp_inside(at),
+                on_screen(colour_of(HsvaGamma { s: at.x, v: 1.0 - at.y, ..self.mixed })),
+            );
+            if column < CELLS && row < CELLS {
+                mesh.add_triangle(index, index + 1, index + CELLS + 1);
+                mesh.add_triangle(index + 1, index + CELLS + 1, index + CELLS + 2);
+            }
+        }
+        ui.painter().add(mesh);
+        let knob = rect.lerp_inside(vec2(self.mixed.s, 1.0 - self.mixed.v));
+        ui.painter().circle_stroke(knob, 6.0, Stroke::new(3.5, theme::HALO));
+        ui.painter().circle(knob, 5.5, on_screen(colour_of(self.mixed)), Stroke::new(1.5, Color32::WHITE));
+        response.on_hover_text("Saturation and brightness");
+        pointer.is_some()
+    }
+
+    pub fn code(&mut self, ui: &mut Ui, name: &str, colour: &mut Colour) {
+        let mut text = self.typed.take().unwrap_or_else(|| (*colour).into());
+        let ink = if Colour::try_from(text.clone()).is_ok() { theme::TEXT } else { theme::DANGER };
+        let field = ui.add_sized(
+            [72.0, ROW],
+            TextEdit::singleline(&mut text).text_color(ink).align(egui::Align2::LEFT_CENTER),
+        );
+        let field =
+            field.accessible_name(name).on_hover_text("The colour's code, such as #d02800; Enter applies it");
+        widgets::select_all_on_focus(&field, &text);
+        if field.has_focus() {
+            self.typed = Some(text);
+        } else if field.lost_focus() && !ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+            *colour = Colour::try_from(text).unwrap_or(*colour);
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! Choosing a material by its name.
+
+use egui::{ComboBox, Ui};
+
+use crate::ui::theme::ROW;
+use crate::ui::widgets;
+use crate::world::{MaterialKey, Materials};
+
+const WIDTH: f32 = 118.0;
+
+/// Returns whether it changed.
+pub(crate) fn show(ui: &mut Ui, name: &str, key: &mut MaterialKey, materials: &Materials) -> bool {
+    let before = *key;
+    let menu = ComboBox::from_id_salt(name)
+        .width(WIDTH)
+        .height(360.0)
+        .truncate()
+        .selected_text(materials.name_of(*key));
+    let shown = ui.allocate_ui(egui::vec2(WIDTH, ROW), |ui| {
+        menu.show_ui(ui, |ui| {
+            for material in materials.list() {
+                ui.selectable_value(key, material.key, &material.name);
+            }
+        })
+    });
+    shown.inner.response.accessible_name(name).on_hover_text(name);
+    before != *key
+}
+
+pub(crate) fn row(ui: &mut Ui, name: &str, key: &mut MaterialKey, materials: &Materials) -> bool {
+    widgets::labelled(ui, name, |ui| show(ui, &format!("{name} menu"), key, materials))
+}
+
+/// A checkbox with a name and a tooltip, and the menu while it is ticked.
+pub(crate) fn optional(
+    ui: &mut Ui,
+    [name, tip]: [&str; 2],
+    key: &mut Option<MaterialKey>,
+    materials: &Materials,
+) {
+    ui.horizontal(|ui| {
+        widgets::optional(ui, name, tip, key, MaterialKey::ROCK);
+        key.as_mut()
+            .map(|key| widgets::from_right(ui, |ui| show(ui, &format!("{name} menu"), key, materials)));
+    });
+}

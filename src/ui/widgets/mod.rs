@@ -1,0 +1,265 @@
+//! The controls that the panels share.
+
+pub(super) mod colour_picker;
+pub(super) mod material_menu;
+pub(super) mod number;
+pub(super) mod rename_field;
+
+use egui::accesskit::Role;
+use egui::{
+    Align, Align2, Button, Color32, Layout, Mesh, Rect, Response, RichText, Sense, Stroke, Ui, WidgetInfo,
+    pos2, vec2,
+};
+use lucide_icons::Icon;
+
+use super::theme::{self, ROW};
+
+pub(super) fn icon(icon: Icon, size: f32) -> RichText {
+    RichText::new(icon.unicode()).font(theme::icon_font(size))
+}
+
+pub(super) fn icon_button(ui: &mut Ui, glyph: Icon, name: &str, is_on: bool) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(ROW + 4.0, ROW), Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), name));
+    let fill = if is_on { theme::ACCENT_FILL } else { ui.style().interact(&response).bg_fill };
+    ui.painter().rect_filled(rect, theme::RADIUS, fill);
+    ui.painter().text(
+        rect.center(),
+        Align2::CENTER_CENTER,
+        glyph.unicode(),
+        theme::icon_font(14.0),
+        theme::TEXT,
+    );
+    response
+}
+
+pub(super) fn primary_button(text: &str) -> Button<'static> {
+    Button::new(RichText::new(text).color(Color32::WHITE))
+        .fill(theme::ACCENT_FILL)
+        .stroke(Stroke::new(1.0, theme::ACCENT))
+}
+
+/// The button of a dialog that Enter presses too, unless Enter is ending the typing of a value.
+pub(super) fn default_button(ui: &mut Ui, text: &str) -> bool {
+    let id = ui.make_persistent_id("had a focus");
+    let had_focus = ui.data(|data| data.get_temp(id)).unwrap_or(false);
+    let has_focus = ui.memory(|memory| memory.focused().is_some());
+    ui.data_mut(|data| data.insert_temp(id, has_focus));
+    ui.add(primary_button(text)).clicked()
+        || (!had_focus && ui.is_enabled() && ui.input(|input| input.key_pressed(egui::Key::Enter)))
+}
+
+pub(super) fn caption(ui: &mut Ui, text: &str) {
+    ui.label(RichText::new(text.to_uppercase()).small().extra_letter_spacing(1.0).color(theme::MUTED));
+}
+
+pub(super) fn section(ui: &mut Ui, title: &str) {
+    ui.add_space(2.0);
+    ui.separator();
+    caption(ui, title);
+}
+
+/// A row whose contents run from the right.
+pub(super) fn from_right<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.allocate_ui_with_layout(
+        vec2(ui.available_width(), ROW),
+        Layout::right_to_left(Align::Center),
+        contents,
+    )
+    .inner
+}
+
+pub(super) fn tight_row(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        contents(ui);
+    });
+}
+
+/// Between groups of controls in a row.
+pub(super) fn divider(ui: &mut Ui) {
+    ui.add(egui::Separator::default().spacing(2.0 * theme::GAP));
+}
+
+/// A row of equal parts across the panel. `show` is given each item and its width.
+pub(super) fn side_by_side<T>(ui: &mut Ui, items: &[T], mut show: impl FnMut(&mut Ui, &T, f32)) {
+    const SEAM: f32 = 3.0;
+    let width = ((ui.available_width() + SEAM) / items.len() as f32 - SEAM).floor();
+    ui.horizontal(|ui| {
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (SEAM, 2.0);
+        items.iter().for_each(|item| show(ui, item, width));
+    });
+}
+
+/// One of a few, side by side. Each choice has a name and a tooltip. Returns whether it changed.
+pub(super) fn choice<T: PartialEq + Copy>(ui: &mut Ui, value: &mut T, choices: &[(T, &str, &str)]) -> bool {
+    let before = *value;
+    side_by_side(ui, choices, |ui, &(choice, name, tip), width| {
+        if ui
+            .add_sized([width, ROW + 2.0], Button::new(name).selected(*value == choice))
+            .on_hover_text(tip)
+            .clicked()
+        {
+            *value = choice;
+        }
+    });
+    before != *value
+}
+
+/// Where a button went down on a widget in this frame, and whether it was the primary one. On a slow machine the
+/// pointer may be far from there by the frame's end.
+pub(super) fn press(ui: &Ui, response: &Response) -> Option<(egui::Pos2, bool)> {
+    let pressed_at = |event: &egui::Event| {
+        let &egui::Event::PointerButton { pos, button, pressed: true, .. } = event else { return None };
+        response.rect.contains(pos).then_some((pos, button == egui::PointerButton::Primary))
+    };
+    let is_ours = response.is_pointer_button_down_on() || response.interact_pointer_pos().is_some();
+    ui.input(|input| input.events.iter().find_map(pressed_at)).filter(|_| is_ours)
+}
+
+/// So that typing replaces a field's text.
+pub(super) fn select_all_on_focus(field: &Response, text: &str) {
+    if let Some(mut state) = egui::TextEdit::load_state(&field.ctx, field.id).filter(|_| field.gained_focus())
+    {
+        let ends = [0, text.chars().count()].map(egui::text::CCursor::new);
+        state.cursor.set_char_range(Some(egui::text::CCursorRange::two(ends[0], ends[1])));
+        state.store(&field.ctx, field.id);
+    }
+}
+
+/// Fills a rectangle from left to right with the colours from 0 to 1.
+pub(super) fn gradient(ui: &Ui, rect: Rect, colour_at: impl Fn(f32) -> Color32) {
+    let (columns, mut mesh) = ((rect.width() / 2.0).max(1.0) as u32, Mesh::default());
+    for column in 0..=columns {
+        let share = column as f32 / columns as f32;
+        [rect.top(), rect.bottom()].into_iter().for_each(|y| {
+            mesh.colored_vertex(pos2(rect.lerp_inside(vec2(share, 0.0)).x, y), colour_at(share))
+        });
+        if let Some(previous) = (2 * column).checked_sub(2) {
+            mesh.add_triangle(previous, previous + 1, previous + 2);
+            mesh.add_triangle(previous + 1, previous + 2, previous + 3);
+        }
+    }
+    ui.painter().add(mesh);
+}
+
+/// A rail with a knob at `share`, from 0 to 1. It is coloured by `colour_at`, or else filled up to the knob.
+pub(super) fn rail(
+    ui: &mut Ui,
+    name: &str,
+    width: f32,
+    share: &mut f32,
+    colour_at: Option<&dyn Fn(f32) -> Color32>,
+) -> Response {
+    const KNOB: f32 = 6.0;
+    let (rect, mut response) =
+        ui.allocate_exact_size(vec2(width, 2.0 * KNOB + 4.0), Sense::CLICK | Sense::DRAG);
+    let span = rect.x_range().shrink(KNOB);
+    if let Some(pointer) = response.interact_pointer_pos() {
+        *share = egui::remap_clamp(pointer.x, span, 0.0..=1.0);
+        response.mark_changed();
+    }
+    response.widget_info(|| WidgetInfo::slider(ui.is_enabled(), (*share).into(), name));
+    let (knob, painter) = (pos2(egui::lerp(span, share.clamp(0.0, 1.0)), rect.center().y), ui.painter());
+    if let Some(colour_at) = colour_at {
+        gradient(ui, rect.shrink2(vec2(KNOB, 4.0)), colour_at);
+    } else {
+        let track = rect.shrink2(vec2(0.0, KNOB));
+        painter.rect_filled(track, theme::RADIUS, theme::CONTROL);
+        painter.rect_filled(track.with_max_x(knob.x), theme::RADIUS, theme::ACCENT);
+    }
+    let fill = if response.hovered() || response.dragged() { Color32::WHITE } else { theme::TEXT };
+    painter.circle(knob, KNOB, fill, Stroke::new(1.0, theme::FIELD));
+    response
+}
+
+/// A checkbox for a setting that may be absent. Returns whether it changed.
+pub(super) fn optional<T>(ui: &mut Ui, name: &str, tip: &str, value: &mut Option<T>, initial: T) -> bool {
+    let mut is_on = value.is_some();
+    let changed = ui.checkbox(&mut is_on, name).on_hover_text(tip).changed();
+    if changed {
+        *value = is_on.then_some(initial);
+    }
+    changed
+}
+
+/// A titled dialog over everything else. Returns what its contents return, and whether Escape was pressed.
+pub(super) fn dialog<R>(
+    ctx: &egui::Context,
+    title: &str,
+    width: f32,
+    contents: impl FnOnce(&mut Ui) -> R,
+) -> (R, bool) {
+    // Escape closes an open menu first.
+    let had_menu = egui::Popup::is_any_open(ctx);
+    let modal = egui::Modal::new(egui::Id::unique(title)).frame(theme::card()).show(ctx, |ui| {
+        ui.set_width(width);
+        ui.heading(title);
+        ui.add_space(4.0);
+        contents(ui)
+    });
+    (
+        modal.inner,
+        ctx.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Escape)) && !had_menu,
+    )
+}
+
+/// A name on the left, and on the right whatever `contents` shows.
+pub(super) fn labelled<R>(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    let row = ui.horizontal(|ui| {
+        ui.label(name);
+        from_right(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            contents(ui)
+        })
+    });
+    row.inner
+}
+
+/// An icon button whose name is its tooltip. Returns whether it was clicked.
+pub(super) fn action(ui: &mut Ui, glyph: Icon, name: &str) -> bool {
+    icon_button(ui, glyph, name, false).on_hover_text(name).clicked()
+}
+
+/// Buttons across the panel, each with a name and a tooltip. Returns the value of the one clicked.
+pub(super) fn actions<T: Copy>(ui: &mut Ui, buttons: &[(T, &str, &str)]) -> Option<T> {
+    let mut clicked = None;
+    side_by_side(ui, buttons, |ui, &(value, name, tip), width| {
+        if ui.add_sized([width, ROW], Button::new(name)).on_hover_text(tip).clicked() {
+            clicked = Some(value);
+        }
+    });
+    clicked
+}
+
+/// A row of a list, which takes the width that is left.
+pub(super) fn list_row(ui: &mut Ui, name: &str, note: &str, is_chosen: bool) -> Response {
+    let row = Button::selectable(is_chosen, name).right_text(RichText::new(note).weak().small()).truncate();
+    ui.add(row.min_size(vec2(ui.available_width(), ROW))).accessible_name(name)
+}
+
+pub(super) fn key_cap(ui: &mut Ui, name: &str) {
+    let text =
+        ui.painter().layout_no_wrap(name.to_owned(), egui::TextStyle::Small.resolve(ui.style()), theme::TEXT);
+    let padding = egui::vec2(5.0, 2.0);
+    let (rect, _) = ui.allocate_exact_size(text.size() + 2.0 * padding, egui::Sense::hover());
+    ui.painter().rect_filled(rect, 3, theme::CONTROL);
+    ui.painter().galley(rect.min + padding, text, theme::TEXT);
+}
+
+/// A field that keeps the keyboard's focus if it `is_focused`. Returns whether its text changed.
+pub(super) fn search_field(ui: &mut Ui, name: &str, text: &mut String, is_focused: bool) -> bool {
+    let field = egui::TextEdit::singleline(text).hint_text(name).margin(vec2(8.0, 5.0)).char_limit(80);
+    let field = ui.add(field.desired_width(f32::INFINITY).return_key(None)).accessible_name(name);
+    if is_focused && !field.has_focus() {
+        field.request_focus();
+    }
+    field.changed()
+}
+
+/// Contents that scroll if they are higher than `height`, with the bar beside them and not over them.
+pub(super) fn scrolled<R>(ui: &mut Ui, name: &str, height: f32, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.spacing_mut().scroll.floating_allocated_width = theme::GAP;
+    let list = egui::ScrollArea::vertical().id_salt(name).max_height(height).min_scrolled_height(height);
+    list.show(ui, contents).inner
+}

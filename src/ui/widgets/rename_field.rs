@@ -1,0 +1,48 @@
+//! A name that is being typed. It becomes one edit when its field loses the focus or goes away.
+
+use egui::{TextEdit, Ui};
+
+use crate::edit::Edit;
+use crate::editor::OpenMap;
+use crate::lava::Label;
+use crate::ui::theme::ROW;
+use crate::ui::widgets;
+
+#[derive(Default)]
+pub(crate) struct Renamer {
+    /// Whose it is, the text, and the edit that it would make.
+    typed: Option<(egui::Id, String, Edit)>,
+    has_focus: bool,
+}
+
+impl Renamer {
+    /// `subject` tells apart the things that may be named; `hint` stands in for no name.
+    pub fn field(
+        &mut self,
+        ui: &mut Ui,
+        subject: &str,
+        [name, hint]: [&str; 2],
+        edit: impl Fn(String) -> Edit,
+    ) {
+        let id = egui::Id::unique(("name of", subject));
+        let typed = self.typed.as_ref().filter(|typed| typed.0 == id);
+        let mut text = typed.map_or(name, |typed| &typed.1).to_owned();
+        let field = TextEdit::singleline(&mut text).id(id).hint_text(hint).char_limit(Label::MAX_LETTERS);
+        let field = ui.add_sized([ui.available_width(), ROW], field.margin(4));
+        let field = field.accessible_name("Name").on_hover_text("Its name; type to change it");
+        widgets::select_all_on_focus(&field, &text);
+        if field.changed() {
+            self.typed = Some((id, text.clone(), edit(text.trim().into())));
+        }
+        self.has_focus |= field.has_focus() && self.typed.as_ref().is_some_and(|typed| typed.0 == id);
+    }
+
+    /// Once a frame, after the fields.
+    pub fn finish(&mut self, ctx: &egui::Context, map: &mut OpenMap) {
+        let is_done = !std::mem::take(&mut self.has_focus);
+        let is_cancelled = ctx.input(|input| input.key_pressed(egui::Key::Escape));
+        if let Some((_, _, edit)) = self.typed.take_if(|_| is_done).filter(|_| !is_cancelled) {
+            map.apply(edit);
+        }
+    }
+}

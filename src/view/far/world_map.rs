@@ -1,0 +1,56 @@
+//! The whole map as a picture of its relief.
+
+use glam::{IVec2, UVec2, Vec2, Vec3};
+
+use super::FarNode;
+use super::node::at_texel;
+use crate::assets::hillshade::{LAVA, VOID, relief};
+use crate::store::pyramid::{NodeId, TEXELS};
+use crate::world::Grid;
+
+const MOST_PIXELS: usize = 1400;
+
+#[derive(Clone)]
+pub(crate) struct Chart {
+    pub grid: Grid,
+    pub size: UVec2,
+    /// sRGB, in rows from the north.
+    pub pixels: Vec<[u8; 3]>,
+    level: u32,
+}
+
+impl Chart {
+    pub fn empty(grid: Grid) -> Self {
+        let fits = |level: &u32| grid.size.max_element() as usize * (TEXELS >> level) <= MOST_PIXELS;
+        let level = (0..NodeId::TOP_LEVEL).find(fits).unwrap_or(NodeId::TOP_LEVEL);
+        let size = grid.size.as_uvec2() * (TEXELS >> level) as u32;
+        Self { grid, size, pixels: vec![VOID; size.element_product() as usize], level }
+    }
+
+    /// Those that it is drawn from.
+    pub fn nodes(&self) -> impl Iterator<Item = NodeId> + use<> {
+        NodeId::over(self.grid, self.level)
+    }
+
+    pub fn draw(&mut self, node: &FarNode) {
+        let (first, origin) = (node.id.first, self.grid.origin);
+        let corner = IVec2::new(first.x - origin.x, first.y - origin.y) * (TEXELS >> self.level) as i32;
+        for (index, (&[red, green, blue, lava], &[x, y, ..])) in
+            node.texels[0].iter().zip(&node.texels[1]).enumerate()
+        {
+            let pixel = (corner + IVec2::new((index % TEXELS) as i32, (index / TEXELS) as i32)).as_uvec2();
+            if pixel.cmplt(self.size).all() {
+                let (root, tilt) = (
+                    Vec3::from([red, green, blue].map(f32::from)) / 255.0,
+                    (Vec2::new(x.into(), y.into()) - 128.0) / 127.0,
+                );
+                self.pixels[((self.size.y - 1 - pixel.y) * self.size.x + pixel.x) as usize] =
+                    match at_texel(&node.corners, index) {
+                        _ if lava > 0 => LAVA,
+                        [_, _, ..=0.0, _] => VOID,
+                        _ => relief(root * root, -tilt / (1.0 - tilt.length_squared()).max(0.01).sqrt()),
+                    };
+            }
+        }
+    }
+}

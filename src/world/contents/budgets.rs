@@ -1,0 +1,29 @@
+//! What a studio allows its map. Edits may pass a budget; `check` then fails.
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::Result;
+use crate::world::{Band, MAX_HEIGHT};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Budgets {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub props_per_tile: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub materials_per_tile: Option<u32>,
+    /// Of a tile's file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kilobytes_per_tile: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lava_shapes: Option<u32>,
+    /// The lowest and highest ground, in metres.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub heights: Option<Band>,
+}
+
+impl Budgets {
+    pub fn check(&self) -> Result<()> {
+        self.heights.map_or(Ok(()), |band| band.check("heights", -MAX_HEIGHT..=MAX_HEIGHT))
+    }
+}

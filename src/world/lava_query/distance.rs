@@ -1,0 +1,146 @@
+//! How far the nearest lava is. Its shore is made of outlines, arenas' reaches and pools' contours, so the search
+//! walks those, nearest first, and asks at each place whether lava is really there.
+
+use std::f64::consts::TAU;
+
+use glam::DVec2;
+
+use crate::error::Result;
+use crate::lava::{Area, Kind, Placed, nearest_on_segment};
+use crate::world::{PATCH_METRES, PatchCoord, Stage};
+
+/// Where another shape hides part of an edge, the rest is tried at steps of this many metres.
+const EDGE_STEP: f64 = 0.25;
+const MOST_STEPS: f64 = 256.0;
+/// How far to either side of an edge to look.
+const NUDGE: f64 = 1e-3;
+const REACH_EDGES: u32 = 360;
+const BISECTIONS: u32 = 10;
+
+struct Search<'a> {
+    stage: Stage<'a>,
+    from: DVec2,
+    seconds: f64,
+    /// The distance to beat.
+    best: f64,
+}
+
+impl Stage<'_> {
+    /// Level metres to lava, 0 in it, and none if there is none nearer than `limit`.
+    pub fn distance_to_lava(self, from: DVec2, seconds: f64, limit: f64) -> Result<Option<f64>> {
+        let from = self.ground.grid.nearest_point(from);
+        if self.burns(from, seconds)? {
+            return Ok(Some(0.0));
+        }
+        let present = self.shapes.iter().filter(|placed| placed.shape.exists_at(seconds));
+        let mut near: Vec<(f64, &Placed)> = present
+            .map(|placed| (placed.bounds(seconds, seconds).distance(from), placed))
+            .filter(|&(least, _)| least < limit)
+            .collect();
+        near.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let mut search = Search { stage: self, from, seconds, best: limit };
+        // Edges are cheap, and bound the search of the ground.
+        for step in [Search::along_edges, Search::along_contour] {
+            for &(least, placed) in &near {
+                if least < search.best {
+                    step(&mut search, placed)?;
+                }
+            }
+        }
+        Ok((search.best < limit).then_some(search.best))
+    }
+}
+
+impl Search<'_> {
+    fn burns(&self, place: DVec2) -> Result<bool> {
+        self.stage.burns(place, self.seconds)
+    }
+
+    fn along_edges(&mut self, placed: &Placed) -> Result<()> {
+        let pose = placed.shape.pose(self.seconds);
+        self.along_loop(placed.outline(self.seconds).placed(pose).collect())?;
+        let Some(reach) = placed.shape.reach else { return Ok(()) };
+        let corner =
+            |index| pose.centre + DVec2::from_angle(TAU * f64::from(index) / f64::from(REACH_EDGES)) * reach;
+        self.along_loop((0..REACH_EDGES).map(corner).collect())
+    }
+
+    fn along_loop(&mut self, corners: Vec<DVec2>) -> Result<()> {
+        let edge = |(&start, &end)| (nearest_on_segment(self.from, start, end), start, end);
+        let mut edges: Vec<_> = corners.iter().zip(corners.iter().cycle().skip(1)).map(edge).collect();
+        edges.sort_by(|a, b| a.0.distance_squared(self.from).total_cmp(&b.0.distance_squared(self.from)));
+        for (nearest, start, end) in edges {
+            if nearest.distance(self.from) >= self.best {
+                break;
+            }
+            let (aside, steps) = (
+                (end - start).perp().normalize_or_zero() * NUDGE,
+                (start.distance(end) / EDGE_STEP).ceil().clamp(1.0, MOST_STEPS),
+            );
+            let others = (0..steps as u32).map(|step| start.lerp(end, f64::from(step) / steps));
+            for place in [nearest].into_iter().chain(others) {
+                if place.distance(self.from) < self.best
+                    && (self.burns(place + aside)? || self.burns(place - aside)?)
+                {
+                    self.best = place.distance(self.from);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Looks at the samples on the lava's side of a shape's level, in ever larger rings of patches.
+    fn along_contour(&mut self, placed: &Placed) -> Result<()> {
+        let grid = self.stage.ground.grid;
+        let Some(level) = placed.shape.pose(self.seconds).level else { return Ok(()) };
+        let Some(area) = placed.bounds(self.seconds, self.seconds).overlap(grid.area()) else {
+            return Ok(());
+        };
+        let may_burn = |height: f32| (f64::from(height) < level) != (placed.shape.kind == Kind::Clearing);
+        let middle = (self.from / PATCH_METRES).floor().as_ivec2();
+        let furthest = (area.min - self.from).abs().max((area.max - self.from).abs()).max_element();
+        for ring in 0..=(furthest / PATCH_METRES) as i32 + 1 {
+            if f64::from(ring - 1) * PATCH_METRES >= self.best {
+                break;
+            }
+            let rim = (-ring..ring.max(1))
+                .flat_map(|along| [(along, -ring), (ring, along), (-along, ring), (-ring, -along)]);
+            for patch in rim.map(|(east, north)| PatchCoord::new(middle.x + east, middle.y + north)) {
+                let square = Area { min: patch.south_west(), max: patch.south_west() + PATCH_METRES };
+                if square.overlap(area).is_some_and(|part| part.distance(self.from) < self.best) {
+                    self.in_patch(patch, may_burn)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn in_patch(&mut self, patch: PatchCoord, may_burn: impl Fn(f32) -> bool) -> Result<()> {
+        let grid = self.stage.ground.grid;
+        let (tile, index) = (self.stage.ground.tiles.tile(patch.tile())?, patch.index_in_tile());
+        let columns = tile.ground.heights[index]
+            .iter()
+            .zip(tile.underside.heights[index].iter())
+            .zip(tile.holes[index].iter());
+        let footing = |((&top, &offset), &is_hole): ((&f32, &f32), &bool)| {
+            if is_hole || grid.floor.thickness(top, offset) <= 0.0 { f32::NEG_INFINITY } else { top }
+        };
+        let heights: Vec<f32> = columns.map(footing).collect();
+        if !heights.iter().any(|&height| may_burn(height)) {
+            return Ok(());
+        }
+        let samples = patch.samples(grid.step).samples().zip(heights.iter());
+        for place in samples.filter(|&(_, &height)| may_burn(height)).map(|(sample, _)| grid.position(sample))
+        {
+            if place.distance(self.from) < self.best + grid.step.metres() && self.burns(place)? {
+                let (mut dry, mut wet) = (place.move_towards(self.from, 2.0 * grid.step.metres()), place);
+                for _ in 0..BISECTIONS {
+                    let between = dry.midpoint(wet);
+                    *(if self.burns(between)? { &mut wet } else { &mut dry }) = between;
+                }
+                self.best = self.best.min(wet.distance(self.from));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,86 @@
+//! Lava on the ground, over time: what burns, when, and how much is left.
+
+mod distance;
+
+use glam::DVec2;
+
+use super::Ground;
+use crate::error::Result;
+use crate::lava::{Area, Kind, Placed, Shapes};
+
+/// The search for the first burn looks this often, and at every key.
+const SCAN_SECONDS: f64 = 0.1;
+const MOST_SCANS: f64 = 6000.0;
+const BISECTIONS: u32 = 16;
+/// The safe area is counted at this many places each way.
+const AREA_SAMPLES: u32 = 160;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Stage<'a> {
+    pub ground: Ground<'a>,
+    pub shapes: &'a Shapes,
+}
+
+impl Stage<'_> {
+    /// There is no lava outside the map.
+    pub fn burns(self, place: DVec2, seconds: f64) -> Result<bool> {
+        let height = self.ground.column(place)?.footing();
+        Ok(self.ground.grid.contains(place) && self.shapes.burns(place, height, seconds))
+    }
+
+    /// The first time from 0 on at which a place burns.
+    pub fn first_burn(self, place: DVec2) -> Result<Option<f64>> {
+        let (end, height) = (self.shapes.end(), self.ground.column(place)?.footing());
+        let burns = |seconds| self.ground.grid.contains(place) && self.shapes.burns(place, height, seconds);
+        let near = self.shapes.iter().filter(|placed| placed.bounds(0.0, end).contains(place));
+        let moments =
+            near.flat_map(|placed| placed.shape.moments()).map(f64::from).filter(|&seconds| seconds > 0.0);
+        let scans = (end / SCAN_SECONDS).ceil().clamp(1.0, MOST_SCANS);
+        let mut times: Vec<f64> =
+            (0..=scans as u32).map(|scan| end * f64::from(scan) / scans).chain(moments).collect();
+        times.sort_by(f64::total_cmp);
+        let Some(first) = times.iter().position(|&seconds| burns(seconds)) else { return Ok(None) };
+        let (mut safe, mut burnt) = (times[first.saturating_sub(1)], times[first]);
+        for _ in 0..BISECTIONS {
+            let between = safe.midpoint(burnt);
+            *(if burns(between) { &mut burnt } else { &mut safe }) = between;
+        }
+        Ok(Some(burnt))
+    }
+
+    /// For each time, the square metres without lava: within the arenas' reach, or on the whole map if it has no arena.
+    pub fn safe_areas(self, times: &[f64]) -> Result<Vec<f64>> {
+        let (map, end) = (self.ground.grid.area(), self.shapes.end());
+        let arenas: Vec<&Placed> =
+            self.shapes.iter().filter(|placed| placed.shape.kind == Kind::Arena).collect();
+        // Outside this area nothing is safe in an arena, and everything is without one.
+        let matters = |placed: &&Placed| arenas.is_empty() || placed.shape.kind != Kind::Puddle;
+        let bounds = self.shapes.iter().filter(matters).map(|placed| placed.outline_bounds(0.0, end));
+        let area =
+            bounds.reduce(Area::union).and_then(|area| area.overlap(map)).unwrap_or(Area::around([map.min]));
+        let square_metres = |area: Area| (area.max - area.min).element_product();
+        let beyond = if arenas.is_empty() { square_metres(map) - square_metres(area) } else { 0.0 };
+
+        let is_reached = |place: &DVec2| {
+            let reaches = |arena: &&Placed| {
+                arena.shape.reach.is_none_or(|reach| arena.shape.pose(0.0).centre.distance(*place) < reach)
+            };
+            arenas.is_empty() || arenas.iter().any(reaches)
+        };
+        let cells = (0..AREA_SAMPLES.pow(2))
+            .map(|cell| DVec2::new((cell % AREA_SAMPLES).into(), (cell / AREA_SAMPLES).into()));
+        let places = cells
+            .map(|cell| area.min + (area.max - area.min) * (cell + 0.5) / f64::from(AREA_SAMPLES))
+            .filter(is_reached);
+        let has_pools = self.shapes.iter().any(|placed| placed.shape.level.is_some());
+        let with_height =
+            |place| Ok((place, if has_pools { self.ground.column(place)?.footing() } else { 0.0 }));
+        let places: Vec<(DVec2, f64)> = places.map(with_height).collect::<Result<_>>()?;
+        let safe_area = |&seconds: &f64| {
+            let safe =
+                places.iter().filter(|&&(place, height)| !self.shapes.burns(place, height, seconds)).count();
+            beyond + square_metres(area) * safe as f64 / f64::from(AREA_SAMPLES.pow(2))
+        };
+        Ok(times.iter().map(safe_area).collect())
+    }
+}

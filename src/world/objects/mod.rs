@@ -1,0 +1,6 @@
+//! What is placed on the terrain: props, their models, and the splines of roads and rivers.
+
+pub(super) mod model;
+pub(super) mod prop;
+pub(super) mod spline;
+pub(super) mod tile_props;

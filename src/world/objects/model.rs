@@ -1,0 +1,158 @@
+//! The models that props are instances of: built in, or imported and listed by the map.
+
+use std::fmt::{self, Display};
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result, ensure, within};
+use crate::lava::Label;
+use crate::math::hash;
+use crate::world::{Attachment, Prop};
+
+const KEY_BYTES: usize = 16;
+
+/// A model's permanent identity: a built-in model's name, or an imported one's sixteen hexadecimal digits.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub(crate) struct ModelKey([u8; KEY_BYTES]);
+
+impl ModelKey {
+    /// Of up to sixteen bytes.
+    pub const fn of(text: &str) -> Self {
+        let mut bytes = [0; KEY_BYTES];
+        bytes.split_at_mut(text.len()).0.copy_from_slice(text.as_bytes());
+        Self(bytes)
+    }
+
+    pub fn text(&self) -> &str {
+        str::from_utf8(&self.0).unwrap_or_default().trim_end_matches('\0')
+    }
+}
+
+impl Display for ModelKey {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.text())
+    }
+}
+
+impl fmt::Debug for ModelKey {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{:?}", self.text())
+    }
+}
+
+impl TryFrom<String> for ModelKey {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        let key = text.trim().to_lowercase();
+        ensure!(
+            (1..=KEY_BYTES).contains(&key.len()),
+            "{text:?} is not a model's key of 1 to {KEY_BYTES} letters"
+        );
+        Ok(Self::of(&key))
+    }
+}
+
+impl From<ModelKey> for String {
+    fn from(key: ModelKey) -> Self {
+        key.to_string()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Imported {
+    pub key: ModelKey,
+    /// A label: it can change without touching a prop.
+    pub name: String,
+    pub file: Attachment,
+    /// The least and greatest corners of its box, so that no edit needs its file.
+    pub bounds: [Vec3; 2],
+    /// What its new props start from, since few models are made in true metres.
+    #[serde(default = "Prop::natural_scale")]
+    pub scale: f32,
+}
+
+impl Imported {
+    /// In metres from its origin.
+    pub const FURTHEST: f32 = 10_000.0;
+
+    fn check(&self) -> Result<()> {
+        Label::check_name(&self.name, 1)?;
+        for metres in self.bounds.iter().flat_map(Vec3::to_array) {
+            within("bounds", metres, -Self::FURTHEST..=Self::FURTHEST)?;
+        }
+        ensure!(self.bounds[0].cmple(self.bounds[1]).all(), "the least corner of `bounds` must come first");
+        within("scale", self.scale, Prop::SCALE)?;
+        self.file.check("model")
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Vec<Imported>")]
+pub(crate) struct Models(Vec<Imported>);
+
+impl Models {
+    pub const MAX: usize = 500;
+
+    pub fn list(&self) -> &[Imported] {
+        &self.0
+    }
+
+    pub fn get(&self, key: ModelKey) -> Option<&Imported> {
+        self.0.iter().find(|model| model.key == key)
+    }
+
+    /// In any letter case.
+    pub fn named(&self, name: &str) -> Option<&Imported> {
+        let wanted = name.trim().to_lowercase();
+        self.0.iter().find(|model| model.name.to_lowercase() == wanted)
+    }
+
+    pub fn name_of(&self, key: ModelKey) -> String {
+        self.get(key).map_or_else(|| key.to_string(), |model| model.name.clone())
+    }
+
+    pub fn import(&mut self, name: &str, file: Attachment, bounds: [Vec3; 2]) -> Result<()> {
+        let (name, mut hash) =
+            (name.trim().to_owned(), hash::of_bytes(format!("{name}/{}", file.name).as_bytes()));
+        let key_of = |hash: u64| ModelKey::of(&format!("{hash:016x}"));
+        while self.get(key_of(hash)).is_some() {
+            hash = hash::mix(hash);
+        }
+        self.add(Imported { key: key_of(hash), name, file, bounds, scale: 1.0 })
+    }
+
+    fn add(&mut self, model: Imported) -> Result<()> {
+        ensure!(self.0.len() < Self::MAX, "a map holds at most {} imported models", Self::MAX);
+        ensure!(self.get(model.key).is_none(), "two models have the key \"{}\"", model.key);
+        ensure!(self.named(&model.name).is_none(), "two models are named {:?}", model.name);
+        model.check().map(|()| self.0.push(model))
+    }
+
+    /// A change that fails leaves the list as it was.
+    pub fn change(&mut self, key: ModelKey, change: impl Fn(&mut Imported)) -> Result<()> {
+        let mut list = self.0.clone();
+        list.iter_mut().filter(|model| model.key == key).for_each(change);
+        list.try_into().map(|changed| *self = changed)
+    }
+
+    pub fn remove(&mut self, key: ModelKey) {
+        self.0.retain(|model| model.key != key);
+    }
+
+    pub fn files_mut(&mut self) -> impl Iterator<Item = &mut Attachment> {
+        self.0.iter_mut().map(|model| &mut model.file)
+    }
+}
+
+impl TryFrom<Vec<Imported>> for Models {
+    type Error = Error;
+
+    fn try_from(list: Vec<Imported>) -> Result<Self> {
+        let mut models = Self::default();
+        list.into_iter().try_for_each(|model| models.add(model)).map(|()| models)
+    }
+}

@@ -1,0 +1,199 @@
+//! Roads and rivers as the points that a designer moves.
+
+use std::ops::RangeInclusive;
+
+use glam::{DVec2, FloatExt};
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result, ensure, within};
+use crate::lava::{Label, ShapeId, check_places};
+use crate::world::{MAX_HEIGHT, MaterialKey};
+
+const MAX_POINTS: usize = 1000;
+const MAX_LENGTH: f64 = 20_000.0;
+/// Metres between the stations of a course, at most.
+pub(crate) const STATION_SPACING: f64 = 2.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SplinePoint {
+    pub at: DVec2,
+    /// Of the level bed.
+    pub width: f32,
+    /// The metres on each side over which the bed meets the ground. A deep cutting widens them.
+    pub banks: f32,
+    pub material: MaterialKey,
+    /// Of a road here, in place of the ground's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub height: Option<f32>,
+}
+
+impl SplinePoint {
+    pub const WIDTH: RangeInclusive<f32> = 1.0..=200.0;
+    pub const BANKS: RangeInclusive<f32> = 0.5..=200.0;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) enum Way {
+    Road,
+    River { depth: f32, lava: bool },
+}
+
+impl Way {
+    pub const DEPTH: RangeInclusive<f32> = 0.0..=100.0;
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Spline {
+    pub id: ShapeId,
+    /// Splines are laid by rising order, and then by id.
+    pub order: f32,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub name: String,
+    pub way: Way,
+    pub points: Vec<SplinePoint>,
+    /// The lava shapes that it owns.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub shapes: Vec<ShapeId>,
+}
+
+/// A place on a spline's course.
+#[derive(Clone, Copy)]
+pub(crate) struct Station {
+    pub at: DVec2,
+    pub half_width: f32,
+    pub banks: f32,
+    /// The index of the point before it, plus the share of the way to the next.
+    pub along: f32,
+}
+
+/// A smooth curve through at least two points. Its tangents are Catmull and Rom's, shortened to fit each span, so
+/// that it does not loop where points crowd.
+pub(crate) fn course(points: &[SplinePoint]) -> Vec<Station> {
+    let heading = |index: usize| {
+        let [before, here, after] =
+            [index.saturating_sub(1), index, (index + 1).min(points.len() - 1)].map(|i| points[i].at);
+        let (arriving, leaving) = ((here - before).normalize_or_zero(), (after - here).normalize_or_zero());
+        if before == here || here == after { arriving + leaving } else { (arriving + leaving) / 2.0 }
+    };
+    let station = |index: usize, share: f64| {
+        let (from, to) = (points[index], points[index + 1]);
+        let (span, rest) = (from.at.distance(to.at), 1.0 - share);
+        let ease = share * share * (3.0 - 2.0 * share);
+        let bend = (heading(index) * rest - heading(index + 1) * share) * (span * share * rest);
+        Station {
+            at: from.at + (to.at - from.at) * ease + bend,
+            half_width: from.width.lerp(to.width, ease as f32) / 2.0,
+            banks: from.banks.lerp(to.banks, ease as f32),
+            along: index as f32 + share as f32,
+        }
+    };
+    let span = |index: usize| {
+        let count = (points[index].at.distance(points[index + 1].at) / STATION_SPACING).ceil();
+        (0..count as u32).map(move |step| station(index, f64::from(step) / count))
+    };
+    (0..points.len() - 1).flat_map(span).chain([station(points.len() - 2, 1.0)]).collect()
+}
+
+impl Spline {
+    pub fn kind(&self) -> &'static str {
+        if self.way == Way::Road { "Road" } else { "River" }
+    }
+
+    pub fn label(&self) -> &str {
+        if self.name.is_empty() { self.kind() } else { &self.name }
+    }
+
+    fn check(&self) -> Result<()> {
+        within("order", self.order, f32::MIN..=f32::MAX)?;
+        Label::check_name(&self.name, 0)?;
+        within("number of points", self.points.len(), 2..=MAX_POINTS)?;
+        if let Way::River { depth, .. } = self.way {
+            within("depth", depth, Way::DEPTH)?;
+        }
+        for point in &self.points {
+            check_places("path", &[point.at])?;
+            within("width", point.width, SplinePoint::WIDTH)?;
+            within("banks", point.banks, SplinePoint::BANKS)?;
+            within("height", point.height.unwrap_or(0.0), -MAX_HEIGHT..=MAX_HEIGHT)?;
+            ensure!(point.height.is_none() || self.way == Way::Road, "only a road's points have a `height`");
+        }
+        let length: f64 = self.points.windows(2).map(|pair| pair[0].at.distance(pair[1].at)).sum();
+        ensure!(length >= 1.0, "the points all lie at one place");
+        ensure!(length <= MAX_LENGTH, "the path is {length:.0} m long, but may be {MAX_LENGTH} m at most");
+        Ok(())
+    }
+}
+
+/// In the order in which they are laid.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Vec<Spline>", into = "Vec<Spline>")]
+pub(crate) struct Splines(Vec<Spline>);
+
+impl Splines {
+    pub const MAX: usize = 2000;
+
+    pub fn list(&self) -> &[Spline] {
+        &self.0
+    }
+
+    pub fn get(&self, id: ShapeId) -> Option<&Spline> {
+        self.0.iter().find(|spline| spline.id == id)
+    }
+
+    /// Finds a spline by its name in any letter case, or by its id.
+    pub fn named(&self, name: &str) -> Result<&Spline> {
+        let wanted = name.trim().to_lowercase();
+        let matches = |spline: &&Spline| {
+            !wanted.is_empty() && (spline.name.to_lowercase() == wanted || spline.id.to_string() == wanted)
+        };
+        match self.0.iter().filter(matches).collect::<Vec<_>>()[..] {
+            [] => Err(Error::new(format_args!("there is no road or river {name:?}"))),
+            [only] => Ok(only),
+            [first, ..] => Err(Error::new(format_args!(
+                "several roads or rivers are named {name:?}; use an id, such as \"{}\"",
+                first.id
+            ))),
+        }
+    }
+
+    /// Adds a spline, or replaces the one with its id.
+    pub fn put(&mut self, spline: Spline) -> Result<()> {
+        spline.check()?;
+        self.remove(spline.id);
+        ensure!(self.0.len() < Self::MAX, "a map holds at most {} roads and rivers", Self::MAX);
+        let place = self.0.partition_point(|other| (other.order, other.id) < (spline.order, spline.id));
+        self.0.insert(place, spline);
+        Ok(())
+    }
+
+    pub fn remove(&mut self, id: ShapeId) {
+        self.0.retain(|spline| spline.id != id);
+    }
+
+    pub fn points_mut(&mut self) -> impl Iterator<Item = &mut SplinePoint> {
+        self.0.iter_mut().flat_map(|spline| &mut spline.points)
+    }
+}
+
+impl TryFrom<Vec<Spline>> for Splines {
+    type Error = Error;
+
+    fn try_from(list: Vec<Spline>) -> Result<Self> {
+        let mut splines = Self::default();
+        for spline in list {
+            let id = spline.id;
+            ensure!(splines.get(id).is_none(), "two splines have the id \"{id}\"");
+            splines.put(spline).map_err(|cause| cause.context(format_args!("spline \"{id}\"")))?;
+        }
+        Ok(splines)
+    }
+}
+
+impl From<Splines> for Vec<Spline> {
+    fn from(splines: Splines) -> Self {
+        splines.0
+    }
+}

@@ -1,0 +1,175 @@
+//! A tile's props, by patch.
+
+use std::array;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::sync::{Arc, LazyLock};
+
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Result, ensure, within};
+use crate::math::hash;
+use crate::world::{CropMark, PATCHES_PER_TILE, PatchCoord, Prop, PropId, PropRival, TileCoord};
+
+/// A prop that stands outside its home tile, as that tile has it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Away {
+    pub prop: Prop,
+    /// Its last place in another tile. It goes back there if a merge crops the one that it was moved to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub was_at: Option<DVec2>,
+}
+
+/// Copies share the patches that neither has changed.
+#[derive(Clone, Debug)]
+pub(crate) struct Props {
+    /// Each sorted by id.
+    patches: [Arc<Vec<Prop>>; PATCHES_PER_TILE],
+    /// The props that were made here, and stand in other tiles.
+    pub away: BTreeMap<PropId, Away>,
+    /// The ids of those that were cropped away with another tile, or left in format 4 or 5, which does not say where to.
+    pub departed: BTreeSet<PropId>,
+    /// Of the props that a merge could not settle.
+    pub rivals: BTreeMap<PropId, PropRival>,
+    pub cropped: Option<CropMark>,
+    /// The ids of those that one side of a merge removed while the other cropped them. Undoing the crop leaves them out.
+    pub removed: BTreeSet<PropId>,
+    count: usize,
+}
+
+impl PartialEq for Props {
+    fn eq(&self, other: &Self) -> bool {
+        self.away == other.away
+            && self.departed == other.departed
+            && self.rivals == other.rivals
+            && self.cropped == other.cropped
+            && self.removed == other.removed
+            && self
+                .patches
+                .iter()
+                .zip(&other.patches)
+                .all(|(one, other)| Arc::ptr_eq(one, other) || one == other)
+    }
+}
+
+impl Props {
+    pub fn none() -> &'static Arc<Self> {
+        static NONE: LazyLock<Arc<Props>> = LazyLock::new(|| {
+            let empty = Arc::new(Vec::new());
+            Arc::new(Props {
+                patches: array::from_fn(|_| Arc::clone(&empty)),
+                away: BTreeMap::new(),
+                departed: BTreeSet::new(),
+                cropped: None,
+                removed: BTreeSet::new(),
+                rivals: BTreeMap::new(),
+                count: 0,
+            })
+        });
+        &NONE
+    }
+
+    /// Refuses a list that this tile could not hold.
+    pub fn of(tile: TileCoord, list: Vec<Prop>) -> Result<Self> {
+        within("number of props", list.len(), 0..=Prop::MAX_PER_TILE)?;
+        let (mut props, mut ids) = (Self::clone(Self::none()), HashSet::new());
+        for prop in list {
+            prop.check_in(tile)?;
+            ensure!(ids.insert(prop.id), "two props have the id \"{}\"", prop.id);
+            props.put(prop.with_home(prop.home()))?;
+        }
+        Ok(props)
+    }
+
+    pub fn set_cropped(&mut self, mark: Option<CropMark>) {
+        self.cropped = mark;
+        self.removed.clear();
+    }
+
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Prop> {
+        self.patches.iter().flat_map(|patch| patch.iter())
+    }
+
+    pub fn in_patch(&self, patch: PatchCoord) -> &Arc<Vec<Prop>> {
+        &self.patches[patch.index_in_tile()]
+    }
+
+    pub fn get(&self, id: PropId) -> Option<&Prop> {
+        self.patches
+            .iter()
+            .find_map(|patch| Some(&patch[patch.binary_search_by_key(&id, |prop| prop.id).ok()?]))
+    }
+
+    /// One that stands here, or was made here.
+    pub fn version(&self, id: PropId) -> Option<Prop> {
+        self.get(id).copied().or(self.away.get(&id).map(|away| away.prop))
+    }
+
+    /// Gives a new prop its id: a hash of it, hashed again until unused.
+    pub fn add(&mut self, prop: Prop) -> Result<PropId> {
+        let numbers = [prop.at.x, prop.at.y, prop.turn.into(), prop.scale.into(), prop.offset.into()];
+        let seed = hash::of_bytes(prop.model.text().as_bytes());
+        let mut id = PropId(numbers.iter().fold(seed, |hash, number| hash::mix(hash ^ number.to_bits())));
+        while self.departed.contains(&id) || self.version(id).is_some() {
+            id = PropId(hash::mix(id.0));
+        }
+        self.put(Prop { id, from: None, ..prop }).map(|()| id)
+    }
+
+    /// Takes a prop that has its id.
+    pub fn put(&mut self, prop: Prop) -> Result<()> {
+        let TileCoord { x, y } = prop.patch().tile();
+        ensure!(
+            self.count < Prop::MAX_PER_TILE,
+            "the tile {x}_{y} would pass the limit of {} props",
+            Prop::MAX_PER_TILE
+        );
+        let patch = Arc::make_mut(&mut self.patches[prop.patch().index_in_tile()]);
+        patch.insert(patch.partition_point(|other| other.id < prop.id), prop);
+        self.away.remove(&prop.id);
+        self.count += 1;
+        Ok(())
+    }
+
+    /// Returns those that it took.
+    pub fn remove_from(&mut self, patch: PatchCoord, goes: impl Fn(&Prop) -> bool) -> Vec<Prop> {
+        let patch = &mut self.patches[patch.index_in_tile()];
+        if !patch.iter().any(&goes) {
+            return Vec::new();
+        }
+        let gone = Vec::from_iter(Arc::make_mut(patch).extract_if(.., |prop| goes(prop)));
+        self.count -= gone.len();
+        gone
+    }
+
+    /// Replaces the [`Self::version`] of a prop, or just takes that away. `tile` is this one.
+    pub fn set(&mut self, tile: TileCoord, id: PropId, prop: Option<Prop>) -> Result<()> {
+        if let Some(old) = self.get(id).map(Prop::patch) {
+            self.remove_from(old, |other| other.id == id);
+        }
+        self.away.remove(&id);
+        match prop {
+            Some(prop) if prop.tile() == tile => return self.put(prop),
+            Some(prop) if prop.home() == tile => drop(self.away.insert(id, Away { prop, was_at: None })),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Gives a patch the props that `other` has there.
+    pub fn copy_patch(&mut self, patch: PatchCoord, other: &Self) {
+        let old = std::mem::replace(&mut self.patches[patch.index_in_tile()], other.in_patch(patch).clone());
+        self.count = self.count + other.in_patch(patch).len() - old.len();
+    }
+
+    /// Of the patches that no copy shares.
+    pub fn own_bytes(&self) -> usize {
+        let own = self.patches.iter().filter(|patch| Arc::strong_count(patch) == 1);
+        own.map(|patch| size_of_val(patch.as_slice())).sum()
+    }
+}

@@ -1,0 +1,154 @@
+//! The parts in which two versions of a tile differ.
+
+use std::sync::Arc;
+use std::{array, mem};
+
+use crate::world::{PATCHES_PER_TILE, Sheet, Surface, Tile};
+
+/// A set of a tile's patches, by index.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct PatchSet(u64);
+
+impl PatchSet {
+    pub fn of(holds: impl Fn(usize) -> bool) -> Self {
+        Self((0..PATCHES_PER_TILE).filter(|&index| holds(index)).fold(0, |set, index| set | 1 << index))
+    }
+
+    fn differing<T: PartialEq + ?Sized>(one: &[Arc<T>], other: &[Arc<T>]) -> Self {
+        Self::of(|index| !Arc::ptr_eq(&one[index], &other[index]) && one[index] != other[index])
+    }
+
+    pub fn indices(self) -> impl Iterator<Item = usize> {
+        (0..PATCHES_PER_TILE).filter(move |index| self.0 >> index & 1 == 1)
+    }
+
+    pub fn swap<T>(self, one: &mut [T], other: &mut [T]) {
+        self.indices().for_each(|index| mem::swap(&mut one[index], &mut other[index]));
+    }
+
+    /// These patches of `own`, and the others of `rest`.
+    fn taken<T: Clone>(self, own: &[T], rest: &[T]) -> [T; PATCHES_PER_TILE] {
+        array::from_fn(|index| if self.0 >> index & 1 == 1 { &own[index] } else { &rest[index] }.clone())
+    }
+
+    /// Makes the patches outside this set the very same as those of `other`.
+    fn share_the_rest<T: ?Sized>(self, own: &mut [Arc<T>], other: &[Arc<T>]) {
+        for index in Self(!self.0).indices() {
+            if !Arc::ptr_eq(&own[index], &other[index]) {
+                own[index] = other[index].clone();
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Touched {
+    /// For each sheet.
+    pub heights: [PatchSet; 2],
+    pub splats: [PatchSet; 2],
+    pub holes: PatchSet,
+    pub traces: bool,
+    pub props: bool,
+    pub disputes: bool,
+    pub cropped: bool,
+    pub foreign: bool,
+}
+
+impl Touched {
+    pub const ALL: Self = {
+        let all = PatchSet(u64::MAX);
+        Self {
+            heights: [all; 2],
+            splats: [all; 2],
+            holes: all,
+            traces: true,
+            props: true,
+            disputes: true,
+            cropped: true,
+            foreign: true,
+        }
+    };
+
+    pub fn between(one: &Tile, other: &Tile) -> Self {
+        let sheets = Sheet::BOTH.map(|sheet| (one.sheet(sheet), other.sheet(sheet)));
+        Self {
+            heights: sheets.map(|(one, other)| PatchSet::differing(&one.heights, &other.heights)),
+            splats: sheets.map(|(one, other)| PatchSet::differing(&one.splats, &other.splats)),
+            holes: PatchSet::differing(&one.holes, &other.holes),
+            traces: one.traces != other.traces,
+            props: one.props != other.props,
+            disputes: one.disputes != other.disputes,
+            cropped: one.cropped != other.cropped,
+            foreign: one.foreign != other.foreign,
+        }
+    }
+
+    pub fn is_nothing(&self) -> bool {
+        *self == Self::default()
+    }
+
+    fn bits(&self) -> [u64; 6] {
+        let whole = [self.traces, self.props, self.disputes, self.cropped, self.foreign];
+        let whole = whole.into_iter().fold(0, |bits, is_touched| bits << 1 | u64::from(is_touched));
+        [self.heights[0].0, self.heights[1].0, self.splats[0].0, self.splats[1].0, self.holes.0, whole]
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.bits().into_iter().zip(other.bits()).any(|(one, other)| one & other != 0)
+    }
+
+    /// A tile that is blank but for these parts of `tile`.
+    pub fn parts_of(&self, tile: &Tile) -> Tile {
+        let blank = &**Tile::blank(tile.step());
+        let [ground, underside] = Sheet::BOTH.map(|sheet| {
+            let (own, rest) = (tile.sheet(sheet), blank.sheet(sheet));
+            Surface {
+                heights: self.heights[sheet as usize].taken(&own.heights, &rest.heights),
+                splats: self.splats[sheet as usize].taken(&own.splats, &rest.splats),
+            }
+        });
+        let source = |is_touched: bool| if is_touched { tile } else { blank };
+        Tile {
+            ground,
+            underside,
+            holes: self.holes.taken(&tile.holes, &blank.holes),
+            traces: source(self.traces).traces.clone(),
+            props: source(self.props).props.clone(),
+            disputes: source(self.disputes).disputes.clone(),
+            cropped: source(self.cropped).cropped,
+            foreign: source(self.foreign).foreign.clone(),
+        }
+    }
+
+    /// Makes the parts that are not touched the very same as in `other`, so that they are not drawn anew.
+    pub fn share_the_rest(&self, own: &mut Tile, other: &Tile) {
+        for sheet in Sheet::BOTH {
+            let (own, other) = (own.sheet_mut(sheet), other.sheet(sheet));
+            self.heights[sheet as usize].share_the_rest(&mut own.heights, &other.heights);
+            self.splats[sheet as usize].share_the_rest(&mut own.splats, &other.splats);
+        }
+        self.holes.share_the_rest(&mut own.holes, &other.holes);
+        if !self.props {
+            own.props = other.props.clone();
+        }
+    }
+
+    pub fn swap(&self, one: &mut Tile, other: &mut Tile) {
+        fn swap_if<T>(is_touched: bool, one: &mut T, other: &mut T) {
+            if is_touched {
+                mem::swap(one, other);
+            }
+        }
+        for sheet in Sheet::BOTH {
+            let (one, other) = (one.sheet_mut(sheet), other.sheet_mut(sheet));
+            self.heights[sheet as usize].swap(&mut one.heights, &mut other.heights);
+            self.splats[sheet as usize].swap(&mut one.splats, &mut other.splats);
+        }
+        self.holes.swap(&mut one.holes, &mut other.holes);
+        swap_if(self.traces, &mut one.traces, &mut other.traces);
+        swap_if(self.props, &mut one.props, &mut other.props);
+        swap_if(self.disputes, &mut one.disputes, &mut other.disputes);
+        swap_if(self.cropped, &mut one.cropped, &mut other.cropped);
+        swap_if(self.foreign, &mut one.foreign, &mut other.foreign);
+    }
+}

@@ -1,0 +1,150 @@
+//! A map's bounds, its floor and the spacing of its samples.
+
+use glam::{DVec2, IVec2};
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Result, within};
+use crate::lava::Area;
+use crate::world::{PatchCoord, SampleRect, Step, TILE_METRES, TileCoord};
+
+/// What the underside's heights count from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Floor {
+    /// At height 0, so that untouched ground is no land.
+    Sky,
+    /// At this height in metres. An untouched underside is absent.
+    At(i16),
+}
+
+impl Floor {
+    /// For a new map whose lowest ground is at this height.
+    pub fn under(lowest: f32) -> Self {
+        Self::At((lowest - 256.0).floor() as i16)
+    }
+
+    pub fn height(self) -> f32 {
+        match self {
+            Self::Sky => 0.0,
+            Self::At(metres) => metres.into(),
+        }
+    }
+
+    /// Whether there is an underside where a tile holds this offset.
+    pub fn shows(self, offset: f32) -> bool {
+        self == Self::Sky || offset != 0.0
+    }
+
+    /// From the underside up to the ground; land exists where it is above zero. As in `shaders/frame.wgsl`.
+    pub fn thickness(self, ground: f32, offset: f32) -> f32 {
+        let between = ground - (self.height() + offset);
+        if self.shows(offset) { between } else { between.max(1.0) }
+    }
+}
+
+impl Default for Floor {
+    fn default() -> Self {
+        Self::under(0.0)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Grid {
+    /// The south-west tile.
+    pub origin: TileCoord,
+    /// Tiles to the east and north.
+    pub size: IVec2,
+    pub step: Step,
+    pub floor: Floor,
+}
+
+impl Grid {
+    pub const MAX_TILES: i32 = 256;
+
+    pub fn new(origin: TileCoord, size: IVec2, step: Step) -> Result<Self> {
+        for (start, tiles) in [(origin.x, size.x), (origin.y, size.y)] {
+            within("tiles", tiles, 1..=Self::MAX_TILES)?;
+            within("origin", start, -Self::MAX_TILES..=Self::MAX_TILES - tiles)?;
+        }
+        Ok(Self { origin, size, step, floor: Floor::default() })
+    }
+
+    /// Its west, south, east and north edges, in tiles.
+    pub fn bounds(self) -> [i32; 4] {
+        let TileCoord { x, y } = self.origin;
+        [x, y, x + self.size.x, y + self.size.y]
+    }
+
+    pub fn south_west(self) -> DVec2 {
+        self.origin.south_west()
+    }
+
+    pub fn north_east(self) -> DVec2 {
+        self.south_west() + self.size.as_dvec2() * TILE_METRES
+    }
+
+    pub fn area(self) -> Area {
+        Area { min: self.south_west(), max: self.north_east() }
+    }
+
+    pub fn centre(self) -> DVec2 {
+        self.area().centre()
+    }
+
+    pub fn contains(self, point: DVec2) -> bool {
+        self.area().contains(point)
+    }
+
+    pub fn nearest_point(self, point: DVec2) -> DVec2 {
+        point.clamp(self.south_west(), self.north_east())
+    }
+
+    /// Every sample of the map, on all four edges too.
+    pub fn samples(self) -> SampleRect {
+        let side = self.step.tile_side() as i32;
+        let min = IVec2::new(self.origin.x, self.origin.y) * side;
+        SampleRect { min, max: min + self.size * side }
+    }
+
+    /// The map's samples within a rectangle in metres.
+    pub fn samples_between(self, low: DVec2, high: DVec2) -> Option<SampleRect> {
+        let step = self.step.metres();
+        SampleRect { min: (low / step).ceil().as_ivec2(), max: (high / step).floor().as_ivec2() }
+            .overlap(self.samples())
+    }
+
+    pub fn position(self, sample: IVec2) -> DVec2 {
+        sample.as_dvec2() * self.step.metres()
+    }
+
+    pub fn tiles(self) -> impl Iterator<Item = TileCoord> {
+        self.origin.through(self.origin.offset(self.size.x - 1, self.size.y - 1))
+    }
+
+    /// The map's tiles, and those just outside it that own its north and east edges.
+    pub fn stored_tiles(self) -> impl Iterator<Item = TileCoord> {
+        self.origin.through(TileCoord::new(self.origin.x + self.size.x, self.origin.y + self.size.y))
+    }
+
+    pub fn stores_tile(self, tile: TileCoord) -> bool {
+        self.stores(tile.patch(0))
+    }
+
+    /// The map's patches that an area reaches, or the nearest if it reaches none.
+    pub fn patches_in(self, area: Area) -> impl Iterator<Item = PatchCoord> {
+        let [first, last] =
+            [area.min, area.max].map(|corner| PatchCoord::containing(self.nearest_point(corner)));
+        first.through(last)
+    }
+
+    /// Whether the patch owns any sample of the map.
+    pub fn stores(self, patch: PatchCoord) -> bool {
+        patch.samples(self.step).overlap(self.samples()).is_some()
+    }
+
+    /// For each sample that a patch owns, the nearest sample of the map. Edits work on these, so a patch past
+    /// the north or east edge repeats that edge, and no paint that nobody can see counts against its limit.
+    pub fn samples_of(self, patch: PatchCoord) -> impl Iterator<Item = IVec2> {
+        let map = self.samples();
+        patch.samples(self.step).samples().map(move |sample| map.nearest(sample))
+    }
+}

@@ -1,0 +1,10 @@
+//! The heightfield: its coordinates, tiles and splat weights, and the queries and diffs on them.
+
+pub(super) mod coords;
+pub(super) mod crop;
+pub(super) mod dirty_mask;
+pub(super) mod grid;
+pub(super) mod ground;
+pub(super) mod shading;
+pub(super) mod splat;
+pub(super) mod tile;

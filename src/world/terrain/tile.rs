@@ -1,0 +1,197 @@
+//! A tile: 8×8 patches that its copies share until one is replaced.
+
+use std::array;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, OnceLock};
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::Result;
+use crate::lava::ShapeId;
+use crate::world::{CropMark, Dispute, MaterialKey, PATCHES_PER_SIDE, Prop, Props, SplatPatch, Step};
+
+pub(crate) const PATCHES_PER_TILE: usize = (PATCHES_PER_SIDE * PATCHES_PER_SIDE) as usize;
+pub(crate) const MAX_HEIGHT: f32 = 16_000.0;
+pub(crate) const HEIGHT_STEPS_PER_METRE: f32 = 1024.0;
+
+/// The heights that a patch owns, each a result of [`round_height`].
+pub(crate) type HeightPatch = Arc<[f32]>;
+
+/// The nearest height that a map can hold.
+pub(crate) fn round_height(metres: f32) -> f32 {
+    // An `f32` of 2²³ or more has no fraction, so adding that rounds; unlike `round`, it vectorises on any x86-64.
+    const WHOLE: f32 = 8_388_608.0;
+    let steps = metres.clamp(-MAX_HEIGHT, MAX_HEIGHT) * HEIGHT_STEPS_PER_METRE;
+    let shift = if steps.abs() < WHOLE { WHOLE.copysign(steps) } else { 0.0 };
+    (steps + shift - shift) / HEIGHT_STEPS_PER_METRE
+}
+
+/// For each sample that a patch owns, whether a hole cuts both sheets there.
+pub(crate) type HolePatch = Arc<[bool]>;
+pub(crate) type Splats = [Arc<SplatPatch>; PATCHES_PER_TILE];
+
+/// Land exists only where the ground is above the underside.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Sheet {
+    #[default]
+    Ground,
+    Underside,
+}
+
+impl Sheet {
+    pub const BOTH: [Self; 2] = [Self::Ground, Self::Underside];
+
+    /// What covers it on a blank tile.
+    pub fn bare_material(self) -> MaterialKey {
+        match self {
+            Self::Ground => MaterialKey::GRASS,
+            Self::Underside => MaterialKey::ROCK,
+        }
+    }
+}
+
+/// One sheet of a tile.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Surface {
+    pub heights: [HeightPatch; PATCHES_PER_TILE],
+    pub splats: Splats,
+}
+
+fn own_bytes<T: ?Sized>(patches: &[Arc<T>], blank: &[Arc<T>], bytes: impl Fn(&T) -> usize) -> usize {
+    patches.iter().filter(|patch| !Arc::ptr_eq(patch, &blank[0])).map(|patch| bytes(patch)).sum()
+}
+
+impl Surface {
+    pub fn copy_patch(&mut self, index: usize, other: &Self) {
+        self.heights[index] = other.heights[index].clone();
+        self.splats[index] = other.splats[index].clone();
+    }
+
+    fn bytes(&self, blank: &Self) -> usize {
+        own_bytes(&self.heights, &blank.heights, size_of_val)
+            + own_bytes(&self.splats, &blank.splats, SplatPatch::bytes)
+    }
+}
+
+/// What one road or river did to a tile. It is blank in the patches that the spline left alone.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Trace {
+    /// The metres that it added, and the paint that it replaced.
+    pub change: Surface,
+    /// The paint that it left, which tells the samples repainted since.
+    pub laid: Splats,
+}
+
+impl Trace {
+    /// The memory that all of a tile's traces may take.
+    pub const MAX_BYTES_PER_TILE: usize = 256 << 20;
+
+    /// Whether the spline painted a sample.
+    pub fn has_painted(&self, patch: usize, sample: usize) -> bool {
+        !self.laid[patch].layers(sample).eq(self.change.splats[patch].layers(sample))
+    }
+
+    pub fn bytes(&self, step: Step) -> usize {
+        let blank = &Tile::blank(step).ground;
+        self.change.bytes(blank) + own_bytes(&self.laid, &blank.splats, SplatPatch::bytes)
+    }
+
+    pub fn blank(step: Step) -> Self {
+        let ground = &Tile::blank(step).ground;
+        Self { change: ground.clone(), laid: ground.splats.clone() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Tile {
+    pub ground: Surface,
+    /// Its heights count from the map's floor.
+    pub underside: Surface,
+    pub holes: [HolePatch; PATCHES_PER_TILE],
+    pub traces: BTreeMap<ShapeId, Arc<Trace>>,
+    /// Or why their file cannot be read, which leaves the land usable.
+    pub props: Result<Arc<Props>>,
+    /// The oldest first.
+    pub disputes: Vec<Arc<Dispute>>,
+    pub cropped: Option<CropMark>,
+    /// Optional sections that a later version wrote, by tag. They are saved again as they came.
+    pub foreign: Vec<([u8; 4], Arc<[u8]>)>,
+}
+
+impl Tile {
+    /// What a missing file means: grass at height 0, and the underside at the floor.
+    pub fn blank(step: Step) -> &'static Arc<Self> {
+        static BLANK: [OnceLock<Arc<Tile>>; 2] = [OnceLock::new(), OnceLock::new()];
+        BLANK[step as usize].get_or_init(|| {
+            let heights: HeightPatch = vec![0.0; step.patch_samples()].into();
+            let holes: HolePatch = vec![false; step.patch_samples()].into();
+            let [ground, underside] = Sheet::BOTH.map(|sheet| {
+                let splat = Arc::new(SplatPatch::filled(sheet.bare_material(), step.patch_samples()));
+                Surface {
+                    heights: array::from_fn(|_| heights.clone()),
+                    splats: array::from_fn(|_| splat.clone()),
+                }
+            });
+            Arc::new(Self {
+                ground,
+                underside,
+                holes: array::from_fn(|_| holes.clone()),
+                traces: BTreeMap::new(),
+                props: Ok(Props::none().clone()),
+                disputes: Vec::new(),
+                cropped: None,
+                foreign: Vec::new(),
+            })
+        })
+    }
+
+    pub fn drop_blank_traces(&mut self) {
+        let blank = Trace::blank(self.step());
+        self.traces.retain(|_, trace| **trace != blank);
+    }
+
+    pub fn step(&self) -> Step {
+        if self.holes[0].len() == Step::Metre.patch_samples() { Step::Metre } else { Step::HalfMetre }
+    }
+
+    /// The memory that its patches take, those of the blank tile aside.
+    pub fn bytes(&self, step: Step) -> usize {
+        let (blank, sides) = (Self::blank(step), self.disputes.iter().flat_map(|dispute| &dispute.sides));
+        self.ground.bytes(&blank.ground)
+            + self.underside.bytes(&blank.underside)
+            + own_bytes(&self.holes, &blank.holes, size_of_val)
+            + self.traces.values().map(|trace| trace.bytes(step)).sum::<usize>()
+            + sides.map(|side| side.bytes(step)).sum::<usize>()
+            + self.props.as_ref().map_or(0, |props| props.count() * size_of::<Prop>())
+            + self.foreign.iter().map(|(_, body)| body.len()).sum::<usize>()
+    }
+
+    /// Those that need a place in the map's list, sorted by key. An untouched underside needs none.
+    pub fn materials(&self) -> Vec<MaterialKey> {
+        let beneath =
+            materials_in(&self.underside.splats).into_iter().filter(|&key| key != MaterialKey::ROCK);
+        Vec::from_iter(BTreeSet::from_iter(beneath.chain(materials_in(&self.ground.splats))))
+    }
+
+    pub fn sheet(&self, sheet: Sheet) -> &Surface {
+        match sheet {
+            Sheet::Ground => &self.ground,
+            Sheet::Underside => &self.underside,
+        }
+    }
+
+    pub fn sheet_mut(&mut self, sheet: Sheet) -> &mut Surface {
+        match sheet {
+            Sheet::Ground => &mut self.ground,
+            Sheet::Underside => &mut self.underside,
+        }
+    }
+}
+
+/// Sorted by key.
+pub(crate) fn materials_in(splats: &Splats) -> Vec<MaterialKey> {
+    let mut keys: Vec<MaterialKey> = splats.iter().flat_map(|splat| splat.materials()).collect();
+    keys.sort();
+    keys.dedup();
+    keys
+}
