@@ -7,10 +7,10 @@ use glam::IVec2;
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::edit::Edit;
-use crate::progress::Monitor;
+use crate::progress::Progress;
 use crate::script::{self, Template};
 use crate::store::{Document, merge, text};
-use crate::world::{Attachment, Grid, Placement, Prop, Step, Tile, TileCoord, Tiles};
+use crate::world::{Attachment, Grid, PlacedProp, PropTransform, SampleStep, Tile, TileCoord, TileSource};
 
 /// The same cases on every run.
 pub fn seeded(cases: u32) -> Config {
@@ -18,11 +18,11 @@ pub fn seeded(cases: u32) -> Config {
 }
 
 pub fn grid(tiles: i32) -> Grid {
-    Grid::new(TileCoord::default(), IVec2::splat(tiles), Step::Metre).unwrap()
+    Grid::new(TileCoord::default(), IVec2::splat(tiles), SampleStep::Metre).unwrap()
 }
 
 pub fn map(template: Template, grid: Grid) -> Document {
-    template.make(grid, 1, &Monitor::default()).unwrap()
+    template.make(grid, 1, &Progress::default()).unwrap()
 }
 
 /// Takes a script without its brackets.
@@ -31,7 +31,7 @@ pub fn edits(script: &str) -> Vec<Edit> {
 }
 
 pub fn edited(mut document: Document, script: &str) -> Document {
-    script::run(&edits(script), &mut document, &Monitor::default()).unwrap();
+    script::run(&edits(script), &mut document, &Progress::default()).unwrap();
     document
 }
 
@@ -59,16 +59,16 @@ pub fn same_map(one: &Document, other: &Document) -> bool {
 }
 
 /// Every prop, with where it stands.
-pub fn props(document: &Document) -> Vec<(Prop, Placement)> {
+pub fn props(document: &Document) -> Vec<(PlacedProp, PropTransform)> {
     let all =
         tiles(document).into_iter().flat_map(|tile| Vec::from_iter(tile.props.unwrap().iter().copied()));
-    all.map(|prop| (prop, prop.placement(document.ground()).unwrap())).collect()
+    all.map(|prop| (prop, prop.transform(document.ground()).unwrap())).collect()
 }
 
 /// With a model of this name.
 pub fn with_model(mut document: Document, name: &str, glb: Vec<u8>) -> Document {
     let import = Edit::ImportModel { name: name.into(), file: Attachment::model(glb) };
-    script::run(&[import], &mut document, &Monitor::default()).unwrap();
+    script::run(&[import], &mut document, &Progress::default()).unwrap();
     document
 }
 

@@ -9,11 +9,11 @@ use std::{env, iter};
 use super::Texture;
 use crate::math::hash;
 
-static FOLDER: OnceLock<PathBuf> = OnceLock::new();
+static CACHE_DIR: OnceLock<PathBuf> = OnceLock::new();
 
 /// Until this is called, nothing is kept.
-pub(crate) fn cache_in(folder: &Path) {
-    FOLDER.get_or_init(|| folder.join("textures"));
+pub(crate) fn set_cache_dir(folder: &Path) {
+    CACHE_DIR.get_or_init(|| folder.join("textures"));
 }
 
 /// What `make` gives, or gave an earlier run of this very build. Each texture has this `side`.
@@ -22,8 +22,8 @@ pub(super) fn cached<const COUNT: usize>(
     side: usize,
     make: impl FnOnce() -> [Texture; COUNT],
 ) -> [Texture; COUNT] {
-    match FOLDER.get().zip(build_stamp().ok()) {
-        Some((folder, stamp)) => kept_in(&folder.join(name), stamp, side, make),
+    match CACHE_DIR.get().zip(build_stamp().ok()) {
+        Some((folder, stamp)) => load_or_generate(&folder.join(name), stamp, side, make),
         None => make(),
     }
 }
@@ -33,7 +33,7 @@ fn build_stamp() -> io::Result<u64> {
     Ok(hash::of_bytes(format!("{} {:?}", program.len(), program.modified()?).as_bytes()))
 }
 
-fn kept_in<const COUNT: usize>(
+fn load_or_generate<const COUNT: usize>(
     file: &Path,
     stamp: u64,
     side: usize,
@@ -92,7 +92,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let file = folder.path().join("grey");
         let grey = |stamp, value: f32| {
-            let [texture] = kept_in(&file, stamp, 32, || {
+            let [texture] = load_or_generate(&file, stamp, 32, || {
                 [Texture::new(vec![Vec4::splat(value); 32 * 32], |texel| texel)]
             });
             texture.mips.last().unwrap()[0][0]

@@ -6,20 +6,20 @@ use glam::{DVec2, Vec4};
 use noise::{NoiseFn, Perlin};
 
 use super::{Texture, cache, noise_field};
-use crate::lava::SHEETS;
+use crate::lava::CLASSIC_TEXTURES;
 
 const SIDE: usize = 256;
 /// For each sheet: the features across it, and its octaves.
-const GRAINS: [(f64, u32); SHEETS] = [(6.0, 3), (11.0, 2), (13.0, 2), (16.0, 2)];
+const NOISE_SETTINGS: [(f64, u32); CLASSIC_TEXTURES] = [(6.0, 3), (11.0, 2), (13.0, 2), (16.0, 2)];
 
 /// Grey, with a mean of a half.
-pub(crate) fn classic_sheets() -> [Texture; SHEETS] {
+pub(crate) fn classic_noise_textures() -> [Texture; CLASSIC_TEXTURES] {
     cache::cached("classic lava", SIDE, make)
 }
 
-fn make() -> [Texture; SHEETS] {
+fn make() -> [Texture; CLASSIC_TEXTURES] {
     std::array::from_fn(|sheet| {
-        let (noise, (features, octaves)) = (Perlin::new(sheet as u32), GRAINS[sheet]);
+        let (noise, (features, octaves)) = (Perlin::new(sheet as u32), NOISE_SETTINGS[sheet]);
         let circle: Vec<DVec2> = (0..SIDE)
             .map(|step| DVec2::from_angle(TAU * step as f64 / SIDE as f64) * features / TAU)
             .collect();
@@ -31,7 +31,7 @@ fn make() -> [Texture; SHEETS] {
             (0..octaves).map(|number| octave(f64::from(1 << number))).sum::<f64>() as f32
         };
         let values: Vec<f32> = (0..SIDE * SIDE).map(value).collect();
-        let (mean, deviation) = noise_field::spread(&values);
+        let (mean, deviation) = noise_field::mean_and_deviation(&values);
         let grey = |value: &f32| Vec4::splat(0.5 + (value - mean) / (6.0 * deviation)).with_w(1.0);
         Texture::new(values.iter().map(grey).collect(), |texel| texel)
     })

@@ -9,7 +9,7 @@ const TOWARDS_LIGHT: Vec3 = Vec3::new(-0.52, 0.52, 0.68);
 const EXAGGERATION: f32 = 1.6;
 
 /// The sRGB colour of ground with this linear colour, and this rise per metre east and north.
-pub(crate) fn relief(albedo: Vec3, gradient: Vec2) -> [u8; 3] {
+pub(crate) fn shaded_relief(albedo: Vec3, gradient: Vec2) -> [u8; 3] {
     let light =
         0.3 + 1.35 * (-gradient * EXAGGERATION).extend(1.0).normalize().dot(TOWARDS_LIGHT).max(0.0).powi(2);
     // Black ash and white snow must both show their relief.

@@ -25,15 +25,15 @@ use std::sync::{Arc, LazyLock, Mutex};
 use glam::Vec3;
 use rayon::prelude::*;
 
-pub(crate) use cache::cache_in;
-pub(crate) use classic_lava::classic_sheets;
-pub(crate) use texture::{MaterialTextures, Texel, Texture};
+pub(crate) use cache::set_cache_dir;
+pub(crate) use classic_lava::classic_noise_textures;
+pub(crate) use texture::{MaterialTexel, MaterialTextures, Texture};
 
 use crate::error::Error;
 use crate::lava::Look;
 use crate::store::{locked, text};
 use crate::world::{Contents, Grid, Material, MaterialKey, Materials};
-use imported::Source;
+use imported::ImportedTextureSource;
 
 const MATERIALS: [(&str, &str); 8] =
     embedded!("materials": "grass", "dirt", "sand", "gravel", "rock", "basalt", "ash", "snow");
@@ -61,20 +61,21 @@ pub(crate) fn built_in_textures() -> &'static [Arc<MaterialTextures>] {
     &TEXTURES
 }
 
-pub(crate) fn variation() -> &'static Texture {
-    static VARIATION: LazyLock<[Texture; 1]> =
-        LazyLock::new(|| cache::cached("variation", noise_field::SIZE, || [texture::variation()]));
+pub(crate) fn macro_variation_texture() -> &'static Texture {
+    static VARIATION: LazyLock<[Texture; 1]> = LazyLock::new(|| {
+        cache::cached("variation", noise_field::SIZE, || [texture::generate_macro_variation()])
+    });
     &VARIATION[0]
 }
 
 /// For each material of the list. Those of the list last asked for are kept, so asking again is quick.
 /// One with neither images nor a recipe is drawn as grass.
 pub(crate) fn textures_of(materials: &Materials) -> Vec<Arc<MaterialTextures>> {
-    static IMPORTED: Mutex<Vec<(Source, Arc<MaterialTextures>)>> = Mutex::new(Vec::new());
+    static IMPORTED: Mutex<Vec<(ImportedTextureSource, Arc<MaterialTextures>)>> = Mutex::new(Vec::new());
     let kept = || locked(&IMPORTED);
     let (built_in, earlier) = (built_in_textures(), kept().clone());
     let of = |material: &Material| {
-        let Some(source) = Source::of(material) else {
+        let Some(source) = ImportedTextureSource::of(material) else {
             let recipe = MATERIALS.iter().position(|(name, _)| MaterialKey::built_in(name) == material.key);
             return (None, built_in[recipe.unwrap_or(0)].clone());
         };
@@ -107,7 +108,7 @@ pub(crate) fn image_problems(materials: &Materials) -> Vec<Error> {
     materials.list().iter().zip(textures_of(materials)).filter_map(problem).collect()
 }
 
-pub(crate) fn looks() -> &'static [(&'static str, Look)] {
+pub(crate) fn built_in_looks() -> &'static [(&'static str, Look)] {
     static PARSED: LazyLock<[(&str, Look); LOOKS.len()]> = LazyLock::new(|| {
         LOOKS.map(|(name, source)| (name, text::from_ron(source).expect("a built-in look")))
     });
@@ -120,5 +121,5 @@ pub(crate) fn built_in_materials() -> Materials {
 
 /// A map with the built-in materials and no lava.
 pub(crate) fn new_contents(grid: Grid) -> Contents {
-    Contents::new(grid, built_in_materials(), looks()[0].1.clone())
+    Contents::new(grid, built_in_materials(), built_in_looks()[0].1.clone())
 }

@@ -9,7 +9,7 @@ use crate::math::hash;
 /// Texels along a side; a power of two.
 pub(crate) const SIZE: usize = 512;
 
-pub(super) type Field = Vec<f32>;
+pub(super) type ScalarField = Vec<f32>;
 
 /// The index of a texel, wrapping round the edges.
 pub(super) fn index(texel: IVec2) -> usize {
@@ -22,12 +22,12 @@ pub(super) fn texel(index: usize) -> IVec2 {
 }
 
 /// One random value for each cell of a lattice that wraps, with a border so that look-ups need not wrap.
-struct Lattice<T> {
+struct NoiseLattice<T> {
     values: Vec<T>,
     width: i32,
 }
 
-impl<T: Copy> Lattice<T> {
+impl<T: Copy> NoiseLattice<T> {
     fn new(cells: UVec2, seed: u64, value: impl Fn(u64) -> T) -> Self {
         let cells = cells.as_ivec2();
         let padded = (-1..=cells.y).flat_map(|y| (-1..=cells.x).map(move |x| IVec2::new(x, y)));
@@ -49,11 +49,12 @@ fn locate(texel: IVec2, cells: UVec2) -> (IVec2, Vec2) {
 }
 
 /// Octaves of Perlin's gradient noise, from about −1 to 1. Each has `persistence` times the weight of the last.
-pub(super) fn clouds(mut cells: UVec2, octaves: u32, persistence: f32, seed: u64) -> Field {
+pub(super) fn fractal_noise(mut cells: UVec2, octaves: u32, persistence: f32, seed: u64) -> ScalarField {
     let (mut field, mut weight, mut power) = (vec![0.0; SIZE * SIZE], 1.0, 0.0);
     for octave in 0..octaves {
         let seed = hash::mix(seed.wrapping_add(octave.into()));
-        let gradients = Lattice::new(cells, seed, |random| Vec2::from_angle(TAU * hash::fraction(random, 0)));
+        let gradients =
+            NoiseLattice::new(cells, seed, |random| Vec2::from_angle(TAU * hash::unit_float(random, 0)));
         let shift = texel(seed as usize % field.len());
         for (index, value) in field.iter_mut().enumerate() {
             let (cell, within) = locate(texel(index) + shift, cells);
@@ -72,16 +73,20 @@ pub(super) fn clouds(mut cells: UVec2, octaves: u32, persistence: f32, seed: u64
 }
 
 /// A texel's place in a Voronoi pattern, in cells.
-pub(super) struct InCell {
+pub(super) struct VoronoiSample {
     pub random: u64,
     pub from_centre: Vec2,
     pub to_edge: f32,
 }
 
 /// `warp` moves each texel by that many texels first.
-pub(super) fn voronoi(cells: UVec2, seed: u64, warp: impl Fn(usize) -> Vec2) -> impl Iterator<Item = InCell> {
-    let sites = Lattice::new(cells, seed, |random| {
-        (Vec2::new(hash::fraction(random, 0), hash::fraction(random, 1)), random)
+pub(super) fn voronoi(
+    cells: UVec2,
+    seed: u64,
+    warp: impl Fn(usize) -> Vec2,
+) -> impl Iterator<Item = VoronoiSample> {
+    let sites = NoiseLattice::new(cells, seed, |random| {
+        (Vec2::new(hash::unit_float(random, 0), hash::unit_float(random, 1)), random)
     });
     (0..SIZE * SIZE).map(move |index| {
         let moved = texel(index).as_vec2() + warp(index) + SIZE as f32;
@@ -100,7 +105,7 @@ pub(super) fn voronoi(cells: UVec2, seed: u64, warp: impl Fn(usize) -> Vec2) -> 
             (other.length_squared() - from_centre.length_squared()) / (2.0 * other.distance(from_centre))
         };
         // The cell's own site gives NaN, which `min` passes over.
-        InCell {
+        VoronoiSample {
             random: hash::mix(random),
             from_centre,
             to_edge: near.iter().map(bisector).fold(1.0, f32::min),
@@ -109,7 +114,7 @@ pub(super) fn voronoi(cells: UVec2, seed: u64, warp: impl Fn(usize) -> Vec2) -> 
 }
 
 /// The mean of the square that reaches `reach` texels each way.
-pub(super) fn blurred(field: &[f32], reach: i32) -> Field {
+pub(super) fn box_blur(field: &[f32], reach: i32) -> ScalarField {
     let blur_and_transpose = |field: &[f32]| {
         let mut result = vec![0.0; field.len()];
         for y in 0..SIZE as i32 {
@@ -126,7 +131,7 @@ pub(super) fn blurred(field: &[f32], reach: i32) -> Field {
 }
 
 /// The mean and the standard deviation.
-pub(super) fn spread(field: &[f32]) -> (f32, f32) {
+pub(super) fn mean_and_deviation(field: &[f32]) -> (f32, f32) {
     let mean = field.iter().sum::<f32>() / field.len() as f32;
     let variance = field.iter().map(|value| (value - mean).powi(2)).sum::<f32>() / field.len() as f32;
     (mean, variance.sqrt().max(1e-6))

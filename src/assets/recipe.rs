@@ -7,19 +7,19 @@ use crate::lava::Colour;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Recipe {
+pub(super) struct MaterialRecipe {
     /// From 0, a mirror, to 1.
     pub roughness: f32,
     /// Covers 32 m, and sets the material's colour.
-    pub far: Vec<Layer>,
+    pub far: Vec<RecipeStep>,
     /// Covers 4 m. Only how it differs from its own mean shows.
-    pub near: Vec<Layer>,
+    pub near: Vec<RecipeStep>,
 }
 
 /// Each is laid over those before it.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) enum Layer {
+pub(super) enum RecipeStep {
     Clouds(Clouds),
     Plates(Plates),
     Ripples(Ripples),

@@ -4,9 +4,9 @@ use std::iter;
 
 use glam::{IVec2, UVec2, Vec2, Vec3, Vec4};
 
-use super::canvas::Canvas;
+use super::canvas::TextureCanvas;
 use super::noise_field::{self, SIZE};
-use super::recipe::Recipe;
+use super::recipe::MaterialRecipe;
 use crate::error::Error;
 use crate::math::hash;
 
@@ -30,7 +30,7 @@ impl Texture {
     /// texels that are over half opaque, or leaves would thin out with distance (after Castaño).
     pub(super) fn of_colours(texels: Vec<Vec4>) -> Self {
         let covered = texels.iter().filter(|texel| texel.w >= 0.5).count() as f32 / texels.len() as f32;
-        let mut texture = Self::weighted(texels, |colour| colour.map(f32::sqrt));
+        let mut texture = Self::alpha_weighted(texels, |colour| colour.map(f32::sqrt));
         for mip in texture.mips[1..].iter_mut().filter(|_| covered < 1.0) {
             let mut opacities: Vec<u8> = mip.iter().map(|texel| texel[3]).collect();
             let bare = (((1.0 - covered) * mip.len() as f32) as usize).min(mip.len() - 1);
@@ -42,7 +42,7 @@ impl Texture {
 
     /// Filters values by their opacity. Where nothing is opaque they are the mean of the rest, so that no dark
     /// fringe shows round a cut-out.
-    pub(super) fn weighted(mut texels: Vec<Vec4>, encode: impl Fn(Vec3) -> Vec3) -> Self {
+    pub(super) fn alpha_weighted(mut texels: Vec<Vec4>, encode: impl Fn(Vec3) -> Vec3) -> Self {
         const TRACE: f32 = 1e-4;
         texels.iter_mut().for_each(|texel| *texel = (texel.truncate() * texel.w).extend(texel.w));
         let sum = texels.iter().map(|texel| texel.as_dvec4()).sum::<glam::DVec4>();
@@ -72,7 +72,7 @@ impl Texture {
     }
 }
 
-pub(crate) struct Texel {
+pub(crate) struct MaterialTexel {
     /// Linear.
     pub colour: Vec3,
     pub normal: Vec3,
@@ -91,15 +91,15 @@ pub(crate) struct MaterialTextures {
 }
 
 impl MaterialTextures {
-    pub(super) fn bake(name: &str, recipe: &Recipe) -> Self {
+    pub(super) fn bake(name: &str, recipe: &MaterialRecipe) -> Self {
         let seed = hash::of_bytes(name.as_bytes());
-        let far = Canvas::painted(&recipe.far, FAR_METRES, seed);
-        let near = Canvas::painted(&recipe.near, NEAR_METRES, !seed);
+        let far = TextureCanvas::from_recipe(&recipe.far, FAR_METRES, seed);
+        let near = TextureCanvas::from_recipe(&recipe.near, NEAR_METRES, !seed);
         let gradients = [&far, &near].map(gradients);
         Self::of([far, near], gradients, recipe.roughness)
     }
 
-    pub(super) fn of([far, near]: [Canvas; 2], gradients: [Vec<Vec2>; 2], roughness: f32) -> Self {
+    pub(super) fn of([far, near]: [TextureCanvas; 2], gradients: [Vec<Vec2>; 2], roughness: f32) -> Self {
         let mean = near.mean_colour().max(Vec3::splat(1e-4));
         Self {
             colour: [colour_texture(&far, Vec3::ONE), colour_texture(&near, 1.0 / (BRIGHTEST_DETAIL * mean))],
@@ -115,7 +115,7 @@ impl MaterialTextures {
     }
 
     /// The near texture in the far one's mean colour, as square rows from the north.
-    pub fn close_up(&self) -> Vec<Texel> {
+    pub fn detail_texels(&self) -> Vec<MaterialTexel> {
         let (side, mean) = (self.colour[1].side() as usize, self.mean_colour());
         let texel = |index: usize| {
             let (colour, relief) = (self.colour[1].mips[0][index], self.relief[1].mips[0][index]);
@@ -123,7 +123,7 @@ impl MaterialTextures {
                 [colour, relief].map(|texel| Vec4::from(texel.map(f32::from)).truncate() / 255.0);
             let gradient = (relief.truncate() - 0.5) * 2.0 * STEEPEST_GRADIENT;
             let normal = (-gradient).extend(1.0).normalize();
-            Texel {
+            MaterialTexel {
                 colour: root * root * BRIGHTEST_DETAIL * mean,
                 normal,
                 roughness: relief.z,
@@ -152,8 +152,8 @@ impl MaterialTextures {
     }
 }
 
-fn colour_texture(canvas: &Canvas, scale: Vec3) -> Texture {
-    let (mean, deviation) = noise_field::spread(&canvas.heights);
+fn colour_texture(canvas: &TextureCanvas, scale: Vec3) -> Texture {
+    let (mean, deviation) = noise_field::mean_and_deviation(&canvas.heights);
     let texel = |(colour, height): (&Vec3, &f32)| {
         (colour * scale).extend(0.5 + (height - mean) / (5.0 * deviation).max(1e-6))
     };
@@ -162,7 +162,7 @@ fn colour_texture(canvas: &Canvas, scale: Vec3) -> Texture {
 }
 
 /// The rise per metre of each texel.
-pub(super) fn gradients(canvas: &Canvas) -> Vec<Vec2> {
+pub(super) fn gradients(canvas: &TextureCanvas) -> Vec<Vec2> {
     let gradient = |index: usize| {
         let height = |offset: IVec2| canvas.heights[noise_field::index(noise_field::texel(index) + offset)];
         let rise = Vec2::new(height(IVec2::X) - height(-IVec2::X), height(IVec2::Y) - height(-IVec2::Y));
@@ -181,10 +181,10 @@ fn relief_texture(gradients: &[Vec2], roughness: f32) -> Texture {
 }
 
 /// Noise over 512 m. Red and green choose how the far and near textures are shifted; blue and alpha tint the ground.
-pub(super) fn variation() -> Texture {
+pub(super) fn generate_macro_variation() -> Texture {
     let shapes = [(8, 2, 0.4), (36, 1, 0.5), (4, 7, 0.68), (6, 7, 0.55)];
     let channels = shapes.map(|(cells, octaves, persistence)| {
-        noise_field::clouds(UVec2::splat(cells), octaves, persistence, cells.into())
+        noise_field::fractal_noise(UVec2::splat(cells), octaves, persistence, cells.into())
     });
     let texel =
         |index: usize| 0.5 + 0.4 * Vec4::from_array(channels.each_ref().map(|channel| channel[index]));

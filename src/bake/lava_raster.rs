@@ -4,34 +4,34 @@ use std::ops::Range;
 
 use glam::{DVec2, IVec2};
 
-use super::Plane;
-use crate::lava::{Area, Kind, Placed, Shapes};
+use super::SampleGrid;
+use crate::lava::{Area, Kind, LavaShapes, PlacedShape};
 use crate::world::SampleRect;
 
 /// The shapes that have a say in an area at some time from 0 to `until`, from the bottom up.
-pub(crate) fn reaching(shapes: &Shapes, area: Area, until: f64) -> Vec<&Placed> {
-    let near = shapes.iter().filter(|placed| placed.bounds(0.0, until).overlap(area).is_some());
+pub(crate) fn shapes_overlapping(shapes: &LavaShapes, area: Area, until: f64) -> Vec<&PlacedShape> {
+    let near = shapes.iter().filter(|placed| placed.bounds(0.0, until).intersection(area).is_some());
     near.skip_while(|placed| placed.shape.kind == Kind::Clearing).collect()
 }
 
 /// Places at `origin + spacing × (column, row)`, and what there is at each for lava to cover.
-pub(crate) struct Bed {
+pub(crate) struct LavaRasteriser {
     origin: DVec2,
     spacing: f64,
     /// −∞ where there is nothing to stand on.
-    pub footings: Plane<f32>,
+    pub surface_heights: SampleGrid<f32>,
     /// Whether that is the ground, on which lava without a level lies.
-    pub is_ground: Plane<bool>,
+    pub is_ground: SampleGrid<bool>,
 }
 
-impl Bed {
+impl LavaRasteriser {
     pub fn new(rect: SampleRect, origin: DVec2, spacing: f64, footing: impl Fn(DVec2) -> f32) -> Self {
-        let footings = Plane::of(rect, |node| footing(origin + node.as_dvec2() * spacing));
-        Self { origin, spacing, is_ground: footings.map(f32::is_finite), footings }
+        let footings = SampleGrid::from_fn(rect, |node| footing(origin + node.as_dvec2() * spacing));
+        Self { origin, spacing, is_ground: footings.map(f32::is_finite), surface_heights: footings }
     }
 
-    pub fn burning(&self, shapes: &[&Placed], seconds: f64) -> Plane<bool> {
-        let mut burning = Plane::filled(self.footings.rect, false);
+    pub fn rasterise(&self, shapes: &[&PlacedShape], seconds: f64) -> SampleGrid<bool> {
+        let mut burning = SampleGrid::filled(self.surface_heights.rect, false);
         for placed in shapes.iter().filter(|placed| placed.shape.exists_at(seconds)) {
             let (level, is_lava) = (placed.shape.pose(seconds).level, placed.shape.kind != Kind::Clearing);
             for (y, columns) in self.spans(placed, seconds).into_iter().filter(|span| !span.1.is_empty()) {
@@ -40,7 +40,7 @@ impl Bed {
                 let paint = |(burns, covers): (&mut bool, bool)| *burns = covers & is_lava | !covers & *burns;
                 match level.map(|level| level as f32) {
                     Some(level) => row
-                        .zip(self.footings.row(start, length).iter().map(|&own| own < level))
+                        .zip(self.surface_heights.row(start, length).iter().map(|&own| own < level))
                         .for_each(paint),
                     None => row.zip(self.is_ground.row(start, length).iter().copied()).for_each(paint),
                 }
@@ -50,12 +50,12 @@ impl Bed {
     }
 
     /// The columns of each row that a shape has a say in.
-    fn spans(&self, placed: &Placed, seconds: f64) -> Vec<(i32, Range<i32>)> {
-        let (SampleRect { min, max }, pose) = (self.footings.rect, placed.shape.pose(seconds));
+    fn spans(&self, placed: &PlacedShape, seconds: f64) -> Vec<(i32, Range<i32>)> {
+        let (SampleRect { min, max }, pose) = (self.surface_heights.rect, placed.shape.pose(seconds));
         let on_lattice = |place: DVec2| (place - self.origin) / self.spacing;
         let column = |x: f64| (x.ceil() as i32).clamp(min.x, max.x + 1);
         let row = |y: f64| (y.ceil() as i32).clamp(min.y, max.y + 1);
-        let points = Vec::from_iter(placed.outline(seconds).placed(pose).map(on_lattice));
+        let points = Vec::from_iter(placed.outline(seconds).world_points(pose).map(on_lattice));
         let mut crossings = Vec::new();
         for (&from, &to) in points.iter().zip(points.iter().cycle().skip(1)) {
             let crossing =

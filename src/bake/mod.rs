@@ -19,35 +19,35 @@ use std::sync::Arc;
 use bytemuck::NoUninit;
 use glam::DVec3;
 
-pub(crate) use preview::{BakedLand, BakedSheet, BakedTile};
-pub(crate) use run::{bake, side_by_side};
-pub(crate) use sample_grid::{Plane, Slab};
-pub(crate) use settings::{Baker, Settings, Shard, Sun};
+pub(crate) use preview::{BakedSheet, BakedTerrain, BakedTile};
+pub(crate) use run::{bake, parallel_map};
+pub(crate) use sample_grid::{SampleGrid, TerrainSamples};
+pub(crate) use settings::{BakeSettings, Baker, Shard, SunAngles};
 
 use crate::assets::props::{self, Model};
 use crate::error::{Result, ensure};
 use crate::lava::Area;
 use crate::math::hash;
 use crate::store::{Document, TileCache};
-use crate::world::{Contents, Ground, ModelKey, Placement, Stance, TileCoord};
+use crate::world::{Contents, Ground, ModelKey, PropAlignment, PropTransform, TileCoord};
 
 /// A map to bake, saved or not.
 #[derive(Clone, Copy)]
-pub(crate) struct Source<'a> {
+pub(crate) struct MapSource<'a> {
     pub contents: &'a Contents,
     pub tiles: &'a TileCache,
 }
 
 /// A prop where it stands.
-pub(crate) struct Fixture {
+pub(crate) struct BakeProp {
     pub key: ModelKey,
     pub model: Arc<Model>,
-    pub placement: Placement,
+    pub placement: PropTransform,
     /// As a bridge does.
-    pub spans: bool,
+    pub is_bridge: bool,
 }
 
-impl<'a> Source<'a> {
+impl<'a> MapSource<'a> {
     pub fn of(document: &'a Document) -> Self {
         Self { contents: &document.contents, tiles: &document.tiles }
     }
@@ -57,7 +57,7 @@ impl<'a> Source<'a> {
     }
 
     /// The props of a tile and of those round it that may reach into an area.
-    fn fixtures(self, tile: TileCoord, area: Area) -> Result<Vec<Fixture>> {
+    fn props_near(self, tile: TileCoord, area: Area) -> Result<Vec<BakeProp>> {
         let (ground, mut models, mut fixtures) =
             (self.ground(), std::collections::HashMap::new(), Vec::new());
         for near in tile.neighbourhood().filter(|&near| ground.grid.stores_tile(near)) {
@@ -72,11 +72,11 @@ impl<'a> Source<'a> {
                 );
                 if area.distance(prop.at) <= f64::from((model.centre().length() + model.radius) * prop.scale)
                 {
-                    fixtures.push(Fixture {
+                    fixtures.push(BakeProp {
                         key: prop.model,
                         model: model.clone(),
-                        placement: prop.placement(ground)?,
-                        spans: matches!(prop.stance, Stance::Spanning(_)),
+                        placement: prop.transform(ground)?,
+                        is_bridge: matches!(prop.stance, PropAlignment::Spanning(_)),
                     });
                 }
             }
@@ -85,11 +85,11 @@ impl<'a> Source<'a> {
     }
 }
 
-impl Fixture {
+impl BakeProp {
     /// The centre and radius of the ball that holds it.
-    fn ball(&self) -> (DVec3, f64) {
+    fn bounding_sphere(&self) -> (DVec3, f64) {
         (
-            self.placement.to_map(self.model.centre().as_dvec3()),
+            self.placement.local_to_world(self.model.centre().as_dvec3()),
             f64::from(self.model.radius) * self.placement.scale,
         )
     }
@@ -97,9 +97,9 @@ impl Fixture {
 
 /// A hash of all that a result depends on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Key(u64);
+pub(crate) struct BakeKey(u64);
 
-impl Key {
+impl BakeKey {
     /// Raise it whenever a baker would give other bytes.
     const REVISION: u64 = 1;
 

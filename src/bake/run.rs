@@ -9,16 +9,16 @@ use std::thread;
 
 use serde::Serialize;
 
-use super::folder::Folder;
-use super::light::{self, Lighting};
-use super::{Baker, Key, Settings, Source, mesh, navigation};
+use super::folder::BakeFolder;
+use super::light::{self, LightBaker};
+use super::{BakeKey, BakeSettings, Baker, MapSource, mesh, navigation};
 use crate::error::{Result, ensure};
-use crate::progress::Monitor;
+use crate::progress::Progress;
 use crate::world::TileCoord;
 
 /// Each count is of a tile for one baker.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub(crate) struct Tally {
+pub(crate) struct BakeSummary {
     pub baked: usize,
     pub reused: usize,
     pub removed: usize,
@@ -28,15 +28,15 @@ pub(crate) struct Tally {
     pub errors: BTreeSet<String>,
 }
 
-impl Tally {
-    pub fn require_whole(&self) -> Result<()> {
+impl BakeSummary {
+    pub fn require_no_failures(&self) -> Result<()> {
         let causes = Vec::from_iter(self.errors.iter().map(String::as_str)).join("\n");
         ensure!(self.failed == 0, "{causes}\nWhat depends on that was not baked; the rest was");
         Ok(())
     }
 }
 
-impl Display for Tally {
+impl Display for BakeSummary {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "Baked {} and reused {}", self.baked, self.reused)?;
         let mut others =
@@ -46,14 +46,14 @@ impl Display for Tally {
 }
 
 /// What has been gathered for a tile.
-enum Work<'a> {
-    Mesh(mesh::Land),
-    Light(Box<light::Scene>),
-    Nav(navigation::Site<'a>),
+enum BakerInputs<'a> {
+    Mesh(mesh::MeshInputs),
+    Light(Box<light::LightInputs>),
+    Nav(navigation::NavInputs<'a>),
 }
 
-impl Work<'_> {
-    fn key(&self) -> Key {
+impl BakerInputs<'_> {
+    fn key(&self) -> BakeKey {
         match self {
             Self::Mesh(land) => land.key(),
             Self::Light(scene) => scene.key(),
@@ -64,10 +64,12 @@ impl Work<'_> {
     /// In the order of [`Baker::files`].
     fn files(&self) -> Result<Vec<Option<Vec<u8>>>> {
         match self {
-            Self::Mesh(land) => Ok(land.files()?.into_iter().map(Some).collect()),
-            Self::Light(scene) => {
-                scene.lightmaps().iter().map(|map| map.as_ref().map(light::png).transpose()).collect()
-            }
+            Self::Mesh(land) => Ok(land.encode_glb_files()?.into_iter().map(Some).collect()),
+            Self::Light(scene) => scene
+                .bake_lightmaps()
+                .iter()
+                .map(|map| map.as_ref().map(light::encode_png).transpose())
+                .collect(),
             Self::Nav(site) => Ok(vec![Some(site.bake().encode()?)]),
         }
     }
@@ -75,9 +77,9 @@ impl Work<'_> {
 
 /// Does jobs on every core, and begins them in their order. A rayon job could not wait for a model to be built.
 /// After an error no more are begun.
-pub(crate) fn side_by_side<J: Sync, T: Send>(
+pub(crate) fn parallel_map<J: Sync, T: Send>(
     jobs: &[J],
-    monitor: &Monitor,
+    monitor: &Progress,
     work: impl Fn(&J) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
     let (begun, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
@@ -101,31 +103,36 @@ pub(crate) fn side_by_side<J: Sync, T: Send>(
 }
 
 /// It fails if the folder cannot be written or it is cancelled, and keeps what it has finished.
-pub(crate) fn bake(source: Source, settings: &Settings, folder: &Path, monitor: &Monitor) -> Result<Tally> {
+pub(crate) fn bake(
+    source: MapSource,
+    settings: &BakeSettings,
+    folder: &Path,
+    monitor: &Progress,
+) -> Result<BakeSummary> {
     settings.check()?;
     settings.require_readable(source.contents)?;
     let (grid, folder, lighting) =
-        (source.contents.grid(), Folder::open(folder)?, Lighting::new(source, settings.sun));
-    let mut tally = Tally { removed: folder.prune(grid)?, ..Tally::default() };
+        (source.contents.grid(), BakeFolder::open(folder)?, LightBaker::new(source, settings.sun));
+    let mut tally = BakeSummary { removed: folder.prune(grid)?, ..BakeSummary::default() };
     let bakers = || Baker::ALL.into_iter().filter(|baker| settings.bakers.contains(baker));
     let jobs = Vec::from_iter(
         settings.shard.tiles(grid).into_iter().flat_map(|tile| bakers().map(move |baker| (baker, tile))),
     );
     let update = |&(baker, tile): &(Baker, TileCoord)| {
         let work = match baker {
-            Baker::Mesh => mesh::Land::of(tile, source, settings.max_error).map(Work::Mesh),
-            Baker::Light => lighting.scene(tile).map(Box::new).map(Work::Light),
-            Baker::Nav => navigation::Site::of(tile, source, settings.agent).map(Work::Nav),
+            Baker::Mesh => mesh::MeshInputs::of(tile, source, settings.max_error).map(BakerInputs::Mesh),
+            Baker::Light => lighting.gather_inputs(tile).map(Box::new).map(BakerInputs::Light),
+            Baker::Nav => navigation::NavInputs::of(tile, source, settings.agent).map(BakerInputs::Nav),
         };
         let Ok(work) = work else { return Ok(work.map(|_| false)) };
         let key = work.key();
-        let is_stale = !folder.holds(baker, tile, key);
+        let is_stale = !folder.is_up_to_date(baker, tile, key);
         if is_stale {
-            folder.keep(baker, tile, key, &work.files()?)?;
+            folder.write_result(baker, tile, key, &work.files()?)?;
         }
         Ok(Ok(is_stale))
     };
-    for outcome in side_by_side(&jobs, monitor, update)? {
+    for outcome in parallel_map(&jobs, monitor, update)? {
         match outcome {
             Ok(true) => tally.baked += 1,
             Ok(false) => tally.reused += 1,

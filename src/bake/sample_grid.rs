@@ -2,23 +2,23 @@
 
 use glam::{DVec2, IVec2};
 
-use super::Key;
+use super::BakeKey;
 use crate::error::Result;
 use crate::world::{Grid, Ground, HeightField, SampleRect, TileCoord};
 
 /// In rows from the south.
 #[derive(Clone)]
-pub(crate) struct Plane<T> {
+pub(crate) struct SampleGrid<T> {
     pub rect: SampleRect,
     pub values: Vec<T>,
 }
 
-impl<T: Copy> Plane<T> {
+impl<T: Copy> SampleGrid<T> {
     pub fn filled(rect: SampleRect, value: T) -> Self {
         Self { rect, values: vec![value; rect.size().element_product() as usize] }
     }
 
-    pub fn of(rect: SampleRect, mut value: impl FnMut(IVec2) -> T) -> Self {
+    pub fn from_fn(rect: SampleRect, mut value: impl FnMut(IVec2) -> T) -> Self {
         let mut values = Vec::with_capacity(rect.size().element_product() as usize);
         for y in rect.min.y..rect.max.y + 1 {
             values.extend((rect.min.x..rect.max.x + 1).map(|x| value(IVec2::new(x, y))));
@@ -35,7 +35,7 @@ impl<T: Copy> Plane<T> {
     }
 
     pub fn get_mut(&mut self, place: IVec2) -> Option<&mut T> {
-        (self.rect.nearest(place) == place).then(|| &mut self.values[self.rect.index_of(place)])
+        (self.rect.closest_sample(place) == place).then(|| &mut self.values[self.rect.index_of(place)])
     }
 
     pub fn row(&self, start: IVec2, length: usize) -> &[T] {
@@ -46,8 +46,8 @@ impl<T: Copy> Plane<T> {
         &mut self.values[self.rect.index_of(start)..][..length]
     }
 
-    pub fn map<U>(&self, change: impl FnMut(T) -> U) -> Plane<U> {
-        Plane { rect: self.rect, values: self.values.iter().copied().map(change).collect() }
+    pub fn map<U>(&self, change: impl FnMut(T) -> U) -> SampleGrid<U> {
+        SampleGrid { rect: self.rect, values: self.values.iter().copied().map(change).collect() }
     }
 
     /// In rows from the north, as an image has them.
@@ -63,46 +63,54 @@ fn samples_of(tile: TileCoord, grid: Grid) -> SampleRect {
 }
 
 /// Both sheets and the holes, on a tile and for some way round it.
-pub(crate) struct Slab {
+pub(crate) struct TerrainSamples {
     pub grid: Grid,
     /// The tile's own samples.
-    pub own: SampleRect,
+    pub tile_rect: SampleRect,
     pub tops: HeightField,
     /// The underside's heights above the floor.
-    pub offsets: HeightField,
+    pub underside_offsets: HeightField,
     /// 1 in a hole, and 0 elsewhere.
     pub holes: HeightField,
 }
 
-impl Slab {
-    pub fn round(tile: TileCoord, metres: f64, ground: Ground) -> Result<Self> {
+impl TerrainSamples {
+    pub fn around(tile: TileCoord, metres: f64, ground: Ground) -> Result<Self> {
         let (grid, own) = (ground.grid, samples_of(tile, ground.grid));
-        let rect = own.grown((metres / grid.step.metres()).ceil() as i32);
-        let offsets = HeightField::gather(grid, rect, |patch| ground.offsets(patch))?;
-        Ok(Self { grid, own, tops: ground.field(rect)?, offsets, holes: ground.hole_field(rect)? })
+        let rect = own.expanded((metres / grid.step.metres()).ceil() as i32);
+        let offsets = HeightField::gather(grid, rect, |patch| ground.underside_offsets(patch))?;
+        Ok(Self {
+            grid,
+            tile_rect: own,
+            tops: ground.heightfield(rect)?,
+            underside_offsets: offsets,
+            holes: ground.hole_mask(rect)?,
+        })
     }
 
-    pub fn add_to(&self, key: &mut Key) {
+    pub fn hash_into(&self, key: &mut BakeKey) {
         key.add(&[self.tops.rect.min, self.tops.rect.max]);
         key.add(&[
             self.grid.step.metres(),
             self.grid.floor.height().into(),
-            self.grid.floor.shows(0.0).into(),
+            self.grid.floor.has_underside(0.0).into(),
         ]);
-        [&self.tops, &self.offsets, &self.holes].into_iter().for_each(|field| key.add(&field.heights));
+        [&self.tops, &self.underside_offsets, &self.holes]
+            .into_iter()
+            .for_each(|field| key.add(&field.heights));
     }
 
     pub fn bottom(&self, sample: IVec2) -> f32 {
-        self.grid.floor.height() + self.offsets.at(sample)
+        self.grid.floor.height() + self.underside_offsets.at(sample)
     }
 
     /// Land exists where this is above zero.
     pub fn thickness(&self, sample: IVec2) -> f32 {
-        self.grid.floor.thickness(self.tops.at(sample), self.offsets.at(sample))
+        self.grid.floor.thickness(self.tops.at(sample), self.underside_offsets.at(sample))
     }
 
     pub fn has_underside(&self, sample: IVec2) -> bool {
-        self.grid.floor.shows(self.offsets.at(sample))
+        self.grid.floor.has_underside(self.underside_offsets.at(sample))
     }
 
     pub fn is_solid(&self, sample: IVec2) -> bool {
@@ -110,7 +118,7 @@ impl Slab {
     }
 
     /// As [`crate::world::Column::footing`], for a place in metres.
-    pub fn footing(&self, place: DVec2) -> f32 {
+    pub fn surface_height(&self, place: DVec2) -> f32 {
         let at = place / self.grid.step.metres();
         let floored = |at: DVec2| at.as_ivec2() - IVec2::from(at.cmplt(at.as_ivec2().as_dvec2()));
         let (corner, nearest) = (floored(at), floored(at + 0.5));

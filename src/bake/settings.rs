@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use crate::error::{Error, Result, ensure, within};
-use crate::nav::{self, Agent};
-use crate::world::{Contents, Grid, Part, TileCoord};
+use crate::nav::{self, NavAgent};
+use crate::world::{Contents, Grid, MapPart, TileCoord};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Baker {
@@ -36,12 +36,12 @@ impl Baker {
 
 /// In degrees: clockwise from north, and above the horizon.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Sun {
+pub(crate) struct SunAngles {
     pub azimuth: f32,
     pub elevation: f32,
 }
 
-impl Sun {
+impl SunAngles {
     pub fn check(self) -> Result<Self> {
         within("azimuth", self.azimuth, -360.0..=360.0)?;
         let elevation = self.elevation;
@@ -59,18 +59,18 @@ impl Sun {
 pub(crate) struct Shard {
     /// From 1.
     number: usize,
-    of: usize,
+    count: usize,
 }
 
 impl Shard {
-    pub const WHOLE: Self = Self { number: 1, of: 1 };
+    pub const WHOLE: Self = Self { number: 1, count: 1 };
 
     /// Its tiles lie together, and in an order that finds their neighbours still in the cache.
     pub fn tiles(self, grid: Grid) -> Vec<TileCoord> {
         const STRIP: i32 = 8;
         let mut all = Vec::from_iter(grid.tiles());
         all.sort_by_key(|tile| (tile.x - grid.origin.x) / STRIP);
-        all[all.len() * (self.number - 1) / self.of..all.len() * self.number / self.of].to_vec()
+        all[all.len() * (self.number - 1) / self.count..all.len() * self.number / self.count].to_vec()
     }
 }
 
@@ -84,33 +84,33 @@ impl FromStr for Shard {
             numbers.ok_or_else(|| Error::new("a shard is written I/N, as in 2/8 for the second of eight"))?;
         ensure!(of > 0, "there must be at least one shard");
         ensure!((1..=of).contains(&number), "shards count from 1, so of {of} there is no shard {number}");
-        Ok(Self { number, of })
+        Ok(Self { number, count: of })
     }
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Settings {
+pub(crate) struct BakeSettings {
     pub bakers: Vec<Baker>,
     /// In metres.
     pub max_error: f32,
-    pub sun: Sun,
-    pub agent: Agent,
+    pub sun: SunAngles,
+    pub agent: NavAgent,
     pub shard: Shard,
 }
 
-impl Settings {
+impl BakeSettings {
     /// The least is twice the step in which heights are kept.
-    pub const MAX_ERROR: RangeInclusive<f32> = 0.002..=100.0;
-    pub const USUAL_ERROR: f32 = 0.1;
+    pub const MAX_ERROR_RANGE: RangeInclusive<f32> = 0.002..=100.0;
+    pub const DEFAULT_MAX_ERROR: f32 = 0.1;
 
     /// With the map's own sun and slope limit.
-    pub fn usual(contents: &Contents) -> Self {
-        let daylight = contents.outlook.daylight;
+    pub fn defaults_for(contents: &Contents) -> Self {
+        let daylight = contents.environment.daylight;
         Self {
             bakers: Baker::ALL.into(),
-            max_error: Self::USUAL_ERROR,
-            sun: Sun { azimuth: daylight.azimuth, elevation: daylight.elevation },
-            agent: Agent::usual(contents.header.slope_limit),
+            max_error: Self::DEFAULT_MAX_ERROR,
+            sun: SunAngles { azimuth: daylight.azimuth, elevation: daylight.elevation },
+            agent: NavAgent::humanoid(contents.header.slope_limit),
             shard: Shard::WHOLE,
         }
     }
@@ -119,14 +119,14 @@ impl Settings {
     pub(super) fn require_readable(&self, contents: &Contents) -> Result<()> {
         self.bakers.iter().try_for_each(|baker| match baker {
             Baker::Mesh => Ok(()),
-            Baker::Nav => contents.require(&[Part::Lava]),
-            Baker::Light if self.sun != Self::usual(contents).sun => contents.require_visible_lava(),
-            Baker::Light => contents.require_visible_lava().and(contents.require(&[Part::Outlook])),
+            Baker::Nav => contents.require(&[MapPart::Lava]),
+            Baker::Light if self.sun != Self::defaults_for(contents).sun => contents.require_visible_lava(),
+            Baker::Light => contents.require_visible_lava().and(contents.require(&[MapPart::Environment])),
         })
     }
 
     pub fn check(&self) -> Result<()> {
-        within("max-error", self.max_error, Self::MAX_ERROR)?;
+        within("max-error", self.max_error, Self::MAX_ERROR_RANGE)?;
         self.sun.check().and_then(|_| self.agent.check())
     }
 }

@@ -2,43 +2,51 @@
 
 use std::path::Path;
 
-use super::{Problem, Site, Subject};
+use super::{MapToCheck, Problem, TileToCheck};
 use crate::error::Result;
-use crate::store::TileFile;
-use crate::world::{Band, Budgets, Part};
+use crate::store::TileFileKind;
+use crate::world::{Budgets, MapPart, ValueRange};
 
-fn over(file: &Path, count: impl FnOnce() -> usize, of: &str, budget: Option<u32>) -> Option<Problem> {
+fn over_budget(file: &Path, count: impl FnOnce() -> usize, of: &str, budget: Option<u32>) -> Option<Problem> {
     let (budget, count) = (budget?, count());
     (count > budget as usize)
         .then(|| Problem::error(file, format!("{count} {of}, which is over the budget of {budget}")))
 }
 
-pub(super) fn of_the_map(Subject { contents, .. }: &Subject) -> Vec<Problem> {
-    Vec::from_iter(over(
-        Part::Lava.name().as_ref(),
+pub(super) fn check_map_budgets(MapToCheck { contents, .. }: &MapToCheck) -> Vec<Problem> {
+    Vec::from_iter(over_budget(
+        MapPart::Lava.file_name().as_ref(),
         || contents.lava.iter().len(),
         "lava shapes",
         contents.budgets.lava_shapes,
     ))
 }
 
-pub(super) fn of_a_tile(&Site { subject, coord, tile, ground, .. }: &Site) -> Result<Vec<Problem>> {
+pub(super) fn check_tile_budgets(
+    &TileToCheck { map: subject, coord, tile, ground, .. }: &TileToCheck,
+) -> Result<Vec<Problem>> {
     let Budgets { props_per_tile, materials_per_tile, kilobytes_per_tile, heights, .. } =
         subject.contents.budgets;
-    let ([land, props], grid) = (TileFile::BOTH.map(|file| file.name(coord)), ground.grid);
+    let ([land, props], grid) = (TileFileKind::BOTH.map(|file| file.name(coord)), ground.grid);
     let kilobytes = || {
-        TileFile::Land.encode(tile, grid.step).ok().flatten().map_or(0, |bytes| bytes.len().div_ceil(1000))
+        TileFileKind::Land
+            .encode(tile, grid.step)
+            .ok()
+            .flatten()
+            .map_or(0, |bytes| bytes.len().div_ceil(1000))
     };
     let counts = [
-        over(&props, || tile.props.as_ref().map_or(0, |props| props.count()), "props", props_per_tile),
-        over(&land, || tile.materials().len(), "materials", materials_per_tile),
-        over(&land, kilobytes, "KB", kilobytes_per_tile),
+        over_budget(&props, || tile.props.as_ref().map_or(0, |props| props.count()), "props", props_per_tile),
+        over_budget(&land, || tile.materials().len(), "materials", materials_per_tile),
+        over_budget(&land, kilobytes, "KB", kilobytes_per_tile),
     ];
     let mut problems = Vec::from_iter(
         counts.into_iter().flatten().map(|problem| problem.at(grid.nearest_point(coord.centre()))),
     );
-    if let Some((Band((low, high)), own)) = heights.zip(coord.samples(grid.step).overlap(grid.samples())) {
-        let field = ground.field(own)?;
+    if let Some((ValueRange((low, high)), own)) =
+        heights.zip(coord.samples(grid.step).intersection(grid.samples()))
+    {
+        let field = ground.heightfield(own)?;
         let excess = |sample| (field.at(sample) - high).max(low - field.at(sample));
         let worst = own
             .samples()

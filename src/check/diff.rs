@@ -6,18 +6,18 @@ use glam::IVec2;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::counted;
+use super::pluralise;
 use crate::error::{Result, ensure};
 use crate::lava::Area;
-use crate::progress::Monitor;
+use crate::progress::Progress;
 use crate::store::Document;
-use crate::world::{Grid, ItemChange, Part, Prop, Sheet, Tile, TileCoord, Touched};
+use crate::world::{Grid, ItemChange, MapPart, PlacedProp, Sheet, Tile, TileCoord, TileDirtyMask};
 
 const TILES_AT_ONCE: usize = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Aspect {
+pub(super) enum DiffChannel {
     Ground,
     Paint,
     Underside,
@@ -25,7 +25,7 @@ pub(super) enum Aspect {
     Holes,
 }
 
-impl Aspect {
+impl DiffChannel {
     pub const ALL: [Self; 5] =
         [Self::Ground, Self::Paint, Self::Underside, Self::UndersidePaint, Self::Holes];
 
@@ -35,26 +35,29 @@ impl Aspect {
 }
 
 /// The samples that differ, each with the metres that it rose, or else with 1.
-pub(super) fn samples(
-    aspect: Aspect,
+pub(super) fn changed_samples(
+    aspect: DiffChannel,
     tiles: [&Tile; 2],
     coord: TileCoord,
 ) -> impl Iterator<Item = (IVec2, f32)> {
-    let touched = Touched::between(tiles[0], tiles[1]);
-    let sheet =
-        if matches!(aspect, Aspect::Ground | Aspect::Paint) { Sheet::Ground } else { Sheet::Underside };
+    let touched = TileDirtyMask::between(tiles[0], tiles[1]);
+    let sheet = if matches!(aspect, DiffChannel::Ground | DiffChannel::Paint) {
+        Sheet::Ground
+    } else {
+        Sheet::Underside
+    };
     let patches = match aspect {
-        Aspect::Ground | Aspect::Underside => touched.heights[sheet as usize],
-        Aspect::Paint | Aspect::UndersidePaint => touched.splats[sheet as usize],
-        Aspect::Holes => touched.holes,
+        DiffChannel::Ground | DiffChannel::Underside => touched.heights[sheet as usize],
+        DiffChannel::Paint | DiffChannel::UndersidePaint => touched.splats[sheet as usize],
+        DiffChannel::Holes => touched.holes,
     };
     let [old, new] = tiles.map(|tile| tile.sheet(sheet));
     let change = move |patch: usize, i: usize| match aspect {
-        Aspect::Ground | Aspect::Underside => new.heights[patch][i] - old.heights[patch][i],
-        Aspect::Paint | Aspect::UndersidePaint => {
-            (!old.splats[patch].layers(i).eq(new.splats[patch].layers(i))).into()
+        DiffChannel::Ground | DiffChannel::Underside => new.heights[patch][i] - old.heights[patch][i],
+        DiffChannel::Paint | DiffChannel::UndersidePaint => {
+            (!old.splats[patch].weights_at(i).eq(new.splats[patch].weights_at(i))).into()
         }
-        Aspect::Holes => (tiles[0].holes[patch][i] != tiles[1].holes[patch][i]).into(),
+        DiffChannel::Holes => (tiles[0].holes[patch][i] != tiles[1].holes[patch][i]).into(),
     };
     let of_patch = move |patch| {
         coord
@@ -68,8 +71,8 @@ pub(super) fn samples(
 }
 
 /// Each prop that differs, as it was and as it is.
-pub(super) fn props(tiles: [&Tile; 2]) -> Vec<[Option<Prop>; 2]> {
-    let mut versions: BTreeMap<_, [Option<Prop>; 2]> = BTreeMap::new();
+pub(super) fn changed_props(tiles: [&Tile; 2]) -> Vec<[Option<PlacedProp>; 2]> {
+    let mut versions: BTreeMap<_, [Option<PlacedProp>; 2]> = BTreeMap::new();
     for (side, tile) in tiles.into_iter().enumerate().filter(|_| tiles[0].props != tiles[1].props) {
         tile.props
             .iter()
@@ -80,8 +83,8 @@ pub(super) fn props(tiles: [&Tile; 2]) -> Vec<[Option<Prop>; 2]> {
 }
 
 #[derive(Serialize)]
-struct LandChange {
-    what: Aspect,
+struct ChannelDiff {
+    what: DiffChannel,
     samples: usize,
     /// X0, Y0, X1, Y1.
     area: [f64; 4],
@@ -91,11 +94,11 @@ struct LandChange {
 }
 
 #[derive(Serialize)]
-pub(crate) struct TileDifference {
+pub(crate) struct TileDiffReport {
     #[serde(skip)]
     pub coord: TileCoord,
     tile: [i32; 2],
-    land: Vec<LandChange>,
+    land: Vec<ChannelDiff>,
     props_added: usize,
     props_removed: usize,
     props_changed: usize,
@@ -105,24 +108,25 @@ pub(crate) struct TileDifference {
     area: Area,
 }
 
-impl TileDifference {
+impl TileDiffReport {
     fn of(coord: TileCoord, tiles: [&Tile; 2], grid: Grid) -> Option<Self> {
-        let change = |what: Aspect| {
-            let found = Vec::from_iter(samples(what, tiles, coord));
-            let Area { min, max } = Area::around(found.iter().map(|&(sample, _)| grid.position(sample)));
+        let change = |what: DiffChannel| {
+            let found = Vec::from_iter(changed_samples(what, tiles, coord));
+            let Area { min, max } = Area::from_points(found.iter().map(|&(sample, _)| grid.position(sample)));
             let metres =
                 found.iter().map(|&(_, rise)| [rise; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])?;
-            let metres = matches!(what, Aspect::Ground | Aspect::Underside).then_some(metres);
-            Some(LandChange { what, samples: found.len(), area: [min.x, min.y, max.x, max.y], metres })
+            let metres = matches!(what, DiffChannel::Ground | DiffChannel::Underside).then_some(metres);
+            Some(ChannelDiff { what, samples: found.len(), area: [min.x, min.y, max.x, max.y], metres })
         };
-        let (land, props): (Vec<_>, _) = (Aspect::ALL.into_iter().filter_map(change).collect(), props(tiles));
+        let (land, props): (Vec<_>, _) =
+            (DiffChannel::ALL.into_iter().filter_map(change).collect(), changed_props(tiles));
         let count = |has: [bool; 2]| {
             props.iter().filter(|versions| versions.map(|prop| prop.is_some()) == has).count()
         };
         let corners = land
             .iter()
-            .flat_map(|LandChange { area: [x0, y0, x1, y1], .. }| [(*x0, *y0).into(), (*x1, *y1).into()]);
-        let area = Area::around(corners.chain(props.iter().flatten().flatten().map(|prop| prop.at)));
+            .flat_map(|ChannelDiff { area: [x0, y0, x1, y1], .. }| [(*x0, *y0).into(), (*x1, *y1).into()]);
+        let area = Area::from_points(corners.chain(props.iter().flatten().flatten().map(|prop| prop.at)));
         let conflicts = tiles[0].has_conflicts() != tiles[1].has_conflicts();
         (conflicts || !land.is_empty() || !props.is_empty()).then(|| Self {
             coord,
@@ -136,14 +140,14 @@ impl TileDifference {
         })
     }
 
-    fn in_words(&self) -> impl Iterator<Item = String> {
-        let land = self.land.iter().map(|&LandChange { what, samples, area: [x0, y0, x1, y1], metres }| {
+    fn text_lines(&self) -> impl Iterator<Item = String> {
+        let land = self.land.iter().map(|&ChannelDiff { what, samples, area: [x0, y0, x1, y1], metres }| {
             let by =
                 metres.map(|[least, most]| format!(", by {least:+.2} to {most:+.2} m")).unwrap_or_default();
             format!(
                 "changed {} at {} from {x0},{y0} to {x1},{y1}{by}",
                 what.name(),
-                counted(samples, "sample")
+                pluralise(samples, "sample")
             )
         });
         let props =
@@ -151,29 +155,29 @@ impl TileDifference {
         let props = props
             .into_iter()
             .filter(|(_, count)| *count > 0)
-            .map(|(verb, count)| format!("{verb} {}", counted(count, "prop")));
+            .map(|(verb, count)| format!("{verb} {}", pluralise(count, "prop")));
         let lines = land.chain(props).chain(self.conflicts.then(|| "a conflict came or went".into()));
         [format!("Tile {}", self.coord)].into_iter().chain(lines.map(|line| format!("  {line}")))
     }
 }
 
 #[derive(Serialize)]
-struct Described {
+struct ItemDiff {
     file: &'static str,
     item: String,
     change: &'static str,
 }
 
 #[derive(Serialize)]
-pub(crate) struct Difference {
-    items: Vec<Described>,
-    pub tiles: Vec<TileDifference>,
+pub(crate) struct MapDiff {
+    items: Vec<ItemDiff>,
+    pub tiles: Vec<TileDiffReport>,
     #[serde(skip)]
     pub(super) changes: Vec<ItemChange>,
 }
 
-impl Difference {
-    pub fn between(maps: [&Document; 2], monitor: &Monitor) -> Result<Self> {
+impl MapDiff {
+    pub fn between(maps: [&Document; 2], monitor: &Progress) -> Result<Self> {
         let [old, new] = maps.map(|map| map.contents.grid());
         ensure!(
             old.step == new.step,
@@ -186,29 +190,30 @@ impl Difference {
         for (done, some) in coords.chunks(TILES_AT_ONCE).enumerate() {
             monitor.report((done * TILES_AT_ONCE) as f32 / coords.len() as f32)?;
             let compare = |&coord: &TileCoord| {
-                let [before, after] =
-                    maps.map(|map| map.tiles.glance(coord).and_then(|tile| tile.props.clone().map(|_| tile)));
-                Ok(TileDifference::of(coord, [&*before?, &*after?], new))
+                let [before, after] = maps.map(|map| {
+                    map.tiles.load_uncached(coord).and_then(|tile| tile.props.clone().map(|_| tile))
+                });
+                Ok(TileDiffReport::of(coord, [&*before?, &*after?], new))
             };
             tiles.extend(some.par_iter().map(compare).collect::<Result<Vec<_>>>()?.into_iter().flatten());
         }
         let damaged = Vec::from_iter(
-            Part::ALL
+            MapPart::ALL
                 .into_iter()
                 .filter(|&part| maps.iter().any(|map| map.contents.require(&[part]).is_err())),
         );
         let mut changes = ItemChange::between(&maps[0].contents, &maps[1].contents);
-        changes.retain(|change| !damaged.contains(&Part::holding(&change.id)));
+        changes.retain(|change| !damaged.contains(&MapPart::containing(&change.id)));
         let unread = damaged
             .iter()
             .filter(|part| maps[0].contents.damaged.get(part) != maps[1].contents.damaged.get(part));
-        let unread = unread.map(|part| Described {
-            file: part.name(),
+        let unread = unread.map(|part| ItemDiff {
+            file: part.file_name(),
             item: "the file, which cannot be read".into(),
             change: "changed",
         });
-        let describe = |change: &ItemChange| Described {
-            file: Part::holding(&change.id).name(),
+        let describe = |change: &ItemChange| ItemDiff {
+            file: MapPart::containing(&change.id).file_name(),
             item: change.name(),
             change: change.verb(),
         };
@@ -216,7 +221,7 @@ impl Difference {
     }
 
     /// Round all that changed and has a place; none if nothing has.
-    pub(super) fn area(&self) -> Option<Area> {
+    pub(super) fn bounds(&self) -> Option<Area> {
         let items = self.changes.iter().flat_map(ItemChange::versions).filter_map(|item| item.area());
         self.tiles
             .iter()
@@ -230,16 +235,16 @@ impl Difference {
         match (self.tiles.len(), self.items.len()) {
             (0, 0) => "The maps are the same".into(),
             (tiles, items) => {
-                format!("{} and {} differ", counted(tiles, "tile"), counted(items, "other item"))
+                format!("{} and {} differ", pluralise(tiles, "tile"), pluralise(items, "other item"))
             }
         }
     }
 
-    pub fn in_words(&self) -> String {
+    pub fn to_text(&self) -> String {
         let items =
-            self.items.iter().map(|Described { file, item, change }| format!("{file}: {change} {item}"));
+            self.items.iter().map(|ItemDiff { file, item, change }| format!("{file}: {change} {item}"));
         Vec::from_iter(
-            items.chain(self.tiles.iter().flat_map(TileDifference::in_words)).chain([self.summary()]),
+            items.chain(self.tiles.iter().flat_map(TileDiffReport::text_lines)).chain([self.summary()]),
         )
         .join("\n")
     }

@@ -8,23 +8,23 @@ use glam::{DVec2, IVec2, UVec2, Vec3};
 use image::{Rgb, RgbImage};
 use rayon::prelude::*;
 
-use super::Difference;
-use super::diff::{self, Aspect};
+use super::MapDiff;
+use super::diff::{self, DiffChannel};
 use crate::assets::{self, hillshade};
 use crate::error::{Error, Result};
-use crate::lava::{Area, Placed};
+use crate::lava::{Area, PlacedShape};
 use crate::store::Document;
-use crate::world::{Item, MaterialKey, course};
+use crate::world::{Item, MaterialKey, sample_spline};
 
-const PANEL: f64 = 560.0;
+const PANEL_PIXELS: f64 = 560.0;
 const MARGIN: u32 = 20;
-const TITLE: u32 = 48;
-const FOOT: u32 = 74;
+const TITLE_HEIGHT: u32 = 48;
+const FOOTER_HEIGHT: u32 = 74;
 /// The metres of unchanged land shown round the changes.
-const CONTEXT: f64 = 40.0;
+const CONTEXT_METRES: f64 = 40.0;
 
-const PAPER: [u8; 3] = [0x1d, 0x1f, 0x23];
-const INK: [u8; 3] = [0xe2, 0xe4, 0xe9];
+const BACKGROUND: [u8; 3] = [0x1d, 0x1f, 0x23];
+const TEXT_COLOUR: [u8; 3] = [0xe2, 0xe4, 0xe9];
 const RAISED: [u8; 3] = [0xff, 0x5a, 0x3c];
 const LOWERED: [u8; 3] = [0x3c, 0x8c, 0xff];
 const PAINTED: [u8; 3] = [0xff, 0xdc, 0x46];
@@ -41,7 +41,7 @@ const LEGEND: [(&str, [u8; 3]); 6] = [
     ("object as it was", REMOVED),
 ];
 
-fn tint(image: &mut RgbImage, pixel: IVec2, colour: [u8; 3], opacity: f32) {
+fn blend_pixel(image: &mut RgbImage, pixel: IVec2, colour: [u8; 3], opacity: f32) {
     if let Some(Rgb(own)) = image.get_pixel_mut_checked(pixel.x as u32, pixel.y as u32) {
         *own =
             [0, 1, 2].map(|i| (f32::from(own[i]) * (1.0 - opacity) + f32::from(colour[i]) * opacity) as u8);
@@ -49,22 +49,22 @@ fn tint(image: &mut RgbImage, pixel: IVec2, colour: [u8; 3], opacity: f32) {
 }
 
 /// A rectangle of the map as pixels, north up.
-struct Panel {
+struct DiffPanel {
     image: RgbImage,
     area: Area,
 }
 
-impl Panel {
+impl DiffPanel {
     fn size(area: Area) -> UVec2 {
-        (area.size() / area.size().max_element() * PANEL).round().as_uvec2().max(UVec2::ONE)
+        (area.size() / area.size().max_element() * PANEL_PIXELS).round().as_uvec2().max(UVec2::ONE)
     }
 
     fn metres_per_pixel(area: Area) -> f64 {
-        area.size().max_element() / PANEL
+        area.size().max_element() / PANEL_PIXELS
     }
 
     fn of(map: &Document, area: Area) -> Result<Self> {
-        let (size, pixel, stage) = (Self::size(area), Self::metres_per_pixel(area), map.stage());
+        let (size, pixel, stage) = (Self::size(area), Self::metres_per_pixel(area), map.lava_query());
         let colours: HashMap<MaterialKey, Vec3> = assets::mean_colours(&map.contents.materials);
         let (ground, reach) = (stage.ground, pixel.max(stage.ground.grid.step.metres()));
         let colour_at = |place: DVec2| {
@@ -74,17 +74,19 @@ impl Panel {
                         / (2.0 * reach),
                 )
             };
-            let layers = ground.layers(place)?.into_iter();
+            let layers = ground.splat_weights(place)?.into_iter();
             let albedo = layers
                 .map(|(key, weight)| {
                     colours.get(&key).copied().unwrap_or_default() * f32::from(weight) / 255.0
                 })
                 .sum();
             Ok(match () {
-                () if !ground.grid.contains(place) => PAPER,
-                () if stage.burns(place, 0.0)? => hillshade::LAVA,
+                () if !ground.grid.contains(place) => BACKGROUND,
+                () if stage.is_lava(place, 0.0)? => hillshade::LAVA,
                 () if !ground.column(place)?.is_solid() => hillshade::VOID,
-                () => hillshade::relief(albedo, DVec2::new(rise(DVec2::X)?, rise(DVec2::Y)?).as_vec2()),
+                () => {
+                    hillshade::shaded_relief(albedo, DVec2::new(rise(DVec2::X)?, rise(DVec2::Y)?).as_vec2())
+                }
             })
         };
         let place = |x: u32, y: u32| {
@@ -109,14 +111,15 @@ impl Panel {
         for offset in (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| IVec2::new(x, y))) {
             let pixel = centre.as_ivec2() + offset;
             let cover = (radius + 0.5 - centre.distance(pixel.as_dvec2() + 0.5)).clamp(0.0, 1.0);
-            tint(&mut self.image, pixel, colour, cover as f32);
+            blend_pixel(&mut self.image, pixel, colour, cover as f32);
         }
     }
 
     fn line(&mut self, points: &[DVec2], colour: [u8; 3]) {
         for pair in points.windows(2) {
-            let steps =
-                (self.pixel(pair[0]).distance(self.pixel(pair[1])) * 2.0).ceil().clamp(1.0, 8.0 * PANEL);
+            let steps = (self.pixel(pair[0]).distance(self.pixel(pair[1])) * 2.0)
+                .ceil()
+                .clamp(1.0, 8.0 * PANEL_PIXELS);
             (0..=steps as u32)
                 .for_each(|step| self.dot(pair[0].lerp(pair[1], f64::from(step) / steps), 0.9, colour));
         }
@@ -125,12 +128,13 @@ impl Panel {
     fn mark(&mut self, item: &Item, colour: [u8; 3]) {
         match item {
             Item::Spawn(spawn) => self.dot(spawn.at, 5.0, colour),
-            Item::Spline(spline) => {
-                self.line(&Vec::from_iter(course(&spline.points).iter().map(|station| station.at)), colour)
-            }
+            Item::Spline(spline) => self.line(
+                &Vec::from_iter(sample_spline(&spline.points).iter().map(|station| station.position)),
+                colour,
+            ),
             Item::Shape(record) => {
-                let Ok(placed) = Placed::new(record.clone()) else { return };
-                let points = Vec::from_iter(placed.outline(0.0).placed(placed.shape.pose(0.0)));
+                let Ok(placed) = PlacedShape::new(record.clone()) else { return };
+                let points = Vec::from_iter(placed.outline(0.0).world_points(placed.shape.pose(0.0)));
                 self.line(&[&points[..], &points[..1]].concat(), colour)
             }
             _ => {}
@@ -138,7 +142,7 @@ impl Panel {
     }
 
     /// The land in grey, under the changes.
-    fn of_changes(after: &Self, maps: [&Document; 2], difference: &Difference) -> Result<Self> {
+    fn of_changes(after: &Self, maps: [&Document; 2], difference: &MapDiff) -> Result<Self> {
         let mut panel = Self { image: after.image.clone(), area: after.area };
         panel
             .image
@@ -146,9 +150,9 @@ impl Panel {
             .for_each(|Rgb(own)| *own = [(own.map(u32::from).iter().sum::<u32>() / 5) as u8; 3]);
         let (grid, mut marks, mut props) = (maps[1].contents.grid(), HashMap::new(), Vec::new());
         for coord in difference.tiles.iter().map(|tile| tile.coord) {
-            let (old, new) = (maps[0].tiles.glance(coord)?, maps[1].tiles.glance(coord)?);
-            for aspect in Aspect::ALL {
-                for (sample, rise) in diff::samples(aspect, [&old, &new], coord) {
+            let (old, new) = (maps[0].tiles.load_uncached(coord)?, maps[1].tiles.load_uncached(coord)?);
+            for aspect in DiffChannel::ALL {
+                for (sample, rise) in diff::changed_samples(aspect, [&old, &new], coord) {
                     let (centre, half) = (
                         panel.pixel(grid.position(sample)),
                         grid.step.metres() / Self::metres_per_pixel(panel.area) / 2.0,
@@ -158,30 +162,31 @@ impl Panel {
                     for pixel in (first.y..=last.y.max(first.y))
                         .flat_map(|y| (first.x..=last.x.max(first.x)).map(move |x| IVec2::new(x, y)))
                     {
-                        let strongest: &mut [f32; Aspect::ALL.len()] = marks.entry(pixel).or_default();
+                        let strongest: &mut [f32; DiffChannel::ALL.len()] = marks.entry(pixel).or_default();
                         if rise.abs() > strongest[aspect as usize].abs() {
                             strongest[aspect as usize] = rise;
                         }
                     }
                 }
             }
-            props.extend(diff::props([&old, &new]));
+            props.extend(diff::changed_props([&old, &new]));
         }
-        let greatest = marks.values().map(|marks| marks[Aspect::Ground as usize].abs()).fold(0.0, f32::max);
+        let greatest =
+            marks.values().map(|marks| marks[DiffChannel::Ground as usize].abs()).fold(0.0, f32::max);
         for (pixel, [rise, paint, beneath @ ..]) in marks {
             // Even the least change must show. Hatching lets one show through another.
             let (moved, hatch) = (
                 f32::from(rise != 0.0) * (0.3 + 0.65 * (rise.abs() / greatest.max(1e-6)).sqrt()),
                 |line: i32| line.rem_euclid(6) < 2,
             );
-            tint(&mut panel.image, pixel, if rise > 0.0 { RAISED } else { LOWERED }, moved);
-            tint(
+            blend_pixel(&mut panel.image, pixel, if rise > 0.0 { RAISED } else { LOWERED }, moved);
+            blend_pixel(
                 &mut panel.image,
                 pixel,
                 PAINTED,
                 paint * if hatch(pixel.x + pixel.y) { 0.75 } else { 0.3 * f32::from(rise == 0.0) },
             );
-            tint(
+            blend_pixel(
                 &mut panel.image,
                 pixel,
                 BENEATH,
@@ -202,51 +207,73 @@ impl Panel {
 }
 
 /// Returns where it ends.
-fn write(image: &mut RgbImage, font: &FontRef, text: &str, start: IVec2, size: f32, colour: [u8; 3]) -> i32 {
+fn draw_text(
+    image: &mut RgbImage,
+    font: &FontRef,
+    text: &str,
+    start: IVec2,
+    size: f32,
+    colour: [u8; 3],
+) -> i32 {
     let (font, mut x) = (font.as_scaled(size), start.x as f32);
     for letter in text.chars() {
         let glyph = font.glyph_id(letter).with_scale_and_position(size, (x, start.y as f32));
         x += font.h_advance(glyph.id);
         let Some(outline) = font.outline_glyph(glyph) else { continue };
         let corner = IVec2::new(outline.px_bounds().min.x as i32, outline.px_bounds().min.y as i32);
-        outline.draw(|x, y, cover| tint(image, corner + UVec2::new(x, y).as_ivec2(), colour, cover.min(1.0)));
+        outline.draw(|x, y, cover| {
+            blend_pixel(image, corner + UVec2::new(x, y).as_ivec2(), colour, cover.min(1.0))
+        });
     }
     x as i32
 }
 
 /// As a PNG file. It outlines the area that was `agreed`, if there is one.
-pub(crate) fn picture_of(
-    difference: &Difference,
+pub(crate) fn diff_image(
+    difference: &MapDiff,
     maps: [&Document; 2],
     agreed: Option<Area>,
 ) -> Result<Vec<u8>> {
     let whole = maps[0].contents.grid().area().union(maps[1].contents.grid().area());
     let changed = difference
-        .area()
+        .bounds()
         .into_iter()
         .chain(agreed)
         .reduce(Area::union)
-        .and_then(|area| area.overlap(whole))
+        .and_then(|area| area.intersection(whole))
         .unwrap_or(whole);
-    let side = (changed.size().max_element() + 2.0 * CONTEXT).min(whole.size().max_element());
+    let side = (changed.size().max_element() + 2.0 * CONTEXT_METRES).min(whole.size().max_element());
     let half = DVec2::splat(side).min(whole.size().max(DVec2::splat(side * 0.7))) / 2.0;
     let centre = changed.centre().max(whole.min + half).min((whole.max - half).max(whole.centre()));
     let area = Area { min: (centre - half).floor(), max: (centre + half).ceil() };
-    let (before, after) = (Panel::of(maps[0], area)?, Panel::of(maps[1], area)?);
-    let mut changes = Panel::of_changes(&after, maps, difference)?;
-    if let Some(Area { min, max }) = agreed.and_then(|agreed| agreed.overlap(area.grown(9.0))) {
+    let (before, after) = (DiffPanel::of(maps[0], area)?, DiffPanel::of(maps[1], area)?);
+    let mut changes = DiffPanel::of_changes(&after, maps, difference)?;
+    if let Some(Area { min, max }) = agreed.and_then(|agreed| agreed.intersection(area.expanded(9.0))) {
         changes.line(&[min, min.with_x(max.x), max, max.with_x(min.x), min], AGREED);
     }
 
-    let (size, font) =
-        (Panel::size(area), FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT).map_err(Error::new)?);
-    let mut image = RgbImage::from_pixel(3 * (size.x + MARGIN) + MARGIN, TITLE + size.y + FOOT, Rgb(PAPER));
+    let (size, font) = (
+        DiffPanel::size(area),
+        FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT).map_err(Error::new)?,
+    );
+    let mut image = RgbImage::from_pixel(
+        3 * (size.x + MARGIN) + MARGIN,
+        TITLE_HEIGHT + size.y + FOOTER_HEIGHT,
+        Rgb(BACKGROUND),
+    );
     for (column, (title, panel)) in (0..).zip([("Before", before), ("After", after), ("Changes", changes)]) {
         let left = MARGIN + column * (size.x + MARGIN);
-        image::imageops::replace(&mut image, &panel.image, left.into(), TITLE.into());
-        write(&mut image, &font, title, UVec2::new(left, TITLE - 14).as_ivec2(), 22.0, INK);
+        image::imageops::replace(&mut image, &panel.image, left.into(), TITLE_HEIGHT.into());
+        draw_text(
+            &mut image,
+            &font,
+            title,
+            UVec2::new(left, TITLE_HEIGHT - 14).as_ivec2(),
+            22.0,
+            TEXT_COLOUR,
+        );
     }
-    let mut pen = UVec2::new(MARGIN, TITLE + size.y + 29).as_ivec2();
+    let mut pen = UVec2::new(MARGIN, TITLE_HEIGHT + size.y + 29).as_ivec2();
     let caption = format!(
         "{}. Shown from {},{} to {},{}, north up.",
         difference.summary(),
@@ -255,10 +282,11 @@ pub(crate) fn picture_of(
         area.max.x,
         area.max.y
     );
-    write(&mut image, &font, &caption, pen + IVec2::Y * 27, 17.0, INK);
+    draw_text(&mut image, &font, &caption, pen + IVec2::Y * 27, 17.0, TEXT_COLOUR);
     for (name, colour) in LEGEND.into_iter().chain(agreed.map(|_| ("agreed area", AGREED))) {
-        (0..13 * 13).for_each(|i| tint(&mut image, pen + IVec2::new(i % 13, i / 13 - 12), colour, 1.0));
-        pen.x = write(&mut image, &font, name, pen + IVec2::X * 19, 17.0, INK) + 22;
+        (0..13 * 13)
+            .for_each(|i| blend_pixel(&mut image, pen + IVec2::new(i % 13, i / 13 - 12), colour, 1.0));
+        pen.x = draw_text(&mut image, &font, name, pen + IVec2::X * 19, 17.0, TEXT_COLOUR) + 22;
     }
     let mut png = Cursor::new(Vec::new());
     image.write_to(&mut png, image::ImageFormat::Png).map_err(Error::new)?;

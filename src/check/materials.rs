@@ -1,39 +1,42 @@
 //! Paint that breaks the map's rules, and materials that it does not list.
 
-use super::{Problem, Site, Subject, counted};
+use super::{MapToCheck, Problem, TileToCheck, pluralise};
 use crate::assets;
 use crate::edit::Edit;
 use crate::error::Result;
-use crate::store::TileFile;
-use crate::world::{Material, MaterialKey, Materials, Part, Rules, Sheet};
+use crate::store::TileFileKind;
+use crate::world::{AutoPaintRules, MapPart, Material, MaterialKey, Materials, Sheet};
 
-fn relisting(key: MaterialKey, listed: &Materials) -> Edit {
+fn list_material_edit(key: MaterialKey, listed: &Materials) -> Edit {
     let built_in = assets::built_in_materials().get(key).map(|material| material.name.clone());
-    let name =
-        built_in.filter(|name| listed.named(name).is_err()).unwrap_or_else(|| Material::stand_in_name(key));
+    let name = built_in
+        .filter(|name| listed.named(name).is_err())
+        .unwrap_or_else(|| Material::placeholder_name(key));
     Edit::ListMaterial { key, name }
 }
 
-pub(super) fn unlisted(&Site { subject, coord, tile, .. }: &Site) -> Result<Vec<Problem>> {
+pub(super) fn unlisted(&TileToCheck { map: subject, coord, tile, .. }: &TileToCheck) -> Result<Vec<Problem>> {
     let listed = &subject.contents.materials;
     let problem = |key| {
         let holds =
-            |index: usize| Sheet::BOTH.iter().any(|&sheet| tile.sheet(sheet).splats[index].holds(key));
+            |index: usize| Sheet::BOTH.iter().any(|&sheet| tile.sheet(sheet).splats[index].contains(key));
         let message = format!("the tile uses the material \"{key}\", which materials.ron does not list");
-        Problem::error(TileFile::Land.name(coord), message)
+        Problem::error(TileFileKind::Land.name(coord), message)
             .at(coord.patches().find(|patch| holds(patch.index_in_tile())).map(|patch| patch.centre()))
-            .fixed_by("List It", relisting(key, listed))
+            .fixed_by("List It", list_material_edit(key, listed))
             .restorable_in(subject.root.as_deref())
     };
     Ok(tile
         .materials()
         .into_iter()
-        .filter(|&key| listed.get(key).is_none() && !subject.unread.contains(&Part::Materials))
+        .filter(|&key| listed.get(key).is_none() && !subject.unreadable_files.contains(&MapPart::Materials))
         .map(problem)
         .collect())
 }
 
-pub(super) fn over_the_limit(&Site { subject, coord, tile, .. }: &Site) -> Result<Vec<Problem>> {
+pub(super) fn over_the_limit(
+    &TileToCheck { map: subject, coord, tile, .. }: &TileToCheck,
+) -> Result<Vec<Problem>> {
     let limit = subject.contents.header.material_limit;
     let is_crowded = |index: usize| {
         Sheet::BOTH.iter().any(|&sheet| tile.sheet(sheet).splats[index].materials().len() > limit)
@@ -41,15 +44,17 @@ pub(super) fn over_the_limit(&Site { subject, coord, tile, .. }: &Site) -> Resul
     let crowded = Vec::from_iter(coord.patches().filter(|patch| is_crowded(patch.index_in_tile())));
     Ok(Vec::from_iter(crowded.first().map(|patch| {
         let message =
-            format!("more than the limit of {limit} materials in {}", counted(crowded.len(), "patch"));
-        Problem::error(TileFile::Land.name(coord), message)
+            format!("more than the limit of {limit} materials in {}", pluralise(crowded.len(), "patch"));
+        Problem::error(TileFileKind::Land.name(coord), message)
             .at(patch.centre())
             .fixed_by("Evict", Edit::Evict { near: patch.centre() })
     })))
 }
 
-pub(super) fn named_but_missing(Subject { contents, unread, root, .. }: &Subject) -> Vec<Problem> {
-    if unread.contains(&Part::Materials) {
+pub(super) fn named_but_missing(
+    MapToCheck { contents, unreadable_files: unread, root, .. }: &MapToCheck,
+) -> Vec<Problem> {
+    if unread.contains(&MapPart::Materials) {
         return Vec::new();
     }
     let listed = &contents.materials;
@@ -57,8 +62,8 @@ pub(super) fn named_but_missing(Subject { contents, unread, root, .. }: &Subject
         contents.rules.0.iter().cloned().partition(|rule| listed.named(&rule.material).is_ok());
     let of_rules = lost.iter().map(|rule| {
         let message = format!("a rule paints {:?}, which materials.ron does not list", rule.material);
-        Problem::error(Part::Rules.name(), message)
-            .fixed_by("Remove the Rule", Edit::Rules(Rules(kept.clone())))
+        Problem::error(MapPart::Rules.file_name(), message)
+            .fixed_by("Remove the Rule", Edit::Rules(AutoPaintRules(kept.clone())))
             .restorable_in(root.as_deref())
     });
     let of_splines = contents.splines.list().iter().filter_map(|spline| {
@@ -69,9 +74,9 @@ pub(super) fn named_but_missing(Subject { contents, unread, root, .. }: &Subject
             point.material
         );
         Some(
-            Problem::error(Part::Splines.name(), message)
+            Problem::error(MapPart::Splines.file_name(), message)
                 .at(point.at)
-                .fixed_by("List It", relisting(point.material, listed))
+                .fixed_by("List It", list_material_edit(point.material, listed))
                 .restorable_in(root.as_deref()),
         )
     });

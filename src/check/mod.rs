@@ -23,41 +23,41 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-pub(crate) use agreed_area::Agreement;
-pub(crate) use conflicts::require_settled;
-pub(crate) use diff::Difference;
-pub(crate) use diff_image::picture_of;
-pub(crate) use problem::{Cure, Problem, Severity, counted};
+pub(crate) use agreed_area::AgreedArea;
+pub(crate) use conflicts::require_no_conflicts;
+pub(crate) use diff::MapDiff;
+pub(crate) use diff_image::diff_image;
+pub(crate) use problem::{Problem, QuickFix, Severity, pluralise};
 pub(crate) use tile_text::describe_tile;
-pub(crate) use validation::Inspection;
+pub(crate) use validation::MapValidation;
 
-use crate::bake::Source;
+use crate::bake::MapSource;
 use crate::error::Result;
 use crate::store::{Document, TileCache};
-use crate::world::{Contents, Ground, ModelKey, Part, Stage, Tile, TileCoord};
+use crate::world::{Contents, Ground, LavaQuery, MapPart, ModelKey, Tile, TileCoord};
 
-type Validator = fn(&Subject) -> Vec<Problem>;
+type MapValidator = fn(&MapToCheck) -> Vec<Problem>;
 /// One that cannot read a neighbour says nothing; that tile has a problem of its own.
-type TileValidator = fn(&Site) -> Result<Vec<Problem>>;
+type TileValidator = fn(&TileToCheck) -> Result<Vec<Problem>>;
 
-const OF_THE_FOLDER: [Validator; 6] = [
-    conflicts::in_version_control,
-    conflicts::off_the_map,
+const FOLDER_VALIDATORS: [MapValidator; 6] = [
+    conflicts::unmerged_files,
+    conflicts::cropped_conflicts,
     files::half_saved,
-    files::strays,
+    files::stray_files,
     files::attachments,
-    agreed_area::settings_of_git,
+    agreed_area::changed_gitattributes,
 ];
 
-const OF_THE_MAP: [Validator; 5] = [
-    files::damaged,
+const MAP_VALIDATORS: [MapValidator; 5] = [
+    files::damaged_files,
     materials::named_but_missing,
     spawns::unsafe_spawns,
-    budgets::of_the_map,
+    budgets::check_map_budgets,
     agreed_area::items_outside,
 ];
 
-const OF_A_TILE: [TileValidator; 10] = [
+const TILE_VALIDATORS: [TileValidator; 10] = [
     materials::unlisted,
     materials::over_the_limit,
     spikes::spikes_and_pits,
@@ -65,31 +65,31 @@ const OF_A_TILE: [TileValidator; 10] = [
     props::without_a_model,
     props::misplaced,
     roads::obstructed,
-    budgets::of_a_tile,
+    budgets::check_tile_budgets,
     agreed_area::changes_outside,
     agreed_area::steps_at_the_border,
 ];
 
 /// A map to check, saved or not.
 #[derive(Clone)]
-pub(crate) struct Subject {
+pub(crate) struct MapToCheck {
     pub contents: Contents,
     pub tiles: Arc<TileCache>,
     pub root: Option<PathBuf>,
-    pub agreement: Option<Agreement>,
+    pub agreed_area: Option<AgreedArea>,
     /// The files that keep the map from opening. What they would list is not reported missing.
-    pub unread: Vec<Part>,
+    pub unreadable_files: Vec<MapPart>,
 }
 
-impl Subject {
+impl MapToCheck {
     pub fn of(document: &Document) -> Self {
         let (contents, tiles) = (document.contents.clone(), document.tiles.clone());
         Self {
             contents,
             tiles,
             root: document.root().map(Path::to_owned),
-            agreement: None,
-            unread: Vec::new(),
+            agreed_area: None,
+            unreadable_files: Vec::new(),
         }
     }
 
@@ -97,18 +97,18 @@ impl Subject {
         Ground::new(self.contents.grid(), &*self.tiles)
     }
 
-    fn source(&self) -> Source<'_> {
-        Source { contents: &self.contents, tiles: &self.tiles }
+    fn source(&self) -> MapSource<'_> {
+        MapSource { contents: &self.contents, tiles: &self.tiles }
     }
 
-    fn stage(&self) -> Stage<'_> {
-        Stage { ground: self.ground(), shapes: &self.contents.lava }
+    fn lava_query(&self) -> LavaQuery<'_> {
+        LavaQuery { ground: self.ground(), shapes: &self.contents.lava }
     }
 }
 
 /// One tile of it.
-struct Site<'a> {
-    subject: &'a Subject,
+struct TileToCheck<'a> {
+    map: &'a MapToCheck,
     coord: TileCoord,
     tile: &'a Tile,
     /// Reaches the tiles next to it.

@@ -20,15 +20,15 @@ pub(crate) enum Severity {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Cure {
+pub(crate) enum QuickFix {
     /// With what its button says.
     Edit(&'static str, Box<Edit>),
     /// Taking one side, of a conflict that may have a place.
-    Choose(Conflict, Option<Area>),
+    ResolveConflict(Conflict, Option<Area>),
     /// `vcs resolve`.
-    Merge,
+    VcsResolve,
     /// Taking a map that was half saved for whole.
-    Accept,
+    AcceptPartialSave,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -42,7 +42,7 @@ pub(crate) struct Problem {
     pub summary: String,
     pub at: Option<DVec2>,
     #[serde(skip)]
-    pub cure: Option<Cure>,
+    pub cure: Option<QuickFix>,
     /// Whether `vcs resolve` may bring back what is missing, in place of the cure.
     #[serde(skip)]
     pub is_restorable: bool,
@@ -83,12 +83,12 @@ impl Problem {
         Self { at: place.into(), ..self }
     }
 
-    pub(super) fn cured(self, cure: Cure) -> Self {
+    pub(super) fn with_fix(self, cure: QuickFix) -> Self {
         Self { cure: Some(cure), ..self }
     }
 
     pub(super) fn fixed_by(self, name: &'static str, edit: impl Into<Option<Edit>>) -> Self {
-        Self { cure: edit.into().map(|edit| Cure::Edit(name, Box::new(edit))), ..self }
+        Self { cure: edit.into().map(|edit| QuickFix::Edit(name, Box::new(edit))), ..self }
     }
 
     /// Of something that the map uses and lacks.
@@ -101,7 +101,7 @@ impl Problem {
     }
 
     pub fn is_conflict(&self) -> bool {
-        matches!(self.cure, Some(Cure::Choose(..)))
+        matches!(self.cure, Some(QuickFix::ResolveConflict(..)))
     }
 }
 
@@ -117,7 +117,7 @@ impl Display for Problem {
 }
 
 /// Such as "1 tile" and "2 tiles".
-pub(crate) fn counted(count: usize, noun: &str) -> String {
+pub(crate) fn pluralise(count: usize, noun: &str) -> String {
     format!(
         "{count} {noun}{}",
         if count == 1 {

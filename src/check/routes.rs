@@ -4,31 +4,32 @@ use std::collections::BTreeMap;
 
 use glam::DVec2;
 
-use super::{Problem, Subject, spawns};
-use crate::bake::navigation::Explorer;
+use super::{MapToCheck, Problem, spawns};
+use crate::bake::navigation::LazyNavBaker;
 use crate::error::Result;
-use crate::nav::Agent;
-use crate::world::Part;
+use crate::nav::NavAgent;
+use crate::world::MapPart;
 
 /// Only warnings, since some games put their players on islands. Those that are in danger have an error already.
-pub(super) fn cut_off_spawns(
-    subject: &Subject,
-    explorer: &mut Explorer,
+pub(super) fn unreachable_spawns(
+    subject: &MapToCheck,
+    explorer: &mut LazyNavBaker,
     is_wanted: &mut dyn FnMut() -> bool,
 ) -> Result<Vec<Problem>> {
     let contents = &subject.contents;
     let numbered = (1_usize..).zip(contents.spawns.list().iter().map(|spawn| spawn.at));
     let (numbers, places): (Vec<usize>, Vec<DVec2>) =
         numbered.filter(|&(_, at)| spawns::danger(at, subject).is_none()).unzip();
-    let (source, agent) = (subject.source(), Agent::usual(contents.header.slope_limit));
-    let explored = (places.len() > 1).then(|| explorer.explore(source, agent, &[], &places, is_wanted));
+    let (source, agent) = (subject.source(), NavAgent::humanoid(contents.header.slope_limit));
+    let explored =
+        (places.len() > 1).then(|| explorer.bake_as_needed(source, agent, &[], &places, is_wanted));
     let Some(navigation) = explored.transpose()?.flatten() else { return Ok(Vec::new()) };
     let mut groups = BTreeMap::<Option<u32>, Vec<usize>>::new();
     for (index, &place) in places.iter().enumerate() {
         groups.entry(navigation.region_at(place)?).or_default().push(index);
     }
     let warning = |index: usize, trouble: &str| {
-        Problem::warning(Part::Spawns.name(), format!("spawn point {} {trouble}", numbers[index]))
+        Problem::warning(MapPart::Spawns.file_name(), format!("spawn point {} {trouble}", numbers[index]))
             .at(places[index])
     };
     let stuck = groups.remove(&None).unwrap_or_default().into_iter();

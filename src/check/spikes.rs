@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
 
-use super::{Problem, Site};
+use super::{Problem, TileToCheck};
 use crate::edit::{Brush, Edit, Stroke};
 use crate::error::Result;
-use crate::store::TileFile;
+use crate::store::TileFileKind;
 use crate::world::{HeightField, SampleRect, Tile, round_height};
 
 /// In metres. A spike stands out from a ring of one of these radii by [`STEEPNESS`] times as much.
@@ -15,8 +15,9 @@ const RADII: [i32; 3] = [1, 2, 4];
 const STEEPNESS: f32 = 2.5;
 /// A peak goes on falling beyond the ring. A spike falls this many times as far within it.
 const ABRUPTNESS: f32 = 2.0;
-const MOST_LISTED: usize = 8;
-const AROUND: [(i32, i32); 8] = [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, -1), (1, -1), (-1, 1)];
+const MAX_LISTED: usize = 8;
+const NEIGHBOUR_OFFSETS: [(i32, i32); 8] =
+    [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, -1), (1, -1), (-1, 1)];
 
 struct Spike {
     at: DVec2,
@@ -29,8 +30,8 @@ struct Spike {
 
 fn spike(sample: IVec2, field: &HeightField, step: f64) -> Option<Spike> {
     let ring = |samples: i32| {
-        let others = AROUND.into_iter().map(move |way| sample + IVec2::from(way) * samples);
-        others.filter(|&other| field.rect.nearest(other) == other).map(|other| field.at(other))
+        let others = NEIGHBOUR_OFFSETS.into_iter().map(move |way| sample + IVec2::from(way) * samples);
+        others.filter(|&other| field.rect.closest_sample(other) == other).map(|other| field.at(other))
     };
     let mean = |samples| ring(samples).sum::<f32>() / ring(samples).count() as f32;
     let height = field.at(sample);
@@ -53,7 +54,9 @@ fn spike(sample: IVec2, field: &HeightField, step: f64) -> Option<Spike> {
     found.into_iter().flatten().find(|spike| spike.rise.abs() >= 0.9 * whole)
 }
 
-pub(super) fn spikes_and_pits(&Site { coord, tile, ground, .. }: &Site) -> Result<Vec<Problem>> {
+pub(super) fn spikes_and_pits(
+    &TileToCheck { coord, tile, ground, .. }: &TileToCheck,
+) -> Result<Vec<Problem>> {
     let (grid, step) = (ground.grid, ground.grid.step.metres());
     let blank = &Tile::blank(grid.step).ground.heights[0];
     let shaped =
@@ -61,12 +64,13 @@ pub(super) fn spikes_and_pits(&Site { coord, tile, ground, .. }: &Site) -> Resul
     let Some(own) = shaped
         .map(|patch| patch.samples(grid.step))
         .reduce(SampleRect::union)
-        .and_then(|own| own.overlap(grid.samples()))
+        .and_then(|own| own.intersection(grid.samples()))
     else {
         return Ok(Vec::new());
     };
-    let field =
-        ground.field(own.grown((2.0 * f64::from(RADII[2]) / step) as i32)).or_else(|_| ground.field(own))?;
+    let field = ground
+        .heightfield(own.expanded((2.0 * f64::from(RADII[2]) / step) as i32))
+        .or_else(|_| ground.heightfield(own))?;
     let mut spikes: Vec<Spike> = Vec::new();
     // Only a sample that lies above or below both of its neighbours in a row can be one.
     let turns = |&sample: &IVec2| {
@@ -76,13 +80,13 @@ pub(super) fn spikes_and_pits(&Site { coord, tile, ground, .. }: &Site) -> Resul
     for found in own.samples().filter(turns).filter_map(|sample| spike(sample, &field, step)) {
         let is_listed = spikes
             .iter()
-            .take(MOST_LISTED)
+            .take(MAX_LISTED)
             .any(|other| other.at.distance(found.at) < 2.0 * f64::from(other.radius));
         if !is_listed && ground.column(found.at).is_ok_and(|column| column.is_solid()) {
             spikes.push(found);
         }
     }
-    let file = TileFile::Land.name(coord);
+    let file = TileFileKind::Land.name(coord);
     let problem = |&Spike { at, radius, level, rise }: &Spike| {
         let message = if rise > 0.0 {
             format!("a spike {rise:.1} m high")
@@ -95,8 +99,8 @@ pub(super) fn spikes_and_pits(&Site { coord, tile, ground, .. }: &Site) -> Resul
             Edit::Stroke(Stroke { strength: 1.0, hardness: 0.6, seconds: Some(2.0), ..brush }),
         )
     };
-    let rest = spikes.get(MOST_LISTED).map(|next| {
-        Problem::warning(&file, format!("{} more spikes or pits", spikes.len() - MOST_LISTED)).at(next.at)
+    let rest = spikes.get(MAX_LISTED).map(|next| {
+        Problem::warning(&file, format!("{} more spikes or pits", spikes.len() - MAX_LISTED)).at(next.at)
     });
-    Ok(spikes.iter().take(MOST_LISTED).map(problem).chain(rest).collect())
+    Ok(spikes.iter().take(MAX_LISTED).map(problem).chain(rest).collect())
 }

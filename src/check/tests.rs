@@ -1,13 +1,13 @@
 use std::fs;
 
 use super::*;
-use crate::progress::Monitor;
+use crate::progress::Progress;
 use crate::script::{self, Template};
 use crate::testing::{edited, flat, grid, map, merged, props, saved};
 use crate::world::WorkArea;
 
 fn problems(document: &Document) -> Vec<Problem> {
-    Inspection::of(&Subject::of(document), &Monitor::default()).unwrap()
+    MapValidation::validate(&MapToCheck::of(document), &Progress::default()).unwrap()
 }
 
 fn said(problems: &[Problem]) -> String {
@@ -17,11 +17,11 @@ fn said(problems: &[Problem]) -> String {
 /// It has one problem, at a place, and its cure leaves none.
 fn assert_is_found_and_cured(mut document: Document, words: &str) {
     let found = problems(&document);
-    let [Problem { cure: Some(Cure::Edit(_, cure)), at: Some(_), message, .. }] = &found[..] else {
+    let [Problem { cure: Some(QuickFix::Edit(_, cure)), at: Some(_), message, .. }] = &found[..] else {
         panic!("{words}: {}", said(&found))
     };
     assert!(message.contains(words), "{words}: {message}");
-    script::run(&[*cure.clone()], &mut document, &Monitor::default()).unwrap();
+    script::run(&[*cure.clone()], &mut document, &Progress::default()).unwrap();
     assert_eq!(said(&problems(&document)), "", "{words}");
 }
 
@@ -177,11 +177,11 @@ fn a_delivery_fails_on_any_change_outside_its_area_and_on_a_step_at_the_border()
         ),
     ] {
         let area = WorkArea::try_from([128.0, 128.0, 256.0, 256.0]).unwrap().area();
-        let subject = Subject {
-            agreement: Some(Agreement { base: open().into(), area }),
-            ..Subject::of(&edited(open(), script))
+        let subject = MapToCheck {
+            agreed_area: Some(AgreedArea { base: open().into(), area }),
+            ..MapToCheck::of(&edited(open(), script))
         };
-        let found = said(&Inspection::of(&subject, &Monitor::default()).unwrap());
+        let found = said(&MapValidation::validate(&subject, &Progress::default()).unwrap());
         assert!(found.contains(words) && found.is_empty() == words.is_empty(), "{script}: {found}");
     }
 }
@@ -207,7 +207,11 @@ fn a_change_to_a_tile_that_was_cropped_away_is_a_conflict_that_can_be_settled() 
         edited(Document::open(folder.path()).unwrap(), "Crop(west: 1)").save().unwrap();
         document.reload();
         let found = problems(&document);
-        assert!(matches!(&found[..], [Problem { cure: Some(Cure::Choose(..)), .. }]), "{}", said(&found));
+        assert!(
+            matches!(&found[..], [Problem { cure: Some(QuickFix::ResolveConflict(..)), .. }]),
+            "{}",
+            said(&found)
+        );
         document = edited(document, &format!("Resolve(take: {side})"));
         document.save().unwrap();
         let place = (99.0, 99.0).into();

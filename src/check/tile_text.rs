@@ -10,14 +10,14 @@ fn fingerprint(bytes: &[u8]) -> String {
     format!("#{:06x}", crc32fast::hash(bytes) >> 8)
 }
 
-fn heights(heights: &[f32]) -> String {
+fn describe_heights(heights: &[f32]) -> String {
     let [low, high] =
         [f32::min, f32::max].map(|extreme| heights.iter().copied().reduce(extreme).unwrap_or(0.0));
     let mean = heights.iter().copied().map(f64::from).sum::<f64>() / heights.len() as f64;
     format!("{low:.2} to {high:.2} m, mean {mean:.3} m {}", fingerprint(bytemuck::cast_slice(heights)))
 }
 
-fn paint(splat: &SplatPatch, listed: &Materials) -> String {
+fn describe_paint(splat: &SplatPatch, listed: &Materials) -> String {
     let shares = splat.planes().iter().map(|(key, weights)| {
         let percent = weights.iter().copied().map(f32::from).sum::<f32>() / weights.len() as f32 / 2.55;
         format!(
@@ -44,10 +44,10 @@ pub(crate) fn describe_tile(tile: &Tile, coord: Option<TileCoord>) -> String {
         {
             let (own, bare) = (tile.sheet(sheet), blank.sheet(sheet));
             if sheet == Sheet::Ground || own.heights[index] != bare.heights[index] {
-                say(shaped, heights(&own.heights[index]));
+                say(shaped, describe_heights(&own.heights[index]));
             }
             if sheet == Sheet::Ground || own.splats[index] != bare.splats[index] {
-                say(painted, paint(&own.splats[index], &listed));
+                say(painted, describe_paint(&own.splats[index], &listed));
             }
         }
         let holes = Vec::from_iter(tile.holes[index].iter().copied().map(u8::from));
@@ -61,9 +61,9 @@ pub(crate) fn describe_tile(tile: &Tile, coord: Option<TileCoord>) -> String {
                 ),
             );
         }
-        for bits in tile.disputes.iter().filter_map(|dispute| dispute.contested.get(&index)) {
+        for bits in tile.conflicts.iter().filter_map(|dispute| dispute.mask.get(&index)) {
             say("CONFLICT at", format!("{} samples", bits.iter().filter(|&&bits| bits != 0).count()));
         }
     }
-    tile.traces.keys().fold(text, |text, id| text + &format!("crossed by the road or river {id}\n"))
+    tile.spline_deltas.keys().fold(text, |text, id| text + &format!("crossed by the road or river {id}\n"))
 }

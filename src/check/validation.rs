@@ -5,56 +5,59 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::conflicts::{self, Contested};
-use super::{Cure, OF_A_TILE, OF_THE_FOLDER, OF_THE_MAP, Problem, Site, Subject, props, routes};
+use super::conflicts::{self, TileConflictSummary};
+use super::{
+    FOLDER_VALIDATORS, MAP_VALIDATORS, MapToCheck, Problem, QuickFix, TILE_VALIDATORS, TileToCheck, props,
+    routes,
+};
 use crate::assets;
-use crate::bake::navigation::Explorer;
+use crate::bake::navigation::LazyNavBaker;
 use crate::error::{Error, Result};
-use crate::progress::Monitor;
-use crate::store::{MapFile, TileFile};
-use crate::world::{Ground, Part, PropId, Tile, TileCoord, Tiles};
+use crate::progress::Progress;
+use crate::store::{MapFile, TileFileKind};
+use crate::world::{Ground, MapPart, PropId, Tile, TileCoord, TileSource};
 
 /// The side of a block in samples. With the ring round it, it takes about 32 MB.
 const BLOCK_SAMPLES: usize = 1536;
 
 #[derive(Default)]
-struct Report {
+struct TileReport {
     problems: Vec<Problem>,
-    contested: Contested,
+    conflicts: TileConflictSummary,
     props: Vec<PropId>,
 }
 
-struct Block(BTreeMap<TileCoord, Result<Arc<Tile>>>);
+struct TileBlock(BTreeMap<TileCoord, Result<Arc<Tile>>>);
 
-impl Tiles for Block {
+impl TileSource for TileBlock {
     fn tile(&self, coord: TileCoord) -> Result<Arc<Tile>> {
         self.0.get(&coord).cloned().unwrap_or_else(|| Err(Error::new("the tile is not at hand")))
     }
 }
 
 #[derive(Default)]
-pub(crate) struct Inspection {
-    of_the_folder: Vec<Problem>,
-    reports: BTreeMap<TileCoord, Report>,
-    pub of_routes: Vec<Problem>,
-    explorer: Explorer,
+pub(crate) struct MapValidation {
+    folder_problems: Vec<Problem>,
+    reports: BTreeMap<TileCoord, TileReport>,
+    pub route_problems: Vec<Problem>,
+    explorer: LazyNavBaker,
 }
 
-impl Inspection {
+impl MapValidation {
     /// All of a map's problems, the gravest first.
-    pub fn of(subject: &Subject, monitor: &Monitor) -> Result<Vec<Problem>> {
+    pub fn validate(subject: &MapToCheck, monitor: &Progress) -> Result<Vec<Problem>> {
         let mut inspection = Self::default();
-        inspection.look_at_the_folder(subject);
+        inspection.check_folder(subject);
         let blocks = Self::blocks(subject.contents.grid().stored_tiles(), subject);
         for (done, block) in blocks.iter().enumerate() {
             monitor.report(done as f32 / blocks.len() as f32)?;
-            inspection.look_at(block, subject);
+            inspection.check_tiles(block, subject);
         }
-        inspection.look_at_routes(subject, &mut || !monitor.is_cancelled());
+        inspection.check_routes(subject, &mut || !monitor.is_cancelled());
         Ok(inspection.problems(subject))
     }
 
-    pub fn blocks(tiles: impl Iterator<Item = TileCoord>, subject: &Subject) -> Vec<Vec<TileCoord>> {
+    pub fn blocks(tiles: impl Iterator<Item = TileCoord>, subject: &MapToCheck) -> Vec<Vec<TileCoord>> {
         let (side, mut blocks) =
             ((BLOCK_SAMPLES / subject.tiles.step.tile_side()) as i32, BTreeMap::<_, Vec<_>>::new());
         tiles.for_each(|tile| {
@@ -64,26 +67,28 @@ impl Inspection {
     }
 
     /// Returns the tiles that version control has down as in conflict.
-    pub fn look_at_the_folder(&mut self, subject: &Subject) -> Vec<TileCoord> {
-        self.of_the_folder = OF_THE_FOLDER.iter().flat_map(|validator| validator(subject)).collect();
-        let tile = |problem: &Problem| match MapFile::named(problem.file.as_ref())? {
+    pub fn check_folder(&mut self, subject: &MapToCheck) -> Vec<TileCoord> {
+        self.folder_problems = FOLDER_VALIDATORS.iter().flat_map(|validator| validator(subject)).collect();
+        let tile = |problem: &Problem| match MapFile::from_relative_path(problem.file.as_ref())? {
             MapFile::Tile(_, coord) => Some(coord),
             _ => None,
         };
-        self.of_the_folder
+        self.folder_problems
             .iter()
-            .filter(|problem| problem.cure == Some(Cure::Merge))
+            .filter(|problem| problem.cure == Some(QuickFix::VcsResolve))
             .filter_map(tile)
             .collect()
     }
 
     /// Takes the place of what was found in these tiles before.
-    pub fn look_at(&mut self, tiles: &[TileCoord], subject: &Subject) {
+    pub fn check_tiles(&mut self, tiles: &[TileCoord], subject: &MapToCheck) {
         let (grid, models) = (subject.contents.grid(), &subject.contents.models);
         let around = BTreeSet::from_iter(
             tiles.iter().flat_map(|tile| tile.neighbourhood()).filter(|&tile| grid.stores_tile(tile)),
         );
-        let block = Block(around.into_par_iter().map(|coord| (coord, subject.tiles.glance(coord))).collect());
+        let block = TileBlock(
+            around.into_par_iter().map(|coord| (coord, subject.tiles.load_uncached(coord))).collect(),
+        );
         let mut model_bounds = HashMap::new();
         for prop in block.0.values().flatten().flat_map(|tile| &tile.props).flat_map(|props| props.iter()) {
             let built_in = || assets::props::model(prop.model, models).bounds;
@@ -92,7 +97,7 @@ impl Inspection {
                 .or_insert_with(|| models.get(prop.model).map_or_else(built_in, |model| model.bounds));
         }
         let report = |&coord: &TileCoord| {
-            let unreadable = |file: TileFile, cause| {
+            let unreadable = |file: TileFileKind, cause| {
                 Problem::unreadable(file.name(coord), cause).at(grid.nearest_point(coord.centre()))
             };
             let tile = match block.tile(coord) {
@@ -100,37 +105,45 @@ impl Inspection {
                 Err(cause) => {
                     return (
                         coord,
-                        Report { problems: vec![unreadable(TileFile::Land, &cause)], ..Report::default() },
+                        TileReport {
+                            problems: vec![unreadable(TileFileKind::Land, &cause)],
+                            ..TileReport::default()
+                        },
                     );
                 }
             };
-            let site = Site {
-                subject,
+            let site = TileToCheck {
+                map: subject,
                 coord,
                 tile: &tile,
                 ground: Ground::new(grid, &block),
                 model_bounds: &model_bounds,
             };
-            let found = OF_A_TILE.iter().flat_map(|validator| validator(&site).unwrap_or_default());
+            let found = TILE_VALIDATORS.iter().flat_map(|validator| validator(&site).unwrap_or_default());
             let problems = found
-                .chain(tile.props.as_ref().err().map(|cause| unreadable(TileFile::Props, cause)))
+                .chain(tile.props.as_ref().err().map(|cause| unreadable(TileFileKind::Props, cause)))
                 .collect();
             let props = tile.props.iter().flat_map(|props| props.iter()).map(|prop| prop.id).collect();
             (
                 coord,
-                Report { problems, contested: Contested::in_tile(coord, &tile, &subject.contents), props },
+                TileReport {
+                    problems,
+                    conflicts: TileConflictSummary::in_tile(coord, &tile, &subject.contents),
+                    props,
+                },
             )
         };
         self.reports.extend(tiles.par_iter().map(report).collect::<Vec<_>>());
     }
 
     /// It may take long, and gives up once it is not wanted. What it cannot read has a problem of its own.
-    pub fn look_at_routes(&mut self, subject: &Subject, is_wanted: &mut dyn FnMut() -> bool) {
-        self.of_routes = routes::cut_off_spawns(subject, &mut self.explorer, is_wanted).unwrap_or_default();
+    pub fn check_routes(&mut self, subject: &MapToCheck, is_wanted: &mut dyn FnMut() -> bool) {
+        self.route_problems =
+            routes::unreachable_spawns(subject, &mut self.explorer, is_wanted).unwrap_or_default();
     }
 
     pub fn has_conflicts(&self, tile: TileCoord) -> bool {
-        self.reports.get(&tile).is_some_and(|report| report.contested.is_any())
+        self.reports.get(&tile).is_some_and(|report| report.conflicts.has_any())
     }
 
     pub fn has_props(&self, tile: TileCoord) -> bool {
@@ -138,30 +151,34 @@ impl Inspection {
     }
 
     /// Of the map as a whole, and of the tiles looked at so far. Conflicts come first, then errors.
-    pub fn problems(&self, subject: &Subject) -> Vec<Problem> {
+    pub fn problems(&self, subject: &MapToCheck) -> Vec<Problem> {
         let reports =
             || self.reports.iter().filter(|(coord, _)| subject.contents.grid().stores_tile(**coord));
         let mut problems =
-            conflicts::listed(reports().map(|(_, report)| &report.contested), &subject.contents);
+            conflicts::conflict_problems(reports().map(|(_, report)| &report.conflicts), &subject.contents);
         let (cropped, of_the_folder): (Vec<_>, Vec<_>) =
-            self.of_the_folder.iter().cloned().partition(Problem::is_conflict);
+            self.folder_problems.iter().cloned().partition(Problem::is_conflict);
         problems.extend(cropped);
         let of_the_map = of_the_folder
             .into_iter()
-            .chain(self.of_routes.clone())
-            .chain(OF_THE_MAP.iter().flat_map(|validator| validator(subject)));
+            .chain(self.route_problems.clone())
+            .chain(MAP_VALIDATORS.iter().flat_map(|validator| validator(subject)));
         // Version control need not repeat what the file says itself.
         let mut contested: BTreeSet<String> = problems.iter().map(|problem| problem.file.clone()).collect();
-        let in_conflict = reports().filter(|(_, report)| report.contested.has_land());
-        contested
-            .extend(subject.contents.rivals.iter().map(|rival| Part::holding(&rival.id).name().to_owned()));
-        contested.extend(in_conflict.map(|(coord, _)| Problem::error(TileFile::Land.name(*coord), "").file));
-        problems.extend(
-            of_the_map.filter(|problem| {
-                problem.cure != Some(Cure::Merge) || contested.insert(problem.file.clone())
-            }),
+        let in_conflict = reports().filter(|(_, report)| report.conflicts.has_land());
+        contested.extend(
+            subject
+                .contents
+                .conflicts
+                .iter()
+                .map(|rival| MapPart::containing(&rival.id).file_name().to_owned()),
         );
-        problems.extend(props::ids_used_twice(
+        contested
+            .extend(in_conflict.map(|(coord, _)| Problem::error(TileFileKind::Land.name(*coord), "").file));
+        problems.extend(of_the_map.filter(|problem| {
+            problem.cure != Some(QuickFix::VcsResolve) || contested.insert(problem.file.clone())
+        }));
+        problems.extend(props::duplicate_ids(
             reports().map(|(coord, report)| (*coord, &report.props[..])),
             subject,
         ));

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::{Output, numbers, output};
-use crate::check::counted;
+use super::{OutputFormat, numbers, output};
+use crate::check::pluralise;
 use crate::error::{Error, InFile, Result, ensure};
 use crate::lava::Area;
 use crate::script;
@@ -26,7 +26,7 @@ where ridge.ron holds:
 /// Run a script of edits and save: all of them or none
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Apply {
+pub(super) struct ApplyArgs {
     /// The map's folder
     map: PathBuf,
     /// A RON list of edits
@@ -38,7 +38,7 @@ pub(super) struct Apply {
 
 fn work_area(asked: Area, grid: Grid) -> Result<WorkArea> {
     ensure!(
-        asked.overlap(grid.area()).is_some_and(|part| part.size().min_element() > 0.0),
+        asked.intersection(grid.area()).is_some_and(|part| part.size().min_element() > 0.0),
         "`--area` lies off the map"
     );
     let area = WorkArea::inside(asked)?;
@@ -57,8 +57,8 @@ pub(super) fn save_merged(document: &mut Document, map: &Path) -> Result<()> {
     })
 }
 
-impl Apply {
-    pub fn run(self, output: Output) -> Result<()> {
+impl ApplyArgs {
+    pub fn run(self, output: OutputFormat) -> Result<()> {
         let mut document = Document::open(&self.map)?;
         let area = self.area.map(|asked| work_area(asked, document.contents.grid())).transpose()?;
         let edits = Vec::from_iter(script::read(&self.script)?.into_iter().map(|edit| edit.within(area)));
@@ -67,8 +67,8 @@ impl Apply {
         warnings.iter().for_each(|warning| eprintln!("warning: {}: {warning}", self.script.display()));
         output::warn_of_damage(&document);
         let count = edits.len();
-        output.give(&json!({ "edits": count, "warnings": warnings }), |_| {
-            format!("Applied {}", counted(count, "edit"))
+        output.print(&json!({ "edits": count, "warnings": warnings }), |_| {
+            format!("Applied {}", pluralise(count, "edit"))
         })
     }
 }

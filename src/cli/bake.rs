@@ -3,11 +3,11 @@
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use super::{Output, numbers, output};
-use crate::bake::{self, Baker, Settings, Shard, Source, Sun};
-use crate::check::require_settled;
+use super::{OutputFormat, numbers, output};
+use crate::bake::{self, BakeSettings, Baker, MapSource, Shard, SunAngles};
+use crate::check::require_no_conflicts;
 use crate::error::{Result, ensure, within};
-use crate::nav::Agent;
+use crate::nav::NavAgent;
 use crate::store::Document;
 
 const EXAMPLES: &str = "\
@@ -21,7 +21,7 @@ It uses every core; the variable RAYON_NUM_THREADS sets another number of thread
 /// Make release meshes, lightmaps and navigation data, for the tiles that need it
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
-pub(super) struct Bake {
+pub(super) struct BakeArgs {
     /// The map's folder
     map: PathBuf,
     /// The folder to bring up to date
@@ -31,22 +31,22 @@ pub(super) struct Bake {
     #[arg(long, value_enum, value_delimiter = ',', ignore_case = true)]
     only: Vec<Baker>,
     /// The metres that the mesh may lie above or below any sample
-    #[arg(long, default_value_t = Settings::USUAL_ERROR, value_name = "M", value_parser = max_error)]
+    #[arg(long, default_value_t = BakeSettings::DEFAULT_MAX_ERROR, value_name = "M", value_parser = max_error)]
     max_error: f32,
     /// In degrees, clockwise from north and above the horizon [default: the map's]
     #[arg(long, value_name = "AZIMUTH,ELEVATION", value_parser = sun)]
-    sun: Option<Sun>,
+    sun: Option<SunAngles>,
     /// The metres that an agent keeps from obstacles [default: 0.5]
-    #[arg(long, value_name = "M", value_parser = between("agent-radius", Agent::RADIUS))]
+    #[arg(long, value_name = "M", value_parser = between("agent-radius", NavAgent::RADIUS))]
     agent_radius: Option<f32>,
     /// The headroom that it needs under a prop [default: 1.8]
-    #[arg(long, value_name = "M", value_parser = between("agent-height", Agent::HEIGHT))]
+    #[arg(long, value_name = "M", value_parser = between("agent-height", NavAgent::HEIGHT))]
     agent_height: Option<f32>,
     /// The steepest ground that it walks on [default: the map's]
-    #[arg(long, value_name = "DEGREES", value_parser = between("slope-limit", Agent::SLOPE_LIMIT))]
+    #[arg(long, value_name = "DEGREES", value_parser = between("slope-limit", NavAgent::SLOPE_LIMIT))]
     slope_limit: Option<f32>,
     /// The highest step that it takes [default: 0.45]
-    #[arg(long, value_name = "M", value_parser = between("step-height", Agent::STEP_HEIGHT))]
+    #[arg(long, value_name = "M", value_parser = between("step-height", NavAgent::STEP_HEIGHT))]
     step_height: Option<f32>,
     /// Only the I-th of N shares of the tiles, counting from 1
     #[arg(long, value_name = "I/N", allow_hyphen_values = true)]
@@ -66,20 +66,20 @@ fn between(name: &'static str, range: RangeInclusive<f32>) -> impl Fn(&str) -> R
 fn max_error(text: &str) -> Result<f32> {
     let metres = numbers::single(text)? as f32;
     ensure!(metres > 0.0, "the error bound must be above zero, or no triangle could be left out");
-    within("max-error", metres, Settings::MAX_ERROR).map(|()| metres)
+    within("max-error", metres, BakeSettings::MAX_ERROR_RANGE).map(|()| metres)
 }
 
-fn sun(text: &str) -> Result<Sun> {
+fn sun(text: &str) -> Result<SunAngles> {
     let [azimuth, elevation] = numbers::list(text)?.map(|degrees| degrees as f32);
-    Sun { azimuth, elevation }.check()
+    SunAngles { azimuth, elevation }.check()
 }
 
 /// Opens a map that something is to be made from for a game.
-pub(super) fn open_settled(map: &Path, allows_conflicts: bool) -> Result<Document> {
+pub(super) fn open_without_conflicts(map: &Path, allows_conflicts: bool) -> Result<Document> {
     let document = Document::open(map)?.with_attachments();
     if !allows_conflicts {
-        require_settled(
-            Source::of(&document),
+        require_no_conflicts(
+            MapSource::of(&document),
             document.root(),
             "pass --allow-conflicts to go on with the map as it is",
         )?;
@@ -87,15 +87,15 @@ pub(super) fn open_settled(map: &Path, allows_conflicts: bool) -> Result<Documen
     Ok(document)
 }
 
-impl Bake {
-    fn settings(&self, usual: Settings) -> Settings {
-        let agent = Agent {
+impl BakeArgs {
+    fn settings(&self, usual: BakeSettings) -> BakeSettings {
+        let agent = NavAgent {
             radius: self.agent_radius.unwrap_or(usual.agent.radius),
             height: self.agent_height.unwrap_or(usual.agent.height),
             slope_limit: self.slope_limit.unwrap_or(usual.agent.slope_limit),
             step_height: self.step_height.unwrap_or(usual.agent.step_height),
         };
-        Settings {
+        BakeSettings {
             bakers: if self.only.is_empty() { usual.bakers } else { self.only.clone() },
             max_error: self.max_error,
             sun: self.sun.unwrap_or(usual.sun),
@@ -104,11 +104,11 @@ impl Bake {
         }
     }
 
-    pub fn run(self, output: Output) -> Result<()> {
-        let document = open_settled(&self.map, self.allow_conflicts)?;
-        let settings = self.settings(Settings::usual(&document.contents));
-        let tally = bake::bake(Source::of(&document), &settings, &self.output, &output::progress_bar())?;
-        output.give(&tally, |tally| format!("{tally} in {}", self.output.display()))?;
-        tally.require_whole()
+    pub fn run(self, output: OutputFormat) -> Result<()> {
+        let document = open_without_conflicts(&self.map, self.allow_conflicts)?;
+        let settings = self.settings(BakeSettings::defaults_for(&document.contents));
+        let tally = bake::bake(MapSource::of(&document), &settings, &self.output, &output::progress_bar())?;
+        output.print(&tally, |tally| format!("{tally} in {}", self.output.display()))?;
+        tally.require_no_failures()
     }
 }

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use super::{Output, numbers, output};
-use crate::check::{Agreement, Inspection, Problem, Severity, Subject, counted};
+use super::{OutputFormat, numbers, output};
+use crate::check::{AgreedArea, MapToCheck, MapValidation, Problem, Severity, pluralise};
 use crate::error::{Error, ErrorKind, Result};
 use crate::lava::Area;
 use crate::store::Document;
-use crate::world::Part;
+use crate::world::MapPart;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -20,7 +20,7 @@ Examples:
 /// Find what is wrong with a map, or accept a delivery
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Check {
+pub(super) struct CheckArgs {
     /// The map's folder
     map: PathBuf,
     /// The map as it was handed out
@@ -31,33 +31,34 @@ pub(super) struct Check {
     area: Option<Area>,
 }
 
-impl Check {
+impl CheckArgs {
     fn problems(&self) -> Result<Vec<Problem>> {
         let base = self.against.as_deref().map(Document::open).transpose()?;
         let (document, unread) = match Document::open_leniently(&self.map) {
             Err(cause) if cause.kind() != ErrorKind::NotFound => {
-                return Ok(vec![Problem::unreadable(Part::Header.name(), &cause)]);
+                return Ok(vec![Problem::unreadable(MapPart::Header.file_name(), &cause)]);
             }
             opened => opened?,
         };
         // A spawn point may stand on a model, and routes between them go round models.
         let document =
             if document.contents.spawns.list().is_empty() { document } else { document.with_attachments() };
-        let agreement = base.zip(self.area).map(|(base, area)| Agreement { base: Arc::new(base), area });
-        let subject = Subject {
-            agreement,
-            unread: unread.iter().map(|(part, _)| *part).collect(),
-            ..Subject::of(&document)
+        let agreement = base.zip(self.area).map(|(base, area)| AgreedArea { base: Arc::new(base), area });
+        let subject = MapToCheck {
+            agreed_area: agreement,
+            unreadable_files: unread.iter().map(|(part, _)| *part).collect(),
+            ..MapToCheck::of(&document)
         };
-        let unread = unread.iter().map(|(part, cause)| Problem::unreadable(part.name(), cause));
-        Ok(unread.chain(Inspection::of(&subject, &output::progress_bar())?).collect())
+        let unread = unread.iter().map(|(part, cause)| Problem::unreadable(part.file_name(), cause));
+        Ok(unread.chain(MapValidation::validate(&subject, &output::progress_bar())?).collect())
     }
 
-    pub fn run(self, output: Output) -> Result<()> {
+    pub fn run(self, output: OutputFormat) -> Result<()> {
         let problems = self.problems()?;
         let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
-        let tally = format!("{}, {}", counted(errors, "error"), counted(problems.len() - errors, "warning"));
-        output.give(&json!({ "problems": problems }), |_| {
+        let tally =
+            format!("{}, {}", pluralise(errors, "error"), pluralise(problems.len() - errors, "warning"));
+        output.print(&json!({ "problems": problems }), |_| {
             Vec::from_iter(problems.iter().map(Problem::to_string).chain([tally])).join("\n")
         })?;
         let Some(first) = problems.first().filter(|_| errors > 0) else { return Ok(()) };
@@ -65,7 +66,7 @@ impl Check {
         Err(Error::new(format_args!(
             "{} has {}, {which} {:?}",
             self.map.display(),
-            counted(errors, "error"),
+            pluralise(errors, "error"),
             first.file
         )))
     }

@@ -4,7 +4,7 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 use serde::Serialize;
 
-use super::{Arguments, Output};
+use super::{Arguments, OutputFormat};
 use crate::error::Result;
 
 const EXAMPLES: &str = "\
@@ -15,21 +15,21 @@ Examples:
 /// Print the script with which a shell completes Caldera's commands
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Completions {
+pub(super) struct CompletionsArgs {
     #[arg(value_enum)]
     shell: Shell,
 }
 
 #[derive(Serialize)]
-struct Written {
+struct CompletionsOutput {
     script: String,
 }
 
-impl Completions {
-    pub fn run(self, output: Output) -> Result<()> {
+impl CompletionsArgs {
+    pub fn run(self, output: OutputFormat) -> Result<()> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Arguments::command(), "caldera", &mut script);
-        output.give(&Written { script: String::from_utf8_lossy(&script).into() }, |written| {
+        output.print(&CompletionsOutput { script: String::from_utf8_lossy(&script).into() }, |written| {
             written.script.clone()
         })
     }

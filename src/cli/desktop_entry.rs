@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Output;
+use super::OutputFormat;
 use crate::error::Result;
 
 const EXAMPLES: &str = "\
@@ -12,16 +12,16 @@ Examples:
 /// Add this copy of Caldera, with its icon, to your Linux desktop's menu
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct DesktopEntry;
+pub(super) struct DesktopEntryArgs;
 
 #[derive(Serialize)]
-struct Written {
+struct DesktopEntryOutput {
     file: String,
 }
 
-impl DesktopEntry {
-    pub fn run(self, output: Output) -> Result<()> {
+impl DesktopEntryArgs {
+    pub fn run(self, output: OutputFormat) -> Result<()> {
         let file = crate::ui::install_desktop_entry()?.display().to_string();
-        output.give(&Written { file }, |written| format!("Wrote {}", written.file))
+        output.print(&DesktopEntryOutput { file }, |written| format!("Wrote {}", written.file))
     }
 }

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::{Output, numbers, output};
-use crate::check::{Difference, picture_of};
+use super::{OutputFormat, numbers, output};
+use crate::check::{MapDiff, diff_image};
 use crate::error::Result;
 use crate::lava::Area;
-use crate::store::{Document, write_whole};
+use crate::store::{Document, write_atomic};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -16,7 +16,7 @@ Examples:
 /// Say what changed between two maps, and draw it
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Diff {
+pub(super) struct DiffArgs {
     /// The earlier map's folder
     old: PathBuf,
     /// The later map's folder
@@ -29,17 +29,17 @@ pub(super) struct Diff {
     area: Option<Area>,
 }
 
-impl Diff {
-    pub fn run(self, output: Output) -> Result<()> {
+impl DiffArgs {
+    pub fn run(self, output: OutputFormat) -> Result<()> {
         self.output.as_deref().map(output::require_png).transpose()?;
         let (old, new) = (Document::open(&self.old)?, Document::open(&self.new)?);
         [&old, &new].into_iter().for_each(output::warn_of_damage);
-        let difference = Difference::between([&old, &new], &output::progress_bar())?;
+        let difference = MapDiff::between([&old, &new], &output::progress_bar())?;
         if let Some(file) = &self.output {
             let picture =
-                picture_of(&difference, [&old.with_attachments(), &new.with_attachments()], self.area)?;
-            write_whole(file, &picture)?;
+                diff_image(&difference, [&old.with_attachments(), &new.with_attachments()], self.area)?;
+            write_atomic(file, &picture)?;
         }
-        output.give(&difference, Difference::in_words)
+        output.print(&difference, MapDiff::to_text)
     }
 }

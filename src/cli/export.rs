@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::bake::open_settled;
-use super::{Output, numbers, output};
-use crate::bake::Source;
-use crate::check::counted;
+use super::bake::open_without_conflicts;
+use super::{OutputFormat, numbers, output};
+use crate::bake::MapSource;
+use crate::check::pluralise;
 use crate::error::Result;
-use crate::export::{self, Target};
+use crate::export::{self, ExportTarget};
 use crate::lava::Area;
 
 const EXAMPLES: &str = "\
@@ -20,11 +20,11 @@ Examples:
 /// Write what another program needs of a map
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Export {
+pub(super) struct ExportArgs {
     /// The map's folder
     map: PathBuf,
     #[arg(long = "for", value_enum, ignore_case = true)]
-    target: Target,
+    target: ExportTarget,
     /// The folder to write in; files of the same names are replaced
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
@@ -36,21 +36,23 @@ pub(super) struct Export {
     allow_conflicts: bool,
 }
 
-impl Export {
-    pub fn run(self, output: Output) -> Result<()> {
-        let document = open_settled(&self.map, self.allow_conflicts)?;
+impl ExportArgs {
+    pub fn run(self, output: OutputFormat) -> Result<()> {
+        let document = open_without_conflicts(&self.map, self.allow_conflicts)?;
         let exported = export::export(
-            Source::of(&document),
+            MapSource::of(&document),
             self.target,
             self.area,
             &self.output,
             &output::progress_bar(),
         )?;
-        output.give(&exported, |exported| {
+        output.print(&exported, |exported| {
             let wrote =
-                format!("Wrote {} in {}", counted(exported.files.len(), "file"), self.output.display());
-            let guide =
-                exported.guide.as_ref().map(|_| format!("{} has the numbers to type in.", export::GUIDE));
+                format!("Wrote {} in {}", pluralise(exported.files.len(), "file"), self.output.display());
+            let guide = exported
+                .guide
+                .as_ref()
+                .map(|_| format!("{} has the numbers to type in.", export::IMPORT_GUIDE_FILE));
             Vec::from_iter([wrote].into_iter().chain(exported.notes.clone()).chain(guide)).join("\n")
         })
     }

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use glam::DVec2;
 use serde_json::json;
 
-use super::{Output, apply, numbers, output};
+use super::{OutputFormat, apply, numbers, output};
 use crate::edit::{Edit, ImportLand};
 use crate::error::{Error, InFile, Result};
 use crate::formats::heightmap::Encoding;
 use crate::formats::raster::{ByteOrder, Unit};
 use crate::script::{self, from_heightmap, heightmap_file};
 use crate::store::Document;
-use crate::world::Step;
+use crate::world::SampleStep;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -23,7 +23,7 @@ Examples:
 /// Read a heightmap into a new map, or into an existing one
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Import {
+pub(super) struct ImportArgs {
     /// An image, a GeoTIFF, RAW, .hgt, .asc, .bil, .flt or .bt, zipped or not. Any tile of a set, as name_x0_y0.png, stands for all
     file: String,
     /// The folder to make, or with --at the map to change
@@ -86,8 +86,8 @@ fn weight_map(text: &str) -> Result<(String, Vec<String>)> {
     Ok((file.into(), materials.split(',').map(|name| name.trim().into()).collect()))
 }
 
-impl Import {
-    fn edit(&self) -> ImportLand {
+impl ImportArgs {
+    fn to_edit(&self) -> ImportLand {
         let &Self { cell, level, flip_y, encoding, byte_order, smooth, alone, feather, auto_paint, .. } =
             self;
         ImportLand {
@@ -112,21 +112,21 @@ impl Import {
         }
     }
 
-    pub fn run(self, output: Output) -> Result<()> {
-        let (mut import, file, bar) = (self.edit(), Path::new(&self.file), output::progress_bar());
-        let step = self.step.map(Step::try_from).transpose()?;
+    pub fn run(self, output: OutputFormat) -> Result<()> {
+        let (mut import, file, bar) = (self.to_edit(), Path::new(&self.file), output::progress_bar());
+        let step = self.step.map(SampleStep::try_from).transpose()?;
         let existing = self.at.map(|_| Document::open(&self.map)).transpose()?;
         if existing.is_none() {
             Document::require_vacant(&self.map)
                 .map_err(|cause| Error::new(format_args!("{cause}. To import into a map, give --at X,Y")))?;
         }
-        heightmap_file::fetch_import(&mut import, Path::new(""), &bar.part(0.0..0.3))?;
+        heightmap_file::load_import_sources(&mut import, Path::new(""), &bar.part(0.0..0.3))?;
         let (document, notes) = if let Some(mut document) = existing {
             let notes = import.notes(&document.contents, document.ground()).in_file(file)?;
             let edit = Edit::ImportLand(import.clone());
-            let transaction = edit.prepare_watched(&document, bar.part(0.3..1.0))?;
+            let transaction = edit.prepare_with_progress(&document, bar.part(0.3..1.0))?;
             let effects = script::side_effects(&transaction, &document.contents)?;
-            transaction.commit_for_good(&mut document)?;
+            transaction.commit_without_undo(&mut document)?;
             apply::save_merged(&mut document, &self.map)?;
             effects.iter().for_each(|effect| eprintln!("warning: the import {effect}"));
             (document, notes)
@@ -144,14 +144,14 @@ impl Import {
         notes.iter().for_each(|note| eprintln!("warning: {}: {note}", self.file));
         let result = json!({
             "samples": relief.samples().to_array(),
-            "cell": relief.cell,
+            "cell": relief.cell_size,
             "metres": extent,
             "lowest": lowest,
             "highest": highest,
             "tiles": grid.size,
             "warnings": Vec::from_iter(notes.iter().map(ToString::to_string)),
         });
-        output.give(&result, |_| {
+        output.print(&result, |_| {
             let is_bare = self.at.is_none() && !self.auto_paint && self.paint.is_empty();
             format!(
                 "Imported {:.0}×{:.0} m, from {lowest:.1} to {highest:.1} m high, into {}, which has {}×{} tiles{}",

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use glam::{DVec2, IVec2};
 use serde::Serialize;
 
-use super::{Output, output};
-use crate::check::counted;
+use super::{OutputFormat, output};
+use crate::check::pluralise;
 use crate::error::Result;
-use crate::lava::{Kind, Message, Placed, ShapeId, Spawn};
+use crate::lava::{Kind, Message, PlacedShape, ShapeId, Spawn};
 use crate::map::{Map, Prop};
 use crate::store::Document;
 use crate::world::{Grid, PropId, Spline, TILE_METRES};
@@ -21,7 +21,7 @@ Examples:
 /// Describe a map: its size, materials, lava, spawn points, roads, rivers and props
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Info {
+pub(super) struct InfoArgs {
     /// The map's folder
     map: PathBuf,
     /// List every prop too, which reads every tile
@@ -30,7 +30,7 @@ pub(super) struct Info {
 }
 
 #[derive(Serialize)]
-pub(super) struct Summary {
+pub(super) struct MapSummary {
     format: u32,
     tiles: IVec2,
     origin: [i32; 2],
@@ -97,17 +97,17 @@ struct ShapeSummary {
     wire_bytes: usize,
 }
 
-impl Summary {
+impl MapSummary {
     pub fn of(document: &Document) -> Result<Self> {
-        let (contents, stage) = (&document.contents, document.stage());
+        let (contents, stage) = (&document.contents, document.lava_query());
         let Grid { origin, size, step, .. } = contents.grid();
-        let shape = |placed: &Placed| ShapeSummary {
+        let shape = |placed: &PlacedShape| ShapeSummary {
             id: placed.id,
             name: placed.label.name.clone(),
             kind: placed.shape.kind,
             centre: placed.shape.centre,
             level: placed.shape.level,
-            outline: placed.outline(0.0).placed(placed.shape.pose(0.0)).collect(),
+            outline: placed.outline(0.0).world_points(placed.shape.pose(0.0)).collect(),
             wire_bytes: Message::adding(placed).encode().len(),
         };
         let spawn = |&Spawn { id, at }| {
@@ -121,7 +121,7 @@ impl Summary {
         let spline = |spline: &Spline| SplineSummary {
             id: spline.id,
             name: spline.name.clone(),
-            kind: spline.kind(),
+            kind: spline.kind_name(),
             path: spline.points.iter().map(|point| point.at).collect(),
         };
         Ok(Self {
@@ -129,7 +129,7 @@ impl Summary {
             slope_limit: contents.header.slope_limit,
             models: contents.models.list().iter().map(|model| model.name.clone()).collect(),
             props: None,
-            damaged: contents.damaged.keys().map(|part| part.name()).collect(),
+            damaged: contents.damaged.keys().map(|part| part.file_name()).collect(),
             format: document.format,
             tiles: size,
             origin: [origin.x, origin.y],
@@ -140,7 +140,7 @@ impl Summary {
         })
     }
 
-    fn in_words(&self) -> String {
+    fn to_text(&self) -> String {
         let Self { format, tiles, origin: [x, y], step, .. } = self;
         let metres = tiles.as_dvec2() * TILE_METRES;
         let mut lines = vec![
@@ -151,7 +151,7 @@ impl Summary {
             ),
             format!("Step       {step} m"),
             format!("Materials  {}", self.materials.join(", ")),
-            format!("Lava       {}", counted(self.lava.len(), "shape")),
+            format!("Lava       {}", pluralise(self.lava.len(), "shape")),
         ];
         lines.extend(self.lava.iter().map(
             |ShapeSummary { id, name, kind, centre, level, wire_bytes, .. }| {
@@ -184,12 +184,12 @@ impl Summary {
     }
 }
 
-impl Info {
-    pub fn run(self, output: Output) -> Result<()> {
+impl InfoArgs {
+    pub fn run(self, output: OutputFormat) -> Result<()> {
         let map = Map::open(&self.map)?;
         output::warn_of_damage(&map.document);
         let props = self.props.then(|| map.props([f64::MIN; 2], [f64::MAX; 2])).transpose()?;
         let props = props.map(|props| props.into_iter().map(PropSummary::from).collect());
-        output.give(&Summary { props, ..Summary::of(&map.document)? }, Summary::in_words)
+        output.print(&MapSummary { props, ..MapSummary::of(&map.document)? }, MapSummary::to_text)
     }
 }

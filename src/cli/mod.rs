@@ -25,9 +25,9 @@ use clap::{Parser, Subcommand};
 
 use crate::editor::Folders;
 use crate::error::Result;
-use crate::lava::Mode;
+use crate::lava::LavaRenderMode;
 use crate::ui::Launch;
-use output::Output;
+use output::OutputFormat;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -49,37 +49,37 @@ struct Arguments {
     map: Option<PathBuf>,
     /// How the editor makes the lava's heat
     #[arg(long, value_enum)]
-    lava: Option<Mode>,
+    lava: Option<LavaRenderMode>,
     /// Give the result as JSON
     #[arg(long, global = true)]
     json: bool,
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<CliCommand>,
 }
 
 #[derive(Subcommand)]
-enum Command {
-    New(new::New),
-    Apply(apply::Apply),
-    Info(info::Info),
-    Probe(probe::Probe),
-    Render(render::Render),
-    Check(check::Check),
-    Diff(diff::Diff),
+enum CliCommand {
+    New(new::NewArgs),
+    Apply(apply::ApplyArgs),
+    Info(info::InfoArgs),
+    Probe(probe::ProbeArgs),
+    Render(render::RenderArgs),
+    Check(check::CheckArgs),
+    Diff(diff::DiffArgs),
     #[command(subcommand)]
-    Vcs(vcs::Vcs),
-    Import(import::Import),
-    Export(export::Export),
-    Bake(bake::Bake),
-    Path(path::Path),
-    Bench(bench::Bench),
-    Completions(completions::Completions),
-    DesktopEntry(desktop_entry::DesktopEntry),
+    Vcs(vcs::VcsCommand),
+    Import(import::ImportArgs),
+    Export(export::ExportArgs),
+    Bake(bake::BakeArgs),
+    Path(path::PathArgs),
+    Bench(bench::BenchArgs),
+    Completions(completions::CompletionsArgs),
+    DesktopEntry(desktop_entry::DesktopEntryArgs),
 }
 
 /// Runs the `caldera` program with this process's arguments.
 pub fn run() -> ExitCode {
-    match dispatch(Arguments::parse_from(numbers::shield_negative_lists(std::env::args_os()))) {
+    match dispatch(Arguments::parse_from(numbers::escape_negative_lists(std::env::args_os()))) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error}");
@@ -89,29 +89,29 @@ pub fn run() -> ExitCode {
 }
 
 fn dispatch(Arguments { map, lava, json, command }: Arguments) -> Result<()> {
-    let output = Output { json };
+    let output = OutputFormat { json };
     if let (Some(map), Some(_)) = (&map, &command) {
-        output::wrong_usage(format_args!("the command must come before {}", map.display()));
+        output::exit_with_usage_error(format_args!("the command must come before {}", map.display()));
     }
     if lava.is_some() && command.is_some() {
-        output::wrong_usage("the command must come before --lava");
+        output::exit_with_usage_error("the command must come before --lava");
     }
     match command {
         None => Launch { map, lava, folders: Folders::usual(), on_first_picture: None }.run(),
-        Some(Command::New(command)) => command.run(output),
-        Some(Command::Apply(command)) => command.run(output),
-        Some(Command::Info(command)) => command.run(output),
-        Some(Command::Probe(command)) => command.run(output),
-        Some(Command::Render(command)) => command.run(output),
-        Some(Command::Check(command)) => command.run(output),
-        Some(Command::Diff(command)) => command.run(output),
-        Some(Command::Vcs(command)) => command.run(output),
-        Some(Command::Import(command)) => command.run(output),
-        Some(Command::Export(command)) => command.run(output),
-        Some(Command::Bake(command)) => command.run(output),
-        Some(Command::Path(command)) => command.run(output),
-        Some(Command::Bench(command)) => command.run(output),
-        Some(Command::Completions(command)) => command.run(output),
-        Some(Command::DesktopEntry(command)) => command.run(output),
+        Some(CliCommand::New(command)) => command.run(output),
+        Some(CliCommand::Apply(command)) => command.run(output),
+        Some(CliCommand::Info(command)) => command.run(output),
+        Some(CliCommand::Probe(command)) => command.run(output),
+        Some(CliCommand::Render(command)) => command.run(output),
+        Some(CliCommand::Check(command)) => command.run(output),
+        Some(CliCommand::Diff(command)) => command.run(output),
+        Some(CliCommand::Vcs(command)) => command.run(output),
+        Some(CliCommand::Import(command)) => command.run(output),
+        Some(CliCommand::Export(command)) => command.run(output),
+        Some(CliCommand::Bake(command)) => command.run(output),
+        Some(CliCommand::Path(command)) => command.run(output),
+        Some(CliCommand::Bench(command)) => command.run(output),
+        Some(CliCommand::Completions(command)) => command.run(output),
+        Some(CliCommand::DesktopEntry(command)) => command.run(output),
     }
 }

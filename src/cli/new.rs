@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use glam::UVec2;
 
-use super::info::Summary;
-use super::{Output, numbers, output};
+use super::info::MapSummary;
+use super::{OutputFormat, numbers, output};
 use crate::error::Result;
 use crate::script::Template;
 use crate::store::Document;
-use crate::world::{Grid, Step, TileCoord};
+use crate::world::{Grid, SampleStep, TileCoord};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -20,7 +20,7 @@ Examples:
 /// Make a map where there is none
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct New {
+pub(super) struct NewArgs {
     /// The folder to make
     map: PathBuf,
     /// Tiles of 256 m to the east and north, up to 256x256
@@ -40,14 +40,14 @@ fn seed(text: &str) -> Result<u64, std::num::ParseIntError> {
     text.parse().or_else(|_| text.parse().map(i64::cast_unsigned))
 }
 
-impl New {
-    pub fn run(self, output: Output) -> Result<()> {
+impl NewArgs {
+    pub fn run(self, output: OutputFormat) -> Result<()> {
         let tiles = UVec2::from(self.tiles).map(|tiles| tiles.min(i32::MAX as u32)).as_ivec2();
-        let grid = Grid::new(TileCoord::default(), tiles, Step::try_from(self.step)?)?;
+        let grid = Grid::new(TileCoord::default(), tiles, SampleStep::try_from(self.step)?)?;
         Document::require_vacant(&self.map)?;
         let mut document = self.template.make(grid, self.seed, &output::progress_bar())?;
         document.save_as(&self.map)?;
         let made = format!("Made {}: {}×{} tiles", self.map.display(), tiles.x, tiles.y);
-        output.give(&Summary::of(&document)?, |_| made)
+        output.print(&MapSummary::of(&document)?, |_| made)
     }
 }

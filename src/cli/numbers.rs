@@ -6,7 +6,7 @@ use crate::error::{Error, Result, ensure};
 use crate::lava::Area;
 
 /// Far beyond any map, and still precise.
-const LARGEST: f64 = 1e9;
+const MAX_MAGNITUDE: f64 = 1e9;
 
 /// Such as `12,-3.5`.
 pub(super) fn list<const N: usize>(text: &str) -> Result<[f64; N]> {
@@ -17,7 +17,10 @@ pub(super) fn list<const N: usize>(text: &str) -> Result<[f64; N]> {
     let numbers: [f64; N] = numbers
         .and_then(|numbers| numbers.try_into().ok())
         .ok_or_else(|| Error::new(format_args!("{text:?} is not {expected}")))?;
-    ensure!(numbers.iter().all(|number| number.abs() <= LARGEST), "{text:?} is not within ±{LARGEST}");
+    ensure!(
+        numbers.iter().all(|number| number.abs() <= MAX_MAGNITUDE),
+        "{text:?} is not within ±{MAX_MAGNITUDE}"
+    );
     Ok(numbers)
 }
 
@@ -29,7 +32,7 @@ pub(super) fn single(text: &str) -> Result<f64> {
 pub(super) fn area(text: &str) -> Result<Area> {
     let [x0, y0, x1, y1] = list(text)?;
     ensure!(x0 != x1 && y0 != y1, "{text:?} encloses no area");
-    Ok(Area::around([(x0, y0).into(), (x1, y1).into()]))
+    Ok(Area::from_points([(x0, y0).into(), (x1, y1).into()]))
 }
 
 /// Such as `4x4`.
@@ -41,7 +44,7 @@ pub(super) fn size(text: &str) -> Result<[u32; 2]> {
 }
 
 /// Puts a space before an argument such as `-5,10`, which would otherwise be taken for an option.
-pub(super) fn shield_negative_lists(
+pub(super) fn escape_negative_lists(
     arguments: impl Iterator<Item = OsString>,
 ) -> impl Iterator<Item = OsString> {
     let is_negative_list = |text: &str| {

@@ -9,17 +9,17 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
 use crate::error::{Error, Result, ensure};
-use crate::progress::Monitor;
+use crate::progress::Progress;
 use crate::store::Document;
 
 #[derive(Clone, Copy)]
-pub(super) struct Output {
+pub(super) struct OutputFormat {
     pub json: bool,
 }
 
-impl Output {
+impl OutputFormat {
     /// Gives a result as JSON, or else in `words`.
-    pub fn give<T: Serialize>(self, result: &T, words: impl FnOnce(&T) -> String) -> Result<()> {
+    pub fn print<T: Serialize>(self, result: &T, words: impl FnOnce(&T) -> String) -> Result<()> {
         let text = if self.json { serde_json::to_string(result).map_err(Error::new)? } else { words(result) };
         match writeln!(io::stdout(), "{text}") {
             // A reader such as `head` has all that it wants.
@@ -38,20 +38,20 @@ pub(super) fn warn_of_damage(document: &Document) {
 
 pub(super) fn require_png(file: &Path) -> Result<()> {
     let is_png = file.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("png"));
-    ensure!(is_png, Error::new("the picture is a PNG, so its name must end in .png").in_file(&file));
+    ensure!(is_png, Error::new("the picture is a PNG, so its name must end in .png").in_file(file));
     Ok(())
 }
 
 /// A bar that shows only on a terminal, and goes when it is dropped.
-pub(super) fn progress_bar() -> Monitor {
+pub(super) fn progress_bar() -> Progress {
     const STEPS: f32 = 100.0;
     let style = ProgressStyle::with_template("{wide_bar} {percent:>3}% in {elapsed}")
         .unwrap_or(ProgressStyle::default_bar());
     let bar = ProgressBar::new(STEPS as u64).with_style(style).with_finish(ProgressFinish::AndClear);
-    Monitor::telling(move |share| bar.set_position((share * STEPS) as u64))
+    Progress::with_listener(move |share| bar.set_position((share * STEPS) as u64))
 }
 
 /// Ends the program with status 2.
-pub(super) fn wrong_usage(message: impl Display) -> ! {
+pub(super) fn exit_with_usage_error(message: impl Display) -> ! {
     super::Arguments::command().error(clap::error::ErrorKind::ValueValidation, message).exit()
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::{Output, numbers};
+use super::{OutputFormat, numbers};
 use crate::error::{Error, Result};
 use crate::nav::Navigation;
 
@@ -16,7 +16,7 @@ Examples:
 /// Find a route on baked navigation data
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Path {
+pub(super) struct PathArgs {
     /// The folder that `caldera bake` wrote
     #[arg(value_name = "DIR")]
     folder: PathBuf,
@@ -31,8 +31,8 @@ pub(super) struct Path {
     time: Option<f64>,
 }
 
-impl Path {
-    fn why_not(&self, at_start: &Navigation, navigation: &Navigation) -> Result<String> {
+impl PathArgs {
+    fn explain_no_route(&self, at_start: &Navigation, navigation: &Navigation) -> Result<String> {
         for (end, [x, y]) in [("start", self.from), ("goal", self.to)] {
             if navigation.region_at([x, y].into())?.is_none() {
                 let cause = match at_start.first_burn(x, y)? {
@@ -46,23 +46,23 @@ impl Path {
             }
         }
         let absent = navigation
-            .loose_ends()
+            .missing_neighbours()
             .next()
             .map(|(tile, _)| format!(", though the tile {tile} has not been baked"));
         Ok(format!("the start and the goal are cut off from each other{}", absent.unwrap_or_default()))
     }
 
-    pub fn run(self, output: Output) -> Result<()> {
+    pub fn run(self, output: OutputFormat) -> Result<()> {
         let at_start = Navigation::open(&self.folder)?;
         let later = self.time.map(|seconds| at_start.at_time(seconds)).transpose()?;
         let navigation = later.as_ref().unwrap_or(&at_start);
         let Some(route) = navigation.route(self.from, self.to)? else {
             return Err(Error::new(format_args!(
                 "there is no route: {}",
-                self.why_not(&at_start, navigation)?
+                self.explain_no_route(&at_start, navigation)?
             )));
         };
-        output.give(&json!({ "length": route.length(), "points": route.points() }), |_| {
+        output.print(&json!({ "length": route.length(), "points": route.points() }), |_| {
             let points = route.points().iter().map(|[x, y, z]| format!("{x},{y},{z}"));
             Vec::from_iter([format!("{:.2} m", route.length())].into_iter().chain(points)).join("\n")
         })

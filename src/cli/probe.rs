@@ -6,12 +6,12 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::{Output, numbers, output};
+use super::{OutputFormat, numbers, output};
 use crate::Map;
 use crate::error::{Error, Result, ensure};
 use crate::formats::points;
 use crate::store::text;
-use crate::world::{Part, TileCoord};
+use crate::world::{MapPart, TileCoord};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -21,7 +21,7 @@ Examples:
 /// Give the height, materials and lava at points
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Probe {
+pub(super) struct ProbeArgs {
     /// The map's folder
     map: PathBuf,
     /// Seconds after the arena's start
@@ -33,7 +33,7 @@ pub(super) struct Probe {
 }
 
 #[derive(Serialize)]
-struct Finding<'a> {
+struct ProbeResult<'a> {
     x: f64,
     y: f64,
     height: f64,
@@ -44,7 +44,7 @@ struct Finding<'a> {
     layers: BTreeMap<&'a str, u8>,
 }
 
-impl<'a> Finding<'a> {
+impl<'a> ProbeResult<'a> {
     fn at([x, y]: [f64; 2], map: &'a Map, seconds: f64) -> Result<Self> {
         let layers = map.materials(x, y)?.into_iter().collect();
         Ok(Self {
@@ -56,7 +56,7 @@ impl<'a> Finding<'a> {
             lava: map
                 .document
                 .contents
-                .require(&[Part::Lava])
+                .require(&[MapPart::Lava])
                 .is_ok()
                 .then(|| map.is_lava(x, y, seconds))
                 .transpose()?,
@@ -64,7 +64,7 @@ impl<'a> Finding<'a> {
         })
     }
 
-    fn in_words(&self) -> String {
+    fn to_text(&self) -> String {
         let layers: Vec<String> =
             self.layers.iter().map(|(name, weight)| format!("{name} {weight}")).collect();
         format!(
@@ -95,8 +95,8 @@ fn points_from_standard_input() -> Result<Vec<[f64; 2]>> {
     Ok(table.points)
 }
 
-impl Probe {
-    pub fn run(self, output: Output) -> Result<()> {
+impl ProbeArgs {
+    pub fn run(self, output: OutputFormat) -> Result<()> {
         let map = Map::open(&self.map)?;
         output::warn_of_damage(&map.document);
         let points = if self.points.is_empty() { points_from_standard_input()? } else { self.points };
@@ -115,9 +115,11 @@ impl Probe {
         // Tile by tile, so that scattered points load each tile once.
         let mut order: Vec<usize> = (0..points.len()).collect();
         order.sort_by_key(|&index| TileCoord::containing(points[index].into()));
-        let found = order.into_iter().map(|index| Ok((index, Finding::at(points[index], &map, self.time)?)));
-        let findings: Vec<Finding> = found.collect::<Result<BTreeMap<_, _>>>()?.into_values().collect();
-        output
-            .give(&findings, |findings| findings.iter().map(Finding::in_words).collect::<Vec<_>>().join("\n"))
+        let found =
+            order.into_iter().map(|index| Ok((index, ProbeResult::at(points[index], &map, self.time)?)));
+        let findings: Vec<ProbeResult> = found.collect::<Result<BTreeMap<_, _>>>()?.into_values().collect();
+        output.print(&findings, |findings| {
+            findings.iter().map(ProbeResult::to_text).collect::<Vec<_>>().join("\n")
+        })
     }
 }

@@ -5,16 +5,16 @@ use std::path::PathBuf;
 use glam::{DVec2, DVec3, UVec2};
 use serde_json::json;
 
-use super::{Output, numbers, output};
+use super::{OutputFormat, numbers, output};
 use crate::assets;
-use crate::bake::{BakedLand, Settings, Source};
+use crate::bake::{BakeSettings, BakedTerrain, MapSource};
 use crate::error::{Result, ensure, within};
-use crate::lava::Mode;
-use crate::render::{Canvas, Gpu, Quality, Renderer, Scene};
+use crate::lava::LavaRenderMode;
+use crate::render::{Gpu, OffscreenTarget, Quality, Renderer, Scene};
 use crate::store::Document;
 use crate::store::pyramid::Pyramid;
-use crate::view::{Camera, Dress, FarLand, Resident, Shading, Window};
-use crate::world::Part;
+use crate::view::{ActiveRegion, Camera, FarMaterials, FarNodeSet, ResidentTiles, Shading};
+use crate::world::MapPart;
 
 const MAX_SIDE: u32 = 8192;
 const MAX_MEGAPIXELS: u32 = 17;
@@ -27,7 +27,7 @@ Examples:
 /// Draw a map to a PNG file, as the editor does at full quality
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Render {
+pub(super) struct RenderArgs {
     /// The map's folder
     map: PathBuf,
     /// The file to write
@@ -43,7 +43,7 @@ pub(super) struct Render {
     view: Shading,
     /// How the lava's heat is made
     #[arg(long, value_enum, default_value_t)]
-    lava: Mode,
+    lava: LavaRenderMode,
     /// Bake the land in view, and draw that with its lightmaps
     #[arg(long)]
     baked: bool,
@@ -58,25 +58,25 @@ pub(super) struct Render {
     top: Option<[f64; 4]>,
 }
 
-impl Render {
+impl RenderArgs {
     /// The camera, and the place that it looks at.
-    fn aim(&self, document: &Document) -> Result<(Camera, DVec2)> {
+    fn camera_and_focus(&self, document: &Document) -> Result<(Camera, DVec2)> {
         if let Some([x0, y0, x1, y1]) = self.top {
             let (one, other) = (DVec2::new(x0, y0), DVec2::new(x1, y1));
             ensure!(
                 (one - other).abs().min_element() >= 0.01,
                 "`--top` must be at least 0.01 m wide and high"
             );
-            return Ok((Camera::top(one.min(other), one.max(other)), one.midpoint(other)));
+            return Ok((Camera::top_down(one.min(other), one.max(other)), one.midpoint(other)));
         }
         if let Some((eye, target)) = self.eye.map(DVec3::from).zip(self.target.map(DVec3::from)) {
             ensure!(eye != target, "`--eye` and `--target` are the same place");
-            return Ok((Camera::looking(eye, target), target.truncate()));
+            return Ok((Camera::look_at(eye, target), target.truncate()));
         }
         Ok((Camera::overview(document.ground()), document.contents.grid().centre()))
     }
 
-    pub fn run(self, output: Output) -> Result<()> {
+    pub fn run(self, output: OutputFormat) -> Result<()> {
         let size = UVec2::from(self.size);
         self.size.into_iter().try_for_each(|side| within("--size", side, 1..=MAX_SIDE))?;
         ensure!(
@@ -86,36 +86,38 @@ impl Render {
         output::require_png(&self.output)?;
         let document = Document::open(&self.map)?.with_attachments();
         match self.view {
-            Shading::Mask => document.contents.require(&[Part::Lava])?,
+            Shading::Mask => document.contents.require(&[MapPart::Lava])?,
             _ => document.contents.require_visible_lava()?,
         }
         output::warn_of_damage(&document);
         assets::image_problems(&document.contents.materials)
             .iter()
             .for_each(|problem| eprintln!("warning: {problem}"));
-        let (camera, focus) = self.aim(&document)?;
-        let land = Resident::load(document.ground(), Window::around(focus, document.contents.grid()))?;
+        let (camera, focus) = self.camera_and_focus(&document)?;
+        let land =
+            ResidentTiles::load(document.ground(), ActiveRegion::around(focus, document.contents.grid()))?;
         let (pyramid, dress) =
-            (Pyramid::new(land.grid, document.root()), Dress::of(&document.contents, self.time));
-        let far = FarLand::seen_by(
+            (Pyramid::new(land.grid, document.root()), FarMaterials::of(&document.contents, self.time));
+        let far = FarNodeSet::build_visible(
             &camera,
             self.size,
-            land.window,
-            land.ground().height(land.window.centre())?,
+            land.region,
+            land.ground().height(land.region.centre())?,
             &pyramid,
             &dress,
         );
-        let (source, settings) = (Source::of(&document), Settings::usual(&document.contents));
-        let bake =
-            || BakedLand::default().renewed(&land.window.tiles(), source, &settings, &output::progress_bar());
+        let (source, settings) = (MapSource::of(&document), BakeSettings::defaults_for(&document.contents));
+        let bake = || {
+            BakedTerrain::default().rebaked(&land.region.tiles(), source, &settings, &output::progress_bar())
+        };
         let baked = self.baked.then(bake).transpose()?;
         let gpu = Gpu::headless()?;
-        let canvas = Canvas::new(&gpu, size);
+        let canvas = OffscreenTarget::new(&gpu, size);
         let scene = Scene {
             far: Some(&far),
             baked: baked.as_ref(),
             shading: self.view,
-            mode: self.lava,
+            lava_mode: self.lava,
             arena_seconds: self.time,
             flow_seconds: self.time,
             ..Scene::new(&land, &document.contents, camera)
@@ -123,12 +125,12 @@ impl Render {
         let mut renderer = Renderer::new(&gpu, Quality::Full);
         renderer.draw(&scene, &canvas.target());
         renderer
-            .prop_problems()
+            .model_errors()
             .iter()
-            .chain(land.unreadable_props())
+            .chain(land.prop_errors())
             .for_each(|problem| eprintln!("warning: {problem}"));
-        canvas.save(&self.output)?;
+        canvas.save_png(&self.output)?;
         let file = self.output.display().to_string();
-        output.give(&json!({ "file": file, "size": size }), |_| format!("Wrote {file}"))
+        output.print(&json!({ "file": file, "size": size }), |_| format!("Wrote {file}"))
     }
 }

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::{Output, output};
-use crate::check::{counted, describe_tile};
+use super::{OutputFormat, output};
+use crate::check::{describe_tile, pluralise};
 use crate::error::{Result, ensure};
-use crate::mergetool::{self, Outcome, Verdict};
+use crate::mergetool::{self, FileMergeReport, FileMergeStatus};
 use crate::store::{MapFile, decode_tile, text};
 use crate::vcs;
 
@@ -19,7 +19,7 @@ Examples:
 /// Keep a map in git or Subversion
 #[derive(clap::Subcommand)]
 #[command(after_help = EXAMPLES)]
-pub(super) enum Vcs {
+pub(super) enum VcsCommand {
     /// Make the working copy ignore caches, and make git merge and diff through Caldera
     Setup {
         /// The map's folder
@@ -42,13 +42,13 @@ pub(super) enum Vcs {
     Describe { tile: PathBuf },
 }
 
-fn in_words(outcomes: &[Outcome]) -> String {
-    let line = |Outcome { file, verdict, restored }: &Outcome| {
+fn format_outcomes(outcomes: &[FileMergeReport]) -> String {
+    let line = |FileMergeReport { file, verdict, restored }: &FileMergeReport| {
         let kept = restored.iter().map(|entry| format!("\nrestored  {entry}, which the map still uses"));
         let own = match verdict {
-            Verdict::Resolved => format!("resolved  {}", file.escape_debug()),
-            Verdict::Conflict => format!("conflict  {}", file.escape_debug()),
-            Verdict::Failed(cause) => format!("failed    {}: {cause}", file.escape_debug()),
+            FileMergeStatus::Resolved => format!("resolved  {}", file.escape_debug()),
+            FileMergeStatus::Conflict => format!("conflict  {}", file.escape_debug()),
+            FileMergeStatus::Failed(cause) => format!("failed    {}: {cause}", file.escape_debug()),
         };
         String::from_iter([own].into_iter().chain(kept))
     };
@@ -59,28 +59,29 @@ fn in_words(outcomes: &[Outcome]) -> String {
     }
 }
 
-impl Vcs {
-    pub fn run(self, output: Output) -> Result<()> {
+impl VcsCommand {
+    pub fn run(self, output: OutputFormat) -> Result<()> {
         match self {
             Self::Setup { map } => {
                 let system = vcs::set_up(&map)?;
-                output.give(&json!({ "system": system }), |_| {
+                output.print(&json!({ "system": system }), |_| {
                     format!("Set {} up for {system}; commit what has changed", map.display())
                 })
             }
             Self::Resolve { map } => {
                 let outcomes = mergetool::resolve(&map, &output::progress_bar())?;
-                output.give(&json!({ "files": outcomes }), |_| in_words(&outcomes))?;
-                let left =
-                    Vec::from_iter(outcomes.iter().filter(|outcome| outcome.verdict != Verdict::Resolved));
-                let cure = match left.iter().any(|outcome| outcome.verdict == Verdict::Conflict) {
+                output.print(&json!({ "files": outcomes }), |_| format_outcomes(&outcomes))?;
+                let left = Vec::from_iter(
+                    outcomes.iter().filter(|outcome| outcome.verdict != FileMergeStatus::Resolved),
+                );
+                let cure = match left.iter().any(|outcome| outcome.verdict == FileMergeStatus::Conflict) {
                     true => "; open the map, choose a side in each conflict, save, and run this again",
                     false => "",
                 };
                 ensure!(
                     left.is_empty(),
                     "{} still in conflict, such as {:?}{cure}",
-                    counted(left.len(), "file"),
+                    pluralise(left.len(), "file"),
                     left[0].file
                 );
                 Ok(())
@@ -90,13 +91,14 @@ impl Vcs {
             }
             Self::Describe { tile } => {
                 // git gives a temporary file the name of the real one, in a folder of its own.
-                let named =
-                    tile.file_name().and_then(|name| MapFile::named(&PathBuf::from("tiles").join(name)));
+                let named = tile
+                    .file_name()
+                    .and_then(|name| MapFile::from_relative_path(&PathBuf::from("tiles").join(name)));
                 let coord = if let Some(MapFile::Tile(_, coord)) = named { Some(coord) } else { None };
                 // A failure would end the whole diff.
                 let text = decode_tile(&text::read_up_to(text::MAX_MAP_FILE_MEGABYTES, &tile)?)
                     .map_or_else(|cause| cause.to_string(), |tile| describe_tile(&tile, coord));
-                output.give(&json!({ "text": text }), |_| text.trim_end().into())
+                output.print(&json!({ "text": text }), |_| text.trim_end().into())
             }
         }
     }

@@ -5,16 +5,16 @@ use std::sync::Arc;
 use super::generate::resize;
 use super::lava::{self, new_lava};
 use super::paint::{eviction, materials};
-use super::spline::{self, Redo};
-use super::{Brushwork, Edit, Transaction, props};
+use super::spline::{self, SplineReapply};
+use super::{Edit, StrokeApplier, Transaction, props};
 use crate::error::{Result, ensure, within};
-use crate::progress::Monitor;
+use crate::progress::Progress;
 use crate::store::Document;
-use crate::world::{Contents, Header, MAX_PATCH_MATERIALS, Part};
+use crate::world::{Contents, MAX_PATCH_MATERIALS, MapHeader, MapPart};
 
 impl Edit {
     /// Whether it works on tiles in a way that only [`Self::prepare`] can do, and only alone.
-    fn stands_alone(&self) -> bool {
+    fn must_run_alone(&self) -> bool {
         matches!(
             self,
             Self::Stroke(_)
@@ -36,18 +36,18 @@ impl Edit {
     }
 
     /// Whether it may change tiles.
-    pub fn shapes_land(&self) -> bool {
+    pub fn may_change_tiles(&self) -> bool {
         match self {
-            Self::Together(edits) => edits.iter().any(Self::shapes_land),
-            Self::Within(within) => within.edit.shapes_land(),
+            Self::Together(edits) => edits.iter().any(Self::may_change_tiles),
+            Self::Within(within) => within.edit.may_change_tiles(),
             Self::Road(_) | Self::River(_) | Self::SetSpline(_) | Self::Remove(_) => true,
             Self::MovePoint { .. } | Self::AddPoint { .. } | Self::RemovePoint { .. } => true,
             Self::Prop(_) | Self::SetProp(_) | Self::RemoveProp { .. } | Self::ClearProps(_) => true,
-            _ => self.stands_alone(),
+            _ => self.must_run_alone(),
         }
     }
 
-    pub(super) fn change_contents(&self, contents: &mut Contents) -> Result<()> {
+    pub(super) fn apply_ignoring_damage(&self, contents: &mut Contents) -> Result<()> {
         match *self {
             Self::Stroke(ref stroke) => stroke.check(contents),
             Self::Lava(ref lava) => Arc::make_mut(&mut contents.lava).add(lava.shape()?).map(drop),
@@ -60,7 +60,7 @@ impl Edit {
             }
             Self::RerollLava { id, seed, roughness } => {
                 within("roughness", roughness, 0.0..=1.0)?;
-                Arc::make_mut(&mut contents.lava).change(id, |shape| shape.reroll(roughness, seed))
+                Arc::make_mut(&mut contents.lava).change(id, |shape| shape.randomise_radii(roughness, seed))
             }
             Self::LevelLava { id, level } => {
                 Arc::make_mut(&mut contents.lava).change(id, |shape| shape.set_level(level))
@@ -75,7 +75,9 @@ impl Edit {
             Self::UngroupLava(ref ids) => {
                 ids.iter().try_for_each(|&id| Arc::make_mut(&mut contents.lava).group(&[id]))
             }
-            Self::OrderLava { ref ids, over } => lava::stack(Arc::make_mut(&mut contents.lava), ids, over),
+            Self::OrderLava { ref ids, over } => {
+                lava::reorder_above(Arc::make_mut(&mut contents.lava), ids, over)
+            }
             Self::Spawn { at } => Arc::make_mut(&mut contents.spawns).add(at),
             Self::MoveSpawn { id, to } => Arc::make_mut(&mut contents.spawns).move_to(id, to),
             Self::RemoveSpawn(id) => Arc::make_mut(&mut contents.spawns).remove(id),
@@ -87,7 +89,7 @@ impl Edit {
                     Self::Resolve(_) => "Resolve",
                     _ => edit.label(),
                 };
-                ensure!(!edit.stands_alone(), "{name} cannot be part of Together");
+                ensure!(!edit.must_run_alone(), "{name} cannot be part of Together");
                 edit.apply_to_contents(contents)
             }),
             Self::Look(ref look) => {
@@ -115,7 +117,7 @@ impl Edit {
             Self::Remove(ref name) => spline::remove(name, contents),
             Self::ImportMaterial(ref import) => import.apply(contents),
             Self::SetMaterial(ref changes) => changes.apply(contents),
-            Self::RemoveMaterial(ref name) => materials::unlist(name, contents),
+            Self::RemoveMaterial(ref name) => materials::remove_from_list(name, contents),
             Self::MaterialLimit(limit) => {
                 within("MaterialLimit", limit, contents.header.material_limit..=MAX_PATCH_MATERIALS)?;
                 contents.header.material_limit = limit;
@@ -129,11 +131,13 @@ impl Edit {
                 Ok(())
             }
             Self::Daylight(daylight) => {
-                Arc::make_mut(&mut contents.outlook).daylight = daylight;
-                contents.outlook.check()
+                Arc::make_mut(&mut contents.environment).daylight = daylight;
+                contents.environment.check()
             }
-            Self::Bookmark(ref bookmark) => Arc::make_mut(&mut contents.outlook).mark(bookmark.clone()),
-            Self::RemoveBookmark(ref name) => Arc::make_mut(&mut contents.outlook).unmark(name),
+            Self::Bookmark(ref bookmark) => {
+                Arc::make_mut(&mut contents.environment).set_bookmark(bookmark.clone())
+            }
+            Self::RemoveBookmark(ref name) => Arc::make_mut(&mut contents.environment).remove_bookmark(name),
             Self::ImportModel { ref name, ref file } => props::import(name, file, contents),
             Self::RenameModel { ref model, ref name } => {
                 props::change_model(model, contents, |model| model.name = name.trim().into())
@@ -141,22 +145,23 @@ impl Edit {
             Self::ScaleModel { ref model, scale } => {
                 props::change_model(model, contents, |model| model.scale = scale)
             }
-            Self::RemoveModel(ref name) => props::unlist(name, contents),
-            Self::Prop(ref new) => new.prop(contents).map(drop),
+            Self::RemoveModel(ref name) => props::remove_from_list(name, contents),
+            Self::Prop(ref new) => new.to_prop(contents).map(drop),
             Self::SetProp(ref changes) => changes.check(contents),
             Self::RemoveProp { .. } => Ok(()),
             Self::Scatter(ref scatter) => scatter.check(contents),
             Self::ClearProps(ref clear) => clear.check(contents),
-            Self::SlopeLimit(degrees) => within("SlopeLimit", degrees, Header::SLOPE_LIMIT)
+            Self::SlopeLimit(degrees) => within("SlopeLimit", degrees, MapHeader::SLOPE_LIMIT)
                 .map(|()| contents.header.slope_limit = degrees),
             Self::Grow(sides) => sides.apply(contents),
             Self::Crop(sides) => sides.reversed()?.apply(contents),
             Self::Within(ref within) => within.apply_to_contents(contents),
             Self::Resolve(ref resolve) => resolve.apply(contents),
             Self::Budgets(budgets) => budgets.check().map(|()| contents.budgets = budgets),
-            Self::ListMaterial { key, ref name } => materials::relist(key, name, contents),
+            Self::ListMaterial { key, ref name } => materials::restore_to_list(key, name, contents),
             Self::Salvage(ref name) => {
-                let is_known = Part::ALL.iter().any(|part| part.name() == name && !part.is_essential());
+                let is_known =
+                    MapPart::ALL.iter().any(|part| part.file_name() == name && !part.is_essential());
                 ensure!(is_known, "{name:?} is not a file that can be salvaged, as \"lava.ron\" is");
                 Ok(())
             }
@@ -169,48 +174,53 @@ impl Edit {
 
     /// Works the edit out, leaving the map as it is until the transaction is committed.
     pub fn prepare(&self, document: &Document) -> Result<Transaction> {
-        self.prepare_watched(document, Monitor::default())
+        self.prepare_with_progress(document, Progress::default())
     }
 
-    pub fn prepare_watched(&self, document: &Document, monitor: Monitor) -> Result<Transaction> {
+    pub fn prepare_with_progress(&self, document: &Document, monitor: Progress) -> Result<Transaction> {
         let mut transaction = Transaction::begin(document);
-        transaction.monitor = monitor;
-        self.work_out(document, &mut transaction).map(|()| transaction)
+        transaction.progress = monitor;
+        self.apply_to_transaction(document, &mut transaction).map(|()| transaction)
     }
 
-    pub(super) fn work_out(&self, document: &Document, transaction: &mut Transaction) -> Result<()> {
+    pub(super) fn apply_to_transaction(
+        &self,
+        document: &Document,
+        transaction: &mut Transaction,
+    ) -> Result<()> {
         if let Self::Within(within) = self {
-            return within.work_out(document, transaction);
+            return within.apply_to_transaction(document, transaction);
         }
         let before = &document.contents;
         self.apply_to_contents(&mut transaction.contents)?;
         match self {
-            Self::Stroke(stroke) => Brushwork::new(stroke, before)?.finish(stroke, transaction),
-            Self::Mountain(mountain) => mountain.raise(transaction),
-            Self::Island(island) => island.float(transaction),
-            Self::Chasm(chasm) => chasm.cut(transaction),
+            Self::Stroke(stroke) => StrokeApplier::new(stroke, before)?.finish(stroke, transaction),
+            Self::Mountain(mountain) => mountain.apply(transaction),
+            Self::Island(island) => island.apply(transaction),
+            Self::Chasm(chasm) => chasm.apply(transaction),
             Self::CopyLand(copy) => copy.paste(transaction),
-            Self::ImportLand(import) => import.lay(transaction),
-            Self::RemoveMaterial(name) => materials::strip(before.materials.named(name)?.key, transaction),
-            Self::LayAgain(name) => spline::relay(
+            Self::ImportLand(import) => import.apply(transaction),
+            Self::RemoveMaterial(name) => {
+                materials::remove_from_tiles(before.materials.named(name)?.key, transaction)
+            }
+            Self::LayAgain(name) => spline::reapply_splines(
                 &before.splines,
-                &[Redo { id: before.splines.named(name)?.id, theirs: None }],
+                &[SplineReapply { id: before.splines.named(name)?.id, theirs: None }],
                 transaction,
             ),
-            Self::RemoveModel(name) => props::clear_model(name, before, transaction),
+            Self::RemoveModel(name) => props::remove_props_of_model(name, before, transaction),
             Self::Scatter(scatter) => scatter.apply(transaction),
-            Self::Grow(_) | Self::Crop(_) => resize::fit_tiles(before.grid(), false, transaction),
-            Self::Resolve(resolve) => resolve.work_out(before, transaction),
-            Self::Evict { near } => eviction::enforce_limit(*near, transaction),
-            _ => {
-                spline::relay(&before.splines, &[], transaction).and_then(|()| self.change_props(transaction))
-            }
+            Self::Grow(_) | Self::Crop(_) => resize::resize_tiles(before.grid(), false, transaction),
+            Self::Resolve(resolve) => resolve.apply_to_transaction(before, transaction),
+            Self::Evict { near } => eviction::enforce_material_limit(*near, transaction),
+            _ => spline::reapply_splines(&before.splines, &[], transaction)
+                .and_then(|()| self.apply_to_props(transaction)),
         }
     }
 
-    fn change_props(&self, transaction: &mut Transaction) -> Result<()> {
+    fn apply_to_props(&self, transaction: &mut Transaction) -> Result<()> {
         match *self {
-            Self::Together(ref edits) => edits.iter().try_for_each(|edit| edit.change_props(transaction)),
+            Self::Together(ref edits) => edits.iter().try_for_each(|edit| edit.apply_to_props(transaction)),
             Self::Prop(ref new) => new.place(transaction),
             Self::SetProp(ref changes) => changes.apply(transaction),
             Self::RemoveProp { id, near } => props::remove(id, near, transaction),

@@ -1,6 +1,6 @@
 //! What each edit is called in the history.
 
-use super::{Edit, LabelLava, Resolve, SetProp, Side};
+use super::{ConflictSide, Edit, LabelLava, Resolve, SetProp};
 
 impl Edit {
     /// What the Undo menu calls it.
@@ -64,8 +64,8 @@ impl Edit {
             Self::SlopeLimit(_) => "Slope Limit",
             Self::Grow(_) | Self::Crop(_) => "Grow or Crop",
             Self::Within(within) => within.edit.label(),
-            Self::Resolve(Resolve { take: Side::Ours, .. }) => "Take Ours",
-            Self::Resolve(Resolve { take: Side::Theirs, .. }) => "Take Theirs",
+            Self::Resolve(Resolve { take: ConflictSide::Ours, .. }) => "Take Ours",
+            Self::Resolve(Resolve { take: ConflictSide::Theirs, .. }) => "Take Theirs",
             Self::Resolve(_) => "Keep as It Is",
             Self::Budgets(_) => "Budgets",
             Self::ListMaterial { .. } => "List Material",

@@ -16,35 +16,35 @@ mod transaction;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use brush::alpha::{Imprint, TipShape};
-pub(crate) use brush::mask::Mask;
+pub(crate) use brush::alpha::{BrushAlpha, TipShape};
+pub(crate) use brush::mask::BrushMask;
 pub(crate) use brush::stroke::{
-    Brush, MAX_LENGTH, MAX_POINTS, MAX_SECONDS, RADIUS, Stroke, TALUS_DEGREES, TERRACE,
+    BRUSH_RADIUS_RANGE, Brush, MAX_LENGTH, MAX_POINTS, MAX_SECONDS, Stroke, TALUS_DEGREES,
+    TERRACE_HEIGHT_RANGE,
 };
-pub(crate) use brush::stroke_applier::Brushwork;
-pub(crate) use generate::hills::hills;
-pub(crate) use generate::import::{ImportLand, Sources};
+pub(crate) use brush::stroke_applier::StrokeApplier;
+pub(crate) use generate::hills::generate_hills_tile;
+pub(crate) use generate::import::{ImportLand, ImportSources};
 pub(crate) use generate::island::{Chasm, Island};
-pub(crate) use generate::mountain::{Mountain, Style};
+pub(crate) use generate::mountain::{Mountain, MountainStyle};
 pub(crate) use generate::paste::CopyLand;
 pub(crate) use generate::resize::Grow;
 pub(crate) use kernels::polygon::Polygon;
 pub(crate) use lava::new_lava::{DEFAULT_ROUGHNESS, NewLava};
 pub(crate) use lava::{AddLava, LabelLava};
-pub(crate) use paint::eviction::doomed;
+pub(crate) use paint::eviction::eviction_candidates;
 pub(crate) use paint::materials::{ImportMaterial, SetMaterial};
 pub(crate) use props::{ClearProps, NewProp, Scatter, SetProp};
-pub(crate) use resolve::{Resolve, Side, Unlisted, finish_merge, finish_reload};
+pub(crate) use resolve::{ConflictSide, MissingAssets, Resolve, finish_merge, finish_reload};
 pub(crate) use spline::{River, Road, SetSpline};
 pub(crate) use transaction::Transaction;
-pub(crate) use transaction::changed_tiles::Changed;
+pub(crate) use transaction::changed_tiles::ChangedTiles;
 pub(crate) use transaction::history::History;
-pub(crate) use transaction::work_area::{UNTOUCHED_RIM, Within};
+pub(crate) use transaction::work_area::{WORK_AREA_MARGIN, Within};
 
-use crate::formats::images::Use;
+use crate::formats::images::ImageUsage;
 use crate::lava::{Look, Ramp, Shape, ShapeId};
-use crate::world::{Attachment, Bookmark, Budgets, Daylight, MaterialKey, PropId, Rules};
-use lava::new_lava;
+use crate::world::{Attachment, AutoPaintRules, Bookmark, Budgets, Daylight, MaterialKey, PropId};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -129,7 +129,7 @@ pub(crate) enum Edit {
     SetMaterial(SetMaterial),
     RemoveMaterial(String),
     MaterialLimit(usize),
-    Rules(Rules),
+    Rules(AutoPaintRules),
     Daylight(Daylight),
     /// Replaces one of the same name.
     Bookmark(Bookmark),
@@ -184,14 +184,14 @@ impl Edit {
     }
 
     /// The images that it holds, and what each is for.
-    pub fn images_mut(&mut self) -> Vec<(&mut Attachment, Use)> {
+    pub fn images_mut(&mut self) -> Vec<(&mut Attachment, ImageUsage)> {
         match self {
-            Self::Stroke(Stroke { tip: TipShape::Image(image), .. }) => vec![(image, Use::Tip)],
+            Self::Stroke(Stroke { tip: TipShape::Image(image), .. }) => vec![(image, ImageUsage::BrushTip)],
             Self::ImportMaterial(ImportMaterial { colour, normal, height, .. }) => {
                 let images = [
-                    (Some(colour), Use::Colour),
-                    (normal.as_mut(), Use::Normal),
-                    (height.as_mut(), Use::Height),
+                    (Some(colour), ImageUsage::Colour),
+                    (normal.as_mut(), ImageUsage::Normal),
+                    (height.as_mut(), ImageUsage::Height),
                 ];
                 images.into_iter().filter_map(|(image, purpose)| Some((image?, purpose))).collect()
             }

@@ -5,22 +5,22 @@ use std::thread;
 
 use super::Waker;
 
-pub(super) struct Background<Order, Answer> {
+pub(super) struct BackgroundJob<Order, Answer> {
     orders: Sender<Order>,
     answers: Receiver<Answer>,
 }
 
 /// The thread's end of it.
-pub(super) struct Line<Order, Answer> {
+pub(super) struct JobChannel<Order, Answer> {
     orders: Receiver<Order>,
     next: Option<Order>,
     answers: Sender<Answer>,
     wake: Waker,
 }
 
-impl<Order, Answer> Line<Order, Answer> {
+impl<Order, Answer> JobChannel<Order, Answer> {
     /// Also once nobody is listening any more.
-    pub fn is_overtaken(&mut self) -> bool {
+    pub fn is_superseded(&mut self) -> bool {
         loop {
             match self.orders.try_recv() {
                 Ok(order) => self.next = Some(order),
@@ -29,22 +29,22 @@ impl<Order, Answer> Line<Order, Answer> {
         }
     }
 
-    pub fn answer(&self, answer: Answer) {
+    pub fn publish(&self, answer: Answer) {
         if self.answers.send(answer).is_ok() {
             (self.wake)();
         }
     }
 }
 
-impl<Order: Send + 'static, Answer: Send + 'static> Background<Order, Answer> {
+impl<Order: Send + 'static, Answer: Send + 'static> BackgroundJob<Order, Answer> {
     /// The thread ends when this is dropped.
     pub fn start(
         wake: Waker,
-        mut work: impl FnMut(Order, &mut Line<Order, Answer>) + Send + 'static,
+        mut work: impl FnMut(Order, &mut JobChannel<Order, Answer>) + Send + 'static,
     ) -> Self {
         let ((orders, inbox), (outbox, answers)) = (mpsc::channel(), mpsc::channel());
         thread::spawn(move || {
-            let mut line = Line { orders: inbox, next: None, answers: outbox, wake };
+            let mut line = JobChannel { orders: inbox, next: None, answers: outbox, wake };
             while let Some(order) = line.next.take().or_else(|| line.orders.recv().ok()) {
                 let order = line.orders.try_iter().last().unwrap_or(order);
                 work(order, &mut line);
@@ -53,13 +53,13 @@ impl<Order: Send + 'static, Answer: Send + 'static> Background<Order, Answer> {
         Self { orders, answers }
     }
 
-    pub fn order(&self, order: Order) {
+    pub fn submit(&self, order: Order) {
         // A thread that has died leaves its last answer standing.
         let _ = self.orders.send(order);
     }
 
     /// The latest that has come since this was last asked.
-    pub fn answer(&self) -> Option<Answer> {
+    pub fn poll(&self) -> Option<Answer> {
         self.answers.try_iter().last()
     }
 }

@@ -5,8 +5,8 @@ use glam::{DVec2, Vec2};
 use super::gesture::{CLICK_SLOP, Gesture};
 use super::span::Span;
 use super::tool::to_millimetres;
-use super::{Editor, Notice, Spread, Tool};
-use crate::edit::{Chasm, Edit, Polygon, Side, Stroke};
+use super::{ApplyMode, Editor, Notice, ToolId};
+use crate::edit::{Chasm, ConflictSide, Edit, Polygon, Stroke};
 use crate::lava::nearest_on_segment;
 
 /// A point or a line within this many points of the pointer is under it.
@@ -14,7 +14,7 @@ pub(super) const REACH: f32 = 9.0;
 
 /// What the clicks of the chosen tool make.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Figure {
+pub(super) enum PolylineKind {
     Outline,
     Path,
 }
@@ -35,27 +35,27 @@ pub(crate) struct Draft {
 
 impl Editor {
     /// Ramps and stamps have a way of their own.
-    pub fn spread(&self) -> Option<Spread> {
-        (self.tool == Tool::Scatter
-            || (self.tool.is_brush() && !matches!(self.tool, Tool::Ramp | Tool::Stamp)))
+    pub fn spread(&self) -> Option<ApplyMode> {
+        (self.tool == ToolId::Scatter
+            || (self.tool.is_brush() && !matches!(self.tool, ToolId::Ramp | ToolId::Stamp)))
         .then(|| self.brush.of(self.tool).spread)
     }
 
-    pub(super) fn figure(&self) -> Option<Figure> {
+    pub(super) fn figure(&self) -> Option<PolylineKind> {
         match self.tool {
-            Tool::Road | Tool::River => Some(Figure::Path),
-            Tool::Mountain | Tool::Island | Tool::Chasm => Some(Figure::Outline),
-            Tool::Copy => self.draft.copied.is_none().then_some(Figure::Outline),
-            _ => (self.spread() == Some(Spread::Outline)).then_some(Figure::Outline),
+            ToolId::Road | ToolId::River => Some(PolylineKind::Path),
+            ToolId::Mountain | ToolId::Island | ToolId::Chasm => Some(PolylineKind::Outline),
+            ToolId::Copy => self.draft.copied.is_none().then_some(PolylineKind::Outline),
+            _ => (self.spread() == Some(ApplyMode::Outline)).then_some(PolylineKind::Outline),
         }
     }
 
     pub fn draws_outline(&self) -> bool {
-        self.figure() == Some(Figure::Outline)
+        self.figure() == Some(PolylineKind::Outline)
     }
 
     pub fn is_pasting(&self) -> bool {
-        self.tool == Tool::Copy && self.draft.copied.is_some()
+        self.tool == ToolId::Copy && self.draft.copied.is_some()
     }
 
     pub fn draft_points(&self) -> &[DVec2] {
@@ -73,7 +73,7 @@ impl Editor {
         !self.draft_points().is_empty()
             || self.is_pasting()
             || self.span().is_some()
-            || (self.spread() == Some(Spread::WholeMap) && self.draft.previews_whole_map)
+            || (self.spread() == Some(ApplyMode::WholeMap) && self.draft.previews_whole_map)
     }
 
     /// What Enter would do.
@@ -81,21 +81,23 @@ impl Editor {
         let (points, materials, forms) =
             (self.draft_points().to_vec(), &self.map.settled().materials, &self.landforms);
         let over_area = |first: DVec2| {
-            let height = self.map.committed().ground().on(self.brush.sheet).height(first);
+            let height = self.map.committed().ground().with_sheet(self.brush.sheet).height(first);
             let height = height.unwrap_or_else(|_| self.height_anywhere(first));
             let stroke = self.brush.stroke_over_area(self.tool, height, materials)?;
             Some(Stroke { seed: Some(forms.seed), ..stroke })
         };
         Some(match (self.tool, points.len()) {
-            (Tool::Road, 2..) => forms.road(points, materials),
-            (Tool::River, 2..) => forms.river(points, materials),
-            (Tool::Mountain, 3..) => forms.mountain(points),
-            (Tool::Island, 3..) => forms.island(points),
-            (Tool::Chasm, 3..) => Edit::Chasm(Chasm { outline: points, seed: forms.seed }),
-            (Tool::Scatter, 3..) => self.scattered(points, false, self.props.scatter.erases),
-            (Tool::Copy, _) => Edit::CopyLand(forms.paste(self.draft.copied.clone()?, self.draft.paste_at?)),
+            (ToolId::Road, 2..) => forms.road(points, materials),
+            (ToolId::River, 2..) => forms.river(points, materials),
+            (ToolId::Mountain, 3..) => forms.mountain(points),
+            (ToolId::Island, 3..) => forms.island(points),
+            (ToolId::Chasm, 3..) => Edit::Chasm(Chasm { outline: points, seed: forms.seed }),
+            (ToolId::Scatter, 3..) => self.scattered(points, false, self.props.scatter.erases),
+            (ToolId::Copy, _) => {
+                Edit::CopyLand(forms.paste(self.draft.copied.clone()?, self.draft.paste_at?))
+            }
             (_, 3..) => Edit::Stroke(Stroke { outline: Some(points.clone()), ..over_area(points[0])? }),
-            _ if self.spread() == Some(Spread::WholeMap) => {
+            _ if self.spread() == Some(ApplyMode::WholeMap) => {
                 Edit::Stroke(Stroke { everywhere: true, ..over_area(self.map.settled().grid().centre())? })
             }
             _ => return None,
@@ -105,13 +107,15 @@ impl Editor {
     /// What the land shows that has not been done yet.
     pub(super) fn rehearsed(&self) -> Option<Edit> {
         match self.tool {
-            _ if self.choice.as_ref().is_some_and(|choice| choice.side != Side::AsItIs) => self.flipped(),
-            Tool::Stamp => self.stamp().filter(|_| {
+            _ if self.choice.as_ref().is_some_and(|choice| choice.side != ConflictSide::AsItIs) => {
+                self.flipped()
+            }
+            ToolId::Stamp => self.stamp().filter(|_| {
                 let is_new_place = |(last, now): (Vec2, Vec2)| last.distance(now) > CLICK_SLOP;
                 matches!(self.gesture, Gesture::Idle)
                     && self.draft.stamped_at.zip(self.pointer).is_none_or(is_new_place)
             }),
-            Tool::Ramp => self.ramp(),
+            ToolId::Ramp => self.ramp(),
             _ => self.drafted().filter(|_| self.is_drafting()),
         }
     }
@@ -132,12 +136,12 @@ impl Editor {
     }
 
     pub(super) fn press_stamp(&mut self) {
-        self.map.apply_any(self.stamp());
+        self.map.apply_if_some(self.stamp());
         (self.draft.stamped_at, self.landforms.seed) = (self.pointer, self.fresh_seed());
     }
 
     pub(super) fn can_confirm(&self) -> bool {
-        self.drafted().is_some() || (self.tool == Tool::Copy && self.draft_points().len() >= 3)
+        self.drafted().is_some() || (self.tool == ToolId::Copy && self.draft_points().len() >= 3)
     }
 
     /// An edit that is refused keeps its points, to be mended.
@@ -151,7 +155,7 @@ impl Editor {
         if let Err(cause) = checked {
             let failed = Notice::failed("The edit was not made", cause);
             // Otherwise the preview has said why.
-            return self.map.notices.extend(Some(failed).filter(|_| self.map.rehearsal_problem().is_none()));
+            return self.map.notices.extend(Some(failed).filter(|_| self.map.preview_error().is_none()));
         }
         let splines = contents.splines.list().len();
         if self.draws_outline() {
@@ -163,7 +167,7 @@ impl Editor {
         self.map.apply(edit);
         if let Some(new) = self.map.settled().splines.list().get(splines) {
             self.select_spline(Some(new.id), None);
-        } else if self.tool != Tool::Copy {
+        } else if self.tool != ToolId::Copy {
             self.landforms.seed = self.fresh_seed();
         }
     }
@@ -181,7 +185,7 @@ impl Editor {
     }
 
     pub(super) fn redraw_outline(&mut self) {
-        self.draft.points[Figure::Outline as usize] = self.draft.last_outline.clone();
+        self.draft.points[PolylineKind::Outline as usize] = self.draft.last_outline.clone();
     }
 
     /// Of the nearest within reach.
@@ -231,16 +235,16 @@ impl Editor {
 
     /// Points go when a tool that cannot use them is chosen; an outline can be had back.
     pub(super) fn tidy_draft(&mut self) {
-        for figure in [Figure::Outline, Figure::Path] {
+        for figure in [PolylineKind::Outline, PolylineKind::Path] {
             if self.figure() != Some(figure) {
                 let points = std::mem::take(&mut self.draft.points[figure as usize]);
-                if figure == Figure::Outline && points.len() >= 3 {
+                if figure == PolylineKind::Outline && points.len() >= 3 {
                     self.draft.last_outline = points;
                 }
             }
         }
-        if self.tool == Tool::Mountain {
-            self.landforms.mountain.fit_height(&self.draft.points[Figure::Outline as usize]);
+        if self.tool == ToolId::Mountain {
+            self.landforms.mountain.fit_height(&self.draft.points[PolylineKind::Outline as usize]);
         }
     }
 }

@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3};
 use super::{Editor, Notice};
 use crate::edit::{AddLava, Edit, NewLava};
 use crate::error::Result;
-use crate::lava::{self, Kind, Region, Shape};
+use crate::lava::{self, FreehandRegion, Kind, Shape};
 
 /// A press within this many points of the symmetry's centre or mirror lands on it.
 const SNAP: f64 = 14.0;
@@ -38,10 +38,10 @@ impl Editor {
         else {
             return vec![Edit::Lava(new.clone())];
         };
-        if symmetry.places(shape.centre).len() == 1 {
+        if symmetry.copy_positions(shape.centre).len() == 1 {
             shape.set_point_count(symmetry.point_count(new.points));
             symmetry.align(&mut shape);
-            symmetry.balance(&mut shape, &[]);
+            symmetry.symmetrise_from(&mut shape, &[]);
             shape.set_mean_radius(new.radius);
         }
         self.with_images(AddLava { name: String::new(), shapes: vec![shape] })
@@ -77,9 +77,9 @@ impl Editor {
         let is_stroke = self.lava.draws_strokes;
         let points = smoothed(points, !is_stroke);
         let region = if is_stroke {
-            Region::along(&points, self.lava.stroke_width.into())?
+            FreehandRegion::from_stroke(&points, self.lava.stroke_width.into())?
         } else {
-            Region::enclosed_by(&points)
+            FreehandRegion::from_outline(&points)
         };
         let mut shapes = match self.symmetry.get().filter(|_| settings.kind == Kind::Arena) {
             Some(symmetry) => {
@@ -87,11 +87,11 @@ impl Editor {
                 let mut round = Shape::new(Kind::Arena, centre.x, centre.y, 1.0);
                 round.set_point_count(symmetry.point_count(SYMMETRIC_POINTS));
                 symmetry.align(&mut round);
-                let mut arena = lava::fit_about(&region, round)?;
-                symmetry.even_out(&mut arena);
+                let mut arena = lava::fit_centred_shape(&region, round)?;
+                symmetry.symmetrise_by_average(&mut arena);
                 vec![arena]
             }
-            None => lava::fit(&region, settings.kind)?,
+            None => lava::fit_shapes(&region, settings.kind)?,
         };
         // In the order of the line, but an arena stays under the clearings that widen it.
         let along_line = |shape: &Shape| {

@@ -9,11 +9,11 @@ use super::handles::Grip;
 use super::live_stroke::LiveStroke;
 use super::props::PropGrip;
 use super::tool::to_millimetres;
-use super::{Editor, Handle, Request, Selection, Spread, Tool};
+use super::{ApplyMode, Editor, Request, Selection, ShapeHandle, ToolId};
 use crate::edit::{Edit, NewLava, Stroke};
 use crate::lava::Kind;
 use crate::view::pick;
-use crate::world::{Prop, WorkArea};
+use crate::world::{PlacedProp, WorkArea};
 
 /// A press that moves less than this many points is a click.
 pub(super) const CLICK_SLOP: f32 = 4.0;
@@ -21,7 +21,7 @@ const SMALLEST_SHAPE: f64 = 0.5;
 const LARGEST_SHAPE: f64 = 5000.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Button {
+pub(crate) enum MouseButton {
     Left,
     Middle,
     Right,
@@ -29,7 +29,7 @@ pub(crate) enum Button {
 
 /// The keys that are down.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Held {
+pub(crate) struct Modifiers {
     pub ctrl: bool,
     pub shift: bool,
     pub alt: bool,
@@ -39,12 +39,12 @@ pub(crate) struct Held {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Input {
+pub(crate) enum PointerInput {
     /// From the view's top left.
     Move(Vec2),
     Leave,
-    Press(Button),
-    Release(Button),
+    Press(MouseButton),
+    Release(MouseButton),
     /// Notches away from the user.
     Wheel(f32),
     /// The same, but it zooms whatever keys are held.
@@ -92,7 +92,7 @@ pub(super) enum Gesture {
         pressed_at: Option<Vec2>,
     },
     Placing {
-        prop: Prop,
+        prop: PlacedProp,
         pressed_at: Option<Vec2>,
     },
     Scattering {
@@ -114,18 +114,18 @@ pub(super) enum Gesture {
     },
     Panning {
         grabbed: DVec3,
-        button: Button,
+        button: MouseButton,
     },
 }
 
 impl Gesture {
     /// The button whose release ends it.
-    fn button(&self) -> Option<Button> {
+    fn button(&self) -> Option<MouseButton> {
         match *self {
             Self::Idle | Self::Picking | Self::Centring => None,
-            Self::Looking => Some(Button::Right),
+            Self::Looking => Some(MouseButton::Right),
             Self::Panning { button, .. } => Some(button),
-            _ => Some(Button::Left),
+            _ => Some(MouseButton::Left),
         }
     }
 }
@@ -136,39 +136,39 @@ impl Editor {
     }
 
     /// `now` is when it happened, in seconds.
-    pub fn input(&mut self, input: Input, now: f64) {
+    pub fn input(&mut self, input: PointerInput, now: f64) {
         match input {
-            Input::Move(to) => {
+            PointerInput::Move(to) => {
                 let from = self.pointer.replace(to).unwrap_or(to);
                 self.drag(to - from, now);
             }
-            Input::Leave if !self.is_dragging() => self.pointer = None,
-            Input::Press(button) if self.play.is_some() && self.pointer.is_some() => {
+            PointerInput::Leave if !self.is_dragging() => self.pointer = None,
+            PointerInput::Press(button) if self.play.is_some() && self.pointer.is_some() => {
                 let gesture = self.press_in_play(button);
                 if !self.is_dragging() {
                     self.gesture = gesture;
                 }
             }
-            Input::Press(button) if !self.is_dragging() => self.press(button, now),
-            Input::Release(button) if self.gesture.button() == Some(button) => {
+            PointerInput::Press(button) if !self.is_dragging() => self.press(button, now),
+            PointerInput::Release(button) if self.gesture.button() == Some(button) => {
                 self.drag(Vec2::ZERO, now);
                 self.finish_gesture();
             }
-            Input::Wheel(notches) => self.wheel(notches),
-            Input::Pinch(notches) => self.zoom(notches),
-            Input::Swipe(by) => self.swipe(by),
+            PointerInput::Wheel(notches) => self.wheel(notches),
+            PointerInput::Pinch(notches) => self.zoom(notches),
+            PointerInput::Swipe(by) => self.swipe(by),
             _ => {}
         }
     }
 
-    fn press(&mut self, button: Button, now: f64) {
+    fn press(&mut self, button: MouseButton, now: f64) {
         let Some(ray) = self.pointer_ray() else { return };
         self.hover = self.aim();
-        let anchor = self.navigator.anchor(ray, self.map.committed());
+        let anchor = self.navigator.pivot_on(ray, self.map.committed());
         self.gesture = match button {
-            Button::Right => Gesture::Looking,
-            Button::Left if self.held.alt => Gesture::Orbiting { pivot: anchor },
-            Button::Left if !self.held.space => self.use_tool(now).unwrap_or(Gesture::Idle),
+            MouseButton::Right => Gesture::Looking,
+            MouseButton::Left if self.held.alt => Gesture::Orbiting { pivot: anchor },
+            MouseButton::Left if !self.held.space => self.use_tool(now).unwrap_or(Gesture::Idle),
             _ => Gesture::Panning { grabbed: anchor, button },
         };
     }
@@ -177,25 +177,25 @@ impl Editor {
         match (&self.gesture, self.tool) {
             (Gesture::Picking, _) => self.pick_under_pointer(),
             (Gesture::Centring, _) => self.symmetry.centre = self.hover?.truncate().round(),
-            (_, Tool::Select) => return self.begin_selecting(),
-            (_, Tool::Place) => return self.begin_placing(),
-            (_, Tool::Arrange) => return self.begin_arranging(),
-            (_, Tool::Area) => return self.begin_bounding(),
-            (_, Tool::Spawn) => return self.begin_spawning(),
-            (_, Tool::Lava | Tool::Freehand) => return self.begin_drawing(),
-            (_, Tool::Road | Tool::River) => return self.begin_routing(),
-            (_, Tool::Ramp | Tool::Ruler | Tool::Walk) => return self.begin_spanning(),
-            (_, Tool::Stamp) => self.press_stamp(),
+            (_, ToolId::Select) => return self.begin_selecting(),
+            (_, ToolId::Place) => return self.begin_placing(),
+            (_, ToolId::Arrange) => return self.begin_arranging(),
+            (_, ToolId::Area) => return self.begin_bounding(),
+            (_, ToolId::Spawn) => return self.begin_spawning(),
+            (_, ToolId::Lava | ToolId::Freehand) => return self.begin_drawing(),
+            (_, ToolId::Road | ToolId::River) => return self.begin_routing(),
+            (_, ToolId::Ramp | ToolId::Ruler | ToolId::Walk) => return self.begin_spanning(),
+            (_, ToolId::Stamp) => self.press_stamp(),
             _ if self.draws_outline() => return self.begin_plotting(),
-            (_, Tool::Scatter) => return self.begin_scattering(),
-            (_, Tool::Copy) => {
+            (_, ToolId::Scatter) => return self.begin_scattering(),
+            (_, ToolId::Copy) => {
                 self.draft.paste_at = self.plotted();
                 return Some(Gesture::Pasting);
             }
-            _ if self.spread() == Some(Spread::Pointer) => return self.begin_brushing(now),
+            _ if self.spread() == Some(ApplyMode::Pointer) => return self.begin_brushing(now),
             // There is nothing to edit in the view, so the plain drag is free.
             _ => {
-                let pivot = self.navigator.anchor(self.pointer_ray()?, self.map.committed());
+                let pivot = self.navigator.pivot_on(self.pointer_ray()?, self.map.committed());
                 return Some(Gesture::Orbiting { pivot });
             }
         }
@@ -204,7 +204,7 @@ impl Editor {
 
     fn begin_brushing(&self, now: f64) -> Option<Gesture> {
         let place = self.hover?;
-        let height = self.map.committed().ground().on(self.sheet()).height(place.truncate()).ok()?;
+        let height = self.map.committed().ground().with_sheet(self.sheet()).height(place.truncate()).ok()?;
         let settings = self.brush.stroke(self.tool, self.held, height, &self.map.contents().materials)?;
         let settings = Stroke { symmetry: self.symmetry.get(), ..settings };
         Some(Gesture::Brushing(Box::new(LiveStroke::new(settings, place.truncate(), place.z, now))))
@@ -226,8 +226,8 @@ impl Editor {
         };
         self.grab(id);
         let level = self.map.contents().lava.get(id)?.shape.pose(self.timeline.seconds).level;
-        let place = level.and_then(|level| self.pointer_ray()?.at_height(level)).or(self.hover)?;
-        Some(Gesture::Adjusting { grip: self.grip(Handle::Move, place)?, is_drag: false })
+        let place = level.and_then(|level| self.pointer_ray()?.intersect_height(level)).or(self.hover)?;
+        Some(Gesture::Adjusting { grip: self.grip(ShapeHandle::Move, place)?, is_drag: false })
     }
 
     fn begin_spawning(&mut self) -> Option<Gesture> {
@@ -245,7 +245,7 @@ impl Editor {
 
     fn begin_drawing(&mut self) -> Option<Gesture> {
         let (place, seed) = (self.hover?, self.fresh_seed());
-        if self.tool == Tool::Freehand {
+        if self.tool == ToolId::Freehand {
             let settings = self.lava.shape_at(place, self.held, seed);
             return Some(Gesture::Sketching(Box::new(Sketch {
                 points: vec![place.truncate()],
@@ -273,7 +273,8 @@ impl Editor {
             | Gesture::Leading => {}
             Gesture::Brushing(live) => {
                 let past_the_edge = || {
-                    ray.at_height(live.height).filter(|place| place.truncate().distance(live.place()) < 256.0)
+                    ray.intersect_height(live.height)
+                        .filter(|place| place.truncate().distance(live.place()) < 256.0)
                 };
                 let place = self.aim().or_else(past_the_edge).unwrap_or(live.place().extend(live.height));
                 live.height = place.z;
@@ -284,7 +285,8 @@ impl Editor {
             }
             Gesture::Drawing { shape, height, pressed_at } => {
                 let on_ground = shape.level.is_none().then(|| pick(ray, land)).flatten();
-                if let Some(rim) = on_ground.or(ray.at_height(*height)).filter(|_| is_drag(pressed_at)) {
+                if let Some(rim) = on_ground.or(ray.intersect_height(*height)).filter(|_| is_drag(pressed_at))
+                {
                     shape.radius = to_millimetres(
                         rim.truncate().distance(shape.centre).clamp(SMALLEST_SHAPE, LARGEST_SHAPE),
                     );
@@ -292,7 +294,7 @@ impl Editor {
                 }
             }
             Gesture::Sketching(sketch) => {
-                if let Some(place) = pick(ray, land).or(ray.at_height(sketch.height)) {
+                if let Some(place) = pick(ray, land).or(ray.intersect_height(sketch.height)) {
                     self.extend_sketch(sketch, place);
                 }
             }
@@ -364,7 +366,7 @@ impl Editor {
         match mem::replace(&mut self.gesture, Gesture::Idle) {
             Gesture::Brushing(live) => self.map.send(Request::FinishStroke(live.finished())),
             Gesture::Drawing { shape, .. } => self.add_and_select(self.poured(&shape), 1),
-            Gesture::Bounding { area: Some(area), .. } => self.map.send(Request::SetArea(Some(area))),
+            Gesture::Bounding { area: Some(area), .. } => self.map.send(Request::SetWorkArea(Some(area))),
             Gesture::Sketching(sketch) => self.finish_sketch(&sketch),
             Gesture::Spanning { pressed_at: None } => self.close_span(),
             Gesture::Placing { prop, .. } => self.place(&prop),
@@ -373,8 +375,8 @@ impl Editor {
                 self.landforms.seed = self.fresh_seed();
             }
             Gesture::Boxing { from } => match self.pointer.filter(|to| to.distance(from) > CLICK_SLOP) {
-                Some(to) if self.tool == Tool::Arrange => self.select_props_in([from, to], self.held.ctrl),
-                None if self.tool == Tool::Arrange => self.toggle_prop_under_pointer(),
+                Some(to) if self.tool == ToolId::Arrange => self.select_props_in([from, to], self.held.ctrl),
+                None if self.tool == ToolId::Arrange => self.toggle_prop_under_pointer(),
                 Some(to) => self.select_box(from, to),
                 None => self.shape_under_pointer().into_iter().for_each(|id| self.toggle(id)),
             },

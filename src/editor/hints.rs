@@ -2,8 +2,8 @@
 
 use super::gesture::Gesture;
 use super::splines::Part;
-use super::{Editor, Handle, Lever, Painting, Spread, Tool};
-use crate::world::{Column, Sheet, TileCoord};
+use super::{ApplyMode, Editor, GizmoHandle, PaintMode, ShapeHandle, ToolId};
+use crate::world::{Sheet, TerrainColumn, TileCoord};
 
 impl Editor {
     /// Pairs of a control and what it does.
@@ -44,14 +44,14 @@ impl Editor {
                 ("Esc", "cancel"),
             ]),
             Gesture::Picking => plain(&[
-                ("Click", if self.tool == Tool::Paint { "pick a material" } else { "pick a height" }),
+                ("Click", if self.tool == ToolId::Paint { "pick a material" } else { "pick a height" }),
                 ("Esc", "cancel"),
             ]),
             Gesture::Centring => plain(&[("Click", "place the centre of symmetry"), ("Esc", "cancel")]),
-            Gesture::Adjusting { grip, .. } if grip.handle == Handle::Turn => {
+            Gesture::Adjusting { grip, .. } if grip.handle == ShapeHandle::Turn => {
                 plain(&[("Shift", "turn by 15°"), ("Esc", "cancel")])
             }
-            Gesture::Adjusting { grip, .. } if grip.handle == Handle::Level => {
+            Gesture::Adjusting { grip, .. } if grip.handle == ShapeHandle::Level => {
                 plain(&[("Release", &self.adjusted(grip.handle)), ("Shift", "finely"), ("Esc", "cancel")])
             }
             Gesture::Adjusting { grip, .. } => {
@@ -96,7 +96,7 @@ impl Editor {
     /// For the tools that work by clicks.
     fn clicks_do(&self) -> Option<Vec<(&'static str, &'static str)>> {
         let (apply, cancel) = (
-            ("Enter", if self.tool == Tool::Copy && !self.is_pasting() { "copy" } else { "apply" }),
+            ("Enter", if self.tool == ToolId::Copy && !self.is_pasting() { "copy" } else { "apply" }),
             ("Esc", "cancel"),
         );
         Some(match (self.tool, self.spline_under_pointer()) {
@@ -111,20 +111,20 @@ impl Editor {
             _ if !self.draft_points().is_empty() => {
                 vec![("Click", "add a point"), ("Backspace", "remove one"), apply, cancel]
             }
-            (Tool::River, _) => vec![("Click", "place the source")],
+            (ToolId::River, _) => vec![("Click", "place the source")],
             _ if self.figure().is_some() => vec![("Click", "place the first point")],
-            (Tool::Copy, _) => vec![("Drag", "place the copy"), ("Ctrl", "+ wheel: turn"), apply, cancel],
-            (Tool::Place, _) if self.held.ctrl => {
+            (ToolId::Copy, _) => vec![("Drag", "place the copy"), ("Ctrl", "+ wheel: turn"), apply, cancel],
+            (ToolId::Place, _) if self.held.ctrl => {
                 vec![("Click", "erase a prop"), ("Wheel", "turn"), ("Shift", "+ wheel: size")]
             }
-            (Tool::Place, _) => vec![("Click", "place"), ("Drag", "place and turn"), ("Ctrl", "erase")],
-            (Tool::Arrange, _) => match self.lever_under_pointer() {
-                Some(Lever::Free) => vec![("Drag", "move over the ground")],
-                Some(Lever::Axis(axis)) => {
+            (ToolId::Place, _) => vec![("Click", "place"), ("Drag", "place and turn"), ("Ctrl", "erase")],
+            (ToolId::Arrange, _) => match self.lever_under_pointer() {
+                Some(GizmoHandle::Free) => vec![("Drag", "move over the ground")],
+                Some(GizmoHandle::Axis(axis)) => {
                     vec![("Drag", ["move east or west", "move north or south", "lift or sink"][axis])]
                 }
-                Some(Lever::Turn) => vec![("Drag", "turn")],
-                Some(Lever::Scale) => vec![("Drag", "scale, larger to the right")],
+                Some(GizmoHandle::Turn) => vec![("Drag", "turn")],
+                Some(GizmoHandle::Scale) => vec![("Drag", "scale, larger to the right")],
                 None => vec![
                     ("Click", "select"),
                     ("Drag", "select in a box"),
@@ -132,60 +132,62 @@ impl Editor {
                     ("Ctrl", "fewer"),
                 ],
             },
-            (Tool::Stamp, _) => vec![("Click", "stamp"), ("Ctrl", "dig"), ("R", "reroll")],
-            (Tool::Ramp | Tool::Ruler | Tool::Walk, _) if self.span().is_some_and(|span| span.is_open) => {
+            (ToolId::Stamp, _) => vec![("Click", "stamp"), ("Ctrl", "dig"), ("R", "reroll")],
+            (ToolId::Ramp | ToolId::Ruler | ToolId::Walk, _)
+                if self.span().is_some_and(|span| span.is_open) =>
+            {
                 vec![("Click", "place the end"), cancel]
             }
-            (Tool::Walk, _) => vec![("Click", "start a route")],
-            _ if self.spread() == Some(Spread::WholeMap) => vec![("Enter", "apply to the whole map")],
+            (ToolId::Walk, _) => vec![("Click", "start a route")],
+            _ if self.spread() == Some(ApplyMode::WholeMap) => vec![("Enter", "apply to the whole map")],
             _ => return None,
         })
     }
 
     /// What a drag of a handle has made of the shape so far.
-    fn adjusted(&self, handle: Handle) -> String {
+    fn adjusted(&self, handle: ShapeHandle) -> String {
         let Some(placed) = self.selected_shapes().pop() else { return "finish".into() };
         let pose = placed.shape.pose(self.timeline.seconds);
         match (handle, pose.level) {
-            (Handle::Level, Some(level)) => format!("level {level:.2} m"),
-            (Handle::Scale, _) => format!("{:.1} m in radius", placed.shape.mean_radius() * pose.scale),
+            (ShapeHandle::Level, Some(level)) => format!("level {level:.2} m"),
+            (ShapeHandle::Scale, _) => format!("{:.1} m in radius", placed.shape.mean_radius() * pose.scale),
             _ => "finish".into(),
         }
     }
 
     fn drag_does(&self) -> String {
         match self.tool.with(self.held) {
-            Tool::Paint => {
+            ToolId::Paint => {
                 let does = match self.brush.painting(self.held) {
-                    Painting::Lay => "paint",
-                    Painting::Erase => "erase",
-                    Painting::Replace => "replace with",
+                    PaintMode::Lay => "paint",
+                    PaintMode::Erase => "erase",
+                    PaintMode::Replace => "replace with",
                 };
                 format!("{does} {}", self.map.contents().materials.name_of(self.brush.material))
             }
-            Tool::Hole if self.brush.of(Tool::Hole).fills_holes == self.held.ctrl => "cut a hole".into(),
-            Tool::Hole => "fill holes".into(),
-            Tool::Ramp => "from one end to the other".into(),
-            Tool::Scatter if self.erases_props() => "erase props".into(),
-            Tool::Area => "set the work area".into(),
-            Tool::Ruler => "measure".into(),
-            Tool::Noise => "roughen".into(),
-            Tool::Gullies => "cut gullies".into(),
-            Tool::Lava => format!("draw {:?}", self.lava.kind_with(self.held)).to_lowercase(),
-            Tool::Freehand if self.lava.draws_strokes => "draw a stream".into(),
-            Tool::Freehand => "draw an outline".into(),
-            Tool::Spawn if self.spawn_under_pointer().is_some() => "move the spawn point".into(),
-            Tool::Spawn => "place a spawn point".into(),
-            Tool::Look | Tool::Scene => "orbit".into(),
-            Tool::Select => {
+            ToolId::Hole if self.brush.of(ToolId::Hole).fills_holes == self.held.ctrl => "cut a hole".into(),
+            ToolId::Hole => "fill holes".into(),
+            ToolId::Ramp => "from one end to the other".into(),
+            ToolId::Scatter if self.erases_props() => "erase props".into(),
+            ToolId::Area => "set the work area".into(),
+            ToolId::Ruler => "measure".into(),
+            ToolId::Noise => "roughen".into(),
+            ToolId::Gullies => "cut gullies".into(),
+            ToolId::Lava => format!("draw {:?}", self.lava.kind_with(self.held)).to_lowercase(),
+            ToolId::Freehand if self.lava.draws_strokes => "draw a stream".into(),
+            ToolId::Freehand => "draw an outline".into(),
+            ToolId::Spawn if self.spawn_under_pointer().is_some() => "move the spawn point".into(),
+            ToolId::Spawn => "place a spawn point".into(),
+            ToolId::Look | ToolId::Scene => "orbit".into(),
+            ToolId::Select => {
                 let (does, is_keyed) = match self.handle_under_pointer().map(|(handle, _)| handle) {
-                    Some(Handle::Scale) => ("scale, larger to the right", true),
-                    Some(Handle::Turn) => ("turn", false),
-                    Some(Handle::Level) => ("raise or lower the pool", true),
-                    Some(Handle::Point(_)) => ("pull the point", true),
-                    Some(Handle::Move) | None => ("move", true),
+                    Some(ShapeHandle::Scale) => ("scale, larger to the right", true),
+                    Some(ShapeHandle::Turn) => ("turn", false),
+                    Some(ShapeHandle::Level) => ("raise or lower the pool", true),
+                    Some(ShapeHandle::Point(_)) => ("pull the point", true),
+                    Some(ShapeHandle::Move) | None => ("move", true),
                 };
-                format!("{does}{}", if is_keyed && self.timeline.records { ", as a key" } else { "" })
+                format!("{does}{}", if is_keyed && self.timeline.auto_key { ", as a key" } else { "" })
             }
             tool => tool.name().to_lowercase(),
         }
@@ -194,25 +196,25 @@ impl Editor {
     fn modifiers_do(&self) -> &'static [(&'static str, &'static str)] {
         match self.tool {
             _ if self.held.ctrl && self.held.shift && self.tool.is_brush() => &[("Wheel", "strength")],
-            _ if self.held.ctrl && (self.tool.is_brush() || self.tool == Tool::Scatter) => {
+            _ if self.held.ctrl && (self.tool.is_brush() || self.tool == ToolId::Scatter) => {
                 &[("Wheel", "radius")]
             }
             _ if self.held.ctrl || self.held.shift => &[],
-            Tool::Raise => &[("Ctrl", "lower"), ("Shift", "smooth")],
-            Tool::Lower => &[("Ctrl", "raise"), ("Shift", "smooth")],
-            Tool::Paint if self.brush.painting(self.held) == Painting::Erase => {
+            ToolId::Raise => &[("Ctrl", "lower"), ("Shift", "smooth")],
+            ToolId::Lower => &[("Ctrl", "raise"), ("Shift", "smooth")],
+            ToolId::Paint if self.brush.painting(self.held) == PaintMode::Erase => {
                 &[("Ctrl", "paint"), ("Shift", "smooth")]
             }
-            Tool::Paint => &[("Ctrl", "erase"), ("Shift", "smooth")],
-            Tool::Flatten => &[("I", "pick height"), ("Shift", "smooth")],
-            Tool::Hole => &[("Ctrl", "the opposite")],
-            Tool::Smooth | Tool::Ramp => &[],
-            Tool::Lava | Tool::Freehand => &[("Ctrl", "clearing")],
-            Tool::Select => &[("Shift", "select more"), ("R", "reroll"), ("Del", "delete")],
-            Tool::Scatter if self.erases_props() => &[("Ctrl", "scatter")],
-            Tool::Scatter => &[("Ctrl", "erase")],
-            Tool::Spawn => &[("Ctrl", "remove")],
-            Tool::Look => &[("B", "flip looks")],
+            ToolId::Paint => &[("Ctrl", "erase"), ("Shift", "smooth")],
+            ToolId::Flatten => &[("I", "pick height"), ("Shift", "smooth")],
+            ToolId::Hole => &[("Ctrl", "the opposite")],
+            ToolId::Smooth | ToolId::Ramp => &[],
+            ToolId::Lava | ToolId::Freehand => &[("Ctrl", "clearing")],
+            ToolId::Select => &[("Shift", "select more"), ("R", "reroll"), ("Del", "delete")],
+            ToolId::Scatter if self.erases_props() => &[("Ctrl", "scatter")],
+            ToolId::Scatter => &[("Ctrl", "erase")],
+            ToolId::Spawn => &[("Ctrl", "remove")],
+            ToolId::Look => &[("B", "flip looks")],
             tool if tool.is_brush() => &[("Shift", "smooth")],
             _ => &[],
         }
@@ -230,18 +232,19 @@ impl Editor {
         if self.play.as_ref().is_some_and(|play| !play.is_on_ground()) {
             return Some(vec![place, format!("height {:.2} m", aim.z)]);
         }
-        if self.map.shown().damage(TileCoord::containing(point)).is_some() {
+        if self.map.shown().tile_error(TileCoord::containing(point)).is_some() {
             return Some(vec![place, "damaged tile".into()]);
         }
-        let (ground, materials) = (self.map.shown().ground().on(sheet), &self.map.contents().materials);
+        let (ground, materials) =
+            (self.map.shown().ground().with_sheet(sheet), &self.map.contents().materials);
         match ground.column(point).ok()? {
-            Column { is_land: false, .. } => return Some(vec![place, "no land".into()]),
-            Column { is_hole: true, .. } => return Some(vec![place, "hole".into()]),
+            TerrainColumn { is_land: false, .. } => return Some(vec![place, "no land".into()]),
+            TerrainColumn { is_hole: true, .. } => return Some(vec![place, "hole".into()]),
             _ => {}
         }
         let share =
             |(material, weight)| format!("{} {:.0}%", materials.name_of(material), f32::from(weight) / 2.55);
-        let layers: Vec<String> = ground.layers(point).ok()?.into_iter().map(share).collect();
+        let layers: Vec<String> = ground.splat_weights(point).ok()?.into_iter().map(share).collect();
         Some(vec![
             place,
             format!(

@@ -5,14 +5,16 @@ use std::f64::consts::TAU;
 
 use glam::{DVec2, DVec3, Vec2};
 
-use super::draft::Figure;
+use super::draft::PolylineKind;
 use super::gesture::Gesture;
 use super::span::Span;
 use super::splines::Part;
-use super::viewport::projector::Line;
-use super::{Editor, Mark, Overlay, Pin, Sight, Spread, Tool};
+use super::viewport::projector::ScreenLine;
+use super::{ApplyMode, Editor, LineStyle, Overlay, OverlayIcon, OverlayKind, ToolId};
 use crate::edit::TipShape;
-use crate::world::{MaterialKey, PatchCoord, Sheet, Spline, SplinePoint, Station, Way, course};
+use crate::world::{
+    MaterialKey, PatchCoord, Sheet, Spline, SplineKind, SplinePoint, SplineSample, sample_spline,
+};
 
 const RING_POINTS: usize = 96;
 /// A straight line is laid on the ground in pieces about this many metres long.
@@ -39,20 +41,21 @@ impl Editor {
             _ => self.hover.filter(|_| matches!(self.gesture, Gesture::Idle | Gesture::Scattering { .. })),
         };
         let Some(aim) = aim else { return };
-        let has_ring = self.tool.is_brush() && self.spread().is_none_or(|spread| spread == Spread::Pointer);
+        let has_ring =
+            self.tool.is_brush() && self.spread().is_none_or(|spread| spread == ApplyMode::Pointer);
         if has_ring {
             self.draw_brush(aim, overlay);
         }
-        if self.tool == Tool::Scatter && !self.draws_outline() {
+        if self.tool == ToolId::Scatter && !self.draws_outline() {
             overlay.draw(
-                if self.erases_props() { Mark::Warning } else { Mark::BrushEdge },
+                if self.erases_props() { LineStyle::Warning } else { LineStyle::BrushEdge },
                 &self.ring(aim.truncate(), self.brush.radius),
             );
         }
         self.draw_patch(aim.truncate(), has_ring, overlay);
     }
 
-    pub(super) fn ring(&self, centre: DVec2, radius: f32) -> Line {
+    pub(super) fn ring(&self, centre: DVec2, radius: f32) -> ScreenLine {
         self.line_on(circle(centre, radius.into()), None)
     }
 
@@ -61,20 +64,20 @@ impl Editor {
         let (centre, radius) = (aim.truncate(), f64::from(self.brush.radius));
         let sheet = self.sheet_at(aim);
         let ring = |centre, radius| self.line_on_sheet(circle(centre, radius), sheet);
-        if !matches!(self.tool, Tool::Stamp | Tool::Hole) {
-            overlay.draw(Mark::BrushCore, &ring(centre, radius * f64::from(self.brush.hardness)));
+        if !matches!(self.tool, ToolId::Stamp | ToolId::Hole) {
+            overlay.draw(LineStyle::BrushCore, &ring(centre, radius * f64::from(self.brush.hardness)));
         }
-        overlay.draw(Mark::BrushEdge, &ring(centre, radius));
+        overlay.draw(LineStyle::BrushEdge, &ring(centre, radius));
         let manner = self.brush.of(self.tool);
         if manner.tip != TipShape::Round {
             let north = DVec2::from_angle(f64::from(manner.rotation).to_radians()).perp() * radius;
             overlay.draw(
-                Mark::BrushEdge,
+                LineStyle::BrushEdge,
                 &self.line_on_sheet([0.8, 1.0].map(|out| centre + north * out), sheet),
             );
         }
-        for image in self.images()[1..].iter().filter(|_| self.tool != Tool::Ramp) {
-            overlay.draw(Mark::BrushCore, &ring(image.place(centre), radius));
+        for image in self.images()[1..].iter().filter(|_| self.tool != ToolId::Ramp) {
+            overlay.draw(LineStyle::BrushCore, &ring(image.transform_point(centre), radius));
         }
     }
 
@@ -93,14 +96,14 @@ impl Editor {
         evictions
             .iter()
             .take(MOST_FRAMED_PATCHES)
-            .for_each(|&(patch, _)| overlay.draw(Mark::Warning, &frame(patch)));
+            .for_each(|&(patch, _)| overlay.draw(LineStyle::Warning, &frame(patch)));
         if !evictions.is_empty() {
             let lost =
                 names(&mut BTreeSet::from_iter(evictions.iter().map(|eviction| eviction.1)).into_iter());
-            overlay.pins.push((Pin::Warning(format!("Evicts {lost}")), below));
+            overlay.icons.push((OverlayIcon::Warning(format!("Evicts {lost}")), below));
             below += NOTE_SPACING;
         }
-        if self.shows(Sight::Materials) || !evictions.is_empty() {
+        if self.shows(OverlayKind::Materials) || !evictions.is_empty() {
             let held = self.materials_of(self.patch_at(aim));
             let note = format!(
                 "{} of {}: {}",
@@ -108,12 +111,12 @@ impl Editor {
                 contents.header.material_limit,
                 names(&mut held.into_iter())
             );
-            overlay.draw(Mark::Outline, &frame(self.patch_at(aim)));
-            overlay.pins.push((Pin::Caption(note), below));
+            overlay.draw(LineStyle::Outline, &frame(self.patch_at(aim)));
+            overlay.icons.push((OverlayIcon::Caption(note), below));
         }
     }
 
-    fn draped(&self, corners: &[DVec2]) -> Line {
+    fn draped(&self, corners: &[DVec2]) -> ScreenLine {
         in_pieces(corners).map(|point| self.pinned(point)).collect()
     }
 
@@ -125,38 +128,40 @@ impl Editor {
         overlay: &mut Overlay,
     ) {
         for (index, &point) in points.iter().enumerate() {
-            let pin = Pin::Point { is_hot: hot == Some(index), is_selected: chosen == Some(index) };
-            overlay.pins.extend(self.pinned(point).map(|at| (pin, at)));
+            let pin = OverlayIcon::Point { is_hot: hot == Some(index), is_selected: chosen == Some(index) };
+            overlay.icons.extend(self.pinned(point).map(|at| (pin, at)));
         }
     }
 
     fn draw_draft(&self, overlay: &mut Overlay) {
         let closed = |outline: &[DVec2]| self.draped(&[outline, &outline[..1]].concat());
         if let Some(copied) = self.draft.copied.as_ref().filter(|_| self.is_pasting()) {
-            overlay.draw(Mark::Ghost, &closed(copied));
+            overlay.draw(LineStyle::Ghost, &closed(copied));
             let next = self.hover.map(DVec3::truncate).filter(|_| !self.is_dragging());
-            for (mark, to) in [(Mark::SelectedOutline, self.draft.paste_at), (Mark::Outline, next)] {
+            for (mark, to) in [(LineStyle::SelectedOutline, self.draft.paste_at), (LineStyle::Outline, next)]
+            {
                 let pasted = to.map(|to| self.landforms.paste(copied.clone(), to).pasted_outline());
                 pasted.into_iter().for_each(|outline| overlay.draw(mark, &closed(&outline)));
             }
         }
         let points = self.draft_points();
         let (Some(&first), Some(&last)) = (points.first(), points.last()) else { return };
-        let mark = if self.map.rehearsal_problem().is_some() { Mark::Warning } else { Mark::SelectedOutline };
+        let mark =
+            if self.map.preview_error().is_some() { LineStyle::Warning } else { LineStyle::SelectedOutline };
         let (hot, is_outline) =
-            (self.index_under_pointer(points.iter().copied()), self.figure() == Some(Figure::Outline));
+            (self.index_under_pointer(points.iter().copied()), self.figure() == Some(PolylineKind::Outline));
         if is_outline || points.len() == 1 {
             overlay.draw(mark, &closed(points));
         } else {
             let point =
                 |&at| SplinePoint { at, width: 0.0, banks: 0.0, material: MaterialKey::GRASS, height: None };
-            let stations = course(&points.iter().map(point).collect::<Vec<_>>());
-            overlay.draw(mark, &stations.iter().map(|station| self.pinned(station.at)).collect());
+            let stations = sample_spline(&points.iter().map(point).collect::<Vec<_>>());
+            overlay.draw(mark, &stations.iter().map(|station| self.pinned(station.position)).collect());
         }
         if let Some(next) = self.plotted().filter(|_| matches!(self.gesture, Gesture::Idle) && hot.is_none())
         {
             overlay.draw(
-                Mark::Ghost,
+                LineStyle::Ghost,
                 &self.draped(&[last, next, first][..2 + usize::from(is_outline && first != last)]),
             );
         }
@@ -167,23 +172,26 @@ impl Editor {
         let hovered = self.spline_under_pointer().filter(|_| !self.is_dragging());
         let selected = self.selected_spline().map(|spline| spline.id);
         for spline in self.splines_in_view() {
-            let (stations, part) = (course(&spline.points), hovered.filter(|found| found.0 == spline.id));
+            let (stations, part) =
+                (sample_spline(&spline.points), hovered.filter(|found| found.0 == spline.id));
             let beside = |side: f64| {
-                let edge = |pair: &[Station]| {
-                    let aside = (pair[1].at - pair[0].at).normalize_or_zero().perp() * side;
-                    self.pinned(pair[0].at + aside * f64::from(pair[0].half_width))
+                let edge = |pair: &[SplineSample]| {
+                    let aside = (pair[1].position - pair[0].position).normalize_or_zero().perp() * side;
+                    self.pinned(pair[0].position + aside * f64::from(pair[0].half_width))
                 };
-                stations.windows(2).map(edge).collect::<Line>()
+                stations.windows(2).map(edge).collect::<ScreenLine>()
             };
             match (selected == Some(spline.id), part) {
                 (true, _) => {
-                    [-1.0, 1.0].into_iter().for_each(|side| overlay.draw(Mark::BrushCore, &beside(side)));
-                    overlay.draw(Mark::SelectedOutline, &beside(0.0));
+                    [-1.0, 1.0]
+                        .into_iter()
+                        .for_each(|side| overlay.draw(LineStyle::BrushCore, &beside(side)));
+                    overlay.draw(LineStyle::SelectedOutline, &beside(0.0));
                     self.draw_source(spline, overlay);
                 }
-                (false, Some(_)) => overlay.draw(Mark::HoveredOutline, &beside(0.0)),
+                (false, Some(_)) => overlay.draw(LineStyle::HoveredOutline, &beside(0.0)),
                 (false, None) => {
-                    overlay.draw(Mark::Outline, &beside(0.0));
+                    overlay.draw(LineStyle::Outline, &beside(0.0));
                     continue;
                 }
             }
@@ -199,25 +207,25 @@ impl Editor {
     }
 
     fn draw_source(&self, spline: &Spline, overlay: &mut Overlay) {
-        let source = self.pinned(spline.points[0].at).filter(|_| spline.way != Way::Road);
-        overlay.pins.extend(source.map(|at| (Pin::Caption("source".into()), at - NOTE_SPACING)));
+        let source = self.pinned(spline.points[0].at).filter(|_| spline.way != SplineKind::Road);
+        overlay.icons.extend(source.map(|at| (OverlayIcon::Caption("source".into()), at - NOTE_SPACING)));
     }
 
     fn draw_span(&self, span: Span, overlay: &mut Overlay) {
-        if self.tool == Tool::Walk {
+        if self.tool == ToolId::Walk {
             return self.draw_trip(span, overlay);
         }
         let [from, to] = span.ends;
-        if self.tool == Tool::Ruler {
-            overlay.draw(Mark::Ghost, &self.draped(&[from.truncate(), to.truncate()]));
+        if self.tool == ToolId::Ruler {
+            overlay.draw(LineStyle::Ghost, &self.draped(&[from.truncate(), to.truncate()]));
         }
-        overlay.draw(Mark::SelectedOutline, &span.ends.map(|end| self.in_view(end)).into());
+        overlay.draw(LineStyle::SelectedOutline, &span.ends.map(|end| self.in_view(end)).into());
         let ends = span.ends.into_iter().filter_map(|end| self.in_view(end));
-        overlay.pins.extend(ends.map(|at| (Pin::Point { is_hot: false, is_selected: false }, at)));
+        overlay.icons.extend(ends.map(|at| (OverlayIcon::Point { is_hot: false, is_selected: false }, at)));
         let note = format!("{:.1} m, {:+.1} m up, {:.1}°", span.length(), span.rise(), span.degrees());
-        overlay
-            .pins
-            .extend(self.in_view(from.midpoint(to)).map(|at| (Pin::Caption(note), at - NOTE_SPACING)));
+        overlay.icons.extend(
+            self.in_view(from.midpoint(to)).map(|at| (OverlayIcon::Caption(note), at - NOTE_SPACING)),
+        );
     }
 
     /// The one that a place lies nearer to.

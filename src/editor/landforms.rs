@@ -2,12 +2,12 @@
 
 use glam::DVec2;
 
-use crate::edit::{CopyLand, Edit, Island, Mountain, Polygon, River, Road, Style};
-use crate::world::{MaterialKey, Materials, Rules};
+use crate::edit::{CopyLand, Edit, Island, Mountain, MountainStyle, Polygon, River, Road};
+use crate::world::{AutoPaintRules, MaterialKey, Materials};
 
 /// Which rules paint a mountain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Palette {
+pub(crate) enum MountainPaint {
     Map,
     Desert,
     Volcanic,
@@ -18,8 +18,8 @@ pub(crate) struct MountainSettings {
     pub height: f32,
     /// Whether the height follows the outline's size.
     pub is_height_fitted: bool,
-    pub style: Style,
-    pub palette: Palette,
+    pub style: MountainStyle,
+    pub palette: MountainPaint,
 }
 
 pub(crate) struct IslandSettings {
@@ -60,8 +60,8 @@ impl Default for Landforms {
             mountain: MountainSettings {
                 height: 120.0,
                 is_height_fitted: true,
-                style: Style::Alpine,
-                palette: Palette::Map,
+                style: MountainStyle::Alpine,
+                palette: MountainPaint::Map,
             },
             island: IslandSettings { depth: 60.0, height: None, gap: None },
             paste: PasteSettings { turn: 0.0, lift: 0.0, feather: 12.0 },
@@ -76,23 +76,23 @@ impl Default for Landforms {
 impl MountainSettings {
     pub(super) fn fit_height(&mut self, outline: &[DVec2]) {
         let steepness = match self.style {
-            Style::Alpine => 0.65,
-            Style::Volcano => 0.55,
-            Style::Mesa => 0.35,
-            Style::Downs => 0.22,
+            MountainStyle::Alpine => 0.65,
+            MountainStyle::Volcano => 0.55,
+            MountainStyle::Mesa => 0.35,
+            MountainStyle::Downs => 0.22,
         };
         if let Some(polygon) = Polygon::new(outline).ok().filter(|_| self.is_height_fitted) {
-            self.height = (steepness * polygon.heart().1).ceil();
+            self.height = (steepness * polygon.largest_inscribed_circle().1).ceil();
         }
     }
 
-    pub fn set_style(&mut self, style: Style) {
+    pub fn set_style(&mut self, style: MountainStyle) {
         self.style = style;
         self.palette = match style {
-            _ if self.palette == Palette::Bare => Palette::Bare,
-            Style::Alpine | Style::Downs => Palette::Map,
-            Style::Mesa => Palette::Desert,
-            Style::Volcano => Palette::Volcanic,
+            _ if self.palette == MountainPaint::Bare => MountainPaint::Bare,
+            MountainStyle::Alpine | MountainStyle::Downs => MountainPaint::Map,
+            MountainStyle::Mesa => MountainPaint::Desert,
+            MountainStyle::Volcano => MountainPaint::Volcanic,
         };
     }
 }
@@ -109,10 +109,10 @@ impl Landforms {
     pub(super) fn mountain(&self, outline: Vec<DVec2>) -> Edit {
         let MountainSettings { height, style, palette, .. } = self.mountain;
         let rules = match palette {
-            Palette::Map => None,
-            Palette::Desert => Some(Rules::desert()),
-            Palette::Volcanic => Some(Rules::volcanic()),
-            Palette::Bare => Some(Rules(Vec::new())),
+            MountainPaint::Map => None,
+            MountainPaint::Desert => Some(AutoPaintRules::desert()),
+            MountainPaint::Volcanic => Some(AutoPaintRules::volcanic()),
+            MountainPaint::Bare => Some(AutoPaintRules(Vec::new())),
         };
         Edit::Mountain(Mountain { outline, height, style, seed: self.seed, rules })
     }

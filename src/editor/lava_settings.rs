@@ -2,10 +2,10 @@
 
 use glam::{DVec2, DVec3};
 
-use super::Held;
+use super::Modifiers;
 use super::tool::to_millimetres;
 use crate::edit::{DEFAULT_ROUGHNESS, NewLava};
-use crate::lava::{DEFAULT_POINTS, Kind, Symmetry, Track};
+use crate::lava::{DEFAULT_POINTS, KeyframeTrack, Kind, Symmetry};
 
 pub(crate) struct LavaSettings {
     pub kind: Kind,
@@ -37,12 +37,12 @@ impl Default for LavaSettings {
 }
 
 impl LavaSettings {
-    pub(super) fn kind_with(&self, held: Held) -> Kind {
+    pub(super) fn kind_with(&self, held: Modifiers) -> Kind {
         if held.ctrl { Kind::Clearing } else { self.kind }
     }
 
     /// A shape of the size that a click drops.
-    pub(super) fn shape_at(&self, place: DVec3, held: Held, seed: u64) -> NewLava {
+    pub(super) fn shape_at(&self, place: DVec3, held: Modifiers, seed: u64) -> NewLava {
         let kind = self.kind_with(held);
         NewLava {
             kind,
@@ -54,9 +54,9 @@ impl LavaSettings {
             level: (self.is_pool && kind != Kind::Clearing)
                 .then(|| to_millimetres(place.z + f64::from(self.depth))),
             reach: self.reach.filter(|_| kind == Kind::Arena).map(f64::from),
-            scale: Track::default(),
-            shift: Track::default(),
-            rise: Track::default(),
+            scale: KeyframeTrack::default(),
+            shift: KeyframeTrack::default(),
+            rise: KeyframeTrack::default(),
             pulls: Default::default(),
             appears: None,
             ends: None,

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use crate::lava::Look;
 
 /// A flip is an edit, and can be undone. So both looks are kept, and the other one is whichever is not being worn.
-pub(crate) struct Comparison {
+pub(crate) struct LookComparison {
     kept: Arc<Look>,
     /// What the last flip put on.
     flipped_to: Arc<Look>,
 }
 
-impl Comparison {
+impl LookComparison {
     pub fn with(look: &Arc<Look>) -> Self {
         Self { kept: look.clone(), flipped_to: look.clone() }
     }

@@ -36,65 +36,65 @@ mod viewport;
 
 use glam::{DVec2, DVec3, Vec2};
 
-pub(crate) use brush::{BrushSettings, Manner, Painting, Spread};
+pub(crate) use brush::{ApplyMode, BrushOptions, BrushSettings, PaintMode};
 pub(crate) use commands::Command;
 pub(crate) use commands::keymap::{Chord, Keymap};
-pub(crate) use gesture::{Button, Held, Input};
-pub(crate) use handles::Handle;
-pub(crate) use jobs::arena_stats::{FURTHEST_LAVA, Survey};
+pub(crate) use gesture::{Modifiers, MouseButton, PointerInput};
+pub(crate) use handles::ShapeHandle;
+pub(crate) use jobs::arena_stats::{ArenaStats, MAX_LAVA_DISTANCE};
 pub(crate) use jobs::bake_preview::BakeOptions;
-pub(crate) use jobs::far_terrain::Panorama;
-pub(crate) use jobs::import_preview::{ImportDraft, Outcome, WeightMap};
-pub(crate) use jobs::nav_preview::Trip;
-pub(crate) use jobs::validation::Findings;
-pub(crate) use landforms::{BedSettings, Landforms, Palette};
+pub(crate) use jobs::far_terrain::FarTerrain;
+pub(crate) use jobs::import_preview::{ImportPreview, ImportSummary, WeightMap};
+pub(crate) use jobs::nav_preview::RouteResult;
+pub(crate) use jobs::validation::ValidationResults;
+pub(crate) use landforms::{BedSettings, Landforms, MountainPaint};
 pub(crate) use lava_settings::LavaSettings;
 pub(crate) use lesson::Lesson;
-pub(crate) use look_comparison::Comparison;
-pub(crate) use play::Play;
-pub(crate) use props::{Lever, PropSettings};
+pub(crate) use look_comparison::LookComparison;
+pub(crate) use play::PlayTest;
+pub(crate) use props::{GizmoHandle, PropSettings};
 pub(crate) use selection::Selection;
 pub(crate) use session::notice::Notice;
 pub(crate) use session::open_map::OpenMap;
-pub(crate) use session::output_job::{ALLOW_CONFLICTS, JobOrder, Product};
+pub(crate) use session::output_job::{ALLOW_CONFLICTS, OutputKind, OutputRequest};
 pub(crate) use session::worker::{Recovery, Request, Waker};
 pub(crate) use settings::folders::Folders;
 pub(crate) use settings::preferences::{Preferences, WindowSize};
-pub(crate) use settings::presets::Presets;
-pub(crate) use sights::Sight;
-pub(crate) use team::Choice;
-pub(crate) use timeline::{Timeline, clock, to_tick};
-pub(crate) use tool::Tool;
+pub(crate) use settings::presets::BrushPresets;
+pub(crate) use sights::OverlayKind;
+pub(crate) use team::OpenConflict;
+pub(crate) use timeline::{Timeline, format_time, to_tick};
+pub(crate) use tool::ToolId;
 pub(crate) use travel::SURROUNDINGS;
-pub(crate) use viewport::overlay::{Mark, Overlay, Pin};
+pub(crate) use viewport::overlay::{LineStyle, Overlay, OverlayIcon};
 
 use crate::error::Error;
-use crate::lava::Mode;
+use crate::lava::LavaRenderMode;
 use crate::render::Scene;
 use crate::store::Document;
-use crate::view::{Camera, Posed, Ray, Shading, Standing, pick, pick_sheet};
-use crate::world::{Floor, Sheet};
+use crate::view::{Camera, PropInstance, PropInstances, Ray, Shading, pick, pick_sheet};
+use crate::world::{MapFloor, Sheet};
 use draft::Draft;
 use gesture::Gesture;
-use jobs::arena_stats::Surveyor;
-use jobs::bake_preview::Oven;
-use jobs::far_terrain::Horizon;
-use jobs::nav_preview::Walker;
-use jobs::validation::Checker;
+use jobs::arena_stats::ArenaStatsJob;
+use jobs::bake_preview::BakePreviewJob;
+use jobs::far_terrain::FarTerrainJob;
+use jobs::nav_preview::NavPreviewJob;
+use jobs::validation::ValidationJob;
 use lava_settings::SymmetrySettings;
-use session::worker::Import;
+use session::worker::ImportedAsset;
 use sights::Sights;
-use timeline::Flow;
-use viewport::camera_controller::Navigator;
+use timeline::FlowClock;
+use viewport::camera_controller::CameraController;
 
 pub(crate) struct Editor {
     pub map: OpenMap,
-    pub tool: Tool,
+    pub tool: ToolId,
     pub brush: BrushSettings,
     pub landforms: Landforms,
     pub props: PropSettings,
     /// While there is one, the rest of the editor stands still.
-    pub play: Option<Box<Play>>,
+    pub play: Option<Box<PlayTest>>,
     pub draft: Draft,
     pub shows_history: bool,
     pub shows_problems: bool,
@@ -104,36 +104,36 @@ pub(crate) struct Editor {
     pub bake: BakeOptions,
     /// Something other than the world map shows the map from above.
     pub wants_chart: bool,
-    pub choice: Option<Choice>,
+    pub choice: Option<OpenConflict>,
     pub lava: LavaSettings,
     pub symmetry: SymmetrySettings,
     pub selection: Selection,
-    pub mode: Mode,
-    pub comparison: Comparison,
+    pub mode: LavaRenderMode,
+    pub comparison: LookComparison,
     pub shading: Shading,
     pub timeline: Timeline,
     /// The size of the view, in the pointer's units.
     pub view_size: Vec2,
-    pub held: Held,
+    pub held: Modifiers,
     /// Counts the times that another map has taken the place of the open one.
     pub maps_opened: u64,
     /// Holds back the measuring and checking, which would share a core with the first picture.
     pub is_starting: bool,
     sights: Sights,
-    standing: Standing,
-    ghost: Option<Posed>,
+    standing: PropInstances,
+    ghost: Option<PropInstance>,
     /// Ctrl is held for the wheel, and not to erase.
     is_wheeling_prop: bool,
-    flow: Flow,
-    surveyor: Surveyor,
-    horizon: Horizon,
-    checker: Checker,
-    oven: Oven,
-    walker: Walker,
+    flow: FlowClock,
+    surveyor: ArenaStatsJob,
+    horizon: FarTerrainJob,
+    checker: ValidationJob,
+    oven: BakePreviewJob,
+    walker: NavPreviewJob,
     wake: Waker,
     /// A place to frame again once its tile is loaded, and its radius.
     arriving: Option<(DVec2, f64)>,
-    navigator: Navigator,
+    navigator: CameraController,
     gesture: Gesture,
     /// From the view's top left; none while it is elsewhere.
     pointer: Option<Vec2>,
@@ -149,19 +149,19 @@ impl Editor {
         Self {
             navigator: map.overview(),
             symmetry: SymmetrySettings::about(map.contents().grid().centre()),
-            comparison: Comparison::with(&map.contents().look),
-            flow: Flow::new(&map.contents().look),
-            surveyor: Surveyor::start(wake.clone()),
-            horizon: Horizon::start(wake.clone()),
-            checker: Checker::start(wake.clone()),
-            oven: Oven::start(wake.clone()),
-            walker: Walker::start(wake.clone()),
+            comparison: LookComparison::with(&map.contents().look),
+            flow: FlowClock::new(&map.contents().look),
+            surveyor: ArenaStatsJob::start(wake.clone()),
+            horizon: FarTerrainJob::start(wake.clone()),
+            checker: ValidationJob::start(wake.clone()),
+            oven: BakePreviewJob::start(wake.clone()),
+            walker: NavPreviewJob::start(wake.clone()),
             shows_baked: None,
             bake: BakeOptions::default(),
             wake,
             arriving: None,
             map,
-            tool: Tool::Raise,
+            tool: ToolId::Raise,
             brush: BrushSettings::default(),
             landforms: Landforms::default(),
             draft: Draft::default(),
@@ -173,16 +173,16 @@ impl Editor {
             sights: Sights::default(),
             props: PropSettings::default(),
             play: None,
-            standing: Standing::default(),
+            standing: PropInstances::default(),
             ghost: None,
             is_wheeling_prop: false,
             lava: LavaSettings::default(),
             selection: Selection::default(),
-            mode: Mode::default(),
+            mode: LavaRenderMode::default(),
             shading: Shading::Shaded,
             timeline: Timeline::default(),
             view_size: Vec2::ONE,
-            held: Held::default(),
+            held: Modifiers::default(),
             maps_opened: 0,
             is_starting: false,
             gesture: Gesture::Idle,
@@ -208,8 +208,8 @@ impl Editor {
         self.take_imports();
         self.forget_what_is_gone();
         self.navigator.fly(self.held.fly, self.held.shift, elapsed);
-        self.navigator.stay_near(self.map.committed());
-        self.navigator.take_bearings(self.map.committed(), &self.horizon.panorama.far);
+        self.navigator.constrain(self.map.committed());
+        self.navigator.sample_far_terrain(self.map.committed(), &self.horizon.terrain.far);
         self.map.follow(self.navigator.focus());
         self.finish_arriving();
         if !self.is_starting {
@@ -224,7 +224,7 @@ impl Editor {
         self.timeline.advance(elapsed, self.timeline_length());
         self.flow.advance(elapsed, &self.map.contents().look, self.navigator.focus());
         if !self.is_starting {
-            self.surveyor.follow(self.map.subject(self.timeline_length(), self.timeline.seconds));
+            self.surveyor.follow(self.map.arena_stats_request(self.timeline_length(), self.timeline.seconds));
         }
     }
 
@@ -240,10 +240,12 @@ impl Editor {
             (self.navigator, self.gesture) = (self.map.overview(), Gesture::Idle);
             (self.timeline, self.selection) = (Timeline::default(), Selection::default());
             self.symmetry = SymmetrySettings::about(self.map.contents().grid().centre());
-            (self.comparison, self.draft) = (Comparison::with(&self.map.contents().look), Draft::default());
+            (self.comparison, self.draft) =
+                (LookComparison::with(&self.map.contents().look), Draft::default());
             (self.horizon, self.checker) =
-                (Horizon::start(self.wake.clone()), Checker::start(self.wake.clone()));
-            (self.oven, self.walker) = (Oven::start(self.wake.clone()), Walker::start(self.wake.clone()));
+                (FarTerrainJob::start(self.wake.clone()), ValidationJob::start(self.wake.clone()));
+            (self.oven, self.walker) =
+                (BakePreviewJob::start(self.wake.clone()), NavPreviewJob::start(self.wake.clone()));
             (self.play, self.choice, self.arriving) = (None, None, None);
         }
     }
@@ -255,13 +257,13 @@ impl Editor {
         }
         self.ghost = self.ghost();
         self.tidy_draft();
-        self.map.rehearse(self.rehearsed(), self.now);
+        self.map.update_preview(self.rehearsed(), self.now);
         self.follow_baking();
         self.follow_walking();
         self.refresh_sights();
     }
 
-    pub fn survey(&self) -> &Survey {
+    pub fn survey(&self) -> &ArenaStats {
         &self.surveyor.latest
     }
 
@@ -276,22 +278,22 @@ impl Editor {
 
     /// Why props are missing, or are drawn as markers.
     pub fn prop_problems(&self) -> Vec<Error> {
-        self.map.shown().unreadable_props().cloned().chain(self.standing.problems()).collect()
+        self.map.shown().prop_errors().cloned().chain(self.standing.model_errors()).collect()
     }
 
     fn pointer_ray(&self) -> Option<Ray> {
-        self.pointer.map(|pointer| self.camera().ray(pointer, self.view_size))
+        self.pointer.map(|pointer| self.camera().screen_ray(pointer, self.view_size))
     }
 
     /// The one that the chosen tool works on.
     pub fn sheet(&self) -> Sheet {
-        if self.tool.is_brush() && self.tool != Tool::Hole { self.brush.sheet } else { Sheet::Ground }
+        if self.tool.is_brush() && self.tool != ToolId::Hole { self.brush.sheet } else { Sheet::Ground }
     }
 
     /// The land's tools can aim where there is none.
     fn aim(&self) -> Option<DVec3> {
         let (ray, land) = (self.pointer_ray()?, self.map.committed());
-        if self.tool.shapes_land() || self.tool == Tool::Place {
+        if self.tool.shapes_land() || self.tool == ToolId::Place {
             pick_sheet(ray, self.sheet(), land)
         } else {
             pick(ray, land)
@@ -301,10 +303,10 @@ impl Editor {
     /// What has just been loaded is what the user wants to work with.
     fn take_imports(&mut self) {
         match self.map.take_import() {
-            Some(Import::Tip(image)) => self.brush.use_image(self.tool, image),
-            Some(Import::Material(key)) => (self.tool, self.brush.material) = (Tool::Paint, key),
-            Some(Import::Model(key)) => {
-                self.tool = Tool::Place;
+            Some(ImportedAsset::Tip(image)) => self.brush.use_image(self.tool, image),
+            Some(ImportedAsset::Material(key)) => (self.tool, self.brush.material) = (ToolId::Paint, key),
+            Some(ImportedAsset::Model(key)) => {
+                self.tool = ToolId::Place;
                 self.props.choose(key, &self.map.settled().models);
             }
             None => {}
@@ -330,7 +332,7 @@ impl Editor {
         let land = self.map.committed();
         let is_gap =
             |place: DVec3| land.ground().column(place.truncate()).is_ok_and(|column| !column.is_land);
-        self.tool.shapes_land() && (land.grid.floor == Floor::Sky || self.hover.is_some_and(is_gap))
+        self.tool.shapes_land() && (land.grid.floor == MapFloor::Sky || self.hover.is_some_and(is_gap))
     }
 
     pub fn scene(&self) -> Scene<'_> {
@@ -339,9 +341,9 @@ impl Editor {
             arena_seconds: play.seconds(),
             flow_seconds: self.flow.seconds,
             flow_offsets: &self.flow.offsets,
-            mode: self.mode,
-            is_changing: play.is_moving(),
-            figure: play.figure(),
+            lava_mode: self.mode,
+            is_interacting: play.is_moving(),
+            character: play.character(),
             baked: self.baked_land().filter(|_| self.shows_baked == Some(true)),
             far: Some(&self.panorama().far),
             ..Scene::new(self.map.committed(), play.contents(), *play.camera())
@@ -352,17 +354,17 @@ impl Editor {
         Scene {
             ghost: self.ghost.as_ref(),
             baked: self.baked_land(),
-            only_counts_baked: self.shows_baked == Some(false),
+            baked_stats_only: self.shows_baked == Some(false),
             far: Some(&self.panorama().far),
             shading: self.shading,
             arena_seconds: self.timeline.seconds,
             flow_seconds: self.flow.seconds,
             flow_offsets: &self.flow.offsets,
-            mode: self.mode,
-            hides_hidden_shapes: true,
-            shows_guide: self.needs_guide(),
-            marks: Some(&self.sights.marks).filter(|marks| marks.are_shown()),
-            is_changing: self.is_in_motion() || self.is_dragging(),
+            lava_mode: self.mode,
+            skip_hidden_shapes: true,
+            show_guide: self.needs_guide(),
+            overlays: Some(&self.sights.marks).filter(|marks| marks.any_enabled()),
+            is_interacting: self.is_in_motion() || self.is_dragging(),
             ..Scene::new(self.map.shown(), self.map.contents(), self.navigator.camera)
         }
     }

@@ -3,8 +3,8 @@
 use glam::Vec2;
 
 use super::gesture::Gesture;
-use super::{Command, Editor, Request, Selection, Spread, Tool};
-use crate::edit::{Edit, Side};
+use super::{ApplyMode, Command, Editor, Request, Selection, ToolId};
+use crate::edit::{ConflictSide, Edit};
 use crate::lava::ShapeId;
 use crate::world::{Sheet, round_height};
 
@@ -46,7 +46,7 @@ impl Editor {
             Command::Snap => self.props.snap.is_on ^= true,
             Command::Heat(mode) => self.mode = mode,
             Command::Loop => self.timeline.loops ^= true,
-            Command::Ghosts => self.timeline.shows_ghosts ^= true,
+            Command::Ghosts => self.timeline.shows_onion_skin ^= true,
             _ => {
                 self.finish_gesture();
                 self.perform_at_rest(command);
@@ -75,9 +75,9 @@ impl Editor {
                 self.shows_world_map = false;
                 self.start_playing(command == Command::PlayFromSpawn)
             }
-            Command::Delete if self.tool == Tool::Arrange => self.delete_props(),
-            Command::Duplicate if self.tool == Tool::Arrange => self.duplicate_props(),
-            Command::SelectAll if self.tool == Tool::Arrange => {
+            Command::Delete if self.tool == ToolId::Arrange => self.delete_props(),
+            Command::Duplicate if self.tool == ToolId::Arrange => self.duplicate_props(),
+            Command::SelectAll if self.tool == ToolId::Arrange => {
                 self.select_props_in([Vec2::ZERO, self.view_size], false)
             }
             Command::FitGround => self.fit_ground_to_props(),
@@ -98,15 +98,15 @@ impl Editor {
             }
             Command::Symmetry => self.symmetry.is_on ^= true,
             Command::PlaceCentre => (self.symmetry.is_on, self.gesture) = (true, Gesture::Centring),
-            Command::Play if self.timeline.is_playing => self.timeline.rest_on_a_tick(),
+            Command::Play if self.timeline.is_playing => self.timeline.pause_on_tick(),
             Command::Play => {
                 (self.timeline.is_playing, self.timeline.seconds) =
                     (true, self.timeline.seconds % self.timeline_length())
             }
             Command::Rewind => self.timeline.seconds = 0.0,
             Command::Record => {
-                self.timeline.records ^= true;
-                self.tool = if self.timeline.records { Tool::Select } else { self.tool };
+                self.timeline.auto_key ^= true;
+                self.tool = if self.timeline.auto_key { ToolId::Select } else { self.tool };
             }
             Command::Animate => self.animate(),
             Command::CopyKeys => self.copy_keys(),
@@ -120,10 +120,11 @@ impl Editor {
             Command::NextConflict => self.step_through_conflicts(1),
             Command::PreviousConflict => self.step_through_conflicts(-1),
             Command::FlipConflict => self.choice.iter_mut().for_each(|choice| {
-                choice.side = if choice.side == Side::Ours { Side::Theirs } else { Side::Ours }
+                choice.side =
+                    if choice.side == ConflictSide::Ours { ConflictSide::Theirs } else { ConflictSide::Ours }
             }),
             Command::TakeSide => self.take_side(),
-            Command::ClearArea => self.map.send(Request::SetArea(None)),
+            Command::ClearArea => self.map.send(Request::SetWorkArea(None)),
             Command::StopComparing => self.map.send(Request::Compare(None)),
             Command::SetUpVersionControl => self.map.send(Request::SetUpVersionControl),
             Command::ResolveVersionControl => self.map.send(Request::ResolveVersionControl),
@@ -140,15 +141,15 @@ impl Editor {
     pub fn can(&self, command: Command) -> bool {
         let [undo, redo] = self.map.undo_and_redo();
         match command {
-            _ if !command.is_at_hand(self.play.is_some()) => false,
+            _ if !command.is_available(self.play.is_some()) => false,
             Command::Undo | Command::Delete if !self.draft_points().is_empty() => true,
-            Command::Delete | Command::Duplicate | Command::FitGround if self.tool == Tool::Arrange => {
+            Command::Delete | Command::Duplicate | Command::FitGround if self.tool == ToolId::Arrange => {
                 self.shown_selection().next().is_some()
             }
             Command::NextConflict | Command::PreviousConflict => self.conflicts().next().is_some(),
             Command::FlipConflict | Command::TakeSide => self.choice.is_some(),
             Command::FlipBaked => self.shows_baked.is_some(),
-            Command::ClearArea => self.map.area().is_some(),
+            Command::ClearArea => self.map.work_area().is_some(),
             Command::StopComparing | Command::SaveComparison => self.map.baseline().is_some(),
             Command::FitGround => false,
             Command::PlayFromSpawn => !self.map.settled().spawns.list().is_empty(),
@@ -156,9 +157,9 @@ impl Editor {
             Command::Undo => undo.is_some(),
             Command::Confirm => self.can_confirm(),
             Command::LastOutline => self.can_redraw_outline(),
-            Command::LoadTip => self.tool.is_brush() && self.tool != Tool::Ramp,
+            Command::LoadTip => self.tool.is_brush() && self.tool != ToolId::Ramp,
             Command::Reroll if self.tool.shapes_land() => {
-                !self.tool.shows_splines() && self.spread() != Some(Spread::Pointer)
+                !self.tool.shows_splines() && self.spread() != Some(ApplyMode::Pointer)
             }
             Command::Delete if self.tool.shows_splines() => self.selected_spline().is_some(),
             Command::Redo => redo.is_some(),
@@ -197,8 +198,8 @@ impl Editor {
             Command::PlaceCentre => matches!(self.gesture, Gesture::Centring),
             Command::Play => self.timeline.is_playing,
             Command::Loop => self.timeline.loops,
-            Command::Record => self.timeline.records,
-            Command::Ghosts => self.timeline.shows_ghosts,
+            Command::Record => self.timeline.auto_key,
+            Command::Ghosts => self.timeline.shows_onion_skin,
             Command::TopDown => {
                 self.play.as_ref().map_or(self.navigator.is_top_down(), |play| play.is_top_down())
             }
@@ -213,17 +214,17 @@ impl Editor {
     /// Paint takes the heaviest material there. Any other tool gives way to Flatten, at the height there.
     pub(super) fn pick_under_pointer(&mut self) {
         let Some(place) = self.hover else { return };
-        if self.tool == Tool::Paint {
+        if self.tool == ToolId::Paint {
             let layers = self
                 .map
                 .committed()
                 .ground()
-                .on(self.sheet_at(place))
-                .layers(place.truncate())
+                .with_sheet(self.sheet_at(place))
+                .splat_weights(place.truncate())
                 .unwrap_or_default();
             self.brush.material = layers.first().map_or(self.brush.material, |&(material, _)| material);
         } else {
-            (self.tool, self.brush.flatten_to) = (Tool::Flatten, Some(round_height(place.z as f32)));
+            (self.tool, self.brush.flatten_to) = (ToolId::Flatten, Some(round_height(place.z as f32)));
         }
     }
 }

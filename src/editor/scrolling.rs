@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::gesture::Gesture;
-use super::{Editor, Tool};
+use super::{Editor, ToolId};
 
 impl Editor {
     pub(super) fn wheel(&mut self, notches: f32) {
@@ -11,7 +11,7 @@ impl Editor {
             _ if self.pointer.is_none() || self.play.is_some() => self.zoom(notches),
             Gesture::Looking => self.navigator.change_speed(notches),
             _ if !self.held.ctrl || self.holds_the_view() => self.zoom(notches),
-            _ if self.tool == Tool::Place => self.wheel_prop(notches),
+            _ if self.tool == ToolId::Place => self.wheel_prop(notches),
             _ if self.is_pasting() => {
                 let turn = &mut self.landforms.paste.turn;
                 *turn = (*turn + 15.0 * notches + 180.0).rem_euclid(360.0) - 180.0;
@@ -33,7 +33,7 @@ impl Editor {
         };
         match &mut self.play {
             Some(play) => play.zoom(notches),
-            None => self.navigator.zoom(self.navigator.anchor(ray, land), notches, land),
+            None => self.navigator.zoom(self.navigator.pivot_on(ray, land), notches, land),
         }
     }
 
@@ -43,8 +43,8 @@ impl Editor {
             return;
         }
         let (land, moved) =
-            (self.map.committed(), self.camera().ray(self.view_size / 2.0 + by, self.view_size));
-        let middle = self.navigator.anchor_ahead(land);
+            (self.map.committed(), self.camera().screen_ray(self.view_size / 2.0 + by, self.view_size));
+        let middle = self.navigator.pivot_ahead(land);
         match &mut self.play {
             Some(play) => play.look(by),
             None if self.held.shift => self.navigator.pan(middle, moved),

@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use glam::Vec2;
 
-use super::viewport::projector::Line;
-use super::{Editor, Tool};
-use crate::lava::{Area, Channel, Placed, ShapeId, nearest_on_segment};
+use super::viewport::projector::ScreenLine;
+use super::{Editor, ToolId};
+use crate::lava::{Area, KeyframeChannel, PlacedShape, ShapeId, nearest_on_segment};
 use crate::world::PropId;
 
 /// An outline within this many points of the pointer is under it.
@@ -18,7 +18,7 @@ pub(crate) struct Selection {
     /// The shapes last taken with the pointer. They lead where symmetry ties selected shapes together.
     pub(super) leaders: HashSet<ShapeId>,
     /// Of the selected shapes, by channel and time.
-    pub keys: Vec<(Channel, f32)>,
+    pub keys: Vec<(KeyframeChannel, f32)>,
     pub spawn: Option<ShapeId>,
     pub spline: Option<ShapeId>,
     /// Of the spline.
@@ -29,15 +29,15 @@ pub(crate) struct Selection {
 
 impl Editor {
     /// From the bottom up. A brush hides the outlines, and what cannot be seen is not acted on.
-    pub fn selected_shapes(&self) -> Vec<&Placed> {
+    pub fn selected_shapes(&self) -> Vec<&PlacedShape> {
         let is_selected =
-            |placed: &&Placed| self.tool.shows_shapes() && self.selection.shapes.contains(&placed.id);
+            |placed: &&PlacedShape| self.tool.shows_shapes() && self.selection.shapes.contains(&placed.id);
         self.map.contents().lava.iter().filter(is_selected).collect()
     }
 
     /// Topmost first, each a shape or a whole group from the bottom up.
-    pub fn rows(&self) -> Vec<Vec<&Placed>> {
-        let (mut rows, mut row_of_group) = (Vec::<Vec<&Placed>>::new(), HashMap::new());
+    pub fn rows(&self) -> Vec<Vec<&PlacedShape>> {
+        let (mut rows, mut row_of_group) = (Vec::<Vec<&PlacedShape>>::new(), HashMap::new());
         for placed in self.map.contents().lava.iter().rev() {
             let row = placed
                 .label
@@ -61,7 +61,7 @@ impl Editor {
     pub fn select(&mut self, ids: &[ShapeId]) {
         self.selection = Selection { shapes: self.with_groups(ids), ..Selection::default() };
         if !self.tool.shows_shapes() {
-            self.tool = Tool::Select;
+            self.tool = ToolId::Select;
         }
     }
 
@@ -86,11 +86,11 @@ impl Editor {
 
     pub(super) fn forget_what_is_gone(&mut self) {
         let (contents, Selection { shapes, keys, spawn, .. }) = (self.map.settled(), &mut self.selection);
-        let remaining: Vec<&Placed> =
+        let remaining: Vec<&PlacedShape> =
             contents.lava.iter().filter(|placed| shapes.contains(&placed.id)).collect();
         *shapes = remaining.iter().map(|placed| placed.id).collect();
         keys.retain(|&(channel, seconds)| {
-            remaining.iter().any(|placed| placed.shape.keys(channel).iter().any(|key| key.0 == seconds))
+            remaining.iter().any(|placed| placed.shape.keyframes(channel).iter().any(|key| key.0 == seconds))
         });
         spawn.take_if(|id| contents.spawns.list().iter().all(|spawn| spawn.id != *id));
         let points = self
@@ -106,8 +106,8 @@ impl Editor {
     }
 
     /// Those that the pointer can take in the view.
-    pub(super) fn pickable(&self) -> impl DoubleEndedIterator<Item = &Placed> {
-        let is_pickable = |placed: &&Placed| {
+    pub(super) fn pickable(&self) -> impl DoubleEndedIterator<Item = &PlacedShape> {
+        let is_pickable = |placed: &&PlacedShape| {
             !placed.label.hidden && !placed.label.locked && placed.shape.exists_at(self.timeline.seconds)
         };
         self.map.contents().lava.iter().filter(is_pickable)
@@ -120,7 +120,7 @@ impl Editor {
             let &[Some(from), Some(to)] = ends else { return false };
             nearest_on_segment(pointer, from.as_dvec2(), to.as_dvec2()).distance(pointer) < OUTLINE_REACH
         };
-        let is_outlined_here = |placed: &&Placed| {
+        let is_outlined_here = |placed: &&PlacedShape| {
             // Only shapes near the ray are worth projecting.
             let Area { min, max } = placed.outline_bounds(seconds, seconds);
             let aside = ray
@@ -133,10 +133,14 @@ impl Editor {
             aside.abs() < min.distance(max) + slack
                 && self.outline_of(placed, seconds).windows(2).any(passes_here)
         };
-        let covers_here = |placed: &&Placed| {
+        let covers_here = |placed: &&PlacedShape| {
             let Some(ground) = self.hover else { return false };
-            let surface =
-                placed.shape.pose(seconds).level.and_then(|level| ray.at_height(level)).unwrap_or(ground);
+            let surface = placed
+                .shape
+                .pose(seconds)
+                .level
+                .and_then(|level| ray.intersect_height(level))
+                .unwrap_or(ground);
             placed.covers(surface.truncate(), ground.z, seconds)
         };
         self.pickable()
@@ -147,8 +151,8 @@ impl Editor {
 
     /// Adds the shapes whose outlines lie wholly between two corners of the view.
     pub(super) fn select_box(&mut self, one: Vec2, other: Vec2) {
-        let frame = Area::around([one.as_dvec2(), other.as_dvec2()]);
-        let is_inside = |line: Line| {
+        let frame = Area::from_points([one.as_dvec2(), other.as_dvec2()]);
+        let is_inside = |line: ScreenLine| {
             line.into_iter().all(|point| point.is_some_and(|point| frame.contains(point.as_dvec2())))
         };
         let boxed =

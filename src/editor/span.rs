@@ -3,13 +3,13 @@
 use glam::DVec3;
 
 use super::gesture::Gesture;
-use super::{Editor, Tool};
+use super::{Editor, ToolId};
 use crate::edit::Edit;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Span {
     pub ends: [DVec3; 2],
-    tool: Tool,
+    tool: ToolId,
     /// Whether its second end follows the pointer.
     pub(super) is_open: bool,
 }
@@ -77,13 +77,13 @@ impl Editor {
 
     pub(super) fn close_span(&mut self) {
         self.stretch_span();
-        self.map.apply_any(self.ramp());
+        self.map.apply_if_some(self.ramp());
         self.draft.span =
-            self.span().filter(|_| self.tool != Tool::Ramp).map(|span| Span { is_open: false, ..span });
+            self.span().filter(|_| self.tool != ToolId::Ramp).map(|span| Span { is_open: false, ..span });
     }
 
     pub(super) fn ramp(&self) -> Option<Edit> {
-        let span = self.span().filter(|span| span.tool == Tool::Ramp && span.run() > 0.5)?;
+        let span = self.span().filter(|span| span.tool == ToolId::Ramp && span.run() > 0.5)?;
         self.pressed_along(&span.ends.map(DVec3::truncate)).map(Edit::Stroke)
     }
 }

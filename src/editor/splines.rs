@@ -3,10 +3,10 @@
 use glam::DVec2;
 
 use super::gesture::Gesture;
-use super::{Editor, Selection, Tool};
+use super::{Editor, Selection, ToolId};
 use crate::edit::{Edit, SetSpline};
 use crate::lava::{Area, ShapeId};
-use crate::world::{Spline, Way, course};
+use crate::world::{Spline, SplineKind, sample_spline};
 
 /// Of a course's stations, which are close enough to aim at.
 const STATIONS_PER_LEG: usize = 3;
@@ -18,8 +18,8 @@ pub(super) enum Part {
     Leg(usize),
 }
 
-fn tool_for(spline: &Spline) -> Tool {
-    if spline.way == Way::Road { Tool::Road } else { Tool::River }
+fn tool_for(spline: &Spline) -> ToolId {
+    if spline.way == SplineKind::Road { ToolId::Road } else { ToolId::River }
 }
 
 impl Editor {
@@ -55,18 +55,20 @@ impl Editor {
             ))
         };
         let leg = |spline: &Spline| {
-            let stations: Vec<_> = course(&spline.points).into_iter().step_by(STATIONS_PER_LEG).collect();
-            let pair = stations.windows(2).find(|pair| self.points_between(pair[0].at, pair[1].at))?;
-            Some((spline.id, Part::Leg(pair[0].along as usize + 1)))
+            let stations: Vec<_> =
+                sample_spline(&spline.points).into_iter().step_by(STATIONS_PER_LEG).collect();
+            let pair =
+                stations.windows(2).find(|pair| self.points_between(pair[0].position, pair[1].position))?;
+            Some((spline.id, Part::Leg(pair[0].parameter as usize + 1)))
         };
         splines().find_map(point).or_else(|| splines().find_map(leg))
     }
 
     pub(super) fn splines_in_view(&self) -> impl DoubleEndedIterator<Item = &Spline> {
-        let window = self.map.committed().window;
+        let window = self.map.committed().region;
         let view = Area { min: window.south_west(), max: window.north_east() };
         self.map.contents().splines.list().iter().filter(move |spline| {
-            Area::around(spline.points.iter().map(|point| point.at)).overlap(view).is_some()
+            Area::from_points(spline.points.iter().map(|point| point.at)).intersection(view).is_some()
         })
     }
 

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
 
-use crate::lava::{Channel, Key, LATTICES, Look};
+use crate::lava::{Keyframe, KeyframeChannel, LATTICES, Look};
 
-const USUAL_LENGTH: f64 = 120.0;
+const DEFAULT_LENGTH: f64 = 120.0;
 /// Keys made by hand fall on these.
 const TICKS_PER_SECOND: f64 = 10.0;
 
@@ -17,12 +17,12 @@ pub(crate) struct Timeline {
     pub loops: bool,
     pub speed: f64,
     /// The timeline is this long, unless a key lies later.
-    pub least_length: f64,
+    pub min_length: f64,
     /// Whether dragging a handle makes a key.
-    pub records: bool,
-    pub shows_ghosts: bool,
+    pub auto_key: bool,
+    pub shows_onion_skin: bool,
     /// With their times counted from the earliest.
-    pub(super) copied: Vec<(Channel, Key)>,
+    pub(super) copied: Vec<(KeyframeChannel, Keyframe)>,
 }
 
 impl Default for Timeline {
@@ -32,9 +32,9 @@ impl Default for Timeline {
             is_playing: false,
             loops: false,
             speed: 1.0,
-            least_length: USUAL_LENGTH,
-            records: false,
-            shows_ghosts: true,
+            min_length: DEFAULT_LENGTH,
+            auto_key: false,
+            shows_onion_skin: true,
             copied: Vec::new(),
         }
     }
@@ -45,7 +45,7 @@ pub(crate) fn to_tick(seconds: f64) -> f64 {
 }
 
 /// Such as `1:05` or `0:02.5`.
-pub(crate) fn clock(seconds: f64) -> String {
+pub(crate) fn format_time(seconds: f64) -> String {
     let tenths = (seconds.abs() * 10.0).round() as u64;
     let fraction = if tenths.is_multiple_of(10) { String::new() } else { format!(".{}", tenths % 10) };
     format!("{}{}:{:02}{fraction}", if seconds < 0.0 { "-" } else { "" }, tenths / 600, tenths / 10 % 60)
@@ -61,20 +61,20 @@ impl Timeline {
         self.is_playing &= self.seconds < length;
     }
 
-    pub(super) fn rest_on_a_tick(&mut self) {
+    pub(super) fn pause_on_tick(&mut self) {
         (self.seconds, self.is_playing) = (to_tick(self.seconds), false);
     }
 }
 
 /// Without its offsets, dragging the look's speed, scale or direction would fling the lava across the map.
-pub(super) struct Flow {
+pub(super) struct FlowClock {
     pub is_on: bool,
     pub seconds: f64,
     pub offsets: [DVec3; LATTICES],
     look: Arc<Look>,
 }
 
-impl Flow {
+impl FlowClock {
     pub fn new(look: &Arc<Look>) -> Self {
         Self { is_on: true, seconds: 0.0, offsets: [DVec3::ZERO; LATTICES], look: look.clone() }
     }

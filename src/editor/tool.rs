@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Held;
+use super::Modifiers;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Tool {
+pub(crate) enum ToolId {
     Raise,
     Lower,
     Smooth,
@@ -40,10 +40,10 @@ pub(crate) enum Tool {
     Area,
 }
 
-impl Tool {
+impl ToolId {
     pub const COUNT: usize = Self::Area as usize + 1;
     pub const SHELVES: [(&str, &[Self]); 5] = {
-        use Tool::*;
+        use ToolId::*;
         [
             (
                 "Brushes",
@@ -133,7 +133,7 @@ impl Tool {
     }
 
     /// The tool that acts while these keys are held.
-    pub(super) fn with(self, held: Held) -> Self {
+    pub(super) fn with(self, held: Modifiers) -> Self {
         match self {
             Self::Ramp | Self::Stamp => self,
             _ if held.shift && self.is_brush() => Self::Smooth,

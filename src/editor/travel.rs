@@ -3,29 +3,29 @@
 use glam::DVec2;
 
 use super::jobs::far_terrain;
-use super::viewport::camera_controller::Navigator;
-use super::{Editor, Panorama};
+use super::viewport::camera_controller::CameraController;
+use super::{Editor, FarTerrain};
 
 /// A place picked on the world map is framed as if it were this many metres in radius.
 pub(crate) const SURROUNDINGS: f64 = 90.0;
 
 impl Editor {
-    pub fn panorama(&self) -> &Panorama {
-        &self.horizon.panorama
+    pub fn panorama(&self) -> &FarTerrain {
+        &self.horizon.terrain
     }
 
     /// The first picture does not wait for it, nor share a core with it.
     pub(super) fn follow_horizon(&mut self) {
         let land = self.map.committed();
-        if self.horizon.has_begun() || land.is_whole() {
+        if self.horizon.has_begun() || land.is_fully_loaded() {
             let (eye, seconds) =
                 (self.camera().eye, self.play.as_ref().map_or(self.timeline.seconds, |play| play.seconds()));
             let eye = eye.with_z(if self.play.is_some() { 0.0 } else { self.navigator.altitude() });
-            let order = far_terrain::Order::new(
-                self.map.version(),
+            let order = far_terrain::FarTerrainRequest::new(
+                self.map.snapshot(),
                 eye,
-                self.map.shown().window,
-                self.map.rehearsed_tiles(),
+                self.map.shown().region,
+                self.map.preview_tiles(),
                 seconds,
                 self.shows_world_map || self.wants_chart,
             );
@@ -39,7 +39,7 @@ impl Editor {
         let place = land.grid.nearest_point(place);
         let exact = land.ground().height(place).ok();
         let height = exact.or(self.panorama().far.height(place)).unwrap_or(0.0);
-        self.navigator = Navigator::arriving(&self.navigator, place.extend(height), radius);
+        self.navigator = CameraController::framing(&self.navigator, place.extend(height), radius);
         self.arriving = exact.is_none().then_some((place, radius));
     }
 

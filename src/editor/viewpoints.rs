@@ -1,7 +1,7 @@
 //! Bookmarks, and framing what is selected.
 
 use super::tool::to_millimetres;
-use super::viewport::camera_controller::Navigator;
+use super::viewport::camera_controller::CameraController;
 use super::{Editor, Notice};
 use crate::edit::Edit;
 use crate::lava::Area;
@@ -10,7 +10,7 @@ use crate::world::Bookmark;
 
 impl Editor {
     pub(super) fn add_bookmark(&mut self) {
-        let taken = &self.map.settled().outlook.bookmarks;
+        let taken = &self.map.settled().environment.bookmarks;
         let mut names = (1..).map(|number| format!("View {number}"));
         let name = names.find(|name| taken.iter().all(|bookmark| bookmark.name != *name)).unwrap_or_default();
         self.map.notices.push(Notice::Done(format!("Bookmarked as {name}")));
@@ -19,12 +19,13 @@ impl Editor {
 
     /// Of the view as it is.
     pub fn bookmark(&self, name: String) -> Bookmark {
-        let (eye, target) = (self.camera().eye, self.camera().ahead().at(100.0));
+        let (eye, target) = (self.camera().eye, self.camera().forward_ray().at(100.0));
         Bookmark { name, eye: eye.map(to_millimetres), target: target.map(to_millimetres) }
     }
 
     pub fn go_to(&mut self, bookmark: &Bookmark) {
-        self.navigator = Navigator::new(Camera::looking(bookmark.eye, bookmark.target), bookmark.target.z);
+        self.navigator =
+            CameraController::new(Camera::look_at(bookmark.eye, bookmark.target), bookmark.target.z);
     }
 
     /// On what is selected, or else the ground under the pointer, or else the ground ahead.
@@ -32,14 +33,15 @@ impl Editor {
         if let Some(bounds) = self.selected_props_bounds() {
             return self.navigator.frame(bounds.centre(), (bounds.max - bounds.min).max_element() / 2.0);
         }
-        let ahead = self.navigator.anchor_ahead(self.map.committed());
+        let ahead = self.navigator.pivot_ahead(self.map.committed());
         let seconds = self.timeline.seconds;
         let bounds = self
             .selected_shapes()
             .into_iter()
             .map(|placed| placed.outline_bounds(seconds, seconds))
             .chain(
-                self.selected_spline().map(|spline| Area::around(spline.points.iter().map(|point| point.at))),
+                self.selected_spline()
+                    .map(|spline| Area::from_points(spline.points.iter().map(|point| point.at))),
             )
             .reduce(Area::union);
         let (centre, radius) = match bounds {

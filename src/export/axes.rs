@@ -3,30 +3,30 @@
 use glam::{DMat3, DQuat, DVec2, DVec3};
 
 #[derive(Clone, Copy)]
-pub(super) struct Axes {
+pub(super) struct EngineAxes {
     pub description: &'static str,
     /// Where east, north and up point.
     basis: DMat3,
     units_per_metre: f64,
     /// Undoes what the engine's glTF importer does to a model beyond `basis`.
-    model_turn: DQuat,
+    model_rotation: DQuat,
     /// The place on the map that is the engine's origin.
     pub origin: DVec2,
 }
 
-impl Axes {
+impl EngineAxes {
     pub const GODOT: Self = Self {
         description: "x east, y up, z south, in metres",
         basis: DMat3::from_cols(DVec3::X, DVec3::NEG_Z, DVec3::Y),
         units_per_metre: 1.0,
-        model_turn: DQuat::IDENTITY,
+        model_rotation: DQuat::IDENTITY,
         origin: DVec2::ZERO,
     };
     /// Its importers mirror a model in x, where the land is mirrored in z.
     pub const UNITY: Self = Self {
         description: "x east, y up, z north, in metres",
         basis: DMat3::from_cols(DVec3::X, DVec3::Z, DVec3::Y),
-        model_turn: DQuat::from_xyzw(0.0, 1.0, 0.0, 0.0),
+        model_rotation: DQuat::from_xyzw(0.0, 1.0, 0.0, 0.0),
         ..Self::GODOT
     };
     pub const UNREAL: Self = Self {
@@ -36,18 +36,18 @@ impl Axes {
         ..Self::GODOT
     };
 
-    pub fn about(self, origin: DVec2) -> Self {
+    pub fn with_origin(self, origin: DVec2) -> Self {
         Self { origin, ..self }
     }
 
     /// To a thousandth of a unit, and never −0.
-    pub fn place(self, place: DVec3) -> DVec3 {
+    pub fn position(self, place: DVec3) -> DVec3 {
         (self.basis * (place - self.origin.extend(0.0)) * self.units_per_metre * 1e3).round() / 1e3 + 0.0
     }
 
     /// As [`Self::place`], for an offset.
     pub fn vector(self, offset: DVec3) -> DVec3 {
-        self.about(DVec2::ZERO).place(offset)
+        self.with_origin(DVec2::ZERO).position(offset)
     }
 
     pub fn length(self, metres: f64) -> f64 {
@@ -57,6 +57,6 @@ impl Axes {
     /// For a model as the engine imports its `.glb`.
     pub fn rotation(self, rotation: DQuat) -> [f64; 4] {
         let turned = DQuat::from_mat3(&(self.basis * DMat3::from_quat(rotation) * self.basis.transpose()));
-        (turned * self.model_turn).to_array().map(|part| (part * 1e6).round() / 1e6 + 0.0)
+        (turned * self.model_rotation).to_array().map(|part| (part * 1e6).round() / 1e6 + 0.0)
     }
 }

@@ -6,26 +6,26 @@ use exr::prelude::{Compression, Encoding, Image, SpecificChannels, Vec2, Writabl
 use glam::{DVec2, IVec2, Vec3Swizzles};
 use serde_json::json;
 
-use super::axes::Axes;
-use super::manifest::{Account, RASTERS, padding_note};
-use super::region::{First, Plot, Sample};
-use super::staged_output::Delivery;
-use super::textures::{self, Packing};
+use super::axes::EngineAxes;
+use super::manifest::{Manifest, RASTER_PROGRESS_SHARE, padding_note};
+use super::region::{ExportRegion, FirstRow, TerrainSample};
+use super::staged_output::StagedOutput;
+use super::textures::{self, TexturePacking};
 use super::tiling::Tiling;
 use crate::error::{Error, Result};
-use crate::progress::Monitor;
+use crate::progress::Progress;
 use crate::world::{MaterialKey, SampleRect};
 
-const MOST_TEXTURES: usize = 32;
+const MAX_TEXTURES: usize = 32;
 /// Along a side, half of them on each side of the origin.
-const MOST_REGIONS: i32 = 32;
+const MAX_REGIONS: i32 = 32;
 /// Its importer holds a whole image, at 12 bytes a pixel.
-const MOST_PIXELS: i32 = 4096;
+const MAX_PIXELS: i32 = 4096;
 
 /// The two strongest textures, how they blend, and whether there is a hole.
-fn control(sample: Sample, textures: &[MaterialKey]) -> u32 {
+fn control_word(sample: TerrainSample, textures: &[MaterialKey]) -> u32 {
     let mut strongest = [(0_u32, 0_u32); 3];
-    for (material, weight) in sample.layers() {
+    for (material, weight) in sample.splat_weights() {
         if let Some(id) = textures.iter().position(|&key| key == material) {
             strongest[2] = (weight.into(), id as u32);
             strongest.sort_by_key(|&(weight, _)| Reverse(weight));
@@ -34,13 +34,13 @@ fn control(sample: Sample, textures: &[MaterialKey]) -> u32 {
     let [(most, base), (next, overlay), _] = strongest;
     let (overlay, blend) =
         if next == 0 { (base, 0) } else { (overlay, (255 * next + (most + next) / 2) / (most + next)) };
-    base << 27 | overlay << 22 | blend << 14 | u32::from(sample.is_open()) << 2
+    base << 27 | overlay << 22 | blend << 14 | u32::from(sample.is_hole_or_void()) << 2
 }
 
 fn write_exr(
     name: &str,
     size: IVec2,
-    delivery: &Delivery,
+    delivery: &StagedOutput,
     pixel: impl Fn(usize) -> [f32; 3] + Sync,
 ) -> Result<()> {
     let size = size.as_usizevec2();
@@ -51,62 +51,65 @@ fn write_exr(
 }
 
 /// Its north-west corner must lie on a region's, and all of it within reach of the origin.
-fn origin(plot: &Plot, region: i32, regions: IVec2) -> DVec2 {
+fn origin(plot: &ExportRegion, region: i32, regions: IVec2) -> DVec2 {
     let corner = IVec2::new(plot.rect.min.x, -plot.rect.max.y);
-    let is_in_reach = (corner / region).min_element() >= -MOST_REGIONS / 2
-        && (corner / region + regions).max_element() <= MOST_REGIONS / 2;
+    let is_in_reach = (corner / region).min_element() >= -MAX_REGIONS / 2
+        && (corner / region + regions).max_element() <= MAX_REGIONS / 2;
     if corner % region == IVec2::ZERO && is_in_reach {
         return DVec2::ZERO;
     }
     plot.position((corner + regions / 2 * region) * IVec2::new(1, -1))
 }
 
-pub(super) fn write(plot: &Plot, delivery: &Delivery, monitor: &Monitor) -> Result<Vec<String>> {
+pub(super) fn write(plot: &ExportRegion, delivery: &StagedOutput, monitor: &Progress) -> Result<Vec<String>> {
     let regions_of = |side: i32| Tiling::covering(plot, IVec2::splat(side));
     let region =
-        [256, 512, 1024, 2048].into_iter().find(|&side| regions_of(side).count.max_element() <= MOST_REGIONS);
+        [256, 512, 1024, 2048].into_iter().find(|&side| regions_of(side).count.max_element() <= MAX_REGIONS);
     let region =
         region.ok_or_else(|| Error::new("Terrain3D holds 65,536 samples a side at most; export an area"))?;
-    let (regions, tiling) = (regions_of(region), regions_of(MOST_PIXELS));
-    let axes = Axes::GODOT.about(origin(plot, region, regions.count));
+    let (regions, tiling) = (regions_of(region), regions_of(MAX_PIXELS));
+    let axes = EngineAxes::GODOT.with_origin(origin(plot, region, regions.count));
     let padded = SampleRect {
         min: plot.rect.min - IVec2::Y * regions.padding(plot),
         max: plot.rect.max + IVec2::X * regions.padding(plot),
     };
     // While all fit, an id is a place in the map's list, and so the same in every export.
     let listed = plot.contents.materials.list();
-    let materials =
-        if listed.len() <= MOST_TEXTURES { listed.iter().collect() } else { plot.painted(MOST_TEXTURES) };
+    let materials = if listed.len() <= MAX_TEXTURES {
+        listed.iter().collect()
+    } else {
+        plot.used_materials(MAX_TEXTURES)
+    };
     let keys = Vec::from_iter(materials.iter().map(|material| material.key));
 
-    let (pieces, mut terrains, mut places) = (tiling.pieces(plot), Vec::new(), String::new());
+    let (pieces, mut terrains, mut places) = (tiling.chunks(plot), Vec::new(), String::new());
     for (done, piece) in pieces.iter().enumerate() {
         // Regions share no border, so the south row and the east column belong to the next.
-        let whole = piece.rect.overlap(padded).unwrap_or(piece.rect);
+        let whole = piece.rect.intersection(padded).unwrap_or(piece.rect);
         let rect = SampleRect { min: whole.min + IVec2::Y, max: whole.max - IVec2::X };
         let mut pixels = Vec::with_capacity(rect.size().element_product() as usize);
-        let monitor = monitor.part(0.0..RASTERS).nth(done, pieces.len());
-        plot.rows(rect, First::North, &monitor.part(0.0..0.3), |row| {
-            pixels.extend(row.iter().map(|&sample| (sample.height(), control(sample, &keys))));
+        let monitor = monitor.part(0.0..RASTER_PROGRESS_SHARE).nth_subrange(done, pieces.len());
+        plot.for_each_row(rect, FirstRow::North, &monitor.part(0.0..0.3), |row| {
+            pixels.extend(row.iter().map(|&sample| (sample.height(), control_word(sample, &keys))));
             Ok(())
         })?;
         let suffix = if tiling.is_single() {
             String::new()
         } else {
-            format!("_x{}_y{}", piece.place.x, piece.place.y)
+            format!("_x{}_y{}", piece.coord.x, piece.coord.y)
         };
         let [heights, control] = ["heights", "control"].map(|stem| format!("{stem}{suffix}.exr"));
         write_exr(&heights, rect.size(), delivery, |index| [pixels[index].0; 3])?;
         monitor.report(0.8)?;
         write_exr(&control, rect.size(), delivery, |index| [f32::from_bits(pixels[index].1), 0.0, 0.0])?;
-        let position = axes.place(plot.position(rect.min.with_y(rect.max.y)).extend(0.0));
+        let position = axes.position(plot.position(rect.min.with_y(rect.max.y)).extend(0.0));
         let DVec2 { x, y: z } = position.xz();
         places += &format!(
             "    Height File Name: {heights}   Control File Name: {control}   Import Position: {x}, {z}\n"
         );
         terrains.push(json!({ "heights": heights, "control": control, "position": position, "resolution": rect.size() }));
     }
-    let layers = textures::write(&materials, Packing::Terrain3d, plot.contents, delivery)?;
+    let layers = textures::write(&materials, TexturePacking::Terrain3d, plot.contents, delivery)?;
 
     let list = String::from_iter(layers.iter().enumerate().map(|(id, layer)| {
         format!("    {id}: {:?}, UV Scale {}, {}\n", layer.name, 1.0 / layer.metres, layer.colour)
@@ -127,17 +130,18 @@ Add these texture assets with these ids. A colour image has height in its alpha,
 {list}",
         step = plot.step()
     );
-    let left_out = plot.painted(usize::MAX).len().saturating_sub(MOST_TEXTURES);
+    let left_out = plot.used_materials(usize::MAX).len().saturating_sub(MAX_TEXTURES);
     let notes = [
         padding_note(regions.padding(plot), &format!("A region is {region} samples square")),
         (regions.padding(plot).min_element() == 0).then(|| "Regions share no border, so the last row and column are left out.".into()),
         (axes.origin != DVec2::ZERO).then(|| {
             format!("To fit the regions, Godot's origin is at {}, {} of the map. Props and lava are moved with it.", axes.origin.x, axes.origin.y)
         }),
-        (plot.found.most_layers > 2).then(|| "A sample blends two textures, so the weaker of three or four are left out.".into()),
-        (left_out > 0).then(|| format!("It takes {MOST_TEXTURES} textures, so the {left_out} rarest materials are left out.")),
+        (plot.stats.max_materials_per_sample > 2).then(|| "A sample blends two textures, so the weaker of three or four are left out.".into()),
+        (left_out > 0).then(|| format!("It takes {MAX_TEXTURES} textures, so the {left_out} rarest materials are left out.")),
     ];
     let settings = json!({ "region_size": region, "padding": regions.padding(plot), "tiles": tiling.count, "terrains": terrains });
     let notes = notes.into_iter().flatten().collect();
-    Account { target: "godot", axes, settings, layers, steps, notes }.complete(plot, delivery, monitor)
+    Manifest { target: "godot", axes, settings, layers, instructions: steps, notes }
+        .write(plot, delivery, monitor)
 }

@@ -7,22 +7,22 @@ use glam::{DVec2, DVec3};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::axes::Axes;
+use super::axes::EngineAxes;
 use super::lava_kit;
-use super::region::Plot;
-use super::staged_output::Delivery;
+use super::region::ExportRegion;
+use super::staged_output::StagedOutput;
 use crate::error::{Error, Result};
-use crate::lava::{Channel, Image, Key, Placed, Shape};
+use crate::lava::{Keyframe, KeyframeChannel, PlacedShape, Shape, SymmetryCopy};
 
 fn put(file: &mut impl Write, before: &str, value: &impl Serialize) -> Result<()> {
     file.write_all(before.as_bytes()).map_err(Error::new)?;
     serde_json::to_writer(file, value).map_err(Error::new)
 }
 
-pub(super) fn write(plot: &Plot, axes: Axes, delivery: &Delivery) -> Result<()> {
+pub(super) fn write(plot: &ExportRegion, axes: EngineAxes, delivery: &StagedOutput) -> Result<()> {
     let (contents, area) = (plot.contents, plot.area());
     let shapes = Vec::from_iter(
-        contents.lava.iter().filter(|placed| placed.bounds(-1e7, 1e7).overlap(area).is_some()),
+        contents.lava.iter().filter(|placed| placed.bounds(-1e7, 1e7).intersection(area).is_some()),
     );
     if !shapes.is_empty() {
         lava_kit::write(contents, "lava_kit/", delivery)?;
@@ -30,8 +30,8 @@ pub(super) fn write(plot: &Plot, axes: Axes, delivery: &Delivery) -> Result<()> 
     let mut spawns = Vec::new();
     for spawn in contents.spawns.list().iter().filter(|spawn| area.contains(spawn.at)) {
         // A model that is missing has a note of its own.
-        let deck = plot.source.deck(spawn.at).ok().flatten();
-        spawns.push(axes.place(spawn.at.extend(deck.map_or_else(|| plot.ground.height(spawn.at), Ok)?)));
+        let deck = plot.source.deck_height(spawn.at).ok().flatten();
+        spawns.push(axes.position(spawn.at.extend(deck.map_or_else(|| plot.ground.height(spawn.at), Ok)?)));
     }
     delivery.write("lava.json", |file| {
         put(file, "{\"axes\":", &axes.description)?;
@@ -46,24 +46,37 @@ pub(super) fn write(plot: &Plot, axes: Axes, delivery: &Delivery) -> Result<()> 
 }
 
 /// Its fields after `id`. The last, `keys`, is left open.
-fn write_shape(placed: &Placed, plot: &Plot, axes: Axes, file: &mut impl Write) -> Result<()> {
-    let Placed { order, label, shape, .. } = placed;
+fn write_shape(
+    placed: &PlacedShape,
+    plot: &ExportRegion,
+    axes: EngineAxes,
+    file: &mut impl Write,
+) -> Result<()> {
+    let PlacedShape { order, label, shape, .. } = placed;
     // Lava without a level lies on the ground.
     let place = |point: DVec2, level: Option<f64>| {
         let height = level.map_or_else(|| plot.ground.height(plot.ground.grid.nearest_point(point)), Ok)?;
-        Ok(axes.place(point.extend(height)))
+        Ok(axes.position(point.extend(height)))
     };
     let outline = |seconds: f64| {
         let pose = shape.pose(seconds);
-        placed.outline(seconds).placed(pose).map(|point| place(point, pose.level)).collect::<Result<Vec<_>>>()
+        placed
+            .outline(seconds)
+            .world_points(pose)
+            .map(|point| place(point, pose.level))
+            .collect::<Result<Vec<_>>>()
     };
     let control_point = |(point, radius): (usize, f64)| {
-        axes.vector(Image::turn(DVec2::ZERO, shape.turns_to(point)).vector(DVec2::X * radius).extend(0.0))
+        axes.vector(
+            SymmetryCopy::from_rotation(DVec2::ZERO, shape.point_angle_turns(point))
+                .transform_vector(DVec2::X * radius)
+                .extend(0.0),
+        )
     };
     let pulls = shape
         .pulls
         .keys()
-        .map(|&point| json!({ "point": point, "keys": track(shape, Channel::Pull(point), axes) }));
+        .map(|&point| json!({ "point": point, "keys": track(shape, KeyframeChannel::Pull(point), axes) }));
     let fields = [
         ("name", json!(label.name)),
         ("kind", json!(shape.kind)),
@@ -78,37 +91,41 @@ fn write_shape(placed: &Placed, plot: &Plot, axes: Axes, file: &mut impl Write) 
             "control_points",
             json!(Vec::from_iter(shape.control_radii().into_iter().enumerate().map(control_point))),
         ),
-        ("scale", track(shape, Channel::Scale, axes)),
-        ("shift", track(shape, Channel::Shift, axes)),
-        ("rise", track(shape, Channel::Rise, axes)),
+        ("scale", track(shape, KeyframeChannel::Scale, axes)),
+        ("shift", track(shape, KeyframeChannel::Shift, axes)),
+        ("rise", track(shape, KeyframeChannel::Rise, axes)),
         ("pulls", Value::from_iter(pulls)),
         ("outline", json!(outline(0.0)?)),
     ];
     fields.iter().try_for_each(|(name, value)| put(file, &format!(",\"{name}\":"), value))?;
     file.write_all(b",\"keys\":[").map_err(Error::new)?;
-    let mut moments = Vec::from_iter(shape.moments());
+    let mut moments = Vec::from_iter(shape.event_times());
     moments.sort_by(f32::total_cmp);
     moments.dedup();
     for (index, seconds) in moments.into_iter().enumerate() {
-        put(file, if index == 0 { "" } else { "," }, &Moment { seconds, outline: outline(seconds.into())? })?;
+        put(
+            file,
+            if index == 0 { "" } else { "," },
+            &OutlineKeyframe { seconds, outline: outline(seconds.into())? },
+        )?;
     }
     Ok(())
 }
 
 #[derive(Serialize)]
-struct Moment {
+struct OutlineKeyframe {
     seconds: f32,
     outline: Vec<DVec3>,
 }
 
-fn track(shape: &Shape, channel: Channel, axes: Axes) -> Value {
-    let key = |Key(seconds, pair, ease): Key| {
+fn track(shape: &Shape, channel: KeyframeChannel, axes: EngineAxes) -> Value {
+    let key = |Keyframe(seconds, pair, ease): Keyframe| {
         let value = match channel {
-            Channel::Scale | Channel::Pull(_) => json!(pair.x),
-            Channel::Shift => json!(axes.vector(pair.as_dvec2().extend(0.0))),
-            Channel::Rise => json!(axes.length(pair.x.into())),
+            KeyframeChannel::Scale | KeyframeChannel::Pull(_) => json!(pair.x),
+            KeyframeChannel::Shift => json!(axes.vector(pair.as_dvec2().extend(0.0))),
+            KeyframeChannel::Rise => json!(axes.length(pair.x.into())),
         };
         json!({ "seconds": seconds, "value": value, "ease": ease })
     };
-    Value::from_iter(shape.keys(channel).into_iter().map(key))
+    Value::from_iter(shape.keyframes(channel).into_iter().map(key))
 }

@@ -5,51 +5,51 @@ use image::ExtendedColorType;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::shader_translation::Translator;
-use super::staged_output::Delivery;
+use super::shader_translation::ShaderTranslator;
+use super::staged_output::StagedOutput;
 use crate::assets::{self, shaders};
 use crate::error::{Error, Result};
 use crate::formats::images::png;
-use crate::lava::{Channel, Key, Look, Placed, Ramp, Shapes, Stop};
+use crate::lava::{Keyframe, KeyframeChannel, LavaShapes, Look, PlacedShape, Ramp, Stop};
 use crate::world::Contents;
 
 const GUIDE: &str = include_str!("../../assets/lava-kit.md");
 const PLAIN_RAMP_TEXELS: u32 = 256;
 
 #[derive(Serialize)]
-struct ShapesFile<'a> {
+struct ShapesJson<'a> {
     #[serde(serialize_with = "one_at_a_time")]
-    shapes: &'a Shapes,
+    shapes: &'a LavaShapes,
     spawns: Vec<DVec2>,
 }
 
 /// As JSON values, all of a map's keys would take many times the memory.
-fn one_at_a_time<S: Serializer>(shapes: &Shapes, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(shapes.iter().map(shape))
+fn one_at_a_time<S: Serializer>(shapes: &LavaShapes, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(shapes.iter().map(shape_json))
 }
 
 /// Each file's name starts with `prefix`.
-pub(super) fn write(contents: &Contents, prefix: &str, delivery: &Delivery) -> Result<()> {
+pub(super) fn write(contents: &Contents, prefix: &str, delivery: &StagedOutput) -> Result<()> {
     let spawns = contents.spawns.list().iter().map(|spawn| spawn.at).collect();
-    delivery.put_json(&format!("{prefix}shapes.json"), &ShapesFile { shapes: &contents.lava, spawns })?;
+    delivery.put_json(&format!("{prefix}shapes.json"), &ShapesJson { shapes: &contents.lava, spawns })?;
     files(contents)?.iter().try_for_each(|(name, bytes)| delivery.put(&format!("{prefix}{name}"), bytes))
 }
 
 fn files(contents: &Contents) -> Result<Vec<(String, Vec<u8>)>> {
-    let (ramp, translator) = (&contents.look.ramp, Translator::new(shaders::KIT.source)?);
+    let (ramp, translator) = (&contents.look.ramp, ShaderTranslator::new(shaders::KIT.source)?);
     let pretty = |value: &Value| serde_json::to_vec_pretty(value).map_err(Error::new);
     let named = [
         ("lava-kit.md", GUIDE.into()),
         ("ramp.png", png(&ramp.texels(PLAIN_RAMP_TEXELS), PLAIN_RAMP_TEXELS, ExtendedColorType::Rgb8)?),
         ("ramp_intensity.png", png(&ramp.texels(Ramp::TEXELS), Ramp::TEXELS, ExtendedColorType::Rgba8)?),
-        ("look.json", pretty(&look(&contents.look))?),
+        ("look.json", pretty(&look_json(&contents.look))?),
         ("lava.wgsl", shaders::KIT.source.into()),
         ("lava_simplex.glsl", translator.glsl("simplex_lava")?.into()),
         ("lava_classic.glsl", translator.glsl("classic_lava")?.into()),
         ("lava.hlsl", translator.hlsl()?.into()),
     ];
     let mut files: Vec<_> = named.map(|(name, bytes)| (name.to_owned(), bytes)).into();
-    for (number, sheet) in assets::classic_sheets().iter().enumerate() {
+    for (number, sheet) in assets::classic_noise_textures().iter().enumerate() {
         files.push((
             format!("classic_{number}.png"),
             png(&sheet.mips[0], sheet.side(), ExtendedColorType::L8)?,
@@ -58,7 +58,7 @@ fn files(contents: &Contents) -> Result<Vec<(String, Vec<u8>)>> {
     Ok(files)
 }
 
-fn look(look: &Look) -> Value {
+fn look_json(look: &Look) -> Value {
     let Look { scale, speed, direction, octaves, warp, crust, rim, glow, .. } = look;
     let stop = |&Stop { heat, colour, intensity, blend, space }| json!({ "heat": heat, "colour": colour, "intensity": intensity, "blend": blend, "space": space });
     json!({
@@ -68,21 +68,24 @@ fn look(look: &Look) -> Value {
     })
 }
 
-fn shape(placed: &Placed) -> Value {
-    let Placed { id, order, label, shape, .. } = placed;
+fn shape_json(placed: &PlacedShape) -> Value {
+    let PlacedShape { id, order, label, shape, .. } = placed;
     let keys = |channel| {
-        let value = |pair: glam::Vec2| if channel == Channel::Shift { json!(pair) } else { json!(pair.x) };
+        let value =
+            |pair: glam::Vec2| if channel == KeyframeChannel::Shift { json!(pair) } else { json!(pair.x) };
         let key =
-            |Key(seconds, pair, ease)| json!({ "seconds": seconds, "value": value(pair), "ease": ease });
-        Value::from_iter(shape.keys(channel).into_iter().map(key))
+            |Keyframe(seconds, pair, ease)| json!({ "seconds": seconds, "value": value(pair), "ease": ease });
+        Value::from_iter(shape.keyframes(channel).into_iter().map(key))
     };
-    let pulls =
-        shape.pulls.keys().map(|&point| json!({ "point": point, "keys": keys(Channel::Pull(point)) }));
+    let pulls = shape
+        .pulls
+        .keys()
+        .map(|&point| json!({ "point": point, "keys": keys(KeyframeChannel::Pull(point)) }));
     json!({
         "id": id, "order": order, "name": label.name, "group": label.group, "kind": shape.kind, "centre": shape.centre,
-        "degrees": shape.turns_to(0) * 360.0, "radii": shape.control_radii(), "level": shape.level, "reach": shape.reach,
-        "appears": shape.appears, "ends": shape.ends, "scale": keys(Channel::Scale), "shift": keys(Channel::Shift),
-        "rise": keys(Channel::Rise), "pulls": Value::from_iter(pulls),
-        "outline": placed.outline(0.0).placed(shape.pose(0.0)).collect::<Vec<_>>(),
+        "degrees": shape.point_angle_turns(0) * 360.0, "radii": shape.control_radii(), "level": shape.level, "reach": shape.reach,
+        "appears": shape.appears, "ends": shape.ends, "scale": keys(KeyframeChannel::Scale), "shift": keys(KeyframeChannel::Shift),
+        "rise": keys(KeyframeChannel::Rise), "pulls": Value::from_iter(pulls),
+        "outline": placed.outline(0.0).world_points(shape.pose(0.0)).collect::<Vec<_>>(),
     })
 }

@@ -3,17 +3,17 @@
 use glam::IVec2;
 use serde_json::{Value, json};
 
-use super::axes::Axes;
-use super::region::Plot;
-use super::staged_output::Delivery;
-use super::textures::Layer;
+use super::axes::EngineAxes;
+use super::region::ExportRegion;
+use super::staged_output::StagedOutput;
+use super::textures::ExportedMaterial;
 use super::{lava_json, props};
 use crate::error::Result;
-use crate::progress::Monitor;
+use crate::progress::Progress;
 use crate::world::{Contents, Material};
 
 /// The share of the time that the land's images take.
-pub(super) const RASTERS: f32 = 0.9;
+pub(super) const RASTER_PROGRESS_SHARE: f32 = 0.9;
 
 /// Its number is its place in the map's list, which painting does not change.
 pub(super) fn material_file(material: &Material, contents: &Contents) -> String {
@@ -37,31 +37,36 @@ pub(super) fn padding_note(padding: IVec2, why: &str) -> Option<String> {
 }
 
 /// What one target has to say.
-pub(super) struct Account {
+pub(super) struct Manifest {
     pub target: &'static str,
-    pub axes: Axes,
+    pub axes: EngineAxes,
     /// Its own fields of `settings.json`.
     pub settings: Value,
-    pub layers: Vec<Layer>,
+    pub layers: Vec<ExportedMaterial>,
     /// How to import the heights and the paint.
-    pub steps: String,
+    pub instructions: String,
     pub notes: Vec<String>,
 }
 
-impl Account {
+impl Manifest {
     /// Adds the props, the lava, `settings.json` and `import.txt`. Returns the notes.
-    pub fn complete(self, plot: &Plot, delivery: &Delivery, monitor: &Monitor) -> Result<Vec<String>> {
-        let Self { target, axes, mut settings, layers, steps: mut text, mut notes } = self;
-        notes.extend(props::write_props(plot, axes, delivery, &monitor.part(RASTERS..1.0))?);
+    pub fn write(
+        self,
+        plot: &ExportRegion,
+        delivery: &StagedOutput,
+        monitor: &Progress,
+    ) -> Result<Vec<String>> {
+        let Self { target, axes, mut settings, layers, instructions: mut text, mut notes } = self;
+        notes.extend(props::write_props(plot, axes, delivery, &monitor.part(RASTER_PROGRESS_SHARE..1.0))?);
         lava_json::write(plot, axes, delivery)?;
-        if plot.found.has_underside {
+        if plot.stats.has_underside {
             notes.push("Its terrain has one surface, so the underside is left out.".into());
         }
         notes.push(
             "The sun, the haze and the colour that varies over tens of metres are left to the engine.".into(),
         );
 
-        notes.extend(delivery.leftovers(&["settings.json", super::GUIDE]));
+        notes.extend(delivery.stale_files_note(&["settings.json", super::IMPORT_GUIDE_FILE]));
 
         let area = plot.area();
         for (field, value) in [
@@ -90,6 +95,6 @@ impl Account {
             "lava.json has any spawn points. There is no lava.\n"
         };
         text += &format!("\nGOOD TO KNOW\n{}\n", notes.join("\n"));
-        delivery.put(super::GUIDE, text.as_bytes()).map(|()| notes)
+        delivery.put(super::IMPORT_GUIDE_FILE, text.as_bytes()).map(|()| notes)
     }
 }

@@ -21,21 +21,21 @@ use std::path::Path;
 
 pub(crate) use staged_output::Exported;
 
-use crate::bake::Source;
+use crate::bake::MapSource;
 use crate::error::{Result, ensure};
 use crate::lava::Area;
-use crate::progress::Monitor;
-use crate::world::Part;
-use region::Plot;
-use staged_output::Delivery;
+use crate::progress::Progress;
+use crate::world::MapPart;
+use region::ExportRegion;
+use staged_output::StagedOutput;
 
 /// What to type into an engine's import dialog.
-pub(crate) const GUIDE: &str = "import.txt";
+pub(crate) const IMPORT_GUIDE_FILE: &str = "import.txt";
 /// The share of an export's time that its first look at the land takes.
-const SURVEY: f32 = 0.15;
+const SCAN_PROGRESS_SHARE: f32 = 0.15;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Target {
+pub(crate) enum ExportTarget {
     /// RAW heights and splat maps, with holes, textures, props and lava
     Unity,
     /// PNG heights and layers, with the same
@@ -52,44 +52,44 @@ pub(crate) enum Target {
 
 /// Writes the whole map, or `area`, into `folder`. Nothing is written unless all is.
 pub(crate) fn export(
-    source: Source,
-    target: Target,
+    source: MapSource,
+    target: ExportTarget,
     area: Option<Area>,
     folder: &Path,
-    monitor: &Monitor,
+    monitor: &Progress,
 ) -> Result<Exported> {
     let contents = source.contents;
     match target {
-        Target::Geotiff => {}
-        Target::Gltf => contents.require_visible_lava()?,
-        Target::Lava => contents.require(&[Part::Lava, Part::Look, Part::Spawns])?,
-        Target::Unity | Target::Unreal | Target::Godot => {
-            contents.require_visible_lava().and(contents.require(&[Part::Spawns]))?
+        ExportTarget::Geotiff => {}
+        ExportTarget::Gltf => contents.require_visible_lava()?,
+        ExportTarget::Lava => contents.require(&[MapPart::Lava, MapPart::Look, MapPart::Spawns])?,
+        ExportTarget::Unity | ExportTarget::Unreal | ExportTarget::Godot => {
+            contents.require_visible_lava().and(contents.require(&[MapPart::Spawns]))?
         }
     }
-    let delivery = Delivery::begin(folder)?;
+    let delivery = StagedOutput::begin(folder)?;
     let write = match target {
-        Target::Unity => unity::write,
-        Target::Unreal => unreal::write,
-        Target::Godot => godot::write,
-        Target::Geotiff => geotiff::write,
-        Target::Gltf => {
+        ExportTarget::Unity => unity::write,
+        ExportTarget::Unreal => unreal::write,
+        ExportTarget::Godot => godot::write,
+        ExportTarget::Geotiff => geotiff::write,
+        ExportTarget::Gltf => {
             let notes = scene::write(source, area, &delivery, monitor)?;
-            return delivery.finish(notes);
+            return delivery.commit(notes);
         }
-        Target::Lava => {
+        ExportTarget::Lava => {
             ensure!(area.is_none(), "the lava kit is of the whole map, so it takes no area");
             lava_kit::write(contents, "", &delivery)?;
-            return delivery.finish(Vec::new());
+            return delivery.commit(Vec::new());
         }
     };
-    let plot = Plot::survey(source, area, &monitor.part(0.0..SURVEY))?;
-    if target != Target::Geotiff {
+    let plot = ExportRegion::scan(source, area, &monitor.part(0.0..SCAN_PROGRESS_SHARE))?;
+    if target != ExportTarget::Geotiff {
         plot.require_listed_materials()?;
     }
-    let notes = write(&plot, &delivery, &monitor.part(SURVEY..1.0))?;
+    let notes = write(&plot, &delivery, &monitor.part(SCAN_PROGRESS_SHARE..1.0))?;
     monitor.report(1.0)?;
-    delivery.finish(notes)
+    delivery.commit(notes)
 }
 
 #[cfg(test)]

@@ -5,23 +5,23 @@ use std::io::Write;
 
 use serde_json::json;
 
-use super::axes::Axes;
+use super::axes::EngineAxes;
 use super::manifest::file_name;
-use super::region::Plot;
-use super::staged_output::Delivery;
-use crate::assets::props::{self, Part};
+use super::region::ExportRegion;
+use super::staged_output::StagedOutput;
+use crate::assets::props::{self, Submesh};
 use crate::error::{Error, Result};
-use crate::formats::gltf::{self, Surface};
+use crate::formats::gltf::{self, GltfSurface};
 use crate::formats::images::png;
-use crate::progress::Monitor;
+use crate::progress::Progress;
 use crate::world::ModelKey;
 
 /// Returns notes on what is missing.
 pub(super) fn write_props(
-    plot: &Plot,
-    axes: Axes,
-    delivery: &Delivery,
-    monitor: &Monitor,
+    plot: &ExportRegion,
+    axes: EngineAxes,
+    delivery: &StagedOutput,
+    monitor: &Progress,
 ) -> Result<Vec<String>> {
     let (models, tiles, area) = (&plot.contents.models, plot.tiles(), plot.area());
     let (mut names, mut notes): (BTreeMap<ModelKey, String>, _) = (BTreeMap::new(), Vec::new());
@@ -32,11 +32,11 @@ pub(super) fn write_props(
         for (done, &coord) in tiles.iter().enumerate() {
             monitor.report(done as f32 / tiles.len() as f32)?;
             for prop in plot.ground.tiles.tile(coord)?.props.clone()?.iter().filter(|prop| area.contains(prop.at)) {
-                let (comma, placement) = (if names.is_empty() { "" } else { "," }, prop.placement(plot.ground)?);
+                let (comma, placement) = (if names.is_empty() { "" } else { "," }, prop.transform(plot.ground)?);
                 let entry = json!({
                     "id": prop.id,
-                    "model": names.entry(prop.model).or_insert_with(|| props::name_in_edits(prop.model, models)),
-                    "position": axes.place(placement.position),
+                    "model": names.entry(prop.model).or_insert_with(|| props::unambiguous_name(prop.model, models)),
+                    "position": axes.position(placement.position),
                     "rotation": axes.rotation(placement.rotation),
                     "scale": (placement.scale * 1e5).round() / 1e5,
                 });
@@ -59,21 +59,27 @@ pub(super) fn write_props(
 }
 
 /// An imported model goes out as it came in.
-fn model_file(key: ModelKey, plot: &Plot) -> Result<Option<Vec<u8>>> {
+fn model_file(key: ModelKey, plot: &ExportRegion) -> Result<Option<Vec<u8>>> {
     if let Some(imported) = plot.contents.models.get(key) {
         return Ok(imported.file.bytes.as_deref().map(Vec::from));
     }
     let model = props::model(key, &plot.contents.models);
-    let surfaces: Vec<_> = model.levels[0].iter().map(surface).collect::<Result<_>>()?;
+    let surfaces: Vec<_> = model.lods[0].iter().map(gltf_surface).collect::<Result<_>>()?;
     model.problem.is_none().then(|| gltf::write(&surfaces)).transpose()
 }
 
-pub(super) fn surface(Part { mesh, coat }: &Part) -> Result<Surface<'_>> {
+pub(super) fn gltf_surface(Submesh { mesh, material: coat }: &Submesh) -> Result<GltfSurface<'_>> {
     let srgb = |&[red, green, blue, alpha]: &[u8; 4]| {
         let root = glam::U8Vec3::new(red, green, blue).as_vec3() / 255.0;
         super::textures::srgb(root * root, alpha)
     };
     let texels = Vec::from_iter(coat.texture.mips[0].iter().map(srgb));
     let png = png(&texels, coat.texture.side(), image::ExtendedColorType::Rgba8)?;
-    Ok(Surface { mesh, png, wrap: coat.wrap, is_cut: coat.is_cut, is_two_sided: coat.is_two_sided })
+    Ok(GltfSurface {
+        mesh,
+        png,
+        wrap: coat.wrap,
+        is_alpha_tested: coat.is_alpha_tested,
+        is_two_sided: coat.is_two_sided,
+    })
 }

@@ -5,24 +5,24 @@ use std::io::Write;
 use png::{BitDepth, ColorType};
 use rayon::prelude::*;
 
-use super::region::{First, Plot, Sample};
-use super::staged_output::Delivery;
+use super::region::{ExportRegion, FirstRow, TerrainSample};
+use super::staged_output::StagedOutput;
 use crate::error::{Error, Result};
-use crate::progress::Monitor;
+use crate::progress::Progress;
 use crate::world::{MaterialKey, SampleRect};
 
 /// The metres that 16-bit codes stand for.
 #[derive(Clone, Copy)]
-pub(super) struct Span {
+pub(super) struct HeightRange {
     pub low: f64,
     /// Of 65,536 codes, which is how both engines count. It is whole, to be typed without rounding.
     pub metres: f64,
 }
 
-impl Span {
-    pub fn of(plot: &Plot) -> Self {
-        let low = f64::from(plot.found.lowest).floor();
-        let metres = ((f64::from(plot.found.highest) - low) * 65_536.0 / 65_535.0).ceil();
+impl HeightRange {
+    pub fn of(plot: &ExportRegion) -> Self {
+        let low = f64::from(plot.stats.lowest).floor();
+        let metres = ((f64::from(plot.stats.highest) - low) * 65_536.0 / 65_535.0).ceil();
         Self { low, metres: metres.max(1.0) }
     }
 
@@ -31,7 +31,7 @@ impl Span {
         self.low + self.metres * 65_535.0 / 65_536.0
     }
 
-    fn code(self, height: f32) -> u16 {
+    fn quantise(self, height: f32) -> u16 {
         ((f64::from(height) - self.low) * (65_536.0 / self.metres) + 0.5) as u16
     }
 
@@ -44,10 +44,10 @@ impl Span {
 }
 
 /// What a pixel holds.
-pub(super) enum Picture {
+pub(super) enum RasterContent {
     /// Little-endian words, south first. All others are PNG, north first.
-    RawHeights(Span),
-    Heights(Span),
+    RawHeights(HeightRange),
+    Heights(HeightRange),
     Weight(MaterialKey),
     /// Up to four, as RGBA.
     Weights(Vec<MaterialKey>),
@@ -56,48 +56,48 @@ pub(super) enum Picture {
     },
 }
 
-pub(super) struct Raster {
+pub(super) struct RasterOutput {
     pub name: String,
     pub rect: SampleRect,
-    pub picture: Picture,
+    pub content: RasterContent,
 }
 
-impl Picture {
-    fn encode(&self, row: &[Sample]) -> Vec<u8> {
+impl RasterContent {
+    fn encode(&self, row: &[TerrainSample]) -> Vec<u8> {
         let samples = row.iter();
         match self {
             Self::RawHeights(span) => {
-                samples.flat_map(|sample| span.code(sample.height()).to_le_bytes()).collect()
+                samples.flat_map(|sample| span.quantise(sample.height()).to_le_bytes()).collect()
             }
             Self::Heights(span) => {
-                samples.flat_map(|sample| span.code(sample.height()).to_be_bytes()).collect()
+                samples.flat_map(|sample| span.quantise(sample.height()).to_be_bytes()).collect()
             }
             Self::Weight(material) => samples.map(|sample| sample.weight(*material)).collect(),
             Self::Weights(materials) => {
-                let pixel = |sample: &Sample| {
+                let pixel = |sample: &TerrainSample| {
                     [0, 1, 2, 3].map(|channel| materials.get(channel).map_or(0, |&key| sample.weight(key)))
                 };
                 samples.flat_map(pixel).collect()
             }
-            Self::Holes { are_white } => {
-                samples.map(|sample| if sample.is_open() == *are_white { u8::MAX } else { 0 }).collect()
-            }
+            Self::Holes { are_white } => samples
+                .map(|sample| if sample.is_hole_or_void() == *are_white { u8::MAX } else { 0 })
+                .collect(),
         }
     }
 }
 
-impl Raster {
-    fn write(&self, plot: &Plot, file: &mut impl Write, monitor: &Monitor) -> Result<()> {
+impl RasterOutput {
+    fn write(&self, plot: &ExportRegion, file: &mut impl Write, monitor: &Progress) -> Result<()> {
         let rows = |first, file: &mut dyn Write| {
-            plot.rows(self.rect, first, monitor, |row| {
-                file.write_all(&self.picture.encode(row)).map_err(Error::new)
+            plot.for_each_row(self.rect, first, monitor, |row| {
+                file.write_all(&self.content.encode(row)).map_err(Error::new)
             })
         };
-        let (colour, depth) = match self.picture {
-            Picture::RawHeights(_) => return rows(First::South, file),
-            Picture::Heights(_) => (ColorType::Grayscale, BitDepth::Sixteen),
-            Picture::Weights(_) => (ColorType::Rgba, BitDepth::Eight),
-            Picture::Weight(_) | Picture::Holes { .. } => (ColorType::Grayscale, BitDepth::Eight),
+        let (colour, depth) = match self.content {
+            RasterContent::RawHeights(_) => return rows(FirstRow::South, file),
+            RasterContent::Heights(_) => (ColorType::Grayscale, BitDepth::Sixteen),
+            RasterContent::Weights(_) => (ColorType::Rgba, BitDepth::Eight),
+            RasterContent::Weight(_) | RasterContent::Holes { .. } => (ColorType::Grayscale, BitDepth::Eight),
         };
         let size = self.rect.size().as_uvec2();
         let mut encoder = png::Encoder::new(file, size.x, size.y);
@@ -106,22 +106,22 @@ impl Raster {
         encoder.set_compression(png::Compression::Fast);
         let mut writer = encoder.write_header().map_err(Error::new)?;
         let mut stream = writer.stream_writer_with_size(1 << 16).map_err(Error::new)?;
-        rows(First::North, &mut stream)?;
+        rows(FirstRow::North, &mut stream)?;
         stream.finish().and_then(|()| writer.finish()).map_err(Error::new)
     }
 }
 
 pub(super) fn write_all(
-    rasters: &[Raster],
-    plot: &Plot,
-    delivery: &Delivery,
-    monitor: &Monitor,
+    rasters: &[RasterOutput],
+    plot: &ExportRegion,
+    delivery: &StagedOutput,
+    monitor: &Progress,
 ) -> Result<()> {
     /// Each holds a row of tiles, and those of one piece find each other's tiles in the cache.
     const AT_ONCE: usize = 4;
     let batches = rasters.chunks(AT_ONCE);
     batches.clone().enumerate().try_for_each(|(done, batch)| {
-        let monitor = monitor.nth(done, batches.len());
+        let monitor = monitor.nth_subrange(done, batches.len());
         batch
             .par_iter()
             .try_for_each(|raster| delivery.write(&raster.name, |file| raster.write(plot, file, &monitor)))

@@ -7,21 +7,21 @@ use std::sync::Arc;
 use glam::{DVec2, IVec2};
 use rayon::prelude::*;
 
-use crate::bake::Source;
+use crate::bake::MapSource;
 use crate::error::{Error, Result};
 use crate::lava::Area;
-use crate::progress::Monitor;
-use crate::world::{Contents, Floor, Ground, Material, MaterialKey, SampleRect, Tile, TileCoord};
+use crate::progress::Progress;
+use crate::world::{Contents, Ground, MapFloor, Material, MaterialKey, SampleRect, Tile, TileCoord};
 
 #[derive(Clone, Copy)]
-pub(super) struct Sample<'a> {
+pub(super) struct TerrainSample<'a> {
     tile: &'a Tile,
     patch: usize,
     index: usize,
-    floor: Floor,
+    floor: MapFloor,
 }
 
-impl Sample<'_> {
+impl TerrainSample<'_> {
     pub fn height(self) -> f32 {
         self.tile.ground.heights[self.patch][self.index]
     }
@@ -31,13 +31,13 @@ impl Sample<'_> {
     }
 
     /// In a hole, or where there is no land.
-    pub fn is_open(self) -> bool {
+    pub fn is_hole_or_void(self) -> bool {
         self.tile.holes[self.patch][self.index]
             || self.floor.thickness(self.height(), self.underside_offset()) <= 0.0
     }
 
-    pub fn layers(self) -> impl Iterator<Item = (MaterialKey, u8)> {
-        self.tile.ground.splats[self.patch].layers(self.index)
+    pub fn splat_weights(self) -> impl Iterator<Item = (MaterialKey, u8)> {
+        self.tile.ground.splats[self.patch].weights_at(self.index)
     }
 
     pub fn weight(self, material: MaterialKey) -> u8 {
@@ -47,42 +47,44 @@ impl Sample<'_> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum First {
+pub(super) enum FirstRow {
     North,
     South,
 }
 
 /// What one look at every sample finds.
-pub(super) struct Findings {
+pub(super) struct RegionStats {
     pub lowest: f32,
     pub highest: f32,
     pub has_holes: bool,
     pub has_underside: bool,
-    pub most_layers: usize,
+    pub max_materials_per_sample: usize,
     weights: BTreeMap<MaterialKey, u64>,
 }
 
-impl Findings {
+impl RegionStats {
     const NONE: Self = Self {
         lowest: f32::MAX,
         highest: f32::MIN,
         has_holes: false,
         has_underside: false,
-        most_layers: 0,
+        max_materials_per_sample: 0,
         weights: BTreeMap::new(),
     };
 
-    fn of(tile: &Tile, coord: TileCoord, rect: SampleRect, floor: Floor) -> Self {
+    fn of(tile: &Tile, coord: TileCoord, rect: SampleRect, floor: MapFloor) -> Self {
         let (mut found, step) = (Self::NONE, tile.step());
         for (number, patch) in coord.patches().enumerate() {
-            let Some(part) = patch.samples(step).overlap(rect) else { continue };
+            let Some(part) = patch.samples(step).intersection(rect) else { continue };
             let indices = Vec::from_iter(part.samples().map(|sample| step.locate(sample).1));
-            for sample in indices.iter().map(|&index| Sample { tile, patch: number, index, floor }) {
+            for sample in indices.iter().map(|&index| TerrainSample { tile, patch: number, index, floor }) {
                 (found.lowest, found.highest) =
                     (found.lowest.min(sample.height()), found.highest.max(sample.height()));
-                found.has_holes |= sample.is_open();
-                found.has_underside |= floor.shows(sample.underside_offset()) && !sample.is_open();
-                found.most_layers = found.most_layers.max(sample.layers().count());
+                found.has_holes |= sample.is_hole_or_void();
+                found.has_underside |=
+                    floor.has_underside(sample.underside_offset()) && !sample.is_hole_or_void();
+                found.max_materials_per_sample =
+                    found.max_materials_per_sample.max(sample.splat_weights().count());
             }
             for (material, weights) in tile.ground.splats[number].planes() {
                 *found.weights.entry(*material).or_default() +=
@@ -92,7 +94,7 @@ impl Findings {
         found
     }
 
-    fn with(mut self, other: Self) -> Self {
+    fn merge(mut self, other: Self) -> Self {
         other
             .weights
             .into_iter()
@@ -102,40 +104,42 @@ impl Findings {
             highest: self.highest.max(other.highest),
             has_holes: self.has_holes || other.has_holes,
             has_underside: self.has_underside || other.has_underside,
-            most_layers: self.most_layers.max(other.most_layers),
+            max_materials_per_sample: self.max_materials_per_sample.max(other.max_materials_per_sample),
             weights: self.weights,
         }
     }
 }
 
-pub(super) struct Plot<'a> {
-    pub source: Source<'a>,
+pub(super) struct ExportRegion<'a> {
+    pub source: MapSource<'a>,
     pub contents: &'a Contents,
     pub ground: Ground<'a>,
     pub rect: SampleRect,
-    pub found: Findings,
+    pub stats: RegionStats,
 }
 
-impl<'a> Plot<'a> {
+impl<'a> ExportRegion<'a> {
     /// An area is widened to whole samples.
-    pub fn survey(source: Source<'a>, area: Option<Area>, monitor: &Monitor) -> Result<Self> {
+    pub fn scan(source: MapSource<'a>, area: Option<Area>, monitor: &Progress) -> Result<Self> {
         let (contents, ground) = (source.contents, source.ground());
         let (grid, step) = (ground.grid, ground.grid.step.metres());
-        let area =
-            area.unwrap_or(grid.area()).overlap(grid.area()).filter(|part| part.size().min_element() > 0.0);
+        let area = area
+            .unwrap_or(grid.area())
+            .intersection(grid.area())
+            .filter(|part| part.size().min_element() > 0.0);
         let area = area.ok_or_else(|| Error::new("the area to export lies off the map"))?;
         let rect = SampleRect {
             min: (area.min / step).floor().as_ivec2(),
             max: (area.max / step).ceil().as_ivec2(),
         };
-        let mut plot = Self { source, contents, ground, rect, found: Findings::NONE };
+        let mut plot = Self { source, contents, ground, rect, stats: RegionStats::NONE };
         let tiles = plot.tiles();
         let look =
-            |&coord: &TileCoord| Ok(Findings::of(&*ground.tiles.tile(coord)?, coord, rect, grid.floor));
+            |&coord: &TileCoord| Ok(RegionStats::of(&*ground.tiles.tile(coord)?, coord, rect, grid.floor));
         for (done, batch) in tiles.chunks(32).enumerate() {
             monitor.report(32.0 * done as f32 / tiles.len() as f32)?;
-            let found: Vec<Findings> = batch.par_iter().map(look).collect::<Result<_>>()?;
-            plot.found = found.into_iter().fold(plot.found, Findings::with);
+            let found: Vec<RegionStats> = batch.par_iter().map(look).collect::<Result<_>>()?;
+            plot.stats = found.into_iter().fold(plot.stats, RegionStats::merge);
         }
         Ok(plot)
     }
@@ -157,16 +161,16 @@ impl<'a> Plot<'a> {
     }
 
     pub fn tiles(&self) -> Vec<TileCoord> {
-        self.tile_of(self.rect.min).through(self.tile_of(self.rect.max)).collect()
+        self.tile_of(self.rect.min).range_to(self.tile_of(self.rect.max)).collect()
     }
 
     pub fn require_listed_materials(&self) -> Result<()> {
-        self.found.weights.keys().try_for_each(|&key| self.contents.materials.require(key))
+        self.stats.weights.keys().try_for_each(|&key| self.contents.materials.require(key))
     }
 
     /// Up to `most` of the materials that are painted on it, the commonest, in the map's order.
-    pub fn painted(&self, most: usize) -> Vec<&'a Material> {
-        let weight = |material: &Material| self.found.weights.get(&material.key).copied().unwrap_or(0);
+    pub fn used_materials(&self, most: usize) -> Vec<&'a Material> {
+        let weight = |material: &Material| self.stats.weights.get(&material.key).copied().unwrap_or(0);
         let mut painted = Vec::from_iter(
             self.contents.materials.list().iter().enumerate().filter(|listed| weight(listed.1) > 0),
         );
@@ -177,28 +181,28 @@ impl<'a> Plot<'a> {
     }
 
     /// Hands on each row of `rect`, west to east. Past the plot's edge, that edge continues.
-    pub fn rows(
+    pub fn for_each_row(
         &self,
         rect: SampleRect,
-        first: First,
-        monitor: &Monitor,
-        mut take: impl FnMut(&[Sample]) -> Result<()>,
+        first: FirstRow,
+        monitor: &Progress,
+        mut take: impl FnMut(&[TerrainSample]) -> Result<()>,
     ) -> Result<()> {
         let (grid, count) = (self.ground.grid, rect.size().y);
         let (mut strip, mut west): (Vec<Arc<Tile>>, _) = (Vec::new(), None);
         for row in 0..count {
-            let y = if first == First::North { rect.max.y - row } else { rect.min.y + row };
-            let nearest = |x: i32| self.rect.nearest(IVec2::new(x, y));
+            let y = if first == FirstRow::North { rect.max.y - row } else { rect.min.y + row };
+            let nearest = |x: i32| self.rect.closest_sample(IVec2::new(x, y));
             let start = self.tile_of(nearest(rect.min.x));
             if west.replace(start) != Some(start) {
                 monitor.report(row as f32 / count as f32)?;
-                let coords = start.through(self.tile_of(nearest(rect.max.x)));
+                let coords = start.range_to(self.tile_of(nearest(rect.max.x)));
                 strip = coords.map(|coord| self.ground.tiles.tile(coord)).collect::<Result<_>>()?;
             }
             let sample = |x: i32| {
                 let (patch, index) = grid.step.locate(nearest(x));
                 let tile = &strip[(patch.tile().x - start.x) as usize];
-                Sample { tile, patch: patch.index_in_tile(), index, floor: grid.floor }
+                TerrainSample { tile, patch: patch.index_in_tile(), index, floor: grid.floor }
             };
             take(&Vec::from_iter((rect.min.x..=rect.max.x).map(sample)))?;
         }

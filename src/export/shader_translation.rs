@@ -6,12 +6,12 @@ use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use crate::error::{Error, Result};
 
 /// A module that naga has validated.
-pub(super) struct Translator {
+pub(super) struct ShaderTranslator {
     module: naga::Module,
     info: ModuleInfo,
 }
 
-impl Translator {
+impl ShaderTranslator {
     pub fn new(wgsl: &str) -> Result<Self> {
         let module = naga::front::wgsl::parse_str(wgsl).map_err(Error::new)?;
         let info = Validator::new(ValidationFlags::all(), Capabilities::empty())

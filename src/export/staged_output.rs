@@ -10,7 +10,7 @@ use tempfile::TempDir;
 
 use crate::error::{Error, InFile, Result, ensure};
 use crate::store::locked;
-use crate::world::Part;
+use crate::world::MapPart;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct Exported {
@@ -23,10 +23,10 @@ pub(crate) struct Exported {
 }
 
 /// Begins the name of a folder in which an export is staged. Whoever writes there holds its lock.
-const STAGING: &str = ".caldera-export-";
+const STAGING_PREFIX: &str = ".caldera-export-";
 const LOCK: &str = ".lock";
 
-pub(super) struct Delivery {
+pub(super) struct StagedOutput {
     folder: PathBuf,
     /// It goes first, since Windows cannot delete an open file.
     _lock: File,
@@ -35,18 +35,18 @@ pub(super) struct Delivery {
     names: Mutex<Vec<String>>,
 }
 
-impl Delivery {
+impl StagedOutput {
     pub fn begin(folder: &Path) -> Result<Self> {
         let absolute = std::path::absolute(folder).in_file(folder)?;
         ensure!(
-            !absolute.join(Part::Header.name()).exists(),
-            Error::new("it is a map's own folder; export to another").in_file(&folder)
+            !absolute.join(MapPart::Header.file_name()).exists(),
+            Error::new("it is a map's own folder; export to another").in_file(folder)
         );
         let nearest = absolute.ancestors().find(|above| above.exists()).unwrap_or(&absolute);
-        ensure!(nearest.is_dir(), Error::new("it is a file, not a folder").in_file(&nearest));
-        nearest.ancestors().for_each(sweep);
+        ensure!(nearest.is_dir(), Error::new("it is a file, not a folder").in_file(nearest));
+        nearest.ancestors().for_each(remove_abandoned_staging);
         loop {
-            let staging = TempDir::with_prefix_in(STAGING, nearest).in_file(folder)?;
+            let staging = TempDir::with_prefix_in(STAGING_PREFIX, nearest).in_file(folder)?;
             let path = staging.path().join(LOCK);
             match File::create(&path).and_then(|lock| lock.lock().map(|()| lock)) {
                 Ok(lock) if path.exists() => {
@@ -85,7 +85,7 @@ impl Delivery {
     }
 
     /// A file without a name, on the same disk.
-    pub fn scratch(&self) -> Result<File> {
+    pub fn temp_file(&self) -> Result<File> {
         tempfile::tempfile_in(self.staging.path()).in_file(&self.folder)
     }
 
@@ -95,9 +95,9 @@ impl Delivery {
 
     /// A note that names all in the folder which this export does not replace, with what it has written and what is
     /// `to_come`. They are not ours to delete.
-    pub fn leftovers(&self, to_come: &[&str]) -> Option<String> {
+    pub fn stale_files_note(&self, to_come: &[&str]) -> Option<String> {
         let mut older = Vec::new();
-        self.find_older("", &|name| self.has(name) || to_come.contains(&name), &mut older);
+        self.find_stale("", &|name| self.has(name) || to_come.contains(&name), &mut older);
         older.sort();
         (!older.is_empty()).then(|| {
             format!("The folder has older files that are no part of this export: {}.", older.join(", "))
@@ -105,7 +105,7 @@ impl Delivery {
     }
 
     /// A folder that has nothing of ours is named as one.
-    fn find_older(&self, under: &str, is_ours: &dyn Fn(&str) -> bool, older: &mut Vec<String>) {
+    fn find_stale(&self, under: &str, is_ours: &dyn Fn(&str) -> bool, older: &mut Vec<String>) {
         for entry in fs::read_dir(self.folder.join(under)).into_iter().flatten().flatten() {
             let own = entry.file_name().to_string_lossy().replace(char::is_control, "\u{fffd}");
             let (name, is_folder) = (format!("{under}{own}"), entry.path().is_dir());
@@ -113,7 +113,7 @@ impl Delivery {
             let is_sidecar =
                 [".meta", ".import"].iter().any(|ending| name.strip_suffix(ending).is_some_and(is_ours));
             match (own.starts_with('.') || is_sidecar || is_ours(&name), is_folder) {
-                (true, true) if is_ours(&name) => self.find_older(&format!("{name}/"), is_ours, older),
+                (true, true) if is_ours(&name) => self.find_stale(&format!("{name}/"), is_ours, older),
                 (true, _) => {}
                 (false, true) => older.push(format!("{name}/")),
                 (false, false) => older.push(name),
@@ -121,11 +121,11 @@ impl Delivery {
         }
     }
 
-    pub fn finish(self, mut notes: Vec<String>) -> Result<Exported> {
-        notes.extend(self.leftovers(&[]).filter(|note| !notes.contains(note)));
+    pub fn commit(self, mut notes: Vec<String>) -> Result<Exported> {
+        notes.extend(self.stale_files_note(&[]).filter(|note| !notes.contains(note)));
         let mut files = std::mem::take(&mut *locked(&self.names));
         files.sort();
-        let guide = fs::read_to_string(self.staging.path().join(super::GUIDE)).ok();
+        let guide = fs::read_to_string(self.staging.path().join(super::IMPORT_GUIDE_FILE)).ok();
         for path in files.iter().map(|name| self.folder.join(name)) {
             ensure!(!path.is_dir(), Error::new("a folder is in the way").in_file(&path));
             path.parent().map_or(Ok(()), fs::create_dir_all).in_file(&path)?;
@@ -139,9 +139,9 @@ impl Delivery {
 }
 
 /// Deletes what exports that were killed have left in a folder.
-fn sweep(folder: &Path) {
+fn remove_abandoned_staging(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let is_staging = entry.file_name().to_string_lossy().starts_with(STAGING)
+        let is_staging = entry.file_name().to_string_lossy().starts_with(STAGING_PREFIX)
             && entry.file_type().is_ok_and(|kind| kind.is_dir());
         let lock = || File::options().append(true).create(true).open(entry.path().join(LOCK)).ok();
         if let Some(_lock) = is_staging.then(lock).flatten().filter(|lock| lock.try_lock().is_ok()) {

@@ -5,15 +5,15 @@ use image::ExtendedColorType::{self, L8, Rgb8, Rgba8};
 use serde::Serialize;
 
 use super::manifest::material_file;
-use super::staged_output::Delivery;
-use crate::assets::{self, Texel};
+use super::staged_output::StagedOutput;
+use crate::assets::{self, MaterialTexel};
 use crate::error::Result;
 use crate::formats::images::png;
 use crate::lava::Colour;
 use crate::world::{Contents, Material};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Packing {
+pub(super) enum TexturePacking {
     /// Green points up the image.
     OpenGl,
     DirectX,
@@ -22,7 +22,7 @@ pub(super) enum Packing {
 }
 
 #[derive(Serialize)]
-pub(super) struct Layer {
+pub(super) struct ExportedMaterial {
     pub name: String,
     /// After which its textures repeat.
     pub metres: f32,
@@ -41,23 +41,23 @@ fn bytes(channels: Vec4) -> [u8; 4] {
 
 pub(super) fn write(
     materials: &[&Material],
-    packing: Packing,
+    packing: TexturePacking,
     contents: &Contents,
-    delivery: &Delivery,
-) -> Result<Vec<Layer>> {
+    delivery: &StagedOutput,
+) -> Result<Vec<ExportedMaterial>> {
     let all = Vec::from_iter(contents.materials.list().iter().zip(assets::textures_of(&contents.materials)));
     let wanted = all.iter().filter(|(material, _)| materials.iter().any(|wanted| wanted.key == material.key));
     let mut layers = Vec::new();
     for (material, textures) in wanted {
-        let (texels, tint) = (textures.close_up(), material.finish.tint.to_linear());
-        let image = |purpose: &str, kind: ExtendedColorType, pixel: &dyn Fn(&Texel) -> [u8; 4]| {
+        let (texels, tint) = (textures.detail_texels(), material.finish.tint.to_linear());
+        let image = |purpose: &str, kind: ExtendedColorType, pixel: &dyn Fn(&MaterialTexel) -> [u8; 4]| {
             let name = format!("textures/{}_{purpose}.png", material_file(material, contents));
             let pixels = Vec::from_iter(texels.iter().map(pixel));
             delivery.put(&name, &png(&pixels, texels.len().isqrt() as u32, kind)?).map(|()| name)
         };
-        let kind = if packing == Packing::Terrain3d { Rgba8 } else { Rgb8 };
-        let green = Vec3::new(1.0, if packing == Packing::DirectX { -1.0 } else { 1.0 }, 1.0);
-        layers.push(Layer {
+        let kind = if packing == TexturePacking::Terrain3d { Rgba8 } else { Rgb8 };
+        let green = Vec3::new(1.0, if packing == TexturePacking::DirectX { -1.0 } else { 1.0 }, 1.0);
+        layers.push(ExportedMaterial {
             name: material.name.clone(),
             metres: material.finish.scale,
             colour: image("colour", kind, &|texel| srgb(texel.colour * tint, texel.height))?,

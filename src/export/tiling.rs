@@ -2,14 +2,14 @@
 
 use glam::IVec2;
 
-use super::region::Plot;
+use super::region::ExportRegion;
 use crate::world::SampleRect;
 
 /// One terrain of an export.
 #[derive(Clone, Copy)]
-pub(super) struct Piece {
+pub(super) struct TerrainChunk {
     /// Its column, and its row from the north.
-    pub place: IVec2,
+    pub coord: IVec2,
     pub rect: SampleRect,
 }
 
@@ -21,7 +21,7 @@ pub(super) struct Tiling {
 }
 
 impl Tiling {
-    pub fn covering(plot: &Plot, cells: IVec2) -> Self {
+    pub fn covering(plot: &ExportRegion, cells: IVec2) -> Self {
         Self { count: (plot.rect.size() - 2 + cells) / cells, cells }
     }
 
@@ -29,18 +29,18 @@ impl Tiling {
         self.count == IVec2::ONE
     }
 
-    pub fn pieces(&self, plot: &Plot) -> Vec<Piece> {
+    pub fn chunks(&self, plot: &ExportRegion) -> Vec<TerrainChunk> {
         let piece = |place: IVec2| {
             let (west, north) =
                 (plot.rect.min.x + place.x * self.cells.x, plot.rect.max.y - place.y * self.cells.y);
             let (min, max) = (IVec2::new(west, north - self.cells.y), IVec2::new(west + self.cells.x, north));
-            Piece { place, rect: SampleRect { min, max } }
+            TerrainChunk { coord: place, rect: SampleRect { min, max } }
         };
         SampleRect { min: IVec2::ZERO, max: self.count - 1 }.samples().map(piece).collect()
     }
 
     /// The cells that are added on the east and the south.
-    pub fn padding(&self, plot: &Plot) -> IVec2 {
+    pub fn padding(&self, plot: &ExportRegion) -> IVec2 {
         self.count * self.cells - (plot.rect.size() - 1)
     }
 }

@@ -3,61 +3,60 @@
 use glam::{DVec3, IVec2};
 use serde_json::json;
 
-use super::axes::Axes;
-use super::manifest::{Account, RASTERS, padding_note};
-use super::rasters::{self, Picture, Raster, Span};
-use super::region::Plot;
-use super::staged_output::Delivery;
-use super::textures::{self, Packing};
+use super::axes::EngineAxes;
+use super::manifest::{Manifest, RASTER_PROGRESS_SHARE, padding_note};
+use super::rasters::{self, HeightRange, RasterContent, RasterOutput};
+use super::region::ExportRegion;
+use super::staged_output::StagedOutput;
+use super::textures::{self, TexturePacking};
 use super::tiling::Tiling;
 use crate::error::Result;
-use crate::progress::Monitor;
+use crate::progress::Progress;
 use crate::world::SampleRect;
 
-const MOST_CELLS: i32 = 4096;
+const MAX_CELLS: i32 = 4096;
 
-fn tiling(plot: &Plot) -> Tiling {
+fn tiling(plot: &ExportRegion) -> Tiling {
     let longest = plot.rect.size().max_element() - 1;
-    if longest <= MOST_CELLS {
+    if longest <= MAX_CELLS {
         return Tiling::covering(
             plot,
             IVec2::splat(longest.cast_unsigned().next_power_of_two().max(32).cast_signed()),
         );
     }
-    let [large, small] =
-        [MOST_CELLS, MOST_CELLS / 2].map(|cells| Tiling::covering(plot, IVec2::splat(cells)));
+    let [large, small] = [MAX_CELLS, MAX_CELLS / 2].map(|cells| Tiling::covering(plot, IVec2::splat(cells)));
     let padded = |tiling: &Tiling| (tiling.count * tiling.cells).as_dvec2().element_product();
     // Each terrain is set up by hand, so fewer are worth some padding.
     if padded(&small) < 0.6 * padded(&large) { small } else { large }
 }
 
-pub(super) fn write(plot: &Plot, delivery: &Delivery, monitor: &Monitor) -> Result<Vec<String>> {
-    let (tiling, span, axes) = (tiling(plot), Span::of(plot), Axes::UNITY);
+pub(super) fn write(plot: &ExportRegion, delivery: &StagedOutput, monitor: &Progress) -> Result<Vec<String>> {
+    let (tiling, span, axes) = (tiling(plot), HeightRange::of(plot), EngineAxes::UNITY);
     let materials = Vec::from_iter(plot.contents.materials.list());
     let (mut rasters, mut terrains, mut places) = (Vec::new(), Vec::new(), String::new());
-    for piece in tiling.pieces(plot) {
-        let (x, z) = (piece.place.x, tiling.count.y - 1 - piece.place.y);
+    for piece in tiling.chunks(plot) {
+        let (x, z) = (piece.coord.x, tiling.count.y - 1 - piece.coord.y);
         let suffix = if tiling.is_single() { String::new() } else { format!("_{x}_{z}") };
         let mut add = |name: String, rect, picture| {
-            rasters.push(Raster { name: name.clone(), rect, picture });
+            rasters.push(RasterOutput { name: name.clone(), rect, content: picture });
             name
         };
-        let heights = add(format!("heights{suffix}.raw"), piece.rect, Picture::RawHeights(span));
+        let heights = add(format!("heights{suffix}.raw"), piece.rect, RasterContent::RawHeights(span));
         let splats = Vec::from_iter(materials.chunks(4).enumerate().map(|(number, four)| {
             let keys = four.iter().map(|material| material.key).collect();
-            add(format!("splat{number}{suffix}.png"), piece.rect, Picture::Weights(keys))
+            add(format!("splat{number}{suffix}.png"), piece.rect, RasterContent::Weights(keys))
         }));
         let cells = SampleRect { max: piece.rect.max - 1, ..piece.rect };
         let holes = plot
-            .found
+            .stats
             .has_holes
-            .then(|| add(format!("holes{suffix}.png"), cells, Picture::Holes { are_white: false }));
-        let position = axes.place(plot.position(piece.rect.min).extend(span.low));
+            .then(|| add(format!("holes{suffix}.png"), cells, RasterContent::Holes { are_white: false }));
+        let position = axes.position(plot.position(piece.rect.min).extend(span.low));
         places += &format!("    {heights}: X {}, Y {}, Z {}\n", position.x, position.y, position.z);
         terrains.push(json!({ "heights": heights, "weights": splats, "holes": holes, "position": position }));
     }
-    rasters::write_all(&rasters, plot, delivery, &monitor.part(0.0..RASTERS))?;
-    let layers = textures::write(&materials, Packing::OpenGl, plot.contents, delivery)?;
+    rasters::write_all(&rasters, plot, delivery, &monitor.part(0.0..RASTER_PROGRESS_SHARE))?;
+    let layers = textures::write(&materials, TexturePacking::OpenGl, plot.contents, delivery)?;
 
     let (cells, resolution, side) =
         (tiling.cells.x, tiling.cells.x + 1, f64::from(tiling.cells.x) * plot.step());
@@ -65,7 +64,7 @@ pub(super) fn write(plot: &Plot, delivery: &Delivery, monitor: &Monitor) -> Resu
         let (splat, channel) = (number / 4, ['R', 'G', 'B', 'A'][number % 4]);
         format!("    splat{splat} {channel}: {:?}, Size {} m, {}\n", layer.name, layer.metres, layer.colour)
     }));
-    let holes = if plot.found.has_holes {
+    let holes = if plot.stats.has_holes {
         format!(
             "\nHOLES\nThe holes image is {cells}×{cells}, and white where there is ground. Unity has no dialog for it: in a\n\
              script, fill a bool[{cells}, {cells}] with [z, x] = image.GetPixel(x, z).r > 0.5, and give that to \
@@ -99,5 +98,6 @@ Texture Resolution to {cells}, and load them in the Terrain Tools package: Terra
     });
     let padded = padding_note(tiling.padding(plot), &format!("A terrain is {resolution} samples square"));
     let notes = padded.into_iter().chain([span.note()]).collect();
-    Account { target: "unity", axes, settings, layers, steps, notes }.complete(plot, delivery, monitor)
+    Manifest { target: "unity", axes, settings, layers, instructions: steps, notes }
+        .write(plot, delivery, monitor)
 }

@@ -3,28 +3,28 @@
 use glam::{DVec3, IVec2};
 use serde_json::json;
 
-use super::axes::Axes;
-use super::manifest::{Account, RASTERS, material_file, padding_note};
-use super::rasters::{self, Picture, Raster, Span};
-use super::region::Plot;
-use super::staged_output::Delivery;
-use super::textures::{self, Packing};
+use super::axes::EngineAxes;
+use super::manifest::{Manifest, RASTER_PROGRESS_SHARE, material_file, padding_note};
+use super::rasters::{self, HeightRange, RasterContent, RasterOutput};
+use super::region::ExportRegion;
+use super::staged_output::StagedOutput;
+use super::textures::{self, TexturePacking};
 use super::tiling::Tiling;
 use crate::error::Result;
-use crate::progress::Monitor;
+use crate::progress::Progress;
 
-const MOST_COMPONENTS: i32 = 32;
+const MAX_COMPONENTS: i32 = 32;
 
 /// How a landscape is divided.
 #[derive(Clone, Copy)]
-struct Division {
+struct LandscapeLayout {
     quads: i32,
     /// Along each side of a component.
     sections: i32,
     components: IVec2,
 }
 
-impl Division {
+impl LandscapeLayout {
     /// The least that holds so many cells, in components of the sizes that Epic recommends.
     fn holding(cells: IVec2) -> Self {
         let [largest, smaller @ ..] = [(127, 2), (127, 1), (63, 2), (63, 1)].map(|(quads, sections)| Self {
@@ -32,7 +32,7 @@ impl Division {
             sections,
             components: (cells - 1) / (quads * sections) + 1,
         });
-        let allowed = smaller.into_iter().filter(|other| other.components.max_element() <= MOST_COMPONENTS);
+        let allowed = smaller.into_iter().filter(|other| other.components.max_element() <= MAX_COMPONENTS);
         let area = |division: Self| division.cells().element_product();
         allowed.fold(largest, |best, other| if area(other) < area(best) { other } else { best })
     }
@@ -42,48 +42,52 @@ impl Division {
     }
 }
 
-pub(super) fn write(plot: &Plot, delivery: &Delivery, monitor: &Monitor) -> Result<Vec<String>> {
-    let fewest = Tiling::covering(plot, IVec2::splat(MOST_COMPONENTS * 254)).count;
-    let division = Division::holding((plot.rect.size() - 2) / fewest + 1);
-    let (tiling, span, axes) = (Tiling::covering(plot, division.cells()), Span::of(plot), Axes::UNREAL);
-    let materials = plot.painted(usize::MAX);
+pub(super) fn write(plot: &ExportRegion, delivery: &StagedOutput, monitor: &Progress) -> Result<Vec<String>> {
+    let fewest = Tiling::covering(plot, IVec2::splat(MAX_COMPONENTS * 254)).count;
+    let division = LandscapeLayout::holding((plot.rect.size() - 2) / fewest + 1);
+    let (tiling, span, axes) =
+        (Tiling::covering(plot, division.cells()), HeightRange::of(plot), EngineAxes::UNREAL);
+    let materials = plot.used_materials(usize::MAX);
     let (mut rasters, mut terrains, mut places) = (Vec::new(), Vec::new(), String::new());
-    for piece in tiling.pieces(plot) {
+    for piece in tiling.chunks(plot) {
         let suffix = if tiling.is_single() {
             String::new()
         } else {
-            format!("_x{}_y{}", piece.place.x, piece.place.y)
+            format!("_x{}_y{}", piece.coord.x, piece.coord.y)
         };
         let mut add = |stem: &str, picture| {
             let name = format!("{stem}{suffix}.png");
-            rasters.push(Raster { name: name.clone(), rect: piece.rect, picture });
+            rasters.push(RasterOutput { name: name.clone(), rect: piece.rect, content: picture });
             name
         };
-        let heights = add("heights", Picture::Heights(span));
+        let heights = add("heights", RasterContent::Heights(span));
         let weights = Vec::from_iter(materials.iter().map(|material| {
-            add(&format!("layer_{}", material_file(material, plot.contents)), Picture::Weight(material.key))
+            add(
+                &format!("layer_{}", material_file(material, plot.contents)),
+                RasterContent::Weight(material.key),
+            )
         }));
-        let holes = plot.found.has_holes.then(|| add("holes", Picture::Holes { are_white: true }));
+        let holes = plot.stats.has_holes.then(|| add("holes", RasterContent::Holes { are_white: true }));
         let (low, high) = (plot.position(piece.rect.min), plot.position(piece.rect.max));
         let [middle, corner] = [low.midpoint(high), low.with_y(high.y)]
-            .map(|place| axes.place(place.extend(span.low + span.metres / 2.0)));
+            .map(|place| axes.position(place.extend(span.low + span.metres / 2.0)));
         places += &format!(
             "    {heights}: X {}, Y {}, Z {}  (the actor then stands at X {}, Y {})\n",
             middle.x, middle.y, middle.z, corner.x, corner.y
         );
         terrains.push(json!({ "heights": heights, "weights": weights, "holes": holes, "position": corner, "centre": middle }));
     }
-    rasters::write_all(&rasters, plot, delivery, &monitor.part(0.0..RASTERS))?;
-    let layers = textures::write(&materials, Packing::DirectX, plot.contents, delivery)?;
+    rasters::write_all(&rasters, plot, delivery, &monitor.part(0.0..RASTER_PROGRESS_SHARE))?;
+    let layers = textures::write(&materials, TexturePacking::DirectX, plot.contents, delivery)?;
 
     let scale = DVec3::new(100.0 * plot.step(), 100.0 * plot.step(), span.metres * 100.0 / 512.0);
-    let (Division { quads, sections, components }, size) = (division, division.cells() + 1);
+    let (LandscapeLayout { quads, sections, components }, size) = (division, division.cells() + 1);
     let suffix = if tiling.is_single() { "" } else { "_x…_y…" };
     let list = String::from_iter(layers.iter().zip(&materials).map(|(layer, material)| {
         let (file, mapping) = (material_file(material, plot.contents), f64::from(layer.metres) / plot.step());
         format!("    {:?}: layer_{file}{suffix}.png, Mapping Scale {mapping}, {}\n", layer.name, layer.colour)
     }));
-    let holes = if plot.found.has_holes {
+    let holes = if plot.stats.has_holes {
         "\nHOLES\nImport the holes image as the Visibility layer; white is a hole. The material needs a Landscape Visibility Mask.\n"
     } else {
         ""
@@ -115,5 +119,6 @@ Choose a material with these weight-blended layers, and give each its image unde
         &format!("The nearest size of landscape is {}×{}", size.x, size.y),
     );
     let notes = padded.into_iter().chain([span.note()]).collect();
-    Account { target: "unreal", axes, settings, layers, steps, notes }.complete(plot, delivery, monitor)
+    Manifest { target: "unreal", axes, settings, layers, instructions: steps, notes }
+        .write(plot, delivery, monitor)
 }

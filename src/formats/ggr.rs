@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use glam::DVec3;
 
-use super::ramp_fit::{Sample, fewest_stops};
+use super::ramp_fit::{GradientSample, fit_ramp};
 use crate::error::{Error, Result, ensure, within};
 use crate::lava::Ramp;
 
@@ -17,7 +17,7 @@ const CHORD_ERROR: f64 = 0.05 / 255.0;
 const NARROWEST: f64 = 1e-6;
 const STEP: u8 = 5;
 
-pub(super) struct Segment {
+pub(super) struct GgrSegment {
     left: f64,
     middle: f64,
     right: f64,
@@ -33,10 +33,10 @@ pub(crate) fn is_ggr(text: &str) -> bool {
 }
 
 pub(crate) fn read(text: &str) -> Result<Ramp> {
-    fewest_stops(&segments(text)?.iter().flat_map(Segment::samples).collect::<Vec<_>>())
+    fit_ramp(&segments(text)?.iter().flat_map(GgrSegment::samples).collect::<Vec<_>>())
 }
 
-pub(super) fn segments(text: &str) -> Result<Vec<Segment>> {
+pub(super) fn segments(text: &str) -> Result<Vec<GgrSegment>> {
     let at = |number: usize| move |cause: Error| Error::new(format_args!("line {number}: {cause}"));
     let mut lines = (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty()).peekable();
     let (number, _) = lines.next().unwrap_or((1, ""));
@@ -48,11 +48,12 @@ pub(super) fn segments(text: &str) -> Result<Vec<Segment>> {
         .map_err(|_| Error::new(format_args!("line {last}: the number of segments must stand here")))?;
     within("number of segments", count, 1..=MAX_SEGMENTS).map_err(at(last))?;
 
-    let mut segments: Vec<Segment> = Vec::new();
+    let mut segments: Vec<GgrSegment> = Vec::new();
     for (number, line) in lines {
         ensure!(segments.len() < count, "line {number}: it follows the last of {count} segments");
         segments.push(
-            Segment::parse(line, segments.last().map_or(0.0, |before| before.right)).map_err(at(number))?,
+            GgrSegment::parse(line, segments.last().map_or(0.0, |before| before.right))
+                .map_err(at(number))?,
         );
         last = number;
     }
@@ -66,7 +67,7 @@ pub(super) fn segments(text: &str) -> Result<Vec<Segment>> {
     Ok(segments)
 }
 
-impl Segment {
+impl GgrSegment {
     fn parse(line: &str, start: f64) -> Result<Self> {
         // Some versions of GIMP wrote the decimal comma of their locale.
         let number = |word: &str| {
@@ -131,27 +132,27 @@ impl Segment {
     }
 
     /// Each half has both its ends, so a jump shows as two samples at one position.
-    fn samples(&self) -> Vec<Sample> {
+    fn samples(&self) -> Vec<GradientSample> {
         let mut samples = Vec::new();
         for (from, to, is_past_middle) in [(self.left, self.middle, false), (self.middle, self.right, true)] {
             if to > from {
                 let colour = |position| self.colour_on_side(position, is_past_middle);
-                samples.push(Sample::new(from, colour(from)));
-                sample_up_to(from, to, &colour, &mut samples);
+                samples.push(GradientSample::new(from, colour(from)));
+                sample_adaptively(from, to, &colour, &mut samples);
             }
         }
         samples
     }
 }
 
-fn sample_up_to(from: f64, to: f64, colour: &impl Fn(f64) -> DVec3, samples: &mut Vec<Sample>) {
+fn sample_adaptively(from: f64, to: f64, colour: &impl Fn(f64) -> DVec3, samples: &mut Vec<GradientSample>) {
     let (middle, width) = (from.midpoint(to), to - from);
     let strays = (colour(middle) - colour(from).midpoint(colour(to))).abs().max_element() > CHORD_ERROR;
     if width * SAMPLES_ACROSS > 1.0 || (strays && width > NARROWEST) {
-        sample_up_to(from, middle, colour, samples);
-        sample_up_to(middle, to, colour, samples);
+        sample_adaptively(from, middle, colour, samples);
+        sample_adaptively(middle, to, colour, samples);
     } else {
-        samples.push(Sample::new(to, colour(to)));
+        samples.push(GradientSample::new(to, colour(to)));
     }
 }
 

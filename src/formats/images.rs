@@ -7,77 +7,103 @@ use image::codecs::png::PngEncoder;
 use image::imageops::FilterType;
 use image::{DynamicImage, ExtendedColorType, ImageBuffer, ImageEncoder, ImageFormat};
 
-use super::raster::{Bands, Codes, Input, NoFolder, Options, Raster};
+use super::raster::{BandRequest, NoSidecars, Raster, RasterInput, RasterOptions, SampleBuffer};
 use crate::error::{Error, Result};
 use crate::lava::Colour;
 
 /// Larger images are shrunk to this.
-const KEPT_SIDE: u32 = 1024;
+const MAX_STORED_SIDE: u32 = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Use {
+pub(crate) enum ImageUsage {
     Colour,
     Normal,
     Height,
     /// Grey, times its opacity.
-    Tip,
+    BrushTip,
 }
 
-impl Use {
-    pub fn options(self) -> Options<'static> {
-        let bands = if matches!(self, Self::Height | Self::Tip) { Bands::Height } else { Bands::Colour };
-        Options { bands, ..Options::default() }
+impl ImageUsage {
+    pub fn options(self) -> RasterOptions<'static> {
+        let bands = if matches!(self, Self::Height | Self::BrushTip) {
+            BandRequest::Height
+        } else {
+            BandRequest::Colour
+        };
+        RasterOptions { bands, ..RasterOptions::default() }
     }
 }
 
 /// An image that a map or a model holds.
 pub(crate) fn decode(bytes: &[u8]) -> Result<DynamicImage> {
-    let raster = Raster::decode(Input::of_bytes("image.png", bytes.into()), &mut NoFolder, Options::COLOUR);
-    of_raster(raster?, Use::Colour)
+    let raster = Raster::decode(
+        RasterInput::of_bytes("image.png", bytes.into()),
+        &mut NoSidecars,
+        RasterOptions::COLOUR,
+    );
+    of_raster(raster?, ImageUsage::Colour)
 }
 
 /// In 8 or 16 bits. Floats in a colour image are linear light.
-pub(crate) fn of_raster(raster: Raster, purpose: Use) -> Result<DynamicImage> {
-    let raster = if matches!(purpose, Use::Height | Use::Tip) { raster.into_shades()? } else { raster };
-    let (size, channels, colours) = (raster.size.as_uvec2(), raster.channels(), raster.colours());
-    let codes = match (raster.codes, raster.full) {
-        (codes @ Codes::Byte(_), 255.0) | (codes @ Codes::Word(_), 65_535.0) => codes,
-        (codes @ Codes::Real(_), 1.0) if purpose == Use::Colour => {
+pub(crate) fn of_raster(raster: Raster, purpose: ImageUsage) -> Result<DynamicImage> {
+    let raster = if matches!(purpose, ImageUsage::Height | ImageUsage::BrushTip) {
+        raster.into_normalised()?
+    } else {
+        raster
+    };
+    let (size, channels, colours) = (raster.size.as_uvec2(), raster.channels(), raster.colour_channels());
+    let codes = match (raster.values, raster.full_scale) {
+        (codes @ SampleBuffer::U8(_), 255.0) | (codes @ SampleBuffer::U16(_), 65_535.0) => codes,
+        (codes @ SampleBuffer::F32(_), 1.0) if purpose == ImageUsage::Colour => {
             let level = |(index, code): (usize, f32)| match index % channels < colours {
                 true => Colour::from_linear([code.max(0.0); 3].into()).0[0],
                 false => (255.0 * code + 0.5) as u8,
             };
-            Codes::Byte(codes.iter().enumerate().map(level).collect())
+            SampleBuffer::U8(codes.iter().enumerate().map(level).collect())
         }
-        (codes, full) => {
-            Codes::Word(codes.iter().map(|code| (code * (65_535.0 / full) as f32 + 0.5) as u16).collect())
-        }
+        (codes, full) => SampleBuffer::U16(
+            codes.iter().map(|code| (code * (65_535.0 / full) as f32 + 0.5) as u16).collect(),
+        ),
     };
     let (width, height) = size.into();
     let image = match (codes, channels) {
-        (Codes::Byte(codes), 1) => ImageBuffer::from_raw(width, height, codes).map(DynamicImage::ImageLuma8),
-        (Codes::Byte(codes), 2) => ImageBuffer::from_raw(width, height, codes).map(DynamicImage::ImageLumaA8),
-        (Codes::Byte(codes), 3) => ImageBuffer::from_raw(width, height, codes).map(DynamicImage::ImageRgb8),
-        (Codes::Byte(codes), _) => ImageBuffer::from_raw(width, height, codes).map(DynamicImage::ImageRgba8),
-        (Codes::Word(codes), 1) => ImageBuffer::from_raw(width, height, codes).map(DynamicImage::ImageLuma16),
-        (Codes::Word(codes), 2) => {
+        (SampleBuffer::U8(codes), 1) => {
+            ImageBuffer::from_raw(width, height, codes).map(DynamicImage::ImageLuma8)
+        }
+        (SampleBuffer::U8(codes), 2) => {
+            ImageBuffer::from_raw(width, height, codes).map(DynamicImage::ImageLumaA8)
+        }
+        (SampleBuffer::U8(codes), 3) => {
+            ImageBuffer::from_raw(width, height, codes).map(DynamicImage::ImageRgb8)
+        }
+        (SampleBuffer::U8(codes), _) => {
+            ImageBuffer::from_raw(width, height, codes).map(DynamicImage::ImageRgba8)
+        }
+        (SampleBuffer::U16(codes), 1) => {
+            ImageBuffer::from_raw(width, height, codes).map(DynamicImage::ImageLuma16)
+        }
+        (SampleBuffer::U16(codes), 2) => {
             ImageBuffer::from_raw(width, height, codes).map(DynamicImage::ImageLumaA16)
         }
-        (Codes::Word(codes), 3) => ImageBuffer::from_raw(width, height, codes).map(DynamicImage::ImageRgb16),
-        (Codes::Word(codes), _) => ImageBuffer::from_raw(width, height, codes).map(DynamicImage::ImageRgba16),
-        (Codes::Real(_), _) => None,
+        (SampleBuffer::U16(codes), 3) => {
+            ImageBuffer::from_raw(width, height, codes).map(DynamicImage::ImageRgb16)
+        }
+        (SampleBuffer::U16(codes), _) => {
+            ImageBuffer::from_raw(width, height, codes).map(DynamicImage::ImageRgba16)
+        }
+        (SampleBuffer::F32(_), _) => None,
     };
     image.ok_or_else(|| Error::new("it cannot be read as an image"))
 }
 
 /// Doing this twice gives the same bytes as doing it once.
-pub(crate) fn normalised(image: DynamicImage, purpose: Use) -> Result<Vec<u8>> {
-    let (width, height) = (image.width().min(KEPT_SIDE), image.height().min(KEPT_SIDE));
+pub(crate) fn normalised(image: DynamicImage, purpose: ImageUsage) -> Result<Vec<u8>> {
+    let (width, height) = (image.width().min(MAX_STORED_SIDE), image.height().min(MAX_STORED_SIDE));
     let image = image.resize_exact(width, height, FilterType::Triangle);
     let kept: DynamicImage = match purpose {
-        Use::Colour | Use::Normal => image.into_rgb8().into(),
-        Use::Height => image.into_luma16().into(),
-        Use::Tip => {
+        ImageUsage::Colour | ImageUsage::Normal => image.into_rgb8().into(),
+        ImageUsage::Height => image.into_luma16().into(),
+        ImageUsage::BrushTip => {
             let image = image.into_luma_alpha16();
             let covered =
                 |x, y| [(image[(x, y)].0.map(u32::from).iter().product::<u32>() / 65535) as u16].into();

@@ -15,14 +15,14 @@ pub(crate) struct Vertex {
     /// It multiplies the texture's alpha, and a cut-out ends where that falls below a half.
     pub opacity: f32,
     /// How much of the sky it sees.
-    pub openness: f32,
+    pub ambient_occlusion: f32,
     /// The light that it has of its own, in multiples of its colour.
-    pub glow: f32,
+    pub emission: f32,
 }
 
 impl Vertex {
     pub fn new(position: Vec3, normal: Vec3, uv: Vec2, colour: Vec3) -> Self {
-        Self { position, normal, uv, colour, opacity: 1.0, openness: 1.0, glow: 0.0 }
+        Self { position, normal, uv, colour, opacity: 1.0, ambient_occlusion: 1.0, emission: 0.0 }
     }
 }
 
@@ -40,19 +40,19 @@ impl Mesh {
         self.triangles.extend(other.triangles.iter().map(|triangle| triangle.map(|index| first + index)));
     }
 
-    pub fn corners(&self) -> impl Iterator<Item = [Vertex; 3]> {
+    pub fn triangle_vertices(&self) -> impl Iterator<Item = [Vertex; 3]> {
         self.triangles.iter().map(|triangle| triangle.map(|index| self.vertices[index as usize]))
     }
 
     /// With each triangle's own normal at its corners.
-    pub fn faceted(&self) -> Self {
+    pub fn flat_shaded(&self) -> Self {
         let facet = |corners: [Vertex; 3]| {
-            let normal = facing(corners).normalize_or(Vec3::Z);
+            let normal = area_normal(corners).normalize_or(Vec3::Z);
             corners.map(|corner| Vertex { normal, ..corner })
         };
         let triangles =
             (0..self.triangles.len() as u32).map(|number| [0, 1, 2].map(|corner| 3 * number + corner));
-        Self { vertices: self.corners().flat_map(facet).collect(), triangles: triangles.collect() }
+        Self { vertices: self.triangle_vertices().flat_map(facet).collect(), triangles: triangles.collect() }
     }
 
     /// Without the vertices that no triangle uses.
@@ -70,7 +70,7 @@ impl Mesh {
 }
 
 /// Along a triangle's normal, and as long as twice its area.
-pub(crate) fn facing([a, b, c]: [Vertex; 3]) -> Vec3 {
+pub(crate) fn area_normal([a, b, c]: [Vertex; 3]) -> Vec3 {
     (b.position - a.position).cross(c.position - a.position)
 }
 
@@ -83,7 +83,7 @@ pub(crate) fn bounds<'a>(meshes: impl IntoIterator<Item = &'a Mesh>) -> [Vec3; 2
 
 /// What a texture does past its edge.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) enum Wrap {
+pub(crate) enum WrapMode {
     #[default]
     Repeat,
     Mirror,

@@ -14,7 +14,7 @@ pub(crate) mod ramp_strip;
 pub(crate) mod raster;
 pub(crate) mod texture_set;
 
-pub(crate) use note::Note;
+pub(crate) use note::ImportNote;
 
 #[cfg(test)]
 mod tests;

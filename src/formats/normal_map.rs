@@ -7,7 +7,7 @@ use image::RgbImage;
 ///
 /// The slopes of a surface have no curl: the change of the slope to the right, going down, equals that of the
 /// slope downwards, going right. With green the other way up, one is the other's negative.
-pub(crate) fn points_down(image: &RgbImage) -> Option<bool> {
+pub(crate) fn is_green_down(image: &RgbImage) -> Option<bool> {
     const LEAST_CORRELATION: f64 = 0.3;
     let slope = |x: u32, y: u32| {
         let [right, green, out] = image[(x, y)].0.map(|level| f32::from(level) - 127.5);

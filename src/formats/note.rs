@@ -13,23 +13,23 @@ pub(super) const VERTICAL_UNIT: &str = "--vertical-unit UNIT";
 
 /// Something assumed or mended, which the user should know.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Note {
+pub(crate) struct ImportNote {
     pub text: String,
     /// What changes it on the command line.
     pub option: Option<&'static str>,
 }
 
-impl Note {
+impl ImportNote {
     pub fn new(text: impl Into<String>) -> Self {
         Self { text: text.into(), option: None }
     }
 
-    pub fn settled_by(option: &'static str, text: impl Into<String>) -> Self {
+    pub fn with_option(option: &'static str, text: impl Into<String>) -> Self {
         Self { text: text.into(), option: Some(option) }
     }
 }
 
-impl Display for Note {
+impl Display for ImportNote {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&self.text)?;
         self.option.map_or(Ok(()), |option| write!(formatter, "; see {option}"))

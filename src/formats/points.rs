@@ -11,13 +11,13 @@ const EXCERPT_LINES: usize = 200;
 const X_NAMES: [&str; 7] = ["x", "easting", "east", "xcoord", "e", "lon", "longitude"];
 const Y_NAMES: [&str; 7] = ["y", "northing", "north", "ycoord", "n", "lat", "latitude"];
 
-pub(crate) struct Points {
+pub(crate) struct ImportedPoints {
     pub points: Vec<[f64; 2]>,
     /// What was assumed of its columns.
     pub warning: Option<&'static str>,
 }
 
-struct Row {
+struct CsvRow {
     line: u64,
     fields: Vec<String>,
 }
@@ -38,7 +38,7 @@ fn digits(field: &str) -> Option<String> {
     is_number.then_some(text)
 }
 
-impl Row {
+impl CsvRow {
     fn numeric(&self) -> Vec<usize> {
         (0..self.fields.len()).filter(|&column| digits(&self.fields[column]).is_some()).collect()
     }
@@ -70,12 +70,12 @@ impl Row {
         Some([find(X_NAMES)?, find(Y_NAMES)?]).filter(|[x, y]| x != y)
     }
 
-    fn refusal(&self, cause: impl std::fmt::Display) -> Error {
+    fn error(&self, cause: impl std::fmt::Display) -> Error {
         Error::new(format_args!("line {}: {cause}", self.line))
     }
 }
 
-fn rows(text: &str, delimiter: u8) -> Result<Vec<Row>> {
+fn rows(text: &str, delimiter: u8) -> Result<Vec<CsvRow>> {
     let mut reader = csv::ReaderBuilder::new();
     let reader = reader.delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
     let (mut rows, mut counted, mut line) = (Vec::new(), 0, 1);
@@ -89,7 +89,7 @@ fn rows(text: &str, delimiter: u8) -> Result<Vec<Row>> {
         let fields = record.iter().map(|field| field.trim().trim_matches('"').to_owned());
         let is_field =
             |field: &String| delimiter != b' ' || !(field.is_empty() || field.starts_with(['(', '[']));
-        let mut row = Row { line, fields: fields.filter(is_field).collect() };
+        let mut row = CsvRow { line, fields: fields.filter(is_field).collect() };
         let Some(first) = row.fields.iter().find(|field| !field.is_empty()) else { continue };
         // `#REF!` and `#7` are cells.
         let is_cell = first.ends_with(['!', '?']) && !first.contains(' ')
@@ -120,11 +120,12 @@ fn delimiter(text: &str) -> u8 {
 }
 
 /// The last row above the points that names x and y, and those columns. A title may hold numbers, but not only numbers.
-fn header(rows: &[Row]) -> Option<(usize, [usize; 2])> {
-    let is_data =
-        |row: &Row| row.holds_point() && row.fields.iter().all(|field| !field.contains(char::is_alphabetic));
+fn header(rows: &[CsvRow]) -> Option<(usize, [usize; 2])> {
+    let is_data = |row: &CsvRow| {
+        row.holds_point() && row.fields.iter().all(|field| !field.contains(char::is_alphabetic))
+    };
     let named =
-        |(index, row): (usize, &Row)| Some((index, row.named_columns().filter(|_| !row.holds_point())?));
+        |(index, row): (usize, &CsvRow)| Some((index, row.named_columns().filter(|_| !row.holds_point())?));
     let (first, _) =
         rows.iter().take(EXCERPT_LINES).take_while(|row| !is_data(row)).enumerate().find_map(named)?;
     rows.iter().enumerate().skip(first).take_while(|(_, row)| !row.holds_point()).filter_map(named).last()
@@ -155,18 +156,18 @@ fn value(number: &str, mark: Option<char>, delimiter: u8) -> Result<f64> {
 }
 
 /// Without a header, the columns that hold numbers.
-fn unnamed_columns(rows: &[Row]) -> Result<([usize; 2], Option<&'static str>)> {
+fn unnamed_columns(rows: &[CsvRow]) -> Result<([usize; 2], Option<&'static str>)> {
     let counts = |column: usize| {
-        let whole = |row: &Row| row.fields.get(column)?.parse::<u64>().ok();
+        let whole = |row: &CsvRow| row.fields.get(column)?.parse::<u64>().ok();
         whole(&rows[0]).is_some() && rows.windows(2).all(|pair| whole(&pair[0]) < whole(&pair[1]))
     };
     match rows[0].numeric()[..] {
         [x, y] => Ok(([x, y], None)),
         [x, y, _] if !counts(x) => Ok(([x, y], Some("its three numbers in a row are taken as x, y and z"))),
         [] | [_] => {
-            Err(rows[0].refusal(format_args!("{:?} is not a point, as 10.5,20 is", rows[0].fields.join(" "))))
+            Err(rows[0].error(format_args!("{:?} is not a point, as 10.5,20 is", rows[0].fields.join(" "))))
         }
-        ref all => Err(rows[0].refusal(format_args!(
+        ref all => Err(rows[0].error(format_args!(
             "it has {} numbers. Add a header row that names the columns x and y",
             all.len()
         ))),
@@ -174,8 +175,8 @@ fn unnamed_columns(rows: &[Row]) -> Result<([usize; 2], Option<&'static str>)> {
 }
 
 /// The rows that hold the points, and where in them those are.
-struct Table<'a> {
-    rows: &'a [Row],
+struct PointTable<'a> {
+    rows: &'a [CsvRow],
     /// None for geometries.
     columns: Option<[usize; 2]>,
     /// Past so many columns, a number is a mistake.
@@ -183,28 +184,28 @@ struct Table<'a> {
     warning: Option<&'static str>,
 }
 
-impl<'a> Table<'a> {
-    fn of(all: &'a [Row], delimiter: u8) -> Result<Self> {
+impl<'a> PointTable<'a> {
+    fn of(all: &'a [CsvRow], delimiter: u8) -> Result<Self> {
         if let Some((index, columns)) = header(all) {
             let (names, width) = (&all[index].fields, all[index].fields.len());
             // Among spaces, a name of two words or a column without one shifts the rest.
-            let is_shifted = |row: &&Row| {
+            let is_shifted = |row: &&CsvRow| {
                 delimiter == b' ' && row.numeric().len() == row.fields.len() && row.fields.len() != width
             };
             // R leaves its column of row names without a name.
-            let is_wider = |row: &Row| row.fields.len() == width + 1 && !row.fields[width].is_empty();
+            let is_wider = |row: &CsvRow| row.fields.len() == width + 1 && !row.fields[width].is_empty();
             let below = &all[index + 1..];
             if let Some(row) =
                 below.iter().find(is_shifted).or(below.first().filter(|_| below.iter().all(is_wider)))
             {
                 let count = row.fields.len();
-                return Err(row.refusal(format_args!(
+                return Err(row.error(format_args!(
                     "it has {count} fields, and the header {width}. Give each column a name"
                 )));
             }
             let is_angle = names[columns[0]].to_lowercase().starts_with("lon");
             let warning = is_angle.then_some("its longitudes and latitudes are taken as the map's metres");
-            let is_units = |row: &Row| {
+            let is_units = |row: &CsvRow| {
                 row.fields.iter().all(|field| field.len() < 8 && !field.contains(char::is_numeric))
             };
             let first = index + 1 + usize::from(all.get(index + 1).is_some_and(is_units));
@@ -222,11 +223,11 @@ impl<'a> Table<'a> {
         Ok(Self { rows, columns: Some(columns), width: row.fields.len(), warning })
     }
 
-    fn numbers(&self, row: &Row) -> Result<[String; 2]> {
+    fn numbers(&self, row: &CsvRow) -> Result<[String; 2]> {
         let field = |column: usize| row.fields.get(column).map_or("", String::as_str);
         let [x, y] = self.columns.map(|columns| columns.map(field)).or(row.geometry()).unwrap_or_default();
         let found = digits(x).zip(digits(y)).map(<[String; 2]>::from);
-        let found = found.ok_or_else(|| row.refusal(format_args!("{x:?} and {y:?} are not two numbers")))?;
+        let found = found.ok_or_else(|| row.error(format_args!("{x:?} and {y:?} are not two numbers")))?;
         // A decimal comma among commas would shift the columns.
         let is_wider = row.fields.iter().skip(self.width).any(|field| digits(field).is_some());
         ensure!(!is_wider, "line {}: it has more numbers than the table has columns", row.line);
@@ -234,17 +235,17 @@ impl<'a> Table<'a> {
     }
 }
 
-pub(crate) fn read(text: &str) -> Result<Points> {
+pub(crate) fn read(text: &str) -> Result<ImportedPoints> {
     let delimiter = delimiter(text);
     let all = rows(text, delimiter)?;
-    let table = Table::of(&all, delimiter)?;
+    let table = PointTable::of(&all, delimiter)?;
     let numbers: Vec<[String; 2]> = table.rows.iter().map(|row| table.numbers(row)).collect::<Result<_>>()?;
     let mut marks = numbers.as_flattened().iter().filter_map(|number| decimal_mark(number));
     let mark = marks.next().filter(|first| marks.all(|mark| mark == *first));
-    let point = |(row, [x, y]): (&Row, &[String; 2])| {
-        let value = |number: &String| value(number, mark, delimiter).map_err(|cause| row.refusal(cause));
+    let point = |(row, [x, y]): (&CsvRow, &[String; 2])| {
+        let value = |number: &String| value(number, mark, delimiter).map_err(|cause| row.error(cause));
         Ok([value(x)?, value(y)?])
     };
     let points = table.rows.iter().zip(&numbers).map(point).collect::<Result<_>>()?;
-    Ok(Points { points, warning: table.warning })
+    Ok(ImportedPoints { points, warning: table.warning })
 }

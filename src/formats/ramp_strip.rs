@@ -4,12 +4,12 @@ use glam::{DVec3, Vec3};
 use image::imageops::{self, FilterType};
 use image::{DynamicImage, Rgb32FImage};
 
-use super::ramp_fit::{Sample, fewest_stops};
+use super::ramp_fit::{GradientSample, fit_ramp};
 use crate::error::{Result, ensure};
 use crate::lava::Ramp;
 
 /// A longer strip is averaged down to this.
-const MOST_SAMPLES: u32 = 1024;
+const MAX_SAMPLES: u32 = 1024;
 
 /// The mean of the middle half of the rows, which leaves out a frame or labels and evens out dither.
 fn profile(image: &Rgb32FImage) -> Vec<Vec3> {
@@ -28,13 +28,14 @@ fn misfit(image: &Rgb32FImage, profile: &[Vec3]) -> f32 {
 
 fn ramp_of(colours: &[Vec3]) -> Result<Ramp> {
     let last = (colours.len() - 1).max(1) as f64;
-    let sample = |(index, &colour): (usize, &Vec3)| Sample::new(index as f64 / last, DVec3::from(colour));
-    fewest_stops(&Vec::from_iter(colours.iter().enumerate().map(sample)))
+    let sample =
+        |(index, &colour): (usize, &Vec3)| GradientSample::new(index as f64 / last, DVec3::from(colour));
+    fit_ramp(&Vec::from_iter(colours.iter().enumerate().map(sample)))
 }
 
 pub(crate) fn read(image: &DynamicImage) -> Result<Ramp> {
-    const MOST_MISFIT: f32 = 0.04;
-    let (width, height) = (image.width().min(MOST_SAMPLES), image.height().min(MOST_SAMPLES));
+    const MAX_MISFIT: f32 = 0.04;
+    let (width, height) = (image.width().min(MAX_SAMPLES), image.height().min(MAX_SAMPLES));
     let across = image.resize_exact(width, height, FilterType::Triangle).into_rgb32f();
     // Turned so that its top is on the left.
     let down = imageops::rotate270(&across);
@@ -52,7 +53,7 @@ pub(crate) fn read(image: &DynamicImage) -> Result<Ramp> {
     };
     let (misfit, colours) = if is_upright { along_columns } else { along_rows };
     ensure!(
-        misfit <= MOST_MISFIT,
+        misfit <= MAX_MISFIT,
         "it is not a strip of colours: they change both along it and across it. Crop it to one ramp"
     );
     ramp_of(&colours).or_else(|_| {

@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Role {
+pub(crate) enum TextureRole {
     Colour,
     Normal,
     /// With its band, in a packed map.
@@ -14,31 +14,31 @@ pub(crate) enum Role {
 }
 
 /// Words that name a role wherever they stand. Of two images in one role, the earlier word's is taken.
-const WORDS: [(Role, &str); 4] = [
-    (Role::Colour, "basecolor basecolour albedo basemap maintex color colour col alb diffuse diff"),
-    (Role::Normal, "normal normals normalgl normaldx nor nrm norm nrml nml"),
-    (Role::Height(None), "displacement displace disp height heightmap hgt parallax"),
+const WORDS: [(TextureRole, &str); 4] = [
+    (TextureRole::Colour, "basecolor basecolour albedo basemap maintex color colour col alb diffuse diff"),
+    (TextureRole::Normal, "normal normals normalgl normaldx nor nrm norm nrml nml"),
+    (TextureRole::Height(None), "displacement displace disp height heightmap hgt parallax"),
     (
-        Role::Unused,
+        TextureRole::Unused,
         "roughness rgh glossiness smoothness ao occlusion ambientocclusion cavity curvature metalness metallic \
          specular spec refl reflection reflectivity opacity transparency translucency transmission emission emissive \
          sss thickness orm rma mra mrao aorm maskmap preview thumb thumbnail",
     ),
 ];
 /// Words that may as well be part of a set's name, as in `Rough_Rock`, and so count only at the end.
-const ENDINGS: [(Role, &str); 6] = [
-    (Role::Colour, "bc dif d c b a"),
-    (Role::Normal, "n nm"),
-    (Role::Height(None), "h ht dp bump"),
-    (Role::Height(Some("3")), "ord ordp"),
-    (Role::Height(Some("1")), "dpr"),
-    (Role::Unused, "rough gloss mask masks alpha fuzz sphere arm mr ms rm r m s e o"),
+const ENDINGS: [(TextureRole, &str); 6] = [
+    (TextureRole::Colour, "bc dif d c b a"),
+    (TextureRole::Normal, "n nm"),
+    (TextureRole::Height(None), "h ht dp bump"),
+    (TextureRole::Height(Some("3")), "ord ordp"),
+    (TextureRole::Height(Some("1")), "dpr"),
+    (TextureRole::Unused, "rough gloss mask masks alpha fuzz sphere arm mr ms rm r m s e o"),
 ];
 /// What is packed into the alpha of a colour or a normal map, as in `AlbedoTransparency`.
-const PASSENGERS: &str = "transparency opacity alpha smoothness roughness rgh height ht bump";
+const PACKED_ALPHA_WORDS: &str = "transparency opacity alpha smoothness roughness rgh height ht bump";
 /// What makes a colour another map's, as in `SpecularColor`, or a normal another kind's.
 const OTHER_KINDS: &str = "specular spec emissive emission scattering subsurface sheen bent detail";
-const PACKAGING: &str =
+const FORMAT_WORDS: &str =
     "png jpg jpeg tif tiff tga exr map tex texture base mixed hires srgb linear raw bit seamless";
 /// What Substance's presets for Unreal and for Unity call their maps.
 const UNREAL_ENDINGS: [&str; 1] = ["occlusionroughnessmetallic"];
@@ -49,7 +49,7 @@ fn is_in(words: &str, word: &str) -> bool {
     words.split_whitespace().any(|own| own == word)
 }
 
-fn look_up(table: &[(Role, &str)], word: &str) -> Option<(Role, usize)> {
+fn look_up(table: &[(TextureRole, &str)], word: &str) -> Option<(TextureRole, usize)> {
     let mut all =
         table.iter().flat_map(|&(role, words)| words.split_whitespace().map(move |own| (role, own)));
     all.clone().position(|(_, own)| own == word).and_then(|rank| Some((all.nth(rank)?.0, rank)))
@@ -86,28 +86,28 @@ fn convention(word: &str) -> Option<bool> {
 }
 
 /// A size, a depth, a variant or a format: `2k`, `1024x1024`, `16bit`, `var1`, `lod0` or `png`.
-fn is_packaging(word: &str) -> bool {
+fn is_format_word(word: &str) -> bool {
     let bare = word.replace(|letter: char| letter.is_ascii_digit(), "");
     let is_size =
         word.parse::<u32>().is_ok_and(|size| size == 1001 || (size >= 128 && size.is_power_of_two()));
-    is_size || is_in(PACKAGING, word) || (bare != word && is_in("k x px bit var lod", &bare))
+    is_size || is_in(FORMAT_WORDS, word) || (bare != word && is_in("k x px bit var lod", &bare))
 }
 
 /// What one file's name says.
-struct Named {
+struct ParsedTextureName {
     set: Vec<String>,
-    role: Option<Role>,
+    role: Option<TextureRole>,
     /// Lower is better.
     rank: usize,
     /// The one letter that gave its role, which may only tell variants apart.
     letter: Option<String>,
-    points_down: Option<bool>,
+    is_green_down: Option<bool>,
 }
 
 /// The word that names its role.
-fn role_word(words: &[String]) -> Option<(usize, Role, usize)> {
+fn role_word(words: &[String]) -> Option<(usize, TextureRole, usize)> {
     let is_trailing =
-        |word: &String| is_packaging(word) || word.parse::<u8>().is_ok() || convention(word).is_some();
+        |word: &String| is_format_word(word) || word.parse::<u8>().is_ok() || convention(word).is_some();
     let last = words.iter().rposition(|word| !is_trailing(word) || look_up(&WORDS, word).is_some())?;
     let role_at = |index: usize| {
         let word = words[index].as_str();
@@ -124,21 +124,23 @@ fn role_word(words: &[String]) -> Option<(usize, Role, usize)> {
     let (index, role, rank) = (0..words.len()).rev().find_map(role_at)?;
     let Some(before) = index.checked_sub(1) else { return Some((index, role, rank)) };
     Some(match role_at(before) {
-        Some((_, own @ (Role::Colour | Role::Normal), rank)) if is_in(PASSENGERS, &words[index]) => {
+        Some((_, own @ (TextureRole::Colour | TextureRole::Normal), rank))
+            if is_in(PACKED_ALPHA_WORDS, &words[index]) =>
+        {
             (before, own, rank + 1)
         }
-        _ if role != Role::Unused && is_in(OTHER_KINDS, &words[before]) && before > 0 => {
-            (before, Role::Unused, rank)
+        _ if role != TextureRole::Unused && is_in(OTHER_KINDS, &words[before]) && before > 0 => {
+            (before, TextureRole::Unused, rank)
         }
         _ => (index, role, rank),
     })
 }
 
-fn recognise(stem: &str) -> Named {
+fn parse_name(stem: &str) -> ParsedTextureName {
     let mut words = words_of(stem);
     // Poliigon ends each name with its workflow, as in `_COL_2K_METALNESS`.
     if let [before @ .., size, workflow] = &words[..]
-        && is_packaging(size)
+        && is_format_word(size)
         && is_in("metalness specular", workflow)
         && role_word(before).is_some()
     {
@@ -147,9 +149,9 @@ fn recognise(stem: &str) -> Named {
     let found = role_word(&words);
     let (before, after) =
         found.map_or((&words[..], &[][..]), |(index, ..)| (&words[..index], &words[index + 1..]));
-    let is_name = |word: &&String| !is_packaging(word) && convention(word).is_none();
+    let is_name = |word: &&String| !is_format_word(word) && convention(word).is_none();
     let mut set = Vec::from_iter(before.iter().filter(is_name).cloned());
-    if found.is_some_and(|(_, role, _)| role == Role::Unused) {
+    if found.is_some_and(|(_, role, _)| role == TextureRole::Unused) {
         // As in `OcclusionRoughnessMetallic`.
         while set.pop_if(|word| word == "ambient" || look_up(&WORDS[3..], word).is_some()).is_some() {}
     }
@@ -162,45 +164,45 @@ fn recognise(stem: &str) -> Named {
     let is_unreal = set.len() > 1 && set[0] == "t";
     let stated = words.iter().rev().find_map(|word| convention(word));
     let letter = found.map(|(index, ..)| words[index].clone()).filter(|word| word.len() == 1);
-    Named {
+    ParsedTextureName {
         set: set.split_off(is_unreal.into()),
         role: found.map(|(_, role, _)| role),
         rank: found.map_or(0, |(.., rank)| rank),
         letter,
-        points_down: stated.or(is_unreal.then_some(true)),
+        is_green_down: stated.or(is_unreal.then_some(true)),
     }
 }
 
 /// What a name says by itself. One letter says too little.
-pub(crate) fn role(stem: &str) -> Option<Role> {
-    Some(recognise(stem)).filter(|named| named.letter.is_none())?.role
+pub(crate) fn role(stem: &str) -> Option<TextureRole> {
+    Some(parse_name(stem)).filter(|named| named.letter.is_none())?.role
 }
 
 /// Whether a normal map's green points down, if its name or those of its set tell.
-pub(crate) fn points_down<'a>(normal: &str, set: impl Iterator<Item = &'a str>) -> Option<bool> {
+pub(crate) fn is_green_down<'a>(normal: &str, set: impl Iterator<Item = &'a str>) -> Option<bool> {
     let joined = Vec::from_iter(set.map(|stem| words_of(stem).concat()));
     let has = |endings: &[&str]| joined.iter().any(|name| endings.iter().any(|ending| name.contains(ending)));
-    recognise(normal)
-        .points_down
+    parse_name(normal)
+        .is_green_down
         .or(has(&UNREAL_ENDINGS).then_some(true))
         .or(has(&UNITY_ENDINGS).then_some(false))
 }
 
 /// The images of one material.
 #[derive(Debug, Default)]
-pub(crate) struct Set {
+pub(crate) struct TextureSet {
     /// Empty where the images are named by their roles alone.
     pub name: String,
     /// Each image's number and role, the best of a role first.
-    pub images: Vec<(usize, Role)>,
+    pub images: Vec<(usize, TextureRole)>,
 }
 
 /// Takes the names of a folder's images, without their extensions, and the one that was `picked` by itself.
-pub(crate) fn sets(stems: &[String], picked: Option<usize>) -> Vec<Set> {
-    let mut all = Vec::from_iter(stems.iter().map(|stem| recognise(stem)));
+pub(crate) fn group_into_sets(stems: &[String], picked: Option<usize>) -> Vec<TextureSet> {
+    let mut all = Vec::from_iter(stems.iter().map(|stem| parse_name(stem)));
     // `Rock_A`, `Rock_B` and `Rock_C` are three rocks.
     let mut letters: BTreeMap<String, Vec<String>> = BTreeMap::new();
-    for named in all.iter().filter(|named| named.role == Some(Role::Colour)) {
+    for named in all.iter().filter(|named| named.role == Some(TextureRole::Colour)) {
         letters.entry(named.set.concat()).or_default().extend(named.letter.clone());
     }
     for named in &mut all {
@@ -213,26 +215,28 @@ pub(crate) fn sets(stems: &[String], picked: Option<usize>) -> Vec<Set> {
         }
     }
 
-    let mut sets: BTreeMap<String, Set> = BTreeMap::new();
+    let mut sets: BTreeMap<String, TextureSet> = BTreeMap::new();
     let mut order = Vec::from_iter(all.iter().enumerate());
-    order.sort_by_key(|(_, named)| (named.role.is_none(), named.rank, named.points_down != Some(false)));
-    let keys = |is_it: fn(Role) -> bool| {
+    order.sort_by_key(|(_, named)| (named.role.is_none(), named.rank, named.is_green_down != Some(false)));
+    let keys = |is_it: fn(TextureRole) -> bool| {
         BTreeSet::from_iter(
             all.iter().filter(|named| named.role.is_some_and(is_it)).map(|named| named.set.concat()),
         )
     };
-    let (with_colour, with_others) = (keys(|role| role == Role::Colour), keys(|role| role != Role::Colour));
+    let (with_colour, with_others) =
+        (keys(|role| role == TextureRole::Colour), keys(|role| role != TextureRole::Colour));
     for (index, named) in order {
-        let (mut key, mut role) = (named.set.concat(), named.role.unwrap_or(Role::Colour));
+        let (mut key, mut role) = (named.set.concat(), named.role.unwrap_or(TextureRole::Colour));
         // A map of an unknown kind, such as `Slate_Anisotropy`, beside a set that names its roles.
         let parent = named.set[..named.set.len().saturating_sub(1)].concat();
         let is_lone = named.role.is_none() && !with_colour.contains(&key) && !with_others.contains(&key);
         let is_beside_set =
             !parent.is_empty() && with_colour.contains(&parent) && with_others.contains(&parent);
         if is_lone && is_beside_set && picked != Some(index) {
-            (key, role) = (parent, Role::Unused);
+            (key, role) = (parent, TextureRole::Unused);
         }
-        let set = sets.entry(key).or_insert_with(|| Set { name: named.set.join(" "), images: Vec::new() });
+        let set =
+            sets.entry(key).or_insert_with(|| TextureSet { name: named.set.join(" "), images: Vec::new() });
         set.images.push((index, role));
     }
     sets.into_values().collect()

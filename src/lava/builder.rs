@@ -2,7 +2,9 @@
 
 use glam::{DVec2, Vec2};
 
-use super::{Channel, Ease, Key, Kind, Outline, POINTS, Shape, Track, rough_radii};
+use super::{
+    CONTROL_POINT_COUNT, Ease, Keyframe, KeyframeChannel, KeyframeTrack, Kind, Outline, Shape, rough_radii,
+};
 
 pub(crate) const DEFAULT_POINTS: usize = 12;
 
@@ -17,9 +19,9 @@ impl Shape {
             radii: vec![u8::MAX; DEFAULT_POINTS],
             level: None,
             reach: None,
-            scale: Track::default(),
-            shift: Track::default(),
-            rise: Track::default(),
+            scale: KeyframeTrack::default(),
+            shift: KeyframeTrack::default(),
+            rise: KeyframeTrack::default(),
             pulls: Default::default(),
             appears: None,
             ends: None,
@@ -30,7 +32,7 @@ impl Shape {
     /// A value beyond those limits counts as the limit.
     #[must_use]
     pub fn roughened(self, points: usize, roughness: f32, seed: u64) -> Self {
-        let points = points.clamp(*POINTS.start(), *POINTS.end());
+        let points = points.clamp(*CONTROL_POINT_COUNT.start(), *CONTROL_POINT_COUNT.end());
         let (size, radii) = rough_radii(self.mean_radius(), points, roughness.clamp(0.0, 1.0), seed);
         Self { size, radii, ..self }
     }
@@ -62,29 +64,29 @@ impl Shape {
     /// Adds a key for a factor on the whole outline. Like every key's, its `ease` leads to the next key.
     #[must_use]
     pub fn with_scale_key(self, seconds: f32, factor: f32, ease: Ease) -> Self {
-        self.with_key(Channel::Scale, Key(seconds, Vec2::X * factor, ease))
+        self.with_keyframe(KeyframeChannel::Scale, Keyframe(seconds, Vec2::X * factor, ease))
     }
 
     /// Adds a key for how many metres east and north of its centre it lies.
     #[must_use]
     pub fn with_shift_key(self, seconds: f32, east: f32, north: f32, ease: Ease) -> Self {
-        self.with_key(Channel::Shift, Key(seconds, Vec2::new(east, north), ease))
+        self.with_keyframe(KeyframeChannel::Shift, Keyframe(seconds, Vec2::new(east, north), ease))
     }
 
     /// Adds a key for how many metres a pool stands above its level.
     #[must_use]
     pub fn with_rise_key(self, seconds: f32, metres: f32, ease: Ease) -> Self {
-        self.with_key(Channel::Rise, Key(seconds, Vec2::X * metres, ease))
+        self.with_keyframe(KeyframeChannel::Rise, Keyframe(seconds, Vec2::X * metres, ease))
     }
 
     /// Adds a key for a factor on one control point's radius. Points count anticlockwise from 0.
     #[must_use]
     pub fn with_pull_key(self, point: u8, seconds: f32, factor: f32, ease: Ease) -> Self {
-        self.with_key(Channel::Pull(point), Key(seconds, Vec2::X * factor, ease))
+        self.with_keyframe(KeyframeChannel::Pull(point), Keyframe(seconds, Vec2::X * factor, ease))
     }
 
-    fn with_key(mut self, channel: Channel, key: Key) -> Self {
-        self.change_keys(channel, |keys| keys.push(key));
+    fn with_keyframe(mut self, channel: KeyframeChannel, key: Keyframe) -> Self {
+        self.edit_keyframes(channel, |keys| keys.push(key));
         self
     }
 
@@ -120,7 +122,7 @@ impl Shape {
             return Vec::new();
         };
         let (pose, outline) = (shape.pose(seconds), Outline::of(&shape, seconds));
-        let points = outline.placed(pose);
+        let points = outline.world_points(pose);
         points
             .clone()
             .zip(points.cycle().skip(1))

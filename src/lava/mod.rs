@@ -18,21 +18,21 @@ pub use placed_shape::ShapeId;
 pub use shape::{Kind, Shape};
 pub use wire::Message;
 
-pub(crate) use crate::math::area::{Area, MAX_COORDINATE, check_places};
-pub(crate) use crate::math::colour::{Colour, Space};
+pub(crate) use crate::math::area::{Area, MAX_COORDINATE, check_positions};
+pub(crate) use crate::math::colour::{Colour, ColourSpace};
 pub(crate) use builder::DEFAULT_POINTS;
-pub(crate) use freehand::region::Region;
-pub(crate) use freehand::{fit, fit_about};
-pub(crate) use keyframes::{Channel, Key, MAX_PULL, MAX_SCALE, MIN_PULL, Track};
-pub(crate) use look::flow::{CRUSTS, LATTICES, OCTAVES, SHEET_MOTIONS, SHEETS};
-pub(crate) use look::ramp::{Blend, Ramp, Stop};
-pub(crate) use look::{Look, Mode};
+pub(crate) use freehand::region::FreehandRegion;
+pub(crate) use freehand::{fit_centred_shape, fit_shapes};
+pub(crate) use keyframes::{Keyframe, KeyframeChannel, KeyframeTrack, MAX_PULL, MAX_SCALE, MIN_PULL};
+pub(crate) use look::flow::{CLASSIC_TEXTURE_MOTIONS, CLASSIC_TEXTURES, CRUSTS, LATTICES, OCTAVES};
+pub(crate) use look::ramp::{Ramp, RampInterpolation, Stop};
+pub(crate) use look::{LavaRenderMode, Look};
 pub(crate) use outline::{Outline, nearest_on_segment};
-pub(crate) use placed_shape::{Label, Placed, Record};
-pub(crate) use shape::{MAX_SIZE, POINTS, Pose, rough_radii};
-pub(crate) use shapes::Shapes;
+pub(crate) use placed_shape::{PlacedShape, ShapeLabel, ShapeRecord};
+pub(crate) use shape::{CONTROL_POINT_COUNT, MAX_SIZE, ShapePose, rough_radii};
+pub(crate) use shapes::LavaShapes;
 pub(crate) use spawns::{Spawn, Spawns};
-pub(crate) use symmetry::{FOLDS, Image, Kaleidoscope, Symmetry};
+pub(crate) use symmetry::{FOLDS, SymmetricSampler, Symmetry, SymmetryCopy};
 
 #[cfg(all(test, feature = "editor"))]
 mod tests;

@@ -4,28 +4,28 @@ use std::f64::consts::TAU;
 
 use glam::DVec2;
 
-use super::{Channel, Pose, Shape};
+use super::{KeyframeChannel, Shape, ShapePose};
 
 /// Keeps every corner of a round shape under three degrees.
 const MIN_OUTLINE_POINTS: usize = 160;
 const MIN_COARSE_POINTS: usize = 8;
 /// In 255ths of the size. A point at the very centre would have no direction.
-const LEAST_RADIUS: f64 = 1e-3;
+const MIN_RADIUS: f64 = 1e-3;
 
 /// Points relative to the centre at scale 1, anticlockwise, the first not repeated.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Outline {
     pub points: Vec<DVec2>,
     /// The distance of the furthest point.
-    pub extent: f64,
+    pub outer_radius: f64,
     /// The distance of the nearest edge.
-    core: f64,
+    inner_radius: f64,
     /// The greatest second difference of the points.
-    bend: f64,
+    max_second_difference: f64,
 }
 
 /// `libm` gives the same bits on every platform; `std` does not.
-pub(super) fn direction(turns: f64) -> DVec2 {
+pub(super) fn direction_from_turns(turns: f64) -> DVec2 {
     let (sin, cos) = libm::sincos(turns * TAU);
     DVec2::new(cos, sin)
 }
@@ -39,8 +39,9 @@ impl Outline {
     /// Relative to the centre, at scale 1.
     pub fn control_points(shape: &Shape, seconds: f64) -> Vec<DVec2> {
         let point = |(index, &radius): (usize, &u8)| {
-            let metres = shape.size * f64::from(radius).max(LEAST_RADIUS) / 255.0;
-            direction(shape.turns_to(index)) * (metres * shape.value(Channel::Pull(index as u8), seconds).x)
+            let metres = shape.size * f64::from(radius).max(MIN_RADIUS) / 255.0;
+            direction_from_turns(shape.point_angle_turns(index))
+                * (metres * shape.evaluate(KeyframeChannel::Pull(index as u8), seconds).x)
         };
         shape.radii.iter().enumerate().map(point).collect()
     }
@@ -59,10 +60,10 @@ impl Outline {
             .map(|[_, b, c]| nearest_on_segment(DVec2::ZERO, b, c).length_squared())
             .fold(f64::MAX, f64::min)
             .sqrt();
-        Self { points, extent, core, bend }
+        Self { points, outer_radius: extent, inner_radius: core, max_second_difference: bend }
     }
 
-    pub fn placed(&self, pose: Pose) -> impl ExactSizeIterator<Item = DVec2> + Clone {
+    pub fn world_points(&self, pose: ShapePose) -> impl ExactSizeIterator<Item = DVec2> + Clone {
         self.points.iter().map(move |point| pose.centre + point * pose.scale)
     }
 
@@ -71,8 +72,8 @@ impl Outline {
     }
 
     /// As few of the points as keep within `tolerance` of them all.
-    pub fn coarse(&self, tolerance: f64) -> impl ExactSizeIterator<Item = DVec2> + Clone {
-        let stride = (8.0 * tolerance / self.bend).sqrt() as usize;
+    pub fn simplified(&self, tolerance: f64) -> impl ExactSizeIterator<Item = DVec2> + Clone {
+        let stride = (8.0 * tolerance / self.max_second_difference).sqrt() as usize;
         self.points.iter().copied().step_by(stride.clamp(1, self.points.len() / MIN_COARSE_POINTS))
     }
 
@@ -89,11 +90,11 @@ impl Outline {
 
     pub fn contains(&self, point: DVec2) -> bool {
         let distance = point.length();
-        distance < self.core || (distance < self.extent && self.depth(point) > 0.0)
+        distance < self.inner_radius || (distance < self.outer_radius && self.depth_inside(point) > 0.0)
     }
 
     /// How far inside a point is, measured square to the edge in its direction; negative outside.
-    pub fn depth(&self, point: DVec2) -> f64 {
+    pub fn depth_inside(&self, point: DVec2) -> f64 {
         let (from, to) = self.edge_towards(point);
         (to - from).normalize_or_zero().perp_dot(point - from)
     }

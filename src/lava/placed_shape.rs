@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Area, Kind, Outline, Pose, Shape};
+use super::{Area, Kind, Outline, Shape, ShapePose};
 use crate::error::{Error, Result, within};
 use crate::math::hash;
 
@@ -17,7 +17,7 @@ pub struct ShapeId(pub(crate) u32);
 
 impl ShapeId {
     /// A hash of what it names, so that designers working apart do not collide, hashed again until unused.
-    pub(crate) fn of(bytes: &[u8], is_used: impl Fn(Self) -> bool) -> Self {
+    pub(crate) fn from_hash(bytes: &[u8], is_used: impl Fn(Self) -> bool) -> Self {
         let mut hash = hash::of_bytes(bytes);
         while is_used(Self(hash as u32)) {
             hash = hash::mix(hash);
@@ -50,7 +50,7 @@ impl From<ShapeId> for String {
 /// What only the editor heeds. None of it changes where lava is, or crosses the network.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Label {
+pub(crate) struct ShapeLabel {
     #[serde(skip_serializing_if = "String::is_empty")]
     pub name: String,
     /// Shapes that share this are selected together.
@@ -62,17 +62,17 @@ pub(crate) struct Label {
     pub locked: bool,
 }
 
-impl Label {
-    pub const MAX_LETTERS: usize = 100;
+impl ShapeLabel {
+    pub const MAX_NAME_CHARS: usize = 100;
 
     /// Of anything in a map that has a name.
     pub fn check_name(name: &str, least_letters: usize) -> Result<()> {
-        within("number of letters in the name", name.chars().count(), least_letters..=Self::MAX_LETTERS)
+        within("number of letters in the name", name.chars().count(), least_letters..=Self::MAX_NAME_CHARS)
     }
 
     /// `name`, or else the first that is free with a number after it.
-    pub fn free_name(name: &str, is_free: impl Fn(&String) -> bool) -> String {
-        let short: String = name.chars().take(Self::MAX_LETTERS - 4).collect();
+    pub fn unique_name(name: &str, is_free: impl Fn(&String) -> bool) -> String {
+        let short: String = name.chars().take(Self::MAX_NAME_CHARS - 4).collect();
         let numbered = (2..).map(|number| format!("{short} {number}"));
         [name.to_owned()].into_iter().chain(numbered).find(is_free).unwrap_or_default()
     }
@@ -80,55 +80,62 @@ impl Label {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Record {
+pub(crate) struct ShapeRecord {
     pub id: ShapeId,
     pub order: f32,
     #[serde(default, skip_serializing_if = "is_blank")]
-    pub label: Label,
+    pub label: ShapeLabel,
     pub shape: Shape,
 }
 
-fn is_blank(label: &Label) -> bool {
-    *label == Label::default()
+fn is_blank(label: &ShapeLabel) -> bool {
+    *label == ShapeLabel::default()
 }
 
 #[derive(Debug)]
-pub(crate) struct Placed {
+pub(crate) struct PlacedShape {
     pub id: ShapeId,
     /// Fractional, so that a shape can go between two others without renumbering them.
     pub order: f32,
-    pub label: Label,
+    pub label: ShapeLabel,
     pub shape: Shape,
     /// At time 0, which serves for all times unless control points have keys.
     outline: Arc<Outline>,
     /// For a shape with such keys, the time last asked for: queries come in crowds for one moment.
-    latest: Mutex<(f64, Arc<Outline>)>,
+    cached_outline: Mutex<(f64, Arc<Outline>)>,
 }
 
-impl PartialEq for Placed {
+impl PartialEq for PlacedShape {
     fn eq(&self, other: &Self) -> bool {
         (self.id, self.order, &self.label, &self.shape) == (other.id, other.order, &other.label, &other.shape)
     }
 }
 
-impl Placed {
-    pub fn new(Record { id, order, label, shape }: Record) -> Result<Arc<Self>> {
+impl PlacedShape {
+    pub fn new(ShapeRecord { id, order, label, shape }: ShapeRecord) -> Result<Arc<Self>> {
         within("order", order, f32::MIN..=f32::MAX)?;
-        Label::check_name(&label.name, 0)?;
+        ShapeLabel::check_name(&label.name, 0)?;
         let shape = shape.normalised()?;
         let outline = Arc::new(Outline::of(&shape, 0.0));
-        Ok(Arc::new(Self { id, order, label, shape, latest: Mutex::new((0.0, outline.clone())), outline }))
+        Ok(Arc::new(Self {
+            id,
+            order,
+            label,
+            shape,
+            cached_outline: Mutex::new((0.0, outline.clone())),
+            outline,
+        }))
     }
 
-    pub fn record(&self) -> Record {
-        Record { id: self.id, order: self.order, label: self.label.clone(), shape: self.shape.clone() }
+    pub fn to_record(&self) -> ShapeRecord {
+        ShapeRecord { id: self.id, order: self.order, label: self.label.clone(), shape: self.shape.clone() }
     }
 
     pub fn outline(&self, seconds: f64) -> Arc<Outline> {
         if self.shape.pulls.is_empty() {
             return self.outline.clone();
         }
-        let mut latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut latest = self.cached_outline.lock().unwrap_or_else(PoisonError::into_inner);
         if latest.0 != seconds {
             *latest = (seconds, Arc::new(Outline::of(&self.shape, seconds)));
         }
@@ -138,32 +145,38 @@ impl Placed {
     /// Holds the outline at every moment from one time to another.
     pub fn outline_bounds(&self, from: f64, until: f64) -> Area {
         let shape = &self.shape;
-        let pulls = shape.pulls.values().filter_map(|track| track.range(from, until));
+        let pulls = shape.pulls.values().filter_map(|track| track.value_range(from, until));
         let pull = pulls.map(|[_, most]| most.x.max(1.0)).reduce(f64::max);
-        let extent = pull.map_or(self.outline.extent, |pull| shape.size * pull);
+        let extent = pull.map_or(self.outline.outer_radius, |pull| shape.size * pull);
         self.centre_bounds(from, until)
-            .grown(extent * shape.scale.range(from, until).map_or(1.0, |[_, most]| most.x))
+            .expanded(extent * shape.scale.value_range(from, until).map_or(1.0, |[_, most]| most.x))
     }
 
     /// Holds all that it covers from one time to another.
     pub fn bounds(&self, from: f64, until: f64) -> Area {
         match self.shape.kind {
-            Kind::Arena => self.centre_bounds(from, until).grown(self.shape.reach.unwrap_or(f64::INFINITY)),
+            Kind::Arena => {
+                self.centre_bounds(from, until).expanded(self.shape.reach.unwrap_or(f64::INFINITY))
+            }
             _ => self.outline_bounds(from, until),
         }
     }
 
     fn centre_bounds(&self, from: f64, until: f64) -> Area {
-        Area::around(
-            self.shape.shift.range(from, until).unwrap_or_default().map(|shift| self.shape.centre + shift),
+        Area::from_points(
+            self.shape
+                .shift
+                .value_range(from, until)
+                .unwrap_or_default()
+                .map(|shift| self.shape.centre + shift),
         )
     }
 
-    pub fn encloses(&self, point: DVec2, seconds: f64) -> bool {
-        self.encloses_in(self.shape.pose(seconds), point, seconds)
+    pub fn outline_contains(&self, point: DVec2, seconds: f64) -> bool {
+        self.outline_contains_at_pose(self.shape.pose(seconds), point, seconds)
     }
 
-    fn encloses_in(&self, pose: Pose, point: DVec2, seconds: f64) -> bool {
+    fn outline_contains_at_pose(&self, pose: ShapePose, point: DVec2, seconds: f64) -> bool {
         let contains = |outline: &Outline| outline.contains((point - pose.centre) / pose.scale);
         pose.scale > 0.0
             && if self.shape.pulls.is_empty() {
@@ -176,7 +189,7 @@ impl Placed {
     /// Whether this shape has a say at a point whose ground is at height `ground`: −∞ where there is none.
     pub fn covers(&self, point: DVec2, ground: f64, seconds: f64) -> bool {
         let pose = self.shape.pose(seconds);
-        let encloses = || self.encloses_in(pose, point, seconds);
+        let encloses = || self.outline_contains_at_pose(pose, point, seconds);
         self.shape.exists_at(seconds)
             && pose.level.map_or(ground.is_finite(), |level| ground < level)
             && match self.shape.kind {

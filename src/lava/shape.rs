@@ -7,15 +7,15 @@ use glam::{DVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
 use super::keyframes::SECONDS;
-use super::{Channel, Key, MAX_PULL, MAX_SCALE, MIN_PULL, Track, check_places};
+use super::{Keyframe, KeyframeChannel, KeyframeTrack, MAX_PULL, MAX_SCALE, MIN_PULL, check_positions};
 use crate::error::{Result, ensure, within};
 use crate::math::hash::Random;
 
-pub(crate) const POINTS: RangeInclusive<usize> = 6..=64;
+pub(crate) const CONTROL_POINT_COUNT: RangeInclusive<usize> = 6..=64;
 pub(crate) const MAX_SIZE: f64 = 100_000.0;
 const MAX_LEVEL: f64 = 16_000.0;
 /// In all of a shape's tracks together.
-pub(super) const MAX_SHAPE_KEYS: usize = 1024;
+pub(super) const MAX_SHAPE_KEYFRAMES: usize = 1024;
 pub(super) const STEPS_PER_METRE: f64 = 64.0;
 pub(super) const STEPS_PER_TURN: f64 = 65536.0;
 
@@ -51,14 +51,14 @@ pub struct Shape {
     /// How far from its centre an arena burns.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) reach: Option<f64>,
-    #[serde(default, skip_serializing_if = "Track::is_empty")]
-    pub(crate) scale: Track,
-    #[serde(default, skip_serializing_if = "Track::is_empty")]
-    pub(crate) shift: Track<Vec2>,
-    #[serde(default, skip_serializing_if = "Track::is_empty")]
-    pub(crate) rise: Track,
+    #[serde(default, skip_serializing_if = "KeyframeTrack::is_empty")]
+    pub(crate) scale: KeyframeTrack,
+    #[serde(default, skip_serializing_if = "KeyframeTrack::is_empty")]
+    pub(crate) shift: KeyframeTrack<Vec2>,
+    #[serde(default, skip_serializing_if = "KeyframeTrack::is_empty")]
+    pub(crate) rise: KeyframeTrack,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub(crate) pulls: BTreeMap<u8, Track>,
+    pub(crate) pulls: BTreeMap<u8, KeyframeTrack>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) appears: Option<f32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -67,7 +67,7 @@ pub struct Shape {
 
 /// Where a shape's keys have put it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Pose {
+pub(crate) struct ShapePose {
     pub centre: DVec2,
     pub scale: f64,
     pub level: Option<f64>,
@@ -76,33 +76,33 @@ pub(crate) struct Pose {
 /// Control radii of `radius` × (1 ± up to `roughness`), as a shape's `size` and `radii`.
 pub(crate) fn rough_radii(radius: f64, points: usize, roughness: f32, seed: u64) -> (f64, Vec<u8>) {
     let mut random = Random::new(seed);
-    let factors: Vec<f32> = (0..points).map(|_| 1.0 + roughness * random.between(-1.0, 1.0)).collect();
+    let factors: Vec<f32> = (0..points).map(|_| 1.0 + roughness * random.range(-1.0, 1.0)).collect();
     let largest = factors.iter().copied().fold(f32::EPSILON, f32::max);
     let radii = factors.iter().map(|factor| (factor / largest * 255.0).round() as u8).collect();
     (radius * f64::from(largest), radii)
 }
 
 /// Adding zero turns −0 into 0, so that equal shapes are written alike.
-pub(super) fn snap(metres: f64) -> f64 {
+pub(super) fn quantise(metres: f64) -> f64 {
     (metres * STEPS_PER_METRE).round() / STEPS_PER_METRE + 0.0
 }
 
 impl Shape {
     /// Checks the limits, rounds to wire precision and sorts the keys.
     pub(crate) fn normalised(mut self) -> Result<Self> {
-        check_places("centre", &[self.centre])?;
+        check_positions("centre", &[self.centre])?;
         within("size", self.size, 0.0..=MAX_SIZE)?;
-        within("points", self.radii.len(), POINTS)?;
+        within("points", self.radii.len(), CONTROL_POINT_COUNT)?;
         within("level", self.level.unwrap_or(0.0), -MAX_LEVEL..=MAX_LEVEL)?;
         within("reach", self.reach.unwrap_or(0.0), 0.0..=MAX_SIZE)?;
-        self.centre = self.centre.map(snap);
-        self.size = snap(self.size);
-        self.level = self.level.map(snap);
-        self.reach = self.reach.map(snap);
-        self.normalise_keys().map(|()| self)
+        self.centre = self.centre.map(quantise);
+        self.size = quantise(self.size);
+        self.level = self.level.map(quantise);
+        self.reach = self.reach.map(quantise);
+        self.normalise_keyframes().map(|()| self)
     }
 
-    fn normalise_keys(&mut self) -> Result<()> {
+    fn normalise_keyframes(&mut self) -> Result<()> {
         self.scale.normalise("scale", 0.0..=MAX_SCALE)?;
         self.shift.normalise("shift", -MAX_SIZE as f32..=MAX_SIZE as f32)?;
         self.rise.normalise("rise", -MAX_LEVEL as f32..=MAX_LEVEL as f32)?;
@@ -112,55 +112,63 @@ impl Shape {
             within("pulled point", usize::from(point), 0..=self.radii.len() - 1)?;
             track.normalise("pull", MIN_PULL..=MAX_PULL)?;
         }
-        within("number of keys", self.tracks().map(|(_, keys)| keys.len()).sum(), 0..=MAX_SHAPE_KEYS)?;
+        within("number of keys", self.tracks().map(|(_, keys)| keys.len()).sum(), 0..=MAX_SHAPE_KEYFRAMES)?;
         let (appears, ends) = (self.appears.unwrap_or(*SECONDS.start()), self.ends.unwrap_or(*SECONDS.end()));
         within("appears", appears, SECONDS)?;
         within("ends", ends, appears..=*SECONDS.end())
     }
 
-    pub(crate) fn keys(&self, channel: Channel) -> Vec<Key> {
+    pub(crate) fn keyframes(&self, channel: KeyframeChannel) -> Vec<Keyframe> {
         match channel {
-            Channel::Scale => self.scale.pairs(),
-            Channel::Shift => self.shift.pairs(),
-            Channel::Rise => self.rise.pairs(),
-            Channel::Pull(point) => self.pulls.get(&point).map(Track::pairs).unwrap_or_default(),
+            KeyframeChannel::Scale => self.scale.to_keyframes(),
+            KeyframeChannel::Shift => self.shift.to_keyframes(),
+            KeyframeChannel::Rise => self.rise.to_keyframes(),
+            KeyframeChannel::Pull(point) => {
+                self.pulls.get(&point).map(KeyframeTrack::to_keyframes).unwrap_or_default()
+            }
         }
     }
 
-    pub(crate) fn change_keys(&mut self, channel: Channel, change: impl FnOnce(&mut Vec<Key>)) {
-        let mut keys = self.keys(channel);
+    pub(crate) fn edit_keyframes(
+        &mut self,
+        channel: KeyframeChannel,
+        change: impl FnOnce(&mut Vec<Keyframe>),
+    ) {
+        let mut keys = self.keyframes(channel);
         change(&mut keys);
         match channel {
-            Channel::Scale => self.scale = Track::from_pairs(&keys),
-            Channel::Shift => self.shift = Track::from_pairs(&keys),
-            Channel::Rise => self.rise = Track::from_pairs(&keys),
-            Channel::Pull(point) if keys.is_empty() => drop(self.pulls.remove(&point)),
-            Channel::Pull(point) => drop(self.pulls.insert(point, Track::from_pairs(&keys))),
+            KeyframeChannel::Scale => self.scale = KeyframeTrack::from_keyframes(&keys),
+            KeyframeChannel::Shift => self.shift = KeyframeTrack::from_keyframes(&keys),
+            KeyframeChannel::Rise => self.rise = KeyframeTrack::from_keyframes(&keys),
+            KeyframeChannel::Pull(point) if keys.is_empty() => drop(self.pulls.remove(&point)),
+            KeyframeChannel::Pull(point) => {
+                drop(self.pulls.insert(point, KeyframeTrack::from_keyframes(&keys)))
+            }
         }
     }
 
     /// Those that have keys.
-    pub(crate) fn tracks(&self) -> impl Iterator<Item = (Channel, Vec<Key>)> {
-        let channels = [Channel::Scale, Channel::Shift, Channel::Rise].into_iter();
-        let channels = channels.chain(self.pulls.keys().copied().map(Channel::Pull));
-        channels.map(|channel| (channel, self.keys(channel))).filter(|(_, keys)| !keys.is_empty())
+    pub(crate) fn tracks(&self) -> impl Iterator<Item = (KeyframeChannel, Vec<Keyframe>)> {
+        let channels = [KeyframeChannel::Scale, KeyframeChannel::Shift, KeyframeChannel::Rise].into_iter();
+        let channels = channels.chain(self.pulls.keys().copied().map(KeyframeChannel::Pull));
+        channels.map(|channel| (channel, self.keyframes(channel))).filter(|(_, keys)| !keys.is_empty())
     }
 
     /// The times of its keys, and when it appears and ends, in no order.
-    pub(crate) fn moments(&self) -> impl Iterator<Item = f32> {
+    pub(crate) fn event_times(&self) -> impl Iterator<Item = f32> {
         let singles = [&self.scale, &self.rise].into_iter().chain(self.pulls.values());
         let singles = singles.flat_map(|track| &track.0).map(|key| key.0);
         singles.chain(self.shift.0.iter().map(|key| key.0)).chain(self.appears).chain(self.ends)
     }
 
-    pub(crate) fn value(&self, channel: Channel, seconds: f64) -> DVec2 {
+    pub(crate) fn evaluate(&self, channel: KeyframeChannel, seconds: f64) -> DVec2 {
         let keyed = match channel {
-            Channel::Scale => self.scale.at(seconds),
-            Channel::Shift => self.shift.at(seconds),
-            Channel::Rise => self.rise.at(seconds),
-            Channel::Pull(point) => self.pulls.get(&point).and_then(|track| track.at(seconds)),
+            KeyframeChannel::Scale => self.scale.evaluate(seconds),
+            KeyframeChannel::Shift => self.shift.evaluate(seconds),
+            KeyframeChannel::Rise => self.rise.evaluate(seconds),
+            KeyframeChannel::Pull(point) => self.pulls.get(&point).and_then(|track| track.evaluate(seconds)),
         };
-        keyed.unwrap_or(channel.neutral().as_dvec2())
+        keyed.unwrap_or(channel.default_value().as_dvec2())
     }
 
     /// From the moment when it appears, until just before it ends.
@@ -169,11 +177,11 @@ impl Shape {
             && self.ends.is_none_or(|ends| seconds < ends.into())
     }
 
-    pub(crate) fn pose(&self, seconds: f64) -> Pose {
-        Pose {
-            centre: self.centre + self.value(Channel::Shift, seconds),
-            scale: self.value(Channel::Scale, seconds).x,
-            level: self.level.map(|level| level + self.value(Channel::Rise, seconds).x),
+    pub(crate) fn pose(&self, seconds: f64) -> ShapePose {
+        ShapePose {
+            centre: self.centre + self.evaluate(KeyframeChannel::Shift, seconds),
+            scale: self.evaluate(KeyframeChannel::Scale, seconds).x,
+            level: self.level.map(|level| level + self.evaluate(KeyframeChannel::Rise, seconds).x),
         }
     }
 
@@ -192,11 +200,11 @@ impl Shape {
     }
 
     /// Anticlockwise from east.
-    pub(crate) fn turns_to(&self, point: usize) -> f64 {
+    pub(crate) fn point_angle_turns(&self, point: usize) -> f64 {
         f64::from(self.rotation) / STEPS_PER_TURN + point as f64 / self.radii.len() as f64
     }
 
-    pub(crate) fn turn(&mut self, turns: f64) {
+    pub(crate) fn rotate(&mut self, turns: f64) {
         self.rotation = self.rotation.wrapping_add((turns * STEPS_PER_TURN).round() as i64 as u16);
     }
 
@@ -222,14 +230,14 @@ impl Shape {
     }
 
     /// Draws new control radii about the same mean.
-    pub(crate) fn reroll(&mut self, roughness: f32, seed: u64) {
+    pub(crate) fn randomise_radii(&mut self, roughness: f32, seed: u64) {
         let radius = self.mean_radius();
         self.radii = rough_radii(radius, self.radii.len(), roughness, seed).1;
         self.set_mean_radius(radius);
     }
 
     /// The middle of the radii's range, and half of that range.
-    fn spread(&self) -> (f64, f64) {
+    fn radius_midrange_and_spread(&self) -> (f64, f64) {
         let [least, most] =
             [self.radii.iter().min(), self.radii.iter().max()].map(|end| f64::from(*end.unwrap_or(&0)));
         (least.midpoint(most), (most - least) / 2.0)
@@ -237,13 +245,13 @@ impl Shape {
 
     /// How far the radii stray from the middle of their range, as a share of it.
     pub(crate) fn roughness(&self) -> f32 {
-        let (middle, spread) = self.spread();
+        let (middle, spread) = self.radius_midrange_and_spread();
         (spread / middle.max(1.0)) as f32
     }
 
     /// Deepens or flattens the bays that it has, about the same mean radius.
     pub(crate) fn set_roughness(&mut self, roughness: f32) {
-        let (mean, (middle, spread)) = (self.mean_radius(), self.spread());
+        let (mean, (middle, spread)) = (self.mean_radius(), self.radius_midrange_and_spread());
         let stray =
             |&radius: &u8| 1.0 + f64::from(roughness) * (f64::from(radius) - middle) / spread.max(0.5);
         self.set_control_radii(&self.radii.iter().map(stray).collect::<Vec<_>>());

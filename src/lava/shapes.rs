@@ -6,86 +6,86 @@ use std::sync::{Arc, OnceLock};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::placed_shape::Record;
-use super::spatial_index::Index;
-use super::{Kind, Label, Placed, Shape, ShapeId};
+use super::placed_shape::ShapeRecord;
+use super::spatial_index::ShapeIndex;
+use super::{Kind, PlacedShape, Shape, ShapeId, ShapeLabel};
 use crate::error::{Error, Result, ensure, within};
 
 const MAX_SHAPES: usize = 2000;
 
 /// Sorted by order, then id. Clones share the shapes.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(try_from = "Vec<Record>", into = "Vec<Record>")]
-pub(crate) struct Shapes {
-    list: Vec<Arc<Placed>>,
+#[serde(try_from = "Vec<ShapeRecord>", into = "Vec<ShapeRecord>")]
+pub(crate) struct LavaShapes {
+    list: Vec<Arc<PlacedShape>>,
     /// Made by the first query after a change.
-    index: OnceLock<Arc<Index>>,
+    index: OnceLock<Arc<ShapeIndex>>,
 }
 
-impl PartialEq for Shapes {
+impl PartialEq for LavaShapes {
     fn eq(&self, other: &Self) -> bool {
         self.list == other.list
     }
 }
 
-impl Shapes {
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Placed> + ExactSizeIterator + Clone {
+impl LavaShapes {
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &PlacedShape> + ExactSizeIterator + Clone {
         self.list.iter().map(Arc::as_ref)
     }
 
-    pub fn get(&self, id: ShapeId) -> Option<&Placed> {
+    pub fn get(&self, id: ShapeId) -> Option<&PlacedShape> {
         self.iter().find(|placed| placed.id == id)
     }
 
-    pub fn require(&self, id: ShapeId) -> Result<&Placed> {
-        Ok(&self.list[self.place_of(id)?])
+    pub fn require(&self, id: ShapeId) -> Result<&PlacedShape> {
+        Ok(&self.list[self.index_of(id)?])
     }
 
-    pub fn burns(&self, point: DVec2, ground: f64, seconds: f64) -> bool {
-        self.burning(point, ground, seconds).is_some()
+    pub fn is_lava(&self, point: DVec2, ground: f64, seconds: f64) -> bool {
+        self.lava_shape_at(point, ground, seconds).is_some()
     }
 
     /// The shape whose lava lies at a point. The last that covers it decides.
-    pub fn burning(&self, point: DVec2, ground: f64, seconds: f64) -> Option<&Placed> {
-        let index = self.index.get_or_init(|| Arc::new(Index::of(&self.list)));
+    pub fn lava_shape_at(&self, point: DVec2, ground: f64, seconds: f64) -> Option<&PlacedShape> {
+        let index = self.index.get_or_init(|| Arc::new(ShapeIndex::of(&self.list)));
         let deciding = index.topmost(point, seconds, |shape| self.list[shape].covers(point, ground, seconds));
         deciding.map(|shape| &*self.list[shape]).filter(|placed| placed.shape.kind != Kind::Clearing)
     }
 
     /// The time after which nothing changes; 0 at the least.
-    pub fn end(&self) -> f64 {
-        self.iter().flat_map(|placed| placed.shape.moments()).fold(0.0, f32::max).into()
+    pub fn end_time(&self) -> f64 {
+        self.iter().flat_map(|placed| placed.shape.event_times()).fold(0.0, f32::max).into()
     }
 
     /// Puts a shape on top.
     pub fn add(&mut self, shape: Shape) -> Result<ShapeId> {
         let shape = shape.normalised()?;
-        let id = ShapeId::of(&shape.to_wire(), |id| self.get(id).is_some());
+        let id = ShapeId::from_hash(&shape.to_wire(), |id| self.get(id).is_some());
         let order = self.list.last().map_or(1.0, |top| top.order.floor() + 1.0);
-        self.insert(Record { id, order, label: Label::default(), shape }).map(|()| id)
+        self.insert(ShapeRecord { id, order, label: ShapeLabel::default(), shape }).map(|()| id)
     }
 
-    pub fn insert(&mut self, record: Record) -> Result<()> {
+    pub fn insert(&mut self, record: ShapeRecord) -> Result<()> {
         ensure!(self.list.len() < MAX_SHAPES, "a map holds at most {MAX_SHAPES} lava shapes");
         ensure!(self.get(record.id).is_none(), "there is a lava shape \"{}\" already", record.id);
-        self.put(Placed::new(record)?);
+        self.insert_sorted(PlacedShape::new(record)?);
         Ok(())
     }
 
-    fn put(&mut self, placed: Arc<Placed>) {
+    fn insert_sorted(&mut self, placed: Arc<PlacedShape>) {
         let place = self.list.partition_point(|other| (other.order, other.id) < (placed.order, placed.id));
         self.list.insert(place, placed);
         self.index.take();
     }
 
     /// A change that fails leaves the shape as it was.
-    pub fn change_record(&mut self, id: ShapeId, change: impl FnOnce(&mut Record)) -> Result<()> {
-        let place = self.place_of(id)?;
-        let mut record = self.list[place].record();
+    pub fn change_record(&mut self, id: ShapeId, change: impl FnOnce(&mut ShapeRecord)) -> Result<()> {
+        let place = self.index_of(id)?;
+        let mut record = self.list[place].to_record();
         change(&mut record);
-        let changed = Placed::new(record)?;
+        let changed = PlacedShape::new(record)?;
         self.list.remove(place);
-        self.put(changed);
+        self.insert_sorted(changed);
         Ok(())
     }
 
@@ -93,7 +93,7 @@ impl Shapes {
         self.change_record(id, |record| change(&mut record.shape))
     }
 
-    pub fn relabel(&mut self, id: ShapeId, change: impl FnOnce(&mut Label)) -> Result<()> {
+    pub fn relabel(&mut self, id: ShapeId, change: impl FnOnce(&mut ShapeLabel)) -> Result<()> {
         self.change_record(id, |record| change(&mut record.label))
     }
 
@@ -101,14 +101,14 @@ impl Shapes {
     pub fn group(&mut self, ids: &[ShapeId]) -> Result<()> {
         let is_used =
             |key| self.iter().any(|other| other.label.group == Some(key) && !ids.contains(&other.id));
-        let group = ids.get(1).map(|member| ShapeId::of(&member.0.to_le_bytes(), is_used));
+        let group = ids.get(1).map(|member| ShapeId::from_hash(&member.0.to_le_bytes(), is_used));
         ids.iter().try_for_each(|&id| self.relabel(id, |label| label.group = group))
     }
 
     /// Moves a shape to just over another, or else to the bottom.
     pub fn reorder(&mut self, id: ShapeId, over: Option<ShapeId>) -> Result<()> {
-        let next = over.map_or(Ok(0), |below| self.place_of(below).map(|place| place + 1))?;
-        if over == Some(id) || self.place_of(id)? == next {
+        let next = over.map_or(Ok(0), |below| self.index_of(below).map(|place| place + 1))?;
+        if over == Some(id) || self.index_of(id)? == next {
             return Ok(());
         }
         let [low, high] = [next.checked_sub(1), Some(next)].map(|place| Some(self.list.get(place?)?.order));
@@ -123,40 +123,42 @@ impl Shapes {
         // No number is left between the two.
         let renumbered = (1_u16..)
             .zip(self.iter())
-            .map(|(order, placed)| Record { order: order.into(), ..placed.record() });
+            .map(|(order, placed)| ShapeRecord { order: order.into(), ..placed.to_record() });
         *self = Self::try_from(renumbered.collect::<Vec<_>>())?;
         self.reorder(id, over)
     }
 
     pub fn remove(&mut self, id: ShapeId) -> Result<()> {
-        self.list.remove(self.place_of(id)?);
+        self.list.remove(self.index_of(id)?);
         self.index.take();
         Ok(())
     }
 
-    fn place_of(&self, id: ShapeId) -> Result<usize> {
+    fn index_of(&self, id: ShapeId) -> Result<usize> {
         let place = self.iter().position(|placed| placed.id == id);
         place.ok_or_else(|| Error::new(format_args!("there is no lava shape \"{id}\"")))
     }
 }
 
-impl TryFrom<Vec<Record>> for Shapes {
+impl TryFrom<Vec<ShapeRecord>> for LavaShapes {
     type Error = Error;
 
-    fn try_from(records: Vec<Record>) -> Result<Self> {
+    fn try_from(records: Vec<ShapeRecord>) -> Result<Self> {
         within("number of shapes", records.len(), 0..=MAX_SHAPES)?;
         let (mut shapes, mut ids) = (Self::default(), HashSet::new());
         for record in records {
             let id = record.id;
             ensure!(ids.insert(id), "two shapes have the id \"{id}\"");
-            shapes.put(Placed::new(record).map_err(|cause| cause.context(format_args!("shape \"{id}\"")))?);
+            shapes.insert_sorted(
+                PlacedShape::new(record).map_err(|cause| cause.context(format_args!("shape \"{id}\"")))?,
+            );
         }
         Ok(shapes)
     }
 }
 
-impl From<Shapes> for Vec<Record> {
-    fn from(shapes: Shapes) -> Self {
-        shapes.iter().map(Placed::record).collect()
+impl From<LavaShapes> for Vec<ShapeRecord> {
+    fn from(shapes: LavaShapes) -> Self {
+        shapes.iter().map(PlacedShape::to_record).collect()
     }
 }

@@ -4,20 +4,20 @@ use std::sync::Arc;
 
 use glam::{DVec2, IVec2, Vec3};
 
-use super::{Area, Placed};
+use super::{Area, PlacedShape};
 
 const CELL_METRES: f32 = 16.0;
 /// The grid wraps round, so it serves a map of any size.
 const SIDE: i32 = 128;
 /// An entry that would take more than its share of these is looked at by every query instead.
-const CELLS_FOR_A_SHAPE: f32 = 256.0;
+const MAX_CELLS_PER_SHAPE: f32 = 256.0;
 /// The most spans of time that a travelling shape is cut into, each with its own bounds.
-const MOST_SPANS: f32 = 16.0;
-const TRAVEL_IN_A_SPAN: f32 = 8.0;
+const MAX_TIME_SPANS: f32 = 16.0;
+const METRES_PER_TIME_SPAN: f32 = 8.0;
 
 /// A box of x, y and time.
 #[derive(Clone, Copy, Debug)]
-struct Entry {
+struct ShapeIndexEntry {
     min: Vec3,
     max: Vec3,
     shape: u32,
@@ -25,9 +25,9 @@ struct Entry {
 
 /// Every list is in the shapes' order.
 #[derive(Clone, Debug)]
-pub(super) struct Index {
-    cells: Vec<Vec<Entry>>,
-    wide: Vec<Entry>,
+pub(super) struct ShapeIndex {
+    cells: Vec<Vec<ShapeIndexEntry>>,
+    oversized: Vec<ShapeIndexEntry>,
 }
 
 fn cell_of(point: Vec3) -> IVec2 {
@@ -39,10 +39,10 @@ fn slot(cell: IVec2) -> usize {
     (wrapped.y * SIDE + wrapped.x) as usize
 }
 
-fn entries(shape: usize, placed: &Placed) -> Vec<Entry> {
+fn entries(shape: usize, placed: &PlacedShape) -> Vec<ShapeIndexEntry> {
     let keys = &placed.shape.shift.0;
     let travel: f32 = keys.windows(2).map(|pair| pair[0].1.distance(pair[1].1)).sum();
-    let spans = f64::from((travel / TRAVEL_IN_A_SPAN).ceil().min(MOST_SPANS));
+    let spans = f64::from((travel / METRES_PER_TIME_SPAN).ceil().min(MAX_TIME_SPANS));
     let [first, last] = [keys.first(), keys.last()].map(|key| key.map_or(0.0, |key| f64::from(key.0)));
     let appears = placed.shape.appears.map_or(f64::NEG_INFINITY, f64::from);
     let ends = placed.shape.ends.map_or(f64::INFINITY, f64::from);
@@ -51,25 +51,29 @@ fn entries(shape: usize, placed: &Placed) -> Vec<Entry> {
     let times: Vec<f64> = [appears].into_iter().chain(cuts).chain([ends]).collect();
     let entry = |span: &[f64]| {
         // Rounding to `f32` keeps the order of numbers, so a point that was in the box still is.
-        let Area { min, max } = placed.bounds(span[0], span[1]).grown(1e-6);
-        Entry { min: min.extend(span[0]).as_vec3(), max: max.extend(span[1]).as_vec3(), shape: shape as u32 }
+        let Area { min, max } = placed.bounds(span[0], span[1]).expanded(1e-6);
+        ShapeIndexEntry {
+            min: min.extend(span[0]).as_vec3(),
+            max: max.extend(span[1]).as_vec3(),
+            shape: shape as u32,
+        }
     };
     times.windows(2).map(entry).collect()
 }
 
-impl Index {
-    pub fn of(shapes: &[Arc<Placed>]) -> Self {
-        let mut index = Self { cells: vec![Vec::new(); (SIDE * SIDE) as usize], wide: Vec::new() };
-        let with_share = |entries: Vec<Entry>| {
-            let share = CELLS_FOR_A_SHAPE / entries.len() as f32;
+impl ShapeIndex {
+    pub fn of(shapes: &[Arc<PlacedShape>]) -> Self {
+        let mut index = Self { cells: vec![Vec::new(); (SIDE * SIDE) as usize], oversized: Vec::new() };
+        let with_share = |entries: Vec<ShapeIndexEntry>| {
+            let share = MAX_CELLS_PER_SHAPE / entries.len() as f32;
             entries.into_iter().map(move |entry| (entry, share))
         };
         for (entry, share) in
             shapes.iter().enumerate().map(|(shape, placed)| entries(shape, placed)).flat_map(with_share)
         {
-            let Entry { min, max, .. } = entry;
+            let ShapeIndexEntry { min, max, .. } = entry;
             if ((max - min).truncate() / CELL_METRES + 1.0).element_product() > share {
-                index.wide.push(entry);
+                index.oversized.push(entry);
                 continue;
             }
             let (first, last) = (cell_of(min), cell_of(max));
@@ -83,12 +87,12 @@ impl Index {
     /// The last of the shapes near a point for which `covers` holds.
     pub fn topmost(&self, point: DVec2, seconds: f64, covers: impl Fn(usize) -> bool) -> Option<usize> {
         let at = point.extend(seconds).as_vec3();
-        let search = |entries: &[Entry], above: Option<u32>| {
+        let search = |entries: &[ShapeIndexEntry], above: Option<u32>| {
             let higher = entries.iter().rev().take_while(|entry| Some(entry.shape) > above);
             let near = higher.filter(|entry| !(at.cmplt(entry.min) | at.cmpgt(entry.max)).any());
             near.map(|entry| entry.shape).find(|&shape| covers(shape as usize))
         };
         let small = search(&self.cells[slot(cell_of(at))], None);
-        search(&self.wide, small).or(small).map(|shape| shape as usize)
+        search(&self.oversized, small).or(small).map(|shape| shape as usize)
     }
 }

@@ -3,8 +3,8 @@
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::shape::snap;
-use super::{ShapeId, check_places};
+use super::shape::quantise;
+use super::{ShapeId, check_positions};
 use crate::error::{Error, Result, ensure};
 
 const MAX_SPAWNS: usize = 64;
@@ -21,9 +21,9 @@ pub(crate) struct Spawn {
 #[serde(try_from = "Vec<Spawn>")]
 pub(crate) struct Spawns(Vec<Spawn>);
 
-fn checked(at: DVec2) -> Result<DVec2> {
-    check_places("at", &[at])?;
-    Ok(at.map(snap))
+fn checked_position(at: DVec2) -> Result<DVec2> {
+    check_positions("at", &[at])?;
+    Ok(at.map(quantise))
 }
 
 impl Spawns {
@@ -32,29 +32,29 @@ impl Spawns {
     }
 
     pub fn add(&mut self, at: DVec2) -> Result<()> {
-        let bytes = checked(at)?.to_array().map(f64::to_le_bytes);
-        self.push(Spawn { id: ShapeId::of(bytes.as_flattened(), |id| self.place_of(id).is_ok()), at })
+        let bytes = checked_position(at)?.to_array().map(f64::to_le_bytes);
+        self.push(Spawn { id: ShapeId::from_hash(bytes.as_flattened(), |id| self.index_of(id).is_ok()), at })
     }
 
     fn push(&mut self, Spawn { id, at }: Spawn) -> Result<()> {
         ensure!(self.0.len() < MAX_SPAWNS, "a map holds at most {MAX_SPAWNS} spawn points");
-        ensure!(self.place_of(id).is_err(), "two spawn points have the id \"{id}\"");
-        self.0.push(Spawn { id, at: checked(at)? });
+        ensure!(self.index_of(id).is_err(), "two spawn points have the id \"{id}\"");
+        self.0.push(Spawn { id, at: checked_position(at)? });
         Ok(())
     }
 
     pub fn move_to(&mut self, id: ShapeId, to: DVec2) -> Result<()> {
-        let place = self.place_of(id)?;
-        self.0[place].at = checked(to)?;
+        let place = self.index_of(id)?;
+        self.0[place].at = checked_position(to)?;
         Ok(())
     }
 
     pub fn remove(&mut self, id: ShapeId) -> Result<()> {
-        self.0.remove(self.place_of(id)?);
+        self.0.remove(self.index_of(id)?);
         Ok(())
     }
 
-    fn place_of(&self, id: ShapeId) -> Result<usize> {
+    fn index_of(&self, id: ShapeId) -> Result<usize> {
         let place = self.0.iter().position(|spawn| spawn.id == id);
         place.ok_or_else(|| Error::new(format_args!("there is no spawn point \"{id}\"")))
     }

@@ -3,9 +3,9 @@
 
 use glam::{DVec2, Vec2};
 
-use super::placed_shape::Record;
+use super::placed_shape::ShapeRecord;
 use super::shape::STEPS_PER_METRE;
-use super::{Channel, Ease, Key, Kind, Label, Placed, Shape, ShapeId, Shapes};
+use super::{Ease, Keyframe, KeyframeChannel, Kind, LavaShapes, PlacedShape, Shape, ShapeId, ShapeLabel};
 use crate::error::{Error, Result, ensure};
 
 const KINDS: [Kind; 3] = [Kind::Puddle, Kind::Arena, Kind::Clearing];
@@ -16,12 +16,13 @@ const HAS_REACH: u8 = 1 << 3;
 /// Scale keys without easing, the commonest, have a short form.
 const HAS_PLAIN_SCALE: u8 = 1 << 4;
 const HAS_TRACKS: u8 = 1 << 5;
-const HAS_LIFE: u8 = 1 << 6;
+const HAS_LIFETIME: u8 = 1 << 6;
 const REPLACES: u8 = 1 << 7;
 /// After the id and the order.
-const FLAGS_AT: usize = 8;
+const FLAGS_OFFSET: usize = 8;
 /// Those of control points follow.
-const CHANNELS: [Channel; 3] = [Channel::Scale, Channel::Shift, Channel::Rise];
+const CHANNELS: [KeyframeChannel; 3] =
+    [KeyframeChannel::Scale, KeyframeChannel::Shift, KeyframeChannel::Rise];
 
 /// Adds, replaces or removes one shape of a [`Map`](crate::Map), by its id.
 ///
@@ -31,11 +32,11 @@ const CHANNELS: [Channel; 3] = [Channel::Scale, Channel::Shift, Channel::Rise];
 pub struct Message {
     id: ShapeId,
     /// None removes the shape.
-    body: Option<Body>,
+    body: Option<MessageBody>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-struct Body {
+struct MessageBody {
     replaces: bool,
     order: f32,
     shape: Shape,
@@ -45,22 +46,22 @@ impl Message {
     /// No message is longer, so its length fits in two bytes.
     pub const MAX_BYTES: usize = 16_384;
 
-    pub(crate) fn adding(placed: &Placed) -> Self {
-        Self::carrying(placed, false)
+    pub(crate) fn adding(placed: &PlacedShape) -> Self {
+        Self::with_shape(placed, false)
     }
 
-    pub(crate) fn replacing(placed: &Placed) -> Self {
-        Self::carrying(placed, true)
+    pub(crate) fn replacing(placed: &PlacedShape) -> Self {
+        Self::with_shape(placed, true)
     }
 
     pub(crate) fn removing(id: ShapeId) -> Self {
         Self { id, body: None }
     }
 
-    fn carrying(placed: &Placed, replaces: bool) -> Self {
+    fn with_shape(placed: &PlacedShape, replaces: bool) -> Self {
         Self {
             id: placed.id,
-            body: Some(Body { replaces, order: placed.order, shape: placed.shape.clone() }),
+            body: Some(MessageBody { replaces, order: placed.order, shape: placed.shape.clone() }),
         }
     }
 
@@ -72,11 +73,11 @@ impl Message {
     /// Its wire form: 21 bytes and one for each control point, before any level, reach or keys.
     pub fn encode(&self) -> Vec<u8> {
         let id = self.id.0.to_le_bytes();
-        let Some(Body { replaces, order, shape }) = &self.body else {
+        let Some(MessageBody { replaces, order, shape }) = &self.body else {
             return [&id[..], &[0; 4], &[REMOVES]].concat();
         };
         let mut bytes = [&id[..], &order.to_le_bytes(), &shape.to_wire()].concat();
-        bytes[FLAGS_AT] |= flag(*replaces, REPLACES);
+        bytes[FLAGS_OFFSET] |= flag(*replaces, REPLACES);
         bytes
     }
 
@@ -87,28 +88,30 @@ impl Message {
 
     fn read(bytes: &[u8]) -> Result<Self> {
         ensure!(bytes.len() <= Self::MAX_BYTES, "it is longer than {} bytes", Self::MAX_BYTES);
-        let mut reader = Reader(bytes);
+        let mut reader = WireReader(bytes);
         let (id, order, flags) =
-            (ShapeId(u32::from_le_bytes(reader.take()?)), reader.number()?, reader.byte()?);
+            (ShapeId(u32::from_le_bytes(reader.take()?)), reader.float()?, reader.byte()?);
         ensure!(order.is_finite(), "its order is {order}");
         let shape =
             KINDS.get(usize::from(flags & REMOVES)).map(|&kind| reader.shape(kind, flags)).transpose()?;
-        let message =
-            Self { id, body: shape.map(|shape| Body { replaces: flags & REPLACES != 0, order, shape }) };
+        let message = Self {
+            id,
+            body: shape.map(|shape| MessageBody { replaces: flags & REPLACES != 0, order, shape }),
+        };
         ensure!(reader.0.is_empty(), "{} bytes follow its end", reader.0.len());
         ensure!(message.encode() == bytes, "it has stray flags, or keys out of order");
         Ok(message)
     }
 }
 
-impl Shapes {
+impl LavaShapes {
     pub fn apply(&mut self, Message { id, body }: &Message) -> Result<()> {
         match body.clone() {
             None => self.remove(*id),
-            Some(Body { replaces: false, order, shape }) => {
-                self.insert(Record { id: *id, order, label: Label::default(), shape })
+            Some(MessageBody { replaces: false, order, shape }) => {
+                self.insert(ShapeRecord { id: *id, order, label: ShapeLabel::default(), shape })
             }
-            Some(Body { order, shape, .. }) => {
+            Some(MessageBody { order, shape, .. }) => {
                 self.change_record(*id, |record| (record.order, record.shape) = (order, shape))
             }
         }
@@ -119,15 +122,15 @@ fn flag(present: bool, bit: u8) -> u8 {
     if present { bit } else { 0 }
 }
 
-fn numbers_in(channel: Channel) -> usize {
-    if channel == Channel::Shift { 2 } else { 1 }
+fn component_count(channel: KeyframeChannel) -> usize {
+    if channel == KeyframeChannel::Shift { 2 } else { 1 }
 }
 
 impl Shape {
     /// Of a shape that is within its limits.
     pub(super) fn to_wire(&self) -> Vec<u8> {
-        let is_plain = |(channel, keys): &(Channel, Vec<Key>)| {
-            *channel == Channel::Scale && keys.iter().all(|key| key.2 == Ease::Linear)
+        let is_plain = |(channel, keys): &(KeyframeChannel, Vec<Keyframe>)| {
+            *channel == KeyframeChannel::Scale && keys.iter().all(|key| key.2 == Ease::Linear)
         };
         let (plain, tracks): (Vec<_>, Vec<_>) = self.tracks().partition(is_plain);
         let has_life = self.appears.or(self.ends).is_some();
@@ -136,7 +139,7 @@ impl Shape {
             | flag(self.reach.is_some(), HAS_REACH)
             | flag(!plain.is_empty(), HAS_PLAIN_SCALE)
             | flag(!tracks.is_empty(), HAS_TRACKS)
-            | flag(has_life, HAS_LIFE);
+            | flag(has_life, HAS_LIFETIME);
         let mut bytes = vec![flags, self.radii.len() as u8];
         bytes.extend(self.rotation.to_le_bytes());
         for metres in
@@ -147,15 +150,15 @@ impl Shape {
         }
         bytes.extend(&self.radii);
         for (channel, keys) in &plain {
-            write_keys(*channel, keys, false, &mut bytes);
+            write_keyframes(*channel, keys, false, &mut bytes);
         }
         bytes.extend((!tracks.is_empty()).then_some(tracks.len() as u8));
         for (channel, keys) in &tracks {
             bytes.push(match *channel {
-                Channel::Pull(point) => CHANNELS.len() as u8 + point,
+                KeyframeChannel::Pull(point) => CHANNELS.len() as u8 + point,
                 _ => CHANNELS.iter().take_while(|other| *other != channel).count() as u8,
             });
-            write_keys(*channel, keys, true, &mut bytes);
+            write_keyframes(*channel, keys, true, &mut bytes);
         }
         if has_life {
             bytes.extend(
@@ -168,20 +171,23 @@ impl Shape {
     }
 }
 
-fn write_keys(channel: Channel, keys: &[Key], is_eased: bool, bytes: &mut Vec<u8>) {
+fn write_keyframes(channel: KeyframeChannel, keys: &[Keyframe], is_eased: bool, bytes: &mut Vec<u8>) {
     bytes.push((keys.len() - 1) as u8);
-    for &Key(seconds, value, ease) in keys {
+    for &Keyframe(seconds, value, ease) in keys {
         bytes.extend(
-            [seconds, value.x, value.y].into_iter().take(1 + numbers_in(channel)).flat_map(f32::to_le_bytes),
+            [seconds, value.x, value.y]
+                .into_iter()
+                .take(1 + component_count(channel))
+                .flat_map(f32::to_le_bytes),
         );
         bytes.extend(is_eased.then_some(ease as u8));
     }
 }
 
 /// The bytes not yet read. Nothing is allocated for a count until the bytes that it counts have been read.
-struct Reader<'a>(&'a [u8]);
+struct WireReader<'a>(&'a [u8]);
 
-impl Reader<'_> {
+impl WireReader<'_> {
     fn take<const N: usize>(&mut self) -> Result<[u8; N]> {
         let (taken, rest) = self.0.split_first_chunk().ok_or_else(|| Error::new("it is truncated"))?;
         self.0 = rest;
@@ -192,7 +198,7 @@ impl Reader<'_> {
         self.take().map(u8::from_le_bytes)
     }
 
-    fn number(&mut self) -> Result<f32> {
+    fn float(&mut self) -> Result<f32> {
         self.take().map(f32::from_le_bytes)
     }
 
@@ -214,36 +220,36 @@ impl Reader<'_> {
             ..Shape::new(kind, 0.0, 0.0, 0.0)
         };
         if has(HAS_PLAIN_SCALE) {
-            self.track(Channel::Scale, false, &mut shape)?;
+            self.track(KeyframeChannel::Scale, false, &mut shape)?;
         }
         for _ in 0..if has(HAS_TRACKS) { self.byte()? } else { 0 } {
             let number = self.byte()?;
             let channel = CHANNELS
                 .get(usize::from(number))
                 .copied()
-                .unwrap_or_else(|| Channel::Pull(number - CHANNELS.len() as u8));
+                .unwrap_or_else(|| KeyframeChannel::Pull(number - CHANNELS.len() as u8));
             self.track(channel, true, &mut shape)?;
         }
-        if has(HAS_LIFE) {
-            [shape.appears, shape.ends] = [self.number()?, self.number()?]
+        if has(HAS_LIFETIME) {
+            [shape.appears, shape.ends] = [self.float()?, self.float()?]
                 .map(|seconds| Some(seconds).filter(|seconds| !seconds.is_infinite()));
         }
         shape.normalised()
     }
 
-    fn track(&mut self, channel: Channel, is_eased: bool, shape: &mut Shape) -> Result<()> {
+    fn track(&mut self, channel: KeyframeChannel, is_eased: bool, shape: &mut Shape) -> Result<()> {
         let last = self.byte()?;
         let key = |_| {
-            let (seconds, x) = (self.number()?, self.number()?);
-            let y = if numbers_in(channel) == 2 { self.number()? } else { 0.0 };
+            let (seconds, x) = (self.float()?, self.float()?);
+            let y = if component_count(channel) == 2 { self.float()? } else { 0.0 };
             let ease = if is_eased { self.byte()? } else { Ease::Linear as u8 };
             let known = Ease::ALL
                 .get(usize::from(ease))
                 .ok_or_else(|| Error::new(format_args!("{ease} is not an ease")))?;
-            Ok(Key(seconds, Vec2::new(x, y), *known))
+            Ok(Keyframe(seconds, Vec2::new(x, y), *known))
         };
         let read = (0..=last).map(key).collect::<Result<_>>()?;
-        shape.change_keys(channel, |keys| *keys = read);
+        shape.edit_keyframes(channel, |keys| *keys = read);
         Ok(())
     }
 }

@@ -10,9 +10,9 @@ use glam::DVec2;
 pub use prop::Prop;
 
 use crate::error::{Error, ensure};
-use crate::lava::{Area, Message, Shape, ShapeId, Shapes};
+use crate::lava::{Area, LavaShapes, Message, Shape, ShapeId};
 use crate::store::Document;
-use crate::world::{Part, Stage, TileCoord};
+use crate::world::{LavaQuery, MapPart, TileCoord};
 
 /// An open map. Places are in metres: x east, y north. Changes to its shapes never reach its files.
 ///
@@ -42,8 +42,8 @@ impl Map {
         self.document.contents.damaged.values().map(|damage| &damage.cause)
     }
 
-    fn stage(&self) -> Result<Stage<'_>, Error> {
-        self.document.contents.require(&[Part::Lava]).map(|()| self.document.stage())
+    fn lava_query(&self) -> Result<LavaQuery<'_>, Error> {
+        self.document.contents.require(&[MapPart::Lava]).map(|()| self.document.lava_query())
     }
 
     /// Whether a place lies on the map, edges included.
@@ -53,35 +53,35 @@ impl Map {
 
     /// The height of the ground, on the triangles that the editor draws.
     pub fn height(&self, x: f64, y: f64) -> Result<f64, Error> {
-        self.document.ground().height(place(x, y)?)
+        self.document.ground().height(finite_position(x, y)?)
     }
 
     /// Whether there is land to stand on: false in a hole, in a chasm and between islands.
     pub fn is_solid(&self, x: f64, y: f64) -> Result<bool, Error> {
-        Ok(self.document.ground().column(place(x, y)?)?.is_solid())
+        Ok(self.document.ground().column(finite_position(x, y)?)?.is_solid())
     }
 
     /// The height of the land's underside, or none where the ground has none.
     pub fn underside(&self, x: f64, y: f64) -> Result<Option<f64>, Error> {
-        Ok(self.document.ground().column(place(x, y)?)?.bottom)
+        Ok(self.document.ground().column(finite_position(x, y)?)?.bottom)
     }
 
     /// The names and weights of the nearest sample's materials, heaviest first. The weights sum to 255.
     pub fn materials(&self, x: f64, y: f64) -> Result<Vec<(&str, u8)>, Error> {
         let materials = &self.document.contents.materials;
-        let layers = self.document.ground().layers(place(x, y)?)?;
+        let layers = self.document.ground().splat_weights(finite_position(x, y)?)?;
         Ok(layers.into_iter().map(|(key, weight)| (materials.name_of(key), weight)).collect())
     }
 
     /// Whether lava covers a place, `seconds` after the arena's start. There is none outside the map.
     pub fn is_lava(&self, x: f64, y: f64, seconds: f64) -> Result<bool, Error> {
-        self.stage()?.burns(place(x, y)?, seconds)
+        self.lava_query()?.is_lava(finite_position(x, y)?, seconds)
     }
 
     /// The metres from a place to the nearest lava, measured level and right to half a metre: 0 in lava, and none
     /// if there is none nearer than `limit`. The limit may be infinite, but a small one is quicker.
     pub fn distance_to_lava(&self, x: f64, y: f64, seconds: f64, limit: f64) -> Result<Option<f64>, Error> {
-        self.stage()?.distance_to_lava(place(x, y)?, seconds, limit)
+        self.lava_query()?.distance_to_lava(finite_position(x, y)?, seconds, limit)
     }
 
     /// Where players begin, as x and y.
@@ -107,18 +107,18 @@ impl Map {
     /// ```
     pub fn props(&self, corner: [f64; 2], opposite: [f64; 2]) -> Result<Vec<Prop>, Error> {
         ensure!(!corner.iter().chain(&opposite).any(|metres| metres.is_nan()), "a corner is not a place");
-        let (document, area) = (&self.document, Area::around([corner.into(), opposite.into()]));
+        let (document, area) = (&self.document, Area::from_points([corner.into(), opposite.into()]));
         let (ground, models, mut found) = (document.ground(), &document.contents.models, Vec::new());
         let [first, last] =
             [area.min, area.max].map(|corner| TileCoord::containing(ground.grid.nearest_point(corner)));
-        for coord in first.through(last) {
+        for coord in first.range_to(last) {
             for prop in ground.tiles.tile(coord)?.props.clone()?.iter().filter(|prop| area.contains(prop.at))
             {
                 found.push(Prop {
                     id: prop.id,
                     model: models.name_of(prop.model),
                     file: models.get(prop.model).and_then(|model| document.model_file(&model.file)),
-                    placement: prop.placement(ground)?,
+                    placement: prop.transform(ground)?,
                 });
             }
         }
@@ -163,7 +163,7 @@ impl Map {
     /// Takes all the shapes away, as a client does before it applies a [`snapshot`](Self::snapshot).
     pub fn clear_shapes(&mut self) {
         self.document.contents.lava = Arc::default();
-        Arc::make_mut(&mut self.document.contents.damaged).remove(&Part::Lava);
+        Arc::make_mut(&mut self.document.contents.damaged).remove(&MapPart::Lava);
     }
 
     /// A message that adds each shape, for a peer that joins late.
@@ -177,12 +177,12 @@ impl Map {
         self.shapes_mut().apply(message)
     }
 
-    fn shapes_mut(&mut self) -> &mut Shapes {
+    fn shapes_mut(&mut self) -> &mut LavaShapes {
         Arc::make_mut(&mut self.document.contents.lava)
     }
 }
 
-pub(crate) fn place(x: f64, y: f64) -> Result<DVec2, Error> {
+pub(crate) fn finite_position(x: f64, y: f64) -> Result<DVec2, Error> {
     let place = DVec2::new(x, y);
     if place.is_finite() { Ok(place) } else { Err(Error::new(format_args!("{x},{y} is not a place"))) }
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::world::{Placement, PropId};
+use crate::world::{PropId, PropTransform};
 
 /// A tree, a house or any other model, standing on the map. [`Map::props`](crate::Map::props) lists them.
 ///
@@ -13,7 +13,7 @@ pub struct Prop {
     pub(super) id: PropId,
     pub(super) model: String,
     pub(super) file: Option<PathBuf>,
-    pub(super) placement: Placement,
+    pub(super) placement: PropTransform,
 }
 
 impl Prop {

@@ -7,7 +7,7 @@ use crate::error::{Result, within};
 /// No place in a map, an edit or a shape lies further from 0,0 along either axis.
 pub(crate) const MAX_COORDINATE: f64 = 100_000.0;
 
-pub(crate) fn check_places(field: &str, places: &[DVec2]) -> Result<()> {
+pub(crate) fn check_positions(field: &str, places: &[DVec2]) -> Result<()> {
     let mut coordinates = places.iter().flat_map(DVec2::to_array);
     coordinates.try_for_each(|metres| within(field, metres, -MAX_COORDINATE..=MAX_COORDINATE))
 }
@@ -20,12 +20,12 @@ pub(crate) struct Area {
 }
 
 impl Area {
-    pub fn around(points: impl IntoIterator<Item = DVec2>) -> Self {
+    pub fn from_points(points: impl IntoIterator<Item = DVec2>) -> Self {
         let nothing = Self { min: DVec2::INFINITY, max: DVec2::NEG_INFINITY };
         points.into_iter().fold(nothing, |area, point| area.union(Self { min: point, max: point }))
     }
 
-    pub fn grown(self, metres: f64) -> Self {
+    pub fn expanded(self, metres: f64) -> Self {
         Self { min: self.min - metres, max: self.max + metres }
     }
 
@@ -33,7 +33,7 @@ impl Area {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
-    pub fn overlap(self, other: Self) -> Option<Self> {
+    pub fn intersection(self, other: Self) -> Option<Self> {
         let (min, max) = (self.min.max(other.min), self.max.min(other.max));
         min.cmple(max).all().then_some(Self { min, max })
     }
@@ -46,7 +46,7 @@ impl Area {
         self.max - self.min
     }
 
-    pub fn holds(self, other: Self) -> bool {
+    pub fn contains_area(self, other: Self) -> bool {
         self.contains(other.min) && self.contains(other.max)
     }
 
@@ -55,10 +55,10 @@ impl Area {
     }
 
     pub fn distance(self, point: DVec2) -> f64 {
-        self.nearest(point).distance(point)
+        self.closest_point(point).distance(point)
     }
 
-    pub fn nearest(self, point: DVec2) -> DVec2 {
+    pub fn closest_point(self, point: DVec2) -> DVec2 {
         point.max(self.min).min(self.max)
     }
 }

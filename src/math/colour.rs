@@ -32,14 +32,14 @@ impl Colour {
 }
 
 /// From linear sRGB to the cone responses of Ottosson's Oklab, a column for each of red, green and blue.
-const CONES: Mat3 = Mat3::from_cols(
+const LINEAR_TO_LMS: Mat3 = Mat3::from_cols(
     Vec3::new(0.412_221_46, 0.211_903_5, 0.088_302_46),
     Vec3::new(0.536_332_55, 0.680_699_5, 0.281_718_85),
     Vec3::new(0.051_445_995, 0.107_396_96, 0.629_978_7),
 );
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Space {
+pub(crate) enum ColourSpace {
     /// As paint programs mix.
     #[default]
     Srgb,
@@ -49,15 +49,18 @@ pub(crate) enum Space {
     Oklab,
 }
 
-impl Space {
+impl ColourSpace {
     pub fn mix(self, from: Colour, to: Colour, share: f32) -> Colour {
         match self {
             Self::Srgb => Colour::from_unit(from.to_unit().lerp(to.to_unit(), share)),
             Self::Linear => Colour::from_linear(from.to_linear().lerp(to.to_linear(), share)),
             Self::Oklab => {
                 // Oklab is a linear map of these cube roots, so mixing them is mixing in it.
-                let [from, to] = [from, to].map(|colour| (CONES * colour.to_linear()).map(libm::cbrtf));
-                Colour::from_linear(CONES.inverse() * from.lerp(to, share).map(|root| root * root * root))
+                let [from, to] =
+                    [from, to].map(|colour| (LINEAR_TO_LMS * colour.to_linear()).map(libm::cbrtf));
+                Colour::from_linear(
+                    LINEAR_TO_LMS.inverse() * from.lerp(to, share).map(|root| root * root * root),
+                )
             }
         }
     }

@@ -3,10 +3,10 @@
 
 use glam::{DVec2, IVec2};
 
-const GOLDEN_STEP: u64 = 0x9e37_79b9_7f4a_7c15;
+const GOLDEN_GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;
 
 pub(crate) const fn mix(value: u64) -> u64 {
-    let value = value.wrapping_add(GOLDEN_STEP);
+    let value = value.wrapping_add(GOLDEN_GAMMA);
     let value = (value ^ (value >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let value = (value ^ (value >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
     value ^ (value >> 31)
@@ -22,11 +22,11 @@ pub(crate) const fn of_bytes(mut bytes: &[u8]) -> u64 {
 }
 
 pub(crate) fn of_cell(cell: IVec2, seed: u64) -> u64 {
-    mix(((cell.x as u32 as u64) << 32 | cell.y as u32 as u64) ^ seed.wrapping_mul(GOLDEN_STEP))
+    mix(((cell.x as u32 as u64) << 32 | cell.y as u32 as u64) ^ seed.wrapping_mul(GOLDEN_GAMMA))
 }
 
 /// One of a hash's four independent numbers from 0 to 1.
-pub(crate) fn fraction(hash: u64, which: u32) -> f32 {
+pub(crate) fn unit_float(hash: u64, which: u32) -> f32 {
     f32::from((hash >> (16 * which)) as u16) / 65535.0
 }
 
@@ -35,7 +35,7 @@ pub(crate) fn value_noise(at: DVec2, seed: u64) -> f32 {
     let cell = at.floor();
     let within = (at - cell).as_vec2();
     let ease = within * within * (3.0 - 2.0 * within);
-    let corner = |x, y| fraction(of_cell(cell.as_ivec2() + IVec2::new(x, y), seed), 0);
+    let corner = |x, y| unit_float(of_cell(cell.as_ivec2() + IVec2::new(x, y), seed), 0);
     let row = |y| corner(0, y) * (1.0 - ease.x) + corner(1, y) * ease.x;
     row(0) * (1.0 - ease.y) + row(1) * ease.y
 }
@@ -48,8 +48,8 @@ impl Random {
     }
 
     /// The next number, from `low` to `high`.
-    pub fn between(&mut self, low: f32, high: f32) -> f32 {
-        self.0 = self.0.wrapping_add(GOLDEN_STEP);
-        low + (high - low) * fraction(mix(self.0), 0)
+    pub fn range(&mut self, low: f32, high: f32) -> f32 {
+        self.0 = self.0.wrapping_add(GOLDEN_GAMMA);
+        low + (high - low) * unit_float(mix(self.0), 0)
     }
 }

@@ -9,15 +9,19 @@ use serde::Serialize;
 
 use crate::edit::finish_merge;
 use crate::error::{Error, ErrorKind, InFile, Result, ensure};
-use crate::progress::Monitor;
+use crate::progress::Progress;
 use crate::store::folder::{self, FOLDERS};
-use crate::store::{Document, Lock, MapFile, MergeId, merge, recover, refuse_read_only, text, write_whole};
-use crate::vcs::{self, Git, System, Unmerged, Versions, crossed_base, handover, merge_id};
-use crate::world::Part;
+use crate::store::{
+    Document, MapFile, MapLock, MergeId, merge, recover, refuse_read_only, text, write_atomic,
+};
+use crate::vcs::{
+    self, ConflictVersions, Git, UnmergedPath, VersionControl, criss_cross_base, handover, merge_id,
+};
+use crate::world::MapPart;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "result", content = "cause", rename_all = "lowercase")]
-pub(crate) enum Verdict {
+pub(crate) enum FileMergeStatus {
     /// Merged, and marked so.
     Resolved,
     /// Merged but for some edits that overlap. It holds both versions of those.
@@ -27,17 +31,17 @@ pub(crate) enum Verdict {
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Outcome {
+pub(crate) struct FileMergeReport {
     pub file: String,
     #[serde(flatten)]
-    pub verdict: Verdict,
+    pub verdict: FileMergeStatus,
     /// The entries that are back in it, since the map still uses them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub restored: Vec<String>,
 }
 
-impl Outcome {
-    fn new(file: impl Display, verdict: Verdict) -> Self {
+impl FileMergeReport {
+    fn new(file: impl Display, verdict: FileMergeStatus) -> Self {
         Self { file: file.to_string(), verdict, restored: Vec::new() }
     }
 }
@@ -46,38 +50,39 @@ impl Outcome {
 pub(crate) fn merge_for_git(files: [&Path; 3], path: &Path) -> Result<()> {
     let place = Path::new(".").join(path);
     let (root, file) =
-        MapFile::at(&place).ok_or_else(|| Error::new("it is not a file of a map").in_file(path))?;
+        MapFile::from_path(&place).ok_or_else(|| Error::new("it is not a file of a map").in_file(path))?;
     let (git, mut versions, mut is_in_lfs) = (Git::new(Path::new(".")), <[Vec<u8>; 3]>::default(), false);
     for (side, temporary) in files.into_iter().enumerate() {
         let blob = text::read_up_to(text::MAX_MAP_FILE_MEGABYTES, temporary)?;
         is_in_lfs |= side > 0 && text::is_lfs_pointer(&blob);
-        versions[side] = git.contents(path, blob)?;
+        versions[side] = git.lfs_smudge(path, blob)?;
     }
     let [base, ours, theirs] = &versions;
-    let base = &crossed_base(root, &file, [ours, theirs]).unwrap_or_else(|| base.clone());
+    let base = &criss_cross_base(root, &file, [ours, theirs]).unwrap_or_else(|| base.clone());
     let merged = merge::file(&file, [base, ours, theirs], merge::material_limit(root)).in_file(path)?;
-    let bytes = MergeId::put(merged.has_conflicts.then(|| merge_id([ours, theirs])), &file, &merged.bytes);
+    let bytes =
+        MergeId::write_into(merged.has_conflicts.then(|| merge_id([ours, theirs])), &file, &merged.bytes);
     // git stores the result as it is.
-    write_whole(files[1], &if is_in_lfs { git.pointer(&bytes)? } else { bytes })?;
+    write_atomic(files[1], &if is_in_lfs { git.lfs_clean(&bytes)? } else { bytes })?;
     ensure!(!merged.has_conflicts, Error::new("conflict: both versions are kept; run `caldera vcs resolve` on the map, and open it to choose where edits overlap").in_file(path));
     Ok(())
 }
 
 /// Merges what is in conflict, and marks what is then clean as resolved. It may be interrupted, and run again and again.
-pub(crate) fn resolve(map: &Path, monitor: &Monitor) -> Result<Vec<Outcome>> {
+pub(crate) fn resolve(map: &Path, monitor: &Progress) -> Result<Vec<FileMergeReport>> {
     let root = Document::folder_of(map);
-    let system = &*vcs::system(root)?;
+    let system = &*vcs::detect_vcs(root)?;
     // A file in conflict may keep an interrupted save from being finished, until it is merged.
     let _ = recover(root);
-    let lock = Lock::take(root)?;
+    let lock = MapLock::acquire(root)?;
     if !handover::unfinished(root)?.is_empty() {
         system.clean_up(&lock)?;
     }
     handover::finish(system, &lock)?;
-    system.reopen(&lock)?;
+    system.reopen_bad_merges(&lock)?;
     let mut names = system.unmerged()?;
     // The header first, since tiles go by its material limit.
-    names.sort_by_key(|name| MapFile::named(name));
+    names.sort_by_key(|name| MapFile::from_relative_path(name));
     let mut merges = Vec::new();
     for (done, name) in names.iter().enumerate() {
         monitor.report(done as f32 / names.len() as f32)?;
@@ -88,27 +93,27 @@ pub(crate) fn resolve(map: &Path, monitor: &Monitor) -> Result<Vec<Outcome>> {
     if merges.iter().all(Result::is_ok) {
         recover(root)?;
         merge_across_files(&[&names[..], &system.modified()?].concat(), root)?;
-        restored = restore::list_entries(system, root)?;
+        restored = restore::restore_missing_assets(system, root)?;
     }
 
-    let (lock, mut outcomes) = (Lock::take(root)?, Vec::new());
+    let (lock, mut outcomes) = (MapLock::acquire(root)?, Vec::new());
     for (name, merged) in names.iter().zip(merges) {
-        let verdict = merged.and_then(|merged| mark(name, &merged, system, &lock));
-        let verdict = verdict.unwrap_or_else(|cause| Verdict::Failed(cause.to_string()));
-        outcomes.push(Outcome::new(name.display(), verdict));
+        let verdict = merged.and_then(|merged| mark_if_resolved(name, &merged, system, &lock));
+        let verdict = verdict.unwrap_or_else(|cause| FileMergeStatus::Failed(cause.to_string()));
+        outcomes.push(FileMergeReport::new(name.display(), verdict));
     }
     for name in
         system.modified()?.into_iter().filter(|name| !names.iter().any(|other| name.starts_with(other)))
     {
-        let is_marked = |file: MapFile| MergeId::of(&file, &folder::read(root, &name).ok()??);
-        if MapFile::named(&name).and_then(is_marked).is_some() {
+        let is_marked = |file: MapFile| MergeId::read_from(&file, &folder::read(root, &name).ok()??);
+        if MapFile::from_relative_path(&name).and_then(is_marked).is_some() {
             handover::begin(&name, None, &lock)?;
         }
     }
     for entry in restored {
-        let file = Part::holding(&entry.id()).name();
+        let file = MapPart::containing(&entry.id()).file_name();
         if outcomes.iter().all(|outcome| outcome.file != file) {
-            outcomes.push(Outcome::new(file, Verdict::Resolved));
+            outcomes.push(FileMergeReport::new(file, FileMergeStatus::Resolved));
         }
         outcomes
             .iter_mut()
@@ -116,55 +121,59 @@ pub(crate) fn resolve(map: &Path, monitor: &Monitor) -> Result<Vec<Outcome>> {
             .for_each(|list| list.restored.push(entry.name()));
     }
     outcomes.extend(
-        restore::attachments(system, &lock)?.iter().map(|file| Outcome::new(file, Verdict::Resolved)),
+        restore::restore_missing_attachments(system, &lock)?
+            .iter()
+            .map(|file| FileMergeReport::new(file, FileMergeStatus::Resolved)),
     );
     handover::finish(system, &lock).map(|()| outcomes)
 }
 
 /// A map that conflict markers keep from opening is merged first, which loses neither side.
-pub(crate) fn open_merging(map: &Path) -> Result<Document> {
+pub(crate) fn open_or_merge(map: &Path) -> Result<Document> {
     Document::open(map).or_else(|cause| {
         let is_merged =
-            cause.kind() == ErrorKind::UnresolvedMerge && resolve(map, &Monitor::default()).is_ok();
+            cause.kind() == ErrorKind::UnresolvedMerge && resolve(map, &Progress::default()).is_ok();
         if is_merged { Document::open(map) } else { Err(cause) }
     })
 }
 
 /// A name in conflict, once its files are merged.
-struct Merged {
+struct MergedPath {
     /// Each with their version, if marking it resolved will put that in its place.
     files: Vec<(MapFile, Option<Vec<u8>>)>,
-    is_reverted: bool,
+    resolving_reverts: bool,
 }
 
-fn merge(name: &Path, system: &dyn System, lock: &Lock) -> Result<Merged> {
-    let is_ours = MapFile::named(name).is_some() || FOLDERS.iter().any(|folder| name == Path::new(folder));
+fn merge(name: &Path, system: &dyn VersionControl, lock: &MapLock) -> Result<MergedPath> {
+    let is_ours =
+        MapFile::from_relative_path(name).is_some() || FOLDERS.iter().any(|folder| name == Path::new(folder));
     ensure!(is_ours, "it is not a file of the map, so resolve it with {}", system.name());
-    let (Unmerged { files: all, is_reverted }, mut files) = (system.versions(name)?, Vec::new());
+    let (UnmergedPath { files: all, resolving_reverts: is_reverted }, mut files) =
+        (system.conflict_versions(name)?, Vec::new());
     for versions in all {
-        let file = MapFile::named(&versions.name)
+        let file = MapFile::from_relative_path(&versions.name)
             .ok_or_else(|| Error::new("it is not a file of a map").in_file(&versions.name))?;
         merge_in_place(&file, &versions, lock)?;
         let [_, _, theirs] = versions.bytes;
         files.push((file, is_reverted.then_some(theirs)));
     }
-    Ok(Merged { files, is_reverted })
+    Ok(MergedPath { files, resolving_reverts: is_reverted })
 }
 
 fn merge_in_place(
     file: &MapFile,
-    Versions { name, bytes, leftover, id }: &Versions,
-    lock: &Lock,
+    ConflictVersions { name, bytes, auto_merged: leftover, id }: &ConflictVersions,
+    lock: &MapLock,
 ) -> Result<()> {
     let working = folder::read(&lock.root, name)?.unwrap_or_default();
-    if MergeId::of(file, &working) == Some(*id) {
+    if MergeId::read_from(file, &working) == Some(*id) {
         return Ok(());
     }
     let ([base, ours, theirs], limit) = (bytes, merge::material_limit(&lock.root));
     let is_text = file.is_text();
     let is_left_by_version_control = working.is_empty()
         || text::is_lfs_pointer(&working)
-        || is_text && text::has_markers(&working)
+        || is_text && text::has_conflict_markers(&working)
         || bytes
             .iter()
             .chain(leftover)
@@ -179,27 +188,32 @@ fn merge_in_place(
         merge::file(file, [theirs, &working, &merge::file(file, [base, ours, theirs], limit)?.bytes], limit)?
     };
     refuse_read_only(&lock.root.join(name))?;
-    lock.replace(name, &MergeId::put(Some(*id), file, &merged.bytes))
+    lock.replace(name, &MergeId::write_into(Some(*id), file, &merged.bytes))
 }
 
 /// What cannot be merged here stays a conflict, for somebody to settle.
 fn merge_across_files(names: &[PathBuf], root: &Path) -> Result<()> {
-    let files = Vec::from_iter(names.iter().filter_map(|name| MapFile::named(name)));
+    let files = Vec::from_iter(names.iter().filter_map(|name| MapFile::from_relative_path(name)));
     let (Ok(mut document), false) = (Document::open(root), files.is_empty()) else { return Ok(()) };
     let Ok(transaction) = finish_merge(&files, &document) else { return Ok(()) };
-    transaction.commit_for_good(&mut document)?;
+    transaction.commit_without_undo(&mut document)?;
     document.save_merged()
 }
 
-fn mark(name: &Path, merged: &Merged, system: &dyn System, lock: &Lock) -> Result<Verdict> {
+fn mark_if_resolved(
+    name: &Path,
+    merged: &MergedPath,
+    system: &dyn VersionControl,
+    lock: &MapLock,
+) -> Result<FileMergeStatus> {
     for (file, _) in &merged.files {
         if merge::has_conflicts(file, &folder::read(&lock.root, file.name())?.unwrap_or_default())? {
-            return Ok(Verdict::Conflict);
+            return Ok(FileMergeStatus::Conflict);
         }
     }
     merged
         .files
         .iter()
         .try_for_each(|(file, theirs)| handover::begin(&file.name(), theirs.as_deref(), lock))?;
-    system.mark_resolved(name, merged.is_reverted, lock).map(|()| Verdict::Resolved)
+    system.mark_resolved(name, merged.resolving_reverts, lock).map(|()| FileMergeStatus::Resolved)
 }

@@ -6,7 +6,7 @@ use crate::error::{Result, within};
 
 /// An upright cylinder. Lengths are in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Agent {
+pub(crate) struct NavAgent {
     pub radius: f32,
     /// The headroom that it needs under a prop.
     pub height: f32,
@@ -15,14 +15,14 @@ pub(crate) struct Agent {
     pub step_height: f32,
 }
 
-impl Agent {
+impl NavAgent {
     pub const RADIUS: RangeInclusive<f32> = 0.0..=10.0;
     pub const HEIGHT: RangeInclusive<f32> = 0.1..=20.0;
-    pub const SLOPE_LIMIT: RangeInclusive<f32> = crate::world::Header::SLOPE_LIMIT;
+    pub const SLOPE_LIMIT: RangeInclusive<f32> = crate::world::MapHeader::SLOPE_LIMIT;
     pub const STEP_HEIGHT: RangeInclusive<f32> = 0.0..=5.0;
 
     /// A person, on a map with this slope limit.
-    pub fn usual(slope_limit: f32) -> Self {
+    pub fn humanoid(slope_limit: f32) -> Self {
         Self { radius: 0.5, height: 1.8, slope_limit, step_height: 0.45 }
     }
 
@@ -34,7 +34,7 @@ impl Agent {
     }
 
     /// The rise per metre at its slope limit.
-    pub fn steepest(self) -> f32 {
+    pub fn max_gradient(self) -> f32 {
         libm::tanf(self.slope_limit.to_radians())
     }
 }

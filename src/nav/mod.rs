@@ -13,14 +13,14 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
 
-pub(crate) use agent::Agent;
-pub(crate) use tile::{Burns, Footing, NavTile};
+pub(crate) use agent::NavAgent;
+pub(crate) use tile::{BurnTimes, NavHeights, NavTile};
 
 use crate::error::{Error, ErrorKind, InFile, Result, ensure};
-use crate::map::place;
+use crate::map::finite_position;
 use crate::world::{TILE_METRES, TileCoord};
-use grid::{Field, Foothold};
-use regions::Run;
+use grid::{NavGrid, NavLocation};
+use regions::CellRun;
 
 /// Along a tile's side.
 pub(crate) const CELLS: i32 = 1024;
@@ -28,7 +28,7 @@ pub(crate) const CELL_METRES: f64 = TILE_METRES / CELLS as f64;
 /// In a bake's folder.
 pub(crate) const FOLDER: &str = "nav";
 /// How many metres a route's end may be moved to reach open ground.
-const SNAP: f64 = 0.75;
+const SNAP_METRES: f64 = 0.75;
 
 pub(crate) fn file_name(tile: TileCoord) -> String {
     format!("{FOLDER}/{tile}.nav")
@@ -46,7 +46,7 @@ pub(crate) fn file_name(tile: TileCoord) -> String {
 /// # Ok::<(), caldera::Error>(())
 /// ```
 pub struct Navigation {
-    field: Field,
+    grid: NavGrid,
 }
 
 /// A way from one place to another, in straight legs.
@@ -100,58 +100,62 @@ impl Navigation {
                 .error("there is no navigation data here; `caldera bake` makes it")
                 .in_file(given)
         );
-        Ok(Self::of(tiles))
+        Ok(Self::from_tiles(tiles))
     }
 
-    pub(crate) fn of(tiles: impl IntoIterator<Item = NavTile>) -> Self {
-        Self { field: Field::of(tiles) }
+    pub(crate) fn from_tiles(tiles: impl IntoIterator<Item = NavTile>) -> Self {
+        Self { grid: NavGrid::of(tiles) }
     }
 
     /// The same without all that lava has reached `seconds` after the arena's start.
     pub fn at_time(&self, seconds: f64) -> Result<Self, Error> {
         ensure!(!seconds.is_nan(), "{seconds} is not a time");
-        Ok(Self::of(self.field.tiles().map(|tile| tile.at_time(seconds)).collect::<Result<Vec<_>>>()?))
+        Ok(Self::from_tiles(self.grid.tiles().map(|tile| tile.at_time(seconds)).collect::<Result<Vec<_>>>()?))
     }
 
     /// Whether the agent's centre may be at a place.
     pub fn is_walkable(&self, x: f64, y: f64) -> Result<bool, Error> {
-        Ok(self.field.foothold(place(x, y)? / CELL_METRES, 0.0)?.is_some())
+        Ok(self.grid.nearest_walkable(finite_position(x, y)? / CELL_METRES, 0.0)?.is_some())
     }
 
     /// The seconds after which lava first reaches an agent at a walkable place; none if it never does.
     pub fn first_burn(&self, x: f64, y: f64) -> Result<Option<f64>, Error> {
-        let found = self.field.foothold(place(x, y)? / CELL_METRES, 0.0)?;
-        found.map_or(Ok(None), |found| self.field.burns_at(found.cell))
+        let found = self.grid.nearest_walkable(finite_position(x, y)? / CELL_METRES, 0.0)?;
+        found.map_or(Ok(None), |found| self.grid.first_burn_time(found.cell))
     }
 
     /// A route within about 2% of the shortest, measured level. An end that is not walkable is moved by up to 0.75 m.
     /// If there is no route, that is known without a search.
     pub fn route(&self, from: [f64; 2], to: [f64; 2]) -> Result<Option<Route>, Error> {
-        let ends = self.foothold(place(from[0], from[1])?)?.zip(self.foothold(place(to[0], to[1])?)?);
+        let ends = self
+            .nearest_walkable(finite_position(from[0], from[1])?)?
+            .zip(self.nearest_walkable(finite_position(to[0], to[1])?)?);
         let Some((start, goal)) = ends.filter(|(start, goal)| start.run.region == goal.run.region) else {
             return Ok(None);
         };
-        polyanya::shortest(&self.field, start, goal)?.map(|bends| self.lifted(bends)).transpose()
+        polyanya::find_path(&self.grid, start, goal)?
+            .map(|bends| self.route_from_waypoints(bends))
+            .transpose()
     }
 
-    fn foothold(&self, place: DVec2) -> Result<Option<Foothold>> {
-        self.field.foothold(place / CELL_METRES, SNAP / CELL_METRES)
+    fn nearest_walkable(&self, place: DVec2) -> Result<Option<NavLocation>> {
+        self.grid.nearest_walkable(place / CELL_METRES, SNAP_METRES / CELL_METRES)
     }
 
     /// In metres and on the ground, without the points at which it goes straight on.
-    fn lifted(&self, bends: Vec<DVec2>) -> Result<Route> {
+    fn route_from_waypoints(&self, bends: Vec<DVec2>) -> Result<Route> {
         let is_bend = |&index: &usize| {
             let ends = index.checked_sub(1).zip(bends.get(index + 1));
             ends.is_none_or(|(before, after)| {
                 (bends[index] - bends[before]).perp_dot(*after - bends[index]) != 0.0
             })
         };
-        let (mut points, mut last) = (Vec::new(), None::<(TileCoord, Arc<Footing>)>);
+        let (mut points, mut last) = (Vec::new(), None::<(TileCoord, Arc<NavHeights>)>);
         for at in (0..bends.len()).filter(is_bend).map(|index| bends[index]) {
-            let found = self.field.foothold(at, 0.0)?.and_then(|found| self.field.locate(found.cell));
+            let found = self.grid.nearest_walkable(at, 0.0)?.and_then(|found| self.grid.locate(found.cell));
             let (tile, cell) = found.ok_or_else(|| Error::new("a route left the open ground"))?;
             let kept = last.take().filter(|last| last.0 == tile.coord).map(|last| last.1);
-            let footing = &last.insert((tile.coord, kept.map_or_else(|| tile.footing.get(), Ok)?)).1;
+            let footing = &last.insert((tile.coord, kept.map_or_else(|| tile.heights.get(), Ok)?)).1;
             let height = footing.height(cell, at - tile.coord.south_west() / CELL_METRES);
             points.push((((at * CELL_METRES).extend(height) * 1000.0).round() / 1000.0).into());
         }
@@ -160,26 +164,26 @@ impl Navigation {
 
     /// The number of the region in which a route from a place would start.
     pub(crate) fn region_at(&self, place: DVec2) -> Result<Option<u32>> {
-        Ok(self.foothold(place)?.map(|found| found.run.region))
+        Ok(self.nearest_walkable(place)?.map(|found| found.run.region))
     }
 
     pub(crate) fn covers(&self, place: DVec2) -> bool {
-        self.field.tiles().any(|tile| tile.coord.area().contains(place))
+        self.grid.tiles().any(|tile| tile.coord.area().contains(place))
     }
 
     /// The open cells of one row, which counts from 0,0 as their columns do.
-    pub(crate) fn row(&self, y: i32) -> Result<&[Run]> {
-        self.field.row(y)
+    pub(crate) fn row(&self, y: i32) -> Result<&[CellRun]> {
+        self.grid.row(y)
     }
 
     /// Each absent tile that a region leads into, with that region.
-    pub(crate) fn loose_ends(&self) -> impl Iterator<Item = (TileCoord, u32)> {
-        self.field.loose_ends()
+    pub(crate) fn missing_neighbours(&self) -> impl Iterator<Item = (TileCoord, u32)> {
+        self.grid.missing_neighbours()
     }
 }
 
 fn tile_named(path: &Path) -> Option<TileCoord> {
-    TileCoord::named(path.file_name()?.to_str()?.strip_suffix(".nav")?)
+    TileCoord::parse(path.file_name()?.to_str()?.strip_suffix(".nav")?)
 }
 
 #[cfg(all(test, feature = "editor"))]

@@ -22,13 +22,13 @@ fn tiles(is_open: &dyn Fn(IVec2) -> bool) -> Vec<NavTile> {
         }
         NavTile::new(
             coord,
-            Agent::usual(45.0),
+            NavAgent::humanoid(45.0),
             &cells,
-            Footing { ground: vec![0; 4], ..Footing::default() },
-            Burns::default(),
+            NavHeights { ground: vec![0; 4], ..NavHeights::default() },
+            BurnTimes::default(),
         )
     };
-    TileCoord::new(-1, -1).through(TileCoord::new(0, 0)).map(tile).collect()
+    TileCoord::new(-1, -1).range_to(TileCoord::new(0, 0)).map(tile).collect()
 }
 
 fn maze_cells() -> impl Iterator<Item = IVec2> {
@@ -90,10 +90,10 @@ proptest! {
     fn a_route_keeps_to_open_cells_and_is_nearly_the_shortest(seed: u64, density in 0.05..0.42_f32, ends in [[-HALF..HALF, -HALF..HALF], [-HALF..HALF, -HALF..HALF]]) {
         let ends = ends.map(IVec2::from);
         let is_open = |cell: IVec2| {
-            cell.min_element() >= -HALF && cell.max_element() < HALF && (ends.contains(&cell) || crate::math::hash::fraction(crate::math::hash::of_cell(cell, seed), 0) > density)
+            cell.min_element() >= -HALF && cell.max_element() < HALF && (ends.contains(&cell) || crate::math::hash::unit_float(crate::math::hash::of_cell(cell, seed), 0) > density)
         };
         let [start, goal] = ends.map(|cell| cell.as_dvec2() + 0.5);
-        let route = Navigation::of(tiles(&is_open)).route((start * CELL_METRES).into(), (goal * CELL_METRES).into()).unwrap();
+        let route = Navigation::from_tiles(tiles(&is_open)).route((start * CELL_METRES).into(), (goal * CELL_METRES).into()).unwrap();
         let best = shortest(start, goal, &is_open);
         prop_assert_eq!(route.is_some(), best.is_some());
         if let Some((route, best)) = route.zip(best) {
@@ -119,7 +119,10 @@ fn files_give_the_same_routes_and_a_damaged_one_is_named() {
     let tiles = tiles(&|cell| cell.x != 0 || cell.y > 8);
     let (folder, ends) = (written(&tiles), ([-2.0, -2.0], [2.0, -2.0]));
     let route = || Navigation::open(folder.path())?.route(ends.0, ends.1);
-    assert_eq!(route().unwrap().unwrap(), Navigation::of(tiles).route(ends.0, ends.1).unwrap().unwrap());
+    assert_eq!(
+        route().unwrap().unwrap(),
+        Navigation::from_tiles(tiles).route(ends.0, ends.1).unwrap().unwrap()
+    );
 
     let file = folder.path().join("nav/0_-1.nav");
     let whole = fs::read(&file).unwrap();

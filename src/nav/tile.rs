@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
 
-use super::file::Stored;
-use super::regions::{Run, Sets, extend};
-use super::{Agent, CELLS};
+use super::file::LazySection;
+use super::regions::{CellRun, UnionFind, push_run};
+use super::{CELLS, NavAgent};
 use crate::error::Result;
 use crate::world::TileCoord;
 
@@ -16,9 +16,9 @@ pub(super) const SIDES: [(i32, i32); 4] = [(0, -1), (0, 1), (-1, 0), (1, 0)];
 
 /// The cells in which an agent's centre may be, in rows from the south.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Rows(pub Vec<Vec<Run>>);
+pub(crate) struct WalkableRows(pub Vec<Vec<CellRun>>);
 
-impl Rows {
+impl WalkableRows {
     /// With the number of regions.
     fn of(is_open: &[bool]) -> (Self, u32) {
         let (mut rows, mut count) = (Vec::new(), 0);
@@ -26,23 +26,23 @@ impl Rows {
             let (mut row, mut start) = (Vec::new(), 0);
             for alike in cells.chunk_by(bool::eq) {
                 let end = start + alike.len() as i32;
-                row.extend(alike[0].then_some(Run { start, end, region: count }));
+                row.extend(alike[0].then_some(CellRun { start, end, region: count }));
                 (start, count) = (end, count + u32::from(alike[0]));
             }
             rows.push(row);
         }
-        let mut sets = Sets::apart(count);
-        rows.windows(2).for_each(|pair| sets.join((&pair[0], 0), (&pair[1], 0)));
-        let (regions, count) = sets.numbered();
+        let mut sets = UnionFind::new(count);
+        rows.windows(2).for_each(|pair| sets.union_adjacent((&pair[0], 0), (&pair[1], 0)));
+        let (regions, count) = sets.into_labels();
         rows.iter_mut().flatten().for_each(|run| run.region = regions[run.region as usize]);
         (Self(rows), count)
     }
 
-    fn links(&self) -> [Vec<Run>; 4] {
-        let along = |outermost: fn(&[Run]) -> Option<&Run>| {
+    fn edge_runs(&self) -> [Vec<CellRun>; 4] {
+        let along = |outermost: fn(&[CellRun]) -> Option<&CellRun>| {
             let mut links = Vec::new();
             for (start, run) in (0..).zip(&self.0).filter_map(|(y, row)| Some((y, outermost(row)?))) {
-                extend(&mut links, Run { start, end: start + 1, region: run.region });
+                push_run(&mut links, CellRun { start, end: start + 1, region: run.region });
             }
             links
         };
@@ -57,14 +57,14 @@ impl Rows {
 
 /// What an agent stands on.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Footing {
+pub(crate) struct NavHeights {
     /// The ground at the map's samples, both edges included, in rows from the south.
     pub ground: Vec<i32>,
     /// By their index, the cells in which it stands on a prop instead.
-    pub decks: BTreeMap<u32, i32>,
+    pub prop_heights: BTreeMap<u32, i32>,
 }
 
-impl Footing {
+impl NavHeights {
     pub const STEPS_PER_METRE: f32 = 64.0;
 
     /// In metres, at a place that counts in cells from the tile's corner.
@@ -79,21 +79,21 @@ impl Footing {
             let between = corner + if within.x > within.y { IVec2::X } else { IVec2::Y };
             height(corner) * (1.0 - high) + height(between) * (high - low) + height(corner + 1) * low
         };
-        let deck = self.decks.get(&((cell.y * CELLS + cell.x) as u32));
+        let deck = self.prop_heights.get(&((cell.y * CELLS + cell.x) as u32));
         deck.map_or_else(on_ground, |&steps| steps.into()) / f64::from(Self::STEPS_PER_METRE)
     }
 }
 
 /// When lava that moves first comes within the agent's radius of each cell.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Burns {
+pub(crate) struct BurnTimes {
     /// In order.
     pub seconds: Vec<f32>,
     /// Each cell's place in `seconds`, or [`Self::NEVER`]. Empty if no cell burns.
     pub cells: Vec<u16>,
 }
 
-impl Burns {
+impl BurnTimes {
     pub const NEVER: u16 = u16::MAX;
 
     pub fn at(&self, cell: usize) -> Option<f64> {
@@ -104,26 +104,42 @@ impl Burns {
 #[derive(Clone)]
 pub(crate) struct NavTile {
     pub coord: TileCoord,
-    pub agent: Agent,
-    pub(super) regions: u32,
+    pub agent: NavAgent,
+    pub(super) region_count: u32,
     /// The open cells along each of its [`SIDES`].
-    pub(super) links: [Vec<Run>; 4],
-    pub(super) rows: Stored<Rows>,
-    pub(super) footing: Stored<Footing>,
-    pub(super) burns: Option<Stored<Burns>>,
+    pub(super) edge_runs: [Vec<CellRun>; 4],
+    pub(super) rows: LazySection<WalkableRows>,
+    pub(super) heights: LazySection<NavHeights>,
+    pub(super) burn_times: Option<LazySection<BurnTimes>>,
 }
 
 impl NavTile {
-    pub fn new(coord: TileCoord, agent: Agent, is_open: &[bool], footing: Footing, burns: Burns) -> Self {
-        let (rows, regions) = Rows::of(is_open);
-        let burns = (!burns.cells.is_empty()).then(|| Stored::Ready(Arc::new(burns)));
-        let (links, footing) = (rows.links(), Stored::Ready(Arc::new(footing)));
-        Self { coord, agent, regions, links, rows: Stored::Ready(Arc::new(rows)), footing, burns }
+    pub fn new(
+        coord: TileCoord,
+        agent: NavAgent,
+        is_open: &[bool],
+        footing: NavHeights,
+        burns: BurnTimes,
+    ) -> Self {
+        let (rows, regions) = WalkableRows::of(is_open);
+        let burns = (!burns.cells.is_empty()).then(|| LazySection::Loaded(Arc::new(burns)));
+        let (links, footing) = (rows.edge_runs(), LazySection::Loaded(Arc::new(footing)));
+        Self {
+            coord,
+            agent,
+            region_count: regions,
+            edge_runs: links,
+            rows: LazySection::Loaded(Arc::new(rows)),
+            heights: footing,
+            burn_times: burns,
+        }
     }
 
     /// Without the cells that have burnt by then.
     pub(super) fn at_time(&self, seconds: f64) -> Result<Self> {
-        let Some(burns) = self.burns.as_ref().map(Stored::get).transpose()? else { return Ok(self.clone()) };
+        let Some(burns) = self.burn_times.as_ref().map(LazySection::get).transpose()? else {
+            return Ok(self.clone());
+        };
         let burnt = burns.seconds.partition_point(|&first| f64::from(first) <= seconds);
         let mut is_open = vec![false; burns.cells.len()];
         for (first, row) in (0..).step_by(CELLS as usize).zip(&self.rows.get()?.0) {
@@ -131,12 +147,17 @@ impl NavTile {
                 is_open[cell] = usize::from(burns.cells[cell]) >= burnt;
             }
         }
-        let (rows, regions) = Rows::of(&is_open);
-        Ok(Self { regions, links: rows.links(), rows: Stored::Ready(Arc::new(rows)), ..self.clone() })
+        let (rows, regions) = WalkableRows::of(&is_open);
+        Ok(Self {
+            region_count: regions,
+            edge_runs: rows.edge_runs(),
+            rows: LazySection::Loaded(Arc::new(rows)),
+            ..self.clone()
+        })
     }
 
     /// For a question about regions alone.
-    pub fn without_footing(self) -> Self {
-        Self { footing: Stored::Ready(Arc::default()), ..self }
+    pub fn without_heights(self) -> Self {
+        Self { heights: LazySection::Loaded(Arc::default()), ..self }
     }
 }

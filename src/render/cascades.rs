@@ -5,41 +5,41 @@ use std::array;
 use glam::camera::rh::{proj::directx, view};
 use glam::{DVec3, Mat4, Vec3, Vec4};
 
-use crate::view::{Bounds, Camera, Lens};
+use crate::view::{Bounds, Camera, CameraProjection};
 
 pub(super) const CASCADES: usize = 3;
 
 #[derive(Clone, Copy)]
-pub(super) struct Sphere {
+pub(super) struct CascadeSphere {
     centre: DVec3,
     radius: f64,
 }
 
-impl Sphere {
+impl CascadeSphere {
     pub fn around(bounds: Bounds) -> Self {
         Self { centre: bounds.centre(), radius: 1.02 * bounds.centre().distance(bounds.min) }
     }
 
     /// The smallest first; the last holds all the land.
-    pub fn fitted(camera: &Camera, standoff: f64, land: Bounds) -> [Self; CASCADES] {
+    pub fn fit_cascades(camera: &Camera, standoff: f64, land: Bounds) -> [Self; CASCADES] {
         let whole = Self::around(land);
-        let nearest = match camera.lens {
-            Lens::Perspective => 26.0 + 1.1 * standoff,
-            Lens::Top(size) => 0.55 * size.length(),
+        let nearest = match camera.projection {
+            CameraProjection::Perspective => 26.0 + 1.1 * standoff,
+            CameraProjection::TopDown(size) => 0.55 * size.length(),
         };
         array::from_fn(|cascade| {
             let share = cascade as f64 / (CASCADES - 1) as f64;
             // Sizes change in steps, so that edges do not crawl while the camera moves.
             let radius =
                 ((2.0 * (nearest.log2() * (1.0 - share) + whole.radius.log2() * share)).ceil() / 2.0).exp2();
-            let centre = match camera.lens {
-                Lens::Perspective => {
-                    let (ahead, distance) = (camera.ahead(), standoff + 0.7 * radius);
+            let centre = match camera.projection {
+                CameraProjection::Perspective => {
+                    let (ahead, distance) = (camera.forward_ray(), standoff + 0.7 * radius);
                     // Nothing lies under the lowest land, so a sphere there would be wasted.
-                    let floor = ahead.at_height(land.min.z).filter(|_| ahead.direction.z < 0.0);
+                    let floor = ahead.intersect_height(land.min.z).filter(|_| ahead.direction.z < 0.0);
                     ahead.at(floor.map_or(distance, |floor| distance.min(floor.distance(camera.eye))))
                 }
-                Lens::Top(_) => camera.eye.with_z(whole.centre.z),
+                CameraProjection::TopDown(_) => camera.eye.with_z(whole.centre.z),
             };
             if radius < whole.radius { Self { centre, radius } } else { whole }
         })
@@ -68,7 +68,7 @@ impl Sphere {
     }
 
     /// An entry of `lava_squares` in `shaders/frame.wgsl`.
-    pub fn lava_square(self, eye: DVec3, land: Bounds, map_size: u32) -> Vec4 {
+    pub fn lava_map_square(self, eye: DVec3, land: Bounds, map_size: u32) -> Vec4 {
         let widest = 0.52 * (land.max - land.min).truncate().max_element();
         let square = if self.radius < widest { self } else { Self { centre: land.centre(), radius: widest } };
         let texel = square.texel_metres(map_size);

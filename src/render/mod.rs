@@ -12,11 +12,11 @@ mod uniforms;
 mod view_targets;
 
 pub(crate) use gpu::device::Gpu;
-pub(crate) use heat_histogram::Histogram;
-pub(crate) use offscreen::Canvas;
+pub(crate) use heat_histogram::HeatHistogram;
+pub(crate) use offscreen::OffscreenTarget;
 pub(crate) use profile::Quality;
-pub(crate) use renderer::{Drawn, Renderer, Work};
-pub(crate) use scene::{Figure, Scene, Target};
+pub(crate) use renderer::{DrawStats, FrameStats, Renderer};
+pub(crate) use scene::{Character, RenderTarget, Scene};
 
 #[cfg(test)]
 mod tests;

@@ -7,19 +7,19 @@ use glam::UVec2;
 use image::RgbImage;
 
 use super::gpu::device::TextureSpec;
-use super::{Gpu, Target};
+use super::{Gpu, RenderTarget};
 use crate::error::{Error, InFile, Result};
 use crate::store;
 
-pub(crate) struct Canvas {
+pub(crate) struct OffscreenTarget {
     gpu: Gpu,
     view: wgpu::TextureView,
     size: UVec2,
 }
 
-impl Canvas {
+impl OffscreenTarget {
     pub fn new(gpu: &Gpu, size: UVec2) -> Self {
-        let spec = TextureSpec::drawn("canvas", size, wgpu::TextureFormat::Rgba8Unorm);
+        let spec = TextureSpec::render_target("canvas", size, wgpu::TextureFormat::Rgba8Unorm);
         Self {
             gpu: gpu.clone(),
             view: TextureSpec { usage: spec.usage | wgpu::TextureUsages::COPY_SRC, ..spec }.create(gpu),
@@ -27,17 +27,17 @@ impl Canvas {
         }
     }
 
-    pub fn target(&self) -> Target<'_> {
-        Target { view: &self.view, corner: UVec2::ZERO, size: self.size }
+    pub fn target(&self) -> RenderTarget<'_> {
+        RenderTarget { view: &self.view, origin: UVec2::ZERO, size: self.size }
     }
 
-    pub fn save(&self, path: &Path) -> Result<()> {
+    pub fn save_png(&self, path: &Path) -> Result<()> {
         let mut png = Cursor::new(Vec::new());
-        self.read()?.write_to(&mut png, image::ImageFormat::Png).in_file(path)?;
-        store::write_whole(path, png.get_ref())
+        self.read_pixels()?.write_to(&mut png, image::ImageFormat::Png).in_file(path)?;
+        store::write_atomic(path, png.get_ref())
     }
 
-    pub fn read(&self) -> Result<RgbImage> {
+    pub fn read_pixels(&self) -> Result<RgbImage> {
         let (Gpu { device, queue, .. }, texture) = (&self.gpu, self.view.texture());
         let row_bytes = (4 * self.size.x).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let buffer = device.create_buffer(&wgpu::BufferDescriptor {

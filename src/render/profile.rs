@@ -14,29 +14,29 @@ pub(crate) enum Quality {
 }
 
 impl Quality {
-    pub fn suited_to(gpu: &Gpu) -> Self {
+    pub fn default_for(gpu: &Gpu) -> Self {
         if gpu.is_software() { Self::Draft } else { Self::Full }
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Profile {
+pub(super) struct RenderProfile {
     /// A target with more pixels than this gets a smaller picture, stretched.
-    pub most_pixels: u32,
-    pub samples: u32,
+    pub max_pixels: u32,
+    pub msaa_samples: u32,
     /// On rough land, a level of detail reaches this many times its own spacing.
-    pub spacings_in_range: f64,
-    pub shadows: Shadows,
+    pub lod_range_factor: f64,
+    pub shadows: ShadowMode,
     pub shadow_map_size: u32,
     pub lava_map_size: u32,
     /// Soft shadows, and blended texture shifts.
-    pub fine: bool,
+    pub high_quality: bool,
     /// Draws every patch at full detail with the heaviest shader, as a baseline.
     pub brute_force: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Shadows {
+pub(super) enum ShadowMode {
     /// Fitted to the view, from the same triangles as the picture.
     Cascaded,
     /// One coarse map of the whole window, which outlasts any move of the camera.
@@ -44,29 +44,29 @@ pub(super) enum Shadows {
     None,
 }
 
-impl Profile {
+impl RenderProfile {
     pub const FULL: Self = Self {
-        most_pixels: u32::MAX,
-        samples: 4,
-        spacings_in_range: 256.0,
-        shadows: Shadows::Cascaded,
+        max_pixels: u32::MAX,
+        msaa_samples: 4,
+        lod_range_factor: 256.0,
+        shadows: ShadowMode::Cascaded,
         shadow_map_size: 2048,
         lava_map_size: 1024,
-        fine: true,
+        high_quality: true,
         brute_force: false,
     };
 
     /// Without multisampling, small triangles cost much less.
-    pub const FAST: Self = Self { samples: 1, spacings_in_range: 320.0, ..Self::FULL };
+    pub const FAST: Self = Self { msaa_samples: 1, lod_range_factor: 320.0, ..Self::FULL };
 
-    pub const QUICK: Self = Self {
-        most_pixels: 160_000,
-        samples: 1,
-        spacings_in_range: 64.0,
-        shadows: Shadows::Fixed,
+    pub const DRAFT: Self = Self {
+        max_pixels: 160_000,
+        msaa_samples: 1,
+        lod_range_factor: 64.0,
+        shadows: ShadowMode::Fixed,
         shadow_map_size: 768,
         lava_map_size: 256,
-        fine: false,
+        high_quality: false,
         brute_force: false,
     };
 }

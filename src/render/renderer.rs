@@ -4,88 +4,95 @@ use std::sync::Arc;
 
 use glam::UVec2;
 
-use super::gpu::materials::{Materials, Samplers};
-use super::gpu::pipelines::Pipelines;
-use super::passes::baked::{Baked, Viewpoint};
-use super::passes::far::Far;
-use super::passes::lava::fans::Fans;
-use super::passes::lava::flow::Flow;
-use super::passes::overlay::MarkSheet;
-use super::passes::props::Props;
-use super::passes::terrain::Terrain;
-use super::passes::terrain::lod::{Detail, Variant};
-use super::passes::terrain::patch_meshes::Grids;
-use super::profile::{Profile, Shadows};
-use super::view_targets::Picture;
-use super::{Figure, Gpu, Histogram, Quality, Scene, Target};
+use super::gpu::materials::{GpuMaterials, Samplers};
+use super::gpu::pipelines::PipelineCache;
+use super::passes::baked::{BakedRenderer, BakedView};
+use super::passes::far::FarRenderer;
+use super::passes::lava::fans::LavaFans;
+use super::passes::lava::flow::FlowResources;
+use super::passes::overlay::OverlayResources;
+use super::passes::props::PropRenderer;
+use super::passes::terrain::GpuTerrain;
+use super::passes::terrain::lod::{ShaderVariant, TerrainLod};
+use super::passes::terrain::patch_meshes::PatchMeshes;
+use super::profile::{RenderProfile, ShadowMode};
+use super::view_targets::ViewTargets;
+use super::{Character, Gpu, HeatHistogram, Quality, RenderTarget, Scene};
 use crate::assets;
 use crate::error::{Error, Result};
-use crate::lava::Mode;
-use crate::view::{Bounds, Camera, Frustum, Posed, Shading};
-use crate::world::{Daylight, Finish, Step};
+use crate::lava::LavaRenderMode;
+use crate::view::{Bounds, Camera, Frustum, PropInstance, Shading};
+use crate::world::{Daylight, MaterialParams, SampleStep};
 
 /// In draft quality, the full picture's land is spread over this many frames.
-const SETTLING_BANDS: u32 = 12;
+const REFINEMENT_BANDS: u32 = 12;
 /// More bytes than this are sent ahead, so that they are copied while the frame is planned.
 const LARGE_UPLOAD: usize = 4 << 20;
 
 /// All but the lava that a picture of the land depends on.
 #[derive(PartialEq)]
-struct Shown {
+struct SceneCacheKey {
     camera: Camera,
     shading: Shading,
     terrain_revision: u64,
     far_revision: u64,
     baked_revision: u64,
-    only_counts_baked: bool,
+    baked_stats_only: bool,
     daylight: Daylight,
-    finishes: Vec<Finish>,
+    material_params: Vec<MaterialParams>,
     has_guide: bool,
     props_revision: u64,
-    ghost: Option<Posed>,
-    figure: Option<Figure>,
+    ghost: Option<PropInstance>,
+    character: Option<Character>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Work {
+pub(crate) struct DrawStats {
     pub triangles: usize,
-    pub draws: usize,
+    pub draw_calls: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Drawn {
-    pub shows_lava: bool,
+pub(crate) struct FrameStats {
+    pub has_visible_lava: bool,
     /// False for a draft that later frames will sharpen.
-    pub is_sharp: bool,
+    pub is_full_quality: bool,
     pub triangles: usize,
     /// Those in view, if it was drawn in one band.
     pub props: usize,
     pub uploaded_bytes: usize,
     /// If the scene has baked land: what the window's land in view takes at full quality, live and baked.
-    pub comparison: Option<[Work; 2]>,
+    pub live_and_baked: Option<[DrawStats; 2]>,
 }
 
 /// What all pictures draw with.
-pub(super) struct Shared {
+pub(super) struct RenderResources {
     pub gpu: Gpu,
-    pub pipelines: Pipelines,
+    pub pipelines: PipelineCache,
     pub samplers: Samplers,
-    pub materials: Materials,
-    pub terrain: Terrain,
-    pub far: Far,
-    pub baked: Baked,
-    pub props: Props,
-    pub grids: Grids,
-    pub flow: Flow,
+    pub materials: GpuMaterials,
+    pub terrain: GpuTerrain,
+    pub far: FarRenderer,
+    pub baked: BakedRenderer,
+    pub props: PropRenderer,
+    pub patch_meshes: PatchMeshes,
+    pub flow: FlowResources,
 }
 
-impl Shared {
-    fn compare(&self, scene: &Scene, height: u32, frustum: &Frustum) -> [Work; 2] {
-        let (terrain, camera, window) = (&self.terrain, scene.camera, scene.land.window);
-        let detail = Detail::new(&camera, height, terrain.shown(), window, terrain.step, &Profile::FULL);
+impl RenderResources {
+    fn live_and_baked_stats(&self, scene: &Scene, height: u32, frustum: &Frustum) -> [DrawStats; 2] {
+        let (terrain, camera, window) = (&self.terrain, scene.camera, scene.land.region);
+        let detail = TerrainLod::new(
+            &camera,
+            height,
+            terrain.patches_or_gaps(),
+            window,
+            terrain.step,
+            &RenderProfile::FULL,
+        );
         [
-            self.grids.work(&detail.choose(&terrain.patches, frustum)),
-            self.baked.work(Viewpoint { camera, height, window }, frustum),
+            self.patch_meshes.draw_stats(&detail.select_visible(&terrain.patches, frustum)),
+            self.baked.draw_stats(BakedView { camera, height, region: window }, frustum),
         ]
     }
 }
@@ -94,49 +101,49 @@ pub(crate) struct Renderer {
     pub quality: Quality,
     /// Draws every patch at full detail with the heaviest shader, as a baseline.
     pub brute_force: bool,
-    shared: Shared,
-    fans: Option<Fans>,
-    quick: Option<Picture>,
-    full: Option<Picture>,
-    shown: Option<Shown>,
-    mark_sheet: MarkSheet,
+    resources: RenderResources,
+    fans: Option<LavaFans>,
+    draft: Option<ViewTargets>,
+    full: Option<ViewTargets>,
+    cache_key: Option<SceneCacheKey>,
+    overlay: OverlayResources,
 }
 
 impl Renderer {
     pub fn new(gpu: &Gpu, quality: Quality) -> Self {
-        let shared = Shared {
+        let shared = RenderResources {
             gpu: gpu.clone(),
-            pipelines: Pipelines::new(gpu),
+            pipelines: PipelineCache::new(gpu),
             samplers: Samplers::new(gpu),
-            materials: Materials::new(gpu, &Arc::new(assets::built_in_materials())),
-            terrain: Terrain::new(gpu, Step::Metre),
-            far: Far::default(),
-            baked: Baked::default(),
-            props: Props::default(),
-            grids: Grids::new(gpu, Step::Metre),
-            flow: Flow::new(gpu),
+            materials: GpuMaterials::new(gpu, &Arc::new(assets::built_in_materials())),
+            terrain: GpuTerrain::new(gpu, SampleStep::Metre),
+            far: FarRenderer::default(),
+            baked: BakedRenderer::default(),
+            props: PropRenderer::default(),
+            patch_meshes: PatchMeshes::new(gpu, SampleStep::Metre),
+            flow: FlowResources::new(gpu),
         };
         Self {
             quality,
             brute_force: false,
-            shared,
+            resources: shared,
             fans: None,
-            quick: None,
+            draft: None,
             full: None,
-            shown: None,
-            mark_sheet: MarkSheet::default(),
+            cache_key: None,
+            overlay: OverlayResources::default(),
         }
     }
 
     /// Of the land last drawn: how many patches have a shader that discards, and how many there are.
-    pub fn patches_cut_and_all(&self) -> [usize; 2] {
-        let patches = &self.shared.terrain.patches;
-        [patches.iter().filter(|patch| Variant::cheapest_for(patch).is_cut()).count(), patches.len()]
+    pub fn cut_and_total_patches(&self) -> [usize; 2] {
+        let patches = &self.resources.terrain.patches;
+        [patches.iter().filter(|patch| ShaderVariant::cheapest_for(patch).is_cut()).count(), patches.len()]
     }
 
-    pub fn draw(&mut self, scene: &Scene, target: &Target) -> Drawn {
+    pub fn draw(&mut self, scene: &Scene, target: &RenderTarget) -> FrameStats {
         let (uploaded_bytes, fans) = self.update(scene);
-        let (shared, window) = (&self.shared, scene.land.window);
+        let (shared, window) = (&self.resources, scene.land.region);
         if uploaded_bytes > LARGE_UPLOAD {
             shared.gpu.queue.submit([]);
         }
@@ -148,25 +155,28 @@ impl Renderer {
         // The shadow maps must be deep enough for the treetops too.
         let land = shared
             .props
-            .standing
+            .instances
             .bounds()
             .map_or(land, |props| Bounds { max: land.max.with_z(land.max.z.max(props.max.z)), ..land });
         let mut encoder = shared.gpu.device.create_command_encoder(&Default::default());
 
         let profile = |base| profile_for(base, scene, self.brute_force);
-        let finest = if self.quality == Quality::Fast { Profile::FAST } else { Profile::FULL };
-        let full = fitting(&mut self.full, shared, profile(finest), target.size);
+        let finest = if self.quality == Quality::Fast { RenderProfile::FAST } else { RenderProfile::FULL };
+        let full = ensure_targets(&mut self.full, shared, profile(finest), target.size);
         let picture = match self.quality {
-            Quality::Full | Quality::Fast => complete(full, shared, scene, land, &fans, &mut encoder),
+            Quality::Full | Quality::Fast => {
+                render_to_completion(full, shared, scene, land, &fans, &mut encoder)
+            }
             Quality::Draft => {
-                let quick = fitting(&mut self.quick, shared, profile(Profile::QUICK), target.size);
-                if quick.is_complete() && !scene.is_changing {
+                let quick =
+                    ensure_targets(&mut self.draft, shared, profile(RenderProfile::DRAFT), target.size);
+                if quick.is_complete() && !scene.is_interacting {
                     if !full.is_begun() {
-                        full.begin(shared, scene, land, SETTLING_BANDS);
+                        full.begin(shared, scene, land, REFINEMENT_BANDS);
                     }
                     full.advance(shared, &fans, &mut encoder);
                 }
-                complete(
+                render_to_completion(
                     if full.is_complete() { full } else { quick },
                     shared,
                     scene,
@@ -181,117 +191,128 @@ impl Renderer {
             scene.camera.clip_from_relative(target.size.x as f32 / target.size.y as f32),
         );
         let has_lava = scene.shading == Shading::Shaded
-            && (fans.show_in(&frustum, land) || shared.far.shows_lava(&frustum));
-        picture.present(scene.shading, has_lava.then_some(scene.mode), target, shared, &mut encoder);
-        if let Some(marks) = scene.marks.filter(|marks| marks.are_shown()) {
-            picture.mark(&self.mark_sheet.bind(marks, shared), target, shared, &mut encoder);
+            && (fans.any_visible(&frustum, land) || shared.far.has_visible_lava(&frustum));
+        picture.present(scene.shading, has_lava.then_some(scene.lava_mode), target, shared, &mut encoder);
+        if let Some(marks) = scene.overlays.filter(|marks| marks.any_enabled()) {
+            picture.draw_overlays(&self.overlay.bind_group(marks, shared), target, shared, &mut encoder);
         }
         shared.gpu.queue.submit([encoder.finish()]);
-        let is_sharp = picture.profile.fine;
-        let drawn = Drawn {
-            shows_lava: has_lava,
-            is_sharp,
+        let is_sharp = picture.profile.high_quality;
+        let drawn = FrameStats {
+            has_visible_lava: has_lava,
+            is_full_quality: is_sharp,
             triangles: picture.triangles,
             props: picture.props,
             uploaded_bytes,
-            comparison: (!shared.baked.is_empty()).then(|| shared.compare(scene, target.size.y, &frustum)),
+            live_and_baked: (!shared.baked.is_empty())
+                .then(|| shared.live_and_baked_stats(scene, target.size.y, &frustum)),
         };
         self.fans = Some(fans);
         drawn
     }
 
     /// The part of [`Self::draw`] that takes in what has changed, alone. Returns the bytes uploaded.
-    pub fn catch_up(&mut self, scene: &Scene) -> usize {
+    pub fn upload_changes(&mut self, scene: &Scene) -> usize {
         let (uploaded_bytes, _) = self.update(scene);
-        self.shared.gpu.queue.submit([]);
+        self.resources.gpu.queue.submit([]);
         uploaded_bytes
     }
 
     /// Why some of the props last drawn are markers.
-    pub fn prop_problems(&self) -> Vec<Error> {
-        self.shared.props.standing.problems()
+    pub fn model_errors(&self) -> Vec<Error> {
+        self.resources.props.instances.model_errors()
     }
 
     /// Of the lava in the frame last drawn. Waits for the GPU.
-    pub fn heat_histogram(&self, mode: Mode) -> Result<Option<Histogram>> {
-        let shown = [&self.full, &self.quick].into_iter().flatten().find(|picture| picture.is_complete());
-        shown.map(|picture| Histogram::measure(picture, mode, &self.shared)).transpose()
+    pub fn heat_histogram(&self, mode: LavaRenderMode) -> Result<Option<HeatHistogram>> {
+        let shown = [&self.full, &self.draft].into_iter().flatten().find(|picture| picture.is_complete());
+        shown.map(|picture| HeatHistogram::measure(picture, mode, &self.resources)).transpose()
     }
 
     /// Uploads what changed, and discards the pictures if they no longer show the scene.
-    fn update(&mut self, scene: &Scene) -> (usize, Fans) {
-        let Shared { gpu, pipelines, terrain, far, baked, props, grids, flow, materials, .. } =
-            &mut self.shared;
-        let (step, fans) = (scene.land.grid.step, Fans::of(scene));
-        let has_other_materials = !materials.serve(&scene.contents.materials);
+    fn update(&mut self, scene: &Scene) -> (usize, LavaFans) {
+        let RenderResources {
+            gpu,
+            pipelines,
+            terrain,
+            far,
+            baked,
+            props,
+            patch_meshes: grids,
+            flow,
+            materials,
+            ..
+        } = &mut self.resources;
+        let (step, fans) = (scene.land.grid.step, LavaFans::of(scene));
+        let has_other_materials = !materials.try_reuse_for(&scene.contents.materials);
         if has_other_materials {
-            *materials = Materials::new(gpu, &scene.contents.materials);
+            *materials = GpuMaterials::new(gpu, &scene.contents.materials);
         }
         if terrain.step != step || has_other_materials {
-            (*terrain, *grids) = (Terrain::new(gpu, step), Grids::new(gpu, step));
-            (self.quick, self.full) = (None, None);
-            baked.update(None, scene.land.window, &materials.keys, gpu, pipelines);
+            (*terrain, *grids) = (GpuTerrain::new(gpu, step), PatchMeshes::new(gpu, step));
+            (self.draft, self.full) = (None, None);
+            baked.update(None, scene.land.region, &materials.keys, gpu, pipelines);
         }
         let uploaded_bytes = terrain.update(gpu, scene.land, &materials.keys);
         far.update(scene.far, scene.land, terrain.bounds().map(|land| land.min.z), gpu, pipelines);
-        baked.update(scene.baked, scene.land.window, &materials.keys, gpu, pipelines);
+        baked.update(scene.baked, scene.land.region, &materials.keys, gpu, pipelines);
         flow.update(gpu, scene);
-        props.standing.update(scene.land, &scene.contents.models);
-        props.forget_unused();
-        let showing = Some(Shown {
+        props.instances.update(scene.land, &scene.contents.models);
+        props.evict_unused();
+        let showing = Some(SceneCacheKey {
             camera: scene.camera,
             shading: scene.shading,
             terrain_revision: terrain.revision,
             far_revision: far.revision,
             baked_revision: baked.revision,
-            only_counts_baked: scene.only_counts_baked,
-            daylight: scene.contents.outlook.daylight,
-            finishes: scene.contents.materials.list().iter().map(|material| material.finish).collect(),
-            has_guide: scene.shows_guide && !terrain.gaps.is_empty(),
-            props_revision: props.standing.revision,
+            baked_stats_only: scene.baked_stats_only,
+            daylight: scene.contents.environment.daylight,
+            material_params: scene.contents.materials.list().iter().map(|material| material.finish).collect(),
+            has_guide: scene.show_guide && !terrain.gaps.is_empty(),
+            props_revision: props.instances.revision,
             ghost: scene.ghost.cloned(),
-            figure: scene.figure.cloned(),
+            character: scene.character.cloned(),
         });
-        if self.fans.as_ref() != Some(&fans) || self.shown != showing {
-            self.shown = showing;
-            [&mut self.quick, &mut self.full].into_iter().flatten().for_each(Picture::discard);
+        if self.fans.as_ref() != Some(&fans) || self.cache_key != showing {
+            self.cache_key = showing;
+            [&mut self.draft, &mut self.full].into_iter().flatten().for_each(ViewTargets::invalidate);
         }
         (uploaded_bytes, fans)
     }
 }
 
-fn profile_for(base: Profile, scene: &Scene, brute_force: bool) -> Profile {
-    let inspected = Profile { shadows: Shadows::None, shadow_map_size: 1, ..base };
+fn profile_for(base: RenderProfile, scene: &Scene, brute_force: bool) -> RenderProfile {
+    let inspected = RenderProfile { shadows: ShadowMode::None, shadow_map_size: 1, ..base };
     match scene.shading {
         // Only props read the shadow map then.
-        Shading::Shaded if scene.baked.is_some() && !scene.only_counts_baked => {
-            Profile { shadows: Shadows::Fixed, ..base }
+        Shading::Shaded if scene.baked.is_some() && !scene.baked_stats_only => {
+            RenderProfile { shadows: ShadowMode::Fixed, ..base }
         }
-        Shading::Shaded => Profile { brute_force, ..base },
-        Shading::Mask => Profile { samples: 1, ..inspected },
+        Shading::Shaded => RenderProfile { brute_force, ..base },
+        Shading::Mask => RenderProfile { msaa_samples: 1, ..inspected },
         _ => inspected,
     }
 }
 
 /// The picture in `slot`, made anew unless it has this profile and size.
-fn fitting<'a>(
-    slot: &'a mut Option<Picture>,
-    shared: &Shared,
-    profile: Profile,
+fn ensure_targets<'a>(
+    slot: &'a mut Option<ViewTargets>,
+    shared: &RenderResources,
+    profile: RenderProfile,
     size: UVec2,
-) -> &'a mut Picture {
+) -> &'a mut ViewTargets {
     slot.take_if(|picture| (picture.profile, picture.target_size) != (profile, size));
-    slot.get_or_insert_with(|| Picture::new(shared, profile, size))
+    slot.get_or_insert_with(|| ViewTargets::new(shared, profile, size))
 }
 
-fn complete<'a>(
-    picture: &'a mut Picture,
-    shared: &Shared,
+fn render_to_completion<'a>(
+    picture: &'a mut ViewTargets,
+    shared: &RenderResources,
     scene: &Scene,
     land: Bounds,
-    fans: &Fans,
+    fans: &LavaFans,
     encoder: &mut wgpu::CommandEncoder,
-) -> &'a Picture {
+) -> &'a ViewTargets {
     if !picture.is_begun() {
         picture.begin(shared, scene, land, 1);
     }

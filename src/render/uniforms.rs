@@ -4,11 +4,11 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Mat4, UVec2, Vec3, Vec4};
 
 use super::Scene;
-use super::cascades::{CASCADES, Sphere};
+use super::cascades::{CASCADES, CascadeSphere};
 use super::passes::terrain::atlas::block_of;
-use super::profile::{Profile, Shadows};
-use crate::view::{Bounds, Lens};
-use crate::world::{Finish, Floor, Material, Materials};
+use super::profile::{RenderProfile, ShadowMode};
+use crate::view::{Bounds, CameraProjection};
+use crate::world::{MapFloor, Material, MaterialParams, Materials};
 
 /// The shaders see the eye's place only within this many metres.
 const TEXTURE_PERIOD: f64 = 512.0;
@@ -19,7 +19,7 @@ const SHADOW_BIAS_TEXELS: f64 = 1.6;
 /// `Frame` in `shaders/frame.wgsl`, which says what each field is.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub(super) struct Frame {
+pub(super) struct FrameUniform {
     pub clip_from_place: Mat4,
     pub place_from_clip: Mat4,
     pub shadow_from_place: [Mat4; CASCADES],
@@ -45,26 +45,26 @@ pub(super) struct Frame {
     pub spare: f32,
 }
 
-impl Frame {
+impl FrameUniform {
     pub fn new(
         scene: &Scene,
         aspect: f32,
         standoff: f64,
         land: Bounds,
         hem: Vec4,
-        profile: &Profile,
+        profile: &RenderProfile,
     ) -> Self {
-        let (camera, window, step) = (&scene.camera, scene.land.window, scene.land.grid.step);
+        let (camera, window, step) = (&scene.camera, scene.land.region, scene.land.grid.step);
         // The shaders subtract the eye's height in `f32`; the matrices make up for what that rounds away.
         let eye = camera.eye.with_z(f64::from(camera.eye.z as f32));
         let clip_from_place =
             camera.clip_from_relative(aspect) * Mat4::from_translation((eye - camera.eye).as_vec3());
-        let (daylight, floor) = (scene.contents.outlook.daylight, scene.land.grid.floor);
-        let sun = daylight.towards_sun();
-        let fitted = Sphere::fitted(camera, standoff, land);
+        let (daylight, floor) = (scene.contents.environment.daylight, scene.land.grid.floor);
+        let sun = daylight.direction_to_sun();
+        let fitted = CascadeSphere::fit_cascades(camera, standoff, land);
         let (shadows, shadow_cascades) = match profile.shadows {
-            Shadows::Cascaded => (fitted, CASCADES as u32),
-            Shadows::Fixed | Shadows::None => ([Sphere::around(land); CASCADES], 1),
+            ShadowMode::Cascaded => (fitted, CASCADES as u32),
+            ShadowMode::Fixed | ShadowMode::None => ([CascadeSphere::around(land); CASCADES], 1),
         };
         let bias =
             shadows.map(|sphere| (SHADOW_BIAS_TEXELS * sphere.texel_metres(profile.shadow_map_size)) as f32);
@@ -76,11 +76,11 @@ impl Frame {
             shadow_from_place: shadows
                 .map(|sphere| sphere.shadow_from_relative(sun, eye, land, profile.shadow_map_size)),
             shadow_bias: Vec3::from(bias).extend(0.0),
-            lava_squares: fitted.map(|sphere| sphere.lava_square(eye, land, profile.lava_map_size)),
+            lava_squares: fitted.map(|sphere| sphere.lava_map_square(eye, land, profile.lava_map_size)),
             window: Vec4::from((south_west, north_east)),
             hem,
-            figure: scene.figure.map_or(Vec4::ZERO, |figure| {
-                (figure.feet - eye).as_vec3().extend((profile.shadows == Shadows::Fixed).into())
+            figure: scene.character.map_or(Vec4::ZERO, |figure| {
+                (figure.feet - eye).as_vec3().extend((profile.shadows == ShadowMode::Fixed).into())
             }),
             eye_in_textures: eye.rem_euclid(DVec3::splat(TEXTURE_PERIOD)).as_vec3(),
             eye_height: eye.z as f32,
@@ -89,12 +89,12 @@ impl Frame {
             first_sample: block_of(window.corner_patches()[0]) * step.patch_side() as u32,
             samples_per_patch: step.patch_side() as u32,
             step: step.metres() as f32,
-            perspective: f32::from(camera.lens == Lens::Perspective),
+            perspective: f32::from(camera.projection == CameraProjection::Perspective),
             shading: scene.shading as u32,
             shadow_cascades,
-            fine: profile.fine.into(),
+            fine: profile.high_quality.into(),
             floor: floor.height(),
-            floor_is_absent: (floor != Floor::Sky).into(),
+            floor_is_absent: (floor != MapFloor::Sky).into(),
             haze: daylight.haze / VISIBILITY,
             spare: 0.0,
         }
@@ -104,19 +104,19 @@ impl Frame {
 /// `Finish` in `shaders/material.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub(super) struct FinishUniform {
+pub(super) struct MaterialUniform {
     pub tint: Vec3,
     pub exponent: f32,
     pub shift: Vec3,
     pub near_metres: f32,
 }
 
-impl FinishUniform {
-    pub fn of_each(materials: &Materials, eye: DVec3) -> Vec<Self> {
+impl MaterialUniform {
+    pub fn for_materials(materials: &Materials, eye: DVec3) -> Vec<Self> {
         const FAR_PER_NEAR: f64 = 8.0;
         let eye = eye.with_z(f64::from(eye.z as f32));
         let left_out = eye - eye.rem_euclid(DVec3::splat(TEXTURE_PERIOD));
-        let of = |&Material { finish: Finish { scale, tint, sharpness }, .. }: &Material| Self {
+        let of = |&Material { finish: MaterialParams { scale, tint, sharpness }, .. }: &Material| Self {
             tint: tint.to_linear(),
             exponent: 16_f32.powf(sharpness),
             shift: left_out.rem_euclid(DVec3::splat(FAR_PER_NEAR * f64::from(scale))).as_vec3(),

@@ -10,23 +10,23 @@ use serde::{Deserialize, Deserializer};
 use super::{heightmap_file, image_file, look_file, model_file};
 use crate::edit::Edit;
 use crate::error::Result;
-use crate::progress::Monitor;
+use crate::progress::Progress;
 
-pub(super) enum Line {
+pub(super) enum ScriptEntry {
     Edit(Box<Edit>),
     /// A GIMP gradient, or the ramp of a look.
     RampFile(PathBuf),
     LookFile(PathBuf),
 }
 
-impl Line {
+impl ScriptEntry {
     /// File names are relative to `folder`.
     pub fn into_edit(self, folder: &Path) -> Result<Edit> {
         match self {
             Self::Edit(mut edit) => {
-                image_file::fetch(&mut edit, folder)?;
-                heightmap_file::fetch(&mut edit, folder, &Monitor::default())?;
-                model_file::fetch(&mut edit, folder).map(|()| *edit)
+                image_file::load_images(&mut edit, folder)?;
+                heightmap_file::load_sources(&mut edit, folder, &Progress::default())?;
+                model_file::load_models(&mut edit, folder).map(|()| *edit)
             }
             Self::RampFile(name) => look_file::read(&folder.join(name)).map(|edit| match edit {
                 Edit::Look(look) => Edit::Ramp(look.ramp),
@@ -39,27 +39,28 @@ impl Line {
 
 // An untagged enum would lose the line and the cause of an error, so the variant's name is read here and,
 // unless it is one of ours, handed on to `Edit`.
-impl<'de> Deserialize<'de> for Line {
+impl<'de> Deserialize<'de> for ScriptEntry {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_enum("Edit", &[], LineVisitor)
+        deserializer.deserialize_enum("Edit", &[], ScriptEntryVisitor)
     }
 }
 
-struct LineVisitor;
+struct ScriptEntryVisitor;
 
-impl<'de> Visitor<'de> for LineVisitor {
-    type Value = Line;
+impl<'de> Visitor<'de> for ScriptEntryVisitor {
+    type Value = ScriptEntry;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str("an edit")
     }
 
-    fn visit_enum<A: EnumAccess<'de>>(self, access: A) -> Result<Line, A::Error> {
-        let (Name::Any(name), fields) = access.variant()?;
+    fn visit_enum<A: EnumAccess<'de>>(self, access: A) -> Result<ScriptEntry, A::Error> {
+        let (VariantName::Any(name), fields) = access.variant()?;
         match name.as_str() {
-            "RampFile" => fields.newtype_variant().map(Line::RampFile),
-            "LookFile" => fields.newtype_variant().map(Line::LookFile),
-            _ => Box::deserialize(EnumAccessDeserializer::new(Named { name, fields })).map(Line::Edit),
+            "RampFile" => fields.newtype_variant().map(ScriptEntry::RampFile),
+            "LookFile" => fields.newtype_variant().map(ScriptEntry::LookFile),
+            _ => Box::deserialize(EnumAccessDeserializer::new(ForwardedVariant { name, fields }))
+                .map(ScriptEntry::Edit),
         }
     }
 }
@@ -67,16 +68,16 @@ impl<'de> Visitor<'de> for LineVisitor {
 /// Any variant's name.
 #[derive(Deserialize)]
 #[serde(field_identifier)]
-enum Name {
+enum VariantName {
     Any(String),
 }
 
-struct Named<V> {
+struct ForwardedVariant<V> {
     name: String,
     fields: V,
 }
 
-impl<'de, V: VariantAccess<'de>> EnumAccess<'de> for Named<V> {
+impl<'de, V: VariantAccess<'de>> EnumAccess<'de> for ForwardedVariant<V> {
     type Error = V::Error;
     type Variant = V;
 

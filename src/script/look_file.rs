@@ -5,15 +5,15 @@ use std::path::Path;
 use super::raster_file;
 use crate::edit::Edit;
 use crate::error::{Error, InFile, Result, ensure};
-use crate::formats::images::{self, Use};
-use crate::formats::raster::Kind;
+use crate::formats::images::{self, ImageUsage};
+use crate::formats::raster::RasterFormat;
 use crate::formats::{ggr, palette, ramp_strip};
 use crate::lava::Look;
 use crate::store::{self, text};
 
 /// Of ramps that are text.
 pub(crate) const RAMP_EXTENSIONS: [&str; 3] = ["ggr", "gpl", "hex"];
-const READ: &str = "a ramp is read from a strip of colours in a .png or another image, a GIMP gradient (.ggr), a GIMP \
+const UNKNOWN_FORMAT_MESSAGE: &str = "a ramp is read from a strip of colours in a .png or another image, a GIMP gradient (.ggr), a GIMP \
                     palette (.gpl), a list of colours (.hex) or a Caldera look (.ron), and this is none of those";
 
 fn extension_of(path: &Path) -> String {
@@ -21,7 +21,7 @@ fn extension_of(path: &Path) -> String {
 }
 
 /// By what it holds. Its name says whose error to give for a file that is none of them.
-fn of_text(text: &str, extension: &str) -> Result<Edit> {
+fn parse_text(text: &str, extension: &str) -> Result<Edit> {
     let by_content =
         [(ggr::is_ggr(text), "ggr"), (palette::is_gpl(text), "gpl"), (palette::is_hex(text), "hex")];
     match by_content.into_iter().find(|(is_it, _)| *is_it).map_or(extension, |(_, kind)| kind) {
@@ -29,26 +29,27 @@ fn of_text(text: &str, extension: &str) -> Result<Edit> {
         "gpl" => palette::read_gpl(text).map(Edit::Ramp),
         "hex" => palette::read_hex(text).map(Edit::Ramp),
         "ron" => text::from_ron(text).map(Edit::Look),
-        _ => text::from_ron(text).map(Edit::Look).map_err(|_| Error::new(READ)),
+        _ => text::from_ron(text).map(Edit::Look).map_err(|_| Error::new(UNKNOWN_FORMAT_MESSAGE)),
     }
 }
 
 /// The edit that puts on a look, or the ramp of another tool's file.
 pub(crate) fn read(path: &Path) -> Result<Edit> {
-    if raster_file::kind_of(path).is_some_and(Kind::is_image) {
-        let image = images::of_raster(raster_file::read(path, Use::Colour.options())?, Use::Colour);
+    if raster_file::kind_of(path).is_some_and(RasterFormat::is_image) {
+        let image =
+            images::of_raster(raster_file::read(path, ImageUsage::Colour.options())?, ImageUsage::Colour);
         return image.and_then(|image| ramp_strip::read(&image)).map(Edit::Ramp).in_file(path);
     }
-    of_text(&text::read(path)?, &extension_of(path)).in_file(path)
+    parse_text(&text::read(path)?, &extension_of(path)).in_file(path)
 }
 
 pub(crate) fn write(look: &Look, path: &Path) -> Result<()> {
     let extension = extension_of(path);
-    let is_other =
-        RAMP_EXTENSIONS.contains(&extension.as_str()) || Kind::named(&path.to_string_lossy()).is_some();
+    let is_other = RAMP_EXTENSIONS.contains(&extension.as_str())
+        || RasterFormat::from_file_name(&path.to_string_lossy()).is_some();
     ensure!(
         !is_other,
         Error::new(format_args!("a look is not a .{extension} file; end its name in .ron")).in_file(path)
     );
-    store::write_whole(path, text::to_ron(look, 2)?.as_bytes())
+    store::write_atomic(path, text::to_ron(look, 2)?.as_bytes())
 }

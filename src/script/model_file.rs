@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use crate::assets::props;
 use crate::edit::Edit;
 use crate::error::{InFile, Result, ensure};
-use crate::formats::gltf::{self, Reference};
-use crate::lava::Label;
+use crate::formats::gltf::{self, ExternalFile};
+use crate::lava::ShapeLabel;
 use crate::store::{MAX_MODEL_MEGABYTES, text};
 use crate::world::{Attachment, Models};
 
@@ -17,7 +17,7 @@ pub(crate) fn is_model(path: &Path) -> bool {
 
 /// With the files that it names packed in.
 fn read(path: &Path) -> Result<Attachment> {
-    let fetch = |Reference { name, is_image }: &Reference| {
+    let fetch = |ExternalFile { name, is_image }: &ExternalFile| {
         let (file, kind) = (path.with_file_name(name), if *is_image { "texture" } else { "buffer" });
         // A pipe or a device would never end.
         ensure!(file.is_file(), "the model's {kind} {name:?} is missing");
@@ -28,7 +28,7 @@ fn read(path: &Path) -> Result<Attachment> {
 }
 
 /// Reads the models that a script's edit names, from the script's `folder`.
-pub(super) fn fetch(edit: &mut Edit, folder: &Path) -> Result<()> {
+pub(super) fn load_models(edit: &mut Edit, folder: &Path) -> Result<()> {
     edit.models_mut()
         .into_iter()
         .try_for_each(|file| read(&folder.join(&file.name)).map(|found| *file = found))
@@ -42,7 +42,7 @@ pub(crate) fn import(paths: &[PathBuf], listed: &Models) -> Result<Vec<Edit>> {
             path.file_stem().unwrap_or_default().to_string_lossy().trim().chars().take(60).collect();
         let is_free =
             |name: &String| props::key_named(name, listed).is_err() && !taken.contains(&name.to_lowercase());
-        let name = Label::free_name(&stem, is_free);
+        let name = ShapeLabel::unique_name(&stem, is_free);
         taken.push(name.to_lowercase());
         Ok(Edit::ImportModel { name, file: read(path)? })
     };

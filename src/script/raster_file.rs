@@ -7,26 +7,26 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, InFile, Result, ensure};
-use crate::formats::raster::raw::{self, Layout};
-use crate::formats::raster::{Folder, Input, Kind, Options, Raster};
-use crate::progress::Monitor;
+use crate::formats::raster::raw::{self, RawLayout};
+use crate::formats::raster::{Raster, RasterFormat, RasterInput, RasterOptions, SidecarSource};
+use crate::progress::Progress;
 
 /// Decoders report no progress, but they read as they go.
-struct Watched {
+struct ProgressReader {
     file: File,
     read: u64,
     length: u64,
-    monitor: Monitor,
+    progress: Progress,
 }
 
-impl Read for Watched {
+impl Read for ProgressReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.monitor.report((self.read as f32 / self.length as f32).min(1.0)).map_err(io::Error::other)?;
+        self.progress.report((self.read as f32 / self.length as f32).min(1.0)).map_err(io::Error::other)?;
         self.file.read(buffer).inspect(|&count| self.read += count as u64)
     }
 }
 
-impl Seek for Watched {
+impl Seek for ProgressReader {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         self.file.seek(to)
     }
@@ -36,11 +36,16 @@ pub(super) fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into()
 }
 
-fn open(path: &Path, monitor: Monitor) -> Result<Input> {
+fn open(path: &Path, monitor: Progress) -> Result<RasterInput> {
     let about = fs::metadata(path).map_err(Error::new)?;
     ensure!(about.is_file(), "it is not a file");
-    let file = Watched { file: File::open(path).map_err(Error::new)?, read: 0, length: about.len(), monitor };
-    Ok(Input {
+    let file = ProgressReader {
+        file: File::open(path).map_err(Error::new)?,
+        read: 0,
+        length: about.len(),
+        progress: monitor,
+    };
+    Ok(RasterInput {
         name: name_of(path),
         path: path.to_string_lossy().into(),
         length: about.len(),
@@ -49,13 +54,13 @@ fn open(path: &Path, monitor: Monitor) -> Result<Input> {
 }
 
 /// A folder, listed once, since files from Windows may differ in their letter case.
-pub(super) struct Disk {
+pub(super) struct DiskFolder {
     folder: PathBuf,
     by_lower_case: HashMap<String, OsString>,
 }
 
-impl Disk {
-    pub fn beside(file: &Path) -> Self {
+impl DiskFolder {
+    pub fn containing(file: &Path) -> Self {
         let folder = file.with_file_name(".");
         let names = fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.file_name());
         Self {
@@ -65,37 +70,42 @@ impl Disk {
     }
 }
 
-impl Folder for Disk {
-    fn open(&mut self, name: &str) -> Result<Option<Input>> {
+impl SidecarSource for DiskFolder {
+    fn open(&mut self, name: &str) -> Result<Option<RasterInput>> {
         let names =
             [OsString::from(name)].into_iter().chain(self.by_lower_case.get(&name.to_lowercase()).cloned());
         let found = names.map(|name| self.folder.join(name)).find(|path| path.is_file());
-        found.map(|path| open(&path, Monitor::default()).in_file(name.as_ref())).transpose()
+        found.map(|path| open(&path, Progress::default()).in_file(name.as_ref())).transpose()
     }
 }
 
-pub(super) fn read_in(folder: &mut Disk, path: &Path, options: Options, monitor: Monitor) -> Result<Raster> {
+pub(super) fn read_in(
+    folder: &mut DiskFolder,
+    path: &Path,
+    options: RasterOptions,
+    monitor: Progress,
+) -> Result<Raster> {
     open(path, monitor).and_then(|input| Raster::decode(input, folder, options)).in_file(path)
 }
 
-pub(super) fn read(path: &Path, options: Options) -> Result<Raster> {
-    read_in(&mut Disk::beside(path), path, options, Monitor::default())
+pub(super) fn read(path: &Path, options: RasterOptions) -> Result<Raster> {
+    read_in(&mut DiskFolder::containing(path), path, options, Progress::default())
 }
 
 /// By its first bytes, and else by its name.
-pub(crate) fn kind_of(path: &Path) -> Option<Kind> {
-    let start = open(path, Monitor::default()).and_then(|mut input| input.start(1024)).unwrap_or_default();
-    Kind::of_content(&start)
-        .or_else(|| Kind::named(&name_of(path)))
-        .filter(|_| !Kind::is_sidecar(&name_of(path)))
+pub(crate) fn kind_of(path: &Path) -> Option<RasterFormat> {
+    let start = open(path, Progress::default()).and_then(|mut input| input.peek(1024)).unwrap_or_default();
+    RasterFormat::from_signature(&start)
+        .or_else(|| RasterFormat::from_file_name(&name_of(path)))
+        .filter(|_| !RasterFormat::is_sidecar(&name_of(path)))
 }
 
 /// The sizes and depths that a RAW file is likely to have; None for any other file.
-pub(crate) fn raw_layouts(path: &Path) -> Option<Vec<Layout>> {
-    let Kind::Raw(depth) = kind_of(path)? else { return None };
+pub(crate) fn raw_layouts(path: &Path) -> Option<Vec<RawLayout>> {
+    let RasterFormat::Raw(depth) = kind_of(path)? else { return None };
     Some(
-        open(path, Monitor::default())
-            .and_then(|mut input| raw::offers(depth, &mut input))
+        open(path, Progress::default())
+            .and_then(|mut input| raw::candidate_layouts(depth, &mut input))
             .unwrap_or_default(),
     )
 }

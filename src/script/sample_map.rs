@@ -5,7 +5,7 @@ use std::path::Path;
 use super::Template;
 use crate::edit::Edit;
 use crate::error::Result;
-use crate::progress::Monitor;
+use crate::progress::Progress;
 use crate::store::{Document, text};
 
 macro_rules! arena_files {
@@ -25,18 +25,18 @@ static ARENA: [(&str, &[u8]); 34] = arena_files!(
 );
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Sample {
+pub(crate) enum SampleMap {
     Arena,
     Landscape,
     Valley,
 }
 
-impl Sample {
+impl SampleMap {
     /// A copy of the map that `maps` holds under this name, with no folder.
-    pub fn make(self, monitor: &Monitor) -> Result<Document> {
+    pub fn make(self, monitor: &Progress) -> Result<Document> {
         let script = match self {
             Self::Arena => {
-                return Document::unpack(|name| {
+                return Document::from_files(|name| {
                     ARENA.iter().find(|file| Path::new(file.0) == name).map(|file| file.1)
                 });
             }

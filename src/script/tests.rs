@@ -1,16 +1,16 @@
 use std::path::Path;
 
-use super::Sample;
-use crate::progress::Monitor;
+use super::SampleMap;
+use crate::progress::Progress;
 use crate::store::Document;
 use crate::testing::same_map;
 
 #[test]
 fn each_sample_is_the_map_of_its_name() {
     for (sample, name) in
-        [(Sample::Arena, "arena"), (Sample::Landscape, "landscape"), (Sample::Valley, "valley")]
+        [(SampleMap::Arena, "arena"), (SampleMap::Landscape, "landscape"), (SampleMap::Valley, "valley")]
     {
         let saved = Document::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("maps").join(name)).unwrap();
-        assert!(same_map(&sample.make(&Monitor::default()).unwrap(), &saved), "{name}");
+        assert!(same_map(&sample.make(&Progress::default()).unwrap(), &saved), "{name}");
     }
 }

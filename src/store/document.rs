@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::codec::map_file::{Packed, TileFile};
-use super::{FORMAT, Texts, TileCache, attachments, folder, recover};
+use super::codec::map_file::{EncodedTile, TileFileKind};
+use super::{FORMAT, RonFiles, TileCache, attachments, folder, recover};
 use crate::error::{Error, Result};
-use crate::world::{Attachment, Contents, Ground, Part, Stage};
+use crate::world::{Attachment, Contents, Ground, LavaQuery, MapPart};
 
 pub(crate) struct Document {
     pub contents: Contents,
@@ -31,14 +31,15 @@ impl Document {
     }
 
     /// A map that has no folder, from the files that one would hold.
-    pub fn unpack<'a>(file: impl Fn(&Path) -> Option<&'a [u8]>) -> Result<Self> {
-        let mut texts = Texts::bare();
-        for part in Part::ALL {
-            file(part.name().as_ref()).map_or(Ok(()), |bytes| texts.parse(part, bytes))?;
+    pub fn from_files<'a>(file: impl Fn(&Path) -> Option<&'a [u8]>) -> Result<Self> {
+        let mut texts = RonFiles::placeholder();
+        for part in MapPart::ALL {
+            file(part.file_name().as_ref()).map_or(Ok(()), |bytes| texts.parse(part, bytes))?;
         }
         let document = Self::untitled(texts.contents);
         let tile = |coord| {
-            let packed = Packed(TileFile::BOTH.map(|kind| Ok(file(&kind.name(coord)).map(Vec::from))));
+            let packed =
+                EncodedTile(TileFileKind::BOTH.map(|kind| Ok(file(&kind.name(coord)).map(Vec::from))));
             Ok((coord, packed.decode(Path::new(""), coord, document.tiles.step)?.into()))
         };
         document.tiles.replace(document.contents.grid().stored_tiles().map(tile).collect::<Result<_>>()?)?;
@@ -52,10 +53,10 @@ impl Document {
     }
 
     /// To look at, and never to save: with the RON files that keep it from opening, which it takes to be bare.
-    pub fn open_leniently(path: &Path) -> Result<(Self, Vec<(Part, Error)>)> {
+    pub fn open_leniently(path: &Path) -> Result<(Self, Vec<(MapPart, Error)>)> {
         let root = Self::folder_of(path);
         recover(root)?;
-        let (Texts { contents, format }, unread) = Texts::read_leniently(root)?;
+        let (RonFiles { contents, format }, unread) = RonFiles::read_leniently(root)?;
         let (tiles, saved) = (
             Arc::new(TileCache::new(Some(root), contents.grid().step)),
             Some((root.into(), contents.clone())),
@@ -64,7 +65,7 @@ impl Document {
     }
 
     pub fn folder_of(path: &Path) -> &Path {
-        match path.parent().filter(|_| path.ends_with(Part::Header.name())) {
+        match path.parent().filter(|_| path.ends_with(MapPart::Header.file_name())) {
             Some(parent) if parent.as_os_str().is_empty() => Path::new("."),
             parent => parent.unwrap_or(path),
         }
@@ -73,27 +74,27 @@ impl Document {
     /// Reads the images and models, which only drawing needs.
     pub fn with_attachments(mut self) -> Self {
         self.reads_attachments = true;
-        self.fetch_new_attachments();
+        self.load_new_attachments();
         self
     }
 
-    pub fn fetch_new_attachments(&mut self) {
+    pub fn load_new_attachments(&mut self) {
         if let Some((root, _)) = self.saved.as_ref().filter(|_| self.reads_attachments) {
-            attachments::fetch(&mut self.contents, root);
+            attachments::load_missing(&mut self.contents, root);
         }
     }
 
     /// Puts an image or a model back if the map lists it and has lost it. Returns whether it had.
-    pub fn mend(&mut self, found: &Attachment) -> Result<bool> {
+    pub fn restore_attachment(&mut self, found: &Attachment) -> Result<bool> {
         let Some((root, _)) = &self.saved else { return Ok(false) };
-        attachments::mend(&mut self.contents, found, root)
+        attachments::restore(&mut self.contents, found, root)
     }
 
     pub fn root(&self) -> Option<&Path> {
         self.saved.as_ref().map(|(root, _)| root.as_path())
     }
 
-    pub fn lies_in(&self, folder: &Path) -> bool {
+    pub fn is_stored_in(&self, folder: &Path) -> bool {
         matches!((self.root().map(Path::canonicalize), folder.canonicalize()), (Some(Ok(own)), Ok(other)) if own == other)
     }
 
@@ -101,8 +102,8 @@ impl Document {
         Ground::new(self.contents.grid(), &*self.tiles)
     }
 
-    pub fn stage(&self) -> Stage<'_> {
-        Stage { ground: self.ground(), shapes: &self.contents.lava }
+    pub fn lava_query(&self) -> LavaQuery<'_> {
+        LavaQuery { ground: self.ground(), shapes: &self.contents.lava }
     }
 
     pub fn model_file(&self, file: &Attachment) -> Option<PathBuf> {

@@ -15,7 +15,7 @@ pub(crate) const FOLDERS: [&str; 4] = [TILES, PROPS, IMAGES, MODELS];
 pub(crate) const PRIVATE: &str = ".caldera";
 
 /// The path of a name in a map. Version control and archives carry links, and one could lead anywhere.
-pub(crate) fn inside(root: &Path, name: impl AsRef<Path>) -> Result<PathBuf> {
+pub(crate) fn safe_join(root: &Path, name: impl AsRef<Path>) -> Result<PathBuf> {
     let mut path = root.to_owned();
     for part in name.as_ref().components() {
         path.push(part);
@@ -31,7 +31,7 @@ pub(crate) fn inside(root: &Path, name: impl AsRef<Path>) -> Result<PathBuf> {
 
 /// None where there is no such file.
 pub(crate) fn read(root: &Path, name: impl AsRef<Path>) -> Result<Option<Vec<u8>>> {
-    let path = inside(root, name)?;
+    let path = safe_join(root, name)?;
     path.try_exists()
         .in_file(&path)?
         .then(|| text::read_up_to(text::MAX_MAP_FILE_MEGABYTES, &path))
@@ -40,7 +40,7 @@ pub(crate) fn read(root: &Path, name: impl AsRef<Path>) -> Result<Option<Vec<u8>
 
 /// The names in one of a map's folders, sorted, each with that folder before it.
 pub(crate) fn list(root: &Path, folder: &str) -> Result<Vec<PathBuf>> {
-    let path = inside(root, folder)?;
+    let path = safe_join(root, folder)?;
     if !path.is_dir() {
         return Ok(Vec::new());
     }
@@ -51,10 +51,10 @@ pub(crate) fn list(root: &Path, folder: &str) -> Result<Vec<PathBuf>> {
 }
 
 /// Makes `.caldera`, which tells git to ignore it, and gives the path of a name in there.
-pub(crate) fn private(root: &Path, name: impl AsRef<Path>) -> Result<PathBuf> {
-    let (private, ignore) = (root.join(PRIVATE), inside(root, Path::new(PRIVATE).join(".gitignore"))?);
+pub(crate) fn private_path(root: &Path, name: impl AsRef<Path>) -> Result<PathBuf> {
+    let (private, ignore) = (root.join(PRIVATE), safe_join(root, Path::new(PRIVATE).join(".gitignore"))?);
     if !ignore.exists() {
         fs::create_dir_all(&private).and_then(|()| fs::write(&ignore, "*\n")).in_file(&private)?;
     }
-    inside(&private, name)
+    safe_join(&private, name)
 }

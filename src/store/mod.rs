@@ -17,21 +17,23 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub(crate) use attachments::MAX_MODEL_MEGABYTES;
 pub(crate) use cache::TileCache;
-pub(crate) use cache::spill::{Held, Spill};
+pub(crate) use cache::spill::{SpillFile, TileHandle};
 pub(crate) use codec::annotations::MergeId;
-pub(crate) use codec::map_file::{MapFile, TileFile};
+pub(crate) use codec::map_file::{MapFile, TileFileKind};
 pub(crate) use codec::prop_file::decode as decode_props;
-pub(crate) use codec::ron_files::{FORMAT, Texts};
-pub(crate) use codec::tile_file::{decode_alone as decode_tile, require_readable as require_readable_tile};
+pub(crate) use codec::ron_files::{FORMAT, RonFiles};
+pub(crate) use codec::tile_file::{
+    decode_standalone as decode_tile, require_readable as require_readable_tile,
+};
 pub(crate) use document::Document;
-pub(crate) use frozen::Frozen;
-pub(crate) use reload::Reloaded;
-pub(crate) use save::atomic_write::{write_together, write_whole};
-pub(crate) use save::autosave::{Journal, Snapshot, Summary};
+pub(crate) use frozen::FrozenDocument;
+pub(crate) use reload::ReloadReport;
+pub(crate) use save::atomic_write::{write_all_atomic, write_atomic};
+pub(crate) use save::autosave::{AutosaveJournal, AutosaveSnapshot, AutosaveSummary};
 pub(crate) use save::commit::refuse_read_only;
-pub(crate) use save::damaged_copy;
+pub(crate) use save::damaged_backup_path;
 pub(crate) use save::install::{accept_half_saved, is_half_saved, recover};
-pub(crate) use save::lock::Lock;
+pub(crate) use save::lock::MapLock;
 
 /// What a thread that panicked has left is still the best there is.
 pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -16,7 +16,7 @@ const MAX_FILE_MEGABYTES: u64 = 16;
 /// Of any file in a map. The most lava and the most roads that a map may have each fit in it.
 pub(crate) const MAX_MAP_FILE_MEGABYTES: u64 = 256;
 /// Begins a comment that holds the other side of a conflict. The file still reads as ours without it.
-pub(super) const CONFLICT: &str = "// CONFLICT ";
+pub(super) const CONFLICT_PREFIX: &str = "// CONFLICT ";
 
 /// Reads a whole file that is no part of a map.
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
@@ -53,14 +53,14 @@ pub(crate) fn read(path: &Path) -> Result<String> {
     Ok(decode(&read_bytes(path)?))
 }
 
-fn dialect() -> ron::Options {
+fn ron_options() -> ron::Options {
     let extensions =
         Extensions::IMPLICIT_SOME | Extensions::UNWRAP_VARIANT_NEWTYPES | Extensions::UNWRAP_NEWTYPES;
     ron::Options::default().with_default_extension(extensions)
 }
 
-pub(crate) fn has_markers(bytes: &[u8]) -> bool {
-    decode(bytes).lines().any(is_marker)
+pub(crate) fn has_conflict_markers(bytes: &[u8]) -> bool {
+    decode(bytes).lines().any(is_conflict_marker)
 }
 
 /// Whether these bytes only stand for a file that is kept in Git LFS.
@@ -68,16 +68,16 @@ pub(crate) fn is_lfs_pointer(bytes: &[u8]) -> bool {
     bytes.len() < 1024 && bytes.starts_with(b"version https://git-lfs.github.com/spec/")
 }
 
-fn is_marker(line: &str) -> bool {
+fn is_conflict_marker(line: &str) -> bool {
     ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| line.starts_with(marker))
 }
 
 pub(crate) fn from_ron<T: DeserializeOwned>(text: &str) -> Result<T> {
-    dialect().from_str(text).map_err(|error| {
+    ron_options().from_str(text).map_err(|error| {
         if is_lfs_pointer(text.as_bytes()) {
             return lfs_pointer_error();
         }
-        if let Some(line) = text.lines().position(is_marker) {
+        if let Some(line) = text.lines().position(is_conflict_marker) {
             return markers_error().context(format_args!("line {}", line + 1));
         }
         let place = error.span.start;
@@ -90,7 +90,7 @@ pub(super) fn salvage<T: DeserializeOwned>(text: &str) -> Option<T> {
     const MOST_LINES_LOST: usize = 8;
     let mut lines = Vec::from_iter(text.lines());
     for _ in 0..=MOST_LINES_LOST {
-        match dialect().from_str(&lines.join("\n")) {
+        match ron_options().from_str(&lines.join("\n")) {
             Ok(value) => return Some(value),
             Err(error) => *lines.get_mut(error.span.end.line.checked_sub(1)?)? = "",
         }
@@ -101,11 +101,11 @@ pub(super) fn salvage<T: DeserializeOwned>(text: &str) -> Option<T> {
 /// Nesting deeper than `depth` stays on one line, so that an object is a line in a diff.
 pub(crate) fn to_ron<T: Serialize + ?Sized>(value: &T, depth: usize) -> Result<String> {
     let layout = PrettyConfig::new().depth_limit(depth).new_line("\n");
-    Ok(dialect().to_string_pretty(value, layout).map_err(Error::new)? + "\n")
+    Ok(ron_options().to_string_pretty(value, layout).map_err(Error::new)? + "\n")
 }
 
 pub(super) fn conflict_lines<T: Serialize>(conflicts: impl Iterator<Item = T>) -> Result<String> {
-    conflicts.map(|conflict| Ok(format!("{CONFLICT}{}", to_ron(&conflict, 0)?))).collect()
+    conflicts.map(|conflict| Ok(format!("{CONFLICT_PREFIX}{}", to_ron(&conflict, 0)?))).collect()
 }
 
 pub(super) fn conflicts_in<T: DeserializeOwned>(
@@ -114,11 +114,15 @@ pub(super) fn conflicts_in<T: DeserializeOwned>(
 ) -> Result<Vec<T>> {
     let lines = (1_usize..)
         .zip(text.lines())
-        .filter_map(|(number, line)| Some((number, line.strip_prefix(CONFLICT)?)));
+        .filter_map(|(number, line)| Some((number, line.strip_prefix(CONFLICT_PREFIX)?)));
     let read = |(number, line)| {
         let failed =
             |cause: Error| cause.context(format_args!("line {number} holds a conflict that cannot be read"));
-        dialect().from_str(line).map_err(|error| Error::new(error.code)).and_then(&checked).map_err(failed)
+        ron_options()
+            .from_str(line)
+            .map_err(|error| Error::new(error.code))
+            .and_then(&checked)
+            .map_err(failed)
     };
     lines.map(read).collect()
 }

@@ -6,31 +6,31 @@ use super::chrome::dock::Dock;
 use super::chrome::history::HistoryList;
 use super::chrome::notices::Notices;
 use super::chrome::{conflict_bar, draft_bar, hud, menus, problems, status_bar, toolbar};
-use super::dialogs::{Files, bake};
-use super::help::Guidance;
+use super::dialogs::{FileCommands, bake};
+use super::help::HelpState;
 use super::keys;
-use super::preferences_file::Memory;
+use super::preferences_file::PreferencesFile;
 use super::theme::{self, BAR, PANEL};
-use super::tools::Settings;
-use super::viewport::Viewport;
+use super::tools::ToolPanel;
+use super::viewport::ViewportPanel;
 use super::world_map::WorldMap;
-use crate::editor::{Command, Editor, Folders, Preferences, Request, Tool};
-use crate::lava::Mode;
-use crate::render::{Quality, Work};
+use crate::editor::{Command, Editor, Folders, Preferences, Request, ToolId};
+use crate::lava::LavaRenderMode;
+use crate::render::{DrawStats, Quality};
 
 pub(super) struct App {
     pub editor: Editor,
-    pub files: Files,
-    pub viewport: Viewport,
+    pub files: FileCommands,
+    pub viewport: ViewportPanel,
     pub dock: Dock,
-    pub guidance: Guidance,
+    pub help: HelpState,
     pub preferences: Preferences,
-    pub memory: Memory,
+    pub preferences_file: PreferencesFile,
     /// What suits the adapter.
     pub automatic_quality: Quality,
     /// What the last frame's land took, live and baked.
-    pub comparison: Option<[Work; 2]>,
-    settings: Settings,
+    pub comparison: Option<[DrawStats; 2]>,
+    tool_panel: ToolPanel,
     history: HistoryList,
     world_map: WorldMap,
     notices: Notices,
@@ -42,25 +42,31 @@ pub(super) struct App {
 
 impl App {
     /// `lava` goes before the remembered mode.
-    pub fn new(mut editor: Editor, files: Files, folders: Option<Folders>, lava: Option<Mode>) -> Self {
+    pub fn new(
+        mut editor: Editor,
+        files: FileCommands,
+        folders: Option<Folders>,
+        lava: Option<LavaRenderMode>,
+    ) -> Self {
         folders
             .iter()
-            .for_each(|folders| editor.map.send(Request::JournalUntitledIn(folders.journals.clone())));
+            .for_each(|folders| editor.map.send(Request::SetUntitledRecoveryDir(folders.journals.clone())));
         let (presets, preferences) =
             folders.clone().map(|folders| (folders.presets, folders.preferences)).unzip();
-        let (memory, preferences) =
-            Memory::recall(preferences, &mut editor, |editor| editor.mode = lava.unwrap_or(editor.mode));
-        let mut guidance = Guidance::default();
-        guidance.surroundings.folders = folders;
+        let (memory, preferences) = PreferencesFile::load(preferences, &mut editor, |editor| {
+            editor.mode = lava.unwrap_or(editor.mode)
+        });
+        let mut guidance = HelpState::default();
+        guidance.system.folders = folders;
         Self {
-            settings: Settings::new(presets, &mut editor),
+            tool_panel: ToolPanel::new(presets, &mut editor),
             editor,
             files,
-            viewport: Viewport::default(),
+            viewport: ViewportPanel::default(),
             dock: Dock::default(),
-            guidance,
+            help: guidance,
             preferences,
-            memory,
+            preferences_file: memory,
             automatic_quality: Quality::Full,
             comparison: None,
             history: HistoryList::default(),
@@ -91,7 +97,7 @@ impl App {
             self.world_map.close();
         }
         let mut commands = self.show_panels(ui);
-        commands.extend(self.guidance.show_dialog(&ctx, &mut self.editor, &mut self.preferences));
+        commands.extend(self.help.show_dialog(&ctx, &mut self.editor, &mut self.preferences));
         for command in commands {
             self.editor.perform(command);
             self.follow_up(command, &ctx);
@@ -112,12 +118,12 @@ impl App {
         self.notices.show(
             &ctx,
             self.viewport.rect,
-            &[&self.settings.swatches.problems[..], &of_props].concat(),
+            &[&self.tool_panel.swatches.problems[..], &of_props].concat(),
             self.editor.unmerged_files() > 0,
             &mut self.editor.map,
         );
         self.has_open_menu = egui::Popup::is_any_open(&ctx);
-        self.memory.follow(&ctx, &mut self.editor, &mut self.preferences);
+        self.preferences_file.follow(&ctx, &mut self.editor, &mut self.preferences);
         self.editor.catch_up();
         if self.editor.is_in_motion() || self.editor.shows_world_map != showed_world_map {
             ctx.request_repaint();
@@ -125,14 +131,14 @@ impl App {
     }
 
     fn take_input(&mut self, ctx: &egui::Context) {
-        let is_covered = self.has_open_menu || self.guidance.has_dialog() || self.files.is_asking();
+        let is_covered = self.has_open_menu || self.help.has_dialog() || self.files.is_asking();
         if ctx.input(|input| input.pointer.any_down() && input.key_pressed(egui::Key::Escape)) {
             ctx.stop_dragging();
             self.is_drag_cancelled = true;
         }
         let (dock, mut performed) = (&mut self.dock, Vec::new());
         self.viewport.take_input(ctx, &mut self.editor, &self.preferences, is_covered, |editor, command| {
-            if command != Command::Delete || editor.tool == Tool::Arrange || !dock.takes_delete(editor) {
+            if command != Command::Delete || editor.tool == ToolId::Arrange || !dock.takes_delete(editor) {
                 editor.perform(command);
                 performed.push(command);
             }
@@ -150,7 +156,7 @@ impl App {
         if self.editor.can(command) {
             self.files.perform(command, &mut self.editor.map);
         }
-        self.guidance.perform(command, &mut self.editor, &mut self.preferences);
+        self.help.perform(command, &mut self.editor, &mut self.preferences);
     }
 
     /// Returns the commands that were clicked.
@@ -187,7 +193,7 @@ impl App {
                 ScrollArea::vertical().id_salt(page).auto_shrink(false).show(ui, |ui| {
                     theme::panel(PANEL, 14, 12).show(ui, |ui| match shows_world_map {
                         true => self.world_map.show_panel(ui, &mut self.editor, &mut commands),
-                        false => self.settings.show(ui, &mut self.editor, &mut commands),
+                        false => self.tool_panel.show(ui, &mut self.editor, &mut commands),
                     });
                 });
             },
@@ -224,15 +230,9 @@ impl App {
         }
         bake::bar(ui.ctx(), self.viewport.rect, &mut self.editor, self.comparison, commands);
         conflict_bar::show(ui.ctx(), self.viewport.rect, &mut self.editor, commands);
-        self.guidance.holds_hints = self.notices.shows_failure();
+        self.help.holds_hints = self.notices.shows_failure();
         let (view, preferences) = (self.viewport.rect, &mut self.preferences);
-        commands.extend(self.guidance.show_over_view(
-            ui.ctx(),
-            view,
-            &self.editor,
-            preferences,
-            &mut self.files,
-        ));
+        commands.extend(self.help.show_over_view(ui.ctx(), view, &self.editor, preferences, &mut self.files));
         self.viewport.rect
     }
 }

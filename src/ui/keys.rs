@@ -6,7 +6,7 @@ use std::sync::Arc;
 use egui::{Event, Id, Key, Modifiers};
 use glam::DVec3;
 
-use crate::editor::{Chord, Command, Held, Keymap};
+use crate::editor::{Chord, Command, Keymap};
 
 pub(super) const CTRL: &str = if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" };
 
@@ -48,8 +48,8 @@ impl Keys {
         command.filter(|command| !is_repeat || command.repeats())
     }
 
-    pub fn held(&self, modifiers: Modifiers) -> Held {
-        Held {
+    pub fn held(&self, modifiers: Modifiers) -> crate::editor::Modifiers {
+        crate::editor::Modifiers {
             ctrl: modifiers.command,
             shift: modifiers.shift,
             alt: modifiers.alt,

@@ -9,7 +9,7 @@ use crate::editor::{Editor, Notice, Preferences};
 /// The camera and the window's size change with every frame of a drag.
 const SECONDS_BETWEEN_SAVES: f64 = 1.0;
 
-pub(super) struct Memory {
+pub(super) struct PreferencesFile {
     /// None once it could not be written.
     file: Option<PathBuf>,
     saved: Preferences,
@@ -29,9 +29,9 @@ fn load_or_set_aside(file: &Path, editor: &mut Editor) -> Preferences {
     })
 }
 
-impl Memory {
+impl PreferencesFile {
     /// `adjust` has the last word on the editor's settings, for this run alone.
-    pub fn recall(
+    pub fn load(
         file: Option<PathBuf>,
         editor: &mut Editor,
         adjust: impl FnOnce(&mut Editor),

@@ -6,11 +6,14 @@ use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::{System, Unmerged, Versions, first_wanted, merge_id, run, run_to_the_end, with_lines};
+use super::{
+    ConflictVersions, UnmergedPath, VersionControl, first_matching, merge_id, run, run_uninterruptible,
+    with_missing_lines,
+};
 use crate::error::{Error, Result};
 use crate::store::folder::{self, IMAGES, MODELS, PRIVATE, PROPS, TILES};
-use crate::store::{Lock, MapFile, merge, text, write_whole};
-use crate::world::Part;
+use crate::store::{MapFile, MapLock, merge, text, write_atomic};
+use crate::world::MapPart;
 
 pub(crate) struct Git {
     pub root: PathBuf,
@@ -18,11 +21,11 @@ pub(crate) struct Git {
     ancestors: OnceCell<Vec<String>>,
 }
 
-pub(super) fn names_in(listed: &[u8]) -> Vec<PathBuf> {
+pub(super) fn parse_nul_separated_paths(listed: &[u8]) -> Vec<PathBuf> {
     String::from_utf8_lossy(listed).split_terminator('\0').map(PathBuf::from).collect()
 }
 
-pub(super) fn as_input(bytes: &[u8]) -> Result<std::fs::File> {
+pub(super) fn stdin_file(bytes: &[u8]) -> Result<std::fs::File> {
     let mut input = tempfile::tempfile().map_err(Error::new)?;
     input.write_all(bytes).and_then(|()| input.rewind()).map_err(Error::new).map(|()| input)
 }
@@ -51,17 +54,17 @@ impl Git {
     }
 
     fn lfs(&self, arguments: &[&OsStr], bytes: &[u8]) -> Result<Vec<u8>> {
-        run(self.command(["lfs"]).args(arguments).stdin(as_input(bytes)?))
+        run(self.command(["lfs"]).args(arguments).stdin(stdin_file(bytes)?))
     }
 
     /// Stores a file in Git LFS, and returns its pointer.
-    pub fn pointer(&self, bytes: &[u8]) -> Result<Vec<u8>> {
+    pub fn lfs_clean(&self, bytes: &[u8]) -> Result<Vec<u8>> {
         // Given a name, it goes by the size of the working file, and may cut the input short.
         self.lfs(&["clean".as_ref()], bytes)
     }
 
     /// Of a blob that may be a pointer.
-    pub fn contents(&self, name: &Path, blob: Vec<u8>) -> Result<Vec<u8>> {
+    pub fn lfs_smudge(&self, name: &Path, blob: Vec<u8>) -> Result<Vec<u8>> {
         let arguments = ["smudge".as_ref(), "--".as_ref(), name.as_os_str()];
         if text::is_lfs_pointer(&blob) { self.lfs(&arguments, &blob) } else { Ok(blob) }
     }
@@ -69,16 +72,16 @@ impl Git {
     /// A file that has all the lines stays as it is, whatever its line ends.
     fn add_lines(&self, name: &str, lines: impl IntoIterator<Item = String>) -> Result<()> {
         let old = text::decode(&folder::read(&self.root, name)?.unwrap_or_default());
-        let new = with_lines(&old, lines);
+        let new = with_missing_lines(&old, lines);
         if new.trim_end() == old.trim_end() {
             Ok(())
         } else {
-            write_whole(&self.root.join(name), new.as_bytes())
+            write_atomic(&self.root.join(name), new.as_bytes())
         }
     }
 
     /// Each version in conflict under a name: its file, its object, and which of the three it is.
-    fn stages(&self, under: &Path) -> Result<Vec<(PathBuf, String, usize)>> {
+    fn unmerged_stages(&self, under: &Path) -> Result<Vec<(PathBuf, String, usize)>> {
         let listed =
             self.run(["ls-files".as_ref(), "--unmerged".as_ref(), "-z".as_ref(), "--".as_ref(), under])?;
         let stage = |line: &str| {
@@ -102,25 +105,25 @@ impl Git {
         self.ancestors.get_or_init(|| self.common_ancestors(&["HEAD", "MERGE_HEAD"]))
     }
 
-    pub fn in_commit(&self, commit: &str, name: &Path) -> Result<Vec<u8>> {
+    pub fn file_at_commit(&self, commit: &str, name: &Path) -> Result<Vec<u8>> {
         let listed = self.run(["ls-tree".as_ref(), commit.as_ref(), "--".as_ref(), name])?;
         match String::from_utf8_lossy(&listed).split_whitespace().nth(2) {
-            Some(object) => self.contents(name, self.run(["cat-file", "blob", object])?),
+            Some(object) => self.lfs_smudge(name, self.run(["cat-file", "blob", object])?),
             None => Ok(Vec::new()),
         }
     }
 
     /// A file as it is in a merge of several `ancestors`, which is the base of a criss-cross merge. git makes that
     /// itself, but without the driver it merges by lines, or not at all.
-    pub fn merged_ancestors(&self, ancestors: &[String], file: &MapFile) -> Result<Vec<u8>> {
+    pub fn virtual_merge_base(&self, ancestors: &[String], file: &MapFile) -> Result<Vec<u8>> {
         let (name, mut merged, mut commits) = (file.name(), Vec::new(), Vec::new());
         for ancestor in ancestors {
-            let theirs = self.in_commit(ancestor, &name)?;
+            let theirs = self.file_at_commit(ancestor, &name)?;
             commits.insert(0, ancestor.as_str());
             merged = if commits.len() == 1 || merged == theirs {
                 theirs
             } else {
-                let base = self.merged_ancestors(&self.common_ancestors(&commits), file)?;
+                let base = self.virtual_merge_base(&self.common_ancestors(&commits), file)?;
                 merge::file(file, [&base, &merged, &theirs], merge::material_limit(&self.root))?.bytes
             };
         }
@@ -129,7 +132,7 @@ impl Git {
 }
 
 /// For the driver: the base of a criss-cross merge of these `sides`. git's own misses an ancestor's deletion of the file.
-pub(crate) fn crossed_base(root: &Path, file: &MapFile, sides: [&[u8]; 2]) -> Option<Vec<u8>> {
+pub(crate) fn criss_cross_base(root: &Path, file: &MapFile, sides: [&[u8]; 2]) -> Option<Vec<u8>> {
     // `git merge` names the other commit in this way.
     let theirs = std::env::vars_os()
         .find_map(|(name, _)| Some(name.to_str()?.strip_prefix("GITHEAD_")?.to_owned()))?;
@@ -137,12 +140,12 @@ pub(crate) fn crossed_base(root: &Path, file: &MapFile, sides: [&[u8]; 2]) -> Op
     let ancestors = git.common_ancestors(&commits);
     // The driver is also called to merge the ancestors.
     let has_side =
-        |side: usize| git.in_commit(commits[side], &file.name()).is_ok_and(|bytes| bytes == sides[side]);
+        |side: usize| git.file_at_commit(commits[side], &file.name()).is_ok_and(|bytes| bytes == sides[side]);
     (ancestors.len() > 1 && has_side(0) && has_side(1))
-        .then(|| git.merged_ancestors(&ancestors, file).ok())?
+        .then(|| git.virtual_merge_base(&ancestors, file).ok())?
 }
 
-impl System for Git {
+impl VersionControl for Git {
     fn name(&self) -> &'static str {
         "git"
     }
@@ -157,8 +160,10 @@ impl System for Git {
             ("diff.caldera.textconv", format!("{program} vcs describe --")),
         ];
         settings.iter().try_for_each(|(key, value)| self.run(["config", "--local", key, value]).map(drop))?;
-        let texts =
-            Part::ALL.map(|part| part.name().to_owned()).into_iter().chain([format!("{PROPS}/*.ron")]);
+        let texts = MapPart::ALL
+            .map(|part| part.file_name().to_owned())
+            .into_iter()
+            .chain([format!("{PROPS}/*.ron")]);
         let binaries = [IMAGES, MODELS].map(|folder| format!("/{folder}/* binary"));
         let attributes = texts.map(|name| format!("/{name} merge=caldera text eol=lf")).chain(binaries);
         self.add_lines(
@@ -168,12 +173,13 @@ impl System for Git {
         self.add_lines(".gitignore", [format!("/{PRIVATE}/")])
     }
 
-    fn reopen(&self, lock: &Lock) -> Result<()> {
+    fn reopen_bad_merges(&self, lock: &MapLock) -> Result<()> {
         self.reopen_wrong_merges(lock)
     }
 
     fn unmerged(&self) -> Result<Vec<PathBuf>> {
-        let mut names = Vec::from_iter(self.stages(Path::new("."))?.into_iter().map(|stage| stage.0));
+        let mut names =
+            Vec::from_iter(self.unmerged_stages(Path::new("."))?.into_iter().map(|stage| stage.0));
         names.dedup();
         Ok(names)
     }
@@ -181,54 +187,63 @@ impl System for Git {
     fn modified(&self) -> Result<Vec<PathBuf>> {
         let unstaged = self.run(["ls-files", "--modified", "--others", "--exclude-standard", "-z"])?;
         let staged = self.run(["diff", "--cached", "--name-only", "--relative", "--no-renames", "-z"])?;
-        Ok([names_in(&unstaged), names_in(&staged)].concat())
+        Ok([parse_nul_separated_paths(&unstaged), parse_nul_separated_paths(&staged)].concat())
     }
 
-    fn versions(&self, name: &Path) -> Result<Unmerged> {
+    fn conflict_versions(&self, name: &Path) -> Result<UnmergedPath> {
         let mut bytes: [Vec<u8>; 3] = Default::default();
-        for (_, object, stage) in self.stages(name)? {
-            bytes[stage] = self.contents(name, self.run(["cat-file", "blob", &object])?)?;
+        for (_, object, stage) in self.unmerged_stages(name)? {
+            bytes[stage] = self.lfs_smudge(name, self.run(["cat-file", "blob", &object])?)?;
         }
-        let (file, ancestors) = (MapFile::named(name), self.ancestors());
+        let (file, ancestors) = (MapFile::from_relative_path(name), self.ancestors());
         if let (Some(file), 2..) = (file, ancestors.len()) {
-            bytes[0] = self.merged_ancestors(ancestors, &file)?;
+            bytes[0] = self.virtual_merge_base(ancestors, &file)?;
         }
         let id = merge_id([&bytes[1], &bytes[2]]);
-        Ok(Unmerged {
-            files: vec![Versions { name: name.to_owned(), bytes, leftover: self.auto_merged(name), id }],
-            is_reverted: false,
+        Ok(UnmergedPath {
+            files: vec![ConflictVersions {
+                name: name.to_owned(),
+                bytes,
+                auto_merged: self.auto_merged(name),
+                id,
+            }],
+            resolving_reverts: false,
         })
     }
 
-    fn mark_resolved(&self, name: &Path, _: bool, lock: &Lock) -> Result<()> {
+    fn mark_resolved(&self, name: &Path, _: bool, lock: &MapLock) -> Result<()> {
         self.add(name, lock)
     }
 
-    fn in_history(&self, name: &Path, is_wanted: &mut dyn FnMut(&[u8]) -> bool) -> Result<Option<Vec<u8>>> {
+    fn find_in_history(
+        &self,
+        name: &Path,
+        is_wanted: &mut dyn FnMut(&[u8]) -> bool,
+    ) -> Result<Option<Vec<u8>>> {
         let log =
             ["log", "--all", "--reflog", "--full-history", "--date-order", "--no-renames", "--format=%H"];
         let heads = ["HEAD", "MERGE_HEAD", "CHERRY_PICK_HEAD", "FETCH_HEAD", "--"];
         let listed =
             run(self.command(log).args(["--diff-filter=AM", "--ignore-missing"]).args(heads).arg(name))?;
         let commits = String::from_utf8_lossy(&listed);
-        first_wanted(commits.lines().map(|commit| self.in_commit(commit, name)), is_wanted)
+        first_matching(commits.lines().map(|commit| self.file_at_commit(commit, name)), is_wanted)
     }
 
     fn nearest_version(&self, name: &Path, is_wanted: &dyn Fn(&[u8]) -> bool) -> Result<Vec<u8>> {
         let theirs = self.commits_being_merged().map(|[_, theirs]| theirs);
         let heads = Vec::from_iter(["HEAD"].into_iter().chain(theirs.as_deref()));
-        let sides = heads.iter().filter_map(|head| self.in_commit(head, name).ok());
+        let sides = heads.iter().filter_map(|head| self.file_at_commit(head, name).ok());
         if let Some(side) = sides.into_iter().find(|bytes| !bytes.is_empty() && is_wanted(bytes)) {
             return Ok(side);
         }
         let log = ["log", "--date-order", "--format=%H", "--ignore-missing"];
         let listed = run(self.command(log).args(heads).arg("--").arg(name))?;
         let commits = String::from_utf8_lossy(&listed);
-        first_wanted(commits.lines().map(|commit| self.in_commit(commit, name)), is_wanted)
+        first_matching(commits.lines().map(|commit| self.file_at_commit(commit, name)), is_wanted)
             .map(Option::unwrap_or_default)
     }
 
-    fn add(&self, name: &Path, lock: &Lock) -> Result<()> {
-        run_to_the_end(&mut self.command(["add".as_ref(), "--".as_ref(), name]), lock)
+    fn add(&self, name: &Path, lock: &MapLock) -> Result<()> {
+        run_uninterruptible(&mut self.command(["add".as_ref(), "--".as_ref(), name]), lock)
     }
 }

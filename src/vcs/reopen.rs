@@ -3,16 +3,16 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::git::{Git, as_input, names_in};
-use super::{System, run};
+use super::git::{Git, parse_nul_separated_paths, stdin_file};
+use super::{VersionControl, run};
 use crate::error::{Error, InFile, Result};
-use crate::store::{Lock, MapFile, folder, merge, text};
-use crate::world::settled;
+use crate::store::{MapFile, MapLock, folder, merge, text};
+use crate::world::trivial_merge;
 
 impl Git {
     /// A file as git itself left it, before anybody edited it.
     pub(super) fn auto_merged(&self, name: &Path) -> Option<Vec<u8>> {
-        self.in_commit("AUTO_MERGE", name).ok()
+        self.file_at_commit("AUTO_MERGE", name).ok()
     }
 
     /// The base and theirs, of whatever has stopped.
@@ -29,28 +29,28 @@ impl Git {
 
     /// Those that have been in conflict in this merge, and are resolved.
     fn resolved(&self) -> Result<Vec<PathBuf>> {
-        let listed = names_in(&self.run(["ls-files", "--resolve-undo", "-z"])?);
+        let listed = parse_nul_separated_paths(&self.run(["ls-files", "--resolve-undo", "-z"])?);
         Ok(listed.iter().filter_map(|line| Some(line.to_str()?.split_once('\t')?.1.into())).collect())
     }
 
-    fn differing(&self, commits: [&str; 2]) -> BTreeSet<PathBuf> {
+    fn changed_between(&self, commits: [&str; 2]) -> BTreeSet<PathBuf> {
         let listed =
             self.run([&["diff", "--name-only", "--relative", "--no-renames", "-z"][..], &commits].concat());
-        BTreeSet::from_iter(names_in(&listed.unwrap_or_default()))
+        BTreeSet::from_iter(parse_nul_separated_paths(&listed.unwrap_or_default()))
     }
 
     /// Those that both sides changed: without the driver git merges them by lines, which can list an item twice, or
     /// join two changes of a road and lay neither. And those in which the ancestors of a criss-cross merge differ: git's
     /// base misses an ancestor's deletion of a file, and without the driver is merged by lines too.
-    fn suspects(&self, [base, theirs]: [&str; 2]) -> BTreeSet<PathBuf> {
-        let mut names = &self.differing([base, "HEAD"]) & &self.differing([base, theirs]);
-        names.retain(|name| MapFile::named(name).is_some_and(|file| file.is_text()));
-        names.extend(self.ancestors().iter().skip(1).flat_map(|other| self.differing([base, other])));
-        &names & &self.differing(["HEAD", theirs])
+    fn suspect_files(&self, [base, theirs]: [&str; 2]) -> BTreeSet<PathBuf> {
+        let mut names = &self.changed_between([base, "HEAD"]) & &self.changed_between([base, theirs]);
+        names.retain(|name| MapFile::from_relative_path(name).is_some_and(|file| file.is_text()));
+        names.extend(self.ancestors().iter().skip(1).flat_map(|other| self.changed_between([base, other])));
+        &names & &self.changed_between(["HEAD", theirs])
     }
 
     /// Of a file that git has merged cleanly. One that has been edited since is not, for that work would be lost.
-    fn is_merged_wrongly(&self, file: &MapFile, commits: [&str; 3], lock: &Lock) -> Result<bool> {
+    fn is_merged_wrongly(&self, file: &MapFile, commits: [&str; 3], lock: &MapLock) -> Result<bool> {
         let name = file.name();
         let working = folder::read(&lock.root, &name)?.unwrap_or_default();
         let is_working = |bytes: &[u8]| {
@@ -60,21 +60,23 @@ impl Git {
             return Ok(false);
         }
         let base = match self.ancestors() {
-            several @ [_, _, ..] => self.merged_ancestors(several, file)?,
-            _ => self.in_commit(commits[0], &name)?,
+            several @ [_, _, ..] => self.virtual_merge_base(several, file)?,
+            _ => self.file_at_commit(commits[0], &name)?,
         };
-        let versions = [&base[..], &self.in_commit(commits[1], &name)?, &self.in_commit(commits[2], &name)?];
-        Ok(!match settled(versions) {
+        let versions =
+            [&base[..], &self.file_at_commit(commits[1], &name)?, &self.file_at_commit(commits[2], &name)?];
+        Ok(!match trivial_merge(versions) {
             Some(bytes) => is_working(bytes),
             None => is_working(&merge::file(file, versions, merge::material_limit(&lock.root))?.bytes),
         })
     }
 
-    pub(super) fn reopen_wrong_merges(&self, lock: &Lock) -> Result<()> {
+    pub(super) fn reopen_wrong_merges(&self, lock: &MapLock) -> Result<()> {
         let Some([base, theirs]) = self.commits_being_merged() else { return Ok(()) };
         let (passed, commits) = ([self.resolved()?, self.unmerged()?].concat(), [&base, "HEAD", &theirs]);
-        for name in self.suspects([&base, &theirs]).iter().filter(|name| !passed.contains(name)) {
-            let file = MapFile::named(name).filter(|file| !matches!(file, MapFile::Attachment(_)));
+        for name in self.suspect_files([&base, &theirs]).iter().filter(|name| !passed.contains(name)) {
+            let file =
+                MapFile::from_relative_path(name).filter(|file| !matches!(file, MapFile::Attachment(_)));
             // What Caldera cannot merge stays as git has it.
             if file.is_some_and(|file| self.is_merged_wrongly(&file, commits, lock).unwrap_or(false)) {
                 self.unmerge(name, commits)?;
@@ -103,7 +105,9 @@ impl Git {
             }
             lines.push(format!("{mode} {object} {stage}\t{path}"));
         }
-        run(self.command(["update-index", "-z", "--index-info"]).stdin(as_input(lines.concat().as_bytes())?))
-            .map(drop)
+        run(self
+            .command(["update-index", "-z", "--index-info"])
+            .stdin(stdin_file(lines.concat().as_bytes())?))
+        .map(drop)
     }
 }

@@ -9,12 +9,15 @@ use std::process::Command;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use roxmltree::{Document as Xml, Node};
 
-use super::{System, Unmerged, Versions, first_wanted, merge_id, run, run_to_the_end, with_lines};
+use super::{
+    ConflictVersions, UnmergedPath, VersionControl, first_matching, merge_id, run, run_uninterruptible,
+    with_missing_lines,
+};
 use crate::error::{Error, Result};
 use crate::store::folder::{self, FOLDERS, PRIVATE};
-use crate::store::{Lock, MapFile, attachments};
+use crate::store::{MapFile, MapLock, attachments};
 
-const IN_A_URL: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'_').remove(b'-');
+const URL_ESCAPE_SET: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'_').remove(b'-');
 
 /// Subversion merges text by lines, which can lose a change or make a file that is not valid.
 const BINARY: &str = "application/octet-stream";
@@ -22,7 +25,7 @@ const BINARY: &str = "application/octet-stream";
 pub(super) struct Subversion(pub PathBuf);
 
 /// What `svn info` says of a conflict.
-enum Clash {
+enum SvnConflict {
     /// The files that hold the base, ours and theirs. Ours stays in place where there is no second.
     Text([Option<PathBuf>; 3]),
     /// Both sides added it, or one removed it. The base and theirs are on the server, each at a URL and a revision.
@@ -30,7 +33,7 @@ enum Clash {
 }
 
 /// An `@` in a name would begin a revision, unless another follows.
-fn target(name: &Path) -> OsString {
+fn escape_peg_revision(name: &Path) -> OsString {
     let mut target = name.as_os_str().to_owned();
     target.push(if name == Path::new(".") { "" } else { "@" });
     target
@@ -53,19 +56,19 @@ impl Subversion {
 
     /// The paths whose `wc-status` is as `is_wanted` says.
     fn status(&self, options: &[&str], is_wanted: impl Fn(&Node) -> bool) -> Result<Vec<PathBuf>> {
-        self.ask(&[&["status", "--ignore-externals"], options].concat(), ".", |status| {
+        self.query_xml(&[&["status", "--ignore-externals"], options].concat(), ".", |status| {
             let found = status.descendants().filter(|node| node.has_tag_name("wc-status") && is_wanted(node));
             found.filter_map(|status| status.parent()?.attribute("path")).map(Into::into).collect()
         })
     }
 
     /// To a property of the map's folder.
-    fn add_line(&self, name: &str, line: String) -> Result<()> {
+    fn add_property_line(&self, name: &str, line: String) -> Result<()> {
         let read = |list: Node| {
             let found = list.descendants().find(|property| property.attribute("name") == Some(name));
             found.and_then(|property| property.text()).unwrap_or_default().to_owned()
         };
-        let value = with_lines(&self.ask(&["proplist", "--verbose"], ".", read)?, [line]);
+        let value = with_missing_lines(&self.query_xml(&["proplist", "--verbose"], ".", read)?, [line]);
         run(self.command(&["propset", "--quiet"], name).args([&value, "."])).map(drop)
     }
 
@@ -75,17 +78,17 @@ impl Subversion {
         name: &Path,
         [base, theirs]: [Vec<u8>; 2],
         ours: Option<PathBuf>,
-    ) -> Result<Versions> {
+    ) -> Result<ConflictVersions> {
         let ours = folder::read(&self.0, ours.as_deref().unwrap_or(name))?.unwrap_or_default();
-        Ok(Versions {
+        Ok(ConflictVersions {
             name: name.to_owned(),
             id: merge_id([&base, &theirs]),
             bytes: [base, ours, theirs],
-            leftover: None,
+            auto_merged: None,
         })
     }
 
-    fn ask<T>(
+    fn query_xml<T>(
         &self,
         arguments: &[&str],
         target: impl Into<OsString>,
@@ -95,25 +98,29 @@ impl Subversion {
         Ok(read(Xml::parse(&String::from_utf8_lossy(&answer)).map_err(Error::new)?.root()))
     }
 
-    fn clash(&self, name: &Path) -> Result<Clash> {
-        self.ask(&["info"], target(name), |info| {
+    fn conflict_info(&self, name: &Path) -> Result<SvnConflict> {
+        self.query_xml(&["info"], escape_peg_revision(name), |info| {
             let Some(tree) = child(info, "tree-conflict") else {
                 // They lie beside the file.
                 let file = |tag| Some(name.with_file_name(Path::new(child(info, tag)?.text()?).file_name()?));
-                return Clash::Text(["prev-base-file", "prev-wc-file", "cur-base-file"].map(file));
+                return SvnConflict::Text(["prev-base-file", "prev-wc-file", "cur-base-file"].map(file));
             };
             let sides = ["source-left", "source-right"].map(|side| {
                 let version = tree.children().find(|version| version.attribute("side") == Some(side))?;
-                let path = utf8_percent_encode(version.attribute("path-in-repos")?, IN_A_URL);
+                let path = utf8_percent_encode(version.attribute("path-in-repos")?, URL_ESCAPE_SET);
                 let url = format!("{}/{path}", version.attribute("repos-url")?);
                 (version.attribute("kind") != Some("none"))
                     .then_some((url, version.attribute("revision")?.to_owned()))
             });
-            Clash::Tree { sides, is_of_a_merge: tree.attribute("operation") == Some("merge") }
+            SvnConflict::Tree { sides, is_of_a_merge: tree.attribute("operation") == Some("merge") }
         })
     }
 
-    fn tree_versions(&self, name: &Path, sides: [Option<(String, String)>; 2]) -> Result<Vec<Versions>> {
+    fn tree_versions(
+        &self,
+        name: &Path,
+        sides: [Option<(String, String)>; 2],
+    ) -> Result<Vec<ConflictVersions>> {
         let Some(folder) = FOLDERS.into_iter().find(|folder| name == Path::new(folder)) else {
             let [base, theirs] = sides.map(|side| {
                 side.map_or(Ok(Vec::new()), |(url, at)| self.run(&["cat"], format!("{url}@{at}")))
@@ -128,8 +135,9 @@ impl Subversion {
                 .collect()
         };
         let [base, theirs] = sides.each_ref().map(|side| {
-            side.as_ref()
-                .map_or(Ok(BTreeSet::new()), |(url, at)| self.ask(&["list"], format!("{url}@{at}"), names))
+            side.as_ref().map_or(Ok(BTreeSet::new()), |(url, at)| {
+                self.query_xml(&["list"], format!("{url}@{at}"), names)
+            })
         });
         let listed = [base?, theirs?];
         let mut files = BTreeSet::from_iter(folder::list(&self.0, folder)?);
@@ -138,13 +146,13 @@ impl Subversion {
             let own = file.file_name().unwrap_or_default().to_string_lossy();
             let side = |side: usize| {
                 let (url, at) = sides[side].clone().filter(|_| listed[side].contains(&*own))?;
-                Some((format!("{url}/{}", utf8_percent_encode(&own, IN_A_URL)), at))
+                Some((format!("{url}/{}", utf8_percent_encode(&own, URL_ESCAPE_SET)), at))
             };
             self.tree_versions(&file, [side(0), side(1)])
         };
         Ok(files
             .into_iter()
-            .filter(|file| MapFile::named(file).is_some())
+            .filter(|file| MapFile::from_relative_path(file).is_some())
             .map(versions)
             .collect::<Result<Vec<_>>>()?
             .into_iter()
@@ -153,15 +161,18 @@ impl Subversion {
     }
 }
 
-impl System for Subversion {
+impl VersionControl for Subversion {
     fn name(&self) -> &'static str {
         "Subversion"
     }
 
     fn set_up(&self) -> Result<()> {
-        self.run(&["add", "--quiet", "--force", "--parents", "--depth", "empty"], target(&self.0))?;
-        self.add_line("svn:ignore", PRIVATE.to_owned())?;
-        self.add_line("svn:auto-props", format!("*.ron = svn:mime-type={BINARY}"))?;
+        self.run(
+            &["add", "--quiet", "--force", "--parents", "--depth", "empty"],
+            escape_peg_revision(&self.0),
+        )?;
+        self.add_property_line("svn:ignore", PRIVATE.to_owned())?;
+        self.add_property_line("svn:auto-props", format!("*.ron = svn:mime-type={BINARY}"))?;
         FOLDERS.iter().try_for_each(|name| {
             self.run(&["add", "--quiet", "--force", "--depth", "empty"], name).map(drop)
         })?;
@@ -170,7 +181,8 @@ impl System for Subversion {
         };
         let mut texts = self.status(&["--verbose"], is_versioned)?;
         texts.retain(|name| {
-            MapFile::named(name).is_some() && name.extension().is_some_and(|ending| ending == "ron")
+            MapFile::from_relative_path(name).is_some()
+                && name.extension().is_some_and(|ending| ending == "ron")
         });
         // As many as any system's command line holds.
         for names in texts.chunks(200) {
@@ -192,72 +204,83 @@ impl System for Subversion {
         })
     }
 
-    fn versions(&self, name: &Path) -> Result<Unmerged> {
-        match self.clash(name)? {
-            Clash::Tree { sides, is_of_a_merge } => {
+    fn conflict_versions(&self, name: &Path) -> Result<UnmergedPath> {
+        match self.conflict_info(name)? {
+            SvnConflict::Tree { sides, is_of_a_merge } => {
                 // After an update, accepting ours would replace their file, history and all, and give everyone else a
                 // tree conflict. So theirs is put back, and the result written over it.
                 let is_reverted = !is_of_a_merge && sides[1].is_some();
-                Ok(Unmerged { files: self.tree_versions(name, sides)?, is_reverted })
+                Ok(UnmergedPath { files: self.tree_versions(name, sides)?, resolving_reverts: is_reverted })
             }
-            Clash::Text([base, ours, theirs]) => {
+            SvnConflict::Text([base, ours, theirs]) => {
                 let [base, theirs] = [base, theirs]
                     .map(|file| file.map_or(Ok(Vec::new()), |file| attachments::read(&self.0, &file)));
-                Ok(Unmerged {
+                Ok(UnmergedPath {
                     files: vec![self.versions_of(name, [base?, theirs?], ours)?],
-                    is_reverted: false,
+                    resolving_reverts: false,
                 })
             }
         }
     }
 
-    fn mark_resolved(&self, name: &Path, is_reverted: bool, lock: &Lock) -> Result<()> {
+    fn mark_resolved(&self, name: &Path, is_reverted: bool, lock: &MapLock) -> Result<()> {
         let arguments: &[&str] = if is_reverted {
             &["revert", "--quiet", "--recursive"]
         } else {
             &["resolve", "--quiet", "--accept", "working"]
         };
-        run_to_the_end(&mut self.command(arguments, target(name)), lock)
+        run_uninterruptible(&mut self.command(arguments, escape_peg_revision(name)), lock)
     }
 
-    fn in_history(&self, name: &Path, is_wanted: &mut dyn FnMut(&[u8]) -> bool) -> Result<Option<Vec<u8>>> {
+    fn find_in_history(
+        &self,
+        name: &Path,
+        is_wanted: &mut dyn FnMut(&[u8]) -> bool,
+    ) -> Result<Option<Vec<u8>>> {
         let own = name.file_name().unwrap_or_default().to_string_lossy();
-        let urls = self.ask(&["log", "--verbose", "--search", &own], "^/", |log| {
+        let urls = self.query_xml(&["log", "--verbose", "--search", &own], "^/", |log| {
             let is_written = |path: &Node| path.attribute("action").is_some_and(|action| action != "D");
             Vec::from_iter(log.descendants().filter(is_written).filter_map(|path| {
                 let place = path.text().filter(|place| place.ends_with(&*own))?;
                 let revision = path.ancestors().find_map(|entry| entry.attribute("revision"))?;
-                Some(format!("^{}@{revision}", utf8_percent_encode(place, IN_A_URL)))
+                Some(format!("^{}@{revision}", utf8_percent_encode(place, URL_ESCAPE_SET)))
             }))
         })?;
-        first_wanted(urls.into_iter().map(|url| self.run(&["cat"], url)), is_wanted)
+        first_matching(urls.into_iter().map(|url| self.run(&["cat"], url)), is_wanted)
     }
 
     fn nearest_version(&self, name: &Path, is_wanted: &dyn Fn(&[u8]) -> bool) -> Result<Vec<u8>> {
-        let files = self.versions(name).into_iter().flat_map(|unmerged| unmerged.files);
-        let mut sides = files.flat_map(|Versions { bytes: [_, ours, theirs], .. }| [ours, theirs]);
+        let files = self.conflict_versions(name).into_iter().flat_map(|unmerged| unmerged.files);
+        let mut sides = files.flat_map(|ConflictVersions { bytes: [_, ours, theirs], .. }| [ours, theirs]);
         if let Some(side) = sides.find(|bytes| !bytes.is_empty() && is_wanted(bytes)) {
             return Ok(side);
         }
         // This needs no server, so one that is out of reach is an error below.
-        if !self.ask(&["info"], target(name), |info| child(info, "commit").is_some()).unwrap_or(false) {
+        if !self
+            .query_xml(&["info"], escape_peg_revision(name), |info| child(info, "commit").is_some())
+            .unwrap_or(false)
+        {
             return Ok(Vec::new());
         }
-        let revisions = self.ask(&["log", "--quiet"], target(name), |log| {
+        let revisions = self.query_xml(&["log", "--quiet"], escape_peg_revision(name), |log| {
             Vec::from_iter(
                 log.descendants().filter_map(|entry| entry.attribute("revision")).map(str::to_owned),
             )
         })?;
-        let versions =
-            revisions.iter().map(|revision| self.run(&["cat", "--revision", revision], target(name)));
-        first_wanted(versions, is_wanted).map(Option::unwrap_or_default)
+        let versions = revisions
+            .iter()
+            .map(|revision| self.run(&["cat", "--revision", revision], escape_peg_revision(name)));
+        first_matching(versions, is_wanted).map(Option::unwrap_or_default)
     }
 
-    fn add(&self, name: &Path, lock: &Lock) -> Result<()> {
-        run_to_the_end(&mut self.command(&["add", "--quiet", "--force", "--parents"], target(name)), lock)
+    fn add(&self, name: &Path, lock: &MapLock) -> Result<()> {
+        run_uninterruptible(
+            &mut self.command(&["add", "--quiet", "--force", "--parents"], escape_peg_revision(name)),
+            lock,
+        )
     }
 
-    fn clean_up(&self, lock: &Lock) -> Result<()> {
-        run_to_the_end(&mut self.command(&["cleanup"], "."), lock)
+    fn clean_up(&self, lock: &MapLock) -> Result<()> {
+        run_uninterruptible(&mut self.command(&["cleanup"], "."), lock)
     }
 }

@@ -2,45 +2,50 @@
 //! as it takes any change. So that rest comes from version control.
 
 use crate::error::Result;
-use crate::store::{TileCache, TileFile, decode_props, decode_tile};
-use crate::world::{CropMark, Grid, Prop, Props, Tile, TileCoord};
+use crate::store::{TileCache, TileFileKind, decode_props, decode_tile};
+use crate::world::{CropMark, Grid, PlacedProp, Tile, TileCoord, TileProps};
 
 /// None of either outside a working copy, or where the file was not cropped.
 #[derive(Default)]
-pub(crate) struct Uncropped {
+pub(crate) struct UncroppedTile {
     pub land: Option<Tile>,
     /// Those that the crop took.
-    pub props: Vec<Prop>,
+    pub props: Vec<PlacedProp>,
 }
 
-impl Uncropped {
+impl UncroppedTile {
     /// Of one of the merged `tiles`, for a map that grows from the `old` grid to the `new`.
-    pub fn of(coord: TileCoord, [old, new]: [Grid; 2], tiles: &TileCache) -> Result<Self> {
-        let Some(system) = tiles.root().and_then(|root| super::system(&root).ok()) else {
+    pub fn from_history(coord: TileCoord, [old, new]: [Grid; 2], tiles: &TileCache) -> Result<Self> {
+        let Some(system) = tiles.root().and_then(|root| super::detect_vcs(&root).ok()) else {
             return Ok(Self::default());
         };
-        let merged = tiles.glance(coord)?;
-        let wanted = new.samples().overlap(coord.samples(new.step));
+        let merged = tiles.load_uncached(coord)?;
+        let wanted = new.samples().intersection(coord.samples(new.step));
         let is_whole = |mark: Option<CropMark>| {
-            mark.zip(wanted).is_none_or(|(mark, wanted)| mark.kept(new.step).overlap(wanted) == Some(wanted))
+            mark.zip(wanted)
+                .is_none_or(|(mark, wanted)| mark.kept_samples(new.step).intersection(wanted) == Some(wanted))
         };
         let land = |bytes: &[u8]| {
             if bytes.is_empty() { Ok(Tile::blank(new.step).as_ref().clone()) } else { decode_tile(bytes) }
         };
         let props = |bytes: &[u8]| {
-            if bytes.is_empty() { Ok(Props::clone(Props::none())) } else { decode_props(bytes, coord) }
+            if bytes.is_empty() {
+                Ok(TileProps::clone(TileProps::empty()))
+            } else {
+                decode_props(bytes, coord)
+            }
         };
         let mut found = Self::default();
         if !is_whole(merged.cropped) {
             let is_wanted = |bytes: &[u8]| land(bytes).is_ok_and(|tile| is_whole(tile.cropped));
-            let bytes = system.nearest_version(&TileFile::Land.name(coord), &is_wanted)?;
+            let bytes = system.nearest_version(&TileFileKind::Land.name(coord), &is_wanted)?;
             found.land = Some(land(&bytes)?);
         }
         let now = merged.props.clone()?;
         if !is_whole(now.cropped) {
             let is_wanted = |bytes: &[u8]| props(bytes).is_ok_and(|props| is_whole(props.cropped));
-            let bytes = system.nearest_version(&TileFile::Props.name(coord), &is_wanted)?;
-            let is_cropped = |prop: &&Prop| {
+            let bytes = system.nearest_version(&TileFileKind::Props.name(coord), &is_wanted)?;
+            let is_cropped = |prop: &&PlacedProp| {
                 !old.contains(prop.at) && new.contains(prop.at) && !now.removed.contains(&prop.id)
             };
             found.props = Vec::from_iter(props(&bytes)?.iter().filter(is_cropped).copied());

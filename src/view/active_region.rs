@@ -5,27 +5,27 @@ use glam::{DVec2, IVec2};
 use crate::lava::Area;
 use crate::world::{Grid, PATCHES_PER_SIDE, PatchCoord, TILE_METRES, TileCoord};
 
-pub(crate) const WINDOW_TILES: i32 = 4;
+pub(crate) const ACTIVE_REGION_TILES: i32 = 4;
 /// Over half a tile, so that a camera that hovers at a border does not move the window to and fro.
-const SLACK_TILES: f64 = 0.65;
+const HYSTERESIS_TILES: f64 = 0.65;
 
 /// Always inside the map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Window {
+pub(crate) struct ActiveRegion {
     first: IVec2,
     size: IVec2,
 }
 
-impl Window {
+impl ActiveRegion {
     pub fn around(place: DVec2, grid: Grid) -> Self {
         let (size, origin) =
-            (grid.size.min(IVec2::splat(WINDOW_TILES)), IVec2::new(grid.origin.x, grid.origin.y));
+            (grid.size.min(IVec2::splat(ACTIVE_REGION_TILES)), IVec2::new(grid.origin.x, grid.origin.y));
         let first = (place / TILE_METRES - size.as_dvec2() / 2.0).round().as_ivec2();
         Self { first: first.clamp(origin, origin + grid.size - size), size }
     }
 
     pub fn following(self, place: DVec2, grid: Grid) -> Self {
-        let strayed = (place - self.centre()).abs().cmpgt(DVec2::splat(SLACK_TILES * TILE_METRES));
+        let strayed = (place - self.centre()).abs().cmpgt(DVec2::splat(HYSTERESIS_TILES * TILE_METRES));
         Self::around(DVec2::select(strayed, place, self.centre()), grid)
     }
 
@@ -57,13 +57,13 @@ impl Window {
 
     pub fn tiles(self) -> Vec<TileCoord> {
         let first = TileCoord::new(self.first.x, self.first.y);
-        first.through(first.offset(self.size.x - 1, self.size.y - 1)).collect()
+        first.range_to(first.offset(self.size.x - 1, self.size.y - 1)).collect()
     }
 
     /// Its own tiles and the ring round them, which edges and normals read.
-    pub fn needed_tiles(self, grid: Grid) -> impl Iterator<Item = TileCoord> {
+    pub fn tiles_with_border(self, grid: Grid) -> impl Iterator<Item = TileCoord> {
         let (first, last) = (self.first - 1, self.first + self.size);
-        let tiles = TileCoord::new(first.x, first.y).through(TileCoord::new(last.x, last.y));
-        tiles.filter(move |tile| grid.stores(tile.patch(0)))
+        let tiles = TileCoord::new(first.x, first.y).range_to(TileCoord::new(last.x, last.y));
+        tiles.filter(move |tile| grid.stores_patch(tile.patch(0)))
     }
 }

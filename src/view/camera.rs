@@ -5,20 +5,20 @@ use std::f64::consts::FRAC_PI_2;
 use glam::camera::rh::{proj::directx, view};
 use glam::{DQuat, DVec2, DVec3, Mat4, Vec2, Vec3};
 
-use super::Window;
+use super::ActiveRegion;
 use crate::world::{Ground, MAX_HEIGHT};
 
 const FIELD_OF_VIEW_DEGREES: f64 = 50.0;
 /// From the middle of the window to the eye, in widths of the window.
 const OVERVIEW_OFFSET: DVec3 = DVec3::new(-0.04, -0.31, 0.115);
-const NEAR: f64 = 0.1;
-const ABOVE_ALL_LAND: f32 = MAX_HEIGHT + 100.0;
+const NEAR_PLANE: f64 = 0.1;
+const TOP_DOWN_EYE_HEIGHT: f32 = MAX_HEIGHT + 100.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Lens {
+pub(crate) enum CameraProjection {
     Perspective,
     /// Straight down on this many metres, without perspective.
-    Top(DVec2),
+    TopDown(DVec2),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,7 +28,7 @@ pub(crate) struct Camera {
     pub yaw: f64,
     /// Radians above the horizon.
     pub pitch: f64,
-    pub lens: Lens,
+    pub projection: CameraProjection,
 }
 
 #[derive(Clone, Copy)]
@@ -44,7 +44,7 @@ impl Ray {
     }
 
     /// Where it meets a level plane ahead.
-    pub fn at_height(self, height: f64) -> Option<DVec3> {
+    pub fn intersect_height(self, height: f64) -> Option<DVec3> {
         let distance = (height - self.origin.z) / self.direction.z;
         (distance.is_finite() && distance > 0.0).then(|| self.at(distance))
     }
@@ -52,35 +52,40 @@ impl Ray {
 
 impl Camera {
     /// Looking straight up or down, north is at the top.
-    pub fn looking(eye: DVec3, target: DVec3) -> Self {
+    pub fn look_at(eye: DVec3, target: DVec3) -> Self {
         let ahead = target - eye;
         Self {
             eye,
             yaw: ahead.x.atan2(ahead.y),
             pitch: ahead.z.atan2(ahead.truncate().length()),
-            lens: Lens::Perspective,
+            projection: CameraProjection::Perspective,
         }
     }
 
     /// Sees exactly this rectangle, north up.
-    pub fn top(south_west: DVec2, north_east: DVec2) -> Self {
-        let eye = south_west.midpoint(north_east).extend(ABOVE_ALL_LAND.into());
-        Self { eye, yaw: 0.0, pitch: -FRAC_PI_2, lens: Lens::Top(north_east - south_west) }
+    pub fn top_down(south_west: DVec2, north_east: DVec2) -> Self {
+        let eye = south_west.midpoint(north_east).extend(TOP_DOWN_EYE_HEIGHT.into());
+        Self {
+            eye,
+            yaw: 0.0,
+            pitch: -FRAC_PI_2,
+            projection: CameraProjection::TopDown(north_east - south_west),
+        }
     }
 
     /// On the middle of the map from the south, clear of the ground.
     pub fn overview(ground: Ground) -> Self {
-        Self::overlooking(ground.grid.centre(), ground)
+        Self::overview_at(ground.grid.centre(), ground)
     }
 
     /// The same, on the window round a place.
-    pub fn overlooking(place: DVec2, ground: Ground) -> Self {
+    pub fn overview_at(place: DVec2, ground: Ground) -> Self {
         // A damaged tile is drawn at height 0.
         let height = |place| ground.height(place).unwrap_or(0.0);
-        let window = Window::around(place, ground.grid);
+        let window = ActiveRegion::around(place, ground.grid);
         let (target, span) = (place.extend(height(place)), window.area().size().max_element());
         let eye = target + OVERVIEW_OFFSET * span;
-        Self::looking(eye.with_z(eye.z.max(height(eye.truncate()) + 0.1 * span)), target)
+        Self::look_at(eye.with_z(eye.z.max(height(eye.truncate()) + 0.1 * span)), target)
     }
 
     pub fn forward(&self) -> DVec3 {
@@ -88,7 +93,7 @@ impl Camera {
     }
 
     /// Through the middle of the picture.
-    pub fn ahead(&self) -> Ray {
+    pub fn forward_ray(&self) -> Ray {
         Ray { origin: self.eye, direction: self.forward() }
     }
 
@@ -107,22 +112,22 @@ impl Camera {
 
     /// From places relative to the eye. Depth runs from 1, near, to 0, where `f32` is most precise.
     pub fn clip_from_relative(&self, aspect: f32) -> Mat4 {
-        let projection = match self.lens {
-            Lens::Perspective => directx::perspective_infinite_reverse(
+        let projection = match self.projection {
+            CameraProjection::Perspective => directx::perspective_infinite_reverse(
                 FIELD_OF_VIEW_DEGREES.to_radians() as f32,
                 aspect,
-                NEAR as f32,
+                NEAR_PLANE as f32,
             ),
-            Lens::Top(size) => {
+            CameraProjection::TopDown(size) => {
                 let half = size.as_vec2() / 2.0;
-                directx::orthographic(-half.x, half.x, -half.y, half.y, 2.0 * ABOVE_ALL_LAND, 0.0)
+                directx::orthographic(-half.x, half.x, -half.y, half.y, 2.0 * TOP_DOWN_EYE_HEIGHT, 0.0)
             }
         };
         projection * view::look_to_mat4(Vec3::ZERO, self.forward().as_vec3(), self.up().as_vec3())
     }
 
     /// Through a point of a perspective picture, measured from its top left.
-    pub fn ray(&self, point: Vec2, picture: Vec2) -> Ray {
+    pub fn screen_ray(&self, point: Vec2, picture: Vec2) -> Ray {
         let offset = (point - picture / 2.0).as_dvec2();
         let through =
             self.forward() * Self::focal_length(picture.y) + self.right() * offset.x - self.up() * offset.y;
@@ -134,11 +139,12 @@ impl Camera {
         let relative = place - self.eye;
         let (depth, across) =
             (relative.dot(self.forward()), DVec2::new(relative.dot(self.right()), -relative.dot(self.up())));
-        (depth > NEAR).then(|| picture / 2.0 + (across * Self::focal_length(picture.y) / depth).as_vec2())
+        (depth > NEAR_PLANE)
+            .then(|| picture / 2.0 + (across * Self::focal_length(picture.y) / depth).as_vec2())
     }
 
     /// Turns right and up by these radians, carrying the eye round `pivot`.
-    pub fn turn_about(&mut self, pivot: DVec3, right: f64, up: f64) {
+    pub fn orbit(&mut self, pivot: DVec3, right: f64, up: f64) {
         let up = (self.pitch + up).clamp(-FRAC_PI_2, FRAC_PI_2) - self.pitch;
         let turn = DQuat::from_rotation_z(-right) * DQuat::from_axis_angle(self.right(), up);
         self.eye = pivot + turn * (self.eye - pivot);

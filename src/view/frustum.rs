@@ -9,7 +9,7 @@ pub(crate) struct Bounds {
 }
 
 impl Bounds {
-    pub fn round(centre: DVec3, radius: f64) -> Self {
+    pub fn from_sphere(centre: DVec3, radius: f64) -> Self {
         Self { min: centre - radius, max: centre + radius }
     }
 
@@ -45,13 +45,13 @@ impl Frustum {
     }
 
     /// Whether a ball lies wholly between its sides.
-    pub fn holds(&self, centre: DVec3, radius: f64) -> bool {
+    pub fn contains_sphere(&self, centre: DVec3, radius: f64) -> bool {
         let centre = (centre - self.eye).as_vec3().extend(1.0);
         self.planes.iter().all(|plane| plane.dot(centre) > radius as f32 * plane.truncate().length())
     }
 
     /// May say yes to a box just out of sight, but never no to one in it.
-    pub fn sees(&self, bounds: Bounds) -> bool {
+    pub fn intersects(&self, bounds: Bounds) -> bool {
         let [min, max] = [bounds.min, bounds.max].map(|corner| (corner - self.eye).as_vec3());
         self.planes.iter().all(|plane| {
             plane.dot(Vec3::select(plane.truncate().cmpgt(Vec3::ZERO), max, min).extend(1.0)) >= 0.0

@@ -9,14 +9,14 @@ mod picking;
 mod prop_instances;
 mod resident_tiles;
 
-pub(crate) use active_region::{WINDOW_TILES, Window};
-pub(crate) use camera::{Camera, Lens, Ray};
-pub(crate) use far::{Chart, Dress, FarLand, FarNode};
+pub(crate) use active_region::{ACTIVE_REGION_TILES, ActiveRegion};
+pub(crate) use camera::{Camera, CameraProjection, Ray};
+pub(crate) use far::{FarMaterials, FarNode, FarNodeSet, WorldMapImage};
 pub(crate) use frustum::{Bounds, Frustum};
-pub(crate) use overlays::{Marks, Wash};
+pub(crate) use overlays::{OverlayParams, OverlayTexture};
 pub(crate) use picking::{pick, pick_sheet};
-pub(crate) use prop_instances::{Hit, Posed, Stand, Standing};
-pub(crate) use resident_tiles::Resident;
+pub(crate) use prop_instances::{PatchInstances, PropHit, PropInstance, PropInstances};
+pub(crate) use resident_tiles::ResidentTiles;
 
 /// What the land is drawn to show. `shaders/inspect.wgsl` knows them by these numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]

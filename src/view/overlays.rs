@@ -6,8 +6,8 @@ use std::sync::Arc;
 use glam::{IVec2, UVec2};
 use rayon::prelude::*;
 
-use super::{Resident, Window};
-use crate::edit::Mask;
+use super::{ActiveRegion, ResidentTiles};
+use crate::edit::BrushMask;
 use crate::error::Result;
 use crate::lava::Area;
 use crate::nav::{CELL_METRES, Navigation};
@@ -17,42 +17,45 @@ const TEXELS_PER_PATCH: i32 = 16;
 const MASK_COLOUR: [u8; 3] = [60, 200, 255];
 const CONFLICT_COLOUR: [u8; 3] = [255, 60, 150];
 const WALKABLE_COLOUR: [u8; 3] = [40, 130, 255];
-const CUT_OFF_COLOUR: [u8; 3] = [255, 70, 200];
+const UNREACHABLE_COLOUR: [u8; 3] = [255, 70, 200];
 /// For a patch with this much room left, and for one with more.
-const ROOM_COLOURS: [[u8; 3]; 4] = [[235, 60, 60], [245, 170, 50], [190, 215, 80], [70, 170, 200]];
+const FREE_SLOT_COLOURS: [[u8; 3]; 4] = [[235, 60, 60], [245, 170, 50], [190, 215, 80], [70, 170, 200]];
 
 #[derive(Clone, Default)]
-pub(crate) struct Marks {
+pub(crate) struct OverlayParams {
     pub contours: bool,
     pub slope: bool,
     /// The borders of tiles and patches.
     pub grid: bool,
-    pub wash: Option<Arc<Wash>>,
+    pub texture: Option<Arc<OverlayTexture>>,
     /// The work area, in metres from the window's south-west corner.
-    pub area: Option<Area>,
+    pub work_area: Option<Area>,
 }
 
-impl Marks {
-    pub fn are_shown(&self) -> bool {
-        self.contours || self.slope || self.grid || self.wash.is_some() || self.area.is_some()
+impl OverlayParams {
+    pub fn any_enabled(&self) -> bool {
+        self.contours || self.slope || self.grid || self.texture.is_some() || self.work_area.is_some()
     }
 }
 
 /// Premultiplied colours over the window, in rows from the south.
-pub(crate) struct Wash {
+pub(crate) struct OverlayTexture {
     pub size: UVec2,
     pub texels: Vec<[u8; 4]>,
     pub covers_undersides: bool,
 }
 
-fn tinted(colour: [u8; 3], opacity: f32) -> [u8; 4] {
+fn premultiplied(colour: [u8; 3], opacity: f32) -> [u8; 4] {
     [colour[0], colour[1], colour[2], u8::MAX].map(|channel| (f32::from(channel) * opacity) as u8)
 }
 
-impl Wash {
+impl OverlayTexture {
     /// A patch that cannot be read stays clear.
-    fn of(land: &Resident, texels_of: impl Fn(PatchCoord) -> Result<Vec<[u8; 4]>> + Sync) -> Self {
-        let [first, last] = land.window.corner_patches();
+    fn from_patches(
+        land: &ResidentTiles,
+        texels_of: impl Fn(PatchCoord) -> Result<Vec<[u8; 4]>> + Sync,
+    ) -> Self {
+        let [first, last] = land.region.corner_patches();
         let (size, side) =
             (IVec2::new(last.x - first.x, last.y - first.y) * TEXELS_PER_PATCH, TEXELS_PER_PATCH as usize);
         let mut texels = vec![[0; 4]; size.element_product() as usize];
@@ -68,27 +71,30 @@ impl Wash {
     }
 
     /// Where a brush with this mask acts.
-    pub fn of_mask(mask: &Mask, sheet: Sheet, land: &Resident) -> Self {
+    pub fn from_mask(mask: &BrushMask, sheet: Sheet, land: &ResidentTiles) -> Self {
         let stride = (PATCH_METRES / land.grid.step.metres()) as i32 / TEXELS_PER_PATCH;
-        let shares = |patch| mask.over(patch, stride, land.ground().on(sheet));
-        Self::of(land, |patch| {
-            Ok(shares(patch)?.into_iter().map(|share| tinted(MASK_COLOUR, 0.42 * share)).collect())
+        let shares = |patch| mask.weights(patch, stride, land.ground().with_sheet(sheet));
+        Self::from_patches(land, |patch| {
+            Ok(shares(patch)?.into_iter().map(|share| premultiplied(MASK_COLOUR, 0.42 * share)).collect())
         })
     }
 
     /// Hatches the samples that both sides of a merge changed.
-    pub fn of_conflicts(land: &Resident) -> Self {
+    pub fn from_conflicts(land: &ResidentTiles) -> Self {
         let (step, side) = (land.grid.step, TEXELS_PER_PATCH as usize);
         let stride = step.patch_side() / side;
-        Self::of(land, |patch| {
-            let disputes = land.get(patch.tile()).into_iter().flat_map(|tile| &tile.disputes);
+        Self::from_patches(land, |patch| {
+            let disputes = land.get(patch.tile()).into_iter().flat_map(|tile| &tile.conflicts);
             let marks =
-                Vec::from_iter(disputes.filter_map(|dispute| dispute.contested.get(&patch.index_in_tile())));
+                Vec::from_iter(disputes.filter_map(|dispute| dispute.mask.get(&patch.index_in_tile())));
             let texel = |(x, y): (usize, usize)| {
                 let mut samples = (0..stride * stride)
                     .map(|i| (y * stride + i / stride) * step.patch_side() + x * stride + i % stride);
                 let is_contested = samples.any(|sample| marks.iter().any(|bits| bits[sample] != 0));
-                tinted(CONFLICT_COLOUR, f32::from(is_contested) * if (x + y) % 4 < 2 { 0.55 } else { 0.25 })
+                premultiplied(
+                    CONFLICT_COLOUR,
+                    f32::from(is_contested) * if (x + y) % 4 < 2 { 0.55 } else { 0.25 },
+                )
             };
             Ok((0..side * side * usize::from(!marks.is_empty()))
                 .map(|i| texel((i % side, i / side)))
@@ -97,7 +103,7 @@ impl Wash {
     }
 
     /// Ground is cut off unless it joins the first spawn point, or else the largest region, or leads out of the window.
-    pub fn of_walkable(navigation: &Navigation, window: Window, contents: &Contents) -> Result<Self> {
+    pub fn from_walkable(navigation: &Navigation, window: ActiveRegion, contents: &Contents) -> Result<Self> {
         const CELLS_PER_TEXEL: i32 = 4;
         let [first, past] =
             [window.south_west(), window.north_east()].map(|corner| (corner / CELL_METRES).as_ivec2());
@@ -112,32 +118,30 @@ impl Wash {
         let of_spawn =
             contents.spawns.list().iter().find_map(|spawn| navigation.region_at(spawn.at).ok().flatten());
         let main = of_spawn.or(areas.into_iter().max_by_key(|area| area.1).map(|area| area.0));
-        let joined = BTreeSet::from_iter(navigation.loose_ends().map(|end| end.1).chain(main));
+        let joined = BTreeSet::from_iter(navigation.missing_neighbours().map(|end| end.1).chain(main));
         let (size, mut texels) = ((past - first) / CELLS_PER_TEXEL, Vec::new());
         for band in rows.chunks(CELLS_PER_TEXEL as usize) {
             let mut covers = vec![(0, WALKABLE_COLOUR); size.x as usize];
             for run in band.iter().copied().flatten() {
-                let colour = if joined.contains(&run.region) { WALKABLE_COLOUR } else { CUT_OFF_COLOUR };
+                let colour = if joined.contains(&run.region) { WALKABLE_COLOUR } else { UNREACHABLE_COLOUR };
                 for cell in run.start - first.x..run.end - first.x {
                     let cover = &mut covers[(cell / CELLS_PER_TEXEL) as usize];
                     *cover = (cover.0 + 1, colour);
                 }
             }
-            texels.extend(
-                covers.into_iter().map(|(cells, colour)| {
-                    tinted(colour, 0.42 * cells as f32 / CELLS_PER_TEXEL.pow(2) as f32)
-                }),
-            );
+            texels.extend(covers.into_iter().map(|(cells, colour)| {
+                premultiplied(colour, 0.42 * cells as f32 / CELLS_PER_TEXEL.pow(2) as f32)
+            }));
         }
         Ok(Self { covers_undersides: false, size: size.as_uvec2(), texels })
     }
 
     /// How many more materials each patch has room for.
-    pub fn of_room(limit: usize, sheet: Sheet, land: &Resident) -> Self {
-        Self::of(land, |patch| {
-            let room = limit.saturating_sub(land.ground().on(sheet).splat(patch)?.materials().len());
+    pub fn from_free_material_slots(limit: usize, sheet: Sheet, land: &ResidentTiles) -> Self {
+        Self::from_patches(land, |patch| {
+            let room = limit.saturating_sub(land.ground().with_sheet(sheet).splat(patch)?.materials().len());
             Ok(vec![
-                tinted(ROOM_COLOURS[room.min(ROOM_COLOURS.len() - 1)], 0.45);
+                premultiplied(FREE_SLOT_COLOURS[room.min(FREE_SLOT_COLOURS.len() - 1)], 0.45);
                 TEXELS_PER_PATCH.pow(2) as usize
             ])
         })

@@ -2,23 +2,23 @@
 
 use glam::DVec3;
 
-use super::{Ray, Resident};
-use crate::world::{Column, Sheet};
+use super::{Ray, ResidentTiles};
+use crate::world::{Sheet, TerrainColumn};
 
 const BISECTIONS: usize = 24;
 /// The stride grows with distance, by about two pixels' worth.
 const STRIDE_PER_METRE: f64 = 0.002;
 
 /// The first land that the ray meets: the ground from above, or the underside from below.
-pub(crate) fn pick(ray: Ray, land: &Resident) -> Option<DVec3> {
-    first_land(ray, land).map(|(place, _)| place)
+pub(crate) fn pick(ray: Ray, land: &ResidentTiles) -> Option<DVec3> {
+    raycast_terrain(ray, land).map(|(place, _)| place)
 }
 
-fn first_land(ray: Ray, land: &Resident) -> Option<(DVec3, Sheet)> {
+fn raycast_terrain(ray: Ray, land: &ResidentTiles) -> Option<(DVec3, Sheet)> {
     let sheets = &Sheet::BOTH[..1 + usize::from(land.has_underside())];
     let hits = sheets.iter().filter_map(|&sheet| {
         Some((
-            crossing(ray, sheet, land, |from_outside, column| from_outside && is_drawn(column, sheet))?,
+            raycast_sheet(ray, sheet, land, |from_outside, column| from_outside && is_drawn(column, sheet))?,
             sheet,
         ))
     });
@@ -27,13 +27,13 @@ fn first_land(ray: Ray, land: &Resident) -> Option<(DVec3, Sheet)> {
 
 /// Where a tool that works on one sheet aims: at the land, or else at the sheet where there is no land, from
 /// either side. A hole does not count as a gap, or it could not be widened or filled.
-pub(crate) fn pick_sheet(ray: Ray, sheet: Sheet, land: &Resident) -> Option<DVec3> {
-    let on_land = first_land(ray, land);
-    let in_a_gap = |sheet: Sheet| crossing(ray, sheet, land, |_, column| !column.is_solid());
+pub(crate) fn pick_sheet(ray: Ray, sheet: Sheet, land: &ResidentTiles) -> Option<DVec3> {
+    let on_land = raycast_terrain(ray, land);
+    let in_a_gap = |sheet: Sheet| raycast_sheet(ray, sheet, land, |_, column| !column.is_solid());
     // Looking into a chasm from above, the guide is nearer than the far wall, and is what the ground's tools want.
     let gap = match (on_land, sheet) {
         (Some((_, Sheet::Underside)), Sheet::Underside) => None,
-        (None, Sheet::Underside) => crossing(ray, sheet, land, |_, _| true),
+        (None, Sheet::Underside) => raycast_sheet(ray, sheet, land, |_, _| true),
         _ => in_a_gap(Sheet::Ground)
             .filter(|gap| on_land.is_none_or(|(_, met)| met != Sheet::Ground || is_hole(*gap, land))),
     };
@@ -44,21 +44,27 @@ pub(crate) fn pick_sheet(ray: Ray, sheet: Sheet, land: &Resident) -> Option<DVec
         .min_by(|a, b| a.distance(ray.origin).total_cmp(&b.distance(ray.origin)))
 }
 
-fn is_hole(place: DVec3, land: &Resident) -> bool {
+fn is_hole(place: DVec3, land: &ResidentTiles) -> bool {
     land.ground().column(place.truncate()).is_ok_and(|column| column.is_hole)
 }
 
-fn is_drawn(column: Column, sheet: Sheet) -> bool {
+fn is_drawn(column: TerrainColumn, sheet: Sheet) -> bool {
     column.is_solid() && (sheet == Sheet::Ground || column.bottom.is_some())
 }
 
 /// The first place where the ray passes through a sheet and `counts`, which hears whether it came from outside.
-fn crossing(ray: Ray, sheet: Sheet, land: &Resident, counts: impl Fn(bool, Column) -> bool) -> Option<DVec3> {
+fn raycast_sheet(
+    ray: Ray,
+    sheet: Sheet,
+    land: &ResidentTiles,
+    counts: impl Fn(bool, TerrainColumn) -> bool,
+) -> Option<DVec3> {
     let (origin, direction) = (ray.origin.truncate(), ray.direction.truncate());
     let [one, other] =
-        [land.window.south_west(), land.window.north_east()].map(|corner| (corner - origin) / direction);
+        [land.region.south_west(), land.region.north_east()].map(|corner| (corner - origin) / direction);
     let (mut near, leaves) = (one.min(other).max_element().max(0.0), one.max(other).min_element());
-    let (ground, outwards) = (land.ground().on(sheet), if sheet == Sheet::Ground { 1.0 } else { -1.0 });
+    let (ground, outwards) =
+        (land.ground().with_sheet(sheet), if sheet == Sheet::Ground { 1.0 } else { -1.0 });
     let is_outside = |distance: f64| {
         ground
             .height(ray.at(distance).truncate())

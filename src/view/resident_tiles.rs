@@ -3,44 +3,45 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::Window;
-use crate::edit::Changed;
+use super::ActiveRegion;
+use crate::edit::ChangedTiles;
 use crate::error::{Error, Result};
 use crate::store::TileCache;
-use crate::world::{Floor, Grid, Ground, Prop, Tile, TileCoord, Tiles};
+use crate::world::{Grid, Ground, MapFloor, PlacedProp, Tile, TileCoord, TileSource};
 
 #[derive(Clone)]
-pub(crate) struct Resident {
+pub(crate) struct ResidentTiles {
     pub grid: Grid,
-    pub window: Window,
+    pub region: ActiveRegion,
     tiles: BTreeMap<TileCoord, Result<Arc<Tile>>>,
 }
 
-impl Resident {
-    pub fn empty(grid: Grid, window: Window) -> Self {
-        Self { grid, window, tiles: BTreeMap::new() }
+impl ResidentTiles {
+    pub fn empty(grid: Grid, window: ActiveRegion) -> Self {
+        Self { grid, region: window, tiles: BTreeMap::new() }
     }
 
     /// Waits for every tile, and fails if one is damaged.
-    pub fn load(ground: Ground, window: Window) -> Result<Self> {
-        let tiles = window.needed_tiles(ground.grid).map(|coord| Ok((coord, Ok(ground.tiles.tile(coord)?))));
-        Ok(Self { grid: ground.grid, window, tiles: tiles.collect::<Result<_>>()? })
+    pub fn load(ground: Ground, window: ActiveRegion) -> Result<Self> {
+        let tiles =
+            window.tiles_with_border(ground.grid).map(|coord| Ok((coord, Ok(ground.tiles.tile(coord)?))));
+        Ok(Self { grid: ground.grid, region: window, tiles: tiles.collect::<Result<_>>()? })
     }
 
     /// For a map that has grown or shrunk.
-    pub fn regrid(&mut self, grid: Grid) {
-        (self.grid, self.window) = (grid, Window::around(self.window.centre(), grid));
+    pub fn set_grid(&mut self, grid: Grid) {
+        (self.grid, self.region) = (grid, ActiveRegion::around(self.region.centre(), grid));
     }
 
-    pub fn is_whole(&self) -> bool {
-        self.window.needed_tiles(self.grid).all(|coord| self.tiles.contains_key(&coord))
+    pub fn is_fully_loaded(&self) -> bool {
+        self.region.tiles_with_border(self.grid).all(|coord| self.tiles.contains_key(&coord))
     }
 
     /// Takes what the cache has in memory. Returns the tiles that it lacks, nearest first.
-    pub fn refresh(&mut self, window: Window, cache: &TileCache) -> Vec<TileCoord> {
+    pub fn refresh(&mut self, window: ActiveRegion, cache: &TileCache) -> Vec<TileCoord> {
         let mut before = std::mem::take(&mut self.tiles);
         let mut missing = Vec::new();
-        for coord in window.needed_tiles(self.grid) {
+        for coord in window.tiles_with_border(self.grid) {
             // A large edit can push a tile out of the cache; it stays in the picture until it is back.
             let tile = cache.peek(coord).or_else(|| {
                 missing.push(coord);
@@ -48,13 +49,13 @@ impl Resident {
             });
             self.tiles.extend(tile.map(|tile| (coord, tile)));
         }
-        self.window = window;
+        self.region = window;
         missing.sort_by_key(|coord| coord.centre().distance(window.centre()) as u32);
         missing
     }
 
     /// With an unfinished edit's tiles in place of the map's, as far as they are at hand.
-    pub fn previewing(&self, preview: &Changed) -> Self {
+    pub fn with_preview(&self, preview: &ChangedTiles) -> Self {
         let shown = |(coord, tile): (&TileCoord, &Result<Arc<Tile>>)| {
             (*coord, preview.peek(*coord).map_or_else(|| tile.clone(), Ok))
         };
@@ -73,7 +74,7 @@ impl Resident {
     pub fn has_underside(&self) -> bool {
         let blank = &Tile::blank(self.grid.step).underside.heights[0];
         let mut patches = self.tiles.values().flatten().flat_map(|tile| &tile.underside.heights);
-        self.grid.floor == Floor::Sky || patches.any(|patch| !Arc::ptr_eq(patch, blank))
+        self.grid.floor == MapFloor::Sky || patches.any(|patch| !Arc::ptr_eq(patch, blank))
     }
 
     /// A damaged tile reads as blank, so that the land round it can be drawn.
@@ -81,20 +82,20 @@ impl Resident {
         self.tiles.get(&coord).map(|tile| tile.as_ref().unwrap_or(Tile::blank(self.grid.step)))
     }
 
-    pub fn damage(&self, coord: TileCoord) -> Option<&Error> {
+    pub fn tile_error(&self, coord: TileCoord) -> Option<&Error> {
         self.tiles.get(&coord)?.as_ref().err()
     }
 
-    pub fn all_damage(&self) -> impl Iterator<Item = &Error> {
+    pub fn tile_errors(&self) -> impl Iterator<Item = &Error> {
         self.tiles.values().filter_map(|tile| tile.as_ref().err())
     }
 
-    pub fn props(&self) -> impl Iterator<Item = &Prop> {
+    pub fn props(&self) -> impl Iterator<Item = &PlacedProp> {
         self.tiles.values().flatten().flat_map(|tile| &tile.props).flat_map(|props| props.iter())
     }
 
     /// Why some tiles' props are not shown.
-    pub fn unreadable_props(&self) -> impl Iterator<Item = &Error> {
+    pub fn prop_errors(&self) -> impl Iterator<Item = &Error> {
         self.tiles.values().flatten().filter_map(|tile| tile.props.as_ref().err())
     }
 
@@ -103,11 +104,11 @@ impl Resident {
         let addresses = |resident: &Self| -> Vec<_> {
             resident.tiles.iter().map(|(coord, tile)| (*coord, tile.as_ref().ok().map(Arc::as_ptr))).collect()
         };
-        (self.grid, self.window) == (other.grid, other.window) && addresses(self) == addresses(other)
+        (self.grid, self.region) == (other.grid, other.region) && addresses(self) == addresses(other)
     }
 }
 
-impl Tiles for Resident {
+impl TileSource for ResidentTiles {
     fn tile(&self, coord: TileCoord) -> Result<Arc<Tile>> {
         self.get(coord).cloned().ok_or_else(|| Error::new("the tile is not loaded yet"))
     }

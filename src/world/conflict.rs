@@ -6,13 +6,13 @@ use std::sync::Arc;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Contents, Item, ItemId, PatchCoord, Prop, PropId, Sheet, Spline, Tile, TileCoord};
+use super::{Contents, Item, ItemId, PatchCoord, PlacedProp, PropId, Sheet, Spline, Tile, TileCoord};
 use crate::lava::{Area, ShapeId};
 
 /// Their version of an item; none if they removed it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Rival {
+pub(crate) struct ItemConflict {
     pub id: ItemId,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub theirs: Option<Item>,
@@ -23,21 +23,21 @@ pub(crate) struct Rival {
 
 /// As [`Rival`], for a prop.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct PropRival {
-    pub theirs: Option<Prop>,
-    pub base: Option<Prop>,
+pub(crate) struct PropConflict {
+    pub theirs: Option<PlacedProp>,
+    pub base: Option<PlacedProp>,
 }
 
 /// The samples of a tile that both sides of one merge changed.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Dispute {
+pub(crate) struct TileConflict {
     /// By patch, a byte for each sample, with a bit for each sheet's heights and one for its paint.
-    pub contested: BTreeMap<usize, Arc<[u8]>>,
+    pub mask: BTreeMap<usize, Arc<[u8]>>,
     /// The land as we had it, and as they did.
     pub sides: [Tile; 2],
 }
 
-impl Dispute {
+impl TileConflict {
     /// A tile keeps this many merges' disputes, if none is settled.
     pub const MAX_PER_TILE: usize = 4;
 
@@ -70,14 +70,14 @@ pub(crate) enum Conflict {
     },
 }
 
-impl Rival {
+impl ItemConflict {
     /// Ours first, where there is one.
     pub fn versions(&self, contents: &Contents) -> impl Iterator<Item = Item> {
         contents.item(&self.id).into_iter().chain(self.theirs.clone())
     }
 
     /// For the puddles of one river, which are settled together: their group. A side may have removed the river.
-    pub fn chain(&self, contents: &Contents) -> Option<ShapeId> {
+    pub fn river_group(&self, contents: &Contents) -> Option<ShapeId> {
         let versions = Vec::from_iter(self.versions(contents));
         let Item::Shape(puddle) = versions.first()? else { return None };
         let is_removed = versions.len() == 1 && puddle.label.locked;
@@ -97,31 +97,29 @@ impl Rival {
 
 impl Tile {
     pub fn has_conflicts(&self) -> bool {
-        !self.disputes.is_empty() || self.props.as_ref().is_ok_and(|props| !props.rivals.is_empty())
+        !self.conflicts.is_empty() || self.props.as_ref().is_ok_and(|props| !props.conflicts.is_empty())
     }
 
-    pub fn contested_patches(&self, coord: TileCoord) -> impl Iterator<Item = PatchCoord> {
-        self.disputes
-            .iter()
-            .flat_map(|dispute| dispute.contested.keys())
-            .map(move |&index| coord.patch(index))
+    pub fn conflicted_patches(&self, coord: TileCoord) -> impl Iterator<Item = PatchCoord> {
+        self.conflicts.iter().flat_map(|dispute| dispute.mask.keys()).map(move |&index| coord.patch(index))
     }
 
     /// Each with our version and theirs.
-    pub fn contested_props(&self) -> impl Iterator<Item = (PropId, [Option<Prop>; 2])> {
+    pub fn conflicted_props(&self) -> impl Iterator<Item = (PropId, [Option<PlacedProp>; 2])> {
         let props = self.props.iter();
-        props
-            .flat_map(|props| props.rivals.iter().map(|(&id, rival)| (id, [props.version(id), rival.theirs])))
+        props.flat_map(|props| {
+            props.conflicts.iter().map(|(&id, rival)| (id, [props.get_or_moved_out(id), rival.theirs]))
+        })
     }
 }
 
 /// Patches that touch, at a corner at least.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Region(pub BTreeSet<PatchCoord>);
+pub(crate) struct PatchRegion(pub BTreeSet<PatchCoord>);
 
-impl Region {
+impl PatchRegion {
     /// All that `belongs` and can be reached from `start`.
-    pub fn grown_from<E>(
+    pub fn flood_fill<E>(
         start: PatchCoord,
         mut belongs: impl FnMut(PatchCoord) -> Result<bool, E>,
     ) -> Result<Self, E> {
@@ -135,9 +133,9 @@ impl Region {
         Ok(Self(found))
     }
 
-    pub fn all_among(mut patches: BTreeSet<PatchCoord>) -> Vec<Self> {
+    pub fn connected_components(mut patches: BTreeSet<PatchCoord>) -> Vec<Self> {
         let next = || {
-            let Ok(region) = Self::grown_from::<std::convert::Infallible>(*patches.first()?, |patch| {
+            let Ok(region) = Self::flood_fill::<std::convert::Infallible>(*patches.first()?, |patch| {
                 Ok(patches.remove(&patch))
             });
             Some(region)
@@ -146,11 +144,13 @@ impl Region {
     }
 
     pub fn area(&self) -> Area {
-        Area::around(self.0.iter().flat_map(|patch| [patch.south_west(), patch.offset(1, 1).south_west()]))
+        Area::from_points(
+            self.0.iter().flat_map(|patch| [patch.south_west(), patch.offset(1, 1).south_west()]),
+        )
     }
 
     /// The centre of its most central patch.
-    pub fn heart(&self) -> DVec2 {
+    pub fn central_position(&self) -> DVec2 {
         let (middle, centres) = (self.area().centre(), self.0.iter().map(|patch| patch.centre()));
         centres.min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle))).unwrap_or(middle)
     }

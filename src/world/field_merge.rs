@@ -1,21 +1,24 @@
 //! Three-way merges of one object, field by field.
 
-use super::{Bookmark, Budgets, Daylight, Finish, Imported, Item, Material, Prop, Spline, SplinePoint, Way};
-use crate::lava::{Label, Look, Record, Shape};
+use super::{
+    Bookmark, Budgets, Daylight, ImportedModel, Item, Material, MaterialParams, PlacedProp, Spline,
+    SplineKind, SplinePoint,
+};
+use crate::lava::{Look, Shape, ShapeLabel, ShapeRecord};
 
 /// Two mean radii that are this close, in metres, differ only by rounding.
-const SAME_RADIUS: f64 = 1.0 / 32.0;
+const RADIUS_TOLERANCE: f64 = 1.0 / 32.0;
 
 /// Of the base, ours and theirs: the side that changed; none if both did, differently.
-pub(crate) fn settled<T: PartialEq>([base, ours, theirs]: [T; 3]) -> Option<T> {
+pub(crate) fn trivial_merge<T: PartialEq>([base, ours, theirs]: [T; 3]) -> Option<T> {
     if theirs == base || theirs == ours { Some(ours) } else { (ours == base).then_some(theirs) }
 }
 
 /// What becomes of a field that both sides changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Winner {
+pub(crate) enum MergeStrategy {
     /// The merge fails.
-    Neither,
+    Fail,
     Ours,
     Theirs,
 }
@@ -30,29 +33,29 @@ macro_rules! by_field {
     };
 }
 
-impl Winner {
+impl MergeStrategy {
     pub fn pick<T: PartialEq + Copy>(self, versions: [T; 3]) -> Option<T> {
-        settled(versions).or(match self {
-            Self::Neither => None,
+        trivial_merge(versions).or(match self {
+            Self::Fail => None,
             Self::Ours => Some(versions[1]),
             Self::Theirs => Some(versions[2]),
         })
     }
 
     /// A version that is absent was removed, or had not been made.
-    pub fn prop(self, versions: [Option<Prop>; 3]) -> Option<Option<Prop>> {
+    pub fn merge_prop(self, versions: [Option<PlacedProp>; 3]) -> Option<Option<PlacedProp>> {
         let [Some(base), Some(ours), Some(theirs)] = &versions else { return self.pick(versions) };
-        let prop = by_field!(self, Prop, [base, ours, theirs], id, model, at, turn, scale, offset, stance; from: None);
-        Some(Some(prop.with_home(ours.home())))
+        let prop = by_field!(self, PlacedProp, [base, ours, theirs], id, model, at, turn, scale, offset, stance; from: None);
+        Some(Some(prop.with_home_tile(ours.home_tile())))
     }
 
     /// As [`Self::prop`]. Fields that are each valid may not be so together, which setting the item finds out.
-    pub fn item(self, versions: [Option<&Item>; 3]) -> Option<Option<Item>> {
-        if let (None, [Some(base), Some(ours), Some(theirs)]) = (settled(versions), versions) {
-            return self.changed_item([base, ours, theirs]).map(Some);
+    pub fn merge_item(self, versions: [Option<&Item>; 3]) -> Option<Option<Item>> {
+        if let (None, [Some(base), Some(ours), Some(theirs)]) = (trivial_merge(versions), versions) {
+            return self.merge_item_fields([base, ours, theirs]).map(Some);
         }
         let is_alike =
-            |one: &Record, other: &Record| (&one.label, &one.shape) == (&other.label, &other.shape);
+            |one: &ShapeRecord, other: &ShapeRecord| (&one.label, &one.shape) == (&other.label, &other.shape);
         // Both sides may have added one shape, as a cherry-pick does, each on top of its own. So a place in the stack
         // alone is no conflict.
         match versions {
@@ -70,7 +73,7 @@ impl Winner {
         self.pick(versions).map(Option::<&Item>::cloned)
     }
 
-    fn changed_item(self, versions: [&Item; 3]) -> Option<Item> {
+    fn merge_item_fields(self, versions: [&Item; 3]) -> Option<Item> {
         Some(match versions {
             [Item::Look(a), Item::Look(b), Item::Look(c)] => Item::Look(by_field!(
                 self,
@@ -88,20 +91,28 @@ impl Winner {
             )),
             [Item::Shape(a), Item::Shape(b), Item::Shape(c)] => {
                 let label =
-                    by_field!(self, Label, [&a.label, &b.label, &c.label], name, group, hidden, locked);
-                let shape = self.shape([&a.shape, &b.shape, &c.shape])?;
-                Item::Shape(by_field!(self, Record, [a, b, c], id, order; label: label, shape: shape))
+                    by_field!(self, ShapeLabel, [&a.label, &b.label, &c.label], name, group, hidden, locked);
+                let shape = self.merge_shape([&a.shape, &b.shape, &c.shape])?;
+                Item::Shape(by_field!(self, ShapeRecord, [a, b, c], id, order; label: label, shape: shape))
             }
-            [Item::Spline(a), Item::Spline(b), Item::Spline(c)] => Item::Spline(self.spline([a, b, c])?),
+            [Item::Spline(a), Item::Spline(b), Item::Spline(c)] => {
+                Item::Spline(self.merge_spline([a, b, c])?)
+            }
             [Item::Material(a), Item::Material(b), Item::Material(c)] => {
-                let finish =
-                    by_field!(self, Finish, [&a.finish, &b.finish, &c.finish], scale, tint, sharpness);
+                let finish = by_field!(
+                    self,
+                    MaterialParams,
+                    [&a.finish, &b.finish, &c.finish],
+                    scale,
+                    tint,
+                    sharpness
+                );
                 Item::Material(
                     by_field!(self, Material, [a, b, c], key, name, protected, images; finish: finish),
                 )
             }
             [Item::Model(a), Item::Model(b), Item::Model(c)] => {
-                Item::Model(by_field!(self, Imported, [a, b, c], key, name, file, bounds, scale))
+                Item::Model(by_field!(self, ImportedModel, [a, b, c], key, name, file, bounds, scale))
             }
             [Item::Daylight(a), Item::Daylight(b), Item::Daylight(c)] => {
                 Item::Daylight(by_field!(self, Daylight, [a, b, c], azimuth, elevation, haze))
@@ -135,7 +146,7 @@ impl Winner {
         })
     }
 
-    fn shape(self, versions: [&Shape; 3]) -> Option<Shape> {
+    fn merge_shape(self, versions: [&Shape; 3]) -> Option<Shape> {
         let mut pulls = std::collections::BTreeMap::new();
         for point in versions.iter().flat_map(|shape| shape.pulls.keys()) {
             if let Some(keys) = self.pick(versions.map(|shape| shape.pulls.get(point)))? {
@@ -150,27 +161,27 @@ impl Winner {
         let base = versions[0].mean_radius();
         let means = versions
             .map(Shape::mean_radius)
-            .map(|mean| if (mean - base).abs() < SAME_RADIUS { base } else { mean });
-        match settled(versions.map(|shape| (shape.size, &shape.radii))) {
+            .map(|mean| if (mean - base).abs() < RADIUS_TOLERANCE { base } else { mean });
+        match trivial_merge(versions.map(|shape| (shape.size, &shape.radii))) {
             Some((size, _)) => shape.size = size,
             None => shape.set_mean_radius(self.pick(means)?),
         }
         Some(shape)
     }
 
-    fn spline(self, versions: [&Spline; 3]) -> Option<Spline> {
+    fn merge_spline(self, versions: [&Spline; 3]) -> Option<Spline> {
         let way = match versions.map(|spline| spline.way) {
             [
-                Way::River { depth: a, lava: x },
-                Way::River { depth: b, lava: y },
-                Way::River { depth: c, lava: z },
-            ] => Way::River { depth: self.pick([a, b, c])?, lava: self.pick([x, y, z])? },
+                SplineKind::River { depth: a, lava: x },
+                SplineKind::River { depth: b, lava: y },
+                SplineKind::River { depth: c, lava: z },
+            ] => SplineKind::River { depth: self.pick([a, b, c])?, lava: self.pick([x, y, z])? },
             ways => self.pick(ways)?,
         };
         let lists = versions.map(|spline| &spline.points[..]);
-        let points = self.points(lists).or_else(|| self.pick(lists).map(Vec::from))?;
+        let points = self.merge_points(lists).or_else(|| self.pick(lists).map(Vec::from))?;
         // The merged lava holds the shapes of both, until the river is filled again.
-        let shapes = settled(versions.map(|spline| &spline.shapes)).cloned().unwrap_or_else(|| {
+        let shapes = trivial_merge(versions.map(|spline| &spline.shapes)).cloned().unwrap_or_else(|| {
             let added = versions[2].shapes.iter().filter(|id| !versions[1].shapes.contains(id));
             versions[1].shapes.iter().chain(added).copied().collect()
         });
@@ -178,7 +189,7 @@ impl Winner {
     }
 
     /// None too where both sides have added, removed or reordered points.
-    fn points(self, [base, ours, theirs]: [&[SplinePoint]; 3]) -> Option<Vec<SplinePoint>> {
+    fn merge_points(self, [base, ours, theirs]: [&[SplinePoint]; 3]) -> Option<Vec<SplinePoint>> {
         let point = |versions: [&SplinePoint; 3]| {
             Some(by_field!(self, SplinePoint, versions, at, width, banks, material, height))
         };
@@ -217,13 +228,13 @@ fn is_aligned(base: &[SplinePoint], side: &[SplinePoint]) -> bool {
 
 impl Spline {
     /// Whether the beds that two sides laid add up to the bed of their merged spline, with no need to lay it again.
-    pub fn changes_are_apart([base, ours, theirs]: [&Self; 3]) -> bool {
+    pub fn changes_are_independent([base, ours, theirs]: [&Self; 3]) -> bool {
         /// A point bends the course for two points each way.
         const APART: usize = 4;
-        if [ours, theirs].iter().any(|side| matches!(side.way, Way::River { lava: true, .. })) {
+        if [ours, theirs].iter().any(|side| matches!(side.way, SplineKind::River { lava: true, .. })) {
             return false;
         }
-        if settled([base, ours, theirs].map(|spline| (spline.way, &spline.points))).is_some() {
+        if trivial_merge([base, ours, theirs].map(|spline| (spline.way, &spline.points))).is_some() {
             return true;
         }
         let changed = |side: &Self| {

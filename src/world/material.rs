@@ -58,7 +58,7 @@ pub(crate) struct Material {
     #[serde(default)]
     pub protected: bool,
     #[serde(default, skip_serializing_if = "super::is_default")]
-    pub finish: Finish,
+    pub finish: MaterialParams,
     /// None for a built-in material.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub images: Option<MaterialImages>,
@@ -67,7 +67,7 @@ pub(crate) struct Material {
 /// How a material's textures are laid on the land.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Finish {
+pub(crate) struct MaterialParams {
     /// The metres after which its image repeats.
     pub scale: f32,
     pub tint: Colour,
@@ -75,11 +75,11 @@ pub(crate) struct Finish {
     pub sharpness: f32,
 }
 
-impl Finish {
+impl MaterialParams {
     pub const SCALE: RangeInclusive<f32> = 0.25..=64.0;
 }
 
-impl Default for Finish {
+impl Default for MaterialParams {
     fn default() -> Self {
         Self { scale: 4.0, tint: Colour([u8::MAX; 3]), sharpness: 0.5 }
     }
@@ -87,7 +87,7 @@ impl Default for Finish {
 
 /// Which way the green of a normal image points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Normals {
+pub(crate) enum NormalMapConvention {
     /// Up.
     #[default]
     OpenGl,
@@ -104,7 +104,7 @@ pub(crate) struct MaterialImages {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub height: Option<Attachment>,
     #[serde(default)]
-    pub normals: Normals,
+    pub normals: NormalMapConvention,
 }
 
 impl Material {
@@ -113,18 +113,18 @@ impl Material {
             key: MaterialKey::built_in(name),
             name: name.into(),
             protected: false,
-            finish: Finish::default(),
+            finish: MaterialParams::default(),
             images: None,
         }
     }
 
     /// The name under which a material is listed when only its key is known.
-    pub fn stand_in_name(key: MaterialKey) -> String {
+    pub fn placeholder_name(key: MaterialKey) -> String {
         format!("lost {key}")
     }
 
-    pub fn is_stand_in(&self) -> bool {
-        self.name == Self::stand_in_name(self.key)
+    pub fn is_placeholder(&self) -> bool {
+        self.name == Self::placeholder_name(self.key)
     }
 
     pub fn image_files(&self) -> impl Iterator<Item = &Attachment> {
@@ -135,7 +135,7 @@ impl Material {
     }
 
     fn check(&self) -> Result<()> {
-        within("scale", self.finish.scale, Finish::SCALE)?;
+        within("scale", self.finish.scale, MaterialParams::SCALE)?;
         within("sharpness", self.finish.sharpness, 0.0..=1.0)?;
         self.image_files().try_for_each(|image| image.check("image"))
     }

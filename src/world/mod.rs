@@ -12,32 +12,38 @@ mod terrain;
 mod work_area;
 
 pub(crate) use attachment::Attachment;
-pub(crate) use conflict::{Conflict, Dispute, PropRival, Region, Rival};
-pub(crate) use contents::auto_paint_rules::{Band, FEATURE_SIZE, Limits, Patchy, Rule, Rules, SOFTNESS};
+pub(crate) use conflict::{Conflict, ItemConflict, PatchRegion, PropConflict, TileConflict};
+pub(crate) use contents::auto_paint_rules::{
+    AutoPaintRule, AutoPaintRules, FEATURE_SIZE, Patchy, SOFTNESS, TerrainFilter, ValueRange,
+};
 pub(crate) use contents::budgets::Budgets;
-pub(crate) use contents::environment::{Bookmark, Daylight, Outlook};
+pub(crate) use contents::environment::{Bookmark, Daylight, Environment};
 pub(crate) use contents::item::{Item, ItemChange, ItemId};
-pub(crate) use contents::part::{Damage, Part};
-pub(crate) use contents::{Contents, Header};
-pub(crate) use field_merge::{Winner, settled};
-pub(crate) use lava_query::Stage;
-pub(crate) use material::{Finish, Material, MaterialImages, MaterialKey, Materials, Normals};
-pub(crate) use objects::model::{Imported, ModelKey, Models};
-pub(crate) use objects::prop::{Placement, Prop, PropId, Stance, is_default};
-pub(crate) use objects::spline::{STATION_SPACING, Spline, SplinePoint, Splines, Station, Way, course};
-pub(crate) use objects::tile_props::{Away, Props};
+pub(crate) use contents::part::{DamagedFile, MapPart};
+pub(crate) use contents::{Contents, MapHeader};
+pub(crate) use field_merge::{MergeStrategy, trivial_merge};
+pub(crate) use lava_query::LavaQuery;
+pub(crate) use material::{
+    Material, MaterialImages, MaterialKey, MaterialParams, Materials, NormalMapConvention,
+};
+pub(crate) use objects::model::{ImportedModel, ModelKey, Models};
+pub(crate) use objects::prop::{PlacedProp, PropAlignment, PropId, PropTransform, is_default};
+pub(crate) use objects::spline::{
+    SPLINE_SAMPLE_SPACING, Spline, SplineKind, SplinePoint, SplineSample, Splines, sample_spline,
+};
+pub(crate) use objects::tile_props::{MovedProp, TileProps};
 pub(crate) use terrain::coords::{
-    PATCH_METRES, PATCHES_PER_SIDE, PatchCoord, SampleRect, Step, TILE_METRES, TileCoord,
+    PATCH_METRES, PATCHES_PER_SIDE, PatchCoord, SampleRect, SampleStep, TILE_METRES, TileCoord,
 };
 pub(crate) use terrain::crop::CropMark;
-pub(crate) use terrain::dirty_mask::{PatchSet, Touched};
-pub(crate) use terrain::grid::{Floor, Grid};
-pub(crate) use terrain::ground::{Column, Ground, HeightField, Tiles, slope_degrees};
-pub(crate) use terrain::shading::{HOLLOW_REACH, graded_hole, is_steep, shape_texels};
-pub(crate) use terrain::splat::{LAYERS_PER_SAMPLE, MAX_PATCH_MATERIALS, SplatPatch, plane_of};
+pub(crate) use terrain::dirty_mask::{PatchSet, TileDirtyMask};
+pub(crate) use terrain::grid::{Grid, MapFloor};
+pub(crate) use terrain::ground::{Ground, HeightField, TerrainColumn, TileSource, slope_degrees};
+pub(crate) use terrain::shading::{CAVITY_RADIUS, hole_coverage, is_steep, normal_cavity_texels};
+pub(crate) use terrain::splat::{MATERIALS_PER_SAMPLE, MAX_PATCH_MATERIALS, SplatPatch, plane_or_insert};
 pub(crate) use terrain::tile::{
-    HEIGHT_STEPS_PER_METRE, HeightPatch, HolePatch, MAX_HEIGHT, PATCHES_PER_TILE, Sheet, Splats, Surface,
-    Tile, Trace, materials_in, round_height,
+    HEIGHT_STEPS_PER_METRE, HeightPatch, HolePatch, MAX_HEIGHT, PATCHES_PER_TILE, Sheet, SheetData, Splats,
+    SplineDelta, Tile, materials_in, round_height,
 };
 pub(crate) use work_area::WorkArea;
 

@@ -17,18 +17,18 @@ fn the_distance_to_lava_is_that_of_the_nearest_place_that_burns() {
         Lava(kind: Puddle, centre: (80, 90), radius: 25), Lava(kind: Clearing, centre: (95, 100), radius: 22),
         Lava(kind: Clearing, centre: (70, 80), radius: 12, level: -0.5), Lava(kind: Puddle, centre: (128, 128), radius: 9, ends: 2),",
     );
-    let (stage, mut random) = (document.stage(), Random::new(1));
+    let (stage, mut random) = (document.lava_query(), Random::new(1));
     let grid = (0..=1024).flat_map(|y| (0..=1024).map(move |x| DVec2::new(x.into(), y.into()) / 4.0));
-    let burning: Vec<DVec2> = grid.filter(|&place| stage.burns(place, 5.0).unwrap()).collect();
+    let burning: Vec<DVec2> = grid.filter(|&place| stage.is_lava(place, 5.0).unwrap()).collect();
     let random_places =
-        (0..150).map(|_| DVec2::new(random.between(0.0, 256.0).into(), random.between(0.0, 256.0).into()));
+        (0..150).map(|_| DVec2::new(random.range(0.0, 256.0).into(), random.range(0.0, 256.0).into()));
     for from in random_places.chain([DVec2::new(70.0, 80.0), DVec2::new(95.0, 100.0)]) {
         let nearest = burning.iter().map(|place| place.distance(from)).fold(f64::MAX, f64::min);
         let found = stage.distance_to_lava(from, 5.0, f64::INFINITY).unwrap().unwrap();
         assert!((found - nearest).abs() < 0.5, "from {from}: {found}, not {nearest}");
         assert_eq!(stage.distance_to_lava(from, 5.0, 10.0).unwrap().is_some(), found < 10.0);
     }
-    assert_eq!(flat(1, "").stage().distance_to_lava(DVec2::ONE, 0.0, f64::INFINITY), Ok(None));
+    assert_eq!(flat(1, "").lava_query().distance_to_lava(DVec2::ONE, 0.0, f64::INFINITY), Ok(None));
 }
 
 #[test]
@@ -38,7 +38,11 @@ fn a_place_first_burns_when_the_arena_or_a_brief_puddle_reaches_it() {
         &format!("{ARENA} Lava(kind: Puddle, centre: (128, 100), radius: 5, appears: 7.01, ends: 7.02)"),
     );
     let first = |x, y| {
-        document.stage().first_burn(DVec2::new(x, y)).unwrap().map(|seconds| (seconds * 10.0).round() / 10.0)
+        document
+            .lava_query()
+            .first_burn(DVec2::new(x, y))
+            .unwrap()
+            .map(|seconds| (seconds * 10.0).round() / 10.0)
     };
     assert_eq!(
         [first(168.0, 128.0), first(128.0, 100.0), first(238.0, 128.0), first(5.0, 5.0)],
@@ -48,7 +52,7 @@ fn a_place_first_burns_when_the_arena_or_a_brief_puddle_reaches_it() {
 
 #[test]
 fn the_safe_area_is_what_is_left_of_the_arena_or_of_the_map() {
-    let areas = |script: &str| flat(1, script).stage().safe_areas(&[0.0, 50.0]).unwrap();
+    let areas = |script: &str| flat(1, script).lava_query().safe_areas(&[0.0, 50.0]).unwrap();
     let puddle = "Lava(kind: Puddle, centre: (128, 128), radius: 30, points: 64, roughness: 0)";
     let cases = [
         (ARENA.to_owned(), [1e4 * PI, 2500.0 * PI]),

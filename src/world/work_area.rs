@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Grid, PATCH_METRES, PatchCoord};
 use crate::error::{Error, Result, ensure};
-use crate::lava::{Area, check_places};
+use crate::lava::{Area, check_positions};
 
 /// Written as X0, Y0, X1, Y1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -17,7 +17,7 @@ pub(crate) struct WorkArea(Area);
 impl WorkArea {
     /// The patches that lie wholly between two corners.
     pub fn inside(asked: Area) -> Result<Self> {
-        check_places("area", &[asked.min, asked.max])?;
+        check_positions("area", &[asked.min, asked.max])?;
         let [min, max] = [(asked.min / PATCH_METRES).ceil(), (asked.max / PATCH_METRES).floor()];
         ensure!(min.cmplt(max).all(), "the area holds no whole patch; patches lie between multiples of 32 m");
         Ok(Self(Area { min: min * PATCH_METRES + 0.0, max: max * PATCH_METRES + 0.0 }))
@@ -26,7 +26,7 @@ impl WorkArea {
     /// On the map, with the borders that are nearest to two corners, and at least one patch.
     pub fn nearest(corners: [DVec2; 2], grid: Grid) -> Self {
         let snapped = |corner| (grid.nearest_point(corner) / PATCH_METRES).round() * PATCH_METRES + 0.0;
-        let Area { min, max } = Area::around(corners.map(snapped));
+        let Area { min, max } = Area::from_points(corners.map(snapped));
         let min = min.min(grid.north_east() - PATCH_METRES);
         Self(Area { min, max: max.max(min + PATCH_METRES) })
     }
@@ -36,7 +36,7 @@ impl WorkArea {
     }
 
     /// Without end on the sides where it reaches the map's edge, since nobody works beyond those.
-    pub fn opened(area: Area, grid: Grid) -> Area {
+    pub fn unbounded_at_map_edges(area: Area, grid: Grid) -> Area {
         let open = |reaches: BVec2, end: f64, corner| DVec2::select(reaches, DVec2::splat(end), corner);
         Area {
             min: open(area.min.cmple(grid.south_west()), f64::NEG_INFINITY, area.min),
@@ -44,13 +44,13 @@ impl WorkArea {
         }
     }
 
-    pub fn holds(self, patch: PatchCoord, grid: Grid) -> bool {
-        self.depth(patch.centre(), grid) > 0.0
+    pub fn contains_patch(self, patch: PatchCoord, grid: Grid) -> bool {
+        self.depth_inside(patch.centre(), grid) > 0.0
     }
 
     /// Metres to the nearest border with other land; negative outside.
-    pub fn depth(self, place: DVec2, grid: Grid) -> f64 {
-        let Area { min, max } = Self::opened(self.0, grid);
+    pub fn depth_inside(self, place: DVec2, grid: Grid) -> f64 {
+        let Area { min, max } = Self::unbounded_at_map_edges(self.0, grid);
         (place - min).min(max - place).min_element()
     }
 }
@@ -63,7 +63,7 @@ impl TryFrom<[f64; 4]> for WorkArea {
             ![x0, y0, x1, y1].iter().any(|metres| metres.is_nan()),
             "a corner of the area is not a place"
         );
-        Self::inside(Area::around([DVec2::new(x0, y0), DVec2::new(x1, y1)]))
+        Self::inside(Area::from_points([DVec2::new(x0, y0), DVec2::new(x1, y1)]))
     }
 }
 

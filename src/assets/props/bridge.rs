@@ -3,13 +3,13 @@
 use glam::Vec3;
 use serde::Deserialize;
 
-use super::mesh_builder::{Paint, Workshop};
-use super::prop_texture::Skin;
+use super::mesh_builder::{MeshBuilder, ShapeStyle};
+use super::prop_texture::PropTexture;
 use crate::lava::Colour;
 
 const SLICES: u8 = 24;
 /// The ends of the deck dip under the ground, so that there is no step on to it.
-const SUNK: f32 = 0.25;
+const END_DEPTH: f32 = 0.25;
 const WALL: f32 = 0.42;
 const PARAPET: f32 = 0.85;
 
@@ -28,7 +28,7 @@ pub(super) struct Bridge {
 
 impl Bridge {
     fn deck(&self, y: f32) -> f32 {
-        (self.rise + SUNK) * (1.0 - (2.0 * y / self.length).powi(2)) - SUNK
+        (self.rise + END_DEPTH) * (1.0 - (2.0 * y / self.length).powi(2)) - END_DEPTH
     }
 
     /// Of the arch, or of the piers beside it.
@@ -37,11 +37,11 @@ impl Bridge {
             - self.depth
     }
 
-    pub fn build(&self, shop: &mut Workshop) {
-        let (stone, half) = (Paint::new(Skin::Masonry, self.colour), self.width / 2.0);
+    pub fn build(&self, shop: &mut MeshBuilder) {
+        let (stone, half) = (ShapeStyle::new(PropTexture::Masonry, self.colour), self.width / 2.0);
         let station = |slice: u8| self.length * (f32::from(slice) / f32::from(SLICES) - 0.5);
         for (near, far) in (0..SLICES).map(|slice| (station(slice), station(slice + 1))) {
-            let slab = |shop: &mut Workshop,
+            let slab = |shop: &mut MeshBuilder,
                         paint,
                         [west, east]: [f32; 2],
                         [low, high]: [&dyn Fn(f32) -> f32; 2]| {
@@ -58,7 +58,10 @@ impl Bridge {
             for side in [-1.0, 1.0] {
                 let across = |inner: f32, outer: f32| [side * (half + inner), side * (half + outer)];
                 slab(shop, stone, across(0.0, WALL), [&soffit, &|y| deck(y) + PARAPET]);
-                let trim = Paint { skin: Skin::Rock, ..stone.dimmed(shop.between(1.0, 1.4)).as_trim() };
+                let trim = ShapeStyle {
+                    texture: PropTexture::Rock,
+                    ..stone.dimmed(shop.random_range(1.0, 1.4)).without_collision()
+                };
                 slab(
                     shop,
                     trim,
@@ -78,13 +81,15 @@ impl Bridge {
         for (x, y) in [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)]
             .map(|(x, y)| (x * (half + 0.35), y * self.length / 2.0))
         {
-            shop.block(stone, [x - 0.42, y - 0.42, -self.depth], [x + 0.42, y + 0.42, 1.15]);
-            shop.block(
-                Paint { skin: Skin::Rock, ..stone.dimmed(1.3) },
+            shop.cuboid(stone, [x - 0.42, y - 0.42, -self.depth], [x + 0.42, y + 0.42, 1.15]);
+            shop.cuboid(
+                ShapeStyle { texture: PropTexture::Rock, ..stone.dimmed(1.3) },
                 [x - 0.5, y - 0.5, 1.15],
                 [x + 0.5, y + 0.5, 1.35],
             );
         }
-        shop.weather(|_, vertex| vertex.openness = if vertex.normal.z < -0.1 { 0.4 } else { 0.9 });
+        shop.modify_vertices(|_, vertex| {
+            vertex.ambient_occlusion = if vertex.normal.z < -0.1 { 0.4 } else { 0.9 }
+        });
     }
 }

@@ -5,16 +5,16 @@ use std::f32::consts::PI;
 use glam::{Vec2, Vec3};
 use serde::Deserialize;
 
-use super::mesh_builder::{Paint, Workshop};
-use super::prop_texture::Skin;
-use super::rock::{bumps, grow_moss, lump};
+use super::mesh_builder::{MeshBuilder, ShapeStyle};
+use super::prop_texture::PropTexture;
+use super::rock::{add_boulder, bump_noise, tint_with_moss};
 use crate::lava::Colour;
 
 const ARCH_POINTS: u8 = 19;
 const FLOOR_POINTS: u8 = 7;
 
 /// Its middle east and north, the height of its floor, its half width and its height.
-pub(crate) type Section = [f32; 5];
+pub(crate) type TunnelSection = [f32; 5];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -22,13 +22,13 @@ pub(crate) struct Tunnel {
     colour: Colour,
     crystal: Colour,
     /// From the mouth inwards.
-    sections: Vec<Section>,
+    sections: Vec<TunnelSection>,
     /// How far in each cluster of crystals lies, and how far east, from −1 at one wall to 1 at the other.
     crystals: Vec<(f32, f32)>,
 }
 
 /// From the west foot over the top. A `squareness` of 1 is an ellipse.
-fn arch([x, y, floor, half_width, height]: Section, squareness: f32, rough: f32) -> Vec<Vec3> {
+fn arch([x, y, floor, half_width, height]: TunnelSection, squareness: f32, rough: f32) -> Vec<Vec3> {
     let point = |step: u8| {
         let round = Vec2::from_angle(
             PI * (1.0 - f32::from(step.clamp(1, ARCH_POINTS - 2) - 1) / f32::from(ARCH_POINTS - 3)),
@@ -40,7 +40,7 @@ fn arch([x, y, floor, half_width, height]: Section, squareness: f32, rough: f32)
         place
             + Vec3::new(round.x, -0.6 * rough.signum(), round.y)
                 * rough.abs()
-                * (0.5 + bumps(0.6 * place) + 0.4 * bumps(1.7 * place))
+                * (0.5 + bump_noise(0.6 * place) + 0.4 * bump_noise(1.7 * place))
     };
     (0..ARCH_POINTS).map(point).collect()
 }
@@ -54,8 +54,8 @@ impl Tunnel {
     pub const PORTAL_HALF_WIDTH: f32 = 5.2;
 
     /// About this many metres apart.
-    pub fn sections(&self, spacing: f32) -> impl Iterator<Item = Section> {
-        let stretch = move |pair: &[Section]| {
+    pub fn sections(&self, spacing: f32) -> impl Iterator<Item = TunnelSection> {
+        let stretch = move |pair: &[TunnelSection]| {
             let (from, to, count) = (pair[0], pair[1], ((pair[1][1] - pair[0][1]) / spacing).ceil());
             (0..count as u8).map(move |step| {
                 std::array::from_fn(|i| from[i] + (to[i] - from[i]) * f32::from(step) / count)
@@ -64,8 +64,8 @@ impl Tunnel {
         self.sections.windows(2).flat_map(stretch).chain(self.sections.last().copied())
     }
 
-    pub(super) fn build(&self, shop: &mut Workshop) {
-        let (rock, wide) = (Paint::new(Skin::Rock, self.colour), Self::PORTAL_HALF_WIDTH);
+    pub(super) fn build(&self, shop: &mut MeshBuilder) {
+        let (rock, wide) = (ShapeStyle::new(PropTexture::Rock, self.colour), Self::PORTAL_HALF_WIDTH);
         let outside = [
             (8.4, wide - 0.6, 5.0),
             (7.0, wide, 6.3),
@@ -80,7 +80,7 @@ impl Tunnel {
         let bore: Vec<_> =
             self.sections(1.1).map(|section| arch(section, 1.35, section[3].min(0.3))).collect();
         portal.push(bore[0].clone());
-        shop.crag(rock, &portal.into_iter().rev().collect::<Vec<_>>());
+        shop.rock_surface(rock, &portal.into_iter().rev().collect::<Vec<_>>());
         for side in [-1.0, 1.0] {
             for (centre, radii) in [
                 ([5.6, 1.8, 0.9], [2.3, 2.3, 3.3]),
@@ -90,13 +90,18 @@ impl Tunnel {
                 ([3.9, 0.9, 3.6], [1.3, 1.2, 1.9]),
                 ([1.2 + 0.5 * side, 1.4, 6.1 + 0.4 * side], [2.1, 1.8, 1.3]),
             ] {
-                let size = shop.between(0.85, 1.1);
-                lump(rock, Vec3::from(centre) * Vec3::new(side, 1.0, 1.0), Vec3::from(radii) * size, shop);
+                let size = shop.random_range(0.85, 1.1);
+                add_boulder(
+                    rock,
+                    Vec3::from(centre) * Vec3::new(side, 1.0, 1.0),
+                    Vec3::from(radii) * size,
+                    shop,
+                );
             }
         }
-        shop.weather(|_, vertex| grow_moss(vertex));
-        shop.crag(rock.dimmed(0.8), &bore.into_iter().rev().collect::<Vec<_>>());
-        let floor = |[x, y, floor, half_width, _]: Section| {
+        shop.modify_vertices(|_, vertex| tint_with_moss(vertex));
+        shop.rock_surface(rock.dimmed(0.8), &bore.into_iter().rev().collect::<Vec<_>>());
+        let floor = |[x, y, floor, half_width, _]: TunnelSection| {
             let across =
                 (0..FLOOR_POINTS).map(|step| 2.0 * f32::from(step) / f32::from(FLOOR_POINTS - 1) - 1.0);
             across
@@ -104,47 +109,49 @@ impl Tunnel {
                 .collect()
         };
         let doorstep = [0.0, 0.2, -0.15, 2.4, 0.0];
-        shop.crag(
+        shop.rock_surface(
             rock.dimmed(0.6),
             &[doorstep].into_iter().chain(self.sections(1.1)).map(floor).collect::<Vec<_>>(),
         );
         let lights: Vec<Vec3> =
-            self.crystals.iter().map(|&(y, aside)| self.cluster(y, aside, shop)).collect();
-        self.light(&lights, shop);
+            self.crystals.iter().map(|&(y, aside)| self.add_crystal_cluster(y, aside, shop)).collect();
+        self.bake_vertex_lighting(&lights, shop);
     }
 
     /// Returns where its light is.
-    fn cluster(&self, y: f32, aside: f32, shop: &mut Workshop) -> Vec3 {
+    fn add_crystal_cluster(&self, y: f32, aside: f32, shop: &mut MeshBuilder) -> Vec3 {
         let [x, y, floor, half_width, _] =
             self.sections(0.5).find(|section| section[1] >= y).unwrap_or_default();
         let root = Vec3::new(x + aside * half_width, y, floor - 0.1);
         for shard in (0..7_u8).map(f32::from) {
-            let heading = (shop.any_direction().with_z(0.0) * shard.min(2.0) * 0.4 + Vec3::Z).normalize();
+            let heading = (shop.random_direction().with_z(0.0) * shard.min(2.0) * 0.4 + Vec3::Z).normalize();
             let (length, foot) = (1.9 / (1.0 + 0.3 * shard), root + heading.with_z(0.0) * 0.4);
-            let paint = Paint::new(Skin::Plain, self.crystal).glowing(shop.between(0.35, 1.7));
+            let paint =
+                ShapeStyle::new(PropTexture::Plain, self.crystal).with_emission(shop.random_range(0.35, 1.7));
             let spine = [(0.0, 0.08), (0.78, 0.13), (1.0, 0.0)]
                 .map(|(share, radius)| (foot + heading * share * length, radius * length));
-            shop.tube(Paint { is_solid: shard == 0.0, ..paint }, &spine, 5);
+            shop.tube(ShapeStyle { has_collision: shard == 0.0, ..paint }, &spine, 5);
         }
         root + Vec3::new(-0.6 * aside, 0.0, 1.3)
     }
 
     /// Daylight fades inwards, and the crystals' light is painted on the rock.
-    fn light(&self, lights: &[Vec3], shop: &mut Workshop) {
+    fn bake_vertex_lighting(&self, lights: &[Vec3], shop: &mut MeshBuilder) {
         let tint = self.crystal.to_linear().lerp(Vec3::ONE, 0.25);
-        shop.weather(|skin, vertex| {
+        shop.modify_vertices(|skin, vertex| {
             let Vec3 { x, y, z } = vertex.position;
             let is_outside = y < 9.0 && (x.abs() > 3.6 || z > 4.85);
-            if is_outside || skin != Skin::Rock {
+            if is_outside || skin != PropTexture::Rock {
                 return;
             }
             let from = |light: &Vec3| {
                 let (towards, distance) = (light - vertex.position).normalize_and_length();
                 (0.35 + 0.65 * vertex.normal.dot(towards).max(0.0)) * 3.4 / (1.0 + 0.22 * distance * distance)
             };
-            vertex.openness = (-(y - 1.0).max(0.0) / 5.5).exp().max(0.06);
-            vertex.glow = lights.iter().map(from).sum();
-            vertex.colour *= Vec3::ONE.lerp(tint, vertex.glow / (vertex.glow + vertex.openness));
+            vertex.ambient_occlusion = (-(y - 1.0).max(0.0) / 5.5).exp().max(0.06);
+            vertex.emission = lights.iter().map(from).sum();
+            vertex.colour *=
+                Vec3::ONE.lerp(tint, vertex.emission / (vertex.emission + vertex.ambient_occlusion));
         });
     }
 }

@@ -7,9 +7,9 @@ use crate::math::hash::Random;
 const SIDE: usize = 256;
 const TWIG: Vec3 = Vec3::new(0.5, 0.25, 0.3);
 
-struct Spray(Vec<Vec4>);
+struct FoliageCanvas(Vec<Vec4>);
 
-impl Spray {
+impl FoliageCanvas {
     fn new() -> Self {
         Self(vec![Vec4::ZERO; SIDE * SIDE])
     }
@@ -37,22 +37,22 @@ impl Spray {
 }
 
 fn tone(random: &mut Random, light: f32) -> Vec3 {
-    Vec3::new(random.between(0.7, 1.0), 1.0, random.between(0.6, 1.0)) * light * random.between(0.7, 1.0)
+    Vec3::new(random.range(0.7, 1.0), 1.0, random.range(0.6, 1.0)) * light * random.range(0.7, 1.0)
 }
 
 /// Twigs spread from the middle; the leaves painted first lie deepest, and are darkest.
 pub(super) fn leaves() -> Vec<Vec4> {
     const TWIGS: u8 = 26;
-    let (mut spray, mut random) = (Spray::new(), Random::new(1));
+    let (mut spray, mut random) = (FoliageCanvas::new(), Random::new(1));
     for twig in 0..TWIGS {
         let (angle, light) = (2.4 * f32::from(twig), 0.4 + 0.6 * f32::from(twig) / f32::from(TWIGS));
-        let root = 0.5 + Vec2::from_angle(angle + random.between(-0.6, 0.6)) * random.between(0.0, 0.16);
-        let tip = 0.5 + Vec2::from_angle(angle) * random.between(0.2, 0.4);
+        let root = 0.5 + Vec2::from_angle(angle + random.range(-0.6, 0.6)) * random.range(0.0, 0.16);
+        let tip = 0.5 + Vec2::from_angle(angle) * random.range(0.2, 0.4);
         spray.blade(root, tip, 0.007, TWIG * light);
         for leaf in 0..8_u8 {
             let stalk = root.lerp(tip, f32::from(leaf + 1) / 8.0);
-            let aside = random.between(0.3, 1.2) * if leaf % 2 == 0 { 1.0 } else { -1.0 };
-            let reach = Vec2::from_angle(angle + aside) * random.between(0.065, 0.095);
+            let aside = random.range(0.3, 1.2) * if leaf % 2 == 0 { 1.0 } else { -1.0 };
+            let reach = Vec2::from_angle(angle + aside) * random.range(0.065, 0.095);
             spray.blade(stalk, stalk + reach, 0.04, tone(&mut random, light));
         }
     }
@@ -62,23 +62,23 @@ pub(super) fn leaves() -> Vec<Vec4> {
 /// A bough that grows from the middle of the first row to that of the last.
 pub(super) fn needles() -> Vec<Vec4> {
     const SHOOTS: u8 = 22;
-    let (mut spray, mut random) = (Spray::new(), Random::new(2));
+    let (mut spray, mut random) = (FoliageCanvas::new(), Random::new(2));
     spray.blade(Vec2::new(0.5, -0.2), Vec2::new(0.5, 0.95), 0.025, TWIG);
     for shoot in 0..SHOOTS {
         let (along, side) = (f32::from(shoot) / f32::from(SHOOTS), if shoot % 2 == 0 { 1.0 } else { -1.0 });
         let root = Vec2::new(0.5, 0.04 + 0.86 * along);
-        let reach = (0.25 + 1.1 * along).min(0.62 * (1.08 - along).sqrt()) * random.between(0.7, 1.0);
+        let reach = (0.25 + 1.1 * along).min(0.62 * (1.08 - along).sqrt()) * random.range(0.7, 1.0);
         let tip = root + Vec2::new(0.8 * side, 0.42) * reach;
-        let light = random.between(0.7, 1.0);
+        let light = random.range(0.7, 1.0);
         spray.blade(root, tip, 0.008, TWIG);
         for needle in 0..70_u8 {
             let out = f32::from(needle) / 70.0;
-            let turn = random.between(0.3, 0.9) * if needle % 2 == 0 { 1.0 } else { -1.0 };
+            let turn = random.range(0.3, 0.9) * if needle % 2 == 0 { 1.0 } else { -1.0 };
             let (stalk, heading) =
                 (root.lerp(tip, out), Vec2::from_angle(turn).rotate((tip - root).normalize()));
             spray.blade(
                 stalk,
-                stalk + heading * random.between(0.03, 0.05),
+                stalk + heading * random.range(0.03, 0.05),
                 0.009,
                 tone(&mut random, light * (0.55 + 0.6 * out)).min(Vec3::ONE),
             );

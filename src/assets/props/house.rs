@@ -5,16 +5,16 @@ use std::f32::consts::FRAC_PI_2;
 use glam::{Affine3A, Vec2, Vec3};
 use serde::Deserialize;
 
-use super::mesh_builder::{Paint, Workshop};
-use super::prop_texture::Skin;
+use super::mesh_builder::{MeshBuilder, ShapeStyle};
+use super::prop_texture::PropTexture;
 use crate::lava::Colour;
 
 /// The plinth goes deep, so that a house on a slope does not hang in the air.
-const FOOTING: f32 = -2.0;
+const FOUNDATION_BOTTOM: f32 = -2.0;
 const SILL: f32 = 0.6;
 const STOREY: f32 = 2.55;
 /// How far each storey juts out over the one below.
-const JETTY: f32 = 0.3;
+const STOREY_OVERHANG: f32 = 0.3;
 const BAY: f32 = 1.7;
 const EAVES: f32 = 0.6;
 const TIMBER: f32 = 0.2;
@@ -26,38 +26,38 @@ pub(super) struct House {
     /// East and north.
     size: Vec2,
     /// The walls of each, from the ground up. Plaster is framed in timber.
-    storeys: Vec<(Skin, Colour)>,
+    storeys: Vec<(PropTexture, Colour)>,
     /// With its rise for each metre.
-    roof: (Skin, Colour, f32),
+    roof: (PropTexture, Colour, f32),
     timber: Colour,
     shutters: Colour,
 }
 
 impl House {
-    pub fn build(&self, shop: &mut Workshop) {
-        let (stone, plinth) = (Paint::new(Skin::Masonry, STONE), self.size / 2.0 + 0.12);
-        shop.block(stone, (-plinth).extend(FOOTING).into(), plinth.extend(SILL).into());
-        let (mut half, mut floor) = (self.size / 2.0 - JETTY, SILL);
+    pub fn build(&self, shop: &mut MeshBuilder) {
+        let (stone, plinth) = (ShapeStyle::new(PropTexture::Masonry, STONE), self.size / 2.0 + 0.12);
+        shop.cuboid(stone, (-plinth).extend(FOUNDATION_BOTTOM).into(), plinth.extend(SILL).into());
+        let (mut half, mut floor) = (self.size / 2.0 - STOREY_OVERHANG, SILL);
         for &(skin, colour) in &self.storeys {
-            half += JETTY;
-            shop.block(
-                Paint::new(skin, colour),
+            half += STOREY_OVERHANG;
+            shop.cuboid(
+                ShapeStyle::new(skin, colour),
                 (-half).extend(floor).into(),
                 half.extend(floor + STOREY).into(),
             );
             for side in 0..4_u8 {
                 let (half_width, out) = if side % 2 == 0 { (half.x, half.y) } else { (half.y, half.x) };
-                shop.frame = Affine3A::from_rotation_z(FRAC_PI_2 * f32::from(side))
+                shop.transform = Affine3A::from_rotation_z(FRAC_PI_2 * f32::from(side))
                     * Affine3A::from_translation(Vec3::new(0.0, -out, floor));
-                self.wall(half_width, skin == Skin::Plaster, side == 0 && floor == SILL, shop);
+                self.wall(half_width, skin == PropTexture::Plaster, side == 0 && floor == SILL, shop);
             }
-            (shop.frame, floor) = (Affine3A::IDENTITY, floor + STOREY);
+            (shop.transform, floor) = (Affine3A::IDENTITY, floor + STOREY);
         }
         self.roof(half, floor, shop);
-        shop.weather(|skin, vertex| {
+        shop.modify_vertices(|skin, vertex| {
             let (height, is_roof) = (vertex.position.z, skin == self.roof.0);
             let is_under_eaves = !is_roof && (floor - 0.4..floor + 0.2).contains(&height);
-            vertex.openness = if is_under_eaves || vertex.normal.z < -0.3 {
+            vertex.ambient_occlusion = if is_under_eaves || vertex.normal.z < -0.3 {
                 0.45
             } else {
                 (0.75 + 0.2 * height).clamp(0.3, 1.0)
@@ -65,12 +65,12 @@ impl House {
         });
     }
 
-    fn wood(&self) -> Paint {
-        Paint::new(Skin::Planks, self.timber).as_trim()
+    fn wood(&self) -> ShapeStyle {
+        ShapeStyle::new(PropTexture::Planks, self.timber).without_collision()
     }
 
     /// In the plane y = 0, facing south, from its floor up.
-    fn wall(&self, half_width: f32, is_framed: bool, has_door: bool, shop: &mut Workshop) {
+    fn wall(&self, half_width: f32, is_framed: bool, has_door: bool, shop: &mut MeshBuilder) {
         let (wood, bays) = (self.wood(), ((half_width / BAY - 0.5).round() as i32 * 2 + 1).max(3));
         let edge = |bay: i32| half_width * (2.0 * bay as f32 / bays as f32 - 1.0);
         for height in [0.08, STOREY - 0.1].into_iter().filter(|_| is_framed) {
@@ -106,18 +106,19 @@ impl House {
         }
     }
 
-    fn window(&self, Vec2 { x, y: z }: Vec2, shop: &mut Workshop) {
-        let (wood, shutter) = (self.wood(), Paint::new(Skin::Planks, self.shutters).as_trim());
-        let glass = if shop.between(0.0, 1.0) < 0.45 {
-            Paint::plain(0xd89a48).glowing(1.1)
+    fn window(&self, Vec2 { x, y: z }: Vec2, shop: &mut MeshBuilder) {
+        let (wood, shutter) =
+            (self.wood(), ShapeStyle::new(PropTexture::Planks, self.shutters).without_collision());
+        let glass = if shop.random_range(0.0, 1.0) < 0.45 {
+            ShapeStyle::plain(0xd89a48).with_emission(1.1)
         } else {
-            Paint::plain(0x222c38)
+            ShapeStyle::plain(0x222c38)
         };
-        shop.block(glass.as_trim(), [x - 0.36, -0.03, z - 0.45], [x + 0.36, 0.1, z + 0.45]);
+        shop.cuboid(glass.without_collision(), [x - 0.36, -0.03, z - 0.45], [x + 0.36, 0.1, z + 0.45]);
         for side in [-1.0, 1.0] {
-            shop.block(shutter, [x + 0.4 * side, -0.12, z - 0.48], [x + 0.72 * side, 0.0, z + 0.48]);
+            shop.cuboid(shutter, [x + 0.4 * side, -0.12, z - 0.48], [x + 0.72 * side, 0.0, z + 0.48]);
         }
-        if shop.is_fine {
+        if shop.is_high_detail {
             for (height, width) in [(-0.5, 0.2), (0.08, 0.09), (0.5, 0.16)] {
                 shop.beam(wood, [x - 0.44, -0.02, z + height], [x + 0.44, -0.02, z + height], 0.8 * width);
             }
@@ -126,10 +127,10 @@ impl House {
     }
 
     /// With its steps, and a canopy where the eaves are far above.
-    fn door(&self, shop: &mut Workshop) {
-        let (wood, stone) = (self.wood(), Paint::new(Skin::Masonry, STONE));
-        shop.block(
-            Paint::new(Skin::Planks, self.shutters).dimmed(0.7),
+    fn door(&self, shop: &mut MeshBuilder) {
+        let (wood, stone) = (self.wood(), ShapeStyle::new(PropTexture::Masonry, STONE));
+        shop.cuboid(
+            ShapeStyle::new(PropTexture::Planks, self.shutters).dimmed(0.7),
             [-0.52, -0.14, 0.0],
             [0.52, 0.1, 1.95],
         );
@@ -137,14 +138,18 @@ impl House {
             shop.beam(wood, [side, -0.1, 0.0], [side, -0.1, 2.0], 0.9 * TIMBER);
         }
         shop.beam(wood, [-0.8, -0.1, 2.05], [0.8, -0.1, 2.05], TIMBER);
-        shop.ball(Paint::plain(0xb89850).as_trim(), Vec3::new(0.34, -0.18, 0.95), 0.05);
+        shop.sphere(ShapeStyle::plain(0xb89850).without_collision(), Vec3::new(0.34, -0.18, 0.95), 0.05);
         for (out, top) in [(0.65, -0.04), (1.1, -0.32)] {
-            shop.block(stone.dimmed(1.15), [-0.55 - 0.4 * out, -out, FOOTING], [0.55 + 0.4 * out, 0.0, top]);
+            shop.cuboid(
+                stone.dimmed(1.15),
+                [-0.55 - 0.4 * out, -out, FOUNDATION_BOTTOM],
+                [0.55 + 0.4 * out, 0.0, top],
+            );
         }
         if self.storeys.len() > 1 {
             let canopy = [[-1.2, -1.3, 2.15], [-1.2, -1.3, 2.25], [-1.2, 0.0, 2.85], [-1.2, 0.0, 2.75]];
             shop.prism(
-                Paint::new(self.roof.0, self.roof.1).as_trim(),
+                ShapeStyle::new(self.roof.0, self.roof.1).without_collision(),
                 &canopy.map(Vec3::from),
                 Vec3::X * 2.4,
             );
@@ -154,13 +159,14 @@ impl House {
         }
     }
 
-    fn roof(&self, half: Vec2, base: f32, shop: &mut Workshop) {
+    fn roof(&self, half: Vec2, base: f32, shop: &mut MeshBuilder) {
         let ((skin, colour, pitch), wood) = (self.roof, self.wood());
-        let (cover, thickness) = (Paint::new(skin, colour), if skin == Skin::Thatch { 0.55 } else { 0.2 });
+        let (cover, thickness) =
+            (ShapeStyle::new(skin, colour), if skin == PropTexture::Thatch { 0.55 } else { 0.2 });
         let (ridge, end) = (base + pitch * half.y, half.x + 0.8 * EAVES);
         let (walls, colour) = self.storeys[self.storeys.len() - 1];
         let gable = [[-half.x, -half.y, base], [-half.x, half.y, base], [-half.x, 0.0, ridge]];
-        shop.prism(Paint::new(walls, colour), &gable.map(Vec3::from), Vec3::X * 2.0 * half.x);
+        shop.prism(ShapeStyle::new(walls, colour), &gable.map(Vec3::from), Vec3::X * 2.0 * half.x);
         for side in [-1.0, 1.0] {
             // The eaves kick out at a gentler slope.
             let [top, knee, lip] = [
@@ -175,31 +181,32 @@ impl House {
                     &[high, low, low + Vec3::Z * thickness, high + Vec3::Z * thickness],
                     Vec3::X * 2.0 * end,
                 );
-                for x in [-end, end].into_iter().filter(|_| skin != Skin::Thatch) {
+                for x in [-end, end].into_iter().filter(|_| skin != PropTexture::Thatch) {
                     shop.beam(wood, high.with_x(x).into(), low.with_x(x).into(), 1.1 * TIMBER);
                 }
             }
-            shop.frame = Affine3A::from_rotation_z(side * FRAC_PI_2)
+            shop.transform = Affine3A::from_rotation_z(side * FRAC_PI_2)
                 * Affine3A::from_translation(Vec3::new(0.0, -half.x, base));
             self.window(Vec2::new(0.0, 0.85), shop);
             let collar = half.y - 1.55 / pitch;
             shop.beam(wood, [-collar, 0.0, 1.55], [collar, 0.0, 1.55], 0.8 * TIMBER);
             shop.beam(wood, [0.0, 0.0, 1.55], [0.0, 0.0, ridge - base], 0.7 * TIMBER);
-            shop.frame = Affine3A::IDENTITY;
+            shop.transform = Affine3A::IDENTITY;
         }
         let crest = |x: f32, radius: f32| {
             (Vec3::new(x, 0.0, ridge + 0.65 * thickness), radius * (0.08 + 0.55 * thickness))
         };
         shop.tube(
-            cover.dimmed(0.75).as_trim(),
+            cover.dimmed(0.75).without_collision(),
             &[crest(-end - 0.1, 0.0), crest(-end, 1.0), crest(end, 1.0), crest(end + 0.1, 0.0)],
             6,
         );
-        let (stone, x, top) = (Paint::new(Skin::Masonry, STONE), 0.55 * half.x, ridge + thickness + 0.8);
-        shop.block(stone, [x - 0.45, 0.3, base], [x + 0.45, 1.2, top]);
-        shop.block(stone.dimmed(0.7), [x - 0.55, 0.2, top], [x + 0.55, 1.3, top + 0.16]);
+        let (stone, x, top) =
+            (ShapeStyle::new(PropTexture::Masonry, STONE), 0.55 * half.x, ridge + thickness + 0.8);
+        shop.cuboid(stone, [x - 0.45, 0.3, base], [x + 0.45, 1.2, top]);
+        shop.cuboid(stone.dimmed(0.7), [x - 0.55, 0.2, top], [x + 0.55, 1.3, top + 0.16]);
         shop.tube(
-            Paint::plain(0x8a4a30).as_trim(),
+            ShapeStyle::plain(0x8a4a30).without_collision(),
             &[
                 (Vec3::new(x, 0.75, top), 0.2),
                 (Vec3::new(x, 0.75, top + 0.55), 0.15),

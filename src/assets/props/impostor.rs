@@ -5,14 +5,14 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 use glam::{Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
-use super::model::{Model, Part};
-use super::rasteriser::{self, Fragment, Viewpoint};
+use super::model::{Model, Submesh};
+use super::rasteriser::{self, Fragment, OrthoView};
 use crate::assets::Texture;
 use crate::formats::mesh;
 use crate::lava::Colour;
 
 /// Views round the model, and from the horizon up to the zenith. `shaders/instance.wgsl` has the same numbers.
-pub(crate) const VIEWS: usize = 8;
+pub(crate) const IMPOSTOR_VIEWS: usize = 8;
 const VIEW_SIDE: usize = 64;
 /// Keeps a view's filter off its neighbours.
 const MARGIN: f32 = 1.04;
@@ -24,10 +24,10 @@ pub(crate) struct Impostor {
     /// The normal in the model's own axes, shortened by what hides the sky.
     pub normals: Texture,
     /// For each elevation, how far its views reach aside and up from the model's centre.
-    pub half_sizes: [Vec2; VIEWS],
+    pub half_sizes: [Vec2; IMPOSTOR_VIEWS],
 }
 
-fn half_size(parts: &[Part], centre: Vec3, views: &[Viewpoint]) -> Vec2 {
+fn half_size(parts: &[Submesh], centre: Vec3, views: &[OrthoView]) -> Vec2 {
     let offsets = parts.iter().flat_map(|part| &part.mesh.vertices).map(|vertex| vertex.position - centre);
     let seen = offsets.flat_map(|offset| {
         views.iter().map(move |view| Vec2::new(offset.dot(view.right), offset.dot(view.up)).abs())
@@ -37,21 +37,20 @@ fn half_size(parts: &[Part], centre: Vec3, views: &[Viewpoint]) -> Vec2 {
 
 impl Impostor {
     pub(super) fn of(model: &Model) -> Self {
-        let (parts, centre) = (
-            &model.levels[usize::from(!model.has_cut_outs() && !model.levels[1].is_empty())],
-            model.centre(),
-        );
+        let (parts, centre) =
+            (&model.lods[usize::from(!model.has_alpha_test() && !model.lods[1].is_empty())], model.centre());
         let row = |row: usize| {
-            let views: [_; VIEWS] = std::array::from_fn(|column| {
-                Viewpoint::new(
-                    TAU * column as f32 / VIEWS as f32,
-                    FRAC_PI_2 * row as f32 / (VIEWS - 1) as f32,
+            let views: [_; IMPOSTOR_VIEWS] = std::array::from_fn(|column| {
+                OrthoView::new(
+                    TAU * column as f32 / IMPOSTOR_VIEWS as f32,
+                    FRAC_PI_2 * row as f32 / (IMPOSTOR_VIEWS - 1) as f32,
                 )
             });
             let half_size = half_size(parts, centre, &views);
-            let pictures = views.map(|view| rasteriser::draw(parts, view, centre, half_size, 2 * VIEW_SIDE));
+            let pictures =
+                views.map(|view| rasteriser::rasterise(parts, view, centre, half_size, 2 * VIEW_SIDE));
             let side_by_side = |value: fn(&Fragment) -> Vec3| {
-                let halved = pictures.each_ref().map(|picture| rasteriser::halved(picture, value));
+                let halved = pictures.each_ref().map(|picture| rasteriser::downsample(picture, value));
                 (0..VIEW_SIDE)
                     .flat_map(|line| {
                         halved.iter().flat_map(move |view| &view[line * VIEW_SIDE..][..VIEW_SIDE])
@@ -60,17 +59,18 @@ impl Impostor {
                     .collect::<Vec<_>>()
             };
             (
-                side_by_side(|fragment| (fragment.colour * (1.0 + fragment.glow / 2.0)).min(Vec3::ONE)),
-                side_by_side(|fragment| fragment.normal * fragment.openness),
+                side_by_side(|fragment| (fragment.colour * (1.0 + fragment.emission / 2.0)).min(Vec3::ONE)),
+                side_by_side(|fragment| fragment.normal * fragment.ambient_occlusion),
                 half_size,
             )
         };
-        let rows: Vec<_> = (0..VIEWS).into_par_iter().map(row).collect();
+        let rows: Vec<_> = (0..IMPOSTOR_VIEWS).into_par_iter().map(row).collect();
         Self {
             colours: Texture::of_colours(rows.iter().flat_map(|row| &row.0).copied().collect()),
-            normals: Texture::weighted(rows.iter().flat_map(|row| &row.1).copied().collect(), |normal| {
-                0.5 + 0.5 * normal
-            }),
+            normals: Texture::alpha_weighted(
+                rows.iter().flat_map(|row| &row.1).copied().collect(),
+                |normal| 0.5 + 0.5 * normal,
+            ),
             half_sizes: std::array::from_fn(|row| rows[row].2),
         }
     }
@@ -80,29 +80,33 @@ impl Impostor {
 /// in the ground, are left out unless `is_whole`.
 pub(super) fn thumbnail(model: &Model, is_whole: bool, side: usize) -> Vec<[u8; 4]> {
     const PORTAL_DEPTH: f32 = 12.0;
-    let (view, sun) = (Viewpoint::new(-1.1, 0.28), Vec3::new(-0.3, -0.7, 0.65));
-    let shown = |Part { mesh, coat }: &Part| {
+    let (view, sun) = (OrthoView::new(-1.1, 0.28), Vec3::new(-0.3, -0.7, 0.65));
+    let shown = |Submesh { mesh, material: coat }: &Submesh| {
         let mut mesh = mesh.clone();
         if !is_whole {
             mesh.triangles.retain(|triangle| mesh.vertices[triangle[0] as usize].position.y < PORTAL_DEPTH);
             mesh.vertices.iter_mut().for_each(|vertex| vertex.position.z = vertex.position.z.max(-0.2));
         }
-        Part { mesh: mesh.compacted(), coat: coat.clone() }
+        Submesh { mesh: mesh.compacted(), material: coat.clone() }
     };
-    let parts: Vec<Part> = model.levels[0].iter().map(shown).collect();
+    let parts: Vec<Submesh> = model.lods[0].iter().map(shown).collect();
     let [least, most] = mesh::bounds(parts.iter().map(|part| &part.mesh));
     let half_size = Vec2::splat(half_size(&parts, least.midpoint(most), &[view]).max_element());
     let lit = |fragment: &Fragment| {
         let light = fragment.colour
-            * ((0.9 + 2.6 * fragment.normal.dot(sun).max(0.0)) * fragment.openness + fragment.glow);
+            * ((0.9 + 2.6 * fragment.normal.dot(sun).max(0.0)) * fragment.ambient_occlusion
+                + fragment.emission);
         light / (0.75 + 0.6 * light.max_element())
     };
     let bytes = |pixel: Vec4| {
         let Colour([red, green, blue]) = Colour::from_linear(pixel.truncate());
         [red, green, blue, (pixel.w * 255.0) as u8]
     };
-    rasteriser::halved(&rasteriser::draw(&parts, view, least.midpoint(most), half_size, 2 * side), lit)
-        .into_iter()
-        .map(bytes)
-        .collect()
+    rasteriser::downsample(
+        &rasteriser::rasterise(&parts, view, least.midpoint(most), half_size, 2 * side),
+        lit,
+    )
+    .into_iter()
+    .map(bytes)
+    .collect()
 }

@@ -21,17 +21,17 @@ use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 use glam::Vec3;
 
 pub(crate) use cave::Tunnel;
-pub(crate) use character::Limb;
-pub(crate) use impostor::VIEWS;
-pub(crate) use model::{FINE_PIXELS, Model, Part};
-pub(crate) use recipe::Habit;
+pub(crate) use character::CharacterPart;
+pub(crate) use impostor::IMPOSTOR_VIEWS;
+pub(crate) use model::{LOD_SWITCH_PIXELS, Model, Submesh};
+pub(crate) use recipe::PlacementInfo;
 
 use crate::error::{Error, Result, ensure};
 use crate::formats::gltf;
 use crate::store::{locked, text};
-use crate::world::{Attachment, Imported, ModelKey, Models, Stance};
-use mesh_builder::{Paint, Workshop};
-use recipe::Recipe;
+use crate::world::{Attachment, ImportedModel, ModelKey, Models, PropAlignment};
+use mesh_builder::{MeshBuilder, ShapeStyle};
+use recipe::PropRecipe;
 
 const RECIPES: [(&str, &str); 15] = embedded!(
     "props": "tree", "maple", "birch", "poplar", "pine", "dead tree", "bush", "boulder", "crag", "stones", "house",
@@ -39,12 +39,12 @@ const RECIPES: [(&str, &str); 15] = embedded!(
 );
 pub(crate) const TREE: ModelKey = ModelKey::of("tree");
 /// Goes before the name of a built-in model that an imported one has taken.
-const BUILT_IN: &str = "built-in ";
+const BUILT_IN_PREFIX: &str = "built-in ";
 
-type BuiltIn = (Recipe, OnceLock<Arc<Model>>);
+type BuiltInModel = (PropRecipe, OnceLock<Arc<Model>>);
 
-fn built_in(key: ModelKey) -> Option<&'static BuiltIn> {
-    static ALL: LazyLock<[(ModelKey, BuiltIn); RECIPES.len()]> = LazyLock::new(|| {
+fn built_in(key: ModelKey) -> Option<&'static BuiltInModel> {
+    static ALL: LazyLock<[(ModelKey, BuiltInModel); RECIPES.len()]> = LazyLock::new(|| {
         RECIPES.map(|(name, source)| {
             (ModelKey::of(name), (text::from_ron(source).expect("a built-in prop"), OnceLock::new()))
         })
@@ -60,9 +60,9 @@ pub(crate) fn keys(models: &Models) -> impl Iterator<Item = ModelKey> {
 /// In any letter case. An imported model comes first, so that no later built-in one changes what a script means.
 pub(crate) fn key_named(name: &str, models: &Models) -> Result<ModelKey> {
     let wanted = name.trim().to_lowercase();
-    let wanted = wanted.strip_prefix(BUILT_IN).unwrap_or(&wanted);
+    let wanted = wanted.strip_prefix(BUILT_IN_PREFIX).unwrap_or(&wanted);
     let found =
-        models.named(name).map(|model| model.key).or_else(|| keys(models).find(|key| key.text() == wanted));
+        models.named(name).map(|model| model.key).or_else(|| keys(models).find(|key| key.as_str() == wanted));
     found.ok_or_else(|| {
         let names: Vec<String> = keys(models).map(|key| models.name_of(key)).collect();
         Error::new(format_args!("there is no model {name:?}; this map has {}", names.join(", ")))
@@ -70,15 +70,19 @@ pub(crate) fn key_named(name: &str, models: &Models) -> Result<ModelKey> {
 }
 
 /// The name by which [`key_named`] finds a model.
-pub(crate) fn name_in_edits(key: ModelKey, models: &Models) -> String {
+pub(crate) fn unambiguous_name(key: ModelKey, models: &Models) -> String {
     let name = models.name_of(key);
-    if models.named(&name).is_some_and(|other| other.key != key) { format!("{BUILT_IN}{name}") } else { name }
+    if models.named(&name).is_some_and(|other| other.key != key) {
+        format!("{BUILT_IN_PREFIX}{name}")
+    } else {
+        name
+    }
 }
 
 /// Each file is read once, for as long as its bytes are in use.
 pub(crate) fn from_file(file: &Attachment) -> Result<Arc<Model>> {
-    type Read = (Arc<[u8]>, Result<Arc<Model>>);
-    static READ: Mutex<Vec<Read>> = Mutex::new(Vec::new());
+    type CachedModel = (Arc<[u8]>, Result<Arc<Model>>);
+    static READ: Mutex<Vec<CachedModel>> = Mutex::new(Vec::new());
     let read = || locked(&READ);
     let bytes = file.bytes.as_ref().ok_or_else(|| Error::new("the file is missing"))?;
     if let Some((_, model)) = read().iter().find(|(known, _)| Arc::ptr_eq(known, bytes)) {
@@ -87,9 +91,9 @@ pub(crate) fn from_file(file: &Attachment) -> Result<Arc<Model>> {
     let model = gltf::read(bytes).map(Model::imported).and_then(|model| {
         let furthest = model.bounds[0].abs().max(model.bounds[1].abs()).max_element();
         ensure!(
-            furthest <= Imported::FURTHEST,
+            furthest <= ImportedModel::MAX_EXTENT,
             "the model reaches {furthest:.0} m from its origin, but the limit is {} m",
-            Imported::FURTHEST
+            ImportedModel::MAX_EXTENT
         );
         Ok(Arc::new(model))
     });
@@ -102,33 +106,34 @@ pub(crate) fn from_file(file: &Attachment) -> Result<Arc<Model>> {
 /// What a prop is drawn as: a marker, if its model cannot be had.
 pub(crate) fn model(key: ModelKey, models: &Models) -> Arc<Model> {
     match (models.get(key), built_in(key)) {
-        (Some(Imported { name, file, .. }), _) => from_file(file).unwrap_or_else(|cause| {
-            marker(format!("models/{}: {cause}, so {name:?} is drawn as a marker", file.name))
+        (Some(ImportedModel { name, file, .. }), _) => from_file(file).unwrap_or_else(|cause| {
+            placeholder_model(format!("models/{}: {cause}, so {name:?} is drawn as a marker", file.name))
         }),
         (None, Some((recipe, built))) => {
-            built.get_or_init(|| Arc::new(Model::built(recipe.seed, &|shop| recipe.build(shop)))).clone()
+            built.get_or_init(|| Arc::new(Model::procedural(recipe.seed, &|shop| recipe.build(shop)))).clone()
         }
-        (None, None) => {
-            marker(format!("models.ron does not list the model {key:?}, so its props are drawn as markers"))
-        }
+        (None, None) => placeholder_model(format!(
+            "models.ron does not list the model {key:?}, so its props are drawn as markers"
+        )),
     }
 }
 
 /// As sRGB rows of `side` pixels, with their opacity.
 pub(crate) fn thumbnail(key: ModelKey, models: &Models, side: usize) -> Vec<[u8; 4]> {
-    let is_whole = built_in(key).is_none() || matches!(Habit::of(key, models).stance, Stance::Spanning(_));
+    let is_whole = built_in(key).is_none()
+        || matches!(PlacementInfo::of(key, models).stance, PropAlignment::Spanning(_));
     impostor::thumbnail(&model(key, models), is_whole, side)
 }
 
-fn marker(problem: String) -> Arc<Model> {
+fn placeholder_model(problem: String) -> Arc<Model> {
     static MARKERS: LazyLock<Mutex<HashMap<String, Arc<Model>>>> = LazyLock::new(Mutex::default);
-    let build = |shop: &mut Workshop| {
-        let pink = Paint::plain(0xe030b0).glowing(0.8).as_trim();
-        shop.beam(Paint::plain(0x303038).as_trim(), [0.0, 0.0, -0.5], [0.0, 0.0, 1.6], 0.12);
+    let build = |shop: &mut MeshBuilder| {
+        let pink = ShapeStyle::plain(0xe030b0).with_emission(0.8).without_collision();
+        shop.beam(ShapeStyle::plain(0x303038).without_collision(), [0.0, 0.0, -0.5], [0.0, 0.0, 1.6], 0.12);
         shop.tube(pink, &[(Vec3::Z * 1.2, 0.0), (Vec3::Z * 2.2, 0.75), (Vec3::Z * 3.2, 0.0)], 4);
     };
     let make = |problem: &String| {
-        let mut marker = Model::built(0, &build);
+        let mut marker = Model::procedural(0, &build);
         marker.problem = Some(Error::new(problem));
         Arc::new(marker)
     };

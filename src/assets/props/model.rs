@@ -10,36 +10,36 @@ use parry3d_f64::math::Vector;
 use parry3d_f64::shape::TriMesh;
 
 use super::impostor::Impostor;
-use super::mesh_builder::Workshop;
-use super::prop_texture::Skin;
+use super::mesh_builder::MeshBuilder;
+use super::prop_texture::PropTexture;
 use super::simplify::simplified;
 use crate::assets::Texture;
 use crate::error::Error;
-use crate::formats::gltf::{Coating, Scene};
-use crate::formats::mesh::{self, Mesh, Wrap};
+use crate::formats::gltf::{GltfMaterialState, GltfScene};
+use crate::formats::mesh::{self, Mesh, WrapMode};
 use crate::lava::Colour;
 
 /// A model is drawn in full while it is more pixels across than this.
-pub(crate) const FINE_PIXELS: f32 = 190.0;
+pub(crate) const LOD_SWITCH_PIXELS: f32 = 190.0;
 
 #[derive(Clone)]
-pub(crate) struct Coat {
+pub(crate) struct MeshMaterial {
     pub texture: Arc<Texture>,
-    pub wrap: [Wrap; 2],
-    pub is_cut: bool,
+    pub wrap: [WrapMode; 2],
+    pub is_alpha_tested: bool,
     pub is_two_sided: bool,
     /// Light passes through it, and both of its sides have the same normal.
     pub is_foliage: bool,
 }
 
-pub(crate) struct Part {
+pub(crate) struct Submesh {
     pub mesh: Mesh,
-    pub coat: Coat,
+    pub material: MeshMaterial,
 }
 
 pub(crate) struct Model {
     /// In full, and with fewer triangles.
-    pub levels: [Vec<Part>; 2],
+    pub lods: [Vec<Submesh>; 2],
     /// The least and greatest corners of its box.
     pub bounds: [Vec3; 2],
     /// Of the ball round the box's centre that holds it.
@@ -48,11 +48,11 @@ pub(crate) struct Model {
     pub problem: Option<Error>,
     /// What stops a character; without it, every triangle does.
     solid: Option<Mesh>,
-    shapes: [OnceLock<Option<TriMesh>>; 2],
+    collider_cache: [OnceLock<Option<TriMesh>>; 2],
     impostor: OnceLock<Impostor>,
 }
 
-fn texture_of(image: &RgbaImage, coating: &Coating) -> Texture {
+fn texture_of(image: &RgbaImage, coating: &GltfMaterialState) -> Texture {
     let side = image.width().max(image.height()).next_power_of_two();
     let square = match coating.is_pixelated {
         true => imageops::resize(image, side.max(512), side.max(512), FilterType::Nearest),
@@ -61,53 +61,67 @@ fn texture_of(image: &RgbaImage, coating: &Coating) -> Texture {
     let linear: Vec<f32> = (0..=u8::MAX).map(|level| Colour([level; 3]).to_linear().x).collect();
     let texel = |&image::Rgba([red, green, blue, alpha]): &_| {
         let [red, green, blue] = [red, green, blue].map(|level: u8| linear[usize::from(level)]);
-        Vec4::new(red, green, blue, if coating.is_cut { f32::from(alpha) / 255.0 } else { 1.0 })
+        Vec4::new(red, green, blue, if coating.is_alpha_tested { f32::from(alpha) / 255.0 } else { 1.0 })
     };
     Texture::of_colours(square.pixels().map(texel).collect())
 }
 
 impl Model {
-    fn new(levels: [Vec<Part>; 2], solid: Option<Mesh>) -> Self {
+    fn new(levels: [Vec<Submesh>; 2], solid: Option<Mesh>) -> Self {
         let [least, most] = mesh::bounds(levels[0].iter().map(|part| &part.mesh));
         let vertices = levels.iter().flatten().flat_map(|part| &part.mesh.vertices);
         let radius =
             vertices.map(|vertex| vertex.position.distance(least.midpoint(most))).fold(1e-4, f32::max);
         Self {
-            levels,
+            lods: levels,
             bounds: [least, most],
             radius,
             problem: None,
             solid,
-            shapes: Default::default(),
+            collider_cache: Default::default(),
             impostor: OnceLock::new(),
         }
     }
 
-    pub(super) fn built(seed: u64, build: &dyn Fn(&mut Workshop)) -> Self {
+    pub(super) fn procedural(seed: u64, build: &dyn Fn(&mut MeshBuilder)) -> Self {
         let [fine, coarse] = [true, false].map(|is_fine| {
-            let mut shop = Workshop::new(seed, is_fine);
+            let mut shop = MeshBuilder::new(seed, is_fine);
             build(&mut shop);
             shop
         });
-        Self::new([fine.parts(), coarse.parts()], Some(fine.solid))
+        Self::new([fine.submeshes(), coarse.submeshes()], Some(fine.collision_mesh))
     }
 
-    pub(super) fn imported(Scene { parts, images }: Scene) -> Self {
+    pub(super) fn imported(GltfScene { parts, images }: GltfScene) -> Self {
         let [least, most] = mesh::bounds(parts.iter().map(|part| &part.0));
         let mut textures = BTreeMap::new();
-        let part = |(mesh, coating): (Mesh, Coating)| {
-            let texture = coating.image.map_or(Skin::Plain.coat().texture, |image| {
+        let part = |(mesh, coating): (Mesh, GltfMaterialState)| {
+            let texture = coating.image.map_or(PropTexture::Plain.material().texture, |image| {
                 let bake = || Arc::new(texture_of(&images[&image], &coating));
-                textures.entry((image, coating.is_cut, coating.is_pixelated)).or_insert_with(bake).clone()
+                textures
+                    .entry((image, coating.is_alpha_tested, coating.is_pixelated))
+                    .or_insert_with(bake)
+                    .clone()
             });
-            let Coating { wrap, is_cut, is_two_sided, .. } = coating;
-            Part { mesh, coat: Coat { texture, wrap, is_cut, is_two_sided, is_foliage: false } }
+            let GltfMaterialState { wrap, is_alpha_tested: is_cut, is_two_sided, .. } = coating;
+            Submesh {
+                mesh,
+                material: MeshMaterial {
+                    texture,
+                    wrap,
+                    is_alpha_tested: is_cut,
+                    is_two_sided,
+                    is_foliage: false,
+                },
+            }
         };
-        let fine: Vec<Part> = parts.into_iter().map(part).collect();
+        let fine: Vec<Submesh> = parts.into_iter().map(part).collect();
         // Where the coarse level takes over, no vertex has moved by more than about two pixels.
-        let cell = 2.5 * least.distance(most) / FINE_PIXELS;
-        let coarse =
-            fine.iter().map(|Part { mesh, coat }| Part { mesh: simplified(mesh, cell), coat: coat.clone() });
+        let cell = 2.5 * least.distance(most) / LOD_SWITCH_PIXELS;
+        let coarse = fine.iter().map(|Submesh { mesh, material: coat }| Submesh {
+            mesh: simplified(mesh, cell),
+            material: coat.clone(),
+        });
         let coarse = coarse.filter(|part| !part.mesh.triangles.is_empty()).collect();
         Self::new([fine, coarse], None)
     }
@@ -121,8 +135,8 @@ impl Model {
         plan.max_element() > 1.8 * plan.min_element()
     }
 
-    pub fn has_cut_outs(&self) -> bool {
-        self.levels[0].iter().any(|part| part.coat.is_cut)
+    pub fn has_alpha_test(&self) -> bool {
+        self.lods[0].iter().any(|part| part.material.is_alpha_tested)
     }
 
     /// Made on first use, which takes a moment. Never call it from a rayon job.
@@ -131,30 +145,32 @@ impl Model {
     }
 
     /// All of it, for the pointer to meet.
-    pub fn surface(&self) -> Option<&TriMesh> {
-        self.shapes[0].get_or_init(|| shape_of(self.levels[0].iter().map(|part| &part.mesh))).as_ref()
+    pub fn picking_mesh(&self) -> Option<&TriMesh> {
+        self.collider_cache[0].get_or_init(|| to_trimesh(self.lods[0].iter().map(|part| &part.mesh))).as_ref()
     }
 
     /// What stops a character.
     pub fn solid(&self) -> Option<&TriMesh> {
         match &self.solid {
-            Some(solid) => self.shapes[1].get_or_init(|| shape_of([solid])).as_ref(),
+            Some(solid) => self.collider_cache[1].get_or_init(|| to_trimesh([solid])).as_ref(),
             // Cut-outs are leaves, unless there is nothing else.
-            None if self.levels[0].iter().all(|part| part.coat.is_cut) || !self.has_cut_outs() => {
-                self.surface()
+            None if self.lods[0].iter().all(|part| part.material.is_alpha_tested)
+                || !self.has_alpha_test() =>
+            {
+                self.picking_mesh()
             }
             None => {
-                let opaque = self.levels[0].iter().filter(|part| !part.coat.is_cut);
-                self.shapes[1].get_or_init(|| shape_of(opaque.map(|part| &part.mesh))).as_ref()
+                let opaque = self.lods[0].iter().filter(|part| !part.material.is_alpha_tested);
+                self.collider_cache[1].get_or_init(|| to_trimesh(opaque.map(|part| &part.mesh))).as_ref()
             }
         }
     }
 }
 
-fn shape_of<'a>(meshes: impl IntoIterator<Item = &'a Mesh>) -> Option<TriMesh> {
+fn to_trimesh<'a>(meshes: impl IntoIterator<Item = &'a Mesh>) -> Option<TriMesh> {
     let mut whole = Mesh::default();
     meshes.into_iter().for_each(|mesh| whole.append(mesh));
-    let has_area = whole.corners().map(|corners| mesh::facing(corners).length_squared() > 0.0);
+    let has_area = whole.triangle_vertices().map(|corners| mesh::area_normal(corners).length_squared() > 0.0);
     let triangles = whole.triangles.iter().zip(has_area).filter(|pair| pair.1).map(|pair| *pair.0).collect();
     let points = whole.vertices.iter().map(|vertex| Vector::from_array(vertex.position.as_dvec3().into()));
     TriMesh::new(points.collect(), triangles).ok()

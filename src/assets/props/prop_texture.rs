@@ -6,9 +6,9 @@ use glam::{Vec2, Vec3, Vec4};
 use serde::Deserialize;
 
 use super::foliage;
-use super::model::Coat;
-use crate::assets::canvas::Canvas;
-use crate::assets::recipe::Layer;
+use super::model::MeshMaterial;
+use crate::assets::canvas::TextureCanvas;
+use crate::assets::recipe::RecipeStep;
 use crate::assets::texture::{self, Texture};
 use crate::store::text;
 
@@ -17,7 +17,7 @@ const RECIPES: [(&str, &str); 8] =
     embedded!("skins": "bark", "birch", "plaster", "planks", "tiles", "thatch", "masonry", "rock");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-pub(super) enum Skin {
+pub(super) enum PropTexture {
     Bark,
     Birch,
     Plaster,
@@ -33,19 +33,19 @@ pub(super) enum Skin {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Recipe {
+struct PropTextureRecipe {
     /// After which it repeats.
     metres: f32,
-    layers: Vec<Layer>,
+    layers: Vec<RecipeStep>,
 }
 
-impl Skin {
+impl PropTexture {
     pub fn is_foliage(self) -> bool {
         matches!(self, Self::Leaves | Self::Needles)
     }
 
     fn baked(self) -> &'static (Arc<Texture>, f32) {
-        static BAKED: [OnceLock<(Arc<Texture>, f32)>; Skin::Plain as usize + 1] =
+        static BAKED: [OnceLock<(Arc<Texture>, f32)>; PropTexture::Plain as usize + 1] =
             [const { OnceLock::new() }; _];
         BAKED[self as usize].get_or_init(|| {
             let (texels, metres) = match self {
@@ -53,25 +53,25 @@ impl Skin {
                 Self::Needles => (foliage::needles(), 1.0),
                 Self::Plain => (vec![Vec4::ONE], 1.0),
                 _ => {
-                    let Recipe { metres, layers } =
+                    let PropTextureRecipe { metres, layers } =
                         text::from_ron(RECIPES[self as usize].1).expect("a built-in skin");
-                    (embossed(&Canvas::painted(&layers, metres, self as u64)), metres)
+                    (embossed(&TextureCanvas::from_recipe(&layers, metres, self as u64)), metres)
                 }
             };
             (Arc::new(Texture::of_colours(texels)), metres)
         })
     }
 
-    pub fn metres(self) -> f32 {
+    pub fn repeat_metres(self) -> f32 {
         self.baked().1
     }
 
-    pub fn coat(self) -> Coat {
+    pub fn material(self) -> MeshMaterial {
         let is_foliage = self.is_foliage();
-        Coat {
+        MeshMaterial {
             texture: self.baked().0.clone(),
             wrap: Default::default(),
-            is_cut: is_foliage,
+            is_alpha_tested: is_foliage,
             is_two_sided: is_foliage,
             is_foliage,
         }
@@ -79,7 +79,7 @@ impl Skin {
 }
 
 /// Props have no normal maps, so the relief is lit from above once and for all.
-fn embossed(canvas: &Canvas) -> Vec<Vec4> {
+fn embossed(canvas: &TextureCanvas) -> Vec<Vec4> {
     let lit = |(colour, rise): (&Vec3, Vec2)| {
         (colour * (1.0 - rise.dot(Vec2::new(0.25, 0.6)).clamp(-0.35, 0.5))).min(Vec3::ONE).extend(1.0)
     };

@@ -2,18 +2,18 @@
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::model::{Coat, Part};
-use crate::formats::mesh::{Vertex, Wrap};
+use super::model::{MeshMaterial, Submesh};
+use crate::formats::mesh::{Vertex, WrapMode};
 
 /// The axes of a view, from an angle anticlockwise from east and one above the horizon.
 #[derive(Clone, Copy)]
-pub(super) struct Viewpoint {
+pub(super) struct OrthoView {
     pub right: Vec3,
     pub up: Vec3,
     pub towards_eye: Vec3,
 }
 
-impl Viewpoint {
+impl OrthoView {
     pub fn new(azimuth: f32, elevation: f32) -> Self {
         let level = Vec2::from_angle(azimuth);
         let (right, towards_eye) =
@@ -26,18 +26,18 @@ impl Viewpoint {
 pub(super) struct Fragment {
     pub colour: Vec3,
     pub normal: Vec3,
-    pub openness: f32,
-    pub glow: f32,
+    pub ambient_occlusion: f32,
+    pub emission: f32,
     nearness: f32,
 }
 
-fn texel(coat: &Coat, mip: usize, uv: Vec2) -> Vec4 {
+fn texel(coat: &MeshMaterial, mip: usize, uv: Vec2) -> Vec4 {
     let side = coat.texture.side() as usize >> mip;
     let [x, y] = [0, 1].map(|axis| {
         let share = match coat.wrap[axis] {
-            Wrap::Repeat => uv[axis].rem_euclid(1.0),
-            Wrap::Mirror => 1.0 - (uv[axis].rem_euclid(2.0) - 1.0).abs(),
-            Wrap::Clamp => uv[axis],
+            WrapMode::Repeat => uv[axis].rem_euclid(1.0),
+            WrapMode::Mirror => 1.0 - (uv[axis].rem_euclid(2.0) - 1.0).abs(),
+            WrapMode::Clamp => uv[axis],
         };
         ((share * side as f32) as usize).min(side - 1)
     });
@@ -45,9 +45,9 @@ fn texel(coat: &Coat, mip: usize, uv: Vec2) -> Vec4 {
 }
 
 /// Rows from the top, of a square picture that reaches `half_size` from `centre`.
-pub(super) fn draw(
-    parts: &[Part],
-    view: Viewpoint,
+pub(super) fn rasterise(
+    parts: &[Submesh],
+    view: OrthoView,
     centre: Vec3,
     half_size: Vec2,
     side: usize,
@@ -58,7 +58,7 @@ pub(super) fn draw(
         (Vec2::new(offset.dot(view.right), -offset.dot(view.up)) / half_size + 1.0) * side as f32 / 2.0
     };
     for (corners, coat) in
-        parts.iter().flat_map(|part| part.mesh.corners().map(|corners| (corners, &part.coat)))
+        parts.iter().flat_map(|part| part.mesh.triangle_vertices().map(|corners| (corners, &part.material)))
     {
         let [a, b, c] = corners.map(project);
         let area = (b - a).perp_dot(c - a);
@@ -87,16 +87,21 @@ pub(super) fn draw(
                 continue;
             }
             let [opacity, openness, glow] =
-                mixed(|vertex| Vec3::new(vertex.opacity, vertex.openness, vertex.glow)).into();
+                mixed(|vertex| Vec3::new(vertex.opacity, vertex.ambient_occlusion, vertex.emission)).into();
             let root = texel(coat, mip, mixed(|vertex| vertex.uv.extend(0.0)).truncate());
-            if !coat.is_cut || root.w * opacity >= 0.5 {
+            if !coat.is_alpha_tested || root.w * opacity >= 0.5 {
                 let side_seen = if area > 0.0 && !coat.is_foliage { -1.0 } else { 1.0 };
                 let (colour, normal) = (
                     (root * root).truncate() * mixed(|vertex| vertex.colour),
                     side_seen * mixed(|vertex| vertex.normal),
                 );
-                picture[y * side + x] =
-                    Some(Fragment { colour, normal: normal.normalize_or_zero(), openness, glow, nearness });
+                picture[y * side + x] = Some(Fragment {
+                    colour,
+                    normal: normal.normalize_or_zero(),
+                    ambient_occlusion: openness,
+                    emission: glow,
+                    nearness,
+                });
             }
         }
     }
@@ -104,7 +109,7 @@ pub(super) fn draw(
 }
 
 /// Half as large: each pixel is the mean `value` of the fragments among its four, and the share that they are.
-pub(super) fn halved(picture: &[Option<Fragment>], value: impl Fn(&Fragment) -> Vec3) -> Vec<Vec4> {
+pub(super) fn downsample(picture: &[Option<Fragment>], value: impl Fn(&Fragment) -> Vec3) -> Vec<Vec4> {
     let side = picture.len().isqrt();
     let mean = |index: usize| {
         let corner = 2 * (index / (side / 2)) * side + 2 * (index % (side / 2));

@@ -6,24 +6,24 @@ use serde::Deserialize;
 use super::bridge::Bridge;
 use super::cave::Tunnel;
 use super::house::House;
-use super::mesh_builder::Workshop;
+use super::mesh_builder::MeshBuilder;
 use super::rock::Rocks;
 use super::tree::Tree;
-use crate::world::{ModelKey, Models, Stance};
+use crate::world::{ModelKey, Models, PropAlignment};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Recipe {
+pub(super) struct PropRecipe {
     pub seed: u64,
     /// Stated, and not measured from the mesh, so that a better mesh changes no script's result.
     footprint: [Vec2; 2],
     #[serde(default)]
-    stance: Stance,
-    form: Form,
+    stance: PropAlignment,
+    form: PropGenerator,
 }
 
 #[derive(Deserialize)]
-enum Form {
+enum PropGenerator {
     Tree(Tree),
     Rocks(Rocks),
     House(House),
@@ -31,49 +31,55 @@ enum Form {
     Cave(Tunnel),
 }
 
-impl Recipe {
-    pub fn build(&self, shop: &mut Workshop) {
+impl PropRecipe {
+    pub fn build(&self, shop: &mut MeshBuilder) {
         match &self.form {
-            Form::Tree(tree) => tree.build(shop),
-            Form::Rocks(rocks) => rocks.build(shop),
-            Form::House(house) => house.build(shop),
-            Form::Bridge(bridge) => bridge.build(shop),
-            Form::Cave(tunnel) => tunnel.build(shop),
+            PropGenerator::Tree(tree) => tree.build(shop),
+            PropGenerator::Rocks(rocks) => rocks.build(shop),
+            PropGenerator::House(house) => house.build(shop),
+            PropGenerator::Bridge(bridge) => bridge.build(shop),
+            PropGenerator::Cave(tunnel) => tunnel.build(shop),
         }
     }
 }
 
 /// All that an edit needs to know of a model. Finding it makes no mesh and reads no file.
 #[derive(Clone, Copy)]
-pub(crate) struct Habit {
+pub(crate) struct PlacementInfo {
     /// The least and greatest corners of the ground that it takes up.
     pub footprint: [Vec2; 2],
-    pub stance: Stance,
+    pub stance: PropAlignment,
     /// What its new props start from.
-    pub scale: f32,
+    pub default_scale: f32,
     /// A built-in tree or rock, which gives way to a building.
-    pub is_wild: bool,
+    pub is_natural: bool,
     /// Scattered props leave a yard round it.
     pub is_building: bool,
     pub tunnel: Option<&'static Tunnel>,
 }
 
-impl Habit {
+impl PlacementInfo {
     pub fn of(model: ModelKey, models: &Models) -> Self {
         let plain = |footprint, scale| Self {
             footprint,
-            stance: Stance::Upright,
-            scale,
-            is_wild: false,
+            stance: PropAlignment::Upright,
+            default_scale: scale,
+            is_natural: false,
             is_building: false,
             tunnel: None,
         };
         match (models.get(model), super::built_in(model)) {
             (Some(imported), _) => plain(imported.bounds.map(glam::Vec3::truncate), imported.scale),
-            (None, Some((Recipe { footprint, stance, form, .. }, _))) => {
-                let is_wild = matches!(form, Form::Tree(_) | Form::Rocks(_));
-                let tunnel = if let Form::Cave(tunnel) = form { Some(tunnel) } else { None };
-                Self { stance: *stance, is_wild, is_building: !is_wild, tunnel, ..plain(*footprint, 1.0) }
+            (None, Some((PropRecipe { footprint, stance, form, .. }, _))) => {
+                let is_wild = matches!(form, PropGenerator::Tree(_) | PropGenerator::Rocks(_));
+                let tunnel = if let PropGenerator::Cave(tunnel) = form { Some(tunnel) } else { None };
+                Self {
+                    stance: *stance,
+                    is_natural: is_wild,
+                    is_building: !is_wild,
+                    tunnel,
+                    ..plain(*footprint, 1.0)
+                }
             }
             (None, None) => plain([Vec2::NEG_ONE, Vec2::ONE], 1.0),
         }
@@ -85,7 +91,7 @@ impl Habit {
     }
 
     /// Whether it is meant to have the ground fitted to it.
-    pub fn wants_groundwork(&self) -> bool {
-        self.is_building && self.stance == Stance::Upright
+    pub fn needs_ground_fit(&self) -> bool {
+        self.is_building && self.stance == PropAlignment::Upright
     }
 }

@@ -3,8 +3,8 @@
 use glam::Vec3;
 use serde::Deserialize;
 
-use super::mesh_builder::{Paint, Workshop};
-use super::prop_texture::Skin;
+use super::mesh_builder::{MeshBuilder, ShapeStyle};
+use super::prop_texture::PropTexture;
 use crate::formats::mesh::Vertex;
 use crate::lava::Colour;
 use crate::math::hash::value_noise;
@@ -20,42 +20,42 @@ pub(super) struct Rocks {
 }
 
 impl Rocks {
-    pub fn build(&self, shop: &mut Workshop) {
-        self.lumps
-            .iter()
-            .for_each(|&(centre, radii)| lump(Paint::new(Skin::Rock, self.colour), centre, radii, shop));
-        shop.weather(|_, vertex| {
-            vertex.openness = (0.5 + 0.7 * vertex.position.z).clamp(0.45, 1.0);
-            grow_moss(vertex);
+    pub fn build(&self, shop: &mut MeshBuilder) {
+        self.lumps.iter().for_each(|&(centre, radii)| {
+            add_boulder(ShapeStyle::new(PropTexture::Rock, self.colour), centre, radii, shop)
+        });
+        shop.modify_vertices(|_, vertex| {
+            vertex.ambient_occlusion = (0.5 + 0.7 * vertex.position.z).clamp(0.45, 1.0);
+            tint_with_moss(vertex);
         });
     }
 }
 
 /// From −1 to 1, with features about a metre across.
-pub(super) fn bumps(place: Vec3) -> f32 {
+pub(super) fn bump_noise(place: Vec3) -> f32 {
     let at = place.as_dvec3();
     value_noise(at.truncate() + 0.6 * at.z, 5) + value_noise(glam::DVec2::new(at.x - 0.7 * at.y, at.z), 6)
         - 1.0
 }
 
-pub(super) fn grow_moss(vertex: &mut Vertex) {
-    let cover = (2.2 * (vertex.normal.z - 0.75) + bumps(0.9 * vertex.position)).clamp(0.0, 0.75);
+pub(super) fn tint_with_moss(vertex: &mut Vertex) {
+    let cover = (2.2 * (vertex.normal.z - 0.75) + bump_noise(0.9 * vertex.position)).clamp(0.0, 0.75);
     vertex.colour = vertex.colour.lerp(MOSS.to_linear(), cover);
 }
 
-pub(super) fn lump(paint: Paint, centre: Vec3, radii: Vec3, shop: &mut Workshop) {
-    let cuts: Vec<Vec3> = (0..22).map(|_| shop.any_direction() / shop.between(0.66, 0.95)).collect();
-    let squares: u8 = if shop.is_fine { (3.0 + 2.0 * radii.max_element()).min(6.0) as u8 } else { 2 };
+pub(super) fn add_boulder(paint: ShapeStyle, centre: Vec3, radii: Vec3, shop: &mut MeshBuilder) {
+    let cuts: Vec<Vec3> = (0..22).map(|_| shop.random_direction() / shop.random_range(0.66, 0.95)).collect();
+    let squares: u8 = if shop.is_high_detail { (3.0 + 2.0 * radii.max_element()).min(6.0) as u8 } else { 2 };
     let point = |on_cube: Vec3| {
         let out = on_cube.normalize();
         let broken = out * radii / cuts.iter().map(|cut| cut.dot(out)).fold(0.92, f32::max);
-        centre + broken * (1.0 + 0.05 * bumps(2.0 * (centre + broken)))
+        centre + broken * (1.0 + 0.05 * bump_noise(2.0 * (centre + broken)))
     };
     for face in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
         let across = Vec3::new(face.z, face.x, face.y);
         let steps = || (0..=squares).map(|step| 2.0 * f32::from(step) / f32::from(squares) - 1.0);
         let row =
             |up: f32| steps().map(|aside| point(face + across * aside + face.cross(across) * up)).collect();
-        shop.crag(paint, &steps().map(row).collect::<Vec<_>>());
+        shop.rock_surface(paint, &steps().map(row).collect::<Vec<_>>());
     }
 }

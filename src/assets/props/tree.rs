@@ -6,16 +6,16 @@ use std::f32::consts::TAU;
 use glam::{FloatExt, Vec2, Vec3};
 use serde::Deserialize;
 
-use super::mesh_builder::{Paint, Workshop, lattice};
-use super::prop_texture::Skin;
-use crate::assets::canvas::Palette;
+use super::mesh_builder::{MeshBuilder, ShapeStyle, grid_triangles};
+use super::prop_texture::PropTexture;
+use crate::assets::canvas::ColourGradient;
 use crate::formats::mesh::{Mesh, Vertex};
 use crate::lava::Colour;
 
 /// Turning by this each time spreads things evenly round an axis.
 const GOLDEN_ANGLE: f32 = 2.4;
 /// A trunk goes this far into the ground, for slopes and for the coarse ground far away.
-const ROOTS: f32 = 1.2;
+const ROOT_DEPTH: f32 = 1.2;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -23,18 +23,18 @@ pub(super) struct Tree {
     height: f32,
     /// The trunk's radius.
     girth: f32,
-    bark: (Skin, Colour),
+    bark: (PropTexture, Colour),
     /// The height at which the crown begins, and its radius.
     crown: (f32, f32),
     /// From the darkest to the lightest.
     #[serde(default)]
     colours: Vec<Colour>,
-    growth: Growth,
+    growth: CrownKind,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-enum Growth {
+enum CrownKind {
     /// Each limb ends in a clump of cards, this many metres across.
     Leafy {
         limbs: u8,
@@ -50,83 +50,100 @@ enum Growth {
 }
 
 impl Tree {
-    pub fn build(&self, shop: &mut Workshop) {
+    pub fn build(&self, shop: &mut MeshBuilder) {
         let top = match self.growth {
-            Growth::Leafy { .. } => self.crown.0.lerp(self.height, 0.7),
+            CrownKind::Leafy { .. } => self.crown.0.lerp(self.height, 0.7),
             _ => self.height,
         };
         let trunk = self.trunk(top, shop);
         match self.growth {
-            Growth::Leafy { limbs, cards, card } => {
-                (0..limbs).for_each(|limb| self.clump(limb, limbs, cards, card, &trunk, shop))
+            CrownKind::Leafy { limbs, cards, card } => {
+                (0..limbs).for_each(|limb| self.add_leaf_cluster(limb, limbs, cards, card, &trunk, shop))
             }
-            Growth::Conifer { boughs } => {
-                (0..boughs).for_each(|bough| self.bough(bough, boughs, &trunk, shop))
+            CrownKind::Conifer { boughs } => {
+                (0..boughs).for_each(|bough| self.add_conifer_branch(bough, boughs, &trunk, shop))
             }
-            Growth::Bare { limbs } => {
+            CrownKind::Bare { limbs } => {
                 for limb in (0..limbs).map(f32::from) {
                     let share = limb / f32::from(limbs);
                     let (root, girth) = joint_at(&trunk, self.crown.0.lerp(0.85 * top, share));
                     let heading = Vec2::from_angle(GOLDEN_ANGLE * limb).extend(0.35 + share).normalize();
-                    self.snag(root, heading * self.crown.1 * (1.0 - 0.5 * share), 0.6 * girth, 2, shop);
+                    self.add_bare_branch(
+                        root,
+                        heading * self.crown.1 * (1.0 - 0.5 * share),
+                        0.6 * girth,
+                        2,
+                        shop,
+                    );
                 }
             }
         }
         let is_shaded = !self.colours.is_empty();
-        shop.weather(|skin, vertex| {
+        shop.modify_vertices(|skin, vertex| {
             if is_shaded && !skin.is_foliage() {
-                vertex.openness =
+                vertex.ambient_occlusion =
                     0.75_f32.lerp(0.35, (vertex.position.z / self.crown.0.max(1.0)).clamp(0.0, 1.0));
             }
         });
     }
 
-    fn wood(&self) -> Paint {
-        Paint::new(self.bark.0, self.bark.1)
+    fn wood(&self) -> ShapeStyle {
+        ShapeStyle::new(self.bark.0, self.bark.1)
     }
 
-    fn trunk(&self, top: f32, shop: &mut Workshop) -> Vec<(Vec3, f32)> {
-        let sway = if matches!(self.growth, Growth::Conifer { .. }) { 0.008 } else { 0.028 } * top;
+    fn trunk(&self, top: f32, shop: &mut MeshBuilder) -> Vec<(Vec3, f32)> {
+        let sway = if matches!(self.growth, CrownKind::Conifer { .. }) { 0.008 } else { 0.028 } * top;
         let mut spine = vec![
-            (Vec3::Z * -ROOTS, 2.0 * self.girth),
+            (Vec3::Z * -ROOT_DEPTH, 2.0 * self.girth),
             (Vec3::ZERO, 1.55 * self.girth),
             (Vec3::Z * 0.05 * top, 1.08 * self.girth),
         ];
         for share in [0.18_f32, 0.36, 0.56, 0.78, 1.0] {
-            let aside = shop.any_direction().with_z(0.0) * sway * share.sqrt();
+            let aside = shop.random_direction().with_z(0.0) * sway * share.sqrt();
             spine.push((aside + Vec3::Z * share * top, self.girth * (1.06 - share)));
         }
         // One runs through a bush.
-        let wood = Paint { is_solid: self.crown.0 > 1.0, ..self.wood() };
-        shop.tube(wood, &spine, if shop.is_fine { 9 } else { 4 });
+        let wood = ShapeStyle { has_collision: self.crown.0 > 1.0, ..self.wood() };
+        shop.tube(wood, &spine, if shop.is_high_detail { 9 } else { 4 });
         spine
     }
 
-    fn clump(&self, limb: u8, limbs: u8, cards: u8, card: f32, trunk: &[(Vec3, f32)], shop: &mut Workshop) {
+    fn add_leaf_cluster(
+        &self,
+        limb: u8,
+        limbs: u8,
+        cards: u8,
+        card: f32,
+        trunk: &[(Vec3, f32)],
+        shop: &mut MeshBuilder,
+    ) {
         let middle = Vec3::Z * self.crown.0.midpoint(self.height);
         let radii = Vec3::new(self.crown.1, self.crown.1, (self.height - self.crown.0) / 2.0);
         let up = 1.0 - 1.8 * (f32::from(limb) + 0.3) / f32::from(limbs);
         let out = (Vec2::from_angle(GOLDEN_ANGLE * f32::from(limb)) * (1.0 - up * up).sqrt()).extend(up);
-        let centre = middle + out * (radii - 0.4 * card) * shop.between(0.62, 1.05);
+        let centre = middle + out * (radii - 0.4 * card) * shop.random_range(0.62, 1.05);
         let (root, girth) =
             joint_at(trunk, (centre.z - 0.9 * centre.truncate().length()).max(0.75 * self.crown.0));
-        let elbow = root.lerp(centre, 0.5) + (shop.any_direction() - Vec3::Z) * 0.06 * self.crown.1;
-        if shop.is_fine || up < -0.3 {
+        let elbow = root.lerp(centre, 0.5) + (shop.random_direction() - Vec3::Z) * 0.06 * self.crown.1;
+        if shop.is_high_detail || up < -0.3 {
             shop.tube(
-                self.wood().as_trim(),
+                self.wood().without_collision(),
                 &[(root, 0.5 * girth), (elbow, 0.3 * girth), (centre, 0.08 * girth)],
-                if shop.is_fine { 5 } else { 3 },
+                if shop.is_high_detail { 5 } else { 3 },
             );
         }
-        let (palette, tone) = (Palette::new(&self.colours), shop.between(0.0, 0.6) + 0.2 * up);
+        let (palette, tone) = (ColourGradient::new(&self.colours), shop.random_range(0.0, 0.6) + 0.2 * up);
         for number in 0..cards {
-            let offset = shop.any_direction() * Vec3::new(1.0, 1.0, 0.7) * card * shop.between(0.15, 0.5);
-            let facing = (offset.normalize() + 0.5 * out + 0.9 * shop.any_direction()).normalize_or(Vec3::Z);
-            let across = facing.cross(shop.any_direction()).normalize_or(Vec3::X)
+            let offset =
+                shop.random_direction() * Vec3::new(1.0, 1.0, 0.7) * card * shop.random_range(0.15, 0.5);
+            let facing =
+                (offset.normalize() + 0.5 * out + 0.9 * shop.random_direction()).normalize_or(Vec3::Z);
+            let across = facing.cross(shop.random_direction()).normalize_or(Vec3::X)
                 * card
-                * if shop.is_fine { 0.5 } else { 0.7 };
-            let colour = palette.at(tone + shop.between(0.0, 0.3));
-            let paint = Paint { skin: Skin::Leaves, colour, glow: 0.0, is_solid: false };
+                * if shop.is_high_detail { 0.5 } else { 0.7 };
+            let colour = palette.at(tone + shop.random_range(0.0, 0.3));
+            let paint =
+                ShapeStyle { texture: PropTexture::Leaves, colour, emission: 0.0, has_collision: false };
             let corner = |uv: Vec2| {
                 let position =
                     centre + offset + across * (2.0 * uv.x - 1.0) + facing.cross(across) * (2.0 * uv.y - 1.0);
@@ -135,14 +152,14 @@ impl Tree {
                     (outwards + 0.9 * (position - centre) / card + 0.3 * Vec3::Z).normalize_or(Vec3::Z);
                 let openness =
                     (outwards.length().min(1.0).powi(2) * (0.75 + 0.3 * outwards.z)).clamp(0.2, 1.0);
-                Vertex { openness, ..paint.vertex(position, normal, uv) }
+                Vertex { ambient_occlusion: openness, ..paint.vertex(position, normal, uv) }
             };
-            if shop.is_fine || number % 3 == 0 {
+            if shop.is_high_detail || number % 3 == 0 {
                 shop.add(
                     paint,
                     Mesh {
                         vertices: [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].map(corner).into(),
-                        triangles: lattice(2, 2),
+                        triangles: grid_triangles(2, 2),
                     },
                 );
             }
@@ -150,18 +167,18 @@ impl Tree {
     }
 
     /// A card that droops, and is folded along its middle like a roof.
-    fn bough(&self, bough: u8, boughs: u8, trunk: &[(Vec3, f32)], shop: &mut Workshop) {
+    fn add_conifer_branch(&self, bough: u8, boughs: u8, trunk: &[(Vec3, f32)], shop: &mut MeshBuilder) {
         let share = (f32::from(bough) / f32::from(boughs - 1)).powf(1.12);
-        let length = (self.crown.1 * (1.0 - share).powf(0.85) + 0.55) * shop.between(0.8, 1.1);
-        let out =
-            Vec2::from_angle(GOLDEN_ANGLE * f32::from(bough) + shop.between(0.0, TAU / 12.0)).extend(0.0);
+        let length = (self.crown.1 * (1.0 - share).powf(0.85) + 0.55) * shop.random_range(0.8, 1.1);
+        let out = Vec2::from_angle(GOLDEN_ANGLE * f32::from(bough) + shop.random_range(0.0, TAU / 12.0))
+            .extend(0.0);
         let (root, _) = joint_at(trunk, (self.crown.0 + 0.45 * self.crown.1).lerp(self.height, share));
         let (droop, across) = (
-            shop.between(0.3, 0.7) + 0.5 * share.powi(6),
-            Vec3::Z.cross(out) * length * if shop.is_fine { 0.36 } else { 0.5 },
+            shop.random_range(0.3, 0.7) + 0.5 * share.powi(6),
+            Vec3::Z.cross(out) * length * if shop.is_high_detail { 0.36 } else { 0.5 },
         );
-        let colour = Palette::new(&self.colours).at(0.4 * share + shop.between(0.0, 0.6));
-        let paint = Paint { skin: Skin::Needles, colour, glow: 0.0, is_solid: false };
+        let colour = ColourGradient::new(&self.colours).at(0.4 * share + shop.random_range(0.0, 0.6));
+        let paint = ShapeStyle { texture: PropTexture::Needles, colour, emission: 0.0, has_collision: false };
         let point = |along: f32, side: f32| {
             let sag = droop * length * along * (1.25 - 0.45 * along) + 0.55 * across.length() * side.abs();
             let normal = (out * (0.4 + along) + Vec3::Z * 0.6 + across.normalize() * 0.35 * side).normalize();
@@ -170,32 +187,39 @@ impl Tree {
                 normal,
                 Vec2::new(0.5 + 0.5 * side, along),
             );
-            Vertex { openness: (0.12 + 0.7 * along * (0.7 + 0.3 * share) + 0.35 * share).min(1.0), ..vertex }
+            Vertex {
+                ambient_occlusion: (0.12 + 0.7 * along * (0.7 + 0.3 * share) + 0.35 * share).min(1.0),
+                ..vertex
+            }
         };
-        let rows: &[f32] = if shop.is_fine { &[0.0, 0.55, 1.0] } else { &[0.0, 1.0] };
-        if shop.is_fine || bough % 5 < 3 {
+        let rows: &[f32] = if shop.is_high_detail { &[0.0, 0.55, 1.0] } else { &[0.0, 1.0] };
+        if shop.is_high_detail || bough % 5 < 3 {
             let vertices =
                 rows.iter().flat_map(|&along| [-1.0, 0.0, 1.0].map(|side| point(along, side))).collect();
-            shop.add(paint, Mesh { vertices, triangles: lattice(rows.len(), 3) });
+            shop.add(paint, Mesh { vertices, triangles: grid_triangles(rows.len(), 3) });
         }
     }
 
     /// A crooked limb that forks this many more times.
-    fn snag(&self, root: Vec3, reach: Vec3, girth: f32, forks: u8, shop: &mut Workshop) {
+    fn add_bare_branch(&self, root: Vec3, reach: Vec3, girth: f32, forks: u8, shop: &mut MeshBuilder) {
         let [first, second] =
-            [0.35, 0.7].map(|share| root + reach * share + shop.any_direction() * 0.11 * reach.length());
+            [0.35, 0.7].map(|share| root + reach * share + shop.random_direction() * 0.11 * reach.length());
         let spine = [
             (root, girth),
             (first, 0.75 * girth),
             (second, 0.5 * girth),
             (root + reach + Vec3::Z * 0.2 * reach.length(), 0.1 * girth),
         ];
-        if shop.is_fine || forks > 0 {
-            shop.tube(self.wood().as_trim(), &spine, if shop.is_fine { 3 + usize::from(forks) } else { 3 });
+        if shop.is_high_detail || forks > 0 {
+            shop.tube(
+                self.wood().without_collision(),
+                &spine,
+                if shop.is_high_detail { 3 + usize::from(forks) } else { 3 },
+            );
         }
         for &(joint, girth) in spine[1..3].iter().filter(|_| forks > 0) {
-            let heading = (reach.normalize() + 0.9 * shop.any_direction() + 0.3 * Vec3::Z).normalize();
-            self.snag(joint, heading * 0.55 * reach.length(), 0.7 * girth, forks - 1, shop);
+            let heading = (reach.normalize() + 0.9 * shop.random_direction() + 0.3 * Vec3::Z).normalize();
+            self.add_bare_branch(joint, heading * 0.55 * reach.length(), 0.7 * girth, forks - 1, shop);
         }
     }
 }

@@ -5,19 +5,19 @@ use std::collections::{BTreeMap, HashMap};
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use meshopt_rs::vertex::cache::optimize_vertex_cache;
 
-use super::Coat;
-use crate::bake::Plane;
+use super::SheetTextures;
+use crate::bake::SampleGrid;
 use crate::world::{SampleRect, is_steep};
 
-const MOST_GROUPS: usize = 5;
+const MAX_GROUPS: usize = 5;
 /// What a draw and two more triangles are worth, in square metres of one needless material.
-const PRICE_OF_A_DRAW: f32 = 2000.0;
-const PRICE_OF_A_SPLIT: f32 = 200.0;
+const DRAW_CALL_COST: f32 = 2000.0;
+const SPLIT_COST: f32 = 200.0;
 /// In square metres. A smaller triangle is not split.
-const SMALL: f32 = 40.0;
+const MIN_SPLIT_AREA: f32 = 40.0;
 
 /// Triangles that one draw serves.
-pub(crate) struct Group {
+pub(crate) struct DrawGroup {
     /// Places among the sheet's weights.
     pub materials: Vec<u8>,
     pub is_triplanar: bool,
@@ -25,16 +25,17 @@ pub(crate) struct Group {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Needs {
+pub(super) struct ShaderFeatures {
     is_triplanar: bool,
     /// A bit for each.
     materials: [u64; 4],
 }
 
-impl Needs {
+impl ShaderFeatures {
     /// By their south-west samples, from 0,0.
-    pub fn of_cells(coat: &Coat) -> Plane<Self> {
-        let mut samples = coat.shape.map(|texel| Self { is_triplanar: is_steep(texel), ..Self::default() });
+    pub fn per_cell(coat: &SheetTextures) -> SampleGrid<Self> {
+        let mut samples =
+            coat.normal_map.map(|texel| Self { is_triplanar: is_steep(texel), ..Self::default() });
         for (place, (_, weights)) in coat.weights.iter().enumerate() {
             for (needs, &weight) in samples.values.iter_mut().zip(&weights.values) {
                 needs.materials[place / 64] |= u64::from(weight > 0) << (place % 64);
@@ -44,12 +45,12 @@ impl Needs {
         let cell = |first: IVec2| {
             [IVec2::X, IVec2::Y, IVec2::ONE]
                 .iter()
-                .fold(samples.at(min + first), |needs, &corner| needs.with(samples.at(min + first + corner)))
+                .fold(samples.at(min + first), |needs, &corner| needs.union(samples.at(min + first + corner)))
         };
-        Plane::of(SampleRect { min: IVec2::ZERO, max: max - min - 1 }, cell)
+        SampleGrid::from_fn(SampleRect { min: IVec2::ZERO, max: max - min - 1 }, cell)
     }
 
-    fn with(self, other: Self) -> Self {
+    fn union(self, other: Self) -> Self {
         let materials = [0, 1, 2, 3].map(|word| self.materials[word] | other.materials[word]);
         Self { is_triplanar: self.is_triplanar | other.is_triplanar, materials }
     }
@@ -62,7 +63,10 @@ impl Needs {
 }
 
 /// The cells that a triangle overlaps. Its corners count in cells.
-fn cells_under(corners: [Vec2; 3], cells: &Plane<Needs>) -> impl Iterator<Item = Needs> {
+fn cells_under(
+    corners: [Vec2; 3],
+    cells: &SampleGrid<ShaderFeatures>,
+) -> impl Iterator<Item = ShaderFeatures> {
     const SLACK: f32 = 1e-3;
     let last = cells.rect.max.x;
     let between = move |(least, most): (f32, f32)| {
@@ -89,10 +93,10 @@ fn area(corners: [Vec3; 3]) -> f32 {
 }
 
 /// Halves large triangles that a speck would make costly. The surface stays as it is, and so does its border.
-fn split_round_specks(
+fn split_costly_triangles(
     triangles: &mut Vec<[u32; 3]>,
     positions: &mut Vec<Vec3>,
-    cells: &Plane<Needs>,
+    cells: &SampleGrid<ShaderFeatures>,
     step: f32,
 ) {
     let turns = |[a, b, c]: [u32; 3]| [[a, b, c], [b, c, a], [c, a, b]];
@@ -105,10 +109,10 @@ fn split_round_specks(
         let corners = triangles[index].map(|corner| positions[corner as usize]);
         let is_wasteful = || {
             let under = || cells_under(corners.map(|corner| corner.xy() / step), cells);
-            let cost = under().fold(Needs::default(), Needs::with).cost();
-            under().map(|cell| cost - cell.cost()).sum::<f32>() * step * step > PRICE_OF_A_SPLIT
+            let cost = under().fold(ShaderFeatures::default(), ShaderFeatures::union).cost();
+            under().map(|cell| cost - cell.cost()).sum::<f32>() * step * step > SPLIT_COST
         };
-        if area(corners) < SMALL || !is_wasteful() {
+        if area(corners) < MIN_SPLIT_AREA || !is_wasteful() {
             continue;
         }
         let length =
@@ -133,23 +137,23 @@ fn split_round_specks(
 }
 
 /// The cheapest shader comes first. A coarse level covers few pixels, so it gets fewer draws and no more triangles.
-pub(super) fn grouped(
+pub(super) fn group_by_shader(
     mut triangles: Vec<[u32; 3]>,
     positions: &mut Vec<Vec3>,
-    cells: &Plane<Needs>,
+    cells: &SampleGrid<ShaderFeatures>,
     step: f32,
     coarseness: f32,
-) -> Vec<Group> {
+) -> Vec<DrawGroup> {
     /// Only so many of the smallest are tried for each merger, which matters when there are hundreds.
     const TRIED: usize = 24;
     if coarseness == 1.0 {
-        split_round_specks(&mut triangles, positions, cells, step);
+        split_costly_triangles(&mut triangles, positions, cells, step);
     }
-    let mut sorted = BTreeMap::<Needs, (f32, Vec<[u32; 3]>)>::new();
+    let mut sorted = BTreeMap::<ShaderFeatures, (f32, Vec<[u32; 3]>)>::new();
     for triangle in triangles {
         let corners = triangle.map(|corner| positions[corner as usize]);
-        let needs =
-            cells_under(corners.map(|corner| corner.xy() / step), cells).fold(Needs::default(), Needs::with);
+        let needs = cells_under(corners.map(|corner| corner.xy() / step), cells)
+            .fold(ShaderFeatures::default(), ShaderFeatures::union);
         let group = sorted.entry(needs).or_default();
         group.0 += area(corners);
         group.1.push(triangle);
@@ -159,7 +163,7 @@ pub(super) fn grouped(
     loop {
         groups.sort_by(|a, b| a.1.total_cmp(&b.1));
         let added = |(one, other): (usize, usize)| {
-            let cost = groups[one].0.with(groups[other].0).cost();
+            let cost = groups[one].0.union(groups[other].0).cost();
             (
                 [one, other].map(|at| (cost - groups[at].0.cost()) * groups[at].1).iter().sum::<f32>(),
                 one,
@@ -170,25 +174,25 @@ pub(super) fn grouped(
             .flat_map(|one| (one + 1..groups.len()).map(move |other| (one, other)));
         let cheapest = pairs.map(added).min_by(|a, b| a.0.total_cmp(&b.0));
         let Some((_, one, other)) =
-            cheapest.filter(|pair| pair.0 < PRICE_OF_A_DRAW * coarseness || groups.len() > MOST_GROUPS)
+            cheapest.filter(|pair| pair.0 < DRAW_CALL_COST * coarseness || groups.len() > MAX_GROUPS)
         else {
             break;
         };
         let (needs, area, triangles) = groups.remove(other);
-        (groups[one].0, groups[one].1) = (groups[one].0.with(needs), groups[one].1 + area);
+        (groups[one].0, groups[one].1) = (groups[one].0.union(needs), groups[one].1 + area);
         groups[one].2.extend(triangles);
     }
     groups.sort_by(|a, b| a.0.cost().total_cmp(&b.0.cost()));
-    let group = |(Needs { is_triplanar, materials }, _, triangles): (Needs, f32, _)| {
+    let group = |(ShaderFeatures { is_triplanar, materials }, _, triangles): (ShaderFeatures, f32, _)| {
         let materials =
             (0..=u8::MAX).filter(|place| materials[usize::from(place / 64)] >> (place % 64) & 1 == 1);
-        Group { materials: materials.collect(), is_triplanar, triangles }
+        DrawGroup { materials: materials.collect(), is_triplanar, triangles }
     };
     groups.into_iter().map(group).collect()
 }
 
 /// Orders each group for the vertex cache. Returns the vertices in the order of their first use.
-pub(super) fn order_for_caches(groups: &mut [Group], positions: &[Vec3]) -> Vec<Vec3> {
+pub(super) fn optimise_vertex_order(groups: &mut [DrawGroup], positions: &[Vec3]) -> Vec<Vec3> {
     let (mut places, mut ordered) = (vec![None; positions.len()], Vec::new());
     for group in groups {
         let before = group.triangles.clone();

@@ -4,58 +4,62 @@ use std::ops::ControlFlow;
 
 use glam::{DVec2, IVec2};
 
-use super::triangulation::{doubled_area, rows};
+use super::triangulation::{doubled_area, scanlines};
 
 /// A corner of a triangle: its sample, and the height that the mesh has there.
-pub(super) type Corner = (IVec2, f32);
+pub(super) type HeightVertex = (IVec2, f32);
 
-pub(super) struct Corridor<'a> {
+pub(super) struct ErrorEnvelope<'a> {
     /// The samples along one side.
     pub side: i32,
     pub heights: &'a [f32],
     /// How far the mesh may lie from each height; infinite where that does not matter.
-    pub room: Vec<f32>,
+    pub tolerance: Vec<f32>,
     /// The samples that must be vertices, at their own heights.
-    pub pins: &'a [bool],
+    pub pinned: &'a [bool],
 }
 
 /// A height for a vertex that keeps the triangles round it in the corridor.
 #[derive(Clone, Copy)]
-pub(super) struct Fit {
+pub(super) struct VertexFit {
     pub height: f32,
     /// The sum of the samples' squared misses.
-    pub strain: f64,
+    pub squared_error: f64,
 }
 
 /// A sample under a triangle.
 #[derive(Clone, Copy)]
-struct Under {
+struct CoveredSample {
     index: usize,
     /// From the triangle up to the sample.
-    miss: f64,
-    room: f64,
+    residual: f64,
+    tolerance: f64,
     /// How far the triangle rises here when its first corner rises by 1.
-    leverage: f64,
+    barycentric: f64,
 }
 
-impl Corridor<'_> {
+impl ErrorEnvelope<'_> {
     /// Visits the samples whose heights matter.
-    fn scan(&self, corners: [Corner; 3], mut visit: impl FnMut(Under) -> ControlFlow<()>) -> ControlFlow<()> {
+    fn scan(
+        &self,
+        corners: [HeightVertex; 3],
+        mut visit: impl FnMut(CoveredSample) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         let [(a, first), (b, second), (c, third)] = corners;
         let scale = 1.0 / f64::from(doubled_area([a, b, c]));
         let [to_a, to_b, to_c] = [c - b, a - c, b - a].map(|edge| edge.perp().as_dvec2() * scale);
         let first = f64::from(first);
         let gradient: DVec2 = to_b * (f64::from(second) - first) + to_c * (f64::from(third) - first);
-        for (y, row) in rows([a, b, c]) {
+        for (y, row) in scanlines([a, b, c]) {
             for x in *row.start()..*row.end() + 1 {
                 let (index, offset) = ((y * self.side + x) as usize, (IVec2::new(x, y) - a).as_dvec2());
-                if self.room[index].is_finite() {
+                if self.tolerance[index].is_finite() {
                     let miss = f64::from(self.heights[index]) - first - gradient.dot(offset);
-                    visit(Under {
+                    visit(CoveredSample {
                         index,
-                        miss,
-                        room: self.room[index].into(),
-                        leverage: 1.0 + to_a.dot(offset),
+                        residual: miss,
+                        tolerance: self.tolerance[index].into(),
+                        barycentric: 1.0 + to_a.dot(offset),
                     })?;
                 }
             }
@@ -64,9 +68,9 @@ impl Corridor<'_> {
     }
 
     /// The sample that is furthest outside the corridor, and by what factor.
-    pub fn worst(&self, corners: [Corner; 3]) -> Option<(usize, f32)> {
+    pub fn worst_sample(&self, corners: [HeightVertex; 3]) -> Option<(usize, f32)> {
         let (mut worst, mut factor) = (None, 1.0);
-        let _ = self.scan(corners, |Under { index, miss, room, .. }| {
+        let _ = self.scan(corners, |CoveredSample { index, residual: miss, tolerance: room, .. }| {
             if miss.abs() > factor * room {
                 (worst, factor) = (Some(index), miss.abs() / room);
             }
@@ -76,9 +80,9 @@ impl Corridor<'_> {
     }
 
     /// As in [`Fit`]; none if the triangle leaves the corridor.
-    pub fn strain(&self, corners: [Corner; 3]) -> Option<f64> {
+    pub fn squared_error(&self, corners: [HeightVertex; 3]) -> Option<f64> {
         let mut strain = 0.0;
-        let flow = self.scan(corners, |Under { miss, room, .. }| {
+        let flow = self.scan(corners, |CoveredSample { residual: miss, tolerance: room, .. }| {
             strain += miss * miss;
             if miss.abs() > room { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
@@ -86,31 +90,37 @@ impl Corridor<'_> {
     }
 
     /// Of the heights at which a vertex can be joined to all of `ring`, the one with the least strain.
-    pub fn fit(&self, centre: IVec2, ring: &[Corner]) -> Option<Fit> {
+    pub fn fit_vertex(&self, centre: IVec2, ring: &[HeightVertex]) -> Option<VertexFit> {
         /// As on the map, so that a height stays exact in `f32`.
         const STEPS_PER_METRE: f64 = 1024.0;
         let own = self.heights[(centre.y * self.side + centre.x) as usize];
         let (mut least, mut most, mut sums) = (f64::MIN, f64::MAX, [0.0; 3]);
         for (&next, &last) in ring.iter().zip(ring.iter().cycle().skip(1)) {
-            let flow = self.scan([(centre, own), next, last], |Under { miss, room, leverage, .. }| {
-                sums = [sums[0] + miss * miss, sums[1] + miss * leverage, sums[2] + leverage * leverage];
-                if leverage > 1e-9 {
-                    if miss - room > least * leverage {
-                        least = (miss - room) / leverage;
+            let flow = self.scan(
+                [(centre, own), next, last],
+                |CoveredSample { residual: miss, tolerance: room, barycentric: leverage, .. }| {
+                    sums = [sums[0] + miss * miss, sums[1] + miss * leverage, sums[2] + leverage * leverage];
+                    if leverage > 1e-9 {
+                        if miss - room > least * leverage {
+                            least = (miss - room) / leverage;
+                        }
+                        if miss + room < most * leverage {
+                            most = (miss + room) / leverage;
+                        }
                     }
-                    if miss + room < most * leverage {
-                        most = (miss + room) / leverage;
-                    }
-                }
-                if least > most { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-            });
+                    if least > most { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                },
+            );
             flow.continue_value()?;
         }
         let (least, most) = ((least * STEPS_PER_METRE).ceil(), (most * STEPS_PER_METRE).floor());
         (least <= most).then(|| {
             let lift =
                 (sums[1] / sums[2].max(1.0) * STEPS_PER_METRE).round().clamp(least, most) / STEPS_PER_METRE;
-            Fit { height: own + lift as f32, strain: sums[0] + lift * (lift * sums[2] - 2.0 * sums[1]) }
+            VertexFit {
+                height: own + lift as f32,
+                squared_error: sums[0] + lift * (lift * sums[2] - 2.0 * sums[1]),
+            }
         })
     }
 }

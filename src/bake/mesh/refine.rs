@@ -5,26 +5,26 @@ use std::collections::BinaryHeap;
 
 use glam::I64Vec2;
 
-use super::error_envelope::Corridor;
-use super::triangulation::{Node, Triangle, Triangulation, doubled_area};
+use super::error_envelope::ErrorEnvelope;
+use super::triangulation::{SampleIndex, Triangle, Triangulation, doubled_area};
 
 /// Holds the pinned samples, and as many more as keep it in the corridor.
-pub(super) fn refined(corridor: &Corridor) -> Triangulation {
+pub(super) fn greedy_insertion(corridor: &ErrorEnvelope) -> Triangulation {
     let mut mesh = Triangulation::new(corridor.side);
-    let mut pins = Vec::from_iter((0..).zip(corridor.pins).filter(|pin| *pin.1).map(|pin| pin.0));
+    let mut pins = Vec::from_iter((0..).zip(corridor.pinned).filter(|pin| *pin.1).map(|pin| pin.0));
     // In rows, each would flip a long fan.
-    pins.sort_by_key(|&node: &Node| node.wrapping_mul(0x9e37_79b9));
+    pins.sort_by_key(|&node: &SampleIndex| node.wrapping_mul(0x9e37_79b9));
     for node in pins {
         if !mesh.is_vertex(node) {
-            let holder = holder(&mesh, node);
+            let holder = locate_triangle(&mesh, node);
             insert(&mut mesh, holder, node);
         }
     }
     let candidate = |mesh: &Triangulation, triangle: Triangle| {
-        let (index, factor) =
-            corridor.worst(triangle.map(|node| (mesh.place(node), corridor.heights[node as usize])))?;
+        let (index, factor) = corridor
+            .worst_sample(triangle.map(|node| (mesh.position(node), corridor.heights[node as usize])))?;
         // Positive floats order as their bits do.
-        Some((factor.to_bits(), index as Node, triangle))
+        Some((factor.to_bits(), index as SampleIndex, triangle))
     };
     let mut queue = BinaryHeap::from_iter(mesh.triangles().filter_map(|triangle| candidate(&mesh, triangle)));
     while let Some((_, node, triangle @ [a, b, c])) = queue.pop() {
@@ -37,11 +37,12 @@ pub(super) fn refined(corridor: &Corridor) -> Triangulation {
 }
 
 /// Walks from the south-west corner. In a Delaunay triangulation such a walk always arrives.
-fn holder(mesh: &Triangulation, node: Node) -> Triangle {
+fn locate_triangle(mesh: &Triangulation, node: SampleIndex) -> Triangle {
     let first = mesh.fan(0).next().unwrap_or_default();
     let nearer = |&[a, b, c]: &Triangle| {
-        let is_beyond =
-            |&(from, to): &(Node, Node)| doubled_area([from, to, node].map(|at| mesh.place(at))) < 0;
+        let is_beyond = |&(from, to): &(SampleIndex, SampleIndex)| {
+            doubled_area([from, to, node].map(|at| mesh.position(at))) < 0
+        };
         let (from, to) = [(a, b), (b, c), (c, a)].into_iter().find(is_beyond)?;
         Some([to, from, mesh.apex(to, from)?])
     };
@@ -49,26 +50,28 @@ fn holder(mesh: &Triangulation, node: Node) -> Triangle {
 }
 
 /// Bowyer and Watson: takes out each triangle whose circle holds the node, and joins the rim to it.
-fn insert(mesh: &mut Triangulation, holder: Triangle, node: Node) {
+fn insert(mesh: &mut Triangulation, holder: Triangle, node: SampleIndex) {
     let [a, b, c] = holder;
     let (mut old, mut new, mut edges) = (vec![holder], Vec::new(), vec![(a, b), (b, c), (c, a)]);
     while let Some((from, to)) = edges.pop() {
-        match mesh.apex(to, from).filter(|&apex| encircles(mesh, [to, from, apex], node)) {
+        match mesh.apex(to, from).filter(|&apex| in_circumcircle(mesh, [to, from, apex], node)) {
             Some(apex) => {
                 old.push([to, from, apex]);
                 edges.extend([(from, apex), (apex, to)]);
             }
             // A node on the border lies on one of the rim's edges.
             None => new.extend(
-                Some([node, from, to]).filter(|corners| doubled_area(corners.map(|at| mesh.place(at))) > 0),
+                Some([node, from, to])
+                    .filter(|corners| doubled_area(corners.map(|at| mesh.position(at))) > 0),
             ),
         }
     }
     mesh.replace(&old, &new);
 }
 
-fn encircles(mesh: &Triangulation, triangle: Triangle, node: Node) -> bool {
-    let [a, b, c]: [I64Vec2; 3] = triangle.map(|corner| (mesh.place(corner) - mesh.place(node)).as_i64vec2());
+fn in_circumcircle(mesh: &Triangulation, triangle: Triangle, node: SampleIndex) -> bool {
+    let [a, b, c]: [I64Vec2; 3] =
+        triangle.map(|corner| (mesh.position(corner) - mesh.position(node)).as_i64vec2());
     a.length_squared() * b.perp_dot(c)
         + b.length_squared() * c.perp_dot(a)
         + c.length_squared() * a.perp_dot(b)

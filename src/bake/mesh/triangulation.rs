@@ -5,15 +5,15 @@ use std::ops::RangeInclusive;
 use glam::IVec2;
 
 /// A sample's index: rows from the south, each from the west.
-pub(super) type Node = u32;
+pub(super) type SampleIndex = u32;
 /// Anticlockwise.
-pub(super) type Triangle = [Node; 3];
+pub(super) type Triangle = [SampleIndex; 3];
 
 pub(super) struct Triangulation {
     /// The samples along one side.
     pub side: i32,
     /// For each node, the other two corners of each triangle that it is a corner of.
-    fans: Vec<Vec<[Node; 2]>>,
+    fans: Vec<Vec<[SampleIndex; 2]>>,
 }
 
 impl Triangulation {
@@ -21,39 +21,41 @@ impl Triangulation {
     pub fn new(side: i32) -> Self {
         let mut whole = Self { side, fans: vec![Vec::new(); (side * side) as usize] };
         let [south_west, south_east, north_east, north_west] =
-            [(0, 0), (1, 0), (1, 1), (0, 1)].map(|corner| whole.node(IVec2::from(corner) * (side - 1)));
+            [(0, 0), (1, 0), (1, 1), (0, 1)].map(|corner| whole.index_at(IVec2::from(corner) * (side - 1)));
         whole.replace(&[], &[[south_west, south_east, north_east], [south_west, north_east, north_west]]);
         whole
     }
 
-    pub fn node(&self, place: IVec2) -> Node {
-        (place.y * self.side + place.x) as Node
+    pub fn index_at(&self, place: IVec2) -> SampleIndex {
+        (place.y * self.side + place.x) as SampleIndex
     }
 
-    pub fn place(&self, node: Node) -> IVec2 {
+    pub fn position(&self, node: SampleIndex) -> IVec2 {
         IVec2::new((node % self.side as u32) as i32, (node / self.side as u32) as i32)
     }
 
-    pub fn is_vertex(&self, node: Node) -> bool {
+    pub fn is_vertex(&self, node: SampleIndex) -> bool {
         !self.fans[node as usize].is_empty()
     }
 
     /// The third corner of the triangle on the left of an edge.
-    pub fn apex(&self, from: Node, to: Node) -> Option<Node> {
+    pub fn apex(&self, from: SampleIndex, to: SampleIndex) -> Option<SampleIndex> {
         self.fans[from as usize].iter().find(|others| others[0] == to).map(|others| others[1])
     }
 
-    pub fn fan(&self, node: Node) -> impl Iterator<Item = Triangle> {
+    pub fn fan(&self, node: SampleIndex) -> impl Iterator<Item = Triangle> {
         self.fans[node as usize].iter().map(move |&[next, last]| [node, next, last])
     }
 
     /// The neighbours of a vertex that is not on the border, anticlockwise from `first`.
-    pub fn ring(&self, node: Node, first: Node) -> impl Iterator<Item = Node> {
+    pub fn ring(&self, node: SampleIndex, first: SampleIndex) -> impl Iterator<Item = SampleIndex> {
         std::iter::successors(Some(first), move |&last| self.apex(node, last).filter(|&next| next != first))
     }
 
     pub fn triangles(&self) -> impl Iterator<Item = Triangle> {
-        (0..self.fans.len() as Node).flat_map(|node| self.fan(node)).filter(|&[a, b, c]| a < b && a < c)
+        (0..self.fans.len() as SampleIndex)
+            .flat_map(|node| self.fan(node))
+            .filter(|&[a, b, c]| a < b && a < c)
     }
 
     pub fn replace(&mut self, old: &[Triangle], new: &[Triangle]) {
@@ -73,7 +75,7 @@ pub(super) fn doubled_area([a, b, c]: [IVec2; 3]) -> i32 {
 }
 
 /// Each row of samples in a triangle or on its edges.
-pub(super) fn rows(mut corners: [IVec2; 3]) -> impl Iterator<Item = (i32, RangeInclusive<i32>)> {
+pub(super) fn scanlines(mut corners: [IVec2; 3]) -> impl Iterator<Item = (i32, RangeInclusive<i32>)> {
     // An edge misses a sample by at least 1/512, or not at all.
     const SLACK: f32 = 1e-3;
     for (one, other) in [(0, 1), (1, 2), (0, 1)] {

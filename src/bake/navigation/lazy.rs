@@ -4,72 +4,72 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::DVec2;
 
-use super::Site;
-use crate::bake::{Key, Source, side_by_side};
+use super::NavInputs;
+use crate::bake::{BakeKey, MapSource, parallel_map};
 use crate::error::Result;
-use crate::nav::{Agent, NavTile, Navigation};
-use crate::progress::Monitor;
+use crate::nav::{NavAgent, NavTile, Navigation};
+use crate::progress::Progress;
 use crate::world::TileCoord;
 
 /// How much is worked out beyond the open cells.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Depth {
+pub(crate) enum NavDetail {
     /// It serves only to tell regions apart.
     #[default]
     Regions,
     Routes,
-    Burns,
+    BurnTimes,
 }
 
 #[derive(Default)]
-pub(crate) struct Explorer {
-    depth: Depth,
-    known: BTreeMap<TileCoord, (Key, NavTile)>,
+pub(crate) struct LazyNavBaker {
+    detail: NavDetail,
+    cache: BTreeMap<TileCoord, (BakeKey, NavTile)>,
 }
 
-impl Explorer {
-    pub fn new(depth: Depth) -> Self {
-        Self { depth, known: BTreeMap::new() }
+impl LazyNavBaker {
+    pub fn new(depth: NavDetail) -> Self {
+        Self { detail: depth, cache: BTreeMap::new() }
     }
 
     /// Over the `shown` tiles, and as many more as it takes to know which of the places can reach each other.
-    pub fn explore(
+    pub fn bake_as_needed(
         &mut self,
-        source: Source,
-        agent: Agent,
+        source: MapSource,
+        agent: NavAgent,
         shown: &[TileCoord],
         places: &[DVec2],
         is_wanted: &mut dyn FnMut() -> bool,
     ) -> Result<Option<Navigation>> {
         let (grid, mut found) = (source.contents.grid(), BTreeMap::new());
         let round =
-            |place: &DVec2| TileCoord::containing(place - 1.0).through(TileCoord::containing(place + 1.0));
+            |place: &DVec2| TileCoord::containing(place - 1.0).range_to(TileCoord::containing(place + 1.0));
         let mut next = BTreeSet::from_iter(places.iter().flat_map(round).chain(shown.iter().copied()));
         loop {
             let tiles = Vec::from_iter(next.into_iter().filter(|tile| grid.contains(tile.centre())));
-            let baked = side_by_side(&tiles, &Monitor::default(), |&tile| {
-                let site = Site::of(tile, source, agent)?;
+            let baked = parallel_map(&tiles, &Progress::default(), |&tile| {
+                let site = NavInputs::of(tile, source, agent)?;
                 let key = site.key();
-                let bake = || match self.depth {
-                    Depth::Regions => site.bake_start().without_footing(),
-                    Depth::Routes => site.bake_start(),
-                    Depth::Burns => site.bake(),
+                let bake = || match self.detail {
+                    NavDetail::Regions => site.bake_without_burn_times().without_heights(),
+                    NavDetail::Routes => site.bake_without_burn_times(),
+                    NavDetail::BurnTimes => site.bake(),
                 };
                 Ok((
                     tile,
-                    self.known
+                    self.cache
                         .get(&tile)
                         .filter(|known| known.0 == key)
                         .cloned()
                         .unwrap_or_else(|| (key, bake())),
                 ))
             })?;
-            self.known.extend(baked.iter().cloned());
+            self.cache.extend(baked.iter().cloned());
             found.extend(baked);
-            let navigation = Navigation::of(found.values().map(|(_, tile)| tile.clone()));
+            let navigation = Navigation::from_tiles(found.values().map(|(_, tile)| tile.clone()));
             next = frontier(&navigation, places, |tile| grid.contains(tile.centre()))?;
             if next.is_empty() {
-                self.known = found;
+                self.cache = found;
                 return Ok(Some(navigation));
             }
             if !is_wanted() {
@@ -85,7 +85,7 @@ fn frontier(
     places: &[DVec2],
     exists: impl Fn(TileCoord) -> bool,
 ) -> Result<BTreeSet<TileCoord>> {
-    let ends = Vec::from_iter(navigation.loose_ends().filter(|end| exists(end.0)));
+    let ends = Vec::from_iter(navigation.missing_neighbours().filter(|end| exists(end.0)));
     let mut open = Vec::new();
     for &place in places {
         open.extend(

@@ -1,11 +1,14 @@
 use glam::DVec3;
 
 use super::*;
-use crate::bake::light::{Lighting, Lightmap};
+use crate::bake::light::{LightBaker, Lightmap};
 use crate::math::hash::Random;
 
 fn lit(document: &Document, tile: TileCoord, azimuth: f32, elevation: f32) -> [Option<Lightmap>; 2] {
-    Lighting::new(Source::of(document), Sun { azimuth, elevation }).scene(tile).unwrap().lightmaps()
+    LightBaker::new(MapSource::of(document), SunAngles { azimuth, elevation })
+        .gather_inputs(tile)
+        .unwrap()
+        .bake_lightmaps()
 }
 
 fn on_ground(document: &Document, tile: TileCoord, azimuth: f32, elevation: f32) -> Lightmap {
@@ -13,13 +16,13 @@ fn on_ground(document: &Document, tile: TileCoord, azimuth: f32, elevation: f32)
     ground.unwrap()
 }
 
-fn is_clear(slab: &Slab, from: DVec3, way: DVec3) -> bool {
+fn is_clear(slab: &TerrainSamples, from: DVec3, way: DVec3) -> bool {
     let places = (1..1600)
         .map(|step| from + way * 0.25 * f64::from(step))
         .take_while(|place| slab.grid.contains(place.truncate()));
     places.into_iter().all(|place| {
         let nearest = place.truncate().round().as_ivec2();
-        place.z > slab.footing(place.truncate()).into()
+        place.z > slab.surface_height(place.truncate()).into()
             || slab.has_underside(nearest) && place.z < slab.bottom(nearest).into()
     })
 }
@@ -29,14 +32,16 @@ fn sun_and_sky_agree_with_marching_rays_under_a_mountain_and_an_island() {
     let mountain = "Mountain(outline: [(20, 20), (170, 30), (160, 230), (30, 220)], height: 70, seed: 1),";
     let document = two_tiles(
         Template::Hills,
-        Step::Metre,
+        SampleStep::Metre,
         &format!("{mountain}{}", ISLAND.replace("height: 40", "height: 110")),
     );
-    let (lightmap, slab) =
-        (on_ground(&document, ORIGIN, 100.0, 30.0), Slab::round(ORIGIN, 256.0, document.ground()).unwrap());
+    let (lightmap, slab) = (
+        on_ground(&document, ORIGIN, 100.0, 30.0),
+        TerrainSamples::around(ORIGIN, 256.0, document.ground()).unwrap(),
+    );
     let (mut random, mut sky_misses, mut suns) = (Random::new(1), Vec::new(), [0; 3]);
     for _ in 0..250 {
-        let sample = IVec2::new(random.between(1.0, 255.0) as i32, random.between(1.0, 255.0) as i32);
+        let sample = IVec2::new(random.range(1.0, 255.0) as i32, random.range(1.0, 255.0) as i32);
         if !slab.is_solid(sample) {
             continue;
         }
@@ -45,7 +50,7 @@ fn sun_and_sky_agree_with_marching_rays_under_a_mountain_and_an_island() {
         let normal = (-slab.tops.gradient(sample, 1)).extend(1.0).normalize().as_dvec3();
         let ray = |_| {
             let (up, turn) =
-                (f64::from(random.between(-1.0, 1.0)), f64::from(random.between(0.0, std::f32::consts::TAU)));
+                (f64::from(random.range(-1.0, 1.0)), f64::from(random.range(0.0, std::f32::consts::TAU)));
             (normal + (DVec2::from_angle(turn) * (1.0 - up * up).sqrt()).extend(up)).normalize()
         };
         let open = (0..400).map(ray).filter(|&way| way.z > 0.0 && is_clear(&slab, from, way)).count();
@@ -68,7 +73,7 @@ fn sun_and_sky_agree_with_marching_rays_under_a_mountain_and_an_island() {
 
 #[test]
 fn a_far_peak_casts_a_soft_shadow_and_open_ground_is_white() {
-    let strip = Grid::new(ORIGIN, IVec2::new(5, 1), Step::Metre).unwrap();
+    let strip = Grid::new(ORIGIN, IVec2::new(5, 1), SampleStep::Metre).unwrap();
     let document = edited(map(Template::Flat, strip), &mesa(150.0, (1000, 128), 60));
     let lightmap = on_ground(&document, ORIGIN, 90.0, 10.0);
     // The shadow of its near edge ends 851 m away.
@@ -84,13 +89,13 @@ fn a_far_peak_casts_a_soft_shadow_and_open_ground_is_white() {
 fn two_tiles_agree_on_their_border() {
     let scene = r#", Scatter(model: "tree", outline: [(215, 5), (330, 5), (330, 50), (215, 50)], spacing: 9, seed: 3),
         Prop(model: "house", at: (262, 220)), Lava(kind: Puddle, centre: (268, 240), radius: 6)"#;
-    for step in [Step::Metre, Step::HalfMetre] {
+    for step in [SampleStep::Metre, SampleStep::HalfMetre] {
         let document = two_tiles(Template::Hills, step, &format!("{ISLAND}{scene}"));
         let [west, east] = [ORIGIN, TileCoord::new(1, 0)].map(|tile| lit(&document, tile, 70.0, 20.0));
         for (west, east) in
             west.iter().zip(&east).map(|(west, east)| (west.as_ref().unwrap(), east.as_ref().unwrap()))
         {
-            let border = Vec::from_iter(west.rect.overlap(east.rect).unwrap().samples());
+            let border = Vec::from_iter(west.rect.intersection(east.rect).unwrap().samples());
             assert_eq!(border.iter().find(|&&sample| west.at(sample) != east.at(sample)), None);
             assert!(border.iter().any(|&sample| west.at(sample)[1] < 200));
         }
@@ -115,7 +120,7 @@ fn props_shade_the_ground_and_lava_lights_its_shore() {
 
 #[test]
 fn a_low_sun_passes_under_an_island_and_its_underside_has_a_map() {
-    let document = two_tiles(Template::Flat, Step::Metre, &ISLAND.replace("height: 40", "height: 90"));
+    let document = two_tiles(Template::Flat, SampleStep::Metre, &ISLAND.replace("height: 40", "height: 90"));
     let [Some(ground), Some(underside)] = lit(&document, ORIGIN, 90.0, 20.0) else {
         panic!("a map is missing")
     };

@@ -3,13 +3,13 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use glam::{DVec3, Vec3};
 
 use super::*;
-use crate::bake::mesh::{COARSENESS, Land, SheetMesh};
+use crate::bake::mesh::{LOD_ERROR_FACTORS, MeshInputs, SheetMesh};
 use crate::world::Sheet;
 
 /// Each sheet's levels.
 fn meshes(document: &Document, tile: TileCoord, error: f32) -> Vec<[SheetMesh; 3]> {
-    let land = Land::of(tile, Source::of(document), error).unwrap();
-    land.coats().iter().map(|coat| land.levels(coat)).collect()
+    let land = MeshInputs::of(tile, MapSource::of(document), error).unwrap();
+    land.sheet_textures().iter().map(|coat| land.lods(coat)).collect()
 }
 
 fn triangles(mesh: &SheetMesh, tile: TileCoord) -> impl Iterator<Item = [DVec3; 3]> {
@@ -24,7 +24,7 @@ fn heights(mesh: &SheetMesh, tile: TileCoord, step: f64) -> HashMap<IVec2, f64> 
     let mut found = HashMap::new();
     for corners in triangles(mesh, tile) {
         let ([a, b, c], Area { min, max }) =
-            (corners.map(DVec3::truncate), Area::around(corners.map(DVec3::truncate)));
+            (corners.map(DVec3::truncate), Area::from_points(corners.map(DVec3::truncate)));
         for sample in (crate::world::SampleRect {
             min: (min / step).ceil().as_ivec2(),
             max: (max / step).floor().as_ivec2(),
@@ -61,22 +61,27 @@ fn open_edges(triangles: impl Iterator<Item = [DVec3; 3]>) -> Vec<[DVec3; 2]> {
 fn every_level_keeps_its_bound_at_every_solid_sample_and_is_open_elsewhere() {
     let rough = "Stroke(brush: Noise, path: [(90, 90)], radius: 60, seconds: 2), Stroke(brush: CutHole, path: [(250, 40), (130, 60)], radius: 6),";
     let cases = [
-        (two_tiles(Template::Hills, Step::Metre, &format!("{rough}{}", mesa(90.0, (60, 200), 30))), 0.1),
-        (two_tiles(Template::Hills, Step::Metre, ISLAND), 0.5),
-        (two_tiles(Template::Sky, Step::HalfMetre, ISLAND), 0.05),
+        (
+            two_tiles(Template::Hills, SampleStep::Metre, &format!("{rough}{}", mesa(90.0, (60, 200), 30))),
+            0.1,
+        ),
+        (two_tiles(Template::Hills, SampleStep::Metre, ISLAND), 0.5),
+        (two_tiles(Template::Sky, SampleStep::HalfMetre, ISLAND), 0.05),
         (flat(1, &format!("{}{rough}", mesa(15_000.0, (128, 128), 200))), 0.02),
     ];
     for (document, error) in cases {
         let (grid, step) = (document.contents.grid(), document.contents.grid().step.metres());
-        let slab = Slab::round(ORIGIN, 1.0, document.ground()).unwrap();
+        let slab = TerrainSamples::around(ORIGIN, 1.0, document.ground()).unwrap();
         for (sheet, levels) in Sheet::BOTH.into_iter().zip(meshes(&document, ORIGIN, error)) {
-            for (mesh, coarseness) in levels.iter().zip(COARSENESS) {
+            for (mesh, coarseness) in levels.iter().zip(LOD_ERROR_FACTORS) {
                 let found = heights(mesh, ORIGIN, step);
-                for sample in
-                    slab.own.samples().filter(|&sample| sheet == Sheet::Ground || slab.has_underside(sample))
+                for sample in slab
+                    .tile_rect
+                    .samples()
+                    .filter(|&sample| sheet == Sheet::Ground || slab.has_underside(sample))
                 {
                     assert_eq!(found.contains_key(&sample), slab.is_solid(sample), "{sheet:?} at {sample}");
-                    let wanted = document.ground().on(sheet).height(grid.position(sample)).unwrap();
+                    let wanted = document.ground().with_sheet(sheet).height(grid.position(sample)).unwrap();
                     let miss = found.get(&sample).map_or(0.0, |own| (own - wanted).abs());
                     assert!(miss <= f64::from(error * coarseness), "{sheet:?} is {miss} m off at {sample}");
                 }
@@ -87,7 +92,7 @@ fn every_level_keeps_its_bound_at_every_solid_sample_and_is_open_elsewhere() {
 
 #[test]
 fn an_island_is_watertight_across_a_border_at_any_two_levels() {
-    let document = two_tiles(Template::Sky, Step::Metre, ISLAND);
+    let document = two_tiles(Template::Sky, SampleStep::Metre, ISLAND);
     let tiles = [ORIGIN, TileCoord::new(1, 0)].map(|tile| (tile, meshes(&document, tile, 0.1)));
     for levels in [[0, 0], [0, 2], [2, 1]] {
         let parts = tiles
@@ -105,10 +110,13 @@ fn an_island_is_watertight_across_a_border_at_any_two_levels() {
 
 #[test]
 fn hills_are_open_only_at_the_maps_edge_and_round_a_hole_that_no_level_moves() {
-    let document =
-        two_tiles(Template::Hills, Step::Metre, "Stroke(brush: CutHole, path: [(253, 100)], radius: 9)");
+    let document = two_tiles(
+        Template::Hills,
+        SampleStep::Metre,
+        "Stroke(brush: CutHole, path: [(253, 100)], radius: 9)",
+    );
     let tiles = [ORIGIN, TileCoord::new(1, 0)].map(|tile| (tile, meshes(&document, tile, 0.1)));
-    let inner = document.contents.grid().area().grown(-1e-3);
+    let inner = document.contents.grid().area().expanded(-1e-3);
     let rims = [[0, 0], [1, 2], [2, 0]].map(|levels| {
         let all =
             tiles.iter().zip(levels).flat_map(|((tile, sheets), level)| triangles(&sheets[0][level], *tile));
@@ -162,7 +170,7 @@ fn a_file_holds_few_groups_in_cache_order_with_all_the_materials_that_they_cover
         map(Template::Hills, grid(1)),
         "Mountain(outline: [(20, 20), (230, 30), (220, 230), (30, 220)], height: 90, seed: 1)",
     );
-    let files = Land::of(ORIGIN, Source::of(&document), 0.1).unwrap().files().unwrap();
+    let files = MeshInputs::of(ORIGIN, MapSource::of(&document), 0.1).unwrap().encode_glb_files().unwrap();
     let (file, description) =
         (gltf::Gltf::from_slice(&files[0]).unwrap(), gltf::Glb::from_slice(&files[0]).unwrap().json);
     let (description, binary) =
@@ -199,7 +207,7 @@ fn a_file_holds_few_groups_in_cache_order_with_all_the_materials_that_they_cover
         for triangle in indices.chunks(3) {
             let centre = triangle.iter().map(|&index| positions[index as usize]).sum::<Vec3>() / 3.0;
             let (x, y) = (centre.x.round(), -centre.z.round());
-            for (key, weight) in document.ground().layers(DVec2::new(x.into(), y.into())).unwrap() {
+            for (key, weight) in document.ground().splat_weights(DVec2::new(x.into(), y.into())).unwrap() {
                 let place = table["materials"]
                     .as_array()
                     .unwrap()

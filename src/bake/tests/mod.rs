@@ -8,14 +8,14 @@ use glam::{DVec2, IVec2};
 use super::*;
 use crate::script::Template;
 use crate::testing::{edited, flat, grid, map};
-use crate::world::{Grid, Step};
+use crate::world::{Grid, SampleStep};
 
 const ORIGIN: TileCoord = TileCoord::new(0, 0);
 /// It straddles the border between the first two tiles.
 const ISLAND: &str =
     "Island(outline: [(200, 80), (310, 70), (320, 170), (190, 180)], height: 40, depth: 25, seed: 2)";
 
-fn two_tiles(template: Template, step: Step, script: &str) -> Document {
+fn two_tiles(template: Template, step: SampleStep, script: &str) -> Document {
     edited(map(template, Grid::new(ORIGIN, IVec2::new(2, 1), step).unwrap()), script)
 }
 

@@ -1,24 +1,24 @@
 use glam::DVec3;
 
 use super::*;
-use crate::bake::lava_raster::Bed;
-use crate::bake::navigation::{Explorer, Site};
-use crate::nav::{Agent, CELL_METRES, Navigation, Route};
+use crate::bake::lava_raster::LavaRasteriser;
+use crate::bake::navigation::{LazyNavBaker, NavInputs};
+use crate::nav::{CELL_METRES, NavAgent, Navigation, Route};
 use crate::testing::props;
 use crate::world::SampleRect;
 
-fn navigation(document: &Document, agent: Agent) -> Navigation {
-    Navigation::of(
+fn navigation(document: &Document, agent: NavAgent) -> Navigation {
+    Navigation::from_tiles(
         document
             .contents
             .grid()
             .tiles()
-            .map(|tile| Site::of(tile, Source::of(document), agent).unwrap().bake()),
+            .map(|tile| NavInputs::of(tile, MapSource::of(document), agent).unwrap().bake()),
     )
 }
 
-fn person() -> Agent {
-    Agent::usual(45.0)
+fn person() -> NavAgent {
+    NavAgent::humanoid(45.0)
 }
 
 /// A place every 10 cm.
@@ -36,9 +36,9 @@ fn a_route_keeps_its_radius_from_lava_holes_cliffs_and_the_chasm_round_an_island
         "Lava(kind: Puddle, centre: (60, 128), radius: 25), Stroke(brush: CutHole, path: [(130, 60), (130, 150)], radius: 5), {}{ISLAND}",
         mesa(9.0, (420, 128), 30)
     );
-    let document = two_tiles(Template::Flat, Step::Metre, &script);
+    let document = two_tiles(Template::Flat, SampleStep::Metre, &script);
     for radius in [0.5, 2.0] {
-        let navigation = navigation(&document, Agent { radius, ..person() });
+        let navigation = navigation(&document, NavAgent { radius, ..person() });
         let route = navigation.route([10.0, 128.0], [490.0, 128.0]).unwrap().unwrap();
         for place in walked(&route) {
             for near in (0..12).map(|way| {
@@ -48,7 +48,7 @@ fn a_route_keeps_its_radius_from_lava_holes_cliffs_and_the_chasm_round_an_island
                 assert!(
                     column.is_solid()
                         && column.top.abs() < 1.5
-                        && !document.stage().burns(near, 0.0).unwrap(),
+                        && !document.lava_query().is_lava(near, 0.0).unwrap(),
                     "at {near}"
                 );
             }
@@ -66,15 +66,18 @@ fn a_gap_lets_a_thin_agent_through_and_a_kerb_one_that_can_step_up() {
     let passes = |document: &Document, agent| {
         navigation(document, agent).route([20.0, 128.0], [200.0, 128.0]).unwrap().is_some()
     };
-    assert_eq!([0.5, 1.1].map(|radius| passes(&flat(1, wall), Agent { radius, ..person() })), [true, false]);
+    assert_eq!(
+        [0.5, 1.1].map(|radius| passes(&flat(1, wall), NavAgent { radius, ..person() })),
+        [true, false]
+    );
     let kerb = flat(1, &mesa(0.4, (200, 128), 30));
     assert_eq!(
-        [0.9, 0.3].map(|step_height| passes(&kerb, Agent { step_height, slope_limit: 10.0, ..person() })),
+        [0.9, 0.3].map(|step_height| passes(&kerb, NavAgent { step_height, slope_limit: 10.0, ..person() })),
         [true, false]
     );
     let hill = flat(1, "Stroke(brush: Raise, path: [(200, 128)], radius: 50, strength: 0.4, hardness: 0)");
     assert_eq!(
-        [45.0, 10.0].map(|slope_limit| passes(&hill, Agent { step_height: 0.9, slope_limit, ..person() })),
+        [45.0, 10.0].map(|slope_limit| passes(&hill, NavAgent { step_height: 0.9, slope_limit, ..person() })),
         [true, false]
     );
 }
@@ -85,7 +88,7 @@ fn a_bridge_replaces_the_lava_or_the_gap_under_it() {
         r#"River(path: [(256, 0), (256, 256)], width: 7, depth: 3, lava: true)"#,
         "Stroke(brush: CutHole, path: [(256, 0), (256, 256)], radius: 4)",
     ] {
-        let document = two_tiles(Template::Flat, Step::Metre, under);
+        let document = two_tiles(Template::Flat, SampleStep::Metre, under);
         let route =
             |document: &Document| navigation(document, person()).route([200.0, 60.0], [300.0, 60.0]).unwrap();
         assert_eq!(route(&document), None);
@@ -139,19 +142,19 @@ fn painted_lava_agrees_with_asking_each_place() {
         ),
     );
     let (slab, shapes) = (
-        Slab::round(ORIGIN, 1.0, document.ground()).unwrap(),
-        crate::bake::lava_raster::reaching(&document.contents.lava, ORIGIN.area(), 30.0),
+        TerrainSamples::around(ORIGIN, 1.0, document.ground()).unwrap(),
+        crate::bake::lava_raster::shapes_overlapping(&document.contents.lava, ORIGIN.area(), 30.0),
     );
-    let bed =
-        Bed::new(SampleRect { min: IVec2::ZERO, max: IVec2::splat(350) }, DVec2::splat(0.13), 0.7, |place| {
-            slab.footing(place)
-        });
+    let bed = LavaRasteriser::new(
+        SampleRect { min: IVec2::ZERO, max: IVec2::splat(350) },
+        DVec2::splat(0.13),
+        0.7,
+        |place| slab.surface_height(place),
+    );
     for seconds in [0.0, 5.5, 30.0] {
-        let burning = bed.burning(&shapes, seconds);
-        assert!(
-            burning.rect.samples().all(|node| burning.at(node)
-                == document.stage().burns(0.13 + node.as_dvec2() * 0.7, seconds).unwrap())
-        );
+        let burning = bed.rasterise(&shapes, seconds);
+        assert!(burning.rect.samples().all(|node| burning.at(node)
+            == document.lava_query().is_lava(0.13 + node.as_dvec2() * 0.7, seconds).unwrap()));
     }
 }
 
@@ -162,8 +165,10 @@ fn a_cell_burns_a_little_before_the_lava_comes_and_never_after() {
     for place in
         [(128.0, 190.0), (170.0, 110.0), (130.0, 131.0), (140.0, 140.0), (50.0, 128.0)].map(DVec2::from)
     {
-        let (baked, exact) =
-            (navigation.first_burn(place.x, place.y).unwrap(), document.stage().first_burn(place).unwrap());
+        let (baked, exact) = (
+            navigation.first_burn(place.x, place.y).unwrap(),
+            document.lava_query().first_burn(place).unwrap(),
+        );
         assert_eq!(baked.is_some(), exact.is_some(), "at {place}");
         assert!(
             baked
@@ -183,8 +188,8 @@ fn the_explorer_goes_round_a_long_wall_and_stops_at_a_closed_one() {
     let places = [DVec2::new(200.0, 100.0), DVec2::new(320.0, 100.0)];
     for (end, are_joined) in [(600, true), (768, false)] {
         let document = flat(3, &format!("Stroke(brush: CutHole, path: [(280, 0), (280, {end})], radius: 3)"));
-        let found = Explorer::default()
-            .explore(Source::of(&document), person(), &[], &places, &mut || true)
+        let found = LazyNavBaker::default()
+            .bake_as_needed(MapSource::of(&document), person(), &[], &places, &mut || true)
             .unwrap()
             .unwrap();
         let [one, other] = places.map(|place| found.region_at(place).unwrap().unwrap());

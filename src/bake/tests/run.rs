@@ -3,8 +3,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::*;
-use crate::bake::run::Tally;
-use crate::progress::Monitor;
+use crate::bake::run::BakeSummary;
+use crate::progress::Progress;
 use crate::testing::saved;
 
 fn files(folder: &Path) -> BTreeMap<PathBuf, u32> {
@@ -16,8 +16,14 @@ fn files(folder: &Path) -> BTreeMap<PathBuf, u32> {
     folders.map(|file| entry(file.unwrap().path())).collect()
 }
 
-fn baked(document: &Document, folder: &Path) -> Tally {
-    bake(Source::of(document), &Settings::usual(&document.contents), folder, &Monitor::default()).unwrap()
+fn baked(document: &Document, folder: &Path) -> BakeSummary {
+    bake(
+        MapSource::of(document),
+        &BakeSettings::defaults_for(&document.contents),
+        folder,
+        &Progress::default(),
+    )
+    .unwrap()
 }
 
 fn fresh(document: &Document) -> BTreeMap<PathBuf, u32> {
@@ -28,7 +34,7 @@ fn fresh(document: &Document) -> BTreeMap<PathBuf, u32> {
 
 #[test]
 fn after_each_kind_of_edit_only_what_it_affects_is_baked_and_all_equals_a_fresh_bake() {
-    let strip = Grid::new(ORIGIN, IVec2::new(4, 1), Step::Metre).unwrap();
+    let strip = Grid::new(ORIGIN, IVec2::new(4, 1), SampleStep::Metre).unwrap();
     let (mut document, folder) = (map(Template::Flat, strip), tempfile::tempdir().unwrap());
     assert_eq!((baked(&document, folder.path()).baked, baked(&document, folder.path()).reused), (12, 12));
     let steps = [
@@ -54,15 +60,16 @@ fn after_each_kind_of_edit_only_what_it_affects_is_baked_and_all_equals_a_fresh_
 
 #[test]
 fn a_cancelled_bake_resumes_and_a_spoilt_file_is_made_again() {
-    let (document, folder) = (two_tiles(Template::Hills, Step::Metre, ""), tempfile::tempdir().unwrap());
+    let (document, folder) =
+        (two_tiles(Template::Hills, SampleStep::Metre, ""), tempfile::tempdir().unwrap());
     let (monitor, one_thread) =
-        (Monitor::default(), rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap());
+        (Progress::default(), rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap());
     monitor.cancel();
     assert!(
         one_thread
             .install(|| bake(
-                Source::of(&document),
-                &Settings::usual(&document.contents),
+                MapSource::of(&document),
+                &BakeSettings::defaults_for(&document.contents),
                 folder.path(),
                 &monitor
             ))
@@ -79,7 +86,7 @@ fn a_cancelled_bake_resumes_and_a_spoilt_file_is_made_again() {
 #[test]
 fn results_that_are_no_longer_needed_go_and_other_files_stay() {
     let folder = tempfile::tempdir().unwrap();
-    baked(&two_tiles(Template::Flat, Step::Metre, ISLAND), folder.path());
+    baked(&two_tiles(Template::Flat, SampleStep::Metre, ISLAND), folder.path());
     assert!(folder.path().join("underlight/0_0.png").exists());
     let theirs = ["mesh/7_7.glb", "nav/notes.txt", "light/1_0.png", "records/9_9.nav.json"];
     theirs.iter().for_each(|name| fs::write(folder.path().join(name), "theirs").unwrap());
@@ -101,26 +108,28 @@ fn a_file_in_the_way_is_set_aside() {
 
 #[test]
 fn a_damaged_tile_is_named_and_all_that_does_not_depend_on_it_is_baked() {
-    let strip = Grid::new(ORIGIN, IVec2::new(10, 1), Step::Metre).unwrap();
+    let strip = Grid::new(ORIGIN, IVec2::new(10, 1), SampleStep::Metre).unwrap();
     let ((root, _), folder) = (saved(map(Template::Flat, strip)), tempfile::tempdir().unwrap());
     fs::write(root.path().join("tiles/0_0.tile"), "nonsense").unwrap();
     let tally = baked(&Document::open(root.path()).unwrap(), folder.path());
-    assert!(tally.require_whole().unwrap_err().to_string().contains("0_0.tile") && tally.errors.len() == 1);
+    assert!(
+        tally.require_no_failures().unwrap_err().to_string().contains("0_0.tile") && tally.errors.len() == 1
+    );
     let exists = ["mesh/1_0.glb", "mesh/2_0.glb", "nav/2_0.nav", "light/8_0.png", "light/9_0.png"]
         .map(|name| folder.path().join(name).exists());
     assert_eq!((exists, tally.failed, tally.baked), ([false, true, true, false, true], 13, 17));
     let inside = bake(
-        Source::of(&flat(1, "")),
-        &Settings::usual(&flat(1, "").contents),
+        MapSource::of(&flat(1, "")),
+        &BakeSettings::defaults_for(&flat(1, "").contents),
         root.path(),
-        &Monitor::default(),
+        &Progress::default(),
     );
     assert!(inside.unwrap_err().to_string().contains("a map's own folder"));
 }
 
 #[test]
 fn shards_share_out_every_tile_once_and_evenly() {
-    let grid = Grid::new(TileCoord::new(-4, 3), IVec2::new(19, 7), Step::Metre).unwrap();
+    let grid = Grid::new(TileCoord::new(-4, 3), IVec2::new(19, 7), SampleStep::Metre).unwrap();
     for count in [1, 3, 200] {
         let shares = Vec::from_iter(
             (1..=count).map(|number| format!("{number}/{count}").parse::<Shard>().unwrap().tiles(grid)),

@@ -5,21 +5,24 @@ use std::hint::black_box;
 
 use glam::{DVec2, IVec2};
 
-use super::process::run;
-use super::{Figure, median, timed};
-use crate::bake::{self, Baker, Settings, Source};
+use super::process::run_subprocess;
+use super::{Measurement, median_of_runs, timed};
+use crate::bake::{self, BakeSettings, Baker, MapSource};
 use crate::edit::Edit;
 use crate::error::{Error, InFile, Result};
 use crate::nav::Navigation;
-use crate::progress::Monitor;
+use crate::progress::Progress;
 use crate::script::{self, Template};
-use crate::store::{Document, TileFile, text};
-use crate::world::{Grid, Step, TileCoord};
+use crate::store::{Document, TileFileKind, text};
+use crate::world::{Grid, SampleStep, TileCoord};
 
 /// Hills with a mountain, a wood and a lake of lava on each 1024 m from west to east.
-fn country(tiles: IVec2) -> Result<Document> {
-    let mut document =
-        Template::Hills.make(Grid::new(TileCoord::default(), tiles, Step::Metre)?, 1, &Monitor::default())?;
+fn test_landscape(tiles: IVec2) -> Result<Document> {
+    let mut document = Template::Hills.make(
+        Grid::new(TileCoord::default(), tiles, SampleStep::Metre)?,
+        1,
+        &Progress::default(),
+    )?;
     for number in 0..tiles.x / 4 {
         let corners =
             |corners: [(i32, i32); 4]| format!("{:?}", corners.map(|(x, y)| (1024 * number + x, y)));
@@ -33,7 +36,7 @@ fn country(tiles: IVec2) -> Result<Document> {
                 Lava(kind: Puddle, centre: ({}, 500), radius: 60, seed: {number})]"#,
             1024 * number + 930
         ))?;
-        script::run(&edits, &mut document, &Monitor::default())?;
+        script::run(&edits, &mut document, &Progress::default())?;
     }
     Ok(document)
 }
@@ -41,35 +44,36 @@ fn country(tiles: IVec2) -> Result<Document> {
 fn bake_into_new_folder(document: &Document, baker: Baker) -> Result<(tempfile::TempDir, f64)> {
     let (folder, settings) = (
         tempfile::tempdir().map_err(Error::new)?,
-        Settings { bakers: vec![baker], ..Settings::usual(&document.contents) },
+        BakeSettings { bakers: vec![baker], ..BakeSettings::defaults_for(&document.contents) },
     );
     let ((), milliseconds) = timed(|| {
-        bake::bake(Source::of(document), &settings, folder.path(), &Monitor::default())?.require_whole()
+        bake::bake(MapSource::of(document), &settings, folder.path(), &Progress::default())?
+            .require_no_failures()
     })?;
     Ok((folder, milliseconds))
 }
 
-pub(super) fn each_baker() -> Result<Vec<Figure>> {
+pub(super) fn each_baker() -> Result<Vec<Measurement>> {
     let (document, one_thread) = (
-        country(IVec2::splat(4))?,
+        test_landscape(IVec2::splat(4))?,
         rayon::ThreadPoolBuilder::new().num_threads(1).build().map_err(Error::new)?,
     );
     let (grid, ground) = (document.contents.grid(), document.ground());
     let count = f64::from(grid.size.element_product());
     let encode = |coord| {
-        TileFile::Land.encode(&*ground.tiles.tile(coord)?, grid.step).map(|bytes| drop(black_box(bytes)))
+        TileFileKind::Land.encode(&*ground.tiles.tile(coord)?, grid.step).map(|bytes| drop(black_box(bytes)))
     };
-    let baseline = median(3, || Ok(timed(|| grid.tiles().try_for_each(encode))?.1))? / count;
+    let baseline = median_of_runs(3, || Ok(timed(|| grid.tiles().try_for_each(encode))?.1))? / count;
     let figure = |baker: Baker| {
         let mut bytes = 0;
-        let milliseconds = median(3, || {
+        let milliseconds = median_of_runs(3, || {
             let (folder, milliseconds) = one_thread.install(|| bake_into_new_folder(&document, baker))?;
             let files = fs::read_dir(folder.path().join(baker.name())).in_file(folder.path())?;
             bytes = files.flatten().filter_map(|file| file.metadata().ok()).map(|file| file.len()).sum();
             Ok(milliseconds)
         })?;
         let note = format!("on one thread; {:.0} KB a tile", bytes as f64 / count / 1000.0);
-        Ok(Figure::new(
+        Ok(Measurement::new(
             format!("A tile's {}", baker.name()),
             milliseconds / count,
             ("encoding it", baseline),
@@ -79,41 +83,52 @@ pub(super) fn each_baker() -> Result<Vec<Figure>> {
     Baker::ALL.into_iter().map(figure).collect()
 }
 
-pub(super) fn long_route() -> Result<Vec<Figure>> {
-    let (folder, _) = bake_into_new_folder(&country(IVec2::new(40, 4))?, Baker::Nav)?;
+pub(super) fn long_route() -> Result<Vec<Measurement>> {
+    let (folder, _) = bake_into_new_folder(&test_landscape(IVec2::new(40, 4))?, Baker::Nav)?;
     let (start, navigation) = (DVec2::new(20.0, 500.0), Navigation::open(folder.path())?);
     let find = |navigation: &Navigation, metres: f64| {
         timed(|| navigation.route(start.into(), [start.x + metres, start.y]))
     };
     let (route, _) = find(&navigation, 10_200.0)?;
     let route = route.ok_or_else(|| Error::new("the route was not found"))?;
-    let baseline = ("a route of 1 km", median(5, || Ok(find(&navigation, 1020.0)?.1))?);
-    let first = median(3, || Ok(timed(|| find(&Navigation::open(folder.path())?, 10_200.0))?.1))?;
+    let baseline = ("a route of 1 km", median_of_runs(5, || Ok(find(&navigation, 1020.0)?.1))?);
+    let first = median_of_runs(3, || Ok(timed(|| find(&Navigation::open(folder.path())?, 10_200.0))?.1))?;
     let note = format!("{:.0} m long, with {} bends", route.length(), route.points().len() - 2);
     Ok(vec![
-        Figure::new("A route of 10 km", median(5, || Ok(find(&navigation, 10_200.0)?.1))?, baseline, note),
-        Figure::new("The same, first time", first, baseline, "with opening and reading 160 files".into()),
+        Measurement::new(
+            "A route of 10 km",
+            median_of_runs(5, || Ok(find(&navigation, 10_200.0)?.1))?,
+            baseline,
+            note,
+        ),
+        Measurement::new(
+            "The same, first time",
+            first,
+            baseline,
+            "with opening and reading 160 files".into(),
+        ),
     ])
 }
 
-pub(super) fn whole_world() -> Result<Vec<Figure>> {
+pub(super) fn whole_world() -> Result<Vec<Measurement>> {
     let folder = tempfile::tempdir().map_err(Error::new)?;
     let (dab, folder) = (folder.path().join("dab.ron"), folder.path());
     fs::write(&dab, "[Stroke(brush: Raise, path: [(5000, 5000)], radius: 8)]").in_file(&dab)?;
-    let bake = |tiles: &str| run(folder, &["bake", tiles, "-o", &format!("{tiles} baked")]);
+    let bake = |tiles: &str| run_subprocess(folder, &["bake", tiles, "-o", &format!("{tiles} baked")]);
     let [small, large] = ["10x10", "40x40"].map(|tiles| {
-        run(folder, &["new", tiles, "--tiles", tiles, "--template", "hills"]).and_then(|_| bake(tiles))
+        run_subprocess(folder, &["new", tiles, "--tiles", tiles, "--template", "hills"])
+            .and_then(|_| bake(tiles))
     });
     let (small, large) = (small?, large?);
-    let again = run(folder, &["apply", "40x40", "dab.ron"]).and_then(|_| bake("40x40"))?;
+    let again = run_subprocess(folder, &["apply", "40x40", "dab.ron"]).and_then(|_| bake("40x40"))?;
     Ok(vec![
-        Figure::new(
+        Measurement::new(
             "Baking 40×40 tiles",
             large.milliseconds,
             ("10×10", small.milliseconds),
-            format!("{}, against {}", large.peak(), small.peak()),
+            format!("{}, against {}", large.peak_memory_text(), small.peak_memory_text()),
         ),
-        Figure::new(
+        Measurement::new(
             "Again, after a dab",
             again.milliseconds,
             ("the first bake", large.milliseconds),

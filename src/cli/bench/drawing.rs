@@ -4,15 +4,15 @@ use std::path::Path;
 
 use glam::DVec3;
 
-use super::rig::Studio;
-use super::{Figure, median};
-use crate::bake::{BakedLand, Settings, Source};
+use super::rig::BenchRig;
+use super::{Measurement, median_of_runs};
+use crate::bake::{BakeSettings, BakedTerrain, MapSource};
 use crate::edit::{Brush, Edit, Stroke};
 use crate::error::Result;
-use crate::progress::Monitor;
-use crate::render::{Drawn, Quality};
+use crate::progress::Progress;
+use crate::render::{FrameStats, Quality};
 use crate::script::Template;
-use crate::view::{Camera, Resident};
+use crate::view::{Camera, ResidentTiles};
 
 /// Each name, eye and target.
 const CAMERAS: [(&str, DVec3, DVec3); 2] = [
@@ -20,22 +20,27 @@ const CAMERAS: [(&str, DVec3, DVec3); 2] = [
     ("near", DVec3::new(545.0, 482.0, 12.0), DVec3::new(562.0, 515.0, 5.0)),
 ];
 
-pub(super) fn baked(pictures: Option<&Path>) -> Result<Vec<Figure>> {
-    let mut studio = Studio::new(Template::Arena, pictures)?;
-    let (source, settings) = (Source::of(&studio.document), Settings::usual(&studio.document.contents));
-    let baked =
-        BakedLand::default().renewed(&studio.land.window.tiles(), source, &settings, &Monitor::default())?;
+pub(super) fn baked(pictures: Option<&Path>) -> Result<Vec<Measurement>> {
+    let mut studio = BenchRig::new(Template::Arena, pictures)?;
+    let (source, settings) =
+        (MapSource::of(&studio.document), BakeSettings::defaults_for(&studio.document.contents));
+    let baked = BakedTerrain::default().rebaked(
+        &studio.land.region.tiles(),
+        source,
+        &settings,
+        &Progress::default(),
+    )?;
     let measure = |(name, eye, target)| {
-        let camera = Camera::looking(eye, target);
+        let camera = Camera::look_at(eye, target);
         studio.baked = None;
         let (baseline, _) = studio.measure(&format!("{name}-live"), camera, true, 5)?;
         studio.baked = Some(baked.clone());
         let (milliseconds, drawn) = studio.measure(&format!("{name}-baked"), camera, true, 5)?;
         let [live, baked] = drawn
-            .comparison
+            .live_and_baked
             .unwrap_or_default()
-            .map(|work| format!("{} triangles in {} draws", work.triangles, work.draws));
-        Ok(Figure::new(
+            .map(|work| format!("{} triangles in {} draws", work.triangles, work.draw_calls));
+        Ok(Measurement::new(
             format!("Baked, {name}"),
             milliseconds,
             ("live", baseline),
@@ -46,13 +51,13 @@ pub(super) fn baked(pictures: Option<&Path>) -> Result<Vec<Figure>> {
 }
 
 /// A frame in which one small dab has changed the land, against one in which all of the land is new.
-pub(super) fn upload() -> Result<Vec<Figure>> {
-    let mut studio = Studio::new(Template::Arena, None)?;
+pub(super) fn upload() -> Result<Vec<Measurement>> {
+    let mut studio = BenchRig::new(Template::Arena, None)?;
     studio.renderer.quality = Quality::Draft;
-    let (camera, whole) = (Camera::looking(CAMERAS[1].1, CAMERAS[1].2), studio.land.clone());
+    let (camera, whole) = (Camera::look_at(CAMERAS[1].1, CAMERAS[1].2), studio.land.clone());
     let mut bytes = [0; 2];
-    let baseline = median(5, || {
-        studio.land = Resident::empty(whole.grid, whole.window);
+    let baseline = median_of_runs(5, || {
+        studio.land = ResidentTiles::empty(whole.grid, whole.region);
         studio.frame(camera)?;
         studio.land = whole.clone();
         let (drawn, milliseconds) = studio.frame(camera)?;
@@ -63,32 +68,37 @@ pub(super) fn upload() -> Result<Vec<Figure>> {
         seconds: Some(0.1),
         ..Stroke::new(Brush::Raise, 8.0, vec![CAMERAS[1].2.truncate()])
     });
-    let milliseconds = median(11, || {
-        studio.land = whole.previewing(dab.prepare(&studio.document)?.preview());
+    let milliseconds = median_of_runs(11, || {
+        studio.land = whole.with_preview(dab.prepare(&studio.document)?.preview());
         let (drawn, milliseconds) = studio.frame(camera)?;
         bytes[1] = drawn.uploaded_bytes;
         Ok(milliseconds)
     })?;
     let note = format!("{} of {} KiB uploaded", bytes[1] / 1024, bytes[0] / 1024);
-    Ok(vec![Figure::new("Draft, while sculpting", milliseconds, ("uploading the window", baseline), note)])
+    Ok(vec![Measurement::new(
+        "Draft, while sculpting",
+        milliseconds,
+        ("uploading the window", baseline),
+        note,
+    )])
 }
 
-pub(super) fn draft(pictures: Option<&Path>) -> Result<Vec<Figure>> {
-    let (mut studio, mut figures) = (Studio::new(Template::Arena, pictures)?, Vec::new());
+pub(super) fn draft(pictures: Option<&Path>) -> Result<Vec<Measurement>> {
+    let (mut studio, mut figures) = (BenchRig::new(Template::Arena, pictures)?, Vec::new());
     for (name, eye, target) in CAMERAS {
-        let camera = Camera::looking(eye, target);
+        let camera = Camera::look_at(eye, target);
         studio.renderer.quality = Quality::Full;
         let baseline = ("full quality", studio.measure(&format!("{name}-full"), camera, true, 3)?.0);
         studio.renderer.quality = Quality::Draft;
         let (moving, drawn) = studio.measure(&format!("{name}-draft"), camera, true, 21)?;
-        figures.push(Figure::new(
+        figures.push(Measurement::new(
             format!("Draft, {name}, moving"),
             moving,
             baseline,
             format!("{} triangles", drawn.triangles),
         ));
         let mut sharpening = Vec::new();
-        while let (Drawn { is_sharp: false, .. }, milliseconds) = studio.frame(camera)? {
+        while let (FrameStats { is_full_quality: false, .. }, milliseconds) = studio.frame(camera)? {
             sharpening.push(milliseconds);
         }
         let note = format!(
@@ -97,7 +107,7 @@ pub(super) fn draft(pictures: Option<&Path>) -> Result<Vec<Figure>> {
             sharpening.iter().copied().fold(0.0, f64::max)
         );
         let (still, _) = studio.measure(&format!("{name}-draft-still"), camera, false, 21)?;
-        figures.push(Figure::new(format!("Draft, {name}, still"), still, baseline, note));
+        figures.push(Measurement::new(format!("Draft, {name}, still"), still, baseline, note));
     }
     Ok(figures)
 }

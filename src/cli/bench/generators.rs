@@ -6,12 +6,12 @@ use std::path::Path;
 use glam::{DVec2, DVec3};
 use noise::{NoiseFn, SuperSimplex};
 
-use super::rig::Studio;
-use super::strokes::square;
-use super::{Figure, median, middle, timed};
-use crate::edit::{Brush, Edit, History, Mountain, Stroke, Style};
+use super::rig::BenchRig;
+use super::strokes::square_grid;
+use super::{Measurement, median_of_runs, median_value, timed};
+use crate::edit::{Brush, Edit, History, Mountain, MountainStyle, Stroke};
 use crate::error::{Error, Result};
-use crate::progress::Monitor;
+use crate::progress::Progress;
 use crate::script::Template;
 use crate::store::Document;
 use crate::view::Camera;
@@ -19,12 +19,12 @@ use crate::view::Camera;
 const MOUNTAIN_SIDE: u32 = 1000;
 const NOISE_CALLS: u32 = 8;
 
-pub(super) fn outline(corner: f64, side: f64) -> Vec<DVec2> {
+pub(super) fn square_outline(corner: f64, side: f64) -> Vec<DVec2> {
     [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|unit| corner + unit * side).into()
 }
 
 /// With its undo record.
-pub(super) fn milliseconds_of(edit: &Edit, document: &mut Document) -> Result<f64> {
+pub(super) fn time_edit(edit: &Edit, document: &mut Document) -> Result<f64> {
     let mut history = History::default();
     let ((), milliseconds) = timed(|| history.commit(edit.clone(), edit.prepare(document)?, document))?;
     history.undo(document).map(|()| milliseconds)
@@ -40,36 +40,41 @@ fn noise_baseline() -> Result<f64> {
 }
 
 /// The two take turns, so that a busy machine slows both.
-pub(super) fn mountain() -> Result<Vec<Figure>> {
-    let mut document = Template::Hills.make(square(4)?, 1, &Monitor::default())?;
-    let outline = outline(12.0, MOUNTAIN_SIDE.into());
-    let edit =
-        Edit::Mountain(Mountain { outline, height: 240.0, style: Style::Alpine, seed: 1, rules: None });
+pub(super) fn mountain() -> Result<Vec<Measurement>> {
+    let mut document = Template::Hills.make(square_grid(4)?, 1, &Progress::default())?;
+    let outline = square_outline(12.0, MOUNTAIN_SIDE.into());
+    let edit = Edit::Mountain(Mountain {
+        outline,
+        height: 240.0,
+        style: MountainStyle::Alpine,
+        seed: 1,
+        rules: None,
+    });
     let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().map_err(Error::new)?;
-    let turn = |_| Ok((one_thread.install(|| milliseconds_of(&edit, &mut document))?, noise_baseline()?));
+    let turn = |_| Ok((one_thread.install(|| time_edit(&edit, &mut document))?, noise_baseline()?));
     let (times, baselines) = (0..7).map(turn).collect::<Result<_>>()?;
-    let all_threads = median(3, || milliseconds_of(&edit, &mut document))?;
+    let all_threads = median_of_runs(3, || time_edit(&edit, &mut document))?;
     let note = format!("{all_threads:.0} ms on {} threads", rayon::current_num_threads());
-    let baseline = ("eight SuperSimplex calls a sample", middle(baselines));
-    Ok(vec![Figure::new("1 km mountain, one thread", middle(times), baseline, note)])
+    let baseline = ("eight SuperSimplex calls a sample", median_value(baselines));
+    Ok(vec![Measurement::new("1 km mountain, one thread", median_value(times), baseline, note)])
 }
 
-pub(super) fn erosion() -> Result<Vec<Figure>> {
+pub(super) fn erosion() -> Result<Vec<Measurement>> {
     const SIDE: f64 = 400.0;
-    let mut document = Template::Hills.make(square(6)?, 1, &Monitor::default())?;
+    let mut document = Template::Hills.make(square_grid(6)?, 1, &Progress::default())?;
     let measure = |brush: Brush| {
         let name = format!("{}, 1.6 km²", if brush == Brush::Erode { "Hydraulic" } else { "Thermal" });
         let mut over = |side: f64| {
             let edit = Edit::Stroke(Stroke {
-                outline: Some(outline(130.0, side)),
+                outline: Some(square_outline(130.0, side)),
                 size: Some(50.0),
                 sediment: Some("dirt".into()),
                 ..Stroke::new(brush.clone(), 12.0, Vec::new())
             });
-            median(3, || milliseconds_of(&edit, &mut document))
+            median_of_runs(3, || time_edit(&edit, &mut document))
         };
         let baseline = ("a tenth of the area", over(SIDE)?);
-        Ok(Figure::new(
+        Ok(Measurement::new(
             name,
             over(SIDE * 10_f64.sqrt())?,
             baseline,
@@ -79,14 +84,14 @@ pub(super) fn erosion() -> Result<Vec<Figure>> {
     [Brush::Erode, Brush::Thermal(20.0)].into_iter().map(measure).collect()
 }
 
-pub(super) fn holes(pictures: Option<&Path>) -> Result<Vec<Figure>> {
-    let mut studio = Studio::new(Template::Hills, pictures)?;
-    let camera = Camera::looking(DVec3::new(470.0, 330.0, 90.0), DVec3::new(512.0, 512.0, 0.0));
+pub(super) fn holes(pictures: Option<&Path>) -> Result<Vec<Measurement>> {
+    let mut studio = BenchRig::new(Template::Hills, pictures)?;
+    let camera = Camera::look_at(DVec3::new(470.0, 330.0, 90.0), DVec3::new(512.0, 512.0, 0.0));
     let baseline = ("the same without the hole", studio.measure("no-hole", camera, true, 5)?.0);
     studio.preview(&Edit::Stroke(Stroke::new(Brush::CutHole, 20.0, vec![DVec2::new(512.0, 448.0)])))?;
     let (milliseconds, _) = studio.measure("hole", camera, true, 5)?;
-    let [cut, all] = studio.renderer.patches_cut_and_all();
-    Ok(vec![Figure::new(
+    let [cut, all] = studio.renderer.cut_and_total_patches();
+    Ok(vec![Measurement::new(
         "Full, with a 40 m hole",
         milliseconds,
         baseline,

@@ -6,23 +6,23 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::rig::SIZE;
-use crate::editor::{Editor, Input};
+use crate::editor::{Editor, PointerInput};
 use crate::error::{Error, Result, ensure};
-use crate::render::{Canvas, Gpu, Quality, Renderer};
+use crate::render::{Gpu, OffscreenTarget, Quality, Renderer};
 use crate::store::Document;
 
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
-pub(super) struct Screen {
+pub(super) struct HeadlessEditor {
     pub editor: Editor,
     gpu: Gpu,
-    canvas: Canvas,
+    canvas: OffscreenTarget,
     renderer: Renderer,
-    began: Instant,
+    started: Instant,
     wakes: mpsc::Receiver<()>,
 }
 
-impl Screen {
+impl HeadlessEditor {
     /// As far as its first picture with all of the window's land.
     pub fn open(map: &Path) -> Result<Self> {
         let (began, gpu) = (Instant::now(), Gpu::headless()?);
@@ -30,9 +30,9 @@ impl Screen {
         let mut editor =
             Editor::new(Document::open(map)?.with_attachments(), Arc::new(move || _ = wake.send(())));
         editor.view_size = SIZE.as_vec2();
-        let (canvas, renderer) = (Canvas::new(&gpu, SIZE), Renderer::new(&gpu, Quality::Draft));
-        let mut screen = Self { editor, gpu, canvas, renderer, began, wakes };
-        screen.wait_for(|editor| editor.map.committed().is_whole())?;
+        let (canvas, renderer) = (OffscreenTarget::new(&gpu, SIZE), Renderer::new(&gpu, Quality::Draft));
+        let mut screen = Self { editor, gpu, canvas, renderer, started: began, wakes };
+        screen.wait_for(|editor| editor.map.committed().is_fully_loaded())?;
         screen.draw().map(|()| screen)
     }
 
@@ -41,9 +41,9 @@ impl Screen {
         let (mut updates, began) = (Vec::new(), Instant::now());
         while updates.len() < 2 || !holds(&self.editor) {
             ensure!(began.elapsed().as_secs() < 600, "the editor has not caught up in ten minutes");
-            let before = self.began.elapsed().as_secs_f64();
+            let before = self.started.elapsed().as_secs_f64();
             self.editor.update(before);
-            updates.push(1000.0 * (self.began.elapsed().as_secs_f64() - before));
+            updates.push(1000.0 * (self.started.elapsed().as_secs_f64() - before));
             thread::sleep(Duration::from_millis(1));
         }
         Ok(updates)
@@ -51,14 +51,14 @@ impl Screen {
 
     /// Takes an event at the time `now`, and does what frames would until the GPU has its result. Returns the bytes
     /// uploaded. The time stands still meanwhile, so a slow answer makes no more work.
-    pub fn answer(&mut self, input: Input, now: f64) -> Result<usize> {
+    pub fn handle_input(&mut self, input: PointerInput, now: f64) -> Result<usize> {
         self.editor.input(input, now);
         self.editor.update(now);
         while self.editor.map.is_busy() {
-            self.wakes.recv_timeout(PATIENCE).map_err(Error::new)?;
+            self.wakes.recv_timeout(TIMEOUT).map_err(Error::new)?;
             self.editor.take_reports();
         }
-        let bytes = self.renderer.catch_up(&self.editor.scene());
+        let bytes = self.renderer.upload_changes(&self.editor.scene());
         self.gpu.wait().map(|()| bytes)
     }
 

@@ -6,16 +6,16 @@ use std::hint::black_box;
 use glam::DVec2;
 use image::{ImageBuffer, Luma};
 
-use super::process::run;
-use super::{Figure, timed};
+use super::process::run_subprocess;
+use super::{Measurement, timed};
 use crate::error::{Error, InFile, Result};
 use crate::math::hash::value_noise;
-use crate::store::{Document, TileFile};
+use crate::store::{Document, TileFileKind};
 
 const SIDE: u32 = 8193;
 
 /// Hills with detail down to a few samples, so that neither the PNG nor the tiles compress unduly well.
-fn code(x: u32, y: u32) -> Luma<u16> {
+fn heightmap_pixel(x: u32, y: u32) -> Luma<u16> {
     let octave = |number: u64| {
         let size = f64::from(2048 >> (2 * number));
         value_noise(DVec2::new(x.into(), y.into()) / size, number) * size as f32
@@ -23,11 +23,11 @@ fn code(x: u32, y: u32) -> Luma<u16> {
     Luma([(22.0 * (0..6).map(octave).sum::<f32>()) as u16])
 }
 
-pub(super) fn import() -> Result<Vec<Figure>> {
+pub(super) fn import() -> Result<Vec<Measurement>> {
     let folder = tempfile::tempdir().map_err(Error::new)?;
     let png = folder.path().join("land.png");
-    ImageBuffer::from_fn(SIDE, SIDE, code).save(&png).in_file(&png)?;
-    let importing = run(folder.path(), &["import", "land.png", "map", "--heights", "0,900"])?;
+    ImageBuffer::from_fn(SIDE, SIDE, heightmap_pixel).save(&png).in_file(&png)?;
+    let importing = run_subprocess(folder.path(), &["import", "land.png", "map", "--heights", "0,900"])?;
 
     let (decoded_bytes, mut baseline) =
         timed(|| image::open(&png).in_file(&png).map(|image| image.as_bytes().len()))?;
@@ -35,10 +35,10 @@ pub(super) fn import() -> Result<Vec<Figure>> {
     let grid = map.contents.grid();
     for coord in grid.stored_tiles() {
         let tile = map.ground().tiles.tile(coord)?;
-        baseline += timed(|| TileFile::Land.encode(&tile, grid.step).map(black_box))?.1;
+        baseline += timed(|| TileFileKind::Land.encode(&tile, grid.step).map(black_box))?.1;
     }
-    let note = format!("{}, and the image is {} MB", importing.peak(), decoded_bytes >> 20);
-    Ok(vec![Figure::new(
+    let note = format!("{}, and the image is {} MB", importing.peak_memory_text(), decoded_bytes >> 20);
+    Ok(vec![Measurement::new(
         "import 8193²",
         importing.milliseconds,
         ("decoding and compressing", baseline),
@@ -46,20 +46,20 @@ pub(super) fn import() -> Result<Vec<Figure>> {
     )])
 }
 
-pub(super) fn export() -> Result<Vec<Figure>> {
+pub(super) fn export() -> Result<Vec<Measurement>> {
     let folder = tempfile::tempdir().map_err(Error::new)?;
-    run(folder.path(), &["new", "map", "--tiles", "40x40", "--template", "hills"])?;
+    run_subprocess(folder.path(), &["new", "map", "--tiles", "40x40", "--template", "hills"])?;
     let map = Document::open(&folder.path().join("map"))?;
     let read = |coord| map.ground().tiles.tile(coord).map(drop);
     let ((), baseline) = timed(|| map.contents.grid().stored_tiles().try_for_each(read))?;
     let figure = |target| {
-        let exporting = run(folder.path(), &["export", "map", "--for", target, "-o", "out"])?;
+        let exporting = run_subprocess(folder.path(), &["export", "map", "--for", target, "-o", "out"])?;
         fs::remove_dir_all(folder.path().join("out")).in_file(folder.path())?;
-        Ok(Figure::new(
+        Ok(Measurement::new(
             format!("export {target}"),
             exporting.milliseconds,
             ("reading the tiles", baseline),
-            exporting.peak(),
+            exporting.peak_memory_text(),
         ))
     };
     ["unity", "unreal", "godot", "geotiff"].into_iter().map(figure).collect()

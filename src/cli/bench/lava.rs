@@ -6,24 +6,26 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
 
-use super::rig::Studio;
-use super::{Figure, alternating, timed};
+use super::rig::BenchRig;
+use super::{Measurement, interleaved_medians, timed};
 use crate::error::Result;
-use crate::lava::{Ease, Kind, Mode, Shape, Shapes};
+use crate::lava::{Ease, Kind, LavaRenderMode, LavaShapes, Shape};
 use crate::math::hash::Random;
-use crate::progress::Monitor;
+use crate::progress::Progress;
 use crate::render::Quality;
 use crate::script::Template;
 use crate::view::{Camera, Shading};
 
 const MIDDLE: DVec2 = DVec2::splat(512.0);
 /// The puddles are scattered over a square this wide, all of which the camera sees.
-const FIELD: f32 = 400.0;
+const SCATTER_WIDTH: f32 = 400.0;
 const EYE: DVec3 = DVec3::new(512.0, 230.0, 430.0);
 const QUERIES: usize = 200_000;
 
-fn scattered(random: &mut Random) -> DVec2 {
-    MIDDLE + DVec2::new(random.between(-0.5, 0.5).into(), random.between(-0.5, 0.5).into()) * f64::from(FIELD)
+fn random_position(random: &mut Random) -> DVec2 {
+    MIDDLE
+        + DVec2::new(random.range(-0.5, 0.5).into(), random.range(-0.5, 0.5).into())
+            * f64::from(SCATTER_WIDTH)
 }
 
 /// It drifts and swells for two minutes.
@@ -32,33 +34,34 @@ fn moving_puddle(at: DVec2, radius: f64, seed: u64) -> Shape {
     Shape::new(Kind::Puddle, at.x, at.y, radius)
         .roughened(12, 0.25, seed)
         .with_shift_key(0.0, 0.0, 0.0, Ease::Linear)
-        .with_shift_key(120.0, random.between(-40.0, 40.0), random.between(-40.0, 40.0), Ease::Linear)
+        .with_shift_key(120.0, random.range(-40.0, 40.0), random.range(-40.0, 40.0), Ease::Linear)
         .with_scale_key(0.0, 1.0, Ease::Linear)
         .with_scale_key(120.0, 1.3, Ease::Linear)
 }
 
-fn shapes_of(shapes: impl IntoIterator<Item = Shape>) -> Result<Arc<Shapes>> {
-    let mut list = Shapes::default();
+fn shapes_of(shapes: impl IntoIterator<Item = Shape>) -> Result<Arc<LavaShapes>> {
+    let mut list = LavaShapes::default();
     shapes.into_iter().try_for_each(|shape| list.add(shape).map(drop)).map(|()| Arc::new(list))
 }
 
-fn puddles(count: u64) -> Result<Arc<Shapes>> {
+fn puddles(count: u64) -> Result<Arc<LavaShapes>> {
     let mut random = Random::new(1);
     shapes_of(
-        (0..count).map(|seed| moving_puddle(scattered(&mut random), random.between(2.5, 6.0).into(), seed)),
+        (0..count)
+            .map(|seed| moving_puddle(random_position(&mut random), random.range(2.5, 6.0).into(), seed)),
     )
 }
 
-fn lava_pixels(studio: &mut Studio, shapes: &Arc<Shapes>, camera: Camera) -> Result<usize> {
+fn lava_pixels(studio: &mut BenchRig, shapes: &Arc<LavaShapes>, camera: Camera) -> Result<usize> {
     (studio.document.contents.lava, studio.renderer.quality) = (shapes.clone(), Quality::Full);
     studio.draw(camera, |scene| scene.shading = Shading::Mask)?;
-    Ok(studio.canvas.read()?.pixels().filter(|pixel| pixel.0 == [255, 0, 0]).count())
+    Ok(studio.canvas.read_pixels()?.pixels().filter(|pixel| pixel.0 == [255, 0, 0]).count())
 }
 
 /// The arena's clock runs, so every frame has new shapes.
-pub(super) fn many_puddles(pictures: Option<&Path>) -> Result<Vec<Figure>> {
+pub(super) fn many_puddles(pictures: Option<&Path>) -> Result<Vec<Measurement>> {
     let (mut studio, camera) =
-        (Studio::new(Template::Flat, pictures)?, Camera::looking(EYE, MIDDLE.extend(0.0)));
+        (BenchRig::new(Template::Flat, pictures)?, Camera::look_at(EYE, MIDDLE.extend(0.0)));
     let many = puddles(1000)?;
     let (wanted, mut radius) = (lava_pixels(&mut studio, &many, camera)?, 100.0);
     for _ in 0..3 {
@@ -71,54 +74,59 @@ pub(super) fn many_puddles(pictures: Option<&Path>) -> Result<Vec<Figure>> {
     let figure = |(quality, runs): (Quality, usize)| {
         studio.renderer.quality = quality;
         let mut seconds = 0.0;
-        let [ours, baseline] = alternating(runs, |is_baseline| {
+        let [ours, baseline] = interleaved_medians(runs, |is_baseline| {
             seconds += 0.01;
             studio.document.contents.lava = if is_baseline { one.clone() } else { many.clone() };
             let (_, milliseconds) = studio
                 .draw(camera, |scene| (scene.arena_seconds, scene.flow_seconds) = (seconds, seconds))?;
-            studio.keep_picture(
+            studio.save_screenshot(
                 &format!("{}-{quality:?}", if is_baseline { "one-puddle" } else { "puddles" }).to_lowercase(),
             )?;
             Ok(milliseconds)
         })?;
-        Ok(Figure::new(format!("{quality:?}, 1,000 puddles"), ours, ("one puddle", baseline), note.clone()))
+        Ok(Measurement::new(
+            format!("{quality:?}, 1,000 puddles"),
+            ours,
+            ("one puddle", baseline),
+            note.clone(),
+        ))
     };
     [(Quality::Full, 7), (Quality::Draft, 31)].into_iter().map(figure).collect()
 }
 
 /// As a game asks: the height, then the shapes.
-pub(super) fn queries() -> Result<Vec<Figure>> {
-    let (mut document, mut random) = (Template::Flat.at_sample_size(&Monitor::default())?, Random::new(2));
+pub(super) fn queries() -> Result<Vec<Measurement>> {
+    let (mut document, mut random) = (Template::Flat.at_sample_size(&Progress::default())?, Random::new(2));
     let asked: Vec<(DVec2, f64)> =
-        (0..QUERIES).map(|_| (scattered(&mut random), random.between(0.0, 120.0).into())).collect();
+        (0..QUERIES).map(|_| (random_position(&mut random), random.range(0.0, 120.0).into())).collect();
     let (shapes, mut burning) = ([puddles(1000)?, puddles(10)?], [0; 2]);
-    let [ours, baseline] = alternating(11, |is_baseline| {
+    let [ours, baseline] = interleaved_medians(11, |is_baseline| {
         document.contents.lava = shapes[usize::from(is_baseline)].clone();
-        let stage = document.stage();
+        let stage = document.lava_query();
         let (count, milliseconds) = timed(|| {
             asked
                 .iter()
-                .map(|&(place, seconds)| stage.burns(black_box(place), seconds).map(usize::from))
+                .map(|&(place, seconds)| stage.is_lava(black_box(place), seconds).map(usize::from))
                 .sum()
         })?;
         burning[usize::from(is_baseline)] = count;
         Ok(milliseconds)
     })?;
     let note = format!("{QUERIES} queries, of which {} and {} burn", burning[0], burning[1]);
-    Ok(vec![Figure::new("Queries, 1,000 shapes", ours, ("10 shapes", baseline), note)])
+    Ok(vec![Measurement::new("Queries, 1,000 shapes", ours, ("10 shapes", baseline), note)])
 }
 
 /// Only the lava moves, and it fills the picture, so the frame is little but its shader.
-pub(super) fn classic(pictures: Option<&Path>) -> Result<Vec<Figure>> {
-    let mut studio = Studio::new(Template::Flat, pictures)?;
+pub(super) fn classic(pictures: Option<&Path>) -> Result<Vec<Measurement>> {
+    let mut studio = BenchRig::new(Template::Flat, pictures)?;
     studio.document.contents.lava = shapes_of([Shape::new(Kind::Puddle, MIDDLE.x, MIDDLE.y, 500.0)])?;
-    let camera = Camera::looking(DVec3::new(512.0, 480.0, 45.0), MIDDLE.extend(0.0));
-    let [ours, baseline] = alternating(15, |is_baseline| {
-        let mode = if is_baseline { Mode::Simplex } else { Mode::Classic };
-        let (_, milliseconds) = studio.draw(camera, |scene| scene.mode = mode)?;
-        studio.keep_picture(&format!("{mode:?}").to_lowercase()).map(|()| milliseconds)
+    let camera = Camera::look_at(DVec3::new(512.0, 480.0, 45.0), MIDDLE.extend(0.0));
+    let [ours, baseline] = interleaved_medians(15, |is_baseline| {
+        let mode = if is_baseline { LavaRenderMode::Simplex } else { LavaRenderMode::Classic };
+        let (_, milliseconds) = studio.draw(camera, |scene| scene.lava_mode = mode)?;
+        studio.save_screenshot(&format!("{mode:?}").to_lowercase()).map(|()| milliseconds)
     })?;
-    Ok(vec![Figure::new(
+    Ok(vec![Measurement::new(
         "Classic lava",
         ours,
         ("simplex", baseline),

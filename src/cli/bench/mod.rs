@@ -20,7 +20,7 @@ use std::time::Instant;
 use clap::ValueEnum;
 use serde::Serialize;
 
-use super::Output;
+use super::OutputFormat;
 use crate::error::Result;
 
 const EXAMPLES: &str = "\
@@ -32,10 +32,10 @@ Examples:
 /// Measure speed, each figure beside a baseline from the same run
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Bench {
+pub(super) struct BenchArgs {
     /// Without any, all of them
     #[arg(value_enum, value_name = "NAME")]
-    names: Vec<Name>,
+    names: Vec<BenchName>,
     /// Save the drawing benchmarks' pictures in this folder
     #[arg(long, value_name = "DIR")]
     pictures: Option<PathBuf>,
@@ -44,11 +44,11 @@ pub(super) struct Bench {
     fly: Option<PathBuf>,
     /// For `start` alone
     #[arg(long, hide = true, value_enum)]
-    window: Option<startup::Subject>,
+    window: Option<startup::StartupTarget>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Name {
+enum BenchName {
     /// The first tick of the largest brush, against a copy of as many heights
     Stroke,
     /// A small dab on the largest map, against the same on the smallest
@@ -100,7 +100,7 @@ enum Name {
 }
 
 #[derive(Serialize)]
-struct Figure {
+struct Measurement {
     name: String,
     milliseconds: f64,
     baseline: &'static str,
@@ -110,7 +110,7 @@ struct Figure {
     note: String,
 }
 
-impl Figure {
+impl Measurement {
     fn new(
         name: impl Into<String>,
         milliseconds: f64,
@@ -127,7 +127,7 @@ impl Figure {
         }
     }
 
-    fn in_words(&self) -> String {
+    fn to_text(&self) -> String {
         let Self { name, milliseconds, baseline, baseline_milliseconds, ratio, note } = self;
         format!(
             "{name:<26}{milliseconds:>9.3} ms {ratio:>7.2}× {baseline} ({baseline_milliseconds:.3} ms); {note}"
@@ -142,67 +142,69 @@ fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<(T, f64)> {
 }
 
 /// Of this many measurements, after one more that warms things up.
-fn median(runs: usize, mut measure: impl FnMut() -> Result<f64>) -> Result<f64> {
+fn median_of_runs(runs: usize, mut measure: impl FnMut() -> Result<f64>) -> Result<f64> {
     measure()?;
-    (0..runs).map(|_| measure()).collect::<Result<_>>().map(middle)
+    (0..runs).map(|_| measure()).collect::<Result<_>>().map(median_value)
 }
 
 /// The medians of a measurement and of its baseline, taken in turn so that a busy spell slows both.
-fn alternating(runs: usize, mut measure: impl FnMut(bool) -> Result<f64>) -> Result<[f64; 2]> {
+fn interleaved_medians(runs: usize, mut measure: impl FnMut(bool) -> Result<f64>) -> Result<[f64; 2]> {
     let pairs: Vec<[f64; 2]> =
         (0..=runs).map(|_| Ok([measure(false)?, measure(true)?])).collect::<Result<_>>()?;
     // The first pair warms things up.
-    Ok([0, 1].map(|side| middle(pairs[1..].iter().map(|pair| pair[side]).collect())))
+    Ok([0, 1].map(|side| median_value(pairs[1..].iter().map(|pair| pair[side]).collect())))
 }
 
-fn middle(mut times: Vec<f64>) -> f64 {
+fn median_value(mut times: Vec<f64>) -> f64 {
     times.sort_by(f64::total_cmp);
     times[times.len() / 2]
 }
 
-impl Bench {
-    pub fn run(self, output: Output) -> Result<()> {
+impl BenchArgs {
+    pub fn run(self, output: OutputFormat) -> Result<()> {
         if let Some(map) = &self.fly {
-            return output.give(&world::fly_over(map)?, String::clone);
+            return output.print(&world::fly_over(map)?, String::clone);
         }
         if let Some(subject) = self.window {
             return subject.show();
         }
         let mut figures = Vec::new();
-        for name in if self.names.is_empty() { Name::value_variants() } else { &self.names } {
+        for name in if self.names.is_empty() { BenchName::value_variants() } else { &self.names } {
             figures.extend(match name {
-                Name::Stroke => strokes::largest_brush()?,
-                Name::Pointer => world::pointer_to_upload()?,
-                Name::Start if self.names.is_empty() => {
+                BenchName::Stroke => strokes::largest_brush()?,
+                BenchName::Pointer => world::pointer_to_upload()?,
+                BenchName::Start if self.names.is_empty() => {
                     startup::against_a_bare_window().unwrap_or_else(|cause| {
                         eprintln!("warning: `start` is left out: {cause}");
                         Vec::new()
                     })
                 }
-                Name::Start => startup::against_a_bare_window()?,
-                Name::Upload => drawing::upload()?,
-                Name::Puddles => lava::many_puddles(self.pictures.as_deref())?,
-                Name::Query => lava::queries()?,
-                Name::Classic => lava::classic(self.pictures.as_deref())?,
-                Name::Mountain => generators::mountain()?,
-                Name::Erosion => generators::erosion()?,
-                Name::Hole => generators::holes(self.pictures.as_deref())?,
-                Name::Forest => props::forest(self.pictures.as_deref())?,
-                Name::Scatter => props::scatter()?,
-                Name::ForestSculpt => props::sculpting()?,
-                Name::World => world::large_against_small()?,
-                Name::Import => import_export::import()?,
-                Name::Export => import_export::export()?,
-                Name::Bake => baking::each_baker()?,
-                Name::Baked => drawing::baked(self.pictures.as_deref())?,
-                Name::Route => baking::long_route()?,
-                Name::BakeWorld => baking::whole_world()?,
-                Name::Dab => strokes::small_dab()?,
-                Name::Draw => landscape::against_brute_force(self.pictures.as_deref())?,
-                Name::FullHd => landscape::at_full_hd()?,
-                Name::Draft => drawing::draft(self.pictures.as_deref())?,
+                BenchName::Start => startup::against_a_bare_window()?,
+                BenchName::Upload => drawing::upload()?,
+                BenchName::Puddles => lava::many_puddles(self.pictures.as_deref())?,
+                BenchName::Query => lava::queries()?,
+                BenchName::Classic => lava::classic(self.pictures.as_deref())?,
+                BenchName::Mountain => generators::mountain()?,
+                BenchName::Erosion => generators::erosion()?,
+                BenchName::Hole => generators::holes(self.pictures.as_deref())?,
+                BenchName::Forest => props::forest(self.pictures.as_deref())?,
+                BenchName::Scatter => props::scatter()?,
+                BenchName::ForestSculpt => props::sculpting()?,
+                BenchName::World => world::large_against_small()?,
+                BenchName::Import => import_export::import()?,
+                BenchName::Export => import_export::export()?,
+                BenchName::Bake => baking::each_baker()?,
+                BenchName::Baked => drawing::baked(self.pictures.as_deref())?,
+                BenchName::Route => baking::long_route()?,
+                BenchName::BakeWorld => baking::whole_world()?,
+                BenchName::Dab => strokes::small_dab()?,
+                BenchName::Draw => landscape::against_brute_force(self.pictures.as_deref())?,
+                BenchName::FullHd => landscape::at_full_hd()?,
+                BenchName::Draft => drawing::draft(self.pictures.as_deref())?,
             });
         }
-        output.give(&figures, |figures| figures.iter().map(Figure::in_words).collect::<Vec<_>>().join("\n"))
+        output.print(&figures, |figures| {
+            figures.iter().map(Measurement::to_text).collect::<Vec<_>>().join("\n")
+        })
     }
 }

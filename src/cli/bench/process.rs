@@ -8,22 +8,22 @@ use std::{env, fs, thread};
 use super::timed;
 use crate::error::{Error, InFile, Result, ensure};
 
-pub(super) struct Run {
+pub(super) struct ProcessStats {
     pub milliseconds: f64,
     /// Only Linux tells.
     pub peak_megabytes: Option<u64>,
     pub output: String,
 }
 
-impl Run {
-    pub fn peak(&self) -> String {
+impl ProcessStats {
+    pub fn peak_memory_text(&self) -> String {
         self.peak_megabytes
             .map_or("memory is measured only on Linux".into(), |peak| format!("{peak} MB at most"))
     }
 }
 
 /// In a process of its own, so that its memory is its own.
-pub(super) fn run(folder: &Path, arguments: &[&str]) -> Result<Run> {
+pub(super) fn run_subprocess(folder: &Path, arguments: &[&str]) -> Result<ProcessStats> {
     let program = env::current_exe().map_err(Error::new)?;
     let mut command = Command::new(&program);
     command.args(arguments).current_dir(folder).stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -46,5 +46,9 @@ pub(super) fn run(folder: &Path, arguments: &[&str]) -> Result<Run> {
         "{}",
         String::from_utf8_lossy(&output.stderr).trim().trim_start_matches("error: ")
     );
-    Ok(Run { milliseconds, peak_megabytes, output: String::from_utf8_lossy(&output.stdout).trim().into() })
+    Ok(ProcessStats {
+        milliseconds,
+        peak_megabytes,
+        output: String::from_utf8_lossy(&output.stdout).trim().into(),
+    })
 }

@@ -5,44 +5,44 @@ use std::path::Path;
 
 use glam::UVec2;
 
-use super::{median, timed};
-use crate::bake::BakedLand;
+use super::{median_of_runs, timed};
+use crate::bake::BakedTerrain;
 use crate::edit::Edit;
 use crate::error::{InFile, Result};
-use crate::progress::Monitor;
-use crate::render::{Canvas, Drawn, Gpu, Quality, Renderer, Scene};
+use crate::progress::Progress;
+use crate::render::{FrameStats, Gpu, OffscreenTarget, Quality, Renderer, Scene};
 use crate::script::Template;
 use crate::store::Document;
-use crate::view::{Camera, Resident, Window};
+use crate::view::{ActiveRegion, Camera, ResidentTiles};
 
 pub(super) const SIZE: UVec2 = UVec2::new(1280, 720);
 
-pub(super) struct Studio<'a> {
-    pub canvas: Canvas,
+pub(super) struct BenchRig<'a> {
+    pub canvas: OffscreenTarget,
     pub renderer: Renderer,
     pub document: Document,
     gpu: Gpu,
-    pub land: Resident,
-    pub baked: Option<BakedLand>,
-    pictures: Option<&'a Path>,
+    pub land: ResidentTiles,
+    pub baked: Option<BakedTerrain>,
+    screenshot_dir: Option<&'a Path>,
 }
 
-impl<'a> Studio<'a> {
+impl<'a> BenchRig<'a> {
     pub fn new(template: Template, pictures: Option<&'a Path>) -> Result<Self> {
-        Self::of(template.at_sample_size(&Monitor::default())?, SIZE, pictures)
+        Self::with_document(template.at_sample_size(&Progress::default())?, SIZE, pictures)
     }
 
-    pub fn of(document: Document, size: UVec2, pictures: Option<&'a Path>) -> Result<Self> {
+    pub fn with_document(document: Document, size: UVec2, pictures: Option<&'a Path>) -> Result<Self> {
         let (gpu, grid) = (Gpu::headless()?, document.contents.grid());
-        let land = Resident::load(document.ground(), Window::around(grid.centre(), grid))?;
+        let land = ResidentTiles::load(document.ground(), ActiveRegion::around(grid.centre(), grid))?;
         Ok(Self {
-            canvas: Canvas::new(&gpu, size),
+            canvas: OffscreenTarget::new(&gpu, size),
             renderer: Renderer::new(&gpu, Quality::Full),
             gpu,
             document,
             land,
             baked: None,
-            pictures,
+            screenshot_dir: pictures,
         })
     }
 
@@ -50,22 +50,22 @@ impl<'a> Studio<'a> {
         self.gpu.adapter.get_info().name
     }
 
-    pub fn keep_picture(&self, name: &str) -> Result<()> {
-        let Some(folder) = self.pictures else { return Ok(()) };
+    pub fn save_screenshot(&self, name: &str) -> Result<()> {
+        let Some(folder) = self.screenshot_dir else { return Ok(()) };
         fs::create_dir_all(folder).in_file(folder)?;
-        self.canvas.save(&folder.join(format!("{name}.png")))
+        self.canvas.save_png(&folder.join(format!("{name}.png")))
     }
 
     pub fn preview(&mut self, edit: &Edit) -> Result<()> {
         edit.prepare(&self.document)
-            .map(|transaction| self.land = self.land.previewing(transaction.preview()))
+            .map(|transaction| self.land = self.land.with_preview(transaction.preview()))
     }
 
     /// Makes an edit, and takes it to the GPU without drawing.
     pub fn apply(&mut self, edit: &Edit) -> Result<()> {
         edit.prepare(&self.document)?.commit(&mut self.document)?;
-        self.land = Resident::load(self.document.ground(), self.land.window)?;
-        self.renderer.catch_up(&Scene::new(
+        self.land = ResidentTiles::load(self.document.ground(), self.land.region)?;
+        self.renderer.upload_changes(&Scene::new(
             &self.land,
             &self.document.contents,
             Camera::overview(self.land.ground()),
@@ -77,12 +77,12 @@ impl<'a> Studio<'a> {
         self.land.props().count()
     }
 
-    pub fn frame(&mut self, camera: Camera) -> Result<(Drawn, f64)> {
+    pub fn frame(&mut self, camera: Camera) -> Result<(FrameStats, f64)> {
         self.draw(camera, |_| {})
     }
 
     /// With the milliseconds that it took.
-    pub fn draw(&mut self, camera: Camera, adjust: impl FnOnce(&mut Scene)) -> Result<(Drawn, f64)> {
+    pub fn draw(&mut self, camera: Camera, adjust: impl FnOnce(&mut Scene)) -> Result<(FrameStats, f64)> {
         let mut scene =
             Scene { baked: self.baked.as_ref(), ..Scene::new(&self.land, &self.document.contents, camera) };
         adjust(&mut scene);
@@ -99,15 +99,15 @@ impl<'a> Studio<'a> {
         mut camera: Camera,
         moves: bool,
         runs: usize,
-    ) -> Result<(f64, Drawn)> {
-        let mut last = Drawn::default();
-        let milliseconds = median(runs, || {
+    ) -> Result<(f64, FrameStats)> {
+        let mut last = FrameStats::default();
+        let milliseconds = median_of_runs(runs, || {
             camera.eye.x += if moves { 0.01 } else { 0.0 };
             let (drawn, milliseconds) = self.frame(camera)?;
             last = drawn;
             Ok(milliseconds)
         })?;
-        self.keep_picture(name)?;
+        self.save_screenshot(name)?;
         Ok((milliseconds, last))
     }
 }

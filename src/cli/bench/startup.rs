@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::time::SystemTime;
 
-use super::process::run;
-use super::{Figure, middle};
+use super::process::run_subprocess;
+use super::{Measurement, median_value};
 use crate::editor::Folders;
 use crate::error::{Error, Result};
 use crate::ui::{self, Launch};
@@ -18,12 +18,12 @@ fn milliseconds_now() -> f64 {
 
 /// For the process that is timed.
 #[derive(Clone, Copy, clap::ValueEnum)]
-pub(super) enum Subject {
+pub(super) enum StartupTarget {
     Bare,
     Editor,
 }
 
-impl Subject {
+impl StartupTarget {
     /// The editor keeps its files in the working folder, and leaves the user's alone.
     pub fn show(self) -> Result<()> {
         let tell: fn() = || println!("{}", milliseconds_now());
@@ -35,21 +35,23 @@ impl Subject {
     }
 }
 
-fn time_to_picture(subject: &str, folder: &Path) -> Result<f64> {
+fn time_to_first_frame(subject: &str, folder: &Path) -> Result<f64> {
     let began = milliseconds_now();
-    Ok(run(folder, &["bench", "--window", subject])?.output.parse::<f64>().map_err(Error::new)? - began)
+    Ok(run_subprocess(folder, &["bench", "--window", subject])?.output.parse::<f64>().map_err(Error::new)?
+        - began)
 }
 
-pub(super) fn against_a_bare_window() -> Result<Vec<Figure>> {
+pub(super) fn against_a_bare_window() -> Result<Vec<Measurement>> {
     let folder = tempfile::tempdir().map_err(Error::new)?;
-    let both = |_| Ok((time_to_picture("bare", folder.path())?, time_to_picture("editor", folder.path())?));
+    let both =
+        |_| Ok((time_to_first_frame("bare", folder.path())?, time_to_first_frame("editor", folder.path())?));
     let (_, first_run) = both(0)?;
     let (bare, editor): (Vec<f64>, Vec<f64>) = (0..RUNS).map(both).collect::<Result<_>>()?;
     let note = format!("the first run took {first_run:.0} ms");
-    Ok(vec![Figure::new(
+    Ok(vec![Measurement::new(
         "Start to first picture",
-        middle(editor),
-        ("a bare wgpu window", middle(bare)),
+        median_value(editor),
+        ("a bare wgpu window", median_value(bare)),
         note,
     )])
 }

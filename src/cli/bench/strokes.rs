@@ -5,18 +5,18 @@ use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
 
-use super::{Figure, median, timed};
-use crate::edit::{self, Brush, Edit, History, RADIUS, Stroke};
+use super::{Measurement, median_of_runs, timed};
+use crate::edit::{self, BRUSH_RADIUS_RANGE, Brush, Edit, History, Stroke};
 use crate::error::Result;
-use crate::progress::Monitor;
+use crate::progress::Progress;
 use crate::script::{self, Template};
 use crate::store::Document;
-use crate::world::{Grid, Step, TileCoord};
+use crate::world::{Grid, SampleStep, TileCoord};
 
 const TICK: f64 = 1.0 / 60.0;
 
-pub(super) fn square(tiles: i32) -> Result<Grid> {
-    Grid::new(TileCoord::default(), IVec2::splat(tiles), Step::Metre)
+pub(super) fn square_grid(tiles: i32) -> Result<Grid> {
+    Grid::new(TileCoord::default(), IVec2::splat(tiles), SampleStep::Metre)
 }
 
 /// The milliseconds, and a note of the bytes kept for undo.
@@ -33,7 +33,7 @@ fn first_tick(
         ..Stroke::new(brush, radius, vec![centre])
     });
     let mut undo_bytes = 0;
-    let milliseconds = median(runs, || {
+    let milliseconds = median_of_runs(runs, || {
         let mut history = History::default();
         let ((), milliseconds) = timed(|| history.commit(edit.clone(), edit.prepare(document)?, document))?;
         undo_bytes = history.bytes_in_memory();
@@ -42,43 +42,43 @@ fn first_tick(
     Ok((milliseconds, format!("{} KiB for undo", undo_bytes / 1024)))
 }
 
-pub(super) fn largest_brush() -> Result<Vec<Figure>> {
-    let (grid, radius) = (square(4)?, *RADIUS.end());
-    let mut document = Template::Hills.make(grid, 1, &Monitor::default())?;
+pub(super) fn largest_brush() -> Result<Vec<Measurement>> {
+    let (grid, radius) = (square_grid(4)?, *BRUSH_RADIUS_RANGE.end());
+    let mut document = Template::Hills.make(grid, 1, &Progress::default())?;
     // So that every sample under the brush holds three materials.
     let wash = |name: &str| Stroke {
         strength: 0.1,
         hardness: 1.0,
         ..Stroke::new(Brush::Paint(name.into()), radius, vec![grid.centre()])
     };
-    script::run(&["grass", "dirt", "rock"].map(wash).map(Edit::Stroke), &mut document, &Monitor::default())?;
+    script::run(&["grass", "dirt", "rock"].map(wash).map(Edit::Stroke), &mut document, &Progress::default())?;
 
     let (source, mut copy) = (vec![1.5_f32; 1024 * 1024], vec![0.0_f32; 1024 * 1024]);
     let mut copy_once = || {
         black_box(&mut copy).copy_from_slice(black_box(&source));
         Ok(())
     };
-    let baseline = ("a warm copy of 1024² f32", median(101, || Ok(timed(&mut copy_once)?.1))?);
+    let baseline = ("a warm copy of 1024² f32", median_of_runs(101, || Ok(timed(&mut copy_once)?.1))?);
     let brushes =
         [Brush::Raise, Brush::Lower, Brush::Flatten(10.0), Brush::Smooth, Brush::Paint("snow".into())];
     let measure = |brush: Brush| {
         let name = format!("{} at {radius} m", brush.label());
         let (milliseconds, note) = first_tick(brush, radius, grid.centre(), 101, &mut document)?;
-        Ok(Figure::new(name, milliseconds, baseline, note))
+        Ok(Measurement::new(name, milliseconds, baseline, note))
     };
     brushes.into_iter().map(measure).collect()
 }
 
-pub(super) fn small_dab() -> Result<Vec<Figure>> {
+pub(super) fn small_dab() -> Result<Vec<Measurement>> {
     let dab_on = |tiles: i32| {
-        let grid = square(tiles)?;
-        let mut document = Template::Flat.make(grid, 0, &Monitor::default())?;
+        let grid = square_grid(tiles)?;
+        let mut document = Template::Flat.make(grid, 0, &Progress::default())?;
         // Enough hills to fill the cache, where the map has room for them.
-        let coords = TileCoord::default().through(TileCoord::new(tiles.min(16) - 1, tiles.min(16) - 1));
-        let hills = Arc::new(edit::hills(grid, TileCoord::default(), 1));
+        let coords = TileCoord::default().range_to(TileCoord::new(tiles.min(16) - 1, tiles.min(16) - 1));
+        let hills = Arc::new(edit::generate_hills_tile(grid, TileCoord::default(), 1));
         document.tiles.replace(coords.map(|coord| (coord, hills.clone().into())).collect())?;
         first_tick(Brush::Raise, 8.0, DVec2::splat(128.0), 501, &mut document)
     };
     let (smallest, (largest, note)) = (dab_on(1)?.0, dab_on(Grid::MAX_TILES)?);
-    Ok(vec![Figure::new("8 m dab, 256×256 tiles", largest, ("the same on one tile", smallest), note)])
+    Ok(vec![Measurement::new("8 m dab, 256×256 tiles", largest, ("the same on one tile", smallest), note)])
 }

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use glam::{DVec2, Vec2};
 
-use super::headless_editor::Screen;
-use super::process::run;
-use super::{Figure, median, middle, timed};
+use super::headless_editor::HeadlessEditor;
+use super::process::run_subprocess;
+use super::{Measurement, median_of_runs, median_value, timed};
 use crate::edit::{Brush, Edit, Stroke};
-use crate::editor::{Button, Input, SURROUNDINGS};
+use crate::editor::{MouseButton, PointerInput, SURROUNDINGS};
 use crate::error::{Error, InFile, Result, ensure};
 use crate::store::{Document, folder};
 use crate::world::TILE_METRES;
@@ -22,31 +22,32 @@ const PAINT_ALL: &str = "[Stroke(brush: AutoPaint, radius: 12, strength: 1, ever
 
 /// Brings every tile into the window, with the world map and the validators at work. Says how long updates took.
 pub(super) fn fly_over(map: &Path) -> Result<String> {
-    let (mut screen, mut updates) = (Screen::open(map)?, Vec::new());
+    let (mut screen, mut updates) = (HeadlessEditor::open(map)?, Vec::new());
     let grid = screen.editor.map.committed().grid;
     screen.editor.shows_world_map = true;
     for row in (0..grid.size.y).step_by(4) {
         for column in (0..grid.size.x).step_by(2) {
             let place = grid.south_west() + DVec2::new(column.into(), f64::from(row + 2)) * TILE_METRES;
             screen.editor.fly_to(place, SURROUNDINGS);
-            updates.extend(screen.wait_for(|editor| editor.map.committed().is_whole())?);
+            updates.extend(screen.wait_for(|editor| editor.map.committed().is_fully_loaded())?);
             screen.draw()?;
         }
     }
-    updates
-        .extend(screen.wait_for(|editor| editor.panorama().is_complete && editor.findings().share == 1.0)?);
+    updates.extend(
+        screen.wait_for(|editor| editor.panorama().is_complete && editor.findings().fraction == 1.0)?,
+    );
     screen.draw()?;
     let longest = updates.iter().copied().fold(0.0, f64::max);
-    Ok(format!("updates took {:.2} ms, and {longest:.0} ms at most", middle(updates)))
+    Ok(format!("updates took {:.2} ms, and {longest:.0} ms at most", median_value(updates)))
 }
 
-fn first_picture(map: &Path, keeps_caches: bool) -> Result<f64> {
-    median(5, || {
+fn time_first_frame(map: &Path, keeps_caches: bool) -> Result<f64> {
+    median_of_runs(5, || {
         if !keeps_caches {
             // There is none the first time.
             let _ = fs::remove_dir_all(map.join(folder::PRIVATE));
         }
-        let (mut screen, milliseconds) = timed(|| Screen::open(map))?;
+        let (mut screen, milliseconds) = timed(|| HeadlessEditor::open(map))?;
         // Its threads would slow the next one down.
         screen.wait_for(|editor| editor.panorama().is_complete).map(|_| milliseconds)
     })
@@ -58,10 +59,9 @@ fn dab_and_save(map: &Path) -> Result<f64> {
         seconds: Some(0.01),
         ..Stroke::new(Brush::Raise, 8.0, vec![DVec2::splat(400.0)])
     });
-    median(
-        41,
-        || Ok(timed(|| dab.prepare(&document)?.commit(&mut document).and_then(|_| document.save()))?.1),
-    )
+    median_of_runs(41, || {
+        Ok(timed(|| dab.prepare(&document)?.commit(&mut document).and_then(|_| document.save()))?.1)
+    })
 }
 
 fn largest_tile(map: &Path) -> Result<String> {
@@ -70,52 +70,57 @@ fn largest_tile(map: &Path) -> Result<String> {
     Ok(format!("the largest tile takes {} KB", sizes.into_iter().max().unwrap_or(0).div_ceil(1000)))
 }
 
-pub(super) fn large_against_small() -> Result<Vec<Figure>> {
+pub(super) fn large_against_small() -> Result<Vec<Measurement>> {
     let folder = tempfile::tempdir().map_err(Error::new)?;
     let (folder, mut figures) = (folder.path(), Vec::new());
     let map = |side: u32| folder.join(side.to_string());
     let mut compare = |name: &str, command: &str, says: bool| {
-        let of = |side: u32| run(folder, &Vec::from_iter(command.replace('#', &side.to_string()).split(' ')));
+        let of = |side: u32| {
+            run_subprocess(folder, &Vec::from_iter(command.replace('#', &side.to_string()).split(' ')))
+        };
         let (medium, large) = (of(MEDIUM)?, of(LARGE)?);
         let memory = large
             .peak_megabytes
             .zip(medium.peak_megabytes)
             .map(|(large, medium)| format!("{large} MB against {medium} MB"));
         let note = Vec::from_iter(memory.into_iter().chain(says.then_some(large.output))).join("; ");
-        figures.push(Figure::new(name, large.milliseconds, ("13×13 tiles", medium.milliseconds), note));
+        figures.push(Measurement::new(name, large.milliseconds, ("13×13 tiles", medium.milliseconds), note));
         Ok::<_, Error>(())
     };
     fs::write(folder.join("paint.ron"), PAINT_ALL).in_file(folder)?;
-    run(folder, &["new", &SMALL.to_string(), "--tiles", &format!("{SMALL}x{SMALL}"), "--template", "hills"])?;
+    run_subprocess(
+        folder,
+        &["new", &SMALL.to_string(), "--tiles", &format!("{SMALL}x{SMALL}"), "--template", "hills"],
+    )?;
     compare("New, 40×40 tiles", "new # --tiles #x# --template hills", false)?;
     let tile = largest_tile(&map(LARGE))?;
     compare("Check", "check #", false)?;
     compare("Flying over all of it", "bench --fly #", true)?;
     compare("Auto-paint of all of it", "apply # paint.ron", false)?;
-    run(folder, &["apply", &SMALL.to_string(), "paint.ron"])?;
+    run_subprocess(folder, &["apply", &SMALL.to_string(), "paint.ron"])?;
 
     let mut against_small = |name: &str, measure: &dyn Fn(&Path) -> Result<f64>, note: &str| {
         let baseline = ("4×4 tiles", measure(&map(SMALL))?);
         measure(&map(LARGE))
-            .map(|milliseconds| figures.push(Figure::new(name, milliseconds, baseline, note.into())))
+            .map(|milliseconds| figures.push(Measurement::new(name, milliseconds, baseline, note.into())))
     };
-    against_small("First picture, no caches", &|map| first_picture(map, false), "far land comes later")?;
-    against_small("First picture", &|map| first_picture(map, true), "far land comes later")?;
+    against_small("First picture, no caches", &|map| time_first_frame(map, false), "far land comes later")?;
+    against_small("First picture", &|map| time_first_frame(map, true), "far land comes later")?;
     against_small("A dab and its save", &dab_and_save, &tile)?;
     Ok(figures)
 }
 
 /// Drags a 16 m brush round a circle on both maps, an event at a time and turn about.
-pub(super) fn pointer_to_upload() -> Result<Vec<Figure>> {
+pub(super) fn pointer_to_upload() -> Result<Vec<Measurement>> {
     const EVENTS: u16 = 600;
     const EVENTS_PER_STROKE: u16 = 60;
     let folder = tempfile::tempdir().map_err(Error::new)?;
     let open = |side: u32| {
-        run(
+        run_subprocess(
             folder.path(),
             &["new", &side.to_string(), "--tiles", &format!("{side}x{side}"), "--template", "hills"],
         )?;
-        let mut screen = Screen::open(&folder.path().join(side.to_string()))?;
+        let mut screen = HeadlessEditor::open(&folder.path().join(side.to_string()))?;
         screen.editor.brush.radius = 16.0;
         screen.wait_for(|editor| editor.panorama().is_complete)?;
         Ok::<_, Error>((screen, Vec::new(), 0))
@@ -126,17 +131,22 @@ pub(super) fn pointer_to_upload() -> Result<Vec<Figure>> {
         for (screen, times, bytes) in &mut both {
             let place = screen.editor.view_size / 2.0
                 + Vec2::from_angle(f32::from(event) / 40.0) * Vec2::new(200.0, 60.0);
-            let (uploaded, milliseconds) = timed(|| screen.answer(Input::Move(place), now))?;
+            let (uploaded, milliseconds) = timed(|| screen.handle_input(PointerInput::Move(place), now))?;
             times.extend((uploaded > 0).then_some(milliseconds));
             *bytes += uploaded;
             if event % EVENTS_PER_STROKE == 0 {
-                screen.answer(Input::Release(Button::Left), now)?;
-                screen.answer(Input::Press(Button::Left), now)?;
+                screen.handle_input(PointerInput::Release(MouseButton::Left), now)?;
+                screen.handle_input(PointerInput::Press(MouseButton::Left), now)?;
             }
         }
     }
     let [(_, small, _), (_, large, bytes)] = both;
     ensure!(!small.is_empty() && !large.is_empty(), "the brush changed nothing");
     let note = format!("{} KiB uploaded for each of {} events", bytes / large.len() / 1024, large.len());
-    Ok(vec![Figure::new("Pointer to upload, 100 km²", middle(large), ("1 km²", middle(small)), note)])
+    Ok(vec![Measurement::new(
+        "Pointer to upload, 100 km²",
+        median_value(large),
+        ("1 km²", median_value(small)),
+        note,
+    )])
 }

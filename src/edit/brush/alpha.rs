@@ -4,8 +4,8 @@ use glam::{DVec2, IVec2};
 use serde::{Deserialize, Serialize};
 
 use super::mask::smoothstep;
-use crate::edit::kernels::fractal_noise::{cells, ridges};
-use crate::edit::kernels::scalar_grid::Lattice;
+use crate::edit::kernels::fractal_noise::{ridged_fbm, worley_noise};
+use crate::edit::kernels::scalar_grid::ScalarGrid;
 use crate::error::{Error, Result};
 use crate::formats::images;
 use crate::math::hash::value_noise;
@@ -40,13 +40,13 @@ impl TipShape {
 }
 
 /// A shape, ready to be read.
-pub(crate) struct Imprint {
+pub(crate) struct BrushAlpha {
     shape: TipShape,
-    pixels: Option<Lattice>,
+    pixels: Option<ScalarGrid>,
     seed: u64,
 }
 
-impl Imprint {
+impl BrushAlpha {
     pub fn new(shape: &TipShape, seed: u64) -> Result<Self> {
         let read = |Attachment { name, bytes: png }: &Attachment| {
             let png = png
@@ -57,7 +57,7 @@ impl Imprint {
                 min: IVec2::ZERO,
                 max: IVec2::new(grey.width() as i32, grey.height() as i32) - 1,
             };
-            Ok::<_, Error>(Lattice {
+            Ok::<_, Error>(ScalarGrid {
                 rect,
                 values: grey.iter().map(|&value| f32::from(value) / 65535.0).collect(),
             })
@@ -67,9 +67,9 @@ impl Imprint {
     }
 
     /// At a place in radii from the centre: up to 1, and below 0 in a crater's bowl.
-    pub fn at(&self, at: DVec2) -> f32 {
+    pub fn sample(&self, at: DVec2) -> f32 {
         if let Some(pixels) = &self.pixels {
-            return pixels.smooth((at + 1.0) / 2.0 * pixels.rect.size().as_dvec2() - 0.5).0;
+            return pixels.sample_bicubic((at + 1.0) / 2.0 * pixels.rect.size().as_dvec2() - 0.5).0;
         }
         let (seed, radius) = (self.seed, at.length() as f32);
         let wobble = |cycles: f64| value_noise(at * cycles + 7.5, seed) - 0.5;
@@ -77,17 +77,19 @@ impl Imprint {
         match self.shape {
             TipShape::Round | TipShape::Image(_) => 1.0,
             TipShape::Square => 1.0 - smoothstep(0.62, 0.7, at.abs().max_element() as f32),
-            TipShape::Splatter => fade * smoothstep(0.5, 0.2, cells(at * 3.5, seed) + 0.35 * wobble(9.0)),
+            TipShape::Splatter => {
+                fade * smoothstep(0.5, 0.2, worley_noise(at * 3.5, seed) + 0.35 * wobble(9.0))
+            }
             TipShape::Peak => {
                 let cone = (1.0 - radius * (1.1 + 0.5 * wobble(2.0))).max(0.0);
                 cone * cone.sqrt()
-                    * (1.0 - smoothstep(0.0, 0.35, radius) * 0.6 * (1.0 - ridges(at * 2.2, seed, 5)))
+                    * (1.0 - smoothstep(0.0, 0.35, radius) * 0.6 * (1.0 - ridged_fbm(at * 2.2, seed, 5)))
             }
             TipShape::Crater => {
                 let out = radius * (1.0 + 0.14 * wobble(3.0) + 0.05 * wobble(9.0)) / 0.55;
                 let (bowl, ejecta) =
                     (1.8 * out * out * out - 0.8, (1.0 - (out - 1.0) / 0.75).max(0.0).powi(3));
-                bowl.min(ejecta * (0.8 + 0.25 * ridges(at * 5.0, seed, 3)))
+                bowl.min(ejecta * (0.8 + 0.25 * ridged_fbm(at * 5.0, seed, 3)))
             }
             TipShape::Butte => {
                 let out = radius * (1.0 + 0.5 * wobble(2.2) + 0.2 * wobble(6.0) + 0.08 * wobble(15.0));
@@ -99,7 +101,7 @@ impl Imprint {
                 fade * profile * profile.sqrt() * (0.75 + 0.5 * wobble(1.7))
             }
             TipShape::Boulders => {
-                let from_middle = cells(at * 3.0 + f64::from(0.3 * wobble(7.0)), seed) / 0.55;
+                let from_middle = worley_noise(at * 3.0 + f64::from(0.3 * wobble(7.0)), seed) / 0.55;
                 fade * (1.0 - from_middle * from_middle).max(0.0).sqrt() * (0.7 + 0.6 * wobble(3.0))
             }
         }

@@ -3,23 +3,23 @@
 use glam::DVec2;
 
 use crate::edit::{Stroke, TipShape};
-use crate::lava::{Image, Symmetry};
+use crate::lava::{Symmetry, SymmetryCopy};
 use crate::math::hash;
 
 const TICKS_PER_SECOND: f64 = 60.0;
 /// Close enough that a quick swipe leaves an even ridge.
 const DABS_PER_RADIUS: f64 = 8.0;
-const IMPRINTS_PER_RADIUS: f64 = 1.5;
+const ALPHA_DABS_PER_RADIUS: f64 = 1.5;
 
 /// Where the brush is, at each time from 0.
-pub(crate) struct Track {
+pub(crate) struct StrokePath {
     times: Vec<f64>,
     points: Vec<DVec2>,
     /// How far along the path each point lies.
     distances: Vec<f64>,
 }
 
-impl Track {
+impl StrokePath {
     fn new(times: Vec<f64>, points: Vec<DVec2>) -> Self {
         let legs = points.windows(2).scan(0.0, |travelled, pair| {
             *travelled += pair[0].distance(pair[1]);
@@ -28,7 +28,7 @@ impl Track {
         Self { distances: [0.0].into_iter().chain(legs).collect(), times, points }
     }
 
-    pub fn of(stroke: &Stroke) -> Self {
+    pub fn from_stroke(stroke: &Stroke) -> Self {
         if let Some(times) = &stroke.times {
             return Self::new(times.iter().map(|time| time - times[0]).collect(), stroke.path.clone());
         }
@@ -49,7 +49,7 @@ impl Track {
     }
 
     /// The ticks that no further point can change.
-    pub fn settled_ticks(&self) -> usize {
+    pub fn finalised_ticks(&self) -> usize {
         self.ticks().saturating_sub(1)
     }
 
@@ -66,15 +66,15 @@ impl Track {
     }
 
     /// A shaped or jittered tip is pressed in at intervals along the path: dragged, its shape would smear.
-    fn imprint(&self, travelled: f64, seconds: f32, stroke: &Stroke) -> Dab {
-        let spacing = f64::from(stroke.radius) / IMPRINTS_PER_RADIUS;
+    fn spaced_dab(&self, travelled: f64, seconds: f32, stroke: &Stroke) -> Dab {
+        let spacing = f64::from(stroke.radius) / ALPHA_DABS_PER_RADIUS;
         let number = (travelled / spacing).floor();
         let next =
             self.distances.partition_point(|&other| other < number * spacing).min(self.points.len() - 1);
         let previous = next.saturating_sub(1);
         let centre = self.points[previous]
             .move_towards(self.points[next], number * spacing - self.distances[previous]);
-        Dab::pressed(centre, seconds, number as u64, stroke)
+        Dab::jittered(centre, seconds, number as u64, stroke)
     }
 
     pub fn dabs(&self, tick: usize, stroke: &Stroke) -> Vec<Dab> {
@@ -93,7 +93,7 @@ impl Track {
             if is_plain {
                 Dab { centre, seconds, axes: DVec2::AXES }
             } else {
-                self.imprint(travelled.max(0.0), seconds, stroke)
+                self.spaced_dab(travelled.max(0.0), seconds, stroke)
             }
         };
         if length == 0.0 {
@@ -122,23 +122,23 @@ pub(super) struct Dab {
 
 impl Dab {
     /// The stroke's imprint with this `number`, turned and jittered.
-    pub fn pressed(centre: DVec2, seconds: f32, number: u64, stroke: &Stroke) -> Self {
+    pub fn jittered(centre: DVec2, seconds: f32, number: u64, stroke: &Stroke) -> Self {
         let random = hash::mix(hash::mix(stroke.seed()) ^ number);
         let [turn, east, north] =
-            [0, 1, 2].map(|which| f64::from(stroke.jitter * (hash::fraction(random, which) - 0.5)));
-        let turned = Image::turn(DVec2::ZERO, f64::from(stroke.rotation) / 360.0 + turn);
+            [0, 1, 2].map(|which| f64::from(stroke.jitter * (hash::unit_float(random, which) - 0.5)));
+        let turned = SymmetryCopy::from_rotation(DVec2::ZERO, f64::from(stroke.rotation) / 360.0 + turn);
         let centre = centre + DVec2::new(east, north) * f64::from(stroke.radius);
-        Self { centre, seconds, axes: DVec2::AXES.map(|axis| turned.vector(axis)) }
+        Self { centre, seconds, axes: DVec2::AXES.map(|axis| turned.transform_vector(axis)) }
     }
 }
 
 /// A tick's dabs, once for each image of the stroke's symmetry.
-pub(crate) fn repeated(mut dabs: Vec<Dab>, stroke: &Stroke) -> Vec<Vec<Dab>> {
-    let Some(images) = stroke.symmetry.map(Symmetry::images) else { return vec![dabs] };
+pub(crate) fn symmetry_copies(mut dabs: Vec<Dab>, stroke: &Stroke) -> Vec<Vec<Dab>> {
+    let Some(images) = stroke.symmetry.map(Symmetry::copies) else { return vec![dabs] };
     // Images that lie on one another share the time, so that the centre is worked no harder than the rest.
     for dab in &mut dabs {
-        let overlap = |image: &Image| {
-            (1.0 - image.place(dab.centre).distance(dab.centre) as f32 / stroke.radius).max(0.0)
+        let overlap = |image: &SymmetryCopy| {
+            (1.0 - image.transform_point(dab.centre).distance(dab.centre) as f32 / stroke.radius).max(0.0)
         };
         dab.seconds /= images.iter().map(overlap).sum::<f32>();
     }
@@ -147,8 +147,8 @@ pub(crate) fn repeated(mut dabs: Vec<Dab>, stroke: &Stroke) -> Vec<Vec<Dab>> {
         .map(|image| {
             dabs.iter()
                 .map(|&dab| Dab {
-                    centre: image.place(dab.centre),
-                    axes: dab.axes.map(|axis| image.vector(axis)),
+                    centre: image.transform_point(dab.centre),
+                    axes: dab.axes.map(|axis| image.transform_vector(axis)),
                     ..dab
                 })
                 .collect()

@@ -4,50 +4,54 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
-use super::mask::Lie;
-use crate::edit::kernels::weight_planes::Shares;
-use crate::edit::paint::eviction::{self, Wishes};
+use super::mask::TerrainAttributes;
+use crate::edit::kernels::weight_planes::WeightPlanes;
+use crate::edit::paint::eviction::{self, PendingSplats};
 use crate::edit::{Brush, Stroke, Transaction};
 use crate::error::Result;
-use crate::lava::Kaleidoscope;
-use crate::world::{Ground, Limits, MaterialKey, Materials, PatchCoord, Rules};
+use crate::lava::SymmetricSampler;
+use crate::world::{AutoPaintRules, Ground, MaterialKey, Materials, PatchCoord, TerrainFilter};
 
-pub(crate) enum Recolour {
-    Rules { rules: Vec<(MaterialKey, Limits)>, seed: u64 },
-    With(MaterialKey),
+pub(crate) enum PaintOperation {
+    Rules { rules: Vec<(MaterialKey, TerrainFilter)>, seed: u64 },
+    Fill(MaterialKey),
     Replace { old: MaterialKey, new: MaterialKey },
     Erase { material: MaterialKey, beneath: MaterialKey },
 }
 
-impl Recolour {
-    pub fn by(rules: &Rules, seed: u64, materials: &Materials) -> Result<Self> {
+impl PaintOperation {
+    pub fn from_rules(rules: &AutoPaintRules, seed: u64, materials: &Materials) -> Result<Self> {
         let rules = rules.0.iter().map(|rule| Ok((materials.named(&rule.material)?.key, rule.limits())));
         Ok(Self::Rules { rules: rules.collect::<Result<_>>()?, seed })
     }
 
-    pub fn brings(&self) -> Vec<MaterialKey> {
+    pub fn added_materials(&self) -> Vec<MaterialKey> {
         match *self {
             Self::Rules { ref rules, .. } => rules.iter().map(|rule| rule.0).collect(),
-            Self::With(new) | Self::Replace { new, .. } => vec![new],
+            Self::Fill(new) | Self::Replace { new, .. } => vec![new],
             Self::Erase { .. } => Vec::new(),
         }
     }
 
-    pub fn over(&self, patch: PatchCoord, cover: &[f32], ground: Ground) -> Result<Shares> {
-        let mut shares = Shares::of(&*ground.splat(patch)?);
+    pub fn apply(&self, patch: PatchCoord, cover: &[f32], ground: Ground) -> Result<WeightPlanes> {
+        let mut shares = WeightPlanes::from_splat(&*ground.splat(patch)?);
         match *self {
             Self::Rules { ref rules, seed } => {
-                let (mut lie, mut ruled) = (Lie::of(patch, ground)?, shares.clone());
-                lie.roughen(seed);
+                let (mut lie, mut ruled) = (TerrainAttributes::for_patch(patch, ground)?, shares.clone());
+                lie.add_noise(seed);
                 for (number, &(material, limits)) in (0..).zip(rules) {
                     ruled.paint(
                         material,
-                        &lie.shares(limits, seed.wrapping_add(8 * number), &Kaleidoscope::new(None)),
+                        &lie.mask_weights(
+                            limits,
+                            seed.wrapping_add(8 * number),
+                            &SymmetricSampler::new(None),
+                        ),
                     );
                 }
                 shares.blend(&ruled, cover);
             }
-            Self::With(material) => shares.paint(material, cover),
+            Self::Fill(material) => shares.paint(material, cover),
             Self::Replace { old, new } => shares.replace(old, new, cover),
             Self::Erase { material, beneath } => shares.erase(material, beneath, cover),
         }
@@ -57,7 +61,7 @@ impl Recolour {
 
 /// What an erased material uncovers: the commonest other one round the stroke's start. One for the whole stroke
 /// leaves no seam between patches.
-fn beneath(
+fn material_beneath(
     erased: MaterialKey,
     stroke: &Stroke,
     ground: Ground,
@@ -66,7 +70,7 @@ fn beneath(
     let start = stroke.path.iter().chain(stroke.outline.iter().flatten()).next().copied();
     let (home, _) = ground.grid.step.locate(ground.nearest_sample(start.unwrap_or(ground.grid.centre())));
     let mut totals: BTreeMap<MaterialKey, u32> = BTreeMap::new();
-    for patch in home.neighbourhood().filter(|&patch| ground.grid.stores(patch)) {
+    for patch in home.neighbourhood().filter(|&patch| ground.grid.stores_patch(patch)) {
         for (material, weights) in ground.splat(patch)?.planes() {
             *totals.entry(*material).or_default() += weights.iter().copied().map(u32::from).sum::<u32>();
         }
@@ -78,28 +82,34 @@ fn beneath(
 }
 
 pub(super) struct Repainter {
-    recolour: Recolour,
-    wishes: Wishes,
+    operation: PaintOperation,
+    pending: PendingSplats,
     /// The patches that the transaction has paint for.
-    laid: BTreeSet<PatchCoord>,
+    written_patches: BTreeSet<PatchCoord>,
 }
 
 impl Repainter {
     /// None for a stroke that needs none.
-    pub fn of(stroke: &Stroke, transaction: &Transaction) -> Result<Option<Self>> {
+    pub fn from_stroke(stroke: &Stroke, transaction: &Transaction) -> Result<Option<Self>> {
         let materials = &transaction.contents.materials;
         let key = |name: &str| materials.named(name).map(|material| material.key);
         let recolour = match (&stroke.brush, &stroke.sediment) {
-            (Brush::AutoPaint, _) => Recolour::by(&transaction.contents.rules, stroke.seed(), materials)?,
-            (Brush::Replace(old, new), _) => Recolour::Replace { old: key(old)?, new: key(new)? },
-            (Brush::Erase(name), _) => Recolour::Erase {
+            (Brush::AutoPaint, _) => {
+                PaintOperation::from_rules(&transaction.contents.rules, stroke.seed(), materials)?
+            }
+            (Brush::Replace(old, new), _) => PaintOperation::Replace { old: key(old)?, new: key(new)? },
+            (Brush::Erase(name), _) => PaintOperation::Erase {
                 material: key(name)?,
-                beneath: beneath(key(name)?, stroke, transaction.before(), materials)?,
+                beneath: material_beneath(key(name)?, stroke, transaction.ground_before(), materials)?,
             },
-            (_, Some(sediment)) => Recolour::With(key(sediment)?),
+            (_, Some(sediment)) => PaintOperation::Fill(key(sediment)?),
             _ => return Ok(None),
         };
-        Ok(Some(Self { recolour, wishes: Wishes::new(), laid: BTreeSet::new() }))
+        Ok(Some(Self {
+            operation: recolour,
+            pending: PendingSplats::new(),
+            written_patches: BTreeSet::new(),
+        }))
     }
 
     pub fn paint(
@@ -109,25 +119,25 @@ impl Repainter {
         before: Ground,
     ) -> Result<()> {
         let wish =
-            |&patch: &PatchCoord| Ok((patch, self.recolour.over(patch, &cover(patch), before)?.rounded()));
+            |&patch: &PatchCoord| Ok((patch, self.operation.apply(patch, &cover(patch), before)?.quantise()));
         let wishes: Vec<_> = patches.par_iter().map(wish).collect::<Result<_>>()?;
-        self.wishes.extend(wishes);
+        self.pending.extend(wishes);
         Ok(())
     }
 
     /// Evictions are worked out afresh each time, so the result does not depend on how often this is called.
-    pub fn settle(&mut self, transaction: &mut Transaction) -> Result<()> {
-        let (mut settled, evicted) = eviction::within_limit(
-            &self.wishes,
-            &self.recolour.brings(),
-            transaction.before(),
+    pub fn flush(&mut self, transaction: &mut Transaction) -> Result<()> {
+        let (mut settled, evicted) = eviction::fit_to_material_limit(
+            &self.pending,
+            &self.operation.added_materials(),
+            transaction.ground_before(),
             &transaction.contents,
         )?;
         transaction.evicted = evicted;
-        for &patch in &self.laid {
-            settled.entry(patch).or_insert(transaction.before().splat(patch)?);
+        for &patch in &self.written_patches {
+            settled.entry(patch).or_insert(transaction.ground_before().splat(patch)?);
         }
-        self.laid.extend(settled.keys());
+        self.written_patches.extend(settled.keys());
         settled.into_iter().try_for_each(|(patch, splat)| transaction.set_splat(patch, splat))
     }
 }

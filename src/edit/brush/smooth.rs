@@ -7,10 +7,10 @@ use rayon::prelude::*;
 use super::dabs::Dab;
 use super::stroke_applier::PATCHES_PER_JOB;
 use super::stroke_buffer;
-use super::tip::Tip;
-use crate::edit::kernels::box_blur::Blur;
+use super::tip::BrushTip;
+use crate::edit::kernels::box_blur::BoxBlur;
 use crate::edit::kernels::simd;
-use crate::edit::{Mask, Transaction};
+use crate::edit::{BrushMask, Transaction};
 use crate::error::Result;
 use crate::world::{Ground, HeightPatch, PatchCoord, SampleRect};
 
@@ -22,10 +22,10 @@ const DABS_PER_BLUR: usize = 16;
 
 #[derive(Default)]
 pub(super) struct Smoother {
-    pub patches: BTreeMap<PatchCoord, Smoothed>,
+    pub patches: BTreeMap<PatchCoord, SmoothedPatch>,
 }
 
-pub(super) struct Smoothed {
+pub(super) struct SmoothedPatch {
     /// Not rounded, so that weak ticks add up.
     heights: Vec<f32>,
     /// For each sample, how far the stroke's limits let it act.
@@ -36,16 +36,16 @@ impl Smoother {
     pub fn run(
         &mut self,
         ticks: impl Iterator<Item = Vec<Dab>>,
-        tip: &Tip,
-        mask: Option<&Mask>,
+        tip: &BrushTip,
+        mask: Option<&BrushMask>,
         strength: f32,
         transaction: &mut Transaction,
     ) -> Result<()> {
         let mut rounded = BTreeMap::new();
         for tick in ticks {
-            transaction.monitor.proceed()?;
+            transaction.progress.check_cancelled()?;
             for dabs in tick.chunks(DABS_PER_BLUR) {
-                rounded.extend(self.smooth(dabs, tip, mask, strength, transaction.before())?);
+                rounded.extend(self.smooth(dabs, tip, mask, strength, transaction.ground_before())?);
             }
         }
         rounded.into_iter().try_for_each(|(patch, heights)| transaction.set_heights(patch, heights))
@@ -54,32 +54,36 @@ impl Smoother {
     fn smooth(
         &mut self,
         dabs: &[Dab],
-        tip: &Tip,
-        mask: Option<&Mask>,
+        tip: &BrushTip,
+        mask: Option<&BrushMask>,
         strength: f32,
         before: Ground,
     ) -> Result<Vec<(PatchCoord, HeightPatch)>> {
         let patches: BTreeSet<PatchCoord> = dabs.iter().flat_map(|&dab| tip.patches(dab)).collect();
-        let Some(area) = dabs.iter().filter_map(|&dab| tip.reach(dab)).reduce(SampleRect::union) else {
+        let Some(area) = dabs.iter().filter_map(|&dab| tip.sample_bounds(dab)).reduce(SampleRect::union)
+        else {
             return Ok(Vec::new());
         };
         let reach = (tip.radius / BLURS_PER_RADIUS / tip.grid.step.metres() as f32).max(1.0) as i32;
-        let blur = Blur::of(area, reach, tip.grid, |patch| match self.patches.get(&patch) {
-            Some(smoothed) => Ok(Heights::Smoothed(&smoothed.heights)),
-            None => before.heights(patch).map(Heights::Untouched),
+        let blur = BoxBlur::compute(area, reach, tip.grid, |patch| match self.patches.get(&patch) {
+            Some(smoothed) => Ok(BlurInput::Smoothed(&smoothed.heights)),
+            None => before.heights(patch).map(BlurInput::Untouched),
         })?;
         let jobs: Vec<_> = patches.iter().map(|&patch| (patch, self.patches.remove(&patch))).collect();
         let smoothed = jobs.into_par_iter().with_min_len(PATCHES_PER_JOB).map(|(patch, so_far)| {
             let mut smoothed = match so_far {
                 Some(smoothed) => smoothed,
-                None => Smoothed {
+                None => SmoothedPatch {
                     heights: before.heights(patch)?.to_vec(),
-                    mask: mask.map(|mask| mask.over(patch, 1, before)).transpose()?,
+                    mask: mask.map(|mask| mask.weights(patch, 1, before)).transpose()?,
                 },
             };
             let mut seconds = vec![0.0; smoothed.heights.len()];
-            dabs.iter().for_each(|&dab| tip.expose(dab, patch, &mut seconds));
-            Ok(((patch, smoothed.draw_towards(&blur.over(patch), seconds, strength)), (patch, smoothed)))
+            dabs.iter().for_each(|&dab| tip.accumulate(dab, patch, &mut seconds));
+            Ok((
+                (patch, smoothed.blend_towards(&blur.patch_values(patch), seconds, strength)),
+                (patch, smoothed),
+            ))
         });
         let (rounded, smoothed): (Vec<_>, Vec<_>) = smoothed.collect::<Result<_>>()?;
         self.patches.extend(smoothed);
@@ -87,12 +91,12 @@ impl Smoother {
     }
 }
 
-impl Smoothed {
+impl SmoothedPatch {
     /// Returns the heights for the map.
-    fn draw_towards(&mut self, blurred: &[f32], seconds: Vec<f32>, strength: f32) -> HeightPatch {
+    fn blend_towards(&mut self, blurred: &[f32], seconds: Vec<f32>, strength: f32) -> HeightPatch {
         let shares =
             stroke_buffer::effect(seconds, self.mask.as_deref(), strength, |dose| (dose * RATE).min(1.0));
-        simd::widest(
+        simd::with_simd(
             #[inline(always)]
             || {
                 for ((height, blurred), share) in self.heights.iter_mut().zip(blurred).zip(&shares) {
@@ -100,16 +104,16 @@ impl Smoothed {
                 }
             },
         );
-        simd::rounded(&self.heights, &self.heights, |height, _| height)
+        simd::map_heights(&self.heights, &self.heights, |height, _| height)
     }
 }
 
-enum Heights<'a> {
+enum BlurInput<'a> {
     Smoothed(&'a [f32]),
     Untouched(HeightPatch),
 }
 
-impl AsRef<[f32]> for Heights<'_> {
+impl AsRef<[f32]> for BlurInput<'_> {
     fn as_ref(&self) -> &[f32] {
         match self {
             Self::Smoothed(heights) => heights,

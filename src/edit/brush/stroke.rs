@@ -7,11 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::edit::{Polygon, TipShape};
 use crate::error::{Result, ensure, within};
-use crate::lava::{Kaleidoscope, Symmetry, check_places};
-use crate::world::{Band, Contents, FEATURE_SIZE, Limits, MAX_HEIGHT, Patchy, Sheet, is_default};
+use crate::lava::{SymmetricSampler, Symmetry, check_positions};
+use crate::world::{
+    Contents, FEATURE_SIZE, MAX_HEIGHT, Patchy, Sheet, TerrainFilter, ValueRange, is_default,
+};
 
-pub(crate) const RADIUS: RangeInclusive<f32> = 0.5..=512.0;
-pub(crate) const TERRACE: RangeInclusive<f32> = 0.1..=1000.0;
+pub(crate) const BRUSH_RADIUS_RANGE: RangeInclusive<f32> = 0.5..=512.0;
+pub(crate) const TERRACE_HEIGHT_RANGE: RangeInclusive<f32> = 0.1..=1000.0;
 pub(crate) const TALUS_DEGREES: RangeInclusive<f32> = 5.0..=80.0;
 pub(crate) const MAX_SECONDS: f64 = 600.0;
 pub(crate) const MAX_LENGTH: f64 = 20_000.0;
@@ -48,7 +50,7 @@ pub(crate) enum Brush {
 
 impl Brush {
     /// Whether what it does to the ground depends on the relief that is there.
-    pub(super) fn reworks_relief(&self) -> bool {
+    pub(super) fn depends_on_heights(&self) -> bool {
         matches!(self, Self::Smooth | Self::Erode | Self::Thermal(_) | Self::Terrace(_) | Self::Sharpen)
     }
 
@@ -112,15 +114,15 @@ pub(crate) struct Stroke {
     pub seed: Option<u64>,
     /// Acts only on these slopes, in degrees.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub slope: Option<Band>,
+    pub slope: Option<ValueRange>,
     /// Acts only at these heights.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub height: Option<Band>,
+    pub height: Option<ValueRange>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub patchy: Option<Patchy>,
     /// Acts only on ridges, below 0, or in hollows, above it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub curvature: Option<Band>,
+    pub curvature: Option<ValueRange>,
     /// Acts only on this material.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub on: Option<String>,
@@ -192,18 +194,24 @@ impl Stroke {
         self.seed.unwrap_or(0)
     }
 
-    pub(crate) fn limits(&self) -> Limits {
+    pub(crate) fn limits(&self) -> TerrainFilter {
         let Self { slope, height, curvature, patchy, softness, .. } = *self;
-        Limits { slope, height, curvature, patchy, softness: softness.unwrap_or(Limits::NONE.softness) }
+        TerrainFilter {
+            slope,
+            height,
+            curvature,
+            patchy,
+            softness: softness.unwrap_or(TerrainFilter::NONE.softness),
+        }
     }
 
     /// Whether it lies on an area, all at once.
-    pub(super) fn is_spread(&self) -> bool {
+    pub(super) fn is_area_fill(&self) -> bool {
         self.everywhere || self.outline.is_some()
     }
 
-    pub(crate) fn kaleidoscope(&self) -> Kaleidoscope {
-        Kaleidoscope::new(self.symmetry)
+    pub(crate) fn symmetry_sampler(&self) -> SymmetricSampler {
+        SymmetricSampler::new(self.symmetry)
     }
 
     pub fn length(&self) -> f64 {
@@ -215,7 +223,7 @@ impl Stroke {
         match &self.brush {
             Brush::Flatten(height) => within("Flatten", *height, -MAX_HEIGHT..=MAX_HEIGHT)?,
             Brush::Stamp(height) => within("Stamp", *height, -MAX_HEIGHT..=MAX_HEIGHT)?,
-            Brush::Terrace(metres) => within("Terrace", *metres, TERRACE)?,
+            Brush::Terrace(metres) => within("Terrace", *metres, TERRACE_HEIGHT_RANGE)?,
             Brush::Thermal(degrees) => within("Thermal", *degrees, TALUS_DEGREES)?,
             Brush::Paint(material) | Brush::Erase(material) => listed(material)?,
             Brush::Replace(old, new) => listed(old).and(listed(new))?,
@@ -233,17 +241,17 @@ impl Stroke {
         ensure!(erodes || self.sediment.is_none(), "only Erode and Thermal leave `sediment`");
         within("rotation", self.rotation, -360.0..=360.0)?;
         within("jitter", self.jitter, 0.0..=1.0)?;
-        within("radius", self.radius, RADIUS)?;
+        within("radius", self.radius, BRUSH_RADIUS_RANGE)?;
         within("strength", self.strength, 0.0..=1.0)?;
         within("hardness", self.hardness, 0.0..=1.0)?;
         self.size.map_or(Ok(()), |size| within("size", size, FEATURE_SIZE))?;
         self.limits().check()?;
         self.symmetry.map_or(Ok(()), Symmetry::check)?;
-        if self.is_spread() { self.check_spread(contents) } else { self.check_path() }?;
+        if self.is_area_fill() { self.check_area_fill(contents) } else { self.check_path() }?;
         self.check_timing()
     }
 
-    fn check_spread(&self, contents: &Contents) -> Result<()> {
+    fn check_area_fill(&self, contents: &Contents) -> Result<()> {
         let ways = [!self.path.is_empty(), self.outline.is_some(), self.everywhere];
         ensure!(
             ways.iter().filter(|&&is_given| is_given).count() == 1,
@@ -256,13 +264,13 @@ impl Stroke {
     }
 
     pub(crate) fn check_path(&self) -> Result<()> {
-        within("radius", self.radius, RADIUS)?;
+        within("radius", self.radius, BRUSH_RADIUS_RANGE)?;
         let points = self.path.len();
         ensure!(
             (1..=MAX_POINTS).contains(&points),
             "`path` has {points} points, but must have 1 to {MAX_POINTS}"
         );
-        check_places("path", &self.path)?;
+        check_positions("path", &self.path)?;
         let length = self.length();
         ensure!(
             length <= MAX_LENGTH,

@@ -5,17 +5,17 @@ use std::cell::LazyCell;
 
 use rayon::prelude::*;
 
-use super::dabs::{self, Dab, Track};
+use super::dabs::{self, Dab, StrokePath};
 use super::erosion::Eroder;
-use super::footprint::Touch;
-use super::mask::{Mask, smoothstep};
+use super::footprint::Footprint;
+use super::mask::{BrushMask, smoothstep};
 use super::painter::Painter;
 use super::repainter::Repainter;
 use super::sculpt::{self, sculpt};
 use super::smooth::Smoother;
-use super::stroke_buffer::{Exposure, Exposures, saturating};
-use super::tip::Tip;
-use crate::edit::kernels::tile_last_use::Itinerary;
+use super::stroke_buffer::{StrokeBuffer, StrokeBuffers, ease_out_cubic};
+use super::tip::BrushTip;
+use crate::edit::kernels::tile_last_use::TileLastUse;
 use crate::edit::transaction::create_land;
 use crate::edit::{Brush, Stroke, Transaction, spline};
 use crate::error::Result;
@@ -23,9 +23,9 @@ use crate::lava::Area;
 use crate::world::{Contents, Ground, PATCH_METRES, PatchCoord, Sheet};
 
 /// Long work is done in parts of about this many ticks or patches, between which it can be cancelled.
-const TICKS_AT_ONCE: usize = 120;
-const PATCHES_AT_ONCE: usize = 64;
-const PATCHES_REMEMBERED: usize = 2048;
+const TICKS_PER_BATCH: usize = 120;
+const PATCHES_PER_BATCH: usize = 64;
+const MAX_CACHED_PATCHES: usize = 2048;
 /// The metres of sediment that just show, and that hide the ground.
 const SEDIMENT_DEPTHS: (f32, f32) = (0.12, 0.7);
 
@@ -34,7 +34,7 @@ const FEATHER_PER_SIZE: f32 = 0.4;
 /// Fewer patches than this are not worth waking another thread for.
 pub(super) const PATCHES_PER_JOB: usize = 8;
 
-enum Effect {
+enum BrushEffect {
     Sculpt,
     Erode(Eroder),
     Holes { cuts: bool },
@@ -43,32 +43,34 @@ enum Effect {
     Smooth(Smoother),
 }
 
-pub(crate) struct Brushwork {
-    tip: Tip,
-    mask: Option<Mask>,
-    effect: Effect,
+pub(crate) struct StrokeApplier {
+    tip: BrushTip,
+    mask: Option<BrushMask>,
+    effect: BrushEffect,
     repainter: Option<Repainter>,
-    exposures: Exposures,
+    buffers: StrokeBuffers,
     ticks_done: usize,
 }
 
-impl Brushwork {
+impl StrokeApplier {
     pub fn new(stroke: &Stroke, contents: &Contents) -> Result<Self> {
         stroke.check(contents)?;
         let effect = match &stroke.brush {
-            Brush::Paint(material) => Effect::Paint(Painter::new(contents.materials.named(material)?.key)),
-            Brush::AutoPaint | Brush::Replace(..) | Brush::Erase(_) => Effect::Repaint,
-            Brush::Smooth if !stroke.is_spread() => Effect::Smooth(Smoother::default()),
-            Brush::Erode | Brush::Thermal(_) => Effect::Erode(Eroder::new(stroke, contents.grid())),
-            Brush::CutHole | Brush::FillHole => Effect::Holes { cuts: stroke.brush == Brush::CutHole },
-            _ => Effect::Sculpt,
+            Brush::Paint(material) => {
+                BrushEffect::Paint(Painter::new(contents.materials.named(material)?.key))
+            }
+            Brush::AutoPaint | Brush::Replace(..) | Brush::Erase(_) => BrushEffect::Repaint,
+            Brush::Smooth if !stroke.is_area_fill() => BrushEffect::Smooth(Smoother::default()),
+            Brush::Erode | Brush::Thermal(_) => BrushEffect::Erode(Eroder::new(stroke, contents.grid())),
+            Brush::CutHole | Brush::FillHole => BrushEffect::Holes { cuts: stroke.brush == Brush::CutHole },
+            _ => BrushEffect::Sculpt,
         };
         Ok(Self {
-            tip: Tip::of(stroke, contents.grid())?,
-            mask: Mask::of(stroke, &contents.materials)?,
+            tip: BrushTip::from_stroke(stroke, contents.grid())?,
+            mask: BrushMask::from_stroke(stroke, &contents.materials)?,
             effect,
             repainter: None,
-            exposures: Exposures::new(),
+            buffers: StrokeBuffers::new(),
             ticks_done: 0,
         })
     }
@@ -76,159 +78,171 @@ impl Brushwork {
     /// Catches up with a stroke whose path is still growing.
     pub fn advance(&mut self, stroke: &Stroke, transaction: &mut Transaction) -> Result<()> {
         self.begin(stroke, transaction)?;
-        let track = Track::of(stroke);
-        self.run(&track, track.settled_ticks(), stroke, transaction)?;
-        self.settle(transaction)
+        let track = StrokePath::from_stroke(stroke);
+        self.run_ticks(&track, track.finalised_ticks(), stroke, transaction)?;
+        self.flush_repaint(transaction)
     }
 
     pub fn finish(self, stroke: &Stroke, transaction: &mut Transaction) -> Result<()> {
-        self.complete(stroke, transaction)?;
-        if !stroke.brush.reworks_relief() || stroke.sheet != Sheet::Ground {
+        self.run_to_end(stroke, transaction)?;
+        if !stroke.brush.depends_on_heights() || stroke.sheet != Sheet::Ground {
             return Ok(());
         }
         let dry = Stroke { sediment: None, makes_land: false, ..stroke.clone() };
-        spline::follow_stroke(transaction, |bare| Self::new(&dry, &bare.contents)?.complete(&dry, bare))
+        spline::update_traces_after_stroke(transaction, |bare| {
+            Self::new(&dry, &bare.contents)?.run_to_end(&dry, bare)
+        })
     }
 
-    fn complete(mut self, stroke: &Stroke, transaction: &mut Transaction) -> Result<()> {
-        if let Some(touch) = Touch::at_once(stroke, &self.tip)? {
+    fn run_to_end(mut self, stroke: &Stroke, transaction: &mut Transaction) -> Result<()> {
+        if let Some(touch) = Footprint::instantaneous(stroke, &self.tip)? {
             return transaction.in_blocks(touch.patches(&self.tip), |patches, transaction| {
-                Self::new(stroke, &transaction.contents)?.press(&touch, patches, stroke, transaction)
+                Self::new(stroke, &transaction.contents)?.apply_at_once(&touch, patches, stroke, transaction)
             });
         }
         self.begin(stroke, transaction)?;
-        let track = Track::of(stroke);
+        let track = StrokePath::from_stroke(stroke);
         let itinerary = LazyCell::new(|| {
             // A blur and an eviction look a little beyond the brush.
             let reach = |dab: Dab| {
-                Area::around([dab.centre]).grown(2.0 * f64::from(stroke.radius) + 4.0 * PATCH_METRES)
+                Area::from_points([dab.centre]).expanded(2.0 * f64::from(stroke.radius) + 4.0 * PATCH_METRES)
             };
             let dabs = |tick| {
-                dabs::repeated(track.dabs(tick, stroke), stroke)
+                dabs::symmetry_copies(track.dabs(tick, stroke), stroke)
                     .concat()
                     .into_iter()
                     .map(move |dab| (tick, reach(dab)))
             };
-            Itinerary::of((0..track.ticks()).flat_map(dabs))
+            TileLastUse::from_steps((0..track.ticks()).flat_map(dabs))
         });
         while self.ticks_done < track.ticks() {
-            self.forget(|patch, tick| itinerary.comes_to(Area::around([patch.centre()]), tick));
-            transaction.monitor.report(self.ticks_done as f32 / track.ticks() as f32)?;
-            self.run(&track, track.ticks().min(self.ticks_done + TICKS_AT_ONCE), stroke, transaction)?;
+            self.drop_unneeded_patches(|patch, tick| {
+                itinerary.is_needed_from(Area::from_points([patch.centre()]), tick)
+            });
+            transaction.progress.report(self.ticks_done as f32 / track.ticks() as f32)?;
+            self.run_ticks(
+                &track,
+                track.ticks().min(self.ticks_done + TICKS_PER_BATCH),
+                stroke,
+                transaction,
+            )?;
         }
-        self.settle(transaction)
+        self.flush_repaint(transaction)
     }
 
     /// Lets a long stroke go of the patches that are not `needed` at or after a tick.
-    fn forget(&mut self, is_needed: impl Fn(PatchCoord, usize) -> bool) {
+    fn drop_unneeded_patches(&mut self, is_needed: impl Fn(PatchCoord, usize) -> bool) {
         let is_needed = |patch: &PatchCoord| is_needed(*patch, self.ticks_done);
         match &mut self.effect {
-            Effect::Smooth(Smoother { patches }) if patches.len() > PATCHES_REMEMBERED => {
+            BrushEffect::Smooth(Smoother { patches }) if patches.len() > MAX_CACHED_PATCHES => {
                 patches.retain(|patch, _| is_needed(patch))
             }
-            _ if self.exposures.len() > PATCHES_REMEMBERED => {
-                self.exposures.retain(|patch, _| is_needed(patch))
-            }
+            _ if self.buffers.len() > MAX_CACHED_PATCHES => self.buffers.retain(|patch, _| is_needed(patch)),
             _ => {}
         }
     }
 
     /// A touch that is all of its stroke.
-    fn press(
+    fn apply_at_once(
         mut self,
-        touch: &Touch,
+        touch: &Footprint,
         patches: &[PatchCoord],
         stroke: &Stroke,
         transaction: &mut Transaction,
     ) -> Result<()> {
         self.begin(stroke, transaction)?;
-        for (part, some) in patches.chunks(PATCHES_AT_ONCE).enumerate() {
-            transaction.monitor.report((part * PATCHES_AT_ONCE) as f32 / patches.len() as f32)?;
-            self.work(touch, some, stroke, transaction)?;
+        for (part, some) in patches.chunks(PATCHES_PER_BATCH).enumerate() {
+            transaction.progress.report((part * PATCHES_PER_BATCH) as f32 / patches.len() as f32)?;
+            self.apply_footprint(touch, some, stroke, transaction)?;
             // An eviction paints the patches round it again; nothing else comes back to a patch.
-            self.exposures.retain(|_, _| matches!(self.effect, Effect::Paint(_)));
+            self.buffers.retain(|_, _| matches!(self.effect, BrushEffect::Paint(_)));
         }
-        self.settle(transaction)
+        self.flush_repaint(transaction)
     }
 
     fn begin(&mut self, stroke: &Stroke, transaction: &mut Transaction) -> Result<()> {
         transaction.sheet = stroke.sheet;
         if self.repainter.is_none() {
-            self.repainter = Repainter::of(stroke, transaction)?;
+            self.repainter = Repainter::from_stroke(stroke, transaction)?;
         }
         Ok(())
     }
 
-    fn settle(&mut self, transaction: &mut Transaction) -> Result<()> {
-        self.repainter.as_mut().map_or(Ok(()), |repainter| repainter.settle(transaction))
+    fn flush_repaint(&mut self, transaction: &mut Transaction) -> Result<()> {
+        self.repainter.as_mut().map_or(Ok(()), |repainter| repainter.flush(transaction))
     }
 
-    fn run(
+    fn run_ticks(
         &mut self,
-        track: &Track,
+        track: &StrokePath,
         until: usize,
         stroke: &Stroke,
         transaction: &mut Transaction,
     ) -> Result<()> {
         let ticks =
-            (self.ticks_done..until).flat_map(|tick| dabs::repeated(track.dabs(tick, stroke), stroke));
+            (self.ticks_done..until).flat_map(|tick| dabs::symmetry_copies(track.dabs(tick, stroke), stroke));
         self.ticks_done = self.ticks_done.max(until);
-        if let Effect::Smooth(smoother) = &mut self.effect {
+        if let BrushEffect::Smooth(smoother) = &mut self.effect {
             return smoother.run(ticks, &self.tip, self.mask.as_ref(), stroke.strength, transaction);
         }
-        let touch = Touch::of_dabs(ticks.flatten().collect::<Vec<Dab>>(), &self.tip);
-        self.work(&touch, &transaction.allowed(touch.patches(&self.tip)), stroke, transaction)
+        let touch = Footprint::from_dabs(ticks.flatten().collect::<Vec<Dab>>(), &self.tip);
+        self.apply_footprint(
+            &touch,
+            &transaction.filter_allowed(touch.patches(&self.tip)),
+            stroke,
+            transaction,
+        )
     }
 
-    fn work(
+    fn apply_footprint(
         &mut self,
-        touch: &Touch,
+        touch: &Footprint,
         patches: &[PatchCoord],
         stroke: &Stroke,
         transaction: &mut Transaction,
     ) -> Result<()> {
-        let (before, strength) = (transaction.before(), stroke.strength);
-        if let Effect::Erode(eroder) = &mut self.effect {
-            eroder.prepare(patches, before, &transaction.monitor)?;
+        let (before, strength) = (transaction.ground_before(), stroke.strength);
+        if let BrushEffect::Erode(eroder) = &mut self.effect {
+            eroder.prepare(patches, before, &transaction.progress)?;
         }
         match self.effect {
-            Effect::Sculpt | Effect::Erode(_) => {
-                let heights = |patch, exposure: &Exposure| {
+            BrushEffect::Sculpt | BrushEffect::Erode(_) => {
+                let heights = |patch, exposure: &StrokeBuffer| {
                     Ok((patch, sculpt(stroke, &before.heights(patch)?, exposure)))
                 };
-                let sculpted = self.expose(touch, patches, stroke, before, heights)?;
+                let sculpted = self.accumulate(touch, patches, stroke, before, heights)?;
 
                 sculpted.into_iter().try_for_each(|(patch, heights)| match stroke.makes_land {
-                    true => create_land::set_growing(patch, heights, transaction),
+                    true => create_land::set_heights_creating_land(patch, heights, transaction),
                     false => transaction.set_heights(patch, heights),
                 })?;
                 self.fade_traces(patches, stroke, transaction)?;
             }
-            Effect::Holes { cuts } => {
-                let holes = |patch, exposure: &Exposure| {
-                    let reached = exposure.effect(1.0, |seconds| f32::from(seconds > 0.0));
+            BrushEffect::Holes { cuts } => {
+                let holes = |patch, exposure: &StrokeBuffer| {
+                    let reached = exposure.influence(1.0, |seconds| f32::from(seconds > 0.0));
                     let is_hole = |(&was, share): (&bool, f32)| if share > 0.5 { cuts } else { was };
                     Ok((patch, before.holes(patch)?.iter().zip(reached).map(is_hole).collect()))
                 };
-                let cut = self.expose(touch, patches, stroke, before, holes)?;
+                let cut = self.accumulate(touch, patches, stroke, before, holes)?;
                 cut.into_iter().try_for_each(|(patch, holes)| transaction.set_holes(patch, holes))?;
             }
-            _ => drop(self.expose(touch, patches, stroke, before, |_, _| Ok(()))?),
+            _ => drop(self.accumulate(touch, patches, stroke, before, |_, _| Ok(()))?),
         }
-        if let Effect::Paint(painter) = &mut self.effect {
-            painter.resolve(strength, &self.exposures, patches, transaction)?;
+        if let BrushEffect::Paint(painter) = &mut self.effect {
+            painter.apply(strength, &self.buffers, patches, transaction)?;
         }
         let cover = |patch: PatchCoord| {
-            let exposure = &self.exposures[&patch];
-            let mut cover = exposure.effect(strength, saturating);
-            for (cover, rise) in cover.iter_mut().zip(exposure.pattern.iter().flatten()) {
+            let exposure = &self.buffers[&patch];
+            let mut cover = exposure.influence(strength, ease_out_cubic);
+            for (cover, rise) in cover.iter_mut().zip(exposure.height_pattern.iter().flatten()) {
                 *cover = smoothstep(SEDIMENT_DEPTHS.0, SEDIMENT_DEPTHS.1, *cover * rise);
             }
             cover
         };
         self.repainter
             .as_mut()
-            .map_or(Ok(()), |repainter| repainter.paint(patches, cover, transaction.before()))
+            .map_or(Ok(()), |repainter| repainter.paint(patches, cover, transaction.ground_before()))
     }
 
     /// For the brushes that replace the ground.
@@ -239,51 +253,54 @@ impl Brushwork {
         transaction: &mut Transaction,
     ) -> Result<()> {
         let shares = |patch: PatchCoord| match stroke.brush {
-            Brush::Ramp => self.exposures[&patch].effect(1.0, |dose| dose),
-            _ => self.exposures[&patch].effect(stroke.strength, saturating),
+            Brush::Ramp => self.buffers[&patch].influence(1.0, |dose| dose),
+            _ => self.buffers[&patch].influence(stroke.strength, ease_out_cubic),
         };
         if matches!(stroke.brush, Brush::Flatten(_) | Brush::Ramp)
             && !transaction.contents.splines.list().is_empty()
         {
             for &patch in patches {
-                transaction
-                    .fade_traces(&*transaction.before().tiles.tile(patch.tile())?, patch, || shares(patch))?;
+                transaction.fade_traces(
+                    &*transaction.ground_before().tiles.tile(patch.tile())?,
+                    patch,
+                    || shares(patch),
+                )?;
             }
         }
         Ok(())
     }
 
     /// Lays the touch on patches, and returns what `then` makes of each while it is in the cache.
-    fn expose<T: Send>(
+    fn accumulate<T: Send>(
         &mut self,
-        touch: &Touch,
+        touch: &Footprint,
         patches: &[PatchCoord],
         stroke: &Stroke,
         before: Ground,
-        then: impl Fn(PatchCoord, &Exposure) -> Result<T> + Sync,
+        then: impl Fn(PatchCoord, &StrokeBuffer) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        let jobs: Vec<_> = patches.iter().map(|&patch| (patch, self.exposures.remove(&patch))).collect();
+        let jobs: Vec<_> = patches.iter().map(|&patch| (patch, self.buffers.remove(&patch))).collect();
         let fresh = |patch| {
             let pattern = match &self.effect {
-                Effect::Erode(eroder) => Some(eroder.over(patch)),
-                _ => sculpt::pattern(stroke, patch, before)?,
+                BrushEffect::Erode(eroder) => Some(eroder.patch_delta(patch)),
+                _ => sculpt::height_pattern(stroke, patch, before)?,
             };
-            let shares = |mask: &Mask| match stroke.brush {
-                Brush::Gullies if !mask.is_speckled() => mask.over(patch, 1, before),
+            let shares = |mask: &BrushMask| match stroke.brush {
+                Brush::Gullies if !mask.is_high_frequency() => mask.weights(patch, 1, before),
                 Brush::Erode | Brush::Thermal(_) | Brush::Gullies => {
-                    mask.feathered(patch, FEATHER_PER_SIZE * stroke.feature_size(), before)
+                    mask.feathered_weights(patch, FEATHER_PER_SIZE * stroke.feature_size(), before)
                 }
-                _ => mask.over(patch, 1, before),
+                _ => mask.weights(patch, 1, before),
             };
-            Ok(Exposure::new(self.mask.as_ref().map(shares).transpose()?, pattern, before.grid.step))
+            Ok(StrokeBuffer::new(self.mask.as_ref().map(shares).transpose()?, pattern, before.grid.step))
         };
         let exposed = jobs.into_par_iter().with_min_len(PATCHES_PER_JOB).map(|(patch, so_far)| {
             let mut exposure = so_far.map_or_else(|| fresh(patch), Ok)?;
-            touch.expose(&self.tip, patch, &mut exposure.seconds);
+            touch.accumulate(&self.tip, patch, &mut exposure.seconds);
             Ok((then(patch, &exposure)?, (patch, exposure)))
         });
         let (results, exposed): (Vec<T>, Vec<_>) = exposed.collect::<Result<_>>()?;
-        self.exposures.extend(exposed);
+        self.buffers.extend(exposed);
         Ok(results)
     }
 }

@@ -4,28 +4,29 @@ use glam::DVec2;
 
 use super::dabs::Dab;
 use crate::edit::kernels::simd;
-use crate::edit::{Brush, Imprint, Stroke, TipShape};
+use crate::edit::{Brush, BrushAlpha, Stroke, TipShape};
 use crate::error::Result;
 use crate::world::{Grid, PatchCoord, SampleRect};
 
 /// In samples. Runs of a known length unroll into whole vectors.
-const NARROWEST_PATCH: usize = 32;
-const WIDEST_PATCH: usize = 64;
+const MIN_PATCH_SIDE: usize = 32;
+const MAX_PATCH_SIDE: usize = 64;
 
-pub(crate) struct Tip {
+pub(crate) struct BrushTip {
     pub grid: Grid,
     pub radius: f32,
     hardness: f32,
     /// None for a round tip.
-    imprint: Option<Imprint>,
+    alpha: Option<BrushAlpha>,
     /// Only a stamp presses below the ground where its shape does.
-    least: f32,
+    min_alpha: f32,
 }
 
-impl Tip {
-    pub fn of(stroke: &Stroke, grid: Grid) -> Result<Self> {
-        let imprint =
-            (stroke.tip != TipShape::Round).then(|| Imprint::new(&stroke.tip, stroke.seed())).transpose()?;
+impl BrushTip {
+    pub fn from_stroke(stroke: &Stroke, grid: Grid) -> Result<Self> {
+        let imprint = (stroke.tip != TipShape::Round)
+            .then(|| BrushAlpha::new(&stroke.tip, stroke.seed()))
+            .transpose()?;
         Ok(Self {
             grid,
             radius: stroke.radius,
@@ -34,8 +35,8 @@ impl Tip {
             } else {
                 stroke.hardness
             },
-            imprint,
-            least: if matches!(stroke.brush, Brush::Stamp(_)) { f32::MIN } else { 0.0 },
+            alpha: imprint,
+            min_alpha: if matches!(stroke.brush, Brush::Stamp(_)) { f32::MIN } else { 0.0 },
         })
     }
 
@@ -45,18 +46,19 @@ impl Tip {
         inside * inside * (3.0 - 2.0 * inside)
     }
 
-    fn press(&self, imprint: &Imprint, dab: Dab, patch: PatchCoord, exposure: &mut [f32]) {
-        for (exposure, sample) in exposure.iter_mut().zip(self.grid.samples_of(patch)) {
+    fn accumulate_alpha(&self, imprint: &BrushAlpha, dab: Dab, patch: PatchCoord, exposure: &mut [f32]) {
+        for (exposure, sample) in exposure.iter_mut().zip(self.grid.clamped_samples(patch)) {
             let offset = (self.grid.position(sample) - dab.centre) / f64::from(self.radius);
             if offset.length_squared() < 1.0 {
-                let shape = imprint.at(DVec2::from(dab.axes.map(|axis| axis.dot(offset)))).max(self.least);
+                let shape =
+                    imprint.sample(DVec2::from(dab.axes.map(|axis| axis.dot(offset)))).max(self.min_alpha);
                 *exposure += dab.seconds * shape * self.falloff(offset.length() as f32);
             }
         }
     }
 
     /// The map's samples that the dab may reach.
-    pub fn reach(&self, dab: Dab) -> Option<SampleRect> {
+    pub fn sample_bounds(&self, dab: Dab) -> Option<SampleRect> {
         let radius = f64::from(self.radius);
         self.grid.samples_between(dab.centre - radius, dab.centre + radius)
     }
@@ -67,29 +69,29 @@ impl Tip {
             let nearest = dab.centre.clamp(self.grid.position(min), self.grid.position(max));
             nearest.distance(dab.centre) < f64::from(self.radius)
         };
-        self.reach(dab).into_iter().flat_map(move |rect| rect.patches(self.grid.step)).filter(touches)
+        self.sample_bounds(dab).into_iter().flat_map(move |rect| rect.patches(self.grid.step)).filter(touches)
     }
 
     /// Adds the dab's seconds, weighted by the footprint, to each sample of a patch.
-    pub fn expose(&self, dab: Dab, patch: PatchCoord, exposure: &mut [f32]) {
-        if let Some(imprint) = &self.imprint {
-            return self.press(imprint, dab, patch, exposure);
+    pub fn accumulate(&self, dab: Dab, patch: PatchCoord, exposure: &mut [f32]) {
+        if let Some(imprint) = &self.alpha {
+            return self.accumulate_alpha(imprint, dab, patch, exposure);
         }
         let (side, first) = (self.grid.step.patch_side(), patch.samples(self.grid.step).min);
-        let (mut across, mut up) = ([0.0; WIDEST_PATCH], [0.0; WIDEST_PATCH]);
+        let (mut across, mut up) = ([0.0; MAX_PATCH_SIDE], [0.0; MAX_PATCH_SIDE]);
         let map = self.grid.samples();
         for i in 0..side {
-            let offset =
-                (self.grid.position(map.nearest(first + i as i32)) - dab.centre) / f64::from(self.radius);
+            let offset = (self.grid.position(map.closest_sample(first + i as i32)) - dab.centre)
+                / f64::from(self.radius);
             (across[i], up[i]) = (offset * offset).as_vec2().into();
         }
         let steepness = 1.0 / (1.0 - self.hardness).max(1e-4);
-        simd::widest(
+        simd::with_simd(
             #[inline(always)]
             move || {
-                let runs = across[..side].as_chunks::<NARROWEST_PATCH>().0;
+                let runs = across[..side].as_chunks::<MIN_PATCH_SIDE>().0;
                 for (row, up) in exposure.chunks_exact_mut(side).zip(up) {
-                    for (run, across) in row.as_chunks_mut::<NARROWEST_PATCH>().0.iter_mut().zip(runs) {
+                    for (run, across) in row.as_chunks_mut::<MIN_PATCH_SIDE>().0.iter_mut().zip(runs) {
                         let mut sums = *run;
                         for (sum, across) in sums.iter_mut().zip(across) {
                             let inside = ((1.0 - (across + up).sqrt()) * steepness).clamp(0.0, 1.0);

@@ -7,7 +7,7 @@ use glam::{IVec2, Vec2};
 use noise::SuperSimplex;
 
 use crate::edit::brush::mask::smoothstep;
-use crate::edit::brush::sculpt::fractal;
+use crate::edit::brush::sculpt::simplex_fbm;
 use crate::math::hash::{self, value_noise};
 use crate::world::{Grid, MaterialKey, PATCHES_PER_TILE, SplatPatch, Tile, TileCoord, round_height};
 
@@ -15,13 +15,14 @@ const HILL_SIZE: f64 = 520.0;
 const HILL_HEIGHT: f32 = 46.0;
 const SMALLEST_BUMP: f64 = 12.0;
 
-pub(crate) fn hills(grid: Grid, coord: TileCoord, seed: u64) -> Tile {
+pub(crate) fn generate_hills_tile(grid: Grid, coord: TileCoord, seed: u64) -> Tile {
     let noise = SuperSimplex::new(hash::mix(seed) as u32);
     let (step, map) = (grid.step, grid.samples());
-    let rect = coord.patch(0).samples(step).union(coord.patch(PATCHES_PER_TILE - 1).samples(step)).grown(1);
-    let height = |sample| HILL_HEIGHT * fractal(&noise, grid.position(sample), HILL_SIZE, SMALLEST_BUMP);
+    let rect =
+        coord.patch(0).samples(step).union(coord.patch(PATCHES_PER_TILE - 1).samples(step)).expanded(1);
+    let height = |sample| HILL_HEIGHT * simplex_fbm(&noise, grid.position(sample), HILL_SIZE, SMALLEST_BUMP);
     // A tile past the north or east edge needs only that edge.
-    let rect = rect.overlap(map.grown(1)).unwrap_or(rect);
+    let rect = rect.intersection(map.expanded(1)).unwrap_or(rect);
     let field: Vec<f32> = rect.samples().map(height).collect();
     let at = |sample| field[rect.index_of(sample)];
 
@@ -36,10 +37,10 @@ pub(crate) fn hills(grid: Grid, coord: TileCoord, seed: u64) -> Tile {
     };
     let mut tile = Tile::clone(Tile::blank(step));
     for (index, patch) in (0..tile.ground.heights.len()).map(|index| (index, coord.patch(index))) {
-        if grid.stores(patch) {
+        if grid.stores_patch(patch) {
             tile.ground.heights[index] =
-                grid.samples_of(patch).map(|sample| round_height(at(sample))).collect();
-            let weights: Vec<[u8; 3]> = grid.samples_of(patch).map(paint).collect();
+                grid.clamped_samples(patch).map(|sample| round_height(at(sample))).collect();
+            let weights: Vec<[u8; 3]> = grid.clamped_samples(patch).map(paint).collect();
             let keys = ["grass", "dirt", "rock"].map(MaterialKey::built_in);
             let planes: [_; 3] =
                 array::from_fn(|layer| (keys[layer], weights.iter().map(|mix| mix[layer]).collect()));

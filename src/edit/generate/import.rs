@@ -9,38 +9,41 @@ use serde::{Deserialize, Serialize};
 
 use crate::edit::Transaction;
 use crate::edit::brush::mask::smoothstep;
-use crate::edit::brush::repainter::Recolour;
-use crate::edit::kernels::weight_planes::Shares;
-use crate::edit::paint::eviction::{self, Wishes};
+use crate::edit::brush::repainter::PaintOperation;
+use crate::edit::kernels::weight_planes::WeightPlanes;
+use crate::edit::paint::eviction::{self, PendingSplats};
 use crate::edit::transaction::create_land;
 use crate::error::{Error, Result, ensure, within};
-use crate::formats::Note;
-use crate::formats::heightmap::{Decoding, Encoding, Heightmap, Relief, Scaling, Weights};
+use crate::formats::ImportNote;
+use crate::formats::heightmap::{
+    Encoding, Heightmap, HeightmapOptions, HeightmapScaling, ScaledHeightmap, WeightRaster,
+};
 use crate::formats::raster::{ByteOrder, Unit};
 use crate::world::{
-    Contents, Floor, Grid, Ground, HeightPatch, MaterialKey, PatchCoord, SampleRect, is_default, round_height,
+    Contents, Grid, Ground, HeightPatch, MapFloor, MaterialKey, PatchCoord, SampleRect, is_default,
+    round_height,
 };
 
 /// Weights that were rounded to bytes may sum to this little, and still mean the whole.
-const ROUNDED_WHOLE: f32 = 0.98;
+const FULL_WEIGHT_THRESHOLD: f32 = 0.98;
 
 /// An import that is further than this above or below the ground is probably a mistake.
-const CLIFF: f64 = 100.0;
+const HEIGHT_WARNING_METRES: f64 = 100.0;
 
 /// What an import's files hold. It is no part of a script, nor of the history.
 #[derive(Clone, Default)]
-pub(crate) struct Sources {
+pub(crate) struct ImportSources {
     pub heightmap: Option<Arc<Heightmap>>,
-    pub weights: Vec<Arc<Weights>>,
+    pub weights: Vec<Arc<WeightRaster>>,
 }
 
-impl fmt::Debug for Sources {
+impl fmt::Debug for ImportSources {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str("Sources")
     }
 }
 
-impl PartialEq for Sources {
+impl PartialEq for ImportSources {
     fn eq(&self, _: &Self) -> bool {
         true
     }
@@ -89,13 +92,13 @@ pub(crate) struct ImportLand {
     #[serde(default, skip_serializing_if = "is_default")]
     pub paint: Vec<(String, Vec<String>)>,
     #[serde(skip)]
-    pub sources: Sources,
+    pub sources: ImportSources,
 }
 
 /// One channel of a weight map.
-struct Layer<'a> {
+struct WeightMapChannel<'a> {
     material: MaterialKey,
-    weights: &'a Weights,
+    weights: &'a WeightRaster,
     channel: usize,
 }
 
@@ -103,13 +106,13 @@ impl ImportLand {
     pub const FEATHER: RangeInclusive<f64> = 0.0..=1024.0;
 
     /// 16 m unless it is given, or the heightmap is too small for that.
-    pub fn feather(&self, relief: &Relief) -> f64 {
+    pub fn feather(&self, relief: &ScaledHeightmap) -> f64 {
         self.feather.unwrap_or((relief.extent().min_element() / 4.0).min(16.0))
     }
 
-    pub fn decoding(&self) -> Decoding {
+    pub fn decoding(&self) -> HeightmapOptions {
         let &Self { encoding, raw_size, byte_order, smooth, alone, .. } = self;
-        Decoding {
+        HeightmapOptions {
             encoding,
             band: self.band.clone(),
             no_data: self.no_data,
@@ -121,25 +124,33 @@ impl ImportLand {
     }
 
     /// `step` is that of the map.
-    pub fn relief(&self, step: f64) -> Result<Relief<'_>> {
+    pub fn relief(&self, step: f64) -> Result<ScaledHeightmap<'_>> {
         let &Self { cell, heights, vertical_unit, flip_y, level, .. } = self;
         let heightmap = self.sources.heightmap.as_ref();
         let heightmap =
             heightmap.ok_or_else(|| Error::new(format_args!("{} has not been read", self.file)))?;
-        Relief::new(heightmap, Scaling { cell, heights, vertical_unit, flip_y, level }, step)
+        ScaledHeightmap::new(
+            heightmap,
+            HeightmapScaling { cell_size: cell, heights, vertical_unit, flip_y, base_height: level },
+            step,
+        )
     }
 
-    fn layers(&self, contents: &Contents) -> Result<Vec<Layer<'_>>> {
+    fn weight_channels(&self, contents: &Contents) -> Result<Vec<WeightMapChannel<'_>>> {
         let mut layers = Vec::new();
         for ((_, names), weights) in self.paint.iter().zip(&self.sources.weights) {
             for (channel, name) in names.iter().enumerate().filter(|(_, name)| !name.is_empty()) {
-                layers.push(Layer { material: contents.materials.named(name)?.key, weights, channel });
+                layers.push(WeightMapChannel {
+                    material: contents.materials.named(name)?.key,
+                    weights,
+                    channel,
+                });
             }
         }
         Ok(layers)
     }
 
-    fn covered(&self, relief: &Relief, grid: Grid) -> Result<SampleRect> {
+    fn covered_samples(&self, relief: &ScaledHeightmap, grid: Grid) -> Result<SampleRect> {
         if self.whole_map {
             return Ok(grid.samples());
         }
@@ -151,75 +162,79 @@ impl ImportLand {
     pub(crate) fn check(&self, contents: &Contents) -> Result<()> {
         ensure!(self.at.is_finite(), "`at` is not a place");
         self.feather.map_or(Ok(()), |feather| within("feather", feather, Self::FEATHER))?;
-        self.layers(contents)?;
-        self.covered(&self.relief(contents.grid().step.metres())?, contents.grid()).map(drop)
+        self.weight_channels(contents)?;
+        self.covered_samples(&self.relief(contents.grid().step.metres())?, contents.grid()).map(drop)
     }
 
     /// What the user should know before it goes into this map. Fails if it cannot.
-    pub fn notes(&self, contents: &Contents, ground: Ground) -> Result<Vec<Note>> {
+    pub fn notes(&self, contents: &Contents, ground: Ground) -> Result<Vec<ImportNote>> {
         self.check(contents)?;
         let grid = contents.grid();
         let relief = self.relief(grid.step.metres())?;
         let mut notes = relief.notes.clone();
         if !grid.contains(self.at) || !grid.contains(self.at + relief.extent() - 1e-3) {
-            notes.push(Note::new("Part of it lies off the map, and is left out"));
+            notes.push(ImportNote::new("Part of it lies off the map, and is left out"));
         }
         let (there, (lowest, highest)) =
             (ground.height(grid.nearest_point(self.at + relief.extent() / 2.0))?, relief.range());
-        if self.level.is_none() && !(lowest - CLIFF..=highest + CLIFF).contains(&there) {
+        if self.level.is_none()
+            && !(lowest - HEIGHT_WARNING_METRES..=highest + HEIGHT_WARNING_METRES).contains(&there)
+        {
             let apart =
                 format!("It lies from {lowest:.0} to {highest:.0} m, and the ground there at {there:.0} m");
-            notes.push(Note::settled_by("--level M", apart));
+            notes.push(ImportNote::with_option("--level M", apart));
         }
-        if grid.floor != Floor::Sky && relief.range().0 <= grid.floor.height().into() {
+        if grid.floor != MapFloor::Sky && relief.range().0 <= grid.floor.height().into() {
             let sunk =
                 format!("There is no land where it lies under the map's floor, at {} m", grid.floor.height());
-            notes.push(Note::settled_by("--level M", sunk));
+            notes.push(ImportNote::with_option("--level M", sunk));
         }
         Ok(notes)
     }
 
-    pub(crate) fn lay(&self, transaction: &mut Transaction) -> Result<()> {
+    pub(crate) fn apply(&self, transaction: &mut Transaction) -> Result<()> {
         let grid = transaction.contents.grid();
-        let (relief, layers) = (self.relief(grid.step.metres())?, self.layers(&transaction.contents)?);
-        let rules = Recolour::by(&transaction.contents.rules, 0, &transaction.contents.materials);
+        let (relief, layers) =
+            (self.relief(grid.step.metres())?, self.weight_channels(&transaction.contents)?);
+        let rules =
+            PaintOperation::from_rules(&transaction.contents.rules, 0, &transaction.contents.materials);
         let rules = self.auto_paint.then_some(rules).transpose()?;
-        let patches = self.covered(&relief, grid)?.patches(grid.step).collect();
-        let laying = Laying { import: self, grid, relief, layers, rules };
-        transaction.in_blocks(patches, |patches, transaction| laying.lay(patches, transaction))
+        let patches = self.covered_samples(&relief, grid)?.patches(grid.step).collect();
+        let laying = HeightmapImporter { import: self, grid, relief, weight_channels: layers, rules };
+        transaction.in_blocks(patches, |patches, transaction| laying.apply(patches, transaction))
     }
 }
 
-struct Laying<'a> {
+struct HeightmapImporter<'a> {
     import: &'a ImportLand,
     grid: Grid,
-    relief: Relief<'a>,
-    layers: Vec<Layer<'a>>,
-    rules: Option<Recolour>,
+    relief: ScaledHeightmap<'a>,
+    weight_channels: Vec<WeightMapChannel<'a>>,
+    rules: Option<PaintOperation>,
 }
 
-impl Laying<'_> {
-    fn lay(&self, patches: &[PatchCoord], transaction: &mut Transaction) -> Result<()> {
-        let mut brought = self.rules.as_ref().map(Recolour::brings).unwrap_or_default();
-        brought.extend(self.layers.iter().map(|layer| layer.material));
+impl HeightmapImporter<'_> {
+    fn apply(&self, patches: &[PatchCoord], transaction: &mut Transaction) -> Result<()> {
+        let mut brought = self.rules.as_ref().map(PaintOperation::added_materials).unwrap_or_default();
+        brought.extend(self.weight_channels.iter().map(|layer| layer.material));
         let shaping = if brought.is_empty() { 1.0 } else { 0.2 };
         let shaped =
-            transaction.for_patches(patches, 0.0..shaping, |patch| self.heights(patch, transaction))?;
+            transaction.par_map_patches(patches, 0.0..shaping, |patch| self.heights(patch, transaction))?;
         for (patch, heights) in shaped {
-            create_land::set_growing(patch, heights, transaction)?;
-            let tile = transaction.before().tiles.tile(patch.tile())?;
-            transaction.fade_traces(&tile, patch, || self.cover(&self.lines(patch)))?;
+            create_land::set_heights_creating_land(patch, heights, transaction)?;
+            let tile = transaction.ground_before().tiles.tile(patch.tile())?;
+            transaction.fade_traces(&tile, patch, || self.opacity(&self.sample_coordinates(patch)))?;
         }
         if brought.is_empty() {
             return Ok(());
         }
         let painted = transaction
-            .for_patches(patches, shaping..1.0, |patch| Ok(self.paint(patch, transaction)?.rounded()))?;
-        eviction::lay_paint(&Wishes::from_iter(painted), &brought, transaction)
+            .par_map_patches(patches, shaping..1.0, |patch| Ok(self.paint(patch, transaction)?.quantise()))?;
+        eviction::apply_splats(&PendingSplats::from_iter(painted), &brought, transaction)
     }
 
     /// The patch's columns and rows, in metres from the heightmap's corner.
-    fn lines(&self, patch: PatchCoord) -> [Vec<f64>; 2] {
+    fn sample_coordinates(&self, patch: PatchCoord) -> [Vec<f64>; 2] {
         let (own, map) = (patch.samples(self.grid.step), self.grid.samples());
         [0, 1].map(|axis| {
             let samples = (own.min[axis]..=own.max[axis]).map(|sample| sample.min(map.max[axis]));
@@ -228,7 +243,7 @@ impl Laying<'_> {
     }
 
     /// How far each sample is replaced. An edge at the map's border has nothing to fade into.
-    fn cover(&self, lines: &[Vec<f64>; 2]) -> Vec<f32> {
+    fn opacity(&self, lines: &[Vec<f64>; 2]) -> Vec<f32> {
         let (import, extent) = (self.import, self.relief.extent());
         let feather = import.feather(&self.relief);
         let (west, east) = (self.grid.south_west() - import.at, self.grid.north_east() - import.at);
@@ -246,35 +261,36 @@ impl Laying<'_> {
     }
 
     fn heights(&self, patch: PatchCoord, transaction: &Transaction) -> Result<HeightPatch> {
-        let lines = self.lines(patch);
+        let lines = self.sample_coordinates(patch);
         let new = self.relief.resample(&lines[0], &lines[1], self.grid.step.metres());
-        let (old, cover) = (transaction.before().heights(patch)?, self.cover(&lines));
+        let (old, cover) = (transaction.ground_before().heights(patch)?, self.opacity(&lines));
         let mixed = |((old, new), cover): ((&f32, f32), f32)| round_height(old * (1.0 - cover) + new * cover);
         Ok(old.iter().zip(new).zip(cover).map(mixed).collect())
     }
 
-    fn paint(&self, patch: PatchCoord, transaction: &Transaction) -> Result<Shares> {
-        let lines = self.lines(patch);
-        let cover = self.cover(&lines);
+    fn paint(&self, patch: PatchCoord, transaction: &Transaction) -> Result<WeightPlanes> {
+        let lines = self.sample_coordinates(patch);
+        let cover = self.opacity(&lines);
         let mut shares = match &self.rules {
-            Some(rules) => rules.over(patch, &cover, transaction.now())?,
-            None => Shares::of(&*transaction.now().splat(patch)?),
+            Some(rules) => rules.apply(patch, &cover, transaction.ground_now())?,
+            None => WeightPlanes::from_splat(&*transaction.ground_now().splat(patch)?),
         };
         let places = lines[1].iter().flat_map(|&y| lines[0].iter().map(move |&x| DVec2::new(x, y)));
-        let places = Vec::from_iter(places.map(|place| self.relief.in_file(place)));
-        let plane = |layer: &Layer| {
+        let places = Vec::from_iter(places.map(|place| self.relief.source_uv(place)));
+        let plane = |layer: &WeightMapChannel| {
             Vec::from_iter(places.iter().map(|&place| layer.weights.at(layer.channel, place)))
         };
-        let planes = Vec::from_iter(self.layers.iter().map(plane));
+        let planes = Vec::from_iter(self.weight_channels.iter().map(plane));
         let totals = Vec::from_iter(
             (0..cover.len()).map(|index| planes.iter().map(|plane| plane[index]).sum::<f32>()),
         );
         // Weights that sum to less than 1, as a lone mask's do, leave the rest to the paint beneath.
-        let taken = totals.iter().zip(&cover).map(|(&total, cover)| cover * (total / ROUNDED_WHOLE).min(1.0));
+        let taken =
+            totals.iter().zip(&cover).map(|(&total, cover)| cover * (total / FULL_WEIGHT_THRESHOLD).min(1.0));
         let taken = Vec::from_iter(taken);
-        shares.thin(&taken);
-        for (layer, plane) in self.layers.iter().zip(planes) {
-            for (index, share) in shares.plane(layer.material).iter_mut().enumerate() {
+        shares.attenuate(&taken);
+        for (layer, plane) in self.weight_channels.iter().zip(planes) {
+            for (index, share) in shares.plane_mut(layer.material).iter_mut().enumerate() {
                 *share += 255.0 * taken[index] * plane[index] / totals[index].max(f32::MIN_POSITIVE);
             }
         }

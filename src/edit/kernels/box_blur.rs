@@ -8,11 +8,11 @@ use crate::error::Result;
 use crate::world::{Grid, PatchCoord, SampleRect};
 
 /// The blur reaches at least this many nodes of the lattice each way, unless they are the samples themselves.
-const LEAST_NODES_IN_REACH: i32 = 6;
+const MIN_NODES_IN_RADIUS: i32 = 6;
 /// Rows of patches. Fewer are not worth waking another thread for.
 const BANDS_PER_JOB: usize = 4;
 
-pub(crate) struct Blur {
+pub(crate) struct BoxBlur {
     grid: Grid,
     /// Nodes lie at the samples that are multiples of this power of two.
     spacing: i32,
@@ -20,22 +20,22 @@ pub(crate) struct Blur {
     heights: Vec<f32>,
 }
 
-impl Blur {
+impl BoxBlur {
     /// Over `area`, the mean of the square that reaches about `reach` samples each way.
-    pub fn of<P: AsRef<[f32]>>(
+    pub fn compute<P: AsRef<[f32]>>(
         area: SampleRect,
         reach: i32,
         grid: Grid,
         heights_of: impl Fn(PatchCoord) -> Result<P> + Sync,
     ) -> Result<Self> {
-        let spacing = (1 << (reach / LEAST_NODES_IN_REACH).max(1).ilog2()).min(grid.step.patch_side() as i32);
+        let spacing = (1 << (reach / MIN_NODES_IN_RADIUS).max(1).ilog2()).min(grid.step.patch_side() as i32);
         let in_nodes = |rect: SampleRect| SampleRect {
             min: rect.min.div_euclid(IVec2::splat(spacing)),
             max: rect.max.div_euclid(IVec2::splat(spacing)),
         };
-        let nodes = in_nodes(area.grown(reach + spacing));
+        let nodes = in_nodes(area.expanded(reach + spacing));
         let map = in_nodes(grid.samples());
-        let nodes = SampleRect { min: map.nearest(nodes.min), max: map.nearest(nodes.max) };
+        let nodes = SampleRect { min: map.closest_sample(nodes.min), max: map.closest_sample(nodes.max) };
         let [first, last] = [nodes.min, nodes.max].map(|node| grid.step.locate(node * spacing).0);
         let band = |y: i32| {
             let coords = Vec::from_iter((first.x..=last.x).map(|x| PatchCoord { x, y }));
@@ -48,7 +48,7 @@ impl Blur {
                 let start = (y * spacing - owned.min.y) as usize * side;
                 line.clear();
                 patches.iter().for_each(|patch| line.extend_from_slice(&patch.as_ref()[start..][..side]));
-                means_along(&line[west..=east], spacing as usize)
+                downsample_row(&line[west..=east], spacing as usize)
             });
             Ok(rows.collect())
         };
@@ -62,10 +62,11 @@ impl Blur {
     }
 
     /// For each sample that a patch owns. Those outside the blurred area get the nearest value in it.
-    pub fn over(&self, patch: PatchCoord) -> Vec<f32> {
+    pub fn patch_values(&self, patch: PatchCoord) -> Vec<f32> {
         let (side, first) = (self.grid.step.patch_side(), patch.samples(self.grid.step).min);
         let (spacing, first_node) = (self.spacing as usize, first / self.spacing);
-        let at = |node: IVec2| self.heights[self.nodes.index_of(self.nodes.nearest(first_node + node))];
+        let at =
+            |node: IVec2| self.heights[self.nodes.index_of(self.nodes.closest_sample(first_node + node))];
         let (per_step, mut lines) = (1.0 / spacing as f32, vec![0.0; side * (side / spacing + 1)]);
         for (y, line) in (0..).zip(lines.chunks_exact_mut(side)) {
             let mut west = at(IVec2::new(0, y));
@@ -78,7 +79,7 @@ impl Blur {
             }
         }
         let mut blurred = vec![0.0; side * side];
-        simd::widest(
+        simd::with_simd(
             #[inline(always)]
             || {
                 for (node, rows) in blurred.chunks_exact_mut(side * spacing).enumerate() {
@@ -97,7 +98,7 @@ impl Blur {
 
 /// A node takes the mean along its own row of samples only. The rows between are left out: the blur then averages
 /// over a dozen rows or more, which is close enough to all of them.
-fn means_along(line: &[f32], spacing: usize) -> Vec<f32> {
+fn downsample_row(line: &[f32], spacing: usize) -> Vec<f32> {
     let mean = |centre: usize| {
         let half = (spacing / 2).min(centre).min(line.len() - 1 - centre);
         line[centre - half..=centre + half].iter().sum::<f32>() / (2 * half + 1) as f32

@@ -12,7 +12,7 @@ pub(crate) fn nearest_marked(rect: SampleRect, marked: &[bool]) -> Vec<IVec2> {
         samples.iter().zip(marked).map(|(&at, &marked)| if marked { at } else { far_away }).collect();
     let unmarked = || samples.iter().zip(marked).filter(|(_, marked)| !**marked).map(|(&at, _)| at);
     for at in unmarked().chain(unmarked().rev()).chain(unmarked()) {
-        let around = SampleRect { min: rect.nearest(at - 1), max: rect.nearest(at + 1) };
+        let around = SampleRect { min: rect.closest_sample(at - 1), max: rect.closest_sample(at + 1) };
         let offers = around.samples().map(|neighbour| nearest[rect.index_of(neighbour)]);
         nearest[rect.index_of(at)] =
             offers.min_by_key(|offer| offer.distance_squared(at)).unwrap_or(far_away);

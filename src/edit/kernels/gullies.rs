@@ -5,43 +5,43 @@ use glam::{DVec2, IVec2, Vec2, Vec3A};
 
 use crate::edit::brush::mask::smoothstep;
 use crate::error::Result;
-use crate::lava::Kaleidoscope;
+use crate::lava::SymmetricSampler;
 use crate::math::hash;
 use crate::world::{Ground, PatchCoord};
 
 const MAX_OCTAVES: u64 = 5;
 /// Half a gully's depth, as a share of the distance to the next.
-const RELIEF: f32 = 0.11;
+const AMPLITUDE: f32 = 0.11;
 /// The gradient at which gullies reach their full depth.
 const FULL_GRADIENT: f32 = 0.6;
 
 /// The change of height at each sample of a patch, for gullies `size` metres apart.
-pub(crate) fn cut(
+pub(crate) fn gully_offsets(
     patch: PatchCoord,
     ground: Ground,
     size: f32,
     seed: u64,
-    kaleidoscope: &Kaleidoscope,
+    kaleidoscope: &SymmetricSampler,
 ) -> Result<Vec<f32>> {
     let grid = ground.grid;
     let step = grid.step.metres() as f32;
     let reach = (size / step / 4.0).clamp(1.0, 24.0) as i32;
-    let field = ground.field(patch.samples(grid.step).grown(2 * reach))?;
+    let field = ground.heightfield(patch.samples(grid.step).expanded(2 * reach))?;
     let broad_gradient = |sample: IVec2| {
         let corners = [IVec2::ONE, IVec2::NEG_ONE, IVec2::new(1, -1), IVec2::new(-1, 1)];
         corners.iter().map(|corner| field.gradient(sample + corner * (reach / 2), reach)).sum::<Vec2>() / 4.0
     };
     let depth = |sample| {
         let gradient = broad_gradient(sample).as_dvec2();
-        kaleidoscope.read(grid.position(sample), |place, image| {
-            octaves(place, image.vector(gradient).as_vec2(), size, 4.0 * step, seed)
+        kaleidoscope.sample(grid.position(sample), |place, image| {
+            gully_noise(place, image.transform_vector(gradient).as_vec2(), size, 4.0 * step, seed)
         })
     };
-    Ok(grid.samples_of(patch).map(depth).collect())
+    Ok(grid.clamped_samples(patch).map(depth).collect())
 }
 
 /// The change of height for gullies from `size` metres apart down to `smallest`.
-pub(crate) fn octaves(place: DVec2, mut gradient: Vec2, mut size: f32, smallest: f32, seed: u64) -> f32 {
+pub(crate) fn gully_noise(place: DVec2, mut gradient: Vec2, mut size: f32, smallest: f32, seed: u64) -> f32 {
     let mut strength = smoothstep(0.02, FULL_GRADIENT, gradient.length());
     let mut change = 0.0;
     for octave in 0..MAX_OCTAVES {
@@ -49,13 +49,13 @@ pub(crate) fn octaves(place: DVec2, mut gradient: Vec2, mut size: f32, smallest:
             break;
         }
         let across = gradient.perp().normalize_or_zero();
-        let wave = stripes(place / f64::from(size), across, seed.wrapping_add(octave));
+        let wave = stripe_noise(place / f64::from(size), across, seed.wrapping_add(octave));
         let coherence = smoothstep(0.0, 0.5, wave.length());
         let (cos, sin) = wave.normalize_or_zero().into();
         // Nearly a triangle wave: sharp crests and sharp beds.
         let profile = (0.505 + 0.5 * cos).sqrt() - (0.505 - 0.5 * cos).sqrt();
-        change += strength * coherence * RELIEF * size * profile;
-        gradient -= across * (strength * coherence * RELIEF * 5.0 * (2.0 * sin).clamp(-1.0, 1.0));
+        change += strength * coherence * AMPLITUDE * size * profile;
+        gradient -= across * (strength * coherence * AMPLITUDE * 5.0 * (2.0 * sin).clamp(-1.0, 1.0));
         // Smaller gullies keep off the crests and beds of larger ones, which so stay unbroken.
         strength *= 0.9 * (1.0 - coherence * 0.6 * (1.0 - smoothstep(0.0, 0.6, sin.abs())));
         size /= 2.0;
@@ -67,7 +67,7 @@ pub(crate) fn octaves(place: DVec2, mut gradient: Vec2, mut size: f32, smallest:
 }
 
 /// The cosine and sine of stripes one unit apart, blended between cells that each choose their own phase.
-fn stripes(at: DVec2, across: Vec2, seed: u64) -> Vec2 {
+fn stripe_noise(at: DVec2, across: Vec2, seed: u64) -> Vec2 {
     const REACH: f32 = 1.25;
     let floor = at.floor();
     let (cell, within) = (floor.as_ivec2(), (at - floor).as_vec2());
@@ -75,7 +75,7 @@ fn stripes(at: DVec2, across: Vec2, seed: u64) -> Vec2 {
     // Three cells of a row at once.
     for y in -1..=1 {
         let randoms = [-1, 0, 1].map(|x| hash::of_cell(cell + IVec2::new(x, y), seed));
-        let shift = |which| 0.5 * Vec3A::from(randoms.map(|random| hash::fraction(random, which)));
+        let shift = |which| 0.5 * Vec3A::from(randoms.map(|random| hash::unit_float(random, which)));
         let east = within.x - (Vec3A::new(-0.75, 0.25, 1.25) + shift(0));
         let north = within.y - (y as f32 + 0.25 + shift(1));
         let near = (1.0 - (east * east + north * north) / (REACH * REACH)).max(Vec3A::ZERO);

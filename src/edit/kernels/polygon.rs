@@ -3,26 +3,26 @@
 use glam::DVec2;
 
 use crate::error::{Result, ensure, within};
-use crate::lava::{Area, check_places, nearest_on_segment};
+use crate::lava::{Area, check_positions, nearest_on_segment};
 use crate::world::{Grid, PatchCoord};
 
 const MAX_POINTS: usize = 1000;
 /// Bounds the time that an edit takes.
 const MAX_SPAN: f64 = 16_384.0;
-const LEAST_AREA: f64 = 4.0;
+const MIN_AREA: f64 = 4.0;
 
 pub(crate) struct Polygon {
     edges: Vec<[DVec2; 2]>,
-    pub area: Area,
+    pub bounds: Area,
     pub square_metres: f64,
 }
 
-fn cross([a, b]: [DVec2; 2], [c, d]: [DVec2; 2]) -> bool {
+fn segments_intersect([a, b]: [DVec2; 2], [c, d]: [DVec2; 2]) -> bool {
     (b - a).perp_dot(c - a) * (b - a).perp_dot(d - a) < 0.0
         && (d - c).perp_dot(a - c) * (d - c).perp_dot(b - c) < 0.0
 }
 
-fn distance([from, to]: [DVec2; 2], place: DVec2) -> f64 {
+fn distance_to_segment([from, to]: [DVec2; 2], place: DVec2) -> f64 {
     nearest_on_segment(place, from, to).distance(place)
 }
 
@@ -30,7 +30,7 @@ impl Polygon {
     /// It may run either way round, and repeat a point, such as its first at its end.
     pub fn new(outline: &[DVec2]) -> Result<Self> {
         within("number of points in the outline", outline.len(), 0..=MAX_POINTS)?;
-        check_places("outline", outline)?;
+        check_positions("outline", outline)?;
         let pairs = outline.iter().zip(outline.iter().cycle().skip(1));
         let edges: Vec<[DVec2; 2]> =
             pairs.filter(|(from, to)| from != to).map(|(&from, &to)| [from, to]).collect();
@@ -38,16 +38,16 @@ impl Polygon {
         for (index, &edge) in edges.iter().enumerate() {
             let DVec2 { x, y } = edge[0];
             ensure!(
-                !edges[index + 1..].iter().any(|&other| cross(edge, other)),
+                !edges[index + 1..].iter().any(|&other| segments_intersect(edge, other)),
                 "the outline crosses itself after its point at {x:.0},{y:.0}"
             );
         }
         let doubled: f64 = edges.iter().map(|[from, to]| (from - outline[0]).perp_dot(to - outline[0])).sum();
-        ensure!(doubled.abs() >= 2.0 * LEAST_AREA, "the outline encloses no area");
-        let area = Area::around(outline.iter().copied());
+        ensure!(doubled.abs() >= 2.0 * MIN_AREA, "the outline encloses no area");
+        let area = Area::from_points(outline.iter().copied());
         let span = (area.max - area.min).max_element();
         ensure!(span <= MAX_SPAN, "the outline is {span:.0} m across, but may be {MAX_SPAN} m at most");
-        Ok(Self { edges, area, square_metres: doubled.abs() / 2.0 })
+        Ok(Self { edges, bounds: area, square_metres: doubled.abs() / 2.0 })
     }
 
     /// As [`Self::new`], and some of it must lie on the map.
@@ -58,7 +58,7 @@ impl Polygon {
     }
 
     /// With each corner replaced by a curve that leaves its sides up to `reach` from it.
-    pub fn rounded(self, reach: f64) -> Self {
+    pub fn with_rounded_corners(self, reach: f64) -> Self {
         const PIECES: u32 = 4;
         let curve = |(&[from, corner], &[_, to]): (&[DVec2; 2], &[DVec2; 2])| {
             let [start, end] =
@@ -73,7 +73,7 @@ impl Polygon {
     }
 
     /// Places along its edges, about this many metres apart.
-    pub fn rim(&self, spacing: f64) -> impl Iterator<Item = DVec2> {
+    pub fn perimeter_points(&self, spacing: f64) -> impl Iterator<Item = DVec2> {
         self.edges.iter().flat_map(move |&[from, to]| {
             let count = (from.distance(to) / spacing).ceil();
             (0..count as u32).map(move |step| from.lerp(to, f64::from(step) / count))
@@ -91,17 +91,18 @@ impl Polygon {
     }
 
     /// Metres inside; negative outside.
-    pub fn depth(&self, place: DVec2) -> f32 {
-        let nearest = self.edges.iter().map(|&edge| distance(edge, place)).fold(f64::MAX, f64::min) as f32;
+    pub fn signed_distance(&self, place: DVec2) -> f32 {
+        let nearest =
+            self.edges.iter().map(|&edge| distance_to_segment(edge, place)).fold(f64::MAX, f64::min) as f32;
         if self.contains(place) { nearest } else { -nearest }
     }
 
     /// [`Self::depth`] for each sample of a patch, from only the edges that can be nearest.
-    pub fn depths(&self, patch: PatchCoord, grid: Grid) -> Vec<f32> {
+    pub fn signed_distances(&self, patch: PatchCoord, grid: Grid) -> Vec<f32> {
         let centre = patch.centre();
-        let reach = f64::from(self.depth(centre).abs()) + 2.0 * PatchCoord::REACH;
+        let reach = f64::from(self.signed_distance(centre).abs()) + 2.0 * PatchCoord::BOUNDING_RADIUS;
         let near: Vec<[DVec2; 2]> =
-            self.edges.iter().copied().filter(|&edge| distance(edge, centre) < reach).collect();
+            self.edges.iter().copied().filter(|&edge| distance_to_segment(edge, centre) < reach).collect();
         let mut row = (f64::NAN, Vec::new());
         let depth = |sample| {
             let place = grid.position(sample);
@@ -113,14 +114,15 @@ impl Polygon {
             let nearest = (squared.fold(f64::MAX, f64::min) as f32).sqrt();
             if row.1.iter().filter(|&&x| x > place.x).count() % 2 == 1 { nearest } else { -nearest }
         };
-        grid.samples_of(patch).map(depth).collect()
+        grid.clamped_samples(patch).map(depth).collect()
     }
 
     /// The map's patches that come within `margin` of it, row by row.
     pub fn patches(&self, grid: Grid, margin: f64) -> Vec<PatchCoord> {
-        let Area { min, max } = self.area.grown(margin);
-        let is_near =
-            |patch: &PatchCoord| f64::from(self.depth(patch.centre())) > -(margin + PatchCoord::REACH);
+        let Area { min, max } = self.bounds.expanded(margin);
+        let is_near = |patch: &PatchCoord| {
+            f64::from(self.signed_distance(patch.centre())) > -(margin + PatchCoord::BOUNDING_RADIUS)
+        };
         grid.samples_between(min, max)
             .into_iter()
             .flat_map(|rect| rect.patches(grid.step))
@@ -129,12 +131,13 @@ impl Polygon {
     }
 
     /// The place furthest inside, and how far that is.
-    pub fn heart(&self) -> (DVec2, f32) {
+    pub fn largest_inscribed_circle(&self) -> (DVec2, f32) {
         const TRIES: u32 = 65;
         let cell = |index: u32| DVec2::new((index % TRIES).into(), (index / TRIES).into()) + 0.5;
         let places = (0..TRIES * TRIES)
-            .map(|i| self.area.min + (self.area.max - self.area.min) * cell(i) / f64::from(TRIES));
-        let deepest = places.map(|place| (place, self.depth(place))).max_by(|a, b| a.1.total_cmp(&b.1));
-        deepest.map_or((self.area.min, 1.0), |(place, depth)| (place, depth.max(1.0)))
+            .map(|i| self.bounds.min + (self.bounds.max - self.bounds.min) * cell(i) / f64::from(TRIES));
+        let deepest =
+            places.map(|place| (place, self.signed_distance(place))).max_by(|a, b| a.1.total_cmp(&b.1));
+        deepest.map_or((self.bounds.min, 1.0), |(place, depth)| (place, depth.max(1.0)))
     }
 }

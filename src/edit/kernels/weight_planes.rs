@@ -2,35 +2,35 @@
 
 use std::sync::Arc;
 
-use super::sample_weights::{self, Mix};
-use crate::world::{LAYERS_PER_SAMPLE, MaterialKey, SplatPatch};
+use super::sample_weights::{self, SampleWeights};
+use crate::world::{MATERIALS_PER_SAMPLE, MaterialKey, SplatPatch};
 
 /// A plane for each material. A sample's weights sum to about 255.
 #[derive(Clone)]
-pub(crate) struct Shares(Vec<(MaterialKey, Vec<f32>)>);
+pub(crate) struct WeightPlanes(Vec<(MaterialKey, Vec<f32>)>);
 
-impl Shares {
-    pub fn of(splat: &SplatPatch) -> Self {
+impl WeightPlanes {
+    pub fn from_splat(splat: &SplatPatch) -> Self {
         let plane = |(material, weights): &(MaterialKey, Vec<u8>)| {
             (*material, weights.iter().copied().map(f32::from).collect())
         };
         Self(splat.planes().iter().map(plane).collect())
     }
 
-    fn samples(&self) -> usize {
+    fn sample_count(&self) -> usize {
         self.0[0].1.len()
     }
 
-    pub fn plane(&mut self, material: MaterialKey) -> &mut [f32] {
+    pub fn plane_mut(&mut self, material: MaterialKey) -> &mut [f32] {
         let index = self.0.iter().position(|plane| plane.0 == material).unwrap_or_else(|| {
-            self.0.push((material, vec![0.0; self.samples()]));
+            self.0.push((material, vec![0.0; self.sample_count()]));
             self.0.len() - 1
         });
         &mut self.0[index].1
     }
 
     /// Takes a share of each sample from all its materials, for the caller to fill.
-    pub fn thin(&mut self, cover: &[f32]) {
+    pub fn attenuate(&mut self, cover: &[f32]) {
         for (_, weights) in &mut self.0 {
             weights.iter_mut().zip(cover).for_each(|(weight, cover)| *weight *= 1.0 - cover);
         }
@@ -38,16 +38,19 @@ impl Shares {
 
     pub fn paint(&mut self, material: MaterialKey, cover: &[f32]) {
         if cover.iter().any(|&cover| cover > 0.0) {
-            self.thin(cover);
-            self.plane(material).iter_mut().zip(cover).for_each(|(weight, cover)| *weight += 255.0 * cover);
+            self.attenuate(cover);
+            self.plane_mut(material)
+                .iter_mut()
+                .zip(cover)
+                .for_each(|(weight, cover)| *weight += 255.0 * cover);
         }
     }
 
     pub fn blend(&mut self, other: &Self, cover: &[f32]) {
-        self.thin(cover);
+        self.attenuate(cover);
         for (material, weights) in &other.0 {
             let added = weights.iter().zip(cover).map(|(weight, cover)| weight * cover);
-            self.plane(*material).iter_mut().zip(added).for_each(|(weight, added)| *weight += added);
+            self.plane_mut(*material).iter_mut().zip(added).for_each(|(weight, added)| *weight += added);
         }
     }
 
@@ -57,32 +60,35 @@ impl Shares {
             *weight -= taken;
             taken
         };
-        self.plane(material).iter_mut().zip(cover).map(take).collect()
+        self.plane_mut(material).iter_mut().zip(cover).map(take).collect()
     }
 
     pub fn replace(&mut self, old: MaterialKey, new: MaterialKey, cover: &[f32]) {
         let taken = self.take(old, cover);
-        self.plane(new).iter_mut().zip(taken).for_each(|(weight, taken)| *weight += taken);
+        self.plane_mut(new).iter_mut().zip(taken).for_each(|(weight, taken)| *weight += taken);
     }
 
     /// A sample's other materials fill the gap as far as they were there, and `beneath` fills the rest.
     pub fn erase(&mut self, material: MaterialKey, beneath: MaterialKey, cover: &[f32]) {
-        let (held, taken) = (self.plane(material).to_vec(), self.take(material, cover));
+        let (held, taken) = (self.plane_mut(material).to_vec(), self.take(material, cover));
         for (_, weights) in self.0.iter_mut().filter(|plane| plane.0 != material) {
             weights.iter_mut().zip(&taken).for_each(|(weight, taken)| *weight *= 1.0 + taken / 255.0);
         }
         let rest = held.iter().zip(&taken).map(|(held, taken)| held * taken / 255.0);
-        self.plane(beneath).iter_mut().zip(rest).for_each(|(weight, rest)| *weight += rest);
+        self.plane_mut(beneath).iter_mut().zip(rest).for_each(|(weight, rest)| *weight += rest);
     }
 
     /// What a sample can hold; the patch may still be over its limit. Untouched samples come back exactly.
-    pub fn rounded(mut self) -> Arc<SplatPatch> {
-        let samples = self.samples();
+    pub fn quantise(mut self) -> Arc<SplatPatch> {
+        let samples = self.sample_count();
         self.0.retain(|(_, weights)| weights.iter().any(|&weight| weight >= 0.5));
-        if self.0.len() > LAYERS_PER_SAMPLE {
-            let mix =
-                |index: usize| Mix::of(self.0.iter().map(|(material, weights)| (*material, weights[index])));
-            return Arc::new(sample_weights::splat_of(samples, None, mix));
+        if self.0.len() > MATERIALS_PER_SAMPLE {
+            let mix = |index: usize| {
+                SampleWeights::from_weights(
+                    self.0.iter().map(|(material, weights)| (*material, weights[index])),
+                )
+            };
+            return Arc::new(sample_weights::build_splat(samples, None, mix));
         }
         // The heaviest material of each sample takes what rounding leaves over, so none appears from nothing.
         let round = |(material, weights): &(MaterialKey, Vec<f32>)| {

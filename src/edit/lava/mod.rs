@@ -5,7 +5,7 @@ pub(super) mod new_lava;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, ensure};
-use crate::lava::{Shape, ShapeId, Shapes};
+use crate::lava::{LavaShapes, Shape, ShapeId};
 
 /// One shape, or several that make a group.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -17,7 +17,7 @@ pub(crate) struct AddLava {
 }
 
 impl AddLava {
-    pub(super) fn apply(&self, shapes: &mut Shapes) -> Result<()> {
+    pub(super) fn apply(&self, shapes: &mut LavaShapes) -> Result<()> {
         ensure!(!self.shapes.is_empty(), "`shapes` is empty");
         let ids: Vec<ShapeId> =
             self.shapes.iter().map(|shape| shapes.add(shape.clone())).collect::<Result<_>>()?;
@@ -40,7 +40,7 @@ pub(crate) struct LabelLava {
 }
 
 impl LabelLava {
-    pub(super) fn apply(&self, shapes: &mut Shapes) -> Result<()> {
+    pub(super) fn apply(&self, shapes: &mut LavaShapes) -> Result<()> {
         self.ids.iter().try_for_each(|&id| {
             shapes.relabel(id, |label| {
                 label.name = self.name.as_ref().unwrap_or(&label.name).clone();
@@ -52,6 +52,6 @@ impl LabelLava {
 }
 
 /// Stacks shapes, the first lowest, just over another or else at the bottom.
-pub(super) fn stack(shapes: &mut Shapes, ids: &[ShapeId], over: Option<ShapeId>) -> Result<()> {
+pub(super) fn reorder_above(shapes: &mut LavaShapes, ids: &[ShapeId], over: Option<ShapeId>) -> Result<()> {
     ids.iter().try_fold(over, |below, &id| shapes.reorder(id, below).map(|()| Some(id))).map(drop)
 }

@@ -7,7 +7,7 @@ use glam::{DVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, ensure, within};
-use crate::lava::{DEFAULT_POINTS, Kind, MAX_SIZE, POINTS, Shape, Track, rough_radii};
+use crate::lava::{CONTROL_POINT_COUNT, DEFAULT_POINTS, KeyframeTrack, Kind, MAX_SIZE, Shape, rough_radii};
 
 /// Roughness can double a control radius.
 pub(crate) const RADIUS: RangeInclusive<f64> = 0.1..=MAX_SIZE / 2.0;
@@ -37,14 +37,14 @@ pub(crate) struct NewLava {
     pub level: Option<f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reach: Option<f64>,
-    #[serde(default, skip_serializing_if = "Track::is_empty")]
-    pub scale: Track,
-    #[serde(default, skip_serializing_if = "Track::is_empty")]
-    pub shift: Track<Vec2>,
-    #[serde(default, skip_serializing_if = "Track::is_empty")]
-    pub rise: Track,
+    #[serde(default, skip_serializing_if = "KeyframeTrack::is_empty")]
+    pub scale: KeyframeTrack,
+    #[serde(default, skip_serializing_if = "KeyframeTrack::is_empty")]
+    pub shift: KeyframeTrack<Vec2>,
+    #[serde(default, skip_serializing_if = "KeyframeTrack::is_empty")]
+    pub rise: KeyframeTrack,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub pulls: BTreeMap<u8, Track>,
+    pub pulls: BTreeMap<u8, KeyframeTrack>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub appears: Option<f32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -55,7 +55,7 @@ impl NewLava {
     pub fn shape(&self) -> Result<Shape> {
         let Self { kind, centre, level, reach, scale, shift, rise, pulls, appears, ends, .. } = self.clone();
         within("radius", self.radius, RADIUS)?;
-        within("points", self.points, POINTS)?;
+        within("points", self.points, CONTROL_POINT_COUNT)?;
         within("roughness", self.roughness, 0.0..=1.0)?;
         ensure!(reach.is_none() || kind == Kind::Arena, "only an Arena has a `reach`");
         let (size, radii) = rough_radii(self.radius, self.points, self.roughness, self.seed);

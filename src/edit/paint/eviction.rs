@@ -10,19 +10,19 @@ use rayon::prelude::*;
 use crate::edit::Transaction;
 use crate::edit::brush::mask::smoothstep;
 use crate::edit::kernels::distance_transform::nearest_marked;
-use crate::edit::kernels::sample_weights::{self, Mix};
+use crate::edit::kernels::sample_weights::{self, SampleWeights};
 use crate::error::Result;
 use crate::math::hash::value_noise;
 use crate::world::{Contents, Ground, MaterialKey, PatchCoord, SampleRect, Sheet, SplatPatch, TileCoord};
 
-const NARROWEST_FADE: f32 = 4.0;
-const WIDEST_FADE: f32 = 8.0;
+const MIN_FADE_METRES: f32 = 4.0;
+const MAX_FADE_METRES: f32 = 8.0;
 /// The size in metres of the wobbles in a fade.
-const WOBBLE: f64 = 4.5;
+const FADE_NOISE_METRES: f64 = 4.5;
 
 pub(crate) struct Eviction {
     evicted: Vec<MaterialKey>,
-    pub survivors: Arc<SplatPatch>,
+    pub remaining_splat: Arc<SplatPatch>,
 }
 
 /// Paint that covers less of every sample than this cannot be seen, and evicts nothing.
@@ -30,8 +30,8 @@ pub(crate) const VISIBLE_WEIGHT: u8 = 12;
 
 /// The lowest goes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Standing {
-    FaintNewcomer,
+enum EvictionPriority {
+    NewAndInvisible,
     Ordinary,
     Protected,
     BeingPainted,
@@ -39,29 +39,33 @@ enum Standing {
     OnASpline,
 }
 
-fn standing(material: MaterialKey, on_splines: &[MaterialKey], contents: &Contents) -> Standing {
+fn eviction_priority(
+    material: MaterialKey,
+    on_splines: &[MaterialKey],
+    contents: &Contents,
+) -> EvictionPriority {
     if on_splines.contains(&material) {
-        Standing::OnASpline
+        EvictionPriority::OnASpline
     } else if contents.materials.get(material).is_some_and(|listed| listed.protected) {
-        Standing::Protected
+        EvictionPriority::Protected
     } else {
-        Standing::Ordinary
+        EvictionPriority::Ordinary
     }
 }
 
 /// The materials that roads and rivers have laid in a patch, and that still show where they were laid.
-fn on_splines(patch: PatchCoord, ground: Ground, contents: &Contents) -> Result<Vec<MaterialKey>> {
+fn spline_materials(patch: PatchCoord, ground: Ground, contents: &Contents) -> Result<Vec<MaterialKey>> {
     let (tile, index, mut found) = (ground.tiles.tile(patch.tile())?, patch.index_in_tile(), Vec::new());
-    for (&id, trace) in tile.traces.iter().filter(|_| ground.sheet == Sheet::Ground) {
-        if trace.laid[index] == trace.change.splats[index] {
+    for (&id, trace) in tile.spline_deltas.iter().filter(|_| ground.sheet == Sheet::Ground) {
+        if trace.applied_splats[index] == trace.change.splats[index] {
             continue;
         }
         let points = contents.splines.get(id).map_or(&[][..], |spline| &spline.points);
         for (material, weights) in tile.ground.splats[index].planes() {
             let shows = |i: usize| {
                 weights[i] >= VISIBLE_WEIGHT
-                    && Mix::at(&trace.laid[index], i).weight_of(*material)
-                        > Mix::at(&trace.change.splats[index], i).weight_of(*material)
+                    && SampleWeights::at(&trace.applied_splats[index], i).weight_of(*material)
+                        > SampleWeights::at(&trace.change.splats[index], i).weight_of(*material)
             };
             if points.iter().any(|point| point.material == *material) && (0..weights.len()).any(shows) {
                 found.push(*material);
@@ -72,10 +76,10 @@ fn on_splines(patch: PatchCoord, ground: Ground, contents: &Contents) -> Result<
 }
 
 /// All but the `kept` materials with the best standing and the most weight.
-fn weakest(
+fn lowest_priority_materials(
     splat: &SplatPatch,
     kept: usize,
-    standing: impl Fn(MaterialKey, &[u8]) -> Standing,
+    standing: impl Fn(MaterialKey, &[u8]) -> EvictionPriority,
 ) -> Vec<MaterialKey> {
     let claim = |(material, weights): &(MaterialKey, Vec<u8>)| {
         (standing(*material, weights), weights.iter().copied().map(u32::from).sum::<u32>(), *material)
@@ -87,28 +91,35 @@ fn weakest(
 }
 
 /// What a patch would lose if one more material came.
-pub(crate) fn doomed(patch: PatchCoord, ground: Ground, contents: &Contents) -> Result<Vec<MaterialKey>> {
-    let (splat, on_splines) = (ground.splat(patch)?, on_splines(patch, ground, contents)?);
-    Ok(weakest(&splat, contents.header.material_limit - 1, |material, _| {
-        standing(material, &on_splines, contents)
+pub(crate) fn eviction_candidates(
+    patch: PatchCoord,
+    ground: Ground,
+    contents: &Contents,
+) -> Result<Vec<MaterialKey>> {
+    let (splat, on_splines) = (ground.splat(patch)?, spline_materials(patch, ground, contents)?);
+    Ok(lowest_priority_materials(&splat, contents.header.material_limit - 1, |material, _| {
+        eviction_priority(material, &on_splines, contents)
     }))
 }
 
 /// A material that a patch has lost.
-pub(crate) type Evicted = (MaterialKey, Sheet, PatchCoord);
+pub(crate) type EvictedMaterial = (MaterialKey, Sheet, PatchCoord);
 
 impl Transaction {
     /// Each material that could be seen and has been evicted, with where from.
-    pub fn evictions(&self) -> Result<Vec<String>> {
+    pub fn describe_evictions(&self) -> Result<Vec<String>> {
         let (mut lost, mut evicted) =
             (BTreeMap::<MaterialKey, BTreeSet<PatchCoord>>::new(), self.evicted.clone());
         evicted.sort_by_key(|&(_, _, patch)| patch.tile());
         for (material, sheet, patch) in evicted {
-            let (before, now) = (self.before().on(sheet).splat(patch)?, self.now().on(sheet).splat(patch)?);
+            let (before, now) = (
+                self.ground_before().with_sheet(sheet).splat(patch)?,
+                self.ground_now().with_sheet(sheet).splat(patch)?,
+            );
             let showed = |(key, weights): &(MaterialKey, Vec<u8>)| {
                 *key == material && weights.iter().any(|&weight| weight >= VISIBLE_WEIGHT)
             };
-            if before.planes().iter().any(showed) && !now.holds(material) {
+            if before.planes().iter().any(showed) && !now.contains(material) {
                 lost.entry(material).or_default().insert(patch);
             }
         }
@@ -124,59 +135,77 @@ impl Transaction {
     }
 }
 
-pub(crate) type Wishes = BTreeMap<PatchCoord, Arc<SplatPatch>>;
+pub(crate) type PendingSplats = BTreeMap<PatchCoord, Arc<SplatPatch>>;
 
 /// Brings paint that may hold too many materials within the limit. Returns it, with the patches of `ground` that
 /// have to fade for it; and what was evicted.
-pub(crate) fn within_limit(
-    wishes: &Wishes,
+pub(crate) fn fit_to_material_limit(
+    wishes: &PendingSplats,
     painted: &[MaterialKey],
     ground: Ground,
     contents: &Contents,
-) -> Result<(Wishes, Vec<Evicted>)> {
+) -> Result<(PendingSplats, Vec<EvictedMaterial>)> {
     let limit = contents.header.material_limit;
     let evict = |(&patch, splat): (&PatchCoord, &Arc<SplatPatch>)| {
-        let (old, on_splines) = (ground.splat(patch)?, on_splines(patch, ground, contents)?);
+        let (old, on_splines) = (ground.splat(patch)?, spline_materials(patch, ground, contents)?);
         let standing = |material, weights: &[u8]| match weights.iter().any(|&weight| weight >= VISIBLE_WEIGHT)
         {
-            false if !old.holds(material) => Standing::FaintNewcomer,
-            true if painted.contains(&material) && !on_splines.contains(&material) => Standing::BeingPainted,
-            _ => standing(material, &on_splines, contents),
+            false if !old.contains(material) => EvictionPriority::NewAndInvisible,
+            true if painted.contains(&material) && !on_splines.contains(&material) => {
+                EvictionPriority::BeingPainted
+            }
+            _ => eviction_priority(material, &on_splines, contents),
         };
-        Ok((patch, Eviction::without(weakest(splat, limit, standing), patch, splat, contents)))
+        Ok((
+            patch,
+            Eviction::without(lowest_priority_materials(splat, limit, standing), patch, splat, contents),
+        ))
     };
     let crowded = wishes.par_iter().filter(|(_, splat)| splat.materials().len() > limit);
     let evictions: BTreeMap<PatchCoord, Eviction> = crowded.map(evict).collect::<Result<_>>()?;
-    let around =
-        evictions.keys().flat_map(|patch| patch.neighbourhood()).filter(|&patch| ground.grid.stores(patch));
+    let around = evictions
+        .keys()
+        .flat_map(|patch| patch.neighbourhood())
+        .filter(|&patch| ground.grid.stores_patch(patch));
     let fade = |patch: PatchCoord| {
-        let own = evictions.get(&patch).map(|eviction| &eviction.survivors).or(wishes.get(&patch));
+        let own = evictions.get(&patch).map(|eviction| &eviction.remaining_splat).or(wishes.get(&patch));
         let splat = own.cloned().map_or_else(|| ground.splat(patch), Ok)?;
         Ok((patch, fade_towards_neighbours(patch, splat, &evictions, None, ground, contents)?))
     };
     let faded: Vec<_> = BTreeSet::from_iter(around).into_par_iter().map(fade).collect::<Result<_>>()?;
-    let evicted = evictions.iter().flat_map(|(&patch, eviction)| eviction.listed(patch, ground.sheet));
+    let evicted =
+        evictions.iter().flat_map(|(&patch, eviction)| eviction.evicted_materials(patch, ground.sheet));
     Ok((wishes.clone().into_iter().chain(faded).collect(), evicted.collect()))
 }
 
 /// Gives the transaction's sheet this paint, within the limit.
-pub(crate) fn lay_paint(
-    wishes: &Wishes,
+pub(crate) fn apply_splats(
+    wishes: &PendingSplats,
     painted: &[MaterialKey],
     transaction: &mut Transaction,
 ) -> Result<()> {
-    let (settled, evicted) = within_limit(wishes, painted, transaction.now(), &transaction.contents)?;
+    let (settled, evicted) =
+        fit_to_material_limit(wishes, painted, transaction.ground_now(), &transaction.contents)?;
     transaction.evicted.extend(evicted);
     settled.into_iter().try_for_each(|(patch, splat)| transaction.set_splat(patch, splat))
 }
 
 impl Eviction {
     /// Evicts the lightest materials, protected ones and roads last, until the patch has room for one more.
-    pub fn of(patch: PatchCoord, ground: Ground, contents: &Contents) -> Result<Self> {
-        Ok(Self::without(doomed(patch, ground, contents)?, patch, &*ground.splat(patch)?, contents))
+    pub fn for_one_more(patch: PatchCoord, ground: Ground, contents: &Contents) -> Result<Self> {
+        Ok(Self::without(
+            eviction_candidates(patch, ground, contents)?,
+            patch,
+            &*ground.splat(patch)?,
+            contents,
+        ))
     }
 
-    pub fn listed(&self, patch: PatchCoord, sheet: Sheet) -> impl Iterator<Item = Evicted> {
+    pub fn evicted_materials(
+        &self,
+        patch: PatchCoord,
+        sheet: Sheet,
+    ) -> impl Iterator<Item = EvictedMaterial> {
         self.evicted.iter().map(move |&material| (material, sheet, patch))
     }
 
@@ -187,34 +216,39 @@ impl Eviction {
         contents: &Contents,
     ) -> Self {
         let (grid, rect) = (contents.grid(), patch.samples(contents.grid().step));
-        let left = |index: usize| Mix::at(splat, index).only(|material| !evicted.contains(&material));
-        let samples: Vec<IVec2> = grid.samples_of(patch).collect();
+        let left =
+            |index: usize| SampleWeights::at(splat, index).filtered(|material| !evicted.contains(&material));
+        let samples: Vec<IVec2> = grid.clamped_samples(patch).collect();
         let survives: Vec<bool> =
-            (0..samples.len()).map(|i| splat.layers(i).any(|(key, _)| !evicted.contains(&key))).collect();
+            (0..samples.len()).map(|i| splat.weights_at(i).any(|(key, _)| !evicted.contains(&key))).collect();
         let nearest = nearest_marked(rect, &survives);
-        let survivors = sample_weights::splat_of(samples.len(), None, |index| {
-            if survives[index] {
-                return left(index);
-            }
-            // Looking from a little to one side bends the straight lines between two survivors' shares.
-            let aside = [1, 2].map(|seed| {
-                (3.0 * value_noise(grid.position(samples[index]) / WOBBLE, seed) - 1.5).round() as i32
+        let survivors =
+            sample_weights::build_splat(samples.len(), None, |index| {
+                if survives[index] {
+                    return left(index);
+                }
+                // Looking from a little to one side bends the straight lines between two survivors' shares.
+                let aside = [1, 2].map(|seed| {
+                    (3.0 * value_noise(grid.position(samples[index]) / FADE_NOISE_METRES, seed) - 1.5).round()
+                        as i32
+                });
+                left(rect.index_of(
+                    nearest[rect.index_of(rect.closest_sample(samples[index] + IVec2::from(aside)))],
+                ))
             });
-            left(rect.index_of(nearest[rect.index_of(rect.nearest(samples[index] + IVec2::from(aside)))]))
-        });
-        Self { evicted, survivors: Arc::new(survivors) }
+        Self { evicted, remaining_splat: Arc::new(survivors) }
     }
 }
 
 /// How much of an evicted material stays, `distance` metres from a place on the border of the patch that lost it.
-fn share_kept(border: DVec2, distance: f32) -> f32 {
+fn fade_weight(border: DVec2, distance: f32) -> f32 {
     // Noise alone can stay level for many metres, and that stretch would be straight. A wave cannot.
-    let turns =
-        border.element_sum() / (2.4 * WOBBLE) + 1.1 * f64::from(value_noise(border / (2.0 * WOBBLE), 3));
+    let turns = border.element_sum() / (2.4 * FADE_NOISE_METRES)
+        + 1.1 * f64::from(value_noise(border / (2.0 * FADE_NOISE_METRES), 3));
     let wave = libm::sin(TAU * turns) as f32;
     // Both ends of the fade move together, so its middle wanders as far as it can.
-    let retreat = 0.35 * (1.0 + wave) + 0.3 * value_noise(border / (0.5 * WOBBLE), 4);
-    smoothstep(NARROWEST_FADE * retreat, NARROWEST_FADE.lerp(WIDEST_FADE, retreat), distance)
+    let retreat = 0.35 * (1.0 + wave) + 0.3 * value_noise(border / (0.5 * FADE_NOISE_METRES), 4);
+    smoothstep(MIN_FADE_METRES * retreat, MIN_FADE_METRES.lerp(MAX_FADE_METRES, retreat), distance)
 }
 
 /// Fades out whatever the patch's neighbours evicted. The gap takes the mix from across the border, as far as that
@@ -236,25 +270,26 @@ pub(crate) fn fade_towards_neighbours(
     if !splat.materials().any(is_evicted) {
         return Ok(splat);
     }
-    let spared = on_splines(patch, ground, contents)?;
+    let spared = spline_materials(patch, ground, contents)?;
     let mut held: Vec<MaterialKey> = splat.materials().collect();
     let room =
-        contents.header.material_limit - usize::from(painted.is_some_and(|painted| !splat.holds(painted)));
+        contents.header.material_limit - usize::from(painted.is_some_and(|painted| !splat.contains(painted)));
     let unevicted = splat.materials().find(|&material| !is_evicted(material));
-    let last_resort =
-        Mix::of(unevicted.or(painted.filter(|_| held.len() <= room)).map(|material| (material, 1.0)));
-    let samples: Vec<IVec2> = grid.samples_of(patch).collect();
-    Ok(Arc::new(sample_weights::splat_of(samples.len(), None, |index| {
-        let (sample, mut mix) = (samples[index], Mix::at(&splat, index));
+    let last_resort = SampleWeights::from_weights(
+        unevicted.or(painted.filter(|_| held.len() <= room)).map(|material| (material, 1.0)),
+    );
+    let samples: Vec<IVec2> = grid.clamped_samples(patch).collect();
+    Ok(Arc::new(sample_weights::build_splat(samples.len(), None, |index| {
+        let (sample, mut mix) = (samples[index], SampleWeights::at(&splat, index));
         for (rect, eviction) in &nearby {
-            let across = rect.nearest(sample);
+            let across = rect.closest_sample(sample);
             let distance = grid.position(across).distance(grid.position(sample)) as f32;
             for &material in eviction
                 .evicted
                 .iter()
-                .filter(|material| distance < WIDEST_FADE && !spared.contains(material))
+                .filter(|material| distance < MAX_FADE_METRES && !spared.contains(material))
             {
-                let lost = mix.weight_of(material) * (1.0 - share_kept(grid.position(across), distance));
+                let lost = mix.weight_of(material) * (1.0 - fade_weight(grid.position(across), distance));
                 if lost <= 0.0 {
                     continue;
                 }
@@ -265,14 +300,14 @@ pub(crate) fn fade_towards_neighbours(
                     held.contains(&other)
                 };
                 let fillers = [
-                    Mix::at(&eviction.survivors, rect.index_of(across))
-                        .only(|other| !is_evicted(other) && fits(other)),
-                    mix.clone().only(|other| !is_evicted(other)),
+                    SampleWeights::at(&eviction.remaining_splat, rect.index_of(across))
+                        .filtered(|other| !is_evicted(other) && fits(other)),
+                    mix.clone().filtered(|other| !is_evicted(other)),
                     last_resort.clone(),
                 ];
                 if let Some(filler) = fillers.iter().find(|filler| !filler.is_empty()) {
                     mix.add(material, -lost);
-                    mix.pour(filler, lost);
+                    mix.add_scaled(filler, lost);
                 }
             }
         }
@@ -281,16 +316,16 @@ pub(crate) fn fade_towards_neighbours(
 }
 
 /// Evicts from a tile's patches until they are within the limit.
-pub(crate) fn enforce_limit(near: DVec2, transaction: &mut Transaction) -> Result<()> {
+pub(crate) fn enforce_material_limit(near: DVec2, transaction: &mut Transaction) -> Result<()> {
     let grid = transaction.contents.grid();
     let tile = TileCoord::containing(grid.nearest_point(near));
     for sheet in Sheet::BOTH {
         transaction.sheet = sheet;
         let own = tile
             .patches()
-            .filter(|&patch| grid.stores(patch))
-            .map(|patch| Ok((patch, transaction.now().splat(patch)?)));
-        lay_paint(&own.collect::<Result<_>>()?, &[], transaction)?;
+            .filter(|&patch| grid.stores_patch(patch))
+            .map(|patch| Ok((patch, transaction.ground_now().splat(patch)?)));
+        apply_splats(&own.collect::<Result<_>>()?, &[], transaction)?;
     }
     Ok(())
 }

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::edit::Transaction;
-use crate::edit::kernels::weight_planes::Shares;
+use crate::edit::kernels::weight_planes::WeightPlanes;
 use crate::error::{Result, ensure};
-use crate::lava::{Colour, Label};
+use crate::lava::{Colour, ShapeLabel};
 use crate::math::hash;
 use crate::world::{
-    Attachment, Contents, Finish, Material, MaterialImages, MaterialKey, Normals, Rules, Sheet, Splats, Tile,
-    Tiles, Trace,
+    Attachment, AutoPaintRules, Contents, Material, MaterialImages, MaterialKey, MaterialParams,
+    NormalMapConvention, Sheet, Splats, SplineDelta, Tile, TileSource,
 };
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,11 +25,11 @@ pub(crate) struct ImportMaterial {
     pub height: Option<Attachment>,
     /// Reading a script fills it in from the normal image's name.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub normals: Option<Normals>,
+    pub normals: Option<NormalMapConvention>,
 }
 
 fn checked_name(name: &str) -> Result<String> {
-    Label::check_name(name.trim(), 1)?;
+    ShapeLabel::check_name(name.trim(), 1)?;
     Ok(name.trim().to_owned())
 }
 
@@ -46,7 +46,7 @@ impl ImportMaterial {
             key,
             name,
             protected: false,
-            finish: Finish::default(),
+            finish: MaterialParams::default(),
             images,
         })
     }
@@ -66,7 +66,7 @@ pub(crate) struct SetMaterial {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sharpness: Option<f32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub normals: Option<Normals>,
+    pub normals: Option<NormalMapConvention>,
 }
 
 impl SetMaterial {
@@ -76,8 +76,8 @@ impl SetMaterial {
             rename_in_rules(contents, contents.materials.named(&self.material)?.key, Some(name));
         }
         Arc::make_mut(&mut contents.materials).change(&self.material, |material| {
-            let Finish { scale, tint, sharpness } = material.finish;
-            material.finish = Finish {
+            let MaterialParams { scale, tint, sharpness } = material.finish;
+            material.finish = MaterialParams {
                 scale: self.scale.unwrap_or(scale),
                 tint: self.tint.unwrap_or(tint),
                 sharpness: self.sharpness.unwrap_or(sharpness),
@@ -98,10 +98,10 @@ fn rename_in_rules(contents: &mut Contents, key: MaterialKey, name: Option<&Stri
         let is_its = contents.materials.named(&rule.material).is_ok_and(|named| named.key == key);
         !is_its || name.inspect(|name| rule.material.clone_from(name)).is_some()
     });
-    contents.rules = Arc::new(Rules(rules));
+    contents.rules = Arc::new(AutoPaintRules(rules));
 }
 
-pub(crate) fn unlist(name: &str, contents: &mut Contents) -> Result<()> {
+pub(crate) fn remove_from_list(name: &str, contents: &mut Contents) -> Result<()> {
     let Material { key, ref images, .. } = *contents.materials.named(name)?;
     ensure!(images.is_some(), "{name:?} is built in, and only an imported material can be removed");
     rename_in_rules(contents, key, None);
@@ -113,22 +113,23 @@ pub(crate) fn unlist(name: &str, contents: &mut Contents) -> Result<()> {
 }
 
 /// Puts each sheet's bare material in the place of one, also in what splines would restore.
-pub(crate) fn strip(key: MaterialKey, transaction: &mut Transaction) -> Result<()> {
+pub(crate) fn remove_from_tiles(key: MaterialKey, transaction: &mut Transaction) -> Result<()> {
     let grid = transaction.contents.grid();
     let (whole, tiles) = (vec![1.0; grid.step.patch_samples()], Vec::from_iter(grid.stored_tiles()));
     let strip = |splats: &mut Splats, sheet: Sheet| {
-        for splat in splats.iter_mut().filter(|splat| splat.holds(key)) {
-            let mut shares = Shares::of(splat);
-            shares.replace(key, sheet.bare_material(), &whole);
-            *splat = shares.rounded();
+        for splat in splats.iter_mut().filter(|splat| splat.contains(key)) {
+            let mut shares = WeightPlanes::from_splat(splat);
+            shares.replace(key, sheet.default_material(), &whole);
+            *splat = shares.quantise();
         }
     };
     for (done, &coord) in tiles.iter().enumerate() {
-        transaction.monitor.report(done as f32 / tiles.len() as f32)?;
+        transaction.progress.report(done as f32 / tiles.len() as f32)?;
         let old = transaction.tile(coord)?;
         let mut tile = Tile::clone(&old);
         Sheet::BOTH.into_iter().for_each(|sheet| strip(&mut tile.sheet_mut(sheet).splats, sheet));
-        for Trace { change, laid } in tile.traces.values_mut().map(Arc::make_mut) {
+        for SplineDelta { change, applied_splats: laid } in tile.spline_deltas.values_mut().map(Arc::make_mut)
+        {
             [&mut change.splats, laid].into_iter().for_each(|splats| strip(splats, Sheet::Ground));
         }
         if tile != *old {
@@ -139,6 +140,6 @@ pub(crate) fn strip(key: MaterialKey, transaction: &mut Transaction) -> Result<(
 }
 
 /// Gives tiles a material that they use and the list has lost. It is drawn as grass unless it is built in.
-pub(crate) fn relist(key: MaterialKey, name: &str, contents: &mut Contents) -> Result<()> {
+pub(crate) fn restore_to_list(key: MaterialKey, name: &str, contents: &mut Contents) -> Result<()> {
     Arc::make_mut(&mut contents.materials).add(Material { key, ..Material::built_in(&checked_name(name)?) })
 }

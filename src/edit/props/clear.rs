@@ -6,13 +6,14 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use super::Scatter;
-use super::region::{Piece, Region};
+use super::region::{ScatterChunk, ScatterRegion};
 use crate::assets::props;
-use crate::edit::{Mask, Transaction};
+use crate::edit::{BrushMask, Transaction};
 use crate::error::Result;
 use crate::math::hash;
 use crate::world::{
-    Band, Contents, ModelKey, PatchCoord, Patchy, Prop, Stance, TileCoord, Tiles, is_default,
+    Contents, ModelKey, PatchCoord, Patchy, PlacedProp, PropAlignment, TileCoord, TileSource, ValueRange,
+    is_default,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -29,11 +30,11 @@ pub(crate) struct ClearProps {
     pub path: Vec<DVec2>,
     /// These eight are a stroke's limits. Props that they leave out stay.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub slope: Option<Band>,
+    pub slope: Option<ValueRange>,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub height: Option<Band>,
+    pub height: Option<ValueRange>,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub curvature: Option<Band>,
+    pub curvature: Option<ValueRange>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub patchy: Option<Patchy>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -48,46 +49,50 @@ pub(crate) struct ClearProps {
 
 impl ClearProps {
     pub(in crate::edit) fn check(&self, contents: &Contents) -> Result<()> {
-        self.resolved(contents).and(self.mask(contents)).map(drop)
+        self.region_and_models(contents).and(self.mask(contents)).map(drop)
     }
 
-    fn mask(&self, contents: &Contents) -> Result<Option<Mask>> {
+    fn mask(&self, contents: &Contents) -> Result<Option<BrushMask>> {
         let Self { slope, height, curvature, patchy, softness, on, not_on, seed, .. } = self.clone();
         let stroke =
             Scatter { slope, height, curvature, patchy, softness, on, not_on, seed, ..Scatter::default() }
-                .masked();
+                .mask_stroke();
         stroke.limits().check()?;
-        Mask::of(&stroke, &contents.materials)
+        BrushMask::from_stroke(&stroke, &contents.materials)
     }
 
-    fn resolved(&self, contents: &Contents) -> Result<(Region, Vec<ModelKey>)> {
+    fn region_and_models(&self, contents: &Contents) -> Result<(ScatterRegion, Vec<ModelKey>)> {
         let models = self.models.iter().map(|name| props::key_named(name, &contents.models));
         Ok((
-            Region::new(&self.outline, &self.path, self.radius, contents.grid())?,
+            ScatterRegion::new(&self.outline, &self.path, self.radius, contents.grid())?,
             models.collect::<Result<_>>()?,
         ))
     }
 
     pub(in crate::edit) fn apply(&self, transaction: &mut Transaction) -> Result<()> {
-        let (grid, (region, models)) = (transaction.contents.grid(), self.resolved(&transaction.contents)?);
-        let goes = |prop: &Prop, piece: &Piece| {
+        let (grid, (region, models)) =
+            (transaction.contents.grid(), self.region_and_models(&transaction.contents)?);
+        let goes = |prop: &PlacedProp, piece: &ScatterChunk| {
             piece.holds(prop.at) && (models.is_empty() || models.contains(&prop.model))
         };
         let mask = self.mask(&transaction.contents)?;
-        for piece in region.pieces(grid) {
-            transaction.monitor.proceed()?;
-            for patch in grid.patches_in(piece.area) {
-                if !transaction.now().props(patch)?.iter().any(|prop| goes(prop, &piece)) {
+        for piece in region.chunks(grid) {
+            transaction.progress.check_cancelled()?;
+            for patch in grid.patches_in(piece.bounds) {
+                if !transaction.ground_now().props(patch)?.iter().any(|prop| goes(prop, &piece)) {
                     continue;
                 }
-                let shares =
-                    mask.as_ref().map(|mask| mask.over(patch, 1, transaction.before())).transpose()?;
-                let is_in_limits = |prop: &Prop| {
+                let shares = mask
+                    .as_ref()
+                    .map(|mask| mask.weights(patch, 1, transaction.ground_before()))
+                    .transpose()?;
+                let is_in_limits = |prop: &PlacedProp| {
                     let own = patch.samples(grid.step);
-                    let index = own.index_of(own.nearest((prop.at / grid.step.metres()).round().as_ivec2()));
+                    let index =
+                        own.index_of(own.closest_sample((prop.at / grid.step.metres()).round().as_ivec2()));
                     // Where a limit fades, it takes that share of them.
                     shares.as_ref().is_none_or(|shares| {
-                        shares[index] >= hash::fraction(prop.id.0 ^ self.seed, 0).max(0.01)
+                        shares[index] >= hash::unit_float(prop.id.0 ^ self.seed, 0).max(0.01)
                     })
                 };
                 transaction.remove_props(patch, |prop| goes(prop, &piece) && is_in_limits(prop))?;
@@ -99,7 +104,10 @@ impl ClearProps {
 
 /// Takes away the props that stood on land in these patches, which the transaction has taken. A bridge stands on
 /// its two ends.
-pub(in crate::edit) fn drop_unsupported(patches: &[PatchCoord], transaction: &mut Transaction) -> Result<()> {
+pub(in crate::edit) fn remove_unsupported(
+    patches: &[PatchCoord],
+    transaction: &mut Transaction,
+) -> Result<()> {
     let grid = transaction.contents.grid();
     let tiles = BTreeSet::from_iter(patches.iter().map(|patch| patch.tile()));
     // A bridge may lie in the next tile.
@@ -108,16 +116,20 @@ pub(in crate::edit) fn drop_unsupported(patches: &[PatchCoord], transaction: &mu
         let Ok(props) = transaction.tile(coord).and_then(|tile| tile.props.clone()) else { continue };
         for prop in props.iter() {
             let reach = match prop.stance {
-                Stance::Spanning(metres) => prop.heading().perp() * f64::from(metres * prop.scale) / 2.0,
+                PropAlignment::Spanning(metres) => {
+                    prop.heading().perp() * f64::from(metres * prop.scale) / 2.0
+                }
                 _ => DVec2::ZERO,
             };
             for foot in [prop.at - reach, prop.at + reach]
                 .into_iter()
                 .filter(|&foot| tiles.contains(&TileCoord::containing(foot)))
             {
-                if transaction.before().column(foot)?.is_land && !transaction.now().column(foot)?.is_land {
+                if transaction.ground_before().column(foot)?.is_land
+                    && !transaction.ground_now().column(foot)?.is_land
+                {
                     transaction.remove_props(prop.patch(), |other| other.id == prop.id)?;
-                    transaction.fallen_props += usize::from(transaction.allows(prop.patch()));
+                    transaction.unsupported_props_removed += usize::from(transaction.allows(prop.patch()));
                     break;
                 }
             }

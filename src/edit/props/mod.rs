@@ -12,17 +12,17 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use clear::ClearProps;
-pub(super) use clear::drop_unsupported;
-pub(super) use models::{change as change_model, clear_model, import, unlist};
+pub(super) use clear::remove_unsupported;
+pub(super) use models::{change as change_model, import, remove_from_list, remove_props_of_model};
 pub(crate) use scatter::Scatter;
 
 use super::Transaction;
-use crate::assets::props::{self, Habit};
+use crate::assets::props::{self, PlacementInfo};
 use crate::error::{Error, Result, ensure};
-use crate::world::{Contents, Prop, PropId, Stance, TileCoord, Tiles, is_default};
+use crate::world::{Contents, PlacedProp, PropAlignment, PropId, TileCoord, TileSource, is_default};
 
 /// Rounded, and known to lie on the map.
-fn settled(prop: Prop, contents: &Contents) -> Result<Prop> {
+fn validated_prop(prop: PlacedProp, contents: &Contents) -> Result<PlacedProp> {
     prop.check()?;
     let prop = prop.rounded();
     ensure!(contents.grid().contains(prop.at), "`at` is {},{}, which is off the map", prop.at.x, prop.at.y);
@@ -43,17 +43,17 @@ pub(crate) struct NewProp {
     pub offset: f32,
     /// Without one, the model's own.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub stance: Option<Stance>,
+    pub stance: Option<PropAlignment>,
     /// Levels the ground under it, or digs a cave in, and clears the trees and rocks that are in its way.
     #[serde(default, skip_serializing_if = "is_default")]
     pub fit_ground: bool,
 }
 
 impl NewProp {
-    pub fn like(prop: &Prop, contents: &Contents) -> Self {
-        let Prop { model, at, turn, scale, offset, stance, .. } = prop.rounded();
+    pub fn from_prop(prop: &PlacedProp, contents: &Contents) -> Self {
+        let PlacedProp { model, at, turn, scale, offset, stance, .. } = prop.rounded();
         Self {
-            model: props::name_in_edits(model, &contents.models),
+            model: props::unambiguous_name(model, &contents.models),
             at,
             turn,
             scale: Some(scale),
@@ -63,20 +63,21 @@ impl NewProp {
         }
     }
 
-    pub(super) fn prop(&self, contents: &Contents) -> Result<Prop> {
+    pub(super) fn to_prop(&self, contents: &Contents) -> Result<PlacedProp> {
         let Self { at, turn, offset, .. } = *self;
         let model = props::key_named(&self.model, &contents.models)?;
-        let habit = Habit::of(model, &contents.models);
-        let (scale, stance) = (self.scale.unwrap_or(habit.scale), self.stance.unwrap_or(habit.stance));
-        settled(Prop { turn, scale, offset, stance, ..Prop::new(model, at) }, contents)
+        let habit = PlacementInfo::of(model, &contents.models);
+        let (scale, stance) =
+            (self.scale.unwrap_or(habit.default_scale), self.stance.unwrap_or(habit.stance));
+        validated_prop(PlacedProp { turn, scale, offset, stance, ..PlacedProp::new(model, at) }, contents)
     }
 
     pub(super) fn place(&self, transaction: &mut Transaction) -> Result<()> {
-        let prop = self.prop(&transaction.contents)?;
+        let prop = self.to_prop(&transaction.contents)?;
         transaction.require_inside("the prop", prop.at)?;
         transaction.props_mut(prop.patch().tile())?.add(prop)?;
         if self.fit_ground {
-            fit_ground::fit(&prop, transaction)?;
+            fit_ground::fit_ground_to_prop(&prop, transaction)?;
             fit_ground::clear_site(&prop, transaction)?;
         }
         Ok(())
@@ -84,14 +85,14 @@ impl NewProp {
 }
 
 /// `near` is any place in the prop's tile. Without it, every tile is searched.
-fn find(id: PropId, near: Option<DVec2>, transaction: &Transaction) -> Result<Prop> {
+fn find(id: PropId, near: Option<DVec2>, transaction: &Transaction) -> Result<PlacedProp> {
     let grid = transaction.contents.grid();
     for tile in near
         .map(|near| TileCoord::containing(grid.nearest_point(near)))
         .into_iter()
         .chain(grid.stored_tiles())
     {
-        transaction.monitor.proceed()?;
+        transaction.progress.check_cancelled()?;
         if let Some(prop) = transaction.tile(tile)?.props.clone()?.get(id) {
             return Ok(*prop);
         }
@@ -117,13 +118,13 @@ pub(crate) struct SetProp {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub offset: Option<f32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub stance: Option<Stance>,
+    pub stance: Option<PropAlignment>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub fit_ground: bool,
 }
 
 impl SetProp {
-    pub fn between(old: &Prop, new: &Prop, contents: &Contents) -> Self {
+    pub fn between(old: &PlacedProp, new: &PlacedProp, contents: &Contents) -> Self {
         fn changed<T: PartialEq>(old: T, new: T) -> Option<T> {
             (old != new).then_some(new)
         }
@@ -131,7 +132,8 @@ impl SetProp {
         Self {
             id: old.id,
             near: Some(old.at),
-            model: changed(old.model, new.model).map(|model| props::name_in_edits(model, &contents.models)),
+            model: changed(old.model, new.model)
+                .map(|model| props::unambiguous_name(model, &contents.models)),
             at: changed(old.at, new.at),
             turn: changed(old.turn, new.turn),
             scale: changed(old.scale, new.scale),
@@ -141,8 +143,8 @@ impl SetProp {
         }
     }
 
-    pub fn changed(&self, old: Prop, contents: &Contents) -> Result<Prop> {
-        let new = Prop {
+    pub fn changed(&self, old: PlacedProp, contents: &Contents) -> Result<PlacedProp> {
+        let new = PlacedProp {
             id: old.id,
             model: self
                 .model
@@ -155,21 +157,22 @@ impl SetProp {
             stance: self.stance.unwrap_or(old.stance),
             from: None,
         };
-        settled(new, contents).map(|new| new.with_home(old.home()))
+        validated_prop(new, contents).map(|new| new.with_home_tile(old.home_tile()))
     }
 
     pub(super) fn check(&self, contents: &Contents) -> Result<()> {
-        self.changed(Prop::new(props::TREE, contents.grid().centre()), contents).map(drop)
+        self.changed(PlacedProp::new(props::TREE, contents.grid().centre()), contents).map(drop)
     }
 
     pub(super) fn apply(&self, transaction: &mut Transaction) -> Result<()> {
         let old = find(self.id, self.near, transaction)?;
         let new = self.changed(old, &transaction.contents)?;
         [old, new].iter().try_for_each(|prop| transaction.require_inside("the prop", prop.at))?;
-        let was_at = if old.tile() == new.tile() { transaction.was_at(&old) } else { Some(old.at) };
+        let was_at =
+            if old.tile() == new.tile() { transaction.previous_position(&old) } else { Some(old.at) };
         transaction.remove_props(old.patch(), |prop| prop.id == old.id)?;
         transaction.put_prop(new, was_at)?;
-        if self.fit_ground { fit_ground::fit(&new, transaction) } else { Ok(()) }
+        if self.fit_ground { fit_ground::fit_ground_to_prop(&new, transaction) } else { Ok(()) }
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::assets::props;
 use crate::edit::Transaction;
 use crate::error::{Error, Result};
-use crate::world::{Attachment, Contents, Imported, ModelKey, Tiles};
+use crate::world::{Attachment, Contents, ImportedModel, ModelKey, TileSource};
 
 pub(in crate::edit) fn import(name: &str, file: &Attachment, contents: &mut Contents) -> Result<()> {
     let bounds = props::from_file(file)?.bounds.map(|corner| (corner * 1000.0).round() / 1000.0 + 0.0);
@@ -20,17 +20,17 @@ fn key_of(name: &str, contents: &Contents) -> Result<ModelKey> {
 pub(in crate::edit) fn change(
     name: &str,
     contents: &mut Contents,
-    change: impl Fn(&mut Imported),
+    change: impl Fn(&mut ImportedModel),
 ) -> Result<()> {
     key_of(name, contents).and_then(|key| Arc::make_mut(&mut contents.models).change(key, change))
 }
 
-pub(in crate::edit) fn unlist(name: &str, contents: &mut Contents) -> Result<()> {
+pub(in crate::edit) fn remove_from_list(name: &str, contents: &mut Contents) -> Result<()> {
     key_of(name, contents).map(|key| Arc::make_mut(&mut contents.models).remove(key))
 }
 
 /// Removes every prop of a model that was listed `before`.
-pub(in crate::edit) fn clear_model(
+pub(in crate::edit) fn remove_props_of_model(
     name: &str,
     before: &Contents,
     transaction: &mut Transaction,
@@ -38,7 +38,7 @@ pub(in crate::edit) fn clear_model(
     let model = key_of(name, before)?;
     let tiles = Vec::from_iter(transaction.contents.grid().stored_tiles());
     for (done, &tile) in tiles.iter().enumerate() {
-        transaction.monitor.report(done as f32 / tiles.len() as f32)?;
+        transaction.progress.report(done as f32 / tiles.len() as f32)?;
         for prop in transaction.tile(tile)?.props.clone()?.iter().filter(|prop| prop.model == model) {
             transaction.remove_props(prop.patch(), |other| other.model == model)?;
         }

@@ -10,24 +10,24 @@ use crate::world::{Grid, PatchCoord};
 /// Close enough that the brush leaves a smooth edge.
 const DISCS_PER_RADIUS: f64 = 3.0;
 
-pub(super) enum Region {
+pub(super) enum ScatterRegion {
     Outline(Polygon),
     Discs { centres: Vec<DVec2>, radius: f64 },
 }
 
 /// A small part of a region.
-pub(super) struct Piece<'a> {
-    pub area: Area,
+pub(super) struct ScatterChunk<'a> {
+    pub bounds: Area,
     holds: Box<dyn Fn(DVec2) -> bool + 'a>,
 }
 
-impl Piece<'_> {
+impl ScatterChunk<'_> {
     pub fn holds(&self, place: DVec2) -> bool {
         (self.holds)(place)
     }
 }
 
-impl Region {
+impl ScatterRegion {
     pub fn new(outline: &[DVec2], path: &[DVec2], radius: Option<f32>, grid: Grid) -> Result<Self> {
         let Some(radius) = radius else {
             ensure!(path.is_empty(), "a `path` needs a `radius`");
@@ -57,19 +57,20 @@ impl Region {
         }
     }
 
-    pub fn pieces(&self, grid: Grid) -> Vec<Piece<'_>> {
+    pub fn chunks(&self, grid: Grid) -> Vec<ScatterChunk<'_>> {
         match self {
             Self::Outline(polygon) => {
                 let mut patches = polygon.patches(grid, 1.0);
                 // A tile that would pass its limit then does so early.
                 patches.sort_by_key(|patch| patch.tile());
                 let piece = |patch: PatchCoord| {
-                    let is_deep = f64::from(polygon.depth(patch.centre())) > PatchCoord::REACH;
+                    let is_deep =
+                        f64::from(polygon.signed_distance(patch.centre())) > PatchCoord::BOUNDING_RADIUS;
                     let holds = move |place| {
                         PatchCoord::containing(place) == patch && (is_deep || polygon.contains(place))
                     };
-                    Piece {
-                        area: Area { min: patch.south_west(), max: patch.offset(1, 1).south_west() },
+                    ScatterChunk {
+                        bounds: Area { min: patch.south_west(), max: patch.offset(1, 1).south_west() },
                         holds: Box::new(holds),
                     }
                 };
@@ -82,8 +83,8 @@ impl Region {
                         place.distance(centre) < radius
                             && last.is_none_or(|last| place.distance(last) >= radius)
                     };
-                    Some(Piece {
-                        area: Area::around([centre]).grown(radius).overlap(grid.area())?,
+                    Some(ScatterChunk {
+                        bounds: Area::from_points([centre]).expanded(radius).intersection(grid.area())?,
                         holds: Box::new(holds),
                     })
                 };

@@ -8,22 +8,23 @@ use std::ops::RangeInclusive;
 use glam::{DVec2, FloatExt, IVec2};
 use serde::{Deserialize, Serialize};
 
-use super::obstacle_grid::Crowd;
-use super::region::Region;
-use crate::assets::props::{self, Habit};
-use crate::edit::kernels::tile_last_use::Itinerary;
-use crate::edit::{Brush, Mask, Stroke, Transaction};
+use super::obstacle_grid::ObstacleGrid;
+use super::region::ScatterRegion;
+use crate::assets::props::{self, PlacementInfo};
+use crate::edit::kernels::tile_last_use::TileLastUse;
+use crate::edit::{Brush, BrushMask, Stroke, Transaction};
 use crate::error::{Result, ensure, within};
 use crate::lava::Area;
 use crate::math::hash;
 use crate::world::{
-    Band, Contents, Ground, ModelKey, PatchCoord, Patchy, Prop, SampleRect, Stance, is_default,
+    Contents, Ground, ModelKey, PatchCoord, Patchy, PlacedProp, PropAlignment, SampleRect, ValueRange,
+    is_default,
 };
 
 /// More darts fill the last gaps, and the result looks planted.
-const DARTS_PER_CELL: u64 = 5;
+const CANDIDATES_PER_CELL: u64 = 5;
 const MAX_CELLS: f64 = 4e6;
-const PIECES_REMEMBERED: usize = 1024;
+const CHUNKS_PER_CACHE_FLUSH: usize = 1024;
 /// From a footprint to lava, a hole or the land's edge.
 const MARGIN: f64 = 0.6;
 
@@ -56,14 +57,14 @@ pub(crate) struct Scatter {
     pub offset: f32,
     /// Without one, each model's own.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub stance: Option<Stance>,
+    pub stance: Option<PropAlignment>,
     /// These seven are a stroke's limits.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub slope: Option<Band>,
+    pub slope: Option<ValueRange>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub height: Option<Band>,
+    pub height: Option<ValueRange>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub curvature: Option<Band>,
+    pub curvature: Option<ValueRange>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub patchy: Option<Patchy>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -82,16 +83,16 @@ pub(crate) struct Scatter {
 }
 
 /// A model of the mix, which is chosen where a random share is under `until`.
-struct Choice {
+struct WeightedModel {
     model: ModelKey,
-    habit: Habit,
-    until: f32,
+    habit: PlacementInfo,
+    cumulative_weight: f32,
 }
 
 impl Scatter {
     pub const SPACING: RangeInclusive<f32> = 0.5..=500.0;
 
-    fn choices(&self, contents: &Contents) -> Result<Vec<Choice>> {
+    fn weighted_models(&self, contents: &Contents) -> Result<Vec<WeightedModel>> {
         ensure!(self.model.is_some() == self.mix.is_empty(), "a Scatter has either a `model` or a `mix`");
         within("number of models in the mix", self.mix.len(), 0..=100)?;
         let mix: Vec<_> = self
@@ -105,13 +106,17 @@ impl Scatter {
             within("weight", weight, 0.001..=1e6)?;
             let model = props::key_named(name, &contents.models)?;
             sum += weight;
-            Ok(Choice { model, habit: Habit::of(model, &contents.models), until: sum / total })
+            Ok(WeightedModel {
+                model,
+                habit: PlacementInfo::of(model, &contents.models),
+                cumulative_weight: sum / total,
+            })
         };
         mix.into_iter().map(choice).collect()
     }
 
     /// A stroke that has its limits, and nothing else of it.
-    pub fn masked(&self) -> Stroke {
+    pub fn mask_stroke(&self) -> Stroke {
         let Self { slope, height, curvature, patchy, softness, on, not_on, seed, .. } = self.clone();
         Stroke {
             slope,
@@ -126,20 +131,26 @@ impl Scatter {
         }
     }
 
-    fn region(&self, contents: &Contents) -> Result<Region> {
-        Region::new(&self.outline, &self.path, self.radius, contents.grid())
+    fn region(&self, contents: &Contents) -> Result<ScatterRegion> {
+        ScatterRegion::new(&self.outline, &self.path, self.radius, contents.grid())
     }
 
     pub(in crate::edit) fn check(&self, contents: &Contents) -> Result<()> {
-        self.choices(contents)?;
+        self.weighted_models(contents)?;
         within("spacing", self.spacing, Self::SPACING)?;
         for (scale, turn) in [(self.scale.0, self.turn.0), (self.scale.1, self.turn.1)] {
             let stance = self.stance.unwrap_or_default();
-            Prop { scale, turn, offset: self.offset, stance, ..Prop::new(props::TREE, DVec2::ZERO) }
-                .check()?;
+            PlacedProp {
+                scale,
+                turn,
+                offset: self.offset,
+                stance,
+                ..PlacedProp::new(props::TREE, DVec2::ZERO)
+            }
+            .check()?;
         }
-        self.masked().limits().check()?;
-        Mask::of(&self.masked(), &contents.materials)?;
+        self.mask_stroke().limits().check()?;
+        BrushMask::from_stroke(&self.mask_stroke(), &contents.materials)?;
         ensure!(
             self.region(contents)?.square_metres() / f64::from(self.spacing).powi(2) <= MAX_CELLS,
             "the area may hold {MAX_CELLS} squares of `spacing` at most; scatter less at a time, or further apart"
@@ -148,19 +159,19 @@ impl Scatter {
     }
 
     /// The prop that a dart would be. It depends on nothing but its cell, its number and the seed.
-    fn dart(&self, cell: IVec2, number: u64, choices: &[Choice]) -> (Prop, f64) {
+    fn candidate(&self, cell: IVec2, number: u64, choices: &[WeightedModel]) -> (PlacedProp, f64) {
         let random = hash::mix(hash::of_cell(cell, self.seed) ^ number);
-        let [east, north] = [0, 1].map(|which| f64::from(hash::fraction(random, which)));
-        let [kind, size, turn] = [0, 1, 2].map(|which| hash::fraction(hash::mix(random), which));
-        let Choice { model, habit, .. } =
-            &choices[choices.partition_point(|choice| choice.until < kind).min(choices.len() - 1)];
-        let prop = Prop {
+        let [east, north] = [0, 1].map(|which| f64::from(hash::unit_float(random, which)));
+        let [kind, size, turn] = [0, 1, 2].map(|which| hash::unit_float(hash::mix(random), which));
+        let WeightedModel { model, habit, .. } = &choices
+            [choices.partition_point(|choice| choice.cumulative_weight < kind).min(choices.len() - 1)];
+        let prop = PlacedProp {
             turn: self.turn.0.lerp(self.turn.1, turn),
-            scale: (habit.scale * self.scale.0.lerp(self.scale.1, size))
-                .clamp(*Prop::SCALE.start(), *Prop::SCALE.end()),
+            scale: (habit.default_scale * self.scale.0.lerp(self.scale.1, size))
+                .clamp(*PlacedProp::SCALE.start(), *PlacedProp::SCALE.end()),
             offset: self.offset,
             stance: self.stance.unwrap_or(habit.stance),
-            ..Prop::new(*model, (cell.as_dvec2() + DVec2::new(east, north)) * f64::from(self.spacing))
+            ..PlacedProp::new(*model, (cell.as_dvec2() + DVec2::new(east, north)) * f64::from(self.spacing))
         };
         (prop.rounded(), f64::from(habit.radius() * prop.scale))
     }
@@ -168,43 +179,45 @@ impl Scatter {
     pub(in crate::edit) fn apply(&self, transaction: &mut Transaction) -> Result<()> {
         let contents = transaction.contents.clone();
         let (region, choices, spacing) =
-            (self.region(&contents)?, self.choices(&contents)?, f64::from(self.spacing));
-        let pieces = region.pieces(contents.grid());
-        let Some(area) = pieces.iter().map(|piece| piece.area).reduce(Area::union) else { return Ok(()) };
-        let widest =
-            choices.iter().map(|choice| choice.habit.radius() * choice.habit.scale).fold(0.0, f32::max)
-                * self.scale.0.max(self.scale.1);
-        let mut crowd = Crowd::new(
+            (self.region(&contents)?, self.weighted_models(&contents)?, f64::from(self.spacing));
+        let pieces = region.chunks(contents.grid());
+        let Some(area) = pieces.iter().map(|piece| piece.bounds).reduce(Area::union) else { return Ok(()) };
+        let widest = choices
+            .iter()
+            .map(|choice| choice.habit.radius() * choice.habit.default_scale)
+            .fold(0.0, f32::max)
+            * self.scale.0.max(self.scale.1);
+        let mut crowd = ObstacleGrid::new(
             &contents,
             choices.iter().map(|choice| choice.model).collect(),
             spacing,
             widest.into(),
             area,
         );
-        let mut site = Site {
+        let mut site = PlacementFilter {
             contents: &contents,
-            mask: Mask::of(&self.masked(), &contents.materials)?,
-            shares: HashMap::new(),
+            mask: BrushMask::from_stroke(&self.mask_stroke(), &contents.materials)?,
+            mask_weights: HashMap::new(),
         };
-        let itinerary = Itinerary::of(pieces.iter().map(|piece| piece.area).enumerate());
+        let itinerary = TileLastUse::from_steps(pieces.iter().map(|piece| piece.bounds).enumerate());
         for (done, piece) in pieces.iter().enumerate() {
-            transaction.monitor.report(done as f32 / pieces.len() as f32)?;
-            if (done + 1) % PIECES_REMEMBERED == 0 {
-                crowd.keep(|area| itinerary.comes_to(area, done));
-                site.shares.clear();
+            transaction.progress.report(done as f32 / pieces.len() as f32)?;
+            if (done + 1) % CHUNKS_PER_CACHE_FLUSH == 0 {
+                crowd.retain(|area| itinerary.is_needed_from(area, done));
+                site.mask_weights.clear();
             }
-            crowd.notice(piece.area, transaction.before())?;
+            crowd.add_existing_props(piece.bounds, transaction.ground_before())?;
             let [min, max] =
-                [piece.area.min, piece.area.max].map(|corner| (corner / spacing).floor().as_ivec2());
-            for (number, cell) in (0..DARTS_PER_CELL)
+                [piece.bounds.min, piece.bounds.max].map(|corner| (corner / spacing).floor().as_ivec2());
+            for (number, cell) in (0..CANDIDATES_PER_CELL)
                 .flat_map(|number| SampleRect { min, max }.samples().map(move |cell| (number, cell)))
             {
-                let (prop, radius) = self.dart(cell, number, &choices);
+                let (prop, radius) = self.candidate(cell, number, &choices);
                 // One threshold for all of a cell's darts, or a mask's fade would be filled up by later ones.
-                let threshold = hash::fraction(hash::of_cell(cell, !self.seed), 0);
+                let threshold = hash::unit_float(hash::of_cell(cell, !self.seed), 0);
                 if piece.holds(prop.at)
                     && crowd.has_room(prop.at, radius)
-                    && site.suits(prop.at, radius, threshold, transaction.before())?
+                    && site.accepts(prop.at, radius, threshold, transaction.ground_before())?
                 {
                     transaction.props_mut(prop.patch().tile())?.add(prop)?;
                     crowd.add(&prop);
@@ -216,19 +229,19 @@ impl Scatter {
 }
 
 /// What the land says of a place.
-struct Site<'a> {
+struct PlacementFilter<'a> {
     contents: &'a Contents,
-    mask: Option<Mask>,
-    shares: HashMap<PatchCoord, Vec<f32>>,
+    mask: Option<BrushMask>,
+    mask_weights: HashMap<PatchCoord, Vec<f32>>,
 }
 
-impl Site<'_> {
-    fn suits(&mut self, at: DVec2, radius: f64, threshold: f32, ground: Ground) -> Result<bool> {
+impl PlacementFilter<'_> {
+    fn accepts(&mut self, at: DVec2, radius: f64, threshold: f32, ground: Ground) -> Result<bool> {
         if let Some(mask) = &self.mask {
             let (patch, index) = ground.grid.step.locate(ground.nearest_sample(at));
-            let shares = match self.shares.entry(patch) {
+            let shares = match self.mask_weights.entry(patch) {
                 Entry::Occupied(entry) => entry.into_mut(),
-                Entry::Vacant(entry) => entry.insert(mask.over(patch, 1, ground)?),
+                Entry::Vacant(entry) => entry.insert(mask.weights(patch, 1, ground)?),
             };
             if shares[index] < threshold.max(0.01) {
                 return Ok(false);
@@ -237,7 +250,7 @@ impl Site<'_> {
         for aside in [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y] {
             let place = at + aside * (radius + MARGIN);
             let column = ground.column(place)?;
-            if !column.is_solid() || self.contents.lava.burns(place, column.top, 0.0) {
+            if !column.is_solid() || self.contents.lava.is_lava(place, column.top, 0.0) {
                 return Ok(false);
             }
         }

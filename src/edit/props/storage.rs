@@ -6,24 +6,29 @@ use glam::DVec2;
 
 use crate::edit::Transaction;
 use crate::error::Result;
-use crate::world::{Away, PatchCoord, Prop, Props, TileCoord, Tiles};
+use crate::world::{MovedProp, PatchCoord, PlacedProp, TileCoord, TileProps, TileSource};
 
 impl Transaction {
-    pub(in crate::edit) fn props(&self, tile: TileCoord) -> Result<Arc<Props>> {
+    pub(in crate::edit) fn props(&self, tile: TileCoord) -> Result<Arc<TileProps>> {
         self.tile(tile)?.props.clone()
     }
 
-    pub(in crate::edit) fn props_mut(&mut self, tile: TileCoord) -> Result<&mut Props> {
+    pub(in crate::edit) fn props_mut(&mut self, tile: TileCoord) -> Result<&mut TileProps> {
         Ok(Arc::make_mut(self.tile_mut(tile)?.props.as_mut().map_err(|damage| damage.clone())?))
     }
 
     /// Where a prop that is away from home last stood in another tile.
-    pub(in crate::edit) fn was_at(&self, prop: &Prop) -> Option<DVec2> {
-        self.props(prop.from?).ok()?.away.get(&prop.id).filter(|away| away.prop.tile() == prop.tile())?.was_at
+    pub(in crate::edit) fn previous_position(&self, prop: &PlacedProp) -> Option<DVec2> {
+        self.props(prop.from?)
+            .ok()?
+            .moved_out
+            .get(&prop.id)
+            .filter(|away| away.prop.tile() == prop.tile())?
+            .was_at
     }
 
     /// Takes a prop that has its id, and stands in no other tile.
-    pub(in crate::edit) fn put_prop(&mut self, prop: Prop, was_at: Option<DVec2>) -> Result<()> {
+    pub(in crate::edit) fn put_prop(&mut self, prop: PlacedProp, was_at: Option<DVec2>) -> Result<()> {
         self.props_mut(prop.tile())?.set(prop.tile(), prop.id, Some(prop))?;
         // The copy only serves merges, so a damaged home does not stop the edit.
         if let Some(home) =
@@ -31,7 +36,7 @@ impl Transaction {
         {
             let home = self.props_mut(home)?;
             home.departed.remove(&prop.id);
-            home.away.insert(prop.id, Away { prop, was_at });
+            home.moved_out.insert(prop.id, MovedProp { prop, was_at });
         }
         Ok(())
     }
@@ -40,7 +45,7 @@ impl Transaction {
     pub(in crate::edit) fn remove_props(
         &mut self,
         patch: PatchCoord,
-        goes: impl Fn(&Prop) -> bool,
+        goes: impl Fn(&PlacedProp) -> bool,
     ) -> Result<()> {
         if self.allows(patch) && self.props(patch.tile())?.in_patch(patch).iter().any(&goes) {
             let gone = self.props_mut(patch.tile())?.remove_from(patch, goes);
@@ -50,12 +55,13 @@ impl Transaction {
     }
 
     /// Follows the removal of a prop from the tile that it stood in.
-    pub(in crate::edit) fn remove_from_home(&mut self, prop: &Prop, is_cropped: bool) -> Result<()> {
-        let has_it =
-            |props: Arc<Props>| props.away.get(&prop.id).is_some_and(|away| away.prop.tile() == prop.tile());
+    pub(in crate::edit) fn remove_from_home(&mut self, prop: &PlacedProp, is_cropped: bool) -> Result<()> {
+        let has_it = |props: Arc<TileProps>| {
+            props.moved_out.get(&prop.id).is_some_and(|away| away.prop.tile() == prop.tile())
+        };
         if let Some(home) = prop.from.filter(|&home| self.props(home).is_ok_and(has_it)) {
             let home = self.props_mut(home)?;
-            home.away.remove(&prop.id);
+            home.moved_out.remove(&prop.id);
             home.departed.extend(is_cropped.then_some(prop.id));
         }
         Ok(())

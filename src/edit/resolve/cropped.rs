@@ -5,20 +5,22 @@ use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
 
-use super::Side;
-use super::land::{FEATHER, bend, height_in};
-use super::props::Contest;
+use super::ConflictSide;
+use super::land::{FEATHER, height_in, offset_heights};
+use super::props::PropResolver;
 use crate::edit::Transaction;
 use crate::edit::brush::mask::smoothstep;
 use crate::edit::generate::resize;
 use crate::error::Result;
-use crate::vcs::Uncropped;
-use crate::world::{CropMark, Grid, Item, ItemId, Prop, Props, SampleRect, Sheet, Tile, TileCoord, Tiles};
+use crate::vcs::UncroppedTile;
+use crate::world::{
+    CropMark, Grid, Item, ItemId, PlacedProp, SampleRect, Sheet, Tile, TileCoord, TileProps, TileSource,
+};
 
 /// Drops the work beyond the map's edge in these tiles, or else grows the map to hold all such work.
-pub(super) fn settle(
+pub(super) fn resolve_crop_conflict(
     tiles: &[TileCoord],
-    take: Side,
+    take: ConflictSide,
     keeps_unknown: bool,
     transaction: &mut Transaction,
 ) -> Result<()> {
@@ -26,25 +28,25 @@ pub(super) fn settle(
     for &coord in tiles {
         transaction.require_inside("the conflict", grid.nearest_point(coord.centre()))?;
         keeps = keeps
-            .max(transaction.tile(coord)?.side_off_the_map(coord, grid).map(|side| side == take as usize));
+            .max(transaction.tile(coord)?.side_out_of_bounds(coord, grid).map(|side| side == take as usize));
     }
     let mut contested = BTreeSet::new();
     for &coord in tiles {
         contested.extend(
-            transaction.tile(coord)?.contested_outside(coord, grid).map(|(_, prop)| (prop.id, coord)),
+            transaction.tile(coord)?.conflicted_props_outside(coord, grid).map(|(_, prop)| (prop.id, coord)),
         );
     }
-    let grows = !tiles.is_empty() && take != Side::AsItIs && keeps.unwrap_or(keeps_unknown);
+    let grows = !tiles.is_empty() && take != ConflictSide::AsItIs && keeps.unwrap_or(keeps_unknown);
     if grows {
         transaction.require_whole_map("growing the map")?;
-        grow_back(transaction)?;
+        grow_to_fit_cropped_work(transaction)?;
     }
     for (id, coord) in contested {
-        Contest::find(id, coord, transaction)
-            .map_or(Ok(()), |contest| contest.settle(take.winner(), transaction))?;
+        PropResolver::find(id, coord, transaction)
+            .map_or(Ok(()), |contest| contest.resolve(take.winner(), transaction))?;
     }
     for &coord in tiles.iter().filter(|_| !grows) {
-        let tile = transaction.tile(coord)?.cut_to(coord, grid.samples());
+        let tile = transaction.tile(coord)?.cropped_to(coord, grid.samples());
         transaction.changed.insert(coord, Arc::new(tile).into())?;
         if transaction.props(coord).is_ok() {
             coord
@@ -56,10 +58,10 @@ pub(super) fn settle(
 }
 
 /// A merge may bring a crop's mark without its size. A later one would take work on that land for cropped.
-pub(super) fn clear_false_mark(coord: TileCoord, transaction: &mut Transaction) -> Result<()> {
+pub(super) fn clear_stale_crop_mark(coord: TileCoord, transaction: &mut Transaction) -> Result<()> {
     let (grid, Ok(tile)) = (transaction.contents.grid(), transaction.tile(coord)) else { return Ok(()) };
-    let Some(land) = grid.samples().overlap(coord.samples(grid.step)) else { return Ok(()) };
-    let is_false = |mark: CropMark| mark.kept(grid.step).overlap(land) != Some(land);
+    let Some(land) = grid.samples().intersection(coord.samples(grid.step)) else { return Ok(()) };
+    let is_false = |mark: CropMark| mark.kept_samples(grid.step).intersection(land) != Some(land);
     if tile.cropped.is_some_and(is_false) {
         transaction.tile_mut(coord)?.cropped = None;
     }
@@ -70,28 +72,28 @@ pub(super) fn clear_false_mark(coord: TileCoord, transaction: &mut Transaction) 
 }
 
 /// A tile as the side that worked on it had it. Its land is none if that side changed only props.
-struct Work {
+struct CroppedWork {
     land: Option<Tile>,
-    props: Props,
+    props: TileProps,
     /// How far east and north its props stand.
-    furthest: DVec2,
+    max_prop_position: DVec2,
 }
 
-impl Work {
+impl CroppedWork {
     fn of(coord: TileCoord, tile: &Tile, grid: Grid) -> Result<Self> {
         let side = tile
-            .disputes
+            .conflicts
             .iter()
             .rev()
-            .find_map(|dispute| Some(&dispute.sides[dispute.side_off_the_map(coord, grid)?]));
+            .find_map(|dispute| Some(&dispute.sides[dispute.side_out_of_bounds(coord, grid)?]));
         let mut props = Arc::unwrap_or_clone(tile.props.clone()?);
         props.set_cropped(None);
-        let contested = tile.contested_outside(coord, grid).map(|(_, prop)| prop.at);
+        let contested = tile.conflicted_props_outside(coord, grid).map(|(_, prop)| prop.at);
         let furthest = props.iter().map(|prop| prop.at).chain(contested).fold(coord.south_west(), DVec2::max);
         Ok(Self {
             land: side.or(Some(tile).filter(|tile| tile.has_land_outside(coord, grid))).cloned(),
             props,
-            furthest,
+            max_prop_position: furthest,
         })
     }
 
@@ -102,73 +104,77 @@ impl Work {
             let mut edge = own;
             edge.max[axis] = own.min[axis];
             let is_wider = |land: &Tile| {
-                let cut = land.cut_to(coord, edge);
+                let cut = land.cropped_to(coord, edge);
                 (&cut.ground, &cut.underside, &cut.holes) != (&land.ground, &land.underside, &land.holes)
             };
-            i32::from(self.land.iter().any(is_wider) || self.furthest[axis] > coord.south_west()[axis])
+            i32::from(
+                self.land.iter().any(is_wider) || self.max_prop_position[axis] > coord.south_west()[axis],
+            )
         });
         [coord.x, coord.y, coord.x + east, coord.y + north]
     }
 }
 
-fn grow_back(transaction: &mut Transaction) -> Result<()> {
+fn grow_to_fit_cropped_work(transaction: &mut Transaction) -> Result<()> {
     let (old, base, mut works) = (transaction.contents.grid(), transaction.base.clone(), BTreeMap::new());
     let [mut west, mut south, mut east, mut north] = old.bounds();
     for coord in base.all_with_content().into_iter().filter(|&coord| base.has_work_outside(coord, old)) {
-        let work = Work::of(coord, &*base.tile(coord)?, old)?;
+        let work = CroppedWork::of(coord, &*base.tile(coord)?, old)?;
         let own = work.bounds(coord, old);
         (west, south, east, north) =
             (west.min(own[0]), south.min(own[1]), east.max(own[2]), north.max(own[3]));
         works.insert(coord, work);
     }
     transaction.contents.set(&ItemId::Bounds, Some(Item::Bounds { west, south, east, north }))?;
-    resize::fit_tiles(old, true, transaction)?;
+    resize::resize_tiles(old, true, transaction)?;
     let (grown, new) = (transaction.clone(), transaction.contents.grid());
     let cropped_props = add_uncropped(&mut works, old, transaction)?;
-    for (&coord, Work { land, props, .. }) in &works {
+    for (&coord, CroppedWork { land, props, .. }) in &works {
         let merged = base.tile(coord)?;
         let mut tile = land.clone().unwrap_or(Tile::clone(&*grown.tile(coord)?));
         keep_heights(&merged, coord, old.samples(), &mut tile);
-        tile = tile.cut_to(coord, new.samples());
-        tile.disputes = merged.cut_to(coord, old.samples()).disputes;
-        (tile.props, tile.cropped, tile.foreign) =
-            (Ok(Arc::new(props.clone())), None, merged.foreign.clone());
+        tile = tile.cropped_to(coord, new.samples());
+        tile.conflicts = merged.cropped_to(coord, old.samples()).conflicts;
+        (tile.props, tile.cropped, tile.unknown_sections) =
+            (Ok(Arc::new(props.clone())), None, merged.unknown_sections.clone());
         transaction.changed.insert(coord, Arc::new(tile).into())?;
     }
     for prop in cropped_props {
         // A side may have moved it, or have it in conflict.
         let knows_it = |tile| {
             let props = transaction.props(tile);
-            props.is_ok_and(|props| props.version(prop.id).is_some() || props.rivals.contains_key(&prop.id))
+            props.is_ok_and(|props| {
+                props.get_or_moved_out(prop.id).is_some() || props.conflicts.contains_key(&prop.id)
+            })
         };
-        if !knows_it(prop.home()) && !knows_it(prop.tile()) {
+        if !knows_it(prop.home_tile()) && !knows_it(prop.tile()) {
             transaction.props_mut(prop.tile())?.departed.remove(&prop.id);
             transaction.put_prop(prop, None)?;
         }
     }
     works.retain(|_, work| work.land.is_some());
-    meet(&Vec::from_iter(works.into_keys()), old, &grown, transaction)
+    blend_into_restored(&Vec::from_iter(works.into_keys()), old, &grown, transaction)
 }
 
 /// Adds the land that comes back onto the map though nobody worked on it. Returns the props that were cropped with it.
 fn add_uncropped(
-    works: &mut BTreeMap<TileCoord, Work>,
+    works: &mut BTreeMap<TileCoord, CroppedWork>,
     old: Grid,
     transaction: &Transaction,
-) -> Result<Vec<Prop>> {
+) -> Result<Vec<PlacedProp>> {
     let new = transaction.contents.grid();
-    let part = |grid: Grid, coord: TileCoord| grid.samples().overlap(coord.samples(grid.step));
+    let part = |grid: Grid, coord: TileCoord| grid.samples().intersection(coord.samples(grid.step));
     let (tiles, mut props) = (
         Vec::from_iter(new.stored_tiles().filter(|&coord| part(old, coord) != part(new, coord))),
         Vec::new(),
     );
     for (done, &coord) in tiles.iter().enumerate() {
-        transaction.monitor.report(done as f32 / tiles.len() as f32)?;
+        transaction.progress.report(done as f32 / tiles.len() as f32)?;
         let merged = transaction.base.tile(coord)?;
-        let uncropped = Uncropped::of(coord, [old, new], &transaction.base)?;
+        let uncropped = UncroppedTile::from_history(coord, [old, new], &transaction.base)?;
         props.extend(uncropped.props);
         if let Some(land) = uncropped.land {
-            works.entry(coord).or_insert(Work::of(coord, &merged, old)?).land.get_or_insert(land);
+            works.entry(coord).or_insert(CroppedWork::of(coord, &merged, old)?).land.get_or_insert(land);
         }
     }
     Ok(props)
@@ -177,7 +183,7 @@ fn add_uncropped(
 /// Gives `tile` the heights that `merged` has at the samples which never left the map.
 fn keep_heights(merged: &Tile, coord: TileCoord, kept: SampleRect, tile: &mut Tile) {
     for (index, own) in coord.patches().map(|patch| patch.samples(merged.step())).enumerate() {
-        for sheet in Sheet::BOTH.into_iter().filter(|_| own.overlap(kept).is_some()) {
+        for sheet in Sheet::BOTH.into_iter().filter(|_| own.intersection(kept).is_some()) {
             let (old, new) = (&merged.sheet(sheet).heights[index], &mut tile.sheet_mut(sheet).heights[index]);
             *new = own
                 .samples()
@@ -189,15 +195,21 @@ fn keep_heights(merged: &Tile, coord: TileCoord, kept: SampleRect, tile: &mut Ti
 }
 
 /// Bends the land that was `grown` so that it meets the `restored` tiles.
-fn meet(restored: &[TileCoord], old: Grid, grown: &Transaction, transaction: &mut Transaction) -> Result<()> {
+fn blend_into_restored(
+    restored: &[TileCoord],
+    old: Grid,
+    grown: &Transaction,
+    transaction: &mut Transaction,
+) -> Result<()> {
     let (grid, whole) = (transaction.contents.grid(), transaction.clone());
     let around = restored.iter().flat_map(|tile| tile.patches()).flat_map(|patch| patch.neighbourhood());
-    let around = around.filter(|&patch| grid.stores(patch) && !restored.contains(&patch.tile()));
+    let around = around.filter(|&patch| grid.stores_patch(patch) && !restored.contains(&patch.tile()));
     for patch in BTreeSet::from_iter(around) {
         let near = Vec::from_iter(patch.tile().neighbourhood().filter(|tile| restored.contains(tile)));
         let source = |sample: IVec2| {
-            let edges =
-                near.iter().map(|tile| grid.samples().nearest(tile.samples(grid.step).nearest(sample)));
+            let edges = near
+                .iter()
+                .map(|tile| grid.samples().closest_sample(tile.samples(grid.step).closest_sample(sample)));
             let edge = edges.min_by_key(|edge| edge.distance_squared(sample)).unwrap_or(sample);
             let distance = grid.position(edge).distance(grid.position(sample)) - grid.step.metres();
             (
@@ -209,12 +221,12 @@ fn meet(restored: &[TileCoord], old: Grid, grown: &Transaction, transaction: &mu
                 },
             )
         };
-        let sources = Vec::from_iter(grid.samples_of(patch).map(source));
+        let sources = Vec::from_iter(grid.clamped_samples(patch).map(source));
         for sheet in Sheet::BOTH {
             let rise = |_, edge| {
                 Ok(height_in(&whole, sheet, edge, grid.step)? - height_in(grown, sheet, edge, grid.step)?)
             };
-            bend(patch, sheet, &sources, rise, transaction)?;
+            offset_heights(patch, sheet, &sources, rise, transaction)?;
         }
     }
     Ok(())

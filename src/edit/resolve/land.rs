@@ -5,84 +5,92 @@ use std::sync::Arc;
 
 use glam::{DVec2, FloatExt, IVec2};
 
-use super::Side;
+use super::ConflictSide;
 use crate::edit::Transaction;
 use crate::edit::brush::mask::smoothstep;
 use crate::edit::kernels::distance_transform::nearest_marked;
-use crate::edit::kernels::sample_weights::{self, Mix};
-use crate::edit::kernels::weight_planes::Shares;
+use crate::edit::kernels::sample_weights::{self, SampleWeights};
+use crate::edit::kernels::weight_planes::WeightPlanes;
 use crate::error::{Error, Result};
 use crate::world::{
-    Dispute, Grid, HeightPatch, PatchCoord, Region, Sheet, Step, TILE_METRES, Tile, TileCoord, Tiles, Trace,
-    round_height,
+    Grid, HeightPatch, PatchCoord, PatchRegion, SampleStep, Sheet, SplineDelta, TILE_METRES, Tile,
+    TileConflict, TileCoord, TileSource, round_height,
 };
 
 /// Round the contested samples, the side that is taken fades into the merged land over this many metres.
 pub(super) const FEATHER: f64 = 16.0;
 
 /// The contested patch at a place, and all that it touches.
-pub(super) fn region(at: DVec2, transaction: &Transaction) -> Result<BTreeSet<PatchCoord>> {
+pub(super) fn conflict_region(at: DVec2, transaction: &Transaction) -> Result<BTreeSet<PatchCoord>> {
     let grid = transaction.contents.grid();
     let is_contested = |patch: PatchCoord| {
-        let is_in = |tile: Arc<Tile>| tile.contested_patches(patch.tile()).any(|other| other == patch);
-        Ok::<_, Error>(grid.stores(patch) && is_in(transaction.tile(patch.tile())?))
+        let is_in = |tile: Arc<Tile>| tile.conflicted_patches(patch.tile()).any(|other| other == patch);
+        Ok::<_, Error>(grid.stores_patch(patch) && is_in(transaction.tile(patch.tile())?))
     };
-    Region::grown_from(PatchCoord::containing(grid.area().grown(TILE_METRES).nearest(at)), is_contested)
-        .map(|region| region.0)
+    PatchRegion::flood_fill(
+        PatchCoord::containing(grid.area().expanded(TILE_METRES).closest_point(at)),
+        is_contested,
+    )
+    .map(|region| region.0)
 }
 
-pub(super) fn settle(region: &BTreeSet<PatchCoord>, take: Side, transaction: &mut Transaction) -> Result<()> {
+pub(super) fn resolve_land_conflict(
+    region: &BTreeSet<PatchCoord>,
+    take: ConflictSide,
+    transaction: &mut Transaction,
+) -> Result<()> {
     region.iter().try_for_each(|patch| transaction.require_inside("the conflict", patch.centre()))?;
-    let (grid, mut settlement) = (transaction.contents.grid(), Settlement::default());
+    let (grid, mut settlement) = (transaction.contents.grid(), RegionResolver::default());
     // Where several merges have left disputes, each tile's latest goes first.
     for patch in region {
         let (coord, tile) = (patch.tile(), transaction.tile(patch.tile())?);
-        let contests = |dispute: &Arc<Dispute>| {
-            dispute.contested.keys().any(|&index| region.contains(&coord.patch(index)))
+        let contests = |dispute: &Arc<TileConflict>| {
+            dispute.mask.keys().any(|&index| region.contains(&coord.patch(index)))
         };
-        let Some(number) = tile.disputes.iter().rposition(contests) else { continue };
-        let dispute = &tile.disputes[number];
+        let Some(number) = tile.conflicts.iter().rposition(contests) else { continue };
+        let dispute = &tile.conflicts[number];
         settlement
-            .marks
-            .extend(dispute.contested.get(&patch.index_in_tile()).map(|bits| (*patch, bits.clone())));
-        settlement.disputes.insert(coord, (number, dispute.clone()));
+            .conflict_masks
+            .extend(dispute.mask.get(&patch.index_in_tile()).map(|bits| (*patch, bits.clone())));
+        settlement.conflicts.insert(coord, (number, dispute.clone()));
     }
-    if take != Side::AsItIs {
+    if take != ConflictSide::AsItIs {
         let sides = settlement
-            .disputes
+            .conflicts
             .iter()
             .map(|(&coord, (_, dispute))| (coord, Arc::new(dispute.sides[take as usize].clone())));
-        let (merged, sides) = (transaction.clone(), Sides(sides.collect()));
-        let near = region.iter().flat_map(|patch| patch.neighbourhood()).filter(|&patch| grid.stores(patch));
+        let (merged, sides) = (transaction.clone(), ChosenTiles(sides.collect()));
+        let near =
+            region.iter().flat_map(|patch| patch.neighbourhood()).filter(|&patch| grid.stores_patch(patch));
         for patch in BTreeSet::from_iter(near) {
-            transaction.monitor.proceed()?;
+            transaction.progress.check_cancelled()?;
             for sheet in Sheet::BOTH {
                 match sides.0.get(&patch.tile()) {
-                    Some(side) => settlement.take(patch, sheet, side, transaction)?,
-                    None => settlement.fade_on(patch, sheet, [&merged, &sides], transaction)?,
+                    Some(side) => settlement.take_side(patch, sheet, side, transaction)?,
+                    None => settlement.blend_into_clean_tile(patch, sheet, [&merged, &sides], transaction)?,
                 }
             }
         }
     }
-    for (&coord, (number, _)) in &settlement.disputes {
+    for (&coord, (number, _)) in &settlement.conflicts {
         let tile = transaction.tile_mut(coord)?;
-        Arc::make_mut(&mut tile.disputes[*number])
-            .contested
+        Arc::make_mut(&mut tile.conflicts[*number])
+            .mask
             .retain(|&index, _| !region.contains(&coord.patch(index)));
-        tile.disputes.retain(|dispute| !dispute.contested.is_empty());
-        tile.drop_blank_traces();
+        tile.conflicts.retain(|dispute| !dispute.mask.is_empty());
+        tile.drop_blank_spline_deltas();
         // The side may be of a map that went on past this one's edge.
-        if take != Side::AsItIs && !grid.contains(coord.centre()) {
-            *tile = tile.cut_to(coord, grid.samples());
+        if take != ConflictSide::AsItIs && !grid.contains(coord.centre()) {
+            *tile = tile.cropped_to(coord, grid.samples());
         }
     }
     Ok(())
 }
 
 /// The version that is taken of each tile in conflict.
-struct Sides(BTreeMap<TileCoord, Arc<Tile>>);
+struct ChosenTiles(BTreeMap<TileCoord, Arc<Tile>>);
 
-impl Tiles for Sides {
+impl TileSource for ChosenTiles {
     fn tile(&self, coord: TileCoord) -> Result<Arc<Tile>> {
         self.0
             .get(&coord)
@@ -91,20 +99,25 @@ impl Tiles for Sides {
     }
 }
 
-pub(super) fn height_in(tiles: &dyn Tiles, sheet: Sheet, sample: IVec2, step: Step) -> Result<f32> {
+pub(super) fn height_in(
+    tiles: &dyn TileSource,
+    sheet: Sheet,
+    sample: IVec2,
+    step: SampleStep,
+) -> Result<f32> {
     let (patch, index) = step.locate(sample);
     Ok(tiles.tile(patch.tile())?.sheet(sheet).heights[patch.index_in_tile()][index])
 }
 
 /// Raises each sample of a patch by its share of a `rise`, which is given the sample and its source.
-pub(super) fn bend(
+pub(super) fn offset_heights(
     patch: PatchCoord,
     sheet: Sheet,
     sources: &[(IVec2, f32)],
     rise: impl Fn(IVec2, IVec2) -> Result<f32>,
     transaction: &mut Transaction,
 ) -> Result<()> {
-    let (samples, index) = (transaction.contents.grid().samples_of(patch), patch.index_in_tile());
+    let (samples, index) = (transaction.contents.grid().clamped_samples(patch), patch.index_in_tile());
     let mut heights = transaction.tile(patch.tile())?.sheet(sheet).heights[index].to_vec();
     for ((own, sample), &(source, share)) in heights.iter_mut().zip(samples).zip(sources) {
         if share > 0.0 {
@@ -117,20 +130,22 @@ pub(super) fn bend(
 
 /// One region's disputes.
 #[derive(Default)]
-struct Settlement {
+struct RegionResolver {
     /// Each with its place among its tile's.
-    disputes: BTreeMap<TileCoord, (usize, Arc<Dispute>)>,
-    marks: BTreeMap<PatchCoord, Arc<[u8]>>,
+    conflicts: BTreeMap<TileCoord, (usize, Arc<TileConflict>)>,
+    conflict_masks: BTreeMap<PatchCoord, Arc<[u8]>>,
 }
 
-impl Settlement {
+impl RegionResolver {
     /// For each sample of a patch, the nearest one contested in what a `bit` stands for, and how far it takes the
     /// side; none if not at all.
-    fn reach(&self, patch: PatchCoord, bit: u8, grid: Grid) -> Option<(Vec<IVec2>, Vec<f32>)> {
-        let around =
-            patch.samples(grid.step).grown((FEATHER / grid.step.metres()) as i32).overlap(grid.samples())?;
+    fn blend_weights(&self, patch: PatchCoord, bit: u8, grid: Grid) -> Option<(Vec<IVec2>, Vec<f32>)> {
+        let around = patch
+            .samples(grid.step)
+            .expanded((FEATHER / grid.step.metres()) as i32)
+            .intersection(grid.samples())?;
         let is_marked = |(patch, index): (PatchCoord, usize)| {
-            self.marks.get(&patch).is_some_and(|bits| bits[index] & bit != 0)
+            self.conflict_masks.get(&patch).is_some_and(|bits| bits[index] & bit != 0)
         };
         let marked = Vec::from_iter(around.samples().map(|sample| is_marked(grid.step.locate(sample))));
         let nearest = marked.contains(&true).then(|| nearest_marked(around, &marked))?;
@@ -145,10 +160,10 @@ impl Settlement {
                 ),
             )
         };
-        Some(grid.samples_of(patch).map(reach).unzip())
+        Some(grid.clamped_samples(patch).map(reach).unzip())
     }
 
-    fn take(
+    fn take_side(
         &self,
         patch: PatchCoord,
         sheet: Sheet,
@@ -157,17 +172,17 @@ impl Settlement {
     ) -> Result<()> {
         let (header, index) = (transaction.contents.header, patch.index_in_tile());
         let splines = transaction.contents.splines.clone();
-        let (tile, blank) = (transaction.tile_mut(patch.tile())?, Trace::blank(header.grid.step));
-        let ids = BTreeSet::from_iter(side.traces.keys().chain(tile.traces.keys()).copied());
-        let traced = |tile: &mut Tile, change: &dyn Fn(&mut Trace, &Trace)| {
+        let (tile, blank) = (transaction.tile_mut(patch.tile())?, SplineDelta::blank(header.grid.step));
+        let ids = BTreeSet::from_iter(side.spline_deltas.keys().chain(tile.spline_deltas.keys()).copied());
+        let traced = |tile: &mut Tile, change: &dyn Fn(&mut SplineDelta, &SplineDelta)| {
             for &id in ids.iter().filter(|&&id| {
-                sheet == Sheet::Ground && (splines.get(id).is_some() || !side.traces.contains_key(&id))
+                sheet == Sheet::Ground && (splines.get(id).is_some() || !side.spline_deltas.contains_key(&id))
             }) {
-                let own = tile.traces.entry(id).or_insert_with(|| Arc::new(blank.clone()));
-                change(Arc::make_mut(own), side.traces.get(&id).map_or(&blank, Arc::as_ref));
+                let own = tile.spline_deltas.entry(id).or_insert_with(|| Arc::new(blank.clone()));
+                change(Arc::make_mut(own), side.spline_deltas.get(&id).map_or(&blank, Arc::as_ref));
             }
         };
-        if let Some((_, shares)) = self.reach(patch, Dispute::heights_bit(sheet), header.grid) {
+        if let Some((_, shares)) = self.blend_weights(patch, TileConflict::heights_bit(sheet), header.grid) {
             let towards = |now: &mut HeightPatch, taken: &HeightPatch| {
                 let height = |i: usize| {
                     if shares[i] < 1.0 { round_height(now[i].lerp(taken[i], shares[i])) } else { taken[i] }
@@ -177,18 +192,18 @@ impl Settlement {
             towards(&mut tile.sheet_mut(sheet).heights[index], &side.sheet(sheet).heights[index]);
             traced(tile, &|own, taken| towards(&mut own.change.heights[index], &taken.change.heights[index]));
         }
-        let Some((_, shares)) = self.reach(patch, Dispute::paint_bit(sheet), header.grid) else {
+        let Some((_, shares)) = self.blend_weights(patch, TileConflict::paint_bit(sheet), header.grid) else {
             return Ok(());
         };
         let (now, taken) = (&mut tile.sheet_mut(sheet).splats[index], &side.sheet(sheet).splats[index]);
-        let (mut mixed, is_contested) = (Shares::of(now), shares.contains(&1.0));
-        mixed.blend(&Shares::of(taken), &shares);
-        let fitting = Some(mixed.rounded()).filter(|mixed| mixed.materials().len() <= header.material_limit);
+        let (mut mixed, is_contested) = (WeightPlanes::from_splat(now), shares.contains(&1.0));
+        mixed.blend(&WeightPlanes::from_splat(taken), &shares);
+        let fitting = Some(mixed.quantise()).filter(|mixed| mixed.materials().len() <= header.material_limit);
         *now = fitting.unwrap_or_else(|| if is_contested { taken.clone() } else { now.clone() });
         if is_contested {
             traced(tile, &|own, taken| {
-                (own.change.splats[index], own.laid[index]) =
-                    (taken.change.splats[index].clone(), taken.laid[index].clone())
+                (own.change.splats[index], own.applied_splats[index]) =
+                    (taken.change.splats[index].clone(), taken.applied_splats[index].clone())
             });
         }
         Ok(())
@@ -196,23 +211,23 @@ impl Settlement {
 
     /// A tile that merged cleanly keeps no sides, so it goes on with what the side changes at the next tile's border.
     /// `versions` are the merged land and the side.
-    fn fade_on(
+    fn blend_into_clean_tile(
         &self,
         patch: PatchCoord,
         sheet: Sheet,
-        versions: [&dyn Tiles; 2],
+        versions: [&dyn TileSource; 2],
         transaction: &mut Transaction,
     ) -> Result<()> {
         let (header, index) = (transaction.contents.header, patch.index_in_tile());
         let (grid, step) = (header.grid, header.grid.step);
         let sources = |bit: u8| {
-            let (nearest, shares) = self.reach(patch, bit, grid)?;
+            let (nearest, shares) = self.blend_weights(patch, bit, grid)?;
             let border = |(sample, contested): (IVec2, IVec2)| {
-                step.locate(contested).0.tile().samples(step).nearest(sample)
+                step.locate(contested).0.tile().samples(step).closest_sample(sample)
             };
-            Some(Vec::from_iter(grid.samples_of(patch).zip(nearest).map(border).zip(shares)))
+            Some(Vec::from_iter(grid.clamped_samples(patch).zip(nearest).map(border).zip(shares)))
         };
-        if let Some(sources) = sources(Dispute::heights_bit(sheet)) {
+        if let Some(sources) = sources(TileConflict::heights_bit(sheet)) {
             let [merged, side] = versions.map(|tiles| move |sample| height_in(tiles, sheet, sample, step));
             let rise = |sample: IVec2, border: IVec2| {
                 let (outwards, change) = ((sample - border).signum(), side(border)? - merged(border)?);
@@ -220,22 +235,22 @@ impl Settlement {
                 let gap = 2.0 * side(border)? - side(border - outwards)? - merged(border + outwards)?;
                 Ok(gap.clamp(change.min(0.0), change.max(0.0)))
             };
-            bend(patch, sheet, &sources, rise, transaction)?;
+            offset_heights(patch, sheet, &sources, rise, transaction)?;
         }
-        let Some(sources) = sources(Dispute::paint_bit(sheet)) else { return Ok(()) };
+        let Some(sources) = sources(TileConflict::paint_bit(sheet)) else { return Ok(()) };
         let (own, mut mixes) =
             (transaction.tile(patch.tile())?.sheet(sheet).splats[index].clone(), Vec::new());
         for (i, (source, share)) in sources.into_iter().enumerate() {
-            let ((there, sample), mut mix) = (step.locate(source), Mix::at(&own, i));
+            let ((there, sample), mut mix) = (step.locate(source), SampleWeights::at(&own, i));
             for (tiles, share) in versions.into_iter().zip([-share, share]) {
                 let tile = tiles.tile(there.tile())?;
-                for (material, weight) in tile.sheet(sheet).splats[there.index_in_tile()].layers(sample) {
+                for (material, weight) in tile.sheet(sheet).splats[there.index_in_tile()].weights_at(sample) {
                     mix.add(material, share * f32::from(weight));
                 }
             }
-            mixes.push(Mix::of(mix.layers().filter(|&(_, weight)| weight >= 0.5)));
+            mixes.push(SampleWeights::from_weights(mix.iter().filter(|&(_, weight)| weight >= 0.5)));
         }
-        let faded = sample_weights::splat_of(mixes.len(), None, |i| mixes[i].clone());
+        let faded = sample_weights::build_splat(mixes.len(), None, |i| mixes[i].clone());
         // A fade never evicts.
         if faded.materials().len() <= header.material_limit {
             transaction.tile_mut(patch.tile())?.sheet_mut(sheet).splats[index] = Arc::new(faded);

@@ -10,27 +10,29 @@ mod puddles;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use missing_assets::Unlisted;
+pub(crate) use missing_assets::MissingAssets;
 
 use super::Transaction;
 use crate::error::{Result, ensure};
-use crate::store::{Document, MapFile, Reloaded};
-use crate::world::{Conflict, Contents, ItemId, Part, Rival, TileCoord, Tiles, Touched, Winner};
-use props::Contest;
+use crate::store::{Document, MapFile, ReloadReport};
+use crate::world::{
+    Conflict, Contents, ItemConflict, ItemId, MapPart, MergeStrategy, TileCoord, TileDirtyMask, TileSource,
+};
+use props::PropResolver;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Side {
+pub(crate) enum ConflictSide {
     Ours,
     Theirs,
     /// Whatever is there now, as after mending it by hand.
     AsItIs,
 }
 
-impl Side {
-    fn winner(self) -> Option<Winner> {
+impl ConflictSide {
+    fn winner(self) -> Option<MergeStrategy> {
         match self {
-            Self::Ours => Some(Winner::Ours),
-            Self::Theirs => Some(Winner::Theirs),
+            Self::Ours => Some(MergeStrategy::Ours),
+            Self::Theirs => Some(MergeStrategy::Theirs),
             Self::AsItIs => None,
         }
     }
@@ -39,24 +41,26 @@ impl Side {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Resolve {
-    pub take: Side,
+    pub take: ConflictSide,
     /// Without one, all of them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub conflict: Option<Conflict>,
 }
 
 impl Resolve {
-    fn rivals(&self, contents: &Contents) -> Vec<Rival> {
-        let is_named = |rival: &&Rival| {
+    fn item_conflicts(&self, contents: &Contents) -> Vec<ItemConflict> {
+        let is_named = |rival: &&ItemConflict| {
             self.conflict.as_ref().is_none_or(|one| *one == Conflict::Item(rival.id.clone()))
         };
-        let chain = contents.rivals.iter().find(is_named).and_then(|rival| rival.chain(contents));
-        let is_meant = |rival: &&Rival| is_named(rival) || chain.is_some() && rival.chain(contents) == chain;
-        contents.rivals.iter().filter(is_meant).cloned().collect()
+        let chain = contents.conflicts.iter().find(is_named).and_then(|rival| rival.river_group(contents));
+        let is_meant = |rival: &&ItemConflict| {
+            is_named(rival) || chain.is_some() && rival.river_group(contents) == chain
+        };
+        contents.conflicts.iter().filter(is_meant).cloned().collect()
     }
 
     pub(super) fn apply(&self, contents: &mut Contents) -> Result<()> {
-        let rivals = self.rivals(contents);
+        let rivals = self.item_conflicts(contents);
         ensure!(
             !rivals.is_empty() || !matches!(self.conflict, Some(Conflict::Item(_))),
             "that item has no conflict"
@@ -64,49 +68,55 @@ impl Resolve {
         // Settling a river settles its puddles, and decides where they lie.
         let (splines, others): (Vec<_>, Vec<_>) =
             rivals.iter().partition(|rival| matches!(rival.id, ItemId::Spline(_)));
-        splines.into_iter().try_for_each(|rival| items::settle(rival, self.take.winner(), contents))?;
-        let courses = puddles::Courses::of(contents);
-        others.into_iter().try_for_each(|rival| courses.settle(rival, self.take.winner(), contents))
+        splines
+            .into_iter()
+            .try_for_each(|rival| items::resolve_item_conflict(rival, self.take.winner(), contents))?;
+        let courses = puddles::PuddleResolver::new(contents);
+        others.into_iter().try_for_each(|rival| courses.resolve(rival, self.take.winner(), contents))
     }
 
-    pub(super) fn work_out(&self, before: &Contents, transaction: &mut Transaction) -> Result<()> {
-        let rivals = self.rivals(before);
+    pub(super) fn apply_to_transaction(
+        &self,
+        before: &Contents,
+        transaction: &mut Transaction,
+    ) -> Result<()> {
+        let rivals = self.item_conflicts(before);
         let cropped = self.cropped_tiles(transaction)?;
         // Whose work lies off the map is not always known. Then only a choice of that very work drops it, or of a size.
         let keeps_unknown = match self.conflict {
-            Some(_) => self.take == Side::Theirs,
+            Some(_) => self.take == ConflictSide::Theirs,
             None => rivals.iter().all(|rival| rival.id != ItemId::Bounds),
         };
-        cropped::settle(&cropped, self.take, keeps_unknown, transaction)?;
-        if self.take != Side::AsItIs {
-            items::lay_splines(&rivals, before, transaction)?;
+        cropped::resolve_crop_conflict(&cropped, self.take, keeps_unknown, transaction)?;
+        if self.take != ConflictSide::AsItIs {
+            items::reapply_resolved_splines(&rivals, before, transaction)?;
         }
         match self.conflict {
             Some(Conflict::Land { at }) => {
-                let region = land::region(at, transaction)?;
+                let region = land::conflict_region(at, transaction)?;
                 ensure!(
                     !region.is_empty() || !cropped.is_empty(),
                     "the land at {},{} has no conflict",
                     at.x,
                     at.y
                 );
-                land::settle(&region, self.take, transaction)
+                land::resolve_land_conflict(&region, self.take, transaction)
             }
             Some(Conflict::Prop { id, near }) => {
                 let coord = TileCoord::containing(near);
-                let contest = Contest::find(id, coord, transaction);
+                let contest = PropResolver::find(id, coord, transaction);
                 ensure!(
                     contest.is_some() || !cropped.is_empty(),
                     "the prop \"{id}\" has no conflict in the tile {coord}"
                 );
-                contest.map_or(Ok(()), |contest| contest.settle(self.take.winner(), transaction))
+                contest.map_or(Ok(()), |contest| contest.resolve(self.take.winner(), transaction))
             }
             Some(Conflict::Cropped { at }) => {
                 ensure!(!cropped.is_empty(), "no tile off the map at {},{} has a conflict", at.x, at.y);
                 Ok(())
             }
             Some(Conflict::Item(_)) => Ok(()),
-            None => self.every_tile(transaction),
+            None => self.resolve_all_tiles(transaction),
         }
     }
 
@@ -114,11 +124,11 @@ impl Resolve {
     fn cropped_tiles(&self, transaction: &Transaction) -> Result<Vec<TileCoord>> {
         let mut tiles = match self.conflict {
             Some(Conflict::Land { at }) => {
-                land::region(at, transaction)?.iter().map(|patch| patch.tile()).collect()
+                land::conflict_region(at, transaction)?.iter().map(|patch| patch.tile()).collect()
             }
             Some(Conflict::Prop { id, near }) => {
                 let coord = TileCoord::containing(near);
-                Contest::find(id, coord, transaction).map_or([coord].into(), |contest| contest.tiles())
+                PropResolver::find(id, coord, transaction).map_or([coord].into(), |contest| contest.tiles())
             }
             Some(Conflict::Cropped { at }) => [TileCoord::containing(at)].into(),
             Some(Conflict::Item(_)) => Default::default(),
@@ -128,19 +138,19 @@ impl Resolve {
         Ok(Vec::from_iter(tiles))
     }
 
-    fn every_tile(&self, transaction: &mut Transaction) -> Result<()> {
+    fn resolve_all_tiles(&self, transaction: &mut Transaction) -> Result<()> {
         // A prop's home may have been cropped.
         let mut tiles = transaction.base.all_with_content();
         tiles.extend(transaction.changed.tiles.keys());
         for (done, &coord) in tiles.iter().enumerate() {
-            transaction.monitor.report(done as f32 / tiles.len() as f32)?;
-            while let Some(patch) = { transaction.tile(coord)?.contested_patches(coord).next() } {
-                let region = land::region(patch.centre(), transaction)?;
+            transaction.progress.report(done as f32 / tiles.len() as f32)?;
+            while let Some(patch) = { transaction.tile(coord)?.conflicted_patches(coord).next() } {
+                let region = land::conflict_region(patch.centre(), transaction)?;
                 ensure!(!region.is_empty(), "the tile {coord} has a conflict off the map; settle that first");
-                land::settle(&region, self.take, transaction)?;
+                land::resolve_land_conflict(&region, self.take, transaction)?;
             }
-            for contest in props::contests(coord, transaction) {
-                contest.settle(self.take.winner(), transaction)?;
+            for contest in props::prop_resolvers(coord, transaction) {
+                contest.resolve(self.take.winner(), transaction)?;
             }
         }
         Ok(())
@@ -152,27 +162,27 @@ impl Resolve {
 /// puddles that a river's course decides.
 pub(crate) fn finish_merge(files: &[MapFile], document: &Document) -> Result<Transaction> {
     let (mut transaction, before) = (Transaction::begin(document), &document.contents);
-    let mut rivals = Vec::clone(&before.rivals);
+    let mut rivals = Vec::clone(&before.conflicts);
     rivals.retain(|rival| {
         let mut contents = transaction.contents.clone();
         let is_settled = matches!(rival.id, ItemId::Spline(_))
-            && before.require(&[Part::Lava]).is_ok()
-            && items::settle(rival, Some(Winner::Neither), &mut contents).is_ok();
+            && before.require(&[MapPart::Lava]).is_ok()
+            && items::resolve_item_conflict(rival, Some(MergeStrategy::Fail), &mut contents).is_ok();
         if is_settled {
             transaction.contents = contents;
         }
         is_settled
     });
-    items::lay_splines(&rivals, before, &mut transaction)?;
-    if before.require(&[Part::Lava]).is_ok() {
+    items::reapply_resolved_splines(&rivals, before, &mut transaction)?;
+    if before.require(&[MapPart::Lava]).is_ok() {
         puddles::finish_merge(&mut transaction.contents);
     }
     for file in files {
         let &MapFile::Tile(_, coord) = file else { continue };
-        if before.rivals.iter().all(|rival| rival.id != ItemId::Bounds) {
-            cropped::clear_false_mark(coord, &mut transaction)?;
+        if before.conflicts.iter().all(|rival| rival.id != ItemId::Bounds) {
+            cropped::clear_stale_crop_mark(coord, &mut transaction)?;
         }
-        for contest in props::contests(coord, &transaction) {
+        for contest in props::prop_resolvers(coord, &transaction) {
             contest.finish_merge(&mut transaction)?;
         }
     }
@@ -180,23 +190,27 @@ pub(crate) fn finish_merge(files: &[MapFile], document: &Document) -> Result<Tra
 }
 
 /// As [`finish_merge`], for what a reload has merged with unsaved work.
-pub(crate) fn finish_reload(reloaded: &mut Reloaded, document: &mut Document) -> Result<()> {
+pub(crate) fn finish_reload(reloaded: &mut ReloadReport, document: &mut Document) -> Result<()> {
     if reloaded.conflicts.is_empty() {
         return Ok(());
     }
     let transaction = finish_merge(&reloaded.conflicts, document)?;
     for &coord in transaction.changed.tiles.keys() {
-        let touched = Touched::between(&*document.tiles.tile(coord)?, &*transaction.tile(coord)?);
+        let touched = TileDirtyMask::between(&*document.tiles.tile(coord)?, &*transaction.tile(coord)?);
         let so_far = reloaded.tiles.entry(coord).or_default();
         so_far.props |= touched.props;
-        if !(Touched { props: false, ..touched }).is_nothing() {
-            *so_far = Touched::ALL;
+        if !(TileDirtyMask { props: false, ..touched }).is_empty() {
+            *so_far = TileDirtyMask::ALL;
         }
     }
-    transaction.commit_for_good(document)?;
+    transaction.commit_without_undo(document)?;
     reloaded.conflicts.retain(|file| match *file {
         MapFile::Tile(_, coord) => document.tiles.tile(coord).is_ok_and(|tile| tile.has_conflicts()),
-        _ => document.contents.rivals.iter().any(|rival| *file == MapFile::Text(Part::holding(&rival.id))),
+        _ => document
+            .contents
+            .conflicts
+            .iter()
+            .any(|rival| *file == MapFile::Text(MapPart::containing(&rival.id))),
     });
     Ok(())
 }

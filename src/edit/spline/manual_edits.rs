@@ -3,73 +3,81 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::Redo;
-use super::bed::Bed;
-use super::trace::combined;
+use super::SplineReapply;
+use super::bed::SplineBed;
+use super::trace::add_heights;
 use crate::edit::Transaction;
 use crate::edit::brush::mask::smoothstep;
-use crate::edit::kernels::sample_weights::{self, Mix};
-use crate::edit::paint::eviction::{self, Wishes};
+use crate::edit::kernels::sample_weights::{self, SampleWeights};
+use crate::edit::paint::eviction::{self, PendingSplats};
 use crate::error::Result;
 use crate::lava::ShapeId;
-use crate::world::{Ground, HeightPatch, PatchCoord, SplatPatch, Spline, Tile, Tiles, Trace, round_height};
+use crate::world::{
+    Ground, HeightPatch, PatchCoord, SplatPatch, Spline, SplineDelta, Tile, TileSource, round_height,
+};
 
 /// A stretch keeps all that was done to it if it shifts by the first of these, in metres, and none by the second.
-const SHIFTS: (f32, f32) = (1.0, 3.0);
+const SHIFT_FADE_METRES: (f32, f32) = (1.0, 3.0);
 
 /// What has become of a spline's course.
-pub(super) enum Course<'a> {
+pub(super) enum SplineChange<'a> {
     /// It only lies on one that has changed.
     Unchanged,
     /// From the first to the second.
-    Moved(Box<[Bed<'a>; 2]>),
+    Moved(Box<[SplineBed<'a>; 2]>),
     /// Ours and theirs are merged into the third.
-    Merged(Box<[Bed<'a>; 3]>),
+    Merged(Box<[SplineBed<'a>; 3]>),
     /// It is added, removed, or laid afresh.
-    Renewed,
+    Replaced,
 }
 
-impl<'a> Course<'a> {
+impl<'a> SplineChange<'a> {
     /// Of its old version and its new one, on the `bare` ground.
-    pub fn between(versions: [Option<&'a Spline>; 2], redo: Option<&'a Redo>, bare: Ground) -> Result<Self> {
-        let bed = |spline| Bed::over(spline, bare);
+    pub fn between(
+        versions: [Option<&'a Spline>; 2],
+        redo: Option<&'a SplineReapply>,
+        bare: Ground,
+    ) -> Result<Self> {
+        let bed = |spline| SplineBed::new(spline, bare);
         Ok(match (versions, redo) {
             ([Some(old), Some(new)], None) if (old.way, &old.points) == (new.way, &new.points) => {
                 Self::Unchanged
             }
             ([Some(old), Some(new)], None) => Self::Moved(Box::new([bed(old)?, bed(new)?])),
-            ([Some(old), Some(new)], Some(Redo { theirs: Some(theirs), .. })) => {
+            ([Some(old), Some(new)], Some(SplineReapply { theirs: Some(theirs), .. })) => {
                 Self::Merged(Box::new([bed(old)?, bed(theirs)?, bed(new)?]))
             }
-            _ => Self::Renewed,
+            _ => Self::Replaced,
         })
     }
 
     /// For each sample of a patch, the share of later work on this spline that stays.
-    fn kept(&self, patch: PatchCoord, bare: Ground) -> Result<Vec<f32>> {
+    fn kept_weights(&self, patch: PatchCoord, bare: Ground) -> Result<Vec<f32>> {
         let samples = bare.grid.step.patch_samples();
         Ok(match self {
             Self::Unchanged => vec![1.0; samples],
-            Self::Renewed => vec![0.0; samples],
+            Self::Replaced => vec![0.0; samples],
             Self::Moved(beds) => match beds.each_ref().map(|bed| bed.distances(patch, bare.grid)) {
                 [Some(old), Some(new)] => old
                     .iter()
                     .zip(new)
-                    .map(|(old, new)| smoothstep(SHIFTS.1, SHIFTS.0, (old - new).abs()))
+                    .map(|(old, new)| smoothstep(SHIFT_FADE_METRES.1, SHIFT_FADE_METRES.0, (old - new).abs()))
                     .collect(),
                 [None, None] => vec![1.0; samples],
                 _ => vec![0.0; samples],
             },
             Self::Merged(beds) => {
-                let laid = |bed: &Bed| match bed.footprint.contains_key(&patch) {
-                    true => bed.laid_on(patch, bare).map(|(heights, shares)| (heights, shares.rounded())),
+                let laid = |bed: &SplineBed| match bed.footprint.contains_key(&patch) {
+                    true => {
+                        bed.apply_to_patch(patch, bare).map(|(heights, shares)| (heights, shares.quantise()))
+                    }
                     false => Ok((bare.heights(patch)?, bare.splat(patch)?)),
                 };
                 let [ours, theirs, merged] = [laid(&beds[0])?, laid(&beds[1])?, laid(&beds[2])?];
                 let is_alike = |i: usize| {
-                    [&ours, &theirs]
-                        .iter()
-                        .all(|side| side.0[i] == merged.0[i] && side.1.layers(i).eq(merged.1.layers(i)))
+                    [&ours, &theirs].iter().all(|side| {
+                        side.0[i] == merged.0[i] && side.1.weights_at(i).eq(merged.1.weights_at(i))
+                    })
                 };
                 (0..samples).map(|i| f32::from(is_alike(i))).collect()
             }
@@ -78,15 +86,15 @@ impl<'a> Course<'a> {
 }
 
 /// One patch of the land as it really is, as the old splines alone would leave it, and as the new ones do.
-struct Versions<'a> {
+struct PatchVersions<'a> {
     tiles: [Arc<Tile>; 3],
     index: usize,
-    blank: &'a Trace,
+    blank: &'a SplineDelta,
 }
 
-impl Versions<'_> {
-    fn traces(&self, id: ShapeId) -> [&Trace; 3] {
-        self.tiles.each_ref().map(|tile| tile.traces.get(&id).map_or(self.blank, Arc::as_ref))
+impl PatchVersions<'_> {
+    fn traces(&self, id: ShapeId) -> [&SplineDelta; 3] {
+        self.tiles.each_ref().map(|tile| tile.spline_deltas.get(&id).map_or(self.blank, Arc::as_ref))
     }
 
     fn splats(&self) -> [&Arc<SplatPatch>; 3] {
@@ -94,67 +102,69 @@ impl Versions<'_> {
     }
 
     /// The metres by which the ground on a spline is not as laying it would leave it; none if it is.
-    fn sculpted(&self, id: ShapeId) -> Option<HeightPatch> {
+    fn manual_height_delta(&self, id: ShapeId) -> Option<HeightPatch> {
         let [real, unworked, _] = self.traces(id).map(|trace| &trace.change.heights[self.index]);
-        (real != unworked).then(|| combined(real, unworked, -1.0))
+        (real != unworked).then(|| add_heights(real, unworked, -1.0))
     }
 
     /// With the `kept` share of the later paint.
-    fn painted(&self, kept: &[f32]) -> SplatPatch {
-        sample_weights::splat_of(kept.len(), None, |i| {
-            let [real, old, new] = self.splats().map(|splat| Mix::at(splat, i));
+    fn with_manual_paint(&self, kept: &[f32]) -> SplatPatch {
+        sample_weights::build_splat(kept.len(), None, |i| {
+            let [real, old, new] = self.splats().map(|splat| SampleWeights::at(splat, i));
             let lost: f32 =
-                old.layers().map(|(material, weight)| (weight - real.weight_of(material)).max(0.0)).sum();
+                old.iter().map(|(material, weight)| (weight - real.weight_of(material)).max(0.0)).sum();
             // The change of course shows as far as it has not been painted over.
-            let (showing, mut mix) = (1.0 - lost / 255.0, Mix::default());
+            let (showing, mut mix) = (1.0 - lost / 255.0, SampleWeights::default());
             for (source, share) in
                 [(&real, kept[i]), (&new, 1.0 - kept[i] + kept[i] * showing), (&old, -kept[i] * showing)]
             {
-                source.layers().for_each(|(material, weight)| mix.add(material, share * weight));
+                source.iter().for_each(|(material, weight)| mix.add(material, share * weight));
             }
-            Mix::of(mix.layers().filter(|&(_, weight)| weight >= 0.5))
+            SampleWeights::from_weights(mix.iter().filter(|&(_, weight)| weight >= 0.5))
         })
     }
 }
 
 /// Gives `transaction`, which has the new splines, the work that the `real` land has beyond the `unworked`.
-pub(super) fn carry_over(
-    courses: &[(ShapeId, Course)],
+pub(super) fn carry_over_manual_edits(
+    courses: &[(ShapeId, SplineChange)],
     [real, bare, unworked]: [&Transaction; 3],
     transaction: &mut Transaction,
 ) -> Result<()> {
-    let (grid, mut wishes) = (transaction.contents.grid(), Wishes::new());
-    let blank = Trace::blank(grid.step);
+    let (grid, mut wishes) = (transaction.contents.grid(), PendingSplats::new());
+    let blank = SplineDelta::blank(grid.step);
     for coord in
         BTreeSet::from_iter(unworked.changed.tiles.keys().chain(transaction.changed.tiles.keys()).copied())
     {
-        transaction.monitor.proceed()?;
+        transaction.progress.check_cancelled()?;
         let tiles = [real.tile(coord)?, unworked.tile(coord)?, transaction.tile(coord)?];
-        let is_here = |(id, _): &&(ShapeId, Course)| tiles.iter().any(|tile| tile.traces.contains_key(id));
+        let is_here =
+            |(id, _): &&(ShapeId, SplineChange)| tiles.iter().any(|tile| tile.spline_deltas.contains_key(id));
         let courses = Vec::from_iter(courses.iter().filter(is_here));
         let tile = transaction.tile_mut(coord)?;
-        for patch in coord.patches().filter(|&patch| grid.stores(patch)) {
+        for patch in coord.patches().filter(|&patch| grid.stores_patch(patch)) {
             let (index, samples) = (patch.index_in_tile(), grid.step.patch_samples());
-            let versions = Versions { tiles: tiles.clone(), index, blank: &blank };
+            let versions = PatchVersions { tiles: tiles.clone(), index, blank: &blank };
             let [real_paint, old_paint, new_paint] = versions.splats();
             let mut kept_paint = vec![1.0_f32; samples];
             for (id, course) in &courses {
                 // After a merge the real trace has the other side's bed too.
-                let (sculpted, traces) = (versions.sculpted(*id), versions.traces(*id));
+                let (sculpted, traces) = (versions.manual_height_delta(*id), versions.traces(*id));
                 let is_repainted = real_paint != old_paint
-                    && traces.iter().any(|trace| trace.laid[index] != trace.change.splats[index]);
+                    && traces.iter().any(|trace| trace.applied_splats[index] != trace.change.splats[index]);
                 if sculpted.is_none() && !is_repainted {
                     continue;
                 }
-                let kept = course.kept(patch, bare.now())?;
+                let kept = course.kept_weights(patch, bare.ground_now())?;
                 if let Some(sculpted) = sculpted {
                     let added = Vec::from_iter(
                         sculpted.iter().zip(&kept).map(|(metres, kept)| round_height(metres * kept)),
                     );
-                    let trace =
-                        Arc::make_mut(tile.traces.entry(*id).or_insert_with(|| Arc::new(blank.clone())));
-                    trace.change.heights[index] = combined(&trace.change.heights[index], &added, 1.0);
-                    tile.ground.heights[index] = combined(&tile.ground.heights[index], &added, 1.0);
+                    let trace = Arc::make_mut(
+                        tile.spline_deltas.entry(*id).or_insert_with(|| Arc::new(blank.clone())),
+                    );
+                    trace.change.heights[index] = add_heights(&trace.change.heights[index], &added, 1.0);
+                    tile.ground.heights[index] = add_heights(&tile.ground.heights[index], &added, 1.0);
                 }
                 for i in (0..samples)
                     .filter(|&i| is_repainted && traces.iter().any(|trace| trace.has_painted(index, i)))
@@ -166,19 +176,20 @@ pub(super) fn carry_over(
                 tile.ground.splats[index] = real_paint.clone();
                 for (id, _) in &courses {
                     let real = versions.traces(*id)[0];
-                    let trace =
-                        Arc::make_mut(tile.traces.entry(*id).or_insert_with(|| Arc::new(blank.clone())));
-                    (trace.change.splats[index], trace.laid[index]) =
-                        (real.change.splats[index].clone(), real.laid[index].clone());
+                    let trace = Arc::make_mut(
+                        tile.spline_deltas.entry(*id).or_insert_with(|| Arc::new(blank.clone())),
+                    );
+                    (trace.change.splats[index], trace.applied_splats[index]) =
+                        (real.change.splats[index].clone(), real.applied_splats[index].clone());
                 }
             } else if real_paint != old_paint {
-                wishes.insert(patch, Arc::new(versions.painted(&kept_paint)));
+                wishes.insert(patch, Arc::new(versions.with_manual_paint(&kept_paint)));
             }
         }
         for (id, _) in courses.iter().filter(|(id, _)| bare.contents.splines.get(*id).is_none()) {
-            tile.traces.remove(id);
+            tile.spline_deltas.remove(id);
         }
-        tile.drop_blank_traces();
+        tile.drop_blank_spline_deltas();
     }
-    eviction::lay_paint(&wishes, &[], transaction)
+    eviction::apply_splats(&wishes, &[], transaction)
 }

@@ -12,13 +12,13 @@ use std::sync::Arc;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-pub(super) use reapply::{Redo, relay};
-pub(super) use river_lava::{drain, puddles_of};
-pub(super) use trace_update::{Bare, follow_stroke};
+pub(super) use reapply::{SplineReapply, reapply_splines};
+pub(super) use river_lava::{puddles_of, remove_river_lava};
+pub(super) use trace_update::{GroundWithoutSplines, update_traces_after_stroke};
 
 use crate::error::{Result, ensure, within};
 use crate::lava::{Area, ShapeId};
-use crate::world::{Contents, MaterialKey, Spline, SplinePoint, Way, is_default};
+use crate::world::{Contents, MaterialKey, Spline, SplineKind, SplinePoint, is_default};
 
 fn default_depth() -> f32 {
     2.0
@@ -58,10 +58,10 @@ pub(crate) struct River {
 
 impl Road {
     pub(super) fn apply(&self, contents: &mut Contents) -> Result<()> {
-        self.add(Way::Road, "gravel", contents)
+        self.add(SplineKind::Road, "gravel", contents)
     }
 
-    fn add(&self, way: Way, usual_material: &str, contents: &mut Contents) -> Result<()> {
+    fn add(&self, way: SplineKind, usual_material: &str, contents: &mut Contents) -> Result<()> {
         let usual = contents
             .materials
             .get(MaterialKey::built_in(usual_material))
@@ -80,9 +80,10 @@ impl Road {
         let (points, splines): (Vec<_>, _) = (self.path.iter().map(point).collect(), &contents.splines);
         let numbers =
             self.path.iter().flat_map(DVec2::to_array).chain([self.width.into()]).flat_map(f64::to_le_bytes);
-        let bytes: Vec<u8> = numbers.chain(self.name.bytes()).chain([u8::from(way == Way::Road)]).collect();
+        let bytes: Vec<u8> =
+            numbers.chain(self.name.bytes()).chain([u8::from(way == SplineKind::Road)]).collect();
         let spline = Spline {
-            id: ShapeId::of(&bytes, |id| splines.get(id).is_some()),
+            id: ShapeId::from_hash(&bytes, |id| splines.get(id).is_some()),
             order: splines.list().last().map_or(1.0, |last| last.order.floor() + 1.0),
             name: self.name.trim().to_owned(),
             way,
@@ -91,7 +92,7 @@ impl Road {
         };
         put(spline, contents)?;
         ensure!(
-            Area::around(self.path.iter().copied()).overlap(contents.grid().area()).is_some(),
+            Area::from_points(self.path.iter().copied()).intersection(contents.grid().area()).is_some(),
             "the path lies off the map"
         );
         Ok(())
@@ -102,7 +103,7 @@ impl River {
     pub(super) fn apply(&self, contents: &mut Contents) -> Result<()> {
         let Self { name, path, width, banks, material, depth, lava } = self.clone();
         Road { name, path, width, banks, material }.add(
-            Way::River { depth, lava },
+            SplineKind::River { depth, lava },
             if lava { "basalt" } else { "gravel" },
             contents,
         )
@@ -159,9 +160,9 @@ impl SetSpline {
             if self.reverse {
                 spline.points.reverse();
             }
-            if let Way::River { depth, lava } = spline.way {
+            if let SplineKind::River { depth, lava } = spline.way {
                 spline.way =
-                    Way::River { depth: self.depth.unwrap_or(depth), lava: self.lava.unwrap_or(lava) };
+                    SplineKind::River { depth: self.depth.unwrap_or(depth), lava: self.lava.unwrap_or(lava) };
             } else {
                 ensure!(self.depth.is_none() && self.lava.is_none(), "only a river has `depth` and `lava`");
             }
@@ -210,7 +211,7 @@ pub(super) fn remove_point(name: &str, index: usize, contents: &mut Contents) ->
 pub(super) fn remove(name: &str, contents: &mut Contents) -> Result<()> {
     let spline = contents.splines.named(name)?.clone();
     Arc::make_mut(&mut contents.splines).remove(spline.id);
-    river_lava::drain(&spline, contents)
+    river_lava::remove_river_lava(&spline, contents)
 }
 
 fn change(name: &str, contents: &mut Contents, change: impl FnOnce(&mut Spline) -> Result<()>) -> Result<()> {
@@ -229,6 +230,6 @@ fn put(spline: Spline, contents: &mut Contents) -> Result<()> {
 pub(super) fn put_with_lava(mut spline: Spline, contents: &mut Contents) -> Result<()> {
     // This checks the points before anything is made of them.
     Arc::make_mut(&mut contents.splines).put(spline.clone())?;
-    spline.shapes = river_lava::refill(&spline, contents)?;
+    spline.shapes = river_lava::rebuild_puddles(&spline, contents)?;
     Arc::make_mut(&mut contents.splines).put(spline)
 }

@@ -5,23 +5,27 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::manual_edits::{self, Course};
-use super::trace::{lay, lift, reach};
+use super::manual_edits::{self, SplineChange};
+use super::trace::{affected_patches, apply_spline, unapply_spline};
 use crate::edit::Transaction;
 use crate::error::{InFile, Result};
 use crate::lava::ShapeId;
-use crate::store::{TileFile, require_readable_tile};
-use crate::world::{PatchCoord, Spline, Splines, TileCoord, Tiles};
+use crate::store::{TileFileKind, require_readable_tile};
+use crate::world::{PatchCoord, Spline, Splines, TileCoord, TileSource};
 
 /// A spline to lay again, even if it has not changed.
-pub(in crate::edit) struct Redo {
+pub(in crate::edit) struct SplineReapply {
     pub id: ShapeId,
     /// The other side's version, whose bed a merge has mixed with ours. Without one, all of it is laid afresh.
     pub theirs: Option<Spline>,
 }
 
 /// Makes the land that had the `old` splines on it have the transaction's.
-pub(in crate::edit) fn relay(old: &Splines, redo: &[Redo], transaction: &mut Transaction) -> Result<()> {
+pub(in crate::edit) fn reapply_splines(
+    old: &Splines,
+    redo: &[SplineReapply],
+    transaction: &mut Transaction,
+) -> Result<()> {
     let (new, grid) = (transaction.contents.splines.clone(), transaction.contents.grid());
     let lies_alike = |spline: &Spline, others: &Splines| {
         let is_same = |other: &Spline| (other.way, &other.points) == (spline.way, &spline.points);
@@ -35,7 +39,7 @@ pub(in crate::edit) fn relay(old: &Splines, redo: &[Redo], transaction: &mut Tra
     // A spline that lies on a changed one has to come off first, and go on again after it.
     let (mut disturbed, mut moved) = (BTreeSet::new(), BTreeMap::<ShapeId, BTreeSet<TileCoord>>::new());
     for &(spline, is_unchanged) in all.iter().skip_while(|(_, is_unchanged)| *is_unchanged) {
-        let reach = reach(spline, grid);
+        let reach = affected_patches(spline, grid);
         if !is_unchanged || !reach.is_disjoint(&disturbed) {
             moved.entry(spline.id).or_default().extend(reach.iter().copied().map(PatchCoord::tile));
             disturbed.extend(reach);
@@ -47,14 +51,16 @@ pub(in crate::edit) fn relay(old: &Splines, redo: &[Redo], transaction: &mut Tra
 
     let (real, mut unlifted) = (transaction.clone(), moved.clone());
     for (id, tiles) in all.iter().rev().filter_map(|(spline, _)| unlifted.remove_entry(&spline.id)) {
-        lift(id, tiles, transaction)?;
+        unapply_spline(id, tiles, transaction)?;
     }
-    let (bare, monitor) = (transaction.clone(), transaction.monitor.clone());
+    let (bare, monitor) = (transaction.clone(), transaction.progress.clone());
     let lay_all = |splines: &Splines, part: std::ops::Range<f32>, transaction: &mut Transaction| {
         let splines = splines.list().iter().filter(|spline| moved.contains_key(&spline.id));
-        transaction.monitor = monitor.part(part);
+        transaction.progress = monitor.part(part);
         let share = |laid: usize| laid as f32 / moved.len() as f32;
-        splines.enumerate().try_for_each(|(i, spline)| lay(spline, share(i)..share(i + 1), transaction))
+        splines
+            .enumerate()
+            .try_for_each(|(i, spline)| apply_spline(spline, share(i)..share(i + 1), transaction))
     };
     let stays = moved.keys().any(|&id| old.get(id).is_some() && new.get(id).is_some());
     lay_all(&new, 0.0..if stays { 0.5 } else { 1.0 }, transaction)?;
@@ -64,14 +70,14 @@ pub(in crate::edit) fn relay(old: &Splines, redo: &[Redo], transaction: &mut Tra
         lay_all(old, 0.5..1.0, &mut unworked)?;
         let course = |&id: &ShapeId| {
             let redo = redo.iter().find(|redo| redo.id == id);
-            Ok((id, Course::between([old.get(id), new.get(id)], redo, bare.now())?))
+            Ok((id, SplineChange::between([old.get(id), new.get(id)], redo, bare.ground_now())?))
         };
         let courses = moved.keys().map(course).collect::<Result<Vec<_>>>()?;
-        manual_edits::carry_over(&courses, [&real, &bare, &unworked], transaction)?;
+        manual_edits::carry_over_manual_edits(&courses, [&real, &bare, &unworked], transaction)?;
     }
-    transaction.monitor = monitor;
+    transaction.progress = monitor;
     for coord in BTreeSet::from_iter(moved.into_values().flatten()) {
-        let name = TileFile::Land.name(coord);
+        let name = TileFileKind::Land.name(coord);
         require_readable_tile(&*transaction.tile(coord)?).in_file(&name)?;
     }
     Ok(())

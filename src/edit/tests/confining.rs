@@ -1,9 +1,9 @@
 use proptest::prelude::*;
 
 use super::{any_brush, any_stroke, places};
-use crate::check::{Agreement, Inspection, Severity, Subject};
+use crate::check::{AgreedArea, MapToCheck, MapValidation, Severity};
 use crate::edit::Edit;
-use crate::progress::Monitor;
+use crate::progress::Progress;
 use crate::script::{self, Template};
 use crate::store::Document;
 use crate::testing::{edited, edits, flat, grid, height, map, props, same_map, seeded};
@@ -40,16 +40,16 @@ fn crowded() -> Document {
 
 fn confined(edit: Edit, mut document: Document) -> (Document, Vec<String>) {
     let warnings =
-        script::run(&[edit.within(Some(AREA.try_into().unwrap()))], &mut document, &Monitor::default())
+        script::run(&[edit.within(Some(AREA.try_into().unwrap()))], &mut document, &Progress::default())
             .unwrap();
     (document, warnings)
 }
 
 /// What `check --against` would hold against it.
 fn objections(edit: Edit) -> Vec<String> {
-    let agreement = Agreement { base: crowded().into(), area: WorkArea::try_from(AREA).unwrap().area() };
-    let subject = Subject { agreement: Some(agreement), ..Subject::of(&confined(edit, crowded()).0) };
-    let problems = Inspection::of(&subject, &Monitor::default()).unwrap().into_iter();
+    let agreement = AgreedArea { base: crowded().into(), area: WorkArea::try_from(AREA).unwrap().area() };
+    let subject = MapToCheck { agreed_area: Some(agreement), ..MapToCheck::of(&confined(edit, crowded()).0) };
+    let problems = MapValidation::validate(&subject, &Progress::default()).unwrap().into_iter();
     problems.filter(|problem| problem.severity == Severity::Error).map(|problem| problem.message).collect()
 }
 

@@ -3,7 +3,7 @@ use proptest::prelude::*;
 
 use super::{any_brush, any_stroke};
 use crate::edit::{Brush, Edit, History, Stroke};
-use crate::formats::gltf::tests::Sample;
+use crate::formats::gltf::tests::TestModel;
 use crate::formats::heightmap;
 use crate::script::Template;
 use crate::store::{Document, text};
@@ -91,7 +91,7 @@ fn record(mut edit: Edit, history: &mut History, document: &mut Document) {
 }
 
 fn model_file() -> Attachment {
-    Attachment::model(Sample::square().glb())
+    Attachment::model(TestModel::square().glb())
 }
 
 /// A script only names a model's file, so this stands in for reading it.

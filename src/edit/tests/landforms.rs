@@ -2,18 +2,18 @@ use glam::DVec2;
 use proptest::prelude::*;
 
 use super::{places, previewed, refusal, weight};
-use crate::edit::{Chasm, Edit, Island, Mountain, Polygon, Style};
-use crate::progress::Monitor;
+use crate::edit::{Chasm, Edit, Island, Mountain, MountainStyle, Polygon};
+use crate::progress::Progress;
 use crate::script::Template;
 use crate::store::{Document, text};
 use crate::testing::{edited, edits, flat, grid, height, map, same_map, seeded};
-use crate::world::Column;
+use crate::world::TerrainColumn;
 
 const BAY: &str =
     "[(30, 30), (226, 30), (226, 226), (150, 226), (150, 110), (100, 110), (100, 226), (30, 226)]";
 const SQUARE: &str = "[(78, 78), (178, 78), (178, 178), (78, 178)]";
 
-fn column(document: &Document, x: i32, y: i32) -> Column {
+fn column(document: &Document, x: i32, y: i32) -> TerrainColumn {
     document.ground().column(DVec2::new(x.into(), y.into())).unwrap()
 }
 
@@ -28,8 +28,10 @@ fn a_mountain_of_any_style_keeps_inside_a_concave_outline_and_reaches_its_height
         );
         let mut peak = 0.0_f64;
         for (x, y) in places((0, 0), (256, 256)) {
-            let (rise, inside) =
-                (height(&after, x, y) - height(&before, x, y), polygon.depth(DVec2::new(x.into(), y.into())));
+            let (rise, inside) = (
+                height(&after, x, y) - height(&before, x, y),
+                polygon.signed_distance(DVec2::new(x.into(), y.into())),
+            );
             assert!(
                 rise >= 0.0 && (inside > 0.0 || rise == 0.0) && (inside > 1.0 || rise < 0.3),
                 "{style} at {x},{y}"
@@ -200,12 +202,12 @@ fn every_generator_gives_the_same_map_on_any_number_of_threads() {
 fn every_generator_reports_progress_and_can_be_cancelled() {
     let document = flat(3, "");
     for edit in edits(EVERY_GENERATOR) {
-        let (watched, cancelled) = (Monitor::default(), Monitor::default());
+        let (watched, cancelled) = (Progress::default(), Progress::default());
         cancelled.cancel();
-        assert!(edit.prepare_watched(&document, cancelled).is_err(), "{}", edit.label());
-        edit.prepare_watched(&document, watched.clone()).unwrap();
+        assert!(edit.prepare_with_progress(&document, cancelled).is_err(), "{}", edit.label());
+        edit.prepare_with_progress(&document, watched.clone()).unwrap();
         let is_one_part = matches!(&edit, Edit::Stroke(stroke) if stroke.outline.is_some());
-        assert!(is_one_part || watched.share() > 0.5, "{}", edit.label());
+        assert!(is_one_part || watched.fraction() > 0.5, "{}", edit.label());
     }
 }
 
@@ -216,7 +218,7 @@ proptest! {
     fn any_outline_gives_a_message_or_finite_land(
         corners in prop::collection::vec((-3..9_i32, -3..9_i32), 0..6),
         metres in prop::sample::select(vec![0.4, 3.0, 40.0]),
-        style in prop::sample::select(vec![Style::Alpine, Style::Mesa, Style::Volcano]),
+        style in prop::sample::select(vec![MountainStyle::Alpine, MountainStyle::Mesa, MountainStyle::Volcano]),
     ) {
         let outline: Vec<DVec2> = corners.into_iter().map(|(x, y)| DVec2::new(x.into(), y.into()) * metres).collect();
         let document = flat(1, "");

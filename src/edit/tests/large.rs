@@ -33,7 +33,7 @@ fn growing_moves_nothing_and_the_new_land_meets_the_old_without_a_step() {
                 let place = (f64::from(x), f64::from(y)).into();
                 assert!(
                     height(&new, x, y) == height(&old, x, y)
-                        && new.ground().layers(place) == old.ground().layers(place)
+                        && new.ground().splat_weights(place) == old.ground().splat_weights(place)
                 );
                 assert!((height(&new, out_x, out_y) - height(&new, x, y)).abs() < 0.5, "{x},{y}");
             }
@@ -85,7 +85,7 @@ fn painting_block_by_block_gives_what_painting_at_once_does() {
         let document = edited(document, &stroke("AutoPaint"));
         Vec::from_iter(
             super::places((960, 960), (1090, 1090))
-                .map(|(x, y)| document.ground().layers((f64::from(x), f64::from(y)).into()).unwrap()),
+                .map(|(x, y)| document.ground().splat_weights((f64::from(x), f64::from(y)).into()).unwrap()),
         )
     };
     assert!(

@@ -20,7 +20,7 @@ use proptest::prelude::*;
 use super::{Brush, Edit, Stroke, Transaction};
 use crate::store::Document;
 use crate::testing::edits;
-use crate::world::{Band, Tile, TileCoord};
+use crate::world::{Tile, TileCoord, ValueRange};
 
 const MATERIALS: [&str; 8] = ["grass", "dirt", "sand", "gravel", "rock", "basalt", "ash", "snow"];
 
@@ -51,7 +51,7 @@ fn any_brush() -> impl Strategy<Value = Brush> {
 /// Round 256,256: the corner of four tiles, or of a map of one tile.
 fn any_stroke(brush: impl Strategy<Value = Brush>) -> impl Strategy<Value = Stroke> {
     let path = prop::collection::vec((215.0..297.0, 215.0..297.0).prop_map(DVec2::from), 1..4);
-    let slope = prop::option::weighted(0.2, Just(Band((0.0, 20.0))));
+    let slope = prop::option::weighted(0.2, Just(ValueRange((0.0, 20.0))));
     (brush, path, 0.5..24.0_f32, 0.02..1.0_f32, 0.0..1.0_f32, 0.1..1.5, slope).prop_map(
         |(brush, path, radius, strength, hardness, seconds, slope)| Stroke {
             strength,
@@ -70,7 +70,7 @@ fn places(from: (i32, i32), to: (i32, i32)) -> impl Iterator<Item = (i32, i32)> 
 
 fn weight(document: &Document, material: &str, x: i32, y: i32) -> u8 {
     let key = document.contents.materials.named(material).unwrap().key;
-    let layers = document.ground().layers((f64::from(x), f64::from(y)).into()).unwrap();
+    let layers = document.ground().splat_weights((f64::from(x), f64::from(y)).into()).unwrap();
     layers.into_iter().find(|layer| layer.0 == key).map_or(0, |layer| layer.1)
 }
 
@@ -80,5 +80,5 @@ fn refusal(document: &Document, script: &str) -> String {
 }
 
 fn previewed(transaction: &Transaction) -> BTreeMap<TileCoord, Arc<Tile>> {
-    transaction.preview().tiles.iter().map(|(coord, held)| (*coord, held.fetch().unwrap())).collect()
+    transaction.preview().tiles.iter().map(|(coord, held)| (*coord, held.load().unwrap())).collect()
 }

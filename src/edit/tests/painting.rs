@@ -9,7 +9,7 @@ use crate::testing::{edited, flat, seeded, tiles};
 use crate::world::{MaterialKey, PatchCoord};
 
 fn weight(document: &Document, name: &str, x: i32, y: i32) -> u8 {
-    let layers = document.ground().layers((x.into(), y.into()).into()).unwrap();
+    let layers = document.ground().splat_weights((x.into(), y.into()).into()).unwrap();
     layers.iter().find(|layer| layer.0 == MaterialKey::built_in(name)).map_or(0, |layer| layer.1)
 }
 
@@ -42,7 +42,7 @@ proptest! {
             prop_assert!(tiles(&document).iter().flat_map(|tile| &tile.ground.splats).all(|splat| splat.materials().len() <= limit));
         }
         for splat in tiles(&document).iter().flat_map(|tile| &tile.ground.splats) {
-            prop_assert!((0..1024).all(|i| splat.layers(i).count() <= 4 && splat.layers(i).map(|layer| u32::from(layer.1)).sum::<u32>() == 255));
+            prop_assert!((0..1024).all(|i| splat.weights_at(i).count() <= 4 && splat.weights_at(i).map(|layer| u32::from(layer.1)).sum::<u32>() == 255));
         }
         prop_assert_eq!(weight(&edited(document, &dab("snow", 255, 255, 3)), "snow", 255, 255), 255);
     }

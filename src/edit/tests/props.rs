@@ -1,14 +1,14 @@
 use glam::{DVec2, DVec3};
 use proptest::prelude::*;
 
-use crate::assets::props::{self, Habit, Model};
+use crate::assets::props::{self, Model, PlacementInfo};
 use crate::edit::History;
-use crate::formats::gltf::tests::Sample;
+use crate::formats::gltf::tests::TestModel;
 use crate::script::Template;
 use crate::store::Document;
 use crate::testing::{edited, edits, flat, grid, height, map, props, seeded, with_model};
-use crate::view::{Posed, Ray};
-use crate::world::{Grid, ModelKey, Step};
+use crate::view::{PropInstance, Ray};
+use crate::world::{Grid, ModelKey, SampleStep};
 
 /// A slope that rises a metre in two, eastwards, through the middle of the first tile.
 const SLOPE: &str =
@@ -58,9 +58,9 @@ fn a_house_levels_the_ground_under_itself_and_leaves_it_far_off() {
         ),
     );
     let (house, placement) = props(&after)[0];
-    let [least, most] = Habit::of(house.model, &after.contents.models).footprint;
+    let [least, most] = PlacementInfo::of(house.model, &after.contents.models).footprint;
     for corner in [least, most, least.with_x(most.x), most.with_x(least.x)] {
-        let DVec3 { x, y, z } = placement.to_map(corner.as_dvec2().extend(0.0));
+        let DVec3 { x, y, z } = placement.local_to_world(corner.as_dvec2().extend(0.0));
         assert!((height(&after, x, y) - z).abs() < 1e-3 && (height(&before, x, y) - z).abs() > 0.2);
     }
     assert_eq!([128, 165].map(|x| height(&after, x, 128)), [128, 165].map(|x| height(&before, x, 128)));
@@ -89,7 +89,7 @@ fn a_building_that_fits_the_ground_clears_its_yard_of_trees_and_rocks_alone() {
 fn a_models_scale_goes_to_its_new_props() {
     let script = r#"Prop(model: "sign", at: (1, 1)), ScaleModel(model: "sign", scale: 4), Prop(model: "sign", at: (9, 1)),
         Prop(model: "sign", at: (20, 1), scale: 2), Scatter(model: "sign", spacing: 20, scale: (1.5, 1.5), radius: 40, path: [(128, 128)])"#;
-    let document = edited(with_model(flat(1, ""), "sign", Sample::square().glb()), script);
+    let document = edited(with_model(flat(1, ""), "sign", TestModel::square().glb()), script);
     let all = props(&document);
     assert!(all.len() > 6);
     for (prop, _) in all {
@@ -114,10 +114,10 @@ fn ids_differ_for_twins_survive_a_move_and_are_not_given_twice() {
 
 #[test]
 fn an_imported_model_may_take_a_built_in_name_and_goes_with_its_props() {
-    let document = with_model(flat(1, ""), "Tree", Sample::square().glb());
+    let document = with_model(flat(1, ""), "Tree", TestModel::square().glb());
     let document =
         edited(document, r#"Prop(model: "tree", at: (1, 1)), Prop(model: "built-in tree", at: (99, 1))"#);
-    assert_eq!(props::name_in_edits(props::TREE, &document.contents.models), "built-in tree");
+    assert_eq!(props::unambiguous_name(props::TREE, &document.contents.models), "built-in tree");
     let document = edited(document, r#"RenameModel(model: "tree", name: "sign")"#);
     assert_eq!(document.contents.models.name_of(props(&document)[0].0.model), "sign");
     let left = props(&edited(document, r#"RemoveModel("SIGN")"#));
@@ -145,25 +145,25 @@ proptest! {
     /// No ground crosses the tunnel, and from above rock covers all of the hole.
     #[test]
     fn a_cave_fits_its_hole_on_any_ground(x in 90.0..160.0, y in 90.0..160.0, turn in 0.0..360.0, peak in 0..90, is_fine: bool) {
-        let grid = Grid { step: if is_fine { Step::HalfMetre } else { Step::Metre }, ..grid(1) };
+        let grid = Grid { step: if is_fine { SampleStep::HalfMetre } else { SampleStep::Metre }, ..grid(1) };
         let script = format!(r#"Stroke(brush: Stamp({peak}), tip: Peak, radius: 70, path: [(128, 128)]),
             Prop(model: "cave", at: ({x}, {y}), turn: {turn}, fit_ground: true)"#);
         let document = edited(map(Template::Hills, grid), &script);
         let (placement, models) = (props(&document)[0].1, &document.contents.models);
-        let (cave, column) = (Posed::new(props::model(ModelKey::of("cave"), models), placement), |place: DVec3| document.ground().column(place.truncate()).unwrap());
-        for [x, y, floor, half_width, height] in Habit::of(ModelKey::of("cave"), models).tunnel.unwrap().sections(0.25) {
+        let (cave, column) = (PropInstance::new(props::model(ModelKey::of("cave"), models), placement), |place: DVec3| document.ground().column(place.truncate()).unwrap());
+        for [x, y, floor, half_width, height] in PlacementInfo::of(ModelKey::of("cave"), models).tunnel.unwrap().sections(0.25) {
             for aside in [-1.0, 0.0, 1.0] {
-                let [floor, roof] = [floor, floor + height].map(|z| placement.to_map(glam::Vec3::new(x + aside * half_width, y, z).as_dvec3()));
+                let [floor, roof] = [floor, floor + height].map(|z| placement.local_to_world(glam::Vec3::new(x + aside * half_width, y, z).as_dvec3()));
                 let here = column(floor);
                 prop_assert!(here.is_hole || here.top <= floor.z || here.top > roof.z, "{y} m in");
             }
         }
         let places = (0..100 * 100).map(|index| DVec2::new(f64::from(index % 100), f64::from(index / 100)) / 5.0 - 10.0);
-        let holes: Vec<DVec3> = places.map(|own| placement.to_map(own.extend(30.0))).filter(|&place| column(place).is_hole).collect();
+        let holes: Vec<DVec3> = places.map(|own| placement.local_to_world(own.extend(30.0))).filter(|&place| column(place).is_hole).collect();
         prop_assert!(holes.len() > 500);
         for origin in holes {
-            let rock = cave.hit(Ray { origin, direction: DVec3::NEG_Z }, 40.0, Model::solid);
-            prop_assert!(rock.is_some(), "open at {}", placement.to_own(origin));
+            let rock = cave.raycast(Ray { origin, direction: DVec3::NEG_Z }, 40.0, Model::solid);
+            prop_assert!(rock.is_some(), "open at {}", placement.world_to_local(origin));
         }
     }
 }

@@ -4,11 +4,11 @@ use proptest::prelude::*;
 use super::props::refusal;
 use crate::store::Document;
 use crate::testing::{edited, flat, props, same_map, seeded};
-use crate::world::{ModelKey, Prop};
+use crate::world::{ModelKey, PlacedProp};
 
 const SQUARE: &str = "outline: [(196, 196), (316, 196), (316, 316), (196, 316)]";
 
-fn of_model(document: &Document, name: &str) -> Vec<Prop> {
+fn of_model(document: &Document, name: &str) -> Vec<PlacedProp> {
     props(document)
         .into_iter()
         .map(|placed| placed.0)
@@ -24,7 +24,7 @@ proptest! {
         let mix = format!(r#"mix: [("tree", 3), ("pine", 1)], spacing: {spacing}, scale: (0.5, 2)"#);
         let script = format!("Scatter({mix}, seed: {seed}, {SQUARE}), Scatter({mix}, seed: 1, radius: 20, path: [(220, 220), (290, 290)])");
         let document = flat(2, &script);
-        let all: Vec<Prop> = props(&document).into_iter().map(|placed| placed.0).collect();
+        let all: Vec<PlacedProp> = props(&document).into_iter().map(|placed| placed.0).collect();
         prop_assert!(all.len() as f64 > 0.45 * (120.0 / spacing).powi(2) && same_map(&document, &flat(2, &script)));
         for (number, prop) in all.iter().enumerate() {
             prop_assert!((prop.at - 256.0).abs().max_element() <= 60.0 && (0.5..=2.0).contains(&prop.scale));

@@ -2,7 +2,7 @@ use glam::DVec2;
 use proptest::prelude::*;
 
 use super::{any_brush, any_stroke, previewed};
-use crate::edit::{Brush, Brushwork, Edit, Stroke, Transaction};
+use crate::edit::{Brush, Edit, Stroke, StrokeApplier, Transaction};
 use crate::script::Template;
 use crate::store::Document;
 use crate::testing::{edited, flat, grid, height, map, seeded};
@@ -29,7 +29,7 @@ proptest! {
         let times: Vec<f64> = pauses.iter().scan(0.0, |time, pause| Some(std::mem::replace(time, *time + pause))).collect();
         let first = |points: usize| Stroke { path: path[..points].into(), times: Some(times[..points].into()), seconds: None, ..stroke.clone() };
 
-        let (mut live, mut brushwork) = (Transaction::begin(&document), Brushwork::new(&first(1), &document.contents).unwrap());
+        let (mut live, mut brushwork) = (Transaction::begin(&document), StrokeApplier::new(&first(1), &document.contents).unwrap());
         (1..=path.len()).for_each(|points| brushwork.advance(&first(points), &mut live).unwrap());
         brushwork.finish(&first(path.len()), &mut live).unwrap();
         prop_assert!(previewed(&live) == previewed(&Edit::Stroke(first(path.len())).prepare(&document).unwrap()));

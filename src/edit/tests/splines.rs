@@ -28,7 +28,7 @@ fn a_river_only_descends_and_its_lava_follows_it_and_goes_with_it() {
     assert!((20..236).all(|y| height(&river, 100, y + 1) <= height(&river, 100, y)));
     assert!((20..=236).all(|y| height(&river, 100, y) <= height(&bare, 100, y) - 2.99));
     let burns = |document: &Document, x: i32, y: i32| {
-        document.contents.lava.burns((f64::from(x), f64::from(y)).into(), height(document, x, y), 0.0)
+        document.contents.lava.is_lava((f64::from(x), f64::from(y)).into(), height(document, x, y), 0.0)
     };
     assert!((22..234).all(|y| burns(&river, 100, y) && !burns(&river, 112, y)));
     let moved = edited(river, r#"MovePoint(spline: "flow", index: 1, to: (180, 128))"#);

@@ -6,39 +6,40 @@ use std::sync::{Arc, Mutex};
 use rayon::prelude::*;
 
 use crate::error::Result;
-use crate::store::{Held, Spill, TileCache, locked};
-use crate::world::{Step, Tile, TileCoord, Tiles};
+use crate::store::{SpillFile, TileCache, TileHandle, locked};
+use crate::world::{SampleStep, Tile, TileCoord, TileSource};
 
 /// Enough for the window and the ring round it.
-const MOST_FETCHED: usize = 40;
+const READ_CACHE_TILES: usize = 40;
 
 /// As many tiles as take about 32 MB.
-pub(super) fn tiles_in_memory(step: Step) -> usize {
+pub(super) fn max_tiles_in_memory(step: SampleStep) -> usize {
     (32 << 20) / (8 * step.tile_side().pow(2))
 }
 
 /// With its serial.
-type Fetched = (u64, Arc<Tile>);
+type CachedSpilledTile = (u64, Arc<Tile>);
 
 #[derive(Clone)]
-pub(crate) struct Changed {
-    pub tiles: BTreeMap<TileCoord, Held>,
-    spill: Arc<Spill>,
-    step: Step,
+pub(crate) struct ChangedTiles {
+    pub tiles: BTreeMap<TileCoord, TileHandle>,
+    spill: Arc<SpillFile>,
+    step: SampleStep,
     /// The parked ones that were read last. Clones share them.
-    fetched: Arc<Mutex<VecDeque<Fetched>>>,
+    read_cache: Arc<Mutex<VecDeque<CachedSpilledTile>>>,
 }
 
-impl Changed {
-    pub(crate) fn over(base: &TileCache) -> Self {
-        Self { tiles: BTreeMap::new(), spill: base.new_spill(), step: base.step, fetched: Arc::default() }
+impl ChangedTiles {
+    pub(crate) fn new(base: &TileCache) -> Self {
+        Self { tiles: BTreeMap::new(), spill: base.new_spill(), step: base.step, read_cache: Arc::default() }
     }
 
     /// It never waits for the disk.
     pub fn peek(&self, coord: TileCoord) -> Option<Arc<Tile>> {
         let held = self.tiles.get(&coord)?;
-        let fetched =
-            || locked(&self.fetched).iter().find(|found| found.0 == held.serial).map(|found| found.1.clone());
+        let fetched = || {
+            locked(&self.read_cache).iter().find(|found| found.0 == held.serial).map(|found| found.1.clone())
+        };
         held.in_memory().cloned().or_else(fetched)
     }
 
@@ -46,16 +47,16 @@ impl Changed {
     pub fn get(&self, coord: TileCoord) -> Option<Result<Arc<Tile>>> {
         let held = self.tiles.get(&coord)?;
         let keep = |tile: &Arc<Tile>| {
-            let mut fetched = locked(&self.fetched);
+            let mut fetched = locked(&self.read_cache);
             fetched.retain(|found| found.0 != held.serial);
             fetched.push_front((held.serial, tile.clone()));
-            fetched.truncate(MOST_FETCHED);
+            fetched.truncate(READ_CACHE_TILES);
         };
-        Some(self.peek(coord).map_or_else(|| held.fetch().inspect(keep), Ok))
+        Some(self.peek(coord).map_or_else(|| held.load().inspect(keep), Ok))
     }
 
-    pub(crate) fn insert(&mut self, coord: TileCoord, tile: Held) -> Result<()> {
-        self.make_room().map(|()| drop(self.tiles.insert(coord, tile)))
+    pub(crate) fn insert(&mut self, coord: TileCoord, tile: TileHandle) -> Result<()> {
+        self.spill_if_full().map(|()| drop(self.tiles.insert(coord, tile)))
     }
 
     pub(crate) fn tile_mut(&mut self, coord: TileCoord, base: &TileCache) -> Result<&mut Tile> {
@@ -66,13 +67,13 @@ impl Changed {
     }
 
     /// When memory is full, parks the half that was changed longest ago.
-    fn make_room(&mut self) -> Result<()> {
+    fn spill_if_full(&mut self) -> Result<()> {
         let mut held = Vec::from_iter(self.tiles.iter_mut().filter(|(_, held)| held.in_memory().is_some()));
-        if held.len() < tiles_in_memory(self.step) {
+        if held.len() < max_tiles_in_memory(self.step) {
             return Ok(());
         }
         held.sort_by_key(|(_, held)| held.serial);
         held.truncate(held.len() / 2);
-        held.into_par_iter().try_for_each(|(&coord, held)| held.park(coord, &self.spill))
+        held.into_par_iter().try_for_each(|(&coord, held)| held.spill(coord, &self.spill))
     }
 }

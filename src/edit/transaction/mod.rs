@@ -13,17 +13,17 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
-use super::paint::eviction::Evicted;
-use super::spline::Bare;
+use super::paint::eviction::EvictedMaterial;
+use super::spline::GroundWithoutSplines;
 use crate::error::{Error, Result};
-use crate::progress::Monitor;
+use crate::progress::Progress;
 use crate::store::{Document, TileCache};
 use crate::world::{
     Contents, Ground, HeightPatch, HolePatch, PATCHES_PER_TILE, PatchCoord, Sheet, SplatPatch, Tile,
-    TileCoord, Tiles, WorkArea, round_height,
+    TileCoord, TileSource, WorkArea, round_height,
 };
-use changed_tiles::{Changed, tiles_in_memory};
-use undo_record::Change;
+use changed_tiles::{ChangedTiles, max_tiles_in_memory};
+use undo_record::UndoRecord;
 
 /// A patch's paint depends on its neighbours' evictions, and those on the slopes of their neighbours.
 const BLOCK_MARGIN: i32 = 2;
@@ -32,59 +32,59 @@ const BLOCK_MARGIN: i32 = 2;
 #[derive(Clone)]
 pub(crate) struct Transaction {
     pub contents: Contents,
-    pub monitor: Monitor,
+    pub progress: Progress,
     /// Nothing outside it changes.
-    pub area: Option<WorkArea>,
+    pub work_area: Option<WorkArea>,
     /// Why the edit is left out: it would reach outside the area.
     pub refusal: Option<Error>,
     /// The one whose heights and paint are read and set.
     pub(super) sheet: Sheet,
-    pub(super) changed: Changed,
+    pub(super) changed: ChangedTiles,
     pub(super) base: Arc<TileCache>,
     /// Stands in for `base`, to work out what an edit would have done to land without roads and rivers.
-    pub(super) bare: Option<Arc<Bare>>,
+    pub(super) base_without_splines: Option<Arc<GroundWithoutSplines>>,
     /// What has had to make room. Some of it may have come back since.
-    pub(super) evicted: Vec<Evicted>,
+    pub(super) evicted: Vec<EvictedMaterial>,
     /// How many went with the land under them.
-    pub fallen_props: usize,
+    pub unsupported_props_removed: usize,
 }
 
 impl Transaction {
     pub fn begin(document: &Document) -> Self {
-        Self::over(&document.tiles, &document.contents)
+        Self::new(&document.tiles, &document.contents)
     }
 
-    pub(super) fn over(base: &Arc<TileCache>, contents: &Contents) -> Self {
+    pub(super) fn new(base: &Arc<TileCache>, contents: &Contents) -> Self {
         Self {
             contents: contents.clone(),
-            monitor: Monitor::default(),
-            area: None,
+            progress: Progress::default(),
+            work_area: None,
             refusal: None,
             sheet: Sheet::Ground,
-            changed: Changed::over(base),
+            changed: ChangedTiles::new(base),
             base: base.clone(),
-            bare: None,
+            base_without_splines: None,
             evicted: Vec::new(),
-            fallen_props: 0,
+            unsupported_props_removed: 0,
         }
     }
 
     /// The ground as it was when the edit began.
-    pub(super) fn before(&self) -> Ground<'_> {
-        let tiles: &dyn Tiles = match &self.bare {
+    pub(super) fn ground_before(&self) -> Ground<'_> {
+        let tiles: &dyn TileSource = match &self.base_without_splines {
             Some(bare) => &**bare,
             None => &*self.base,
         };
-        Ground::new(self.contents.grid(), tiles).on(self.sheet)
+        Ground::new(self.contents.grid(), tiles).with_sheet(self.sheet)
     }
 
     /// The ground with the edit's work so far.
-    pub(super) fn now(&self) -> Ground<'_> {
-        Ground::new(self.contents.grid(), self).on(self.sheet)
+    pub(super) fn ground_now(&self) -> Ground<'_> {
+        Ground::new(self.contents.grid(), self).with_sheet(self.sheet)
     }
 
     /// The tiles to draw in place of the map's own.
-    pub fn preview(&self) -> &Changed {
+    pub fn preview(&self) -> &ChangedTiles {
         &self.changed
     }
 
@@ -95,19 +95,19 @@ impl Transaction {
             Sheet::Underside => heights.iter().map(|height| round_height(height - floor)).collect(),
         };
         self.tile_mut(patch.tile())?.sheet_mut(sheet).heights[patch.index_in_tile()] =
-            self.eased_heights(patch, stored)?;
+            self.confine_heights(patch, stored)?;
         Ok(())
     }
 
     pub(super) fn set_splat(&mut self, patch: PatchCoord, splat: Arc<SplatPatch>) -> Result<()> {
         let sheet = self.sheet;
         self.tile_mut(patch.tile())?.sheet_mut(sheet).splats[patch.index_in_tile()] =
-            self.eased_splat(patch, splat)?;
+            self.confine_splat(patch, splat)?;
         Ok(())
     }
 
     pub(super) fn set_holes(&mut self, patch: PatchCoord, holes: HolePatch) -> Result<()> {
-        self.tile_mut(patch.tile())?.holes[patch.index_in_tile()] = self.eased_holes(patch, holes)?;
+        self.tile_mut(patch.tile())?.holes[patch.index_in_tile()] = self.confine_holes(patch, holes)?;
         Ok(())
     }
 
@@ -118,7 +118,7 @@ impl Transaction {
         patches: Vec<PatchCoord>,
         work: impl Fn(&[PatchCoord], &mut Self) -> Result<()>,
     ) -> Result<()> {
-        let (patches, most_tiles) = (self.allowed(patches), tiles_in_memory(self.base.step));
+        let (patches, most_tiles) = (self.filter_allowed(patches), max_tiles_in_memory(self.base.step));
         if patches.len() <= most_tiles / 2 * PATCHES_PER_TILE {
             return work(&patches, self);
         }
@@ -133,13 +133,13 @@ impl Transaction {
             }
         }
         for (number, (block, patches)) in blocks.iter().enumerate() {
-            let monitor = self.monitor.nth(number, blocks.len());
+            let monitor = self.progress.nth_subrange(number, blocks.len());
             let mut trial = Self {
-                monitor,
-                area: self.area,
+                progress: monitor,
+                work_area: self.work_area,
                 sheet: self.sheet,
-                bare: self.bare.clone(),
-                ..Self::over(&self.base, &self.contents)
+                base_without_splines: self.base_without_splines.clone(),
+                ..Self::new(&self.base, &self.contents)
             };
             work(patches, &mut trial)?;
             self.evicted.append(&mut trial.evicted);
@@ -150,13 +150,13 @@ impl Transaction {
     }
 
     /// What `work` makes of each patch, on all threads and in order. It counts as this `part` of the progress.
-    pub(super) fn for_patches<T: Send>(
+    pub(super) fn par_map_patches<T: Send>(
         &self,
         patches: &[PatchCoord],
         part: Range<f32>,
         work: impl Fn(PatchCoord) -> Result<T> + Sync,
     ) -> Result<Vec<(PatchCoord, T)>> {
-        let (done, monitor) = (AtomicUsize::new(0), self.monitor.part(part));
+        let (done, monitor) = (AtomicUsize::new(0), self.progress.part(part));
         let watched = |&patch: &PatchCoord| {
             monitor.report(done.fetch_add(1, Ordering::Relaxed) as f32 / patches.len() as f32)?;
             Ok((patch, work(patch)?))
@@ -174,19 +174,19 @@ impl Transaction {
     }
 
     /// Changes the map, and returns what would undo that; nothing if the map is as it was.
-    pub fn commit(self, document: &mut Document) -> Result<Option<Change>> {
+    pub fn commit(self, document: &mut Document) -> Result<Option<UndoRecord>> {
         let Self { contents, changed, .. } = self.accepted()?;
-        Change::make(document, contents, changed, true)
+        UndoRecord::commit(document, contents, changed, true)
     }
 
     /// Changes the map beyond undoing. Returns whether it is any different.
-    pub fn commit_for_good(self, document: &mut Document) -> Result<bool> {
+    pub fn commit_without_undo(self, document: &mut Document) -> Result<bool> {
         let Self { contents, changed, .. } = self.accepted()?;
-        Ok(Change::make(document, contents, changed, false)?.is_some())
+        Ok(UndoRecord::commit(document, contents, changed, false)?.is_some())
     }
 }
 
-impl Tiles for Transaction {
+impl TileSource for Transaction {
     fn tile(&self, coord: TileCoord) -> Result<Arc<Tile>> {
         self.changed.get(coord).unwrap_or_else(|| self.base.tile(coord))
     }

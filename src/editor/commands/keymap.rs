@@ -52,14 +52,14 @@ fn name_of(command: Command) -> String {
     format!("{command:?}")
 }
 
-fn usual(command: Command) -> Vec<Chord> {
-    command.usual_keys().iter().map(|&text| String::from(text).into()).collect()
+fn default_chords(command: Command) -> Vec<Chord> {
+    command.default_keys().iter().map(|&text| String::from(text).into()).collect()
 }
 
 impl Keymap {
     /// The first is the one that menus show.
     pub fn chords(&self, command: Command) -> Vec<Chord> {
-        self.0.get(&name_of(command)).cloned().unwrap_or_else(|| usual(command))
+        self.0.get(&name_of(command)).cloned().unwrap_or_else(|| default_chords(command))
     }
 
     pub fn is_changed(&self, command: Command) -> bool {
@@ -69,7 +69,7 @@ impl Keymap {
     pub fn command(&self, pressed: &Chord, is_playing: bool) -> Option<Command> {
         let bound_to = |chord: &Chord| {
             Command::all()
-                .find(|&command| command.is_at_hand(is_playing) && self.chords(command).contains(chord))
+                .find(|&command| command.is_available(is_playing) && self.chords(command).contains(chord))
         };
         // Some layouts need Shift to type a symbol, and it may be held to run or to smooth.
         let may_be_idle =
@@ -82,7 +82,9 @@ impl Keymap {
     pub fn bind(&mut self, command: Command, chords: Vec<Chord>) -> Vec<Command> {
         let could_clash = |other: &Command| {
             *other != command
-                && [false, true].into_iter().any(|mode| other.is_at_hand(mode) && command.is_at_hand(mode))
+                && [false, true]
+                    .into_iter()
+                    .any(|mode| other.is_available(mode) && command.is_available(mode))
         };
         let mut losers = Vec::from_iter(Command::all().filter(could_clash));
         losers.retain(|&other| self.chords(other).iter().any(|chord| chords.contains(chord)));
@@ -95,11 +97,11 @@ impl Keymap {
 
     /// As [`Self::bind`], with its usual chords. Those that it had taken go back.
     pub fn reset(&mut self, command: Command) -> Vec<Command> {
-        let (had, losers) = (self.chords(command), self.bind(command, usual(command)));
+        let (had, losers) = (self.chords(command), self.bind(command, default_chords(command)));
         for other in Command::all().filter(|other| !losers.contains(other)) {
             let own = self.chords(other);
             let whole = Vec::from_iter(
-                usual(other).into_iter().filter(|chord| own.contains(chord) || had.contains(chord)),
+                default_chords(other).into_iter().filter(|chord| own.contains(chord) || had.contains(chord)),
             );
             if own.iter().all(|chord| whole.contains(chord)) {
                 self.set(other, whole);
@@ -109,7 +111,7 @@ impl Keymap {
     }
 
     fn set(&mut self, command: Command, chords: Vec<Chord>) {
-        match chords == usual(command) {
+        match chords == default_chords(command) {
             true => self.0.remove(&name_of(command)),
             false => self.0.insert(name_of(command), chords),
         };

@@ -2,8 +2,8 @@
 
 pub(super) mod keymap;
 
-use super::{Sight, Tool};
-use crate::lava::{Kind, Mode};
+use super::{OverlayKind, ToolId};
+use crate::lava::{Kind, LavaRenderMode};
 use crate::view::Shading;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,8 +42,8 @@ pub(crate) enum Command {
     LoadLook,
     SaveLook,
     ImportRamp,
-    Heat(Mode),
-    Choose(Tool),
+    Heat(LavaRenderMode),
+    Choose(ToolId),
     Smaller,
     Larger,
     Weaker,
@@ -59,7 +59,7 @@ pub(crate) enum Command {
     Confirm,
     LastOutline,
     Underside,
-    Overlay(Sight),
+    Overlay(OverlayKind),
     History,
     AddBookmark,
     ImportModel,
@@ -127,7 +127,7 @@ impl Command {
             (
                 "Tools",
                 vec![
-                    Tool::SHELVES.iter().flat_map(|(_, tools)| tools.iter().copied().map(Choose)).collect(),
+                    ToolId::SHELVES.iter().flat_map(|(_, tools)| tools.iter().copied().map(Choose)).collect(),
                     vec![Smaller, Larger, Weaker, Stronger, Pick, Underside],
                     vec![Symmetry, PlaceCentre],
                 ],
@@ -138,7 +138,7 @@ impl Command {
                     vec![Play, Rewind, Loop, Ghosts],
                     vec![Record, Animate, CopyKeys, PasteKeys],
                     vec![FlipLook, LoadLook, SaveLook, ImportRamp],
-                    vec![Heat(Mode::Simplex), Heat(Mode::Classic)],
+                    vec![Heat(LavaRenderMode::Simplex), Heat(LavaRenderMode::Classic)],
                 ],
             ),
             (
@@ -146,7 +146,7 @@ impl Command {
                 vec![
                     vec![WorldMap, GoTo],
                     vec![Focus, TopDown, Overview, AddBookmark],
-                    Sight::ALL.map(Overlay).into(),
+                    OverlayKind::ALL.map(Overlay).into(),
                     shadings.iter().copied().map(Show).collect(),
                     vec![Flow],
                 ],
@@ -212,8 +212,8 @@ impl Command {
             Self::LoadLook => ("Load Look…", &[]),
             Self::SaveLook => ("Save Look…", &[]),
             Self::ImportRamp => ("Import Ramp…", &[]),
-            Self::Heat(Mode::Simplex) => ("Simplex Lava", &[]),
-            Self::Heat(Mode::Classic) => ("Classic Lava", &[]),
+            Self::Heat(LavaRenderMode::Simplex) => ("Simplex Lava", &[]),
+            Self::Heat(LavaRenderMode::Classic) => ("Classic Lava", &[]),
             Self::Choose(tool) => (tool.name(), tool.keys()),
             Self::Smaller => ("Smaller Brush", &["["]),
             Self::Larger => ("Larger Brush", &["]"]),
@@ -235,11 +235,11 @@ impl Command {
             Self::Confirm => ("Apply Outline or Path", &["Enter"]),
             Self::LastOutline => ("Use the Last Outline", &[]),
             Self::Underside => ("Brush the Underside", &["U"]),
-            Self::Overlay(Sight::Contours) => ("Contours", &["F2"]),
-            Self::Overlay(Sight::Slope) => ("Slope Overlay", &["F3"]),
-            Self::Overlay(Sight::Grid) => ("Tile and Patch Grid", &["F4"]),
-            Self::Overlay(Sight::Materials) => ("Material Count", &["F5"]),
-            Self::Overlay(Sight::Walkable) => ("Walkable Ground", &["F9"]),
+            Self::Overlay(OverlayKind::Contours) => ("Contours", &["F2"]),
+            Self::Overlay(OverlayKind::Slope) => ("Slope Overlay", &["F3"]),
+            Self::Overlay(OverlayKind::Grid) => ("Tile and Patch Grid", &["F4"]),
+            Self::Overlay(OverlayKind::Materials) => ("Material Count", &["F5"]),
+            Self::Overlay(OverlayKind::Walkable) => ("Walkable Ground", &["F9"]),
             Self::History => ("History", &["H"]),
             Self::AddBookmark => ("Bookmark This View", &["Ctrl+B"]),
             Self::ImportModel => ("Import Model…", &[]),
@@ -283,21 +283,21 @@ impl Command {
     }
 
     /// What people may look for it by, besides its name and its menu.
-    pub fn other_words(self) -> &'static str {
+    pub fn search_words(self) -> &'static str {
         match self {
-            Self::Choose(Tool::Scatter) => "forest trees vegetation foliage plants rocks",
-            Self::Choose(Tool::Place) => "village buildings objects bridge",
-            Self::Choose(Tool::Erode) => "erosion hydraulic thermal weathering",
-            Self::Choose(Tool::River) => "water stream spline",
-            Self::Choose(Tool::Road) => "path track spline",
-            Self::Choose(Tool::Paint | Tool::Auto) => "texture splat layers",
-            Self::Choose(Tool::Hole) => "cave tunnel",
-            Self::Choose(Tool::Mountain) => "hill peak volcano mesa",
-            Self::Choose(Tool::Lava) => "puddle arena pool clearing",
-            Self::Choose(Tool::Look) => "colour color ramp gradient",
-            Self::Choose(Tool::Scene) => "light sky fog daylight",
-            Self::Choose(Tool::Walk) => "navigation navmesh path",
-            Self::Choose(Tool::Arrange) => "rotate gizmo transform",
+            Self::Choose(ToolId::Scatter) => "forest trees vegetation foliage plants rocks",
+            Self::Choose(ToolId::Place) => "village buildings objects bridge",
+            Self::Choose(ToolId::Erode) => "erosion hydraulic thermal weathering",
+            Self::Choose(ToolId::River) => "water stream spline",
+            Self::Choose(ToolId::Road) => "path track spline",
+            Self::Choose(ToolId::Paint | ToolId::Auto) => "texture splat layers",
+            Self::Choose(ToolId::Hole) => "cave tunnel",
+            Self::Choose(ToolId::Mountain) => "hill peak volcano mesa",
+            Self::Choose(ToolId::Lava) => "puddle arena pool clearing",
+            Self::Choose(ToolId::Look) => "colour color ramp gradient",
+            Self::Choose(ToolId::Scene) => "light sky fog daylight",
+            Self::Choose(ToolId::Walk) => "navigation navmesh path",
+            Self::Choose(ToolId::Arrange) => "rotate gizmo transform",
             Self::ImportHeightmap => "terrain dem lidar geotiff raw srtm",
             Self::ImportModel => "gltf glb mesh",
             Self::Export => "unity unreal godot gltf geotiff engine",
@@ -314,12 +314,12 @@ impl Command {
         }
     }
 
-    pub(super) fn usual_keys(self) -> &'static [&'static str] {
+    pub(super) fn default_keys(self) -> &'static [&'static str] {
         self.row().1
     }
 
     /// Whether it belongs to a play-test, or to editing; some belong to both. The two may share a key.
-    pub fn is_at_hand(self, is_playing: bool) -> bool {
+    pub fn is_available(self, is_playing: bool) -> bool {
         match self {
             Self::Jump | Self::Cast(_) | Self::Respawn => is_playing,
             Self::PlayTest | Self::Cancel | Self::TopDown | Self::Help | Self::Save | Self::Quit => true,

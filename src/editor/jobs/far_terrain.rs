@@ -5,47 +5,51 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use crate::edit::Changed;
+use crate::edit::ChangedTiles;
 use crate::editor::Waker;
-use crate::editor::background::{Background, Line};
-use crate::editor::session::open_map::Version;
-use crate::store::TileFile;
-use crate::store::pyramid::{NodeId, Pyramid};
-use crate::view::{Chart, Dress, FarLand, FarNode, Window};
+use crate::editor::background::{BackgroundJob, JobChannel};
+use crate::editor::session::open_map::MapSnapshot;
+use crate::store::TileFileKind;
+use crate::store::pyramid::{Pyramid, PyramidNodeId};
+use crate::view::{ActiveRegion, FarMaterials, FarNode, FarNodeSet, WorldMapImage};
 use crate::world::TileCoord;
 
 /// While the pyramid is being built, what there is is shown after each so many tiles.
-const TILES_PER_ANSWER: usize = 150;
+const TILES_PER_UPDATE: usize = 150;
 /// The eye counts as being on a grid of this many metres, so that small moves ask for nothing.
 const EYE_GRID: f64 = 128.0;
 
 #[derive(Clone)]
-pub(crate) struct Order {
-    version: Version,
-    nodes: Vec<NodeId>,
-    preview: Option<Changed>,
+pub(crate) struct FarTerrainRequest {
+    version: MapSnapshot,
+    nodes: Vec<PyramidNodeId>,
+    preview: Option<ChangedTiles>,
     seconds: f64,
-    wants_chart: bool,
+    wants_world_map: bool,
 }
 
-impl Order {
+impl FarTerrainRequest {
     /// The eye's z is its height above the ground. A `preview` matters only if it reaches beyond the window.
     pub fn new(
-        version: Version,
+        version: MapSnapshot,
         eye: DVec3,
-        window: Window,
-        preview: Option<&Changed>,
+        window: ActiveRegion,
+        preview: Option<&ChangedTiles>,
         seconds: f64,
         wants_chart: bool,
     ) -> Self {
         let preview =
             preview.filter(|preview| preview.tiles.keys().any(|tile| !window.contains(tile.centre())));
         Self {
-            nodes: FarLand::nodes_round((eye / EYE_GRID).round() * EYE_GRID, window, version.contents.grid()),
-            seconds: seconds.min(version.contents.lava.end()),
+            nodes: FarNodeSet::nodes_around(
+                (eye / EYE_GRID).round() * EYE_GRID,
+                window,
+                version.contents.grid(),
+            ),
+            seconds: seconds.min(version.contents.lava.end_time()),
             preview: preview.cloned(),
             version,
-            wants_chart,
+            wants_world_map: wants_chart,
         }
     }
 
@@ -56,169 +60,178 @@ impl Order {
             )
         };
         self.version.is_same_as(&other.version)
-            && (&self.nodes, self.seconds, self.wants_chart)
-                == (&other.nodes, other.seconds, other.wants_chart)
+            && (&self.nodes, self.seconds, self.wants_world_map)
+                == (&other.nodes, other.seconds, other.wants_world_map)
             && serials(self) == serials(other)
     }
 }
 
 /// What is known of the whole map.
 #[derive(Clone, Default)]
-pub(crate) struct Panorama {
-    pub far: FarLand,
+pub(crate) struct FarTerrain {
+    pub far: FarNodeSet,
     /// As it was when the world map was last open.
-    pub chart: Option<Arc<Chart>>,
+    pub world_map: Option<Arc<WorldMapImage>>,
     pub unsaved: BTreeSet<TileCoord>,
     /// The tiles whose files have changed since the map was opened.
     pub changed: BTreeSet<TileCoord>,
     pub is_complete: bool,
-    order: u64,
+    request_number: u64,
 }
 
 /// What was last made of each node: the key that it had, and the dress.
-type Made = HashMap<NodeId, (u64, Arc<Dress>)>;
+type BuiltNodes = HashMap<PyramidNodeId, (u64, Arc<FarMaterials>)>;
 
-struct Builder {
+struct FarTerrainBuilder {
     pyramid: Pyramid,
     scanned: Option<u64>,
-    stamps_at_first: Option<[BTreeMap<TileCoord, u32>; 2]>,
-    nodes: HashMap<NodeId, Arc<FarNode>>,
-    made: Made,
-    chart: Option<(Chart, Made)>,
-    panorama: Panorama,
+    initial_checksums: Option<[BTreeMap<TileCoord, u32>; 2]>,
+    nodes: HashMap<PyramidNodeId, Arc<FarNode>>,
+    built: BuiltNodes,
+    world_map: Option<(WorldMapImage, BuiltNodes)>,
+    terrain: FarTerrain,
     /// Whether the far land has ever been whole. Before that, a part is better than nothing.
-    was_whole: bool,
+    was_complete: bool,
 }
 
-type Own = Line<(Order, u64), Panorama>;
+type FarTerrainChannel = JobChannel<(FarTerrainRequest, u64), FarTerrain>;
 
-impl Builder {
-    fn new(version: &Version) -> Self {
+impl FarTerrainBuilder {
+    fn new(version: &MapSnapshot) -> Self {
         let (nodes, made, panorama) = Default::default();
         let pyramid = Pyramid::new(version.contents.grid(), None);
         Self {
             pyramid,
             scanned: None,
-            stamps_at_first: None,
+            initial_checksums: None,
             nodes,
-            made,
-            chart: None,
-            panorama,
-            was_whole: false,
+            built: made,
+            world_map: None,
+            terrain: panorama,
+            was_complete: false,
         }
     }
 
-    fn catch_up(&mut self, Order { version, preview, .. }: &Order) {
+    fn catch_up(&mut self, FarTerrainRequest { version, preview, .. }: &FarTerrainRequest) {
         let (pyramid, root) = (&mut self.pyramid, version.root.as_deref());
-        if self.scanned.replace(version.of_files) != Some(version.of_files) {
+        if self.scanned.replace(version.file_revision) != Some(version.file_revision) {
             pyramid.scan(root);
-            let now =
-                [pyramid.stamps.clone(), root.map(|root| TileFile::Props.stamps(root)).unwrap_or_default()];
+            let now = [
+                pyramid.checksums.clone(),
+                root.map(|root| TileFileKind::Props.scan_fingerprints(root)).unwrap_or_default(),
+            ];
             let first =
-                if root.is_some() { self.stamps_at_first.get_or_insert_with(|| now.clone()) } else { &now };
+                if root.is_some() { self.initial_checksums.get_or_insert_with(|| now.clone()) } else { &now };
             let differing = now.iter().zip(first).flat_map(|(now, first)| {
                 now.keys().chain(first.keys()).filter(|tile| now.get(tile) != first.get(tile))
             });
-            self.panorama.changed = differing.copied().collect();
+            self.terrain.changed = differing.copied().collect();
         }
         pyramid.unsaved =
             version.tiles.unsaved().into_iter().map(|(coord, unsaved)| (coord, unsaved.ours)).collect();
-        self.panorama.unsaved = pyramid.unsaved.keys().copied().filter(|_| root.is_some()).collect();
+        self.terrain.unsaved = pyramid.unsaved.keys().copied().filter(|_| root.is_some()).collect();
         pyramid.unsaved.extend(preview.iter().flat_map(|preview| preview.tiles.clone()));
         pyramid.grid = version.contents.grid();
     }
 
     /// None if it is as it was last `made`.
-    fn remake(pyramid: &Pyramid, id: NodeId, dress: &Arc<Dress>, made: &mut Made) -> Option<FarNode> {
+    fn rebuild(
+        pyramid: &Pyramid,
+        id: PyramidNodeId,
+        dress: &Arc<FarMaterials>,
+        made: &mut BuiltNodes,
+    ) -> Option<FarNode> {
         let key = pyramid.key(id);
         let old = made.insert(id, (key, dress.clone()));
-        let is_alike = |(old_key, old_dress): (u64, Arc<Dress>)| {
-            old_key == key && (Arc::ptr_eq(&old_dress, dress) || old_dress.is_alike_on(dress, id))
+        let is_alike = |(old_key, old_dress): (u64, Arc<FarMaterials>)| {
+            old_key == key && (Arc::ptr_eq(&old_dress, dress) || old_dress.is_same_for_node(dress, id))
         };
         (!old.is_some_and(is_alike)).then(|| FarNode::of(id, &pyramid.node(id), dress))
     }
 
-    fn answer(&mut self, order: &Order, line: &Own) {
+    fn publish(&mut self, order: &FarTerrainRequest, line: &FarTerrainChannel) {
         let nodes = Vec::from_iter(order.nodes.iter().filter_map(|id| self.nodes.get(id).cloned()));
-        self.was_whole |= !nodes.is_empty() && nodes.len() == order.nodes.len();
-        if nodes.len() == order.nodes.len() || !self.was_whole {
-            self.panorama.far = FarLand { nodes };
+        self.was_complete |= !nodes.is_empty() && nodes.len() == order.nodes.len();
+        if nodes.len() == order.nodes.len() || !self.was_complete {
+            self.terrain.far = FarNodeSet { nodes };
         }
-        line.answer(self.panorama.clone());
+        line.publish(self.terrain.clone());
     }
 
-    fn work(&mut self, order: &Order, line: &mut Own) {
-        self.panorama.is_complete = false;
-        if !order.nodes.is_empty() || order.wants_chart || self.stamps_at_first.is_none() {
+    fn work(&mut self, order: &FarTerrainRequest, line: &mut FarTerrainChannel) {
+        self.terrain.is_complete = false;
+        if !order.nodes.is_empty() || order.wants_world_map || self.initial_checksums.is_none() {
             self.catch_up(order);
         }
-        let dress = Arc::new(Dress::of(&order.version.contents, order.seconds));
-        let (missing, known): (Vec<NodeId>, Vec<NodeId>) =
+        let dress = Arc::new(FarMaterials::of(&order.version.contents, order.seconds));
+        let (missing, known): (Vec<PyramidNodeId>, Vec<PyramidNodeId>) =
             order.nodes.iter().partition(|id| !self.nodes.contains_key(id));
         let mut shown = self.pyramid.tiles_read();
         for (done, &id) in missing.iter().chain(&known).enumerate() {
-            let node = Self::remake(&self.pyramid, id, &dress, &mut self.made);
+            let node = Self::rebuild(&self.pyramid, id, &dress, &mut self.built);
             self.nodes.extend(node.map(|node| (id, Arc::new(node))));
-            let is_due = self.pyramid.tiles_read() >= shown + TILES_PER_ANSWER;
+            let is_due = self.pyramid.tiles_read() >= shown + TILES_PER_UPDATE;
             if is_due || done + 1 == missing.len() {
                 shown = self.pyramid.tiles_read();
-                self.answer(order, line);
+                self.publish(order, line);
             }
-            if is_due && line.is_overtaken() {
+            if is_due && line.is_superseded() {
                 return;
             }
         }
         self.nodes.retain(|id, _| order.nodes.contains(id));
-        self.made.retain(|id, _| self.nodes.contains_key(id));
-        if order.wants_chart {
-            self.answer(order, line);
-            self.draw_chart(&dress);
+        self.built.retain(|id, _| self.nodes.contains_key(id));
+        if order.wants_world_map {
+            self.publish(order, line);
+            self.draw_world_map(&dress);
         }
-        self.panorama.is_complete = true;
-        self.answer(order, line);
+        self.terrain.is_complete = true;
+        self.publish(order, line);
     }
 
-    fn draw_chart(&mut self, dress: &Arc<Dress>) {
-        self.chart.take_if(|(chart, _)| chart.grid != self.pyramid.grid);
-        let (chart, made) = self.chart.get_or_insert_with(|| (Chart::empty(self.pyramid.grid), Made::new()));
-        let remade = chart.nodes().filter_map(|id| Self::remake(&self.pyramid, id, dress, made));
+    fn draw_world_map(&mut self, dress: &Arc<FarMaterials>) {
+        self.world_map.take_if(|(chart, _)| chart.grid != self.pyramid.grid);
+        let (chart, made) = self
+            .world_map
+            .get_or_insert_with(|| (WorldMapImage::empty(self.pyramid.grid), BuiltNodes::new()));
+        let remade = chart.nodes().filter_map(|id| Self::rebuild(&self.pyramid, id, dress, made));
         if remade.map(|node| chart.draw(&node)).count() > 0 {
-            self.panorama.chart = Some(Arc::new(chart.clone()));
+            self.terrain.world_map = Some(Arc::new(chart.clone()));
         }
     }
 }
 
 /// For one open map.
-pub(crate) struct Horizon {
-    pub panorama: Panorama,
-    thread: Background<(Order, u64), Panorama>,
+pub(crate) struct FarTerrainJob {
+    pub terrain: FarTerrain,
+    thread: BackgroundJob<(FarTerrainRequest, u64), FarTerrain>,
     /// The last, and how many there have been.
-    ordered: (Option<Order>, u64),
+    requested: (Option<FarTerrainRequest>, u64),
 }
 
-impl Horizon {
+impl FarTerrainJob {
     pub fn start(wake: Waker) -> Self {
         let mut builder = None;
-        let thread = Background::start(wake, move |(order, number): (Order, u64), line| {
-            let builder = builder.get_or_insert_with(|| Builder::new(&order.version));
-            builder.panorama.order = number;
+        let thread = BackgroundJob::start(wake, move |(order, number): (FarTerrainRequest, u64), line| {
+            let builder = builder.get_or_insert_with(|| FarTerrainBuilder::new(&order.version));
+            builder.terrain.request_number = number;
             builder.work(&order, line);
         });
-        Self { panorama: Panorama::default(), thread, ordered: (None, 0) }
+        Self { terrain: FarTerrain::default(), thread, requested: (None, 0) }
     }
 
-    pub fn follow(&mut self, order: Order) {
-        if self.ordered.0.as_ref().is_none_or(|last| !last.is_same_as(&order)) {
-            self.ordered = (Some(order.clone()), self.ordered.1 + 1);
-            self.thread.order((order, self.ordered.1));
+    pub fn follow(&mut self, order: FarTerrainRequest) {
+        if self.requested.0.as_ref().is_none_or(|last| !last.is_same_as(&order)) {
+            self.requested = (Some(order.clone()), self.requested.1 + 1);
+            self.thread.submit((order, self.requested.1));
         }
-        if let Some(panorama) = self.thread.answer() {
-            self.panorama = panorama;
+        if let Some(panorama) = self.thread.poll() {
+            self.terrain = panorama;
         }
-        self.panorama.is_complete &= self.panorama.order == self.ordered.1;
+        self.terrain.is_complete &= self.terrain.request_number == self.requested.1;
     }
 
     pub fn has_begun(&self) -> bool {
-        self.ordered.0.is_some()
+        self.requested.0.is_some()
     }
 }

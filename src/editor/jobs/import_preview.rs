@@ -8,27 +8,27 @@ use glam::DVec2;
 
 use crate::assets;
 use crate::edit::ImportLand;
-use crate::editor::background::Background;
+use crate::editor::background::BackgroundJob;
 use crate::editor::{Request, Waker};
 use crate::error::{Error, Result};
-use crate::formats::Note;
-use crate::formats::heightmap::{Decoding, Heightmap, Weights};
-use crate::formats::raster::Bands;
-use crate::formats::raster::raw::Layout;
-use crate::progress::Monitor;
+use crate::formats::ImportNote;
+use crate::formats::heightmap::{Heightmap, HeightmapOptions, WeightRaster};
+use crate::formats::raster::BandRequest;
+use crate::formats::raster::raw::RawLayout;
+use crate::progress::Progress;
 use crate::script::{from_heightmap, heightmap_file, raster_file};
-use crate::world::{Contents, Grid, Ground, MaterialKey, Materials, Step};
+use crate::world::{Contents, Grid, Ground, MaterialKey, Materials, SampleStep};
 
 #[derive(Clone, PartialEq)]
-struct Order {
-    decoding: Decoding,
+struct ImportReadRequest {
+    decoding: HeightmapOptions,
     weight_files: Vec<PathBuf>,
 }
 
-struct Reading {
-    order: Order,
+struct ImportReadResult {
+    order: ImportReadRequest,
     heightmap: Result<Arc<Heightmap>>,
-    raw_layouts: Option<Vec<Layout>>,
+    raw_layouts: Option<Vec<RawLayout>>,
     layers: Vec<Result<Vec<bool>>>,
 }
 
@@ -39,58 +39,69 @@ pub(crate) struct WeightMap {
 }
 
 /// What an import would do.
-pub(crate) struct Outcome {
+pub(crate) struct ImportSummary {
     /// Of the map that it goes into.
     pub grid: Grid,
-    pub notes: Vec<Note>,
+    pub notes: Vec<ImportNote>,
 }
 
-pub(crate) struct ImportDraft {
+pub(crate) struct ImportPreview {
     pub import: ImportLand,
     pub is_for_new_map: bool,
     /// Of a new map, in place of the one that suits the file.
-    pub step: Option<Step>,
+    pub step: Option<SampleStep>,
     pub weight_maps: Vec<WeightMap>,
     /// The likely ones, if it is a RAW file.
-    pub raw_layouts: Option<Vec<Layout>>,
+    pub raw_layouts: Option<Vec<RawLayout>>,
     /// The names of its bands, which outlast a reading that fails.
     pub bands: Vec<String>,
-    reader: Background<(Order, Monitor), Reading>,
-    asked: Option<Order>,
+    reader: BackgroundJob<(ImportReadRequest, Progress), ImportReadResult>,
+    asked: Option<ImportReadRequest>,
     /// Of the reading under way.
-    monitor: Option<Monitor>,
+    monitor: Option<Progress>,
     problem: Option<Error>,
     file_length: u64,
 }
 
-impl ImportDraft {
+impl ImportPreview {
     pub fn new(file: &Path, wake: Waker) -> Self {
         let import =
             ImportLand { file: file.to_string_lossy().into(), auto_paint: true, ..ImportLand::default() };
         let file_length = file.metadata().map_or(0, |about| about.len());
         let (file, mut held, mut known) = (file.to_owned(), None, HashMap::new());
-        let reader = Background::start(wake, move |(order, monitor): (Order, Monitor), line| {
-            if line.is_overtaken() {
-                return;
-            }
-            let heightmap = match held.take().filter(|(decoding, _)| *decoding == order.decoding) {
-                Some((_, heightmap)) => Ok(heightmap),
-                None => heightmap_file::read(&file, &order.decoding, &monitor).map(Arc::new),
-            };
-            held = heightmap.clone().ok().map(|heightmap| (order.decoding.clone(), heightmap));
-            let mut layers_in = |file: &PathBuf| {
-                let read = || {
-                    heightmap_file::read_weights(file, Bands::Colour, &order.decoding, &Monitor::default())
+        let reader =
+            BackgroundJob::start(wake, move |(order, monitor): (ImportReadRequest, Progress), line| {
+                if line.is_superseded() {
+                    return;
+                }
+                let heightmap = match held.take().filter(|(decoding, _)| *decoding == order.decoding) {
+                    Some((_, heightmap)) => Ok(heightmap),
+                    None => heightmap_file::read(&file, &order.decoding, &monitor).map(Arc::new),
                 };
-                let is_splat = stem_of(file).contains("splat");
-                known
-                    .entry((file.clone(), order.decoding.raw_size))
-                    .or_insert_with(|| read().map(|raster| Weights::layers_in(&raster, is_splat)))
-                    .clone()
-            };
-            let layers = order.weight_files.iter().map(&mut layers_in).collect();
-            line.answer(Reading { order, heightmap, raw_layouts: raster_file::raw_layouts(&file), layers });
-        });
+                held = heightmap.clone().ok().map(|heightmap| (order.decoding.clone(), heightmap));
+                let mut layers_in = |file: &PathBuf| {
+                    let read = || {
+                        heightmap_file::read_weights(
+                            file,
+                            BandRequest::Colour,
+                            &order.decoding,
+                            &Progress::default(),
+                        )
+                    };
+                    let is_splat = stem_of(file).contains("splat");
+                    known
+                        .entry((file.clone(), order.decoding.raw_size))
+                        .or_insert_with(|| read().map(|raster| WeightRaster::layers_in(&raster, is_splat)))
+                        .clone()
+                };
+                let layers = order.weight_files.iter().map(&mut layers_in).collect();
+                line.publish(ImportReadResult {
+                    order,
+                    heightmap,
+                    raw_layouts: raster_file::raw_layouts(&file),
+                    layers,
+                });
+            });
         Self {
             import,
             is_for_new_map: true,
@@ -114,13 +125,13 @@ impl ImportDraft {
     /// Reads the files again if the choices call for that, and takes in what has been read.
     pub fn update(&mut self, open: &Contents) {
         let weight_files = self.weight_maps.iter().map(|map| map.file.clone()).collect();
-        let order = Order { decoding: self.import.decoding(), weight_files };
+        let order = ImportReadRequest { decoding: self.import.decoding(), weight_files };
         if self.asked.replace(order.clone()).as_ref() != Some(&order) {
-            let monitor = Monitor::default();
+            let monitor = Progress::default();
             self.monitor.replace(monitor.clone()).inspect(|earlier| earlier.cancel());
-            self.reader.order((order.clone(), monitor));
+            self.reader.submit((order.clone(), monitor));
         }
-        let Some(reading) = self.reader.answer().filter(|reading| reading.order == order) else { return };
+        let Some(reading) = self.reader.poll().filter(|reading| reading.order == order) else { return };
         (self.monitor, self.problem) = (None, reading.heightmap.as_ref().err().cloned());
         self.raw_layouts = reading.raw_layouts;
         if let Ok(heightmap) = &reading.heightmap {
@@ -137,7 +148,7 @@ impl ImportDraft {
 
     /// The share that is done of the reading under way.
     pub fn progress(&self) -> Option<f32> {
-        self.monitor.as_ref().map(Monitor::share)
+        self.monitor.as_ref().map(Progress::fraction)
     }
 
     pub fn heightmap(&self) -> Option<&Arc<Heightmap>> {
@@ -145,9 +156,9 @@ impl ImportDraft {
     }
 
     /// Of the map that it goes into.
-    pub fn map_step(&self, open: &Contents) -> Step {
+    pub fn map_step(&self, open: &Contents) -> SampleStep {
         let suited =
-            || self.step.or_else(|| from_heightmap::step_for(&self.import).ok()).unwrap_or(Step::Metre);
+            || self.step.or_else(|| from_heightmap::step_for(&self.import).ok()).unwrap_or(SampleStep::Metre);
         if self.is_for_new_map { suited() } else { open.grid().step }
     }
 
@@ -185,15 +196,15 @@ impl ImportDraft {
         [1, 2, 4].into_iter().find(|bytes| samples * bytes == self.file_length)
     }
 
-    pub fn outcome(&self, open: &Contents, ground: Ground) -> Result<Outcome> {
+    pub fn outcome(&self, open: &Contents, ground: Ground) -> Result<ImportSummary> {
         let unread = self.weight_maps.iter().find_map(|map| map.layers.clone()?.err());
         self.problem.clone().or(unread).map_or(Ok(()), Err)?;
         if !self.is_for_new_map {
-            return Ok(Outcome { grid: open.grid(), notes: self.import.notes(open, ground)? });
+            return Ok(ImportSummary { grid: open.grid(), notes: self.import.notes(open, ground)? });
         }
         let step = self.map_step(open);
         let relief = self.import.relief(step.metres())?;
-        Ok(Outcome { grid: from_heightmap::grid_for(&relief, step)?, notes: relief.notes })
+        Ok(ImportSummary { grid: from_heightmap::grid_for(&relief, step)?, notes: relief.notes })
     }
 
     pub fn request(&self, open: &Contents) -> Request {
@@ -214,9 +225,9 @@ impl ImportDraft {
     }
 }
 
-impl Drop for ImportDraft {
+impl Drop for ImportPreview {
     fn drop(&mut self) {
-        self.monitor.iter().for_each(Monitor::cancel);
+        self.monitor.iter().for_each(Progress::cancel);
     }
 }
 

@@ -3,7 +3,7 @@
 
 use glam::{DVec2, DVec3};
 
-use super::collision::{Side, Surroundings};
+use super::collision::{CollisionWorld, TerrainSide};
 use crate::error::Result;
 use crate::view::Ray;
 
@@ -24,14 +24,14 @@ const STEERING_IN_AIR: f64 = 12.0;
 const SLIDE: f64 = 14.0;
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Intent {
+pub(super) struct MoveInput {
     /// In metres a second.
     pub velocity: DVec2,
     pub jumps: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Floor {
+pub(super) struct Support {
     pub normal: DVec3,
     /// Otherwise it is a prop.
     pub is_ground: bool,
@@ -39,20 +39,20 @@ pub(super) struct Floor {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Body {
+pub(super) struct CharacterController {
     pub feet: DVec3,
     pub velocity: DVec3,
-    pub floor: Option<Floor>,
-    pub side: Side,
+    pub floor: Option<Support>,
+    pub side: TerrainSide,
 }
 
-impl Body {
+impl CharacterController {
     pub fn at(feet: DVec3) -> Self {
-        Self { feet, velocity: DVec3::ZERO, floor: None, side: Side::Hole }
+        Self { feet, velocity: DVec3::ZERO, floor: None, side: TerrainSide::Hole }
     }
 
     /// Fails while a tile that it needs is not loaded.
-    pub fn stepped(mut self, intent: Intent, world: &Surroundings) -> Result<Self> {
+    pub fn stepped(mut self, intent: MoveInput, world: &CollisionWorld) -> Result<Self> {
         self.steer(intent);
         self.travel(world)?;
         self.fall(world)?;
@@ -64,18 +64,18 @@ impl Body {
     /// Lifts it to a height, if it has sunk under that, and lets it walk there.
     pub fn float_at(&mut self, height: f64) {
         if self.feet.z < height {
-            let floor = Floor { normal: DVec3::Z, is_ground: false, is_steep: false };
+            let floor = Support { normal: DVec3::Z, is_ground: false, is_steep: false };
             (self.feet.z, self.velocity.z, self.floor) = (height, 0.0, Some(floor));
         }
     }
 
-    fn steer(&mut self, intent: Intent) {
+    fn steer(&mut self, intent: MoveInput) {
         let level = self.velocity.truncate();
         let towards = |acceleration: f64| level.move_towards(intent.velocity, acceleration * STEP_SECONDS);
         let steered = match self.floor {
             None => towards(STEERING_IN_AIR),
-            Some(Floor { is_steep: false, .. }) => towards(GRIP),
-            Some(Floor { normal, .. }) => {
+            Some(Support { is_steep: false, .. }) => towards(GRIP),
+            Some(Support { normal, .. }) => {
                 let downhill = normal.truncate().normalize_or_zero();
                 let aside = towards(STEERING_IN_AIR).reject_from_normalized(downhill);
                 aside + downhill * (level.dot(downhill).max(0.0) + SLIDE * STEP_SECONDS).min(FASTEST_SLIDE)
@@ -89,12 +89,12 @@ impl Body {
     }
 
     /// The level way out of the land, if that stops a move to a place.
-    fn wall(&self, to: DVec3, world: &Surroundings) -> Result<Option<DVec2>> {
+    fn wall(&self, to: DVec3, world: &CollisionWorld) -> Result<Option<DVec2>> {
         let normal = world.normal(to)?;
         Ok(match (self.side, world.side(to, STEP_UP, HEIGHT)?) {
-            (Side::Open, Side::Inside) => Some(self.feet.truncate() - to.truncate()),
-            (Side::Above(_), Side::Inside) => Some(normal.truncate()),
-            (_, Side::Above(top)) if top > to.z + 1e-9 && normal.z < world.least_level => {
+            (TerrainSide::Open, TerrainSide::Inside) => Some(self.feet.truncate() - to.truncate()),
+            (TerrainSide::Above(_), TerrainSide::Inside) => Some(normal.truncate()),
+            (_, TerrainSide::Above(top)) if top > to.z + 1e-9 && normal.z < world.least_level => {
                 Some(normal.truncate())
             }
             _ => None,
@@ -102,7 +102,7 @@ impl Body {
         .map(DVec2::normalize_or_zero))
     }
 
-    fn travel(&mut self, world: &Surroundings) -> Result<()> {
+    fn travel(&mut self, world: &CollisionWorld) -> Result<()> {
         for _ in 0..3 {
             let to = self.feet + self.velocity.with_z(0.0) * STEP_SECONDS;
             let Some(wall) = self.wall(to, world)? else {
@@ -120,28 +120,30 @@ impl Body {
     }
 
     /// The highest surface from a step above the feet down to `lowest`.
-    fn support(&self, lowest: f64, world: &Surroundings) -> Result<Option<(f64, Floor)>> {
+    fn support(&self, lowest: f64, world: &CollisionWorld) -> Result<Option<(f64, Support)>> {
         let floor =
-            |normal: DVec3, is_ground| Floor { normal, is_ground, is_steep: normal.z < world.least_level };
+            |normal: DVec3, is_ground| Support { normal, is_ground, is_steep: normal.z < world.least_level };
         let ray = Ray { origin: self.feet + DVec3::Z * STEP_UP, direction: DVec3::NEG_Z };
         let on_prop = world
             .hit(ray, ray.origin.z - lowest)
             .map(|hit| (ray.origin.z - hit.distance, floor(hit.normal, false)));
         let on_ground = match world.side(self.feet, STEP_UP, HEIGHT)? {
-            Side::Above(top) if top >= lowest => Some((top, floor(world.normal(self.feet)?, true))),
+            TerrainSide::Above(top) if top >= lowest => Some((top, floor(world.normal(self.feet)?, true))),
             _ => None,
         };
         Ok(on_prop.into_iter().chain(on_ground).max_by(|a, b| a.0.total_cmp(&b.0)))
     }
 
-    fn fall(&mut self, world: &Surroundings) -> Result<()> {
+    fn fall(&mut self, world: &CollisionWorld) -> Result<()> {
         self.velocity.z = (self.velocity.z - GRAVITY * STEP_SECONDS).max(-FASTEST_FALL);
         let to = self.feet.with_z(self.feet.z + self.velocity.z * STEP_SECONDS);
         // Going downhill, it keeps to the floor and does not hop.
         match self.support(if self.floor.is_some() { to.z - STEP_UP } else { to.z }, world)? {
             Some((height, _)) if self.velocity.z > 0.0 => self.feet.z = height,
             Some((height, floor)) => (self.feet.z, self.velocity.z, self.floor) = (height, 0.0, Some(floor)),
-            None if self.side == Side::Open && world.side(to, STEP_UP, HEIGHT)? == Side::Inside => {
+            None if self.side == TerrainSide::Open
+                && world.side(to, STEP_UP, HEIGHT)? == TerrainSide::Inside =>
+            {
                 self.velocity.z = 0.0
             }
             None => (self.feet, self.floor) = (to, None),
@@ -149,7 +151,7 @@ impl Body {
         Ok(())
     }
 
-    fn leave_props(&mut self, world: &Surroundings) -> Result<()> {
+    fn leave_props(&mut self, world: &CollisionWorld) -> Result<()> {
         for _ in 0..4 {
             let ends = [STEP_UP + RADIUS, HEIGHT - RADIUS].map(|height| self.feet + DVec3::Z * height);
             let Some((normal, depth)) = world.overlap(ends, RADIUS) else { break };

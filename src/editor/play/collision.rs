@@ -7,12 +7,12 @@ use parry3d_f64::shape::Capsule;
 
 use crate::assets::props::Model;
 use crate::error::Result;
-use crate::view::{Hit, Posed, Ray};
+use crate::view::{PropHit, PropInstance, Ray};
 use crate::world::Ground;
 
 /// Where something is, as the land sees it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Side {
+pub(super) enum TerrainSide {
     /// Over ground that lies at this height.
     Above(f64),
     /// Between the two sheets.
@@ -22,31 +22,31 @@ pub(super) enum Side {
     Open,
 }
 
-impl Side {
+impl TerrainSide {
     /// A hole is the only way into the land.
     pub fn leads_inside(self) -> bool {
         matches!(self, Self::Inside | Self::Hole)
     }
 }
 
-pub(super) struct Surroundings<'a> {
+pub(super) struct CollisionWorld<'a> {
     pub ground: Ground<'a>,
     /// Those near enough to matter.
-    pub props: Vec<&'a Posed>,
+    pub props: Vec<&'a PropInstance>,
     /// The least upward part of a normal that can be stood on.
     pub least_level: f64,
 }
 
-impl Surroundings<'_> {
+impl CollisionWorld<'_> {
     /// Of something that may lie `slack` under the ground, and reaches `height` up.
-    pub fn side(&self, place: DVec3, slack: f64, height: f64) -> Result<Side> {
+    pub fn side(&self, place: DVec3, slack: f64, height: f64) -> Result<TerrainSide> {
         let column = self.ground.column(place.truncate())?;
         Ok(match () {
-            () if !column.is_land || !self.ground.grid.contains(place.truncate()) => Side::Open,
-            () if column.is_hole => Side::Hole,
-            () if place.z >= column.top - slack => Side::Above(column.top),
-            () if column.bottom.is_some_and(|bottom| place.z + height <= bottom) => Side::Open,
-            () => Side::Inside,
+            () if !column.is_land || !self.ground.grid.contains(place.truncate()) => TerrainSide::Open,
+            () if column.is_hole => TerrainSide::Hole,
+            () if place.z >= column.top - slack => TerrainSide::Above(column.top),
+            () if column.bottom.is_some_and(|bottom| place.z + height <= bottom) => TerrainSide::Open,
+            () => TerrainSide::Inside,
         })
     }
 
@@ -54,16 +54,16 @@ impl Surroundings<'_> {
         Ok((-self.ground.gradient(place.truncate())?).extend(1.0).normalize())
     }
 
-    pub fn hit(&self, ray: Ray, reach: f64) -> Option<Hit> {
-        let hits = self.props.iter().filter_map(|posed| posed.hit(ray, reach, Model::solid));
+    pub fn hit(&self, ray: Ray, reach: f64) -> Option<PropHit> {
+        let hits = self.props.iter().filter_map(|posed| posed.raycast(ray, reach, Model::solid));
         hits.min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 
     /// The way out of the prop that a capsule is deepest in, and how far that is.
     pub fn overlap(&self, ends: [DVec3; 2], radius: f64) -> Option<(DVec3, f64)> {
         let reach = radius + ends[0].distance(ends[1]);
-        let contact = |Posed { model, placement, .. }: &Posed| {
-            let [low, high] = ends.map(|end| Vector::from_array(placement.to_own(end).into()));
+        let contact = |PropInstance { model, placement, .. }: &PropInstance| {
+            let [low, high] = ends.map(|end| Vector::from_array(placement.world_to_local(end).into()));
             let capsule = Capsule::new(low, high, radius / placement.scale);
             let found =
                 query::contact(&Pose::IDENTITY, model.solid()?, &Pose::IDENTITY, &capsule, 0.0).ok()??;

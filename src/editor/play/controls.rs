@@ -2,13 +2,13 @@
 
 use glam::{DVec2, DVec3, Vec2};
 
-use super::collision::{self, Side};
-use super::follow_camera::Chase;
+use super::collision::TerrainSide;
+use super::follow_camera::FollowCamera;
 use super::round::{Round, surface_at};
-use super::{Play, surroundings};
+use super::{PlayTest, surroundings};
 use crate::assets::props::Model;
 use crate::editor::gesture::Gesture;
-use crate::editor::{Button, Command, Editor, Mark, Notice, Overlay, Pin};
+use crate::editor::{Command, Editor, LineStyle, MouseButton, Notice, Overlay, OverlayIcon};
 use crate::error::Error;
 use crate::lava::Kind;
 use crate::view::{Camera, Ray, pick};
@@ -33,7 +33,7 @@ impl Editor {
         let Some(wall) = wall else { return Some(aim) };
         let down = Ray { origin: aim + wall.normal * ELBOW_ROOM, direction: DVec3::NEG_Z };
         let on_ground = match world.side(down.origin, 0.0, 0.0) {
-            Ok(Side::Above(top)) => Some(down.origin.z - top),
+            Ok(TerrainSide::Above(top)) => Some(down.origin.z - top),
             _ => None,
         };
         let drop =
@@ -64,7 +64,7 @@ impl Editor {
     pub(in crate::editor) fn start_playing(&mut self, is_from_spawn: bool) {
         let pointed = self.pointer_ray().filter(|_| !is_from_spawn).and_then(|ray| self.footing_on(ray));
         let Some(start) =
-            pointed.or_else(|| self.spawn_place()).or_else(|| self.footing_on(self.camera().ahead()))
+            pointed.or_else(|| self.spawn_place()).or_else(|| self.footing_on(self.camera().forward_ray()))
         else {
             let cause = "point at some land, or place a spawn point".into();
             return self.map.notices.push(Notice::Failed { doing: "There is nowhere to stand", cause });
@@ -73,9 +73,9 @@ impl Editor {
         let seconds =
             if self.timeline.seconds < self.timeline_length() { self.timeline.seconds } else { 0.0 };
         let round = Round::new(self.map.settled().clone(), start, seconds);
-        let mut chase = Chase::new(self.first_yaw(start), self.navigator.is_top_down());
+        let mut chase = FollowCamera::new(self.first_yaw(start), self.navigator.is_top_down());
         chase.camera = Camera { yaw: chase.camera.yaw, ..*self.camera() };
-        self.play = Some(Box::new(Play::new(round, chase, self.map.committed().window)));
+        self.play = Some(Box::new(PlayTest::new(round, chase, self.map.committed().region)));
     }
 
     pub(in crate::editor) fn update_play(&mut self, elapsed: f64) {
@@ -106,16 +106,16 @@ impl Editor {
         }
     }
 
-    pub(in crate::editor) fn press_in_play(&mut self, button: Button) -> Gesture {
+    pub(in crate::editor) fn press_in_play(&mut self, button: MouseButton) -> Gesture {
         self.hover = self.aim_in_play();
         match (button, self.play.as_mut().and_then(|play| play.armed.take())) {
-            (Button::Left, Some(kind)) => self.cast(kind),
-            (Button::Left, None) => {
+            (MouseButton::Left, Some(kind)) => self.cast(kind),
+            (MouseButton::Left, None) => {
                 self.lead();
                 return Gesture::Leading;
             }
-            (Button::Right, _) => return Gesture::Looking,
-            (Button::Middle, _) => self.perform_in_play(Command::Jump),
+            (MouseButton::Right, _) => return Gesture::Looking,
+            (MouseButton::Middle, _) => self.perform_in_play(Command::Jump),
         }
         Gesture::Idle
     }
@@ -141,44 +141,46 @@ impl Editor {
         match command {
             Command::Cancel if play.armed.is_some() => play.armed = None,
             Command::Cancel | Command::PlayTest => {
-                self.map.return_to(play.window);
+                self.map.return_to(play.editor_region);
                 (self.play, self.gesture) = (None, Gesture::Idle);
             }
             Command::Jump => play.wants_jump = true,
             Command::Cast(kind) => self.cast(kind),
             Command::Respawn => play.respawn(None, self.map.committed(), &self.standing),
             Command::TopDown => {
-                (play.chase.is_top_down, play.chase.boom) = (!play.chase.is_top_down, f64::MAX)
+                (play.camera_rig.is_top_down, play.camera_rig.boom) = (!play.camera_rig.is_top_down, f64::MAX)
             }
             _ => {}
         }
     }
 
     /// Crowns and roofs may hide the character from above, so it gets a ring.
-    pub(in crate::editor) fn play_overlay(&self, play: &Play) -> Overlay {
+    pub(in crate::editor) fn play_overlay(&self, play: &PlayTest) -> Overlay {
         let mut overlay = Overlay::default();
         if play.is_top_down() && !play.round.body.side.leads_inside() {
             let ring = (0..=24)
                 .map(|step| DVec2::from_angle(std::f64::consts::TAU * f64::from(step) / 24.0).extend(0.0));
-            overlay
-                .draw(Mark::SelectedOutline, &ring.map(|out| self.in_view(play.figure.feet + out)).collect());
+            overlay.draw(
+                LineStyle::SelectedOutline,
+                &ring.map(|out| self.in_view(play.character.feet + out)).collect(),
+            );
         }
         if let Some(aim) = self.hover.filter(|_| play.armed.is_some()) {
-            overlay.draw(Mark::BrushEdge, &self.ring(aim.truncate(), super::round::SPELL_RADIUS as f32));
+            overlay.draw(LineStyle::BrushEdge, &self.ring(aim.truncate(), super::round::SPELL_RADIUS as f32));
         }
         let goal =
             play.goal.and_then(|goal| self.on_ground(goal)).filter(|_| !play.round.body.side.leads_inside());
-        overlay.pins.extend(goal.and_then(|goal| self.in_view(goal)).map(|at| (Pin::Dot, at)));
+        overlay.icons.extend(goal.and_then(|goal| self.in_view(goal)).map(|at| (OverlayIcon::Dot, at)));
         overlay
     }
 }
 
-impl Play {
+impl PlayTest {
     pub(in crate::editor) fn look(&mut self, drag: Vec2) {
-        self.chase.turn(drag);
+        self.camera_rig.turn(drag);
     }
 
     pub(in crate::editor) fn zoom(&mut self, notches: f32) {
-        self.chase.zoom(notches);
+        self.camera_rig.zoom(notches);
     }
 }

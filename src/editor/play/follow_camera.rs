@@ -4,10 +4,10 @@ use std::f64::consts::FRAC_PI_2;
 
 use glam::{DVec2, DVec3, Vec2};
 
-use super::collision::{Side, Surroundings};
+use super::collision::{CollisionWorld, TerrainSide};
 use crate::assets::props::Model;
 use crate::error::Result;
-use crate::view::{Camera, Lens, Ray};
+use crate::view::{Camera, CameraProjection, Ray};
 
 const RADIANS_PER_POINT: f64 = 0.006;
 const EYE_HEIGHT: f64 = 1.65;
@@ -18,7 +18,7 @@ const TOP_DOWN_PITCH: f64 = -1.2;
 /// Metres a second at which the camera backs away again, and more for a long boom.
 const RECOVERY: f64 = 9.0;
 
-pub(super) struct Chase {
+pub(super) struct FollowCamera {
     pub camera: Camera,
     pub is_top_down: bool,
     pitch: f64,
@@ -28,11 +28,11 @@ pub(super) struct Chase {
     pub boom: f64,
 }
 
-impl Chase {
+impl FollowCamera {
     pub const LONGEST_BOOM: f64 = 16.0;
 
     pub fn new(yaw: f64, is_top_down: bool) -> Self {
-        let camera = Camera { eye: DVec3::ZERO, yaw, pitch: 0.0, lens: Lens::Perspective };
+        let camera = Camera { eye: DVec3::ZERO, yaw, pitch: 0.0, projection: CameraProjection::Perspective };
         Self { camera, is_top_down, pitch: -0.2, distances: [6.0, 42.0], boom: f64::MAX }
     }
 
@@ -49,21 +49,27 @@ impl Chase {
     }
 
     /// Under the ground there is no view from above, so both cameras follow from behind.
-    pub fn follow(&mut self, feet: DVec3, side: Side, world: &Surroundings, seconds: f64) -> Result<()> {
+    pub fn follow(
+        &mut self,
+        feet: DVec3,
+        side: TerrainSide,
+        world: &CollisionWorld,
+        seconds: f64,
+    ) -> Result<()> {
         let (head, is_inside) = (feet + DVec3::Z * EYE_HEIGHT, side.leads_inside());
         let is_above = self.is_top_down && !is_inside;
         let (distance, pitch) =
             (self.distances[usize::from(is_above)], if is_above { TOP_DOWN_PITCH } else { self.pitch });
         let mut camera = Camera { pitch, ..self.camera };
-        if let Side::Above(_) = side {
+        if let TerrainSide::Above(_) = side {
             camera.pitch =
                 pitch.min(-skyline(head, DVec2::from_angle(-FRAC_PI_2 - camera.yaw), distance, world)?);
         }
         let ray = Ray { origin: head, direction: -camera.forward() };
         // Trunks would make it jump in and out, all the way through a wood.
-        let walls = world.props.iter().filter(|posed| !is_above && !posed.model.has_cut_outs());
+        let walls = world.props.iter().filter(|posed| !is_above && !posed.model.has_alpha_test());
         let nearest_wall = walls
-            .filter_map(|posed| posed.hit(ray, distance + CLEARANCE, Model::solid))
+            .filter_map(|posed| posed.raycast(ray, distance + CLEARANCE, Model::solid))
             .map(|hit| hit.distance - CLEARANCE);
         let reach =
             nearest_wall.fold(distance, f64::min).min(self.boom + RECOVERY.max(2.0 * distance) * seconds);
@@ -74,7 +80,7 @@ impl Chase {
 }
 
 /// The angle above the horizon at which a boom clears the ground that lies `backwards`, up to any hole.
-fn skyline(head: DVec3, backwards: DVec2, distance: f64, world: &Surroundings) -> Result<f64> {
+fn skyline(head: DVec3, backwards: DVec2, distance: f64, world: &CollisionWorld) -> Result<f64> {
     let mut angle = -FRAC_PI_2;
     for out in (2..).map(|strides| 2.0 * STRIDE * f64::from(strides)).take_while(|&out| out < distance) {
         let column = world.ground.column(head.truncate() + backwards * out)?;
@@ -91,14 +97,16 @@ fn skyline(head: DVec3, backwards: DVec2, distance: f64, world: &Surroundings) -
 }
 
 /// How far along a ray the eye keeps its clearance from the land.
-fn clear_length(ray: Ray, reach: f64, starts_inside: bool, world: &Surroundings) -> Result<f64> {
+fn clear_length(ray: Ray, reach: f64, starts_inside: bool, world: &CollisionWorld) -> Result<f64> {
     let (mut clear, mut is_inside) = (0.0, starts_inside);
     while clear < reach {
         let next = (clear + STRIDE).min(reach);
         let side = |aside: DVec3| world.side(ray.at(next) + aside * CLEARANCE, 0.0, 0.0);
         is_inside &= side(DVec3::ZERO)?.leads_inside();
         for aside in DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).filter(|_| !is_inside) {
-            if side(aside)? == Side::Inside && next > 2.0 * STRIDE || side(DVec3::ZERO)? == Side::Inside {
+            if side(aside)? == TerrainSide::Inside && next > 2.0 * STRIDE
+                || side(DVec3::ZERO)? == TerrainSide::Inside
+            {
                 return Ok(clear);
             }
         }

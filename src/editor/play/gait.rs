@@ -4,10 +4,10 @@ use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use glam::{DQuat, DVec3, FloatExt};
 
-use super::body::{Body, RUN, STEP_SECONDS, WALK};
-use crate::assets::props::Limb;
-use crate::view::Posed;
-use crate::world::Placement;
+use super::body::{CharacterController, RUN, STEP_SECONDS, WALK};
+use crate::assets::props::CharacterPart;
+use crate::view::PropInstance;
+use crate::world::PropTransform;
 
 const LEG: f64 = 0.85;
 const HIP: DVec3 = DVec3::new(0.1, 0.0, 0.0);
@@ -32,7 +32,7 @@ impl Gait {
     }
 
     /// It comes wholly to rest, so that a draft picture can sharpen.
-    pub fn step(&mut self, body: &Body) {
+    pub fn step(&mut self, body: &CharacterController) {
         let (velocity, is_afoot) =
             (body.velocity.truncate(), body.floor.is_some_and(|floor| !floor.is_steep));
         let towards = |value: f64, goal: f64, rate: f64| {
@@ -47,30 +47,33 @@ impl Gait {
         self.phase = (self.phase + TAU * velocity.length() * STEP_SECONDS / (1.2 + 2.4 * self.pace)) % TAU;
     }
 
-    pub fn limbs(&self, feet: DVec3) -> Vec<Posed> {
+    pub fn limbs(&self, feet: DVec3) -> Vec<PropInstance> {
         let (swing, facing) =
             (self.phase.sin() * 0.95 * self.pace.sqrt(), DQuat::from_rotation_z(self.heading));
         let bounce = 0.45 * (swing.cos() - 1.0) * (1.0 - self.flight);
         let lean = DQuat::from_rotation_x(-0.25 * self.pace) * DQuat::from_rotation_z(-0.14 * swing);
-        let trunk = Placement {
+        let trunk = PropTransform {
             position: feet + DVec3::Z * LEG * (1.0 + bounce),
             rotation: facing * lean,
             scale: 1.0,
         };
-        let joint = |limb: Limb, place: DVec3, forwards: f64, outwards: f64| {
+        let joint = |limb: CharacterPart, place: DVec3, forwards: f64, outwards: f64| {
             let rotation = facing
                 * DQuat::from_rotation_x(forwards)
                 * DQuat::from_rotation_y(-outwards * place.x.signum());
-            Posed::new(limb.model(), Placement { position: trunk.to_map(place), rotation, scale: 1.0 })
+            PropInstance::new(
+                limb.model(),
+                PropTransform { position: trunk.local_to_world(place), rotation, scale: 1.0 },
+            )
         };
         let (left, spread) = (DVec3::new(-1.0, 1.0, 1.0), 0.16.lerp(1.1, self.flight));
         vec![
-            Posed::new(Limb::Body.model(), trunk),
-            joint(Limb::Leg, HIP, swing.lerp(0.7, self.flight), 0.03),
-            joint(Limb::Leg, HIP * left, (-swing).lerp(-0.5, self.flight), 0.03),
-            joint(Limb::Arm, SHOULDER * left, swing * (1.0 - self.flight), spread),
+            PropInstance::new(CharacterPart::Body.model(), trunk),
+            joint(CharacterPart::Leg, HIP, swing.lerp(0.7, self.flight), 0.03),
+            joint(CharacterPart::Leg, HIP * left, (-swing).lerp(-0.5, self.flight), 0.03),
+            joint(CharacterPart::Arm, SHOULDER * left, swing * (1.0 - self.flight), spread),
             joint(
-                Limb::ArmWithStaff,
+                CharacterPart::ArmWithStaff,
                 SHOULDER,
                 -0.4 * swing * (1.0 - self.flight) - 0.3 * self.pace,
                 0.5 * spread,

@@ -10,31 +10,31 @@ mod round;
 use glam::{DVec2, DVec3};
 
 use crate::lava::Kind;
-use crate::render::Figure;
-use crate::view::{Camera, Ray, Resident, Standing, Window};
+use crate::render::Character;
+use crate::view::{ActiveRegion, Camera, PropInstances, Ray, ResidentTiles};
 use crate::world::Contents;
-use body::{Intent, RUN, STEP_SECONDS, WALK};
-use collision::Surroundings;
-use follow_camera::Chase;
+use body::{MoveInput, RUN, STEP_SECONDS, WALK};
+use collision::CollisionWorld;
+use follow_camera::FollowCamera;
 use gait::Gait;
-use round::{Fate, Round};
+use round::{DeathCause, Round};
 
 /// The window of tiles is kept round where the runner will be this much later.
-const FORESIGHT_SECONDS: f64 = 8.0;
-const NEWS_SECONDS: f64 = 3.5;
+const LOOKAHEAD_SECONDS: f64 = 8.0;
+const MESSAGE_SECONDS: f64 = 3.5;
 /// Nearer than this, the camera would be inside the hat.
 const LEAST_BOOM_TO_SHOW: f64 = 0.7;
 /// It gives up a goal that it has come this near, or has made no way towards for this long.
 const ARRIVED: f64 = 0.4;
-const PATIENCE_SECONDS: f64 = 1.0;
+const STUCK_TIMEOUT_SECONDS: f64 = 1.0;
 
-pub(crate) struct Play {
+pub(crate) struct PlayTest {
     /// The spell that the next click casts.
     pub armed: Option<Kind>,
     round: Round,
-    chase: Chase,
+    camera_rig: FollowCamera,
     gait: Gait,
-    figure: Figure,
+    character: Character,
     /// Where a click has sent it.
     goal: Option<DVec2>,
     stuck_seconds: f64,
@@ -43,30 +43,30 @@ pub(crate) struct Play {
     previous: DVec3,
     owed_seconds: f64,
     is_moving: bool,
-    news: Option<(String, f64)>,
+    message: Option<(String, f64)>,
     /// The editor's, to return to.
-    window: Window,
+    editor_region: ActiveRegion,
 }
 
 fn surroundings<'a>(
     place: DVec3,
     reach: f64,
-    land: &'a Resident,
-    standing: &'a Standing,
+    land: &'a ResidentTiles,
+    standing: &'a PropInstances,
     contents: &Contents,
-) -> Surroundings<'a> {
+) -> CollisionWorld<'a> {
     let least_level = f64::from(contents.header.slope_limit).to_radians().cos() - 1e-9;
-    Surroundings { ground: land.ground(), props: standing.near(place, reach).collect(), least_level }
+    CollisionWorld { ground: land.ground(), props: standing.near(place, reach).collect(), least_level }
 }
 
-impl Play {
-    fn new(round: Round, chase: Chase, window: Window) -> Self {
+impl PlayTest {
+    fn new(round: Round, chase: FollowCamera, window: ActiveRegion) -> Self {
         let (feet, gait) = (round.body.feet, Gait::facing(chase.camera.yaw));
         Self {
             armed: None,
-            figure: Figure { feet, limbs: gait.limbs(feet), openness: 1.0 },
+            character: Character { feet, limbs: gait.limbs(feet), sky_visibility: 1.0 },
             round,
-            chase,
+            camera_rig: chase,
             gait,
             goal: None,
             stuck_seconds: 0.0,
@@ -74,8 +74,8 @@ impl Play {
             previous: feet,
             owed_seconds: 0.0,
             is_moving: true,
-            news: None,
-            window,
+            message: None,
+            editor_region: window,
         }
     }
 
@@ -101,12 +101,12 @@ impl Play {
     }
 
     pub fn is_top_down(&self) -> bool {
-        self.chase.is_top_down
+        self.camera_rig.is_top_down
     }
 
     /// What has just happened to it.
-    pub fn news(&self) -> Option<&str> {
-        self.news.as_ref().map(|(words, _)| words.as_str())
+    pub fn message(&self) -> Option<&str> {
+        self.message.as_ref().map(|(words, _)| words.as_str())
     }
 
     pub(super) fn is_moving(&self) -> bool {
@@ -114,23 +114,23 @@ impl Play {
     }
 
     pub(super) fn camera(&self) -> &Camera {
-        &self.chase.camera
+        &self.camera_rig.camera
     }
 
     pub(super) fn contents(&self) -> &Contents {
         &self.round.contents
     }
 
-    pub(super) fn figure(&self) -> Option<&Figure> {
-        (self.chase.boom > LEAST_BOOM_TO_SHOW).then_some(&self.figure)
+    pub(super) fn character(&self) -> Option<&Character> {
+        (self.camera_rig.boom > LEAST_BOOM_TO_SHOW).then_some(&self.character)
     }
 
     pub(super) fn focus(&self) -> DVec2 {
-        (self.feet() + self.round.body.velocity * FORESIGHT_SECONDS).truncate()
+        (self.feet() + self.round.body.velocity * LOOKAHEAD_SECONDS).truncate()
     }
 
     /// `keys` is to the right and forwards, as the camera looks. They take over from a click.
-    fn intent(&mut self, keys: DVec2, runs: bool) -> Intent {
+    fn intent(&mut self, keys: DVec2, runs: bool) -> MoveInput {
         let (body, jumps) = (&self.round.body, std::mem::take(&mut self.wants_jump));
         self.stuck_seconds = if self.goal.is_some() && body.velocity.length() < 0.5 {
             self.stuck_seconds + STEP_SECONDS
@@ -140,7 +140,7 @@ impl Play {
         self.goal.take_if(|goal| {
             keys != DVec2::ZERO
                 || goal.distance(body.feet.truncate()) < ARRIVED
-                || self.stuck_seconds > PATIENCE_SECONDS
+                || self.stuck_seconds > STUCK_TIMEOUT_SECONDS
         });
         let velocity = match self.goal {
             Some(goal) => (4.0 * (goal - body.feet.truncate())).clamp_length_max(RUN),
@@ -149,28 +149,36 @@ impl Play {
                     * if runs { RUN } else { WALK }
             }
         };
-        Intent { velocity, jumps }
+        MoveInput { velocity, jumps }
     }
 
-    fn respawn(&mut self, fate: Option<Fate>, land: &Resident, standing: &Standing) {
+    fn respawn(&mut self, fate: Option<DeathCause>, land: &ResidentTiles, standing: &PropInstances) {
         let (when, world) = (
-            super::clock(self.seconds().floor()),
+            super::format_time(self.seconds().floor()),
             surroundings(self.feet(), f64::MAX, land, standing, self.contents()),
         );
         let again = if self.round.respawn(&world) { " The round begins again." } else { "" };
         let words = fate.map(|fate| {
-            if fate == Fate::Burnt {
+            if fate == DeathCause::Burnt {
                 format!("Burnt at {when}.{again}")
             } else {
                 format!("Fell off the land.{again}")
             }
         });
-        (self.previous, self.goal, self.news) = (self.feet(), None, words.map(|words| (words, NEWS_SECONDS)));
+        (self.previous, self.goal, self.message) =
+            (self.feet(), None, words.map(|words| (words, MESSAGE_SECONDS)));
     }
 
     /// Takes as many steps as fit in the time that has `elapsed`. It waits for a tile that is not loaded.
-    fn advance(&mut self, elapsed: f64, keys: DVec2, runs: bool, land: &Resident, standing: &Standing) {
-        let before = (self.figure.clone(), self.chase.camera);
+    fn advance(
+        &mut self,
+        elapsed: f64,
+        keys: DVec2,
+        runs: bool,
+        land: &ResidentTiles,
+        standing: &PropInstances,
+    ) {
+        let before = (self.character.clone(), self.camera_rig.camera);
         self.owed_seconds += elapsed;
         while self.owed_seconds >= STEP_SECONDS {
             let (intent, world) =
@@ -181,18 +189,22 @@ impl Play {
             }
             self.gait.step(&self.round.body);
         }
-        self.news =
-            self.news.take().map(|(words, left)| (words, left - elapsed)).filter(|(_, left)| *left > 0.0);
+        self.message =
+            self.message.take().map(|(words, left)| (words, left - elapsed)).filter(|(_, left)| *left > 0.0);
         let feet = self.previous + (self.feet() - self.previous) * (self.owed_seconds / STEP_SECONDS);
-        let world = surroundings(feet, Chase::LONGEST_BOOM + 3.0, land, standing, self.contents());
+        let world = surroundings(feet, FollowCamera::LONGEST_BOOM + 3.0, land, standing, self.contents());
         // The camera waits too.
-        let _ = self.chase.follow(feet, self.round.body.side, &world, elapsed);
+        let _ = self.camera_rig.follow(feet, self.round.body.side, &world, elapsed);
         let is_roofed = self.round.body.side.leads_inside()
             && world.hit(Ray { origin: feet + DVec3::Z, direction: DVec3::Z }, 12.0).is_some();
-        let change = (if is_roofed { 0.75 } else { 1.0 } - self.figure.openness)
+        let change = (if is_roofed { 0.75 } else { 1.0 } - self.character.sky_visibility)
             .clamp(-elapsed as f32, elapsed as f32);
-        self.figure = Figure { feet, limbs: self.gait.limbs(feet), openness: self.figure.openness + change };
-        self.is_moving = before != (self.figure.clone(), self.chase.camera);
+        self.character = Character {
+            feet,
+            limbs: self.gait.limbs(feet),
+            sky_visibility: self.character.sky_visibility + change,
+        };
+        self.is_moving = before != (self.character.clone(), self.camera_rig.camera);
     }
 }
 

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
 
-use super::body::{Body, Intent, STEP_SECONDS};
-use super::collision::{Side, Surroundings};
+use super::body::{CharacterController, MoveInput, STEP_SECONDS};
+use super::collision::{CollisionWorld, TerrainSide};
 use crate::error::Result;
-use crate::lava::{Ease, Kind, Shape, ShapeId, Shapes};
+use crate::lava::{Ease, Kind, LavaShapes, Shape, ShapeId};
 use crate::view::Ray;
-use crate::world::{Contents, Stage};
+use crate::world::{Contents, LavaQuery};
 
 /// Shares of its health each second.
 const BURN: f64 = 0.45;
@@ -25,7 +25,7 @@ const SPELL_KEYS: [(f32, f32, Ease); 4] =
     [(0.0, 0.0, Ease::Out), (0.6, 1.0, Ease::Linear), (13.0, 1.0, Ease::In), (15.0, 0.0, Ease::Linear)];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Fate {
+pub(super) enum DeathCause {
     Burnt,
     Fell,
 }
@@ -33,7 +33,7 @@ pub(super) enum Fate {
 pub(super) struct Round {
     /// The map's, with the spells that have been cast.
     pub contents: Contents,
-    pub body: Body,
+    pub body: CharacterController,
     /// On the arena's timeline.
     pub seconds: f64,
     /// From 1 down to 0.
@@ -49,7 +49,7 @@ impl Round {
     pub fn new(contents: Contents, start: DVec3, seconds: f64) -> Self {
         Self {
             contents,
-            body: Body::at(start + DVec3::Z * DROP),
+            body: CharacterController::at(start + DVec3::Z * DROP),
             seconds,
             health: 1.0,
             is_burning: false,
@@ -60,34 +60,34 @@ impl Round {
     }
 
     /// Fails, and leaves all as it was, while a tile that it needs is not loaded.
-    pub fn step(&mut self, intent: Intent, world: &Surroundings) -> Result<Option<Fate>> {
+    pub fn step(&mut self, intent: MoveInput, world: &CollisionWorld) -> Result<Option<DeathCause>> {
         let mut body = self.body.stepped(intent, world)?;
-        if let Some(level) = self.pool_over(body.feet, world)?.filter(|_| body.side != Side::Inside) {
+        if let Some(level) = self.pool_over(body.feet, world)?.filter(|_| body.side != TerrainSide::Inside) {
             body.float_at(level - WADING_DEPTH);
         }
         let is_on_ground = body.floor.is_some_and(|floor| floor.is_ground);
-        self.is_burning = body.side != Side::Inside && self.burns(body.feet, is_on_ground, world)?;
+        self.is_burning = body.side != TerrainSide::Inside && self.burns(body.feet, is_on_ground, world)?;
         (self.body, self.seconds) = (body, self.seconds + STEP_SECONDS);
         self.health = (self.health + STEP_SECONDS * if self.is_burning { -BURN } else { HEAL }).min(1.0);
-        let is_falling = body.floor.is_none() && !matches!(body.side, Side::Above(_));
+        let is_falling = body.floor.is_none() && !matches!(body.side, TerrainSide::Above(_));
         self.fallen_seconds = if is_falling { self.fallen_seconds + STEP_SECONDS } else { 0.0 };
         Ok((self.health <= 0.0)
-            .then_some(Fate::Burnt)
-            .or((self.fallen_seconds > LONGEST_FALL).then_some(Fate::Fell)))
+            .then_some(DeathCause::Burnt)
+            .or((self.fallen_seconds > LONGEST_FALL).then_some(DeathCause::Fell)))
     }
 
     /// Where a game would find lava, feet burn if they touch the ground or lie under a pool's surface. So a jump or
     /// a bridge clears it.
-    fn burns(&self, feet: DVec3, is_on_ground: bool, world: &Surroundings) -> Result<bool> {
+    fn burns(&self, feet: DVec3, is_on_ground: bool, world: &CollisionWorld) -> Result<bool> {
         if is_on_ground { self.is_over_lava(feet, world) } else { Ok(self.pool_over(feet, world)?.is_some()) }
     }
 
-    fn is_over_lava(&self, feet: DVec3, world: &Surroundings) -> Result<bool> {
-        Stage { ground: world.ground, shapes: &self.contents.lava }.burns(feet.truncate(), self.seconds)
+    fn is_over_lava(&self, feet: DVec3, world: &CollisionWorld) -> Result<bool> {
+        LavaQuery { ground: world.ground, shapes: &self.contents.lava }.is_lava(feet.truncate(), self.seconds)
     }
 
     /// The level of the highest pool whose surface the feet are under.
-    fn pool_over(&self, feet: DVec3, world: &Surroundings) -> Result<Option<f64>> {
+    fn pool_over(&self, feet: DVec3, world: &CollisionWorld) -> Result<Option<f64>> {
         let (shapes, place) = (&*self.contents.lava, feet.truncate());
         if !self.is_over_lava(feet, world)? {
             return Ok(None);
@@ -100,7 +100,7 @@ impl Round {
 
     /// If lava has reached the start by now, the round begins again; if it lies there from the first, the
     /// character goes to a spawn point. Returns whether the clock went back.
-    pub fn respawn(&mut self, world: &Surroundings) -> bool {
+    pub fn respawn(&mut self, world: &CollisionWorld) -> bool {
         let is_lost = |round: &Self, place: DVec3| {
             let is_on_ground =
                 world.ground.height(place.truncate()).is_ok_and(|top| (top - place.z).abs() < 0.1);
@@ -118,12 +118,12 @@ impl Round {
                 .unwrap_or(self.start);
         }
         (self.body, self.health, self.is_burning, self.fallen_seconds) =
-            (Body::at(self.start + DVec3::Z * DROP), 1.0, false, 0.0);
+            (CharacterController::at(self.start + DVec3::Z * DROP), 1.0, false, 0.0);
         begins_again
     }
 
     fn dispel(&mut self, goes: impl Fn(&Shape) -> bool) {
-        let shapes: &mut Shapes = Arc::make_mut(&mut self.contents.lava);
+        let shapes: &mut LavaShapes = Arc::make_mut(&mut self.contents.lava);
         self.spells.retain(|&id| {
             !(shapes.get(id).is_some_and(|placed| goes(&placed.shape)) && shapes.remove(id).is_ok())
         });
@@ -143,7 +143,7 @@ impl Round {
 }
 
 /// On the ground, or on a roof or a bridge that lies over it. None where there is nothing to stand on.
-pub(super) fn surface_at(place: DVec2, world: &Surroundings) -> Option<DVec3> {
+pub(super) fn surface_at(place: DVec2, world: &CollisionWorld) -> Option<DVec3> {
     const ABOVE: f64 = 60.0;
     let column = world.ground.column(place).ok()?;
     let ray = Ray { origin: place.extend(column.top + ABOVE), direction: DVec3::NEG_Z };

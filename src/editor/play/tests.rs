@@ -3,34 +3,39 @@ use std::f64::consts::TAU;
 use glam::{DVec2, DVec3, Vec2};
 use proptest::prelude::*;
 
-use super::Play;
+use super::PlayTest;
 use super::body::{RUN, STEP_SECONDS, WALK};
-use super::collision::Side;
-use super::follow_camera::Chase;
+use super::collision::TerrainSide;
+use super::follow_camera::FollowCamera;
 use super::round::Round;
 use crate::lava::Kind;
 use crate::map::Map;
 use crate::script::Template;
 use crate::store::Document;
 use crate::testing::{edited, flat, grid, height, map, seeded};
-use crate::view::{Resident, Standing, Window};
+use crate::view::{ActiveRegion, PropInstances, ResidentTiles};
 
 /// A play-test without an editor. The camera starts looking north.
 struct Runner {
-    play: Play,
+    play: PlayTest,
     document: Document,
-    land: Resident,
-    standing: Standing,
+    land: ResidentTiles,
+    standing: PropInstances,
 }
 
 impl Runner {
     fn on(document: Document, x: f64, y: f64) -> Self {
-        let window = Window::around(DVec2::new(x, y), document.contents.grid());
-        let (land, mut standing) = (Resident::load(document.ground(), window).unwrap(), Standing::default());
+        let window = ActiveRegion::around(DVec2::new(x, y), document.contents.grid());
+        let (land, mut standing) =
+            (ResidentTiles::load(document.ground(), window).unwrap(), PropInstances::default());
         standing.update(&land, &document.contents.models);
         let round = Round::new(document.contents.clone(), DVec3::new(x, y, height(&document, x, y)), 0.0);
-        let mut runner =
-            Self { play: Play::new(round, Chase::new(0.0, false), window), document, land, standing };
+        let mut runner = Self {
+            play: PlayTest::new(round, FollowCamera::new(0.0, false), window),
+            document,
+            land,
+            standing,
+        };
         runner.rest(0.5);
         runner
     }
@@ -88,7 +93,7 @@ fn it_walks_runs_and_jumps_and_its_legs_move() {
         runner.hold(DVec2::Y, runs, 1.0, |_| {});
         let from = runner.feet();
         runner.hold(DVec2::Y, runs, 2.0, |runner| {
-            strides.push((runner.play.figure.limbs[1].placement.rotation * DVec3::NEG_Z).y)
+            strides.push((runner.play.character.limbs[1].placement.rotation * DVec3::NEG_Z).y)
         });
         assert!((runner.feet() - from).abs_diff_eq(DVec3::Y * 2.0 * speed, 1e-6));
     }
@@ -156,11 +161,11 @@ fn it_falls_off_an_island_and_respawns() {
     );
     let (mut runner, mut lowest) = (Runner::on(sky, 130.0, 130.0), 0.0_f64);
     let start = runner.feet();
-    while runner.play.news().is_none() {
+    while runner.play.message().is_none() {
         runner.hold(DVec2::Y, true, STEP_SECONDS, |runner| lowest = lowest.min(runner.feet().z));
         assert!(runner.play.seconds() < 20.0);
     }
-    assert_eq!(runner.play.news(), Some("Fell off the land."));
+    assert_eq!(runner.play.message(), Some("Fell off the land."));
     runner.rest(1.0);
     assert!(lowest < -40.0 && runner.feet() == start);
 }
@@ -169,7 +174,7 @@ fn it_falls_off_an_island_and_respawns() {
 fn it_waits_for_a_tile_that_is_not_loaded() {
     let mut runner = Runner::on(flat(1, ""), 128.0, 128.0);
     let before = (runner.play.round.body, runner.play.seconds());
-    runner.land = Resident::empty(runner.land.grid, runner.land.window);
+    runner.land = ResidentTiles::empty(runner.land.grid, runner.land.region);
     runner.run(DVec2::Y, 1.0);
     assert_eq!((runner.play.round.body, runner.play.seconds()), before);
 }
@@ -199,7 +204,7 @@ fn it_wades_in_a_deep_pool_with_the_camera_above_and_can_run_out() {
         runner.play.is_burning() && (runner.feet().z + 0.8).abs() < 1e-2 && runner.play.camera().eye.z > 0.0
     );
     runner.run(DVec2::Y, 2.0);
-    assert!(runner.feet().z == 0.0 && runner.play.news().is_none());
+    assert!(runner.feet().z == 0.0 && runner.play.message().is_none());
 }
 
 #[test]
@@ -236,13 +241,13 @@ fn a_designer_runs_over_the_bridge_through_the_village_and_into_the_cave() {
     ];
     for (x, y) in lane.into_iter().chain([(684.0, 405.0), (693.0, 403.0)]) {
         runner.go_to(x, y, |runner| {
-            was_over_lava |= runner.document.stage().burns(runner.feet().truncate(), 0.0).unwrap();
+            was_over_lava |= runner.document.lava_query().is_lava(runner.feet().truncate(), 0.0).unwrap();
             assert!(!runner.play.is_burning());
         });
     }
     assert!(
         was_over_lava
-            && runner.play.round.body.side == Side::Inside
+            && runner.play.round.body.side == TerrainSide::Inside
             && runner.above_ground(runner.feet()) < -8.0
     );
     // Neither it nor the camera gets through the walls.
@@ -251,7 +256,7 @@ fn a_designer_runs_over_the_bridge_through_the_village_and_into_the_cave() {
         runner.play.wants_jump = true;
         runner.hold(DVec2::Y, true, 1.5, |runner| {
             let eye = runner.play.camera().eye;
-            assert!(runner.play.news().is_none() && (eye.y - 403.5).abs() < 7.5 && eye.x < 701.5, "{eye}");
+            assert!(runner.play.message().is_none() && (eye.y - 403.5).abs() < 7.5 && eye.x < 701.5, "{eye}");
         });
     }
     [(690.0, 404.0), (684.0, 405.0), (660.0, 404.0)]
@@ -266,17 +271,18 @@ fn an_arena_designer_feels_the_lava_close_in_just_when_a_game_would() {
     let [x, y] = game.spawn_points()[0];
     let (mut runner, mut first_burn) =
         (Runner::on(Document::open("maps/arena".as_ref()).unwrap(), x, y), None);
-    while runner.play.news().is_none() {
+    while runner.play.message().is_none() {
         let seconds = runner.play.seconds();
         runner.rest(STEP_SECONDS);
         assert!(
-            runner.play.news().is_some() || runner.play.is_burning() == game.is_lava(x, y, seconds).unwrap()
+            runner.play.message().is_some()
+                || runner.play.is_burning() == game.is_lava(x, y, seconds).unwrap()
         );
         first_burn = first_burn.or(runner.play.is_burning().then_some(seconds));
         assert!(seconds < 120.0);
     }
     assert!((first_burn.unwrap() - 64.0).abs() < 0.5);
-    assert_eq!(runner.play.news(), Some("Burnt at 1:06. The round begins again."));
+    assert_eq!(runner.play.message(), Some("Burnt at 1:06. The round begins again."));
     assert!(runner.play.seconds() == 0.0 && runner.play.health() == 1.0);
 }
 
@@ -292,7 +298,7 @@ proptest! {
         let mut runner = Runner::on(edited(map(Template::Hills, grid(2)), &crags), 256.0, 256.0);
         for (heading, right, down, [jumps, is_top_down]) in moves {
             runner.play.look(Vec2::new(right, down));
-            (runner.play.wants_jump, runner.play.chase.is_top_down) = (jumps, is_top_down);
+            (runner.play.wants_jump, runner.play.camera_rig.is_top_down) = (jumps, is_top_down);
             runner.hold(DVec2::from_angle(heading), true, 1.0, |runner| {
                 let (clearance, floor) = (runner.above_ground(runner.feet()), runner.play.round.body.floor);
                 assert!(if floor.is_some_and(|floor| floor.is_ground) { clearance.abs() < 1e-9 } else { clearance > -1e-9 }, "{clearance} m");

@@ -8,10 +8,10 @@ use super::Snap;
 use crate::edit::Edit;
 use crate::editor::draft::REACH;
 use crate::editor::gesture::{CLICK_SLOP, Gesture};
-use crate::editor::{Editor, Handle, Mark, Overlay, Pin, Tool};
+use crate::editor::{Editor, LineStyle, Overlay, OverlayIcon, ShapeHandle, ToolId};
 use crate::lava::nearest_on_segment;
-use crate::view::{Posed, pick_sheet};
-use crate::world::{Prop, Sheet};
+use crate::view::{PropInstance, pick_sheet};
+use crate::world::{PlacedProp, Sheet};
 
 /// In points.
 const ARM: f64 = 92.0;
@@ -24,7 +24,7 @@ const MOST_BOXES: usize = 12;
 const MOST_DOTS: usize = 3000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Lever {
+pub(crate) enum GizmoHandle {
     /// Over the ground.
     Free,
     /// East, north or up.
@@ -34,10 +34,10 @@ pub(crate) enum Lever {
 }
 
 pub(in crate::editor) struct PropGrip {
-    pub lever: Lever,
+    pub lever: GizmoHandle,
     /// What the drag has done so far, in words.
     pub reading: String,
-    props: Vec<Prop>,
+    props: Vec<PlacedProp>,
     pivot: DVec3,
     pressed_at: Vec2,
     is_drag: bool,
@@ -45,7 +45,7 @@ pub(in crate::editor) struct PropGrip {
 
 /// A lever in the view: its line, and where its knob is.
 struct Drawn {
-    lever: Lever,
+    lever: GizmoHandle,
     line: Vec<Vec2>,
     knob: Vec2,
 }
@@ -70,17 +70,25 @@ impl Editor {
         let axis = |axis: usize| {
             // Seen from its end, it could not be dragged.
             let knob = seen(DVec3::AXES[axis]).filter(|tip| tip.distance(middle) > 2.2 * BADGE)?;
-            Some(Drawn { lever: Lever::Axis(axis), line: vec![middle, knob], knob })
+            Some(Drawn { lever: GizmoHandle::Axis(axis), line: vec![middle, knob], knob })
         };
         let others = [
-            Drawn { lever: Lever::Free, line: Vec::new(), knob: middle },
-            Drawn { lever: Lever::Scale, line: Vec::new(), knob: middle + Vec2::new(0.62, 0.5) * ARM as f32 },
-            Drawn { lever: Lever::Turn, line: ring.collect(), knob: seen(-right * RING).unwrap_or(middle) },
+            Drawn { lever: GizmoHandle::Free, line: Vec::new(), knob: middle },
+            Drawn {
+                lever: GizmoHandle::Scale,
+                line: Vec::new(),
+                knob: middle + Vec2::new(0.62, 0.5) * ARM as f32,
+            },
+            Drawn {
+                lever: GizmoHandle::Turn,
+                line: ring.collect(),
+                knob: seen(-right * RING).unwrap_or(middle),
+            },
         ];
         (0..3).filter_map(axis).chain(others).collect()
     }
 
-    pub(in crate::editor) fn lever_under_pointer(&self) -> Option<Lever> {
+    pub(in crate::editor) fn lever_under_pointer(&self) -> Option<GizmoHandle> {
         let (pointer, levers) = (self.pointer?, self.levers());
         let is_on_line = |drawn: &&Drawn| {
             let distance = |ends: &[Vec2]| {
@@ -97,7 +105,7 @@ impl Editor {
             .map(|drawn| drawn.lever)
     }
 
-    pub(super) fn grip_props(&self, lever: Lever) -> Option<PropGrip> {
+    pub(super) fn grip_props(&self, lever: GizmoHandle) -> Option<PropGrip> {
         Some(PropGrip {
             lever,
             reading: "finish".into(),
@@ -115,15 +123,15 @@ impl Editor {
         let snap = grip
             .is_drag
             .then_some(Snap { is_on: self.props.snap.is_on != self.held.ctrl, ..self.props.snap })?;
-        let (ray, centre) = (|point| self.camera().ray(point, self.view_size), pivot.truncate());
+        let (ray, centre) = (|point| self.camera().screen_ray(point, self.view_size), pivot.truncate());
         let (mut shift, mut lift, mut turn, mut factor) = (DVec2::ZERO, 0.0, 0.0, 1.0);
         match grip.lever {
-            Lever::Free => {
+            GizmoHandle::Free => {
                 let ray = ray(self.pinned(centre)? + pointer - grip.pressed_at);
                 let moved = pick_sheet(ray, Sheet::Ground, self.map.committed())?.truncate() - centre;
                 shift = snap.place(first.at + moved) - first.at;
             }
-            Lever::Axis(axis) => {
+            GizmoHandle::Axis(axis) => {
                 let along = |point| {
                     let ray = ray(point);
                     let across = DVec3::AXES[axis].reject_from_normalized(ray.direction);
@@ -134,19 +142,19 @@ impl Editor {
                     (_, moved) => shift[axis] = snap.to(snap.metres, first.at[axis] + moved) - first.at[axis],
                 }
             }
-            Lever::Turn => {
+            GizmoHandle::Turn => {
                 let [from, to] = [grip.pressed_at, pointer]
-                    .map(|point| Some(ray(point).at_height(pivot.z)?.truncate() - centre));
+                    .map(|point| Some(ray(point).intersect_height(pivot.z)?.truncate() - centre));
                 turn = snap.angle(first.turn + (to?.to_angle() - from?.to_angle()).to_degrees() as f32)
                     - first.turn;
             }
-            Lever::Scale => {
+            GizmoHandle::Scale => {
                 let wanted = first.scale * ((pointer.x - grip.pressed_at.x) / POINTS_PER_DOUBLING).exp2();
                 factor = if wanted > 0.1 { snap.to(0.1, wanted.into()) as f32 } else { wanted } / first.scale;
             }
         }
         let spin = DVec2::from_angle(turn.to_radians().into()) * f64::from(factor);
-        let change = |prop: Prop| Prop {
+        let change = |prop: PlacedProp| PlacedProp {
             at: centre + shift + spin.rotate(prop.at - centre),
             turn: prop.turn + turn,
             scale: prop.scale * factor,
@@ -155,16 +163,16 @@ impl Editor {
         };
         let shown = change(first).rounded();
         grip.reading = match grip.lever {
-            Lever::Axis(2) => format!("{:+.2} m from the ground", shown.offset),
-            Lever::Turn => format!("{:.0}°", shown.turn),
-            Lever::Scale => format!("{:.2}×", shown.scale),
+            GizmoHandle::Axis(2) => format!("{:+.2} m from the ground", shown.offset),
+            GizmoHandle::Turn => format!("{:.0}°", shown.turn),
+            GizmoHandle::Scale => format!("{:.2}×", shown.scale),
             _ => format!("{:.1} m away", shift.length()),
         };
         self.props_changed(&grip.props, change)
     }
 
     /// Only the corners, which hide little.
-    fn draw_box(&self, mark: Mark, posed: &Posed, overlay: &mut Overlay) {
+    fn draw_box(&self, mark: LineStyle, posed: &PropInstance, overlay: &mut Overlay) {
         let corners = posed.corners();
         for (corner, axis) in (0..8).flat_map(|corner| [1, 2, 4].map(|axis| (corner, axis))) {
             let ends = [corners[corner], corners[corner].lerp(corners[corner ^ axis], 0.18)];
@@ -177,38 +185,49 @@ impl Editor {
             Gesture::Arranging(grip) => Some(grip.lever),
             _ => self.lever_under_pointer(),
         };
-        let is_erasing = self.tool == Tool::Place && self.held.ctrl && !self.is_wheeling_prop;
-        if (self.tool == Tool::Arrange || is_erasing) && hot.is_none() && !self.is_dragging() {
+        let is_erasing = self.tool == ToolId::Place && self.held.ctrl && !self.is_wheeling_prop;
+        if (self.tool == ToolId::Arrange || is_erasing) && hot.is_none() && !self.is_dragging() {
             let under = self
                 .prop_under_pointer()
                 .and_then(|under| self.standing.all().find(|(prop, _)| prop.id == under.id));
             under.into_iter().for_each(|(_, posed)| {
-                self.draw_box(if is_erasing { Mark::Warning } else { Mark::Outline }, posed, overlay)
+                self.draw_box(
+                    if is_erasing { LineStyle::Warning } else { LineStyle::Outline },
+                    posed,
+                    overlay,
+                )
             });
         }
         self.draw_ghost_tunnel(overlay);
         let selected: Vec<_> = self.shown_selection().map(|(_, posed)| posed).collect();
         if selected.len() <= MOST_BOXES {
-            selected.iter().for_each(|posed| self.draw_box(Mark::SelectedOutline, posed, overlay));
+            selected.iter().for_each(|posed| self.draw_box(LineStyle::SelectedOutline, posed, overlay));
         } else {
             let dots = selected
                 .iter()
                 .step_by(selected.len().div_ceil(MOST_DOTS))
                 .filter_map(|posed| self.in_view(posed.centre));
-            overlay.pins.extend(dots.map(|at| (Pin::Dot, at)));
+            overlay.icons.extend(dots.map(|at| (OverlayIcon::Dot, at)));
         }
         for Drawn { lever, line, knob } in self.levers() {
             let is_hot = hot == Some(lever);
             let (mark, pin) = match lever {
-                Lever::Axis(axis) => {
-                    (Mark::Axis(axis), Pin::Arrow { axis, heading: (knob - line[0]).normalize(), is_hot })
+                GizmoHandle::Axis(axis) => (
+                    LineStyle::Axis(axis),
+                    OverlayIcon::Arrow { axis, heading: (knob - line[0]).normalize(), is_hot },
+                ),
+                GizmoHandle::Free => {
+                    (LineStyle::Hull, OverlayIcon::Handle { handle: ShapeHandle::Move, is_hot })
                 }
-                Lever::Free => (Mark::Hull, Pin::Handle { handle: Handle::Move, is_hot }),
-                Lever::Turn => (Mark::GizmoRing, Pin::Handle { handle: Handle::Turn, is_hot }),
-                Lever::Scale => (Mark::Hull, Pin::Handle { handle: Handle::Scale, is_hot }),
+                GizmoHandle::Turn => {
+                    (LineStyle::GizmoRing, OverlayIcon::Handle { handle: ShapeHandle::Turn, is_hot })
+                }
+                GizmoHandle::Scale => {
+                    (LineStyle::Hull, OverlayIcon::Handle { handle: ShapeHandle::Scale, is_hot })
+                }
             };
-            overlay.lines.push((if is_hot { Mark::HoveredOutline } else { mark }, line));
-            overlay.pins.push((pin, knob));
+            overlay.lines.push((if is_hot { LineStyle::HoveredOutline } else { mark }, line));
+            overlay.icons.push((pin, knob));
         }
     }
 }

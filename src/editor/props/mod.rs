@@ -9,11 +9,11 @@ use std::collections::HashMap;
 
 use glam::DVec2;
 
-pub(crate) use gizmo::Lever;
+pub(crate) use gizmo::GizmoHandle;
 pub(super) use gizmo::PropGrip;
 
-use crate::assets::props::{self, Habit, TREE};
-use crate::world::{ModelKey, Models, Prop};
+use crate::assets::props::{self, PlacementInfo, TREE};
+use crate::world::{ModelKey, Models, PlacedProp};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Snap {
@@ -52,20 +52,20 @@ pub(crate) struct ScatterSettings {
 
 pub(crate) struct PropSettings {
     /// What a click places, wherever that is.
-    pub next: Prop,
+    pub next: PlacedProp,
     pub fits_ground: bool,
     /// Whether each one gets a turn and a size of its own.
     pub varies: bool,
     pub snap: Snap,
     pub scatter: ScatterSettings,
     /// `next`, `fits_ground` and `varies`, as each model was last placed.
-    remembered: HashMap<ModelKey, (Prop, bool, bool)>,
+    remembered: HashMap<ModelKey, (PlacedProp, bool, bool)>,
 }
 
 impl Default for PropSettings {
     fn default() -> Self {
         Self {
-            next: Prop::new(TREE, DVec2::ZERO),
+            next: PlacedProp::new(TREE, DVec2::ZERO),
             fits_ground: false,
             varies: true,
             snap: Snap { is_on: false, metres: 1.0, degrees: 15.0 },
@@ -87,10 +87,14 @@ impl PropSettings {
     /// The settings become those that the model last had, or that suit it.
     pub fn choose(&mut self, model: ModelKey, models: &Models) {
         self.remembered.insert(self.next.model, (self.next, self.fits_ground, self.varies));
-        let habit = Habit::of(model, models);
-        let fresh = Prop { stance: habit.stance, scale: habit.scale, ..Prop::new(model, DVec2::ZERO) };
+        let habit = PlacementInfo::of(model, models);
+        let fresh = PlacedProp {
+            stance: habit.stance,
+            scale: habit.default_scale,
+            ..PlacedProp::new(model, DVec2::ZERO)
+        };
         (self.next, self.fits_ground, self.varies) =
-            self.remembered.remove(&model).unwrap_or((fresh, habit.wants_groundwork(), habit.is_wild));
+            self.remembered.remove(&model).unwrap_or((fresh, habit.needs_ground_fit(), habit.is_natural));
     }
 
     /// The last model of a mix stays in it.

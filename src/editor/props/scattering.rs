@@ -7,8 +7,8 @@ use crate::assets::props;
 use crate::edit::{ClearProps, Edit, Scatter};
 use crate::editor::gesture::Gesture;
 use crate::editor::tool::to_millimetres;
-use crate::editor::{Editor, Tool};
-use crate::world::{Limits, Stance};
+use crate::editor::{Editor, ToolId};
+use crate::world::{PropAlignment, TerrainFilter};
 
 impl Editor {
     pub(in crate::editor) fn erases_props(&self) -> bool {
@@ -17,26 +17,26 @@ impl Editor {
 
     /// With nowhere to act yet.
     pub(in crate::editor) fn scatter(&self) -> Scatter {
-        let (contents, manner) = (self.map.settled(), self.brush.of(Tool::Scatter));
+        let (contents, manner) = (self.map.settled(), self.brush.of(ToolId::Scatter));
         let ScatterSettings { ref mix, spacing, scale, turn, leans, .. } = self.props.scatter;
-        let Limits { slope, height, curvature, patchy, softness } = manner.limits;
+        let TerrainFilter { slope, height, curvature, patchy, softness } = manner.limits;
         let [on, not_on] =
             [manner.on, manner.not_on].map(|key| key.map(|key| contents.materials.name_of(key).to_owned()));
         Scatter {
             mix: mix
                 .iter()
-                .map(|&(model, weight)| (props::name_in_edits(model, &contents.models), weight))
+                .map(|&(model, weight)| (props::unambiguous_name(model, &contents.models), weight))
                 .collect(),
             spacing,
             seed: self.landforms.seed,
             scale,
             turn: (-turn / 2.0, turn / 2.0),
-            stance: leans.map(|leans| if leans { Stance::Leaning } else { Stance::Upright }),
+            stance: leans.map(|leans| if leans { PropAlignment::Leaning } else { PropAlignment::Upright }),
             slope,
             height,
             curvature,
             patchy,
-            softness: Some(softness).filter(|&softness| softness != Limits::NONE.softness),
+            softness: Some(softness).filter(|&softness| softness != TerrainFilter::NONE.softness),
             on,
             not_on,
             ..Scatter::default()

@@ -17,22 +17,22 @@ const QUIET_FILE: Duration = Duration::from_millis(60);
 const QUIET_MAP: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Default)]
-pub(super) struct Flag(Arc<AtomicBool>);
+pub(crate) struct ChangeFlag(Arc<AtomicBool>);
 
-impl Flag {
+impl ChangeFlag {
     /// Whether it has been raised since this was last asked.
     pub fn take(&self) -> bool {
         self.0.swap(false, Ordering::Relaxed)
     }
 }
 
-pub(super) struct Watch {
+pub(super) struct FileWatcher {
     pub file: PathBuf,
-    pub flag: Flag,
+    pub flag: ChangeFlag,
     watcher: RecommendedWatcher,
 }
 
-impl Watch {
+impl FileWatcher {
     pub fn on_file(file: &Path, wake: Waker) -> Result<Self> {
         let real = file.canonicalize().in_file(file)?;
         let name = real.file_name().map(ToOwned::to_owned);
@@ -61,7 +61,7 @@ impl Watch {
         matters: impl Fn(&Path) -> bool + Send + 'static,
         wake: Waker,
     ) -> Result<Self> {
-        let ((sender, changes), flag) = (mpsc::channel(), Flag::default());
+        let ((sender, changes), flag) = (mpsc::channel(), ChangeFlag::default());
         let hear = move |event: notify::Result<notify::Event>| {
             let is_ours = |event: notify::Event| {
                 event.need_rescan() || !event.kind.is_access() && event.paths.iter().any(|path| matters(path))
@@ -72,7 +72,7 @@ impl Watch {
         };
         let watcher = RecommendedWatcher::new(hear, notify::Config::default().with_follow_symlinks(false))
             .in_file(file)?;
-        let Flag(raised) = flag.clone();
+        let ChangeFlag(raised) = flag.clone();
         thread::spawn(move || {
             while changes.recv().is_ok() {
                 while changes.recv_timeout(quiet).is_ok() {}

@@ -3,7 +3,7 @@
 use crate::edit::Edit;
 use crate::editor::Request;
 use crate::error::Result;
-use crate::world::{Contents, Imported, Material};
+use crate::world::{Contents, ImportedModel, Material};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Notice {
@@ -21,11 +21,11 @@ impl Notice {
 pub(crate) fn doing(request: &Request) -> &'static str {
     match request {
         Request::Apply(_)
-        | Request::Rehearse(_)
+        | Request::Preview(_)
         | Request::StrokeSoFar(_)
         | Request::FinishStroke(_)
         | Request::DropStroke => "The edit was not made",
-        Request::Undo | Request::Redo | Request::Jump(_) => "The step could not be taken",
+        Request::Undo | Request::Redo | Request::JumpToStep(_) => "The step could not be taken",
         Request::ImportMaterials(_) => "No material was added",
         Request::ImportModels(_) => "No model was added",
         Request::LoadTip(_) => "The tip was not loaded",
@@ -39,15 +39,15 @@ pub(crate) fn doing(request: &Request) -> &'static str {
         Request::Reload => {
             "A file that changed on disk could not be loaded; the editor keeps its own version"
         }
-        Request::SetArea(_) => "The work area will not be remembered",
-        Request::JournalUntitledIn(_) | Request::Recover(_) | Request::Close => {
+        Request::SetWorkArea(_) => "The work area will not be remembered",
+        Request::SetUntitledRecoveryDir(_) | Request::Recover(_) | Request::Close => {
             "The work was not recovered; it is kept for another try"
         }
         Request::SetUpVersionControl => "Version control was not set up",
         Request::ResolveVersionControl => "The merge is not finished",
         Request::Compare(_) => "The maps could not be compared",
         Request::SaveComparison(_) => "The picture was not saved",
-        Request::KeepWork => "The unsaved work could not be kept",
+        Request::AutosaveNow => "The unsaved work could not be kept",
         Request::Open(_) | Request::OpenSample(_) => "The map could not be opened",
         Request::New { .. } | Request::NewFromHeightmap(..) => "The map could not be made",
     }
@@ -60,13 +60,13 @@ pub(super) fn under_way(request: &Request, share: f32) -> Option<(&'static str, 
         Request::ImportLand(_) | Request::NewFromHeightmap(..) => Some(("Importing", Some(share))),
 
         Request::Apply(edit) => Some((edit.label(), Some(share))),
-        Request::Rehearse(_) => Some(("Working out the preview", Some(share))),
+        Request::Preview(_) => Some(("Working out the preview", Some(share))),
         Request::FinishStroke(_) => Some(("Finishing the stroke", Some(share))),
         Request::Open(_) => Some(("Opening", None)),
         Request::Save | Request::SaveAs(_) | Request::SaveHistory(_) => Some(("Saving", None)),
         Request::ImportMaterials(_) | Request::LoadTip(_) => Some(("Reading the images", None)),
         Request::ImportModels(_) => Some(("Reading the model", None)),
-        Request::Jump(_) | Request::Undo | Request::Redo => Some(("Going through the history", None)),
+        Request::JumpToStep(_) | Request::Undo | Request::Redo => Some(("Going through the history", None)),
         Request::Reload => Some(("Looking at the files", None)),
         Request::Recover(_) => Some(("Recovering", None)),
         Request::ResolveVersionControl => Some(("Merging", Some(share))),
@@ -135,7 +135,7 @@ fn describe(material: &Material) -> String {
 }
 
 /// With its size, which shows at once whether it was made in metres.
-fn describe_model(Imported { name, bounds: [least, most], .. }: &Imported) -> String {
+fn describe_model(ImportedModel { name, bounds: [least, most], .. }: &ImportedModel) -> String {
     let size = most - least;
     format!("{name}, {:.1} × {:.1} m and {:.1} m high", size.x, size.y, size.z)
 }

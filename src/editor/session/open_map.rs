@@ -8,71 +8,71 @@ use std::time::Duration;
 
 use glam::DVec2;
 
-use super::file_watch::Watch;
+use super::file_watch::FileWatcher;
 use super::notice::{self, Notice, doing};
-use super::output_job::{Finished, Job};
-use super::preview_scheduler::{Cue, Rehearsal};
-use super::tile_loader::Loader;
-use super::worker::{Baseline, Import, Report, Request, State, Waker, Worker};
-use crate::edit::{Changed, Edit};
-use crate::editor::jobs::arena_stats::Subject;
-use crate::editor::viewport::camera_controller::Navigator;
+use super::output_job::{OutputJob, OutputResult};
+use super::preview_scheduler::{PreviewScheduler, PreviewStep};
+use super::tile_loader::TileLoader;
+use super::worker::{Baseline, ImportedAsset, Request, Waker, Worker, WorkerReport, WorkerState};
+use crate::edit::{ChangedTiles, Edit};
+use crate::editor::jobs::arena_stats::ArenaStatsRequest;
+use crate::editor::viewport::camera_controller::CameraController;
 use crate::error::{Error, Result};
 use crate::export::Exported;
-use crate::progress::Monitor;
-use crate::store::{Document, Summary, TileCache};
-use crate::view::{Resident, Window};
+use crate::progress::Progress;
+use crate::store::{AutosaveSummary, Document, TileCache};
+use crate::view::{ActiveRegion, ResidentTiles};
 use crate::world::{Contents, Ground, WorkArea};
 
 /// The map at one moment, for another thread to work from.
 #[derive(Clone)]
-pub(crate) struct Version {
+pub(crate) struct MapSnapshot {
     pub contents: Contents,
     pub tiles: Arc<TileCache>,
     pub root: Option<PathBuf>,
     /// These count the changes of the map, and of its files.
-    pub of_work: u64,
-    pub of_files: u64,
+    pub revision: u64,
+    pub file_revision: u64,
 }
 
-impl Version {
+impl MapSnapshot {
     pub fn is_same_as(&self, other: &Self) -> bool {
-        (self.of_work, self.of_files) == (other.of_work, other.of_files)
+        (self.revision, self.file_revision) == (other.revision, other.file_revision)
     }
 }
 
 pub(crate) struct OpenMap {
     /// What the user has yet to be told.
     pub notices: Vec<Notice>,
-    state: State,
-    requests: Sender<(Request, Monitor)>,
-    reports: Receiver<Report>,
-    unanswered: VecDeque<(Request, Monitor)>,
-    import: Option<Import>,
+    state: WorkerState,
+    requests: Sender<(Request, Progress)>,
+    reports: Receiver<WorkerReport>,
+    pending: VecDeque<(Request, Progress)>,
+    import: Option<ImportedAsset>,
     /// The bakes and exports that are running. They outlast the map that they are of.
-    pub jobs: Vec<Job>,
+    pub jobs: Vec<OutputJob>,
     /// The latest export and its folder, until they are shown.
     pub export: Option<(PathBuf, Exported)>,
     /// An edit that is shown while its gesture lasts.
     preview: Option<Edit>,
     /// An edit that is shown until its tool applies or drops it.
     draft: Option<Edit>,
-    rehearsal: Rehearsal,
+    scheduler: PreviewScheduler,
     contents: Contents,
     settled: Contents,
     /// Counts the requests that may have changed the ground.
     ground_revision: u64,
     /// On the look file last loaded or saved.
-    linked_look: Option<Watch>,
+    linked_look: Option<FileWatcher>,
     wake: Waker,
-    loader: Loader,
-    committed: Resident,
-    shown: Resident,
+    loader: TileLoader,
+    committed: ResidentTiles,
+    shown: ResidentTiles,
 }
 
-fn no_tiles_yet(state: &State) -> Resident {
+fn no_tiles_yet(state: &WorkerState) -> ResidentTiles {
     let grid = state.contents.grid();
-    Resident::empty(grid, Window::around(grid.centre(), grid))
+    ResidentTiles::empty(grid, ActiveRegion::around(grid.centre(), grid))
 }
 
 impl OpenMap {
@@ -84,19 +84,19 @@ impl OpenMap {
             notices: Vec::new(),
             requests,
             reports,
-            unanswered: VecDeque::new(),
+            pending: VecDeque::new(),
             import: None,
             export: None,
             jobs: Vec::new(),
             draft: None,
-            rehearsal: Rehearsal::default(),
+            scheduler: PreviewScheduler::default(),
             preview: None,
             contents: state.contents.clone(),
             settled: state.contents.clone(),
             ground_revision: 0,
 
             linked_look: None,
-            loader: Loader::start(wake.clone()),
+            loader: TileLoader::start(wake.clone()),
             wake,
             committed: no_tiles_yet(&state),
             shown: no_tiles_yet(&state),
@@ -113,8 +113,8 @@ impl OpenMap {
         &self.settled
     }
 
-    pub(crate) fn subject(&self, length: f64, seconds: f64) -> Subject {
-        Subject {
+    pub(crate) fn arena_stats_request(&self, length: f64, seconds: f64) -> ArenaStatsRequest {
+        ArenaStatsRequest {
             contents: self.contents.clone(),
             tiles: self.state.tiles.clone(),
             ground_revision: self.ground_revision,
@@ -132,37 +132,37 @@ impl OpenMap {
         self.linked_look = None;
     }
 
-    fn watch(&mut self, file: &Path) -> Option<Watch> {
+    fn watch(&mut self, file: &Path) -> Option<FileWatcher> {
         let failed = |cause: Error| Notice::failed("Changes to the look will not be noticed", cause);
-        Watch::on_file(file, self.wake.clone()).map_err(|cause| self.notices.push(failed(cause))).ok()
+        FileWatcher::on_file(file, self.wake.clone()).map_err(|cause| self.notices.push(failed(cause))).ok()
     }
 
-    pub(crate) fn version(&self) -> Version {
-        let State { contents, tiles, root, of_work, of_files, .. } = &self.state;
-        Version {
+    pub(crate) fn snapshot(&self) -> MapSnapshot {
+        let WorkerState { contents, tiles, root, revision: of_work, file_revision: of_files, .. } =
+            &self.state;
+        MapSnapshot {
             contents: contents.clone(),
             tiles: tiles.clone(),
             root: root.clone(),
-            of_work: *of_work,
-            of_files: *of_files,
+            revision: *of_work,
+            file_revision: *of_files,
         }
     }
 
-    pub(crate) fn rehearsed_tiles(&self) -> Option<&Changed> {
-        self.state.preview.as_ref().filter(|_| self.state.rehearsed_grid.is_some())
+    pub(crate) fn preview_tiles(&self) -> Option<&ChangedTiles> {
+        self.state.preview.as_ref().filter(|_| self.state.preview_grid.is_some())
     }
 
     /// As last asked for.
-    pub fn area(&self) -> Option<WorkArea> {
-        let asked =
-            self.unanswered.iter().rev().find_map(|(request, _)| {
-                if let Request::SetArea(area) = request { Some(*area) } else { None }
-            });
-        asked.unwrap_or(self.state.area)
+    pub fn work_area(&self) -> Option<WorkArea> {
+        let asked = self.pending.iter().rev().find_map(|(request, _)| {
+            if let Request::SetWorkArea(area) = request { Some(*area) } else { None }
+        });
+        asked.unwrap_or(self.state.work_area)
     }
 
     /// Work that an editor left unsaved when it crashed, until the offer is answered.
-    pub fn recoverable(&self) -> Option<Summary> {
+    pub fn recoverable(&self) -> Option<AutosaveSummary> {
         self.state.recoverable.filter(|_| !self.is_busy())
     }
 
@@ -171,7 +171,7 @@ impl OpenMap {
     }
 
     /// Without the stroke under way. Picking uses this, so a brush held still does not creep.
-    pub fn committed(&self) -> &Resident {
+    pub fn committed(&self) -> &ResidentTiles {
         &self.committed
     }
 
@@ -180,7 +180,7 @@ impl OpenMap {
         Ground::new(self.settled.grid(), &*self.state.tiles)
     }
 
-    pub fn shown(&self) -> &Resident {
+    pub fn shown(&self) -> &ResidentTiles {
         &self.shown
     }
 
@@ -196,7 +196,7 @@ impl OpenMap {
             .map_or("Untitled".into(), |name| name.to_string_lossy().into_owned())
     }
 
-    pub(crate) fn overview(&self) -> Navigator {
+    pub(crate) fn overview(&self) -> CameraController {
         self.state.overview
     }
 
@@ -211,7 +211,7 @@ impl OpenMap {
         self.state.steps.split_at(self.state.done)
     }
 
-    pub(crate) fn take_import(&mut self) -> Option<Import> {
+    pub(crate) fn take_import(&mut self) -> Option<ImportedAsset> {
         self.import.take()
     }
 
@@ -220,18 +220,18 @@ impl OpenMap {
     }
 
     /// The folder in which unsaved work is journalled.
-    pub fn shelf(&self) -> Option<&Path> {
-        self.state.shelf.as_deref()
+    pub fn recovery_dir(&self) -> Option<&Path> {
+        self.state.recovery_dir.as_deref()
     }
 
     /// For when the window is gone: stops long work, and waits for the journal to hold all the rest.
-    pub fn keep_work(&mut self) -> Result<()> {
+    pub fn autosave_now(&mut self) -> Result<()> {
         const PATIENCE: Duration = Duration::from_secs(60);
         if self.can_cancel_long_work() {
             self.cancel_long_work();
         }
-        self.send(Request::KeepWork);
-        let (mut waiting, mut last) = (self.unanswered.drain(..).count(), Ok(()));
+        self.send(Request::AutosaveNow);
+        let (mut waiting, mut last) = (self.pending.drain(..).count(), Ok(()));
         while waiting > 0 {
             let report = self
                 .reports
@@ -244,66 +244,66 @@ impl OpenMap {
     }
 
     pub fn is_busy(&self) -> bool {
-        !self.unanswered.is_empty()
+        !self.pending.is_empty()
     }
 
     /// What the worker is doing that may take a while, and the share of it that is done, if that is known.
     pub fn long_work(&self) -> Option<(&'static str, Option<f32>)> {
-        let (request, monitor) = self.unanswered.front()?;
-        notice::under_way(request, monitor.share())
+        let (request, monitor) = self.pending.front()?;
+        notice::under_way(request, monitor.fraction())
     }
 
     /// A preview ends with its draft, and a stroke or a quick edit is not lost to a stray key.
     pub(crate) fn can_cancel_long_work(&self) -> bool {
-        self.unanswered.front().is_some_and(|(request, monitor)| match request {
-            Request::Apply(edit) => edit.shapes_land() && !monitor.is_cancelled(),
+        self.pending.front().is_some_and(|(request, monitor)| match request {
+            Request::Apply(edit) => edit.may_change_tiles() && !monitor.is_cancelled(),
             Request::ImportLand(_) | Request::NewFromHeightmap(..) => true,
             _ => matches!(request, Request::New { .. } | Request::OpenSample(_) | Request::Compare(_)),
         })
     }
 
     pub fn cancel_long_work(&mut self) {
-        self.unanswered.iter().take(1).for_each(|(_, monitor)| monitor.cancel());
-        if let Some((Request::Rehearse(_), _)) = self.unanswered.back() {
-            self.send(Request::Rehearse(None));
+        self.pending.iter().take(1).for_each(|(_, monitor)| monitor.cancel());
+        if let Some((Request::Preview(_), _)) = self.pending.back() {
+            self.send(Request::Preview(None));
         }
     }
 
     /// Has the worker show the preview on the land, or else the draft.
-    pub(crate) fn rehearse(&mut self, draft: Option<Edit>, now: f64) {
+    pub(crate) fn update_preview(&mut self, draft: Option<Edit>, now: f64) {
         if self.draft != draft {
             self.draft = draft;
             self.show_preview();
         }
-        let wanted = self.preview.clone().filter(Edit::shapes_land).or(self.draft.clone());
-        match self.rehearsal.cue(wanted.as_ref(), self.is_busy(), now) {
-            Cue::Ask => self.send(Request::Rehearse(wanted)),
-            Cue::Stop => self.stop_rehearsing(None),
-            Cue::Wait => {}
+        let wanted = self.preview.clone().filter(Edit::may_change_tiles).or(self.draft.clone());
+        match self.scheduler.next_step(wanted.as_ref(), self.is_busy(), now) {
+            PreviewStep::Request => self.send(Request::Preview(wanted)),
+            PreviewStep::Stop => self.cancel_previews(None),
+            PreviewStep::Wait => {}
         }
     }
 
     /// One that is about to be applied may as well finish.
-    fn stop_rehearsing(&self, applied: Option<&Edit>) {
-        for (request, monitor) in &self.unanswered {
-            if matches!(request, Request::Rehearse(edit) if edit.as_ref() != applied) {
+    fn cancel_previews(&self, applied: Option<&Edit>) {
+        for (request, monitor) in &self.pending {
+            if matches!(request, Request::Preview(edit) if edit.as_ref() != applied) {
                 monitor.cancel();
             }
         }
     }
 
-    pub fn rehearsal_problem(&self) -> Option<&str> {
-        self.rehearsal.problem.as_deref()
+    pub fn preview_error(&self) -> Option<&str> {
+        self.scheduler.problem.as_deref()
     }
 
     pub fn send(&mut self, request: Request) {
-        let mut monitor = Monitor::default();
-        if !matches!(request, Request::Rehearse(_)) {
+        let mut monitor = Progress::default();
+        if !matches!(request, Request::Preview(_)) {
             let applied = if let Request::Apply(edit) = &request { Some(edit) } else { None };
-            self.stop_rehearsing(applied);
-            self.rehearsal.forget();
+            self.cancel_previews(applied);
+            self.scheduler.forget();
             // Then one press of Stop ends both.
-            if let Some((Request::Rehearse(edit), under_way)) = self.unanswered.back()
+            if let Some((Request::Preview(edit), under_way)) = self.pending.back()
                 && edit.as_ref() == applied
                 && !under_way.is_cancelled()
             {
@@ -314,7 +314,7 @@ impl OpenMap {
             self.unlink_look();
         }
         match self.requests.send((request.clone(), monitor.clone())) {
-            Ok(()) => self.unanswered.push_back((request, monitor)),
+            Ok(()) => self.pending.push_back((request, monitor)),
             Err(_) => self.notices.push(Notice::failed(doing(&request), "the editor's worker has stopped")),
         }
     }
@@ -323,10 +323,10 @@ impl OpenMap {
     pub fn apply(&mut self, edit: Edit) {
         self.draft.take_if(|draft| *draft == edit);
         self.send(Request::Apply(edit));
-        self.work_out_contents();
+        self.refresh_contents();
     }
 
-    pub(crate) fn apply_any(&mut self, edit: Option<Edit>) {
+    pub(crate) fn apply_if_some(&mut self, edit: Option<Edit>) {
         edit.into_iter().for_each(|edit| self.apply(edit));
     }
 
@@ -343,11 +343,11 @@ impl OpenMap {
         }
     }
 
-    fn work_out_contents(&mut self) {
+    fn refresh_contents(&mut self) {
         self.settled = self.state.contents.clone();
-        for (request, _) in &self.unanswered {
+        for (request, _) in &self.pending {
             if let Request::Apply(edit) = request {
-                self.settled = after(edit, self.area(), &self.settled);
+                self.settled = after(edit, self.work_area(), &self.settled);
             }
         }
         self.show_preview();
@@ -358,30 +358,32 @@ impl OpenMap {
             .preview
             .iter()
             .chain(&self.draft)
-            .fold(self.settled.clone(), |so_far, edit| after(edit, self.area(), &so_far));
+            .fold(self.settled.clone(), |so_far, edit| after(edit, self.work_area(), &so_far));
     }
 
     /// Takes in the worker's reports, and changes on disk. Returns whether another map is open now.
     pub(crate) fn receive(&mut self) -> bool {
         let mut is_another_map = false;
-        while let Ok(Report { answered, outcome, import, job, notices, state }) = self.reports.try_recv() {
+        while let Ok(WorkerReport { answered, outcome, import, job, notices, state }) =
+            self.reports.try_recv()
+        {
             if !Arc::ptr_eq(&state.tiles, &self.state.tiles) {
                 (self.committed, self.preview, self.linked_look, is_another_map) =
                     (no_tiles_yet(&state), None, None, true);
             }
             if std::mem::replace(&mut self.state, state).contents.grid() != self.state.contents.grid() {
-                self.committed.regrid(self.state.contents.grid());
+                self.committed.set_grid(self.state.contents.grid());
             }
-            let Some((request, monitor)) = self.unanswered.drain(..answered).next_back() else { continue };
+            let Some((request, monitor)) = self.pending.drain(..answered).next_back() else { continue };
             self.import = import.or(self.import.take());
             self.jobs.extend(job);
             match &request {
-                Request::Rehearse(_) => {
-                    self.rehearsal.problem =
+                Request::Preview(_) => {
+                    self.scheduler.problem =
                         outcome.err().filter(|_| !monitor.is_cancelled()).map(|cause| cause.to_string());
                     continue;
                 }
-                Request::Apply(edit) if !edit.shapes_land() => {}
+                Request::Apply(edit) if !edit.may_change_tiles() => {}
                 Request::StrokeSoFar(_) => {}
                 // A broken file is followed too, so that mending it loads it, but not in place of a good one.
                 Request::LoadLook(file) | Request::SaveLook(file)
@@ -407,7 +409,7 @@ impl OpenMap {
                     .chain(notices)
                     .chain(own.filter(|_| has_failed)),
             );
-            self.work_out_contents();
+            self.refresh_contents();
         }
         self.follow_jobs();
         if self.state.files_changed.take() {
@@ -421,45 +423,45 @@ impl OpenMap {
 
     fn follow_jobs(&mut self) {
         for job in std::mem::take(&mut self.jobs) {
-            let folder = job.order.folder.clone();
+            let folder = job.request.folder.clone();
             match job.outcome() {
                 None => self.jobs.push(job),
-                Some(Ok(Finished::Exported(exported))) => {
+                Some(Ok(OutputResult::Exported(exported))) => {
                     self.notices.push(Notice::Done(format!("Wrote {}", folder.display())));
                     self.export = Some((folder, exported));
                 }
-                Some(Ok(Finished::Baked(tally))) => {
+                Some(Ok(OutputResult::Baked(tally))) => {
                     self.notices.push(Notice::Done(format!("{tally} in {}", folder.display())))
                 }
-                Some(Err(_)) if job.monitor.is_cancelled() => {
-                    self.notices.push(Notice::Done(format!("Stopped. {}", job.order.failure())))
+                Some(Err(_)) if job.progress.is_cancelled() => {
+                    self.notices.push(Notice::Done(format!("Stopped. {}", job.request.failure())))
                 }
-                Some(Err(cause)) => self.notices.push(Notice::failed(job.order.failure(), cause)),
+                Some(Err(cause)) => self.notices.push(Notice::failed(job.request.failure(), cause)),
             }
         }
     }
 
-    pub(crate) fn return_to(&mut self, window: Window) {
-        self.committed.window = window;
+    pub(crate) fn return_to(&mut self, window: ActiveRegion) {
+        self.committed.region = window;
         self.follow(window.centre());
     }
 
     /// Moves the window towards `focus`, and takes the tiles that are at hand.
     pub(crate) fn follow(&mut self, focus: DVec2) {
-        let window = self.committed.window.following(focus, self.committed.grid);
+        let window = self.committed.region.following(focus, self.committed.grid);
         let (mut missing, preview) =
             (self.committed.refresh(window, &self.state.tiles), self.state.preview.as_ref());
         let mut land = self.committed.clone();
-        if let Some(grid) = self.state.rehearsed_grid.filter(|&grid| grid != land.grid) {
-            land.regrid(grid);
-            missing.extend(land.refresh(Window::around(focus, grid), &self.state.tiles));
+        if let Some(grid) = self.state.preview_grid.filter(|&grid| grid != land.grid) {
+            land.set_grid(grid);
+            missing.extend(land.refresh(ActiveRegion::around(focus, grid), &self.state.tiles));
         }
         if let Some(preview) = preview {
             let is_parked = |coord: &_| preview.tiles.contains_key(coord) && preview.peek(*coord).is_none();
-            missing.extend(land.window.needed_tiles(land.grid).filter(is_parked));
-            land = land.previewing(preview);
+            missing.extend(land.region.tiles_with_border(land.grid).filter(is_parked));
+            land = land.with_preview(preview);
         }
-        self.loader.order(&self.state.tiles, preview, missing);
+        self.loader.request(&self.state.tiles, preview, missing);
         self.shown = land;
     }
 }

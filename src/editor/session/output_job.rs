@@ -4,72 +4,86 @@ use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::thread;
 
-use crate::bake::{self, Settings, Source};
-use crate::check::require_settled;
+use crate::bake::{self, BakeSettings, MapSource};
+use crate::check::require_no_conflicts;
 use crate::editor::Waker;
 use crate::error::{Error, Result};
-use crate::export::{self, Exported, Target};
+use crate::export::{self, ExportTarget, Exported};
 use crate::lava::Area;
-use crate::progress::Monitor;
-use crate::store::{Document, Frozen};
+use crate::progress::Progress;
+use crate::store::{Document, FrozenDocument};
 
 /// What the dialogs call the choice to go on with conflicts.
 pub(crate) const ALLOW_CONFLICTS: &str = "Go on even with unsettled conflicts";
 
 #[derive(Clone)]
-pub(crate) enum Product {
-    Export { target: Target, area: Option<Area> },
-    Bake(Settings),
+pub(crate) enum OutputKind {
+    Export { target: ExportTarget, area: Option<Area> },
+    Bake(BakeSettings),
 }
 
 #[derive(Clone)]
-pub(crate) struct JobOrder {
-    pub product: Product,
+pub(crate) struct OutputRequest {
+    pub product: OutputKind,
     pub folder: PathBuf,
     pub allows_conflicts: bool,
 }
 
-pub(super) enum Finished {
+pub(crate) enum OutputResult {
     Exported(Exported),
     /// With its tally.
     Baked(String),
 }
 
-pub(crate) struct Job {
-    pub(crate) order: JobOrder,
-    pub monitor: Monitor,
-    outcome: Receiver<Result<Finished>>,
+pub(crate) struct OutputJob {
+    pub(crate) request: OutputRequest,
+    pub progress: Progress,
+    outcome: Receiver<Result<OutputResult>>,
 }
 
-impl JobOrder {
+impl OutputRequest {
     /// How its failure is announced.
     pub(super) fn failure(&self) -> &'static str {
         match self.product {
-            Product::Export { .. } => "Nothing was exported",
-            Product::Bake(_) => "The bake was not finished",
+            OutputKind::Export { .. } => "Nothing was exported",
+            OutputKind::Bake(_) => "The bake was not finished",
         }
     }
 
-    fn carry_out(&self, frozen: Frozen, root: Option<PathBuf>, monitor: &Monitor) -> Result<Finished> {
-        let document = frozen.thaw()?;
-        let source = Source::of(&document);
+    fn carry_out(
+        &self,
+        frozen: FrozenDocument,
+        root: Option<PathBuf>,
+        monitor: &Progress,
+    ) -> Result<OutputResult> {
+        let document = frozen.into_document()?;
+        let source = MapSource::of(&document);
         if !self.allows_conflicts {
-            require_settled(source, root.as_deref(), &format!("tick \"{ALLOW_CONFLICTS}\" in the dialog"))?;
+            require_no_conflicts(
+                source,
+                root.as_deref(),
+                &format!("tick \"{ALLOW_CONFLICTS}\" in the dialog"),
+            )?;
         }
         match self.product {
-            Product::Export { target, area } => {
-                export::export(source, target, area, &self.folder, monitor).map(Finished::Exported)
+            OutputKind::Export { target, area } => {
+                export::export(source, target, area, &self.folder, monitor).map(OutputResult::Exported)
             }
-            Product::Bake(ref settings) => {
+            OutputKind::Bake(ref settings) => {
                 let tally = bake::bake(source, settings, &self.folder, monitor)?;
-                tally.require_whole().map(|()| Finished::Baked(tally.to_string()))
+                tally.require_no_failures().map(|()| OutputResult::Baked(tally.to_string()))
             }
         }
     }
 }
 
-impl Job {
-    pub(crate) fn start(order: JobOrder, document: &Document, monitor: Monitor, wake: Waker) -> Result<Self> {
+impl OutputJob {
+    pub(crate) fn start(
+        order: OutputRequest,
+        document: &Document,
+        monitor: Progress,
+        wake: Waker,
+    ) -> Result<Self> {
         // In the shared pool, its long tasks would hold up a frame's and a brush's short ones.
         let pool = rayon::ThreadPoolBuilder::new().build().map_err(Error::new)?;
         let (frozen, root) = (document.freeze(), document.root().map(PathBuf::from));
@@ -78,18 +92,18 @@ impl Job {
             let _ = sender.send(pool.install(|| own.0.carry_out(frozen, root, &own.1)));
             wake();
         });
-        Ok(Self { order, monitor, outcome })
+        Ok(Self { request: order, progress: monitor, outcome })
     }
 
     pub fn doing(&self) -> &'static str {
-        match self.order.product {
-            Product::Export { .. } => "Exporting",
-            Product::Bake(_) => "Baking",
+        match self.request.product {
+            OutputKind::Export { .. } => "Exporting",
+            OutputKind::Bake(_) => "Baking",
         }
     }
 
     /// None while it runs.
-    pub(crate) fn outcome(&self) -> Option<Result<Finished>> {
+    pub(crate) fn outcome(&self) -> Option<Result<OutputResult>> {
         match self.outcome.try_recv() {
             Ok(outcome) => Some(outcome),
             Err(TryRecvError::Empty) => None,

@@ -2,32 +2,32 @@
 
 use std::sync::Arc;
 
-use crate::edit::Changed;
+use crate::edit::ChangedTiles;
 use crate::editor::Waker;
-use crate::editor::background::Background;
+use crate::editor::background::BackgroundJob;
 use crate::store::TileCache;
-use crate::world::{TileCoord, Tiles};
+use crate::world::{TileCoord, TileSource};
 
 /// The preview's version of each tile is fetched too.
-type Order = (Arc<TileCache>, Option<Changed>, Vec<TileCoord>);
+type TileLoadRequest = (Arc<TileCache>, Option<ChangedTiles>, Vec<TileCoord>);
 
-pub(super) struct Loader(Background<Order, ()>);
+pub(super) struct TileLoader(BackgroundJob<TileLoadRequest, ()>);
 
-impl Loader {
+impl TileLoader {
     pub fn start(wake: Waker) -> Self {
-        Self(Background::start(wake, |(cache, preview, coords): Order, line| {
+        Self(BackgroundJob::start(wake, |(cache, preview, coords): TileLoadRequest, line| {
             for coord in coords {
                 // The cache keeps the reason for a failure, and the next frame finds it there.
                 drop((cache.tile(coord), preview.as_ref().and_then(|preview| preview.get(coord))));
             }
-            line.answer(());
+            line.publish(());
         }))
     }
 
-    pub fn order(&self, cache: &Arc<TileCache>, preview: Option<&Changed>, coords: Vec<TileCoord>) {
-        self.0.answer();
+    pub fn request(&self, cache: &Arc<TileCache>, preview: Option<&ChangedTiles>, coords: Vec<TileCoord>) {
+        self.0.poll();
         if !coords.is_empty() {
-            self.0.order((cache.clone(), preview.cloned(), coords));
+            self.0.submit((cache.clone(), preview.cloned(), coords));
         }
     }
 }

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use crate::edit::RADIUS;
-use crate::editor::{Editor, Keymap, Lesson, Tool};
+use crate::edit::BRUSH_RADIUS_RANGE;
+use crate::editor::{Editor, Keymap, Lesson, ToolId};
 use crate::error::{InFile, Result, ensure, within};
-use crate::lava::Mode;
+use crate::lava::LavaRenderMode;
 use crate::render::Quality;
 use crate::store::{self, text};
 use crate::world::Bookmark;
@@ -26,7 +26,7 @@ pub(crate) struct WindowSize {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct View {
+struct SavedCamera {
     map: PathBuf,
     eye: DVec3,
     target: DVec3,
@@ -34,10 +34,10 @@ struct View {
 
 /// Limits and tips are left out: met again a week later, they would make a brush seem broken.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Habits {
+struct ToolPreferences {
     radius: f32,
     hardness: f32,
-    strengths: Vec<(Tool, f32)>,
+    strengths: Vec<(ToolId, f32)>,
     classic_lava: bool,
     lava_flows: bool,
 }
@@ -56,10 +56,10 @@ pub(crate) struct Preferences {
     pub window: Option<WindowSize>,
     pub keys: Keymap,
     pub learned: Vec<Lesson>,
-    habits: Option<Habits>,
+    habits: Option<ToolPreferences>,
     /// These two have the latest first.
     pub recent: Vec<PathBuf>,
-    views: Vec<View>,
+    views: Vec<SavedCamera>,
 }
 
 impl Default for Preferences {
@@ -98,12 +98,12 @@ impl Preferences {
 
     fn checked(self) -> Result<Self> {
         within("interface_scale", self.interface_scale, Self::INTERFACE_SCALE)?;
-        if let Some(Habits { radius, hardness, strengths, .. }) = &self.habits {
-            within("radius", *radius, RADIUS)?;
+        if let Some(ToolPreferences { radius, hardness, strengths, .. }) = &self.habits {
+            within("radius", *radius, BRUSH_RADIUS_RANGE)?;
             within("hardness", *hardness, 0.0..=1.0)?;
             strengths.iter().try_for_each(|(_, strength)| within("strength", *strength, 0.0..=1.0))?;
         }
-        for View { map, eye, target } in &self.views {
+        for SavedCamera { map, eye, target } in &self.views {
             ensure!(eye.distance(*target).is_normal(), "the view of {} looks nowhere", map.display());
         }
         Ok(self)
@@ -138,7 +138,7 @@ impl Preferences {
             .filter(|view| !before.views.contains(view))
             .for_each(|view| saved.keep_view(view.clone()));
         file.parent().map_or(Ok(()), std::fs::create_dir_all).in_file(file)?;
-        store::write_whole(file, text::to_ron(&saved, 2)?.as_bytes())
+        store::write_atomic(file, text::to_ron(&saved, 2)?.as_bytes())
     }
 
     pub fn remember(&mut self, map: &Path) {
@@ -148,7 +148,7 @@ impl Preferences {
         self.recent.truncate(RECENT_MAPS);
     }
 
-    fn keep_view(&mut self, view: View) {
+    fn keep_view(&mut self, view: SavedCamera) {
         self.views.retain(|other| other.map != view.map);
         self.views.insert(0, view);
         self.views.truncate(VIEWS);
@@ -156,17 +156,17 @@ impl Preferences {
 
     /// Takes note of the editor's settings, and of where its camera is.
     pub fn follow(&mut self, editor: &Editor) {
-        let (brush, brushes) = (&editor.brush, Tool::SHELVES[0].1.iter());
-        self.habits = Some(Habits {
+        let (brush, brushes) = (&editor.brush, ToolId::SHELVES[0].1.iter());
+        self.habits = Some(ToolPreferences {
             radius: brush.radius,
             hardness: brush.hardness,
             strengths: brushes.map(|&tool| (tool, brush.of(tool).strength)).collect(),
-            classic_lava: editor.mode == Mode::Classic,
+            classic_lava: editor.mode == LavaRenderMode::Classic,
             lava_flows: editor.flow.is_on,
         });
         if let Some(map) = editor.map.root().and_then(key_of).filter(|_| editor.play.is_none()) {
             let Bookmark { eye, target, .. } = editor.bookmark(String::new());
-            self.keep_view(View { map, eye, target });
+            self.keep_view(SavedCamera { map, eye, target });
         }
     }
 
@@ -174,13 +174,13 @@ impl Preferences {
         let Some(habits) = &self.habits else { return };
         (editor.brush.radius, editor.brush.hardness) = (habits.radius, habits.hardness);
         habits.strengths.iter().for_each(|&(tool, strength)| editor.brush.of_mut(tool).strength = strength);
-        editor.mode = if habits.classic_lava { Mode::Classic } else { Mode::Simplex };
+        editor.mode = if habits.classic_lava { LavaRenderMode::Classic } else { LavaRenderMode::Simplex };
         editor.flow.is_on = habits.lava_flows;
     }
 
     pub fn restore_view(&self, editor: &mut Editor) {
         let map = editor.map.root().and_then(key_of);
-        if let Some(&View { eye, target, .. }) =
+        if let Some(&SavedCamera { eye, target, .. }) =
             self.views.iter().find(|view| Some(&view.map) == map.as_ref())
         {
             editor.go_to(&Bookmark { name: String::new(), eye, target });

@@ -5,27 +5,27 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::edit::TipShape;
-use crate::editor::{Editor, Manner, Tool};
+use crate::editor::{BrushOptions, Editor, ToolId};
 use crate::error::{InFile, Result};
 use crate::store::{self, text};
 use crate::world::MaterialKey;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Preset {
+pub(crate) struct BrushPreset {
     pub name: String,
-    pub tool: Tool,
+    pub tool: ToolId,
     radius: f32,
     hardness: f32,
     material: MaterialKey,
     #[serde(default)]
     flatten_to: Option<f32>,
-    manner: Manner,
+    manner: BrushOptions,
 }
 
 impl Editor {
-    pub fn preset(&self, name: &str) -> Preset {
+    pub fn preset(&self, name: &str) -> BrushPreset {
         let (brush, tool) = (&self.brush, self.tool);
-        Preset {
+        BrushPreset {
             name: name.trim().to_owned(),
             tool,
             radius: brush.radius,
@@ -36,13 +36,13 @@ impl Editor {
         }
     }
 
-    pub fn use_preset(&mut self, preset: &Preset) {
+    pub fn use_preset(&mut self, preset: &BrushPreset) {
         let (brush, tool) = (&mut self.brush, preset.tool);
         (self.tool, brush.radius, brush.hardness) = (tool, preset.radius, preset.hardness);
         *brush.of_mut(tool) = preset.manner.clone();
         match tool {
-            Tool::Paint => brush.material = preset.material,
-            Tool::Flatten => brush.flatten_to = preset.flatten_to,
+            ToolId::Paint => brush.material = preset.material,
+            ToolId::Flatten => brush.flatten_to = preset.flatten_to,
             _ => {}
         }
         if let TipShape::Image(image) = &preset.manner.tip {
@@ -52,16 +52,16 @@ impl Editor {
 }
 
 /// A list in one file, with its tips' images beside it. Without a file, it lasts until the editor closes.
-pub(crate) struct Presets {
+pub(crate) struct BrushPresets {
     file: Option<PathBuf>,
-    list: Vec<Preset>,
+    list: Vec<BrushPreset>,
 }
 
-fn read(file: &Path) -> Result<Vec<Preset>> {
+fn read(file: &Path) -> Result<Vec<BrushPreset>> {
     if !file.exists() {
         return Ok(Vec::new());
     }
-    let mut list: Vec<Preset> = text::from_ron(&text::read(file)?).in_file(file)?;
+    let mut list: Vec<BrushPreset> = text::from_ron(&text::read(file)?).in_file(file)?;
     for preset in &mut list {
         if let TipShape::Image(image) = &mut preset.manner.tip {
             // A stroke with a missing tip says so.
@@ -71,12 +71,12 @@ fn read(file: &Path) -> Result<Vec<Preset>> {
     Ok(list)
 }
 
-impl Presets {
+impl BrushPresets {
     pub fn in_file(file: Option<PathBuf>) -> Self {
         Self { file, list: Vec::new() }
     }
 
-    pub fn list(&self) -> &[Preset] {
+    pub fn list(&self) -> &[BrushPreset] {
         &self.list
     }
 
@@ -85,7 +85,7 @@ impl Presets {
     }
 
     /// Replaces one of the same name.
-    pub fn save(&mut self, preset: Preset) -> Result<()> {
+    pub fn save(&mut self, preset: BrushPreset) -> Result<()> {
         self.change(|list| {
             list.retain(|other| other.name != preset.name);
             list.push(preset);
@@ -98,7 +98,7 @@ impl Presets {
     }
 
     /// Reading first keeps what another window has saved, and leaves a broken file alone.
-    fn change(&mut self, change: impl FnOnce(&mut Vec<Preset>)) -> Result<()> {
+    fn change(&mut self, change: impl FnOnce(&mut Vec<BrushPreset>)) -> Result<()> {
         self.reload()?;
         change(&mut self.list);
         let Some(file) = &self.file else { return Ok(()) };
@@ -108,9 +108,9 @@ impl Presets {
                 image
                     .bytes
                     .iter()
-                    .try_for_each(|png| store::write_whole(&file.with_file_name(&image.name), png))?;
+                    .try_for_each(|png| store::write_atomic(&file.with_file_name(&image.name), png))?;
             }
         }
-        store::write_whole(file, text::to_ron(&self.list, 3)?.as_bytes())
+        store::write_atomic(file, text::to_ron(&self.list, 3)?.as_bytes())
     }
 }

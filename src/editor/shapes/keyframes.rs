@@ -7,54 +7,56 @@ use glam::{DVec2, Vec2};
 use crate::edit::Edit;
 use crate::editor::Editor;
 use crate::editor::timeline::to_tick;
-use crate::lava::{Channel, Ease, Key, Kind, Shape};
+use crate::lava::{Ease, Keyframe, KeyframeChannel, Kind, Shape};
 
 /// What is left of an arena that has closed in.
 const CLOSED: f64 = 0.25;
 const SPREAD_SECONDS: f64 = 40.0;
 
 /// Replaces any key at the same time.
-fn put(keys: &mut Vec<Key>, key: Key) {
+fn put(keys: &mut Vec<Keyframe>, key: Keyframe) {
     keys.retain(|other| other.0 != key.0);
     keys.push(key);
 }
 
 /// The first key of a track gets one at the start too, so that the change takes time.
-pub(crate) fn set_key(shape: &mut Shape, channel: Channel, seconds: f64, value: DVec2) {
+pub(crate) fn set_key(shape: &mut Shape, channel: KeyframeChannel, seconds: f64, value: DVec2) {
     let (start, seconds) = (shape.appears.unwrap_or(0.0), seconds as f32);
-    shape.change_keys(channel, |keys| {
+    shape.edit_keyframes(channel, |keys| {
         if keys.is_empty() && seconds > start {
-            keys.push(Key(start, channel.neutral(), Ease::Linear));
+            keys.push(Keyframe(start, channel.default_value(), Ease::Linear));
         }
         let ease = keys.iter().rfind(|key| key.0 <= seconds).map_or(Ease::Linear, |key| key.2);
-        put(keys, Key(seconds, (value * 1000.0).round().as_vec2() / 1000.0 + 0.0, ease));
+        put(keys, Keyframe(seconds, (value * 1000.0).round().as_vec2() / 1000.0 + 0.0, ease));
     });
 }
 
-fn has_channel(shape: &Shape, channel: Channel) -> bool {
+fn has_channel(shape: &Shape, channel: KeyframeChannel) -> bool {
     match channel {
-        Channel::Rise => shape.level.is_some(),
-        Channel::Pull(point) => usize::from(point) < shape.radii.len(),
-        Channel::Scale | Channel::Shift => true,
+        KeyframeChannel::Rise => shape.level.is_some(),
+        KeyframeChannel::Pull(point) => usize::from(point) < shape.radii.len(),
+        KeyframeChannel::Scale | KeyframeChannel::Shift => true,
     }
 }
 
-fn points_of(channels: impl Iterator<Item = Channel>) -> Vec<usize> {
+fn points_of(channels: impl Iterator<Item = KeyframeChannel>) -> Vec<usize> {
     channels
-        .filter_map(|channel| if let Channel::Pull(point) = channel { Some(point.into()) } else { None })
+        .filter_map(
+            |channel| if let KeyframeChannel::Pull(point) = channel { Some(point.into()) } else { None },
+        )
         .collect()
 }
 
 impl Editor {
     pub fn timeline_length(&self) -> f64 {
-        self.timeline.least_length.max(self.map.settled().lava.end())
+        self.timeline.min_length.max(self.map.settled().lava.end_time())
     }
 
     /// The selected shapes' tracks. Where several have a key at one time, it is the lowest shape's.
-    pub fn lanes(&self) -> BTreeMap<Channel, Vec<Key>> {
-        let mut lanes: BTreeMap<Channel, Vec<Key>> = BTreeMap::new();
+    pub fn lanes(&self) -> BTreeMap<KeyframeChannel, Vec<Keyframe>> {
+        let mut lanes: BTreeMap<KeyframeChannel, Vec<Keyframe>> = BTreeMap::new();
         for shape in self.selected_shapes().iter().rev().map(|placed| &placed.shape) {
-            let usual = [Channel::Scale, Channel::Shift, Channel::Rise]
+            let usual = [KeyframeChannel::Scale, KeyframeChannel::Shift, KeyframeChannel::Rise]
                 .into_iter()
                 .filter(|&channel| has_channel(shape, channel));
             for (channel, keys) in usual.map(|channel| (channel, Vec::new())).chain(shape.tracks()) {
@@ -67,25 +69,28 @@ impl Editor {
     }
 
     /// With the value that the track has there.
-    pub fn add_key(&mut self, channel: Channel, seconds: f64) {
+    pub fn add_key(&mut self, channel: KeyframeChannel, seconds: f64) {
         let seconds = to_tick(seconds);
-        self.map.apply_any(self.reshaped(&points_of([channel].into_iter()), |shape| {
+        self.map.apply_if_some(self.reshaped(&points_of([channel].into_iter()), |shape| {
             if has_channel(shape, channel) {
-                set_key(shape, channel, seconds, shape.value(channel, seconds));
+                set_key(shape, channel, seconds, shape.evaluate(channel, seconds));
             }
         }));
         self.selection.keys = vec![(channel, seconds as f32)];
     }
 
     /// `change` gives what stands in place of each selected key.
-    fn with_keys_changed<I: IntoIterator<Item = Key>>(&self, change: impl Fn(Key) -> I) -> Option<Edit> {
+    fn with_keys_changed<I: IntoIterator<Item = Keyframe>>(
+        &self,
+        change: impl Fn(Keyframe) -> I,
+    ) -> Option<Edit> {
         let selected = &self.selection.keys;
         self.reshaped(&points_of(selected.iter().map(|key| key.0)), |shape| {
             for (channel, before) in shape.tracks().collect::<Vec<_>>() {
-                let (chosen, mut rest): (Vec<Key>, Vec<Key>) =
+                let (chosen, mut rest): (Vec<Keyframe>, Vec<Keyframe>) =
                     before.into_iter().partition(|key| selected.contains(&(channel, key.0)));
                 chosen.into_iter().flat_map(&change).for_each(|key| put(&mut rest, key));
-                shape.change_keys(channel, |keys| *keys = rest);
+                shape.edit_keyframes(channel, |keys| *keys = rest);
             }
         })
     }
@@ -99,7 +104,7 @@ impl Editor {
     /// Shows the selected keys moved, or copies of them.
     pub fn drag_keys(&mut self, seconds: f64, copies: bool) {
         self.map.preview(self.with_keys_changed(|key| {
-            copies.then_some(key).into_iter().chain([Key(self.landing(key.0, seconds), key.1, key.2)])
+            copies.then_some(key).into_iter().chain([Keyframe(self.landing(key.0, seconds), key.1, key.2)])
         }));
     }
 
@@ -110,24 +115,24 @@ impl Editor {
     }
 
     pub fn set_ease(&mut self, ease: Ease) {
-        self.map.apply_any(self.with_keys_changed(|key| [Key(key.0, key.1, ease)]));
+        self.map.apply_if_some(self.with_keys_changed(|key| [Keyframe(key.0, key.1, ease)]));
     }
 
     pub fn set_key_value(&mut self, value: Vec2) {
-        self.map.preview(self.with_keys_changed(|key| [Key(key.0, value, key.2)]));
+        self.map.preview(self.with_keys_changed(|key| [Keyframe(key.0, value, key.2)]));
     }
 
-    pub fn remove_key(&mut self, channel: Channel, seconds: f32) {
+    pub fn remove_key(&mut self, channel: KeyframeChannel, seconds: f32) {
         self.selection.keys = vec![(channel, seconds)];
         self.delete_keys();
     }
 
     pub(crate) fn delete_keys(&mut self) {
-        self.map.apply_any(self.with_keys_changed(|_| None));
+        self.map.apply_if_some(self.with_keys_changed(|_| None));
         self.selection.keys.clear();
     }
 
-    pub fn selected_keys(&self) -> Vec<(Channel, Key)> {
+    pub fn selected_keys(&self) -> Vec<(KeyframeChannel, Keyframe)> {
         let keys = self
             .lanes()
             .into_iter()
@@ -140,20 +145,22 @@ impl Editor {
         let earliest = keys.iter().map(|(_, key)| key.0).fold(f32::MAX, f32::min);
         self.timeline.copied = keys
             .into_iter()
-            .map(|(channel, Key(seconds, value, ease))| (channel, Key(seconds - earliest, value, ease)))
+            .map(|(channel, Keyframe(seconds, value, ease))| {
+                (channel, Keyframe(seconds - earliest, value, ease))
+            })
             .collect();
     }
 
     /// At the playhead, into whichever shapes are selected now.
     pub(crate) fn paste_keys(&mut self) {
-        let at_playhead = |&(channel, Key(after, value, ease)): &(Channel, Key)| {
-            (channel, Key(to_tick(self.timeline.seconds + f64::from(after)) as f32, value, ease))
+        let at_playhead = |&(channel, Keyframe(after, value, ease)): &(KeyframeChannel, Keyframe)| {
+            (channel, Keyframe(to_tick(self.timeline.seconds + f64::from(after)) as f32, value, ease))
         };
-        let pasted: Vec<(Channel, Key)> = self.timeline.copied.iter().map(at_playhead).collect();
-        self.map.apply_any(self.reshaped(&points_of(pasted.iter().map(|key| key.0)), |shape| {
+        let pasted: Vec<(KeyframeChannel, Keyframe)> = self.timeline.copied.iter().map(at_playhead).collect();
+        self.map.apply_if_some(self.reshaped(&points_of(pasted.iter().map(|key| key.0)), |shape| {
             for &(channel, key) in &pasted {
                 if has_channel(shape, channel) {
-                    shape.change_keys(channel, |keys| put(keys, key));
+                    shape.edit_keyframes(channel, |keys| put(keys, key));
                 }
             }
         }));
@@ -177,15 +184,22 @@ impl Editor {
     /// Over the whole timeline. The pieces of an arena's group move in with it.
     fn close_in(&mut self) {
         let (length, pivot) = (self.timeline_length() as f32, self.pivot(&self.editable()));
-        self.map.apply_any(self.reshaped(&[], |shape| {
-            let track = |channel: Channel, last: DVec2| {
-                vec![Key(0.0, channel.neutral(), Ease::Linear), Key(length, last.as_vec2(), Ease::Linear)]
+        self.map.apply_if_some(self.reshaped(&[], |shape| {
+            let track = |channel: KeyframeChannel, last: DVec2| {
+                vec![
+                    Keyframe(0.0, channel.default_value(), Ease::Linear),
+                    Keyframe(length, last.as_vec2(), Ease::Linear),
+                ]
             };
             if shape.kind != Kind::Arena {
                 let inwards = (pivot - shape.centre) * (1.0 - CLOSED);
-                shape.change_keys(Channel::Shift, |keys| *keys = track(Channel::Shift, inwards));
+                shape.edit_keyframes(KeyframeChannel::Shift, |keys| {
+                    *keys = track(KeyframeChannel::Shift, inwards)
+                });
             }
-            shape.change_keys(Channel::Scale, |keys| *keys = track(Channel::Scale, DVec2::X * CLOSED));
+            shape.edit_keyframes(KeyframeChannel::Scale, |keys| {
+                *keys = track(KeyframeChannel::Scale, DVec2::X * CLOSED)
+            });
         }));
     }
 
@@ -203,11 +217,11 @@ impl Editor {
             let (turn, turns) = turn_of(shape).unwrap_or((0, 1));
             let [from, to] =
                 [turn, turn + 2].map(|step| to_tick(start + span * step as f64 / (turns + 1) as f64) as f32);
-            shape.change_keys(Channel::Scale, |keys| {
-                *keys = vec![Key(from, Vec2::ZERO, Ease::Out), Key(to, Vec2::X, Ease::Linear)]
+            shape.edit_keyframes(KeyframeChannel::Scale, |keys| {
+                *keys = vec![Keyframe(from, Vec2::ZERO, Ease::Out), Keyframe(to, Vec2::X, Ease::Linear)]
             });
         });
-        self.map.apply_any(edit);
+        self.map.apply_if_some(edit);
         self.timeline.seconds = start + span;
     }
 }

@@ -2,9 +2,9 @@
 
 use glam::{DVec2, Vec2};
 
-use crate::editor::timeline::clock;
-use crate::editor::{Editor, Mark, Overlay, Pin};
-use crate::lava::{Area, Kind, Placed};
+use crate::editor::timeline::format_time;
+use crate::editor::{Editor, LineStyle, Overlay, OverlayIcon};
+use crate::lava::{Area, Kind, PlacedShape};
 
 const MOST_GHOSTED: usize = 24;
 /// Contours cost more than outlines.
@@ -19,10 +19,12 @@ impl Editor {
     /// The selected shapes come first, then arenas. The first one's ghosts carry their times.
     pub(crate) fn draw_ghosts(&self, overlay: &mut Overlay) {
         let (now, length) = (self.timeline.seconds, self.timeline_length());
-        let changes = |placed: &&Placed| {
-            self.timeline.shows_ghosts && !placed.label.hidden && placed.shape.moments().next().is_some()
+        let changes = |placed: &&PlacedShape| {
+            self.timeline.shows_onion_skin
+                && !placed.label.hidden
+                && placed.shape.event_times().next().is_some()
         };
-        let mut shapes: Vec<&Placed> = self.map.contents().lava.iter().filter(changes).collect();
+        let mut shapes: Vec<&PlacedShape> = self.map.contents().lava.iter().filter(changes).collect();
         shapes.sort_by_key(|placed| {
             (!self.selection.shapes.contains(&placed.id), placed.shape.kind != Kind::Arena)
         });
@@ -42,7 +44,7 @@ impl Editor {
                     let line = self.shore_of(placed, seconds);
                     let is_free = |point: &&Vec2| {
                         overlay
-                            .pins
+                            .icons
                             .iter()
                             .all(|(_, other)| (**point - other).abs().cmpgt(CAPTION_ROOM).any())
                     };
@@ -52,8 +54,10 @@ impl Editor {
                         .max_by(|a, b| a.y.total_cmp(&b.y))
                         .filter(|_| rank == 0)
                         .filter(is_free);
-                    overlay.pins.extend(lowest.map(|&point| (Pin::Caption(clock(seconds)), point)));
-                    overlay.draw(Mark::Ghost, &line);
+                    overlay
+                        .icons
+                        .extend(lowest.map(|&point| (OverlayIcon::Caption(format_time(seconds)), point)));
+                    overlay.draw(LineStyle::Ghost, &line);
                 }
             }
         }
@@ -63,11 +67,11 @@ impl Editor {
     }
 
     /// A pool's shore is where the ground crosses its level, found by marching triangles.
-    fn draw_contours(&self, pool: &Placed, times: &[f64], overlay: &mut Overlay) {
-        let (window, now) = (self.map.shown().window, self.timeline.seconds);
+    fn draw_contours(&self, pool: &PlacedShape, times: &[f64], overlay: &mut Overlay) {
+        let (window, now) = (self.map.shown().region, self.timeline.seconds);
         let Some(Area { min, max }) = pool
             .bounds(now, self.timeline_length())
-            .overlap(Area { min: window.south_west(), max: window.north_east() })
+            .intersection(Area { min: window.south_west(), max: window.north_east() })
         else {
             return;
         };
@@ -98,7 +102,7 @@ impl Editor {
                     .filter(|(from, to)| (from.z < level) != (to.z < level));
                 let crossings = crossed.map(|(from, to)| from.lerp(to, (level - from.z) / (to.z - from.z)));
                 let shore = crossings.filter(|place| pool.covers(place.truncate(), f64::MIN, seconds));
-                overlay.draw(Mark::Ghost, &shore.map(|place| self.in_view(place)).collect());
+                overlay.draw(LineStyle::Ghost, &shore.map(|place| self.in_view(place)).collect());
             }
         }
     }

@@ -7,32 +7,33 @@ use glam::DVec2;
 
 use crate::edit::{AddLava, DEFAULT_ROUGHNESS, Edit};
 use crate::editor::{Editor, Selection};
-use crate::lava::{Area, Image, Kind, Outline, Placed, Shape, ShapeId, Symmetry};
+use crate::lava::{Area, Kind, Outline, PlacedShape, Shape, ShapeId, Symmetry, SymmetryCopy};
 
 /// A shape this round has no bays to deepen.
 const ROUND: f32 = 0.02;
 
 impl Editor {
     /// The selected shapes that are not locked, as they are without the preview.
-    pub(crate) fn editable(&self) -> Vec<&Placed> {
+    pub(crate) fn editable(&self) -> Vec<&PlacedShape> {
         let Selection { shapes, leaders, .. } = &self.selection;
-        let is_editable = |placed: &&Placed| {
+        let is_editable = |placed: &&PlacedShape| {
             self.tool.shows_shapes() && !placed.label.locked && shapes.contains(&placed.id)
         };
-        let mut editable: Vec<&Placed> = self.map.settled().lava.iter().filter(is_editable).collect();
+        let mut editable: Vec<&PlacedShape> = self.map.settled().lava.iter().filter(is_editable).collect();
         editable.sort_by_key(|placed| !leaders.contains(&placed.id));
         editable
     }
 
     /// The other shapes that are its images.
-    fn twins(&self, placed: &Placed) -> Vec<(Image, ShapeId)> {
-        let twin = |image: Image| {
-            let wanted = Some(image.shape(&placed.shape)).filter(|wanted| !wanted.is_like(&placed.shape))?;
+    fn twins(&self, placed: &PlacedShape) -> Vec<(SymmetryCopy, ShapeId)> {
+        let twin = |image: SymmetryCopy| {
+            let wanted = Some(image.transform_shape(&placed.shape))
+                .filter(|wanted| !wanted.has_same_outline(&placed.shape))?;
             let mut others =
                 self.map.settled().lava.iter().filter(|other| other.id != placed.id && !other.label.locked);
-            others.find(|other| other.shape.is_like(&wanted)).map(|other| (image, other.id))
+            others.find(|other| other.shape.has_same_outline(&wanted)).map(|other| (image, other.id))
         };
-        self.symmetry.get().into_iter().flat_map(Symmetry::images).filter_map(twin).collect()
+        self.symmetry.get().into_iter().flat_map(Symmetry::copies).filter_map(twin).collect()
     }
 
     /// `leaders` are the control points that the change is about: their images follow them.
@@ -45,12 +46,12 @@ impl Editor {
             let mut shape = placed.shape.clone();
             change(&mut shape);
             if let Some(symmetry) =
-                self.symmetry.get().filter(|symmetry| symmetry.is_own_image(&placed.shape))
+                self.symmetry.get().filter(|symmetry| symmetry.is_symmetric(&placed.shape))
             {
-                symmetry.balance(&mut shape, leaders);
+                symmetry.symmetrise_from(&mut shape, leaders);
             }
             for (image, twin) in self.twins(placed) {
-                changed.entry(twin).or_insert_with(|| image.shape(&shape));
+                changed.entry(twin).or_insert_with(|| image.transform_shape(&shape));
             }
             changed.insert(placed.id, shape);
         }
@@ -73,16 +74,16 @@ impl Editor {
     }
 
     /// What several shapes turn and grow about: an arena's centre, or else the middle of their centres.
-    pub(crate) fn pivot(&self, shapes: &[&Placed]) -> DVec2 {
-        let centre = |placed: &&Placed| placed.shape.pose(self.timeline.seconds).centre;
-        let Area { min, max } = Area::around(shapes.iter().map(centre));
+    pub(crate) fn pivot(&self, shapes: &[&PlacedShape]) -> DVec2 {
+        let centre = |placed: &&PlacedShape| placed.shape.pose(self.timeline.seconds).centre;
+        let Area { min, max } = Area::from_points(shapes.iter().map(centre));
         shapes.iter().find(|placed| placed.shape.kind == Kind::Arena).map_or(min.midpoint(max), centre)
     }
 
     pub fn set_roughness(&mut self, roughness: f32) {
         self.reshape(|shape| {
             if shape.roughness() < ROUND {
-                shape.reroll(DEFAULT_ROUGHNESS, shape.radii.len() as u64);
+                shape.randomise_radii(DEFAULT_ROUGHNESS, shape.radii.len() as u64);
             }
             shape.set_roughness(roughness);
         });
@@ -91,7 +92,7 @@ impl Editor {
     pub fn set_point_count(&mut self, wanted: usize) {
         let symmetry = self.symmetry.get();
         self.reshape(|shape| {
-            let own = symmetry.filter(|symmetry| symmetry.is_own_image(shape));
+            let own = symmetry.filter(|symmetry| symmetry.is_symmetric(shape));
             // An outline of fewer points passes further inside them.
             let area = Outline::of(shape, 0.0).area();
             shape.set_point_count(own.map_or(wanted, |symmetry| symmetry.point_count(wanted)));
@@ -101,12 +102,12 @@ impl Editor {
 
     pub(crate) fn reroll(&mut self) {
         let seed = self.fresh_seed();
-        self.map.apply_any(self.reshaped(&[], |shape| {
+        self.map.apply_if_some(self.reshaped(&[], |shape| {
             let roughness =
                 Some(shape.roughness()).filter(|&roughness| roughness >= ROUND).unwrap_or(DEFAULT_ROUGHNESS);
-            shape.reroll(roughness, seed ^ shape.centre.element_sum().to_bits());
+            shape.randomise_radii(roughness, seed ^ shape.centre.element_sum().to_bits());
             if let Some(symmetry) = self.symmetry.get() {
-                symmetry.balance(shape, &[]);
+                symmetry.symmetrise_from(shape, &[]);
             }
             shape.set_roughness(roughness);
         }));
@@ -115,11 +116,11 @@ impl Editor {
     /// The edits that add a shape or a group, and then each of its images that is not the same thing again.
     pub(crate) fn with_images(&self, added: AddLava) -> Vec<Edit> {
         let mut copies = vec![added.clone()];
-        for image in self.symmetry.get().into_iter().flat_map(Symmetry::images) {
-            let shapes: Vec<Shape> = added.shapes.iter().map(|shape| image.shape(shape)).collect();
+        for image in self.symmetry.get().into_iter().flat_map(Symmetry::copies) {
+            let shapes: Vec<Shape> = added.shapes.iter().map(|shape| image.transform_shape(shape)).collect();
             if !copies
                 .iter()
-                .any(|copy| copy.shapes.iter().zip(&shapes).all(|(one, other)| one.is_like(other)))
+                .any(|copy| copy.shapes.iter().zip(&shapes).all(|(one, other)| one.has_same_outline(other)))
             {
                 copies.push(AddLava { name: added.name.clone(), shapes });
             }
@@ -137,7 +138,7 @@ impl Editor {
     pub(crate) fn add_and_select(&mut self, edits: Vec<Edit>, count: usize) {
         self.map.preview(None);
         let before = self.map.contents().lava.iter().len();
-        self.map.apply_any(Edit::together(edits));
+        self.map.apply_if_some(Edit::together(edits));
         self.select(
             &self
                 .map
@@ -152,7 +153,7 @@ impl Editor {
     }
 
     /// From the bottom up.
-    pub fn selected_rows(&self) -> Vec<Vec<&Placed>> {
+    pub fn selected_rows(&self) -> Vec<Vec<&PlacedShape>> {
         self.rows()
             .into_iter()
             .filter(|row| self.tool.shows_shapes() && self.selection.shapes.contains(&row[0].id))
@@ -165,7 +166,7 @@ impl Editor {
         let rows = self.selected_rows();
         let aside = self.camera().right().truncate()
             * rows.iter().flatten().map(|placed| placed.shape.size).fold(2.0, f64::max).min(30.0);
-        let copy = |row: &Vec<&Placed>| {
+        let copy = |row: &Vec<&PlacedShape>| {
             let shapes = row
                 .iter()
                 .map(|placed| Shape { centre: placed.shape.centre + aside, ..placed.shape.clone() });
@@ -178,7 +179,7 @@ impl Editor {
     }
 
     pub fn editable_with_twins(&self) -> Vec<ShapeId> {
-        let with_twins = |placed: &Placed| {
+        let with_twins = |placed: &PlacedShape| {
             self.twins(placed).into_iter().map(|(_, id)| id).chain([placed.id]).collect::<Vec<_>>()
         };
         let mut ids: Vec<ShapeId> = self.editable().into_iter().flat_map(with_twins).collect();
@@ -188,7 +189,7 @@ impl Editor {
     }
 
     pub(crate) fn delete_shapes(&mut self) {
-        self.map.apply_any(Edit::together(self.editable_with_twins().into_iter().map(Edit::RemoveLava)));
+        self.map.apply_if_some(Edit::together(self.editable_with_twins().into_iter().map(Edit::RemoveLava)));
     }
 
     /// Moves the selection to just above a row of the list; past the last row is the bottom.
@@ -204,7 +205,7 @@ impl Editor {
 
     pub(crate) fn restack_by_one(&mut self, upwards: bool) {
         let rows = self.rows();
-        let is_selected = |row: &Vec<&Placed>| self.selection.shapes.contains(&row[0].id);
+        let is_selected = |row: &Vec<&PlacedShape>| self.selection.shapes.contains(&row[0].id);
         let row = if upwards {
             rows.iter().position(is_selected).map(|top| top.saturating_sub(1))
         } else {

@@ -1,7 +1,7 @@
 use std::fs;
 
 use super::*;
-use crate::progress::Monitor;
+use crate::progress::Progress;
 use crate::script::{self, Template};
 use crate::testing::{flat, grid, map, same_map};
 use crate::world::MaterialKey;
@@ -11,7 +11,7 @@ fn a_drag_shows_as_it_goes_and_is_one_step_of_undo() {
     let mut user = User::with(flat(1, ""));
     user.begin_drag((100.0, 128.0), (160.0, 128.0));
     assert!(user.height(120.0, 128.0) > 0.5 && !user.map.has_unsaved_work());
-    user.send(Input::Release(Button::Left));
+    user.send(PointerInput::Release(MouseButton::Left));
     let ridge = user.height(120.0, 128.0);
     user.press(Command::Undo);
     assert!(user.height(120.0, 128.0) == 0.0 && !user.can(Command::Undo));
@@ -24,7 +24,7 @@ fn escape_drops_the_stroke() {
     let mut user = User::with(flat(1, ""));
     user.begin_drag((100.0, 128.0), (160.0, 128.0));
     user.press(Command::Cancel);
-    user.send(Input::Release(Button::Left));
+    user.send(PointerInput::Release(MouseButton::Left));
     assert!(user.height(120.0, 128.0) == 0.0 && !user.can(Command::Undo));
 }
 
@@ -43,8 +43,8 @@ fn a_brush_held_still_does_not_creep() {
 fn a_click_within_one_frame_leaves_a_mark() {
     let mut user = User::with(flat(1, ""));
     user.point_at((128.0, 128.0));
-    user.input(Input::Press(Button::Left), 1.0);
-    user.input(Input::Release(Button::Left), 1.0);
+    user.input(PointerInput::Press(MouseButton::Left), 1.0);
+    user.input(PointerInput::Release(MouseButton::Left), 1.0);
     user.settle();
     assert!(user.height(128.0, 128.0) > 0.5);
 }
@@ -56,7 +56,7 @@ fn ctrl_inverts_and_shift_smooths() {
     assert_eq!(user.hints()[0], ("Drag", "lower".into()));
     user.drag((128.0, 128.0), (128.0, 128.0));
     let pit = user.height(128.0, 128.0);
-    user.held = Held { shift: true, ..Held::default() };
+    user.held = Modifiers { shift: true, ..Modifiers::default() };
     user.drag((128.0, 128.0), (128.0, 128.0));
     assert!(pit < user.height(128.0, 128.0) && user.height(128.0, 128.0) < 0.0);
 }
@@ -70,10 +70,10 @@ fn picking_takes_a_height_or_a_material() {
     user.drag((100.0, 128.0), (100.0, 128.0));
     assert_eq!(
         (user.tool, user.brush.flatten_to, user.can(Command::Undo)),
-        (Tool::Flatten, Some(9.0), false)
+        (ToolId::Flatten, Some(9.0), false)
     );
     assert_eq!(user.readout().unwrap(), ["100.0, 128.0 m", "height 9.00 m", "slope 0°", "sand 100%"]);
-    user.press(Command::Choose(Tool::Paint));
+    user.press(Command::Choose(ToolId::Paint));
     user.press(Command::Pick);
     assert_eq!(user.brush.material, MaterialKey::built_in("sand"));
 }
@@ -81,7 +81,7 @@ fn picking_takes_a_height_or_a_material() {
 #[test]
 fn the_history_as_a_script_gives_the_same_map() {
     let (folder, mut user) = (tempfile::tempdir().unwrap(), User::with(map(Template::Hills, grid(2))));
-    for (tool, offset) in Tool::SHELVES
+    for (tool, offset) in ToolId::SHELVES
         .into_iter()
         .flat_map(|shelf| shelf.1)
         .copied()
@@ -90,7 +90,7 @@ fn the_history_as_a_script_gives_the_same_map() {
         user.press(Command::Choose(tool));
         user.drag((235.0 + offset, 250.0), (280.0, 262.0 + offset));
     }
-    [Command::Undo, Command::Overview, Command::Choose(Tool::Raise)]
+    [Command::Undo, Command::Overview, Command::Choose(ToolId::Raise)]
         .into_iter()
         .for_each(|command| user.press(command));
     user.drag((250.0, 250.0), (256.0, 270.0));
@@ -99,7 +99,7 @@ fn the_history_as_a_script_gives_the_same_map() {
 
     let (edits, mut replayed) =
         (script::read(&folder.path().join("edits.ron")).unwrap(), map(Template::Hills, grid(2)));
-    script::run(&edits, &mut replayed, &Monitor::default()).unwrap();
+    script::run(&edits, &mut replayed, &Progress::default()).unwrap();
     assert!(edits.len() >= 14, "{:?}", user.steps());
     assert!(same_map(&replayed, &Document::open(&folder.path().join("map")).unwrap()));
 }
@@ -111,7 +111,7 @@ fn a_damaged_tile_is_shown_refuses_edits_and_is_left_alone() {
     let damaged = folder.path().join("tiles/1_1.tile");
     fs::write(&damaged, "not a tile at all").unwrap();
     let mut user = User::with(Document::open(folder.path()).unwrap());
-    assert_eq!(user.map.shown().all_damage().count(), 1);
+    assert_eq!(user.map.shown().tile_errors().count(), 1);
 
     user.drag((200.0, 220.0), (210.0, 220.0));
     user.drag((200.0, 300.0), (300.0, 300.0));

@@ -2,12 +2,12 @@ use super::*;
 use crate::script::Template;
 use crate::testing::{flat, grid, map};
 
-fn drag_with(user: &mut User, button: Button, from: (f64, f64), by: Vec2) -> Vec2 {
+fn drag_with(user: &mut User, button: MouseButton, from: (f64, f64), by: Vec2) -> Vec2 {
     let start = user.on_screen(from);
-    user.send(Input::Move(start));
-    user.send(Input::Press(button));
-    user.send(Input::Move(start + by));
-    user.send(Input::Release(button));
+    user.send(PointerInput::Move(start));
+    user.send(PointerInput::Press(button));
+    user.send(PointerInput::Move(start + by));
+    user.send(PointerInput::Release(button));
     start
 }
 
@@ -15,7 +15,7 @@ fn drag_with(user: &mut User, button: Button, from: (f64, f64), by: Vec2) -> Vec
 fn picking_is_within_a_pixel_on_hills() {
     let mut user = User::with(map(Template::Hills, grid(2)));
     for pointer in (0..40).map(|i| Vec2::new(200.0 + 20.0 * i as f32, 480.0 + 7.0 * i as f32)) {
-        user.send(Input::Move(pointer));
+        user.send(PointerInput::Move(pointer));
         let place = user.hover.unwrap();
         assert!(user.on_screen((place.x, place.y)).distance(pointer) < 0.1);
     }
@@ -25,16 +25,16 @@ fn picking_is_within_a_pixel_on_hills() {
 fn zoom_orbit_and_pan_keep_the_ground_under_the_pointer() {
     let (mut user, place) = (User::with(flat(2, "")), (280.0, 240.0));
     let (at, start) = (user.on_screen(place), *user.camera());
-    user.send(Input::Move(at));
-    user.send(Input::Wheel(3.0));
+    user.send(PointerInput::Move(at));
+    user.send(PointerInput::Wheel(3.0));
     assert!(user.camera().eye.z < 0.7 * start.eye.z && user.on_screen(place).distance(at) < 0.1);
 
     user.held.alt = true;
-    drag_with(&mut user, Button::Left, place, Vec2::new(90.0, 40.0));
+    drag_with(&mut user, MouseButton::Left, place, Vec2::new(90.0, 40.0));
     assert!(user.camera().yaw > start.yaw + 0.3 && user.on_screen(place).distance(at) < 0.1);
 
     user.held.alt = false;
-    drag_with(&mut user, Button::Middle, place, Vec2::new(-60.0, 30.0));
+    drag_with(&mut user, MouseButton::Middle, place, Vec2::new(-60.0, 30.0));
     assert!(user.on_screen(place).distance(at + Vec2::new(-60.0, 30.0)) < 0.1 && !user.can(Command::Undo));
 }
 
@@ -55,12 +55,12 @@ fn top_down_is_a_toggle_and_focus_centres_the_pointers_ground() {
 fn the_window_follows_the_camera_and_edits_outlast_its_moves() {
     let mut user = User::with(flat(40, ""));
     user.drag((5100.0, 5120.0), (5140.0, 5120.0));
-    let (ridge, window) = (user.height(5120.0, 5120.0), user.map.shown().window);
+    let (ridge, window) = (user.height(5120.0, 5120.0), user.map.shown().region);
     user.held.fly = DVec3::X;
     user.wait(400);
     assert!(
-        user.map.shown().window.contains(user.navigator.focus())
-            && !user.map.shown().window.contains(window.centre())
+        user.map.shown().region.contains(user.navigator.focus())
+            && !user.map.shown().region.contains(window.centre())
     );
     user.held.fly = DVec3::ZERO;
     user.press(Command::Overview);
@@ -82,6 +82,6 @@ fn the_eye_stays_above_the_ground() {
 fn zooming_out_keeps_the_map_in_sight() {
     let mut user = User::with(flat(4, ""));
     user.point_at((600.0, 500.0));
-    (0..60).for_each(|_| user.send(Input::Wheel(-2.0)));
+    (0..60).for_each(|_| user.send(PointerInput::Wheel(-2.0)));
     assert!(user.on_screen((0.0, 512.0)).distance(user.on_screen((1024.0, 512.0))) > user.view_size.x / 4.0);
 }

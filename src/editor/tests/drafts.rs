@@ -1,9 +1,9 @@
 use super::*;
-use crate::edit::{Style, TipShape};
+use crate::edit::{MountainStyle, TipShape};
 use crate::script::Template;
 use crate::testing::{edited, edits, grid, map};
 use crate::view::Camera;
-use crate::world::{Attachment, Band, MaterialKey};
+use crate::world::{Attachment, MaterialKey, ValueRange};
 
 const CORNERS: [(f64, f64); 4] = [(60.0, 60.0), (200.0, 60.0), (200.0, 200.0), (60.0, 200.0)];
 const ISLAND: &str = "Island(outline: [(60, 60), (200, 60), (200, 200), (60, 200)], depth: 40)";
@@ -21,14 +21,14 @@ impl User {
         (60..200).flat_map(|y| (60..200).map(move |x| self.height(x.into(), y.into()))).fold(0.0, f64::max)
     }
 
-    fn notes(&self) -> Vec<Pin> {
-        self.overlay().pins.into_iter().map(|(pin, _)| pin).collect()
+    fn notes(&self) -> Vec<OverlayIcon> {
+        self.overlay().icons.into_iter().map(|(pin, _)| pin).collect()
     }
 }
 
 #[test]
 fn a_mountain_is_previewed_with_each_setting_and_made_by_enter() {
-    let mut user = User::above("", Tool::Mountain);
+    let mut user = User::above("", ToolId::Mountain);
     user.plot(&CORNERS);
     assert!((40.0..50.0).contains(&user.peak()) && user.steps().is_empty() && !user.map.has_unsaved_work());
     (user.landforms.mountain.height, user.landforms.mountain.is_height_fitted) = (30.0, false);
@@ -36,7 +36,7 @@ fn a_mountain_is_previewed_with_each_setting_and_made_by_enter() {
     let mut middles = vec![user.height(120.0, 125.0)];
     user.press(Command::Reroll);
     middles.push(user.height(120.0, 125.0));
-    user.landforms.mountain.set_style(Style::Mesa);
+    user.landforms.mountain.set_style(MountainStyle::Mesa);
     user.wait(1);
     let previewed = user.height(120.0, 125.0);
     assert!(user.peak() < 35.0 && middles[0] != middles[1] && middles[1] != previewed);
@@ -52,29 +52,29 @@ fn a_mountain_is_previewed_with_each_setting_and_made_by_enter() {
 
 #[test]
 fn an_outlines_points_are_moved_added_and_removed_and_a_crossed_one_is_kept_to_be_mended() {
-    let mut user = User::above("", Tool::Chasm);
+    let mut user = User::above("", ToolId::Chasm);
     user.plot(&CORNERS);
     user.click((130.0, 60.0));
     user.drag((130.0, 60.0), (130.0, 230.0));
     user.press(Command::Confirm);
-    assert!(user.map.rehearsal_problem().unwrap().contains("crosses itself") && user.steps().is_empty());
+    assert!(user.map.preview_error().unwrap().contains("crosses itself") && user.steps().is_empty());
     user.held.ctrl = true;
     user.click((130.0, 230.0));
     user.held.ctrl = false;
     user.press(Command::Delete);
     assert_eq!(user.draft_points(), &CORNERS.map(DVec2::from)[..3]);
     user.press(Command::Confirm);
-    assert!(user.map.rehearsal_problem().is_none() && user.steps() == ["Chasm"]);
+    assert!(user.map.preview_error().is_none() && user.steps() == ["Chasm"]);
 }
 
 #[test]
 fn any_brush_works_over_an_outline_or_the_whole_map() {
-    let mut user = User::above("", Tool::Raise);
-    user.brush.of_mut(Tool::Raise).spread = Spread::Outline;
+    let mut user = User::above("", ToolId::Raise);
+    user.brush.of_mut(ToolId::Raise).spread = ApplyMode::Outline;
     user.plot(&CORNERS);
     user.press(Command::Confirm);
     assert!((user.height(130.0, 130.0) - 10.0).abs() < 0.01 && user.height(50.0, 130.0) == 0.0);
-    user.brush.of_mut(Tool::Raise).spread = Spread::WholeMap;
+    user.brush.of_mut(ToolId::Raise).spread = ApplyMode::WholeMap;
     user.wait(1);
     assert_eq!(user.height(5.0, 5.0), 0.0);
     user.press(Command::Confirm);
@@ -85,13 +85,13 @@ fn any_brush_works_over_an_outline_or_the_whole_map() {
 fn land_is_copied_turned_and_pasted_twice() {
     let mut user = User::above(
         "Stroke(brush: Flatten(9), path: [(75, 60)], radius: 8, hardness: 0.8, strength: 1)",
-        Tool::Copy,
+        ToolId::Copy,
     );
     user.plot(&[(20.0, 20.0), (100.0, 20.0), (100.0, 100.0), (20.0, 100.0)]);
     user.press(Command::Confirm);
     user.click((180.0, 180.0));
     user.held.ctrl = true;
-    user.send(Input::Wheel(6.0));
+    user.send(PointerInput::Wheel(6.0));
     user.held.ctrl = false;
     assert!(user.height(180.0, 195.0) > 8.0 && user.steps().is_empty());
     user.press(Command::Confirm);
@@ -104,24 +104,27 @@ fn land_is_copied_turned_and_pasted_twice() {
 fn a_ramp_is_dragged_and_the_ruler_is_clicked() {
     let mut user = User::above(
         "Stroke(brush: Flatten(30), path: [(168, 128)], radius: 9, hardness: 1, strength: 1)",
-        Tool::Ramp,
+        ToolId::Ramp,
     );
     user.drag((128.0, 128.0), (168.0, 128.0));
     assert!((user.height(148.0, 128.0) - 15.0).abs() < 0.1 && user.steps().len() == 1);
-    user.press(Command::Choose(Tool::Ruler));
+    user.press(Command::Choose(ToolId::Ruler));
     user.plot(&[(128.0, 128.0), (168.0, 128.0)]);
     user.point_at((30.0, 30.0));
     assert!(
-        user.notes().contains(&Pin::Caption("50.0 m, +30.0 m up, 36.9°".into())) && user.steps().len() == 1
+        user.notes().contains(&OverlayIcon::Caption("50.0 m, +30.0 m up, 36.9°".into()))
+            && user.steps().len() == 1
     );
 }
 
 #[test]
 fn a_stamp_shows_under_the_pointer_but_not_on_top_of_the_last() {
-    let mut user = User::above("", Tool::Stamp);
+    let mut user = User::above("", ToolId::Stamp);
     user.point_at((128.0, 128.0));
     let shown = user.peak();
-    [Input::Press(Button::Left), Input::Release(Button::Left)].into_iter().for_each(|input| user.send(input));
+    [PointerInput::Press(MouseButton::Left), PointerInput::Release(MouseButton::Left)]
+        .into_iter()
+        .for_each(|input| user.send(input));
     assert!(shown > 10.0 && user.peak() == shown && user.steps() == ["Stamp"]);
 }
 
@@ -130,9 +133,11 @@ fn the_underside_is_sculpted_from_below_and_the_guide_takes_a_brush() {
     let mut user = User::with(edited(map(Template::Sky, grid(1)), ISLAND));
     let bottom = |user: &User| user.map.shown().ground().column(DVec2::splat(130.0)).unwrap().bottom.unwrap();
     let before = bottom(&user);
-    user.0.navigator =
-        Navigator::new(Camera::looking(DVec3::new(130.0, 130.0, -120.0), DVec3::new(130.0, 130.0, 0.0)), 0.0);
-    [Command::Choose(Tool::Lower), Command::Underside].into_iter().for_each(|command| user.press(command));
+    user.0.navigator = CameraController::new(
+        Camera::look_at(DVec3::new(130.0, 130.0, -120.0), DVec3::new(130.0, 130.0, 0.0)),
+        0.0,
+    );
+    [Command::Choose(ToolId::Lower), Command::Underside].into_iter().for_each(|command| user.press(command));
     user.click((130.0, 130.0));
     assert!(bottom(&user) < before - 1.0 && user.readout().unwrap()[1].starts_with("underside"));
     user.held.fly = DVec3::Z;
@@ -140,11 +145,11 @@ fn the_underside_is_sculpted_from_below_and_the_guide_takes_a_brush() {
     user.held.fly = DVec3::ZERO;
     assert!((bottom(&user) - 9.0..bottom(&user)).contains(&user.camera().eye.z), "the island stops the eye");
 
-    [Command::Overview, Command::Choose(Tool::Raise), Command::Underside]
+    [Command::Overview, Command::Choose(ToolId::Raise), Command::Underside]
         .into_iter()
         .for_each(|command| user.press(command));
     user.0.navigator =
-        Navigator::new(Camera::looking(DVec3::new(20.0, 0.0, 60.0), DVec3::new(20.0, 20.0, 0.0)), 0.0);
+        CameraController::new(Camera::look_at(DVec3::new(20.0, 0.0, 60.0), DVec3::new(20.0, 20.0, 0.0)), 0.0);
     user.point_at((20.0, 20.0));
     assert_eq!(user.readout().unwrap()[1], "no land");
     user.click((20.0, 20.0));
@@ -156,12 +161,12 @@ fn paint_warns_of_what_it_then_evicts() {
     let dabs = r#"Stroke(brush: Paint("sand"), path: [(138, 138)], radius: 6, strength: 1),
         Stroke(brush: Paint("ash"), path: [(150, 138)], radius: 2, strength: 1),
         Stroke(brush: Paint("snow"), path: [(138, 150)], radius: 6, strength: 1)"#;
-    let mut user = User::above(dabs, Tool::Paint);
+    let mut user = User::above(dabs, ToolId::Paint);
     user.brush.radius = 3.0;
     user.point_at((100.0, 100.0));
     assert!(user.notes().is_empty());
     user.point_at((150.0, 150.0));
-    assert!(user.notes().contains(&Pin::Warning("Evicts ash".into())));
+    assert!(user.notes().contains(&OverlayIcon::Warning("Evicts ash".into())));
     user.click((150.0, 150.0));
     assert!(!user.materials_of(user.patch_at(DVec2::splat(150.0))).contains(&MaterialKey::built_in("ash")));
     assert!(user.notes().is_empty());
@@ -171,12 +176,12 @@ fn paint_warns_of_what_it_then_evicts() {
 fn a_mask_is_shown_where_the_brush_would_act() {
     let mut user = User::above(
         "Stroke(brush: Flatten(30), path: [(64, 64)], radius: 30, hardness: 1, strength: 1)",
-        Tool::Noise,
+        ToolId::Noise,
     );
-    assert!(user.scene().marks.is_none());
-    user.brush.of_mut(Tool::Noise).limits.height = Some(Band((20.0, 99.0)));
+    assert!(user.scene().overlays.is_none());
+    user.brush.of_mut(ToolId::Noise).limits.height = Some(ValueRange((20.0, 99.0)));
     user.wait(1);
-    let wash = user.scene().marks.unwrap().wash.clone().unwrap();
+    let wash = user.scene().overlays.unwrap().texture.clone().unwrap();
     assert_eq!(
         [32, 100].map(|texel| wash.texels[texel * wash.size.x as usize + texel][3] > 0),
         [true, false]
@@ -194,19 +199,19 @@ fn a_long_edit_is_stopped_and_changes_nothing() {
 
 #[test]
 fn presets_come_back_with_their_tips_and_a_broken_file_is_left_alone() {
-    let (folder, mut user) = (tempfile::tempdir().unwrap(), User::above("", Tool::Terrace));
+    let (folder, mut user) = (tempfile::tempdir().unwrap(), User::above("", ToolId::Terrace));
     let file = folder.path().join("brushes/presets.ron");
-    let mut windows = [0, 1].map(|_| Presets::in_file(Some(file.clone())));
-    user.brush.use_image(Tool::Terrace, Attachment::image(vec![1, 2, 3]));
+    let mut windows = [0, 1].map(|_| BrushPresets::in_file(Some(file.clone())));
+    user.brush.use_image(ToolId::Terrace, Attachment::image(vec![1, 2, 3]));
     user.brush.radius = 77.0;
     let saved = user.preset("../ступени \"1\"");
     windows[0].save(saved.clone()).unwrap();
     windows[1].save(user.preset("other")).unwrap();
-    let mut later = User::above("", Tool::Raise);
+    let mut later = User::above("", ToolId::Raise);
     later.use_preset(&windows[1].list()[0]);
     assert!(later.preset(&saved.name) == saved && windows[1].list().len() == 2);
     assert!(
-        matches!(&later.brush.of(Tool::Terrace).tip, TipShape::Image(image) if image.bytes.as_deref() == Some(&[1, 2, 3][..]))
+        matches!(&later.brush.of(ToolId::Terrace).tip, TipShape::Image(image) if image.bytes.as_deref() == Some(&[1, 2, 3][..]))
     );
 
     std::fs::write(&file, "[(").unwrap();
@@ -215,11 +220,11 @@ fn presets_come_back_with_their_tips_and_a_broken_file_is_left_alone() {
 
 #[test]
 fn points_go_with_a_change_of_tool_and_an_outline_can_be_had_back() {
-    let mut user = User::above("", Tool::Chasm);
+    let mut user = User::above("", ToolId::Chasm);
     user.plot(&CORNERS);
-    user.press(Command::Choose(Tool::Island));
+    user.press(Command::Choose(ToolId::Island));
     assert_eq!(user.draft_points().len(), 4);
-    [Tool::Paint, Tool::Island].into_iter().for_each(|tool| user.press(Command::Choose(tool)));
+    [ToolId::Paint, ToolId::Island].into_iter().for_each(|tool| user.press(Command::Choose(tool)));
     assert!(!user.is_drafting());
     user.press(Command::LastOutline);
     assert_eq!(user.draft_points().len(), 4);
@@ -227,7 +232,7 @@ fn points_go_with_a_change_of_tool_and_an_outline_can_be_had_back() {
 
 #[test]
 fn importing_a_lost_image_again_mends_its_material() {
-    let (folder, mut user) = (tempfile::tempdir().unwrap(), User::above("", Tool::Paint));
+    let (folder, mut user) = (tempfile::tempdir().unwrap(), User::above("", ToolId::Paint));
     let (source, root) = (folder.path().join("moss.png"), folder.path().join("map"));
     image::RgbImage::new(3, 3).save(&source).unwrap();
     user.request(Request::ImportMaterials(vec![source.clone()]));
@@ -248,20 +253,22 @@ fn importing_a_lost_image_again_mends_its_material() {
 fn an_outlines_point_beyond_the_window_is_placed_shown_and_dragged() {
     let mut user = User::with(flat(12, ""));
     user.0.navigator.camera =
-        Camera::looking(DVec3::new(1536.0, 1536.0, 3000.0), DVec3::new(1536.0, 1536.0, 0.0));
-    user.press(Command::Choose(Tool::Mountain));
+        Camera::look_at(DVec3::new(1536.0, 1536.0, 3000.0), DVec3::new(1536.0, 1536.0, 0.0));
+    user.press(Command::Choose(ToolId::Mountain));
     let click = |user: &mut User, path: &[(f64, f64)]| {
         for (i, &(x, y)) in path.iter().enumerate() {
-            user.send(Input::Move(user.camera().project(DVec3::new(x, y, 0.0), user.view_size).unwrap()));
+            user.send(PointerInput::Move(
+                user.camera().project(DVec3::new(x, y, 0.0), user.view_size).unwrap(),
+            ));
             if i == 0 {
-                user.send(Input::Press(Button::Left));
+                user.send(PointerInput::Press(MouseButton::Left));
             }
         }
-        user.send(Input::Release(Button::Left));
+        user.send(PointerInput::Release(MouseButton::Left));
     };
     [(1500.0, 1500.0), (2700.0, 1500.0)].into_iter().for_each(|place| click(&mut user, &[place]));
     let far = user.draft_points()[1];
-    assert!(!user.map.committed().window.area().contains(far) && user.pinned(far).is_some());
+    assert!(!user.map.committed().region.area().contains(far) && user.pinned(far).is_some());
     click(&mut user, &[(2700.0, 1500.0), (2700.0, 1700.0), (2600.0, 2000.0)]);
     assert!(user.draft_points().len() == 2 && user.draft_points()[1].distance((2600.0, 2000.0).into()) < 2.0);
 }

@@ -42,7 +42,7 @@ impl DerefMut for User {
 impl Editor {
     /// Whether the worker has answered everything, and every tile in view is at hand.
     pub(crate) fn is_settled(&self) -> bool {
-        !self.map.is_busy() && self.map.committed().is_whole()
+        !self.map.is_busy() && self.map.committed().is_fully_loaded()
     }
 }
 
@@ -55,10 +55,10 @@ impl User {
     }
 
     /// Looking straight down on one flat tile, after a script.
-    fn above(script: &str, tool: Tool) -> Self {
+    fn above(script: &str, tool: ToolId) -> Self {
         let mut user = Self::with(flat(1, script));
         user.0.navigator.camera =
-            Camera::looking(DVec3::new(128.0, 128.0, 250.0), DVec3::new(128.0, 128.0, 0.0));
+            Camera::look_at(DVec3::new(128.0, 128.0, 250.0), DVec3::new(128.0, 128.0, 0.0));
         user.press(Command::Choose(tool));
         user
     }
@@ -86,7 +86,7 @@ impl User {
         }
     }
 
-    fn send(&mut self, input: Input) {
+    fn send(&mut self, input: PointerInput) {
         self.0.input(input, self.0.now);
         self.wait(1);
     }
@@ -97,12 +97,12 @@ impl User {
     }
 
     fn point_at(&mut self, place: (f64, f64)) {
-        self.send(Input::Move(self.on_screen(place)));
+        self.send(PointerInput::Move(self.on_screen(place)));
     }
 
     fn begin_drag(&mut self, from: (f64, f64), to: (f64, f64)) {
         self.point_at(from);
-        self.send(Input::Press(Button::Left));
+        self.send(PointerInput::Press(MouseButton::Left));
         for share in (1..=10).map(|step| f64::from(step) / 10.0) {
             self.point_at(DVec2::from(from).lerp(to.into(), share).into());
         }
@@ -110,7 +110,7 @@ impl User {
 
     fn drag(&mut self, from: (f64, f64), to: (f64, f64)) {
         self.begin_drag(from, to);
-        self.send(Input::Release(Button::Left));
+        self.send(PointerInput::Release(MouseButton::Left));
     }
 
     fn press(&mut self, command: Command) {
@@ -123,17 +123,17 @@ impl User {
     }
 
     fn burns(&self, x: f64, y: f64) -> bool {
-        self.map.contents().lava.burns(DVec2::new(x, y), self.height(x, y), self.timeline.seconds)
+        self.map.contents().lava.is_lava(DVec2::new(x, y), self.height(x, y), self.timeline.seconds)
     }
 
     /// The pointer on a handle, dragged by this many points.
-    fn drag_handle(&mut self, handle: Handle, by: (f32, f32)) {
+    fn drag_handle(&mut self, handle: ShapeHandle, by: (f32, f32)) {
         let from = self.handles().into_iter().find(|found| found.0 == handle).unwrap().2;
         for input in [
-            Input::Move(from),
-            Input::Press(Button::Left),
-            Input::Move(from + Vec2::from(by)),
-            Input::Release(Button::Left),
+            PointerInput::Move(from),
+            PointerInput::Press(MouseButton::Left),
+            PointerInput::Move(from + Vec2::from(by)),
+            PointerInput::Release(MouseButton::Left),
         ] {
             self.send(input);
         }

@@ -7,8 +7,10 @@ fn feet(user: &User) -> DVec3 {
 
 #[test]
 fn it_starts_at_the_pointer_and_escape_leaves_the_editor_just_as_it_was() {
-    let mut user =
-        User::above("Lava(kind: Puddle, centre: (30, 30), radius: 9), Spawn(at: (200, 60))", Tool::Mountain);
+    let mut user = User::above(
+        "Lava(kind: Puddle, centre: (30, 30), radius: 9), Spawn(at: (200, 60))",
+        ToolId::Mountain,
+    );
     user.click((60.0, 60.0));
     user.timeline.seconds = 12.0;
     user.point_at((140.0, 120.0));
@@ -29,14 +31,14 @@ fn it_starts_at_the_pointer_and_escape_leaves_the_editor_just_as_it_was() {
     );
 
     user.point_at((140.0, 126.0));
-    [Command::Cast(Kind::Puddle), Command::Choose(Tool::Raise), Command::Undo, Command::TopDown]
+    [Command::Cast(Kind::Puddle), Command::Choose(ToolId::Raise), Command::Undo, Command::TopDown]
         .into_iter()
         .for_each(|command| user.press(command));
     user.click((150.0, 120.0));
     user.wait(60);
     assert!(
         feet(&user).x > 148.0
-            && user.scene().contents.lava.burns(DVec2::new(140.0, 126.0), 0.0, user.scene().arena_seconds)
+            && user.scene().contents.lava.is_lava(DVec2::new(140.0, 126.0), 0.0, user.scene().arena_seconds)
     );
 
     user.press(Command::Cancel);
@@ -48,18 +50,18 @@ fn it_starts_at_the_pointer_and_escape_leaves_the_editor_just_as_it_was() {
 #[test]
 fn tiles_load_ahead_of_the_runner() {
     let mut user = User::with(flat(12, "Spawn(at: (300, 1500))"));
-    let home = user.map.committed().window;
+    let home = user.map.committed().region;
     user.press(Command::PlayFromSpawn);
     (user.held.fly, user.held.shift) = (DVec3::X, true);
     for frame in 0..3600 {
         user.wait(1);
         let (land, ahead) = (user.map.committed(), feet(&user).truncate() + DVec2::X * 250.0);
-        assert!(frame == 0 || (land.window.contains(ahead) && land.ground().height(ahead).is_ok()));
+        assert!(frame == 0 || (land.region.contains(ahead) && land.ground().height(ahead).is_ok()));
     }
     assert!(feet(&user).x > 1200.0);
     (user.held.fly, user.held.shift) = (DVec3::ZERO, false);
     user.press(Command::Cancel);
-    assert_eq!(user.map.committed().window, home);
+    assert_eq!(user.map.committed().region, home);
 }
 
 #[test]
@@ -75,7 +77,7 @@ fn pointing_at_a_cave_wall_starts_on_its_floor_where_no_spell_can_be_cast() {
     for target in
         [DVec3::new(131.0, 140.0, 2.0), DVec3::new(125.0, 138.0, 3.0), DVec3::new(128.0, 138.0, 5.0)]
     {
-        user.navigator.camera = crate::view::Camera::looking(DVec3::new(128.0, 122.0, 1.5), target);
+        user.navigator.camera = crate::view::Camera::look_at(DVec3::new(128.0, 122.0, 1.5), target);
         user.wait(1);
         user.pointer = Some(user.view_size / 2.0);
         user.press(Command::PlayTest);

@@ -1,28 +1,31 @@
 use super::*;
-use crate::formats::gltf::tests::Sample;
-use crate::progress::Monitor;
-use crate::world::{ModelKey, Prop};
+use crate::formats::gltf::tests::TestModel;
+use crate::progress::Progress;
+use crate::world::{ModelKey, PlacedProp};
 
 const VILLAGE: &str = r#"Prop(model: "house", at: (100, 128)), Prop(model: "cottage", at: (140, 128)), Prop(model: "boulder", at: (128, 60))"#;
 
 impl User {
-    fn all_props(&self) -> Vec<Prop> {
+    fn all_props(&self) -> Vec<PlacedProp> {
         self.map.shown().props().copied().collect()
     }
 
-    fn the(&self, model: &str) -> Prop {
+    fn the(&self, model: &str) -> PlacedProp {
         self.all_props().into_iter().find(|prop| prop.model == ModelKey::of(model)).unwrap()
     }
 
-    fn pull(&mut self, lever: Lever, by: (f32, f32)) {
-        let knobs = self.overlay().pins.into_iter().map(|(_, at)| at);
+    fn pull(&mut self, lever: GizmoHandle, by: (f32, f32)) {
+        let knobs = self.overlay().icons.into_iter().map(|(_, at)| at);
         let is_its = |at: &Vec2| {
-            self.send(Input::Move(*at));
+            self.send(PointerInput::Move(*at));
             self.lever_under_pointer() == Some(lever)
         };
         let from = knobs.collect::<Vec<_>>().into_iter().find(is_its).unwrap();
-        let inputs =
-            [Input::Press(Button::Left), Input::Move(from + Vec2::from(by)), Input::Release(Button::Left)];
+        let inputs = [
+            PointerInput::Press(MouseButton::Left),
+            PointerInput::Move(from + Vec2::from(by)),
+            PointerInput::Release(MouseButton::Left),
+        ];
         inputs.into_iter().for_each(|input| self.send(input));
         self.wait(1);
     }
@@ -30,13 +33,13 @@ impl User {
 
 #[test]
 fn a_ghost_shows_what_a_click_places_and_a_drag_turns_it() {
-    let mut user = User::above("Stroke(brush: Raise, path: [(110, 100)], radius: 30)", Tool::Place);
+    let mut user = User::above("Stroke(brush: Raise, path: [(110, 100)], radius: 30)", ToolId::Place);
     user.point_at((60.0, 70.0));
     let ghost = user.scene().ghost.unwrap().placement;
     assert!(user.all_props().is_empty());
     user.click((60.0, 70.0));
     assert!(
-        user.the("tree").placement(user.map.shown().ground()).unwrap() == ghost
+        user.the("tree").transform(user.map.shown().ground()).unwrap() == ghost
             && user.scene().ghost.is_none()
     );
 
@@ -52,7 +55,7 @@ fn a_ghost_shows_what_a_click_places_and_a_drag_turns_it() {
 
 #[test]
 fn props_are_selected_by_click_and_by_box_duplicated_and_deleted() {
-    let mut user = User::above(VILLAGE, Tool::Arrange);
+    let mut user = User::above(VILLAGE, ToolId::Arrange);
     user.click((100.0, 128.0));
     assert_eq!(user.selected_props(), [user.the("house")]);
     user.held.shift = true;
@@ -74,27 +77,27 @@ fn props_are_selected_by_click_and_by_box_duplicated_and_deleted() {
 
 #[test]
 fn the_gizmo_moves_lifts_turns_and_scales_in_one_step_each() {
-    let mut user = User::above(VILLAGE, Tool::Arrange);
+    let mut user = User::above(VILLAGE, ToolId::Arrange);
     user.click((100.0, 128.0));
-    user.pull(Lever::Axis(0), (40.0, 30.0));
+    user.pull(GizmoHandle::Axis(0), (40.0, 30.0));
     assert!(user.the("house").at.x > 108.0 && user.the("house").at.y == 128.0);
     user.held.ctrl = true;
-    user.pull(Lever::Free, (11.0, -47.0));
+    user.pull(GizmoHandle::Free, (11.0, -47.0));
     assert!(user.the("house").at.y > 138.0 && user.the("house").at.fract() == DVec2::ZERO);
-    user.pull(Lever::Turn, (57.0, 57.0));
-    user.pull(Lever::Scale, (110.0, 0.0));
+    user.pull(GizmoHandle::Turn, (57.0, 57.0));
+    user.pull(GizmoHandle::Scale, (110.0, 0.0));
     assert_eq!((user.the("house").turn, user.the("house").scale), (90.0, 2.0));
-    user.0.navigator.camera = Camera::looking(DVec3::new(110.0, 60.0, 30.0), DVec3::new(110.0, 140.0, 0.0));
-    user.pull(Lever::Axis(2), (0.0, -40.0));
+    user.0.navigator.camera = Camera::look_at(DVec3::new(110.0, 60.0, 30.0), DVec3::new(110.0, 140.0, 0.0));
+    user.pull(GizmoHandle::Axis(2), (0.0, -40.0));
     assert!(user.the("house").offset > 2.0 && user.map.history().0.len() == 5);
 }
 
 #[test]
 fn a_group_turns_about_its_middle_and_escape_drops_a_drag() {
-    let mut user = User::above(VILLAGE, Tool::Arrange);
+    let mut user = User::above(VILLAGE, ToolId::Arrange);
     user.drag((80.0, 160.0), (160.0, 110.0));
     user.props.snap.is_on = true;
-    user.pull(Lever::Turn, (57.0, 57.0));
+    user.pull(GizmoHandle::Turn, (57.0, 57.0));
     assert_eq!(
         [user.the("house").at, user.the("cottage").at],
         [DVec2::new(120.0, 108.0), DVec2::new(120.0, 148.0)]
@@ -107,17 +110,17 @@ fn a_group_turns_about_its_middle_and_escape_drops_a_drag() {
 
 #[test]
 fn the_brush_scatters_as_it_goes_and_ctrl_erases_only_its_mix() {
-    let mut user = User::above(VILLAGE, Tool::Scatter);
+    let mut user = User::above(VILLAGE, ToolId::Scatter);
     user.begin_drag((80.0, 128.0), (160.0, 128.0));
     let shown = user.all_props();
     assert!(shown.len() > 40 && !user.map.has_unsaved_work());
-    user.send(Input::Release(Button::Left));
+    user.send(PointerInput::Release(MouseButton::Left));
     assert_eq!(user.all_props(), shown);
     (user.held.ctrl, user.brush.radius) = (true, 40.0);
     user.drag((80.0, 128.0), (160.0, 128.0));
     assert!(user.all_props().len() == 3 && user.map.history().0 == ["Scatter", "Erase Props"]);
 
-    (user.held.ctrl, user.brush.of_mut(Tool::Scatter).spread) = (false, Spread::Outline);
+    (user.held.ctrl, user.brush.of_mut(ToolId::Scatter).spread) = (false, ApplyMode::Outline);
     [(40.0, 170.0), (120.0, 170.0), (120.0, 230.0)].into_iter().for_each(|corner| user.click(corner));
     let previewed = user.all_props();
     user.press(Command::Confirm);
@@ -129,8 +132,8 @@ fn erasing_keeps_to_the_limits_of_the_brush() {
     let hill =
         "Stroke(brush: Flatten(20), path: [(150, 128)], radius: 20, hardness: 1, strength: 1, seconds: 9)";
     let trees = r#"Prop(model: "tree", at: (150, 128)), Prop(model: "tree", at: (110, 128))"#;
-    let mut user = User::above(&format!("{hill}, {trees}"), Tool::Scatter);
-    user.brush.of_mut(Tool::Scatter).limits.height = Some(crate::world::Band((10.0, 99.0)));
+    let mut user = User::above(&format!("{hill}, {trees}"), ToolId::Scatter);
+    user.brush.of_mut(ToolId::Scatter).limits.height = Some(crate::world::ValueRange((10.0, 99.0)));
     (user.held.ctrl, user.brush.radius) = (true, 40.0);
     user.drag((100.0, 128.0), (160.0, 128.0));
     assert_eq!(Vec::from_iter(user.all_props().iter().map(|prop| prop.at.x)), [110.0]);
@@ -138,19 +141,24 @@ fn erasing_keeps_to_the_limits_of_the_brush() {
 
 #[test]
 fn an_import_is_chosen_replays_from_the_history_and_mends_a_map_that_lost_it() {
-    let (mut user, folder) = (User::above("", Tool::Raise), tempfile::tempdir().unwrap());
+    let (mut user, folder) = (User::above("", ToolId::Raise), tempfile::tempdir().unwrap());
     let path = |name: &str| folder.path().join(name);
-    std::fs::write(path("tree.gltf"), Sample::square().text()).unwrap();
+    std::fs::write(path("tree.gltf"), TestModel::square().text()).unwrap();
     user.request(Request::ImportModels(vec![path("tree.gltf")]));
     user.click((128.0, 128.0));
     assert!(
-        user.tool == Tool::Place && user.map.contents().models.name_of(user.all_props()[0].model) == "tree 2"
+        user.tool == ToolId::Place
+            && user.map.contents().models.name_of(user.all_props()[0].model) == "tree 2"
     );
 
     user.request(Request::SaveHistory(path("edits.ron")));
     let mut replayed = flat(1, "");
-    crate::script::run(&crate::script::read(&path("edits.ron")).unwrap(), &mut replayed, &Monitor::default())
-        .unwrap();
+    crate::script::run(
+        &crate::script::read(&path("edits.ron")).unwrap(),
+        &mut replayed,
+        &Progress::default(),
+    )
+    .unwrap();
     assert_eq!(crate::testing::props(&replayed)[0].0, user.all_props()[0]);
 
     user.request(Request::SaveAs(path("map")));

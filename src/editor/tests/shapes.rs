@@ -4,7 +4,7 @@ use crate::lava::Kind;
 
 fn with_lava_tool(script: &str) -> User {
     let mut user = User::with(flat(1, script));
-    user.press(Command::Choose(Tool::Lava));
+    user.press(Command::Choose(ToolId::Lava));
     user
 }
 
@@ -19,7 +19,7 @@ fn each_kind_is_dragged_out_from_its_centre() {
     user.lava.kind = Kind::Arena;
     user.begin_drag((128.0, 128.0), (168.0, 128.0));
     assert!(user.burns(170.0, 128.0) && !user.can(Command::Undo), "it shows before it is made");
-    user.send(Input::Release(Button::Left));
+    user.send(PointerInput::Release(MouseButton::Left));
     user.lava.kind = Kind::Puddle;
     user.drag((128.0, 128.0), (148.0, 128.0));
     user.held.ctrl = true;
@@ -41,7 +41,7 @@ fn a_pool_fills_the_hollow_that_was_pressed() {
 fn a_shape_is_selected_moved_rerolled_and_deleted_a_step_at_a_time() {
     let mut user = with_lava_tool("Lava(kind: Puddle, centre: (100, 128), radius: 10)");
     let mut states = vec![user.map.contents().clone()];
-    user.press(Command::Choose(Tool::Select));
+    user.press(Command::Choose(ToolId::Select));
     user.drag((150.0, 128.0), (150.0, 128.0));
     assert!(!user.can(Command::Delete));
 
@@ -63,7 +63,7 @@ fn a_shape_is_selected_moved_rerolled_and_deleted_a_step_at_a_time() {
 #[test]
 fn escape_leaves_a_moved_shape_where_it_was() {
     let mut user = with_lava_tool("Lava(kind: Puddle, centre: (100, 128), radius: 10)");
-    user.press(Command::Choose(Tool::Select));
+    user.press(Command::Choose(ToolId::Select));
     user.begin_drag((100.0, 128.0), (150.0, 128.0));
     assert!(user.burns(150.0, 128.0));
     user.press(Command::Cancel);
@@ -74,7 +74,7 @@ fn escape_leaves_a_moved_shape_where_it_was() {
 fn a_shape_is_selected_by_its_outline_but_not_where_the_map_cuts_that_off() {
     let mut user =
         with_lava_tool("Lava(kind: Arena, centre: (128, 256), radius: 60, roughness: 0, points: 64)");
-    user.press(Command::Choose(Tool::Select));
+    user.press(Command::Choose(ToolId::Select));
     user.drag((128.0, 197.0), (128.0, 197.0));
     assert!(user.can(Command::Delete) && !user.burns(128.0, 197.0));
     user.press(Command::Cancel);
@@ -86,18 +86,18 @@ const ROUND: &str = "Lava(kind: Puddle, centre: (128, 128), radius: 40, roughnes
 
 #[test]
 fn each_handle_changes_what_it_names() {
-    let mut user = User::above(ROUND, Tool::Select);
+    let mut user = User::above(ROUND, ToolId::Select);
     user.click((140.0, 140.0));
-    user.drag_handle(Handle::Point(3), (25.0, -50.0));
+    user.drag_handle(ShapeHandle::Point(3), (25.0, -50.0));
     let radii = selected(&user).control_radii();
     assert!(radii[3] > 50.0 && (radii[2] - 40.0).abs() < 0.2 && user.burns(128.0, 172.0));
-    user.drag_handle(Handle::Turn, (64.0, 64.0));
+    user.drag_handle(ShapeHandle::Turn, (64.0, 64.0));
     assert!(user.burns(84.0, 128.0) && !user.burns(128.0, 172.0), "a quarter turn anticlockwise");
-    user.drag_handle(Handle::Scale, (-128.0, 0.0));
+    user.drag_handle(ShapeHandle::Scale, (-128.0, 0.0));
     assert!((selected(&user).control_radii()[3] - radii[3] / 2.0).abs() < 0.1);
-    user.drag_handle(Handle::Level, (0.0, 40.0));
+    user.drag_handle(ShapeHandle::Level, (0.0, 40.0));
     assert!(selected(&user).level < Some(0.0) && !user.burns(128.0, 128.0));
-    user.drag_handle(Handle::Move, (50.0, 0.0));
+    user.drag_handle(ShapeHandle::Move, (50.0, 0.0));
     assert!(selected(&user).centre.x > 140.0 && selected(&user).tracks().next().is_none());
 }
 
@@ -105,7 +105,7 @@ const THREE: &str = "Lava(kind: Puddle, centre: (80, 128), radius: 10), Lava(kin
 
 #[test]
 fn several_shapes_are_boxed_grouped_duplicated_and_moved_as_one() {
-    let mut user = User::above(THREE, Tool::Select);
+    let mut user = User::above(THREE, ToolId::Select);
     user.drag((60.0, 150.0), (150.0, 100.0));
     user.press(Command::Group);
     user.press(Command::Cancel);
@@ -126,7 +126,7 @@ fn several_shapes_are_boxed_grouped_duplicated_and_moved_as_one() {
 
 #[test]
 fn a_locked_or_hidden_shape_is_not_picked_and_a_locked_one_does_not_change() {
-    let mut user = User::above(THREE, Tool::Select);
+    let mut user = User::above(THREE, ToolId::Select);
     let ids: Vec<_> = user.map.contents().lava.iter().map(|placed| placed.id).collect();
     user.map.apply(Edit::LabelLava(LabelLava {
         ids: vec![ids[0]],
@@ -148,7 +148,7 @@ fn a_locked_or_hidden_shape_is_not_picked_and_a_locked_one_does_not_change() {
 
 #[test]
 fn a_new_point_count_keeps_the_area() {
-    let mut user = User::above(ROUND, Tool::Select);
+    let mut user = User::above(ROUND, ToolId::Select);
     user.click((140.0, 140.0));
     let areas = [6, 64].map(|count| {
         user.set_point_count(count);
@@ -160,7 +160,7 @@ fn a_new_point_count_keeps_the_area() {
 #[test]
 fn the_order_decides_and_can_be_changed() {
     let mut user =
-        User::above(&format!("{ROUND} Lava(kind: Clearing, centre: (128, 128), radius: 10)"), Tool::Select);
+        User::above(&format!("{ROUND} Lava(kind: Clearing, centre: (128, 128), radius: 10)"), ToolId::Select);
     user.click((128.0, 128.0));
     assert_eq!(
         [Command::SendBackward, Command::BringForward].map(|command| {
@@ -173,13 +173,13 @@ fn the_order_decides_and_can_be_changed() {
 
 #[test]
 fn a_freehand_stream_is_a_group_and_a_click_is_no_outline() {
-    let mut user = User::above("", Tool::Freehand);
+    let mut user = User::above("", ToolId::Freehand);
     user.click((60.0, 60.0));
     assert!(matches!(user.map.notices[..], [Notice::Failed { .. }]));
     user.lava.draws_strokes = true;
     user.begin_drag((60.0, 60.0), (190.0, 60.0));
     user.point_at((190.0, 190.0));
-    user.send(Input::Release(Button::Left));
+    user.send(PointerInput::Release(MouseButton::Left));
     assert!(user.rows().len() == 1 && user.selected_shapes().len() > 3);
     assert_eq!(
         [(120.0, 63.0), (120.0, 67.0), (190.0, 170.0), (150.0, 150.0)].map(|(x, y)| user.burns(x, y)),

@@ -3,7 +3,7 @@ use super::*;
 const COURSE: [(f64, f64); 3] = [(40.0, 128.0), (128.0, 128.0), (216.0, 128.0)];
 
 fn with_river() -> User {
-    let mut user = User::above("", Tool::River);
+    let mut user = User::above("", ToolId::River);
     user.plot(&COURSE);
     assert!(user.burns(90.0, 128.0) && user.height(90.0, 128.0) < -2.0 && user.steps().is_empty());
     user.press(Command::Confirm);
@@ -20,7 +20,7 @@ fn dragging_a_point_moves_the_bed_and_the_lava_at_once_and_is_one_step() {
     user.begin_drag(COURSE[1], (128.0, 200.0));
     assert!(user.height(128.0, 128.0) == 0.0 && user.height(128.0, 200.0) < -2.0 && user.burns(128.0, 200.0));
     user.press(Command::Cancel);
-    user.send(Input::Release(Button::Left));
+    user.send(PointerInput::Release(MouseButton::Left));
     assert!(user.height(128.0, 128.0) < -2.0 && user.steps() == ["River"]);
     user.drag(COURSE[1], (128.0, 200.0));
     assert!(user.height(128.0, 128.0) == 0.0 && user.steps() == ["River", "Move Point"]);
@@ -32,7 +32,7 @@ fn points_are_added_on_the_course_and_past_its_ends_and_deleted() {
     user.click((80.0, 128.0));
     user.held.shift = true;
     user.click((20.0, 90.0));
-    user.held = Held { ctrl: true, ..Held::default() };
+    user.held = Modifiers { ctrl: true, ..Modifiers::default() };
     user.click(COURSE[1]);
     user.held.ctrl = false;
     assert_eq!(points(&user), [(20.0, 90.0), (40.0, 128.0), (80.0, 128.0), (216.0, 128.0)]);
@@ -47,9 +47,9 @@ fn points_are_added_on_the_course_and_past_its_ends_and_deleted() {
 #[test]
 fn a_click_on_a_course_selects_it_and_one_elsewhere_begins_another() {
     let mut user = with_river();
-    [Command::Cancel, Command::Choose(Tool::Road)].into_iter().for_each(|command| user.press(command));
+    [Command::Cancel, Command::Choose(ToolId::Road)].into_iter().for_each(|command| user.press(command));
     user.click((170.0, 128.0));
-    assert!(user.tool == Tool::River && user.selected_spline().is_some() && points(&user).len() == 3);
+    assert!(user.tool == ToolId::River && user.selected_spline().is_some() && points(&user).len() == 3);
     user.plot(&[(60.0, 60.0), (60.0, 128.0)]);
     assert!(user.selected_spline().is_none() && user.draft_points().len() == 2);
 }

@@ -1,6 +1,6 @@
 use super::*;
-use crate::edit::Side;
-use crate::store::Journal;
+use crate::edit::ConflictSide;
+use crate::store::AutosaveJournal;
 use crate::testing::{edited, edits, eventually, height, merged, saved};
 
 fn stamp(x: i32, metres: i32) -> String {
@@ -50,10 +50,10 @@ fn two_editors_on_one_tile_both_keep_their_work() {
 #[test]
 fn work_comes_back_after_a_crash_and_not_after_a_save() {
     let (folder, document) = saved(flat(1, ""));
-    let (mut user, shelf) = (User::with(document), Journal::shelf_of(folder.path()).unwrap());
+    let (mut user, shelf) = (User::with(document), AutosaveJournal::recovery_dir(folder.path()).unwrap());
     user.stamp(50, 5);
     drop(user);
-    drop(eventually(|| Journal::abandoned(&shelf)));
+    drop(eventually(|| AutosaveJournal::find_abandoned(&shelf)));
     let reopened = || User::with(Document::open(folder.path()).unwrap());
     let mut user = eventually(|| Some(reopened()).filter(|user| user.map.recoverable().is_some()));
     user.request(Request::Recover(Recovery::Now));
@@ -76,7 +76,7 @@ fn a_conflict_flips_between_its_sides_and_taking_one_leads_to_the_next() {
         user.until(shows(50.0, metres));
     }
     user.press(Command::TakeSide);
-    assert!(user.conflicts().count() == 1 && user.choice.as_ref().unwrap().side == Side::Ours);
+    assert!(user.conflicts().count() == 1 && user.choice.as_ref().unwrap().side == ConflictSide::Ours);
     user.press(Command::TakeSide);
     assert!([50.0, 200.0].map(|x| user.height(x, 128.0)) == [8.0, 5.0] && user.choice.is_none());
     user.press(Command::Undo);
@@ -85,10 +85,10 @@ fn a_conflict_flips_between_its_sides_and_taking_one_leads_to_the_next() {
 
 #[test]
 fn a_dragged_work_area_snaps_to_patches_and_keeps_a_brush_inside() {
-    let mut user = User::above("", Tool::Area);
+    let mut user = User::above("", ToolId::Area);
     user.drag((70.0, 90.0), (155.0, 170.0));
-    assert_eq!(user.map.area().map(<[f64; 4]>::from), Some([64.0, 96.0, 160.0, 160.0]));
-    user.press(Command::Choose(Tool::Raise));
+    assert_eq!(user.map.work_area().map(<[f64; 4]>::from), Some([64.0, 96.0, 160.0, 160.0]));
+    user.press(Command::Choose(ToolId::Raise));
     user.drag((120.0, 128.0), (200.0, 128.0));
     assert!(
         user.height(130.0, 128.0) > 0.0
@@ -105,7 +105,7 @@ fn the_window_follows_a_flight_in_whole_tiles_and_far_land_covers_the_rest() {
     user.fly_to((300.0, 2900.0).into(), SURROUNDINGS);
     user.wait(2);
     user.until(|editor| editor.panorama().is_complete);
-    assert_eq!(user.map.committed().window.area().min, DVec2::new(0.0, 2048.0));
+    assert_eq!(user.map.committed().region.area().min, DVec2::new(0.0, 2048.0));
     let covered =
         user.panorama().far.nodes.iter().map(|node| node.area().size().element_product()).sum::<f64>();
     assert_eq!(covered, 3072.0 * 3072.0);
@@ -115,12 +115,12 @@ fn the_window_follows_a_flight_in_whole_tiles_and_far_land_covers_the_rest() {
 fn the_window_stays_on_the_slope_that_is_in_view() {
     let wall = "Stroke(brush: Flatten(900), outline: [(0, 700), (2560, 700), (2560, 1500), (0, 1500)], radius: 9, strength: 1)";
     let mut user = User::with(flat(10, wall));
-    assert!(user.map.committed().window.contains((1280.0, 1280.0).into()));
-    user.0.navigator = Navigator::new(
-        Camera::looking(DVec3::new(1280.0, 400.0, 600.0), DVec3::new(1280.0, 700.0, 590.0)),
+    assert!(user.map.committed().region.contains((1280.0, 1280.0).into()));
+    user.0.navigator = CameraController::new(
+        Camera::look_at(DVec3::new(1280.0, 400.0, 600.0), DVec3::new(1280.0, 700.0, 590.0)),
         0.0,
     );
-    user.until(|editor| editor.map.committed().window.contains((1280.0, 690.0).into()));
+    user.until(|editor| editor.map.committed().region.contains((1280.0, 690.0).into()));
 }
 
 #[test]
@@ -128,21 +128,21 @@ fn a_job_has_the_map_as_it_was_and_holds_up_no_edit_undo_or_save() {
     let ((folder, document), out) = (saved(flat(4, &stamp(50, 1))), tempfile::tempdir().unwrap());
     let mut user = User::with(document);
     user.stamp(100, 5);
-    let order = |product| JobOrder { product, folder: out.path().into(), allows_conflicts: false };
-    let bake = Product::Bake(crate::bake::Settings::usual(user.map.contents()));
+    let order = |product| OutputRequest { product, folder: out.path().into(), allows_conflicts: false };
+    let bake = OutputKind::Bake(crate::bake::BakeSettings::defaults_for(user.map.contents()));
     user.map.send(Request::StartJob(order(bake)));
-    let export = Product::Export { target: crate::export::Target::Geotiff, area: None };
+    let export = OutputKind::Export { target: crate::export::ExportTarget::Geotiff, area: None };
     user.map.send(Request::StartJob(order(export)));
     user.press(Command::Undo);
     user.stamp(200, 7);
     user.request(Request::Save);
     assert_eq!([100, 200].map(|x| height(&Document::open(folder.path()).unwrap(), x, 128)), [0.0, 7.0]);
-    user.map.jobs.iter().find(|job| job.doing() == "Baking").unwrap().monitor.cancel();
+    user.map.jobs.iter().find(|job| job.doing() == "Baking").unwrap().progress.cancel();
     user.until(|editor| editor.map.jobs.is_empty());
 
     let mut exported = flat(4, "");
     std::fs::write(out.path().join("in.ron"), r#"[ImportLand(file: "heights.tif", at: (0, 0))]"#).unwrap();
     let import = crate::script::read(&out.path().join("in.ron")).unwrap();
-    crate::script::run(&import, &mut exported, &crate::progress::Monitor::default()).unwrap();
+    crate::script::run(&import, &mut exported, &crate::progress::Progress::default()).unwrap();
     assert_eq!([100, 200].map(|x| height(&exported, x, 128)), [5.0, 0.0]);
 }

@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, Vec2};
 
 use crate::editor::Editor;
-use crate::lava::Placed;
+use crate::lava::PlacedShape;
 use crate::view::Camera;
 use crate::world::Sheet;
 
@@ -11,13 +11,13 @@ use crate::world::Sheet;
 const STRAY: f64 = 0.1;
 
 /// Points from the view's top left, with none where the line is off the land or behind the eye.
-pub(crate) type Line = Vec<Option<Vec2>>;
+pub(crate) type ScreenLine = Vec<Option<Vec2>>;
 
 impl Editor {
     /// A point on the ground that is drawn; none where there is no such ground.
     pub(crate) fn on_ground(&self, point: DVec2) -> Option<DVec3> {
         let land = self.map.shown();
-        land.window
+        land.region
             .contains(point)
             .then(|| land.ground().height(point).ok())
             .flatten()
@@ -37,14 +37,14 @@ impl Editor {
         place.distance(self.camera().eye) / Camera::focal_length(self.view_size.y)
     }
 
-    pub(crate) fn line_on(&self, points: impl IntoIterator<Item = DVec2>, level: Option<f64>) -> Line {
+    pub(crate) fn line_on(&self, points: impl IntoIterator<Item = DVec2>, level: Option<f64>) -> ScreenLine {
         points.into_iter().map(|point| self.in_view(self.on_surface(point, level)?)).collect()
     }
 
     /// Where there is no land, the underside's line follows the ground.
-    pub(crate) fn line_on_sheet(&self, points: impl IntoIterator<Item = DVec2>, sheet: Sheet) -> Line {
+    pub(crate) fn line_on_sheet(&self, points: impl IntoIterator<Item = DVec2>, sheet: Sheet) -> ScreenLine {
         let place = |point| {
-            let (top, ground) = (self.on_ground(point)?, self.map.shown().ground().on(sheet));
+            let (top, ground) = (self.on_ground(point)?, self.map.shown().ground().with_sheet(sheet));
             self.in_view(top.with_z(top.z.min(ground.height(point).ok()?)))
         };
         points.into_iter().map(place).collect()
@@ -59,11 +59,11 @@ impl Editor {
     pub(crate) fn height_anywhere(&self, point: DVec2) -> f64 {
         let land = self.map.committed();
         let (point, near) = (land.grid.nearest_point(point), |point| land.ground().height(point).ok());
-        let far = || self.horizon.panorama.far.height(point);
+        let far = || self.horizon.terrain.far.height(point);
         near(point)
-            .filter(|_| land.window.area().contains(point))
+            .filter(|_| land.region.area().contains(point))
             .or_else(far)
-            .or_else(|| near(land.window.area().nearest(point)))
+            .or_else(|| near(land.region.area().closest_point(point)))
             .unwrap_or(0.0)
     }
 
@@ -86,10 +86,10 @@ impl Editor {
         Some(ray.at(far))
     }
 
-    pub(crate) fn outline_of(&self, placed: &Placed, seconds: f64) -> Line {
+    pub(crate) fn outline_of(&self, placed: &PlacedShape, seconds: f64) -> ScreenLine {
         let (pose, outline) = (placed.shape.pose(seconds), placed.outline(seconds));
         let centre = self.on_surface(pose.centre, pose.level).unwrap_or(self.camera().eye);
-        let points = outline.coarse(STRAY * self.metres_per_point(centre) / pose.scale);
+        let points = outline.simplified(STRAY * self.metres_per_point(centre) / pose.scale);
         self.line_on(
             points.clone().chain(points.take(1)).map(|point| pose.centre + point * pose.scale),
             pose.level,

@@ -6,10 +6,10 @@ use std::sync::{Arc, OnceLock};
 use glam::{DVec2, FloatExt, IVec2, Vec3, Vec4};
 
 use crate::assets::{self, MaterialTextures, Texture};
-use crate::bake::mesh::Coat;
+use crate::bake::mesh::SheetTextures;
 use crate::export::textures::srgb;
-use crate::lava::{SHEET_MOTIONS, SHEETS};
-use crate::world::{Contents, Finish, MaterialKey, Step};
+use crate::lava::{CLASSIC_TEXTURE_MOTIONS, CLASSIC_TEXTURES};
+use crate::world::{Contents, MaterialKey, MaterialParams, SampleStep};
 
 /// These four are as in `shaders/material.wgsl`.
 const FAR_PER_NEAR: f64 = 8.0;
@@ -17,24 +17,24 @@ const VARIATION_METRES: f64 = 512.0;
 const SHIFTS: f32 = 9.0;
 const SHIFT: DVec2 = DVec2::new(0.618, 0.317);
 
-pub(super) struct Palette<'a> {
+pub(super) struct SceneColours<'a> {
     contents: &'a Contents,
-    materials: HashMap<MaterialKey, (Finish, Vec3, Arc<MaterialTextures>)>,
+    materials: HashMap<MaterialKey, (MaterialParams, Vec3, Arc<MaterialTextures>)>,
     variation: &'static Texture,
-    sheets: OnceLock<[Texture; SHEETS]>,
+    noise_textures: OnceLock<[Texture; CLASSIC_TEXTURES]>,
     /// From cold to hot.
-    heats: Vec<[u8; 4]>,
+    heat_colours: Vec<[u8; 4]>,
 }
 
 /// Between the four values round a place.
-fn filtered(at: DVec2, value: impl Fn(IVec2) -> Vec4) -> Vec4 {
+fn bilinear_sample(at: DVec2, value: impl Fn(IVec2) -> Vec4) -> Vec4 {
     let (corner, within) = (at.floor().as_ivec2(), (at - at.floor()).as_vec2());
     let row = |first: IVec2| value(first).lerp(value(first + IVec2::X), within.x);
     row(corner).lerp(row(corner + IVec2::Y), within.y)
 }
 
 /// A place counts in repeats of the texture, and `texels` is how many of them a repeat should have at most.
-fn read(texture: &Texture, at: DVec2, texels: f64) -> Vec4 {
+fn sample_texture(texture: &Texture, at: DVec2, texels: f64) -> Vec4 {
     let mip = ((texture.side() / texels.max(1.0) as u32).max(1).ilog2() as usize).min(texture.mips.len() - 1);
     let side = (texture.side() >> mip) as i32;
     let texel = |at: IVec2| {
@@ -42,10 +42,10 @@ fn read(texture: &Texture, at: DVec2, texels: f64) -> Vec4 {
             texture.mips[mip][((at.y & (side - 1)) * side + (at.x & (side - 1))) as usize].map(f32::from),
         )
     };
-    filtered(at * f64::from(side) - 0.5, texel) / 255.0
+    bilinear_sample(at * f64::from(side) - 0.5, texel) / 255.0
 }
 
-impl<'a> Palette<'a> {
+impl<'a> SceneColours<'a> {
     pub const CRUST: [u8; 4] = [34, 33, 33, u8::MAX];
 
     pub fn of(contents: &'a Contents) -> Self {
@@ -54,7 +54,8 @@ impl<'a> Palette<'a> {
             (material.key, (material.finish, material.finish.tint.to_linear(), textures))
         });
         let heat = |code: u8| {
-            let (heat, stop) = (f32::from(code) / 255.0, contents.look.ramp.at(f32::from(code) / 255.0));
+            let (heat, stop) =
+                (f32::from(code) / 255.0, contents.look.ramp.evaluate(f32::from(code) / 255.0));
             // A light that is too bright for the image pales, as tone mapping would have it.
             let light = stop.colour.to_linear() * stop.intensity * (1.0 + 4.0 * heat * heat);
             srgb(light / (light + 0.6) * 1.1, u8::MAX)
@@ -62,27 +63,30 @@ impl<'a> Palette<'a> {
         Self {
             contents,
             materials: materials.collect(),
-            variation: assets::variation(),
-            sheets: OnceLock::new(),
-            heats: (0..=u8::MAX).map(heat).collect(),
+            variation: assets::macro_variation_texture(),
+            noise_textures: OnceLock::new(),
+            heat_colours: (0..=u8::MAX).map(heat).collect(),
         }
     }
 
-    pub fn land(&self, coat: &Coat, place: DVec2, step: Step) -> [u8; 4] {
-        let (at, rect) = (place / step.metres(), coat.shape.rect);
-        let shape = (filtered(at, |sample| Vec4::from(coat.shape.at(rect.nearest(sample)).map(f32::from)))
-            - 128.0)
+    pub fn land(&self, coat: &SheetTextures, place: DVec2, step: SampleStep) -> [u8; 4] {
+        let (at, rect) = (place / step.metres(), coat.normal_map.rect);
+        let shape = (bilinear_sample(at, |sample| {
+            Vec4::from(coat.normal_map.at(rect.closest_sample(sample)).map(f32::from))
+        }) - 128.0)
             / 127.0;
-        let (noise, mut sum) = (read(self.variation, place / VARIATION_METRES, f64::MAX), Vec4::ZERO);
+        let (noise, mut sum) =
+            (sample_texture(self.variation, place / VARIATION_METRES, f64::MAX), Vec4::ZERO);
         for (key, weights) in &coat.weights {
             let weight =
-                filtered(at, |sample| Vec4::splat(weights.at(rect.nearest(sample)).into())).x / 255.0;
+                bilinear_sample(at, |sample| Vec4::splat(weights.at(rect.closest_sample(sample)).into())).x
+                    / 255.0;
             let Some((finish, tint, textures)) = self.materials.get(key).filter(|_| weight > 0.0) else {
                 continue;
             };
             let metres = f64::from(finish.scale) * FAR_PER_NEAR;
             let far = |texels: f64| {
-                read(
+                sample_texture(
                     &textures.colour[0],
                     place / metres + f64::from((noise.x * SHIFTS).round()) * SHIFT,
                     texels,
@@ -100,11 +104,12 @@ impl<'a> Palette<'a> {
 
     /// The light of the classic mode's lava, far from any shore, roughly as `shaders/classic.wgsl` has it.
     pub fn lava(&self, place: DVec2) -> [u8; 4] {
-        let (look, sheets) = (&self.contents.look, self.sheets.get_or_init(assets::classic_sheets));
+        let (look, sheets) =
+            (&self.contents.look, self.noise_textures.get_or_init(assets::classic_noise_textures));
         let sheet = |number: usize, bend: DVec2, by: f32| {
-            let at =
-                (place / f64::from(look.scale) + bend * f64::from(by * look.warp)) / SHEET_MOTIONS[number].0;
-            2.0 * read(&sheets[number], at, f64::MAX).x - 1.0
+            let at = (place / f64::from(look.scale) + bend * f64::from(by * look.warp))
+                / CLASSIC_TEXTURE_MOTIONS[number].0;
+            2.0 * sample_texture(&sheets[number], at, f64::MAX).x - 1.0
         };
         let currents = sheet(0, DVec2::ZERO, 0.0);
         let eddies = sheet(1, DVec2::new(9.0, -5.0), currents);
@@ -117,6 +122,6 @@ impl<'a> Palette<'a> {
         let through_crust =
             (0.05 + 0.24 * melt * melt) * (0.6 + 1.0 / (1.0 + 8.0 * margin)) * (1.0 + 0.8 * grain);
         let molten = 0.5 + 0.24 * melt + 0.1 * stream + 0.16 * grain + 0.1 * eddies;
-        self.heats[usize::from((255.0 * through_crust.lerp(molten, open)) as u8)]
+        self.heat_colours[usize::from((255.0 * through_crust.lerp(molten, open)) as u8)]
     }
 }

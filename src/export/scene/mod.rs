@@ -9,47 +9,47 @@ use std::io::{self, BufWriter, Seek, Write};
 
 use serde_json::{Value, json};
 
-use super::props::surface;
-use super::staged_output::Delivery;
+use super::props::gltf_surface;
+use super::staged_output::StagedOutput;
 use crate::assets::props;
-use crate::bake::{Source, side_by_side};
+use crate::bake::{MapSource, parallel_map};
 use crate::error::{Error, Result, ensure};
-use crate::formats::gltf::{Builder, y_up};
+use crate::formats::gltf::{GltfBuilder, y_up};
 use crate::lava::Area;
-use crate::progress::Monitor;
-use crate::world::{ModelKey, Placement, Prop};
-use colours::Palette;
-use tile::Piece;
+use crate::progress::Progress;
+use crate::world::{ModelKey, PlacedProp, PropTransform};
+use colours::SceneColours;
+use tile::SceneTile;
 
 /// A `.glb` counts its length in 32 bits, which many readers take to be signed.
-const MOST_BYTES: f64 = 2e9;
+const MAX_GLB_BYTES: f64 = 2e9;
 /// Tiles that are worked out together. They lie all over the area, so they tell early how large it will be.
 const BATCH: usize = 16;
 
-struct Spool {
+struct SpoolFile {
     file: BufWriter<File>,
     length: u64,
 }
 
-impl Spool {
+impl SpoolFile {
     fn push(&mut self, bytes: &[u8]) -> Result<()> {
         self.length += bytes.len() as u64;
         self.file.write_all(bytes).map_err(Error::new)
     }
 
-    fn pour(self, into: &mut impl Write) -> io::Result<()> {
+    fn copy_to(self, into: &mut impl Write) -> io::Result<()> {
         let mut file = self.file.into_inner()?;
         file.rewind()?;
         io::copy(&mut file, into).map(drop)
     }
 }
 
-struct Assembly<'a> {
-    source: Source<'a>,
-    builder: Builder,
-    binary: Spool,
+struct SceneWriter<'a> {
+    source: MapSource<'a>,
+    builder: GltfBuilder,
+    binary: SpoolFile,
     /// Their JSON, with commas between.
-    nodes: Spool,
+    nodes: SpoolFile,
     node_count: usize,
     /// Each model's mesh; none for one that is missing.
     models: BTreeMap<ModelKey, Option<usize>>,
@@ -57,21 +57,25 @@ struct Assembly<'a> {
     model_bytes: u64,
 }
 
-impl Assembly<'_> {
+impl SceneWriter<'_> {
     fn add_node(&mut self, node: &Value) -> Result<()> {
         self.node_count += 1;
         self.nodes.push(format!("{}{node}", if self.node_count > 1 { "," } else { "" }).as_bytes())?;
         self.binary.push(&self.builder.drain())
     }
 
-    fn add_prop(&mut self, prop: &Prop, Placement { position, rotation, scale }: Placement) -> Result<()> {
+    fn add_prop(
+        &mut self,
+        prop: &PlacedProp,
+        PropTransform { position, rotation, scale }: PropTransform,
+    ) -> Result<()> {
         let models = &self.source.contents.models;
         if let Entry::Vacant(entry) = self.models.entry(prop.model) {
             let model = props::model(prop.model, models);
-            let surfaces: Vec<_> = model.levels[0]
+            let surfaces: Vec<_> = model.lods[0]
                 .iter()
                 .filter(|_| model.problem.is_none())
-                .map(surface)
+                .map(gltf_surface)
                 .collect::<Result<_>>()?;
             let primitives = self.builder.surfaces(&surfaces);
             entry.insert(self.builder.mesh(&models.name_of(prop.model), primitives));
@@ -96,11 +100,11 @@ impl Assembly<'_> {
         self.binary.length
             + self.nodes.length
             + DESCRIPTION * self.node_count as u64
-            + 200 * self.builder.entries() as u64
+            + 200 * self.builder.entry_count() as u64
     }
 
     fn write(self, file: &mut impl Write) -> io::Result<()> {
-        let description = self.builder.description(self.node_count).to_string();
+        let description = self.builder.root_json(self.node_count).to_string();
         let (head, tail) = ("{\"nodes\":[", format!("],{}", &description[1..]));
         let text = (head.len() + tail.len()) as u64 + self.nodes.length;
         let (padded, binary) = (text.next_multiple_of(4), self.binary.length);
@@ -108,12 +112,12 @@ impl Assembly<'_> {
         let whole = 20 + padded + if binary > 0 { 8 + binary } else { 0 };
         file.write_all(&[*b"glTF", number(2), number(whole), number(padded), *b"JSON"].concat())?;
         file.write_all(head.as_bytes())?;
-        self.nodes.pour(file)?;
+        self.nodes.copy_to(file)?;
         write!(file, "{tail}{}", " ".repeat((padded - text) as usize))?;
         if binary > 0 {
             file.write_all(&[number(binary), *b"BIN\0"].concat())?;
         }
-        self.binary.pour(file)
+        self.binary.copy_to(file)
     }
 }
 
@@ -126,22 +130,22 @@ fn estimate(sizes: &[f64], count: usize, doubt: f64) -> f64 {
 
 /// Takes the whole tiles that an area reaches. Returns notes on what was left out.
 pub(super) fn write(
-    source: Source,
+    source: MapSource,
     area: Option<Area>,
 
-    delivery: &Delivery,
-    monitor: &Monitor,
+    delivery: &StagedOutput,
+    monitor: &Progress,
 ) -> Result<Vec<String>> {
     let grid = source.contents.grid();
     let area = area.unwrap_or(grid.area());
-    let tiles = Vec::from_iter(
-        grid.tiles()
-            .filter(|tile| tile.area().overlap(area).is_some_and(|part| part.size().min_element() > 0.0)),
-    );
+    let tiles =
+        Vec::from_iter(grid.tiles().filter(|tile| {
+            tile.area().intersection(area).is_some_and(|part| part.size().min_element() > 0.0)
+        }));
     ensure!(!tiles.is_empty(), "the area is off the map");
-    let spool = || Ok::<_, Error>(Spool { file: BufWriter::new(delivery.scratch()?), length: 0 });
+    let spool = || Ok::<_, Error>(SpoolFile { file: BufWriter::new(delivery.temp_file()?), length: 0 });
     let (builder, models) = Default::default();
-    let mut assembly = Assembly {
+    let mut assembly = SceneWriter {
         source,
         builder,
         binary: spool()?,
@@ -151,15 +155,15 @@ pub(super) fn write(
         model_bytes: 0,
     };
     let (palette, batches, mut sizes) =
-        (Palette::of(source.contents), tiles.len().div_ceil(BATCH), Vec::new());
+        (SceneColours::of(source.contents), tiles.len().div_ceil(BATCH), Vec::new());
     for number in 0..batches {
         // The prime keeps a batch from falling on one column of the map.
         let batch = Vec::from_iter(
             (number..tiles.len()).step_by(batches).map(|index| tiles[index * 65_537 % tiles.len()]),
         );
-        for piece in
-            side_by_side(&batch, &monitor.nth(number, batches), |&tile| Piece::of(tile, source, &palette))?
-        {
+        for piece in parallel_map(&batch, &monitor.nth_subrange(number, batches), |&tile| {
+            SceneTile::of(tile, source, &palette)
+        })? {
             let before = assembly.bytes() - assembly.model_bytes;
             piece.nodes(&mut assembly.builder).iter().try_for_each(|node| assembly.add_node(node))?;
             piece.props.iter().try_for_each(|(prop, placement)| assembly.add_prop(prop, *placement))?;
@@ -168,10 +172,10 @@ pub(super) fn write(
         let [least, expected] =
             [3.0, 0.0].map(|doubt| assembly.model_bytes as f64 + estimate(&sizes, tiles.len(), doubt));
         ensure!(
-            least <= MOST_BYTES && assembly.bytes() as f64 <= MOST_BYTES,
+            least <= MAX_GLB_BYTES && assembly.bytes() as f64 <= MAX_GLB_BYTES,
             "the scene would take about {:.1} GB, and the limit for a .glb is {} GB; export a smaller area",
             expected / 1e9,
-            MOST_BYTES / 1e9
+            MAX_GLB_BYTES / 1e9
         );
     }
     let missing = assembly

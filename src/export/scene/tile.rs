@@ -4,22 +4,22 @@ use glam::{DVec2, IVec2, Vec2, Vec3};
 use image::ExtendedColorType::Rgba8;
 use serde_json::{Value, json};
 
-use super::colours::Palette;
-use crate::bake::lava_raster::{self, Bed};
-use crate::bake::mesh::{Land, SheetMesh};
-use crate::bake::{Plane, Settings, Source};
+use super::colours::SceneColours;
+use crate::bake::lava_raster::{self, LavaRasteriser};
+use crate::bake::mesh::{MeshInputs, SheetMesh};
+use crate::bake::{BakeSettings, MapSource, SampleGrid};
 use crate::error::Result;
-use crate::formats::gltf::Builder;
+use crate::formats::gltf::GltfBuilder;
 use crate::formats::images::{jpeg, png};
-use crate::formats::mesh::Wrap;
-use crate::lava::{Area, Kind, Placed};
-use crate::world::{Placement, Prop, SampleRect, Sheet, TileCoord};
+use crate::formats::mesh::WrapMode;
+use crate::lava::{Area, Kind, PlacedShape};
+use crate::world::{PlacedProp, PropTransform, SampleRect, Sheet, TileCoord};
 
 /// The metres between the texels of land, and of anything with lava.
 const LAND_TEXEL: f64 = 0.5;
 const LAVA_TEXEL: f64 = 0.25;
 
-struct Surface {
+struct TexturedSheet {
     mesh: SheetMesh,
     /// Of its images.
     side: usize,
@@ -30,49 +30,54 @@ struct Surface {
 }
 
 /// A level square with the pool's outline in its image's alpha.
-struct Pool {
+struct LavaPoolQuad {
     area: Area,
     level: f64,
     image: Vec<u8>,
     texels: Vec2,
 }
 
-pub(super) struct Piece {
+pub(super) struct SceneTile {
     tile: TileCoord,
-    surfaces: Vec<Surface>,
-    pools: Vec<Pool>,
-    pub props: Vec<(Prop, Placement)>,
+    surfaces: Vec<TexturedSheet>,
+    pools: Vec<LavaPoolQuad>,
+    pub props: Vec<(PlacedProp, PropTransform)>,
 }
 
 fn texels_over(area: Area, spacing: f64) -> SampleRect {
     SampleRect { min: (area.min / spacing).floor().as_ivec2(), max: (area.max / spacing).ceil().as_ivec2() }
 }
 
-impl Pool {
-    fn of(placed: &Placed, above: &[&Placed], tile: TileCoord, palette: &Palette) -> Option<Result<Self>> {
+impl LavaPoolQuad {
+    fn of(
+        placed: &PlacedShape,
+        above: &[&PlacedShape],
+        tile: TileCoord,
+        palette: &SceneColours,
+    ) -> Option<Result<Self>> {
         let level = placed.shape.pose(0.0).level.filter(|_| placed.shape.kind != Kind::Clearing)?;
-        let rect = texels_over(placed.bounds(0.0, 0.0).overlap(tile.area())?, LAVA_TEXEL);
+        let rect = texels_over(placed.bounds(0.0, 0.0).intersection(tile.area())?, LAVA_TEXEL);
         // Where the land is higher it hides the pool by itself.
-        let bed = Bed::new(rect, DVec2::ZERO, LAVA_TEXEL, |_| f32::MIN);
+        let bed = LavaRasteriser::new(rect, DVec2::ZERO, LAVA_TEXEL, |_| f32::MIN);
         let clearings = above.iter().copied().filter(|other| other.shape.kind == Kind::Clearing);
-        let burning = bed.burning(&Vec::from_iter([placed].into_iter().chain(clearings)), 0.0);
+        let burning = bed.rasterise(&Vec::from_iter([placed].into_iter().chain(clearings)), 0.0);
         (burning.values.contains(&true) && rect.size().min_element() > 1).then(|| {
             let texel = |at: IVec2| {
                 let [red, green, blue, _] = palette.lava(at.as_dvec2() * LAVA_TEXEL);
                 [red, green, blue, u8::MAX * u8::from(burning.at(at))]
             };
-            let image = png(&Plane::of(rect, texel).north_first(), rect.size().x as u32, Rgba8)?;
+            let image = png(&SampleGrid::from_fn(rect, texel).north_first(), rect.size().x as u32, Rgba8)?;
             let area = Area { min: rect.min.as_dvec2() * LAVA_TEXEL, max: rect.max.as_dvec2() * LAVA_TEXEL };
             Ok(Self { area, level, image, texels: rect.size().as_vec2() })
         })
     }
 
-    fn node(&self, builder: &mut Builder) -> Value {
+    fn node(&self, builder: &mut GltfBuilder) -> Value {
         let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y];
         let positions = corners.map(|corner| (corner * self.area.size().as_vec2()).extend(0.0));
         let uvs =
             corners.map(|corner| (corner.with_y(1.0 - corner.y) * (self.texels - 1.0) + 0.5) / self.texels);
-        let texture = json!({ "index": builder.texture(&self.image, [Wrap::Clamp; 2]) });
+        let texture = json!({ "index": builder.texture(&self.image, [WrapMode::Clamp; 2]) });
         let material = json!({
             "name": "lava",
             "pbrMetallicRoughness": { "baseColorTexture": texture, "baseColorFactor": [0.02, 0.02, 0.02, 1.0], "metallicFactor": 0.0 },
@@ -87,32 +92,35 @@ impl Pool {
     }
 }
 
-impl Piece {
-    pub fn of(tile: TileCoord, source: Source, palette: &Palette) -> Result<Self> {
-        let (land, ground) = (Land::of(tile, source, Settings::USUAL_ERROR)?, source.ground());
+impl SceneTile {
+    pub fn of(tile: TileCoord, source: MapSource, palette: &SceneColours) -> Result<Self> {
+        let (land, ground) =
+            (MeshInputs::of(tile, source, BakeSettings::DEFAULT_MAX_ERROR)?, source.ground());
         let (shapes, fine) = (
-            lava_raster::reaching(&source.contents.lava, tile.area(), 0.0),
+            lava_raster::shapes_overlapping(&source.contents.lava, tile.area(), 0.0),
             texels_over(tile.area(), LAVA_TEXEL),
         );
         let burning = (!shapes.is_empty()).then(|| {
-            Bed::new(fine, DVec2::ZERO, LAVA_TEXEL, |place| land.slab.footing(place)).burning(&shapes, 0.0)
+            LavaRasteriser::new(fine, DVec2::ZERO, LAVA_TEXEL, |place| land.terrain.surface_height(place))
+                .rasterise(&shapes, 0.0)
         });
         let mut surfaces = Vec::new();
-        for coat in land.coats() {
+        for coat in land.sheet_textures() {
             let (mesh, burning) = (
                 land.mesh(&coat),
                 burning.as_ref().filter(|lava| coat.sheet == Sheet::Ground && lava.values.contains(&true)),
             );
             let burns = |place: DVec2| {
-                burning.is_some_and(|lava| lava.at(fine.nearest((place / LAVA_TEXEL).round().as_ivec2())))
+                burning
+                    .is_some_and(|lava| lava.at(fine.closest_sample((place / LAVA_TEXEL).round().as_ivec2())))
             };
-            let encoded = |texels: Plane<[u8; 4]>| jpeg(&texels.north_first(), texels.width() as u32);
+            let encoded = |texels: SampleGrid<[u8; 4]>| jpeg(&texels.north_first(), texels.width() as u32);
             let spacing = if burning.is_some() { LAVA_TEXEL } else { LAND_TEXEL };
             let image = |texel: &dyn Fn(DVec2) -> [u8; 4]| {
-                Plane::of(texels_over(tile.area(), spacing), |at| texel(at.as_dvec2() * spacing))
+                SampleGrid::from_fn(texels_over(tile.area(), spacing), |at| texel(at.as_dvec2() * spacing))
             };
             let colour = image(&|place| {
-                if burns(place) { Palette::CRUST } else { palette.land(&coat, place, ground.grid.step) }
+                if burns(place) { SceneColours::CRUST } else { palette.land(&coat, place, ground.grid.step) }
             });
             let light = burning
                 .map(|_| encoded(image(&|place| if burns(place) { palette.lava(place) } else { [0; 4] })))
@@ -120,13 +128,13 @@ impl Piece {
             let is_hot = |triangle: &[u32; 3]| {
                 let corners = triangle
                     .map(|index| tile.south_west() + mesh.positions[index as usize].truncate().as_dvec2());
-                let under =
-                    burning.and_then(|_| texels_over(Area::around(corners), LAVA_TEXEL).overlap(fine));
+                let under = burning
+                    .and_then(|_| texels_over(Area::from_points(corners), LAVA_TEXEL).intersection(fine));
                 under.is_some_and(|under| under.samples().any(|at| burns(at.as_dvec2() * LAVA_TEXEL)))
             };
             let (hot, triangles) =
                 mesh.groups.iter().flat_map(|group| &group.triangles).copied().partition(is_hot);
-            surfaces.push(Surface {
+            surfaces.push(TexturedSheet {
                 side: colour.width(),
                 colour: encoded(colour)?,
                 lava: light.map(|light| (light, hot)),
@@ -136,27 +144,27 @@ impl Piece {
         }
         surfaces.retain(|surface| !surface.mesh.groups.is_empty());
         let pools = (0..shapes.len())
-            .filter_map(|index| Pool::of(shapes[index], &shapes[index + 1..], tile, palette));
+            .filter_map(|index| LavaPoolQuad::of(shapes[index], &shapes[index + 1..], tile, palette));
         // Props on the map's north and east edges belong to the tiles beyond.
         let is_ours = |other: &TileCoord| {
             ground.grid.stores_tile(*other)
                 && TileCoord::containing(other.centre().min(ground.grid.north_east() - 1.0)) == tile
         };
         let mut props = Vec::new();
-        for owner in tile.through(tile.offset(1, 1)).filter(is_ours) {
+        for owner in tile.range_to(tile.offset(1, 1)).filter(is_ours) {
             for prop in ground.tiles.tile(owner)?.props.clone()?.iter() {
-                props.push((*prop, prop.placement(ground)?));
+                props.push((*prop, prop.transform(ground)?));
             }
         }
         Ok(Self { tile, surfaces, pools: pools.collect::<Result<_>>()?, props })
     }
 
     /// The land's, and each pool's.
-    pub fn nodes(&self, builder: &mut Builder) -> Vec<Value> {
+    pub fn nodes(&self, builder: &mut GltfBuilder) -> Vec<Value> {
         let mut primitives = Vec::new();
-        for Surface { mesh, side, colour, lava, triangles } in &self.surfaces {
+        for TexturedSheet { mesh, side, colour, lava, triangles } in &self.surfaces {
             let (attributes, texture) =
-                (mesh.attributes(*side, builder), builder.texture(colour, [Wrap::Clamp; 2]));
+                (mesh.attributes(*side, builder), builder.texture(colour, [WrapMode::Clamp; 2]));
             let land = json!({
                 "name": format!("land {}", self.tile),
                 "pbrMetallicRoughness": { "baseColorTexture": { "index": texture }, "metallicFactor": 0.0 },
@@ -164,7 +172,8 @@ impl Piece {
             let hot = lava.iter().map(|(light, triangles)| {
                 let mut material = land.clone();
                 material["name"] = format!("lava {}", self.tile).into();
-                material["emissiveTexture"] = json!({ "index": builder.texture(light, [Wrap::Clamp; 2]) });
+                material["emissiveTexture"] =
+                    json!({ "index": builder.texture(light, [WrapMode::Clamp; 2]) });
                 material["emissiveFactor"] = json!([1.0, 1.0, 1.0]);
                 (material, triangles)
             });

@@ -6,9 +6,9 @@ use tiff::decoder::{Decoder, DecodingResult};
 use tiff::tags::Tag;
 
 use super::*;
-use crate::formats::gltf::tests::Sample;
+use crate::formats::gltf::tests::TestModel;
 use crate::testing::{edited, height, props, with_model};
-use crate::world::{Grid, MaterialKey, Step, TileCoord};
+use crate::world::{Grid, MaterialKey, SampleStep, TileCoord};
 
 const SCENE: &str = r#"
     Stroke(brush: Paint("ash"), path: [(100, 200)], radius: 20, strength: 1, seconds: 20),
@@ -22,14 +22,14 @@ const SCENE: &str = r#"
 /// 512 m by 256 m.
 fn scene() -> Document {
     edited(
-        map(Template::Hills, Grid::new(TileCoord::default(), IVec2::new(2, 1), Step::Metre).unwrap()),
+        map(Template::Hills, Grid::new(TileCoord::default(), IVec2::new(2, 1), SampleStep::Metre).unwrap()),
         SCENE,
     )
 }
 
 /// Wider than any engine's single terrain, with a half-metre step and away from the origin.
 fn strip() -> Document {
-    let grid = Grid::new(TileCoord::new(-3, 2), IVec2::new(17, 1), Step::HalfMetre).unwrap();
+    let grid = Grid::new(TileCoord::new(-3, 2), IVec2::new(17, 1), SampleStep::HalfMetre).unwrap();
     let ridge = "Stroke(brush: Raise, path: [(-700, 600), (3500, 720)], radius: 40, seconds: 30)";
     edited(map(Template::Flat, grid), ridge)
 }
@@ -110,10 +110,13 @@ fn godot_points(out: &Out) -> Vec<DVec3> {
 }
 
 /// Points of an export's land, in the map's axes.
-type Reader = fn(&Out) -> Vec<DVec3>;
+type ExportReader = fn(&Out) -> Vec<DVec3>;
 
-const ENGINES: [(Target, Reader); 3] =
-    [(Target::Unity, unity_points), (Target::Unreal, unreal_points), (Target::Godot, godot_points)];
+const ENGINES: [(ExportTarget, ExportReader); 3] = [
+    (ExportTarget::Unity, unity_points),
+    (ExportTarget::Unreal, unreal_points),
+    (ExportTarget::Godot, godot_points),
+];
 
 #[test]
 fn the_land_stands_in_each_engine_where_it_does_on_the_map_whole_or_tiled() {
@@ -122,8 +125,12 @@ fn the_land_stands_in_each_engine_where_it_does_on_the_map_whole_or_tiled() {
             let out = Out::of(&document, target, None);
             assert_eq!(terrains(&out).len() > 1, is_tiled, "{target:?}");
             let (points, map) = (points(&out), document.contents.grid().area());
-            assert!(Area::around(points.iter().map(|point| point.truncate())).grown(3.0).holds(map));
-            assert_on_ground(&document, points, if target == Target::Godot { 0.0 } else { 0.002 });
+            assert!(
+                Area::from_points(points.iter().map(|point| point.truncate()))
+                    .expanded(3.0)
+                    .contains_area(map)
+            );
+            assert_on_ground(&document, points, if target == ExportTarget::Godot { 0.0 } else { 0.002 });
         }
     }
 }
@@ -138,7 +145,7 @@ fn an_area_holds_its_own_land_and_props_alone() {
         assert!(points.iter().all(|point| point.x > 39.99 && point.y < 70.01) && out.says("padded"));
         assert_on_ground(
             &document,
-            points.iter().map(|point| own.nearest(point.truncate()).extend(point.z)),
+            points.iter().map(|point| own.closest_point(point.truncate()).extend(point.z)),
             0.002,
         );
         assert_eq!(out.json("props.json")["props"].as_array().unwrap().len(), 1);
@@ -164,7 +171,7 @@ fn paint_and_holes_lie_where_they_were_made() {
         [(100, 200), (400, 60), (400, 80)].into_iter().chain((1..250).step_by(3).map(|at| (2 * at, at)))
     {
         let (place, row) = (DVec2::new(x.into(), y.into()), 256 - y);
-        let layers = document.ground().layers(place).unwrap();
+        let layers = document.ground().splat_weights(place).unwrap();
         let weight = |key| layers.iter().find(|layer| layer.0 == key).map_or(0, |layer| layer.1);
         for layer in 0..document.contents.materials.list().len() {
             assert_eq!(splats[layer / 4][(x, row)][layer % 4], weight(key(&unity, layer)));
@@ -195,13 +202,13 @@ fn paint_and_holes_lie_where_they_were_made() {
 fn props_and_lava_are_in_each_engines_axes() {
     /// From the map, and from a glTF file, to the engine.
     type Mappings = [fn(DVec3) -> DVec3; 2];
-    let engines: [(Target, Mappings); 3] = [
-        (Target::Unity, [|at| DVec3::new(at.x, at.z, at.y), |at| DVec3::new(-at.x, at.y, at.z)]),
+    let engines: [(ExportTarget, Mappings); 3] = [
+        (ExportTarget::Unity, [|at| DVec3::new(at.x, at.z, at.y), |at| DVec3::new(-at.x, at.y, at.z)]),
         (
-            Target::Unreal,
+            ExportTarget::Unreal,
             [|at| DVec3::new(at.x, -at.y, at.z) * 100.0, |at| DVec3::new(at.x, at.z, at.y) * 100.0],
         ),
-        (Target::Godot, [|at| DVec3::new(at.x, at.z, -at.y), |at| at]),
+        (ExportTarget::Godot, [|at| DVec3::new(at.x, at.z, -at.y), |at| at]),
     ];
     let document = scene();
     for (target, [from_map, from_gltf]) in engines {
@@ -224,7 +231,7 @@ fn props_and_lava_are_in_each_engines_axes() {
                 .unwrap();
             let first: [u8; 12] = glb.blob.unwrap()[..12].try_into().unwrap();
             let in_file = glam::Vec3::from_array(bytemuck::cast(first)).as_dvec3();
-            let own = crate::assets::props::model(prop.model, &document.contents.models).levels[0][0]
+            let own = crate::assets::props::model(prop.model, &document.contents.models).lods[0][0]
                 .mesh
                 .vertices[0]
                 .position;
@@ -232,7 +239,7 @@ fn props_and_lava_are_in_each_engines_axes() {
             let placed =
                 vector(&entry["position"]) + rotation * from_gltf(in_file) * entry["scale"].as_f64().unwrap();
             assert!(
-                placed.abs_diff_eq(from_map(placement.to_map(own.as_dvec3())), tolerance),
+                placed.abs_diff_eq(from_map(placement.local_to_world(own.as_dvec3())), tolerance),
                 "{target:?}: {placed}"
             );
         }
@@ -254,10 +261,10 @@ fn a_users_name_stays_text_and_what_is_left_out_is_said() {
         "Island(outline: [(40, 40), (200, 50), (120, 200)], height: 30, depth: 40)",
     );
     let document = edited(
-        with_model(sky, name, Sample::square().glb()),
+        with_model(sky, name, TestModel::square().glb()),
         &format!("Prop(model: {name:?}, at: (120, 90))"),
     );
-    let out = Out::of(&document, Target::Unreal, None);
+    let out = Out::of(&document, ExportTarget::Unreal, None);
     assert_eq!(
         out.json("props.json")["models"],
         json!([{ "name": name, "file": "models/00_____a____b_.glb" }])
@@ -273,7 +280,7 @@ fn a_users_name_stays_text_and_what_is_left_out_is_said() {
 #[test]
 fn a_geotiff_has_exact_heights_at_the_maps_coordinates() {
     let document = strip();
-    let out = Out::of(&document, Target::Geotiff, Some([-700.0, 580.0, -600.0, 640.0]));
+    let out = Out::of(&document, ExportTarget::Geotiff, Some([-700.0, 580.0, -600.0, 640.0]));
     let mut tiff = Decoder::new(fs::File::open(out.path("heights.tif")).unwrap()).unwrap();
     let [scale, tie] =
         [Tag::ModelPixelScaleTag, Tag::ModelTiepointTag].map(|tag| tiff.get_tag_f64_vec(tag).unwrap());

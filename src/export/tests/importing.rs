@@ -18,18 +18,18 @@ fn folder_with(files: &[(&str, Vec<u8>)]) -> TempDir {
 }
 
 fn new_map(mut import: ImportLand, folder: &Path) -> Document {
-    heightmap_file::fetch_import(&mut import, folder, &Monitor::default()).unwrap();
-    from_heightmap::make(&import, from_heightmap::step_for(&import).unwrap(), &Monitor::default()).unwrap()
+    heightmap_file::load_import_sources(&mut import, folder, &Progress::default()).unwrap();
+    from_heightmap::make(&import, from_heightmap::step_for(&import).unwrap(), &Progress::default()).unwrap()
 }
 
 fn scripted(mut document: Document, script: &str, folder: &Path) -> Result<Document> {
     fs::write(folder.join("script.ron"), script).unwrap();
-    script::run(&script::read(&folder.join("script.ron"))?, &mut document, &Monitor::default())
+    script::run(&script::read(&folder.join("script.ron"))?, &mut document, &Progress::default())
         .map(|_| document)
 }
 
 fn layers(document: &Document, x: f64, y: f64) -> Vec<(MaterialKey, u8)> {
-    document.ground().layers(DVec2::new(x, y)).unwrap()
+    document.ground().splat_weights(DVec2::new(x, y)).unwrap()
 }
 
 #[test]
@@ -92,7 +92,8 @@ fn any_tile_of_a_set_stands_for_all_of_it() {
 #[test]
 fn a_geotiff_and_splat_maps_bring_a_map_back_whole() {
     let hills = map(Template::Hills, grid(1));
-    let (geotiff, unity) = (Out::of(&hills, Target::Geotiff, None), Out::of(&hills, Target::Unity, None));
+    let (geotiff, unity) =
+        (Out::of(&hills, ExportTarget::Geotiff, None), Out::of(&hills, ExportTarget::Unity, None));
     let names = Vec::from_iter(hills.contents.materials.list().iter().map(|material| material.name.clone()));
     let file = |number| unity.path(&format!("splat{number}.png")).display().to_string();
     let paint = names.chunks(4).enumerate().map(|(number, four)| (file(number), four.into())).collect();

@@ -22,18 +22,18 @@ struct Out {
 fn export_to(
     folder: &Path,
     document: &Document,
-    target: Target,
+    target: ExportTarget,
     area: Option<[f64; 4]>,
-    monitor: &Monitor,
+    monitor: &Progress,
 ) -> Result<Exported> {
     let area = area.map(|[x0, y0, x1, y1]| Area { min: (x0, y0).into(), max: (x1, y1).into() });
-    export(Source::of(document), target, area, folder, monitor)
+    export(MapSource::of(document), target, area, folder, monitor)
 }
 
 impl Out {
-    fn of(document: &Document, target: Target, area: Option<[f64; 4]>) -> Self {
+    fn of(document: &Document, target: ExportTarget, area: Option<[f64; 4]>) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let exported = export_to(folder.path(), document, target, area, &Monitor::default()).unwrap();
+        let exported = export_to(folder.path(), document, target, area, &Progress::default()).unwrap();
         Self { folder, exported }
     }
 
@@ -51,7 +51,7 @@ impl Out {
     }
 
     fn says(&self, text: &str) -> bool {
-        fs::read_to_string(self.path(GUIDE)).unwrap().contains(text)
+        fs::read_to_string(self.path(IMPORT_GUIDE_FILE)).unwrap().contains(text)
     }
 }
 
@@ -59,26 +59,28 @@ impl Out {
 fn an_export_that_fails_or_is_cancelled_leaves_nothing() {
     let (folder, document) = (tempfile::tempdir().unwrap(), flat(1, ""));
     let (out, watcher) =
-        (folder.path().join("deep/out"), std::sync::Arc::new(std::sync::OnceLock::<Monitor>::new()));
+        (folder.path().join("deep/out"), std::sync::Arc::new(std::sync::OnceLock::<Progress>::new()));
     let watched = watcher.clone();
-    let monitor = Monitor::telling(move |share| {
-        watched.get().filter(|_| share > 0.9).into_iter().for_each(Monitor::cancel)
+    let monitor = Progress::with_listener(move |share| {
+        watched.get().filter(|_| share > 0.9).into_iter().for_each(Progress::cancel)
     });
-    let cancelled = export_to(&out, &document, Target::Unity, None, watcher.get_or_init(|| monitor));
+    let cancelled = export_to(&out, &document, ExportTarget::Unity, None, watcher.get_or_init(|| monitor));
     assert!(cancelled.unwrap_err().to_string().contains("cancelled"));
-    let off = export_to(&out, &document, Target::Godot, Some([300.0, 0.0, 400.0, 9.0]), &Monitor::default());
+    let off =
+        export_to(&out, &document, ExportTarget::Godot, Some([300.0, 0.0, 400.0, 9.0]), &Progress::default());
     assert!(off.unwrap_err().to_string().contains("off the map"));
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
 
     let (_kept, saved) = crate::testing::saved(document);
-    let inside = export_to(saved.root().unwrap(), &saved, Target::Unity, None, &Monitor::default());
+    let inside = export_to(saved.root().unwrap(), &saved, ExportTarget::Unity, None, &Progress::default());
     assert!(inside.unwrap_err().to_string().contains("a map's own folder"));
 }
 
 #[test]
 fn what_an_earlier_export_left_is_named_and_kept() {
-    let out = Out::of(&flat(1, "Stroke(brush: CutHole, path: [(50, 50)], radius: 9)"), Target::Unreal, None);
+    let out =
+        Out::of(&flat(1, "Stroke(brush: CutHole, path: [(50, 50)], radius: 9)"), ExportTarget::Unreal, None);
     assert!(!out.says("older files"));
-    export_to(out.folder.path(), &flat(1, ""), Target::Unreal, None, &Monitor::default()).unwrap();
+    export_to(out.folder.path(), &flat(1, ""), ExportTarget::Unreal, None, &Progress::default()).unwrap();
     assert!(out.says("no part of this export: holes.png.") && out.path("holes.png").exists());
 }

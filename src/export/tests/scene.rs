@@ -9,7 +9,7 @@ fn a_scene_has_coloured_land_with_props_and_lava_in_their_places() {
         Prop(model: "house", at: (200, 60)), Prop(model: "tree", at: (256, 256)), Prop(model: "tree", at: (300, 40)),
         Lava(kind: Puddle, centre: (60, 60), radius: 20), Lava(kind: Puddle, centre: (180, 180), radius: 20, level: 2)"#;
     let document = flat(2, script);
-    let out = Out::of(&document, Target::Gltf, Some([10.0, 10.0, 256.0, 100.0]));
+    let out = Out::of(&document, ExportTarget::Gltf, Some([10.0, 10.0, 256.0, 100.0]));
     let file = gltf::Gltf::from_slice(&fs::read(out.path("scene.glb")).unwrap()).unwrap();
     let nodes = Vec::from_iter(file.scenes().next().unwrap().nodes());
     let [land, pool, house] = &nodes[..] else { panic!("it has {} nodes", nodes.len()) };
@@ -40,8 +40,9 @@ fn a_scene_has_coloured_land_with_props_and_lava_in_their_places() {
 
 #[test]
 fn a_scene_that_would_be_too_large_is_refused_after_its_first_tiles() {
-    let (folder, document, monitor) = (tempfile::tempdir().unwrap(), flat(200, ""), Monitor::default());
-    let refusal = export_to(&folder.path().join("out"), &document, Target::Gltf, None, &monitor).unwrap_err();
-    assert!(refusal.to_string().contains("limit for a .glb is 2 GB") && monitor.share() < 0.001);
+    let (folder, document, monitor) = (tempfile::tempdir().unwrap(), flat(200, ""), Progress::default());
+    let refusal =
+        export_to(&folder.path().join("out"), &document, ExportTarget::Gltf, None, &monitor).unwrap_err();
+    assert!(refusal.to_string().contains("limit for a .glb is 2 GB") && monitor.fraction() < 0.001);
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
 }

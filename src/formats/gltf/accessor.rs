@@ -6,7 +6,7 @@ use gltf::json::accessor::{Accessor, ComponentType};
 use gltf::json::buffer::View;
 use gltf::json::validation::Checked::Valid;
 
-use super::{File, MAX_TRIANGLES, broken};
+use super::{GltfDocument, MAX_TRIANGLES, invalid_model};
 use crate::error::{Result, ensure};
 
 fn number(bytes: &[u8], kind: ComponentType, is_normalised: bool) -> f64 {
@@ -23,7 +23,7 @@ fn number(bytes: &[u8], kind: ComponentType, is_normalised: bool) -> f64 {
 }
 
 /// Where some elements lie in a view, and what they are made of.
-struct Layout {
+struct AccessorLayout {
     view: Index<View>,
     offset: u64,
     count: usize,
@@ -32,18 +32,19 @@ struct Layout {
     is_normalised: bool,
 }
 
-impl File<'_> {
-    pub(super) fn bytes(&self, index: Index<View>) -> Result<&[u8]> {
+impl GltfDocument<'_> {
+    pub(super) fn view_bytes(&self, index: Index<View>) -> Result<&[u8]> {
         let view = self.get(index)?;
         let start = view.byte_offset.map_or(0, |offset| offset.0) as usize;
         let bytes = self.binary.get(start..).and_then(|rest| rest.get(..view.byte_length.0 as usize));
-        bytes.ok_or_else(|| broken(format_args!("buffer view {index} runs past the end of its buffer")))
+        bytes
+            .ok_or_else(|| invalid_model(format_args!("buffer view {index} runs past the end of its buffer")))
     }
 
     /// Components that the file lacks are 1.
-    fn elements<const N: usize>(&self, layout: Layout) -> Result<Vec<[f64; N]>> {
-        let Layout { view, offset, count, width, kind, is_normalised } = layout;
-        let (bytes, size) = (self.bytes(view)?, kind.size());
+    fn elements<const N: usize>(&self, layout: AccessorLayout) -> Result<Vec<[f64; N]>> {
+        let AccessorLayout { view, offset, count, width, kind, is_normalised } = layout;
+        let (bytes, size) = (self.view_bytes(view)?, kind.size());
         let stride = self.get(view)?.byte_stride.map_or(width * size, |stride| stride.0);
         let element = |index: usize| {
             let start = stride.checked_mul(index)?.checked_add(offset as usize)?;
@@ -51,25 +52,25 @@ impl File<'_> {
             Some([(); N].map(|()| components.next().map_or(1.0, |bytes| number(bytes, kind, is_normalised))))
         };
         let all: Option<_> = (0..count).map(element).collect();
-        all.ok_or_else(|| broken(format_args!("an accessor runs past the end of buffer view {view}")))
+        all.ok_or_else(|| invalid_model(format_args!("an accessor runs past the end of buffer view {view}")))
     }
 
     pub(super) fn count(&self, index: Index<Accessor>) -> Result<usize> {
         Ok(self.get(index)?.count.0.min(u32::MAX.into()) as usize)
     }
 
-    pub(super) fn numbers<const N: usize>(&self, index: Index<Accessor>) -> Result<Vec<[f64; N]>> {
+    pub(super) fn read_accessor<const N: usize>(&self, index: Index<Accessor>) -> Result<Vec<[f64; N]>> {
         let (accessor, count) = (self.get(index)?, self.count(index)?);
         ensure!(
             count <= 3 * MAX_TRIANGLES,
             "the model has {count} vertices, but the limit is {}",
             3 * MAX_TRIANGLES
         );
-        let unknown = || broken(format_args!("accessor {index} has an unknown type"));
+        let unknown = || invalid_model(format_args!("accessor {index} has an unknown type"));
         let (Valid(kind), Valid(shape)) = (&accessor.component_type, accessor.type_) else {
             return Err(unknown());
         };
-        let layout = |view, offset, count| Layout {
+        let layout = |view, offset, count| AccessorLayout {
             view,
             offset,
             count,
@@ -89,12 +90,13 @@ impl File<'_> {
                 return Err(unknown());
             };
             let places = layout(sparse.indices.buffer_view, sparse.indices.byte_offset.0, changed);
-            let places = self.elements(Layout { width: 1, kind: kind.0, is_normalised: false, ..places })?;
+            let places =
+                self.elements(AccessorLayout { width: 1, kind: kind.0, is_normalised: false, ..places })?;
             let values =
                 self.elements(layout(sparse.values.buffer_view, sparse.values.byte_offset.0, changed))?;
             for ([place], value) in places.into_iter().zip(values) {
                 *all.get_mut(place as usize).ok_or_else(|| {
-                    broken(format_args!("accessor {index} changes an element that it lacks"))
+                    invalid_model(format_args!("accessor {index} changes an element that it lacks"))
                 })? = value;
             }
         }

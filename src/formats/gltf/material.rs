@@ -10,37 +10,37 @@ use gltf::json::texture::{MagFilter, WrappingMode};
 use gltf::json::validation::Checked::Valid;
 use image::{ImageReader, RgbaImage};
 
-use super::{File, broken};
+use super::{GltfDocument, invalid_model};
 use crate::error::{Error, Result, ensure};
 use crate::formats::images;
-use crate::formats::mesh::Wrap;
+use crate::formats::mesh::WrapMode;
 
 const MAX_TEXTURE_SIDE: u32 = 8192;
 const MAX_TEXTURES: usize = 64;
 /// Larger textures are drawn at this size.
-const DRAWN_SIDE: u32 = 1024;
+const DOWNSCALED_SIDE: u32 = 1024;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Coating {
+pub(crate) struct GltfMaterialState {
     pub image: Option<usize>,
-    pub wrap: [Wrap; 2],
+    pub wrap: [WrapMode; 2],
     /// Whether its texels are meant to show as squares.
     pub is_pixelated: bool,
-    pub is_cut: bool,
+    pub is_alpha_tested: bool,
     pub is_two_sided: bool,
 }
 
 /// With what a material leaves in each vertex.
-pub(super) struct Finish {
-    pub coating: Coating,
+pub(super) struct GltfMaterial {
+    pub state: GltfMaterialState,
     pub colour: Vec3,
     pub opacity: f32,
     pub uv_set: u32,
     pub uv_transform: Affine2,
 }
 
-impl Finish {
-    pub fn of(file: &File, index: Option<Index<Material>>) -> Result<Self> {
+impl GltfMaterial {
+    pub fn of(file: &GltfDocument, index: Option<Index<Material>>) -> Result<Self> {
         let plain = Material::default();
         let material = index.map_or(Ok(&plain), |index| file.get(index))?;
         let (metallic, extensions) = (&material.pbr_metallic_roughness, material.extensions.as_ref());
@@ -56,10 +56,10 @@ impl Finish {
         };
         let cutoff = cutoff.filter(|&cutoff| cutoff > 0.0);
         let mut finish = Self {
-            coating: Coating {
-                is_cut: cutoff.is_some(),
+            state: GltfMaterialState {
+                is_alpha_tested: cutoff.is_some(),
                 is_two_sided: material.double_sided,
-                ..Coating::default()
+                ..GltfMaterialState::default()
             },
             colour: factor.truncate(),
             opacity: cutoff.map_or(1.0, |cutoff| factor.w * 0.5 / cutoff),
@@ -68,13 +68,13 @@ impl Finish {
         };
         let Some(info) = texture else { return Ok(finish) };
         let texture = file.get(info.index)?;
-        (finish.coating.image, finish.uv_set) = (Some(texture.source.value()), info.tex_coord);
+        (finish.state.image, finish.uv_set) = (Some(texture.source.value()), info.tex_coord);
         if let Some(sampler) = texture.sampler.map(|sampler| file.get(sampler)).transpose()? {
-            finish.coating.is_pixelated = matches!(sampler.mag_filter, Some(Valid(MagFilter::Nearest)));
-            finish.coating.wrap = [sampler.wrap_s, sampler.wrap_t].map(|mode| match mode {
-                Valid(WrappingMode::ClampToEdge) => Wrap::Clamp,
-                Valid(WrappingMode::MirroredRepeat) => Wrap::Mirror,
-                _ => Wrap::Repeat,
+            finish.state.is_pixelated = matches!(sampler.mag_filter, Some(Valid(MagFilter::Nearest)));
+            finish.state.wrap = [sampler.wrap_s, sampler.wrap_t].map(|mode| match mode {
+                Valid(WrappingMode::ClampToEdge) => WrapMode::Clamp,
+                Valid(WrappingMode::MirroredRepeat) => WrapMode::Mirror,
+                _ => WrapMode::Repeat,
             });
         }
         if let Some(transform) = info.extensions.as_ref().and_then(|all| all.texture_transform.as_ref()) {
@@ -86,7 +86,7 @@ impl Finish {
     }
 }
 
-pub(super) fn images(file: &File, numbers: BTreeSet<usize>) -> Result<BTreeMap<usize, RgbaImage>> {
+pub(super) fn images(file: &GltfDocument, numbers: BTreeSet<usize>) -> Result<BTreeMap<usize, RgbaImage>> {
     ensure!(
         numbers.len() <= MAX_TEXTURES,
         "the model has {} colour textures, but the limit is {MAX_TEXTURES}",
@@ -94,7 +94,8 @@ pub(super) fn images(file: &File, numbers: BTreeSet<usize>) -> Result<BTreeMap<u
     );
     let read = |number: usize| {
         let view = file.get(Index::<gltf::json::Image>::new(number as u32))?.buffer_view;
-        let bytes = file.bytes(view.ok_or_else(|| broken(format_args!("image {number} has no data")))?)?;
+        let bytes =
+            file.view_bytes(view.ok_or_else(|| invalid_model(format_args!("image {number} has no data")))?)?;
         let at_fault = |cause| Error::new(format_args!("the model's texture {number}: {cause}"));
         let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().ok();
         if let Some((width, height)) = reader.and_then(|reader| reader.into_dimensions().ok()) {
@@ -104,7 +105,7 @@ pub(super) fn images(file: &File, numbers: BTreeSet<usize>) -> Result<BTreeMap<u
             );
         }
         let image = images::decode(bytes).map_err(at_fault)?;
-        let (width, height) = (image.width().min(DRAWN_SIDE), image.height().min(DRAWN_SIDE));
+        let (width, height) = (image.width().min(DOWNSCALED_SIDE), image.height().min(DOWNSCALED_SIDE));
         let is_small = (width, height) == (image.width(), image.height());
         Ok((number, if is_small { image } else { image.thumbnail_exact(width, height) }.into_rgba8()))
     };

@@ -15,9 +15,9 @@ use image::RgbaImage;
 use serde::Deserialize;
 use serde_json::Value;
 
-pub(crate) use material::Coating;
-pub(crate) use pack::{Reference, pack};
-pub(crate) use write::{Builder, Surface, write, y_up};
+pub(crate) use material::GltfMaterialState;
+pub(crate) use pack::{ExternalFile, pack};
+pub(crate) use write::{GltfBuilder, GltfSurface, write, y_up};
 
 use super::mesh::Mesh;
 use crate::error::{Error, Result, ensure};
@@ -26,7 +26,7 @@ use crate::store::text;
 pub(crate) const EXTENSIONS: [&str; 2] = ["glb", "gltf"];
 pub(crate) const MAX_TRIANGLES: usize = 500_000;
 /// Those that are read, or that change nothing that is drawn here.
-const SUPPORTED: [&str; 5] = [
+const SUPPORTED_EXTENSIONS: [&str; 5] = [
     "KHR_texture_transform",
     "KHR_mesh_quantization",
     "KHR_materials_unlit",
@@ -35,45 +35,45 @@ const SUPPORTED: [&str; 5] = [
 ];
 
 /// A model's default scene in its rest pose, with z up.
-pub(crate) struct Scene {
+pub(crate) struct GltfScene {
     /// One for each material.
-    pub parts: Vec<(Mesh, Coating)>,
+    pub parts: Vec<(Mesh, GltfMaterialState)>,
     /// By the numbers that the coatings give.
     pub images: BTreeMap<usize, RgbaImage>,
 }
 
-struct File<'a> {
+struct GltfDocument<'a> {
     root: Root,
     binary: &'a [u8],
 }
 
-impl File<'_> {
+impl GltfDocument<'_> {
     fn get<T>(&self, index: Index<T>) -> Result<&T>
     where
         Root: Get<T>,
     {
         let kind = std::any::type_name::<T>().rsplit("::").next().unwrap_or_default().to_lowercase();
-        self.root.get(index).ok_or_else(|| broken(format_args!("it has no {kind} {index}")))
+        self.root.get(index).ok_or_else(|| invalid_model(format_args!("it has no {kind} {index}")))
     }
 }
 
-fn broken(cause: impl std::fmt::Display) -> Error {
+fn invalid_model(cause: impl std::fmt::Display) -> Error {
     Error::new(format_args!("the model is broken: {cause}"))
 }
 
 /// The description, and the binary chunk of a `.glb`.
-fn split(bytes: &[u8]) -> Result<(Value, Option<Cow<'_, [u8]>>)> {
+fn split_glb(bytes: &[u8]) -> Result<(Value, Option<Cow<'_, [u8]>>)> {
     /// Shorter than its own header, which the library does not expect.
     fn claims_no_length(bytes: &[u8]) -> bool {
         matches!(bytes.get(8..12), Some(&[0..12, 0, 0, 0]))
     }
     let (json, binary) = if bytes.starts_with(b"glTF") {
-        ensure!(!claims_no_length(bytes), "{}", broken("its header gives no length"));
+        ensure!(!claims_no_length(bytes), "{}", invalid_model("its header gives no length"));
         let glb = gltf::Glb::from_slice(bytes).map_err(|cause| match cause {
             gltf::Error::Binary(gltf::binary::Error::Length { .. }) | gltf::Error::Io(_) => {
-                broken("the file ends too soon")
+                invalid_model("the file ends too soon")
             }
-            cause => broken(cause),
+            cause => invalid_model(cause),
         })?;
         (glb.json, glb.bin)
     } else {
@@ -88,7 +88,7 @@ fn split(bytes: &[u8]) -> Result<(Value, Option<Cow<'_, [u8]>>)> {
     );
     let required =
         description["extensionsRequired"].as_array().into_iter().flatten().filter_map(Value::as_str);
-    let unsupported: Vec<&str> = required.filter(|name| !SUPPORTED.contains(name)).collect();
+    let unsupported: Vec<&str> = required.filter(|name| !SUPPORTED_EXTENSIONS.contains(name)).collect();
     ensure!(
         unsupported.is_empty(),
         "the model requires {}, which Caldera does not support; export it again without that",
@@ -98,13 +98,15 @@ fn split(bytes: &[u8]) -> Result<(Value, Option<Cow<'_, [u8]>>)> {
 }
 
 /// Takes what [`pack`] has made.
-pub(crate) fn read(glb: &[u8]) -> Result<Scene> {
-    let (description, binary) = split(glb)?;
-    let file =
-        File { root: Root::deserialize(description).map_err(broken)?, binary: &binary.unwrap_or_default() };
+pub(crate) fn read(glb: &[u8]) -> Result<GltfScene> {
+    let (description, binary) = split_glb(glb)?;
+    let file = GltfDocument {
+        root: Root::deserialize(description).map_err(invalid_model)?,
+        binary: &binary.unwrap_or_default(),
+    };
     let parts = scene::parts(&file)?;
     let images = material::images(&file, parts.iter().filter_map(|(_, coating)| coating.image).collect())?;
-    Ok(Scene { parts, images })
+    Ok(GltfScene { parts, images })
 }
 
 #[cfg(test)]

@@ -7,21 +7,21 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 use percent_encoding::percent_decode_str;
 use serde_json::{Value, json};
 
-use super::{broken, split};
+use super::{invalid_model, split_glb};
 use crate::error::{Error, Result, ensure};
 use crate::store::MAX_MODEL_MEGABYTES;
 
 /// A file that a model names: relative to it, with `/` between folders.
-pub(crate) struct Reference {
+pub(crate) struct ExternalFile {
     pub name: String,
     pub is_image: bool,
 }
 
-fn resolve(uri: &str, is_image: bool, fetch: &dyn Fn(&Reference) -> Result<Vec<u8>>) -> Result<Vec<u8>> {
+fn resolve(uri: &str, is_image: bool, fetch: &dyn Fn(&ExternalFile) -> Result<Vec<u8>>) -> Result<Vec<u8>> {
     if let Some(data) = uri.strip_prefix("data:") {
         let (_, digits) =
-            data.split_once(";base64,").ok_or_else(|| broken("its embedded data is not base64"))?;
-        return STANDARD_NO_PAD.decode(digits.trim_end_matches('=')).map_err(broken);
+            data.split_once(";base64,").ok_or_else(|| invalid_model("its embedded data is not base64"))?;
+        return STANDARD_NO_PAD.decode(digits.trim_end_matches('=')).map_err(invalid_model);
     }
     let name = percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
     ensure!(
@@ -33,13 +33,13 @@ fn resolve(uri: &str, is_image: bool, fetch: &dyn Fn(&Reference) -> Result<Vec<u
         is_image || name.split('/').all(|folder| folder != ".."),
         "the model refers to {uri:?}, but its buffers must lie in its own folder"
     );
-    fetch(&Reference { name, is_image })
+    fetch(&ExternalFile { name, is_image })
 }
 
 #[derive(Default)]
-struct Binary(Vec<u8>);
+struct BinaryChunk(Vec<u8>);
 
-impl Binary {
+impl BinaryChunk {
     /// Returns where they begin.
     fn push(&mut self, bytes: &[u8]) -> Result<usize> {
         let start = self.0.len().next_multiple_of(4);
@@ -63,20 +63,20 @@ fn take(description: &mut Value, list: &str) -> Result<Vec<Value>> {
     let objects = description.as_object_mut().and_then(|lists| lists.remove(list)).unwrap_or(json!([]));
     match objects {
         Value::Array(objects) if objects.iter().all(Value::is_object) => Ok(objects),
-        _ => Err(broken(format_args!("`{list}` is not a list of objects"))),
+        _ => Err(invalid_model(format_args!("`{list}` is not a list of objects"))),
     }
 }
 
 /// A `.glb` that names no other file comes back as it is.
-pub(crate) fn pack(bytes: &[u8], fetch: &dyn Fn(&Reference) -> Result<Vec<u8>>) -> Result<Vec<u8>> {
-    let (mut description, own) = split(bytes)?;
+pub(crate) fn pack(bytes: &[u8], fetch: &dyn Fn(&ExternalFile) -> Result<Vec<u8>>) -> Result<Vec<u8>> {
+    let (mut description, own) = split_glb(bytes)?;
     let [buffers, views, images] =
         ["buffers", "bufferViews", "images"].map(|list| take(&mut description, list));
     let (buffers, mut views, mut images) = (buffers?, views?, images?);
     if own.is_some() && buffers.iter().chain(&images).all(|object| object["uri"].is_null()) {
         return Ok(bytes.to_vec());
     }
-    let (mut binary, mut spans) = (Binary::default(), Vec::new());
+    let (mut binary, mut spans) = (BinaryChunk::default(), Vec::new());
     for buffer in &buffers {
         let bytes = match buffer["uri"].as_str() {
             Some(uri) => resolve(uri, false, fetch)?.into(),
@@ -88,8 +88,9 @@ pub(crate) fn pack(bytes: &[u8], fetch: &dyn Fn(&Reference) -> Result<Vec<u8>>) 
         let [buffer, offset, length] =
             ["buffer", "byteOffset", "byteLength"].map(|field| view[field].as_u64().unwrap_or(0));
         let span = spans.get(buffer as usize).filter(|(_, room)| offset.saturating_add(length) <= *room);
-        let (start, _) =
-            span.ok_or_else(|| broken(format_args!("buffer view {number} runs past the end of its buffer")))?;
+        let (start, _) = span.ok_or_else(|| {
+            invalid_model(format_args!("buffer view {number} runs past the end of its buffer"))
+        })?;
         (view["buffer"], view["byteOffset"]) = (json!(0), json!(start + offset));
     }
     for image in &mut images {

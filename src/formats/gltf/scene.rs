@@ -7,8 +7,8 @@ use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Index, Node, Skin};
 
-use super::material::{Coating, Finish};
-use super::{File, MAX_TRIANGLES, broken};
+use super::material::{GltfMaterial, GltfMaterialState};
+use super::{GltfDocument, MAX_TRIANGLES, invalid_model};
 use crate::error::{Result, ensure};
 use crate::formats::mesh::{Mesh, Vertex};
 
@@ -16,9 +16,9 @@ use crate::formats::mesh::{Mesh, Vertex};
 const MAX_VERTICES: usize = 20 * MAX_TRIANGLES;
 
 /// From each node to the map's axes; none for a node that the scene leaves out.
-type Transforms = Vec<Option<Mat4>>;
+type NodeTransforms = Vec<Option<Mat4>>;
 
-pub(super) fn parts(file: &File) -> Result<Vec<(Mesh, Coating)>> {
+pub(super) fn parts(file: &GltfDocument) -> Result<Vec<(Mesh, GltfMaterialState)>> {
     let (transforms, mut placed) = (transforms(file)?, Vec::new());
     let (mut triangles, mut vertices) = (0, 0);
     for (node, transform) in file.root.nodes.iter().zip(&transforms) {
@@ -42,20 +42,20 @@ pub(super) fn parts(file: &File) -> Result<Vec<(Mesh, Coating)>> {
         }
     }
     ensure!(triangles > 0, "the model has no triangles");
-    let mut parts: Vec<(Mesh, Coating)> = Vec::new();
+    let mut parts: Vec<(Mesh, GltfMaterialState)> = Vec::new();
     for (primitive, transform, skin) in placed {
         let (finish, joints) =
-            (Finish::of(file, primitive.material)?, skin.map(|skin| joints(file, skin, &transforms)));
+            (GltfMaterial::of(file, primitive.material)?, skin.map(|skin| joints(file, skin, &transforms)));
         let mesh = read(file, primitive, &finish, transform, joints.transpose()?)?;
-        match parts.iter_mut().find(|part| part.1 == finish.coating) {
+        match parts.iter_mut().find(|part| part.1 == finish.state) {
             Some(part) => part.0.append(&mesh),
-            None => parts.push((mesh, finish.coating)),
+            None => parts.push((mesh, finish.state)),
         }
     }
     Ok(parts)
 }
 
-fn transforms(file: &File) -> Result<Transforms> {
+fn transforms(file: &GltfDocument) -> Result<NodeTransforms> {
     let nodes = &file.root.nodes;
     let roots = match file.root.scene.map(|scene| file.get(scene)).transpose()?.or(file.root.scenes.first()) {
         Some(scene) => scene.nodes.clone(),
@@ -69,15 +69,19 @@ fn transforms(file: &File) -> Result<Transforms> {
     let mut open: Vec<_> = roots.into_iter().map(|root| (root, Mat4::from_rotation_x(FRAC_PI_2))).collect();
     while let Some((index, parent)) = open.pop() {
         let node: &Node = file.get(index)?;
-        let transform = parent * own_transform(node);
+        let transform = parent * local_transform(node);
         let is_new = transforms[index.value()].replace(transform).is_none();
-        ensure!(is_new, "{}", broken(format_args!("node {index} has two parents, or contains itself")));
+        ensure!(
+            is_new,
+            "{}",
+            invalid_model(format_args!("node {index} has two parents, or contains itself"))
+        );
         open.extend(node.children.iter().flatten().map(|&child| (child, transform)));
     }
     Ok(transforms)
 }
 
-fn own_transform(node: &Node) -> Mat4 {
+fn local_transform(node: &Node) -> Mat4 {
     let rotation = node.rotation.map_or(Quat::IDENTITY, |rotation| Quat::from_array(rotation.0).normalize());
     let (scale, translation) = (node.scale.unwrap_or([1.0; 3]), node.translation.unwrap_or_default());
     node.matrix
@@ -87,14 +91,14 @@ fn own_transform(node: &Node) -> Mat4 {
 }
 
 /// Where each joint of a skin takes its vertices while the skeleton rests.
-fn joints(file: &File, skin: Index<Skin>, transforms: &Transforms) -> Result<Vec<Mat4>> {
+fn joints(file: &GltfDocument, skin: Index<Skin>, transforms: &NodeTransforms) -> Result<Vec<Mat4>> {
     let skin = file.get(skin)?;
     let unbind =
-        skin.inverse_bind_matrices.map_or(Ok(Vec::new()), |matrices| file.numbers::<16>(matrices))?;
+        skin.inverse_bind_matrices.map_or(Ok(Vec::new()), |matrices| file.read_accessor::<16>(matrices))?;
     let joint = |(number, node): (usize, &Index<Node>)| {
         let transform = transforms.get(node.value()).copied().flatten();
-        let transform =
-            transform.ok_or_else(|| broken(format_args!("the joint at node {node} is not in its scene")))?;
+        let transform = transform
+            .ok_or_else(|| invalid_model(format_args!("the joint at node {node} is not in its scene")))?;
         Ok(transform
             * unbind.get(number).map_or(Mat4::IDENTITY, |matrix| DMat4::from_cols_array(matrix).as_mat4()))
     };
@@ -103,19 +107,28 @@ fn joints(file: &File, skin: Index<Skin>, transforms: &Transforms) -> Result<Vec
 
 /// One of a primitive's lists of values, if it has that.
 fn attribute<const N: usize>(
-    file: &File,
+    file: &GltfDocument,
     primitive: &Primitive,
     semantic: Semantic,
     count: usize,
 ) -> Result<Option<Vec<[f64; N]>>> {
     let Some(&accessor) = primitive.attributes.get(&Valid(semantic)) else { return Ok(None) };
-    let values = file.numbers(accessor)?;
-    ensure!(values.len() >= count, "{}", broken(format_args!("accessor {accessor} has too few values")));
+    let values = file.read_accessor(accessor)?;
+    ensure!(
+        values.len() >= count,
+        "{}",
+        invalid_model(format_args!("accessor {accessor} has too few values"))
+    );
     Ok(Some(values))
 }
 
 /// For each vertex, the weighted sum of its joints; none if it has no weights.
-fn skinning(file: &File, primitive: &Primitive, joints: &[Mat4], count: usize) -> Result<Vec<Option<Mat4>>> {
+fn skinning(
+    file: &GltfDocument,
+    primitive: &Primitive,
+    joints: &[Mat4],
+    count: usize,
+) -> Result<Vec<Option<Mat4>>> {
     let mut sums = vec![(Mat4::ZERO, 0.0); count];
     for set in 0.. {
         let [chosen, weights] = [Semantic::Joints(set), Semantic::Weights(set)]
@@ -125,7 +138,7 @@ fn skinning(file: &File, primitive: &Primitive, joints: &[Mat4], count: usize) -
             for (joint, weight) in chosen.into_iter().zip(weights).filter(|&(_, weight)| weight > 0.0) {
                 *sum += *joints
                     .get(joint as usize)
-                    .ok_or_else(|| broken("a vertex names a joint that its skin lacks"))?
+                    .ok_or_else(|| invalid_model("a vertex names a joint that its skin lacks"))?
                     * weight as f32;
                 *total += weight as f32;
             }
@@ -135,9 +148,9 @@ fn skinning(file: &File, primitive: &Primitive, joints: &[Mat4], count: usize) -
 }
 
 fn read(
-    file: &File,
+    file: &GltfDocument,
     primitive: &Primitive,
-    finish: &Finish,
+    finish: &GltfMaterial,
     transform: Mat4,
     joints: Option<Vec<Mat4>>,
 ) -> Result<Mesh> {
@@ -164,13 +177,13 @@ fn read(
         }
     };
     let corners: Vec<u32> = match primitive.indices {
-        Some(indices) => file.numbers(indices)?.into_iter().map(|[index]| index as u32).collect(),
+        Some(indices) => file.read_accessor(indices)?.into_iter().map(|[index]| index as u32).collect(),
         None => (0..count as u32).collect(),
     };
     ensure!(
         corners.iter().all(|&index| (index as usize) < count),
         "{}",
-        broken("a triangle names a vertex that its mesh lacks")
+        invalid_model("a triangle names a vertex that its mesh lacks")
     );
     let mut triangles: Vec<[u32; 3]> = match primitive.mode {
         Valid(Mode::TriangleFan) => {
@@ -190,7 +203,7 @@ fn read(
     ensure!(
         mesh.vertices.iter().all(|vertex| vertex.position.is_finite()),
         "{}",
-        broken("a vertex lies at no number")
+        invalid_model("a vertex lies at no number")
     );
-    Ok(if normals.is_some() { mesh } else { mesh.faceted() })
+    Ok(if normals.is_some() { mesh } else { mesh.flat_shaded() })
 }

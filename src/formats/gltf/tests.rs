@@ -6,13 +6,13 @@ use image::{ImageFormat, RgbaImage};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use super::{Scene, pack, read};
+use super::{GltfScene, pack, read};
 use crate::error::{Error, Result};
-use crate::formats::mesh::{self, Wrap};
+use crate::formats::mesh::{self, WrapMode};
 use crate::testing::seeded;
 
 /// A model being written by hand. It starts as a square 2 m a side that stands on the ground and faces south.
-pub(crate) struct Sample {
+pub(crate) struct TestModel {
     pub json: Value,
     bytes: Vec<u8>,
 }
@@ -30,7 +30,7 @@ fn data_uri(bytes: &[u8]) -> String {
     )
 }
 
-impl Sample {
+impl TestModel {
     pub fn square() -> Self {
         let json = json!({
             "asset": { "version": "2.0" }, "scenes": [{ "nodes": [0] }], "nodes": [{ "mesh": 0 }], "materials": [{}],
@@ -85,7 +85,7 @@ impl Sample {
         pack(&self.text(), &|_| Err(Error::new("no file is beside it"))).unwrap()
     }
 
-    fn scene(&self) -> Result<Scene> {
+    fn scene(&self) -> Result<GltfScene> {
         read(&pack(&self.text(), &|reference| Err(Error::new(format_args!("asked for {}", reference.name))))?)
     }
 
@@ -94,14 +94,14 @@ impl Sample {
     }
 }
 
-fn assert_bounds(scene: &Scene, expected: [[f32; 3]; 2]) {
+fn assert_bounds(scene: &GltfScene, expected: [[f32; 3]; 2]) {
     let bounds = mesh::bounds(scene.parts.iter().map(|part| &part.0));
     assert!((0..2).all(|corner| bounds[corner].abs_diff_eq(expected[corner].into(), 1e-4)), "{bounds:?}");
 }
 
 #[test]
 fn nodes_are_flattened_with_z_up_and_a_mirror_keeps_its_faces_outwards() {
-    let mut sample = Sample::square();
+    let mut sample = TestModel::square();
     assert_bounds(&sample.scene().unwrap(), [[-1.0, 0.0, 0.0], [1.0, 0.0, 2.0]]);
     sample.json["nodes"] = json!([
         { "children": [1], "translation": [10, 0, 0], "rotation": [0, 0.707_106_77, 0, 0.707_106_77] },
@@ -115,7 +115,7 @@ fn nodes_are_flattened_with_z_up_and_a_mirror_keeps_its_faces_outwards() {
 
 #[test]
 fn each_material_keeps_its_colour_texture_and_cut_off() {
-    let mut sample = Sample::square().textured(&RgbaImage::from_pixel(3, 5, [9, 8, 7, 6].into()));
+    let mut sample = TestModel::square().textured(&RgbaImage::from_pixel(3, 5, [9, 8, 7, 6].into()));
     sample.primitive()["attributes"]["COLOR_0"] =
         sample.accessor("VEC4", 5121, 4, &[255, 51, 0, 255].repeat(4)).into();
     sample.json["accessors"][2]["normalized"] = true.into();
@@ -129,22 +129,22 @@ fn each_material_keeps_its_colour_texture_and_cut_off() {
             "baseColorFactor": [0.5, 1, 1, 1], "baseColorTexture": { "index": 0, "extensions": transform } } },
         { "pbrMetallicRoughness": { "baseColorFactor": [0, 0, 1, 1] } },
     ]);
-    let Scene { parts, images } = sample.scene().unwrap();
+    let GltfScene { parts, images } = sample.scene().unwrap();
     let [(leaf, cut), (wall, plain)] = &parts[..] else { panic!("two materials") };
     assert!(
-        cut.is_cut
+        cut.is_alpha_tested
             && cut.is_two_sided
-            && cut.wrap == [Wrap::Clamp, Wrap::Repeat]
+            && cut.wrap == [WrapMode::Clamp, WrapMode::Repeat]
             && images[&0].dimensions() == (3, 5)
     );
     assert_eq!((leaf.vertices[0].colour, leaf.vertices[0].opacity), (Vec3::new(0.5, 0.2, 0.0), 2.0));
     assert_eq!(leaf.vertices[0].uv, Vec2::new(2.0, 0.5));
-    assert!(!plain.is_cut && plain.image.is_none() && wall.vertices[0].colour == Vec3::Z);
+    assert!(!plain.is_alpha_tested && plain.image.is_none() && wall.vertices[0].colour == Vec3::Z);
 }
 
 #[test]
 fn a_skinned_model_stands_as_its_skeleton_rests_and_ignores_its_own_node() {
-    let mut sample = Sample::square();
+    let mut sample = TestModel::square();
     sample.primitive()["attributes"]["JOINTS_0"] =
         sample.accessor("VEC4", 5121, 4, &[0, 1, 0, 0].repeat(4)).into();
     sample.attribute(
@@ -164,7 +164,7 @@ fn a_skinned_model_stands_as_its_skeleton_rests_and_ignores_its_own_node() {
 
 #[test]
 fn quantised_and_sparse_positions_are_read() {
-    let mut sample = Sample::square();
+    let mut sample = TestModel::square();
     let corners: [i16; 12] = [-3, 0, 0, 3, 0, 0, -3, 1, 0, 3, 1, 0];
     let positions = sample.accessor("VEC3", 5122, 4, bytemuck::cast_slice(&corners));
     let (place, value) =
@@ -177,9 +177,9 @@ fn quantised_and_sparse_positions_are_read() {
 
 #[test]
 fn files_beside_a_model_are_packed_in_and_packing_again_changes_nothing() {
-    let mut sample = Sample::square().textured_from("..\\skins/old%20wall.png");
+    let mut sample = TestModel::square().textured_from("..\\skins/old%20wall.png");
     sample.json["buffers"] = json!([{ "uri": "data/mesh.bin", "byteLength": sample.bytes.len() }]);
-    let fetch = |reference: &super::Reference| match reference.name.as_str() {
+    let fetch = |reference: &super::ExternalFile| match reference.name.as_str() {
         "../skins/old wall.png" => Ok(png(&RgbaImage::new(2, 2))),
         "data/mesh.bin" => Ok(sample.bytes.clone()),
         other => panic!("asked for {other}"),
@@ -199,13 +199,13 @@ fn no_reference_reaches_a_network_or_an_absolute_path() {
         "C:\\a.png",
         "\\\\server\\a.png",
     ] {
-        assert!(Sample::square().textured_from(uri).refusal().contains("only files beside it"), "{uri}");
+        assert!(TestModel::square().textured_from(uri).refusal().contains("only files beside it"), "{uri}");
     }
-    let mut sample = Sample::square();
+    let mut sample = TestModel::square();
     sample.json["buffers"] = json!([{ "uri": "a/../../secret", "byteLength": 80 }]);
     assert!(sample.refusal().contains("in its own folder"));
     assert!(
-        Sample::square().textured_from(&data_uri(b"not a picture")).refusal().contains("is not an image")
+        TestModel::square().textured_from(&data_uri(b"not a picture")).refusal().contains("is not an image")
     );
 }
 
@@ -221,14 +221,14 @@ fn a_broken_or_oversized_model_is_refused_by_its_cause() {
         ("/bufferViews/0/byteLength", json!(u64::MAX), "runs past the end"),
         ("/meshes/0/primitives/0/mode", json!(1), "no triangles"),
     ] {
-        let mut sample = Sample::square();
+        let mut sample = TestModel::square();
         *sample.json.pointer_mut(pointer).unwrap() = value;
         assert!(sample.refusal().contains(cause), "{pointer}: {}", sample.refusal());
     }
-    let mut sample = Sample::square();
+    let mut sample = TestModel::square();
     sample.json["extensionsRequired"] = json!(["KHR_texture_transform", "KHR_draco_mesh_compression"]);
     assert!(sample.refusal().contains("requires KHR_draco_mesh_compression,"));
-    assert!(Sample::square().textured(&RgbaImage::new(8193, 1)).refusal().contains("limit is 8192"));
+    assert!(TestModel::square().textured(&RgbaImage::new(8193, 1)).refusal().contains("limit is 8192"));
 }
 
 proptest! {
@@ -236,10 +236,10 @@ proptest! {
 
     #[test]
     fn a_damaged_file_is_refused_or_gives_sound_triangles(damage in prop::collection::vec((any::<prop::sample::Index>(), prop_oneof![b'0'..=b'9', any::<u8>()]), 1..4)) {
-        let mut glb = Sample::square().textured(&RgbaImage::new(1, 1)).glb();
+        let mut glb = TestModel::square().textured(&RgbaImage::new(1, 1)).glb();
         damage.into_iter().for_each(|(place, byte)| *place.get_mut(&mut glb) = byte);
         if let Ok(scene) = pack(&glb, &|_| Err(Error::new("missing"))).and_then(|glb| read(&glb)) {
-            prop_assert!(scene.parts.iter().all(|(mesh, _)| mesh.corners().flatten().all(|corner| corner.position.is_finite())));
+            prop_assert!(scene.parts.iter().all(|(mesh, _)| mesh.triangle_vertices().flatten().all(|corner| corner.position.is_finite())));
         }
     }
 }

@@ -6,7 +6,7 @@ use glam::{DVec3, Vec2, Vec3};
 use serde_json::{Value, json};
 
 use crate::error::{Error, Result};
-use crate::formats::mesh::{Mesh, Vertex, Wrap};
+use crate::formats::mesh::{Mesh, Vertex, WrapMode};
 
 const UNSIGNED_SHORT: u32 = 5123;
 const UNSIGNED_INT: u32 = 5125;
@@ -15,11 +15,11 @@ const ARRAY_BUFFER: u32 = 34962;
 const ELEMENT_ARRAY_BUFFER: u32 = 34963;
 
 /// A mesh with z up, and what covers it.
-pub(crate) struct Surface<'a> {
+pub(crate) struct GltfSurface<'a> {
     pub mesh: &'a Mesh,
     pub png: Vec<u8>,
-    pub wrap: [Wrap; 2],
-    pub is_cut: bool,
+    pub wrap: [WrapMode; 2],
+    pub is_alpha_tested: bool,
     pub is_two_sided: bool,
 }
 
@@ -30,14 +30,14 @@ pub(crate) fn y_up(own: DVec3) -> DVec3 {
 
 /// All of a file but its nodes. It takes places with z up.
 #[derive(Default)]
-pub(crate) struct Builder {
+pub(crate) struct GltfBuilder {
     bytes: Vec<u8>,
     /// How many came before those.
     drained: usize,
     lists: BTreeMap<&'static str, Vec<Value>>,
 }
 
-impl Builder {
+impl GltfBuilder {
     /// Returns its number in the list.
     pub fn add(&mut self, list: &'static str, entry: Value) -> usize {
         let list = self.lists.entry(list).or_default();
@@ -45,7 +45,7 @@ impl Builder {
         list.len() - 1
     }
 
-    pub fn entries(&self) -> usize {
+    pub fn entry_count(&self) -> usize {
         self.lists.values().map(Vec::len).sum()
     }
 
@@ -94,11 +94,11 @@ impl Builder {
         self.add("images", json!({ "bufferView": view, "mimeType": kind }))
     }
 
-    pub fn texture(&mut self, file: &[u8], wrap: [Wrap; 2]) -> usize {
+    pub fn texture(&mut self, file: &[u8], wrap: [WrapMode; 2]) -> usize {
         let [across, down] = wrap.map(|wrap| match wrap {
-            Wrap::Repeat => 10497,
-            Wrap::Mirror => 33648,
-            Wrap::Clamp => 33071,
+            WrapMode::Repeat => 10497,
+            WrapMode::Mirror => 33648,
+            WrapMode::Clamp => 33071,
         });
         let (source, sampler) =
             (self.image(file), self.add("samplers", json!({ "wrapS": across, "wrapT": down })));
@@ -106,8 +106,8 @@ impl Builder {
     }
 
     /// Returns their primitives.
-    pub fn surfaces(&mut self, surfaces: &[Surface]) -> Vec<Value> {
-        let primitive = |surface: &Surface| {
+    pub fn surfaces(&mut self, surfaces: &[GltfSurface]) -> Vec<Value> {
+        let primitive = |surface: &GltfSurface| {
             let vertices = || surface.mesh.vertices.iter();
             let colour = |vertex: &Vertex| {
                 vertex.colour.extend(vertex.opacity).to_array().map(|part| part.clamp(0.0, 1.0))
@@ -122,7 +122,7 @@ impl Builder {
                 (self.indices(&surface.mesh.triangles), self.texture(&surface.png, surface.wrap));
             let material = json!({
                 "pbrMetallicRoughness": { "baseColorTexture": { "index": texture }, "metallicFactor": 0.0, "roughnessFactor": 0.9 },
-                "alphaMode": if surface.is_cut { "MASK" } else { "OPAQUE" },
+                "alphaMode": if surface.is_alpha_tested { "MASK" } else { "OPAQUE" },
                 "doubleSided": surface.is_two_sided,
             });
             json!({ "attributes": attributes, "indices": indices, "material": self.add("materials", material) })
@@ -149,7 +149,7 @@ impl Builder {
     }
 
     /// Without the list of nodes, of which the scene has this many.
-    pub fn description(&self, nodes: usize) -> Value {
+    pub fn root_json(&self, nodes: usize) -> Value {
         let mut description = json!(self.lists);
         description["asset"] = json!({ "version": "2.0", "generator": "Caldera" });
         (description["scene"], description["scenes"]) =
@@ -162,14 +162,14 @@ impl Builder {
 
     /// A file with this one node.
     pub fn finish(self, node: Value) -> Result<Vec<u8>> {
-        let mut description = self.description(1);
+        let mut description = self.root_json(1);
         description["nodes"] = json!([node]);
         glb(&description, self.bytes)
     }
 }
 
-pub(crate) fn write(surfaces: &[Surface]) -> Result<Vec<u8>> {
-    let mut builder = Builder::default();
+pub(crate) fn write(surfaces: &[GltfSurface]) -> Result<Vec<u8>> {
+    let mut builder = GltfBuilder::default();
     let primitives = builder.surfaces(surfaces);
     let node = builder.node("model", DVec3::ZERO, primitives);
     builder.finish(node)

@@ -6,11 +6,11 @@ use std::mem::discriminant;
 use glam::{DMat2, USizeVec2};
 
 use crate::error::{Error, Result, ensure};
-use crate::formats::Note;
-use crate::formats::raster::{Codes, Raster, check_size};
+use crate::formats::ImportNote;
+use crate::formats::raster::{Raster, SampleBuffer, check_size};
 
 /// What the names of a set share, and this tile's column and row.
-pub(crate) fn place_in_set(name: &str) -> Option<(String, (u32, u32))> {
+pub(crate) fn parse_tile_name(name: &str) -> Option<(String, (u32, u32))> {
     let name = name.to_lowercase();
     let number = |mark: &str| {
         name.rmatch_indices(mark).find_map(|(start, _)| {
@@ -24,7 +24,7 @@ pub(crate) fn place_in_set(name: &str) -> Option<(String, (u32, u32))> {
 }
 
 /// The number of columns and rows. Fails if a tile is missing.
-pub(crate) fn shape_of<T>(set: &BTreeMap<(u32, u32), T>) -> Result<USizeVec2> {
+pub(crate) fn mosaic_size<T>(set: &BTreeMap<(u32, u32), T>) -> Result<USizeVec2> {
     let span = |axis: fn(&(u32, u32)) -> u32| {
         set.keys().map(axis).min().unwrap_or(0)..=set.keys().map(axis).max().unwrap_or(0)
     };
@@ -42,22 +42,22 @@ pub(crate) fn shape_of<T>(set: &BTreeMap<(u32, u32), T>) -> Result<USizeVec2> {
 }
 
 #[derive(Clone, Copy)]
-enum Axis {
+enum SeamAxis {
     X,
     Y,
 }
 
 impl Raster {
     /// The first or the last column or row.
-    fn edge(&self, axis: Axis, is_last: bool) -> impl Iterator<Item = f32> {
+    fn edge(&self, axis: SeamAxis, is_last: bool) -> impl Iterator<Item = f32> {
         let (size, channels) = (self.size, self.channels());
         let (count, stride, last) = match axis {
-            Axis::X => (size.y, size.x, size.x - 1),
-            Axis::Y => (size.x, 1, size.x * (size.y - 1)),
+            SeamAxis::X => (size.y, size.x, size.x - 1),
+            SeamAxis::Y => (size.x, 1, size.x * (size.y - 1)),
         };
         let first = if is_last { last } else { 0 };
         let samples = (0..count).map(move |along| (first + along * stride) * channels);
-        samples.flat_map(move |sample| sample..sample + channels).map(|index| self.codes.at(index))
+        samples.flat_map(move |sample| sample..sample + channels).map(|index| self.values.at(index))
     }
 
     /// Fails as soon as one tile shows that its set is too large.
@@ -69,7 +69,7 @@ impl Raster {
 }
 
 /// How far the edges that meet differ, and whether they are anything but level.
-fn seams<'a>(pairs: impl Iterator<Item = (&'a Raster, &'a Raster)>, axis: Axis) -> (f64, bool) {
+fn seams<'a>(pairs: impl Iterator<Item = (&'a Raster, &'a Raster)>, axis: SeamAxis) -> (f64, bool) {
     let (mut gap, mut varies) = (0.0, false);
     for (one, next) in pairs {
         let gaps = one.edge(axis, true).zip(next.edge(axis, false)).map(|(one, next)| (one - next).abs());
@@ -80,7 +80,7 @@ fn seams<'a>(pairs: impl Iterator<Item = (&'a Raster, &'a Raster)>, axis: Axis) 
 }
 
 /// For each column or row of the whole, its tile and its place in that.
-fn spread(sides: &[usize], is_shared: bool) -> Vec<(usize, usize)> {
+fn source_indices(sides: &[usize], is_shared: bool) -> Vec<(usize, usize)> {
     let own =
         |(tile, &side): (usize, &usize)| (usize::from(is_shared && tile > 0)..side).map(move |at| (tile, at));
     sides.iter().enumerate().flat_map(own).collect()
@@ -88,7 +88,7 @@ fn spread(sides: &[usize], is_shared: bool) -> Vec<(usize, usize)> {
 
 /// Tools disagree on whether tiles share their edges, and on which way rows count. The seams tell.
 pub(crate) fn join(set: BTreeMap<(u32, u32), Raster>) -> Result<Raster> {
-    let (shape, mut tiles) = (shape_of(&set)?, Vec::from_iter(set.into_values()));
+    let (shape, mut tiles) = (mosaic_size(&set)?, Vec::from_iter(set.into_values()));
     if tiles.len() == 1 {
         return Ok(tiles.remove(0));
     }
@@ -99,7 +99,7 @@ pub(crate) fn join(set: BTreeMap<(u32, u32), Raster>) -> Result<Raster> {
     let stacked =
         |tiles| <[Raster]>::chunks(tiles, shape.y).flat_map(|column| column.iter().zip(&column[1..]));
     let (downwards, upwards) =
-        (seams(stacked(&tiles), Axis::Y), seams(stacked(&tiles).map(|(a, b)| (b, a)), Axis::Y));
+        (seams(stacked(&tiles), SeamAxis::Y), seams(stacked(&tiles).map(|(a, b)| (b, a)), SeamAxis::Y));
     let counts_up = upwards.0 < downwards.0;
     let tile = |x: usize, y: usize| &tiles[x * shape.y + if counts_up { shape.y - 1 - y } else { y }];
     let widths = Vec::from_iter((0..shape.x).map(|x| tile(x, 0).size.x));
@@ -107,25 +107,28 @@ pub(crate) fn join(set: BTreeMap<(u32, u32), Raster>) -> Result<Raster> {
     let first = tile(0, 0);
     for (x, y) in (0..shape.x).flat_map(|x| (0..shape.y).map(move |y| (x, y))) {
         let is_alike = tile(x, y).size == USizeVec2::new(widths[x], heights[y])
-            && (tile(x, y).channels(), tile(x, y).full) == (first.channels(), first.full);
+            && (tile(x, y).channels(), tile(x, y).full_scale) == (first.channels(), first.full_scale);
         ensure!(is_alike, "the tiles of its set differ in size or depth, so they cannot be joined");
     }
-    let (across, down) =
-        (seams(tiles.iter().zip(&tiles[shape.y..]), Axis::X), if counts_up { upwards } else { downwards });
+    let (across, down) = (
+        seams(tiles.iter().zip(&tiles[shape.y..]), SeamAxis::X),
+        if counts_up { upwards } else { downwards },
+    );
     let is_shared = across.0 + down.0 == 0.0 && (across.1 || down.1 || first.size.x % 2 == 1);
 
-    let (columns, rows) = (spread(&widths, is_shared), spread(&heights, is_shared));
+    let (columns, rows) = (source_indices(&widths, is_shared), source_indices(&heights, is_shared));
     let (size, channels) = (USizeVec2::new(columns.len(), rows.len()), first.channels());
     check_size(size, channels)?;
     let codes = rows.iter().flat_map(|&(y, row)| {
         columns.iter().flat_map(move |&(x, column)| {
             let start = (row * tile(x, y).size.x + column) * channels;
-            (start..start + channels).map(move |index| tile(x, y).codes.at(index))
+            (start..start + channels).map(move |index| tile(x, y).values.at(index))
         })
     });
     // Only a tile with voids has floats for its integers.
-    let is_mixed = tiles.iter().any(|tile| discriminant(&tile.codes) != discriminant(&first.codes));
-    let codes = if is_mixed { Codes::Real(codes.collect()) } else { first.codes.like(codes) };
+    let is_mixed = tiles.iter().any(|tile| discriminant(&tile.values) != discriminant(&first.values));
+    let codes =
+        if is_mixed { SampleBuffer::F32(codes.collect()) } else { first.values.collect_same_type(codes) };
 
     let edges = if is_shared { "share" } else { "do not share" };
     let rows = if counts_up { "south" } else { "north" };
@@ -133,10 +136,10 @@ pub(crate) fn join(set: BTreeMap<(u32, u32), Raster>) -> Result<Raster> {
         "It is one of {}×{} tiles, which {edges} their edges and count from the {rows}",
         shape.x, shape.y
     );
-    let notes = [Note::settled_by("--alone", joined)].into_iter().chain(first.notes.clone()).collect();
+    let notes = [ImportNote::with_option("--alone", joined)].into_iter().chain(first.notes.clone()).collect();
     // Cells in degrees or in Mercator differ a little from north to south.
     let all: Option<Vec<DMat2>> = tiles.iter().map(|tile| tile.axes).collect();
     let axes =
         all.map(|all| all[0] + all.iter().map(|axes| *axes - all[0]).sum::<DMat2>() / all.len() as f64);
-    Ok(Raster { size, codes, notes, axes: axes.or(first.axes), bands: first.bands.clone(), ..*first })
+    Ok(Raster { size, values: codes, notes, axes: axes.or(first.axes), bands: first.bands.clone(), ..*first })
 }

@@ -7,47 +7,47 @@ use glam::USizeVec2;
 use rayon::prelude::*;
 
 use crate::error::Result;
-use crate::formats::raster::{Codes, Raster};
-use crate::progress::Monitor;
+use crate::formats::raster::{Raster, SampleBuffer};
+use crate::progress::Progress;
 
 /// The half widths of the tent filters, in samples.
 const WIDTHS: [usize; 5] = [2, 5, 9, 17, 33];
 /// The least half width over which agreement is judged.
-const WINDOW: usize = 9;
+const MIN_MISFIT_RADIUS: usize = 9;
 /// Rounding has a variance of 1/12 of a step squared, and the narrowest filter removes about this much of it.
 const REMOVED_NOISE: f32 = 0.04;
 /// Where that filter removes more than this, it removes the land's own detail.
-const DETAIL: f32 = 0.1;
+const DETAIL_THRESHOLD: f32 = 0.1;
 /// A wider filter is taken by half where it leaves the codes' intervals by this mean square, in steps.
-const STRAYING: f32 = 2e-4;
+const MISFIT_THRESHOLD: f32 = 2e-4;
 
 /// The codes from one level to the next, if there are 256 levels or fewer.
-pub(super) fn step(raster: &Raster) -> Option<f32> {
-    let codes = || raster.codes.iter().filter(|code| !code.is_nan());
-    if matches!(raster.codes, Codes::Byte(_)) || raster.full == 255.0 {
+pub(super) fn quantisation_step(raster: &Raster) -> Option<f32> {
+    let codes = || raster.values.iter().filter(|code| !code.is_nan());
+    if matches!(raster.values, SampleBuffer::U8(_)) || raster.full_scale == 255.0 {
         return Some(1.0);
     }
     // Eight bits saved as sixteen.
     let first = codes().next()?;
-    let is_of_words = raster.full == 65_535.0 && codes().any(|code| code != first);
+    let is_of_words = raster.full_scale == 65_535.0 && codes().any(|code| code != first);
     [257.0, 256.0].into_iter().find(|step| is_of_words && codes().all(|code| code % step == 0.0))
 }
 
 /// How a line goes on past its ends.
 #[derive(Clone, Copy)]
-enum Edge {
+enum EdgeMode {
     /// Turned about its end, so that a slope stays a slope.
-    Slope,
+    Extrapolate,
     Mirror,
 }
 
 /// A tent filter, as the second difference of a second running sum.
-fn blur_line(line: &mut [f32], width: usize, edge: Edge) {
+fn blur_line(line: &mut [f32], width: usize, edge: EdgeMode) {
     let last = line.len() - 1;
     let width = width.min(line.len());
     let beyond = |end: f32, mirrored: f32| match edge {
-        Edge::Slope => 2.0 * end - mirrored,
-        Edge::Mirror => mirrored,
+        EdgeMode::Extrapolate => 2.0 * end - mirrored,
+        EdgeMode::Mirror => mirrored,
     };
     let before = (1..width).rev().map(|back| beyond(line[0], line[back]));
     let after = (1..width).map(|on| beyond(line[last], line[last - on]));
@@ -100,7 +100,8 @@ fn separably(values: &mut [f32], size: USizeVec2, filter: impl Fn(&mut [f32]) + 
 /// Tukey's twicing: what a blur removed is blurred and given back, so that a summit keeps its height. The result is
 /// kept within the heights nearby, or a hill on a plain would get a moat.
 fn low_pass(heights: &[f32], size: USizeVec2, width: usize, filtered: &mut [f32], spare: &mut [f32]) {
-    let blur = |values: &mut [f32]| separably(values, size, |line| blur_line(line, width, Edge::Slope));
+    let blur =
+        |values: &mut [f32]| separably(values, size, |line| blur_line(line, width, EdgeMode::Extrapolate));
     filtered.copy_from_slice(heights);
     blur(filtered);
     spare.iter_mut().zip(heights).zip(&*filtered).for_each(|((rest, height), low)| *rest = height - low);
@@ -115,36 +116,36 @@ fn low_pass(heights: &[f32], size: USizeVec2, width: usize, filtered: &mut [f32]
 }
 
 /// Falls from 1 to 0 as `value` passes `half`.
-fn cut_off(value: f32, half: f32, order: i32) -> f32 {
+fn rolloff(value: f32, half: f32, order: i32) -> f32 {
     1.0 / (1.0 + (value / half).powi(order))
 }
 
 /// No sample leaves the interval that rounds to its code.
-pub(super) fn smooth(raster: &mut Raster, step: f32, monitor: &Monitor) -> Result<()> {
-    let (size, codes) = (raster.size, &raster.codes);
+pub(super) fn smooth(raster: &mut Raster, step: f32, monitor: &Progress) -> Result<()> {
+    let (size, codes) = (raster.size, &raster.values);
     let mut heights = Vec::from_iter(codes.iter());
     let (mut filtered, mut misfits) = (heights.clone(), heights.clone());
     for (done, width) in WIDTHS.into_iter().enumerate() {
         monitor.report(done as f32 / WIDTHS.len() as f32)?;
         low_pass(&heights, size, width, &mut filtered, &mut misfits);
-        monitor.proceed()?;
+        monitor.check_cancelled()?;
         let allowed = if done == 0 { 0.0 } else { 0.5 };
         for ((misfit, low), code) in misfits.iter_mut().zip(&filtered).zip(codes.iter()) {
             *misfit = ((low - code).abs() / step - allowed).max(0.0).powi(2);
         }
-        separably(&mut misfits, size, |line| blur_line(line, width.max(WINDOW), Edge::Mirror));
+        separably(&mut misfits, size, |line| blur_line(line, width.max(MIN_MISFIT_RADIUS), EdgeMode::Mirror));
         for (((height, low), &misfit), code) in
             heights.iter_mut().zip(&filtered).zip(&misfits).zip(codes.iter())
         {
             let gain = if done == 0 {
                 let wiener = REMOVED_NOISE / misfit.max(REMOVED_NOISE);
-                wiener * cut_off(misfit, DETAIL, 4) * cut_off((low - code) / step, 0.5, 4)
+                wiener * rolloff(misfit, DETAIL_THRESHOLD, 4) * rolloff((low - code) / step, 0.5, 4)
             } else {
-                cut_off(misfit, STRAYING, 2)
+                rolloff(misfit, MISFIT_THRESHOLD, 2)
             };
             *height = (*height + gain * (low - *height)).clamp(code - step / 2.0, code + step / 2.0);
         }
     }
-    raster.codes = Codes::Real(heights);
+    raster.values = SampleBuffer::F32(heights);
     Ok(())
 }

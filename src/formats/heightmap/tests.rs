@@ -8,35 +8,35 @@ use tiff::encoder::colortype::{ColorType, Gray16, Gray32Float, GrayI16};
 use tiff::encoder::{Compression, DeflateLevel, Predictor, TiffEncoder, TiffValue};
 
 use super::*;
-use crate::formats::raster::{Input, NoFolder};
+use crate::formats::raster::{NoSidecars, RasterInput};
 use crate::testing::{png16, seeded};
 
-fn raster(name: &str, bytes: &[u8], decoding: Decoding) -> Result<Raster> {
-    Raster::decode(Input::of_bytes(name, bytes.into()), &mut NoFolder, decoding.options())
+fn raster(name: &str, bytes: &[u8], decoding: HeightmapOptions) -> Result<Raster> {
+    Raster::decode(RasterInput::of_bytes(name, bytes.into()), &mut NoSidecars, decoding.raster_options())
 }
 
-pub(crate) fn read(name: &str, bytes: &[u8], decoding: Decoding) -> Result<Heightmap> {
-    Heightmap::new(raster(name, bytes, decoding.clone())?, &decoding, &Monitor::default())
+pub(crate) fn read(name: &str, bytes: &[u8], decoding: HeightmapOptions) -> Result<Heightmap> {
+    Heightmap::new(raster(name, bytes, decoding.clone())?, &decoding, &Progress::default())
 }
 
 fn plain(name: &str, bytes: &[u8]) -> Heightmap {
-    read(name, bytes, Decoding::default()).unwrap()
+    read(name, bytes, HeightmapOptions::default()).unwrap()
 }
 
 fn refusal(name: &str, bytes: &[u8]) -> String {
-    read(name, bytes, Decoding::default()).err().unwrap().to_string()
+    read(name, bytes, HeightmapOptions::default()).err().unwrap().to_string()
 }
 
-fn relief(heightmap: &Heightmap, heights: Option<(f64, f64)>) -> Relief<'_> {
-    Relief::new(heightmap, Scaling { heights, ..Scaling::default() }, 1.0).unwrap()
+fn relief(heightmap: &Heightmap, heights: Option<(f64, f64)>) -> ScaledHeightmap<'_> {
+    ScaledHeightmap::new(heightmap, HeightmapScaling { heights, ..HeightmapScaling::default() }, 1.0).unwrap()
 }
 
 /// Of its own samples, north first.
 fn metres(heightmap: &Heightmap, heights: Option<(f64, f64)>) -> Vec<f32> {
     let relief = relief(heightmap, heights);
     let line = |axis: usize| (0..relief.samples()[axis]).map(move |at| at as f64);
-    let northings = Vec::from_iter(line(1).rev().map(|y| y * relief.cell.y));
-    relief.resample(&Vec::from_iter(line(0).map(|x| x * relief.cell.x)), &northings, 0.0)
+    let northings = Vec::from_iter(line(1).rev().map(|y| y * relief.cell_size.y));
+    relief.resample(&Vec::from_iter(line(0).map(|x| x * relief.cell_size.x)), &northings, 0.0)
 }
 
 fn notes(heightmap: &Heightmap, heights: Option<(f64, f64)>) -> String {
@@ -49,22 +49,22 @@ fn encoded(image: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
     bytes.into_inner()
 }
 
-struct Place<'a> {
+struct TestGeoreference<'a> {
     scale: [f64; 3],
     north: f64,
     keys: &'a [[u16; 4]],
     no_data: &'a str,
 }
 
-const METRE_GRID: Place =
-    Place { scale: [2.0, 3.0, 0.0], north: 5e6, keys: &[[1024, 0, 1, 1]], no_data: "nan" };
+const METRE_GRID: TestGeoreference =
+    TestGeoreference { scale: [2.0, 3.0, 0.0], north: 5e6, keys: &[[1024, 0, 1, 1]], no_data: "nan" };
 
 /// Of 3×3 samples.
 fn geotiff<C: ColorType>(
     samples: &[C::Inner],
     compression: Compression,
     predictor: Predictor,
-    place: Place,
+    place: TestGeoreference,
 ) -> Vec<u8>
 where
     [C::Inner]: TiffValue,
@@ -121,11 +121,11 @@ fn a_file_cut_anywhere_is_refused_or_reads_as_it_did() {
     for (name, bytes) in slope_files().into_iter().chain([png]).filter(|(name, _)| !name.ends_with("r32")) {
         let whole = metres(&plain(name, &bytes), None);
         for length in (0..bytes.len() - 3).filter(|&length| length != 8) {
-            if let Ok(cut) = read(name, &bytes[..length], Decoding::default()) {
+            if let Ok(cut) = read(name, &bytes[..length], HeightmapOptions::default()) {
                 assert_eq!(metres(&cut, None), whole, "{name} cut to {length}");
             }
         }
-        assert!(read(name, &bytes[..bytes.len() / 3], Decoding::default()).is_err(), "{name}");
+        assert!(read(name, &bytes[..bytes.len() / 3], HeightmapOptions::default()).is_err(), "{name}");
     }
     assert!(refusal("a.asc", &GRID.as_bytes()[..GRID.len() - 9]).contains("truncated: it has 7 of its 3×3"));
 }
@@ -146,29 +146,37 @@ fn a_grid_reads_the_same_however_it_was_typed() {
     let typed = "\u{feff}CELLSIZE\t2,5\r\nNrows 3\r\nnodata_VALUE -1,0\r\nYLLCENTER 900\r\nxllcenter 500\r\nNCOLS 3\r\n\r\n\
                  100,0 110 120 200\r\n2,1e2 220 300 310 320";
     let typed = plain("a.asc", typed.as_bytes());
-    assert_eq!((metres(&typed, None), relief(&typed, None).cell), (SLOPE.into(), DVec2::splat(2.5)));
+    assert_eq!((metres(&typed, None), relief(&typed, None).cell_size), (SLOPE.into(), DVec2::splat(2.5)));
     assert!(refusal("a.asc", GRID.replace("310", "3l0").as_bytes()).contains("line 9: `3l0`"));
     assert!(refusal("a.asc", format!("{GRID} 7").as_bytes()).contains("more than its header's 3×3"));
 }
 
 #[test]
 fn cells_in_degrees_and_feet_become_metres() {
-    let cell = |name, bytes: &[u8]| relief(&plain(name, bytes), None).cell;
+    let cell = |name, bytes: &[u8]| relief(&plain(name, bytes), None).cell_size;
     let tiff = |place| geotiff::<Gray32Float>(&SLOPE, Compression::Uncompressed, Predictor::None, place);
     assert_eq!(cell("a.tif", &tiff(METRE_GRID)), DVec2::new(2.0, 3.0));
     // A degree at latitude 60 is 55,800 m wide and 111,412 m long.
-    let degrees = Place { scale: [1e-3, 1e-3, 0.0], north: 60.0015, keys: &[[1024, 0, 1, 2]], ..METRE_GRID };
+    let degrees =
+        TestGeoreference { scale: [1e-3, 1e-3, 0.0], north: 60.0015, keys: &[[1024, 0, 1, 2]], ..METRE_GRID };
     assert!(cell("a.tif", &tiff(degrees)).abs_diff_eq(DVec2::new(55.8, 111.412), 2e-3));
     let grid = GRID.replace("500", "10").replace("900", "59.9985").replace("2.5", "0.001");
     assert!(cell("a.asc", grid.as_bytes()).abs_diff_eq(DVec2::new(55.8, 111.412), 2e-3));
     let (north, south) = (cell("N59E010.hgt", &[0; 18]), cell("s60w010.hgt", &[0; 18]));
     assert!(north == south && (north.x - 56_641.0 / 2.0).abs() < 5.0, "{north}");
 
-    let feet = plain("a.tif", &tiff(Place { keys: &[[1024, 0, 1, 1], [3076, 0, 1, 9002]], ..METRE_GRID }));
-    assert_eq!((relief(&feet, None).cell.x, metres(&feet, None)[0]), (0.6096, 30.48));
+    let feet = plain(
+        "a.tif",
+        &tiff(TestGeoreference { keys: &[[1024, 0, 1, 1], [3076, 0, 1, 9002]], ..METRE_GRID }),
+    );
+    assert_eq!((relief(&feet, None).cell_size.x, metres(&feet, None)[0]), (0.6096, 30.48));
     assert!(notes(&feet, None).contains("in feet"));
-    let told =
-        Relief::new(&feet, Scaling { vertical_unit: Some(Unit::Metre), ..Scaling::default() }, 1.0).unwrap();
+    let told = ScaledHeightmap::new(
+        &feet,
+        HeightmapScaling { vertical_unit: Some(Unit::Metre), ..HeightmapScaling::default() },
+        1.0,
+    )
+    .unwrap();
     assert!((told.range().1 - 320.0).abs() < 1e-9 && told.notes.is_empty());
 }
 
@@ -179,7 +187,7 @@ fn voids_are_filled_from_their_surroundings_and_counted() {
     {
         let mut heights = SLOPE;
         heights[4] = void;
-        let place = Place { no_data, ..METRE_GRID };
+        let place = TestGeoreference { no_data, ..METRE_GRID };
         let filled =
             plain("a.tif", &geotiff::<Gray32Float>(&heights, Compression::Lzw, Predictor::None, place));
         assert_eq!(metres(&filled, None), SLOPE);
@@ -205,8 +213,11 @@ fn what_a_raw_file_leaves_open_is_said() {
     assert_eq!(metres(&plain("a.raw", &big), Some((0.0, 65_535.0)))[..2], [9000.0, 9007.0]);
     let high_bytes = Vec::from_iter(words.iter().flat_map(|word| [0, (word / 50) as u8]));
     assert!(notes(&plain("a.raw", &high_bytes), None).contains("It is read as little-endian"));
-    let told =
-        Decoding { raw_size: Some((128, 32)), byte_order: Some(ByteOrder::Big), ..Decoding::default() };
+    let told = HeightmapOptions {
+        raw_size: Some((128, 32)),
+        byte_order: Some(ByteOrder::Big),
+        ..HeightmapOptions::default()
+    };
     let (heightmap, heights) = (read("a.r16", &big, told.clone()).unwrap(), Some((-9000.0, 56_535.0)));
     assert_eq!(
         (&metres(&heightmap, heights)[..3], notes(&heightmap, heights)),
@@ -232,7 +243,8 @@ fn an_eight_bit_source_gives_its_step_and_is_smoothed_within_it() {
             notes(&stepped, heights)
                 .contains("8-bit source, so its heights come in steps of 2 m; see --smooth")
         );
-        let smooth = read("a.png", &png, Decoding { smooth: true, ..Decoding::default() }).unwrap();
+        let smooth =
+            read("a.png", &png, HeightmapOptions { smooth: true, ..HeightmapOptions::default() }).unwrap();
         let (stepped, smooth) = (metres(&stepped, heights), metres(&smooth, heights));
         assert!(stepped.iter().zip(&smooth).all(|(stepped, smooth)| (stepped - smooth).abs() < 1.001));
         assert!(
@@ -249,24 +261,26 @@ fn a_set_joins_whether_or_not_it_shares_edges_and_whichever_way_it_counts() {
         let tile = |(x, y): (u32, u32)| {
             let row = if counts_up { 1 - y } else { y };
             let png = png16(8 + overlap, 6 + overlap, |across, down| code(8 * x + across, 6 * row + down));
-            ((x + 1, y), raster("a.png", &png, Decoding::default()).unwrap())
+            ((x + 1, y), raster("a.png", &png, HeightmapOptions::default()).unwrap())
         };
         let places = [(0, 0), (1, 0), (2, 0), (0, 1), (1, 1), (2, 1)];
         let joined = mosaic::join(places.map(tile).into()).unwrap();
-        let whole = raster("a.png", &png16(24 + overlap, 12 + overlap, code), Decoding::default()).unwrap();
-        assert!(joined.size == whole.size && joined.codes.iter().eq(whole.codes.iter()));
+        let whole =
+            raster("a.png", &png16(24 + overlap, 12 + overlap, code), HeightmapOptions::default()).unwrap();
+        assert!(joined.size == whole.size && joined.values.iter().eq(whole.values.iter()));
         let gap = mosaic::join(places[1..].iter().copied().map(tile).collect()).err().unwrap();
         assert!(gap.to_string().contains("no tile x1_y0"));
     }
-    assert_eq!(mosaic::place_in_set("Alps_x_Y02_X10.PNG"), Some(("alps_x/.png".into(), (10, 2))));
-    assert_eq!(mosaic::place_in_set("alps_x2_take_y3.png"), None);
+    assert_eq!(mosaic::parse_tile_name("Alps_x_Y02_X10.PNG"), Some(("alps_x/.png".into(), (10, 2))));
+    assert_eq!(mosaic::parse_tile_name("alps_x2_take_y3.png"), None);
 }
 
 #[test]
 fn a_weight_map_whose_channels_do_not_match_its_materials_is_refused() {
     let opaque =
         encoded(image::RgbaImage::from_pixel(2, 2, image::Rgba([200, 55, 0, 255])), ImageFormat::Png);
-    let weights = |layers| Weights::new(raster("a.png", &opaque, Decoding::default()).unwrap(), layers);
+    let weights =
+        |layers| WeightRaster::new(raster("a.png", &opaque, HeightmapOptions::default()).unwrap(), layers);
     assert_eq!(weights(3).unwrap().at(1, DVec2::ZERO), 55.0 / 255.0);
     for (layers, cause) in [(1, "in colour"), (4, "opaque everywhere"), (5, "it has 4")] {
         assert!(weights(layers).err().unwrap().to_string().contains(cause));
@@ -291,7 +305,7 @@ proptest! {
         };
         let png = encoded(image::GrayImage::from_fn(side, side, |x, y| Luma([truth(x, y).round() as u8])), ImageFormat::Png);
         let [stepped, smooth] = [false, true].map(|smooth| {
-            let heightmap = read("a.png", &png, Decoding { smooth, ..Decoding::default() }).unwrap();
+            let heightmap = read("a.png", &png, HeightmapOptions { smooth, ..HeightmapOptions::default() }).unwrap();
             let heights = (0..).zip(metres(&heightmap, Some((0.0, 255.0))));
             heights.map(|(index, height)| (height - truth(index % side, index / side)).powi(2)).sum::<f32>()
         });
@@ -301,8 +315,8 @@ proptest! {
     #[test]
     fn resampling_keeps_a_plane_at_any_cell(cell in 0.07..40.0_f64, east in 0..300_u32, south in 0..300_u32) {
         let heightmap = plain("a.png", &png16(90, 70, |x, y| (east * x + south * y) as u16));
-        let scaling = Scaling { cell: Some(cell), heights: Some((0.0, 655.35)), ..Scaling::default() };
-        let relief = Relief::new(&heightmap, scaling, 1.0).unwrap();
+        let scaling = HeightmapScaling { cell_size: Some(cell), heights: Some((0.0, 655.35)), ..HeightmapScaling::default() };
+        let relief = ScaledHeightmap::new(&heightmap, scaling, 1.0).unwrap();
         let [xs, ys] = [0, 1].map(|axis| Vec::from_iter((0..=24).map(|at| f64::from(at) / 20.0 * relief.extent()[axis])));
         for (index, height) in relief.resample(&xs, &ys, 1.0).into_iter().enumerate() {
             let at = DVec2::new(xs[index % 25], ys[index / 25]).min(relief.extent()) / cell;
@@ -328,8 +342,8 @@ proptest! {
     fn a_changed_byte_never_panics(file in 0..9_usize, at: prop::sample::Index, byte: u8) {
         let (name, mut bytes) = slope_files().swap_remove(file);
         *at.get_mut(&mut bytes) = byte;
-        if let Ok(heightmap) = read(name, &bytes, Decoding::default())
-            && let Ok(relief) = Relief::new(&heightmap, Scaling::default(), 1.0)
+        if let Ok(heightmap) = read(name, &bytes, HeightmapOptions::default())
+            && let Ok(relief) = ScaledHeightmap::new(&heightmap, HeightmapScaling::default(), 1.0)
         {
             prop_assert!(relief.resample(&[0.0, 1.5], &[0.5], 1.0).iter().all(|height| height.is_finite()));
         }

@@ -2,9 +2,10 @@
 
 use glam::{FloatExt, USizeVec2, Vec2};
 
-use crate::formats::raster::{Codes, Raster};
+use crate::formats::raster::{Raster, SampleBuffer};
 
-const MARKS: [f32; 8] = [-99_999.0, -32_768.0, -32_767.0, -9999.0, -999.0, 9999.0, 32_767.0, 65_535.0];
+const COMMON_NO_DATA_VALUES: [f32; 8] =
+    [-99_999.0, -32_768.0, -32_767.0, -9999.0, -999.0, 9999.0, 32_767.0, 65_535.0];
 /// A gap is never far below the first, and always above the second or [`GAP_CODES`].
 const GAP_METRES: (f32, f32) = (50.0, 500.0);
 const GAP_CODES: f32 = 5000.0;
@@ -13,13 +14,13 @@ const RELAXATIONS: [(usize, f32); 2] = [(28, 1.8), (6, 1.0)];
 
 /// In centimetres, say, the usual marks may be heights.
 fn is_scaled(raster: &Raster) -> bool {
-    raster.scale.is_some_and(|scale| scale.each.abs() < 0.3)
+    raster.scale.is_some_and(|scale| scale.factor.abs() < 0.3)
 }
 
 /// Makes NaN of what no land could be. Returns how many voids there are.
 pub(super) fn mark(raster: &mut Raster) -> usize {
     let is_scaled = is_scaled(raster);
-    let Codes::Real(heights) = &mut raster.codes else { return 0 };
+    let SampleBuffer::F32(heights) = &mut raster.values else { return 0 };
     let is_void = |code: f32| {
         code.is_nan() || code.abs() >= 1e30 || (!is_scaled && (code == -9999.0 || code <= -32_767.0))
     };
@@ -28,30 +29,30 @@ pub(super) fn mark(raster: &mut Raster) -> usize {
 
 /// A survey's lowest or highest code, where it lies further from all other land than that has relief.
 fn outliers(raster: &Raster) -> Vec<f32> {
-    if raster.scale.is_none() && raster.full != 1.0 {
+    if raster.scale.is_none() && raster.full_scale != 1.0 {
         return Vec::new();
     }
-    let ends = <[f32; 2]>::from(raster.codes.range());
-    let land = raster.codes.iter().filter(|code| !ends.contains(code));
+    let ends = <[f32; 2]>::from(raster.values.range());
+    let land = raster.values.iter().filter(|code| !ends.contains(code));
     let (least, most) =
         land.fold((f32::MAX, f32::MIN), |(least, most), code| (least.min(code), most.max(code)));
-    let each = raster.scale.map_or(1.0, |scale| scale.each.abs()) as f32;
+    let each = raster.scale.map_or(1.0, |scale| scale.factor.abs()) as f32;
     let far = (most - least).max(GAP_METRES.0 / each).min(GAP_METRES.1 / each).min(GAP_CODES);
     ends.into_iter().filter(|end| least < most && !(least - far..=most + far).contains(end)).collect()
 }
 
 /// Hides the outliers that are usual marks for voids. Returns another, which may as well be a sea or a chasm.
-pub(super) fn hide_undeclared(raster: &mut Raster) -> Option<f32> {
+pub(super) fn mask_undeclared_no_data(raster: &mut Raster) -> Option<f32> {
     let (marks, others): (Vec<f32>, Vec<f32>) =
-        outliers(raster).into_iter().partition(|code| MARKS.contains(code));
-    marks.into_iter().for_each(|mark| raster.hide_value(mark.into()));
+        outliers(raster).into_iter().partition(|code| COMMON_NO_DATA_VALUES.contains(code));
+    marks.into_iter().for_each(|mark| raster.mask_no_data(mark.into()));
     // These become voids in any case.
     others.into_iter().find(|&code| code.abs() < 1e30 && (code > -32_767.0 || is_scaled(raster)))
 }
 
 /// Replaces each NaN.
 pub(super) fn fill(raster: &mut Raster) {
-    if let Codes::Real(heights) = &mut raster.codes {
+    if let SampleBuffer::F32(heights) = &mut raster.values {
         relax(raster.size, heights);
     }
 }

@@ -2,20 +2,20 @@
 
 use glam::{DVec2, FloatExt};
 
-use super::require_area;
+use super::require_min_size;
 use crate::error::{Result, ensure};
-use crate::formats::raster::{Bands, Raster};
+use crate::formats::raster::{BandRequest, Raster};
 
-pub(crate) struct Weights {
+pub(crate) struct WeightRaster {
     raster: Raster,
     /// Of one material, whose weight is the grey times the alpha.
     is_mask: bool,
 }
 
-impl Weights {
+impl WeightRaster {
     /// What is read for so many materials.
-    pub fn bands(layers: usize) -> Bands<'static> {
-        if layers == 1 { Bands::Height } else { Bands::Colour }
+    pub fn bands(layers: usize) -> BandRequest<'static> {
+        if layers == 1 { BandRequest::Height } else { BandRequest::Colour }
     }
 
     /// For each layer that a file seems to have, whether anything is painted in it. Only a name can tell black on
@@ -31,8 +31,8 @@ impl Weights {
 
     /// Alpha that is opaque everywhere is no layer.
     fn channels_used(raster: &Raster) -> Vec<bool> {
-        let is_used = |alpha| raster.channel(alpha).any(|code| f64::from(code) < raster.full);
-        let layers = raster.colours() + usize::from(raster.alpha().is_some_and(is_used));
+        let is_used = |alpha| raster.channel(alpha).any(|code| f64::from(code) < raster.full_scale);
+        let layers = raster.colour_channels() + usize::from(raster.alpha().is_some_and(is_used));
         (0..layers).map(|channel| raster.channel(channel).any(|code| code > 0.0)).collect()
     }
 
@@ -41,7 +41,7 @@ impl Weights {
         let channels = raster.channels();
         ensure!(layers <= channels, "{layers} materials need as many channels, and it has {channels}");
         if layers == 1 {
-            raster = raster.into_shades()?;
+            raster = raster.into_normalised()?;
             ensure!(raster.is_grey(), "it is in colour, so it needs a material for each channel");
         } else {
             let found = Self::channels_used(&raster);
@@ -51,13 +51,14 @@ impl Weights {
             );
             raster.put_north_up()?;
         }
-        require_area(&raster)?;
+        require_min_size(&raster)?;
         Ok(Self { raster, is_mask: layers == 1 })
     }
 
     /// From 0 to 1, at a place that runs from 0 to 1 along the rows and down them.
     pub fn at(&self, layer: usize, place: DVec2) -> f32 {
-        let (Raster { size, codes, full, .. }, channels) = (&self.raster, self.raster.channels());
+        let (Raster { size, values: codes, full_scale: full, .. }, channels) =
+            (&self.raster, self.raster.channels());
         let at = place.clamp(DVec2::ZERO, DVec2::ONE) * (size - 1).as_dvec2();
         let low = at.as_usizevec2().min(size - 2);
         let past = (at - low.as_dvec2()).as_vec2();

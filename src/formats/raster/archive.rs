@@ -5,8 +5,8 @@ use std::io::Read;
 use flate2::bufread::MultiGzDecoder;
 use zip::ZipArchive;
 
-use super::input::{Folder, Input, Stream, split_name};
-use super::{Kind, Options, Raster, bands, damaged};
+use super::input::{RasterInput, SeekableStream, SidecarSource, split_name};
+use super::{Raster, RasterFormat, RasterOptions, bands, damaged};
 use crate::error::{Error, Result, ensure};
 
 /// Holds a tile of one degree at a third of an arc second.
@@ -20,21 +20,21 @@ fn require_small(name: &str, bytes: u64) -> Result<()> {
     Ok(())
 }
 
-fn unpack(name: &str, packed: impl Read) -> Result<Input> {
+fn unpack(name: &str, packed: impl Read) -> Result<RasterInput> {
     let mut bytes = Vec::new();
     packed.take((MAX_MEGABYTES << 20) + 1).read_to_end(&mut bytes).map_err(damaged)?;
     require_small(name, bytes.len() as u64)?;
-    Ok(Input { path: String::new(), ..Input::of_bytes(name, bytes) })
+    Ok(RasterInput { path: String::new(), ..RasterInput::of_bytes(name, bytes) })
 }
 
 /// Its entries are named with their folders.
-struct Zip {
-    archive: ZipArchive<Box<dyn Stream>>,
+struct ZipFolder {
+    archive: ZipArchive<Box<dyn SeekableStream>>,
     names: Vec<String>,
 }
 
-impl Folder for Zip {
-    fn open(&mut self, name: &str) -> Result<Option<Input>> {
+impl SidecarSource for ZipFolder {
+    fn open(&mut self, name: &str) -> Result<Option<RasterInput>> {
         let Some(index) = self.names.iter().position(|other| other.eq_ignore_ascii_case(name)) else {
             return Ok(None);
         };
@@ -45,14 +45,15 @@ impl Folder for Zip {
     }
 }
 
-impl Zip {
+impl ZipFolder {
     /// Elevation data often comes with a picture of itself, or with grids of its quality, which do not count.
     fn only_raster(&self) -> Result<String> {
         let is_hidden = |name: &&String| name.split('/').any(|part| part.starts_with("._"));
-        let rasters = self.names.iter().filter(|name| !is_hidden(name) && Kind::named(name).is_some());
-        let (pictures, grids): (Vec<_>, Vec<_>) =
-            rasters.partition(|name| matches!(Kind::named(name), Some(Kind::Picture(_))));
-        let is_heights = |name: &&String| name.rsplit('/').next().is_some_and(bands::names_heights);
+        let rasters =
+            self.names.iter().filter(|name| !is_hidden(name) && RasterFormat::from_file_name(name).is_some());
+        let (pictures, grids): (Vec<_>, Vec<_>) = rasters
+            .partition(|name| matches!(RasterFormat::from_file_name(name), Some(RasterFormat::Image(_))));
+        let is_heights = |name: &&String| name.rsplit('/').next().is_some_and(bands::is_height_name);
         let named = Vec::from_iter(grids.iter().copied().filter(is_heights));
         match &[named, grids, pictures].into_iter().find(|names| !names.is_empty()).unwrap_or_default()[..] {
             [only] => Ok((*only).clone()),
@@ -67,24 +68,36 @@ impl Zip {
     }
 }
 
-pub(super) fn decode(kind: Kind, input: Input, folder: &mut dyn Folder, options: Options) -> Result<Raster> {
-    if kind == Kind::Gzip {
+pub(super) fn decode(
+    kind: RasterFormat,
+    input: RasterInput,
+    folder: &mut dyn SidecarSource,
+    options: RasterOptions,
+) -> Result<Raster> {
+    if kind == RasterFormat::Gzip {
         let (stem, extension) = split_name(&input.name);
         let name = if extension == "gz" { stem } else { &input.name };
         return decode_unpacked(unpack(name, MultiGzDecoder::new(input.stream))?, folder, options);
     }
     let archive = ZipArchive::new(input.stream).map_err(damaged)?;
     let names = archive.file_names().map(|name| name.map(String::from)).collect::<Result<_, _>>();
-    let mut zip = Zip { names: names.map_err(damaged)?, archive };
+    let mut zip = ZipFolder { names: names.map_err(damaged)?, archive };
     let name = zip.only_raster()?;
     let unpacked = zip.open(&name)?.ok_or_else(|| damaged(&name))?;
     decode_unpacked(unpacked, &mut zip, options)
 }
 
-fn decode_unpacked(mut input: Input, folder: &mut dyn Folder, options: Options) -> Result<Raster> {
+fn decode_unpacked(
+    mut input: RasterInput,
+    folder: &mut dyn SidecarSource,
+    options: RasterOptions,
+) -> Result<Raster> {
     let name = input.name.clone();
-    let decoded = Kind::recognise(&mut input).and_then(|kind| {
-        ensure!(!matches!(kind, Kind::Zip | Kind::Gzip), "it is packed again. Unpack it first");
+    let decoded = RasterFormat::detect(&mut input).and_then(|kind| {
+        ensure!(
+            !matches!(kind, RasterFormat::Zip | RasterFormat::Gzip),
+            "it is packed again. Unpack it first"
+        );
         Raster::decode(input, folder, options)
     });
     decoded.map_err(|cause| cause.context(format_args!("{name} in it")))

@@ -2,9 +2,9 @@
 
 use std::io::Read;
 
-use super::esri::{Header, number};
+use super::esri::{EsriHeader, number};
 use super::input::needs_converting;
-use super::{Codes, Decoded, Input, Raster, Scale, check_size, damaged};
+use super::{DecodedRaster, HeightScale, Raster, RasterInput, SampleBuffer, check_size, damaged};
 use crate::error::{Error, Result, ensure};
 use crate::store::text;
 
@@ -37,9 +37,9 @@ fn not_a_number(line: usize, word: &str) -> Error {
     Error::new(format_args!("line {line}: `{word:.20}` is neither a number nor a key of the header"))
 }
 
-pub(super) fn decode(mut input: Input) -> Result<Decoded> {
+pub(super) fn decode(mut input: RasterInput) -> Result<DecodedRaster> {
     ensure!(input.length <= MAX_GIGABYTES << 30, "it is larger than the limit of {MAX_GIGABYTES} GB");
-    if text::decode(&input.start(1024)?).split_whitespace().next().and_then(key).is_none() {
+    if text::decode(&input.peek(1024)?).split_whitespace().next().and_then(key).is_none() {
         return Err(needs_converting(
             &input.path,
             "it does not begin with an ESRI grid's `ncols` and `nrows`",
@@ -53,7 +53,7 @@ pub(super) fn decode(mut input: Input) -> Result<Decoded> {
     let mut words =
         lines.flat_map(|(line, text)| text.split_whitespace().map(move |word| (line, word))).peekable();
 
-    let mut header = Header::default();
+    let mut header = EsriHeader::default();
     while let Some((line, word)) = words.next_if(|(_, word)| number(word).is_none()) {
         let key = key(word).ok_or_else(|| not_a_number(line, word))?;
         let value = words.next().map(|(_, word)| word).filter(|word| number(word).is_some());
@@ -69,5 +69,8 @@ pub(super) fn decode(mut input: Input) -> Result<Decoded> {
     let (found, (width, rows)) = (heights.len(), size.into());
     ensure!(found >= width * rows, "it is truncated: it has {found} of its {width}×{rows} heights");
     ensure!(found == width * rows, "it has {found} heights, which is more than its header's {width}×{rows}");
-    Ok((Raster { scale: Some(Scale::METRES), ..Raster::new(size, Codes::Real(heights)) }, header.metadata()?))
+    Ok((
+        Raster { scale: Some(HeightScale::METRES), ..Raster::new(size, SampleBuffer::F32(heights)) },
+        header.metadata()?,
+    ))
 }

@@ -1,8 +1,8 @@
 //! Choosing among a file's bands, or an EXR's channels, by their names.
 
-use super::{Bands, Raster};
+use super::{BandRequest, Raster};
 use crate::error::{Error, Result, ensure};
-use crate::formats::Note;
+use crate::formats::ImportNote;
 use crate::formats::note::BAND;
 
 pub(super) const RGB: [&str; 3] = ["red", "green", "blue"];
@@ -24,13 +24,13 @@ const HEIGHT_WORDS: [&str; 13] = [
     "ground",
 ];
 const MAX_BANDS: usize = 1024;
-const MOST_LISTED: usize = 8;
+const MAX_LISTED: usize = 8;
 
 fn has_word(name: &str, word: &str) -> bool {
     name.split(|letter: char| !letter.is_alphabetic()).any(|own| own.eq_ignore_ascii_case(word))
 }
 
-pub(super) fn names_heights(name: &str) -> bool {
+pub(super) fn is_height_name(name: &str) -> bool {
     HEIGHT_WORDS.iter().any(|word| has_word(name, word))
 }
 
@@ -40,16 +40,16 @@ pub(super) fn numbered(index: usize) -> String {
 }
 
 /// The bands that are read, in the order of a [`Raster`]'s channels.
-pub(super) struct Choice {
+pub(super) struct BandSelection {
     pub kept: Vec<usize>,
     names: Vec<String>,
-    note: Option<Note>,
+    note: Option<ImportNote>,
 }
 
 /// Each is a layer and a channel, in lower case: `ViewLayer.Combined.R` is `viewlayer.combined` and `r`.
-struct Names(Vec<(String, String)>);
+struct BandNames(Vec<(String, String)>);
 
-impl Names {
+impl BandNames {
     fn find(&self, layer: &str, channel: &str) -> Option<usize> {
         let is_it = |name: &str| name == channel || name == &channel[..1];
         self.0.iter().position(|(own, name)| own == layer && is_it(name))
@@ -94,8 +94,8 @@ impl Names {
 }
 
 fn list(names: &[String]) -> String {
-    let more = if names.len() > MOST_LISTED { " and more" } else { "" };
-    names[..names.len().min(MOST_LISTED)].join(", ") + more
+    let more = if names.len() > MAX_LISTED { " and more" } else { "" };
+    names[..names.len().min(MAX_LISTED)].join(", ") + more
 }
 
 pub(super) fn check_count(bands: usize) -> Result<()> {
@@ -103,17 +103,17 @@ pub(super) fn check_count(bands: usize) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn choose(names: Vec<String>, wanted: Bands) -> Result<Choice> {
+pub(super) fn choose(names: Vec<String>, wanted: BandRequest) -> Result<BandSelection> {
     check_count(names.len())?;
     let split = |name: &String| {
         let name = name.to_lowercase();
         name.rsplit_once('.').map_or((String::new(), name.clone()), |(layer, own)| (layer.into(), own.into()))
     };
-    let parts = Names(names.iter().map(split).collect());
+    let parts = BandNames(names.iter().map(split).collect());
     let is_unnamed = names.iter().enumerate().all(|(index, name)| *name == numbered(index) || name == ALPHA);
     let grey = || vec![parts.grey()];
     let mut kept = match wanted {
-        Bands::Named(name) => {
+        BandRequest::Named(name) => {
             let name = name.trim().to_lowercase();
             let numbered = name.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
             let band = (names.iter().position(|own| own.to_lowercase() == name))
@@ -122,8 +122,8 @@ pub(super) fn choose(names: Vec<String>, wanted: Bands) -> Result<Choice> {
             let absent = || Error::new(format_args!("it has no band {name:?}, only {}", list(&names)));
             vec![band.ok_or_else(absent)?]
         }
-        Bands::Height => parts.named_height().or_else(|| parts.colours()).unwrap_or_else(grey),
-        Bands::Colour => {
+        BandRequest::Height => parts.named_height().or_else(|| parts.colours()).unwrap_or_else(grey),
+        BandRequest::Colour => {
             let in_order = (is_unnamed || (names.len() >= 3 && parts.named_height().is_none()))
                 .then(|| Vec::from_iter(0..names.len().min(4)));
             parts.colours().or(in_order).or_else(|| parts.named_height()).unwrap_or_else(grey)
@@ -134,17 +134,17 @@ pub(super) fn choose(names: Vec<String>, wanted: Bands) -> Result<Choice> {
 
     let layer = names[first].rsplit_once('.').map(|(layer, _)| layer);
     let was_open = kept.len() < names.len() || (layer.is_some() && names.len() > 1);
-    let note = (wanted == Bands::Height && was_open).then(|| {
+    let note = (wanted == BandRequest::Height && was_open).then(|| {
         let taken = if taken == 1 { &names[first] } else { layer.unwrap_or("its colour") };
         let said =
             format!("It has {} bands ({}), and the land is read from {taken}", names.len(), list(&names));
-        Note::settled_by(BAND, said)
+        ImportNote::with_option(BAND, said)
     });
-    Ok(Choice { kept, names, note })
+    Ok(BandSelection { kept, names, note })
 }
 
-impl Choice {
-    pub fn tell(self, raster: &mut Raster) {
+impl BandSelection {
+    pub fn apply_to(self, raster: &mut Raster) {
         raster.notes.extend(self.note);
         raster.bands = self.names;
     }

@@ -4,21 +4,21 @@ use std::io::Read;
 
 use glam::{BVec2, DAffine2, DVec2, UVec2};
 
-use super::crs::{Crs, Horizontal, Vertical};
+use super::crs::{Crs, HorizontalCrs, VerticalCrs};
 use super::input::needs_converting;
-use super::samples::{Number, Sample};
+use super::samples::{NumberKind, SampleFormat};
 use super::sidecars::Sidecars;
-use super::{ByteOrder, Decoded, Input, Metadata, Scale, Unit, check_size, damaged};
+use super::{ByteOrder, DecodedRaster, HeightScale, RasterInput, RasterMetadata, Unit, check_size, damaged};
 use crate::error::{Result, ensure};
-use crate::formats::Note;
+use crate::formats::ImportNote;
 use crate::formats::note::VERTICAL_UNIT;
 
 const HEADER_BYTES: usize = 256;
 const NO_DATA: f64 = -32_768.0;
 
-struct Header([u8; HEADER_BYTES]);
+struct BtHeader([u8; HEADER_BYTES]);
 
-impl Header {
+impl BtHeader {
     fn at<const N: usize>(&self, offset: usize) -> [u8; N] {
         std::array::from_fn(|index| self.0[offset + index])
     }
@@ -27,12 +27,12 @@ impl Header {
         u16::from_le_bytes(self.at(offset))
     }
 
-    fn horizontal(&self) -> Result<Horizontal> {
+    fn horizontal(&self) -> Result<HorizontalCrs> {
         Ok(match self.short(22) {
-            0 => Horizontal::DEGREES,
-            1 => Horizontal::plane(1.0),
-            2 => Horizontal::plane(Unit::Foot.metres()),
-            3 => Horizontal::plane(Unit::SurveyFoot.metres()),
+            0 => HorizontalCrs::DEGREES,
+            1 => HorizontalCrs::plane(1.0),
+            2 => HorizontalCrs::plane(Unit::Foot.metres()),
+            3 => HorizontalCrs::plane(Unit::SurveyFoot.metres()),
             other => return Err(damaged(format_args!("{other} is not one of its units"))),
         })
     }
@@ -45,16 +45,16 @@ fn cell(extent: f64, samples: u32) -> f64 {
     if is_round(between) && !is_round(around) { between } else { around }
 }
 
-pub(super) fn decode(mut input: Input, sidecars: &mut Sidecars) -> Result<Decoded> {
-    let mut header = Header([0; HEADER_BYTES]);
+pub(super) fn decode(mut input: RasterInput, sidecars: &mut Sidecars) -> Result<DecodedRaster> {
+    let mut header = BtHeader([0; HEADER_BYTES]);
     input.stream.read_exact(&mut header.0).map_err(damaged)?;
     let version = header.0[9].wrapping_sub(b'0');
     if !header.0.starts_with(b"binterr1.") || !(1..=3).contains(&version) {
         return Err(needs_converting(&input.path, "it is not a BT file of version 1.1 to 1.3"));
     }
     let size = UVec2::from([10, 14].map(|offset| u32::from_le_bytes(header.at(offset))));
-    let number = if header.short(20) == 1 { Number::Float } else { Number::Signed };
-    let sample = Sample::new(number, 8 * usize::from(header.short(18)), ByteOrder::Little)?;
+    let number = if header.short(20) == 1 { NumberKind::Float } else { NumberKind::Signed };
+    let sample = SampleFormat::new(number, 8 * usize::from(header.short(18)), ByteOrder::Little)?;
     check_size(size.as_usizevec2(), sample.bytes)?;
     let needed = (HEADER_BYTES + size.as_usizevec2().element_product() * sample.bytes) as u64;
     ensure!(input.length >= needed, "it is truncated: it has {} of its {needed} bytes", input.length);
@@ -62,30 +62,30 @@ pub(super) fn decode(mut input: Input, sidecars: &mut Sidecars) -> Result<Decode
     let [west, east, south, north] = [28, 36, 44, 52].map(|offset| f64::from_le_bytes(header.at(offset)));
     let (across, down) = (DVec2::X * cell(east - west, size.x), DVec2::NEG_Y * cell(north - south, size.y));
     let prj = if version >= 2 && header.short(60) == 1 { sidecars.text("prj")? } else { None };
-    let prj = prj.and_then(|prj| Crs::of_text(&prj.text)).unwrap_or_default();
+    let prj = prj.and_then(|prj| Crs::parse(&prj.text)).unwrap_or_default();
     let horizontal = prj.horizontal.map_or_else(|| header.horizontal(), Ok)?;
     // GDAL writes a vertical scale of 1 whatever the unit is, so that says little.
     let scale = Some(f32::from_le_bytes(header.at(62)))
         .filter(|scale| version == 3 && scale.is_normal() && *scale != 1.0);
     // By way of text, so that the float nearest to 0.3048 gives 0.3048.
     let scale = scale.and_then(|scale| scale.to_string().parse().ok());
-    let vertical = scale.map(|metres| Vertical { metres, is_depth: false }).or(prj.vertical);
+    let vertical = scale.map(|metres| VerticalCrs { metres, is_depth: false }).or(prj.vertical);
     let is_doubtful =
-        vertical.is_none() && matches!(horizontal, Horizontal::Projected { metres, .. } if metres != 1.0);
-    let metadata = Metadata {
+        vertical.is_none() && matches!(horizontal, HorizontalCrs::Projected { metres, .. } if metres != 1.0);
+    let metadata = RasterMetadata {
         transform: Some(DAffine2::from_cols(across, down, DVec2::new(west, north))),
         crs: Crs {
             horizontal: Some(horizontal),
-            vertical: vertical.or(Some(Vertical { metres: 1.0, is_depth: false })),
+            vertical: vertical.or(Some(VerticalCrs { metres: 1.0, is_depth: false })),
         },
         no_data: Some(NO_DATA),
-        ..Metadata::default()
+        ..RasterMetadata::default()
     };
     // It is stored column by column, each from the south.
     let mut raster = sample.read(UVec2::new(size.y, size.x).as_usizevec2(), input.stream)?;
     raster.reorient(true, BVec2::new(false, true));
-    raster.scale = Some(Scale::METRES);
+    raster.scale = Some(HeightScale::METRES);
     let doubt = "Its cells are not in metres, but its heights are taken to be, as its header says";
-    raster.notes.extend(is_doubtful.then(|| Note::settled_by(VERTICAL_UNIT, doubt)));
+    raster.notes.extend(is_doubtful.then(|| ImportNote::with_option(VERTICAL_UNIT, doubt)));
     Ok((raster, metadata))
 }

@@ -2,15 +2,15 @@
 
 use image::ImageFormat;
 
-use super::input::{Input, needs_converting, split_name};
-use super::raw::Depth;
+use super::input::{RasterInput, needs_converting, split_name};
+use super::raw::RawDepth;
 use super::{ascii, srtm};
 use crate::error::{Error, Result, ensure};
 use crate::store::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
-    Picture(ImageFormat),
+pub(crate) enum RasterFormat {
+    Image(ImageFormat),
     Tiff,
     Exr,
     Ascii,
@@ -19,41 +19,41 @@ pub(crate) enum Kind {
     Bt,
     Srtm,
     /// With the depth that its extension names.
-    Raw(Option<Depth>),
+    Raw(Option<RawDepth>),
     Zip,
     Gzip,
 }
 
-const EXTENSIONS: [(&str, Kind); 23] = [
-    ("png", Kind::Picture(ImageFormat::Png)),
-    ("jpg", Kind::Picture(ImageFormat::Jpeg)),
-    ("jpeg", Kind::Picture(ImageFormat::Jpeg)),
-    ("tga", Kind::Picture(ImageFormat::Tga)),
-    ("webp", Kind::Picture(ImageFormat::WebP)),
-    ("bmp", Kind::Picture(ImageFormat::Bmp)),
-    ("tif", Kind::Tiff),
-    ("tiff", Kind::Tiff),
-    ("exr", Kind::Exr),
-    ("asc", Kind::Ascii),
-    ("bil", Kind::Ehdr),
-    ("bip", Kind::Ehdr),
-    ("bsq", Kind::Ehdr),
-    ("flt", Kind::Ehdr),
-    ("bt", Kind::Bt),
-    ("hgt", Kind::Srtm),
-    ("raw", Kind::Raw(None)),
-    ("r8", Kind::Raw(Some(Depth::Bytes))),
-    ("r16", Kind::Raw(Some(Depth::Words))),
-    ("r32", Kind::Raw(Some(Depth::Floats))),
-    ("f32", Kind::Raw(Some(Depth::Floats))),
-    ("zip", Kind::Zip),
-    ("gz", Kind::Gzip),
+const EXTENSIONS: [(&str, RasterFormat); 23] = [
+    ("png", RasterFormat::Image(ImageFormat::Png)),
+    ("jpg", RasterFormat::Image(ImageFormat::Jpeg)),
+    ("jpeg", RasterFormat::Image(ImageFormat::Jpeg)),
+    ("tga", RasterFormat::Image(ImageFormat::Tga)),
+    ("webp", RasterFormat::Image(ImageFormat::WebP)),
+    ("bmp", RasterFormat::Image(ImageFormat::Bmp)),
+    ("tif", RasterFormat::Tiff),
+    ("tiff", RasterFormat::Tiff),
+    ("exr", RasterFormat::Exr),
+    ("asc", RasterFormat::Ascii),
+    ("bil", RasterFormat::Ehdr),
+    ("bip", RasterFormat::Ehdr),
+    ("bsq", RasterFormat::Ehdr),
+    ("flt", RasterFormat::Ehdr),
+    ("bt", RasterFormat::Bt),
+    ("hgt", RasterFormat::Srtm),
+    ("raw", RasterFormat::Raw(None)),
+    ("r8", RasterFormat::Raw(Some(RawDepth::U8))),
+    ("r16", RasterFormat::Raw(Some(RawDepth::U16))),
+    ("r32", RasterFormat::Raw(Some(RawDepth::F32))),
+    ("f32", RasterFormat::Raw(Some(RawDepth::F32))),
+    ("zip", RasterFormat::Zip),
+    ("gz", RasterFormat::Gzip),
 ];
 const SIDECARS: [&str; 12] =
     ["hdr", "prj", "xml", "msk", "ovr", "stx", "wld", "tfw", "tifw", "pgw", "jgw", "blw"];
-const READ: &str = "PNG, JPEG, TGA, WebP, BMP, TIFF, EXR, RAW, .asc, .bil, .flt, .bt and .hgt";
+const SUPPORTED_FORMATS: &str = "PNG, JPEG, TGA, WebP, BMP, TIFF, EXR, RAW, .asc, .bil, .flt, .bt and .hgt";
 
-impl Kind {
+impl RasterFormat {
     pub fn extensions() -> impl Iterator<Item = (&'static str, Self)> {
         EXTENSIONS.into_iter()
     }
@@ -62,14 +62,14 @@ impl Kind {
         Self::extensions().filter(|(_, kind)| kind.is_image()).map(|(extension, _)| extension).collect()
     }
 
-    pub fn named(name: &str) -> Option<Self> {
+    pub fn from_file_name(name: &str) -> Option<Self> {
         let extension = split_name(name).1;
         Self::extensions().find(|(known, _)| *known == extension).map(|(_, kind)| kind)
     }
 
     /// Whether textures come as this kind.
     pub fn is_image(self) -> bool {
-        matches!(self, Self::Picture(_) | Self::Tiff | Self::Exr)
+        matches!(self, Self::Image(_) | Self::Tiff | Self::Exr)
     }
 
     pub fn is_sidecar(name: &str) -> bool {
@@ -77,15 +77,15 @@ impl Kind {
     }
 
     /// Each signature is long enough that the first samples of a RAW file are not taken for it.
-    pub fn of_content(start: &[u8]) -> Option<Self> {
+    pub fn from_signature(start: &[u8]) -> Option<Self> {
         Some(match start {
-            [0x89, b'P', b'N', b'G', b'\r', b'\n', ..] => Self::Picture(ImageFormat::Png),
-            [0xff, 0xd8, 0xff, 0xdb | 0xe0..=0xef | 0xfe, 0..0xc0, ..] => Self::Picture(ImageFormat::Jpeg),
+            [0x89, b'P', b'N', b'G', b'\r', b'\n', ..] => Self::Image(ImageFormat::Png),
+            [0xff, 0xd8, 0xff, 0xdb | 0xe0..=0xef | 0xfe, 0..0xc0, ..] => Self::Image(ImageFormat::Jpeg),
             [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => {
-                Self::Picture(ImageFormat::WebP)
+                Self::Image(ImageFormat::WebP)
             }
             [b'B', b'M', _, _, _, _, _, _, _, _, _, _, 0, 0, 12..=124, 0, 0, 0, ..] => {
-                Self::Picture(ImageFormat::Bmp)
+                Self::Image(ImageFormat::Bmp)
             }
             [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => Self::Tiff,
             [0x76, 0x2f, 0x31, 0x01, 2, ..] => Self::Exr,
@@ -98,19 +98,22 @@ impl Kind {
     }
 
     /// A file of no known kind is taken for [`Kind::Ehdr`], whose reader refuses one without a header.
-    pub fn recognise(input: &mut Input) -> Result<Self> {
+    pub fn detect(input: &mut RasterInput) -> Result<Self> {
         ensure!(input.length > 0, "it is empty");
-        let start = input.start(1024)?;
+        let start = input.peek(1024)?;
         ensure!(!text::is_lfs_pointer(&start), text::lfs_pointer_error());
         ensure!(
             !Self::is_sidecar(&input.name) || start.starts_with(b"#?"),
             "it only describes the file of the same name beside it. Choose that one"
         );
-        let by_name = || Self::named(&input.name).or(srtm::is_tile(input).then_some(Self::Srtm));
-        Ok(Self::of_content(&start).or_else(by_name).unwrap_or(Self::Ehdr))
+        let by_name = || Self::from_file_name(&input.name).or(srtm::is_tile(input).then_some(Self::Srtm));
+        Ok(Self::from_signature(&start).or_else(by_name).unwrap_or(Self::Ehdr))
     }
 }
 
-pub(super) fn unknown(input: &Input) -> Error {
-    needs_converting(&input.path, format_args!("it is none of the kinds that Caldera reads: {READ}"))
+pub(super) fn unknown(input: &RasterInput) -> Error {
+    needs_converting(
+        &input.path,
+        format_args!("it is none of the kinds that Caldera reads: {SUPPORTED_FORMATS}"),
+    )
 }

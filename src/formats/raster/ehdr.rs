@@ -2,34 +2,37 @@
 
 use glam::USizeVec2;
 
-use super::esri::Header;
+use super::esri::EsriHeader;
 use super::input::{needs_converting, split_name};
-use super::samples::{Number, Sample};
+use super::samples::{NumberKind, SampleFormat};
 use super::sidecars::Sidecars;
-use super::{ByteOrder, Decoded, Input, Kind, Metadata, Options, Scale, bands, check_size, damaged, detect};
+use super::{
+    ByteOrder, DecodedRaster, HeightScale, RasterFormat, RasterInput, RasterMetadata, RasterOptions, bands,
+    check_size, damaged, detect,
+};
 use crate::error::{Error, Result, ensure};
-use crate::formats::Note;
+use crate::formats::ImportNote;
 use crate::formats::note::BYTE_ORDER;
 
-struct Layout {
+struct EhdrLayout {
     size: USizeVec2,
     bands: usize,
-    sample: Sample,
+    sample: SampleFormat,
     /// The bytes before the first sample, and from one column, row and band to the next.
     skip: usize,
     strides: [usize; 3],
-    metadata: Metadata,
+    metadata: RasterMetadata,
 }
 
-fn parse(text: &str) -> Header {
+fn parse(text: &str) -> EsriHeader {
     let entry = |line: &str| {
         let mut words = line.split([' ', '\t', '=']).filter(|word| !word.is_empty()).map(str::to_lowercase);
         words.next().zip(words.next())
     };
-    Header(text.lines().filter_map(entry).collect())
+    EsriHeader(text.lines().filter_map(entry).collect())
 }
 
-fn stated_order(header: &Header) -> Result<Option<ByteOrder>> {
+fn stated_order(header: &EsriHeader) -> Result<Option<ByteOrder>> {
     Ok(match header.0.get("byteorder").map(String::as_str) {
         None => None,
         Some("i" | "intel" | "lsbfirst" | "lsb") => Some(ByteOrder::Little),
@@ -38,8 +41,8 @@ fn stated_order(header: &Header) -> Result<Option<ByteOrder>> {
     })
 }
 
-impl Layout {
-    fn of(header: &Header, extension: &str, order: ByteOrder) -> Result<Self> {
+impl EhdrLayout {
+    fn of(header: &EsriHeader, extension: &str, order: ByteOrder) -> Result<Self> {
         let word = |key: &str| header.0.get(key).map(String::as_str);
         let (size, bands) = (header.size()?, header.count("nbands")?.unwrap_or(1));
         bands::check_count(bands)?;
@@ -48,16 +51,16 @@ impl Layout {
         let is_float = extension == "flt" || word("byteorder").is_some_and(|order| order.ends_with("first"));
         let bits = header.count("nbits")?.unwrap_or(if is_float { 32 } else { 8 });
         let number = match word("pixeltype") {
-            Some("float" | "floatingpoint") => Number::Float,
-            Some("signedint") => Number::Signed,
-            Some("unsignedint") => Number::Unsigned,
+            Some("float" | "floatingpoint") => NumberKind::Float,
+            Some("signedint") => NumberKind::Signed,
+            Some("unsignedint") => NumberKind::Unsigned,
             Some(other) => return Err(Error::new(format_args!("`pixeltype` cannot be `{other:.20}`"))),
-            None if is_float && bits >= 32 => Number::Float,
+            None if is_float && bits >= 32 => NumberKind::Float,
             // The specification says unsigned, but SRTM and GTOPO30 say nothing, and are signed.
-            None if bits > 8 => Number::Signed,
-            None => Number::Unsigned,
+            None if bits > 8 => NumberKind::Signed,
+            None => NumberKind::Unsigned,
         };
-        let sample = Sample::new(number, bits, order)?;
+        let sample = SampleFormat::new(number, bits, order)?;
         let (bytes, row) = (sample.bytes, size.x * sample.bytes);
         let padded = |key: &str, least: usize| Ok::<_, Error>(header.count(key)?.unwrap_or(0).max(least));
         let by_name = if matches!(extension, "bip" | "bsq") { extension } else { "bil" };
@@ -78,10 +81,17 @@ impl Layout {
     }
 }
 
-pub(super) fn decode(mut input: Input, sidecars: &mut Sidecars, options: Options) -> Result<Decoded> {
+pub(super) fn decode(
+    mut input: RasterInput,
+    sidecars: &mut Sidecars,
+    options: RasterOptions,
+) -> Result<DecodedRaster> {
     let (stem, extension) = split_name(&input.name);
     let Some(sidecar) = sidecars.text("hdr")? else {
-        ensure!(Kind::named(&input.name).is_none(), "it needs its header, {stem}.hdr, beside it");
+        ensure!(
+            RasterFormat::from_file_name(&input.name).is_none(),
+            "it needs its header, {stem}.hdr, beside it"
+        );
         return Err(detect::unknown(&input));
     };
     let header = parse(&sidecar.text);
@@ -91,9 +101,9 @@ pub(super) fn decode(mut input: Input, sidecars: &mut Sidecars, options: Options
             format_args!("{stem}.hdr beside it is not an ESRI header"),
         ));
     }
-    let order = options.byte_order.or(stated_order(&header).map_err(|cause| sidecar.at_fault(cause))?);
-    let layout = Layout::of(&header, &extension, order.unwrap_or(ByteOrder::Little));
-    let layout = layout.map_err(|cause| sidecar.at_fault(cause))?;
+    let order = options.byte_order.or(stated_order(&header).map_err(|cause| sidecar.error(cause))?);
+    let layout = EhdrLayout::of(&header, &extension, order.unwrap_or(ByteOrder::Little));
+    let layout = layout.map_err(|cause| sidecar.error(cause))?;
     let (size, sample) = (layout.size, layout.sample);
     let needed = layout.offset(size.x - 1, size.y - 1, layout.bands - 1) + sample.bytes as u64;
     let (length, bits) = (input.length, 8 * sample.bytes);
@@ -109,22 +119,22 @@ pub(super) fn decode(mut input: Input, sidecars: &mut Sidecars, options: Options
     );
 
     let choice = bands::choose((0..layout.bands).map(bands::numbered).collect(), options.bands)?;
-    let mut raster = sample.raster(size, choice.kept.len())?;
+    let mut raster = sample.allocate_raster(size, choice.kept.len())?;
     let mut rows = vec![vec![0; (size.x - 1) * layout.strides[0] + sample.bytes]; choice.kept.len()];
     for y in 0..size.y {
         for (row, &band) in rows.iter_mut().zip(&choice.kept) {
             input.read_at(layout.offset(0, y, band), row).map_err(damaged)?;
         }
         let pixel = |x: usize| rows.iter().map(move |row| &row[x * layout.strides[0]..][..sample.bytes]);
-        sample.append((0..size.x).flat_map(pixel), &mut raster.codes);
+        sample.append((0..size.x).flat_map(pixel), &mut raster.values);
     }
     if order.is_none() && sample.bytes > 1 {
         let assumed = "Its header gives no byte order, so it is read as little-endian";
-        raster.notes.push(Note::settled_by(BYTE_ORDER, assumed));
+        raster.notes.push(ImportNote::with_option(BYTE_ORDER, assumed));
         raster.assumed_order = Some(ByteOrder::Little);
     }
-    raster.scale = Some(Scale::METRES);
-    let metadata = Metadata { band: choice.kept[0], ..layout.metadata };
-    choice.tell(&mut raster);
+    raster.scale = Some(HeightScale::METRES);
+    let metadata = RasterMetadata { band: choice.kept[0], ..layout.metadata };
+    choice.apply_to(&mut raster);
     Ok((raster, metadata))
 }

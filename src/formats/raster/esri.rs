@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::{DAffine2, DVec2, USizeVec2};
 
-use super::Metadata;
+use super::RasterMetadata;
 use crate::error::{Error, Result, ensure};
 
 /// With a decimal point or a decimal comma.
@@ -14,9 +14,9 @@ pub(super) fn number(word: &str) -> Option<f64> {
 
 /// Its keys are in lower case.
 #[derive(Default)]
-pub(super) struct Header(pub BTreeMap<String, String>);
+pub(super) struct EsriHeader(pub BTreeMap<String, String>);
 
-impl Header {
+impl EsriHeader {
     /// The value of the first of these keys that it has.
     pub fn number(&self, keys: &[&str]) -> Result<Option<f64>> {
         let Some((key, text)) = keys.iter().find_map(|&key| self.0.get_key_value(key)) else {
@@ -44,7 +44,7 @@ impl Header {
         Ok(USizeVec2::new(count("ncols")?, count("nrows")?))
     }
 
-    pub fn metadata(&self) -> Result<Metadata> {
+    pub fn metadata(&self) -> Result<RasterMetadata> {
         let cell = self.number(&["dx", "xdim", "cellsize"])?.zip(self.number(&["dy", "ydim", "cellsize"])?);
         let mut transform = None;
         if let Some(cell) = cell.map(DVec2::from) {
@@ -56,11 +56,11 @@ impl Header {
             transform =
                 Some(DAffine2::from_cols(DVec2::X * cell, DVec2::NEG_Y * cell, DVec2::new(west, north)));
         }
-        Ok(Metadata {
+        Ok(RasterMetadata {
             transform,
             no_data: self.number(&["nodata_value", "nodata"])?,
             unit: self.0.get("zunits").filter(|unit| *unit != "no").cloned(),
-            ..Metadata::default()
+            ..RasterMetadata::default()
         })
     }
 }

@@ -7,8 +7,10 @@ use exr::prelude::{Error as ExrError, Vec2, f16};
 use glam::USizeVec2;
 
 use super::input::needs_converting;
-use super::samples::zeros;
-use super::{Bands, Codes, Decoded, Input, Metadata, Raster, bands, check_size, damaged};
+use super::samples::try_zeroed;
+use super::{
+    BandRequest, DecodedRaster, Raster, RasterInput, RasterMetadata, SampleBuffer, bands, check_size, damaged,
+};
 use crate::error::{Result, ensure};
 
 /// Each channel's part, its place in that, and its full name.
@@ -25,7 +27,7 @@ fn channels(headers: &[Header]) -> Vec<(usize, usize, String)> {
     channels
 }
 
-pub(super) fn decode(input: Input, wanted: Bands) -> Result<Decoded> {
+pub(super) fn decode(input: RasterInput, wanted: BandRequest) -> Result<DecodedRaster> {
     let refusal = |cause| match cause {
         ExrError::NotSupported(_) => needs_converting(&input.path, cause),
         cause => damaged(cause),
@@ -45,7 +47,7 @@ pub(super) fn decode(input: Input, wanted: Bands) -> Result<Decoded> {
 
     let chunks = reader.filter_chunks(false, |_, _, block| block.layer == part && block.level == Vec2(0, 0));
     let (chunks, mut filled) = (chunks.map_err(refusal)?, 0);
-    let mut codes = zeros::<f32>(size.element_product() * kept.len())?;
+    let mut codes = try_zeroed::<f32>(size.element_product() * kept.len())?;
     let decompressed = chunks.decompress_sequential(false, |_, block| {
         if block.index.layer != part {
             return Ok(());
@@ -69,7 +71,7 @@ pub(super) fn decode(input: Input, wanted: Bands) -> Result<Decoded> {
     });
     decompressed.map_err(refusal)?;
     ensure!(filled == codes.len(), "it is truncated: it has {filled} of its {} values", codes.len());
-    let mut raster = Raster::new(size, Codes::Real(codes));
-    choice.tell(&mut raster);
-    Ok((raster, Metadata::default()))
+    let mut raster = Raster::new(size, SampleBuffer::F32(codes));
+    choice.apply_to(&mut raster);
+    Ok((raster, RasterMetadata::default()))
 }

@@ -3,10 +3,10 @@
 use glam::{DAffine2, DVec2};
 use tiff_reader::Ifd;
 
-use super::crs::{Crs, Ellipsoid, Horizontal, Vertical};
+use super::crs::{Crs, Ellipsoid, HorizontalCrs, VerticalCrs};
 use super::esri::number;
-use super::{Metadata, unit};
-use crate::formats::Note;
+use super::{RasterMetadata, unit};
+use crate::formats::ImportNote;
 use crate::formats::note::CELL;
 
 const PIXEL_SCALE: u16 = 33550;
@@ -49,25 +49,25 @@ const MERCATOR: u16 = 7;
 const EQUIRECTANGULAR: u16 = 17;
 
 /// One of GDAL's notes on a band.
-struct Item {
+struct GdalMetadataItem {
     band: usize,
     role: String,
     text: String,
 }
 
-pub(super) struct Tags<'a> {
+pub(super) struct GeoTiffTags<'a> {
     image: &'a Ifd,
-    items: Vec<Item>,
+    items: Vec<GdalMetadataItem>,
 }
 
 fn text_in(image: &Ifd, tag: u16) -> &str {
     image.tag(tag).and_then(|tag| tag.value.as_str()).unwrap_or_default().trim_end_matches('\0')
 }
 
-impl<'a> Tags<'a> {
+impl<'a> GeoTiffTags<'a> {
     pub fn of(image: &'a Ifd) -> Self {
         let item = |node: roxmltree::Node| {
-            Some(Item {
+            Some(GdalMetadataItem {
                 band: node.attribute("sample").unwrap_or("0").parse().ok()?,
                 role: node.attribute("role").or(node.attribute("name"))?.to_lowercase(),
                 text: node.text()?.trim().into(),
@@ -112,7 +112,7 @@ impl<'a> Tags<'a> {
         self.item(band, "description").map(Into::into)
     }
 
-    pub fn is_placed(&self) -> bool {
+    pub fn is_georeferenced(&self) -> bool {
         self.transform().is_some()
     }
 
@@ -131,7 +131,7 @@ impl<'a> Tags<'a> {
     }
 
     fn epsg(&self, key: u16) -> Option<Crs> {
-        Crs::of_code(self.code(key)?.into())
+        Crs::from_epsg(self.code(key)?.into())
     }
 
     fn citations(&self) -> impl Iterator<Item = &str> {
@@ -140,25 +140,27 @@ impl<'a> Tags<'a> {
 
     /// ArcGIS writes a system that the keys cannot hold into a citation.
     fn esri(&self) -> Option<Crs> {
-        self.citations().find_map(|citation| Crs::of_text(citation.split_once("ESRI PE String = ")?.1))
+        self.citations().find_map(|citation| Crs::parse(citation.split_once("ESRI PE String = ")?.1))
     }
 
     fn ellipsoid(&self) -> Ellipsoid {
         let own = self.number(key::SEMI_MAJOR_AXIS).map(|radius| {
             let flattened =
                 || Ellipsoid::flattened(radius, self.number(key::INVERSE_FLATTENING).unwrap_or(0.0));
-            self.number(key::SEMI_MINOR_AXIS).map_or_else(flattened, |polar| Ellipsoid { radius, polar })
+            self.number(key::SEMI_MINOR_AXIS)
+                .map_or_else(flattened, |polar| Ellipsoid { semi_major: radius, semi_minor: polar })
         });
         let coded = || match self.epsg(key::GEODETIC_CRS)?.horizontal? {
-            Horizontal::Geographic { ellipsoid, .. } => Some(ellipsoid),
-            Horizontal::Projected { .. } => None,
+            HorizontalCrs::Geographic { ellipsoid, .. } => Some(ellipsoid),
+            HorizontalCrs::Projected { .. } => None,
         };
         own.or_else(coded).unwrap_or(Ellipsoid::WGS_84)
     }
 
     /// A projection that is given by its parameters, if it is one that stretches the land.
-    fn stretching(&self, metres: f64) -> Option<Horizontal> {
-        let (parallel, Ellipsoid { radius, polar }) = (self.number(key::STANDARD_PARALLEL), self.ellipsoid());
+    fn cylindrical_projection(&self, metres: f64) -> Option<HorizontalCrs> {
+        let (parallel, Ellipsoid { semi_major: radius, semi_minor: polar }) =
+            (self.number(key::STANDARD_PARALLEL), self.ellipsoid());
         let number = |key| self.number(key).unwrap_or(0.0);
         let method = match (self.code(key::METHOD)?, parallel) {
             (MERCATOR, Some(parallel)) => format!("merc +lat_ts={parallel}"),
@@ -175,28 +177,28 @@ impl<'a> Tags<'a> {
         let [east, north] = [key::FALSE_EASTING, key::FALSE_NORTHING].map(|key| number(key) * metres);
         let text =
             format!("+proj={method} +x_0={east} +y_0={north} +a={radius} +b={polar} +to_meter={metres}");
-        Crs::of_text(&text)?.horizontal
+        Crs::parse(&text)?.horizontal
     }
 
-    fn horizontal(&self, notes: &mut Vec<Note>) -> Option<Horizontal> {
+    fn horizontal(&self, notes: &mut Vec<ImportNote>) -> Option<HorizontalCrs> {
         let (model, code) = (self.code(key::MODEL_TYPE), self.code(key::PROJECTED_CRS));
         if model == Some(GEOGRAPHIC)
             || (model, code) == (None, None) && self.code(key::GEODETIC_CRS).is_some()
         {
             let coded = || match self.epsg(key::GEODETIC_CRS)?.horizontal? {
-                Horizontal::Geographic { radians, .. } => Some(radians),
-                Horizontal::Projected { .. } => None,
+                HorizontalCrs::Geographic { radians, .. } => Some(radians),
+                HorizontalCrs::Projected { .. } => None,
             };
             let radians = self.code(key::ANGULAR_UNIT).and_then(unit::radians_of_code).or_else(coded);
             let radians = radians.unwrap_or(1_f64.to_radians());
-            return Some(Horizontal::Geographic { radians, ellipsoid: self.ellipsoid() });
+            return Some(HorizontalCrs::Geographic { radians, ellipsoid: self.ellipsoid() });
         }
         let stated = self.code(key::LINEAR_UNIT).and_then(unit::metres_of_code);
         let stated = stated.or(self.number(key::LINEAR_UNIT_SIZE).filter(|&metres| metres > 0.0));
         match self.epsg(key::PROJECTED_CRS).or_else(|| self.esri()).and_then(|crs| crs.horizontal) {
             // A unit beside a code overrides the code's.
-            Some(Horizontal::Projected { metres, stretch }) => {
-                return Some(Horizontal::Projected { metres: stated.unwrap_or(metres), stretch });
+            Some(HorizontalCrs::Projected { metres, stretch }) => {
+                return Some(HorizontalCrs::Projected { metres: stated.unwrap_or(metres), stretch });
             }
             Some(geographic) => return Some(geographic),
             None => {}
@@ -205,20 +207,20 @@ impl<'a> Tags<'a> {
         if let (None, Some(code)) = (metres, code.filter(|&code| code != USER_DEFINED)) {
             let assumed =
                 format!("EPSG:{code} is not a known system, so its cells are assumed to be in metres");
-            notes.push(Note::settled_by(CELL, assumed));
+            notes.push(ImportNote::with_option(CELL, assumed));
         }
         let metres = metres.or((model == Some(PROJECTED)).then_some(1.0))?;
-        self.stretching(metres).or(Some(Horizontal::Projected { metres, stretch: None }))
+        self.cylindrical_projection(metres).or(Some(HorizontalCrs::Projected { metres, stretch: None }))
     }
 
-    fn vertical(&self) -> Option<Vertical> {
+    fn vertical(&self) -> Option<VerticalCrs> {
         let coded =
             [key::VERTICAL_CRS, key::PROJECTED_CRS].into_iter().find_map(|key| self.epsg(key)?.vertical);
         let known = coded.or_else(|| self.esri()?.vertical);
         let metres = (self.code(key::VERTICAL_UNIT).and_then(unit::metres_of_code))
             .or(known.map(|known| known.metres))
             .or_else(|| unit::feet_mentioned(self.text(key::VERTICAL_CITATION)?))?;
-        Some(Vertical { metres, is_depth: known.is_some_and(|known| known.is_depth) })
+        Some(VerticalCrs { metres, is_depth: known.is_some_and(|known| known.is_depth) })
     }
 
     /// With a vertical system, GDAL keeps a band's scale and offset in the third of each coordinate.
@@ -232,12 +234,12 @@ impl<'a> Tags<'a> {
         }
     }
 
-    pub fn metadata(&self, band: usize, notes: &mut Vec<Note>) -> Metadata {
+    pub fn metadata(&self, band: usize, notes: &mut Vec<ImportNote>) -> RasterMetadata {
         let (scale, offset) = match ["scale", "offset"].map(|role| self.item(band, role).and_then(number)) {
             [None, None] => self.scale_and_offset().unzip(),
             [scale, offset] => (scale, offset),
         };
-        Metadata {
+        RasterMetadata {
             band,
             transform: self.transform(),
             crs: Crs { horizontal: self.horizontal(notes), vertical: self.vertical() },

@@ -7,14 +7,16 @@ use image::{ImageDecoder, ImageError, ImageFormat, ImageReader};
 
 use super::bands::{self, ALPHA, RGB};
 use super::input::needs_converting;
-use super::samples::zeros;
-use super::{Bands, Codes, Decoded, Input, Metadata, Raster, check_size, damaged};
+use super::samples::try_zeroed;
+use super::{
+    BandRequest, DecodedRaster, Raster, RasterInput, RasterMetadata, SampleBuffer, check_size, damaged,
+};
 use crate::error::{Result, ensure};
-use crate::formats::Note;
+use crate::formats::ImportNote;
 
 /// Whether a WebP file is lossy, by the first chunk that holds a picture. It must have the length that it states,
 /// since the lossy decoder makes up what is missing.
-fn is_lossy_webp(input: &mut Input) -> Result<bool> {
+fn is_lossy_webp(input: &mut RasterInput) -> Result<bool> {
     let mut chunk = [0; 8];
     let length = |chunk: [u8; 8]| u64::from_le_bytes(chunk) >> 32;
     input.stream.read_exact(&mut chunk).map_err(damaged)?;
@@ -31,7 +33,11 @@ fn is_lossy_webp(input: &mut Input) -> Result<bool> {
     Ok(chunk.starts_with(b"VP8 "))
 }
 
-pub(super) fn decode(format: ImageFormat, mut input: Input, wanted: Bands) -> Result<Decoded> {
+pub(super) fn decode(
+    format: ImageFormat,
+    mut input: RasterInput,
+    wanted: BandRequest,
+) -> Result<DecodedRaster> {
     let lossy = match format {
         ImageFormat::Jpeg => Some("a JPEG"),
         ImageFormat::WebP if is_lossy_webp(&mut input)? => Some("a lossy WebP"),
@@ -48,29 +54,29 @@ pub(super) fn decode(format: ImageFormat, mut input: Input, wanted: Bands) -> Re
     let channels = usize::from(colour.channel_count());
     let count = size.element_product() * channels;
     let codes = if colour.bytes_per_pixel() == colour.channel_count() {
-        let mut bytes = zeros(count)?;
+        let mut bytes = try_zeroed(count)?;
         if let ImageFormat::WebP | ImageFormat::Jpeg = format {
             // These decoders take up to 6 bytes more for a pixel, and would abort if those were not there.
-            std::hint::black_box(zeros::<[u8; 6]>(size.element_product())?);
+            std::hint::black_box(try_zeroed::<[u8; 6]>(size.element_product())?);
         }
         decoder.read_image(&mut bytes).map_err(refusal)?;
-        Codes::Byte(bytes)
+        SampleBuffer::U8(bytes)
     } else {
-        let mut words = zeros::<u16>(count)?;
+        let mut words = try_zeroed::<u16>(count)?;
         decoder.read_image(bytemuck::cast_slice_mut(&mut words)).map_err(refusal)?;
-        Codes::Word(words)
+        SampleBuffer::U16(words)
     };
     let mut raster = Raster::new(size, codes);
     raster.apply_orientation(orientation.map_or(1, |orientation| orientation.to_exif().into()));
-    raster
-        .notes
-        .extend(lossy.map(|kind| Note::new(format!("It is {kind}, whose blocks will show in the land"))));
+    raster.notes.extend(
+        lossy.map(|kind| ImportNote::new(format!("It is {kind}, whose blocks will show in the land"))),
+    );
 
     let colours = if colour.has_color() { &RGB[..] } else { &["grey"] };
     let names = colours.iter().chain(colour.has_alpha().then_some(&ALPHA)).map(|&name| name.into());
     let choice = bands::choose(names.collect(), wanted)?;
-    raster.keep(&choice.kept);
-    let metadata = Metadata { band: choice.kept[0], ..Metadata::default() };
-    choice.tell(&mut raster);
+    raster.retain_channels(&choice.kept);
+    let metadata = RasterMetadata { band: choice.kept[0], ..RasterMetadata::default() };
+    choice.apply_to(&mut raster);
     Ok((raster, metadata))
 }

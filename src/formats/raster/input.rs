@@ -5,28 +5,28 @@ use std::io::{BufRead, Cursor, Read, Seek};
 use super::damaged;
 use crate::error::{Error, Result};
 
-pub(crate) trait Stream: BufRead + Seek + Send {}
+pub(crate) trait SeekableStream: BufRead + Seek + Send {}
 
-impl<T: BufRead + Seek + Send> Stream for T {}
+impl<T: BufRead + Seek + Send> SeekableStream for T {}
 
-pub(crate) struct Input {
+pub(crate) struct RasterInput {
     pub name: String,
     /// As the user gave it. Empty in an archive.
     pub path: String,
     pub length: u64,
-    pub stream: Box<dyn Stream>,
+    pub stream: Box<dyn SeekableStream>,
 }
 
 /// A folder or an archive, in which a file's sidecars are looked for.
-pub(crate) trait Folder {
+pub(crate) trait SidecarSource {
     /// In any letter case.
-    fn open(&mut self, name: &str) -> Result<Option<Input>>;
+    fn open(&mut self, name: &str) -> Result<Option<RasterInput>>;
 }
 
-pub(crate) struct NoFolder;
+pub(crate) struct NoSidecars;
 
-impl Folder for NoFolder {
-    fn open(&mut self, _: &str) -> Result<Option<Input>> {
+impl SidecarSource for NoSidecars {
+    fn open(&mut self, _: &str) -> Result<Option<RasterInput>> {
         Ok(None)
     }
 }
@@ -57,7 +57,7 @@ pub(super) fn needs_converting(path: &str, cause: impl std::fmt::Display) -> Err
         .with_command(format!("gdal_translate -of GTiff {from} {to}"))
 }
 
-impl Input {
+impl RasterInput {
     pub fn of_bytes(name: &str, bytes: Vec<u8>) -> Self {
         Self {
             name: name.into(),
@@ -68,7 +68,7 @@ impl Input {
     }
 
     /// Up to so many of its first bytes. It can then be read from its start.
-    pub fn start(&mut self, count: u64) -> Result<Vec<u8>> {
+    pub fn peek(&mut self, count: u64) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         self.stream.by_ref().take(count).read_to_end(&mut bytes).map_err(damaged)?;
         self.stream.rewind().map_err(damaged)?;

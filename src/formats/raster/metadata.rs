@@ -4,19 +4,19 @@ use std::ops::RangeInclusive;
 
 use glam::{DAffine2, DMat2, DVec2};
 
-use super::crs::{self, Crs, Horizontal};
-use super::{Raster, Scale, Unit, unit};
-use crate::formats::Note;
+use super::crs::{self, Crs, HorizontalCrs};
+use super::{HeightScale, Raster, Unit, unit};
+use crate::formats::ImportNote;
 use crate::formats::note::{CELL, HEIGHTS, VERTICAL_UNIT};
 
 /// In metres. A picture that would be higher runs from black to white.
 pub(in crate::formats) const HIGHEST_LAND: f64 = 9000.0;
 
 /// In metres. Any other cell size is damage, and counts as none.
-const CELLS: RangeInclusive<f64> = 1e-6..=1e7;
+const VALID_CELL_SIZES: RangeInclusive<f64> = 1e-6..=1e7;
 
 #[derive(Default)]
-pub(super) struct Metadata {
+pub(super) struct RasterMetadata {
     /// The one that was read, from 0.
     pub band: usize,
     /// From a column and a row to coordinates.
@@ -30,7 +30,7 @@ pub(super) struct Metadata {
     pub unit: Option<String>,
 }
 
-impl Metadata {
+impl RasterMetadata {
     pub fn or(self, other: Self) -> Self {
         Self {
             band: self.band,
@@ -48,32 +48,33 @@ impl Metadata {
             let middle = transform.transform_point2(raster.size.as_dvec2() / 2.0);
             let metres = self.ground_metres(transform.matrix2, middle, &mut raster.notes);
             let axes = DMat2::from_diagonal(metres) * transform.matrix2;
-            let is_sound = [axes.x_axis, axes.y_axis].iter().all(|axis| CELLS.contains(&axis.length()));
+            let is_sound =
+                [axes.x_axis, axes.y_axis].iter().all(|axis| VALID_CELL_SIZES.contains(&axis.length()));
             raster.axes = (is_sound && axes.determinant().is_normal()).then_some(axes);
         }
         self.apply_heights(raster);
     }
 
     /// The metres in a unit east and a unit north, at the raster's `middle`.
-    fn ground_metres(&self, axes: DMat2, middle: DVec2, notes: &mut Vec<Note>) -> DVec2 {
-        let mut say = |text: String| notes.push(Note::settled_by(CELL, text));
+    fn ground_metres(&self, axes: DMat2, middle: DVec2, notes: &mut Vec<ImportNote>) -> DVec2 {
+        let mut say = |text: String| notes.push(ImportNote::with_option(CELL, text));
         // No survey has cells of 2 cm, and lies so near its origin.
         let seems_degrees = axes.x_axis.length().max(axes.y_axis.length()) < 0.02
             && middle.abs().cmplt(DVec2::new(360.0, 90.0)).all();
-        let guess = if seems_degrees { Horizontal::DEGREES } else { Horizontal::plane(1.0) };
+        let guess = if seems_degrees { HorizontalCrs::DEGREES } else { HorizontalCrs::plane(1.0) };
         if seems_degrees && self.crs.horizontal.is_none() {
             say(format!("Its cell size is assumed to be in degrees, at latitude {:.1}", middle.y));
         }
         match *self.crs.horizontal.as_ref().unwrap_or(&guess) {
-            Horizontal::Geographic { radians, ellipsoid } => crs::metres_in_angles(
+            HorizontalCrs::Geographic { radians, ellipsoid } => crs::metres_per_angular_unit(
                 radians, ellipsoid, middle.y,
             )
             .unwrap_or_else(|| {
                 say("It is said to be in degrees, but lies beyond the pole, so metres are assumed".into());
                 DVec2::ONE
             }),
-            Horizontal::Projected { metres, stretch: None } => DVec2::splat(metres),
-            Horizontal::Projected { metres, stretch: Some(ref stretch) } => {
+            HorizontalCrs::Projected { metres, stretch: None } => DVec2::splat(metres),
+            HorizontalCrs::Projected { metres, stretch: Some(ref stretch) } => {
                 let (name, scale) = (stretch.name, stretch.ground_scale(middle * metres));
                 match scale.map(|scale| scale.x.recip()) {
                     Some(factor) if (factor - 1.0).abs() < 0.01 => {}
@@ -97,7 +98,7 @@ impl Metadata {
         let of_system = self.crs.vertical.map(|vertical| vertical.metres).filter(|metres| metres.is_normal());
         let of_cells = match self.crs.horizontal {
             // Heights are never in a grid's kilometres or chains.
-            Some(Horizontal::Projected { metres, .. }) if (0.3..0.31).contains(&metres) => metres,
+            Some(HorizontalCrs::Projected { metres, .. }) if (0.3..0.31).contains(&metres) => metres,
             _ => 1.0,
         };
         let assumed = of_system.unwrap_or(of_cells);
@@ -124,42 +125,50 @@ impl Metadata {
     }
 
     fn apply_heights(&self, raster: &mut Raster) {
-        let own = Scale {
-            each: self.scale.filter(|scale| scale.is_normal()).unwrap_or(1.0),
-            zero: self.offset.filter(|offset| offset.is_finite()).unwrap_or(0.0),
+        let own = HeightScale {
+            factor: self.scale.filter(|scale| scale.is_normal()).unwrap_or(1.0),
+            offset: self.offset.filter(|offset| offset.is_finite()).unwrap_or(0.0),
         };
         let is_described = self.transform.is_some() || self.unit.is_some();
-        if raster.scale.is_none() && own == Scale::METRES && !is_described {
+        if raster.scale.is_none() && own == HeightScale::METRES && !is_described {
             return;
         }
         let (unit, doubt) = self.vertical_unit();
         // A picture with a sidecar may be a survey, or one that was stretched from black to white.
-        if raster.scale.is_none() && own == Scale::METRES {
-            if raster.full == 1.0 {
+        if raster.scale.is_none() && own == HeightScale::METRES {
+            if raster.full_scale == 1.0 {
                 let (least, most) = raster.range();
-                if Raster::is_black_to_white(least, most) {
+                if Raster::is_normalised_range(least, most) {
                     return;
                 }
             } else {
                 // White may mark voids.
-                let codes = raster.visible(0).filter(|&code| f64::from(code) < raster.full);
+                let codes = raster.visible(0).filter(|&code| f64::from(code) < raster.full_scale);
                 let most = f64::from(codes.fold(0.0, f32::max)) * unit;
-                if raster.full <= 255.0 || raster.colours() > 1 || most == 0.0 || most > HIGHEST_LAND {
+                if raster.full_scale <= 255.0
+                    || raster.colour_channels() > 1
+                    || most == 0.0
+                    || most > HIGHEST_LAND
+                {
                     return;
                 }
                 let assumed =
                     "Its values are low enough to be heights, and are taken as those, not as shades";
-                raster.notes.push(Note::settled_by(HEIGHTS, assumed));
+                raster.notes.push(ImportNote::with_option(HEIGHTS, assumed));
             }
         }
-        raster.notes.extend(doubt.map(|doubt| Note::settled_by(VERTICAL_UNIT, doubt)));
+        raster.notes.extend(doubt.map(|doubt| ImportNote::with_option(VERTICAL_UNIT, doubt)));
         let mut scale = own.times(unit);
         // Many files with a depth axis hold elevations all the same, and those are negative.
         if self.crs.vertical.is_some_and(|vertical| vertical.is_depth)
-            && raster.channel(0).map(|code| scale.of(code)).filter(|depth| depth.abs() < 12e3).sum::<f64>()
+            && raster
+                .channel(0)
+                .map(|code| scale.to_metres(code))
+                .filter(|depth| depth.abs() < 12e3)
+                .sum::<f64>()
                 > 0.0
         {
-            raster.notes.push(Note::new("It holds depths, which become heights below 0"));
+            raster.notes.push(ImportNote::new("It holds depths, which become heights below 0"));
             scale = scale.times(-1.0);
         }
         (raster.scale, raster.unit) = (Some(scale), unit);
@@ -168,7 +177,7 @@ impl Metadata {
 
 impl Raster {
     /// Whether floats of this range are shades, not metres. Erosion and filters overshoot 0 to 1 a little.
-    pub(in crate::formats) fn is_black_to_white(least: f32, most: f32) -> bool {
+    pub(in crate::formats) fn is_normalised_range(least: f32, most: f32) -> bool {
         least >= -0.25 && most <= 1.25
     }
 }

@@ -5,10 +5,10 @@ use std::array;
 use glam::{BVec2, DMat2, DVec2, USizeVec2, Vec2Swizzles};
 use rayon::prelude::*;
 
-use super::samples::zeros;
-use super::{Codes, Raster, check_size};
+use super::samples::try_zeroed;
+use super::{Raster, SampleBuffer, check_size};
 use crate::error::Result;
-use crate::formats::Note;
+use crate::formats::ImportNote;
 
 /// A grid whose far edge is off by fewer cells than this is not worth resampling.
 const NEGLIGIBLE_DRIFT: f64 = 0.25;
@@ -42,7 +42,8 @@ impl Raster {
             let USizeVec2 { x, y } = if swaps { place.yx() } else { place };
             (0..channels).map(move |channel| (y * old.x + x) * channels + channel)
         });
-        (self.size, self.codes) = (size, self.codes.like(indices.map(|index| self.codes.at(index))));
+        (self.size, self.values) =
+            (size, self.values.collect_same_type(indices.map(|index| self.values.at(index))));
     }
 
     /// By TIFF's and EXIF's code, as a picture is shown.
@@ -53,7 +54,7 @@ impl Raster {
 
     /// Mirrors and quarter turns are exact. Any other turn is resampled, and leaves voids in the corners.
     pub(in crate::formats) fn put_north_up(&mut self) -> Result<()> {
-        let (Some(axes), Some(cell)) = (self.axes, self.cell()) else { return Ok(()) };
+        let (Some(axes), Some(cell)) = (self.axes, self.cell_size()) else { return Ok(()) };
         let swaps = axes.x_axis.y.abs() > axes.x_axis.x.abs();
         let (across, down) = if swaps { (axes.y_axis, axes.x_axis) } else { (axes.x_axis, axes.y_axis) };
         let (mut cell, size) = if swaps { (cell.yx(), self.size.yx()) } else { (cell, self.size) };
@@ -62,9 +63,9 @@ impl Raster {
             self.reorient(swaps, BVec2::new(across.x < 0.0, down.y > 0.0));
         } else {
             cell = DVec2::splat(cell.min_element());
-            self.resample_turned(axes, cell.x)?;
+            self.resample_rotated(axes, cell.x)?;
             let degrees = libm::atan2(axes.x_axis.y, axes.x_axis.x).to_degrees().abs();
-            self.notes.push(Note::new(format!(
+            self.notes.push(ImportNote::new(format!(
                 "Its grid is turned by {degrees:.1}°. It was resampled with north up, and the corners filled"
             )));
         }
@@ -72,13 +73,13 @@ impl Raster {
         Ok(())
     }
 
-    fn resample_turned(&mut self, axes: DMat2, cell: f64) -> Result<()> {
+    fn resample_rotated(&mut self, axes: DMat2, cell: f64) -> Result<()> {
         let (last, channels) = ((self.size - 1).as_dvec2(), self.channels());
         let extent = axes.x_axis.abs() * last.x + axes.y_axis.abs() * last.y;
         let size = ((extent / cell).round() + 1.0).as_usizevec2();
         check_size(size, channels * size_of::<f32>())?;
         let to_file = axes.inverse() * DMat2::from_diagonal(DVec2::new(cell, -cell));
-        let mut codes = zeros::<f32>(size.element_product() * channels)?;
+        let mut codes = try_zeroed::<f32>(size.element_product() * channels)?;
         codes.par_chunks_mut(size.x * channels).enumerate().for_each(|(y, row)| {
             for (index, code) in row.iter_mut().enumerate() {
                 let from_middle =
@@ -86,22 +87,22 @@ impl Raster {
                 let at = last / 2.0 + to_file * from_middle;
                 let inside = at.clamp(DVec2::ZERO, last);
                 *code = if inside.abs_diff_eq(at, 0.5) {
-                    self.between(inside, index % channels)
+                    self.sample_cubic(inside, index % channels)
                 } else {
                     f32::NAN
                 };
             }
         });
-        (self.size, self.codes) = (size, Codes::Real(codes));
+        (self.size, self.values) = (size, SampleBuffer::F32(codes));
         Ok(())
     }
 
-    fn between(&self, at: DVec2, channel: usize) -> f32 {
+    fn sample_cubic(&self, at: DVec2, channel: usize) -> f32 {
         let (first, past, channels) = (at.as_usizevec2(), at.fract().as_vec2(), self.channels());
         let taps = |axis: usize| -> [Option<usize>; 4] {
             array::from_fn(|tap| (first[axis] + tap).checked_sub(1).filter(|&at| at < self.size[axis]))
         };
-        let code = |x: usize, y: usize| self.codes.at((y * self.size.x + x) * channels + channel);
+        let code = |x: usize, y: usize| self.values.at((y * self.size.x + x) * channels + channel);
         let row = |y: usize| steffen(taps(0).map(|x| x.map(|x| code(x, y))), past.x);
         steffen(taps(1).map(|y| y.map(row)), past.y)
     }

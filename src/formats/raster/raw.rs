@@ -4,30 +4,30 @@ use std::fmt::{self, Display};
 
 use glam::{USizeVec2, UVec2};
 
-use super::samples::{Number, Sample};
-use super::{ByteOrder, Decoded, Input, MAX_SIDE, Metadata, Options, check_size};
+use super::samples::{NumberKind, SampleFormat};
+use super::{ByteOrder, DecodedRaster, MAX_SIDE, RasterInput, RasterMetadata, RasterOptions, check_size};
 use crate::error::{Error, Result};
-use crate::formats::Note;
+use crate::formats::ImportNote;
 use crate::formats::note::{BYTE_ORDER, RAW_SIZE};
 
 /// So much of a file's middle shows which layout is likely.
 const EXCERPT_BYTES: u64 = 1 << 20;
 /// A smaller file may be smoother the wrong way round by chance.
-const LEAST_TELLING_BYTES: usize = 512;
-const OFFERS_FOR_A_DEPTH: usize = 3;
+const MIN_BYTES_TO_GUESS_ORDER: usize = 512;
+const CANDIDATES_PER_DEPTH: usize = 3;
 /// The most that an offer is wider than high, or higher than wide.
-const LONGEST: usize = 16;
+const MAX_ASPECT_RATIO: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Depth {
-    Bytes = 1,
-    Words = 2,
-    Floats = 4,
+pub(crate) enum RawDepth {
+    U8 = 1,
+    U16 = 2,
+    F32 = 4,
 }
 
-impl Depth {
+impl RawDepth {
     /// The likeliest first.
-    const ALL: [Self; 3] = [Self::Words, Self::Floats, Self::Bytes];
+    const ALL: [Self; 3] = [Self::U16, Self::F32, Self::U8];
 
     pub fn bytes(self) -> usize {
         self as usize
@@ -37,18 +37,22 @@ impl Depth {
         8 * self.bytes()
     }
 
-    fn sample(self, order: ByteOrder) -> Result<Sample> {
-        Sample::new(if self == Self::Floats { Number::Float } else { Number::Unsigned }, self.bits(), order)
+    fn sample(self, order: ByteOrder) -> Result<SampleFormat> {
+        SampleFormat::new(
+            if self == Self::F32 { NumberKind::Float } else { NumberKind::Unsigned },
+            self.bits(),
+            order,
+        )
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Layout {
+pub(crate) struct RawLayout {
     pub size: USizeVec2,
-    pub depth: Depth,
+    pub depth: RawDepth,
 }
 
-impl Display for Layout {
+impl Display for RawLayout {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}x{} at {} bits", self.size.x, self.size.y, self.depth.bits())
     }
@@ -58,35 +62,35 @@ impl Display for Layout {
 struct Excerpt(Vec<u8>);
 
 impl Excerpt {
-    fn of(input: &mut Input) -> Result<Self> {
+    fn of(input: &mut RasterInput) -> Result<Self> {
         let mut bytes = vec![0; input.length.min(EXCERPT_BYTES) as usize];
         let start = (input.length - bytes.len() as u64) / 8 * 4;
         input.read_at(start, &mut bytes).and_then(|()| input.stream.rewind()).map_err(super::damaged)?;
         Ok(Self(bytes))
     }
 
-    fn values(&self, depth: Depth, order: ByteOrder) -> Result<Vec<f32>> {
+    fn values(&self, depth: RawDepth, order: ByteOrder) -> Result<Vec<f32>> {
         let sample = depth.sample(order)?;
         Ok(self.0.chunks_exact(depth.bytes()).map(|bytes| sample.value(bytes)).collect())
     }
 
     /// Little-endian, unless it is far smoother the other way.
-    fn likely_order(&self, depth: Depth) -> Result<ByteOrder> {
+    fn likely_order(&self, depth: RawDepth) -> Result<ByteOrder> {
         let noise = |order| {
             let values = self.values(depth, order)?;
             // Round floats have empty low bytes, and so look smooth when swapped; but then they are also tiny.
             let odd = values.iter().filter(|value| **value != 0.0 && !(1e-9..1e9).contains(&value.abs()));
-            Ok::<_, Error>(if depth == Depth::Floats { odd.count() as f64 } else { roughness(&values, 1) })
+            Ok::<_, Error>(if depth == RawDepth::F32 { odd.count() as f64 } else { roughness(&values, 1) })
         };
         // Eight bits in the high byte are smoother when swapped, and are no noise as they are.
         let has_both_bytes =
-            self.0.iter().step_by(2).any(|&byte| byte != 0) && self.0.len() >= LEAST_TELLING_BYTES;
-        let may_be_big = depth == Depth::Floats || has_both_bytes;
+            self.0.iter().step_by(2).any(|&byte| byte != 0) && self.0.len() >= MIN_BYTES_TO_GUESS_ORDER;
+        let may_be_big = depth == RawDepth::F32 || has_both_bytes;
         let (big, little) = (noise(ByteOrder::Big)?, noise(ByteOrder::Little)?);
         Ok(if may_be_big && little > 4.0 * big { ByteOrder::Big } else { ByteOrder::Little })
     }
 
-    fn likely_values(&self, depth: Depth) -> Result<Vec<f32>> {
+    fn likely_values(&self, depth: RawDepth) -> Result<Vec<f32>> {
         self.values(depth, self.likely_order(depth)?)
     }
 }
@@ -98,31 +102,35 @@ fn roughness(values: &[f32], apart: usize) -> f64 {
 }
 
 /// The sizes that take exactly the file's length, the smoothest first, and of those the squarest.
-fn fitting(length: u64, depth: Depth, excerpt: &Excerpt) -> Result<Vec<Layout>> {
+fn fitting_layouts(length: u64, depth: RawDepth, excerpt: &Excerpt) -> Result<Vec<RawLayout>> {
     let (count, values) = (length as usize / depth.bytes(), excerpt.likely_values(depth)?);
     let sizes = (2..=MAX_SIDE).map(|columns| USizeVec2::new(columns, count / columns)).filter(|size| {
         (size.element_product() * depth.bytes()) as u64 == length
             && (2..=MAX_SIDE).contains(&size.y)
-            && size.max_element() <= LONGEST * size.min_element()
+            && size.max_element() <= MAX_ASPECT_RATIO * size.min_element()
     });
     let mut sizes = Vec::from_iter(sizes.map(|size| (roughness(&values, size.x), size)));
     sizes.sort_by(|one, other| {
         one.0.total_cmp(&other.0).then(one.1.max_element().cmp(&other.1.max_element()))
     });
-    Ok(sizes.into_iter().take(OFFERS_FOR_A_DEPTH).map(|(_, size)| Layout { size, depth }).collect())
+    Ok(sizes.into_iter().take(CANDIDATES_PER_DEPTH).map(|(_, size)| RawLayout { size, depth }).collect())
 }
 
 /// The likely layouts of a file of this depth, or of any.
-pub(crate) fn offers(depth: Option<Depth>, input: &mut Input) -> Result<Vec<Layout>> {
+pub(crate) fn candidate_layouts(depth: Option<RawDepth>, input: &mut RasterInput) -> Result<Vec<RawLayout>> {
     let excerpt = Excerpt::of(input)?;
-    let depths = Depth::ALL.into_iter().filter(|other| depth.is_none_or(|depth| depth == *other));
-    Ok(depths.map(|depth| fitting(input.length, depth, &excerpt)).collect::<Result<Vec<_>>>()?.concat())
+    let depths = RawDepth::ALL.into_iter().filter(|other| depth.is_none_or(|depth| depth == *other));
+    Ok(depths
+        .map(|depth| fitting_layouts(input.length, depth, &excerpt))
+        .collect::<Result<Vec<_>>>()?
+        .concat())
 }
 
-fn refusal(cause: &str, depth: Option<Depth>, input: &mut Input) -> Result<Error> {
-    let (own, others): (Vec<Layout>, _) =
-        offers(None, input)?.into_iter().partition(|offer| depth.is_none_or(|depth| depth == offer.depth));
-    let list = |offers: &[Layout]| Vec::from_iter(offers.iter().map(Layout::to_string)).join(", ");
+fn size_error(cause: &str, depth: Option<RawDepth>, input: &mut RasterInput) -> Result<Error> {
+    let (own, others): (Vec<RawLayout>, _) = candidate_layouts(None, input)?
+        .into_iter()
+        .partition(|offer| depth.is_none_or(|depth| depth == offer.depth));
+    let list = |offers: &[RawLayout]| Vec::from_iter(offers.iter().map(RawLayout::to_string)).join(", ");
     Ok(Error::naming_flags(|flag| {
         let mut message = format!("{cause}. Unless it is truncated, give its size{}", flag(RAW_SIZE));
         if !own.is_empty() {
@@ -135,18 +143,18 @@ fn refusal(cause: &str, depth: Option<Depth>, input: &mut Input) -> Result<Error
     }))
 }
 
-fn layout(depth: Option<Depth>, input: &mut Input, given: Option<(u32, u32)>) -> Result<Layout> {
+fn layout(depth: Option<RawDepth>, input: &mut RasterInput, given: Option<(u32, u32)>) -> Result<RawLayout> {
     let length = input.length;
     let depths = match depth {
         Some(depth) => &[depth][..],
         // A square of even side in bytes is also a square of floats, and a cut file of words may be one too.
-        None if given.is_none() && length.is_multiple_of(2) => &[Depth::Words],
-        None => &Depth::ALL,
+        None if given.is_none() && length.is_multiple_of(2) => &[RawDepth::U16],
+        None => &RawDepth::ALL,
     };
     let given = given.map(|size| UVec2::from(size).as_usizevec2());
     given.map_or(Ok(()), |size| check_size(size, 1))?;
-    let square = |depth: Depth| USizeVec2::splat((length as usize / depth.bytes()).isqrt());
-    let mut layouts = depths.iter().map(|&depth| Layout { size: given.unwrap_or(square(depth)), depth });
+    let square = |depth: RawDepth| USizeVec2::splat((length as usize / depth.bytes()).isqrt());
+    let mut layouts = depths.iter().map(|&depth| RawLayout { size: given.unwrap_or(square(depth)), depth });
     if let Some(found) = layouts.find(|own| (own.size.element_product() * own.depth.bytes()) as u64 == length)
     {
         return Ok(found);
@@ -158,11 +166,15 @@ fn layout(depth: Option<Depth>, input: &mut Input, given: Option<(u32, u32)>) ->
             format!("it has {length} bytes, but {x}×{y} samples of {bits} bits take {}", x * y * bits / 8)
         }
     };
-    Err(refusal(&cause, depth, input)?)
+    Err(size_error(&cause, depth, input)?)
 }
 
-pub(super) fn decode(depth: Option<Depth>, mut input: Input, options: Options) -> Result<Decoded> {
-    let Layout { size, depth } = layout(depth, &mut input, options.raw_size)?;
+pub(super) fn decode(
+    depth: Option<RawDepth>,
+    mut input: RasterInput,
+    options: RasterOptions,
+) -> Result<DecodedRaster> {
+    let RawLayout { size, depth } = layout(depth, &mut input, options.raw_size)?;
     let (excerpt, length) = (Excerpt::of(&mut input)?, input.length);
     let order = options.byte_order.map_or_else(|| excerpt.likely_order(depth), Ok)?;
     let mut raster = depth.sample(order)?.read(size, input.stream)?;
@@ -170,20 +182,21 @@ pub(super) fn decode(depth: Option<Depth>, mut input: Input, options: Options) -
         let mut assumed =
             format!("It is assumed to be {}×{} samples of {} bits", size.x, size.y, depth.bits());
         let values = excerpt.likely_values(depth)?;
-        let is_better = |other: &&Layout| 4.0 * roughness(&values, other.size.x) < roughness(&values, size.x);
-        if let Some(better) = fitting(length, depth, &excerpt)?.first().filter(is_better) {
+        let is_better =
+            |other: &&RawLayout| 4.0 * roughness(&values, other.size.x) < roughness(&values, size.x);
+        if let Some(better) = fitting_layouts(length, depth, &excerpt)?.first().filter(is_better) {
             assumed += &format!(", but its rows join far better as {better}");
         }
-        raster.notes.push(Note::settled_by(RAW_SIZE, assumed));
+        raster.notes.push(ImportNote::with_option(RAW_SIZE, assumed));
     }
-    if options.byte_order.is_none() && depth != Depth::Bytes {
+    if options.byte_order.is_none() && depth != RawDepth::U8 {
         let said = if order == ByteOrder::Big {
             "It is read as big-endian, since as little-endian it would be noise"
         } else {
             "It is read as little-endian"
         };
-        raster.notes.push(Note::settled_by(BYTE_ORDER, said));
+        raster.notes.push(ImportNote::with_option(BYTE_ORDER, said));
         raster.assumed_order = Some(order);
     }
-    Ok((raster, Metadata::default()))
+    Ok((raster, RasterMetadata::default()))
 }

@@ -5,32 +5,32 @@ use std::io::Read;
 use exr::prelude::f16;
 use glam::USizeVec2;
 
-use super::{ByteOrder, Raster, Scale, check_size, damaged};
+use super::{ByteOrder, HeightScale, Raster, check_size, damaged};
 use crate::error::{Error, Result, ensure};
 
 /// Kept as narrow as the file has them, since a large heightmap is most of an import's memory.
 #[derive(Clone)]
-pub(in crate::formats) enum Codes {
-    Byte(Vec<u8>),
-    Word(Vec<u16>),
+pub(in crate::formats) enum SampleBuffer {
+    U8(Vec<u8>),
+    U16(Vec<u16>),
     /// NaN in a void.
-    Real(Vec<f32>),
+    F32(Vec<f32>),
 }
 
-impl Codes {
+impl SampleBuffer {
     pub fn len(&self) -> usize {
         match self {
-            Self::Byte(codes) => codes.len(),
-            Self::Word(codes) => codes.len(),
-            Self::Real(codes) => codes.len(),
+            Self::U8(codes) => codes.len(),
+            Self::U16(codes) => codes.len(),
+            Self::F32(codes) => codes.len(),
         }
     }
 
     pub fn at(&self, index: usize) -> f32 {
         match self {
-            Self::Byte(codes) => codes[index].into(),
-            Self::Word(codes) => codes[index].into(),
-            Self::Real(codes) => codes[index],
+            Self::U8(codes) => codes[index].into(),
+            Self::U16(codes) => codes[index].into(),
+            Self::F32(codes) => codes[index],
         }
     }
 
@@ -39,17 +39,17 @@ impl Codes {
     }
 
     /// Others of the same width.
-    pub fn like(&self, codes: impl Iterator<Item = f32>) -> Self {
+    pub fn collect_same_type(&self, codes: impl Iterator<Item = f32>) -> Self {
         match self {
-            Self::Byte(_) => Self::Byte(codes.map(|code| (code + 0.5) as u8).collect()),
-            Self::Word(_) => Self::Word(codes.map(|code| (code + 0.5) as u16).collect()),
-            Self::Real(_) => Self::Real(codes.collect()),
+            Self::U8(_) => Self::U8(codes.map(|code| (code + 0.5) as u8).collect()),
+            Self::U16(_) => Self::U16(codes.map(|code| (code + 0.5) as u16).collect()),
+            Self::F32(_) => Self::F32(codes.collect()),
         }
     }
 
     /// The least and the most, voids aside.
     pub fn range(&self) -> (f32, f32) {
-        if let Self::Word(words) = self {
+        if let Self::U16(words) = self {
             let (least, most) =
                 words.iter().fold((u16::MAX, 0), |(low, high), &word| (low.min(word), high.max(word)));
             return (least.into(), most.into());
@@ -63,19 +63,19 @@ pub(super) fn out_of_memory(bytes: usize) -> Error {
 }
 
 /// Room that is not touched until it is filled, so a header that lies costs nothing.
-fn room<T>(count: usize) -> Result<Vec<T>> {
+fn try_with_capacity<T>(count: usize) -> Result<Vec<T>> {
     let mut room = Vec::new();
     room.try_reserve_exact(count).map_err(|_| out_of_memory(count * size_of::<T>()))?;
     Ok(room)
 }
 
 /// As [`room`], for a decoder that fills it in any order.
-pub(super) fn zeros<T: bytemuck::Zeroable>(count: usize) -> Result<Vec<T>> {
+pub(super) fn try_zeroed<T: bytemuck::Zeroable>(count: usize) -> Result<Vec<T>> {
     bytemuck::allocation::try_zeroed_vec(count).map_err(|()| out_of_memory(count * size_of::<T>()))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Number {
+pub(super) enum NumberKind {
     Unsigned,
     Signed,
     Float,
@@ -83,15 +83,15 @@ pub(super) enum Number {
 
 /// How a file stores one code.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Sample {
-    number: Number,
+pub(super) struct SampleFormat {
+    number: NumberKind,
     pub bytes: usize,
     order: ByteOrder,
 }
 
-impl Sample {
-    pub fn new(number: Number, bits: usize, order: ByteOrder) -> Result<Self> {
-        let least = if number == Number::Float { 16 } else { 8 };
+impl SampleFormat {
+    pub fn new(number: NumberKind, bits: usize, order: ByteOrder) -> Result<Self> {
+        let least = if number == NumberKind::Float { 16 } else { 8 };
         ensure!(
             bits.is_power_of_two() && (least..=64).contains(&bits),
             "its samples have {bits} bits, not 8, 16, 32 or 64"
@@ -110,48 +110,48 @@ impl Sample {
     pub fn value(self, bytes: &[u8]) -> f32 {
         let (bits, spare) = (self.bits(bytes), 64 - 8 * self.bytes);
         match (self.number, self.bytes) {
-            (Number::Unsigned, _) => bits as f32,
-            (Number::Signed, _) => ((bits << spare).cast_signed() >> spare) as f32,
-            (Number::Float, 2) => f16::from_bits(bits as u16).to_f32(),
-            (Number::Float, 4) => f32::from_bits(bits as u32),
-            (Number::Float, _) => f64::from_bits(bits) as f32,
+            (NumberKind::Unsigned, _) => bits as f32,
+            (NumberKind::Signed, _) => ((bits << spare).cast_signed() >> spare) as f32,
+            (NumberKind::Float, 2) => f16::from_bits(bits as u16).to_f32(),
+            (NumberKind::Float, 4) => f32::from_bits(bits as u32),
+            (NumberKind::Float, _) => f64::from_bits(bits) as f32,
         }
     }
 
     /// With room for its codes, and none yet. Signed integers are heights, since no picture has them.
-    pub fn raster(self, size: USizeVec2, channels: usize) -> Result<Raster> {
+    pub fn allocate_raster(self, size: USizeVec2, channels: usize) -> Result<Raster> {
         let count = size.element_product() * channels;
-        let is_narrow = self.number == Number::Unsigned && self.bytes <= 2;
+        let is_narrow = self.number == NumberKind::Unsigned && self.bytes <= 2;
         check_size(size, channels * if is_narrow { self.bytes } else { size_of::<f32>() })?;
         let codes = match self.bytes {
-            1 if is_narrow => Codes::Byte(room(count)?),
-            2 if is_narrow => Codes::Word(room(count)?),
-            _ => Codes::Real(room(count)?),
+            1 if is_narrow => SampleBuffer::U8(try_with_capacity(count)?),
+            2 if is_narrow => SampleBuffer::U16(try_with_capacity(count)?),
+            _ => SampleBuffer::F32(try_with_capacity(count)?),
         };
         let largest = u64::MAX >> (64 - 8 * self.bytes);
         let (full, scale) = match self.number {
-            Number::Unsigned => (largest as f64, None),
-            Number::Signed => ((largest / 2) as f64, Some(Scale::METRES)),
-            Number::Float => (1.0, None),
+            NumberKind::Unsigned => (largest as f64, None),
+            NumberKind::Signed => ((largest / 2) as f64, Some(HeightScale::METRES)),
+            NumberKind::Float => (1.0, None),
         };
-        Ok(Raster { full, scale, ..Raster::new(size, codes) })
+        Ok(Raster { full_scale: full, scale, ..Raster::new(size, codes) })
     }
 
-    pub fn append<'a>(self, samples: impl Iterator<Item = &'a [u8]>, codes: &mut Codes) {
+    pub fn append<'a>(self, samples: impl Iterator<Item = &'a [u8]>, codes: &mut SampleBuffer) {
         match codes {
-            Codes::Byte(codes) => codes.extend(samples.map(|bytes| bytes[0])),
-            Codes::Word(codes) => codes.extend(samples.map(|bytes| self.bits(bytes) as u16)),
-            Codes::Real(codes) => codes.extend(samples.map(|bytes| self.value(bytes))),
+            SampleBuffer::U8(codes) => codes.extend(samples.map(|bytes| bytes[0])),
+            SampleBuffer::U16(codes) => codes.extend(samples.map(|bytes| self.bits(bytes) as u16)),
+            SampleBuffer::F32(codes) => codes.extend(samples.map(|bytes| self.value(bytes))),
         }
     }
 
     /// One channel, with nothing between its rows.
     pub fn read(self, size: USizeVec2, mut file: impl Read) -> Result<Raster> {
         check_size(size, self.bytes)?;
-        let (mut raster, mut row) = (self.raster(size, 1)?, vec![0; size.x * self.bytes]);
+        let (mut raster, mut row) = (self.allocate_raster(size, 1)?, vec![0; size.x * self.bytes]);
         for _ in 0..size.y {
             file.read_exact(&mut row).map_err(damaged)?;
-            self.append(row.chunks_exact(self.bytes), &mut raster.codes);
+            self.append(row.chunks_exact(self.bytes), &mut raster.values);
         }
         Ok(raster)
     }

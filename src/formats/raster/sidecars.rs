@@ -6,10 +6,10 @@ use glam::DAffine2;
 
 use super::crs::Crs;
 use super::esri::number;
-use super::input::{Folder, split_name};
-use super::{Bands, Metadata, Raster, tiff};
+use super::input::{SidecarSource, split_name};
+use super::{BandRequest, Raster, RasterMetadata, tiff};
 use crate::error::{Error, Result, ensure};
-use crate::formats::Note;
+use crate::formats::ImportNote;
 use crate::formats::note::CELL;
 use crate::store::text;
 
@@ -19,7 +19,7 @@ const MAX_XML_DEPTH: usize = 64;
 
 pub(super) struct Sidecars<'a> {
     name: String,
-    folder: &'a mut dyn Folder,
+    folder: &'a mut dyn SidecarSource,
     /// The names of those that were found empty.
     empty: BTreeSet<String>,
 }
@@ -30,15 +30,15 @@ pub(super) struct Sidecar {
 }
 
 impl Sidecar {
-    pub fn at_fault(&self, cause: impl std::fmt::Display) -> Error {
+    pub fn error(&self, cause: impl std::fmt::Display) -> Error {
         Error::new(format_args!("{} beside it: {cause}", self.name))
     }
 
-    fn crs(&self, text: &str, notes: &mut Vec<Note>) -> Crs {
-        Crs::of_text(text).unwrap_or_else(|| {
+    fn crs(&self, text: &str, notes: &mut Vec<ImportNote>) -> Crs {
+        Crs::parse(text).unwrap_or_else(|| {
             let said =
                 format!("The coordinate system in {} cannot be read, so its units are unknown", self.name);
-            notes.push(Note::settled_by(CELL, said));
+            notes.push(ImportNote::with_option(CELL, said));
             Crs::default()
         })
     }
@@ -47,14 +47,13 @@ impl Sidecar {
     fn world_transform(&self) -> Result<DAffine2> {
         let numbers: Option<Vec<f64>> = self.text.split_whitespace().take(6).map(number).collect();
         let numbers = numbers.and_then(|numbers| <[f64; 6]>::try_from(numbers).ok());
-        let numbers =
-            numbers.ok_or_else(|| self.at_fault("a world file has six numbers, one on each line"))?;
+        let numbers = numbers.ok_or_else(|| self.error("a world file has six numbers, one on each line"))?;
         Ok(DAffine2::from_cols_array(&numbers) * DAffine2::from_translation([-0.5; 2].into()))
     }
 
     /// GDAL's persistent auxiliary metadata, which ArcGIS writes too.
-    fn auxiliary(&self, band: usize, notes: &mut Vec<Note>) -> Result<Metadata> {
-        let xml = parse_xml(&self.text).map_err(|cause| self.at_fault(cause))?;
+    fn parse_aux_xml(&self, band: usize, notes: &mut Vec<ImportNote>) -> Result<RasterMetadata> {
+        let xml = parse_xml(&self.text).map_err(|cause| self.error(cause))?;
         let root = xml.root_element();
         let band_number = (band + 1).to_string();
         let own = root.children().find(|node| {
@@ -64,7 +63,7 @@ impl Sidecar {
             let text = parent?.children().find(|node| node.has_tag_name(name))?.text()?.trim();
             (!text.is_empty()).then(|| text.to_owned())
         };
-        let not_a_number = |name: &str, text: &str| self.at_fault(format_args!("its {name} is {text:?}"));
+        let not_a_number = |name: &str, text: &str| self.error(format_args!("its {name} is {text:?}"));
         let number_of = |name: &str| {
             text_of(own, name).map(|text| number(&text).ok_or_else(|| not_a_number(name, &text))).transpose()
         };
@@ -81,7 +80,7 @@ impl Sidecar {
             };
             Some(own?.descendants().find(is_unit)?.text()?.trim().to_owned())
         };
-        Ok(Metadata {
+        Ok(RasterMetadata {
             band,
             // GDAL writes the identity for a raster that has no place.
             transform: transform.transpose()?.filter(|transform| *transform != DAffine2::IDENTITY),
@@ -113,7 +112,7 @@ pub(super) fn parse_xml(text: &str) -> Result<roxmltree::Document<'_>> {
 }
 
 impl<'a> Sidecars<'a> {
-    pub fn of(name: &str, folder: &'a mut dyn Folder) -> Self {
+    pub fn of(name: &str, folder: &'a mut dyn SidecarSource) -> Self {
         Self { name: name.into(), folder, empty: BTreeSet::new() }
     }
 
@@ -126,7 +125,7 @@ impl<'a> Sidecars<'a> {
                 input.length <= MAX_MEGABYTES << 20,
                 "{name} beside it is larger than {MAX_MEGABYTES} MB"
             );
-            let text = text::decode(&input.start(input.length)?);
+            let text = text::decode(&input.peek(input.length)?);
             // DOS ended a text with Ctrl+Z.
             let text = text.trim_end_matches(['\0', '\x1a']).to_owned();
             if !text.trim().is_empty() {
@@ -148,9 +147,13 @@ impl<'a> Sidecars<'a> {
     }
 
     /// As in GDAL, an `.aux.xml` overrides what the file says, and the others fill in what it leaves open.
-    pub fn complete(&mut self, mut metadata: Metadata, notes: &mut Vec<Note>) -> Result<Metadata> {
+    pub fn merge_metadata(
+        &mut self,
+        mut metadata: RasterMetadata,
+        notes: &mut Vec<ImportNote>,
+    ) -> Result<RasterMetadata> {
         if let Some(sidecar) = self.text("aux.xml")? {
-            metadata = sidecar.auxiliary(metadata.band, notes)?.or(metadata);
+            metadata = sidecar.parse_aux_xml(metadata.band, notes)?.or(metadata);
         }
         if metadata.transform.is_none() {
             metadata.transform = self.world_file()?.map(|sidecar| sidecar.world_transform()).transpose()?;
@@ -164,7 +167,7 @@ impl<'a> Sidecars<'a> {
         notes.extend(
             self.empty
                 .iter()
-                .map(|name| Note::new(format!("{name} beside it is empty, so what it said is lost"))),
+                .map(|name| ImportNote::new(format!("{name} beside it is empty, so what it said is lost"))),
         );
         Ok(metadata)
     }
@@ -172,11 +175,11 @@ impl<'a> Sidecars<'a> {
     pub fn apply_mask(&mut self, raster: &mut Raster) -> Result<()> {
         let Some(input) = self.folder.open(&format!("{}.msk", self.name))? else { return Ok(()) };
         let name = input.name.clone();
-        let (mask, _) = tiff::decode(input, Bands::Named("1"))
+        let (mask, _) = tiff::decode(input, BandRequest::Named("1"))
             .map_err(|cause| Error::new(format_args!("{name} beside it: {cause}")))?;
         ensure!(mask.size == raster.size, "{name} beside it is a mask of another size");
         let channels = mask.channels();
-        raster.hide(|_, sample| mask.codes.at(sample * channels) == 0.0);
+        raster.mask_where(|_, sample| mask.values.at(sample * channels) == 0.0);
         Ok(())
     }
 }

@@ -2,11 +2,11 @@
 
 use glam::{DAffine2, DVec2, USizeVec2};
 
-use super::crs::{Crs, Horizontal};
-use super::samples::{Number, Sample};
-use super::{ByteOrder, Decoded, Input, Metadata};
+use super::crs::{Crs, HorizontalCrs};
+use super::samples::{NumberKind, SampleFormat};
+use super::{ByteOrder, DecodedRaster, RasterInput, RasterMetadata};
 use crate::error::{Error, Result};
-use crate::formats::Note;
+use crate::formats::ImportNote;
 use crate::formats::note::CELL;
 
 /// Of the south edge, from a name such as `N44W072`.
@@ -30,27 +30,27 @@ fn size(length: u64) -> Option<USizeVec2> {
 }
 
 /// Whether it has the name and the size of a tile, whatever its extension.
-pub(super) fn is_tile(input: &Input) -> bool {
+pub(super) fn is_tile(input: &RasterInput) -> bool {
     latitude(&input.name).is_some() && size(input.length).is_some_and(|size| [1201, 3601].contains(&size.y))
 }
 
-pub(super) fn decode(input: Input) -> Result<Decoded> {
+pub(super) fn decode(input: RasterInput) -> Result<DecodedRaster> {
     let length = input.length;
     let size = size(length).ok_or_else(|| {
         Error::new(format_args!("it is truncated: its {length} bytes are not a square of 16-bit samples"))
     })?;
-    let mut raster = Sample::new(Number::Signed, 16, ByteOrder::Big)?.read(size, input.stream)?;
+    let mut raster = SampleFormat::new(NumberKind::Signed, 16, ByteOrder::Big)?.read(size, input.stream)?;
     let middle = latitude(&input.name).map(|south| south + 0.5).unwrap_or_else(|| {
         let assumed = "Its name gives no place, as N44W072 would, so it is assumed to lie on the equator";
-        raster.notes.push(Note::settled_by(CELL, assumed));
+        raster.notes.push(ImportNote::with_option(CELL, assumed));
         0.0
     });
     let cell = (size - 1).as_dvec2().recip();
     let corner = DVec2::new(0.0, middle + cell.y * size.y as f64 / 2.0);
-    let metadata = Metadata {
+    let metadata = RasterMetadata {
         transform: Some(DAffine2::from_cols(DVec2::X * cell, DVec2::NEG_Y * cell, corner)),
-        crs: Crs { horizontal: Some(Horizontal::DEGREES), vertical: None },
-        ..Metadata::default()
+        crs: Crs { horizontal: Some(HorizontalCrs::DEGREES), vertical: None },
+        ..RasterMetadata::default()
     };
     Ok((raster, metadata))
 }

@@ -5,41 +5,43 @@ use std::path::Path;
 use glam::DVec2;
 use proptest::prelude::*;
 
-use super::crs::{Crs, Horizontal};
+use super::crs::{Crs, HorizontalCrs};
 use super::*;
-use crate::formats::heightmap::{Decoding, Heightmap, Relief, Scaling, Weights};
-use crate::formats::images::{self, Use};
-use crate::progress::Monitor;
+use crate::formats::heightmap::{
+    Heightmap, HeightmapOptions, HeightmapScaling, ScaledHeightmap, WeightRaster,
+};
+use crate::formats::images::{self, ImageUsage};
+use crate::progress::Progress;
 use crate::testing::{png16, seeded};
 
 #[derive(Clone, Default)]
-struct Files(BTreeMap<String, Vec<u8>>);
+struct TestFiles(BTreeMap<String, Vec<u8>>);
 
-impl Folder for Files {
-    fn open(&mut self, name: &str) -> Result<Option<Input>> {
-        Ok(self.0.get(name).map(|bytes| Input::of_bytes(name, bytes.clone())))
+impl SidecarSource for TestFiles {
+    fn open(&mut self, name: &str) -> Result<Option<RasterInput>> {
+        Ok(self.0.get(name).map(|bytes| RasterInput::of_bytes(name, bytes.clone())))
     }
 }
 
-impl Files {
+impl TestFiles {
     fn with(mut self, name: &str, bytes: impl AsRef<[u8]>) -> Self {
         self.0.insert(name.into(), bytes.as_ref().into());
         self
     }
 
-    fn raster(&mut self, name: &str, options: Options) -> Result<Raster> {
+    fn raster(&mut self, name: &str, options: RasterOptions) -> Result<Raster> {
         Raster::decode(self.open(name)?.unwrap(), self, options)
     }
 
-    fn land(mut self, name: &str) -> Result<Land> {
-        let raster = self.raster(name, Options::default())?;
-        let heightmap = Heightmap::new(raster, &Decoding::default(), &Monitor::default())?;
-        let relief = Relief::new(&heightmap, Scaling::default(), 1.0)?;
-        let (size, cell) = (relief.samples(), relief.cell);
+    fn land(mut self, name: &str) -> Result<TestTerrain> {
+        let raster = self.raster(name, RasterOptions::default())?;
+        let heightmap = Heightmap::new(raster, &HeightmapOptions::default(), &Progress::default())?;
+        let relief = ScaledHeightmap::new(&heightmap, HeightmapScaling::default(), 1.0)?;
+        let (size, cell) = (relief.samples(), relief.cell_size);
         let eastings = Vec::from_iter((0..size.x).map(|x| x as f64 * cell.x));
         let northings = Vec::from_iter((0..size.y).rev().map(|y| y as f64 * cell.y));
         let notes = String::from_iter(relief.notes.iter().map(|note| format!("{note}\n")));
-        Ok(Land { size, cell, heights: relief.resample(&eastings, &northings, 0.0), notes })
+        Ok(TestTerrain { size, cell, heights: relief.resample(&eastings, &northings, 0.0), notes })
     }
 
     fn refusal(self, name: &str) -> String {
@@ -47,12 +49,12 @@ impl Files {
     }
 }
 
-fn file(name: &str, bytes: impl AsRef<[u8]>) -> Files {
-    Files::default().with(name, bytes)
+fn file(name: &str, bytes: impl AsRef<[u8]>) -> TestFiles {
+    TestFiles::default().with(name, bytes)
 }
 
 #[derive(Debug)]
-struct Land {
+struct TestTerrain {
     size: USizeVec2,
     cell: DVec2,
     /// North first.
@@ -119,16 +121,16 @@ fn mercator_of_any_code_is_corrected() {
         (3994, 0.0, 1.323_10),
         (4087, 6_679_169.45, 0.501_26),
     ] {
-        let Some(Horizontal::Projected { stretch: Some(stretch), .. }) =
-            Crs::of_code(code).unwrap().horizontal
+        let Some(HorizontalCrs::Projected { stretch: Some(stretch), .. }) =
+            Crs::from_epsg(code).unwrap().horizontal
         else {
             panic!("{code} is not corrected");
         };
         let found = stretch.ground_scale(DVec2::new(1e6, northing)).unwrap().x;
         assert!((found / scale - 1.0).abs() < 1e-4, "{code}: {found}");
     }
-    let utm = Crs::of_code(32_633).unwrap().horizontal;
-    assert!(matches!(utm, Some(Horizontal::Projected { metres: 1.0, stretch: None })));
+    let utm = Crs::from_epsg(32_633).unwrap().horizontal;
+    assert!(matches!(utm, Some(HorizontalCrs::Projected { metres: 1.0, stretch: None })));
 }
 
 #[test]
@@ -161,7 +163,7 @@ fn a_bands_unit_is_read_as_people_write_it() {
 }
 
 /// A picture of a plane that rises 3 m for each metre east and 1 m for each metre north.
-fn turned_plane(across: DVec2, down: DVec2) -> Land {
+fn turned_plane(across: DVec2, down: DVec2) -> TestTerrain {
     let height =
         |x: u32, y: u32| 4000.0 + (across * f64::from(x) + down * f64::from(y)).dot(DVec2::new(3.0, 1.0));
     let world = format!("{}\n{}\n{}\n{}\n5e5\n4e6\n", across.x, across.y, down.x, down.y);
@@ -225,8 +227,9 @@ fn a_bt_in_feet_takes_its_vertical_unit_from_its_prj_or_says_that_it_doubts() {
 
 #[test]
 fn a_band_that_is_called_the_land_goes_before_one_that_only_mentions_height() {
-    let taken =
-        |names: &str| bands::choose(names.split(' ').map(Into::into).collect(), Bands::Height).unwrap().kept;
+    let taken = |names: &str| {
+        bands::choose(names.split(' ').map(Into::into).collect(), BandRequest::Height).unwrap().kept
+    };
     assert_eq!(taken("water_height terrain"), [1]);
     assert_eq!(taken("A B G R height.A height.Y"), [5, 4]);
     assert_eq!(taken("flow surface_elevation"), [1]);
@@ -328,10 +331,10 @@ fn a_brown_photograph_is_not_taken_for_terrarium() {
     assert!(file("a.png", png.into_inner()).land("a.png").unwrap().notes.contains("its brightness is taken"));
 }
 
-fn fixtures() -> Files {
+fn fixtures() -> TestFiles {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/inputs/heightmaps");
     let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let files = paths.fold(Files::default(), |files, path| {
+    let files = paths.fold(TestFiles::default(), |files, path| {
         files.with(path.file_name().unwrap().to_str().unwrap(), std::fs::read(&path).unwrap())
     });
     let packed = zip(&[("a.bil", &files.0["grid.bil"]), ("a.hdr", &files.0["grid.hdr"])]);
@@ -366,13 +369,13 @@ fn damage_to_a_file_or_its_sidecar_never_panics_or_gives_a_height_that_is_no_num
             let length = if is_in_header { bytes.len().min(400) } else { bytes.len() };
             bytes[at.index(length)] = byte;
         }
-        let is_affected = |other: &&String| (**other == name || Kind::is_sidecar(&name)) && !Kind::is_sidecar(other);
+        let is_affected = |other: &&String| (**other == name || RasterFormat::is_sidecar(&name)) && !RasterFormat::is_sidecar(other);
         for name in files.clone().0.keys().filter(is_affected) {
             if let Ok(land) = files.clone().land(name) {
                 prop_assert!(land.heights.iter().all(|height| height.is_finite()), "{name}");
             }
-            _ = files.raster(name, Options::default()).and_then(|raster| images::of_raster(raster, Use::Tip));
-            _ = files.raster(name, Options::COLOUR).and_then(|raster| Weights::new(raster, 3));
+            _ = files.raster(name, RasterOptions::default()).and_then(|raster| images::of_raster(raster, ImageUsage::BrushTip));
+            _ = files.raster(name, RasterOptions::COLOUR).and_then(|raster| WeightRaster::new(raster, 3));
         }
     });
 }

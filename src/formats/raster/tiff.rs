@@ -8,12 +8,12 @@ use tiff_reader::source::TiffSource;
 use tiff_reader::{ExtraSample, Ifd, OpenOptions, PhotometricInterpretation, TiffError, TiffFile};
 
 use super::bands::{self, ALPHA, RGB};
-use super::geotiff::Tags;
+use super::geotiff::GeoTiffTags;
 use super::input::needs_converting;
-use super::samples::{Number, Sample};
-use super::{Bands, ByteOrder, Decoded, Input, Scale, check_size, damaged};
+use super::samples::{NumberKind, SampleFormat};
+use super::{BandRequest, ByteOrder, DecodedRaster, HeightScale, RasterInput, check_size, damaged};
 use crate::error::{Error, Result, ensure};
-use crate::formats::Note;
+use crate::formats::ImportNote;
 
 const SUBFILE_TYPE: u16 = 254;
 const OVERVIEW: u32 = 1;
@@ -22,15 +22,15 @@ const SIGNED: u16 = 2;
 const FLOAT: u16 = 3;
 const ORIENTATION: u16 = 274;
 /// About so much is decoded at a time, so that only the chosen bands are held whole.
-const WINDOW_BYTES: usize = 8 << 20;
+const CHUNK_BYTES: usize = 8 << 20;
 const NATIVE: ByteOrder = if cfg!(target_endian = "big") { ByteOrder::Big } else { ByteOrder::Little };
 
-struct Source {
-    input: Mutex<Input>,
+struct TiffInput {
+    input: Mutex<RasterInput>,
     length: u64,
 }
 
-impl TiffSource for Source {
+impl TiffSource for TiffInput {
     fn len(&self) -> u64 {
         self.length
     }
@@ -48,15 +48,15 @@ impl TiffSource for Source {
 }
 
 /// The strips or tiles of one image.
-struct Blocks {
+struct TiffBlocks {
     size: USizeVec2,
     across: usize,
     /// Whether each is left out of a sparse file.
     is_absent: Vec<bool>,
 }
 
-struct Reader {
-    source: Arc<Source>,
+struct TiffImageReader {
+    source: Arc<TiffInput>,
     path: String,
 }
 
@@ -68,33 +68,33 @@ fn number_in(image: &Ifd, tag: u16) -> Option<u32> {
     image.tag(tag)?.value.as_u32()
 }
 
-fn is_of_halves(image: &Ifd) -> bool {
+fn is_half_float(image: &Ifd) -> bool {
     let first = |values: Result<Vec<u16>, TiffError>| values.ok()?.first().copied();
     (first(image.sample_format()), first(image.bits_per_sample())) == (Some(FLOAT), Some(16))
 }
 
-impl Reader {
+impl TiffImageReader {
     /// How a sample is handed over, how many a pixel has, and the bits that one fills.
-    fn samples(&self, image: &Ifd, as_colours: bool) -> Result<(Sample, usize, u16)> {
-        if is_of_halves(image) {
+    fn samples(&self, image: &Ifd, as_colours: bool) -> Result<(SampleFormat, usize, u16)> {
+        if is_half_float(image) {
             return Ok((
-                Sample::new(Number::Float, 16, NATIVE)?,
+                SampleFormat::new(NumberKind::Float, 16, NATIVE)?,
                 image.samples_per_pixel().max(1).into(),
                 16,
             ));
         }
         let layout = if as_colours { image.decoded_raster_layout() } else { image.raster_layout() };
-        let layout = layout.map_err(|cause| self.refusal(cause))?;
+        let layout = layout.map_err(|cause| self.convert_error(cause))?;
         let number = match layout.sample_format {
-            SIGNED => Number::Signed,
-            FLOAT => Number::Float,
-            _ => Number::Unsigned,
+            SIGNED => NumberKind::Signed,
+            FLOAT => NumberKind::Float,
+            _ => NumberKind::Unsigned,
         };
-        let sample = Sample::new(number, 8 * layout.bytes_per_sample, NATIVE)?;
+        let sample = SampleFormat::new(number, 8 * layout.bytes_per_sample, NATIVE)?;
         Ok((sample, layout.samples_per_pixel.max(1), layout.bits_per_sample))
     }
 
-    fn refusal(&self, cause: TiffError) -> Error {
+    fn convert_error(&self, cause: TiffError) -> Error {
         match cause {
             TiffError::UnsupportedCompression(_)
             | TiffError::UnsupportedPredictor(_)
@@ -107,9 +107,13 @@ impl Reader {
     }
 
     /// Refuses what would fail, or take long, only after much had been decoded.
-    fn blocks(&self, image: &Ifd) -> Result<Blocks> {
-        let bits =
-            image.bits_per_sample().map_err(|cause| self.refusal(cause))?.into_iter().max().unwrap_or(1);
+    fn blocks(&self, image: &Ifd) -> Result<TiffBlocks> {
+        let bits = image
+            .bits_per_sample()
+            .map_err(|cause| self.convert_error(cause))?
+            .into_iter()
+            .max()
+            .unwrap_or(1);
         let bytes = usize::from(image.samples_per_pixel()) * usize::from(bits.div_ceil(8));
         let whole = size_of_image(image);
         bands::check_count(image.samples_per_pixel().into())?;
@@ -138,11 +142,11 @@ impl Reader {
         ensure!(last < self.source.length, "it is truncated: its samples go on past byte {last}");
         let is_absent = Vec::from_iter(blocks.map(|(&offset, &length)| offset == 0 || length == 0));
         ensure!(is_absent.contains(&false), "it is a sparse TIFF with no samples at all");
-        Ok(Blocks { size, across: counts.x, is_absent })
+        Ok(TiffBlocks { size, across: counts.x, is_absent })
     }
 
     /// `tiff-reader` reads halves only with a version of `half` that wgpu rules out.
-    fn read_halves(&self) -> Result<Vec<u8>> {
+    fn read_half_floats(&self) -> Result<Vec<u8>> {
         let mut input = self.source.input.lock().unwrap_or_else(PoisonError::into_inner);
         input.stream.rewind().map_err(damaged)?;
         let mut limits = tiff::decoder::Limits::default();
@@ -160,10 +164,10 @@ impl Reader {
     }
 
     /// Hands over its pixels, some rows at a time.
-    fn read(&self, image: &Ifd, as_colours: bool, mut take: impl FnMut(&[u8])) -> Result<Blocks> {
+    fn read(&self, image: &Ifd, as_colours: bool, mut take: impl FnMut(&[u8])) -> Result<TiffBlocks> {
         let (size, blocks) = (size_of_image(image), self.blocks(image)?);
-        if is_of_halves(image) {
-            take(&self.read_halves()?);
+        if is_half_float(image) {
+            take(&self.read_half_floats()?);
             return Ok(blocks);
         }
         let planes = usize::from(image.samples_per_pixel());
@@ -175,7 +179,7 @@ impl Reader {
             ..OpenOptions::default()
         };
         let file = TiffFile::from_source_with_options(self.source.clone(), options).map_err(damaged)?;
-        let fitting = (WINDOW_BYTES / (size.x * planes * size_of::<f32>())).max(1);
+        let fitting = (CHUNK_BYTES / (size.x * planes * size_of::<f32>())).max(1);
         let rows = if fitting > blocks.size.y { fitting - fitting % blocks.size.y } else { fitting };
         for row in (0..size.y).step_by(rows) {
             let rows = rows.min(size.y - row);
@@ -184,34 +188,34 @@ impl Reader {
             } else {
                 file.read_window_bytes_from_ifd(image, row, 0, rows, size.x)
             };
-            take(&window.map_err(|cause| self.refusal(cause))?);
+            take(&window.map_err(|cause| self.convert_error(cause))?);
         }
         Ok(blocks)
     }
 }
 
-fn band_names(image: &Ifd, count: usize, is_rgb: bool, tags: &Tags) -> Vec<String> {
+fn band_names(image: &Ifd, count: usize, is_rgb: bool, tags: &GeoTiffTags) -> Vec<String> {
     let extras = image.extra_samples().unwrap_or_default();
     let name = |band: usize| match (band + extras.len()).checked_sub(count).map(|extra| extras[extra]) {
         Some(ExtraSample::AssociatedAlpha | ExtraSample::UnassociatedAlpha) if band > 0 => ALPHA.into(),
         _ if is_rgb && band < 3 => RGB[band].into(),
         // Photoshop leaves an alpha channel unspecified.
-        _ if is_rgb && count == 4 && !tags.is_placed() => ALPHA.into(),
+        _ if is_rgb && count == 4 && !tags.is_georeferenced() => ALPHA.into(),
         _ => tags.description(band).unwrap_or_else(|| bands::numbered(band)),
     };
     (0..count).map(name).collect()
 }
 
-pub(super) fn decode(input: Input, wanted: Bands) -> Result<Decoded> {
+pub(super) fn decode(input: RasterInput, wanted: BandRequest) -> Result<DecodedRaster> {
     let (path, length) = (input.path.clone(), input.length);
-    let reader = Reader { source: Arc::new(Source { input: Mutex::new(input), length }), path };
-    let file = TiffFile::from_source(reader.source.clone()).map_err(|cause| reader.refusal(cause))?;
+    let reader = TiffImageReader { source: Arc::new(TiffInput { input: Mutex::new(input), length }), path };
+    let file = TiffFile::from_source(reader.source.clone()).map_err(|cause| reader.convert_error(cause))?;
     let of_type = |wanted: u32| {
         let is_it = |image: &&Ifd| number_in(image, SUBFILE_TYPE).unwrap_or(0) & (OVERVIEW | MASK) == wanted;
         file.ifds().iter().find(is_it)
     };
     let image = of_type(0).or(file.ifds().first()).ok_or_else(|| damaged("it holds no image"))?;
-    let (size, tags) = (size_of_image(image), Tags::of(image));
+    let (size, tags) = (size_of_image(image), GeoTiffTags::of(image));
     check_size(size, 1)?;
 
     use PhotometricInterpretation::{Mask, MinIsBlack, MinIsWhite, Palette, Rgb};
@@ -219,32 +223,34 @@ pub(super) fn decode(input: Input, wanted: Bands) -> Result<Decoded> {
         Some(Rgb) => (false, true),
         None | Some(MinIsBlack | Mask) => (false, false),
         // A survey's palette only says how to show its heights.
-        Some(Palette | MinIsWhite) if tags.is_placed() && wanted != Bands::Colour => (false, false),
+        Some(Palette | MinIsWhite) if tags.is_georeferenced() && wanted != BandRequest::Colour => {
+            (false, false)
+        }
         Some(other) => (true, other != MinIsWhite),
     };
     let (sample, count, bits) = reader.samples(image, as_colours)?;
     let choice = bands::choose(band_names(image, count, is_rgb, &tags), wanted)?;
 
     reader.blocks(image)?;
-    let mut raster = sample.raster(size, choice.kept.len())?;
+    let mut raster = sample.allocate_raster(size, choice.kept.len())?;
     let blocks = reader.read(image, as_colours, |window| {
         let chosen = window.chunks_exact(count * sample.bytes).flat_map(|pixel| {
             choice.kept.iter().map(move |band| &pixel[band * sample.bytes..][..sample.bytes])
         });
-        sample.append(chosen, &mut raster.codes);
+        sample.append(chosen, &mut raster.values);
     })?;
-    ensure!(raster.codes.len() == size.element_product() * choice.kept.len(), "it is damaged");
+    ensure!(raster.values.len() == size.element_product() * choice.kept.len(), "it is damaged");
     if usize::from(bits) < 8 * sample.bytes {
-        raster.full = f64::from(bits).exp2() - 1.0;
+        raster.full_scale = f64::from(bits).exp2() - 1.0;
     }
     let metadata = tags.metadata(choice.kept[0], &mut raster.notes);
 
-    if wanted != Bands::Colour {
+    if wanted != BandRequest::Colour {
         // Without a no-data value, GDAL reads what a sparse file leaves out as zeros.
         if metadata.no_data.is_some() && blocks.is_absent.contains(&true) {
             let plane = if image.planar_configuration() == 1 { 0 } else { choice.kept[0] };
             let first = plane * blocks.across * size.y.div_ceil(blocks.size.y);
-            raster.hide(|_, sample| {
+            raster.mask_where(|_, sample| {
                 let block = USizeVec2::new(sample % size.x, sample / size.x) / blocks.size;
                 blocks.is_absent.get(first + block.y * blocks.across + block.x) == Some(&true)
             });
@@ -255,7 +261,7 @@ pub(super) fn decode(input: Input, wanted: Bands) -> Result<Decoded> {
             let mut is_known = Vec::new();
             reader.read(mask, false, |window| is_known.extend_from_slice(window))?;
             ensure!(is_known.len() == size.element_product(), "it is damaged: its mask is too deep");
-            raster.hide(|_, sample| is_known[sample] == 0);
+            raster.mask_where(|_, sample| is_known[sample] == 0);
         }
     }
     let pages = file
@@ -264,15 +270,15 @@ pub(super) fn decode(input: Input, wanted: Bands) -> Result<Decoded> {
         .filter(|image| number_in(image, SUBFILE_TYPE).unwrap_or(0) & (OVERVIEW | MASK) == 0)
         .count();
     raster.notes.extend((pages > 1).then(|| {
-        Note::new(format!(
+        ImportNote::new(format!(
             "It has {pages} pages, and the first is read. GDAL names the second GTIFF_DIR:2:FILE"
         ))
     }));
-    if tags.is_placed() {
-        raster.scale = Some(Scale::METRES);
+    if tags.is_georeferenced() {
+        raster.scale = Some(HeightScale::METRES);
     } else if let Some(orientation) = number_in(image, ORIENTATION) {
         raster.apply_orientation(orientation);
     }
-    choice.tell(&mut raster);
+    choice.apply_to(&mut raster);
     Ok((raster, metadata))
 }

@@ -4,7 +4,7 @@ use std::io;
 
 use proj4wkt::parser::{self, Attribute, Processor};
 
-use super::crs::{self, Crs, Ellipsoid, Horizontal, Stretch, Vertical};
+use super::crs::{self, Crs, CylindricalProjection, Ellipsoid, HorizontalCrs, VerticalCrs};
 
 /// The parser recurses. Real systems are about eight deep.
 const MAX_DEPTH: i32 = 16;
@@ -13,24 +13,24 @@ const PROJECTED: [&str; 6] = ["PROJCS", "PROJCRS", "PROJECTEDCRS", "LOCAL_CS", "
 const GEOGRAPHIC: [&str; 5] = ["GEOGCS", "GEOGCRS", "GEOGRAPHICCRS", "GEODCRS", "GEODETICCRS"];
 const VERTICAL: [&str; 4] = ["VERT_CS", "VERTCS", "VERTCRS", "VERTICALCRS"];
 
-struct Node<'a> {
+struct WktNode<'a> {
     keyword: &'a str,
     /// Names, numbers and labels.
     values: Vec<&'a str>,
-    children: Vec<Node<'a>>,
+    children: Vec<WktNode<'a>>,
 }
 
-struct Tree;
+struct WktTreeBuilder;
 
-impl<'a> Processor<'a> for Tree {
+impl<'a> Processor<'a> for WktTreeBuilder {
     type Err = io::Error;
-    type Output = Node<'a>;
+    type Output = WktNode<'a>;
 
-    fn process<I>(&self, keyword: &'a str, _: usize, attributes: I) -> io::Result<Node<'a>>
+    fn process<I>(&self, keyword: &'a str, _: usize, attributes: I) -> io::Result<WktNode<'a>>
     where
-        I: Iterator<Item = Attribute<'a, Node<'a>>>,
+        I: Iterator<Item = Attribute<'a, WktNode<'a>>>,
     {
-        let mut node = Node { keyword, values: Vec::new(), children: Vec::new() };
+        let mut node = WktNode { keyword, values: Vec::new(), children: Vec::new() };
         for attribute in attributes {
             match attribute {
                 Attribute::Quoted(value) | Attribute::Number(value) | Attribute::Label(value) => {
@@ -43,7 +43,7 @@ impl<'a> Processor<'a> for Tree {
     }
 }
 
-impl Node<'_> {
+impl WktNode<'_> {
     fn is(&self, keywords: &[&str]) -> bool {
         keywords.iter().any(|keyword| keyword.eq_ignore_ascii_case(self.keyword))
     }
@@ -74,7 +74,7 @@ impl Node<'_> {
     }
 }
 
-fn stretch(text: &str, system: &Node) -> Option<Stretch> {
+fn stretch(text: &str, system: &WktNode) -> Option<CylindricalProjection> {
     // ESRI puts a vertical system after the horizontal one, in place of a compound system round both.
     let horizontal =
         text.split_once("VERTCS[").map_or(text, |(before, _)| before.trim_end().trim_end_matches(','));
@@ -83,20 +83,20 @@ fn stretch(text: &str, system: &Node) -> Option<Stretch> {
     let added = added.and_then(|extension| extension.values.get(1)).map(|&definition| definition.to_owned());
     let definition = added.or_else(|| proj4wkt::wkt_to_projstring(horizontal).ok());
     if let Some(projection) = definition.and_then(|definition| crs::projection(&definition)) {
-        return Stretch::of(projection);
+        return CylindricalProjection::of(projection);
     }
     let method = system.find(&["PROJECTION", "METHOD"])?.values.first()?.to_lowercase();
     (method.starts_with("mercator") || method.ends_with("pseudo mercator"))
-        .then_some(Stretch::UNREAD_MERCATOR)
+        .then_some(CylindricalProjection::UNREAD_MERCATOR)
 }
 
-fn horizontal(text: &str, system: &Node) -> Option<Horizontal> {
+fn horizontal(text: &str, system: &WktNode) -> Option<HorizontalCrs> {
     if system.is(&PROJECTED) {
-        return Some(Horizontal::Projected { metres: system.unit()?, stretch: stretch(text, system) });
+        return Some(HorizontalCrs::Projected { metres: system.unit()?, stretch: stretch(text, system) });
     }
     let shape = system.find(&["SPHEROID", "ELLIPSOID"])?;
     let ellipsoid = Ellipsoid::flattened(shape.number(1)? * shape.unit().unwrap_or(1.0), shape.number(2)?);
-    Some(Horizontal::Geographic { radians: system.unit()?, ellipsoid })
+    Some(HorizontalCrs::Geographic { radians: system.unit()?, ellipsoid })
 }
 
 pub(super) fn read(text: &str) -> Option<Crs> {
@@ -109,9 +109,12 @@ pub(super) fn read(text: &str) -> Option<Crs> {
         }
     }
     let all = format!("ALL[{text}]");
-    let root = parser::parse(&all, &Tree).ok()?;
+    let root = parser::parse(&all, &WktTreeBuilder).ok()?;
     let vertical = root.find(&VERTICAL).and_then(|system| {
-        Some(Vertical { metres: system.unit()?, is_depth: system.children.iter().any(Node::points_down) })
+        Some(VerticalCrs {
+            metres: system.unit()?,
+            is_depth: system.children.iter().any(WktNode::points_down),
+        })
     });
     let horizontal =
         root.find(&[&PROJECTED[..], &GEOGRAPHIC].concat()).and_then(|system| horizontal(text, system));

@@ -3,7 +3,7 @@ use image::{RgbImage, imageops};
 use proptest::prelude::*;
 
 use crate::formats::{ggr, palette, ramp_strip};
-use crate::lava::{Blend, Ramp};
+use crate::lava::{Ramp, RampInterpolation};
 use crate::testing::seeded;
 
 const ORANGE_TO_BLUE: &str = "1 0.5 0 1  0.1 0.2 0.9 0.5";
@@ -25,7 +25,7 @@ fn every_blend_and_colour_mode_stays_within_two_steps() {
         let (ramp, segment) = (ggr::read(&text).unwrap(), ggr::segments(&text).unwrap().remove(0));
         for position in (0..3000).map(|step| (f64::from(step) + 0.5) / 3000.0) {
             let exact = (segment.colour_on_side(position, position >= middle) * 255.0).round();
-            let ours = DVec3::from(ramp.at(position as f32).colour.0.map(f64::from));
+            let ours = DVec3::from(ramp.evaluate(position as f32).colour.0.map(f64::from));
             assert!(
                 ours.abs_diff_eq(exact, 2.0),
                 "blend {blend}, mode {colouring}, at {position}: {ours}, not {exact}"
@@ -37,13 +37,14 @@ fn every_blend_and_colour_mode_stays_within_two_steps() {
 
 #[test]
 fn the_blends_and_hues_are_gimps() {
-    let grey = |blend: u8| read_one(&format!("0 0.25 1  0 0 0 1  1 1 1 1  {blend} 0")).at(0.625).colour.0[0];
+    let grey =
+        |blend: u8| read_one(&format!("0 0.25 1  0 0 0 1  1 1 1 1  {blend} 0")).evaluate(0.625).colour.0[0];
     for (blend, expected) in (0..).zip([191, 202, 218, 247, 86, 255]) {
         assert!(grey(blend).abs_diff(expected) <= 2, "blend {blend} gives {}", grey(blend));
     }
     // From red to blue, one way passes green and the other magenta.
     for (colouring, expected) in [(1, [0, 255, 0]), (2, [255, 0, 255])] {
-        let middle = read_one(&format!("0 0.5 1  1 0 0 1  0 0 1 1  0 {colouring}")).at(0.5).colour.0;
+        let middle = read_one(&format!("0 0.5 1  1 0 0 1  0 0 1 1  0 {colouring}")).evaluate(0.5).colour.0;
         assert!(middle.iter().zip(expected).all(|(ours, theirs)| ours.abs_diff(theirs) <= 2), "{middle:?}");
     }
 }
@@ -62,7 +63,10 @@ fn a_simple_gradient_gets_no_more_stops_than_it_needs() {
         format!("{from} {} {to} {from} 0 0 1 {to} 0 0 1 0 0", from.midpoint(to))
     };
     assert_eq!(ggr::read(&gradient(&(0..10).map(tenth).collect::<Vec<_>>())).unwrap().stops().len(), 2);
-    assert_eq!(read_one(&format!("0 0.3 1 {ORANGE_TO_BLUE} 5 0")).stops()[0].blend, Blend::Constant);
+    assert_eq!(
+        read_one(&format!("0 0.3 1 {ORANGE_TO_BLUE} 5 0")).stops()[0].blend,
+        RampInterpolation::Constant
+    );
 }
 
 #[test]
@@ -141,7 +145,7 @@ fn a_strip_is_followed_along_either_side_and_a_picture_is_refused() {
         for strip in [imageops::rotate90(&across), across] {
             let ramp = ramp_strip::read(&strip.into()).unwrap();
             for x in [length / 4, length / 2, length - 1] {
-                let found = ramp.at(share(x)).colour.0;
+                let found = ramp.evaluate(share(x)).colour.0;
                 assert!(
                     found.iter().zip(colour(share(x))).all(|(a, b)| a.abs_diff(b) <= 2),
                     "{length}: {found:?}"

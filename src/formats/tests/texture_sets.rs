@@ -1,16 +1,17 @@
-use crate::formats::texture_set::{Role, points_down, sets};
+use crate::formats::texture_set::{TextureRole, group_into_sets, is_green_down};
 
 /// Each material as its name, and the endings of its colour, normal and height.
 fn materials(start: &str, endings: &str) -> Vec<String> {
     let endings = Vec::from_iter(endings.split(' '));
     let stems = Vec::from_iter(endings.iter().map(|ending| format!("{start}{ending}")));
-    let described = sets(&stems, None).into_iter().filter_map(|set| {
-        let with = |is_it: fn(Role) -> bool| {
+    let described = group_into_sets(&stems, None).into_iter().filter_map(|set| {
+        let with = |is_it: fn(TextureRole) -> bool| {
             set.images.iter().find(|image| is_it(image.1)).map(|image| endings[image.0])
         };
-        let others = [with(|role| role == Role::Normal), with(|role| matches!(role, Role::Height(_)))];
+        let others =
+            [with(|role| role == TextureRole::Normal), with(|role| matches!(role, TextureRole::Height(_)))];
         let [normal, height] = others.map(|ending| ending.unwrap_or("-"));
-        Some(format!("{}: {} {normal} {height}", set.name, with(|role| role == Role::Colour)?))
+        Some(format!("{}: {} {normal} {height}", set.name, with(|role| role == TextureRole::Colour)?))
     });
     described.collect()
 }
@@ -99,6 +100,6 @@ fn a_normal_maps_name_or_its_sets_tell_its_convention() {
         ("a_Normal", "a_MetallicSmoothness", Some(false)),
         ("a_NRM_2K", "a_COL_2K", None),
     ] {
-        assert_eq!(points_down(normal, [other].into_iter()), wanted, "{normal}");
+        assert_eq!(is_green_down(normal, [other].into_iter()), wanted, "{normal}");
     }
 }

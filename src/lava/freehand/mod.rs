@@ -7,37 +7,37 @@ use std::f64::consts::TAU;
 
 use glam::DVec2;
 
-use super::outline::direction;
-use super::{Area, Kind, Outline, Region, Shape};
+use super::outline::direction_from_turns;
+use super::{Area, FreehandRegion, Kind, Outline, Shape};
 use crate::error::{Result, ensure};
 
 const RAYS: usize = 192;
 /// How fast the logarithm of a star's radius may change with the angle. This much allows a 6:1 ellipse.
-const STEEPEST: f64 = 3.0;
+const MAX_LOG_RADIUS_SLOPE: f64 = 3.0;
 const POINT_COUNTS: [usize; 6] = [12, 16, 24, 32, 48, 64];
-const CORRECTIONS: usize = 5;
+const REFINE_ITERATIONS: usize = 5;
 const CANDIDATES: usize = 60;
-const MOST_PIECES: usize = 200;
+const MAX_PIECES: usize = 200;
 /// Lava is cooler near an outline, so pieces overlap until each place lies this deep in one, or half as deep
 /// as it does in the region.
-const SEAMLESS_METRES: f64 = 3.0;
+const OVERLAP_METRES: f64 = 3.0;
 /// In the region's cells: how far the shapes may stray from its edge.
 const TOLERANCE: f64 = 1.5;
 
-struct Star {
+struct StarPolygon {
     centre: DVec2,
     /// For each ray, anticlockwise from east.
     lengths: Vec<f64>,
 }
 
 fn rays() -> Vec<DVec2> {
-    (0..RAYS).map(|ray| direction(ray as f64 / RAYS as f64)).collect()
+    (0..RAYS).map(|ray| direction_from_turns(ray as f64 / RAYS as f64)).collect()
 }
 
-impl Star {
-    fn seen_from(centre: DVec2, region: &Region, rays: &[DVec2]) -> Self {
-        let mut lengths: Vec<f64> = rays.iter().map(|&ray| region.sight(centre, ray)).collect();
-        let growth = 1.0 + STEEPEST * TAU / RAYS as f64;
+impl StarPolygon {
+    fn visible_from(centre: DVec2, region: &FreehandRegion, rays: &[DVec2]) -> Self {
+        let mut lengths: Vec<f64> = rays.iter().map(|&ray| region.ray_march(centre, ray)).collect();
+        let growth = 1.0 + MAX_LOG_RADIUS_SLOPE * TAU / RAYS as f64;
         let onwards = (0..2 * RAYS).map(|ray| (ray, ray + 1));
         for (from, to) in onwards.clone().chain(onwards.rev().map(|(to, from)| (from, to))) {
             lengths[to % RAYS] = lengths[to % RAYS].min(lengths[from % RAYS] * growth);
@@ -52,7 +52,7 @@ impl Star {
     }
 
     /// About how much of the area that `is_open` lies in it.
-    fn gain(&self, rays: &[DVec2], is_open: impl Fn(DVec2) -> bool) -> f64 {
+    fn newly_covered_area(&self, rays: &[DVec2], is_open: impl Fn(DVec2) -> bool) -> f64 {
         const RINGS: u32 = 16;
         let along = |(&ray, &length): (&DVec2, &f64)| {
             let distances = (0..RINGS).map(|ring| length * (f64::from(ring) + 0.5) / f64::from(RINGS));
@@ -64,9 +64,10 @@ impl Star {
     /// The shape, and how far it strays from the star.
     fn to_shape(&self, mut shape: Shape, points: usize) -> (Shape, f64) {
         shape.radii = vec![u8::MAX; points];
-        let mut radii: Vec<f64> =
-            (0..points).map(|point| self.length_towards(direction(shape.turns_to(point)))).collect();
-        for _ in 0..CORRECTIONS {
+        let mut radii: Vec<f64> = (0..points)
+            .map(|point| self.length_towards(direction_from_turns(shape.point_angle_turns(point))))
+            .collect();
+        for _ in 0..REFINE_ITERATIONS {
             // The outline passes inside its control points, so push each out by what is missing there.
             shape.set_control_radii(&radii);
             let outline = Outline::of(&shape, 0.0).points;
@@ -76,7 +77,7 @@ impl Star {
         }
         shape.set_control_radii(&radii);
         let outline = Outline::of(&shape, 0.0);
-        let corner = |(ray, length): (DVec2, &f64)| outline.depth(ray * length).abs();
+        let corner = |(ray, length): (DVec2, &f64)| outline.depth_inside(ray * length).abs();
         (shape, rays().into_iter().zip(&self.lengths).map(corner).fold(0.0, f64::max))
     }
 
@@ -89,15 +90,15 @@ impl Star {
 }
 
 /// Gives `shape` the outline of what its centre sees of the region, keeping its number of points.
-pub(crate) fn fit_about(region: &Region, shape: Shape) -> Result<Shape> {
-    ensure!(region.depth(shape.centre) > 0.0, "the outline must go round the centre of symmetry");
+pub(crate) fn fit_centred_shape(region: &FreehandRegion, shape: Shape) -> Result<Shape> {
+    ensure!(region.depth_inside(shape.centre) > 0.0, "the outline must go round the centre of symmetry");
     let points = shape.radii.len();
-    Ok(Star::seen_from(shape.centre, region, &rays()).to_shape(shape, points).0)
+    Ok(StarPolygon::visible_from(shape.centre, region, &rays()).to_shape(shape, points).0)
 }
 
 /// One shape if one will do. The pieces of an arena after the first are clearings, which widen its ground.
-pub(crate) fn fit(region: &Region, kind: Kind) -> Result<Vec<Shape>> {
-    let (tolerance, rays, mut shapes) = (TOLERANCE * region.cell, rays(), Vec::new());
+pub(crate) fn fit_shapes(region: &FreehandRegion, kind: Kind) -> Result<Vec<Shape>> {
+    let (tolerance, rays, mut shapes) = (TOLERANCE * region.cell_size, rays(), Vec::new());
     let mut open: Vec<usize> =
         (0..region.depths.len()).filter(|&cell| region.depths[cell] > tolerance).collect();
     let mut is_open = vec![false; region.depths.len()];
@@ -107,22 +108,24 @@ pub(crate) fn fit(region: &Region, kind: Kind) -> Result<Vec<Shape>> {
 
     while let Some(&deepest) = open.last() {
         ensure!(
-            shapes.len() < MOST_PIECES,
-            "it would take over {MOST_PIECES} shapes; draw it wider, or in parts"
+            shapes.len() < MAX_PIECES,
+            "it would take over {MAX_PIECES} shapes; draw it wider, or in parts"
         );
         // The best centre may lie in what is covered already, or anywhere in a region that one shape can fill.
-        let around = region.place(deepest);
+        let around = region.cell_position(deepest);
         let reach = if shapes.is_empty() { f64::MAX } else { 5.0 * region.depths[deepest] + 4.0 * tolerance };
         let is_near = |&&cell: &&usize| {
-            region.depths[cell] > 0.6 * region.depths[deepest] && region.place(cell).distance(around) < reach
+            region.depths[cell] > 0.6 * region.depths[deepest]
+                && region.cell_position(cell).distance(around) < reach
         };
         let near: Vec<usize> = inside.iter().filter(is_near).copied().collect();
         let stars = near
             .iter()
             .step_by(near.len().div_ceil(CANDIDATES))
-            .map(|&cell| Star::seen_from(region.place(cell), region, &rays));
-        let gain = |star: &Star| star.gain(&rays, |place| is_open[region.nearest_cell(place)]);
-        let own = Star::seen_from(around, region, &rays);
+            .map(|&cell| StarPolygon::visible_from(region.cell_position(cell), region, &rays));
+        let gain =
+            |star: &StarPolygon| star.newly_covered_area(&rays, |place| is_open[region.nearest_cell(place)]);
+        let own = StarPolygon::visible_from(around, region, &rays);
         let own = (gain(&own), own);
         let best = stars
             .map(|star| (gain(&star), star))
@@ -132,9 +135,12 @@ pub(crate) fn fit(region: &Region, kind: Kind) -> Result<Vec<Shape>> {
         let piece_kind = if kind == Kind::Arena && !shapes.is_empty() { Kind::Clearing } else { kind };
         let shape = best.simplest_shape(piece_kind, tolerance / 2.0);
         let outline = Outline::of(&shape, 0.0);
-        for cell in region.cells_in(Area::around([shape.centre]).grown(outline.extent + tolerance)) {
-            let wanted = ((region.depths[cell] - 2.0 * tolerance) / 2.0).min(SEAMLESS_METRES);
-            is_open[cell] = is_open[cell] && outline.depth(region.place(cell) - shape.centre) < wanted;
+        for cell in
+            region.cells_in(Area::from_points([shape.centre]).expanded(outline.outer_radius + tolerance))
+        {
+            let wanted = ((region.depths[cell] - 2.0 * tolerance) / 2.0).min(OVERLAP_METRES);
+            is_open[cell] =
+                is_open[cell] && outline.depth_inside(region.cell_position(cell) - shape.centre) < wanted;
         }
         let open_before = open.len();
         open.retain(|&cell| is_open[cell]);

@@ -7,26 +7,26 @@ use crate::lava::{Area, nearest_on_segment};
 
 const OUTLINE_CELLS: f64 = 200.0;
 const CELLS_ACROSS_A_STROKE: f64 = 14.0;
-const MOST_CELLS: f64 = 1500.0;
+const MAX_CELLS: f64 = 1500.0;
 /// Blank cells round the edge.
 const BORDER: f64 = 3.0;
 
-pub(crate) struct Region {
-    pub(crate) cell: f64,
+pub(crate) struct FreehandRegion {
+    pub(crate) cell_size: f64,
     origin: DVec2,
     size: IVec2,
     /// Metres inside the edge, row by row; negative outside.
     pub(crate) depths: Vec<f64>,
 }
 
-impl Region {
+impl FreehandRegion {
     /// All that a loop winds round. Its ends are joined.
-    pub fn enclosed_by(outline: &[DVec2]) -> Self {
-        let area = Area::around(outline.iter().copied());
+    pub fn from_outline(outline: &[DVec2]) -> Self {
+        let area = Area::from_points(outline.iter().copied());
         let mut region = Self::blank(area, (area.max - area.min).max_element() / OUTLINE_CELLS);
         let edges = || outline.iter().copied().zip(outline.iter().copied().cycle().skip(1));
         for index in 0..region.depths.len() {
-            let (place, mut winding, mut nearest) = (region.place(index), 0, f64::MAX);
+            let (place, mut winding, mut nearest) = (region.cell_position(index), 0, f64::MAX);
             for (from, to) in edges() {
                 nearest = nearest.min(nearest_on_segment(place, from, to).distance_squared(place));
                 let rises = to.y > place.y;
@@ -40,16 +40,20 @@ impl Region {
     }
 
     /// All within half of `width` from a path.
-    pub fn along(path: &[DVec2], width: f64) -> Result<Self> {
-        let mut region =
-            Self::blank(Area::around(path.iter().copied()).grown(width / 2.0), width / CELLS_ACROSS_A_STROKE);
+    pub fn from_stroke(path: &[DVec2], width: f64) -> Result<Self> {
+        let mut region = Self::blank(
+            Area::from_points(path.iter().copied()).expanded(width / 2.0),
+            width / CELLS_ACROSS_A_STROKE,
+        );
         ensure!(
-            region.cell < 2.0 * width / CELLS_ACROSS_A_STROKE,
+            region.cell_size < 2.0 * width / CELLS_ACROSS_A_STROKE,
             "the stroke is too long for its width; draw it wider, or in parts"
         );
         for (&from, &to) in path.iter().zip(path.iter().skip(1).chain(path.last())) {
-            for index in region.cells_in(Area::around([from, to]).grown(width / 2.0 + 2.0 * region.cell)) {
-                let place = region.place(index);
+            for index in
+                region.cells_in(Area::from_points([from, to]).expanded(width / 2.0 + 2.0 * region.cell_size))
+            {
+                let place = region.cell_position(index);
                 region.depths[index] = region.depths[index]
                     .max(width / 2.0 - nearest_on_segment(place, from, to).distance(place));
             }
@@ -58,19 +62,24 @@ impl Region {
     }
 
     fn blank(area: Area, wanted_cell: f64) -> Self {
-        let cell = wanted_cell.max((area.max - area.min).max_element() / MOST_CELLS).max(0.01);
-        let Area { min, max } = area.grown(BORDER * cell);
+        let cell = wanted_cell.max((area.max - area.min).max_element() / MAX_CELLS).max(0.01);
+        let Area { min, max } = area.expanded(BORDER * cell);
         let size = ((max - min) / cell).ceil().as_ivec2().max(IVec2::ONE) + 1;
-        Self { cell, origin: min, size, depths: vec![-2.0 * cell; size.element_product() as usize] }
+        Self {
+            cell_size: cell,
+            origin: min,
+            size,
+            depths: vec![-2.0 * cell; size.element_product() as usize],
+        }
     }
 
-    pub(crate) fn place(&self, index: usize) -> DVec2 {
+    pub(crate) fn cell_position(&self, index: usize) -> DVec2 {
         self.origin
-            + IVec2::new(index as i32 % self.size.x, index as i32 / self.size.x).as_dvec2() * self.cell
+            + IVec2::new(index as i32 % self.size.x, index as i32 / self.size.x).as_dvec2() * self.cell_size
     }
 
     fn cell_at(&self, place: DVec2) -> IVec2 {
-        ((place - self.origin) / self.cell).round().as_ivec2().clamp(IVec2::ZERO, self.size - 1)
+        ((place - self.origin) / self.cell_size).round().as_ivec2().clamp(IVec2::ZERO, self.size - 1)
     }
 
     pub(super) fn nearest_cell(&self, place: DVec2) -> usize {
@@ -82,21 +91,22 @@ impl Region {
         (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| (y * width + x) as usize))
     }
 
-    pub(crate) fn depth(&self, place: DVec2) -> f64 {
-        let at = ((place - self.origin) / self.cell).max(DVec2::ZERO).min((self.size - 1).as_dvec2() - 1e-6);
+    pub(crate) fn depth_inside(&self, place: DVec2) -> f64 {
+        let at =
+            ((place - self.origin) / self.cell_size).max(DVec2::ZERO).min((self.size - 1).as_dvec2() - 1e-6);
         let (corner, within) = (at.as_ivec2().dot(IVec2::new(1, self.size.x)) as usize, at.fract());
         let row = |first: usize| self.depths[first] * (1.0 - within.x) + self.depths[first + 1] * within.x;
         row(corner) * (1.0 - within.y) + row(corner + self.size.x as usize) * within.y
     }
 
     /// How far a ray from inside goes before it leaves.
-    pub(super) fn sight(&self, from: DVec2, direction: DVec2) -> f64 {
+    pub(super) fn ray_march(&self, from: DVec2, direction: DVec2) -> f64 {
         let mut distance = 0.0;
         loop {
-            let depth = self.depth(from + direction * distance);
+            let depth = self.depth_inside(from + direction * distance);
             distance += depth;
-            if depth < 0.05 * self.cell {
-                return distance.max(0.1 * self.cell);
+            if depth < 0.05 * self.cell_size {
+                return distance.max(0.1 * self.cell_size);
             }
         }
     }

@@ -5,14 +5,14 @@ use glam::{DVec2, DVec3};
 use serde::Serialize;
 
 use crate::lava::Look;
-use crate::lava::outline::direction;
+use crate::lava::outline::direction_from_turns;
 
 pub(crate) const OCTAVES: usize = 6;
 pub(crate) const CRUSTS: usize = 2;
 /// The classic mode's textures.
-pub(crate) const SHEETS: usize = 4;
+pub(crate) const CLASSIC_TEXTURES: usize = 4;
 /// The octaves, the crusts, then the sheets.
-pub(crate) const LATTICES: usize = OCTAVES + CRUSTS + SHEETS;
+pub(crate) const LATTICES: usize = OCTAVES + CRUSTS + CLASSIC_TEXTURES;
 
 /// Metres a second, along the flow and to its left.
 const CRUST_DRIFT: DVec2 = DVec2::new(0.4, 0.0);
@@ -29,18 +29,18 @@ const OCTAVE_MOTIONS: [(f64, DVec2, f64); OCTAVES] = [
 /// The metres across a plate of crust, and across a flake of a plate.
 const CRUST_METRES: [f64; CRUSTS] = [5.5, 1.25];
 /// For each sheet: the metres after which it repeats, its drift, and the radians a second of its wandering.
-pub(crate) const SHEET_MOTIONS: [(f64, DVec2, DVec2); SHEETS] = [
+pub(crate) const CLASSIC_TEXTURE_MOTIONS: [(f64, DVec2, DVec2); CLASSIC_TEXTURES] = [
     (397.0, CURRENT_DRIFT, DVec2::new(0.031, 0.023)),
     (113.0, DVec2::new(0.5, 0.2), DVec2::new(0.067, 0.089)),
     (61.0, DVec2::new(0.35, -0.12), DVec2::new(0.13, 0.101)),
     (23.0, DVec2::new(0.45, 0.08), DVec2::new(0.173, 0.211)),
 ];
 /// The metres a second of a sheet's wandering, at its fastest.
-const WANDER: f64 = 0.22;
+const MAX_SWAY_SPEED: f64 = 0.22;
 
 /// Where a place lies in one lattice at a time: see [`Self::at`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub(crate) struct Lattice {
+pub(crate) struct FlowLattice {
     pub cells_per_metre: f64,
     start: DVec3,
     east: DVec3,
@@ -50,7 +50,7 @@ pub(crate) struct Lattice {
     pulse: DVec3,
 }
 
-impl Lattice {
+impl FlowLattice {
     /// In cells.
     pub fn at(&self, place: DVec2, seconds: f64) -> DVec3 {
         self.start
@@ -69,13 +69,13 @@ impl Lattice {
 }
 
 impl Look {
-    pub fn lattices(&self) -> [Lattice; LATTICES] {
+    pub fn lattices(&self) -> [FlowLattice; LATTICES] {
         let (scale, speed, flow) = (
             f64::from(self.scale),
             f64::from(self.speed),
-            direction(0.25 - f64::from(self.direction) / 360.0),
+            direction_from_turns(0.25 - f64::from(self.direction) / 360.0),
         );
-        let lattice = |metres: f64, drift: DVec2, sinking: f64| Lattice {
+        let lattice = |metres: f64, drift: DVec2, sinking: f64| FlowLattice {
             cells_per_metre: 1.0 / (metres * scale),
             start: DVec3::Z * metres,
             east: DVec3::X / (metres * scale),
@@ -86,8 +86,8 @@ impl Look {
         };
         let octaves = OCTAVE_MOTIONS.map(|(metres, drift, sinking)| lattice(metres, drift, sinking).skewed());
         let crusts = CRUST_METRES.map(|metres| lattice(metres, CRUST_DRIFT, 0.0));
-        let sheets = SHEET_MOTIONS.map(|(metres, drift, pulse)| Lattice {
-            sway: (WANDER / pulse / metres).extend(0.0),
+        let sheets = CLASSIC_TEXTURE_MOTIONS.map(|(metres, drift, pulse)| FlowLattice {
+            sway: (MAX_SWAY_SPEED / pulse / metres).extend(0.0),
             pulse: pulse.extend(0.0) * speed,
             ..lattice(metres, drift, 0.0)
         });

@@ -14,7 +14,7 @@ use crate::error::within;
 /// How heat is made. It belongs to the machine that draws, not to the map.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "editor", derive(clap::ValueEnum))]
-pub(crate) enum Mode {
+pub(crate) enum LavaRenderMode {
     /// Noise worked out in the shader, which never repeats
     #[default]
     Simplex,
@@ -71,7 +71,7 @@ look! {
 impl Look {
     /// The linear light that it throws on the shore.
     pub fn glow_colour(&self) -> Vec3 {
-        let stops = [0.45, 0.55, 0.65, 0.75].map(|heat| self.ramp.at(heat));
+        let stops = [0.45, 0.55, 0.65, 0.75].map(|heat| self.ramp.evaluate(heat));
         stops.iter().map(|stop| stop.colour.to_linear() * stop.intensity).sum::<Vec3>() * 2.2 * self.glow
     }
 }

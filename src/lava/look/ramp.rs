@@ -6,18 +6,18 @@ use glam::FloatExt;
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::error::{Error, Result, within};
-use crate::lava::{Colour, Space};
+use crate::lava::{Colour, ColourSpace};
 
 /// How a stop leads to the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Blend {
+pub(crate) enum RampInterpolation {
     Constant,
     #[default]
     Linear,
     Smooth,
 }
 
-impl Blend {
+impl RampInterpolation {
     pub fn apply(self, share: f32) -> f32 {
         match self {
             Self::Constant => 0.0,
@@ -28,24 +28,30 @@ impl Blend {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(from = "Written")]
+#[serde(from = "StopTuple")]
 pub(crate) struct Stop {
     pub heat: f32,
     pub colour: Colour,
     /// A factor on the colour's light: above 1 it is brighter than white, and glows.
     pub intensity: f32,
-    pub blend: Blend,
+    pub blend: RampInterpolation,
     /// Where it mixes with the next stop.
-    pub space: Space,
+    pub space: ColourSpace,
 }
 
 /// A stop as a tuple, which may end after its colour.
 #[derive(Deserialize)]
 #[serde(rename = "Stop", expecting = "a stop such as (0.5, \"#d02800\")")]
-struct Written(f32, Colour, #[serde(default)] Option<f32>, #[serde(default)] Blend, #[serde(default)] Space);
+struct StopTuple(
+    f32,
+    Colour,
+    #[serde(default)] Option<f32>,
+    #[serde(default)] RampInterpolation,
+    #[serde(default)] ColourSpace,
+);
 
-impl From<Written> for Stop {
-    fn from(Written(heat, colour, intensity, blend, space): Written) -> Self {
+impl From<StopTuple> for Stop {
+    fn from(StopTuple(heat, colour, intensity, blend, space): StopTuple) -> Self {
         Self { heat, colour, intensity: intensity.unwrap_or(1.0), blend, space }
     }
 }
@@ -65,7 +71,7 @@ impl Stop {
     pub const INTENSITY: RangeInclusive<f32> = 1.0..=16.0;
 
     pub fn plain(heat: f32, colour: Colour) -> Self {
-        Self { heat, colour, intensity: 1.0, blend: Blend::Linear, space: Space::Srgb }
+        Self { heat, colour, intensity: 1.0, blend: RampInterpolation::Linear, space: ColourSpace::Srgb }
     }
 }
 
@@ -84,7 +90,7 @@ impl Ramp {
     }
 
     /// A stop with the colour and intensity that the ramp has at this heat.
-    pub fn at(&self, heat: f32) -> Stop {
+    pub fn evaluate(&self, heat: f32) -> Stop {
         let next = self.0.partition_point(|stop| stop.heat <= heat);
         let (low, high) = (self.0[next.saturating_sub(1)], self.0[next.min(self.0.len() - 1)]);
         let share = if high.heat > low.heat {
@@ -100,7 +106,7 @@ impl Ramp {
     pub fn texels(&self, count: u32) -> Vec<[u8; 4]> {
         let texel = |index: u32| {
             let Stop { colour: Colour([r, g, b]), intensity, .. } =
-                self.at(index as f32 / (count - 1) as f32);
+                self.evaluate(index as f32 / (count - 1) as f32);
             [r, g, b, (libm::log2f(intensity) / 4.0 * 255.0).round() as u8]
         };
         (0..count).map(texel).collect()
@@ -112,13 +118,14 @@ impl Ramp {
         let flip = |index: usize| {
             let (stop, earlier) = (stops[index], stops[index.checked_sub(1).unwrap_or(stops.len() - 1)]);
             // A constant span has the colour of the stop that begins it, which is now its other end.
-            let source = if earlier.blend == Blend::Constant && index > 0 { earlier } else { stop };
+            let source =
+                if earlier.blend == RampInterpolation::Constant && index > 0 { earlier } else { stop };
             Stop { heat: 1.0 - stop.heat, blend: earlier.blend, space: earlier.space, ..source }
         };
         let mut flipped: Vec<Stop> = Vec::new();
         for index in (0..stops.len()).rev() {
             let (stop, shown) = (stops[index], flip(index));
-            let is_covered = flipped.last().is_some_and(|before| before.blend == Blend::Constant)
+            let is_covered = flipped.last().is_some_and(|before| before.blend == RampInterpolation::Constant)
                 || (index + 1 == stops.len() && stop.heat == 1.0);
             // Its own colour must still end the span that now leads up to it.
             if (stop.colour, stop.intensity) != (shown.colour, shown.intensity)
@@ -134,7 +141,7 @@ impl Ramp {
 
     /// The stops evenly spaced from 0 to 1. A last stop that is constant gets a band of its own.
     pub fn distributed(&self) -> Self {
-        let has_last_band = self.0.last().is_some_and(|last| last.blend == Blend::Constant);
+        let has_last_band = self.0.last().is_some_and(|last| last.blend == RampInterpolation::Constant);
         let spans = (self.0.len() - usize::from(!has_last_band)).max(1) as f32;
         Self(
             (0_u16..)

@@ -7,14 +7,14 @@ fn curve(count: u32, point: impl Fn(f64) -> DVec2) -> Vec<DVec2> {
 }
 
 /// Checks every place further than `slack` from the region's edge.
-fn fitted(region: &Region, kind: Kind, slack: f64) -> Shapes {
-    let shapes = shapes(fit(region, kind).unwrap());
+fn fitted(region: &FreehandRegion, kind: Kind, slack: f64) -> LavaShapes {
+    let shapes = shapes(fit_shapes(region, kind).unwrap());
     for (cell, &depth) in region.depths.iter().enumerate().filter(|(_, depth)| depth.abs() > slack) {
         assert_eq!(
-            shapes.burns(region.place(cell), 0.0, 0.0),
+            shapes.is_lava(region.cell_position(cell), 0.0, 0.0),
             (depth > 0.0) != (kind == Kind::Arena),
             "at {}, {depth} m inside",
-            region.place(cell)
+            region.cell_position(cell)
         );
     }
     shapes
@@ -27,8 +27,13 @@ fn an_outline_that_one_shape_can_fill_gets_one() {
         curve(200, |share| DVec2::from_angle(-TAU * share) * (40.0 + 12.0 * (5.0 * TAU * share).sin()));
     let square = [(0.0, 0.0), (50.0, 0.0), (50.0, 50.0), (0.0, 50.0)].map(DVec2::from).to_vec();
     assert_eq!(
-        [oval, clover, square]
-            .map(|outline| fitted(&Region::enclosed_by(&outline), Kind::Puddle, 1.5).iter().len()),
+        [oval, clover, square].map(|outline| fitted(
+            &FreehandRegion::from_outline(&outline),
+            Kind::Puddle,
+            1.5
+        )
+        .iter()
+        .len()),
         [1; 3]
     );
 }
@@ -39,7 +44,7 @@ fn a_crescent_becomes_a_few_shapes_of_either_kind() {
         |share: f64, bulge: f64| DVec2::from_angle(4.6 * share) * (50.0 + bulge * (share * TAU / 2.0).sin());
     let crescent = [curve(60, |share| arc(share, 12.0)), curve(60, |share| arc(1.0 - share, -12.0))].concat();
     for kind in [Kind::Puddle, Kind::Arena] {
-        let count = fitted(&Region::enclosed_by(&crescent), kind, 1.6).iter().len();
+        let count = fitted(&FreehandRegion::from_outline(&crescent), kind, 1.6).iter().len();
         assert!((2..14).contains(&count), "{count}");
     }
 }
@@ -47,11 +52,11 @@ fn a_crescent_becomes_a_few_shapes_of_either_kind() {
 #[test]
 fn a_winding_stream_has_no_seams_down_its_middle() {
     let path = curve(200, |share| DVec2::new(250.0 * share, 30.0 * (2.5 * TAU * share).sin()));
-    let shapes = fitted(&Region::along(&path, 10.0).unwrap(), Kind::Puddle, 1.4);
+    let shapes = fitted(&FreehandRegion::from_stroke(&path, 10.0).unwrap(), Kind::Puddle, 1.4);
     assert!(shapes.iter().len() < 40, "{}", shapes.iter().len());
     for place in path {
         assert!(
-            shapes.iter().any(|placed| placed.outline(0.0).depth(place - placed.shape.centre) > 1.2),
+            shapes.iter().any(|placed| placed.outline(0.0).depth_inside(place - placed.shape.centre) > 1.2),
             "at {place}"
         );
     }
@@ -60,9 +65,13 @@ fn a_winding_stream_has_no_seams_down_its_middle() {
 #[test]
 fn a_line_that_encloses_nothing_or_is_too_long_is_refused() {
     let line = curve(9, |share| DVec2::splat(share * 50.0));
-    assert!([&line[..1], &line].iter().all(|line| fit(&Region::enclosed_by(line), Kind::Puddle).is_err()));
     assert!(
-        Region::along(&[DVec2::ZERO, DVec2::splat(3000.0)], 1.0)
+        [&line[..1], &line]
+            .iter()
+            .all(|line| fit_shapes(&FreehandRegion::from_outline(line), Kind::Puddle).is_err())
+    );
+    assert!(
+        FreehandRegion::from_stroke(&[DVec2::ZERO, DVec2::splat(3000.0)], 1.0)
             .is_err_and(|error| error.to_string().contains("wider"))
     );
 }

@@ -14,8 +14,8 @@ fn circle(kind: Kind, x: f64, radius: f64) -> Shape {
     Shape { radii: vec![255; 32], ..Shape::new(kind, x, 0.0, radius) }
 }
 
-fn shapes(list: impl IntoIterator<Item = Shape>) -> Shapes {
-    let mut shapes = Shapes::default();
+fn shapes(list: impl IntoIterator<Item = Shape>) -> LavaShapes {
+    let mut shapes = LavaShapes::default();
     for shape in list {
         shapes.add(shape).unwrap();
     }
@@ -25,7 +25,8 @@ fn shapes(list: impl IntoIterator<Item = Shape>) -> Shapes {
 /// Within 200 m of 0,0, with any of the things that a shape can have.
 fn any_shape() -> impl Strategy<Value = Shape> {
     let kind = prop::sample::select(&[Kind::Puddle, Kind::Puddle, Kind::Clearing, Kind::Arena]);
-    let outline = (kind, -200.0..200.0, -200.0..200.0, 0.5..150.0, POINTS, 0.0..1.0_f32, any::<u16>());
+    let outline =
+        (kind, -200.0..200.0, -200.0..200.0, 0.5..150.0, CONTROL_POINT_COUNT, 0.0..1.0_f32, any::<u16>());
     let extent = (
         prop::option::of(-9.0..9.0),
         10.0..300.0,

@@ -6,7 +6,7 @@ fn ramp(stops: &str) -> Ramp {
 }
 
 fn reds<const N: usize>(ramp: &Ramp, heats: [f32; N]) -> [u8; N] {
-    heats.map(|heat| ramp.at(heat).colour.0[0])
+    heats.map(|heat| ramp.evaluate(heat).colour.0[0])
 }
 
 #[test]
@@ -16,7 +16,7 @@ fn a_ramp_blends_between_its_stops_and_holds_beyond_them() {
         ["Constant", "Linear", "Smooth"].map(|blend| reds(&blended(blend), [0.0, 0.375, 1.0])),
         [[0, 0, 200], [0, 50, 200], [0, 31, 200]]
     );
-    assert_eq!(blended("Linear").at(0.5).intensity, 3.0);
+    assert_eq!(blended("Linear").evaluate(0.5).intensity, 3.0);
 }
 
 #[test]
@@ -29,7 +29,7 @@ fn two_stops_at_one_heat_make_a_step() {
 fn each_space_has_its_own_middle_grey() {
     // Half the light is 188, and half of Oklab's lightness is an eighth of the light.
     assert_eq!(
-        [Space::Srgb, Space::Linear, Space::Oklab]
+        [ColourSpace::Srgb, ColourSpace::Linear, ColourSpace::Oklab]
             .map(|space| space.mix(Colour([0; 3]), Colour([255; 3]), 0.5).0),
         [[128; 3], [188; 3], [99; 3]]
     );
@@ -57,8 +57,12 @@ fn distributing_spaces_the_stops_evenly() {
 
 fn any_stop() -> impl Strategy<Value = Stop> {
     let (blend, space) = (
-        prop::sample::select(&[Blend::Constant, Blend::Linear, Blend::Smooth]),
-        prop::sample::select(&[Space::Srgb, Space::Linear, Space::Oklab]),
+        prop::sample::select(&[
+            RampInterpolation::Constant,
+            RampInterpolation::Linear,
+            RampInterpolation::Smooth,
+        ]),
+        prop::sample::select(&[ColourSpace::Srgb, ColourSpace::Linear, ColourSpace::Oklab]),
     );
     (0..=16_u8, any::<[u8; 3]>(), 1..3_u8, blend, space).prop_map(
         |(sixteenths, colour, intensity, blend, space)| Stop {
@@ -78,7 +82,7 @@ proptest! {
     fn a_flipped_ramp_is_the_mirror_image_and_any_ramp_survives_its_text(stops in prop::collection::vec(any_stop(), 1..9)) {
         let ramp = Ramp::try_from(stops).unwrap();
         for heat in (0..32_u8).map(|step| (f32::from(step) + 0.5) / 32.0) {
-            let (ours, mirrored) = (ramp.at(heat), ramp.flipped().at(1.0 - heat));
+            let (ours, mirrored) = (ramp.evaluate(heat), ramp.flipped().evaluate(1.0 - heat));
             prop_assert!(ours.colour.to_unit().abs_diff_eq(mirrored.colour.to_unit(), 1.5 / 255.0) && (ours.intensity - mirrored.intensity).abs() < 1e-4);
         }
         prop_assert_eq!(from_ron::<Ramp>(&to_ron(&ramp, 1).unwrap()).unwrap(), ramp);

@@ -1,14 +1,14 @@
 use super::*;
 
-fn burns_at<const N: usize>(shapes: &Shapes, places: [f64; N], ground: f64, seconds: f64) -> [bool; N] {
-    places.map(|x| shapes.burns(DVec2::new(x, 0.1), ground, seconds))
+fn burns_at<const N: usize>(shapes: &LavaShapes, places: [f64; N], ground: f64, seconds: f64) -> [bool; N] {
+    places.map(|x| shapes.is_lava(DVec2::new(x, 0.1), ground, seconds))
 }
 
 proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
-    fn an_outline_keeps_within_its_control_radii_and_its_fan_never_folds(points in POINTS, roughness in 0.0..0.95_f32, seed: u64) {
+    fn an_outline_keeps_within_its_control_radii_and_its_fan_never_folds(points in CONTROL_POINT_COUNT, roughness in 0.0..0.95_f32, seed: u64) {
         let (size, radii) = rough_radii(50.0, points, roughness, seed);
         let shapes = shapes([Shape { size, radii, ..circle(Kind::Puddle, 0.0, 0.0) }]);
         let placed = shapes.iter().next().unwrap();
@@ -16,7 +16,7 @@ proptest! {
         for (index, point) in outline.iter().enumerate() {
             prop_assert!(point.length() <= 50.02 * f64::from(1.0 + roughness));
             prop_assert!(point.perp_dot(outline[(index + 1) % outline.len()]) > 0.0);
-            prop_assert!(placed.encloses(point * 0.99, 0.0) && !placed.encloses(point * 1.01, 0.0));
+            prop_assert!(placed.outline_contains(point * 0.99, 0.0) && !placed.outline_contains(point * 1.01, 0.0));
         }
     }
 }
@@ -35,7 +35,7 @@ fn the_last_shape_that_covers_a_point_decides() {
 fn an_arena_closes_in_between_its_keys_and_ends_at_its_reach() {
     let shapes = shapes([Shape {
         reach: Some(200.0),
-        scale: Track(vec![Key(100.0, 0.2, Ease::Linear), Key(0.0, 1.0, Ease::Linear)]),
+        scale: KeyframeTrack(vec![Keyframe(100.0, 0.2, Ease::Linear), Keyframe(0.0, 1.0, Ease::Linear)]),
         ..circle(Kind::Arena, 0.0, 100.0)
     }]);
     let at = |seconds| burns_at(&shapes, [15.0, 55.0, 65.0, 150.0, 210.0], 0.0, seconds);
@@ -47,7 +47,7 @@ fn an_arena_closes_in_between_its_keys_and_ends_at_its_reach() {
 #[test]
 fn a_pool_covers_only_lower_ground() {
     let shapes = shapes([Shape { level: Some(2.0), ..circle(Kind::Puddle, 0.0, 20.0) }]);
-    assert_eq!([1.9, 2.0, 2.1].map(|ground| shapes.burns(DVec2::ZERO, ground, 0.0)), [true, false, false]);
+    assert_eq!([1.9, 2.0, 2.1].map(|ground| shapes.is_lava(DVec2::ZERO, ground, 0.0)), [true, false, false]);
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn a_shape_is_rounded_to_its_wire_form() {
 #[test]
 fn rerolling_keeps_the_mean_radius() {
     let mut shape = circle(Kind::Puddle, 0.0, 30.0);
-    (0..50).for_each(|seed| shape.reroll(0.6, seed));
+    (0..50).for_each(|seed| shape.randomise_radii(0.6, seed));
     assert!((shape.mean_radius() - 30.0).abs() < 1e-6 && shape.radii != [255; 32]);
 }
 
@@ -86,7 +86,7 @@ proptest! {
         for (x, y, seconds) in queries {
             let place = DVec2::new(x, y);
             let deciding = shapes.iter().rfind(|placed| placed.covers(place, 0.0, seconds));
-            prop_assert_eq!(shapes.burns(place, 0.0, seconds), deciding.is_some_and(|placed| placed.shape.kind != Kind::Clearing));
+            prop_assert_eq!(shapes.is_lava(place, 0.0, seconds), deciding.is_some_and(|placed| placed.shape.kind != Kind::Clearing));
         }
     }
 
@@ -96,8 +96,8 @@ proptest! {
         let placed = shapes.iter().next().unwrap();
         for [centre, from, to] in placed.shape.fan(seconds).into_iter().map(|corners| corners.map(DVec2::from)) {
             let [inside, outside] = [0.98, 1.02].map(|share| centre.lerp(from.midpoint(to), share));
-            prop_assert!(placed.encloses(inside, seconds) && !placed.encloses(outside, seconds));
-            prop_assert!(placed.outline_bounds(0.0, 100.0).grown(1e-9).contains(from));
+            prop_assert!(placed.outline_contains(inside, seconds) && !placed.outline_contains(outside, seconds));
+            prop_assert!(placed.outline_bounds(0.0, 100.0).expanded(1e-9).contains(from));
         }
     }
 }
@@ -134,7 +134,7 @@ fn a_shape_is_empty_at_a_scale_of_zero_and_outside_its_life() {
     let shape = circle(Kind::Puddle, 0.0, 9.0).appearing_at(5.0).ending_at(8.0);
     let lists = [shapes([shape.clone()]), shapes([shape.with_scale_key(0.0, 0.0, Ease::Linear)])];
     assert_eq!(
-        lists.map(|shapes| [4.9, 5.0, 7.9, 8.0].map(|seconds| shapes.burns(DVec2::ZERO, 0.0, seconds))),
+        lists.map(|shapes| [4.9, 5.0, 7.9, 8.0].map(|seconds| shapes.is_lava(DVec2::ZERO, 0.0, seconds))),
         [[false, true, true, false], [false; 4]]
     );
 }
@@ -142,7 +142,7 @@ fn a_shape_is_empty_at_a_scale_of_zero_and_outside_its_life() {
 #[test]
 fn a_shape_goes_between_two_others_any_number_of_times() {
     let mut shapes = shapes([1.0, 2.0, 3.0].map(|radius| circle(Kind::Puddle, 0.0, radius)));
-    let ids = |shapes: &Shapes| shapes.iter().map(|placed| placed.id).collect::<Vec<_>>();
+    let ids = |shapes: &LavaShapes| shapes.iter().map(|placed| placed.id).collect::<Vec<_>>();
     for _ in 0..100 {
         let before = ids(&shapes);
         shapes.reorder(before[2], Some(before[0])).unwrap();
@@ -165,5 +165,5 @@ fn a_new_point_count_or_roughness_keeps_the_size() {
     shape.set_point_count(24);
     shape.set_roughness(0.6);
     assert!((shape.mean_radius() - radius).abs() < 0.2 && (shape.roughness() - 0.6).abs() < 0.01);
-    assert_eq!(shape.value(Channel::Pull(6), 0.0).x, 1.5);
+    assert_eq!(shape.evaluate(KeyframeChannel::Pull(6), 0.0).x, 1.5);
 }

@@ -13,10 +13,10 @@ proptest! {
 
     #[test]
     fn the_image_of_a_shape_has_the_image_of_its_outline(shape in any_shape(), symmetry in any_symmetry(), seconds in 40.0..60.0) {
-        for image in symmetry.images() {
-            let theirs = image.shape(&shape).outline(seconds);
+        for image in symmetry.copies() {
+            let theirs = image.transform_shape(&shape).outline(seconds);
             for point in shape.outline(seconds).into_iter().step_by(20) {
-                prop_assert!(theirs.iter().any(|&other| image.place(point.into()).distance(other.into()) < 0.06));
+                prop_assert!(theirs.iter().any(|&other| image.transform_point(point.into()).distance(other.into()) < 0.06));
             }
         }
     }
@@ -26,9 +26,9 @@ proptest! {
         let mut shape = Shape::new(Kind::Arena, 11.0, -7.0, 80.0).roughened(symmetry.point_count(points), 0.5, seed).with_pull_key(5, 1.0, 2.0, Ease::In);
         symmetry.align(&mut shape);
         let leader = shape.control_radii()[5];
-        prop_assert!(!symmetry.is_own_image(&shape));
-        symmetry.balance(&mut shape, &[5]);
-        prop_assert!(symmetry.is_own_image(&shape) && (shape.control_radii()[5] - leader).abs() < 0.3);
-        prop_assert_eq!(shape.pulls.len(), symmetry.images().len());
+        prop_assert!(!symmetry.is_symmetric(&shape));
+        symmetry.symmetrise_from(&mut shape, &[5]);
+        prop_assert!(symmetry.is_symmetric(&shape) && (shape.control_radii()[5] - leader).abs() < 0.3);
+        prop_assert_eq!(shape.pulls.len(), symmetry.copies().len());
     }
 }

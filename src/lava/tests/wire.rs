@@ -4,7 +4,7 @@ fn adding(shape: Shape) -> Message {
     Message::adding(shapes([shape]).iter().next().unwrap())
 }
 
-fn outline_bits(shapes: &Shapes, seconds: f64) -> Vec<u64> {
+fn outline_bits(shapes: &LavaShapes, seconds: f64) -> Vec<u64> {
     shapes.iter().flat_map(|placed| placed.shape.outline(seconds)).flatten().map(f64::to_bits).collect()
 }
 
@@ -12,9 +12,9 @@ fn outline_bits(shapes: &Shapes, seconds: f64) -> Vec<u64> {
 fn try_out(bytes: &[u8]) {
     if let Ok(message) = Message::decode(bytes) {
         assert_eq!(message.encode(), bytes);
-        let mut shapes = Shapes::default();
+        let mut shapes = LavaShapes::default();
         if shapes.apply(&message).is_ok() {
-            shapes.burns(DVec2::ONE, 0.0, 1.0);
+            shapes.is_lava(DVec2::ONE, 0.0, 1.0);
             assert!(outline_bits(&shapes, 50.0).into_iter().all(|bits| f64::from_bits(bits).is_finite()));
         }
     }
@@ -25,7 +25,7 @@ proptest! {
 
     #[test]
     fn messages_in_any_order_rebuild_the_same_outlines_bit_for_bit(list in prop::collection::vec(any_shape(), 3), seconds in 0.0..100.0) {
-        let (sent, mut received) = (shapes(list), Shapes::default());
+        let (sent, mut received) = (shapes(list), LavaShapes::default());
         for placed in sent.iter().rev() {
             received.apply(&Message::decode(&Message::adding(placed).encode()).unwrap()).unwrap();
         }
@@ -45,7 +45,7 @@ proptest! {
     #[test]
     fn the_decoder_survives_mutated_and_random_bytes(shape in any_shape(), seed: u64) {
         let (good, mut random) = (adding(shape).encode(), crate::math::hash::Random::new(seed));
-        let mut below = |limit: usize| (random.between(0.0, limit as f32) as usize).min(limit - 1);
+        let mut below = |limit: usize| (random.range(0.0, limit as f32) as usize).min(limit - 1);
         for _ in 0..300 {
             let mut bytes = good.clone();
             for _ in 0..=below(4) {
@@ -100,7 +100,7 @@ fn a_known_message_has_a_known_outline() {
         &[255, 190, 231, 140, 202, 250, 99],
         &[1, 5, 1, 0, 0, 0, 0, 0, 0, 0x80, 0x3f, 3, 0, 0, 0x20, 0x41, 0, 0, 0x40, 0x40, 0],
     ];
-    let mut shapes = Shapes::default();
+    let mut shapes = LavaShapes::default();
     shapes.apply(&Message::decode(&bytes.concat()).unwrap()).unwrap();
     assert_eq!(
         outline_bits(&shapes, 3.3).into_iter().fold(0, |hash, bits| crate::math::hash::mix(hash ^ bits)),

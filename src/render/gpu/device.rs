@@ -38,7 +38,8 @@ impl Gpu {
             compatible_surface: surface,
             ..Default::default()
         };
-        let adapter = pollster::block_on(instance.request_adapter(&wanted)).map_err(|_| Self::missing())?;
+        let adapter =
+            pollster::block_on(instance.request_adapter(&wanted)).map_err(|_| Self::no_adapter_error())?;
         // Otherwise memory is taken in blocks of up to 256 MB, which is main memory on a laptop.
         let memory_hints = wgpu::MemoryHints::MemoryUsage;
         let needs =
@@ -48,7 +49,7 @@ impl Gpu {
         Ok(Self { adapter, device, queue })
     }
 
-    pub fn missing() -> Error {
+    pub fn no_adapter_error() -> Error {
         Error::new(NO_ADAPTER)
     }
 
@@ -63,11 +64,17 @@ impl Gpu {
 
     pub fn clear(&self, view: &TextureView) {
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        Attachments::colour(view, wgpu::LoadOp::Clear(wgpu::Color::BLACK)).begin("clear", &mut encoder);
+        PassAttachments::colour(view, wgpu::LoadOp::Clear(wgpu::Color::BLACK))
+            .begin_pass("clear", &mut encoder);
         self.queue.submit([encoder.finish()]);
     }
 
-    pub(crate) fn buffer<T: Pod>(&self, label: &str, usage: BufferUsages, contents: &[T]) -> wgpu::Buffer {
+    pub(crate) fn create_buffer<T: Pod>(
+        &self,
+        label: &str,
+        usage: BufferUsages,
+        contents: &[T],
+    ) -> wgpu::Buffer {
         let contents = bytemuck::cast_slice(contents);
         self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
             label: Some(label),
@@ -76,12 +83,12 @@ impl Gpu {
         })
     }
 
-    pub(crate) fn uniform<T: Pod>(&self, label: &str, value: T) -> wgpu::Buffer {
-        self.buffer(label, BufferUsages::UNIFORM | BufferUsages::COPY_DST, &[value])
+    pub(crate) fn create_uniform<T: Pod>(&self, label: &str, value: T) -> wgpu::Buffer {
+        self.create_buffer(label, BufferUsages::UNIFORM | BufferUsages::COPY_DST, &[value])
     }
 
     /// Bindings count from 0, in order.
-    pub(crate) fn bind(
+    pub(crate) fn bind_group(
         &self,
         layout: &wgpu::BindGroupLayout,
         resources: &[BindingResource],
@@ -92,7 +99,7 @@ impl Gpu {
     }
 
     /// Writes a rectangle of texels, given row by row.
-    pub(crate) fn write<T: Pod>(&self, at: wgpu::TexelCopyTextureInfo, width: u32, texels: &[T]) {
+    pub(crate) fn write_texture<T: Pod>(&self, at: wgpu::TexelCopyTextureInfo, width: u32, texels: &[T]) {
         let layout = wgpu::TexelCopyBufferLayout {
             bytes_per_row: Some(width * size_of::<T>() as u32),
             ..Default::default()
@@ -115,16 +122,16 @@ pub(crate) struct TextureSpec {
 
 impl TextureSpec {
     /// A texture that the CPU fills.
-    pub fn uploaded(label: &'static str, size: UVec2, format: TextureFormat) -> Self {
+    pub fn sampled(label: &'static str, size: UVec2, format: TextureFormat) -> Self {
         let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
         Self { label, size, format, usage, layers: 1, mips: 1, samples: 1 }
     }
 
     /// A texture that a pass draws into.
-    pub fn drawn(label: &'static str, size: UVec2, format: TextureFormat) -> Self {
+    pub fn render_target(label: &'static str, size: UVec2, format: TextureFormat) -> Self {
         Self {
             usage: TextureUsages::TEXTURE_BINDING | TextureUsages::RENDER_ATTACHMENT,
-            ..Self::uploaded(label, size, format)
+            ..Self::sampled(label, size, format)
         }
     }
 
@@ -148,7 +155,7 @@ impl TextureSpec {
     }
 }
 
-pub(crate) fn layer_of(array: &TextureView, layer: usize) -> TextureView {
+pub(crate) fn layer_view(array: &TextureView, layer: usize) -> TextureView {
     array.texture().create_view(&wgpu::TextureViewDescriptor {
         dimension: Some(wgpu::TextureViewDimension::D2),
         base_array_layer: layer as u32,
@@ -159,18 +166,18 @@ pub(crate) fn layer_of(array: &TextureView, layer: usize) -> TextureView {
 
 /// What a render pass draws into.
 #[derive(Default)]
-pub(crate) struct Attachments<'a> {
+pub(crate) struct PassAttachments<'a> {
     pub colour: Option<(&'a TextureView, wgpu::LoadOp<wgpu::Color>)>,
     pub resolve: Option<&'a TextureView>,
     pub depth: Option<(&'a TextureView, wgpu::LoadOp<f32>)>,
 }
 
-impl<'a> Attachments<'a> {
+impl<'a> PassAttachments<'a> {
     pub fn colour(view: &'a TextureView, load: wgpu::LoadOp<wgpu::Color>) -> Self {
         Self { colour: Some((view, load)), ..Self::default() }
     }
 
-    pub fn begin<'e>(self, label: &str, encoder: &'e mut wgpu::CommandEncoder) -> wgpu::RenderPass<'e> {
+    pub fn begin_pass<'e>(self, label: &str, encoder: &'e mut wgpu::CommandEncoder) -> wgpu::RenderPass<'e> {
         let store = wgpu::StoreOp::Store;
         let colour = self.colour.map(|(view, load)| wgpu::RenderPassColorAttachment {
             view,

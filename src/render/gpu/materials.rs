@@ -9,37 +9,41 @@ use super::device::{Gpu, TextureSpec};
 use crate::assets::{self, MaterialTextures, Texture};
 use crate::world::{self, MaterialKey};
 
-pub(crate) struct Materials {
+pub(crate) struct GpuMaterials {
     /// Two layers a material: far, then near.
     pub colours: wgpu::TextureView,
     pub reliefs: wgpu::TextureView,
     pub variation: wgpu::TextureView,
     /// Each material's place here is its index in a patch's palette.
     pub keys: Vec<MaterialKey>,
-    listed: Arc<world::Materials>,
+    source: Arc<world::Materials>,
     textures: Vec<Arc<MaterialTextures>>,
 }
 
-impl Materials {
+impl GpuMaterials {
     pub fn new(gpu: &Gpu, listed: &Arc<world::Materials>) -> Self {
         let textures = assets::textures_of(listed);
         let most = gpu.device.limits().max_texture_array_layers as usize;
         let layers = |label, pair: fn(&MaterialTextures) -> &[Texture; 2]| {
-            upload(gpu, label, textures.iter().flat_map(|material| pair(material)).take(most).collect())
+            upload_textures(
+                gpu,
+                label,
+                textures.iter().flat_map(|material| pair(material)).take(most).collect(),
+            )
         };
         Self {
             colours: layers("material colours", |material| &material.colour),
             reliefs: layers("material reliefs", |material| &material.relief),
-            variation: upload(gpu, "variation", vec![assets::variation()]),
+            variation: upload_textures(gpu, "variation", vec![assets::macro_variation_texture()]),
             keys: listed.list().iter().map(|material| material.key).collect(),
-            listed: listed.clone(),
+            source: listed.clone(),
             textures,
         }
     }
 
     /// Whether these are the textures of that list too.
-    pub fn serve(&mut self, listed: &Arc<world::Materials>) -> bool {
-        Arc::ptr_eq(&std::mem::replace(&mut self.listed, listed.clone()), listed)
+    pub fn try_reuse_for(&mut self, listed: &Arc<world::Materials>) -> bool {
+        Arc::ptr_eq(&std::mem::replace(&mut self.source, listed.clone()), listed)
             || listed.list().iter().map(|material| &material.key).eq(&self.keys)
                 && assets::textures_of(listed)
                     .iter()
@@ -48,15 +52,15 @@ impl Materials {
     }
 }
 
-pub(crate) fn upload(gpu: &Gpu, label: &'static str, layers: Vec<&Texture>) -> wgpu::TextureView {
+pub(crate) fn upload_textures(gpu: &Gpu, label: &'static str, layers: Vec<&Texture>) -> wgpu::TextureView {
     let side = layers[0].side();
-    let plain = TextureSpec::uploaded(label, UVec2::splat(side), wgpu::TextureFormat::Rgba8Unorm);
+    let plain = TextureSpec::sampled(label, UVec2::splat(side), wgpu::TextureFormat::Rgba8Unorm);
     let view = TextureSpec { layers: layers.len() as u32, mips: side.ilog2() + 1, ..plain }.create(gpu);
     for (z, texture) in (0..).zip(layers) {
         for (mip_level, texels) in (0..).zip(&texture.mips) {
             let origin = wgpu::Origin3d { x: 0, y: 0, z };
             let at = wgpu::TexelCopyTextureInfo { mip_level, origin, ..view.texture().as_image_copy() };
-            gpu.write(at, side >> mip_level, texels);
+            gpu.write_texture(at, side >> mip_level, texels);
         }
     }
     view
@@ -66,7 +70,7 @@ pub(crate) struct Samplers {
     pub repeating: wgpu::Sampler,
     pub clamped: wgpu::Sampler,
     pub shadow: wgpu::Sampler,
-    pub fine_material: wgpu::Sampler,
+    pub anisotropic: wgpu::Sampler,
 }
 
 impl Samplers {
@@ -92,6 +96,6 @@ impl Samplers {
             wgpu::SamplerDescriptor { compare: Some(wgpu::CompareFunction::GreaterEqual), ..clamped.clone() };
         let [repeating, clamped, shadow, fine_material] =
             [repeating, clamped, shadow, fine].map(|spec| gpu.device.create_sampler(&spec));
-        Self { repeating, clamped, shadow, fine_material }
+        Self { repeating, clamped, shadow, anisotropic: fine_material }
     }
 }

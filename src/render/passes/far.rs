@@ -12,81 +12,77 @@ use super::terrain::patch_meshes::add_grid;
 use crate::lava::Area;
 use crate::render::Gpu;
 use crate::render::gpu::device::TextureSpec;
-use crate::render::gpu::pipelines::{Pipeline, Pipelines};
-use crate::render::profile::Profile;
-use crate::render::renderer::Shared;
+use crate::render::gpu::pipelines::{PipelineCache, PipelineKey};
+use crate::render::profile::RenderProfile;
+use crate::render::renderer::RenderResources;
 use crate::store::pyramid::{CELLS, TEXELS};
-use crate::view::{Bounds, FarLand, FarNode, Frustum, Resident};
+use crate::view::{Bounds, FarNode, FarNodeSet, Frustum, ResidentTiles};
 use crate::world::Sheet;
 
-const BLOCKS_PER_SIDE: usize = FarLand::MOST_NODES.isqrt();
+const BLOCKS_PER_SIDE: usize = FarNodeSet::MAX_NODES.isqrt();
 /// The textures grow by this many rows of blocks.
-const ROWS_AT_ONCE: usize = 2;
+const ATLAS_GROWTH_ROWS: usize = 2;
 /// How many cells a triangle spans in a full picture, and in a quick one.
 const STRIDES: [u32; 2] = [1, 4];
 /// For a skirt that is not wanted: it is above all land.
 const NO_SKIRT: f32 = 1e9;
 /// The metres that a skirt reaches below its neighbours.
-const OVERLAP: f64 = 2.0;
+const SKIRT_OVERLAP: f64 = 2.0;
 
 /// `FarNode` in `shaders/far.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub(crate) struct Instance {
+pub(crate) struct FarNodeInstance {
     corner_and_cell: [f32; 3],
     skirt: [f32; 4],
-    on_the_map: [u32; 4],
+    cell_bounds: [u32; 4],
     block: [u32; 2],
     stride_sheet_level: [u32; 3],
 }
 
-impl Instance {
+impl FarNodeInstance {
     pub const ATTRIBUTES: [wgpu::VertexAttribute; 5] =
         wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x4, 2 => Uint32x4, 3 => Uint32x2, 4 => Uint32x3];
 }
 
 /// Made when there is first any far land, which a small map never has.
-struct Textures {
+struct FarAtlas {
     blocks: usize,
     corners: wgpu::TextureView,
     texels: wgpu::TextureView,
-    group: wgpu::BindGroup,
+    bind_group: wgpu::BindGroup,
     indices: wgpu::Buffer,
     /// For each stride.
     grids: [Range<u32>; 2],
 }
 
-struct Shown {
+struct UploadedFarNode {
     node: Arc<FarNode>,
     block: usize,
     skirt: [f32; 4],
 }
 
 #[derive(Default)]
-pub(crate) struct Far {
+pub(crate) struct FarRenderer {
     /// Counts the changes of what is drawn.
     pub revision: u64,
     /// What the window's own edges hang down to.
-    pub hem: Vec4,
-    textures: Option<Textures>,
-    shown: Vec<Shown>,
+    pub region_skirt: Vec4,
+    atlas: Option<FarAtlas>,
+    nodes: Vec<UploadedFarNode>,
     /// The window, the map and the window's lowest land that the skirts are cut for.
-    fitted: Option<(Area, Area, Option<f64>)>,
+    skirt_inputs: Option<(Area, Area, Option<f64>)>,
 }
 
 fn block_corner(block: usize) -> [u32; 2] {
     [block % BLOCKS_PER_SIDE, block / BLOCKS_PER_SIDE].map(|blocks| blocks as u32)
 }
 
-impl Textures {
-    fn new(nodes: usize, gpu: &Gpu, pipelines: &Pipelines) -> Self {
-        let rows = nodes.div_ceil(BLOCKS_PER_SIDE).max(1).next_multiple_of(ROWS_AT_ONCE);
+impl FarAtlas {
+    fn new(nodes: usize, gpu: &Gpu, pipelines: &PipelineCache) -> Self {
+        let rows = nodes.div_ceil(BLOCKS_PER_SIDE).max(1).next_multiple_of(ATLAS_GROWTH_ROWS);
         let atlas = |label, side: usize, format| {
-            TextureSpec::uploaded(
-                label,
-                UVec2::new(BLOCKS_PER_SIDE as u32, rows as u32) * side as u32,
-                format,
-            )
+            TextureSpec::sampled(label, UVec2::new(BLOCKS_PER_SIDE as u32, rows as u32) * side as u32, format)
         };
         let corners = atlas("far corners", CELLS + 1, TextureFormat::Rgba32Float).create(gpu);
         let texels =
@@ -95,8 +91,9 @@ impl Textures {
         // A ring of cells round the node's own is its skirt.
         let grids = STRIDES.map(|stride| add_grid((CELLS as u32 / stride + 2) as u16, &mut indices));
         Self {
-            group: gpu.bind(&pipelines.layouts.far, &[TextureView(&corners), TextureView(&texels)]),
-            indices: gpu.buffer("far grids", wgpu::BufferUsages::INDEX, &indices),
+            bind_group: gpu
+                .bind_group(&pipelines.layouts.far, &[TextureView(&corners), TextureView(&texels)]),
+            indices: gpu.create_buffer("far grids", wgpu::BufferUsages::INDEX, &indices),
             blocks: rows * BLOCKS_PER_SIDE,
             corners,
             texels,
@@ -113,19 +110,19 @@ impl Textures {
             origin: origin(CELLS + 1, 0),
             ..self.corners.texture().as_image_copy()
         };
-        gpu.write(at, CELLS as u32 + 1, &node.corners);
+        gpu.write_texture(at, CELLS as u32 + 1, &node.corners);
         for (layer, texels) in (0..).zip(&node.texels).take(if node.has_underside { 4 } else { 2 }) {
             let at = wgpu::TexelCopyTextureInfo {
                 origin: origin(TEXELS, layer),
                 ..self.texels.texture().as_image_copy()
             };
-            gpu.write(at, TEXELS as u32, texels);
+            gpu.write_texture(at, TEXELS as u32, texels);
         }
     }
 }
 
 /// For the west, south, east and north: below all the `land` that touches that side, if it is not the map's edge.
-fn skirt_of(area: Area, map: Area, land: &[(Area, f64)]) -> [f32; 4] {
+fn skirt_heights(area: Area, map: Area, land: &[(Area, f64)]) -> [f32; 4] {
     let Area { min, max } = area;
     let sides = [
         (min, max.with_x(min.x)),
@@ -134,24 +131,28 @@ fn skirt_of(area: Area, map: Area, land: &[(Area, f64)]) -> [f32; 4] {
         (min.with_y(max.y), max),
     ];
     sides.map(|(min, max)| {
-        let touching =
-            land.iter().filter(|(other, _)| *other != area && other.overlap(Area { min, max }).is_some());
-        let is_inland = map.grown(-1.0).contains(min.midpoint(max));
-        touching.map(|(_, lowest)| (lowest - OVERLAP) as f32).filter(|_| is_inland).fold(NO_SKIRT, f32::min)
+        let touching = land
+            .iter()
+            .filter(|(other, _)| *other != area && other.intersection(Area { min, max }).is_some());
+        let is_inland = map.expanded(-1.0).contains(min.midpoint(max));
+        touching
+            .map(|(_, lowest)| (lowest - SKIRT_OVERLAP) as f32)
+            .filter(|_| is_inland)
+            .fold(NO_SKIRT, f32::min)
     })
 }
 
-impl Far {
+impl FarRenderer {
     /// A node stands in for a tile of the window until that is loaded. `lowest` is the window's land's.
     pub fn update(
         &mut self,
-        far: Option<&FarLand>,
-        land: &Resident,
+        far: Option<&FarNodeSet>,
+        land: &ResidentTiles,
         lowest: Option<f64>,
         gpu: &Gpu,
-        pipelines: &Pipelines,
+        pipelines: &PipelineCache,
     ) {
-        let (window, map) = (land.window.area(), land.grid.area());
+        let (window, map) = (land.region.area(), land.grid.area());
         let is_awaited = |node: &FarNode| {
             node.id.level == 0
                 && node
@@ -160,25 +161,27 @@ impl Far {
                     .neighbourhood()
                     .any(|tile| land.grid.stores_tile(tile) && land.get(tile).is_none())
         };
-        let nodes =
-            far.iter().flat_map(|far| &far.nodes).filter(|node| node.has_land && map.holds(node.area()));
+        let nodes = far
+            .iter()
+            .flat_map(|far| &far.nodes)
+            .filter(|node| node.has_land && map.contains_area(node.area()));
         let nodes = Vec::from_iter(
-            nodes.filter(|node| !node.id.reaches(window) || is_awaited(node)).take(FarLand::MOST_NODES),
+            nodes.filter(|node| !node.id.intersects(window) || is_awaited(node)).take(FarNodeSet::MAX_NODES),
         );
         let lowest = lowest.map(|lowest| (lowest / 16.0).floor() * 16.0);
         let is_same = nodes
             .iter()
             .map(|node| Arc::as_ptr(node))
-            .eq(self.shown.iter().map(|shown| Arc::as_ptr(&shown.node)));
-        if is_same && (nodes.is_empty() || self.fitted == Some((window, map, lowest))) {
+            .eq(self.nodes.iter().map(|shown| Arc::as_ptr(&shown.node)));
+        if is_same && (nodes.is_empty() || self.skirt_inputs == Some((window, map, lowest))) {
             return;
         }
-        if self.textures.take_if(|textures| textures.blocks < nodes.len()).is_some() {
-            self.shown.clear();
+        if self.atlas.take_if(|textures| textures.blocks < nodes.len()).is_some() {
+            self.nodes.clear();
         }
-        let textures = self.textures.get_or_insert_with(|| Textures::new(nodes.len(), gpu, pipelines));
+        let textures = self.atlas.get_or_insert_with(|| FarAtlas::new(nodes.len(), gpu, pipelines));
         let kept = Vec::from_iter(nodes.iter().map(|node| {
-            self.shown.iter().find(|shown| Arc::ptr_eq(&shown.node, node)).map(|shown| shown.block)
+            self.nodes.iter().find(|shown| Arc::ptr_eq(&shown.node, node)).map(|shown| shown.block)
         }));
         let mut free = (0..textures.blocks).filter(|&block| !kept.contains(&Some(block)));
         let all_land = Vec::from_iter(
@@ -189,19 +192,24 @@ impl Far {
         );
         let show = |(node, kept): (&&Arc<FarNode>, &Option<usize>)| {
             let block = kept.or_else(|| free.next().inspect(|&block| textures.upload(node, block, gpu)))?;
-            Some(Shown { node: Arc::clone(node), block, skirt: skirt_of(node.area(), map, &all_land) })
+            Some(UploadedFarNode {
+                node: Arc::clone(node),
+                block,
+                skirt: skirt_heights(node.area(), map, &all_land),
+            })
         };
-        self.shown = nodes.iter().zip(&kept).filter_map(show).collect();
-        (self.hem, self.fitted) = (skirt_of(window, map, &all_land).into(), Some((window, map, lowest)));
+        self.nodes = nodes.iter().zip(&kept).filter_map(show).collect();
+        (self.region_skirt, self.skirt_inputs) =
+            (skirt_heights(window, map, &all_land).into(), Some((window, map, lowest)));
         self.revision += 1;
     }
 
     pub fn is_empty(&self) -> bool {
-        self.shown.is_empty()
+        self.nodes.is_empty()
     }
 
-    pub fn shows_lava(&self, frustum: &Frustum) -> bool {
-        self.shown.iter().any(|Shown { node, .. }| node.has_lava && frustum.sees(node.bounds))
+    pub fn has_visible_lava(&self, frustum: &Frustum) -> bool {
+        self.nodes.iter().any(|UploadedFarNode { node, .. }| node.has_lava && frustum.intersects(node.bounds))
     }
 
     /// Returns the number of triangles.
@@ -209,44 +217,45 @@ impl Far {
         &self,
         eye: DVec3,
         frustum: &Frustum,
-        profile: &Profile,
-        Shared { gpu, pipelines, .. }: &Shared,
+        profile: &RenderProfile,
+        RenderResources { gpu, pipelines, .. }: &RenderResources,
         pass: &mut wgpu::RenderPass,
     ) -> usize {
-        let (Some(textures), samples, detail) = (&self.textures, profile.samples, usize::from(!profile.fine))
+        let (Some(textures), samples, detail) =
+            (&self.atlas, profile.msaa_samples, usize::from(!profile.high_quality))
         else {
             return 0;
         };
-        let instance = |Shown { node, block, skirt }: &Shown, sheet: Sheet| {
-            let (corner, cell) = (node.id.area().min, node.id.metres() / CELLS as f64);
+        let instance = |UploadedFarNode { node, block, skirt }: &UploadedFarNode, sheet: Sheet| {
+            let (corner, cell) = (node.id.area().min, node.id.side_metres() / CELLS as f64);
             let [first, last] =
                 [node.area().min, node.area().max].map(|place| ((place - corner) / cell).as_uvec2());
-            Instance {
+            FarNodeInstance {
                 corner_and_cell: (corner - eye.truncate()).extend(cell).as_vec3().into(),
                 skirt: *skirt,
-                on_the_map: [first.x, first.y, last.x, last.y],
+                cell_bounds: [first.x, first.y, last.x, last.y],
                 block: block_corner(*block),
                 stride_sheet_level: [STRIDES[detail], sheet as u32, node.id.level],
             }
         };
-        let is_seen = |Shown { node, skirt, .. }: &&Shown| {
+        let is_seen = |UploadedFarNode { node, skirt, .. }: &&UploadedFarNode| {
             let lowest = skirt.iter().fold(node.bounds.min.z, |lowest, &foot| lowest.min(foot.into()));
-            frustum.sees(Bounds { min: node.bounds.min.with_z(lowest), ..node.bounds })
+            frustum.intersects(Bounds { min: node.bounds.min.with_z(lowest), ..node.bounds })
         };
         let (mut whole, mut cut) = (Vec::new(), Vec::new());
-        for shown in self.shown.iter().filter(is_seen) {
+        for shown in self.nodes.iter().filter(is_seen) {
             if shown.node.has_gaps { &mut cut } else { &mut whole }.push(instance(shown, Sheet::Ground));
             cut.extend(shown.node.has_underside.then(|| instance(shown, Sheet::Underside)));
         }
-        pass.set_bind_group(2, &textures.group, &[]);
+        pass.set_bind_group(2, &textures.bind_group, &[]);
         pass.set_index_buffer(textures.indices.slice(..), wgpu::IndexFormat::Uint16);
         for (cut, instances) in
             [(false, &whole), (true, &cut)].into_iter().filter(|(_, instances)| !instances.is_empty())
         {
-            pass.set_pipeline(&pipelines.get(Pipeline::Far { cut, samples }));
+            pass.set_pipeline(&pipelines.get(PipelineKey::Far { cut, samples }));
             pass.set_vertex_buffer(
                 0,
-                gpu.buffer("far nodes", wgpu::BufferUsages::VERTEX, instances).slice(..),
+                gpu.create_buffer("far nodes", wgpu::BufferUsages::VERTEX, instances).slice(..),
             );
             pass.draw_indexed(textures.grids[detail].clone(), 0, 0..instances.len() as u32);
         }

@@ -6,36 +6,43 @@ use glam::UVec2;
 use wgpu::BindingResource;
 
 use crate::render::gpu::device::TextureSpec;
-use crate::render::renderer::Shared;
-use crate::view::{Marks, Wash};
+use crate::render::renderer::RenderResources;
+use crate::view::{OverlayParams, OverlayTexture};
 
 /// The wash last uploaded.
 #[derive(Default)]
-pub(crate) struct MarkSheet(Option<(Option<Arc<Wash>>, wgpu::TextureView)>);
+pub(crate) struct OverlayResources(Option<(Option<Arc<OverlayTexture>>, wgpu::TextureView)>);
 
-impl MarkSheet {
+impl OverlayResources {
     /// Group 2 of `shaders/marks.wgsl`.
-    pub fn bind(&mut self, marks: &Marks, Shared { gpu, pipelines, .. }: &Shared) -> wgpu::BindGroup {
-        self.0.take_if(|(wash, _)| wash.as_ref().map(Arc::as_ptr) != marks.wash.as_ref().map(Arc::as_ptr));
+    pub fn bind_group(
+        &mut self,
+        marks: &OverlayParams,
+        RenderResources { gpu, pipelines, .. }: &RenderResources,
+    ) -> wgpu::BindGroup {
+        self.0.take_if(|(wash, _)| wash.as_ref().map(Arc::as_ptr) != marks.texture.as_ref().map(Arc::as_ptr));
         let (_, view) = self.0.get_or_insert_with(|| {
             let (size, texels) =
-                marks.wash.as_ref().map_or((UVec2::ONE, &[[0; 4]][..]), |wash| (wash.size, &wash.texels));
-            let view = TextureSpec::uploaded("wash", size, wgpu::TextureFormat::Rgba8Unorm).create(gpu);
-            gpu.write(view.texture().as_image_copy(), size.x, texels);
-            (marks.wash.clone(), view)
+                marks.texture.as_ref().map_or((UVec2::ONE, &[[0; 4]][..]), |wash| (wash.size, &wash.texels));
+            let view = TextureSpec::sampled("wash", size, wgpu::TextureFormat::Rgba8Unorm).create(gpu);
+            gpu.write_texture(view.texture().as_image_copy(), size.x, texels);
+            (marks.texture.clone(), view)
         });
-        let area = marks.area.map_or([0.0; 4], |area| {
+        let area = marks.work_area.map_or([0.0; 4], |area| {
             [area.min.x, area.min.y, area.max.x, area.max.y].map(|metres| metres as f32)
         });
-        let covers_undersides = marks.wash.as_ref().is_some_and(|wash| wash.covers_undersides);
-        let shown = gpu.uniform(
+        let covers_undersides = marks.texture.as_ref().is_some_and(|wash| wash.covers_undersides);
+        let shown = gpu.create_uniform(
             "marks",
             [
-                [marks.contours, marks.slope, marks.grid, marks.area.is_some()].map(f32::from),
+                [marks.contours, marks.slope, marks.grid, marks.work_area.is_some()].map(f32::from),
                 area,
                 [covers_undersides.into(); 4],
             ],
         );
-        gpu.bind(&pipelines.layouts.marks, &[shown.as_entire_binding(), BindingResource::TextureView(view)])
+        gpu.bind_group(
+            &pipelines.layouts.overlay,
+            &[shown.as_entire_binding(), BindingResource::TextureView(view)],
+        )
     }
 }

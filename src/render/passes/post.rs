@@ -3,68 +3,77 @@
 use glam::UVec2;
 use wgpu::{BindingResource, LoadOp};
 
-use crate::render::Target;
-use crate::render::gpu::device::{Attachments, TextureSpec};
-use crate::render::gpu::pipelines::{LIGHT_FORMAT, Pipeline};
-use crate::render::renderer::Shared;
+use crate::render::RenderTarget;
+use crate::render::gpu::device::{PassAttachments, TextureSpec};
+use crate::render::gpu::pipelines::{HDR_FORMAT, PipelineKey};
+use crate::render::renderer::RenderResources;
 
 const BLOOM_LEVELS: u32 = 4;
 pub(crate) const CLEAR: LoadOp<wgpu::Color> = LoadOp::Clear(wgpu::Color::TRANSPARENT);
 
 /// A texture of light that one pass draws and the next reads.
-pub(crate) struct Light {
+pub(crate) struct HdrTexture {
     pub view: wgpu::TextureView,
-    as_source: wgpu::BindGroup,
+    bind_group: wgpu::BindGroup,
 }
 
-impl Light {
-    pub fn new(shared: &Shared, label: &'static str, size: UVec2) -> Self {
-        let view = TextureSpec::drawn(label, size.max(UVec2::ONE), LIGHT_FORMAT).create(&shared.gpu);
+impl HdrTexture {
+    pub fn new(shared: &RenderResources, label: &'static str, size: UVec2) -> Self {
+        let view = TextureSpec::render_target(label, size.max(UVec2::ONE), HDR_FORMAT).create(&shared.gpu);
         let resources =
             [BindingResource::TextureView(&view), BindingResource::Sampler(&shared.samplers.clamped)];
-        Self { as_source: shared.gpu.bind(&shared.pipelines.layouts.source, &resources), view }
+        Self { bind_group: shared.gpu.bind_group(&shared.pipelines.layouts.post_source, &resources), view }
     }
 
     /// For colours that are meant for the screen already.
-    pub fn copy_to(&self, target: &Target, shared: &Shared, encoder: &mut wgpu::CommandEncoder) {
-        present(Pipeline::Copy(target.view.texture().format()), &[self], target, shared, encoder);
+    pub fn copy_to(
+        &self,
+        target: &RenderTarget,
+        shared: &RenderResources,
+        encoder: &mut wgpu::CommandEncoder,
+    ) {
+        present(PipelineKey::Copy(target.view.texture().format()), &[self], target, shared, encoder);
     }
 }
 
 /// Ever smaller blurs of the bright parts, summed on the way back up (Jimenez).
 pub(crate) struct Bloom {
-    levels: Vec<Light>,
+    levels: Vec<HdrTexture>,
 }
 
 impl Bloom {
-    pub fn new(shared: &Shared, size: UVec2) -> Self {
+    pub fn new(shared: &RenderResources, size: UVec2) -> Self {
         Self {
-            levels: (0..BLOOM_LEVELS).map(|level| Light::new(shared, "bloom", size >> (level + 2))).collect(),
+            levels: (0..BLOOM_LEVELS)
+                .map(|level| HdrTexture::new(shared, "bloom", size >> (level + 2)))
+                .collect(),
         }
     }
 
-    pub fn finish(
+    pub fn apply_and_tone_map(
         &self,
-        light: &Light,
+        light: &HdrTexture,
         smooths_edges: bool,
-        target: &Target,
-        shared: &Shared,
+        target: &RenderTarget,
+        shared: &RenderResources,
         encoder: &mut wgpu::CommandEncoder,
     ) {
-        let mut filter = |pipeline, from: &Light, to: &Light, load| {
-            let mut pass = Attachments::colour(&to.view, load).begin("bloom", encoder);
+        let mut filter = |pipeline, from: &HdrTexture, to: &HdrTexture, load| {
+            let mut pass = PassAttachments::colour(&to.view, load).begin_pass("bloom", encoder);
             pass.set_pipeline(&shared.pipelines.get(pipeline));
-            pass.set_bind_group(0, &from.as_source, &[]);
+            pass.set_bind_group(0, &from.bind_group, &[]);
             pass.draw(0..3, 0..1);
         };
-        filter(Pipeline::GatherBright, light, &self.levels[0], CLEAR);
-        self.levels.windows(2).for_each(|pair| filter(Pipeline::Blur, &pair[0], &pair[1], CLEAR));
+        filter(PipelineKey::BloomPrefilter, light, &self.levels[0], CLEAR);
+        self.levels
+            .windows(2)
+            .for_each(|pair| filter(PipelineKey::BloomDownsample, &pair[0], &pair[1], CLEAR));
         self.levels
             .windows(2)
             .rev()
-            .for_each(|pair| filter(Pipeline::AddBlur, &pair[1], &pair[0], LoadOp::Load));
+            .for_each(|pair| filter(PipelineKey::BloomUpsample, &pair[1], &pair[0], LoadOp::Load));
         present(
-            Pipeline::ToneMap { format: target.view.texture().format(), smooths_edges },
+            PipelineKey::ToneMap { format: target.view.texture().format(), smooths_edges },
             &[light, &self.levels[0]],
             target,
             shared,
@@ -74,14 +83,14 @@ impl Bloom {
 }
 
 fn present(
-    pipeline: Pipeline,
-    sources: &[&Light],
-    target: &Target,
-    shared: &Shared,
+    pipeline: PipelineKey,
+    sources: &[&HdrTexture],
+    target: &RenderTarget,
+    shared: &RenderResources,
     encoder: &mut wgpu::CommandEncoder,
 ) {
-    let mut pass = target.begin("present", LoadOp::Clear(wgpu::Color::BLACK), encoder);
+    let mut pass = target.begin_pass("present", LoadOp::Clear(wgpu::Color::BLACK), encoder);
     pass.set_pipeline(&shared.pipelines.get(pipeline));
-    (0..).zip(sources).for_each(|(group, source)| pass.set_bind_group(group, &source.as_source, &[]));
+    (0..).zip(sources).for_each(|(group, source)| pass.set_bind_group(group, &source.bind_group, &[]));
     pass.draw(0..3, 0..1);
 }

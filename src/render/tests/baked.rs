@@ -1,6 +1,6 @@
 use super::*;
-use crate::bake::{BakedLand, Settings, Source};
-use crate::progress::Monitor;
+use crate::bake::{BakeSettings, BakedTerrain, MapSource};
+use crate::progress::Progress;
 use crate::script::Template;
 use crate::testing::{edited, grid, map};
 
@@ -10,9 +10,10 @@ fn baked_land_looks_like_the_live_with_fewer_triangles() {
         Island(outline: [(290, 300), (400, 290), (410, 400), (280, 410)], height: 60, depth: 30, seed: 2),
         Stroke(brush: CutHole, path: [(256, 200)], radius: 14), Lava(kind: Puddle, centre: (330, 190), radius: 25)"#;
     let document = edited(map(Template::Hills, grid(2)), script);
-    let (land, settings) = (land_round(&document, DVec2::ZERO), Settings::usual(&document.contents));
-    let baked = BakedLand::default()
-        .renewed(&land.window.tiles(), Source::of(&document), &settings, &Monitor::default())
+    let (land, settings) =
+        (land_round(&document, DVec2::ZERO), BakeSettings::defaults_for(&document.contents));
+    let baked = BakedTerrain::default()
+        .rebaked(&land.region.tiles(), MapSource::of(&document), &settings, &Progress::default())
         .unwrap();
     let mut studio = studio();
     for (camera, shading, tolerance) in [
@@ -20,21 +21,24 @@ fn baked_land_looks_like_the_live_with_fewer_triangles() {
         (above(280.0, 218.0, 0.5), Shading::Mask, SAME),
     ] {
         let live = Scene { shading, ..Scene::new(&land, &document.contents, camera) };
-        let [(counted, only_counted), (drawn, picture)] = [true, false]
-            .map(|only_counts_baked| studio.draw(&Scene { baked: Some(&baked), only_counts_baked, ..live }));
+        let [(counted, only_counted), (drawn, picture)] = [true, false].map(|only_counts_baked| {
+            studio.draw(&Scene { baked: Some(&baked), baked_stats_only: only_counts_baked, ..live })
+        });
         let (_, expected) = studio.draw(&live);
-        assert!(difference(&only_counted, &expected) == 0.0 && counted.comparison == drawn.comparison);
+        assert!(
+            difference(&only_counted, &expected) == 0.0 && counted.live_and_baked == drawn.live_and_baked
+        );
         assert!(
             difference(&picture, &expected) < tolerance,
             "{shading:?}: {}",
             difference(&picture, &expected)
         );
         if shading == Shading::Shaded {
-            let [live, baked] = drawn.comparison.unwrap();
+            let [live, baked] = drawn.live_and_baked.unwrap();
             assert!(
                 baked.triangles * 2 < live.triangles
                     && drawn.triangles < counted.triangles
-                    && baked.draws <= 40,
+                    && baked.draw_calls <= 40,
                 "{live:?}, {baked:?}"
             );
         }

@@ -2,19 +2,19 @@ use super::*;
 use crate::script::Template;
 use crate::store::pyramid::Pyramid;
 use crate::testing::{edited, grid, map};
-use crate::view::{Dress, FarLand};
+use crate::view::{FarMaterials, FarNodeSet};
 
 /// With the window round `focus`.
 fn shoot(document: &Document, camera: Camera, focus: DVec2, has_far_land: bool) -> RgbImage {
     let (land, mut pyramid) = (land_round(document, focus), Pyramid::new(document.contents.grid(), None));
     pyramid.unsaved = document.tiles.unsaved().into_iter().map(|(coord, tile)| (coord, tile.ours)).collect();
-    let far = FarLand::seen_by(
+    let far = FarNodeSet::build_visible(
         &camera,
         SIZE.into(),
-        land.window,
+        land.region,
         0.0,
         &pyramid,
-        &Dress::of(&document.contents, 0.0),
+        &FarMaterials::of(&document.contents, 0.0),
     );
     studio()
         .draw(&Scene { far: has_far_land.then_some(&far), ..Scene::new(&land, &document.contents, camera) })

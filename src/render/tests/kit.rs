@@ -7,10 +7,10 @@ use serde_json::Value;
 use wgpu::BindingResource;
 
 use super::*;
-use crate::export::{self, Target};
-use crate::lava::Mode;
-use crate::progress::Monitor;
-use crate::render::gpu::device::{Attachments, TextureSpec};
+use crate::export::{self, ExportTarget};
+use crate::lava::LavaRenderMode;
+use crate::progress::Progress;
+use crate::render::gpu::device::{PassAttachments, TextureSpec};
 use crate::testing::flat;
 
 const ORIGIN: DVec2 = DVec2::new(120.0, 131.0);
@@ -43,7 +43,7 @@ fn texture(gpu: &Gpu, files: &[&Path], format: wgpu::TextureFormat) -> wgpu::Tex
     let images: Vec<_> = files.iter().map(|file| image::open(file).unwrap().into_rgba8()).collect();
     let view = TextureSpec {
         layers: files.len() as u32,
-        ..TextureSpec::uploaded("kit", images[0].dimensions().into(), format)
+        ..TextureSpec::sampled("kit", images[0].dimensions().into(), format)
     }
     .create(gpu);
     for (z, image) in (0..).zip(&images) {
@@ -51,12 +51,12 @@ fn texture(gpu: &Gpu, files: &[&Path], format: wgpu::TextureFormat) -> wgpu::Tex
             origin: wgpu::Origin3d { x: 0, y: 0, z },
             ..view.texture().as_image_copy()
         };
-        gpu.write(at, image.width(), image.as_chunks::<4>().0);
+        gpu.write_texture(at, image.width(), image.as_chunks::<4>().0);
     }
     view
 }
 
-fn draw_kit(Studio { gpu, canvas, .. }: &Studio, kit: &Path, mode: Mode) -> RgbImage {
+fn draw_kit(Studio { gpu, canvas, .. }: &Studio, kit: &Path, mode: LavaRenderMode) -> RgbImage {
     let half = SIZE.as_dvec2() * METRES_PER_PIXEL / 2.0;
     let vertex = format!(
         "struct Corner {{ @builtin(position) clip: vec4f, @location(0) place: vec2f, @location(1) shore: f32 }}
@@ -71,7 +71,7 @@ fn draw_kit(Studio { gpu, canvas, .. }: &Studio, kit: &Path, mode: Mode) -> RgbI
         label: None,
         source: wgpu::ShaderSource::Wgsl(source.into()),
     });
-    let entry_point = Some(if mode == Mode::Classic { "classic_lava" } else { "simplex_lava" });
+    let entry_point = Some(if mode == LavaRenderMode::Classic { "classic_lava" } else { "simplex_lava" });
     let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: None,
         layout: None,
@@ -96,7 +96,7 @@ fn draw_kit(Studio { gpu, canvas, .. }: &Studio, kit: &Path, mode: Mode) -> RgbI
     let words = uniform(&serde_json::from_slice(&fs::read(kit.join("look.json")).unwrap()).unwrap());
     assert_eq!(size_of_val(&words[..]), 416);
     let (flow, samplers) = (
-        gpu.buffer("flow", wgpu::BufferUsages::UNIFORM, &words),
+        gpu.create_buffer("flow", wgpu::BufferUsages::UNIFORM, &words),
         crate::render::gpu::materials::Samplers::new(gpu),
     );
     let ramp = texture(gpu, &[&kit.join("ramp_intensity.png")], wgpu::TextureFormat::Rgba8UnormSrgb);
@@ -109,7 +109,7 @@ fn draw_kit(Studio { gpu, canvas, .. }: &Studio, kit: &Path, mode: Mode) -> RgbI
         BindingResource::TextureView(&sheets),
         BindingResource::Sampler(&samplers.repeating),
     ];
-    let entries: Vec<_> = (3..=if mode == Mode::Classic { 7 } else { 5 })
+    let entries: Vec<_> = (3..=if mode == LavaRenderMode::Classic { 7 } else { 5 })
         .zip(resources)
         .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
         .collect();
@@ -119,14 +119,14 @@ fn draw_kit(Studio { gpu, canvas, .. }: &Studio, kit: &Path, mode: Mode) -> RgbI
         entries: &entries,
     });
     let mut encoder = gpu.device.create_command_encoder(&Default::default());
-    let mut pass = Attachments::colour(canvas.target().view, wgpu::LoadOp::Clear(wgpu::Color::BLACK))
-        .begin("kit", &mut encoder);
+    let mut pass = PassAttachments::colour(canvas.target().view, wgpu::LoadOp::Clear(wgpu::Color::BLACK))
+        .begin_pass("kit", &mut encoder);
     pass.set_pipeline(&pipeline);
     pass.set_bind_group(1, &group, &[]);
     pass.draw(0..3, 0..1);
     drop(pass);
     gpu.queue.submit([encoder.finish()]);
-    canvas.read().unwrap()
+    canvas.read_pixels().unwrap()
 }
 
 /// Of the red channels, because the kit leaves tone mapping to the game.
@@ -147,11 +147,17 @@ fn the_kit_draws_the_editors_lava_a_week_on() {
         r##"Lava(kind: Puddle, centre: (128, 128), radius: 120), Look(scale: 1.3, speed: 2, direction: 200, crust: 0.4, ramp: [(0, "#100"), (1, "#c40", 1.5)])"##,
     );
     let (mut studio, kit, land) = (studio(), tempfile::tempdir().unwrap(), land_round(&document, ORIGIN));
-    export::export(crate::bake::Source::of(&document), Target::Lava, None, kit.path(), &Monitor::default())
-        .unwrap();
-    for mode in [Mode::Simplex, Mode::Classic] {
+    export::export(
+        crate::bake::MapSource::of(&document),
+        ExportTarget::Lava,
+        None,
+        kit.path(),
+        &Progress::default(),
+    )
+    .unwrap();
+    for mode in [LavaRenderMode::Simplex, LavaRenderMode::Classic] {
         let scene = Scene {
-            mode,
+            lava_mode: mode,
             flow_seconds: SECONDS,
             ..Scene::new(&land, &document.contents, above(ORIGIN.x, ORIGIN.y, METRES_PER_PIXEL))
         };

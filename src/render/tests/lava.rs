@@ -1,5 +1,5 @@
 use super::*;
-use crate::lava::{Look, Mode, Stop};
+use crate::lava::{LavaRenderMode, Look, Stop};
 use crate::testing::{edited, flat};
 use crate::world::Contents;
 
@@ -21,7 +21,7 @@ fn lava_is_drawn_exactly_where_it_burns() {
     for seconds in [0.0, 7.0] {
         let mask = studio.shoot(&document, above(128.0, 128.0, 0.75), Shading::Mask, seconds);
         let burns = |place: DVec2| {
-            document.contents.lava.burns(place, document.ground().height(place).unwrap(), seconds)
+            document.contents.lava.is_lava(place, document.ground().height(place).unwrap(), seconds)
         };
         let is_wrong = |&(x, y, pixel): &(u32, u32, &image::Rgb<u8>)| {
             let place =
@@ -138,14 +138,16 @@ fn every_control_and_preset_changes_the_picture_in_both_modes() {
         Look { glow: 5.0, ..usual.clone() },
         Look { ramp: brighter.try_into().unwrap(), ..usual },
     ];
-    looks.extend(crate::assets::looks().iter().map(|(_, look)| look.clone()));
+    looks.extend(crate::assets::built_in_looks().iter().map(|(_, look)| look.clone()));
     let mut pictures = Vec::new();
-    for (mode, look) in
-        [Mode::Simplex, Mode::Classic].into_iter().flat_map(|mode| looks.iter().map(move |look| (mode, look)))
+    for (mode, look) in [LavaRenderMode::Simplex, LavaRenderMode::Classic]
+        .into_iter()
+        .flat_map(|mode| looks.iter().map(move |look| (mode, look)))
     {
         let contents = Contents { look: look.clone().into(), ..document.contents.clone() };
-        let picture =
-            studio.draw(&Scene { mode, flow_seconds: 9.0, ..Scene::new(&land, &contents, camera) }).1;
+        let picture = studio
+            .draw(&Scene { lava_mode: mode, flow_seconds: 9.0, ..Scene::new(&land, &contents, camera) })
+            .1;
         assert!(pictures.iter().all(|other| difference(other, &picture) > 2.0 * SAME), "{mode:?} {look:?}");
         pictures.push(picture);
     }
@@ -157,7 +159,7 @@ fn the_histogram_counts_the_lava_in_view_by_its_heat() {
     let mut mean_heat = |crust: f32| {
         let document = flat(1, &format!(r##"{LAKE}, Look(crust: {crust}, ramp: [(0, "#f00")])"##));
         studio.shoot(&document, above(128.0, 128.0, 1.3), Shading::Shaded, 0.0);
-        let counts = studio.renderer.heat_histogram(Mode::Simplex).unwrap().unwrap().0;
+        let counts = studio.renderer.heat_histogram(LavaRenderMode::Simplex).unwrap().unwrap().0;
         let total: u32 = counts.iter().sum();
         assert!((4500..6500).contains(&total), "a third of the view is lava, not {total} of 16,000");
         (0..).zip(counts).map(|(bin, count)| bin * count).sum::<u32>() / total
@@ -175,7 +177,7 @@ fn a_hidden_shape_is_left_out_only_in_the_editor() {
     let scene = Scene::new(&land, &document.contents, above(128.0, 128.0, 1.0));
     assert_eq!(
         [false, true]
-            .map(|hides_hidden_shapes| studio.draw(&Scene { hides_hidden_shapes, ..scene }).0.shows_lava),
+            .map(|skip_hidden_shapes| studio.draw(&Scene { skip_hidden_shapes, ..scene }).0.has_visible_lava),
         [true, false]
     );
 }

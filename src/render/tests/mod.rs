@@ -13,9 +13,9 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use glam::{DVec2, DVec3, UVec2};
 use image::RgbImage;
 
-use super::{Canvas, Drawn, Gpu, Quality, Renderer, Scene};
+use super::{FrameStats, Gpu, OffscreenTarget, Quality, Renderer, Scene};
 use crate::store::Document;
-use crate::view::{Camera, Resident, Shading, Window};
+use crate::view::{ActiveRegion, Camera, ResidentTiles, Shading};
 
 const SIZE: UVec2 = UVec2::new(256, 192);
 /// The mean difference, out of 255, between two pictures of the same thing.
@@ -26,7 +26,7 @@ const RED: [u8; 3] = [255, 0, 0];
 /// One renderer serves every test, because a software adapter compiles shaders slowly.
 struct Studio {
     gpu: Gpu,
-    canvas: Canvas,
+    canvas: OffscreenTarget,
     renderer: Renderer,
 }
 
@@ -34,7 +34,7 @@ fn studio() -> MutexGuard<'static, Studio> {
     static STUDIO: LazyLock<Mutex<Studio>> = LazyLock::new(|| {
         let gpu = Gpu::headless().unwrap();
         Mutex::new(Studio {
-            canvas: Canvas::new(&gpu, SIZE),
+            canvas: OffscreenTarget::new(&gpu, SIZE),
             renderer: Renderer::new(&gpu, Quality::Full),
             gpu,
         })
@@ -45,8 +45,8 @@ fn studio() -> MutexGuard<'static, Studio> {
 }
 
 impl Studio {
-    fn draw(&mut self, scene: &Scene) -> (Drawn, RgbImage) {
-        (self.renderer.draw(scene, &self.canvas.target()), self.canvas.read().unwrap())
+    fn draw(&mut self, scene: &Scene) -> (FrameStats, RgbImage) {
+        (self.renderer.draw(scene, &self.canvas.target()), self.canvas.read_pixels().unwrap())
     }
 
     fn shoot(&mut self, document: &Document, camera: Camera, shading: Shading, seconds: f64) -> RgbImage {
@@ -61,17 +61,17 @@ impl Studio {
     }
 }
 
-fn land_round(document: &Document, place: DVec2) -> Resident {
-    Resident::load(document.ground(), Window::around(place, document.contents.grid())).unwrap()
+fn land_round(document: &Document, place: DVec2) -> ResidentTiles {
+    ResidentTiles::load(document.ground(), ActiveRegion::around(place, document.contents.grid())).unwrap()
 }
 
 fn looking(eye: [f64; 3], target: [f64; 3]) -> Camera {
-    Camera::looking(DVec3::from(eye), DVec3::from(target))
+    Camera::look_at(DVec3::from(eye), DVec3::from(target))
 }
 
 fn above(x: f64, y: f64, metres_per_pixel: f64) -> Camera {
     let half = SIZE.as_dvec2() * metres_per_pixel / 2.0;
-    Camera::top(DVec2::new(x, y) - half, DVec2::new(x, y) + half)
+    Camera::top_down(DVec2::new(x, y) - half, DVec2::new(x, y) + half)
 }
 
 fn difference(one: &RgbImage, other: &RgbImage) -> f64 {

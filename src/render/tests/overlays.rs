@@ -4,23 +4,28 @@ use std::sync::Arc;
 
 use super::*;
 use crate::edit::{Edit, ImportMaterial};
-use crate::formats::images::{self, Use};
-use crate::progress::Monitor;
+use crate::formats::images::{self, ImageUsage};
+use crate::progress::Progress;
 use crate::script;
 use crate::testing::{edited, flat};
-use crate::view::{Marks, Wash};
-use crate::world::{Attachment, Normals, Sheet};
+use crate::view::{OverlayParams, OverlayTexture};
+use crate::world::{Attachment, NormalMapConvention, Sheet};
 
-fn image(purpose: Use, pixel: impl Fn(u32, u32) -> [u8; 3]) -> Attachment {
+fn image(purpose: ImageUsage, pixel: impl Fn(u32, u32) -> [u8; 3]) -> Attachment {
     Attachment::image(
         images::normalised(RgbImage::from_fn(64, 64, |x, y| pixel(x, y).into()).into(), purpose).unwrap(),
     )
 }
 
-fn covered(colour: Attachment, normal: Option<Attachment>, normals: Normals, then: &str) -> Document {
+fn covered(
+    colour: Attachment,
+    normal: Option<Attachment>,
+    normals: NormalMapConvention,
+    then: &str,
+) -> Document {
     let mut document = flat(1, "");
     let import = ImportMaterial { name: "new".into(), colour, normal, height: None, normals: Some(normals) };
-    script::run(&[Edit::ImportMaterial(import)], &mut document, &Monitor::default()).unwrap();
+    script::run(&[Edit::ImportMaterial(import)], &mut document, &Progress::default()).unwrap();
     edited(
         document,
         &format!(r#"Stroke(brush: Paint("new"), everywhere: true, radius: 9, strength: 1), {then}"#),
@@ -30,7 +35,7 @@ fn covered(colour: Attachment, normal: Option<Attachment>, normals: Normals, the
 #[test]
 fn an_imported_material_has_its_colour_scale_and_tint() {
     let mut studio = studio();
-    let stripes = image(Use::Colour, |x, _| if x < 32 { [200, 200, 200] } else { [60, 60, 60] });
+    let stripes = image(ImageUsage::Colour, |x, _| if x < 32 { [200, 200, 200] } else { [60, 60, 60] });
     let [plain, small, tinted] = [
         "",
         r#"SetMaterial(material: "new", scale: 1)"#,
@@ -38,7 +43,7 @@ fn an_imported_material_has_its_colour_scale_and_tint() {
     ]
     .map(|then| {
         studio.shoot(
-            &covered(stripes.clone(), None, Normals::OpenGl, then),
+            &covered(stripes.clone(), None, NormalMapConvention::OpenGl, then),
             above(128.0, 128.0, 0.03),
             Shading::Shaded,
             0.0,
@@ -55,25 +60,26 @@ fn an_imported_material_has_its_colour_scale_and_tint() {
 fn both_normal_conventions_lean_the_same_way() {
     let mut studio = studio();
     let mut lit_from_north = |green: u8, normals| {
-        let normal = image(Use::Normal, |_, _| [128, green, 235]);
+        let normal = image(ImageUsage::Normal, |_, _| [128, green, 235]);
         let document = covered(
-            image(Use::Colour, |_, _| [128; 3]),
+            image(ImageUsage::Colour, |_, _| [128; 3]),
             Some(normal),
             normals,
             "Daylight(azimuth: 0, elevation: 25)",
         );
         mean_colour(&studio.shoot(&document, above(128.0, 128.0, 0.03), Shading::Shaded, 0.0)).y
     };
-    let towards_sun = lit_from_north(190, Normals::OpenGl);
-    assert!((towards_sun - lit_from_north(65, Normals::DirectX)).abs() < 1.0);
-    assert!(towards_sun > lit_from_north(190, Normals::DirectX) + 20.0);
+    let towards_sun = lit_from_north(190, NormalMapConvention::OpenGl);
+    assert!((towards_sun - lit_from_north(65, NormalMapConvention::DirectX)).abs() < 1.0);
+    assert!(towards_sun > lit_from_north(190, NormalMapConvention::DirectX) + 20.0);
 }
 
 #[test]
 fn the_sixty_fourth_material_and_the_eighth_of_a_patch_are_drawn() {
     let mut document = flat(1, "MaterialLimit(8)");
     let import = |number: u8| {
-        let colour = image(Use::Colour, |_, _| if number == 64 { [20, 20, 230] } else { [150, number, 0] });
+        let colour =
+            image(ImageUsage::Colour, |_, _| if number == 64 { [20, 20, 230] } else { [150, number, 0] });
         Edit::ImportMaterial(ImportMaterial {
             name: format!("m{number}"),
             colour,
@@ -82,7 +88,7 @@ fn the_sixty_fourth_material_and_the_eighth_of_a_patch_are_drawn() {
             normals: None,
         })
     };
-    script::run(&Vec::from_iter((9..=64).map(import)), &mut document, &Monitor::default()).unwrap();
+    script::run(&Vec::from_iter((9..=64).map(import)), &mut document, &Progress::default()).unwrap();
     let dab = |number: i32| {
         format!(
             r#"Stroke(brush: Paint("m{number}"), path: [({}, 48)], radius: 2.5, hardness: 1, strength: 1),"#,
@@ -117,19 +123,23 @@ fn each_overlay_marks_what_it_is_about() {
     let (mut studio, document) =
         (studio(), flat(1, "Stroke(brush: Raise, path: [(80, 80)], radius: 30, strength: 1)"));
     let land = land_round(&document, DVec2::ZERO);
-    let mut change = |marks: Marks, at: f64| {
+    let mut change = |marks: OverlayParams, at: f64| {
         let scene = Scene::new(&land, &document.contents, above(at, at, 0.1));
-        let (plain, marked) = (studio.draw(&scene).1, studio.draw(&Scene { marks: Some(&marks), ..scene }).1);
+        let (plain, marked) =
+            (studio.draw(&scene).1, studio.draw(&Scene { overlays: Some(&marks), ..scene }).1);
         mean_colour(&marked) - mean_colour(&plain)
     };
     let (contours, slope, grid) = (
-        Marks { contours: true, ..Marks::default() },
-        Marks { slope: true, ..Marks::default() },
-        Marks { grid: true, ..Marks::default() },
+        OverlayParams { contours: true, ..OverlayParams::default() },
+        OverlayParams { slope: true, ..OverlayParams::default() },
+        OverlayParams { grid: true, ..OverlayParams::default() },
     );
     assert!(change(contours.clone(), 92.0).x > 2.0 && change(contours, 208.0).length() < 0.01);
     assert!(change(slope.clone(), 208.0).y > 10.0 && change(slope, 92.0).x > 10.0);
     assert!(change(grid.clone(), 192.0).z > 0.3 && change(grid, 208.0).length() < 0.01);
-    let full = Marks { wash: Some(Arc::new(Wash::of_room(1, Sheet::Ground, &land))), ..Marks::default() };
+    let full = OverlayParams {
+        texture: Some(Arc::new(OverlayTexture::from_free_material_slots(1, Sheet::Ground, &land))),
+        ..OverlayParams::default()
+    };
     assert!(change(full, 208.0).x > 40.0);
 }

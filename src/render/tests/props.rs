@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{SIZE, above, land_round, looking, studio};
 use crate::assets::props;
-use crate::formats::gltf::tests::Sample;
+use crate::formats::gltf::tests::TestModel;
 use crate::render::Scene;
 use crate::store::Document;
 use crate::testing::{edited, flat, with_model};
@@ -40,10 +40,10 @@ fn framing(document: &Document, from: DVec3, pixels: f64) -> Camera {
     let (prop, placement) = crate::testing::props(document)[0];
     let model = props::model(prop.model, &document.contents.models);
     let (centre, distance) = (
-        placement.to_map(model.centre().as_dvec3()),
+        placement.local_to_world(model.centre().as_dvec3()),
         2.0 * f64::from(model.radius) * Camera::focal_length(SIZE.y as f32) / pixels,
     );
-    Camera::looking(centre + from.normalize() * distance, centre)
+    Camera::look_at(centre + from.normalize() * distance, centre)
 }
 
 /// What a model covers close by tells what it should cover far off, at each level of detail.
@@ -51,7 +51,7 @@ fn framing(document: &Document, from: DVec3, pixels: f64) -> Camera {
 fn every_model_keeps_its_size_and_none_that_covers_two_pixels_is_dropped() {
     let mut faults = Vec::new();
     for key in props::keys(&Default::default()) {
-        let document = alone(key.text());
+        let document = alone(key.as_str());
         let share = |pixels: f64| {
             prop_pixels(&document, framing(&document, BETWEEN_VIEWS, pixels)).len() as f64 / (pixels * pixels)
         };
@@ -59,7 +59,7 @@ fn every_model_keeps_its_size_and_none_that_covers_two_pixels_is_dropped() {
         // Close by, perspective swells the near end of a long model.
         let least = if props::model(key, &Default::default()).is_oblong() { 0.65 } else { 0.72 };
         // A dead tree's twigs are thinner than a pixel.
-        for pixels in [150.0, 60.0, 22.0].into_iter().filter(|_| key.text() != "dead tree") {
+        for pixels in [150.0, 60.0, 22.0].into_iter().filter(|_| key.as_str() != "dead tree") {
             let kept = share(pixels) / fine;
             faults
                 .extend((!(least..1.4).contains(&kept)).then(|| format!("{key} at {pixels} pixels: {kept}")));
@@ -126,7 +126,7 @@ fn an_imported_model_shows_its_texture_and_its_cut_outs() {
     let half_blue = RgbaImage::from_fn(8, 8, |x, _| [20, 40, 230, if x < 4 { 255 } else { 0 }].into());
     let camera = looking([128.0, 124.0, 1.0], [128.0, 128.0, 1.0]);
     let [whole, cut] = ["OPAQUE", "MASK"].map(|mode| {
-        let mut sample = Sample::square().textured(&half_blue);
+        let mut sample = TestModel::square().textured(&half_blue);
         sample.json["materials"][0]["alphaMode"] = json!(mode);
         edited(with_model(flat(1, ""), "sign", sample.glb()), r#"Prop(model: "sign", at: (128, 128))"#)
     });
@@ -140,7 +140,7 @@ fn an_imported_model_shows_its_texture_and_its_cut_outs() {
 #[test]
 fn a_missing_model_shows_as_a_marker() {
     let mut document = edited(
-        with_model(flat(1, ""), "sign", Sample::square().glb()),
+        with_model(flat(1, ""), "sign", TestModel::square().glb()),
         r#"Prop(model: "sign", at: (128, 128))"#,
     );
     std::sync::Arc::make_mut(&mut document.contents.models).files_mut().for_each(|file| file.bytes = None);

@@ -5,9 +5,9 @@ use std::mem::offset_of;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 use crate::assets::shaders::{self, Shader};
-use crate::render::passes::lava::flow::{Anchor, FlowUniform};
-use crate::render::passes::props::{ImpostorUniform, Instance};
-use crate::render::uniforms::Frame;
+use crate::render::passes::lava::flow::{FlowUniform, NoiseAnchor};
+use crate::render::passes::props::{GpuPropInstance, ImpostorUniform};
+use crate::render::uniforms::FrameUniform;
 
 fn validated(Shader { name, source }: Shader) -> naga::Module {
     let module = naga::front::wgsl::parse_str(source)
@@ -57,7 +57,7 @@ fn every_shader_is_valid_and_has_an_entry_point() {
 #[test]
 fn the_heat_shader_stands_alone_and_agrees_with_rust() {
     let heat = validated(Shader { name: "heat", source: include_str!("../../../shaders/heat.wgsl") });
-    assert_eq!(layout(&heat, "Anchor"), rust_layout!(Anchor: cell, cells_per_metre, within));
+    assert_eq!(layout(&heat, "Anchor"), rust_layout!(NoiseAnchor: cell, cells_per_metre, within));
     assert_eq!(
         layout(&heat, "Flow"),
         rust_layout!(FlowUniform: octaves, crusts, sheets, glow, octave_count, scale, warp, crust, rim)
@@ -67,7 +67,7 @@ fn the_heat_shader_stands_alone_and_agrees_with_rust() {
 #[test]
 fn the_frame_uniform_agrees_with_rust() {
     let in_rust = rust_layout!(
-        Frame: clip_from_place, place_from_clip, shadow_from_place, shadow_bias, lava_squares, window, hem, figure,
+        FrameUniform: clip_from_place, place_from_clip, shadow_from_place, shadow_bias, lava_squares, window, hem, figure,
         eye_in_textures,
         eye_height, sun, standoff, first_sample, samples_per_patch, step, perspective, shading, shadow_cascades, fine,
         floor, floor_is_absent, haze, spare
@@ -78,6 +78,9 @@ fn the_frame_uniform_agrees_with_rust() {
 #[test]
 fn the_props_buffers_agree_with_rust() {
     let module = validated(shaders::PROPS);
-    assert_eq!(layout(&module, "Instance"), rust_layout!(Instance: place, scale, rotation, tint, openness));
+    assert_eq!(
+        layout(&module, "Instance"),
+        rust_layout!(GpuPropInstance: place, scale, rotation, tint, openness)
+    );
     assert_eq!(layout(&module, "Impostor"), rust_layout!(ImpostorUniform: half_sizes, centre, is_foliage));
 }

@@ -91,7 +91,7 @@ fn a_hole_keeps_its_rim_at_any_level_of_detail_and_only_its_patches_discard() {
             / Camera::focal_length(SIZE.y as f32);
         assert!((radius - 9.0).abs() < 0.6, "{radius} m from {away} m");
     }
-    assert_eq!(studio.renderer.patches_cut_and_all(), [1, 1024]);
+    assert_eq!(studio.renderer.cut_and_total_patches(), [1, 1024]);
 }
 
 #[test]
@@ -127,7 +127,7 @@ fn the_guide_shows_only_where_there_is_no_land() {
     let land = land_round(&document, DVec2::splat(512.0));
     let [off_land, on_land] = [200.0, 512.0].map(|x| {
         let scene = Scene::new(&land, &document.contents, looking([x, 500.0, 50.0], [x, 512.0, 0.0]));
-        difference(&studio.draw(&scene).1, &studio.draw(&Scene { shows_guide: true, ..scene }).1)
+        difference(&studio.draw(&scene).1, &studio.draw(&Scene { show_guide: true, ..scene }).1)
     });
     assert!((0.3..10.0).contains(&off_land) && on_land < 0.01, "{off_land} {on_land}");
 }

@@ -1,13 +1,13 @@
 use glam::IVec2;
 
 use super::*;
-use crate::render::passes::terrain::Terrain;
-use crate::render::passes::terrain::lod::Detail;
-use crate::render::passes::terrain::patch_data::Shape;
-use crate::render::profile::Profile;
+use crate::render::passes::terrain::GpuTerrain;
+use crate::render::passes::terrain::lod::TerrainLod;
+use crate::render::passes::terrain::patch_data::PatchGeometry;
+use crate::render::profile::RenderProfile;
 use crate::script::Template;
 use crate::testing::{edited, flat, grid, map};
-use crate::world::{Grid, PatchCoord, Step, TileCoord};
+use crate::world::{Grid, PatchCoord, SampleStep, TileCoord};
 
 const CLIFFS: &str = "
     Stroke(brush: Flatten(1000), path: [(300, 700), (700, 760)], radius: 120, hardness: 0.93, strength: 1, seconds: 4),
@@ -38,13 +38,20 @@ fn a_patch_changes_its_level_without_popping() {
     let (mut studio, document) = (studio(), flat(4, spikes));
     studio.renderer.quality = Quality::Draft;
     let land = land_round(&document, DVec2::splat(512.0));
-    let mut terrain = Terrain::new(&studio.gpu, Step::Metre);
+    let mut terrain = GpuTerrain::new(&studio.gpu, SampleStep::Metre);
     terrain.update(&studio.gpu, &land, &[]);
     let spiky = terrain.patches.iter().find(|patch| patch.coord == PatchCoord::new(16, 21)).unwrap();
     let camera = |y: f64| looking([528.0, y, EYE_HEIGHT], [528.0, 688.0, EYE_HEIGHT]);
     let level_from = |y: f64| {
-        Detail::new(&camera(y), SIZE.y, &terrain.patches, land.window, Step::Metre, &Profile::QUICK)
-            .level_of(spiky)
+        TerrainLod::new(
+            &camera(y),
+            SIZE.y,
+            &terrain.patches,
+            land.region,
+            SampleStep::Metre,
+            &RenderProfile::DRAFT,
+        )
+        .level_of(spiky)
     };
     for level in 1..=3 {
         let switches_at = (0..24).fold([0.0, 672.0], |[far, near], _| match f64::midpoint(far, near) {
@@ -93,8 +100,8 @@ fn normals_on_a_tile_corner_equal_those_inside_a_tile() {
         let corner = PatchCoord::new(centre / 32, centre / 32);
         corner
             .offset(-1, -1)
-            .through(corner)
-            .map(|patch| Shape::of(patch, document.ground()).unwrap().normals)
+            .range_to(corner)
+            .map(|patch| PatchGeometry::of(patch, document.ground()).unwrap().normals)
             .collect::<Vec<_>>()
     };
     assert!(normals(256) == normals(96));
@@ -104,7 +111,7 @@ fn normals_on_a_tile_corner_equal_those_inside_a_tile() {
 fn a_place_looks_the_same_at_the_windows_edge_and_after_the_window_has_moved() {
     let mut studio = studio();
     let document =
-        map(Template::Hills, Grid::new(TileCoord::new(-3, -2), IVec2::new(6, 2), Step::Metre).unwrap());
+        map(Template::Hills, Grid::new(TileCoord::new(-3, -2), IVec2::new(6, 2), SampleStep::Metre).unwrap());
     let mut slopes = |window_centre: f64| {
         let land = land_round(&document, DVec2::new(window_centre, 0.0));
         studio
@@ -247,9 +254,9 @@ fn a_draft_sharpens_into_the_full_picture() {
     let land = land_round(&document, DVec2::ZERO);
     let scene = Scene::new(&land, &document.contents, Camera::overview(document.ground()));
     let mut draft = Renderer::new(&studio.gpu, Quality::Draft);
-    let mut is_sharp = |scene: &Scene| draft.draw(scene, &studio.canvas.target()).is_sharp;
-    assert!((0..30).all(|_| !is_sharp(&Scene { is_changing: true, ..scene })));
+    let mut is_sharp = |scene: &Scene| draft.draw(scene, &studio.canvas.target()).is_full_quality;
+    assert!((0..30).all(|_| !is_sharp(&Scene { is_interacting: true, ..scene })));
     assert!((0..30).any(|_| is_sharp(&scene)));
-    let sharpened = studio.canvas.read().unwrap();
+    let sharpened = studio.canvas.read_pixels().unwrap();
     assert!(difference(&sharpened, &studio.draw(&scene).1) < 0.05);
 }

@@ -11,107 +11,108 @@ use wgpu::BindingResource::{Sampler, TextureView};
 use wgpu::{CommandEncoder, LoadOp};
 
 use super::cascades::CASCADES;
-use super::gpu::device::{Attachments, TextureSpec, layer_of};
-use super::gpu::pipelines::{DEPTH_FORMAT, LIGHT_FORMAT, Pipeline};
-use super::passes::baked::Viewpoint;
+use super::gpu::device::{PassAttachments, TextureSpec, layer_view};
+use super::gpu::pipelines::{DEPTH_FORMAT, HDR_FORMAT, PipelineKey};
+use super::passes::baked::BakedView;
 use super::passes::lava::fan_passes;
-use super::passes::lava::fans::{Fans, SHORE_REACH};
-use super::passes::post::{Bloom, CLEAR, Light};
-use super::passes::props::{Batches, Purpose, Sight};
-use super::passes::terrain::LandPatch;
-use super::passes::terrain::lod::Detail;
-use super::profile::{Profile, Shadows};
-use super::renderer::Shared;
-use super::uniforms::{FinishUniform, Frame};
-use super::{Figure, Scene, Target};
-use crate::lava::Mode;
-use crate::view::{Bounds, Camera, Frustum, Posed, Shading};
+use super::passes::lava::fans::{LavaFans, MAX_SHORE_DISTANCE};
+use super::passes::post::{Bloom, CLEAR, HdrTexture};
+use super::passes::props::{PropBatches, PropLodSelector, PropPass};
+use super::passes::terrain::DrawablePatch;
+use super::passes::terrain::lod::TerrainLod;
+use super::profile::{RenderProfile, ShadowMode};
+use super::renderer::RenderResources;
+use super::uniforms::{FrameUniform, MaterialUniform};
+use super::{Character, RenderTarget, Scene};
+use crate::lava::LavaRenderMode;
+use crate::view::{Bounds, Camera, Frustum, PropInstance, Shading};
 use crate::world::Materials;
 
 /// A part of the work that is small enough for one frame.
 #[derive(Clone, Copy)]
-enum Stage {
+enum RenderStep {
     Shadow { cascade: usize },
     LavaMap,
     Band { index: u32, of: u32 },
 }
 
 /// What the stages of one picture share.
-struct Plan {
-    frame: Frame,
-    detail: Detail,
+struct FramePlan {
+    frame: FrameUniform,
+    lod: TerrainLod,
     camera: Camera,
     shading: Shading,
-    shows_guide: bool,
+    show_guide: bool,
     /// None unless baked land is drawn.
-    baked: Option<Viewpoint>,
+    baked: Option<BakedView>,
     /// Of the land, below which no shadow falls.
-    lowest: f64,
-    ghost: Option<Posed>,
-    figure: Option<Figure>,
-    stages: VecDeque<Stage>,
+    min_height: f64,
+    ghost: Option<PropInstance>,
+    character: Option<Character>,
+    steps: VecDeque<RenderStep>,
 }
 
-impl Plan {
+impl FramePlan {
     /// What the frame's places are relative to.
     fn origin(&self) -> DVec3 {
         self.camera.eye.with_z(self.frame.eye_height.into())
     }
 
-    fn with_figure(&self) -> Batches {
-        let mut batches = Batches::new(self.origin());
-        if let Some(Figure { limbs, openness, .. }) = &self.figure {
+    fn character_batches(&self) -> PropBatches {
+        let mut batches = PropBatches::new(self.origin());
+        if let Some(Character { limbs, sky_visibility: openness, .. }) = &self.character {
             limbs.iter().for_each(|limb| batches.add(limb, *openness));
         }
         batches
     }
 }
 
-pub(super) struct Picture {
-    pub profile: Profile,
+pub(super) struct ViewTargets {
+    pub profile: RenderProfile,
     pub target_size: UVec2,
     /// These two count what its bands have drawn since the picture was begun.
     pub triangles: usize,
     pub props: usize,
     size: UVec2,
     uniform: wgpu::Buffer,
-    finishes: wgpu::Buffer,
+    material_uniforms: wgpu::Buffer,
     shadow_map: wgpu::TextureView,
     lava_map: wgpu::TextureView,
     multisampled: Option<wgpu::TextureView>,
     depth: wgpu::TextureView,
-    land: Light,
-    with_lava: Light,
+    scene_colour: HdrTexture,
+    lava_composite: HdrTexture,
     bloom: Bloom,
     frame_group: wgpu::BindGroup,
     cascade_groups: [wgpu::BindGroup; CASCADES],
     lighting_group: wgpu::BindGroup,
     lava_group: wgpu::BindGroup,
-    plan: Option<Plan>,
+    plan: Option<FramePlan>,
     /// The terrain's shape, the props and the sun when a fixed shadow was last cast.
-    shadowed: Option<(u64, u64, Vec3)>,
+    fixed_shadow_key: Option<(u64, u64, Vec3)>,
 }
 
-impl Picture {
-    pub fn new(shared: &Shared, profile: Profile, target_size: UVec2) -> Self {
-        let Shared { gpu, terrain, materials, samplers, flow, .. } = shared;
-        let (layouts, samples) = (&shared.pipelines.layouts, profile.samples);
+impl ViewTargets {
+    pub fn new(shared: &RenderResources, profile: RenderProfile, target_size: UVec2) -> Self {
+        let RenderResources { gpu, terrain, materials, samplers, flow, .. } = shared;
+        let (layouts, samples) = (&shared.pipelines.layouts, profile.msaa_samples);
         let scale =
-            (f64::from(profile.most_pixels) / f64::from(target_size.element_product())).sqrt().min(1.0);
+            (f64::from(profile.max_pixels) / f64::from(target_size.element_product())).sqrt().min(1.0);
         let size = (target_size.as_dvec2() * scale).ceil().as_uvec2();
         let cascaded = |label, side, format| TextureSpec {
             layers: CASCADES as u32,
-            ..TextureSpec::drawn(label, UVec2::splat(side), format)
+            ..TextureSpec::render_target(label, UVec2::splat(side), format)
         };
         let shadow_map = cascaded("shadow map", profile.shadow_map_size, DEPTH_FORMAT).create(gpu);
-        let lava_map = cascaded("lava map", profile.lava_map_size, LIGHT_FORMAT).create(gpu);
-        let sampled =
-            |label, format| TextureSpec { samples, ..TextureSpec::drawn(label, size, format) }.create(gpu);
-        let (depth, land) = (sampled("depth", DEPTH_FORMAT), Light::new(shared, "land", size));
-        let uniform = gpu.uniform("frame", Frame::zeroed());
+        let lava_map = cascaded("lava map", profile.lava_map_size, HDR_FORMAT).create(gpu);
+        let sampled = |label, format| {
+            TextureSpec { samples, ..TextureSpec::render_target(label, size, format) }.create(gpu)
+        };
+        let (depth, land) = (sampled("depth", DEPTH_FORMAT), HdrTexture::new(shared, "land", size));
+        let uniform = gpu.create_uniform("frame", FrameUniform::zeroed());
         let finishes =
-            gpu.buffer("finishes", uniform.usage(), &vec![FinishUniform::zeroed(); Materials::MAX]);
-        let material_sampler = if profile.fine { &samplers.fine_material } else { &samplers.repeating };
+            gpu.create_buffer("finishes", uniform.usage(), &vec![MaterialUniform::zeroed(); Materials::MAX]);
+        let material_sampler = if profile.high_quality { &samplers.anisotropic } else { &samplers.repeating };
         let frame_resources = [
             uniform.as_entire_binding(),
             TextureView(&terrain.heights.view),
@@ -136,21 +137,21 @@ impl Picture {
             Sampler(material_sampler),
         ];
         let cascade_group = |cascade| {
-            gpu.bind(
+            gpu.bind_group(
                 &layouts.cascade,
-                &[gpu.uniform("cascade", UVec4::splat(cascade as u32)).as_entire_binding()],
+                &[gpu.create_uniform("cascade", UVec4::splat(cascade as u32)).as_entire_binding()],
             )
         };
         Self {
-            frame_group: gpu.bind(&layouts.frame, &frame_resources),
+            frame_group: gpu.bind_group(&layouts.frame, &frame_resources),
             cascade_groups: array::from_fn(cascade_group),
-            lighting_group: gpu.bind(
+            lighting_group: gpu.bind_group(
                 &layouts.lighting,
                 &[TextureView(&lava_map), TextureView(&shadow_map), Sampler(&samplers.shadow)],
             ),
-            lava_group: gpu.bind(layouts.lava(samples), &lava_resources),
-            multisampled: (samples > 1).then(|| sampled("multisampled land", LIGHT_FORMAT)),
-            with_lava: Light::new(shared, "land with lava", size),
+            lava_group: gpu.bind_group(layouts.lava(samples), &lava_resources),
+            multisampled: (samples > 1).then(|| sampled("multisampled land", HDR_FORMAT)),
+            lava_composite: HdrTexture::new(shared, "land with lava", size),
             bloom: Bloom::new(shared, size),
             profile,
             target_size,
@@ -158,13 +159,13 @@ impl Picture {
             props: 0,
             size,
             uniform,
-            finishes,
+            material_uniforms: finishes,
             shadow_map,
             lava_map,
             depth,
-            land,
+            scene_colour: land,
             plan: None,
-            shadowed: None,
+            fixed_shadow_key: None,
         }
     }
 
@@ -173,89 +174,103 @@ impl Picture {
     }
 
     pub fn is_complete(&self) -> bool {
-        self.plan.as_ref().is_some_and(|plan| plan.stages.is_empty())
+        self.plan.as_ref().is_some_and(|plan| plan.steps.is_empty())
     }
 
-    pub fn discard(&mut self) {
+    pub fn invalidate(&mut self) {
         self.plan = None;
     }
 
     /// Plans the picture, with the land in this many `bands`.
-    pub fn begin(&mut self, shared: &Shared, scene: &Scene, land: Bounds, bands: u32) {
+    pub fn begin(&mut self, shared: &RenderResources, scene: &Scene, land: Bounds, bands: u32) {
         let terrain = &shared.terrain;
-        let detail = Detail::new(
+        let detail = TerrainLod::new(
             &scene.camera,
             self.size.y,
-            terrain.shown(),
-            scene.land.window,
+            terrain.patches_or_gaps(),
+            scene.land.region,
             terrain.step,
             &self.profile,
         );
         let aspect = self.target_size.x as f32 / self.target_size.y as f32;
-        let frame = Frame::new(scene, aspect, detail.standoff, land, shared.far.hem, &self.profile);
+        let frame = FrameUniform::new(
+            scene,
+            aspect,
+            detail.terrain_distance,
+            land,
+            shared.far.region_skirt,
+            &self.profile,
+        );
         shared.gpu.queue.write_buffer(&self.uniform, 0, bytemuck::bytes_of(&frame));
-        let finishes = FinishUniform::of_each(&scene.contents.materials, scene.camera.eye);
-        shared.gpu.queue.write_buffer(&self.finishes, 0, bytemuck::cast_slice(&finishes));
+        let finishes = MaterialUniform::for_materials(&scene.contents.materials, scene.camera.eye);
+        shared.gpu.queue.write_buffer(&self.material_uniforms, 0, bytemuck::cast_slice(&finishes));
         let cascades = match self.profile.shadows {
-            Shadows::Cascaded => CASCADES,
-            Shadows::Fixed => {
-                let casters = (terrain.shape_revision, shared.props.standing.revision, frame.sun);
-                usize::from(self.shadowed.replace(casters) != self.shadowed)
+            ShadowMode::Cascaded => CASCADES,
+            ShadowMode::Fixed => {
+                let casters = (terrain.geometry_revision, shared.props.instances.revision, frame.sun);
+                usize::from(self.fixed_shadow_key.replace(casters) != self.fixed_shadow_key)
             }
-            Shadows::None => 0,
+            ShadowMode::None => 0,
         };
-        let shadows = (0..cascades).map(|cascade| Stage::Shadow { cascade });
+        let shadows = (0..cascades).map(|cascade| RenderStep::Shadow { cascade });
         let of = bands.min(self.size.y);
-        let stages =
-            shadows.chain([Stage::LavaMap]).chain((0..of).map(|index| Stage::Band { index, of })).collect();
-        self.plan = Some(Plan {
+        let stages = shadows
+            .chain([RenderStep::LavaMap])
+            .chain((0..of).map(|index| RenderStep::Band { index, of }))
+            .collect();
+        self.plan = Some(FramePlan {
             frame,
-            detail,
+            lod: detail,
             camera: scene.camera,
             shading: scene.shading,
-            shows_guide: scene.shows_guide,
-            baked: scene.baked.filter(|_| !scene.only_counts_baked).map(|_| Viewpoint {
+            show_guide: scene.show_guide,
+            baked: scene.baked.filter(|_| !scene.baked_stats_only).map(|_| BakedView {
                 camera: scene.camera,
                 height: self.size.y,
-                window: scene.land.window,
+                region: scene.land.region,
             }),
-            lowest: land.min.z,
+            min_height: land.min.z,
             ghost: scene.ghost.cloned(),
-            figure: scene.figure.cloned(),
-            stages,
+            character: scene.character.cloned(),
+            steps: stages,
         });
         (self.triangles, self.props) = (0, 0);
     }
 
     /// Does the next stage of the plan.
-    pub fn advance(&mut self, shared: &Shared, fans: &Fans, encoder: &mut CommandEncoder) {
+    pub fn advance(&mut self, shared: &RenderResources, fans: &LavaFans, encoder: &mut CommandEncoder) {
         let Some(mut plan) = self.plan.take() else { return };
-        match plan.stages.pop_front() {
-            Some(Stage::Shadow { cascade }) => self.cast_shadow(cascade, &plan, shared, encoder),
-            Some(Stage::LavaMap) => {
-                (0..CASCADES).for_each(|cascade| self.map_lava(cascade, &plan, fans, shared, encoder))
+        match plan.steps.pop_front() {
+            Some(RenderStep::Shadow { cascade }) => self.draw_shadow_map(cascade, &plan, shared, encoder),
+            Some(RenderStep::LavaMap) => {
+                (0..CASCADES).for_each(|cascade| self.draw_lava_map(cascade, &plan, fans, shared, encoder))
             }
-            Some(Stage::Band { index, of }) => self.draw_band(index, of, &plan, fans, shared, encoder),
+            Some(RenderStep::Band { index, of }) => self.draw_band(index, of, &plan, fans, shared, encoder),
             None => {}
         }
         self.plan = Some(plan);
     }
 
-    fn map_lava(
+    fn draw_lava_map(
         &self,
         cascade: usize,
-        plan: &Plan,
-        fans: &Fans,
-        shared: &Shared,
+        plan: &FramePlan,
+        fans: &LavaFans,
+        shared: &RenderResources,
         encoder: &mut CommandEncoder,
     ) {
-        let far_from_lava =
-            wgpu::Color { r: -SHORE_REACH, g: -SHORE_REACH, b: -SHORE_REACH, a: -SHORE_REACH };
-        let layer = layer_of(&self.lava_map, cascade);
-        let mut pass = Attachments::colour(&layer, LoadOp::Clear(far_from_lava)).begin("lava map", encoder);
+        let far_from_lava = wgpu::Color {
+            r: -MAX_SHORE_DISTANCE,
+            g: -MAX_SHORE_DISTANCE,
+            b: -MAX_SHORE_DISTANCE,
+            a: -MAX_SHORE_DISTANCE,
+        };
+        let layer = layer_view(&self.lava_map, cascade);
+        let mut pass =
+            PassAttachments::colour(&layer, LoadOp::Clear(far_from_lava)).begin_pass("lava map", encoder);
         pass.set_bind_group(0, &self.frame_group, &[]);
         pass.set_bind_group(1, &self.cascade_groups[cascade], &[]);
-        fan_passes::map_lava(
+        fan_passes::draw_lava_map(
             fans,
             &plan.frame.lava_squares[..=cascade],
             self.profile.lava_map_size,
@@ -269,21 +284,21 @@ impl Picture {
         &mut self,
         index: u32,
         of: u32,
-        plan: &Plan,
-        fans: &Fans,
-        shared: &Shared,
+        plan: &FramePlan,
+        fans: &LavaFans,
+        shared: &RenderResources,
         encoder: &mut CommandEncoder,
     ) {
         let (is_first, is_last) = (index == 0, index + 1 == of);
-        let attachments = Attachments {
+        let attachments = PassAttachments {
             colour: Some((
-                self.multisampled.as_ref().unwrap_or(&self.land.view),
+                self.multisampled.as_ref().unwrap_or(&self.scene_colour.view),
                 if is_first { CLEAR } else { LoadOp::Load },
             )),
-            resolve: (is_last && self.multisampled.is_some()).then_some(&self.land.view),
+            resolve: (is_last && self.multisampled.is_some()).then_some(&self.scene_colour.view),
             depth: Some((&self.depth, if is_first { LoadOp::Clear(0.0) } else { LoadOp::Load })),
         };
-        let mut pass = attachments.begin("land", encoder);
+        let mut pass = attachments.begin_pass("land", encoder);
         let [top, bottom] = [index, index + 1].map(|edge| edge * self.size.y / of);
         pass.set_scissor_rect(0, top, self.size.x, bottom - top);
         pass.set_bind_group(0, &self.frame_group, &[]);
@@ -295,46 +310,53 @@ impl Picture {
         let live = terrain
             .patches
             .iter()
-            .filter(|patch| plan.baked.is_none() || !shared.baked.holds(patch.coord.tile()));
-        let chosen = plan.detail.choose(&Vec::from_iter(live.copied()), &frustum);
-        let (samples, inspected) = (self.profile.samples, plan.shading != Shading::Shaded);
-        let ground = |variant| shared.pipelines.get(Pipeline::Ground { variant, inspected, samples });
+            .filter(|patch| plan.baked.is_none() || !shared.baked.has_tile(patch.coord.tile()));
+        let chosen = plan.lod.select_visible(&Vec::from_iter(live.copied()), &frustum);
+        let (samples, inspected) = (self.profile.msaa_samples, plan.shading != Shading::Shaded);
+        let ground = |variant| shared.pipelines.get(PipelineKey::Terrain { variant, inspected, samples });
         // Props go first: they hide much ground, which costs more to shade.
-        let (mut props, sight) =
-            (plan.with_figure(), Sight::new(plan.camera.eye, plan.frame.clip_from_place, self.size.y));
-        props.gather(&shared.props.standing, &frustum, -plan.camera.forward(), |posed| sight.level_of(posed));
+        let (mut props, sight) = (
+            plan.character_batches(),
+            PropLodSelector::new(plan.camera.eye, plan.frame.clip_from_place, self.size.y),
+        );
+        props.add_visible(&shared.props.instances, &frustum, -plan.camera.forward(), |posed| {
+            sight.select(posed)
+        });
         self.props += props.count();
-        self.triangles += shared.props.draw(props, Purpose::Picture { samples }, shared, &mut pass)
-            + shared.grids.draw(&shared.gpu, &mut pass, &chosen, ground);
+        self.triangles += shared.props.draw(props, PropPass::Opaque { samples }, shared, &mut pass)
+            + shared.patch_meshes.draw(&shared.gpu, &mut pass, &chosen, ground);
         if let Some(viewpoint) = plan.baked {
             self.triangles +=
                 shared.baked.draw(viewpoint, &frustum, plan.shading, samples, shared, &mut pass);
         }
-        self.triangles += self.draw_far_land(plan, &frustum, shared, &mut pass);
+        self.triangles += self.draw_far_terrain(plan, &frustum, shared, &mut pass);
         fan_passes::draw_pools(fans, &plan.camera, self.size.y, samples, shared, &mut pass);
         if !inspected {
-            pass.set_pipeline(&shared.pipelines.get(Pipeline::Sky { samples }));
+            pass.set_pipeline(&shared.pipelines.get(PipelineKey::Sky { samples }));
             pass.draw(0..3, 0..1);
-            let mut draw = |patches: &[LandPatch], pipeline| {
-                shared.grids.draw(&shared.gpu, &mut pass, &plan.detail.choose(patches, &frustum), |_| {
-                    shared.pipelines.get(pipeline)
-                })
+            let mut draw = |patches: &[DrawablePatch], pipeline| {
+                shared.patch_meshes.draw(
+                    &shared.gpu,
+                    &mut pass,
+                    &plan.lod.select_visible(patches, &frustum),
+                    |_| shared.pipelines.get(pipeline),
+                )
             };
-            let holed = Vec::from_iter(terrain.patches.iter().filter(|patch| patch.makeup.holes).copied());
-            draw(&holed, Pipeline::Throat { samples });
-            draw(if plan.shows_guide { &terrain.gaps } else { &[] }, Pipeline::Guide { samples });
+            let holed = Vec::from_iter(terrain.patches.iter().filter(|patch| patch.flags.has_holes).copied());
+            draw(&holed, PipelineKey::HoleInterior { samples });
+            draw(if plan.show_guide { &terrain.gaps } else { &[] }, PipelineKey::Guide { samples });
         }
-        let mut ghost = Batches::new(plan.origin());
+        let mut ghost = PropBatches::new(plan.origin());
         plan.ghost.iter().for_each(|posed| ghost.add(posed, 1.0));
-        shared.props.draw(ghost, Purpose::Ghost { samples }, shared, &mut pass);
+        shared.props.draw(ghost, PropPass::Ghost { samples }, shared, &mut pass);
     }
 
     /// Returns the number of triangles.
-    fn draw_far_land(
+    fn draw_far_terrain(
         &self,
-        plan: &Plan,
+        plan: &FramePlan,
         frustum: &Frustum,
-        shared: &Shared,
+        shared: &RenderResources,
         pass: &mut wgpu::RenderPass,
     ) -> usize {
         if shared.far.is_empty() {
@@ -342,10 +364,12 @@ impl Picture {
         }
         let triangles = shared.far.draw(plan.camera.eye, frustum, &self.profile, shared, pass);
         let outermost =
-            plan.detail.outermost(&shared.terrain.patches, plan.frame.hem.min_element().into(), frustum);
+            plan.lod.select_skirts(&shared.terrain.patches, plan.frame.hem.min_element().into(), frustum);
         if !outermost.is_empty() {
-            pass.set_pipeline(&shared.pipelines.get(Pipeline::Hem { samples: self.profile.samples }));
-            shared.grids.draw_hems(&shared.gpu, pass, &outermost);
+            pass.set_pipeline(
+                &shared.pipelines.get(PipelineKey::Skirt { samples: self.profile.msaa_samples }),
+            );
+            shared.patch_meshes.draw_skirts(&shared.gpu, pass, &outermost);
         }
         triangles
     }
@@ -354,41 +378,45 @@ impl Picture {
     pub fn present(
         &self,
         shading: Shading,
-        lava: Option<Mode>,
-        target: &Target,
-        shared: &Shared,
+        lava: Option<LavaRenderMode>,
+        target: &RenderTarget,
+        shared: &RenderResources,
         encoder: &mut CommandEncoder,
     ) {
         if shading != Shading::Shaded {
-            return self.land.copy_to(target, shared, encoder);
+            return self.scene_colour.copy_to(target, shared, encoder);
         }
         if let Some(mode) = lava {
             self.lava_pass(
-                Pipeline::Lava { samples: self.profile.samples, mode },
-                &self.with_lava.view,
+                PipelineKey::Lava { samples: self.profile.msaa_samples, mode },
+                &self.lava_composite.view,
                 shared,
                 encoder,
             );
         }
-        let light = if lava.is_some() { &self.with_lava } else { &self.land };
-        self.bloom.finish(light, self.profile.fine && self.profile.samples == 1, target, shared, encoder);
+        let light = if lava.is_some() { &self.lava_composite } else { &self.scene_colour };
+        self.bloom.apply_and_tone_map(
+            light,
+            self.profile.high_quality && self.profile.msaa_samples == 1,
+            target,
+            shared,
+            encoder,
+        );
     }
 
     /// Lays overlays on the target that this picture was just presented on.
-    pub fn mark(
+    pub fn draw_overlays(
         &self,
         marks: &wgpu::BindGroup,
-        target: &Target,
-        shared: &Shared,
+        target: &RenderTarget,
+        shared: &RenderResources,
         encoder: &mut CommandEncoder,
     ) {
-        let mut pass = target.begin("marks", LoadOp::Load, encoder);
-        pass.set_pipeline(
-            &shared.pipelines.get(Pipeline::Marks {
-                samples: self.profile.samples,
-                format: target.view.texture().format(),
-            }),
-        );
+        let mut pass = target.begin_pass("marks", LoadOp::Load, encoder);
+        pass.set_pipeline(&shared.pipelines.get(PipelineKey::Overlay {
+            samples: self.profile.msaa_samples,
+            format: target.view.texture().format(),
+        }));
         (0..)
             .zip([&self.frame_group, &self.lava_group, marks])
             .for_each(|(index, group)| pass.set_bind_group(index, group, &[]));
@@ -397,13 +425,13 @@ impl Picture {
 
     pub fn draw_heat(
         &self,
-        mode: Mode,
+        mode: LavaRenderMode,
         into: &wgpu::TextureView,
-        shared: &Shared,
+        shared: &RenderResources,
         encoder: &mut CommandEncoder,
     ) {
         self.lava_pass(
-            Pipeline::Heat { samples: self.profile.samples, mode, format: into.texture().format() },
+            PipelineKey::Heat { samples: self.profile.msaa_samples, mode, format: into.texture().format() },
             into,
             shared,
             encoder,
@@ -412,12 +440,12 @@ impl Picture {
 
     fn lava_pass(
         &self,
-        pipeline: Pipeline,
+        pipeline: PipelineKey,
         into: &wgpu::TextureView,
-        shared: &Shared,
+        shared: &RenderResources,
         encoder: &mut CommandEncoder,
     ) {
-        let mut pass = Attachments::colour(into, CLEAR).begin("lava", encoder);
+        let mut pass = PassAttachments::colour(into, CLEAR).begin_pass("lava", encoder);
         pass.set_pipeline(&shared.pipelines.get(pipeline));
         pass.set_bind_group(0, &self.frame_group, &[]);
         pass.set_bind_group(1, &self.lava_group, &[]);

@@ -6,22 +6,22 @@ use std::sync::Arc;
 use crate::error::Result;
 use crate::world::{Tile, TileCoord};
 
-const BUDGET: usize = 64 << 20;
+const BUDGET_BYTES: usize = 64 << 20;
 /// However large they are: the window and the ring round it, and some to spare.
-const LEAST_TILES: usize = 48;
+const MIN_TILES: usize = 48;
 /// What even a blank tile counts for, which keeps the search for the oldest short.
-const LEAST_WEIGHT: usize = 64 << 10;
+const MIN_ENTRY_BYTES: usize = 64 << 10;
 
-struct Entry {
+struct TileLruEntry {
     /// Or why it cannot be read.
     tile: Result<Arc<Tile>>,
-    used: u64,
+    last_used: u64,
     bytes: usize,
 }
 
 #[derive(Default)]
-pub(crate) struct Recent {
-    entries: HashMap<TileCoord, Entry>,
+pub(crate) struct TileLru {
+    entries: HashMap<TileCoord, TileLruEntry>,
     clock: u64,
     bytes: usize,
     /// Keeps just this many tiles.
@@ -29,20 +29,20 @@ pub(crate) struct Recent {
     pub capacity: Option<usize>,
 }
 
-impl Recent {
+impl TileLru {
     pub fn get(&mut self, coord: TileCoord) -> Option<Result<Arc<Tile>>> {
         let entry = self.entries.get_mut(&coord)?;
         self.clock += 1;
-        entry.used = self.clock;
+        entry.last_used = self.clock;
         Some(entry.tile.clone())
     }
 
     pub fn set(&mut self, coord: TileCoord, tile: Option<Result<Arc<Tile>>>, bytes: usize) {
         self.bytes -= self.entries.remove(&coord).map_or(0, |old| old.bytes);
         if let Some(tile) = tile {
-            let bytes = bytes.max(LEAST_WEIGHT);
+            let bytes = bytes.max(MIN_ENTRY_BYTES);
             (self.clock, self.bytes) = (self.clock + 1, self.bytes + bytes);
-            self.entries.insert(coord, Entry { tile, used: self.clock, bytes });
+            self.entries.insert(coord, TileLruEntry { tile, last_used: self.clock, bytes });
         }
     }
 
@@ -50,7 +50,7 @@ impl Recent {
         self.entries.keys().copied().collect()
     }
 
-    pub fn forget_damage(&mut self) {
+    pub fn remove_failed(&mut self) {
         self.bytes -= self
             .entries
             .extract_if(|_, entry| entry.tile.is_err())
@@ -59,10 +59,12 @@ impl Recent {
     }
 
     /// The least recently used tile, if there are too many.
-    pub fn surplus(&self) -> Option<TileCoord> {
-        let is_full = self.bytes > BUDGET && self.entries.len() > LEAST_TILES;
+    pub fn eviction_candidate(&self) -> Option<TileCoord> {
+        let is_full = self.bytes > BUDGET_BYTES && self.entries.len() > MIN_TILES;
         #[cfg(test)]
         let is_full = self.capacity.map_or(is_full, |capacity| self.entries.len() > capacity);
-        is_full.then(|| self.entries.iter().min_by_key(|(_, entry)| entry.used))?.map(|(coord, _)| *coord)
+        is_full
+            .then(|| self.entries.iter().min_by_key(|(_, entry)| entry.last_used))?
+            .map(|(coord, _)| *coord)
     }
 }

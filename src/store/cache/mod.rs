@@ -7,60 +7,60 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use super::codec::map_file::{Packed, Stamp, TileFile};
+use super::codec::map_file::{EncodedTile, FileChecksum, TileFileKind};
 use super::codec::{prop_file, tile_file};
-use super::{Held, MapFile, Spill, folder, locked};
+use super::{MapFile, SpillFile, TileHandle, folder, locked};
 use crate::error::{Error, Result, ensure};
-use crate::world::{Grid, ItemId, Step, Tile, TileCoord, Tiles};
-use lru::Recent;
+use crate::world::{Grid, ItemId, SampleStep, Tile, TileCoord, TileSource};
+use lru::TileLru;
 
 /// A tile that differs from its files.
 #[derive(Clone)]
-pub(crate) struct Unsaved {
-    pub ours: Held,
+pub(crate) struct UnsavedTile {
+    pub ours: TileHandle,
     /// What the files held, for a merge if they change.
-    pub base: Held,
+    pub base: TileHandle,
 }
 
 /// Shared between threads. Slow work holds `disk`; `memory` is held only for a look-up, so a frame never waits.
 pub(crate) struct TileCache {
-    pub step: Step,
-    pub(super) memory: Mutex<Recent>,
-    pub(super) disk: Mutex<Disk>,
+    pub step: SampleStep,
+    pub(super) memory: Mutex<TileLru>,
+    pub(super) disk: Mutex<CacheDiskState>,
 }
 
-pub(super) struct Disk {
+pub(super) struct CacheDiskState {
     pub root: Option<PathBuf>,
-    pub unsaved: BTreeMap<TileCoord, Unsaved>,
+    pub unsaved: BTreeMap<TileCoord, UnsavedTile>,
     /// Of each tile's files, when they were last read or written here.
-    pub stamps: HashMap<TileCoord, [Stamp; 2]>,
+    pub checksums: HashMap<TileCoord, [FileChecksum; 2]>,
     /// Tiles that were read twice, and differed. Nothing that was worked out from the first may replace them.
-    pub drifted: BTreeSet<TileCoord>,
+    pub changed_externally: BTreeSet<TileCoord>,
     /// Tiles that have ever been replaced, which undo may come back to.
     pub edited: BTreeSet<TileCoord>,
     /// Counts the changes that would make a read in progress stale.
     pub epoch: u64,
-    spill: Arc<Spill>,
+    spill: Arc<SpillFile>,
 }
 
-impl Disk {
-    fn note(&mut self, coord: TileCoord, stamps: [Stamp; 2]) {
-        if self.stamps.insert(coord, stamps).is_some_and(|before| before != stamps) {
-            self.drifted.insert(coord);
+impl CacheDiskState {
+    fn record_checksums(&mut self, coord: TileCoord, stamps: [FileChecksum; 2]) {
+        if self.checksums.insert(coord, stamps).is_some_and(|before| before != stamps) {
+            self.changed_externally.insert(coord);
         }
     }
 }
 
 impl TileCache {
-    pub(super) fn new(root: Option<&Path>, step: Step) -> Self {
-        let disk = Disk {
+    pub(super) fn new(root: Option<&Path>, step: SampleStep) -> Self {
+        let disk = CacheDiskState {
             root: root.map(Path::to_owned),
             unsaved: BTreeMap::new(),
-            stamps: HashMap::new(),
-            drifted: BTreeSet::new(),
+            checksums: HashMap::new(),
+            changed_externally: BTreeSet::new(),
             edited: BTreeSet::new(),
             epoch: 0,
-            spill: Spill::new(root, step),
+            spill: SpillFile::new(root, step),
         };
         Self { step, memory: Mutex::default(), disk: disk.into() }
     }
@@ -71,7 +71,7 @@ impl TileCache {
     }
 
     /// For a pass over many tiles: it pushes no other out.
-    pub fn glance(&self, coord: TileCoord) -> Result<Arc<Tile>> {
+    pub fn load_uncached(&self, coord: TileCoord) -> Result<Arc<Tile>> {
         self.load(coord, false)
     }
 
@@ -87,10 +87,10 @@ impl TileCache {
             let unsaved = disk.unsaved.get(&coord).map(|unsaved| unsaved.ours.clone());
             drop(disk);
             let (tile, stamps) = match (unsaved, root) {
-                (Some(held), _) => (held.fetch(), None),
+                (Some(held), _) => (held.load(), None),
                 (None, Some(root)) => {
-                    let packed = Packed::read(&root, coord);
-                    (packed.decode(&root, coord, self.step), Some(packed.stamps()))
+                    let packed = EncodedTile::read(&root, coord);
+                    (packed.decode(&root, coord, self.step), Some(packed.checksums()))
                 }
                 (None, None) => (Ok(Tile::blank(self.step).clone()), None),
             };
@@ -99,56 +99,59 @@ impl TileCache {
                 continue;
             }
             match (stamps, &tile) {
-                (Some(stamps), Ok(_)) => disk.note(coord, stamps),
-                (Some(_), Err(_)) => drop(disk.stamps.remove(&coord)),
+                (Some(stamps), Ok(_)) => disk.record_checksums(coord, stamps),
+                (Some(_), Err(_)) => drop(disk.checksums.remove(&coord)),
                 (None, _) => {}
             }
             if !keeps {
                 return tile;
             }
 
-            self.admit(&mut disk, [(coord, Some(tile.clone()))]);
+            self.insert_and_evict(&mut disk, [(coord, Some(tile.clone()))]);
             return tile;
         }
     }
 
     /// Replaces tiles, all or none, and all at once as far as a frame can see. They are unsaved from now on.
-    pub fn replace(&self, tiles: Vec<(TileCoord, Held)>) -> Result<()> {
+    pub fn replace(&self, tiles: Vec<(TileCoord, TileHandle)>) -> Result<()> {
         let disk = &mut *locked(&self.disk);
         let unsaved = tiles.iter().map(|(coord, ours)| {
-            Ok((*coord, Unsaved { ours: ours.clone(), base: self.base_of(*coord, disk)? }))
+            Ok((*coord, UnsavedTile { ours: ours.clone(), base: self.base_of(*coord, disk)? }))
         });
         let unsaved: Vec<_> = unsaved.collect::<Result<_>>()?;
         disk.unsaved.extend(unsaved);
         disk.edited.extend(tiles.iter().map(|(coord, _)| coord));
         disk.epoch += 1;
-        self.admit(disk, tiles.into_iter().map(|(coord, held)| (coord, held.in_memory().cloned().map(Ok))));
+        self.insert_and_evict(
+            disk,
+            tiles.into_iter().map(|(coord, held)| (coord, held.in_memory().cloned().map(Ok))),
+        );
         Ok(())
     }
 
-    fn base_of(&self, coord: TileCoord, disk: &mut Disk) -> Result<Held> {
+    fn base_of(&self, coord: TileCoord, disk: &mut CacheDiskState) -> Result<TileHandle> {
         let Some(root) = disk.root.clone() else { return Ok(Tile::blank(self.step).clone().into()) };
         let base = match (disk.unsaved.get(&coord), self.peek(coord)) {
             (Some(unsaved), _) => unsaved.base.clone(),
             (None, Some(Ok(tile))) => tile.into(),
             (None, _) => {
-                let packed = Packed::read(&root, coord);
-                disk.note(coord, packed.stamps());
-                Held::parked(coord, packed, &disk.spill)?
+                let packed = EncodedTile::read(&root, coord);
+                disk.record_checksums(coord, packed.checksums());
+                TileHandle::spilled(coord, packed, &disk.spill)?
             }
         };
         ensure!(
-            !disk.drifted.contains(&coord),
+            !disk.changed_externally.contains(&coord),
             Error::new("something else changed this tile while the edit was worked out; make the edit again")
-                .in_file(&root.join(TileFile::Land.name(coord)))
+                .in_file(&root.join(TileFileKind::Land.name(coord)))
         );
         Ok(base)
     }
 
     /// Puts tiles into memory, or takes them out, and parks the unsaved ones that no longer fit.
-    pub(super) fn admit(
+    pub(super) fn insert_and_evict(
         &self,
-        disk: &mut Disk,
+        disk: &mut CacheDiskState,
         tiles: impl IntoIterator<Item = (TileCoord, Option<Result<Arc<Tile>>>)>,
     ) {
         let bytes = |tile: &Arc<Tile>| tile.bytes(self.step);
@@ -159,15 +162,15 @@ impl TileCache {
             memory.set(coord, tile, weight);
         }
         drop(memory);
-        let surplus = || locked(&self.memory).surplus();
+        let surplus = || locked(&self.memory).eviction_candidate();
         while let Some(coord) = surplus() {
             let held =
-                disk.unsaved.get_mut(&coord).into_iter().flat_map(|Unsaved { ours, base }| [ours, base]);
+                disk.unsaved.get_mut(&coord).into_iter().flat_map(|UnsavedTile { ours, base }| [ours, base]);
             let mut held = held.filter(|held| {
                 held.in_memory().is_some_and(|tile| !Arc::ptr_eq(tile, Tile::blank(self.step)))
             });
             // With no room on disk, exceeding the budget is better than losing work.
-            if held.try_for_each(|held| held.park(coord, &disk.spill)).is_err() {
+            if held.try_for_each(|held| held.spill(coord, &disk.spill)).is_err() {
                 return;
             }
             locked(&self.memory).set(coord, None, 0);
@@ -175,37 +178,38 @@ impl TileCache {
     }
 
     /// For tiles that are not the map's own, such as an edit's in progress.
-    pub fn new_spill(&self) -> Arc<Spill> {
-        Spill::new(locked(&self.disk).root.as_deref(), self.step)
+    pub fn new_spill(&self) -> Arc<SpillFile> {
+        SpillFile::new(locked(&self.disk).root.as_deref(), self.step)
     }
 
     pub fn root(&self) -> Option<PathBuf> {
         locked(&self.disk).root.clone()
     }
 
-    pub fn unsaved(&self) -> BTreeMap<TileCoord, Unsaved> {
+    pub fn unsaved(&self) -> BTreeMap<TileCoord, UnsavedTile> {
         locked(&self.disk).unsaved.clone()
     }
 
     /// Those with a file or unsaved work, on the map or off it.
     pub fn all_with_content(&self) -> BTreeSet<TileCoord> {
         let disk = locked(&self.disk);
-        let on_disk = disk.root.iter().flat_map(|root| TileFile::BOTH.map(|file| file.stamps(root)));
+        let on_disk =
+            disk.root.iter().flat_map(|root| TileFileKind::BOTH.map(|file| file.scan_fingerprints(root)));
         on_disk.flat_map(BTreeMap::into_keys).chain(disk.unsaved.keys().copied()).collect()
     }
 
     /// As [`Tile::has_work_outside`]. It reads no tile that lies on the map.
     pub fn has_work_outside(&self, coord: TileCoord, grid: Grid) -> bool {
         !grid.contains(coord.centre())
-            && self.glance(coord).is_ok_and(|tile| tile.has_work_outside(coord, grid))
+            && self.load_uncached(coord).is_ok_and(|tile| tile.has_work_outside(coord, grid))
     }
 
     /// Each of a tile's files, as a save would leave it. One that cannot be read is reported by whatever needs it.
-    fn files(&self, coord: TileCoord) -> impl Iterator<Item = (TileFile, Vec<u8>)> {
+    fn files(&self, coord: TileCoord) -> impl Iterator<Item = (TileFileKind, Vec<u8>)> {
         let disk = locked(&self.disk);
         let (root, held) = (disk.root.clone(), disk.unsaved.get(&coord).map(|unsaved| unsaved.ours.clone()));
         drop(disk);
-        TileFile::BOTH.into_iter().filter_map(move |file| {
+        TileFileKind::BOTH.into_iter().filter_map(move |file| {
             let bytes = match (&held, &root) {
                 (Some(held), _) => held.bytes(file, self.step),
                 (None, Some(root)) => folder::read(root, file.name(coord)),
@@ -216,39 +220,41 @@ impl TileCache {
     }
 
     /// The first of a tile's files that holds a conflict. It decodes neither.
-    pub fn file_in_conflict(&self, coord: TileCoord) -> Option<TileFile> {
+    pub fn file_in_conflict(&self, coord: TileCoord) -> Option<TileFileKind> {
         self.files(coord)
-            .find_map(|(file, bytes)| MapFile::Tile(file, coord).holds_conflicts(&bytes).then_some(file))
+            .find_map(|(file, bytes)| MapFile::Tile(file, coord).has_conflicts(&bytes).then_some(file))
     }
 
     /// The materials and models of a tile. It decodes neither file.
-    pub fn uses(&self, coord: TileCoord) -> Vec<ItemId> {
-        let named = |(file, bytes): (TileFile, Vec<u8>)| match file {
-            TileFile::Land => Vec::from_iter(tile_file::materials(&bytes).into_iter().map(ItemId::Material)),
-            TileFile::Props => Vec::from_iter(prop_file::models(&bytes).into_iter().map(ItemId::Model)),
+    pub fn referenced_items(&self, coord: TileCoord) -> Vec<ItemId> {
+        let named = |(file, bytes): (TileFileKind, Vec<u8>)| match file {
+            TileFileKind::Land => {
+                Vec::from_iter(tile_file::materials(&bytes).into_iter().map(ItemId::Material))
+            }
+            TileFileKind::Props => Vec::from_iter(prop_file::models(&bytes).into_iter().map(ItemId::Model)),
         };
         self.files(coord).flat_map(named).collect()
     }
 
     /// Whether a reload must come before the next edit.
-    pub fn has_drifted(&self) -> bool {
-        !locked(&self.disk).drifted.is_empty()
+    pub fn has_external_changes(&self) -> bool {
+        !locked(&self.disk).changed_externally.is_empty()
     }
 
-    pub(super) fn stamps(&self, coord: TileCoord) -> [Stamp; 2] {
-        locked(&self.disk).stamps.get(&coord).copied().unwrap_or_default()
+    pub(super) fn checksums(&self, coord: TileCoord) -> [FileChecksum; 2] {
+        locked(&self.disk).checksums.get(&coord).copied().unwrap_or_default()
     }
 
-    pub(super) fn mark_saved(&self, root: &Path, written: Vec<(TileCoord, [Stamp; 2])>) {
+    pub(super) fn mark_saved(&self, root: &Path, written: Vec<(TileCoord, [FileChecksum; 2])>) {
         let disk = &mut *locked(&self.disk);
-        (disk.root, disk.spill) = (Some(root.to_owned()), Spill::new(Some(root), self.step));
+        (disk.root, disk.spill) = (Some(root.to_owned()), SpillFile::new(Some(root), self.step));
         disk.unsaved.clear();
-        disk.stamps.extend(written);
+        disk.checksums.extend(written);
         disk.epoch += 1;
     }
 }
 
-impl Tiles for TileCache {
+impl TileSource for TileCache {
     fn tile(&self, coord: TileCoord) -> Result<Arc<Tile>> {
         self.load(coord, true)
     }

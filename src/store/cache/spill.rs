@@ -9,25 +9,25 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
 use crate::error::{InFile, Result};
-use crate::store::codec::map_file::{Packed, TileFile};
+use crate::store::codec::map_file::{EncodedTile, TileFileKind};
 use crate::store::{folder, locked};
-use crate::world::{Step, Tile, TileCoord};
+use crate::world::{SampleStep, Tile, TileCoord};
 
-pub(crate) struct Spill {
+pub(crate) struct SpillFile {
     /// Made when it is first needed.
     file: Mutex<Option<File>>,
     root: Option<PathBuf>,
-    step: Step,
+    step: SampleStep,
 }
 
-impl Spill {
+impl SpillFile {
     /// In the map's `.caldera`, or among temporary files for a map that has no folder to write in.
-    pub(crate) fn new(root: Option<&Path>, step: Step) -> Arc<Self> {
+    pub(crate) fn new(root: Option<&Path>, step: SampleStep) -> Arc<Self> {
         Arc::new(Self { file: Mutex::default(), root: root.map(Path::to_owned), step })
     }
 
     fn with_file<T>(&self, work: impl FnOnce(&mut File) -> std::io::Result<T>) -> Result<T> {
-        let own = self.root.as_ref().and_then(|root| folder::private(root, "").ok());
+        let own = self.root.as_ref().and_then(|root| folder::private_path(root, "").ok());
         let folder = own.unwrap_or_else(env::temp_dir);
         let slot = &mut *locked(&self.file);
         let file = match slot {
@@ -52,11 +52,11 @@ impl Spill {
 }
 
 #[derive(Clone)]
-enum Place {
+enum TileStorage {
     Memory(Arc<Tile>),
     /// Each file's bytes, or why there are none to keep.
-    Parked {
-        spill: Arc<Spill>,
+    Spilled {
+        spill: Arc<SpillFile>,
         coord: TileCoord,
         files: [Result<Option<Range<u64>>>; 2],
     },
@@ -64,10 +64,10 @@ enum Place {
 
 /// One version of a tile, in memory or parked.
 #[derive(Clone)]
-pub(crate) struct Held {
+pub(crate) struct TileHandle {
     /// No other version of any tile has it, and later ones have higher.
     pub serial: u64,
-    place: Place,
+    storage: TileStorage,
 }
 
 fn next_serial() -> u64 {
@@ -75,42 +75,46 @@ fn next_serial() -> u64 {
     SERIALS.fetch_add(1, Ordering::Relaxed)
 }
 
-impl From<Arc<Tile>> for Held {
+impl From<Arc<Tile>> for TileHandle {
     fn from(tile: Arc<Tile>) -> Self {
-        Self { serial: next_serial(), place: Place::Memory(tile) }
+        Self { serial: next_serial(), storage: TileStorage::Memory(tile) }
     }
 }
 
-impl Held {
-    pub(crate) fn parked(coord: TileCoord, Packed(files): Packed, spill: &Arc<Spill>) -> Result<Self> {
+impl TileHandle {
+    pub(crate) fn spilled(
+        coord: TileCoord,
+        EncodedTile(files): EncodedTile,
+        spill: &Arc<SpillFile>,
+    ) -> Result<Self> {
         let [land, props] = files.map(|file| match file {
             Ok(bytes) => bytes.map(|bytes| spill.append(&bytes)).transpose().map(Ok),
             Err(damage) => Ok(Err(damage)),
         });
-        let place = Place::Parked { spill: spill.clone(), coord, files: [land?, props?] };
-        Ok(Self { serial: next_serial(), place })
+        let place = TileStorage::Spilled { spill: spill.clone(), coord, files: [land?, props?] };
+        Ok(Self { serial: next_serial(), storage: place })
     }
 
     pub fn in_memory(&self) -> Option<&Arc<Tile>> {
-        if let Place::Memory(tile) = &self.place { Some(tile) } else { None }
+        if let TileStorage::Memory(tile) = &self.storage { Some(tile) } else { None }
     }
 
-    pub fn park(&mut self, coord: TileCoord, spill: &Arc<Spill>) -> Result<()> {
-        if let Place::Memory(tile) = &self.place {
-            self.place = Self::parked(coord, Packed::of(tile, spill.step), spill)?.place;
+    pub fn spill(&mut self, coord: TileCoord, spill: &Arc<SpillFile>) -> Result<()> {
+        if let TileStorage::Memory(tile) = &self.storage {
+            self.storage = Self::spilled(coord, EncodedTile::encode(tile, spill.step), spill)?.storage;
         }
         Ok(())
     }
 
-    pub fn fetch(&self) -> Result<Arc<Tile>> {
-        match &self.place {
-            Place::Memory(tile) => Ok(tile.clone()),
-            Place::Parked { spill, coord, files } => {
+    pub fn load(&self) -> Result<Arc<Tile>> {
+        match &self.storage {
+            TileStorage::Memory(tile) => Ok(tile.clone()),
+            TileStorage::Spilled { spill, coord, files } => {
                 let [land, props] = files.clone().map(|file| match file {
                     Ok(range) => range.map(|range| spill.read(&range)).transpose().map(Ok),
                     Err(damage) => Ok(Err(damage)),
                 });
-                Packed([land?, props?]).decode(
+                EncodedTile([land?, props?]).decode(
                     spill.root.as_deref().unwrap_or(Path::new("")),
                     *coord,
                     spill.step,
@@ -122,18 +126,18 @@ impl Held {
     /// Brings it into memory, as a new version.
     pub fn make_mut(&mut self) -> Result<&mut Tile> {
         if self.in_memory().is_none() {
-            self.place = Place::Memory(self.fetch()?);
+            self.storage = TileStorage::Memory(self.load()?);
         }
         self.serial = next_serial();
-        let Place::Memory(tile) = &mut self.place else { unreachable!("it has just been fetched") };
+        let TileStorage::Memory(tile) = &mut self.storage else { unreachable!("it has just been fetched") };
         Ok(Arc::make_mut(tile))
     }
 
     /// As [`TileFile::encode`] gives them; none too for a file that a parked tile never had.
-    pub(crate) fn bytes(&self, file: TileFile, step: Step) -> Result<Option<Vec<u8>>> {
-        match &self.place {
-            Place::Memory(tile) => file.encode(tile, step),
-            Place::Parked { spill, files, .. } => {
+    pub(crate) fn bytes(&self, file: TileFileKind, step: SampleStep) -> Result<Option<Vec<u8>>> {
+        match &self.storage {
+            TileStorage::Memory(tile) => file.encode(tile, step),
+            TileStorage::Spilled { spill, files, .. } => {
                 files[file as usize].iter().flatten().next().map(|range| spill.read(range)).transpose()
             }
         }

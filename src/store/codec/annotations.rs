@@ -2,8 +2,8 @@
 //! takes it, and vanish with it when a merge is abandoned.
 
 use super::tile_file;
-use crate::store::{MapFile, TileFile, text};
-use crate::world::Part;
+use crate::store::{MapFile, TileFileKind, text};
+use crate::world::MapPart;
 
 const MERGE: &str = "// MERGE ";
 const UNFINISHED_SAVE: &str = "// UNFINISHED SAVE ";
@@ -29,23 +29,23 @@ fn with_ids_after(prefix: &str, bytes: &[u8], ids: &[u64]) -> Vec<u8> {
 
 impl MergeId {
     /// For a file that was not in conflict, and has been changed by settling one that was.
-    pub const BYSTANDER: Self = Self(0);
+    pub const SIDE_EFFECT: Self = Self(0);
 
-    pub fn of(file: &MapFile, bytes: &[u8]) -> Option<Self> {
+    pub fn read_from(file: &MapFile, bytes: &[u8]) -> Option<Self> {
         match file {
-            MapFile::Tile(TileFile::Land, _) => tile_file::merge_id(bytes),
-            MapFile::Text(_) | MapFile::Tile(TileFile::Props, _) => ids_after(MERGE, bytes).pop(),
+            MapFile::Tile(TileFileKind::Land, _) => tile_file::merge_id(bytes),
+            MapFile::Text(_) | MapFile::Tile(TileFileKind::Props, _) => ids_after(MERGE, bytes).pop(),
             MapFile::Attachment(_) => None,
         }
         .map(Self)
     }
 
     /// The file's bytes with this id, or without any.
-    pub fn put(id: Option<Self>, file: &MapFile, bytes: &[u8]) -> Vec<u8> {
+    pub fn write_into(id: Option<Self>, file: &MapFile, bytes: &[u8]) -> Vec<u8> {
         let id = id.map(|id| id.0);
         match file {
-            MapFile::Tile(TileFile::Land, _) => tile_file::with_merge_id(bytes, id),
-            MapFile::Text(_) | MapFile::Tile(TileFile::Props, _) => {
+            MapFile::Tile(TileFileKind::Land, _) => tile_file::with_merge_id(bytes, id),
+            MapFile::Text(_) | MapFile::Tile(TileFileKind::Props, _) => {
                 with_ids_after(MERGE, bytes, id.as_slice())
             }
             MapFile::Attachment(_) => bytes.to_vec(),
@@ -63,10 +63,10 @@ pub(crate) fn with_unfinished_saves(header: &[u8], ids: &[u64]) -> Vec<u8> {
 }
 
 /// The `new` bytes of a file, with the notes of the `old` ones that they replace.
-pub(crate) fn carried(file: &MapFile, old: &[u8], new: &[u8]) -> Vec<u8> {
-    let new = MergeId::put(MergeId::of(file, old).or(MergeId::of(file, new)), file, new);
+pub(crate) fn carry_over(file: &MapFile, old: &[u8], new: &[u8]) -> Vec<u8> {
+    let new = MergeId::write_into(MergeId::read_from(file, old).or(MergeId::read_from(file, new)), file, new);
     match file {
-        MapFile::Text(Part::Header) => with_unfinished_saves(&new, &unfinished_saves(old)),
+        MapFile::Text(MapPart::Header) => with_unfinished_saves(&new, &unfinished_saves(old)),
         _ => new,
     }
 }

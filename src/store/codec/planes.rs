@@ -9,15 +9,16 @@ use glam::IVec2;
 
 use crate::error::{Error, Result, ensure};
 use crate::world::{
-    HEIGHT_STEPS_PER_METRE, HeightPatch, HolePatch, LAYERS_PER_SAMPLE, MAX_HEIGHT, MAX_PATCH_MATERIALS,
-    MaterialKey, PATCHES_PER_TILE, SampleRect, SplatPatch, Splats, Step, Tile, TileCoord, plane_of,
+    HEIGHT_STEPS_PER_METRE, HeightPatch, HolePatch, MATERIALS_PER_SAMPLE, MAX_HEIGHT, MAX_PATCH_MATERIALS,
+    MaterialKey, PATCHES_PER_TILE, SampleRect, SampleStep, SplatPatch, Splats, Tile, TileCoord,
+    plane_or_insert,
 };
 
 pub(super) const HEIGHT_PLANES: usize = 4;
-pub(super) const SPLAT_PLANES: usize = 2 * LAYERS_PER_SAMPLE;
+pub(super) const LEGACY_SPLAT_PLANES: usize = 2 * MATERIALS_PER_SAMPLE;
 
 /// For each sample that a patch owns, its index in a plane of the whole tile.
-fn plane_indices(step: Step, patch: usize) -> impl Iterator<Item = usize> {
+fn plane_indices(step: SampleStep, patch: usize) -> impl Iterator<Item = usize> {
     let tile = SampleRect { min: IVec2::ZERO, max: IVec2::splat(step.tile_side() as i32 - 1) };
     TileCoord::default().patch(patch).samples(step).samples().map(move |sample| tile.index_of(sample))
 }
@@ -29,7 +30,7 @@ fn predicted(steps: &[i32], index: usize, side: usize) -> i32 {
     back(west, 1).wrapping_add(back(south, side)).wrapping_sub(back(west && south, side + 1))
 }
 
-pub(super) fn pack_heights(patches: &[HeightPatch], step: Step) -> Vec<u8> {
+pub(super) fn pack_heights(patches: &[HeightPatch], step: SampleStep) -> Vec<u8> {
     let side = step.tile_side();
     let mut steps = vec![0; side * side];
     for (patch, heights) in patches.iter().enumerate() {
@@ -48,7 +49,7 @@ pub(super) fn pack_heights(patches: &[HeightPatch], step: Step) -> Vec<u8> {
     planes
 }
 
-pub(super) fn unpack_heights(planes: &[u8], step: Step) -> Result<[HeightPatch; PATCHES_PER_TILE]> {
+pub(super) fn unpack_heights(planes: &[u8], step: SampleStep) -> Result<[HeightPatch; PATCHES_PER_TILE]> {
     let side = step.tile_side();
     let mut steps = vec![0; side * side];
     for index in 0..steps.len() {
@@ -63,7 +64,7 @@ pub(super) fn unpack_heights(planes: &[u8], step: Step) -> Result<[HeightPatch; 
 }
 
 /// The most that [`pack_paint`] gives.
-pub(super) fn most_paint_bytes(step: Step) -> usize {
+pub(super) fn max_paint_bytes(step: SampleStep) -> usize {
     PATCHES_PER_TILE * (1 + MAX_PATCH_MATERIALS * (1 + step.patch_samples()))
 }
 
@@ -86,7 +87,7 @@ pub(super) fn pack_paint(splats: &Splats, materials: &[MaterialKey]) -> Vec<u8> 
     bytes
 }
 
-pub(crate) fn unpack_paint(mut bytes: &[u8], materials: &[MaterialKey], step: Step) -> Result<Splats> {
+pub(crate) fn unpack_paint(mut bytes: &[u8], materials: &[MaterialKey], step: SampleStep) -> Result<Splats> {
     let (mut splats, damaged) =
         (Tile::blank(step).ground.splats.clone(), || Error::new("the tile's paint is damaged"));
     for splat in &mut splats {
@@ -112,7 +113,7 @@ fn take_paint(bytes: &mut &[u8], materials: &[MaterialKey], samples: usize) -> O
         planes.push((key, weights));
     }
     let fits = |(&left, layers): (&i16, u8)| {
-        left >= 0 && usize::from(layers) + usize::from(left > 0) <= LAYERS_PER_SAMPLE
+        left >= 0 && usize::from(layers) + usize::from(left > 0) <= MATERIALS_PER_SAMPLE
     };
     let is_valid = left.iter().zip(layers).all(fits) && BTreeSet::from_iter(&keys).len() == count;
     planes.push((keys[0], left.into_iter().map(|left| left as u8).collect()));
@@ -120,7 +121,11 @@ fn take_paint(bytes: &mut &[u8], materials: &[MaterialKey], samples: usize) -> O
 }
 
 /// As formats 1 to 4 have paint: four planes of weights, then four of indices, all as differences.
-pub(super) fn unpack_splat(mut planes: Vec<u8>, materials: &[MaterialKey], step: Step) -> Result<Splats> {
+pub(super) fn unpack_legacy_paint(
+    mut planes: Vec<u8>,
+    materials: &[MaterialKey],
+    step: SampleStep,
+) -> Result<Splats> {
     let mut running = 0_u8;
     for byte in &mut planes {
         running = running.wrapping_add(*byte);
@@ -128,22 +133,27 @@ pub(super) fn unpack_splat(mut planes: Vec<u8>, materials: &[MaterialKey], step:
     }
     let mut splats = Tile::blank(step).ground.splats.clone();
     for (patch, splat) in splats.iter_mut().enumerate() {
-        *splat = Arc::new(unpack_patch(&planes, materials, step, patch)?);
+        *splat = Arc::new(unpack_legacy_patch(&planes, materials, step, patch)?);
     }
     Ok(splats)
 }
 
-fn unpack_patch(planes: &[u8], materials: &[MaterialKey], step: Step, patch: usize) -> Result<SplatPatch> {
+fn unpack_legacy_patch(
+    planes: &[u8],
+    materials: &[MaterialKey],
+    step: SampleStep,
+    patch: usize,
+) -> Result<SplatPatch> {
     let samples = step.tile_side().pow(2);
     let mut found: Vec<(MaterialKey, Vec<u8>)> = Vec::new();
     for (within, index) in plane_indices(step, patch).enumerate() {
-        let weights: [u8; LAYERS_PER_SAMPLE] = array::from_fn(|slot| planes[slot * samples + index]);
+        let weights: [u8; MATERIALS_PER_SAMPLE] = array::from_fn(|slot| planes[slot * samples + index]);
         ensure!(weights.map(u32::from).iter().sum::<u32>() == 255, "a sample's weights do not sum to 255");
         for (slot, weight) in weights.into_iter().enumerate().filter(|&(_, weight)| weight > 0) {
-            let listed = materials.get(usize::from(planes[(LAYERS_PER_SAMPLE + slot) * samples + index]));
+            let listed = materials.get(usize::from(planes[(MATERIALS_PER_SAMPLE + slot) * samples + index]));
             let material =
                 *listed.ok_or_else(|| Error::new("a sample points past the tile's list of materials"))?;
-            plane_of(&mut found, material, step.patch_samples())[within] += weight;
+            plane_or_insert(&mut found, material, step.patch_samples())[within] += weight;
         }
         ensure!(
             found.len() <= MAX_PATCH_MATERIALS,
@@ -154,7 +164,7 @@ fn unpack_patch(planes: &[u8], materials: &[MaterialKey], step: Step, patch: usi
 }
 
 /// A byte a sample: 1 in a hole.
-pub(super) fn pack_holes(holes: &[HolePatch], step: Step) -> Vec<u8> {
+pub(super) fn pack_holes(holes: &[HolePatch], step: SampleStep) -> Vec<u8> {
     let mut plane = vec![0; step.tile_side().pow(2)];
     for (patch, holes) in holes.iter().enumerate() {
         plane_indices(step, patch)
@@ -164,11 +174,11 @@ pub(super) fn pack_holes(holes: &[HolePatch], step: Step) -> Vec<u8> {
     plane
 }
 
-pub(super) fn unpack_holes(plane: &[u8], step: Step) -> [HolePatch; PATCHES_PER_TILE] {
+pub(super) fn unpack_holes(plane: &[u8], step: SampleStep) -> [HolePatch; PATCHES_PER_TILE] {
     array::from_fn(|patch| plane_indices(step, patch).map(|index| plane[index] != 0).collect())
 }
 
-pub(super) fn pack_contested(contested: &BTreeMap<usize, Arc<[u8]>>, step: Step) -> Vec<u8> {
+pub(super) fn pack_conflict_mask(contested: &BTreeMap<usize, Arc<[u8]>>, step: SampleStep) -> Vec<u8> {
     let mut plane = vec![0; step.tile_side().pow(2)];
     for (&patch, bits) in contested {
         plane_indices(step, patch).zip(bits.iter()).for_each(|(index, &bits)| plane[index] = bits);
@@ -176,7 +186,7 @@ pub(super) fn pack_contested(contested: &BTreeMap<usize, Arc<[u8]>>, step: Step)
     plane
 }
 
-pub(super) fn unpack_contested(plane: &[u8], step: Step) -> BTreeMap<usize, Arc<[u8]>> {
+pub(super) fn unpack_conflict_mask(plane: &[u8], step: SampleStep) -> BTreeMap<usize, Arc<[u8]>> {
     let patch = |patch| (patch, plane_indices(step, patch).map(|index| plane[index]).collect::<Arc<[u8]>>());
     (0..PATCHES_PER_TILE).map(patch).filter(|(_, bits)| bits.iter().any(|&bits| bits != 0)).collect()
 }

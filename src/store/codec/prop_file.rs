@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
 use crate::store::text;
-use crate::world::{Away, CropMark, ModelKey, Prop, PropId, PropRival, Props, TileCoord, is_default};
+use crate::world::{
+    CropMark, ModelKey, MovedProp, PlacedProp, PropConflict, PropId, TileCoord, TileProps, is_default,
+};
 
 /// Begins the line of a prop that was made in this tile, and stands in another.
 const MOVED: &str = "// MOVED ";
@@ -14,7 +16,7 @@ const MOVED: &str = "// MOVED ";
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename = "Props")]
 struct PropFile {
-    props: Vec<Prop>,
+    props: Vec<PlacedProp>,
     #[serde(default)]
     departed: BTreeSet<PropId>,
     #[serde(default)]
@@ -28,14 +30,14 @@ struct PropFile {
 struct ConflictLine {
     id: PropId,
     #[serde(default, skip_serializing_if = "is_default")]
-    theirs: Option<Prop>,
+    theirs: Option<PlacedProp>,
     #[serde(default, skip_serializing_if = "is_default")]
-    base: Option<Prop>,
+    base: Option<PlacedProp>,
 }
 
-pub(crate) fn encode(props: &Props) -> Result<Vec<u8>> {
+pub(crate) fn encode(props: &TileProps) -> Result<Vec<u8>> {
     let mut lines = BTreeMap::new();
-    for (&id, away) in &props.away {
+    for (&id, away) in &props.moved_out {
         lines.insert(id, format!("        {MOVED}{}\n", text::to_ron(away, 0)?.trim_end()));
     }
     for prop in props.iter() {
@@ -54,7 +56,7 @@ pub(crate) fn encode(props: &Props) -> Result<Vec<u8>> {
         file += &format!("    cropped: {},\n", text::to_ron(mark, 0)?.trim_end());
     }
     let conflicts =
-        props.rivals.iter().map(|(&id, &PropRival { theirs, base })| ConflictLine { id, theirs, base });
+        props.conflicts.iter().map(|(&id, &PropConflict { theirs, base })| ConflictLine { id, theirs, base });
     Ok((file + ")\n" + &text::conflict_lines(conflicts)?).into_bytes())
 }
 
@@ -67,28 +69,29 @@ pub(crate) fn models(bytes: &[u8]) -> BTreeSet<ModelKey> {
 }
 
 /// A version that this tile's file may hold: one that stands in it, or was made in it.
-fn check(prop: &Prop, tile: TileCoord) -> Result<()> {
-    prop.check_in(if prop.home() == tile { prop.tile() } else { tile })
+fn check(prop: &PlacedProp, tile: TileCoord) -> Result<()> {
+    prop.check_in_tile(if prop.home_tile() == tile { prop.tile() } else { tile })
 }
 
-pub(crate) fn decode(bytes: &[u8], tile: TileCoord) -> Result<Props> {
+pub(crate) fn decode(bytes: &[u8], tile: TileCoord) -> Result<TileProps> {
     let text = text::decode(bytes);
     let PropFile { props, departed, cropped, removed } = text::from_ron(&text)?;
-    let mut props = Props::of(tile, props)?;
+    let mut props = TileProps::of(tile, props)?;
     (props.departed, props.cropped, props.removed) = (departed, cropped, removed);
     // The prop itself is in another file, so a line that cannot be read loses nothing.
-    let moved = text.lines().filter_map(|line| text::from_ron::<Away>(line.trim().strip_prefix(MOVED)?).ok());
-    for away @ Away { prop, .. } in moved {
+    let moved =
+        text.lines().filter_map(|line| text::from_ron::<MovedProp>(line.trim().strip_prefix(MOVED)?).ok());
+    for away @ MovedProp { prop, .. } in moved {
         if prop.tile() != tile && check(&prop, tile).is_ok() && props.get(prop.id).is_none() {
-            props.away.insert(prop.id, away);
+            props.moved_out.insert(prop.id, away);
         }
     }
     let checked = |line: ConflictLine| {
         line.theirs.iter().chain(&line.base).try_for_each(|prop| check(prop, tile)).map(|()| line)
     };
     for ConflictLine { id, theirs, base } in text::conflicts_in(&text, checked)? {
-        let [theirs, base] = [theirs, base].map(|prop| prop.map(|prop| Prop { id, ..prop }));
-        props.rivals.insert(id, PropRival { theirs, base });
+        let [theirs, base] = [theirs, base].map(|prop| prop.map(|prop| PlacedProp { id, ..prop }));
+        props.conflicts.insert(id, PropConflict { theirs, base });
     }
     Ok(props)
 }

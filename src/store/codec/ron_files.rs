@@ -9,7 +9,10 @@ use serde::{Deserialize, Serialize};
 use super::salvage;
 use crate::error::{Error, ErrorKind, InFile, Result, ensure};
 use crate::store::{folder, text};
-use crate::world::{Budgets, Contents, Damage, Floor, Grid, Header, Material, Part, Rival, Step, TileCoord};
+use crate::world::{
+    Budgets, Contents, DamagedFile, Grid, ItemConflict, MapFloor, MapHeader, MapPart, Material, SampleStep,
+    TileCoord,
+};
 
 pub(crate) const FORMAT: u32 = 6;
 
@@ -19,11 +22,11 @@ struct HeaderFile {
     format: u32,
     origin: (i32, i32),
     tiles: IVec2,
-    step: Step,
+    step: SampleStep,
     material_limit: usize,
     #[serde(default)]
-    floor: Floor,
-    #[serde(default = "Header::usual_slope_limit")]
+    floor: MapFloor,
+    #[serde(default = "MapHeader::default_slope_limit")]
     slope_limit: f32,
 }
 
@@ -36,41 +39,41 @@ struct FormatOnly {
 
 /// The contents of a map's RON files, and the format that those have.
 #[derive(Clone)]
-pub(crate) struct Texts {
+pub(crate) struct RonFiles {
     pub contents: Contents,
     pub format: u32,
 }
 
-impl Part {
+impl MapPart {
     /// The first format that must have its file.
     fn first_format(self) -> u32 {
         match self {
             Self::Header | Self::Materials | Self::Lava | Self::Look => 0,
             Self::Spawns => 2,
-            Self::Splines | Self::Rules | Self::Outlook => 3,
+            Self::Splines | Self::Rules | Self::Environment => 3,
             Self::Models => 4,
             Self::Budgets => u32::MAX,
         }
     }
 
     /// Whether a map with these contents does without its file.
-    pub(crate) fn is_left_out(self, contents: &Contents) -> bool {
+    pub(crate) fn is_omitted(self, contents: &Contents) -> bool {
         self == Self::Budgets
             && contents.budgets == Budgets::default()
-            && self.rivals(contents).next().is_none()
+            && self.conflicts(contents).next().is_none()
             && !contents.damaged.contains_key(&self)
     }
 
-    pub(crate) fn rivals(self, contents: &Contents) -> impl Iterator<Item = &Rival> {
-        contents.rivals.iter().filter(move |rival| Self::holding(&rival.id) == self)
+    pub(crate) fn conflicts(self, contents: &Contents) -> impl Iterator<Item = &ItemConflict> {
+        contents.conflicts.iter().filter(move |rival| Self::containing(&rival.id) == self)
     }
 
     /// Of its file. A damaged one has the bytes that it had.
-    pub(crate) fn bytes(self, contents: &Contents, format: u32) -> Result<Vec<u8>> {
+    pub(crate) fn encode(self, contents: &Contents, format: u32) -> Result<Vec<u8>> {
         if let Some(damage) = contents.damaged.get(&self) {
             return Ok(damage.bytes.to_vec());
         }
-        let Header { grid: Grid { origin, size: tiles, step, floor }, material_limit, slope_limit } =
+        let MapHeader { grid: Grid { origin, size: tiles, step, floor }, material_limit, slope_limit } =
             contents.header;
         let origin = (origin.x, origin.y);
         let own = match self {
@@ -85,21 +88,21 @@ impl Part {
             Self::Look => text::to_ron(&contents.look, 2),
             Self::Splines => text::to_ron(&contents.splines, 3),
             Self::Rules => text::to_ron(&contents.rules, 1),
-            Self::Outlook => text::to_ron(&contents.outlook, 2),
+            Self::Environment => text::to_ron(&contents.environment, 2),
             Self::Budgets => text::to_ron(&contents.budgets, 1),
         };
-        Ok((own? + &text::conflict_lines(self.rivals(contents))?).into_bytes())
+        Ok((own? + &text::conflict_lines(self.conflicts(contents))?).into_bytes())
     }
 }
 
-impl Texts {
+impl RonFiles {
     /// What stands in for the files that are not read.
-    pub fn bare() -> Self {
+    pub fn placeholder() -> Self {
         let grid = Grid {
             origin: TileCoord::default(),
             size: IVec2::ONE,
-            step: Step::Metre,
-            floor: Floor::default(),
+            step: SampleStep::Metre,
+            floor: MapFloor::default(),
         };
         let grass = vec![Material { name: String::new(), ..Material::built_in("grass") }];
         let look = text::from_ron(r##"(ramp: [(0, "#0c0202"), (0.5, "#c42203"), (1, "#ffb838")])"##)
@@ -108,51 +111,52 @@ impl Texts {
     }
 
     /// Of one file, with the rest bare.
-    pub fn of_part(part: Part, bytes: &[u8]) -> Result<Self> {
-        let mut texts = Self::bare();
+    pub fn from_part(part: MapPart, bytes: &[u8]) -> Result<Self> {
+        let mut texts = Self::placeholder();
         texts.parse(part, bytes).map(|()| texts)
     }
 
     /// Takes in one file.
-    pub(crate) fn parse(&mut self, part: Part, bytes: &[u8]) -> Result<()> {
+    pub(crate) fn parse(&mut self, part: MapPart, bytes: &[u8]) -> Result<()> {
         let (mut contents, text) = (self.contents.clone(), &text::decode(bytes));
         let parsed = match part {
-            Part::Header => parse_header(text).map(|found| (contents.header, self.format) = found),
-            Part::Materials => text::from_ron(text).map(|found| contents.materials = found),
-            Part::Models => text::from_ron(text).map(|found| contents.models = found),
-            Part::Lava => text::from_ron(text).map(|found| contents.lava = found),
-            Part::Spawns => text::from_ron(text).map(|found| contents.spawns = found),
-            Part::Look => text::from_ron(text).map(|found| contents.look = found),
-            Part::Splines => text::from_ron(text).map(|found| contents.splines = found),
-            Part::Rules => text::from_ron(text).map(|found| contents.rules = found),
-            Part::Outlook => text::from_ron(text).map(|found| contents.outlook = found),
-            Part::Budgets => text::from_ron(text).map(|found| contents.budgets = found),
+            MapPart::Header => parse_header(text).map(|found| (contents.header, self.format) = found),
+            MapPart::Materials => text::from_ron(text).map(|found| contents.materials = found),
+            MapPart::Models => text::from_ron(text).map(|found| contents.models = found),
+            MapPart::Lava => text::from_ron(text).map(|found| contents.lava = found),
+            MapPart::Spawns => text::from_ron(text).map(|found| contents.spawns = found),
+            MapPart::Look => text::from_ron(text).map(|found| contents.look = found),
+            MapPart::Splines => text::from_ron(text).map(|found| contents.splines = found),
+            MapPart::Rules => text::from_ron(text).map(|found| contents.rules = found),
+            MapPart::Environment => text::from_ron(text).map(|found| contents.environment = found),
+            MapPart::Budgets => text::from_ron(text).map(|found| contents.budgets = found),
         };
         if let Err(cause) = parsed {
-            contents = salvage::merged_by_lines(part, text, contents).ok_or(cause)?;
+            contents = salvage::repair_line_merge(part, text, contents).ok_or(cause)?;
         }
-        contents.outlook.check().and(contents.budgets.check())?;
-        let checked = |rival: Rival| {
-            ensure!(Part::holding(&rival.id) == part, "the conflict is not of this file");
-            Self::bare().contents.set(&rival.id, rival.theirs.clone())?;
+        contents.environment.check().and(contents.budgets.check())?;
+        let checked = |rival: ItemConflict| {
+            ensure!(MapPart::containing(&rival.id) == part, "the conflict is not of this file");
+            Self::placeholder().contents.set(&rival.id, rival.theirs.clone())?;
             ensure!(
                 rival.theirs.iter().chain(&rival.base).all(|item| item.id() == rival.id),
                 "the conflict has two ids"
             );
             Ok(rival)
         };
-        Arc::make_mut(&mut contents.rivals).extend(text::conflicts_in(text, checked)?);
+        Arc::make_mut(&mut contents.conflicts).extend(text::conflicts_in(text, checked)?);
         self.contents = contents;
         Ok(())
     }
 
     /// As [`Self::parse`], but a file that the map can do without is taken as damaged. Errors name `path`.
-    pub(crate) fn parse_or_salvage(&mut self, part: Part, bytes: &[u8], path: &Path) -> Result<()> {
+    pub(crate) fn parse_or_salvage(&mut self, part: MapPart, bytes: &[u8], path: &Path) -> Result<()> {
         match self.parse(part, bytes).map_err(Error::into_damage).in_file(path) {
             // Both sides of the merge are in that file, and `vcs resolve` gets them back.
-            Err(cause) if !part.is_essential() && !text::has_markers(bytes) => {
-                salvage::damaged(part, &text::decode(bytes), &mut self.contents);
-                Arc::make_mut(&mut self.contents.damaged).insert(part, Damage { cause, bytes: bytes.into() });
+            Err(cause) if !part.is_essential() && !text::has_conflict_markers(bytes) => {
+                salvage::load_readable_items(part, &text::decode(bytes), &mut self.contents);
+                Arc::make_mut(&mut self.contents.damaged)
+                    .insert(part, DamagedFile { cause, bytes: bytes.into() });
                 Ok(())
             }
             outcome => outcome,
@@ -160,7 +164,7 @@ impl Texts {
     }
 
     pub fn require_map(root: &Path) -> Result<()> {
-        let header = Part::Header.name();
+        let header = MapPart::Header.file_name();
         ensure!(root.exists(), ErrorKind::NotFound.error("there is no such folder").in_file(root));
         ensure!(
             root.join(header).exists(),
@@ -172,12 +176,12 @@ impl Texts {
     }
 
     /// Fails if the header does. Any other file that keeps the map from opening is left bare, and listed with the cause.
-    pub fn read_leniently(root: &Path) -> Result<(Self, Vec<(Part, Error)>)> {
+    pub fn read_leniently(root: &Path) -> Result<(Self, Vec<(MapPart, Error)>)> {
         Self::require_map(root)?;
-        let mut texts = Self::bare();
-        let mut read = |part: Part| {
-            let path = root.join(part.name());
-            match folder::read(root, part.name())? {
+        let mut texts = Self::placeholder();
+        let mut read = |part: MapPart| {
+            let path = root.join(part.file_name());
+            match folder::read(root, part.file_name())? {
                 Some(bytes) => texts.parse_or_salvage(part, &bytes, &path),
                 None if texts.format < part.first_format() => Ok(()),
                 None => {
@@ -186,13 +190,13 @@ impl Texts {
                         .in_file(&path);
                     ensure!(!part.is_essential(), cause);
                     Arc::make_mut(&mut texts.contents.damaged)
-                        .insert(part, Damage { cause, bytes: Arc::default() });
+                        .insert(part, DamagedFile { cause, bytes: Arc::default() });
                     Ok(())
                 }
             }
         };
-        read(Part::Header)?;
-        let unread = Part::ALL[1..].iter().filter_map(|&part| Some((part, read(part).err()?))).collect();
+        read(MapPart::Header)?;
+        let unread = MapPart::ALL[1..].iter().filter_map(|&part| Some((part, read(part).err()?))).collect();
         Ok((texts, unread))
     }
 
@@ -202,7 +206,7 @@ impl Texts {
     }
 }
 
-fn parse_header(text: &str) -> Result<(Header, u32)> {
+fn parse_header(text: &str) -> Result<(MapHeader, u32)> {
     let FormatOnly { format } = text::from_ron(text)?;
     ensure!(
         format <= FORMAT,
@@ -211,7 +215,7 @@ fn parse_header(text: &str) -> Result<(Header, u32)> {
     );
     let HeaderFile { origin: (x, y), tiles, step, material_limit, floor, slope_limit, .. } =
         text::from_ron(text)?;
-    let header = Header {
+    let header = MapHeader {
         grid: Grid { floor, ..Grid::new(TileCoord::new(x, y), tiles, step)? },
         material_limit,
         slope_limit,

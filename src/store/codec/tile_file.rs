@@ -6,102 +6,111 @@ use std::sync::Arc;
 use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
 
-use super::planes::{self, HEIGHT_PLANES, SPLAT_PLANES};
+use super::planes::{self, HEIGHT_PLANES, LEGACY_SPLAT_PLANES};
 use crate::error::{Error, ErrorKind, Result, ensure};
 use crate::lava::ShapeId;
 use crate::store::text;
 use crate::world::{
-    CropMark, Dispute, MaterialKey, Materials, Splats, Splines, Step, Surface, Tile, TileCoord, Trace,
-    materials_in,
+    CropMark, MaterialKey, Materials, SampleStep, SheetData, Splats, SplineDelta, Splines, Tile,
+    TileConflict, TileCoord, materials_in,
 };
 
-type Tag = [u8; 4];
+type SectionTag = [u8; 4];
 
 const MAGIC: &[u8; 8] = b"CALDTILE";
 const VERSION: u16 = 1;
 /// For heights, for the list of materials, for the paint, and for the paint as formats 1 to 4 have it.
-const GROUND: [Tag; 4] = [*b"HGHT", *b"MATS", *b"MIXS", *b"SPLT"];
-const UNDERSIDE: [Tag; 4] = [*b"UHGT", *b"UMAT", *b"UMIX", *b"USPL"];
-const HOLES: Tag = *b"HOLE";
+const GROUND: [SectionTag; 4] = [*b"HGHT", *b"MATS", *b"MIXS", *b"SPLT"];
+const UNDERSIDE: [SectionTag; 4] = [*b"UHGT", *b"UMAT", *b"UMIX", *b"USPL"];
+const HOLES: SectionTag = *b"HOLE";
 /// Holds a section for each spline, tagged with its id. That holds the ground's, and [`LAID`].
-const TRACES: Tag = *b"SPLN";
-const LAID: [Tag; 3] = [*b"LMAT", *b"LMIX", *b"LSPL"];
+const SPLINE_DELTAS: SectionTag = *b"SPLN";
+const APPLIED_SPLATS: [SectionTag; 3] = [*b"LMAT", *b"LMIX", *b"LSPL"];
 /// Holds a section for each dispute, tagged with its number. That holds [`CONTESTED`] and [`SIDES`].
-const DISPUTES: Tag = *b"CNFL";
-const CONTESTED: Tag = *b"MASK";
-const SIDES: [Tag; 2] = [*b"OURS", *b"THRS"];
-const CROPPED: Tag = *b"CROP";
-const MERGE_ID: Tag = *b"mrge";
+const CONFLICTS: SectionTag = *b"CNFL";
+const CONFLICT_MASK: SectionTag = *b"MASK";
+const SIDES: [SectionTag; 2] = [*b"OURS", *b"THRS"];
+const CROPPED: SectionTag = *b"CROP";
+const MERGE_ID: SectionTag = *b"mrge";
 /// Zeros, which make a file long enough to be believed.
-const PADDING: Tag = *b"pad ";
+const PADDING: SectionTag = *b"pad ";
 const DEFLATE_LEVEL: u8 = 4;
 /// A tile's roads and rivers may take this many bytes of memory, and so many more for each byte of its file.
-const LEAST_ALLOWANCE: usize = 16 << 20;
-const MOST_EXPANSION: usize = 256;
+const BASE_MEMORY_BUDGET: usize = 16 << 20;
+const MAX_EXPANSION_RATIO: usize = 256;
 
-type Written = BTreeMap<Tag, Vec<u8>>;
-type Found<'a> = BTreeMap<Tag, &'a [u8]>;
+type OwnedSections = BTreeMap<SectionTag, Vec<u8>>;
+type BorrowedSections<'a> = BTreeMap<SectionTag, &'a [u8]>;
 
-pub(crate) fn encode(tile: &Tile, step: Step) -> Vec<u8> {
+pub(crate) fn encode(tile: &Tile, step: SampleStep) -> Vec<u8> {
     let mut sections = land_sections(tile, step);
-    if !tile.disputes.is_empty() {
-        let dispute = |(number, dispute): (u32, &Arc<Dispute>)| {
-            let mask = compress_to_vec(&planes::pack_contested(&dispute.contested, step), DEFLATE_LEVEL);
-            let sides =
-                SIDES.into_iter().zip(dispute.sides.iter().map(|side| joined(land_sections(side, step))));
-            (number.to_be_bytes(), joined(sides.chain([(CONTESTED, mask)]).collect()))
+    if !tile.conflicts.is_empty() {
+        let dispute = |(number, dispute): (u32, &Arc<TileConflict>)| {
+            let mask = compress_to_vec(&planes::pack_conflict_mask(&dispute.mask, step), DEFLATE_LEVEL);
+            let sides = SIDES
+                .into_iter()
+                .zip(dispute.sides.iter().map(|side| join_sections(land_sections(side, step))));
+            (number.to_be_bytes(), join_sections(sides.chain([(CONFLICT_MASK, mask)]).collect()))
         };
-        sections.insert(DISPUTES, joined((0..).zip(&tile.disputes).map(dispute).collect()));
+        sections.insert(CONFLICTS, join_sections((0..).zip(&tile.conflicts).map(dispute).collect()));
     }
-    let sides = tile.disputes.iter().flat_map(|dispute| &dispute.sides);
-    let needed =
-        [tile].into_iter().chain(sides).map(trace_bytes).sum::<usize>().saturating_sub(LEAST_ALLOWANCE);
-    let lacking = needed.div_ceil(MOST_EXPANSION).saturating_sub(sections.values().map(Vec::len).sum());
+    let sides = tile.conflicts.iter().flat_map(|dispute| &dispute.sides);
+    let needed = [tile]
+        .into_iter()
+        .chain(sides)
+        .map(spline_delta_bytes)
+        .sum::<usize>()
+        .saturating_sub(BASE_MEMORY_BUDGET);
+    let lacking = needed.div_ceil(MAX_EXPANSION_RATIO).saturating_sub(sections.values().map(Vec::len).sum());
     if lacking > 0 {
         sections.insert(PADDING, vec![0; lacking]);
     }
-    sealed(sections, step)
+    with_header_and_checksum(sections, step)
 }
 
-fn sealed(sections: Written, step: Step) -> Vec<u8> {
-    let mut bytes =
-        [&MAGIC[..], &VERSION.to_le_bytes(), &(step.tile_side() as u16).to_le_bytes(), &joined(sections)]
-            .concat();
+fn with_header_and_checksum(sections: OwnedSections, step: SampleStep) -> Vec<u8> {
+    let mut bytes = [
+        &MAGIC[..],
+        &VERSION.to_le_bytes(),
+        &(step.tile_side() as u16).to_le_bytes(),
+        &join_sections(sections),
+    ]
+    .concat();
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     bytes
 }
 
 /// The memory that a tile's traces take when they are read, which is when their blank patches are shared.
-fn trace_bytes(tile: &Tile) -> usize {
+fn spline_delta_bytes(tile: &Tile) -> usize {
     let (step, blank) = (tile.step(), &Tile::blank(tile.step()).ground);
-    let as_read = |Trace { change, laid }: &Trace| Trace {
-        change: Surface {
-            heights: sharing(&blank.heights, change.heights.clone()),
-            splats: sharing(&blank.splats, change.splats.clone()),
+    let as_read = |SplineDelta { change, applied_splats: laid }: &SplineDelta| SplineDelta {
+        change: SheetData {
+            heights: share_blank_patches(&blank.heights, change.heights.clone()),
+            splats: share_blank_patches(&blank.splats, change.splats.clone()),
         },
-        laid: sharing(&blank.splats, laid.clone()),
+        applied_splats: share_blank_patches(&blank.splats, laid.clone()),
     };
-    tile.traces.values().map(|trace| as_read(trace).bytes(step)).sum()
+    tile.spline_deltas.values().map(|trace| as_read(trace).bytes(step)).sum()
 }
 
 /// Refuses a tile that [`decode`] would refuse.
 pub(crate) fn require_readable(tile: &Tile) -> Result<()> {
     ensure!(
-        trace_bytes(tile) <= Trace::MAX_BYTES_PER_TILE,
+        spline_delta_bytes(tile) <= SplineDelta::MAX_BYTES_PER_TILE,
         "the tile's roads and rivers would take more than the limit of {} MB of memory",
-        Trace::MAX_BYTES_PER_TILE >> 20
+        SplineDelta::MAX_BYTES_PER_TILE >> 20
     );
     Ok(())
 }
 
-pub(crate) fn holds_conflicts(bytes: &[u8]) -> bool {
-    sections_of(bytes, step_of(bytes)).is_ok_and(|sections| sections.contains_key(&DISPUTES))
+pub(crate) fn has_conflicts(bytes: &[u8]) -> bool {
+    sections_of(bytes, step_of(bytes)).is_ok_and(|sections| sections.contains_key(&CONFLICTS))
 }
 
 /// As [`Tile::materials`], from the file's lists alone.
 pub(crate) fn materials(bytes: &[u8]) -> Vec<MaterialKey> {
     let sections = sections_of(bytes, step_of(bytes)).unwrap_or_default();
-    let listed = |[_, list, ..]: [Tag; 4]| {
+    let listed = |[_, list, ..]: [SectionTag; 4]| {
         let keys = sections.get(&list).copied().unwrap_or_default().as_chunks().0;
         keys.iter().map(|&key| MaterialKey(u64::from_le_bytes(key)))
     };
@@ -118,15 +127,16 @@ pub(super) fn with_merge_id(bytes: &[u8], id: Option<u64>) -> Vec<u8> {
     let (Ok(found), true) = (sections_of(bytes, step_of(bytes)), merge_id(bytes) != id) else {
         return bytes.to_vec();
     };
-    let mut sections: Written = found.into_iter().map(|(tag, body)| (tag, body.to_vec())).collect();
+    let mut sections: OwnedSections = found.into_iter().map(|(tag, body)| (tag, body.to_vec())).collect();
     sections.remove(&MERGE_ID);
     sections.extend(id.map(|id| (MERGE_ID, id.to_le_bytes().into())));
-    sealed(sections, step_of(bytes))
+    with_header_and_checksum(sections, step_of(bytes))
 }
 
-fn land_sections(tile: &Tile, step: Step) -> Written {
+fn land_sections(tile: &Tile, step: SampleStep) -> OwnedSections {
     let blank = Tile::blank(step);
-    let mut sections: Written = tile.foreign.iter().map(|(tag, body)| (*tag, body.to_vec())).collect();
+    let mut sections: OwnedSections =
+        tile.unknown_sections.iter().map(|(tag, body)| (*tag, body.to_vec())).collect();
     put_surface(&mut sections, GROUND, &tile.ground, &blank.ground, step);
     put_surface(&mut sections, UNDERSIDE, &tile.underside, &blank.underside, step);
     if tile.holes != blank.holes {
@@ -136,29 +146,30 @@ fn land_sections(tile: &Tile, step: Step) -> Written {
         let numbers = [tile.x, tile.y].into_iter().chain(to);
         sections.insert(CROPPED, numbers.flat_map(|number| (number as i16).to_le_bytes()).collect());
     }
-    if !tile.traces.is_empty() {
-        let trace = |(id, trace): (&ShapeId, &Arc<Trace>)| {
-            let mut parts = Written::new();
+    if !tile.spline_deltas.is_empty() {
+        let trace = |(id, trace): (&ShapeId, &Arc<SplineDelta>)| {
+            let mut parts = OwnedSections::new();
             put_surface(&mut parts, GROUND, &trace.change, &blank.ground, step);
-            put_splats(&mut parts, LAID, &trace.laid, &blank.ground.splats);
-            (id.0.to_be_bytes(), joined(parts))
+            put_splats(&mut parts, APPLIED_SPLATS, &trace.applied_splats, &blank.ground.splats);
+            (id.0.to_be_bytes(), join_sections(parts))
         };
-        sections.insert(TRACES, joined(tile.traces.iter().map(trace).collect()));
+        sections.insert(SPLINE_DELTAS, join_sections(tile.spline_deltas.iter().map(trace).collect()));
     }
     sections
 }
 
-fn joined(sections: Written) -> Vec<u8> {
-    let framed = |(tag, body): (Tag, Vec<u8>)| [&tag[..], &(body.len() as u32).to_le_bytes(), &body].concat();
+fn join_sections(sections: OwnedSections) -> Vec<u8> {
+    let framed =
+        |(tag, body): (SectionTag, Vec<u8>)| [&tag[..], &(body.len() as u32).to_le_bytes(), &body].concat();
     sections.into_iter().map(framed).collect::<Vec<_>>().concat()
 }
 
 fn put_surface(
-    sections: &mut Written,
-    [heights, paint @ ..]: [Tag; 4],
-    surface: &Surface,
-    blank: &Surface,
-    step: Step,
+    sections: &mut OwnedSections,
+    [heights, paint @ ..]: [SectionTag; 4],
+    surface: &SheetData,
+    blank: &SheetData,
+    step: SampleStep,
 ) {
     if surface.heights != blank.heights {
         sections
@@ -167,7 +178,12 @@ fn put_surface(
     put_splats(sections, paint, &surface.splats, &blank.splats);
 }
 
-fn put_splats(sections: &mut Written, [list, weights, _]: [Tag; 3], splats: &Splats, blank: &Splats) {
+fn put_splats(
+    sections: &mut OwnedSections,
+    [list, weights, _]: [SectionTag; 3],
+    splats: &Splats,
+    blank: &Splats,
+) {
     if splats != blank {
         let materials = materials_in(splats);
         sections.insert(list, materials.iter().flat_map(|key| key.0.to_le_bytes()).collect());
@@ -176,39 +192,44 @@ fn put_splats(sections: &mut Written, [list, weights, _]: [Tag; 3], splats: &Spl
 }
 
 /// The step that a file's header gives.
-pub(crate) fn step_of(bytes: &[u8]) -> Step {
+pub(crate) fn step_of(bytes: &[u8]) -> SampleStep {
     let side = bytes.get(MAGIC.len() + 2..).and_then(<[u8]>::first_chunk).copied().map(u16::from_le_bytes);
-    if side.map(usize::from) == Some(Step::HalfMetre.tile_side()) { Step::HalfMetre } else { Step::Metre }
+    if side.map(usize::from) == Some(SampleStep::HalfMetre.tile_side()) {
+        SampleStep::HalfMetre
+    } else {
+        SampleStep::Metre
+    }
 }
 
 /// Without a map to say its step.
-pub(crate) fn decode_alone(bytes: &[u8]) -> Result<Tile> {
+pub(crate) fn decode_standalone(bytes: &[u8]) -> Result<Tile> {
     decode(bytes, step_of(bytes))
 }
 
-pub(crate) fn decode(bytes: &[u8], step: Step) -> Result<Tile> {
+pub(crate) fn decode(bytes: &[u8], step: SampleStep) -> Result<Tile> {
     ensure!(!text::is_lfs_pointer(bytes), text::lfs_pointer_error());
     let mut sections = sections_of(bytes, step)
-        .map_err(|cause| if text::has_markers(bytes) { text::markers_error() } else { cause })?;
+        .map_err(|cause| if text::has_conflict_markers(bytes) { text::markers_error() } else { cause })?;
     sections.retain(|tag, _| ![MERGE_ID, PADDING].contains(tag));
-    let mut allowance = LEAST_ALLOWANCE + MOST_EXPANSION * bytes.len();
-    let disputes = split(sections.remove(&DISPUTES).unwrap_or_default())?;
-    ensure!(disputes.len() <= Dispute::MAX_PER_TILE, "the tile holds the conflicts of too many merges");
+    let mut allowance = BASE_MEMORY_BUDGET + MAX_EXPANSION_RATIO * bytes.len();
+    let disputes = split_sections(sections.remove(&CONFLICTS).unwrap_or_default())?;
+    ensure!(disputes.len() <= TileConflict::MAX_PER_TILE, "the tile holds the conflicts of too many merges");
     let mut tile = take_land(sections, step, &mut allowance)?;
     for body in disputes.into_values() {
-        let mut parts = split(body)?;
-        let mask = inflate(parts.remove(&CONTESTED).unwrap_or_default(), 1, step)?;
-        let [ours, theirs] =
-            SIDES.map(|tag| take_land(split(parts.remove(&tag).unwrap_or_default())?, step, &mut allowance));
-        let (contested, sides) = (planes::unpack_contested(&mask, step), [ours?, theirs?]);
+        let mut parts = split_sections(body)?;
+        let mask = inflate(parts.remove(&CONFLICT_MASK).unwrap_or_default(), 1, step)?;
+        let [ours, theirs] = SIDES.map(|tag| {
+            take_land(split_sections(parts.remove(&tag).unwrap_or_default())?, step, &mut allowance)
+        });
+        let (contested, sides) = (planes::unpack_conflict_mask(&mask, step), [ours?, theirs?]);
         ensure!(!contested.is_empty() && parts.is_empty(), "a conflict in the tile is damaged");
-        tile.disputes.push(Arc::new(Dispute { contested, sides }));
+        tile.conflicts.push(Arc::new(TileConflict { mask: contested, sides }));
     }
     Ok(tile)
 }
 
 /// Roads and rivers are the only part that has no fixed size, so they are taken from an `allowance` of bytes.
-fn take_land(mut sections: Found, step: Step, allowance: &mut usize) -> Result<Tile> {
+fn take_land(mut sections: BorrowedSections, step: SampleStep, allowance: &mut usize) -> Result<Tile> {
     let blank = Tile::blank(step);
     let mut tile = Tile {
         ground: take_surface(&mut sections, GROUND, &blank.ground, step)?,
@@ -216,7 +237,7 @@ fn take_land(mut sections: Found, step: Step, allowance: &mut usize) -> Result<T
         ..Tile::clone(blank)
     };
     if let Some(body) = sections.remove(&HOLES) {
-        tile.holes = sharing(&blank.holes, planes::unpack_holes(&inflate(body, 1, step)?, step));
+        tile.holes = share_blank_patches(&blank.holes, planes::unpack_holes(&inflate(body, 1, step)?, step));
     }
     if let Some(body) = sections.remove(&CROPPED) {
         let numbers =
@@ -227,23 +248,23 @@ fn take_land(mut sections: Found, step: Step, allowance: &mut usize) -> Result<T
         let coord = TileCoord::try_from(TileCoord::new(x, y).to_string())?;
         tile.cropped = Some(CropMark { tile: coord, to: [west, south, east, north] });
     }
-    let least_left = allowance.saturating_sub(Trace::MAX_BYTES_PER_TILE);
-    for (id, body) in split(sections.remove(&TRACES).unwrap_or_default())? {
-        let mut parts = split(body)?;
+    let least_left = allowance.saturating_sub(SplineDelta::MAX_BYTES_PER_TILE);
+    for (id, body) in split_sections(sections.remove(&SPLINE_DELTAS).unwrap_or_default())? {
+        let mut parts = split_sections(body)?;
         let change = take_surface(&mut parts, GROUND, &blank.ground, step)?;
-        let laid = take_splats(&mut parts, LAID, &blank.ground.splats, step)?;
+        let laid = take_splats(&mut parts, APPLIED_SPLATS, &blank.ground.splats, step)?;
         ensure!(
             parts.is_empty(),
             ErrorKind::NewerFormat.error("a road or river in the tile needs a newer version of Caldera")
         );
-        let trace = Trace { change, laid };
+        let trace = SplineDelta { change, applied_splats: laid };
         let too_large =
             || Error::new("the tile's roads and rivers would take far more memory than a real tile's");
         *allowance = allowance
             .checked_sub(trace.bytes(step))
             .filter(|&left| left >= least_left)
             .ok_or_else(too_large)?;
-        tile.traces.insert(ShapeId(u32::from_be_bytes(id)), Arc::new(trace));
+        tile.spline_deltas.insert(ShapeId(u32::from_be_bytes(id)), Arc::new(trace));
     }
     for (tag, body) in sections {
         let name = tag.escape_ascii();
@@ -252,50 +273,55 @@ fn take_land(mut sections: Found, step: Step, allowance: &mut usize) -> Result<T
             ErrorKind::NewerFormat
                 .error(format_args!("the tile's section {name} needs a newer version of Caldera"))
         );
-        tile.foreign.push((tag, body.into()));
+        tile.unknown_sections.push((tag, body.into()));
     }
     Ok(tile)
 }
 
 /// Blank patches take no memory of their own.
-fn sharing<T: PartialEq + ?Sized, const N: usize>(blank: &[Arc<T>; N], patches: [Arc<T>; N]) -> [Arc<T>; N] {
+fn share_blank_patches<T: PartialEq + ?Sized, const N: usize>(
+    blank: &[Arc<T>; N],
+    patches: [Arc<T>; N],
+) -> [Arc<T>; N] {
     patches.map(|patch| if patch == blank[0] { blank[0].clone() } else { patch })
 }
 
 fn take_surface(
-    sections: &mut Found,
-    [heights, paint @ ..]: [Tag; 4],
-    blank: &Surface,
-    step: Step,
-) -> Result<Surface> {
+    sections: &mut BorrowedSections,
+    [heights, paint @ ..]: [SectionTag; 4],
+    blank: &SheetData,
+    step: SampleStep,
+) -> Result<SheetData> {
     let heights = match sections.remove(&heights) {
-        Some(body) => {
-            sharing(&blank.heights, planes::unpack_heights(&inflate(body, HEIGHT_PLANES, step)?, step)?)
-        }
+        Some(body) => share_blank_patches(
+            &blank.heights,
+            planes::unpack_heights(&inflate(body, HEIGHT_PLANES, step)?, step)?,
+        ),
         None => blank.heights.clone(),
     };
-    Ok(Surface { heights, splats: take_splats(sections, paint, &blank.splats, step)? })
+    Ok(SheetData { heights, splats: take_splats(sections, paint, &blank.splats, step)? })
 }
 
 fn take_splats(
-    sections: &mut Found,
-    [list, weights, old_weights]: [Tag; 3],
+    sections: &mut BorrowedSections,
+    [list, weights, old_weights]: [SectionTag; 3],
     blank: &Splats,
-    step: Step,
+    step: SampleStep,
 ) -> Result<Splats> {
     let (keys, rest) = sections.remove(&list).unwrap_or_default().as_chunks();
     ensure!(rest.is_empty() && keys.len() <= Materials::MAX, "the tile's list of materials is damaged");
     let materials: Vec<MaterialKey> = keys.iter().map(|&key| MaterialKey(u64::from_le_bytes(key))).collect();
     let splats = match [weights, old_weights].map(|tag| sections.remove(&tag)) {
         [Some(body), _] => {
-            let bytes =
-                decompress_to_vec_with_limit(body, planes::most_paint_bytes(step)).unwrap_or_default();
+            let bytes = decompress_to_vec_with_limit(body, planes::max_paint_bytes(step)).unwrap_or_default();
             planes::unpack_paint(&bytes, &materials, step)?
         }
-        [_, Some(body)] => planes::unpack_splat(inflate(body, SPLAT_PLANES, step)?, &materials, step)?,
+        [_, Some(body)] => {
+            planes::unpack_legacy_paint(inflate(body, LEGACY_SPLAT_PLANES, step)?, &materials, step)?
+        }
         _ => return Ok(blank.clone()),
     };
-    Ok(sharing(blank, splats))
+    Ok(share_blank_patches(blank, splats))
 }
 
 fn take<const N: usize>(bytes: &mut &[u8]) -> Result<[u8; N]> {
@@ -308,7 +334,7 @@ fn truncated() -> Error {
     Error::new("the tile is truncated; restore it from a backup or version control")
 }
 
-fn sections_of(bytes: &[u8], step: Step) -> Result<Found<'_>> {
+fn sections_of(bytes: &[u8], step: SampleStep) -> Result<BorrowedSections<'_>> {
     let (summed, checksum) = bytes.split_last_chunk().ok_or_else(truncated)?;
     let mut rest = summed;
     ensure!(take(&mut rest)? == *MAGIC, "the file is damaged, or is not a Caldera tile");
@@ -324,13 +350,13 @@ fn sections_of(bytes: &[u8], step: Step) -> Result<Found<'_>> {
     );
     let (side, expected) = (usize::from(u16::from_le_bytes(take(&mut rest)?)), step.tile_side());
     ensure!(side == expected, "the tile has {side} samples a side, but this map's tiles have {expected}");
-    split(rest)
+    split_sections(rest)
 }
 
-fn split(mut rest: &[u8]) -> Result<Found<'_>> {
-    let mut sections = Found::new();
+fn split_sections(mut rest: &[u8]) -> Result<BorrowedSections<'_>> {
+    let mut sections = BorrowedSections::new();
     while !rest.is_empty() {
-        let (tag, length): (Tag, _) = (take(&mut rest)?, u32::from_le_bytes(take(&mut rest)?));
+        let (tag, length): (SectionTag, _) = (take(&mut rest)?, u32::from_le_bytes(take(&mut rest)?));
         let body = rest.split_off(..length as usize).ok_or_else(truncated)?;
         ensure!(sections.insert(tag, body).is_none(), "the tile has two {} sections", tag.escape_ascii());
         ensure!(sections.len() <= Splines::MAX, "the tile has more than {} sections", Splines::MAX);
@@ -339,7 +365,7 @@ fn split(mut rest: &[u8]) -> Result<Found<'_>> {
 }
 
 /// The size is known beforehand, so a small file cannot make the reader allocate much.
-fn inflate(body: &[u8], planes: usize, step: Step) -> Result<Vec<u8>> {
+fn inflate(body: &[u8], planes: usize, step: SampleStep) -> Result<Vec<u8>> {
     let size = planes * step.tile_side().pow(2);
     let bytes = decompress_to_vec_with_limit(body, size).ok().filter(|bytes| bytes.len() == size);
     bytes.ok_or_else(|| Error::new("a section of the tile is damaged"))

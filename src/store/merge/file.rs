@@ -2,18 +2,18 @@
 
 use std::path::Path;
 
-use super::{items, members, props, terrain};
+use super::{items, merge_sets, props, terrain};
 use crate::error::{Result, ensure};
 use crate::store::codec::{annotations, prop_file, tile_file};
-use crate::store::{MapFile, Texts, TileFile, folder};
-use crate::world::{Item, LAYERS_PER_SAMPLE, Part, Props, Tile};
+use crate::store::{MapFile, RonFiles, TileFileKind, folder};
+use crate::world::{Item, MATERIALS_PER_SAMPLE, MapPart, Tile, TileProps};
 
-pub(crate) struct Merged {
+pub(crate) struct MergedFile {
     pub bytes: Vec<u8>,
     pub has_conflicts: bool,
 }
 
-fn each<T>(versions: [&[u8]; 3], read: impl Fn(&[u8]) -> Result<T>) -> Result<[Option<T>; 3]> {
+fn decode_versions<T>(versions: [&[u8]; 3], read: impl Fn(&[u8]) -> Result<T>) -> Result<[Option<T>; 3]> {
     let read = |version: usize| {
         let (bytes, whose) =
             (versions[version], ["the common ancestor", "our version", "their version"][version]);
@@ -23,54 +23,55 @@ fn each<T>(versions: [&[u8]; 3], read: impl Fn(&[u8]) -> Result<T>) -> Result<[O
     Ok([read(0)?, read(1)?, read(2)?])
 }
 
-fn texts(part: Part, versions: [&[u8]; 3]) -> Result<Vec<u8>> {
+fn merge_ron_file(part: MapPart, versions: [&[u8]; 3]) -> Result<Vec<u8>> {
     // A damaged ancestor, which both sides have mended, still tells most of what each changed.
-    let mut base = Texts::bare();
+    let mut base = RonFiles::placeholder();
     let has_base = !versions[0].is_empty() && base.parse_or_salvage(part, versions[0], Path::new("")).is_ok();
-    let [_, ours, theirs] = each([&[], versions[1], versions[2]], |bytes| Texts::of_part(part, bytes))?;
+    let [_, ours, theirs] =
+        decode_versions([&[], versions[1], versions[2]], |bytes| RonFiles::from_part(part, bytes))?;
     // The files that a newer format adds begin with their defaults, and go back to those when they are deleted.
-    let has_defaults = !matches!(part, Part::Header | Part::Materials | Part::Look);
-    let or_defaults = |texts: Option<Texts>| texts.or_else(|| has_defaults.then(Texts::bare));
+    let has_defaults = !matches!(part, MapPart::Header | MapPart::Materials | MapPart::Look);
+    let or_defaults = |texts: Option<RonFiles>| texts.or_else(|| has_defaults.then(RonFiles::placeholder));
     let (Some(ours), Some(theirs)) = (or_defaults(ours), or_defaults(theirs)) else {
         return Ok([versions[1], versions[2]].concat());
     };
-    let own_items = |texts: &Texts| -> Vec<Item> {
-        texts.contents.items().into_iter().filter(|item| Part::holding(&item.id()) == part).collect()
+    let own_items = |texts: &RonFiles| -> Vec<Item> {
+        texts.contents.items().into_iter().filter(|item| MapPart::containing(&item.id()) == part).collect()
     };
     let old_items = if has_base || has_defaults { own_items(&base) } else { Vec::new() };
     let (mut merged, rivals) =
-        (ours.contents.clone(), [&base, &ours, &theirs].map(|texts| &texts.contents.rivals[..]));
-    items::take_changes(&old_items, &own_items(&theirs), rivals, &mut merged);
-    let bytes = part.bytes(&merged, ours.format.max(theirs.format))?;
+        (ours.contents.clone(), [&base, &ours, &theirs].map(|texts| &texts.contents.conflicts[..]));
+    items::apply_their_changes(&old_items, &own_items(&theirs), rivals, &mut merged);
+    let bytes = part.encode(&merged, ours.format.max(theirs.format))?;
     let [base, ours, theirs] = versions.map(annotations::unfinished_saves);
-    Ok(annotations::with_unfinished_saves(&bytes, &Vec::from_iter(members([&base, &ours, &theirs]))))
+    Ok(annotations::with_unfinished_saves(&bytes, &Vec::from_iter(merge_sets([&base, &ours, &theirs]))))
 }
 
 /// Of the map in `root`. A header that is in conflict itself gives the lowest, which can only show more conflicts.
 pub(crate) fn material_limit(root: &Path) -> usize {
-    let header = folder::read(root, Part::Header.name()).ok().flatten().unwrap_or_default();
-    Texts::of_part(Part::Header, &header)
-        .map_or(LAYERS_PER_SAMPLE, |texts| texts.contents.header.material_limit)
+    let header = folder::read(root, MapPart::Header.file_name()).ok().flatten().unwrap_or_default();
+    RonFiles::from_part(MapPart::Header, &header)
+        .map_or(MATERIALS_PER_SAMPLE, |texts| texts.contents.header.material_limit)
 }
 
 /// `limit` is how many materials a patch may hold.
-pub(crate) fn file(file: &MapFile, versions: [&[u8]; 3], limit: usize) -> Result<Merged> {
+pub(crate) fn file(file: &MapFile, versions: [&[u8]; 3], limit: usize) -> Result<MergedFile> {
     let bytes = match *file {
-        MapFile::Text(part) => texts(part, versions)?,
-        MapFile::Tile(TileFile::Land, _) => {
+        MapFile::Text(part) => merge_ron_file(part, versions)?,
+        MapFile::Tile(TileFileKind::Land, _) => {
             let step =
                 tile_file::step_of(versions.into_iter().rfind(|bytes| !bytes.is_empty()).unwrap_or_default());
-            let tiles = each(versions, |bytes| tile_file::decode(bytes, step))?;
+            let tiles = decode_versions(versions, |bytes| tile_file::decode(bytes, step))?;
             let tiles = tiles.each_ref().map(|tile| tile.as_ref().unwrap_or(Tile::blank(step)));
             let merged = terrain::merge(tiles, limit)?;
             tile_file::require_readable(&merged)?;
             tile_file::encode(&merged, step)
         }
-        MapFile::Tile(TileFile::Props, coord) => {
-            let lists = each(versions, |bytes| prop_file::decode(bytes, coord))?;
+        MapFile::Tile(TileFileKind::Props, coord) => {
+            let lists = decode_versions(versions, |bytes| prop_file::decode(bytes, coord))?;
             prop_file::encode(&props::merge(
                 coord,
-                lists.each_ref().map(|props| props.as_ref().unwrap_or(Props::none())),
+                lists.each_ref().map(|props| props.as_ref().unwrap_or(TileProps::empty())),
             ))?
         }
         MapFile::Attachment(_) => {
@@ -83,14 +84,14 @@ pub(crate) fn file(file: &MapFile, versions: [&[u8]; 3], limit: usize) -> Result
             ours.max(theirs).to_vec()
         }
     };
-    Ok(Merged { has_conflicts: has_conflicts(file, &bytes)?, bytes })
+    Ok(MergedFile { has_conflicts: has_conflicts(file, &bytes)?, bytes })
 }
 
 pub(crate) fn has_conflicts(file: &MapFile, bytes: &[u8]) -> Result<bool> {
     Ok(match *file {
-        MapFile::Text(part) => !Texts::of_part(part, bytes)?.contents.rivals.is_empty(),
-        MapFile::Tile(TileFile::Land, _) => tile_file::decode_alone(bytes)?.has_conflicts(),
-        MapFile::Tile(TileFile::Props, coord) => !prop_file::decode(bytes, coord)?.rivals.is_empty(),
+        MapFile::Text(part) => !RonFiles::from_part(part, bytes)?.contents.conflicts.is_empty(),
+        MapFile::Tile(TileFileKind::Land, _) => tile_file::decode_standalone(bytes)?.has_conflicts(),
+        MapFile::Tile(TileFileKind::Props, coord) => !prop_file::decode(bytes, coord)?.conflicts.is_empty(),
         MapFile::Attachment(_) => false,
     })
 }

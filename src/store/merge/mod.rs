@@ -13,12 +13,12 @@ mod terrain;
 pub(crate) use file::{file, has_conflicts, material_limit};
 pub(crate) use items::contents;
 
-use super::TileFile;
+use super::TileFileKind;
 use crate::error::Result;
 use crate::world::{Tile, TileCoord};
 
 /// What either side has, less what either took away.
-fn members<'a, T: PartialEq + Clone + 'a>([base, ours, theirs]: [&'a [T]; 3]) -> impl Iterator<Item = T> {
+fn merge_sets<'a, T: PartialEq + Clone + 'a>([base, ours, theirs]: [&'a [T]; 3]) -> impl Iterator<Item = T> {
     let kept = ours.iter().filter(|member| theirs.contains(member) || !base.contains(member));
     kept.chain(theirs.iter().filter(|member| !ours.contains(member) && !base.contains(member))).cloned()
 }
@@ -34,11 +34,15 @@ pub(crate) fn tiles(coord: TileCoord, versions: [&Tile; 3], limit: usize) -> Res
 }
 
 /// The files of a merged tile with conflicts that neither side had.
-pub(super) fn newly_contested(merged: &Tile, sides: [&Tile; 2]) -> impl Iterator<Item = TileFile> {
+pub(super) fn files_with_new_conflicts(
+    merged: &Tile,
+    sides: [&Tile; 2],
+) -> impl Iterator<Item = TileFileKind> {
     let land =
-        merged.disputes.iter().any(|dispute| sides.iter().all(|side| !side.disputes.contains(dispute)));
-    let is_old =
-        |id| sides.iter().any(|side| side.props.as_ref().is_ok_and(|props| props.rivals.contains_key(&id)));
-    let props = merged.contested_props().any(|(id, _)| !is_old(id));
-    TileFile::BOTH.into_iter().zip([land, props]).filter_map(|(file, is_new)| is_new.then_some(file))
+        merged.conflicts.iter().any(|dispute| sides.iter().all(|side| !side.conflicts.contains(dispute)));
+    let is_old = |id| {
+        sides.iter().any(|side| side.props.as_ref().is_ok_and(|props| props.conflicts.contains_key(&id)))
+    };
+    let props = merged.conflicted_props().any(|(id, _)| !is_old(id));
+    TileFileKind::BOTH.into_iter().zip([land, props]).filter_map(|(file, is_new)| is_new.then_some(file))
 }

@@ -5,23 +5,28 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::DVec2;
 
-use crate::world::{CropMark, Prop, PropId, PropRival, Props, Step, TileCoord, Winner, settled};
+use crate::world::{
+    CropMark, MergeStrategy, PlacedProp, PropConflict, PropId, SampleStep, TileCoord, TileProps,
+    trivial_merge,
+};
 
-pub(super) fn merge(tile: TileCoord, versions: [&Props; 3]) -> Props {
+pub(super) fn merge(tile: TileCoord, versions: [&TileProps; 3]) -> TileProps {
     let [base, ours, theirs] = versions;
-    let by_id: [BTreeMap<PropId, Prop>; 3] = versions.map(|props| {
-        let away = props.away.values().map(|away| &away.prop);
+    let by_id: [BTreeMap<PropId, PlacedProp>; 3] = versions.map(|props| {
+        let away = props.moved_out.values().map(|away| &away.prop);
         props.iter().chain(away).map(|prop| (prop.id, *prop)).collect()
     });
     let mut merged = ours.clone();
-    merged.cropped = Winner::Ours.pick(versions.map(|props| props.cropped)).flatten();
+    merged.cropped = MergeStrategy::Ours.pick(versions.map(|props| props.cropped)).flatten();
     merged.departed.retain(|id| theirs.departed.contains(id) || !base.departed.contains(id));
     merged.departed.extend(theirs.departed.difference(&base.departed));
     merged.removed.extend(theirs.removed.difference(&base.removed));
-    merged.rivals.retain(|id, _| theirs.rivals.contains_key(id) || !base.rivals.contains_key(id));
-    merged.rivals.extend(theirs.rivals.iter().filter(|(id, rival)| base.rivals.get(id) != Some(rival)));
-    let crops = CropMark::since(versions.map(|props| props.cropped));
-    let is_cropped_by = |side: usize, prop: Option<Prop>| {
+    merged.conflicts.retain(|id, _| theirs.conflicts.contains_key(id) || !base.conflicts.contains_key(id));
+    merged
+        .conflicts
+        .extend(theirs.conflicts.iter().filter(|(id, rival)| base.conflicts.get(id) != Some(rival)));
+    let crops = CropMark::new_since_base(versions.map(|props| props.cropped));
+    let is_cropped_by = |side: usize, prop: Option<PlacedProp>| {
         crops[side].zip(prop).is_some_and(|(mark, prop)| prop.tile() == tile && !keeps(mark, prop.at))
     };
     // What is gone comes first, so that it makes room for the rest.
@@ -29,12 +34,13 @@ pub(super) fn merge(tile: TileCoord, versions: [&Props; 3]) -> Props {
         by_id.iter().flat_map(BTreeMap::keys).partition(|id| !by_id[2].contains_key(id));
     for id in gone.into_iter().chain(others) {
         let found @ [old, own, other] = by_id.each_ref().map(|props| props.get(&id).copied());
-        let is_open = merged.rivals.contains_key(&id);
-        if let (Some(rival), false, true) = (base.rivals.get(&id), is_open, own != other) {
+        let is_open = merged.conflicts.contains_key(&id);
+        if let (Some(rival), false, true) = (base.conflicts.get(&id), is_open, own != other) {
             // Both sides have settled the base's conflict. If that needed no choice, its result is the true base.
-            let base =
-                rival.base.and_then(|_| Winner::Neither.prop([rival.base, old, rival.theirs]).flatten());
-            merged.rivals.insert(id, PropRival { theirs: other, base });
+            let base = rival
+                .base
+                .and_then(|_| MergeStrategy::Fail.merge_prop([rival.base, old, rival.theirs]).flatten());
+            merged.conflicts.insert(id, PropConflict { theirs: other, base });
             continue;
         }
         if own.or(other).is_none() && is_cropped_by(0, old) != is_cropped_by(1, old) {
@@ -45,22 +51,22 @@ pub(super) fn merge(tile: TileCoord, versions: [&Props; 3]) -> Props {
         let has_escaped = |cropper: usize| {
             is_cropped_by(cropper, old) && tiles[1 + cropper].is_none() && tiles[2 - cropper] != tiles[0]
         };
-        let is_contested = settled(found).is_none() && tiles != [tiles[0]; 3]
+        let is_contested = trivial_merge(found).is_none() && tiles != [tiles[0]; 3]
             || other != old && is_cropped_by(0, other)
             || own != old && is_cropped_by(1, own);
         let prop = match (has_escaped(0), has_escaped(1)) {
             (true, _) if !is_cropped_by(0, other) => Some(other),
             (_, true) if !is_cropped_by(1, own) => Some(own),
-            _ => Winner::Neither.prop(found).filter(|_| !is_contested),
+            _ => MergeStrategy::Fail.merge_prop(found).filter(|_| !is_contested),
         };
         // A tile that is full cannot take it either.
         if prop.is_none_or(|prop| prop != own && merged.set(tile, id, prop).is_err()) {
-            merged.rivals.insert(id, PropRival { theirs: other, base: old.filter(|_| !is_open) });
+            merged.conflicts.insert(id, PropConflict { theirs: other, base: old.filter(|_| !is_open) });
         } else if prop.flatten().is_some() {
             merged.departed.remove(&id);
         }
-        if let Some(away) = merged.away.get_mut(&id) {
-            let mut sides = [ours, theirs].into_iter().filter_map(|side| side.away.get(&id));
+        if let Some(away) = merged.moved_out.get_mut(&id) {
+            let mut sides = [ours, theirs].into_iter().filter_map(|side| side.moved_out.get(&id));
             away.was_at =
                 sides.find(|side| side.prop.tile() == away.prop.tile()).and_then(|side| side.was_at);
         }
@@ -69,6 +75,6 @@ pub(super) fn merge(tile: TileCoord, versions: [&Props; 3]) -> Props {
 }
 
 fn keeps(mark: CropMark, place: DVec2) -> bool {
-    let kept = mark.kept(Step::Metre);
+    let kept = mark.kept_samples(SampleStep::Metre);
     place.cmpge(kept.min.as_dvec2()).all() && place.cmple(kept.max.as_dvec2()).all()
 }

@@ -4,20 +4,26 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::terrain::{Contested, mixed};
+use super::terrain::{ConflictMask, select_splats};
 use crate::lava::ShapeId;
-use crate::world::{Dispute, MAX_PATCH_MATERIALS, PATCHES_PER_TILE, Sheet, Tile, Trace, settled};
+use crate::world::{
+    MAX_PATCH_MATERIALS, PATCHES_PER_TILE, Sheet, SplineDelta, Tile, TileConflict, trivial_merge,
+};
 
 /// Each spline's trace in the base, ours and theirs.
-fn all<'a>(versions: [&'a Tile; 3], blank: &'a Trace) -> impl Iterator<Item = (ShapeId, [&'a Trace; 3])> {
-    let ids = BTreeSet::from_iter(versions.iter().flat_map(|tile| tile.traces.keys().copied()));
-    ids.into_iter().map(move |id| (id, versions.map(|tile| tile.traces.get(&id).map_or(blank, Arc::as_ref))))
+fn trace_versions<'a>(
+    versions: [&'a Tile; 3],
+    blank: &'a SplineDelta,
+) -> impl Iterator<Item = (ShapeId, [&'a SplineDelta; 3])> {
+    let ids = BTreeSet::from_iter(versions.iter().flat_map(|tile| tile.spline_deltas.keys().copied()));
+    ids.into_iter()
+        .map(move |id| (id, versions.map(|tile| tile.spline_deltas.get(&id).map_or(blank, Arc::as_ref))))
 }
 
 /// Flattening a road's bed may change only its trace. That is still a change, which giving the ground back overlaps.
-pub(super) fn contest(versions: [&Tile; 3], contested: &mut Contested) {
-    let blank = Trace::blank(versions[0].step());
-    for (_, traces) in all(versions, &blank) {
+pub(super) fn mark_conflicts(versions: [&Tile; 3], contested: &mut ConflictMask) {
+    let blank = SplineDelta::blank(versions[0].step());
+    for (_, traces) in trace_versions(versions, &blank) {
         for patch in 0..PATCHES_PER_TILE {
             let [base, ours, theirs] = traces.map(|trace| &trace.change.heights[patch]);
             if ours == base && theirs == base {
@@ -27,48 +33,53 @@ pub(super) fn contest(versions: [&Tile; 3], contested: &mut Contested) {
             let is_contested = |i: usize| {
                 let samples =
                     [(heights[0][i], base[i]), (heights[1][i], ours[i]), (heights[2][i], theirs[i])];
-                settled(samples).is_none() && heights[1][i] != heights[2][i]
+                trivial_merge(samples).is_none() && heights[1][i] != heights[2][i]
             };
-            contested.mark(patch, Dispute::heights_bit(Sheet::Ground), (0..base.len()).map(is_contested));
+            contested.mark(
+                patch,
+                TileConflict::heights_bit(Sheet::Ground),
+                (0..base.len()).map(is_contested),
+            );
         }
     }
 }
 
-pub(super) fn merge(versions: [&Tile; 3], contested: &Contested) -> BTreeMap<ShapeId, Arc<Trace>> {
-    let blank = Trace::blank(versions[0].step());
-    let merged = all(versions, &blank).map(|(id, traces)| (id, Arc::new(trace(traces, contested))));
+pub(super) fn merge(versions: [&Tile; 3], contested: &ConflictMask) -> BTreeMap<ShapeId, Arc<SplineDelta>> {
+    let blank = SplineDelta::blank(versions[0].step());
+    let merged =
+        trace_versions(versions, &blank).map(|(id, traces)| (id, Arc::new(merge_delta(traces, contested))));
     merged.filter(|(_, trace)| **trace != blank).collect()
 }
 
-fn trace(versions: [&Trace; 3], contested: &Contested) -> Trace {
+fn merge_delta(versions: [&SplineDelta; 3], contested: &ConflictMask) -> SplineDelta {
     let [base, ours, theirs] = versions;
     let (mut merged, samples) = (ours.clone(), ours.change.heights[0].len());
     for patch in 0..PATCHES_PER_TILE {
         let heights = versions.map(|trace| &trace.change.heights[patch]);
         if heights[2] != heights[0] {
-            let height = |i: usize| match settled(heights.map(|heights| heights[i])) {
-                Some(height) if !contested.has(patch, i, Dispute::heights_bit(Sheet::Ground)) => height,
+            let height = |i: usize| match trivial_merge(heights.map(|heights| heights[i])) {
+                Some(height) if !contested.has(patch, i, TileConflict::heights_bit(Sheet::Ground)) => height,
                 _ => heights[1][i],
             };
             merged.change.heights[patch] = (0..samples).map(height).collect();
         }
-        let paint = versions.map(|trace| [&trace.change.splats[patch], &trace.laid[patch]]);
+        let paint = versions.map(|trace| [&trace.change.splats[patch], &trace.applied_splats[patch]]);
         if paint[2] == paint[0] || paint[2] == paint[1] {
             continue;
         }
         let is_theirs = |i: usize| {
-            let entry = |trace: &Trace| {
-                let layers = [&trace.change.splats[patch], &trace.laid[patch]]
-                    .map(|splat| Vec::from_iter(splat.layers(i)));
+            let entry = |trace: &SplineDelta| {
+                let layers = [&trace.change.splats[patch], &trace.applied_splats[patch]]
+                    .map(|splat| Vec::from_iter(splat.weights_at(i)));
                 trace.has_painted(patch, i).then_some(layers)
             };
-            !contested.has(patch, i, Dispute::paint_bit(Sheet::Ground))
+            !contested.has(patch, i, TileConflict::paint_bit(Sheet::Ground))
                 && (paint[1] == paint[0] || entry(ours) == entry(base) && entry(theirs) != entry(base))
         };
         let is_theirs = Vec::from_iter((0..samples).map(is_theirs));
-        let both = [0, 1].map(|which| mixed([paint[1][which], paint[2][which]], |i| is_theirs[i]));
+        let both = [0, 1].map(|which| select_splats([paint[1][which], paint[2][which]], |i| is_theirs[i]));
         if both.iter().all(|splat| splat.materials().len() <= MAX_PATCH_MATERIALS) {
-            [merged.change.splats[patch], merged.laid[patch]] = both.map(Arc::new);
+            [merged.change.splats[patch], merged.applied_splats[patch]] = both.map(Arc::new);
         }
     }
     merged

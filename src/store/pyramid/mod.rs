@@ -10,14 +10,14 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock, Mutex};
 
-pub(crate) use node::{CELLS, Layer, Node, TEXELS};
+pub(crate) use node::{CELLS, PyramidNode, PyramidSheet, TEXELS};
 
 use super::codec::tile_file;
 use super::folder::{self, PRIVATE};
-use super::{Held, Spill, TileFile, locked};
+use super::{SpillFile, TileFileKind, TileHandle, locked};
 use crate::lava::Area;
 use crate::math::hash::mix;
-use crate::world::{Grid, Step, TILE_METRES, Tile, TileCoord};
+use crate::world::{Grid, SampleStep, TILE_METRES, Tile, TileCoord};
 
 /// Its number changes whenever a node would be built differently.
 const FOLDER: &str = "pyramid-1";
@@ -29,36 +29,36 @@ const UNSAVED: u64 = 1 << 63;
 
 /// Level 0 is one tile, and each level has twice the side of the one below.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct NodeId {
+pub(crate) struct PyramidNodeId {
     pub level: u32,
     /// Its south-west tile.
     pub first: TileCoord,
 }
 
-impl NodeId {
+impl PyramidNodeId {
     /// With more, a node's cells would be larger than a tile, and could not end where the map does.
     pub const TOP_LEVEL: u32 = CELLS.ilog2();
 
     /// Those of one level that cover a map.
-    pub fn over(grid: Grid, level: u32) -> impl Iterator<Item = Self> {
+    pub fn covering(grid: Grid, level: u32) -> impl Iterator<Item = Self> {
         let [first, last] = [grid.origin, grid.origin.offset(grid.size.x - 1, grid.size.y - 1)]
             .map(|tile| TileCoord::new(tile.x >> level, tile.y >> level));
         first
-            .through(last)
+            .range_to(last)
             .map(move |cell| Self { level, first: TileCoord::new(cell.x << level, cell.y << level) })
     }
 
-    pub fn metres(self) -> f64 {
+    pub fn side_metres(self) -> f64 {
         TILE_METRES * f64::from(1 << self.level)
     }
 
     pub fn area(self) -> Area {
-        Area { min: self.first.south_west(), max: self.first.south_west() + self.metres() }
+        Area { min: self.first.south_west(), max: self.first.south_west() + self.side_metres() }
     }
 
     /// Whether the two share more than an edge.
-    pub fn reaches(self, area: Area) -> bool {
-        self.area().overlap(area).is_some_and(|part| part.size().min_element() > 0.0)
+    pub fn intersects(self, area: Area) -> bool {
+        self.area().intersection(area).is_some_and(|part| part.size().min_element() > 0.0)
     }
 
     /// Those on the map, each with its quarter.
@@ -73,21 +73,21 @@ impl NodeId {
         [(0, 0), (1, 0), (0, 1), (1, 1)]
             .into_iter()
             .filter_map(child)
-            .filter(move |(_, child)| child.reaches(grid.area()))
+            .filter(move |(_, child)| child.intersects(grid.area()))
     }
 }
 
 pub(crate) struct Pyramid {
     pub grid: Grid,
     /// Tiles that differ from their files.
-    pub unsaved: BTreeMap<TileCoord, Held>,
+    pub unsaved: BTreeMap<TileCoord, TileHandle>,
     /// The checksums of the tiles' files, as last scanned.
-    pub stamps: BTreeMap<TileCoord, u32>,
+    pub checksums: BTreeMap<TileCoord, u32>,
     tiles_read: AtomicUsize,
     root: Option<PathBuf>,
     /// The nodes that cannot be kept in `.caldera`, or would mean nothing to the next run.
-    spill: Arc<Spill>,
-    spilled: Mutex<HashMap<NodeId, Range<u64>>>,
+    spill: Arc<SpillFile>,
+    spilled: Mutex<HashMap<PyramidNodeId, Range<u64>>>,
 }
 
 fn leaf_key(kind: u64, number: u64) -> u64 {
@@ -107,10 +107,10 @@ impl Pyramid {
         let mut pyramid = Self {
             grid,
             unsaved,
-            stamps,
+            checksums: stamps,
             tiles_read,
             root: None,
-            spill: Spill::new(None, grid.step),
+            spill: SpillFile::new(None, grid.step),
             spilled,
         };
         pyramid.scan(root);
@@ -120,7 +120,7 @@ impl Pyramid {
     /// Notices what has changed in the map's folder.
     pub fn scan(&mut self, root: Option<&Path>) {
         self.root = root.map(Path::to_owned);
-        self.stamps = root.map(|root| TileFile::Land.stamps(root)).unwrap_or_default();
+        self.checksums = root.map(|root| TileFileKind::Land.scan_fingerprints(root)).unwrap_or_default();
     }
 
     /// How many it has had to read so far.
@@ -129,8 +129,8 @@ impl Pyramid {
     }
 
     /// Changes when the node would.
-    pub fn key(&self, id: NodeId) -> u64 {
-        match (id.level, self.unsaved.get(&id.first), self.stamps.get(&id.first)) {
+    pub fn key(&self, id: PyramidNodeId) -> u64 {
+        match (id.level, self.unsaved.get(&id.first), self.checksums.get(&id.first)) {
             (0, Some(held), _) => leaf_key(UNSAVED, held.serial),
             (0, None, stamp) => stamp.map_or(BLANK, |&stamp| leaf_key(SAVED, stamp.into())),
             _ => parent_key(id.children(self.grid).map(|(quarter, child)| (quarter, self.key(child)))),
@@ -138,56 +138,56 @@ impl Pyramid {
     }
 
     /// A tile that cannot be read counts as blank.
-    pub fn node(&self, id: NodeId) -> Arc<Node> {
+    pub fn node(&self, id: PyramidNodeId) -> Arc<PyramidNode> {
         self.keyed_node(id).1
     }
 
     /// With the key of what it was really made from, which differs if a file has changed since the scan.
-    fn keyed_node(&self, id: NodeId) -> (u64, Arc<Node>) {
-        static BLANK_NODE: LazyLock<Arc<Node>> =
-            LazyLock::new(|| Arc::new(Node::of(Tile::blank(Step::Metre))));
+    fn keyed_node(&self, id: PyramidNodeId) -> (u64, Arc<PyramidNode>) {
+        static BLANK_NODE: LazyLock<Arc<PyramidNode>> =
+            LazyLock::new(|| Arc::new(PyramidNode::from_tile(Tile::blank(SampleStep::Metre))));
         let key = self.key(id);
         if key == BLANK {
             return (key, BLANK_NODE.clone());
         }
-        if let Some(node) = self.kept(id, key) {
+        if let Some(node) = self.read_cached(id, key) {
             return (key, Arc::new(node));
         }
         let (key, node) = if id.level == 0 {
             let Some((key, tile)) = self.read_tile(id.first, key) else {
                 return (DAMAGED, BLANK_NODE.clone());
             };
-            (key, Node::of(&tile))
+            (key, PyramidNode::from_tile(&tile))
         } else {
             let children = Vec::from_iter(
                 id.children(self.grid).map(|(quarter, child)| (quarter, self.keyed_node(child))),
             );
             let key = parent_key(children.iter().map(|(quarter, (key, _))| (*quarter, *key)));
-            (key, Node::above(children.iter().map(|(quarter, (_, node))| (*quarter, &**node))))
+            (key, PyramidNode::from_children(children.iter().map(|(quarter, (_, node))| (*quarter, &**node))))
         };
-        self.keep(id, key, &node.encode(key));
+        self.write_cached(id, key, &node.encode(key));
         (key, Arc::new(node))
     }
 
     fn read_tile(&self, coord: TileCoord, key: u64) -> Option<(u64, Arc<Tile>)> {
         self.tiles_read.fetch_add(1, Ordering::Relaxed);
         if let Some(held) = self.unsaved.get(&coord) {
-            return Some((key, held.fetch().ok()?));
+            return Some((key, held.load().ok()?));
         }
-        let bytes = folder::read(self.root.as_ref()?, TileFile::Land.name(coord)).ok()??;
+        let bytes = folder::read(self.root.as_ref()?, TileFileKind::Land.name(coord)).ok()??;
         let tile = tile_file::decode(&bytes, self.grid.step).ok()?;
-        Some((leaf_key(SAVED, TileFile::Land.stamp(&bytes)?.into()), Arc::new(tile)))
+        Some((leaf_key(SAVED, TileFileKind::Land.checksum(&bytes)?.into()), Arc::new(tile)))
     }
 
-    fn file(id: NodeId) -> PathBuf {
+    fn file(id: PyramidNodeId) -> PathBuf {
         Path::new(FOLDER).join(format!("{}_{}", id.level, id.first))
     }
 
-    fn kept(&self, id: NodeId, key: u64) -> Option<Node> {
+    fn read_cached(&self, id: PyramidNodeId, key: u64) -> Option<PyramidNode> {
         let range = locked(&self.spilled).get(&id).cloned();
-        let spilled = range.and_then(|range| Node::decode(&self.spill.read(&range).ok()?, key));
+        let spilled = range.and_then(|range| PyramidNode::decode(&self.spill.read(&range).ok()?, key));
         spilled.or_else(|| {
-            Node::decode(
+            PyramidNode::decode(
                 &folder::read(self.root.as_ref()?, Path::new(PRIVATE).join(Self::file(id))).ok()??,
                 key,
             )
@@ -195,12 +195,12 @@ impl Pyramid {
     }
 
     /// A node that cannot be kept is only built again.
-    fn keep(&self, id: NodeId, key: u64, bytes: &[u8]) {
+    fn write_cached(&self, id: PyramidNodeId, key: u64, bytes: &[u8]) {
         let path = self
             .root
             .as_ref()
             .filter(|root| key & UNSAVED == 0 && root.is_dir())
-            .and_then(|root| folder::private(root, Self::file(id)).ok());
+            .and_then(|root| folder::private_path(root, Self::file(id)).ok());
         let is_written = path.is_some_and(|path| {
             fs::create_dir_all(path.with_file_name("")).and_then(|()| fs::write(path, bytes)).is_ok()
         });

@@ -5,7 +5,7 @@ use glam::{IVec2, Vec2};
 use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
 
-use crate::world::{MaterialKey, Materials, Sheet, Step, Surface, Tile, TileCoord, plane_of};
+use crate::world::{MaterialKey, Materials, SampleStep, Sheet, SheetData, Tile, TileCoord, plane_or_insert};
 
 /// Heights lie on the corners of this many cells a side, and the rest in the middles of this many texels.
 pub(crate) const CELLS: usize = 32;
@@ -15,7 +15,7 @@ const DEFLATE_LEVEL: u8 = 1;
 
 /// All in rows from the south.
 #[derive(Clone)]
-pub(crate) struct Layer {
+pub(crate) struct PyramidSheet {
     /// As a tile stores them.
     pub heights: Vec<f32>,
     /// The x and y of the upward normal, times 127.
@@ -24,14 +24,14 @@ pub(crate) struct Layer {
 }
 
 /// For each sheet.
-pub(crate) struct Node(pub [Layer; 2]);
+pub(crate) struct PyramidNode(pub [PyramidSheet; 2]);
 
 fn square(side: usize) -> impl Iterator<Item = (usize, usize)> {
     (0..side).flat_map(move |y| (0..side).map(move |x| (x, y)))
 }
 
-impl Layer {
-    fn of(surface: &Surface, step: Step) -> Self {
+impl PyramidSheet {
+    fn of(surface: &SheetData, step: SampleStep) -> Self {
         let (side, last) = (step.tile_side(), step.tile_side() as i32 - 1);
         let height = |sample: IVec2| {
             let (patch, index) = step.locate(sample.min(IVec2::splat(last)));
@@ -50,7 +50,7 @@ impl Layer {
         let (mut paint, per_patch, texel) = (Vec::new(), step.patch_side() / texel as usize, texel as usize);
         for (patch, splat) in TileCoord::default().patches().zip(&surface.splats) {
             for (material, weights) in splat.planes() {
-                let plane = plane_of(&mut paint, *material, TEXELS * TEXELS);
+                let plane = plane_or_insert(&mut paint, *material, TEXELS * TEXELS);
                 for (x, y) in square(per_patch) {
                     let rows = weights.chunks(step.patch_side()).skip(y * texel).take(texel);
                     let sum: u32 =
@@ -65,7 +65,7 @@ impl Layer {
     }
 
     /// Halves a child into one quarter.
-    fn take_in(&mut self, child: &Self, (east, north): (usize, usize)) {
+    fn downsample_child(&mut self, child: &Self, (east, north): (usize, usize)) {
         for (x, y) in square(CELLS / 2 + 1) {
             self.heights[(y + north * CELLS / 2) * CORNERS + x + east * CELLS / 2] =
                 child.heights[2 * (y * CORNERS + x)];
@@ -81,7 +81,7 @@ impl Layer {
                 .map(|axis| (four.iter().map(|&i| i32::from(child.normals[i][axis])).sum::<i32>() / 4) as i8);
         }
         for (material, weights) in child.paint.iter().take(Materials::MAX) {
-            let plane = plane_of(&mut self.paint, *material, TEXELS * TEXELS);
+            let plane = plane_or_insert(&mut self.paint, *material, TEXELS * TEXELS);
             texels().for_each(|(own, four)| {
                 plane[own] = (four.iter().map(|&i| u32::from(weights[i])).sum::<u32>() / 4) as u8
             });
@@ -112,19 +112,19 @@ impl Layer {
     }
 }
 
-impl Node {
-    pub(super) fn of(tile: &Tile) -> Self {
-        Self(Sheet::BOTH.map(|sheet| Layer::of(tile.sheet(sheet), tile.step())))
+impl PyramidNode {
+    pub(super) fn from_tile(tile: &Tile) -> Self {
+        Self(Sheet::BOTH.map(|sheet| PyramidSheet::of(tile.sheet(sheet), tile.step())))
     }
 
     /// From those of its children that are on the map, by their quarters. Later ones own the edges between them.
-    pub(super) fn above<'a>(children: impl Iterator<Item = ((usize, usize), &'a Self)>) -> Self {
-        let mut layers: [Option<Layer>; 2] = [None, None];
+    pub(super) fn from_children<'a>(children: impl Iterator<Item = ((usize, usize), &'a Self)>) -> Self {
+        let mut layers: [Option<PyramidSheet>; 2] = [None, None];
         for (quarter, child) in children {
             for (layer, child) in layers.iter_mut().zip(&child.0) {
                 layer
-                    .get_or_insert_with(|| Layer { paint: Vec::new(), ..child.clone() })
-                    .take_in(child, quarter);
+                    .get_or_insert_with(|| PyramidSheet { paint: Vec::new(), ..child.clone() })
+                    .downsample_child(child, quarter);
             }
         }
         Self(layers.map(|layer| layer.expect("a node on the map has a child there")))
@@ -147,6 +147,6 @@ impl Node {
             .filter(|_| crc32fast::hash(summed).to_le_bytes() == *checksum)?;
         let plain = decompress_to_vec_with_limit(packed, 2 * (Materials::MAX + 8) * TEXELS * TEXELS).ok()?;
         let rest = &mut &plain[..];
-        Some(Self([Layer::decode(rest)?, Layer::decode(rest)?]))
+        Some(Self([PyramidSheet::decode(rest)?, PyramidSheet::decode(rest)?]))
     }
 }

@@ -8,12 +8,12 @@ use super::commit::refuse_read_only;
 use crate::error::{Error, InFile, Result, ensure};
 
 /// What was there before stays unless all of the new content is written.
-pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
-    write_together([(path.to_owned(), bytes)])
+pub(crate) fn write_atomic(path: &Path, bytes: &[u8]) -> Result<()> {
+    write_all_atomic([(path.to_owned(), bytes)])
 }
 
 /// As [`write_whole`], and no file is replaced until all are written.
-pub(crate) fn write_together<'a>(files: impl IntoIterator<Item = (PathBuf, &'a [u8])>) -> Result<()> {
+pub(crate) fn write_all_atomic<'a>(files: impl IntoIterator<Item = (PathBuf, &'a [u8])>) -> Result<()> {
     let staged = files.into_iter().map(|(path, bytes)| Ok((stage_beside(&path, bytes)?, path, bytes)));
     staged.collect::<Result<Vec<_>>>()?.into_iter().try_for_each(|(file, path, bytes)| match file {
         Some(file) => file.persist(&path).map(drop).map_err(|failure| failure.error).in_file(&path),

@@ -6,13 +6,13 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::lock::{Lock, step, sync_folder};
+use super::lock::{MapLock, io_step, sync_folder};
 use crate::error::{ErrorKind, InFile, Result, ensure};
 use crate::math::hash;
 use crate::store::codec::annotations;
 use crate::store::folder::{self, FOLDERS, PRIVATE};
 use crate::store::{MapFile, merge, text};
-use crate::world::Part;
+use crate::world::MapPart;
 
 pub(super) const STAGING: &str = "staging";
 pub(super) const COMMITTED: &str = "committed";
@@ -21,7 +21,7 @@ pub(super) const BASE: &str = "base";
 pub(super) const MANIFEST: &str = "manifest";
 
 /// Each file of a save, with the hash of the one that it replaces.
-pub(super) type Manifest = BTreeMap<PathBuf, Option<u64>>;
+pub(super) type SaveManifest = BTreeMap<PathBuf, Option<u64>>;
 
 /// Whether a save has happened whose files are not all in place.
 pub(super) fn is_pending(root: &Path) -> bool {
@@ -30,13 +30,13 @@ pub(super) fn is_pending(root: &Path) -> bool {
 
 /// Completes a save that was committed but interrupted, or waits for one that is under way.
 pub(crate) fn recover(root: &Path) -> Result<()> {
-    if is_pending(root) { finish(&Lock::take(root)?) } else { Ok(()) }
+    if is_pending(root) { finish(&MapLock::acquire(root)?) } else { Ok(()) }
 }
 
 /// Whether the map was copied or committed in the middle of a save, in a folder that alone has the rest of it.
 pub(crate) fn is_half_saved(root: &Path) -> bool {
     let is_marked = || {
-        let header = folder::read(root, Part::Header.name()).ok().flatten().unwrap_or_default();
+        let header = folder::read(root, MapPart::Header.file_name()).ok().flatten().unwrap_or_default();
         !annotations::unfinished_saves(&header).is_empty()
     };
     // The mark may be that of a save which is under way here.
@@ -45,7 +45,7 @@ pub(crate) fn is_half_saved(root: &Path) -> bool {
 
 /// Takes the files that there are for the whole map.
 pub(crate) fn accept_half_saved(root: &Path) -> Result<()> {
-    let (lock, name) = (Lock::take(root)?, Path::new(Part::Header.name()));
+    let (lock, name) = (MapLock::acquire(root)?, Path::new(MapPart::Header.file_name()));
     finish(&lock)?;
     lock.replace(
         name,
@@ -53,12 +53,12 @@ pub(crate) fn accept_half_saved(root: &Path) -> Result<()> {
     )
 }
 
-pub(super) fn finish(lock: &Lock) -> Result<()> {
-    let (root, committed) = (&lock.root, folder::private(&lock.root, COMMITTED)?);
+pub(super) fn finish(lock: &MapLock) -> Result<()> {
+    let (root, committed) = (&lock.root, folder::private_path(&lock.root, COMMITTED)?);
     if !committed.exists() {
         return Ok(());
     }
-    let (save, header) = (Save::read(lock, committed)?, Path::new(Part::Header.name()));
+    let (save, header) = (CommittedSave::read(lock, committed)?, Path::new(MapPart::Header.file_name()));
     let unmarked = save.mark_header()?;
     for name in save.manifest.keys().filter(|name| *name != header) {
         save.install(name, folder::read(root, name)?)?;
@@ -74,23 +74,23 @@ pub(super) fn finish(lock: &Lock) -> Result<()> {
     }
     sync_folder(root)?;
     // The record goes in one step: what is left of one would be taken for a whole save.
-    let spent = folder::private(root, STAGING)?;
+    let spent = folder::private_path(root, STAGING)?;
     if spent.exists() {
-        step(&spent, || fs::remove_dir_all(&spent))?;
+        io_step(&spent, || fs::remove_dir_all(&spent))?;
     }
-    step(&spent, || fs::rename(&save.folder, &spent))?;
-    step(&spent, || fs::remove_dir_all(&spent))
+    io_step(&spent, || fs::rename(&save.folder, &spent))?;
+    io_step(&spent, || fs::remove_dir_all(&spent))
 }
 
-struct Save<'a> {
-    lock: &'a Lock,
+struct CommittedSave<'a> {
+    lock: &'a MapLock,
     folder: PathBuf,
-    manifest: Manifest,
+    manifest: SaveManifest,
     id: u64,
 }
 
-impl<'a> Save<'a> {
-    fn read(lock: &'a Lock, folder: PathBuf) -> Result<Self> {
+impl<'a> CommittedSave<'a> {
+    fn read(lock: &'a MapLock, folder: PathBuf) -> Result<Self> {
         let listed = folder::read(&folder, MANIFEST)?;
         let manifest = match &listed {
             Some(bytes) => text::from_ron(&text::decode(bytes)).in_file(&folder.join(MANIFEST))?,
@@ -98,7 +98,8 @@ impl<'a> Save<'a> {
         };
         for name in manifest.keys() {
             // A map from elsewhere may come with a commit record that no save wrote.
-            let is_ours = MapFile::named(name).is_some() && folder::inside(&folder, name)?.is_file();
+            let is_ours =
+                MapFile::from_relative_path(name).is_some() && folder::safe_join(&folder, name)?.is_file();
             ensure!(
                 is_ours,
                 ErrorKind::Damaged
@@ -111,7 +112,9 @@ impl<'a> Save<'a> {
 
     /// Returns the header as it is without this save's mark; none for a new map.
     fn mark_header(&self) -> Result<Option<Vec<u8>>> {
-        let Some(found) = folder::read(&self.lock.root, Part::Header.name())? else { return Ok(None) };
+        let Some(found) = folder::read(&self.lock.root, MapPart::Header.file_name())? else {
+            return Ok(None);
+        };
         let mut saves = annotations::unfinished_saves(&found);
         if saves.contains(&self.id) {
             saves.retain(|&id| id != self.id);
@@ -125,23 +128,29 @@ impl<'a> Save<'a> {
 
     /// It keeps its date, since it ends as it began.
     fn rewrite_header(&self, bytes: &[u8]) -> Result<()> {
-        let path = self.lock.root.join(Part::Header.name());
+        let path = self.lock.root.join(MapPart::Header.file_name());
         let found = fs::metadata(&path).in_file(&path)?;
         // Windows would refuse, and the save has happened already.
         if cfg!(windows) && found.permissions().readonly() {
             return Ok(());
         }
-        self.lock.replace_dated(Part::Header.name().as_ref(), bytes, found.modified().in_file(&path)?)
+        self.lock.replace_with_mtime(
+            MapPart::Header.file_name().as_ref(),
+            bytes,
+            found.modified().in_file(&path)?,
+        )
     }
 
     /// Puts one file in the place of what is there `now`. Returns whether it had to write.
     fn install(&self, name: &Path, now: Option<Vec<u8>>) -> Result<bool> {
         let (root, base_hash) = (&self.lock.root, self.manifest[name]);
         let Some(now) = now.filter(|now| Some(hash::of_bytes(now)) != base_hash) else {
-            return self.lock.replace_with(name, &self.folder.join(name)).map(|()| true);
+            return self.lock.replace_from_file(name, &self.folder.join(name)).map(|()| true);
         };
         let staged = folder::read(&self.folder, name)?.unwrap_or_default();
-        let Some(file) = MapFile::named(name).filter(|_| staged != now) else { return Ok(false) };
+        let Some(file) = MapFile::from_relative_path(name).filter(|_| staged != now) else {
+            return Ok(false);
+        };
         // Without the base, all that differs is a conflict, which loses nothing.
         let base = folder::read(&self.folder.join(BASE), name)?
             .filter(|base| Some(hash::of_bytes(base)) == base_hash);
@@ -150,13 +159,13 @@ impl<'a> Save<'a> {
             let doing = "an interrupted save cannot be finished, since this file has changed";
             cause.context(doing).in_file(&root.join(name))
         })?;
-        self.lock.replace(name, &annotations::carried(&file, &now, &merged.bytes)).map(|()| true)
+        self.lock.replace(name, &annotations::carry_over(&file, &now, &merged.bytes)).map(|()| true)
     }
 }
 
 /// For a save of format 5 or earlier, which has no manifest: a file that is older than the save's is its base.
-fn manifest_by_age(root: &Path, committed: &Path) -> Result<Manifest> {
-    let mut manifest = Manifest::new();
+fn manifest_by_age(root: &Path, committed: &Path) -> Result<SaveManifest> {
+    let mut manifest = SaveManifest::new();
     for folder in FOLDERS.into_iter().chain([""]) {
         for name in folder::list(committed, folder)?.into_iter().filter(|name| !committed.join(name).is_dir())
         {

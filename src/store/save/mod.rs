@@ -10,20 +10,20 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::codec::map_file::{Packed, Stamp, TileFile};
+use super::codec::map_file::{EncodedTile, FileChecksum, TileFileKind};
 use super::codec::{prop_file, tile_file};
 use super::folder::{self, FOLDERS, PRIVATE, PROPS, TILES};
-use super::{Document, FORMAT, MapFile, MergeId, Texts, attachments, recover};
+use super::{Document, FORMAT, MapFile, MergeId, RonFiles, attachments, recover};
 use crate::error::{Error, InFile, Result, ensure};
 use crate::math::hash;
-use crate::world::{Contents, Part, Tile, TileCoord};
-use commit::Commit;
+use crate::world::{Contents, MapPart, Tile, TileCoord};
+use commit::SaveTransaction;
 
 /// In `.caldera`: a copy of each damaged file that an edit has replaced.
-const REPLACED: &str = "damaged";
+const DAMAGED_BACKUP_DIR: &str = "damaged";
 
 /// The tiles that a save has written, with their files' new stamps.
-type Written = Vec<(TileCoord, [Stamp; 2])>;
+type SavedTiles = Vec<(TileCoord, [FileChecksum; 2])>;
 
 impl Document {
     /// Writes the files whose content changed: all of them or none. It refuses to undo what another program saved.
@@ -47,29 +47,32 @@ impl Document {
         if self.tiles.unsaved().is_empty() && saved == self.contents {
             return Ok(());
         }
-        let commit = Commit::begin(&root)?;
+        let commit = SaveTransaction::begin(&root)?;
         first(self)?;
         let unreadable = |cause: Error| cause.reworded(|cause| format!("{cause}; mend that, or use Save As"));
-        let found = Texts::read(&root).map_err(unreadable)?;
-        let mut staging =
-            Staging { is_settling: is_merging || self.settles_a_merge(&root), commit, root: &root };
+        let found = RonFiles::read(&root).map_err(unreadable)?;
+        let mut staging = SaveStager {
+            is_resolving_merge: is_merging || self.resolves_merge_conflict(&root),
+            commit,
+            root: &root,
+        };
         let (written, has_new_props) = self.stage_tiles(&mut staging)?;
         let (_, saved) = self.saved.as_ref().ok_or_else(no_folder)?;
         let upgrades = found.format < FORMAT && (*saved != self.contents || has_new_props);
-        for part in Part::ALL {
+        for part in MapPart::ALL {
             let [ours, before, on_disk] =
-                [&self.contents, saved, &found.contents].map(|contents| part.bytes(contents, FORMAT));
-            let (ours, before, on_disk, path) = (ours?, before?, on_disk?, root.join(part.name()));
+                [&self.contents, saved, &found.contents].map(|contents| part.encode(contents, FORMAT));
+            let (ours, before, on_disk, path) = (ours?, before?, on_disk?, root.join(part.file_name()));
             if ours != before {
                 if on_disk != before {
                     found.contents.require(&[part]).map_err(unreadable)?;
                 }
                 require_unchanged(on_disk == before, &path)?;
                 require_readable(part, &ours, &self.contents).in_file(&path)?;
-                keep_damaged_copy(part, &found.contents, &root)?;
+                back_up_damaged_file(part, &found.contents, &root)?;
                 staging.stage(&MapFile::Text(part), &ours)?;
             } else if upgrades
-                && (part == Part::Header || !path.exists() && !part.is_left_out(&found.contents))
+                && (part == MapPart::Header || !path.exists() && !part.is_omitted(&found.contents))
             {
                 staging.stage(&MapFile::Text(part), &on_disk)?;
             }
@@ -78,34 +81,35 @@ impl Document {
     }
 
     /// Whether this save changes a file in which version control's merge has left a conflict.
-    fn settles_a_merge(&self, root: &Path) -> bool {
+    fn resolves_merge_conflict(&self, root: &Path) -> bool {
         let tiles = self
             .tiles
             .unsaved()
             .into_keys()
-            .flat_map(|coord| TileFile::BOTH.map(|file| MapFile::Tile(file, coord)));
-        let rivals = self.saved.iter().flat_map(|(_, saved)| saved.rivals.iter());
-        let settled = rivals.filter(|rival| !self.contents.rivals.contains(rival));
-        settled.map(|rival| MapFile::Text(Part::holding(&rival.id))).chain(tiles).any(|file| {
+            .flat_map(|coord| TileFileKind::BOTH.map(|file| MapFile::Tile(file, coord)));
+        let rivals = self.saved.iter().flat_map(|(_, saved)| saved.conflicts.iter());
+        let settled = rivals.filter(|rival| !self.contents.conflicts.contains(rival));
+        settled.map(|rival| MapFile::Text(MapPart::containing(&rival.id))).chain(tiles).any(|file| {
             let bytes = folder::read(root, file.name()).ok().flatten().unwrap_or_default();
-            file.holds_conflicts(&bytes) && MergeId::of(&file, &bytes).is_some()
+            file.has_conflicts(&bytes) && MergeId::read_from(&file, &bytes).is_some()
         })
     }
 
     /// With whether any props changed.
-    fn stage_tiles(&self, staging: &mut Staging) -> Result<(Written, bool)> {
+    fn stage_tiles(&self, staging: &mut SaveStager) -> Result<(SavedTiles, bool)> {
         let (root, step, mut written, mut has_new_props) =
-            (staging.root, self.tiles.step, Written::new(), false);
+            (staging.root, self.tiles.step, SavedTiles::new(), false);
         for (coord, unsaved) in self.tiles.unsaved() {
-            let packed = Packed::read(root, coord);
+            let packed = EncodedTile::read(root, coord);
             // Decoding the files first keeps a damaged one from being overwritten.
-            let (on_disk, mut stamps) = (packed.decode(root, coord, step)?, self.tiles.stamps(coord));
-            let ours = unsaved.ours.fetch()?;
-            for file in
-                TileFile::BOTH.into_iter().filter(|&file| file == TileFile::Land || ours.props.is_ok())
+            let (on_disk, mut stamps) = (packed.decode(root, coord, step)?, self.tiles.checksums(coord));
+            let ours = unsaved.ours.load()?;
+            for file in TileFileKind::BOTH
+                .into_iter()
+                .filter(|&file| file == TileFileKind::Land || ours.props.is_ok())
             {
                 let path = root.join(file.name(coord));
-                require_unchanged(packed.stamps()[file as usize] == stamps[file as usize], &path)?;
+                require_unchanged(packed.checksums()[file as usize] == stamps[file as usize], &path)?;
                 if !file.differs(&ours, &on_disk) {
                     continue;
                 }
@@ -114,11 +118,11 @@ impl Document {
                     None => file.encode(&ours, step)?.unwrap_or_default(),
                 };
                 match file {
-                    TileFile::Land => tile_file::require_readable(&ours).in_file(&path)?,
-                    TileFile::Props => drop(prop_file::decode(&bytes, coord).in_file(&path)?),
+                    TileFileKind::Land => tile_file::require_readable(&ours).in_file(&path)?,
+                    TileFileKind::Props => drop(prop_file::decode(&bytes, coord).in_file(&path)?),
                 }
-                stamps[file as usize] = file.stamp(&staging.stage(&MapFile::Tile(file, coord), &bytes)?);
-                has_new_props |= file == TileFile::Props;
+                stamps[file as usize] = file.checksum(&staging.stage(&MapFile::Tile(file, coord), &bytes)?);
+                has_new_props |= file == TileFileKind::Props;
             }
             written.push((coord, stamps));
         }
@@ -127,13 +131,14 @@ impl Document {
 
     /// Writes the whole map where there is none, and goes on working there.
     pub fn save_as(&mut self, root: &Path) -> Result<()> {
-        if self.lies_in(root) {
+        if self.is_stored_in(root) {
             return self.save();
         }
         Self::require_vacant(root)?;
         let existed = root.exists();
         let written = self.write_copy(root);
-        if written.is_err() && !install::is_pending(root) && !root.join(Part::Header.name()).exists() {
+        if written.is_err() && !install::is_pending(root) && !root.join(MapPart::Header.file_name()).exists()
+        {
             // Only what this save made is cleared away; the error that matters is the first.
             let _ = fs::remove_dir_all(root.join(PRIVATE));
             FOLDERS.iter().for_each(|folder| drop(fs::remove_dir(root.join(folder))));
@@ -152,38 +157,38 @@ impl Document {
         let has_tiles = [TILES, PROPS]
             .iter()
             .any(|folder| fs::read_dir(root.join(folder)).is_ok_and(|mut files| files.next().is_some()));
-        let has_files = Part::ALL.iter().any(|part| root.join(part.name()).exists());
+        let has_files = MapPart::ALL.iter().any(|part| root.join(part.file_name()).exists());
         ensure!(!has_tiles && !has_files, "{place}: there is a map here already; choose another name");
         Ok(())
     }
 
     fn write_copy(&mut self, root: &Path) -> Result<()> {
-        let mut commit = Commit::begin(root)?;
+        let mut commit = SaveTransaction::begin(root)?;
         // Subversion cannot merge a folder that two people have added.
         for folder in FOLDERS {
-            fs::create_dir_all(folder::inside(root, folder)?).in_file(root)?;
+            fs::create_dir_all(folder::safe_join(root, folder)?).in_file(root)?;
         }
-        for part in Part::ALL.into_iter().filter(|part| !part.is_left_out(&self.contents)) {
-            let bytes = part.bytes(&self.contents, FORMAT)?;
-            require_readable(part, &bytes, &self.contents).in_file(&root.join(part.name()))?;
-            commit.stage(Path::new(part.name()), &bytes)?;
+        for part in MapPart::ALL.into_iter().filter(|part| !part.is_omitted(&self.contents)) {
+            let bytes = part.encode(&self.contents, FORMAT)?;
+            require_readable(part, &bytes, &self.contents).in_file(&root.join(part.file_name()))?;
+            commit.stage(Path::new(part.file_name()), &bytes)?;
         }
-        let (grid, unsaved, mut written) = (self.contents.grid(), self.tiles.unsaved(), Written::new());
-        let Packed(blank) = Packed::of(Tile::blank(grid.step), grid.step);
+        let (grid, unsaved, mut written) = (self.contents.grid(), self.tiles.unsaved(), SavedTiles::new());
+        let EncodedTile(blank) = EncodedTile::encode(Tile::blank(grid.step), grid.step);
         // Off the map, only what a merge has left or will need is worth a file.
         let is_needed = |&coord: &TileCoord| {
             let matters = |tile: Arc<Tile>| {
-                let is_a_home = tile.props.as_ref().is_ok_and(|props| !props.away.is_empty());
+                let is_a_home = tile.props.as_ref().is_ok_and(|props| !props.moved_out.is_empty());
                 is_a_home || tile.has_conflicts() || tile.has_work_outside(coord, grid)
             };
-            grid.stores_tile(coord) || self.tiles.glance(coord).map_or(true, matters)
+            grid.stores_tile(coord) || self.tiles.load_uncached(coord).map_or(true, matters)
         };
         let (needed, outside): (Vec<_>, Vec<_>) =
             self.tiles.all_with_content().into_iter().partition(is_needed);
         written.extend(outside.into_iter().map(|coord| (coord, [None; 2])));
         for coord in needed {
             let mut stamps = [None; 2];
-            for file in TileFile::BOTH {
+            for file in TileFileKind::BOTH {
                 let ours = unsaved
                     .get(&coord)
                     .map(|unsaved| unsaved.ours.bytes(file, grid.step))
@@ -199,14 +204,20 @@ impl Document {
                     (None, Some(old)) => folder::read(old, file.name(coord))?,
                 };
                 let bytes = bytes.map(|bytes| commit.stage(&file.name(coord), &bytes)).transpose()?;
-                stamps[file as usize] = bytes.and_then(|bytes| file.stamp(&bytes));
+                stamps[file as usize] = bytes.and_then(|bytes| file.checksum(&bytes));
             }
             written.extend(unsaved.contains_key(&coord).then_some((coord, stamps)));
         }
         self.finish(commit, root, written, FORMAT)
     }
 
-    fn finish(&mut self, mut commit: Commit, root: &Path, written: Written, format: u32) -> Result<()> {
+    fn finish(
+        &mut self,
+        mut commit: SaveTransaction,
+        root: &Path,
+        written: SavedTiles,
+        format: u32,
+    ) -> Result<()> {
         attachments::stage(&self.contents, self.root(), root, &mut commit)?;
         commit.finish()?;
         self.format = format;
@@ -217,40 +228,42 @@ impl Document {
     }
 }
 
-struct Staging<'a> {
-    commit: Commit,
+struct SaveStager<'a> {
+    commit: SaveTransaction,
     root: &'a Path,
     /// Then every file is marked, so that `vcs resolve` hands all that the choice has changed to version control.
-    is_settling: bool,
+    is_resolving_merge: bool,
 }
 
-impl Staging<'_> {
+impl SaveStager<'_> {
     fn stage(&mut self, file: &MapFile, bytes: &[u8]) -> Result<Vec<u8>> {
-        if self.is_settling {
-            return self.commit.stage(&file.name(), &MergeId::put(Some(MergeId::BYSTANDER), file, bytes));
+        if self.is_resolving_merge {
+            return self
+                .commit
+                .stage(&file.name(), &MergeId::write_into(Some(MergeId::SIDE_EFFECT), file, bytes));
         }
         self.commit.stage(&file.name(), bytes)
     }
 }
 
 /// Reads a file back before it is written.
-fn require_readable(part: Part, bytes: &[u8], contents: &Contents) -> Result<()> {
-    if contents.damaged.contains_key(&part) { Ok(()) } else { Texts::bare().parse(part, bytes) }
+fn require_readable(part: MapPart, bytes: &[u8], contents: &Contents) -> Result<()> {
+    if contents.damaged.contains_key(&part) { Ok(()) } else { RonFiles::placeholder().parse(part, bytes) }
 }
 
 /// Where a save keeps a damaged file that it replaces, relative to the map's folder.
-pub(crate) fn damaged_copy(part: Part, contents: &Contents) -> Option<PathBuf> {
+pub(crate) fn damaged_backup_path(part: MapPart, contents: &Contents) -> Option<PathBuf> {
     let damage = contents.damaged.get(&part).filter(|damage| !damage.bytes.is_empty())?;
-    Some(Path::new(PRIVATE).join(REPLACED).join(format!(
+    Some(Path::new(PRIVATE).join(DAMAGED_BACKUP_DIR).join(format!(
         "{:08x}-{}",
         hash::of_bytes(&damage.bytes) as u32,
-        part.name()
+        part.file_name()
     )))
 }
 
-fn keep_damaged_copy(part: Part, on_disk: &Contents, root: &Path) -> Result<()> {
-    let Some(name) = damaged_copy(part, on_disk) else { return Ok(()) };
-    let path = folder::inside(root, name)?;
+fn back_up_damaged_file(part: MapPart, on_disk: &Contents, root: &Path) -> Result<()> {
+    let Some(name) = damaged_backup_path(part, on_disk) else { return Ok(()) };
+    let path = folder::safe_join(root, name)?;
     fs::create_dir_all(path.with_file_name(""))
         .and_then(|()| fs::write(&path, &on_disk.damaged[&part].bytes))
         .in_file(&path)
@@ -261,7 +274,7 @@ fn require_unchanged(is_unchanged: bool, file: &Path) -> Result<()> {
     ensure!(
         is_unchanged,
         Error::new(format_args!("something else has changed this file since it was read; {cure}"))
-            .in_file(&file)
+            .in_file(file)
     );
     Ok(())
 }

@@ -38,12 +38,12 @@ fn counts(document: &Document) -> [usize; 3] {
 }
 
 fn has_conflicts(document: &Document) -> bool {
-    !document.contents.rivals.is_empty() || tiles(document).iter().any(|tile| tile.has_conflicts())
+    !document.contents.conflicts.is_empty() || tiles(document).iter().any(|tile| tile.has_conflicts())
 }
 
 fn files(root: &Path) -> impl Iterator<Item = MapFile> {
     let names = [""].into_iter().chain(FOLDERS).flat_map(|name| folder::list(root, name).unwrap());
-    names.filter_map(|name| MapFile::named(&name))
+    names.filter_map(|name| MapFile::from_relative_path(&name))
 }
 
 proptest! {
@@ -72,7 +72,7 @@ proptest! {
             }
         }
         prop_assert!(!overlaps || merged.has_conflicts());
-        for dispute in &merged.disputes {
+        for dispute in &merged.conflicts {
             prop_assert!(dispute.sides.each_ref().map(|side| (&side.ground, &side.underside)) == [&own, &other].map(|side| (&side.ground, &side.underside)));
         }
     }
@@ -158,7 +158,7 @@ fn two_roads_of_two_designers_each_give_their_ground_back() {
 #[test]
 fn growing_two_sides_merges_and_growing_one_side_twice_does_not() {
     assert_eq!(merged("", "Grow(west: 1)", "Grow(north: 2)").contents.grid().size, (2, 3).into());
-    assert_eq!(merged("", "Grow(west: 1)", "Grow(west: 2)").contents.rivals[0].id, ItemId::Bounds);
+    assert_eq!(merged("", "Grow(west: 1)", "Grow(west: 2)").contents.conflicts[0].id, ItemId::Bounds);
 }
 
 #[test]
@@ -172,7 +172,7 @@ fn a_mangled_text_is_refused_or_merges_into_one_that_can_be_read() {
         let [ours, theirs] = [&ours, &theirs].map(|root| fs::read(root.path().join(file.name())).unwrap());
         for round in 0..120 {
             let (mut mangled, mut pick) =
-                (theirs.clone(), |count: usize| random.between(0.0, count as f32 - 0.5) as usize);
+                (theirs.clone(), |count: usize| random.range(0.0, count as f32 - 0.5) as usize);
             let words = ["", "-", "9", "1e99", "NaN", "\"", "(", "\n// CONFLICT (id: Look)\n", "99999999999"];
             let at = pick(mangled.len());
             mangled.splice(at..(at + pick(2)).min(mangled.len()), words[pick(words.len())].bytes());

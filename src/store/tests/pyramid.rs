@@ -2,11 +2,11 @@ use std::fs;
 
 use super::dab;
 use crate::script::Template;
-use crate::store::pyramid::{CELLS, NodeId, Pyramid};
+use crate::store::pyramid::{CELLS, Pyramid, PyramidNodeId};
 use crate::testing::{edited, grid, height, map, saved};
 use crate::world::TileCoord;
 
-const TOP: NodeId = NodeId { level: 2, first: TileCoord { x: 0, y: 0 } };
+const TOP: PyramidNodeId = PyramidNodeId { level: 2, first: TileCoord { x: 0, y: 0 } };
 
 #[test]
 fn only_the_tiles_that_changed_are_read_again_and_the_result_is_as_if_built_anew() {

@@ -44,7 +44,7 @@ fn undo_keeps_what_a_reload_brought_and_stops_where_that_overlaps() {
     let theirs = dab(22) + &dab(200) + "MaterialLimit(8)";
     save_elsewhere(&document, &theirs);
     assert_eq!(history.rebase(&document.reload(), &document), 1);
-    history.jump(0, &mut document).unwrap();
+    history.jump_to(0, &mut document).unwrap();
     assert!(same_map(&document, &flat(1, &(dab(20) + &theirs))));
 }
 

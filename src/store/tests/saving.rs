@@ -7,11 +7,11 @@ use super::{PAINTED, dab};
 use crate::script::Template;
 use crate::store::{Document, locked};
 use crate::testing::{edited, flat, grid, height, map, same_map, saved, tiles};
-use crate::world::{Grid, Step, TileCoord, Tiles};
+use crate::world::{Grid, SampleStep, TileCoord, TileSource};
 
 #[test]
 fn a_map_with_negative_tiles_and_a_half_metre_step_opens_as_it_was_saved() {
-    let grid = Grid::new(TileCoord::new(-1, -1), IVec2::splat(2), Step::HalfMetre).unwrap();
+    let grid = Grid::new(TileCoord::new(-1, -1), IVec2::splat(2), SampleStep::HalfMetre).unwrap();
     let script = format!("{PAINTED} Stroke(brush: Raise, path: [(-256, 0), (0, 256)], radius: 9)");
     let (folder, document) = saved(edited(map(Template::Flat, grid), &script));
     assert!(folder.path().join("tiles/-1_-1.tile").exists() && height(&document, 0, 256) > 0.0);

@@ -7,9 +7,9 @@ use crate::lava::ShapeId;
 use crate::math::hash::Random;
 use crate::script::Template;
 use crate::store::codec::{planes, tile_file};
-use crate::store::{MapFile, TileFile, merge};
+use crate::store::{MapFile, TileFileKind, merge};
 use crate::testing::{edited, flat, grid, map, seeded, tiles};
-use crate::world::{MAX_HEIGHT, MaterialKey, Step, Tile, TileCoord, Trace, round_height};
+use crate::world::{MAX_HEIGHT, MaterialKey, SampleStep, SplineDelta, Tile, TileCoord, round_height};
 
 fn with_checksum(mut bytes: Vec<u8>, change: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
     bytes.truncate(bytes.len() - 4);
@@ -19,7 +19,7 @@ fn with_checksum(mut bytes: Vec<u8>, change: impl FnOnce(&mut Vec<u8>)) -> Vec<u
 }
 
 fn refusal(bytes: &[u8]) -> String {
-    tile_file::decode(bytes, Step::Metre).map(drop).unwrap_err().to_string()
+    tile_file::decode(bytes, SampleStep::Metre).map(drop).unwrap_err().to_string()
 }
 
 proptest! {
@@ -29,15 +29,15 @@ proptest! {
     fn any_heights_survive_the_tile_file(seed: u64, relief in prop_oneof![Just(2.0 * MAX_HEIGHT), 0.0..300.0_f32]) {
         let (mut tile, mut random) = (painted_tile(), Random::new(seed));
         for patch in &mut tile.ground.heights {
-            *patch = patch.iter().map(|_| round_height(random.between(-relief, relief))).collect();
+            *patch = patch.iter().map(|_| round_height(random.range(-relief, relief))).collect();
         }
-        prop_assert!(tile_file::decode(&tile_file::encode(&tile, Step::Metre), Step::Metre).unwrap() == tile);
+        prop_assert!(tile_file::decode(&tile_file::encode(&tile, SampleStep::Metre), SampleStep::Metre).unwrap() == tile);
     }
 }
 
 #[test]
 fn every_truncation_and_flipped_bit_is_noticed() {
-    let bytes = tile_file::encode(&painted_tile(), Step::Metre);
+    let bytes = tile_file::encode(&painted_tile(), SampleStep::Metre);
     for place in (0..40).chain((40..bytes.len()).step_by(37)) {
         let mut flipped = bytes.clone();
         flipped[place] ^= 1 << (place % 8);
@@ -47,11 +47,14 @@ fn every_truncation_and_flipped_bit_is_noticed() {
 
 #[test]
 fn damage_behind_a_good_checksum_gives_an_error_or_a_valid_tile() {
-    let (bytes, mut random) = (tile_file::encode(&painted_tile(), Step::Metre), Random::new(1));
+    let (bytes, mut random) = (tile_file::encode(&painted_tile(), SampleStep::Metre), Random::new(1));
     let mut refused = 0;
     for _ in 0..150 {
-        let place = random.between(0.0, bytes.len() as f32 - 5.0) as usize;
-        match tile_file::decode(&with_checksum(bytes.clone(), |bytes| bytes[place] ^= 0x55), Step::Metre) {
+        let place = random.range(0.0, bytes.len() as f32 - 5.0) as usize;
+        match tile_file::decode(
+            &with_checksum(bytes.clone(), |bytes| bytes[place] ^= 0x55),
+            SampleStep::Metre,
+        ) {
             Ok(tile) => assert!(
                 tile.ground
                     .heights
@@ -67,13 +70,16 @@ fn damage_behind_a_good_checksum_gives_an_error_or_a_valid_tile() {
 
 #[test]
 fn a_newer_tile_is_refused_unless_its_new_section_is_optional() {
-    let bytes = tile_file::encode(&painted_tile(), Step::Metre);
+    let bytes = tile_file::encode(&painted_tile(), SampleStep::Metre);
     let with_section =
         |tag: &[u8]| with_checksum(bytes.clone(), |bytes| bytes.extend([tag, &[2, 0, 0, 0, 7, 7]].concat()));
     assert!(refusal(&with_checksum(bytes.clone(), |bytes| bytes[8] = 2)).contains("newer version"));
     assert!(refusal(&with_section(b"UNDR")).contains("UNDR needs a newer version"));
     let optional = with_section(b"note");
-    assert_eq!(tile_file::encode(&tile_file::decode(&optional, Step::Metre).unwrap(), Step::Metre), optional);
+    assert_eq!(
+        tile_file::encode(&tile_file::decode(&optional, SampleStep::Metre).unwrap(), SampleStep::Metre),
+        optional
+    );
 }
 
 /// With every kind of section.
@@ -84,26 +90,26 @@ fn contested_file() -> Vec<u8> {
     );
     let merged = merge::tiles(
         TileCoord::default(),
-        [Tile::blank(Step::Metre), &painted_tile(), &tiles(&flat(1, &theirs))[0]],
+        [Tile::blank(SampleStep::Metre), &painted_tile(), &tiles(&flat(1, &theirs))[0]],
         4,
     )
     .unwrap();
-    assert!(merged.has_conflicts() && !merged.traces.is_empty());
-    let bytes = tile_file::encode(&merged, Step::Metre);
-    assert!(tile_file::decode(&bytes, Step::Metre).unwrap() == merged);
+    assert!(merged.has_conflicts() && !merged.spline_deltas.is_empty());
+    let bytes = tile_file::encode(&merged, SampleStep::Metre);
+    assert!(tile_file::decode(&bytes, SampleStep::Metre).unwrap() == merged);
     bytes
 }
 
 #[test]
 fn a_mangled_tile_is_refused_or_merges_into_one_that_can_be_read() {
-    let (whole, other) = (contested_file(), tile_file::encode(&painted_tile(), Step::Metre));
+    let (whole, other) = (contested_file(), tile_file::encode(&painted_tile(), SampleStep::Metre));
     // Damage to a section's header gets furthest.
     let headers = Vec::from_iter(
         (0..whole.len() - 12).filter(|&at| whole[at..at + 4].iter().all(u8::is_ascii_alphabetic)),
     );
     let (mut random, mut merged) = (Random::new(2), 0);
     for round in 0..400 {
-        let mut pick = |count: usize| random.between(0.0, count as f32 - 0.5) as usize;
+        let mut pick = |count: usize| random.range(0.0, count as f32 - 0.5) as usize;
         let (at, from, byte) =
             (headers[pick(headers.len())] + pick(8), headers[pick(headers.len())], pick(256) as u8);
         let mangled = with_checksum(whole.clone(), |bytes| match round % 4 {
@@ -114,9 +120,10 @@ fn a_mangled_tile_is_refused_or_merges_into_one_that_can_be_read() {
         });
         let mut versions = [&[][..], &other[..], &whole[..]];
         versions[round % 3] = &mangled;
-        if let Ok(result) = merge::file(&MapFile::Tile(TileFile::Land, TileCoord::default()), versions, 4) {
+        if let Ok(result) = merge::file(&MapFile::Tile(TileFileKind::Land, TileCoord::default()), versions, 4)
+        {
             assert_eq!(
-                tile_file::decode(&result.bytes, Step::Metre).unwrap().has_conflicts(),
+                tile_file::decode(&result.bytes, SampleStep::Metre).unwrap().has_conflicts(),
                 result.has_conflicts
             );
             merged += 1;
@@ -127,19 +134,20 @@ fn a_mangled_tile_is_refused_or_merges_into_one_that_can_be_read() {
 
 #[test]
 fn a_small_file_cannot_fill_the_memory() {
-    let (mut tile, mut trace) = (Tile::clone(Tile::blank(Step::Metre)), Trace::blank(Step::Metre));
+    let (mut tile, mut trace) =
+        (Tile::clone(Tile::blank(SampleStep::Metre)), SplineDelta::blank(SampleStep::Metre));
     trace.change.heights.iter_mut().for_each(|patch| *patch = vec![1.0; patch.len()].into());
     let trace = Arc::new(trace);
-    tile.traces = (1..=400).map(|id| (ShapeId(id), trace.clone())).collect();
-    let bytes = tile_file::encode(&tile, Step::Metre);
-    assert!(tile_file::decode(&bytes, Step::Metre).is_ok());
+    tile.spline_deltas = (1..=400).map(|id| (ShapeId(id), trace.clone())).collect();
+    let bytes = tile_file::encode(&tile, SampleStep::Metre);
+    assert!(tile_file::decode(&bytes, SampleStep::Metre).is_ok());
     let padding = bytes.windows(4).position(|tag| tag == b"pad ").unwrap();
     let unpadded = with_checksum(bytes, |bytes| bytes.truncate(padding));
     assert!(unpadded.len() < 200_000 && refusal(&unpadded).contains("far more memory"));
 
     let endless = miniz_oxide::deflate::compress_to_vec(&vec![0; 64 << 20], 1);
     let section = [&b"HGHT"[..], &(endless.len() as u32).to_le_bytes(), &endless].concat();
-    let blank = tile_file::encode(Tile::blank(Step::Metre), Step::Metre);
+    let blank = tile_file::encode(Tile::blank(SampleStep::Metre), SampleStep::Metre);
     assert!(refusal(&with_checksum(blank, |bytes| bytes.extend(section))).contains("damaged"));
 }
 
@@ -150,8 +158,8 @@ fn paint_that_breaks_a_rule_is_refused() {
         let plane = [&[weight][..], &[0; 1023]].concat();
         let patch =
             [&[indices.len() as u8], indices, &plane.repeat(indices.len().saturating_sub(1))].concat();
-        planes::unpack_paint(&patch.repeat(64), &materials, Step::Metre)
-            .map(|splats| Vec::from_iter(splats[63].layers(500)))
+        planes::unpack_paint(&patch.repeat(64), &materials, SampleStep::Metre)
+            .map(|splats| Vec::from_iter(splats[63].weights_at(500)))
     };
     assert_eq!(unpack(&[2, 0], 55), Ok(vec![(MaterialKey(1), 55), (MaterialKey(3), 200)]));
     let broken: [(&[u8], u8); 6] = [
@@ -172,6 +180,6 @@ fn a_sculpted_and_painted_tile_of_hills_takes_at_most_150_kilobytes() {
         Stroke(brush: Paint("rock"), everywhere: true, radius: 9, slope: (30, 90))"#;
     let sizes = tiles(&edited(map(Template::Hills, grid(2)), work))
         .into_iter()
-        .map(|tile| tile_file::encode(&tile, Step::Metre).len());
+        .map(|tile| tile_file::encode(&tile, SampleStep::Metre).len());
     assert!(matches!(sizes.clone().max(), Some(..=150_000)), "{:?}", Vec::from_iter(sizes));
 }

@@ -4,9 +4,9 @@ use egui::{Align2, Area, Button, Color32, Id, Label, Rect, RichText, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::problems;
-use crate::check::counted;
-use crate::edit::Side;
-use crate::editor::{Choice, Command, Editor};
+use crate::check::pluralise;
+use crate::edit::ConflictSide;
+use crate::editor::{Command, Editor, OpenConflict};
 use crate::store::text;
 use crate::ui::commands::Buttons;
 use crate::ui::{keys, theme, widgets};
@@ -36,12 +36,12 @@ pub(crate) fn show(ctx: &egui::Context, view: Rect, editor: &mut Editor, command
                 ui.label(widgets::icon(Icon::GitMerge, 16.0).color(theme::CONFLICT));
                 let (text, command, verb) = match conflicts {
                     0 => (
-                        format!("Version control has {} down as in conflict", counted(unmarked, "file")),
+                        format!("Version control has {} down as in conflict", pluralise(unmarked, "file")),
                         Command::ResolveVersionControl,
                         "Merge and Mark Resolved",
                     ),
                     _ => (
-                        format!("A merge has left {}", counted(conflicts, "conflict")),
+                        format!("A merge has left {}", pluralise(conflicts, "conflict")),
                         Command::NextConflict,
                         "Choose…",
                     ),
@@ -66,14 +66,14 @@ fn chooser(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
     ui.horizontal(|ui| {
         ui.label(widgets::icon(Icon::GitMerge, 16.0).color(theme::CONFLICT));
         ui.label(RichText::new(title).color(Color32::WHITE));
-        let story = match editor.map.rehearsal_problem() {
+        let story = match editor.map.preview_error() {
             Some(problem) => RichText::new(problem).color(theme::DANGER),
             None => RichText::new(story).weak(),
         };
         ui.add(Label::new(story).wrap());
     });
     // What has no place cannot be seen on the land.
-    if let (Some(Choice { conflict: Conflict::Item(id), .. }), None) = (&editor.choice, problem.at) {
+    if let (Some(OpenConflict { conflict: Conflict::Item(id), .. }), None) = (&editor.choice, problem.at) {
         let shown =
             editor.map.contents().item(id).map_or("Removed".into(), |item| {
                 text::to_ron(&item, 0).unwrap_or_default().trim().to_owned()
@@ -88,11 +88,17 @@ fn chooser(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
         widgets::divider(ui);
         let Some(choice) = &mut editor.choice else { return };
         let sides = [
-            (Side::Ours, "Ours", "Take Ours", "Show it as it was on this side of the merge"),
-            (Side::Theirs, "Theirs", "Take Theirs", "Show it as it came in"),
-            (Side::AsItIs, "As It Is", "Keep as It Is", "Show the merged land, to mend it with a brush"),
+            (ConflictSide::Ours, "Ours", "Take Ours", "Show it as it was on this side of the merge"),
+            (ConflictSide::Theirs, "Theirs", "Take Theirs", "Show it as it came in"),
+            (
+                ConflictSide::AsItIs,
+                "As It Is",
+                "Keep as It Is",
+                "Show the merged land, to mend it with a brush",
+            ),
         ];
-        let count = if matches!(choice.conflict, Conflict::Land { .. }) || choice.side == Side::AsItIs {
+        let count = if matches!(choice.conflict, Conflict::Land { .. }) || choice.side == ConflictSide::AsItIs
+        {
             3
         } else {
             2

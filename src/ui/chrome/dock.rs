@@ -3,14 +3,14 @@
 use egui::{Button, Ui, vec2};
 use lucide_icons::Icon;
 
-use crate::editor::{Command, Editor, Tool, to_tick};
-use crate::render::Histogram;
+use crate::editor::{Command, Editor, ToolId, to_tick};
+use crate::render::HeatHistogram;
 use crate::ui::commands::Buttons;
 use crate::ui::ramp::RampPanel;
 use crate::ui::theme::{self, ROW};
 use crate::ui::timeline::{TimelinePanel, keyframe_bar};
 use crate::ui::widgets;
-use crate::ui::widgets::number::Number;
+use crate::ui::widgets::number::NumberField;
 
 const SPEEDS: [f64; 7] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0];
 const SHORTEST_SCRUBBER: f32 = 60.0;
@@ -25,7 +25,7 @@ enum Tab {
 
 #[derive(Default)]
 pub(crate) struct Dock {
-    pub histogram: Option<Histogram>,
+    pub histogram: Option<HeatHistogram>,
     /// To its first row.
     pub is_folded: bool,
     /// Which map it was last shown with.
@@ -34,7 +34,7 @@ pub(crate) struct Dock {
     is_needless: bool,
     tab: Tab,
     /// A change of tool brings up the tab that goes with it.
-    tool: Option<Tool>,
+    tool: Option<ToolId>,
     /// Since the last click.
     has_deleted_keys: bool,
     ramp: RampPanel,
@@ -76,9 +76,9 @@ impl Dock {
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
         let was_folded = self.is_folded;
         if self.tool.replace(editor.tool) != self.tool
-            && (editor.tool.shows_shapes() || editor.tool == Tool::Look)
+            && (editor.tool.shows_shapes() || editor.tool == ToolId::Look)
         {
-            self.tab = if editor.tool == Tool::Look { Tab::Ramp } else { Tab::Timeline };
+            self.tab = if editor.tool == ToolId::Look { Tab::Ramp } else { Tab::Timeline };
             self.is_folded = false;
         }
         self.has_deleted_keys &= !ui.input(|input| input.pointer.any_pressed());
@@ -139,14 +139,14 @@ fn transport(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
         }
     });
     speed.response.accessible_name("Playback speed").on_hover_text("How fast the timeline plays");
-    Number::seconds("Time", 0.0..=length as f32, "Seconds after the arena's start")
+    NumberField::seconds("Time", 0.0..=length as f32, "Seconds after the arena's start")
         .precise_field(ui, &mut timeline.seconds);
     ui.weak("/");
     let mut shown = length;
-    if Number::seconds("Length", 1.0..=LONGEST, "The timeline's length; it always reaches the last key")
+    if NumberField::seconds("Length", 1.0..=LONGEST, "The timeline's length; it always reaches the last key")
         .precise_field(ui, &mut shown)
     {
-        timeline.least_length = shown;
+        timeline.min_length = shown;
     }
     widgets::divider(ui);
 }

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Area, Id, Rect, RichText, vec2};
 
-use crate::editor::{Command, Editor, Tool};
+use crate::editor::{Command, Editor, ToolId};
 use crate::ui::{keys, theme, widgets};
 
 /// In points. The rest shows on hover.
@@ -18,8 +18,8 @@ pub(crate) fn show(ctx: &egui::Context, view: Rect, editor: &Editor, commands: &
             (if is_ready { "preview" } else { "click where it goes" }.into(), "Paste")
         }
         _ if !is_ready => ("click more points".into(), "Apply"),
-        Tool::Copy => (format!("{points} points"), "Copy"),
-        Tool::Scatter => {
+        ToolId::Copy => (format!("{points} points"), "Copy"),
+        ToolId::Scatter => {
             let [before, after] =
                 [editor.map.committed(), editor.map.shown()].map(|land| land.props().count() as isize);
             (format!("{:+} props", after - before), "Apply")
@@ -35,7 +35,7 @@ pub(crate) fn show(ctx: &egui::Context, view: Rect, editor: &Editor, commands: &
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             ui.horizontal(|ui| {
                 ui.label(editor.tool.name());
-                match editor.map.rehearsal_problem() {
+                match editor.map.preview_error() {
                     Some(problem) => {
                         let text = egui::Label::new(RichText::new(problem).color(theme::DANGER));
                         ui.scope(|ui| {
@@ -56,7 +56,7 @@ pub(crate) fn show(ctx: &egui::Context, view: Rect, editor: &Editor, commands: &
                 press(ui.button("Cancel"), "Leave the land as it was", Command::Cancel);
                 press(
                     ui.add_enabled(
-                        is_ready && editor.map.rehearsal_problem().is_none(),
+                        is_ready && editor.map.preview_error().is_none(),
                         widgets::primary_button(verb).stroke(egui::Stroke::NONE),
                     ),
                     "Go ahead",

@@ -54,7 +54,7 @@ impl HistoryList {
                     row.right_text(RichText::new(step.to_string()).weak().small()).min_size(vec2(WIDTH, ROW));
                 if ui.add(row).accessible_name(format!("Step {step}")).clicked() {
                     self.followed = Some(step);
-                    editor.map.send(Request::Jump(step));
+                    editor.map.send(Request::JumpToStep(step));
                 }
             }
         });

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Area, Color32, Id, Margin, Mesh, ProgressBar, Rect, RichText, vec2};
 
-use crate::editor::{Command, Editor, Play, clock};
+use crate::editor::{Command, Editor, PlayTest, format_time};
 use crate::lava::Kind;
 use crate::ui::commands::Buttons;
 use crate::ui::{theme, widgets};
@@ -23,7 +23,7 @@ pub(crate) fn show(
     ctx: &egui::Context,
     view: Rect,
     editor: &Editor,
-    play: &Play,
+    play: &PlayTest,
     commands: &mut Vec<Command>,
 ) {
     if play.is_burning() {
@@ -41,7 +41,7 @@ pub(crate) fn show(
                     .desired_height(10.0)
                     .fill(fill);
                 ui.add(health).on_hover_text("Health. Lava takes it in about two seconds");
-                ui.add_sized([44.0, theme::ROW], egui::Label::new(clock(play.seconds().floor())))
+                ui.add_sized([44.0, theme::ROW], egui::Label::new(format_time(play.seconds().floor())))
                     .on_hover_text("On the arena's timeline");
                 widgets::divider(ui);
                 ui.spacing_mut().item_spacing.x = 3.0;
@@ -52,7 +52,7 @@ pub(crate) fn show(
             });
         });
     });
-    if let Some(news) = play.news() {
+    if let Some(news) = play.message() {
         place("news", Align2::CENTER_CENTER, view.lerp_inside(vec2(0.5, 0.25))).interactable(false).show(
             ctx,
             |ui| {

@@ -3,11 +3,11 @@
 use egui::{Button, MenuBar, RichText, Ui};
 use lucide_icons::Icon;
 
-use crate::editor::{Command, Editor, Preferences, Sight, Tool};
+use crate::editor::{Command, Editor, OverlayKind, Preferences, ToolId};
 use crate::render::Quality;
 use crate::ui::commands::Buttons;
 use crate::ui::dialogs::preferences::QUALITIES;
-use crate::ui::dialogs::{Files, Intent};
+use crate::ui::dialogs::{FileCommands, FileIntent};
 use crate::ui::{keys, theme, widgets};
 
 const MENU_WIDTH: f32 = 240.0;
@@ -17,7 +17,7 @@ const WIDTH_FOR_SIZE: f32 = 1250.0;
 
 pub(crate) struct Menus<'a> {
     pub editor: &'a mut Editor,
-    pub files: &'a mut Files,
+    pub files: &'a mut FileCommands,
     pub preferences: &'a mut Preferences,
     pub commands: &'a mut Vec<Command>,
 }
@@ -68,7 +68,7 @@ impl Menus<'_> {
                 widgets::divider(ui);
                 let icons =
                     [Icon::Target, Icon::TriangleRight, Icon::Grid3x3, Icon::Layers, Icon::Footprints];
-                for (sight, icon) in Sight::ALL.into_iter().zip(icons) {
+                for (sight, icon) in OverlayKind::ALL.into_iter().zip(icons) {
                     self.quick_button(ui, Command::Overlay(sight), icon);
                 }
             }
@@ -90,7 +90,7 @@ impl Menus<'_> {
                 ui.separator();
             }
             if let [Command::Choose(_), ..] = group[..] {
-                for (title, tools) in Tool::SHELVES {
+                for (title, tools) in ToolId::SHELVES {
                     submenu(ui, title, |ui| {
                         tools.iter().for_each(|&tool| self.command(ui, Command::Choose(tool)))
                     });
@@ -121,7 +121,7 @@ impl Menus<'_> {
 
     fn bookmarks(&mut self, ui: &mut Ui) {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-        let outlook = self.editor.map.contents().outlook.clone();
+        let outlook = self.editor.map.contents().environment.clone();
         if outlook.bookmarks.is_empty() {
             ui.weak("No bookmarks yet");
         }
@@ -165,7 +165,7 @@ impl Menus<'_> {
         }
         for map in &self.preferences.recent {
             if ui.button(map.display().to_string()).clicked() {
-                self.files.intend(Intent::Open(map.clone()));
+                self.files.intend(FileIntent::Open(map.clone()));
             }
         }
     }

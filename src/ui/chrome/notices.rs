@@ -104,7 +104,7 @@ impl Notices {
             }),
             None => {}
         }
-        let damage: Vec<String> = map.shown().all_damage().map(ToString::to_string).collect();
+        let damage: Vec<String> = map.shown().tile_errors().map(ToString::to_string).collect();
         // Files that only wait to be merged are not damaged.
         if let Some(first) = damage.first().filter(|_| !awaits_merge) {
             let title = match damage.len() {
@@ -117,7 +117,7 @@ impl Notices {
         }
         let damaged = &map.contents().damaged;
         let causes = Vec::from_iter(damaged.iter().map(|(part, damage)| {
-            format!("{}: {}", part.name(), Problem::unreadable(part.name(), &damage.cause).message)
+            format!("{}: {}", part.file_name(), Problem::unreadable(part.file_name(), &damage.cause).message)
         }));
         // The list of problems has the same, with its buttons.
         if self.problems_are_open {
@@ -176,9 +176,9 @@ impl Notices {
             card(&format!("job {number}"), &mut |ui| {
                 ui.add(egui::Label::new(format!("{}…", job.doing())).extend())
                     .on_hover_text("It has the map as it was when it began, so you can go on working");
-                ui.add(ProgressBar::new(job.monitor.share()).desired_width(180.0).show_percentage());
+                ui.add(ProgressBar::new(job.progress.fraction()).desired_width(180.0).show_percentage());
                 if ui.button("Stop").on_hover_text("The map stays as it is").clicked() {
-                    job.monitor.cancel();
+                    job.progress.cancel();
                 }
             });
         }

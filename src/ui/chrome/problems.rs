@@ -5,8 +5,8 @@ use egui::{
 };
 use lucide_icons::Icon;
 
-use crate::check::{Cure, Problem, Severity, counted};
-use crate::edit::Side;
+use crate::check::{Problem, QuickFix, Severity, pluralise};
+use crate::edit::ConflictSide;
 use crate::editor::{Command, Editor, Request};
 use crate::ui::theme::{self, ROW};
 use crate::ui::widgets;
@@ -17,14 +17,14 @@ const MOST_ROWS: usize = 200;
 
 pub(crate) fn badge(problem: &Problem) -> (Icon, Color32) {
     match (&problem.cure, problem.severity) {
-        (Some(Cure::Choose(..) | Cure::Merge), _) => (Icon::GitMerge, theme::CONFLICT),
+        (Some(QuickFix::ResolveConflict(..) | QuickFix::VcsResolve), _) => (Icon::GitMerge, theme::CONFLICT),
         (_, Severity::Error) => (Icon::CircleX, theme::DANGER),
         (_, Severity::Warning) => (Icon::TriangleAlert, theme::CAUTION),
     }
 }
 
 pub(crate) fn sentence(problem: &Problem) -> String {
-    let text = if problem.cure == Some(Cure::Merge) {
+    let text = if problem.cure == Some(QuickFix::VcsResolve) {
         "not yet marked resolved in version control"
     } else {
         &problem.summary
@@ -41,7 +41,7 @@ pub(crate) fn tally(problems: &[Problem]) -> String {
         (count(&|problem| problem.severity == Severity::Error) - conflicts, "error"),
         (count(&|problem| problem.severity == Severity::Warning), "warning"),
     ];
-    Vec::from_iter(kinds.into_iter().filter(|kind| kind.0 > 0).map(|(count, noun)| counted(count, noun)))
+    Vec::from_iter(kinds.into_iter().filter(|kind| kind.0 > 0).map(|(count, noun)| pluralise(count, noun)))
         .join(", ")
 }
 
@@ -77,8 +77,8 @@ fn list(ui: &mut Ui, most_height: f32, editor: &mut Editor) {
         Vec::from_iter(findings.problems.iter().take(MOST_ROWS).cloned()),
         findings.problems.len().saturating_sub(MOST_ROWS),
     );
-    if findings.share < 1.0 {
-        ui.add(ProgressBar::new(findings.share).desired_height(4.0));
+    if findings.fraction < 1.0 {
+        ui.add(ProgressBar::new(findings.fraction).desired_height(4.0));
         ui.weak("Checking the whole map…");
     } else if problems.is_empty() {
         ui.horizontal(|ui| {
@@ -97,8 +97,8 @@ fn list(ui: &mut Ui, most_height: f32, editor: &mut Editor) {
     });
     if editor.conflicts().nth(1).is_some() {
         let sides = [
-            (Side::Ours, "Take All of Ours", "Settle every conflict in our favour"),
-            (Side::Theirs, "Take All of Theirs", "Settle every conflict in their favour"),
+            (ConflictSide::Ours, "Take All of Ours", "Settle every conflict in our favour"),
+            (ConflictSide::Theirs, "Take All of Theirs", "Settle every conflict in their favour"),
         ];
         widgets::actions(ui, &sides).into_iter().for_each(|side| editor.take_everywhere(side));
     }
@@ -120,15 +120,15 @@ fn row(ui: &mut Ui, problem: &Problem, editor: &mut Editor) {
                     ui.add(Label::new(&text).wrap());
                     widgets::from_right(ui, |ui| {
                         let cure = match &problem.cure {
-                            Some(Cure::Edit(name, _)) => Some((*name, "Undo takes it back")),
-                            Some(Cure::Choose(..)) => {
+                            Some(QuickFix::Edit(name, _)) => Some((*name, "Undo takes it back")),
+                            Some(QuickFix::ResolveConflict(..)) => {
                                 Some(("Choose…", "Flip between ours and theirs, and take either"))
                             }
-                            Some(Cure::Merge) => Some((
+                            Some(QuickFix::VcsResolve) => Some((
                                 "Merge",
                                 "Merge what version control has left, and mark what is clean as resolved",
                             )),
-                            Some(Cure::Accept) => {
+                            Some(QuickFix::AcceptPartialSave) => {
                                 Some(("Take It as It Is", "Go on without the rest of that save"))
                             }
                             None => None,

@@ -6,7 +6,7 @@ use egui::accesskit::Role;
 use egui::{Align2, FontId, Sense, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
 
-use crate::editor::{Command, Editor, Tool};
+use crate::editor::{Command, Editor, ToolId};
 use crate::ui::{keys, theme, widgets};
 
 /// Buttons shrink this far to fit a low window. Then they lose their names, and stand three in a row.
@@ -15,48 +15,48 @@ const BARE_HEIGHT: RangeInclusive<f32> = 24.0..=33.0;
 const TITLE_HEIGHT: f32 = 22.0;
 const SEAM: f32 = 2.0;
 
-fn icon(tool: Tool) -> Icon {
+fn icon(tool: ToolId) -> Icon {
     match tool {
-        Tool::Raise => Icon::ArrowUpFromLine,
-        Tool::Lower => Icon::ArrowDownToLine,
-        Tool::Smooth => Icon::Spline,
-        Tool::Flatten => Icon::FoldVertical,
-        Tool::Paint => Icon::Paintbrush,
-        Tool::Noise => Icon::Activity,
-        Tool::Gullies => Icon::GitFork,
-        Tool::Erode => Icon::Droplets,
-        Tool::Sharpen => Icon::Triangle,
-        Tool::Terrace => Icon::ChartNoAxesColumnIncreasing,
-        Tool::Ramp => Icon::TriangleRight,
-        Tool::Stamp => Icon::Stamp,
-        Tool::Hole => Icon::CircleDashed,
-        Tool::Auto => Icon::WandSparkles,
-        Tool::Mountain => Icon::MountainSnow,
-        Tool::Copy => Icon::Copy,
-        Tool::Island => Icon::Cloud,
-        Tool::Chasm => Icon::SquareSplitHorizontal,
-        Tool::Road => Icon::Route,
-        Tool::River => Icon::Waves,
-        Tool::Scene => Icon::Sun,
-        Tool::Ruler => Icon::Ruler,
-        Tool::Walk => Icon::Footprints,
-        Tool::Area => Icon::SquareDashed,
-        Tool::Lava => Icon::Flame,
-        Tool::Select => Icon::MousePointer2,
-        Tool::Freehand => Icon::Lasso,
-        Tool::Spawn => Icon::MapPin,
-        Tool::Look => Icon::Palette,
-        Tool::Place => Icon::House,
-        Tool::Scatter => Icon::Trees,
-        Tool::Arrange => Icon::Move3d,
+        ToolId::Raise => Icon::ArrowUpFromLine,
+        ToolId::Lower => Icon::ArrowDownToLine,
+        ToolId::Smooth => Icon::Spline,
+        ToolId::Flatten => Icon::FoldVertical,
+        ToolId::Paint => Icon::Paintbrush,
+        ToolId::Noise => Icon::Activity,
+        ToolId::Gullies => Icon::GitFork,
+        ToolId::Erode => Icon::Droplets,
+        ToolId::Sharpen => Icon::Triangle,
+        ToolId::Terrace => Icon::ChartNoAxesColumnIncreasing,
+        ToolId::Ramp => Icon::TriangleRight,
+        ToolId::Stamp => Icon::Stamp,
+        ToolId::Hole => Icon::CircleDashed,
+        ToolId::Auto => Icon::WandSparkles,
+        ToolId::Mountain => Icon::MountainSnow,
+        ToolId::Copy => Icon::Copy,
+        ToolId::Island => Icon::Cloud,
+        ToolId::Chasm => Icon::SquareSplitHorizontal,
+        ToolId::Road => Icon::Route,
+        ToolId::River => Icon::Waves,
+        ToolId::Scene => Icon::Sun,
+        ToolId::Ruler => Icon::Ruler,
+        ToolId::Walk => Icon::Footprints,
+        ToolId::Area => Icon::SquareDashed,
+        ToolId::Lava => Icon::Flame,
+        ToolId::Select => Icon::MousePointer2,
+        ToolId::Freehand => Icon::Lasso,
+        ToolId::Spawn => Icon::MapPin,
+        ToolId::Look => Icon::Palette,
+        ToolId::Place => Icon::House,
+        ToolId::Scatter => Icon::Trees,
+        ToolId::Arrange => Icon::Move3d,
     }
 }
 
 pub(crate) fn show(ui: &mut Ui, editor: &Editor, commands: &mut Vec<Command>) {
     ui.spacing_mut().item_spacing = vec2(SEAM, SEAM);
     let room_in = |columns: usize| {
-        let rows: usize = Tool::SHELVES.iter().map(|(_, tools)| tools.len().div_ceil(columns)).sum();
-        ((ui.available_height() - Tool::SHELVES.len() as f32 * TITLE_HEIGHT) / rows as f32 - SEAM).floor()
+        let rows: usize = ToolId::SHELVES.iter().map(|(_, tools)| tools.len().div_ceil(columns)).sum();
+        ((ui.available_height() - ToolId::SHELVES.len() as f32 * TITLE_HEIGHT) / rows as f32 - SEAM).floor()
     };
     let (columns, heights) =
         if room_in(2) >= *NAMED_HEIGHT.start() { (2, NAMED_HEIGHT) } else { (3, BARE_HEIGHT) };
@@ -64,7 +64,7 @@ pub(crate) fn show(ui: &mut Ui, editor: &Editor, commands: &mut Vec<Command>) {
         (ui.available_width() + SEAM) / columns as f32 - SEAM,
         room_in(columns).clamp(*heights.start(), *heights.end()),
     );
-    for (title, tools) in Tool::SHELVES {
+    for (title, tools) in ToolId::SHELVES {
         ui.add_space(5.0);
         ui.vertical_centered(|ui| widgets::caption(ui, title));
         ui.add_space(1.0);
@@ -78,7 +78,7 @@ pub(crate) fn show(ui: &mut Ui, editor: &Editor, commands: &mut Vec<Command>) {
 }
 
 /// Returns whether it was clicked.
-fn button(ui: &mut Ui, tool: Tool, is_chosen: bool, size: egui::Vec2) -> bool {
+fn button(ui: &mut Ui, tool: ToolId, is_chosen: bool, size: egui::Vec2) -> bool {
     let (rect, response) = ui.allocate_exact_size(size, Sense::click());
     response
         .widget_info(|| WidgetInfo::selected(Role::Button, true, is_chosen, format!("{} tool", tool.name())));

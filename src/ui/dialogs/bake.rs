@@ -3,42 +3,42 @@
 use egui::{Align2, Area, Id, ProgressBar, Rect, RichText, Ui, vec2};
 use lucide_icons::Icon;
 
-use crate::bake::{Baker, Settings};
-use crate::check::counted;
-use crate::editor::{ALLOW_CONFLICTS, Command, Editor, Trip};
-use crate::nav::Agent;
-use crate::render::Work;
+use crate::bake::{BakeSettings, Baker};
+use crate::check::pluralise;
+use crate::editor::{ALLOW_CONFLICTS, Command, Editor, RouteResult};
+use crate::nav::NavAgent;
+use crate::render::DrawStats;
 use crate::ui::commands::Buttons;
 use crate::ui::tools::scene;
-use crate::ui::widgets::number::Number;
+use crate::ui::widgets::number::NumberField;
 use crate::ui::{keys, theme, widgets};
 
 const DIALOG_WIDTH: f32 = 380.0;
 
-fn max_error() -> Number<'static> {
-    Number::length("Error", 0.01..=5.0, "How far the mesh may lie above or below any sample").decimals(2)
+fn max_error() -> NumberField<'static> {
+    NumberField::length("Error", 0.01..=5.0, "How far the mesh may lie above or below any sample").decimals(2)
 }
 
-fn agent_fields(ui: &mut Ui, agent: &mut Agent, show: impl Fn(&Number, &mut Ui, &mut f32) -> bool) {
+fn agent_fields(ui: &mut Ui, agent: &mut NavAgent, show: impl Fn(&NumberField, &mut Ui, &mut f32) -> bool) {
     let fields = [
-        ("Radius", Agent::RADIUS, "What it keeps from every obstacle", &mut agent.radius),
-        ("Height", Agent::HEIGHT, "The headroom that it needs under a prop", &mut agent.height),
+        ("Radius", NavAgent::RADIUS, "What it keeps from every obstacle", &mut agent.radius),
+        ("Height", NavAgent::HEIGHT, "The headroom that it needs under a prop", &mut agent.height),
         (
             "Step height",
-            Agent::STEP_HEIGHT,
+            NavAgent::STEP_HEIGHT,
             "The highest kerb or stair that it takes",
             &mut agent.step_height,
         ),
     ];
     for (name, range, tip, value) in fields {
-        show(&Number::length(name, range, tip).decimals(2), ui, value);
+        show(&NumberField::length(name, range, tip).decimals(2), ui, value);
     }
 }
 
 /// Returns whether a bake or an export may go on, as far as the editor knows of conflicts.
 pub(super) fn allow_conflicts(ui: &mut Ui, conflicts: usize, allows: &mut bool) -> bool {
     if conflicts > 0 {
-        ui.colored_label(theme::CONFLICT, format!("A merge has left {}", counted(conflicts, "conflict")));
+        ui.colored_label(theme::CONFLICT, format!("A merge has left {}", pluralise(conflicts, "conflict")));
     }
     ui.checkbox(allows, ALLOW_CONFLICTS).on_hover_text("The result then has the map as you see it");
     conflicts == 0 || *allows
@@ -46,11 +46,13 @@ pub(super) fn allow_conflicts(ui: &mut Ui, conflicts: usize, allows: &mut bool) 
 
 /// Returns whether to go on, once that is chosen.
 pub(crate) fn dialog(ctx: &egui::Context, editor: &mut Editor) -> Option<bool> {
-    let (Settings { sun, agent, .. }, tiles) =
-        (Settings::usual(editor.map.settled()), editor.map.settled().grid().size.element_product());
+    let (BakeSettings { sun, agent, .. }, tiles) = (
+        BakeSettings::defaults_for(editor.map.settled()),
+        editor.map.settled().grid().size.element_product(),
+    );
     let (conflicts, options) = (editor.conflicts().count(), &mut editor.bake);
     let ([bake, cancel], escaped) = widgets::dialog(ctx, "Bake", DIALOG_WIDTH, |ui| {
-        ui.weak(format!("What a game ships, for {}. In a folder that has been baked into before, only what has changed is made again.", counted(tiles as usize, "tile")));
+        ui.weak(format!("What a game ships, for {}. In a folder that has been baked into before, only what has changed is made again.", pluralise(tiles as usize, "tile")));
         let titles = [
             ("Meshes", "Three levels of detail, as .glb"),
             ("Lightmaps", "Sun, sky and lava glow"),
@@ -92,10 +94,10 @@ pub(crate) fn dialog(ctx: &egui::Context, editor: &mut Editor) -> Option<bool> {
     (bake || cancel || escaped).then_some(bake)
 }
 
-fn in_words(Work { triangles, draws }: Work) -> String {
+fn in_words(DrawStats { triangles, draw_calls: draws }: DrawStats) -> String {
     let digits = triangles.to_string();
     let groups = Vec::from_iter(digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy));
-    format!("{} triangles, {}", groups.join(","), counted(draws, "draw"))
+    format!("{} triangles, {}", groups.join(","), pluralise(draws, "draw"))
 }
 
 /// `work` is that of the live land in view, and of the baked.
@@ -103,7 +105,7 @@ pub(crate) fn bar(
     ctx: &egui::Context,
     view: Rect,
     editor: &mut Editor,
-    work: Option<[Work; 2]>,
+    work: Option<[DrawStats; 2]>,
     commands: &mut Vec<Command>,
 ) {
     let Some(is_baked) = editor.shows_baked else { return };
@@ -154,10 +156,10 @@ pub(crate) fn walk(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>
         (Some(problem), _) => _ = ui.colored_label(theme::DANGER, problem.to_string()),
         _ if editor.is_finding_ways() => _ = ui.weak("Finding the walkable ground…"),
         (_, None) => _ = ui.weak("Click where it starts, and where it ends."),
-        (_, Some((Trip::Barred(cause), _))) => {
+        (_, Some((RouteResult::Blocked(cause), _))) => {
             _ = ui.colored_label(theme::DANGER, format!("There is none: {cause}."))
         }
-        (_, Some((Trip::Found(route), span))) => {
+        (_, Some((RouteResult::Found(route), span))) => {
             let figures = [
                 ("Length", format!("{:.1} m", route.length())),
                 ("Straight", format!("{:.1} m", span.length())),

@@ -4,9 +4,9 @@ use egui::Ui;
 
 use crate::edit::Edit;
 use crate::editor::OpenMap;
-use crate::ui::widgets::number::Number;
+use crate::ui::widgets::number::NumberField;
 use crate::ui::{theme, widgets};
-use crate::world::{Band, Budgets};
+use crate::world::{Budgets, ValueRange};
 
 /// Returns the form, for as long as it stays open.
 pub(crate) fn dialog(ctx: &egui::Context, mut form: Budgets, map: &mut OpenMap) -> Option<Budgets> {
@@ -33,7 +33,7 @@ fn fields(ui: &mut Ui, budgets: &mut Budgets) {
     ];
     for (name, unit, budget, usual) in counts {
         let (mut value, most) = (budget.map(|count| count as f32), format!("{name} at most"));
-        if Number::whole(&most, unit, 0.0..=1e6, "The most that is allowed")
+        if NumberField::whole(&most, unit, 0.0..=1e6, "The most that is allowed")
             .optional(ui, name, &mut value, usual)
         {
             *budget = value.map(|count| count.round() as u32);
@@ -45,15 +45,18 @@ fn fields(ui: &mut Ui, budgets: &mut Budgets) {
             "Heights",
             "The lowest and highest ground that is allowed",
             &mut budgets.heights,
-            Band((-100.0, 600.0)),
+            ValueRange((-100.0, 600.0)),
         );
-        let Some(Band((low, high))) = &mut budgets.heights else { return };
+        let Some(ValueRange((low, high))) = &mut budgets.heights else { return };
         widgets::from_right(ui, |ui| {
-            if Number::height("Highest", "The highest ground that is allowed").decimals(0).field(ui, high) {
+            if NumberField::height("Highest", "The highest ground that is allowed")
+                .decimals(0)
+                .field(ui, high)
+            {
                 *low = low.min(*high);
             }
             ui.weak("to");
-            if Number::height("Lowest", "The lowest ground that is allowed").decimals(0).field(ui, low) {
+            if NumberField::height("Lowest", "The lowest ground that is allowed").decimals(0).field(ui, low) {
                 *high = high.max(*low);
             }
         });

@@ -5,11 +5,11 @@ use std::path::Path;
 use egui::{RichText, Ui};
 
 use super::bake;
-use crate::check::counted;
+use crate::check::pluralise;
 use crate::editor::OpenMap;
-use crate::export::{Exported, Target};
+use crate::export::{ExportTarget, Exported};
 use crate::lava::Area;
-use crate::ui::widgets::number::Number;
+use crate::ui::widgets::number::NumberField;
 use crate::ui::{theme, widgets};
 
 const WIDTH: f32 = 420.0;
@@ -17,34 +17,34 @@ const REPORT_WIDTH: f32 = 760.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct ExportForm {
-    pub target: Target,
+    pub target: ExportTarget,
     pub area: Option<Area>,
     pub allows_conflicts: bool,
 }
 
 impl Default for ExportForm {
     fn default() -> Self {
-        Self { target: Target::Unity, area: None, allows_conflicts: false }
+        Self { target: ExportTarget::Unity, area: None, allows_conflicts: false }
     }
 }
 
-pub(crate) fn name_of(target: Target) -> &'static str {
+pub(crate) fn name_of(target: ExportTarget) -> &'static str {
     match target {
-        Target::Unity => "Unity",
-        Target::Unreal => "Unreal",
-        Target::Godot => "Godot",
-        Target::Geotiff => "GeoTIFF",
-        Target::Gltf => "glTF",
-        Target::Lava => "lava kit",
+        ExportTarget::Unity => "Unity",
+        ExportTarget::Unreal => "Unreal",
+        ExportTarget::Godot => "Godot",
+        ExportTarget::Geotiff => "GeoTIFF",
+        ExportTarget::Gltf => "glTF",
+        ExportTarget::Lava => "lava kit",
     }
 }
 
-const TARGETS: [(Target, &str); 5] = [
-    (Target::Unity, "RAW heights and splat maps for a Terrain"),
-    (Target::Unreal, "PNG heights and layers for a Landscape"),
-    (Target::Godot, "EXR heights and a control map for Terrain3D"),
-    (Target::Gltf, "One scene of the baked land, for Blender or any engine"),
-    (Target::Geotiff, "Heights alone, in metres, for GIS tools and terrain generators"),
+const TARGETS: [(ExportTarget, &str); 5] = [
+    (ExportTarget::Unity, "RAW heights and splat maps for a Terrain"),
+    (ExportTarget::Unreal, "PNG heights and layers for a Landscape"),
+    (ExportTarget::Godot, "EXR heights and a control map for Terrain3D"),
+    (ExportTarget::Gltf, "One scene of the baked land, for Blender or any engine"),
+    (ExportTarget::Geotiff, "Heights alone, in metres, for GIS tools and terrain generators"),
 ];
 
 impl ExportForm {
@@ -59,17 +59,17 @@ impl ExportForm {
             );
             let what = TARGETS.iter().find(|(target, _)| *target == self.target).map_or("", |(_, what)| what);
             let rest = match self.target {
-                Target::Geotiff => "It holds no paint, underside, props or lava.",
-                Target::Gltf => "It has colours, holes, undersides, props and lava, in whole tiles.",
+                ExportTarget::Geotiff => "It holds no paint, underside, props or lava.",
+                ExportTarget::Gltf => "It has colours, holes, undersides, props and lava, in whole tiles.",
                 _ => "Holes, textures, props and lava go with it; the underside does not.",
             };
             ui.weak(format!("{what}.\n{rest}"));
             widgets::section(ui, "Part");
-            self.area_fields(ui, whole, map.area().map(|area| area.area()));
+            self.area_fields(ui, whole, map.work_area().map(|area| area.area()));
             let size = self
                 .area
                 .unwrap_or(whole)
-                .overlap(whole)
+                .intersection(whole)
                 .map(Area::size)
                 .filter(|size| size.min_element() > 0.0);
             match size {
@@ -117,7 +117,7 @@ impl ExportForm {
             [("West", &mut min.x), ("East", &mut max.x), ("South", &mut min.y), ("North", &mut max.y)]
         {
             widgets::labelled(ui, name, |ui| {
-                Number::whole(name, " m", -1e5..=1e5, "An edge of the area").precise_field(ui, edge)
+                NumberField::whole(name, " m", -1e5..=1e5, "An edge of the area").precise_field(ui, edge)
             });
         }
     }
@@ -127,7 +127,7 @@ impl ExportForm {
 pub(crate) fn report(ctx: &egui::Context, folder: &Path, exported: &Exported) -> bool {
     let width = if exported.guide.is_some() { REPORT_WIDTH } else { WIDTH };
     let (done, escaped) = widgets::dialog(ctx, "Exported", width, |ui| {
-        ui.weak(format!("Wrote {} in {}", counted(exported.files.len(), "file"), folder.display()));
+        ui.weak(format!("Wrote {} in {}", pluralise(exported.files.len(), "file"), folder.display()));
         let Some(guide) = &exported.guide else {
             exported.notes.iter().for_each(|note| drop(ui.label(note)));
             return widgets::from_right(ui, |ui| widgets::default_button(ui, "Done"));

@@ -7,8 +7,8 @@ use crate::editor::Request;
 use crate::error::Result;
 use crate::script::Template;
 use crate::ui::widgets;
-use crate::ui::widgets::number::Number;
-use crate::world::{Grid, Step, TILE_METRES, TileCoord};
+use crate::ui::widgets::number::NumberField;
+use crate::world::{Grid, SampleStep, TILE_METRES, TileCoord};
 
 pub(crate) const TEMPLATES: [(Template, &str, &str); 4] = [
     (Template::Flat, "Flat", "Grass at height 0"),
@@ -20,20 +20,21 @@ pub(crate) const TEMPLATES: [(Template, &str, &str); 4] = [
 pub(crate) struct NewMap {
     template: Template,
     tiles: Vec2,
-    step: Step,
+    step: SampleStep,
     seed: f32,
 }
 
 impl NewMap {
     pub fn of(template: Template) -> Self {
-        Self { template, tiles: Vec2::splat(4.0), step: Step::Metre, seed: 0.0 }
+        Self { template, tiles: Vec2::splat(4.0), step: SampleStep::Metre, seed: 0.0 }
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
         widgets::choice(ui, &mut self.template, &TEMPLATES);
         widgets::section(ui, "Size");
         for (name, tiles) in [("West to east", &mut self.tiles.x), ("South to north", &mut self.tiles.y)] {
-            Number::whole(name, " tiles", 1.0..=Grid::MAX_TILES as f32, "A tile is 256 m").row(ui, tiles);
+            NumberField::whole(name, " tiles", 1.0..=Grid::MAX_TILES as f32, "A tile is 256 m")
+                .row(ui, tiles);
         }
         let kilometres = self.tiles.round() * TILE_METRES as f32 / 1000.0;
         ui.weak(format!(
@@ -43,12 +44,12 @@ impl NewMap {
             kilometres.element_product()
         ));
         let steps = [
-            (Step::Metre, "1 m between samples", "For open worlds"),
-            (Step::HalfMetre, "0.5 m between samples", "Finer, with four times the data"),
+            (SampleStep::Metre, "1 m between samples", "For open worlds"),
+            (SampleStep::HalfMetre, "0.5 m between samples", "Finer, with four times the data"),
         ];
         widgets::choice(ui, &mut self.step, &steps);
         ui.add_enabled_ui(matches!(self.template, Template::Hills | Template::Arena), |ui| {
-            Number::whole("Seed", "", 0.0..=999_999.0, "The same seed gives the same map")
+            NumberField::whole("Seed", "", 0.0..=999_999.0, "The same seed gives the same map")
                 .row(ui, &mut self.seed)
         });
     }

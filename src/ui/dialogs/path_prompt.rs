@@ -9,9 +9,9 @@ use egui::{Key, TextEdit, Ui};
 
 use super::export::ExportForm;
 use crate::error::{Error, ErrorKind, Result, ensure};
-use crate::export::Target;
+use crate::export::ExportTarget;
 use crate::formats::gltf;
-use crate::formats::raster::Kind;
+use crate::formats::raster::RasterFormat;
 use crate::script::look_file;
 use crate::store::Document;
 use crate::ui::{theme, widgets};
@@ -20,7 +20,7 @@ use crate::ui::{theme, widgets};
 const QUICKEST_CANCEL: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Purpose {
+pub(super) enum PathPurpose {
     Open,
     SaveAs,
     SaveHistory,
@@ -38,7 +38,7 @@ pub(super) enum Purpose {
     SaveComparison,
 }
 
-impl Purpose {
+impl PathPurpose {
     /// The title, what to type, and the button.
     fn words(self) -> [&'static str; 3] {
         match self {
@@ -56,7 +56,7 @@ impl Purpose {
             Self::AddWeightMaps => {
                 ["Add Weight Map", "A mask, or an image with a material in each channel", "Add"]
             }
-            Self::Export(ExportForm { target: Target::Lava, .. }) => {
+            Self::Export(ExportForm { target: ExportTarget::Lava, .. }) => {
                 ["Export Lava Kit", "A folder for the kit", "Export"]
             }
             Self::Export(_) => ["Export", "A folder for the files", "Export"],
@@ -72,14 +72,14 @@ impl Purpose {
     }
 }
 
-pub(crate) enum Answer {
+pub(crate) enum PathAnswer {
     /// At least one.
     Chosen(Vec<PathBuf>),
     Cancelled,
 }
 
 pub(super) struct PathPrompt {
-    pub purpose: Purpose,
+    pub purpose: PathPurpose,
     /// The system's dialog while it is open: what it chose, and how long that took.
     system: Option<Receiver<(Option<Vec<PathBuf>>, Duration)>>,
     /// The folder that relative paths start from.
@@ -94,7 +94,7 @@ pub(super) struct PathPrompt {
 impl PathPrompt {
     pub fn new(
         ctx: &egui::Context,
-        purpose: Purpose,
+        purpose: PathPurpose,
         folder: PathBuf,
         name: &str,
         uses_system_dialog: bool,
@@ -111,32 +111,32 @@ impl PathPrompt {
         }
     }
 
-    pub fn show(&mut self, ctx: &egui::Context) -> Option<Answer> {
+    pub fn show(&mut self, ctx: &egui::Context) -> Option<PathAnswer> {
         if let Some((chosen, took)) = self.system.as_ref().and_then(|system| system.try_recv().ok()) {
             self.system = None;
             match chosen.filter(|paths| !paths.is_empty()) {
-                Some(paths) => return Some(Answer::Chosen(paths)),
-                None if took > QUICKEST_CANCEL => return Some(Answer::Cancelled),
+                Some(paths) => return Some(PathAnswer::Chosen(paths)),
+                None if took > QUICKEST_CANCEL => return Some(PathAnswer::Cancelled),
                 None => {}
             }
         }
         let [title, ..] = self.purpose.words();
         let contents = |ui: &mut Ui| if self.system.is_some() { self.waiting(ui) } else { self.typing(ui) };
         let (answer, escaped) = widgets::dialog(ctx, title, theme::DIALOG_WIDTH + 100.0, contents);
-        answer.or(escaped.then_some(Answer::Cancelled))
+        answer.or(escaped.then_some(PathAnswer::Cancelled))
     }
 
-    fn waiting(&mut self, ui: &mut Ui) -> Option<Answer> {
+    fn waiting(&mut self, ui: &mut Ui) -> Option<PathAnswer> {
         ui.weak("Choose in the file dialog.");
         widgets::from_right(ui, |ui| {
             if ui.button("Type a Path Instead").clicked() {
                 self.system = None;
             }
-            ui.button("Cancel").clicked().then_some(Answer::Cancelled)
+            ui.button("Cancel").clicked().then_some(PathAnswer::Cancelled)
         })
     }
 
-    fn typing(&mut self, ui: &mut Ui) -> Option<Answer> {
+    fn typing(&mut self, ui: &mut Ui) -> Option<PathAnswer> {
         let [_, asked_for, verb] = self.purpose.words();
         ui.weak(asked_for);
         let field = ui
@@ -155,11 +155,11 @@ impl PathPrompt {
         widgets::from_right(ui, |ui| {
             if ui.add(widgets::primary_button(verb)).clicked() || entered {
                 match self.typed_path() {
-                    Ok(path) => return Some(Answer::Chosen(vec![path])),
+                    Ok(path) => return Some(PathAnswer::Chosen(vec![path])),
                     Err(problem) => self.problem = Some(problem.to_string()),
                 }
             }
-            ui.button("Cancel").clicked().then_some(Answer::Cancelled)
+            ui.button("Cancel").clicked().then_some(PathAnswer::Cancelled)
         })
     }
 
@@ -173,22 +173,25 @@ impl PathPrompt {
         };
         match self.purpose {
             // Opening it will merge it.
-            Purpose::Open
+            PathPurpose::Open
                 if Document::open(&path).is_err_and(|cause| cause.kind() == ErrorKind::UnresolvedMerge) => {}
-            Purpose::Open | Purpose::Compare => drop(Document::open(&path)?),
-            Purpose::SaveAs => Document::require_vacant(&path)?,
-            Purpose::ImportMaterial if path.is_dir() => {}
-            Purpose::Bake => {}
-            Purpose::LoadLook
-            | Purpose::ImportRamp
-            | Purpose::ImportMaterial
-            | Purpose::ImportModel
-            | Purpose::ImportHeightmap
-            | Purpose::AddWeightMaps
-            | Purpose::LoadTip => {
+            PathPurpose::Open | PathPurpose::Compare => drop(Document::open(&path)?),
+            PathPurpose::SaveAs => Document::require_vacant(&path)?,
+            PathPurpose::ImportMaterial if path.is_dir() => {}
+            PathPurpose::Bake => {}
+            PathPurpose::LoadLook
+            | PathPurpose::ImportRamp
+            | PathPurpose::ImportMaterial
+            | PathPurpose::ImportModel
+            | PathPurpose::ImportHeightmap
+            | PathPurpose::AddWeightMaps
+            | PathPurpose::LoadTip => {
                 ensure!(path.is_file(), Error::new("there is no such file").in_file(&path));
             }
-            Purpose::SaveHistory | Purpose::SaveLook | Purpose::Export(_) | Purpose::SaveComparison => {
+            PathPurpose::SaveHistory
+            | PathPurpose::SaveLook
+            | PathPurpose::Export(_)
+            | PathPurpose::SaveComparison => {
                 let is_agreed =
                     !path.exists() || self.warned_of.replace(path.clone()).as_ref() == Some(&path);
                 ensure!(
@@ -216,7 +219,7 @@ fn filtered(dialog: rfd::FileDialog, name: &str, extensions: &[&str]) -> rfd::Fi
 /// On its own thread, so that the window goes on drawing.
 fn open_system_dialog(
     ctx: egui::Context,
-    purpose: Purpose,
+    purpose: PathPurpose,
     folder: &Path,
     name: &str,
 ) -> Receiver<(Option<Vec<PathBuf>>, Duration)> {
@@ -226,24 +229,24 @@ fn open_system_dialog(
     thread::spawn(move || {
         let opened = Instant::now();
         let one = |path: Option<PathBuf>| path.map(|path| vec![path]);
-        let rasters = Vec::from_iter(Kind::extensions().map(|(extension, _)| extension));
-        let images = Kind::image_extensions();
+        let rasters = Vec::from_iter(RasterFormat::extensions().map(|(extension, _)| extension));
+        let images = RasterFormat::image_extensions();
         let chosen = match purpose {
-            Purpose::Open | Purpose::Compare | Purpose::Bake => one(dialog.pick_folder()),
-            Purpose::SaveComparison => one(dialog.add_filter("Picture", &["png"]).save_file()),
-            Purpose::SaveAs | Purpose::Export(_) => one(dialog.save_file()),
-            Purpose::LoadLook => one(dialog.add_filter("Lava look", &["ron"]).pick_file()),
-            Purpose::SaveLook => one(dialog.add_filter("Lava look", &["ron"]).save_file()),
-            Purpose::ImportRamp => {
+            PathPurpose::Open | PathPurpose::Compare | PathPurpose::Bake => one(dialog.pick_folder()),
+            PathPurpose::SaveComparison => one(dialog.add_filter("Picture", &["png"]).save_file()),
+            PathPurpose::SaveAs | PathPurpose::Export(_) => one(dialog.save_file()),
+            PathPurpose::LoadLook => one(dialog.add_filter("Lava look", &["ron"]).pick_file()),
+            PathPurpose::SaveLook => one(dialog.add_filter("Lava look", &["ron"]).save_file()),
+            PathPurpose::ImportRamp => {
                 let ramps = [&look_file::RAMP_EXTENSIONS[..], &images].concat();
                 one(filtered(dialog, "Gradients, palettes and strips", &ramps).pick_file())
             }
-            Purpose::SaveHistory => one(dialog.add_filter("Edit script", &["ron"]).save_file()),
-            Purpose::ImportMaterial => filtered(dialog, "Images", &images).pick_files(),
-            Purpose::ImportHeightmap => one(filtered(dialog, "Heightmaps", &rasters).pick_file()),
-            Purpose::AddWeightMaps => filtered(dialog, "Weight maps", &rasters).pick_files(),
-            Purpose::ImportModel => dialog.add_filter("glTF models", &gltf::EXTENSIONS).pick_files(),
-            Purpose::LoadTip => one(filtered(dialog, "Images and heightmaps", &rasters).pick_file()),
+            PathPurpose::SaveHistory => one(dialog.add_filter("Edit script", &["ron"]).save_file()),
+            PathPurpose::ImportMaterial => filtered(dialog, "Images", &images).pick_files(),
+            PathPurpose::ImportHeightmap => one(filtered(dialog, "Heightmaps", &rasters).pick_file()),
+            PathPurpose::AddWeightMaps => filtered(dialog, "Weight maps", &rasters).pick_files(),
+            PathPurpose::ImportModel => dialog.add_filter("glTF models", &gltf::EXTENSIONS).pick_files(),
+            PathPurpose::LoadTip => one(filtered(dialog, "Images and heightmaps", &rasters).pick_file()),
         };
         if sender.send((chosen, opened.elapsed())).is_ok() {
             ctx.request_repaint();

@@ -12,14 +12,14 @@ pub(crate) const SCALES: [(f32, &str); 5] =
 
 /// What the editor runs on.
 #[derive(Default)]
-pub(crate) struct Surroundings {
+pub(crate) struct SystemInfo {
     pub adapter: String,
     pub folders: Option<Folders>,
 }
 
 pub(crate) struct PreferencesDialog<'a> {
     pub preferences: &'a mut Preferences,
-    pub surroundings: &'a Surroundings,
+    pub surroundings: &'a SystemInfo,
     pub notices: &'a mut Vec<Notice>,
     pub commands: &'a mut Vec<Command>,
 }
@@ -86,7 +86,7 @@ impl PreferencesDialog<'_> {
 
     fn about(&self, ui: &mut Ui) {
         widgets::section(ui, concat!("Caldera ", env!("CARGO_PKG_VERSION")));
-        let Surroundings { adapter, folders } = self.surroundings;
+        let SystemInfo { adapter, folders } = self.surroundings;
         let files =
             folders.iter().flat_map(|folders| [("Preferences", &folders.preferences), ("Log", &folders.log)]);
         let files = files.map(|(name, file)| format!("{name}: {}", file.display()));

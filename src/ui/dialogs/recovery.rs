@@ -1,20 +1,21 @@
 //! The offer of work that a crash left unsaved.
 
-use crate::check::counted;
+use crate::check::pluralise;
 use crate::editor::{OpenMap, Recovery, Request};
-use crate::store::Summary;
+use crate::store::AutosaveSummary;
 use crate::ui::{theme, widgets};
 
 /// Returns whether it has been answered.
-pub(super) fn offer(ctx: &egui::Context, work: Summary, map: &mut OpenMap) -> bool {
-    let age = match work.written.elapsed().map_or(0, |age| age.as_secs() as usize / 60) {
+pub(super) fn offer(ctx: &egui::Context, work: AutosaveSummary, map: &mut OpenMap) -> bool {
+    let age = match work.saved_at.elapsed().map_or(0, |age| age.as_secs() as usize / 60) {
         0 => "a moment".into(),
-        minutes @ ..120 => counted(minutes, "minute"),
-        minutes @ ..2880 => counted(minutes / 60, "hour"),
-        minutes => counted(minutes / 1440, "day"),
+        minutes @ ..120 => pluralise(minutes, "minute"),
+        minutes @ ..2880 => pluralise(minutes / 60, "hour"),
+        minutes => pluralise(minutes / 1440, "day"),
     };
     let name = map.root().map_or("an untitled map".into(), |_| map.name());
-    let extent = if work.tiles > 0 { format!(", in {}", counted(work.tiles, "tile")) } else { String::new() };
+    let extent =
+        if work.tiles > 0 { format!(", in {}", pluralise(work.tiles, "tile")) } else { String::new() };
     let (clicked, escaped) = widgets::dialog(ctx, "Recover your work?", theme::DIALOG_WIDTH, |ui| {
         ui.weak(format!(
             "Caldera stopped with unsaved changes to {name}{extent}. The last was made {age} ago."

@@ -17,7 +17,7 @@ fn purpose_of(command: Command) -> &'static str {
 pub(super) fn matching(query: &str) -> Vec<(&'static str, Command)> {
     let query = query.trim().to_lowercase();
     let rank = |&(menu, command): &(&str, Command)| {
-        let (purpose, others) = (purpose_of(command), command.other_words());
+        let (purpose, others) = (purpose_of(command), command.search_words());
         let (name, about) =
             (command.label().to_lowercase(), format!("{menu} {purpose} {others}").to_lowercase());
         let words = || query.split_whitespace();
@@ -37,12 +37,12 @@ pub(super) fn matching(query: &str) -> Vec<(&'static str, Command)> {
 }
 
 #[derive(Default)]
-pub(super) struct Finder {
+pub(super) struct CommandPalette {
     query: String,
     chosen: usize,
 }
 
-impl Finder {
+impl CommandPalette {
     /// Returns whether it stays open.
     pub fn show(&mut self, ctx: &egui::Context, editor: &Editor, commands: &mut Vec<Command>) -> bool {
         let pressed = |key| ctx.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key));

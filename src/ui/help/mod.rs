@@ -7,31 +7,31 @@ mod welcome;
 
 use egui::Rect;
 
-use super::dialogs::Files;
-use super::dialogs::preferences::{PreferencesDialog, SCALES, Surroundings};
+use super::dialogs::FileCommands;
+use super::dialogs::preferences::{PreferencesDialog, SCALES, SystemInfo};
 use crate::editor::{Command, Editor, Preferences};
-use command_palette::Finder;
-use shortcuts::Sheet;
-use tool_hint::Coach;
-use welcome::{Answer, Welcome};
+use command_palette::CommandPalette;
+use shortcuts::ShortcutSheet;
+use tool_hint::ToolHint;
+use welcome::{Welcome, WelcomeAnswer};
 
-enum Dialog {
-    Sheet(Sheet),
-    Finder(Finder),
+enum HelpDialog {
+    Sheet(ShortcutSheet),
+    Finder(CommandPalette),
     Preferences,
 }
 
 #[derive(Default)]
-pub(super) struct Guidance {
-    pub surroundings: Surroundings,
+pub(super) struct HelpState {
+    pub system: SystemInfo,
     /// An error has the place where a hint would be.
     pub holds_hints: bool,
-    dialog: Option<Dialog>,
+    dialog: Option<HelpDialog>,
     welcome: Option<Welcome>,
-    coach: Coach,
+    tool_hint: ToolHint,
 }
 
-impl Guidance {
+impl HelpState {
     pub fn has_dialog(&self) -> bool {
         self.dialog.is_some()
     }
@@ -39,9 +39,9 @@ impl Guidance {
     pub fn perform(&mut self, command: Command, editor: &mut Editor, preferences: &mut Preferences) {
         let (scale, mut scales) = (&mut preferences.interface_scale, SCALES.into_iter().map(|entry| entry.0));
         match command {
-            Command::Help => self.dialog = Some(Dialog::Sheet(Sheet::default())),
-            Command::Find => self.dialog = Some(Dialog::Finder(Finder::default())),
-            Command::Preferences => self.dialog = Some(Dialog::Preferences),
+            Command::Help => self.dialog = Some(HelpDialog::Sheet(ShortcutSheet::default())),
+            Command::Find => self.dialog = Some(HelpDialog::Finder(CommandPalette::default())),
+            Command::Preferences => self.dialog = Some(HelpDialog::Preferences),
             Command::Welcome if editor.can(command) => {
                 (self.welcome, editor.shows_problems, editor.shows_world_map) =
                     (Some(Welcome::new(editor, preferences)), false, false)
@@ -59,13 +59,13 @@ impl Guidance {
         view: Rect,
         editor: &Editor,
         preferences: &mut Preferences,
-        files: &mut Files,
+        files: &mut FileCommands,
     ) -> Option<Command> {
         let Some(welcome) = &mut self.welcome else {
-            self.coach.show(ctx, (!self.holds_hints).then_some(view), editor, preferences);
+            self.tool_hint.show(ctx, (!self.holds_hints).then_some(view), editor, preferences);
             return None;
         };
-        let Answer { closes, intent, command } = welcome.show(ctx, view, editor);
+        let WelcomeAnswer { closes, intent, command } = welcome.show(ctx, view, editor);
         intent.into_iter().for_each(|intent| files.intend(intent));
         if closes {
             self.welcome = None;
@@ -81,11 +81,11 @@ impl Guidance {
         editor: &mut Editor,
         preferences: &mut Preferences,
     ) -> Vec<Command> {
-        let (mut commands, surroundings) = (Vec::new(), &self.surroundings);
+        let (mut commands, surroundings) = (Vec::new(), &self.system);
         let closed = self.dialog.take_if(|dialog| !match dialog {
-            Dialog::Sheet(sheet) => sheet.show(ctx, &mut preferences.keys),
-            Dialog::Finder(finder) => finder.show(ctx, editor, &mut commands),
-            Dialog::Preferences => PreferencesDialog {
+            HelpDialog::Sheet(sheet) => sheet.show(ctx, &mut preferences.keys),
+            HelpDialog::Finder(finder) => finder.show(ctx, editor, &mut commands),
+            HelpDialog::Preferences => PreferencesDialog {
                 preferences,
                 surroundings,
                 notices: &mut editor.map.notices,

@@ -46,7 +46,7 @@ const MOUSE_CONTROLS: [(&str, &str); 31] = [
 ];
 
 #[derive(Default)]
-pub(crate) struct Sheet {
+pub(crate) struct ShortcutSheet {
     query: String,
     /// The command that gets the next key.
     listening: Option<Command>,
@@ -54,7 +54,7 @@ pub(crate) struct Sheet {
     advice: Option<String>,
 }
 
-impl Sheet {
+impl ShortcutSheet {
     /// Returns whether it stays open.
     pub fn show(&mut self, ctx: &egui::Context, keymap: &mut Keymap) -> bool {
         self.listen(ctx, keymap);

@@ -9,12 +9,12 @@ use crate::ui::{keys, theme, widgets};
 const WIDTH: f32 = 250.0;
 
 #[derive(Default)]
-pub(super) struct Coach {
+pub(super) struct ToolHint {
     /// The one that shows, with the maps opened and the steps done when it came up.
     showing: Option<(Lesson, u64, usize)>,
 }
 
-impl Coach {
+impl ToolHint {
     /// It goes for good when it is closed, or once the tool has made an edit. Without a `view`, it waits.
     pub fn show(
         &mut self,

@@ -10,29 +10,29 @@ use egui::{
 use lucide_icons::Icon;
 
 use crate::editor::{Command, Editor, Preferences, Request};
-use crate::script::{Sample, Template};
-use crate::ui::dialogs::Intent;
+use crate::script::{SampleMap, Template};
+use crate::ui::dialogs::FileIntent;
 use crate::ui::dialogs::new_map::{NewMap, TEMPLATES};
 use crate::ui::shell::desktop_entry;
 use crate::ui::{keys, theme, widgets};
 
 const WIDTH: f32 = 296.0;
 const RECENT_MAPS: usize = 4;
-const SAMPLES: [(Sample, &str, &str, &[u8]); 3] = [
+const SAMPLES: [(SampleMap, &str, &str, &[u8]); 3] = [
     (
-        Sample::Arena,
+        SampleMap::Arena,
         "Arena",
         "Four players in a lake of lava",
         include_bytes!("../../../assets/samples/arena.jpg"),
     ),
     (
-        Sample::Landscape,
+        SampleMap::Landscape,
         "Landscape",
         "A village in a forest",
         include_bytes!("../../../assets/samples/landscape.jpg"),
     ),
     (
-        Sample::Valley,
+        SampleMap::Valley,
         "Valley",
         "Mountains, a cave and a floating island",
         include_bytes!("../../../assets/samples/valley.jpg"),
@@ -64,9 +64,9 @@ fn load(ctx: &egui::Context, name: &str, file: &[u8]) -> Option<TextureHandle> {
 
 /// What was clicked.
 #[derive(Default)]
-pub(crate) struct Answer {
+pub(crate) struct WelcomeAnswer {
     pub closes: bool,
-    pub intent: Option<Intent>,
+    pub intent: Option<FileIntent>,
     pub command: Option<Command>,
 }
 
@@ -77,16 +77,16 @@ impl Welcome {
         Self { since: progress_of(editor), pictures: Vec::new(), recent }
     }
 
-    pub fn show(&mut self, ctx: &egui::Context, view: Rect, editor: &Editor) -> Answer {
+    pub fn show(&mut self, ctx: &egui::Context, view: Rect, editor: &Editor) -> WelcomeAnswer {
         if self.pictures.is_empty() {
             let files = [("icon", desktop_entry::ICON_PNG)]
                 .into_iter()
                 .chain(SAMPLES.map(|sample| (sample.1, sample.3)));
             self.pictures = files.map(|(name, file)| load(ctx, name, file)).collect();
         }
-        let mut answer = Answer {
+        let mut answer = WelcomeAnswer {
             closes: progress_of(editor) != self.since || editor.shows_problems,
-            ..Answer::default()
+            ..WelcomeAnswer::default()
         };
         let place = Area::new(Id::unique("welcome")).fixed_pos(view.left_top() + vec2(12.0, 12.0));
         place.fade_in(false).show(ctx, |ui| {
@@ -105,7 +105,7 @@ impl Welcome {
         answer
     }
 
-    fn title(&self, ui: &mut Ui, answer: &mut Answer) {
+    fn title(&self, ui: &mut Ui, answer: &mut WelcomeAnswer) {
         ui.horizontal_top(|ui| {
             let (rect, _) = ui.allocate_exact_size(vec2(42.0, 42.0), Sense::hover());
             self.pictures[0].iter().for_each(|icon| Image::new(icon).paint_at(ui, rect));
@@ -119,7 +119,7 @@ impl Welcome {
         });
     }
 
-    fn samples(&self, ui: &mut Ui, answer: &mut Answer) {
+    fn samples(&self, ui: &mut Ui, answer: &mut WelcomeAnswer) {
         widgets::section(ui, "Samples");
         widgets::side_by_side(
             ui,
@@ -132,14 +132,14 @@ impl Welcome {
                     });
                 });
                 if is_clicked {
-                    answer.intent = Some(Intent::New(Box::new(Request::OpenSample(sample))));
+                    answer.intent = Some(FileIntent::New(Box::new(Request::OpenSample(sample))));
                 }
             },
         );
     }
 }
 
-fn templates(ui: &mut Ui, answer: &mut Answer) {
+fn templates(ui: &mut Ui, answer: &mut WelcomeAnswer) {
     widgets::section(ui, "New map of 1 km²");
     widgets::side_by_side(ui, &TEMPLATES, |ui, &(template, name, tip), width| {
         let icon = match template {
@@ -159,7 +159,8 @@ fn templates(ui: &mut Ui, answer: &mut Answer) {
             );
         });
         if is_clicked {
-            answer.intent = NewMap::of(template).request().ok().map(|request| Intent::New(Box::new(request)));
+            answer.intent =
+                NewMap::of(template).request().ok().map(|request| FileIntent::New(Box::new(request)));
         }
     });
     let others = [
@@ -174,7 +175,7 @@ fn templates(ui: &mut Ui, answer: &mut Answer) {
     answer.command = widgets::actions(ui, &others);
 }
 
-fn recent_maps(ui: &mut Ui, recent: &[PathBuf], answer: &mut Answer) {
+fn recent_maps(ui: &mut Ui, recent: &[PathBuf], answer: &mut WelcomeAnswer) {
     if !recent.is_empty() {
         widgets::section(ui, "Recent");
     }
@@ -184,7 +185,7 @@ fn recent_maps(ui: &mut Ui, recent: &[PathBuf], answer: &mut Answer) {
             .map(|path| path.and_then(|path| path.file_name()).unwrap_or_default());
         let row = widgets::list_row(ui, &name.to_string_lossy(), &folder.to_string_lossy(), false);
         if row.on_hover_text(map.display().to_string()).clicked() {
-            answer.intent = Some(Intent::Open(map.clone()));
+            answer.intent = Some(FileIntent::Open(map.clone()));
         }
     }
     ui.separator();

@@ -4,7 +4,7 @@ use egui::accesskit::Role;
 use egui::{Color32, CursorIcon, Pos2, Rect, Sense, Shape, Stroke, StrokeKind, Ui, WidgetInfo, pos2, vec2};
 
 use crate::lava::{Ramp, Stop};
-use crate::render::Histogram;
+use crate::render::HeatHistogram;
 use crate::ui::widgets::colour_picker::on_screen;
 use crate::ui::{theme, widgets};
 
@@ -57,7 +57,7 @@ impl Stops {
 }
 
 impl RampBar {
-    pub fn show(&mut self, ui: &mut Ui, ramp: &Ramp, stops: &mut Stops, histogram: Option<&Histogram>) {
+    pub fn show(&mut self, ui: &mut Ui, ramp: &Ramp, stops: &mut Stops, histogram: Option<&HeatHistogram>) {
         let (rect, area) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
         area.widget_info(|| WidgetInfo::labeled(Role::Slider, true, "Ramp"));
         let backdrop = rect.shrink2(vec2(STOP_SIZE / 2.0, 0.0)).with_max_y(rect.bottom() - STOP_SIZE - 6.0);
@@ -90,7 +90,7 @@ impl RampBar {
                 (stops.selected, self.grip) = (index, x - x_of(stops.list[index].heat))
             }
             Some((x, None, true)) => {
-                stops.add(ramp.at(heat_at(x)));
+                stops.add(ramp.evaluate(heat_at(x)));
                 self.grip = x - x_of(stops.chosen().heat);
             }
             Some((_, Some(index), false)) => stops.remove(index),
@@ -111,7 +111,7 @@ impl RampBar {
         histogram
             .into_iter()
             .for_each(|histogram| draw_histogram(ui, backdrop.with_max_y(bar.top()), histogram, ramp));
-        widgets::gradient(ui, bar, |heat| on_screen(ramp.at(heat).colour));
+        widgets::gradient(ui, bar, |heat| on_screen(ramp.evaluate(heat).colour));
         ui.painter().rect_stroke(backdrop, 3, Stroke::new(1.0, theme::HOVER), StrokeKind::Outside);
         for index in (0..stops.list.len()).filter(|&index| index != stops.selected).chain([stops.selected]) {
             let stop = stops.list[index];
@@ -135,7 +135,7 @@ impl RampBar {
     }
 }
 
-fn draw_histogram(ui: &Ui, rect: Rect, Histogram(counts): &Histogram, ramp: &Ramp) {
+fn draw_histogram(ui: &Ui, rect: Rect, HeatHistogram(counts): &HeatHistogram, ramp: &Ramp) {
     let most = counts.iter().copied().fold(1, u32::max) as f32;
     for (bin, &count) in counts.iter().enumerate() {
         // The square root keeps the rare, hottest lava visible beside all the crust.
@@ -148,7 +148,7 @@ fn draw_histogram(ui: &Ui, rect: Rect, Histogram(counts): &Histogram, ramp: &Ram
         ui.painter().rect_filled(
             column.shrink2(vec2(0.5, 0.0)),
             0,
-            on_screen(ramp.at(from.midpoint(to)).colour)
+            on_screen(ramp.evaluate(from.midpoint(to)).colour)
                 .lerp_to_gamma(theme::MUTED, 0.4)
                 .gamma_multiply(0.75),
         );

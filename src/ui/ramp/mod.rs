@@ -8,26 +8,26 @@ use lucide_icons::Icon;
 use super::theme::{self, ROW};
 use super::widgets;
 use super::widgets::colour_picker::{ColourPicker, on_screen};
-use super::widgets::number::Number;
+use super::widgets::number::NumberField;
 use crate::assets;
 use crate::edit::Edit;
 use crate::editor::OpenMap;
-use crate::lava::{Blend, Ramp, Space, Stop};
-use crate::render::Histogram;
+use crate::lava::{ColourSpace, Ramp, RampInterpolation, Stop};
+use crate::render::HeatHistogram;
 use bar::{RampBar, Stops};
 
 const PICKER_WIDTH: f32 = 170.0;
 const SETTINGS_WIDTH: f32 = 150.0;
 const FULL_HEADER_WIDTH: f32 = 600.0;
-const BLENDS: [(Blend, &str, &str); 3] = [
-    (Blend::Constant, "Constant", "The stop's colour holds up to the next stop"),
-    (Blend::Linear, "Linear", "An even change to the next stop"),
-    (Blend::Smooth, "Smooth", "Lingers near this stop and the next"),
+const BLENDS: [(RampInterpolation, &str, &str); 3] = [
+    (RampInterpolation::Constant, "Constant", "The stop's colour holds up to the next stop"),
+    (RampInterpolation::Linear, "Linear", "An even change to the next stop"),
+    (RampInterpolation::Smooth, "Smooth", "Lingers near this stop and the next"),
 ];
-const SPACES: [(Space, &str, &str); 3] = [
-    (Space::Srgb, "sRGB", "Mix as paint programs do"),
-    (Space::Linear, "Linear RGB", "Mix as light does"),
-    (Space::Oklab, "Oklab", "Mix evenly to the eye"),
+const SPACES: [(ColourSpace, &str, &str); 3] = [
+    (ColourSpace::Srgb, "sRGB", "Mix as paint programs do"),
+    (ColourSpace::Linear, "Linear RGB", "Mix as light does"),
+    (ColourSpace::Oklab, "Oklab", "Mix evenly to the eye"),
 ];
 
 pub(super) struct RampPanel {
@@ -56,7 +56,13 @@ impl Default for RampPanel {
 }
 
 impl RampPanel {
-    pub fn show(&mut self, ui: &mut Ui, map: &mut OpenMap, histogram: Option<&Histogram>, is_narrow: bool) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        map: &mut OpenMap,
+        histogram: Option<&HeatHistogram>,
+        is_narrow: bool,
+    ) {
         let (press, is_cancelled) = ui.input(|input| {
             (
                 input.pointer.interact_pos().filter(|_| input.pointer.any_pressed()),
@@ -119,10 +125,14 @@ impl RampPanel {
             ui.label("Colour");
             widgets::from_right(ui, |ui| self.picker.code(ui, "Stop colour", &mut stop.colour));
         });
-        Number::share("Heat", 0.0..=1.0, "The heat at which the lava has this colour")
+        NumberField::percent("Heat", 0.0..=1.0, "The heat at which the lava has this colour")
             .row(ui, &mut stop.heat);
-        Number::factor("Intensity", Stop::INTENSITY, "Above 1 the colour is brighter than white, and glows")
-            .slider(ui, &mut stop.intensity);
+        NumberField::factor(
+            "Intensity",
+            Stop::INTENSITY,
+            "Above 1 the colour is brighter than white, and glows",
+        )
+        .slider(ui, &mut stop.intensity);
     }
 }
 
@@ -153,10 +163,10 @@ fn menu<T: PartialEq + Copy>(
 
 fn header(ui: &mut Ui, ramp: &Ramp, stops: &mut Stops) {
     let presets = ui.menu_button("Presets", |ui| {
-        for (name, look) in assets::looks() {
+        for (name, look) in assets::built_in_looks() {
             let button = ui.add(Button::new(*name).right_text("").min_size(vec2(200.0, ROW)));
             widgets::gradient(ui, button.rect.shrink(4.0).with_min_x(button.rect.left() + 68.0), |heat| {
-                on_screen(look.ramp.at(heat).colour)
+                on_screen(look.ramp.evaluate(heat).colour)
             });
             if button.accessible_name(format!("{name} ramp")).clicked() {
                 *stops = Stops { list: look.ramp.stops().to_vec(), selected: 0 };
@@ -195,7 +205,7 @@ fn header(ui: &mut Ui, ramp: &Ramp, stops: &mut Stops) {
     };
     if button(Icon::Plus, "Add stop", "Add a stop halfway to the next  ( or click the ramp )", has_room) {
         let neighbour = stops.list.get(stops.selected + 1).or(stops.list.get(stops.selected.wrapping_sub(1)));
-        stops.add(ramp.at(chosen.heat.midpoint(neighbour.map_or(1.0, |stop| stop.heat))));
+        stops.add(ramp.evaluate(chosen.heat.midpoint(neighbour.map_or(1.0, |stop| stop.heat))));
     }
     if button(Icon::CopyPlus, "Split stop", "Add a stop at the same heat, for a sharp step", has_room) {
         stops.add(chosen);

@@ -11,18 +11,18 @@ use super::{launch, window};
 use crate::error::{Error, Result};
 use crate::render::Gpu;
 
-struct Bare {
+struct BareWindow {
     on_first_picture: fn(),
     outcome: Result<()>,
 }
 
 /// Clears a window of the editor's size once.
 pub(crate) fn show_bare_window(on_first_picture: fn()) -> Result<()> {
-    let mut bare = Bare { on_first_picture, outcome: Ok(()) };
+    let mut bare = BareWindow { on_first_picture, outcome: Ok(()) };
     launch::event_loop::<()>()?.run_app(&mut bare).map_err(Error::new).and(bare.outcome)
 }
 
-impl Bare {
+impl BareWindow {
     fn clear(&self, events: &ActiveEventLoop) -> Result<()> {
         let window = Arc::new(
             events.create_window(window::attributes(events).with_visible(true)).map_err(Error::new)?,
@@ -30,8 +30,9 @@ impl Bare {
         let instance = Gpu::instance_for(events.owned_display_handle());
         let surface = instance.create_surface(window.clone()).map_err(Error::new)?;
         let (gpu, size) = (Gpu::new(&instance, Some(&surface))?, window.inner_size());
-        let config =
-            surface.get_default_config(&gpu.adapter, size.width, size.height).ok_or_else(Gpu::missing)?;
+        let config = surface
+            .get_default_config(&gpu.adapter, size.width, size.height)
+            .ok_or_else(Gpu::no_adapter_error)?;
         surface.configure(&gpu.device, &config);
         let (wgpu::CurrentSurfaceTexture::Success(frame) | wgpu::CurrentSurfaceTexture::Suboptimal(frame)) =
             surface.get_current_texture()
@@ -44,7 +45,7 @@ impl Bare {
     }
 }
 
-impl ApplicationHandler for Bare {
+impl ApplicationHandler for BareWindow {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         self.outcome = self.clear(events);
         events.exit();

@@ -49,7 +49,7 @@ pub(crate) fn whereabouts(map: &OpenMap, failure: Option<Error>, log: Option<&Pa
     let next = map
         .root()
         .map_or("start Caldera with no map".into(), |root| format!("open {}", in_full(root).display()));
-    let work = match (map.shelf().map(in_full), failure) {
+    let work = match (map.recovery_dir().map(in_full), failure) {
         _ if !map.has_unsaved_work() => "There is no unsaved work.".into(),
         (Some(shelf), None) => {
             format!("Your unsaved work is kept in {}. To recover it, {next}.", shelf.display())

@@ -7,22 +7,22 @@ use std::thread;
 
 use winit::event_loop::EventLoop;
 
-use super::{Message, Shell, crash};
+use super::{Shell, ShellEvent, crash};
 use crate::assets;
 use crate::editor::{Command, Editor, Folders, Waker};
 use crate::error::{Error, Result};
-use crate::lava::Mode;
-use crate::progress::Monitor;
-use crate::script::Sample;
+use crate::lava::LavaRenderMode;
+use crate::progress::Progress;
+use crate::script::SampleMap;
 use crate::store::Document;
 use crate::ui::app::App;
-use crate::ui::dialogs::Files;
+use crate::ui::dialogs::FileCommands;
 use crate::ui::theme;
 
 pub(crate) struct Launch {
     /// Without one, a copy of the sample arena.
     pub map: Option<PathBuf>,
-    pub lava: Option<Mode>,
+    pub lava: Option<LavaRenderMode>,
     pub folders: Option<Folders>,
     /// Is called once all the land in the window has been shown, and then the editor ends.
     pub on_first_picture: Option<fn()>,
@@ -38,33 +38,33 @@ impl Launch {
     pub fn run(self) -> Result<()> {
         let Self { map, lava, folders, on_first_picture } = self;
         let opened =
-            map.as_deref().map(crate::mergetool::open_merging).transpose()?.map(Document::with_attachments);
+            map.as_deref().map(crate::mergetool::open_or_merge).transpose()?.map(Document::with_attachments);
         let events = event_loop()?;
         if let Some(Folders { cache, log, .. }) = &folders {
-            assets::cache_in(cache);
+            assets::set_cache_dir(cache);
             if let Err(cause) = crash::start_log(log) {
                 eprintln!("warning: {}: {cause}; nothing will be logged", log.display());
             }
         }
         log::info!("Caldera {} on {}", env!("CARGO_PKG_VERSION"), std::env::consts::OS);
         let proxy = events.create_proxy();
-        let wake: Waker = Arc::new(move || drop(proxy.send_event(Message::Wake)));
+        let wake: Waker = Arc::new(move || drop(proxy.send_event(ShellEvent::Wake)));
         let (ctx, wake_on_panic) = (context(wake.clone()), wake.clone());
         crash::watch(move || wake_on_panic());
 
         // The window and its device are made meanwhile.
         let loading = thread::spawn(move || {
-            let document = opened.map_or_else(|| Sample::Arena.make(&Monitor::default()), Ok)?;
+            let document = opened.map_or_else(|| SampleMap::Arena.make(&Progress::default()), Ok)?;
             assets::built_in_textures();
             Ok(Editor::new(document, wake))
         });
         let log = folders.as_ref().map(|folders| folders.log.clone());
         let start = move || {
             let editor: Result<Editor> = loading.join().unwrap_or_else(|panic| panic::resume_unwind(panic));
-            let mut app = App::new(editor?, Files::new(true), folders, lava);
+            let mut app = App::new(editor?, FileCommands::new(true), folders, lava);
             app.editor.is_starting = true;
             if map.is_none() && app.preferences.welcomes {
-                app.guidance.perform(Command::Welcome, &mut app.editor, &mut app.preferences);
+                app.help.perform(Command::Welcome, &mut app.editor, &mut app.preferences);
             }
             Ok(app)
         };
@@ -91,7 +91,7 @@ fn context(wake: Waker) -> egui::Context {
 /// Journals the work, and says so in a message box too: an editor started from a menu has no terminal.
 fn last_words(app: Option<App>, log: Option<PathBuf>) -> Error {
     let whereabouts = app.map(|mut app| {
-        let failure = app.editor.map.keep_work().err();
+        let failure = app.editor.map.autosave_now().err();
         crash::whereabouts(&app.editor.map, failure, log.as_deref())
     });
     let message = format!("Caldera met a bug, and has stopped. {}", whereabouts.unwrap_or_default());

@@ -17,39 +17,39 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::window::{Window, WindowId};
 
 use super::app::App;
-use super::dialogs::Intent;
+use super::dialogs::FileIntent;
 use crate::editor::Notice;
 use crate::error::{Error, Result};
 use crate::render::{Gpu, Quality};
-use surface::Screen;
+use surface::WindowSurface;
 
-pub(super) enum Message {
+pub(super) enum ShellEvent {
     /// Another thread has something to show.
     Wake,
     ScreenReader(ReaderEvent),
 }
 
-impl From<accesskit_winit::Event> for Message {
+impl From<accesskit_winit::Event> for ShellEvent {
     fn from(event: accesskit_winit::Event) -> Self {
         Self::ScreenReader(event.window_event)
     }
 }
 
 /// Waits for the map to be ready.
-type Start = Box<dyn FnOnce() -> Result<App>>;
+type StartApp = Box<dyn FnOnce() -> Result<App>>;
 
 pub(super) struct Shell {
     pub outcome: Result<()>,
     ctx: egui::Context,
-    proxy: EventLoopProxy<Message>,
-    start: Option<Start>,
+    proxy: EventLoopProxy<ShellEvent>,
+    start: Option<StartApp>,
     open: Option<OpenWindow>,
     on_first_picture: Option<fn()>,
 }
 
 struct OpenWindow {
     app: App,
-    screen: Screen,
+    screen: WindowSurface,
     input: egui_winit::State,
     window: Arc<Window>,
     title: String,
@@ -58,8 +58,8 @@ struct OpenWindow {
 impl Shell {
     pub fn new(
         ctx: egui::Context,
-        proxy: EventLoopProxy<Message>,
-        start: Start,
+        proxy: EventLoopProxy<ShellEvent>,
+        start: StartApp,
         on_first_picture: Option<fn()>,
     ) -> Self {
         Self { outcome: Ok(()), ctx, proxy, start: Some(start), open: None, on_first_picture }
@@ -72,18 +72,13 @@ impl Shell {
         Some(app)
     }
 
-    fn open_window(&mut self, start: Start, events: &ActiveEventLoop) -> Result<()> {
+    fn open_window(&mut self, start: StartApp, events: &ActiveEventLoop) -> Result<()> {
         let window = Arc::new(events.create_window(window::attributes(events)).map_err(Error::new)?);
-        let screen = Screen::new(window.clone(), Gpu::instance_for(events.owned_display_handle()))?;
+        let screen = WindowSurface::new(window.clone(), Gpu::instance_for(events.owned_display_handle()))?;
         let (mut app, adapter) = (start()?, screen.gpu.adapter.get_info());
-        app.automatic_quality = Quality::suited_to(&screen.gpu);
-        app.guidance.surroundings.adapter = format!("{} on {:?}", adapter.name, adapter.backend);
-        log::info!(
-            "drawing with {}, {} {}",
-            app.guidance.surroundings.adapter,
-            adapter.driver,
-            adapter.driver_info
-        );
+        app.automatic_quality = Quality::default_for(&screen.gpu);
+        app.help.system.adapter = format!("{} on {:?}", adapter.name, adapter.backend);
+        log::info!("drawing with {}, {} {}", app.help.system.adapter, adapter.driver, adapter.driver_info);
         let (scale, largest) =
             (window.scale_factor() as f32, screen.gpu.device.limits().max_texture_dimension_2d as usize);
         let mut input = egui_winit::State::new(
@@ -114,7 +109,7 @@ impl Shell {
             events.exit();
         }
         if crash::has_panicked() {
-            let log = app.guidance.surroundings.folders.as_ref().map(|folders| folders.log.as_path());
+            let log = app.help.system.folders.as_ref().map(|folders| folders.log.as_path());
             let cause = crash::whereabouts(&app.editor.map, None, log);
             app.editor
                 .map
@@ -152,7 +147,7 @@ impl Shell {
     }
 }
 
-impl ApplicationHandler<Message> for Shell {
+impl ApplicationHandler<ShellEvent> for Shell {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         if let Some(start) = self.start.take() {
             let outcome = self.open_window(start, events);
@@ -167,11 +162,13 @@ impl ApplicationHandler<Message> for Shell {
         }
     }
 
-    fn user_event(&mut self, _: &ActiveEventLoop, message: Message) {
+    fn user_event(&mut self, _: &ActiveEventLoop, message: ShellEvent) {
         match (message, &mut self.open) {
-            (Message::ScreenReader(ReaderEvent::InitialTreeRequested), _) => self.ctx.enable_accesskit(),
-            (Message::ScreenReader(ReaderEvent::AccessibilityDeactivated), _) => self.ctx.disable_accesskit(),
-            (Message::ScreenReader(ReaderEvent::ActionRequested(request)), Some(open)) => {
+            (ShellEvent::ScreenReader(ReaderEvent::InitialTreeRequested), _) => self.ctx.enable_accesskit(),
+            (ShellEvent::ScreenReader(ReaderEvent::AccessibilityDeactivated), _) => {
+                self.ctx.disable_accesskit()
+            }
+            (ShellEvent::ScreenReader(ReaderEvent::ActionRequested(request)), Some(open)) => {
                 open.input.on_accesskit_action_request(request)
             }
             _ => {}
@@ -190,7 +187,7 @@ impl ApplicationHandler<Message> for Shell {
                 // The question about unsaved work must be seen.
                 window.set_minimized(false);
                 app.editor.finish_gesture();
-                app.files.intend(Intent::Quit);
+                app.files.intend(FileIntent::Quit);
             }
             WindowEvent::Resized(_) => {
                 app.preferences.window = window::size_of(window, app.preferences.window)
@@ -204,7 +201,7 @@ impl ApplicationHandler<Message> for Shell {
     fn exiting(&mut self, _: &ActiveEventLoop) {
         // The surface and the clipboard must go before the display does.
         if let Some(OpenWindow { mut app, .. }) = self.open.take() {
-            app.memory.save(&app.preferences);
+            app.preferences_file.save(&app.preferences);
         }
     }
 }

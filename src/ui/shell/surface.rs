@@ -8,13 +8,13 @@ use winit::window::Window;
 
 use crate::editor::Command;
 use crate::error::{Error, Result};
-use crate::lava::Mode;
-use crate::render::{Gpu, Quality, Renderer, Target};
+use crate::lava::LavaRenderMode;
+use crate::render::{Gpu, Quality, RenderTarget, Renderer};
 use crate::ui::app::App;
 use crate::view::Camera;
 use crate::world::Contents;
 
-pub(super) struct Screen {
+pub(super) struct WindowSurface {
     pub gpu: Gpu,
     window: Arc<Window>,
     instance: wgpu::Instance,
@@ -25,19 +25,19 @@ pub(super) struct Screen {
     renderer: Renderer,
     interface: egui_wgpu::Renderer,
     /// What the histogram of heat was last taken of.
-    measured: Option<(Camera, Mode, Contents, f64)>,
+    measured: Option<(Camera, LavaRenderMode, Contents, f64)>,
 }
 
-impl Screen {
+impl WindowSurface {
     pub fn new(window: Arc<Window>, instance: wgpu::Instance) -> Result<Self> {
-        let surface = instance.create_surface(window.clone()).map_err(|_| Gpu::missing())?;
+        let surface = instance.create_surface(window.clone()).map_err(|_| Gpu::no_adapter_error())?;
         let gpu = Gpu::new(&instance, Some(&surface))?;
         // wgpu would panic, and take the unsaved work with it.
         gpu.device.on_uncaptured_error(Arc::new(|error| {
             eprintln!("warning: a frame was not drawn: {error}");
             log::warn!("a frame was not drawn: {error}");
         }));
-        let mut config = surface.get_default_config(&gpu.adapter, 1, 1).ok_or_else(Gpu::missing)?;
+        let mut config = surface.get_default_config(&gpu.adapter, 1, 1).ok_or_else(Gpu::no_adapter_error)?;
         // Both the renderer and egui write sRGB values themselves.
         config.format =
             egui_wgpu::preferred_framebuffer_format(&surface.get_capabilities(&gpu.adapter).formats)
@@ -45,7 +45,7 @@ impl Screen {
         config.present_mode = wgpu::PresentMode::AutoVsync;
         config.desired_maximum_frame_latency = 1;
         let interface = egui_wgpu::Renderer::new(&gpu.device, config.format, Default::default());
-        let renderer = Renderer::new(&gpu, Quality::suited_to(&gpu));
+        let renderer = Renderer::new(&gpu, Quality::default_for(&gpu));
         Ok(Self {
             gpu,
 
@@ -76,16 +76,16 @@ impl Screen {
         }
         let wants_another = match self.next_texture()? {
             Ok(frame) => self.paint(frame, app, primitives, scale),
-            Err(Skipped { tries_again }) => tries_again,
+            Err(SkippedFrame { tries_again }) => tries_again,
         };
         textures.free.drain().for_each(|id| self.interface.free_texture(&id));
         Ok(wants_another)
     }
 
-    fn next_texture(&mut self) -> Result<Result<wgpu::SurfaceTexture, Skipped>> {
+    fn next_texture(&mut self) -> Result<Result<wgpu::SurfaceTexture, SkippedFrame>> {
         let size = self.window.inner_size();
         if size.width == 0 || size.height == 0 || self.window.is_minimized() == Some(true) {
-            return Ok(Err(Skipped { tries_again: false }));
+            return Ok(Err(SkippedFrame { tries_again: false }));
         }
         let surface = match &self.surface {
             Some(surface) => surface,
@@ -106,13 +106,13 @@ impl Screen {
         );
         Ok(match next {
             CurrentSurfaceTexture::Success(frame) | CurrentSurfaceTexture::Suboptimal(frame) => Ok(frame),
-            CurrentSurfaceTexture::Occluded => Err(Skipped { tries_again: false }),
+            CurrentSurfaceTexture::Occluded => Err(SkippedFrame { tries_again: false }),
             CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Outdated => {
-                Err(Skipped { tries_again: true })
+                Err(SkippedFrame { tries_again: true })
             }
             CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => {
                 self.surface = None;
-                Err(Skipped { tries_again: true })
+                Err(SkippedFrame { tries_again: true })
             }
         })
     }
@@ -132,7 +132,8 @@ impl Screen {
         let corner = in_pixels(app.viewport.rect.min).min(pixels - 1);
         let size = in_pixels(app.viewport.rect.max).clamp(corner + 1, pixels) - corner;
         self.renderer.quality = app.quality();
-        let drawn = self.renderer.draw(&app.editor.scene(), &Target { view: &view, corner, size });
+        let drawn =
+            self.renderer.draw(&app.editor.scene(), &RenderTarget { view: &view, origin: corner, size });
 
         let Gpu { device, queue, .. } = &self.gpu;
         let descriptor =
@@ -154,13 +155,14 @@ impl Screen {
         queue.submit(uploads.into_iter().chain([encoder.finish()]));
         self.window.pre_present_notify();
         queue.present(frame);
-        let has_other_counts = std::mem::replace(&mut app.comparison, drawn.comparison) != drawn.comparison;
-        let has_started = app.editor.is_starting && app.editor.map.shown().is_whole();
+        let has_other_counts =
+            std::mem::replace(&mut app.comparison, drawn.live_and_baked) != drawn.live_and_baked;
+        let has_started = app.editor.is_starting && app.editor.map.shown().is_fully_loaded();
         let has_news = has_other_counts
             || has_started
-            || (!app.editor.is_starting && self.measure_heat(app, drawn.shows_lava));
+            || (!app.editor.is_starting && self.measure_heat(app, drawn.has_visible_lava));
         app.editor.is_starting &= !has_started;
-        !drawn.is_sharp || has_news || (drawn.shows_lava && app.editor.is_on(Command::Flow))
+        !drawn.is_full_quality || has_news || (drawn.has_visible_lava && app.editor.is_on(Command::Flow))
     }
 
     /// That waits for the GPU, so it is done only when the heat in view has changed and come to rest.
@@ -170,16 +172,16 @@ impl Screen {
             return app.dock.histogram.take().is_some();
         }
         let scene = app.editor.scene();
-        let subject = (scene.camera, scene.mode, scene.contents.clone(), scene.arena_seconds);
-        if scene.is_changing || !app.dock.shows_ramp() || self.measured.as_ref() == Some(&subject) {
+        let subject = (scene.camera, scene.lava_mode, scene.contents.clone(), scene.arena_seconds);
+        if scene.is_interacting || !app.dock.shows_ramp() || self.measured.as_ref() == Some(&subject) {
             return false;
         }
-        app.dock.histogram = self.renderer.heat_histogram(scene.mode).ok().flatten();
+        app.dock.histogram = self.renderer.heat_histogram(scene.lava_mode).ok().flatten();
         self.measured = Some(subject);
         true
     }
 }
 
-struct Skipped {
+struct SkippedFrame {
     tries_again: bool,
 }

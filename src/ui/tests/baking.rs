@@ -1,5 +1,5 @@
 use super::*;
-use crate::editor::Trip;
+use crate::editor::RouteResult;
 use crate::testing::edits;
 
 #[test]
@@ -25,15 +25,15 @@ fn the_baked_land_follows_an_edit_and_flips_to_the_live() {
     let vertices = |desk: &mut Desk| {
         eventually(|| {
             desk.settle();
-            desk.editor().scene().baked.map(|land| land.tiles[0].sheets[0].levels[0].positions.len())
+            desk.editor().scene().baked.map(|land| land.tiles[0].sheets[0].lods[0].positions.len())
         })
     };
     desk.choose(&["Bake", "Show the Baked Land"]);
     assert_eq!(vertices(&mut desk), 4);
     desk.sculpt();
-    assert!(vertices(&mut desk) > 4 && !desk.editor().scene().only_counts_baked);
+    assert!(vertices(&mut desk) > 4 && !desk.editor().scene().baked_stats_only);
     desk.click("Live");
-    assert!(desk.editor().scene().only_counts_baked);
+    assert!(desk.editor().scene().baked_stats_only);
     desk.click("Close the baked land");
     assert!(desk.editor().scene().baked.is_none());
 }
@@ -54,10 +54,10 @@ fn two_clicks_give_a_route_or_say_why_not_over_ground_in_two_colours() {
         desk.editor().trip().cloned().unwrap()
     };
     assert!(
-        matches!(trip([176.0, 128.0], "Bends"), Trip::Found(route) if (105.0..135.0).contains(&route.length()))
+        matches!(trip([176.0, 128.0], "Bends"), RouteResult::Found(route) if (105.0..135.0).contains(&route.length()))
     );
-    assert!(matches!(trip([128.0, 128.0], "cut off from each other"), Trip::Barred(_)));
-    let wash = desk.editor().scene().marks.unwrap().wash.clone().unwrap();
+    assert!(matches!(trip([128.0, 128.0], "cut off from each other"), RouteResult::Blocked(_)));
+    let wash = desk.editor().scene().overlays.unwrap().texture.clone().unwrap();
     let [open, lava, island] = [40, 108, 128].map(|x| wash.texels[128 * 256 + x]);
     assert!(open[2] > open[0] && lava == [0; 4] && island[0] > island[1]);
 }
@@ -73,7 +73,7 @@ fn walkable_ground_follows_the_playhead() {
         desk.harness.state_mut().editor.timeline.seconds = seconds;
         eventually(|| {
             desk.settle();
-            let wash = desk.editor().scene().marks?.wash.clone()?;
+            let wash = desk.editor().scene().overlays?.texture.clone()?;
             ((wash.texels[128 * 256 + 128] != [0; 4]) == is_walkable).then_some(())
         });
     }

@@ -7,7 +7,7 @@ use super::land::Dropped;
 use super::*;
 use crate::testing::{eventually, png16};
 use crate::ui::dialogs::dropped_files;
-use crate::world::Normals;
+use crate::world::NormalMapConvention;
 
 impl Desk {
     fn drop_file(&mut self, name: &str, bytes: &[u8]) {
@@ -37,7 +37,7 @@ fn a_dropped_heightmap_is_shown_first_then_painted_and_exported() {
     desk.settle();
     let ground = desk.editor().map.committed().ground();
     assert_eq!(
-        ground.layers((9.0, 9.0).into()).unwrap(),
+        ground.splat_weights((9.0, 9.0).into()).unwrap(),
         [(crate::world::MaterialKey::built_in("ash"), 255)]
     );
     assert!((desk.height(400.0, 9.0) - 63.67).abs() < 0.01 && desk.editor().map.has_unsaved_work());
@@ -139,7 +139,7 @@ fn each_tools_texture_set_becomes_one_material() {
     let added = desk.editor().map.contents().materials.list()[8..].iter().map(|material| {
         let images = material.images.as_ref().unwrap();
         assert!(images.normal.is_some(), "{}", material.name);
-        (material.name.as_str(), images.height.is_some(), images.normals == Normals::DirectX)
+        (material.name.as_str(), images.height.is_some(), images.normals == NormalMapConvention::DirectX)
     });
     let wanted = [
         ("scree", true, false),
@@ -156,7 +156,7 @@ fn each_tools_texture_set_becomes_one_material() {
 #[test]
 fn a_drop_is_sorted_by_its_names() {
     let sorted = |names: &[&str]| dropped_files::sort(names.iter().map(PathBuf::from).collect(), false);
-    let heightmap = |file: &str, masks: &[&str]| dropped_files::Dropped::Heightmap {
+    let heightmap = |file: &str, masks: &[&str]| dropped_files::DroppedFiles::Heightmap {
         file: file.into(),
         weight_maps: masks.iter().map(PathBuf::from).collect(),
     };
@@ -165,12 +165,12 @@ fn a_drop_is_sorted_by_its_names() {
     assert_eq!(sorted(&["Snow.png", "Height.png"]), heightmap("Height.png", &["Snow.png"]));
     assert_eq!(sorted(&["W020N90.HDR", "W020N90.DEM"]), heightmap("W020N90.DEM", &[]));
     assert_eq!(sorted(&["a.hdr", "a.bil", "a.prj"]), heightmap("a.bil", &[]));
-    assert_eq!(sorted(&["fire.GPL"]), dropped_files::Dropped::Ramp("fire.GPL".into()));
+    assert_eq!(sorted(&["fire.GPL"]), dropped_files::DroppedFiles::Ramp("fire.GPL".into()));
     assert_eq!(
         dropped_files::sort(vec!["strip.png".into()], true),
-        dropped_files::Dropped::Ramp("strip.png".into())
+        dropped_files::DroppedFiles::Ramp("strip.png".into())
     );
     for names in [&["moss_color.png", "moss_height.png"][..], &["moss.jpg"], &["mud.png", "clay.png"]] {
-        assert!(matches!(sorted(names), dropped_files::Dropped::Materials(_)), "{names:?}");
+        assert!(matches!(sorted(names), dropped_files::DroppedFiles::Materials(_)), "{names:?}");
     }
 }

@@ -3,7 +3,7 @@ use std::path::Path;
 
 use super::*;
 use crate::editor::Preferences;
-use crate::store::Journal;
+use crate::store::AutosaveJournal;
 use crate::ui::shell::{crash, desktop_entry};
 
 impl Desk {
@@ -27,7 +27,7 @@ impl Desk {
 fn the_welcome_panel_blocks_nothing_and_goes_with_the_first_edit() {
     let mut desk = Desk::new();
     desk.choose(&["Help", "Welcome", "Lower tool"]);
-    assert!(desk.shows("Welcome to Caldera") && desk.editor().tool == Tool::Lower);
+    assert!(desk.shows("Welcome to Caldera") && desk.editor().tool == ToolId::Lower);
     desk.sculpt();
     assert!(desk.editor().can(Command::Undo) && !desk.shows("Welcome to Caldera"));
 }
@@ -37,7 +37,7 @@ fn the_welcome_panel_opens_templates_samples_and_recent_maps() {
     let mut desk = Desk::with(flat(1, ""));
     desk.choose(&["Help", "Welcome", "Sky template"]);
     assert!(
-        desk.editor().map.contents().grid().floor == crate::world::Floor::Sky
+        desk.editor().map.contents().grid().floor == crate::world::MapFloor::Sky
             && !desk.shows("Welcome to Caldera")
     );
     desk.choose(&["Help", "Welcome", "Arena sample"]);
@@ -67,16 +67,16 @@ fn a_hint_shows_until_its_tool_is_used_or_it_is_closed() {
 fn the_palette_finds_commands_by_name_and_tools_by_purpose() {
     let mut desk = Desk::new();
     for (typed, tool) in [
-        ("MOUNT", Tool::Mountain),
-        ("water", Tool::River),
-        (" woods ", Tool::Scatter),
-        ("undo", Tool::Scatter),
+        ("MOUNT", ToolId::Mountain),
+        ("water", ToolId::River),
+        (" woods ", ToolId::Scatter),
+        ("undo", ToolId::Scatter),
     ] {
         desk.press(Key::K, Modifiers::COMMAND);
         desk.enter(typed);
         assert_eq!(desk.editor().tool, tool);
     }
-    assert!(desk.app().guidance.has_dialog(), "there is nothing to undo");
+    assert!(desk.app().help.has_dialog(), "there is nothing to undo");
     desk.enter("no such thing");
     assert!(desk.shows("No command has that name"));
     desk.press(Key::A, Modifiers::COMMAND);
@@ -85,7 +85,7 @@ fn the_palette_finds_commands_by_name_and_tools_by_purpose() {
     desk.press(Key::Enter, Modifiers::NONE);
     assert_eq!(desk.editor().shading, Shading::Slope);
     desk.choose(&["Find a Command… button", "New…"]);
-    assert!(desk.shows("West to east") && !desk.app().guidance.has_dialog());
+    assert!(desk.shows("West to east") && !desk.app().help.has_dialog());
 }
 
 #[test]
@@ -101,12 +101,12 @@ fn a_shortcut_is_changed_taken_from_another_command_and_reset() {
     desk.press(Key::M, Modifiers::NONE);
     assert!(desk.shows("taken from World Map"));
     let mut keys = desk.app().preferences.keys.clone();
-    keys.reset(Command::Choose(Tool::Mountain));
+    keys.reset(Command::Choose(ToolId::Mountain));
     assert_eq!(keys, Default::default(), "the key goes back");
 
     let mut desk = desk.restart();
     desk.press(Key::M, Modifiers::NONE);
-    assert!(desk.editor().tool == Tool::Mountain && !desk.editor().shows_world_map);
+    assert!(desk.editor().tool == ToolId::Mountain && !desk.editor().shows_world_map);
     desk.choose(&["Help", "Controls and Shortcuts", "Reset All Shortcuts", "Close"]);
     desk.press(Key::M, Modifiers::NONE);
     assert!(desk.editor().shows_world_map);
@@ -131,7 +131,7 @@ fn settings_and_each_maps_camera_are_remembered() {
     assert!(
         is_back(&desk)
             && desk.editor().brush.radius == radius
-            && desk.editor().mode == crate::lava::Mode::Classic
+            && desk.editor().mode == crate::lava::LavaRenderMode::Classic
     );
     desk.choose(&["File", "New…", "Flat", "Create"]);
     assert!(!is_back(&desk));
@@ -188,9 +188,9 @@ fn a_trackpad_orbits_pans_zooms_and_sets_the_strength() {
     assert!(panned.yaw == orbited.yaw && (panned.eye - orbited.eye).dot(orbited.right()) < -1.0);
     desk.send(Event::Zoom(2.0));
     assert!((desk.editor().camera().eye.z / panned.eye.z - 0.5).abs() < 0.02);
-    let strength = desk.editor().brush.of(Tool::Raise).strength;
+    let strength = desk.editor().brush.of(ToolId::Raise).strength;
     (0..20).for_each(|_| desk.scroll(vec2(0.0, 5.0), Modifiers::COMMAND | Modifiers::SHIFT));
-    assert!((desk.editor().brush.of(Tool::Raise).strength - strength - 0.1).abs() < 1e-3);
+    assert!((desk.editor().brush.of(ToolId::Raise).strength - strength - 0.1).abs() < 1e-3);
 }
 
 #[test]
@@ -198,15 +198,15 @@ fn after_a_panic_the_work_is_where_the_message_says() {
     let mut desk = Desk::with(flat(1, ""));
     desk.sculpt();
     let (root, map) = (desk.path("map"), &mut desk.harness.state_mut().editor.map);
-    let failure = map.keep_work().err();
-    let (message, shelf) = (crash::whereabouts(map, failure, None), map.shelf().unwrap().to_owned());
+    let failure = map.autosave_now().err();
+    let (message, shelf) = (crash::whereabouts(map, failure, None), map.recovery_dir().unwrap().to_owned());
     assert!(message.contains(&format!(
         "kept in {}. To recover it, open {}",
         shelf.display(),
         root.display()
     )));
     drop(desk.harness);
-    let (journal, _) = eventually(|| Journal::abandoned(&shelf));
+    let (journal, _) = eventually(|| AutosaveJournal::find_abandoned(&shelf));
     assert!(height(&journal.restore(Some(&root)).unwrap(), 128, 128) > 0.0);
 }
 

@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use super::*;
-use crate::world::{Normals, Way};
+use crate::world::{NormalMapConvention, SplineKind};
 
 #[derive(Debug)]
 pub(super) struct Dropped(pub PathBuf);
@@ -64,7 +64,7 @@ fn a_river_is_named_widened_at_one_point_and_drained() {
     let contents = desk.editor().map.contents();
     let river = contents.splines.named("styx").unwrap();
     assert_eq!(Vec::from_iter(river.points.iter().map(|point| point.width)), [25.0, 10.0, 10.0]);
-    assert!(matches!(river.way, Way::River { lava: false, .. }) && contents.lava.iter().len() == 0);
+    assert!(matches!(river.way, SplineKind::River { lava: false, .. }) && contents.lava.iter().len() == 0);
 }
 
 #[test]
@@ -79,12 +79,12 @@ fn a_dropped_set_becomes_one_material_that_is_tuned_and_removed() {
     }
     desk.settle();
     desk.settle();
-    assert!(desk.shows("colour, normal and height") && desk.editor().tool == Tool::Paint);
+    assert!(desk.shows("colour, normal and height") && desk.editor().tool == ToolId::Paint);
     desk.set("Scale", "7");
     let materials = &desk.editor().map.contents().materials;
     let added = materials.get(desk.editor().brush.material).unwrap();
     assert!(materials.list().len() == 9 && added.name == "moss002" && added.finish.scale == 7.0);
-    assert_eq!(added.images.as_ref().unwrap().normals, Normals::DirectX);
+    assert_eq!(added.images.as_ref().unwrap().normals, NormalMapConvention::DirectX);
     desk.choose(&["Undo button", "Undo button"]);
     desk.sculpt();
     assert!(!desk.shows("was not made"));
@@ -121,7 +121,7 @@ fn the_sun_is_dragged_and_a_bookmark_brings_the_view_back() {
     desk.choose(&["Scene tool", "Bookmark This View", "Contours button", "Unfold the dock", "Fold the dock"]);
     let (dial, camera) = (desk.rect("Sun dial").center(), *desk.editor().camera());
     desk.drag(dial, dial + vec2(28.0, 0.0));
-    let daylight = desk.editor().map.contents().outlook.daylight;
+    let daylight = desk.editor().map.contents().environment.daylight;
     assert_eq!((daylight.azimuth, daylight.elevation, desk.editor().map.history().0.len()), (90.0, 45.0, 2));
     desk.set("Name", "gate");
     desk.choose(&["View", "Top-Down", "View", "Go to Bookmark", "gate"]);
@@ -129,5 +129,5 @@ fn the_sun_is_dragged_and_a_bookmark_brings_the_view_back() {
         desk.editor().camera().eye.distance(camera.eye) < 0.01
             && (desk.editor().camera().pitch - camera.pitch).abs() < 1e-3
     );
-    assert!(desk.editor().scene().marks.unwrap().contours && desk.app().viewport.rect.height() > 650.0);
+    assert!(desk.editor().scene().overlays.unwrap().contours && desk.app().viewport.rect.height() > 650.0);
 }

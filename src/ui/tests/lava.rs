@@ -1,5 +1,5 @@
 use super::*;
-use crate::lava::{Blend, Channel, Ease, Look, Mode, Shape, Space, Stop};
+use crate::lava::{ColourSpace, Ease, KeyframeChannel, LavaRenderMode, Look, RampInterpolation, Shape, Stop};
 
 impl Desk {
     fn look(&self) -> Look {
@@ -86,8 +86,8 @@ fn a_ramp_is_blended_brightened_split_flipped_and_distributed_by_mouse() {
     desk.choose(&["Blend", "Smooth", "Space", "Oklab", "Intensity slider", "Split stop"]);
     let expected = Stop {
         intensity: 4.0,
-        blend: Blend::Smooth,
-        space: Space::Oklab,
+        blend: RampInterpolation::Smooth,
+        space: ColourSpace::Oklab,
         ..Stop::plain(0.72, Colour([0xff, 0x70, 0x08]))
     };
     assert_eq!(desk.stops()[3..5], [expected; 2]);
@@ -114,7 +114,11 @@ fn a_look_is_chosen_tuned_saved_and_loaded_and_a_gradient_imported() {
     assert_eq!((desk.stops().len(), desk.look().warp), (2, tuned.warp));
     desk.click("Load…");
     desk.enter_path("blue.ron");
-    assert!(desk.look() == tuned && desk.editor().mode == Mode::Classic && desk.shows("Following blue.ron"));
+    assert!(
+        desk.look() == tuned
+            && desk.editor().mode == LavaRenderMode::Classic
+            && desk.shows("Following blue.ron")
+    );
     desk.choose(&["File", "Export Lava Kit…"]);
     desk.enter_path("kit");
     desk.wait_to_show("Wrote");
@@ -157,7 +161,9 @@ fn the_list_names_reorders_hides_and_locks() {
 #[test]
 fn the_timeline_scrubs_and_its_keys_and_life_are_edited_by_mouse() {
     let mut desk = Desk::with_a_puddle_selected();
-    let times = |desk: &Desk| desk.shape().keys(Channel::Scale).iter().map(|key| key.0).collect::<Vec<_>>();
+    let times = |desk: &Desk| {
+        desk.shape().keyframes(KeyframeChannel::Scale).iter().map(|key| key.0).collect::<Vec<_>>()
+    };
     desk.drag(desk.on_lane("Ruler", 5.0), desk.on_lane("Ruler", 20.0));
     desk.click("Spread");
     desk.drag(desk.on_lane("Scale lane", 60.0), desk.on_lane("Scale lane", 75.0));
@@ -166,7 +172,7 @@ fn the_timeline_scrubs_and_its_keys_and_life_are_edited_by_mouse() {
     desk.choose(&["Paste Keys button", "Key value"]);
     desk.enter("250");
     assert_eq!(times(&desk), [20.0, 75.0, 100.0]);
-    assert_eq!(desk.shape().scale.0[2], crate::lava::Key(100.0, 2.5, Ease::Hold));
+    assert_eq!(desk.shape().scale.0[2], crate::lava::Keyframe(100.0, 2.5, Ease::Hold));
     for pressed in [true, false] {
         desk.button(desk.on_lane("Scale lane", 75.0), PointerButton::Secondary, pressed);
     }

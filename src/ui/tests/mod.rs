@@ -18,9 +18,9 @@ use egui_kittest::kittest::Queryable;
 use glam::{DVec3, Vec2};
 
 use super::app::App;
-use super::dialogs::{Files, Intent};
+use super::dialogs::{FileCommands, FileIntent};
 use super::theme;
-use crate::editor::{Command, Editor, Folders, Tool};
+use crate::editor::{Command, Editor, Folders, ToolId};
 use crate::lava::Colour;
 use crate::render::Quality;
 use crate::store::Document;
@@ -41,7 +41,7 @@ impl Desk {
     /// `size` is in points.
     fn start(document: Document, folder: tempfile::TempDir, size: egui::Vec2, scale: f32) -> Self {
         let editor = Editor::new(document, Arc::new(|| {}));
-        let app = App::new(editor, Files::new(false), Some(Folders::under(folder.path())), None);
+        let app = App::new(editor, FileCommands::new(false), Some(Folders::under(folder.path())), None);
         let mut is_themed = false;
         let show = move |ui: &mut egui::Ui, app: &mut App| match std::mem::replace(&mut is_themed, true) {
             true => app.show(ui),
@@ -214,8 +214,8 @@ fn the_pointer_meets_the_ground_it_is_over_at_any_scale() {
 #[test]
 fn every_tool_and_menu_command_is_reachable_by_mouse() {
     let mut desk = Desk::new();
-    let tools: Vec<Tool> = Tool::SHELVES.iter().flat_map(|shelf| shelf.1).copied().collect();
-    assert_eq!(tools.len(), Tool::COUNT);
+    let tools: Vec<ToolId> = ToolId::SHELVES.iter().flat_map(|shelf| shelf.1).copied().collect();
+    assert_eq!(tools.len(), ToolId::COUNT);
     desk.click("Ruler tool");
     let edge = desk.app().viewport.rect.right();
     for tool in tools {
@@ -243,10 +243,10 @@ fn the_panels_set_the_brush_and_never_sculpt() {
     desk.choose(&["Slopes", "Heights", "Blotches", "Paint tool", "snow", "File"]);
     desk.drag(desk.over(150.0, 100.0), desk.over(150.0, 100.0));
     let editor = desk.editor();
-    assert!(editor.brush.radius == 512.0 && editor.tool == Tool::Paint && !editor.can(Command::Undo));
+    assert!(editor.brush.radius == 512.0 && editor.tool == ToolId::Paint && !editor.can(Command::Undo));
     assert!(
-        editor.brush.of(Tool::Raise).limits.slope.is_some()
-            && editor.brush.of(Tool::Paint).limits.slope.is_none()
+        editor.brush.of(ToolId::Raise).limits.slope.is_some()
+            && editor.brush.of(ToolId::Paint).limits.slope.is_none()
     );
     desk.click("Protect snow");
     assert!(desk.editor().map.contents().materials.named("snow").unwrap().protected);
@@ -263,20 +263,20 @@ fn shortcuts_work_on_other_keyboard_layouts() {
     desk.tap(Key::Quote, Key::Num4, Modifiers::NONE);
     let eye = desk.editor().camera().eye;
     desk.tap(Key::Z, Key::W, Modifiers::NONE);
-    assert!(desk.editor().tool == Tool::Flatten && desk.editor().camera().eye.y > eye.y);
+    assert!(desk.editor().tool == ToolId::Flatten && desk.editor().camera().eye.y > eye.y);
     // For a letter that egui lacks, such as a Cyrillic one, it reports the key's place.
     desk.tap(Key::Z, Key::Z, Modifiers::COMMAND | Modifiers::SHIFT);
     let radius = desk.editor().brush.radius;
     desk.tap(Key::CloseBracket, Key::CloseBracket, Modifiers::NONE);
     assert!(desk.editor().can(Command::Undo) && desk.editor().brush.radius > radius);
     // Hungarian types `=` with Shift and 7, `[` with AltGr and F, and 0 left of the 1.
-    let (strength, eye) = (desk.editor().brush.of(Tool::Flatten).strength, desk.editor().camera().eye);
+    let (strength, eye) = (desk.editor().brush.of(ToolId::Flatten).strength, desk.editor().camera().eye);
     desk.tap(Key::Equals, Key::Num7, Modifiers::SHIFT);
     desk.tap(Key::OpenBracket, Key::F, Modifiers::NONE);
-    assert!(desk.editor().brush.of(Tool::Flatten).strength > strength && desk.editor().camera().eye == eye);
+    assert!(desk.editor().brush.of(ToolId::Flatten).strength > strength && desk.editor().camera().eye == eye);
     assert!((desk.editor().brush.radius - radius).abs() < 1e-3);
     desk.tap(Key::Num0, Key::Backtick, Modifiers::NONE);
-    assert_eq!(desk.editor().tool, Tool::Erode);
+    assert_eq!(desk.editor().tool, ToolId::Erode);
 }
 
 #[test]
@@ -310,7 +310,7 @@ fn closing_with_unsaved_work_asks_first() {
     let mut desk = Desk::new();
     desk.sculpt();
     let quits_after = |desk: &mut Desk, clicks: &[&str]| {
-        desk.harness.state_mut().files.intend(Intent::Quit);
+        desk.harness.state_mut().files.intend(FileIntent::Quit);
         desk.settle();
         desk.choose(clicks);
         desk.app().files.is_quitting()

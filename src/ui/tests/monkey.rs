@@ -5,7 +5,7 @@ use crate::editor::Request;
 use crate::lava::Message;
 use crate::math::hash;
 use crate::testing::{same_map, tiles};
-use crate::world::{LAYERS_PER_SAMPLE, Sheet, round_height};
+use crate::world::{MATERIALS_PER_SAMPLE, Sheet, round_height};
 
 const ROUNDS: usize = 75;
 const ACTIONS_PER_ROUND: usize = 40;
@@ -115,18 +115,18 @@ impl Monkey {
     /// File prompts, the welcome panel and the preferences could write anywhere, or close the map.
     fn leave_what_reaches_beyond_the_map(&mut self) {
         let app = self.desk.harness.state_mut();
-        app.files = Files::new(false);
+        app.files = FileCommands::new(false);
         app.preferences.recent.clear();
         app.preferences.interface_scale = 1.0;
-        if app.guidance.has_dialog() || self.desk.shows("Welcome to Caldera") {
-            self.desk.harness.state_mut().guidance = Default::default();
+        if app.help.has_dialog() || self.desk.shows("Welcome to Caldera") {
+            self.desk.harness.state_mut().help = Default::default();
         }
         self.desk.harness.step();
     }
 
     /// Left alone, it ends in a play-test, in a tiny work area or facing the sky, where little changes the map.
     fn find_the_way_back(&mut self) {
-        let tool = self.one_of(&Tool::SHELVES.map(|shelf| shelf.1).concat());
+        let tool = self.one_of(&ToolId::SHELVES.map(|shelf| shelf.1).concat());
         (0..3).for_each(|_| self.key(Key::Escape, Modifiers::NONE));
         let editor = &mut self.desk.harness.state_mut().editor;
         (editor.shows_history, editor.shows_problems, editor.shows_baked) = (false, false, None);
@@ -161,14 +161,14 @@ fn assert_keeps_the_rules(map: &Document) {
                 assert!(splat.materials().len() <= map.contents.header.material_limit);
                 assert!(splat.materials().all(|key| map.contents.materials.get(key).is_some()));
                 for weights in (0..samples)
-                    .map(|sample| Vec::from_iter(splat.layers(sample).map(|layer| u32::from(layer.1))))
+                    .map(|sample| Vec::from_iter(splat.weights_at(sample).map(|layer| u32::from(layer.1))))
                 {
-                    assert!(weights.len() <= LAYERS_PER_SAMPLE && weights.iter().sum::<u32>() == 255);
+                    assert!(weights.len() <= MATERIALS_PER_SAMPLE && weights.iter().sum::<u32>() == 255);
                 }
             }
         }
         assert!(
-            tile.props.unwrap().iter().all(|prop| prop.placement(map.ground()).unwrap().position.is_finite())
+            tile.props.unwrap().iter().all(|prop| prop.transform(map.ground()).unwrap().position.is_finite())
         );
     }
     for placed in map.contents.lava.iter() {
@@ -202,9 +202,9 @@ fn a_monkey_breaks_no_rule_and_all_that_it_does_can_be_undone() {
     kinds.dedup();
     assert!(steps > 100 && kinds.len() > 12, "it made only {steps} steps: {kinds:?}");
 
-    monkey.desk.harness.state_mut().editor.map.send(Request::Jump(0));
+    monkey.desk.harness.state_mut().editor.map.send(Request::JumpToStep(0));
     assert!(same_map(&monkey.map(), &flat(1, START)));
-    monkey.desk.harness.state_mut().editor.map.send(Request::Jump(steps));
+    monkey.desk.harness.state_mut().editor.map.send(Request::JumpToStep(steps));
     let again = monkey.map();
     assert!((again.contents.clone(), tiles(&again)) == end);
 }

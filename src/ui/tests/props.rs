@@ -1,9 +1,9 @@
 use super::*;
-use crate::formats::gltf::tests::Sample;
-use crate::world::{ModelKey, Prop, Stance};
+use crate::formats::gltf::tests::TestModel;
+use crate::world::{ModelKey, PlacedProp, PropAlignment};
 
 impl Desk {
-    fn props(&self) -> Vec<Prop> {
+    fn props(&self) -> Vec<PlacedProp> {
         self.editor().map.committed().props().copied().collect()
     }
 
@@ -24,10 +24,10 @@ fn a_house_is_placed_from_the_palette_and_changed_by_numbers() {
         desk.enter(text);
     }
     desk.click("Lean");
-    let Prop { model, at, turn, scale, offset, stance, .. } = desk.props()[0];
+    let PlacedProp { model, at, turn, scale, offset, stance, .. } = desk.props()[0];
     assert_eq!(
         (model, at.x, turn, scale, offset, stance),
-        (ModelKey::of("house"), 140.5, 315.0, 1.5, -0.2, Stance::Leaning)
+        (ModelKey::of("house"), 140.5, 315.0, 1.5, -0.2, PropAlignment::Leaning)
     );
     desk.click("Duplicate");
     assert_eq!(desk.props().len(), 2);
@@ -49,7 +49,7 @@ fn a_mix_is_chosen_and_scattered_and_erased_by_mouse() {
 
 #[test]
 fn a_model_is_imported_by_dialog_and_a_broken_one_changes_nothing() {
-    let (mut desk, mut sample) = (Desk::new(), Sample::square());
+    let (mut desk, mut sample) = (Desk::new(), TestModel::square());
     std::fs::write(desk.path("вывеска.glb"), sample.glb()).unwrap();
     sample.json["extensionsRequired"] = serde_json::json!(["EXT_meshopt_compression"]);
     std::fs::write(desk.path("packed.gltf"), sample.text()).unwrap();
@@ -84,14 +84,14 @@ fn a_play_test_needs_only_the_mouse_and_its_keys_do_not_reach_the_tools() {
     assert!(feet(&desk).z > 0.3);
     desk.click("Stop");
     assert!(
-        desk.editor().tool == Tool::Raise && desk.shows("Raise tool") && !desk.editor().can(Command::Undo)
+        desk.editor().tool == ToolId::Raise && desk.shows("Raise tool") && !desk.editor().can(Command::Undo)
     );
 }
 
 #[test]
 fn a_model_dropped_with_its_texture_is_ready_to_place() {
     let mut desk = Desk::new();
-    std::fs::write(desk.path("sign.glb"), Sample::square().glb()).unwrap();
+    std::fs::write(desk.path("sign.glb"), TestModel::square().glb()).unwrap();
     image::RgbImage::new(4, 4).save(desk.path("sign.png")).unwrap();
     let materials = desk.editor().map.contents().materials.clone();
     for path in ["sign.png", "sign.glb"].map(|name| desk.path(name)) {

@@ -1,5 +1,5 @@
 use super::*;
-use crate::formats::gltf::tests::Sample;
+use crate::formats::gltf::tests::TestModel;
 use crate::testing::{edited, edits, merged, with_model};
 
 #[test]
@@ -118,7 +118,7 @@ fn choices_that_are_not_saved_yet_go_into_the_merge() {
     desk.harness.state_mut().editor.map.apply(on_the_bed);
     desk.choose(&["Team", "Merge and Mark Resolved"]);
     let saved = Document::open(&desk.path("map")).unwrap();
-    assert!(crate::testing::height(&saved, 128, 120) > 20.0 && saved.contents.rivals.is_empty());
+    assert!(crate::testing::height(&saved, 128, 120) > 20.0 && saved.contents.conflicts.is_empty());
 }
 
 #[test]
@@ -152,7 +152,7 @@ fn settling_a_road_goes_on_to_the_conflict_that_is_left() {
 
 #[test]
 fn unsaved_work_keeps_a_model_that_is_removed_on_disk() {
-    let mut desk = Desk::with(with_model(flat(1, ""), "sign", Sample::square().glb()));
+    let mut desk = Desk::with(with_model(flat(1, ""), "sign", TestModel::square().glb()));
     desk.harness.state_mut().editor.map.apply(edits(r#"Prop(model: "sign", at: (60, 60))"#).remove(0));
     desk.settle();
     let open = |desk: &Desk| Document::open(&desk.path("map")).unwrap();

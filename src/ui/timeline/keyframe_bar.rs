@@ -4,10 +4,10 @@ use egui::Ui;
 use lucide_icons::Icon;
 
 use crate::editor::{Command, Editor};
-use crate::lava::{Channel, Ease, Key, MAX_PULL, MAX_SCALE, MIN_PULL};
+use crate::lava::{Ease, Keyframe, KeyframeChannel, MAX_PULL, MAX_SCALE, MIN_PULL};
 use crate::ui::commands::Buttons;
 use crate::ui::widgets;
-use crate::ui::widgets::number::Number;
+use crate::ui::widgets::number::NumberField;
 
 pub(super) fn ease_name(ease: Ease) -> (&'static str, &'static str) {
     match ease {
@@ -39,7 +39,7 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>
     buttons.worded(ui, animate, 68.0);
     widgets::divider(ui);
     buttons.icons(ui, &[(Command::CopyKeys, Icon::Copy), (Command::PasteKeys, Icon::ClipboardPaste)]);
-    let Some(&(channel, Key(_, value, ease))) = keys.first() else { return };
+    let Some(&(channel, Keyframe(_, value, ease))) = keys.first() else { return };
     buttons.icons(ui, &[(Command::Delete, Icon::Trash2)]);
 
     let menu = ui.menu_button(ease_name(ease).0, |ui| {
@@ -55,21 +55,24 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>
     });
     menu.response.accessible_name("Easing").on_hover_text("How the value goes from this key to the next");
     // One value would pile up shapes that each have their own place.
-    if keys.len() > 1 || (channel == Channel::Shift && editor.selected_shapes().len() > 1) {
+    if keys.len() > 1 || (channel == KeyframeChannel::Shift && editor.selected_shapes().len() > 1) {
         return;
     }
     let mut value = value;
     let changed = match channel {
-        Channel::Scale => {
-            Number::share("Key value", 0.0..=MAX_SCALE, "Of the shape's size").field(ui, &mut value.x)
+        KeyframeChannel::Scale => {
+            NumberField::percent("Key value", 0.0..=MAX_SCALE, "Of the shape's size").field(ui, &mut value.x)
         }
-        Channel::Pull(_) => {
-            Number::share("Key value", MIN_PULL..=MAX_PULL, "Of the point's radius").field(ui, &mut value.x)
+        KeyframeChannel::Pull(_) => {
+            NumberField::percent("Key value", MIN_PULL..=MAX_PULL, "Of the point's radius")
+                .field(ui, &mut value.x)
         }
-        Channel::Rise => Number::height("Key value", "Above the pool's level").field(ui, &mut value.x),
-        Channel::Shift => {
-            Number::height("Key east", "East of the shape's centre").field(ui, &mut value.x)
-                | Number::height("Key north", "North of the shape's centre").field(ui, &mut value.y)
+        KeyframeChannel::Rise => {
+            NumberField::height("Key value", "Above the pool's level").field(ui, &mut value.x)
+        }
+        KeyframeChannel::Shift => {
+            NumberField::height("Key east", "East of the shape's centre").field(ui, &mut value.x)
+                | NumberField::height("Key north", "North of the shape's centre").field(ui, &mut value.y)
         }
     };
     if changed {

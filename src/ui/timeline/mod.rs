@@ -10,8 +10,8 @@ use egui::{
 };
 
 use super::theme;
-use crate::editor::{Editor, clock, to_tick};
-use tracks::Lanes;
+use crate::editor::{Editor, format_time, to_tick};
+use tracks::TrackList;
 
 pub(super) const NAMES_WIDTH: f32 = 130.0;
 const RULER_HEIGHT: f32 = 16.0;
@@ -43,7 +43,7 @@ impl TimeAxis {
 
 #[derive(Default)]
 pub(super) struct TimelinePanel {
-    lanes: Lanes,
+    lanes: TrackList,
 }
 
 impl TimelinePanel {
@@ -62,7 +62,7 @@ impl TimelinePanel {
             .show(ui, |ui| self.lanes.show(ui, axis, editor));
         let (x, ink) = (
             axis.x(editor.timeline.seconds),
-            if editor.timeline.records { theme::DANGER } else { theme::ACCENT },
+            if editor.timeline.auto_key { theme::DANGER } else { theme::ACCENT },
         );
         ui.painter().vline(x, whole.y_range(), Stroke::new(1.5, ink));
         let head =
@@ -95,7 +95,7 @@ fn ruler(ui: &mut Ui, axis: TimeAxis, editor: &mut Editor) {
         painter.text(
             pos2(axis.x(seconds), rect.top() + 2.0),
             Align2::CENTER_TOP,
-            clock(seconds),
+            format_time(seconds),
             small.clone(),
             theme::MUTED,
         );
@@ -117,7 +117,11 @@ fn ruler(ui: &mut Ui, axis: TimeAxis, editor: &mut Editor) {
         theme::SUCCESS,
     );
     let tip = response.hover_pos().map(|pointer| axis.seconds(pointer.x)).map(|seconds| {
-        format!("{} is safe at {}. Drag to scrub", area_at(areas, seconds / axis.length), clock(seconds))
+        format!(
+            "{} is safe at {}. Drag to scrub",
+            area_at(areas, seconds / axis.length),
+            format_time(seconds)
+        )
     });
     response.on_hover_cursor(CursorIcon::ResizeHorizontal).on_hover_text_at_pointer(tip.unwrap_or_default());
 }

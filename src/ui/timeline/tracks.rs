@@ -8,8 +8,8 @@ use egui::{
 use lucide_icons::Icon;
 
 use super::{NAMES_WIDTH, TimeAxis, keyframe_bar};
-use crate::editor::{Editor, clock};
-use crate::lava::{Channel, Ease, Key, ShapeId};
+use crate::editor::{Editor, format_time};
+use crate::lava::{Ease, Keyframe, KeyframeChannel, ShapeId};
 use crate::ui::tools::sections::shape_list;
 use crate::ui::{theme, widgets};
 
@@ -19,25 +19,25 @@ const MOST_SUMMARIES: usize = 100;
 
 /// A key that is being dragged.
 #[derive(Clone, Copy)]
-struct Held {
+struct KeyDrag {
     seconds: f32,
     /// How far it has come.
     by: f64,
 }
 
 #[derive(Default)]
-pub(super) struct Lanes {
-    held: Option<Held>,
+pub(super) struct TrackList {
+    held: Option<KeyDrag>,
     /// Whether the end of the life bar is held, and not its start.
     holds_end: bool,
 }
 
-fn channel_name(channel: Channel) -> String {
+fn channel_name(channel: KeyframeChannel) -> String {
     match channel {
-        Channel::Scale => "Scale".into(),
-        Channel::Shift => "Position".into(),
-        Channel::Rise => "Level".into(),
-        Channel::Pull(point) => format!("Point {}", point + 1),
+        KeyframeChannel::Scale => "Scale".into(),
+        KeyframeChannel::Shift => "Position".into(),
+        KeyframeChannel::Rise => "Level".into(),
+        KeyframeChannel::Pull(point) => format!("Point {}", point + 1),
     }
 }
 
@@ -69,7 +69,7 @@ fn diamond(ui: &Ui, centre: Pos2, radius: f32, fill: Color32) {
     ui.painter().add(Shape::convex_polygon(corners.into(), fill, Stroke::new(1.0, theme::FIELD)));
 }
 
-impl Lanes {
+impl TrackList {
     pub fn show(&mut self, ui: &mut Ui, axis: TimeAxis, editor: &mut Editor) {
         if editor.selected_shapes().is_empty() {
             return summaries(ui, axis, editor);
@@ -119,13 +119,20 @@ impl Lanes {
             );
         }
         let [from, to] = [(appears, "the start"), (ends, "the end")]
-            .map(|(seconds, usual)| seconds.map_or(usual.into(), |seconds| clock(seconds.into())));
+            .map(|(seconds, usual)| seconds.map_or(usual.into(), |seconds| format_time(seconds.into())));
         response.on_hover_cursor(CursorIcon::ResizeHorizontal).on_hover_text_at_pointer(format!(
             "From {from} to {to}. Drag an end to make the shape appear or end"
         ));
     }
 
-    fn track(&mut self, ui: &mut Ui, axis: TimeAxis, channel: Channel, keys: &[Key], editor: &mut Editor) {
+    fn track(
+        &mut self,
+        ui: &mut Ui,
+        axis: TimeAxis,
+        channel: KeyframeChannel,
+        keys: &[Keyframe],
+        editor: &mut Editor,
+    ) {
         let name = channel_name(channel);
         let response = lane(ui, &name);
         let near = |x: f32| {
@@ -147,7 +154,7 @@ impl Lanes {
                 Some(key) if chosen.contains(&key) => {}
                 _ => *chosen = Vec::from_iter(key),
             }
-            self.held = key.map(|(_, seconds)| Held { seconds, by: 0.0 });
+            self.held = key.map(|(_, seconds)| KeyDrag { seconds, by: 0.0 });
         }
         let pointer = response.interact_pointer_pos();
         match (&mut self.held, pointer) {
@@ -172,7 +179,7 @@ impl Lanes {
         }
 
         let by = self.held.map_or(0.0, |held| held.by);
-        let is_selected = |key: &Key| {
+        let is_selected = |key: &Keyframe| {
             editor
                 .selection
                 .keys
@@ -191,7 +198,7 @@ impl Lanes {
         let tip = match response.hover_pos().and_then(|pointer| near(pointer.x)) {
             Some(key) => format!(
                 "{}, {}. Drag to move, Ctrl+drag to copy, right-click to remove",
-                clock(key.0.into()),
+                format_time(key.0.into()),
                 keyframe_bar::ease_name(key.2).0.to_lowercase()
             ),
             None => "Double-click to add a key".into(),
@@ -216,9 +223,9 @@ fn add_button(ui: &mut Ui, lane: Rect, name: &str) -> Response {
 }
 
 /// The value between the keys, which shows their easing.
-fn draw_curve(ui: &Ui, axis: TimeAxis, lane: Rect, channel: Channel, keys: &[Key]) {
+fn draw_curve(ui: &Ui, axis: TimeAxis, lane: Rect, channel: KeyframeChannel, keys: &[Keyframe]) {
     const STEPS: u8 = 16;
-    let amount = |key: &Key| if channel == Channel::Shift { key.1.length() } else { key.1.x };
+    let amount = |key: &Keyframe| if channel == KeyframeChannel::Shift { key.1.length() } else { key.1.x };
     let (low, high) = keys
         .iter()
         .map(amount)
@@ -248,7 +255,7 @@ fn summaries(ui: &mut Ui, axis: TimeAxis, editor: &mut Editor) {
     let rows = editor.rows();
     let named = rows.iter().zip(shape_list::names_of(&rows));
     let changing: Vec<_> = named
-        .filter(|(row, _)| row.iter().any(|placed| placed.shape.moments().next().is_some()))
+        .filter(|(row, _)| row.iter().any(|placed| placed.shape.event_times().next().is_some()))
         .take(MOST_SUMMARIES)
         .collect();
     if changing.is_empty() {
@@ -264,7 +271,7 @@ fn summaries(ui: &mut Ui, axis: TimeAxis, editor: &mut Editor) {
     for (row, name) in changing {
         let response = lane(ui, &name);
         let moments: Vec<f32> =
-            row.iter().flat_map(|placed| placed.shape.moments()).map(|seconds| axis.x(seconds)).collect();
+            row.iter().flat_map(|placed| placed.shape.event_times()).map(|seconds| axis.x(seconds)).collect();
         let (first, last) =
             moments.iter().fold((f32::MAX, f32::MIN), |(first, last), &x| (first.min(x), last.max(x)));
         ui.painter().hline(first..=last, response.rect.center().y, Stroke::new(3.0, theme::HOVER));

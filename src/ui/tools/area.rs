@@ -7,14 +7,14 @@ use crate::editor::{Command, Editor, Request};
 use crate::lava::{Area, MAX_COORDINATE};
 use crate::ui::commands::Buttons;
 use crate::ui::widgets;
-use crate::ui::widgets::number::Number;
+use crate::ui::widgets::number::NumberField;
 use crate::world::{PATCH_METRES, WorkArea};
 
 pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
     widgets::section(ui, "Work area");
     figures(ui, editor, commands);
     widgets::section(ui, "Delivery");
-    match (editor.map.baseline(), editor.map.area()) {
+    match (editor.map.baseline(), editor.map.work_area()) {
         (None, _) => ui.weak("Compare with the map as it was handed out, to see what has changed."),
         (Some(baseline), None) => {
             ui.weak(format!("{}. Set the agreed area to check the delivery.", baseline.summary))
@@ -54,8 +54,8 @@ pub(crate) fn figures(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Comma
         )
         .is_some()
         {
-            let Area { min, max } = editor.map.committed().window.area();
-            editor.map.send(Request::SetArea(Some(WorkArea::nearest([min, max], grid))));
+            let Area { min, max } = editor.map.committed().region.area();
+            editor.map.send(Request::SetWorkArea(Some(WorkArea::nearest([min, max], grid))));
         }
         return;
     };
@@ -65,7 +65,7 @@ pub(crate) fn figures(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Comma
     {
         ui.columns(2, |columns| {
             for (ui, (name, metres)) in columns.iter_mut().zip(row) {
-                let number = Number::whole(
+                let number = NumberField::whole(
                     name,
                     " m",
                     -MAX_COORDINATE as f32..=MAX_COORDINATE as f32,
@@ -78,7 +78,7 @@ pub(crate) fn figures(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Comma
     }
     let changed = WorkArea::nearest([min, max], grid);
     if has_changed && changed != area {
-        editor.map.send(Request::SetArea(Some(changed)));
+        editor.map.send(Request::SetWorkArea(Some(changed)));
     }
     let DVec2 { x, y } = area.area().size();
     ui.weak(format!("{x} × {y} m. Nothing outside it can change."));

@@ -2,10 +2,10 @@
 
 use egui::Ui;
 
-use crate::editor::{LavaSettings, Tool};
-use crate::lava::{Kind, POINTS};
+use crate::editor::{LavaSettings, ToolId};
+use crate::lava::{CONTROL_POINT_COUNT, Kind};
 use crate::ui::widgets;
-use crate::ui::widgets::number::Number;
+use crate::ui::widgets::number::NumberField;
 
 pub(super) const LIES: [(bool, &str, &str); 2] = [
     (false, "On the ground", "The lava follows the ground, uphill too"),
@@ -21,12 +21,12 @@ const LINES: [(bool, &str, &str); 2] = [
     (true, "Stroke", "Draw along the middle of a stream"),
 ];
 
-pub(crate) fn show(ui: &mut Ui, tool: Tool, lava: &mut LavaSettings) {
+pub(crate) fn show(ui: &mut Ui, tool: ToolId, lava: &mut LavaSettings) {
     widgets::section(ui, "New shape");
-    if tool == Tool::Freehand {
+    if tool == ToolId::Freehand {
         widgets::choice(ui, &mut lava.draws_strokes, &LINES);
         if lava.draws_strokes {
-            Number::length("Width", 1.0..=200.0, "The width of the stream")
+            NumberField::length("Width", 1.0..=200.0, "The width of the stream")
                 .slider(ui, &mut lava.stroke_width);
         }
     }
@@ -34,14 +34,18 @@ pub(crate) fn show(ui: &mut Ui, tool: Tool, lava: &mut LavaSettings) {
     if lava.kind != Kind::Clearing {
         widgets::choice(ui, &mut lava.is_pool, &LIES);
         if lava.is_pool {
-            Number::length("Depth", 0.1..=200.0, "How far the level lies above the ground where you press")
-                .slider(ui, &mut lava.depth);
+            NumberField::length(
+                "Depth",
+                0.1..=200.0,
+                "How far the level lies above the ground where you press",
+            )
+            .slider(ui, &mut lava.depth);
         }
     }
     if lava.kind == Kind::Arena {
         reach(ui, &mut lava.reach, 200.0);
     }
-    if tool == Tool::Lava {
+    if tool == ToolId::Lava {
         roughness(ui, &mut lava.roughness);
         point_count(ui, &mut lava.points);
     }
@@ -50,19 +54,22 @@ pub(crate) fn show(ui: &mut Ui, tool: Tool, lava: &mut LavaSettings) {
 // These serve the selected shapes too. Each returns whether its value changed.
 
 pub(crate) fn roughness(ui: &mut Ui, roughness: &mut f32) -> bool {
-    Number::share("Roughness", 0.0..=0.9, "How far the outline strays from a circle").slider(ui, roughness)
+    NumberField::percent("Roughness", 0.0..=0.9, "How far the outline strays from a circle")
+        .slider(ui, roughness)
 }
 
 pub(super) fn point_count(ui: &mut Ui, count: &mut usize) -> bool {
-    let (mut points, range) = (*count as f32, *POINTS.start() as f32..=*POINTS.end() as f32);
-    let changed = Number::whole("Control points", "", range, "More points give a more intricate outline")
-        .slider(ui, &mut points);
+    let (mut points, range) =
+        (*count as f32, *CONTROL_POINT_COUNT.start() as f32..=*CONTROL_POINT_COUNT.end() as f32);
+    let changed =
+        NumberField::whole("Control points", "", range, "More points give a more intricate outline")
+            .slider(ui, &mut points);
     *count = points.round() as usize;
     changed
 }
 
 pub(crate) fn reach(ui: &mut Ui, reach: &mut Option<f32>, initial: f32) -> bool {
-    Number::length(
+    NumberField::length(
         "Reach",
         1.0..=50_000.0,
         "How far from its centre the arena burns; otherwise, to the map's edge",

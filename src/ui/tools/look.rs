@@ -6,20 +6,20 @@ use lucide_icons::Icon;
 
 use crate::assets;
 use crate::edit::Edit;
-use crate::editor::{Command, Comparison, Editor};
-use crate::lava::{Look, Mode};
+use crate::editor::{Command, Editor, LookComparison};
+use crate::lava::{LavaRenderMode, Look};
 use crate::ui::commands::Buttons;
 use crate::ui::theme::{self, ROW};
 use crate::ui::widgets;
 use crate::ui::widgets::colour_picker::on_screen;
-use crate::ui::widgets::number::Number;
+use crate::ui::widgets::number::NumberField;
 
 const PRESETS_IN_A_ROW: usize = 4;
 
 pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
     let mut look = Look::clone(&editor.map.contents().look);
     widgets::section(ui, "Presets");
-    for row in assets::looks().chunks(PRESETS_IN_A_ROW) {
+    for row in assets::built_in_looks().chunks(PRESETS_IN_A_ROW) {
         widgets::side_by_side(ui, row, |ui, (name, preset), width| {
             if swatch(ui, name, preset, width, *preset == look)
                 .on_hover_text(format!("Put on the {name} look"))
@@ -34,9 +34,13 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>
         editor.map.preview(Some(Edit::Look(look)));
     }
     let modes = [
-        (Command::Heat(Mode::Simplex), "Simplex", "Noise worked out in the shader, which never repeats"),
         (
-            Command::Heat(Mode::Classic),
+            Command::Heat(LavaRenderMode::Simplex),
+            "Simplex",
+            "Noise worked out in the shader, which never repeats",
+        ),
+        (
+            Command::Heat(LavaRenderMode::Classic),
             "Classic",
             "Four textures sliding over one another, for weak hardware",
         ),
@@ -50,7 +54,7 @@ fn swatch(ui: &mut Ui, name: &str, look: &Look, width: f32, is_chosen: bool) -> 
     let (rect, response) = ui.allocate_exact_size(vec2(width, ROW + 16.0), Sense::click());
     response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_chosen, name));
     let picture = Rect::from_min_size(rect.min, vec2(width, ROW)).shrink(1.0);
-    widgets::gradient(ui, picture, |heat| on_screen(look.ramp.at(heat).colour));
+    widgets::gradient(ui, picture, |heat| on_screen(look.ramp.evaluate(heat).colour));
     let border = if is_chosen {
         theme::ACCENT
     } else if response.hovered() {
@@ -73,13 +77,13 @@ fn controls(ui: &mut Ui, look: &mut Look) {
     widgets::section(ui, "Flow and surface");
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 5.0;
-        Number::factor("Scale", Look::SCALE, "The size of the plates and currents")
+        NumberField::factor("Scale", Look::SCALE, "The size of the plates and currents")
             .slider(ui, &mut look.scale);
-        Number::factor("Speed", Look::SPEED, "How fast it flows").slider(ui, &mut look.speed);
-        Number::whole("Flow direction", "°", Look::DIRECTION, "Where it flows to, clockwise from north")
+        NumberField::factor("Speed", Look::SPEED, "How fast it flows").slider(ui, &mut look.speed);
+        NumberField::whole("Flow direction", "°", Look::DIRECTION, "Where it flows to, clockwise from north")
             .slider(ui, &mut look.direction);
         let mut octaves = look.octaves.into();
-        Number::whole(
+        NumberField::whole(
             "Octaves",
             "",
             f32::from(*Look::OCTAVES.start())..=f32::from(*Look::OCTAVES.end()),
@@ -87,12 +91,14 @@ fn controls(ui: &mut Ui, look: &mut Look) {
         )
         .slider(ui, &mut octaves);
         look.octaves = octaves.round() as u8;
-        Number::share("Warp", Look::WARP, "How much the currents swirl the detail")
+        NumberField::percent("Warp", Look::WARP, "How much the currents swirl the detail")
             .slider(ui, &mut look.warp);
-        Number::share("Crust", Look::CRUST, "From open lava to closed plates").slider(ui, &mut look.crust);
-        Number::length("Rim", Look::RIM, "The width of cooled lava along the shore")
+        NumberField::percent("Crust", Look::CRUST, "From open lava to closed plates")
+            .slider(ui, &mut look.crust);
+        NumberField::length("Rim", Look::RIM, "The width of cooled lava along the shore")
             .slider(ui, &mut look.rim);
-        Number::share("Glow", Look::GLOW, "The light that it throws on the shore").slider(ui, &mut look.glow);
+        NumberField::percent("Glow", Look::GLOW, "The light that it throws on the shore")
+            .slider(ui, &mut look.glow);
     });
 }
 
@@ -101,13 +107,13 @@ fn compare(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
     widgets::tight_row(ui, |ui| {
         let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width() - 166.0, ROW), Sense::hover());
         let other = editor.comparison.other(&editor.map.contents().look);
-        widgets::gradient(ui, rect.shrink(1.0), |heat| on_screen(other.ramp.at(heat).colour));
+        widgets::gradient(ui, rect.shrink(1.0), |heat| on_screen(other.ramp.evaluate(heat).colour));
         if ui
             .add_sized([80.0, ROW], egui::Button::new("Keep this"))
             .on_hover_text("Keep the present look as the other one")
             .clicked()
         {
-            editor.comparison = Comparison::with(&editor.map.contents().look);
+            editor.comparison = LookComparison::with(&editor.map.contents().look);
         }
         Buttons { editor, commands }.worded(
             ui,

@@ -18,8 +18,8 @@ use std::path::PathBuf;
 use egui::Ui;
 
 use super::dialogs::bake;
-use super::widgets::rename_field::Renamer;
-use crate::editor::{Command, Editor, Palette, Spread, Tool};
+use super::widgets::rename_field::RenameField;
+use crate::editor::{ApplyMode, Command, Editor, MountainPaint, ToolId};
 use brush::material::MaterialPanel;
 use brush::presets::PresetPanel;
 use brush::swatches::Swatches;
@@ -27,28 +27,28 @@ use brush::tips::TipPanel;
 use sections::paint_rules::RulesPanel;
 use sections::{model_palette, shape_list, symmetry};
 
-pub(super) struct Settings {
+pub(super) struct ToolPanel {
     pub swatches: Swatches,
     material: MaterialPanel,
     tips: TipPanel,
-    models: model_palette::Palette,
+    models: model_palette::ModelPalette,
     presets: PresetPanel,
     rules: RulesPanel,
 
-    renamer: Renamer,
+    renamer: RenameField,
 }
 
-impl Settings {
+impl ToolPanel {
     pub fn new(presets_file: Option<PathBuf>, editor: &mut Editor) -> Self {
         Self {
             swatches: Swatches::default(),
             material: MaterialPanel::default(),
             tips: TipPanel::default(),
-            models: model_palette::Palette::default(),
+            models: model_palette::ModelPalette::default(),
             presets: PresetPanel::new(presets_file, editor),
             rules: RulesPanel::default(),
 
-            renamer: Renamer::default(),
+            renamer: RenameField::default(),
         }
     }
 
@@ -60,28 +60,30 @@ impl Settings {
             symmetry::show(ui, editor, commands);
         }
         match editor.tool {
-            Tool::Look => look::show(ui, editor, commands),
-            Tool::Select => {
+            ToolId::Look => look::show(ui, editor, commands),
+            ToolId::Select => {
                 shape_list::show(ui, editor, commands);
                 select::show(ui, editor, &mut self.renamer, commands);
             }
-            Tool::Lava | Tool::Freehand => {
+            ToolId::Lava | ToolId::Freehand => {
                 lava::show(ui, editor.tool, &mut editor.lava);
                 shape_list::show(ui, editor, commands);
             }
-            Tool::Spawn => spawn::show(ui, editor, commands),
-            Tool::Mountain | Tool::Island | Tool::Chasm | Tool::Copy => landform::show(ui, editor, commands),
-            Tool::Road | Tool::River => spline::show(ui, editor, &mut self.renamer, commands),
-            Tool::Scene => scene::show(ui, editor, &mut self.renamer, commands),
-            Tool::Place => place::place(ui, editor, &mut self.models, &mut self.renamer, commands),
-            Tool::Scatter => scatter::show(ui, editor, &mut self.models, commands),
-            Tool::Arrange => place::arrange(ui, editor, commands),
-            Tool::Area => area::show(ui, editor, commands),
-            Tool::Walk => bake::walk(ui, editor, commands),
-            Tool::Ruler => scene::ruler(ui, editor),
+            ToolId::Spawn => spawn::show(ui, editor, commands),
+            ToolId::Mountain | ToolId::Island | ToolId::Chasm | ToolId::Copy => {
+                landform::show(ui, editor, commands)
+            }
+            ToolId::Road | ToolId::River => spline::show(ui, editor, &mut self.renamer, commands),
+            ToolId::Scene => scene::show(ui, editor, &mut self.renamer, commands),
+            ToolId::Place => place::place(ui, editor, &mut self.models, &mut self.renamer, commands),
+            ToolId::Scatter => scatter::show(ui, editor, &mut self.models, commands),
+            ToolId::Arrange => place::arrange(ui, editor, commands),
+            ToolId::Area => area::show(ui, editor, commands),
+            ToolId::Walk => bake::walk(ui, editor, commands),
+            ToolId::Ruler => scene::ruler(ui, editor),
             _ => self.brush(ui, editor, commands),
         }
-        if editor.tool == Tool::Mountain && editor.landforms.mountain.palette == Palette::Map {
+        if editor.tool == ToolId::Mountain && editor.landforms.mountain.palette == MountainPaint::Map {
             self.rules.show(ui, &mut editor.map);
         }
         self.renamer.finish(ui.ctx(), &mut editor.map);
@@ -90,8 +92,8 @@ impl Settings {
     fn brush(&mut self, ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
         brush::show(ui, editor, commands);
         match editor.tool {
-            Tool::Auto => self.rules.show(ui, &mut editor.map),
-            Tool::Paint => {
+            ToolId::Auto => self.rules.show(ui, &mut editor.map),
+            ToolId::Paint => {
                 self.swatches.show(ui, editor, commands);
                 if let Some(chosen) = editor.map.contents().materials.get(editor.brush.material).cloned() {
                     self.material.show(ui, &chosen, &mut editor.map, &mut self.renamer);
@@ -99,7 +101,7 @@ impl Settings {
             }
             _ => {}
         }
-        let has_tip = editor.tool == Tool::Stamp || editor.spread() == Some(Spread::Pointer);
+        let has_tip = editor.tool == ToolId::Stamp || editor.spread() == Some(ApplyMode::Pointer);
         if has_tip {
             self.tips.show(ui, editor, commands);
         }

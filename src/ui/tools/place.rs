@@ -4,24 +4,24 @@ use std::collections::BTreeMap;
 
 use egui::Ui;
 
-use super::sections::model_palette::Palette;
-use crate::assets::props::Habit;
+use super::sections::model_palette::ModelPalette;
+use crate::assets::props::PlacementInfo;
 use crate::edit::Edit;
 use crate::editor::{Command, Editor};
 use crate::lava::MAX_COORDINATE;
 use crate::ui::commands::Buttons;
-use crate::ui::widgets::number::Number;
-use crate::ui::widgets::rename_field::Renamer;
+use crate::ui::widgets::number::NumberField;
+use crate::ui::widgets::rename_field::RenameField;
 use crate::ui::{keys, widgets};
-use crate::world::{Models, Prop, Stance};
+use crate::world::{Models, PlacedProp, PropAlignment};
 
 const MOST_NAMES: usize = 4;
 
 pub(crate) fn place(
     ui: &mut Ui,
     editor: &mut Editor,
-    palette: &mut Palette,
-    renamer: &mut Renamer,
+    palette: &mut ModelPalette,
+    renamer: &mut RenameField,
     commands: &mut Vec<Command>,
 ) {
     let (models, chosen) = (editor.map.contents().models.clone(), editor.props.next.model);
@@ -35,14 +35,14 @@ pub(crate) fn place(
             if widgets::action(ui, lucide_icons::Icon::Trash2, "Remove this model and all its props") {
                 editor.map.apply(Edit::RemoveModel(imported.name.clone()));
             }
-            renamer.field(ui, chosen.text(), [&imported.name, ""], |name| Edit::RenameModel {
+            renamer.field(ui, chosen.as_str(), [&imported.name, ""], |name| Edit::RenameModel {
                 model: imported.name.clone(),
                 name,
             });
         });
         let (height, mut scale) = (imported.bounds[1].z - imported.bounds[0].z, imported.scale);
         let name = format!("Size, {:.1} m high", height * scale);
-        if Number::factor(
+        if NumberField::factor(
             &name,
             0.01..=100.0,
             "The scale at which it is placed and scattered, saved with the map",
@@ -60,7 +60,7 @@ pub(crate) fn place(
         "Each one differs a little, and can be rerolled",
         &[Command::Reroll],
     ));
-    let (name, tip) = match Habit::of(chosen, &models).tunnel {
+    let (name, tip) = match PlacementInfo::of(chosen, &models).tunnel {
         Some(_) => (
             "Dig it into the ground",
             "Clear and level a forecourt, cut the hole, and heap ground over the tunnel",
@@ -78,21 +78,23 @@ pub(super) fn import_button(ui: &mut Ui, editor: &Editor, commands: &mut Vec<Com
     Buttons { editor, commands }.row(ui, &[(Command::ImportModel, "Import Model…", tip)]);
 }
 
-fn pose(ui: &mut Ui, prop: &mut Prop, models: &Models) {
-    let [least, most] = Habit::of(prop.model, models).footprint;
-    let spanning = match (prop.stance, Habit::of(prop.model, models).stance) {
-        (own @ Stance::Spanning(_), _) | (_, own @ Stance::Spanning(_)) => own,
-        _ => Stance::Spanning((0.9 * (most.y - least.y)).clamp(*Stance::SPAN.start(), *Stance::SPAN.end())),
+fn pose(ui: &mut Ui, prop: &mut PlacedProp, models: &Models) {
+    let [least, most] = PlacementInfo::of(prop.model, models).footprint;
+    let spanning = match (prop.stance, PlacementInfo::of(prop.model, models).stance) {
+        (own @ PropAlignment::Spanning(_), _) | (_, own @ PropAlignment::Spanning(_)) => own,
+        _ => PropAlignment::Spanning(
+            (0.9 * (most.y - least.y)).clamp(*PropAlignment::SPAN.start(), *PropAlignment::SPAN.end()),
+        ),
     };
     let stances = [
-        (Stance::Upright, "Upright", "Straight up, whatever the slope"),
-        (Stance::Leaning, "Lean", "Square to the slope under it"),
+        (PropAlignment::Upright, "Upright", "Straight up, whatever the slope"),
+        (PropAlignment::Leaning, "Lean", "Square to the slope under it"),
         (spanning, "Span", "Resting on the ground at its two ends, as a bridge does"),
     ];
     widgets::choice(ui, &mut prop.stance, &stances);
-    Number::heading("Turn", "Anticlockwise. Unturned, it faces south").slider(ui, &mut prop.turn);
-    Number::factor("Scale", 0.01..=100.0, "Of its natural size").slider(ui, &mut prop.scale);
-    Number::whole("Offset", " m", Prop::OFFSET, "Above the ground, which it follows")
+    NumberField::heading("Turn", "Anticlockwise. Unturned, it faces south").slider(ui, &mut prop.turn);
+    NumberField::factor("Scale", 0.01..=100.0, "Of its natural size").slider(ui, &mut prop.scale);
+    NumberField::whole("Offset", " m", PlacedProp::OFFSET, "Above the ground, which it follows")
         .decimals(2)
         .speed(0.02)
         .row(ui, &mut prop.offset);
@@ -104,8 +106,9 @@ fn snap(ui: &mut Ui, editor: &mut Editor) {
         ui.checkbox(&mut snap.is_on, "Snap").on_hover_text("Keep places to a grid, and turns to steps");
         widgets::from_right(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
-            Number::whole("Snap angle", "°", 1.0..=180.0, "The step of a turn").field(ui, &mut snap.degrees);
-            Number::length("Snap grid", 0.05..=64.0, "The spacing of the grid")
+            NumberField::whole("Snap angle", "°", 1.0..=180.0, "The step of a turn")
+                .field(ui, &mut snap.degrees);
+            NumberField::length("Snap grid", 0.05..=64.0, "The spacing of the grid")
                 .decimals(2)
                 .field(ui, &mut snap.metres);
         });
@@ -132,7 +135,7 @@ pub(super) fn arrange(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Comma
     let mut new = shown;
     widgets::labelled(ui, "Place", |ui| {
         let coordinate = |name| {
-            Number::whole(name, " m", -MAX_COORDINATE as f32..=MAX_COORDINATE as f32, name)
+            NumberField::whole(name, " m", -MAX_COORDINATE as f32..=MAX_COORDINATE as f32, name)
                 .decimals(1)
                 .speed(0.1)
         };
@@ -144,7 +147,7 @@ pub(super) fn arrange(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Comma
         fn taken<T: PartialEq>(own: T, first: T, new: T) -> T {
             if new == first { own } else { new }
         }
-        let change = |prop: Prop| Prop {
+        let change = |prop: PlacedProp| PlacedProp {
             at: prop.at + (new.at - first.at),
             turn: taken(prop.turn, first.turn, new.turn),
             scale: taken(prop.scale, first.scale, new.scale),
@@ -167,7 +170,7 @@ pub(super) fn arrange(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Comma
     );
 }
 
-fn summary(props: &[Prop], models: &Models) -> String {
+fn summary(props: &[PlacedProp], models: &Models) -> String {
     let mut counts: BTreeMap<_, usize> = BTreeMap::new();
     props.iter().for_each(|prop| *counts.entry(prop.model).or_default() += 1);
     match counts.len() {

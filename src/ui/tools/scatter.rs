@@ -2,12 +2,12 @@
 
 use egui::Ui;
 
-use super::sections::model_palette::Palette;
+use super::sections::model_palette::ModelPalette;
 use super::{brush, landform, place};
 use crate::edit::Scatter;
-use crate::editor::{Command, Editor, Tool};
+use crate::editor::{Command, Editor, ToolId};
 use crate::ui::widgets;
-use crate::ui::widgets::number::Number;
+use crate::ui::widgets::number::NumberField;
 
 const WAYS: [(bool, &str, &str); 2] = [
     (false, "Add", "It keeps off lava, holes, roads, rivers and other props"),
@@ -19,28 +19,33 @@ const STANCES: [(Option<bool>, &str, &str); 3] = [
     (Some(true), "Lean", "Square to the slope"),
 ];
 
-pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, palette: &mut Palette, commands: &mut Vec<Command>) {
+pub(crate) fn show(
+    ui: &mut Ui,
+    editor: &mut Editor,
+    palette: &mut ModelPalette,
+    commands: &mut Vec<Command>,
+) {
     ui.add_space(2.0);
-    widgets::choice(ui, &mut editor.brush.of_mut(Tool::Scatter).spread, &brush::SPREADS[..2]);
+    widgets::choice(ui, &mut editor.brush.of_mut(ToolId::Scatter).spread, &brush::SPREADS[..2]);
     widgets::choice(ui, &mut editor.props.scatter.erases, &WAYS);
     if editor.draws_outline() {
         landform::seed(ui, editor, commands);
     } else {
         brush::radius(ui, &mut editor.brush.radius);
     }
-    Number::length("Spacing", Scatter::SPACING, "The least distance between two of the mix")
+    NumberField::length("Spacing", Scatter::SPACING, "The least distance between two of the mix")
         .slider(ui, &mut editor.props.scatter.spacing);
     mix(ui, editor, palette);
     place::import_button(ui, editor, commands);
     widgets::section(ui, "Variety");
     let settings = &mut editor.props.scatter;
     widgets::labelled(ui, "Size", |ui| {
-        Number::factor("Largest", 0.01..=100.0, "The largest, of its natural size")
+        NumberField::factor("Largest", 0.01..=100.0, "The largest, of its natural size")
             .field(ui, &mut settings.scale.1);
-        Number::factor("Smallest", 0.01..=100.0, "The smallest, of its natural size")
+        NumberField::factor("Smallest", 0.01..=100.0, "The smallest, of its natural size")
             .field(ui, &mut settings.scale.0);
     });
-    Number::whole("Random turn", "°", 0.0..=360.0, "The angle over which their turns vary")
+    NumberField::whole("Random turn", "°", 0.0..=360.0, "The angle over which their turns vary")
         .slider(ui, &mut settings.turn);
     widgets::choice(ui, &mut settings.leans, &STANCES);
     ui.checkbox(&mut settings.erases_every_model, "Erase every model")
@@ -51,7 +56,7 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, palette: &mut Palette, comm
     }
 }
 
-fn mix(ui: &mut Ui, editor: &mut Editor, palette: &mut Palette) {
+fn mix(ui: &mut Ui, editor: &mut Editor, palette: &mut ModelPalette) {
     widgets::section(ui, "Mix");
     let (models, settings) = (editor.map.contents().models.clone(), &mut editor.props);
     let is_in_mix = |model| settings.scatter.mix.iter().any(|entry| entry.0 == model);
@@ -63,6 +68,6 @@ fn mix(ui: &mut Ui, editor: &mut Editor, palette: &mut Palette) {
     let total: f32 = mix.iter().map(|entry| entry.1).sum();
     for (model, weight) in mix.iter_mut().filter(|entry| entry.1 < total) {
         let name = format!("{:.0}% {:.20}", 100.0 * *weight / total, models.name_of(*model));
-        Number::factor(&name, 0.05..=20.0, "Its weight in the mix").decimals(1).row(ui, weight);
+        NumberField::factor(&name, 0.05..=20.0, "Its weight in the mix").decimals(1).row(ui, weight);
     }
 }

@@ -5,30 +5,31 @@ use egui::{Align2, Color32, Sense, Stroke, TextStyle, Ui, Vec2, WidgetInfo};
 use lucide_icons::Icon;
 
 use crate::edit::Edit;
-use crate::editor::{Command, Editor, Sight};
-use crate::lava::Label;
+use crate::editor::{Command, Editor, OverlayKind};
+use crate::lava::ShapeLabel;
 use crate::ui::commands::Buttons;
-use crate::ui::widgets::number::Number;
-use crate::ui::widgets::rename_field::Renamer;
+use crate::ui::widgets::number::NumberField;
+use crate::ui::widgets::rename_field::RenameField;
 use crate::ui::{keys, theme, widgets};
-use crate::world::{Bookmark, Daylight, Header};
+use crate::world::{Bookmark, Daylight, MapHeader};
 
 const DIAL_RADIUS: f32 = 56.0;
 
-pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, renamer: &mut Renamer, commands: &mut Vec<Command>) {
+pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, renamer: &mut RenameField, commands: &mut Vec<Command>) {
     widgets::section(ui, "Sun and haze");
-    let mut daylight = editor.map.contents().outlook.daylight;
+    let mut daylight = editor.map.contents().environment.daylight;
     ui.vertical_centered(|ui| dial(ui, &mut daylight));
-    Number::whole("Azimuth", "°", 0.0..=360.0, "Where the sun stands, clockwise from north")
+    NumberField::whole("Azimuth", "°", 0.0..=360.0, "Where the sun stands, clockwise from north")
         .slider(ui, &mut daylight.azimuth);
-    Number::whole("Elevation", "°", Daylight::ELEVATION, "Of the sun, above the horizon")
+    NumberField::whole("Elevation", "°", Daylight::ELEVATION, "Of the sun, above the horizon")
         .slider(ui, &mut daylight.elevation);
-    Number::factor("Haze", Daylight::HAZE, "How quickly distant land fades").slider(ui, &mut daylight.haze);
-    if daylight != editor.map.contents().outlook.daylight {
+    NumberField::factor("Haze", Daylight::HAZE, "How quickly distant land fades")
+        .slider(ui, &mut daylight.haze);
+    if daylight != editor.map.contents().environment.daylight {
         editor.map.preview(Some(Edit::Daylight(daylight)));
     }
     widgets::section(ui, "Overlays");
-    for command in Sight::ALL.map(Command::Overlay) {
+    for command in OverlayKind::ALL.map(Command::Overlay) {
         let checkbox = ui.checkbox(&mut editor.is_on(command), command.label());
         commands.extend(
             checkbox
@@ -44,8 +45,13 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, renamer: &mut Renamer, comm
 
 pub(crate) fn slope_limit(ui: &mut Ui, editor: &mut Editor) {
     let mut degrees = editor.map.contents().header.slope_limit;
-    if Number::whole("Slope limit", "°", Header::SLOPE_LIMIT, "A character slides off anything steeper")
-        .slider(ui, &mut degrees)
+    if NumberField::whole(
+        "Slope limit",
+        "°",
+        MapHeader::SLOPE_LIMIT,
+        "A character slides off anything steeper",
+    )
+    .slider(ui, &mut degrees)
     {
         editor.map.preview(Some(Edit::SlopeLimit(degrees)));
     }
@@ -82,9 +88,9 @@ fn dial(ui: &mut Ui, daylight: &mut Daylight) {
     response.on_hover_text("Drag the sun: it is low at the rim, and overhead in the middle");
 }
 
-fn bookmarks(ui: &mut Ui, editor: &mut Editor, renamer: &mut Renamer, commands: &mut Vec<Command>) {
+fn bookmarks(ui: &mut Ui, editor: &mut Editor, renamer: &mut RenameField, commands: &mut Vec<Command>) {
     widgets::section(ui, "Bookmarks");
-    let listed = editor.map.contents().outlook.bookmarks.clone();
+    let listed = editor.map.contents().environment.bookmarks.clone();
     for bookmark in &listed {
         let (name, remove) = (&bookmark.name, Edit::RemoveBookmark(bookmark.name.clone()));
         widgets::from_right(ui, |ui| {
@@ -100,7 +106,7 @@ fn bookmarks(ui: &mut Ui, editor: &mut Editor, renamer: &mut Renamer, commands: 
             }
             let is_free = |new: &String| listed.iter().all(|other| other.name != *new || other.name == *name);
             renamer.field(ui, name, [name, ""], |typed| {
-                let name = Label::free_name(&typed, is_free);
+                let name = ShapeLabel::unique_name(&typed, is_free);
                 Edit::Together(vec![remove.clone(), Edit::Bookmark(Bookmark { name, ..bookmark.clone() })])
             });
         });

@@ -9,10 +9,10 @@ use crate::editor::{Command, Editor};
 use crate::lava::{Kind, Shape};
 use crate::ui::commands::Buttons;
 use crate::ui::widgets;
-use crate::ui::widgets::number::Number;
-use crate::ui::widgets::rename_field::Renamer;
+use crate::ui::widgets::number::NumberField;
+use crate::ui::widgets::rename_field::RenameField;
 
-pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, renamer: &mut Renamer, commands: &mut Vec<Command>) {
+pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, renamer: &mut RenameField, commands: &mut Vec<Command>) {
     let rows = editor.selected_rows();
     let Some(first) = rows.first() else { return };
     let (shape, label, count) =
@@ -47,7 +47,7 @@ fn outline(ui: &mut Ui, shape: &Shape, editor: &mut Editor) {
     if widgets::choice(ui, &mut kind, &lava::KINDS) {
         editor.reshape(|shape| (shape.kind, shape.reach) = (kind, None));
     }
-    if Number::length("Radius", 0.5..=5000.0, "The mean distance of its control points")
+    if NumberField::length("Radius", 0.5..=5000.0, "The mean distance of its control points")
         .slider(ui, &mut radius)
     {
         editor.reshape(|shape| shape.set_mean_radius(radius.into()));
@@ -65,7 +65,7 @@ fn extent(ui: &mut Ui, shape: &Shape, editor: &mut Editor) {
     if shape.kind != Kind::Clearing || shape.level.is_some() {
         let ground = editor.map.committed().ground().height(shape.centre).unwrap_or(0.0) as f32;
         let mut level = shape.level.map(|level| level as f32);
-        if Number::height("Level", lava::LIES[1].2).optional(
+        if NumberField::height("Level", lava::LIES[1].2).optional(
             ui,
             "Lies level",
             &mut level,

@@ -2,7 +2,7 @@
 
 use egui::{Button, RichText, Ui, vec2};
 
-use crate::editor::{Command, Editor, FURTHEST_LAVA, clock};
+use crate::editor::{Command, Editor, MAX_LAVA_DISTANCE, format_time};
 use crate::ui::commands::Buttons;
 use crate::ui::{theme, widgets};
 
@@ -25,7 +25,7 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>
             None => "no lava near".into(),
         });
         let burns = survey.burn_times.get(index).map_or(String::new(), |time| {
-            time.map_or("never burns".into(), |time| format!("burns {}", clock(time)))
+            time.map_or("never burns".into(), |time| format!("burns {}", format_time(time)))
         });
         let row = Button::selectable(
             editor.selection.spawn == Some(spawn.id),
@@ -43,7 +43,7 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>
     ui.add_space(theme::GAP);
     if spawns.list().len() > 1 {
         let (metres, seconds) =
-            (spread(&survey.starting_distances, FURTHEST_LAVA), spread(&survey.burn_times, f64::MAX));
+            (spread(&survey.starting_distances, MAX_LAVA_DISTANCE), spread(&survey.burn_times, f64::MAX));
         let (ink, verdict) = match (metres <= EVEN_METRES, seconds <= EVEN_SECONDS) {
             (true, true) => (theme::SUCCESS, format!("Fair: within {metres:.1} m and {seconds:.1} s.")),
             _ if seconds > 1e9 => (theme::DANGER, "Uneven: only some of them burn.".into()),

@@ -3,19 +3,19 @@
 use egui::{ScrollArea, Ui};
 
 use crate::edit::{Edit, SetSpline};
-use crate::editor::{BedSettings, Command, Editor, Tool};
+use crate::editor::{BedSettings, Command, Editor, ToolId};
 use crate::ui::commands::Buttons;
 use crate::ui::keys;
 use crate::ui::theme::ROW;
-use crate::ui::widgets::number::Number;
-use crate::ui::widgets::rename_field::Renamer;
+use crate::ui::widgets::number::NumberField;
+use crate::ui::widgets::rename_field::RenameField;
 use crate::ui::widgets::{self, material_menu};
-use crate::world::{MaterialKey, Materials, Spline, SplinePoint, Way};
+use crate::world::{MaterialKey, Materials, Spline, SplineKind, SplinePoint};
 
 const FILLINGS: [(bool, &str, &str); 2] =
     [(false, "Dry", "Only its bed"), (true, "Lava", "Lava that follows its points")];
 
-pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, renamer: &mut Renamer, commands: &mut Vec<Command>) {
+pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, renamer: &mut RenameField, commands: &mut Vec<Command>) {
     match editor.selected_spline().cloned().zip(editor.spline_changes()) {
         Some((spline, changes)) => selected(ui, &spline, changes, editor, renamer, commands),
         None => next(ui, editor),
@@ -24,20 +24,21 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, renamer: &mut Renamer, comm
 }
 
 fn bed(ui: &mut Ui, bed: &mut BedSettings, materials: &Materials) {
-    Number::length("Width", SplinePoint::WIDTH, "Of its level bed").slider(ui, &mut bed.width);
-    Number::length("Banks", SplinePoint::BANKS, "How far each side takes to meet the ground")
+    NumberField::length("Width", SplinePoint::WIDTH, "Of its level bed").slider(ui, &mut bed.width);
+    NumberField::length("Banks", SplinePoint::BANKS, "How far each side takes to meet the ground")
         .slider(ui, &mut bed.banks);
     material_menu::row(ui, "Material", &mut bed.material, materials);
 }
 
 fn depth(ui: &mut Ui, metres: &mut f32) -> bool {
-    Number::length("Depth", Way::DEPTH, "The least depth of its bed, which only descends").slider(ui, metres)
+    NumberField::length("Depth", SplineKind::DEPTH, "The least depth of its bed, which only descends")
+        .slider(ui, metres)
 }
 
 fn next(ui: &mut Ui, editor: &mut Editor) {
     widgets::section(ui, &format!("New {}", editor.tool.name()));
     let (materials, forms) = (&editor.map.contents().materials, &mut editor.landforms);
-    if editor.tool == Tool::Road {
+    if editor.tool == ToolId::Road {
         bed(ui, &mut forms.road, materials);
         ui.weak("Click along its course.");
         return;
@@ -58,12 +59,12 @@ fn selected(
     spline: &Spline,
     unchanged: SetSpline,
     editor: &mut Editor,
-    renamer: &mut Renamer,
+    renamer: &mut RenameField,
     commands: &mut Vec<Command>,
 ) {
     widgets::section(ui, "Selected");
     let rename = |name| Edit::SetSpline(SetSpline { name: Some(name), ..unchanged.clone() });
-    renamer.field(ui, &unchanged.spline, [&spline.name, spline.kind()], rename);
+    renamer.field(ui, &unchanged.spline, [&spline.name, spline.kind_name()], rename);
     let (mut changes, materials) = (unchanged.clone(), editor.map.contents().materials.clone());
     let one = unchanged
         .index
@@ -83,16 +84,17 @@ fn selected(
     changes.width = Some(shown.width).filter(|&new| new != width);
     changes.banks = Some(shown.banks).filter(|&new| new != banks);
     changes.material = (shown.material != material).then(|| materials.name_of(shown.material).into());
-    if let Way::River { depth: mut metres, mut lava } = spline.way {
+    if let SplineKind::River { depth: mut metres, mut lava } = spline.way {
         changes.depth = depth(ui, &mut metres).then_some(metres);
         changes.lava = widgets::choice(ui, &mut lava, &FILLINGS).then_some(lava);
         changes.reverse =
             widgets::actions(ui, &[((), "Reverse", "Make it run from its other end")]).is_some();
     }
-    if spline.way == Way::Road {
+    if spline.way == SplineKind::Road {
         let ground = editor.map.committed().ground().height(at).unwrap_or(0.0).round() as f32;
         let tip = "For cuttings and causeways: between two points with heights, the slope is even";
-        if Number::height("Road height", tip).decimals(1).optional(ui, "Own height", &mut height, ground) {
+        if NumberField::height("Road height", tip).decimals(1).optional(ui, "Own height", &mut height, ground)
+        {
             (changes.height, changes.follows_ground) = (height, height.is_none());
         }
     }

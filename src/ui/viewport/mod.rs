@@ -9,7 +9,7 @@ use glam::Vec2;
 
 use super::keys::Keys;
 use super::theme;
-use crate::editor::{Button, Command, Editor, Input, Preferences, Sight};
+use crate::editor::{Command, Editor, MouseButton, OverlayKind, PointerInput, Preferences};
 use crate::view::Shading;
 
 /// A frame's events are taken to be spread over the time since the last frame, up to this long.
@@ -20,20 +20,20 @@ const POINTS_PER_NOTCH: f32 = 50.0;
 /// So that the land keeps pace with a pinch.
 const NOTCHES_PER_DOUBLING: f32 = 5.4;
 
-pub(super) struct Viewport {
+pub(super) struct ViewportPanel {
     pub rect: Rect,
     keys: Keys,
     modifiers: egui::Modifiers,
     last_frame: f64,
 }
 
-impl Default for Viewport {
+impl Default for ViewportPanel {
     fn default() -> Self {
         Self { rect: Rect::ZERO, keys: Keys::default(), modifiers: egui::Modifiers::NONE, last_frame: 0.0 }
     }
 }
 
-impl Viewport {
+impl ViewportPanel {
     /// Passes on the frame's input in order. The commands among it go to `perform`.
     /// While a menu or a dialog is open, the view `is_covered`.
     pub fn take_input(
@@ -58,10 +58,14 @@ impl Viewport {
             editor.held = self.keys.held(self.modifiers);
             match *event {
                 Event::PointerMoved(to) => editor.input(self.moved(ctx, to, editor, is_covered), when),
-                Event::PointerGone => editor.input(Input::Leave, when),
+                Event::PointerGone => editor.input(PointerInput::Leave, when),
                 Event::PointerButton { pos, button, pressed, .. } => {
                     editor.input(self.moved(ctx, pos, editor, is_covered), when);
-                    let input = button_of(button).map(if pressed { Input::Press } else { Input::Release });
+                    let input = button_of(button).map(if pressed {
+                        PointerInput::Press
+                    } else {
+                        PointerInput::Release
+                    });
                     input.into_iter().for_each(|input| editor.input(input, when));
                 }
                 Event::MouseWheel { unit, delta, source, .. } => {
@@ -71,7 +75,9 @@ impl Viewport {
                         when,
                     )
                 }
-                Event::Zoom(factor) => editor.input(Input::Pinch(NOTCHES_PER_DOUBLING * factor.log2()), when),
+                Event::Zoom(factor) => {
+                    editor.input(PointerInput::Pinch(NOTCHES_PER_DOUBLING * factor.log2()), when)
+                }
                 // The releases will go to another window.
                 Event::WindowFocused(false) => {
                     self.keys.release_all();
@@ -90,19 +96,19 @@ impl Viewport {
         editor.update(now);
     }
 
-    fn scrolled(&self, unit: MouseWheelUnit, delta: egui::Vec2, is_trackpad: bool) -> Input {
+    fn scrolled(&self, unit: MouseWheelUnit, delta: egui::Vec2, is_trackpad: bool) -> PointerInput {
         let notches = if unit == MouseWheelUnit::Point { delta / POINTS_PER_NOTCH } else { delta };
         let egui::Modifiers { command, ctrl, shift, .. } = self.modifiers;
         match (is_trackpad, command || ctrl, shift) {
-            (true, false, _) => Input::Swipe(Vec2::new(notches.x, notches.y) * POINTS_PER_NOTCH),
+            (true, false, _) => PointerInput::Swipe(Vec2::new(notches.x, notches.y) * POINTS_PER_NOTCH),
             // That is how Windows reports a pinch.
-            (true, true, false) => Input::Pinch(notches.y),
+            (true, true, false) => PointerInput::Pinch(notches.y),
             // Some systems turn the wheel sideways while Shift is held.
-            _ => Input::Wheel(notches.y + if shift { notches.x } else { 0.0 }),
+            _ => PointerInput::Wheel(notches.y + if shift { notches.x } else { 0.0 }),
         }
     }
 
-    fn moved(&self, ctx: &egui::Context, to: Pos2, editor: &Editor, is_covered: bool) -> Input {
+    fn moved(&self, ctx: &egui::Context, to: Pos2, editor: &Editor, is_covered: bool) -> PointerInput {
         let is_on_top = ctx.layer_id_at(to).is_none_or(|layer| layer.order == egui::Order::Background);
         if editor.is_dragging()
             || (self.rect.with_max_y(self.rect.bottom() - DOCK_GRIP).contains(to)
@@ -110,9 +116,9 @@ impl Viewport {
                 && !is_covered
                 && !editor.shows_world_map)
         {
-            Input::Move(Vec2::new(to.x - self.rect.left(), to.y - self.rect.top()))
+            PointerInput::Move(Vec2::new(to.x - self.rect.left(), to.y - self.rect.top()))
         } else {
-            Input::Leave
+            PointerInput::Leave
         }
     }
 
@@ -131,12 +137,12 @@ impl Viewport {
         if editor.play.is_some() {
             return;
         }
-        if editor.timeline.records {
+        if editor.timeline.auto_key {
             painter.rect_stroke(self.rect, 0, Stroke::new(2.0, theme::DANGER), egui::StrokeKind::Inside);
         }
-        let sights = Sight::ALL
+        let sights = OverlayKind::ALL
             .into_iter()
-            .filter(|&sight| editor.shows(sight) || sight == Sight::Walkable && editor.shows_walkable())
+            .filter(|&sight| editor.shows(sight) || sight == OverlayKind::Walkable && editor.shows_walkable())
             .map(sight_legend);
         let legends: Vec<&str> =
             legend(editor.shading, editor.shows_baked == Some(true)).into_iter().chain(sights).collect();
@@ -176,23 +182,23 @@ fn legend(shading: Shading, is_baked: bool) -> Option<&'static str> {
     }
 }
 
-fn sight_legend(sight: Sight) -> &'static str {
+fn sight_legend(sight: OverlayKind) -> &'static str {
     match sight {
-        Sight::Contours => "Contours: every 2 m, 10 m and 50 m, the widest brightest.",
-        Sight::Slope => "Slope: green to 12°, yellow at 30°, red at 45°, violet on cliffs.",
-        Sight::Grid => "Grid: white patches of 32 m, blue tiles of 256 m.",
-        Sight::Walkable => "Walkable at the playhead: blue, or pink where it is cut off.",
-        Sight::Materials => {
+        OverlayKind::Contours => "Contours: every 2 m, 10 m and 50 m, the widest brightest.",
+        OverlayKind::Slope => "Slope: green to 12°, yellow at 30°, red at 45°, violet on cliffs.",
+        OverlayKind::Grid => "Grid: white patches of 32 m, blue tiles of 256 m.",
+        OverlayKind::Walkable => "Walkable at the playhead: blue, or pink where it is cut off.",
+        OverlayKind::Materials => {
             "Materials: a red patch is full; orange has room for one, green for two, blue for more."
         }
     }
 }
 
-fn button_of(button: PointerButton) -> Option<Button> {
+fn button_of(button: PointerButton) -> Option<MouseButton> {
     match button {
-        PointerButton::Primary => Some(Button::Left),
-        PointerButton::Middle => Some(Button::Middle),
-        PointerButton::Secondary => Some(Button::Right),
+        PointerButton::Primary => Some(MouseButton::Left),
+        PointerButton::Middle => Some(MouseButton::Middle),
+        PointerButton::Secondary => Some(MouseButton::Right),
         PointerButton::Extra1 | PointerButton::Extra2 => None,
     }
 }

@@ -4,7 +4,7 @@ use egui::{Align2, Color32, FontId, Painter, Pos2, Shape, Stroke, vec2};
 use glam::Vec2;
 use lucide_icons::Icon;
 
-use crate::editor::{Handle, Mark, Overlay, Pin};
+use crate::editor::{LineStyle, Overlay, OverlayIcon, ShapeHandle};
 use crate::ui::theme;
 
 const BADGE_RADIUS: f32 = 11.0;
@@ -15,30 +15,30 @@ pub(crate) fn paint(painter: &Painter, corner: Pos2, overlay: Overlay) {
     for (mark, points) in overlay.lines {
         line(painter, mark, points.into_iter().map(on_screen).collect());
     }
-    for (pin, point) in overlay.pins {
+    for (pin, point) in overlay.icons {
         self::pin(painter, pin, on_screen(point));
     }
 }
 
-fn line(painter: &Painter, mark: Mark, mut points: Vec<Pos2>) {
+fn line(painter: &Painter, mark: LineStyle, mut points: Vec<Pos2>) {
     let (width, colour) = match mark {
-        Mark::BrushEdge => (1.6, Color32::WHITE),
-        Mark::BrushCore => (1.0, Color32::from_white_alpha(150)),
-        Mark::Guide => (1.3, theme::GUIDE),
-        Mark::Outline => (1.0, Color32::from_white_alpha(170)),
-        Mark::HoveredOutline => (2.0, Color32::WHITE),
-        Mark::SelectedOutline => (2.0, theme::SELECTION),
-        Mark::TwinOutline => (1.6, theme::GUIDE),
-        Mark::Hull => (1.0, theme::SELECTION),
-        Mark::Warning => (1.8, theme::DANGER),
-        Mark::Conflict => (2.0, theme::CONFLICT),
-        Mark::Route => (3.0, Color32::WHITE),
-        Mark::Ghost => (1.4, theme::GHOST),
-        Mark::Axis(axis) => (2.4, theme::AXES[axis]),
-        Mark::GizmoRing => (2.0, theme::GHOST),
+        LineStyle::BrushEdge => (1.6, Color32::WHITE),
+        LineStyle::BrushCore => (1.0, Color32::from_white_alpha(150)),
+        LineStyle::Guide => (1.3, theme::GUIDE),
+        LineStyle::Outline => (1.0, Color32::from_white_alpha(170)),
+        LineStyle::HoveredOutline => (2.0, Color32::WHITE),
+        LineStyle::SelectedOutline => (2.0, theme::SELECTION),
+        LineStyle::SymmetryOutline => (1.6, theme::GUIDE),
+        LineStyle::Hull => (1.0, theme::SELECTION),
+        LineStyle::Warning => (1.8, theme::DANGER),
+        LineStyle::Conflict => (2.0, theme::CONFLICT),
+        LineStyle::Route => (3.0, Color32::WHITE),
+        LineStyle::Ghost => (1.4, theme::GHOST),
+        LineStyle::Axis(axis) => (2.4, theme::AXES[axis]),
+        LineStyle::GizmoRing => (2.0, theme::GHOST),
     };
     for stroke in [Stroke::new(width + 2.0, theme::HALO), Stroke::new(width, colour)] {
-        if matches!(mark, Mark::Ghost | Mark::Guide) {
+        if matches!(mark, LineStyle::Ghost | LineStyle::Guide) {
             // A point just ahead of the eye lies far off the screen, and its line would be a million dashes.
             let near = painter.clip_rect().expand(400.0);
             points.iter_mut().for_each(|point| *point = near.clamp(*point));
@@ -46,7 +46,7 @@ fn line(painter: &Painter, mark: Mark, mut points: Vec<Pos2>) {
                 &points,
                 stroke,
                 6.0,
-                if mark == Mark::Ghost { 5.0 } else { 10.0 },
+                if mark == LineStyle::Ghost { 5.0 } else { 10.0 },
             ));
         } else {
             painter.add(Shape::line(points.clone(), stroke));
@@ -54,15 +54,15 @@ fn line(painter: &Painter, mark: Mark, mut points: Vec<Pos2>) {
     }
 }
 
-fn pin(painter: &Painter, pin: Pin, at: Pos2) {
+fn pin(painter: &Painter, pin: OverlayIcon, at: Pos2) {
     match pin {
-        Pin::Handle { handle, is_hot } => {
+        OverlayIcon::Handle { handle, is_hot } => {
             let icon = match handle {
-                Handle::Move => Icon::Move,
-                Handle::Scale => Icon::Maximize2,
-                Handle::Turn => Icon::RotateCw,
-                Handle::Level => Icon::MoveVertical,
-                Handle::Point(_) => {
+                ShapeHandle::Move => Icon::Move,
+                ShapeHandle::Scale => Icon::Maximize2,
+                ShapeHandle::Turn => Icon::RotateCw,
+                ShapeHandle::Level => Icon::MoveVertical,
+                ShapeHandle::Point(_) => {
                     let (radius, fill) = if is_hot { (6.0, Color32::WHITE) } else { (4.0, theme::SELECTION) };
                     painter.circle(at, radius, fill, Stroke::new(1.5, theme::BAR));
                     return;
@@ -73,7 +73,7 @@ fn pin(painter: &Painter, pin: Pin, at: Pos2) {
             painter.circle(at, BADGE_RADIUS, fill, Stroke::new(1.5, theme::SELECTION));
             painter.text(at, Align2::CENTER_CENTER, icon.unicode(), theme::icon_font(13.0), ink);
         }
-        Pin::Spawn { number, is_selected, burns } => {
+        OverlayIcon::Spawn { number, is_selected, burns } => {
             let rim = Stroke::new(2.0, if is_selected { Color32::WHITE } else { theme::BAR });
             painter.circle(at, BADGE_RADIUS + 1.0, if burns { theme::DANGER } else { theme::SUCCESS }, rim);
             painter.text(
@@ -84,7 +84,7 @@ fn pin(painter: &Painter, pin: Pin, at: Pos2) {
                 Color32::BLACK,
             );
         }
-        Pin::Point { is_hot, is_selected } => {
+        OverlayIcon::Point { is_hot, is_selected } => {
             let fill = if is_selected {
                 theme::ACCENT
             } else if is_hot {
@@ -99,7 +99,7 @@ fn pin(painter: &Painter, pin: Pin, at: Pos2) {
                 Stroke::new(1.5, theme::BAR),
             );
         }
-        Pin::Arrow { axis, heading, is_hot } => {
+        OverlayIcon::Arrow { axis, heading, is_hot } => {
             let (ahead, fill) =
                 (vec2(heading.x, heading.y), if is_hot { Color32::WHITE } else { theme::AXES[axis] });
             let corners = vec![
@@ -109,9 +109,11 @@ fn pin(painter: &Painter, pin: Pin, at: Pos2) {
             ];
             painter.add(Shape::convex_polygon(corners, fill, Stroke::new(1.0, theme::BAR)));
         }
-        Pin::Dot => drop(painter.circle(at, 2.5, theme::SELECTION, Stroke::new(1.0, theme::HALO))),
-        Pin::Caption(text) => note(painter, text, 11.5, [theme::GHOST, theme::BAR.gamma_multiply(0.9)], at),
-        Pin::Warning(text) => note(painter, text, 13.5, [Color32::BLACK, theme::DANGER], at),
+        OverlayIcon::Dot => drop(painter.circle(at, 2.5, theme::SELECTION, Stroke::new(1.0, theme::HALO))),
+        OverlayIcon::Caption(text) => {
+            note(painter, text, 11.5, [theme::GHOST, theme::BAR.gamma_multiply(0.9)], at)
+        }
+        OverlayIcon::Warning(text) => note(painter, text, 13.5, [Color32::BLACK, theme::DANGER], at),
     }
 }
 

@@ -9,7 +9,7 @@ use crate::ui::theme::ROW;
 use crate::world::MAX_HEIGHT;
 
 /// A number with its name and unit, to drag or to type.
-pub(crate) struct Number<'a> {
+pub(crate) struct NumberField<'a> {
     name: &'a str,
     unit: &'a str,
     range: RangeInclusive<f32>,
@@ -24,7 +24,7 @@ pub(crate) struct Number<'a> {
     speed: f64,
 }
 
-impl<'a> Number<'a> {
+impl<'a> NumberField<'a> {
     pub fn whole(name: &'a str, unit: &'a str, range: RangeInclusive<f32>, tip: &'a str) -> Self {
         Self {
             name,
@@ -39,7 +39,7 @@ impl<'a> Number<'a> {
         }
     }
 
-    pub fn share(name: &'a str, range: RangeInclusive<f32>, tip: &'a str) -> Self {
+    pub fn percent(name: &'a str, range: RangeInclusive<f32>, tip: &'a str) -> Self {
         Self { scale: 100.0, ..Self::whole(name, " %", range, tip) }
     }
 

@@ -4,18 +4,18 @@ use egui::{TextEdit, Ui};
 
 use crate::edit::Edit;
 use crate::editor::OpenMap;
-use crate::lava::Label;
+use crate::lava::ShapeLabel;
 use crate::ui::theme::ROW;
 use crate::ui::widgets;
 
 #[derive(Default)]
-pub(crate) struct Renamer {
+pub(crate) struct RenameField {
     /// Whose it is, the text, and the edit that it would make.
     typed: Option<(egui::Id, String, Edit)>,
     has_focus: bool,
 }
 
-impl Renamer {
+impl RenameField {
     /// `subject` tells apart the things that may be named; `hint` stands in for no name.
     pub fn field(
         &mut self,
@@ -27,7 +27,8 @@ impl Renamer {
         let id = egui::Id::unique(("name of", subject));
         let typed = self.typed.as_ref().filter(|typed| typed.0 == id);
         let mut text = typed.map_or(name, |typed| &typed.1).to_owned();
-        let field = TextEdit::singleline(&mut text).id(id).hint_text(hint).char_limit(Label::MAX_LETTERS);
+        let field =
+            TextEdit::singleline(&mut text).id(id).hint_text(hint).char_limit(ShapeLabel::MAX_NAME_CHARS);
         let field = ui.add_sized([ui.available_width(), ROW], field.margin(4));
         let field = field.accessible_name("Name").on_hover_text("Its name; type to change it");
         widgets::select_all_on_focus(&field, &text);

@@ -16,7 +16,7 @@ use super::theme;
 use crate::edit::Grow;
 use crate::editor::{Editor, Request, SURROUNDINGS};
 use crate::lava::Area;
-use crate::view::Chart;
+use crate::view::WorldMapImage;
 use crate::world::{TILE_METRES, TileCoord, WorkArea};
 
 const MARGIN: f32 = 34.0;
@@ -27,7 +27,7 @@ const LEAST_SPACING: f64 = 56.0;
 
 #[derive(Default)]
 pub(super) struct WorldMap {
-    picture: ChartTexture,
+    picture: WorldMapTexture,
     /// The middle of what is shown, and how much larger it is than the whole map would be.
     zoomed: Option<(DVec2, f64)>,
     /// Where a drag of the work area began.
@@ -40,13 +40,13 @@ pub(super) struct WorldMap {
 
 /// Between the map and the screen.
 #[derive(Clone, Copy)]
-struct Projection {
+struct WorldMapTransform {
     centre: DVec2,
     on_screen: Pos2,
     points_per_metre: f64,
 }
 
-impl Projection {
+impl WorldMapTransform {
     fn point(self, place: DVec2) -> Pos2 {
         let offset = ((place - self.centre) * self.points_per_metre).as_vec2();
         self.on_screen + vec2(offset.x, -offset.y)
@@ -86,15 +86,15 @@ impl WorldMap {
         let (Grow { west, east, south, north }, Area { min, max }) =
             (self.growth, editor.map.committed().grid.area());
         let metres = |x: i32, y: i32| DVec2::new(x.into(), y.into()) * TILE_METRES;
-        Area::around([min - metres(west, south), max + metres(east, north)])
+        Area::from_points([min - metres(west, south), max + metres(east, north)])
     }
 
-    fn project(&self, rect: Rect, editor: &Editor) -> Projection {
+    fn project(&self, rect: Rect, editor: &Editor) -> WorldMapTransform {
         let (whole, room) =
             (editor.map.committed().grid.area().union(self.planned(editor)), rect.shrink(MARGIN).size());
         let (centre, zoom) = self.zoomed.unwrap_or((whole.centre(), 1.0));
         let fitting = (DVec2::new(room.x.into(), room.y.into()).max(DVec2::ONE) / whole.size()).min_element();
-        Projection { centre, on_screen: rect.center(), points_per_metre: fitting * zoom }
+        WorldMapTransform { centre, on_screen: rect.center(), points_per_metre: fitting * zoom }
     }
 
     pub fn close(&mut self) {
@@ -125,7 +125,7 @@ impl WorldMap {
         let pointer = response.interact_pointer_pos().or(response.hover_pos());
         let dragged =
             self.dragged_from.zip(pointer).map(|(from, to)| WorkArea::nearest([from, view.place(to)], grid));
-        self.paint_frames(&painter, view, dragged.or(editor.map.area()), editor);
+        self.paint_frames(&painter, view, dragged.or(editor.map.work_area()), editor);
 
         let pins = Vec::from_iter(
             editor
@@ -157,7 +157,7 @@ impl WorldMap {
             self.dragged_from =
                 ui.input(|input| input.pointer.press_origin()).map(|origin| view.place(origin));
         } else if response.drag_stopped() && self.dragged_from.take().is_some() {
-            editor.map.send(Request::SetArea(dragged));
+            editor.map.send(Request::SetWorkArea(dragged));
         } else if response.clicked() && (hovered.is_some() || grid.contains(place)) {
             match hovered {
                 Some(problem) => editor.show_problem(&problem),
@@ -171,22 +171,29 @@ impl WorldMap {
         }
     }
 
-    fn pan_and_zoom(&mut self, view: Projection, pointer: Pos2, drag: egui::Vec2, factor: f64, map: Area) {
+    fn pan_and_zoom(
+        &mut self,
+        view: WorldMapTransform,
+        pointer: Pos2,
+        drag: egui::Vec2,
+        factor: f64,
+        map: Area,
+    ) {
         let old = self.zoomed.map_or(1.0, |(_, zoom)| zoom);
         let zoom = (old * factor).clamp(1.0, (map.size().max_element() / (2.0 * TILE_METRES)).max(1.0));
         let (grabbed, closer) = (
             view.place(pointer - drag),
-            Projection { points_per_metre: view.points_per_metre * zoom / old, ..view },
+            WorldMapTransform { points_per_metre: view.points_per_metre * zoom / old, ..view },
         );
         self.zoomed =
-            (zoom > 1.0).then(|| (map.nearest(view.centre + grabbed - closer.place(pointer)), zoom));
+            (zoom > 1.0).then(|| (map.closest_point(view.centre + grabbed - closer.place(pointer)), zoom));
     }
 
-    fn paint_land(&mut self, painter: &Painter, view: Projection, editor: &Editor) {
+    fn paint_land(&mut self, painter: &Painter, view: WorldMapTransform, editor: &Editor) {
         let map = view.rect(editor.map.committed().grid.area());
         painter.rect_filled(map, 0, theme::PANEL);
-        let Some(chart) = &editor.panorama().chart else {
-            self.picture = ChartTexture::default();
+        let Some(chart) = &editor.panorama().world_map else {
+            self.picture = WorldMapTexture::default();
             return label(painter, "Drawing the map…".into(), map.center_top() + vec2(0.0, MARGIN));
         };
         painter.image(
@@ -198,7 +205,13 @@ impl WorldMap {
     }
 
     /// The work area, the planned size, the window and the camera.
-    fn paint_frames(&self, painter: &Painter, view: Projection, area: Option<WorkArea>, editor: &Editor) {
+    fn paint_frames(
+        &self,
+        painter: &Painter,
+        view: WorldMapTransform,
+        area: Option<WorkArea>,
+        editor: &Editor,
+    ) {
         let (land, camera) = (editor.map.committed(), editor.camera());
         let map = view.rect(land.grid.area());
         let frame = |rect: Rect, colour| {
@@ -232,7 +245,7 @@ impl WorldMap {
             shade_round(map, planned, theme::SUCCESS.gamma_multiply(0.3));
             frame(planned, theme::SUCCESS);
         }
-        frame(view.rect(land.window.area()), Color32::WHITE);
+        frame(view.rect(land.region.area()), Color32::WHITE);
         let (eye, ahead) = (
             view.point(camera.eye.truncate()),
             egui::Vec2::angled(camera.yaw as f32 - std::f32::consts::FRAC_PI_2),
@@ -247,7 +260,7 @@ impl WorldMap {
 }
 
 /// Lines between tiles, as many as there is room for, each with its place.
-fn paint_grid(painter: &Painter, view: Projection, map: Area) {
+fn paint_grid(painter: &Painter, view: WorldMapTransform, map: Area) {
     let spacing =
         TILE_METRES * (LEAST_SPACING / view.points_per_metre / TILE_METRES).log2().ceil().max(0.0).exp2();
     let (rect, clip, stroke) =
@@ -283,10 +296,10 @@ fn label(painter: &Painter, words: String, at: Pos2) {
 
 /// The map from above, uploaded only when it has changed.
 #[derive(Default)]
-pub(super) struct ChartTexture(Option<(Arc<Chart>, TextureHandle)>);
+pub(super) struct WorldMapTexture(Option<(Arc<WorldMapImage>, TextureHandle)>);
 
-impl ChartTexture {
-    pub fn of(&mut self, chart: &Arc<Chart>, ctx: &egui::Context) -> egui::TextureId {
+impl WorldMapTexture {
+    pub fn of(&mut self, chart: &Arc<WorldMapImage>, ctx: &egui::Context) -> egui::TextureId {
         self.0.take_if(|(old, _)| !Arc::ptr_eq(old, chart));
         let (_, texture) = self.0.get_or_insert_with(|| {
             let image =

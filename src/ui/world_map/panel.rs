@@ -4,13 +4,13 @@ use egui::{Color32, Key, Sense, Stroke, StrokeKind, TextEdit, Ui, vec2};
 use glam::DVec2;
 
 use super::{WorldMap, changed_tiles};
-use crate::check::counted;
+use crate::check::pluralise;
 use crate::edit::{Edit, Grow};
 use crate::editor::{Command, Editor, SURROUNDINGS};
 use crate::ui::chrome::problems;
 use crate::ui::commands::Buttons;
 use crate::ui::tools::area;
-use crate::ui::widgets::number::Number;
+use crate::ui::widgets::number::NumberField;
 use crate::ui::{theme, widgets};
 use crate::world::{Grid, TileCoord};
 
@@ -55,8 +55,8 @@ impl WorldMap {
             kinds.for_each(|(name, colour, tiles)| key_row(ui, colour, true, name, &tiles.len().to_string()));
         });
         let findings = editor.findings();
-        let tally = match (findings.share < 1.0, problems::tally(&findings.problems)) {
-            (true, _) => format!("Checking, {:.0} %", 100.0 * findings.share),
+        let tally = match (findings.fraction < 1.0, problems::tally(&findings.problems)) {
+            (true, _) => format!("Checking, {:.0} %", 100.0 * findings.fraction),
             (_, tally) if tally.is_empty() => "No problems".into(),
             (_, tally) => tally,
         };
@@ -108,9 +108,13 @@ impl WorldMap {
                 for (ui, (side, tiles)) in columns.iter_mut().zip(row) {
                     let (name, most, mut value) =
                         (format!("{side} tiles"), Grid::MAX_TILES as f32, *tiles as f32);
-                    let number =
-                        Number::whole(&name, "", -most..=most, "Tiles of 256 m to add; fewer than none crop")
-                            .speed(0.1);
+                    let number = NumberField::whole(
+                        &name,
+                        "",
+                        -most..=most,
+                        "Tiles of 256 m to add; fewer than none crop",
+                    )
+                    .speed(0.1);
                     widgets::labelled(ui, side, |ui| number.field(ui, &mut value));
                     *tiles = value.round() as i32;
                 }
@@ -119,18 +123,18 @@ impl WorldMap {
         let mut planned = editor.map.settled().clone();
         let outcome = self.growth.apply(&mut planned).map(|()| planned.grid());
         match &outcome {
-            _ if editor.map.area().is_some() => ui.weak("Clear the work area first."),
+            _ if editor.map.work_area().is_some() => ui.weak("Clear the work area first."),
             Ok(grid) => {
                 let square_kilometres = grid.area().size().element_product() / 1e6;
                 ui.weak(format!(
                     "{} × {}, {square_kilometres:.1} km²",
                     grid.size.x,
-                    counted(grid.size.y as usize, "tile")
+                    pluralise(grid.size.y as usize, "tile")
                 ))
             }
             Err(cause) => ui.colored_label(theme::DANGER, cause.to_string()),
         };
-        let is_ready = outcome.is_ok() && self.growth != Grow::default() && editor.map.area().is_none();
+        let is_ready = outcome.is_ok() && self.growth != Grow::default() && editor.map.work_area().is_none();
         let button = [((), "Apply New Size", "Nothing moves, and Undo takes it back")];
         if ui.add_enabled_ui(is_ready, |ui| widgets::actions(ui, &button)).inner.is_some() {
             editor.map.apply(Edit::Grow(std::mem::take(&mut self.growth)));

@@ -8,30 +8,36 @@ use std::sync::Arc;
 use glam::{DVec2, DVec3, FloatExt};
 use rayon::prelude::*;
 
-pub(crate) use node::{Dress, FarNode};
-pub(crate) use world_map::Chart;
+pub(crate) use node::{FarMaterials, FarNode};
+pub(crate) use world_map::WorldMapImage;
 
-use super::{Bounds, Camera, Frustum, Lens, Window};
+use super::{ActiveRegion, Bounds, Camera, CameraProjection, Frustum};
 use crate::lava::Area;
-use crate::store::pyramid::{CELLS, NodeId, Pyramid, TEXELS};
+use crate::store::pyramid::{CELLS, Pyramid, PyramidNodeId, TEXELS};
 use crate::world::{Grid, MAX_HEIGHT};
 
 /// A node is split while it is nearer than this many times its side.
 const SPLIT_DISTANCE: f64 = 1.6;
 
 #[derive(Clone, Default)]
-pub(crate) struct FarLand {
+pub(crate) struct FarNodeSet {
     pub nodes: Vec<Arc<FarNode>>,
 }
 
 /// The nodes that cover a map, nearest to `eye` first. Those in the window are single tiles, so they can be left out.
-fn cover(grid: Grid, window: Window, eye: DVec3, wants_finer: impl Fn(NodeId) -> bool) -> Vec<NodeId> {
+fn select_nodes(
+    grid: Grid,
+    window: ActiveRegion,
+    eye: DVec3,
+    wants_finer: impl Fn(PyramidNodeId) -> bool,
+) -> Vec<PyramidNodeId> {
     if window.area() == grid.area() {
         return Vec::new();
     }
-    let (mut open, mut chosen) = (Vec::from_iter(NodeId::over(grid, NodeId::TOP_LEVEL)), Vec::new());
+    let (mut open, mut chosen) =
+        (Vec::from_iter(PyramidNodeId::covering(grid, PyramidNodeId::TOP_LEVEL)), Vec::new());
     while let Some(id) = open.pop() {
-        if id.level > 0 && (id.reaches(window.area()) || wants_finer(id)) {
+        if id.level > 0 && (id.intersects(window.area()) || wants_finer(id)) {
             open.extend(id.children(grid).map(|(_, child)| child));
         } else {
             chosen.push(id);
@@ -41,23 +47,24 @@ fn cover(grid: Grid, window: Window, eye: DVec3, wants_finer: impl Fn(NodeId) ->
     chosen
 }
 
-impl FarLand {
-    pub const MOST_NODES: usize = 24 * 24;
+impl FarNodeSet {
+    pub const MAX_NODES: usize = 24 * 24;
 
     /// For an eye whose z is its height above the ground. They serve whichever way it looks.
-    pub fn nodes_round(eye: DVec3, window: Window, grid: Grid) -> Vec<NodeId> {
+    pub fn nodes_around(eye: DVec3, window: ActiveRegion, grid: Grid) -> Vec<PyramidNodeId> {
         let Area { min, max } = window.area();
-        let wants_finer = |id: NodeId| {
+        let wants_finer = |id: PyramidNodeId| {
             let from_window = id.area().distance(id.area().centre().clamp(min, max));
-            from_window.min(id.area().distance(eye.truncate())).hypot(eye.z) < SPLIT_DISTANCE * id.metres()
+            from_window.min(id.area().distance(eye.truncate())).hypot(eye.z)
+                < SPLIT_DISTANCE * id.side_metres()
         };
-        cover(grid, window, eye, wants_finer)
+        select_nodes(grid, window, eye, wants_finer)
     }
 
     /// Roughly, and none where no node is at hand.
     pub fn height(&self, place: DVec2) -> Option<f64> {
         let node = self.nodes.iter().find(|node| node.area().contains(place))?;
-        let at = (place - node.id.area().min) / node.id.metres() * CELLS as f64;
+        let at = (place - node.id.area().min) / node.id.side_metres() * CELLS as f64;
         let cell = at.floor().clamp(DVec2::ZERO, DVec2::splat(CELLS as f64 - 1.0));
         let corner = |x: usize, y: usize| {
             f64::from(node.corners[(cell.y as usize + y) * (CELLS + 1) + cell.x as usize + x][0])
@@ -67,34 +74,36 @@ impl FarLand {
     }
 
     /// All that one picture of this many `pixels` shows. It waits for whatever has to be built.
-    pub fn seen_by(
+    pub fn build_visible(
         camera: &Camera,
         pixels: [u32; 2],
-        window: Window,
+        window: ActiveRegion,
         ground_height: f64,
         pyramid: &Pyramid,
-        dress: &Dress,
+        dress: &FarMaterials,
     ) -> Self {
-        let ids = match camera.lens {
-            Lens::Perspective => {
-                Self::nodes_round(camera.eye - DVec3::Z * ground_height, window, pyramid.grid)
+        let ids = match camera.projection {
+            CameraProjection::Perspective => {
+                Self::nodes_around(camera.eye - DVec3::Z * ground_height, window, pyramid.grid)
             }
-            Lens::Top(size) => {
+            CameraProjection::TopDown(size) => {
                 let seen =
                     Area { min: camera.eye.truncate() - size / 2.0, max: camera.eye.truncate() + size / 2.0 };
                 let on_the_map =
-                    seen.overlap(pyramid.grid.area()).map_or(0.0, |part| part.size().max_element());
+                    seen.intersection(pyramid.grid.area()).map_or(0.0, |part| part.size().max_element());
                 // Fine enough for a pixel, if that many fit.
                 let least = (size.y / f64::from(pixels[1]) * TEXELS as f64).max(on_the_map / 10.0);
-                cover(pyramid.grid, window, camera.eye, |id| id.reaches(seen) && id.metres() > least)
+                select_nodes(pyramid.grid, window, camera.eye, |id| {
+                    id.intersects(seen) && id.side_metres() > least
+                })
             }
         };
         let frustum =
             Frustum::new(camera.eye, camera.clip_from_relative(pixels[0] as f32 / pixels[1] as f32));
-        let may_show = |id: &NodeId| {
+        let may_show = |id: &PyramidNodeId| {
             let (Area { min, max }, highest) = (id.area(), f64::from(MAX_HEIGHT));
-            !id.reaches(window.area())
-                && frustum.sees(Bounds { min: min.extend(-2.0 * highest), max: max.extend(highest) })
+            !id.intersects(window.area())
+                && frustum.intersects(Bounds { min: min.extend(-2.0 * highest), max: max.extend(highest) })
         };
         let ids = Vec::from_iter(ids.into_iter().filter(may_show));
         Self {

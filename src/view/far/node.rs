@@ -6,22 +6,22 @@ use std::sync::Arc;
 use glam::{DVec2, FloatExt, Vec3};
 
 use crate::assets;
-use crate::lava::{Area, Kind, Shapes};
-use crate::store::pyramid::{CELLS, Layer, Node, NodeId, TEXELS};
+use crate::lava::{Area, Kind, LavaShapes};
+use crate::store::pyramid::{CELLS, PyramidNode, PyramidNodeId, PyramidSheet, TEXELS};
 use crate::view::Bounds;
 use crate::world::{Contents, Grid, MaterialKey};
 
 /// All but the tiles that far land depends on.
 #[derive(Clone, PartialEq)]
-pub(crate) struct Dress {
+pub(crate) struct FarMaterials {
     grid: Grid,
     /// Each material's place in the list, and its linear colour.
     materials: HashMap<MaterialKey, (u8, Vec3)>,
-    lava: Arc<Shapes>,
+    lava: Arc<LavaShapes>,
     seconds: f64,
 }
 
-impl Dress {
+impl FarMaterials {
     /// It may wait for textures to be baked.
     pub fn of(contents: &Contents, seconds: f64) -> Self {
         let colours = assets::mean_colours(&contents.materials);
@@ -32,27 +32,27 @@ impl Dress {
             grid: contents.grid(),
             materials: materials.collect(),
             lava: contents.lava.clone(),
-            seconds: seconds.min(contents.lava.end()),
+            seconds: seconds.min(contents.lava.end_time()),
         }
     }
 
-    fn may_burn(&self, area: Area) -> bool {
+    fn may_have_lava(&self, area: Area) -> bool {
         let mut shapes = self.lava.iter().filter(|placed| placed.shape.kind != Kind::Clearing);
-        shapes.any(|placed| placed.bounds(self.seconds, self.seconds).overlap(area).is_some())
+        shapes.any(|placed| placed.bounds(self.seconds, self.seconds).intersection(area).is_some())
     }
 
     /// Whether a node looks the same in both.
-    pub fn is_alike_on(&self, other: &Self, id: NodeId) -> bool {
+    pub fn is_same_for_node(&self, other: &Self, id: PyramidNodeId) -> bool {
         let is_same_lava = Arc::ptr_eq(&self.lava, &other.lava) && self.seconds == other.seconds;
         self.grid == other.grid
             && self.materials == other.materials
-            && (is_same_lava || !self.may_burn(id.area()) && !other.may_burn(id.area()))
+            && (is_same_lava || !self.may_have_lava(id.area()) && !other.may_have_lava(id.area()))
     }
 }
 
 /// Its corners and texels are in rows from the south.
 pub(crate) struct FarNode {
-    pub id: NodeId,
+    pub id: PyramidNodeId,
     /// Of its part that is on the map.
     pub bounds: Bounds,
     /// At each corner: the ground or the pool on it, the underside, the land's thickness, and 1 if it has an underside.
@@ -65,7 +65,7 @@ pub(crate) struct FarNode {
     pub has_lava: bool,
 }
 
-fn shading(layer: &Layer, dress: &Dress) -> [Vec<[u8; 4]>; 2] {
+fn sheet_texels(layer: &PyramidSheet, dress: &FarMaterials) -> [Vec<[u8; 4]>; 2] {
     let paint = Vec::from_iter(
         layer.paint.iter().filter_map(|(key, weights)| Some((dress.materials.get(key)?, weights))),
     );
@@ -82,7 +82,7 @@ fn shading(layer: &Layer, dress: &Dress) -> [Vec<[u8; 4]>; 2] {
 }
 
 /// The ground, the underside, the thickness and whether there is an underside, in the middle of a texel.
-pub(super) fn at_texel(corners: &[[f32; 4]], index: usize) -> [f32; 4] {
+pub(super) fn interpolate_corners(corners: &[[f32; 4]], index: usize) -> [f32; 4] {
     let per_cell = TEXELS / CELLS;
     let [x, y] = [index % TEXELS, index / TEXELS];
     let [east, north] = [x, y].map(|texel| ((texel % per_cell) as f32 + 0.5) / per_cell as f32);
@@ -94,29 +94,34 @@ pub(super) fn at_texel(corners: &[[f32; 4]], index: usize) -> [f32; 4] {
 }
 
 impl FarNode {
-    pub fn of(id: NodeId, Node([ground, underside]): &Node, dress: &Dress) -> Self {
-        let (floor, area) = (dress.grid.floor, id.area().overlap(dress.grid.area()).unwrap_or(id.area()));
+    pub fn of(
+        id: PyramidNodeId,
+        PyramidNode([ground, underside]): &PyramidNode,
+        dress: &FarMaterials,
+    ) -> Self {
+        let (floor, area) =
+            (dress.grid.floor, id.area().intersection(dress.grid.area()).unwrap_or(id.area()));
         let corner = |(&top, &offset): (&f32, &f32)| {
-            [top, floor.height() + offset, floor.thickness(top, offset), floor.shows(offset).into()]
+            [top, floor.height() + offset, floor.thickness(top, offset), floor.has_underside(offset).into()]
         };
         let mut corners: Vec<[f32; 4]> = ground.heights.iter().zip(&underside.heights).map(corner).collect();
         let ([mut colours, normals], [colours_below, normals_below]) =
-            (shading(ground, dress), shading(underside, dress));
+            (sheet_texels(ground, dress), sheet_texels(underside, dress));
         let place = |index: usize, row: usize, parts: usize, shift: f64| {
             id.area().min
-                + (DVec2::new((index % row) as f64, (index / row) as f64) + shift) * id.metres()
+                + (DVec2::new((index % row) as f64, (index / row) as f64) + shift) * id.side_metres()
                     / parts as f64
         };
-        if dress.may_burn(area) {
+        if dress.may_have_lava(area) {
             let burning = |place, [top, _, thickness, _]: [f32; 4]| {
-                dress.lava.burning(
+                dress.lava.lava_shape_at(
                     place,
                     if thickness > 0.0 { top.into() } else { f64::NEG_INFINITY },
                     dress.seconds,
                 )
             };
             for (index, colour) in colours.iter_mut().enumerate() {
-                colour[3] = burning(place(index, TEXELS, TEXELS, 0.5), at_texel(&corners, index))
+                colour[3] = burning(place(index, TEXELS, TEXELS, 0.5), interpolate_corners(&corners, index))
                     .map_or(0, |_| u8::MAX);
             }
             for (index, corner) in corners.iter_mut().enumerate() {

@@ -3,15 +3,15 @@
 use glam::{IVec2, UVec2, Vec2, Vec3};
 
 use super::FarNode;
-use super::node::at_texel;
-use crate::assets::hillshade::{LAVA, VOID, relief};
-use crate::store::pyramid::{NodeId, TEXELS};
+use super::node::interpolate_corners;
+use crate::assets::hillshade::{LAVA, VOID, shaded_relief};
+use crate::store::pyramid::{PyramidNodeId, TEXELS};
 use crate::world::Grid;
 
-const MOST_PIXELS: usize = 1400;
+const MAX_SIDE_PIXELS: usize = 1400;
 
 #[derive(Clone)]
-pub(crate) struct Chart {
+pub(crate) struct WorldMapImage {
     pub grid: Grid,
     pub size: UVec2,
     /// sRGB, in rows from the north.
@@ -19,17 +19,17 @@ pub(crate) struct Chart {
     level: u32,
 }
 
-impl Chart {
+impl WorldMapImage {
     pub fn empty(grid: Grid) -> Self {
-        let fits = |level: &u32| grid.size.max_element() as usize * (TEXELS >> level) <= MOST_PIXELS;
-        let level = (0..NodeId::TOP_LEVEL).find(fits).unwrap_or(NodeId::TOP_LEVEL);
+        let fits = |level: &u32| grid.size.max_element() as usize * (TEXELS >> level) <= MAX_SIDE_PIXELS;
+        let level = (0..PyramidNodeId::TOP_LEVEL).find(fits).unwrap_or(PyramidNodeId::TOP_LEVEL);
         let size = grid.size.as_uvec2() * (TEXELS >> level) as u32;
         Self { grid, size, pixels: vec![VOID; size.element_product() as usize], level }
     }
 
     /// Those that it is drawn from.
-    pub fn nodes(&self) -> impl Iterator<Item = NodeId> + use<> {
-        NodeId::over(self.grid, self.level)
+    pub fn nodes(&self) -> impl Iterator<Item = PyramidNodeId> + use<> {
+        PyramidNodeId::covering(self.grid, self.level)
     }
 
     pub fn draw(&mut self, node: &FarNode) {
@@ -45,10 +45,12 @@ impl Chart {
                     (Vec2::new(x.into(), y.into()) - 128.0) / 127.0,
                 );
                 self.pixels[((self.size.y - 1 - pixel.y) * self.size.x + pixel.x) as usize] =
-                    match at_texel(&node.corners, index) {
+                    match interpolate_corners(&node.corners, index) {
                         _ if lava > 0 => LAVA,
                         [_, _, ..=0.0, _] => VOID,
-                        _ => relief(root * root, -tilt / (1.0 - tilt.length_squared()).max(0.01).sqrt()),
+                        _ => {
+                            shaded_relief(root * root, -tilt / (1.0 - tilt.length_squared()).max(0.01).sqrt())
+                        }
                     };
             }
         }

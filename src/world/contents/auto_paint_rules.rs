@@ -12,9 +12,9 @@ pub(crate) const SOFTNESS: RangeInclusive<f32> = 0.1..=10.0;
 
 /// From a low value to a high one.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Band(pub (f32, f32));
+pub(crate) struct ValueRange(pub (f32, f32));
 
-impl Band {
+impl ValueRange {
     pub(crate) fn check(self, field: &str, limits: RangeInclusive<f32>) -> Result<()> {
         let Self((low, high)) = self;
         within(field, low, limits.clone())?;
@@ -30,21 +30,21 @@ pub(crate) struct Patchy(pub (f32, f32));
 
 /// Where a stroke or a rule acts, by the shape of the land.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Limits {
+pub(crate) struct TerrainFilter {
     /// In degrees.
-    pub slope: Option<Band>,
-    pub height: Option<Band>,
+    pub slope: Option<ValueRange>,
+    pub height: Option<ValueRange>,
     /// From −1 on a sharp ridge to 1 in a narrow gully.
-    pub curvature: Option<Band>,
+    pub curvature: Option<ValueRange>,
     pub patchy: Option<Patchy>,
     /// Multiplies the width over which each limit fades.
     pub softness: f32,
 }
 
-impl Limits {
+impl TerrainFilter {
     pub const NONE: Self = Self { slope: None, height: None, curvature: None, patchy: None, softness: 1.0 };
 
-    pub fn are_none(self) -> bool {
+    pub fn is_unrestricted(self) -> bool {
         self == Self { softness: self.softness, ..Self::NONE }
     }
 
@@ -63,98 +63,111 @@ impl Limits {
 /// Paints a material wherever all of its limits hold.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Rule {
+pub(crate) struct AutoPaintRule {
     pub material: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    slope: Option<Band>,
+    slope: Option<ValueRange>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    height: Option<Band>,
+    height: Option<ValueRange>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    curvature: Option<Band>,
+    curvature: Option<ValueRange>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     patchy: Option<Patchy>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     softness: Option<f32>,
 }
 
-impl Rule {
-    pub fn new(material: &str, limits: Limits) -> Self {
-        let Limits { slope, height, curvature, patchy, softness } = limits;
-        let softness = Some(softness).filter(|&softness| softness != Limits::NONE.softness);
+impl AutoPaintRule {
+    pub fn new(material: &str, limits: TerrainFilter) -> Self {
+        let TerrainFilter { slope, height, curvature, patchy, softness } = limits;
+        let softness = Some(softness).filter(|&softness| softness != TerrainFilter::NONE.softness);
         Self { material: material.into(), slope, height, curvature, patchy, softness }
     }
 
-    pub fn limits(&self) -> Limits {
+    pub fn limits(&self) -> TerrainFilter {
         let Self { slope, height, curvature, patchy, softness, .. } = *self;
-        Limits { slope, height, curvature, patchy, softness: softness.unwrap_or(Limits::NONE.softness) }
+        TerrainFilter {
+            slope,
+            height,
+            curvature,
+            patchy,
+            softness: softness.unwrap_or(TerrainFilter::NONE.softness),
+        }
     }
 }
 
 /// Each rule paints over those before it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Vec<Rule>", into = "Vec<Rule>")]
-pub(crate) struct Rules(pub Vec<Rule>);
+#[serde(try_from = "Vec<AutoPaintRule>", into = "Vec<AutoPaintRule>")]
+pub(crate) struct AutoPaintRules(pub Vec<AutoPaintRule>);
 
-fn slopes(low: f32, high: f32) -> Limits {
-    Limits { slope: Some(Band((low, high))), ..Limits::NONE }
+fn slopes(low: f32, high: f32) -> TerrainFilter {
+    TerrainFilter { slope: Some(ValueRange((low, high))), ..TerrainFilter::NONE }
 }
 
-fn curved(low: f32, high: f32, limits: Limits) -> Limits {
-    Limits { curvature: Some(Band((low, high))), ..limits }
+fn curved(low: f32, high: f32, limits: TerrainFilter) -> TerrainFilter {
+    TerrainFilter { curvature: Some(ValueRange((low, high))), ..limits }
 }
 
-impl Rules {
+impl AutoPaintRules {
     pub const MAX: usize = 32;
 
     pub fn alpine() -> Self {
-        let snow_line = Some(Band((140.0, MAX_HEIGHT)));
+        let snow_line = Some(ValueRange((140.0, MAX_HEIGHT)));
         Self(vec![
-            Rule::new("grass", Limits::NONE),
-            Rule::new("dirt", curved(0.35, 1.0, slopes(26.0, 90.0))),
-            Rule::new("rock", slopes(43.0, 90.0)),
-            Rule::new("rock", curved(-1.0, -0.45, slopes(26.0, 90.0))),
-            Rule::new(
+            AutoPaintRule::new("grass", TerrainFilter::NONE),
+            AutoPaintRule::new("dirt", curved(0.35, 1.0, slopes(26.0, 90.0))),
+            AutoPaintRule::new("rock", slopes(43.0, 90.0)),
+            AutoPaintRule::new("rock", curved(-1.0, -0.45, slopes(26.0, 90.0))),
+            AutoPaintRule::new(
                 "rock",
-                Limits { height: Some(Band((115.0, MAX_HEIGHT))), softness: 4.0, ..Limits::NONE },
+                TerrainFilter {
+                    height: Some(ValueRange((115.0, MAX_HEIGHT))),
+                    softness: 4.0,
+                    ..TerrainFilter::NONE
+                },
             ),
-            Rule::new("snow", Limits { height: snow_line, softness: 2.5, ..slopes(0.0, 57.0) }),
+            AutoPaintRule::new(
+                "snow",
+                TerrainFilter { height: snow_line, softness: 2.5, ..slopes(0.0, 57.0) },
+            ),
         ])
     }
 
     pub fn desert() -> Self {
         Self(vec![
-            Rule::new("sand", Limits::NONE),
-            Rule::new("dirt", Limits { softness: 2.0, ..slopes(16.0, 90.0) }),
-            Rule::new("rock", slopes(44.0, 90.0)),
+            AutoPaintRule::new("sand", TerrainFilter::NONE),
+            AutoPaintRule::new("dirt", TerrainFilter { softness: 2.0, ..slopes(16.0, 90.0) }),
+            AutoPaintRule::new("rock", slopes(44.0, 90.0)),
         ])
     }
 
     pub fn volcanic() -> Self {
         Self(vec![
-            Rule::new("ash", Limits::NONE),
-            Rule::new("basalt", Limits { softness: 1.5, ..slopes(36.0, 90.0) }),
-            Rule::new("rock", curved(-1.0, -0.35, Limits::NONE)),
+            AutoPaintRule::new("ash", TerrainFilter::NONE),
+            AutoPaintRule::new("basalt", TerrainFilter { softness: 1.5, ..slopes(36.0, 90.0) }),
+            AutoPaintRule::new("rock", curved(-1.0, -0.35, TerrainFilter::NONE)),
         ])
     }
 }
 
-impl Default for Rules {
+impl Default for AutoPaintRules {
     fn default() -> Self {
         Self::alpine()
     }
 }
 
-impl TryFrom<Vec<Rule>> for Rules {
+impl TryFrom<Vec<AutoPaintRule>> for AutoPaintRules {
     type Error = crate::Error;
 
-    fn try_from(list: Vec<Rule>) -> Result<Self> {
+    fn try_from(list: Vec<AutoPaintRule>) -> Result<Self> {
         within("number of rules", list.len(), 0..=Self::MAX)?;
         list.iter().try_for_each(|rule| rule.limits().check()).map(|()| Self(list))
     }
 }
 
-impl From<Rules> for Vec<Rule> {
-    fn from(rules: Rules) -> Self {
+impl From<AutoPaintRules> for Vec<AutoPaintRule> {
+    fn from(rules: AutoPaintRules) -> Self {
         rules.0
     }
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
-use crate::world::{Band, MAX_HEIGHT};
+use crate::world::{MAX_HEIGHT, ValueRange};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -19,7 +19,7 @@ pub(crate) struct Budgets {
     pub lava_shapes: Option<u32>,
     /// The lowest and highest ground, in metres.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub heights: Option<Band>,
+    pub heights: Option<ValueRange>,
 }
 
 impl Budgets {

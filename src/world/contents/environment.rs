@@ -6,7 +6,7 @@ use glam::{DVec3, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, ensure, within};
-use crate::lava::Label;
+use crate::lava::ShapeLabel;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -30,7 +30,7 @@ impl Daylight {
     pub const ELEVATION: RangeInclusive<f32> = 2.0..=89.0;
     pub const HAZE: RangeInclusive<f32> = 0.0..=20.0;
 
-    pub fn towards_sun(self) -> Vec3 {
+    pub fn direction_to_sun(self) -> Vec3 {
         let (up, level) = self.elevation.to_radians().sin_cos();
         (Vec2::from_angle((90.0 - self.azimuth).to_radians()) * level).extend(up)
     }
@@ -46,17 +46,17 @@ pub(crate) struct Bookmark {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Outlook {
+pub(crate) struct Environment {
     pub daylight: Daylight,
     pub bookmarks: Vec<Bookmark>,
 }
 
-impl Outlook {
+impl Environment {
     const MAX_BOOKMARKS: usize = 200;
-    const FURTHEST: f64 = 1e6;
+    const MAX_BOOKMARK_COORDINATE: f64 = 1e6;
 
     /// Replaces a bookmark of the same name.
-    pub fn mark(&mut self, bookmark: Bookmark) -> Result<()> {
+    pub fn set_bookmark(&mut self, bookmark: Bookmark) -> Result<()> {
         match self.bookmarks.iter_mut().find(|old| old.name == bookmark.name) {
             Some(old) => *old = bookmark,
             None => self.bookmarks.push(bookmark),
@@ -64,7 +64,7 @@ impl Outlook {
         self.check()
     }
 
-    pub fn unmark(&mut self, name: &str) -> Result<()> {
+    pub fn remove_bookmark(&mut self, name: &str) -> Result<()> {
         ensure!(self.bookmarks.iter().any(|bookmark| bookmark.name == name), "there is no bookmark {name:?}");
         self.bookmarks.retain(|bookmark| bookmark.name != name);
         Ok(())
@@ -76,12 +76,11 @@ impl Outlook {
         within("haze", self.daylight.haze, Daylight::HAZE)?;
         within("number of bookmarks", self.bookmarks.len(), 0..=Self::MAX_BOOKMARKS)?;
         for Bookmark { name, eye, target } in &self.bookmarks {
-            Label::check_name(name.trim(), 1)?;
+            ShapeLabel::check_name(name.trim(), 1)?;
             for (field, place) in [("eye", eye), ("target", target)] {
-                place
-                    .to_array()
-                    .into_iter()
-                    .try_for_each(|metres| within(field, metres, -Self::FURTHEST..=Self::FURTHEST))?;
+                place.to_array().into_iter().try_for_each(|metres| {
+                    within(field, metres, -Self::MAX_BOOKMARK_COORDINATE..=Self::MAX_BOOKMARK_COORDINATE)
+                })?;
             }
             ensure!(eye != target, "the bookmark {name:?} has its `eye` at its `target`");
         }

@@ -7,10 +7,10 @@ use glam::{DVec2, IVec2};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, ensure};
-use crate::lava::{Area, Label, Look, Placed, Record, ShapeId, Spawn};
+use crate::lava::{Area, Look, PlacedShape, ShapeId, ShapeLabel, ShapeRecord, Spawn};
 use crate::world::{
-    Bookmark, Budgets, Contents, Daylight, Floor, Grid, Imported, Material, MaterialKey, ModelKey, Rules,
-    Spline, Step, TileCoord, course,
+    AutoPaintRules, Bookmark, Budgets, Contents, Daylight, Grid, ImportedModel, MapFloor, Material,
+    MaterialKey, ModelKey, SampleStep, Spline, TileCoord, sample_spline,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -42,17 +42,17 @@ pub(crate) enum Item {
         east: i32,
         north: i32,
     },
-    Step(Step),
-    Floor(Floor),
+    Step(SampleStep),
+    Floor(MapFloor),
     MaterialLimit(usize),
     SlopeLimit(f32),
     Material(Material),
-    Model(Imported),
-    Shape(Record),
+    Model(ImportedModel),
+    Shape(ShapeRecord),
     Spawn(Spawn),
     Spline(Spline),
     Look(Look),
-    Rules(Rules),
+    Rules(AutoPaintRules),
     Daylight(Daylight),
     Bookmark(Bookmark),
     Budgets(Budgets),
@@ -80,15 +80,15 @@ impl Item {
     }
 
     /// Tiles use a material or a model by its key, so it must be listed even where its name is taken.
-    pub fn with_free_name(mut self, contents: &Contents) -> Self {
+    pub fn with_unique_name(mut self, contents: &Contents) -> Self {
         match &mut self {
             Self::Material(Material { key, name, .. }) => {
-                *name = Label::free_name(name, |name| {
+                *name = ShapeLabel::unique_name(name, |name| {
                     !contents.materials.named(name).is_ok_and(|other| other.key != *key)
                 });
             }
-            Self::Model(Imported { key, name, .. }) => {
-                *name = Label::free_name(name, |name| {
+            Self::Model(ImportedModel { key, name, .. }) => {
+                *name = ShapeLabel::unique_name(name, |name| {
                     contents.models.named(name).is_none_or(|other| other.key == *key)
                 });
             }
@@ -111,11 +111,11 @@ impl Item {
             Self::SlopeLimit(_) => "the slope limit".into(),
             Self::Material(material) => format!("the material {:?}", material.name),
             Self::Model(model) => format!("the model {:?}", model.name),
-            Self::Shape(Record { id, label, shape, .. }) => {
+            Self::Shape(ShapeRecord { id, label, shape, .. }) => {
                 named(&format!("{:?}", shape.kind), &label.name, *id)
             }
             Self::Spawn(spawn) => named("spawn point", "", spawn.id),
-            Self::Spline(spline) => named(spline.kind(), &spline.name, spline.id),
+            Self::Spline(spline) => named(spline.kind_name(), &spline.name, spline.id),
             Self::Look(_) => "the lava's look".into(),
             Self::Rules(_) => "the list of paint rules".into(),
             Self::Daylight(_) => "the sun and haze".into(),
@@ -127,12 +127,12 @@ impl Item {
     /// All that it covers at any time; none for what has no place.
     pub fn area(&self) -> Option<Area> {
         match self {
-            Self::Shape(record) => Some(Placed::new(record.clone()).ok()?.bounds(0.0, f32::MAX.into())),
-            Self::Spawn(spawn) => Some(Area::around([spawn.at])),
+            Self::Shape(record) => Some(PlacedShape::new(record.clone()).ok()?.bounds(0.0, f32::MAX.into())),
+            Self::Spawn(spawn) => Some(Area::from_points([spawn.at])),
             Self::Spline(spline) => {
-                let stations = course(&spline.points).into_iter();
+                let stations = sample_spline(&spline.points).into_iter();
                 stations
-                    .map(|station| Area::around([station.at]).grown(station.half_width.into()))
+                    .map(|station| Area::from_points([station.position]).expanded(station.half_width.into()))
                     .reduce(Area::union)
             }
             _ => None,
@@ -140,7 +140,7 @@ impl Item {
     }
 
     /// Where to look for it.
-    pub fn place(&self) -> Option<DVec2> {
+    pub fn position(&self) -> Option<DVec2> {
         match self {
             Self::Shape(record) => Some(record.shape.centre),
             Self::Spawn(spawn) => Some(spawn.at),
@@ -160,11 +160,11 @@ pub(crate) struct ItemChange {
 
 impl ItemChange {
     pub fn between(old: &Contents, new: &Contents) -> Vec<Self> {
-        if old == new { Vec::new() } else { Self::among(&old.items(), &new.items()) }
+        if old == new { Vec::new() } else { Self::between_lists(&old.items(), &new.items()) }
     }
 
     /// What is gone comes first, so that it makes room for the rest.
-    pub fn among(old: &[Item], new: &[Item]) -> Vec<Self> {
+    pub fn between_lists(old: &[Item], new: &[Item]) -> Vec<Self> {
         let (before, kept): (HashMap<_, _>, HashSet<_>) =
             (old.iter().map(|item| (item.id(), item)).collect(), new.iter().map(Item::id).collect());
         let gone = old.iter().filter(|item| !kept.contains(&item.id())).map(|item| (item.id(), None));
@@ -191,18 +191,19 @@ impl ItemChange {
         }
     }
 
-    pub fn keeps_within(&self, area: Area, grid: Grid) -> bool {
+    pub fn is_within(&self, area: Area, grid: Grid) -> bool {
         match (&self.old, &self.id) {
             (None, ItemId::Material(_) | ItemId::Model(_)) | (_, ItemId::Bookmark(_)) => true,
             _ => self.versions().all(|item| {
-                item.area().is_some_and(|own| area.holds(own.overlap(grid.area()).unwrap_or(own)))
+                item.area()
+                    .is_some_and(|own| area.contains_area(own.intersection(grid.area()).unwrap_or(own)))
             }),
         }
     }
 }
 
 /// Replaces what `is_it`, in its place; or adds to the end, or removes.
-fn with<T: Clone>(list: &[T], is_it: impl Fn(&T) -> bool, mut new: Option<T>) -> Vec<T> {
+fn with_replaced<T: Clone>(list: &[T], is_it: impl Fn(&T) -> bool, mut new: Option<T>) -> Vec<T> {
     let mut list: Vec<T> =
         list.iter().filter_map(|old| if is_it(old) { new.take() } else { Some(old.clone()) }).collect();
     list.extend(new);
@@ -219,22 +220,22 @@ impl Contents {
             Item::MaterialLimit(self.header.material_limit),
             Item::SlopeLimit(self.header.slope_limit),
             Item::Look(Look::clone(&self.look)),
-            Item::Rules(Rules::clone(&self.rules)),
-            Item::Daylight(self.outlook.daylight),
+            Item::Rules(AutoPaintRules::clone(&self.rules)),
+            Item::Daylight(self.environment.daylight),
             Item::Budgets(self.budgets),
         ];
         items.extend(self.materials.list().iter().cloned().map(Item::Material));
         items.extend(self.models.list().iter().cloned().map(Item::Model));
-        items.extend(self.lava.iter().map(Placed::record).map(Item::Shape));
+        items.extend(self.lava.iter().map(PlacedShape::to_record).map(Item::Shape));
         items.extend(self.spawns.list().iter().copied().map(Item::Spawn));
         items.extend(self.splines.list().iter().cloned().map(Item::Spline));
-        items.extend(self.outlook.bookmarks.iter().cloned().map(Item::Bookmark));
+        items.extend(self.environment.bookmarks.iter().cloned().map(Item::Bookmark));
         items
     }
 
     pub fn item(&self, id: &ItemId) -> Option<Item> {
         match *id {
-            ItemId::Shape(id) => self.lava.get(id).map(Placed::record).map(Item::Shape),
+            ItemId::Shape(id) => self.lava.get(id).map(PlacedShape::to_record).map(Item::Shape),
             ItemId::Spline(id) => self.splines.get(id).cloned().map(Item::Spline),
             _ => self.items().into_iter().find(|item| item.id() == *id),
         }
@@ -275,10 +276,10 @@ impl Contents {
             Item::Look(look) => self.look = Arc::new(look),
             Item::Rules(rules) => self.rules = Arc::new(rules),
             Item::Daylight(daylight) => {
-                Arc::make_mut(&mut self.outlook).daylight = daylight;
-                self.outlook.check()?
+                Arc::make_mut(&mut self.environment).daylight = daylight;
+                self.environment.check()?
             }
-            Item::Bookmark(bookmark) => Arc::make_mut(&mut self.outlook).mark(bookmark)?,
+            Item::Bookmark(bookmark) => Arc::make_mut(&mut self.environment).set_bookmark(bookmark)?,
             Item::Budgets(budgets) => self.budgets = budgets.check().map(|()| budgets)?,
         }
         Ok(())
@@ -292,7 +293,7 @@ impl Contents {
             ItemId::Spawn(id) => self.set_spawn(id, None)?,
             ItemId::Spline(id) => Arc::make_mut(&mut self.splines).remove(id),
             ItemId::Bookmark(ref name) => {
-                Arc::make_mut(&mut self.outlook).bookmarks.retain(|bookmark| bookmark.name != *name)
+                Arc::make_mut(&mut self.environment).bookmarks.retain(|bookmark| bookmark.name != *name)
             }
             _ => {
                 ensure!(matches!(id, ItemId::Shape(_)), "a map cannot be without its {id:?}");
@@ -302,18 +303,18 @@ impl Contents {
     }
 
     fn set_material(&mut self, key: MaterialKey, material: Option<Material>) -> Result<()> {
-        let list = with(self.materials.list(), |old| old.key == key, material);
+        let list = with_replaced(self.materials.list(), |old| old.key == key, material);
         list.try_into().map(|list| self.materials = Arc::new(list))
     }
 
-    fn set_model(&mut self, key: ModelKey, model: Option<Imported>) -> Result<()> {
-        with(self.models.list(), |old| old.key == key, model)
+    fn set_model(&mut self, key: ModelKey, model: Option<ImportedModel>) -> Result<()> {
+        with_replaced(self.models.list(), |old| old.key == key, model)
             .try_into()
             .map(|list| self.models = Arc::new(list))
     }
 
     fn set_spawn(&mut self, id: ShapeId, spawn: Option<Spawn>) -> Result<()> {
-        with(self.spawns.list(), |old| old.id == id, spawn)
+        with_replaced(self.spawns.list(), |old| old.id == id, spawn)
             .try_into()
             .map(|list| self.spawns = Arc::new(list))
     }

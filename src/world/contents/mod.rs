@@ -11,15 +11,15 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::{
-    Budgets, Grid, LAYERS_PER_SAMPLE, MAX_HEIGHT, MAX_PATCH_MATERIALS, Materials, Models, Outlook, Rival,
-    Rules, Splines,
+    AutoPaintRules, Budgets, Environment, Grid, ItemConflict, MATERIALS_PER_SAMPLE, MAX_HEIGHT,
+    MAX_PATCH_MATERIALS, Materials, Models, Splines,
 };
-use super::{Damage, Floor, Part};
+use super::{DamagedFile, MapFloor, MapPart};
 use crate::error::{Result, within};
-use crate::lava::{Look, Shapes, Spawns};
+use crate::lava::{LavaShapes, Look, Spawns};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Header {
+pub(crate) struct MapHeader {
     pub grid: Grid,
     /// How many materials one patch may hold.
     pub material_limit: usize,
@@ -27,46 +27,46 @@ pub(crate) struct Header {
     pub slope_limit: f32,
 }
 
-impl Header {
+impl MapHeader {
     pub const SLOPE_LIMIT: RangeInclusive<f32> = 5.0..=85.0;
 
-    pub fn usual_slope_limit() -> f32 {
+    pub fn default_slope_limit() -> f32 {
         45.0
     }
 
     pub fn new(grid: Grid) -> Self {
-        Self { grid, material_limit: LAYERS_PER_SAMPLE, slope_limit: Self::usual_slope_limit() }
+        Self { grid, material_limit: MATERIALS_PER_SAMPLE, slope_limit: Self::default_slope_limit() }
     }
 
     pub fn check(&self) -> Result<()> {
-        within("material_limit", self.material_limit, LAYERS_PER_SAMPLE..=MAX_PATCH_MATERIALS)?;
+        within("material_limit", self.material_limit, MATERIALS_PER_SAMPLE..=MAX_PATCH_MATERIALS)?;
         within("slope_limit", self.slope_limit, Self::SLOPE_LIMIT)?;
-        within("floor", self.grid.floor.height(), Floor::under(-MAX_HEIGHT).height()..=MAX_HEIGHT)
+        within("floor", self.grid.floor.height(), MapFloor::under(-MAX_HEIGHT).height()..=MAX_HEIGHT)
     }
 }
 
 /// Cheap to clone: an edit copies only the part that it changes.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Contents {
-    pub header: Header,
+    pub header: MapHeader,
     pub materials: Arc<Materials>,
     pub models: Arc<Models>,
-    pub lava: Arc<Shapes>,
+    pub lava: Arc<LavaShapes>,
     pub spawns: Arc<Spawns>,
     pub look: Arc<Look>,
     pub splines: Arc<Splines>,
-    pub rules: Arc<Rules>,
-    pub outlook: Arc<Outlook>,
+    pub rules: Arc<AutoPaintRules>,
+    pub environment: Arc<Environment>,
     pub budgets: Budgets,
     /// The other side's version of each item that a merge could not settle.
-    pub rivals: Arc<Vec<Rival>>,
-    pub damaged: Arc<BTreeMap<Part, Damage>>,
+    pub conflicts: Arc<Vec<ItemConflict>>,
+    pub damaged: Arc<BTreeMap<MapPart, DamagedFile>>,
 }
 
 impl Contents {
     pub fn new(grid: Grid, materials: Materials, look: Look) -> Self {
         Self {
-            header: Header::new(grid),
+            header: MapHeader::new(grid),
             materials: Arc::new(materials),
             look: Arc::new(look),
             models: Arc::default(),
@@ -74,9 +74,9 @@ impl Contents {
             spawns: Arc::default(),
             splines: Arc::default(),
             rules: Arc::default(),
-            outlook: Arc::default(),
+            environment: Arc::default(),
             budgets: Budgets::default(),
-            rivals: Arc::default(),
+            conflicts: Arc::default(),
             damaged: Arc::default(),
         }
     }

@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::world::{Contents, ItemId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Part {
+pub(crate) enum MapPart {
     Header,
     Materials,
     Models,
@@ -15,32 +15,32 @@ pub(crate) enum Part {
     Look,
     Splines,
     Rules,
-    Outlook,
+    Environment,
     Budgets,
 }
 
 /// A file that could not be read. The contents hold what was salvaged from it, and a save leaves it as it is.
 #[derive(Clone, Debug)]
-pub(crate) struct Damage {
+pub(crate) struct DamagedFile {
     pub cause: Error,
     pub bytes: Arc<[u8]>,
 }
 
 /// The cause names a path, which differs between copies of one map.
-impl PartialEq for Damage {
+impl PartialEq for DamagedFile {
     fn eq(&self, other: &Self) -> bool {
         self.bytes == other.bytes
     }
 }
 
-impl Part {
+impl MapPart {
     /// The header comes first: it says which others there must be.
     pub const ALL: [Self; 10] = {
-        use Part::*;
-        [Header, Materials, Models, Lava, Spawns, Look, Splines, Rules, Outlook, Budgets]
+        use MapPart::*;
+        [Header, Materials, Models, Lava, Spawns, Look, Splines, Rules, Environment, Budgets]
     };
 
-    pub fn name(self) -> &'static str {
+    pub fn file_name(self) -> &'static str {
         match self {
             Self::Header => "map.ron",
             Self::Materials => "materials.ron",
@@ -50,7 +50,7 @@ impl Part {
             Self::Look => "look.ron",
             Self::Splines => "splines.ron",
             Self::Rules => "rules.ron",
-            Self::Outlook => "outlook.ron",
+            Self::Environment => "outlook.ron",
             Self::Budgets => "budgets.ron",
         }
     }
@@ -60,7 +60,7 @@ impl Part {
         matches!(self, Self::Header | Self::Materials | Self::Models)
     }
 
-    pub fn holding(id: &ItemId) -> Self {
+    pub fn containing(id: &ItemId) -> Self {
         match id {
             ItemId::Bounds | ItemId::Step | ItemId::Floor | ItemId::MaterialLimit | ItemId::SlopeLimit => {
                 Self::Header
@@ -72,7 +72,7 @@ impl Part {
             ItemId::Spline(_) => Self::Splines,
             ItemId::Look => Self::Look,
             ItemId::Rules => Self::Rules,
-            ItemId::Daylight | ItemId::Bookmark(_) => Self::Outlook,
+            ItemId::Daylight | ItemId::Bookmark(_) => Self::Environment,
             ItemId::Budgets => Self::Budgets,
         }
     }
@@ -80,7 +80,7 @@ impl Part {
 
 impl Contents {
     /// Fails with the cause if one of these parts is damaged.
-    pub fn require(&self, parts: &[Part]) -> Result<()> {
+    pub fn require(&self, parts: &[MapPart]) -> Result<()> {
         match parts.iter().find_map(|part| self.damaged.get(part)) {
             Some(damage) => Err(damage.cause.clone()),
             None => Ok(()),
@@ -89,26 +89,30 @@ impl Contents {
 
     /// For what draws lava: the shapes, and their look if there are any.
     pub fn require_visible_lava(&self) -> Result<()> {
-        self.require(if self.lava.iter().len() > 0 { &[Part::Lava, Part::Look] } else { &[Part::Lava] })
+        self.require(if self.lava.iter().len() > 0 {
+            &[MapPart::Lava, MapPart::Look]
+        } else {
+            &[MapPart::Lava]
+        })
     }
 
     /// Takes one part of `other`, without its conflicts or its damage.
-    pub fn copy_part(&mut self, part: Part, other: &Self) {
+    pub fn copy_part(&mut self, part: MapPart, other: &Self) {
         match part {
-            Part::Header => self.header = other.header,
-            Part::Materials => self.materials = other.materials.clone(),
-            Part::Models => self.models = other.models.clone(),
-            Part::Lava => self.lava = other.lava.clone(),
-            Part::Spawns => self.spawns = other.spawns.clone(),
-            Part::Look => self.look = other.look.clone(),
-            Part::Splines => self.splines = other.splines.clone(),
-            Part::Rules => self.rules = other.rules.clone(),
-            Part::Outlook => self.outlook = other.outlook.clone(),
-            Part::Budgets => self.budgets = other.budgets,
+            MapPart::Header => self.header = other.header,
+            MapPart::Materials => self.materials = other.materials.clone(),
+            MapPart::Models => self.models = other.models.clone(),
+            MapPart::Lava => self.lava = other.lava.clone(),
+            MapPart::Spawns => self.spawns = other.spawns.clone(),
+            MapPart::Look => self.look = other.look.clone(),
+            MapPart::Splines => self.splines = other.splines.clone(),
+            MapPart::Rules => self.rules = other.rules.clone(),
+            MapPart::Environment => self.environment = other.environment.clone(),
+            MapPart::Budgets => self.budgets = other.budgets,
         }
     }
 
-    pub fn differs_in(&self, part: Part, other: &Self) -> bool {
+    pub fn differs_in(&self, part: MapPart, other: &Self) -> bool {
         let mut changed = self.clone();
         changed.copy_part(part, other);
         changed != *self

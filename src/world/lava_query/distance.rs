@@ -6,41 +6,41 @@ use std::f64::consts::TAU;
 use glam::DVec2;
 
 use crate::error::Result;
-use crate::lava::{Area, Kind, Placed, nearest_on_segment};
-use crate::world::{PATCH_METRES, PatchCoord, Stage};
+use crate::lava::{Area, Kind, PlacedShape, nearest_on_segment};
+use crate::world::{LavaQuery, PATCH_METRES, PatchCoord};
 
 /// Where another shape hides part of an edge, the rest is tried at steps of this many metres.
 const EDGE_STEP: f64 = 0.25;
-const MOST_STEPS: f64 = 256.0;
+const MAX_STEPS: f64 = 256.0;
 /// How far to either side of an edge to look.
 const NUDGE: f64 = 1e-3;
 const REACH_EDGES: u32 = 360;
 const BISECTIONS: u32 = 10;
 
-struct Search<'a> {
-    stage: Stage<'a>,
+struct LavaDistanceSearch<'a> {
+    query: LavaQuery<'a>,
     from: DVec2,
     seconds: f64,
     /// The distance to beat.
     best: f64,
 }
 
-impl Stage<'_> {
+impl LavaQuery<'_> {
     /// Level metres to lava, 0 in it, and none if there is none nearer than `limit`.
     pub fn distance_to_lava(self, from: DVec2, seconds: f64, limit: f64) -> Result<Option<f64>> {
         let from = self.ground.grid.nearest_point(from);
-        if self.burns(from, seconds)? {
+        if self.is_lava(from, seconds)? {
             return Ok(Some(0.0));
         }
         let present = self.shapes.iter().filter(|placed| placed.shape.exists_at(seconds));
-        let mut near: Vec<(f64, &Placed)> = present
+        let mut near: Vec<(f64, &PlacedShape)> = present
             .map(|placed| (placed.bounds(seconds, seconds).distance(from), placed))
             .filter(|&(least, _)| least < limit)
             .collect();
         near.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let mut search = Search { stage: self, from, seconds, best: limit };
+        let mut search = LavaDistanceSearch { query: self, from, seconds, best: limit };
         // Edges are cheap, and bound the search of the ground.
-        for step in [Search::along_edges, Search::along_contour] {
+        for step in [LavaDistanceSearch::along_edges, LavaDistanceSearch::along_contour] {
             for &(least, placed) in &near {
                 if least < search.best {
                     step(&mut search, placed)?;
@@ -51,14 +51,14 @@ impl Stage<'_> {
     }
 }
 
-impl Search<'_> {
-    fn burns(&self, place: DVec2) -> Result<bool> {
-        self.stage.burns(place, self.seconds)
+impl LavaDistanceSearch<'_> {
+    fn is_lava(&self, place: DVec2) -> Result<bool> {
+        self.query.is_lava(place, self.seconds)
     }
 
-    fn along_edges(&mut self, placed: &Placed) -> Result<()> {
+    fn along_edges(&mut self, placed: &PlacedShape) -> Result<()> {
         let pose = placed.shape.pose(self.seconds);
-        self.along_loop(placed.outline(self.seconds).placed(pose).collect())?;
+        self.along_loop(placed.outline(self.seconds).world_points(pose).collect())?;
         let Some(reach) = placed.shape.reach else { return Ok(()) };
         let corner =
             |index| pose.centre + DVec2::from_angle(TAU * f64::from(index) / f64::from(REACH_EDGES)) * reach;
@@ -75,12 +75,12 @@ impl Search<'_> {
             }
             let (aside, steps) = (
                 (end - start).perp().normalize_or_zero() * NUDGE,
-                (start.distance(end) / EDGE_STEP).ceil().clamp(1.0, MOST_STEPS),
+                (start.distance(end) / EDGE_STEP).ceil().clamp(1.0, MAX_STEPS),
             );
             let others = (0..steps as u32).map(|step| start.lerp(end, f64::from(step) / steps));
             for place in [nearest].into_iter().chain(others) {
                 if place.distance(self.from) < self.best
-                    && (self.burns(place + aside)? || self.burns(place - aside)?)
+                    && (self.is_lava(place + aside)? || self.is_lava(place - aside)?)
                 {
                     self.best = place.distance(self.from);
                 }
@@ -90,10 +90,10 @@ impl Search<'_> {
     }
 
     /// Looks at the samples on the lava's side of a shape's level, in ever larger rings of patches.
-    fn along_contour(&mut self, placed: &Placed) -> Result<()> {
-        let grid = self.stage.ground.grid;
+    fn along_contour(&mut self, placed: &PlacedShape) -> Result<()> {
+        let grid = self.query.ground.grid;
         let Some(level) = placed.shape.pose(self.seconds).level else { return Ok(()) };
-        let Some(area) = placed.bounds(self.seconds, self.seconds).overlap(grid.area()) else {
+        let Some(area) = placed.bounds(self.seconds, self.seconds).intersection(grid.area()) else {
             return Ok(());
         };
         let may_burn = |height: f32| (f64::from(height) < level) != (placed.shape.kind == Kind::Clearing);
@@ -107,7 +107,7 @@ impl Search<'_> {
                 .flat_map(|along| [(along, -ring), (ring, along), (-along, ring), (-ring, -along)]);
             for patch in rim.map(|(east, north)| PatchCoord::new(middle.x + east, middle.y + north)) {
                 let square = Area { min: patch.south_west(), max: patch.south_west() + PATCH_METRES };
-                if square.overlap(area).is_some_and(|part| part.distance(self.from) < self.best) {
+                if square.intersection(area).is_some_and(|part| part.distance(self.from) < self.best) {
                     self.in_patch(patch, may_burn)?;
                 }
             }
@@ -116,8 +116,8 @@ impl Search<'_> {
     }
 
     fn in_patch(&mut self, patch: PatchCoord, may_burn: impl Fn(f32) -> bool) -> Result<()> {
-        let grid = self.stage.ground.grid;
-        let (tile, index) = (self.stage.ground.tiles.tile(patch.tile())?, patch.index_in_tile());
+        let grid = self.query.ground.grid;
+        let (tile, index) = (self.query.ground.tiles.tile(patch.tile())?, patch.index_in_tile());
         let columns = tile.ground.heights[index]
             .iter()
             .zip(tile.underside.heights[index].iter())
@@ -132,11 +132,11 @@ impl Search<'_> {
         let samples = patch.samples(grid.step).samples().zip(heights.iter());
         for place in samples.filter(|&(_, &height)| may_burn(height)).map(|(sample, _)| grid.position(sample))
         {
-            if place.distance(self.from) < self.best + grid.step.metres() && self.burns(place)? {
+            if place.distance(self.from) < self.best + grid.step.metres() && self.is_lava(place)? {
                 let (mut dry, mut wet) = (place.move_towards(self.from, 2.0 * grid.step.metres()), place);
                 for _ in 0..BISECTIONS {
                     let between = dry.midpoint(wet);
-                    *(if self.burns(between)? { &mut wet } else { &mut dry }) = between;
+                    *(if self.is_lava(between)? { &mut wet } else { &mut dry }) = between;
                 }
                 self.best = self.best.min(wet.distance(self.from));
             }

@@ -6,36 +6,38 @@ use glam::DVec2;
 
 use super::Ground;
 use crate::error::Result;
-use crate::lava::{Area, Kind, Placed, Shapes};
+use crate::lava::{Area, Kind, LavaShapes, PlacedShape};
 
 /// The search for the first burn looks this often, and at every key.
 const SCAN_SECONDS: f64 = 0.1;
-const MOST_SCANS: f64 = 6000.0;
+const MAX_SCANS: f64 = 6000.0;
 const BISECTIONS: u32 = 16;
 /// The safe area is counted at this many places each way.
 const AREA_SAMPLES: u32 = 160;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Stage<'a> {
+pub(crate) struct LavaQuery<'a> {
     pub ground: Ground<'a>,
-    pub shapes: &'a Shapes,
+    pub shapes: &'a LavaShapes,
 }
 
-impl Stage<'_> {
+impl LavaQuery<'_> {
     /// There is no lava outside the map.
-    pub fn burns(self, place: DVec2, seconds: f64) -> Result<bool> {
-        let height = self.ground.column(place)?.footing();
-        Ok(self.ground.grid.contains(place) && self.shapes.burns(place, height, seconds))
+    pub fn is_lava(self, place: DVec2, seconds: f64) -> Result<bool> {
+        let height = self.ground.column(place)?.support_height();
+        Ok(self.ground.grid.contains(place) && self.shapes.is_lava(place, height, seconds))
     }
 
     /// The first time from 0 on at which a place burns.
     pub fn first_burn(self, place: DVec2) -> Result<Option<f64>> {
-        let (end, height) = (self.shapes.end(), self.ground.column(place)?.footing());
-        let burns = |seconds| self.ground.grid.contains(place) && self.shapes.burns(place, height, seconds);
+        let (end, height) = (self.shapes.end_time(), self.ground.column(place)?.support_height());
+        let burns = |seconds| self.ground.grid.contains(place) && self.shapes.is_lava(place, height, seconds);
         let near = self.shapes.iter().filter(|placed| placed.bounds(0.0, end).contains(place));
-        let moments =
-            near.flat_map(|placed| placed.shape.moments()).map(f64::from).filter(|&seconds| seconds > 0.0);
-        let scans = (end / SCAN_SECONDS).ceil().clamp(1.0, MOST_SCANS);
+        let moments = near
+            .flat_map(|placed| placed.shape.event_times())
+            .map(f64::from)
+            .filter(|&seconds| seconds > 0.0);
+        let scans = (end / SCAN_SECONDS).ceil().clamp(1.0, MAX_SCANS);
         let mut times: Vec<f64> =
             (0..=scans as u32).map(|scan| end * f64::from(scan) / scans).chain(moments).collect();
         times.sort_by(f64::total_cmp);
@@ -50,19 +52,21 @@ impl Stage<'_> {
 
     /// For each time, the square metres without lava: within the arenas' reach, or on the whole map if it has no arena.
     pub fn safe_areas(self, times: &[f64]) -> Result<Vec<f64>> {
-        let (map, end) = (self.ground.grid.area(), self.shapes.end());
-        let arenas: Vec<&Placed> =
+        let (map, end) = (self.ground.grid.area(), self.shapes.end_time());
+        let arenas: Vec<&PlacedShape> =
             self.shapes.iter().filter(|placed| placed.shape.kind == Kind::Arena).collect();
         // Outside this area nothing is safe in an arena, and everything is without one.
-        let matters = |placed: &&Placed| arenas.is_empty() || placed.shape.kind != Kind::Puddle;
+        let matters = |placed: &&PlacedShape| arenas.is_empty() || placed.shape.kind != Kind::Puddle;
         let bounds = self.shapes.iter().filter(matters).map(|placed| placed.outline_bounds(0.0, end));
-        let area =
-            bounds.reduce(Area::union).and_then(|area| area.overlap(map)).unwrap_or(Area::around([map.min]));
+        let area = bounds
+            .reduce(Area::union)
+            .and_then(|area| area.intersection(map))
+            .unwrap_or(Area::from_points([map.min]));
         let square_metres = |area: Area| (area.max - area.min).element_product();
         let beyond = if arenas.is_empty() { square_metres(map) - square_metres(area) } else { 0.0 };
 
         let is_reached = |place: &DVec2| {
-            let reaches = |arena: &&Placed| {
+            let reaches = |arena: &&PlacedShape| {
                 arena.shape.reach.is_none_or(|reach| arena.shape.pose(0.0).centre.distance(*place) < reach)
             };
             arenas.is_empty() || arenas.iter().any(reaches)
@@ -74,11 +78,13 @@ impl Stage<'_> {
             .filter(is_reached);
         let has_pools = self.shapes.iter().any(|placed| placed.shape.level.is_some());
         let with_height =
-            |place| Ok((place, if has_pools { self.ground.column(place)?.footing() } else { 0.0 }));
+            |place| Ok((place, if has_pools { self.ground.column(place)?.support_height() } else { 0.0 }));
         let places: Vec<(DVec2, f64)> = places.map(with_height).collect::<Result<_>>()?;
         let safe_area = |&seconds: &f64| {
-            let safe =
-                places.iter().filter(|&&(place, height)| !self.shapes.burns(place, height, seconds)).count();
+            let safe = places
+                .iter()
+                .filter(|&&(place, height)| !self.shapes.is_lava(place, height, seconds))
+                .count();
             beyond + square_metres(area) * safe as f64 / f64::from(AREA_SAMPLES.pow(2))
         };
         Ok(times.iter().map(safe_area).collect())

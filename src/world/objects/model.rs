@@ -6,9 +6,9 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result, ensure, within};
-use crate::lava::Label;
+use crate::lava::ShapeLabel;
 use crate::math::hash;
-use crate::world::{Attachment, Prop};
+use crate::world::{Attachment, PlacedProp};
 
 const KEY_BYTES: usize = 16;
 
@@ -25,20 +25,20 @@ impl ModelKey {
         Self(bytes)
     }
 
-    pub fn text(&self) -> &str {
+    pub fn as_str(&self) -> &str {
         str::from_utf8(&self.0).unwrap_or_default().trim_end_matches('\0')
     }
 }
 
 impl Display for ModelKey {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(self.text())
+        formatter.write_str(self.as_str())
     }
 }
 
 impl fmt::Debug for ModelKey {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{:?}", self.text())
+        write!(formatter, "{:?}", self.as_str())
     }
 }
 
@@ -63,7 +63,7 @@ impl From<ModelKey> for String {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Imported {
+pub(crate) struct ImportedModel {
     pub key: ModelKey,
     /// A label: it can change without touching a prop.
     pub name: String,
@@ -71,42 +71,42 @@ pub(crate) struct Imported {
     /// The least and greatest corners of its box, so that no edit needs its file.
     pub bounds: [Vec3; 2],
     /// What its new props start from, since few models are made in true metres.
-    #[serde(default = "Prop::natural_scale")]
+    #[serde(default = "PlacedProp::default_scale")]
     pub scale: f32,
 }
 
-impl Imported {
+impl ImportedModel {
     /// In metres from its origin.
-    pub const FURTHEST: f32 = 10_000.0;
+    pub const MAX_EXTENT: f32 = 10_000.0;
 
     fn check(&self) -> Result<()> {
-        Label::check_name(&self.name, 1)?;
+        ShapeLabel::check_name(&self.name, 1)?;
         for metres in self.bounds.iter().flat_map(Vec3::to_array) {
-            within("bounds", metres, -Self::FURTHEST..=Self::FURTHEST)?;
+            within("bounds", metres, -Self::MAX_EXTENT..=Self::MAX_EXTENT)?;
         }
         ensure!(self.bounds[0].cmple(self.bounds[1]).all(), "the least corner of `bounds` must come first");
-        within("scale", self.scale, Prop::SCALE)?;
+        within("scale", self.scale, PlacedProp::SCALE)?;
         self.file.check("model")
     }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Vec<Imported>")]
-pub(crate) struct Models(Vec<Imported>);
+#[serde(try_from = "Vec<ImportedModel>")]
+pub(crate) struct Models(Vec<ImportedModel>);
 
 impl Models {
     pub const MAX: usize = 500;
 
-    pub fn list(&self) -> &[Imported] {
+    pub fn list(&self) -> &[ImportedModel] {
         &self.0
     }
 
-    pub fn get(&self, key: ModelKey) -> Option<&Imported> {
+    pub fn get(&self, key: ModelKey) -> Option<&ImportedModel> {
         self.0.iter().find(|model| model.key == key)
     }
 
     /// In any letter case.
-    pub fn named(&self, name: &str) -> Option<&Imported> {
+    pub fn named(&self, name: &str) -> Option<&ImportedModel> {
         let wanted = name.trim().to_lowercase();
         self.0.iter().find(|model| model.name.to_lowercase() == wanted)
     }
@@ -122,10 +122,10 @@ impl Models {
         while self.get(key_of(hash)).is_some() {
             hash = hash::mix(hash);
         }
-        self.add(Imported { key: key_of(hash), name, file, bounds, scale: 1.0 })
+        self.add(ImportedModel { key: key_of(hash), name, file, bounds, scale: 1.0 })
     }
 
-    fn add(&mut self, model: Imported) -> Result<()> {
+    fn add(&mut self, model: ImportedModel) -> Result<()> {
         ensure!(self.0.len() < Self::MAX, "a map holds at most {} imported models", Self::MAX);
         ensure!(self.get(model.key).is_none(), "two models have the key \"{}\"", model.key);
         ensure!(self.named(&model.name).is_none(), "two models are named {:?}", model.name);
@@ -133,7 +133,7 @@ impl Models {
     }
 
     /// A change that fails leaves the list as it was.
-    pub fn change(&mut self, key: ModelKey, change: impl Fn(&mut Imported)) -> Result<()> {
+    pub fn change(&mut self, key: ModelKey, change: impl Fn(&mut ImportedModel)) -> Result<()> {
         let mut list = self.0.clone();
         list.iter_mut().filter(|model| model.key == key).for_each(change);
         list.try_into().map(|changed| *self = changed)
@@ -148,10 +148,10 @@ impl Models {
     }
 }
 
-impl TryFrom<Vec<Imported>> for Models {
+impl TryFrom<Vec<ImportedModel>> for Models {
     type Error = Error;
 
-    fn try_from(list: Vec<Imported>) -> Result<Self> {
+    fn try_from(list: Vec<ImportedModel>) -> Result<Self> {
         let mut models = Self::default();
         list.into_iter().try_for_each(|model| models.add(model)).map(|()| models)
     }

@@ -7,7 +7,7 @@ use glam::{DQuat, DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result, ensure, within};
-use crate::lava::{Image, check_places};
+use crate::lava::{SymmetryCopy, check_positions};
 use crate::world::{Ground, ModelKey, PATCH_METRES, PatchCoord, TileCoord};
 
 /// Wide enough that millions of props, made by designers working apart, do not collide.
@@ -37,7 +37,7 @@ impl From<PropId> for String {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Stance {
+pub(crate) enum PropAlignment {
     #[default]
     Upright,
     /// Square to the slope under it.
@@ -46,7 +46,7 @@ pub(crate) enum Stance {
     Spanning(f32),
 }
 
-impl Stance {
+impl PropAlignment {
     pub const SPAN: RangeInclusive<f32> = 0.1..=200.0;
 }
 
@@ -56,25 +56,25 @@ pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 }
 
 fn is_natural(scale: &f32) -> bool {
-    *scale == Prop::natural_scale()
+    *scale == PlacedProp::default_scale()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Prop {
+pub(crate) struct PlacedProp {
     pub id: PropId,
     pub model: ModelKey,
     pub at: DVec2,
     /// In degrees anticlockwise. Unturned, a model faces south.
     #[serde(default, skip_serializing_if = "is_default")]
     pub turn: f32,
-    #[serde(default = "Prop::natural_scale", skip_serializing_if = "is_natural")]
+    #[serde(default = "PlacedProp::default_scale", skip_serializing_if = "is_natural")]
     pub scale: f32,
     /// Metres above the ground.
     #[serde(default, skip_serializing_if = "is_default")]
     pub offset: f32,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub stance: Stance,
+    pub stance: PropAlignment,
     /// The tile that it was made in, while it stands in another.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub from: Option<TileCoord>,
@@ -82,28 +82,28 @@ pub(crate) struct Prop {
 
 /// From a model's own space to the map.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Placement {
+pub(crate) struct PropTransform {
     pub position: DVec3,
     pub rotation: DQuat,
     pub scale: f64,
 }
 
-impl Placement {
-    pub fn to_map(self, own: DVec3) -> DVec3 {
+impl PropTransform {
+    pub fn local_to_world(self, own: DVec3) -> DVec3 {
         self.position + self.rotation * own * self.scale
     }
 
-    pub fn to_own(self, place: DVec3) -> DVec3 {
+    pub fn world_to_local(self, place: DVec3) -> DVec3 {
         self.rotation.inverse() * (place - self.position) / self.scale
     }
 }
 
-impl Prop {
+impl PlacedProp {
     pub const MAX_PER_TILE: usize = 20_000;
     pub const SCALE: RangeInclusive<f32> = 0.001..=100.0;
     pub const OFFSET: RangeInclusive<f32> = -1000.0..=1000.0;
 
-    pub fn natural_scale() -> f32 {
+    pub fn default_scale() -> f32 {
         1.0
     }
 
@@ -116,7 +116,7 @@ impl Prop {
             turn: 0.0,
             scale: 1.0,
             offset: 0.0,
-            stance: Stance::Upright,
+            stance: PropAlignment::Upright,
             from: None,
         }
     }
@@ -131,26 +131,26 @@ impl Prop {
 
     /// The tile that it was made in. That tile's file has it wherever it stands, so a merge finds all its versions in one
     /// file.
-    pub fn home(&self) -> TileCoord {
+    pub fn home_tile(&self) -> TileCoord {
         self.from.unwrap_or(self.tile())
     }
 
-    pub fn with_home(self, home: TileCoord) -> Self {
+    pub fn with_home_tile(self, home: TileCoord) -> Self {
         Self { from: Some(home).filter(|&home| home != self.tile()), ..self }
     }
 
     pub fn check(&self) -> Result<()> {
-        check_places("at", &[self.at])?;
+        check_positions("at", &[self.at])?;
         within("turn", self.turn, -3600.0..=3600.0)?;
         within("scale", self.scale, Self::SCALE)?;
-        if let Stance::Spanning(metres) = self.stance {
-            within("Spanning", metres, Stance::SPAN)?;
+        if let PropAlignment::Spanning(metres) = self.stance {
+            within("Spanning", metres, PropAlignment::SPAN)?;
         }
         within("offset", self.offset, Self::OFFSET)
     }
 
     /// As a tile's file holds it.
-    pub fn check_in(&self, tile: TileCoord) -> Result<()> {
+    pub fn check_in_tile(&self, tile: TileCoord) -> Result<()> {
         let (id, own) = (self.id, self.tile());
         self.check().map_err(|cause| cause.context(format_args!("prop \"{id}\"")))?;
         ensure!(own == tile, "the prop \"{id}\" stands in another tile, {own}");
@@ -171,32 +171,32 @@ impl Prop {
 
     /// Where its own x axis points, the same on every platform.
     pub fn heading(&self) -> DVec2 {
-        Image::turn(DVec2::ZERO, f64::from(self.turn) / 360.0).vector(DVec2::X)
+        SymmetryCopy::from_rotation(DVec2::ZERO, f64::from(self.turn) / 360.0).transform_vector(DVec2::X)
     }
 
     /// Whether it may stand on ground beyond the patches round its own.
-    pub fn reaches_far(&self) -> bool {
-        matches!(self.stance, Stance::Spanning(metres) if f64::from(metres * self.scale) > PATCH_METRES)
+    pub fn spans_beyond_neighbours(&self) -> bool {
+        matches!(self.stance, PropAlignment::Spanning(metres) if f64::from(metres * self.scale) > PATCH_METRES)
     }
 
-    pub fn placement(&self, ground: Ground) -> Result<Placement> {
+    pub fn transform(&self, ground: Ground) -> Result<PropTransform> {
         let (turn, scale) = (DQuat::from_rotation_z(self.turn.to_radians().into()), f64::from(self.scale));
         let ends =
             |reach: DVec2| Ok::<_, Error>((ground.height(self.at - reach)?, ground.height(self.at + reach)?));
         let (height, rotation) = match self.stance {
-            Stance::Upright => (ground.height(self.at)?, turn),
-            Stance::Leaning => {
+            PropAlignment::Upright => (ground.height(self.at)?, turn),
+            PropAlignment::Leaning => {
                 let reach = scale.clamp(1.0, 8.0);
                 let ((west, east), (south, north)) = (ends(DVec2::X * reach)?, ends(DVec2::Y * reach)?);
                 let normal = DVec3::new(west - east, south - north, 2.0 * reach).normalize();
                 (ground.height(self.at)?, DQuat::from_rotation_arc(DVec3::Z, normal) * turn)
             }
-            Stance::Spanning(metres) => {
+            PropAlignment::Spanning(metres) => {
                 let length = f64::from(metres) * scale;
                 let (near, far) = ends(self.heading().perp() * length / 2.0)?;
                 (near.midpoint(far), turn * DQuat::from_rotation_x((far - near).atan2(length)))
             }
         };
-        Ok(Placement { position: self.at.extend(height + f64::from(self.offset)), rotation, scale })
+        Ok(PropTransform { position: self.at.extend(height + f64::from(self.offset)), rotation, scale })
     }
 }

@@ -6,13 +6,13 @@ use glam::{DVec2, FloatExt};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result, ensure, within};
-use crate::lava::{Label, ShapeId, check_places};
+use crate::lava::{ShapeId, ShapeLabel, check_positions};
 use crate::world::{MAX_HEIGHT, MaterialKey};
 
 const MAX_POINTS: usize = 1000;
 const MAX_LENGTH: f64 = 20_000.0;
 /// Metres between the stations of a course, at most.
-pub(crate) const STATION_SPACING: f64 = 2.0;
+pub(crate) const SPLINE_SAMPLE_SPACING: f64 = 2.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -35,12 +35,12 @@ impl SplinePoint {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) enum Way {
+pub(crate) enum SplineKind {
     Road,
     River { depth: f32, lava: bool },
 }
 
-impl Way {
+impl SplineKind {
     pub const DEPTH: RangeInclusive<f32> = 0.0..=100.0;
 }
 
@@ -52,7 +52,7 @@ pub(crate) struct Spline {
     pub order: f32,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub name: String,
-    pub way: Way,
+    pub way: SplineKind,
     pub points: Vec<SplinePoint>,
     /// The lava shapes that it owns.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -61,17 +61,17 @@ pub(crate) struct Spline {
 
 /// A place on a spline's course.
 #[derive(Clone, Copy)]
-pub(crate) struct Station {
-    pub at: DVec2,
+pub(crate) struct SplineSample {
+    pub position: DVec2,
     pub half_width: f32,
     pub banks: f32,
     /// The index of the point before it, plus the share of the way to the next.
-    pub along: f32,
+    pub parameter: f32,
 }
 
 /// A smooth curve through at least two points. Its tangents are Catmull and Rom's, shortened to fit each span, so
 /// that it does not loop where points crowd.
-pub(crate) fn course(points: &[SplinePoint]) -> Vec<Station> {
+pub(crate) fn sample_spline(points: &[SplinePoint]) -> Vec<SplineSample> {
     let heading = |index: usize| {
         let [before, here, after] =
             [index.saturating_sub(1), index, (index + 1).min(points.len() - 1)].map(|i| points[i].at);
@@ -83,42 +83,45 @@ pub(crate) fn course(points: &[SplinePoint]) -> Vec<Station> {
         let (span, rest) = (from.at.distance(to.at), 1.0 - share);
         let ease = share * share * (3.0 - 2.0 * share);
         let bend = (heading(index) * rest - heading(index + 1) * share) * (span * share * rest);
-        Station {
-            at: from.at + (to.at - from.at) * ease + bend,
+        SplineSample {
+            position: from.at + (to.at - from.at) * ease + bend,
             half_width: from.width.lerp(to.width, ease as f32) / 2.0,
             banks: from.banks.lerp(to.banks, ease as f32),
-            along: index as f32 + share as f32,
+            parameter: index as f32 + share as f32,
         }
     };
     let span = |index: usize| {
-        let count = (points[index].at.distance(points[index + 1].at) / STATION_SPACING).ceil();
+        let count = (points[index].at.distance(points[index + 1].at) / SPLINE_SAMPLE_SPACING).ceil();
         (0..count as u32).map(move |step| station(index, f64::from(step) / count))
     };
     (0..points.len() - 1).flat_map(span).chain([station(points.len() - 2, 1.0)]).collect()
 }
 
 impl Spline {
-    pub fn kind(&self) -> &'static str {
-        if self.way == Way::Road { "Road" } else { "River" }
+    pub fn kind_name(&self) -> &'static str {
+        if self.way == SplineKind::Road { "Road" } else { "River" }
     }
 
     pub fn label(&self) -> &str {
-        if self.name.is_empty() { self.kind() } else { &self.name }
+        if self.name.is_empty() { self.kind_name() } else { &self.name }
     }
 
     fn check(&self) -> Result<()> {
         within("order", self.order, f32::MIN..=f32::MAX)?;
-        Label::check_name(&self.name, 0)?;
+        ShapeLabel::check_name(&self.name, 0)?;
         within("number of points", self.points.len(), 2..=MAX_POINTS)?;
-        if let Way::River { depth, .. } = self.way {
-            within("depth", depth, Way::DEPTH)?;
+        if let SplineKind::River { depth, .. } = self.way {
+            within("depth", depth, SplineKind::DEPTH)?;
         }
         for point in &self.points {
-            check_places("path", &[point.at])?;
+            check_positions("path", &[point.at])?;
             within("width", point.width, SplinePoint::WIDTH)?;
             within("banks", point.banks, SplinePoint::BANKS)?;
             within("height", point.height.unwrap_or(0.0), -MAX_HEIGHT..=MAX_HEIGHT)?;
-            ensure!(point.height.is_none() || self.way == Way::Road, "only a road's points have a `height`");
+            ensure!(
+                point.height.is_none() || self.way == SplineKind::Road,
+                "only a road's points have a `height`"
+            );
         }
         let length: f64 = self.points.windows(2).map(|pair| pair[0].at.distance(pair[1].at)).sum();
         ensure!(length >= 1.0, "the points all lie at one place");

@@ -9,13 +9,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, ensure, within};
 use crate::math::hash;
-use crate::world::{CropMark, PATCHES_PER_TILE, PatchCoord, Prop, PropId, PropRival, TileCoord};
+use crate::world::{CropMark, PATCHES_PER_TILE, PatchCoord, PlacedProp, PropConflict, PropId, TileCoord};
 
 /// A prop that stands outside its home tile, as that tile has it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Away {
-    pub prop: Prop,
+pub(crate) struct MovedProp {
+    pub prop: PlacedProp,
     /// Its last place in another tile. It goes back there if a merge crops the one that it was moved to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub was_at: Option<DVec2>,
@@ -23,26 +23,26 @@ pub(crate) struct Away {
 
 /// Copies share the patches that neither has changed.
 #[derive(Clone, Debug)]
-pub(crate) struct Props {
+pub(crate) struct TileProps {
     /// Each sorted by id.
-    patches: [Arc<Vec<Prop>>; PATCHES_PER_TILE],
+    patches: [Arc<Vec<PlacedProp>>; PATCHES_PER_TILE],
     /// The props that were made here, and stand in other tiles.
-    pub away: BTreeMap<PropId, Away>,
+    pub moved_out: BTreeMap<PropId, MovedProp>,
     /// The ids of those that were cropped away with another tile, or left in format 4 or 5, which does not say where to.
     pub departed: BTreeSet<PropId>,
     /// Of the props that a merge could not settle.
-    pub rivals: BTreeMap<PropId, PropRival>,
+    pub conflicts: BTreeMap<PropId, PropConflict>,
     pub cropped: Option<CropMark>,
     /// The ids of those that one side of a merge removed while the other cropped them. Undoing the crop leaves them out.
     pub removed: BTreeSet<PropId>,
     count: usize,
 }
 
-impl PartialEq for Props {
+impl PartialEq for TileProps {
     fn eq(&self, other: &Self) -> bool {
-        self.away == other.away
+        self.moved_out == other.moved_out
             && self.departed == other.departed
-            && self.rivals == other.rivals
+            && self.conflicts == other.conflicts
             && self.cropped == other.cropped
             && self.removed == other.removed
             && self
@@ -53,17 +53,17 @@ impl PartialEq for Props {
     }
 }
 
-impl Props {
-    pub fn none() -> &'static Arc<Self> {
-        static NONE: LazyLock<Arc<Props>> = LazyLock::new(|| {
+impl TileProps {
+    pub fn empty() -> &'static Arc<Self> {
+        static NONE: LazyLock<Arc<TileProps>> = LazyLock::new(|| {
             let empty = Arc::new(Vec::new());
-            Arc::new(Props {
+            Arc::new(TileProps {
                 patches: array::from_fn(|_| Arc::clone(&empty)),
-                away: BTreeMap::new(),
+                moved_out: BTreeMap::new(),
                 departed: BTreeSet::new(),
                 cropped: None,
                 removed: BTreeSet::new(),
-                rivals: BTreeMap::new(),
+                conflicts: BTreeMap::new(),
                 count: 0,
             })
         });
@@ -71,13 +71,13 @@ impl Props {
     }
 
     /// Refuses a list that this tile could not hold.
-    pub fn of(tile: TileCoord, list: Vec<Prop>) -> Result<Self> {
-        within("number of props", list.len(), 0..=Prop::MAX_PER_TILE)?;
-        let (mut props, mut ids) = (Self::clone(Self::none()), HashSet::new());
+    pub fn of(tile: TileCoord, list: Vec<PlacedProp>) -> Result<Self> {
+        within("number of props", list.len(), 0..=PlacedProp::MAX_PER_TILE)?;
+        let (mut props, mut ids) = (Self::clone(Self::empty()), HashSet::new());
         for prop in list {
-            prop.check_in(tile)?;
+            prop.check_in_tile(tile)?;
             ensure!(ids.insert(prop.id), "two props have the id \"{}\"", prop.id);
-            props.put(prop.with_home(prop.home()))?;
+            props.put(prop.with_home_tile(prop.home_tile()))?;
         }
         Ok(props)
     }
@@ -91,53 +91,53 @@ impl Props {
         self.count
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &Prop> {
+    pub fn iter(&self) -> impl Iterator<Item = &PlacedProp> {
         self.patches.iter().flat_map(|patch| patch.iter())
     }
 
-    pub fn in_patch(&self, patch: PatchCoord) -> &Arc<Vec<Prop>> {
+    pub fn in_patch(&self, patch: PatchCoord) -> &Arc<Vec<PlacedProp>> {
         &self.patches[patch.index_in_tile()]
     }
 
-    pub fn get(&self, id: PropId) -> Option<&Prop> {
+    pub fn get(&self, id: PropId) -> Option<&PlacedProp> {
         self.patches
             .iter()
             .find_map(|patch| Some(&patch[patch.binary_search_by_key(&id, |prop| prop.id).ok()?]))
     }
 
     /// One that stands here, or was made here.
-    pub fn version(&self, id: PropId) -> Option<Prop> {
-        self.get(id).copied().or(self.away.get(&id).map(|away| away.prop))
+    pub fn get_or_moved_out(&self, id: PropId) -> Option<PlacedProp> {
+        self.get(id).copied().or(self.moved_out.get(&id).map(|away| away.prop))
     }
 
     /// Gives a new prop its id: a hash of it, hashed again until unused.
-    pub fn add(&mut self, prop: Prop) -> Result<PropId> {
+    pub fn add(&mut self, prop: PlacedProp) -> Result<PropId> {
         let numbers = [prop.at.x, prop.at.y, prop.turn.into(), prop.scale.into(), prop.offset.into()];
-        let seed = hash::of_bytes(prop.model.text().as_bytes());
+        let seed = hash::of_bytes(prop.model.as_str().as_bytes());
         let mut id = PropId(numbers.iter().fold(seed, |hash, number| hash::mix(hash ^ number.to_bits())));
-        while self.departed.contains(&id) || self.version(id).is_some() {
+        while self.departed.contains(&id) || self.get_or_moved_out(id).is_some() {
             id = PropId(hash::mix(id.0));
         }
-        self.put(Prop { id, from: None, ..prop }).map(|()| id)
+        self.put(PlacedProp { id, from: None, ..prop }).map(|()| id)
     }
 
     /// Takes a prop that has its id.
-    pub fn put(&mut self, prop: Prop) -> Result<()> {
+    pub fn put(&mut self, prop: PlacedProp) -> Result<()> {
         let TileCoord { x, y } = prop.patch().tile();
         ensure!(
-            self.count < Prop::MAX_PER_TILE,
+            self.count < PlacedProp::MAX_PER_TILE,
             "the tile {x}_{y} would pass the limit of {} props",
-            Prop::MAX_PER_TILE
+            PlacedProp::MAX_PER_TILE
         );
         let patch = Arc::make_mut(&mut self.patches[prop.patch().index_in_tile()]);
         patch.insert(patch.partition_point(|other| other.id < prop.id), prop);
-        self.away.remove(&prop.id);
+        self.moved_out.remove(&prop.id);
         self.count += 1;
         Ok(())
     }
 
     /// Returns those that it took.
-    pub fn remove_from(&mut self, patch: PatchCoord, goes: impl Fn(&Prop) -> bool) -> Vec<Prop> {
+    pub fn remove_from(&mut self, patch: PatchCoord, goes: impl Fn(&PlacedProp) -> bool) -> Vec<PlacedProp> {
         let patch = &mut self.patches[patch.index_in_tile()];
         if !patch.iter().any(&goes) {
             return Vec::new();
@@ -148,14 +148,16 @@ impl Props {
     }
 
     /// Replaces the [`Self::version`] of a prop, or just takes that away. `tile` is this one.
-    pub fn set(&mut self, tile: TileCoord, id: PropId, prop: Option<Prop>) -> Result<()> {
-        if let Some(old) = self.get(id).map(Prop::patch) {
+    pub fn set(&mut self, tile: TileCoord, id: PropId, prop: Option<PlacedProp>) -> Result<()> {
+        if let Some(old) = self.get(id).map(PlacedProp::patch) {
             self.remove_from(old, |other| other.id == id);
         }
-        self.away.remove(&id);
+        self.moved_out.remove(&id);
         match prop {
             Some(prop) if prop.tile() == tile => return self.put(prop),
-            Some(prop) if prop.home() == tile => drop(self.away.insert(id, Away { prop, was_at: None })),
+            Some(prop) if prop.home_tile() == tile => {
+                self.moved_out.insert(id, MovedProp { prop, was_at: None });
+            }
             _ => {}
         }
         Ok(())
@@ -168,7 +170,7 @@ impl Props {
     }
 
     /// Of the patches that no copy shares.
-    pub fn own_bytes(&self) -> usize {
+    pub fn unshared_bytes(&self) -> usize {
         let own = self.patches.iter().filter(|patch| Arc::strong_count(patch) == 1);
         own.map(|patch| size_of_val(patch.as_slice())).sum()
     }

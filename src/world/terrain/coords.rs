@@ -16,12 +16,12 @@ pub(crate) const PATCHES_PER_SIDE: i32 = 8;
 /// The distance between samples.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "f64", into = "f64")]
-pub(crate) enum Step {
+pub(crate) enum SampleStep {
     Metre,
     HalfMetre,
 }
 
-impl Step {
+impl SampleStep {
     pub fn metres(self) -> f64 {
         PATCH_METRES / self.patch_side() as f64
     }
@@ -50,7 +50,7 @@ impl Step {
     }
 }
 
-impl TryFrom<f64> for Step {
+impl TryFrom<f64> for SampleStep {
     type Error = Error;
 
     fn try_from(metres: f64) -> Result<Self> {
@@ -59,8 +59,8 @@ impl TryFrom<f64> for Step {
     }
 }
 
-impl From<Step> for f64 {
-    fn from(step: Step) -> Self {
+impl From<SampleStep> for f64 {
+    fn from(step: SampleStep) -> Self {
         step.metres()
     }
 }
@@ -90,7 +90,7 @@ impl TryFrom<String> for TileCoord {
     fn try_from(name: String) -> Result<Self> {
         let is_near =
             |tile: &Self| tile.x.unsigned_abs().max(tile.y.unsigned_abs()) <= Grid::MAX_TILES as u32;
-        Self::named(&name)
+        Self::parse(&name)
             .filter(is_near)
             .ok_or_else(|| Error::new(format_args!("{name:?} is not a tile, such as \"3_-1\"")))
     }
@@ -108,7 +108,7 @@ impl TileCoord {
     }
 
     /// Of a name such as `3_-1`, written just as it is displayed.
-    pub fn named(name: &str) -> Option<Self> {
+    pub fn parse(name: &str) -> Option<Self> {
         let (x, y) = name.split_once('_')?;
         Some(Self::new(x.parse().ok()?, y.parse().ok()?)).filter(|tile| tile.to_string() == name)
     }
@@ -136,7 +136,7 @@ impl TileCoord {
 
     /// Itself and the eight tiles round it.
     pub fn neighbourhood(self) -> impl Iterator<Item = Self> {
-        self.offset(-1, -1).through(self.offset(1, 1))
+        self.offset(-1, -1).range_to(self.offset(1, 1))
     }
 
     pub fn patches(self) -> impl Iterator<Item = PatchCoord> {
@@ -144,7 +144,7 @@ impl TileCoord {
     }
 
     /// The samples that it owns.
-    pub fn samples(self, step: Step) -> SampleRect {
+    pub fn samples(self, step: SampleStep) -> SampleRect {
         let min = self.patch(0).samples(step).min;
         SampleRect { min, max: min + step.tile_side() as i32 - 1 }
     }
@@ -156,7 +156,7 @@ impl TileCoord {
     }
 
     /// The rectangle of tiles from this one to `last`, inclusive.
-    pub fn through(self, last: Self) -> impl Iterator<Item = Self> {
+    pub fn range_to(self, last: Self) -> impl Iterator<Item = Self> {
         cells(IVec2::new(self.x, self.y), IVec2::new(last.x, last.y)).map(|cell| Self::new(cell.x, cell.y))
     }
 }
@@ -169,7 +169,7 @@ pub(crate) struct PatchCoord {
 
 impl PatchCoord {
     /// No part of a patch lies further from its centre, in metres.
-    pub const REACH: f64 = 0.71 * PATCH_METRES;
+    pub const BOUNDING_RADIUS: f64 = 0.71 * PATCH_METRES;
 
     pub const fn new(x: i32, y: i32) -> Self {
         Self { x, y }
@@ -202,20 +202,20 @@ impl PatchCoord {
     }
 
     /// The samples that it owns: its south and west edges, but not the other two.
-    pub fn samples(self, step: Step) -> SampleRect {
+    pub fn samples(self, step: SampleStep) -> SampleRect {
         let side = step.patch_side() as i32;
         let min = IVec2::new(self.x, self.y) * side;
         SampleRect { min, max: min + side - 1 }
     }
 
     /// The rectangle of patches from this one to `last`, inclusive.
-    pub fn through(self, last: Self) -> impl Iterator<Item = Self> {
+    pub fn range_to(self, last: Self) -> impl Iterator<Item = Self> {
         cells(IVec2::new(self.x, self.y), IVec2::new(last.x, last.y)).map(|cell| Self::new(cell.x, cell.y))
     }
 
     /// Itself and the eight patches round it.
     pub fn neighbourhood(self) -> impl Iterator<Item = Self> {
-        self.offset(-1, -1).through(self.offset(1, 1))
+        self.offset(-1, -1).range_to(self.offset(1, 1))
     }
 }
 
@@ -231,7 +231,7 @@ impl SampleRect {
         self.max - self.min + 1
     }
 
-    pub fn grown(self, samples: i32) -> Self {
+    pub fn expanded(self, samples: i32) -> Self {
         Self { min: self.min - samples, max: self.max + samples }
     }
 
@@ -239,7 +239,7 @@ impl SampleRect {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
-    pub fn overlap(self, other: Self) -> Option<Self> {
+    pub fn intersection(self, other: Self) -> Option<Self> {
         let (min, max) = (self.min.max(other.min), self.max.min(other.max));
         min.cmple(max).all().then_some(Self { min, max })
     }
@@ -248,7 +248,7 @@ impl SampleRect {
         sample.cmpge(self.min).all() && sample.cmple(self.max).all()
     }
 
-    pub fn nearest(self, sample: IVec2) -> IVec2 {
+    pub fn closest_sample(self, sample: IVec2) -> IVec2 {
         sample.clamp(self.min, self.max)
     }
 
@@ -262,7 +262,7 @@ impl SampleRect {
         cells(self.min, self.max)
     }
 
-    pub fn patches(self, step: Step) -> impl Iterator<Item = PatchCoord> {
-        step.locate(self.min).0.through(step.locate(self.max).0)
+    pub fn patches(self, step: SampleStep) -> impl Iterator<Item = PatchCoord> {
+        step.locate(self.min).0.range_to(step.locate(self.max).0)
     }
 }

@@ -3,19 +3,19 @@
 use std::sync::Arc;
 use std::{array, mem};
 
-use crate::world::{PATCHES_PER_TILE, Sheet, Surface, Tile};
+use crate::world::{PATCHES_PER_TILE, Sheet, SheetData, Tile};
 
 /// A set of a tile's patches, by index.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct PatchSet(u64);
 
 impl PatchSet {
-    pub fn of(holds: impl Fn(usize) -> bool) -> Self {
+    pub fn from_fn(holds: impl Fn(usize) -> bool) -> Self {
         Self((0..PATCHES_PER_TILE).filter(|&index| holds(index)).fold(0, |set, index| set | 1 << index))
     }
 
     fn differing<T: PartialEq + ?Sized>(one: &[Arc<T>], other: &[Arc<T>]) -> Self {
-        Self::of(|index| !Arc::ptr_eq(&one[index], &other[index]) && one[index] != other[index])
+        Self::from_fn(|index| !Arc::ptr_eq(&one[index], &other[index]) && one[index] != other[index])
     }
 
     pub fn indices(self) -> impl Iterator<Item = usize> {
@@ -27,12 +27,12 @@ impl PatchSet {
     }
 
     /// These patches of `own`, and the others of `rest`.
-    fn taken<T: Clone>(self, own: &[T], rest: &[T]) -> [T; PATCHES_PER_TILE] {
+    fn select<T: Clone>(self, own: &[T], rest: &[T]) -> [T; PATCHES_PER_TILE] {
         array::from_fn(|index| if self.0 >> index & 1 == 1 { &own[index] } else { &rest[index] }.clone())
     }
 
     /// Makes the patches outside this set the very same as those of `other`.
-    fn share_the_rest<T: ?Sized>(self, own: &mut [Arc<T>], other: &[Arc<T>]) {
+    fn share_unchanged<T: ?Sized>(self, own: &mut [Arc<T>], other: &[Arc<T>]) {
         for index in Self(!self.0).indices() {
             if !Arc::ptr_eq(&own[index], &other[index]) {
                 own[index] = other[index].clone();
@@ -42,30 +42,30 @@ impl PatchSet {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) struct Touched {
+pub(crate) struct TileDirtyMask {
     /// For each sheet.
     pub heights: [PatchSet; 2],
     pub splats: [PatchSet; 2],
     pub holes: PatchSet,
-    pub traces: bool,
+    pub spline_deltas: bool,
     pub props: bool,
-    pub disputes: bool,
+    pub conflicts: bool,
     pub cropped: bool,
-    pub foreign: bool,
+    pub unknown_sections: bool,
 }
 
-impl Touched {
+impl TileDirtyMask {
     pub const ALL: Self = {
         let all = PatchSet(u64::MAX);
         Self {
             heights: [all; 2],
             splats: [all; 2],
             holes: all,
-            traces: true,
+            spline_deltas: true,
             props: true,
-            disputes: true,
+            conflicts: true,
             cropped: true,
-            foreign: true,
+            unknown_sections: true,
         }
     };
 
@@ -75,20 +75,20 @@ impl Touched {
             heights: sheets.map(|(one, other)| PatchSet::differing(&one.heights, &other.heights)),
             splats: sheets.map(|(one, other)| PatchSet::differing(&one.splats, &other.splats)),
             holes: PatchSet::differing(&one.holes, &other.holes),
-            traces: one.traces != other.traces,
+            spline_deltas: one.spline_deltas != other.spline_deltas,
             props: one.props != other.props,
-            disputes: one.disputes != other.disputes,
+            conflicts: one.conflicts != other.conflicts,
             cropped: one.cropped != other.cropped,
-            foreign: one.foreign != other.foreign,
+            unknown_sections: one.unknown_sections != other.unknown_sections,
         }
     }
 
-    pub fn is_nothing(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         *self == Self::default()
     }
 
     fn bits(&self) -> [u64; 6] {
-        let whole = [self.traces, self.props, self.disputes, self.cropped, self.foreign];
+        let whole = [self.spline_deltas, self.props, self.conflicts, self.cropped, self.unknown_sections];
         let whole = whole.into_iter().fold(0, |bits, is_touched| bits << 1 | u64::from(is_touched));
         [self.heights[0].0, self.heights[1].0, self.splats[0].0, self.splats[1].0, self.holes.0, whole]
     }
@@ -98,36 +98,36 @@ impl Touched {
     }
 
     /// A tile that is blank but for these parts of `tile`.
-    pub fn parts_of(&self, tile: &Tile) -> Tile {
+    pub fn extract(&self, tile: &Tile) -> Tile {
         let blank = &**Tile::blank(tile.step());
         let [ground, underside] = Sheet::BOTH.map(|sheet| {
             let (own, rest) = (tile.sheet(sheet), blank.sheet(sheet));
-            Surface {
-                heights: self.heights[sheet as usize].taken(&own.heights, &rest.heights),
-                splats: self.splats[sheet as usize].taken(&own.splats, &rest.splats),
+            SheetData {
+                heights: self.heights[sheet as usize].select(&own.heights, &rest.heights),
+                splats: self.splats[sheet as usize].select(&own.splats, &rest.splats),
             }
         });
         let source = |is_touched: bool| if is_touched { tile } else { blank };
         Tile {
             ground,
             underside,
-            holes: self.holes.taken(&tile.holes, &blank.holes),
-            traces: source(self.traces).traces.clone(),
+            holes: self.holes.select(&tile.holes, &blank.holes),
+            spline_deltas: source(self.spline_deltas).spline_deltas.clone(),
             props: source(self.props).props.clone(),
-            disputes: source(self.disputes).disputes.clone(),
+            conflicts: source(self.conflicts).conflicts.clone(),
             cropped: source(self.cropped).cropped,
-            foreign: source(self.foreign).foreign.clone(),
+            unknown_sections: source(self.unknown_sections).unknown_sections.clone(),
         }
     }
 
     /// Makes the parts that are not touched the very same as in `other`, so that they are not drawn anew.
-    pub fn share_the_rest(&self, own: &mut Tile, other: &Tile) {
+    pub fn share_unchanged(&self, own: &mut Tile, other: &Tile) {
         for sheet in Sheet::BOTH {
             let (own, other) = (own.sheet_mut(sheet), other.sheet(sheet));
-            self.heights[sheet as usize].share_the_rest(&mut own.heights, &other.heights);
-            self.splats[sheet as usize].share_the_rest(&mut own.splats, &other.splats);
+            self.heights[sheet as usize].share_unchanged(&mut own.heights, &other.heights);
+            self.splats[sheet as usize].share_unchanged(&mut own.splats, &other.splats);
         }
-        self.holes.share_the_rest(&mut own.holes, &other.holes);
+        self.holes.share_unchanged(&mut own.holes, &other.holes);
         if !self.props {
             own.props = other.props.clone();
         }
@@ -145,10 +145,10 @@ impl Touched {
             self.splats[sheet as usize].swap(&mut one.splats, &mut other.splats);
         }
         self.holes.swap(&mut one.holes, &mut other.holes);
-        swap_if(self.traces, &mut one.traces, &mut other.traces);
+        swap_if(self.spline_deltas, &mut one.spline_deltas, &mut other.spline_deltas);
         swap_if(self.props, &mut one.props, &mut other.props);
-        swap_if(self.disputes, &mut one.disputes, &mut other.disputes);
+        swap_if(self.conflicts, &mut one.conflicts, &mut other.conflicts);
         swap_if(self.cropped, &mut one.cropped, &mut other.cropped);
-        swap_if(self.foreign, &mut one.foreign, &mut other.foreign);
+        swap_if(self.unknown_sections, &mut one.unknown_sections, &mut other.unknown_sections);
     }
 }

@@ -5,18 +5,18 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, within};
 use crate::lava::Area;
-use crate::world::{PatchCoord, SampleRect, Step, TILE_METRES, TileCoord};
+use crate::world::{PatchCoord, SampleRect, SampleStep, TILE_METRES, TileCoord};
 
 /// What the underside's heights count from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Floor {
+pub(crate) enum MapFloor {
     /// At height 0, so that untouched ground is no land.
     Sky,
     /// At this height in metres. An untouched underside is absent.
     At(i16),
 }
 
-impl Floor {
+impl MapFloor {
     /// For a new map whose lowest ground is at this height.
     pub fn under(lowest: f32) -> Self {
         Self::At((lowest - 256.0).floor() as i16)
@@ -30,18 +30,18 @@ impl Floor {
     }
 
     /// Whether there is an underside where a tile holds this offset.
-    pub fn shows(self, offset: f32) -> bool {
+    pub fn has_underside(self, offset: f32) -> bool {
         self == Self::Sky || offset != 0.0
     }
 
     /// From the underside up to the ground; land exists where it is above zero. As in `shaders/frame.wgsl`.
     pub fn thickness(self, ground: f32, offset: f32) -> f32 {
         let between = ground - (self.height() + offset);
-        if self.shows(offset) { between } else { between.max(1.0) }
+        if self.has_underside(offset) { between } else { between.max(1.0) }
     }
 }
 
-impl Default for Floor {
+impl Default for MapFloor {
     fn default() -> Self {
         Self::under(0.0)
     }
@@ -53,19 +53,19 @@ pub(crate) struct Grid {
     pub origin: TileCoord,
     /// Tiles to the east and north.
     pub size: IVec2,
-    pub step: Step,
-    pub floor: Floor,
+    pub step: SampleStep,
+    pub floor: MapFloor,
 }
 
 impl Grid {
     pub const MAX_TILES: i32 = 256;
 
-    pub fn new(origin: TileCoord, size: IVec2, step: Step) -> Result<Self> {
+    pub fn new(origin: TileCoord, size: IVec2, step: SampleStep) -> Result<Self> {
         for (start, tiles) in [(origin.x, size.x), (origin.y, size.y)] {
             within("tiles", tiles, 1..=Self::MAX_TILES)?;
             within("origin", start, -Self::MAX_TILES..=Self::MAX_TILES - tiles)?;
         }
-        Ok(Self { origin, size, step, floor: Floor::default() })
+        Ok(Self { origin, size, step, floor: MapFloor::default() })
     }
 
     /// Its west, south, east and north edges, in tiles.
@@ -109,7 +109,7 @@ impl Grid {
     pub fn samples_between(self, low: DVec2, high: DVec2) -> Option<SampleRect> {
         let step = self.step.metres();
         SampleRect { min: (low / step).ceil().as_ivec2(), max: (high / step).floor().as_ivec2() }
-            .overlap(self.samples())
+            .intersection(self.samples())
     }
 
     pub fn position(self, sample: IVec2) -> DVec2 {
@@ -117,34 +117,34 @@ impl Grid {
     }
 
     pub fn tiles(self) -> impl Iterator<Item = TileCoord> {
-        self.origin.through(self.origin.offset(self.size.x - 1, self.size.y - 1))
+        self.origin.range_to(self.origin.offset(self.size.x - 1, self.size.y - 1))
     }
 
     /// The map's tiles, and those just outside it that own its north and east edges.
     pub fn stored_tiles(self) -> impl Iterator<Item = TileCoord> {
-        self.origin.through(TileCoord::new(self.origin.x + self.size.x, self.origin.y + self.size.y))
+        self.origin.range_to(TileCoord::new(self.origin.x + self.size.x, self.origin.y + self.size.y))
     }
 
     pub fn stores_tile(self, tile: TileCoord) -> bool {
-        self.stores(tile.patch(0))
+        self.stores_patch(tile.patch(0))
     }
 
     /// The map's patches that an area reaches, or the nearest if it reaches none.
     pub fn patches_in(self, area: Area) -> impl Iterator<Item = PatchCoord> {
         let [first, last] =
             [area.min, area.max].map(|corner| PatchCoord::containing(self.nearest_point(corner)));
-        first.through(last)
+        first.range_to(last)
     }
 
     /// Whether the patch owns any sample of the map.
-    pub fn stores(self, patch: PatchCoord) -> bool {
-        patch.samples(self.step).overlap(self.samples()).is_some()
+    pub fn stores_patch(self, patch: PatchCoord) -> bool {
+        patch.samples(self.step).intersection(self.samples()).is_some()
     }
 
     /// For each sample that a patch owns, the nearest sample of the map. Edits work on these, so a patch past
     /// the north or east edge repeats that edge, and no paint that nobody can see counts against its limit.
-    pub fn samples_of(self, patch: PatchCoord) -> impl Iterator<Item = IVec2> {
+    pub fn clamped_samples(self, patch: PatchCoord) -> impl Iterator<Item = IVec2> {
         let map = self.samples();
-        patch.samples(self.step).samples().map(move |sample| map.nearest(sample))
+        patch.samples(self.step).samples().map(move |sample| map.closest_sample(sample))
     }
 }

@@ -3,7 +3,7 @@
 use crate::world::MaterialKey;
 
 /// How many materials one sample may hold.
-pub(crate) const LAYERS_PER_SAMPLE: usize = 4;
+pub(crate) const MATERIALS_PER_SAMPLE: usize = 4;
 /// The highest material limit that a map may set.
 pub(crate) const MAX_PATCH_MATERIALS: usize = 8;
 
@@ -35,12 +35,12 @@ impl SplatPatch {
         self.planes.iter().map(|&(material, _)| material)
     }
 
-    pub fn holds(&self, material: MaterialKey) -> bool {
+    pub fn contains(&self, material: MaterialKey) -> bool {
         self.materials().any(|held| held == material)
     }
 
     /// The materials of one sample with their weights, none of them zero.
-    pub fn layers(&self, index: usize) -> impl Iterator<Item = (MaterialKey, u8)> {
+    pub fn weights_at(&self, index: usize) -> impl Iterator<Item = (MaterialKey, u8)> {
         self.planes
             .iter()
             .map(move |(material, weights)| (*material, weights[index]))
@@ -53,7 +53,7 @@ impl SplatPatch {
 }
 
 /// A material's weights among planes that are being built. One that is new starts with `samples` zeros.
-pub(crate) fn plane_of(
+pub(crate) fn plane_or_insert(
     planes: &mut Vec<(MaterialKey, Vec<u8>)>,
     material: MaterialKey,
     samples: usize,

@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
 use crate::lava::ShapeId;
-use crate::world::{CropMark, Dispute, MaterialKey, PATCHES_PER_SIDE, Prop, Props, SplatPatch, Step};
+use crate::world::{
+    CropMark, MaterialKey, PATCHES_PER_SIDE, PlacedProp, SampleStep, SplatPatch, TileConflict, TileProps,
+};
 
 pub(crate) const PATCHES_PER_TILE: usize = (PATCHES_PER_SIDE * PATCHES_PER_SIDE) as usize;
 pub(crate) const MAX_HEIGHT: f32 = 16_000.0;
@@ -42,7 +44,7 @@ impl Sheet {
     pub const BOTH: [Self; 2] = [Self::Ground, Self::Underside];
 
     /// What covers it on a blank tile.
-    pub fn bare_material(self) -> MaterialKey {
+    pub fn default_material(self) -> MaterialKey {
         match self {
             Self::Ground => MaterialKey::GRASS,
             Self::Underside => MaterialKey::ROCK,
@@ -52,82 +54,82 @@ impl Sheet {
 
 /// One sheet of a tile.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Surface {
+pub(crate) struct SheetData {
     pub heights: [HeightPatch; PATCHES_PER_TILE],
     pub splats: Splats,
 }
 
-fn own_bytes<T: ?Sized>(patches: &[Arc<T>], blank: &[Arc<T>], bytes: impl Fn(&T) -> usize) -> usize {
+fn non_blank_bytes<T: ?Sized>(patches: &[Arc<T>], blank: &[Arc<T>], bytes: impl Fn(&T) -> usize) -> usize {
     patches.iter().filter(|patch| !Arc::ptr_eq(patch, &blank[0])).map(|patch| bytes(patch)).sum()
 }
 
-impl Surface {
+impl SheetData {
     pub fn copy_patch(&mut self, index: usize, other: &Self) {
         self.heights[index] = other.heights[index].clone();
         self.splats[index] = other.splats[index].clone();
     }
 
     fn bytes(&self, blank: &Self) -> usize {
-        own_bytes(&self.heights, &blank.heights, size_of_val)
-            + own_bytes(&self.splats, &blank.splats, SplatPatch::bytes)
+        non_blank_bytes(&self.heights, &blank.heights, size_of_val)
+            + non_blank_bytes(&self.splats, &blank.splats, SplatPatch::bytes)
     }
 }
 
 /// What one road or river did to a tile. It is blank in the patches that the spline left alone.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Trace {
+pub(crate) struct SplineDelta {
     /// The metres that it added, and the paint that it replaced.
-    pub change: Surface,
+    pub change: SheetData,
     /// The paint that it left, which tells the samples repainted since.
-    pub laid: Splats,
+    pub applied_splats: Splats,
 }
 
-impl Trace {
+impl SplineDelta {
     /// The memory that all of a tile's traces may take.
     pub const MAX_BYTES_PER_TILE: usize = 256 << 20;
 
     /// Whether the spline painted a sample.
     pub fn has_painted(&self, patch: usize, sample: usize) -> bool {
-        !self.laid[patch].layers(sample).eq(self.change.splats[patch].layers(sample))
+        !self.applied_splats[patch].weights_at(sample).eq(self.change.splats[patch].weights_at(sample))
     }
 
-    pub fn bytes(&self, step: Step) -> usize {
+    pub fn bytes(&self, step: SampleStep) -> usize {
         let blank = &Tile::blank(step).ground;
-        self.change.bytes(blank) + own_bytes(&self.laid, &blank.splats, SplatPatch::bytes)
+        self.change.bytes(blank) + non_blank_bytes(&self.applied_splats, &blank.splats, SplatPatch::bytes)
     }
 
-    pub fn blank(step: Step) -> Self {
+    pub fn blank(step: SampleStep) -> Self {
         let ground = &Tile::blank(step).ground;
-        Self { change: ground.clone(), laid: ground.splats.clone() }
+        Self { change: ground.clone(), applied_splats: ground.splats.clone() }
     }
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Tile {
-    pub ground: Surface,
+    pub ground: SheetData,
     /// Its heights count from the map's floor.
-    pub underside: Surface,
+    pub underside: SheetData,
     pub holes: [HolePatch; PATCHES_PER_TILE],
-    pub traces: BTreeMap<ShapeId, Arc<Trace>>,
+    pub spline_deltas: BTreeMap<ShapeId, Arc<SplineDelta>>,
     /// Or why their file cannot be read, which leaves the land usable.
-    pub props: Result<Arc<Props>>,
+    pub props: Result<Arc<TileProps>>,
     /// The oldest first.
-    pub disputes: Vec<Arc<Dispute>>,
+    pub conflicts: Vec<Arc<TileConflict>>,
     pub cropped: Option<CropMark>,
     /// Optional sections that a later version wrote, by tag. They are saved again as they came.
-    pub foreign: Vec<([u8; 4], Arc<[u8]>)>,
+    pub unknown_sections: Vec<([u8; 4], Arc<[u8]>)>,
 }
 
 impl Tile {
     /// What a missing file means: grass at height 0, and the underside at the floor.
-    pub fn blank(step: Step) -> &'static Arc<Self> {
+    pub fn blank(step: SampleStep) -> &'static Arc<Self> {
         static BLANK: [OnceLock<Arc<Tile>>; 2] = [OnceLock::new(), OnceLock::new()];
         BLANK[step as usize].get_or_init(|| {
             let heights: HeightPatch = vec![0.0; step.patch_samples()].into();
             let holes: HolePatch = vec![false; step.patch_samples()].into();
             let [ground, underside] = Sheet::BOTH.map(|sheet| {
-                let splat = Arc::new(SplatPatch::filled(sheet.bare_material(), step.patch_samples()));
-                Surface {
+                let splat = Arc::new(SplatPatch::filled(sheet.default_material(), step.patch_samples()));
+                SheetData {
                     heights: array::from_fn(|_| heights.clone()),
                     splats: array::from_fn(|_| splat.clone()),
                 }
@@ -136,34 +138,38 @@ impl Tile {
                 ground,
                 underside,
                 holes: array::from_fn(|_| holes.clone()),
-                traces: BTreeMap::new(),
-                props: Ok(Props::none().clone()),
-                disputes: Vec::new(),
+                spline_deltas: BTreeMap::new(),
+                props: Ok(TileProps::empty().clone()),
+                conflicts: Vec::new(),
                 cropped: None,
-                foreign: Vec::new(),
+                unknown_sections: Vec::new(),
             })
         })
     }
 
-    pub fn drop_blank_traces(&mut self) {
-        let blank = Trace::blank(self.step());
-        self.traces.retain(|_, trace| **trace != blank);
+    pub fn drop_blank_spline_deltas(&mut self) {
+        let blank = SplineDelta::blank(self.step());
+        self.spline_deltas.retain(|_, trace| **trace != blank);
     }
 
-    pub fn step(&self) -> Step {
-        if self.holes[0].len() == Step::Metre.patch_samples() { Step::Metre } else { Step::HalfMetre }
+    pub fn step(&self) -> SampleStep {
+        if self.holes[0].len() == SampleStep::Metre.patch_samples() {
+            SampleStep::Metre
+        } else {
+            SampleStep::HalfMetre
+        }
     }
 
     /// The memory that its patches take, those of the blank tile aside.
-    pub fn bytes(&self, step: Step) -> usize {
-        let (blank, sides) = (Self::blank(step), self.disputes.iter().flat_map(|dispute| &dispute.sides));
+    pub fn bytes(&self, step: SampleStep) -> usize {
+        let (blank, sides) = (Self::blank(step), self.conflicts.iter().flat_map(|dispute| &dispute.sides));
         self.ground.bytes(&blank.ground)
             + self.underside.bytes(&blank.underside)
-            + own_bytes(&self.holes, &blank.holes, size_of_val)
-            + self.traces.values().map(|trace| trace.bytes(step)).sum::<usize>()
+            + non_blank_bytes(&self.holes, &blank.holes, size_of_val)
+            + self.spline_deltas.values().map(|trace| trace.bytes(step)).sum::<usize>()
             + sides.map(|side| side.bytes(step)).sum::<usize>()
-            + self.props.as_ref().map_or(0, |props| props.count() * size_of::<Prop>())
-            + self.foreign.iter().map(|(_, body)| body.len()).sum::<usize>()
+            + self.props.as_ref().map_or(0, |props| props.count() * size_of::<PlacedProp>())
+            + self.unknown_sections.iter().map(|(_, body)| body.len()).sum::<usize>()
     }
 
     /// Those that need a place in the map's list, sorted by key. An untouched underside needs none.
@@ -173,14 +179,14 @@ impl Tile {
         Vec::from_iter(BTreeSet::from_iter(beneath.chain(materials_in(&self.ground.splats))))
     }
 
-    pub fn sheet(&self, sheet: Sheet) -> &Surface {
+    pub fn sheet(&self, sheet: Sheet) -> &SheetData {
         match sheet {
             Sheet::Ground => &self.ground,
             Sheet::Underside => &self.underside,
         }
     }
 
-    pub fn sheet_mut(&mut self, sheet: Sheet) -> &mut Surface {
+    pub fn sheet_mut(&mut self, sheet: Sheet) -> &mut SheetData {
         match sheet {
             Sheet::Ground => &mut self.ground,
             Sheet::Underside => &mut self.underside,

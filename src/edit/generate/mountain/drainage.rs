@@ -8,12 +8,12 @@ use std::f32::consts::SQRT_2;
 
 use glam::IVec2;
 
-use crate::edit::kernels::scalar_grid::Lattice;
+use crate::edit::kernels::scalar_grid::ScalarGrid;
 use crate::error::Result;
 use crate::math::hash;
-use crate::progress::Monitor;
+use crate::progress::Progress;
 
-const ROUNDS: u64 = 14;
+const ITERATIONS: u64 = 14;
 /// How far each round moves the land towards the balance.
 const RELAXATION: f32 = 0.4;
 /// Below this many nodes of drainage, a slope is a hillside and no stream.
@@ -21,12 +21,12 @@ const HILLSIDE_NODES: f32 = 3.0;
 
 /// Heights in nodes. Land rises where `uplift` is above zero, which it is not on the lattice's border. The first
 /// streams keep to where `hardness` is low.
-pub(super) fn relief(
-    uplift: &Lattice,
+pub(super) fn stream_power_heights(
+    uplift: &ScalarGrid,
     hardness: impl Fn(IVec2) -> f32,
     seed: u64,
-    monitor: &Monitor,
-) -> Result<Lattice> {
+    monitor: &Progress,
+) -> Result<ScalarGrid> {
     let width = uplift.rect.size().x as isize;
     let neighbours = [
         (1, 1.0),
@@ -41,11 +41,11 @@ pub(super) fn relief(
     let around =
         |node: usize| neighbours.map(|(offset, distance)| (node.wrapping_add_signed(offset), distance));
     let (uplift, rect) = (&uplift.values, uplift.rect);
-    let mut heights = first_slopes(uplift, &Lattice::from_fn(rect, hardness).values, seed, around);
+    let mut heights = initial_heights(uplift, &ScalarGrid::from_fn(rect, hardness).values, seed, around);
     let mut order: Vec<usize> = (0..uplift.len()).filter(|&node| uplift[node] > 0.0).collect();
     let (mut outlets, mut balanced) = (vec![(0, 1.0); uplift.len()], vec![0.0; uplift.len()]);
-    for _ in 0..ROUNDS {
-        monitor.proceed()?;
+    for _ in 0..ITERATIONS {
+        monitor.check_cancelled()?;
         order.sort_by_cached_key(|&node| heights[node].to_bits());
         let mut drained = vec![1.0_f32; uplift.len()];
         for &node in order.iter().rev() {
@@ -71,11 +71,11 @@ pub(super) fn relief(
         let held = around(node).map(|(other, distance)| heights[other] + distance * 1.1 * uplift[node]);
         heights[node] = held.into_iter().fold(heights[node], f32::min);
     }
-    Ok(Lattice { rect, values: heights })
+    Ok(ScalarGrid { rect, values: heights })
 }
 
 /// Land without pits to start from: the cheapest way in from the edge, over ground of random cost (Dijkstra).
-fn first_slopes(
+fn initial_heights(
     uplift: &[f32],
     hardness: &[f32],
     seed: u64,
@@ -86,7 +86,7 @@ fn first_slopes(
     let cost = |node: usize| {
         uplift[node]
             * hardness[node]
-            * (0.02 + 0.6 * hash::fraction(hash::mix(!seed ^ node as u64), 0).powi(2))
+            * (0.02 + 0.6 * hash::unit_float(hash::mix(!seed ^ node as u64), 0).powi(2))
     };
     let is_shore =
         |&node: &usize| uplift[node] > 0.0 && around(node).iter().any(|&(other, _)| uplift[other] <= 0.0);

@@ -3,21 +3,21 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::edit::{Changed, Edit, ImportLand, Stroke};
+use crate::edit::{ChangedTiles, Edit, ImportLand, Stroke};
 use crate::editor::Notice;
-use crate::editor::session::file_watch::Flag;
-use crate::editor::session::output_job::{Job, JobOrder};
-use crate::editor::viewport::camera_controller::Navigator;
+use crate::editor::session::file_watch::ChangeFlag;
+use crate::editor::session::output_job::{OutputJob, OutputRequest};
+use crate::editor::viewport::camera_controller::CameraController;
 use crate::error::Result;
-use crate::script::{Sample, Template};
-use crate::store::{Document, Summary, TileCache};
-use crate::world::{Attachment, Contents, Grid, MaterialKey, ModelKey, Step, TileCoord, WorkArea};
+use crate::script::{SampleMap, Template};
+use crate::store::{AutosaveSummary, Document, TileCache};
+use crate::world::{Attachment, Contents, Grid, MaterialKey, ModelKey, SampleStep, TileCoord, WorkArea};
 
 #[derive(Clone)]
 pub(crate) enum Request {
     Apply(Edit),
     /// Works an edit out to be shown, until the next request.
-    Rehearse(Option<Edit>),
+    Preview(Option<Edit>),
     /// A stroke whose path is still growing.
     StrokeSoFar(Stroke),
     FinishStroke(Stroke),
@@ -25,7 +25,7 @@ pub(crate) enum Request {
     Undo,
     Redo,
     /// To where this many steps of the history are done.
-    Jump(usize),
+    JumpToStep(usize),
     /// Images, or folders of them.
     ImportMaterials(Vec<PathBuf>),
     ImportModels(Vec<PathBuf>),
@@ -38,15 +38,15 @@ pub(crate) enum Request {
     SaveLook(PathBuf),
     /// Takes in what other programs have saved.
     Reload,
-    SetArea(Option<WorkArea>),
+    SetWorkArea(Option<WorkArea>),
     /// Where the work on a map that has no folder is journalled.
-    JournalUntitledIn(PathBuf),
+    SetUntitledRecoveryDir(PathBuf),
     /// Answers the offer of work that was never saved.
     Recover(Recovery),
     /// The work that is not saved is not wanted.
     Close,
     /// Journals the work that is not saved, at once.
-    KeepWork,
+    AutosaveNow,
     SetUpVersionControl,
     ResolveVersionControl,
     /// Takes a map that was copied or committed half saved for whole.
@@ -55,11 +55,11 @@ pub(crate) enum Request {
     SaveComparison(PathBuf),
     /// Its weight maps are still to be read.
     ImportLand(Box<ImportLand>),
-    NewFromHeightmap(Box<ImportLand>, Step),
+    NewFromHeightmap(Box<ImportLand>, SampleStep),
     /// A bake or an export, of the map as it is after the requests before this one.
-    StartJob(JobOrder),
+    StartJob(OutputRequest),
     Open(PathBuf),
-    OpenSample(Sample),
+    OpenSample(SampleMap),
     New {
         template: Template,
         grid: Grid,
@@ -75,44 +75,44 @@ pub(crate) enum Recovery {
 }
 
 /// The map as it is after a request.
-pub(in crate::editor) struct State {
+pub(in crate::editor) struct WorkerState {
     pub contents: Contents,
     pub tiles: Arc<TileCache>,
     /// The tiles of the stroke under way, or of the edit rehearsed.
-    pub preview: Option<Changed>,
+    pub preview: Option<ChangedTiles>,
     /// The size that the edit rehearsed gives the map; none unless one is.
-    pub rehearsed_grid: Option<Grid>,
+    pub preview_grid: Option<Grid>,
     pub root: Option<PathBuf>,
-    pub overview: Navigator,
+    pub overview: CameraController,
     /// The names of the history's steps, and how many of them are done.
     pub steps: Vec<&'static str>,
     pub done: usize,
     pub has_unsaved_work: bool,
     /// The folder in which that is journalled.
-    pub shelf: Option<PathBuf>,
-    pub area: Option<WorkArea>,
+    pub recovery_dir: Option<PathBuf>,
+    pub work_area: Option<WorkArea>,
     /// Work that an editor left unsaved when it crashed.
-    pub recoverable: Option<Summary>,
+    pub recoverable: Option<AutosaveSummary>,
     pub baseline: Option<Arc<Baseline>>,
     /// Raised when the map's files change.
-    pub files_changed: Flag,
+    pub files_changed: ChangeFlag,
     /// These count the requests that may have changed the map, and its files.
-    pub of_work: u64,
-    pub of_files: u64,
+    pub revision: u64,
+    pub file_revision: u64,
 }
 
-pub(in crate::editor) struct Report {
+pub(in crate::editor) struct WorkerReport {
     /// How many requests this answers: more than one where a stroke's news was overtaken.
     pub answered: usize,
     pub outcome: Result<()>,
-    pub import: Option<Import>,
-    pub job: Option<Job>,
+    pub import: Option<ImportedAsset>,
+    pub job: Option<OutputJob>,
     /// In place of the usual word on the request.
     pub notices: Vec<Notice>,
-    pub state: State,
+    pub state: WorkerState,
 }
 
-pub(in crate::editor) enum Import {
+pub(crate) enum ImportedAsset {
     Tip(Attachment),
     Material(MaterialKey),
     Model(ModelKey),

@@ -13,27 +13,27 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::{mem, thread};
 
 pub(crate) use messages::{Baseline, Recovery, Request};
-pub(in crate::editor) use messages::{Import, Report, State};
+pub(in crate::editor) use messages::{ImportedAsset, WorkerReport, WorkerState};
 
-use super::file_watch::Watch;
-use super::output_job::Job;
-use crate::edit::{Brushwork, Edit, History, Stroke, Transaction};
+use super::file_watch::FileWatcher;
+use super::output_job::OutputJob;
+use crate::edit::{Edit, History, Stroke, StrokeApplier, Transaction};
 use crate::editor::Notice;
-use crate::editor::viewport::camera_controller::Navigator;
+use crate::editor::viewport::camera_controller::CameraController;
 use crate::error::{Error, Result};
-use crate::formats::images::Use;
-use crate::progress::Monitor;
+use crate::formats::images::ImageUsage;
+use crate::progress::Progress;
 use crate::script::{self, image_file, look_file};
-use crate::store::{Document, Journal, Summary};
+use crate::store::{AutosaveJournal, AutosaveSummary, Document};
 use crate::world::WorkArea;
-use autosave::Keeper;
+use autosave::Autosave;
 
 /// Asks for a frame, from any thread.
 pub(crate) type Waker = Arc<dyn Fn() + Send + Sync>;
 
-enum Live {
+enum ActiveStroke {
     None,
-    Stroke(Box<(Brushwork, Transaction)>),
+    Stroke(Box<(StrokeApplier, Transaction)>),
     Rehearsed(Box<(Edit, Transaction)>),
     /// Its error has been reported, and the rest of it is ignored.
     Failed,
@@ -41,19 +41,19 @@ enum Live {
 
 pub(super) struct Worker {
     document: Document,
-    overview: Navigator,
+    overview: CameraController,
     history: History,
-    live: Live,
+    live: ActiveStroke,
     area: Option<WorkArea>,
     baseline: Option<Arc<Baseline>>,
-    watch: Option<Watch>,
-    keeper: Keeper,
+    watch: Option<FileWatcher>,
+    keeper: Autosave,
     untitled_shelf: Option<PathBuf>,
-    recoverable: Option<(Journal, Summary)>,
+    recoverable: Option<(AutosaveJournal, AutosaveSummary)>,
     of_work: u64,
     of_files: u64,
-    import: Option<Import>,
-    job: Option<Job>,
+    import: Option<ImportedAsset>,
+    job: Option<OutputJob>,
     notices: Vec<Notice>,
     wake: Waker,
 }
@@ -63,14 +63,14 @@ impl Worker {
         let area = document.root().and_then(teamwork::remembered_area);
         let start = area.map_or(document.contents.grid().centre(), |area| area.area().centre());
         let mut worker = Self {
-            overview: Navigator::overlooking(start, document.ground()),
+            overview: CameraController::overlooking(start, document.ground()),
             document,
             history: History::default(),
-            live: Live::None,
+            live: ActiveStroke::None,
             area,
             baseline: None,
             watch: None,
-            keeper: Keeper::start(wake.clone()),
+            keeper: Autosave::start(wake.clone()),
             untitled_shelf: None,
             recoverable: None,
             of_work: 0,
@@ -86,7 +86,7 @@ impl Worker {
     }
 
     /// The thread ends when the sender is dropped.
-    pub fn start(mut self) -> (Sender<(Request, Monitor)>, Receiver<Report>) {
+    pub fn start(mut self) -> (Sender<(Request, Progress)>, Receiver<WorkerReport>) {
         let ((requests, inbox), (outbox, reports)) = (mpsc::channel(), mpsc::channel());
         thread::spawn(move || {
             let (mut queue, mut answered) = (VecDeque::new(), 0);
@@ -101,7 +101,7 @@ impl Worker {
                     .unwrap_or_else(|_| Err(Error::new("Caldera met a bug")));
                 let (import, notices) = (self.import.take(), mem::take(&mut self.notices));
                 if outbox
-                    .send(Report {
+                    .send(WorkerReport {
                         answered: mem::take(&mut answered),
                         outcome,
                         import,
@@ -118,16 +118,16 @@ impl Worker {
         (requests, reports)
     }
 
-    pub fn state(&self) -> State {
-        State {
+    pub fn state(&self) -> WorkerState {
+        WorkerState {
             contents: self.document.contents.clone(),
             tiles: self.document.tiles.clone(),
             preview: match &self.live {
-                Live::Stroke(live) => Some(live.1.preview().clone()),
-                Live::Rehearsed(live) => Some(live.1.preview().clone()),
-                Live::None | Live::Failed => None,
+                ActiveStroke::Stroke(live) => Some(live.1.preview().clone()),
+                ActiveStroke::Rehearsed(live) => Some(live.1.preview().clone()),
+                ActiveStroke::None | ActiveStroke::Failed => None,
             },
-            rehearsed_grid: if let Live::Rehearsed(live) = &self.live {
+            preview_grid: if let ActiveStroke::Rehearsed(live) = &self.live {
                 Some(live.1.contents.grid())
             } else {
                 None
@@ -137,32 +137,31 @@ impl Worker {
             steps: self.history.edits().chain(self.history.undone_edits()).map(Edit::label).collect(),
             done: self.history.edits().count(),
             has_unsaved_work: self.history.has_unsaved_work(),
-            shelf: self
-                .document
-                .root()
-                .map_or(self.untitled_shelf.clone(), |root| Some(Journal::usual_shelf(root))),
-            area: self.area,
+            recovery_dir: self.document.root().map_or(self.untitled_shelf.clone(), |root| {
+                Some(AutosaveJournal::recovery_dir_unchecked(root))
+            }),
+            work_area: self.area,
             recoverable: self.recoverable.as_ref().map(|(_, summary)| *summary),
             baseline: self.baseline.clone(),
             files_changed: self.watch.as_ref().map(|watch| watch.flag.clone()).unwrap_or_default(),
-            of_work: self.of_work,
-            of_files: self.of_files,
+            revision: self.of_work,
+            file_revision: self.of_files,
         }
     }
 
-    fn serve(&mut self, request: Request, monitor: Monitor) -> Result<()> {
-        if self.document.tiles.has_drifted() {
-            self.live = Live::None;
+    fn serve(&mut self, request: Request, monitor: Progress) -> Result<()> {
+        if self.document.tiles.has_external_changes() {
+            self.live = ActiveStroke::None;
             // The watcher will ask again, and any failure is reported then.
             let _ = self.reload();
         }
-        if matches!(request, Request::Rehearse(_) | Request::StrokeSoFar(_) | Request::DropStroke) {
+        if matches!(request, Request::Preview(_) | Request::StrokeSoFar(_) | Request::DropStroke) {
             return self.handle(request, monitor);
         }
         let (is_closing, outcome) = (matches!(request, Request::Close), self.handle(request, monitor));
         self.of_work += 1;
         match self.shelf().filter(|_| self.history.has_unsaved_work() && !is_closing) {
-            Some(shelf) => self.keeper.keep(shelf, self.document.snapshot()),
+            Some(shelf) => self.keeper.keep(shelf, self.document.autosave_snapshot()),
             None => self.keeper.discard(),
         }
         let doing = "Unsaved work is not being journalled, so a crash would lose it";
@@ -170,50 +169,50 @@ impl Worker {
         outcome
     }
 
-    fn handle(&mut self, request: Request, monitor: Monitor) -> Result<()> {
+    fn handle(&mut self, request: Request, monitor: Progress) -> Result<()> {
         // A stroke outlives only its own news: it could not be committed over any other change.
-        let live = mem::replace(&mut self.live, Live::None);
+        let live = mem::replace(&mut self.live, ActiveStroke::None);
         match request {
             Request::Apply(edit) => {
                 let (edit, before) = (edit.within(self.area), self.document.contents.clone());
                 let transaction = match live {
-                    Live::Rehearsed(live) if live.0 == edit => live.1,
-                    _ => edit.prepare_watched(&self.document, monitor)?,
+                    ActiveStroke::Rehearsed(live) if live.0 == edit => live.1,
+                    _ => edit.prepare_with_progress(&self.document, monitor)?,
                 };
                 self.commit(edit, transaction)?;
-                if before.rivals != self.document.contents.rivals {
-                    self.document.fetch_new_attachments();
+                if before.conflicts != self.document.contents.conflicts {
+                    self.document.load_new_attachments();
                     self.prepare_to_draw(&before);
                 }
                 Ok(())
             }
-            Request::Rehearse(None) | Request::DropStroke | Request::Close => Ok(()),
-            Request::Rehearse(Some(edit)) => {
+            Request::Preview(None) | Request::DropStroke | Request::Close => Ok(()),
+            Request::Preview(Some(edit)) => {
                 let edit = edit.within(self.area);
-                let prepared =
-                    edit.prepare_watched(&self.document, monitor.clone()).and_then(Transaction::accepted);
+                let prepared = edit
+                    .prepare_with_progress(&self.document, monitor.clone())
+                    .and_then(Transaction::accepted);
                 // The last one stays in view until its successor is ready.
-                self.live = if monitor.is_cancelled() { live } else { Live::None };
-                prepared.map(|transaction| self.live = Live::Rehearsed(Box::new((edit, transaction))))
+                self.live = if monitor.is_cancelled() { live } else { ActiveStroke::None };
+                prepared.map(|transaction| self.live = ActiveStroke::Rehearsed(Box::new((edit, transaction))))
             }
-            Request::Jump(steps) => self.history.jump(steps, &mut self.document),
+            Request::JumpToStep(steps) => self.history.jump_to(steps, &mut self.document),
             Request::ImportMaterials(paths) => self.import_materials(&paths),
             Request::ImportModels(paths) => self.import_models(&paths),
-            Request::LoadTip(path) => {
-                image_file::read(&path, Use::Tip).map(|image| self.import = Some(Import::Tip(image)))
-            }
+            Request::LoadTip(path) => image_file::read(&path, ImageUsage::BrushTip)
+                .map(|image| self.import = Some(ImportedAsset::Tip(image))),
             Request::StrokeSoFar(stroke) => {
-                self.live = Live::Failed;
+                self.live = ActiveStroke::Failed;
                 let Some((mut brushwork, mut transaction)) = self.resume(live, &stroke)? else {
                     return Ok(());
                 };
                 brushwork.advance(&stroke, &mut transaction)?;
-                self.live = Live::Stroke(Box::new((brushwork, transaction)));
+                self.live = ActiveStroke::Stroke(Box::new((brushwork, transaction)));
                 Ok(())
             }
             Request::FinishStroke(stroke) => {
                 let Some((brushwork, mut transaction)) = self.resume(live, &stroke)? else { return Ok(()) };
-                transaction.monitor = monitor;
+                transaction.progress = monitor;
                 brushwork.finish(&stroke, &mut transaction)?;
                 self.commit(Edit::Stroke(stroke).within(self.area), transaction)
             }
@@ -226,19 +225,18 @@ impl Worker {
             Request::SaveLook(path) => look_file::write(&self.document.contents.look, &path),
             Request::ImportLand(import) => self.import_land(*import, &monitor),
             Request::NewFromHeightmap(import, step) => self.make_from_heightmap(*import, step, &monitor),
-            Request::StartJob(order) => {
-                Job::start(order, &self.document, monitor, self.wake.clone()).map(|job| self.job = Some(job))
-            }
-            Request::Open(root) => crate::mergetool::open_merging(&root)
+            Request::StartJob(order) => OutputJob::start(order, &self.document, monitor, self.wake.clone())
+                .map(|job| self.job = Some(job)),
+            Request::Open(root) => crate::mergetool::open_or_merge(&root)
                 .map(|document| self.switch_to(document.with_attachments())),
             Request::New { template, grid, seed } => {
                 template.make(grid, seed, &monitor).map(|document| self.switch_to(document))
             }
             Request::OpenSample(sample) => sample.make(&monitor).map(|document| self.switch_to(document)),
-            Request::KeepWork => self.keeper.flush(),
+            Request::AutosaveNow => self.keeper.flush(),
             Request::Reload => self.reload(),
-            Request::SetArea(area) => self.set_area(area),
-            Request::JournalUntitledIn(shelf) => {
+            Request::SetWorkArea(area) => self.set_area(area),
+            Request::SetUntitledRecoveryDir(shelf) => {
                 self.untitled_shelf = Some(shelf);
                 if self.document.root().is_none() {
                     self.look_for_lost_work();
@@ -266,23 +264,23 @@ impl Worker {
     }
 
     fn apply(&mut self, edit: Edit) -> Result<()> {
-        self.handle(Request::Apply(edit), Monitor::default())
+        self.handle(Request::Apply(edit), Progress::default())
     }
 
-    fn resume(&self, live: Live, stroke: &Stroke) -> Result<Option<(Brushwork, Transaction)>> {
+    fn resume(&self, live: ActiveStroke, stroke: &Stroke) -> Result<Option<(StrokeApplier, Transaction)>> {
         Ok(match live {
-            Live::None | Live::Rehearsed(_) => {
+            ActiveStroke::None | ActiveStroke::Rehearsed(_) => {
                 let mut transaction = Transaction::begin(&self.document);
-                transaction.area = self.area;
-                Some((Brushwork::new(stroke, &self.document.contents)?, transaction))
+                transaction.work_area = self.area;
+                Some((StrokeApplier::new(stroke, &self.document.contents)?, transaction))
             }
-            Live::Stroke(live) => Some(*live),
-            Live::Failed => None,
+            ActiveStroke::Stroke(live) => Some(*live),
+            ActiveStroke::Failed => None,
         })
     }
 
     fn watch_files(&mut self) {
-        let watch = self.document.root().map(|root| Watch::on_map(root, self.wake.clone())).transpose();
+        let watch = self.document.root().map(|root| FileWatcher::on_map(root, self.wake.clone())).transpose();
         let doing = "Changes to the map's files will be noticed only when you save";
         self.watch = watch.unwrap_or_else(|cause| {
             self.notices.push(Notice::failed(doing, cause));

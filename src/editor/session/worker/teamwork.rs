@@ -4,15 +4,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Baseline, Recovery, Worker};
-use crate::check::{Difference, counted, picture_of};
-use crate::edit::{Edit, History, Unlisted, finish_reload};
+use crate::check::{MapDiff, diff_image, pluralise};
+use crate::edit::{Edit, History, MissingAssets, finish_reload};
 use crate::editor::Notice;
-use crate::editor::viewport::camera_controller::Navigator;
+use crate::editor::viewport::camera_controller::CameraController;
 use crate::error::{Error, Result};
-use crate::mergetool::{self, Verdict};
-use crate::progress::Monitor;
+use crate::mergetool::{self, FileMergeStatus};
+use crate::progress::Progress;
 use crate::store::folder::{self, PRIVATE};
-use crate::store::{Document, Journal, Reloaded, accept_half_saved, text, write_whole};
+use crate::store::{AutosaveJournal, Document, ReloadReport, accept_half_saved, text, write_atomic};
 use crate::world::{Contents, Item, WorkArea};
 use crate::{assets, vcs};
 
@@ -29,21 +29,21 @@ fn still_used(entries: impl Iterator<Item = String>) -> Option<String> {
 }
 
 /// Reloads, and makes the history fit. With what the user should hear of it.
-fn take_in(document: &mut Document, history: &mut History) -> (Vec<Notice>, Reloaded) {
+fn take_in(document: &mut Document, history: &mut History) -> (Vec<Notice>, ReloadReport) {
     let mut reloaded = document.reload();
     // What this cannot merge stays a conflict.
     let _ = finish_reload(&mut reloaded, document);
     let (before, now, mut restored) = (&reloaded.before, &document.contents, Vec::new());
     if history.has_unsaved_work() && (before.materials != now.materials || before.models != now.models) {
-        let mut unlisted = Unlisted::of(document, document.tiles.unsaved().into_keys());
-        restored = unlisted.take_from(before, &mut document.contents);
+        let mut unlisted = MissingAssets::find(document, document.tiles.unsaved().into_keys());
+        restored = unlisted.restore_from(before, &mut document.contents);
     }
     let (lost, conflicts) = (history.rebase(&reloaded, document), &reloaded.conflicts);
     let mut notices = Vec::new();
     if reloaded.before != document.contents || !reloaded.tiles.is_empty() {
         let merged = if history.has_unsaved_work() { ", and merged it with your unsaved work" } else { "" };
         let cut = if lost > 0 {
-            format!(". {} of the history can no longer be undone", counted(lost, "step"))
+            format!(". {} of the history can no longer be undone", pluralise(lost, "step"))
         } else {
             String::new()
         };
@@ -54,7 +54,7 @@ fn take_in(document: &mut Document, history: &mut History) -> (Vec<Notice>, Relo
         doing: "Changes on disk overlap your unsaved work",
         cause: format!(
             "Both versions are kept in {}, such as {}. Choose between them under Problems.",
-            counted(conflicts.len(), "file"),
+            pluralise(conflicts.len(), "file"),
             file.name().display()
         ),
     }));
@@ -72,7 +72,7 @@ impl Worker {
     pub(super) fn reload(&mut self) -> Result<()> {
         self.of_files += 1;
         // An artist who tunes the look in a text editor expects to undo that like any other change of it.
-        if let Some(look) = self.document.reload_look_alone() {
+        if let Some(look) = self.document.reload_look_only() {
             let was_saved = !self.history.has_unsaved_work();
             let edit = Edit::Look(Arc::unwrap_or_clone(look));
             self.history.commit(edit.clone(), edit.prepare(&self.document)?, &mut self.document)?;
@@ -106,7 +106,7 @@ impl Worker {
     }
 
     pub(super) fn save_as(&mut self, root: &Path) -> Result<()> {
-        if self.document.lies_in(root) {
+        if self.document.is_stored_in(root) {
             return self.save();
         }
         self.document.save_as(root)?;
@@ -129,15 +129,17 @@ impl Worker {
         let Some(root) = self.document.root().filter(|root| remembered_area(root) != area) else {
             return Ok(());
         };
-        write_whole(&folder::private(root, AREA_FILE)?, text::to_ron(&area, 0)?.as_bytes())
+        write_atomic(&folder::private_path(root, AREA_FILE)?, text::to_ron(&area, 0)?.as_bytes())
     }
 
     pub(super) fn shelf(&self) -> Option<PathBuf> {
-        self.document.root().map_or(self.untitled_shelf.clone(), |root| Journal::shelf_of(root).ok())
+        self.document
+            .root()
+            .map_or(self.untitled_shelf.clone(), |root| AutosaveJournal::recovery_dir(root).ok())
     }
 
     pub(super) fn look_for_lost_work(&mut self) {
-        self.recoverable = self.shelf().and_then(|shelf| Journal::abandoned(&shelf));
+        self.recoverable = self.shelf().and_then(|shelf| AutosaveJournal::find_abandoned(&shelf));
     }
 
     pub(super) fn recover(&mut self, choice: Recovery) -> Result<()> {
@@ -152,7 +154,7 @@ impl Worker {
                 self.switch_to(journal.restore(self.document.root())?);
                 let unsaved = Vec::from_iter(self.document.tiles.unsaved().into_keys());
                 if let Some(tile) = unsaved.get(unsaved.len() / 2) {
-                    self.overview = Navigator::overlooking(tile.centre(), self.document.ground());
+                    self.overview = CameraController::overlooking(tile.centre(), self.document.ground());
                 }
                 let older = self
                     .recoverable
@@ -177,7 +179,7 @@ impl Worker {
     }
 
     /// The choices made here count only once they are in the files.
-    pub(super) fn resolve_version_control(&mut self, monitor: &Monitor) -> Result<()> {
+    pub(super) fn resolve_version_control(&mut self, monitor: &Progress) -> Result<()> {
         let root = self.root()?;
         // Otherwise it would settle on disk what is settled here already, and the two would conflict. A save that has to
         // wait for the merge is made below.
@@ -187,32 +189,32 @@ impl Worker {
         let mut outcomes = mergetool::resolve(&root, monitor)?;
         self.reload()?;
         if self.history.has_unsaved_work()
-            && outcomes.iter().any(|outcome| outcome.verdict == Verdict::Conflict)
+            && outcomes.iter().any(|outcome| outcome.verdict == FileMergeStatus::Conflict)
         {
             self.save()?;
-            outcomes.retain(|outcome| outcome.verdict == Verdict::Resolved);
+            outcomes.retain(|outcome| outcome.verdict == FileMergeStatus::Resolved);
             outcomes.extend(mergetool::resolve(&root, monitor)?);
         }
         let restored = still_used(outcomes.iter().flat_map(|outcome| outcome.restored.clone()));
         let count = |verdict| outcomes.iter().filter(|outcome| outcome.verdict == verdict).count();
-        let state = match (count(Verdict::Resolved), count(Verdict::Conflict)) {
+        let state = match (count(FileMergeStatus::Resolved), count(FileMergeStatus::Conflict)) {
             (0, 0) => "Version control has nothing in conflict".into(),
-            (resolved, 0) => format!("Marked {} resolved; you can commit now", counted(resolved, "file")),
+            (resolved, 0) => format!("Marked {} resolved; you can commit now", pluralise(resolved, "file")),
             (_, left) => {
-                format!("Edits overlap in {}: choose a side in each conflict", counted(left, "file"))
+                format!("Edits overlap in {}: choose a side in each conflict", pluralise(left, "file"))
             }
         };
         self.notices.push(Notice::Done(Vec::from_iter(restored.into_iter().chain([state])).join(". ")));
         outcomes.into_iter().try_for_each(|outcome| match outcome.verdict {
-            Verdict::Failed(cause) => Err(Error::new(cause).in_file(outcome.file.as_ref())),
+            FileMergeStatus::Failed(cause) => Err(Error::new(cause).in_file(outcome.file.as_ref())),
             _ => Ok(()),
         })
     }
 
-    pub(super) fn compare(&mut self, other: Option<&Path>, monitor: &Monitor) -> Result<()> {
+    pub(super) fn compare(&mut self, other: Option<&Path>, monitor: &Progress) -> Result<()> {
         let compared = |other| {
             let map = Document::open(other)?;
-            let difference = Difference::between([&map, &self.document], monitor)?;
+            let difference = MapDiff::between([&map, &self.document], monitor)?;
             let tiles = difference.tiles.iter().map(|tile| tile.coord).collect();
             Ok::<_, Error>(Arc::new(Baseline { map: Arc::new(map), tiles, summary: difference.summary() }))
         };
@@ -221,14 +223,14 @@ impl Worker {
         Ok(())
     }
 
-    pub(super) fn save_comparison(&self, file: &Path, monitor: &Monitor) -> Result<()> {
+    pub(super) fn save_comparison(&self, file: &Path, monitor: &Progress) -> Result<()> {
         let root = self.baseline.as_ref().and_then(|baseline| baseline.map.root());
         let base =
             Document::open(root.ok_or_else(|| Error::new("no map is being compared"))?)?.with_attachments();
         let maps = [&base, &self.document];
-        write_whole(
+        write_atomic(
             file,
-            &picture_of(&Difference::between(maps, monitor)?, maps, self.area.map(WorkArea::area))?,
+            &diff_image(&MapDiff::between(maps, monitor)?, maps, self.area.map(WorkArea::area))?,
         )
     }
 }

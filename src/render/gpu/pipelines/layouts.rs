@@ -4,21 +4,21 @@ use wgpu::{BindGroupLayout, BindingType, TextureSampleType, TextureViewDimension
 
 use crate::render::Gpu;
 
-pub(in crate::render) struct Layouts {
+pub(in crate::render) struct BindGroupLayouts {
     pub frame: BindGroupLayout,
     pub cascade: BindGroupLayout,
     pub lighting: BindGroupLayout,
     lava: [BindGroupLayout; 2],
-    pub source: BindGroupLayout,
-    pub marks: BindGroupLayout,
+    pub post_source: BindGroupLayout,
+    pub overlay: BindGroupLayout,
     pub far: BindGroupLayout,
     pub baked: BindGroupLayout,
-    pub coat: BindGroupLayout,
+    pub mesh_material: BindGroupLayout,
     pub impostor: BindGroupLayout,
     pub instances: BindGroupLayout,
 }
 
-impl Layouts {
+impl BindGroupLayouts {
     pub(super) fn new(gpu: &Gpu) -> Self {
         let layout = |label: &str, types: &[BindingType]| {
             let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
@@ -60,14 +60,14 @@ impl Layouts {
                     &[images, image, depth(multisampled), uniform, image, sampler, images, sampler],
                 )
             }),
-            source: layout("source", &[image, sampler]),
-            marks: layout("marks", &[uniform, image]),
+            post_source: layout("source", &[image, sampler]),
+            overlay: layout("marks", &[uniform, image]),
             far: layout(
                 "far",
                 &[texture(TextureSampleType::Float { filterable: false }, flat, false), images],
             ),
             baked: layout("baked", &[images, images]),
-            coat: layout("coat", &[image, sampler]),
+            mesh_material: layout("coat", &[image, sampler]),
             impostor: layout("impostor", &[image, sampler, image, uniform]),
             instances: layout("instances", &[storage]),
         }

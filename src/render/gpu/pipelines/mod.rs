@@ -9,59 +9,59 @@ use std::collections::HashMap;
 use wgpu::{CompareFunction, TextureFormat};
 
 use crate::assets::shaders::Shader;
-use crate::lava::Mode;
+use crate::lava::LavaRenderMode;
 use crate::render::Gpu;
-use crate::render::passes::props::Purpose;
-use crate::render::passes::terrain::lod::Variant;
-use layouts::Layouts;
-use spec::Spec;
+use crate::render::passes::props::PropPass;
+use crate::render::passes::terrain::lod::ShaderVariant;
+use layouts::BindGroupLayouts;
+use spec::PipelineSpec;
 
-pub(crate) const LIGHT_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
+pub(crate) const HDR_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 pub(crate) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Pipeline {
+pub(crate) enum PipelineKey {
     Shadow { cut: bool },
-    MapLava { clears: bool, has_level: bool },
-    Ground { variant: Variant, inspected: bool, samples: u32 },
-    Baked { variant: Variant, inspected: bool, samples: u32 },
-    Wires { samples: u32 },
-    Prop { purpose: Purpose, is_cut: bool, is_two_sided: bool, is_foliage: bool },
-    Card(Purpose),
+    LavaMap { clears: bool, has_level: bool },
+    Terrain { variant: ShaderVariant, inspected: bool, samples: u32 },
+    Baked { variant: ShaderVariant, inspected: bool, samples: u32 },
+    BakedWireframe { samples: u32 },
+    Prop { purpose: PropPass, is_cut: bool, is_two_sided: bool, is_foliage: bool },
+    Impostor(PropPass),
     Pool { samples: u32 },
     Far { cut: bool, samples: u32 },
-    Hem { samples: u32 },
-    Throat { samples: u32 },
+    Skirt { samples: u32 },
+    HoleInterior { samples: u32 },
     Guide { samples: u32 },
-    Marks { samples: u32, format: TextureFormat },
+    Overlay { samples: u32, format: TextureFormat },
     Sky { samples: u32 },
-    Lava { samples: u32, mode: Mode },
-    Heat { samples: u32, mode: Mode, format: TextureFormat },
-    GatherBright,
-    Blur,
-    AddBlur,
+    Lava { samples: u32, mode: LavaRenderMode },
+    Heat { samples: u32, mode: LavaRenderMode, format: TextureFormat },
+    BloomPrefilter,
+    BloomDownsample,
+    BloomUpsample,
     ToneMap { format: TextureFormat, smooths_edges: bool },
     Copy(TextureFormat),
 }
 
-pub(crate) struct Pipelines {
-    pub layouts: Layouts,
+pub(crate) struct PipelineCache {
+    pub layouts: BindGroupLayouts,
     device: wgpu::Device,
     modules: RefCell<HashMap<&'static str, wgpu::ShaderModule>>,
-    built: RefCell<HashMap<Pipeline, wgpu::RenderPipeline>>,
+    built: RefCell<HashMap<PipelineKey, wgpu::RenderPipeline>>,
 }
 
-impl Pipelines {
+impl PipelineCache {
     pub fn new(gpu: &Gpu) -> Self {
         Self {
-            layouts: Layouts::new(gpu),
+            layouts: BindGroupLayouts::new(gpu),
             device: gpu.device.clone(),
             modules: RefCell::default(),
             built: RefCell::default(),
         }
     }
 
-    pub fn get(&self, pipeline: Pipeline) -> wgpu::RenderPipeline {
+    pub fn get(&self, pipeline: PipelineKey) -> wgpu::RenderPipeline {
         self.built.borrow_mut().entry(pipeline).or_insert_with(|| self.build(pipeline)).clone()
     }
 
@@ -77,8 +77,8 @@ impl Pipelines {
             .clone()
     }
 
-    fn build(&self, pipeline: Pipeline) -> wgpu::RenderPipeline {
-        let spec = Spec::of(pipeline, &self.layouts);
+    fn build(&self, pipeline: PipelineKey) -> wgpu::RenderPipeline {
+        let spec = PipelineSpec::of(pipeline, &self.layouts);
         let module = &self.module(spec.shader);
         let groups: Vec<_> = spec.layouts.into_iter().map(Some).collect();
         let layout =

@@ -2,18 +2,18 @@
 
 use wgpu::{BindGroupLayout, BlendOperation, TextureFormat};
 
-use super::{DEPTH_FORMAT, LIGHT_FORMAT, Layouts, Pipeline};
+use super::{BindGroupLayouts, DEPTH_FORMAT, HDR_FORMAT, PipelineKey};
 use crate::assets::shaders::{self, Shader};
 use crate::formats::mesh::Vertex;
-use crate::lava::Mode;
-use crate::render::passes::lava::fans::Wedge;
-use crate::render::passes::props::{self, Purpose};
-use crate::render::passes::terrain::lod::{Instance, Variant};
+use crate::lava::LavaRenderMode;
+use crate::render::passes::lava::fans::WedgeInstance;
+use crate::render::passes::props::{self, PropPass};
+use crate::render::passes::terrain::lod::{ShaderVariant, TerrainPatchInstance};
 use crate::render::passes::{baked, far};
 
 const SHADOW_BIAS: wgpu::DepthBiasState = wgpu::DepthBiasState { constant: 0, slope_scale: -2.0, clamp: 0.0 };
 
-pub(super) struct Spec<'a> {
+pub(super) struct PipelineSpec<'a> {
     pub shader: Shader,
     pub layouts: Vec<&'a BindGroupLayout>,
     pub vertex: &'static str,
@@ -29,7 +29,7 @@ pub(super) struct Spec<'a> {
     pub samples: u32,
 }
 
-fn instances_of<T>(
+fn instance_layout<T>(
     attributes: &'static [wgpu::VertexAttribute],
 ) -> Option<wgpu::VertexBufferLayout<'static>> {
     Some(wgpu::VertexBufferLayout {
@@ -39,12 +39,14 @@ fn instances_of<T>(
     })
 }
 
-fn vertices_of<T>(attributes: &'static [wgpu::VertexAttribute]) -> Option<wgpu::VertexBufferLayout<'static>> {
-    instances_of::<T>(attributes)
+fn vertex_layout<T>(
+    attributes: &'static [wgpu::VertexAttribute],
+) -> Option<wgpu::VertexBufferLayout<'static>> {
+    instance_layout::<T>(attributes)
         .map(|layout| wgpu::VertexBufferLayout { step_mode: wgpu::VertexStepMode::Vertex, ..layout })
 }
 
-fn combined_by(operation: BlendOperation) -> Option<wgpu::BlendState> {
+fn blend_with(operation: BlendOperation) -> Option<wgpu::BlendState> {
     let both = wgpu::BlendComponent {
         src_factor: wgpu::BlendFactor::One,
         dst_factor: wgpu::BlendFactor::One,
@@ -53,7 +55,7 @@ fn combined_by(operation: BlendOperation) -> Option<wgpu::BlendState> {
     Some(wgpu::BlendState { color: both, alpha: both })
 }
 
-impl<'a> Spec<'a> {
+impl<'a> PipelineSpec<'a> {
     fn full_screen(
         shader: Shader,
         layouts: &[&'a BindGroupLayout],
@@ -79,17 +81,17 @@ impl<'a> Spec<'a> {
 
     /// Without its vertices. Only what `is_cut` needs a fragment shader to cast its shadow.
     fn for_props(
-        purpose: Purpose,
+        purpose: PropPass,
         fragment: &'static str,
         is_cut: bool,
         groups: &[&'a BindGroupLayout],
-        layouts: &'a Layouts,
+        layouts: &'a BindGroupLayouts,
     ) -> Self {
         let with = |second: &'a BindGroupLayout| [&[&layouts.frame, second], groups].concat();
         let lit = |fragment, samples| Self {
             depth: Some(Default::default()),
             samples,
-            ..Self::full_screen(shaders::PROPS, &with(&layouts.lighting), fragment, LIGHT_FORMAT)
+            ..Self::full_screen(shaders::PROPS, &with(&layouts.lighting), fragment, HDR_FORMAT)
         };
         let mixed = wgpu::BlendComponent {
             src_factor: wgpu::BlendFactor::Constant,
@@ -97,27 +99,29 @@ impl<'a> Spec<'a> {
             operation: BlendOperation::Add,
         };
         match purpose {
-            Purpose::Shadow => Self {
+            PropPass::Shadow => Self {
                 fragment: is_cut.then_some(("cut_shadow", DEPTH_FORMAT)),
                 depth: Some(SHADOW_BIAS),
                 ..Self::full_screen(shaders::PROP_SHADOW, &with(&layouts.cascade), "", DEPTH_FORMAT)
             },
-            Purpose::Picture { samples } => lit(fragment, samples),
-            Purpose::Ghost { samples } => Self {
+            PropPass::Opaque { samples } => lit(fragment, samples),
+            PropPass::Ghost { samples } => Self {
                 blend: Some(wgpu::BlendState { color: mixed, alpha: mixed }),
                 ..lit("shade_ghost", samples)
             },
         }
     }
 
-    pub fn of(pipeline: Pipeline, layouts: &'a Layouts) -> Self {
-        let Layouts { frame, cascade, lighting, source, .. } = layouts;
-        let (patches, wedges) =
-            (instances_of::<Instance>(&Instance::ATTRIBUTES), instances_of::<Wedge>(&Wedge::ATTRIBUTES));
+    pub fn of(pipeline: PipelineKey, layouts: &'a BindGroupLayouts) -> Self {
+        let BindGroupLayouts { frame, cascade, lighting, post_source: source, .. } = layouts;
+        let (patches, wedges) = (
+            instance_layout::<TerrainPatchInstance>(&TerrainPatchInstance::ATTRIBUTES),
+            instance_layout::<WedgeInstance>(&WedgeInstance::ATTRIBUTES),
+        );
         let land = |fragment, samples| Self {
             depth: Some(Default::default()),
             samples,
-            ..Self::full_screen(shaders::LAND, &[frame, lighting], fragment, LIGHT_FORMAT)
+            ..Self::full_screen(shaders::LAND, &[frame, lighting], fragment, HDR_FORMAT)
         };
         let gap = |fragment, samples| Self {
             vertex: "place_ground",
@@ -130,20 +134,20 @@ impl<'a> Spec<'a> {
             shader: shaders::BAKED,
             layouts: vec![frame, lighting, &layouts.baked],
             vertex,
-            instances: instances_of::<baked::Instance>(&baked::Instance::ATTRIBUTES),
-            vertices: vertices_of::<glam::Vec3>(&baked::POSITION),
+            instances: instance_layout::<baked::BakedGroupInstance>(&baked::BakedGroupInstance::ATTRIBUTES),
+            vertices: vertex_layout::<glam::Vec3>(&baked::POSITION_ATTRIBUTES),
             ..land(fragment, samples)
         };
         let lava = |samples, mode, fragment, format| {
             let shader = if samples > 1 { shaders::LAVA_MULTISAMPLED } else { shaders::LAVA };
             Self {
-                constants: vec![("CLASSIC", (mode == Mode::Classic).into())],
+                constants: vec![("CLASSIC", (mode == LavaRenderMode::Classic).into())],
                 ..Self::full_screen(shader, &[frame, layouts.lava(samples)], fragment, format)
             }
         };
         let filter = |fragment, format| Self::full_screen(shaders::FINISH, &[source], fragment, format);
         match pipeline {
-            Pipeline::Shadow { cut } => Self {
+            PipelineKey::Shadow { cut } => Self {
                 vertex: "cast_shadow",
                 instances: patches,
                 fragment: cut.then_some(("cut_shadow", DEPTH_FORMAT)),
@@ -151,16 +155,16 @@ impl<'a> Spec<'a> {
                 depth: Some(SHADOW_BIAS),
                 ..Self::full_screen(shaders::SHADOW, &[frame, cascade], "", DEPTH_FORMAT)
             },
-            Pipeline::MapLava { clears, has_level } => Self {
+            PipelineKey::LavaMap { clears, has_level } => Self {
                 vertex: "map_wedge",
                 instances: wedges,
                 constants: vec![("HAS_LEVEL", has_level.into())],
-                blend: combined_by(if clears { BlendOperation::Min } else { BlendOperation::Max }),
-                ..Self::full_screen(shaders::LAVA_MAP, &[frame, cascade], "map_distances", LIGHT_FORMAT)
+                blend: blend_with(if clears { BlendOperation::Min } else { BlendOperation::Max }),
+                ..Self::full_screen(shaders::LAVA_MAP, &[frame, cascade], "map_distances", HDR_FORMAT)
             },
-            Pipeline::Ground { variant, inspected, samples } => {
+            PipelineKey::Terrain { variant, inspected, samples } => {
                 let fragment = match (inspected, variant.is_cut()) {
-                    _ if variant == Variant::Damaged => "mark_damage",
+                    _ if variant == ShaderVariant::Damaged => "mark_damage",
                     (false, false) => "shade_ground",
                     (false, true) => "shade_cut_ground",
                     (true, false) => "inspect_ground",
@@ -174,32 +178,32 @@ impl<'a> Spec<'a> {
                     ..land(fragment, samples)
                 }
             }
-            Pipeline::Baked { variant, inspected, samples } => Self {
+            PipelineKey::Baked { variant, inspected, samples } => Self {
                 constants: variant.constants().into_iter().filter(|constant| constant.0 != "CUT").collect(),
                 cull: Some(wgpu::Face::Back),
                 ..baked("place_baked", if inspected { "inspect_baked" } else { "shade_baked" }, samples)
             },
-            Pipeline::Wires { samples } => Self {
+            PipelineKey::BakedWireframe { samples } => Self {
                 topology: wgpu::PrimitiveTopology::LineList,
                 ..baked("place_wire", "shade_wire", samples)
             },
-            Pipeline::Prop { purpose, is_cut, is_two_sided, is_foliage } => Self {
+            PipelineKey::Prop { purpose, is_cut, is_two_sided, is_foliage } => Self {
                 vertex: "place_prop",
-                instances: instances_of::<props::Instance>(&props::Instance::ATTRIBUTES),
-                vertices: vertices_of::<Vertex>(&props::VERTEX_ATTRIBUTES),
+                instances: instance_layout::<props::GpuPropInstance>(&props::GpuPropInstance::ATTRIBUTES),
+                vertices: vertex_layout::<Vertex>(&props::VERTEX_ATTRIBUTES),
                 constants: Vec::from_iter(
-                    (purpose != Purpose::Shadow).then_some(("FOLIAGE", is_foliage.into())),
+                    (purpose != PropPass::Shadow).then_some(("FOLIAGE", is_foliage.into())),
                 ),
-                cull: (!is_two_sided && purpose != Purpose::Shadow).then_some(wgpu::Face::Back),
+                cull: (!is_two_sided && purpose != PropPass::Shadow).then_some(wgpu::Face::Back),
                 ..Self::for_props(
                     purpose,
                     if is_cut { "shade_cut_prop" } else { "shade_prop" },
                     is_cut,
-                    &[&layouts.coat],
+                    &[&layouts.mesh_material],
                     layouts,
                 )
             },
-            Pipeline::Card(purpose) => Self {
+            PipelineKey::Impostor(purpose) => Self {
                 vertex: "place_card",
                 ..Self::for_props(
                     purpose,
@@ -209,53 +213,53 @@ impl<'a> Spec<'a> {
                     layouts,
                 )
             },
-            Pipeline::Pool { samples } => {
+            PipelineKey::Pool { samples } => {
                 Self { vertex: "place_pool", instances: wedges, ..land("shade_pool", samples) }
             }
-            Pipeline::Far { cut, samples } => Self {
+            PipelineKey::Far { cut, samples } => Self {
                 layouts: vec![frame, lighting, &layouts.far],
                 vertex: "place_far",
-                instances: instances_of::<far::Instance>(&far::Instance::ATTRIBUTES),
+                instances: instance_layout::<far::FarNodeInstance>(&far::FarNodeInstance::ATTRIBUTES),
                 cull: Some(wgpu::Face::Back),
                 ..land(if cut { "shade_cut_far" } else { "shade_far" }, samples)
             },
-            Pipeline::Hem { samples } => Self {
+            PipelineKey::Skirt { samples } => Self {
                 vertex: "place_hem",
                 writes_depth: true,
                 cull: Some(wgpu::Face::Back),
                 ..gap("shade_hem", samples)
             },
-            Pipeline::Throat { samples } => {
+            PipelineKey::HoleInterior { samples } => {
                 Self { cull: Some(wgpu::Face::Back), ..gap("shade_throat", samples) }
             }
-            Pipeline::Guide { samples } => {
-                Self { blend: combined_by(BlendOperation::Add), ..gap("shade_guide", samples) }
+            PipelineKey::Guide { samples } => {
+                Self { blend: blend_with(BlendOperation::Add), ..gap("shade_guide", samples) }
             }
-            Pipeline::Marks { samples, format } => {
+            PipelineKey::Overlay { samples, format } => {
                 let shader = if samples > 1 { shaders::MARKS_MULTISAMPLED } else { shaders::MARKS };
                 Self {
                     blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
                     ..Self::full_screen(
                         shader,
-                        &[frame, layouts.lava(samples), &layouts.marks],
+                        &[frame, layouts.lava(samples), &layouts.overlay],
                         "mark_land",
                         format,
                     )
                 }
             }
-            Pipeline::Sky { samples } => land("shade_sky", samples),
-            Pipeline::Lava { samples, mode } => lava(samples, mode, "shade_lava", LIGHT_FORMAT),
-            Pipeline::Heat { samples, mode, format } => lava(samples, mode, "measure_heat", format),
-            Pipeline::GatherBright => filter("gather_bright", LIGHT_FORMAT),
-            Pipeline::Blur => filter("blur", LIGHT_FORMAT),
-            Pipeline::AddBlur => {
-                Self { blend: combined_by(BlendOperation::Add), ..filter("blur", LIGHT_FORMAT) }
+            PipelineKey::Sky { samples } => land("shade_sky", samples),
+            PipelineKey::Lava { samples, mode } => lava(samples, mode, "shade_lava", HDR_FORMAT),
+            PipelineKey::Heat { samples, mode, format } => lava(samples, mode, "measure_heat", format),
+            PipelineKey::BloomPrefilter => filter("gather_bright", HDR_FORMAT),
+            PipelineKey::BloomDownsample => filter("blur", HDR_FORMAT),
+            PipelineKey::BloomUpsample => {
+                Self { blend: blend_with(BlendOperation::Add), ..filter("blur", HDR_FORMAT) }
             }
-            Pipeline::ToneMap { format, smooths_edges } => Self {
+            PipelineKey::ToneMap { format, smooths_edges } => Self {
                 constants: vec![("SMOOTHS_EDGES", smooths_edges.into())],
                 ..Self::full_screen(shaders::FINISH, &[source, source], "tone_map", format)
             },
-            Pipeline::Copy(format) => filter("copy", format),
+            PipelineKey::Copy(format) => filter("copy", format),
         }
     }
 }

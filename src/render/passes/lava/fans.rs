@@ -5,40 +5,40 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, Vec4};
 
-use crate::lava::{Area, Kind, Outline, Placed, Pose};
+use crate::lava::{Area, Kind, Outline, PlacedShape, ShapePose};
 use crate::render::Scene;
-use crate::view::{Bounds, Frustum, Window};
+use crate::view::{ActiveRegion, Bounds, Frustum};
 
 /// As in `shaders/frame.wgsl`.
-pub(crate) const SHORE_REACH: f64 = 16.0;
+pub(crate) const MAX_SHORE_DISTANCE: f64 = 16.0;
 /// An arena that has shrunk to nothing still needs directions for its wedges.
-const LEAST_EXTENT: f64 = 1e-3;
+const MIN_EXTENT: f64 = 1e-3;
 
 /// `Wedge` in `shaders/wedge.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub(crate) struct Wedge {
+pub(crate) struct WedgeInstance {
     centre_and_lengths: [f32; 4],
     rim: [f32; 4],
     depths_and_level: [f32; 4],
     kind: u32,
 }
 
-impl Wedge {
+impl WedgeInstance {
     pub const ATTRIBUTES: [wgpu::VertexAttribute; 4] =
         wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Uint32];
 }
 
-pub(super) struct Fan {
+pub(crate) struct LavaFan {
     pub kind: Kind,
-    pub pose: Pose,
+    pub pose: ShapePose,
     /// How far from its centre it covers the window.
     pub radius: f64,
     reach: Option<f64>,
     outline: Arc<Outline>,
 }
 
-impl PartialEq for Fan {
+impl PartialEq for LavaFan {
     fn eq(&self, other: &Self) -> bool {
         (self.kind, self.pose, self.radius, self.reach) == (other.kind, other.pose, other.radius, other.reach)
             && (Arc::ptr_eq(&self.outline, &other.outline) || self.outline == other.outline)
@@ -47,23 +47,26 @@ impl PartialEq for Fan {
 
 /// In the shapes' order.
 #[derive(PartialEq)]
-pub(crate) struct Fans {
-    pub list: Vec<Fan>,
-    pub window: Window,
+pub(crate) struct LavaFans {
+    pub list: Vec<LavaFan>,
+    pub region: ActiveRegion,
 }
 
-impl Fans {
+impl LavaFans {
     pub fn of(scene: &Scene) -> Self {
-        let (window, seconds) = (scene.land.window, scene.arena_seconds);
+        let (window, seconds) = (scene.land.region, scene.arena_seconds);
         let window_radius = window.centre().distance(window.south_west());
-        let fan = |placed: &Placed| {
+        let fan = |placed: &PlacedShape| {
             let (kind, reach, pose, outline) =
                 (placed.shape.kind, placed.shape.reach, placed.shape.pose(seconds), placed.outline(seconds));
-            let covers =
-                if kind == Kind::Arena { reach.unwrap_or(f64::MAX) } else { outline.extent * pose.scale };
+            let covers = if kind == Kind::Arena {
+                reach.unwrap_or(f64::MAX)
+            } else {
+                outline.outer_radius * pose.scale
+            };
             let from_window = pose.centre.distance(window.centre());
-            let is_near = covers > 0.0 && from_window - window_radius - SHORE_REACH < covers;
-            is_near.then(|| Fan {
+            let is_near = covers > 0.0 && from_window - window_radius - MAX_SHORE_DISTANCE < covers;
+            is_near.then(|| LavaFan {
                 kind,
                 pose,
                 reach,
@@ -71,31 +74,38 @@ impl Fans {
                 radius: covers.min(from_window + window_radius),
             })
         };
-        let is_shown = |placed: &&Placed| {
-            placed.shape.exists_at(seconds) && !(scene.hides_hidden_shapes && placed.label.hidden)
+        let is_shown = |placed: &&PlacedShape| {
+            placed.shape.exists_at(seconds) && !(scene.skip_hidden_shapes && placed.label.hidden)
         };
-        Self { list: scene.contents.lava.iter().filter(is_shown).filter_map(fan).collect(), window }
+        Self { list: scene.contents.lava.iter().filter(is_shown).filter_map(fan).collect(), region: window }
     }
 
     /// Whether any lava may be in sight.
-    pub fn show_in(&self, frustum: &Frustum, land: Bounds) -> bool {
+    pub fn any_visible(&self, frustum: &Frustum, land: Bounds) -> bool {
         self.list.iter().filter(|fan| fan.kind != Kind::Clearing).any(|fan| {
             let (low, high) = fan.pose.level.map_or((land.min.z, land.max.z), |level| (level, level));
-            let Area { min, max } = fan.area().grown(SHORE_REACH);
-            frustum.sees(Bounds { min: min.extend(low), max: max.extend(high) })
+            let Area { min, max } = fan.area().expanded(MAX_SHORE_DISTANCE);
+            frustum.intersects(Bounds { min: min.extend(low), max: max.extend(high) })
         })
     }
 }
 
-impl Fan {
+impl LavaFan {
     pub fn area(&self) -> Area {
-        Area::around([self.pose.centre]).grown(self.radius)
+        Area::from_points([self.pose.centre]).expanded(self.radius)
     }
 
     /// Adds as few wedges as keep within `tolerance` of the outline. They reach `margin` past what the fan covers.
-    pub fn add_wedges(&self, tolerance: f64, margin: f64, window: Window, wedges: &mut Vec<Wedge>) {
-        let scale = self.pose.scale.max(LEAST_EXTENT / self.outline.extent.max(LEAST_EXTENT));
-        let points: Vec<DVec2> = self.outline.coarse(tolerance / scale).map(|point| point * scale).collect();
+    pub fn add_wedges(
+        &self,
+        tolerance: f64,
+        margin: f64,
+        window: ActiveRegion,
+        wedges: &mut Vec<WedgeInstance>,
+    ) {
+        let scale = self.pose.scale.max(MIN_EXTENT / self.outline.outer_radius.max(MIN_EXTENT));
+        let points: Vec<DVec2> =
+            self.outline.simplified(tolerance / scale).map(|point| point * scale).collect();
         let count = points.len();
         let after = |index: usize| if index + 1 == count { 0 } else { index + 1 };
         let tangent = |index: usize| {
@@ -116,7 +126,7 @@ impl Fan {
         let centre_and_lengths =
             [centre.x, centre.y, beyond, self.reach.unwrap_or(f32::MAX.into())].map(|metres| metres as f32);
         wedges.extend((0..count).map(|index| {
-            Wedge {
+            WedgeInstance {
                 centre_and_lengths,
                 rim: Vec4::from((points[index].as_vec2(), points[after(index)].as_vec2())).to_array(),
                 depths_and_level: [

@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, IVec3, UVec2, Vec3};
 
 use crate::assets;
-use crate::lava::{CRUSTS, LATTICES, Look, OCTAVES, Ramp, SHEETS};
+use crate::lava::{CLASSIC_TEXTURES, CRUSTS, LATTICES, Look, OCTAVES, Ramp};
 use crate::render::Scene;
 use crate::render::gpu::device::{Gpu, TextureSpec};
 use crate::render::gpu::materials;
@@ -14,14 +14,14 @@ use crate::render::gpu::materials;
 /// `Anchor` in `shaders/heat.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub(crate) struct Anchor {
+pub(crate) struct NoiseAnchor {
     pub cell: IVec3,
     pub cells_per_metre: f32,
     pub within: Vec3,
     padding: f32,
 }
 
-impl Anchor {
+impl NoiseAnchor {
     pub fn new(in_cells: DVec3, cells_per_metre: f64) -> Self {
         Self {
             // The lattice's hash wraps round as these do.
@@ -37,9 +37,9 @@ impl Anchor {
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(crate) struct FlowUniform {
-    pub octaves: [Anchor; OCTAVES],
-    pub crusts: [Anchor; CRUSTS],
-    pub sheets: [Anchor; SHEETS],
+    pub octaves: [NoiseAnchor; OCTAVES],
+    pub crusts: [NoiseAnchor; CRUSTS],
+    pub sheets: [NoiseAnchor; CLASSIC_TEXTURES],
     pub glow: Vec3,
     pub octave_count: u32,
     pub scale: f32,
@@ -49,7 +49,7 @@ pub(crate) struct FlowUniform {
 }
 
 impl FlowUniform {
-    fn new(look: &Look, anchors: [Anchor; LATTICES]) -> Self {
+    fn new(look: &Look, anchors: [NoiseAnchor; LATTICES]) -> Self {
         let Look { scale, warp, crust, rim, .. } = *look;
         Self {
             octaves: array::from_fn(|index| anchors[index]),
@@ -65,36 +65,44 @@ impl FlowUniform {
     }
 }
 
-pub(crate) struct Flow {
+pub(crate) struct FlowResources {
     pub uniform: wgpu::Buffer,
     pub ramp: wgpu::TextureView,
     pub sheets: wgpu::TextureView,
-    uploaded: Option<Ramp>,
+    uploaded_ramp: Option<Ramp>,
 }
 
-impl Flow {
+impl FlowResources {
     pub fn new(gpu: &Gpu) -> Self {
         let ramp =
-            TextureSpec::uploaded("ramp", UVec2::new(Ramp::TEXELS, 1), wgpu::TextureFormat::Rgba8UnormSrgb);
+            TextureSpec::sampled("ramp", UVec2::new(Ramp::TEXELS, 1), wgpu::TextureFormat::Rgba8UnormSrgb);
         Self {
-            uniform: gpu.uniform("flow", FlowUniform::zeroed()),
+            uniform: gpu.create_uniform("flow", FlowUniform::zeroed()),
             ramp: ramp.create(gpu),
-            sheets: materials::upload(gpu, "classic sheets", assets::classic_sheets().iter().collect()),
-            uploaded: None,
+            sheets: materials::upload_textures(
+                gpu,
+                "classic sheets",
+                assets::classic_noise_textures().iter().collect(),
+            ),
+            uploaded_ramp: None,
         }
     }
 
     pub fn update(&mut self, gpu: &Gpu, scene: &Scene) {
         let look = &scene.contents.look;
-        if self.uploaded.as_ref() != Some(&look.ramp) {
-            gpu.write(self.ramp.texture().as_image_copy(), Ramp::TEXELS, &look.ramp.texels(Ramp::TEXELS));
-            self.uploaded = Some(look.ramp.clone());
+        if self.uploaded_ramp.as_ref() != Some(&look.ramp) {
+            gpu.write_texture(
+                self.ramp.texture().as_image_copy(),
+                Ramp::TEXELS,
+                &look.ramp.texels(Ramp::TEXELS),
+            );
+            self.uploaded_ramp = Some(look.ramp.clone());
         }
         let lattices = look.lattices();
         let anchor = |index: usize| {
             let at = lattices[index].at(scene.camera.eye.truncate(), scene.flow_seconds)
                 + scene.flow_offsets[index];
-            Anchor::new(at, lattices[index].cells_per_metre)
+            NoiseAnchor::new(at, lattices[index].cells_per_metre)
         };
         gpu.queue.write_buffer(
             &self.uniform,

@@ -9,12 +9,12 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec3};
 use wgpu::{BufferUsages, IndexFormat};
 
-pub(crate) use batches::{Batches, Level, Sight};
+pub(crate) use batches::{PropBatches, PropLod, PropLodSelector};
 
-use crate::render::gpu::pipelines::Pipeline;
-use crate::render::renderer::Shared;
-use crate::view::{Posed, Standing};
-use model_cache::Uploads;
+use crate::render::gpu::pipelines::PipelineKey;
+use crate::render::renderer::RenderResources;
+use crate::view::{PropInstance, PropInstances};
+use model_cache::GpuModelCache;
 
 #[cfg(test)]
 pub(crate) use model_cache::ImpostorUniform;
@@ -23,7 +23,7 @@ pub(crate) use model_cache::VERTEX_ATTRIBUTES;
 /// `Instance` in `shaders/instance.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub(crate) struct Instance {
+pub(crate) struct GpuPropInstance {
     pub place: Vec3,
     pub scale: f32,
     pub rotation: [f32; 4],
@@ -31,10 +31,10 @@ pub(crate) struct Instance {
     pub openness: f32,
 }
 
-impl Instance {
+impl GpuPropInstance {
     pub const ATTRIBUTES: [wgpu::VertexAttribute; 5] = wgpu::vertex_attr_array![8 => Float32x3, 9 => Float32, 10 => Float32x4, 11 => Float32x3, 12 => Float32];
 
-    fn of(Posed { placement, .. }: &Posed, eye: DVec3) -> Self {
+    fn of(PropInstance { placement, .. }: &PropInstance, eye: DVec3) -> Self {
         Self {
             place: (placement.position - eye).as_vec3(),
             scale: placement.scale as f32,
@@ -47,9 +47,9 @@ impl Instance {
 
 /// What a pass draws props into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Purpose {
+pub(crate) enum PropPass {
     Shadow,
-    Picture {
+    Opaque {
         samples: u32,
     },
     /// The picture, with what lies behind showing through.
@@ -59,40 +59,40 @@ pub(crate) enum Purpose {
 }
 
 #[derive(Default)]
-pub(crate) struct Props {
-    pub standing: Standing,
-    uploads: RefCell<Uploads>,
+pub(crate) struct PropRenderer {
+    pub instances: PropInstances,
+    models: RefCell<GpuModelCache>,
 }
 
-impl Props {
-    pub fn forget_unused(&mut self) {
-        self.uploads.get_mut().forget_unused();
+impl PropRenderer {
+    pub fn evict_unused(&mut self) {
+        self.models.get_mut().evict_unused();
     }
 
     /// The pass has its first two groups bound. Returns the number of triangles.
     pub fn draw(
         &self,
-        batches: Batches,
-        purpose: Purpose,
-        shared: &Shared,
+        batches: PropBatches,
+        purpose: PropPass,
+        shared: &RenderResources,
         pass: &mut wgpu::RenderPass,
     ) -> usize {
-        let (instances, batches) = batches.laid_out();
+        let (instances, batches) = batches.into_draws();
         if instances.is_empty() {
             return 0;
         }
-        let (gpu, uploads, mut triangles) = (&shared.gpu, &mut *self.uploads.borrow_mut(), 0);
-        let buffer = gpu.buffer("props", BufferUsages::VERTEX | BufferUsages::STORAGE, &instances);
+        let (gpu, uploads, mut triangles) = (&shared.gpu, &mut *self.models.borrow_mut(), 0);
+        let buffer = gpu.create_buffer("props", BufferUsages::VERTEX | BufferUsages::STORAGE, &instances);
         pass.set_vertex_buffer(0, buffer.slice(..));
         pass.set_bind_group(
             3,
-            &gpu.bind(&shared.pipelines.layouts.instances, &[buffer.as_entire_binding()]),
+            &gpu.bind_group(&shared.pipelines.layouts.instances, &[buffer.as_entire_binding()]),
             &[],
         );
         pass.set_blend_constant(wgpu::Color { r: 0.72, g: 0.72, b: 0.72, a: 1.0 });
         for (model, level, range) in batches {
-            if level == Level::Card {
-                pass.set_pipeline(&shared.pipelines.get(Pipeline::Card(purpose)));
+            if level == PropLod::Impostor {
+                pass.set_pipeline(&shared.pipelines.get(PipelineKey::Impostor(purpose)));
                 pass.set_bind_group(2, uploads.impostor(&model, shared), &[]);
                 pass.set_index_buffer(uploads.card_corners(range.end, gpu).slice(..), IndexFormat::Uint32);
                 pass.draw_indexed(6 * range.start..6 * range.end, 0, 0..1);
@@ -100,17 +100,18 @@ impl Props {
                 continue;
             }
             for (part, uploaded) in
-                model.levels[level as usize].iter().zip(uploads.parts(&model, level, shared))
+                model.lods[level as usize].iter().zip(uploads.parts(&model, level, shared))
             {
-                let (coat, count) = (&part.coat, part.mesh.triangles.len());
-                let (is_cut, is_two_sided, is_foliage) = (coat.is_cut, coat.is_two_sided, coat.is_foliage);
-                pass.set_pipeline(&shared.pipelines.get(Pipeline::Prop {
+                let (coat, count) = (&part.material, part.mesh.triangles.len());
+                let (is_cut, is_two_sided, is_foliage) =
+                    (coat.is_alpha_tested, coat.is_two_sided, coat.is_foliage);
+                pass.set_pipeline(&shared.pipelines.get(PipelineKey::Prop {
                     purpose,
                     is_cut,
                     is_two_sided,
                     is_foliage,
                 }));
-                pass.set_bind_group(2, &uploaded.coat, &[]);
+                pass.set_bind_group(2, &uploaded.material, &[]);
                 pass.set_vertex_buffer(1, uploaded.vertices.slice(..));
                 pass.set_index_buffer(uploaded.indices.slice(..), IndexFormat::Uint32);
                 pass.draw_indexed(0..3 * count as u32, 0, range.clone());

@@ -8,16 +8,16 @@ use glam::{Vec3, Vec4};
 use wgpu::BindingResource::{Sampler, TextureView};
 use wgpu::{AddressMode, BufferUsages, FilterMode, MipmapFilterMode};
 
-use super::Level;
+use super::PropLod;
 use crate::assets::Texture;
-use crate::assets::props::{Model, Part, VIEWS};
-use crate::formats::mesh::Wrap;
+use crate::assets::props::{IMPOSTOR_VIEWS, Model, Submesh};
+use crate::formats::mesh::WrapMode;
 use crate::render::Gpu;
-use crate::render::gpu::materials::upload;
-use crate::render::renderer::Shared;
+use crate::render::gpu::materials::upload_textures;
+use crate::render::renderer::RenderResources;
 
 /// The last mip at which a view still has an outline: four texels a side.
-const LAST_CARD_MIP: f32 = 4.0;
+const MAX_IMPOSTOR_MIP: f32 = 4.0;
 
 pub(crate) const VERTEX_ATTRIBUTES: [wgpu::VertexAttribute; 5] =
     wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Float32x4, 4 => Float32x2];
@@ -26,49 +26,49 @@ pub(crate) const VERTEX_ATTRIBUTES: [wgpu::VertexAttribute; 5] =
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(crate) struct ImpostorUniform {
-    pub half_sizes: [Vec4; VIEWS],
+    pub half_sizes: [Vec4; IMPOSTOR_VIEWS],
     pub centre: Vec3,
     pub is_foliage: f32,
 }
 
-pub(crate) struct UploadedPart {
+pub(crate) struct GpuMeshPart {
     pub vertices: wgpu::Buffer,
     pub indices: wgpu::Buffer,
-    pub coat: wgpu::BindGroup,
+    pub material: wgpu::BindGroup,
 }
 
 /// What is made from things that are shared, by their addresses. A weak pointer keeps each address from reuse.
-struct Kept<Source, Made>(HashMap<usize, (Weak<Source>, Made)>);
+struct WeakCache<Source, Made>(HashMap<usize, (Weak<Source>, Made)>);
 
-impl<Source, Made> Default for Kept<Source, Made> {
+impl<Source, Made> Default for WeakCache<Source, Made> {
     fn default() -> Self {
         Self(HashMap::new())
     }
 }
 
-impl<Source, Made> Kept<Source, Made> {
-    fn get(&mut self, source: &Arc<Source>, make: impl FnOnce() -> Made) -> &Made {
+impl<Source, Made> WeakCache<Source, Made> {
+    fn get_or_insert_with(&mut self, source: &Arc<Source>, make: impl FnOnce() -> Made) -> &Made {
         &self.0.entry(Arc::as_ptr(source).addr()).or_insert_with(|| (Arc::downgrade(source), make())).1
     }
 
-    fn forget_unused(&mut self) {
+    fn evict_unused(&mut self) {
         self.0.retain(|_, (source, _)| source.strong_count() > 0);
     }
 }
 
 #[derive(Default)]
-pub(crate) struct Uploads {
-    levels: [Kept<Model, Vec<UploadedPart>>; 2],
-    impostors: Kept<Model, wgpu::BindGroup>,
-    textures: Kept<Texture, wgpu::TextureView>,
+pub(crate) struct GpuModelCache {
+    levels: [WeakCache<Model, Vec<GpuMeshPart>>; 2],
+    impostors: WeakCache<Model, wgpu::BindGroup>,
+    textures: WeakCache<Texture, wgpu::TextureView>,
     card_corners: Option<wgpu::Buffer>,
 }
 
-fn sampler(gpu: &Gpu, wrap: [Wrap; 2], last_mip: f32) -> wgpu::Sampler {
+fn sampler(gpu: &Gpu, wrap: [WrapMode; 2], last_mip: f32) -> wgpu::Sampler {
     let [address_mode_u, address_mode_v] = wrap.map(|wrap| match wrap {
-        Wrap::Repeat => AddressMode::Repeat,
-        Wrap::Mirror => AddressMode::MirrorRepeat,
-        Wrap::Clamp => AddressMode::ClampToEdge,
+        WrapMode::Repeat => AddressMode::Repeat,
+        WrapMode::Mirror => AddressMode::MirrorRepeat,
+        WrapMode::Clamp => AddressMode::ClampToEdge,
     });
     // Software pays for each texel that it reads.
     let (mipmap_filter, anisotropy_clamp) =
@@ -85,46 +85,51 @@ fn sampler(gpu: &Gpu, wrap: [Wrap; 2], last_mip: f32) -> wgpu::Sampler {
     })
 }
 
-impl Uploads {
-    pub fn forget_unused(&mut self) {
-        self.levels.iter_mut().for_each(Kept::forget_unused);
-        self.impostors.forget_unused();
-        self.textures.forget_unused();
+impl GpuModelCache {
+    pub fn evict_unused(&mut self) {
+        self.levels.iter_mut().for_each(WeakCache::evict_unused);
+        self.impostors.evict_unused();
+        self.textures.evict_unused();
     }
 
-    pub fn parts(&mut self, model: &Arc<Model>, level: Level, shared: &Shared) -> &[UploadedPart] {
+    pub fn parts(&mut self, model: &Arc<Model>, level: PropLod, shared: &RenderResources) -> &[GpuMeshPart] {
         let gpu = &shared.gpu;
-        let part = |Part { mesh, coat }: &Part| {
-            let texture = self.textures.get(&coat.texture, || upload(gpu, "coat", vec![&coat.texture]));
-            UploadedPart {
-                vertices: gpu.buffer("vertices", BufferUsages::VERTEX, &mesh.vertices),
-                indices: gpu.buffer("indices", BufferUsages::INDEX, &mesh.triangles),
-                coat: gpu.bind(
-                    &shared.pipelines.layouts.coat,
+        let part = |Submesh { mesh, material: coat }: &Submesh| {
+            let texture = self
+                .textures
+                .get_or_insert_with(&coat.texture, || upload_textures(gpu, "coat", vec![&coat.texture]));
+            GpuMeshPart {
+                vertices: gpu.create_buffer("vertices", BufferUsages::VERTEX, &mesh.vertices),
+                indices: gpu.create_buffer("indices", BufferUsages::INDEX, &mesh.triangles),
+                material: gpu.bind_group(
+                    &shared.pipelines.layouts.mesh_material,
                     &[TextureView(texture), Sampler(&sampler(gpu, coat.wrap, f32::from(u8::MAX)))],
                 ),
             }
         };
-        self.levels[level as usize].get(model, || model.levels[level as usize].iter().map(part).collect())
+        self.levels[level as usize]
+            .get_or_insert_with(model, || model.lods[level as usize].iter().map(part).collect())
     }
 
     pub fn impostor(
         &mut self,
         model: &Arc<Model>,
-        Shared { gpu, pipelines, .. }: &Shared,
+        RenderResources { gpu, pipelines, .. }: &RenderResources,
     ) -> &wgpu::BindGroup {
-        self.impostors.get(model, || {
+        self.impostors.get_or_insert_with(model, || {
             let impostor = model.impostor();
-            let [colours, normals] =
-                [&impostor.colours, &impostor.normals].map(|texture| upload(gpu, "impostor", vec![texture]));
+            let [colours, normals] = [&impostor.colours, &impostor.normals]
+                .map(|texture| upload_textures(gpu, "impostor", vec![texture]));
             let uniform = ImpostorUniform {
                 half_sizes: impostor.half_sizes.map(|size| size.extend(0.0).extend(0.0)),
                 centre: model.centre(),
-                is_foliage: model.levels[0].iter().any(|part| part.coat.is_foliage).into(),
+                is_foliage: model.lods[0].iter().any(|part| part.material.is_foliage).into(),
             };
-            let (uniform, sampler) =
-                (gpu.uniform("impostor", uniform), sampler(gpu, [Wrap::Repeat; 2], LAST_CARD_MIP));
-            gpu.bind(
+            let (uniform, sampler) = (
+                gpu.create_uniform("impostor", uniform),
+                sampler(gpu, [WrapMode::Repeat; 2], MAX_IMPOSTOR_MIP),
+            );
+            gpu.bind_group(
                 &pipelines.layouts.impostor,
                 &[
                     TextureView(&colours),
@@ -142,7 +147,7 @@ impl Uploads {
         self.card_corners.get_or_insert_with(|| {
             let corners =
                 (0..cards.next_power_of_two()).map(|card| [0, 1, 3, 0, 3, 2].map(|corner| 4 * card + corner));
-            gpu.buffer("card corners", BufferUsages::INDEX, &corners.collect::<Vec<_>>())
+            gpu.create_buffer("card corners", BufferUsages::INDEX, &corners.collect::<Vec<_>>())
         })
     }
 }

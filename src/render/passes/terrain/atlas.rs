@@ -4,22 +4,22 @@ use bytemuck::Pod;
 use glam::{IVec2, UVec2};
 
 use crate::render::gpu::device::{Gpu, TextureSpec};
-use crate::view::WINDOW_TILES;
+use crate::view::ACTIVE_REGION_TILES;
 use crate::world::{PATCHES_PER_SIDE, PatchCoord};
 
 /// The window's patches, and those that own its north and east edges.
-pub(crate) const BLOCKS_PER_SIDE: i32 = WINDOW_TILES * PATCHES_PER_SIDE + 1;
+pub(crate) const BLOCKS_PER_SIDE: i32 = ACTIVE_REGION_TILES * PATCHES_PER_SIDE + 1;
 
 pub(crate) fn block_of(patch: PatchCoord) -> UVec2 {
     IVec2::new(patch.x, patch.y).rem_euclid(IVec2::splat(BLOCKS_PER_SIDE)).as_uvec2()
 }
 
-pub(crate) struct Atlas {
+pub(crate) struct PatchAtlas {
     pub view: wgpu::TextureView,
     block_side: usize,
 }
 
-impl Atlas {
+impl PatchAtlas {
     pub fn new(
         gpu: &Gpu,
         label: &'static str,
@@ -29,7 +29,7 @@ impl Atlas {
     ) -> Self {
         let size = UVec2::splat(block_side as u32 * BLOCKS_PER_SIDE as u32);
         Self {
-            view: TextureSpec { layers, ..TextureSpec::uploaded(label, size, format) }.create(gpu),
+            view: TextureSpec { layers, ..TextureSpec::sampled(label, size, format) }.create(gpu),
             block_side,
         }
     }
@@ -49,7 +49,7 @@ impl Atlas {
             let corner = run[0].0 * side as u32;
             let origin = wgpu::Origin3d { x: corner.x, y: corner.y, z: layer as u32 };
             let at = wgpu::TexelCopyTextureInfo { origin, ..self.view.texture().as_image_copy() };
-            gpu.write(at, (run.len() * side) as u32, &rows.collect::<Vec<_>>().concat());
+            gpu.write_texture(at, (run.len() * side) as u32, &rows.collect::<Vec<_>>().concat());
         }
         blocks.len() * side * side * size_of::<T>()
     }

@@ -6,46 +6,47 @@
 
 use glam::{DVec2, IVec2, Vec4};
 
-use super::LandPatch;
+use super::DrawablePatch;
 use super::patch_data::COARSER_LEVELS;
-use crate::view::Window;
+use crate::view::ActiveRegion;
 use crate::world::{PATCH_METRES, PatchCoord};
 
 /// Between neighbouring corners; `shaders/patch.wgsl` needs it under a half.
-const STEEPEST: f32 = 0.47;
+const MAX_LOD_STEP: f32 = 0.47;
 /// Smooth land takes each level up to this many times nearer than rough land does.
-const MOST_NEARER: f32 = 4.0;
+const MAX_RANGE_SHRINK: f32 = 4.0;
 /// Leaves a level time to morph.
-const LEAST_GROWTH: f32 = 1.4;
+const MIN_RANGE_GROWTH: f32 = 1.4;
 
 /// What decides the levels in one picture.
 #[derive(Clone, Copy)]
-pub(super) struct Ranges {
+pub(super) struct LodRanges {
     /// None without perspective, where only the standoff counts.
     pub eye: Option<DVec2>,
-    pub standoff: f64,
+    pub terrain_distance: f64,
     /// The metres at which the finest level ends on rough land. Each other level ends twice as far away.
     pub finest: f32,
     /// The distance from which an error of one metre is too small to see.
-    pub per_metre_of_error: f32,
+    pub distance_per_error: f32,
     pub coarsest: usize,
 }
 
-impl Ranges {
+impl LodRanges {
     /// With one standoff for the whole picture, it changes slowly across a patch whatever the relief.
     pub fn distance(&self, place: DVec2) -> f32 {
-        self.eye.map_or(0.0, |eye| eye.distance(place)).hypot(self.standoff) as f32
+        self.eye.map_or(0.0, |eye| eye.distance(place)).hypot(self.terrain_distance) as f32
     }
 
     /// Where each level begins, from the second.
-    fn beginnings(&self, patch: &LandPatch) -> [f32; COARSER_LEVELS] {
+    fn level_starts(&self, patch: &DrawablePatch) -> [f32; COARSER_LEVELS] {
         let (mut on_rough_land, mut previous) = (self.finest / 2.0, 0.0);
-        patch.errors.map(|metres| {
+        patch.lod_errors.map(|metres| {
             on_rough_land *= 2.0;
             // The outline of a cut moves with the level, however smooth the land.
-            let unseen_from = if patch.is_cut() { f32::MAX } else { metres * self.per_metre_of_error };
-            previous =
-                unseen_from.clamp(on_rough_land / MOST_NEARER, on_rough_land).max(LEAST_GROWTH * previous);
+            let unseen_from = if patch.is_cut() { f32::MAX } else { metres * self.distance_per_error };
+            previous = unseen_from
+                .clamp(on_rough_land / MAX_RANGE_SHRINK, on_rough_land)
+                .max(MIN_RANGE_GROWTH * previous);
             previous
         })
     }
@@ -63,43 +64,43 @@ impl Ranges {
 }
 
 #[derive(Clone)]
-pub(super) struct Levels {
+pub(super) struct CornerLods {
     first: PatchCoord,
     size: IVec2,
     corners: Vec<f32>,
 }
 
-impl Levels {
+impl CornerLods {
     const CORNERS: [IVec2; 4] = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE];
 
-    pub fn all(level: usize, window: Window) -> Self {
+    pub fn uniform(level: usize, window: ActiveRegion) -> Self {
         let [first, last] = window.corner_patches();
         let size = IVec2::new(last.x - first.x, last.y - first.y) + 1;
         Self { first, size, corners: vec![level as f32; size.element_product() as usize] }
     }
 
-    pub fn within(ranges: &Ranges, patches: &[LandPatch], window: Window) -> Self {
-        let mut levels = Self::all(ranges.coarsest, window);
+    pub fn from_ranges(ranges: &LodRanges, patches: &[DrawablePatch], window: ActiveRegion) -> Self {
+        let mut levels = Self::uniform(ranges.coarsest, window);
         for patch in patches {
-            let beginnings = ranges.beginnings(patch);
+            let beginnings = ranges.level_starts(patch);
             for corner in Self::CORNERS {
                 let place = patch.coord.south_west() + corner.as_dvec2() * PATCH_METRES;
-                let index = levels.index(levels.place_of(patch.coord) + corner);
+                let index = levels.index(levels.offset_of(patch.coord) + corner);
                 levels.corners[index] = levels.corners[index].min(ranges.level_at(place, &beginnings));
             }
         }
-        levels.ease();
+        levels.limit_steps();
         levels
     }
 
     /// Lowers corners until none is too far above a neighbour. Two sweeps suffice, as in a distance transform.
-    fn ease(&mut self) {
+    fn limit_steps(&mut self) {
         let (count, behind) = (self.size.element_product(), [(-1, 0), (-1, -1), (0, -1), (1, -1)]);
         let forwards = (0..count).map(|index| (index, 1));
         for (index, direction) in forwards.chain((0..count).rev().map(|index| (index, -1))) {
             let corner = IVec2::new(index % self.size.x, index / self.size.x);
             let neighbours = behind.map(|offset| corner + IVec2::from(offset) * direction);
-            let allowed = neighbours.map(|neighbour| self.at(neighbour) + STEEPEST);
+            let allowed = neighbours.map(|neighbour| self.at(neighbour) + MAX_LOD_STEP);
             self.corners[index as usize] = allowed.into_iter().fold(self.at(corner), f32::min);
         }
     }
@@ -114,12 +115,12 @@ impl Levels {
     }
 
     /// In patches from the window's south-west corner.
-    pub fn place_of(&self, patch: PatchCoord) -> IVec2 {
+    pub fn offset_of(&self, patch: PatchCoord) -> IVec2 {
         IVec2::new(patch.x - self.first.x, patch.y - self.first.y)
     }
 
     /// South-west, south-east, north-west and north-east.
-    pub fn round(&self, patch: PatchCoord) -> Vec4 {
-        Self::CORNERS.map(|corner| self.at(self.place_of(patch) + corner)).into()
+    pub fn patch_corners(&self, patch: PatchCoord) -> Vec4 {
+        Self::CORNERS.map(|corner| self.at(self.offset_of(patch) + corner)).into()
     }
 }

@@ -3,23 +3,23 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, UVec3};
 
-use super::LandPatch;
-use super::corner_lods::{Levels, Ranges};
-use crate::render::profile::Profile;
-use crate::view::{Camera, Frustum, Lens, Window};
-use crate::world::{PATCH_METRES, Sheet, Step};
+use super::DrawablePatch;
+use super::corner_lods::{CornerLods, LodRanges};
+use crate::render::profile::RenderProfile;
+use crate::view::{ActiveRegion, Camera, CameraProjection, Frustum};
+use crate::world::{PATCH_METRES, SampleStep, Sheet};
 
 /// Land may stray this far from its true shape in the picture, for the sake of fewer triangles.
-const UNSEEN_PIXELS: f64 = 0.4;
+const MAX_ERROR_PIXELS: f64 = 0.4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Variant {
+pub(crate) enum ShaderVariant {
     Painted { materials: u8, triplanar: bool, cut: bool },
     Damaged,
 }
 
-impl Variant {
-    fn heaviest_for(patch: &LandPatch) -> Self {
+impl ShaderVariant {
+    fn heaviest_for(patch: &DrawablePatch) -> Self {
         Self::Painted { materials: 16, triplanar: true, cut: patch.is_cut() }
     }
 
@@ -42,7 +42,7 @@ impl Variant {
         }
     }
 
-    pub fn cheapest_for(patch: &LandPatch) -> Self {
+    pub fn cheapest_for(patch: &DrawablePatch) -> Self {
         if patch.is_damaged {
             Self::Damaged
         } else {
@@ -54,106 +54,106 @@ impl Variant {
 /// `Patch` in `shaders/patch.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
-pub(crate) struct Instance {
+pub(crate) struct TerrainPatchInstance {
     corner: UVec2,
     corner_levels: [f32; 4],
     level_materials_sheet: UVec3,
     palette: [u8; 16],
 }
 
-impl Instance {
+impl TerrainPatchInstance {
     pub const ATTRIBUTES: [wgpu::VertexAttribute; 4] =
         wgpu::vertex_attr_array![0 => Uint32x2, 1 => Float32x4, 2 => Uint32x3, 3 => Uint32x4];
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Chosen {
+pub(crate) struct PatchDraw {
     pub level: usize,
-    pub variant: Variant,
-    pub instance: Instance,
+    pub variant: ShaderVariant,
+    pub instance: TerrainPatchInstance,
 }
 
 #[derive(Clone)]
-pub(crate) struct Detail {
-    pub standoff: f64,
-    ranges: Ranges,
-    levels: Levels,
-    window: Window,
+pub(crate) struct TerrainLod {
+    pub terrain_distance: f64,
+    ranges: LodRanges,
+    levels: CornerLods,
+    region: ActiveRegion,
     brute_force: bool,
 }
 
 /// The last level has one square for the whole patch.
-pub(super) fn level_count(step: Step) -> usize {
+pub(super) fn level_count(step: SampleStep) -> usize {
     step.patch_side().ilog2() as usize + 1
 }
 
-impl Detail {
+impl TerrainLod {
     pub fn new(
         camera: &Camera,
         picture_height: u32,
-        patches: &[LandPatch],
-        window: Window,
-        step: Step,
-        profile: &Profile,
+        patches: &[DrawablePatch],
+        window: ActiveRegion,
+        step: SampleStep,
+        profile: &RenderProfile,
     ) -> Self {
-        let (eye, standoff, focal_length) = match camera.lens {
-            Lens::Perspective => {
+        let (eye, standoff, focal_length) = match camera.projection {
+            CameraProjection::Perspective => {
                 let distances = patches.iter().map(|patch| patch.bounds.offset_from(camera.eye).length());
                 let standoff = distances.reduce(f64::min).unwrap_or(0.0);
                 (Some(camera.eye.truncate()), standoff, Camera::focal_length(picture_height as f32))
             }
-            Lens::Top(size) => {
+            CameraProjection::TopDown(size) => {
                 let focal_length = Camera::focal_length(720.0);
                 (None, size.y / f64::from(picture_height) * focal_length / 2.0, focal_length)
             }
         };
-        let ranges = Ranges {
+        let ranges = LodRanges {
             eye,
-            standoff,
-            finest: (profile.spacings_in_range * step.metres()) as f32,
-            per_metre_of_error: (focal_length / UNSEEN_PIXELS) as f32,
+            terrain_distance: standoff,
+            finest: (profile.lod_range_factor * step.metres()) as f32,
+            distance_per_error: (focal_length / MAX_ERROR_PIXELS) as f32,
             coarsest: level_count(step) - 1,
         };
         let levels = if profile.brute_force {
-            Levels::all(0, window)
+            CornerLods::uniform(0, window)
         } else {
-            Levels::within(&ranges, patches, window)
+            CornerLods::from_ranges(&ranges, patches, window)
         };
-        Self { standoff, ranges, levels, window, brute_force: profile.brute_force }
+        Self { terrain_distance: standoff, ranges, levels, region: window, brute_force: profile.brute_force }
     }
 
     /// Every patch at one level, wherever the eye is.
     pub fn fixed_at(&self, level: usize) -> Self {
-        Self { levels: Levels::all(level, self.window), ..*self }
+        Self { levels: CornerLods::uniform(level, self.region), ..*self }
     }
 
-    pub fn level_of(&self, patch: &LandPatch) -> usize {
-        self.levels.round(patch.coord).min_element() as usize
+    pub fn level_of(&self, patch: &DrawablePatch) -> usize {
+        self.levels.patch_corners(patch.coord).min_element() as usize
     }
 
     /// The ground's patches along the window's edge, where they or their hems down to `lowest` are in sight.
-    pub fn outermost(&self, patches: &[LandPatch], lowest: f64, frustum: &Frustum) -> Vec<Chosen> {
-        let inner = self.window.area().grown(-PATCH_METRES);
+    pub fn select_skirts(&self, patches: &[DrawablePatch], lowest: f64, frustum: &Frustum) -> Vec<PatchDraw> {
+        let inner = self.region.area().expanded(-PATCH_METRES);
         let outer = patches
             .iter()
             .filter(|patch| patch.sheet == Sheet::Ground && !inner.contains(patch.coord.centre()));
-        let with_hem = |&(mut patch): &LandPatch| {
+        let with_hem = |&(mut patch): &DrawablePatch| {
             patch.bounds.min.z = patch.bounds.min.z.min(lowest);
             patch
         };
-        self.choose(&Vec::from_iter(outer.map(with_hem)), frustum)
+        self.select_visible(&Vec::from_iter(outer.map(with_hem)), frustum)
     }
 
     /// The patches in sight, in batches of one level and variant, nearest first.
-    pub fn choose(&self, patches: &[LandPatch], frustum: &Frustum) -> Vec<Chosen> {
-        let mut seen: Vec<&LandPatch> =
-            patches.iter().filter(|patch| self.brute_force || frustum.sees(patch.bounds)).collect();
+    pub fn select_visible(&self, patches: &[DrawablePatch], frustum: &Frustum) -> Vec<PatchDraw> {
+        let mut seen: Vec<&DrawablePatch> =
+            patches.iter().filter(|patch| self.brute_force || frustum.intersects(patch.bounds)).collect();
         seen.sort_by_cached_key(|patch| self.ranges.distance(patch.coord.centre()) as u32);
-        let choose = |patch: &LandPatch| {
+        let choose = |patch: &DrawablePatch| {
             let level = self.level_of(patch);
-            let instance = Instance {
-                corner: self.levels.place_of(patch.coord).as_uvec2(),
-                corner_levels: self.levels.round(patch.coord).into(),
+            let instance = TerrainPatchInstance {
+                corner: self.levels.offset_of(patch.coord).as_uvec2(),
+                corner_levels: self.levels.patch_corners(patch.coord).into(),
                 level_materials_sheet: UVec3::new(
                     level as u32,
                     patch.palette.count as u32,
@@ -161,17 +161,17 @@ impl Detail {
                 ),
                 palette: patch.palette.textures,
             };
-            Chosen {
+            PatchDraw {
                 level,
                 variant: if self.brute_force {
-                    Variant::heaviest_for(patch)
+                    ShaderVariant::heaviest_for(patch)
                 } else {
-                    Variant::cheapest_for(patch)
+                    ShaderVariant::cheapest_for(patch)
                 },
                 instance,
             }
         };
-        let mut chosen: Vec<Chosen> = seen.into_iter().map(choose).collect();
+        let mut chosen: Vec<PatchDraw> = seen.into_iter().map(choose).collect();
         chosen.sort_by_key(|chosen| (chosen.level, chosen.variant));
         chosen
     }

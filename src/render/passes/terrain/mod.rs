@@ -14,60 +14,63 @@ use rayon::prelude::*;
 use wgpu::TextureFormat;
 
 use crate::render::Gpu;
-use crate::view::{Bounds, Resident};
-use crate::world::{MaterialKey, PATCH_METRES, PatchCoord, Sheet, Step, Tile};
-use atlas::Atlas;
-use patch_data::{COARSER_LEVELS, Cutting, Makeup, Paint, Palette, Relief, Shape, WEIGHT_LAYERS};
+use crate::view::{Bounds, ResidentTiles};
+use crate::world::{MaterialKey, PATCH_METRES, PatchCoord, SampleStep, Sheet, Tile};
+use atlas::PatchAtlas;
+use patch_data::{
+    COARSER_LEVELS, HoleMask, PatchFlags, PatchGeometry, PatchHeightStats, PatchPalette, PatchSplatMap,
+    WEIGHT_LAYERS,
+};
 
 /// One sheet of a patch.
 #[derive(Clone, Copy)]
-pub(crate) struct LandPatch {
+pub(crate) struct DrawablePatch {
     pub coord: PatchCoord,
     pub sheet: Sheet,
     pub bounds: Bounds,
-    pub errors: [f32; COARSER_LEVELS],
+    pub lod_errors: [f32; COARSER_LEVELS],
     pub is_steep: bool,
     pub is_damaged: bool,
-    pub makeup: Makeup,
-    pub palette: Palette,
+    pub flags: PatchFlags,
+    pub palette: PatchPalette,
 }
 
-impl LandPatch {
+impl DrawablePatch {
     /// Whether some of it must be discarded.
     pub fn is_cut(&self) -> bool {
-        self.makeup.no_land
-            || self.makeup.holes
-            || (self.sheet == Sheet::Underside && self.makeup.no_underside)
+        self.flags.has_gaps
+            || self.flags.has_holes
+            || (self.sheet == Sheet::Underside && self.flags.has_underside_gaps)
     }
 }
 
 #[derive(Clone, Copy, Default)]
-struct Uploaded {
-    reliefs: [Relief; 2],
-    palettes: [Palette; 2],
-    makeup: Makeup,
+struct UploadedPatch {
+    height_stats: [PatchHeightStats; 2],
+    palettes: [PatchPalette; 2],
+    flags: PatchFlags,
 }
 
-pub(crate) struct Terrain {
-    pub step: Step,
+pub(crate) struct GpuTerrain {
+    pub step: SampleStep,
     /// These three hold the ground's layers, and then the underside's.
-    pub heights: Atlas,
-    pub normals: Atlas,
-    pub weights: Atlas,
-    pub holes: Atlas,
+    pub heights: PatchAtlas,
+    pub normals: PatchAtlas,
+    pub weights: PatchAtlas,
+    pub holes: PatchAtlas,
     /// Those that have land to draw.
-    pub patches: Vec<LandPatch>,
+    pub patches: Vec<DrawablePatch>,
     /// The ground's patches that lack some land.
-    pub gaps: Vec<LandPatch>,
+    pub gaps: Vec<DrawablePatch>,
     /// Counts the changes of anything that is drawn, and of its shape alone.
     pub revision: u64,
-    pub shape_revision: u64,
-    uploaded: HashMap<PatchCoord, Uploaded>,
-    source: Option<Resident>,
+    pub geometry_revision: u64,
+    uploaded: HashMap<PatchCoord, UploadedPatch>,
+    source: Option<ResidentTiles>,
 }
 
 /// The patches that have been replaced in any way, and their neighbours.
-fn stirred(before: &Resident, now: &Resident) -> BTreeSet<PatchCoord> {
+fn dirty_patches(before: &ResidentTiles, now: &ResidentTiles) -> BTreeSet<PatchCoord> {
     let is_same = |old: &Tile, new: &Tile, i: usize| {
         let mut sheets = Sheet::BOTH.into_iter().map(|sheet| (old.sheet(sheet), new.sheet(sheet)));
         Arc::ptr_eq(&old.holes[i], &new.holes[i])
@@ -75,7 +78,7 @@ fn stirred(before: &Resident, now: &Resident) -> BTreeSet<PatchCoord> {
                 Arc::ptr_eq(&old.heights[i], &new.heights[i]) && Arc::ptr_eq(&old.splats[i], &new.splats[i])
             })
     };
-    let replaced = now.window.needed_tiles(now.grid).flat_map(|coord| {
+    let replaced = now.region.tiles_with_border(now.grid).flat_map(|coord| {
         let both = before.get(coord).zip(now.get(coord));
         coord.patches().filter(move |patch| {
             !both.is_some_and(|(old, new)| Arc::ptr_eq(old, new) || is_same(old, new, patch.index_in_tile()))
@@ -85,7 +88,7 @@ fn stirred(before: &Resident, now: &Resident) -> BTreeSet<PatchCoord> {
 }
 
 /// What `make` gives for each patch that is `stale`.
-fn remade<T: Send>(
+fn rebuild_stale<T: Send>(
     wanted: &[PatchCoord],
     stale: impl Fn(PatchCoord) -> bool + Sync,
     make: impl Fn(PatchCoord) -> Option<T> + Sync,
@@ -97,54 +100,55 @@ fn remade<T: Send>(
         .collect()
 }
 
-impl Terrain {
-    pub fn new(gpu: &Gpu, step: Step) -> Self {
+impl GpuTerrain {
+    pub fn new(gpu: &Gpu, step: SampleStep) -> Self {
         let side = step.patch_side();
         Self {
             step,
-            heights: Atlas::new(gpu, "heights", TextureFormat::R32Float, side, 2),
-            normals: Atlas::new(gpu, "normals", TextureFormat::Rgba8Unorm, side, 2),
-            weights: Atlas::new(
+            heights: PatchAtlas::new(gpu, "heights", TextureFormat::R32Float, side, 2),
+            normals: PatchAtlas::new(gpu, "normals", TextureFormat::Rgba8Unorm, side, 2),
+            weights: PatchAtlas::new(
                 gpu,
                 "weights",
                 TextureFormat::Rgba8Unorm,
                 side + 1,
                 2 * WEIGHT_LAYERS as u32,
             ),
-            holes: Atlas::new(gpu, "holes", TextureFormat::R8Unorm, side, 1),
+            holes: PatchAtlas::new(gpu, "holes", TextureFormat::R8Unorm, side, 1),
             patches: Vec::new(),
             gaps: Vec::new(),
             revision: 0,
-            shape_revision: 0,
+            geometry_revision: 0,
             uploaded: HashMap::new(),
             source: None,
         }
     }
 
     /// Uploads the patches that differ from last time. Returns the bytes sent.
-    pub fn update(&mut self, gpu: &Gpu, land: &Resident, materials: &[MaterialKey]) -> usize {
+    pub fn update(&mut self, gpu: &Gpu, land: &ResidentTiles, materials: &[MaterialKey]) -> usize {
         if self.source.as_ref().is_some_and(|source| source.is_same_as(land)) {
             return 0;
         }
         let before = self.source.replace(land.clone()).filter(|before| before.grid == land.grid);
-        let [first, last] = land.window.corner_patches();
-        let is_at_hand = |patch: PatchCoord| !land.grid.stores(patch) || land.get(patch.tile()).is_some();
-        let is_whole = land.is_whole();
+        let [first, last] = land.region.corner_patches();
+        let is_at_hand =
+            |patch: PatchCoord| !land.grid.stores_patch(patch) || land.get(patch.tile()).is_some();
+        let is_whole = land.is_fully_loaded();
         let mut wanted: Vec<PatchCoord> =
-            first.through(last).filter(|patch| is_whole || patch.neighbourhood().all(is_at_hand)).collect();
+            first.range_to(last).filter(|patch| is_whole || patch.neighbourhood().all(is_at_hand)).collect();
         let kept: HashMap<_, _> =
             wanted.iter().filter_map(|patch| Some((*patch, *self.uploaded.get(patch)?))).collect();
-        if let Some(stirred) = before.as_ref().map(|before| stirred(before, land)) {
+        if let Some(stirred) = before.as_ref().map(|before| dirty_patches(before, land)) {
             wanted.retain(|patch| stirred.contains(patch) || !kept.contains_key(patch));
         }
         let is_stale = |patch: PatchCoord, first: PatchCoord, same: &dyn Fn(&Tile, &Tile, usize) -> bool| {
             let changed = |patch: PatchCoord| {
                 let tiles =
                     before.as_ref().and_then(|before| before.get(patch.tile())).zip(land.get(patch.tile()));
-                land.grid.stores(patch)
+                land.grid.stores_patch(patch)
                     && !tiles.is_some_and(|(old, new)| same(old, new, patch.index_in_tile()))
             };
-            !kept.contains_key(&patch) || first.through(patch.offset(1, 1)).any(changed)
+            !kept.contains_key(&patch) || first.range_to(patch.offset(1, 1)).any(changed)
         };
         let reshaped = |patch: PatchCoord, sheet: Sheet| {
             is_stale(patch, patch.offset(-1, -1), &|old, new, i| {
@@ -164,29 +168,34 @@ impl Terrain {
         };
 
         self.uploaded = kept.clone();
-        let cuttings = remade(&wanted, recut, |patch| Cutting::of(patch, land.ground()).ok());
+        let cuttings = rebuild_stale(&wanted, recut, |patch| HoleMask::of(patch, land.ground()).ok());
         cuttings
             .iter()
-            .for_each(|(patch, cutting)| self.uploaded.entry(*patch).or_default().makeup = cutting.makeup);
+            .for_each(|(patch, cutting)| self.uploaded.entry(*patch).or_default().flags = cutting.flags);
         let mut bytes =
             self.holes.write(gpu, 0, cuttings.iter().map(|(patch, cutting)| (*patch, &cutting.holes[..])));
         for (index, sheet) in Sheet::BOTH.into_iter().enumerate() {
-            let ground = land.ground().on(sheet);
+            let ground = land.ground().with_sheet(sheet);
             let shape = |patch: PatchCoord| {
                 let is_unseen = sheet == Sheet::Underside
-                    && !land.grid.floor.shows(0.0)
+                    && !land.grid.floor.has_underside(0.0)
                     && patch.neighbourhood().all(is_blank);
-                if is_unseen { Some(Shape::unseen(ground)) } else { Shape::of(patch, ground).ok() }
+                if is_unseen {
+                    Some(PatchGeometry::hidden_underside(ground))
+                } else {
+                    PatchGeometry::of(patch, ground).ok()
+                }
             };
             let repainted = |patch| {
                 is_stale(patch, patch, &|old, new, i| {
                     Arc::ptr_eq(&old.sheet(sheet).splats[i], &new.sheet(sheet).splats[i])
                 })
             };
-            let shapes = remade(&wanted, |patch| reshaped(patch, sheet), shape);
-            let paints = remade(&wanted, repainted, |patch| Paint::of(patch, ground, materials).ok());
+            let shapes = rebuild_stale(&wanted, |patch| reshaped(patch, sheet), shape);
+            let paints =
+                rebuild_stale(&wanted, repainted, |patch| PatchSplatMap::of(patch, ground, materials).ok());
             shapes.iter().for_each(|(patch, shape)| {
-                self.uploaded.entry(*patch).or_default().reliefs[index] = shape.relief
+                self.uploaded.entry(*patch).or_default().height_stats[index] = shape.stats
             });
             paints.iter().for_each(|(patch, paint)| {
                 self.uploaded.entry(*patch).or_default().palettes[index] = paint.palette
@@ -194,17 +203,17 @@ impl Terrain {
             bytes += self.upload(gpu, index, &shapes, &paints);
         }
         let drawn = first
-            .through(last.offset(-1, -1))
+            .range_to(last.offset(-1, -1))
             .flat_map(|patch| Sheet::BOTH.map(|sheet| self.drawable(patch, sheet, land)));
-        let drawn: Vec<LandPatch> = drawn.flatten().collect();
+        let drawn: Vec<DrawablePatch> = drawn.flatten().collect();
         self.gaps = drawn
             .iter()
             .copied()
-            .filter(|patch| patch.sheet == Sheet::Ground && patch.makeup.no_land)
+            .filter(|patch| patch.sheet == Sheet::Ground && patch.flags.has_gaps)
             .collect();
-        self.patches = drawn.into_iter().filter(|patch| patch.makeup.land || patch.is_damaged).collect();
+        self.patches = drawn.into_iter().filter(|patch| patch.flags.has_land || patch.is_damaged).collect();
         self.revision += 1;
-        self.shape_revision += u64::from(!cuttings.is_empty());
+        self.geometry_revision += u64::from(!cuttings.is_empty());
         bytes
     }
 
@@ -212,8 +221,8 @@ impl Terrain {
         &self,
         gpu: &Gpu,
         sheet: usize,
-        shapes: &[(PatchCoord, Shape)],
-        paints: &[(PatchCoord, Paint)],
+        shapes: &[(PatchCoord, PatchGeometry)],
+        paints: &[(PatchCoord, PatchSplatMap)],
     ) -> usize {
         let weights = |layer: usize| {
             let blocks =
@@ -226,33 +235,35 @@ impl Terrain {
             + (0..WEIGHT_LAYERS).map(weights).sum::<usize>()
     }
 
-    fn drawable(&self, coord: PatchCoord, sheet: Sheet, land: &Resident) -> Option<LandPatch> {
-        let &Uploaded { reliefs, palettes, makeup } = self.uploaded.get(&coord)?;
-        let (Relief { lowest, highest, errors, is_steep }, corner) =
-            (reliefs[sheet as usize], coord.south_west());
+    fn drawable(&self, coord: PatchCoord, sheet: Sheet, land: &ResidentTiles) -> Option<DrawablePatch> {
+        let &UploadedPatch { height_stats: reliefs, palettes, flags: makeup } = self.uploaded.get(&coord)?;
+        let (
+            PatchHeightStats { min_height: lowest, max_height: highest, lod_errors: errors, is_steep },
+            corner,
+        ) = (reliefs[sheet as usize], coord.south_west());
         let bounds = Bounds {
             min: corner.extend(lowest.into()),
             max: (corner + DVec2::splat(PATCH_METRES)).extend(highest.into()),
         };
-        let has_edges = || coord.through(coord.offset(1, 1)).all(|owner| self.uploaded.contains_key(&owner));
-        ((sheet == Sheet::Ground || makeup.underside) && has_edges()).then(|| LandPatch {
+        let has_edges = || coord.range_to(coord.offset(1, 1)).all(|owner| self.uploaded.contains_key(&owner));
+        ((sheet == Sheet::Ground || makeup.has_underside) && has_edges()).then(|| DrawablePatch {
             coord,
             sheet,
             bounds,
-            errors,
+            lod_errors: errors,
             is_steep,
-            is_damaged: land.damage(coord.tile()).is_some(),
-            makeup,
+            is_damaged: land.tile_error(coord.tile()).is_some(),
+            flags: makeup,
             palette: palettes[sheet as usize],
         })
     }
 
     /// Its land, or the guide where there is none at all.
-    pub fn shown(&self) -> &[LandPatch] {
+    pub fn patches_or_gaps(&self) -> &[DrawablePatch] {
         if self.patches.is_empty() { &self.gaps } else { &self.patches }
     }
 
     pub fn bounds(&self) -> Option<Bounds> {
-        self.shown().iter().map(|patch| patch.bounds).reduce(Bounds::union)
+        self.patches_or_gaps().iter().map(|patch| patch.bounds).reduce(Bounds::union)
     }
 }

@@ -6,8 +6,8 @@ use glam::IVec2;
 
 use crate::error::Result;
 use crate::world::{
-    Ground, HOLLOW_REACH, HeightField, MaterialKey, PatchCoord, SampleRect, graded_hole, is_steep, plane_of,
-    shape_texels,
+    CAVITY_RADIUS, Ground, HeightField, MaterialKey, PatchCoord, SampleRect, hole_coverage, is_steep,
+    normal_cavity_texels, plane_or_insert,
 };
 
 pub(super) const WEIGHT_LAYERS: usize = 4;
@@ -22,32 +22,32 @@ fn drawn_samples(patch: PatchCoord, ground: Ground) -> SampleRect {
 }
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Relief {
-    pub lowest: f32,
-    pub highest: f32,
+pub(crate) struct PatchHeightStats {
+    pub min_height: f32,
+    pub max_height: f32,
     /// About how many metres each coarser level strays from the finest.
-    pub errors: [f32; COARSER_LEVELS],
+    pub lod_errors: [f32; COARSER_LEVELS],
     pub is_steep: bool,
 }
 
-pub(crate) struct Shape {
-    pub relief: Relief,
+pub(crate) struct PatchGeometry {
+    pub stats: PatchHeightStats,
     pub heights: Vec<f32>,
     /// The normal, and how hollow the ground is.
     pub normals: Vec<[u8; 4]>,
 }
 
-impl Shape {
+impl PatchGeometry {
     /// An underside that is not drawn. The other sheet's shaders still read its heights.
-    pub fn unseen(ground: Ground) -> Self {
+    pub fn hidden_underside(ground: Ground) -> Self {
         let heights = vec![ground.grid.floor.height(); ground.grid.step.patch_samples()];
-        Self { relief: Relief::default(), heights, normals: Vec::new() }
+        Self { stats: PatchHeightStats::default(), heights, normals: Vec::new() }
     }
 
     pub fn of(patch: PatchCoord, ground: Ground) -> Result<Self> {
         let (step, drawn) = (ground.grid.step, drawn_samples(patch, ground));
-        let field = ground.field(drawn.grown((HOLLOW_REACH / step.metres()) as i32))?;
-        let (texels, side) = (shape_texels(&field, drawn, step), step.patch_side());
+        let field = ground.heightfield(drawn.expanded((CAVITY_RADIUS / step.metres()) as i32))?;
+        let (texels, side) = (normal_cavity_texels(&field, drawn, step), step.patch_side());
         let is_steep = texels.iter().copied().any(is_steep);
         let row = |y: i32| (drawn.min.x..=drawn.max.x).map(move |x| IVec2::new(x, y));
         let heights =
@@ -55,21 +55,26 @@ impl Shape {
         let [lowest, highest] =
             [f32::min, f32::max].map(|pick| heights.iter().copied().fold(heights[0], pick));
         Ok(Self {
-            relief: Relief { lowest, highest, errors: errors_of(&heights, side), is_steep },
-            heights: owned(&heights, side),
-            normals: owned(&texels, side),
+            stats: PatchHeightStats {
+                min_height: lowest,
+                max_height: highest,
+                lod_errors: compute_lod_errors(&heights, side),
+                is_steep,
+            },
+            heights: owned_samples(&heights, side),
+            normals: owned_samples(&texels, side),
         })
     }
 }
 
 /// Of the samples that a patch is drawn from, those that it owns.
-fn owned<T: Copy>(drawn: &[T], side: usize) -> Vec<T> {
+fn owned_samples<T: Copy>(drawn: &[T], side: usize) -> Vec<T> {
     Vec::from_iter(drawn.chunks(side + 1).take(side).map(|row| &row[..side])).concat()
 }
 
 /// Each level leaves out the middles of the edges and diagonals of its cells. How far those lie from their edges adds
 /// to the error of the level before, as a root mean square.
-fn errors_of(heights: &[f32], side: usize) -> [f32; COARSER_LEVELS] {
+fn compute_lod_errors(heights: &[f32], side: usize) -> [f32; COARSER_LEVELS] {
     let mut squared = 0.0;
     array::from_fn(|finer| {
         let half = 1 << finer;
@@ -87,67 +92,73 @@ fn errors_of(heights: &[f32], side: usize) -> [f32; COARSER_LEVELS] {
 
 /// What is found among the samples that a patch is drawn from.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Makeup {
-    pub land: bool,
-    pub no_land: bool,
-    pub underside: bool,
-    pub no_underside: bool,
-    pub holes: bool,
+pub(crate) struct PatchFlags {
+    pub has_land: bool,
+    pub has_gaps: bool,
+    pub has_underside: bool,
+    pub has_underside_gaps: bool,
+    pub has_holes: bool,
 }
 
-pub(super) struct Cutting {
-    pub makeup: Makeup,
+pub(super) struct HoleMask {
+    pub flags: PatchFlags,
     /// As [`graded_hole`] gives them.
     pub holes: Vec<u8>,
 }
 
-impl Cutting {
+impl HoleMask {
     pub fn of(patch: PatchCoord, ground: Ground) -> Result<Self> {
         let (grid, drawn) = (ground.grid, drawn_samples(patch, ground));
-        let (tops, offsets) =
-            (ground.field(drawn)?, HeightField::gather(grid, drawn, |patch| ground.offsets(patch))?);
-        let mut makeup = Makeup::default();
+        let (tops, offsets) = (
+            ground.heightfield(drawn)?,
+            HeightField::gather(grid, drawn, |patch| ground.underside_offsets(patch))?,
+        );
+        let mut makeup = PatchFlags::default();
         for (&top, &offset) in tops.heights.iter().zip(&offsets.heights) {
-            let (is_land, shows) = (grid.floor.thickness(top, offset) > 0.0, grid.floor.shows(offset));
-            (makeup.land, makeup.no_land) = (makeup.land | is_land, makeup.no_land | !is_land);
-            (makeup.underside, makeup.no_underside) =
-                (makeup.underside | shows, makeup.no_underside | !shows);
+            let (is_land, shows) =
+                (grid.floor.thickness(top, offset) > 0.0, grid.floor.has_underside(offset));
+            (makeup.has_land, makeup.has_gaps) = (makeup.has_land | is_land, makeup.has_gaps | !is_land);
+            (makeup.has_underside, makeup.has_underside_gaps) =
+                (makeup.has_underside | shows, makeup.has_underside_gaps | !shows);
         }
         let has_holes = |other: PatchCoord| {
-            grid.stores(other)
+            grid.stores_patch(other)
                 && ground.holes(other).is_ok_and(|holes| holes.iter().fold(false, |any, hole| any | hole))
         };
         if !patch.neighbourhood().any(has_holes) {
-            return Ok(Self { makeup, holes: vec![0; grid.step.patch_samples()] });
+            return Ok(Self { flags: makeup, holes: vec![0; grid.step.patch_samples()] });
         }
-        let holes = ground.hole_field(drawn.grown(1))?;
-        makeup.holes = drawn.samples().any(|sample| holes.at(sample) > 0.0);
-        Ok(Self { makeup, holes: grid.samples_of(patch).map(|sample| graded_hole(&holes, sample)).collect() })
+        let holes = ground.hole_mask(drawn.expanded(1))?;
+        makeup.has_holes = drawn.samples().any(|sample| holes.at(sample) > 0.0);
+        Ok(Self {
+            flags: makeup,
+            holes: grid.clamped_samples(patch).map(|sample| hole_coverage(&holes, sample)).collect(),
+        })
     }
 }
 
 /// The materials that a patch draws, as indices of their textures.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Palette {
+pub(crate) struct PatchPalette {
     pub count: usize,
     pub textures: [u8; PALETTE_SIZE],
 }
 
-pub(crate) struct Paint {
-    pub palette: Palette,
+pub(crate) struct PatchSplatMap {
+    pub palette: PatchPalette,
     /// For each four materials of the palette, the weights of all the samples that the patch is drawn from.
     pub layers: Vec<Vec<[u8; 4]>>,
 }
 
-impl Paint {
+impl PatchSplatMap {
     /// A material's texture is its place among `keys`.
     pub fn of(patch: PatchCoord, ground: Ground, keys: &[MaterialKey]) -> Result<Self> {
         let (step, drawn) = (ground.grid.step, drawn_samples(patch, ground));
         let samples = drawn.size().element_product() as usize;
         let mut planes: Vec<(MaterialKey, Vec<u8>)> = Vec::new();
-        for owner in drawn.patches(step).filter(|&owner| ground.grid.stores(owner)) {
+        for owner in drawn.patches(step).filter(|&owner| ground.grid.stores_patch(owner)) {
             let owned = owner.samples(step);
-            let Some(part) = owned.overlap(drawn) else { continue };
+            let Some(part) = owned.intersection(drawn) else { continue };
             let width = part.size().x as usize;
             let starts = || (part.min.y..=part.max.y).map(|y| IVec2::new(part.min.x, y));
             for (material, weights) in ground.splat(owner)?.planes() {
@@ -155,7 +166,7 @@ impl Paint {
                 if starts().flat_map(row).all(|&weight| weight == 0) {
                     continue;
                 }
-                let plane = plane_of(&mut planes, *material, samples);
+                let plane = plane_or_insert(&mut planes, *material, samples);
                 starts()
                     .for_each(|start| plane[drawn.index_of(start)..][..width].copy_from_slice(row(start)));
             }
@@ -171,6 +182,6 @@ impl Paint {
                 .collect()
         };
         let layers = if planes.len() > 1 { planes.chunks(4).map(interleave).collect() } else { Vec::new() };
-        Ok(Self { palette: Palette { count: planes.len(), textures: array::from_fn(texture) }, layers })
+        Ok(Self { palette: PatchPalette { count: planes.len(), textures: array::from_fn(texture) }, layers })
     }
 }

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::lod::{self, Chosen, Variant};
-use crate::render::{Gpu, Work};
-use crate::world::Step;
+use super::lod::{self, PatchDraw, ShaderVariant};
+use crate::render::{DrawStats, Gpu};
+use crate::world::SampleStep;
 
-pub(crate) struct Grids {
+pub(crate) struct PatchMeshes {
     indices: wgpu::Buffer,
     levels: Vec<Range<u32>>,
     /// Along a side of the finest.
@@ -23,32 +23,32 @@ pub(crate) fn add_grid(cells: u16, indices: &mut Vec<u16>) -> Range<u32> {
     start..indices.len() as u32
 }
 
-fn batches(chosen: &[Chosen]) -> impl Iterator<Item = &[Chosen]> {
+fn batches(chosen: &[PatchDraw]) -> impl Iterator<Item = &[PatchDraw]> {
     chosen.chunk_by(|a, b| (a.level, a.variant) == (b.level, b.variant))
 }
 
-fn set_instances(chosen: &[Chosen], gpu: &Gpu, pass: &mut wgpu::RenderPass) {
+fn set_instances(chosen: &[PatchDraw], gpu: &Gpu, pass: &mut wgpu::RenderPass) {
     let instances: Vec<_> = chosen.iter().map(|chosen| chosen.instance).collect();
-    pass.set_vertex_buffer(0, gpu.buffer("patches", wgpu::BufferUsages::VERTEX, &instances).slice(..));
+    pass.set_vertex_buffer(0, gpu.create_buffer("patches", wgpu::BufferUsages::VERTEX, &instances).slice(..));
 }
 
-impl Grids {
-    pub fn new(gpu: &Gpu, step: Step) -> Self {
+impl PatchMeshes {
+    pub fn new(gpu: &Gpu, step: SampleStep) -> Self {
         let (mut indices, cells) = (Vec::new(), step.patch_side() as u16);
         let levels =
             (0..lod::level_count(step)).map(|level| add_grid(cells >> level, &mut indices)).collect();
-        Self { indices: gpu.buffer("grids", wgpu::BufferUsages::INDEX, &indices), levels, cells }
+        Self { indices: gpu.create_buffer("grids", wgpu::BufferUsages::INDEX, &indices), levels, cells }
     }
 
-    pub fn work(&self, chosen: &[Chosen]) -> Work {
-        Work {
+    pub fn draw_stats(&self, chosen: &[PatchDraw]) -> DrawStats {
+        DrawStats {
             triangles: chosen.iter().map(|chosen| self.levels[chosen.level].len() / 3).sum(),
-            draws: batches(chosen).count(),
+            draw_calls: batches(chosen).count(),
         }
     }
 
     /// The strips under these patches' edges, with the pipeline that is set.
-    pub fn draw_hems(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass, chosen: &[Chosen]) {
+    pub fn draw_skirts(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass, chosen: &[PatchDraw]) {
         set_instances(chosen, gpu, pass);
         for (index, chosen) in (0..).zip(chosen) {
             pass.draw(0..4 * 6 * u32::from(self.cells >> chosen.level), index..index + 1);
@@ -60,8 +60,8 @@ impl Grids {
         &self,
         gpu: &Gpu,
         pass: &mut wgpu::RenderPass,
-        chosen: &[Chosen],
-        pipeline_for: impl Fn(Variant) -> wgpu::RenderPipeline,
+        chosen: &[PatchDraw],
+        pipeline_for: impl Fn(ShaderVariant) -> wgpu::RenderPipeline,
     ) -> usize {
         if chosen.is_empty() {
             return 0;

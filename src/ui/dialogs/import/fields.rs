@@ -5,18 +5,18 @@ use egui::{ComboBox, Ui};
 use lucide_icons::Icon;
 
 use crate::edit::ImportLand;
-use crate::editor::{ImportDraft, WeightMap};
-use crate::formats::heightmap::{Encoding, Relief, mosaic};
+use crate::editor::{ImportPreview, WeightMap};
+use crate::formats::heightmap::{Encoding, ScaledHeightmap, mosaic};
 use crate::formats::raster::{ByteOrder, MAX_SIDE, Unit};
 use crate::ui::theme::ROW;
-use crate::ui::widgets::number::Number;
+use crate::ui::widgets::number::NumberField;
 use crate::ui::widgets::{self, material_menu};
-use crate::world::{Materials, Step};
+use crate::world::{Materials, SampleStep};
 
 const AUTOMATIC: &str = "Automatic";
 
 /// A row whose value is `shown` until the user gives another.
-fn given(ui: &mut Ui, number: &Number, shown: f64) -> Option<f64> {
+fn given(ui: &mut Ui, number: &NumberField, shown: f64) -> Option<f64> {
     let mut value = shown;
     widgets::labelled(ui, number.name(), |ui| number.precise_field(ui, &mut value)).then_some(value)
 }
@@ -47,7 +47,7 @@ fn menu<T>(
 }
 
 /// How the file's bytes are read.
-pub(super) fn file(ui: &mut Ui, draft: &mut ImportDraft) {
+pub(super) fn file(ui: &mut Ui, draft: &mut ImportPreview) {
     let is_raw = draft.raw_layouts.is_some();
     if is_raw {
         let found =
@@ -67,7 +67,7 @@ pub(super) fn file(ui: &mut Ui, draft: &mut ImportDraft) {
             draft.import.raw_size = Some(size.into());
         }
         for (axis, name) in ["Samples in a row", "Rows"].into_iter().enumerate() {
-            let number = Number::whole(name, "", 2.0..=MAX_SIDE as f32, "A RAW file does not say");
+            let number = NumberField::whole(name, "", 2.0..=MAX_SIDE as f32, "A RAW file does not say");
             if let Some(samples) = given(ui, &number, size[axis].into()) {
                 draft.set_raw_side(size, axis, samples.round() as u32);
             }
@@ -104,18 +104,18 @@ pub(super) fn file(ui: &mut Ui, draft: &mut ImportDraft) {
         ];
         widgets::choice(ui, &mut import.encoding, &encodings);
     }
-    let likely_void = heightmap.as_ref().and_then(|heightmap| heightmap.likely_void);
+    let likely_void = heightmap.as_ref().and_then(|heightmap| heightmap.likely_no_data);
     if let Some(code) = import.no_data.or(likely_void.map(f64::from)) {
         let mut is_void = import.no_data.is_some();
         ui.checkbox(&mut is_void, format!("Fill {} as voids", code as f32))
             .on_hover_text("From the land round them");
         import.no_data = is_void.then_some(code);
     }
-    if heightmap.is_some_and(|heightmap| heightmap.is_coarse) {
+    if heightmap.is_some_and(|heightmap| heightmap.is_8_bit) {
         ui.checkbox(&mut import.smooth, "Smooth the steps")
             .on_hover_text("No height moves by more than half a step");
     }
-    if mosaic::place_in_set(&super::name_of(import.file.as_ref())).is_some() {
+    if mosaic::parse_tile_name(&super::name_of(import.file.as_ref())).is_some() {
         ui.checkbox(&mut import.alone, "This tile alone").on_hover_text("Without the rest of its set");
     }
     ui.checkbox(&mut import.flip_y, "Flip north and south")
@@ -123,21 +123,24 @@ pub(super) fn file(ui: &mut Ui, draft: &mut ImportDraft) {
 }
 
 /// `step` is that of the map.
-pub(super) fn scale(ui: &mut Ui, draft: &mut ImportDraft, step: f64) {
+pub(super) fn scale(ui: &mut Ui, draft: &mut ImportPreview, step: f64) {
     let Some(heightmap) = draft.heightmap().cloned() else { return };
     widgets::section(ui, "Size");
     let import = &mut draft.import;
     // Without the heights given, which may be out of range.
     let plain = ImportLand { heights: None, level: None, ..import.clone() };
-    let found = plain.relief(step).map(|relief| (relief.cell.max_element(), relief.heights));
-    let (cell, assumed) = found.unwrap_or((import.cell.or(heightmap.cell()).unwrap_or(step), (0.0, 1.0)));
-    let range = *Relief::CELL.start() as f32..=*Relief::CELL.end() as f32;
-    let number = Number::length("Cell", range, "The metres from one of its samples to the next").decimals(2);
+    let found = plain.relief(step).map(|relief| (relief.cell_size.max_element(), relief.heights));
+    let (cell, assumed) =
+        found.unwrap_or((import.cell.or(heightmap.cell_size()).unwrap_or(step), (0.0, 1.0)));
+    let range =
+        *ScaledHeightmap::CELL_SIZE_RANGE.start() as f32..=*ScaledHeightmap::CELL_SIZE_RANGE.end() as f32;
+    let number =
+        NumberField::length("Cell", range, "The metres from one of its samples to the next").decimals(2);
     import.cell = given(ui, &number, cell).or(import.cell);
 
     let own_text = match heightmap.unit() {
         Some(unit) => unit.name(),
-        None if heightmap.own_range(None).is_some() => "The file's own",
+        None if heightmap.native_range(None).is_some() => "The file's own",
         None => "Black to white",
     };
     let others = Unit::value_variants().iter().filter(|&&unit| Some(unit) != heightmap.unit());
@@ -147,7 +150,7 @@ pub(super) fn scale(ui: &mut Ui, draft: &mut ImportDraft, step: f64) {
     if let Some(unit) = menu(ui, ["Vertical unit", "What its heights are measured in"], shown, units) {
         (import.vertical_unit, import.heights) = (unit, None);
     }
-    let own = heightmap.own_range(import.vertical_unit);
+    let own = heightmap.native_range(import.vertical_unit);
     let before = import.heights.or(own).unwrap_or(assumed);
     let (mut low, mut high) = before;
     let ends = match own {
@@ -158,12 +161,12 @@ pub(super) fn scale(ui: &mut Ui, draft: &mut ImportDraft, step: f64) {
         None => [("Black", "The height of code 0"), ("White", "The height of the largest code")],
     };
     for ((name, tip), end) in ends.into_iter().zip([&mut low, &mut high]) {
-        *end = given(ui, &Number::height(name, tip), *end).unwrap_or(*end);
+        *end = given(ui, &NumberField::height(name, tip), *end).unwrap_or(*end);
     }
     if let Some((lowest, highest)) = own.filter(|(lowest, highest)| lowest < highest) {
         // Scaled about the file's own zero, so that sea level stays.
         let mut factor = ((high - low) / (highest - lowest)) as f32;
-        if Number::factor("Vertical scale", 0.001..=100.0, "Times the file's own heights")
+        if NumberField::factor("Vertical scale", 0.001..=100.0, "Times the file's own heights")
             .row(ui, &mut factor)
         {
             (low, high) = (lowest * f64::from(factor), highest * f64::from(factor));
@@ -173,17 +176,17 @@ pub(super) fn scale(ui: &mut Ui, draft: &mut ImportDraft, step: f64) {
         import.heights = Some((low, high));
     }
     let mut level = import.level.map(|level| level as f32);
-    let number = Number::height("Lowest point", "Moves all of it up or down");
+    let number = NumberField::height("Lowest point", "Moves all of it up or down");
     if number.optional(ui, "Put its lowest point at", &mut level, 0.0) {
         import.level = level.map(f64::from);
     }
 }
 
-pub(super) fn place(ui: &mut Ui, draft: &mut ImportDraft, mut step: Step) {
+pub(super) fn place(ui: &mut Ui, draft: &mut ImportPreview, mut step: SampleStep) {
     if draft.is_for_new_map {
         let steps = [
-            (Step::Metre, "1 m samples", "For open worlds"),
-            (Step::HalfMetre, "0.5 m samples", "Finer, with four times the data"),
+            (SampleStep::Metre, "1 m samples", "For open worlds"),
+            (SampleStep::HalfMetre, "0.5 m samples", "Finer, with four times the data"),
         ];
         if widgets::choice(ui, &mut step, &steps) {
             draft.step = Some(step);
@@ -192,18 +195,18 @@ pub(super) fn place(ui: &mut Ui, draft: &mut ImportDraft, mut step: Step) {
     }
     let import = &mut draft.import;
     for (name, at) in [("West edge", &mut import.at.x), ("South edge", &mut import.at.y)] {
-        *at = given(ui, &Number::whole(name, " m", -1e5..=1e5, "Or drag it in the picture"), *at)
+        *at = given(ui, &NumberField::whole(name, " m", -1e5..=1e5, "Or drag it in the picture"), *at)
             .unwrap_or(*at);
     }
     let range = 0.0..=*ImportLand::FEATHER.end() as f32;
     let number =
-        Number::whole("Feather", " m", range, "The width over which it fades into the land round it");
+        NumberField::whole("Feather", " m", range, "The width over which it fades into the land round it");
     let feather = import.relief(step.metres()).map_or(0.0, |relief| import.feather(&relief));
     import.feather = given(ui, &number, feather).or(import.feather);
 }
 
 /// Returns whether another weight map is wanted.
-pub(super) fn paint(ui: &mut Ui, draft: &mut ImportDraft, materials: &Materials) -> bool {
+pub(super) fn paint(ui: &mut Ui, draft: &mut ImportPreview, materials: &Materials) -> bool {
     ui.checkbox(&mut draft.import.auto_paint, "Auto-paint by slope and height")
         .on_hover_text("By the paint rules, under any weight maps");
     let mut number = 0;

@@ -10,18 +10,18 @@ use std::time::Duration;
 use egui::{RichText, Ui};
 use lucide_icons::Icon;
 
-use crate::editor::{Editor, ImportDraft, Outcome, Request, WeightMap};
+use crate::editor::{Editor, ImportPreview, ImportSummary, Request, WeightMap};
 use crate::error::Result;
-use crate::formats::heightmap::Relief;
+use crate::formats::heightmap::ScaledHeightmap;
 use crate::lava::Area;
 use crate::script::image_file;
 use crate::ui::{theme, widgets};
 use crate::world::Contents;
-use preview::{Preview, SIDE};
+use preview::{HeightmapPicture, SIDE};
 
 const FIELDS_WIDTH: f32 = 310.0;
 
-pub(crate) enum Choice {
+pub(crate) enum ImportChoice {
     Import(Box<Request>),
     /// The file is a texture after all.
     AsMaterial(PathBuf),
@@ -29,9 +29,9 @@ pub(crate) enum Choice {
     Cancel,
 }
 
-pub(super) struct ImportDialog {
-    draft: ImportDraft,
-    preview: Preview,
+pub(crate) struct ImportDialog {
+    draft: ImportPreview,
+    preview: HeightmapPicture,
     /// Until it is read, a dropped picture may turn out to be a material.
     may_be_material: bool,
     /// Its level follows its place, until the user sets one.
@@ -52,8 +52,13 @@ fn remark(ui: &mut Ui, icon: Icon, colour: egui::Color32, text: &str) {
 impl ImportDialog {
     pub fn new(ctx: &egui::Context, file: &Path, was_dropped: bool) -> Self {
         let ctx = ctx.clone();
-        let draft = ImportDraft::new(file, Arc::new(move || ctx.request_repaint()));
-        Self { draft, preview: Preview::default(), may_be_material: was_dropped, rests_on_ground: false }
+        let draft = ImportPreview::new(file, Arc::new(move || ctx.request_repaint()));
+        Self {
+            draft,
+            preview: HeightmapPicture::default(),
+            may_be_material: was_dropped,
+            rests_on_ground: false,
+        }
     }
 
     pub fn file(&self) -> &Path {
@@ -68,14 +73,14 @@ impl ImportDialog {
         self.draft.weight_maps.extend(files.into_iter().map(|file| WeightMap { file, layers: None }));
     }
 
-    pub fn show(&mut self, ctx: &egui::Context, editor: &Editor) -> Option<Choice> {
+    pub fn show(&mut self, ctx: &egui::Context, editor: &Editor) -> Option<ImportChoice> {
         let open = editor.map.settled();
         self.draft.update(open);
         if let Some(heightmap) = self.draft.heightmap()
             && std::mem::take(&mut self.may_be_material)
             && heightmap.is_picture
         {
-            return Some(Choice::AsMaterial(self.file().into()));
+            return Some(ImportChoice::AsMaterial(self.file().into()));
         }
         let outcome = self.draft.outcome(open, editor.map.committed().ground());
         let (choice, escaped) = widgets::dialog(ctx, "Import Heightmap", SIDE + FIELDS_WIDTH + 20.0, |ui| {
@@ -88,10 +93,10 @@ impl ImportDialog {
             ui.add_space(6.0);
             ui.horizontal(|ui| self.buttons(ui, outcome.is_ok(), open)).inner.or(columns.inner)
         });
-        choice.or(escaped.then_some(Choice::Cancel))
+        choice.or(escaped.then_some(ImportChoice::Cancel))
     }
 
-    fn picture(&mut self, ui: &mut Ui, outcome: &Result<Outcome>, editor: &Editor) {
+    fn picture(&mut self, ui: &mut Ui, outcome: &Result<ImportSummary>, editor: &Editor) {
         let open = editor.map.settled();
         ui.set_width(SIDE);
         // So that the dialog stays put as warnings come and go.
@@ -116,7 +121,7 @@ impl ImportDialog {
                     frame,
                     (footprint, feather),
                     open.grid(),
-                    editor.panorama().chart.as_ref(),
+                    editor.panorama().world_map.as_ref(),
                 );
             }
             facts(ui, &relief);
@@ -155,7 +160,7 @@ impl ImportDialog {
         }
     }
 
-    fn fields(&mut self, ui: &mut Ui, editor: &Editor) -> Option<Choice> {
+    fn fields(&mut self, ui: &mut Ui, editor: &Editor) -> Option<ImportChoice> {
         let (draft, open) = (&mut self.draft, editor.map.settled());
         ui.set_width(FIELDS_WIDTH);
         let destinations = [
@@ -178,31 +183,31 @@ impl ImportDialog {
         self.rests_on_ground &= level == draft.import.level;
         widgets::section(ui, "Paint");
         let materials = draft.materials(open);
-        fields::paint(ui, draft, &materials).then_some(Choice::AddWeightMaps)
+        fields::paint(ui, draft, &materials).then_some(ImportChoice::AddWeightMaps)
     }
 
-    fn buttons(&self, ui: &mut Ui, is_possible: bool, open: &Contents) -> Option<Choice> {
+    fn buttons(&self, ui: &mut Ui, is_possible: bool, open: &Contents) -> Option<ImportChoice> {
         let tip = "It is a texture to paint with, not land";
         let may_be_texture =
-            self.draft.heightmap().is_some_and(|heightmap| heightmap.own_range(None).is_none());
+            self.draft.heightmap().is_some_and(|heightmap| heightmap.native_range(None).is_none());
         if may_be_texture
             && image_file::is_image(self.file())
             && ui.button("Add as a Material").on_hover_text(tip).clicked()
         {
-            return Some(Choice::AsMaterial(self.file().into()));
+            return Some(ImportChoice::AsMaterial(self.file().into()));
         }
         let is_ready = is_possible && self.draft.progress().is_none();
         widgets::from_right(ui, |ui| {
             let import = ui.add_enabled_ui(is_ready, |ui| widgets::default_button(ui, "Import")).inner;
             let cancel = ui.button("Cancel").clicked();
             import
-                .then(|| Choice::Import(Box::new(self.draft.request(open))))
-                .or(cancel.then_some(Choice::Cancel))
+                .then(|| ImportChoice::Import(Box::new(self.draft.request(open))))
+                .or(cancel.then_some(ImportChoice::Cancel))
         })
     }
 }
 
-fn facts(ui: &mut Ui, relief: &Relief) {
+fn facts(ui: &mut Ui, relief: &ScaledHeightmap) {
     let (samples, extent, tiles, (lowest, highest)) =
         (relief.samples(), relief.extent(), relief.tiles(), relief.range());
     ui.weak(format!(

@@ -5,29 +5,29 @@ use std::sync::{Arc, Weak};
 use egui::{Color32, ColorImage, Rect, Sense, Stroke, StrokeKind, TextureHandle, TextureOptions, Ui, pos2};
 use glam::{DVec2, Vec2, Vec3};
 
-use crate::formats::heightmap::{Heightmap, Relief};
+use crate::formats::heightmap::{Heightmap, ScaledHeightmap};
 use crate::lava::Area;
 use crate::ui::theme;
-use crate::ui::world_map::ChartTexture;
-use crate::view::Chart;
+use crate::ui::world_map::WorldMapTexture;
+use crate::view::WorldMapImage;
 use crate::world::{Grid, TILE_METRES};
 
 pub(super) const SIDE: f32 = 400.0;
 const WHOLE: Rect = Rect { min: pos2(0.0, 0.0), max: pos2(1.0, 1.0) };
 
 /// What a picture was made from: the heightmap, its extent, its height range, and whether it is flipped.
-type Subject = (Weak<Heightmap>, (DVec2, (f64, f64), bool));
+type PictureSource = (Weak<Heightmap>, (DVec2, (f64, f64), bool));
 
 #[derive(Default)]
-pub(super) struct Preview {
-    relief: Option<(Subject, TextureHandle)>,
-    chart: ChartTexture,
+pub(super) struct HeightmapPicture {
+    relief: Option<(PictureSource, TextureHandle)>,
+    chart: WorldMapTexture,
     /// Where the heightmap was when the drag under way began.
     grabbed_at: Option<DVec2>,
 }
 
 /// Tinted by height, and lit from the north-west.
-fn shaded(relief: &Relief) -> ColorImage {
+fn shaded(relief: &ScaledHeightmap) -> ColorImage {
     const TINTS: [[f32; 3]; 5] = [
         [74.0, 110.0, 78.0],
         [132.0, 150.0, 96.0],
@@ -58,8 +58,14 @@ fn shaded(relief: &Relief) -> ColorImage {
     ColorImage::new(pixels.to_array(), (0..pixels.element_product()).map(pixel).collect())
 }
 
-impl Preview {
-    pub fn update(&mut self, ctx: &egui::Context, heightmap: &Arc<Heightmap>, relief: &Relief, flip_y: bool) {
+impl HeightmapPicture {
+    pub fn update(
+        &mut self,
+        ctx: &egui::Context,
+        heightmap: &Arc<Heightmap>,
+        relief: &ScaledHeightmap,
+        flip_y: bool,
+    ) {
         let subject = (Arc::downgrade(heightmap), (relief.extent(), relief.heights, flip_y));
         if !self.relief.as_ref().is_some_and(|(old, _)| old.0.ptr_eq(&subject.0) && old.1 == subject.1) {
             self.relief =
@@ -71,7 +77,7 @@ impl Preview {
     pub fn show_alone(&self, ui: &Ui, frame: Rect, extent: DVec2, grid: Option<Grid>) {
         let footprint = Area { min: DVec2::ZERO, max: extent };
         let (view, painter) =
-            (View { frame, shown: grid.map_or(footprint, Grid::area) }, ui.painter_at(frame));
+            (PictureTransform { frame, shown: grid.map_or(footprint, Grid::area) }, ui.painter_at(frame));
         let Some((_, texture)) = &self.relief else { return };
         // Its last row and column are drawn out over the rest, as they are in the map.
         let past = (view.shown.max / extent).as_vec2();
@@ -94,9 +100,10 @@ impl Preview {
         frame: Rect,
         (footprint, feather): (Area, f64),
         grid: Grid,
-        chart: Option<&Arc<Chart>>,
+        chart: Option<&Arc<WorldMapImage>>,
     ) -> Option<DVec2> {
-        let view = View { frame, shown: grid.area().grown(0.04 * grid.area().size().max_element()) };
+        let view =
+            PictureTransform { frame, shown: grid.area().expanded(0.04 * grid.area().size().max_element()) };
         let (painter, map, own) = (ui.painter_at(frame), view.rect(grid.area()), view.rect(footprint));
         painter.rect_filled(map, 0.0, theme::CONTROL);
         if let Some(chart) = chart {
@@ -123,12 +130,12 @@ impl Preview {
 }
 
 /// Part of the map, fitted into a frame with north up.
-struct View {
+struct PictureTransform {
     frame: Rect,
     shown: Area,
 }
 
-impl View {
+impl PictureTransform {
     /// Points for each metre.
     fn scale(&self) -> f64 {
         f64::from(self.frame.width()) / self.shown.size().max_element()

@@ -7,13 +7,13 @@ use crate::editor::OpenMap;
 use crate::ui::theme::ROW;
 use crate::ui::widgets;
 use crate::ui::widgets::colour_picker::{ColourPicker, on_screen};
-use crate::ui::widgets::number::Number;
-use crate::ui::widgets::rename_field::Renamer;
-use crate::world::{Finish, MAX_PATCH_MATERIALS, Material, Normals};
+use crate::ui::widgets::number::NumberField;
+use crate::ui::widgets::rename_field::RenameField;
+use crate::world::{MAX_PATCH_MATERIALS, Material, MaterialParams, NormalMapConvention};
 
-const CONVENTIONS: [(Normals, &str, &str); 2] = [
-    (Normals::OpenGl, "OpenGL", "Green points up in its normal image"),
-    (Normals::DirectX, "DirectX", "Green points down. Try it if bumps look like dents"),
+const CONVENTIONS: [(NormalMapConvention, &str, &str); 2] = [
+    (NormalMapConvention::OpenGl, "OpenGL", "Green points up in its normal image"),
+    (NormalMapConvention::DirectX, "DirectX", "Green points down. Try it if bumps look like dents"),
 ];
 
 #[derive(Default)]
@@ -23,7 +23,7 @@ pub(crate) struct MaterialPanel {
 }
 
 impl MaterialPanel {
-    pub fn show(&mut self, ui: &mut Ui, material: &Material, map: &mut OpenMap, renamer: &mut Renamer) {
+    pub fn show(&mut self, ui: &mut Ui, material: &Material, map: &mut OpenMap, renamer: &mut RenameField) {
         let unchanged = SetMaterial { material: material.name.clone(), ..SetMaterial::default() };
         let (mut changes, mut finish) = (unchanged.clone(), material.finish);
         if material.images.is_some() {
@@ -31,9 +31,10 @@ impl MaterialPanel {
             renamer.field(ui, &material.key.to_string(), [&material.name, ""], rename);
         }
         let scale =
-            Number::length("Scale", Finish::SCALE, "The distance after which its image repeats").decimals(2);
+            NumberField::length("Scale", MaterialParams::SCALE, "The distance after which its image repeats")
+                .decimals(2);
         changes.scale = scale.slider(ui, &mut finish.scale).then_some(finish.scale);
-        let sharpness = Number::share(
+        let sharpness = NumberField::percent(
             "Blend sharpness",
             0.0..=1.0,
             "From a long blend with other materials to a crisp edge",

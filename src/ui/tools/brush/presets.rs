@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use egui::{TextEdit, Ui};
 use lucide_icons::Icon;
 
-use crate::editor::{Editor, Notice, Presets};
+use crate::editor::{BrushPresets, Editor, Notice};
 use crate::error::Result;
-use crate::lava::Label;
+use crate::lava::ShapeLabel;
 use crate::ui::widgets;
 
 pub(crate) struct PresetPanel {
-    presets: Presets,
+    presets: BrushPresets,
     typed: String,
 }
 
@@ -21,7 +21,7 @@ fn report(outcome: Result<()>, doing: &'static str, editor: &mut Editor) {
 
 impl PresetPanel {
     pub fn new(file: Option<PathBuf>, editor: &mut Editor) -> Self {
-        let mut presets = Presets::in_file(file);
+        let mut presets = BrushPresets::in_file(file);
         report(presets.reload(), "The brush presets could not be read; their file is left as it is", editor);
         Self { presets, typed: String::new() }
     }
@@ -51,7 +51,7 @@ impl PresetPanel {
             let is_clicked = widgets::action(ui, Icon::Plus, "Save this brush as a preset");
             let field = TextEdit::singleline(&mut self.typed)
                 .hint_text("Name of a new preset")
-                .char_limit(Label::MAX_LETTERS);
+                .char_limit(ShapeLabel::MAX_NAME_CHARS);
             let field = ui.add_sized(ui.available_size(), field.margin(4)).accessible_name("Preset name");
             if is_clicked || (field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter))) {
                 let name = self.name_for(editor);

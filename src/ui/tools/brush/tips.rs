@@ -5,9 +5,9 @@ use egui::{ColorImage, Sense, Stroke, StrokeKind, TextureHandle, Ui, Vec2, Widge
 use glam::DVec2;
 use lucide_icons::Icon;
 
-use crate::edit::{Imprint, TipShape};
-use crate::editor::{Command, Editor, Tool};
-use crate::ui::widgets::number::Number;
+use crate::edit::{BrushAlpha, TipShape};
+use crate::editor::{Command, Editor, ToolId};
+use crate::ui::widgets::number::NumberField;
 use crate::ui::{theme, widgets};
 
 const COLUMNS: f32 = 5.0;
@@ -21,10 +21,10 @@ pub(crate) struct TipPanel {
 
 /// Brighter where it is stronger, and lit from the north-west.
 fn picture(shape: &TipShape) -> ColorImage {
-    let imprint = Imprint::new(shape, 1).ok();
+    let imprint = BrushAlpha::new(shape, 1).ok();
     let strength = |at: DVec2| {
         let edge = if *shape == TipShape::Round { 1.3 } else { 12.0 };
-        imprint.as_ref().map_or(0.0, |imprint| imprint.at(at))
+        imprint.as_ref().map_or(0.0, |imprint| imprint.sample(at))
             * ((1.0 - at.length() as f32) * edge).clamp(0.0, 1.0)
     };
     let grey = |index: usize| {
@@ -40,7 +40,7 @@ fn picture(shape: &TipShape) -> ColorImage {
 
 impl TipPanel {
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
-        widgets::section(ui, if editor.tool == Tool::Stamp { "Shape" } else { "Tip" });
+        widgets::section(ui, if editor.tool == ToolId::Stamp { "Shape" } else { "Tip" });
         let images = editor.brush.images.iter().cloned().map(TipShape::Image);
         let shapes: Vec<TipShape> = TipShape::BUILT_IN.into_iter().chain(images).collect();
         let manner = editor.brush.of_mut(editor.tool);
@@ -58,8 +58,9 @@ impl TipPanel {
             commands.extend(load.clicked().then_some(Command::LoadTip));
         });
         if manner.tip != TipShape::Round {
-            Number::whole("Rotation", "°", -180.0..=180.0, "Anticlockwise").slider(ui, &mut manner.rotation);
-            Number::share("Jitter", 0.0..=1.0, "How far each imprint is turned and shifted at random")
+            NumberField::whole("Rotation", "°", -180.0..=180.0, "Anticlockwise")
+                .slider(ui, &mut manner.rotation);
+            NumberField::percent("Jitter", 0.0..=1.0, "How far each imprint is turned and shifted at random")
                 .slider(ui, &mut manner.jitter);
         }
     }

@@ -24,7 +24,7 @@ const MOST_ROWS: f32 = 4.3;
 type Thumbnail = (ModelKey, ColorImage);
 
 #[derive(Default)]
-pub(crate) struct Palette {
+pub(crate) struct ModelPalette {
     /// The list that the thumbnails are of, and those that are still being drawn.
     listed: Option<(Arc<Models>, Receiver<Thumbnail>)>,
     pictures: HashMap<ModelKey, TextureHandle>,
@@ -32,7 +32,7 @@ pub(crate) struct Palette {
     count: usize,
 }
 
-impl Palette {
+impl ModelPalette {
     /// Models take a moment to build, so a thread does that, and makes their impostors while it is there.
     fn follow(&mut self, ctx: &egui::Context, models: &Arc<Models>) {
         self.listed.take_if(|(listed, _)| !Arc::ptr_eq(listed, models));
@@ -54,7 +54,7 @@ impl Palette {
         self.pictures.extend(
             drawn
                 .try_iter()
-                .map(|(key, image)| (key, ctx.load_texture(key.text(), image, Default::default()))),
+                .map(|(key, image)| (key, ctx.load_texture(key.as_str(), image, Default::default()))),
         );
     }
 

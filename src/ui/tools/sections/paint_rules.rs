@@ -8,14 +8,14 @@ use crate::edit::Edit;
 use crate::editor::OpenMap;
 use crate::ui::theme;
 use crate::ui::widgets::{self, material_menu};
-use crate::world::{Band, Limits, MaterialKey, Materials, Rule, Rules};
+use crate::world::{AutoPaintRule, AutoPaintRules, MaterialKey, Materials, TerrainFilter, ValueRange};
 
-type Start = fn() -> Rules;
+type RulesPreset = fn() -> AutoPaintRules;
 
-const STARTS: [(Start, &str, &str); 3] = [
-    (Rules::alpine, "Alpine", "Replace the list: grass, rock and snow"),
-    (Rules::desert, "Desert", "Replace the list: sand, dirt and rock"),
-    (Rules::volcanic, "Volcanic", "Replace the list: ash, basalt and rock"),
+const STARTS: [(RulesPreset, &str, &str); 3] = [
+    (AutoPaintRules::alpine, "Alpine", "Replace the list: grass, rock and snow"),
+    (AutoPaintRules::desert, "Desert", "Replace the list: sand, dirt and rock"),
+    (AutoPaintRules::volcanic, "Volcanic", "Replace the list: ash, basalt and rock"),
 ];
 
 #[derive(Default)]
@@ -48,20 +48,24 @@ impl RulesPanel {
         }
         ui.add_space(4.0);
         let add = [((), "Add Rule", "It paints over the others")];
-        if ui.add_enabled_ui(rules.len() < Rules::MAX, |ui| widgets::actions(ui, &add)).inner.is_some() {
+        if ui
+            .add_enabled_ui(rules.len() < AutoPaintRules::MAX, |ui| widgets::actions(ui, &add))
+            .inner
+            .is_some()
+        {
             self.open = Some(rules.len());
-            let steep = Limits { slope: Some(Band((30.0, 90.0))), ..Limits::NONE };
-            rules.push(Rule::new(materials.name_of(MaterialKey::ROCK), steep));
+            let steep = TerrainFilter { slope: Some(ValueRange((30.0, 90.0))), ..TerrainFilter::NONE };
+            rules.push(AutoPaintRule::new(materials.name_of(MaterialKey::ROCK), steep));
         }
         if let Some(start) = widgets::actions(ui, &STARTS) {
             (rules, self.open) = (start().0, None);
         }
         if rules != before.0 {
-            map.preview(Some(Edit::Rules(Rules(rules))));
+            map.preview(Some(Edit::Rules(AutoPaintRules(rules))));
         }
     }
 
-    fn rule(&mut self, ui: &mut Ui, index: usize, rules: &mut Vec<Rule>, materials: &Materials) {
+    fn rule(&mut self, ui: &mut Ui, index: usize, rules: &mut Vec<AutoPaintRule>, materials: &Materials) {
         let mut key = materials.named(&rules[index].material).map_or(MaterialKey::GRASS, |named| named.key);
         let (mut bounds, mut destination, mut is_deleted) = (rules[index].limits(), index, false);
         let mut is_changed = false;
@@ -79,7 +83,7 @@ impl RulesPanel {
         mask::show(ui, &mut bounds, mask::STEEP);
         mask::softness(ui, &mut bounds);
         if is_changed || bounds != rules[index].limits() {
-            rules[index] = Rule::new(materials.name_of(key), bounds);
+            rules[index] = AutoPaintRule::new(materials.name_of(key), bounds);
         }
         if is_deleted {
             rules.remove(index);

@@ -8,7 +8,7 @@ use lucide_icons::Icon;
 
 use crate::edit::{Edit, LabelLava};
 use crate::editor::{Command, Editor};
-use crate::lava::{Kind, Placed, ShapeId};
+use crate::lava::{Kind, PlacedShape, ShapeId};
 use crate::ui::commands::Buttons;
 use crate::ui::theme::{self, ROW};
 use crate::ui::widgets;
@@ -17,7 +17,7 @@ use crate::ui::widgets;
 const OTHER_CONTROLS_HEIGHT: f32 = 640.0;
 const FEWEST_ROWS: f32 = 3.0;
 
-enum Action {
+enum ShapeListAction {
     Label(LabelLava),
     Select(usize),
     /// The selection goes above this row.
@@ -25,8 +25,8 @@ enum Action {
 }
 
 /// Of a shape or a group.
-pub(crate) fn name_of(row: &[&Placed]) -> String {
-    let Placed { label, shape, .. } = row[0];
+pub(crate) fn name_of(row: &[&PlacedShape]) -> String {
+    let PlacedShape { label, shape, .. } = row[0];
     match (label.name.as_str(), shape.kind) {
         ("", Kind::Puddle) if shape.level.is_some() => "Pool".into(),
         ("", kind) => format!("{kind:?}"),
@@ -35,7 +35,7 @@ pub(crate) fn name_of(row: &[&Placed]) -> String {
 }
 
 /// Rows that share a name are numbered from the bottom up.
-pub(crate) fn names_of(rows: &[Vec<&Placed>]) -> Vec<String> {
+pub(crate) fn names_of(rows: &[Vec<&PlacedShape>]) -> Vec<String> {
     let (mut names, mut counts): (Vec<String>, HashMap<String, usize>) =
         (rows.iter().map(|row| name_of(row)).collect(), HashMap::new());
     names.iter().for_each(|name| *counts.entry(name.clone()).or_default() += 1);
@@ -86,9 +86,9 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>
     });
     let heads: Vec<ShapeId> = rows.iter().map(|row| row[0].id).collect();
     match action {
-        Some(Action::Label(labels)) => editor.map.apply(Edit::LabelLava(labels)),
-        Some(Action::Drop(above)) => editor.restack(above),
-        Some(Action::Select(index)) => {
+        Some(ShapeListAction::Label(labels)) => editor.map.apply(Edit::LabelLava(labels)),
+        Some(ShapeListAction::Drop(above)) => editor.restack(above),
+        Some(ShapeListAction::Select(index)) => {
             let (modifiers, first) = (
                 ui.input(|input| input.modifiers),
                 heads.iter().position(|id| editor.selection.shapes.contains(id)),
@@ -105,13 +105,13 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>
 
 fn row(
     ui: &mut Ui,
-    members: &[&Placed],
+    members: &[&PlacedShape],
     name: &str,
     index: usize,
     count: usize,
     is_selected: bool,
-) -> Option<Action> {
-    let Placed { id, label, shape, .. } = members[0];
+) -> Option<ShapeListAction> {
+    let PlacedShape { id, label, shape, .. } = members[0];
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::hover());
     let response = ui.interact(rect, ui.make_persistent_id(id), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_selected, format!("{name} row")));
@@ -155,15 +155,15 @@ fn row(
     let labels = LabelLava { ids: members.iter().map(|placed| placed.id).collect(), ..LabelLava::default() };
     let eye = switch(ui, rect, 42.0, [Icon::Eye, Icon::EyeOff], label.hidden, &format!("Hide {name}"), *id);
     if eye.on_hover_text("Hide it in the editor. It still burns in the game").clicked() {
-        return Some(Action::Label(LabelLava { hidden: Some(!label.hidden), ..labels }));
+        return Some(ShapeListAction::Label(LabelLava { hidden: Some(!label.hidden), ..labels }));
     }
     let padlock =
         switch(ui, rect, 20.0, [Icon::LockOpen, Icon::Lock], label.locked, &format!("Lock {name}"), *id);
     if padlock.on_hover_text("Lock it, so that it cannot be picked in the view or changed").clicked() {
-        return Some(Action::Label(LabelLava { locked: Some(!label.locked), ..labels }));
+        return Some(ShapeListAction::Label(LabelLava { locked: Some(!label.locked), ..labels }));
     }
     if response.clicked() || (response.drag_started() && !is_selected) {
-        return Some(Action::Select(index));
+        return Some(ShapeListAction::Select(index));
     }
     let response = response.on_hover_text(format!(
         "The higher shape decides. Drag to reorder; Ctrl or Shift selects several. Id {id}"
@@ -175,7 +175,7 @@ fn row(
         .layer_painter(egui::LayerId::new(egui::Order::Tooltip, response.id))
         .with_clip_rect(ui.clip_rect())
         .hline(rect.x_range(), rect.top() + (above - index as f32) * ROW, Stroke::new(2.0, theme::SELECTION));
-    response.drag_stopped().then_some(Action::Drop(above as usize))
+    response.drag_stopped().then_some(ShapeListAction::Drop(above as usize))
 }
 
 fn switch(

@@ -7,7 +7,7 @@ use crate::editor::{Command, Editor};
 use crate::lava::{FOLDS, MAX_COORDINATE};
 use crate::ui::commands::Buttons;
 use crate::ui::theme::ROW;
-use crate::ui::widgets::number::Number;
+use crate::ui::widgets::number::NumberField;
 use crate::ui::{keys, widgets};
 
 pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
@@ -28,7 +28,7 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>
     match (symmetry.is_on, &mut symmetry.folds) {
         (false, _) => return,
         (true, None) => drop(
-            Number::whole("Mirror line", "°", 0.0..=180.0, "Clockwise from north")
+            NumberField::whole("Mirror line", "°", 0.0..=180.0, "Clockwise from north")
                 .slider(ui, &mut symmetry.degrees),
         ),
         (true, Some(folds)) => widgets::side_by_side(ui, &Vec::from_iter(FOLDS), |ui, &count, width| {
@@ -50,7 +50,7 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>
             Buttons { editor, commands }.icons(ui, &[(Command::PlaceCentre, Icon::Crosshair)]);
             let (centre, limit) = (&mut editor.symmetry.centre, MAX_COORDINATE as f32);
             for (name, metres) in [("Centre north", &mut centre.y), ("Centre east", &mut centre.x)] {
-                Number::whole(name, " m", -limit..=limit, name).precise_field(ui, metres);
+                NumberField::whole(name, " m", -limit..=limit, name).precise_field(ui, metres);
             }
         });
     });
