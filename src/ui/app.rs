@@ -5,7 +5,9 @@ use egui::{CentralPanel, Panel, Rect, ScrollArea, Ui};
 use super::chrome::dock::Dock;
 use super::chrome::history::HistoryList;
 use super::chrome::notices::Notices;
-use super::chrome::{conflict_bar, draft_bar, hud, menus, problems, status_bar, toolbar};
+use super::chrome::toolbar::Toolbar;
+use super::chrome::{conflict_bar, draft_bar, hud, menus, problems, status_bar};
+use super::commands::Commands;
 use super::dialogs::{FileCommands, bake};
 use super::help::HelpState;
 use super::keys;
@@ -31,6 +33,7 @@ pub(super) struct App {
     /// What the last frame's land took, live and baked.
     pub comparison: Option<[DrawStats; 2]>,
     tool_panel: ToolPanel,
+    toolbar: Toolbar,
     history: HistoryList,
     world_map: WorldMap,
     notices: Notices,
@@ -48,18 +51,18 @@ impl App {
         folders: Option<Folders>,
         lava: Option<LavaRenderMode>,
     ) -> Self {
-        folders
-            .iter()
-            .for_each(|folders| editor.map.send(Request::SetUntitledRecoveryDir(folders.journals.clone())));
+        folders.iter().for_each(|folders| {
+            editor.context.map.send(Request::SetUntitledRecoveryDir(folders.journals.clone()))
+        });
         let (presets, preferences) =
             folders.clone().map(|folders| (folders.presets, folders.preferences)).unzip();
         let (memory, preferences) = PreferencesFile::load(preferences, &mut editor, |editor| {
-            editor.mode = lava.unwrap_or(editor.mode)
+            editor.display.lava_mode = lava.unwrap_or(editor.display.lava_mode)
         });
         let mut guidance = HelpState::default();
         guidance.system.folders = folders;
         Self {
-            tool_panel: ToolPanel::new(presets, &mut editor),
+            tool_panel: ToolPanel::new(presets, &mut editor.context.map),
             editor,
             files,
             viewport: ViewportPanel::default(),
@@ -69,6 +72,7 @@ impl App {
             preferences_file: memory,
             automatic_quality: Quality::Full,
             comparison: None,
+            toolbar: Toolbar::default(),
             history: HistoryList::default(),
             world_map: WorldMap::default(),
             notices: Notices::default(),
@@ -78,7 +82,7 @@ impl App {
     }
 
     pub fn title(&self) -> String {
-        let map = &self.editor.map;
+        let map = &self.editor.context.map;
         format!("{}{} - Caldera", map.name(), if map.has_unsaved_work() { "*" } else { "" })
     }
 
@@ -91,9 +95,9 @@ impl App {
         keys::share(&ctx, &self.preferences.keys);
         theme::fit(&ctx, self.preferences.interface_scale);
         self.take_input(&ctx);
-        let showed_world_map = self.editor.shows_world_map;
+        let showed_world_map = self.editor.panels.world_map;
         self.dock.follow(&self.editor, self.preferences.folds_dock);
-        if !self.editor.shows_world_map {
+        if !self.editor.panels.world_map {
             self.world_map.close();
         }
         let mut commands = self.show_panels(ui);
@@ -105,27 +109,27 @@ impl App {
         self.preferences.folds_dock = self.dock.preference().unwrap_or(self.preferences.folds_dock);
         // A control's drag is one step of the history, made when the button comes up.
         if self.is_drag_cancelled {
-            self.editor.map.preview(None);
+            self.editor.context.map.preview(None);
         }
         if !ctx.input(|input| input.pointer.any_down()) {
             self.is_drag_cancelled = false;
-            self.editor.map.apply_preview();
+            self.editor.context.map.apply_preview();
         }
         self.files.show(&ctx, &mut self.editor);
-        let of_props = self.editor.prop_problems().iter().map(ToString::to_string).collect::<Vec<_>>();
+        let of_props = self.editor.prop_errors().iter().map(ToString::to_string).collect::<Vec<_>>();
         self.notices.follow_play(self.editor.play.is_some());
-        self.notices.problems_are_open = self.editor.shows_problems;
+        self.notices.problems_are_open = self.editor.panels.problems;
         self.notices.show(
             &ctx,
             self.viewport.rect,
-            &[&self.tool_panel.swatches.problems[..], &of_props].concat(),
-            self.editor.unmerged_files() > 0,
-            &mut self.editor.map,
+            &[&self.tool_panel.brush.swatches.problems[..], &of_props].concat(),
+            self.editor.review.unmerged_files() > 0,
+            &mut self.editor.context.map,
         );
         self.has_open_menu = egui::Popup::is_any_open(&ctx);
         self.preferences_file.follow(&ctx, &mut self.editor, &mut self.preferences);
-        self.editor.catch_up();
-        if self.editor.is_in_motion() || self.editor.shows_world_map != showed_world_map {
+        self.editor.refresh_previews();
+        if self.editor.is_in_motion() || self.editor.panels.world_map != showed_world_map {
             ctx.request_repaint();
         }
     }
@@ -138,7 +142,10 @@ impl App {
         }
         let (dock, mut performed) = (&mut self.dock, Vec::new());
         self.viewport.take_input(ctx, &mut self.editor, &self.preferences, is_covered, |editor, command| {
-            if command != Command::Delete || editor.tool == ToolId::Arrange || !dock.takes_delete(editor) {
+            if command != Command::Delete
+                || editor.context.tool == ToolId::Arrange
+                || !dock.takes_delete(editor)
+            {
                 editor.perform(command);
                 performed.push(command);
             }
@@ -154,14 +161,14 @@ impl App {
         }
         self.world_map.wants_typing |= command == Command::GoTo;
         if self.editor.can(command) {
-            self.files.perform(command, &mut self.editor.map);
+            self.files.perform(command, &mut self.editor.context.map);
         }
         self.help.perform(command, &mut self.editor, &mut self.preferences);
     }
 
     /// Returns the commands that were clicked.
     fn show_panels(&mut self, ui: &mut Ui) -> Vec<Command> {
-        let mut commands = Vec::new();
+        let mut commands = Commands::of(&self.editor);
         let editor = &mut self.editor;
         Panel::top("menus").frame(theme::panel(BAR, 8, 4)).show(ui, |ui| {
             let mut menus = menus::Menus {
@@ -175,21 +182,20 @@ impl App {
         Panel::bottom("status").frame(theme::panel(BAR, 10, 3)).show(ui, |ui| status_bar::show(ui, editor));
         if editor.play.is_some() {
             CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, editor));
-            editor
-                .play
-                .iter()
-                .for_each(|play| hud::show(ui.ctx(), self.viewport.rect, editor, play, &mut commands));
-            return commands;
+            if let Some(play) = &editor.play {
+                hud::show(ui.ctx(), self.viewport.rect, play, &mut commands);
+            }
+            return commands.clicked;
         }
-        let shows_world_map = editor.shows_world_map;
+        let shows_world_map = editor.panels.world_map;
         let side = |panel: Panel, width| panel.resizable(false).exact_size(width);
         side(Panel::left("tools"), theme::TOOLBAR_WIDTH).frame(theme::panel(PANEL, 4, 4)).show(ui, |ui| {
-            ScrollArea::vertical().show(ui, |ui| toolbar::show(ui, editor, &mut commands));
+            ScrollArea::vertical().show(ui, |ui| self.toolbar.show(ui, editor.context.tool, &mut commands));
         });
         side(Panel::right("settings"), theme::SETTINGS_WIDTH).frame(theme::panel(PANEL, 0, 0)).show(
             ui,
             |ui| {
-                let page = (self.editor.tool.name(), shows_world_map);
+                let page = (self.editor.context.tool.name(), shows_world_map);
                 ScrollArea::vertical().id_salt(page).auto_shrink(false).show(ui, |ui| {
                     theme::panel(PANEL, 14, 12).show(ui, |ui| match shows_world_map {
                         true => self.world_map.show_panel(ui, &mut self.editor, &mut commands),
@@ -209,11 +215,11 @@ impl App {
         };
         problems::show(ui.ctx(), view, &mut self.editor, &mut commands);
         self.history.show(ui.ctx(), view, &mut self.editor);
-        commands
+        commands.clicked
     }
 
     /// With the dock under it. Returns where it lies.
-    fn show_view(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) -> Rect {
+    fn show_view(&mut self, ui: &mut Ui, commands: &mut Commands) -> Rect {
         let least = theme::DOCK_HEIGHT
             + if ui.available_width() - 28.0 < theme::WIDE_DOCK { theme::ROW + 6.0 } else { 0.0 };
         let dock = match self.dock.is_folded {
@@ -223,16 +229,24 @@ impl App {
                 .default_size(least)
                 .size_range(least..=least.max(0.6 * ui.available_height())),
         };
-        dock.frame(theme::panel(PANEL, 14, 8)).show(ui, |ui| self.dock.show(ui, &mut self.editor, commands));
+        dock.frame(theme::panel(PANEL, 14, 8)).show(ui, |ui| {
+            self.dock.show(ui, &mut self.editor.context, &self.editor.jobs.arena_stats.latest, commands)
+        });
         CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, &mut self.editor));
-        if self.editor.choice.is_none() {
+        if self.editor.review.open.is_none() {
             draft_bar::show(ui.ctx(), self.viewport.rect, &self.editor, commands);
         }
         bake::bar(ui.ctx(), self.viewport.rect, &mut self.editor, self.comparison, commands);
         conflict_bar::show(ui.ctx(), self.viewport.rect, &mut self.editor, commands);
         self.help.holds_hints = self.notices.shows_failure();
         let (view, preferences) = (self.viewport.rect, &mut self.preferences);
-        commands.extend(self.help.show_over_view(ui.ctx(), view, &self.editor, preferences, &mut self.files));
+        commands.clicked.extend(self.help.show_over_view(
+            ui.ctx(),
+            view,
+            &self.editor,
+            preferences,
+            &mut self.files,
+        ));
         self.viewport.rect
     }
 }

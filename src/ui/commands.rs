@@ -1,42 +1,67 @@
-//! Buttons that stand for commands, with each one's state, name and shortcut.
+//! The commands as one frame's panels see them: each one's state, buttons for them, and those that were clicked.
 
-use egui::{Button, Ui};
+use egui::{Button, Response, Ui};
 use lucide_icons::Icon;
 
-use super::theme::ROW;
-use super::{keys, widgets};
-use crate::editor::{Command, Editor};
+use super::{keys, theme, widgets};
+use crate::editor::{Command, CommandState, Editor};
 
-pub(super) struct Buttons<'a> {
-    pub editor: &'a Editor,
-    pub commands: &'a mut Vec<Command>,
+/// Panels get this in place of the editor.
+pub(crate) struct Commands {
+    states: Vec<(Command, CommandState)>,
+    pub clicked: Vec<Command>,
 }
 
-impl Buttons<'_> {
+impl Commands {
+    pub fn of(editor: &Editor) -> Self {
+        Self {
+            states: Command::all().map(|command| (command, editor.command_state(command))).collect(),
+            clicked: Vec::new(),
+        }
+    }
+
+    pub fn state(&self, command: Command) -> CommandState {
+        self.states.iter().find(|entry| entry.0 == command).expect("every command is in a menu").1
+    }
+
+    /// The command runs once the panels have been drawn.
+    pub fn push(&mut self, command: Command) {
+        self.clicked.push(command);
+    }
+
+    fn button(
+        &mut self,
+        ui: &mut Ui,
+        command: Command,
+        tip: &str,
+        add: impl FnOnce(&mut Ui, bool) -> Response,
+    ) {
+        let CommandState { is_enabled, is_checked, .. } = self.state(command);
+        let button = ui.add_enabled_ui(is_enabled, |ui| add(ui, is_checked)).inner;
+        let tip = keys::tip(ui.ctx(), tip, &[command]);
+        if button.on_hover_text(&tip).on_disabled_hover_text(&tip).clicked() {
+            self.push(command);
+        }
+    }
+
     pub fn icons(&mut self, ui: &mut Ui, buttons: &[(Command, Icon)]) {
-        buttons.iter().for_each(|&(command, icon)| self.icon(ui, command, icon, command.label()));
+        for &(command, icon) in buttons {
+            self.icon(ui, command, icon, command.label());
+        }
     }
 
     pub fn icon(&mut self, ui: &mut Ui, command: Command, icon: Icon, tip: &str) {
-        let (name, is_on) = (format!("{} button", command.label()), self.editor.is_on(command));
-        let button = ui
-            .add_enabled_ui(self.editor.can(command), |ui| widgets::icon_button(ui, icon, &name, is_on))
-            .inner;
-        let tip = keys::tip(ui.ctx(), tip, &[command]);
-        self.commands
-            .extend(button.on_hover_text(&tip).on_disabled_hover_text(&tip).clicked().then_some(command));
+        let name = format!("{} button", command.label());
+        self.button(ui, command, tip, |ui, is_checked| widgets::icon_button(ui, icon, &name, is_checked));
     }
 
     pub fn worded(&mut self, ui: &mut Ui, (command, name, tip): (Command, &str, &str), width: f32) {
-        let button = Button::new(name).selected(self.editor.is_on(command));
-        let button =
-            ui.add_enabled_ui(self.editor.can(command), |ui| ui.add_sized([width, ROW], button)).inner;
-        let tip = keys::tip(ui.ctx(), tip, &[command]);
-        self.commands
-            .extend(button.on_hover_text(&tip).on_disabled_hover_text(&tip).clicked().then_some(command));
+        self.button(ui, command, tip, |ui, is_checked| {
+            ui.add_sized([width, theme::ROW], Button::new(name).selected(is_checked))
+        });
     }
 
-    /// Side by side, across the panel. Each has a name and a tooltip.
+    /// Buttons side by side across the panel, each with a name and a tooltip.
     pub fn row(&mut self, ui: &mut Ui, buttons: &[(Command, &str, &str)]) {
         widgets::side_by_side(ui, buttons, |ui, &button, width| self.worded(ui, button, width));
     }

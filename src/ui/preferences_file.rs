@@ -24,7 +24,7 @@ fn load_or_set_aside(file: &Path, editor: &mut Editor) -> Preferences {
         let aside = file.with_extension("unread.ron");
         let kept = fs::rename(file, &aside).map(|()| format!(". The file is now {}", aside.display()));
         let cause = format!("{cause}{}", kept.unwrap_or_default());
-        editor.map.notices.push(Notice::Failed { doing: "The preferences could not be read", cause });
+        editor.context.map.notices.push(Notice::Failed { doing: "The preferences could not be read", cause });
         Preferences::default()
     })
 }
@@ -48,7 +48,7 @@ impl PreferencesFile {
     }
 
     pub fn follow(&mut self, ctx: &egui::Context, editor: &mut Editor, preferences: &mut Preferences) {
-        let map = (editor.maps_opened, editor.map.root().map(PathBuf::from));
+        let map = (editor.maps_opened, editor.context.map.root().map(PathBuf::from));
         if map != self.map {
             log::info!("working on {}", map.1.as_deref().unwrap_or("an untitled map".as_ref()).display());
             if map.0 != self.map.0 {
@@ -66,7 +66,7 @@ impl PreferencesFile {
             wait @ 0.0.. => ctx.request_repaint_after(Duration::from_secs_f64(wait)),
             _ => {
                 self.saved_at = ctx.time();
-                editor.map.notices.extend(self.save(preferences));
+                editor.context.map.notices.extend(self.save(preferences));
             }
         }
     }

@@ -35,7 +35,7 @@ pub(super) const HALO: Color32 = Color32::from_black_alpha(110);
 pub(super) const RADIUS: CornerRadius = CornerRadius::same(5);
 pub(super) const GAP: f32 = 8.0;
 pub(super) const ROW: f32 = 22.0;
-pub(super) const TOOLBAR_WIDTH: f32 = 110.0;
+pub(super) const TOOLBAR_WIDTH: f32 = 122.0;
 pub(super) const SETTINGS_WIDTH: f32 = 268.0;
 pub(super) const DOCK_HEIGHT: f32 = 194.0;
 /// A narrower dock gives its controls one more row.

@@ -29,10 +29,10 @@ impl HeadlessEditor {
         let (wake, wakes) = mpsc::channel();
         let mut editor =
             Editor::new(Document::open(map)?.with_attachments(), Arc::new(move || _ = wake.send(())));
-        editor.view_size = SIZE.as_vec2();
+        editor.context.view.size = SIZE.as_vec2();
         let (canvas, renderer) = (OffscreenTarget::new(&gpu, SIZE), Renderer::new(&gpu, Quality::Draft));
         let mut screen = Self { editor, gpu, canvas, renderer, started: began, wakes };
-        screen.wait_for(|editor| editor.map.committed().is_fully_loaded())?;
+        screen.wait_for(|editor| editor.context.map.committed().is_fully_loaded())?;
         screen.draw().map(|()| screen)
     }
 
@@ -54,7 +54,7 @@ impl HeadlessEditor {
     pub fn handle_input(&mut self, input: PointerInput, now: f64) -> Result<usize> {
         self.editor.input(input, now);
         self.editor.update(now);
-        while self.editor.map.is_busy() {
+        while self.editor.context.map.is_busy() {
             self.wakes.recv_timeout(TIMEOUT).map_err(Error::new)?;
             self.editor.take_reports();
         }

@@ -9,7 +9,7 @@ use super::headless_editor::HeadlessEditor;
 use super::process::run_subprocess;
 use super::{Measurement, median_of_runs, median_value, timed};
 use crate::edit::{Brush, Edit, Stroke};
-use crate::editor::{MouseButton, PointerInput, SURROUNDINGS};
+use crate::editor::{FLY_TO_RADIUS, MouseButton, PointerInput, ToolId};
 use crate::error::{Error, InFile, Result, ensure};
 use crate::store::{Document, folder};
 use crate::world::TILE_METRES;
@@ -23,19 +23,19 @@ const PAINT_ALL: &str = "[Stroke(brush: AutoPaint, radius: 12, strength: 1, ever
 /// Brings every tile into the window, with the world map and the validators at work. Says how long updates took.
 pub(super) fn fly_over(map: &Path) -> Result<String> {
     let (mut screen, mut updates) = (HeadlessEditor::open(map)?, Vec::new());
-    let grid = screen.editor.map.committed().grid;
-    screen.editor.shows_world_map = true;
+    let grid = screen.editor.context.map.committed().grid;
+    screen.editor.panels.world_map = true;
     for row in (0..grid.size.y).step_by(4) {
         for column in (0..grid.size.x).step_by(2) {
             let place = grid.south_west() + DVec2::new(column.into(), f64::from(row + 2)) * TILE_METRES;
-            screen.editor.fly_to(place, SURROUNDINGS);
-            updates.extend(screen.wait_for(|editor| editor.map.committed().is_fully_loaded())?);
+            screen.editor.context.view.fly_to(place, FLY_TO_RADIUS, &screen.editor.context.map);
+            updates.extend(screen.wait_for(|editor| editor.context.map.committed().is_fully_loaded())?);
             screen.draw()?;
         }
     }
-    updates.extend(
-        screen.wait_for(|editor| editor.panorama().is_complete && editor.findings().fraction == 1.0)?,
-    );
+    updates.extend(screen.wait_for(|editor| {
+        editor.jobs.far_terrain.terrain.is_complete && editor.review.results().fraction == 1.0
+    })?);
     screen.draw()?;
     let longest = updates.iter().copied().fold(0.0, f64::max);
     Ok(format!("updates took {:.2} ms, and {longest:.0} ms at most", median_value(updates)))
@@ -49,7 +49,7 @@ fn time_first_frame(map: &Path, keeps_caches: bool) -> Result<f64> {
         }
         let (mut screen, milliseconds) = timed(|| HeadlessEditor::open(map))?;
         // Its threads would slow the next one down.
-        screen.wait_for(|editor| editor.panorama().is_complete).map(|_| milliseconds)
+        screen.wait_for(|editor| editor.jobs.far_terrain.terrain.is_complete).map(|_| milliseconds)
     })
 }
 
@@ -121,15 +121,15 @@ pub(super) fn pointer_to_upload() -> Result<Vec<Measurement>> {
             &["new", &side.to_string(), "--tiles", &format!("{side}x{side}"), "--template", "hills"],
         )?;
         let mut screen = HeadlessEditor::open(&folder.path().join(side.to_string()))?;
-        screen.editor.brush.radius = 16.0;
-        screen.wait_for(|editor| editor.panorama().is_complete)?;
+        *screen.editor.tools.brush.radius_mut(ToolId::Raise) = 16.0;
+        screen.wait_for(|editor| editor.jobs.far_terrain.terrain.is_complete)?;
         Ok::<_, Error>((screen, Vec::new(), 0))
     };
     let mut both = [open(SMALL)?, open(LARGE)?];
     for event in 0..EVENTS {
         let now = 1e4 + f64::from(event) / 60.0;
         for (screen, times, bytes) in &mut both {
-            let place = screen.editor.view_size / 2.0
+            let place = screen.editor.context.view.size / 2.0
                 + Vec2::from_angle(f32::from(event) / 40.0) * Vec2::new(200.0, 60.0);
             let (uploaded, milliseconds) = timed(|| screen.handle_input(PointerInput::Move(place), now))?;
             times.extend((uploaded > 0).then_some(milliseconds));

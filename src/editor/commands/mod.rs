@@ -1,11 +1,17 @@
 //! The one table of commands that feeds the menus, the shortcuts, the help screen and the command palette.
 
-pub(super) mod keymap;
+mod action;
+mod keymap;
 
+pub(crate) use action::{Action, CommandState, ToolAction};
+pub(crate) use keymap::{Chord, Keymap};
+
+use super::tools::ToolMode;
 use super::{OverlayKind, ToolId};
 use crate::lava::{Kind, LavaRenderMode};
 use crate::view::Shading;
 
+/// Preferences hold changed shortcuts under these names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Command {
     New,
@@ -127,7 +133,7 @@ impl Command {
             (
                 "Tools",
                 vec![
-                    ToolId::SHELVES.iter().flat_map(|(_, tools)| tools.iter().copied().map(Choose)).collect(),
+                    ToolMode::ALL.into_iter().flat_map(ToolMode::tools).map(Choose).collect(),
                     vec![Smaller, Larger, Weaker, Stronger, Pick, Underside],
                     vec![Symmetry, PlaceCentre],
                 ],
@@ -214,7 +220,7 @@ impl Command {
             Self::ImportRamp => ("Import Ramp…", &[]),
             Self::Heat(LavaRenderMode::Simplex) => ("Simplex Lava", &[]),
             Self::Heat(LavaRenderMode::Classic) => ("Classic Lava", &[]),
-            Self::Choose(tool) => (tool.name(), tool.keys()),
+            Self::Choose(tool) => (tool.name(), tool.info().keys),
             Self::Smaller => ("Smaller Brush", &["["]),
             Self::Larger => ("Larger Brush", &["]"]),
             Self::Weaker => ("Weaker Brush", &["-"]),
@@ -285,19 +291,7 @@ impl Command {
     /// What people may look for it by, besides its name and its menu.
     pub fn search_words(self) -> &'static str {
         match self {
-            Self::Choose(ToolId::Scatter) => "forest trees vegetation foliage plants rocks",
-            Self::Choose(ToolId::Place) => "village buildings objects bridge",
-            Self::Choose(ToolId::Erode) => "erosion hydraulic thermal weathering",
-            Self::Choose(ToolId::River) => "water stream spline",
-            Self::Choose(ToolId::Road) => "path track spline",
-            Self::Choose(ToolId::Paint | ToolId::Auto) => "texture splat layers",
-            Self::Choose(ToolId::Hole) => "cave tunnel",
-            Self::Choose(ToolId::Mountain) => "hill peak volcano mesa",
-            Self::Choose(ToolId::Lava) => "puddle arena pool clearing",
-            Self::Choose(ToolId::Look) => "colour color ramp gradient",
-            Self::Choose(ToolId::Scene) => "light sky fog daylight",
-            Self::Choose(ToolId::Walk) => "navigation navmesh path",
-            Self::Choose(ToolId::Arrange) => "rotate gizmo transform",
+            Self::Choose(tool) => tool.info().search_words,
             Self::ImportHeightmap => "terrain dem lidar geotiff raw srtm",
             Self::ImportModel => "gltf glb mesh",
             Self::Export => "unity unreal godot gltf geotiff engine",

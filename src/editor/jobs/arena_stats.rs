@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::editor::Waker;
 use crate::editor::background::BackgroundJob;
+use crate::editor::{OpenMap, Waker};
 use crate::error::Result;
 use crate::store::TileCache;
 use crate::world::{Contents, Ground, LavaQuery};
@@ -81,7 +81,14 @@ impl ArenaStatsJob {
         Self { latest: ArenaStats::default(), is_busy: false, requested: None, thread }
     }
 
-    pub fn follow(&mut self, subject: ArenaStatsRequest) {
+    pub fn follow(&mut self, map: &OpenMap, length: f64, seconds: f64) {
+        let subject = ArenaStatsRequest {
+            contents: map.contents().clone(),
+            tiles: map.snapshot().tiles,
+            ground_revision: map.ground_revision(),
+            length,
+            seconds,
+        };
         if let Some(survey) = self.thread.poll() {
             (self.latest, self.is_busy) = (survey, false);
         }

@@ -3,7 +3,7 @@
 use crate::bake::{BakeSettings, BakedTerrain, Baker, MapSource};
 use crate::editor::background::{BackgroundJob, JobChannel};
 use crate::editor::session::open_map::MapSnapshot;
-use crate::editor::{Editor, Notice, Waker};
+use crate::editor::{OpenMap, Waker};
 use crate::error::Result;
 use crate::nav::NavAgent;
 use crate::progress::Progress;
@@ -76,63 +76,58 @@ impl BakePreviewJob {
         };
         Self { thread: BackgroundJob::start(wake, work), requested: None, is_busy: false, baked: None }
     }
-}
 
-impl Drop for BakePreviewJob {
-    fn drop(&mut self) {
-        self.requested.iter().for_each(|order| order.monitor.cancel());
-    }
-}
-
-impl Editor {
-    pub(crate) fn follow_baking(&mut self) {
-        let oven = &mut self.oven;
-        if let Some((order, baked)) = oven.thread.poll().filter(|(order, _)| !order.monitor.is_cancelled()) {
-            oven.is_busy = false;
-            match baked {
-                Ok(land) => oven.baked = Some((order.version, land)),
-                Err(cause) => {
-                    self.map.notices.push(Notice::failed("The land in view could not be baked", cause));
-                    self.shows_baked = None;
-                }
-            }
+    /// Fails if the last bake did.
+    pub fn follow(&mut self, map: &OpenMap, is_shown: bool, max_error: f32) -> Result<()> {
+        if let Some((request, baked)) = self.thread.poll()
+            && !request.monitor.is_cancelled()
+        {
+            self.is_busy = false;
+            self.baked = Some((request.version, baked?));
         }
-        let (version, window, max_error) =
-            (self.map.snapshot(), self.map.committed().region, self.bake.max_error);
-        let is_wanted = |order: &mut BakePreviewRequest| {
-            self.shows_baked.is_some()
-                && order.version.is_same_as(&version)
-                && (order.window, order.max_error) == (window, max_error)
+        let version = map.snapshot();
+        let window = map.committed().region;
+        let is_wanted = |request: &BakePreviewRequest| {
+            is_shown
+                && request.version.is_same_as(&version)
+                && request.window == window
+                && request.max_error == max_error
         };
-        oven.requested.take_if(|order| !is_wanted(order)).iter().for_each(|order| order.monitor.cancel());
-        if self.shows_baked.is_some() && oven.requested.is_none() {
-            let wake = self.wake.clone();
-            let order = BakePreviewRequest {
+        if let Some(stale) = self.requested.take_if(|request| !is_wanted(request)) {
+            stale.monitor.cancel();
+        }
+        if is_shown && self.requested.is_none() {
+            let wake = map.waker().clone();
+            let request = BakePreviewRequest {
                 version,
                 window,
                 max_error,
                 monitor: Progress::with_listener(move |_| wake()),
             };
-            oven.thread.submit(oven.requested.insert(order).clone());
-            oven.is_busy = true;
+            self.thread.submit(self.requested.insert(request).clone());
+            self.is_busy = true;
         }
+        Ok(())
     }
 
-    /// How far the baking of the land in view has come, while it lasts.
-    pub fn baking_share(&self) -> Option<f32> {
-        self.oven.requested.as_ref().filter(|_| self.oven.is_busy).map(|order| order.monitor.fraction())
+    /// How far the bake has come, while it lasts.
+    pub fn fraction(&self) -> Option<f32> {
+        let request = self.requested.as_ref()?;
+        self.is_busy.then(|| request.monitor.fraction())
     }
 
     /// None while it would hide an edit.
-    pub fn baked_land(&self) -> Option<&BakedTerrain> {
-        let is_current = |version: &MapSnapshot| {
-            version.is_same_as(&self.map.snapshot()) && self.map.shown().is_same_as(self.map.committed())
-        };
-        let (_, land) = self
-            .oven
-            .baked
-            .as_ref()
-            .filter(|(version, _)| self.shows_baked.is_some() && is_current(version))?;
-        (self.map.contents().environment.daylight == self.map.settled().environment.daylight).then_some(land)
+    pub fn terrain(&self, map: &OpenMap) -> Option<&BakedTerrain> {
+        let (version, terrain) = self.baked.as_ref()?;
+        let is_current = version.is_same_as(&map.snapshot())
+            && map.shown().is_same_as(map.committed())
+            && map.contents().environment.daylight == map.settled().environment.daylight;
+        is_current.then_some(terrain)
+    }
+}
+
+impl Drop for BakePreviewJob {
+    fn drop(&mut self) {
+        self.requested.iter().for_each(|order| order.monitor.cancel());
     }
 }

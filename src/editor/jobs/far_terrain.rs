@@ -6,9 +6,9 @@ use std::sync::Arc;
 use glam::DVec3;
 
 use crate::edit::ChangedTiles;
-use crate::editor::Waker;
 use crate::editor::background::{BackgroundJob, JobChannel};
 use crate::editor::session::open_map::MapSnapshot;
+use crate::editor::{OpenMap, Waker};
 use crate::store::TileFileKind;
 use crate::store::pyramid::{Pyramid, PyramidNodeId};
 use crate::view::{ActiveRegion, FarMaterials, FarNode, FarNodeSet, WorldMapImage};
@@ -220,7 +220,20 @@ impl FarTerrainJob {
         Self { terrain: FarTerrain::default(), thread, requested: (None, 0) }
     }
 
-    pub fn follow(&mut self, order: FarTerrainRequest) {
+    /// The eye's z is its height above the ground.
+    pub fn follow(&mut self, map: &OpenMap, eye: DVec3, seconds: f64, wants_world_map: bool) {
+        // The first frame does not wait for the far terrain, nor share a core with it.
+        if self.requested.0.is_none() && !map.committed().is_fully_loaded() {
+            return;
+        }
+        let order = FarTerrainRequest::new(
+            map.snapshot(),
+            eye,
+            map.shown().region,
+            map.preview_tiles(),
+            seconds,
+            wants_world_map,
+        );
         if self.requested.0.as_ref().is_none_or(|last| !last.is_same_as(&order)) {
             self.requested = (Some(order.clone()), self.requested.1 + 1);
             self.thread.submit((order, self.requested.1));
@@ -229,9 +242,5 @@ impl FarTerrainJob {
             self.terrain = panorama;
         }
         self.terrain.is_complete &= self.terrain.request_number == self.requested.1;
-    }
-
-    pub fn has_begun(&self) -> bool {
-        self.requested.0.is_some()
     }
 }

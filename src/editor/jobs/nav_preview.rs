@@ -2,20 +2,17 @@
 
 use std::sync::Arc;
 
-use glam::{DVec2, DVec3};
+use glam::DVec2;
 
-use crate::assets::props::Model;
 use crate::bake::MapSource;
 use crate::bake::navigation::{LazyNavBaker, NavDetail};
 use crate::editor::background::{BackgroundJob, JobChannel};
 use crate::editor::session::open_map::MapSnapshot;
-use crate::editor::span::Span;
-use crate::editor::viewport::overlay::{LineStyle, Overlay, OverlayIcon};
-use crate::editor::{Editor, OverlayKind, ToolId, Waker, land_overlay};
+use crate::editor::{OpenMap, Waker};
 use crate::error::{Error, Result};
 use crate::nav::{NavAgent, Navigation, Route};
-use crate::view::{ActiveRegion, OverlayTexture, Ray};
-use crate::world::{PropAlignment, TileCoord};
+use crate::view::{ActiveRegion, OverlayTexture};
+use crate::world::TileCoord;
 
 #[derive(Clone)]
 struct NavPreviewRequest {
@@ -148,120 +145,48 @@ impl NavPreviewJob {
         });
         Self { thread, requested: None, latest: None }
     }
-}
 
-impl Editor {
-    pub fn shows_walkable(&self) -> bool {
-        self.tool == ToolId::Walk || self.shows(OverlayKind::Walkable)
-    }
-
-    pub(crate) fn follow_walking(&mut self) {
-        self.walker.latest = self.walker.thread.poll().or(self.walker.latest.take());
-        if !self.shows_walkable() {
-            return;
-        }
-        let (land, contents, span) =
-            (self.map.committed(), self.map.settled(), self.span().filter(|_| self.tool == ToolId::Walk));
-        let is_sound = |tile: &TileCoord| tile.neighbourhood().all(|near| land.tile_error(near).is_none());
-        let order = NavPreviewRequest {
-            version: self.map.snapshot(),
-            window: land.region,
-            tiles: land.region.tiles().into_iter().filter(is_sound).collect(),
-            agent: self.bake.settings(contents).agent,
-            seconds: self.timeline.seconds.min(contents.lava.end_time()),
-            ends: span.filter(|span| span.run() > 0.0).map(|span| span.ends.map(DVec3::truncate)),
+    /// `ends` are those of a route to find.
+    pub fn follow(&mut self, map: &OpenMap, agent: NavAgent, seconds: f64, ends: Option<[DVec2; 2]>) {
+        self.latest = self.thread.poll().or(self.latest.take());
+        let terrain = map.committed();
+        let is_sound = |tile: &TileCoord| tile.neighbourhood().all(|near| terrain.tile_error(near).is_none());
+        let request = NavPreviewRequest {
+            version: map.snapshot(),
+            window: terrain.region,
+            tiles: terrain.region.tiles().into_iter().filter(is_sound).collect(),
+            agent,
+            seconds: seconds.min(map.settled().lava.end_time()),
+            ends,
         };
-        if self.walker.requested.as_ref().is_none_or(|last| {
-            !last.has_ground_of(&order) || (last.seconds, last.ends) != (order.seconds, order.ends)
-        }) {
-            self.walker.thread.submit(self.walker.requested.insert(order).clone());
+        let is_same = |last: &NavPreviewRequest| {
+            last.has_ground_of(&request) && last.seconds == request.seconds && last.ends == request.ends
+        };
+        if !self.requested.as_ref().is_some_and(is_same) {
+            self.thread.submit(self.requested.insert(request).clone());
         }
     }
 
-    pub(crate) fn walkable_wash(&self) -> Option<Arc<OverlayTexture>> {
-        let answer =
-            self.walker.latest.as_ref().filter(|answer| {
-                self.shows_walkable() && answer.request.window == self.map.committed().region
-            })?;
-        answer.found.as_ref().ok().map(|found| found.0.clone())
+    /// The walkable ground, if it has been found for this region.
+    pub fn texture(&self, region: ActiveRegion) -> Option<Arc<OverlayTexture>> {
+        let latest = self.latest.as_ref().filter(|latest| latest.request.window == region)?;
+        latest.found.as_ref().ok().map(|found| found.0.clone())
     }
 
-    /// Whether what is shown of walking is older than the map.
-    pub fn is_finding_ways(&self) -> bool {
-        let NavPreviewJob { requested: ordered, latest, .. } = &self.walker;
-        self.shows_walkable()
-            && ordered.as_ref().zip(latest.as_ref()).is_none_or(|(order, answer)| {
-                !order.has_ground_of(&answer.request) || order.seconds > 0.0 && answer.request.seconds == 0.0
-            })
+    /// Whether its result is older than the map.
+    pub fn is_stale(&self) -> bool {
+        let (Some(requested), Some(latest)) = (&self.requested, &self.latest) else { return true };
+        !requested.has_ground_of(&latest.request)
+            || (requested.seconds > 0.0 && latest.request.seconds == 0.0)
     }
 
-    pub fn walking_problem(&self) -> Option<&Error> {
-        self.walker.latest.as_ref()?.found.as_ref().err()
+    pub fn error(&self) -> Option<&Error> {
+        self.latest.as_ref()?.found.as_ref().err()
     }
 
-    /// For the span that the Walk tool has.
-    pub fn trip(&self) -> Option<&RouteResult> {
-        let (answer, start) = (self.walker.latest.as_ref()?, self.span()?.ends[0].truncate());
-        answer
-            .found
-            .as_ref()
-            .ok()
-            .filter(|_| answer.request.ends.is_some_and(|ends| ends[0] == start))?
-            .1
-            .as_ref()
-    }
-
-    pub(crate) fn draw_trip(&self, span: Span, overlay: &mut Overlay) {
-        let note = match self.trip() {
-            Some(RouteResult::Found(route)) => {
-                let mut line = Vec::new();
-                for leg in route.points().windows(2) {
-                    let [from, to] = [leg[0], leg[1]].map(DVec3::from);
-                    // Over a bridge the ground is far below, or missing.
-                    line.extend(land_overlay::in_pieces(&[from.truncate(), to.truncate()]).map(|point| {
-                        let along = from.lerp(
-                            to,
-                            point.distance(from.truncate()) / (to - from).truncate().length().max(1e-9),
-                        );
-                        self.in_view(self.on_walkway(point, along.z))
-                    }));
-                }
-                overlay.draw(LineStyle::Route, &line);
-                Some(OverlayIcon::Caption(format!("{:.1} m", route.length())))
-            }
-            Some(RouteResult::Blocked(_)) => {
-                overlay.draw(LineStyle::Ghost, &span.ends.map(|end| self.in_view(end)).into());
-                Some(OverlayIcon::Warning("no route".into()))
-            }
-            None => None,
-        };
-        let ends = span.ends.map(|end| self.in_view(end));
-        overlay.icons.extend(
-            ends.into_iter()
-                .flatten()
-                .map(|at| (OverlayIcon::Point { is_hot: false, is_selected: false }, at)),
-        );
-        overlay.icons.extend(note.zip(ends[1].map(|at| at - land_overlay::NOTE_SPACING)));
-    }
-
-    /// On the topmost bridge or ground at a point, or else at the height `otherwise`.
-    fn on_walkway(&self, point: DVec2, otherwise: f64) -> DVec3 {
-        let ground = self
-            .map
-            .committed()
-            .ground()
-            .column(point)
-            .ok()
-            .filter(|column| column.is_solid())
-            .map(|column| column.top);
-        let top = ground.unwrap_or(otherwise).max(otherwise) + 6.0;
-        let down = Ray { origin: point.extend(top), direction: DVec3::NEG_Z };
-        let bridges = self
-            .standing
-            .pick(down, 12.0, Model::solid)
-            .filter(|hit| matches!(hit.0.stance, PropAlignment::Spanning(_)));
-        point.extend(
-            bridges.map(|hit| top - hit.1).into_iter().chain(ground).reduce(f64::max).unwrap_or(otherwise),
-        )
+    pub fn route_from(&self, start: DVec2) -> Option<&RouteResult> {
+        let latest =
+            self.latest.as_ref().filter(|latest| latest.request.ends.is_some_and(|ends| ends[0] == start))?;
+        latest.found.as_ref().ok()?.1.as_ref()
     }
 }

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use crate::check::{AgreedArea, MapToCheck, MapValidation, Problem};
-use crate::editor::Waker;
 use crate::editor::background::{BackgroundJob, JobChannel};
 use crate::editor::session::open_map::MapSnapshot;
+use crate::editor::{OpenMap, Waker};
 use crate::store::TileFileKind;
 use crate::world::TileCoord;
 
@@ -191,7 +191,15 @@ impl ValidationJob {
         Self { results: ValidationResults::default(), thread, requested: None, min_revision: 0 }
     }
 
-    pub fn follow(&mut self, order: ValidationRequest) {
+    pub fn follow(&mut self, map: &OpenMap, is_thorough: bool) {
+        let base = map.baseline().map(|baseline| baseline.map.clone());
+        let conflicted = map.committed().tiles().filter(|(_, tile)| tile.has_conflicts());
+        let order = ValidationRequest {
+            version: map.snapshot(),
+            agreement: base.zip(map.work_area()).map(|(base, area)| AgreedArea { base, area: area.area() }),
+            is_thorough,
+            conflicted: conflicted.map(|(coord, _)| coord).collect(),
+        };
         if self.requested.as_ref().is_none_or(|last| !last.is_same_as(&order)) {
             self.thread.submit(self.requested.insert(order).clone());
         }
@@ -201,8 +209,8 @@ impl ValidationJob {
     }
 
     /// A request that deals with it has just been sent.
-    pub fn dismiss(&mut self, is_dealt_with: impl Fn(&Problem) -> bool, of_work: u64) {
+    pub fn dismiss(&mut self, is_dealt_with: impl Fn(&Problem) -> bool, map: &OpenMap) {
         self.results.problems.retain(|problem| !is_dealt_with(problem));
-        self.min_revision = of_work + 1;
+        self.min_revision = map.snapshot().revision + 1;
     }
 }

@@ -4,183 +4,200 @@ use glam::{DVec2, DVec3, Vec2};
 
 use super::collision::TerrainSide;
 use super::follow_camera::FollowCamera;
-use super::round::{Round, surface_at};
-use super::{PlayTest, surroundings};
-use crate::assets::props::Model;
-use crate::editor::gesture::Gesture;
-use crate::editor::{Command, Editor, LineStyle, MouseButton, Notice, Overlay, OverlayIcon};
+use super::round::{Round, SPELL_RADIUS, surface_at};
+use super::surroundings;
+use crate::assets::props::model::Model;
+use crate::editor::commands::ToolAction;
+use crate::editor::tools::{CANCEL, Hint, hints};
+use crate::editor::viewport::{LineStyle, Overlay, OverlayIcon, circle};
+use crate::editor::{Command, Notice, PlayTest, ToolContext};
 use crate::error::Error;
 use crate::lava::Kind;
 use crate::view::{Camera, Ray, pick};
 
-/// In metres from a wall.
-const ELBOW_ROOM: f64 = 1.0;
+/// How far from a wall the character starts, in metres.
+const WALL_CLEARANCE: f64 = 1.0;
+/// The range of the pointer's rays, in metres.
+const AIM_RANGE: f64 = 60.0;
 
-impl Editor {
-    /// The land, or a prop that can be stood on.
-    fn surface_on(&self, ray: Ray) -> Option<DVec3> {
-        let land = pick(ray, self.map.committed());
-        let on_prop =
-            self.standing.pick(ray, land.map_or(f64::MAX, |land| land.distance(ray.origin)), Model::solid);
-        on_prop.map(|(_, distance)| ray.at(distance - 0.01)).or(land)
-    }
+/// Where a ray meets the terrain, or a prop that can be stood on.
+fn raycast(ray: Ray, cx: &ToolContext) -> Option<DVec3> {
+    let terrain = pick(ray, cx.map.committed());
+    let range = terrain.map_or(f64::MAX, |hit| hit.distance(ray.origin));
+    cx.view.props.pick(ray, range, Model::solid).map(|(_, distance)| ray.at(distance - 0.01)).or(terrain)
+}
 
-    /// A ray that meets a wall or a ceiling gives the floor before it.
-    fn footing_on(&self, ray: Ray) -> Option<DVec3> {
-        let (aim, land) = (self.surface_on(ray)?, self.map.committed());
-        let world = surroundings(aim, 60.0, land, &self.standing, self.map.settled());
-        let wall = world.hit(Ray { origin: aim, ..ray }, 0.1).filter(|hit| hit.normal.z < world.least_level);
-        let Some(wall) = wall else { return Some(aim) };
-        let down = Ray { origin: aim + wall.normal * ELBOW_ROOM, direction: DVec3::NEG_Z };
-        let on_ground = match world.side(down.origin, 0.0, 0.0) {
-            Ok(TerrainSide::Above(top)) => Some(down.origin.z - top),
-            _ => None,
-        };
-        let drop =
-            world.hit(down, 60.0).map(|hit| hit.distance).into_iter().chain(on_ground).reduce(f64::min);
-        Some(down.at(drop.unwrap_or(0.0)))
-    }
+/// Above the horizon, it is far off in that direction.
+fn aim(cx: &ToolContext) -> Option<DVec3> {
+    cx.view.pointer_ray().map(|ray| raycast(ray, cx).unwrap_or(ray.at(AIM_RANGE)))
+}
 
-    /// From one of an arena's spawn points, towards the others.
-    fn first_yaw(&self, start: DVec3) -> f64 {
-        let places = Vec::from_iter(self.map.settled().spawns.list().iter().map(|spawn| spawn.at));
-        if places.len() < 2 || !places.contains(&start.truncate()) {
-            return self.camera().yaw;
-        }
-        let towards = places.iter().sum::<DVec2>() / places.len() as f64 - start.truncate();
-        towards.x.atan2(towards.y)
-    }
+/// A ray that meets a wall or a ceiling gives the floor before it.
+fn floor_on(ray: Ray, cx: &ToolContext) -> Option<DVec3> {
+    let hit = raycast(ray, cx)?;
+    let world = surroundings(hit, AIM_RANGE, cx.map.committed(), &cx.view.props, cx.map.settled());
+    let wall = world.hit(Ray { origin: hit, ..ray }, 0.1).filter(|hit| hit.normal.z < world.least_level);
+    let Some(wall) = wall else { return Some(hit) };
+    let down = Ray { origin: hit + wall.normal * WALL_CLEARANCE, direction: DVec3::NEG_Z };
+    let to_ground = match world.side(down.origin, 0.0, 0.0) {
+        Ok(TerrainSide::Above(top)) => Some(down.origin.z - top),
+        _ => None,
+    };
+    let to_prop = world.hit(down, AIM_RANGE).map(|hit| hit.distance);
+    Some(down.at(to_prop.into_iter().chain(to_ground).reduce(f64::min).unwrap_or(0.0)))
+}
 
-    fn spawn_place(&self) -> Option<DVec3> {
-        let (spawns, land) = (self.map.settled().spawns.list(), self.map.committed());
-        let chosen = self.selection.spawn;
-        let at = spawns.iter().find(|spawn| Some(spawn.id) == chosen).or(spawns.first())?.at;
-        let world = surroundings(DVec3::ZERO, f64::MAX, land, &self.standing, self.map.settled());
-        // One that lies outside the window is read from its tile.
-        surface_at(at, &world).or_else(|| self.map.ground().height(at).ok().map(|height| at.extend(height)))
+/// From one of an arena's spawn points, the character faces the others.
+fn first_yaw(start: DVec3, cx: &ToolContext) -> f64 {
+    let spawns = Vec::from_iter(cx.map.settled().spawns.list().iter().map(|spawn| spawn.at));
+    if spawns.len() < 2 || !spawns.contains(&start.truncate()) {
+        return cx.view.camera().yaw;
     }
+    let towards = spawns.iter().sum::<DVec2>() / spawns.len() as f64 - start.truncate();
+    towards.x.atan2(towards.y)
+}
 
-    /// At the pointer; from a menu, at a spawn point or else in the middle of the view.
-    pub(in crate::editor) fn start_playing(&mut self, is_from_spawn: bool) {
-        let pointed = self.pointer_ray().filter(|_| !is_from_spawn).and_then(|ray| self.footing_on(ray));
-        let Some(start) =
-            pointed.or_else(|| self.spawn_place()).or_else(|| self.footing_on(self.camera().forward_ray()))
-        else {
-            let cause = "point at some land, or place a spawn point".into();
-            return self.map.notices.push(Notice::Failed { doing: "There is nowhere to stand", cause });
-        };
-        // A playhead left at the end would leave nothing to see.
-        let seconds =
-            if self.timeline.seconds < self.timeline_length() { self.timeline.seconds } else { 0.0 };
-        let round = Round::new(self.map.settled().clone(), start, seconds);
-        let mut chase = FollowCamera::new(self.first_yaw(start), self.navigator.is_top_down());
-        chase.camera = Camera { yaw: chase.camera.yaw, ..*self.camera() };
-        self.play = Some(Box::new(PlayTest::new(round, chase, self.map.committed().region)));
-    }
-
-    pub(in crate::editor) fn update_play(&mut self, elapsed: f64) {
-        let Some(play) = &mut self.play else { return };
-        self.map.follow(play.focus());
-        self.standing.update(self.map.committed(), &self.map.settled().models);
-        play.advance(
-            elapsed,
-            self.held.fly.truncate(),
-            self.held.shift,
-            self.map.committed(),
-            &self.standing,
-        );
-        self.hover = self.aim_in_play();
-        if matches!(self.gesture, Gesture::Leading) {
-            self.lead();
-        }
-    }
-
-    /// Above the horizon, it is far off in that direction.
-    fn aim_in_play(&self) -> Option<DVec3> {
-        self.pointer_ray().map(|ray| self.surface_on(ray).unwrap_or(ray.at(60.0)))
-    }
-
-    fn lead(&mut self) {
-        if let Some(play) = &mut self.play {
-            play.goal = self.hover.map(DVec3::truncate);
-        }
-    }
-
-    pub(in crate::editor) fn press_in_play(&mut self, button: MouseButton) -> Gesture {
-        self.hover = self.aim_in_play();
-        match (button, self.play.as_mut().and_then(|play| play.armed.take())) {
-            (MouseButton::Left, Some(kind)) => self.cast(kind),
-            (MouseButton::Left, None) => {
-                self.lead();
-                return Gesture::Leading;
-            }
-            (MouseButton::Right, _) => return Gesture::Looking,
-            (MouseButton::Middle, _) => self.perform_in_play(Command::Jump),
-        }
-        Gesture::Idle
-    }
-
-    /// Without the pointer in the view, the next click casts it.
-    fn cast(&mut self, kind: Kind) {
-        let place = self.pointer.and(self.aim_in_play());
-        let Some(play) = &mut self.play else { return };
-        play.armed = Some(kind).filter(|_| place.is_none() && play.armed != Some(kind));
-        let Some(place) = place else { return };
-        let world = surroundings(place, 0.0, self.map.committed(), &self.standing, play.contents());
-        let cast = match world.side(place, 0.1, 0.0) {
-            Ok(side) if side.leads_inside() => Err(Error::new("lava lies on the ground, and not in a cave")),
-            _ => play.round.cast(kind, place.truncate()),
-        };
-        if let Err(cause) = cast {
-            self.map.notices.push(Notice::failed("The spell was not cast", cause));
-        }
-    }
-
-    pub(in crate::editor) fn perform_in_play(&mut self, command: Command) {
-        let Some(play) = &mut self.play else { return };
-        match command {
-            Command::Cancel if play.armed.is_some() => play.armed = None,
-            Command::Cancel | Command::PlayTest => {
-                self.map.return_to(play.editor_region);
-                (self.play, self.gesture) = (None, Gesture::Idle);
-            }
-            Command::Jump => play.wants_jump = true,
-            Command::Cast(kind) => self.cast(kind),
-            Command::Respawn => play.respawn(None, self.map.committed(), &self.standing),
-            Command::TopDown => {
-                (play.camera_rig.is_top_down, play.camera_rig.boom) = (!play.camera_rig.is_top_down, f64::MAX)
-            }
-            _ => {}
-        }
-    }
-
-    /// Crowns and roofs may hide the character from above, so it gets a ring.
-    pub(in crate::editor) fn play_overlay(&self, play: &PlayTest) -> Overlay {
-        let mut overlay = Overlay::default();
-        if play.is_top_down() && !play.round.body.side.leads_inside() {
-            let ring = (0..=24)
-                .map(|step| DVec2::from_angle(std::f64::consts::TAU * f64::from(step) / 24.0).extend(0.0));
-            overlay.draw(
-                LineStyle::SelectedOutline,
-                &ring.map(|out| self.in_view(play.character.feet + out)).collect(),
-            );
-        }
-        if let Some(aim) = self.hover.filter(|_| play.armed.is_some()) {
-            overlay.draw(LineStyle::BrushEdge, &self.ring(aim.truncate(), super::round::SPELL_RADIUS as f32));
-        }
-        let goal =
-            play.goal.and_then(|goal| self.on_ground(goal)).filter(|_| !play.round.body.side.leads_inside());
-        overlay.icons.extend(goal.and_then(|goal| self.in_view(goal)).map(|at| (OverlayIcon::Dot, at)));
-        overlay
-    }
+fn spawn_position(cx: &ToolContext) -> Option<DVec3> {
+    let spawns = cx.map.settled().spawns.list();
+    let at = spawns.iter().find(|spawn| Some(spawn.id) == cx.selection.spawn()).or(spawns.first())?.at;
+    let world = surroundings(DVec3::ZERO, f64::MAX, cx.map.committed(), &cx.view.props, cx.map.settled());
+    // One that lies outside the active region is read from its tile.
+    surface_at(at, &world).or_else(|| Some(at.extend(cx.map.ground().height(at).ok()?)))
 }
 
 impl PlayTest {
-    pub(in crate::editor) fn look(&mut self, drag: Vec2) {
+    /// Starts at the pointer; from a menu, at a spawn point or else in the middle of the view.
+    pub fn start(is_from_spawn: bool, cx: &mut ToolContext) -> Option<Self> {
+        let pointed =
+            if is_from_spawn { None } else { cx.view.pointer_ray().and_then(|ray| floor_on(ray, cx)) };
+        let start =
+            pointed.or_else(|| spawn_position(cx)).or_else(|| floor_on(cx.view.camera().forward_ray(), cx));
+        let Some(start) = start else {
+            let cause = Error::new("point at some land, or place a spawn point");
+            cx.map.notices.push(Notice::failed("There is nowhere to stand", cause));
+            return None;
+        };
+        // A playhead left at the end would leave nothing to see.
+        let seconds = if cx.timeline.seconds < cx.timeline_length() { cx.timeline.seconds } else { 0.0 };
+        let round = Round::new(cx.map.settled().clone(), start, seconds);
+        let mut rig = FollowCamera::new(first_yaw(start, cx), cx.view.controller.is_top_down());
+        rig.camera = Camera { yaw: rig.camera.yaw, ..*cx.view.camera() };
+        cx.view.play_camera = Some(rig.camera);
+        Some(Self::new(round, rig, cx.map.committed().region))
+    }
+
+    pub fn stop(self, cx: &mut ToolContext) {
+        cx.map.return_to(self.editor_region);
+        cx.view.play_camera = None;
+    }
+
+    /// While the pointer `is_leading`, the character runs after it.
+    pub fn update(&mut self, elapsed: f64, is_leading: bool, cx: &mut ToolContext) {
+        let ToolContext { map, view, .. } = cx;
+        map.follow(self.focus());
+        view.props.update(map.committed(), &map.settled().models);
+        self.advance(
+            elapsed,
+            view.modifiers.fly.truncate(),
+            view.modifiers.shift,
+            map.committed(),
+            &view.props,
+        );
+        view.play_camera = Some(*self.camera());
+        cx.view.hover = aim(cx);
+        if is_leading {
+            self.goal = cx.view.hover.map(DVec3::truncate);
+        }
+    }
+
+    /// Returns whether the press leads the character, which then follows the pointer until the release.
+    pub fn click(&mut self, cx: &mut ToolContext) -> bool {
+        if let Some(kind) = self.armed {
+            self.cast(kind, cx);
+            return false;
+        }
+        self.goal = aim(cx).map(DVec3::truncate);
+        true
+    }
+
+    pub fn jump(&mut self) {
+        self.wants_jump = true;
+    }
+
+    pub fn look(&mut self, drag: Vec2) {
         self.camera_rig.turn(drag);
     }
 
-    pub(in crate::editor) fn zoom(&mut self, notches: f32) {
+    pub fn zoom(&mut self, notches: f32) {
         self.camera_rig.zoom(notches);
+    }
+
+    /// Without the pointer in the view, it arms the spell for the next click.
+    fn cast(&mut self, kind: Kind, cx: &mut ToolContext) {
+        let Some(position) = aim(cx) else {
+            self.armed = (self.armed != Some(kind)).then_some(kind);
+            return;
+        };
+        self.armed = None;
+        let world = surroundings(position, 0.0, cx.map.committed(), &cx.view.props, self.contents());
+        let cast = match world.side(position, 0.1, 0.0) {
+            Ok(side) if side.leads_inside() => Err(Error::new("lava lies on the ground, and not in a cave")),
+            _ => self.round.cast(kind, position.truncate()),
+        };
+        if let Err(cause) = cast {
+            cx.map.notices.push(Notice::failed("The spell was not cast", cause));
+        }
+    }
+
+    pub fn command(&self, command: Command) -> Option<ToolAction<Self>> {
+        Some(match command {
+            Command::Cancel if self.armed.is_some() => ToolAction::<Self>::new(|play, _| play.armed = None),
+            Command::Jump => ToolAction::<Self>::new(|play, _| play.jump()),
+            Command::Cast(kind) => ToolAction::<Self>::new(move |play, cx| play.cast(kind, cx))
+                .checked_if(self.armed == Some(kind)),
+            Command::Respawn => {
+                ToolAction::<Self>::new(|play, cx| play.respawn(None, cx.map.committed(), &cx.view.props))
+            }
+            Command::TopDown => ToolAction::<Self>::new(|play, _| {
+                play.camera_rig.is_top_down ^= true;
+                play.camera_rig.boom = f64::MAX;
+            })
+            .checked_if(self.is_top_down()),
+            _ => return None,
+        })
+    }
+
+    pub fn hints(&self) -> Vec<Hint> {
+        if self.armed.is_some() {
+            return hints(&[("Click", "cast"), CANCEL]);
+        }
+        hints(&[
+            ("WASD", "walk"),
+            ("Shift", "run"),
+            ("Space", "jump"),
+            ("Click", "run there"),
+            ("Right", "look"),
+            ("1", "puddle"),
+            ("2", "clearing"),
+            ("T", "camera"),
+            ("Esc", "edit"),
+        ])
+    }
+
+    pub fn overlay(&self, cx: &ToolContext, overlay: &mut Overlay) {
+        let projector = cx.projector();
+        if let (Some(aim), Some(_)) = (cx.view.hover, self.armed) {
+            overlay.draw(LineStyle::BrushEdge, &projector.ring(aim.truncate(), SPELL_RADIUS as f32));
+        }
+        if self.round.body.side.leads_inside() {
+            return;
+        }
+        // Trees and roofs may hide the character from above.
+        if self.is_top_down() {
+            let ring = circle(DVec2::ZERO, 1.0)
+                .map(|out| projector.to_screen(self.character.feet + out.extend(0.0)));
+            overlay.draw(LineStyle::SelectedOutline, &Vec::from_iter(ring));
+        }
+        overlay.icon(OverlayIcon::Dot, self.goal.and_then(|goal| projector.ground_to_screen(goal)));
     }
 }

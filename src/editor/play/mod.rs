@@ -113,7 +113,7 @@ impl PlayTest {
         self.is_moving
     }
 
-    pub(super) fn camera(&self) -> &Camera {
+    fn camera(&self) -> &Camera {
         &self.camera_rig.camera
     }
 

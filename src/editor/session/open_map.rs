@@ -15,8 +15,7 @@ use super::preview_scheduler::{PreviewScheduler, PreviewStep};
 use super::tile_loader::TileLoader;
 use super::worker::{Baseline, ImportedAsset, Request, Waker, Worker, WorkerReport, WorkerState};
 use crate::edit::{ChangedTiles, Edit};
-use crate::editor::jobs::arena_stats::ArenaStatsRequest;
-use crate::editor::viewport::camera_controller::CameraController;
+use crate::editor::viewport::CameraController;
 use crate::error::{Error, Result};
 use crate::export::Exported;
 use crate::progress::Progress;
@@ -113,14 +112,12 @@ impl OpenMap {
         &self.settled
     }
 
-    pub(crate) fn arena_stats_request(&self, length: f64, seconds: f64) -> ArenaStatsRequest {
-        ArenaStatsRequest {
-            contents: self.contents.clone(),
-            tiles: self.state.tiles.clone(),
-            ground_revision: self.ground_revision,
-            length,
-            seconds,
-        }
+    pub fn ground_revision(&self) -> u64 {
+        self.ground_revision
+    }
+
+    pub fn waker(&self) -> &Waker {
+        &self.wake
     }
 
     /// The file that the look is loaded from again whenever it changes.

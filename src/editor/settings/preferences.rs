@@ -7,7 +7,8 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use crate::edit::BRUSH_RADIUS_RANGE;
-use crate::editor::{Editor, Keymap, Lesson, ToolId};
+use crate::editor::tools::{Lesson, Toolbox};
+use crate::editor::{Editor, Keymap, ToolId};
 use crate::error::{InFile, Result, ensure, within};
 use crate::lava::LavaRenderMode;
 use crate::render::Quality;
@@ -35,7 +36,11 @@ struct SavedCamera {
 /// Limits and tips are left out: met again a week later, they would make a brush seem broken.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct ToolPreferences {
-    radius: f32,
+    /// The one radius of all brushes, in a file from before each had its own.
+    #[serde(default, skip_serializing)]
+    radius: Option<f32>,
+    #[serde(default)]
+    radii: Vec<(ToolId, f32)>,
     hardness: f32,
     strengths: Vec<(ToolId, f32)>,
     classic_lava: bool,
@@ -98,8 +103,10 @@ impl Preferences {
 
     fn checked(self) -> Result<Self> {
         within("interface_scale", self.interface_scale, Self::INTERFACE_SCALE)?;
-        if let Some(ToolPreferences { radius, hardness, strengths, .. }) = &self.habits {
-            within("radius", *radius, BRUSH_RADIUS_RANGE)?;
+        if let Some(ToolPreferences { radius, radii, hardness, strengths, .. }) = &self.habits {
+            for &radius in radius.iter().chain(radii.iter().map(|(_, radius)| radius)) {
+                within("radius", radius, BRUSH_RADIUS_RANGE)?;
+            }
             within("hardness", *hardness, 0.0..=1.0)?;
             strengths.iter().try_for_each(|(_, strength)| within("strength", *strength, 0.0..=1.0))?;
         }
@@ -156,34 +163,49 @@ impl Preferences {
 
     /// Takes note of the editor's settings, and of where its camera is.
     pub fn follow(&mut self, editor: &Editor) {
-        let (brush, brushes) = (&editor.brush, ToolId::SHELVES[0].1.iter());
+        let Toolbox { brush, scatter, .. } = &editor.tools;
+        let brushes = ToolId::ALL.iter().copied().filter(|tool| tool.is_brush());
+        let radii = brushes.clone().map(|tool| (tool, brush.radius(tool)));
         self.habits = Some(ToolPreferences {
-            radius: brush.radius,
+            radius: None,
+            radii: radii.chain([(ToolId::Scatter, scatter.radius)]).collect(),
             hardness: brush.hardness,
-            strengths: brushes.map(|&tool| (tool, brush.of(tool).strength)).collect(),
-            classic_lava: editor.mode == LavaRenderMode::Classic,
-            lava_flows: editor.flow.is_on,
+            strengths: brushes.map(|tool| (tool, brush.options(tool).strength)).collect(),
+            classic_lava: editor.display.lava_mode == LavaRenderMode::Classic,
+            lava_flows: editor.display.flow.is_on,
         });
-        if let Some(map) = editor.map.root().and_then(key_of).filter(|_| editor.play.is_none()) {
-            let Bookmark { eye, target, .. } = editor.bookmark(String::new());
+        if editor.play.is_none()
+            && let Some(map) = editor.context.map.root().and_then(key_of)
+        {
+            let Bookmark { eye, target, .. } = editor.context.view.bookmark(String::new());
             self.keep_view(SavedCamera { map, eye, target });
         }
     }
 
     pub fn restore_settings(&self, editor: &mut Editor) {
-        let Some(habits) = &self.habits else { return };
-        (editor.brush.radius, editor.brush.hardness) = (habits.radius, habits.hardness);
-        habits.strengths.iter().for_each(|&(tool, strength)| editor.brush.of_mut(tool).strength = strength);
-        editor.mode = if habits.classic_lava { LavaRenderMode::Classic } else { LavaRenderMode::Simplex };
-        editor.flow.is_on = habits.lava_flows;
+        let Some(saved) = &self.habits else { return };
+        let Toolbox { brush, scatter, .. } = &mut editor.tools;
+        let radius_of =
+            |tool| saved.radii.iter().find(|entry| entry.0 == tool).map(|entry| entry.1).or(saved.radius);
+        for &tool in ToolId::ALL {
+            *brush.radius_mut(tool) = radius_of(tool).unwrap_or(brush.radius(tool));
+        }
+        scatter.radius = radius_of(ToolId::Scatter).unwrap_or(scatter.radius);
+        brush.hardness = saved.hardness;
+        for &(tool, strength) in &saved.strengths {
+            brush.options_mut(tool).strength = strength;
+        }
+        editor.display.lava_mode =
+            if saved.classic_lava { LavaRenderMode::Classic } else { LavaRenderMode::Simplex };
+        editor.display.flow.is_on = saved.lava_flows;
     }
 
     pub fn restore_view(&self, editor: &mut Editor) {
-        let map = editor.map.root().and_then(key_of);
+        let map = editor.context.map.root().and_then(key_of);
         if let Some(&SavedCamera { eye, target, .. }) =
             self.views.iter().find(|view| Some(&view.map) == map.as_ref())
         {
-            editor.go_to(&Bookmark { name: String::new(), eye, target });
+            editor.context.view.go_to(&Bookmark { name: String::new(), eye, target });
         }
     }
 }

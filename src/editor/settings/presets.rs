@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::edit::TipShape;
-use crate::editor::{BrushOptions, Editor, ToolId};
+use crate::editor::tools::brush::{BrushOptions, BrushTool};
+use crate::editor::{ToolContext, ToolId};
 use crate::error::{InFile, Result};
 use crate::store::{self, text};
 use crate::world::MaterialKey;
@@ -22,31 +23,32 @@ pub(crate) struct BrushPreset {
     manner: BrushOptions,
 }
 
-impl Editor {
-    pub fn preset(&self, name: &str) -> BrushPreset {
-        let (brush, tool) = (&self.brush, self.tool);
-        BrushPreset {
+impl BrushPreset {
+    pub fn of(name: &str, tool: ToolId, brush: &BrushTool) -> Self {
+        Self {
             name: name.trim().to_owned(),
             tool,
-            radius: brush.radius,
+            radius: brush.radius(tool),
             hardness: brush.hardness,
             material: brush.material,
             flatten_to: brush.flatten_to,
-            manner: brush.of(tool).clone(),
+            manner: brush.options(tool).clone(),
         }
     }
 
-    pub fn use_preset(&mut self, preset: &BrushPreset) {
-        let (brush, tool) = (&mut self.brush, preset.tool);
-        (self.tool, brush.radius, brush.hardness) = (tool, preset.radius, preset.hardness);
-        *brush.of_mut(tool) = preset.manner.clone();
-        match tool {
-            ToolId::Paint => brush.material = preset.material,
-            ToolId::Flatten => brush.flatten_to = preset.flatten_to,
+    /// Chooses its brush, and gives it these settings.
+    pub fn apply(&self, brush: &mut BrushTool, cx: &mut ToolContext) {
+        cx.tool = self.tool;
+        brush.hardness = self.hardness;
+        *brush.radius_mut(self.tool) = self.radius;
+        *brush.options_mut(self.tool) = self.manner.clone();
+        match self.tool {
+            ToolId::Paint => brush.material = self.material,
+            ToolId::Flatten => brush.flatten_to = self.flatten_to,
             _ => {}
         }
-        if let TipShape::Image(image) = &preset.manner.tip {
-            brush.use_image(tool, image.clone());
+        if let TipShape::Image(image) = &self.manner.tip {
+            brush.use_tip_image(self.tool, image.clone());
         }
     }
 }

@@ -2,8 +2,9 @@
 
 use glam::{DVec2, Vec2};
 
-use crate::editor::timeline::format_time;
-use crate::editor::{Editor, LineStyle, Overlay, OverlayIcon};
+use crate::editor::context::format_time;
+use crate::editor::viewport::ScreenLine;
+use crate::editor::{LineStyle, Overlay, OverlayIcon, ToolContext};
 use crate::lava::{Area, Kind, PlacedShape};
 
 const MOST_GHOSTED: usize = 24;
@@ -15,95 +16,110 @@ const CONTOUR_CELLS: usize = 80;
 /// Captions nearer than this, in points, would cover each other.
 const CAPTION_ROOM: Vec2 = Vec2::new(34.0, 15.0);
 
-impl Editor {
-    /// The selected shapes come first, then arenas. The first one's ghosts carry their times.
-    pub(crate) fn draw_ghosts(&self, overlay: &mut Overlay) {
-        let (now, length) = (self.timeline.seconds, self.timeline_length());
-        let changes = |placed: &&PlacedShape| {
-            self.timeline.shows_onion_skin
-                && !placed.label.hidden
-                && placed.shape.event_times().next().is_some()
+/// The selected shapes come first, then arenas. The first one's ghosts carry their times.
+pub(crate) fn draw(cx: &ToolContext, overlay: &mut Overlay) {
+    let (now, length) = (cx.timeline.seconds, cx.timeline_length());
+    let changes = |placed: &&PlacedShape| {
+        cx.timeline.shows_onion_skin && !placed.label.hidden && placed.shape.event_times().next().is_some()
+    };
+    let mut shapes: Vec<&PlacedShape> = cx.map.contents().lava.iter().filter(changes).collect();
+    shapes.sort_by_key(|placed| (!cx.selection.has_shape(placed.id), placed.shape.kind != Kind::Arena));
+    let times: Vec<f64> = (1..=GHOSTS)
+        .map(|part| length * f64::from(part) / f64::from(GHOSTS))
+        .filter(|&seconds| seconds > now)
+        .collect();
+    for (rank, placed) in shapes.iter().take(MOST_GHOSTED).enumerate() {
+        let state = |seconds| {
+            let pose = placed.shape.pose(seconds);
+            (placed.shape.exists_at(seconds) && pose.scale > 0.0)
+                .then(|| (pose.centre, pose.scale, placed.outline(seconds)))
         };
-        let mut shapes: Vec<&PlacedShape> = self.map.contents().lava.iter().filter(changes).collect();
-        shapes.sort_by_key(|placed| {
-            (!self.selection.shapes.contains(&placed.id), placed.shape.kind != Kind::Arena)
-        });
-        let times: Vec<f64> = (1..=GHOSTS)
-            .map(|part| length * f64::from(part) / f64::from(GHOSTS))
-            .filter(|&seconds| seconds > now)
-            .collect();
-        for (rank, placed) in shapes.iter().take(MOST_GHOSTED).enumerate() {
-            let state = |seconds| {
-                let pose = placed.shape.pose(seconds);
-                (placed.shape.exists_at(seconds) && pose.scale > 0.0)
-                    .then(|| (pose.centre, pose.scale, placed.outline(seconds)))
-            };
-            let mut last = state(now);
-            for &seconds in &times {
-                if std::mem::replace(&mut last, state(seconds)) != last && last.is_some() {
-                    let line = self.shore_of(placed, seconds);
-                    let is_free = |point: &&Vec2| {
-                        overlay
-                            .icons
-                            .iter()
-                            .all(|(_, other)| (**point - other).abs().cmpgt(CAPTION_ROOM).any())
-                    };
-                    let lowest = line
-                        .iter()
-                        .flatten()
-                        .max_by(|a, b| a.y.total_cmp(&b.y))
-                        .filter(|_| rank == 0)
-                        .filter(is_free);
-                    overlay
-                        .icons
-                        .extend(lowest.map(|&point| (OverlayIcon::Caption(format_time(seconds)), point)));
-                    overlay.draw(LineStyle::Ghost, &line);
-                }
+        let mut last = state(now);
+        for &seconds in &times {
+            if std::mem::replace(&mut last, state(seconds)) != last && last.is_some() {
+                let line = shore(cx, placed, seconds);
+                let is_free = |point: &&Vec2| {
+                    overlay.icons.iter().all(|(_, other)| (**point - other).abs().cmpgt(CAPTION_ROOM).any())
+                };
+                let lowest = line
+                    .iter()
+                    .flatten()
+                    .max_by(|a, b| a.y.total_cmp(&b.y))
+                    .filter(|_| rank == 0)
+                    .filter(is_free);
+                overlay
+                    .icons
+                    .extend(lowest.map(|&point| (OverlayIcon::Caption(format_time(seconds)), point)));
+                overlay.draw(LineStyle::Ghost, &line);
             }
         }
-        for pool in shapes.iter().filter(|placed| !placed.shape.rise.is_empty()).take(MOST_CONTOURED) {
-            self.draw_contours(pool, &times, overlay);
-        }
     }
+    for pool in shapes.iter().filter(|placed| !placed.shape.rise.is_empty()).take(MOST_CONTOURED) {
+        draw_contours(cx, pool, &times, overlay);
+    }
+}
 
-    /// A pool's shore is where the ground crosses its level, found by marching triangles.
-    fn draw_contours(&self, pool: &PlacedShape, times: &[f64], overlay: &mut Overlay) {
-        let (window, now) = (self.map.shown().region, self.timeline.seconds);
-        let Some(Area { min, max }) = pool
-            .bounds(now, self.timeline_length())
-            .intersection(Area { min: window.south_west(), max: window.north_east() })
-        else {
-            return;
+/// A pool's shore is where the ground crosses its level, found by marching triangles.
+fn draw_contours(cx: &ToolContext, pool: &PlacedShape, times: &[f64], overlay: &mut Overlay) {
+    let (window, now) = (cx.map.shown().region, cx.timeline.seconds);
+    let Some(Area { min, max }) = pool
+        .bounds(now, cx.timeline_length())
+        .intersection(Area { min: window.south_west(), max: window.north_east() })
+    else {
+        return;
+    };
+    let side = CONTOUR_CELLS + 1;
+    let node = |index: usize| {
+        cx.projector().on_ground(
+            min + (max - min) * DVec2::new((index % side) as f64, (index / side) as f64)
+                / CONTOUR_CELLS as f64,
+        )
+    };
+    let nodes: Vec<_> = (0..side * side).map(node).collect();
+    let corners = (0..CONTOUR_CELLS * side).filter(|index| index % side < CONTOUR_CELLS);
+    let triangles = corners
+        .flat_map(|corner| {
+            [1, side].map(|aside| Some([nodes[corner]?, nodes[corner + aside]?, nodes[corner + side + 1]?]))
+        })
+        .flatten();
+    let mut last = pool.shape.pose(now).level;
+    for &seconds in times {
+        let level = pool.shape.pose(seconds).level;
+        let Some(level) = level.filter(|_| std::mem::replace(&mut last, level) != level) else {
+            continue;
         };
-        let side = CONTOUR_CELLS + 1;
-        let node = |index: usize| {
-            self.on_ground(
-                min + (max - min) * DVec2::new((index % side) as f64, (index / side) as f64)
-                    / CONTOUR_CELLS as f64,
-            )
-        };
-        let nodes: Vec<_> = (0..side * side).map(node).collect();
-        let corners = (0..CONTOUR_CELLS * side).filter(|index| index % side < CONTOUR_CELLS);
-        let triangles = corners
-            .flat_map(|corner| {
-                [1, side]
-                    .map(|aside| Some([nodes[corner]?, nodes[corner + aside]?, nodes[corner + side + 1]?]))
-            })
-            .flatten();
-        let mut last = pool.shape.pose(now).level;
-        for &seconds in times {
-            let level = pool.shape.pose(seconds).level;
-            let Some(level) = level.filter(|_| std::mem::replace(&mut last, level) != level) else {
-                continue;
-            };
-            for [a, b, c] in triangles.clone() {
-                let crossed = [(a, b), (b, c), (c, a)]
-                    .into_iter()
-                    .filter(|(from, to)| (from.z < level) != (to.z < level));
-                let crossings = crossed.map(|(from, to)| from.lerp(to, (level - from.z) / (to.z - from.z)));
-                let shore = crossings.filter(|place| pool.covers(place.truncate(), f64::MIN, seconds));
-                overlay.draw(LineStyle::Ghost, &shore.map(|place| self.in_view(place)).collect());
-            }
+        for [a, b, c] in triangles.clone() {
+            let crossed =
+                [(a, b), (b, c), (c, a)].into_iter().filter(|(from, to)| (from.z < level) != (to.z < level));
+            let crossings = crossed.map(|(from, to)| from.lerp(to, (level - from.z) / (to.z - from.z)));
+            let shore = crossings.filter(|place| pool.covers(place.truncate(), f64::MIN, seconds));
+            overlay
+                .draw(LineStyle::Ghost, &Vec::from_iter(shore.map(|place| cx.projector().to_screen(place))));
         }
     }
+}
+
+/// A shape's outline, less what lies inside the rest of its group.
+pub(super) fn shore(cx: &ToolContext, placed: &PlacedShape, seconds: f64) -> ScreenLine {
+    let projector = cx.projector();
+    if placed.label.group.is_none() {
+        return projector.shape_outline(placed, seconds);
+    }
+    let pose = placed.shape.pose(seconds);
+    let bounds = placed.outline_bounds(seconds, seconds);
+    let touches = |other: &&PlacedShape| {
+        other.label.group == placed.label.group
+            && other.id != placed.id
+            && other.outline_bounds(seconds, seconds).intersection(bounds).is_some()
+    };
+    let others = Vec::from_iter(cx.map.contents().lava.iter().filter(touches));
+    let project = |point: DVec2| {
+        if others.iter().any(|other| other.outline_contains(point, seconds)) {
+            return None;
+        }
+        projector.to_screen(projector.on_surface(point, pose.level)?)
+    };
+    let outline = placed.outline(seconds);
+    let points = outline.world_points(pose);
+    points.clone().chain(points.take(1)).map(project).collect()
 }

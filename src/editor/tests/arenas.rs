@@ -1,9 +1,11 @@
 use super::*;
+use crate::editor::shapes::keyframes;
+use crate::editor::tools::select::handles::ShapeHandle;
 use crate::lava::{KeyframeChannel, Kind};
 
 fn symmetrical(folds: Option<u8>, tool: ToolId) -> User {
     let mut user = User::above("", tool);
-    (user.symmetry.folds, user.symmetry.degrees) = (folds, 30.0);
+    (user.context.symmetry.folds, user.context.symmetry.degrees) = (folds, 30.0);
     user.press(Command::Symmetry);
     user
 }
@@ -11,7 +13,7 @@ fn symmetrical(folds: Option<u8>, tool: ToolId) -> User {
 /// Lava and height are the same at a place and its images, but for a few places on a shore.
 fn assert_symmetrical(user: &User) {
     let (images, places) = (
-        user.symmetry.get().unwrap().copies(),
+        user.context.symmetry.get().unwrap().copies(),
         (0..3600).map(|index| DVec2::new((index % 60).into(), (index / 60).into()) * 2.7 + 47.3),
     );
     let differs = |place: &DVec2| {
@@ -21,14 +23,14 @@ fn assert_symmetrical(user: &User) {
                 || (user.height(twin.x, twin.y) - user.height(place.x, place.y)).abs() > 0.3
         })
     };
-    assert!(places.filter(differs).count() < 8, "{:?}", user.symmetry.get());
+    assert!(places.filter(differs).count() < 8, "{:?}", user.context.symmetry.get());
 }
 
 #[test]
 fn whatever_is_made_or_changed_under_symmetry_stays_symmetrical() {
     for folds in [None, Some(2), Some(3), Some(7), Some(8)] {
         let mut user = symmetrical(folds, ToolId::Noise);
-        let count = user.symmetry.get().unwrap().copies().len();
+        let count = user.context.symmetry.get().unwrap().copies().len();
         user.drag((128.0, 128.0), (150.0, 160.0));
         user.press(Command::Choose(ToolId::Lava));
         user.drag((170.0, 140.0), (182.0, 140.0));
@@ -40,20 +42,23 @@ fn whatever_is_made_or_changed_under_symmetry_stays_symmetrical() {
         assert!(user.shapes().len() == count && user.shapes().iter().all(|shape| !shape.scale.is_empty()));
 
         user.press(Command::Choose(ToolId::Lava));
-        user.lava.kind = Kind::Arena;
+        user.tools.lava.kind = Kind::Arena;
         user.drag((120.0, 120.0), (200.0, 120.0));
         user.press(Command::Choose(ToolId::Select));
         user.press(Command::Reroll);
         user.drag_handle(ShapeHandle::Move, (30.0, 20.0));
         user.drag_handle(ShapeHandle::Point(1), (20.0, 20.0));
-        user.timeline.seconds = 50.0;
+        user.context.timeline.seconds = 50.0;
         user.press(Command::Record);
         user.drag_handle(ShapeHandle::Point(2), (-25.0, 15.0));
-        assert!(user.shapes().len() == count + 1 && user.lanes().contains_key(&KeyframeChannel::Pull(2)));
+        assert!(
+            user.shapes().len() == count + 1
+                && keyframes::tracks(&user.context).contains_key(&KeyframeChannel::Pull(2))
+        );
         assert_symmetrical(&user);
 
-        let puddle = user.map.contents().lava.iter().next().unwrap().id;
-        user.select(&[puddle]);
+        let puddle = user.context.map.contents().lava.iter().next().unwrap().id;
+        shapes::select(&mut user.context, &[puddle]);
         user.press(Command::Delete);
         assert_eq!(user.shapes().len(), 1);
     }
@@ -63,7 +68,7 @@ fn whatever_is_made_or_changed_under_symmetry_stays_symmetrical() {
 fn the_centre_of_a_symmetrical_stroke_rises_no_faster_than_it_would_alone() {
     let heights = [true, false].map(|is_on| {
         let mut user = symmetrical(Some(8), ToolId::Raise);
-        user.symmetry.is_on = is_on;
+        user.context.symmetry.is_on = is_on;
         user.click((128.0, 128.0));
         user.height(128.0, 128.0)
     });
@@ -73,16 +78,18 @@ fn the_centre_of_a_symmetrical_stroke_rises_no_faster_than_it_would_alone() {
 #[test]
 fn four_players_in_a_closing_arena_fare_alike() {
     let mut user = symmetrical(Some(4), ToolId::Freehand);
-    user.lava.kind = Kind::Arena;
+    user.tools.lava.kind = Kind::Arena;
     user.begin_drag((40.0, 50.0), (220.0, 40.0));
     [(210.0, 215.0), (45.0, 200.0)].into_iter().for_each(|corner| user.point_at(corner));
     user.send(PointerInput::Release(MouseButton::Left));
     user.press(Command::Animate);
     user.press(Command::Choose(ToolId::Spawn));
     user.drag((170.0, 128.0), (180.0, 140.0));
-    user.until(|editor| !editor.surveyor.is_busy && editor.survey().burn_times.len() == 4);
+    user.until(|editor| {
+        !editor.jobs.arena_stats.is_busy && editor.jobs.arena_stats.latest.burn_times.len() == 4
+    });
 
-    let ArenaStats { safe_areas, burn_times, starting_distances, .. } = user.survey();
+    let ArenaStats { safe_areas, burn_times, starting_distances, .. } = &user.jobs.arena_stats.latest;
     assert!((safe_areas[safe_areas.len() - 1] / safe_areas[0] - 1.0 / 16.0).abs() < 0.005);
     for values in [burn_times, starting_distances] {
         assert!(
@@ -92,7 +99,7 @@ fn four_players_in_a_closing_arena_fare_alike() {
             "{values:?}"
         );
     }
-    user.held.ctrl = true;
+    user.context.view.modifiers.ctrl = true;
     user.click((76.0, 116.0));
-    assert!(user.map.contents().spawns.list().is_empty());
+    assert!(user.context.map.contents().spawns.list().is_empty());
 }

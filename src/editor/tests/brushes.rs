@@ -10,13 +10,13 @@ use crate::world::MaterialKey;
 fn a_drag_shows_as_it_goes_and_is_one_step_of_undo() {
     let mut user = User::with(flat(1, ""));
     user.begin_drag((100.0, 128.0), (160.0, 128.0));
-    assert!(user.height(120.0, 128.0) > 0.5 && !user.map.has_unsaved_work());
+    assert!(user.height(120.0, 128.0) > 0.5 && !user.context.map.has_unsaved_work());
     user.send(PointerInput::Release(MouseButton::Left));
     let ridge = user.height(120.0, 128.0);
     user.press(Command::Undo);
     assert!(user.height(120.0, 128.0) == 0.0 && !user.can(Command::Undo));
     user.press(Command::Redo);
-    assert!(user.height(120.0, 128.0) == ridge && user.map.has_unsaved_work());
+    assert!(user.height(120.0, 128.0) == ridge && user.context.map.has_unsaved_work());
 }
 
 #[test]
@@ -52,11 +52,11 @@ fn a_click_within_one_frame_leaves_a_mark() {
 #[test]
 fn ctrl_inverts_and_shift_smooths() {
     let mut user = User::with(flat(1, ""));
-    user.held.ctrl = true;
+    user.context.view.modifiers.ctrl = true;
     assert_eq!(user.hints()[0], ("Drag", "lower".into()));
     user.drag((128.0, 128.0), (128.0, 128.0));
     let pit = user.height(128.0, 128.0);
-    user.held = Modifiers { shift: true, ..Modifiers::default() };
+    user.context.view.modifiers = Modifiers { shift: true, ..Modifiers::default() };
     user.drag((128.0, 128.0), (128.0, 128.0));
     assert!(pit < user.height(128.0, 128.0) && user.height(128.0, 128.0) < 0.0);
 }
@@ -69,24 +69,19 @@ fn picking_takes_a_height_or_a_material() {
     user.press(Command::Pick);
     user.drag((100.0, 128.0), (100.0, 128.0));
     assert_eq!(
-        (user.tool, user.brush.flatten_to, user.can(Command::Undo)),
+        (user.context.tool, user.tools.brush.flatten_to, user.can(Command::Undo)),
         (ToolId::Flatten, Some(9.0), false)
     );
     assert_eq!(user.readout().unwrap(), ["100.0, 128.0 m", "height 9.00 m", "slope 0°", "sand 100%"]);
     user.press(Command::Choose(ToolId::Paint));
     user.press(Command::Pick);
-    assert_eq!(user.brush.material, MaterialKey::built_in("sand"));
+    assert_eq!(user.tools.brush.material, MaterialKey::built_in("sand"));
 }
 
 #[test]
 fn the_history_as_a_script_gives_the_same_map() {
     let (folder, mut user) = (tempfile::tempdir().unwrap(), User::with(map(Template::Hills, grid(2))));
-    for (tool, offset) in ToolId::SHELVES
-        .into_iter()
-        .flat_map(|shelf| shelf.1)
-        .copied()
-        .zip((0..).map(|index| 1.5 * f64::from(index)))
-    {
+    for (tool, offset) in ToolId::ALL.iter().copied().zip((0..).map(|index| 1.5 * f64::from(index))) {
         user.press(Command::Choose(tool));
         user.drag((235.0 + offset, 250.0), (280.0, 262.0 + offset));
     }
@@ -111,11 +106,13 @@ fn a_damaged_tile_is_shown_refuses_edits_and_is_left_alone() {
     let damaged = folder.path().join("tiles/1_1.tile");
     fs::write(&damaged, "not a tile at all").unwrap();
     let mut user = User::with(Document::open(folder.path()).unwrap());
-    assert_eq!(user.map.shown().tile_errors().count(), 1);
+    assert_eq!(user.context.map.shown().tile_errors().count(), 1);
 
     user.drag((200.0, 220.0), (210.0, 220.0));
     user.drag((200.0, 300.0), (300.0, 300.0));
-    assert!(matches!(&user.map.notices[..], [Notice::Failed { cause, .. }] if cause.contains("1_1.tile")));
+    assert!(
+        matches!(&user.context.map.notices[..], [Notice::Failed { cause, .. }] if cause.contains("1_1.tile"))
+    );
     assert_eq!((user.height(200.0, 300.0), user.readout().unwrap()[1].as_str()), (0.0, "damaged tile"));
     user.request(Request::Save);
     assert!(
@@ -130,15 +127,18 @@ fn work_stays_when_a_save_or_an_open_fails() {
     fs::write(folder.path().join("file"), "").unwrap();
     user.request(Request::SaveAs(folder.path().join("file/map")));
     user.request(Request::Open(folder.path().join("nothing")));
-    assert!(matches!(user.map.notices[..], [Notice::Failed { .. }, Notice::Failed { .. }]));
-    assert!(user.map.has_unsaved_work() && user.height(120.0, 128.0) > 0.5);
+    assert!(matches!(user.context.map.notices[..], [Notice::Failed { .. }, Notice::Failed { .. }]));
+    assert!(user.context.map.has_unsaved_work() && user.height(120.0, 128.0) > 0.5);
 }
 
 #[test]
 fn making_a_map_can_be_cancelled() {
     let mut user = User::with(flat(1, ""));
-    user.map.send(Request::New { template: Template::Hills, grid: grid(256), seed: 0 });
-    user.map.cancel_long_work();
+    user.context.map.send(Request::New { template: Template::Hills, grid: grid(256), seed: 0 });
+    user.context.map.cancel_long_work();
     user.settle();
-    assert!(user.map.contents().grid() == grid(1) && matches!(user.map.notices[..], [Notice::Done(_)]));
+    assert!(
+        user.context.map.contents().grid() == grid(1)
+            && matches!(user.context.map.notices[..], [Notice::Done(_)])
+    );
 }

@@ -16,7 +16,7 @@ fn picking_is_within_a_pixel_on_hills() {
     let mut user = User::with(map(Template::Hills, grid(2)));
     for pointer in (0..40).map(|i| Vec2::new(200.0 + 20.0 * i as f32, 480.0 + 7.0 * i as f32)) {
         user.send(PointerInput::Move(pointer));
-        let place = user.hover.unwrap();
+        let place = user.context.view.hover.unwrap();
         assert!(user.on_screen((place.x, place.y)).distance(pointer) < 0.1);
     }
 }
@@ -24,16 +24,16 @@ fn picking_is_within_a_pixel_on_hills() {
 #[test]
 fn zoom_orbit_and_pan_keep_the_ground_under_the_pointer() {
     let (mut user, place) = (User::with(flat(2, "")), (280.0, 240.0));
-    let (at, start) = (user.on_screen(place), *user.camera());
+    let (at, start) = (user.on_screen(place), *user.context.view.camera());
     user.send(PointerInput::Move(at));
     user.send(PointerInput::Wheel(3.0));
-    assert!(user.camera().eye.z < 0.7 * start.eye.z && user.on_screen(place).distance(at) < 0.1);
+    assert!(user.context.view.camera().eye.z < 0.7 * start.eye.z && user.on_screen(place).distance(at) < 0.1);
 
-    user.held.alt = true;
+    user.context.view.modifiers.alt = true;
     drag_with(&mut user, MouseButton::Left, place, Vec2::new(90.0, 40.0));
-    assert!(user.camera().yaw > start.yaw + 0.3 && user.on_screen(place).distance(at) < 0.1);
+    assert!(user.context.view.camera().yaw > start.yaw + 0.3 && user.on_screen(place).distance(at) < 0.1);
 
-    user.held.alt = false;
+    user.context.view.modifiers.alt = false;
     drag_with(&mut user, MouseButton::Middle, place, Vec2::new(-60.0, 30.0));
     assert!(user.on_screen(place).distance(at + Vec2::new(-60.0, 30.0)) < 0.1 && !user.can(Command::Undo));
 }
@@ -41,28 +41,28 @@ fn zoom_orbit_and_pan_keep_the_ground_under_the_pointer() {
 #[test]
 fn top_down_is_a_toggle_and_focus_centres_the_pointers_ground() {
     let mut user = User::with(flat(2, ""));
-    let start = *user.camera();
+    let start = *user.context.view.camera();
     user.press(Command::TopDown);
-    assert!(user.camera().forward().z < -0.9999 && user.camera().up().y > 0.9999);
+    assert!(user.context.view.camera().forward().z < -0.9999 && user.context.view.camera().up().y > 0.9999);
     user.press(Command::TopDown);
-    assert!(user.camera().eye.distance(start.eye) < 0.01);
+    assert!(user.context.view.camera().eye.distance(start.eye) < 0.01);
     user.point_at((300.0, 280.0));
     user.press(Command::Focus);
-    assert!(user.on_screen((300.0, 280.0)).distance(user.view_size / 2.0) < 0.1);
+    assert!(user.on_screen((300.0, 280.0)).distance(user.context.view.size / 2.0) < 0.1);
 }
 
 #[test]
 fn the_window_follows_the_camera_and_edits_outlast_its_moves() {
     let mut user = User::with(flat(40, ""));
     user.drag((5100.0, 5120.0), (5140.0, 5120.0));
-    let (ridge, window) = (user.height(5120.0, 5120.0), user.map.shown().region);
-    user.held.fly = DVec3::X;
+    let (ridge, window) = (user.height(5120.0, 5120.0), user.context.map.shown().region);
+    user.context.view.modifiers.fly = DVec3::X;
     user.wait(400);
     assert!(
-        user.map.shown().region.contains(user.navigator.focus())
-            && !user.map.shown().region.contains(window.centre())
+        user.context.map.shown().region.contains(user.context.view.controller.focus())
+            && !user.context.map.shown().region.contains(window.centre())
     );
-    user.held.fly = DVec3::ZERO;
+    user.context.view.modifiers.fly = DVec3::ZERO;
     user.press(Command::Overview);
     assert!(ridge > 0.5 && user.height(5120.0, 5120.0) == ridge);
 }
@@ -73,9 +73,9 @@ fn the_eye_stays_above_the_ground() {
         1,
         "Stroke(brush: Flatten(20), path: [(128, 128)], radius: 500, hardness: 1, strength: 1)",
     ));
-    user.held.fly = -DVec3::Z;
+    user.context.view.modifiers.fly = -DVec3::Z;
     user.wait(200);
-    assert!((20.5..22.0).contains(&user.camera().eye.z));
+    assert!((20.5..22.0).contains(&user.context.view.camera().eye.z));
 }
 
 #[test]
@@ -83,5 +83,8 @@ fn zooming_out_keeps_the_map_in_sight() {
     let mut user = User::with(flat(4, ""));
     user.point_at((600.0, 500.0));
     (0..60).for_each(|_| user.send(PointerInput::Wheel(-2.0)));
-    assert!(user.on_screen((0.0, 512.0)).distance(user.on_screen((1024.0, 512.0))) > user.view_size.x / 4.0);
+    assert!(
+        user.on_screen((0.0, 512.0)).distance(user.on_screen((1024.0, 512.0)))
+            > user.context.view.size.x / 4.0
+    );
 }

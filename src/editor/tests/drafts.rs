@@ -1,9 +1,11 @@
 use super::*;
 use crate::edit::{MountainStyle, TipShape};
+use crate::editor::tools::brush::ApplyMode;
+use crate::editor::viewport::CameraController;
 use crate::script::Template;
 use crate::testing::{edited, edits, grid, map};
 use crate::view::Camera;
-use crate::world::{Attachment, MaterialKey, ValueRange};
+use crate::world::{Attachment, MaterialKey, PatchCoord, ValueRange};
 
 const CORNERS: [(f64, f64); 4] = [(60.0, 60.0), (200.0, 60.0), (200.0, 200.0), (60.0, 200.0)];
 const ISLAND: &str = "Island(outline: [(60, 60), (200, 60), (200, 200), (60, 200)], depth: 40)";
@@ -14,7 +16,7 @@ impl User {
     }
 
     pub(super) fn steps(&self) -> Vec<&str> {
-        self.map.history().0.to_vec()
+        self.context.map.history().0.to_vec()
     }
 
     fn peak(&self) -> f64 {
@@ -30,18 +32,27 @@ impl User {
 fn a_mountain_is_previewed_with_each_setting_and_made_by_enter() {
     let mut user = User::above("", ToolId::Mountain);
     user.plot(&CORNERS);
-    assert!((40.0..50.0).contains(&user.peak()) && user.steps().is_empty() && !user.map.has_unsaved_work());
-    (user.landforms.mountain.height, user.landforms.mountain.is_height_fitted) = (30.0, false);
+    assert!(
+        (40.0..50.0).contains(&user.peak())
+            && user.steps().is_empty()
+            && !user.context.map.has_unsaved_work()
+    );
+    user.tools.mountain.height = 30.0;
+    user.tools.mountain.is_height_fitted = false;
     user.wait(1);
     let mut middles = vec![user.height(120.0, 125.0)];
     user.press(Command::Reroll);
     middles.push(user.height(120.0, 125.0));
-    user.landforms.mountain.set_style(MountainStyle::Mesa);
+    user.tools.mountain.set_style(MountainStyle::Mesa);
     user.wait(1);
     let previewed = user.height(120.0, 125.0);
     assert!(user.peak() < 35.0 && middles[0] != middles[1] && middles[1] != previewed);
     user.press(Command::Confirm);
-    assert!(user.steps() == ["Mountain"] && user.height(120.0, 125.0) == previewed && !user.is_drafting());
+    assert!(
+        user.steps() == ["Mountain"]
+            && user.height(120.0, 125.0) == previewed
+            && user.draft_status().is_none()
+    );
     user.press(Command::Undo);
     assert_eq!(user.peak(), 0.0);
     user.press(Command::LastOutline);
@@ -57,24 +68,24 @@ fn an_outlines_points_are_moved_added_and_removed_and_a_crossed_one_is_kept_to_b
     user.click((130.0, 60.0));
     user.drag((130.0, 60.0), (130.0, 230.0));
     user.press(Command::Confirm);
-    assert!(user.map.preview_error().unwrap().contains("crosses itself") && user.steps().is_empty());
-    user.held.ctrl = true;
+    assert!(user.context.map.preview_error().unwrap().contains("crosses itself") && user.steps().is_empty());
+    user.context.view.modifiers.ctrl = true;
     user.click((130.0, 230.0));
-    user.held.ctrl = false;
+    user.context.view.modifiers.ctrl = false;
     user.press(Command::Delete);
-    assert_eq!(user.draft_points(), &CORNERS.map(DVec2::from)[..3]);
+    assert_eq!(user.context.draft.points, &CORNERS.map(DVec2::from)[..3]);
     user.press(Command::Confirm);
-    assert!(user.map.preview_error().is_none() && user.steps() == ["Chasm"]);
+    assert!(user.context.map.preview_error().is_none() && user.steps() == ["Chasm"]);
 }
 
 #[test]
 fn any_brush_works_over_an_outline_or_the_whole_map() {
     let mut user = User::above("", ToolId::Raise);
-    user.brush.of_mut(ToolId::Raise).spread = ApplyMode::Outline;
+    user.tools.brush.options_mut(ToolId::Raise).apply_mode = ApplyMode::Outline;
     user.plot(&CORNERS);
     user.press(Command::Confirm);
     assert!((user.height(130.0, 130.0) - 10.0).abs() < 0.01 && user.height(50.0, 130.0) == 0.0);
-    user.brush.of_mut(ToolId::Raise).spread = ApplyMode::WholeMap;
+    user.tools.brush.options_mut(ToolId::Raise).apply_mode = ApplyMode::WholeMap;
     user.wait(1);
     assert_eq!(user.height(5.0, 5.0), 0.0);
     user.press(Command::Confirm);
@@ -90,9 +101,9 @@ fn land_is_copied_turned_and_pasted_twice() {
     user.plot(&[(20.0, 20.0), (100.0, 20.0), (100.0, 100.0), (20.0, 100.0)]);
     user.press(Command::Confirm);
     user.click((180.0, 180.0));
-    user.held.ctrl = true;
+    user.context.view.modifiers.ctrl = true;
     user.send(PointerInput::Wheel(6.0));
-    user.held.ctrl = false;
+    user.context.view.modifiers.ctrl = false;
     assert!(user.height(180.0, 195.0) > 8.0 && user.steps().is_empty());
     user.press(Command::Confirm);
     user.click((180.0, 60.0));
@@ -131,29 +142,33 @@ fn a_stamp_shows_under_the_pointer_but_not_on_top_of_the_last() {
 #[test]
 fn the_underside_is_sculpted_from_below_and_the_guide_takes_a_brush() {
     let mut user = User::with(edited(map(Template::Sky, grid(1)), ISLAND));
-    let bottom = |user: &User| user.map.shown().ground().column(DVec2::splat(130.0)).unwrap().bottom.unwrap();
+    let bottom =
+        |user: &User| user.context.map.shown().ground().column(DVec2::splat(130.0)).unwrap().bottom.unwrap();
     let before = bottom(&user);
-    user.0.navigator = CameraController::new(
+    user.0.context.view.controller = CameraController::new(
         Camera::look_at(DVec3::new(130.0, 130.0, -120.0), DVec3::new(130.0, 130.0, 0.0)),
         0.0,
     );
     [Command::Choose(ToolId::Lower), Command::Underside].into_iter().for_each(|command| user.press(command));
     user.click((130.0, 130.0));
     assert!(bottom(&user) < before - 1.0 && user.readout().unwrap()[1].starts_with("underside"));
-    user.held.fly = DVec3::Z;
+    user.context.view.modifiers.fly = DVec3::Z;
     user.wait(90);
-    user.held.fly = DVec3::ZERO;
-    assert!((bottom(&user) - 9.0..bottom(&user)).contains(&user.camera().eye.z), "the island stops the eye");
+    user.context.view.modifiers.fly = DVec3::ZERO;
+    assert!(
+        (bottom(&user) - 9.0..bottom(&user)).contains(&user.context.view.camera().eye.z),
+        "the island stops the eye"
+    );
 
     [Command::Overview, Command::Choose(ToolId::Raise), Command::Underside]
         .into_iter()
         .for_each(|command| user.press(command));
-    user.0.navigator =
+    user.0.context.view.controller =
         CameraController::new(Camera::look_at(DVec3::new(20.0, 0.0, 60.0), DVec3::new(20.0, 20.0, 0.0)), 0.0);
     user.point_at((20.0, 20.0));
     assert_eq!(user.readout().unwrap()[1], "no land");
     user.click((20.0, 20.0));
-    assert!(user.map.shown().ground().column(DVec2::splat(20.0)).unwrap().is_solid());
+    assert!(user.context.map.shown().ground().column(DVec2::splat(20.0)).unwrap().is_solid());
 }
 
 #[test]
@@ -162,13 +177,14 @@ fn paint_warns_of_what_it_then_evicts() {
         Stroke(brush: Paint("ash"), path: [(150, 138)], radius: 2, strength: 1),
         Stroke(brush: Paint("snow"), path: [(138, 150)], radius: 6, strength: 1)"#;
     let mut user = User::above(dabs, ToolId::Paint);
-    user.brush.radius = 3.0;
+    *user.tools.brush.radius_mut(ToolId::Paint) = 3.0;
     user.point_at((100.0, 100.0));
     assert!(user.notes().is_empty());
     user.point_at((150.0, 150.0));
     assert!(user.notes().contains(&OverlayIcon::Warning("Evicts ash".into())));
     user.click((150.0, 150.0));
-    assert!(!user.materials_of(user.patch_at(DVec2::splat(150.0))).contains(&MaterialKey::built_in("ash")));
+    let splat = user.context.map.shown().ground().splat(PatchCoord::containing(DVec2::splat(150.0))).unwrap();
+    assert!(!splat.contains(MaterialKey::built_in("ash")));
     assert!(user.notes().is_empty());
 }
 
@@ -179,7 +195,7 @@ fn a_mask_is_shown_where_the_brush_would_act() {
         ToolId::Noise,
     );
     assert!(user.scene().overlays.is_none());
-    user.brush.of_mut(ToolId::Noise).limits.height = Some(ValueRange((20.0, 99.0)));
+    user.tools.brush.options_mut(ToolId::Noise).limits.height = Some(ValueRange((20.0, 99.0)));
     user.wait(1);
     let wash = user.scene().overlays.unwrap().texture.clone().unwrap();
     assert_eq!(
@@ -191,10 +207,10 @@ fn a_mask_is_shown_where_the_brush_would_act() {
 #[test]
 fn a_long_edit_is_stopped_and_changes_nothing() {
     let mut user = User::with(map(Template::Hills, grid(6)));
-    user.map.apply(edits("Stroke(brush: Erode, everywhere: true, radius: 9)").remove(0));
-    assert!(matches!(user.map.long_work(), Some(("Erode", Some(_)))));
+    user.context.map.apply(edits("Stroke(brush: Erode, everywhere: true, radius: 9)").remove(0));
+    assert!(matches!(user.context.map.long_work(), Some(("Erode", Some(_)))));
     user.press(Command::Cancel);
-    assert!(user.steps().is_empty() && matches!(&user.map.notices[..], [Notice::Done(_)]));
+    assert!(user.steps().is_empty() && matches!(&user.context.map.notices[..], [Notice::Done(_)]));
 }
 
 #[test]
@@ -202,16 +218,19 @@ fn presets_come_back_with_their_tips_and_a_broken_file_is_left_alone() {
     let (folder, mut user) = (tempfile::tempdir().unwrap(), User::above("", ToolId::Terrace));
     let file = folder.path().join("brushes/presets.ron");
     let mut windows = [0, 1].map(|_| BrushPresets::in_file(Some(file.clone())));
-    user.brush.use_image(ToolId::Terrace, Attachment::image(vec![1, 2, 3]));
-    user.brush.radius = 77.0;
-    let saved = user.preset("../ступени \"1\"");
+    user.tools.brush.use_tip_image(ToolId::Terrace, Attachment::image(vec![1, 2, 3]));
+    *user.tools.brush.radius_mut(ToolId::Terrace) = 77.0;
+    let saved = BrushPreset::of("../ступени \"1\"", user.context.tool, &user.tools.brush);
     windows[0].save(saved.clone()).unwrap();
-    windows[1].save(user.preset("other")).unwrap();
+    windows[1].save(BrushPreset::of("other", user.context.tool, &user.tools.brush)).unwrap();
     let mut later = User::above("", ToolId::Raise);
-    later.use_preset(&windows[1].list()[0]);
-    assert!(later.preset(&saved.name) == saved && windows[1].list().len() == 2);
+    windows[1].list()[0].apply(&mut later.0.tools.brush, &mut later.0.context);
     assert!(
-        matches!(&later.brush.of(ToolId::Terrace).tip, TipShape::Image(image) if image.bytes.as_deref() == Some(&[1, 2, 3][..]))
+        BrushPreset::of(&saved.name, later.context.tool, &later.tools.brush) == saved
+            && windows[1].list().len() == 2
+    );
+    assert!(
+        matches!(&later.tools.brush.options(ToolId::Terrace).tip, TipShape::Image(image) if image.bytes.as_deref() == Some(&[1, 2, 3][..]))
     );
 
     std::fs::write(&file, "[(").unwrap();
@@ -223,11 +242,11 @@ fn points_go_with_a_change_of_tool_and_an_outline_can_be_had_back() {
     let mut user = User::above("", ToolId::Chasm);
     user.plot(&CORNERS);
     user.press(Command::Choose(ToolId::Island));
-    assert_eq!(user.draft_points().len(), 4);
+    assert_eq!(user.context.draft.points.len(), 4);
     [ToolId::Paint, ToolId::Island].into_iter().for_each(|tool| user.press(Command::Choose(tool)));
-    assert!(!user.is_drafting());
+    assert!(user.draft_status().is_none());
     user.press(Command::LastOutline);
-    assert_eq!(user.draft_points().len(), 4);
+    assert_eq!(user.context.draft.points.len(), 4);
 }
 
 #[test]
@@ -239,12 +258,20 @@ fn importing_a_lost_image_again_mends_its_material() {
     user.request(Request::SaveAs(root.clone()));
     std::fs::remove_dir_all(root.join("images")).unwrap();
     let is_whole = |user: &User| {
-        user.map.contents().materials.list().last().unwrap().image_files().all(|image| image.bytes.is_some())
+        user.context
+            .map
+            .contents()
+            .materials
+            .list()
+            .last()
+            .unwrap()
+            .image_files()
+            .all(|image| image.bytes.is_some())
     };
     user.request(Request::Open(root.clone()));
     assert!(!is_whole(&user));
     user.request(Request::ImportMaterials(vec![source]));
-    assert!(is_whole(&user) && user.map.contents().materials.list().len() == 9);
+    assert!(is_whole(&user) && user.context.map.contents().materials.list().len() == 9);
     user.request(Request::Open(root));
     assert!(is_whole(&user));
 }
@@ -252,13 +279,13 @@ fn importing_a_lost_image_again_mends_its_material() {
 #[test]
 fn an_outlines_point_beyond_the_window_is_placed_shown_and_dragged() {
     let mut user = User::with(flat(12, ""));
-    user.0.navigator.camera =
+    user.0.context.view.controller.camera =
         Camera::look_at(DVec3::new(1536.0, 1536.0, 3000.0), DVec3::new(1536.0, 1536.0, 0.0));
     user.press(Command::Choose(ToolId::Mountain));
     let click = |user: &mut User, path: &[(f64, f64)]| {
         for (i, &(x, y)) in path.iter().enumerate() {
             user.send(PointerInput::Move(
-                user.camera().project(DVec3::new(x, y, 0.0), user.view_size).unwrap(),
+                user.context.view.camera().project(DVec3::new(x, y, 0.0), user.context.view.size).unwrap(),
             ));
             if i == 0 {
                 user.send(PointerInput::Press(MouseButton::Left));
@@ -267,8 +294,14 @@ fn an_outlines_point_beyond_the_window_is_placed_shown_and_dragged() {
         user.send(PointerInput::Release(MouseButton::Left));
     };
     [(1500.0, 1500.0), (2700.0, 1500.0)].into_iter().for_each(|place| click(&mut user, &[place]));
-    let far = user.draft_points()[1];
-    assert!(!user.map.committed().region.area().contains(far) && user.pinned(far).is_some());
+    let far = user.context.draft.points[1];
+    assert!(
+        !user.context.map.committed().region.area().contains(far)
+            && user.context.projector().control_point(far).is_some()
+    );
     click(&mut user, &[(2700.0, 1500.0), (2700.0, 1700.0), (2600.0, 2000.0)]);
-    assert!(user.draft_points().len() == 2 && user.draft_points()[1].distance((2600.0, 2000.0).into()) < 2.0);
+    assert!(
+        user.context.draft.points.len() == 2
+            && user.context.draft.points[1].distance((2600.0, 2000.0).into()) < 2.0
+    );
 }

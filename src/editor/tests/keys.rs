@@ -1,4 +1,6 @@
 use super::*;
+use crate::editor::shapes::keyframes;
+use crate::editor::tools::select::handles::ShapeHandle;
 use crate::lava::{Ease, Keyframe, KeyframeChannel};
 
 const PUDDLES: &str = "Lava(kind: Puddle, centre: (128, 128), radius: 30, level: 1), Lava(kind: Puddle, centre: (60, 60), radius: 9)";
@@ -7,12 +9,12 @@ fn recording_at(seconds: f64) -> User {
     let mut user = User::above(PUDDLES, ToolId::Select);
     user.click((135.0, 135.0));
     user.press(Command::Record);
-    user.timeline.seconds = seconds;
+    user.context.timeline.seconds = seconds;
     user
 }
 
 fn times(user: &User, channel: KeyframeChannel) -> Vec<f32> {
-    user.lanes()[&channel].iter().map(|key| key.0).collect()
+    keyframes::tracks(&user.context)[&channel].iter().map(|key| key.0).collect()
 }
 
 #[test]
@@ -38,14 +40,14 @@ fn with_auto_key_each_handle_changes_the_future_and_leaves_the_start() {
 fn keys_are_dragged_copied_eased_pasted_and_deleted() {
     let mut user = recording_at(30.0);
     user.drag_handle(ShapeHandle::Scale, (128.0, 0.0));
-    user.selection.keys = vec![(KeyframeChannel::Scale, 30.0)];
+    user.context.selection.set_keyframes(vec![(KeyframeChannel::Scale, 30.0)]);
     for (by, copies, expected) in [(10.0, false, &[0.0, 40.0][..]), (20.0, true, &[0.0, 40.0, 60.0])] {
-        user.drag_keys(by / 2.0, copies);
-        user.drag_keys(by, copies);
-        user.drop_keys(by);
+        keyframes::drag(&mut user.context, by / 2.0, copies);
+        keyframes::drag(&mut user.context, by, copies);
+        keyframes::finish_drag(&mut user.context, by);
         assert_eq!(times(&user, KeyframeChannel::Scale), expected);
     }
-    user.set_ease(Ease::Hold);
+    keyframes::set_ease(&mut user.context, Ease::Hold);
     user.press(Command::CopyKeys);
     user.press(Command::Delete);
     assert_eq!(times(&user, KeyframeChannel::Scale), [0.0, 40.0]);
@@ -61,14 +63,14 @@ fn the_timeline_plays_at_its_speed_and_stops_or_loops_at_its_end() {
         "Lava(kind: Arena, centre: (128, 128), radius: 50, scale: [(0, 1), (3, 0.2)])",
         ToolId::Select,
     );
-    (user.timeline.min_length, user.timeline.speed) = (1.0, 4.0);
+    (user.context.timeline.min_length, user.context.timeline.speed) = (1.0, 4.0);
     user.press(Command::Play);
     user.wait(29);
-    assert_eq!((user.scene().arena_seconds, user.timeline.is_playing), (3.0, false));
-    user.timeline.loops = true;
+    assert_eq!((user.scene().arena_seconds, user.context.timeline.is_playing), (3.0, false));
+    user.context.timeline.loops = true;
     user.press(Command::Play);
     user.wait(29);
-    assert!((user.timeline.seconds - 1.0).abs() < 1e-6 && user.timeline.is_playing);
+    assert!((user.context.timeline.seconds - 1.0).abs() < 1e-6 && user.context.timeline.is_playing);
 }
 
 #[test]
@@ -78,7 +80,7 @@ fn ghosts_show_only_the_shores_still_to_come() {
         ToolId::Select,
     );
     let captions = |user: &User| user.overlay().icons.into_iter().map(|(pin, _)| pin).collect::<Vec<_>>();
-    user.timeline.seconds = 40.0;
+    user.context.timeline.seconds = 40.0;
     assert_eq!(captions(&user), ["1:00", "1:30"].map(|time| OverlayIcon::Caption(time.into())));
     user.press(Command::Ghosts);
     assert!(user.overlay().lines.iter().all(|(mark, _)| *mark != LineStyle::Ghost));
@@ -106,10 +108,10 @@ fn a_rising_pool_has_a_ghost_where_the_ground_will_meet_it() {
 #[test]
 fn a_stream_spreads_the_way_that_it_was_drawn() {
     let mut user = User::above("", ToolId::Freehand);
-    user.lava.draws_strokes = true;
+    user.tools.lava.draws_strokes = true;
     user.drag((210.0, 128.0), (40.0, 128.0));
     user.press(Command::Animate);
     assert!(user.burns(50.0, 128.0) && !user.can(Command::Reroll));
-    user.timeline.seconds = 15.0;
+    user.context.timeline.seconds = 15.0;
     assert!(user.burns(190.0, 128.0) && !user.burns(60.0, 128.0));
 }

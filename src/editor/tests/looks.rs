@@ -9,7 +9,7 @@ fn look_with_crust(crust: f32) -> String {
 }
 
 fn has_crust(crust: f32) -> impl Fn(&Editor) -> bool {
-    move |editor| editor.map.contents().look.crust == crust
+    move |editor| editor.context.map.contents().look.crust == crust
 }
 
 #[test]
@@ -21,7 +21,7 @@ fn a_look_file_is_followed_and_a_broken_one_names_its_line_and_changes_nothing()
     user.until(has_crust(0.25));
 
     fs::write(&file, look_with_crust(7.0)).unwrap();
-    user.until(|editor| matches!(editor.map.notices.last(), Some(Notice::Failed { cause, .. }) if cause.contains("line 2") && cause.contains("crust")));
+    user.until(|editor| matches!(editor.context.map.notices.last(), Some(Notice::Failed { cause, .. }) if cause.contains("line 2") && cause.contains("crust")));
     assert!(has_crust(0.25)(&user));
 
     // As a text editor saves.
@@ -39,7 +39,7 @@ fn the_maps_own_look_is_followed_and_can_be_saved_over() {
     user.request(Request::SaveAs(root.clone()));
     fs::write(root.join("look.ron"), look_with_crust(0.25)).unwrap();
     user.until(has_crust(0.25));
-    assert!(!user.map.has_unsaved_work());
+    assert!(!user.context.map.has_unsaved_work());
     user.press(Command::Undo);
     user.request(Request::Save);
     assert_eq!(Document::open(&root).unwrap().contents.look.crust, 0.5);
@@ -48,21 +48,22 @@ fn the_maps_own_look_is_followed_and_can_be_saved_over() {
 #[test]
 fn a_key_flips_between_two_looks_and_the_lava_stays_where_it_was() {
     let mut user = User::with(flat(1, ""));
-    user.flow.seconds = 5000.0;
+    user.display.flow.seconds = 5000.0;
     let pattern = |user: &User| {
-        user.map.contents().look.lattices()[2].at(user.navigator.focus(), user.flow.seconds)
-            + user.flow.offsets[2]
+        user.context.map.contents().look.lattices()[2]
+            .at(user.context.view.controller.focus(), user.display.flow.seconds)
+            + user.display.flow.offsets[2]
     };
     let (before, look) = (
         pattern(&user),
-        Look { crust: 0.25, speed: 3.0, scale: 2.0, ..Look::clone(&user.map.contents().look) },
+        Look { crust: 0.25, speed: 3.0, scale: 2.0, ..Look::clone(&user.context.map.contents().look) },
     );
-    user.map.apply(Edit::Look(look));
+    user.context.map.apply(Edit::Look(look));
     user.wait(1);
     assert!(pattern(&user).distance(before) < 0.1);
     let crust_after = |command| {
         user.press(command);
-        user.map.contents().look.crust
+        user.context.map.contents().look.crust
     };
     assert_eq!(
         [Command::FlipLook, Command::FlipLook, Command::Undo, Command::FlipLook].map(crust_after),

@@ -6,7 +6,7 @@ mod keys;
 mod looks;
 mod playing;
 mod props;
-mod shapes;
+mod shape_editing;
 mod splines;
 mod teams;
 
@@ -16,9 +16,11 @@ use std::time::{Duration, Instant};
 
 use glam::{DVec2, Vec2};
 
+use super::tools::select::handles::ShapeHandle;
 use super::*;
 use crate::lava::Shape;
 use crate::testing::flat;
+use crate::view::Camera;
 
 const FRAME: f64 = 1.0 / 30.0;
 
@@ -42,14 +44,14 @@ impl DerefMut for User {
 impl Editor {
     /// Whether the worker has answered everything, and every tile in view is at hand.
     pub(crate) fn is_settled(&self) -> bool {
-        !self.map.is_busy() && self.map.committed().is_fully_loaded()
+        !self.context.map.is_busy() && self.context.map.committed().is_fully_loaded()
     }
 }
 
 impl User {
     fn with(document: Document) -> Self {
         let mut user = Self(Editor::new(document, Arc::new(|| {})));
-        user.view_size = Vec2::new(1200.0, 800.0);
+        user.context.view.size = Vec2::new(1200.0, 800.0);
         user.settle();
         user
     }
@@ -57,7 +59,7 @@ impl User {
     /// Looking straight down on one flat tile, after a script.
     fn above(script: &str, tool: ToolId) -> Self {
         let mut user = Self::with(flat(1, script));
-        user.0.navigator.camera =
+        user.0.context.view.controller.camera =
             Camera::look_at(DVec3::new(128.0, 128.0, 250.0), DVec3::new(128.0, 128.0, 0.0));
         user.press(Command::Choose(tool));
         user
@@ -68,10 +70,13 @@ impl User {
         let deadline = Instant::now() + Duration::from_secs(60);
         loop {
             assert!(Instant::now() < deadline, "the editor never settled");
-            if self.map.receive() {
-                self.0.navigator = self.map.overview();
+            if self.context.map.receive() {
+                self.0.context.view.controller = self.context.map.overview();
             }
-            self.0.map.follow(self.play.as_ref().map_or(self.navigator.focus(), |play| play.focus()));
+            self.0
+                .context
+                .map
+                .follow(self.play.as_ref().map_or(self.context.view.controller.focus(), |play| play.focus()));
             if self.is_settled() {
                 return;
             }
@@ -81,19 +86,19 @@ impl User {
 
     fn wait(&mut self, frames: u32) {
         for _ in 0..frames {
-            self.0.update(self.0.now + FRAME);
+            self.0.update(self.0.context.now + FRAME);
             self.settle();
         }
     }
 
     fn send(&mut self, input: PointerInput) {
-        self.0.input(input, self.0.now);
+        self.0.input(input, self.0.context.now);
         self.wait(1);
     }
 
     fn on_screen(&self, (x, y): (f64, f64)) -> Vec2 {
-        let ground = self.map.committed().ground().height(DVec2::new(x, y)).unwrap();
-        self.camera().project(DVec3::new(x, y, ground), self.view_size).unwrap()
+        let ground = self.context.map.committed().ground().height(DVec2::new(x, y)).unwrap();
+        self.context.view.camera().project(DVec3::new(x, y, ground), self.context.view.size).unwrap()
     }
 
     fn point_at(&mut self, place: (f64, f64)) {
@@ -119,16 +124,24 @@ impl User {
     }
 
     fn height(&self, x: f64, y: f64) -> f64 {
-        self.map.shown().ground().height(DVec2::new(x, y)).unwrap()
+        self.context.map.shown().ground().height(DVec2::new(x, y)).unwrap()
     }
 
     fn burns(&self, x: f64, y: f64) -> bool {
-        self.map.contents().lava.is_lava(DVec2::new(x, y), self.height(x, y), self.timeline.seconds)
+        self.context.map.contents().lava.is_lava(
+            DVec2::new(x, y),
+            self.height(x, y),
+            self.context.timeline.seconds,
+        )
     }
 
     /// The pointer on a handle, dragged by this many points.
     fn drag_handle(&mut self, handle: ShapeHandle, by: (f32, f32)) {
-        let from = self.handles().into_iter().find(|found| found.0 == handle).unwrap().2;
+        let from = tools::select::handles::all(&self.context)
+            .iter()
+            .find(|placed| placed.handle == handle)
+            .unwrap()
+            .on_screen;
         for input in [
             PointerInput::Move(from),
             PointerInput::Press(MouseButton::Left),
@@ -144,7 +157,7 @@ impl User {
     }
 
     fn shapes(&self) -> Vec<Shape> {
-        self.map.contents().lava.iter().map(|placed| placed.shape.clone()).collect()
+        self.context.map.contents().lava.iter().map(|placed| placed.shape.clone()).collect()
     }
 
     /// Lets the other threads work until something holds.
@@ -158,7 +171,7 @@ impl User {
     }
 
     fn request(&mut self, request: Request) {
-        self.map.send(request);
+        self.context.map.send(request);
         self.settle();
     }
 }

@@ -12,15 +12,15 @@ fn it_starts_at_the_pointer_and_escape_leaves_the_editor_just_as_it_was() {
         ToolId::Mountain,
     );
     user.click((60.0, 60.0));
-    user.timeline.seconds = 12.0;
+    user.context.timeline.seconds = 12.0;
     user.point_at((140.0, 120.0));
     let state = |user: &User| {
         (
-            *user.camera(),
-            user.tool,
-            user.timeline.seconds,
-            user.draft_points().to_vec(),
-            user.map.contents().clone(),
+            *user.context.view.camera(),
+            user.context.tool,
+            user.context.timeline.seconds,
+            user.context.draft.points.to_vec(),
+            user.context.map.contents().clone(),
         )
     };
     let before = state(&user);
@@ -42,7 +42,7 @@ fn it_starts_at_the_pointer_and_escape_leaves_the_editor_just_as_it_was() {
     );
 
     user.press(Command::Cancel);
-    assert!(user.play.is_none() && state(&user) == before && !user.map.has_unsaved_work());
+    assert!(user.play.is_none() && state(&user) == before && !user.context.map.has_unsaved_work());
     user.press(Command::PlayFromSpawn);
     assert_eq!(feet(&user).truncate(), DVec2::new(200.0, 60.0));
 }
@@ -50,25 +50,25 @@ fn it_starts_at_the_pointer_and_escape_leaves_the_editor_just_as_it_was() {
 #[test]
 fn tiles_load_ahead_of_the_runner() {
     let mut user = User::with(flat(12, "Spawn(at: (300, 1500))"));
-    let home = user.map.committed().region;
+    let home = user.context.map.committed().region;
     user.press(Command::PlayFromSpawn);
-    (user.held.fly, user.held.shift) = (DVec3::X, true);
+    (user.context.view.modifiers.fly, user.context.view.modifiers.shift) = (DVec3::X, true);
     for frame in 0..3600 {
         user.wait(1);
-        let (land, ahead) = (user.map.committed(), feet(&user).truncate() + DVec2::X * 250.0);
+        let (land, ahead) = (user.context.map.committed(), feet(&user).truncate() + DVec2::X * 250.0);
         assert!(frame == 0 || (land.region.contains(ahead) && land.ground().height(ahead).is_ok()));
     }
     assert!(feet(&user).x > 1200.0);
-    (user.held.fly, user.held.shift) = (DVec3::ZERO, false);
+    (user.context.view.modifiers.fly, user.context.view.modifiers.shift) = (DVec3::ZERO, false);
     user.press(Command::Cancel);
-    assert_eq!(user.map.committed().region, home);
+    assert_eq!(user.context.map.committed().region, home);
 }
 
 #[test]
 fn an_empty_sky_has_nowhere_to_stand() {
     let mut user = User::with(crate::testing::map(crate::script::Template::Sky, crate::testing::grid(1)));
     user.press(Command::PlayTest);
-    assert!(user.play.is_none() && matches!(user.map.notices[..], [Notice::Failed { .. }]));
+    assert!(user.play.is_none() && matches!(user.context.map.notices[..], [Notice::Failed { .. }]));
 }
 
 #[test]
@@ -77,9 +77,10 @@ fn pointing_at_a_cave_wall_starts_on_its_floor_where_no_spell_can_be_cast() {
     for target in
         [DVec3::new(131.0, 140.0, 2.0), DVec3::new(125.0, 138.0, 3.0), DVec3::new(128.0, 138.0, 5.0)]
     {
-        user.navigator.camera = crate::view::Camera::look_at(DVec3::new(128.0, 122.0, 1.5), target);
+        user.context.view.controller.camera =
+            crate::view::Camera::look_at(DVec3::new(128.0, 122.0, 1.5), target);
         user.wait(1);
-        user.pointer = Some(user.view_size / 2.0);
+        user.context.view.pointer = Some(user.context.view.size / 2.0);
         user.press(Command::PlayTest);
         user.wait(120);
         let feet = feet(&user);
@@ -90,7 +91,7 @@ fn pointing_at_a_cave_wall_starts_on_its_floor_where_no_spell_can_be_cast() {
     user.wait(30);
     user.press(Command::Cast(Kind::Puddle));
     assert!(
-        matches!(user.map.notices[..], [Notice::Failed { .. }])
+        matches!(user.context.map.notices[..], [Notice::Failed { .. }])
             && user.scene().contents.lava.iter().len() == 0
     );
 }

@@ -1,13 +1,17 @@
 use super::*;
+use crate::editor::tools::arrange;
+use crate::editor::tools::arrange::gizmo::GizmoHandle;
+use crate::editor::tools::brush::ApplyMode;
 use crate::formats::gltf::tests::TestModel;
 use crate::progress::Progress;
+use crate::view::Camera;
 use crate::world::{ModelKey, PlacedProp};
 
 const VILLAGE: &str = r#"Prop(model: "house", at: (100, 128)), Prop(model: "cottage", at: (140, 128)), Prop(model: "boulder", at: (128, 60))"#;
 
 impl User {
     fn all_props(&self) -> Vec<PlacedProp> {
-        self.map.shown().props().copied().collect()
+        self.context.map.shown().props().copied().collect()
     }
 
     fn the(&self, model: &str) -> PlacedProp {
@@ -18,7 +22,7 @@ impl User {
         let knobs = self.overlay().icons.into_iter().map(|(_, at)| at);
         let is_its = |at: &Vec2| {
             self.send(PointerInput::Move(*at));
-            self.lever_under_pointer() == Some(lever)
+            tools::arrange::gizmo::under_pointer(&self.context) == Some(lever)
         };
         let from = knobs.collect::<Vec<_>>().into_iter().find(is_its).unwrap();
         let inputs = [
@@ -39,36 +43,36 @@ fn a_ghost_shows_what_a_click_places_and_a_drag_turns_it() {
     assert!(user.all_props().is_empty());
     user.click((60.0, 70.0));
     assert!(
-        user.the("tree").transform(user.map.shown().ground()).unwrap() == ghost
+        user.the("tree").transform(user.context.map.shown().ground()).unwrap() == ghost
             && user.scene().ghost.is_none()
     );
 
-    user.0.props.choose(ModelKey::of("house"), &Default::default());
-    user.props.snap.is_on = true;
+    user.tools.place.choose(ModelKey::of("house"), &Default::default());
+    user.context.snap.is_on = true;
     user.drag((100.3, 99.8), (130.0, 102.0));
     assert_eq!((user.the("house").at, user.the("house").turn), (DVec2::splat(100.0), 90.0));
     assert_eq!(user.height(97.0, 100.0), user.height(103.0, 100.0));
-    user.held.ctrl = true;
+    user.context.view.modifiers.ctrl = true;
     user.click((100.0, 100.0));
-    assert_eq!(user.map.history().0, ["Place Prop", "Place Prop", "Delete Prop"]);
+    assert_eq!(user.context.map.history().0, ["Place Prop", "Place Prop", "Delete Prop"]);
 }
 
 #[test]
 fn props_are_selected_by_click_and_by_box_duplicated_and_deleted() {
     let mut user = User::above(VILLAGE, ToolId::Arrange);
     user.click((100.0, 128.0));
-    assert_eq!(user.selected_props(), [user.the("house")]);
-    user.held.shift = true;
+    assert_eq!(arrange::selected(&user.context), [user.the("house")]);
+    user.context.view.modifiers.shift = true;
     user.click((128.0, 60.0));
-    assert_eq!(user.selected_props().len(), 2);
-    user.held.shift = false;
+    assert_eq!(arrange::selected(&user.context).len(), 2);
+    user.context.view.modifiers.shift = false;
     user.drag((80.0, 160.0), (160.0, 110.0));
-    let originals = user.selected_props();
+    let originals = arrange::selected(&user.context);
     assert!(originals.len() == 2 && !originals.contains(&user.the("boulder")));
     user.press(Command::Duplicate);
     assert!(
         user.all_props().len() == 5
-            && user.selected_props().iter().filter(|copy| !originals.contains(copy)).count() == 2
+            && arrange::selected(&user.context).iter().filter(|copy| !originals.contains(copy)).count() == 2
     );
     user.wait(1);
     user.press(Command::Delete);
@@ -81,22 +85,23 @@ fn the_gizmo_moves_lifts_turns_and_scales_in_one_step_each() {
     user.click((100.0, 128.0));
     user.pull(GizmoHandle::Axis(0), (40.0, 30.0));
     assert!(user.the("house").at.x > 108.0 && user.the("house").at.y == 128.0);
-    user.held.ctrl = true;
+    user.context.view.modifiers.ctrl = true;
     user.pull(GizmoHandle::Free, (11.0, -47.0));
     assert!(user.the("house").at.y > 138.0 && user.the("house").at.fract() == DVec2::ZERO);
     user.pull(GizmoHandle::Turn, (57.0, 57.0));
     user.pull(GizmoHandle::Scale, (110.0, 0.0));
     assert_eq!((user.the("house").turn, user.the("house").scale), (90.0, 2.0));
-    user.0.navigator.camera = Camera::look_at(DVec3::new(110.0, 60.0, 30.0), DVec3::new(110.0, 140.0, 0.0));
+    user.0.context.view.controller.camera =
+        Camera::look_at(DVec3::new(110.0, 60.0, 30.0), DVec3::new(110.0, 140.0, 0.0));
     user.pull(GizmoHandle::Axis(2), (0.0, -40.0));
-    assert!(user.the("house").offset > 2.0 && user.map.history().0.len() == 5);
+    assert!(user.the("house").offset > 2.0 && user.context.map.history().0.len() == 5);
 }
 
 #[test]
 fn a_group_turns_about_its_middle_and_escape_drops_a_drag() {
     let mut user = User::above(VILLAGE, ToolId::Arrange);
     user.drag((80.0, 160.0), (160.0, 110.0));
-    user.props.snap.is_on = true;
+    user.context.snap.is_on = true;
     user.pull(GizmoHandle::Turn, (57.0, 57.0));
     assert_eq!(
         [user.the("house").at, user.the("cottage").at],
@@ -105,7 +110,7 @@ fn a_group_turns_about_its_middle_and_escape_drops_a_drag() {
     user.begin_drag((120.0, 128.0), (60.0, 128.0));
     assert_eq!(user.the("house").at.x, 60.0);
     user.press(Command::Cancel);
-    assert!(user.the("house").at.x == 120.0 && user.map.history().0.len() == 1);
+    assert!(user.the("house").at.x == 120.0 && user.context.map.history().0.len() == 1);
 }
 
 #[test]
@@ -113,18 +118,20 @@ fn the_brush_scatters_as_it_goes_and_ctrl_erases_only_its_mix() {
     let mut user = User::above(VILLAGE, ToolId::Scatter);
     user.begin_drag((80.0, 128.0), (160.0, 128.0));
     let shown = user.all_props();
-    assert!(shown.len() > 40 && !user.map.has_unsaved_work());
+    assert!(shown.len() > 40 && !user.context.map.has_unsaved_work());
     user.send(PointerInput::Release(MouseButton::Left));
     assert_eq!(user.all_props(), shown);
-    (user.held.ctrl, user.brush.radius) = (true, 40.0);
+    user.context.view.modifiers.ctrl = true;
+    user.tools.scatter.radius = 40.0;
     user.drag((80.0, 128.0), (160.0, 128.0));
-    assert!(user.all_props().len() == 3 && user.map.history().0 == ["Scatter", "Erase Props"]);
+    assert!(user.all_props().len() == 3 && user.context.map.history().0 == ["Scatter", "Erase Props"]);
 
-    (user.held.ctrl, user.brush.of_mut(ToolId::Scatter).spread) = (false, ApplyMode::Outline);
+    user.context.view.modifiers.ctrl = false;
+    user.tools.scatter.options.apply_mode = ApplyMode::Outline;
     [(40.0, 170.0), (120.0, 170.0), (120.0, 230.0)].into_iter().for_each(|corner| user.click(corner));
     let previewed = user.all_props();
     user.press(Command::Confirm);
-    assert!(previewed.len() > 20 && user.map.committed().props().eq(&previewed));
+    assert!(previewed.len() > 20 && user.context.map.committed().props().eq(&previewed));
 }
 
 #[test]
@@ -133,8 +140,9 @@ fn erasing_keeps_to_the_limits_of_the_brush() {
         "Stroke(brush: Flatten(20), path: [(150, 128)], radius: 20, hardness: 1, strength: 1, seconds: 9)";
     let trees = r#"Prop(model: "tree", at: (150, 128)), Prop(model: "tree", at: (110, 128))"#;
     let mut user = User::above(&format!("{hill}, {trees}"), ToolId::Scatter);
-    user.brush.of_mut(ToolId::Scatter).limits.height = Some(crate::world::ValueRange((10.0, 99.0)));
-    (user.held.ctrl, user.brush.radius) = (true, 40.0);
+    user.tools.scatter.options.limits.height = Some(crate::world::ValueRange((10.0, 99.0)));
+    user.context.view.modifiers.ctrl = true;
+    user.tools.scatter.radius = 40.0;
     user.drag((100.0, 128.0), (160.0, 128.0));
     assert_eq!(Vec::from_iter(user.all_props().iter().map(|prop| prop.at.x)), [110.0]);
 }
@@ -147,8 +155,8 @@ fn an_import_is_chosen_replays_from_the_history_and_mends_a_map_that_lost_it() {
     user.request(Request::ImportModels(vec![path("tree.gltf")]));
     user.click((128.0, 128.0));
     assert!(
-        user.tool == ToolId::Place
-            && user.map.contents().models.name_of(user.all_props()[0].model) == "tree 2"
+        user.context.tool == ToolId::Place
+            && user.context.map.contents().models.name_of(user.all_props()[0].model) == "tree 2"
     );
 
     user.request(Request::SaveHistory(path("edits.ron")));
@@ -165,12 +173,12 @@ fn an_import_is_chosen_replays_from_the_history_and_mends_a_map_that_lost_it() {
     std::fs::remove_dir_all(path("map/models")).unwrap();
     user.request(Request::Open(path("map")));
     user.wait(1);
-    assert!(user.prop_problems()[0].to_string().contains(r#""tree 2" is drawn as a marker"#));
+    assert!(user.prop_errors()[0].to_string().contains(r#""tree 2" is drawn as a marker"#));
     user.request(Request::ImportModels(vec![path("tree.gltf")]));
     user.wait(1);
     assert!(
-        user.prop_problems().is_empty()
-            && user.map.contents().models.list().len() == 1
+        user.prop_errors().is_empty()
+            && user.context.map.contents().models.list().len() == 1
             && path("map/models").exists()
     );
 }

@@ -1,4 +1,5 @@
 use super::*;
+use crate::editor::tools::spline;
 
 const COURSE: [(f64, f64); 3] = [(40.0, 128.0), (128.0, 128.0), (216.0, 128.0)];
 
@@ -11,7 +12,7 @@ fn with_river() -> User {
 }
 
 fn points(user: &User) -> Vec<(f64, f64)> {
-    user.map.contents().splines.list()[0].points.iter().map(|point| point.at.round().into()).collect()
+    user.context.map.contents().splines.list()[0].points.iter().map(|point| point.at.round().into()).collect()
 }
 
 #[test]
@@ -30,15 +31,15 @@ fn dragging_a_point_moves_the_bed_and_the_lava_at_once_and_is_one_step() {
 fn points_are_added_on_the_course_and_past_its_ends_and_deleted() {
     let mut user = with_river();
     user.click((80.0, 128.0));
-    user.held.shift = true;
+    user.context.view.modifiers.shift = true;
     user.click((20.0, 90.0));
-    user.held = Modifiers { ctrl: true, ..Modifiers::default() };
+    user.context.view.modifiers = Modifiers { ctrl: true, ..Modifiers::default() };
     user.click(COURSE[1]);
-    user.held.ctrl = false;
+    user.context.view.modifiers.ctrl = false;
     assert_eq!(points(&user), [(20.0, 90.0), (40.0, 128.0), (80.0, 128.0), (216.0, 128.0)]);
     [Command::Cancel, Command::Delete].into_iter().for_each(|command| user.press(command));
     assert!(
-        user.map.contents().splines.list().is_empty()
+        user.context.map.contents().splines.list().is_empty()
             && user.height(90.0, 128.0) == 0.0
             && user.shapes().is_empty()
     );
@@ -49,7 +50,11 @@ fn a_click_on_a_course_selects_it_and_one_elsewhere_begins_another() {
     let mut user = with_river();
     [Command::Cancel, Command::Choose(ToolId::Road)].into_iter().for_each(|command| user.press(command));
     user.click((170.0, 128.0));
-    assert!(user.tool == ToolId::River && user.selected_spline().is_some() && points(&user).len() == 3);
+    assert!(
+        user.context.tool == ToolId::River
+            && spline::selected(&user.context).is_some()
+            && points(&user).len() == 3
+    );
     user.plot(&[(60.0, 60.0), (60.0, 128.0)]);
-    assert!(user.selected_spline().is_none() && user.draft_points().len() == 2);
+    assert!(spline::selected(&user.context).is_none() && user.context.draft.points.len() == 2);
 }

@@ -8,7 +8,7 @@ use crate::check::pluralise;
 use crate::edit::ConflictSide;
 use crate::editor::{Command, Editor, OpenConflict};
 use crate::store::text;
-use crate::ui::commands::Buttons;
+use crate::ui::commands::Commands;
 use crate::ui::{keys, theme, widgets};
 use crate::world::Conflict;
 
@@ -16,20 +16,20 @@ const MOST_PINS: usize = 40;
 /// It is fixed, so that the buttons stay under the pointer from one conflict to the next.
 const CHOOSER_WIDTH: f32 = 484.0;
 
-pub(crate) fn show(ctx: &egui::Context, view: Rect, editor: &mut Editor, commands: &mut Vec<Command>) {
+pub(crate) fn show(ctx: &egui::Context, view: Rect, editor: &mut Editor, commands: &mut Commands) {
     pins(ctx, view, editor);
-    let conflicts = editor.conflicts().count();
-    let unmarked = editor.unmerged_files();
-    if editor.choice.is_none() && (conflicts + unmarked == 0 || editor.is_drafting()) {
+    let conflicts = editor.review.conflicts().count();
+    let unmarked = editor.review.unmerged_files();
+    if editor.review.open.is_none() && (conflicts + unmarked == 0 || editor.draft_status().is_some()) {
         return;
     }
-    let place = Area::new(Id::unique(("conflict", editor.choice.is_some())))
+    let place = Area::new(Id::unique(("conflict", editor.review.open.is_some())))
         .pivot(Align2::CENTER_BOTTOM)
         .fixed_pos(view.center_bottom() - vec2(0.0, 14.0));
     place.fade_in(false).show(ctx, |ui| {
         theme::card().inner_margin(egui::Margin::symmetric(12, 8)).show(ui, |ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-            if editor.choice.is_some() {
+            if editor.review.open.is_some() {
                 return chooser(ui, editor, commands);
             }
             ui.horizontal(|ui| {
@@ -50,32 +50,35 @@ pub(crate) fn show(ctx: &egui::Context, view: Rect, editor: &mut Editor, command
                 let tip =
                     if conflicts == 0 { "It saves first, if that is needed" } else { "Go to the first" };
                 let button = ui.add(widgets::primary_button(verb).stroke(egui::Stroke::NONE));
-                commands.extend(
-                    button.on_hover_text(keys::tip(ctx, tip, &[command])).clicked().then_some(command),
-                );
+                if button.on_hover_text(keys::tip(ctx, tip, &[command])).clicked() {
+                    commands.push(command);
+                }
             });
         });
     });
 }
 
-fn chooser(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
-    let Some((index, problem)) = editor.chosen_conflict() else { return };
-    let (title, story) =
-        (format!("Conflict {} of {}", index + 1, editor.conflicts().count()), problems::sentence(problem));
+fn chooser(ui: &mut Ui, editor: &mut Editor, commands: &mut Commands) {
+    let Some((index, problem)) = editor.review.open_problem() else { return };
+    let (title, story) = (
+        format!("Conflict {} of {}", index + 1, editor.review.conflicts().count()),
+        problems::sentence(problem),
+    );
     ui.set_width(CHOOSER_WIDTH);
     ui.horizontal(|ui| {
         ui.label(widgets::icon(Icon::GitMerge, 16.0).color(theme::CONFLICT));
         ui.label(RichText::new(title).color(Color32::WHITE));
-        let story = match editor.map.preview_error() {
+        let story = match editor.context.map.preview_error() {
             Some(problem) => RichText::new(problem).color(theme::DANGER),
             None => RichText::new(story).weak(),
         };
         ui.add(Label::new(story).wrap());
     });
     // What has no place cannot be seen on the land.
-    if let (Some(OpenConflict { conflict: Conflict::Item(id), .. }), None) = (&editor.choice, problem.at) {
+    if let (Some(OpenConflict { conflict: Conflict::Item(id), .. }), None) = (&editor.review.open, problem.at)
+    {
         let shown =
-            editor.map.contents().item(id).map_or("Removed".into(), |item| {
+            editor.context.map.contents().item(id).map_or("Removed".into(), |item| {
                 text::to_ron(&item, 0).unwrap_or_default().trim().to_owned()
             });
         ui.add_sized([CHOOSER_WIDTH, theme::ROW], Label::new(RichText::new(shown).small()).truncate());
@@ -84,9 +87,9 @@ fn chooser(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
         ui.spacing_mut().item_spacing.x = 3.0;
         let steps =
             [(Command::PreviousConflict, Icon::ChevronLeft), (Command::NextConflict, Icon::ChevronRight)];
-        Buttons { editor, commands }.icons(ui, &steps);
+        commands.icons(ui, &steps);
         widgets::divider(ui);
-        let Some(choice) = &mut editor.choice else { return };
+        let Some(choice) = &mut editor.review.open else { return };
         let sides = [
             (ConflictSide::Ours, "Ours", "Take Ours", "Show it as it was on this side of the merge"),
             (ConflictSide::Theirs, "Theirs", "Take Theirs", "Show it as it came in"),
@@ -113,19 +116,22 @@ fn chooser(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
         widgets::from_right(ui, |ui| {
             let later = keys::tip(ui.ctx(), "Leave it in conflict", &[Command::Cancel]);
             if ui.button("Later").on_hover_text(later).clicked() {
-                editor.choice = None;
+                editor.review.open = None;
             }
             let take = ui
                 .add_sized([112.0, theme::ROW], widgets::primary_button(verb).stroke(egui::Stroke::NONE))
                 .on_hover_text("Settle this conflict as shown. Undo takes that back");
-            commands.extend(take.clicked().then_some(Command::TakeSide));
+            if take.clicked() {
+                commands.push(Command::TakeSide);
+            }
         });
     });
 }
 
 fn pins(ctx: &egui::Context, view: Rect, editor: &mut Editor) {
     let pins = editor
-        .conflict_pins()
+        .review
+        .pins(editor.context.projector())
         .into_iter()
         .map(|(problem, point)| (problem, view.min + vec2(point.x, point.y)));
     let mut clicked = None;
@@ -149,5 +155,5 @@ fn pins(ctx: &egui::Context, view: Rect, editor: &mut Editor) {
             }
         });
     }
-    clicked.iter().for_each(|problem| editor.show_problem(problem));
+    clicked.iter().for_each(|problem| editor.review.show_problem(problem, &mut editor.context));
 }

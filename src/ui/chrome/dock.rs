@@ -3,9 +3,9 @@
 use egui::{Button, Ui, vec2};
 use lucide_icons::Icon;
 
-use crate::editor::{Command, Editor, ToolId, to_tick};
+use crate::editor::{ArenaStats, Command, Editor, ToolContext, ToolId, to_tick};
 use crate::render::HeatHistogram;
-use crate::ui::commands::Buttons;
+use crate::ui::commands::Commands;
 use crate::ui::ramp::RampPanel;
 use crate::ui::theme::{self, ROW};
 use crate::ui::timeline::{TimelinePanel, keyframe_bar};
@@ -49,7 +49,7 @@ impl Dock {
     /// A map without lava gives the room to the view.
     pub fn follow(&mut self, editor: &Editor, prefers_folded: bool) {
         if self.map.replace(editor.maps_opened) != self.map {
-            self.is_needless = editor.map.contents().lava.iter().next().is_none();
+            self.is_needless = editor.context.map.contents().lava.iter().next().is_none();
         }
         self.is_folded = prefers_folded || self.is_needless;
     }
@@ -66,42 +66,41 @@ impl Dock {
             self.ramp.removes_stop = true;
             return true;
         }
-        if !editor.selection.keys.is_empty() {
+        if !editor.context.selection.keyframes().is_empty() {
             editor.perform(Command::Delete);
             self.has_deleted_keys = true;
         }
         self.has_deleted_keys
     }
 
-    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut ToolContext, stats: &ArenaStats, commands: &mut Commands) {
         let was_folded = self.is_folded;
-        if self.tool.replace(editor.tool) != self.tool
-            && (editor.tool.shows_shapes() || editor.tool == ToolId::Look)
+        if self.tool.replace(cx.tool) != self.tool && (cx.tool.info().edits_shapes || cx.tool == ToolId::Look)
         {
-            self.tab = if editor.tool == ToolId::Look { Tab::Ramp } else { Tab::Timeline };
+            self.tab = if cx.tool == ToolId::Look { Tab::Ramp } else { Tab::Timeline };
             self.is_folded = false;
         }
         self.has_deleted_keys &= !ui.input(|input| input.pointer.any_pressed());
         let is_narrow = ui.available_width() < theme::WIDE_DOCK;
         widgets::tight_row(ui, |ui| {
             self.tabs(ui);
-            transport(ui, editor, commands);
+            transport(ui, cx, commands);
             match self.tab {
-                _ if was_folded => scrubber(ui, editor),
-                Tab::Ramp => scrubber(ui, editor),
+                _ if was_folded => scrubber(ui, cx),
+                Tab::Ramp => scrubber(ui, cx),
                 Tab::Timeline if is_narrow => {}
-                Tab::Timeline => keyframe_bar::show(ui, editor, commands),
+                Tab::Timeline => keyframe_bar::show(ui, cx, commands),
             }
         });
         if was_folded {
             return;
         }
         if is_narrow && self.tab == Tab::Timeline {
-            widgets::tight_row(ui, |ui| keyframe_bar::show(ui, editor, commands));
+            widgets::tight_row(ui, |ui| keyframe_bar::show(ui, cx, commands));
         }
         match self.tab {
-            Tab::Ramp => self.ramp.show(ui, &mut editor.map, self.histogram.as_ref(), is_narrow),
-            Tab::Timeline => self.timeline.show(ui, editor),
+            Tab::Ramp => self.ramp.show(ui, &mut cx.map, self.histogram.as_ref(), is_narrow),
+            Tab::Timeline => self.timeline.show(ui, cx, stats),
         }
     }
 
@@ -126,13 +125,13 @@ impl Dock {
     }
 }
 
-fn transport(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
-    let play = if editor.timeline.is_playing { Icon::Pause } else { Icon::Play };
-    Buttons { editor, commands }.icons(
+fn transport(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
+    let play = if cx.timeline.is_playing { Icon::Pause } else { Icon::Play };
+    commands.icons(
         ui,
         &[(Command::Rewind, Icon::SkipBack), (Command::Play, play), (Command::Loop, Icon::Repeat)],
     );
-    let (length, timeline) = (editor.timeline_length(), &mut editor.timeline);
+    let (length, timeline) = (cx.timeline_length(), &mut cx.timeline);
     let speed = ui.menu_button(format!("{}×", timeline.speed), |ui| {
         for speed in SPEEDS {
             ui.selectable_value(&mut timeline.speed, speed, format!("{speed}×"));
@@ -151,14 +150,14 @@ fn transport(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
     widgets::divider(ui);
 }
 
-fn scrubber(ui: &mut Ui, editor: &mut Editor) {
+fn scrubber(ui: &mut Ui, cx: &mut ToolContext) {
     if ui.available_width() < SHORTEST_SCRUBBER {
         return;
     }
-    let length = editor.timeline_length();
-    let mut share = (editor.timeline.seconds / length) as f32;
+    let length = cx.timeline_length();
+    let mut share = (cx.timeline.seconds / length) as f32;
     let rail = widgets::rail(ui, "Time slider", ui.available_width(), &mut share, None);
     if rail.on_hover_text("Seconds after the arena's start").changed() {
-        editor.timeline.seconds = to_tick(f64::from(share) * length);
+        cx.timeline.seconds = to_tick(f64::from(share) * length);
     }
 }

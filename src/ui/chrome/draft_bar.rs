@@ -2,31 +2,18 @@
 
 use egui::{Align2, Area, Id, Rect, RichText, vec2};
 
-use crate::editor::{Command, Editor, ToolId};
+use crate::editor::tools::DraftStatus;
+use crate::editor::{Command, Editor};
+use crate::ui::commands::Commands;
 use crate::ui::{keys, theme, widgets};
 
 /// In points. The rest shows on hover.
 const WIDEST_PROBLEM: f32 = 420.0;
 
-pub(crate) fn show(ctx: &egui::Context, view: Rect, editor: &Editor, commands: &mut Vec<Command>) {
-    if !editor.is_drafting() || editor.span().is_some() {
-        return;
-    }
-    let (points, is_ready) = (editor.draft_points().len(), editor.can(Command::Confirm));
-    let (state, verb) = match editor.tool {
-        _ if editor.is_pasting() => {
-            (if is_ready { "preview" } else { "click where it goes" }.into(), "Paste")
-        }
-        _ if !is_ready => ("click more points".into(), "Apply"),
-        ToolId::Copy => (format!("{points} points"), "Copy"),
-        ToolId::Scatter => {
-            let [before, after] =
-                [editor.map.committed(), editor.map.shown()].map(|land| land.props().count() as isize);
-            (format!("{:+} props", after - before), "Apply")
-        }
-        _ if points == 0 => ("preview".into(), "Apply"),
-        _ => (format!("preview, {points} points"), "Apply"),
-    };
+pub(crate) fn show(ctx: &egui::Context, view: Rect, editor: &Editor, commands: &mut Commands) {
+    let Some(DraftStatus { text: state, verb }) = editor.draft_status() else { return };
+    let points = editor.context.draft.points.len();
+    let is_ready = editor.can(Command::Confirm);
     let place = Area::new(Id::unique("draft"))
         .pivot(Align2::CENTER_BOTTOM)
         .fixed_pos(view.center_bottom() - vec2(0.0, 14.0));
@@ -34,8 +21,8 @@ pub(crate) fn show(ctx: &egui::Context, view: Rect, editor: &Editor, commands: &
         theme::card().inner_margin(egui::Margin::symmetric(12, 7)).show(ui, |ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             ui.horizontal(|ui| {
-                ui.label(editor.tool.name());
-                match editor.map.preview_error() {
+                ui.label(editor.context.tool.name());
+                match editor.context.map.preview_error() {
                     Some(problem) => {
                         let text = egui::Label::new(RichText::new(problem).color(theme::DANGER));
                         ui.scope(|ui| {
@@ -48,7 +35,9 @@ pub(crate) fn show(ctx: &egui::Context, view: Rect, editor: &Editor, commands: &
                 };
                 let tip = |text, command| keys::tip(ctx, text, &[command]);
                 let mut press = |button: egui::Response, text, command| {
-                    commands.extend(button.on_hover_text(tip(text, command)).clicked().then_some(command))
+                    if button.on_hover_text(tip(text, command)).clicked() {
+                        commands.push(command);
+                    }
                 };
                 if points > 0 {
                     press(ui.button("Back"), "Remove the last point", Command::Delete);
@@ -56,7 +45,7 @@ pub(crate) fn show(ctx: &egui::Context, view: Rect, editor: &Editor, commands: &
                 press(ui.button("Cancel"), "Leave the land as it was", Command::Cancel);
                 press(
                     ui.add_enabled(
-                        is_ready && editor.map.preview_error().is_none(),
+                        is_ready && editor.context.map.preview_error().is_none(),
                         widgets::primary_button(verb).stroke(egui::Stroke::NONE),
                     ),
                     "Go ahead",

@@ -18,7 +18,7 @@ pub(crate) struct HistoryList {
 
 impl HistoryList {
     pub fn show(&mut self, ctx: &egui::Context, view: Rect, editor: &mut Editor) {
-        if !editor.shows_history {
+        if !editor.panels.history {
             return self.followed = None;
         }
         let place = Area::new(Id::unique("history"))
@@ -29,7 +29,7 @@ impl HistoryList {
                 ui.set_width(WIDTH);
                 ui.horizontal(|ui| {
                     widgets::caption(ui, "History");
-                    editor.shows_history =
+                    editor.panels.history =
                         !widgets::from_right(ui, |ui| widgets::action(ui, Icon::X, "Close the history"));
                 });
                 self.steps(ui, (view.height() - 100.0).min(16.0 * ROW), editor);
@@ -38,12 +38,15 @@ impl HistoryList {
     }
 
     fn steps(&mut self, ui: &mut egui::Ui, most_height: f32, editor: &mut Editor) {
-        let (done, undone) = editor.map.history();
+        let (done, undone) = editor.context.map.history();
         let (names, current) = ([&["As opened"], done, undone].concat(), done.len());
         let height = most_height.min(names.len() as f32 * (ROW + ROW_GAP));
         ui.spacing_mut().item_spacing.y = ROW_GAP;
         let mut list = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
-        if !ui.is_sizing_pass() && !editor.map.is_busy() && self.followed.replace(current) != Some(current) {
+        if !ui.is_sizing_pass()
+            && !editor.context.map.is_busy()
+            && self.followed.replace(current) != Some(current)
+        {
             list = list.vertical_scroll_offset((current as f32 * (ROW + ROW_GAP) - height / 2.0).max(0.0));
         }
         list.show_rows(ui, ROW, names.len(), |ui, rows| {
@@ -54,7 +57,7 @@ impl HistoryList {
                     row.right_text(RichText::new(step.to_string()).weak().small()).min_size(vec2(WIDTH, ROW));
                 if ui.add(row).accessible_name(format!("Step {step}")).clicked() {
                     self.followed = Some(step);
-                    editor.map.send(Request::JumpToStep(step));
+                    editor.context.map.send(Request::JumpToStep(step));
                 }
             }
         });

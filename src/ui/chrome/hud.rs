@@ -2,9 +2,9 @@
 
 use egui::{Align2, Area, Color32, Id, Margin, Mesh, ProgressBar, Rect, RichText, vec2};
 
-use crate::editor::{Command, Editor, PlayTest, format_time};
+use crate::editor::{Command, PlayTest, format_time};
 use crate::lava::Kind;
-use crate::ui::commands::Buttons;
+use crate::ui::commands::Commands;
 use crate::ui::{theme, widgets};
 
 const ACTIONS: [(Command, &str, &str); 5] = [
@@ -19,13 +19,7 @@ const ACTIONS: [(Command, &str, &str); 5] = [
     (Command::Respawn, "Respawn", "Go back to the start"),
 ];
 
-pub(crate) fn show(
-    ctx: &egui::Context,
-    view: Rect,
-    editor: &Editor,
-    play: &PlayTest,
-    commands: &mut Vec<Command>,
-) {
+pub(crate) fn show(ctx: &egui::Context, view: Rect, play: &PlayTest, commands: &mut Commands) {
     if play.is_burning() {
         scorch(ctx, view, 1.0 - 0.6 * play.health() as f32);
     }
@@ -45,10 +39,13 @@ pub(crate) fn show(
                     .on_hover_text("On the arena's timeline");
                 widgets::divider(ui);
                 ui.spacing_mut().item_spacing.x = 3.0;
-                let mut buttons = Buttons { editor, commands };
-                ACTIONS.into_iter().for_each(|action| buttons.worded(ui, action, 78.0));
+                ACTIONS.into_iter().for_each(|action| commands.worded(ui, action, 78.0));
                 widgets::divider(ui);
-                buttons.worded(ui, (Command::PlayTest, "Stop", "Return to the editor, just as it was"), 64.0);
+                commands.worded(
+                    ui,
+                    (Command::PlayTest, "Stop", "Return to the editor, just as it was"),
+                    64.0,
+                );
             });
         });
     });

@@ -3,9 +3,9 @@
 use egui::{Button, MenuBar, RichText, Ui};
 use lucide_icons::Icon;
 
-use crate::editor::{Command, Editor, OverlayKind, Preferences, ToolId};
+use crate::editor::{Command, Editor, OverlayKind, Preferences, ToolMode};
 use crate::render::Quality;
-use crate::ui::commands::Buttons;
+use crate::ui::commands::Commands;
 use crate::ui::dialogs::preferences::QUALITIES;
 use crate::ui::dialogs::{FileCommands, FileIntent};
 use crate::ui::{keys, theme, widgets};
@@ -19,7 +19,7 @@ pub(crate) struct Menus<'a> {
     pub editor: &'a mut Editor,
     pub files: &'a mut FileCommands,
     pub preferences: &'a mut Preferences,
-    pub commands: &'a mut Vec<Command>,
+    pub commands: &'a mut Commands,
 }
 
 /// Every item leaves room for a tick, so that the names line up.
@@ -90,9 +90,11 @@ impl Menus<'_> {
                 ui.separator();
             }
             if let [Command::Choose(_), ..] = group[..] {
-                for (title, tools) in ToolId::SHELVES {
-                    submenu(ui, title, |ui| {
-                        tools.iter().for_each(|&tool| self.command(ui, Command::Choose(tool)))
+                for mode in ToolMode::ALL {
+                    submenu(ui, mode.label().0, |ui| {
+                        for tool in mode.tools() {
+                            self.command(ui, Command::Choose(tool));
+                        }
                     });
                 }
                 continue;
@@ -112,8 +114,8 @@ impl Menus<'_> {
 
     fn command(&mut self, ui: &mut Ui, command: Command) {
         let label = self.label(command);
-        let button =
-            item(&label, self.editor.is_on(command)).shortcut_text(keys::shortcut(ui.ctx(), command));
+        let button = item(&label, self.editor.command_state(command).is_checked)
+            .shortcut_text(keys::shortcut(ui.ctx(), command));
         if ui.add_enabled(self.editor.can(command), button).accessible_name(label).clicked() {
             self.commands.push(command);
         }
@@ -121,18 +123,18 @@ impl Menus<'_> {
 
     fn bookmarks(&mut self, ui: &mut Ui) {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-        let outlook = self.editor.map.contents().environment.clone();
+        let outlook = self.editor.context.map.contents().environment.clone();
         if outlook.bookmarks.is_empty() {
             ui.weak("No bookmarks yet");
         }
         egui::ScrollArea::vertical().show(ui, |ui| {
             let clicked = outlook.bookmarks.iter().filter(|bookmark| ui.button(&bookmark.name).clicked());
-            clicked.for_each(|bookmark| self.editor.go_to(bookmark));
+            clicked.for_each(|bookmark| self.editor.context.view.go_to(bookmark));
         });
     }
 
     fn label(&self, command: Command) -> String {
-        match (command, self.editor.map.undo_and_redo()) {
+        match (command, self.editor.context.map.undo_and_redo()) {
             (Command::Undo, [Some(edit), _]) | (Command::Redo, [_, Some(edit)]) => {
                 format!("{} {edit}", command.label())
             }
@@ -143,7 +145,7 @@ impl Menus<'_> {
     fn quick_button(&mut self, ui: &mut Ui, command: Command, icon: Icon) {
         ui.visuals_mut().widgets.inactive.bg_fill = theme::BAR;
         let tip = self.label(command);
-        Buttons { editor: self.editor, commands: self.commands }.icon(ui, command, icon, &tip);
+        self.commands.icon(ui, command, icon, &tip);
     }
 
     fn play_button(&mut self, ui: &mut Ui) {
@@ -185,7 +187,7 @@ impl Menus<'_> {
     }
 
     fn map_summary(&self, ui: &mut Ui, with_size: bool) {
-        let (map, grid) = (&self.editor.map, self.editor.map.contents().grid());
+        let (map, grid) = (&self.editor.context.map, self.editor.context.map.contents().grid());
         let kilometres = grid.area().size() / 1000.0;
         ui.spacing_mut().item_spacing.x = 1.5 * theme::GAP;
         if with_size {

@@ -8,6 +8,7 @@ use lucide_icons::Icon;
 use crate::check::{Problem, QuickFix, Severity, pluralise};
 use crate::edit::ConflictSide;
 use crate::editor::{Command, Editor, Request};
+use crate::ui::commands::Commands;
 use crate::ui::theme::{self, ROW};
 use crate::ui::widgets;
 
@@ -45,8 +46,8 @@ pub(crate) fn tally(problems: &[Problem]) -> String {
         .join(", ")
 }
 
-pub(crate) fn show(ctx: &egui::Context, view: Rect, editor: &mut Editor, commands: &mut Vec<Command>) {
-    if !editor.shows_problems {
+pub(crate) fn show(ctx: &egui::Context, view: Rect, editor: &mut Editor, commands: &mut Commands) {
+    if !editor.panels.problems {
         return;
     }
     let place = Area::new(Id::unique("problems"))
@@ -57,13 +58,13 @@ pub(crate) fn show(ctx: &egui::Context, view: Rect, editor: &mut Editor, command
             ui.set_width(WIDTH);
             ui.horizontal(|ui| {
                 widgets::caption(ui, "Problems");
-                ui.label(RichText::new(tally(&editor.findings().problems)).size(12.5));
+                ui.label(RichText::new(tally(&editor.review.results().problems)).size(12.5));
                 widgets::from_right(ui, |ui| {
                     ui.spacing_mut().item_spacing.x = 3.0;
-                    editor.shows_problems = !widgets::action(ui, Icon::X, "Close the problems");
-                    commands.extend(
-                        widgets::action(ui, Icon::Gauge, "Set the map's budgets").then_some(Command::Budgets),
-                    );
+                    editor.panels.problems = !widgets::action(ui, Icon::X, "Close the problems");
+                    if widgets::action(ui, Icon::Gauge, "Set the map's budgets") {
+                        commands.push(Command::Budgets);
+                    }
                 });
             });
             list(ui, (view.height() - 220.0).clamp(4.0 * ROW, 18.0 * ROW), editor);
@@ -72,7 +73,7 @@ pub(crate) fn show(ctx: &egui::Context, view: Rect, editor: &mut Editor, command
 }
 
 fn list(ui: &mut Ui, most_height: f32, editor: &mut Editor) {
-    let findings = editor.findings();
+    let findings = editor.review.results();
     let (problems, hidden) = (
         Vec::from_iter(findings.problems.iter().take(MOST_ROWS).cloned()),
         findings.problems.len().saturating_sub(MOST_ROWS),
@@ -95,18 +96,20 @@ fn list(ui: &mut Ui, most_height: f32, editor: &mut Editor) {
             ui.weak(format!("and {hidden} more"));
         }
     });
-    if editor.conflicts().nth(1).is_some() {
+    if editor.review.conflicts().nth(1).is_some() {
         let sides = [
             (ConflictSide::Ours, "Take All of Ours", "Settle every conflict in our favour"),
             (ConflictSide::Theirs, "Take All of Theirs", "Settle every conflict in their favour"),
         ];
-        widgets::actions(ui, &sides).into_iter().for_each(|side| editor.take_everywhere(side));
+        widgets::actions(ui, &sides)
+            .into_iter()
+            .for_each(|side| editor.review.take_everywhere(side, &mut editor.context.map));
     }
 }
 
 fn row(ui: &mut Ui, problem: &Problem, editor: &mut Editor) {
     let ((icon, colour), text) = (badge(problem), sentence(problem));
-    let is_chosen = editor.chosen_conflict().is_some_and(|(_, chosen)| chosen == problem);
+    let is_chosen = editor.review.open_problem().is_some_and(|(_, chosen)| chosen == problem);
     let whole = ui.scope_builder(UiBuilder::new().sense(Sense::click()), |ui| {
         let fill = match (is_chosen, ui.response().hovered() && problem.at.is_some()) {
             (true, _) => theme::ACCENT_FILL,
@@ -134,11 +137,11 @@ fn row(ui: &mut Ui, problem: &Problem, editor: &mut Editor) {
                             None => None,
                         };
                         if cure.is_some_and(|(name, tip)| ui.button(name).on_hover_text(tip).clicked()) {
-                            editor.cure(problem);
+                            editor.review.apply_quick_fix(problem, &mut editor.context);
                         }
                         let tip = "Bring it back from version control's history";
                         if problem.is_restorable && ui.button("Restore").on_hover_text(tip).clicked() {
-                            editor.map.send(Request::ResolveVersionControl);
+                            editor.context.map.send(Request::ResolveVersionControl);
                         }
                         let place = problem
                             .at
@@ -156,6 +159,6 @@ fn row(ui: &mut Ui, problem: &Problem, editor: &mut Editor) {
         });
     });
     if whole.response.clicked() {
-        editor.show_problem(problem);
+        editor.review.show_problem(problem, &mut editor.context);
     }
 }

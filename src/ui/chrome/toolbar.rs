@@ -1,100 +1,121 @@
-//! The tools, down the left.
+//! The toolbar on the left: a grid of modes, and under it the tools of the chosen mode.
 
 use std::ops::RangeInclusive;
 
 use egui::accesskit::Role;
-use egui::{Align2, FontId, Sense, Ui, WidgetInfo, vec2};
-use lucide_icons::Icon;
+use egui::{Align2, Color32, FontId, Rect, Response, Sense, TextStyle, Ui, WidgetInfo, vec2};
 
-use crate::editor::{Command, Editor, ToolId};
-use crate::ui::{keys, theme, widgets};
+use crate::editor::{Command, ToolId, ToolMode};
+use crate::ui::commands::Commands;
+use crate::ui::{keys, theme};
 
-/// Buttons shrink this far to fit a low window. Then they lose their names, and stand three in a row.
-const NAMED_HEIGHT: RangeInclusive<f32> = 34.0..=41.0;
-const BARE_HEIGHT: RangeInclusive<f32> = 24.0..=33.0;
-const TITLE_HEIGHT: f32 = 22.0;
+const MODE_COLUMNS: usize = 2;
+/// Buttons shrink this far to fit a low window.
+const MODE_HEIGHT: RangeInclusive<f32> = 38.0..=46.0;
+const TOOL_HEIGHT: RangeInclusive<f32> = 24.0..=30.0;
 const SEAM: f32 = 2.0;
 
-fn icon(tool: ToolId) -> Icon {
-    match tool {
-        ToolId::Raise => Icon::ArrowUpFromLine,
-        ToolId::Lower => Icon::ArrowDownToLine,
-        ToolId::Smooth => Icon::Spline,
-        ToolId::Flatten => Icon::FoldVertical,
-        ToolId::Paint => Icon::Paintbrush,
-        ToolId::Noise => Icon::Activity,
-        ToolId::Gullies => Icon::GitFork,
-        ToolId::Erode => Icon::Droplets,
-        ToolId::Sharpen => Icon::Triangle,
-        ToolId::Terrace => Icon::ChartNoAxesColumnIncreasing,
-        ToolId::Ramp => Icon::TriangleRight,
-        ToolId::Stamp => Icon::Stamp,
-        ToolId::Hole => Icon::CircleDashed,
-        ToolId::Auto => Icon::WandSparkles,
-        ToolId::Mountain => Icon::MountainSnow,
-        ToolId::Copy => Icon::Copy,
-        ToolId::Island => Icon::Cloud,
-        ToolId::Chasm => Icon::SquareSplitHorizontal,
-        ToolId::Road => Icon::Route,
-        ToolId::River => Icon::Waves,
-        ToolId::Scene => Icon::Sun,
-        ToolId::Ruler => Icon::Ruler,
-        ToolId::Walk => Icon::Footprints,
-        ToolId::Area => Icon::SquareDashed,
-        ToolId::Lava => Icon::Flame,
-        ToolId::Select => Icon::MousePointer2,
-        ToolId::Freehand => Icon::Lasso,
-        ToolId::Spawn => Icon::MapPin,
-        ToolId::Look => Icon::Palette,
-        ToolId::Place => Icon::House,
-        ToolId::Scatter => Icon::Trees,
-        ToolId::Arrange => Icon::Move3d,
-    }
+#[derive(Default)]
+pub(crate) struct Toolbar {
+    /// The tool that each mode last had, which a click on the mode returns to.
+    last_tools: [Option<ToolId>; ToolMode::ALL.len()],
 }
 
-pub(crate) fn show(ui: &mut Ui, editor: &Editor, commands: &mut Vec<Command>) {
-    ui.spacing_mut().item_spacing = vec2(SEAM, SEAM);
-    let room_in = |columns: usize| {
-        let rows: usize = ToolId::SHELVES.iter().map(|(_, tools)| tools.len().div_ceil(columns)).sum();
-        ((ui.available_height() - ToolId::SHELVES.len() as f32 * TITLE_HEIGHT) / rows as f32 - SEAM).floor()
-    };
-    let (columns, heights) =
-        if room_in(2) >= *NAMED_HEIGHT.start() { (2, NAMED_HEIGHT) } else { (3, BARE_HEIGHT) };
-    let size = vec2(
-        (ui.available_width() + SEAM) / columns as f32 - SEAM,
-        room_in(columns).clamp(*heights.start(), *heights.end()),
-    );
-    for (title, tools) in ToolId::SHELVES {
-        ui.add_space(5.0);
-        ui.vertical_centered(|ui| widgets::caption(ui, title));
-        ui.add_space(1.0);
-        for row in tools.chunks(columns) {
+impl Toolbar {
+    /// The chosen tool decides the mode, so a shortcut to any tool brings its mode along.
+    pub fn show(&mut self, ui: &mut Ui, chosen: ToolId, commands: &mut Commands) {
+        let mode = chosen.info().mode;
+        self.last_tools[mode as usize] = Some(chosen);
+        ui.spacing_mut().item_spacing = vec2(SEAM, SEAM);
+        let roominess = egui::remap_clamp(ui.available_height(), 440.0..=540.0, 0.0..=1.0);
+        let mode_size = vec2(
+            (ui.available_width() + SEAM) / MODE_COLUMNS as f32 - SEAM,
+            egui::lerp(MODE_HEIGHT, roominess).floor(),
+        );
+        for row in ToolMode::ALL.chunks(MODE_COLUMNS) {
             ui.horizontal(|ui| {
-                let clicked = row.iter().filter(|&&tool| button(ui, tool, editor.tool == tool, size));
-                commands.extend(clicked.copied().map(Command::Choose));
+                for &other in row {
+                    if mode_button(ui, other, other == mode, mode_size).clicked()
+                        && let Some(tool) = self.last_tools[other as usize].or(other.tools().next())
+                    {
+                        commands.push(Command::Choose(tool));
+                    }
+                }
             });
+        }
+        ui.add(egui::Separator::default().spacing(theme::GAP));
+        for tool in mode.tools() {
+            if tool_button(ui, tool, tool == chosen, egui::lerp(TOOL_HEIGHT, roominess).floor()).clicked() {
+                commands.push(Command::Choose(tool));
+            }
         }
     }
 }
 
-/// Returns whether it was clicked.
-fn button(ui: &mut Ui, tool: ToolId, is_chosen: bool, size: egui::Vec2) -> bool {
+fn named_button(ui: &mut Ui, name: String, is_chosen: bool, size: egui::Vec2) -> (Rect, Response) {
     let (rect, response) = ui.allocate_exact_size(size, Sense::click());
-    response
-        .widget_info(|| WidgetInfo::selected(Role::Button, true, is_chosen, format!("{} tool", tool.name())));
-    let (fill, ink) = match (is_chosen, response.hovered()) {
-        (true, _) => (theme::ACCENT_FILL, egui::Color32::WHITE),
-        (false, true) => (theme::CONTROL, theme::TEXT),
-        (false, false) => (theme::PANEL, theme::MUTED),
+    response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_chosen, &name));
+    (rect, response)
+}
+
+fn mode_button(ui: &mut Ui, mode: ToolMode, is_chosen: bool, size: egui::Vec2) -> Response {
+    let (name, icon) = mode.label();
+    let (rect, response) = named_button(ui, format!("{name} mode"), is_chosen, size);
+    let (fill, icon_colour, text_colour) = match (is_chosen, response.hovered()) {
+        (true, _) => (theme::CONTROL, theme::ACCENT, theme::TEXT),
+        (false, true) => (theme::CONTROL, theme::TEXT, theme::TEXT),
+        (false, false) => (theme::PANEL, theme::MUTED, theme::MUTED),
     };
-    let (painter, word) = (ui.painter(), tool.name().split('-').next().unwrap_or_default());
+    let painter = ui.painter();
     painter.rect_filled(rect, theme::RADIUS, fill);
-    let (centred, is_named) = (Align2::CENTER_CENTER, NAMED_HEIGHT.contains(&size.y));
-    let lift = vec2(0.0, if is_named { 6.5 } else { 0.0 });
-    painter.text(rect.center() - lift, centred, icon(tool).unicode(), theme::icon_font(18.0), ink);
-    if is_named {
-        painter.text(rect.center() + vec2(0.0, 11.5), centred, word, FontId::proportional(10.5), ink);
+    painter.text(
+        rect.center() - vec2(0.0, 6.5),
+        Align2::CENTER_CENTER,
+        icon.unicode(),
+        theme::icon_font(18.0),
+        icon_colour,
+    );
+    painter.text(
+        rect.center() + vec2(0.0, 11.5),
+        Align2::CENTER_CENTER,
+        name,
+        FontId::proportional(10.5),
+        text_colour,
+    );
+    response.on_hover_text(Vec::from_iter(mode.tools().map(ToolId::name)).join(", "))
+}
+
+fn tool_button(ui: &mut Ui, tool: ToolId, is_chosen: bool, height: f32) -> Response {
+    let info = tool.info();
+    let command = Command::Choose(tool);
+    let (rect, response) =
+        named_button(ui, format!("{} tool", info.name), is_chosen, vec2(ui.available_width(), height));
+    let (fill, icon_colour, text_colour) = match (is_chosen, response.hovered()) {
+        (true, _) => (theme::ACCENT_FILL, Color32::WHITE, Color32::WHITE),
+        (false, true) => (theme::CONTROL, theme::TEXT, theme::TEXT),
+        (false, false) => (theme::PANEL, theme::MUTED, theme::TEXT),
+    };
+    let painter = ui.painter();
+    painter.rect_filled(rect, theme::RADIUS, fill);
+    painter.text(
+        rect.left_center() + vec2(14.0, 0.0),
+        Align2::CENTER_CENTER,
+        info.icon.unicode(),
+        theme::icon_font(16.0),
+        icon_colour,
+    );
+    let body = TextStyle::Body.resolve(ui.style());
+    let name =
+        painter.text(rect.left_center() + vec2(29.0, 0.0), Align2::LEFT_CENTER, info.name, body, text_colour);
+    // A shortcut that the user has made longer is left to the tooltip.
+    let shortcut = painter.layout_no_wrap(
+        keys::shortcut(ui.ctx(), command),
+        TextStyle::Small.resolve(ui.style()),
+        theme::MUTED,
+    );
+    let corner = Align2::RIGHT_CENTER.anchor_size(rect.right_center() - vec2(6.0, 0.0), shortcut.size()).min;
+    if corner.x > name.right() + 4.0 {
+        painter.galley(corner, shortcut, theme::MUTED);
     }
-    let tip = format!("{}: {}", tool.name(), tool.purpose());
-    response.on_hover_text(keys::tip(ui.ctx(), &tip, &[Command::Choose(tool)])).clicked()
+    response.on_hover_text(keys::tip(ui.ctx(), info.purpose, &[command]))
 }

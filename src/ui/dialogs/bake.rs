@@ -1,15 +1,14 @@
-//! Baking in the window: its dialog, the bar that flips between live and baked land, and the Walk tool's panel.
+//! The bake dialog, and the bar that flips between live and baked terrain.
 
 use egui::{Align2, Area, Id, ProgressBar, Rect, RichText, Ui, vec2};
 use lucide_icons::Icon;
 
 use crate::bake::{BakeSettings, Baker};
 use crate::check::pluralise;
-use crate::editor::{ALLOW_CONFLICTS, Command, Editor, RouteResult};
+use crate::editor::{ALLOW_CONFLICTS, Command, Editor};
 use crate::nav::NavAgent;
 use crate::render::DrawStats;
-use crate::ui::commands::Buttons;
-use crate::ui::tools::scene;
+use crate::ui::commands::Commands;
 use crate::ui::widgets::number::NumberField;
 use crate::ui::{keys, theme, widgets};
 
@@ -19,7 +18,11 @@ fn max_error() -> NumberField<'static> {
     NumberField::length("Error", 0.01..=5.0, "How far the mesh may lie above or below any sample").decimals(2)
 }
 
-fn agent_fields(ui: &mut Ui, agent: &mut NavAgent, show: impl Fn(&NumberField, &mut Ui, &mut f32) -> bool) {
+pub(crate) fn agent_fields(
+    ui: &mut Ui,
+    agent: &mut NavAgent,
+    show: impl Fn(&NumberField, &mut Ui, &mut f32) -> bool,
+) {
     let fields = [
         ("Radius", NavAgent::RADIUS, "What it keeps from every obstacle", &mut agent.radius),
         ("Height", NavAgent::HEIGHT, "The headroom that it needs under a prop", &mut agent.height),
@@ -47,10 +50,10 @@ pub(super) fn allow_conflicts(ui: &mut Ui, conflicts: usize, allows: &mut bool) 
 /// Returns whether to go on, once that is chosen.
 pub(crate) fn dialog(ctx: &egui::Context, editor: &mut Editor) -> Option<bool> {
     let (BakeSettings { sun, agent, .. }, tiles) = (
-        BakeSettings::defaults_for(editor.map.settled()),
-        editor.map.settled().grid().size.element_product(),
+        BakeSettings::defaults_for(editor.context.map.settled()),
+        editor.context.map.settled().grid().size.element_product(),
     );
-    let (conflicts, options) = (editor.conflicts().count(), &mut editor.bake);
+    let (conflicts, options) = (editor.review.conflicts().count(), &mut editor.bake);
     let ([bake, cancel], escaped) = widgets::dialog(ctx, "Bake", DIALOG_WIDTH, |ui| {
         ui.weak(format!("What a game ships, for {}. In a folder that has been baked into before, only what has changed is made again.", pluralise(tiles as usize, "tile")));
         let titles = [
@@ -106,9 +109,9 @@ pub(crate) fn bar(
     view: Rect,
     editor: &mut Editor,
     work: Option<[DrawStats; 2]>,
-    commands: &mut Vec<Command>,
+    commands: &mut Commands,
 ) {
-    let Some(is_baked) = editor.shows_baked else { return };
+    let Some(is_baked) = editor.display.shows_baked else { return };
     let place = Area::new(Id::unique("baked"))
         .fixed_pos(view.right_bottom() - vec2(12.0, 14.0))
         .pivot(Align2::RIGHT_BOTTOM);
@@ -119,19 +122,16 @@ pub(crate) fn bar(
                 ui.label("Baked land");
                 widgets::from_right(ui, |ui| {
                     let close = widgets::icon_button(ui, Icon::X, "Close the baked land", false);
-                    commands.extend(
-                        close
-                            .on_hover_text(keys::tip(ctx, "Close", &[Command::ShowBaked]))
-                            .clicked()
-                            .then_some(Command::ShowBaked),
-                    );
+                    if close.on_hover_text(keys::tip(ctx, "Close", &[Command::ShowBaked])).clicked() {
+                        commands.push(Command::ShowBaked);
+                    }
                 });
             });
             let tip = keys::tip(ctx, "Flip between the two", &[Command::FlipBaked]);
             if widgets::choice(ui, &mut { is_baked }, &[(false, "Live", &tip), (true, "Baked", &tip)]) {
                 commands.push(Command::FlipBaked);
             }
-            match (editor.baking_share(), work) {
+            match (editor.jobs.bake_preview.fraction(), work) {
                 (Some(share), _) => {
                     _ = ui
                         .add(ProgressBar::new(share).text("Baking the land in view").fill(theme::ACCENT_FILL))
@@ -148,32 +148,4 @@ pub(crate) fn bar(
             max_error().row(ui, &mut editor.bake.max_error);
         });
     });
-}
-
-pub(crate) fn walk(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
-    widgets::section(ui, "Route");
-    match (editor.walking_problem(), editor.trip().zip(editor.span())) {
-        (Some(problem), _) => _ = ui.colored_label(theme::DANGER, problem.to_string()),
-        _ if editor.is_finding_ways() => _ = ui.weak("Finding the walkable ground…"),
-        (_, None) => _ = ui.weak("Click where it starts, and where it ends."),
-        (_, Some((RouteResult::Blocked(cause), _))) => {
-            _ = ui.colored_label(theme::DANGER, format!("There is none: {cause}."))
-        }
-        (_, Some((RouteResult::Found(route), span))) => {
-            let figures = [
-                ("Length", format!("{:.1} m", route.length())),
-                ("Straight", format!("{:.1} m", span.length())),
-                ("Bends", (route.points().len() - 2).to_string()),
-            ];
-            figures
-                .into_iter()
-                .for_each(|(name, figure)| _ = widgets::labelled(ui, name, |ui| ui.label(figure)));
-        }
-    }
-    widgets::section(ui, "Agent");
-    agent_fields(ui, &mut editor.bake.agent, |number, ui, value| number.slider(ui, value));
-    widgets::section(ui, "Saved with the map");
-    scene::slope_limit(ui, editor);
-    ui.add_space(theme::GAP);
-    Buttons { editor, commands }.row(ui, &[(Command::Bake, "Bake…", "Write the navigation data for a game")]);
 }

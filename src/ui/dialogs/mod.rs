@@ -126,10 +126,11 @@ impl FileCommands {
     }
 
     pub fn show(&mut self, ctx: &egui::Context, editor: &mut Editor) {
-        editor.wants_chart = matches!(&self.stage, FileStep::Importing(dialog, _) if dialog.shows_map());
-        let is_tuning_look = editor.tool == ToolId::Look;
+        editor.panels.map_thumbnail =
+            matches!(&self.stage, FileStep::Importing(dialog, _) if dialog.shows_map());
+        let is_tuning_look = editor.context.tool == ToolId::Look;
         let (is_dragging, conflicts, map) =
-            (editor.is_dragging(), editor.conflicts().count(), &mut editor.map);
+            (editor.is_dragging(), editor.review.conflicts().count(), &mut editor.context.map);
         self.take_drop(ctx, map, is_tuning_look);
         let before = mem::discriminant(&self.stage);
         self.stage = match mem::replace(&mut self.stage, FileStep::Idle) {
@@ -241,8 +242,10 @@ impl FileCommands {
             Some(ImportChoice::Import(request)) if matches!(*request, Request::NewFromHeightmap(..)) => {
                 return FileStep::Closing { intent: FileIntent::Import(request, dialog), has_saved: false };
             }
-            Some(ImportChoice::Import(request)) => editor.map.send(*request),
-            Some(ImportChoice::AsMaterial(file)) => editor.map.send(Request::ImportMaterials(vec![file])),
+            Some(ImportChoice::Import(request)) => editor.context.map.send(*request),
+            Some(ImportChoice::AsMaterial(file)) => {
+                editor.context.map.send(Request::ImportMaterials(vec![file]))
+            }
             Some(ImportChoice::Cancel) => {}
         }
         FileStep::Idle
@@ -304,7 +307,7 @@ fn use_paths(
     then: Option<FileIntent>,
     editor: &mut Editor,
 ) -> FileStep {
-    let (path, map) = (paths[0].clone(), &mut editor.map);
+    let (path, map) = (paths[0].clone(), &mut editor.context.map);
     match purpose {
         PathPurpose::Open => return FileStep::Closing { intent: FileIntent::Open(path), has_saved: false },
         PathPurpose::SaveAs => map.send(Request::SaveAs(path)),

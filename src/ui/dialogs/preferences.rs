@@ -74,7 +74,9 @@ impl PreferencesDialog<'_> {
             }
         });
         ui.horizontal(|ui| {
-            self.commands.extend(ui.button("Change Shortcuts…").clicked().then_some(Command::Help));
+            if ui.button("Change Shortcuts…").clicked() {
+                self.commands.push(Command::Help);
+            }
             if desktop_entry::IS_OF_USE && ui.button("Add to the Applications Menu").clicked() {
                 self.notices.push(match desktop_entry::install() {
                     Ok(file) => Notice::Done(format!("Wrote {}", file.display())),

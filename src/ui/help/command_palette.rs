@@ -10,7 +10,7 @@ const WIDTH: f32 = 480.0;
 const MOST_ROWS: f32 = 11.0;
 
 fn purpose_of(command: Command) -> &'static str {
-    if let Command::Choose(tool) = command { tool.purpose() } else { "" }
+    if let Command::Choose(tool) = command { tool.info().purpose } else { "" }
 }
 
 /// The commands that have every word of `query`, each with its menu. Those whose names begin so come first.

@@ -43,7 +43,7 @@ impl HelpState {
             Command::Find => self.dialog = Some(HelpDialog::Finder(CommandPalette::default())),
             Command::Preferences => self.dialog = Some(HelpDialog::Preferences),
             Command::Welcome if editor.can(command) => {
-                (self.welcome, editor.shows_problems, editor.shows_world_map) =
+                (self.welcome, editor.panels.problems, editor.panels.world_map) =
                     (Some(Welcome::new(editor, preferences)), false, false)
             }
             Command::LargerInterface => *scale = scales.find(|other| other > scale).unwrap_or(*scale),
@@ -88,7 +88,7 @@ impl HelpState {
             HelpDialog::Preferences => PreferencesDialog {
                 preferences,
                 surroundings,
-                notices: &mut editor.map.notices,
+                notices: &mut editor.context.map.notices,
                 commands: &mut commands,
             }
             .show(ctx),

@@ -3,7 +3,8 @@
 use egui::{Align2, Area, Id, Label, Rect, vec2};
 use lucide_icons::Icon;
 
-use crate::editor::{Editor, Lesson, Preferences};
+use crate::editor::tools::Lesson;
+use crate::editor::{Editor, Preferences};
 use crate::ui::{keys, theme, widgets};
 
 const WIDTH: f32 = 250.0;
@@ -23,8 +24,8 @@ impl ToolHint {
         editor: &Editor,
         preferences: &mut Preferences,
     ) {
-        let (lesson, steps) = (Lesson::on(editor.tool), editor.map.history().0.len());
-        if !preferences.gives_hints || preferences.learned.contains(&lesson) || editor.shows_history {
+        let (lesson, steps) = (Lesson::on(editor.context.tool), editor.context.map.history().0.len());
+        if !preferences.gives_hints || preferences.learned.contains(&lesson) || editor.panels.history {
             return self.showing = None;
         }
         let before = self.showing.replace((lesson, editor.maps_opened, steps));
@@ -39,7 +40,7 @@ impl ToolHint {
                 ui.set_width(WIDTH);
                 ui.horizontal(|ui| {
                     ui.label(widgets::icon(Icon::Lightbulb, 15.0).color(theme::ACCENT));
-                    widgets::caption(ui, editor.tool.name());
+                    widgets::caption(ui, editor.context.tool.name());
                     widgets::from_right(ui, |ui| {
                         ui.spacing_mut().item_spacing.x = 3.0;
                         is_learned |= widgets::action(ui, Icon::X, "Close the hint");

@@ -50,7 +50,7 @@ pub(crate) struct Welcome {
 }
 
 fn progress_of(editor: &Editor) -> (u64, usize) {
-    (editor.maps_opened, editor.map.history().0.len())
+    (editor.maps_opened, editor.context.map.history().0.len())
 }
 
 fn load(ctx: &egui::Context, name: &str, file: &[u8]) -> Option<TextureHandle> {
@@ -85,7 +85,7 @@ impl Welcome {
             self.pictures = files.map(|(name, file)| load(ctx, name, file)).collect();
         }
         let mut answer = WelcomeAnswer {
-            closes: progress_of(editor) != self.since || editor.shows_problems,
+            closes: progress_of(editor) != self.since || editor.panels.problems,
             ..WelcomeAnswer::default()
         };
         let place = Area::new(Id::unique("welcome")).fixed_pos(view.left_top() + vec2(12.0, 12.0));

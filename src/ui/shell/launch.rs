@@ -91,8 +91,8 @@ fn context(wake: Waker) -> egui::Context {
 /// Journals the work, and says so in a message box too: an editor started from a menu has no terminal.
 fn last_words(app: Option<App>, log: Option<PathBuf>) -> Error {
     let whereabouts = app.map(|mut app| {
-        let failure = app.editor.map.autosave_now().err();
-        crash::whereabouts(&app.editor.map, failure, log.as_deref())
+        let failure = app.editor.context.map.autosave_now().err();
+        crash::whereabouts(&app.editor.context.map, failure, log.as_deref())
     });
     let message = format!("Caldera met a bug, and has stopped. {}", whereabouts.unwrap_or_default());
     log::error!("{message}");

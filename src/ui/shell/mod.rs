@@ -110,8 +110,9 @@ impl Shell {
         }
         if crash::has_panicked() {
             let log = app.help.system.folders.as_ref().map(|folders| folders.log.as_path());
-            let cause = crash::whereabouts(&app.editor.map, None, log);
+            let cause = crash::whereabouts(&app.editor.context.map, None, log);
             app.editor
+                .context
                 .map
                 .notices
                 .push(Notice::Failed { doing: "Caldera met a bug. Save, and start it again", cause });
@@ -186,7 +187,7 @@ impl ApplicationHandler<ShellEvent> for Shell {
             WindowEvent::CloseRequested => {
                 // The question about unsaved work must be seen.
                 window.set_minimized(false);
-                app.editor.finish_gesture();
+                app.editor.finish_drag();
                 app.files.intend(FileIntent::Quit);
             }
             WindowEvent::Resized(_) => {

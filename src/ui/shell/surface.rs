@@ -157,12 +157,14 @@ impl WindowSurface {
         queue.present(frame);
         let has_other_counts =
             std::mem::replace(&mut app.comparison, drawn.live_and_baked) != drawn.live_and_baked;
-        let has_started = app.editor.is_starting && app.editor.map.shown().is_fully_loaded();
+        let has_started = app.editor.is_starting && app.editor.context.map.shown().is_fully_loaded();
         let has_news = has_other_counts
             || has_started
             || (!app.editor.is_starting && self.measure_heat(app, drawn.has_visible_lava));
         app.editor.is_starting &= !has_started;
-        !drawn.is_full_quality || has_news || (drawn.has_visible_lava && app.editor.is_on(Command::Flow))
+        !drawn.is_full_quality
+            || has_news
+            || (drawn.has_visible_lava && app.editor.command_state(Command::Flow).is_checked)
     }
 
     /// That waits for the GPU, so it is done only when the heat in view has changed and come to rest.

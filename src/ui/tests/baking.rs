@@ -42,7 +42,7 @@ fn the_baked_land_follows_an_edit_and_flips_to_the_live() {
 fn two_clicks_give_a_route_or_say_why_not_over_ground_in_two_colours() {
     let mut desk = Desk::new();
     let script = "Lava(kind: Puddle, centre: (128, 128), radius: 30), Lava(kind: Clearing, centre: (128, 128), radius: 12)";
-    edits(script).into_iter().for_each(|edit| desk.harness.state_mut().editor.map.apply(edit));
+    edits(script).into_iter().for_each(|edit| desk.harness.state_mut().editor.context.map.apply(edit));
     desk.click("Walk tool");
     let mut trip = |to: [f64; 2], words: &str| {
         for place in [desk.over(80.0, 128.0), desk.over(to[0], to[1])] {
@@ -51,7 +51,7 @@ fn two_clicks_give_a_route_or_say_why_not_over_ground_in_two_colours() {
                 .for_each(|is_pressed| desk.button(place, PointerButton::Primary, is_pressed));
         }
         desk.wait_to_show(words);
-        desk.editor().trip().cloned().unwrap()
+        desk.editor().tools.walk.route.clone().unwrap()
     };
     assert!(
         matches!(trip([176.0, 128.0], "Bends"), RouteResult::Found(route) if (105.0..135.0).contains(&route.length()))
@@ -67,10 +67,10 @@ fn walkable_ground_follows_the_playhead() {
     let mut desk = Desk::new();
     let puddle =
         edits("Lava(kind: Puddle, centre: (128, 128), radius: 30, scale: [(4, 0.0), (5, 1.0)])").remove(0);
-    desk.harness.state_mut().editor.map.apply(puddle);
+    desk.harness.state_mut().editor.context.map.apply(puddle);
     desk.choose(&["View", "Walkable Ground"]);
     for (seconds, is_walkable) in [(0.0, true), (6.0, false), (3.0, true)] {
-        desk.harness.state_mut().editor.timeline.seconds = seconds;
+        desk.harness.state_mut().editor.context.timeline.seconds = seconds;
         eventually(|| {
             desk.settle();
             let wash = desk.editor().scene().overlays?.texture.clone()?;

@@ -17,7 +17,7 @@ impl Desk {
     }
 
     fn height(&self, x: f64, y: f64) -> f64 {
-        self.editor().map.committed().ground().height((x, y).into()).unwrap()
+        self.editor().context.map.committed().ground().height((x, y).into()).unwrap()
     }
 }
 
@@ -26,7 +26,7 @@ fn a_dropped_heightmap_is_shown_first_then_painted_and_exported() {
     let mut desk = Desk::new();
     desk.drop_file("Alps.PNG", &png16(401, 201, |x, _| 163 * x as u16));
     desk.wait_to_show("401 × 201 samples make 400 × 200 m, in 2 × 1 tiles");
-    assert!(desk.shows("white 64 m") && !desk.editor().map.has_unsaved_work());
+    assert!(desk.shows("white 64 m") && !desk.editor().context.map.has_unsaved_work());
     desk.drop_file("ash_mask.png", &png16(8, 8, |_, _| u16::MAX));
     desk.wait_to_show("ash_mask.png");
     eventually(|| {
@@ -35,12 +35,12 @@ fn a_dropped_heightmap_is_shown_first_then_painted_and_exported() {
     });
     desk.click("Import");
     desk.settle();
-    let ground = desk.editor().map.committed().ground();
+    let ground = desk.editor().context.map.committed().ground();
     assert_eq!(
         ground.splat_weights((9.0, 9.0).into()).unwrap(),
         [(crate::world::MaterialKey::built_in("ash"), 255)]
     );
-    assert!((desk.height(400.0, 9.0) - 63.67).abs() < 0.01 && desk.editor().map.has_unsaved_work());
+    assert!((desk.height(400.0, 9.0) - 63.67).abs() < 0.01 && desk.editor().context.map.has_unsaved_work());
 
     for (target, file) in [
         ("Unity", "heights.raw"),
@@ -70,7 +70,7 @@ fn into_the_open_map_it_is_one_step_of_the_history() {
     desk.click("This Map");
     desk.click("Import");
     desk.settle();
-    assert_eq!(desk.editor().map.history().0, ["Import Heightmap"]);
+    assert_eq!(desk.editor().context.map.history().0, ["Import Heightmap"]);
 }
 
 #[test]
@@ -80,7 +80,7 @@ fn a_truncated_file_is_explained_and_cannot_be_imported() {
     desk.wait_to_show("cut.raw: its 1000 bytes are not a square of 16-bit samples");
     assert!(!desk.shows("--raw-size") && desk.shows("Samples in a row"));
     desk.click("Import");
-    assert!(desk.shows("Import Heightmap") && !desk.editor().map.has_unsaved_work());
+    assert!(desk.shows("Import Heightmap") && !desk.editor().context.map.has_unsaved_work());
 }
 
 fn input(name: &str) -> PathBuf {
@@ -135,8 +135,8 @@ fn a_band_a_unit_and_a_range_are_chosen_by_mouse() {
 fn each_tools_texture_set_becomes_one_material() {
     let mut desk = Desk::new();
     desk.harness.input_mut().dropped_files.push(Arc::new(Dropped(input("sets"))));
-    desk.wait_for(|desk| desk.editor().map.contents().materials.list().len() > 8);
-    let added = desk.editor().map.contents().materials.list()[8..].iter().map(|material| {
+    desk.wait_for(|desk| desk.editor().context.map.contents().materials.list().len() > 8);
+    let added = desk.editor().context.map.contents().materials.list()[8..].iter().map(|material| {
         let images = material.images.as_ref().unwrap();
         assert!(images.normal.is_some(), "{}", material.name);
         (material.name.as_str(), images.height.is_some(), images.normals == NormalMapConvention::DirectX)

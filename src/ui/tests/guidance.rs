@@ -27,7 +27,7 @@ impl Desk {
 fn the_welcome_panel_blocks_nothing_and_goes_with_the_first_edit() {
     let mut desk = Desk::new();
     desk.choose(&["Help", "Welcome", "Lower tool"]);
-    assert!(desk.shows("Welcome to Caldera") && desk.editor().tool == ToolId::Lower);
+    assert!(desk.shows("Welcome to Caldera") && desk.editor().context.tool == ToolId::Lower);
     desk.sculpt();
     assert!(desk.editor().can(Command::Undo) && !desk.shows("Welcome to Caldera"));
 }
@@ -37,11 +37,11 @@ fn the_welcome_panel_opens_templates_samples_and_recent_maps() {
     let mut desk = Desk::with(flat(1, ""));
     desk.choose(&["Help", "Welcome", "Sky template"]);
     assert!(
-        desk.editor().map.contents().grid().floor == crate::world::MapFloor::Sky
+        desk.editor().context.map.contents().grid().floor == crate::world::MapFloor::Sky
             && !desk.shows("Welcome to Caldera")
     );
     desk.choose(&["Help", "Welcome", "Arena sample"]);
-    assert_eq!(desk.editor().map.contents().spawns.list().len(), 4);
+    assert_eq!(desk.editor().context.map.contents().spawns.list().len(), 4);
     desk.choose(&["Help", "Welcome", "map"]);
     assert_eq!(desk.app().title(), "map - Caldera");
 }
@@ -74,7 +74,7 @@ fn the_palette_finds_commands_by_name_and_tools_by_purpose() {
     ] {
         desk.press(Key::K, Modifiers::COMMAND);
         desk.enter(typed);
-        assert_eq!(desk.editor().tool, tool);
+        assert_eq!(desk.editor().context.tool, tool);
     }
     assert!(desk.app().help.has_dialog(), "there is nothing to undo");
     desk.enter("no such thing");
@@ -83,7 +83,7 @@ fn the_palette_finds_commands_by_name_and_tools_by_purpose() {
     desk.send(Event::Text("slope".into()));
     desk.press(Key::ArrowDown, Modifiers::NONE);
     desk.press(Key::Enter, Modifiers::NONE);
-    assert_eq!(desk.editor().shading, Shading::Slope);
+    assert_eq!(desk.editor().display.shading, Shading::Slope);
     desk.choose(&["Find a Command… button", "New…"]);
     assert!(desk.shows("West to east") && !desk.app().help.has_dialog());
 }
@@ -106,32 +106,33 @@ fn a_shortcut_is_changed_taken_from_another_command_and_reset() {
 
     let mut desk = desk.restart();
     desk.press(Key::M, Modifiers::NONE);
-    assert!(desk.editor().tool == ToolId::Mountain && !desk.editor().shows_world_map);
+    assert!(desk.editor().context.tool == ToolId::Mountain && !desk.editor().panels.world_map);
     desk.choose(&["Help", "Controls and Shortcuts", "Reset All Shortcuts", "Close"]);
     desk.press(Key::M, Modifiers::NONE);
-    assert!(desk.editor().shows_world_map);
+    assert!(desk.editor().panels.world_map);
 }
 
 #[test]
 fn settings_and_each_maps_camera_are_remembered() {
     let mut desk = Desk::with(flat(1, ""));
-    let first = *desk.editor().camera();
+    let first = *desk.editor().context.view.camera();
     desk.send(Event::PointerMoved(desk.over(100.0, 100.0)));
     desk.scroll(vec2(0.0, 150.0), Modifiers::NONE);
     desk.press(Key::CloseBracket, Modifiers::NONE);
     desk.choose(&["Lava", "Classic Lava"]);
-    let (camera, radius) = (*desk.editor().camera(), desk.editor().brush.radius);
+    let (camera, radius) =
+        (*desk.editor().context.view.camera(), desk.editor().tools.brush.radius(ToolId::Raise));
     let is_back = |desk: &Desk| {
-        desk.editor().camera().eye.distance(camera.eye) < 0.01
-            && desk.editor().camera().forward().distance(camera.forward()) < 1e-3
+        desk.editor().context.view.camera().eye.distance(camera.eye) < 0.01
+            && desk.editor().context.view.camera().forward().distance(camera.forward()) < 1e-3
     };
     assert!(camera.eye.distance(first.eye) > 10.0);
 
     let mut desk = desk.restart();
     assert!(
         is_back(&desk)
-            && desk.editor().brush.radius == radius
-            && desk.editor().mode == crate::lava::LavaRenderMode::Classic
+            && desk.editor().tools.brush.radius(ToolId::Raise) == radius
+            && desk.editor().display.lava_mode == crate::lava::LavaRenderMode::Classic
     );
     desk.choose(&["File", "New…", "Flat", "Create"]);
     assert!(!is_back(&desk));
@@ -179,25 +180,25 @@ fn a_trackpad_orbits_pans_zooms_and_sets_the_strength() {
     let mut desk = Desk::new();
     desk.choose(&["Edit", "Preferences…", "Trackpad", "Close"]);
     desk.send(Event::PointerMoved(desk.over(128.0, 128.0)));
-    let start = *desk.editor().camera();
+    let start = *desk.editor().context.view.camera();
     desk.scroll(vec2(40.0, 0.0), Modifiers::NONE);
-    let orbited = *desk.editor().camera();
+    let orbited = *desk.editor().context.view.camera();
     assert!(orbited.yaw != start.yaw && (orbited.eye.z - start.eye.z).abs() < 1e-6);
     desk.scroll(vec2(40.0, 0.0), Modifiers::SHIFT);
-    let panned = *desk.editor().camera();
+    let panned = *desk.editor().context.view.camera();
     assert!(panned.yaw == orbited.yaw && (panned.eye - orbited.eye).dot(orbited.right()) < -1.0);
     desk.send(Event::Zoom(2.0));
-    assert!((desk.editor().camera().eye.z / panned.eye.z - 0.5).abs() < 0.02);
-    let strength = desk.editor().brush.of(ToolId::Raise).strength;
+    assert!((desk.editor().context.view.camera().eye.z / panned.eye.z - 0.5).abs() < 0.02);
+    let strength = desk.editor().tools.brush.options(ToolId::Raise).strength;
     (0..20).for_each(|_| desk.scroll(vec2(0.0, 5.0), Modifiers::COMMAND | Modifiers::SHIFT));
-    assert!((desk.editor().brush.of(ToolId::Raise).strength - strength - 0.1).abs() < 1e-3);
+    assert!((desk.editor().tools.brush.options(ToolId::Raise).strength - strength - 0.1).abs() < 1e-3);
 }
 
 #[test]
 fn after_a_panic_the_work_is_where_the_message_says() {
     let mut desk = Desk::with(flat(1, ""));
     desk.sculpt();
-    let (root, map) = (desk.path("map"), &mut desk.harness.state_mut().editor.map);
+    let (root, map) = (desk.path("map"), &mut desk.harness.state_mut().editor.context.map);
     let failure = map.autosave_now().err();
     let (message, shelf) = (crash::whereabouts(map, failure, None), map.recovery_dir().unwrap().to_owned());
     assert!(message.contains(&format!(

@@ -41,7 +41,8 @@ fn a_mountain_is_drawn_and_the_history_goes_back_and_forth() {
     desk.choose(&["Apply", "Raise tool"]);
     desk.drag(desk.over(128.0, 95.0), desk.over(130.0, 95.0));
     let heights = |desk: &Desk| {
-        [160.0, 95.0].map(|y| desk.editor().map.shown().ground().height((128.0, y).into()).unwrap() > 0.2)
+        [160.0, 95.0]
+            .map(|y| desk.editor().context.map.shown().ground().height((128.0, y).into()).unwrap() > 0.2)
     };
     desk.choose(&["History button", "Step 0"]);
     assert_eq!(heights(&desk), [false, false]);
@@ -61,7 +62,7 @@ fn a_river_is_named_widened_at_one_point_and_drained() {
     desk.click("One point");
     desk.set("Width", "25");
     desk.click("Dry");
-    let contents = desk.editor().map.contents();
+    let contents = desk.editor().context.map.contents();
     let river = contents.splines.named("styx").unwrap();
     assert_eq!(Vec::from_iter(river.points.iter().map(|point| point.width)), [25.0, 10.0, 10.0]);
     assert!(matches!(river.way, SplineKind::River { lava: false, .. }) && contents.lava.iter().len() == 0);
@@ -79,10 +80,10 @@ fn a_dropped_set_becomes_one_material_that_is_tuned_and_removed() {
     }
     desk.settle();
     desk.settle();
-    assert!(desk.shows("colour, normal and height") && desk.editor().tool == ToolId::Paint);
+    assert!(desk.shows("colour, normal and height") && desk.editor().context.tool == ToolId::Paint);
     desk.set("Scale", "7");
-    let materials = &desk.editor().map.contents().materials;
-    let added = materials.get(desk.editor().brush.material).unwrap();
+    let materials = &desk.editor().context.map.contents().materials;
+    let added = materials.get(desk.editor().tools.brush.material).unwrap();
     assert!(materials.list().len() == 9 && added.name == "moss002" && added.finish.scale == 7.0);
     assert_eq!(added.images.as_ref().unwrap().normals, NormalMapConvention::DirectX);
     desk.choose(&["Undo button", "Undo button"]);
@@ -101,7 +102,7 @@ fn an_image_becomes_a_stamp_and_one_that_is_broken_is_named() {
     desk.click("Load a tip");
     desk.enter_path("slope.png");
     desk.plot(&[(128.0, 128.0)]);
-    let height = |x: f64| desk.editor().map.committed().ground().height((x, 128.0).into()).unwrap();
+    let height = |x: f64| desk.editor().context.map.committed().ground().height((x, 128.0).into()).unwrap();
     assert!(height(115.0) > 0.5 && height(141.0) > height(115.0) + 4.0);
 }
 
@@ -119,15 +120,18 @@ fn a_rule_is_added_and_the_whole_map_painted_by_it() {
 fn the_sun_is_dragged_and_a_bookmark_brings_the_view_back() {
     let mut desk = Desk::new();
     desk.choose(&["Scene tool", "Bookmark This View", "Contours button", "Unfold the dock", "Fold the dock"]);
-    let (dial, camera) = (desk.rect("Sun dial").center(), *desk.editor().camera());
+    let (dial, camera) = (desk.rect("Sun dial").center(), *desk.editor().context.view.camera());
     desk.drag(dial, dial + vec2(28.0, 0.0));
-    let daylight = desk.editor().map.contents().environment.daylight;
-    assert_eq!((daylight.azimuth, daylight.elevation, desk.editor().map.history().0.len()), (90.0, 45.0, 2));
+    let daylight = desk.editor().context.map.contents().environment.daylight;
+    assert_eq!(
+        (daylight.azimuth, daylight.elevation, desk.editor().context.map.history().0.len()),
+        (90.0, 45.0, 2)
+    );
     desk.set("Name", "gate");
     desk.choose(&["View", "Top-Down", "View", "Go to Bookmark", "gate"]);
     assert!(
-        desk.editor().camera().eye.distance(camera.eye) < 0.01
-            && (desk.editor().camera().pitch - camera.pitch).abs() < 1e-3
+        desk.editor().context.view.camera().eye.distance(camera.eye) < 0.01
+            && (desk.editor().context.view.camera().pitch - camera.pitch).abs() < 1e-3
     );
     assert!(desk.editor().scene().overlays.unwrap().contours && desk.app().viewport.rect.height() > 650.0);
 }

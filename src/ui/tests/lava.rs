@@ -1,9 +1,10 @@
 use super::*;
+use crate::editor::shapes::{self, reshape};
 use crate::lava::{ColourSpace, Ease, KeyframeChannel, LavaRenderMode, Look, RampInterpolation, Shape, Stop};
 
 impl Desk {
     fn look(&self) -> Look {
-        Look::clone(&self.editor().map.contents().look)
+        Look::clone(&self.editor().context.map.contents().look)
     }
 
     fn stops(&self) -> Vec<Stop> {
@@ -23,7 +24,7 @@ impl Desk {
     }
 
     fn shape(&self) -> &Shape {
-        &self.editor().selected_shapes()[0].shape
+        &shapes::selected(&self.editor().context)[0].shape
     }
 
     /// On a timeline of two minutes.
@@ -35,7 +36,7 @@ impl Desk {
     }
 
     fn names(&self) -> Vec<String> {
-        crate::ui::tools::sections::shape_list::names_of(&self.editor().rows())
+        crate::ui::tools::sections::shape_list::names_of(&shapes::rows(&self.editor().context))
     }
 }
 
@@ -116,7 +117,7 @@ fn a_look_is_chosen_tuned_saved_and_loaded_and_a_gradient_imported() {
     desk.enter_path("blue.ron");
     assert!(
         desk.look() == tuned
-            && desk.editor().mode == LavaRenderMode::Classic
+            && desk.editor().display.lava_mode == LavaRenderMode::Classic
             && desk.shows("Following blue.ron")
     );
     desk.choose(&["File", "Export Lava Kit…"]);
@@ -149,6 +150,7 @@ fn the_list_names_reorders_hides_and_locks() {
     desk.choose(&["Hide Жерло", "Lock Puddle"]);
     let labels: Vec<_> = desk
         .editor()
+        .context
         .map
         .contents()
         .lava
@@ -193,7 +195,7 @@ fn symmetry_and_spawn_points_are_set_by_mouse() {
     for (x, y) in [(120.0, 140.0), (150.0, 140.0)] {
         desk.drag(desk.over(x, y), desk.over(x, y));
     }
-    let spawns = desk.editor().map.contents().spawns.list();
+    let spawns = desk.editor().context.map.contents().spawns.list();
     assert!(
         spawns.len() == 3
             && spawns.iter().all(|spawn| (spawn.at.distance((120.0, 140.0).into()) - 30.0).abs() < 0.1)
@@ -235,7 +237,7 @@ fn escape_cancels_the_drag_of_a_slider_or_a_stop() {
 fn the_lanes_scroll_and_the_smallest_window_shows_every_control_of_the_dock() {
     let mut desk = Desk::with_a_puddle_selected();
     desk.harness.set_size(vec2(910.0, 520.0));
-    desk.harness.state_mut().editor.reshape(|shape| {
+    reshape::preview(&mut desk.harness.state_mut().editor.context, |shape| {
         *shape = (0..9).fold(shape.clone(), |shape, point| shape.with_pull_key(point, 1.0, 2.0, Ease::In))
     });
     desk.settle();

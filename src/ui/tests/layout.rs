@@ -10,7 +10,7 @@ impl Desk {
     /// Calls `look` with each tool chosen, and with each panel and dialog open.
     fn tour(&mut self, mut look: impl FnMut(&Self, &str)) {
         use Command::*;
-        let tools = ToolId::SHELVES.iter().flat_map(|shelf| shelf.1).map(|&tool| Choose(tool));
+        let tools = ToolId::ALL.iter().map(|&tool| Choose(tool));
         let others = [
             New,
             Open,
@@ -30,7 +30,7 @@ impl Desk {
         for command in tools.chain(others) {
             let app = self.harness.state_mut();
             app.editor.perform(command);
-            app.files.perform(command, &mut app.editor.map);
+            app.files.perform(command, &mut app.editor.context.map);
             app.help.perform(command, &mut app.editor, &mut app.preferences);
             self.settle();
             look(self, command.label());

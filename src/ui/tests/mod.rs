@@ -7,6 +7,7 @@ mod layout;
 mod monkey;
 mod props;
 mod teams;
+mod toolbar;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -71,7 +72,7 @@ impl Desk {
     /// Stops without a word, once the preferences have had time to be written, and starts on the same map.
     fn restart(mut self) -> Self {
         self.harness.run_steps(25);
-        let (root, Self { harness, folder }) = (self.editor().map.root().map(PathBuf::from), self);
+        let (root, Self { harness, folder }) = (self.editor().context.map.root().map(PathBuf::from), self);
         drop(harness);
         let document = root.map_or_else(|| flat(1, ""), |root| Document::open(&root).unwrap());
         Self::start(document, folder, vec2(1280.0, 800.0), 1.0)
@@ -146,7 +147,14 @@ impl Desk {
         self.button(to, PointerButton::Primary, false);
     }
 
+    /// A tool of another mode takes a click on that mode first.
     fn click(&mut self, name: &str) {
+        let tool = ToolId::ALL.iter().find(|tool| name.strip_suffix(" tool") == Some(tool.name()));
+        if let Some(tool) = tool
+            && !self.shows(name)
+        {
+            self.click(&format!("{} mode", tool.info().mode.label().0));
+        }
         let pos = self.rect(name).center();
         self.harness.event(Event::PointerMoved(pos));
         [true, false].into_iter().for_each(|pressed| {
@@ -191,6 +199,8 @@ impl Desk {
         let rect = self.app().viewport.rect;
         let point = self
             .editor()
+            .context
+            .view
             .camera()
             .project(DVec3::new(x, y, 0.0), Vec2::new(rect.width(), rect.height()))
             .unwrap();
@@ -214,13 +224,11 @@ fn the_pointer_meets_the_ground_it_is_over_at_any_scale() {
 #[test]
 fn every_tool_and_menu_command_is_reachable_by_mouse() {
     let mut desk = Desk::new();
-    let tools: Vec<ToolId> = ToolId::SHELVES.iter().flat_map(|shelf| shelf.1).copied().collect();
-    assert_eq!(tools.len(), ToolId::COUNT);
     desk.click("Ruler tool");
     let edge = desk.app().viewport.rect.right();
-    for tool in tools {
+    for &tool in ToolId::ALL {
         desk.click(&format!("{} tool", tool.name()));
-        assert!(desk.editor().tool == tool && desk.shows(tool.purpose()));
+        assert!(desk.editor().context.tool == tool && desk.shows(tool.info().purpose));
         assert_eq!(desk.app().viewport.rect.right(), edge, "{tool:?} fits its panel");
     }
     for (title, groups) in Command::menus() {
@@ -229,7 +237,7 @@ fn every_tool_and_menu_command_is_reachable_by_mouse() {
         desk.tap(Key::Escape, Key::Escape, Modifiers::NONE);
     }
     desk.choose(&["View", "Slope", "View", "Quality", "Draft", "Help", "Controls and Shortcuts"]);
-    assert!(desk.editor().shading == Shading::Slope && desk.shows("Zoom to the cursor"));
+    assert!(desk.editor().display.shading == Shading::Slope && desk.shows("Zoom to the cursor"));
     assert_eq!(desk.restart().app().quality(), Quality::Draft);
 }
 
@@ -237,19 +245,23 @@ fn every_tool_and_menu_command_is_reachable_by_mouse() {
 fn the_panels_set_the_brush_and_never_sculpt() {
     let mut desk = Desk::new();
     desk.drag(desk.rect("Radius slider").center(), desk.over(128.0, 128.0));
-    assert_eq!(desk.editor().brush.radius, 0.5);
+    assert_eq!(desk.editor().tools.brush.radius(ToolId::Raise), 0.5);
     desk.click("Radius");
     desk.enter("9000");
     desk.choose(&["Slopes", "Heights", "Blotches", "Paint tool", "snow", "File"]);
     desk.drag(desk.over(150.0, 100.0), desk.over(150.0, 100.0));
     let editor = desk.editor();
-    assert!(editor.brush.radius == 512.0 && editor.tool == ToolId::Paint && !editor.can(Command::Undo));
     assert!(
-        editor.brush.of(ToolId::Raise).limits.slope.is_some()
-            && editor.brush.of(ToolId::Paint).limits.slope.is_none()
+        editor.tools.brush.radius(ToolId::Raise) == 512.0
+            && editor.context.tool == ToolId::Paint
+            && !editor.can(Command::Undo)
+    );
+    assert!(
+        editor.tools.brush.options(ToolId::Raise).limits.slope.is_some()
+            && editor.tools.brush.options(ToolId::Paint).limits.slope.is_none()
     );
     desk.click("Protect snow");
-    assert!(desk.editor().map.contents().materials.named("snow").unwrap().protected);
+    assert!(desk.editor().context.map.contents().materials.named("snow").unwrap().protected);
 }
 
 #[test]
@@ -261,22 +273,30 @@ fn shortcuts_work_on_other_keyboard_layouts() {
     assert!(desk.editor().can(Command::Redo));
     // French types a quote on the 4 key, and a Z on the key that flies forwards.
     desk.tap(Key::Quote, Key::Num4, Modifiers::NONE);
-    let eye = desk.editor().camera().eye;
+    let eye = desk.editor().context.view.camera().eye;
     desk.tap(Key::Z, Key::W, Modifiers::NONE);
-    assert!(desk.editor().tool == ToolId::Flatten && desk.editor().camera().eye.y > eye.y);
+    assert!(
+        desk.editor().context.tool == ToolId::Flatten && desk.editor().context.view.camera().eye.y > eye.y
+    );
     // For a letter that egui lacks, such as a Cyrillic one, it reports the key's place.
     desk.tap(Key::Z, Key::Z, Modifiers::COMMAND | Modifiers::SHIFT);
-    let radius = desk.editor().brush.radius;
+    let radius = desk.editor().tools.brush.radius(ToolId::Flatten);
     desk.tap(Key::CloseBracket, Key::CloseBracket, Modifiers::NONE);
-    assert!(desk.editor().can(Command::Undo) && desk.editor().brush.radius > radius);
+    assert!(desk.editor().can(Command::Undo) && desk.editor().tools.brush.radius(ToolId::Flatten) > radius);
     // Hungarian types `=` with Shift and 7, `[` with AltGr and F, and 0 left of the 1.
-    let (strength, eye) = (desk.editor().brush.of(ToolId::Flatten).strength, desk.editor().camera().eye);
+    let (strength, eye) = (
+        desk.editor().tools.brush.options(ToolId::Flatten).strength,
+        desk.editor().context.view.camera().eye,
+    );
     desk.tap(Key::Equals, Key::Num7, Modifiers::SHIFT);
     desk.tap(Key::OpenBracket, Key::F, Modifiers::NONE);
-    assert!(desk.editor().brush.of(ToolId::Flatten).strength > strength && desk.editor().camera().eye == eye);
-    assert!((desk.editor().brush.radius - radius).abs() < 1e-3);
+    assert!(
+        desk.editor().tools.brush.options(ToolId::Flatten).strength > strength
+            && desk.editor().context.view.camera().eye == eye
+    );
+    assert!((desk.editor().tools.brush.radius(ToolId::Flatten) - radius).abs() < 1e-3);
     desk.tap(Key::Num0, Key::Backtick, Modifiers::NONE);
-    assert_eq!(desk.editor().tool, ToolId::Erode);
+    assert_eq!(desk.editor().context.tool, ToolId::Erode);
 }
 
 #[test]
@@ -300,7 +320,9 @@ fn a_map_is_saved_by_a_typed_path_and_comes_back_from_the_recent_ones() {
 
     desk.choose(&["File", "New…", "Flat", "Create", "File", "Save As…"]);
     desk.enter_path("моя карта");
-    assert!(desk.shows("there is a map here already") && desk.editor().map.contents().grid().size.x == 4);
+    assert!(
+        desk.shows("there is a map here already") && desk.editor().context.map.contents().grid().size.x == 4
+    );
     desk.choose(&["Cancel", "File", "Open Recent", &desk.path("моя карта").display().to_string()]);
     assert_eq!(desk.app().title(), "моя карта - Caldera");
 }

@@ -126,10 +126,10 @@ impl Monkey {
 
     /// Left alone, it ends in a play-test, in a tiny work area or facing the sky, where little changes the map.
     fn find_the_way_back(&mut self) {
-        let tool = self.one_of(&ToolId::SHELVES.map(|shelf| shelf.1).concat());
+        let tool = self.one_of(ToolId::ALL);
         (0..3).for_each(|_| self.key(Key::Escape, Modifiers::NONE));
         let editor = &mut self.desk.harness.state_mut().editor;
-        (editor.shows_history, editor.shows_problems, editor.shows_baked) = (false, false, None);
+        (editor.panels.history, editor.panels.problems, editor.display.shows_baked) = (false, false, None);
         [Command::ClearArea, Command::Overview, Command::Choose(tool)]
             .into_iter()
             .for_each(|command| editor.perform(command));
@@ -138,10 +138,10 @@ impl Monkey {
 
     /// Through its files, which opening checks too.
     fn map(&mut self) -> Document {
-        self.desk.harness.state_mut().editor.finish_gesture();
-        self.desk.harness.state_mut().editor.map.send(Request::Save);
+        self.desk.harness.state_mut().editor.finish_drag();
+        self.desk.harness.state_mut().editor.context.map.send(Request::Save);
         self.desk.settle();
-        assert!(!self.desk.editor().map.has_unsaved_work());
+        assert!(!self.desk.editor().context.map.has_unsaved_work());
         Document::open(&self.desk.path("map")).unwrap()
     }
 }
@@ -186,25 +186,29 @@ fn a_monkey_breaks_no_rule_and_all_that_it_does_can_be_undone() {
         for action in 0..ACTIONS_PER_ROUND {
             monkey.act();
             // Mostly it waits for the worker, as a person would.
-            while action % 4 > 0 && monkey.desk.editor().map.is_busy() && !monkey.desk.editor().is_dragging()
+            while action % 4 > 0
+                && monkey.desk.editor().context.map.is_busy()
+                && !monkey.desk.editor().is_dragging()
             {
                 std::thread::sleep(Duration::from_millis(1));
                 monkey.desk.harness.step();
             }
-            assert!(!monkey.desk.shows("met a bug") && monkey.desk.editor().camera().eye.is_finite());
+            assert!(
+                !monkey.desk.shows("met a bug") && monkey.desk.editor().context.view.camera().eye.is_finite()
+            );
         }
         assert_keeps_the_rules(&monkey.map());
     }
-    let mut kinds = monkey.desk.editor().map.history().0.to_vec();
+    let mut kinds = monkey.desk.editor().context.map.history().0.to_vec();
     let (steps, end) = (kinds.len(), monkey.map());
     let end = (end.contents.clone(), tiles(&end));
     kinds.sort_unstable();
     kinds.dedup();
     assert!(steps > 100 && kinds.len() > 12, "it made only {steps} steps: {kinds:?}");
 
-    monkey.desk.harness.state_mut().editor.map.send(Request::JumpToStep(0));
+    monkey.desk.harness.state_mut().editor.context.map.send(Request::JumpToStep(0));
     assert!(same_map(&monkey.map(), &flat(1, START)));
-    monkey.desk.harness.state_mut().editor.map.send(Request::JumpToStep(steps));
+    monkey.desk.harness.state_mut().editor.context.map.send(Request::JumpToStep(steps));
     let again = monkey.map();
     assert!((again.contents.clone(), tiles(&again)) == end);
 }

@@ -4,7 +4,7 @@ use crate::world::{ModelKey, PlacedProp, PropAlignment};
 
 impl Desk {
     fn props(&self) -> Vec<PlacedProp> {
-        self.editor().map.committed().props().copied().collect()
+        self.editor().context.map.committed().props().copied().collect()
     }
 
     fn click_at(&mut self, x: f64, y: f64) {
@@ -84,7 +84,9 @@ fn a_play_test_needs_only_the_mouse_and_its_keys_do_not_reach_the_tools() {
     assert!(feet(&desk).z > 0.3);
     desk.click("Stop");
     assert!(
-        desk.editor().tool == ToolId::Raise && desk.shows("Raise tool") && !desk.editor().can(Command::Undo)
+        desk.editor().context.tool == ToolId::Raise
+            && desk.shows("Raise tool")
+            && !desk.editor().can(Command::Undo)
     );
 }
 
@@ -93,13 +95,13 @@ fn a_model_dropped_with_its_texture_is_ready_to_place() {
     let mut desk = Desk::new();
     std::fs::write(desk.path("sign.glb"), TestModel::square().glb()).unwrap();
     image::RgbImage::new(4, 4).save(desk.path("sign.png")).unwrap();
-    let materials = desk.editor().map.contents().materials.clone();
+    let materials = desk.editor().context.map.contents().materials.clone();
     for path in ["sign.png", "sign.glb"].map(|name| desk.path(name)) {
         desk.harness.input_mut().dropped_files.push(std::sync::Arc::new(super::land::Dropped(path)));
     }
     desk.settle();
     desk.settle();
     desk.click_at(128.0, 128.0);
-    let contents = desk.editor().map.contents().clone();
+    let contents = desk.editor().context.map.contents().clone();
     assert!(contents.models.name_of(desk.props()[0].model) == "sign" && contents.materials == materials);
 }

@@ -8,7 +8,7 @@ fn a_problem_flies_to_its_place_and_is_cured_by_its_button() {
     desk.choose(&["Team", "Problems"]);
     desk.wait_to_show("floating");
     desk.click("The prop \"tree\" is floating above the ground");
-    assert!(desk.editor().whereabouts().distance((2200.0, 90.0).into()) < 5.0);
+    assert!(desk.editor().context.view.controller.focus().distance((2200.0, 90.0).into()) < 5.0);
     desk.click("Set Down");
     desk.wait_to_show("Nothing is wrong");
 }
@@ -30,30 +30,32 @@ fn work_in_a_cropped_tile_is_shown_before_it_is_taken() {
         "Stroke(brush: Stamp(8), path: [(400, 128)], radius: 12)",
     ));
     desk.wait_to_show("A merge has left 1 conflict");
-    let shown = |desk: &Desk| desk.editor().map.shown().ground().height((400.0, 128.0).into()).ok();
+    let shown = |desk: &Desk| desk.editor().context.map.shown().ground().height((400.0, 128.0).into()).ok();
     desk.choose(&["Choose…", "Theirs"]);
     desk.wait_for(|desk| shown(desk) == Some(8.0));
-    assert_eq!(desk.editor().map.committed().grid.size.x, 1);
+    assert_eq!(desk.editor().context.map.committed().grid.size.x, 1);
     desk.click("Later");
-    desk.wait_for(|desk| desk.editor().map.shown().grid.size.x == 1);
+    desk.wait_for(|desk| desk.editor().context.map.shown().grid.size.x == 1);
 }
 
 #[test]
 fn the_world_map_goes_to_a_click_and_to_typed_coordinates() {
     let mut desk = Desk::with(flat(9, ""));
-    let is_near = |desk: &Desk, x, y| desk.editor().whereabouts().distance(glam::DVec2::new(x, y)) < 9.0;
+    let is_near = |desk: &Desk, x, y| {
+        desk.editor().context.view.controller.focus().distance(glam::DVec2::new(x, y)) < 9.0
+    };
     for (typed, x, y) in
         [("2000, 300.5", 2000.0, 300.5), (" (100 2100) ", 100.0, 2100.0), ("8_0", 2176.0, 128.0)]
     {
         desk.choose(&["View", "Go to Coordinates…"]);
         desk.enter(typed);
-        assert!(is_near(&desk, x, y) && !desk.editor().shows_world_map, "{typed}");
+        assert!(is_near(&desk, x, y) && !desk.editor().panels.world_map, "{typed}");
     }
     desk.choose(&["View", "Go to Coordinates…"]);
     desk.enter("9000, 5");
     assert!(desk.shows("from 0, 0 to 2304, 2304"));
     desk.click("World map");
-    assert!(is_near(&desk, 1152.0, 1152.0) && !desk.editor().shows_world_map);
+    assert!(is_near(&desk, 1152.0, 1152.0) && !desk.editor().panels.world_map);
 }
 
 #[test]
@@ -62,9 +64,9 @@ fn the_map_grows_and_shrinks_back_by_mouse() {
     desk.choose(&["Edit", "Grow or Crop the Map…", "West tiles"]);
     desk.enter("2");
     desk.click("Apply New Size");
-    assert_eq!(desk.editor().map.contents().grid().south_west().x, -512.0);
+    assert_eq!(desk.editor().context.map.contents().grid().south_west().x, -512.0);
     desk.tap(Key::Z, Key::Z, Modifiers::COMMAND);
-    assert_eq!(desk.editor().map.contents().grid().size, (1, 1).into());
+    assert_eq!(desk.editor().context.map.contents().grid().size, (1, 1).into());
 }
 
 #[test]
@@ -115,7 +117,7 @@ fn choices_that_are_not_saved_yet_go_into_the_merge() {
     desk.wait_to_show("A merge has left");
     desk.choose(&["Choose…", "Take Ours"]);
     let on_the_bed = edits("Stroke(brush: Stamp(30), path: [(128, 120)], radius: 12)").remove(0);
-    desk.harness.state_mut().editor.map.apply(on_the_bed);
+    desk.harness.state_mut().editor.context.map.apply(on_the_bed);
     desk.choose(&["Team", "Merge and Mark Resolved"]);
     let saved = Document::open(&desk.path("map")).unwrap();
     assert!(crate::testing::height(&saved, 128, 120) > 20.0 && saved.contents.conflicts.is_empty());
@@ -153,7 +155,12 @@ fn settling_a_road_goes_on_to_the_conflict_that_is_left() {
 #[test]
 fn unsaved_work_keeps_a_model_that_is_removed_on_disk() {
     let mut desk = Desk::with(with_model(flat(1, ""), "sign", TestModel::square().glb()));
-    desk.harness.state_mut().editor.map.apply(edits(r#"Prop(model: "sign", at: (60, 60))"#).remove(0));
+    desk.harness
+        .state_mut()
+        .editor
+        .context
+        .map
+        .apply(edits(r#"Prop(model: "sign", at: (60, 60))"#).remove(0));
     desk.settle();
     let open = |desk: &Desk| Document::open(&desk.path("map")).unwrap();
     edited(open(&desk), r#"RemoveModel("sign")"#).save().unwrap();

@@ -3,9 +3,10 @@
 use egui::Ui;
 use lucide_icons::Icon;
 
-use crate::editor::{Command, Editor};
+use crate::editor::shapes::{self, keyframes};
+use crate::editor::{Command, ToolContext};
 use crate::lava::{Ease, Keyframe, KeyframeChannel, MAX_PULL, MAX_SCALE, MIN_PULL};
-use crate::ui::commands::Buttons;
+use crate::ui::commands::Commands;
 use crate::ui::widgets;
 use crate::ui::widgets::number::NumberField;
 
@@ -19,12 +20,11 @@ pub(super) fn ease_name(ease: Ease) -> (&'static str, &'static str) {
     }
 }
 
-pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
-    let keys = editor.selected_keys();
-    let mut buttons = Buttons { editor, commands };
-    buttons.icons(ui, &[(Command::Ghosts, Icon::Ghost)]);
-    buttons.worded(ui, (Command::Record, "Auto key", "Dragging a handle makes a key at the playhead"), 72.0);
-    let animate = match buttons.editor.selects_an_arena() {
+pub(crate) fn show(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
+    let keys = keyframes::selected_keys(cx);
+    commands.icons(ui, &[(Command::Ghosts, Icon::Ghost)]);
+    commands.worded(ui, (Command::Record, "Auto key", "Dragging a handle makes a key at the playhead"), 72.0);
+    let animate = match keyframes::selects_an_arena(cx) {
         true => (
             Command::Animate,
             "Close in",
@@ -36,11 +36,11 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>
             "Grow the shapes from nothing at the playhead, in place of their scale keys",
         ),
     };
-    buttons.worded(ui, animate, 68.0);
+    commands.worded(ui, animate, 68.0);
     widgets::divider(ui);
-    buttons.icons(ui, &[(Command::CopyKeys, Icon::Copy), (Command::PasteKeys, Icon::ClipboardPaste)]);
+    commands.icons(ui, &[(Command::CopyKeys, Icon::Copy), (Command::PasteKeys, Icon::ClipboardPaste)]);
     let Some(&(channel, Keyframe(_, value, ease))) = keys.first() else { return };
-    buttons.icons(ui, &[(Command::Delete, Icon::Trash2)]);
+    commands.icons(ui, &[(Command::Delete, Icon::Trash2)]);
 
     let menu = ui.menu_button(ease_name(ease).0, |ui| {
         for other in Ease::ALL {
@@ -49,13 +49,13 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>
                 .on_hover_text(ease_name(other).1)
                 .clicked()
             {
-                editor.set_ease(other);
+                keyframes::set_ease(cx, other);
             }
         }
     });
     menu.response.accessible_name("Easing").on_hover_text("How the value goes from this key to the next");
     // One value would pile up shapes that each have their own place.
-    if keys.len() > 1 || (channel == KeyframeChannel::Shift && editor.selected_shapes().len() > 1) {
+    if keys.len() > 1 || (channel == KeyframeChannel::Shift && shapes::selected(cx).len() > 1) {
         return;
     }
     let mut value = value;
@@ -76,6 +76,6 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>
         }
     };
     if changed {
-        editor.set_key_value(value);
+        keyframes::set_value(cx, value);
     }
 }

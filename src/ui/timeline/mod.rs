@@ -10,7 +10,7 @@ use egui::{
 };
 
 use super::theme;
-use crate::editor::{Editor, format_time, to_tick};
+use crate::editor::{ArenaStats, ToolContext, format_time, to_tick};
 use tracks::TrackList;
 
 pub(super) const NAMES_WIDTH: f32 = 130.0;
@@ -47,23 +47,21 @@ pub(super) struct TimelinePanel {
 }
 
 impl TimelinePanel {
-    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut ToolContext, stats: &ArenaStats) {
         let whole = ui.available_rect_before_wrap();
         let axis = TimeAxis {
             span: Rangef::new(whole.left() + NAMES_WIDTH + INSET, whole.right() - INSET),
-            length: editor.timeline_length(),
+            length: cx.timeline_length(),
         };
         ui.spacing_mut().item_spacing.y = 2.0;
-        ruler(ui, axis, editor);
+        ruler(ui, axis, cx, stats);
         ScrollArea::vertical()
             .id_salt("lanes")
             .auto_shrink(false)
             .min_scrolled_height(0.0)
-            .show(ui, |ui| self.lanes.show(ui, axis, editor));
-        let (x, ink) = (
-            axis.x(editor.timeline.seconds),
-            if editor.timeline.auto_key { theme::DANGER } else { theme::ACCENT },
-        );
+            .show(ui, |ui| self.lanes.show(ui, axis, cx));
+        let (x, ink) =
+            (axis.x(cx.timeline.seconds), if cx.timeline.auto_key { theme::DANGER } else { theme::ACCENT });
         ui.painter().vline(x, whole.y_range(), Stroke::new(1.5, ink));
         let head =
             [vec2(-5.0, 0.0), vec2(5.0, 0.0), vec2(0.0, 7.0)].map(|corner| pos2(x, whole.top()) + corner);
@@ -71,14 +69,14 @@ impl TimelinePanel {
     }
 }
 
-fn ruler(ui: &mut Ui, axis: TimeAxis, editor: &mut Editor) {
+fn ruler(ui: &mut Ui, axis: TimeAxis, cx: &mut ToolContext, stats: &ArenaStats) {
     let (row, _) =
         ui.allocate_exact_size(vec2(ui.available_width(), RULER_HEIGHT + PLOT_HEIGHT), Sense::hover());
     let rect = row.with_min_x(row.left() + NAMES_WIDTH);
     let response = ui.interact(rect, ui.make_persistent_id("ruler"), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, "Ruler"));
     if let Some(pointer) = response.interact_pointer_pos() {
-        editor.timeline.seconds = axis.seconds(pointer.x);
+        cx.timeline.seconds = axis.seconds(pointer.x);
     }
     let (painter, small) = (ui.painter(), TextStyle::Small.resolve(ui.style()));
     painter.rect_filled(rect, theme::RADIUS, theme::FIELD);
@@ -101,14 +99,14 @@ fn ruler(ui: &mut Ui, axis: TimeAxis, editor: &mut Editor) {
         );
     }
     let (areas, plot) = (
-        &editor.survey().safe_areas,
+        &stats.safe_areas,
         Rect::from_x_y_ranges(axis.span, (rect.top() + RULER_HEIGHT + 2.0)..=rect.bottom()),
     );
     draw_plot(ui, plot, areas);
-    draw_burn_times(ui, axis, plot, &editor.survey().burn_times);
+    draw_burn_times(ui, axis, plot, &stats.burn_times);
 
     painter.text(row.left_center() - vec2(0.0, 9.0), Align2::LEFT_CENTER, "SAFE AREA", small, theme::MUTED);
-    let now = area_at(areas, editor.timeline.seconds / axis.length);
+    let now = area_at(areas, cx.timeline.seconds / axis.length);
     painter.text(
         row.left_center() + vec2(0.0, 8.0),
         Align2::LEFT_CENTER,

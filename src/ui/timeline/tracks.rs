@@ -8,7 +8,8 @@ use egui::{
 use lucide_icons::Icon;
 
 use super::{NAMES_WIDTH, TimeAxis, keyframe_bar};
-use crate::editor::{Editor, format_time};
+use crate::editor::shapes::{self, keyframes, reshape};
+use crate::editor::{ToolContext, format_time};
 use crate::lava::{Ease, Keyframe, KeyframeChannel, ShapeId};
 use crate::ui::tools::sections::shape_list;
 use crate::ui::{theme, widgets};
@@ -70,19 +71,19 @@ fn diamond(ui: &Ui, centre: Pos2, radius: f32, fill: Color32) {
 }
 
 impl TrackList {
-    pub fn show(&mut self, ui: &mut Ui, axis: TimeAxis, editor: &mut Editor) {
-        if editor.selected_shapes().is_empty() {
-            return summaries(ui, axis, editor);
+    pub fn show(&mut self, ui: &mut Ui, axis: TimeAxis, cx: &mut ToolContext) {
+        if shapes::selected(cx).is_empty() {
+            return summaries(ui, axis, cx);
         }
-        self.life(ui, axis, editor);
-        for (channel, keys) in editor.lanes() {
-            ui.push_id(channel, |ui| self.track(ui, axis, channel, &keys, editor));
+        self.life(ui, axis, cx);
+        for (channel, keys) in keyframes::tracks(cx) {
+            ui.push_id(channel, |ui| self.track(ui, axis, channel, &keys, cx));
         }
     }
 
-    fn life(&mut self, ui: &mut Ui, axis: TimeAxis, editor: &mut Editor) {
+    fn life(&mut self, ui: &mut Ui, axis: TimeAxis, cx: &mut ToolContext) {
         let Some((appears, ends)) =
-            editor.selected_shapes().first().map(|placed| (placed.shape.appears, placed.shape.ends))
+            shapes::selected(cx).first().map(|placed| (placed.shape.appears, placed.shape.ends))
         else {
             return;
         };
@@ -98,7 +99,7 @@ impl TrackList {
             response.interact_pointer_pos().filter(|_| response.dragged() || response.drag_stopped())
         {
             let (seconds, holds_end) = (axis.seconds(pointer.x) as f32, self.holds_end);
-            editor.reshape(|shape| match holds_end {
+            reshape::preview(cx, |shape| match holds_end {
                 true => {
                     shape.ends = Some(seconds.max(shape.appears.unwrap_or(0.0) + 0.1))
                         .filter(|&ends| f64::from(ends) < axis.length)
@@ -131,7 +132,7 @@ impl TrackList {
         axis: TimeAxis,
         channel: KeyframeChannel,
         keys: &[Keyframe],
-        editor: &mut Editor,
+        cx: &mut ToolContext,
     ) {
         let name = channel_name(channel);
         let response = lane(ui, &name);
@@ -143,35 +144,37 @@ impl TrackList {
                 .map(|(_, key)| key)
         };
         if add_button(ui, response.rect, &name).clicked() {
-            editor.add_key(channel, editor.timeline.seconds);
+            keyframes::add(cx, channel, cx.timeline.seconds);
         }
         let modifiers = ui.input(|input| input.modifiers);
         if let Some(press) = pressed_on(ui, &response) {
-            let (key, chosen) = (near(press.x).map(|key| (channel, key.0)), &mut editor.selection.keys);
+            let key = near(press.x).map(|key| (channel, key.0));
+            let mut chosen = cx.selection.keyframes().to_vec();
             match key {
                 Some(key) if modifiers.shift && chosen.contains(&key) => chosen.retain(|&other| other != key),
                 Some(key) if modifiers.shift => chosen.push(key),
                 Some(key) if chosen.contains(&key) => {}
-                _ => *chosen = Vec::from_iter(key),
+                _ => chosen = Vec::from_iter(key),
             }
+            cx.selection.set_keyframes(chosen);
             self.held = key.map(|(_, seconds)| KeyDrag { seconds, by: 0.0 });
         }
         let pointer = response.interact_pointer_pos();
         match (&mut self.held, pointer) {
             (Some(held), Some(pointer)) if response.dragged() || response.drag_stopped() => {
                 held.by = axis.seconds(pointer.x) - f64::from(held.seconds);
-                editor.drag_keys(held.by, modifiers.command || modifiers.alt);
+                keyframes::drag(cx, held.by, modifiers.command || modifiers.alt);
                 if response.drag_stopped() {
-                    editor.drop_keys(held.by);
+                    keyframes::finish_drag(cx, held.by);
                     self.held = None;
                 }
             }
             (_, Some(pointer)) => match near(pointer.x) {
-                Some(key) if response.secondary_clicked() => editor.remove_key(channel, key.0),
-                Some(key) if response.double_clicked() => editor.timeline.seconds = key.0.into(),
-                None if response.double_clicked() => editor.add_key(channel, axis.seconds(pointer.x)),
+                Some(key) if response.secondary_clicked() => keyframes::remove(cx, channel, key.0),
+                Some(key) if response.double_clicked() => cx.timeline.seconds = key.0.into(),
+                None if response.double_clicked() => keyframes::add(cx, channel, axis.seconds(pointer.x)),
                 None if response.dragged() || response.clicked() => {
-                    editor.timeline.seconds = axis.seconds(pointer.x)
+                    cx.timeline.seconds = axis.seconds(pointer.x)
                 }
                 _ => {}
             },
@@ -180,11 +183,9 @@ impl TrackList {
 
         let by = self.held.map_or(0.0, |held| held.by);
         let is_selected = |key: &Keyframe| {
-            editor
-                .selection
-                .keys
-                .iter()
-                .any(|&(other, seconds)| other == channel && editor.landing(seconds, by) == key.0)
+            cx.selection.keyframes().iter().any(|&(other, seconds)| {
+                other == channel && keyframes::dragged_time(cx, seconds, by) == key.0
+            })
         };
         draw_curve(ui, axis, response.rect, channel, keys);
         for key in keys {
@@ -250,9 +251,9 @@ fn draw_curve(ui: &Ui, axis: TimeAxis, lane: Rect, channel: KeyframeChannel, key
     }
 }
 
-fn summaries(ui: &mut Ui, axis: TimeAxis, editor: &mut Editor) {
+fn summaries(ui: &mut Ui, axis: TimeAxis, cx: &mut ToolContext) {
     let mut chosen: Option<ShapeId> = None;
-    let rows = editor.rows();
+    let rows = shapes::rows(cx);
     let named = rows.iter().zip(shape_list::names_of(&rows));
     let changing: Vec<_> = named
         .filter(|(row, _)| row.iter().any(|placed| placed.shape.event_times().next().is_some()))
@@ -282,6 +283,6 @@ fn summaries(ui: &mut Ui, axis: TimeAxis, editor: &mut Editor) {
             .then_some(row[0].id));
     }
     if let Some(id) = chosen {
-        editor.select(&[id]);
+        shapes::select(cx, &[id]);
     }
 }

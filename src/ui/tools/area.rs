@@ -3,18 +3,19 @@
 use egui::Ui;
 use glam::DVec2;
 
-use crate::editor::{Command, Editor, Request};
+use crate::editor::tools::area::AreaTool;
+use crate::editor::{Command, Request, ToolContext};
 use crate::lava::{Area, MAX_COORDINATE};
-use crate::ui::commands::Buttons;
+use crate::ui::commands::Commands;
 use crate::ui::widgets;
 use crate::ui::widgets::number::NumberField;
 use crate::world::{PATCH_METRES, WorkArea};
 
-pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
+pub(crate) fn show(ui: &mut Ui, tool: &AreaTool, cx: &mut ToolContext, commands: &mut Commands) {
     widgets::section(ui, "Work area");
-    figures(ui, editor, commands);
+    figures(ui, tool.shown(&cx.map), "None. Drag one out on the ground, or:", cx, commands);
     widgets::section(ui, "Delivery");
-    match (editor.map.baseline(), editor.map.work_area()) {
+    match (cx.map.baseline(), cx.map.work_area()) {
         (None, _) => ui.weak("Compare with the map as it was handed out, to see what has changed."),
         (Some(baseline), None) => {
             ui.weak(format!("{}. Set the agreed area to check the delivery.", baseline.summary))
@@ -23,15 +24,14 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>
             ui.weak(format!("{}. Problems lists any change outside the area.", baseline.summary))
         }
     };
-    let mut buttons = Buttons { editor, commands };
-    buttons.row(
+    commands.row(
         ui,
         &[
             (Command::Compare, "Compare…", "Choose the other map's folder"),
             (Command::StopComparing, "Stop", "Forget the other map"),
         ],
     );
-    buttons.row(
+    commands.row(
         ui,
         &[
             (Command::Problems, "Check", "List the problems"),
@@ -40,22 +40,29 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>
     );
 }
 
-pub(crate) fn figures(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
-    let grid = editor.map.committed().grid;
-    let Some(area) = editor.shown_area() else {
-        ui.weak(if editor.shows_world_map {
-            "None. Hold Shift and drag one out, or:"
-        } else {
-            "None. Drag one out on the ground, or:"
-        });
+/// The `prompt` says how to make one, where there is no `area`.
+pub(crate) fn figures(
+    ui: &mut Ui,
+    area: Option<WorkArea>,
+    prompt: &str,
+    cx: &mut ToolContext,
+    commands: &mut Commands,
+) {
+    let grid = cx.map.committed().grid;
+    let Some(area) = area else {
+        ui.weak(prompt);
         if widgets::actions(
             ui,
-            &[((), "Use the Window", "Set it to the tiles that are drawn in full; then type its sides")],
+            &[(
+                (),
+                "Use the Active Region",
+                "Set it to the tiles that are drawn in full; then type its sides",
+            )],
         )
         .is_some()
         {
-            let Area { min, max } = editor.map.committed().region.area();
-            editor.map.send(Request::SetWorkArea(Some(WorkArea::nearest([min, max], grid))));
+            let Area { min, max } = cx.map.committed().region.area();
+            cx.map.send(Request::SetWorkArea(Some(WorkArea::nearest([min, max], grid))));
         }
         return;
     };
@@ -78,7 +85,7 @@ pub(crate) fn figures(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Comma
     }
     let changed = WorkArea::nearest([min, max], grid);
     if has_changed && changed != area {
-        editor.map.send(Request::SetWorkArea(Some(changed)));
+        cx.map.send(Request::SetWorkArea(Some(changed)));
     }
     let DVec2 { x, y } = area.area().size();
     ui.weak(format!("{x} × {y} m. Nothing outside it can change."));

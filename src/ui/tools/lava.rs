@@ -2,8 +2,11 @@
 
 use egui::Ui;
 
-use crate::editor::{LavaSettings, ToolId};
+use super::sections::{shape_list, symmetry};
+use crate::editor::tools::lava::LavaTool;
+use crate::editor::{ToolContext, ToolId};
 use crate::lava::{CONTROL_POINT_COUNT, Kind};
+use crate::ui::commands::Commands;
 use crate::ui::widgets;
 use crate::ui::widgets::number::NumberField;
 
@@ -21,9 +24,9 @@ const LINES: [(bool, &str, &str); 2] = [
     (true, "Stroke", "Draw along the middle of a stream"),
 ];
 
-pub(crate) fn show(ui: &mut Ui, tool: ToolId, lava: &mut LavaSettings) {
+pub(crate) fn show(ui: &mut Ui, lava: &mut LavaTool, cx: &mut ToolContext, commands: &mut Commands) {
     widgets::section(ui, "New shape");
-    if tool == ToolId::Freehand {
+    if cx.tool == ToolId::Freehand {
         widgets::choice(ui, &mut lava.draws_strokes, &LINES);
         if lava.draws_strokes {
             NumberField::length("Width", 1.0..=200.0, "The width of the stream")
@@ -45,10 +48,12 @@ pub(crate) fn show(ui: &mut Ui, tool: ToolId, lava: &mut LavaSettings) {
     if lava.kind == Kind::Arena {
         reach(ui, &mut lava.reach, 200.0);
     }
-    if tool == ToolId::Lava {
+    if cx.tool == ToolId::Lava {
         roughness(ui, &mut lava.roughness);
         point_count(ui, &mut lava.points);
     }
+    symmetry::show(ui, cx, commands);
+    shape_list::show(ui, cx, commands);
 }
 
 // These serve the selected shapes too. Each returns whether its value changed.

@@ -6,9 +6,10 @@ use lucide_icons::Icon;
 
 use crate::assets;
 use crate::edit::Edit;
-use crate::editor::{Command, Editor, LookComparison};
+use crate::editor::tools::look::LookTool;
+use crate::editor::{Command, ToolContext};
 use crate::lava::{LavaRenderMode, Look};
-use crate::ui::commands::Buttons;
+use crate::ui::commands::Commands;
 use crate::ui::theme::{self, ROW};
 use crate::ui::widgets;
 use crate::ui::widgets::colour_picker::on_screen;
@@ -16,8 +17,8 @@ use crate::ui::widgets::number::NumberField;
 
 const PRESETS_IN_A_ROW: usize = 4;
 
-pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
-    let mut look = Look::clone(&editor.map.contents().look);
+pub(crate) fn show(ui: &mut Ui, tool: &mut LookTool, cx: &mut ToolContext, commands: &mut Commands) {
+    let mut look = Look::clone(&cx.map.contents().look);
     widgets::section(ui, "Presets");
     for row in assets::built_in_looks().chunks(PRESETS_IN_A_ROW) {
         widgets::side_by_side(ui, row, |ui, (name, preset), width| {
@@ -30,8 +31,8 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>
         });
     }
     controls(ui, &mut look);
-    if look != *editor.map.contents().look {
-        editor.map.preview(Some(Edit::Look(look)));
+    if look != *cx.map.contents().look {
+        cx.map.preview(Some(Edit::Look(look)));
     }
     let modes = [
         (
@@ -45,9 +46,9 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>
             "Four textures sliding over one another, for weak hardware",
         ),
     ];
-    Buttons { editor, commands }.row(ui, &modes);
-    compare(ui, editor, commands);
-    files(ui, editor, commands);
+    commands.row(ui, &modes);
+    compare(ui, tool, cx, commands);
+    files(ui, cx, commands);
 }
 
 fn swatch(ui: &mut Ui, name: &str, look: &Look, width: f32, is_chosen: bool) -> Response {
@@ -102,20 +103,20 @@ fn controls(ui: &mut Ui, look: &mut Look) {
     });
 }
 
-fn compare(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
+fn compare(ui: &mut Ui, tool: &mut LookTool, cx: &mut ToolContext, commands: &mut Commands) {
     widgets::section(ui, "Other look");
     widgets::tight_row(ui, |ui| {
         let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width() - 166.0, ROW), Sense::hover());
-        let other = editor.comparison.other(&editor.map.contents().look);
+        let other = tool.other(&cx.map.contents().look);
         widgets::gradient(ui, rect.shrink(1.0), |heat| on_screen(other.ramp.evaluate(heat).colour));
         if ui
             .add_sized([80.0, ROW], egui::Button::new("Keep this"))
             .on_hover_text("Keep the present look as the other one")
             .clicked()
         {
-            editor.comparison = LookComparison::with(&editor.map.contents().look);
+            tool.store(&cx.map.contents().look);
         }
-        Buttons { editor, commands }.worded(
+        commands.worded(
             ui,
             (Command::FlipLook, "Flip looks", "Swap the present look and the other one"),
             80.0,
@@ -123,7 +124,7 @@ fn compare(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
     });
 }
 
-fn files(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
+fn files(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
     widgets::section(ui, "File");
     let buttons = [
         (Command::LoadLook, "Load…", "Load a look, and again whenever its file changes"),
@@ -134,14 +135,14 @@ fn files(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
             "Take the ramp from a strip of colours in an image, or a .ggr, .gpl or .hex file",
         ),
     ];
-    Buttons { editor, commands }.row(ui, &buttons);
-    let Some(file) = editor.map.linked_look().map(ToOwned::to_owned) else { return };
+    commands.row(ui, &buttons);
+    let Some(file) = cx.map.linked_look().map(ToOwned::to_owned) else { return };
     ui.horizontal(|ui| {
         if widgets::icon_button(ui, Icon::Unlink, "Stop following", false)
             .on_hover_text("Stop following the file")
             .clicked()
         {
-            editor.map.unlink_look();
+            cx.map.unlink_look();
         }
         let name =
             egui::RichText::new(format!("Following {}", file.file_name().unwrap_or_default().display()))

@@ -1,114 +1,80 @@
-//! The panel on the right, which shows what the chosen tool needs.
+//! The panel on the right. Each tool's part of it is in the module of the same name.
 
 pub(super) mod area;
+mod arrange;
 mod brush;
-mod landform;
+mod chasm;
+mod copy;
+mod island;
 mod lava;
 mod look;
+mod mountain;
 mod place;
+mod ruler;
 mod scatter;
-pub(super) mod scene;
+mod scene;
 pub(super) mod sections;
 mod select;
 mod spawn;
 mod spline;
+mod walk;
 
 use std::path::PathBuf;
 
 use egui::Ui;
 
-use super::dialogs::bake;
+use super::commands::Commands;
 use super::widgets::rename_field::RenameField;
-use crate::editor::{ApplyMode, Command, Editor, MountainPaint, ToolId};
-use brush::material::MaterialPanel;
-use brush::presets::PresetPanel;
-use brush::swatches::Swatches;
-use brush::tips::TipPanel;
+use crate::editor::tools::ActiveTool;
+use crate::editor::{Editor, OpenMap};
+use brush::BrushPanel;
+use sections::model_palette::ModelPalette;
 use sections::paint_rules::RulesPanel;
-use sections::{model_palette, shape_list, symmetry};
 
+/// What the tools' panels keep between frames.
 pub(super) struct ToolPanel {
-    pub swatches: Swatches,
-    material: MaterialPanel,
-    tips: TipPanel,
-    models: model_palette::ModelPalette,
-    presets: PresetPanel,
+    pub brush: BrushPanel,
+    models: ModelPalette,
     rules: RulesPanel,
-
-    renamer: RenameField,
+    rename: RenameField,
 }
 
 impl ToolPanel {
-    pub fn new(presets_file: Option<PathBuf>, editor: &mut Editor) -> Self {
+    pub fn new(presets_file: Option<PathBuf>, map: &mut OpenMap) -> Self {
         Self {
-            swatches: Swatches::default(),
-            material: MaterialPanel::default(),
-            tips: TipPanel::default(),
-            models: model_palette::ModelPalette::default(),
-            presets: PresetPanel::new(presets_file, editor),
+            brush: BrushPanel::new(presets_file, map),
+            models: ModelPalette::default(),
             rules: RulesPanel::default(),
-
-            renamer: RenameField::default(),
+            rename: RenameField::default(),
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
-        self.swatches.follow(ui.ctx(), &editor.map.contents().materials);
-        ui.heading(editor.tool.name());
-        ui.weak(editor.tool.purpose());
-        if editor.tool.shows_shapes() {
-            symmetry::show(ui, editor, commands);
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, commands: &mut Commands) {
+        let Editor { context: cx, tools, jobs, bake, .. } = editor;
+        let Self { brush, models, rules, rename } = self;
+        brush.swatches.follow(ui.ctx(), &cx.map.contents().materials);
+        ui.heading(cx.tool.name());
+        ui.weak(cx.tool.info().purpose);
+        ui.add_space(2.0);
+        match tools.typed(cx.tool) {
+            ActiveTool::Brush(tool) => brush.show(ui, tool, cx, rules, rename, commands),
+            ActiveTool::Mountain(tool) => mountain::show(ui, tool, cx, rules, commands),
+            ActiveTool::Island(tool) => island::show(ui, tool, cx, commands),
+            ActiveTool::Chasm(_) => chasm::show(ui, cx, commands),
+            ActiveTool::Copy(tool) => copy::show(ui, tool, cx, commands),
+            ActiveTool::Spline(tool) => spline::show(ui, tool, cx, rename, commands),
+            ActiveTool::Lava(tool) => lava::show(ui, tool, cx, commands),
+            ActiveTool::Select(_) => select::show(ui, cx, rename, commands),
+            ActiveTool::Look(tool) => look::show(ui, tool, cx, commands),
+            ActiveTool::Place(tool) => place::show(ui, tool, cx, models, rename, commands),
+            ActiveTool::Scatter(tool) => scatter::show(ui, tool, cx, models, commands),
+            ActiveTool::Arrange(_) => arrange::show(ui, cx, commands),
+            ActiveTool::Spawn(_) => spawn::show(ui, cx, &jobs.arena_stats.latest, commands),
+            ActiveTool::Scene(_) => scene::show(ui, cx, rename, commands),
+            ActiveTool::Ruler(tool) => ruler::show(ui, tool, cx),
+            ActiveTool::Walk(tool) => walk::show(ui, tool, cx, &jobs.nav_preview, &mut bake.agent, commands),
+            ActiveTool::Area(tool) => area::show(ui, tool, cx, commands),
         }
-        match editor.tool {
-            ToolId::Look => look::show(ui, editor, commands),
-            ToolId::Select => {
-                shape_list::show(ui, editor, commands);
-                select::show(ui, editor, &mut self.renamer, commands);
-            }
-            ToolId::Lava | ToolId::Freehand => {
-                lava::show(ui, editor.tool, &mut editor.lava);
-                shape_list::show(ui, editor, commands);
-            }
-            ToolId::Spawn => spawn::show(ui, editor, commands),
-            ToolId::Mountain | ToolId::Island | ToolId::Chasm | ToolId::Copy => {
-                landform::show(ui, editor, commands)
-            }
-            ToolId::Road | ToolId::River => spline::show(ui, editor, &mut self.renamer, commands),
-            ToolId::Scene => scene::show(ui, editor, &mut self.renamer, commands),
-            ToolId::Place => place::place(ui, editor, &mut self.models, &mut self.renamer, commands),
-            ToolId::Scatter => scatter::show(ui, editor, &mut self.models, commands),
-            ToolId::Arrange => place::arrange(ui, editor, commands),
-            ToolId::Area => area::show(ui, editor, commands),
-            ToolId::Walk => bake::walk(ui, editor, commands),
-            ToolId::Ruler => scene::ruler(ui, editor),
-            _ => self.brush(ui, editor, commands),
-        }
-        if editor.tool == ToolId::Mountain && editor.landforms.mountain.palette == MountainPaint::Map {
-            self.rules.show(ui, &mut editor.map);
-        }
-        self.renamer.finish(ui.ctx(), &mut editor.map);
-    }
-
-    fn brush(&mut self, ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
-        brush::show(ui, editor, commands);
-        match editor.tool {
-            ToolId::Auto => self.rules.show(ui, &mut editor.map),
-            ToolId::Paint => {
-                self.swatches.show(ui, editor, commands);
-                if let Some(chosen) = editor.map.contents().materials.get(editor.brush.material).cloned() {
-                    self.material.show(ui, &chosen, &mut editor.map, &mut self.renamer);
-                }
-            }
-            _ => {}
-        }
-        let has_tip = editor.tool == ToolId::Stamp || editor.spread() == Some(ApplyMode::Pointer);
-        if has_tip {
-            self.tips.show(ui, editor, commands);
-        }
-        brush::mask(ui, editor);
-        if has_tip {
-            symmetry::show(ui, editor, commands);
-        }
-        self.presets.show(ui, editor);
+        rename.finish(ui.ctx(), &mut cx.map);
     }
 }

@@ -1,11 +1,13 @@
-//! The scatter brush's settings.
+//! The scatter brush's tool.
 
 use egui::Ui;
 
 use super::sections::model_palette::ModelPalette;
-use super::{brush, landform, place};
+use super::sections::{brush_shape, mask, outline, props};
 use crate::edit::Scatter;
-use crate::editor::{Command, Editor, ToolId};
+use crate::editor::ToolContext;
+use crate::editor::tools::scatter::ScatterTool;
+use crate::ui::commands::Commands;
 use crate::ui::widgets;
 use crate::ui::widgets::number::NumberField;
 
@@ -21,50 +23,50 @@ const STANCES: [(Option<bool>, &str, &str); 3] = [
 
 pub(crate) fn show(
     ui: &mut Ui,
-    editor: &mut Editor,
+    tool: &mut ScatterTool,
+    cx: &mut ToolContext,
     palette: &mut ModelPalette,
-    commands: &mut Vec<Command>,
+    commands: &mut Commands,
 ) {
-    ui.add_space(2.0);
-    widgets::choice(ui, &mut editor.brush.of_mut(ToolId::Scatter).spread, &brush::SPREADS[..2]);
-    widgets::choice(ui, &mut editor.props.scatter.erases, &WAYS);
-    if editor.draws_outline() {
-        landform::seed(ui, editor, commands);
+    widgets::choice(ui, &mut tool.options.apply_mode, &brush_shape::APPLY_MODES[..2]);
+    widgets::choice(ui, &mut tool.erases, &WAYS);
+    if tool.is_over_outline() {
+        outline::seed(ui, cx, commands);
     } else {
-        brush::radius(ui, &mut editor.brush.radius);
+        brush_shape::radius(ui, &mut tool.radius);
     }
     NumberField::length("Spacing", Scatter::SPACING, "The least distance between two of the mix")
-        .slider(ui, &mut editor.props.scatter.spacing);
-    mix(ui, editor, palette);
-    place::import_button(ui, editor, commands);
+        .slider(ui, &mut tool.spacing);
+    mix(ui, tool, cx, palette);
+    props::import_button(ui, commands);
     widgets::section(ui, "Variety");
-    let settings = &mut editor.props.scatter;
+
     widgets::labelled(ui, "Size", |ui| {
         NumberField::factor("Largest", 0.01..=100.0, "The largest, of its natural size")
-            .field(ui, &mut settings.scale.1);
+            .field(ui, &mut tool.scale.1);
         NumberField::factor("Smallest", 0.01..=100.0, "The smallest, of its natural size")
-            .field(ui, &mut settings.scale.0);
+            .field(ui, &mut tool.scale.0);
     });
     NumberField::whole("Random turn", "°", 0.0..=360.0, "The angle over which their turns vary")
-        .slider(ui, &mut settings.turn);
-    widgets::choice(ui, &mut settings.leans, &STANCES);
-    ui.checkbox(&mut settings.erases_every_model, "Erase every model")
+        .slider(ui, &mut tool.turn);
+    widgets::choice(ui, &mut tool.leans, &STANCES);
+    ui.checkbox(&mut tool.erases_every_model, "Erase every model")
         .on_hover_text("Otherwise only those of the mix, so that a village outlasts its wood");
-    brush::mask(ui, editor);
-    if editor.draws_outline() {
-        landform::outline(ui, editor, commands);
+    mask::section(ui, &mut tool.options, &mut tool.shows_mask, mask::GENTLE, &cx.map.contents().materials);
+    if tool.is_over_outline() {
+        outline::prompt(ui, cx, commands);
     }
 }
 
-fn mix(ui: &mut Ui, editor: &mut Editor, palette: &mut ModelPalette) {
+fn mix(ui: &mut Ui, tool: &mut ScatterTool, cx: &ToolContext, palette: &mut ModelPalette) {
     widgets::section(ui, "Mix");
-    let (models, settings) = (editor.map.contents().models.clone(), &mut editor.props);
-    let is_in_mix = |model| settings.scatter.mix.iter().any(|entry| entry.0 == model);
+    let models = cx.map.contents().models.clone();
+    let is_in_mix = |model| tool.mix.iter().any(|entry| entry.0 == model);
     if let Some(model) = palette.show(ui, &models, "Click to add it to the mix, or to take it out", is_in_mix)
     {
-        settings.toggle_in_mix(model);
+        tool.toggle_in_mix(model);
     }
-    let mix = &mut settings.scatter.mix;
+    let mix = &mut tool.mix;
     let total: f32 = mix.iter().map(|entry| entry.1).sum();
     for (model, weight) in mix.iter_mut().filter(|entry| entry.1 < total) {
         let name = format!("{:.0}% {:.20}", 100.0 * *weight / total, models.name_of(*model));

@@ -1,13 +1,13 @@
-//! How the map is seen: sun and haze, overlays, the slope limit and bookmarks; and the ruler's figures.
+//! The Scene tool's panel: the sun and haze, overlays, the slope limit and bookmarks.
 
 use egui::accesskit::Role;
 use egui::{Align2, Color32, Sense, Stroke, TextStyle, Ui, Vec2, WidgetInfo};
 use lucide_icons::Icon;
 
 use crate::edit::Edit;
-use crate::editor::{Command, Editor, OverlayKind};
+use crate::editor::{Command, OverlayKind, ToolContext};
 use crate::lava::ShapeLabel;
-use crate::ui::commands::Buttons;
+use crate::ui::commands::Commands;
 use crate::ui::widgets::number::NumberField;
 use crate::ui::widgets::rename_field::RenameField;
 use crate::ui::{keys, theme, widgets};
@@ -15,9 +15,9 @@ use crate::world::{Bookmark, Daylight, MapHeader};
 
 const DIAL_RADIUS: f32 = 56.0;
 
-pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, renamer: &mut RenameField, commands: &mut Vec<Command>) {
+pub(crate) fn show(ui: &mut Ui, cx: &mut ToolContext, renamer: &mut RenameField, commands: &mut Commands) {
     widgets::section(ui, "Sun and haze");
-    let mut daylight = editor.map.contents().environment.daylight;
+    let mut daylight = cx.map.contents().environment.daylight;
     ui.vertical_centered(|ui| dial(ui, &mut daylight));
     NumberField::whole("Azimuth", "°", 0.0..=360.0, "Where the sun stands, clockwise from north")
         .slider(ui, &mut daylight.azimuth);
@@ -25,26 +25,23 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, renamer: &mut RenameField, 
         .slider(ui, &mut daylight.elevation);
     NumberField::factor("Haze", Daylight::HAZE, "How quickly distant land fades")
         .slider(ui, &mut daylight.haze);
-    if daylight != editor.map.contents().environment.daylight {
-        editor.map.preview(Some(Edit::Daylight(daylight)));
+    if daylight != cx.map.contents().environment.daylight {
+        cx.map.preview(Some(Edit::Daylight(daylight)));
     }
     widgets::section(ui, "Overlays");
     for command in OverlayKind::ALL.map(Command::Overlay) {
-        let checkbox = ui.checkbox(&mut editor.is_on(command), command.label());
-        commands.extend(
-            checkbox
-                .on_hover_text(keys::tip(ui.ctx(), "Show it on the land", &[command]))
-                .clicked()
-                .then_some(command),
-        );
+        let checkbox = ui.checkbox(&mut commands.state(command).is_checked, command.label());
+        if checkbox.on_hover_text(keys::tip(ui.ctx(), "Show it on the land", &[command])).clicked() {
+            commands.push(command);
+        }
     }
     widgets::section(ui, "Play-test");
-    slope_limit(ui, editor);
-    bookmarks(ui, editor, renamer, commands);
+    slope_limit(ui, cx);
+    bookmarks(ui, cx, renamer, commands);
 }
 
-pub(crate) fn slope_limit(ui: &mut Ui, editor: &mut Editor) {
-    let mut degrees = editor.map.contents().header.slope_limit;
+pub(crate) fn slope_limit(ui: &mut Ui, cx: &mut ToolContext) {
+    let mut degrees = cx.map.contents().header.slope_limit;
     if NumberField::whole(
         "Slope limit",
         "°",
@@ -53,7 +50,7 @@ pub(crate) fn slope_limit(ui: &mut Ui, editor: &mut Editor) {
     )
     .slider(ui, &mut degrees)
     {
-        editor.map.preview(Some(Edit::SlopeLimit(degrees)));
+        cx.map.preview(Some(Edit::SlopeLimit(degrees)));
     }
 }
 
@@ -88,21 +85,21 @@ fn dial(ui: &mut Ui, daylight: &mut Daylight) {
     response.on_hover_text("Drag the sun: it is low at the rim, and overhead in the middle");
 }
 
-fn bookmarks(ui: &mut Ui, editor: &mut Editor, renamer: &mut RenameField, commands: &mut Vec<Command>) {
+fn bookmarks(ui: &mut Ui, cx: &mut ToolContext, renamer: &mut RenameField, commands: &mut Commands) {
     widgets::section(ui, "Bookmarks");
-    let listed = editor.map.contents().environment.bookmarks.clone();
+    let listed = cx.map.contents().environment.bookmarks.clone();
     for bookmark in &listed {
         let (name, remove) = (&bookmark.name, Edit::RemoveBookmark(bookmark.name.clone()));
         widgets::from_right(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
             if widgets::action(ui, Icon::Trash2, &format!("Delete {name}")) {
-                editor.map.apply(remove.clone());
+                cx.map.apply(remove.clone());
             }
             if widgets::action(ui, Icon::Camera, &format!("Set {name} to this view")) {
-                editor.map.apply(Edit::Bookmark(editor.bookmark(name.clone())));
+                cx.map.apply(Edit::Bookmark(cx.view.bookmark(name.clone())));
             }
             if widgets::action(ui, Icon::Eye, &format!("Go to {name}")) {
-                editor.go_to(bookmark);
+                cx.view.go_to(bookmark);
             }
             let is_free = |new: &String| listed.iter().all(|other| other.name != *new || other.name == *name);
             renamer.field(ui, name, [name, ""], |typed| {
@@ -111,27 +108,5 @@ fn bookmarks(ui: &mut Ui, editor: &mut Editor, renamer: &mut RenameField, comman
             });
         });
     }
-    Buttons { editor, commands }
-        .row(ui, &[(Command::AddBookmark, "Bookmark This View", "It is saved with the map")]);
-}
-
-pub(crate) fn ruler(ui: &mut Ui, editor: &Editor) {
-    widgets::section(ui, "Measurement");
-    let Some(span) = editor.span() else {
-        return drop(ui.weak("Drag from one place to another, or click each."));
-    };
-    let figures = [
-        ("Straight", format!("{:.2} m", span.length())),
-        ("On the map", format!("{:.2} m", span.run())),
-        (
-            "Over the ground",
-            editor.walked().map_or("crosses a gap".into(), |metres| format!("{metres:.1} m")),
-        ),
-        ("Rise", format!("{:+.2} m", span.rise())),
-        ("Slope", format!("{:.1}°", span.degrees())),
-        ("Bearing", format!("{:.0}°", span.bearing())),
-    ];
-    for (name, figure) in figures {
-        widgets::labelled(ui, name, |ui| ui.label(figure));
-    }
+    commands.row(ui, &[(Command::AddBookmark, "Bookmark This View", "It is saved with the map")]);
 }

@@ -2,33 +2,35 @@
 
 use egui::{Button, RichText, Ui, vec2};
 
-use crate::editor::{Command, Editor, MAX_LAVA_DISTANCE, format_time};
-use crate::ui::commands::Buttons;
+use super::sections::symmetry;
+use crate::editor::{ArenaStats, Command, MAX_LAVA_DISTANCE, Selection, ToolContext, format_time};
+use crate::ui::commands::Commands;
 use crate::ui::{theme, widgets};
 
 /// Spawn points that differ by no more than this are even.
 const EVEN_METRES: f64 = 1.0;
 const EVEN_SECONDS: f64 = 1.0;
 
-pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
+pub(crate) fn show(ui: &mut Ui, cx: &mut ToolContext, stats: &ArenaStats, commands: &mut Commands) {
+    symmetry::show(ui, cx, commands);
     widgets::section(ui, "Spawn points");
-    let (spawns, survey) = (editor.map.contents().spawns.clone(), editor.survey().clone());
+    let spawns = cx.map.contents().spawns.clone();
     if spawns.list().is_empty() {
         ui.weak("None yet. Click the ground to place one; symmetry places the rest.");
         return;
     }
     ui.spacing_mut().item_spacing.y = 2.0;
     for (index, spawn) in spawns.list().iter().enumerate() {
-        let distance = survey.distances.get(index).map_or(String::new(), |metres| match metres {
+        let distance = stats.distances.get(index).map_or(String::new(), |metres| match metres {
             Some(0.0) => "in lava".into(),
             Some(metres) => format!("{metres:.1} m to lava"),
             None => "no lava near".into(),
         });
-        let burns = survey.burn_times.get(index).map_or(String::new(), |time| {
+        let burns = stats.burn_times.get(index).map_or(String::new(), |time| {
             time.map_or("never burns".into(), |time| format!("burns {}", format_time(time)))
         });
         let row = Button::selectable(
-            editor.selection.spawn == Some(spawn.id),
+            cx.selection.spawn() == Some(spawn.id),
             format!("P{}   {distance}", index + 1),
         );
         let row = row.right_text(RichText::new(burns).weak()).min_size(vec2(ui.available_width(), 0.0));
@@ -37,13 +39,13 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>
             spawn.at.x, spawn.at.y
         );
         if ui.add(row).on_hover_text(tip).clicked() {
-            editor.select_spawn(Some(spawn.id));
+            cx.selection = Selection::Spawn(spawn.id);
         }
     }
     ui.add_space(theme::GAP);
     if spawns.list().len() > 1 {
         let (metres, seconds) =
-            (spread(&survey.starting_distances, MAX_LAVA_DISTANCE), spread(&survey.burn_times, f64::MAX));
+            (spread(&stats.starting_distances, MAX_LAVA_DISTANCE), spread(&stats.burn_times, f64::MAX));
         let (ink, verdict) = match (metres <= EVEN_METRES, seconds <= EVEN_SECONDS) {
             (true, true) => (theme::SUCCESS, format!("Fair: within {metres:.1} m and {seconds:.1} s.")),
             _ if seconds > 1e9 => (theme::DANGER, "Uneven: only some of them burn.".into()),
@@ -53,9 +55,8 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>
             .on_hover_text("By the distances at the start, and the times at which they burn");
         ui.add_space(theme::GAP);
     }
-    if editor.selection.spawn.is_some() {
-        Buttons { editor, commands }
-            .row(ui, &[(Command::Delete, "Delete", "Remove the selected spawn point")]);
+    if cx.selection.spawn().is_some() {
+        commands.row(ui, &[(Command::Delete, "Delete", "Remove the selected spawn point")]);
     }
 }
 

@@ -3,8 +3,9 @@
 use egui::{ScrollArea, Ui};
 
 use crate::edit::{Edit, SetSpline};
-use crate::editor::{BedSettings, Command, Editor, ToolId};
-use crate::ui::commands::Buttons;
+use crate::editor::tools::spline::{self, BedSettings, SplineTool};
+use crate::editor::{Command, Selection, ToolContext, ToolId};
+use crate::ui::commands::Commands;
 use crate::ui::keys;
 use crate::ui::theme::ROW;
 use crate::ui::widgets::number::NumberField;
@@ -15,12 +16,18 @@ use crate::world::{MaterialKey, Materials, Spline, SplineKind, SplinePoint};
 const FILLINGS: [(bool, &str, &str); 2] =
     [(false, "Dry", "Only its bed"), (true, "Lava", "Lava that follows its points")];
 
-pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, renamer: &mut RenameField, commands: &mut Vec<Command>) {
-    match editor.selected_spline().cloned().zip(editor.spline_changes()) {
-        Some((spline, changes)) => selected(ui, &spline, changes, editor, renamer, commands),
-        None => next(ui, editor),
+pub(crate) fn show(
+    ui: &mut Ui,
+    tool: &mut SplineTool,
+    cx: &mut ToolContext,
+    renamer: &mut RenameField,
+    commands: &mut Commands,
+) {
+    match spline::selected(cx).cloned().zip(spline::unchanged(cx)) {
+        Some((spline, changes)) => selected(ui, &spline, changes, cx, renamer, commands),
+        None => next(ui, tool, cx),
     }
-    list(ui, editor);
+    list(ui, cx);
 }
 
 fn bed(ui: &mut Ui, bed: &mut BedSettings, materials: &Materials) {
@@ -35,21 +42,21 @@ fn depth(ui: &mut Ui, metres: &mut f32) -> bool {
         .slider(ui, metres)
 }
 
-fn next(ui: &mut Ui, editor: &mut Editor) {
-    widgets::section(ui, &format!("New {}", editor.tool.name()));
-    let (materials, forms) = (&editor.map.contents().materials, &mut editor.landforms);
-    if editor.tool == ToolId::Road {
-        bed(ui, &mut forms.road, materials);
+fn next(ui: &mut Ui, tool: &mut SplineTool, cx: &ToolContext) {
+    widgets::section(ui, &format!("New {}", cx.tool.name()));
+    let materials = &cx.map.contents().materials;
+    if cx.tool == ToolId::Road {
+        bed(ui, &mut tool.road, materials);
         ui.weak("Click along its course.");
         return;
     }
-    bed(ui, &mut forms.river, materials);
-    depth(ui, &mut forms.river_depth);
+    bed(ui, &mut tool.river, materials);
+    depth(ui, &mut tool.river_depth);
     let usual = |has_lava| MaterialKey::built_in(if has_lava { "basalt" } else { "gravel" });
-    if widgets::choice(ui, &mut forms.river_has_lava, &FILLINGS)
-        && forms.river.material == usual(!forms.river_has_lava)
+    if widgets::choice(ui, &mut tool.river_has_lava, &FILLINGS)
+        && tool.river.material == usual(!tool.river_has_lava)
     {
-        forms.river.material = usual(forms.river_has_lava);
+        tool.river.material = usual(tool.river_has_lava);
     }
     ui.weak("Click along its course, from its source.");
 }
@@ -58,14 +65,14 @@ fn selected(
     ui: &mut Ui,
     spline: &Spline,
     unchanged: SetSpline,
-    editor: &mut Editor,
+    cx: &mut ToolContext,
     renamer: &mut RenameField,
-    commands: &mut Vec<Command>,
+    commands: &mut Commands,
 ) {
     widgets::section(ui, "Selected");
     let rename = |name| Edit::SetSpline(SetSpline { name: Some(name), ..unchanged.clone() });
     renamer.field(ui, &unchanged.spline, [&spline.name, spline.kind_name()], rename);
-    let (mut changes, materials) = (unchanged.clone(), editor.map.contents().materials.clone());
+    let (mut changes, materials) = (unchanged.clone(), cx.map.contents().materials.clone());
     let one = unchanged
         .index
         .map_or("One point".into(), |index| format!("Point {} of {}", index + 1, spline.points.len()));
@@ -75,7 +82,7 @@ fn selected(
     ];
     let mut is_one = unchanged.index.is_some();
     if widgets::choice(ui, &mut is_one, &scopes) {
-        editor.selection.point = is_one.then_some(0);
+        cx.selection.set_spline_point(is_one.then_some(0));
     }
     let SplinePoint { at, width, banks, material, mut height } =
         spline.points[unchanged.index.unwrap_or(0).min(spline.points.len() - 1)];
@@ -91,7 +98,7 @@ fn selected(
             widgets::actions(ui, &[((), "Reverse", "Make it run from its other end")]).is_some();
     }
     if spline.way == SplineKind::Road {
-        let ground = editor.map.committed().ground().height(at).unwrap_or(0.0).round() as f32;
+        let ground = cx.map.committed().ground().height(at).unwrap_or(0.0).round() as f32;
         let tip = "For cuttings and causeways: between two points with heights, the slope is even";
         if NumberField::height("Road height", tip).decimals(1).optional(ui, "Own height", &mut height, ground)
         {
@@ -99,30 +106,29 @@ fn selected(
         }
     }
     if changes != unchanged {
-        editor.map.preview(Some(Edit::SetSpline(changes)));
+        cx.map.preview(Some(Edit::SetSpline(changes)));
     }
     if unchanged.index.is_some() {
-        Buttons { editor, commands }
-            .row(ui, &[(Command::Delete, "Delete Point", "Remove the selected point")]);
+        commands.row(ui, &[(Command::Delete, "Delete Point", "Remove the selected point")]);
     }
     if widgets::actions(ui, &[((), "Lay Again", "Cut and paint it anew, through whatever has covered it")])
         .is_some()
     {
-        editor.map.apply(Edit::LayAgain(unchanged.spline.clone()));
+        cx.map.apply(Edit::LayAgain(unchanged.spline.clone()));
     }
     let actions = [
         (false, "New", "Deselect it, to lay another"),
         (true, "Delete", "Remove it, and restore the ground"),
     ];
     match widgets::actions(ui, &actions) {
-        Some(true) => editor.map.apply(Edit::Remove(unchanged.spline)),
-        Some(false) => editor.select_spline(None, None),
+        Some(true) => cx.map.apply(Edit::Remove(unchanged.spline)),
+        Some(false) => cx.selection = Selection::Nothing,
         None => {}
     }
 }
 
-fn list(ui: &mut Ui, editor: &mut Editor) {
-    let splines = editor.map.contents().splines.clone();
+fn list(ui: &mut Ui, cx: &mut ToolContext) {
+    let splines = cx.map.contents().splines.clone();
     if splines.list().is_empty() {
         return;
     }
@@ -135,7 +141,7 @@ fn list(ui: &mut Ui, editor: &mut Editor) {
         |ui, rows| {
             for spline in &splines.list()[rows] {
                 let length: f64 = spline.points.windows(2).map(|pair| pair[0].at.distance(pair[1].at)).sum();
-                let is_chosen = editor.selected_spline().is_some_and(|chosen| chosen.id == spline.id);
+                let is_chosen = spline::selected(cx).is_some_and(|chosen| chosen.id == spline.id);
                 let row = widgets::list_row(ui, spline.label(), &format!("{length:.0} m"), is_chosen);
                 if row
                     .on_hover_text(keys::tip(
@@ -145,7 +151,7 @@ fn list(ui: &mut Ui, editor: &mut Editor) {
                     ))
                     .clicked()
                 {
-                    editor.select_spline(Some(spline.id), None);
+                    spline::select(spline.id, None, cx);
                 }
             }
         },

@@ -55,7 +55,7 @@ impl ViewportPanel {
             {
                 self.modifiers = modifiers;
             }
-            editor.held = self.keys.held(self.modifiers);
+            editor.context.view.modifiers = self.keys.held(self.modifiers);
             match *event {
                 Event::PointerMoved(to) => editor.input(self.moved(ctx, to, editor, is_covered), when),
                 Event::PointerGone => editor.input(PointerInput::Leave, when),
@@ -81,7 +81,7 @@ impl ViewportPanel {
                 // The releases will go to another window.
                 Event::WindowFocused(false) => {
                     self.keys.release_all();
-                    editor.finish_gesture();
+                    editor.finish_drag();
                 }
                 _ if takes_keys => self
                     .keys
@@ -92,7 +92,7 @@ impl ViewportPanel {
             }
         }
         self.modifiers = modifiers;
-        editor.held = self.keys.held(modifiers);
+        editor.context.view.modifiers = self.keys.held(modifiers);
         editor.update(now);
     }
 
@@ -114,7 +114,7 @@ impl ViewportPanel {
             || (self.rect.with_max_y(self.rect.bottom() - DOCK_GRIP).contains(to)
                 && is_on_top
                 && !is_covered
-                && !editor.shows_world_map)
+                && !editor.panels.world_map)
         {
             PointerInput::Move(Vec2::new(to.x - self.rect.left(), to.y - self.rect.top()))
         } else {
@@ -125,8 +125,9 @@ impl ViewportPanel {
     /// Takes the room that the panels left. The renderer draws there, under egui.
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
         self.rect = ui.available_rect_before_wrap();
-        editor.view_size = Vec2::new(self.rect.width(), self.rect.height()).max(Vec2::ONE);
-        let is_navigating = (editor.held.space || editor.held.alt) && editor.play.is_none();
+        editor.context.view.size = Vec2::new(self.rect.width(), self.rect.height()).max(Vec2::ONE);
+        let is_navigating = (editor.context.view.modifiers.space || editor.context.view.modifiers.alt)
+            && editor.play.is_none();
         ui.allocate_rect(self.rect, Sense::hover()).on_hover_cursor(if is_navigating {
             CursorIcon::Grab
         } else {
@@ -137,15 +138,20 @@ impl ViewportPanel {
         if editor.play.is_some() {
             return;
         }
-        if editor.timeline.auto_key {
+        if editor.context.timeline.auto_key {
             painter.rect_stroke(self.rect, 0, Stroke::new(2.0, theme::DANGER), egui::StrokeKind::Inside);
         }
         let sights = OverlayKind::ALL
             .into_iter()
-            .filter(|&sight| editor.shows(sight) || sight == OverlayKind::Walkable && editor.shows_walkable())
+            .filter(|&sight| {
+                editor.display.overlays.is_on(sight)
+                    || sight == OverlayKind::Walkable && editor.shows_walkable()
+            })
             .map(sight_legend);
-        let legends: Vec<&str> =
-            legend(editor.shading, editor.shows_baked == Some(true)).into_iter().chain(sights).collect();
+        let legends: Vec<&str> = legend(editor.display.shading, editor.display.shows_baked == Some(true))
+            .into_iter()
+            .chain(sights)
+            .collect();
         if !legends.is_empty() {
             let font = egui::TextStyle::Body.resolve(ui.style());
             let text =
@@ -153,7 +159,9 @@ impl ViewportPanel {
             let corner = self.rect.left_bottom()
                 + egui::vec2(
                     2.0 * theme::GAP,
-                    -2.0 * theme::GAP - text.size().y - if editor.is_drafting() { 50.0 } else { 0.0 },
+                    -2.0 * theme::GAP
+                        - text.size().y
+                        - if editor.draft_status().is_some() { 50.0 } else { 0.0 },
                 );
             painter.rect_filled(
                 Rect::from_min_size(corner, text.size()).expand(theme::GAP),

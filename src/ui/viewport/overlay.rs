@@ -4,7 +4,7 @@ use egui::{Align2, Color32, FontId, Painter, Pos2, Shape, Stroke, vec2};
 use glam::Vec2;
 use lucide_icons::Icon;
 
-use crate::editor::{LineStyle, Overlay, OverlayIcon, ShapeHandle};
+use crate::editor::{HandleIcon, LineStyle, Overlay, OverlayIcon};
 use crate::ui::theme;
 
 const BADGE_RADIUS: f32 = 11.0;
@@ -29,7 +29,7 @@ fn line(painter: &Painter, mark: LineStyle, mut points: Vec<Pos2>) {
         LineStyle::HoveredOutline => (2.0, Color32::WHITE),
         LineStyle::SelectedOutline => (2.0, theme::SELECTION),
         LineStyle::SymmetryOutline => (1.6, theme::GUIDE),
-        LineStyle::Hull => (1.0, theme::SELECTION),
+        LineStyle::HandleArm => (1.0, theme::SELECTION),
         LineStyle::Warning => (1.8, theme::DANGER),
         LineStyle::Conflict => (2.0, theme::CONFLICT),
         LineStyle::Route => (3.0, Color32::WHITE),
@@ -58,11 +58,11 @@ fn pin(painter: &Painter, pin: OverlayIcon, at: Pos2) {
     match pin {
         OverlayIcon::Handle { handle, is_hot } => {
             let icon = match handle {
-                ShapeHandle::Move => Icon::Move,
-                ShapeHandle::Scale => Icon::Maximize2,
-                ShapeHandle::Turn => Icon::RotateCw,
-                ShapeHandle::Level => Icon::MoveVertical,
-                ShapeHandle::Point(_) => {
+                HandleIcon::Move => Icon::Move,
+                HandleIcon::Scale => Icon::Maximize2,
+                HandleIcon::Turn => Icon::RotateCw,
+                HandleIcon::Level => Icon::MoveVertical,
+                HandleIcon::Point => {
                     let (radius, fill) = if is_hot { (6.0, Color32::WHITE) } else { (4.0, theme::SELECTION) };
                     painter.circle(at, radius, fill, Stroke::new(1.5, theme::BAR));
                     return;

@@ -14,7 +14,7 @@ use glam::DVec2;
 use super::chrome::problems;
 use super::theme;
 use crate::edit::Grow;
-use crate::editor::{Editor, Request, SURROUNDINGS};
+use crate::editor::{Editor, FLY_TO_RADIUS, Request};
 use crate::lava::Area;
 use crate::view::WorldMapImage;
 use crate::world::{TILE_METRES, TileCoord, WorkArea};
@@ -65,7 +65,7 @@ impl WorldMapTransform {
 
 /// Each kind of changed tile, with its colour.
 fn changed_tiles(editor: &Editor) -> [(&'static str, Color32, Vec<TileCoord>); 3] {
-    let (panorama, grid) = (editor.panorama(), editor.map.committed().grid);
+    let (panorama, grid) = (&editor.jobs.far_terrain.terrain, editor.context.map.committed().grid);
     let own = |tiles: &mut dyn Iterator<Item = &TileCoord>| {
         Vec::from_iter(tiles.copied().filter(|tile| grid.contains(tile.centre())))
     };
@@ -73,7 +73,7 @@ fn changed_tiles(editor: &Editor) -> [(&'static str, Color32, Vec<TileCoord>); 3
         (
             "Unlike the compared map",
             theme::GHOST,
-            own(&mut editor.map.baseline().iter().flat_map(|baseline| &baseline.tiles)),
+            own(&mut editor.context.map.baseline().iter().flat_map(|baseline| &baseline.tiles)),
         ),
         ("Saved or pulled since opening", theme::GUIDE, own(&mut panorama.changed.iter())),
         ("Not saved", theme::ACCENT, own(&mut panorama.unsaved.iter())),
@@ -84,14 +84,16 @@ impl WorldMap {
     /// With the sides that the panel is about to add or crop.
     fn planned(&self, editor: &Editor) -> Area {
         let (Grow { west, east, south, north }, Area { min, max }) =
-            (self.growth, editor.map.committed().grid.area());
+            (self.growth, editor.context.map.committed().grid.area());
         let metres = |x: i32, y: i32| DVec2::new(x.into(), y.into()) * TILE_METRES;
         Area::from_points([min - metres(west, south), max + metres(east, north)])
     }
 
     fn project(&self, rect: Rect, editor: &Editor) -> WorldMapTransform {
-        let (whole, room) =
-            (editor.map.committed().grid.area().union(self.planned(editor)), rect.shrink(MARGIN).size());
+        let (whole, room) = (
+            editor.context.map.committed().grid.area().union(self.planned(editor)),
+            rect.shrink(MARGIN).size(),
+        );
         let (centre, zoom) = self.zoomed.unwrap_or((whole.centre(), 1.0));
         let fitting = (DVec2::new(room.x.into(), room.y.into()).max(DVec2::ONE) / whole.size()).min_element();
         WorldMapTransform { centre, on_screen: rect.center(), points_per_metre: fitting * zoom }
@@ -106,7 +108,7 @@ impl WorldMap {
         let response = ui.allocate_rect(rect, Sense::click_and_drag()).on_hover_cursor(CursorIcon::Crosshair);
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "World map"));
         let (view, painter, grid) =
-            (self.project(rect, editor), ui.painter_at(rect), editor.map.committed().grid);
+            (self.project(rect, editor), ui.painter_at(rect), editor.context.map.committed().grid);
         painter.rect_filled(rect, 0, theme::FIELD);
         self.paint_land(&painter, view, editor);
         paint_grid(&painter, view, grid.area());
@@ -125,11 +127,12 @@ impl WorldMap {
         let pointer = response.interact_pointer_pos().or(response.hover_pos());
         let dragged =
             self.dragged_from.zip(pointer).map(|(from, to)| WorkArea::nearest([from, view.place(to)], grid));
-        self.paint_frames(&painter, view, dragged.or(editor.map.work_area()), editor);
+        self.paint_frames(&painter, view, dragged.or(editor.context.map.work_area()), editor);
 
         let pins = Vec::from_iter(
             editor
-                .findings()
+                .review
+                .results()
                 .problems
                 .iter()
                 .filter_map(|problem| Some((problem, view.point(problem.at?))))
@@ -157,13 +160,13 @@ impl WorldMap {
             self.dragged_from =
                 ui.input(|input| input.pointer.press_origin()).map(|origin| view.place(origin));
         } else if response.drag_stopped() && self.dragged_from.take().is_some() {
-            editor.map.send(Request::SetWorkArea(dragged));
+            editor.context.map.send(Request::SetWorkArea(dragged));
         } else if response.clicked() && (hovered.is_some() || grid.contains(place)) {
             match hovered {
-                Some(problem) => editor.show_problem(&problem),
-                None => editor.fly_to(place, SURROUNDINGS),
+                Some(problem) => editor.review.show_problem(&problem, &mut editor.context),
+                None => editor.context.view.fly_to(place, FLY_TO_RADIUS, &editor.context.map),
             }
-            editor.shows_world_map = false;
+            editor.panels.world_map = false;
         } else if self.dragged_from.is_none() {
             let factor =
                 f64::from(ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 200.0).exp()));
@@ -190,9 +193,9 @@ impl WorldMap {
     }
 
     fn paint_land(&mut self, painter: &Painter, view: WorldMapTransform, editor: &Editor) {
-        let map = view.rect(editor.map.committed().grid.area());
+        let map = view.rect(editor.context.map.committed().grid.area());
         painter.rect_filled(map, 0, theme::PANEL);
-        let Some(chart) = &editor.panorama().world_map else {
+        let Some(chart) = &editor.jobs.far_terrain.terrain.world_map else {
             self.picture = WorldMapTexture::default();
             return label(painter, "Drawing the map…".into(), map.center_top() + vec2(0.0, MARGIN));
         };
@@ -212,7 +215,7 @@ impl WorldMap {
         area: Option<WorkArea>,
         editor: &Editor,
     ) {
-        let (land, camera) = (editor.map.committed(), editor.camera());
+        let (land, camera) = (editor.context.map.committed(), editor.context.view.camera());
         let map = view.rect(land.grid.area());
         let frame = |rect: Rect, colour| {
             for stroke in [Stroke::new(4.0, theme::HALO), Stroke::new(2.0, colour)] {

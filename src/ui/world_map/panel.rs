@@ -6,9 +6,9 @@ use glam::DVec2;
 use super::{WorldMap, changed_tiles};
 use crate::check::pluralise;
 use crate::edit::{Edit, Grow};
-use crate::editor::{Command, Editor, SURROUNDINGS};
+use crate::editor::{Command, Editor, FLY_TO_RADIUS};
 use crate::ui::chrome::problems;
-use crate::ui::commands::Buttons;
+use crate::ui::commands::Commands;
 use crate::ui::tools::area;
 use crate::ui::widgets::number::NumberField;
 use crate::ui::{theme, widgets};
@@ -39,7 +39,7 @@ fn key_row(ui: &mut Ui, colour: Color32, is_filled: bool, name: &str, count: &st
 }
 
 impl WorldMap {
-    pub fn show_panel(&mut self, ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
+    pub fn show_panel(&mut self, ui: &mut Ui, editor: &mut Editor, commands: &mut Commands) {
         ui.heading("World Map");
         ui.weak("Click a place to go there.");
         widgets::section(ui, "Go to");
@@ -51,24 +51,33 @@ impl WorldMap {
             let kinds = changed_tiles(editor)
                 .into_iter()
                 .rev()
-                .take(2 + usize::from(editor.map.baseline().is_some()));
+                .take(2 + usize::from(editor.context.map.baseline().is_some()));
             kinds.for_each(|(name, colour, tiles)| key_row(ui, colour, true, name, &tiles.len().to_string()));
         });
-        let findings = editor.findings();
+        let findings = editor.review.results();
         let tally = match (findings.fraction < 1.0, problems::tally(&findings.problems)) {
             (true, _) => format!("Checking, {:.0} %", 100.0 * findings.fraction),
             (_, tally) if tally.is_empty() => "No problems".into(),
             (_, tally) => tally,
         };
-        Buttons { editor, commands }.row(ui, &[(Command::Problems, &tally, "List the problems")]);
+        commands.row(ui, &[(Command::Problems, &tally, "List the problems")]);
         widgets::section(ui, "Work area");
-        area::figures(ui, editor, commands);
+        area::figures(
+            ui,
+            editor.context.map.work_area(),
+            "None. Hold Shift and drag one out, or:",
+            &mut editor.context,
+            commands,
+        );
         widgets::section(ui, "Grow or crop");
         self.size(ui, editor);
     }
 
     fn go_to(&mut self, ui: &mut Ui, editor: &mut Editor) {
-        let (grid, here) = (editor.map.committed().grid, editor.whereabouts());
+        let (grid, here) = (
+            editor.context.map.committed().grid,
+            editor.context.map.committed().grid.nearest_point(editor.context.view.controller.focus()),
+        );
         let is_asked = widgets::from_right(ui, |ui| {
             let is_clicked = ui.button("Go").on_hover_text("Fly to these coordinates").clicked();
             let field = TextEdit::singleline(&mut self.typed)
@@ -86,8 +95,8 @@ impl WorldMap {
         });
         match is_asked.then(|| place_typed(&self.typed).filter(|&place| grid.contains(place))) {
             Some(Some(place)) => {
-                editor.fly_to(place, SURROUNDINGS);
-                editor.shows_world_map = false;
+                editor.context.view.fly_to(place, FLY_TO_RADIUS, &editor.context.map);
+                editor.panels.world_map = false;
             }
             Some(None) => (self.is_mistyped, self.wants_typing) = (true, true),
             None => {}
@@ -120,10 +129,10 @@ impl WorldMap {
                 }
             });
         }
-        let mut planned = editor.map.settled().clone();
+        let mut planned = editor.context.map.settled().clone();
         let outcome = self.growth.apply(&mut planned).map(|()| planned.grid());
         match &outcome {
-            _ if editor.map.work_area().is_some() => ui.weak("Clear the work area first."),
+            _ if editor.context.map.work_area().is_some() => ui.weak("Clear the work area first."),
             Ok(grid) => {
                 let square_kilometres = grid.area().size().element_product() / 1e6;
                 ui.weak(format!(
@@ -134,10 +143,11 @@ impl WorldMap {
             }
             Err(cause) => ui.colored_label(theme::DANGER, cause.to_string()),
         };
-        let is_ready = outcome.is_ok() && self.growth != Grow::default() && editor.map.work_area().is_none();
+        let is_ready =
+            outcome.is_ok() && self.growth != Grow::default() && editor.context.map.work_area().is_none();
         let button = [((), "Apply New Size", "Nothing moves, and Undo takes it back")];
         if ui.add_enabled_ui(is_ready, |ui| widgets::actions(ui, &button)).inner.is_some() {
-            editor.map.apply(Edit::Grow(std::mem::take(&mut self.growth)));
+            editor.context.map.apply(Edit::Grow(std::mem::take(&mut self.growth)));
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::edit::{ChangedTiles, Edit, ImportLand, Stroke};
 use crate::editor::Notice;
 use crate::editor::session::file_watch::ChangeFlag;
 use crate::editor::session::output_job::{OutputJob, OutputRequest};
-use crate::editor::viewport::camera_controller::CameraController;
+use crate::editor::viewport::CameraController;
 use crate::error::Result;
 use crate::script::{SampleMap, Template};
 use crate::store::{AutosaveSummary, Document, TileCache};
@@ -75,7 +75,7 @@ pub(crate) enum Recovery {
 }
 
 /// The map as it is after a request.
-pub(in crate::editor) struct WorkerState {
+pub(crate) struct WorkerState {
     pub contents: Contents,
     pub tiles: Arc<TileCache>,
     /// The tiles of the stroke under way, or of the edit rehearsed.
@@ -101,7 +101,7 @@ pub(in crate::editor) struct WorkerState {
     pub file_revision: u64,
 }
 
-pub(in crate::editor) struct WorkerReport {
+pub(crate) struct WorkerReport {
     /// How many requests this answers: more than one where a stroke's news was overtaken.
     pub answered: usize,
     pub outcome: Result<()>,

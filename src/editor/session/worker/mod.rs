@@ -13,13 +13,13 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::{mem, thread};
 
 pub(crate) use messages::{Baseline, Recovery, Request};
-pub(in crate::editor) use messages::{ImportedAsset, WorkerReport, WorkerState};
+pub(crate) use messages::{ImportedAsset, WorkerReport, WorkerState};
 
 use super::file_watch::FileWatcher;
 use super::output_job::OutputJob;
 use crate::edit::{Edit, History, Stroke, StrokeApplier, Transaction};
 use crate::editor::Notice;
-use crate::editor::viewport::camera_controller::CameraController;
+use crate::editor::viewport::CameraController;
 use crate::error::{Error, Result};
 use crate::formats::images::ImageUsage;
 use crate::progress::Progress;

@@ -74,7 +74,7 @@ impl ImportDialog {
     }
 
     pub fn show(&mut self, ctx: &egui::Context, editor: &Editor) -> Option<ImportChoice> {
-        let open = editor.map.settled();
+        let open = editor.context.map.settled();
         self.draft.update(open);
         if let Some(heightmap) = self.draft.heightmap()
             && std::mem::take(&mut self.may_be_material)
@@ -82,7 +82,7 @@ impl ImportDialog {
         {
             return Some(ImportChoice::AsMaterial(self.file().into()));
         }
-        let outcome = self.draft.outcome(open, editor.map.committed().ground());
+        let outcome = self.draft.outcome(open, editor.context.map.committed().ground());
         let (choice, escaped) = widgets::dialog(ctx, "Import Heightmap", SIDE + FIELDS_WIDTH + 20.0, |ui| {
             let columns = ui.horizontal_top(|ui| {
                 ui.vertical(|ui| self.picture(ui, &outcome, editor));
@@ -97,7 +97,7 @@ impl ImportDialog {
     }
 
     fn picture(&mut self, ui: &mut Ui, outcome: &Result<ImportSummary>, editor: &Editor) {
-        let open = editor.map.settled();
+        let open = editor.context.map.settled();
         ui.set_width(SIDE);
         // So that the dialog stays put as warnings come and go.
         ui.set_min_height((SIDE + 140.0).min(ui.ctx().content_rect().height() - 130.0));
@@ -121,7 +121,7 @@ impl ImportDialog {
                     frame,
                     (footprint, feather),
                     open.grid(),
-                    editor.panorama().world_map.as_ref(),
+                    editor.jobs.far_terrain.terrain.world_map.as_ref(),
                 );
             }
             facts(ui, &relief);
@@ -161,7 +161,7 @@ impl ImportDialog {
     }
 
     fn fields(&mut self, ui: &mut Ui, editor: &Editor) -> Option<ImportChoice> {
-        let (draft, open) = (&mut self.draft, editor.map.settled());
+        let (draft, open) = (&mut self.draft, editor.context.map.settled());
         ui.set_width(FIELDS_WIDTH);
         let destinations = [
             (true, "New Map", "Just large enough for it"),
@@ -169,10 +169,10 @@ impl ImportDialog {
         ];
         if widgets::choice(ui, &mut draft.is_for_new_map, &destinations) {
             (draft.import.level, self.rests_on_ground) = (None, !draft.is_for_new_map);
-            draft.put_at(editor.looked_at(), open.grid());
+            draft.put_at(editor.context.view.controller.focus(), open.grid());
         }
         if self.rests_on_ground {
-            draft.rest_on(editor.map.committed().ground());
+            draft.rest_on(editor.context.map.committed().ground());
         }
         let step = draft.map_step(open);
         fields::place(ui, draft, step);

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use egui::{TextEdit, Ui};
 use lucide_icons::Icon;
 
-use crate::editor::{BrushPresets, Editor, Notice};
+use crate::editor::tools::brush::BrushTool;
+use crate::editor::{BrushPreset, BrushPresets, Notice, OpenMap, ToolContext};
 use crate::error::Result;
 use crate::lava::ShapeLabel;
 use crate::ui::widgets;
@@ -15,18 +16,20 @@ pub(crate) struct PresetPanel {
     typed: String,
 }
 
-fn report(outcome: Result<()>, doing: &'static str, editor: &mut Editor) {
-    editor.map.notices.extend(outcome.err().map(|cause| Notice::failed(doing, cause)));
+fn report(outcome: Result<()>, doing: &'static str, map: &mut OpenMap) {
+    if let Err(cause) = outcome {
+        map.notices.push(Notice::failed(doing, cause));
+    }
 }
 
 impl PresetPanel {
-    pub fn new(file: Option<PathBuf>, editor: &mut Editor) -> Self {
+    pub fn new(file: Option<PathBuf>, map: &mut OpenMap) -> Self {
         let mut presets = BrushPresets::in_file(file);
-        report(presets.reload(), "The brush presets could not be read; their file is left as it is", editor);
+        report(presets.reload(), "The brush presets could not be read; their file is left as it is", map);
         Self { presets, typed: String::new() }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
+    pub fn show(&mut self, ui: &mut Ui, tool: &mut BrushTool, cx: &mut ToolContext) {
         widgets::section(ui, "Presets");
         let mut outcome = Ok(());
         for preset in self.presets.list().to_vec() {
@@ -39,10 +42,10 @@ impl PresetPanel {
                     ui,
                     &preset.name,
                     preset.tool.name(),
-                    editor.preset(&preset.name) == preset,
+                    BrushPreset::of(&preset.name, cx.tool, tool) == preset,
                 );
                 if row.on_hover_text("Use this brush").clicked() {
-                    editor.use_preset(&preset);
+                    preset.apply(tool, cx);
                 }
             });
         }
@@ -54,17 +57,17 @@ impl PresetPanel {
                 .char_limit(ShapeLabel::MAX_NAME_CHARS);
             let field = ui.add_sized(ui.available_size(), field.margin(4)).accessible_name("Preset name");
             if is_clicked || (field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter))) {
-                let name = self.name_for(editor);
-                outcome = self.presets.save(editor.preset(&name));
+                let name = self.name_for(cx);
+                outcome = self.presets.save(BrushPreset::of(&name, cx.tool, tool));
             }
         });
-        report(outcome, "The presets were not saved", editor);
+        report(outcome, "The presets were not saved", &mut cx.map);
     }
 
     /// What was typed, or else the tool's name with a number that is free.
-    fn name_for(&mut self, editor: &Editor) -> String {
+    fn name_for(&mut self, cx: &ToolContext) -> String {
         let is_free = |name: &String| self.presets.list().iter().all(|preset| preset.name != *name);
-        let numbered = (1..).map(|number| format!("{} {number}", editor.tool.name())).find(is_free);
+        let numbered = (1..).map(|number| format!("{} {number}", cx.tool.name())).find(is_free);
         Some(std::mem::take(&mut self.typed))
             .filter(|typed| !typed.trim().is_empty())
             .or(numbered)

@@ -11,8 +11,8 @@ use egui::{
 use lucide_icons::Icon;
 
 use crate::assets::{self, MaterialTextures};
-use crate::editor::{Command, Editor};
-use crate::ui::commands::Buttons;
+use crate::editor::Command;
+use crate::ui::commands::Commands;
 use crate::ui::widgets::colour_picker::on_screen;
 use crate::ui::{theme, widgets};
 use crate::world::{Material, MaterialKey, Materials};
@@ -51,9 +51,14 @@ impl Swatches {
         self.problems = assets::image_problems(materials).iter().map(ToString::to_string).collect();
     }
 
-    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        materials: &Materials,
+        chosen: &mut MaterialKey,
+        commands: &mut Commands,
+    ) {
         widgets::section(ui, "Materials");
-        let (materials, chosen) = (editor.map.contents().materials.clone(), &mut editor.brush.material);
         let side = ((ui.available_width() + theme::GAP - 2.0 * MARGIN) / COLUMNS as f32 - theme::GAP).floor();
         let height = MOST_ROWS * (side + NAME_HEIGHT + theme::GAP);
         ScrollArea::vertical().id_salt("swatches").max_height(height).auto_shrink([false, true]).show(
@@ -73,7 +78,10 @@ impl Swatches {
             },
         );
         let tip = "From colour, normal and height images. You can also drop them on the window";
-        Buttons { editor, commands }.row(ui, &[(Command::ImportMaterial, "Import…", tip)]);
+        widgets::from_right(ui, |ui| {
+            super::eyedropper(ui, "Pick a material from the ground", commands);
+            commands.worded(ui, (Command::ImportMaterial, "Import…", tip), ui.available_width());
+        });
     }
 
     /// Returns whether it was clicked.

@@ -6,7 +6,9 @@ use glam::DVec2;
 use lucide_icons::Icon;
 
 use crate::edit::{BrushAlpha, TipShape};
-use crate::editor::{Command, Editor, ToolId};
+use crate::editor::tools::brush::BrushTool;
+use crate::editor::{Command, ToolId};
+use crate::ui::commands::Commands;
 use crate::ui::widgets::number::NumberField;
 use crate::ui::{theme, widgets};
 
@@ -39,29 +41,31 @@ fn picture(shape: &TipShape) -> ColorImage {
 }
 
 impl TipPanel {
-    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
-        widgets::section(ui, if editor.tool == ToolId::Stamp { "Shape" } else { "Tip" });
-        let images = editor.brush.images.iter().cloned().map(TipShape::Image);
+    pub fn show(&mut self, ui: &mut Ui, tool: &mut BrushTool, id: ToolId, commands: &mut Commands) {
+        widgets::section(ui, if id == ToolId::Stamp { "Shape" } else { "Tip" });
+        let images = tool.tip_images.iter().cloned().map(TipShape::Image);
         let shapes: Vec<TipShape> = TipShape::BUILT_IN.into_iter().chain(images).collect();
-        let manner = editor.brush.of_mut(editor.tool);
+        let options = tool.options_mut(id);
         let size = Vec2::splat(((ui.available_width() + SEAM) / COLUMNS - SEAM).floor());
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = Vec2::splat(SEAM);
             for shape in shapes {
-                if self.cell(ui, &shape, size, manner.tip == shape) {
-                    manner.tip = shape;
+                if self.cell(ui, &shape, size, options.tip == shape) {
+                    options.tip = shape;
                 }
             }
             let load = ui.add_sized(size, egui::Button::new(widgets::icon(Icon::ImagePlus, 18.0)));
             let load =
                 load.accessible_name("Load a tip").on_hover_text("Load an image: white is the full strength");
-            commands.extend(load.clicked().then_some(Command::LoadTip));
+            if load.clicked() {
+                commands.push(Command::LoadTip);
+            }
         });
-        if manner.tip != TipShape::Round {
+        if options.tip != TipShape::Round {
             NumberField::whole("Rotation", "°", -180.0..=180.0, "Anticlockwise")
-                .slider(ui, &mut manner.rotation);
+                .slider(ui, &mut options.rotation);
             NumberField::percent("Jitter", 0.0..=1.0, "How far each imprint is turned and shifted at random")
-                .slider(ui, &mut manner.jitter);
+                .slider(ui, &mut options.jitter);
         }
     }
 

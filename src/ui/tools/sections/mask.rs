@@ -2,9 +2,10 @@
 
 use egui::Ui;
 
-use crate::ui::widgets;
+use crate::editor::tools::brush::BrushOptions;
 use crate::ui::widgets::number::NumberField;
-use crate::world::{FEATURE_SIZE, MAX_HEIGHT, Patchy, SOFTNESS, TerrainFilter, ValueRange};
+use crate::ui::widgets::{self, material_menu};
+use crate::world::{FEATURE_SIZE, MAX_HEIGHT, Materials, Patchy, SOFTNESS, TerrainFilter, ValueRange};
 
 /// What a limit on slope is first set to: cliffs for paint, and gentle ground for props.
 pub(crate) const STEEP: ValueRange = ValueRange((35.0, 90.0));
@@ -97,4 +98,22 @@ fn band(
             });
         }
     });
+}
+
+/// A brush's whole mask. A limit on slope starts as `first_slopes`.
+pub(crate) fn section(
+    ui: &mut Ui,
+    options: &mut BrushOptions,
+    is_shown: &mut bool,
+    first_slopes: ValueRange,
+    materials: &Materials,
+) {
+    widgets::section(ui, "Limit to");
+    show(ui, &mut options.limits, first_slopes);
+    material_menu::optional(ui, ["Only on", "Act only on one material"], &mut options.on, materials);
+    material_menu::optional(ui, ["Never on", "Leave one material alone"], &mut options.not_on, materials);
+    if !options.limits.is_unrestricted() || options.on.or(options.not_on).is_some() {
+        softness(ui, &mut options.limits);
+        ui.checkbox(is_shown, "Show on the ground").on_hover_text("Blue marks where the brush can act");
+    }
 }

@@ -1,7 +1,10 @@
 //! Sections that the panels of several tools show.
 
+pub(super) mod brush_shape;
 pub(super) mod mask;
 pub(super) mod model_palette;
+pub(super) mod outline;
 pub(super) mod paint_rules;
+pub(super) mod props;
 pub(crate) mod shape_list;
 pub(super) mod symmetry;

@@ -7,9 +7,10 @@ use egui::{Align2, Rect, Response, ScrollArea, Sense, Stroke, TextStyle, Ui, Wid
 use lucide_icons::Icon;
 
 use crate::edit::{Edit, LabelLava};
-use crate::editor::{Command, Editor};
+use crate::editor::shapes::{self, reshape};
+use crate::editor::{Command, ToolContext};
 use crate::lava::{Kind, PlacedShape, ShapeId};
-use crate::ui::commands::Buttons;
+use crate::ui::commands::Commands;
 use crate::ui::theme::{self, ROW};
 use crate::ui::widgets;
 
@@ -49,7 +50,7 @@ pub(crate) fn names_of(rows: &[Vec<&PlacedShape>]) -> Vec<String> {
     names
 }
 
-pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
+pub(crate) fn show(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
     ui.add_space(2.0);
     ui.separator();
     widgets::tight_row(ui, |ui| {
@@ -60,9 +61,9 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>
             (Command::Ungroup, Icon::Ungroup),
             (Command::Group, Icon::Group),
         ];
-        widgets::from_right(ui, |ui| Buttons { editor, commands }.icons(ui, &buttons));
+        widgets::from_right(ui, |ui| commands.icons(ui, &buttons));
     });
-    let (rows, mut action) = (editor.rows(), None);
+    let (rows, mut action) = (shapes::rows(cx), None);
     let names = names_of(&rows);
     egui::Frame::NONE.fill(theme::FIELD).corner_radius(theme::RADIUS).inner_margin(2).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
@@ -77,7 +78,7 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>
                     ui.weak(" None yet. Use Lava or Freehand.");
                 }
                 for index in shown {
-                    let is_selected = editor.selection.shapes.contains(&rows[index][0].id);
+                    let is_selected = cx.selection.has_shape(rows[index][0].id);
                     action = row(ui, &rows[index], &names[index], index, rows.len(), is_selected)
                         .or(action.take());
                 }
@@ -86,17 +87,15 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>
     });
     let heads: Vec<ShapeId> = rows.iter().map(|row| row[0].id).collect();
     match action {
-        Some(ShapeListAction::Label(labels)) => editor.map.apply(Edit::LabelLava(labels)),
-        Some(ShapeListAction::Drop(above)) => editor.restack(above),
+        Some(ShapeListAction::Label(labels)) => cx.map.apply(Edit::LabelLava(labels)),
+        Some(ShapeListAction::Drop(above)) => reshape::restack(cx, above),
         Some(ShapeListAction::Select(index)) => {
-            let (modifiers, first) = (
-                ui.input(|input| input.modifiers),
-                heads.iter().position(|id| editor.selection.shapes.contains(id)),
-            );
+            let (modifiers, first) =
+                (ui.input(|input| input.modifiers), heads.iter().position(|id| cx.selection.has_shape(*id)));
             match first.filter(|_| modifiers.shift) {
-                Some(first) => editor.select(&heads[first.min(index)..=first.max(index)]),
-                None if modifiers.command => editor.toggle(heads[index]),
-                None => editor.select(&heads[index..=index]),
+                Some(first) => shapes::select(cx, &heads[first.min(index)..=first.max(index)]),
+                None if modifiers.command => shapes::toggle(cx, heads[index]),
+                None => shapes::select(cx, &heads[index..=index]),
             }
         }
         None => {}

@@ -3,16 +3,16 @@
 use egui::{Button, Ui};
 use lucide_icons::Icon;
 
-use crate::editor::{Command, Editor};
+use crate::editor::{Command, ToolContext};
 use crate::lava::{FOLDS, MAX_COORDINATE};
-use crate::ui::commands::Buttons;
+use crate::ui::commands::Commands;
 use crate::ui::theme::ROW;
 use crate::ui::widgets::number::NumberField;
 use crate::ui::{keys, widgets};
 
-pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>) {
+pub(crate) fn show(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
     widgets::section(ui, "Symmetry");
-    let symmetry = &mut editor.symmetry;
+    let symmetry = &mut cx.symmetry;
     let mut kind = symmetry.is_on.then_some(symmetry.folds.is_some());
     let off = keys::tip(ui.ctx(), "No symmetry", &[Command::Symmetry]);
     let kinds = [
@@ -47,8 +47,8 @@ pub(crate) fn show(ui: &mut Ui, editor: &mut Editor, commands: &mut Vec<Command>
         ui.label("Centre");
         widgets::from_right(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
-            Buttons { editor, commands }.icons(ui, &[(Command::PlaceCentre, Icon::Crosshair)]);
-            let (centre, limit) = (&mut editor.symmetry.centre, MAX_COORDINATE as f32);
+            commands.icons(ui, &[(Command::PlaceCentre, Icon::Crosshair)]);
+            let (centre, limit) = (&mut cx.symmetry.centre, MAX_COORDINATE as f32);
             for (name, metres) in [("Centre north", &mut centre.y), ("Centre east", &mut centre.x)] {
                 NumberField::whole(name, " m", -limit..=limit, name).precise_field(ui, metres);
             }

@@ -1,0 +1,50 @@
+//! The points of an outline or a path that is being clicked out.
+
+use std::mem;
+
+use glam::DVec2;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum PolylineKind {
+    Outline,
+    Path,
+}
+
+/// Tools that draw the same kind share the points, so an outline can be tried as a mountain and then as an island.
+#[derive(Default)]
+pub(crate) struct PointDraft {
+    pub points: Vec<DVec2>,
+    /// The outline that was last applied, or dropped by a change of tool.
+    pub last_outline: Vec<DVec2>,
+    /// What the chosen tool draws, if anything.
+    kind: Option<PolylineKind>,
+}
+
+impl PointDraft {
+    pub fn is_outline(&self) -> bool {
+        self.kind == Some(PolylineKind::Outline)
+    }
+
+    pub fn set_kind(&mut self, kind: Option<PolylineKind>) {
+        if kind != self.kind {
+            self.take();
+            self.kind = kind;
+        }
+    }
+
+    /// The points, once there are enough.
+    pub fn complete(&self) -> Option<Vec<DVec2>> {
+        let needed = if self.is_outline() { 3 } else { 2 };
+        (self.points.len() >= needed).then(|| self.points.clone())
+    }
+
+    /// Empties the draft, and remembers an outline.
+    pub fn take(&mut self) -> Vec<DVec2> {
+        if self.is_outline()
+            && let Some(outline) = self.complete()
+        {
+            self.last_outline = outline;
+        }
+        mem::take(&mut self.points)
+    }
+}

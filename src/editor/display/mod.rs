@@ -1,0 +1,78 @@
+//! How the map is drawn in the view. None of it is saved with the map.
+
+mod terrain_overlays;
+
+pub(crate) use terrain_overlays::OverlayKind;
+
+use std::sync::Arc;
+
+use glam::{DVec2, DVec3};
+
+use super::ToolContext;
+use crate::lava::{LATTICES, LavaRenderMode, Look};
+use crate::view::{PropInstance, Shading};
+use crate::world::MapFloor;
+use terrain_overlays::TerrainOverlays;
+
+pub(crate) struct DisplaySettings {
+    pub shading: Shading,
+    pub lava_mode: LavaRenderMode,
+    pub flow: FlowClock,
+    pub overlays: TerrainOverlays,
+    /// While baked and live terrain are compared: whether the baked is drawn.
+    pub shows_baked: Option<bool>,
+    /// The prop that a click would place.
+    pub ghost: Option<PropInstance>,
+}
+
+impl DisplaySettings {
+    pub(super) fn new(look: &Arc<Look>) -> Self {
+        Self {
+            shading: Shading::Shaded,
+            lava_mode: LavaRenderMode::default(),
+            flow: FlowClock {
+                is_on: true,
+                seconds: 0.0,
+                offsets: [DVec3::ZERO; LATTICES],
+                look: look.clone(),
+            },
+            overlays: TerrainOverlays::default(),
+            shows_baked: None,
+            ghost: None,
+        }
+    }
+}
+
+/// Whether to draw the grid that stands for missing land. It would hide a chasm, so there it waits for the pointer.
+pub(super) fn needs_guide(cx: &ToolContext) -> bool {
+    let terrain = cx.map.committed();
+    let is_gap =
+        |position: DVec3| terrain.ground().column(position.truncate()).is_ok_and(|column| !column.is_land);
+    cx.tool.info().mode.edits_terrain()
+        && (terrain.grid.floor == MapFloor::Sky || cx.view.hover.is_some_and(is_gap))
+}
+
+/// The clock that the lava's pattern moves by.
+pub(crate) struct FlowClock {
+    pub is_on: bool,
+    pub seconds: f64,
+    /// Without these, dragging the look's speed, scale or direction would fling the lava across the map.
+    pub offsets: [DVec3; LATTICES],
+    look: Arc<Look>,
+}
+
+impl FlowClock {
+    /// A change of look leaves the pattern where it was at `focus`.
+    pub(super) fn advance(&mut self, elapsed: f64, look: &Arc<Look>, focus: DVec2) {
+        if !Arc::ptr_eq(look, &self.look) {
+            for ((offset, old), new) in self.offsets.iter_mut().zip(self.look.lattices()).zip(look.lattices())
+            {
+                *offset += old.at(focus, self.seconds) - new.at(focus, self.seconds);
+            }
+            self.look = look.clone();
+        }
+        if self.is_on {
+            self.seconds += elapsed;
+        }
+    }
+}

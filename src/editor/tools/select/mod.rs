@@ -1,0 +1,99 @@
+//! The Select tool, which picks lava shapes and spawn points and changes them by their handles.
+
+mod handle_drag;
+pub(crate) mod handles;
+
+use glam::DVec3;
+use lucide_icons::Icon;
+
+use super::framework::{ToolInfo, ToolMode};
+use super::shared::DragThreshold;
+use super::shared::box_select::BoxSelect;
+use super::shared::spawns::{self, SpawnDrag};
+use super::{Drag, Hint, Tool, hints};
+use crate::editor::commands::ToolAction;
+use crate::editor::context::Selection;
+use crate::editor::viewport::Overlay;
+use crate::editor::{Command, ToolContext, shapes};
+use handle_drag::HandleDrag;
+use handles::ShapeHandle;
+
+pub(super) const INFO: ToolInfo = ToolInfo {
+    keys: &["9"],
+    lesson: "Click a shape, and drag its handles. With Auto Key on, a drag makes a keyframe at the playhead.",
+    edits_shapes: true,
+    ..ToolInfo::new("Select", Icon::MousePointer2, ToolMode::Lava, "Picks lava shapes to move or change.")
+};
+
+#[derive(Default)]
+pub(crate) struct SelectTool;
+
+fn box_select(cx: &ToolContext) -> Option<Box<dyn Drag<SelectTool>>> {
+    let on_click = |cx: &mut ToolContext| {
+        if let Some(id) = shapes::under_pointer(cx) {
+            shapes::toggle(cx, id);
+        }
+    };
+    Some(Box::new(BoxSelect { from: cx.view.pointer?, on_box: shapes::select_in_box, on_click }))
+}
+
+fn draw(hot: Option<ShapeHandle>, cx: &ToolContext, overlay: &mut Overlay) {
+    let hovered = if cx.view.is_idle && hot.is_none() { shapes::under_pointer(cx) } else { None };
+    shapes::draw(cx, true, hovered, overlay);
+    spawns::draw(cx, overlay);
+    handles::draw(hot, cx, overlay);
+}
+
+impl Tool for SelectTool {
+    fn hints(&self, cx: &ToolContext) -> Vec<Hint> {
+        let handle = handles::under_pointer(cx).map_or(ShapeHandle::Move, |placed| placed.handle);
+        let action = match handle {
+            ShapeHandle::Move => "move",
+            ShapeHandle::Scale => "scale, larger to the right",
+            ShapeHandle::Turn => "turn",
+            ShapeHandle::Level => "raise or lower the pool",
+            ShapeHandle::Point(_) => "pull the point",
+        };
+        let keyed = if cx.timeline.auto_key && handle != ShapeHandle::Turn { ", as a key" } else { "" };
+        hints(&[
+            ("Drag", &format!("{action}{keyed}")),
+            ("Shift", "select more"),
+            ("R", "reroll"),
+            ("Del", "delete"),
+        ])
+    }
+
+    fn press(&mut self, cx: &mut ToolContext) -> Option<Box<dyn Drag<Self>>> {
+        if let Some(placed) = handles::under_pointer(cx) {
+            return Some(Box::new(HandleDrag::new(placed.handle, placed.position, cx)));
+        }
+        if cx.view.modifiers.shift || cx.view.modifiers.ctrl {
+            return box_select(cx);
+        }
+        if let Some(id) = spawns::under_pointer(cx) {
+            cx.selection = Selection::Spawn(id);
+            return Some(Box::new(SpawnDrag(DragThreshold::new(cx))));
+        }
+        let Some(id) = shapes::under_pointer(cx) else {
+            cx.selection = Selection::Nothing;
+            return box_select(cx);
+        };
+        shapes::activate(cx, id);
+        let level = cx.map.contents().lava.get(id)?.shape.pose(cx.timeline.seconds).level;
+        let position =
+            level.and_then(|level| cx.view.pointer_ray()?.intersect_height(level)).or(cx.view.hover)?;
+        Some(Box::new(HandleDrag::new(ShapeHandle::Move, position, cx)))
+    }
+
+    fn command(&self, command: Command, cx: &ToolContext) -> Option<ToolAction<Self>> {
+        spawns::or_shape_command(command, cx)
+    }
+
+    fn overlay(&self, cx: &ToolContext, overlay: &mut Overlay) {
+        draw(handles::under_pointer(cx).map(|placed| placed.handle), cx, overlay);
+    }
+
+    fn selection_bounds(&self, cx: &ToolContext) -> Option<(DVec3, f64)> {
+        shapes::bounds(cx)
+    }
+}

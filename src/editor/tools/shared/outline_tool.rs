@@ -1,0 +1,49 @@
+//! Tools that make one seeded edit of an outline.
+
+use glam::DVec2;
+
+use super::polyline;
+use crate::edit::Edit;
+use crate::editor::commands::ToolAction;
+use crate::editor::context::PolylineKind;
+use crate::editor::tools::{Drag, Hint, Tool};
+use crate::editor::viewport::Overlay;
+use crate::editor::{Command, ToolContext};
+
+/// Implementing this makes a type a [`Tool`].
+pub(crate) trait OutlineTool {
+    fn edit(&self, outline: Vec<DVec2>, seed: u64) -> Edit;
+
+    /// Adapts its settings to the outline so far.
+    fn fit(&mut self, _outline: &[DVec2]) {}
+}
+
+impl<T: OutlineTool> Tool for T {
+    fn hints(&self, cx: &ToolContext) -> Vec<Hint> {
+        polyline::click_hints("apply", cx)
+    }
+
+    fn press(&mut self, cx: &mut ToolContext) -> Option<Box<dyn Drag<Self>>> {
+        polyline::press(cx)
+    }
+
+    fn command(&self, command: Command, cx: &ToolContext) -> Option<ToolAction<Self>> {
+        polyline::command(command, cx)
+    }
+
+    fn polyline(&self, _cx: &ToolContext) -> Option<PolylineKind> {
+        Some(PolylineKind::Outline)
+    }
+
+    fn preview(&self, cx: &ToolContext) -> Option<Edit> {
+        Some(self.edit(cx.draft.complete()?, cx.seed))
+    }
+
+    fn overlay(&self, cx: &ToolContext, overlay: &mut Overlay) {
+        polyline::draw(cx, overlay);
+    }
+
+    fn refresh(&mut self, cx: &ToolContext) {
+        self.fit(&cx.draft.points);
+    }
+}

@@ -1,0 +1,105 @@
+//! Drawing the splines in view, and picking them.
+
+use crate::editor::ToolContext;
+use crate::editor::context::Selection;
+use crate::editor::tools::ToolId;
+use crate::editor::tools::shared::polyline;
+use crate::editor::viewport::{LineStyle, NOTE_SPACING, Overlay, OverlayIcon, ScreenLine};
+use crate::lava::ShapeId;
+use crate::math::area::Area;
+use crate::world::{Spline, SplineKind, SplineSample, sample_spline};
+
+/// Picking looks at one in this many of a spline's samples.
+const PICKING_STRIDE: usize = 3;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum SplinePart {
+    Point(usize),
+    /// The stretch just before this point.
+    Segment(usize),
+}
+
+fn tool_for(spline: &Spline) -> ToolId {
+    if spline.way == SplineKind::Road { ToolId::Road } else { ToolId::River }
+}
+
+/// None while another is being drafted, or while its own tool is not chosen.
+pub(crate) fn selected(cx: &ToolContext) -> Option<&Spline> {
+    let Selection::Spline { id, .. } = cx.selection else { return None };
+    let spline = cx.map.contents().splines.get(id)?;
+    (cx.tool == tool_for(spline) && cx.draft.points.is_empty()).then_some(spline)
+}
+
+/// Chooses its tool too.
+pub(crate) fn select(id: ShapeId, point: Option<usize>, cx: &mut ToolContext) {
+    cx.selection = Selection::Spline { id, point };
+    if let Some(spline) = cx.map.contents().splines.get(id) {
+        cx.tool = tool_for(spline);
+        cx.draft.points.clear();
+    }
+}
+
+fn in_view(cx: &ToolContext) -> impl DoubleEndedIterator<Item = &Spline> {
+    let region = cx.map.committed().region.area();
+    cx.map.contents().splines.list().iter().filter(move |spline| {
+        Area::from_points(spline.points.iter().map(|point| point.at)).intersection(region).is_some()
+    })
+}
+
+/// The selected spline comes first, and points come before segments.
+pub(super) fn under_pointer(cx: &ToolContext) -> Option<(ShapeId, SplinePart)> {
+    if !cx.draft.points.is_empty() || cx.view.modifiers.shift {
+        return None;
+    }
+    let projector = cx.projector();
+    let splines = || selected(cx).into_iter().chain(in_view(cx).rev());
+    let point = |spline: &Spline| {
+        let index = projector.pick_point(spline.points.iter().map(|point| point.at))?;
+        Some((spline.id, SplinePart::Point(index)))
+    };
+    let segment = |spline: &Spline| {
+        let samples = Vec::from_iter(sample_spline(&spline.points).into_iter().step_by(PICKING_STRIDE));
+        let pair =
+            samples.windows(2).find(|pair| projector.is_on_segment(pair[0].position, pair[1].position))?;
+        Some((spline.id, SplinePart::Segment(pair[0].parameter as usize + 1)))
+    };
+    splines().find_map(point).or_else(|| splines().find_map(segment))
+}
+
+pub(super) fn draw_splines(cx: &ToolContext, overlay: &mut Overlay) {
+    let projector = cx.projector();
+    let hovered = if cx.view.is_idle { under_pointer(cx) } else { None };
+    let selected = selected(cx).map(|spline| spline.id);
+    for spline in in_view(cx) {
+        let samples = sample_spline(&spline.points);
+        // The centre line at 0, and the edges at -1 and 1.
+        let line = |side: f64| {
+            let point = |pair: &[SplineSample]| {
+                let across = (pair[1].position - pair[0].position).normalize_or_zero().perp() * side;
+                projector.control_point(pair[0].position + across * f64::from(pair[0].half_width))
+            };
+            samples.windows(2).map(point).collect::<ScreenLine>()
+        };
+        let part = hovered.filter(|found| found.0 == spline.id).map(|found| found.1);
+        let mut selected_point = None;
+        if selected == Some(spline.id) {
+            selected_point = cx.selection.spline_point();
+            overlay.draw(LineStyle::BrushCore, &line(-1.0));
+            overlay.draw(LineStyle::BrushCore, &line(1.0));
+            overlay.draw(LineStyle::SelectedOutline, &line(0.0));
+            if spline.way != SplineKind::Road {
+                let source = projector.control_point(spline.points[0].at);
+                overlay
+                    .icon(OverlayIcon::Caption("source".into()), source.map(|source| source - NOTE_SPACING));
+            }
+        } else if part.is_some() {
+            overlay.draw(LineStyle::HoveredOutline, &line(0.0));
+        } else {
+            overlay.draw(LineStyle::Outline, &line(0.0));
+            continue;
+        }
+        let hovered_point = if let Some(SplinePart::Point(index)) = part { Some(index) } else { None };
+        let points = Vec::from_iter(spline.points.iter().map(|point| point.at));
+        polyline::draw_points(&points, hovered_point, selected_point, cx, overlay);
+    }
+}

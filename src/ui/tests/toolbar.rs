@@ -1,0 +1,104 @@
+use super::*;
+use crate::editor::{OverlayKind, ToolMode};
+
+/// As the last release wrote them.
+const RELEASED_PREFERENCES: &str = r#"(
+    keys: {"Choose(Mountain)": ["F11"], "Overlay(Contours)": ["F12"]},
+    learned: [Raise],
+    habits: (radius: 40.0, hardness: 0.5, strengths: [(Raise, 0.25)], classic_lava: false, lava_flows: true),
+)"#;
+
+impl Desk {
+    fn tools_shown(&self) -> Vec<ToolId> {
+        let is_shown =
+            |tool: &ToolId| self.harness.query_by_label(&format!("{} tool", tool.name())).is_some();
+        ToolId::ALL.iter().copied().filter(is_shown).collect()
+    }
+
+    fn radii(&self) -> [f32; 3] {
+        let tools = &self.editor().tools;
+        [tools.brush.radius(ToolId::Raise), tools.brush.radius(ToolId::Paint), tools.scatter.radius]
+    }
+}
+
+#[test]
+fn each_mode_shows_its_own_few_tools_and_returns_to_the_last_one_used() {
+    let mut desk = Desk::new();
+    let mut seen = Vec::new();
+    for mode in ToolMode::ALL {
+        desk.click(&format!("{} mode", mode.label().0));
+        let shown = desk.tools_shown();
+        assert!((1..=11).contains(&shown.len()), "{mode:?} shows {shown:?}");
+        assert_eq!(desk.editor().context.tool, shown[0]);
+        seen.extend(shown);
+    }
+    seen.sort_by_key(|&tool| tool as usize);
+    assert_eq!(seen, ToolId::ALL);
+    desk.choose(&["Terrace tool", "Lava mode", "Sculpt mode"]);
+    assert_eq!(desk.editor().context.tool, ToolId::Terrace);
+}
+
+#[test]
+fn a_shortcut_brings_its_tools_mode_along() {
+    let mut desk = Desk::new();
+    desk.tap(Key::Num5, Key::Num5, Modifiers::NONE);
+    assert_eq!(desk.tools_shown(), [ToolId::Paint, ToolId::Auto, ToolId::Hole]);
+}
+
+#[test]
+fn each_brush_remembers_its_own_radius() {
+    let mut desk = Desk::new();
+    for (tool, radius) in [("Raise tool", "60"), ("Paint tool", "5"), ("Scatter tool", "100")] {
+        desk.choose(&[tool, "Radius"]);
+        desk.enter(radius);
+    }
+    assert_eq!(desk.radii(), [60.0, 5.0, 100.0]);
+    assert_eq!(desk.restart().radii(), [60.0, 5.0, 100.0]);
+}
+
+#[test]
+fn the_last_releases_preferences_keep_their_radius_and_their_shortcuts() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = Folders::under(folder.path()).preferences;
+    std::fs::create_dir_all(file.parent().unwrap()).unwrap();
+    std::fs::write(file, RELEASED_PREFERENCES).unwrap();
+    let mut desk = Desk::start(flat(1, ""), folder, vec2(1280.0, 800.0), 1.0);
+    assert_eq!(desk.radii(), [40.0; 3]);
+    assert_eq!(desk.editor().tools.brush.options(ToolId::Raise).strength, 0.25);
+    desk.tap(Key::F11, Key::F11, Modifiers::NONE);
+    desk.tap(Key::F12, Key::F12, Modifiers::NONE);
+    assert_eq!(desk.editor().context.tool, ToolId::Mountain);
+    assert!(desk.editor().display.overlays.is_on(OverlayKind::Contours));
+}
+
+#[test]
+fn the_controls_used_most_need_no_scrolling_at_720p() {
+    let script = r#"Lava(kind: Puddle, centre: (128, 128), radius: 20), Prop(model: "house", at: (60, 60))"#;
+    let mut desk = Desk::start(flat(1, script), tempfile::tempdir().unwrap(), vec2(1280.0, 720.0), 1.0);
+    let cases: [(&[&str], &[&str]); 9] = [
+        (
+            &["Raise tool"],
+            &["Radius", "Strength", "Hardness", "Underside", "Load a tip", "Slopes", "Stamp tool"],
+        ),
+        (&["Erode tool"], &["Radius", "Strength", "Feature size", "Thermal"]),
+        (&["Stamp tool"], &["Radius", "Height", "Load a tip", "Rotation"]),
+        (&["Paint tool"], &["Radius", "Strength", "Erase", "grass", "snow", "Import…"]),
+        (&["Mountain tool"], &["Volcano", "Height", "Seed", "Desert"]),
+        (&["Lava tool"], &["Arena", "Level pool", "Roughness", "Radial", "Puddle row"]),
+        (&["Select tool", "Puddle row"], &["Radius", "Roughness", "Duplicate", "Radial"]),
+        (&["Place tool"], &["house", "Turn", "Scale", "Snap"]),
+        (&["Scatter tool"], &["Radius", "Spacing", "Erase", "tree", "boulder"]),
+    ];
+    let fold = 720.0 - theme::ROW - 6.0;
+    let mut hidden = Vec::new();
+    for (clicks, controls) in cases {
+        desk.choose(clicks);
+        hidden.extend(
+            controls
+                .iter()
+                .map(|name| (clicks[0], name, desk.rect(name).bottom()))
+                .filter(|found| found.2 > fold),
+        );
+    }
+    assert!(hidden.is_empty(), "{hidden:?}");
+}

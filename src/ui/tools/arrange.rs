@@ -1,0 +1,85 @@
+//! The Arrange tool's panel.
+
+use std::collections::BTreeMap;
+
+use egui::Ui;
+
+use super::sections::props;
+use crate::editor::tools::arrange;
+use crate::editor::{Command, ToolContext};
+use crate::math::area::MAX_COORDINATE;
+use crate::ui::commands::Commands;
+use crate::ui::widgets;
+use crate::ui::widgets::number::NumberField;
+use crate::world::{Models, PlacedProp};
+
+const MAX_NAMES: usize = 4;
+
+/// The numbers are the first prop's. A change moves all by as much, and gives all the other values.
+pub(super) fn show(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
+    props::snap(ui, &mut cx.snap);
+    widgets::section(ui, "Selected");
+    let (selected, models) = (arrange::selected(cx), cx.map.contents().models.clone());
+    let Some(&first) = selected.first() else {
+        ui.weak("Click a prop, or drag a box round several.");
+        return;
+    };
+    ui.label(summary(&selected, &models));
+    if selected.len() > 1 {
+        ui.weak(
+            "These are the first one's numbers. A new value goes to each, and a new place moves them all.",
+        );
+    }
+    let shown = arrange::selected_instances(cx)
+        .map(|(prop, _)| *prop)
+        .find(|prop| prop.id == first.id)
+        .unwrap_or(first);
+    let mut new = shown;
+    widgets::labelled(ui, "Place", |ui| {
+        let coordinate = |name| {
+            NumberField::whole(name, " m", -MAX_COORDINATE as f32..=MAX_COORDINATE as f32, name)
+                .decimals(1)
+                .speed(0.1)
+        };
+        coordinate("North").precise_field(ui, &mut new.at.y);
+        coordinate("East").precise_field(ui, &mut new.at.x);
+    });
+    props::pose(ui, &mut new, &models);
+    if new != shown {
+        fn taken<T: PartialEq>(own: T, first: T, new: T) -> T {
+            if new == first { own } else { new }
+        }
+        let change = |prop: PlacedProp| PlacedProp {
+            at: prop.at + (new.at - first.at),
+            turn: taken(prop.turn, first.turn, new.turn),
+            scale: taken(prop.scale, first.scale, new.scale),
+            offset: taken(prop.offset, first.offset, new.offset),
+            stance: taken(prop.stance, first.stance, new.stance),
+            ..prop
+        };
+        cx.map.preview(arrange::edit(&selected, cx.map.settled(), change));
+    }
+    ui.add_space(2.0);
+    commands
+        .row(ui, &[(Command::FitGround, "Fit the Ground", "Level the ground under each, or dig a cave in")]);
+    commands.row(
+        ui,
+        &[
+            (Command::Duplicate, "Duplicate", "Put copies beside them"),
+            (Command::Delete, "Delete", "Take them off the map"),
+        ],
+    );
+}
+
+fn summary(props: &[PlacedProp], models: &Models) -> String {
+    let mut counts: BTreeMap<_, usize> = BTreeMap::new();
+    props.iter().for_each(|prop| *counts.entry(prop.model).or_default() += 1);
+    match counts.len() {
+        ..=MAX_NAMES => counts
+            .iter()
+            .map(|(&model, count)| format!("{count} × {}", models.name_of(model)))
+            .collect::<Vec<_>>()
+            .join(",  "),
+        kinds => format!("{} props of {kinds} models", props.len()),
+    }
+}
