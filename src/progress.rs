@@ -1,4 +1,4 @@
-//! How far some long work has come, and whether it is still wanted.
+//! Progress reporting and cancellation for long operations.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -16,11 +16,11 @@ struct ProgressState {
     listener: Option<Box<dyn Fn(f32) + Send + Sync>>,
 }
 
-/// Clones share their state, so one thread can watch or cancel what another works out.
+/// Clones share their state, so one thread can watch or cancel another's work.
 #[derive(Clone)]
 pub(crate) struct Progress {
     shared: Arc<ProgressState>,
-    /// What its reports from 0 to 1 mean for the whole.
+    /// The range of the overall progress that this handle's reports from 0 to 1 map to.
     part: Range<f32>,
 }
 
@@ -36,24 +36,21 @@ impl Progress {
         Self { shared: Arc::new(shared), ..Self::default() }
     }
 
-    /// For a stretch of this work.
-    pub fn part(&self, stretch: Range<f32>) -> Self {
-        Self {
-            shared: self.shared.clone(),
-            part: self.to_overall(stretch.start)..self.to_overall(stretch.end),
-        }
+    /// Returns a handle whose reports map to `range` of this one.
+    pub fn part(&self, range: Range<f32>) -> Self {
+        Self { shared: self.shared.clone(), part: self.to_overall(range.start)..self.to_overall(range.end) }
     }
 
-    /// For one of `count` equal stretches.
+    /// Returns a handle for one of `count` equal subranges.
     pub fn nth_subrange(&self, index: usize, count: usize) -> Self {
         self.part(index as f32 / count as f32..(index + 1) as f32 / count as f32)
     }
 
-    fn to_overall(&self, share: f32) -> f32 {
-        self.part.start.lerp(self.part.end, share)
+    fn to_overall(&self, fraction: f32) -> f32 {
+        self.part.start.lerp(self.part.end, fraction)
     }
 
-    /// From 0 to 1.
+    /// The overall progress, from 0 to 1.
     pub fn fraction(&self) -> f32 {
         f32::from_bits(self.shared.fraction.load(Relaxed))
     }
@@ -71,11 +68,13 @@ impl Progress {
         Ok(())
     }
 
-    /// Fails once the work is cancelled.
-    pub fn report(&self, share: f32) -> Result<()> {
-        // Positive floats order as their bits do.
-        self.shared.fraction.fetch_max(self.to_overall(share).to_bits(), Relaxed);
-        self.shared.listener.iter().for_each(|listener| listener(self.fraction()));
+    /// Records progress from 0 to 1. Fails if the work has been cancelled.
+    pub fn report(&self, fraction: f32) -> Result<()> {
+        // Positive floats sort in the same order as their bit patterns.
+        self.shared.fraction.fetch_max(self.to_overall(fraction).to_bits(), Relaxed);
+        if let Some(listener) = &self.shared.listener {
+            listener(self.fraction());
+        }
         self.check_cancelled()
     }
 }

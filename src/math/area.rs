@@ -1,18 +1,20 @@
-//! Places and rectangles on the map.
+//! Positions and axis-aligned rectangles on the map.
 
 use glam::DVec2;
 
 use crate::error::{Result, within};
 
-/// No place in a map, an edit or a shape lies further from 0,0 along either axis.
+/// The limit on any coordinate in a map, an edit or a shape, in metres either side of the origin.
 pub(crate) const MAX_COORDINATE: f64 = 100_000.0;
 
-pub(crate) fn check_positions(field: &str, places: &[DVec2]) -> Result<()> {
-    let mut coordinates = places.iter().flat_map(DVec2::to_array);
-    coordinates.try_for_each(|metres| within(field, metres, -MAX_COORDINATE..=MAX_COORDINATE))
+pub(crate) fn check_positions(field: &str, positions: &[DVec2]) -> Result<()> {
+    for metres in positions.iter().flat_map(DVec2::to_array) {
+        within(field, metres, -MAX_COORDINATE..=MAX_COORDINATE)?;
+    }
+    Ok(())
 }
 
-/// A rectangle of the map, in metres.
+/// An axis-aligned rectangle on the map, in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Area {
     pub min: DVec2,
@@ -21,8 +23,8 @@ pub(crate) struct Area {
 
 impl Area {
     pub fn from_points(points: impl IntoIterator<Item = DVec2>) -> Self {
-        let nothing = Self { min: DVec2::INFINITY, max: DVec2::NEG_INFINITY };
-        points.into_iter().fold(nothing, |area, point| area.union(Self { min: point, max: point }))
+        let empty = Self { min: DVec2::INFINITY, max: DVec2::NEG_INFINITY };
+        points.into_iter().fold(empty, |area, point| area.union(Self { min: point, max: point }))
     }
 
     pub fn expanded(self, metres: f64) -> Self {

@@ -1,4 +1,4 @@
-//! An sRGB colour, written as `"#rrggbb"`, and the spaces that two are mixed in.
+//! An sRGB colour, written as `"#rrggbb"`, and the colour spaces used to interpolate it.
 
 use glam::{Mat3, Vec3};
 use serde::{Deserialize, Serialize};
@@ -23,15 +23,15 @@ impl Colour {
         self.to_unit().map(|c| if c <= 0.04045 { c / 12.92 } else { libm::powf((c + 0.055) / 1.055, 2.4) })
     }
 
-    pub fn from_linear(light: Vec3) -> Self {
+    pub fn from_linear(linear: Vec3) -> Self {
         Self::from_unit(
-            light
+            linear
                 .map(|c| if c <= 0.003_130_8 { c * 12.92 } else { 1.055 * libm::powf(c, 1.0 / 2.4) - 0.055 }),
         )
     }
 }
 
-/// From linear sRGB to the cone responses of Ottosson's Oklab, a column for each of red, green and blue.
+/// Converts linear sRGB to the LMS cone responses of Ottosson's Oklab. The columns are red, green and blue.
 const LINEAR_TO_LMS: Mat3 = Mat3::from_cols(
     Vec3::new(0.412_221_46, 0.211_903_5, 0.088_302_46),
     Vec3::new(0.536_332_55, 0.680_699_5, 0.281_718_85),
@@ -40,27 +40,25 @@ const LINEAR_TO_LMS: Mat3 = Mat3::from_cols(
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum ColourSpace {
-    /// As paint programs mix.
+    /// Mixes gamma-encoded values, as paint programs do.
     #[default]
     Srgb,
-    /// As light mixes.
+    /// Mixes linear light.
     Linear,
-    /// Evenly to the eye.
+    /// Mixes in perceptually even steps.
     Oklab,
 }
 
 impl ColourSpace {
-    pub fn mix(self, from: Colour, to: Colour, share: f32) -> Colour {
+    pub fn mix(self, from: Colour, to: Colour, t: f32) -> Colour {
         match self {
-            Self::Srgb => Colour::from_unit(from.to_unit().lerp(to.to_unit(), share)),
-            Self::Linear => Colour::from_linear(from.to_linear().lerp(to.to_linear(), share)),
+            Self::Srgb => Colour::from_unit(from.to_unit().lerp(to.to_unit(), t)),
+            Self::Linear => Colour::from_linear(from.to_linear().lerp(to.to_linear(), t)),
             Self::Oklab => {
                 // Oklab is a linear map of these cube roots, so mixing them is mixing in it.
                 let [from, to] =
                     [from, to].map(|colour| (LINEAR_TO_LMS * colour.to_linear()).map(libm::cbrtf));
-                Colour::from_linear(
-                    LINEAR_TO_LMS.inverse() * from.lerp(to, share).map(|root| root * root * root),
-                )
+                Colour::from_linear(LINEAR_TO_LMS.inverse() * from.lerp(to, t).map(|root| root * root * root))
             }
         }
     }

@@ -25,16 +25,16 @@ pub(crate) fn of_cell(cell: IVec2, seed: u64) -> u64 {
     mix(((cell.x as u32 as u64) << 32 | cell.y as u32 as u64) ^ seed.wrapping_mul(GOLDEN_GAMMA))
 }
 
-/// One of a hash's four independent numbers from 0 to 1.
-pub(crate) fn unit_float(hash: u64, which: u32) -> f32 {
-    f32::from((hash >> (16 * which)) as u16) / 65535.0
+/// Extracts one of four independent numbers from 0 to 1 from a hash. `lane` is 0 to 3.
+pub(crate) fn unit_float(hash: u64, lane: u32) -> f32 {
+    f32::from((hash >> (16 * lane)) as u16) / 65535.0
 }
 
-/// Smooth noise from 0 to 1, with features one unit across.
-pub(crate) fn value_noise(at: DVec2, seed: u64) -> f32 {
-    let cell = at.floor();
-    let within = (at - cell).as_vec2();
-    let ease = within * within * (3.0 - 2.0 * within);
+/// Value noise from 0 to 1, with features one unit across.
+pub(crate) fn value_noise(position: DVec2, seed: u64) -> f32 {
+    let cell = position.floor();
+    let fraction = (position - cell).as_vec2();
+    let ease = fraction * fraction * (3.0 - 2.0 * fraction);
     let corner = |x, y| unit_float(of_cell(cell.as_ivec2() + IVec2::new(x, y), seed), 0);
     let row = |y| corner(0, y) * (1.0 - ease.x) + corner(1, y) * ease.x;
     row(0) * (1.0 - ease.y) + row(1) * ease.y

@@ -1,4 +1,4 @@
-//! Small mathematics that knows nothing of maps: rectangles, colours, stable hashes and noise.
+//! Maths that does not depend on maps: rectangles, colours, stable hashes and noise.
 
 pub(super) mod area;
 pub(super) mod colour;
