@@ -1,4 +1,4 @@
-//! How a game makes a shape, and reads one.
+//! The public API for building and inspecting a shape.
 
 use glam::{DVec2, Vec2};
 
@@ -28,8 +28,8 @@ impl Shape {
         }
     }
 
-    /// Gives it 6 to 64 control points, whose radii stray by up to `roughness`, a share from 0 to 1.
-    /// A value beyond those limits counts as the limit.
+    /// Gives it 6 to 64 control points, whose radii vary by up to `roughness`, a fraction from 0 to 1. Values outside
+    /// those ranges are clamped.
     #[must_use]
     pub fn roughened(self, points: usize, roughness: f32, seed: u64) -> Self {
         let points = points.clamp(*CONTROL_POINT_COUNT.start(), *CONTROL_POINT_COUNT.end());
@@ -43,7 +43,7 @@ impl Shape {
         Self { level: Some(height), ..self }
     }
 
-    /// Makes an arena burn only this far from its centre.
+    /// Limits an arena's lava to this distance from its centre.
     #[must_use]
     pub fn with_reach(self, metres: f64) -> Self {
         Self { reach: Some(metres), ..self }
@@ -61,25 +61,26 @@ impl Shape {
         Self { ends: Some(seconds), ..self }
     }
 
-    /// Adds a key for a factor on the whole outline. Like every key's, its `ease` leads to the next key.
+    /// Adds a keyframe that scales the whole outline. As on every keyframe, `ease` applies on the way to the next
+    /// one.
     #[must_use]
     pub fn with_scale_key(self, seconds: f32, factor: f32, ease: Ease) -> Self {
         self.with_keyframe(KeyframeChannel::Scale, Keyframe(seconds, Vec2::X * factor, ease))
     }
 
-    /// Adds a key for how many metres east and north of its centre it lies.
+    /// Adds a keyframe that translates the shape, in metres east and north of its centre.
     #[must_use]
     pub fn with_shift_key(self, seconds: f32, east: f32, north: f32, ease: Ease) -> Self {
         self.with_keyframe(KeyframeChannel::Shift, Keyframe(seconds, Vec2::new(east, north), ease))
     }
 
-    /// Adds a key for how many metres a pool stands above its level.
+    /// Adds a keyframe that raises a pool, in metres above its level.
     #[must_use]
     pub fn with_rise_key(self, seconds: f32, metres: f32, ease: Ease) -> Self {
         self.with_keyframe(KeyframeChannel::Rise, Keyframe(seconds, Vec2::X * metres, ease))
     }
 
-    /// Adds a key for a factor on one control point's radius. Points count anticlockwise from 0.
+    /// Adds a keyframe that scales one control point's radius. Points are numbered anticlockwise from 0.
     #[must_use]
     pub fn with_pull_key(self, point: u8, seconds: f32, factor: f32, ease: Ease) -> Self {
         self.with_keyframe(KeyframeChannel::Pull(point), Keyframe(seconds, Vec2::X * factor, ease))
@@ -90,12 +91,12 @@ impl Shape {
         self
     }
 
-    /// Where it puts lava.
+    /// Whether it is a puddle, an arena or a clearing.
     pub fn kind(&self) -> Kind {
         self.kind
     }
 
-    /// How far from its centre an arena burns; none if to the map's edge.
+    /// How far an arena's lava extends from its centre, or `None` if it extends to the map's edge.
     pub fn reach(&self) -> Option<f64> {
         self.reach
     }
@@ -105,23 +106,24 @@ impl Shape {
         self.pose(seconds).centre.into()
     }
 
-    /// A pool's height at a time; none for a shape that lies on the ground.
+    /// A pool's height at a time, or `None` for a shape that lies on the ground.
     pub fn level(&self, seconds: f64) -> Option<f64> {
         self.pose(seconds).level
     }
 
-    /// Its outline at a time, as a map would have it: anticlockwise, the first point not repeated. It is empty while
-    /// the shape is absent, and for a shape that a map would refuse.
+    /// Its outline at a time, quantised as in a map: anticlockwise, with the first point not repeated. It is empty
+    /// while the shape is absent, and for a shape that a map would reject.
     pub fn outline(&self, seconds: f64) -> Vec<[f64; 2]> {
         self.fan(seconds).into_iter().map(|[_, point, _]| point).collect()
     }
 
-    /// Anticlockwise triangles from the centre, which fill the outline and do not overlap.
+    /// A fan of anticlockwise triangles from the centre, which fill the outline and do not overlap.
     pub fn fan(&self, seconds: f64) -> Vec<[[f64; 2]; 3]> {
         let Some(shape) = self.clone().normalised().ok().filter(|shape| shape.exists_at(seconds)) else {
             return Vec::new();
         };
-        let (pose, outline) = (shape.pose(seconds), Outline::of(&shape, seconds));
+        let pose = shape.pose(seconds);
+        let outline = Outline::of(&shape, seconds);
         let points = outline.world_points(pose);
         points
             .clone()

@@ -1,4 +1,4 @@
-//! Time keys. They use only the four operations of arithmetic, which give the same bits on every platform.
+//! Keyframe tracks. They use only basic arithmetic, which gives the same bits on every platform.
 
 use std::ops::RangeInclusive;
 
@@ -7,14 +7,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, within};
 
-/// In one track.
+/// The limit for one track.
 const MAX_KEYFRAMES: usize = 256;
 pub(super) const SECONDS: RangeInclusive<f32> = -1e7..=1e7;
 pub(crate) const MAX_SCALE: f32 = 1000.0;
 pub(crate) const MIN_PULL: f32 = 0.01;
 pub(crate) const MAX_PULL: f32 = 100.0;
 
-/// How a value goes from one key to the next.
+/// The easing from one keyframe to the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Ease {
@@ -27,20 +27,20 @@ pub enum Ease {
     Out,
     /// Starting and ending slowly.
     Smooth,
-    /// Not at all, until it jumps at the next key.
+    /// Holds the value, then jumps at the next keyframe.
     Hold,
 }
 
 impl Ease {
-    /// In the order of their numbers on the wire.
+    /// Every ease, in the order of its number on the wire.
     pub(crate) const ALL: [Self; 5] = [Self::Linear, Self::In, Self::Out, Self::Smooth, Self::Hold];
 
-    pub(crate) fn apply(self, share: f64) -> f64 {
+    pub(crate) fn apply(self, t: f64) -> f64 {
         match self {
-            Self::Linear => share,
-            Self::In => share * share,
-            Self::Out => share * (2.0 - share),
-            Self::Smooth => share * share * (3.0 - 2.0 * share),
+            Self::Linear => t,
+            Self::In => t * t,
+            Self::Out => t * (2.0 - t),
+            Self::Smooth => t * t * (3.0 - 2.0 * t),
             Self::Hold => 0.0,
         }
     }
@@ -50,7 +50,7 @@ impl Ease {
     }
 }
 
-/// What a track changes.
+/// The property that a track animates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum KeyframeChannel {
     /// A factor on the whole outline.
@@ -64,13 +64,13 @@ pub(crate) enum KeyframeChannel {
 }
 
 impl KeyframeChannel {
-    /// The value of a track without keys. A channel of one number uses only `x`.
+    /// The value of a track with no keyframes. A scalar channel uses only `x`.
     pub fn default_value(self) -> Vec2 {
         if matches!(self, Self::Scale | Self::Pull(_)) { Vec2::X } else { Vec2::ZERO }
     }
 }
 
-/// Seconds, a value, and the way to the next key.
+/// A time in seconds, a value, and the easing to the next keyframe.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Keyframe<V = Vec2>(
     pub f32,
@@ -78,10 +78,10 @@ pub(crate) struct Keyframe<V = Vec2>(
     #[serde(default, skip_serializing_if = "Ease::is_linear")] pub Ease,
 );
 
-/// What a key holds: one number or two.
+/// A keyframe's value: a scalar or a 2D vector.
 pub(crate) trait KeyframeValue: Copy {
     fn to_vec2(self) -> Vec2;
-    fn from_vec2(pair: Vec2) -> Self;
+    fn from_vec2(vector: Vec2) -> Self;
 }
 
 impl KeyframeValue for f32 {
@@ -89,8 +89,8 @@ impl KeyframeValue for f32 {
         Vec2::new(self, 0.0)
     }
 
-    fn from_vec2(pair: Vec2) -> Self {
-        pair.x
+    fn from_vec2(vector: Vec2) -> Self {
+        vector.x
     }
 }
 
@@ -99,12 +99,12 @@ impl KeyframeValue for Vec2 {
         self
     }
 
-    fn from_vec2(pair: Vec2) -> Self {
-        pair
+    fn from_vec2(vector: Vec2) -> Self {
+        vector
     }
 }
 
-/// Keys in order of time. The first and last values hold outside them.
+/// Keyframes sorted by time. The first and last values hold before and after them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct KeyframeTrack<V = f32>(pub Vec<Keyframe<V>>);
@@ -124,7 +124,7 @@ impl<V: KeyframeValue> KeyframeTrack<V> {
     pub(super) fn from_keyframes(keys: &[Keyframe]) -> Self {
         let mut track = Self(
             keys.iter()
-                .map(|&Keyframe(seconds, pair, ease)| Keyframe(seconds, V::from_vec2(pair), ease))
+                .map(|&Keyframe(seconds, vector, ease)| Keyframe(seconds, V::from_vec2(vector), ease))
                 .collect(),
         );
         track.sort();
@@ -135,7 +135,7 @@ impl<V: KeyframeValue> KeyframeTrack<V> {
         self.0.sort_by(|a, b| a.0.total_cmp(&b.0));
     }
 
-    /// Checks the limits, and sorts the keys.
+    /// Checks the limits and sorts the keyframes.
     pub(super) fn normalise(&mut self, field: &str, values: RangeInclusive<f32>) -> Result<()> {
         within(&format!("number of {field} keys"), self.0.len(), 0..=MAX_KEYFRAMES)?;
         let time = format!("{field} time");
@@ -150,14 +150,14 @@ impl<V: KeyframeValue> KeyframeTrack<V> {
         Ok(())
     }
 
-    /// None without keys.
+    /// The value at a time, or `None` if the track is empty.
     pub(super) fn evaluate(&self, seconds: f64) -> Option<DVec2> {
         let last = self.0.len().checked_sub(1)?;
         let next = self.0.partition_point(|key| f64::from(key.0) <= seconds);
-        let (Keyframe(start, from, ease), Keyframe(end, to, _)) =
-            (self.0[next.saturating_sub(1)], self.0[next.min(last)]);
-        let ([start, end], [from, to]) =
-            ([start, end].map(f64::from), [from, to].map(|value| value.to_vec2().as_dvec2()));
+        let Keyframe(start, from, ease) = self.0[next.saturating_sub(1)];
+        let Keyframe(end, to, _) = self.0[next.min(last)];
+        let [start, end] = [start, end].map(f64::from);
+        let [from, to] = [from, to].map(|value| value.to_vec2().as_dvec2());
         Some(if end > start {
             from + (to - from) * ease.apply((seconds - start) / (end - start))
         } else {
@@ -165,7 +165,8 @@ impl<V: KeyframeValue> KeyframeTrack<V> {
         })
     }
 
-    /// The least and the greatest value from one time to another. No ease overshoots, so they lie at keys or ends.
+    /// The minimum and maximum values from `from` to `until`. No ease overshoots, so they lie at keyframes or at the
+    /// ends.
     pub(super) fn value_range(&self, from: f64, until: f64) -> Option<[DVec2; 2]> {
         let ends = [self.evaluate(from)?, self.evaluate(until)?];
         let between = self.0.iter().filter(|key| (from..=until).contains(&f64::from(key.0)));

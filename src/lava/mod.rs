@@ -1,4 +1,4 @@
-//! Lava shapes, their outlines, time keys and wire form, and the lava's look. Knows nothing of files.
+//! Lava shapes, their outlines, keyframes and wire format, and the lava's look. Does no file I/O.
 
 mod builder;
 mod freehand;

@@ -1,4 +1,4 @@
-//! A shape's outline: its control polygon rounded by cubic B-spline subdivision (Catmull and Clark).
+//! A shape's outline: its control polygon smoothed by cubic B-spline subdivision (Catmull-Clark for curves).
 
 use std::f64::consts::TAU;
 
@@ -9,34 +9,35 @@ use super::{KeyframeChannel, Shape, ShapePose};
 /// Keeps every corner of a round shape under three degrees.
 const MIN_OUTLINE_POINTS: usize = 160;
 const MIN_COARSE_POINTS: usize = 8;
-/// In 255ths of the size. A point at the very centre would have no direction.
+/// The minimum control radius, in 255ths of the size. A point at the very centre would have no direction.
 const MIN_RADIUS: f64 = 1e-3;
 
-/// Points relative to the centre at scale 1, anticlockwise, the first not repeated.
+/// A closed polygon relative to the shape's centre, at scale 1. It runs anticlockwise, and its first point is not
+/// repeated.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Outline {
     pub points: Vec<DVec2>,
-    /// The distance of the furthest point.
+    /// The distance from the centre to the furthest point.
     pub outer_radius: f64,
-    /// The distance of the nearest edge.
+    /// The distance from the centre to the nearest edge.
     inner_radius: f64,
-    /// The greatest second difference of the points.
+    /// Bounds the curvature, and so the error of skipping points.
     max_second_difference: f64,
 }
 
-/// `libm` gives the same bits on every platform; `std` does not.
+/// The unit vector at an angle in turns. Uses `libm`, which unlike `std` gives the same bits on every platform.
 pub(super) fn direction_from_turns(turns: f64) -> DVec2 {
     let (sin, cos) = libm::sincos(turns * TAU);
     DVec2::new(cos, sin)
 }
 
 pub(crate) fn nearest_on_segment(point: DVec2, from: DVec2, to: DVec2) -> DVec2 {
-    let share = (point - from).dot(to - from) / from.distance_squared(to).max(f64::MIN_POSITIVE);
-    from + (to - from) * share.clamp(0.0, 1.0)
+    let t = (point - from).dot(to - from) / from.distance_squared(to).max(f64::MIN_POSITIVE);
+    from + (to - from) * t.clamp(0.0, 1.0)
 }
 
 impl Outline {
-    /// Relative to the centre, at scale 1.
+    /// The control points relative to the centre, at scale 1.
     pub fn control_points(shape: &Shape, seconds: f64) -> Vec<DVec2> {
         let point = |(index, &radius): (usize, &u8)| {
             let metres = shape.size * f64::from(radius).max(MIN_RADIUS) / 255.0;
@@ -51,16 +52,16 @@ impl Outline {
         while points.len() < MIN_OUTLINE_POINTS {
             points = subdivide(&points);
         }
-        let extent = points.iter().map(|point| point.length_squared()).fold(0.0, f64::max).sqrt();
-        let bend = neighbours(&points)
+        let outer_radius = points.iter().map(|point| point.length_squared()).fold(0.0, f64::max).sqrt();
+        let max_second_difference = neighbours(&points)
             .map(|[a, b, c]| (a - 2.0 * b + c).length_squared())
             .fold(0.0, f64::max)
             .sqrt();
-        let core = neighbours(&points)
+        let inner_radius = neighbours(&points)
             .map(|[_, b, c]| nearest_on_segment(DVec2::ZERO, b, c).length_squared())
             .fold(f64::MAX, f64::min)
             .sqrt();
-        Self { points, outer_radius: extent, inner_radius: core, max_second_difference: bend }
+        Self { points, outer_radius, inner_radius, max_second_difference }
     }
 
     pub fn world_points(&self, pose: ShapePose) -> impl ExactSizeIterator<Item = DVec2> + Clone {
@@ -71,13 +72,14 @@ impl Outline {
         neighbours(&self.points).map(|[_, from, to]| from.perp_dot(to)).sum::<f64>() / 2.0
     }
 
-    /// As few of the points as keep within `tolerance` of them all.
+    /// Every nth point, with the largest stride that stays within `tolerance` of the full outline.
     pub fn simplified(&self, tolerance: f64) -> impl ExactSizeIterator<Item = DVec2> + Clone {
         let stride = (8.0 * tolerance / self.max_second_difference).sqrt() as usize;
         self.points.iter().copied().step_by(stride.clamp(1, self.points.len() / MIN_COARSE_POINTS))
     }
 
-    /// The edge that lies in the direction of `point`. The fan never folds, so the points are in order of angle.
+    /// Finds the edge in the direction of `point` by binary search. The outline is star-shaped, so its points are
+    /// sorted by angle.
     fn edge_towards(&self, point: DVec2) -> (DVec2, DVec2) {
         let first = self.points[0];
         let is_past_half = |other: DVec2| (first.perp_dot(other), first.dot(other)) < (0.0, 0.0);
@@ -93,14 +95,14 @@ impl Outline {
         distance < self.inner_radius || (distance < self.outer_radius && self.depth_inside(point) > 0.0)
     }
 
-    /// How far inside a point is, measured square to the edge in its direction; negative outside.
+    /// The signed distance to the edge in the point's direction, measured perpendicular to it; negative outside.
     pub fn depth_inside(&self, point: DVec2) -> f64 {
         let (from, to) = self.edge_towards(point);
         (to - from).normalize_or_zero().perp_dot(point - from)
     }
 }
 
-/// Each point, between the one before it and the one after.
+/// Yields `[previous, current, next]` for each point of a closed polygon.
 fn neighbours(points: &[DVec2]) -> impl Iterator<Item = [DVec2; 3]> {
     let last = points.len() - 1;
     (0..=last).map(move |i| {
@@ -110,6 +112,8 @@ fn neighbours(points: &[DVec2]) -> impl Iterator<Item = [DVec2; 3]> {
 
 fn subdivide(points: &[DVec2]) -> Vec<DVec2> {
     neighbours(points)
-        .flat_map(|[before, at, after]| [(before + at * 6.0 + after) / 8.0, (at + after) / 2.0])
+        .flat_map(|[before, current, after]| {
+            [(before + current * 6.0 + after) / 8.0, (current + after) / 2.0]
+        })
         .collect()
 }

@@ -1,4 +1,4 @@
-//! A shape in a map: its id, its order, what the editor calls it, and what it covers.
+//! A shape in a map: its id, stacking order, editor label and coverage tests.
 
 use std::fmt::{self, Display};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -10,13 +10,14 @@ use super::{Area, Kind, Outline, Shape, ShapePose};
 use crate::error::{Error, Result, within};
 use crate::math::hash;
 
-/// Names a shape for as long as it is in its map. It is written as eight hexadecimal digits.
+/// Identifies a shape for as long as it is in its map. It is written as eight hexadecimal digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct ShapeId(pub(crate) u32);
 
 impl ShapeId {
-    /// A hash of what it names, so that designers working apart do not collide, hashed again until unused.
+    /// Derives an id from content, so that designers on separate branches do not collide. Rehashes until it is
+    /// unused.
     pub(crate) fn from_hash(bytes: &[u8], is_used: impl Fn(Self) -> bool) -> Self {
         let mut hash = hash::of_bytes(bytes);
         while is_used(Self(hash as u32)) {
@@ -36,8 +37,8 @@ impl TryFrom<String> for ShapeId {
     type Error = Error;
 
     fn try_from(text: String) -> Result<Self> {
-        let refusal = |_| Error::new(format_args!("{text:?} is not an id of eight hexadecimal digits"));
-        u32::from_str_radix(&text, 16).map(Self).map_err(refusal)
+        let invalid = |_| Error::new(format_args!("{text:?} is not an id of eight hexadecimal digits"));
+        u32::from_str_radix(&text, 16).map(Self).map_err(invalid)
     }
 }
 
@@ -47,13 +48,13 @@ impl From<ShapeId> for String {
     }
 }
 
-/// What only the editor heeds. None of it changes where lava is, or crosses the network.
+/// Editor-only metadata. It does not affect where lava is, and is not sent over the network.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct ShapeLabel {
     #[serde(skip_serializing_if = "String::is_empty")]
     pub name: String,
-    /// Shapes that share this are selected together.
+    /// Shapes in the same group are selected together.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub group: Option<ShapeId>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -65,12 +66,12 @@ pub(crate) struct ShapeLabel {
 impl ShapeLabel {
     pub const MAX_NAME_CHARS: usize = 100;
 
-    /// Of anything in a map that has a name.
-    pub fn check_name(name: &str, least_letters: usize) -> Result<()> {
-        within("number of letters in the name", name.chars().count(), least_letters..=Self::MAX_NAME_CHARS)
+    /// Checks the length of the name of any object in a map.
+    pub fn check_name(name: &str, min_chars: usize) -> Result<()> {
+        within("number of characters in the name", name.chars().count(), min_chars..=Self::MAX_NAME_CHARS)
     }
 
-    /// `name`, or else the first that is free with a number after it.
+    /// Returns `name` if it is free, or else `name` with the first free number appended.
     pub fn unique_name(name: &str, is_free: impl Fn(&String) -> bool) -> String {
         let short: String = name.chars().take(Self::MAX_NAME_CHARS - 4).collect();
         let numbered = (2..).map(|number| format!("{short} {number}"));
@@ -99,9 +100,9 @@ pub(crate) struct PlacedShape {
     pub order: f32,
     pub label: ShapeLabel,
     pub shape: Shape,
-    /// At time 0, which serves for all times unless control points have keys.
+    /// The outline at time 0. It is valid at all times unless control points are animated.
     outline: Arc<Outline>,
-    /// For a shape with such keys, the time last asked for: queries come in crowds for one moment.
+    /// The last time queried and its outline, for animated control points. Queries come in batches for one time.
     cached_outline: Mutex<(f64, Arc<Outline>)>,
 }
 
@@ -135,24 +136,24 @@ impl PlacedShape {
         if self.shape.pulls.is_empty() {
             return self.outline.clone();
         }
-        let mut latest = self.cached_outline.lock().unwrap_or_else(PoisonError::into_inner);
-        if latest.0 != seconds {
-            *latest = (seconds, Arc::new(Outline::of(&self.shape, seconds)));
+        let mut cached = self.cached_outline.lock().unwrap_or_else(PoisonError::into_inner);
+        if cached.0 != seconds {
+            *cached = (seconds, Arc::new(Outline::of(&self.shape, seconds)));
         }
-        latest.1.clone()
+        cached.1.clone()
     }
 
-    /// Holds the outline at every moment from one time to another.
+    /// A bounding box of the outline at all times from `from` to `until`.
     pub fn outline_bounds(&self, from: f64, until: f64) -> Area {
         let shape = &self.shape;
         let pulls = shape.pulls.values().filter_map(|track| track.value_range(from, until));
-        let pull = pulls.map(|[_, most]| most.x.max(1.0)).reduce(f64::max);
-        let extent = pull.map_or(self.outline.outer_radius, |pull| shape.size * pull);
+        let pull = pulls.map(|[_, max]| max.x.max(1.0)).reduce(f64::max);
+        let radius = pull.map_or(self.outline.outer_radius, |pull| shape.size * pull);
         self.centre_bounds(from, until)
-            .expanded(extent * shape.scale.value_range(from, until).map_or(1.0, |[_, most]| most.x))
+            .expanded(radius * shape.scale.value_range(from, until).map_or(1.0, |[_, max]| max.x))
     }
 
-    /// Holds all that it covers from one time to another.
+    /// A bounding box of everything the shape covers from `from` to `until`.
     pub fn bounds(&self, from: f64, until: f64) -> Area {
         match self.shape.kind {
             Kind::Arena => {
@@ -186,7 +187,7 @@ impl PlacedShape {
             }
     }
 
-    /// Whether this shape has a say at a point whose ground is at height `ground`: −∞ where there is none.
+    /// Whether this shape applies at a point. `ground` is the height there, or −∞ where there is no ground.
     pub fn covers(&self, point: DVec2, ground: f64, seconds: f64) -> bool {
         let pose = self.shape.pose(seconds);
         let encloses = || self.outline_contains_at_pose(pose, point, seconds);

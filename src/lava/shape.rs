@@ -1,4 +1,4 @@
-//! One lava shape: control points round a centre, held at wire precision, and the keys that change it.
+//! One lava shape: control points around a centre, stored at wire precision, and its keyframe tracks.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -14,7 +14,7 @@ use crate::math::hash::Random;
 pub(crate) const CONTROL_POINT_COUNT: RangeInclusive<usize> = 6..=64;
 pub(crate) const MAX_SIZE: f64 = 100_000.0;
 const MAX_LEVEL: f64 = 16_000.0;
-/// In all of a shape's tracks together.
+/// The limit for all of a shape's tracks together.
 pub(super) const MAX_SHAPE_KEYFRAMES: usize = 1024;
 pub(super) const STEPS_PER_METRE: f64 = 64.0;
 pub(super) const STEPS_PER_TURN: f64 = 65536.0;
@@ -31,9 +31,9 @@ pub enum Kind {
     Clearing,
 }
 
-/// A rounded outline about a centre, which time keys may change.
+/// A smooth outline around a centre, which keyframes may animate.
 ///
-/// A map checks a shape's limits when it takes the shape, and rounds its lengths to 1/64 m.
+/// A map checks a shape's limits when the shape is added, and rounds its lengths to 1/64 m.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Shape {
@@ -41,14 +41,14 @@ pub struct Shape {
     pub(crate) centre: DVec2,
     /// The largest control radius.
     pub(crate) size: f64,
-    /// Of the first control point, anticlockwise from east, in 65536ths of a turn.
+    /// The angle of the first control point, anticlockwise from east, in 65536ths of a turn.
     pub(crate) rotation: u16,
-    /// In 255ths of `size`, anticlockwise.
+    /// The control radii in anticlockwise order, in 255ths of `size`.
     pub(crate) radii: Vec<u8>,
     /// The height of a flat pool; without one the lava lies on the ground.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) level: Option<f64>,
-    /// How far from its centre an arena burns.
+    /// How far an arena's lava extends from its centre.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) reach: Option<f64>,
     #[serde(default, skip_serializing_if = "KeyframeTrack::is_empty")]
@@ -65,7 +65,7 @@ pub struct Shape {
     pub(crate) ends: Option<f32>,
 }
 
-/// Where a shape's keys have put it.
+/// A shape's animated centre, scale and level at one time.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct ShapePose {
     pub centre: DVec2,
@@ -82,13 +82,13 @@ pub(crate) fn rough_radii(radius: f64, points: usize, roughness: f32, seed: u64)
     (radius * f64::from(largest), radii)
 }
 
-/// Adding zero turns −0 into 0, so that equal shapes are written alike.
+/// Rounds to wire precision. Adding zero turns −0 into 0, so that equal shapes serialise identically.
 pub(super) fn quantise(metres: f64) -> f64 {
     (metres * STEPS_PER_METRE).round() / STEPS_PER_METRE + 0.0
 }
 
 impl Shape {
-    /// Checks the limits, rounds to wire precision and sorts the keys.
+    /// Checks the limits, rounds to wire precision and sorts the keyframes.
     pub(crate) fn normalised(mut self) -> Result<Self> {
         check_positions("centre", &[self.centre])?;
         within("size", self.size, 0.0..=MAX_SIZE)?;
@@ -99,7 +99,8 @@ impl Shape {
         self.size = quantise(self.size);
         self.level = self.level.map(quantise);
         self.reach = self.reach.map(quantise);
-        self.normalise_keyframes().map(|()| self)
+        self.normalise_keyframes()?;
+        Ok(self)
     }
 
     fn normalise_keyframes(&mut self) -> Result<()> {
@@ -112,8 +113,13 @@ impl Shape {
             within("pulled point", usize::from(point), 0..=self.radii.len() - 1)?;
             track.normalise("pull", MIN_PULL..=MAX_PULL)?;
         }
-        within("number of keys", self.tracks().map(|(_, keys)| keys.len()).sum(), 0..=MAX_SHAPE_KEYFRAMES)?;
-        let (appears, ends) = (self.appears.unwrap_or(*SECONDS.start()), self.ends.unwrap_or(*SECONDS.end()));
+        within(
+            "number of keyframes",
+            self.tracks().map(|(_, keys)| keys.len()).sum(),
+            0..=MAX_SHAPE_KEYFRAMES,
+        )?;
+        let appears = self.appears.unwrap_or(*SECONDS.start());
+        let ends = self.ends.unwrap_or(*SECONDS.end());
         within("appears", appears, SECONDS)?;
         within("ends", ends, appears..=*SECONDS.end())
     }
@@ -140,25 +146,27 @@ impl Shape {
             KeyframeChannel::Scale => self.scale = KeyframeTrack::from_keyframes(&keys),
             KeyframeChannel::Shift => self.shift = KeyframeTrack::from_keyframes(&keys),
             KeyframeChannel::Rise => self.rise = KeyframeTrack::from_keyframes(&keys),
-            KeyframeChannel::Pull(point) if keys.is_empty() => drop(self.pulls.remove(&point)),
+            KeyframeChannel::Pull(point) if keys.is_empty() => {
+                self.pulls.remove(&point);
+            }
             KeyframeChannel::Pull(point) => {
-                drop(self.pulls.insert(point, KeyframeTrack::from_keyframes(&keys)))
+                self.pulls.insert(point, KeyframeTrack::from_keyframes(&keys));
             }
         }
     }
 
-    /// Those that have keys.
+    /// The channels that have keyframes, each with its keyframes.
     pub(crate) fn tracks(&self) -> impl Iterator<Item = (KeyframeChannel, Vec<Keyframe>)> {
         let channels = [KeyframeChannel::Scale, KeyframeChannel::Shift, KeyframeChannel::Rise].into_iter();
         let channels = channels.chain(self.pulls.keys().copied().map(KeyframeChannel::Pull));
         channels.map(|channel| (channel, self.keyframes(channel))).filter(|(_, keys)| !keys.is_empty())
     }
 
-    /// The times of its keys, and when it appears and ends, in no order.
+    /// The times of its keyframes, and the times when it appears and ends, unsorted.
     pub(crate) fn event_times(&self) -> impl Iterator<Item = f32> {
-        let singles = [&self.scale, &self.rise].into_iter().chain(self.pulls.values());
-        let singles = singles.flat_map(|track| &track.0).map(|key| key.0);
-        singles.chain(self.shift.0.iter().map(|key| key.0)).chain(self.appears).chain(self.ends)
+        let scalars = [&self.scale, &self.rise].into_iter().chain(self.pulls.values());
+        let scalars = scalars.flat_map(|track| &track.0).map(|key| key.0);
+        scalars.chain(self.shift.0.iter().map(|key| key.0)).chain(self.appears).chain(self.ends)
     }
 
     pub(crate) fn evaluate(&self, channel: KeyframeChannel, seconds: f64) -> DVec2 {
@@ -171,7 +179,7 @@ impl Shape {
         keyed.unwrap_or(channel.default_value().as_dvec2())
     }
 
-    /// From the moment when it appears, until just before it ends.
+    /// Whether the shape exists at a time. `appears` is inclusive and `ends` is exclusive.
     pub(crate) fn exists_at(&self, seconds: f64) -> bool {
         self.appears.is_none_or(|appears| seconds >= appears.into())
             && self.ends.is_none_or(|ends| seconds < ends.into())
@@ -185,7 +193,7 @@ impl Shape {
         }
     }
 
-    /// With its own kind, level and keys.
+    /// Returns a copy with `other`'s outline, keeping its own kind, level and keyframes.
     pub(crate) fn with_outline_of(&self, other: &Self) -> Self {
         let Self { centre, size, rotation, ref radii, .. } = *other;
         let mut shape = self.clone();
@@ -193,13 +201,15 @@ impl Shape {
         Self { centre, size, rotation, radii: radii.clone(), ..shape }
     }
 
-    /// Lava that lies on the ground cannot rise.
+    /// Clearing the level also clears the `rise` track, since lava on the ground cannot rise.
     pub(crate) fn set_level(&mut self, level: Option<f64>) {
         self.level = level;
-        self.rise.0.retain(|_| level.is_some());
+        if level.is_none() {
+            self.rise.0.clear();
+        }
     }
 
-    /// Anticlockwise from east.
+    /// A control point's angle in turns, anticlockwise from east.
     pub(crate) fn point_angle_turns(&self, point: usize) -> f64 {
         f64::from(self.rotation) / STEPS_PER_TURN + point as f64 / self.radii.len() as f64
     }
@@ -208,7 +218,7 @@ impl Shape {
         self.rotation = self.rotation.wrapping_add((turns * STEPS_PER_TURN).round() as i64 as u16);
     }
 
-    /// In metres, before any keys.
+    /// The control radii in metres, without animation.
     pub(crate) fn control_radii(&self) -> Vec<f64> {
         self.radii.iter().map(|&radius| self.size * f64::from(radius) / 255.0).collect()
     }
@@ -229,7 +239,7 @@ impl Shape {
         self.size = radius / self.mean_radius();
     }
 
-    /// Draws new control radii about the same mean.
+    /// Picks new random control radii with the same mean.
     pub(crate) fn randomise_radii(&mut self, roughness: f32, seed: u64) {
         let radius = self.mean_radius();
         self.radii = rough_radii(radius, self.radii.len(), roughness, seed).1;
@@ -238,35 +248,38 @@ impl Shape {
 
     /// The middle of the radii's range, and half of that range.
     fn radius_midrange_and_spread(&self) -> (f64, f64) {
-        let [least, most] =
+        let [min, max] =
             [self.radii.iter().min(), self.radii.iter().max()].map(|end| f64::from(*end.unwrap_or(&0)));
-        (least.midpoint(most), (most - least) / 2.0)
+        (min.midpoint(max), (max - min) / 2.0)
     }
 
-    /// How far the radii stray from the middle of their range, as a share of it.
+    /// How far the radii deviate from the middle of their range, as a fraction of that middle.
     pub(crate) fn roughness(&self) -> f32 {
         let (middle, spread) = self.radius_midrange_and_spread();
         (spread / middle.max(1.0)) as f32
     }
 
-    /// Deepens or flattens the bays that it has, about the same mean radius.
+    /// Exaggerates or flattens the existing variation in the radii, keeping their mean.
     pub(crate) fn set_roughness(&mut self, roughness: f32) {
-        let (mean, (middle, spread)) = (self.mean_radius(), self.radius_midrange_and_spread());
-        let stray =
+        let mean = self.mean_radius();
+        let (middle, spread) = self.radius_midrange_and_spread();
+        let scaled =
             |&radius: &u8| 1.0 + f64::from(roughness) * (f64::from(radius) - middle) / spread.max(0.5);
-        self.set_control_radii(&self.radii.iter().map(stray).collect::<Vec<_>>());
+        self.set_control_radii(&self.radii.iter().map(scaled).collect::<Vec<_>>());
         self.set_mean_radius(mean);
     }
 
-    /// Keeps the outline as nearly as the new points allow. A pulled point's keys go to the nearest new one.
+    /// Resamples the outline to `count` control points. A point's keyframes move to the nearest new point.
     pub(crate) fn set_point_count(&mut self, count: usize) {
-        let (old, before) = (self.control_radii(), self.radii.len());
+        let old = self.control_radii();
+        let old_count = self.radii.len();
         let radius = |point: usize| {
-            let (index, share) = (point * before / count, (point * before % count) as f64 / count as f64);
-            old[index] + (old[(index + 1) % before] - old[index]) * share
+            let index = point * old_count / count;
+            let t = (point * old_count % count) as f64 / count as f64;
+            old[index] + (old[(index + 1) % old_count] - old[index]) * t
         };
         self.set_control_radii(&(0..count).map(radius).collect::<Vec<_>>());
-        let nearest = |point: u8| ((usize::from(point) * count + before / 2) / before % count) as u8;
+        let nearest = |point: u8| ((usize::from(point) * count + old_count / 2) / old_count % count) as u8;
         self.pulls = std::mem::take(&mut self.pulls)
             .into_iter()
             .map(|(point, track)| (nearest(point), track))

@@ -1,4 +1,4 @@
-//! A map's shapes in order, and the question that they answer: is there lava here?
+//! A map's ordered stack of lava shapes, and the point query on it.
 
 use std::collections::HashSet;
 use std::sync::{Arc, OnceLock};
@@ -13,12 +13,12 @@ use crate::error::{Error, Result, ensure, within};
 
 const MAX_SHAPES: usize = 2000;
 
-/// Sorted by order, then id. Clones share the shapes.
+/// The shapes, sorted by order and then by id. Clones share them.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(try_from = "Vec<ShapeRecord>", into = "Vec<ShapeRecord>")]
 pub(crate) struct LavaShapes {
     list: Vec<Arc<PlacedShape>>,
-    /// Made by the first query after a change.
+    /// Built lazily by the first query after a change.
     index: OnceLock<Arc<ShapeIndex>>,
 }
 
@@ -45,24 +45,25 @@ impl LavaShapes {
         self.lava_shape_at(point, ground, seconds).is_some()
     }
 
-    /// The shape whose lava lies at a point. The last that covers it decides.
+    /// The shape whose lava lies at a point. The topmost shape that covers the point decides.
     pub fn lava_shape_at(&self, point: DVec2, ground: f64, seconds: f64) -> Option<&PlacedShape> {
         let index = self.index.get_or_init(|| Arc::new(ShapeIndex::of(&self.list)));
-        let deciding = index.topmost(point, seconds, |shape| self.list[shape].covers(point, ground, seconds));
-        deciding.map(|shape| &*self.list[shape]).filter(|placed| placed.shape.kind != Kind::Clearing)
+        let topmost = index.topmost(point, seconds, |shape| self.list[shape].covers(point, ground, seconds));
+        topmost.map(|shape| &*self.list[shape]).filter(|placed| placed.shape.kind != Kind::Clearing)
     }
 
-    /// The time after which nothing changes; 0 at the least.
+    /// The time after which nothing changes. It is never negative.
     pub fn end_time(&self) -> f64 {
         self.iter().flat_map(|placed| placed.shape.event_times()).fold(0.0, f32::max).into()
     }
 
-    /// Puts a shape on top.
+    /// Adds a shape at the top of the stack.
     pub fn add(&mut self, shape: Shape) -> Result<ShapeId> {
         let shape = shape.normalised()?;
         let id = ShapeId::from_hash(&shape.to_wire(), |id| self.get(id).is_some());
         let order = self.list.last().map_or(1.0, |top| top.order.floor() + 1.0);
-        self.insert(ShapeRecord { id, order, label: ShapeLabel::default(), shape }).map(|()| id)
+        self.insert(ShapeRecord { id, order, label: ShapeLabel::default(), shape })?;
+        Ok(id)
     }
 
     pub fn insert(&mut self, record: ShapeRecord) -> Result<()> {
@@ -73,18 +74,18 @@ impl LavaShapes {
     }
 
     fn insert_sorted(&mut self, placed: Arc<PlacedShape>) {
-        let place = self.list.partition_point(|other| (other.order, other.id) < (placed.order, placed.id));
-        self.list.insert(place, placed);
+        let index = self.list.partition_point(|other| (other.order, other.id) < (placed.order, placed.id));
+        self.list.insert(index, placed);
         self.index.take();
     }
 
     /// A change that fails leaves the shape as it was.
     pub fn change_record(&mut self, id: ShapeId, change: impl FnOnce(&mut ShapeRecord)) -> Result<()> {
-        let place = self.index_of(id)?;
-        let mut record = self.list[place].to_record();
+        let index = self.index_of(id)?;
+        let mut record = self.list[index].to_record();
         change(&mut record);
         let changed = PlacedShape::new(record)?;
-        self.list.remove(place);
+        self.list.remove(index);
         self.insert_sorted(changed);
         Ok(())
     }
@@ -97,21 +98,24 @@ impl LavaShapes {
         self.change_record(id, |record| change(&mut record.label))
     }
 
-    /// Makes one group of these shapes and no others. A single shape is no group.
+    /// Puts exactly these shapes in one group. A single shape is ungrouped instead.
     pub fn group(&mut self, ids: &[ShapeId]) -> Result<()> {
         let is_used =
             |key| self.iter().any(|other| other.label.group == Some(key) && !ids.contains(&other.id));
         let group = ids.get(1).map(|member| ShapeId::from_hash(&member.0.to_le_bytes(), is_used));
-        ids.iter().try_for_each(|&id| self.relabel(id, |label| label.group = group))
+        for &id in ids {
+            self.relabel(id, |label| label.group = group)?;
+        }
+        Ok(())
     }
 
-    /// Moves a shape to just over another, or else to the bottom.
+    /// Moves a shape to just above `over`, or to the bottom if that is `None`.
     pub fn reorder(&mut self, id: ShapeId, over: Option<ShapeId>) -> Result<()> {
-        let next = over.map_or(Ok(0), |below| self.index_of(below).map(|place| place + 1))?;
+        let next = over.map_or(Ok(0), |below| self.index_of(below).map(|index| index + 1))?;
         if over == Some(id) || self.index_of(id)? == next {
             return Ok(());
         }
-        let [low, high] = [next.checked_sub(1), Some(next)].map(|place| Some(self.list.get(place?)?.order));
+        let [low, high] = [next.checked_sub(1), Some(next)].map(|index| Some(self.list.get(index?)?.order));
         let order = match (low, high) {
             (Some(low), Some(high)) => low.midpoint(high),
             (Some(low), None) => low.floor() + 1.0,
@@ -120,7 +124,7 @@ impl LavaShapes {
         if ![low, high].contains(&Some(order)) {
             return self.change_record(id, |record| record.order = order);
         }
-        // No number is left between the two.
+        // No `f32` lies between the two orders, so renumber the stack and try again.
         let renumbered = (1_u16..)
             .zip(self.iter())
             .map(|(order, placed)| ShapeRecord { order: order.into(), ..placed.to_record() });
@@ -135,8 +139,8 @@ impl LavaShapes {
     }
 
     fn index_of(&self, id: ShapeId) -> Result<usize> {
-        let place = self.iter().position(|placed| placed.id == id);
-        place.ok_or_else(|| Error::new(format_args!("there is no lava shape \"{id}\"")))
+        let index = self.iter().position(|placed| placed.id == id);
+        index.ok_or_else(|| Error::new(format_args!("there is no lava shape \"{id}\"")))
     }
 }
 
@@ -145,7 +149,8 @@ impl TryFrom<Vec<ShapeRecord>> for LavaShapes {
 
     fn try_from(records: Vec<ShapeRecord>) -> Result<Self> {
         within("number of shapes", records.len(), 0..=MAX_SHAPES)?;
-        let (mut shapes, mut ids) = (Self::default(), HashSet::new());
+        let mut shapes = Self::default();
+        let mut ids = HashSet::new();
         for record in records {
             let id = record.id;
             ensure!(ids.insert(id), "two shapes have the id \"{id}\"");

@@ -1,4 +1,4 @@
-//! Which shapes can cover a place at a time, so that a query among a thousand tests only a few.
+//! A spatial hash grid of the shapes' bounds in space and time, so that a query among a thousand tests only a few.
 
 use std::sync::Arc;
 
@@ -7,15 +7,15 @@ use glam::{DVec2, IVec2, Vec3};
 use super::{Area, PlacedShape};
 
 const CELL_METRES: f32 = 16.0;
-/// The grid wraps round, so it serves a map of any size.
+/// The grid's side in cells. It wraps around, so it serves a map of any size.
 const SIDE: i32 = 128;
-/// An entry that would take more than its share of these is looked at by every query instead.
+/// This budget is divided among a shape's entries. An entry over budget goes in `oversized`, which every query tests.
 const MAX_CELLS_PER_SHAPE: f32 = 256.0;
-/// The most spans of time that a travelling shape is cut into, each with its own bounds.
+/// The maximum number of time spans that a moving shape is split into, each with its own bounds.
 const MAX_TIME_SPANS: f32 = 16.0;
 const METRES_PER_TIME_SPAN: f32 = 8.0;
 
-/// A box of x, y and time.
+/// A bounding box in x, y and time.
 #[derive(Clone, Copy, Debug)]
 struct ShapeIndexEntry {
     min: Vec3,
@@ -23,7 +23,7 @@ struct ShapeIndexEntry {
     shape: u32,
 }
 
-/// Every list is in the shapes' order.
+/// Every list of entries is in stacking order.
 #[derive(Clone, Debug)]
 pub(super) struct ShapeIndex {
     cells: Vec<Vec<ShapeIndexEntry>>,
@@ -50,7 +50,7 @@ fn entries(shape: usize, placed: &PlacedShape) -> Vec<ShapeIndexEntry> {
         (1..spans as u32).map(|cut| (first + (last - first) * f64::from(cut) / spans).clamp(appears, ends));
     let times: Vec<f64> = [appears].into_iter().chain(cuts).chain([ends]).collect();
     let entry = |span: &[f64]| {
-        // Rounding to `f32` keeps the order of numbers, so a point that was in the box still is.
+        // Rounding to `f32` is monotonic, so a point inside the box stays inside.
         let Area { min, max } = placed.bounds(span[0], span[1]).expanded(1e-6);
         ShapeIndexEntry {
             min: min.extend(span[0]).as_vec3(),
@@ -64,35 +64,39 @@ fn entries(shape: usize, placed: &PlacedShape) -> Vec<ShapeIndexEntry> {
 impl ShapeIndex {
     pub fn of(shapes: &[Arc<PlacedShape>]) -> Self {
         let mut index = Self { cells: vec![Vec::new(); (SIDE * SIDE) as usize], oversized: Vec::new() };
-        let with_share = |entries: Vec<ShapeIndexEntry>| {
-            let share = MAX_CELLS_PER_SHAPE / entries.len() as f32;
-            entries.into_iter().map(move |entry| (entry, share))
-        };
-        for (entry, share) in
-            shapes.iter().enumerate().map(|(shape, placed)| entries(shape, placed)).flat_map(with_share)
-        {
-            let ShapeIndexEntry { min, max, .. } = entry;
-            if ((max - min).truncate() / CELL_METRES + 1.0).element_product() > share {
-                index.oversized.push(entry);
-                continue;
-            }
-            let (first, last) = (cell_of(min), cell_of(max));
-            for cell in (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| IVec2::new(x, y))) {
-                index.cells[slot(cell)].push(entry);
+        for (shape, placed) in shapes.iter().enumerate() {
+            let shape_entries = entries(shape, placed);
+            let max_cells = MAX_CELLS_PER_SHAPE / shape_entries.len() as f32;
+            for entry in shape_entries {
+                index.insert(entry, max_cells);
             }
         }
         index
     }
 
-    /// The last of the shapes near a point for which `covers` holds.
+    fn insert(&mut self, entry: ShapeIndexEntry, max_cells: f32) {
+        let ShapeIndexEntry { min, max, .. } = entry;
+        if ((max - min).truncate() / CELL_METRES + 1.0).element_product() > max_cells {
+            self.oversized.push(entry);
+            return;
+        }
+        let (first, last) = (cell_of(min), cell_of(max));
+        for y in first.y..=last.y {
+            for x in first.x..=last.x {
+                self.cells[slot(IVec2::new(x, y))].push(entry);
+            }
+        }
+    }
+
+    /// The topmost shape near a point for which `covers` is true.
     pub fn topmost(&self, point: DVec2, seconds: f64, covers: impl Fn(usize) -> bool) -> Option<usize> {
-        let at = point.extend(seconds).as_vec3();
+        let query = point.extend(seconds).as_vec3();
         let search = |entries: &[ShapeIndexEntry], above: Option<u32>| {
             let higher = entries.iter().rev().take_while(|entry| Some(entry.shape) > above);
-            let near = higher.filter(|entry| !(at.cmplt(entry.min) | at.cmpgt(entry.max)).any());
+            let near = higher.filter(|entry| !(query.cmplt(entry.min) | query.cmpgt(entry.max)).any());
             near.map(|entry| entry.shape).find(|&shape| covers(shape as usize))
         };
-        let small = search(&self.cells[slot(cell_of(at))], None);
+        let small = search(&self.cells[slot(cell_of(query))], None);
         search(&self.oversized, small).or(small).map(|shape| shape as usize)
     }
 }

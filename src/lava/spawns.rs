@@ -1,4 +1,4 @@
-//! Where players begin.
+//! Player spawn points.
 
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
@@ -16,7 +16,7 @@ pub(crate) struct Spawn {
     pub at: DVec2,
 }
 
-/// In the order of the players' numbers.
+/// The spawn points, in order of player number.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Vec<Spawn>")]
 pub(crate) struct Spawns(Vec<Spawn>);
@@ -44,8 +44,8 @@ impl Spawns {
     }
 
     pub fn move_to(&mut self, id: ShapeId, to: DVec2) -> Result<()> {
-        let place = self.index_of(id)?;
-        self.0[place].at = checked_position(to)?;
+        let index = self.index_of(id)?;
+        self.0[index].at = checked_position(to)?;
         Ok(())
     }
 
@@ -55,8 +55,8 @@ impl Spawns {
     }
 
     fn index_of(&self, id: ShapeId) -> Result<usize> {
-        let place = self.0.iter().position(|spawn| spawn.id == id);
-        place.ok_or_else(|| Error::new(format_args!("there is no spawn point \"{id}\"")))
+        let index = self.0.iter().position(|spawn| spawn.id == id);
+        index.ok_or_else(|| Error::new(format_args!("there is no spawn point \"{id}\"")))
     }
 }
 
@@ -65,6 +65,9 @@ impl TryFrom<Vec<Spawn>> for Spawns {
 
     fn try_from(list: Vec<Spawn>) -> Result<Self> {
         let mut spawns = Self::default();
-        list.into_iter().try_for_each(|spawn| spawns.push(spawn)).map(|()| spawns)
+        for spawn in list {
+            spawns.push(spawn)?;
+        }
+        Ok(spawns)
     }
 }

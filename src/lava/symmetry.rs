@@ -1,4 +1,4 @@
-//! Mirrored and many-fold symmetry, for places and for shapes.
+//! Mirror and rotational symmetry, for positions and for shapes.
 
 use std::ops::RangeInclusive;
 
@@ -11,15 +11,16 @@ use super::{CONTROL_POINT_COUNT, KeyframeChannel, Shape, check_positions};
 use crate::error::{Result, within};
 
 pub(crate) const FOLDS: RangeInclusive<u8> = 2..=8;
-/// Places closer than this are one place: well over the rounding of a shape, and well under what a hand can aim at.
+/// Positions closer than this, in metres, count as equal. It is well above a shape's rounding error, and well below
+/// the precision of a click.
 const POSITION_TOLERANCE: f64 = 0.1;
-/// The width of the seam over which a [`Kaleidoscope`] passes from one image to the next.
+/// The width of the seam over which a [`SymmetricSampler`] blends from one copy to the next.
 const SEAM_METRES: f64 = 8.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) enum Symmetry {
-    /// In a line through `centre`, this many `degrees` clockwise from north.
+    /// A reflection in a line through `centre`, at `degrees` clockwise from north.
     Mirror {
         centre: DVec2,
         #[serde(default)]
@@ -31,7 +32,7 @@ pub(crate) enum Symmetry {
     },
 }
 
-/// One of the moves that a symmetry allows: a flip from north to south if it `flips`, then a turn about the centre.
+/// The transform of one symmetry copy: a north-south flip if `is_mirrored`, then a rotation about the centre.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SymmetryCopy {
     centre: DVec2,
@@ -54,7 +55,7 @@ impl Symmetry {
         centre
     }
 
-    /// Of the mirror's line, or of a line that parts two folds: anticlockwise from east.
+    /// The angle of the mirror line, or of a line between two sectors, in turns anticlockwise from east.
     fn axis_turns(self) -> f64 {
         if let Self::Mirror { degrees, .. } = self { 0.25 - degrees / 360.0 } else { 0.25 }
     }
@@ -63,13 +64,14 @@ impl Symmetry {
         direction_from_turns(self.axis_turns())
     }
 
-    /// The first leaves everything where it is.
+    /// The transform of each copy. The first is the identity.
     pub fn copies(self) -> Vec<SymmetryCopy> {
-        let (centre, same) = (self.centre(), SymmetryCopy::from_rotation(self.centre(), 0.0));
+        let centre = self.centre();
+        let identity = SymmetryCopy::from_rotation(self.centre(), 0.0);
         match self {
             Self::Mirror { .. } => {
                 vec![
-                    same,
+                    identity,
                     SymmetryCopy {
                         is_mirrored: true,
                         ..SymmetryCopy::from_rotation(centre, 2.0 * self.axis_turns())
@@ -82,7 +84,7 @@ impl Symmetry {
         }
     }
 
-    /// The nearest place that is its own image.
+    /// The nearest position that the symmetry maps to itself.
     pub fn fixed_point(self, near: DVec2) -> DVec2 {
         match self {
             Self::Mirror { centre, .. } => centre + (near - centre).project_onto_normalized(self.axis()),
@@ -90,14 +92,15 @@ impl Symmetry {
         }
     }
 
-    /// A place and its images, each once.
-    pub fn copy_positions(self, place: DVec2) -> Vec<DVec2> {
-        let mut places: Vec<DVec2> = self.copies().iter().map(|image| image.transform_point(place)).collect();
-        places.dedup_by(|one, other| one.distance(*other) < POSITION_TOLERANCE);
-        places
+    /// A position and its symmetry copies, without duplicates.
+    pub fn copy_positions(self, position: DVec2) -> Vec<DVec2> {
+        let mut positions: Vec<DVec2> =
+            self.copies().iter().map(|copy| copy.transform_point(position)).collect();
+        positions.dedup_by(|one, other| one.distance(*other) < POSITION_TOLERANCE);
+        positions
     }
 
-    /// The nearest number of control points that a shape can have and be its own image.
+    /// The number of control points nearest to `wanted` that lets a shape be symmetric.
     pub fn point_count(self, wanted: usize) -> usize {
         let step = if let Self::Fold { count, .. } = self { count.into() } else { 1 };
         CONTROL_POINT_COUNT
@@ -106,40 +109,42 @@ impl Symmetry {
             .unwrap_or(wanted)
     }
 
-    /// Turns a shape at a fixed point so that control points face each other.
+    /// Rotates a shape centred on a fixed point so that the symmetry maps control points onto control points.
     pub fn align(self, shape: &mut Shape) {
         shape.rotation = 0;
         shape.rotate(self.axis_turns());
     }
 
     pub fn is_symmetric(self, shape: &Shape) -> bool {
-        self.copies().iter().all(|image| image.transform_shape(shape).has_same_outline(shape))
+        self.copies().iter().all(|copy| copy.transform_shape(shape).has_same_outline(shape))
     }
 
-    /// Makes a shape at a fixed point its own image, by the mean radius of points that are each other's images.
+    /// Makes a shape centred on a fixed point symmetric, by averaging the radii of corresponding control points.
     pub fn symmetrise_by_average(self, shape: &mut Shape) {
-        let (radii, images) = (shape.control_radii(), self.copies());
+        let radii = shape.control_radii();
+        let copies = self.copies();
         let mean = |point: usize| {
-            let twins = images
+            let counterparts = copies
                 .iter()
-                .filter_map(|image| shape.point_towards(image.turns(shape.point_angle_turns(point))));
-            twins.map(|twin| radii[twin]).sum::<f64>() / images.len() as f64
+                .filter_map(|copy| shape.point_towards(copy.turns(shape.point_angle_turns(point))));
+            counterparts.map(|counterpart| radii[counterpart]).sum::<f64>() / copies.len() as f64
         };
         shape.set_control_radii(&(0..radii.len()).map(mean).collect::<Vec<_>>());
     }
 
-    /// Gives control points that are each other's images one radius and one track: that of a leader, or of the first.
-    pub fn symmetrise_from(self, shape: &mut Shape, leaders: &[usize]) {
-        let (count, mut images) = (shape.radii.len(), self.copies());
-        images
-            .retain(|image| image.transform_point(shape.centre).distance(shape.centre) < POSITION_TOLERANCE);
+    /// Gives corresponding control points the same radius and track: those of a point in `sources`, or else of the
+    /// first.
+    pub fn symmetrise_from(self, shape: &mut Shape, sources: &[usize]) {
+        let count = shape.radii.len();
+        let mut copies = self.copies();
+        copies.retain(|copy| copy.transform_point(shape.centre).distance(shape.centre) < POSITION_TOLERANCE);
         let mut radii = shape.control_radii();
-        for point in leaders.iter().copied().chain(0..count).filter(|&point| point < count) {
-            for image in &images {
-                if let Some(twin) = shape.point_towards(image.turns(shape.point_angle_turns(point))) {
+        for point in sources.iter().copied().chain(0..count).filter(|&point| point < count) {
+            for copy in &copies {
+                if let Some(counterpart) = shape.point_towards(copy.turns(shape.point_angle_turns(point))) {
                     let keys = shape.keyframes(KeyframeChannel::Pull(point as u8));
-                    shape.edit_keyframes(KeyframeChannel::Pull(twin as u8), |old| *old = keys);
-                    radii[twin] = radii[point];
+                    shape.edit_keyframes(KeyframeChannel::Pull(counterpart as u8), |old| *old = keys);
+                    radii[counterpart] = radii[point];
                 }
             }
         }
@@ -149,32 +154,33 @@ impl Symmetry {
     }
 }
 
-/// Makes a pattern of the ground symmetrical and seamless, by using one sector's pattern in all of them.
+/// Makes a 2D pattern symmetric and seamless, by repeating one sector of it in all sectors.
 pub(crate) struct SymmetricSampler {
     copies: Vec<SymmetryCopy>,
-    /// Points into the sector that is used.
+    /// Points into the source sector.
     sector_direction: DVec2,
 }
 
 impl SymmetricSampler {
     pub fn new(symmetry: Option<Symmetry>) -> Self {
-        let images =
+        let copies =
             symmetry.map_or_else(|| vec![SymmetryCopy::from_rotation(DVec2::ZERO, 0.0)], Symmetry::copies);
-        Self { copies: images, sector_direction: symmetry.map_or(DVec2::ZERO, Symmetry::axis).perp() }
+        Self { copies, sector_direction: symmetry.map_or(DVec2::ZERO, Symmetry::axis).perp() }
     }
 
-    /// `pattern` is given a place in that sector, and the image that led there.
-    pub fn sample(&self, place: DVec2, pattern: impl Fn(DVec2, SymmetryCopy) -> f32) -> f32 {
+    /// `pattern` receives a position in the source sector, and the copy that mapped it there.
+    pub fn sample(&self, position: DVec2, pattern: impl Fn(DVec2, SymmetryCopy) -> f32) -> f32 {
         if let [only] = self.copies[..] {
-            return pattern(place, only);
+            return pattern(position, only);
         }
-        let lead =
-            |image: &SymmetryCopy| image.transform_vector(place - image.centre).dot(self.sector_direction);
-        let foremost = self.copies.iter().map(lead).fold(f64::MIN, f64::max);
-        let weights = self.copies.iter().map(|image| (*image, (lead(image) - foremost + SEAM_METRES) as f32));
+        let alignment =
+            |copy: &SymmetryCopy| copy.transform_vector(position - copy.centre).dot(self.sector_direction);
+        let max_alignment = self.copies.iter().map(alignment).fold(f64::MIN, f64::max);
+        let weights =
+            self.copies.iter().map(|copy| (*copy, (alignment(copy) - max_alignment + SEAM_METRES) as f32));
         let weighted = weights.filter(|&(_, weight)| weight > 0.0);
-        let (sum, total) = weighted.fold((0.0, 0.0), |(sum, total), (image, weight)| {
-            (sum + weight * pattern(image.transform_point(place), image), total + weight)
+        let (sum, total) = weighted.fold((0.0, 0.0), |(sum, total), (copy, weight)| {
+            (sum + weight * pattern(copy.transform_point(position), copy), total + weight)
         });
         sum / total
     }
@@ -182,17 +188,17 @@ impl SymmetricSampler {
 
 impl SymmetryCopy {
     pub fn from_rotation(centre: DVec2, turns: f64) -> Self {
-        // Quarter turns come out exact, so that they carry samples onto samples.
-        let rotor = direction_from_turns(turns).map(|part| if part.abs() < 1e-12 { 0.0 } else { part });
-        Self { centre, turns, rotation: rotor, is_mirrored: false }
+        // Snap to zero so that quarter turns are exact, and map samples onto samples.
+        let rotation = direction_from_turns(turns).map(|part| if part.abs() < 1e-12 { 0.0 } else { part });
+        Self { centre, turns, rotation, is_mirrored: false }
     }
 
     pub fn transform_vector(self, vector: DVec2) -> DVec2 {
         self.rotation.rotate(if self.is_mirrored { vector.with_y(-vector.y) } else { vector })
     }
 
-    pub fn transform_point(self, place: DVec2) -> DVec2 {
-        self.centre + self.transform_vector(place - self.centre)
+    pub fn transform_point(self, position: DVec2) -> DVec2 {
+        self.centre + self.transform_vector(position - self.centre)
     }
 
     fn turns(self, turns: f64) -> f64 {
@@ -200,16 +206,18 @@ impl SymmetryCopy {
     }
 
     pub fn transform_shape(self, shape: &Shape) -> Shape {
-        let mut image = Shape { centre: self.transform_point(shape.centre), rotation: 0, ..shape.clone() };
-        image.rotate(self.turns(shape.point_angle_turns(0)));
-        image.shift.0.iter_mut().for_each(|key| key.1 = self.transform_vector(key.1.as_dvec2()).as_vec2());
+        let mut result = Shape { centre: self.transform_point(shape.centre), rotation: 0, ..shape.clone() };
+        result.rotate(self.turns(shape.point_angle_turns(0)));
+        for key in &mut result.shift.0 {
+            key.1 = self.transform_vector(key.1.as_dvec2()).as_vec2();
+        }
         if self.is_mirrored {
             let count = shape.radii.len() as u8;
-            image.radii[1..].reverse();
-            image.pulls =
+            result.radii[1..].reverse();
+            result.pulls =
                 shape.pulls.iter().map(|(&point, track)| ((count - point) % count, track.clone())).collect();
         }
-        image
+        result
     }
 }
 
@@ -222,7 +230,7 @@ impl Shape {
             .then(|| index.round().rem_euclid(count) as usize)
     }
 
-    /// Whether the two have the same outline before any keys, but for rounding.
+    /// Whether the two have the same outline without animation, allowing for rounding.
     pub(crate) fn has_same_outline(&self, other: &Self) -> bool {
         let has_same_radii = |first: usize| {
             other.radii.iter().cycle().skip(first).zip(&self.radii).all(|(a, b)| a.abs_diff(*b) <= 1)

@@ -1,5 +1,4 @@
-//! Messages that carry shapes across a network, in as few bytes as hold them exactly.
-//! `docs/format.md` gives the layout.
+//! Compact, lossless messages that carry shapes across a network. `docs/format.md` gives the layout.
 
 use glam::{DVec2, Vec2};
 
@@ -9,29 +8,29 @@ use super::{Ease, Keyframe, KeyframeChannel, Kind, LavaShapes, PlacedShape, Shap
 use crate::error::{Error, Result, ensure};
 
 const KINDS: [Kind; 3] = [Kind::Puddle, Kind::Arena, Kind::Clearing];
-/// In place of a kind.
+/// The value of the kind bits that marks a removal.
 const REMOVES: u8 = 0b11;
 const HAS_LEVEL: u8 = 1 << 2;
 const HAS_REACH: u8 = 1 << 3;
-/// Scale keys without easing, the commonest, have a short form.
+/// Linear scale keyframes are the commonest, so they have a short form.
 const HAS_PLAIN_SCALE: u8 = 1 << 4;
 const HAS_TRACKS: u8 = 1 << 5;
 const HAS_LIFETIME: u8 = 1 << 6;
 const REPLACES: u8 = 1 << 7;
-/// After the id and the order.
+/// The flags follow the id and the order.
 const FLAGS_OFFSET: usize = 8;
-/// Those of control points follow.
+/// The first channel numbers on the wire. Control points take the numbers after these.
 const CHANNELS: [KeyframeChannel; 3] =
     [KeyframeChannel::Scale, KeyframeChannel::Shift, KeyframeChannel::Rise];
 
 /// Adds, replaces or removes one shape of a [`Map`](crate::Map), by its id.
 ///
-/// It holds control points, order, level and keys, never an outline. Whoever applies it gets the sender's outline,
-/// bit for bit, on any platform. The bytes do not say how many they are, so a stream must frame them.
+/// It holds control points, order, level and keyframes, never an outline. The receiver rebuilds the sender's outline
+/// bit for bit, on any platform. The encoding has no length prefix, so a stream must frame it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Message {
     id: ShapeId,
-    /// None removes the shape.
+    /// `None` removes the shape.
     body: Option<MessageBody>,
 }
 
@@ -43,7 +42,7 @@ struct MessageBody {
 }
 
 impl Message {
-    /// No message is longer, so its length fits in two bytes.
+    /// The maximum encoded size. A length fits in two bytes.
     pub const MAX_BYTES: usize = 16_384;
 
     pub(crate) fn adding(placed: &PlacedShape) -> Self {
@@ -65,12 +64,12 @@ impl Message {
         }
     }
 
-    /// The shape that it is about.
+    /// The id of the shape that the message affects.
     pub fn id(&self) -> ShapeId {
         self.id
     }
 
-    /// Its wire form: 21 bytes and one for each control point, before any level, reach or keys.
+    /// Encodes the message: 21 bytes plus one per control point, before any level, reach or keyframes.
     pub fn encode(&self) -> Vec<u8> {
         let id = self.id.0.to_le_bytes();
         let Some(MessageBody { replaces, order, shape }) = &self.body else {
@@ -81,7 +80,7 @@ impl Message {
         bytes
     }
 
-    /// Reads exactly one message. Any other bytes are an error, so they may come from anyone.
+    /// Decodes exactly one message. Anything else is an error, so untrusted input is safe.
     pub fn decode(bytes: &[u8]) -> Result<Self> {
         Self::read(bytes).map_err(|cause| cause.into_damage().context("bad lava message"))
     }
@@ -89,8 +88,9 @@ impl Message {
     fn read(bytes: &[u8]) -> Result<Self> {
         ensure!(bytes.len() <= Self::MAX_BYTES, "it is longer than {} bytes", Self::MAX_BYTES);
         let mut reader = WireReader(bytes);
-        let (id, order, flags) =
-            (ShapeId(u32::from_le_bytes(reader.take()?)), reader.float()?, reader.byte()?);
+        let id = ShapeId(u32::from_le_bytes(reader.take()?));
+        let order = reader.float()?;
+        let flags = reader.byte()?;
         ensure!(order.is_finite(), "its order is {order}");
         let shape =
             KINDS.get(usize::from(flags & REMOVES)).map(|&kind| reader.shape(kind, flags)).transpose()?;
@@ -99,7 +99,7 @@ impl Message {
             body: shape.map(|shape| MessageBody { replaces: flags & REPLACES != 0, order, shape }),
         };
         ensure!(reader.0.is_empty(), "{} bytes follow its end", reader.0.len());
-        ensure!(message.encode() == bytes, "it has stray flags, or keys out of order");
+        ensure!(message.encode() == bytes, "it has unexpected flags, or keyframes out of order");
         Ok(message)
     }
 }
@@ -111,9 +111,10 @@ impl LavaShapes {
             Some(MessageBody { replaces: false, order, shape }) => {
                 self.insert(ShapeRecord { id: *id, order, label: ShapeLabel::default(), shape })
             }
-            Some(MessageBody { order, shape, .. }) => {
-                self.change_record(*id, |record| (record.order, record.shape) = (order, shape))
-            }
+            Some(MessageBody { order, shape, .. }) => self.change_record(*id, |record| {
+                record.order = order;
+                record.shape = shape;
+            }),
         }
     }
 }
@@ -127,19 +128,19 @@ fn component_count(channel: KeyframeChannel) -> usize {
 }
 
 impl Shape {
-    /// Of a shape that is within its limits.
+    /// Encodes the shape, which must be within its limits.
     pub(super) fn to_wire(&self) -> Vec<u8> {
         let is_plain = |(channel, keys): &(KeyframeChannel, Vec<Keyframe>)| {
             *channel == KeyframeChannel::Scale && keys.iter().all(|key| key.2 == Ease::Linear)
         };
         let (plain, tracks): (Vec<_>, Vec<_>) = self.tracks().partition(is_plain);
-        let has_life = self.appears.or(self.ends).is_some();
+        let has_lifetime = self.appears.or(self.ends).is_some();
         let flags = self.kind as u8
             | flag(self.level.is_some(), HAS_LEVEL)
             | flag(self.reach.is_some(), HAS_REACH)
             | flag(!plain.is_empty(), HAS_PLAIN_SCALE)
             | flag(!tracks.is_empty(), HAS_TRACKS)
-            | flag(has_life, HAS_LIFETIME);
+            | flag(has_lifetime, HAS_LIFETIME);
         let mut bytes = vec![flags, self.radii.len() as u8];
         bytes.extend(self.rotation.to_le_bytes());
         for metres in
@@ -152,7 +153,9 @@ impl Shape {
         for (channel, keys) in &plain {
             write_keyframes(*channel, keys, false, &mut bytes);
         }
-        bytes.extend((!tracks.is_empty()).then_some(tracks.len() as u8));
+        if !tracks.is_empty() {
+            bytes.push(tracks.len() as u8);
+        }
         for (channel, keys) in &tracks {
             bytes.push(match *channel {
                 KeyframeChannel::Pull(point) => CHANNELS.len() as u8 + point,
@@ -160,7 +163,7 @@ impl Shape {
             });
             write_keyframes(*channel, keys, true, &mut bytes);
         }
-        if has_life {
+        if has_lifetime {
             bytes.extend(
                 [self.appears.unwrap_or(f32::NEG_INFINITY), self.ends.unwrap_or(f32::INFINITY)]
                     .into_iter()
@@ -180,7 +183,9 @@ fn write_keyframes(channel: KeyframeChannel, keys: &[Keyframe], is_eased: bool, 
                 .take(1 + component_count(channel))
                 .flat_map(f32::to_le_bytes),
         );
-        bytes.extend(is_eased.then_some(ease as u8));
+        if is_eased {
+            bytes.push(ease as u8);
+        }
     }
 }
 
@@ -209,20 +214,22 @@ impl WireReader<'_> {
 
     fn shape(&mut self, kind: Kind, flags: u8) -> Result<Shape> {
         let has = |bit: u8| flags & bit != 0;
-        let (points, rotation) = (self.byte()?, u16::from_le_bytes(self.take()?));
+        let point_count = self.byte()?;
+        let rotation = u16::from_le_bytes(self.take()?);
         let mut shape = Shape {
             rotation,
             centre: DVec2::new(self.metres()?, self.metres()?),
             size: self.metres()?,
             level: has(HAS_LEVEL).then(|| self.metres()).transpose()?,
             reach: has(HAS_REACH).then(|| self.metres()).transpose()?,
-            radii: (0..points).map(|_| self.byte()).collect::<Result<_>>()?,
+            radii: (0..point_count).map(|_| self.byte()).collect::<Result<_>>()?,
             ..Shape::new(kind, 0.0, 0.0, 0.0)
         };
         if has(HAS_PLAIN_SCALE) {
             self.track(KeyframeChannel::Scale, false, &mut shape)?;
         }
-        for _ in 0..if has(HAS_TRACKS) { self.byte()? } else { 0 } {
+        let track_count = if has(HAS_TRACKS) { self.byte()? } else { 0 };
+        for _ in 0..track_count {
             let number = self.byte()?;
             let channel = CHANNELS
                 .get(usize::from(number))
@@ -240,7 +247,8 @@ impl WireReader<'_> {
     fn track(&mut self, channel: KeyframeChannel, is_eased: bool, shape: &mut Shape) -> Result<()> {
         let last = self.byte()?;
         let key = |_| {
-            let (seconds, x) = (self.float()?, self.float()?);
+            let seconds = self.float()?;
+            let x = self.float()?;
             let y = if component_count(channel) == 2 { self.float()? } else { 0.0 };
             let ease = if is_eased { self.byte()? } else { Ease::Linear as u8 };
             let known = Ease::ALL

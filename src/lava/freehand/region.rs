@@ -1,4 +1,4 @@
-//! What a freehand line means, as a grid of distances to its edge.
+//! The region that a freehand line describes, as a signed distance field on a grid.
 
 use glam::{DVec2, IVec2};
 
@@ -8,29 +8,31 @@ use crate::lava::{Area, nearest_on_segment};
 const OUTLINE_CELLS: f64 = 200.0;
 const CELLS_ACROSS_A_STROKE: f64 = 14.0;
 const MAX_CELLS: f64 = 1500.0;
-/// Blank cells round the edge.
+/// The padding around the region, in cells.
 const BORDER: f64 = 3.0;
 
 pub(crate) struct FreehandRegion {
     pub(crate) cell_size: f64,
     origin: DVec2,
     size: IVec2,
-    /// Metres inside the edge, row by row; negative outside.
+    /// The signed distance to the edge in metres, row by row; negative outside.
     pub(crate) depths: Vec<f64>,
 }
 
 impl FreehandRegion {
-    /// All that a loop winds round. Its ends are joined.
+    /// The inside of a loop, by the non-zero winding rule. The loop is closed automatically.
     pub fn from_outline(outline: &[DVec2]) -> Self {
         let area = Area::from_points(outline.iter().copied());
         let mut region = Self::blank(area, (area.max - area.min).max_element() / OUTLINE_CELLS);
         let edges = || outline.iter().copied().zip(outline.iter().copied().cycle().skip(1));
         for index in 0..region.depths.len() {
-            let (place, mut winding, mut nearest) = (region.cell_position(index), 0, f64::MAX);
+            let position = region.cell_position(index);
+            let mut winding = 0;
+            let mut nearest = f64::MAX;
             for (from, to) in edges() {
-                nearest = nearest.min(nearest_on_segment(place, from, to).distance_squared(place));
-                let rises = to.y > place.y;
-                if (from.y > place.y) != rises && ((to - from).perp_dot(place - from) > 0.0) == rises {
+                nearest = nearest.min(nearest_on_segment(position, from, to).distance_squared(position));
+                let rises = to.y > position.y;
+                if (from.y > position.y) != rises && ((to - from).perp_dot(position - from) > 0.0) == rises {
                     winding += if rises { 1 } else { -1 };
                 }
             }
@@ -39,7 +41,7 @@ impl FreehandRegion {
         region
     }
 
-    /// All within half of `width` from a path.
+    /// Everything within `width / 2` of a path.
     pub fn from_stroke(path: &[DVec2], width: f64) -> Result<Self> {
         let mut region = Self::blank(
             Area::from_points(path.iter().copied()).expanded(width / 2.0),
@@ -53,24 +55,19 @@ impl FreehandRegion {
             for index in
                 region.cells_in(Area::from_points([from, to]).expanded(width / 2.0 + 2.0 * region.cell_size))
             {
-                let place = region.cell_position(index);
+                let position = region.cell_position(index);
                 region.depths[index] = region.depths[index]
-                    .max(width / 2.0 - nearest_on_segment(place, from, to).distance(place));
+                    .max(width / 2.0 - nearest_on_segment(position, from, to).distance(position));
             }
         }
         Ok(region)
     }
 
-    fn blank(area: Area, wanted_cell: f64) -> Self {
-        let cell = wanted_cell.max((area.max - area.min).max_element() / MAX_CELLS).max(0.01);
-        let Area { min, max } = area.expanded(BORDER * cell);
-        let size = ((max - min) / cell).ceil().as_ivec2().max(IVec2::ONE) + 1;
-        Self {
-            cell_size: cell,
-            origin: min,
-            size,
-            depths: vec![-2.0 * cell; size.element_product() as usize],
-        }
+    fn blank(area: Area, wanted_cell_size: f64) -> Self {
+        let cell_size = wanted_cell_size.max((area.max - area.min).max_element() / MAX_CELLS).max(0.01);
+        let Area { min, max } = area.expanded(BORDER * cell_size);
+        let size = ((max - min) / cell_size).ceil().as_ivec2().max(IVec2::ONE) + 1;
+        Self { cell_size, origin: min, size, depths: vec![-2.0 * cell_size; size.element_product() as usize] }
     }
 
     pub(crate) fn cell_position(&self, index: usize) -> DVec2 {
@@ -78,28 +75,32 @@ impl FreehandRegion {
             + IVec2::new(index as i32 % self.size.x, index as i32 / self.size.x).as_dvec2() * self.cell_size
     }
 
-    fn cell_at(&self, place: DVec2) -> IVec2 {
-        ((place - self.origin) / self.cell_size).round().as_ivec2().clamp(IVec2::ZERO, self.size - 1)
+    fn cell_at(&self, position: DVec2) -> IVec2 {
+        ((position - self.origin) / self.cell_size).round().as_ivec2().clamp(IVec2::ZERO, self.size - 1)
     }
 
-    pub(super) fn nearest_cell(&self, place: DVec2) -> usize {
-        self.cell_at(place).dot(IVec2::new(1, self.size.x)) as usize
+    pub(super) fn nearest_cell(&self, position: DVec2) -> usize {
+        self.cell_at(position).dot(IVec2::new(1, self.size.x)) as usize
     }
 
     pub(super) fn cells_in(&self, area: Area) -> impl Iterator<Item = usize> + use<> {
-        let (first, last, width) = (self.cell_at(area.min), self.cell_at(area.max), self.size.x);
+        let (first, last) = (self.cell_at(area.min), self.cell_at(area.max));
+        let width = self.size.x;
         (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| (y * width + x) as usize))
     }
 
-    pub(crate) fn depth_inside(&self, place: DVec2) -> f64 {
-        let at =
-            ((place - self.origin) / self.cell_size).max(DVec2::ZERO).min((self.size - 1).as_dvec2() - 1e-6);
-        let (corner, within) = (at.as_ivec2().dot(IVec2::new(1, self.size.x)) as usize, at.fract());
-        let row = |first: usize| self.depths[first] * (1.0 - within.x) + self.depths[first + 1] * within.x;
-        row(corner) * (1.0 - within.y) + row(corner + self.size.x as usize) * within.y
+    pub(crate) fn depth_inside(&self, position: DVec2) -> f64 {
+        let in_cells = ((position - self.origin) / self.cell_size)
+            .max(DVec2::ZERO)
+            .min((self.size - 1).as_dvec2() - 1e-6);
+        let corner = in_cells.as_ivec2().dot(IVec2::new(1, self.size.x)) as usize;
+        let fraction = in_cells.fract();
+        let row =
+            |first: usize| self.depths[first] * (1.0 - fraction.x) + self.depths[first + 1] * fraction.x;
+        row(corner) * (1.0 - fraction.y) + row(corner + self.size.x as usize) * fraction.y
     }
 
-    /// How far a ray from inside goes before it leaves.
+    /// The distance that a ray from inside travels before it leaves the region, found by sphere tracing.
     pub(super) fn ray_march(&self, from: DVec2, direction: DVec2) -> f64 {
         let mut distance = 0.0;
         loop {

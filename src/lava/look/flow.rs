@@ -1,5 +1,5 @@
-//! How the lattices that heat is made from move with time. This is worked out in `f64` and handed to the shader
-//! in two parts, so that lava is as smooth after a week as at the start.
+//! Animates the noise lattices that the lava's heat is sampled from. Offsets are computed in `f64` and passed to the
+//! shader in two parts, so that lava moves as smoothly after a week as at the start.
 
 use glam::{DVec2, DVec3};
 use serde::Serialize;
@@ -9,15 +9,16 @@ use crate::lava::outline::direction_from_turns;
 
 pub(crate) const OCTAVES: usize = 6;
 pub(crate) const CRUSTS: usize = 2;
-/// The classic mode's textures.
+/// The number of scrolling textures in the classic mode.
 pub(crate) const CLASSIC_TEXTURES: usize = 4;
-/// The octaves, the crusts, then the sheets.
+/// Lattices are ordered as octaves, then crusts, then classic textures.
 pub(crate) const LATTICES: usize = OCTAVES + CRUSTS + CLASSIC_TEXTURES;
 
-/// Metres a second, along the flow and to its left.
+/// Drift velocities are in metres per second, along the flow and to its left.
 const CRUST_DRIFT: DVec2 = DVec2::new(0.4, 0.0);
 const CURRENT_DRIFT: DVec2 = DVec2::new(0.77, -0.28);
-/// For each octave: its cell in metres, its drift, and the cells a second that its slice sinks.
+/// For each octave: its cell size in metres, its drift, and the speed of its slice through the 3D noise in cells per
+/// second.
 const OCTAVE_MOTIONS: [(f64, DVec2, f64); OCTAVES] = [
     (84.0, CURRENT_DRIFT, 0.012),
     (29.0, CURRENT_DRIFT, 0.025),
@@ -26,19 +27,19 @@ const OCTAVE_MOTIONS: [(f64, DVec2, f64); OCTAVES] = [
     (1.1, CRUST_DRIFT, 0.06),
     (0.36, CRUST_DRIFT, 0.07),
 ];
-/// The metres across a plate of crust, and across a flake of a plate.
+/// The sizes in metres of a plate of crust, and of a flake within a plate.
 const CRUST_METRES: [f64; CRUSTS] = [5.5, 1.25];
-/// For each sheet: the metres after which it repeats, its drift, and the radians a second of its wandering.
+/// For each classic texture: its tiling period in metres, its drift, and its sway frequency in radians per second.
 pub(crate) const CLASSIC_TEXTURE_MOTIONS: [(f64, DVec2, DVec2); CLASSIC_TEXTURES] = [
     (397.0, CURRENT_DRIFT, DVec2::new(0.031, 0.023)),
     (113.0, DVec2::new(0.5, 0.2), DVec2::new(0.067, 0.089)),
     (61.0, DVec2::new(0.35, -0.12), DVec2::new(0.13, 0.101)),
     (23.0, DVec2::new(0.45, 0.08), DVec2::new(0.173, 0.211)),
 ];
-/// The metres a second of a sheet's wandering, at its fastest.
+/// The peak speed of a classic texture's sway, in metres per second.
 const MAX_SWAY_SPEED: f64 = 0.22;
 
-/// Where a place lies in one lattice at a time: see [`Self::at`].
+/// Maps a position and a time to coordinates in one lattice: see [`Self::at`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub(crate) struct FlowLattice {
     pub cells_per_metre: f64,
@@ -51,47 +52,46 @@ pub(crate) struct FlowLattice {
 }
 
 impl FlowLattice {
-    /// In cells.
-    pub fn at(&self, place: DVec2, seconds: f64) -> DVec3 {
+    /// The lattice coordinates of a position at a time, in cells.
+    pub fn at(&self, position: DVec2, seconds: f64) -> DVec3 {
         self.start
-            + self.east * place.x
-            + self.north * place.y
+            + self.east * position.x
+            + self.north * position.y
             + self.rate * seconds
             + self.sway * (self.pulse * seconds).map(libm::sin)
     }
 
-    /// Into the space where a simplex is part of a cube.
+    /// Applies the skew of 3D simplex noise, which maps the simplex grid onto a cubic one.
     fn skewed(self) -> Self {
         let [start, east, north, rate] =
-            [self.start, self.east, self.north, self.rate].map(|at| at + at.element_sum() / 3.0);
+            [self.start, self.east, self.north, self.rate].map(|vector| vector + vector.element_sum() / 3.0);
         Self { start, east, north, rate, ..self }
     }
 }
 
 impl Look {
     pub fn lattices(&self) -> [FlowLattice; LATTICES] {
-        let (scale, speed, flow) = (
-            f64::from(self.scale),
-            f64::from(self.speed),
-            direction_from_turns(0.25 - f64::from(self.direction) / 360.0),
-        );
-        let lattice = |metres: f64, drift: DVec2, sinking: f64| FlowLattice {
+        let scale = f64::from(self.scale);
+        let speed = f64::from(self.speed);
+        let flow = direction_from_turns(0.25 - f64::from(self.direction) / 360.0);
+        let lattice = |metres: f64, drift: DVec2, slice_speed: f64| FlowLattice {
             cells_per_metre: 1.0 / (metres * scale),
             start: DVec3::Z * metres,
             east: DVec3::X / (metres * scale),
             north: DVec3::Y / (metres * scale),
-            rate: (-flow.rotate(drift) / metres).extend(sinking) * speed,
+            rate: (-flow.rotate(drift) / metres).extend(slice_speed) * speed,
             sway: DVec3::ZERO,
             pulse: DVec3::ZERO,
         };
-        let octaves = OCTAVE_MOTIONS.map(|(metres, drift, sinking)| lattice(metres, drift, sinking).skewed());
+        let octaves =
+            OCTAVE_MOTIONS.map(|(metres, drift, slice_speed)| lattice(metres, drift, slice_speed).skewed());
         let crusts = CRUST_METRES.map(|metres| lattice(metres, CRUST_DRIFT, 0.0));
-        let sheets = CLASSIC_TEXTURE_MOTIONS.map(|(metres, drift, pulse)| FlowLattice {
+        let textures = CLASSIC_TEXTURE_MOTIONS.map(|(metres, drift, pulse)| FlowLattice {
             sway: (MAX_SWAY_SPEED / pulse / metres).extend(0.0),
             pulse: pulse.extend(0.0) * speed,
             ..lattice(metres, drift, 0.0)
         });
-        let all = [&octaves[..], &crusts, &sheets].concat();
+        let all = [&octaves[..], &crusts, &textures].concat();
         std::array::from_fn(|index| all[index])
     }
 }

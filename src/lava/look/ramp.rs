@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use crate::error::{Error, Result, within};
 use crate::lava::{Colour, ColourSpace};
 
-/// How a stop leads to the next.
+/// The interpolation from one stop to the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum RampInterpolation {
     Constant,
@@ -18,11 +18,11 @@ pub(crate) enum RampInterpolation {
 }
 
 impl RampInterpolation {
-    pub fn apply(self, share: f32) -> f32 {
+    pub fn apply(self, t: f32) -> f32 {
         match self {
             Self::Constant => 0.0,
-            Self::Linear => share,
-            Self::Smooth => share * share * (3.0 - 2.0 * share),
+            Self::Linear => t,
+            Self::Smooth => t * t * (3.0 - 2.0 * t),
         }
     }
 }
@@ -32,14 +32,14 @@ impl RampInterpolation {
 pub(crate) struct Stop {
     pub heat: f32,
     pub colour: Colour,
-    /// A factor on the colour's light: above 1 it is brighter than white, and glows.
+    /// An HDR multiplier on the colour: above 1 it is brighter than white, and glows.
     pub intensity: f32,
     pub blend: RampInterpolation,
-    /// Where it mixes with the next stop.
+    /// The colour space in which it mixes with the next stop.
     pub space: ColourSpace,
 }
 
-/// A stop as a tuple, which may end after its colour.
+/// A stop's serialised form. The fields after the colour are optional.
 #[derive(Deserialize)]
 #[serde(rename = "Stop", expecting = "a stop such as (0.5, \"#d02800\")")]
 struct StopTuple(
@@ -75,14 +75,14 @@ impl Stop {
     }
 }
 
-/// Stops in order of heat, from 0 to 1; never empty. Two at one heat make a sharp step.
+/// Stops sorted by heat, from 0 to 1; never empty. Two stops at the same heat make a sharp step.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Vec<Stop>", into = "Vec<Stop>")]
 pub(crate) struct Ramp(Vec<Stop>);
 
 impl Ramp {
     pub const MAX_STOPS: usize = 256;
-    /// Of the texture that shaders read: enough to keep the most stops apart.
+    /// The width of the lookup texture: enough to keep `MAX_STOPS` stops apart.
     pub const TEXELS: u32 = 1024;
 
     pub fn stops(&self) -> &[Stop] {
@@ -93,16 +93,16 @@ impl Ramp {
     pub fn evaluate(&self, heat: f32) -> Stop {
         let next = self.0.partition_point(|stop| stop.heat <= heat);
         let (low, high) = (self.0[next.saturating_sub(1)], self.0[next.min(self.0.len() - 1)]);
-        let share = if high.heat > low.heat {
+        let t = if high.heat > low.heat {
             low.blend.apply((heat - low.heat) / (high.heat - low.heat))
         } else {
             0.0
         };
-        let colour = low.space.mix(low.colour, high.colour, share);
-        Stop { heat, colour, intensity: low.intensity.lerp(high.intensity, share), ..low }
+        let colour = low.space.mix(low.colour, high.colour, t);
+        Stop { heat, colour, intensity: low.intensity.lerp(high.intensity, t), ..low }
     }
 
-    /// For each of `count` heats from 0 to 1: the sRGB colour, and the intensity as 16 to the power of alpha.
+    /// Bakes `count` texels for heats from 0 to 1. RGB is the sRGB colour; the intensity is 16 to the power of alpha.
     pub fn texels(&self, count: u32) -> Vec<[u8; 4]> {
         let texel = |index: u32| {
             let Stop { colour: Colour([r, g, b]), intensity, .. } =
@@ -112,22 +112,24 @@ impl Ramp {
         (0..count).map(texel).collect()
     }
 
-    /// From hot to cold.
+    /// Returns the ramp reversed.
     pub fn flipped(&self) -> Self {
         let stops = &self.0;
         let flip = |index: usize| {
-            let (stop, earlier) = (stops[index], stops[index.checked_sub(1).unwrap_or(stops.len() - 1)]);
-            // A constant span has the colour of the stop that begins it, which is now its other end.
+            let stop = stops[index];
+            let earlier = stops[index.checked_sub(1).unwrap_or(stops.len() - 1)];
+            // A constant span takes the colour of its first stop, and reversing swaps its ends.
             let source =
                 if earlier.blend == RampInterpolation::Constant && index > 0 { earlier } else { stop };
             Stop { heat: 1.0 - stop.heat, blend: earlier.blend, space: earlier.space, ..source }
         };
         let mut flipped: Vec<Stop> = Vec::new();
         for index in (0..stops.len()).rev() {
-            let (stop, shown) = (stops[index], flip(index));
+            let stop = stops[index];
+            let shown = flip(index);
             let is_covered = flipped.last().is_some_and(|before| before.blend == RampInterpolation::Constant)
                 || (index + 1 == stops.len() && stop.heat == 1.0);
-            // Its own colour must still end the span that now leads up to it.
+            // The preceding span must still end in this stop's own colour.
             if (stop.colour, stop.intensity) != (shown.colour, shown.intensity)
                 && !is_covered
                 && flipped.len() + index + 1 < Self::MAX_STOPS
@@ -139,7 +141,7 @@ impl Ramp {
         Self(flipped)
     }
 
-    /// The stops evenly spaced from 0 to 1. A last stop that is constant gets a band of its own.
+    /// Returns the ramp with its stops evenly spaced from 0 to 1. A constant last stop gets a band of its own.
     pub fn distributed(&self) -> Self {
         let has_last_band = self.0.last().is_some_and(|last| last.blend == RampInterpolation::Constant);
         let spans = (self.0.len() - usize::from(!has_last_band)).max(1) as f32;

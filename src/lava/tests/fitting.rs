@@ -6,7 +6,7 @@ fn curve(count: u32, point: impl Fn(f64) -> DVec2) -> Vec<DVec2> {
     (0..=count).map(|step| point(f64::from(step) / f64::from(count))).collect()
 }
 
-/// Checks every place further than `slack` from the region's edge.
+/// Fits shapes to the region, and checks every cell further than `slack` from its edge.
 fn fitted(region: &FreehandRegion, kind: Kind, slack: f64) -> LavaShapes {
     let shapes = shapes(fit_shapes(region, kind).unwrap());
     for (cell, &depth) in region.depths.iter().enumerate().filter(|(_, depth)| depth.abs() > slack) {
@@ -22,9 +22,8 @@ fn fitted(region: &FreehandRegion, kind: Kind, slack: f64) -> LavaShapes {
 
 #[test]
 fn an_outline_that_one_shape_can_fill_gets_one() {
-    let oval = curve(90, |share| Vec2::new(60.0, 20.0).as_dvec2() * DVec2::from_angle(TAU * share));
-    let clover =
-        curve(200, |share| DVec2::from_angle(-TAU * share) * (40.0 + 12.0 * (5.0 * TAU * share).sin()));
+    let oval = curve(90, |t| Vec2::new(60.0, 20.0).as_dvec2() * DVec2::from_angle(TAU * t));
+    let clover = curve(200, |t| DVec2::from_angle(-TAU * t) * (40.0 + 12.0 * (5.0 * TAU * t).sin()));
     let square = [(0.0, 0.0), (50.0, 0.0), (50.0, 50.0), (0.0, 50.0)].map(DVec2::from).to_vec();
     assert_eq!(
         [oval, clover, square].map(|outline| fitted(
@@ -40,9 +39,8 @@ fn an_outline_that_one_shape_can_fill_gets_one() {
 
 #[test]
 fn a_crescent_becomes_a_few_shapes_of_either_kind() {
-    let arc =
-        |share: f64, bulge: f64| DVec2::from_angle(4.6 * share) * (50.0 + bulge * (share * TAU / 2.0).sin());
-    let crescent = [curve(60, |share| arc(share, 12.0)), curve(60, |share| arc(1.0 - share, -12.0))].concat();
+    let arc = |t: f64, bulge: f64| DVec2::from_angle(4.6 * t) * (50.0 + bulge * (t * TAU / 2.0).sin());
+    let crescent = [curve(60, |t| arc(t, 12.0)), curve(60, |t| arc(1.0 - t, -12.0))].concat();
     for kind in [Kind::Puddle, Kind::Arena] {
         let count = fitted(&FreehandRegion::from_outline(&crescent), kind, 1.6).iter().len();
         assert!((2..14).contains(&count), "{count}");
@@ -51,20 +49,22 @@ fn a_crescent_becomes_a_few_shapes_of_either_kind() {
 
 #[test]
 fn a_winding_stream_has_no_seams_down_its_middle() {
-    let path = curve(200, |share| DVec2::new(250.0 * share, 30.0 * (2.5 * TAU * share).sin()));
+    let path = curve(200, |t| DVec2::new(250.0 * t, 30.0 * (2.5 * TAU * t).sin()));
     let shapes = fitted(&FreehandRegion::from_stroke(&path, 10.0).unwrap(), Kind::Puddle, 1.4);
     assert!(shapes.iter().len() < 40, "{}", shapes.iter().len());
-    for place in path {
+    for position in path {
         assert!(
-            shapes.iter().any(|placed| placed.outline(0.0).depth_inside(place - placed.shape.centre) > 1.2),
-            "at {place}"
+            shapes
+                .iter()
+                .any(|placed| placed.outline(0.0).depth_inside(position - placed.shape.centre) > 1.2),
+            "at {position}"
         );
     }
 }
 
 #[test]
 fn a_line_that_encloses_nothing_or_is_too_long_is_refused() {
-    let line = curve(9, |share| DVec2::splat(share * 50.0));
+    let line = curve(9, |t| DVec2::splat(t * 50.0));
     assert!(
         [&line[..1], &line]
             .iter()

@@ -22,7 +22,7 @@ fn shapes(list: impl IntoIterator<Item = Shape>) -> LavaShapes {
     shapes
 }
 
-/// Within 200 m of 0,0, with any of the things that a shape can have.
+/// A shape within 200 m of the origin, with any combination of optional features.
 fn any_shape() -> impl Strategy<Value = Shape> {
     let kind = prop::sample::select(&[Kind::Puddle, Kind::Puddle, Kind::Clearing, Kind::Arena]);
     let outline =

@@ -56,14 +56,12 @@ fn distributing_spaces_the_stops_evenly() {
 }
 
 fn any_stop() -> impl Strategy<Value = Stop> {
-    let (blend, space) = (
-        prop::sample::select(&[
-            RampInterpolation::Constant,
-            RampInterpolation::Linear,
-            RampInterpolation::Smooth,
-        ]),
-        prop::sample::select(&[ColourSpace::Srgb, ColourSpace::Linear, ColourSpace::Oklab]),
-    );
+    let blend = prop::sample::select(&[
+        RampInterpolation::Constant,
+        RampInterpolation::Linear,
+        RampInterpolation::Smooth,
+    ]);
+    let space = prop::sample::select(&[ColourSpace::Srgb, ColourSpace::Linear, ColourSpace::Oklab]);
     (0..=16_u8, any::<[u8; 3]>(), 1..3_u8, blend, space).prop_map(
         |(sixteenths, colour, intensity, blend, space)| Stop {
             heat: f32::from(sixteenths) / 16.0,
@@ -82,8 +80,9 @@ proptest! {
     fn a_flipped_ramp_is_the_mirror_image_and_any_ramp_survives_its_text(stops in prop::collection::vec(any_stop(), 1..9)) {
         let ramp = Ramp::try_from(stops).unwrap();
         for heat in (0..32_u8).map(|step| (f32::from(step) + 0.5) / 32.0) {
-            let (ours, mirrored) = (ramp.evaluate(heat), ramp.flipped().evaluate(1.0 - heat));
-            prop_assert!(ours.colour.to_unit().abs_diff_eq(mirrored.colour.to_unit(), 1.5 / 255.0) && (ours.intensity - mirrored.intensity).abs() < 1e-4);
+            let (original, mirrored) = (ramp.evaluate(heat), ramp.flipped().evaluate(1.0 - heat));
+            prop_assert!(original.colour.to_unit().abs_diff_eq(mirrored.colour.to_unit(), 1.5 / 255.0));
+            prop_assert!((original.intensity - mirrored.intensity).abs() < 1e-4);
         }
         prop_assert_eq!(from_ron::<Ramp>(&to_ron(&ramp, 1).unwrap()).unwrap(), ramp);
     }

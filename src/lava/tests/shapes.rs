@@ -1,7 +1,7 @@
 use super::*;
 
-fn burns_at<const N: usize>(shapes: &LavaShapes, places: [f64; N], ground: f64, seconds: f64) -> [bool; N] {
-    places.map(|x| shapes.is_lava(DVec2::new(x, 0.1), ground, seconds))
+fn is_lava_at<const N: usize>(shapes: &LavaShapes, xs: [f64; N], ground: f64, seconds: f64) -> [bool; N] {
+    xs.map(|x| shapes.is_lava(DVec2::new(x, 0.1), ground, seconds))
 }
 
 proptest! {
@@ -16,7 +16,8 @@ proptest! {
         for (index, point) in outline.iter().enumerate() {
             prop_assert!(point.length() <= 50.02 * f64::from(1.0 + roughness));
             prop_assert!(point.perp_dot(outline[(index + 1) % outline.len()]) > 0.0);
-            prop_assert!(placed.outline_contains(point * 0.99, 0.0) && !placed.outline_contains(point * 1.01, 0.0));
+            prop_assert!(placed.outline_contains(point * 0.99, 0.0));
+            prop_assert!(!placed.outline_contains(point * 1.01, 0.0));
         }
     }
 }
@@ -28,7 +29,7 @@ fn the_last_shape_that_covers_a_point_decides() {
         circle(Kind::Puddle, 0.0, 20.0),
         circle(Kind::Clearing, 0.0, 5.0),
     ]);
-    assert_eq!(burns_at(&shapes, [0.0, 10.0, 50.0, 150.0], 0.0, 0.0), [false, true, false, true]);
+    assert_eq!(is_lava_at(&shapes, [0.0, 10.0, 50.0, 150.0], 0.0, 0.0), [false, true, false, true]);
 }
 
 #[test]
@@ -38,7 +39,7 @@ fn an_arena_closes_in_between_its_keys_and_ends_at_its_reach() {
         scale: KeyframeTrack(vec![Keyframe(100.0, 0.2, Ease::Linear), Keyframe(0.0, 1.0, Ease::Linear)]),
         ..circle(Kind::Arena, 0.0, 100.0)
     }]);
-    let at = |seconds| burns_at(&shapes, [15.0, 55.0, 65.0, 150.0, 210.0], 0.0, seconds);
+    let at = |seconds| is_lava_at(&shapes, [15.0, 55.0, 65.0, 150.0, 210.0], 0.0, seconds);
     assert_eq!(at(-5.0), [false, false, false, true, false]);
     assert_eq!(at(50.0), [false, false, true, true, false]);
     assert_eq!(at(900.0), [false, true, true, true, false]);
@@ -55,8 +56,9 @@ fn ids_depend_on_the_shape_and_never_repeat() {
     let ids = |list: Vec<Shape>| shapes(list).iter().map(|placed| placed.id).collect::<Vec<_>>();
     let (here, there) = (circle(Kind::Puddle, 0.0, 9.0), circle(Kind::Puddle, 1.0, 9.0));
     assert_ne!(ids(vec![here.clone()]), ids(vec![there]));
-    let twins = ids(vec![here.clone(), here.clone()]);
-    assert!(twins[0] == ids(vec![here])[0] && twins[1] != twins[0]);
+    let duplicates = ids(vec![here.clone(), here.clone()]);
+    assert_eq!(duplicates[0], ids(vec![here])[0]);
+    assert_ne!(duplicates[1], duplicates[0]);
 }
 
 #[test]
@@ -71,10 +73,13 @@ fn a_shape_is_rounded_to_its_wire_form() {
 }
 
 #[test]
-fn rerolling_keeps_the_mean_radius() {
+fn randomising_the_radii_keeps_their_mean() {
     let mut shape = circle(Kind::Puddle, 0.0, 30.0);
-    (0..50).for_each(|seed| shape.randomise_radii(0.6, seed));
-    assert!((shape.mean_radius() - 30.0).abs() < 1e-6 && shape.radii != [255; 32]);
+    for seed in 0..50 {
+        shape.randomise_radii(0.6, seed);
+    }
+    assert!((shape.mean_radius() - 30.0).abs() < 1e-6);
+    assert_ne!(shape.radii, [255; 32]);
 }
 
 proptest! {
@@ -84,9 +89,9 @@ proptest! {
     fn the_index_answers_as_a_search_of_every_shape_would(list in prop::collection::vec(any_shape(), 30), queries in prop::collection::vec((-400.0..400.0, -400.0..400.0, -20.0..120.0), 400)) {
         let shapes = shapes(list);
         for (x, y, seconds) in queries {
-            let place = DVec2::new(x, y);
-            let deciding = shapes.iter().rfind(|placed| placed.covers(place, 0.0, seconds));
-            prop_assert_eq!(shapes.is_lava(place, 0.0, seconds), deciding.is_some_and(|placed| placed.shape.kind != Kind::Clearing));
+            let position = DVec2::new(x, y);
+            let topmost = shapes.iter().rfind(|placed| placed.covers(position, 0.0, seconds));
+            prop_assert_eq!(shapes.is_lava(position, 0.0, seconds), topmost.is_some_and(|placed| placed.shape.kind != Kind::Clearing));
         }
     }
 
@@ -95,8 +100,9 @@ proptest! {
         let shapes = shapes([shape]);
         let placed = shapes.iter().next().unwrap();
         for [centre, from, to] in placed.shape.fan(seconds).into_iter().map(|corners| corners.map(DVec2::from)) {
-            let [inside, outside] = [0.98, 1.02].map(|share| centre.lerp(from.midpoint(to), share));
-            prop_assert!(placed.outline_contains(inside, seconds) && !placed.outline_contains(outside, seconds));
+            let [inside, outside] = [0.98, 1.02].map(|t| centre.lerp(from.midpoint(to), t));
+            prop_assert!(placed.outline_contains(inside, seconds));
+            prop_assert!(!placed.outline_contains(outside, seconds));
             prop_assert!(placed.outline_bounds(0.0, 100.0).expanded(1e-9).contains(from));
         }
     }
@@ -115,22 +121,22 @@ fn each_ease_leads_to_the_next_key_in_its_own_way() {
 }
 
 #[test]
-fn keys_move_a_shape_pull_one_point_and_raise_a_pool() {
+fn keyframes_move_a_shape_scale_one_point_and_raise_a_pool() {
     let keyed = circle(Kind::Puddle, 0.0, 10.0).with_level(0.0);
-    let keyed = [(0.0, 0.0), (10.0, 1.0)].into_iter().fold(keyed, |shape, (seconds, share)| {
+    let keyed = [(0.0, 0.0), (10.0, 1.0)].into_iter().fold(keyed, |shape, (seconds, t)| {
         shape
-            .with_shift_key(seconds, 100.0 * share, 0.0, Ease::Linear)
-            .with_rise_key(seconds, 4.0 * share, Ease::Linear)
-            .with_pull_key(0, seconds, 1.0 + 3.0 * share, Ease::Linear)
+            .with_shift_key(seconds, 100.0 * t, 0.0, Ease::Linear)
+            .with_rise_key(seconds, 4.0 * t, Ease::Linear)
+            .with_pull_key(0, seconds, 1.0 + 3.0 * t, Ease::Linear)
     });
     let shapes = shapes([keyed]);
-    assert_eq!(burns_at(&shapes, [0.0, 15.0], -1.0, 0.0), [true, false]);
-    assert_eq!(burns_at(&shapes, [0.0, 85.0, 100.0, 125.0], 3.0, 10.0), [false, false, true, true]);
-    assert_eq!([1.9, 2.1].map(|ground| burns_at(&shapes, [50.0], ground, 5.0)), [[true], [false]]);
+    assert_eq!(is_lava_at(&shapes, [0.0, 15.0], -1.0, 0.0), [true, false]);
+    assert_eq!(is_lava_at(&shapes, [0.0, 85.0, 100.0, 125.0], 3.0, 10.0), [false, false, true, true]);
+    assert_eq!([1.9, 2.1].map(|ground| is_lava_at(&shapes, [50.0], ground, 5.0)), [[true], [false]]);
 }
 
 #[test]
-fn a_shape_is_empty_at_a_scale_of_zero_and_outside_its_life() {
+fn a_shape_is_empty_at_a_scale_of_zero_and_outside_its_lifetime() {
     let shape = circle(Kind::Puddle, 0.0, 9.0).appearing_at(5.0).ending_at(8.0);
     let lists = [shapes([shape.clone()]), shapes([shape.with_scale_key(0.0, 0.0, Ease::Linear)])];
     assert_eq!(
@@ -164,6 +170,7 @@ fn a_new_point_count_or_roughness_keeps_the_size() {
     let radius = shape.mean_radius();
     shape.set_point_count(24);
     shape.set_roughness(0.6);
-    assert!((shape.mean_radius() - radius).abs() < 0.2 && (shape.roughness() - 0.6).abs() < 0.01);
+    assert!((shape.mean_radius() - radius).abs() < 0.2);
+    assert!((shape.roughness() - 0.6).abs() < 0.01);
     assert_eq!(shape.evaluate(KeyframeChannel::Pull(6), 0.0).x, 1.5);
 }

@@ -8,8 +8,8 @@ fn outline_bits(shapes: &LavaShapes, seconds: f64) -> Vec<u64> {
     shapes.iter().flat_map(|placed| placed.shape.outline(seconds)).flatten().map(f64::to_bits).collect()
 }
 
-/// Whatever is accepted must be safe to use, and be the only bytes for its meaning.
-fn try_out(bytes: &[u8]) {
+/// Any accepted message must be safe to use, and its bytes must be the canonical encoding.
+fn check_decoding(bytes: &[u8]) {
     if let Ok(message) = Message::decode(bytes) {
         assert_eq!(message.encode(), bytes);
         let mut shapes = LavaShapes::default();
@@ -25,7 +25,8 @@ proptest! {
 
     #[test]
     fn messages_in_any_order_rebuild_the_same_outlines_bit_for_bit(list in prop::collection::vec(any_shape(), 3), seconds in 0.0..100.0) {
-        let (sent, mut received) = (shapes(list), LavaShapes::default());
+        let sent = shapes(list);
+        let mut received = LavaShapes::default();
         for placed in sent.iter().rev() {
             received.apply(&Message::decode(&Message::adding(placed).encode()).unwrap()).unwrap();
         }
@@ -44,21 +45,24 @@ proptest! {
 
     #[test]
     fn the_decoder_survives_mutated_and_random_bytes(shape in any_shape(), seed: u64) {
-        let (good, mut random) = (adding(shape).encode(), crate::math::hash::Random::new(seed));
+        let good = adding(shape).encode();
+        let mut random = crate::math::hash::Random::new(seed);
         let mut below = |limit: usize| (random.range(0.0, limit as f32) as usize).min(limit - 1);
         for _ in 0..300 {
             let mut bytes = good.clone();
             for _ in 0..=below(4) {
-                let place = below(bytes.len());
+                let index = below(bytes.len());
                 match below(5) {
-                    0 => bytes.insert(place, below(256) as u8),
-                    1 => drop(bytes.drain(place..=place)),
-                    2 => bytes[place] = [0, 0x7f, 0x80, 0xff][below(4)],
-                    _ => bytes[place] ^= 1 << below(8),
+                    0 => bytes.insert(index, below(256) as u8),
+                    1 => {
+                        bytes.remove(index);
+                    }
+                    2 => bytes[index] = [0, 0x7f, 0x80, 0xff][below(4)],
+                    _ => bytes[index] ^= 1 << below(8),
                 }
             }
-            try_out(&bytes);
-            try_out(&(0..below(80)).map(|_| below(256) as u8).collect::<Vec<_>>());
+            check_decoding(&bytes);
+            check_decoding(&(0..below(80)).map(|_| below(256) as u8).collect::<Vec<_>>());
         }
     }
 }
@@ -85,14 +89,16 @@ fn twelve_points_take_at_most_40_bytes_and_the_most_keys_fit_the_limit() {
 #[test]
 fn a_message_that_does_not_fit_the_map_changes_nothing() {
     let mut here = shapes([circle(Kind::Puddle, 0.0, 5.0)]);
-    let (before, elsewhere) = (here.clone(), shapes([circle(Kind::Puddle, 9.0, 5.0)]));
+    let before = here.clone();
+    let elsewhere = shapes([circle(Kind::Puddle, 9.0, 5.0)]);
     let [known, unknown] = [&before, &elsewhere].map(|shapes| shapes.iter().next().unwrap());
     for message in [Message::adding(known), Message::replacing(unknown), Message::removing(unknown.id)] {
-        assert!(here.apply(&Message::decode(&message.encode()).unwrap()).is_err() && here == before);
+        assert!(here.apply(&Message::decode(&message.encode()).unwrap()).is_err());
+        assert_eq!(here, before);
     }
 }
 
-/// Peers on other platforms and of later releases must give this very number.
+/// Peers on other platforms and later releases must compute exactly this hash.
 #[test]
 fn a_known_message_has_a_known_outline() {
     let bytes = [
