@@ -8,18 +8,18 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Result, ensure};
 use crate::math::hash;
 
-/// Text files hold only the name; whoever reads them fetches the bytes.
+/// Text files store only the name; their reader loads the bytes.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct Attachment {
     pub name: String,
-    /// None until it is fetched, or if its file is missing.
+    /// The contents, or `None` if they are not loaded yet or the file is missing.
     #[serde(skip)]
     pub bytes: Option<Arc<[u8]>>,
 }
 
 impl Attachment {
-    /// Named by its content, so that equal names mean equal files, on every branch.
+    /// Names the file by a hash of its content, so that equal names mean equal files on every branch.
     fn of(bytes: Vec<u8>, extension: &str) -> Self {
         Self { name: format!("{:016x}.{extension}", hash::of_bytes(&bytes)), bytes: Some(bytes.into()) }
     }

@@ -1,4 +1,4 @@
-//! What a merge could not settle. The map holds our version and keeps theirs beside it, so it still opens.
+//! Unresolved merge conflicts. The map holds our version and stores theirs beside it, so it still opens.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -9,19 +9,19 @@ use serde::{Deserialize, Serialize};
 use super::{Contents, Item, ItemId, PatchCoord, PlacedProp, PropId, Sheet, Spline, Tile, TileCoord};
 use crate::lava::{Area, ShapeId};
 
-/// Their version of an item; none if they removed it.
+/// A merge conflict on one item. `theirs` is `None` if they removed it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ItemConflict {
     pub id: ItemId,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub theirs: Option<Item>,
-    /// With it, taking a side keeps the fields that only the other side changed.
+    /// The common ancestor. It lets a resolution keep the fields that only the other side changed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub base: Option<Item>,
 }
 
-/// As [`Rival`], for a prop.
+/// Like [`ItemConflict`], for a prop.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct PropConflict {
     pub theirs: Option<PlacedProp>,
@@ -31,14 +31,14 @@ pub(crate) struct PropConflict {
 /// The samples of a tile that both sides of one merge changed.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct TileConflict {
-    /// By patch, a byte for each sample, with a bit for each sheet's heights and one for its paint.
+    /// For each patch index, a byte per sample, with one bit for each sheet's heights and one for its splat weights.
     pub mask: BTreeMap<usize, Arc<[u8]>>,
-    /// The land as we had it, and as they did.
+    /// Our version of the terrain, then theirs.
     pub sides: [Tile; 2],
 }
 
 impl TileConflict {
-    /// A tile keeps this many merges' disputes, if none is settled.
+    /// The number of merges whose unresolved conflicts a tile can keep.
     pub const MAX_PER_TILE: usize = 4;
 
     pub fn heights_bit(sheet: Sheet) -> u8 {
@@ -50,15 +50,15 @@ impl TileConflict {
     }
 }
 
-/// Names one conflict.
+/// Identifies one conflict.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) enum Conflict {
-    /// The contested patch at a place, and all that it touches.
+    /// The conflicted patch at a position, and all conflicted patches connected to it.
     Land {
         at: DVec2,
     },
-    /// `near` is any place in the prop's tile.
+    /// `near` is any position in the prop's tile.
     Prop {
         id: PropId,
         near: DVec2,
@@ -71,20 +71,22 @@ pub(crate) enum Conflict {
 }
 
 impl ItemConflict {
-    /// Ours first, where there is one.
+    /// The versions that exist, ours first.
     pub fn versions(&self, contents: &Contents) -> impl Iterator<Item = Item> {
         contents.item(&self.id).into_iter().chain(self.theirs.clone())
     }
 
-    /// For the puddles of one river, which are settled together: their group. A side may have removed the river.
+    /// The shape's group, if it is one of a river's puddles, which are resolved together. One side may have removed
+    /// the river.
     pub fn river_group(&self, contents: &Contents) -> Option<ShapeId> {
         let versions = Vec::from_iter(self.versions(contents));
         let Item::Shape(puddle) = versions.first()? else { return None };
         let is_removed = versions.len() == 1 && puddle.label.locked;
-        puddle.label.group.filter(|_| is_removed || self.river(contents).is_some())
+        let group = puddle.label.group?;
+        (is_removed || self.river(contents).is_some()).then_some(group)
     }
 
-    /// The river that it is a puddle of, or was on one side.
+    /// The river that owns this puddle, or owned it on one side.
     pub fn river<'a>(&self, contents: &'a Contents) -> Option<&'a Spline> {
         let Item::Shape(puddle) = self.versions(contents).next()? else { return None };
         contents.splines.list().iter().find(|river| {
@@ -101,33 +103,34 @@ impl Tile {
     }
 
     pub fn conflicted_patches(&self, coord: TileCoord) -> impl Iterator<Item = PatchCoord> {
-        self.conflicts.iter().flat_map(|dispute| dispute.mask.keys()).map(move |&index| coord.patch(index))
+        self.conflicts.iter().flat_map(|conflict| conflict.mask.keys()).map(move |&index| coord.patch(index))
     }
 
-    /// Each with our version and theirs.
+    /// Each conflicted prop's id, with our version and theirs.
     pub fn conflicted_props(&self) -> impl Iterator<Item = (PropId, [Option<PlacedProp>; 2])> {
         let props = self.props.iter();
         props.flat_map(|props| {
-            props.conflicts.iter().map(|(&id, rival)| (id, [props.get_or_moved_out(id), rival.theirs]))
+            props.conflicts.iter().map(|(&id, conflict)| (id, [props.get_or_moved_out(id), conflict.theirs]))
         })
     }
 }
 
-/// Patches that touch, at a corner at least.
+/// A set of 8-connected patches.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct PatchRegion(pub BTreeSet<PatchCoord>);
 
 impl PatchRegion {
-    /// All that `belongs` and can be reached from `start`.
+    /// Collects the patches that satisfy `belongs` and are connected to `start`.
     pub fn flood_fill<E>(
         start: PatchCoord,
         mut belongs: impl FnMut(PatchCoord) -> Result<bool, E>,
     ) -> Result<Self, E> {
-        let (mut found, mut next) = (BTreeSet::new(), vec![start]);
-        while let Some(patch) = next.pop() {
+        let mut found = BTreeSet::new();
+        let mut stack = vec![start];
+        while let Some(patch) = stack.pop() {
             if !found.contains(&patch) && belongs(patch)? {
                 found.insert(patch);
-                next.extend(patch.neighbourhood());
+                stack.extend(patch.neighbourhood());
             }
         }
         Ok(Self(found))
@@ -151,7 +154,8 @@ impl PatchRegion {
 
     /// The centre of its most central patch.
     pub fn central_position(&self) -> DVec2 {
-        let (middle, centres) = (self.area().centre(), self.0.iter().map(|patch| patch.centre()));
+        let middle = self.area().centre();
+        let centres = self.0.iter().map(|patch| patch.centre());
         centres.min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle))).unwrap_or(middle)
     }
 }

@@ -6,15 +6,15 @@ use super::{
 };
 use crate::lava::{Look, Shape, ShapeLabel, ShapeRecord};
 
-/// Two mean radii that are this close, in metres, differ only by rounding.
+/// Mean radii closer than this, in metres, differ only by rounding.
 const RADIUS_TOLERANCE: f64 = 1.0 / 32.0;
 
-/// Of the base, ours and theirs: the side that changed; none if both did, differently.
+/// Returns the side that changed from the base, or `None` if both changed differently.
 pub(crate) fn trivial_merge<T: PartialEq>([base, ours, theirs]: [T; 3]) -> Option<T> {
     if theirs == base || theirs == ours { Some(ours) } else { (ours == base).then_some(theirs) }
 }
 
-/// What becomes of a field that both sides changed.
+/// How to resolve a field that both sides changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum MergeStrategy {
     /// The merge fails.
@@ -23,11 +23,11 @@ pub(crate) enum MergeStrategy {
     Theirs,
 }
 
-/// A struct from the side that changed each field. Every field must be named, or given a value after the semicolon.
+/// Builds a struct by merging each named field. Every field must be named, or given a value after the semicolon.
 macro_rules! by_field {
-    ($winner:expr, $type:ident, $versions:expr, $($field:ident),+ $(; $($other:ident: $value:expr),+)?) => {
+    ($strategy:expr, $type:ident, $versions:expr, $($field:ident),+ $(; $($other:ident: $value:expr),+)?) => {
         $type {
-            $($field: $winner.pick($versions.map(|version| &version.$field))?.to_owned(),)+
+            $($field: $strategy.pick($versions.map(|version| &version.$field))?.to_owned(),)+
             $($($other: $value,)+)?
         }
     };
@@ -42,22 +42,23 @@ impl MergeStrategy {
         })
     }
 
-    /// A version that is absent was removed, or had not been made.
+    /// Merges a prop; `None` is a conflict. An absent version was removed, or not yet created.
     pub fn merge_prop(self, versions: [Option<PlacedProp>; 3]) -> Option<Option<PlacedProp>> {
         let [Some(base), Some(ours), Some(theirs)] = &versions else { return self.pick(versions) };
         let prop = by_field!(self, PlacedProp, [base, ours, theirs], id, model, at, turn, scale, offset, stance; from: None);
         Some(Some(prop.with_home_tile(ours.home_tile())))
     }
 
-    /// As [`Self::prop`]. Fields that are each valid may not be so together, which setting the item finds out.
+    /// Like [`Self::merge_prop`], for an item. Fields that are each valid may be invalid together, which is detected
+    /// when the item is set.
     pub fn merge_item(self, versions: [Option<&Item>; 3]) -> Option<Option<Item>> {
         if let (None, [Some(base), Some(ours), Some(theirs)]) = (trivial_merge(versions), versions) {
             return self.merge_item_fields([base, ours, theirs]).map(Some);
         }
         let is_alike =
             |one: &ShapeRecord, other: &ShapeRecord| (&one.label, &one.shape) == (&other.label, &other.shape);
-        // Both sides may have added one shape, as a cherry-pick does, each on top of its own. So a place in the stack
-        // alone is no conflict.
+        // Both sides may have added the same shape, as a cherry-pick does, each on top of its own stack. So a
+        // difference in stacking order alone is not a conflict.
         match versions {
             [None, Some(Item::Shape(ours)), Some(Item::Shape(theirs))] if is_alike(ours, theirs) => {
                 return Some(versions[1].cloned());
@@ -99,7 +100,7 @@ impl MergeStrategy {
                 Item::Spline(self.merge_spline([a, b, c])?)
             }
             [Item::Material(a), Item::Material(b), Item::Material(c)] => {
-                let finish = by_field!(
+                let params = by_field!(
                     self,
                     MaterialParams,
                     [&a.finish, &b.finish, &c.finish],
@@ -108,7 +109,7 @@ impl MergeStrategy {
                     sharpness
                 );
                 Item::Material(
-                    by_field!(self, Material, [a, b, c], key, name, protected, images; finish: finish),
+                    by_field!(self, Material, [a, b, c], key, name, protected, images; finish: params),
                 )
             }
             [Item::Model(a), Item::Model(b), Item::Model(c)] => {
@@ -118,7 +119,7 @@ impl MergeStrategy {
                 Item::Daylight(by_field!(self, Daylight, [a, b, c], azimuth, elevation, haze))
             }
             [Item::Bookmark(a), Item::Bookmark(b), Item::Bookmark(c)] => {
-                let (eye, target) = self.pick([a, b, c].map(|mark| (mark.eye, mark.target)))?;
+                let (eye, target) = self.pick([a, b, c].map(|bookmark| (bookmark.eye, bookmark.target)))?;
                 Item::Bookmark(Bookmark { name: b.name.clone(), eye, target })
             }
             [Item::Budgets(a), Item::Budgets(b), Item::Budgets(c)] => Item::Budgets(by_field!(
@@ -157,7 +158,8 @@ impl MergeStrategy {
             self, Shape, versions, kind, centre, rotation, radii, level, reach, scale, shift, rise, appears, ends;
             size: versions[1].size, pulls: pulls
         );
-        // `size` is the largest radius, so a reroll changes it too. What a designer sets is the mean.
+        // `size` is the largest radius, so randomising the radii changes it too. Merge the mean, which is what a
+        // designer sets.
         let base = versions[0].mean_radius();
         let means = versions
             .map(Shape::mean_radius)
@@ -170,13 +172,13 @@ impl MergeStrategy {
     }
 
     fn merge_spline(self, versions: [&Spline; 3]) -> Option<Spline> {
-        let way = match versions.map(|spline| spline.way) {
+        let kind = match versions.map(|spline| spline.way) {
             [
                 SplineKind::River { depth: a, lava: x },
                 SplineKind::River { depth: b, lava: y },
                 SplineKind::River { depth: c, lava: z },
             ] => SplineKind::River { depth: self.pick([a, b, c])?, lava: self.pick([x, y, z])? },
-            ways => self.pick(ways)?,
+            kinds => self.pick(kinds)?,
         };
         let lists = versions.map(|spline| &spline.points[..]);
         let points = self.merge_points(lists).or_else(|| self.pick(lists).map(Vec::from))?;
@@ -185,10 +187,10 @@ impl MergeStrategy {
             let added = versions[2].shapes.iter().filter(|id| !versions[1].shapes.contains(id));
             versions[1].shapes.iter().chain(added).copied().collect()
         });
-        Some(by_field!(self, Spline, versions, id, order, name; way: way, points: points, shapes: shapes))
+        Some(by_field!(self, Spline, versions, id, order, name; way: kind, points: points, shapes: shapes))
     }
 
-    /// None too where both sides have added, removed or reordered points.
+    /// Merges point by point. Also returns `None` if both sides added, removed or reordered points.
     fn merge_points(self, [base, ours, theirs]: [&[SplinePoint]; 3]) -> Option<Vec<SplinePoint>> {
         let point = |versions: [&SplinePoint; 3]| {
             Some(by_field!(self, SplinePoint, versions, at, width, banks, material, height))
@@ -197,7 +199,7 @@ impl MergeStrategy {
         if is_ours_aligned && is_theirs_aligned {
             return (0..base.len()).map(|i| point([&base[i], &ours[i], &theirs[i]])).collect();
         }
-        // One side has rearranged them. Its points are found in the base by their places.
+        // One side has rearranged its points, so match them to the base by position.
         let (rearranged, aligned) = if is_ours_aligned { (theirs, ours) } else { (ours, theirs) };
         let is_kept = |old: &SplinePoint| rearranged.iter().any(|new| new.at == old.at);
         let loses_a_move = base.iter().zip(aligned).any(|(old, new)| old.at != new.at && !is_kept(old));
@@ -209,8 +211,11 @@ impl MergeStrategy {
             let nearest = (0..base.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
             let (mut old, mut other) = (base[nearest], aligned[nearest]);
             if old.at != new.at {
-                // A point that was added takes after its neighbour in all but its place.
-                (old.at, other.at, old.height, other.height) = (new.at, new.at, new.height, new.height);
+                // An added point inherits its nearest neighbour's changes, except to position and height.
+                old.at = new.at;
+                other.at = new.at;
+                old.height = new.height;
+                other.height = new.height;
             }
             point(if is_ours_aligned { [&old, &other, new] } else { [&old, new, &other] })
         };
@@ -227,10 +232,11 @@ fn is_aligned(base: &[SplinePoint], side: &[SplinePoint]) -> bool {
 }
 
 impl Spline {
-    /// Whether the beds that two sides laid add up to the bed of their merged spline, with no need to lay it again.
+    /// Whether the two sides' terrain changes add up to those of the merged spline, so that it need not be applied
+    /// again.
     pub fn changes_are_independent([base, ours, theirs]: [&Self; 3]) -> bool {
-        /// A point bends the course for two points each way.
-        const APART: usize = 4;
+        /// A control point affects the curve for two points in each direction.
+        const MIN_SEPARATION: usize = 4;
         if [ours, theirs].iter().any(|side| matches!(side.way, SplineKind::River { lava: true, .. })) {
             return false;
         }
@@ -242,6 +248,6 @@ impl Spline {
             (side.way == base.way && is_aligned(&base.points, &side.points)).then(|| Vec::from_iter(indices))
         };
         let (Some(ours), Some(theirs)) = (changed(ours), changed(theirs)) else { return false };
-        ours.iter().all(|one| theirs.iter().all(|other| one.abs_diff(*other) >= APART))
+        ours.iter().all(|one| theirs.iter().all(|other| one.abs_diff(*other) >= MIN_SEPARATION))
     }
 }

@@ -16,10 +16,10 @@ use crate::math::hash;
 pub(crate) struct MaterialKey(pub u64);
 
 impl MaterialKey {
-    /// Covers the blank tile.
+    /// The ground material of a blank tile.
     pub const GRASS: Self = Self::built_in("grass");
 
-    /// Covers an untouched underside.
+    /// The material of an unedited underside.
     pub const ROCK: Self = Self::built_in("rock");
 
     pub const fn built_in(name: &str) -> Self {
@@ -37,8 +37,8 @@ impl TryFrom<String> for MaterialKey {
     type Error = Error;
 
     fn try_from(text: String) -> Result<Self> {
-        let refusal = |_| Error::new(format_args!("{text:?} is not a material key of 16 hexadecimal digits"));
-        u64::from_str_radix(&text, 16).map(Self).map_err(refusal)
+        let invalid = |_| Error::new(format_args!("{text:?} is not a material key of 16 hexadecimal digits"));
+        u64::from_str_radix(&text, 16).map(Self).map_err(invalid)
     }
 }
 
@@ -52,26 +52,26 @@ impl From<MaterialKey> for String {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Material {
     pub key: MaterialKey,
-    /// A label: it can change without touching a tile.
+    /// The display name. It can change without touching a tile.
     pub name: String,
-    /// Evicted from a full patch only when every other material there is protected too.
+    /// A protected material is evicted from a full patch only when every other material there is protected too.
     #[serde(default)]
     pub protected: bool,
     #[serde(default, skip_serializing_if = "super::is_default")]
     pub finish: MaterialParams,
-    /// None for a built-in material.
+    /// The imported textures, or `None` for a built-in material.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub images: Option<MaterialImages>,
 }
 
-/// How a material's textures are laid on the land.
+/// How a material's textures are mapped and blended on the terrain.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct MaterialParams {
-    /// The metres after which its image repeats.
+    /// The tiling period of its textures, in metres.
     pub scale: f32,
     pub tint: Colour,
-    /// From 0, a long blend with other materials, to 1, a crisp edge.
+    /// Ranges from 0, a long blend with other materials, to 1, a crisp edge.
     pub sharpness: f32,
 }
 
@@ -85,7 +85,7 @@ impl Default for MaterialParams {
     }
 }
 
-/// Which way the green of a normal image points.
+/// The direction of a normal map's green channel.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum NormalMapConvention {
     /// Up.
@@ -157,7 +157,7 @@ impl Materials {
         self.0.iter().find(|material| material.key == key)
     }
 
-    /// For a material that a tile uses. A merge may have removed it from the list.
+    /// Fails unless a material that a tile uses is listed. A merge may have removed it.
     pub fn require(&self, key: MaterialKey) -> Result<()> {
         ensure!(
             self.get(key).is_some(),
@@ -170,7 +170,7 @@ impl Materials {
         self.get(key).map_or("unlisted", |material| &material.name)
     }
 
-    /// Finds a material by its name in any letter case.
+    /// Finds a material by name, ignoring case.
     pub fn named(&self, name: &str) -> Result<&Material> {
         let wanted = name.trim().to_lowercase();
         self.0.iter().find(|material| material.name.to_lowercase() == wanted).ok_or_else(|| {
@@ -181,16 +181,22 @@ impl Materials {
 
     /// A change that fails leaves the list as it was.
     pub fn change(&mut self, name: &str, change: impl FnOnce(&mut Material)) -> Result<()> {
-        let (key, mut list) = (self.named(name)?.key, self.0.clone());
-        list.iter_mut().find(|material| material.key == key).map(change);
-        list.try_into().map(|changed| *self = changed)
+        let key = self.named(name)?.key;
+        let mut list = self.0.clone();
+        if let Some(material) = list.iter_mut().find(|material| material.key == key) {
+            change(material);
+        }
+        *self = Self::try_from(list)?;
+        Ok(())
     }
 
     pub fn add(&mut self, material: Material) -> Result<()> {
         ensure!(self.0.len() < Self::MAX, "a map holds at most {} materials", Self::MAX);
         ensure!(self.get(material.key).is_none(), "two materials have the key \"{}\"", material.key);
         ensure!(self.named(&material.name).is_err(), "two materials are named {:?}", material.name);
-        material.check().map(|()| self.0.push(material))
+        material.check()?;
+        self.0.push(material);
+        Ok(())
     }
 
     pub fn remove(&mut self, key: MaterialKey) {
@@ -211,7 +217,9 @@ impl TryFrom<Vec<Material>> for Materials {
     fn try_from(list: Vec<Material>) -> Result<Self> {
         within("number of materials", list.len(), 1..=Self::MAX)?;
         let mut materials = Self(Vec::new());
-        list.into_iter().try_for_each(|material| materials.add(material))?;
+        for material in list {
+            materials.add(material)?;
+        }
         let grass = MaterialKey::GRASS;
         ensure!(
             materials.get(grass).is_some(),

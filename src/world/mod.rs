@@ -1,5 +1,5 @@
-//! What a map is made of: coordinates, tiles, sheets, splat, materials, splines and props, and queries on them.
-//! Knows nothing of files.
+//! The data model of a map: coordinates, tiles, heights, splat maps, materials, splines and props, and queries on
+//! them. Does no file I/O.
 
 mod attachment;
 mod conflict;

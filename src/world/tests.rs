@@ -8,7 +8,7 @@ use crate::testing::flat;
 const ARENA: &str = "Lava(kind: Arena, centre: (128, 128), radius: 100, points: 64, roughness: 0, reach: 120, scale: [(0, 1), (100, 0)]),";
 
 #[test]
-fn the_distance_to_lava_is_that_of_the_nearest_place_that_burns() {
+fn the_distance_to_lava_matches_a_brute_force_search() {
     let document = flat(
         1,
         "Stroke(brush: Lower, path: [(150, 170), (190, 120)], radius: 22), Stroke(brush: Lower, path: [(70, 80)], radius: 9),
@@ -17,22 +17,23 @@ fn the_distance_to_lava_is_that_of_the_nearest_place_that_burns() {
         Lava(kind: Puddle, centre: (80, 90), radius: 25), Lava(kind: Clearing, centre: (95, 100), radius: 22),
         Lava(kind: Clearing, centre: (70, 80), radius: 12, level: -0.5), Lava(kind: Puddle, centre: (128, 128), radius: 9, ends: 2),",
     );
-    let (stage, mut random) = (document.lava_query(), Random::new(1));
+    let query = document.lava_query();
+    let mut random = Random::new(1);
     let grid = (0..=1024).flat_map(|y| (0..=1024).map(move |x| DVec2::new(x.into(), y.into()) / 4.0));
-    let burning: Vec<DVec2> = grid.filter(|&place| stage.is_lava(place, 5.0).unwrap()).collect();
-    let random_places =
+    let lava_positions: Vec<DVec2> = grid.filter(|&position| query.is_lava(position, 5.0).unwrap()).collect();
+    let random_positions =
         (0..150).map(|_| DVec2::new(random.range(0.0, 256.0).into(), random.range(0.0, 256.0).into()));
-    for from in random_places.chain([DVec2::new(70.0, 80.0), DVec2::new(95.0, 100.0)]) {
-        let nearest = burning.iter().map(|place| place.distance(from)).fold(f64::MAX, f64::min);
-        let found = stage.distance_to_lava(from, 5.0, f64::INFINITY).unwrap().unwrap();
+    for from in random_positions.chain([DVec2::new(70.0, 80.0), DVec2::new(95.0, 100.0)]) {
+        let nearest = lava_positions.iter().map(|position| position.distance(from)).fold(f64::MAX, f64::min);
+        let found = query.distance_to_lava(from, 5.0, f64::INFINITY).unwrap().unwrap();
         assert!((found - nearest).abs() < 0.5, "from {from}: {found}, not {nearest}");
-        assert_eq!(stage.distance_to_lava(from, 5.0, 10.0).unwrap().is_some(), found < 10.0);
+        assert_eq!(query.distance_to_lava(from, 5.0, 10.0).unwrap().is_some(), found < 10.0);
     }
     assert_eq!(flat(1, "").lava_query().distance_to_lava(DVec2::ONE, 0.0, f64::INFINITY), Ok(None));
 }
 
 #[test]
-fn a_place_first_burns_when_the_arena_or_a_brief_puddle_reaches_it() {
+fn a_position_first_burns_when_the_arena_or_a_brief_puddle_reaches_it() {
     let document = flat(
         1,
         &format!("{ARENA} Lava(kind: Puddle, centre: (128, 100), radius: 5, appears: 7.01, ends: 7.02)"),

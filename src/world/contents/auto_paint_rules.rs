@@ -1,4 +1,4 @@
-//! The rules that auto-paint follows, and the limits that they share with brushes.
+//! Auto-paint rules, and the terrain filter that they share with brushes.
 
 use std::ops::RangeInclusive;
 
@@ -10,7 +10,7 @@ use crate::world::MAX_HEIGHT;
 pub(crate) const FEATURE_SIZE: RangeInclusive<f32> = 1.0..=1024.0;
 pub(crate) const SOFTNESS: RangeInclusive<f32> = 0.1..=10.0;
 
-/// From a low value to a high one.
+/// A range of values, written as `(low, high)`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct ValueRange(pub (f32, f32));
 
@@ -24,17 +24,17 @@ impl ValueRange {
     }
 }
 
-/// Random blotches: their size in metres, and about what share of the ground they cover.
+/// A noise mask: the size of its blotches in metres, and the approximate fraction of the ground that they cover.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Patchy(pub (f32, f32));
 
-/// Where a stroke or a rule acts, by the shape of the land.
+/// Restricts a stroke or a rule by the shape of the terrain.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct TerrainFilter {
-    /// In degrees.
+    /// The slope range, in degrees.
     pub slope: Option<ValueRange>,
     pub height: Option<ValueRange>,
-    /// From −1 on a sharp ridge to 1 in a narrow gully.
+    /// Curvature runs from −1 on a sharp ridge to 1 in a narrow gully.
     pub curvature: Option<ValueRange>,
     pub patchy: Option<Patchy>,
     /// Multiplies the width over which each limit fades.
@@ -49,9 +49,15 @@ impl TerrainFilter {
     }
 
     pub fn check(self) -> Result<()> {
-        self.slope.map_or(Ok(()), |band| band.check("slope", 0.0..=90.0))?;
-        self.height.map_or(Ok(()), |band| band.check("height", -MAX_HEIGHT..=MAX_HEIGHT))?;
-        self.curvature.map_or(Ok(()), |band| band.check("curvature", -1.0..=1.0))?;
+        if let Some(range) = self.slope {
+            range.check("slope", 0.0..=90.0)?;
+        }
+        if let Some(range) = self.height {
+            range.check("height", -MAX_HEIGHT..=MAX_HEIGHT)?;
+        }
+        if let Some(range) = self.curvature {
+            range.check("curvature", -1.0..=1.0)?;
+        }
         if let Some(Patchy((size, cover))) = self.patchy {
             within("patchy size", size, FEATURE_SIZE)?;
             within("patchy cover", cover, 0.0..=1.0)?;
@@ -60,7 +66,7 @@ impl TerrainFilter {
     }
 }
 
-/// Paints a material wherever all of its limits hold.
+/// Paints a material wherever its filter passes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct AutoPaintRule {
@@ -78,9 +84,9 @@ pub(crate) struct AutoPaintRule {
 }
 
 impl AutoPaintRule {
-    pub fn new(material: &str, limits: TerrainFilter) -> Self {
-        let TerrainFilter { slope, height, curvature, patchy, softness } = limits;
-        let softness = Some(softness).filter(|&softness| softness != TerrainFilter::NONE.softness);
+    pub fn new(material: &str, filter: TerrainFilter) -> Self {
+        let TerrainFilter { slope, height, curvature, patchy, softness } = filter;
+        let softness = (softness != TerrainFilter::NONE.softness).then_some(softness);
         Self { material: material.into(), slope, height, curvature, patchy, softness }
     }
 
@@ -105,8 +111,8 @@ fn slopes(low: f32, high: f32) -> TerrainFilter {
     TerrainFilter { slope: Some(ValueRange((low, high))), ..TerrainFilter::NONE }
 }
 
-fn curved(low: f32, high: f32, limits: TerrainFilter) -> TerrainFilter {
-    TerrainFilter { curvature: Some(ValueRange((low, high))), ..limits }
+fn curved(low: f32, high: f32, filter: TerrainFilter) -> TerrainFilter {
+    TerrainFilter { curvature: Some(ValueRange((low, high))), ..filter }
 }
 
 impl AutoPaintRules {
@@ -162,7 +168,10 @@ impl TryFrom<Vec<AutoPaintRule>> for AutoPaintRules {
 
     fn try_from(list: Vec<AutoPaintRule>) -> Result<Self> {
         within("number of rules", list.len(), 0..=Self::MAX)?;
-        list.iter().try_for_each(|rule| rule.limits().check()).map(|()| Self(list))
+        for rule in &list {
+            rule.limits().check()?;
+        }
+        Ok(Self(list))
     }
 }
 

@@ -1,4 +1,4 @@
-//! What a studio allows its map. Edits may pass a budget; `check` then fails.
+//! The limits that a studio sets for its map. Edits may exceed a budget; `check` then fails.
 
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +12,7 @@ pub(crate) struct Budgets {
     pub props_per_tile: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub materials_per_tile: Option<u32>,
-    /// Of a tile's file.
+    /// The limit on the size of a tile's file.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub kilobytes_per_tile: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -24,6 +24,9 @@ pub(crate) struct Budgets {
 
 impl Budgets {
     pub fn check(&self) -> Result<()> {
-        self.heights.map_or(Ok(()), |band| band.check("heights", -MAX_HEIGHT..=MAX_HEIGHT))
+        if let Some(range) = self.heights {
+            range.check("heights", -MAX_HEIGHT..=MAX_HEIGHT)?;
+        }
+        Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! How a map is seen: its sun and haze, and the cameras saved with it.
+//! A map's environment: its sun and haze, and its camera bookmarks.
 
 use std::ops::RangeInclusive;
 
@@ -11,16 +11,16 @@ use crate::lava::ShapeLabel;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Daylight {
-    /// Where the sun stands, in degrees clockwise from north.
+    /// The sun's bearing, in degrees clockwise from north.
     pub azimuth: f32,
-    /// In degrees above the horizon.
+    /// The sun's angle above the horizon, in degrees.
     pub elevation: f32,
     /// 0 is clear air, and 1 hides two thirds of what lies 7 km away.
     pub haze: f32,
 }
 
 impl Default for Daylight {
-    /// Low in the west-south-west, so that it rakes across land seen from the south.
+    /// A low sun in the west-south-west, which rakes across terrain seen from the south.
     fn default() -> Self {
         Self { azimuth: 252.0, elevation: 21.35, haze: 1.0 }
     }
@@ -31,8 +31,8 @@ impl Daylight {
     pub const HAZE: RangeInclusive<f32> = 0.0..=20.0;
 
     pub fn direction_to_sun(self) -> Vec3 {
-        let (up, level) = self.elevation.to_radians().sin_cos();
-        (Vec2::from_angle((90.0 - self.azimuth).to_radians()) * level).extend(up)
+        let (up, horizontal) = self.elevation.to_radians().sin_cos();
+        (Vec2::from_angle((90.0 - self.azimuth).to_radians()) * horizontal).extend(up)
     }
 }
 
@@ -77,10 +77,10 @@ impl Environment {
         within("number of bookmarks", self.bookmarks.len(), 0..=Self::MAX_BOOKMARKS)?;
         for Bookmark { name, eye, target } in &self.bookmarks {
             ShapeLabel::check_name(name.trim(), 1)?;
-            for (field, place) in [("eye", eye), ("target", target)] {
-                place.to_array().into_iter().try_for_each(|metres| {
-                    within(field, metres, -Self::MAX_BOOKMARK_COORDINATE..=Self::MAX_BOOKMARK_COORDINATE)
-                })?;
+            for (field, position) in [("eye", eye), ("target", target)] {
+                for metres in position.to_array() {
+                    within(field, metres, -Self::MAX_BOOKMARK_COORDINATE..=Self::MAX_BOOKMARK_COORDINATE)?;
+                }
             }
             ensure!(eye != target, "the bookmark {name:?} has its `eye` at its `target`");
         }

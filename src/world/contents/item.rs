@@ -1,4 +1,4 @@
-//! A map's contents as items with ids. Merges, diffs and work areas take each item whole.
+//! A map's contents as items with ids: the units that merges, diffs and work areas operate on.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -35,7 +35,7 @@ pub(crate) enum ItemId {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) enum Item {
-    /// In tiles.
+    /// The map's edges, in tiles.
     Bounds {
         west: i32,
         south: i32,
@@ -79,7 +79,7 @@ impl Item {
         }
     }
 
-    /// Tiles use a material or a model by its key, so it must be listed even where its name is taken.
+    /// Renames a material or model whose name is taken. Tiles refer to it by key, so it must be listed regardless.
     pub fn with_unique_name(mut self, contents: &Contents) -> Self {
         match &mut self {
             Self::Material(Material { key, name, .. }) => {
@@ -97,7 +97,7 @@ impl Item {
         self
     }
 
-    /// What a sentence calls it.
+    /// A noun phrase for the item, for use in messages.
     pub fn name(&self) -> String {
         let named = |kind: &str, name: &str, id: ShapeId| match name {
             "" => format!("the {} {id}", kind.to_lowercase()),
@@ -105,7 +105,7 @@ impl Item {
         };
         match self {
             Self::Bounds { .. } => "the map's size".into(),
-            Self::Step(_) => "the map's step".into(),
+            Self::Step(_) => "the map's sample spacing".into(),
             Self::Floor(_) => "the map's floor".into(),
             Self::MaterialLimit(_) => "the material limit".into(),
             Self::SlopeLimit(_) => "the slope limit".into(),
@@ -124,22 +124,22 @@ impl Item {
         }
     }
 
-    /// All that it covers at any time; none for what has no place.
+    /// The bounds of all that it covers at any time, or `None` if it has no position.
     pub fn area(&self) -> Option<Area> {
         match self {
             Self::Shape(record) => Some(PlacedShape::new(record.clone()).ok()?.bounds(0.0, f32::MAX.into())),
             Self::Spawn(spawn) => Some(Area::from_points([spawn.at])),
             Self::Spline(spline) => {
-                let stations = sample_spline(&spline.points).into_iter();
-                stations
-                    .map(|station| Area::from_points([station.position]).expanded(station.half_width.into()))
+                let samples = sample_spline(&spline.points).into_iter();
+                samples
+                    .map(|sample| Area::from_points([sample.position]).expanded(sample.half_width.into()))
                     .reduce(Area::union)
             }
             _ => None,
         }
     }
 
-    /// Where to look for it.
+    /// A representative position, for showing the item to the user.
     pub fn position(&self) -> Option<DVec2> {
         match self {
             Self::Shape(record) => Some(record.shape.centre),
@@ -150,7 +150,7 @@ impl Item {
     }
 }
 
-/// An item that two versions of a map do not have alike.
+/// An item that differs between two versions of a map.
 #[derive(Clone, Debug)]
 pub(crate) struct ItemChange {
     pub id: ItemId,
@@ -163,12 +163,12 @@ impl ItemChange {
         if old == new { Vec::new() } else { Self::between_lists(&old.items(), &new.items()) }
     }
 
-    /// What is gone comes first, so that it makes room for the rest.
+    /// Lists the changes with removals first, so that they make room for the rest.
     pub fn between_lists(old: &[Item], new: &[Item]) -> Vec<Self> {
-        let (before, kept): (HashMap<_, _>, HashSet<_>) =
-            (old.iter().map(|item| (item.id(), item)).collect(), new.iter().map(Item::id).collect());
-        let gone = old.iter().filter(|item| !kept.contains(&item.id())).map(|item| (item.id(), None));
-        let pairs = gone.chain(new.iter().map(|item| (item.id(), Some(item))));
+        let before: HashMap<_, _> = old.iter().map(|item| (item.id(), item)).collect();
+        let kept: HashSet<_> = new.iter().map(Item::id).collect();
+        let removed = old.iter().filter(|item| !kept.contains(&item.id())).map(|item| (item.id(), None));
+        let pairs = removed.chain(new.iter().map(|item| (item.id(), Some(item))));
         pairs
             .filter(|(id, new)| before.get(id).copied() != *new)
             .map(|(id, new)| Self { old: before.get(&id).copied().cloned(), new: new.cloned(), id })
@@ -195,24 +195,27 @@ impl ItemChange {
         match (&self.old, &self.id) {
             (None, ItemId::Material(_) | ItemId::Model(_)) | (_, ItemId::Bookmark(_)) => true,
             _ => self.versions().all(|item| {
-                item.area()
-                    .is_some_and(|own| area.contains_area(own.intersection(grid.area()).unwrap_or(own)))
+                item.area().is_some_and(|bounds| {
+                    area.contains_area(bounds.intersection(grid.area()).unwrap_or(bounds))
+                })
             }),
         }
     }
 }
 
-/// Replaces what `is_it`, in its place; or adds to the end, or removes.
-fn with_replaced<T: Clone>(list: &[T], is_it: impl Fn(&T) -> bool, mut new: Option<T>) -> Vec<T> {
+/// Returns `list` with the matching element replaced by `new`, or removed if that is `None`. If nothing matches,
+/// `new` is appended.
+fn with_replaced<T: Clone>(list: &[T], is_match: impl Fn(&T) -> bool, mut new: Option<T>) -> Vec<T> {
     let mut list: Vec<T> =
-        list.iter().filter_map(|old| if is_it(old) { new.take() } else { Some(old.clone()) }).collect();
+        list.iter().filter_map(|old| if is_match(old) { new.take() } else { Some(old.clone()) }).collect();
     list.extend(new);
     list
 }
 
 impl Contents {
     pub fn items(&self) -> Vec<Item> {
-        let (Grid { step, floor, .. }, [west, south, east, north]) = (self.grid(), self.grid().bounds());
+        let Grid { step, floor, .. } = self.grid();
+        let [west, south, east, north] = self.grid().bounds();
         let mut items = vec![
             Item::Bounds { west, south, east, north },
             Item::Step(step),
@@ -241,7 +244,7 @@ impl Contents {
         }
     }
 
-    /// Puts an item in, or takes it out. One that is refused changes nothing.
+    /// Inserts, replaces or removes an item. On failure nothing changes.
     pub fn set(&mut self, id: &ItemId, item: Option<Item>) -> Result<()> {
         let mut changed = self.clone();
         match item {
@@ -280,7 +283,10 @@ impl Contents {
                 self.environment.check()?
             }
             Item::Bookmark(bookmark) => Arc::make_mut(&mut self.environment).set_bookmark(bookmark)?,
-            Item::Budgets(budgets) => self.budgets = budgets.check().map(|()| budgets)?,
+            Item::Budgets(budgets) => {
+                budgets.check()?;
+                self.budgets = budgets;
+            }
         }
         Ok(())
     }
@@ -304,18 +310,19 @@ impl Contents {
 
     fn set_material(&mut self, key: MaterialKey, material: Option<Material>) -> Result<()> {
         let list = with_replaced(self.materials.list(), |old| old.key == key, material);
-        list.try_into().map(|list| self.materials = Arc::new(list))
+        self.materials = Arc::new(list.try_into()?);
+        Ok(())
     }
 
     fn set_model(&mut self, key: ModelKey, model: Option<ImportedModel>) -> Result<()> {
-        with_replaced(self.models.list(), |old| old.key == key, model)
-            .try_into()
-            .map(|list| self.models = Arc::new(list))
+        let list = with_replaced(self.models.list(), |old| old.key == key, model);
+        self.models = Arc::new(list.try_into()?);
+        Ok(())
     }
 
     fn set_spawn(&mut self, id: ShapeId, spawn: Option<Spawn>) -> Result<()> {
-        with_replaced(self.spawns.list(), |old| old.id == id, spawn)
-            .try_into()
-            .map(|list| self.spawns = Arc::new(list))
+        let list = with_replaced(self.spawns.list(), |old| old.id == id, spawn);
+        self.spawns = Arc::new(list.try_into()?);
+        Ok(())
     }
 }

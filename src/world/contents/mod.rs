@@ -58,7 +58,7 @@ pub(crate) struct Contents {
     pub rules: Arc<AutoPaintRules>,
     pub environment: Arc<Environment>,
     pub budgets: Budgets,
-    /// The other side's version of each item that a merge could not settle.
+    /// The other side's version of each item with an unresolved merge conflict.
     pub conflicts: Arc<Vec<ItemConflict>>,
     pub damaged: Arc<BTreeMap<MapPart, DamagedFile>>,
 }

@@ -34,7 +34,7 @@ impl PartialEq for DamagedFile {
 }
 
 impl MapPart {
-    /// The header comes first: it says which others there must be.
+    /// The header comes first, since it determines which other files must exist.
     pub const ALL: [Self; 10] = {
         use MapPart::*;
         [Header, Materials, Models, Lava, Spawns, Look, Splines, Rules, Environment, Budgets]
@@ -87,7 +87,7 @@ impl Contents {
         }
     }
 
-    /// For what draws lava: the shapes, and their look if there are any.
+    /// Requires the parts needed to render lava: the shapes, and the look if there are any shapes.
     pub fn require_visible_lava(&self) -> Result<()> {
         self.require(if self.lava.iter().len() > 0 {
             &[MapPart::Lava, MapPart::Look]
@@ -96,7 +96,7 @@ impl Contents {
         })
     }
 
-    /// Takes one part of `other`, without its conflicts or its damage.
+    /// Copies one part from `other`, but not its conflicts or its record of damaged files.
     pub fn copy_part(&mut self, part: MapPart, other: &Self) {
         match part {
             MapPart::Header => self.header = other.header,

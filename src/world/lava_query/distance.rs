@@ -1,5 +1,5 @@
-//! How far the nearest lava is. Its shore is made of outlines, arenas' reaches and pools' contours, so the search
-//! walks those, nearest first, and asks at each place whether lava is really there.
+//! The distance to the nearest lava. A shoreline consists of outlines, arenas' outer circles and pools' contours, so
+//! the search walks those, nearest first, and tests whether each candidate point really has lava.
 
 use std::f64::consts::TAU;
 
@@ -9,10 +9,10 @@ use crate::error::Result;
 use crate::lava::{Area, Kind, PlacedShape, nearest_on_segment};
 use crate::world::{LavaQuery, PATCH_METRES, PatchCoord};
 
-/// Where another shape hides part of an edge, the rest is tried at steps of this many metres.
+/// Where another shape hides part of an edge, the rest is sampled at this spacing, in metres.
 const EDGE_STEP: f64 = 0.25;
 const MAX_STEPS: f64 = 256.0;
-/// How far to either side of an edge to look.
+/// How far to either side of an edge to test for lava, in metres.
 const NUDGE: f64 = 1e-3;
 const REACH_EDGES: u32 = 360;
 const BISECTIONS: u32 = 10;
@@ -21,12 +21,12 @@ struct LavaDistanceSearch<'a> {
     query: LavaQuery<'a>,
     from: DVec2,
     seconds: f64,
-    /// The distance to beat.
+    /// The shortest distance found so far.
     best: f64,
 }
 
 impl LavaQuery<'_> {
-    /// Level metres to lava, 0 in it, and none if there is none nearer than `limit`.
+    /// The horizontal distance to lava in metres: 0 inside it, and `None` if none is nearer than `limit`.
     pub fn distance_to_lava(self, from: DVec2, seconds: f64, limit: f64) -> Result<Option<f64>> {
         let from = self.ground.grid.nearest_point(from);
         if self.is_lava(from, seconds)? {
@@ -35,14 +35,14 @@ impl LavaQuery<'_> {
         let present = self.shapes.iter().filter(|placed| placed.shape.exists_at(seconds));
         let mut near: Vec<(f64, &PlacedShape)> = present
             .map(|placed| (placed.bounds(seconds, seconds).distance(from), placed))
-            .filter(|&(least, _)| least < limit)
+            .filter(|&(lower_bound, _)| lower_bound < limit)
             .collect();
         near.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mut search = LavaDistanceSearch { query: self, from, seconds, best: limit };
-        // Edges are cheap, and bound the search of the ground.
+        // Search edges first: they are cheap, and their result bounds the contour search.
         for step in [LavaDistanceSearch::along_edges, LavaDistanceSearch::along_contour] {
-            for &(least, placed) in &near {
-                if least < search.best {
+            for &(lower_bound, placed) in &near {
+                if lower_bound < search.best {
                     step(&mut search, placed)?;
                 }
             }
@@ -52,8 +52,8 @@ impl LavaQuery<'_> {
 }
 
 impl LavaDistanceSearch<'_> {
-    fn is_lava(&self, place: DVec2) -> Result<bool> {
-        self.query.is_lava(place, self.seconds)
+    fn is_lava(&self, position: DVec2) -> Result<bool> {
+        self.query.is_lava(position, self.seconds)
     }
 
     fn along_edges(&mut self, placed: &PlacedShape) -> Result<()> {
@@ -73,30 +73,28 @@ impl LavaDistanceSearch<'_> {
             if nearest.distance(self.from) >= self.best {
                 break;
             }
-            let (aside, steps) = (
-                (end - start).perp().normalize_or_zero() * NUDGE,
-                (start.distance(end) / EDGE_STEP).ceil().clamp(1.0, MAX_STEPS),
-            );
+            let nudge = (end - start).perp().normalize_or_zero() * NUDGE;
+            let steps = (start.distance(end) / EDGE_STEP).ceil().clamp(1.0, MAX_STEPS);
             let others = (0..steps as u32).map(|step| start.lerp(end, f64::from(step) / steps));
-            for place in [nearest].into_iter().chain(others) {
-                if place.distance(self.from) < self.best
-                    && (self.is_lava(place + aside)? || self.is_lava(place - aside)?)
+            for position in [nearest].into_iter().chain(others) {
+                if position.distance(self.from) < self.best
+                    && (self.is_lava(position + nudge)? || self.is_lava(position - nudge)?)
                 {
-                    self.best = place.distance(self.from);
+                    self.best = position.distance(self.from);
                 }
             }
         }
         Ok(())
     }
 
-    /// Looks at the samples on the lava's side of a shape's level, in ever larger rings of patches.
+    /// Tests the samples on the lava's side of a shape's level, in growing rings of patches.
     fn along_contour(&mut self, placed: &PlacedShape) -> Result<()> {
         let grid = self.query.ground.grid;
         let Some(level) = placed.shape.pose(self.seconds).level else { return Ok(()) };
         let Some(area) = placed.bounds(self.seconds, self.seconds).intersection(grid.area()) else {
             return Ok(());
         };
-        let may_burn = |height: f32| (f64::from(height) < level) != (placed.shape.kind == Kind::Clearing);
+        let may_be_lava = |height: f32| (f64::from(height) < level) != (placed.shape.kind == Kind::Clearing);
         let middle = (self.from / PATCH_METRES).floor().as_ivec2();
         let furthest = (area.min - self.from).abs().max((area.max - self.from).abs()).max_element();
         for ring in 0..=(furthest / PATCH_METRES) as i32 + 1 {
@@ -108,35 +106,42 @@ impl LavaDistanceSearch<'_> {
             for patch in rim.map(|(east, north)| PatchCoord::new(middle.x + east, middle.y + north)) {
                 let square = Area { min: patch.south_west(), max: patch.south_west() + PATCH_METRES };
                 if square.intersection(area).is_some_and(|part| part.distance(self.from) < self.best) {
-                    self.in_patch(patch, may_burn)?;
+                    self.in_patch(patch, may_be_lava)?;
                 }
             }
         }
         Ok(())
     }
 
-    fn in_patch(&mut self, patch: PatchCoord, may_burn: impl Fn(f32) -> bool) -> Result<()> {
+    fn in_patch(&mut self, patch: PatchCoord, may_be_lava: impl Fn(f32) -> bool) -> Result<()> {
         let grid = self.query.ground.grid;
-        let (tile, index) = (self.query.ground.tiles.tile(patch.tile())?, patch.index_in_tile());
+        let tile = self.query.ground.tiles.tile(patch.tile())?;
+        let index = patch.index_in_tile();
         let columns = tile.ground.heights[index]
             .iter()
             .zip(tile.underside.heights[index].iter())
             .zip(tile.holes[index].iter());
-        let footing = |((&top, &offset), &is_hole): ((&f32, &f32), &bool)| {
+        let support_height = |((&top, &offset), &is_hole): ((&f32, &f32), &bool)| {
             if is_hole || grid.floor.thickness(top, offset) <= 0.0 { f32::NEG_INFINITY } else { top }
         };
-        let heights: Vec<f32> = columns.map(footing).collect();
-        if !heights.iter().any(|&height| may_burn(height)) {
+        let heights: Vec<f32> = columns.map(support_height).collect();
+        if !heights.iter().any(|&height| may_be_lava(height)) {
             return Ok(());
         }
         let samples = patch.samples(grid.step).samples().zip(heights.iter());
-        for place in samples.filter(|&(_, &height)| may_burn(height)).map(|(sample, _)| grid.position(sample))
+        for position in
+            samples.filter(|&(_, &height)| may_be_lava(height)).map(|(sample, _)| grid.position(sample))
         {
-            if place.distance(self.from) < self.best + grid.step.metres() && self.is_lava(place)? {
-                let (mut dry, mut wet) = (place.move_towards(self.from, 2.0 * grid.step.metres()), place);
+            if position.distance(self.from) < self.best + grid.step.metres() && self.is_lava(position)? {
+                let mut dry = position.move_towards(self.from, 2.0 * grid.step.metres());
+                let mut wet = position;
                 for _ in 0..BISECTIONS {
                     let between = dry.midpoint(wet);
-                    *(if self.is_lava(between)? { &mut wet } else { &mut dry }) = between;
+                    if self.is_lava(between)? {
+                        wet = between;
+                    } else {
+                        dry = between;
+                    }
                 }
                 self.best = self.best.min(wet.distance(self.from));
             }

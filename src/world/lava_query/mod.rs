@@ -1,4 +1,4 @@
-//! Lava on the ground, over time: what burns, when, and how much is left.
+//! Queries that combine lava shapes with the terrain: where lava is, when it arrives, and how much ground is safe.
 
 mod distance;
 
@@ -8,11 +8,11 @@ use super::Ground;
 use crate::error::Result;
 use crate::lava::{Area, Kind, LavaShapes, PlacedShape};
 
-/// The search for the first burn looks this often, and at every key.
+/// The search for the first burn samples time at this interval, and at every keyframe.
 const SCAN_SECONDS: f64 = 0.1;
 const MAX_SCANS: f64 = 6000.0;
 const BISECTIONS: u32 = 16;
-/// The safe area is counted at this many places each way.
+/// The safe area is estimated on a grid with this many samples per side.
 const AREA_SAMPLES: u32 = 160;
 
 #[derive(Clone, Copy)]
@@ -23,39 +23,47 @@ pub(crate) struct LavaQuery<'a> {
 
 impl LavaQuery<'_> {
     /// There is no lava outside the map.
-    pub fn is_lava(self, place: DVec2, seconds: f64) -> Result<bool> {
-        let height = self.ground.column(place)?.support_height();
-        Ok(self.ground.grid.contains(place) && self.shapes.is_lava(place, height, seconds))
+    pub fn is_lava(self, position: DVec2, seconds: f64) -> Result<bool> {
+        let height = self.ground.column(position)?.support_height();
+        Ok(self.ground.grid.contains(position) && self.shapes.is_lava(position, height, seconds))
     }
 
-    /// The first time from 0 on at which a place burns.
-    pub fn first_burn(self, place: DVec2) -> Result<Option<f64>> {
-        let (end, height) = (self.shapes.end_time(), self.ground.column(place)?.support_height());
-        let burns = |seconds| self.ground.grid.contains(place) && self.shapes.is_lava(place, height, seconds);
-        let near = self.shapes.iter().filter(|placed| placed.bounds(0.0, end).contains(place));
-        let moments = near
+    /// The earliest time, from 0 onwards, at which lava covers a position.
+    pub fn first_burn(self, position: DVec2) -> Result<Option<f64>> {
+        let end = self.shapes.end_time();
+        let height = self.ground.column(position)?.support_height();
+        let is_lava_at =
+            |seconds| self.ground.grid.contains(position) && self.shapes.is_lava(position, height, seconds);
+        let near = self.shapes.iter().filter(|placed| placed.bounds(0.0, end).contains(position));
+        let event_times = near
             .flat_map(|placed| placed.shape.event_times())
             .map(f64::from)
             .filter(|&seconds| seconds > 0.0);
         let scans = (end / SCAN_SECONDS).ceil().clamp(1.0, MAX_SCANS);
         let mut times: Vec<f64> =
-            (0..=scans as u32).map(|scan| end * f64::from(scan) / scans).chain(moments).collect();
+            (0..=scans as u32).map(|scan| end * f64::from(scan) / scans).chain(event_times).collect();
         times.sort_by(f64::total_cmp);
-        let Some(first) = times.iter().position(|&seconds| burns(seconds)) else { return Ok(None) };
+        let Some(first) = times.iter().position(|&seconds| is_lava_at(seconds)) else { return Ok(None) };
         let (mut safe, mut burnt) = (times[first.saturating_sub(1)], times[first]);
         for _ in 0..BISECTIONS {
             let between = safe.midpoint(burnt);
-            *(if burns(between) { &mut burnt } else { &mut safe }) = between;
+            if is_lava_at(between) {
+                burnt = between;
+            } else {
+                safe = between;
+            }
         }
         Ok(Some(burnt))
     }
 
-    /// For each time, the square metres without lava: within the arenas' reach, or on the whole map if it has no arena.
+    /// The lava-free area at each time, in square metres: within the arenas' reach, or on the whole map if it has no
+    /// arena.
     pub fn safe_areas(self, times: &[f64]) -> Result<Vec<f64>> {
-        let (map, end) = (self.ground.grid.area(), self.shapes.end_time());
+        let map = self.ground.grid.area();
+        let end = self.shapes.end_time();
         let arenas: Vec<&PlacedShape> =
             self.shapes.iter().filter(|placed| placed.shape.kind == Kind::Arena).collect();
-        // Outside this area nothing is safe in an arena, and everything is without one.
+        // Outside these bounds nothing is safe if there is an arena, and everything is safe if there is not.
         let matters = |placed: &&PlacedShape| arenas.is_empty() || placed.shape.kind != Kind::Puddle;
         let bounds = self.shapes.iter().filter(matters).map(|placed| placed.outline_bounds(0.0, end));
         let area = bounds
@@ -65,25 +73,26 @@ impl LavaQuery<'_> {
         let square_metres = |area: Area| (area.max - area.min).element_product();
         let beyond = if arenas.is_empty() { square_metres(map) - square_metres(area) } else { 0.0 };
 
-        let is_reached = |place: &DVec2| {
+        let is_reached = |position: &DVec2| {
             let reaches = |arena: &&PlacedShape| {
-                arena.shape.reach.is_none_or(|reach| arena.shape.pose(0.0).centre.distance(*place) < reach)
+                arena.shape.reach.is_none_or(|reach| arena.shape.pose(0.0).centre.distance(*position) < reach)
             };
             arenas.is_empty() || arenas.iter().any(reaches)
         };
         let cells = (0..AREA_SAMPLES.pow(2))
             .map(|cell| DVec2::new((cell % AREA_SAMPLES).into(), (cell / AREA_SAMPLES).into()));
-        let places = cells
+        let positions = cells
             .map(|cell| area.min + (area.max - area.min) * (cell + 0.5) / f64::from(AREA_SAMPLES))
             .filter(is_reached);
         let has_pools = self.shapes.iter().any(|placed| placed.shape.level.is_some());
-        let with_height =
-            |place| Ok((place, if has_pools { self.ground.column(place)?.support_height() } else { 0.0 }));
-        let places: Vec<(DVec2, f64)> = places.map(with_height).collect::<Result<_>>()?;
+        let with_height = |position| {
+            Ok((position, if has_pools { self.ground.column(position)?.support_height() } else { 0.0 }))
+        };
+        let positions: Vec<(DVec2, f64)> = positions.map(with_height).collect::<Result<_>>()?;
         let safe_area = |&seconds: &f64| {
-            let safe = places
+            let safe = positions
                 .iter()
-                .filter(|&&(place, height)| !self.shapes.is_lava(place, height, seconds))
+                .filter(|&&(position, height)| !self.shapes.is_lava(position, height, seconds))
                 .count();
             beyond + square_metres(area) * safe as f64 / f64::from(AREA_SAMPLES.pow(2))
         };

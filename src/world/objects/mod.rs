@@ -1,4 +1,4 @@
-//! What is placed on the terrain: props, their models, and the splines of roads and rivers.
+//! Objects on the terrain: props, their models, and the splines of roads and rivers.
 
 pub(super) mod model;
 pub(super) mod prop;

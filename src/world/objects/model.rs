@@ -18,7 +18,7 @@ const KEY_BYTES: usize = 16;
 pub(crate) struct ModelKey([u8; KEY_BYTES]);
 
 impl ModelKey {
-    /// Of up to sixteen bytes.
+    /// Makes a key from text of at most sixteen bytes.
     pub const fn of(text: &str) -> Self {
         let mut bytes = [0; KEY_BYTES];
         bytes.split_at_mut(text.len()).0.copy_from_slice(text.as_bytes());
@@ -49,7 +49,7 @@ impl TryFrom<String> for ModelKey {
         let key = text.trim().to_lowercase();
         ensure!(
             (1..=KEY_BYTES).contains(&key.len()),
-            "{text:?} is not a model's key of 1 to {KEY_BYTES} letters"
+            "{text:?} is not a model's key of 1 to {KEY_BYTES} characters"
         );
         Ok(Self::of(&key))
     }
@@ -65,18 +65,18 @@ impl From<ModelKey> for String {
 #[serde(deny_unknown_fields)]
 pub(crate) struct ImportedModel {
     pub key: ModelKey,
-    /// A label: it can change without touching a prop.
+    /// The display name. It can change without touching a prop.
     pub name: String,
     pub file: Attachment,
-    /// The least and greatest corners of its box, so that no edit needs its file.
+    /// The minimum and maximum corners of its bounding box, stored so that no edit needs to load its file.
     pub bounds: [Vec3; 2],
-    /// What its new props start from, since few models are made in true metres.
+    /// The initial scale of new props, since few models are authored in metres.
     #[serde(default = "PlacedProp::default_scale")]
     pub scale: f32,
 }
 
 impl ImportedModel {
-    /// In metres from its origin.
+    /// The limit on a model's bounds, in metres from its origin.
     pub const MAX_EXTENT: f32 = 10_000.0;
 
     fn check(&self) -> Result<()> {
@@ -84,7 +84,7 @@ impl ImportedModel {
         for metres in self.bounds.iter().flat_map(Vec3::to_array) {
             within("bounds", metres, -Self::MAX_EXTENT..=Self::MAX_EXTENT)?;
         }
-        ensure!(self.bounds[0].cmple(self.bounds[1]).all(), "the least corner of `bounds` must come first");
+        ensure!(self.bounds[0].cmple(self.bounds[1]).all(), "the minimum corner of `bounds` must come first");
         within("scale", self.scale, PlacedProp::SCALE)?;
         self.file.check("model")
     }
@@ -105,7 +105,7 @@ impl Models {
         self.0.iter().find(|model| model.key == key)
     }
 
-    /// In any letter case.
+    /// Finds a model by name, ignoring case.
     pub fn named(&self, name: &str) -> Option<&ImportedModel> {
         let wanted = name.trim().to_lowercase();
         self.0.iter().find(|model| model.name.to_lowercase() == wanted)
@@ -116,8 +116,8 @@ impl Models {
     }
 
     pub fn import(&mut self, name: &str, file: Attachment, bounds: [Vec3; 2]) -> Result<()> {
-        let (name, mut hash) =
-            (name.trim().to_owned(), hash::of_bytes(format!("{name}/{}", file.name).as_bytes()));
+        let mut hash = hash::of_bytes(format!("{name}/{}", file.name).as_bytes());
+        let name = name.trim().to_owned();
         let key_of = |hash: u64| ModelKey::of(&format!("{hash:016x}"));
         while self.get(key_of(hash)).is_some() {
             hash = hash::mix(hash);
@@ -129,14 +129,21 @@ impl Models {
         ensure!(self.0.len() < Self::MAX, "a map holds at most {} imported models", Self::MAX);
         ensure!(self.get(model.key).is_none(), "two models have the key \"{}\"", model.key);
         ensure!(self.named(&model.name).is_none(), "two models are named {:?}", model.name);
-        model.check().map(|()| self.0.push(model))
+        model.check()?;
+        self.0.push(model);
+        Ok(())
     }
 
     /// A change that fails leaves the list as it was.
     pub fn change(&mut self, key: ModelKey, change: impl Fn(&mut ImportedModel)) -> Result<()> {
         let mut list = self.0.clone();
-        list.iter_mut().filter(|model| model.key == key).for_each(change);
-        list.try_into().map(|changed| *self = changed)
+        for model in &mut list {
+            if model.key == key {
+                change(model);
+            }
+        }
+        *self = Self::try_from(list)?;
+        Ok(())
     }
 
     pub fn remove(&mut self, key: ModelKey) {
@@ -153,6 +160,9 @@ impl TryFrom<Vec<ImportedModel>> for Models {
 
     fn try_from(list: Vec<ImportedModel>) -> Result<Self> {
         let mut models = Self::default();
-        list.into_iter().try_for_each(|model| models.add(model)).map(|()| models)
+        for model in list {
+            models.add(model)?;
+        }
+        Ok(models)
     }
 }

@@ -1,4 +1,4 @@
-//! One prop. It holds no height: that is read from the ground, so it follows every edit and every undo.
+//! A placed prop. It stores no height: that is read from the ground, so the prop follows every edit and undo.
 
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
@@ -10,7 +10,7 @@ use crate::error::{Error, Result, ensure, within};
 use crate::lava::{SymmetryCopy, check_positions};
 use crate::world::{Ground, ModelKey, PATCH_METRES, PatchCoord, TileCoord};
 
-/// Wide enough that millions of props, made by designers working apart, do not collide.
+/// A prop's id. It is wide enough that millions of props, made on separate branches, do not collide.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub(crate) struct PropId(pub u64);
@@ -25,8 +25,8 @@ impl TryFrom<String> for PropId {
     type Error = Error;
 
     fn try_from(text: String) -> Result<Self> {
-        let refusal = |_| Error::new(format_args!("{text:?} is not a prop's id of 16 hexadecimal digits"));
-        u64::from_str_radix(&text, 16).map(Self).map_err(refusal)
+        let invalid = |_| Error::new(format_args!("{text:?} is not a prop's id of 16 hexadecimal digits"));
+        u64::from_str_radix(&text, 16).map(Self).map_err(invalid)
     }
 }
 
@@ -40,9 +40,10 @@ impl From<PropId> for String {
 pub(crate) enum PropAlignment {
     #[default]
     Upright,
-    /// Square to the slope under it.
+    /// Aligned to the terrain normal.
     Leaning,
-    /// On the ground at two ends, this many of its own metres apart along its y axis, as a bridge is.
+    /// Resting on the ground at two ends, like a bridge. The value is their distance along the model's y axis, in
+    /// metres before scaling.
     Spanning(f32),
 }
 
@@ -50,12 +51,12 @@ impl PropAlignment {
     pub const SPAN: RangeInclusive<f32> = 0.1..=200.0;
 }
 
-/// For serde, so that a file leaves out what is usual.
+/// Lets serde omit fields that have their default value.
 pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-fn is_natural(scale: &f32) -> bool {
+fn is_default_scale(scale: &f32) -> bool {
     *scale == PlacedProp::default_scale()
 }
 
@@ -65,22 +66,22 @@ pub(crate) struct PlacedProp {
     pub id: PropId,
     pub model: ModelKey,
     pub at: DVec2,
-    /// In degrees anticlockwise. Unturned, a model faces south.
+    /// The yaw in degrees anticlockwise. At 0 a model faces south.
     #[serde(default, skip_serializing_if = "is_default")]
     pub turn: f32,
-    #[serde(default = "PlacedProp::default_scale", skip_serializing_if = "is_natural")]
+    #[serde(default = "PlacedProp::default_scale", skip_serializing_if = "is_default_scale")]
     pub scale: f32,
     /// Metres above the ground.
     #[serde(default, skip_serializing_if = "is_default")]
     pub offset: f32,
     #[serde(default, skip_serializing_if = "is_default")]
     pub stance: PropAlignment,
-    /// The tile that it was made in, while it stands in another.
+    /// The tile that it was created in, if it stands in a different one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub from: Option<TileCoord>,
 }
 
-/// From a model's own space to the map.
+/// The transform from model space to world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct PropTransform {
     pub position: DVec3,
@@ -89,12 +90,12 @@ pub(crate) struct PropTransform {
 }
 
 impl PropTransform {
-    pub fn local_to_world(self, own: DVec3) -> DVec3 {
-        self.position + self.rotation * own * self.scale
+    pub fn local_to_world(self, local: DVec3) -> DVec3 {
+        self.position + self.rotation * local * self.scale
     }
 
-    pub fn world_to_local(self, place: DVec3) -> DVec3 {
-        self.rotation.inverse() * (place - self.position) / self.scale
+    pub fn world_to_local(self, world: DVec3) -> DVec3 {
+        self.rotation.inverse() * (world - self.position) / self.scale
     }
 }
 
@@ -107,7 +108,7 @@ impl PlacedProp {
         1.0
     }
 
-    /// Without an id yet.
+    /// Creates a prop that has no id yet.
     pub fn new(model: ModelKey, at: DVec2) -> Self {
         Self {
             id: PropId::default(),
@@ -129,14 +130,14 @@ impl PlacedProp {
         TileCoord::containing(self.at)
     }
 
-    /// The tile that it was made in. That tile's file has it wherever it stands, so a merge finds all its versions in one
-    /// file.
+    /// The tile that it was created in. That tile's file records it wherever it stands, so a merge finds all its
+    /// versions in one file.
     pub fn home_tile(&self) -> TileCoord {
         self.from.unwrap_or(self.tile())
     }
 
     pub fn with_home_tile(self, home: TileCoord) -> Self {
-        Self { from: Some(home).filter(|&home| home != self.tile()), ..self }
+        Self { from: (home != self.tile()).then_some(home), ..self }
     }
 
     pub fn check(&self) -> Result<()> {
@@ -149,15 +150,16 @@ impl PlacedProp {
         within("offset", self.offset, Self::OFFSET)
     }
 
-    /// As a tile's file holds it.
+    /// Validates a prop read from `tile`'s file.
     pub fn check_in_tile(&self, tile: TileCoord) -> Result<()> {
-        let (id, own) = (self.id, self.tile());
+        let id = self.id;
+        let actual = self.tile();
         self.check().map_err(|cause| cause.context(format_args!("prop \"{id}\"")))?;
-        ensure!(own == tile, "the prop \"{id}\" stands in another tile, {own}");
+        ensure!(actual == tile, "the prop \"{id}\" stands in another tile, {actual}");
         Ok(())
     }
 
-    /// To the precision that its file keeps: millimetres, and tenths of a degree.
+    /// Rounds to the precision of the file: millimetres, and tenths of a degree.
     pub fn rounded(self) -> Self {
         let to_steps = |value: f32, steps: f32| (value * steps).round() / steps + 0.0;
         Self {
@@ -169,32 +171,34 @@ impl PlacedProp {
         }
     }
 
-    /// Where its own x axis points, the same on every platform.
+    /// The direction of its local x axis, identical on every platform.
     pub fn heading(&self) -> DVec2 {
         SymmetryCopy::from_rotation(DVec2::ZERO, f64::from(self.turn) / 360.0).transform_vector(DVec2::X)
     }
 
-    /// Whether it may stand on ground beyond the patches round its own.
+    /// Whether it may rest on ground beyond the patches adjacent to its own.
     pub fn spans_beyond_neighbours(&self) -> bool {
         matches!(self.stance, PropAlignment::Spanning(metres) if f64::from(metres * self.scale) > PATCH_METRES)
     }
 
     pub fn transform(&self, ground: Ground) -> Result<PropTransform> {
-        let (turn, scale) = (DQuat::from_rotation_z(self.turn.to_radians().into()), f64::from(self.scale));
-        let ends =
+        let yaw = DQuat::from_rotation_z(self.turn.to_radians().into());
+        let scale = f64::from(self.scale);
+        let heights_either_side =
             |reach: DVec2| Ok::<_, Error>((ground.height(self.at - reach)?, ground.height(self.at + reach)?));
         let (height, rotation) = match self.stance {
-            PropAlignment::Upright => (ground.height(self.at)?, turn),
+            PropAlignment::Upright => (ground.height(self.at)?, yaw),
             PropAlignment::Leaning => {
                 let reach = scale.clamp(1.0, 8.0);
-                let ((west, east), (south, north)) = (ends(DVec2::X * reach)?, ends(DVec2::Y * reach)?);
+                let (west, east) = heights_either_side(DVec2::X * reach)?;
+                let (south, north) = heights_either_side(DVec2::Y * reach)?;
                 let normal = DVec3::new(west - east, south - north, 2.0 * reach).normalize();
-                (ground.height(self.at)?, DQuat::from_rotation_arc(DVec3::Z, normal) * turn)
+                (ground.height(self.at)?, DQuat::from_rotation_arc(DVec3::Z, normal) * yaw)
             }
             PropAlignment::Spanning(metres) => {
                 let length = f64::from(metres) * scale;
-                let (near, far) = ends(self.heading().perp() * length / 2.0)?;
-                (near.midpoint(far), turn * DQuat::from_rotation_x((far - near).atan2(length)))
+                let (near, far) = heights_either_side(self.heading().perp() * length / 2.0)?;
+                (near.midpoint(far), yaw * DQuat::from_rotation_x((far - near).atan2(length)))
             }
         };
         Ok(PropTransform { position: self.at.extend(height + f64::from(self.offset)), rotation, scale })

@@ -1,4 +1,4 @@
-//! Roads and rivers as the points that a designer moves.
+//! Roads and rivers, as splines through the control points that a designer edits.
 
 use std::ops::RangeInclusive;
 
@@ -11,19 +11,19 @@ use crate::world::{MAX_HEIGHT, MaterialKey};
 
 const MAX_POINTS: usize = 1000;
 const MAX_LENGTH: f64 = 20_000.0;
-/// Metres between the stations of a course, at most.
+/// The maximum spacing of a spline's samples, in metres.
 pub(crate) const SPLINE_SAMPLE_SPACING: f64 = 2.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct SplinePoint {
     pub at: DVec2,
-    /// Of the level bed.
+    /// The width of the flat bed, in metres.
     pub width: f32,
-    /// The metres on each side over which the bed meets the ground. A deep cutting widens them.
+    /// The width on each side over which the bed blends into the ground, in metres. A deep cutting widens it.
     pub banks: f32,
     pub material: MaterialKey,
-    /// Of a road here, in place of the ground's.
+    /// A road's height at this point, overriding the ground's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub height: Option<f32>,
 }
@@ -48,7 +48,7 @@ impl SplineKind {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Spline {
     pub id: ShapeId,
-    /// Splines are laid by rising order, and then by id.
+    /// Splines are applied in ascending order, and then by id.
     pub order: f32,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub name: String,
@@ -59,42 +59,43 @@ pub(crate) struct Spline {
     pub shapes: Vec<ShapeId>,
 }
 
-/// A place on a spline's course.
+/// A sample on a spline's curve.
 #[derive(Clone, Copy)]
 pub(crate) struct SplineSample {
     pub position: DVec2,
     pub half_width: f32,
     pub banks: f32,
-    /// The index of the point before it, plus the share of the way to the next.
+    /// The index of the preceding control point, plus the fraction of the way to the next.
     pub parameter: f32,
 }
 
-/// A smooth curve through at least two points. Its tangents are Catmull and Rom's, shortened to fit each span, so
-/// that it does not loop where points crowd.
+/// Samples a cubic Hermite curve through at least two points. The tangents are Catmull-Rom's, scaled to the length of
+/// each segment so that the curve does not loop where points crowd together.
 pub(crate) fn sample_spline(points: &[SplinePoint]) -> Vec<SplineSample> {
-    let heading = |index: usize| {
+    let tangent = |index: usize| {
         let [before, here, after] =
             [index.saturating_sub(1), index, (index + 1).min(points.len() - 1)].map(|i| points[i].at);
         let (arriving, leaving) = ((here - before).normalize_or_zero(), (after - here).normalize_or_zero());
         if before == here || here == after { arriving + leaving } else { (arriving + leaving) / 2.0 }
     };
-    let station = |index: usize, share: f64| {
+    let sample = |index: usize, t: f64| {
         let (from, to) = (points[index], points[index + 1]);
-        let (span, rest) = (from.at.distance(to.at), 1.0 - share);
-        let ease = share * share * (3.0 - 2.0 * share);
-        let bend = (heading(index) * rest - heading(index + 1) * share) * (span * share * rest);
+        let length = from.at.distance(to.at);
+        let rest = 1.0 - t;
+        let ease = t * t * (3.0 - 2.0 * t);
+        let bend = (tangent(index) * rest - tangent(index + 1) * t) * (length * t * rest);
         SplineSample {
             position: from.at + (to.at - from.at) * ease + bend,
             half_width: from.width.lerp(to.width, ease as f32) / 2.0,
             banks: from.banks.lerp(to.banks, ease as f32),
-            parameter: index as f32 + share as f32,
+            parameter: index as f32 + t as f32,
         }
     };
-    let span = |index: usize| {
+    let segment = |index: usize| {
         let count = (points[index].at.distance(points[index + 1].at) / SPLINE_SAMPLE_SPACING).ceil();
-        (0..count as u32).map(move |step| station(index, f64::from(step) / count))
+        (0..count as u32).map(move |step| sample(index, f64::from(step) / count))
     };
-    (0..points.len() - 1).flat_map(span).chain([station(points.len() - 2, 1.0)]).collect()
+    (0..points.len() - 1).flat_map(segment).chain([sample(points.len() - 2, 1.0)]).collect()
 }
 
 impl Spline {
@@ -130,7 +131,7 @@ impl Spline {
     }
 }
 
-/// In the order in which they are laid.
+/// The splines, in the order in which they are applied.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Vec<Spline>", into = "Vec<Spline>")]
 pub(crate) struct Splines(Vec<Spline>);
@@ -146,7 +147,7 @@ impl Splines {
         self.0.iter().find(|spline| spline.id == id)
     }
 
-    /// Finds a spline by its name in any letter case, or by its id.
+    /// Finds a spline by name, ignoring case, or by id.
     pub fn named(&self, name: &str) -> Result<&Spline> {
         let wanted = name.trim().to_lowercase();
         let matches = |spline: &&Spline| {
@@ -167,8 +168,8 @@ impl Splines {
         spline.check()?;
         self.remove(spline.id);
         ensure!(self.0.len() < Self::MAX, "a map holds at most {} roads and rivers", Self::MAX);
-        let place = self.0.partition_point(|other| (other.order, other.id) < (spline.order, spline.id));
-        self.0.insert(place, spline);
+        let index = self.0.partition_point(|other| (other.order, other.id) < (spline.order, spline.id));
+        self.0.insert(index, spline);
         Ok(())
     }
 

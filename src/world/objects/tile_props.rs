@@ -11,29 +11,30 @@ use crate::error::{Result, ensure, within};
 use crate::math::hash;
 use crate::world::{CropMark, PATCHES_PER_TILE, PatchCoord, PlacedProp, PropConflict, PropId, TileCoord};
 
-/// A prop that stands outside its home tile, as that tile has it.
+/// The home tile's record of a prop that stands in another tile.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct MovedProp {
     pub prop: PlacedProp,
-    /// Its last place in another tile. It goes back there if a merge crops the one that it was moved to.
+    /// Its previous position in another tile. It returns there if a merge crops the tile that it was moved to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub was_at: Option<DVec2>,
 }
 
-/// Copies share the patches that neither has changed.
+/// Clones share patches, copy-on-write.
 #[derive(Clone, Debug)]
 pub(crate) struct TileProps {
-    /// Each sorted by id.
+    /// The props of each patch, sorted by id.
     patches: [Arc<Vec<PlacedProp>>; PATCHES_PER_TILE],
-    /// The props that were made here, and stand in other tiles.
+    /// The props that were created here and stand in other tiles.
     pub moved_out: BTreeMap<PropId, MovedProp>,
-    /// The ids of those that were cropped away with another tile, or left in format 4 or 5, which does not say where to.
+    /// Tombstones for props that were cropped away with another tile, or that moved out in format 4 or 5, which
+    /// records no destination.
     pub departed: BTreeSet<PropId>,
-    /// Of the props that a merge could not settle.
+    /// The props with unresolved merge conflicts.
     pub conflicts: BTreeMap<PropId, PropConflict>,
     pub cropped: Option<CropMark>,
-    /// The ids of those that one side of a merge removed while the other cropped them. Undoing the crop leaves them out.
+    /// The props that one side of a merge removed while the other cropped them. Undoing the crop leaves them out.
     pub removed: BTreeSet<PropId>,
     count: usize,
 }
@@ -55,7 +56,7 @@ impl PartialEq for TileProps {
 
 impl TileProps {
     pub fn empty() -> &'static Arc<Self> {
-        static NONE: LazyLock<Arc<TileProps>> = LazyLock::new(|| {
+        static EMPTY: LazyLock<Arc<TileProps>> = LazyLock::new(|| {
             let empty = Arc::new(Vec::new());
             Arc::new(TileProps {
                 patches: array::from_fn(|_| Arc::clone(&empty)),
@@ -67,13 +68,14 @@ impl TileProps {
                 count: 0,
             })
         });
-        &NONE
+        &EMPTY
     }
 
-    /// Refuses a list that this tile could not hold.
+    /// Builds a tile's props, rejecting a list that the tile could not hold.
     pub fn of(tile: TileCoord, list: Vec<PlacedProp>) -> Result<Self> {
         within("number of props", list.len(), 0..=PlacedProp::MAX_PER_TILE)?;
-        let (mut props, mut ids) = (Self::clone(Self::empty()), HashSet::new());
+        let mut props = Self::clone(Self::empty());
+        let mut ids = HashSet::new();
         for prop in list {
             prop.check_in_tile(tile)?;
             ensure!(ids.insert(prop.id), "two props have the id \"{}\"", prop.id);
@@ -105,12 +107,12 @@ impl TileProps {
             .find_map(|patch| Some(&patch[patch.binary_search_by_key(&id, |prop| prop.id).ok()?]))
     }
 
-    /// One that stands here, or was made here.
+    /// Finds a prop that stands here, or was created here and moved out.
     pub fn get_or_moved_out(&self, id: PropId) -> Option<PlacedProp> {
-        self.get(id).copied().or(self.moved_out.get(&id).map(|away| away.prop))
+        self.get(id).copied().or(self.moved_out.get(&id).map(|moved| moved.prop))
     }
 
-    /// Gives a new prop its id: a hash of it, hashed again until unused.
+    /// Adds a new prop. Its id is a hash of its fields, rehashed until unused.
     pub fn add(&mut self, prop: PlacedProp) -> Result<PropId> {
         let numbers = [prop.at.x, prop.at.y, prop.turn.into(), prop.scale.into(), prop.offset.into()];
         let seed = hash::of_bytes(prop.model.as_str().as_bytes());
@@ -118,15 +120,16 @@ impl TileProps {
         while self.departed.contains(&id) || self.get_or_moved_out(id).is_some() {
             id = PropId(hash::mix(id.0));
         }
-        self.put(PlacedProp { id, from: None, ..prop }).map(|()| id)
+        self.put(PlacedProp { id, from: None, ..prop })?;
+        Ok(id)
     }
 
-    /// Takes a prop that has its id.
+    /// Inserts a prop that already has an id.
     pub fn put(&mut self, prop: PlacedProp) -> Result<()> {
         let TileCoord { x, y } = prop.patch().tile();
         ensure!(
             self.count < PlacedProp::MAX_PER_TILE,
-            "the tile {x}_{y} would pass the limit of {} props",
+            "the tile {x}_{y} would exceed the limit of {} props",
             PlacedProp::MAX_PER_TILE
         );
         let patch = Arc::make_mut(&mut self.patches[prop.patch().index_in_tile()]);
@@ -136,18 +139,22 @@ impl TileProps {
         Ok(())
     }
 
-    /// Returns those that it took.
-    pub fn remove_from(&mut self, patch: PatchCoord, goes: impl Fn(&PlacedProp) -> bool) -> Vec<PlacedProp> {
+    /// Removes a patch's matching props and returns them.
+    pub fn remove_from(
+        &mut self,
+        patch: PatchCoord,
+        should_remove: impl Fn(&PlacedProp) -> bool,
+    ) -> Vec<PlacedProp> {
         let patch = &mut self.patches[patch.index_in_tile()];
-        if !patch.iter().any(&goes) {
+        if !patch.iter().any(&should_remove) {
             return Vec::new();
         }
-        let gone = Vec::from_iter(Arc::make_mut(patch).extract_if(.., |prop| goes(prop)));
-        self.count -= gone.len();
-        gone
+        let removed = Vec::from_iter(Arc::make_mut(patch).extract_if(.., |prop| should_remove(prop)));
+        self.count -= removed.len();
+        removed
     }
 
-    /// Replaces the [`Self::version`] of a prop, or just takes that away. `tile` is this one.
+    /// Replaces or removes the prop that [`Self::get_or_moved_out`] finds. `tile` is this tile's coordinate.
     pub fn set(&mut self, tile: TileCoord, id: PropId, prop: Option<PlacedProp>) -> Result<()> {
         if let Some(old) = self.get(id).map(PlacedProp::patch) {
             self.remove_from(old, |other| other.id == id);
@@ -169,9 +176,9 @@ impl TileProps {
         self.count = self.count + other.in_patch(patch).len() - old.len();
     }
 
-    /// Of the patches that no copy shares.
+    /// The memory used by the patches that no clone shares.
     pub fn unshared_bytes(&self) -> usize {
-        let own = self.patches.iter().filter(|patch| Arc::strong_count(patch) == 1);
-        own.map(|patch| size_of_val(patch.as_slice())).sum()
+        let unshared = self.patches.iter().filter(|patch| Arc::strong_count(patch) == 1);
+        unshared.map(|patch| size_of_val(patch.as_slice())).sum()
     }
 }

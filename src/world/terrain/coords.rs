@@ -1,4 +1,4 @@
-//! Tiles, patches and samples. Each counts from 0,0, east and north, and may be negative.
+//! Tile, patch and sample coordinates. Each counts east and north from the origin, and may be negative.
 
 use std::fmt::{self, Display};
 
@@ -45,8 +45,9 @@ impl SampleStep {
     /// The patch that owns a sample, and the sample's index there: rows from the south, each from the west.
     pub fn locate(self, sample: IVec2) -> (PatchCoord, usize) {
         let bits = self.patch_side().trailing_zeros();
-        let (patch, within) = (sample >> bits, sample & (self.patch_side() as i32 - 1));
-        (PatchCoord::new(patch.x, patch.y), (within.y << bits | within.x) as usize)
+        let patch = sample >> bits;
+        let local = sample & (self.patch_side() as i32 - 1);
+        (PatchCoord::new(patch.x, patch.y), (local.y << bits | local.x) as usize)
     }
 }
 
@@ -77,7 +78,7 @@ pub(crate) struct TileCoord {
     pub y: i32,
 }
 
-/// As in its files' names.
+/// Formats the coordinate as in the tile's file names.
 impl Display for TileCoord {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}_{}", self.x, self.y)
@@ -88,10 +89,10 @@ impl TryFrom<String> for TileCoord {
     type Error = Error;
 
     fn try_from(name: String) -> Result<Self> {
-        let is_near =
+        let is_in_range =
             |tile: &Self| tile.x.unsigned_abs().max(tile.y.unsigned_abs()) <= Grid::MAX_TILES as u32;
         Self::parse(&name)
-            .filter(is_near)
+            .filter(is_in_range)
             .ok_or_else(|| Error::new(format_args!("{name:?} is not a tile, such as \"3_-1\"")))
     }
 }
@@ -107,7 +108,7 @@ impl TileCoord {
         Self { x, y }
     }
 
-    /// Of a name such as `3_-1`, written just as it is displayed.
+    /// Parses a name such as `3_-1`. Only the exact form that `Display` writes is accepted.
     pub fn parse(name: &str) -> Option<Self> {
         let (x, y) = name.split_once('_')?;
         Some(Self::new(x.parse().ok()?, y.parse().ok()?)).filter(|tile| tile.to_string() == name)
@@ -134,7 +135,7 @@ impl TileCoord {
         Self::new(self.x + east, self.y + north)
     }
 
-    /// Itself and the eight tiles round it.
+    /// This tile and its eight neighbours.
     pub fn neighbourhood(self) -> impl Iterator<Item = Self> {
         self.offset(-1, -1).range_to(self.offset(1, 1))
     }
@@ -168,7 +169,7 @@ pub(crate) struct PatchCoord {
 }
 
 impl PatchCoord {
-    /// No part of a patch lies further from its centre, in metres.
+    /// The radius of a patch's bounding circle, in metres.
     pub const BOUNDING_RADIUS: f64 = 0.71 * PATCH_METRES;
 
     pub const fn new(x: i32, y: i32) -> Self {
@@ -213,13 +214,13 @@ impl PatchCoord {
         cells(IVec2::new(self.x, self.y), IVec2::new(last.x, last.y)).map(|cell| Self::new(cell.x, cell.y))
     }
 
-    /// Itself and the eight patches round it.
+    /// This patch and its eight neighbours.
     pub fn neighbourhood(self) -> impl Iterator<Item = Self> {
         self.offset(-1, -1).range_to(self.offset(1, 1))
     }
 }
 
-/// Both corners are included.
+/// A rectangle of samples, with both corners included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct SampleRect {
     pub min: IVec2,
@@ -252,7 +253,7 @@ impl SampleRect {
         sample.clamp(self.min, self.max)
     }
 
-    /// A sample's place in [`Self::samples`].
+    /// A sample's index in [`Self::samples`].
     pub fn index_of(self, sample: IVec2) -> usize {
         let offset = sample - self.min;
         (offset.y * self.size().x + offset.x) as usize

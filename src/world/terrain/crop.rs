@@ -1,4 +1,4 @@
-//! What cropping does to a tile, and the work that a merge may leave in the part that was cropped away.
+//! Cropping a tile, and finding edits that a merge left in the part that was cropped away.
 
 use std::sync::Arc;
 
@@ -10,12 +10,12 @@ use crate::world::{
     TileConflict, TileCoord,
 };
 
-/// A crop leaves this in both files of each tile that it cuts. Version control then sees that the files changed, even
-/// if the tile was blank, and a merge sees which side cropped.
+/// A crop writes this marker in both files of each tile that it cuts. Version control then sees that the files
+/// changed, even if the tile was blank, and a merge sees which side cropped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct CropMark {
-    /// It also makes each tile's files differ, so that git takes none for another renamed.
+    /// Makes each tile's files unique, so that git's rename detection does not pair them up.
     pub tile: TileCoord,
     /// The map's west, south, east and north edges after the crop, in tiles.
     pub to: [i32; 4],
@@ -28,28 +28,28 @@ impl CropMark {
         SampleRect { min: IVec2::new(west, south), max: IVec2::new(east, north) }
     }
 
-    /// Of the base, ours and theirs: the mark of each side that has cropped since the base.
+    /// The marks of ours and theirs, each only if that side has cropped since the base.
     pub fn new_since_base([base, ours, theirs]: [Option<Self>; 3]) -> [Option<Self>; 2] {
-        [ours, theirs].map(|mark| mark.filter(|_| mark != base))
+        [ours, theirs].map(|mark| if mark == base { None } else { mark })
     }
 }
 
 impl TileConflict {
-    /// The contested samples that are among the `kept` ones; none if there are none.
+    /// Clips the conflict to the `kept` samples. Returns `None` if nothing remains.
     pub fn clipped_to(&self, coord: TileCoord, kept: SampleRect) -> Option<Self> {
         let step = self.sides[0].step();
-        let mut dispute = self.clone();
-        for (&index, bits) in &mut dispute.mask {
+        let mut conflict = self.clone();
+        for (&index, bits) in &mut conflict.mask {
             let samples = coord.patch(index).samples(step).samples().zip(bits.iter());
             *bits = samples.map(|(sample, &bits)| if kept.contains(sample) { bits } else { 0 }).collect();
         }
-        dispute.mask.retain(|_, bits| bits.iter().any(|&bits| bits != 0));
-        (!dispute.mask.is_empty()).then_some(dispute)
+        conflict.mask.retain(|_, bits| bits.iter().any(|&bits| bits != 0));
+        (!conflict.mask.is_empty()).then_some(conflict)
     }
 
-    /// The side, 0 for ours, that worked on land which the other side cropped away.
+    /// The side (0 for ours, 1 for theirs) that edited terrain which the other side cropped away.
     pub fn side_out_of_bounds(&self, coord: TileCoord, grid: Grid) -> Option<usize> {
-        if self.clipped_to(coord, grid.samples()).is_some_and(|within| within.mask == self.mask) {
+        if self.clipped_to(coord, grid.samples()).is_some_and(|clipped| clipped.mask == self.mask) {
             return None;
         }
         let [ours, theirs] = self.sides.each_ref().map(|side| {
@@ -64,8 +64,9 @@ impl Tile {
         let blank = Self::blank(grid.step);
         (0..PATCHES_PER_TILE).filter(|&index| !grid.stores_patch(coord.patch(index))).any(|index| {
             let is_changed = |&sheet: &Sheet| {
-                let (own, bare) = (self.sheet(sheet), blank.sheet(sheet));
-                own.heights[index] != bare.heights[index] || own.splats[index] != bare.splats[index]
+                let (data, blank_data) = (self.sheet(sheet), blank.sheet(sheet));
+                data.heights[index] != blank_data.heights[index]
+                    || data.splats[index] != blank_data.splats[index]
             };
             Sheet::BOTH.iter().any(is_changed) || self.holes[index] != blank.holes[index]
         })
@@ -77,22 +78,25 @@ impl Tile {
             return false;
         }
         let mut props = self.props.iter().flat_map(|props| props.iter());
-        let is_off_the_map = |dispute: &Arc<TileConflict>| dispute.side_out_of_bounds(coord, grid).is_some();
+        let is_out_of_bounds =
+            |conflict: &Arc<TileConflict>| conflict.side_out_of_bounds(coord, grid).is_some();
         props.any(|prop| !grid.contains(prop.at))
             || self.conflicted_props_outside(coord, grid).next().is_some()
             || !grid.stores_tile(coord) && !self.conflicts.is_empty()
             || self.conflicted_patches(coord).any(|patch| !grid.stores_patch(patch))
-            || self.conflicts.iter().any(is_off_the_map)
+            || self.conflicts.iter().any(is_out_of_bounds)
             || self.has_land_outside(coord, grid)
     }
 
-    /// The side, 0 for ours, whose work lies beyond the map's edge; none if no conflict says.
+    /// The side (0 for ours, 1 for theirs) whose edits lie beyond the map's edge, or `None` if no conflict shows it.
     pub fn side_out_of_bounds(&self, coord: TileCoord, grid: Grid) -> Option<usize> {
-        let of_land = self.conflicts.iter().find_map(|dispute| dispute.side_out_of_bounds(coord, grid));
-        of_land.or_else(|| self.conflicted_props_outside(coord, grid).map(|(side, _)| side).next())
+        let terrain_side =
+            self.conflicts.iter().find_map(|conflict| conflict.side_out_of_bounds(coord, grid));
+        terrain_side.or_else(|| self.conflicted_props_outside(coord, grid).map(|(side, _)| side).next())
     }
 
-    /// The versions of props in conflict that stand in this tile, beyond the map's edge. Each with its side, 0 for ours.
+    /// The versions of conflicted props that stand in this tile beyond the map's edge, each with its side (0 for
+    /// ours).
     pub fn conflicted_props_outside(
         &self,
         coord: TileCoord,
@@ -104,47 +108,49 @@ impl Tile {
         })
     }
 
-    /// With only the land at the `kept` samples. As on any map, a patch along the edge repeats that edge.
+    /// Returns the tile with only the terrain at the `kept` samples. As on any map, a patch along the edge repeats
+    /// that edge.
     pub fn cropped_to(&self, coord: TileCoord, kept: SampleRect) -> Self {
-        let (step, mut tile) = (self.step(), self.clone());
+        let step = self.step();
+        let mut tile = self.clone();
         let blank = Self::blank(step);
         for (index, patch) in coord.patches().enumerate() {
-            let own = patch.samples(step);
-            if own.intersection(kept).is_none() {
+            let owned = patch.samples(step);
+            if owned.intersection(kept).is_none() {
                 for sheet in Sheet::BOTH {
                     tile.sheet_mut(sheet).copy_patch(index, blank.sheet(sheet));
                 }
                 tile.holes[index] = blank.holes[index].clone();
-                for trace in tile.spline_deltas.values_mut().map(Arc::make_mut) {
-                    trace.change.copy_patch(index, &blank.ground);
-                    trace.applied_splats[index] = blank.ground.splats[index].clone();
+                for delta in tile.spline_deltas.values_mut().map(Arc::make_mut) {
+                    delta.change.copy_patch(index, &blank.ground);
+                    delta.applied_splats[index] = blank.ground.splats[index].clone();
                 }
                 continue;
             }
             let sources =
-                Vec::from_iter(own.samples().map(|sample| own.index_of(kept.closest_sample(sample))));
+                Vec::from_iter(owned.samples().map(|sample| owned.index_of(kept.closest_sample(sample))));
             let repeated = |splat: &SplatPatch| {
                 let planes =
                     splat.planes().iter().map(|(material, weights)| (*material, gather(weights, &sources)));
                 Arc::new(SplatPatch::from_planes(planes.collect()))
             };
             tile.holes[index] = gather(&tile.holes[index], &sources).into();
-            let traces = tile.spline_deltas.values_mut().map(Arc::make_mut);
-            let mut surfaces = vec![&mut tile.ground, &mut tile.underside];
-            for SplineDelta { change, applied_splats: laid } in traces {
-                laid[index] = repeated(&laid[index]);
-                surfaces.push(change);
+            let deltas = tile.spline_deltas.values_mut().map(Arc::make_mut);
+            let mut sheets = vec![&mut tile.ground, &mut tile.underside];
+            for SplineDelta { change, applied_splats } in deltas {
+                applied_splats[index] = repeated(&applied_splats[index]);
+                sheets.push(change);
             }
-            for surface in surfaces {
-                surface.heights[index] = gather(&surface.heights[index], &sources).into();
-                surface.splats[index] = repeated(&surface.splats[index]);
+            for sheet in sheets {
+                sheet.heights[index] = gather(&sheet.heights[index], &sources).into();
+                sheet.splats[index] = repeated(&sheet.splats[index]);
             }
         }
         tile.drop_blank_spline_deltas();
         tile.conflicts = self
             .conflicts
             .iter()
-            .filter_map(|dispute| dispute.clipped_to(coord, kept))
+            .filter_map(|conflict| conflict.clipped_to(coord, kept))
             .map(Arc::new)
             .collect();
         tile

@@ -10,8 +10,8 @@ use crate::world::{PATCHES_PER_TILE, Sheet, SheetData, Tile};
 pub(crate) struct PatchSet(u64);
 
 impl PatchSet {
-    pub fn from_fn(holds: impl Fn(usize) -> bool) -> Self {
-        Self((0..PATCHES_PER_TILE).filter(|&index| holds(index)).fold(0, |set, index| set | 1 << index))
+    pub fn from_fn(contains: impl Fn(usize) -> bool) -> Self {
+        Self((0..PATCHES_PER_TILE).filter(|&index| contains(index)).fold(0, |set, index| set | 1 << index))
     }
 
     fn differing<T: PartialEq + ?Sized>(one: &[Arc<T>], other: &[Arc<T>]) -> Self {
@@ -23,19 +23,21 @@ impl PatchSet {
     }
 
     pub fn swap<T>(self, one: &mut [T], other: &mut [T]) {
-        self.indices().for_each(|index| mem::swap(&mut one[index], &mut other[index]));
+        for index in self.indices() {
+            mem::swap(&mut one[index], &mut other[index]);
+        }
     }
 
-    /// These patches of `own`, and the others of `rest`.
-    fn select<T: Clone>(self, own: &[T], rest: &[T]) -> [T; PATCHES_PER_TILE] {
-        array::from_fn(|index| if self.0 >> index & 1 == 1 { &own[index] } else { &rest[index] }.clone())
+    /// Takes the patches in this set from `selected`, and the others from `rest`.
+    fn select<T: Clone>(self, selected: &[T], rest: &[T]) -> [T; PATCHES_PER_TILE] {
+        array::from_fn(|index| if self.0 >> index & 1 == 1 { &selected[index] } else { &rest[index] }.clone())
     }
 
-    /// Makes the patches outside this set the very same as those of `other`.
-    fn share_unchanged<T: ?Sized>(self, own: &mut [Arc<T>], other: &[Arc<T>]) {
+    /// Makes the patches outside this set share `other`'s allocations.
+    fn share_unchanged<T: ?Sized>(self, target: &mut [Arc<T>], other: &[Arc<T>]) {
         for index in Self(!self.0).indices() {
-            if !Arc::ptr_eq(&own[index], &other[index]) {
-                own[index] = other[index].clone();
+            if !Arc::ptr_eq(&target[index], &other[index]) {
+                target[index] = other[index].clone();
             }
         }
     }
@@ -43,7 +45,7 @@ impl PatchSet {
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct TileDirtyMask {
-    /// For each sheet.
+    /// One set for each sheet.
     pub heights: [PatchSet; 2],
     pub splats: [PatchSet; 2],
     pub holes: PatchSet,
@@ -88,26 +90,26 @@ impl TileDirtyMask {
     }
 
     fn bits(&self) -> [u64; 6] {
-        let whole = [self.spline_deltas, self.props, self.conflicts, self.cropped, self.unknown_sections];
-        let whole = whole.into_iter().fold(0, |bits, is_touched| bits << 1 | u64::from(is_touched));
-        [self.heights[0].0, self.heights[1].0, self.splats[0].0, self.splats[1].0, self.holes.0, whole]
+        let flags = [self.spline_deltas, self.props, self.conflicts, self.cropped, self.unknown_sections];
+        let flags = flags.into_iter().fold(0, |bits, is_dirty| bits << 1 | u64::from(is_dirty));
+        [self.heights[0].0, self.heights[1].0, self.splats[0].0, self.splats[1].0, self.holes.0, flags]
     }
 
     pub fn overlaps(&self, other: &Self) -> bool {
         self.bits().into_iter().zip(other.bits()).any(|(one, other)| one & other != 0)
     }
 
-    /// A tile that is blank but for these parts of `tile`.
+    /// Returns a tile that is blank except for the dirty parts of `tile`.
     pub fn extract(&self, tile: &Tile) -> Tile {
         let blank = &**Tile::blank(tile.step());
         let [ground, underside] = Sheet::BOTH.map(|sheet| {
-            let (own, rest) = (tile.sheet(sheet), blank.sheet(sheet));
+            let (source, rest) = (tile.sheet(sheet), blank.sheet(sheet));
             SheetData {
-                heights: self.heights[sheet as usize].select(&own.heights, &rest.heights),
-                splats: self.splats[sheet as usize].select(&own.splats, &rest.splats),
+                heights: self.heights[sheet as usize].select(&source.heights, &rest.heights),
+                splats: self.splats[sheet as usize].select(&source.splats, &rest.splats),
             }
         });
-        let source = |is_touched: bool| if is_touched { tile } else { blank };
+        let source = |is_dirty: bool| if is_dirty { tile } else { blank };
         Tile {
             ground,
             underside,
@@ -120,22 +122,22 @@ impl TileDirtyMask {
         }
     }
 
-    /// Makes the parts that are not touched the very same as in `other`, so that they are not drawn anew.
-    pub fn share_unchanged(&self, own: &mut Tile, other: &Tile) {
+    /// Makes the clean parts share `other`'s allocations. The renderer detects changes by `Arc` identity.
+    pub fn share_unchanged(&self, target: &mut Tile, other: &Tile) {
         for sheet in Sheet::BOTH {
-            let (own, other) = (own.sheet_mut(sheet), other.sheet(sheet));
-            self.heights[sheet as usize].share_unchanged(&mut own.heights, &other.heights);
-            self.splats[sheet as usize].share_unchanged(&mut own.splats, &other.splats);
+            let (target, other) = (target.sheet_mut(sheet), other.sheet(sheet));
+            self.heights[sheet as usize].share_unchanged(&mut target.heights, &other.heights);
+            self.splats[sheet as usize].share_unchanged(&mut target.splats, &other.splats);
         }
-        self.holes.share_unchanged(&mut own.holes, &other.holes);
+        self.holes.share_unchanged(&mut target.holes, &other.holes);
         if !self.props {
-            own.props = other.props.clone();
+            target.props = other.props.clone();
         }
     }
 
     pub fn swap(&self, one: &mut Tile, other: &mut Tile) {
-        fn swap_if<T>(is_touched: bool, one: &mut T, other: &mut T) {
-            if is_touched {
+        fn swap_if<T>(is_dirty: bool, one: &mut T, other: &mut T) {
+            if is_dirty {
                 mem::swap(one, other);
             }
         }

@@ -7,17 +7,17 @@ use crate::error::{Result, within};
 use crate::lava::Area;
 use crate::world::{PatchCoord, SampleRect, SampleStep, TILE_METRES, TileCoord};
 
-/// What the underside's heights count from.
+/// The datum that the underside's heights are measured from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum MapFloor {
-    /// At height 0, so that untouched ground is no land.
+    /// A floor at height 0, so that unedited ground has no thickness and is empty sky.
     Sky,
-    /// At this height in metres. An untouched underside is absent.
+    /// A floor at this height in metres. An unedited underside is absent.
     At(i16),
 }
 
 impl MapFloor {
-    /// For a new map whose lowest ground is at this height.
+    /// The floor for a new map whose lowest ground is at this height.
     pub fn under(lowest: f32) -> Self {
         Self::At((lowest - 256.0).floor() as i16)
     }
@@ -34,7 +34,8 @@ impl MapFloor {
         self == Self::Sky || offset != 0.0
     }
 
-    /// From the underside up to the ground; land exists where it is above zero. As in `shaders/frame.wgsl`.
+    /// The distance from the underside up to the ground; land exists where it is positive. Matches
+    /// `shaders/frame.wgsl`.
     pub fn thickness(self, ground: f32, offset: f32) -> f32 {
         let between = ground - (self.height() + offset);
         if self.has_underside(offset) { between } else { between.max(1.0) }
@@ -51,7 +52,7 @@ impl Default for MapFloor {
 pub(crate) struct Grid {
     /// The south-west tile.
     pub origin: TileCoord,
-    /// Tiles to the east and north.
+    /// The number of tiles to the east and north.
     pub size: IVec2,
     pub step: SampleStep,
     pub floor: MapFloor,
@@ -98,7 +99,7 @@ impl Grid {
         point.clamp(self.south_west(), self.north_east())
     }
 
-    /// Every sample of the map, on all four edges too.
+    /// Every sample of the map, including those on all four edges.
     pub fn samples(self) -> SampleRect {
         let side = self.step.tile_side() as i32;
         let min = IVec2::new(self.origin.x, self.origin.y) * side;
@@ -129,7 +130,7 @@ impl Grid {
         self.stores_patch(tile.patch(0))
     }
 
-    /// The map's patches that an area reaches, or the nearest if it reaches none.
+    /// The map's patches that an area overlaps, or the nearest ones if it overlaps none.
     pub fn patches_in(self, area: Area) -> impl Iterator<Item = PatchCoord> {
         let [first, last] =
             [area.min, area.max].map(|corner| PatchCoord::containing(self.nearest_point(corner)));
@@ -141,8 +142,8 @@ impl Grid {
         patch.samples(self.step).intersection(self.samples()).is_some()
     }
 
-    /// For each sample that a patch owns, the nearest sample of the map. Edits work on these, so a patch past
-    /// the north or east edge repeats that edge, and no paint that nobody can see counts against its limit.
+    /// A patch's samples, each clamped to the map. Edits work on these, so a patch past the north or east edge
+    /// repeats that edge, and invisible paint never counts against its material limit.
     pub fn clamped_samples(self, patch: PatchCoord) -> impl Iterator<Item = IVec2> {
         let map = self.samples();
         patch.samples(self.step).samples().map(move |sample| map.closest_sample(sample))

@@ -1,4 +1,4 @@
-//! Questions about the ground that cross patch and tile borders.
+//! Terrain queries that cross patch and tile borders.
 
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -11,16 +11,16 @@ use crate::world::{
     TileCoord,
 };
 
-/// Wherever tiles come from.
+/// Provides tiles by coordinate.
 pub(crate) trait TileSource: Sync {
     fn tile(&self, coord: TileCoord) -> Result<Arc<Tile>>;
 }
 
-/// Both sheets at one place.
+/// The ground and the underside at one position.
 #[derive(Clone, Copy)]
 pub(crate) struct TerrainColumn {
     pub top: f64,
-    /// None where the underside is absent.
+    /// The underside's height, or `None` where it is absent.
     pub bottom: Option<f64>,
     /// Whether the ground is above the underside.
     pub is_land: bool,
@@ -38,12 +38,12 @@ impl TerrainColumn {
     }
 }
 
-/// Outside the map, every query answers for the nearest place inside it.
+/// A read-only view of the terrain. Positions outside the map are clamped to it.
 #[derive(Clone, Copy)]
 pub(crate) struct Ground<'a> {
     pub grid: Grid,
     pub tiles: &'a dyn TileSource,
-    /// The one whose heights and paint are asked for.
+    /// The sheet whose heights and splat weights are queried.
     pub sheet: Sheet,
 }
 
@@ -56,7 +56,7 @@ impl<'a> Ground<'a> {
         Self { sheet, ..self }
     }
 
-    /// Above zero, for the underside too.
+    /// A patch's absolute heights. For the underside, the floor's height is added in.
     pub fn heights(self, patch: PatchCoord) -> Result<HeightPatch> {
         Ok(match self.sheet {
             Sheet::Ground => self.tiles.tile(patch.tile())?.ground.heights[patch.index_in_tile()].clone(),
@@ -89,60 +89,69 @@ impl<'a> Ground<'a> {
         (self.grid.nearest_point(point) / self.grid.step.metres()).round().as_ivec2()
     }
 
-    /// The samples round a point and their shares, on the triangles that are drawn: each cell is split from its
-    /// south-west corner to its north-east one.
+    /// The samples around a point and their barycentric weights, on the rendered triangles: each cell is split from
+    /// its south-west corner to its north-east one.
     fn barycentric_samples(self, point: DVec2) -> impl Iterator<Item = (IVec2, f64)> {
-        let at = self.grid.nearest_point(point) / self.grid.step.metres();
-        let (corner, within) = (at.floor().as_ivec2(), at - at.floor());
-        let side = if within.x > within.y { IVec2::X } else { IVec2::Y };
-        let (low, high) = (within.min_element(), within.max_element());
+        let position = self.grid.nearest_point(point) / self.grid.step.metres();
+        let corner = position.floor().as_ivec2();
+        let fraction = position - position.floor();
+        let side = if fraction.x > fraction.y { IVec2::X } else { IVec2::Y };
+        let (low, high) = (fraction.min_element(), fraction.max_element());
         [(corner, 1.0 - high), (corner + side, high - low), (corner + 1, low)]
             .into_iter()
-            .filter(|&(_, share)| share > 0.0)
+            .filter(|&(_, weight)| weight > 0.0)
     }
 
     pub fn height(self, point: DVec2) -> Result<f64> {
         let datum = if self.sheet == Sheet::Ground { 0.0 } else { self.grid.floor.height() };
-        let part = |(sample, share): (IVec2, f64)| {
+        let part = |(sample, weight): (IVec2, f64)| {
             let (patch, index) = self.grid.step.locate(sample);
             let stored =
                 self.tiles.tile(patch.tile())?.sheet(self.sheet).heights[patch.index_in_tile()][index];
-            Ok(f64::from(datum + stored) * share)
+            Ok(f64::from(datum + stored) * weight)
         };
         self.barycentric_samples(point).map(part).sum()
     }
 
     pub fn column(self, point: DVec2) -> Result<TerrainColumn> {
-        let (floor, nearest) = (self.grid.floor, self.nearest_sample(point));
-        let (mut top, mut bottom, mut thickness, mut has_underside, mut is_hole) =
-            (0.0, 0.0, 0.0, false, false);
-        for (sample, share) in self.barycentric_samples(point) {
+        let floor = self.grid.floor;
+        let nearest = self.nearest_sample(point);
+        let mut top = 0.0;
+        let mut bottom = 0.0;
+        let mut thickness = 0.0;
+        let mut has_underside = false;
+        let mut is_hole = false;
+        for (sample, weight) in self.barycentric_samples(point) {
             let (patch, index) = self.grid.step.locate(sample);
-            let (tile, patch) = (self.tiles.tile(patch.tile())?, patch.index_in_tile());
+            let tile = self.tiles.tile(patch.tile())?;
+            let patch = patch.index_in_tile();
             let (ground, offset) = (tile.ground.heights[patch][index], tile.underside.heights[patch][index]);
-            top += f64::from(ground) * share;
-            bottom += f64::from(floor.height() + offset) * share;
-            thickness += f64::from(floor.thickness(ground, offset)) * share;
+            top += f64::from(ground) * weight;
+            bottom += f64::from(floor.height() + offset) * weight;
+            thickness += f64::from(floor.thickness(ground, offset)) * weight;
             has_underside |= floor.has_underside(offset);
             is_hole |= sample == nearest && tile.holes[patch][index];
         }
         Ok(TerrainColumn { top, bottom: has_underside.then_some(bottom), is_land: thickness > 0.0, is_hole })
     }
 
-    /// The rise per metre east and north, of the very triangle that is drawn.
+    /// The rise per metre east and north of the rendered triangle at a point.
     pub fn gradient(self, point: DVec2) -> Result<DVec2> {
         let step = self.grid.step.metres();
         let corner = (point / step).floor() * step;
-        let rise =
-            |from: DVec2, along: DVec2| Ok((self.height(from + along * step)? - self.height(from)?) / step);
-        let (east, north) = match point - corner {
-            within if within.x > within.y => (corner, corner + DVec2::X * step),
-            _ => (corner + DVec2::Y * step, corner),
+        let rise = |from: DVec2, along: DVec2| -> Result<f64> {
+            Ok((self.height(from + along * step)? - self.height(from)?) / step)
         };
-        rise(east, DVec2::X).and_then(|east| Ok(DVec2::new(east, rise(north, DVec2::Y)?)))
+        let offset = point - corner;
+        let (east_from, north_from) = if offset.x > offset.y {
+            (corner, corner + DVec2::X * step)
+        } else {
+            (corner + DVec2::Y * step, corner)
+        };
+        Ok(DVec2::new(rise(east_from, DVec2::X)?, rise(north_from, DVec2::Y)?))
     }
 
-    /// In degrees, at the nearest sample.
+    /// The slope in degrees at the nearest sample.
     pub fn slope(self, point: DVec2) -> Result<f32> {
         let sample = self.nearest_sample(point);
         Ok(slope_degrees(
@@ -150,19 +159,19 @@ impl<'a> Ground<'a> {
         ))
     }
 
-    /// Of the nearest sample, heaviest first.
+    /// The nearest sample's materials and weights, heaviest first.
     pub fn splat_weights(self, point: DVec2) -> Result<Vec<(MaterialKey, u8)>> {
         let (patch, index) = self.grid.step.locate(self.nearest_sample(point));
-        let mut layers: Vec<_> = self.splat(patch)?.weights_at(index).collect();
-        layers.sort_by_key(|&(_, weight)| Reverse(weight));
-        Ok(layers)
+        let mut weights: Vec<_> = self.splat(patch)?.weights_at(index).collect();
+        weights.sort_by_key(|&(_, weight)| Reverse(weight));
+        Ok(weights)
     }
 
     pub fn heightfield(self, rect: SampleRect) -> Result<HeightField> {
         HeightField::gather(self.grid, rect, |patch| self.heights(patch))
     }
 
-    /// 1 in a hole, and 0 elsewhere.
+    /// A field that is 1 in a hole and 0 elsewhere.
     pub fn hole_mask(self, rect: SampleRect) -> Result<HeightField> {
         HeightField::gather(self.grid, rect, |patch| {
             Ok(Vec::from_iter(self.holes(patch)?.iter().copied().map(f32::from)))
@@ -176,7 +185,7 @@ pub(crate) fn slope_degrees(gradient: Vec2) -> f32 {
 
 /// A rectangle of heights copied out of their patches, for work that looks at neighbours.
 pub(crate) struct HeightField {
-    /// What was asked for, cut to the map.
+    /// The requested rectangle, clamped to the map.
     pub rect: SampleRect,
     pub heights: Vec<f32>,
     step: f32,
@@ -185,14 +194,16 @@ pub(crate) struct HeightField {
 impl HeightField {
     pub fn gather<P: AsRef<[f32]>>(
         grid: Grid,
-        wanted: SampleRect,
+        requested: SampleRect,
         heights_of: impl Fn(PatchCoord) -> Result<P>,
     ) -> Result<Self> {
         let map = grid.samples();
-        let rect = SampleRect { min: map.closest_sample(wanted.min), max: map.closest_sample(wanted.max) };
+        let rect =
+            SampleRect { min: map.closest_sample(requested.min), max: map.closest_sample(requested.max) };
         let mut heights = vec![0.0; rect.size().element_product() as usize];
         for patch in rect.patches(grid.step) {
-            let (owned, source) = (patch.samples(grid.step), heights_of(patch)?);
+            let owned = patch.samples(grid.step);
+            let source = heights_of(patch)?;
             let Some(part) = owned.intersection(rect) else { continue };
             let width = part.size().x as usize;
             for start in (part.min.y..=part.max.y).map(|y| IVec2::new(part.min.x, y)) {
@@ -207,14 +218,15 @@ impl HeightField {
         self.heights[self.rect.index_of(self.rect.closest_sample(sample))]
     }
 
-    /// Between samples, at a place that counts in samples.
-    pub fn bilinear(&self, at: DVec2) -> f32 {
-        let (corner, within) = (at.floor().as_ivec2(), (at - at.floor()).as_vec2());
-        let row = |first: IVec2| self.at(first).lerp(self.at(first + IVec2::X), within.x);
-        row(corner).lerp(row(corner + IVec2::Y), within.y)
+    /// Interpolates bilinearly at a position given in samples.
+    pub fn bilinear(&self, position: DVec2) -> f32 {
+        let corner = position.floor().as_ivec2();
+        let fraction = (position - position.floor()).as_vec2();
+        let row = |first: IVec2| self.at(first).lerp(self.at(first + IVec2::X), fraction.x);
+        row(corner).lerp(row(corner + IVec2::Y), fraction.y)
     }
 
-    /// The rise per metre east and north, between the samples `reach` away on either side.
+    /// The rise per metre east and north, by central differences of the samples `reach` away on either side.
     pub fn gradient(&self, sample: IVec2, reach: i32) -> Vec2 {
         let along = |axis: IVec2| {
             let (from, to) = (

@@ -1,4 +1,4 @@
-//! The paint of one patch.
+//! The splat map of one patch.
 
 use crate::world::MaterialKey;
 
@@ -7,9 +7,9 @@ pub(crate) const MATERIALS_PER_SAMPLE: usize = 4;
 /// The highest material limit that a map may set.
 pub(crate) const MAX_PATCH_MATERIALS: usize = 8;
 
-/// One plane of weights for each material present, sorted by key, so that equal paint compares equal.
-/// A sample's weights sum to 255, and at most [`LAYERS_PER_SAMPLE`] of them are above zero.
-/// Planes let a brush use vector instructions; files hold four weights and four indices a sample.
+/// One plane of weights for each material present, sorted by key so that equal splat maps compare equal. A sample's
+/// weights sum to 255, and at most [`MATERIALS_PER_SAMPLE`] of them are above zero. The planar layout lets a brush
+/// use vector instructions.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct SplatPatch {
     planes: Vec<(MaterialKey, Vec<u8>)>,
@@ -20,7 +20,7 @@ impl SplatPatch {
         Self { planes: vec![(material, vec![u8::MAX; samples])] }
     }
 
-    /// Drops the planes that hold no weight.
+    /// Builds a patch, dropping planes that are all zero.
     pub fn from_planes(mut planes: Vec<(MaterialKey, Vec<u8>)>) -> Self {
         planes.retain(|(_, weights)| weights.iter().fold(0, |any, weight| any | weight) != 0);
         planes.sort_by_key(|&(material, _)| material);
@@ -36,7 +36,7 @@ impl SplatPatch {
     }
 
     pub fn contains(&self, material: MaterialKey) -> bool {
-        self.materials().any(|held| held == material)
+        self.materials().any(|present| present == material)
     }
 
     /// The materials of one sample with their weights, none of them zero.
@@ -44,7 +44,7 @@ impl SplatPatch {
         self.planes
             .iter()
             .map(move |(material, weights)| (*material, weights[index]))
-            .filter(|layer| layer.1 > 0)
+            .filter(|&(_, weight)| weight > 0)
     }
 
     pub fn bytes(&self) -> usize {
@@ -52,7 +52,7 @@ impl SplatPatch {
     }
 }
 
-/// A material's weights among planes that are being built. One that is new starts with `samples` zeros.
+/// Returns a material's plane, first adding one of `samples` zeros if it has none.
 pub(crate) fn plane_or_insert(
     planes: &mut Vec<(MaterialKey, Vec<u8>)>,
     material: MaterialKey,

@@ -1,4 +1,4 @@
-//! A tile: 8×8 patches that its copies share until one is replaced.
+//! A tile: 8×8 patches, shared copy-on-write between its clones.
 
 use std::array;
 use std::collections::{BTreeMap, BTreeSet};
@@ -19,7 +19,7 @@ pub(crate) const HEIGHT_STEPS_PER_METRE: f32 = 1024.0;
 /// The heights that a patch owns, each a result of [`round_height`].
 pub(crate) type HeightPatch = Arc<[f32]>;
 
-/// The nearest height that a map can hold.
+/// Rounds to the nearest height that a map can store.
 pub(crate) fn round_height(metres: f32) -> f32 {
     // An `f32` of 2²³ or more has no fraction, so adding that rounds; unlike `round`, it vectorises on any x86-64.
     const WHOLE: f32 = 8_388_608.0;
@@ -43,7 +43,7 @@ pub(crate) enum Sheet {
 impl Sheet {
     pub const BOTH: [Self; 2] = [Self::Ground, Self::Underside];
 
-    /// What covers it on a blank tile.
+    /// The sheet's material on a blank tile.
     pub fn default_material(self) -> MaterialKey {
         match self {
             Self::Ground => MaterialKey::GRASS,
@@ -75,17 +75,17 @@ impl SheetData {
     }
 }
 
-/// What one road or river did to a tile. It is blank in the patches that the spline left alone.
+/// The change that one road or river made to a tile. It is blank in the patches that the spline did not touch.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct SplineDelta {
-    /// The metres that it added, and the paint that it replaced.
+    /// The height that it added, in metres, and the splat weights that it replaced.
     pub change: SheetData,
-    /// The paint that it left, which tells the samples repainted since.
+    /// The splat weights that it wrote, which reveal the samples repainted since.
     pub applied_splats: Splats,
 }
 
 impl SplineDelta {
-    /// The memory that all of a tile's traces may take.
+    /// The memory limit for all of a tile's spline deltas.
     pub const MAX_BYTES_PER_TILE: usize = 256 << 20;
 
     /// Whether the spline painted a sample.
@@ -107,21 +107,21 @@ impl SplineDelta {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Tile {
     pub ground: SheetData,
-    /// Its heights count from the map's floor.
+    /// The underside's heights are measured from the map's floor.
     pub underside: SheetData,
     pub holes: [HolePatch; PATCHES_PER_TILE],
     pub spline_deltas: BTreeMap<ShapeId, Arc<SplineDelta>>,
-    /// Or why their file cannot be read, which leaves the land usable.
+    /// The props, or the error from reading their file. The terrain stays usable either way.
     pub props: Result<Arc<TileProps>>,
-    /// The oldest first.
+    /// Unresolved merge conflicts, oldest first.
     pub conflicts: Vec<Arc<TileConflict>>,
     pub cropped: Option<CropMark>,
-    /// Optional sections that a later version wrote, by tag. They are saved again as they came.
+    /// Optional sections written by a later version, by tag. They are saved again unchanged.
     pub unknown_sections: Vec<([u8; 4], Arc<[u8]>)>,
 }
 
 impl Tile {
-    /// What a missing file means: grass at height 0, and the underside at the floor.
+    /// The tile that a missing file stands for: grass at height 0, and the underside at the floor.
     pub fn blank(step: SampleStep) -> &'static Arc<Self> {
         static BLANK: [OnceLock<Arc<Tile>>; 2] = [OnceLock::new(), OnceLock::new()];
         BLANK[step as usize].get_or_init(|| {
@@ -149,7 +149,7 @@ impl Tile {
 
     pub fn drop_blank_spline_deltas(&mut self) {
         let blank = SplineDelta::blank(self.step());
-        self.spline_deltas.retain(|_, trace| **trace != blank);
+        self.spline_deltas.retain(|_, delta| **delta != blank);
     }
 
     pub fn step(&self) -> SampleStep {
@@ -160,23 +160,24 @@ impl Tile {
         }
     }
 
-    /// The memory that its patches take, those of the blank tile aside.
+    /// The memory used by its patches, excluding those shared with the blank tile.
     pub fn bytes(&self, step: SampleStep) -> usize {
-        let (blank, sides) = (Self::blank(step), self.conflicts.iter().flat_map(|dispute| &dispute.sides));
+        let blank = Self::blank(step);
+        let sides = self.conflicts.iter().flat_map(|conflict| &conflict.sides);
         self.ground.bytes(&blank.ground)
             + self.underside.bytes(&blank.underside)
             + non_blank_bytes(&self.holes, &blank.holes, size_of_val)
-            + self.spline_deltas.values().map(|trace| trace.bytes(step)).sum::<usize>()
+            + self.spline_deltas.values().map(|delta| delta.bytes(step)).sum::<usize>()
             + sides.map(|side| side.bytes(step)).sum::<usize>()
             + self.props.as_ref().map_or(0, |props| props.count() * size_of::<PlacedProp>())
             + self.unknown_sections.iter().map(|(_, body)| body.len()).sum::<usize>()
     }
 
-    /// Those that need a place in the map's list, sorted by key. An untouched underside needs none.
+    /// The materials that the map must list for this tile, sorted by key. An unedited underside needs none.
     pub fn materials(&self) -> Vec<MaterialKey> {
-        let beneath =
+        let underside_materials =
             materials_in(&self.underside.splats).into_iter().filter(|&key| key != MaterialKey::ROCK);
-        Vec::from_iter(BTreeSet::from_iter(beneath.chain(materials_in(&self.ground.splats))))
+        Vec::from_iter(BTreeSet::from_iter(underside_materials.chain(materials_in(&self.ground.splats))))
     }
 
     pub fn sheet(&self, sheet: Sheet) -> &SheetData {
@@ -194,7 +195,7 @@ impl Tile {
     }
 }
 
-/// Sorted by key.
+/// The materials used in `splats`, sorted by key.
 pub(crate) fn materials_in(splats: &Splats) -> Vec<MaterialKey> {
     let mut keys: Vec<MaterialKey> = splats.iter().flat_map(|splat| splat.materials()).collect();
     keys.sort();
