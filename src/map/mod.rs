@@ -1,4 +1,4 @@
-//! What a game asks of a map.
+//! The public API through which a game queries a map.
 
 mod prop;
 
@@ -14,10 +14,10 @@ use crate::lava::{Area, LavaShapes, Message, Shape, ShapeId};
 use crate::store::Document;
 use crate::world::{LavaQuery, MapPart, TileCoord};
 
-/// An open map. Places are in metres: x east, y north. Changes to its shapes never reach its files.
+/// An open map. Positions are in metres: x east, y north. Changes to its shapes never reach its files.
 ///
 /// Tiles load on first use and pass through a bounded cache, so a query can wait for the disk, and fails if the
-/// tile that it needs is damaged. Outside the map, height and materials are those of the nearest place inside it.
+/// tile that it needs is damaged. Outside the map, height and materials are those of the nearest point inside it.
 ///
 /// ```
 /// let map = caldera::Map::open("maps/arena")?;
@@ -35,18 +35,19 @@ impl Map {
         Ok(Self { document: Document::open(folder.as_ref())? })
     }
 
-    /// Why each of the map's lists and settings that is damaged could not be read, with its file's name. Queries of
-    /// lava fail while `lava.ron` is among them. [`shapes`](Self::shapes), [`snapshot`](Self::snapshot) and
-    /// [`spawn_points`](Self::spawn_points) cannot fail, and give the entries that could still be read.
+    /// The error for each of the map's lists and settings files that could not be read. Lava queries fail while
+    /// `lava.ron` is among them. [`shapes`](Self::shapes), [`snapshot`](Self::snapshot) and
+    /// [`spawn_points`](Self::spawn_points) cannot fail, and return the entries that could still be read.
     pub fn damaged_files(&self) -> impl Iterator<Item = &Error> {
         self.document.contents.damaged.values().map(|damage| &damage.cause)
     }
 
     fn lava_query(&self) -> Result<LavaQuery<'_>, Error> {
-        self.document.contents.require(&[MapPart::Lava]).map(|()| self.document.lava_query())
+        self.document.contents.require(&[MapPart::Lava])?;
+        Ok(self.document.lava_query())
     }
 
-    /// Whether a place lies on the map, edges included.
+    /// Whether a position lies on the map, edges included.
     pub fn contains(&self, x: f64, y: f64) -> bool {
         self.document.contents.grid().contains(DVec2::new(x, y))
     }
@@ -61,7 +62,7 @@ impl Map {
         Ok(self.document.ground().column(finite_position(x, y)?)?.is_solid())
     }
 
-    /// The height of the land's underside, or none where the ground has none.
+    /// The height of the terrain's underside, or `None` where it has none.
     pub fn underside(&self, x: f64, y: f64) -> Result<Option<f64>, Error> {
         Ok(self.document.ground().column(finite_position(x, y)?)?.bottom)
     }
@@ -69,22 +70,22 @@ impl Map {
     /// The names and weights of the nearest sample's materials, heaviest first. The weights sum to 255.
     pub fn materials(&self, x: f64, y: f64) -> Result<Vec<(&str, u8)>, Error> {
         let materials = &self.document.contents.materials;
-        let layers = self.document.ground().splat_weights(finite_position(x, y)?)?;
-        Ok(layers.into_iter().map(|(key, weight)| (materials.name_of(key), weight)).collect())
+        let weights = self.document.ground().splat_weights(finite_position(x, y)?)?;
+        Ok(weights.into_iter().map(|(key, weight)| (materials.name_of(key), weight)).collect())
     }
 
-    /// Whether lava covers a place, `seconds` after the arena's start. There is none outside the map.
+    /// Whether lava covers a position, `seconds` after the arena's start. There is none outside the map.
     pub fn is_lava(&self, x: f64, y: f64, seconds: f64) -> Result<bool, Error> {
         self.lava_query()?.is_lava(finite_position(x, y)?, seconds)
     }
 
-    /// The metres from a place to the nearest lava, measured level and right to half a metre: 0 in lava, and none
-    /// if there is none nearer than `limit`. The limit may be infinite, but a small one is quicker.
+    /// The horizontal distance to the nearest lava in metres, accurate to half a metre: 0 in lava, and `None` if none
+    /// is nearer than `limit`. The limit may be infinite, but a small one is faster.
     pub fn distance_to_lava(&self, x: f64, y: f64, seconds: f64, limit: f64) -> Result<Option<f64>, Error> {
         self.lava_query()?.distance_to_lava(finite_position(x, y)?, seconds, limit)
     }
 
-    /// Where players begin, as x and y.
+    /// The players' spawn points, as x and y.
     pub fn spawn_points(&self) -> Vec<[f64; 2]> {
         self.document.contents.spawns.list().iter().map(|spawn| spawn.at.into()).collect()
     }
@@ -106,9 +107,12 @@ impl Map {
     /// # Ok::<(), caldera::Error>(())
     /// ```
     pub fn props(&self, corner: [f64; 2], opposite: [f64; 2]) -> Result<Vec<Prop>, Error> {
-        ensure!(!corner.iter().chain(&opposite).any(|metres| metres.is_nan()), "a corner is not a place");
-        let (document, area) = (&self.document, Area::from_points([corner.into(), opposite.into()]));
-        let (ground, models, mut found) = (document.ground(), &document.contents.models, Vec::new());
+        ensure!(!corner.iter().chain(&opposite).any(|metres| metres.is_nan()), "a corner is not a number");
+        let document = &self.document;
+        let area = Area::from_points([corner.into(), opposite.into()]);
+        let ground = document.ground();
+        let models = &document.contents.models;
+        let mut found = Vec::new();
         let [first, last] =
             [area.min, area.max].map(|corner| TileCoord::containing(ground.grid.nearest_point(corner)));
         for coord in first.range_to(last) {
@@ -125,12 +129,12 @@ impl Map {
         Ok(found)
     }
 
-    /// Its lava shapes, from the bottom up. The last that covers a place decides whether it burns.
+    /// The lava shapes, from the bottom up. The topmost that covers a position decides whether it is lava.
     pub fn shapes(&self) -> impl Iterator<Item = (ShapeId, &Shape)> {
         self.document.contents.lava.iter().map(|placed| (placed.id, &placed.shape))
     }
 
-    /// Puts a shape on top. The message holds its new id, and does the same to another copy of the map.
+    /// Adds a shape on top. The returned message holds its new id, and repeats the change on another copy of the map.
     ///
     /// ```
     /// use caldera::{Ease, Kind, Map, Message, Shape};
@@ -149,18 +153,19 @@ impl Map {
         self.document.contents.lava.require(id).map(Message::adding)
     }
 
-    /// Puts another shape in the place of one, under the same id.
+    /// Replaces a shape, keeping its id.
     pub fn replace_shape(&mut self, id: ShapeId, shape: Shape) -> Result<Message, Error> {
         self.shapes_mut().change(id, |old| *old = shape)?;
         self.document.contents.lava.require(id).map(Message::replacing)
     }
 
-    /// Takes a shape away.
+    /// Removes a shape.
     pub fn remove_shape(&mut self, id: ShapeId) -> Result<Message, Error> {
-        self.shapes_mut().remove(id).map(|()| Message::removing(id))
+        self.shapes_mut().remove(id)?;
+        Ok(Message::removing(id))
     }
 
-    /// Takes all the shapes away, as a client does before it applies a [`snapshot`](Self::snapshot).
+    /// Removes all shapes, as a client does before it applies a [`snapshot`](Self::snapshot).
     pub fn clear_shapes(&mut self) {
         self.document.contents.lava = Arc::default();
         Arc::make_mut(&mut self.document.contents.damaged).remove(&MapPart::Lava);
@@ -171,8 +176,8 @@ impl Map {
         self.document.contents.lava.iter().map(Message::adding).collect()
     }
 
-    /// Does what a message says. It is an error, and changes nothing, to add an id that is in use, to replace or
-    /// remove one that is not, or to hold more than 2,000 shapes.
+    /// Applies a message. It fails, and changes nothing, if the message adds an id that is in use, replaces or
+    /// removes one that is not, or would take the map over 2,000 shapes.
     pub fn apply(&mut self, message: &Message) -> Result<(), Error> {
         self.shapes_mut().apply(message)
     }
@@ -183,6 +188,7 @@ impl Map {
 }
 
 pub(crate) fn finite_position(x: f64, y: f64) -> Result<DVec2, Error> {
-    let place = DVec2::new(x, y);
-    if place.is_finite() { Ok(place) } else { Err(Error::new(format_args!("{x},{y} is not a place"))) }
+    let position = DVec2::new(x, y);
+    ensure!(position.is_finite(), "{x},{y} is not a finite position");
+    Ok(position)
 }

@@ -6,8 +6,8 @@ use crate::world::{PropId, PropTransform};
 
 /// A tree, a house or any other model, standing on the map. [`Map::props`](crate::Map::props) lists them.
 ///
-/// A point of the model reaches the map by its scale, then its rotation, then its position. A model's own axes are
-/// the map's, with z up; a point (x, y, z) of a glTF file is (x, −z, y) in them.
+/// The model-to-world transform applies the scale, then the rotation, then the position. Model space has the map's
+/// axes, with z up; a point (x, y, z) in a glTF file is (x, −z, y) in it.
 #[derive(Clone, Debug)]
 pub struct Prop {
     pub(super) id: PropId,
@@ -17,7 +17,7 @@ pub struct Prop {
 }
 
 impl Prop {
-    /// It stays the same when the prop is moved, turned or scaled.
+    /// The prop's id, which stays the same when it is moved, rotated or scaled.
     pub fn id(&self) -> u64 {
         self.id.0
     }
@@ -27,22 +27,22 @@ impl Prop {
         &self.model
     }
 
-    /// The `.glb` of an imported model; none for a built-in one.
+    /// The `.glb` file of an imported model, or `None` for a built-in one.
     pub fn file(&self) -> Option<&Path> {
         self.file.as_deref()
     }
 
-    /// Of the model's origin, in metres.
+    /// The position of the model's origin, in metres.
     pub fn position(&self) -> [f64; 3] {
         self.placement.position.into()
     }
 
-    /// A unit quaternion, as x, y, z and w. It holds both the turn and any lean.
+    /// The rotation as a unit quaternion (x, y, z, w). It includes both yaw and any tilt.
     pub fn rotation(&self) -> [f64; 4] {
         self.placement.rotation.into()
     }
 
-    /// The same along every axis.
+    /// The uniform scale.
     pub fn scale(&self) -> f64 {
         self.placement.scale
     }

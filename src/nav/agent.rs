@@ -1,4 +1,4 @@
-//! Whom navigation data is baked for.
+//! The agent that navigation data is baked for.
 
 use std::ops::RangeInclusive;
 
@@ -10,7 +10,7 @@ pub(crate) struct NavAgent {
     pub radius: f32,
     /// The headroom that it needs under a prop.
     pub height: f32,
-    /// In degrees.
+    /// The steepest walkable slope, in degrees.
     pub slope_limit: f32,
     pub step_height: f32,
 }
@@ -21,7 +21,7 @@ impl NavAgent {
     pub const SLOPE_LIMIT: RangeInclusive<f32> = crate::world::MapHeader::SLOPE_LIMIT;
     pub const STEP_HEIGHT: RangeInclusive<f32> = 0.0..=5.0;
 
-    /// A person, on a map with this slope limit.
+    /// A human-sized agent with this slope limit.
     pub fn humanoid(slope_limit: f32) -> Self {
         Self { radius: 0.5, height: 1.8, slope_limit, step_height: 0.45 }
     }

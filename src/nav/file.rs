@@ -1,4 +1,4 @@
-//! A tile's `.nav` file, as `docs/navigation.md` describes it. Opening it reads only the head.
+//! A tile's `.nav` file, as described in `docs/navigation.md`. Opening it reads only the header.
 
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
@@ -15,17 +15,17 @@ use crate::world::{Grid, SampleStep, TileCoord};
 
 const MAGIC: [u8; 4] = *b"CNAV";
 const VERSION: u32 = 1;
-/// The magic, the version, and each of four sections' length and checksum.
+/// The size of the magic number, the version, and the length and checksum of each of the four sections.
 const TABLE_BYTES: usize = 40;
 const ALL_CELLS: usize = (CELLS * CELLS) as usize;
-/// More than any section takes, packed or not.
+/// An upper bound on a section's size, compressed or not.
 const MAX_SECTION_BYTES: usize = 16 * ALL_CELLS;
 
 fn malformed() -> Error {
     ErrorKind::Damaged.error("the file is damaged; bake it again")
 }
 
-/// Whole numbers, each zigzag-coded and then in LEB128.
+/// Writes integers as zigzag LEB128 varints.
 #[derive(Default)]
 pub(super) struct VarintWriter(Vec<u8>);
 
@@ -40,13 +40,18 @@ impl VarintWriter {
     }
 
     fn put_floats(&mut self, floats: &[f32]) {
-        floats.iter().for_each(|float| self.put(float.to_bits() as i32));
+        for float in floats {
+            self.put(float.to_bits() as i32);
+        }
     }
 
     fn put_runs(&mut self, runs: &[CellRun]) {
         self.put(runs.len() as i32);
-        runs.iter()
-            .for_each(|run| [run.start, run.end, run.region as i32].into_iter().for_each(|n| self.put(n)));
+        for run in runs {
+            self.put(run.start);
+            self.put(run.end);
+            self.put(run.region as i32);
+        }
     }
 
     fn compressed(write: impl FnOnce(&mut Self)) -> Vec<u8> {
@@ -70,21 +75,21 @@ impl VarintReader {
         Err(malformed())
     }
 
-    fn take_in_range(&mut self, least: i32, most: i32) -> Result<i32> {
-        self.take().ok().filter(|number| (least..=most).contains(number)).ok_or_else(malformed)
+    fn take_in_range(&mut self, min: i32, max: i32) -> Result<i32> {
+        self.take().ok().filter(|number| (min..=max).contains(number)).ok_or_else(malformed)
     }
 
     fn float(&mut self) -> Result<f32> {
         Ok(f32::from_bits(self.take()? as u32))
     }
 
-    fn runs(&mut self, regions: u32) -> Result<Vec<CellRun>> {
+    fn runs(&mut self, region_count: u32) -> Result<Vec<CellRun>> {
         let mut end = -1;
         let count = self.take_in_range(0, CELLS)?;
         let run = |_| {
             let start = self.take_in_range(end + 1, CELLS)?;
             end = self.take_in_range(start + 1, CELLS)?;
-            Ok(CellRun { start, end, region: self.take_in_range(0, regions as i32 - 1)? as u32 })
+            Ok(CellRun { start, end, region: self.take_in_range(0, region_count as i32 - 1)? as u32 })
         };
         (0..count).map(run).collect()
     }
@@ -92,21 +97,23 @@ impl VarintReader {
 
 pub(super) trait NavSection: Sized {
     fn write(&self, writer: &mut VarintWriter);
-    /// In a tile with this many regions.
-    fn read(reader: &mut VarintReader, regions: u32) -> Result<Self>;
+    /// Reads the section of a tile that has `region_count` regions.
+    fn read(reader: &mut VarintReader, region_count: u32) -> Result<Self>;
 }
 
 impl NavSection for WalkableRows {
     fn write(&self, writer: &mut VarintWriter) {
-        self.0.iter().for_each(|row| writer.put_runs(row));
+        for row in &self.0 {
+            writer.put_runs(row);
+        }
     }
 
-    fn read(reader: &mut VarintReader, regions: u32) -> Result<Self> {
-        (0..CELLS).map(|_| reader.runs(regions)).collect::<Result<_>>().map(Self)
+    fn read(reader: &mut VarintReader, region_count: u32) -> Result<Self> {
+        (0..CELLS).map(|_| reader.runs(region_count)).collect::<Result<_>>().map(Self)
     }
 }
 
-/// West plus south less south-west, with 0 for what lies outside the square.
+/// The planar (Lorenzo) predictor: west + south − south-west, with 0 for samples outside the square.
 fn predicted(earlier: &[i32], side: usize) -> i32 {
     let (has_west, has_south) = (!earlier.len().is_multiple_of(side), earlier.len() >= side);
     let back = |steps: usize, exists: bool| if exists { earlier[earlier.len() - steps] } else { 0 };
@@ -117,23 +124,25 @@ impl NavSection for NavHeights {
     fn write(&self, writer: &mut VarintWriter) {
         let side = self.ground.len().isqrt();
         writer.put(side as i32);
-        (0..self.ground.len())
-            .for_each(|index| writer.put(self.ground[index] - predicted(&self.ground[..index], side)));
+        for (index, &height) in self.ground.iter().enumerate() {
+            writer.put(height - predicted(&self.ground[..index], side));
+        }
         writer.put(self.prop_heights.len() as i32);
         for (&cell, &height) in &self.prop_heights {
-            [cell as i32, height].into_iter().for_each(|number| writer.put(number));
+            writer.put(cell as i32);
+            writer.put(height);
         }
     }
 
     fn read(reader: &mut VarintReader, _: u32) -> Result<Self> {
-        let (side, mut ground) =
-            (reader.take_in_range(2, SampleStep::HalfMetre.tile_side() as i32 + 1)? as usize, Vec::new());
+        let side = reader.take_in_range(2, SampleStep::HalfMetre.tile_side() as i32 + 1)? as usize;
+        let mut ground = Vec::new();
         for _ in 0..side * side {
             ground.push(reader.take()?.wrapping_add(predicted(&ground, side)));
         }
-        let decks = (0..reader.take_in_range(0, ALL_CELLS as i32)?)
+        let prop_heights = (0..reader.take_in_range(0, ALL_CELLS as i32)?)
             .map(|_| Ok((reader.take()? as u32, reader.take()?)));
-        Ok(Self { ground, prop_heights: decks.collect::<Result<_>>()? })
+        Ok(Self { ground, prop_heights: prop_heights.collect::<Result<_>>()? })
     }
 }
 
@@ -141,11 +150,11 @@ impl NavSection for BurnTimes {
     fn write(&self, writer: &mut VarintWriter) {
         writer.put(self.seconds.len() as i32);
         writer.put_floats(&self.seconds);
-        let before = [&0].into_iter().chain(&self.cells);
-        self.cells
-            .iter()
-            .zip(before)
-            .for_each(|(&cell, &before)| writer.put(i32::from(cell) - i32::from(before)));
+        let mut previous = 0_u16;
+        for &cell in &self.cells {
+            writer.put(i32::from(cell) - i32::from(previous));
+            previous = cell;
+        }
     }
 
     fn read(reader: &mut VarintReader, _: u32) -> Result<Self> {
@@ -161,7 +170,7 @@ impl NavSection for BurnTimes {
     }
 }
 
-/// Where a section lies.
+/// A section's position in its file.
 #[derive(Clone)]
 pub(super) struct SectionLocation {
     file: Arc<Path>,
@@ -172,18 +181,19 @@ pub(super) struct SectionLocation {
 
 impl SectionLocation {
     fn read<T>(&self, read: impl FnOnce(&mut VarintReader) -> Result<T>) -> Result<T> {
-        let (mut file, mut packed) = (File::open(&self.file).in_file(&self.file)?, Vec::new());
+        let mut file = File::open(&self.file).in_file(&self.file)?;
+        let mut compressed = Vec::new();
         file.seek(SeekFrom::Start(self.start)).in_file(&self.file)?;
         file.take(u64::from(self.length).min(MAX_SECTION_BYTES as u64))
-            .read_to_end(&mut packed)
+            .read_to_end(&mut compressed)
             .in_file(&self.file)?;
         let cause = "the file is damaged, or has been baked again since it was opened";
         ensure!(
-            crc32fast::hash(&packed) == self.checksum,
+            crc32fast::hash(&compressed) == self.checksum,
             ErrorKind::Damaged.error(cause).in_file(&self.file)
         );
-        let bytes =
-            inflate::decompress_to_vec_zlib_with_limit(&packed, MAX_SECTION_BYTES).map_err(|_| malformed());
+        let bytes = inflate::decompress_to_vec_zlib_with_limit(&compressed, MAX_SECTION_BYTES)
+            .map_err(|_| malformed());
         bytes
             .and_then(|bytes| read(&mut VarintReader(bytes.into_iter())))
             .map_err(Error::into_damage)
@@ -194,7 +204,7 @@ impl SectionLocation {
 #[derive(Clone)]
 pub(super) enum LazySection<T> {
     Loaded(Arc<T>),
-    /// With the number of its tile's regions.
+    /// The section's location, and the number of regions in its tile.
     OnDisk(SectionLocation, u32),
 }
 
@@ -202,7 +212,9 @@ impl<T: NavSection> LazySection<T> {
     pub fn get(&self) -> Result<Arc<T>> {
         match self {
             Self::Loaded(section) => Ok(section.clone()),
-            Self::OnDisk(extent, regions) => extent.read(|reader| T::read(reader, *regions)).map(Arc::new),
+            Self::OnDisk(location, region_count) => {
+                location.read(|reader| T::read(reader, *region_count)).map(Arc::new)
+            }
         }
     }
 
@@ -214,16 +226,19 @@ impl<T: NavSection> LazySection<T> {
 impl NavTile {
     pub fn encode(&self) -> Result<Vec<u8>> {
         let NavAgent { radius, height, slope_limit, step_height } = self.agent;
-        let head = VarintWriter::compressed(|writer| {
-            [self.coord.x, self.coord.y, self.region_count as i32]
-                .into_iter()
-                .for_each(|number| writer.put(number));
+        let header = VarintWriter::compressed(|writer| {
+            writer.put(self.coord.x);
+            writer.put(self.coord.y);
+            writer.put(self.region_count as i32);
             writer.put_floats(&[radius, height, slope_limit, step_height]);
-            self.edge_runs.iter().for_each(|links| writer.put_runs(links));
+            for runs in &self.edge_runs {
+                writer.put_runs(runs);
+            }
         });
-        let burns = self.burn_times.as_ref().map_or(Ok(Vec::new()), LazySection::compressed)?;
-        let sections = [head, self.rows.compressed()?, self.heights.compressed()?, burns];
-        let table = sections.iter().flat_map(|packed| [packed.len() as u32, crc32fast::hash(packed)]);
+        let burn_times = self.burn_times.as_ref().map_or(Ok(Vec::new()), LazySection::compressed)?;
+        let sections = [header, self.rows.compressed()?, self.heights.compressed()?, burn_times];
+        let table =
+            sections.iter().flat_map(|compressed| [compressed.len() as u32, crc32fast::hash(compressed)]);
         let numbers = [VERSION].into_iter().chain(table).flat_map(u32::to_le_bytes);
         Ok(MAGIC.into_iter().chain(numbers).chain(sections.concat()).collect())
     }
@@ -245,17 +260,19 @@ impl NavTile {
                 .error(format_args!("it has version {}, and this Caldera reads {VERSION}", numbers[1]))
                 .in_file(path)
         );
-        let (file, mut end) = (Arc::from(path), TABLE_BYTES as u64);
-        let [head, rows, footing, burns] = [2, 4, 6, 8].map(|entry| {
-            let (start, length) = (end, numbers[entry]);
+        let file: Arc<Path> = Arc::from(path);
+        let mut end = TABLE_BYTES as u64;
+        let [header, rows, heights, burn_times] = [2, 4, 6, 8].map(|entry| {
+            let start = end;
+            let length = numbers[entry];
             end += u64::from(length);
             SectionLocation { file: Arc::clone(&file), start, length, checksum: numbers[entry + 1] }
         });
         ensure!(path.metadata().in_file(path)?.len() == end, malformed().in_file(path));
-        head.read(|reader| {
-            let mut near = || reader.take_in_range(-Grid::MAX_TILES, Grid::MAX_TILES);
-            let (coord, regions) =
-                (TileCoord::new(near()?, near()?), reader.take_in_range(0, ALL_CELLS as i32 / 2)? as u32);
+        header.read(|reader| {
+            let mut coordinate = || reader.take_in_range(-Grid::MAX_TILES, Grid::MAX_TILES);
+            let coord = TileCoord::new(coordinate()?, coordinate()?);
+            let region_count = reader.take_in_range(0, ALL_CELLS as i32 / 2)? as u32;
             let [radius, height, slope_limit, step_height] = [(); 4].map(|()| reader.float());
             Ok(Self {
                 coord,
@@ -265,16 +282,16 @@ impl NavTile {
                     slope_limit: slope_limit?,
                     step_height: step_height?,
                 },
-                region_count: regions,
+                region_count,
                 edge_runs: [
-                    reader.runs(regions)?,
-                    reader.runs(regions)?,
-                    reader.runs(regions)?,
-                    reader.runs(regions)?,
+                    reader.runs(region_count)?,
+                    reader.runs(region_count)?,
+                    reader.runs(region_count)?,
+                    reader.runs(region_count)?,
                 ],
-                rows: LazySection::OnDisk(rows, regions),
-                heights: LazySection::OnDisk(footing, regions),
-                burn_times: (burns.length > 0).then_some(LazySection::OnDisk(burns, regions)),
+                rows: LazySection::OnDisk(rows, region_count),
+                heights: LazySection::OnDisk(heights, region_count),
+                burn_times: (burn_times.length > 0).then_some(LazySection::OnDisk(burn_times, region_count)),
             })
         })
     }

@@ -1,4 +1,4 @@
-//! Baked navigation data, and routes on it.
+//! Baked navigation data, and pathfinding on it.
 
 mod agent;
 mod file;
@@ -22,26 +22,26 @@ use crate::world::{TILE_METRES, TileCoord};
 use grid::{NavGrid, NavLocation};
 use regions::CellRun;
 
-/// Along a tile's side.
+/// The number of cells along a tile's side.
 pub(crate) const CELLS: i32 = 1024;
 pub(crate) const CELL_METRES: f64 = TILE_METRES / CELLS as f64;
-/// In a bake's folder.
+/// The subfolder of a bake that holds the navigation data.
 pub(crate) const FOLDER: &str = "nav";
-/// How many metres a route's end may be moved to reach open ground.
+/// How far a route's end may be moved to reach a walkable cell.
 const SNAP_METRES: f64 = 0.75;
 
 pub(crate) fn file_name(tile: TileCoord) -> String {
     format!("{FOLDER}/{tile}.nav")
 }
 
-/// Where an agent can walk, as `caldera bake` found it. Places are in metres: x east, y north.
+/// Where an agent can walk, as `caldera bake` found it. Positions are in metres: x east, y north.
 ///
-/// Opening reads only how the tiles' regions link up. The rest is read as questions need it, so they can wait for the
-/// disk, and fail if a file is damaged. Threads can share one.
+/// Opening reads only how the tiles' regions connect. The rest loads on demand, so a query can wait for the disk, and
+/// fails if a file is damaged. It can be shared between threads.
 ///
 /// ```
 /// let navigation = caldera::Navigation::open("tests/formats/nav-1")?;
-/// let route = navigation.route([20.0, 128.0], [200.0, 128.0])?.expect("a way round the lava");
+/// let route = navigation.route([20.0, 128.0], [200.0, 128.0])?.expect("a route around the lava");
 /// assert!(route.length() > 180.0 && route.points().len() > 2);
 /// # Ok::<(), caldera::Error>(())
 /// ```
@@ -49,19 +49,19 @@ pub struct Navigation {
     grid: NavGrid,
 }
 
-/// A way from one place to another, in straight legs.
+/// A route between two positions, as a polyline.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Route {
     points: Vec<[f64; 3]>,
 }
 
 impl Route {
-    /// Its start, its bends and its end, each with the height of the ground or the bridge there.
+    /// The start, the corners and the end, each with the height of the ground or the bridge there.
     pub fn points(&self) -> &[[f64; 3]] {
         &self.points
     }
 
-    /// In metres, from point to point.
+    /// The length of the polyline in metres.
     pub fn length(&self) -> f64 {
         self.points.windows(2).map(|leg| DVec3::from(leg[0]).distance(leg[1].into())).sum()
     }
@@ -70,8 +70,10 @@ impl Route {
 impl Navigation {
     /// Opens a bake's folder, or the `nav` folder in it. A tile without a file cannot be entered.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self, Error> {
-        let (given, mut tiles) = (folder.as_ref(), Vec::<NavTile>::new());
-        let folder = Some(given.join(FOLDER)).filter(|inner| inner.is_dir()).unwrap_or_else(|| given.into());
+        let given = folder.as_ref();
+        let mut tiles = Vec::<NavTile>::new();
+        let nested = given.join(FOLDER);
+        let folder = if nested.is_dir() { nested } else { given.to_path_buf() };
         let entries: Vec<fs::DirEntry> =
             fs::read_dir(&folder).and_then(Iterator::collect).in_file(&folder)?;
         let mut paths = Vec::from_iter(entries.iter().map(fs::DirEntry::path));
@@ -107,25 +109,28 @@ impl Navigation {
         Self { grid: NavGrid::of(tiles) }
     }
 
-    /// The same without all that lava has reached `seconds` after the arena's start.
+    /// Returns a copy without the cells that lava has reached `seconds` after the arena's start.
     pub fn at_time(&self, seconds: f64) -> Result<Self, Error> {
         ensure!(!seconds.is_nan(), "{seconds} is not a time");
         Ok(Self::from_tiles(self.grid.tiles().map(|tile| tile.at_time(seconds)).collect::<Result<Vec<_>>>()?))
     }
 
-    /// Whether the agent's centre may be at a place.
+    /// Whether the agent's centre may be at a position.
     pub fn is_walkable(&self, x: f64, y: f64) -> Result<bool, Error> {
         Ok(self.grid.nearest_walkable(finite_position(x, y)? / CELL_METRES, 0.0)?.is_some())
     }
 
-    /// The seconds after which lava first reaches an agent at a walkable place; none if it never does.
+    /// The time in seconds at which lava first reaches an agent at a walkable position, or `None` if it never does.
     pub fn first_burn(&self, x: f64, y: f64) -> Result<Option<f64>, Error> {
         let found = self.grid.nearest_walkable(finite_position(x, y)? / CELL_METRES, 0.0)?;
-        found.map_or(Ok(None), |found| self.grid.first_burn_time(found.cell))
+        match found {
+            Some(found) => self.grid.first_burn_time(found.cell),
+            None => Ok(None),
+        }
     }
 
-    /// A route within about 2% of the shortest, measured level. An end that is not walkable is moved by up to 0.75 m.
-    /// If there is no route, that is known without a search.
+    /// Finds a route within about 2% of the shortest, measured horizontally. An end that is not walkable is moved by
+    /// up to 0.75 m. Unreachable goals are detected without a search.
     pub fn route(&self, from: [f64; 2], to: [f64; 2]) -> Result<Option<Route>, Error> {
         let ends = self
             .nearest_walkable(finite_position(from[0], from[1])?)?
@@ -134,49 +139,51 @@ impl Navigation {
             return Ok(None);
         };
         polyanya::find_path(&self.grid, start, goal)?
-            .map(|bends| self.route_from_waypoints(bends))
+            .map(|waypoints| self.route_from_waypoints(waypoints))
             .transpose()
     }
 
-    fn nearest_walkable(&self, place: DVec2) -> Result<Option<NavLocation>> {
-        self.grid.nearest_walkable(place / CELL_METRES, SNAP_METRES / CELL_METRES)
+    fn nearest_walkable(&self, position: DVec2) -> Result<Option<NavLocation>> {
+        self.grid.nearest_walkable(position / CELL_METRES, SNAP_METRES / CELL_METRES)
     }
 
-    /// In metres and on the ground, without the points at which it goes straight on.
-    fn route_from_waypoints(&self, bends: Vec<DVec2>) -> Result<Route> {
-        let is_bend = |&index: &usize| {
-            let ends = index.checked_sub(1).zip(bends.get(index + 1));
+    /// Converts waypoints from cells to metres, adds their heights, and drops collinear ones.
+    fn route_from_waypoints(&self, waypoints: Vec<DVec2>) -> Result<Route> {
+        let is_corner = |&index: &usize| {
+            let ends = index.checked_sub(1).zip(waypoints.get(index + 1));
             ends.is_none_or(|(before, after)| {
-                (bends[index] - bends[before]).perp_dot(*after - bends[index]) != 0.0
+                (waypoints[index] - waypoints[before]).perp_dot(*after - waypoints[index]) != 0.0
             })
         };
-        let (mut points, mut last) = (Vec::new(), None::<(TileCoord, Arc<NavHeights>)>);
-        for at in (0..bends.len()).filter(is_bend).map(|index| bends[index]) {
-            let found = self.grid.nearest_walkable(at, 0.0)?.and_then(|found| self.grid.locate(found.cell));
-            let (tile, cell) = found.ok_or_else(|| Error::new("a route left the open ground"))?;
-            let kept = last.take().filter(|last| last.0 == tile.coord).map(|last| last.1);
-            let footing = &last.insert((tile.coord, kept.map_or_else(|| tile.heights.get(), Ok)?)).1;
-            let height = footing.height(cell, at - tile.coord.south_west() / CELL_METRES);
-            points.push((((at * CELL_METRES).extend(height) * 1000.0).round() / 1000.0).into());
+        let mut points = Vec::new();
+        let mut last = None::<(TileCoord, Arc<NavHeights>)>;
+        for waypoint in (0..waypoints.len()).filter(is_corner).map(|index| waypoints[index]) {
+            let found =
+                self.grid.nearest_walkable(waypoint, 0.0)?.and_then(|found| self.grid.locate(found.cell));
+            let (tile, cell) = found.ok_or_else(|| Error::new("a route left the walkable area"))?;
+            let cached = last.take().filter(|last| last.0 == tile.coord).map(|last| last.1);
+            let heights = &last.insert((tile.coord, cached.map_or_else(|| tile.heights.get(), Ok)?)).1;
+            let height = heights.height(cell, waypoint - tile.coord.south_west() / CELL_METRES);
+            points.push((((waypoint * CELL_METRES).extend(height) * 1000.0).round() / 1000.0).into());
         }
         Ok(Route { points })
     }
 
-    /// The number of the region in which a route from a place would start.
-    pub(crate) fn region_at(&self, place: DVec2) -> Result<Option<u32>> {
-        Ok(self.nearest_walkable(place)?.map(|found| found.run.region))
+    /// The connected region in which a route from `position` would start.
+    pub(crate) fn region_at(&self, position: DVec2) -> Result<Option<u32>> {
+        Ok(self.nearest_walkable(position)?.map(|found| found.run.region))
     }
 
-    pub(crate) fn covers(&self, place: DVec2) -> bool {
-        self.grid.tiles().any(|tile| tile.coord.area().contains(place))
+    pub(crate) fn covers(&self, position: DVec2) -> bool {
+        self.grid.tiles().any(|tile| tile.coord.area().contains(position))
     }
 
-    /// The open cells of one row, which counts from 0,0 as their columns do.
+    /// The walkable runs of one row. Rows and columns count from the map's origin.
     pub(crate) fn row(&self, y: i32) -> Result<&[CellRun]> {
         self.grid.row(y)
     }
 
-    /// Each absent tile that a region leads into, with that region.
+    /// Each missing tile that a region leads into, with that region.
     pub(crate) fn missing_neighbours(&self) -> impl Iterator<Item = (TileCoord, u32)> {
         self.grid.missing_neighbours()
     }

@@ -1,5 +1,5 @@
-//! Any-angle routes, found by following cones of sight from run to run. It is Polyanya (Cui, Harabor and Grastien)
-//! on a mesh of runs. Places count in cells.
+//! Any-angle pathfinding with Polyanya (Cui, Harabor and Grastien). Here the mesh's polygons are the runs of a
+//! run-length grid, and the heuristic is weighted, so routes are near-optimal. Positions are in cells.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
@@ -10,14 +10,14 @@ use super::grid::{NavGrid, NavLocation};
 use super::regions::{CellRun, overlapping};
 use crate::error::Result;
 
-/// The weight on the way that is left, and so about how much longer than the shortest a route can be. Without it the
-/// search would try every way through a forest.
+/// The weight on the heuristic, as in weighted A*: roughly how much longer than the shortest a route can be. Without
+/// it the search would try every path through a forest.
 const HEURISTIC_WEIGHT: f64 = 1.02;
-/// A cone that neither forks nor turns goes on for this many rows before it waits its turn.
+/// A cone with a single successor from the same root advances up to this many rows before it is queued again.
 const MAX_ROWS_PER_EXPANSION: usize = 64;
 const EPSILON: f64 = 1e-7;
 
-/// The start, or a corner that a route bends round.
+/// The start, or a corner at which a route turns.
 #[derive(Clone, Copy)]
 struct Waypoint {
     position: DVec2,
@@ -27,17 +27,17 @@ struct Waypoint {
 
 struct CornerState {
     best_cost: f64,
-    /// The bend there that has been looked from.
+    /// The waypoint at this corner that has been expanded.
     expanded: Option<usize>,
 }
 
-/// All that a bend sees through a stretch of the line between two rows.
+/// A Polyanya search node: everything visible from a root waypoint through an interval on the line between two rows.
 #[derive(Clone, Copy)]
 struct SearchCone {
     root: usize,
-    /// From west to east.
+    /// The interval's west and east ends.
     interval: [f64; 2],
-    /// Whether each end of the stretch is an obstacle's corner.
+    /// Whether each end of the interval is an obstacle's corner.
     corners: [bool; 2],
     /// The row that it enters, its run there, and 1 if it heads north or −1 if south.
     y: i32,
@@ -52,30 +52,26 @@ impl SearchCone {
 }
 
 struct PolyanyaSearch<'a> {
-    field: &'a NavGrid,
+    grid: &'a NavGrid,
     goal: NavLocation,
     waypoints: Vec<Waypoint>,
     corners: HashMap<IVec2, CornerState>,
-    /// Cones from corners that were reached more cheaply after they had been looked from. As in Likhachev's ARA*
-    /// they wait, or each small saving would be followed through the whole search again.
+    /// Cones from corners that were reached more cheaply after being expanded. As in Likhachev's ARA* they are
+    /// postponed, or each small saving would propagate through the whole search again.
     postponed: Vec<SearchCone>,
-    /// What the cone in hand leads to.
+    /// The successors of the cone being expanded.
     successors: Vec<SearchCone>,
-    /// The length of the best route so far, and its last bend.
+    /// The length of the best route so far, and its last waypoint.
     best: Option<(f64, usize)>,
 }
 
-/// The places at which the route bends, with both its ends.
-pub(super) fn find_path(
-    field: &NavGrid,
-    start: NavLocation,
-    goal: NavLocation,
-) -> Result<Option<Vec<DVec2>>> {
-    let bends = vec![Waypoint { position: start.position, cost: 0.0, previous: None }];
+/// Returns the route's waypoints, including both ends, or `None` if there is no route.
+pub(super) fn find_path(grid: &NavGrid, start: NavLocation, goal: NavLocation) -> Result<Option<Vec<DVec2>>> {
+    let waypoints = vec![Waypoint { position: start.position, cost: 0.0, previous: None }];
     let mut search = PolyanyaSearch {
-        field,
+        grid,
         goal,
-        waypoints: bends,
+        waypoints,
         corners: HashMap::new(),
         postponed: Vec::new(),
         successors: Vec::new(),
@@ -86,29 +82,33 @@ pub(super) fn find_path(
     search.push_successors(0, start.cell.y, start.run, 1, everything)?;
     search.push_successors(0, start.cell.y, start.run, -1, everything)?;
 
-    let (mut queue, mut cones, mut vacant) = (BinaryHeap::new(), Vec::new(), Vec::new());
+    let mut queue = BinaryHeap::new();
+    let mut cones = Vec::new();
+    let mut free_slots = Vec::new();
     loop {
         if queue.is_empty() && search.successors.is_empty() && search.best.is_none() {
             search.successors = std::mem::take(&mut search.postponed);
-            search.corners.values_mut().for_each(|corner| corner.expanded = None);
+            for corner in search.corners.values_mut() {
+                corner.expanded = None;
+            }
         }
         while let Some(cone) = search.successors.pop() {
-            let slot = vacant.pop().unwrap_or(cones.len());
+            let slot = free_slots.pop().unwrap_or(cones.len());
             cones.resize(cones.len().max(slot + 1), cone);
             cones[slot] = cone;
-            // Positive floats order as their bits do.
+            // Positive floats sort in the same order as their bit patterns.
             queue.push(Reverse((search.estimate(&cone).to_bits(), slot)));
         }
         let is_promising =
             |&Reverse((bits, _)): &_| search.best.is_none_or(|best| f64::from_bits(bits) < best.0);
         let Some(Reverse((_, slot))) = queue.pop().filter(is_promising) else { break };
-        vacant.push(slot);
+        free_slots.push(slot);
         search.expand(cones[slot])?;
     }
     let route = |(_, last): (f64, usize)| {
-        let bends = std::iter::successors(Some(last), |&bend| search.waypoints[bend].previous);
+        let indices = std::iter::successors(Some(last), |&index| search.waypoints[index].previous);
         let mut points = Vec::from_iter(
-            [goal.position].into_iter().chain(bends.map(|bend| search.waypoints[bend].position)),
+            [goal.position].into_iter().chain(indices.map(|index| search.waypoints[index].position)),
         );
         points.reverse();
         points
@@ -118,22 +118,25 @@ pub(super) fn find_path(
 
 impl PolyanyaSearch<'_> {
     fn estimate(&self, cone: &SearchCone) -> f64 {
-        let (Waypoint { position: at, cost, .. }, goal, line) =
-            (self.waypoints[cone.root], self.goal.position, cone.line());
-        let (near, far) = ((at.y - line).abs(), (goal.y - line).abs());
-        let crossing =
-            (at.x + (goal.x - at.x) * near / (near + far)).clamp(cone.interval[0], cone.interval[1]);
+        let Waypoint { position, cost, .. } = self.waypoints[cone.root];
+        let goal = self.goal.position;
+        let line = cone.line();
+        let (near, far) = ((position.y - line).abs(), (goal.y - line).abs());
+        let crossing = (position.x + (goal.x - position.x) * near / (near + far))
+            .clamp(cone.interval[0], cone.interval[1]);
         let crossing = DVec2::new(crossing, line);
-        cost + at.distance(crossing) + HEURISTIC_WEIGHT * crossing.distance(goal)
+        cost + position.distance(crossing) + HEURISTIC_WEIGHT * crossing.distance(goal)
     }
 
     fn expand(&mut self, mut cone: SearchCone) -> Result<()> {
-        let Waypoint { position: at, cost, previous } = self.waypoints[cone.root];
-        if let Some(corner) = previous.and_then(|_| self.corners.get_mut(&at.as_ivec2()))
+        let Waypoint { position, cost, previous } = self.waypoints[cone.root];
+        if let Some(corner) = previous.and_then(|_| self.corners.get_mut(&position.as_ivec2()))
             && corner.expanded != Some(cone.root)
             && (corner.best_cost < cost || *corner.expanded.get_or_insert(cone.root) != cone.root)
         {
-            self.postponed.extend((corner.best_cost == cost).then_some(cone));
+            if corner.best_cost == cost {
+                self.postponed.push(cone);
+            }
             return Ok(());
         }
         for _ in 0..MAX_ROWS_PER_EXPANSION {
@@ -148,47 +151,52 @@ impl PolyanyaSearch<'_> {
         Ok(())
     }
 
-    /// Takes a cone over the run that it enters.
+    /// Projects a cone across the run that it enters, and generates its successors.
     fn cross_run(&mut self, cone: SearchCone) -> Result<()> {
-        let SearchCone { root: bend, interval: stretch, y, run, direction: way, .. } = cone;
-        let (from, line) = (self.waypoints[bend].position, cone.line());
-        let seen_on = |far: f64| match from.y == line {
-            true => [f64::MIN, f64::MAX],
-            false => stretch.map(|x| x + (x - from.x) * (far - line) / (line - from.y)),
+        let SearchCone { root, interval, y, run, direction, .. } = cone;
+        let from = self.waypoints[root].position;
+        let line = cone.line();
+        let project_to = |far: f64| {
+            if from.y == line {
+                [f64::MIN, f64::MAX]
+            } else {
+                interval.map(|x| x + (x - from.x) * (far - line) / (line - from.y))
+            }
         };
-        let (seen, level_with_goal) = (seen_on(line + f64::from(way)), seen_on(self.goal.position.y));
-        if (level_with_goal[0] - EPSILON..=level_with_goal[1] + EPSILON).contains(&self.goal.position.x) {
-            self.check_goal(bend, y, run);
+        let visible = project_to(line + f64::from(direction));
+        let visible_at_goal = project_to(self.goal.position.y);
+        if (visible_at_goal[0] - EPSILON..=visible_at_goal[1] + EPSILON).contains(&self.goal.position.x) {
+            self.check_goal(root, y, run);
         }
-        self.push_successors(bend, y, run, way, seen)?;
+        self.push_successors(root, y, run, direction, visible)?;
         for end in (0..2).filter(|&end| cone.corners[end]) {
-            let corner = DVec2::new(stretch[end].round(), line);
-            let hidden = [[f64::MIN, seen[0]], [seen[1], f64::MAX]][end];
+            let corner = DVec2::new(interval[end].round(), line);
+            let hidden = [[f64::MIN, visible[0]], [visible[1], f64::MAX]][end];
             let beside = [[run.start, corner.x as i32], [corner.x as i32, run.end]][end];
             if beside[0] == beside[1]
                 && hidden[0].max(run.start.into()) + EPSILON >= hidden[1].min(run.end.into())
             {
                 continue;
             }
-            let Some(turned) = (from.y == line).then_some(bend).or_else(|| self.relax_corner(bend, corner))
-            else {
+            let corner_root = if from.y == line { Some(root) } else { self.relax_corner(root, corner) };
+            let Some(corner_root) = corner_root else { continue };
+            self.check_goal(corner_root, y, run);
+            self.push_successors(corner_root, y, run, direction, hidden)?;
+            // Follow the obstacle's edge, and turn back into the row that the cone came from.
+            let previous_row = self.grid.row(y - direction)?;
+            if beside[0] >= beside[1] {
                 continue;
-            };
-            self.check_goal(turned, y, run);
-            self.push_successors(turned, y, run, way, hidden)?;
-            // Along the obstacle's edge, and back into the row that the cone came from.
-            for other in
-                overlapping(self.field.row(y - way)?, beside[0], beside[1]).filter(|_| beside[0] < beside[1])
-            {
-                let stretch = [other.start.max(run.start), other.end.min(run.end)].map(f64::from);
-                if let Some(bend) = self.relax_corner(turned, DVec2::new(stretch[1 - end], line)) {
+            }
+            for other in overlapping(previous_row, beside[0], beside[1]) {
+                let interval = [other.start.max(run.start), other.end.min(run.end)].map(f64::from);
+                if let Some(root) = self.relax_corner(corner_root, DVec2::new(interval[1 - end], line)) {
                     self.successors.push(SearchCone {
-                        root: bend,
-                        interval: stretch,
+                        root,
+                        interval,
                         corners: [true; 2],
-                        y: y - way,
+                        y: y - direction,
                         run: other,
-                        direction: -way,
+                        direction: -direction,
                     });
                 }
             }
@@ -196,58 +204,60 @@ impl PolyanyaSearch<'_> {
         Ok(())
     }
 
-    /// None if the corner has been reached as cheaply before.
+    /// Adds a waypoint at a corner and returns its index, or `None` if the corner was already reached as cheaply.
     fn relax_corner(&mut self, previous: usize, corner: DVec2) -> Option<usize> {
         let cost = self.waypoints[previous].cost + self.waypoints[previous].position.distance(corner);
-        let cheapest = &mut self
+        let best_cost = &mut self
             .corners
             .entry(corner.as_ivec2())
             .or_insert(CornerState { best_cost: f64::MAX, expanded: None })
             .best_cost;
-        (cost < *cheapest - EPSILON).then(|| {
-            *cheapest = cost;
+        if cost < *best_cost - EPSILON {
+            *best_cost = cost;
             self.waypoints.push(Waypoint { position: corner, cost, previous: Some(previous) });
-            self.waypoints.len() - 1
-        })
+            Some(self.waypoints.len() - 1)
+        } else {
+            None
+        }
     }
 
-    /// Opens a cone into each run of the next row that shows between two places on the line between.
+    /// Adds a cone for each run of the next row that is visible between `west` and `east` on the rows' shared edge.
     fn push_successors(
         &mut self,
-        bend: usize,
+        root: usize,
         y: i32,
         run: CellRun,
-        way: i32,
+        direction: i32,
         [west, east]: [f64; 2],
     ) -> Result<()> {
         let (west, east) = (west.max(run.start.into()), east.min(run.end.into()));
         if west + EPSILON >= east {
             return Ok(());
         }
-        for other in overlapping(self.field.row(y + way)?, west as i32 - 1, east as i32 + 1) {
+        for other in overlapping(self.grid.row(y + direction)?, west as i32 - 1, east as i32 + 1) {
             let gap = [other.start.max(run.start), other.end.min(run.end)].map(f64::from);
-            let stretch = [gap[0].max(west), gap[1].min(east)];
-            if stretch[0] + EPSILON < stretch[1] {
-                let corners = [stretch[0] < gap[0] + EPSILON, stretch[1] > gap[1] - EPSILON];
+            let interval = [gap[0].max(west), gap[1].min(east)];
+            if interval[0] + EPSILON < interval[1] {
+                let corners = [interval[0] < gap[0] + EPSILON, interval[1] > gap[1] - EPSILON];
                 self.successors.push(SearchCone {
-                    root: bend,
-                    interval: stretch,
+                    root,
+                    interval,
                     corners,
-                    y: y + way,
+                    y: y + direction,
                     run: other,
-                    direction: way,
+                    direction,
                 });
             }
         }
         Ok(())
     }
 
-    /// Notes a route, if the goal lies in this run.
-    fn check_goal(&mut self, bend: usize, y: i32, run: CellRun) {
+    /// Records a candidate route if the goal lies in this run.
+    fn check_goal(&mut self, root: usize, y: i32, run: CellRun) {
         if (y, run) == (self.goal.cell.y, self.goal.run) {
             let length =
-                self.waypoints[bend].cost + self.waypoints[bend].position.distance(self.goal.position);
-            self.best = self.best.filter(|best| best.0 <= length).or(Some((length, bend)));
+                self.waypoints[root].cost + self.waypoints[root].position.distance(self.goal.position);
+            self.best = self.best.filter(|best| best.0 <= length).or(Some((length, root)));
         }
     }
 }

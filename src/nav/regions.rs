@@ -1,6 +1,6 @@
-//! Which runs of open cells hang together.
+//! Connected-component labelling of runs of walkable cells, by union-find.
 
-/// Open cells side by side, from `start` to just before `end`.
+/// A run of adjacent walkable cells, from `start` inclusive to `end` exclusive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct CellRun {
     pub start: i32,
@@ -8,7 +8,7 @@ pub(crate) struct CellRun {
     pub region: u32,
 }
 
-/// The runs of a sorted list that share a length with the span from `start` to `end`.
+/// The runs of a sorted list that overlap the span from `start` to `end`. Touching it is not enough.
 pub(super) fn overlapping(runs: &[CellRun], start: i32, end: i32) -> impl Iterator<Item = CellRun> {
     runs[runs.partition_point(|run| run.end <= start)..]
         .iter()
@@ -16,7 +16,7 @@ pub(super) fn overlapping(runs: &[CellRun], start: i32, end: i32) -> impl Iterat
         .take_while(move |run| run.start < end)
 }
 
-/// Adds a run at a list's end, or lengthens the last if they meet.
+/// Appends a run, or extends the last one if they touch.
 pub(super) fn push_run(runs: &mut Vec<CellRun>, run: CellRun) {
     match runs.last_mut() {
         Some(last) if last.end == run.start => last.end = run.end,
@@ -24,7 +24,7 @@ pub(super) fn push_run(runs: &mut Vec<CellRun>, run: CellRun) {
     }
 }
 
-/// Numbers in disjoint sets, each of which is known by its least.
+/// Disjoint sets with path halving. Each set's root is its smallest member.
 pub(super) struct UnionFind(Vec<u32>);
 
 impl UnionFind {
@@ -40,23 +40,28 @@ impl UnionFind {
         member
     }
 
-    /// Joins the regions of the runs that face each other. Each list's regions count from its own number.
-    pub fn union_adjacent(&mut self, (one, first): (&[CellRun], u32), (other, second): (&[CellRun], u32)) {
+    /// Joins the regions of overlapping runs in two adjacent rows. Each row comes with an offset for its region
+    /// numbers.
+    pub fn union_adjacent(
+        &mut self,
+        (one, one_offset): (&[CellRun], u32),
+        (other, other_offset): (&[CellRun], u32),
+    ) {
         for run in one {
             for facing in overlapping(other, run.start, run.end) {
-                let (a, b) = (self.find(first + run.region), self.find(second + facing.region));
+                let (a, b) = (self.find(one_offset + run.region), self.find(other_offset + facing.region));
                 self.0[a.max(b) as usize] = a.min(b);
             }
         }
     }
 
-    /// Each member's set, with the sets numbered from 0; and how many there are.
+    /// Returns each member's set, numbered from 0, and the number of sets.
     pub fn into_labels(mut self) -> (Vec<u32>, u32) {
         let mut count = 0;
         for member in 0..self.0.len() {
-            let lesser = self.0[member] as usize;
-            self.0[member] = if lesser == member { count } else { self.0[lesser] };
-            count += u32::from(lesser == member);
+            let parent = self.0[member] as usize;
+            self.0[member] = if parent == member { count } else { self.0[parent] };
+            count += u32::from(parent == member);
         }
         (self.0, count)
     }
