@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::placed_shape::ShapeRecord;
 use super::spatial_index::ShapeIndex;
+use super::wire::{Message, MessageBody};
 use super::{Kind, PlacedShape, Shape, ShapeId, ShapeLabel};
 use crate::error::{Error, Result, ensure, within};
 
@@ -136,6 +137,19 @@ impl LavaShapes {
         self.list.remove(self.index_of(id)?);
         self.index.take();
         Ok(())
+    }
+
+    pub fn apply(&mut self, Message { id, body }: &Message) -> Result<()> {
+        match body.clone() {
+            None => self.remove(*id),
+            Some(MessageBody { replaces: false, order, shape }) => {
+                self.insert(ShapeRecord { id: *id, order, label: ShapeLabel::default(), shape })
+            }
+            Some(MessageBody { order, shape, .. }) => self.change_record(*id, |record| {
+                record.order = order;
+                record.shape = shape;
+            }),
+        }
     }
 
     fn index_of(&self, id: ShapeId) -> Result<usize> {

@@ -2,9 +2,8 @@
 
 use glam::{DVec2, Vec2};
 
-use super::placed_shape::ShapeRecord;
 use super::shape::STEPS_PER_METRE;
-use super::{Ease, Keyframe, KeyframeChannel, Kind, LavaShapes, PlacedShape, Shape, ShapeId, ShapeLabel};
+use super::{Ease, Keyframe, KeyframeChannel, Kind, PlacedShape, Shape, ShapeId};
 use crate::error::{Error, Result, ensure};
 
 const KINDS: [Kind; 3] = [Kind::Puddle, Kind::Arena, Kind::Clearing];
@@ -29,16 +28,16 @@ const CHANNELS: [KeyframeChannel; 3] =
 /// bit for bit, on any platform. The encoding has no length prefix, so a stream must frame it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Message {
-    id: ShapeId,
+    pub(super) id: ShapeId,
     /// `None` removes the shape.
-    body: Option<MessageBody>,
+    pub(super) body: Option<MessageBody>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-struct MessageBody {
-    replaces: bool,
-    order: f32,
-    shape: Shape,
+pub(super) struct MessageBody {
+    pub replaces: bool,
+    pub order: f32,
+    pub shape: Shape,
 }
 
 impl Message {
@@ -101,21 +100,6 @@ impl Message {
         ensure!(reader.0.is_empty(), "{} bytes follow its end", reader.0.len());
         ensure!(message.encode() == bytes, "it has unexpected flags, or keyframes out of order");
         Ok(message)
-    }
-}
-
-impl LavaShapes {
-    pub fn apply(&mut self, Message { id, body }: &Message) -> Result<()> {
-        match body.clone() {
-            None => self.remove(*id),
-            Some(MessageBody { replaces: false, order, shape }) => {
-                self.insert(ShapeRecord { id: *id, order, label: ShapeLabel::default(), shape })
-            }
-            Some(MessageBody { order, shape, .. }) => self.change_record(*id, |record| {
-                record.order = order;
-                record.shape = shape;
-            }),
-        }
     }
 }
 

@@ -4,10 +4,9 @@
 use glam::{DVec2, DVec3};
 use serde::Serialize;
 
-use crate::lava::Look;
+use super::{Look, OCTAVES};
 use crate::lava::outline::direction_from_turns;
 
-pub(crate) const OCTAVES: usize = 6;
 pub(crate) const CRUSTS: usize = 2;
 /// The number of scrolling textures in the classic mode.
 pub(crate) const CLASSIC_TEXTURES: usize = 4;

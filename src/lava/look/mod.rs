@@ -8,8 +8,11 @@ use std::ops::RangeInclusive;
 use glam::Vec3;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{OCTAVES, Ramp};
+use super::Ramp;
 use crate::error::within;
+
+/// The maximum number of noise octaves.
+pub(crate) const OCTAVES: usize = 6;
 
 /// How the shader generates heat. This is a setting of the machine that renders, not of the map.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
