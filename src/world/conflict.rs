@@ -1,41 +1,15 @@
 //! Unresolved merge conflicts. The map holds our version and stores theirs beside it, so it still opens.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::collections::BTreeSet;
 
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Contents, Item, ItemId, PatchCoord, PlacedProp, PropId, Sheet, Spline, Tile, TileCoord};
+use super::{
+    Contents, Item, ItemConflict, ItemId, PatchCoord, PlacedProp, PropId, Sheet, Spline, Tile, TileConflict,
+    TileCoord,
+};
 use crate::lava::{Area, ShapeId};
-
-/// A merge conflict on one item. `theirs` is `None` if they removed it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct ItemConflict {
-    pub id: ItemId,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub theirs: Option<Item>,
-    /// The common ancestor. It lets a resolution keep the fields that only the other side changed.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub base: Option<Item>,
-}
-
-/// Like [`ItemConflict`], for a prop.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct PropConflict {
-    pub theirs: Option<PlacedProp>,
-    pub base: Option<PlacedProp>,
-}
-
-/// The samples of a tile that both sides of one merge changed.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct TileConflict {
-    /// For each patch index, a byte per sample, with one bit for each sheet's heights and one for its splat weights.
-    pub mask: BTreeMap<usize, Arc<[u8]>>,
-    /// Our version of the terrain, then theirs.
-    pub sides: [Tile; 2],
-}
 
 impl TileConflict {
     /// The number of merges whose unresolved conflicts a tile can keep.

@@ -12,13 +12,13 @@ mod terrain;
 mod work_area;
 
 pub(crate) use attachment::Attachment;
-pub(crate) use conflict::{Conflict, ItemConflict, PatchRegion, PropConflict, TileConflict};
+pub(crate) use conflict::{Conflict, PatchRegion};
 pub(crate) use contents::auto_paint_rules::{
     AutoPaintRule, AutoPaintRules, FEATURE_SIZE, Patchy, SOFTNESS, TerrainFilter, ValueRange,
 };
 pub(crate) use contents::budgets::Budgets;
 pub(crate) use contents::environment::{Bookmark, Daylight, Environment};
-pub(crate) use contents::item::{Item, ItemChange, ItemId};
+pub(crate) use contents::item::{Item, ItemChange, ItemConflict, ItemId};
 pub(crate) use contents::part::{DamagedFile, MapPart};
 pub(crate) use contents::{Contents, MapHeader};
 pub(crate) use field_merge::{MergeStrategy, trivial_merge};
@@ -27,7 +27,7 @@ pub(crate) use material::{
     Material, MaterialImages, MaterialKey, MaterialParams, Materials, NormalMapConvention,
 };
 pub(crate) use objects::model::{ImportedModel, ModelKey, Models};
-pub(crate) use objects::prop::{PlacedProp, PropAlignment, PropId, PropTransform, is_default};
+pub(crate) use objects::prop::{PlacedProp, PropAlignment, PropConflict, PropId, PropTransform, is_default};
 pub(crate) use objects::spline::{
     SPLINE_SAMPLE_SPACING, Spline, SplineKind, SplinePoint, SplineSample, Splines, sample_spline,
 };
@@ -35,7 +35,7 @@ pub(crate) use objects::tile_props::{MovedProp, TileProps};
 pub(crate) use terrain::coords::{
     PATCH_METRES, PATCHES_PER_SIDE, PatchCoord, SampleRect, SampleStep, TILE_METRES, TileCoord,
 };
-pub(crate) use terrain::crop::CropMark;
+pub(crate) use terrain::crop_mark::CropMark;
 pub(crate) use terrain::dirty_mask::{PatchSet, TileDirtyMask};
 pub(crate) use terrain::grid::{Grid, MapFloor};
 pub(crate) use terrain::ground::{Ground, HeightField, TerrainColumn, TileSource, slope_degrees};
@@ -43,7 +43,7 @@ pub(crate) use terrain::shading::{CAVITY_RADIUS, hole_coverage, is_steep, normal
 pub(crate) use terrain::splat::{MATERIALS_PER_SAMPLE, MAX_PATCH_MATERIALS, SplatPatch, plane_or_insert};
 pub(crate) use terrain::tile::{
     HEIGHT_STEPS_PER_METRE, HeightPatch, HolePatch, MAX_HEIGHT, PATCHES_PER_TILE, Sheet, SheetData, Splats,
-    SplineDelta, Tile, materials_in, round_height,
+    SplineDelta, Tile, TileConflict, materials_in, round_height,
 };
 pub(crate) use work_area::WorkArea;
 

@@ -150,6 +150,18 @@ impl Item {
     }
 }
 
+/// A merge conflict on one item. `theirs` is `None` if they removed it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ItemConflict {
+    pub id: ItemId,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub theirs: Option<Item>,
+    /// The common ancestor. It lets a resolution keep the fields that only the other side changed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub base: Option<Item>,
+}
+
 /// An item that differs between two versions of a map.
 #[derive(Clone, Debug)]
 pub(crate) struct ItemChange {

@@ -1,6 +1,7 @@
 //! The models that props are instances of: built in, or imported and listed by the map.
 
 use std::fmt::{self, Display};
+use std::ops::RangeInclusive;
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -8,9 +9,15 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Error, Result, ensure, within};
 use crate::lava::ShapeLabel;
 use crate::math::hash;
-use crate::world::{Attachment, PlacedProp};
+use crate::world::Attachment;
 
 const KEY_BYTES: usize = 16;
+/// The limits on the scale of a model or a prop.
+pub(super) const SCALE_RANGE: RangeInclusive<f32> = 0.001..=100.0;
+
+pub(super) fn default_scale() -> f32 {
+    1.0
+}
 
 /// A model's permanent identity: a built-in model's name, or an imported one's sixteen hexadecimal digits.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -71,7 +78,7 @@ pub(crate) struct ImportedModel {
     /// The minimum and maximum corners of its bounding box, stored so that no edit needs to load its file.
     pub bounds: [Vec3; 2],
     /// The initial scale of new props, since few models are authored in metres.
-    #[serde(default = "PlacedProp::default_scale")]
+    #[serde(default = "default_scale")]
     pub scale: f32,
 }
 
@@ -85,7 +92,7 @@ impl ImportedModel {
             within("bounds", metres, -Self::MAX_EXTENT..=Self::MAX_EXTENT)?;
         }
         ensure!(self.bounds[0].cmple(self.bounds[1]).all(), "the minimum corner of `bounds` must come first");
-        within("scale", self.scale, PlacedProp::SCALE)?;
+        within("scale", self.scale, SCALE_RANGE)?;
         self.file.check("model")
     }
 }

@@ -6,9 +6,10 @@ use std::ops::RangeInclusive;
 use glam::{DQuat, DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
+use super::model::{SCALE_RANGE, default_scale};
 use crate::error::{Error, Result, ensure, within};
 use crate::lava::{SymmetryCopy, check_positions};
-use crate::world::{Ground, ModelKey, PATCH_METRES, PatchCoord, TileCoord};
+use crate::world::{ModelKey, PATCH_METRES, PatchCoord, TileCoord};
 
 /// A prop's id. It is wide enough that millions of props, made on separate branches, do not collide.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -57,7 +58,7 @@ pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 }
 
 fn is_default_scale(scale: &f32) -> bool {
-    *scale == PlacedProp::default_scale()
+    *scale == default_scale()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -69,7 +70,7 @@ pub(crate) struct PlacedProp {
     /// The yaw in degrees anticlockwise. At 0 a model faces south.
     #[serde(default, skip_serializing_if = "is_default")]
     pub turn: f32,
-    #[serde(default = "PlacedProp::default_scale", skip_serializing_if = "is_default_scale")]
+    #[serde(default = "default_scale", skip_serializing_if = "is_default_scale")]
     pub scale: f32,
     /// Metres above the ground.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -79,6 +80,13 @@ pub(crate) struct PlacedProp {
     /// The tile that it was created in, if it stands in a different one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub from: Option<TileCoord>,
+}
+
+/// A merge conflict on one prop. `theirs` is `None` if they removed it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct PropConflict {
+    pub theirs: Option<PlacedProp>,
+    pub base: Option<PlacedProp>,
 }
 
 /// The transform from model space to world space.
@@ -101,12 +109,8 @@ impl PropTransform {
 
 impl PlacedProp {
     pub const MAX_PER_TILE: usize = 20_000;
-    pub const SCALE: RangeInclusive<f32> = 0.001..=100.0;
+    pub const SCALE: RangeInclusive<f32> = SCALE_RANGE;
     pub const OFFSET: RangeInclusive<f32> = -1000.0..=1000.0;
-
-    pub fn default_scale() -> f32 {
-        1.0
-    }
 
     /// Creates a prop that has no id yet.
     pub fn new(model: ModelKey, at: DVec2) -> Self {
@@ -179,28 +183,5 @@ impl PlacedProp {
     /// Whether it may rest on ground beyond the patches adjacent to its own.
     pub fn spans_beyond_neighbours(&self) -> bool {
         matches!(self.stance, PropAlignment::Spanning(metres) if f64::from(metres * self.scale) > PATCH_METRES)
-    }
-
-    pub fn transform(&self, ground: Ground) -> Result<PropTransform> {
-        let yaw = DQuat::from_rotation_z(self.turn.to_radians().into());
-        let scale = f64::from(self.scale);
-        let heights_either_side =
-            |reach: DVec2| Ok::<_, Error>((ground.height(self.at - reach)?, ground.height(self.at + reach)?));
-        let (height, rotation) = match self.stance {
-            PropAlignment::Upright => (ground.height(self.at)?, yaw),
-            PropAlignment::Leaning => {
-                let reach = scale.clamp(1.0, 8.0);
-                let (west, east) = heights_either_side(DVec2::X * reach)?;
-                let (south, north) = heights_either_side(DVec2::Y * reach)?;
-                let normal = DVec3::new(west - east, south - north, 2.0 * reach).normalize();
-                (ground.height(self.at)?, DQuat::from_rotation_arc(DVec3::Z, normal) * yaw)
-            }
-            PropAlignment::Spanning(metres) => {
-                let length = f64::from(metres) * scale;
-                let (near, far) = heights_either_side(self.heading().perp() * length / 2.0)?;
-                (near.midpoint(far), yaw * DQuat::from_rotation_x((far - near).atan2(length)))
-            }
-        };
-        Ok(PropTransform { position: self.at.extend(height + f64::from(self.offset)), rotation, scale })
     }
 }

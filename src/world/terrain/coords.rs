@@ -7,11 +7,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::lava::Area;
-use crate::world::Grid;
 
 pub(crate) const TILE_METRES: f64 = 256.0;
 pub(crate) const PATCH_METRES: f64 = 32.0;
 pub(crate) const PATCHES_PER_SIDE: i32 = 8;
+/// The limit on a map's side, and on a tile's distance from the origin along each axis, in tiles.
+pub(super) const MAX_TILES: i32 = 256;
 
 /// The distance between samples.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -89,8 +90,7 @@ impl TryFrom<String> for TileCoord {
     type Error = Error;
 
     fn try_from(name: String) -> Result<Self> {
-        let is_in_range =
-            |tile: &Self| tile.x.unsigned_abs().max(tile.y.unsigned_abs()) <= Grid::MAX_TILES as u32;
+        let is_in_range = |tile: &Self| tile.x.unsigned_abs().max(tile.y.unsigned_abs()) <= MAX_TILES as u32;
         Self::parse(&name)
             .filter(is_in_range)
             .ok_or_else(|| Error::new(format_args!("{name:?} is not a tile, such as \"3_-1\"")))

@@ -59,7 +59,7 @@ pub(crate) struct Grid {
 }
 
 impl Grid {
-    pub const MAX_TILES: i32 = 256;
+    pub const MAX_TILES: i32 = super::coords::MAX_TILES;
 
     pub fn new(origin: TileCoord, size: IVec2, step: SampleStep) -> Result<Self> {
         for (start, tiles) in [(origin.x, size.x), (origin.y, size.y)] {

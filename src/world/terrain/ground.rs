@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use glam::{DVec2, FloatExt, IVec2, Vec2};
+use glam::{DQuat, DVec2, DVec3, FloatExt, IVec2, Vec2};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::world::{
-    Grid, HeightPatch, HolePatch, MaterialKey, PatchCoord, PlacedProp, SampleRect, Sheet, SplatPatch, Tile,
-    TileCoord,
+    Grid, HeightPatch, HolePatch, MaterialKey, PatchCoord, PlacedProp, PropAlignment, PropTransform,
+    SampleRect, Sheet, SplatPatch, Tile, TileCoord,
 };
 
 /// Provides tiles by coordinate.
@@ -176,6 +176,31 @@ impl<'a> Ground<'a> {
         HeightField::gather(self.grid, rect, |patch| {
             Ok(Vec::from_iter(self.holes(patch)?.iter().copied().map(f32::from)))
         })
+    }
+}
+
+impl PlacedProp {
+    pub fn transform(&self, ground: Ground) -> Result<PropTransform> {
+        let yaw = DQuat::from_rotation_z(self.turn.to_radians().into());
+        let scale = f64::from(self.scale);
+        let heights_either_side =
+            |reach: DVec2| Ok::<_, Error>((ground.height(self.at - reach)?, ground.height(self.at + reach)?));
+        let (height, rotation) = match self.stance {
+            PropAlignment::Upright => (ground.height(self.at)?, yaw),
+            PropAlignment::Leaning => {
+                let reach = scale.clamp(1.0, 8.0);
+                let (west, east) = heights_either_side(DVec2::X * reach)?;
+                let (south, north) = heights_either_side(DVec2::Y * reach)?;
+                let normal = DVec3::new(west - east, south - north, 2.0 * reach).normalize();
+                (ground.height(self.at)?, DQuat::from_rotation_arc(DVec3::Z, normal) * yaw)
+            }
+            PropAlignment::Spanning(metres) => {
+                let length = f64::from(metres) * scale;
+                let (near, far) = heights_either_side(self.heading().perp() * length / 2.0)?;
+                (near.midpoint(far), yaw * DQuat::from_rotation_x((far - near).atan2(length)))
+            }
+        };
+        Ok(PropTransform { position: self.at.extend(height + f64::from(self.offset)), rotation, scale })
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub(super) mod coords;
 pub(super) mod crop;
+pub(super) mod crop_mark;
 pub(super) mod dirty_mask;
 pub(super) mod grid;
 pub(super) mod ground;

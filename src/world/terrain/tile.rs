@@ -8,9 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
 use crate::lava::ShapeId;
-use crate::world::{
-    CropMark, MaterialKey, PATCHES_PER_SIDE, PlacedProp, SampleStep, SplatPatch, TileConflict, TileProps,
-};
+use crate::world::{CropMark, MaterialKey, PATCHES_PER_SIDE, PlacedProp, SampleStep, SplatPatch, TileProps};
 
 pub(crate) const PATCHES_PER_TILE: usize = (PATCHES_PER_SIDE * PATCHES_PER_SIDE) as usize;
 pub(crate) const MAX_HEIGHT: f32 = 16_000.0;
@@ -102,6 +100,15 @@ impl SplineDelta {
         let ground = &Tile::blank(step).ground;
         Self { change: ground.clone(), applied_splats: ground.splats.clone() }
     }
+}
+
+/// The samples of a tile that both sides of one merge changed.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct TileConflict {
+    /// For each patch index, a byte per sample, with one bit for each sheet's heights and one for its splat weights.
+    pub mask: BTreeMap<usize, Arc<[u8]>>,
+    /// Our version of the terrain, then theirs.
+    pub sides: [Tile; 2],
 }
 
 #[derive(Clone, Debug, PartialEq)]
