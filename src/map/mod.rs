@@ -11,6 +11,7 @@ pub use prop::Prop;
 
 use crate::error::{Error, ensure};
 use crate::lava::{Area, LavaShapes, Message, Shape, ShapeId};
+use crate::math::area::finite_position;
 use crate::store::Document;
 use crate::world::{LavaQuery, MapPart, TileCoord};
 
@@ -185,10 +186,4 @@ impl Map {
     fn shapes_mut(&mut self) -> &mut LavaShapes {
         Arc::make_mut(&mut self.document.contents.lava)
     }
-}
-
-pub(crate) fn finite_position(x: f64, y: f64) -> Result<DVec2, Error> {
-    let position = DVec2::new(x, y);
-    ensure!(position.is_finite(), "{x},{y} is not a finite position");
-    Ok(position)
 }

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::error::{Result, within};
+use crate::error::{Result, ensure, within};
 
 /// The limit on any coordinate in a map, an edit or a shape, in metres either side of the origin.
 pub(crate) const MAX_COORDINATE: f64 = 100_000.0;
@@ -12,6 +12,12 @@ pub(crate) fn check_positions(field: &str, positions: &[DVec2]) -> Result<()> {
         within(field, metres, -MAX_COORDINATE..=MAX_COORDINATE)?;
     }
     Ok(())
+}
+
+pub(crate) fn finite_position(x: f64, y: f64) -> Result<DVec2> {
+    let position = DVec2::new(x, y);
+    ensure!(position.is_finite(), "{x},{y} is not a finite position");
+    Ok(position)
 }
 
 /// An axis-aligned rectangle on the map, in metres.

@@ -5,6 +5,7 @@ mod file;
 mod grid;
 mod polyanya;
 mod regions;
+mod section;
 mod tile;
 
 use std::fs;
@@ -17,7 +18,7 @@ pub(crate) use agent::NavAgent;
 pub(crate) use tile::{BurnTimes, NavHeights, NavTile};
 
 use crate::error::{Error, ErrorKind, InFile, Result, ensure};
-use crate::map::finite_position;
+use crate::math::area::finite_position;
 use crate::world::{TILE_METRES, TileCoord};
 use grid::{NavGrid, NavLocation};
 use regions::CellRun;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
 
-use super::file::LazySection;
 use super::regions::{CellRun, UnionFind, push_run};
+use super::section::LazySection;
 use super::{CELLS, NavAgent};
 use crate::error::Result;
 use crate::world::TileCoord;
