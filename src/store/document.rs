@@ -11,9 +11,9 @@ use crate::world::{Attachment, Contents, Ground, LavaQuery, MapPart};
 pub(crate) struct Document {
     pub contents: Contents,
     pub tiles: Arc<TileCache>,
-    /// Of its files. An older one is kept until a RON file has to change.
+    /// The format version of the map's files. An older version is kept until a RON file has to change.
     pub format: u32,
-    /// Its folder and what the RON files there hold; none before the first save.
+    /// The map's folder and the contents of the RON files there. `None` before the first save.
     pub(super) saved: Option<(PathBuf, Contents)>,
     pub(super) reads_attachments: bool,
 }
@@ -30,48 +30,55 @@ impl Document {
         }
     }
 
-    /// A map that has no folder, from the files that one would hold.
+    /// Builds an untitled map from files in memory. `file` looks one up by its path relative to the map's folder.
     pub fn from_files<'a>(file: impl Fn(&Path) -> Option<&'a [u8]>) -> Result<Self> {
-        let mut texts = RonFiles::placeholder();
+        let mut ron_files = RonFiles::placeholder();
         for part in MapPart::ALL {
-            file(part.file_name().as_ref()).map_or(Ok(()), |bytes| texts.parse(part, bytes))?;
+            if let Some(bytes) = file(part.file_name().as_ref()) {
+                ron_files.parse(part, bytes)?;
+            }
         }
-        let document = Self::untitled(texts.contents);
+        let document = Self::untitled(ron_files.contents);
         let tile = |coord| {
-            let packed =
+            let encoded =
                 EncodedTile(TileFileKind::BOTH.map(|kind| Ok(file(&kind.name(coord)).map(Vec::from))));
-            Ok((coord, packed.decode(Path::new(""), coord, document.tiles.step)?.into()))
+            Ok((coord, encoded.decode(Path::new(""), coord, document.tiles.step)?.into()))
         };
         document.tiles.replace(document.contents.grid().stored_tiles().map(tile).collect::<Result<_>>()?)?;
         Ok(document)
     }
 
-    /// Takes a map's folder or its `map.ron`. Tiles are read when they are needed.
+    /// Opens a map, given its folder or its `map.ron`. Tiles are loaded on demand.
     pub fn open(path: &Path) -> Result<Self> {
-        let (document, unread) = Self::open_leniently(path)?;
-        unread.into_iter().next().map_or(Ok(document), |(_, cause)| Err(cause))
+        let (document, failures) = Self::open_leniently(path)?;
+        if let Some((_, cause)) = failures.into_iter().next() {
+            return Err(cause);
+        }
+        Ok(document)
     }
 
-    /// To look at, and never to save: with the RON files that keep it from opening, which it takes to be bare.
+    /// Opens a map for inspection only; it must never be saved. RON files that would keep it from opening are replaced
+    /// by placeholders, and returned with their errors.
     pub fn open_leniently(path: &Path) -> Result<(Self, Vec<(MapPart, Error)>)> {
         let root = Self::folder_of(path);
         recover(root)?;
-        let (RonFiles { contents, format }, unread) = RonFiles::read_leniently(root)?;
-        let (tiles, saved) = (
-            Arc::new(TileCache::new(Some(root), contents.grid().step)),
-            Some((root.into(), contents.clone())),
-        );
-        Ok((Self { saved, contents, tiles, format, reads_attachments: false }, unread))
+        let (RonFiles { contents, format }, failures) = RonFiles::read_leniently(root)?;
+        let tiles = Arc::new(TileCache::new(Some(root), contents.grid().step));
+        let saved = Some((root.into(), contents.clone()));
+        Ok((Self { saved, contents, tiles, format, reads_attachments: false }, failures))
     }
 
     pub fn folder_of(path: &Path) -> &Path {
-        match path.parent().filter(|_| path.ends_with(MapPart::Header.file_name())) {
+        if !path.ends_with(MapPart::Header.file_name()) {
+            return path;
+        }
+        match path.parent() {
             Some(parent) if parent.as_os_str().is_empty() => Path::new("."),
             parent => parent.unwrap_or(path),
         }
     }
 
-    /// Reads the images and models, which only drawing needs.
+    /// Loads the images and models, which only rendering needs.
     pub fn with_attachments(mut self) -> Self {
         self.reads_attachments = true;
         self.load_new_attachments();
@@ -79,12 +86,14 @@ impl Document {
     }
 
     pub fn load_new_attachments(&mut self) {
-        if let Some((root, _)) = self.saved.as_ref().filter(|_| self.reads_attachments) {
+        if self.reads_attachments
+            && let Some((root, _)) = &self.saved
+        {
             attachments::load_missing(&mut self.contents, root);
         }
     }
 
-    /// Puts an image or a model back if the map lists it and has lost it. Returns whether it had.
+    /// Restores an image or a model that the map lists but has lost. Returns whether anything was restored.
     pub fn restore_attachment(&mut self, found: &Attachment) -> Result<bool> {
         let Some((root, _)) = &self.saved else { return Ok(false) };
         attachments::restore(&mut self.contents, found, root)
@@ -95,7 +104,8 @@ impl Document {
     }
 
     pub fn is_stored_in(&self, folder: &Path) -> bool {
-        matches!((self.root().map(Path::canonicalize), folder.canonicalize()), (Some(Ok(own)), Ok(other)) if own == other)
+        let Some(root) = self.root() else { return false };
+        matches!((root.canonicalize(), folder.canonicalize()), (Ok(own), Ok(other)) if own == other)
     }
 
     pub fn ground(&self) -> Ground<'_> {

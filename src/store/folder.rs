@@ -1,4 +1,4 @@
-//! Where a map's files lie. No name leads out of its folder.
+//! The layout of a map's folder, and path handling that cannot escape it.
 
 use std::fs;
 use std::path::{Component, Path, PathBuf};
@@ -14,7 +14,8 @@ pub(crate) const FOLDERS: [&str; 4] = [TILES, PROPS, IMAGES, MODELS];
 /// Holds what version control should ignore.
 pub(crate) const PRIVATE: &str = ".caldera";
 
-/// The path of a name in a map. Version control and archives carry links, and one could lead anywhere.
+/// Joins `name` to `root`, refusing `..`, symbolic links and devices. Version control and archives preserve links, and
+/// a link could point anywhere.
 pub(crate) fn safe_join(root: &Path, name: impl AsRef<Path>) -> Result<PathBuf> {
     let mut path = root.to_owned();
     for part in name.as_ref().components() {
@@ -29,16 +30,16 @@ pub(crate) fn safe_join(root: &Path, name: impl AsRef<Path>) -> Result<PathBuf> 
     Ok(path)
 }
 
-/// None where there is no such file.
+/// Reads one of a map's files. Returns `None` if it does not exist.
 pub(crate) fn read(root: &Path, name: impl AsRef<Path>) -> Result<Option<Vec<u8>>> {
     let path = safe_join(root, name)?;
-    path.try_exists()
-        .in_file(&path)?
-        .then(|| text::read_up_to(text::MAX_MAP_FILE_MEGABYTES, &path))
-        .transpose()
+    if !path.try_exists().in_file(&path)? {
+        return Ok(None);
+    }
+    text::read_up_to(text::MAX_MAP_FILE_MEGABYTES, &path).map(Some)
 }
 
-/// The names in one of a map's folders, sorted, each with that folder before it.
+/// Lists one of a map's subfolders, as sorted paths relative to `root`.
 pub(crate) fn list(root: &Path, folder: &str) -> Result<Vec<PathBuf>> {
     let path = safe_join(root, folder)?;
     if !path.is_dir() {
@@ -50,9 +51,10 @@ pub(crate) fn list(root: &Path, folder: &str) -> Result<Vec<PathBuf>> {
     Ok(names)
 }
 
-/// Makes `.caldera`, which tells git to ignore it, and gives the path of a name in there.
+/// The path of `name` inside `.caldera`. Creates that folder, with a `.gitignore` that hides it from git.
 pub(crate) fn private_path(root: &Path, name: impl AsRef<Path>) -> Result<PathBuf> {
-    let (private, ignore) = (root.join(PRIVATE), safe_join(root, Path::new(PRIVATE).join(".gitignore"))?);
+    let private = root.join(PRIVATE);
+    let ignore = safe_join(root, Path::new(PRIVATE).join(".gitignore"))?;
     if !ignore.exists() {
         fs::create_dir_all(&private).and_then(|()| fs::write(&ignore, "*\n")).in_file(&private)?;
     }

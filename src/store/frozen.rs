@@ -1,4 +1,4 @@
-//! A map as it was at one moment, for long work that goes on while the map is edited, saved or pulled.
+//! A snapshot of a map, for long jobs that run while the map is edited, saved or pulled.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -10,12 +10,12 @@ use super::{Document, MapLock, SpillFile, TileCache, TileHandle, locked};
 use crate::error::Result;
 use crate::world::{Contents, TileCoord};
 
-/// Quick to make. No save can begin until it is thawed or dropped.
+/// A snapshot that is cheap to take. It holds the map's lock, so no save can begin until it is converted or dropped.
 pub(crate) struct FrozenDocument {
     contents: Contents,
     unsaved: BTreeMap<TileCoord, UnsavedTile>,
     root: Option<PathBuf>,
-    /// None in a folder that cannot be written, where nobody saves.
+    /// `None` in a read-only folder, where nothing can save anyway.
     _lock: Option<MapLock>,
 }
 
@@ -31,15 +31,16 @@ impl Document {
 }
 
 impl FrozenDocument {
-    /// A map of its own, with a copy of the tiles' files.
+    /// Turns the snapshot into an independent map, with its own copy of the tile files.
     pub fn into_document(self) -> Result<Document> {
-        let (step, mut tiles) = (self.contents.grid().step, self.unsaved);
+        let step = self.contents.grid().step;
+        let mut tiles = self.unsaved;
         if let Some(root) = &self.root {
             let spill = SpillFile::new(Some(root), step);
             for coord in TileCache::new(Some(root), step).all_with_content() {
                 if let Entry::Vacant(entry) = tiles.entry(coord) {
-                    let held = TileHandle::spilled(coord, EncodedTile::read(root, coord), &spill)?;
-                    entry.insert(UnsavedTile { ours: held.clone(), base: held });
+                    let handle = TileHandle::spilled(coord, EncodedTile::read(root, coord), &spill)?;
+                    entry.insert(UnsavedTile { ours: handle.clone(), base: handle });
                 }
             }
         }

@@ -1,5 +1,5 @@
-//! The map folder: its files, the tile cache, whole saves, the journal, merging and the pyramid.
-//! Knows nothing of edits.
+//! The map folder: its files, the tile cache, atomic saves, autosave, merging and the level-of-detail pyramid. This
+//! module knows nothing of edits.
 
 pub(crate) mod attachments;
 mod cache;
@@ -35,7 +35,7 @@ pub(crate) use save::damaged_backup_path;
 pub(crate) use save::install::{accept_half_saved, is_half_saved, recover};
 pub(crate) use save::lock::MapLock;
 
-/// What a thread that panicked has left is still the best there is.
+/// Locks a mutex and ignores poisoning, since the state that a panicking thread left is still the best available.
 pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

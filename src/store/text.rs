@@ -1,4 +1,4 @@
-//! Text files: how they are read, and the dialect of RON that they all use.
+//! Reading and writing text files, and the RON dialect that they all use.
 
 use std::fs::File;
 use std::io::Read;
@@ -11,14 +11,14 @@ use serde::de::DeserializeOwned;
 
 use crate::error::{Error, ErrorKind, InFile, Result, ensure};
 
-/// Of a script, a look, the presets or the preferences.
+/// The size limit of a script, a look, the presets or the preferences.
 const MAX_FILE_MEGABYTES: u64 = 16;
-/// Of any file in a map. The most lava and the most roads that a map may have each fit in it.
+/// The size limit of any file in a map. It is enough for the maximum number of lava shapes, or of roads.
 pub(crate) const MAX_MAP_FILE_MEGABYTES: u64 = 256;
-/// Begins a comment that holds the other side of a conflict. The file still reads as ours without it.
+/// Starts a comment that holds their side of a conflict. A reader that skips comments sees our side.
 pub(super) const CONFLICT_PREFIX: &str = "// CONFLICT ";
 
-/// Reads a whole file that is no part of a map.
+/// Reads a whole file that is not part of a map.
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     read_up_to(MAX_FILE_MEGABYTES, path)
 }
@@ -28,7 +28,8 @@ pub(crate) fn read_up_to(megabytes: u64, path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let limit = megabytes << 20;
     File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)).in_file(path)?;
-    require_within(megabytes, bytes.len() as u64, path).map(|()| bytes)
+    require_within(megabytes, bytes.len() as u64, path)?;
+    Ok(bytes)
 }
 
 pub(super) fn require_within(megabytes: u64, bytes: u64, path: &Path) -> Result<()> {
@@ -44,7 +45,7 @@ pub(crate) fn require_readable(text: &str, path: &Path) -> Result<()> {
     require_within(MAX_FILE_MEGABYTES, text.len() as u64, path)
 }
 
-/// UTF-8, or whatever a byte order mark says. Any system's line ends become `\n`.
+/// Decodes text as UTF-8, or as its byte order mark says, and normalises line endings to `\n`.
 pub(crate) fn decode(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
 }
@@ -63,7 +64,7 @@ pub(crate) fn has_conflict_markers(bytes: &[u8]) -> bool {
     decode(bytes).lines().any(is_conflict_marker)
 }
 
-/// Whether these bytes only stand for a file that is kept in Git LFS.
+/// Whether these bytes are a Git LFS pointer rather than the file's contents.
 pub(crate) fn is_lfs_pointer(bytes: &[u8]) -> bool {
     bytes.len() < 1024 && bytes.starts_with(b"version https://git-lfs.github.com/spec/")
 }
@@ -80,16 +81,17 @@ pub(crate) fn from_ron<T: DeserializeOwned>(text: &str) -> Result<T> {
         if let Some(line) = text.lines().position(is_conflict_marker) {
             return markers_error().context(format_args!("line {}", line + 1));
         }
-        let place = error.span.start;
-        ErrorKind::Damaged.error(format_args!("line {}, column {}: {}", place.line, place.col, error.code))
+        let position = error.span.start;
+        ErrorKind::Damaged
+            .error(format_args!("line {}, column {}: {}", position.line, position.col, error.code))
     })
 }
 
-/// What a damaged text gives without the lines that cannot be read, if they are few.
+/// Parses damaged RON by dropping the lines that fail to parse. Gives up after a few lines.
 pub(super) fn salvage<T: DeserializeOwned>(text: &str) -> Option<T> {
-    const MOST_LINES_LOST: usize = 8;
+    const MAX_LINES_LOST: usize = 8;
     let mut lines = Vec::from_iter(text.lines());
-    for _ in 0..=MOST_LINES_LOST {
+    for _ in 0..=MAX_LINES_LOST {
         match ron_options().from_str(&lines.join("\n")) {
             Ok(value) => return Some(value),
             Err(error) => *lines.get_mut(error.span.end.line.checked_sub(1)?)? = "",
@@ -98,7 +100,7 @@ pub(super) fn salvage<T: DeserializeOwned>(text: &str) -> Option<T> {
     None
 }
 
-/// Nesting deeper than `depth` stays on one line, so that an object is a line in a diff.
+/// Serialises to RON. Values nested deeper than `depth` stay on one line, so that an object is one line in a diff.
 pub(crate) fn to_ron<T: Serialize + ?Sized>(value: &T, depth: usize) -> Result<String> {
     let layout = PrettyConfig::new().depth_limit(depth).new_line("\n");
     Ok(ron_options().to_string_pretty(value, layout).map_err(Error::new)? + "\n")
@@ -110,7 +112,7 @@ pub(super) fn conflict_lines<T: Serialize>(conflicts: impl Iterator<Item = T>) -
 
 pub(super) fn conflicts_in<T: DeserializeOwned>(
     text: &str,
-    checked: impl Fn(T) -> Result<T>,
+    validate: impl Fn(T) -> Result<T>,
 ) -> Result<Vec<T>> {
     let lines = (1_usize..)
         .zip(text.lines())
@@ -121,7 +123,7 @@ pub(super) fn conflicts_in<T: DeserializeOwned>(
         ron_options()
             .from_str(line)
             .map_err(|error| Error::new(error.code))
-            .and_then(&checked)
+            .and_then(&validate)
             .map_err(failed)
     };
     lines.map(read).collect()

@@ -1,4 +1,4 @@
-//! The tiles in memory, and which of them goes when there are too many.
+//! The tiles in memory, with least-recently-used eviction under a byte budget.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -7,13 +7,13 @@ use crate::error::Result;
 use crate::world::{Tile, TileCoord};
 
 const BUDGET_BYTES: usize = 64 << 20;
-/// However large they are: the window and the ring round it, and some to spare.
+/// This many tiles are kept whatever their size: the active region, the ring around it, and some to spare.
 const MIN_TILES: usize = 48;
-/// What even a blank tile counts for, which keeps the search for the oldest short.
+/// The minimum cost of an entry. It bounds the number of entries, which keeps the search for the oldest short.
 const MIN_ENTRY_BYTES: usize = 64 << 10;
 
 struct TileLruEntry {
-    /// Or why it cannot be read.
+    /// The tile, or the error from reading it.
     tile: Result<Arc<Tile>>,
     last_used: u64,
     bytes: usize,
@@ -24,7 +24,7 @@ pub(crate) struct TileLru {
     entries: HashMap<TileCoord, TileLruEntry>,
     clock: u64,
     bytes: usize,
-    /// Keeps just this many tiles.
+    /// A fixed number of tiles to keep, in place of the byte budget.
     #[cfg(test)]
     pub capacity: Option<usize>,
 }
@@ -41,7 +41,8 @@ impl TileLru {
         self.bytes -= self.entries.remove(&coord).map_or(0, |old| old.bytes);
         if let Some(tile) = tile {
             let bytes = bytes.max(MIN_ENTRY_BYTES);
-            (self.clock, self.bytes) = (self.clock + 1, self.bytes + bytes);
+            self.clock += 1;
+            self.bytes += bytes;
             self.entries.insert(coord, TileLruEntry { tile, last_used: self.clock, bytes });
         }
     }
@@ -58,13 +59,14 @@ impl TileLru {
             .sum::<usize>();
     }
 
-    /// The least recently used tile, if there are too many.
+    /// The least recently used tile, if the cache is over budget.
     pub fn eviction_candidate(&self) -> Option<TileCoord> {
         let is_full = self.bytes > BUDGET_BYTES && self.entries.len() > MIN_TILES;
         #[cfg(test)]
         let is_full = self.capacity.map_or(is_full, |capacity| self.entries.len() > capacity);
-        is_full
-            .then(|| self.entries.iter().min_by_key(|(_, entry)| entry.last_used))?
-            .map(|(coord, _)| *coord)
+        if !is_full {
+            return None;
+        }
+        self.entries.iter().min_by_key(|(_, entry)| entry.last_used).map(|(coord, _)| *coord)
     }
 }

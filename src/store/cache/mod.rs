@@ -18,11 +18,12 @@ use lru::TileLru;
 #[derive(Clone)]
 pub(crate) struct UnsavedTile {
     pub ours: TileHandle,
-    /// What the files held, for a merge if they change.
+    /// The tile as last saved, which is the merge base if its files change on disk.
     pub base: TileHandle,
 }
 
-/// Shared between threads. Slow work holds `disk`; `memory` is held only for a look-up, so a frame never waits.
+/// The tile cache, shared between threads. Slow work locks `disk`; `memory` is locked only for a look-up, so a frame
+/// never waits.
 pub(crate) struct TileCache {
     pub step: SampleStep,
     pub(super) memory: Mutex<TileLru>,
@@ -32,20 +33,20 @@ pub(crate) struct TileCache {
 pub(super) struct CacheDiskState {
     pub root: Option<PathBuf>,
     pub unsaved: BTreeMap<TileCoord, UnsavedTile>,
-    /// Of each tile's files, when they were last read or written here.
+    /// The checksums of each tile's files when this cache last read or wrote them.
     pub checksums: HashMap<TileCoord, [FileChecksum; 2]>,
-    /// Tiles that were read twice, and differed. Nothing that was worked out from the first may replace them.
+    /// Tiles whose files changed between two reads. An edit computed from the first read must not replace them.
     pub changed_externally: BTreeSet<TileCoord>,
-    /// Tiles that have ever been replaced, which undo may come back to.
+    /// Tiles that have ever been edited, which undo may need again.
     pub edited: BTreeSet<TileCoord>,
-    /// Counts the changes that would make a read in progress stale.
+    /// A generation counter, raised by every change that would make a load in progress stale.
     pub epoch: u64,
     spill: Arc<SpillFile>,
 }
 
 impl CacheDiskState {
-    fn record_checksums(&mut self, coord: TileCoord, stamps: [FileChecksum; 2]) {
-        if self.checksums.insert(coord, stamps).is_some_and(|before| before != stamps) {
+    fn record_checksums(&mut self, coord: TileCoord, checksums: [FileChecksum; 2]) {
+        if self.checksums.insert(coord, checksums).is_some_and(|before| before != checksums) {
             self.changed_externally.insert(coord);
         }
     }
@@ -65,32 +66,33 @@ impl TileCache {
         Self { step, memory: Mutex::default(), disk: disk.into() }
     }
 
-    /// What is in memory now. It never loads and never waits for the disk.
+    /// Returns the tile if it is in memory. It never loads, and never waits for the disk.
     pub fn peek(&self, coord: TileCoord) -> Option<Result<Arc<Tile>>> {
         locked(&self.memory).get(coord)
     }
 
-    /// For a pass over many tiles: it pushes no other out.
+    /// Loads a tile without caching it, so that a pass over many tiles evicts nothing.
     pub fn load_uncached(&self, coord: TileCoord) -> Result<Arc<Tile>> {
         self.load(coord, false)
     }
 
-    /// Decodes with no lock held, so that threads load side by side.
-    fn load(&self, coord: TileCoord, keeps: bool) -> Result<Arc<Tile>> {
+    /// Loads a tile. It decodes with no lock held, so that threads load in parallel.
+    fn load(&self, coord: TileCoord, should_cache: bool) -> Result<Arc<Tile>> {
         loop {
-            // A damaged one is read again, in case it was restored.
+            // A damaged tile is read again, in case its file was restored.
             if let Some(Ok(tile)) = self.peek(coord) {
                 return Ok(tile);
             }
             let disk = locked(&self.disk);
-            let (epoch, root) = (disk.epoch, disk.root.clone());
+            let epoch = disk.epoch;
+            let root = disk.root.clone();
             let unsaved = disk.unsaved.get(&coord).map(|unsaved| unsaved.ours.clone());
             drop(disk);
-            let (tile, stamps) = match (unsaved, root) {
-                (Some(held), _) => (held.load(), None),
+            let (tile, checksums) = match (unsaved, root) {
+                (Some(handle), _) => (handle.load(), None),
                 (None, Some(root)) => {
-                    let packed = EncodedTile::read(&root, coord);
-                    (packed.decode(&root, coord, self.step), Some(packed.checksums()))
+                    let encoded = EncodedTile::read(&root, coord);
+                    (encoded.decode(&root, coord, self.step), Some(encoded.checksums()))
                 }
                 (None, None) => (Ok(Tile::blank(self.step).clone()), None),
             };
@@ -98,21 +100,21 @@ impl TileCache {
             if disk.epoch != epoch || matches!(self.peek(coord), Some(Ok(_))) {
                 continue;
             }
-            match (stamps, &tile) {
-                (Some(stamps), Ok(_)) => disk.record_checksums(coord, stamps),
-                (Some(_), Err(_)) => drop(disk.checksums.remove(&coord)),
+            match (checksums, &tile) {
+                (Some(checksums), Ok(_)) => disk.record_checksums(coord, checksums),
+                (Some(_), Err(_)) => {
+                    disk.checksums.remove(&coord);
+                }
                 (None, _) => {}
             }
-            if !keeps {
-                return tile;
+            if should_cache {
+                self.insert_and_evict(&mut disk, [(coord, Some(tile.clone()))]);
             }
-
-            self.insert_and_evict(&mut disk, [(coord, Some(tile.clone()))]);
             return tile;
         }
     }
 
-    /// Replaces tiles, all or none, and all at once as far as a frame can see. They are unsaved from now on.
+    /// Replaces tiles atomically, and marks them as unsaved. A frame sees all the new tiles or none.
     pub fn replace(&self, tiles: Vec<(TileCoord, TileHandle)>) -> Result<()> {
         let disk = &mut *locked(&self.disk);
         let unsaved = tiles.iter().map(|(coord, ours)| {
@@ -124,7 +126,7 @@ impl TileCache {
         disk.epoch += 1;
         self.insert_and_evict(
             disk,
-            tiles.into_iter().map(|(coord, held)| (coord, held.in_memory().cloned().map(Ok))),
+            tiles.into_iter().map(|(coord, handle)| (coord, handle.in_memory().cloned().map(Ok))),
         );
         Ok(())
     }
@@ -135,20 +137,23 @@ impl TileCache {
             (Some(unsaved), _) => unsaved.base.clone(),
             (None, Some(Ok(tile))) => tile.into(),
             (None, _) => {
-                let packed = EncodedTile::read(&root, coord);
-                disk.record_checksums(coord, packed.checksums());
-                TileHandle::spilled(coord, packed, &disk.spill)?
+                let encoded = EncodedTile::read(&root, coord);
+                disk.record_checksums(coord, encoded.checksums());
+                TileHandle::spilled(coord, encoded, &disk.spill)?
             }
         };
         ensure!(
             !disk.changed_externally.contains(&coord),
-            Error::new("something else changed this tile while the edit was worked out; make the edit again")
-                .in_file(&root.join(TileFileKind::Land.name(coord)))
+            Error::new(
+                "something else changed this tile while the edit was being computed; make the edit again"
+            )
+            .in_file(&root.join(TileFileKind::Land.name(coord)))
         );
         Ok(base)
     }
 
-    /// Puts tiles into memory, or takes them out, and parks the unsaved ones that no longer fit.
+    /// Inserts tiles into memory, or removes those given as `None`. Then evicts down to the budget, spilling unsaved
+    /// tiles to disk.
     pub(super) fn insert_and_evict(
         &self,
         disk: &mut CacheDiskState,
@@ -158,26 +163,27 @@ impl TileCache {
         let mut memory = locked(&self.memory);
         for (coord, tile) in tiles {
             let base = disk.unsaved.get(&coord).and_then(|unsaved| unsaved.base.in_memory());
-            let weight = tile.iter().flatten().chain(base).map(bytes).sum();
-            memory.set(coord, tile, weight);
+            let cost = tile.iter().flatten().chain(base).map(bytes).sum();
+            memory.set(coord, tile, cost);
         }
         drop(memory);
-        let surplus = || locked(&self.memory).eviction_candidate();
-        while let Some(coord) = surplus() {
-            let held =
-                disk.unsaved.get_mut(&coord).into_iter().flat_map(|UnsavedTile { ours, base }| [ours, base]);
-            let mut held = held.filter(|held| {
-                held.in_memory().is_some_and(|tile| !Arc::ptr_eq(tile, Tile::blank(self.step)))
-            });
-            // With no room on disk, exceeding the budget is better than losing work.
-            if held.try_for_each(|held| held.spill(coord, &disk.spill)).is_err() {
-                return;
+        let next_to_evict = || locked(&self.memory).eviction_candidate();
+        while let Some(coord) = next_to_evict() {
+            if let Some(UnsavedTile { ours, base }) = disk.unsaved.get_mut(&coord) {
+                for handle in [ours, base] {
+                    let needs_spilling =
+                        handle.in_memory().is_some_and(|tile| !Arc::ptr_eq(tile, Tile::blank(self.step)));
+                    // With no room on disk, exceeding the budget is better than losing work.
+                    if needs_spilling && handle.spill(coord, &disk.spill).is_err() {
+                        return;
+                    }
+                }
             }
             locked(&self.memory).set(coord, None, 0);
         }
     }
 
-    /// For tiles that are not the map's own, such as an edit's in progress.
+    /// A separate spill file, for tiles that are not yet part of the map, such as those of an edit in progress.
     pub fn new_spill(&self) -> Arc<SpillFile> {
         SpillFile::new(locked(&self.disk).root.as_deref(), self.step)
     }
@@ -190,7 +196,7 @@ impl TileCache {
         locked(&self.disk).unsaved.clone()
     }
 
-    /// Those with a file or unsaved work, on the map or off it.
+    /// The tiles that have a file or unsaved work, inside the map's bounds or outside.
     pub fn all_with_content(&self) -> BTreeSet<TileCoord> {
         let disk = locked(&self.disk);
         let on_disk =
@@ -198,20 +204,22 @@ impl TileCache {
         on_disk.flat_map(BTreeMap::into_keys).chain(disk.unsaved.keys().copied()).collect()
     }
 
-    /// As [`Tile::has_work_outside`]. It reads no tile that lies on the map.
+    /// Like [`Tile::has_work_outside`], but loads no tile that is inside the map's bounds.
     pub fn has_work_outside(&self, coord: TileCoord, grid: Grid) -> bool {
         !grid.contains(coord.centre())
             && self.load_uncached(coord).is_ok_and(|tile| tile.has_work_outside(coord, grid))
     }
 
-    /// Each of a tile's files, as a save would leave it. One that cannot be read is reported by whatever needs it.
+    /// The bytes of a tile's files, as a save would write them. An unreadable file is skipped here, and reported by
+    /// whatever loads it.
     fn files(&self, coord: TileCoord) -> impl Iterator<Item = (TileFileKind, Vec<u8>)> {
         let disk = locked(&self.disk);
-        let (root, held) = (disk.root.clone(), disk.unsaved.get(&coord).map(|unsaved| unsaved.ours.clone()));
+        let root = disk.root.clone();
+        let handle = disk.unsaved.get(&coord).map(|unsaved| unsaved.ours.clone());
         drop(disk);
         TileFileKind::BOTH.into_iter().filter_map(move |file| {
-            let bytes = match (&held, &root) {
-                (Some(held), _) => held.bytes(file, self.step),
+            let bytes = match (&handle, &root) {
+                (Some(handle), _) => handle.bytes(file, self.step),
                 (None, Some(root)) => folder::read(root, file.name(coord)),
                 (None, None) => Ok(None),
             };
@@ -225,15 +233,15 @@ impl TileCache {
             .find_map(|(file, bytes)| MapFile::Tile(file, coord).has_conflicts(&bytes).then_some(file))
     }
 
-    /// The materials and models of a tile. It decodes neither file.
+    /// The materials and models that a tile uses. It decodes neither file.
     pub fn referenced_items(&self, coord: TileCoord) -> Vec<ItemId> {
-        let named = |(file, bytes): (TileFileKind, Vec<u8>)| match file {
+        let item_ids = |(file, bytes): (TileFileKind, Vec<u8>)| match file {
             TileFileKind::Land => {
                 Vec::from_iter(tile_file::materials(&bytes).into_iter().map(ItemId::Material))
             }
             TileFileKind::Props => Vec::from_iter(prop_file::models(&bytes).into_iter().map(ItemId::Model)),
         };
-        self.files(coord).flat_map(named).collect()
+        self.files(coord).flat_map(item_ids).collect()
     }
 
     /// Whether a reload must come before the next edit.
@@ -247,7 +255,8 @@ impl TileCache {
 
     pub(super) fn mark_saved(&self, root: &Path, written: Vec<(TileCoord, [FileChecksum; 2])>) {
         let disk = &mut *locked(&self.disk);
-        (disk.root, disk.spill) = (Some(root.to_owned()), SpillFile::new(Some(root), self.step));
+        disk.root = Some(root.to_owned());
+        disk.spill = SpillFile::new(Some(root), self.step);
         disk.unsaved.clear();
         disk.checksums.extend(written);
         disk.epoch += 1;

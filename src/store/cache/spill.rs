@@ -1,4 +1,4 @@
-//! Tiles that do not fit in memory, parked in a file without a name, which goes when the process does.
+//! Spilling tiles that do not fit in memory to an anonymous temporary file, which is deleted when the process ends.
 
 use std::env;
 use std::fs::File;
@@ -14,21 +14,21 @@ use crate::store::{folder, locked};
 use crate::world::{SampleStep, Tile, TileCoord};
 
 pub(crate) struct SpillFile {
-    /// Made when it is first needed.
+    /// The file is created on first use.
     file: Mutex<Option<File>>,
     root: Option<PathBuf>,
     step: SampleStep,
 }
 
 impl SpillFile {
-    /// In the map's `.caldera`, or among temporary files for a map that has no folder to write in.
+    /// The file goes in the map's `.caldera`, or in the system's temporary folder if the map has no writable folder.
     pub(crate) fn new(root: Option<&Path>, step: SampleStep) -> Arc<Self> {
         Arc::new(Self { file: Mutex::default(), root: root.map(Path::to_owned), step })
     }
 
     fn with_file<T>(&self, work: impl FnOnce(&mut File) -> std::io::Result<T>) -> Result<T> {
-        let own = self.root.as_ref().and_then(|root| folder::private_path(root, "").ok());
-        let folder = own.unwrap_or_else(env::temp_dir);
+        let private = self.root.as_ref().and_then(|root| folder::private_path(root, "").ok());
+        let folder = private.unwrap_or_else(env::temp_dir);
         let slot = &mut *locked(&self.file);
         let file = match slot {
             Some(file) => file,
@@ -40,7 +40,8 @@ impl SpillFile {
     pub(crate) fn append(&self, bytes: &[u8]) -> Result<Range<u64>> {
         self.with_file(|file| {
             let start = file.seek(SeekFrom::End(0))?;
-            file.write_all(bytes).map(|()| start..start + bytes.len() as u64)
+            file.write_all(bytes)?;
+            Ok(start..start + bytes.len() as u64)
         })
     }
 
@@ -54,7 +55,7 @@ impl SpillFile {
 #[derive(Clone)]
 enum TileStorage {
     Memory(Arc<Tile>),
-    /// Each file's bytes, or why there are none to keep.
+    /// The byte range of each of the tile's files, or the error from reading it.
     Spilled {
         spill: Arc<SpillFile>,
         coord: TileCoord,
@@ -62,10 +63,10 @@ enum TileStorage {
     },
 }
 
-/// One version of a tile, in memory or parked.
+/// One version of a tile, in memory or spilled to disk.
 #[derive(Clone)]
 pub(crate) struct TileHandle {
-    /// No other version of any tile has it, and later ones have higher.
+    /// Unique among all versions of all tiles. Later versions have higher serials.
     pub serial: u64,
     storage: TileStorage,
 }
@@ -91,8 +92,8 @@ impl TileHandle {
             Ok(bytes) => bytes.map(|bytes| spill.append(&bytes)).transpose().map(Ok),
             Err(damage) => Ok(Err(damage)),
         });
-        let place = TileStorage::Spilled { spill: spill.clone(), coord, files: [land?, props?] };
-        Ok(Self { serial: next_serial(), storage: place })
+        let storage = TileStorage::Spilled { spill: spill.clone(), coord, files: [land?, props?] };
+        Ok(Self { serial: next_serial(), storage })
     }
 
     pub fn in_memory(&self) -> Option<&Arc<Tile>> {
@@ -123,17 +124,17 @@ impl TileHandle {
         }
     }
 
-    /// Brings it into memory, as a new version.
+    /// Loads the tile into memory for editing, and gives it a new serial.
     pub fn make_mut(&mut self) -> Result<&mut Tile> {
         if self.in_memory().is_none() {
             self.storage = TileStorage::Memory(self.load()?);
         }
         self.serial = next_serial();
-        let TileStorage::Memory(tile) = &mut self.storage else { unreachable!("it has just been fetched") };
+        let TileStorage::Memory(tile) = &mut self.storage else { unreachable!("it has just been loaded") };
         Ok(Arc::make_mut(tile))
     }
 
-    /// As [`TileFile::encode`] gives them; none too for a file that a parked tile never had.
+    /// A file's bytes, as from [`TileFileKind::encode`]. Also returns `None` for a file that a spilled tile never had.
     pub(crate) fn bytes(&self, file: TileFileKind, step: SampleStep) -> Result<Option<Vec<u8>>> {
         match &self.storage {
             TileStorage::Memory(tile) => file.encode(tile, step),

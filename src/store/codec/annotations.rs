@@ -1,5 +1,5 @@
-//! Notes that a file carries for a while. They are in the file itself, so they go wherever version control or a copy
-//! takes it, and vanish with it when a merge is abandoned.
+//! Temporary annotations on a map's files. They are stored in the file itself, so they follow it through version
+//! control and copies, and vanish with it when a merge is aborted.
 
 use super::tile_file;
 use crate::store::{MapFile, TileFileKind, text};
@@ -8,8 +8,8 @@ use crate::world::MapPart;
 const MERGE: &str = "// MERGE ";
 const UNFINISHED_SAVE: &str = "// UNFINISHED SAVE ";
 
-/// Says that a file has had the other side of one conflict in version control merged into it. Merging it again would
-/// undo the choices made since, and taking a file for merged that is not would drop the other side.
+/// Records that the other side of one version-control conflict has been merged into a file. Merging it again would undo
+/// the choices made since, and mistaking an unmerged file for a merged one would drop the other side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct MergeId(pub u64);
 
@@ -28,7 +28,7 @@ fn with_ids_after(prefix: &str, bytes: &[u8], ids: &[u64]) -> Vec<u8> {
 }
 
 impl MergeId {
-    /// For a file that was not in conflict, and has been changed by settling one that was.
+    /// Marks a file that had no conflict itself, but was changed by resolving a conflict in another.
     pub const SIDE_EFFECT: Self = Self(0);
 
     pub fn read_from(file: &MapFile, bytes: &[u8]) -> Option<Self> {
@@ -40,7 +40,7 @@ impl MergeId {
         .map(Self)
     }
 
-    /// The file's bytes with this id, or without any.
+    /// Returns the file's bytes with `id` as their merge id. `None` removes the id.
     pub fn write_into(id: Option<Self>, file: &MapFile, bytes: &[u8]) -> Vec<u8> {
         let id = id.map(|id| id.0);
         match file {
@@ -53,7 +53,7 @@ impl MergeId {
     }
 }
 
-/// The saves that were moving their files into place when this `map.ron` was written.
+/// The ids of the saves that were still installing their files when this `map.ron` was written.
 pub(crate) fn unfinished_saves(header: &[u8]) -> Vec<u64> {
     ids_after(UNFINISHED_SAVE, header)
 }
@@ -62,7 +62,7 @@ pub(crate) fn with_unfinished_saves(header: &[u8], ids: &[u64]) -> Vec<u8> {
     with_ids_after(UNFINISHED_SAVE, header, ids)
 }
 
-/// The `new` bytes of a file, with the notes of the `old` ones that they replace.
+/// Returns the `new` bytes of a file with the annotations of the `old` bytes that they replace.
 pub(crate) fn carry_over(file: &MapFile, old: &[u8], new: &[u8]) -> Vec<u8> {
     let new = MergeId::write_into(MergeId::read_from(file, old).or(MergeId::read_from(file, new)), file, new);
     match file {

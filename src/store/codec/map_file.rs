@@ -1,4 +1,4 @@
-//! The files that make up a map: their names, their stamps, and a tile's bytes.
+//! The files that make up a map: their names, their checksums, and a tile's encoded bytes.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -22,7 +22,7 @@ pub(crate) enum MapFile {
 }
 
 impl MapFile {
-    /// By its name in the map's folder.
+    /// Identifies a file by its path relative to the map's folder.
     pub fn from_relative_path(name: &Path) -> Option<Self> {
         let parts: Vec<&str> = name.iter().map(|part| part.to_str()).collect::<Option<_>>()?;
         match parts[..] {
@@ -42,7 +42,7 @@ impl MapFile {
         }
     }
 
-    /// With the folder of the map that it would belong to.
+    /// Identifies a file by its full path, and returns it with the folder of the map that it would belong to.
     pub fn from_path(path: &Path) -> Option<(&Path, Self)> {
         path.ancestors()
             .skip(1)
@@ -54,7 +54,7 @@ impl MapFile {
         matches!(self, Self::Text(_) | Self::Tile(TileFileKind::Props, _))
     }
 
-    /// Without decoding the file.
+    /// Whether the file holds conflicts. It does not decode the file.
     pub fn has_conflicts(&self, bytes: &[u8]) -> bool {
         match self {
             Self::Tile(TileFileKind::Land, _) => tile_file::has_conflicts(bytes),
@@ -81,13 +81,13 @@ pub(crate) enum TileFileKind {
     Props,
 }
 
-/// Tells one content of a file from another: its checksum, or none where there is no file.
+/// A file's checksum, or `None` if there is no such file.
 pub(crate) type FileChecksum = Option<u32>;
 
 impl TileFileKind {
     pub const BOTH: [Self; 2] = [Self::Land, Self::Props];
 
-    /// Relative to the map's folder.
+    /// The file's path relative to the map's folder.
     pub fn name(self, coord: TileCoord) -> PathBuf {
         match self {
             Self::Land => Path::new(TILES).join(format!("{coord}.tile")),
@@ -95,7 +95,7 @@ impl TileFileKind {
         }
     }
 
-    /// None for props that could not be read, whose file must be left as it is.
+    /// Returns `None` for props that could not be read, whose file must be left untouched.
     pub fn encode(self, tile: &Tile, step: SampleStep) -> Result<Option<Vec<u8>>> {
         match self {
             Self::Land => Ok(Some(tile_file::encode(tile, step))),
@@ -104,12 +104,8 @@ impl TileFileKind {
     }
 
     pub fn differs(self, one: &Tile, other: &Tile) -> bool {
-        let touched = TileDirtyMask::between(one, other);
-        if self == Self::Props {
-            touched.props
-        } else {
-            !TileDirtyMask { props: false, ..touched }.is_empty()
-        }
+        let dirty = TileDirtyMask::between(one, other);
+        if self == Self::Props { dirty.props } else { !TileDirtyMask { props: false, ..dirty }.is_empty() }
     }
 
     pub(crate) fn checksum(self, bytes: &[u8]) -> FileChecksum {
@@ -119,35 +115,36 @@ impl TileFileKind {
         }
     }
 
-    /// The land's is at its file's end, so the rest is not read. A file that cannot be read has none.
+    /// Reads a file's checksum, or returns `None` if it cannot be read. A land file stores its checksum in its last
+    /// four bytes, so the rest is not read.
     pub(crate) fn checksum_on_disk(self, root: &Path, coord: TileCoord) -> FileChecksum {
-        let (mut file, mut bytes) = (File::open(safe_join(root, self.name(coord)).ok()?).ok()?, Vec::new());
+        let mut file = File::open(safe_join(root, self.name(coord)).ok()?).ok()?;
         if self == Self::Land {
-            // One too short for that is read whole.
+            // If the file is too short to seek in, all of it is read.
             let _ = file.seek(SeekFrom::End(-4));
         }
-        file.take(text::MAX_MAP_FILE_MEGABYTES << 20)
-            .read_to_end(&mut bytes)
-            .ok()
-            .and_then(|_| self.checksum(&bytes))
+        let mut bytes = Vec::new();
+        file.take(text::MAX_MAP_FILE_MEGABYTES << 20).read_to_end(&mut bytes).ok()?;
+        self.checksum(&bytes)
     }
 
-    /// For every such file in the map, a number that changes when it does. Props go by size and time, since their
-    /// checksum would take reading them all.
+    /// For every file of this kind in the map, a number that changes when the file does. Prop files use their size and
+    /// modification time, since a checksum would mean reading them all.
     pub fn scan_fingerprints(self, root: &Path) -> BTreeMap<TileCoord, u32> {
-        let stamp = |name: &PathBuf| {
+        let fingerprint = |name: &PathBuf| {
             let MapFile::Tile(_, coord) = MapFile::from_relative_path(name)? else { return None };
-            let of_props = || {
-                let found = fs::symlink_metadata(root.join(name)).ok()?;
-                Some(crc32fast::hash(format!("{} {:?}", found.len(), found.modified().ok()).as_bytes()))
-            };
-            Some((coord, if self == Self::Land { self.checksum_on_disk(root, coord) } else { of_props() }?))
+            if self == Self::Land {
+                return Some((coord, self.checksum_on_disk(root, coord)?));
+            }
+            let metadata = fs::symlink_metadata(root.join(name)).ok()?;
+            let size_and_time = format!("{} {:?}", metadata.len(), metadata.modified().ok());
+            Some((coord, crc32fast::hash(size_and_time.as_bytes())))
         };
-        list(root, [TILES, PROPS][self as usize]).unwrap_or_default().iter().filter_map(stamp).collect()
+        list(root, [TILES, PROPS][self as usize]).unwrap_or_default().iter().filter_map(fingerprint).collect()
     }
 }
 
-/// What a tile's two files hold, not yet decoded.
+/// The bytes of a tile's two files, not yet decoded.
 pub(crate) struct EncodedTile(pub [Result<Option<Vec<u8>>>; 2]);
 
 impl EncodedTile {
@@ -164,9 +161,10 @@ impl EncodedTile {
         TileFileKind::BOTH.map(|file| file.checksum(self.0[file as usize].as_ref().ok()?.as_ref()?))
     }
 
-    /// Errors name the files as in `root`.
+    /// Decodes the tile. `root` is only used to name the files in errors.
     pub fn decode(&self, root: &Path, coord: TileCoord, step: SampleStep) -> Result<Arc<Tile>> {
-        let ([land, props], path) = (&self.0, |file: TileFileKind| root.join(file.name(coord)));
+        let [land, props] = &self.0;
+        let path = |file: TileFileKind| root.join(file.name(coord));
         let mut tile = match land.as_ref().map_err(Clone::clone)? {
             Some(bytes) => Arc::new(
                 tile_file::decode(bytes, step)

@@ -1,4 +1,6 @@
-//! A tile's heights, splat and holes as planes of small differences, which deflate packs well.
+//! Filters that turn a tile's heights, splat weights and holes into byte planes that deflate compresses well. Heights
+//! use the planar (Lorenzo) predictor, with zigzag-coded residuals split into one plane for each byte. Splat weights
+//! are delta-coded.
 
 use std::array;
 use std::cmp::Reverse;
@@ -23,10 +25,11 @@ fn plane_indices(step: SampleStep, patch: usize) -> impl Iterator<Item = usize> 
     TileCoord::default().patch(patch).samples(step).samples().map(move |sample| tile.index_of(sample))
 }
 
-/// Continues the plane through the samples to the west, south and south-west; those outside the tile are zero.
+/// Predicts a height as west + south - south-west. Samples outside the tile count as zero.
 fn predicted(steps: &[i32], index: usize, side: usize) -> i32 {
     let back = |present: bool, distance: usize| if present { steps[index - distance] } else { 0 };
-    let (west, south) = (index & (side - 1) != 0, index >= side);
+    let west = index & (side - 1) != 0;
+    let south = index >= side;
     back(west, 1).wrapping_add(back(south, side)).wrapping_sub(back(west && south, side + 1))
 }
 
@@ -40,8 +43,8 @@ pub(super) fn pack_heights(patches: &[HeightPatch], step: SampleStep) -> Vec<u8>
     }
     let mut planes = vec![0; HEIGHT_PLANES * steps.len()];
     for index in 0..steps.len() {
-        let miss = steps[index] - predicted(&steps, index, side);
-        let zigzag = (miss << 1) ^ (miss >> 31);
+        let residual = steps[index] - predicted(&steps, index, side);
+        let zigzag = (residual << 1) ^ (residual >> 31);
         for (plane, byte) in zigzag.to_le_bytes().into_iter().enumerate() {
             planes[plane * steps.len() + index] = byte;
         }
@@ -54,8 +57,8 @@ pub(super) fn unpack_heights(planes: &[u8], step: SampleStep) -> Result<[HeightP
     let mut steps = vec![0; side * side];
     for index in 0..steps.len() {
         let zigzag = u32::from_le_bytes(array::from_fn(|plane| planes[plane * steps.len() + index]));
-        let miss = (zigzag >> 1) as i32 ^ -((zigzag & 1) as i32);
-        steps[index] = predicted(&steps, index, side).wrapping_add(miss);
+        let residual = (zigzag >> 1) as i32 ^ -((zigzag & 1) as i32);
+        steps[index] = predicted(&steps, index, side).wrapping_add(residual);
     }
     let limit = (MAX_HEIGHT * HEIGHT_STEPS_PER_METRE) as u32;
     ensure!(steps.iter().all(|steps| steps.unsigned_abs() <= limit), "a height is beyond ±{MAX_HEIGHT} m");
@@ -63,13 +66,13 @@ pub(super) fn unpack_heights(planes: &[u8], step: SampleStep) -> Result<[HeightP
     Ok(array::from_fn(|patch| plane_indices(step, patch).map(metres).collect()))
 }
 
-/// The most that [`pack_paint`] gives.
+/// The maximum size of [`pack_paint`]'s output.
 pub(super) fn max_paint_bytes(step: SampleStep) -> usize {
     PATCHES_PER_TILE * (1 + MAX_PATCH_MATERIALS * (1 + step.patch_samples()))
 }
 
-/// For each patch: how many materials, their indices into `materials`, and the weights of all but the first as
-/// differences. The first is the commonest, and has what the others leave.
+/// Writes, for each patch: the number of materials, their indices into `materials`, and the delta-coded weights of all
+/// but the first. The first material is the commonest, and its weight is what the others leave of 255.
 pub(super) fn pack_paint(splats: &Splats, materials: &[MaterialKey]) -> Vec<u8> {
     let mut bytes = Vec::new();
     for splat in splats {
@@ -88,35 +91,44 @@ pub(super) fn pack_paint(splats: &Splats, materials: &[MaterialKey]) -> Vec<u8> 
 }
 
 pub(crate) fn unpack_paint(mut bytes: &[u8], materials: &[MaterialKey], step: SampleStep) -> Result<Splats> {
-    let (mut splats, damaged) =
-        (Tile::blank(step).ground.splats.clone(), || Error::new("the tile's paint is damaged"));
+    let mut splats = Tile::blank(step).ground.splats.clone();
+    let damaged = || Error::new("the tile's paint is damaged");
     for splat in &mut splats {
         *splat = Arc::new(take_paint(&mut bytes, materials, step.patch_samples()).ok_or_else(damaged)?);
     }
-    bytes.is_empty().then_some(splats).ok_or_else(damaged)
+    if bytes.is_empty() { Ok(splats) } else { Err(damaged()) }
 }
 
 fn take_paint(bytes: &mut &[u8], materials: &[MaterialKey], samples: usize) -> Option<SplatPatch> {
     let count = usize::from(*bytes.split_off_first()?);
-    let indices = bytes.split_off(..count).filter(|_| count <= MAX_PATCH_MATERIALS)?;
+    let indices = bytes.split_off(..count)?;
+    if count > MAX_PATCH_MATERIALS {
+        return None;
+    }
     let keys: Vec<MaterialKey> =
         indices.iter().map(|&index| materials.get(usize::from(index)).copied()).collect::<Option<_>>()?;
-    let (mut planes, mut left, mut layers) =
-        (Vec::new(), vec![i16::from(u8::MAX); samples], vec![0_u8; samples]);
+    let mut planes = Vec::new();
+    let mut remaining = vec![i16::from(u8::MAX); samples];
+    let mut material_counts = vec![0_u8; samples];
     for &key in keys.get(1..)? {
-        let (mut weights, mut running) = (bytes.split_off(..samples)?.to_vec(), 0_u8);
-        for (weight, (left, layers)) in weights.iter_mut().zip(left.iter_mut().zip(&mut layers)) {
+        let mut weights = bytes.split_off(..samples)?.to_vec();
+        let mut running = 0_u8;
+        for (weight, (remaining, material_counts)) in
+            weights.iter_mut().zip(remaining.iter_mut().zip(&mut material_counts))
+        {
             running = running.wrapping_add(*weight);
-            (*weight, *left, *layers) =
-                (running, *left - i16::from(running), *layers + u8::from(running > 0));
+            *weight = running;
+            *remaining -= i16::from(running);
+            *material_counts += u8::from(running > 0);
         }
         planes.push((key, weights));
     }
-    let fits = |(&left, layers): (&i16, u8)| {
-        left >= 0 && usize::from(layers) + usize::from(left > 0) <= MATERIALS_PER_SAMPLE
+    let fits = |(&remaining, material_counts): (&i16, u8)| {
+        remaining >= 0 && usize::from(material_counts) + usize::from(remaining > 0) <= MATERIALS_PER_SAMPLE
     };
-    let is_valid = left.iter().zip(layers).all(fits) && BTreeSet::from_iter(&keys).len() == count;
-    planes.push((keys[0], left.into_iter().map(|left| left as u8).collect()));
+    let is_valid =
+        remaining.iter().zip(material_counts).all(fits) && BTreeSet::from_iter(&keys).len() == count;
+    planes.push((keys[0], remaining.into_iter().map(|remaining| remaining as u8).collect()));
     is_valid.then(|| SplatPatch::from_planes(planes))
 }
 
@@ -163,13 +175,13 @@ fn unpack_legacy_patch(
     Ok(SplatPatch::from_planes(found))
 }
 
-/// A byte a sample: 1 in a hole.
+/// One byte for each sample: 1 in a hole, otherwise 0.
 pub(super) fn pack_holes(holes: &[HolePatch], step: SampleStep) -> Vec<u8> {
     let mut plane = vec![0; step.tile_side().pow(2)];
     for (patch, holes) in holes.iter().enumerate() {
-        plane_indices(step, patch)
-            .zip(holes.iter())
-            .for_each(|(index, &is_hole)| plane[index] = is_hole.into());
+        for (index, &is_hole) in plane_indices(step, patch).zip(holes.iter()) {
+            plane[index] = is_hole.into();
+        }
     }
     plane
 }
@@ -178,10 +190,12 @@ pub(super) fn unpack_holes(plane: &[u8], step: SampleStep) -> [HolePatch; PATCHE
     array::from_fn(|patch| plane_indices(step, patch).map(|index| plane[index] != 0).collect())
 }
 
-pub(super) fn pack_conflict_mask(contested: &BTreeMap<usize, Arc<[u8]>>, step: SampleStep) -> Vec<u8> {
+pub(super) fn pack_conflict_mask(mask: &BTreeMap<usize, Arc<[u8]>>, step: SampleStep) -> Vec<u8> {
     let mut plane = vec![0; step.tile_side().pow(2)];
-    for (&patch, bits) in contested {
-        plane_indices(step, patch).zip(bits.iter()).for_each(|(index, &bits)| plane[index] = bits);
+    for (&patch, bits) in mask {
+        for (index, &bits) in plane_indices(step, patch).zip(bits.iter()) {
+            plane[index] = bits;
+        }
     }
     plane
 }

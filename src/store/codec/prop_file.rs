@@ -10,7 +10,7 @@ use crate::world::{
     CropMark, ModelKey, MovedProp, PlacedProp, PropConflict, PropId, TileCoord, TileProps, is_default,
 };
 
-/// Begins the line of a prop that was made in this tile, and stands in another.
+/// Starts the line of a prop that this tile owns, but that has moved to another tile.
 const MOVED: &str = "// MOVED ";
 
 #[derive(Deserialize)]
@@ -37,15 +37,16 @@ struct ConflictLine {
 
 pub(crate) fn encode(props: &TileProps) -> Result<Vec<u8>> {
     let mut lines = BTreeMap::new();
-    for (&id, away) in &props.moved_out {
-        lines.insert(id, format!("        {MOVED}{}\n", text::to_ron(away, 0)?.trim_end()));
+    for (&id, moved_prop) in &props.moved_out {
+        lines.insert(id, format!("        {MOVED}{}\n", text::to_ron(moved_prop, 0)?.trim_end()));
     }
     for prop in props.iter() {
         lines.insert(prop.id, format!("        {},\n", text::to_ron(prop, 0)?.trim_end()));
     }
-    let mut file = match lines.is_empty() {
-        true => "(\n    props: [],\n".to_owned(),
-        false => format!("(\n    props: [\n{}    ],\n", String::from_iter(lines.into_values())),
+    let mut file = if lines.is_empty() {
+        "(\n    props: [],\n".to_owned()
+    } else {
+        format!("(\n    props: [\n{}    ],\n", String::from_iter(lines.into_values()))
     };
     for (name, ids) in [("departed", &props.departed), ("removed", &props.removed)] {
         if !ids.is_empty() {
@@ -60,7 +61,7 @@ pub(crate) fn encode(props: &TileProps) -> Result<Vec<u8>> {
     Ok((file + ")\n" + &text::conflict_lines(conflicts)?).into_bytes())
 }
 
-/// Those of the props that stand in the tile. It reads no other field, which takes a fraction of the time.
+/// The models used by the props in the tile. It scans for that one field, which is much faster than parsing the file.
 pub(crate) fn models(bytes: &[u8]) -> BTreeSet<ModelKey> {
     let text = text::decode(bytes);
     let lines = text.lines().filter(|line| !line.trim_start().starts_with("//"));
@@ -68,7 +69,7 @@ pub(crate) fn models(bytes: &[u8]) -> BTreeSet<ModelKey> {
     BTreeSet::from_iter(keys).into_iter().filter_map(|key| key.to_owned().try_into().ok()).collect()
 }
 
-/// A version that this tile's file may hold: one that stands in it, or was made in it.
+/// Checks that this tile's file may hold the prop: it must be in the tile, or be owned by it.
 fn check(prop: &PlacedProp, tile: TileCoord) -> Result<()> {
     prop.check_in_tile(if prop.home_tile() == tile { prop.tile() } else { tile })
 }
@@ -77,19 +78,24 @@ pub(crate) fn decode(bytes: &[u8], tile: TileCoord) -> Result<TileProps> {
     let text = text::decode(bytes);
     let PropFile { props, departed, cropped, removed } = text::from_ron(&text)?;
     let mut props = TileProps::of(tile, props)?;
-    (props.departed, props.cropped, props.removed) = (departed, cropped, removed);
+    props.departed = departed;
+    props.cropped = cropped;
+    props.removed = removed;
     // The prop itself is in another file, so a line that cannot be read loses nothing.
     let moved =
         text.lines().filter_map(|line| text::from_ron::<MovedProp>(line.trim().strip_prefix(MOVED)?).ok());
-    for away @ MovedProp { prop, .. } in moved {
+    for moved_prop @ MovedProp { prop, .. } in moved {
         if prop.tile() != tile && check(&prop, tile).is_ok() && props.get(prop.id).is_none() {
-            props.moved_out.insert(prop.id, away);
+            props.moved_out.insert(prop.id, moved_prop);
         }
     }
-    let checked = |line: ConflictLine| {
-        line.theirs.iter().chain(&line.base).try_for_each(|prop| check(prop, tile)).map(|()| line)
+    let validate = |line: ConflictLine| -> Result<ConflictLine> {
+        for prop in line.theirs.iter().chain(&line.base) {
+            check(prop, tile)?;
+        }
+        Ok(line)
     };
-    for ConflictLine { id, theirs, base } in text::conflicts_in(&text, checked)? {
+    for ConflictLine { id, theirs, base } in text::conflicts_in(&text, validate)? {
         let [theirs, base] = [theirs, base].map(|prop| prop.map(|prop| PlacedProp { id, ..prop }));
         props.conflicts.insert(id, PropConflict { theirs, base });
     }

@@ -30,14 +30,15 @@ struct HeaderFile {
     slope_limit: f32,
 }
 
-/// Read first and alone, because a newer file may have fields that this version does not know.
+/// The format version, which is parsed first and alone, because a newer file may have fields that this build does not
+/// know.
 #[derive(Deserialize)]
 #[serde(rename = "Map")]
 struct FormatOnly {
     format: u32,
 }
 
-/// The contents of a map's RON files, and the format that those have.
+/// The contents of a map's RON files, and their format version.
 #[derive(Clone)]
 pub(crate) struct RonFiles {
     pub contents: Contents,
@@ -45,7 +46,7 @@ pub(crate) struct RonFiles {
 }
 
 impl MapPart {
-    /// The first format that must have its file.
+    /// The first format version in which this part's file is required.
     fn first_format(self) -> u32 {
         match self {
             Self::Header | Self::Materials | Self::Lava | Self::Look => 0,
@@ -56,7 +57,7 @@ impl MapPart {
         }
     }
 
-    /// Whether a map with these contents does without its file.
+    /// Whether a map with these contents needs no file for this part.
     pub(crate) fn is_omitted(self, contents: &Contents) -> bool {
         self == Self::Budgets
             && contents.budgets == Budgets::default()
@@ -65,10 +66,10 @@ impl MapPart {
     }
 
     pub(crate) fn conflicts(self, contents: &Contents) -> impl Iterator<Item = &ItemConflict> {
-        contents.conflicts.iter().filter(move |rival| Self::containing(&rival.id) == self)
+        contents.conflicts.iter().filter(move |conflict| Self::containing(&conflict.id) == self)
     }
 
-    /// Of its file. A damaged one has the bytes that it had.
+    /// Encodes this part's file. A damaged file keeps its original bytes.
     pub(crate) fn encode(self, contents: &Contents, format: u32) -> Result<Vec<u8>> {
         if let Some(damage) = contents.damaged.get(&self) {
             return Ok(damage.bytes.to_vec());
@@ -76,7 +77,7 @@ impl MapPart {
         let MapHeader { grid: Grid { origin, size: tiles, step, floor }, material_limit, slope_limit } =
             contents.header;
         let origin = (origin.x, origin.y);
-        let own = match self {
+        let body = match self {
             Self::Header => text::to_ron(
                 &HeaderFile { format, origin, tiles, step, material_limit, floor, slope_limit },
                 1,
@@ -91,12 +92,12 @@ impl MapPart {
             Self::Environment => text::to_ron(&contents.environment, 2),
             Self::Budgets => text::to_ron(&contents.budgets, 1),
         };
-        Ok((own? + &text::conflict_lines(self.conflicts(contents))?).into_bytes())
+        Ok((body? + &text::conflict_lines(self.conflicts(contents))?).into_bytes())
     }
 }
 
 impl RonFiles {
-    /// What stands in for the files that are not read.
+    /// Placeholder contents, which stand in for files that have not been read.
     pub fn placeholder() -> Self {
         let grid = Grid {
             origin: TileCoord::default(),
@@ -110,15 +111,17 @@ impl RonFiles {
         Self { contents: Contents::new(grid, grass.try_into().expect("grass alone"), look), format: FORMAT }
     }
 
-    /// Of one file, with the rest bare.
+    /// Parses one file, with placeholders for the rest.
     pub fn from_part(part: MapPart, bytes: &[u8]) -> Result<Self> {
-        let mut texts = Self::placeholder();
-        texts.parse(part, bytes).map(|()| texts)
+        let mut ron_files = Self::placeholder();
+        ron_files.parse(part, bytes)?;
+        Ok(ron_files)
     }
 
-    /// Takes in one file.
+    /// Parses one file into these contents.
     pub(crate) fn parse(&mut self, part: MapPart, bytes: &[u8]) -> Result<()> {
-        let (mut contents, text) = (self.contents.clone(), &text::decode(bytes));
+        let mut contents = self.contents.clone();
+        let text = &text::decode(bytes);
         let parsed = match part {
             MapPart::Header => parse_header(text).map(|found| (contents.header, self.format) = found),
             MapPart::Materials => text::from_ron(text).map(|found| contents.materials = found),
@@ -135,24 +138,25 @@ impl RonFiles {
             contents = salvage::repair_line_merge(part, text, contents).ok_or(cause)?;
         }
         contents.environment.check().and(contents.budgets.check())?;
-        let checked = |rival: ItemConflict| {
-            ensure!(MapPart::containing(&rival.id) == part, "the conflict is not of this file");
-            Self::placeholder().contents.set(&rival.id, rival.theirs.clone())?;
+        let validate = |conflict: ItemConflict| {
+            ensure!(MapPart::containing(&conflict.id) == part, "the conflict belongs to another file");
+            Self::placeholder().contents.set(&conflict.id, conflict.theirs.clone())?;
             ensure!(
-                rival.theirs.iter().chain(&rival.base).all(|item| item.id() == rival.id),
+                conflict.theirs.iter().chain(&conflict.base).all(|item| item.id() == conflict.id),
                 "the conflict has two ids"
             );
-            Ok(rival)
+            Ok(conflict)
         };
-        Arc::make_mut(&mut contents.conflicts).extend(text::conflicts_in(text, checked)?);
+        Arc::make_mut(&mut contents.conflicts).extend(text::conflicts_in(text, validate)?);
         self.contents = contents;
         Ok(())
     }
 
-    /// As [`Self::parse`], but a file that the map can do without is taken as damaged. Errors name `path`.
+    /// Like [`Self::parse`], but a non-essential file that fails to parse is salvaged and marked as damaged. Errors
+    /// name `path`.
     pub(crate) fn parse_or_salvage(&mut self, part: MapPart, bytes: &[u8], path: &Path) -> Result<()> {
         match self.parse(part, bytes).map_err(Error::into_damage).in_file(path) {
-            // Both sides of the merge are in that file, and `vcs resolve` gets them back.
+            // A file with conflict markers is not salvaged: it holds both sides, and `vcs resolve` recovers them.
             Err(cause) if !part.is_essential() && !text::has_conflict_markers(bytes) => {
                 salvage::load_readable_items(part, &text::decode(bytes), &mut self.contents);
                 Arc::make_mut(&mut self.contents.damaged)
@@ -175,34 +179,38 @@ impl RonFiles {
         Ok(())
     }
 
-    /// Fails if the header does. Any other file that keeps the map from opening is left bare, and listed with the cause.
+    /// Reads all the RON files, and fails only if the header does. Any other file that would keep the map from opening
+    /// stays a placeholder, and is returned with its error.
     pub fn read_leniently(root: &Path) -> Result<(Self, Vec<(MapPart, Error)>)> {
         Self::require_map(root)?;
-        let mut texts = Self::placeholder();
+        let mut ron_files = Self::placeholder();
         let mut read = |part: MapPart| {
             let path = root.join(part.file_name());
             match folder::read(root, part.file_name())? {
-                Some(bytes) => texts.parse_or_salvage(part, &bytes, &path),
-                None if texts.format < part.first_format() => Ok(()),
+                Some(bytes) => ron_files.parse_or_salvage(part, &bytes, &path),
+                None if ron_files.format < part.first_format() => Ok(()),
                 None => {
                     let cause = ErrorKind::NotFound
                         .error("the file is missing; restore it from a backup or version control")
                         .in_file(&path);
                     ensure!(!part.is_essential(), cause);
-                    Arc::make_mut(&mut texts.contents.damaged)
+                    Arc::make_mut(&mut ron_files.contents.damaged)
                         .insert(part, DamagedFile { cause, bytes: Arc::default() });
                     Ok(())
                 }
             }
         };
         read(MapPart::Header)?;
-        let unread = MapPart::ALL[1..].iter().filter_map(|&part| Some((part, read(part).err()?))).collect();
-        Ok((texts, unread))
+        let failures = MapPart::ALL[1..].iter().filter_map(|&part| Some((part, read(part).err()?))).collect();
+        Ok((ron_files, failures))
     }
 
     pub(crate) fn read(root: &Path) -> Result<Self> {
-        let (texts, unread) = Self::read_leniently(root)?;
-        unread.into_iter().next().map_or(Ok(texts), |(_, cause)| Err(cause))
+        let (ron_files, failures) = Self::read_leniently(root)?;
+        if let Some((_, cause)) = failures.into_iter().next() {
+            return Err(cause);
+        }
+        Ok(ron_files)
     }
 }
 
@@ -220,5 +228,6 @@ fn parse_header(text: &str) -> Result<(MapHeader, u32)> {
         material_limit,
         slope_limit,
     };
-    header.check().map(|()| (header, format))
+    header.check()?;
+    Ok((header, format))
 }

@@ -1,4 +1,4 @@
-//! Reading RON files that a merge by lines, or a slip in a text editor, has left invalid.
+//! Recovering RON files that a line-based merge, or a slip in a text editor, has left invalid.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use crate::store::{RonFiles, text};
 use crate::world::{Budgets, Contents, Environment, Item, ItemConflict, ItemId, MapPart, MaterialKey};
 
-/// Two lists that are each within any limit of a map have no more entries together.
+/// An upper bound on the combined length of two lists that are each within a map's limits.
 const MAX_ENTRIES: usize = 4000;
 
 fn list<T: DeserializeOwned>(text: &str, item: fn(T) -> Item) -> Option<Vec<Item>> {
@@ -15,8 +15,8 @@ fn list<T: DeserializeOwned>(text: &str, item: fn(T) -> Item) -> Option<Vec<Item
     (entries.len() <= MAX_ENTRIES).then(|| entries.into_iter().map(item).collect())
 }
 
-/// A list whose entries are each valid, but not together. One whose name is taken gets a free one, and one whose id
-/// is taken, or that passes the limit, becomes a conflict. None if the file has another fault.
+/// Repairs a list whose entries are valid individually, but not together. An entry with a duplicate name is renamed.
+/// One with a duplicate id, or beyond the list's limit, becomes a conflict. Returns `None` for any other fault.
 pub(super) fn repair_line_merge(part: MapPart, text: &str, mut contents: Contents) -> Option<Contents> {
     let items = match part {
         MapPart::Materials => list(text, Item::Material)?,
@@ -28,16 +28,18 @@ pub(super) fn repair_line_merge(part: MapPart, text: &str, mut contents: Content
             return None;
         }
     };
-    let (bare, mut seen) = (RonFiles::placeholder().contents, Vec::new());
+    let placeholder = RonFiles::placeholder().contents;
+    let mut seen = Vec::new();
     for item in items {
-        let (id, item) = (item.id(), item.with_unique_name(&contents));
-        bare.clone().set(&id, Some(item.clone())).ok()?;
-        let is_taken = if seen.contains(&id) {
+        let id = item.id();
+        let item = item.with_unique_name(&contents);
+        placeholder.clone().set(&id, Some(item.clone())).ok()?;
+        let is_accepted = if seen.contains(&id) {
             contents.item(&id).as_ref() == Some(&item)
         } else {
             contents.set(&id, Some(item.clone())).is_ok()
         };
-        if !is_taken {
+        if !is_accepted {
             Arc::make_mut(&mut contents.conflicts).push(ItemConflict {
                 id: id.clone(),
                 theirs: Some(item),
@@ -49,7 +51,7 @@ pub(super) fn repair_line_merge(part: MapPart, text: &str, mut contents: Content
     (part != MapPart::Materials || seen.contains(&ItemId::Material(MaterialKey::GRASS))).then_some(contents)
 }
 
-/// The entries that can still be read, of a list that is laid out as a save writes it.
+/// The entries that still parse, in a list that is formatted as a save writes it.
 fn entries<T: DeserializeOwned>(text: &str, item: fn(T) -> Item) -> Vec<Item> {
     const INDENT: &str = "\n    (";
     let entry = |rest: &str| {
@@ -60,7 +62,7 @@ fn entries<T: DeserializeOwned>(text: &str, item: fn(T) -> Item) -> Vec<Item> {
     text.split(INDENT).skip(1).take(MAX_ENTRIES).filter_map(entry).collect()
 }
 
-/// Puts into `contents` whatever can still be read of a damaged file.
+/// Loads whatever can still be read from a damaged file into `contents`.
 pub(crate) fn load_readable_items(part: MapPart, text: &str, contents: &mut Contents) {
     let items = match part {
         MapPart::Lava => entries(text, Item::Shape),
@@ -81,7 +83,7 @@ pub(crate) fn load_readable_items(part: MapPart, text: &str, contents: &mut Cont
         MapPart::Header | MapPart::Materials | MapPart::Models => Vec::new(),
     };
     for item in items {
-        // One that is refused is a part of the damage.
+        // An item that is rejected counts as part of the damage.
         let _ = contents.set(&item.id(), Some(item));
     }
 }

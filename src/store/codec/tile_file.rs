@@ -19,23 +19,24 @@ type SectionTag = [u8; 4];
 
 const MAGIC: &[u8; 8] = b"CALDTILE";
 const VERSION: u16 = 1;
-/// For heights, for the list of materials, for the paint, and for the paint as formats 1 to 4 have it.
+/// The tags of a sheet's heights, material list, splat weights, and splat weights in the layout of formats 1 to 4.
 const GROUND: [SectionTag; 4] = [*b"HGHT", *b"MATS", *b"MIXS", *b"SPLT"];
 const UNDERSIDE: [SectionTag; 4] = [*b"UHGT", *b"UMAT", *b"UMIX", *b"USPL"];
 const HOLES: SectionTag = *b"HOLE";
-/// Holds a section for each spline, tagged with its id. That holds the ground's, and [`LAID`].
+/// Holds a section for each spline, tagged with its id. Each holds the [`GROUND`] and [`APPLIED_SPLATS`] sections.
 const SPLINE_DELTAS: SectionTag = *b"SPLN";
 const APPLIED_SPLATS: [SectionTag; 3] = [*b"LMAT", *b"LMIX", *b"LSPL"];
-/// Holds a section for each dispute, tagged with its number. That holds [`CONTESTED`] and [`SIDES`].
+/// Holds a section for each conflict, tagged with its index. Each holds [`CONFLICT_MASK`] and [`SIDES`].
 const CONFLICTS: SectionTag = *b"CNFL";
 const CONFLICT_MASK: SectionTag = *b"MASK";
 const SIDES: [SectionTag; 2] = [*b"OURS", *b"THRS"];
 const CROPPED: SectionTag = *b"CROP";
 const MERGE_ID: SectionTag = *b"mrge";
-/// Zeros, which make a file long enough to be believed.
+/// Zeros that lengthen a file until it passes the [`MAX_EXPANSION_RATIO`] check.
 const PADDING: SectionTag = *b"pad ";
 const DEFLATE_LEVEL: u8 = 4;
-/// A tile's roads and rivers may take this many bytes of memory, and so many more for each byte of its file.
+/// A guard against decompression bombs: a tile's spline deltas may take this many bytes of memory, plus
+/// [`MAX_EXPANSION_RATIO`] bytes for each byte of the file.
 const BASE_MEMORY_BUDGET: usize = 16 << 20;
 const MAX_EXPANSION_RATIO: usize = 256;
 
@@ -45,25 +46,25 @@ type BorrowedSections<'a> = BTreeMap<SectionTag, &'a [u8]>;
 pub(crate) fn encode(tile: &Tile, step: SampleStep) -> Vec<u8> {
     let mut sections = land_sections(tile, step);
     if !tile.conflicts.is_empty() {
-        let dispute = |(number, dispute): (u32, &Arc<TileConflict>)| {
-            let mask = compress_to_vec(&planes::pack_conflict_mask(&dispute.mask, step), DEFLATE_LEVEL);
+        let conflict_section = |(number, conflict): (u32, &Arc<TileConflict>)| {
+            let mask = compress_to_vec(&planes::pack_conflict_mask(&conflict.mask, step), DEFLATE_LEVEL);
             let sides = SIDES
                 .into_iter()
-                .zip(dispute.sides.iter().map(|side| join_sections(land_sections(side, step))));
+                .zip(conflict.sides.iter().map(|side| join_sections(land_sections(side, step))));
             (number.to_be_bytes(), join_sections(sides.chain([(CONFLICT_MASK, mask)]).collect()))
         };
-        sections.insert(CONFLICTS, join_sections((0..).zip(&tile.conflicts).map(dispute).collect()));
+        sections.insert(CONFLICTS, join_sections((0..).zip(&tile.conflicts).map(conflict_section).collect()));
     }
-    let sides = tile.conflicts.iter().flat_map(|dispute| &dispute.sides);
+    let sides = tile.conflicts.iter().flat_map(|conflict| &conflict.sides);
     let needed = [tile]
         .into_iter()
         .chain(sides)
         .map(spline_delta_bytes)
         .sum::<usize>()
         .saturating_sub(BASE_MEMORY_BUDGET);
-    let lacking = needed.div_ceil(MAX_EXPANSION_RATIO).saturating_sub(sections.values().map(Vec::len).sum());
-    if lacking > 0 {
-        sections.insert(PADDING, vec![0; lacking]);
+    let padding = needed.div_ceil(MAX_EXPANSION_RATIO).saturating_sub(sections.values().map(Vec::len).sum());
+    if padding > 0 {
+        sections.insert(PADDING, vec![0; padding]);
     }
     with_header_and_checksum(sections, step)
 }
@@ -80,17 +81,18 @@ fn with_header_and_checksum(sections: OwnedSections, step: SampleStep) -> Vec<u8
     bytes
 }
 
-/// The memory that a tile's traces take when they are read, which is when their blank patches are shared.
+/// The memory that a tile's spline deltas take once decoded, with their blank patches shared.
 fn spline_delta_bytes(tile: &Tile) -> usize {
-    let (step, blank) = (tile.step(), &Tile::blank(tile.step()).ground);
-    let as_read = |SplineDelta { change, applied_splats: laid }: &SplineDelta| SplineDelta {
+    let step = tile.step();
+    let blank = &Tile::blank(step).ground;
+    let decoded = |SplineDelta { change, applied_splats }: &SplineDelta| SplineDelta {
         change: SheetData {
             heights: share_blank_patches(&blank.heights, change.heights.clone()),
             splats: share_blank_patches(&blank.splats, change.splats.clone()),
         },
-        applied_splats: share_blank_patches(&blank.splats, laid.clone()),
+        applied_splats: share_blank_patches(&blank.splats, applied_splats.clone()),
     };
-    tile.spline_deltas.values().map(|trace| as_read(trace).bytes(step)).sum()
+    tile.spline_deltas.values().map(|delta| decoded(delta).bytes(step)).sum()
 }
 
 /// Refuses a tile that [`decode`] would refuse.
@@ -107,7 +109,7 @@ pub(crate) fn has_conflicts(bytes: &[u8]) -> bool {
     sections_of(bytes, step_of(bytes)).is_ok_and(|sections| sections.contains_key(&CONFLICTS))
 }
 
-/// As [`Tile::materials`], from the file's lists alone.
+/// Like [`Tile::materials`], but reads only the file's material lists.
 pub(crate) fn materials(bytes: &[u8]) -> Vec<MaterialKey> {
     let sections = sections_of(bytes, step_of(bytes)).unwrap_or_default();
     let listed = |[_, list, ..]: [SectionTag; 4]| {
@@ -122,14 +124,17 @@ pub(super) fn merge_id(bytes: &[u8]) -> Option<u64> {
     body.try_into().ok().map(u64::from_le_bytes)
 }
 
-/// A damaged file stays as it is.
+/// Returns the file with its merge id set or removed. A damaged file is returned unchanged.
 pub(super) fn with_merge_id(bytes: &[u8], id: Option<u64>) -> Vec<u8> {
-    let (Ok(found), true) = (sections_of(bytes, step_of(bytes)), merge_id(bytes) != id) else {
+    let Ok(found) = sections_of(bytes, step_of(bytes)) else { return bytes.to_vec() };
+    if merge_id(bytes) == id {
         return bytes.to_vec();
-    };
+    }
     let mut sections: OwnedSections = found.into_iter().map(|(tag, body)| (tag, body.to_vec())).collect();
     sections.remove(&MERGE_ID);
-    sections.extend(id.map(|id| (MERGE_ID, id.to_le_bytes().into())));
+    if let Some(id) = id {
+        sections.insert(MERGE_ID, id.to_le_bytes().to_vec());
+    }
     with_header_and_checksum(sections, step_of(bytes))
 }
 
@@ -147,13 +152,13 @@ fn land_sections(tile: &Tile, step: SampleStep) -> OwnedSections {
         sections.insert(CROPPED, numbers.flat_map(|number| (number as i16).to_le_bytes()).collect());
     }
     if !tile.spline_deltas.is_empty() {
-        let trace = |(id, trace): (&ShapeId, &Arc<SplineDelta>)| {
+        let delta_section = |(id, delta): (&ShapeId, &Arc<SplineDelta>)| {
             let mut parts = OwnedSections::new();
-            put_surface(&mut parts, GROUND, &trace.change, &blank.ground, step);
-            put_splats(&mut parts, APPLIED_SPLATS, &trace.applied_splats, &blank.ground.splats);
+            put_surface(&mut parts, GROUND, &delta.change, &blank.ground, step);
+            put_splats(&mut parts, APPLIED_SPLATS, &delta.applied_splats, &blank.ground.splats);
             (id.0.to_be_bytes(), join_sections(parts))
         };
-        sections.insert(SPLINE_DELTAS, join_sections(tile.spline_deltas.iter().map(trace).collect()));
+        sections.insert(SPLINE_DELTAS, join_sections(tile.spline_deltas.iter().map(delta_section).collect()));
     }
     sections
 }
@@ -191,7 +196,7 @@ fn put_splats(
     }
 }
 
-/// The step that a file's header gives.
+/// The sample spacing given in a file's header.
 pub(crate) fn step_of(bytes: &[u8]) -> SampleStep {
     let side = bytes.get(MAGIC.len() + 2..).and_then(<[u8]>::first_chunk).copied().map(u16::from_le_bytes);
     if side.map(usize::from) == Some(SampleStep::HalfMetre.tile_side()) {
@@ -201,7 +206,7 @@ pub(crate) fn step_of(bytes: &[u8]) -> SampleStep {
     }
 }
 
-/// Without a map to say its step.
+/// Decodes a tile without its map, taking the sample spacing from the file's header.
 pub(crate) fn decode_standalone(bytes: &[u8]) -> Result<Tile> {
     decode(bytes, step_of(bytes))
 }
@@ -211,25 +216,27 @@ pub(crate) fn decode(bytes: &[u8], step: SampleStep) -> Result<Tile> {
     let mut sections = sections_of(bytes, step)
         .map_err(|cause| if text::has_conflict_markers(bytes) { text::markers_error() } else { cause })?;
     sections.retain(|tag, _| ![MERGE_ID, PADDING].contains(tag));
-    let mut allowance = BASE_MEMORY_BUDGET + MAX_EXPANSION_RATIO * bytes.len();
-    let disputes = split_sections(sections.remove(&CONFLICTS).unwrap_or_default())?;
-    ensure!(disputes.len() <= TileConflict::MAX_PER_TILE, "the tile holds the conflicts of too many merges");
-    let mut tile = take_land(sections, step, &mut allowance)?;
-    for body in disputes.into_values() {
+    let mut memory_budget = BASE_MEMORY_BUDGET + MAX_EXPANSION_RATIO * bytes.len();
+    let conflicts = split_sections(sections.remove(&CONFLICTS).unwrap_or_default())?;
+    ensure!(conflicts.len() <= TileConflict::MAX_PER_TILE, "the tile holds the conflicts of too many merges");
+    let mut tile = take_land(sections, step, &mut memory_budget)?;
+    for body in conflicts.into_values() {
         let mut parts = split_sections(body)?;
         let mask = inflate(parts.remove(&CONFLICT_MASK).unwrap_or_default(), 1, step)?;
         let [ours, theirs] = SIDES.map(|tag| {
-            take_land(split_sections(parts.remove(&tag).unwrap_or_default())?, step, &mut allowance)
+            take_land(split_sections(parts.remove(&tag).unwrap_or_default())?, step, &mut memory_budget)
         });
-        let (contested, sides) = (planes::unpack_conflict_mask(&mask, step), [ours?, theirs?]);
-        ensure!(!contested.is_empty() && parts.is_empty(), "a conflict in the tile is damaged");
-        tile.conflicts.push(Arc::new(TileConflict { mask: contested, sides }));
+        let mask = planes::unpack_conflict_mask(&mask, step);
+        let sides = [ours?, theirs?];
+        ensure!(!mask.is_empty() && parts.is_empty(), "a conflict in the tile is damaged");
+        tile.conflicts.push(Arc::new(TileConflict { mask, sides }));
     }
     Ok(tile)
 }
 
-/// Roads and rivers are the only part that has no fixed size, so they are taken from an `allowance` of bytes.
-fn take_land(mut sections: BorrowedSections, step: SampleStep, allowance: &mut usize) -> Result<Tile> {
+/// Decodes a tile's terrain. Spline deltas are the only part of unbounded size, so they are charged to `memory_budget`,
+/// in bytes.
+fn take_land(mut sections: BorrowedSections, step: SampleStep, memory_budget: &mut usize) -> Result<Tile> {
     let blank = Tile::blank(step);
     let mut tile = Tile {
         ground: take_surface(&mut sections, GROUND, &blank.ground, step)?,
@@ -248,23 +255,23 @@ fn take_land(mut sections: BorrowedSections, step: SampleStep, allowance: &mut u
         let coord = TileCoord::try_from(TileCoord::new(x, y).to_string())?;
         tile.cropped = Some(CropMark { tile: coord, to: [west, south, east, north] });
     }
-    let least_left = allowance.saturating_sub(SplineDelta::MAX_BYTES_PER_TILE);
+    let min_remaining = memory_budget.saturating_sub(SplineDelta::MAX_BYTES_PER_TILE);
     for (id, body) in split_sections(sections.remove(&SPLINE_DELTAS).unwrap_or_default())? {
         let mut parts = split_sections(body)?;
         let change = take_surface(&mut parts, GROUND, &blank.ground, step)?;
-        let laid = take_splats(&mut parts, APPLIED_SPLATS, &blank.ground.splats, step)?;
+        let applied_splats = take_splats(&mut parts, APPLIED_SPLATS, &blank.ground.splats, step)?;
         ensure!(
             parts.is_empty(),
             ErrorKind::NewerFormat.error("a road or river in the tile needs a newer version of Caldera")
         );
-        let trace = SplineDelta { change, applied_splats: laid };
+        let delta = SplineDelta { change, applied_splats };
         let too_large =
             || Error::new("the tile's roads and rivers would take far more memory than a real tile's");
-        *allowance = allowance
-            .checked_sub(trace.bytes(step))
-            .filter(|&left| left >= least_left)
+        *memory_budget = memory_budget
+            .checked_sub(delta.bytes(step))
+            .filter(|&left| left >= min_remaining)
             .ok_or_else(too_large)?;
-        tile.spline_deltas.insert(ShapeId(u32::from_be_bytes(id)), Arc::new(trace));
+        tile.spline_deltas.insert(ShapeId(u32::from_be_bytes(id)), Arc::new(delta));
     }
     for (tag, body) in sections {
         let name = tag.escape_ascii();
@@ -278,7 +285,7 @@ fn take_land(mut sections: BorrowedSections, step: SampleStep, allowance: &mut u
     Ok(tile)
 }
 
-/// Blank patches take no memory of their own.
+/// Replaces blank patches with the shared blank patch, so that they take no memory.
 fn share_blank_patches<T: PartialEq + ?Sized, const N: usize>(
     blank: &[Arc<T>; N],
     patches: [Arc<T>; N],
@@ -348,7 +355,8 @@ fn sections_of(bytes: &[u8], step: SampleStep) -> Result<BorrowedSections<'_>> {
         crc32fast::hash(summed) == u32::from_le_bytes(*checksum),
         "the tile is damaged or truncated (its checksum is wrong); restore it from a backup or version control"
     );
-    let (side, expected) = (usize::from(u16::from_le_bytes(take(&mut rest)?)), step.tile_side());
+    let side = usize::from(u16::from_le_bytes(take(&mut rest)?));
+    let expected = step.tile_side();
     ensure!(side == expected, "the tile has {side} samples a side, but this map's tiles have {expected}");
     split_sections(rest)
 }
@@ -356,7 +364,8 @@ fn sections_of(bytes: &[u8], step: SampleStep) -> Result<BorrowedSections<'_>> {
 fn split_sections(mut rest: &[u8]) -> Result<BorrowedSections<'_>> {
     let mut sections = BorrowedSections::new();
     while !rest.is_empty() {
-        let (tag, length): (SectionTag, _) = (take(&mut rest)?, u32::from_le_bytes(take(&mut rest)?));
+        let tag: SectionTag = take(&mut rest)?;
+        let length = u32::from_le_bytes(take(&mut rest)?);
         let body = rest.split_off(..length as usize).ok_or_else(truncated)?;
         ensure!(sections.insert(tag, body).is_none(), "the tile has two {} sections", tag.escape_ascii());
         ensure!(sections.len() <= Splines::MAX, "the tile has more than {} sections", Splines::MAX);
@@ -364,7 +373,7 @@ fn split_sections(mut rest: &[u8]) -> Result<BorrowedSections<'_>> {
     Ok(sections)
 }
 
-/// The size is known beforehand, so a small file cannot make the reader allocate much.
+/// Decompresses a section. Its size is known in advance, so a small file cannot force a large allocation.
 fn inflate(body: &[u8], planes: usize, step: SampleStep) -> Result<Vec<u8>> {
     let size = planes * step.tile_side().pow(2);
     let bytes = decompress_to_vec_with_limit(body, size).ok().filter(|bytes| bytes.len() == size);

@@ -1,4 +1,4 @@
-//! Merging one file at a time, as version control asks for it. A version without bytes is a file that was not there.
+//! Merging one file at a time, as version control asks for it. An empty version means that the file did not exist.
 
 use std::path::Path;
 
@@ -15,8 +15,8 @@ pub(crate) struct MergedFile {
 
 fn decode_versions<T>(versions: [&[u8]; 3], read: impl Fn(&[u8]) -> Result<T>) -> Result<[Option<T>; 3]> {
     let read = |version: usize| {
-        let (bytes, whose) =
-            (versions[version], ["the common ancestor", "our version", "their version"][version]);
+        let bytes = versions[version];
+        let whose = ["the common ancestor", "our version", "their version"][version];
         let read = (!bytes.is_empty()).then(|| read(bytes)).transpose();
         read.map_err(|cause| cause.context(whose))
     };
@@ -24,37 +24,44 @@ fn decode_versions<T>(versions: [&[u8]; 3], read: impl Fn(&[u8]) -> Result<T>) -
 }
 
 fn merge_ron_file(part: MapPart, versions: [&[u8]; 3]) -> Result<Vec<u8>> {
-    // A damaged ancestor, which both sides have mended, still tells most of what each changed.
+    // A damaged base, which both sides have repaired, still shows most of what each side changed.
     let mut base = RonFiles::placeholder();
     let has_base = !versions[0].is_empty() && base.parse_or_salvage(part, versions[0], Path::new("")).is_ok();
     let [_, ours, theirs] =
         decode_versions([&[], versions[1], versions[2]], |bytes| RonFiles::from_part(part, bytes))?;
-    // The files that a newer format adds begin with their defaults, and go back to those when they are deleted.
+    // Files added by a newer format start from their defaults, and return to those when deleted.
     let has_defaults = !matches!(part, MapPart::Header | MapPart::Materials | MapPart::Look);
-    let or_defaults = |texts: Option<RonFiles>| texts.or_else(|| has_defaults.then(RonFiles::placeholder));
+    let or_defaults =
+        |ron_files: Option<RonFiles>| ron_files.or_else(|| has_defaults.then(RonFiles::placeholder));
     let (Some(ours), Some(theirs)) = (or_defaults(ours), or_defaults(theirs)) else {
         return Ok([versions[1], versions[2]].concat());
     };
-    let own_items = |texts: &RonFiles| -> Vec<Item> {
-        texts.contents.items().into_iter().filter(|item| MapPart::containing(&item.id()) == part).collect()
+    let part_items = |ron_files: &RonFiles| -> Vec<Item> {
+        ron_files
+            .contents
+            .items()
+            .into_iter()
+            .filter(|item| MapPart::containing(&item.id()) == part)
+            .collect()
     };
-    let old_items = if has_base || has_defaults { own_items(&base) } else { Vec::new() };
-    let (mut merged, rivals) =
-        (ours.contents.clone(), [&base, &ours, &theirs].map(|texts| &texts.contents.conflicts[..]));
-    items::apply_their_changes(&old_items, &own_items(&theirs), rivals, &mut merged);
+    let base_items = if has_base || has_defaults { part_items(&base) } else { Vec::new() };
+    let mut merged = ours.contents.clone();
+    let conflicts = [&base, &ours, &theirs].map(|ron_files| &ron_files.contents.conflicts[..]);
+    items::apply_their_changes(&base_items, &part_items(&theirs), conflicts, &mut merged);
     let bytes = part.encode(&merged, ours.format.max(theirs.format))?;
     let [base, ours, theirs] = versions.map(annotations::unfinished_saves);
     Ok(annotations::with_unfinished_saves(&bytes, &Vec::from_iter(merge_sets([&base, &ours, &theirs]))))
 }
 
-/// Of the map in `root`. A header that is in conflict itself gives the lowest, which can only show more conflicts.
+/// The material limit of the map in `root`. If the header is itself in conflict, this is the lowest limit, which can
+/// only report more conflicts.
 pub(crate) fn material_limit(root: &Path) -> usize {
     let header = folder::read(root, MapPart::Header.file_name()).ok().flatten().unwrap_or_default();
     RonFiles::from_part(MapPart::Header, &header)
-        .map_or(MATERIALS_PER_SAMPLE, |texts| texts.contents.header.material_limit)
+        .map_or(MATERIALS_PER_SAMPLE, |ron_files| ron_files.contents.header.material_limit)
 }
 
-/// `limit` is how many materials a patch may hold.
+/// Merges the base, our and their versions of one file. `limit` is how many materials a patch may hold.
 pub(crate) fn file(file: &MapFile, versions: [&[u8]; 3], limit: usize) -> Result<MergedFile> {
     let bytes = match *file {
         MapFile::Text(part) => merge_ron_file(part, versions)?,

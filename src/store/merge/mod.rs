@@ -1,8 +1,8 @@
-//! Three-way merges. Each takes the base, ours and theirs, in that order. Where both sides changed one thing, the
-//! result has ours, and keeps theirs beside it.
+//! Three-way merges. Each takes the base, ours and theirs, in that order. Where both sides changed the same thing, the
+//! result uses ours, and records theirs as a conflict.
 //!
-//! A base may hold a conflict itself, as the one that git makes for a criss-cross merge does. If both sides have
-//! settled that, the base says nothing of who changed what there, so they conflict wherever they differ.
+//! A base may hold a conflict itself, as git's virtual base for a criss-cross merge does. If both sides have resolved
+//! that conflict, the base cannot show who changed what there, so the sides conflict wherever they differ.
 
 mod file;
 mod items;
@@ -17,13 +17,13 @@ use super::TileFileKind;
 use crate::error::Result;
 use crate::world::{Tile, TileCoord};
 
-/// What either side has, less what either took away.
+/// Merges sets: the members that either side has, except those that either side removed.
 fn merge_sets<'a, T: PartialEq + Clone + 'a>([base, ours, theirs]: [&'a [T]; 3]) -> impl Iterator<Item = T> {
     let kept = ours.iter().filter(|member| theirs.contains(member) || !base.contains(member));
     kept.chain(theirs.iter().filter(|member| !ours.contains(member) && !base.contains(member))).cloned()
 }
 
-/// `limit` is how many materials a patch may hold.
+/// Merges a tile's terrain and props. `limit` is how many materials a patch may hold.
 pub(crate) fn tiles(coord: TileCoord, versions: [&Tile; 3], limit: usize) -> Result<Tile> {
     let props = match versions.map(|tile| tile.props.clone()) {
         [_, Err(_), theirs] => theirs,
@@ -39,7 +39,7 @@ pub(super) fn files_with_new_conflicts(
     sides: [&Tile; 2],
 ) -> impl Iterator<Item = TileFileKind> {
     let land =
-        merged.conflicts.iter().any(|dispute| sides.iter().all(|side| !side.conflicts.contains(dispute)));
+        merged.conflicts.iter().any(|conflict| sides.iter().all(|side| !side.conflicts.contains(conflict)));
     let is_old = |id| {
         sides.iter().any(|side| side.props.as_ref().is_ok_and(|props| props.conflicts.contains_key(&id)))
     };

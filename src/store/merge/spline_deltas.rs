@@ -1,5 +1,5 @@
-//! Merging what roads and rivers did to a tile. A trace follows the land that it describes: where that stays ours, so
-//! does the trace.
+//! Merging spline deltas: the changes that roads and rivers made to a tile. A delta follows the terrain that it
+//! describes, so wherever the merge keeps our terrain, it keeps our delta.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -10,8 +10,8 @@ use crate::world::{
     MAX_PATCH_MATERIALS, PATCHES_PER_TILE, Sheet, SplineDelta, Tile, TileConflict, trivial_merge,
 };
 
-/// Each spline's trace in the base, ours and theirs.
-fn trace_versions<'a>(
+/// Each spline's delta in the base, ours and theirs.
+fn delta_versions<'a>(
     versions: [&'a Tile; 3],
     blank: &'a SplineDelta,
 ) -> impl Iterator<Item = (ShapeId, [&'a SplineDelta; 3])> {
@@ -20,60 +20,67 @@ fn trace_versions<'a>(
         .map(move |id| (id, versions.map(|tile| tile.spline_deltas.get(&id).map_or(blank, Arc::as_ref))))
 }
 
-/// Flattening a road's bed may change only its trace. That is still a change, which giving the ground back overlaps.
-pub(super) fn mark_conflicts(versions: [&Tile; 3], contested: &mut ConflictMask) {
+/// Marks the samples where the deltas conflict. Flattening the ground under a road may change only its delta, but that
+/// still conflicts with the other side removing the road and restoring the ground.
+pub(super) fn mark_conflicts(versions: [&Tile; 3], conflict_mask: &mut ConflictMask) {
     let blank = SplineDelta::blank(versions[0].step());
-    for (_, traces) in trace_versions(versions, &blank) {
+    for (_, deltas) in delta_versions(versions, &blank) {
         for patch in 0..PATCHES_PER_TILE {
-            let [base, ours, theirs] = traces.map(|trace| &trace.change.heights[patch]);
+            let [base, ours, theirs] = deltas.map(|delta| &delta.change.heights[patch]);
             if ours == base && theirs == base {
                 continue;
             }
             let heights = versions.map(|tile| &tile.ground.heights[patch]);
-            let is_contested = |i: usize| {
+            let is_conflict = |i: usize| {
                 let samples =
                     [(heights[0][i], base[i]), (heights[1][i], ours[i]), (heights[2][i], theirs[i])];
                 trivial_merge(samples).is_none() && heights[1][i] != heights[2][i]
             };
-            contested.mark(
+            conflict_mask.mark(
                 patch,
                 TileConflict::heights_bit(Sheet::Ground),
-                (0..base.len()).map(is_contested),
+                (0..base.len()).map(is_conflict),
             );
         }
     }
 }
 
-pub(super) fn merge(versions: [&Tile; 3], contested: &ConflictMask) -> BTreeMap<ShapeId, Arc<SplineDelta>> {
+pub(super) fn merge(
+    versions: [&Tile; 3],
+    conflict_mask: &ConflictMask,
+) -> BTreeMap<ShapeId, Arc<SplineDelta>> {
     let blank = SplineDelta::blank(versions[0].step());
-    let merged =
-        trace_versions(versions, &blank).map(|(id, traces)| (id, Arc::new(merge_delta(traces, contested))));
-    merged.filter(|(_, trace)| **trace != blank).collect()
+    let merged = delta_versions(versions, &blank)
+        .map(|(id, deltas)| (id, Arc::new(merge_delta(deltas, conflict_mask))));
+    merged.filter(|(_, delta)| **delta != blank).collect()
 }
 
-fn merge_delta(versions: [&SplineDelta; 3], contested: &ConflictMask) -> SplineDelta {
+fn merge_delta(versions: [&SplineDelta; 3], conflict_mask: &ConflictMask) -> SplineDelta {
     let [base, ours, theirs] = versions;
-    let (mut merged, samples) = (ours.clone(), ours.change.heights[0].len());
+    let mut merged = ours.clone();
+    let samples = ours.change.heights[0].len();
     for patch in 0..PATCHES_PER_TILE {
-        let heights = versions.map(|trace| &trace.change.heights[patch]);
+        let heights = versions.map(|delta| &delta.change.heights[patch]);
         if heights[2] != heights[0] {
             let height = |i: usize| match trivial_merge(heights.map(|heights| heights[i])) {
-                Some(height) if !contested.has(patch, i, TileConflict::heights_bit(Sheet::Ground)) => height,
+                Some(height) if !conflict_mask.has(patch, i, TileConflict::heights_bit(Sheet::Ground)) => {
+                    height
+                }
                 _ => heights[1][i],
             };
             merged.change.heights[patch] = (0..samples).map(height).collect();
         }
-        let paint = versions.map(|trace| [&trace.change.splats[patch], &trace.applied_splats[patch]]);
+        let paint = versions.map(|delta| [&delta.change.splats[patch], &delta.applied_splats[patch]]);
         if paint[2] == paint[0] || paint[2] == paint[1] {
             continue;
         }
         let is_theirs = |i: usize| {
-            let entry = |trace: &SplineDelta| {
-                let layers = [&trace.change.splats[patch], &trace.applied_splats[patch]]
+            let entry = |delta: &SplineDelta| {
+                let weights = [&delta.change.splats[patch], &delta.applied_splats[patch]]
                     .map(|splat| Vec::from_iter(splat.weights_at(i)));
-                trace.has_painted(patch, i).then_some(layers)
+                delta.has_painted(patch, i).then_some(weights)
             };
-            !contested.has(patch, i, TileConflict::paint_bit(Sheet::Ground))
+            !conflict_mask.has(patch, i, TileConflict::paint_bit(Sheet::Ground))
                 && (paint[1] == paint[0] || entry(ours) == entry(base) && entry(theirs) != entry(base))
         };
         let is_theirs = Vec::from_iter((0..samples).map(is_theirs));

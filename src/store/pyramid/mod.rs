@@ -1,5 +1,5 @@
-//! The whole map at ever lower resolutions, as a quadtree. It is a cache: a node's key is a hash of its tiles'
-//! checksums, so after any change, by whatever program, just the nodes over those tiles are built again.
+//! A level-of-detail pyramid of the whole map, as a quadtree. It is a cache, keyed like a Merkle tree: a node's key is
+//! a hash of its tiles' checksums, so after a change by any program only the nodes above the changed tiles are rebuilt.
 
 mod node;
 
@@ -19,9 +19,10 @@ use crate::lava::Area;
 use crate::math::hash::mix;
 use crate::world::{Grid, SampleStep, TILE_METRES, Tile, TileCoord};
 
-/// Its number changes whenever a node would be built differently.
+/// The cache's folder. Raise its number whenever the way that nodes are built changes.
 const FOLDER: &str = "pyramid-1";
-/// The keys of blank land and of a tile that cannot be read. Any other has a bit for each kind of tile under it.
+/// `BLANK` and `DAMAGED` are the keys of blank terrain and of an unreadable tile. Any other key has a flag set for each
+/// kind of tile under the node.
 const BLANK: u64 = 0;
 const DAMAGED: u64 = 1 << 61;
 const SAVED: u64 = 1 << 62;
@@ -31,15 +32,15 @@ const UNSAVED: u64 = 1 << 63;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct PyramidNodeId {
     pub level: u32,
-    /// Its south-west tile.
+    /// The node's south-west tile.
     pub first: TileCoord,
 }
 
 impl PyramidNodeId {
-    /// With more, a node's cells would be larger than a tile, and could not end where the map does.
+    /// Above this level a node's cells would be larger than a tile, and could not line up with the map's edge.
     pub const TOP_LEVEL: u32 = CELLS.ilog2();
 
-    /// Those of one level that cover a map.
+    /// The nodes of one level that cover a map.
     pub fn covering(grid: Grid, level: u32) -> impl Iterator<Item = Self> {
         let [first, last] = [grid.origin, grid.origin.offset(grid.size.x - 1, grid.size.y - 1)]
             .map(|tile| TileCoord::new(tile.x >> level, tile.y >> level));
@@ -56,17 +57,17 @@ impl PyramidNodeId {
         Area { min: self.first.south_west(), max: self.first.south_west() + self.side_metres() }
     }
 
-    /// Whether the two share more than an edge.
+    /// Whether the node overlaps `area` by more than an edge.
     pub fn intersects(self, area: Area) -> bool {
         self.area().intersection(area).is_some_and(|part| part.size().min_element() > 0.0)
     }
 
-    /// Those on the map, each with its quarter.
+    /// The children that overlap the map, each with its quadrant.
     pub fn children(self, grid: Grid) -> impl Iterator<Item = ((usize, usize), Self)> {
-        let child = move |quarter @ (east, north): (usize, usize)| {
+        let child = move |quadrant @ (east, north): (usize, usize)| {
             let level = self.level.checked_sub(1)?;
             Some((
-                quarter,
+                quadrant,
                 Self { level, first: self.first.offset((east as i32) << level, (north as i32) << level) },
             ))
         };
@@ -85,7 +86,8 @@ pub(crate) struct Pyramid {
     pub checksums: BTreeMap<TileCoord, u32>,
     tiles_read: AtomicUsize,
     root: Option<PathBuf>,
-    /// The nodes that cannot be kept in `.caldera`, or would mean nothing to the next run.
+    /// Holds the nodes that cannot be written to `.caldera`, or that include unsaved tiles and so are valid for this
+    /// run only.
     spill: Arc<SpillFile>,
     spilled: Mutex<HashMap<PyramidNodeId, Range<u64>>>,
 }
@@ -103,46 +105,46 @@ fn parent_key(children: impl Iterator<Item = ((usize, usize), u64)>) -> u64 {
 
 impl Pyramid {
     pub fn new(grid: Grid, root: Option<&Path>) -> Self {
-        let (unsaved, stamps, tiles_read, spilled) = Default::default();
         let mut pyramid = Self {
             grid,
-            unsaved,
-            checksums: stamps,
-            tiles_read,
+            unsaved: BTreeMap::new(),
+            checksums: BTreeMap::new(),
+            tiles_read: AtomicUsize::new(0),
             root: None,
             spill: SpillFile::new(None, grid.step),
-            spilled,
+            spilled: Mutex::default(),
         };
         pyramid.scan(root);
         pyramid
     }
 
-    /// Notices what has changed in the map's folder.
+    /// Rescans the map's folder for changed tiles.
     pub fn scan(&mut self, root: Option<&Path>) {
         self.root = root.map(Path::to_owned);
         self.checksums = root.map(|root| TileFileKind::Land.scan_fingerprints(root)).unwrap_or_default();
     }
 
-    /// How many it has had to read so far.
+    /// The number of tiles read so far.
     pub fn tiles_read(&self) -> usize {
         self.tiles_read.load(Ordering::Relaxed)
     }
 
-    /// Changes when the node would.
+    /// A key that changes whenever the node's contents would.
     pub fn key(&self, id: PyramidNodeId) -> u64 {
         match (id.level, self.unsaved.get(&id.first), self.checksums.get(&id.first)) {
-            (0, Some(held), _) => leaf_key(UNSAVED, held.serial),
-            (0, None, stamp) => stamp.map_or(BLANK, |&stamp| leaf_key(SAVED, stamp.into())),
-            _ => parent_key(id.children(self.grid).map(|(quarter, child)| (quarter, self.key(child)))),
+            (0, Some(handle), _) => leaf_key(UNSAVED, handle.serial),
+            (0, None, checksum) => checksum.map_or(BLANK, |&checksum| leaf_key(SAVED, checksum.into())),
+            _ => parent_key(id.children(self.grid).map(|(quadrant, child)| (quadrant, self.key(child)))),
         }
     }
 
-    /// A tile that cannot be read counts as blank.
+    /// Returns a node, from the cache or newly built. An unreadable tile counts as blank.
     pub fn node(&self, id: PyramidNodeId) -> Arc<PyramidNode> {
         self.keyed_node(id).1
     }
 
-    /// With the key of what it was really made from, which differs if a file has changed since the scan.
+    /// Returns a node with the key of the data that it was actually built from. That differs from [`Self::key`] if a
+    /// file has changed since the scan.
     fn keyed_node(&self, id: PyramidNodeId) -> (u64, Arc<PyramidNode>) {
         static BLANK_NODE: LazyLock<Arc<PyramidNode>> =
             LazyLock::new(|| Arc::new(PyramidNode::from_tile(Tile::blank(SampleStep::Metre))));
@@ -160,10 +162,13 @@ impl Pyramid {
             (key, PyramidNode::from_tile(&tile))
         } else {
             let children = Vec::from_iter(
-                id.children(self.grid).map(|(quarter, child)| (quarter, self.keyed_node(child))),
+                id.children(self.grid).map(|(quadrant, child)| (quadrant, self.keyed_node(child))),
             );
-            let key = parent_key(children.iter().map(|(quarter, (key, _))| (*quarter, *key)));
-            (key, PyramidNode::from_children(children.iter().map(|(quarter, (_, node))| (*quarter, &**node))))
+            let key = parent_key(children.iter().map(|(quadrant, (key, _))| (*quadrant, *key)));
+            (
+                key,
+                PyramidNode::from_children(children.iter().map(|(quadrant, (_, node))| (*quadrant, &**node))),
+            )
         };
         self.write_cached(id, key, &node.encode(key));
         (key, Arc::new(node))
@@ -171,8 +176,8 @@ impl Pyramid {
 
     fn read_tile(&self, coord: TileCoord, key: u64) -> Option<(u64, Arc<Tile>)> {
         self.tiles_read.fetch_add(1, Ordering::Relaxed);
-        if let Some(held) = self.unsaved.get(&coord) {
-            return Some((key, held.load().ok()?));
+        if let Some(handle) = self.unsaved.get(&coord) {
+            return Some((key, handle.load().ok()?));
         }
         let bytes = folder::read(self.root.as_ref()?, TileFileKind::Land.name(coord)).ok()??;
         let tile = tile_file::decode(&bytes, self.grid.step).ok()?;
@@ -194,7 +199,7 @@ impl Pyramid {
         })
     }
 
-    /// A node that cannot be kept is only built again.
+    /// Caches a node. Failures are ignored, since the node can be rebuilt.
     fn write_cached(&self, id: PyramidNodeId, key: u64, bytes: &[u8]) {
         let path = self
             .root

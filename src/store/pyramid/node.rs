@@ -1,5 +1,5 @@
-//! A square of tiles at low resolution: both sheets' heights, slopes and paint. It depends on its own tiles alone,
-//! so its north and east edges are really their last samples.
+//! A pyramid node: a square of tiles at low resolution, with both sheets' heights, normals and splat weights. A node
+//! depends only on its own tiles, so its north and east edges use their last samples, not the neighbours' first.
 
 use glam::{IVec2, Vec2};
 use miniz_oxide::deflate::compress_to_vec;
@@ -7,23 +7,24 @@ use miniz_oxide::inflate::decompress_to_vec_with_limit;
 
 use crate::world::{MaterialKey, Materials, SampleStep, Sheet, SheetData, Tile, TileCoord, plane_or_insert};
 
-/// Heights lie on the corners of this many cells a side, and the rest in the middles of this many texels.
+/// Heights are stored at the corners of `CELLS` cells a side. Normals and weights are stored at the centres of `TEXELS`
+/// texels a side.
 pub(crate) const CELLS: usize = 32;
 pub(crate) const TEXELS: usize = 64;
 const CORNERS: usize = CELLS + 1;
 const DEFLATE_LEVEL: u8 = 1;
 
-/// All in rows from the south.
+/// One sheet of a node. Every array is row-major, from the south.
 #[derive(Clone)]
 pub(crate) struct PyramidSheet {
-    /// As a tile stores them.
+    /// The heights, as a tile stores them.
     pub heights: Vec<f32>,
     /// The x and y of the upward normal, times 127.
     pub normals: Vec<[i8; 2]>,
     pub paint: Vec<(MaterialKey, Vec<u8>)>,
 }
 
-/// For each sheet.
+/// A node's data for each sheet.
 pub(crate) struct PyramidNode(pub [PyramidSheet; 2]);
 
 fn square(side: usize) -> impl Iterator<Item = (usize, usize)> {
@@ -32,22 +33,27 @@ fn square(side: usize) -> impl Iterator<Item = (usize, usize)> {
 
 impl PyramidSheet {
     fn of(surface: &SheetData, step: SampleStep) -> Self {
-        let (side, last) = (step.tile_side(), step.tile_side() as i32 - 1);
+        let side = step.tile_side();
+        let last = side as i32 - 1;
         let height = |sample: IVec2| {
             let (patch, index) = step.locate(sample.min(IVec2::splat(last)));
             surface.heights[patch.index_in_tile()][index]
         };
-        let (cell, texel) = ((side / CELLS) as i32, (side / TEXELS) as i32);
+        let cell = (side / CELLS) as i32;
+        let texel = (side / TEXELS) as i32;
         let normal = |(x, y): (usize, usize)| {
             let corner = IVec2::new(x as i32, y as i32) * texel;
-            let rise = |way: IVec2| {
-                let (from, run) = (corner + (1 - way) * texel / 2, texel.min(last - corner.dot(way)));
-                (height(from + way * run) - height(from)) / (run as f32 * step.metres() as f32)
+            let gradient = |axis: IVec2| {
+                let from = corner + (1 - axis) * texel / 2;
+                let run = texel.min(last - corner.dot(axis));
+                (height(from + axis * run) - height(from)) / (run as f32 * step.metres() as f32)
             };
-            let normal = Vec2::from(IVec2::AXES.map(|way| -rise(way))).extend(1.0).normalize();
+            let normal = Vec2::from(IVec2::AXES.map(|axis| -gradient(axis))).extend(1.0).normalize();
             [normal.x, normal.y].map(|part| (part * 127.0).round() as i8)
         };
-        let (mut paint, per_patch, texel) = (Vec::new(), step.patch_side() / texel as usize, texel as usize);
+        let texel = texel as usize;
+        let per_patch = step.patch_side() / texel;
+        let mut paint = Vec::new();
         for (patch, splat) in TileCoord::default().patches().zip(&surface.splats) {
             for (material, weights) in splat.planes() {
                 let plane = plane_or_insert(&mut paint, *material, TEXELS * TEXELS);
@@ -64,27 +70,28 @@ impl PyramidSheet {
         Self { heights, normals: square(TEXELS).map(normal).collect(), paint }
     }
 
-    /// Halves a child into one quarter.
+    /// Downsamples a child by two into one quadrant.
     fn downsample_child(&mut self, child: &Self, (east, north): (usize, usize)) {
         for (x, y) in square(CELLS / 2 + 1) {
             self.heights[(y + north * CELLS / 2) * CORNERS + x + east * CELLS / 2] =
                 child.heights[2 * (y * CORNERS + x)];
         }
         let texels = || {
-            let own = move |x, y| (y + north * TEXELS / 2) * TEXELS + x + east * TEXELS / 2;
+            let target = move |x, y| (y + north * TEXELS / 2) * TEXELS + x + east * TEXELS / 2;
             square(TEXELS / 2).map(move |(x, y)| {
-                (own(x, y), [0, 1, TEXELS, TEXELS + 1].map(|offset| 2 * (y * TEXELS + x) + offset))
+                (target(x, y), [0, 1, TEXELS, TEXELS + 1].map(|offset| 2 * (y * TEXELS + x) + offset))
             })
         };
-        for (own, four) in texels() {
-            self.normals[own] = [0, 1]
-                .map(|axis| (four.iter().map(|&i| i32::from(child.normals[i][axis])).sum::<i32>() / 4) as i8);
+        for (target, sources) in texels() {
+            self.normals[target] = [0, 1].map(|axis| {
+                (sources.iter().map(|&i| i32::from(child.normals[i][axis])).sum::<i32>() / 4) as i8
+            });
         }
         for (material, weights) in child.paint.iter().take(Materials::MAX) {
             let plane = plane_or_insert(&mut self.paint, *material, TEXELS * TEXELS);
-            texels().for_each(|(own, four)| {
-                plane[own] = (four.iter().map(|&i| u32::from(weights[i])).sum::<u32>() / 4) as u8
-            });
+            for (target, sources) in texels() {
+                plane[target] = (sources.iter().map(|&i| u32::from(weights[i])).sum::<u32>() / 4) as u8;
+            }
         }
     }
 
@@ -117,36 +124,40 @@ impl PyramidNode {
         Self(Sheet::BOTH.map(|sheet| PyramidSheet::of(tile.sheet(sheet), tile.step())))
     }
 
-    /// From those of its children that are on the map, by their quarters. Later ones own the edges between them.
+    /// Builds a node from its children on the map, each with its quadrant. A later child overwrites a shared edge.
     pub(super) fn from_children<'a>(children: impl Iterator<Item = ((usize, usize), &'a Self)>) -> Self {
-        let mut layers: [Option<PyramidSheet>; 2] = [None, None];
-        for (quarter, child) in children {
-            for (layer, child) in layers.iter_mut().zip(&child.0) {
-                layer
+        let mut sheets: [Option<PyramidSheet>; 2] = [None, None];
+        for (quadrant, child) in children {
+            for (sheet, child) in sheets.iter_mut().zip(&child.0) {
+                sheet
                     .get_or_insert_with(|| PyramidSheet { paint: Vec::new(), ..child.clone() })
-                    .downsample_child(child, quarter);
+                    .downsample_child(child, quadrant);
             }
         }
-        Self(layers.map(|layer| layer.expect("a node on the map has a child there")))
+        Self(sheets.map(|sheet| sheet.expect("a node on the map has a child there")))
     }
 
-    /// The key, the rest deflated, and a checksum of both.
+    /// Encodes the node as its key, its deflated data, and a checksum of both.
     pub(super) fn encode(&self, key: u64) -> Vec<u8> {
-        let mut plain = Vec::new();
-        self.0.iter().for_each(|layer| layer.encode(&mut plain));
-        let mut bytes = [&key.to_le_bytes()[..], &compress_to_vec(&plain, DEFLATE_LEVEL)].concat();
+        let mut uncompressed = Vec::new();
+        for sheet in &self.0 {
+            sheet.encode(&mut uncompressed);
+        }
+        let mut bytes = [&key.to_le_bytes()[..], &compress_to_vec(&uncompressed, DEFLATE_LEVEL)].concat();
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
 
-    /// None unless it is whole, and has this key.
+    /// Returns `None` unless the bytes are intact and have this key.
     pub(super) fn decode(bytes: &[u8], key: u64) -> Option<Self> {
         let (summed, checksum) = bytes.split_last_chunk()?;
-        let packed = summed
-            .strip_prefix(&key.to_le_bytes())
-            .filter(|_| crc32fast::hash(summed).to_le_bytes() == *checksum)?;
-        let plain = decompress_to_vec_with_limit(packed, 2 * (Materials::MAX + 8) * TEXELS * TEXELS).ok()?;
-        let rest = &mut &plain[..];
+        let compressed = summed.strip_prefix(&key.to_le_bytes())?;
+        if crc32fast::hash(summed).to_le_bytes() != *checksum {
+            return None;
+        }
+        let uncompressed =
+            decompress_to_vec_with_limit(compressed, 2 * (Materials::MAX + 8) * TEXELS * TEXELS).ok()?;
+        let rest = &mut &uncompressed[..];
         Some(Self([PyramidSheet::decode(rest)?, PyramidSheet::decode(rest)?]))
     }
 }

@@ -1,5 +1,5 @@
-//! A copy of the work that is not saved, for after a crash. It is a folder of files named by their hashes, and a
-//! list that says which of them each file of the map was, and is now. The list is replaced whole.
+//! Autosave, for recovery after a crash. A journal is a content-addressed folder of blobs, with a manifest that gives
+//! the saved and the current blob of each of the map's files. The manifest is replaced atomically.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs::{self, File};
@@ -20,10 +20,10 @@ const RECOVERY_DIR: &str = "journals";
 const MANIFEST_FILE: &str = "list.ron";
 const LOCK: &str = "lock";
 
-/// By name in the map: the hash of the file as it was saved, and as it is.
+/// For each path in the map, the hashes of the saved file and of its current contents.
 type AutosaveManifest = BTreeMap<PathBuf, (Option<u64>, Option<u64>)>;
 
-/// All that is not saved at one moment. It shares the tiles, so it is cheap to take.
+/// A snapshot of all unsaved work. It shares its tiles with the map, so it is cheap to take.
 pub(crate) struct AutosaveSnapshot {
     contents: Contents,
     saved: Option<(PathBuf, Contents)>,
@@ -40,11 +40,11 @@ impl Document {
     }
 }
 
-/// Whoever has one holds its lock, so a journal that is not locked has been abandoned.
+/// An autosave folder. Its owner holds its lock, so an unlocked journal has been abandoned.
 pub(crate) struct AutosaveJournal {
     folder: PathBuf,
     lock: File,
-    /// The hashes of each version of a tile that is written already, by its serial.
+    /// The blob hashes of each tile version that has already been written, by its serial.
     written: HashMap<u64, [Option<u64>; 2]>,
 }
 
@@ -56,12 +56,12 @@ pub(crate) struct AutosaveSummary {
 }
 
 impl AutosaveJournal {
-    /// Where a map's journals lie.
+    /// The folder that holds a map's journals.
     pub fn recovery_dir(root: &Path) -> Result<PathBuf> {
         folder::safe_join(root, Path::new(PRIVATE).join(RECOVERY_DIR))
     }
 
-    /// The same, to tell the user: without a look at the disk.
+    /// The same path, for messages. It does not touch the disk.
     pub fn recovery_dir_unchecked(root: &Path) -> PathBuf {
         root.join(PRIVATE).join(RECOVERY_DIR)
     }
@@ -72,28 +72,30 @@ impl AutosaveJournal {
         Ok(Self { folder, lock, written: HashMap::new() })
     }
 
-    pub fn start(shelf: &Path) -> Result<Self> {
-        let ignore = folder::safe_join(shelf, ".gitignore")?;
-        fs::create_dir_all(shelf).and_then(|()| fs::write(ignore, "*\n")).in_file(shelf)?;
-        Self::lock(tempfile::Builder::new().prefix("").tempdir_in(shelf).in_file(shelf)?.keep())
+    pub fn start(recovery_dir: &Path) -> Result<Self> {
+        let ignore = folder::safe_join(recovery_dir, ".gitignore")?;
+        fs::create_dir_all(recovery_dir).and_then(|()| fs::write(ignore, "*\n")).in_file(recovery_dir)?;
+        Self::lock(tempfile::Builder::new().prefix("").tempdir_in(recovery_dir).in_file(recovery_dir)?.keep())
     }
 
-    /// The latest that no running program has.
-    pub fn find_abandoned(shelf: &Path) -> Option<(Self, AutosaveSummary)> {
-        let folders =
-            folder::list(shelf, "").ok()?.into_iter().filter_map(|name| folder::safe_join(shelf, name).ok());
+    /// Finds the newest journal that no running program has locked.
+    pub fn find_abandoned(recovery_dir: &Path) -> Option<(Self, AutosaveSummary)> {
+        let folders = folder::list(recovery_dir, "")
+            .ok()?
+            .into_iter()
+            .filter_map(|name| folder::safe_join(recovery_dir, name).ok());
         let found = folders.filter(|folder| folder.join(MANIFEST_FILE).exists()).filter_map(|folder| {
-            let (written, journal) =
-                (fs::metadata(folder.join(MANIFEST_FILE)).ok()?.modified().ok()?, Self::lock(folder).ok()?);
+            let saved_at = fs::metadata(folder.join(MANIFEST_FILE)).ok()?.modified().ok()?;
+            let journal = Self::lock(folder).ok()?;
             let tiles =
                 journal.read_manifest().ok()?.keys().filter(|name| name.starts_with(folder::TILES)).count();
-            Some((journal, AutosaveSummary { saved_at: written, tiles }))
+            Some((journal, AutosaveSummary { saved_at, tiles }))
         });
         found.max_by_key(|(_, summary)| summary.saved_at)
     }
 
     pub fn discard(self) {
-        // Without its list it is never offered, even if the rest cannot be deleted.
+        // Without its manifest the journal is never offered, even if the rest cannot be deleted.
         let _ = fs::remove_file(self.folder.join(MANIFEST_FILE));
         drop(self.lock);
         let _ = fs::remove_dir_all(&self.folder);
@@ -102,7 +104,8 @@ impl AutosaveJournal {
     fn write_file(&self, name: &str, bytes: &[u8]) -> Result<()> {
         let mut file = tempfile::NamedTempFile::new_in(&self.folder).in_file(&self.folder)?;
         file.write_all(bytes).and_then(|()| file.as_file().sync_all()).in_file(&self.folder)?;
-        file.persist(self.folder.join(name)).map(drop).in_file(&self.folder)
+        file.persist(self.folder.join(name)).in_file(&self.folder)?;
+        Ok(())
     }
 
     fn write_blob(&self, bytes: &[u8]) -> Result<u64> {
@@ -114,45 +117,53 @@ impl AutosaveJournal {
     }
 
     pub fn write(&mut self, AutosaveSnapshot { mut contents, saved, tiles }: AutosaveSnapshot) -> Result<()> {
-        let (mut list, mut written, step) = (AutosaveManifest::new(), HashMap::new(), contents.grid().step);
+        let mut manifest = AutosaveManifest::new();
+        let mut written = HashMap::new();
+        let step = contents.grid().step;
         for part in MapPart::ALL {
-            let keep = |contents: &Contents| self.write_blob(&part.encode(contents, FORMAT)?);
-            let base = saved.as_ref().map(|(_, saved)| keep(saved)).transpose()?;
-            list.insert(part.file_name().into(), (base, Some(keep(&contents)?)));
+            let store = |contents: &Contents| self.write_blob(&part.encode(contents, FORMAT)?);
+            let base = saved.as_ref().map(|(_, saved)| store(saved)).transpose()?;
+            manifest.insert(part.file_name().into(), (base, Some(store(&contents)?)));
         }
         for (name, file) in attachments::listed_files(&mut contents) {
             if !saved.as_ref().is_some_and(|(root, _)| root.join(&name).exists()) {
-                list.insert(
+                manifest.insert(
                     name,
                     (None, file.bytes.as_deref().map(|bytes| self.write_blob(bytes)).transpose()?),
                 );
             }
         }
         for (coord, UnsavedTile { ours, base }) in tiles {
-            let mut keep = |held: &TileHandle| {
-                let of = |file| held.bytes(file, step)?.map(|bytes| self.write_blob(&bytes)).transpose();
-                let hashes = match self.written.get(&held.serial) {
+            let mut store = |handle: &TileHandle| {
+                let store_file =
+                    |file| handle.bytes(file, step)?.map(|bytes| self.write_blob(&bytes)).transpose();
+                let hashes = match self.written.get(&handle.serial) {
                     Some(&hashes) => hashes,
-                    None => [of(TileFileKind::Land)?, of(TileFileKind::Props)?],
+                    None => [store_file(TileFileKind::Land)?, store_file(TileFileKind::Props)?],
                 };
-                written.insert(held.serial, hashes);
+                written.insert(handle.serial, hashes);
                 Ok::<_, Error>(hashes)
             };
-            let (base, ours) = (if saved.is_some() { keep(&base)? } else { [None; 2] }, keep(&ours)?);
-            list.extend(
+            let base = if saved.is_some() { store(&base)? } else { [None; 2] };
+            let ours = store(&ours)?;
+            manifest.extend(
                 TileFileKind::BOTH.map(|file| (file.name(coord), (base[file as usize], ours[file as usize]))),
             );
         }
-        self.write_file(MANIFEST_FILE, text::to_ron(&list, 1)?.as_bytes())?;
+        self.write_file(MANIFEST_FILE, text::to_ron(&manifest, 1)?.as_bytes())?;
         self.written = written;
-        let hashes = list.values().flat_map(|&(base, ours)| base.into_iter().chain(ours));
+        let hashes = manifest.values().flat_map(|&(base, ours)| base.into_iter().chain(ours));
         let needed: HashSet<PathBuf> = hashes
             .map(|hash| hash.to_string())
             .chain([MANIFEST_FILE, LOCK].map(Into::into))
             .map(Into::into)
             .collect();
-        let mut stale = folder::list(&self.folder, "")?.into_iter().filter(|name| !needed.contains(name));
-        stale.try_for_each(|name| fs::remove_file(self.folder.join(name))).in_file(&self.folder)
+        for name in folder::list(&self.folder, "")? {
+            if !needed.contains(&name) {
+                fs::remove_file(self.folder.join(name)).in_file(&self.folder)?;
+            }
+        }
+        Ok(())
     }
 
     fn read_manifest(&self) -> Result<AutosaveManifest> {
@@ -165,32 +176,34 @@ impl AutosaveJournal {
     }
 
     fn contents(&self, hash_of: impl Fn(&Path) -> Option<u64>) -> Result<Contents> {
-        let mut texts = RonFiles::placeholder();
+        let mut ron_files = RonFiles::placeholder();
         for part in MapPart::ALL {
             let bytes = self.read_blob(hash_of(part.file_name().as_ref()))?.unwrap_or_default();
-            texts.parse_or_salvage(part, &bytes, part.file_name().as_ref()).in_file(&self.folder)?;
+            ron_files.parse_or_salvage(part, &bytes, part.file_name().as_ref()).in_file(&self.folder)?;
         }
-        for (name, file) in attachments::listed_files(&mut texts.contents) {
+        for (name, file) in attachments::listed_files(&mut ron_files.contents) {
             file.bytes = self.read_blob(hash_of(&name))?.map(Into::into);
         }
-        Ok(texts.contents)
+        Ok(ron_files.contents)
     }
 
-    /// The map in `root` with the work merged in, or else the untitled map that the work was done on.
+    /// Returns the map in `root` with the autosaved work merged in. Without a `root`, returns the autosaved untitled
+    /// map.
     pub fn restore(&self, root: Option<&Path>) -> Result<Document> {
-        let list = self.read_manifest()?;
+        let manifest = self.read_manifest()?;
         let [base, ours] = [false, true].map(|is_ours| {
-            let list = &list;
-            move |name: &Path| list.get(name).and_then(|&(base, ours)| if is_ours { ours } else { base })
+            let manifest = &manifest;
+            move |name: &Path| manifest.get(name).and_then(|&(base, ours)| if is_ours { ours } else { base })
         });
         let mut document = Document::untitled(self.contents(ours)?);
         if let Some(root) = root {
             let contents = std::mem::replace(&mut document, Document::open(root)?).contents;
             document.contents = merge::contents([&self.contents(base)?, &contents, &document.contents]);
         }
-        let (step, limit) = (document.tiles.step, document.contents.header.material_limit);
+        let step = document.tiles.step;
+        let limit = document.contents.header.material_limit;
 
-        for file in list.keys().filter_map(|name| MapFile::from_relative_path(name)) {
+        for file in manifest.keys().filter_map(|name| MapFile::from_relative_path(name)) {
             let MapFile::Tile(TileFileKind::Land, coord) = file else { continue };
             let [base, ours] =
                 [base, ours].map(|hash_of| {

@@ -1,5 +1,5 @@
-//! Whole saves. Files are staged in `.caldera/staging`, and renaming that folder to `committed` is the commit record.
-//! [`install`] then moves them into place.
+//! Atomic saves, with a write-ahead log. Files are staged in `.caldera/staging`, and renaming that folder to
+//! `committed` is the commit point. [`install`] then moves the files into place.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -14,7 +14,7 @@ use crate::store::codec::annotations;
 use crate::store::folder::{self, FOLDERS, PRIVATE, TILES};
 use crate::store::{MapFile, text};
 
-/// A save in progress. Dropped before [`Self::finish`], it leaves the map as it was.
+/// A save in progress. Dropping it before [`Self::finish`] leaves the map unchanged.
 pub(crate) struct SaveTransaction {
     lock: MapLock,
     staging: PathBuf,
@@ -35,10 +35,11 @@ impl SaveTransaction {
         Ok(Self { lock, staging, manifest: BTreeMap::new() })
     }
 
-    /// Returns the bytes that the file will have, which hold the notes of the one that it replaces.
+    /// Stages a file. Returns its final bytes, which keep the annotations of the file that it replaces.
     pub fn stage(&mut self, name: &Path, bytes: &[u8]) -> Result<Vec<u8>> {
         let root = &self.lock.root;
-        let (destination, folder) = (folder::safe_join(root, name)?, name.with_file_name(""));
+        let destination = folder::safe_join(root, name)?;
+        let folder = name.with_file_name("");
         let file = MapFile::from_relative_path(name)
             .ok_or_else(|| Error::new("it is not a file of a map").in_file(&destination))?;
         if !self.staging.join(&folder).exists() {
@@ -54,7 +55,7 @@ impl SaveTransaction {
         text::require_within(text::MAX_MAP_FILE_MEGABYTES, bytes.len() as u64, &destination)?;
         write_durably(&self.staging.join(name), &bytes, &destination)?;
         if let Some(old) = &old {
-            // Not flushed: the manifest tells whether it is whole.
+            // The base is not flushed, since its hash in the manifest shows whether it is complete.
             io_step(&destination, || fs::write(self.staging.join(BASE).join(name), old))?;
         }
         self.manifest.insert(name.to_owned(), old.as_deref().map(hash::of_bytes));
@@ -64,7 +65,7 @@ impl SaveTransaction {
     pub fn finish(self) -> Result<()> {
         let root = &self.lock.root;
         if self.manifest.len() <= 1 {
-            // One rename is whole in itself.
+            // A single rename is already atomic.
             for name in self.manifest.keys() {
                 io_step(&root.join(name), || fs::rename(self.staging.join(name), root.join(name)))?;
                 sync_folder(&root.join(name).with_file_name(""))?;
@@ -78,7 +79,7 @@ impl SaveTransaction {
                 sync_folder(&folder)?;
             }
         }
-        // From here on the save has happened, whatever becomes of this process.
+        // After this rename the save is committed, even if the process dies.
         io_step(&private, || fs::rename(&self.staging, private.join(COMMITTED)))?;
         sync_folder(&private)?;
         install::finish(&self.lock)
@@ -87,30 +88,31 @@ impl SaveTransaction {
 
 impl Drop for SaveTransaction {
     fn drop(&mut self) {
-        // Anything that is left, the next save clears.
+        // The next save clears anything that is left.
         let _ = io_step(&self.staging, || fs::remove_dir_all(&self.staging));
     }
 }
 
-/// Errors name the file that it is `meant_for`.
-fn write_durably(path: &Path, bytes: &[u8], meant_for: &Path) -> Result<()> {
-    let mut file = io_step(meant_for, || File::create(path))?;
-    io_step(meant_for, || file.write_all(bytes))?;
-    io_step(meant_for, || file.sync_all())
+/// Writes a file and flushes it to disk. Errors name `destination`, not the staged path.
+fn write_durably(path: &Path, bytes: &[u8], destination: &Path) -> Result<()> {
+    let mut file = io_step(destination, || File::create(path))?;
+    io_step(destination, || file.write_all(bytes))?;
+    io_step(destination, || file.sync_all())
 }
 
-/// A folder that refuses the files must say so before the commit: after it there is no way back.
+/// Creates a folder and tests that it is writable. That must fail before the commit, which cannot be rolled back.
 fn make_writable_folder(folder: &Path) -> Result<()> {
     io_step(folder, || fs::create_dir_all(folder))?;
     refuse_read_only(folder)?;
     io_step(folder, || tempfile::tempfile_in(folder).map(drop).map_err(|error| error.kind().into()))
 }
 
-/// A rename would replace a read-only file, which is how version control marks one as somebody else's.
+/// Fails for a read-only file, which a rename would replace. Version control uses the flag for a file that someone else
+/// has locked.
 pub(crate) fn refuse_read_only(path: &Path) -> Result<()> {
     // Windows marks ordinary folders read-only, and ignores the mark.
     let read_only = fs::metadata(path)
-        .is_ok_and(|found| found.permissions().readonly() && (cfg!(unix) || found.is_file()));
+        .is_ok_and(|metadata| metadata.permissions().readonly() && (cfg!(unix) || metadata.is_file()));
     ensure!(
         !read_only,
         ErrorKind::Io.error("it is read-only; make it writable, or save the map elsewhere").in_file(path)

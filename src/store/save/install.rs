@@ -1,6 +1,6 @@
-//! Moving a committed save's files into place. Whoever opens the map next finishes a move that was interrupted, and
-//! merges the save with whatever has come in since. Meanwhile `map.ron` says that the save is unfinished, so a copy or
-//! a commit of half of it can be told from a whole map.
+//! Moving a committed save's files into place. If that is interrupted, the next program to open the map finishes it,
+//! and merges the save with any changes made since. Until then `map.ron` marks the save as unfinished, so a copy or a
+//! version-control commit of a half-saved map can be detected.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -16,14 +16,14 @@ use crate::world::MapPart;
 
 pub(super) const STAGING: &str = "staging";
 pub(super) const COMMITTED: &str = "committed";
-/// In either of those: a folder with a copy of each file that the save replaces, and a [`Manifest`].
+/// Both of those folders hold `BASE`, with a copy of each file that the save replaces, and a [`SaveManifest`].
 pub(super) const BASE: &str = "base";
 pub(super) const MANIFEST: &str = "manifest";
 
-/// Each file of a save, with the hash of the one that it replaces.
+/// Each file of a save, with the hash of the file that it replaces.
 pub(super) type SaveManifest = BTreeMap<PathBuf, Option<u64>>;
 
-/// Whether a save has happened whose files are not all in place.
+/// Whether a save has been committed, but not all its files are in place.
 pub(super) fn is_pending(root: &Path) -> bool {
     root.join(PRIVATE).join(COMMITTED).exists()
 }
@@ -33,19 +33,20 @@ pub(crate) fn recover(root: &Path) -> Result<()> {
     if is_pending(root) { finish(&MapLock::acquire(root)?) } else { Ok(()) }
 }
 
-/// Whether the map was copied or committed in the middle of a save, in a folder that alone has the rest of it.
+/// Whether the map was copied or committed in the middle of a save, so that only the original folder has the rest.
 pub(crate) fn is_half_saved(root: &Path) -> bool {
     let is_marked = || {
         let header = folder::read(root, MapPart::Header.file_name()).ok().flatten().unwrap_or_default();
         !annotations::unfinished_saves(&header).is_empty()
     };
-    // The mark may be that of a save which is under way here.
+    // The mark may belong to a save that is in progress in this folder.
     is_marked() && (recover(root).is_err() || is_marked())
 }
 
-/// Takes the files that there are for the whole map.
+/// Accepts a half-saved map as it is, by clearing its unfinished-save marks.
 pub(crate) fn accept_half_saved(root: &Path) -> Result<()> {
-    let (lock, name) = (MapLock::acquire(root)?, Path::new(MapPart::Header.file_name()));
+    let lock = MapLock::acquire(root)?;
+    let name = Path::new(MapPart::Header.file_name());
     finish(&lock)?;
     lock.replace(
         name,
@@ -54,11 +55,13 @@ pub(crate) fn accept_half_saved(root: &Path) -> Result<()> {
 }
 
 pub(super) fn finish(lock: &MapLock) -> Result<()> {
-    let (root, committed) = (&lock.root, folder::private_path(&lock.root, COMMITTED)?);
+    let root = &lock.root;
+    let committed = folder::private_path(root, COMMITTED)?;
     if !committed.exists() {
         return Ok(());
     }
-    let (save, header) = (CommittedSave::read(lock, committed)?, Path::new(MapPart::Header.file_name()));
+    let save = CommittedSave::read(lock, committed)?;
+    let header = Path::new(MapPart::Header.file_name());
     let unmarked = save.mark_header()?;
     for name in save.manifest.keys().filter(|name| *name != header) {
         save.install(name, folder::read(root, name)?)?;
@@ -68,18 +71,19 @@ pub(super) fn finish(lock: &MapLock) -> Result<()> {
     {
         sync_folder(&folder)?;
     }
-    // It comes last, so a new map has no header until it is complete.
-    if !(save.manifest.contains_key(header) && save.install(header, unmarked.clone())?) {
-        unmarked.map_or(Ok(()), |unmarked| save.rewrite_header(&unmarked))?;
+    // The header comes last, so a new map has none until it is complete.
+    let is_header_written = save.manifest.contains_key(header) && save.install(header, unmarked.clone())?;
+    if !is_header_written && let Some(unmarked) = unmarked {
+        save.rewrite_header(&unmarked)?;
     }
     sync_folder(root)?;
-    // The record goes in one step: what is left of one would be taken for a whole save.
-    let spent = folder::private_path(root, STAGING)?;
-    if spent.exists() {
-        io_step(&spent, || fs::remove_dir_all(&spent))?;
+    // Remove the commit record with one rename, since a partly deleted one would be mistaken for a whole save.
+    let discarded = folder::private_path(root, STAGING)?;
+    if discarded.exists() {
+        io_step(&discarded, || fs::remove_dir_all(&discarded))?;
     }
-    io_step(&spent, || fs::rename(&save.folder, &spent))?;
-    io_step(&spent, || fs::remove_dir_all(&spent))
+    io_step(&discarded, || fs::rename(&save.folder, &discarded))?;
+    io_step(&discarded, || fs::remove_dir_all(&discarded))
 }
 
 struct CommittedSave<'a> {
@@ -103,14 +107,14 @@ impl<'a> CommittedSave<'a> {
             ensure!(
                 is_ours,
                 ErrorKind::Damaged
-                    .error(format_args!("no save wrote this; delete {}", folder.display()))
+                    .error(format_args!("this file was not written by a save; delete {}", folder.display()))
                     .in_file(&folder.join(name))
             );
         }
         Ok(Self { lock, folder, manifest, id: hash::of_bytes(&listed.unwrap_or_default()) })
     }
 
-    /// Returns the header as it is without this save's mark; none for a new map.
+    /// Marks this save as unfinished in the header. Returns the header without that mark, or `None` for a new map.
     fn mark_header(&self) -> Result<Option<Vec<u8>>> {
         let Some(found) = folder::read(&self.lock.root, MapPart::Header.file_name())? else {
             return Ok(None);
@@ -126,11 +130,11 @@ impl<'a> CommittedSave<'a> {
         Ok(Some(found))
     }
 
-    /// It keeps its date, since it ends as it began.
+    /// Rewrites the header and keeps its modification time, since the mark is only temporary.
     fn rewrite_header(&self, bytes: &[u8]) -> Result<()> {
         let path = self.lock.root.join(MapPart::Header.file_name());
         let found = fs::metadata(&path).in_file(&path)?;
-        // Windows would refuse, and the save has happened already.
+        // Windows would refuse the write, and the save is already committed.
         if cfg!(windows) && found.permissions().readonly() {
             return Ok(());
         }
@@ -141,25 +145,29 @@ impl<'a> CommittedSave<'a> {
         )
     }
 
-    /// Puts one file in the place of what is there `now`. Returns whether it had to write.
-    fn install(&self, name: &Path, now: Option<Vec<u8>>) -> Result<bool> {
-        let (root, base_hash) = (&self.lock.root, self.manifest[name]);
-        let Some(now) = now.filter(|now| Some(hash::of_bytes(now)) != base_hash) else {
-            return self.lock.replace_from_file(name, &self.folder.join(name)).map(|()| true);
+    /// Installs one file over the `current` bytes, and merges if those have changed. Returns whether it wrote anything.
+    fn install(&self, name: &Path, current: Option<Vec<u8>>) -> Result<bool> {
+        let root = &self.lock.root;
+        let base_hash = self.manifest[name];
+        let Some(current) = current.filter(|current| Some(hash::of_bytes(current)) != base_hash) else {
+            self.lock.replace_from_file(name, &self.folder.join(name))?;
+            return Ok(true);
         };
         let staged = folder::read(&self.folder, name)?.unwrap_or_default();
-        let Some(file) = MapFile::from_relative_path(name).filter(|_| staged != now) else {
+        if staged == current {
             return Ok(false);
-        };
-        // Without the base, all that differs is a conflict, which loses nothing.
+        }
+        let Some(file) = MapFile::from_relative_path(name) else { return Ok(false) };
+        // Without the base, every difference becomes a conflict, so nothing is lost.
         let base = folder::read(&self.folder.join(BASE), name)?
             .filter(|base| Some(hash::of_bytes(base)) == base_hash);
-        let versions = [&base.unwrap_or_default()[..], &staged, &now];
+        let versions = [&base.unwrap_or_default()[..], &staged, &current];
         let merged = merge::file(&file, versions, merge::material_limit(root)).map_err(|cause| {
-            let doing = "an interrupted save cannot be finished, since this file has changed";
-            cause.context(doing).in_file(&root.join(name))
+            let context = "an interrupted save cannot be finished, since this file has changed";
+            cause.context(context).in_file(&root.join(name))
         })?;
-        self.lock.replace(name, &annotations::carry_over(&file, &now, &merged.bytes)).map(|()| true)
+        self.lock.replace(name, &annotations::carry_over(&file, &current, &merged.bytes))?;
+        Ok(true)
     }
 }
 
@@ -169,9 +177,9 @@ fn manifest_by_age(root: &Path, committed: &Path) -> Result<SaveManifest> {
     for folder in FOLDERS.into_iter().chain([""]) {
         for name in folder::list(committed, folder)?.into_iter().filter(|name| !committed.join(name).is_dir())
         {
-            let [now, staged] = [root, committed]
+            let [current, staged] = [root, committed]
                 .map(|folder| folder.join(&name).metadata().and_then(|found| found.modified()).ok());
-            let base = if now <= staged { folder::read(root, &name)? } else { None };
+            let base = if current <= staged { folder::read(root, &name)? } else { None };
             manifest.insert(name, base.as_deref().map(hash::of_bytes));
         }
     }

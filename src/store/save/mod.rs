@@ -19,24 +19,25 @@ use crate::math::hash;
 use crate::world::{Contents, MapPart, Tile, TileCoord};
 use commit::SaveTransaction;
 
-/// In `.caldera`: a copy of each damaged file that an edit has replaced.
+/// The folder in `.caldera` that keeps a copy of each damaged file that an edit has replaced.
 const DAMAGED_BACKUP_DIR: &str = "damaged";
 
-/// The tiles that a save has written, with their files' new stamps.
+/// The tiles that a save has written, with their files' new checksums.
 type SavedTiles = Vec<(TileCoord, [FileChecksum; 2])>;
 
 impl Document {
-    /// Writes the files whose content changed: all of them or none. It refuses to undo what another program saved.
+    /// Writes the changed files atomically. It refuses to overwrite what another program has saved.
     pub fn save(&mut self) -> Result<()> {
         self.save_after(|_| Ok(()))
     }
 
-    /// As [`Self::save`]. No other save comes between `first` and this one, so a reload there is up to date.
+    /// Like [`Self::save`], but runs `first` under the map's lock, so a reload there is still current when the save
+    /// runs.
     pub fn save_after(&mut self, first: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         self.write_changes(false, first)
     }
 
-    /// As [`Self::save`], for changes that are a part of a merge, and belong in its commit.
+    /// Like [`Self::save`], for changes that are part of a merge and belong in its commit.
     pub fn save_merged(&mut self) -> Result<()> {
         self.write_changes(true, |_| Ok(()))
     }
@@ -49,20 +50,21 @@ impl Document {
         }
         let commit = SaveTransaction::begin(&root)?;
         first(self)?;
-        let unreadable = |cause: Error| cause.reworded(|cause| format!("{cause}; mend that, or use Save As"));
+        let unreadable = |cause: Error| cause.reworded(|cause| format!("{cause}; fix that, or use Save As"));
         let found = RonFiles::read(&root).map_err(unreadable)?;
-        let mut staging = SaveStager {
+        let mut stager = SaveStager {
             is_resolving_merge: is_merging || self.resolves_merge_conflict(&root),
             commit,
             root: &root,
         };
-        let (written, has_new_props) = self.stage_tiles(&mut staging)?;
+        let (written, has_new_props) = self.stage_tiles(&mut stager)?;
         let (_, saved) = self.saved.as_ref().ok_or_else(no_folder)?;
         let upgrades = found.format < FORMAT && (*saved != self.contents || has_new_props);
         for part in MapPart::ALL {
             let [ours, before, on_disk] =
                 [&self.contents, saved, &found.contents].map(|contents| part.encode(contents, FORMAT));
-            let (ours, before, on_disk, path) = (ours?, before?, on_disk?, root.join(part.file_name()));
+            let [ours, before, on_disk] = [ours?, before?, on_disk?];
+            let path = root.join(part.file_name());
             if ours != before {
                 if on_disk != before {
                     found.contents.require(&[part]).map_err(unreadable)?;
@@ -70,14 +72,14 @@ impl Document {
                 require_unchanged(on_disk == before, &path)?;
                 require_readable(part, &ours, &self.contents).in_file(&path)?;
                 back_up_damaged_file(part, &found.contents, &root)?;
-                staging.stage(&MapFile::Text(part), &ours)?;
+                stager.stage(&MapFile::Text(part), &ours)?;
             } else if upgrades
                 && (part == MapPart::Header || !path.exists() && !part.is_omitted(&found.contents))
             {
-                staging.stage(&MapFile::Text(part), &on_disk)?;
+                stager.stage(&MapFile::Text(part), &on_disk)?;
             }
         }
-        self.finish(staging.commit, &root, written, if upgrades { FORMAT } else { found.format })
+        self.finish(stager.commit, &root, written, if upgrades { FORMAT } else { found.format })
     }
 
     /// Whether this save changes a file in which version control's merge has left a conflict.
@@ -87,29 +89,32 @@ impl Document {
             .unsaved()
             .into_keys()
             .flat_map(|coord| TileFileKind::BOTH.map(|file| MapFile::Tile(file, coord)));
-        let rivals = self.saved.iter().flat_map(|(_, saved)| saved.conflicts.iter());
-        let settled = rivals.filter(|rival| !self.contents.conflicts.contains(rival));
-        settled.map(|rival| MapFile::Text(MapPart::containing(&rival.id))).chain(tiles).any(|file| {
+        let conflicts = self.saved.iter().flat_map(|(_, saved)| saved.conflicts.iter());
+        let resolved = conflicts.filter(|conflict| !self.contents.conflicts.contains(conflict));
+        resolved.map(|conflict| MapFile::Text(MapPart::containing(&conflict.id))).chain(tiles).any(|file| {
             let bytes = folder::read(root, file.name()).ok().flatten().unwrap_or_default();
             file.has_conflicts(&bytes) && MergeId::read_from(&file, &bytes).is_some()
         })
     }
 
-    /// With whether any props changed.
-    fn stage_tiles(&self, staging: &mut SaveStager) -> Result<(SavedTiles, bool)> {
-        let (root, step, mut written, mut has_new_props) =
-            (staging.root, self.tiles.step, SavedTiles::new(), false);
+    /// Stages the changed tiles. Also returns whether any props changed.
+    fn stage_tiles(&self, stager: &mut SaveStager) -> Result<(SavedTiles, bool)> {
+        let root = stager.root;
+        let step = self.tiles.step;
+        let mut written = SavedTiles::new();
+        let mut has_new_props = false;
         for (coord, unsaved) in self.tiles.unsaved() {
-            let packed = EncodedTile::read(root, coord);
+            let encoded = EncodedTile::read(root, coord);
             // Decoding the files first keeps a damaged one from being overwritten.
-            let (on_disk, mut stamps) = (packed.decode(root, coord, step)?, self.tiles.checksums(coord));
+            let on_disk = encoded.decode(root, coord, step)?;
+            let mut checksums = self.tiles.checksums(coord);
             let ours = unsaved.ours.load()?;
-            for file in TileFileKind::BOTH
-                .into_iter()
-                .filter(|&file| file == TileFileKind::Land || ours.props.is_ok())
-            {
+            for file in TileFileKind::BOTH {
+                if file == TileFileKind::Props && ours.props.is_err() {
+                    continue;
+                }
                 let path = root.join(file.name(coord));
-                require_unchanged(packed.checksums()[file as usize] == stamps[file as usize], &path)?;
+                require_unchanged(encoded.checksums()[file as usize] == checksums[file as usize], &path)?;
                 if !file.differs(&ours, &on_disk) {
                     continue;
                 }
@@ -119,17 +124,19 @@ impl Document {
                 };
                 match file {
                     TileFileKind::Land => tile_file::require_readable(&ours).in_file(&path)?,
-                    TileFileKind::Props => drop(prop_file::decode(&bytes, coord).in_file(&path)?),
+                    TileFileKind::Props => {
+                        prop_file::decode(&bytes, coord).in_file(&path)?;
+                    }
                 }
-                stamps[file as usize] = file.checksum(&staging.stage(&MapFile::Tile(file, coord), &bytes)?);
+                checksums[file as usize] = file.checksum(&stager.stage(&MapFile::Tile(file, coord), &bytes)?);
                 has_new_props |= file == TileFileKind::Props;
             }
-            written.push((coord, stamps));
+            written.push((coord, checksums));
         }
         Ok((written, has_new_props))
     }
 
-    /// Writes the whole map where there is none, and goes on working there.
+    /// Writes the whole map to a folder that holds no map, which becomes this map's folder.
     pub fn save_as(&mut self, root: &Path) -> Result<()> {
         if self.is_stored_in(root) {
             return self.save();
@@ -139,9 +146,11 @@ impl Document {
         let written = self.write_copy(root);
         if written.is_err() && !install::is_pending(root) && !root.join(MapPart::Header.file_name()).exists()
         {
-            // Only what this save made is cleared away; the error that matters is the first.
+            // Remove only what this save created. Errors here are ignored, since the first is the one to report.
             let _ = fs::remove_dir_all(root.join(PRIVATE));
-            FOLDERS.iter().for_each(|folder| drop(fs::remove_dir(root.join(folder))));
+            for folder in FOLDERS {
+                let _ = fs::remove_dir(root.join(folder));
+            }
             if !existed {
                 let _ = fs::remove_dir(root);
             }
@@ -149,16 +158,16 @@ impl Document {
         written
     }
 
-    /// Refuses a place where a new map would replace something.
+    /// Fails if a new map at `root` would replace something.
     pub fn require_vacant(root: &Path) -> Result<()> {
         recover(root)?;
-        let place = root.display();
-        ensure!(!root.is_file(), "{place}: it is a file, and a map is a folder; choose another name");
+        let location = root.display();
+        ensure!(!root.is_file(), "{location}: it is a file, and a map is a folder; choose another name");
         let has_tiles = [TILES, PROPS]
             .iter()
             .any(|folder| fs::read_dir(root.join(folder)).is_ok_and(|mut files| files.next().is_some()));
         let has_files = MapPart::ALL.iter().any(|part| root.join(part.file_name()).exists());
-        ensure!(!has_tiles && !has_files, "{place}: there is a map here already; choose another name");
+        ensure!(!has_tiles && !has_files, "{location}: there is a map here already; choose another name");
         Ok(())
     }
 
@@ -173,13 +182,15 @@ impl Document {
             require_readable(part, &bytes, &self.contents).in_file(&root.join(part.file_name()))?;
             commit.stage(Path::new(part.file_name()), &bytes)?;
         }
-        let (grid, unsaved, mut written) = (self.contents.grid(), self.tiles.unsaved(), SavedTiles::new());
+        let grid = self.contents.grid();
+        let unsaved = self.tiles.unsaved();
+        let mut written = SavedTiles::new();
         let EncodedTile(blank) = EncodedTile::encode(Tile::blank(grid.step), grid.step);
-        // Off the map, only what a merge has left or will need is worth a file.
+        // A tile outside the map's bounds gets a file only if it holds what a merge has left or will need.
         let is_needed = |&coord: &TileCoord| {
             let matters = |tile: Arc<Tile>| {
-                let is_a_home = tile.props.as_ref().is_ok_and(|props| !props.moved_out.is_empty());
-                is_a_home || tile.has_conflicts() || tile.has_work_outside(coord, grid)
+                let owns_moved_props = tile.props.as_ref().is_ok_and(|props| !props.moved_out.is_empty());
+                owns_moved_props || tile.has_conflicts() || tile.has_work_outside(coord, grid)
             };
             grid.stores_tile(coord) || self.tiles.load_uncached(coord).map_or(true, matters)
         };
@@ -187,7 +198,7 @@ impl Document {
             self.tiles.all_with_content().into_iter().partition(is_needed);
         written.extend(outside.into_iter().map(|coord| (coord, [None; 2])));
         for coord in needed {
-            let mut stamps = [None; 2];
+            let mut checksums = [None; 2];
             for file in TileFileKind::BOTH {
                 let ours = unsaved
                     .get(&coord)
@@ -200,13 +211,15 @@ impl Document {
                         ours.filter(|ours| blank[file as usize].as_ref() != Ok(&Some(ours.clone())))
                     }
                     (Some(ours), _) => Some(ours),
-                    // Byte for byte, so that even a damaged file is not lost.
+                    // Copy the bytes without decoding, so that even a damaged file is not lost.
                     (None, Some(old)) => folder::read(old, file.name(coord))?,
                 };
                 let bytes = bytes.map(|bytes| commit.stage(&file.name(coord), &bytes)).transpose()?;
-                stamps[file as usize] = bytes.and_then(|bytes| file.checksum(&bytes));
+                checksums[file as usize] = bytes.and_then(|bytes| file.checksum(&bytes));
             }
-            written.extend(unsaved.contains_key(&coord).then_some((coord, stamps)));
+            if unsaved.contains_key(&coord) {
+                written.push((coord, checksums));
+            }
         }
         self.finish(commit, root, written, FORMAT)
     }
@@ -231,7 +244,8 @@ impl Document {
 struct SaveStager<'a> {
     commit: SaveTransaction,
     root: &'a Path,
-    /// Then every file is marked, so that `vcs resolve` hands all that the choice has changed to version control.
+    /// If set, every staged file is marked, so that `vcs resolve` hands version control all that the resolution
+    /// changed.
     is_resolving_merge: bool,
 }
 
@@ -246,7 +260,7 @@ impl SaveStager<'_> {
     }
 }
 
-/// Reads a file back before it is written.
+/// Checks that a file will parse before it is written.
 fn require_readable(part: MapPart, bytes: &[u8], contents: &Contents) -> Result<()> {
     if contents.damaged.contains_key(&part) { Ok(()) } else { RonFiles::placeholder().parse(part, bytes) }
 }

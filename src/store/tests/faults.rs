@@ -1,4 +1,4 @@
-//! Makes the file operations of this thread's saves fail.
+//! Fault injection for the file operations of this thread's saves.
 
 use std::cell::RefCell;
 use std::io;
@@ -16,7 +16,7 @@ pub(in crate::store) fn strike() -> io::Result<()> {
     })
 }
 
-/// With how many operations were tried.
+/// Runs `work` with these operations failing. Also returns how many operations were attempted.
 pub(super) fn failing<T>(operations: Range<usize>, work: impl FnOnce() -> T) -> (T, usize) {
     PLAN.set((0, operations));
     (work(), PLAN.replace((0, 0..0)).0)

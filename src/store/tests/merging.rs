@@ -10,7 +10,7 @@ use crate::store::{Document, MapFile, merge};
 use crate::testing::{edited, flat, height, merged, props, same_map, saved, seeded, tiles};
 use crate::world::{ItemId, Sheet, TileCoord};
 
-/// Each is given a place.
+/// Edits with a small footprint. `AT` is replaced with a position.
 const LOCAL_EDITS: [&str; 9] = [
     "Stroke(brush: Raise, path: [AT], radius: 7)",
     "Stroke(brush: Noise, path: [AT], radius: 7)",
@@ -49,13 +49,14 @@ fn files(root: &Path) -> impl Iterator<Item = MapFile> {
 proptest! {
     #![proptest_config(seeded(20))]
 
-    /// The two meet within one patch.
+    /// The two sides' edits meet within one patch.
     #[test]
     fn edits_of_different_samples_are_both_kept_exactly(ours in any_script(90..104), theirs in any_script(120..134)) {
         let both = flat(1, &format!("{PAINTED} {ours} {theirs}"));
         for [one, other] in [[&ours, &theirs], [&theirs, &ours]] {
             let merged = merged(PAINTED, one, other);
-            prop_assert!(land(&merged) == land(&both) && !has_conflicts(&merged));
+            prop_assert!(land(&merged) == land(&both));
+            prop_assert!(!has_conflicts(&merged));
             prop_assert_eq!(counts(&merged), counts(&both));
         }
     }
@@ -63,7 +64,8 @@ proptest! {
     #[test]
     fn each_sample_has_the_side_that_changed_it_and_an_overlap_keeps_both(ours in any_script(100..120), theirs in any_script(100..120)) {
         let [base, own, other] = ["", &ours, &theirs].map(|script| tiles(&flat(1, script)).remove(0));
-        let (merged, mut overlaps) = (merge::tiles(TileCoord::default(), [&base, &own, &other], 4).unwrap(), false);
+        let merged = merge::tiles(TileCoord::default(), [&base, &own, &other], 4).unwrap();
+        let mut overlaps = false;
         for sheet in Sheet::BOTH {
             let [base, own, other, merged] = [&base, &own, &other, &merged].map(|tile| tile.sheet(sheet).heights.concat());
             for i in 0..base.len() {
@@ -72,8 +74,8 @@ proptest! {
             }
         }
         prop_assert!(!overlaps || merged.has_conflicts());
-        for dispute in &merged.conflicts {
-            prop_assert!(dispute.sides.each_ref().map(|side| (&side.ground, &side.underside)) == [&own, &other].map(|side| (&side.ground, &side.underside)));
+        for conflict in &merged.conflicts {
+            prop_assert!(conflict.sides.each_ref().map(|side| (&side.ground, &side.underside)) == [&own, &other].map(|side| (&side.ground, &side.underside)));
         }
     }
 
@@ -100,21 +102,22 @@ fn a_patch_that_would_pass_its_material_limit_is_a_conflict_and_nothing_is_evict
     let paint = |material: &str, x: i32| {
         format!("Stroke(brush: Paint({material:?}), path: [({x}, 48)], radius: 2, strength: 1),")
     };
-    let (ours, theirs) = (paint("rock", 36) + &paint("snow", 42), paint("sand", 52) + &paint("ash", 58));
+    let ours = paint("rock", 36) + &paint("snow", 42);
+    let theirs = paint("sand", 52) + &paint("ash", 58);
     let crowded = merged("", &ours, &theirs);
-    assert!(has_conflicts(&crowded) && land(&crowded) == land(&flat(1, &ours)));
+    assert!(has_conflicts(&crowded));
+    assert!(land(&crowded) == land(&flat(1, &ours)));
     let roomy = merged("MaterialLimit(8)", &ours, &theirs);
-    assert!(
-        !has_conflicts(&roomy)
-            && land(&roomy) == land(&flat(1, &format!("MaterialLimit(8), {ours} {theirs}")))
-    );
+    assert!(!has_conflicts(&roomy));
+    assert!(land(&roomy) == land(&flat(1, &format!("MaterialLimit(8), {ours} {theirs}"))));
 }
 
 #[test]
 fn objects_merge_by_id_and_by_field() {
     let (folder, base) =
         saved(flat(1, r#"Lava(kind: Puddle, centre: (9, 9), radius: 5), Prop(model: "tree", at: (50, 50))"#));
-    let (shape, prop) = (base.contents.lava.iter().next().unwrap().id, props(&base)[0].0.id);
+    let shape = base.contents.lava.iter().next().unwrap().id;
+    let prop = props(&base)[0].0.id;
     let named = |script: &str| {
         script.replace("SHAPE", &format!("\"{shape}\"")).replace("PROP", &format!("\"{prop}\""))
     };
@@ -138,20 +141,22 @@ fn objects_merge_by_id_and_by_field() {
         }
         let (kept, _) = saved(merged);
         for (side, script) in [("Ours", ours), ("Theirs", theirs)] {
-            let settled = edited(Document::open(kept.path()).unwrap(), &format!("Resolve(take: {side})"));
+            let resolved = edited(Document::open(kept.path()).unwrap(), &format!("Resolve(take: {side})"));
             let objects = |map: &Document| {
                 (map.contents.items(), Vec::from_iter(props(map).into_iter().map(|prop| prop.0)))
             };
-            assert!(objects(&settled) == objects(&after(script)) && !has_conflicts(&settled), "{script}");
+            assert!(objects(&resolved) == objects(&after(script)), "{script}");
+            assert!(!has_conflicts(&resolved), "{script}");
         }
     }
 }
 
 #[test]
-fn two_roads_of_two_designers_each_give_their_ground_back() {
+fn removing_two_merged_roads_restores_the_ground() {
     let road = |name: &str, y: i32| format!("Road(name: {name:?}, path: [(20, {y}), (200, {y})], width: 6)");
     let merged = merged(PAINTED, &road("south", 60), &road("north", 170));
-    assert!(!has_conflicts(&merged) && height(&merged, 190, 170) != height(&flat(1, PAINTED), 190, 170));
+    assert!(!has_conflicts(&merged));
+    assert_ne!(height(&merged, 190, 170), height(&flat(1, PAINTED), 190, 170));
     assert!(land(&edited(merged, r#"Remove("south"), Remove("north")"#)) == land(&flat(1, PAINTED)));
 }
 
@@ -162,17 +167,18 @@ fn growing_two_sides_merges_and_growing_one_side_twice_does_not() {
 }
 
 #[test]
-fn a_mangled_text_is_refused_or_merges_into_one_that_can_be_read() {
+fn a_mangled_ron_file_is_refused_or_merges_into_one_that_can_be_read() {
     let script = r#"Lava(kind: Puddle, centre: (9, 9), radius: 5), Prop(model: "tree", at: (50, 50)), Spawn(at: (5, 5)),
         Road(path: [(9, 9), (90, 9)], width: 4), Budgets(lava_shapes: 3)"#;
-    let ((ours, _), (theirs, _), mut random) =
-        (saved(flat(1, script)), saved(flat(1, script)), Random::new(3));
+    let (ours, _) = saved(flat(1, script));
+    let (theirs, _) = saved(flat(1, script));
+    let mut random = Random::new(3);
     let mut outcomes = [0; 2];
     for file in files(ours.path()).filter(|file| file.name().extension().unwrap() == "ron") {
         let [ours, theirs] = [&ours, &theirs].map(|root| fs::read(root.path().join(file.name())).unwrap());
         for round in 0..120 {
-            let (mut mangled, mut pick) =
-                (theirs.clone(), |count: usize| random.range(0.0, count as f32 - 0.5) as usize);
+            let mut mangled = theirs.clone();
+            let mut pick = |count: usize| random.range(0.0, count as f32 - 0.5) as usize;
             let words = ["", "-", "9", "1e99", "NaN", "\"", "(", "\n// CONFLICT (id: Look)\n", "99999999999"];
             let at = pick(mangled.len());
             mangled.splice(at..(at + pick(2)).min(mangled.len()), words[pick(words.len())].bytes());
@@ -180,9 +186,9 @@ fn a_mangled_text_is_refused_or_merges_into_one_that_can_be_read() {
             versions[round % 3] = &mangled;
             let merged = merge::file(&file, versions, 4);
             outcomes[usize::from(merged.is_ok())] += 1;
-            merged.iter().for_each(|merged| {
-                assert_eq!(merge::has_conflicts(&file, &merged.bytes), Ok(merged.has_conflicts))
-            });
+            if let Ok(merged) = merged {
+                assert_eq!(merge::has_conflicts(&file, &merged.bytes), Ok(merged.has_conflicts));
+            }
         }
     }
     assert!(outcomes.iter().all(|&count| count > 100), "{outcomes:?}");

@@ -17,13 +17,17 @@ fn only_the_tiles_that_changed_are_read_again_and_the_result_is_as_if_built_anew
         (top.0[0].heights.clone(), pyramid.tiles_read())
     };
     let (first, read) = build();
-    assert!(read == 16 && build() == (first.clone(), 0));
+    assert_eq!(read, 16);
+    assert!(build() == (first.clone(), 0));
     assert_eq!(f64::from(first[3 * (CELLS + 1) + 9]), height(&document, 9 * 32, 3 * 32));
 
     edited(document, &dab(288)).save().unwrap();
     let (second, read) = build();
-    assert!(read == 1 && second != first);
+    assert_eq!(read, 1);
+    assert!(second != first);
     let cache = fs::read_dir(folder.path().join(".caldera/pyramid-1")).unwrap();
-    cache.for_each(|node| fs::write(node.unwrap().path(), "damaged").unwrap());
+    for node in cache {
+        fs::write(node.unwrap().path(), "damaged").unwrap();
+    }
     assert!(build() == (second, 16));
 }

@@ -14,7 +14,8 @@ fn a_map_with_negative_tiles_and_a_half_metre_step_opens_as_it_was_saved() {
     let grid = Grid::new(TileCoord::new(-1, -1), IVec2::splat(2), SampleStep::HalfMetre).unwrap();
     let script = format!("{PAINTED} Stroke(brush: Raise, path: [(-256, 0), (0, 256)], radius: 9)");
     let (folder, document) = saved(edited(map(Template::Flat, grid), &script));
-    assert!(folder.path().join("tiles/-1_-1.tile").exists() && height(&document, 0, 256) > 0.0);
+    assert!(folder.path().join("tiles/-1_-1.tile").exists());
+    assert!(height(&document, 0, 256) > 0.0);
     assert!(same_map(&Document::open(folder.path()).unwrap(), &document));
 }
 
@@ -40,7 +41,8 @@ fn unsaved_tiles_beyond_the_cache_spill_and_come_back() {
     assert_eq!(in_memory(&small), 3);
     assert!(same_map(&small, &hills));
     let (folder, small) = saved(small);
-    assert!(in_memory(&small) == 3 && same_map(&Document::open(folder.path()).unwrap(), &hills));
+    assert_eq!(in_memory(&small), 3);
+    assert!(same_map(&Document::open(folder.path()).unwrap(), &hills));
 }
 
 #[test]
@@ -65,7 +67,7 @@ fn save_as_never_replaces_another_map() {
 #[test]
 fn a_save_never_undoes_what_another_program_saved() {
     let puddle = "Lava(kind: Puddle, centre: (9, 9), radius: 5),";
-    for (theirs, ours, clash) in [
+    for (theirs, ours, conflicting_file) in [
         (dab(50), dab(150), Some("0_0.tile")),
         (puddle.into(), puddle.into(), Some("lava.ron")),
         (dab(350) + puddle, dab(150), None),
@@ -74,7 +76,7 @@ fn a_save_never_undoes_what_another_program_saved() {
         let mut document = edited(document, &ours);
         let mut other = edited(Document::open(folder.path()).unwrap(), &theirs);
         other.save().unwrap();
-        match clash {
+        match conflicting_file {
             Some(file) => assert!(document.save().unwrap_err().to_string().contains(file)),
             None => {
                 other = edited(other, &ours);
@@ -85,7 +87,7 @@ fn a_save_never_undoes_what_another_program_saved() {
     }
 }
 
-/// It changes a tile, and adds a tile, props, lava and a file.
+/// A script that changes a tile, and adds a tile, props, lava and a file.
 const BROAD: &str = r#"
     Stroke(brush: Raise, path: [(250, 99)], radius: 20),
     Prop(model: "tree", at: (9, 9)),
@@ -95,16 +97,20 @@ const BROAD: &str = r#"
 
 #[test]
 fn a_save_that_dies_at_any_operation_leaves_the_old_map_or_the_new() {
-    let (old, new) = (flat(2, &dab(20)), edited(flat(2, &dab(20)), BROAD));
+    let old = flat(2, &dab(20));
+    let new = edited(flat(2, &dab(20)), BROAD);
     let mut is_new = Vec::new();
     for last in 0.. {
         let (folder, document) = saved(flat(2, &dab(20)));
         let (outcome, tried) = failing(last..usize::MAX, || edited(document, BROAD).save());
         // Whoever opens it next may die too.
-        drop(failing(last % 7..usize::MAX, || Document::open(folder.path())));
+        let _ = failing(last % 7..usize::MAX, || Document::open(folder.path()));
         let mut found = Document::open(folder.path()).unwrap();
         is_new.push(same_map(&found, &new));
-        assert!(is_new[last] || outcome.is_err() && same_map(&found, &old), "operation {last}");
+        if !is_new[last] {
+            assert!(outcome.is_err(), "operation {last}");
+            assert!(same_map(&found, &old), "operation {last}");
+        }
         found = edited(found, &dab(400));
         found.save().unwrap();
         assert!(same_map(&Document::open(folder.path()).unwrap(), &found), "operation {last}");
@@ -112,10 +118,10 @@ fn a_save_that_dies_at_any_operation_leaves_the_old_map_or_the_new() {
             break;
         }
     }
-    assert!(
-        is_new.len() > 40 && is_new.is_sorted() && !is_new[20] && is_new[is_new.len() - 10],
-        "{is_new:?}"
-    );
+    assert!(is_new.len() > 40, "{is_new:?}");
+    assert!(is_new.is_sorted(), "{is_new:?}");
+    assert!(!is_new[20], "{is_new:?}");
+    assert!(is_new[is_new.len() - 10], "{is_new:?}");
 }
 
 #[test]
@@ -138,7 +144,8 @@ fn a_save_that_failed_at_any_operation_can_be_made_again() {
 #[test]
 fn a_first_save_that_dies_leaves_no_map_or_all_of_it() {
     for last in 0.. {
-        let (folder, mut document) = (tempfile::tempdir().unwrap(), flat(2, BROAD));
+        let folder = tempfile::tempdir().unwrap();
+        let mut document = flat(2, BROAD);
         let (_, tried) = failing(last..usize::MAX, || document.save_as(folder.path()));
         match Document::open(folder.path()) {
             Ok(found) => assert!(same_map(&found, &document), "operation {last}"),
@@ -156,8 +163,10 @@ fn no_link_in_a_map_is_followed() {
     for name in
         ["tiles/0_0.tile", "tiles", "props", "lava.ron", ".caldera", ".caldera/lock", ".caldera/staging"]
     {
-        let ((folder, _), (outside, _)) = (saved(flat(2, &dab(20))), saved(flat(2, &dab(20))));
-        let (link, target) = (folder.path().join(name), outside.path().join(name));
+        let (folder, _) = saved(flat(2, &dab(20)));
+        let (outside, _) = saved(flat(2, &dab(20)));
+        let link = folder.path().join(name);
+        let target = outside.path().join(name);
         let _ = fs::remove_file(&link).or_else(|_| fs::remove_dir_all(&link));
         std::os::unix::fs::symlink(target, link).unwrap();
         let outcome = Document::open(folder.path()).and_then(|mut document| {

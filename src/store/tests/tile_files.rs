@@ -18,7 +18,7 @@ fn with_checksum(mut bytes: Vec<u8>, change: impl FnOnce(&mut Vec<u8>)) -> Vec<u
     bytes
 }
 
-fn refusal(bytes: &[u8]) -> String {
+fn decode_error(bytes: &[u8]) -> String {
     tile_file::decode(bytes, SampleStep::Metre).map(drop).unwrap_err().to_string()
 }
 
@@ -27,7 +27,8 @@ proptest! {
 
     #[test]
     fn any_heights_survive_the_tile_file(seed: u64, relief in prop_oneof![Just(2.0 * MAX_HEIGHT), 0.0..300.0_f32]) {
-        let (mut tile, mut random) = (painted_tile(), Random::new(seed));
+        let mut tile = painted_tile();
+        let mut random = Random::new(seed);
         for patch in &mut tile.ground.heights {
             *patch = patch.iter().map(|_| round_height(random.range(-relief, relief))).collect();
         }
@@ -38,21 +39,23 @@ proptest! {
 #[test]
 fn every_truncation_and_flipped_bit_is_noticed() {
     let bytes = tile_file::encode(&painted_tile(), SampleStep::Metre);
-    for place in (0..40).chain((40..bytes.len()).step_by(37)) {
+    for offset in (0..40).chain((40..bytes.len()).step_by(37)) {
         let mut flipped = bytes.clone();
-        flipped[place] ^= 1 << (place % 8);
-        assert!(refusal(&flipped).contains("tile") && refusal(&bytes[..place]).contains("tile"));
+        flipped[offset] ^= 1 << (offset % 8);
+        assert!(decode_error(&flipped).contains("tile"));
+        assert!(decode_error(&bytes[..offset]).contains("tile"));
     }
 }
 
 #[test]
 fn damage_behind_a_good_checksum_gives_an_error_or_a_valid_tile() {
-    let (bytes, mut random) = (tile_file::encode(&painted_tile(), SampleStep::Metre), Random::new(1));
+    let bytes = tile_file::encode(&painted_tile(), SampleStep::Metre);
+    let mut random = Random::new(1);
     let mut refused = 0;
     for _ in 0..150 {
-        let place = random.range(0.0, bytes.len() as f32 - 5.0) as usize;
+        let offset = random.range(0.0, bytes.len() as f32 - 5.0) as usize;
         match tile_file::decode(
-            &with_checksum(bytes.clone(), |bytes| bytes[place] ^= 0x55),
+            &with_checksum(bytes.clone(), |bytes| bytes[offset] ^= 0x55),
             SampleStep::Metre,
         ) {
             Ok(tile) => assert!(
@@ -73,8 +76,8 @@ fn a_newer_tile_is_refused_unless_its_new_section_is_optional() {
     let bytes = tile_file::encode(&painted_tile(), SampleStep::Metre);
     let with_section =
         |tag: &[u8]| with_checksum(bytes.clone(), |bytes| bytes.extend([tag, &[2, 0, 0, 0, 7, 7]].concat()));
-    assert!(refusal(&with_checksum(bytes.clone(), |bytes| bytes[8] = 2)).contains("newer version"));
-    assert!(refusal(&with_section(b"UNDR")).contains("UNDR needs a newer version"));
+    assert!(decode_error(&with_checksum(bytes.clone(), |bytes| bytes[8] = 2)).contains("newer version"));
+    assert!(decode_error(&with_section(b"UNDR")).contains("UNDR needs a newer version"));
     let optional = with_section(b"note");
     assert_eq!(
         tile_file::encode(&tile_file::decode(&optional, SampleStep::Metre).unwrap(), SampleStep::Metre),
@@ -82,8 +85,8 @@ fn a_newer_tile_is_refused_unless_its_new_section_is_optional() {
     );
 }
 
-/// With every kind of section.
-fn contested_file() -> Vec<u8> {
+/// A tile file with a conflict, and with every other kind of section.
+fn file_with_conflict() -> Vec<u8> {
     let theirs = format!(
         "{} Road(path: [(9, 9), (90, 120)], width: 5), Island(outline: [(150, 20), (220, 20), (190, 70)], depth: 9, gap: 5)",
         dab(90)
@@ -94,7 +97,8 @@ fn contested_file() -> Vec<u8> {
         4,
     )
     .unwrap();
-    assert!(merged.has_conflicts() && !merged.spline_deltas.is_empty());
+    assert!(merged.has_conflicts());
+    assert!(!merged.spline_deltas.is_empty());
     let bytes = tile_file::encode(&merged, SampleStep::Metre);
     assert!(tile_file::decode(&bytes, SampleStep::Metre).unwrap() == merged);
     bytes
@@ -102,23 +106,28 @@ fn contested_file() -> Vec<u8> {
 
 #[test]
 fn a_mangled_tile_is_refused_or_merges_into_one_that_can_be_read() {
-    let (whole, other) = (contested_file(), tile_file::encode(&painted_tile(), SampleStep::Metre));
-    // Damage to a section's header gets furthest.
+    let intact = file_with_conflict();
+    let other = tile_file::encode(&painted_tile(), SampleStep::Metre);
+    // Damage to a section's header reaches deepest into the decoder.
     let headers = Vec::from_iter(
-        (0..whole.len() - 12).filter(|&at| whole[at..at + 4].iter().all(u8::is_ascii_alphabetic)),
+        (0..intact.len() - 12).filter(|&at| intact[at..at + 4].iter().all(u8::is_ascii_alphabetic)),
     );
-    let (mut random, mut merged) = (Random::new(2), 0);
+    let mut random = Random::new(2);
+    let mut merged = 0;
     for round in 0..400 {
         let mut pick = |count: usize| random.range(0.0, count as f32 - 0.5) as usize;
-        let (at, from, byte) =
-            (headers[pick(headers.len())] + pick(8), headers[pick(headers.len())], pick(256) as u8);
-        let mangled = with_checksum(whole.clone(), |bytes| match round % 4 {
+        let at = headers[pick(headers.len())] + pick(8);
+        let from = headers[pick(headers.len())];
+        let byte = pick(256) as u8;
+        let mangled = with_checksum(intact.clone(), |bytes| match round % 4 {
             0 => bytes[at] = byte,
             1 => bytes[at] ^= 0x20,
             2 => bytes.copy_within(from..from + 4, at & !3),
-            _ => drop(bytes.drain(at.min(from)..at.max(from))),
+            _ => {
+                bytes.drain(at.min(from)..at.max(from));
+            }
         });
-        let mut versions = [&[][..], &other[..], &whole[..]];
+        let mut versions = [&[][..], &other[..], &intact[..]];
         versions[round % 3] = &mangled;
         if let Ok(result) = merge::file(&MapFile::Tile(TileFileKind::Land, TileCoord::default()), versions, 4)
         {
@@ -134,21 +143,24 @@ fn a_mangled_tile_is_refused_or_merges_into_one_that_can_be_read() {
 
 #[test]
 fn a_small_file_cannot_fill_the_memory() {
-    let (mut tile, mut trace) =
-        (Tile::clone(Tile::blank(SampleStep::Metre)), SplineDelta::blank(SampleStep::Metre));
-    trace.change.heights.iter_mut().for_each(|patch| *patch = vec![1.0; patch.len()].into());
-    let trace = Arc::new(trace);
-    tile.spline_deltas = (1..=400).map(|id| (ShapeId(id), trace.clone())).collect();
+    let mut tile = Tile::clone(Tile::blank(SampleStep::Metre));
+    let mut delta = SplineDelta::blank(SampleStep::Metre);
+    for patch in &mut delta.change.heights {
+        *patch = vec![1.0; patch.len()].into();
+    }
+    let delta = Arc::new(delta);
+    tile.spline_deltas = (1..=400).map(|id| (ShapeId(id), delta.clone())).collect();
     let bytes = tile_file::encode(&tile, SampleStep::Metre);
     assert!(tile_file::decode(&bytes, SampleStep::Metre).is_ok());
     let padding = bytes.windows(4).position(|tag| tag == b"pad ").unwrap();
     let unpadded = with_checksum(bytes, |bytes| bytes.truncate(padding));
-    assert!(unpadded.len() < 200_000 && refusal(&unpadded).contains("far more memory"));
+    assert!(unpadded.len() < 200_000);
+    assert!(decode_error(&unpadded).contains("far more memory"));
 
-    let endless = miniz_oxide::deflate::compress_to_vec(&vec![0; 64 << 20], 1);
-    let section = [&b"HGHT"[..], &(endless.len() as u32).to_le_bytes(), &endless].concat();
+    let bomb = miniz_oxide::deflate::compress_to_vec(&vec![0; 64 << 20], 1);
+    let section = [&b"HGHT"[..], &(bomb.len() as u32).to_le_bytes(), &bomb].concat();
     let blank = tile_file::encode(Tile::blank(SampleStep::Metre), SampleStep::Metre);
-    assert!(refusal(&with_checksum(blank, |bytes| bytes.extend(section))).contains("damaged"));
+    assert!(decode_error(&with_checksum(blank, |bytes| bytes.extend(section))).contains("damaged"));
 }
 
 #[test]
