@@ -22,11 +22,11 @@ use crate::world::MapPart;
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "result", content = "cause", rename_all = "lowercase")]
 pub(crate) enum FileMergeStatus {
-    /// Merged, and marked so.
+    /// The file is merged, and marked as resolved.
     Resolved,
-    /// Merged but for some edits that overlap. It holds both versions of those.
+    /// The file is merged except for some overlapping edits, of which it holds both versions.
     Conflict,
-    /// Left as it was.
+    /// The file could not be merged, and is unchanged.
     Failed(String),
 }
 
@@ -35,7 +35,7 @@ pub(crate) struct FileMergeReport {
     pub file: String,
     #[serde(flatten)]
     pub verdict: FileMergeStatus,
-    /// The entries that are back in it, since the map still uses them.
+    /// The entries that were restored to the file, because the map still uses them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub restored: Vec<String>,
 }
@@ -46,12 +46,15 @@ impl FileMergeReport {
     }
 }
 
-/// As git's merge driver: merges three files into the second. `path` is the one that they are versions of.
+/// git's merge driver: merges the base, our and their `files` into the second. `path` is the file that they are
+/// versions of.
 pub(crate) fn merge_for_git(files: [&Path; 3], path: &Path) -> Result<()> {
-    let place = Path::new(".").join(path);
-    let (root, file) =
-        MapFile::from_path(&place).ok_or_else(|| Error::new("it is not a file of a map").in_file(path))?;
-    let (git, mut versions, mut is_in_lfs) = (Git::new(Path::new(".")), <[Vec<u8>; 3]>::default(), false);
+    let full_path = Path::new(".").join(path);
+    let (root, file) = MapFile::from_path(&full_path)
+        .ok_or_else(|| Error::new("it is not a file of a map").in_file(path))?;
+    let git = Git::new(Path::new("."));
+    let mut versions = <[Vec<u8>; 3]>::default();
+    let mut is_in_lfs = false;
     for (side, temporary) in files.into_iter().enumerate() {
         let blob = text::read_up_to(text::MAX_MAP_FILE_MEGABYTES, temporary)?;
         is_in_lfs |= side > 0 && text::is_lfs_pointer(&blob);
@@ -62,17 +65,19 @@ pub(crate) fn merge_for_git(files: [&Path; 3], path: &Path) -> Result<()> {
     let merged = merge::file(&file, [base, ours, theirs], merge::material_limit(root)).in_file(path)?;
     let bytes =
         MergeId::write_into(merged.has_conflicts.then(|| merge_id([ours, theirs])), &file, &merged.bytes);
-    // git stores the result as it is.
+    // git stores the result without running the LFS filter.
     write_atomic(files[1], &if is_in_lfs { git.lfs_clean(&bytes)? } else { bytes })?;
-    ensure!(!merged.has_conflicts, Error::new("conflict: both versions are kept; run `caldera vcs resolve` on the map, and open it to choose where edits overlap").in_file(path));
+    let message = "conflict: both versions are kept; run `caldera vcs resolve` on the map, \
+                   and open it to choose where edits overlap";
+    ensure!(!merged.has_conflicts, Error::new(message).in_file(path));
     Ok(())
 }
 
-/// Merges what is in conflict, and marks what is then clean as resolved. It may be interrupted, and run again and again.
-pub(crate) fn resolve(map: &Path, monitor: &Progress) -> Result<Vec<FileMergeReport>> {
+/// Merges the conflicted files, and marks the clean results as resolved. It is safe to interrupt, and to run again.
+pub(crate) fn resolve(map: &Path, progress: &Progress) -> Result<Vec<FileMergeReport>> {
     let root = Document::folder_of(map);
     let system = &*vcs::detect_vcs(root)?;
-    // A file in conflict may keep an interrupted save from being finished, until it is merged.
+    // Ignore a failure: a conflicted file can block an interrupted save until the file is merged.
     let _ = recover(root);
     let lock = MapLock::acquire(root)?;
     if !handover::unfinished(root)?.is_empty() {
@@ -81,11 +86,11 @@ pub(crate) fn resolve(map: &Path, monitor: &Progress) -> Result<Vec<FileMergeRep
     handover::finish(system, &lock)?;
     system.reopen_bad_merges(&lock)?;
     let mut names = system.unmerged()?;
-    // The header first, since tiles go by its material limit.
+    // Merge the header first, since merging tiles needs its material limit.
     names.sort_by_key(|name| MapFile::from_relative_path(name));
     let mut merges = Vec::new();
     for (done, name) in names.iter().enumerate() {
-        monitor.report(done as f32 / names.len() as f32)?;
+        progress.report(done as f32 / names.len() as f32)?;
         merges.push(merge(name, system, &lock));
     }
     drop(lock);
@@ -96,11 +101,13 @@ pub(crate) fn resolve(map: &Path, monitor: &Progress) -> Result<Vec<FileMergeRep
         restored = restore::restore_missing_assets(system, root)?;
     }
 
-    let (lock, mut outcomes) = (MapLock::acquire(root)?, Vec::new());
+    let lock = MapLock::acquire(root)?;
+    let mut reports = Vec::new();
     for (name, merged) in names.iter().zip(merges) {
-        let verdict = merged.and_then(|merged| mark_if_resolved(name, &merged, system, &lock));
-        let verdict = verdict.unwrap_or_else(|cause| FileMergeStatus::Failed(cause.to_string()));
-        outcomes.push(FileMergeReport::new(name.display(), verdict));
+        let status = merged
+            .and_then(|merged| mark_if_resolved(name, &merged, system, &lock))
+            .unwrap_or_else(|cause| FileMergeStatus::Failed(cause.to_string()));
+        reports.push(FileMergeReport::new(name.display(), status));
     }
     for name in
         system.modified()?.into_iter().filter(|name| !names.iter().any(|other| name.starts_with(other)))
@@ -112,23 +119,23 @@ pub(crate) fn resolve(map: &Path, monitor: &Progress) -> Result<Vec<FileMergeRep
     }
     for entry in restored {
         let file = MapPart::containing(&entry.id()).file_name();
-        if outcomes.iter().all(|outcome| outcome.file != file) {
-            outcomes.push(FileMergeReport::new(file, FileMergeStatus::Resolved));
+        if reports.iter().all(|report| report.file != file) {
+            reports.push(FileMergeReport::new(file, FileMergeStatus::Resolved));
         }
-        outcomes
-            .iter_mut()
-            .filter(|outcome| outcome.file == file)
-            .for_each(|list| list.restored.push(entry.name()));
+        for report in &mut reports {
+            if report.file == file {
+                report.restored.push(entry.name());
+            }
+        }
     }
-    outcomes.extend(
-        restore::restore_missing_attachments(system, &lock)?
-            .iter()
-            .map(|file| FileMergeReport::new(file, FileMergeStatus::Resolved)),
-    );
-    handover::finish(system, &lock).map(|()| outcomes)
+    for file in restore::restore_missing_attachments(system, &lock)? {
+        reports.push(FileMergeReport::new(file, FileMergeStatus::Resolved));
+    }
+    handover::finish(system, &lock)?;
+    Ok(reports)
 }
 
-/// A map that conflict markers keep from opening is merged first, which loses neither side.
+/// Opens a map. If conflict markers prevent that, it merges the map first, which loses neither side.
 pub(crate) fn open_or_merge(map: &Path) -> Result<Document> {
     Document::open(map).or_else(|cause| {
         let is_merged =
@@ -137,9 +144,9 @@ pub(crate) fn open_or_merge(map: &Path) -> Result<Document> {
     })
 }
 
-/// A name in conflict, once its files are merged.
+/// A conflicted file or folder, after its files have been merged.
 struct MergedPath {
-    /// Each with their version, if marking it resolved will put that in its place.
+    /// Each file, with their version if marking it as resolved will revert it to that.
     files: Vec<(MapFile, Option<Vec<u8>>)>,
     resolving_reverts: bool,
 }
@@ -148,35 +155,36 @@ fn merge(name: &Path, system: &dyn VersionControl, lock: &MapLock) -> Result<Mer
     let is_ours =
         MapFile::from_relative_path(name).is_some() || FOLDERS.iter().any(|folder| name == Path::new(folder));
     ensure!(is_ours, "it is not a file of the map, so resolve it with {}", system.name());
-    let (UnmergedPath { files: all, resolving_reverts: is_reverted }, mut files) =
-        (system.conflict_versions(name)?, Vec::new());
-    for versions in all {
+    let UnmergedPath { files: conflicted, resolving_reverts } = system.conflict_versions(name)?;
+    let mut files = Vec::new();
+    for versions in conflicted {
         let file = MapFile::from_relative_path(&versions.name)
             .ok_or_else(|| Error::new("it is not a file of a map").in_file(&versions.name))?;
         merge_in_place(&file, &versions, lock)?;
         let [_, _, theirs] = versions.bytes;
-        files.push((file, is_reverted.then_some(theirs)));
+        files.push((file, resolving_reverts.then_some(theirs)));
     }
-    Ok(MergedPath { files, resolving_reverts: is_reverted })
+    Ok(MergedPath { files, resolving_reverts })
 }
 
 fn merge_in_place(
     file: &MapFile,
-    ConflictVersions { name, bytes, auto_merged: leftover, id }: &ConflictVersions,
+    ConflictVersions { name, bytes, auto_merged, id }: &ConflictVersions,
     lock: &MapLock,
 ) -> Result<()> {
     let working = folder::read(&lock.root, name)?.unwrap_or_default();
     if MergeId::read_from(file, &working) == Some(*id) {
         return Ok(());
     }
-    let ([base, ours, theirs], limit) = (bytes, merge::material_limit(&lock.root));
+    let [base, ours, theirs] = bytes;
+    let limit = merge::material_limit(&lock.root);
     let is_text = file.is_text();
     let is_left_by_version_control = working.is_empty()
         || text::is_lfs_pointer(&working)
         || is_text && text::has_conflict_markers(&working)
         || bytes
             .iter()
-            .chain(leftover)
+            .chain(auto_merged)
             .any(|version| *version == working || is_text && text::decode(version) == text::decode(&working));
     let merged = if is_left_by_version_control {
         merge::file(file, [base, ours, theirs], limit)?
@@ -191,10 +199,13 @@ fn merge_in_place(
     lock.replace(name, &MergeId::write_into(Some(*id), file, &merged.bytes))
 }
 
-/// What cannot be merged here stays a conflict, for somebody to settle.
+/// Merges the changes that span several files. Whatever cannot be merged stays a conflict, for the user to resolve.
 fn merge_across_files(names: &[PathBuf], root: &Path) -> Result<()> {
     let files = Vec::from_iter(names.iter().filter_map(|name| MapFile::from_relative_path(name)));
-    let (Ok(mut document), false) = (Document::open(root), files.is_empty()) else { return Ok(()) };
+    let Ok(mut document) = Document::open(root) else { return Ok(()) };
+    if files.is_empty() {
+        return Ok(());
+    }
     let Ok(transaction) = finish_merge(&files, &document) else { return Ok(()) };
     transaction.commit_without_undo(&mut document)?;
     document.save_merged()
@@ -211,9 +222,9 @@ fn mark_if_resolved(
             return Ok(FileMergeStatus::Conflict);
         }
     }
-    merged
-        .files
-        .iter()
-        .try_for_each(|(file, theirs)| handover::begin(&file.name(), theirs.as_deref(), lock))?;
-    system.mark_resolved(name, merged.resolving_reverts, lock).map(|()| FileMergeStatus::Resolved)
+    for (file, theirs) in &merged.files {
+        handover::begin(&file.name(), theirs.as_deref(), lock)?;
+    }
+    system.mark_resolved(name, merged.resolving_reverts, lock)?;
+    Ok(FileMergeStatus::Resolved)
 }

@@ -1,4 +1,4 @@
-//! git, which calls Caldera to merge a file and to show one.
+//! The git backend. git calls Caldera as a merge driver, and as a text converter for diffs.
 
 use std::cell::OnceCell;
 use std::ffi::OsStr;
@@ -17,7 +17,7 @@ use crate::world::MapPart;
 
 pub(crate) struct Git {
     pub root: PathBuf,
-    /// The nearest common ancestors of the merge under way.
+    /// The merge bases of the merge in progress.
     ancestors: OnceCell<Vec<String>>,
 }
 
@@ -27,7 +27,9 @@ pub(super) fn parse_nul_separated_paths(listed: &[u8]) -> Vec<PathBuf> {
 
 pub(super) fn stdin_file(bytes: &[u8]) -> Result<std::fs::File> {
     let mut input = tempfile::tempfile().map_err(Error::new)?;
-    input.write_all(bytes).and_then(|()| input.rewind()).map_err(Error::new).map(|()| input)
+    input.write_all(bytes).map_err(Error::new)?;
+    input.rewind().map_err(Error::new)?;
+    Ok(input)
 }
 
 impl Git {
@@ -41,7 +43,7 @@ impl Git {
         for name in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_LFS_SKIP_SMUDGE"] {
             command.env_remove(name);
         }
-        // A delivery may bring its own repository, and that setting names a program to run.
+        // A map from elsewhere may bring its own repository, whose `core.fsmonitor` names a program to run.
         command
             .current_dir(&self.root)
             .args(["-c", "core.fsmonitor=false", "--literal-pathspecs"])
@@ -59,17 +61,17 @@ impl Git {
 
     /// Stores a file in Git LFS, and returns its pointer.
     pub fn lfs_clean(&self, bytes: &[u8]) -> Result<Vec<u8>> {
-        // Given a name, it goes by the size of the working file, and may cut the input short.
+        // Given a file name, `git lfs clean` uses the size of the working file, and may truncate the input.
         self.lfs(&["clean".as_ref()], bytes)
     }
 
-    /// Of a blob that may be a pointer.
+    /// Returns a blob's contents, fetching them from Git LFS if the blob is a pointer.
     pub fn lfs_smudge(&self, name: &Path, blob: Vec<u8>) -> Result<Vec<u8>> {
         let arguments = ["smudge".as_ref(), "--".as_ref(), name.as_os_str()];
         if text::is_lfs_pointer(&blob) { self.lfs(&arguments, &blob) } else { Ok(blob) }
     }
 
-    /// A file that has all the lines stays as it is, whatever its line ends.
+    /// Appends the lines that a file lacks. A file that has them all is left untouched, whatever its line endings.
     fn add_lines(&self, name: &str, lines: impl IntoIterator<Item = String>) -> Result<()> {
         let old = text::decode(&folder::read(&self.root, name)?.unwrap_or_default());
         let new = with_missing_lines(&old, lines);
@@ -80,7 +82,7 @@ impl Git {
         }
     }
 
-    /// Each version in conflict under a name: its file, its object, and which of the three it is.
+    /// The unmerged index entries under a path: each one's file, object id and side (0 base, 1 ours, 2 theirs).
     fn unmerged_stages(&self, under: &Path) -> Result<Vec<(PathBuf, String, usize)>> {
         let listed =
             self.run(["ls-files".as_ref(), "--unmerged".as_ref(), "-z".as_ref(), "--".as_ref(), under])?;
@@ -94,9 +96,9 @@ impl Git {
         Ok(String::from_utf8_lossy(&listed).split('\0').filter_map(stage).collect())
     }
 
-    /// Of the first commit and a merge of the rest. The oldest comes first, as when git merges them.
+    /// The merge bases of the first commit and a merge of the rest. The oldest comes first, as when git merges them.
     pub fn common_ancestors(&self, commits: &[&str]) -> Vec<String> {
-        // It fails if there are none, as when no merge is under way.
+        // git fails if there are none, as when no merge is in progress.
         let listed = self.run([&["merge-base", "--all"], commits].concat()).unwrap_or_default();
         String::from_utf8_lossy(&listed).lines().rev().map(str::to_owned).collect()
     }
@@ -113,10 +115,12 @@ impl Git {
         }
     }
 
-    /// A file as it is in a merge of several `ancestors`, which is the base of a criss-cross merge. git makes that
-    /// itself, but without the driver it merges by lines, or not at all.
+    /// A file's version in the recursive merge of several `ancestors`, which is the base of a criss-cross merge. git
+    /// builds that too, but without the driver it merges by lines, or not at all.
     pub fn virtual_merge_base(&self, ancestors: &[String], file: &MapFile) -> Result<Vec<u8>> {
-        let (name, mut merged, mut commits) = (file.name(), Vec::new(), Vec::new());
+        let name = file.name();
+        let mut merged = Vec::new();
+        let mut commits = Vec::new();
         for ancestor in ancestors {
             let theirs = self.file_at_commit(ancestor, &name)?;
             commits.insert(0, ancestor.as_str());
@@ -131,18 +135,23 @@ impl Git {
     }
 }
 
-/// For the driver: the base of a criss-cross merge of these `sides`. git's own misses an ancestor's deletion of the file.
+/// The merge driver's base for a criss-cross merge of these `sides`. git's own base misses an ancestor's deletion of
+/// the file.
 pub(crate) fn criss_cross_base(root: &Path, file: &MapFile, sides: [&[u8]; 2]) -> Option<Vec<u8>> {
-    // `git merge` names the other commit in this way.
+    // `git merge` passes the other commit in the name of an environment variable.
     let theirs = std::env::vars_os()
         .find_map(|(name, _)| Some(name.to_str()?.strip_prefix("GITHEAD_")?.to_owned()))?;
-    let (git, commits) = (Git::new(root), ["HEAD", &theirs]);
+    let git = Git::new(root);
+    let commits = ["HEAD", &theirs];
     let ancestors = git.common_ancestors(&commits);
     // The driver is also called to merge the ancestors.
     let has_side =
         |side: usize| git.file_at_commit(commits[side], &file.name()).is_ok_and(|bytes| bytes == sides[side]);
-    (ancestors.len() > 1 && has_side(0) && has_side(1))
-        .then(|| git.virtual_merge_base(&ancestors, file).ok())?
+    if ancestors.len() > 1 && has_side(0) && has_side(1) {
+        git.virtual_merge_base(&ancestors, file).ok()
+    } else {
+        None
+    }
 }
 
 impl VersionControl for Git {
@@ -152,20 +161,22 @@ impl VersionControl for Git {
 
     fn set_up(&self) -> Result<()> {
         let program = std::env::current_exe().map_err(Error::new)?;
-        // git hands these to a shell, having quoted the names that it puts in.
+        // git runs these commands in a shell, and quotes the file names that it substitutes.
         let program = format!("'{}'", program.display().to_string().replace('\'', r"'\''"));
         let settings = [
             ("merge.caldera.name", "Caldera's merge of map files".to_owned()),
             ("merge.caldera.driver", format!("{} vcs merge -- %O %A %B %P", program.replace('%', "%%"))),
             ("diff.caldera.textconv", format!("{program} vcs describe --")),
         ];
-        settings.iter().try_for_each(|(key, value)| self.run(["config", "--local", key, value]).map(drop))?;
-        let texts = MapPart::ALL
+        for (key, value) in &settings {
+            self.run(["config", "--local", key, value.as_str()])?;
+        }
+        let ron_files = MapPart::ALL
             .map(|part| part.file_name().to_owned())
             .into_iter()
             .chain([format!("{PROPS}/*.ron")]);
         let binaries = [IMAGES, MODELS].map(|folder| format!("/{folder}/* binary"));
-        let attributes = texts.map(|name| format!("/{name} merge=caldera text eol=lf")).chain(binaries);
+        let attributes = ron_files.map(|name| format!("/{name} merge=caldera text eol=lf")).chain(binaries);
         self.add_lines(
             ".gitattributes",
             attributes.chain([format!("/{TILES}/*.tile merge=caldera diff=caldera -text")]),
@@ -195,8 +206,10 @@ impl VersionControl for Git {
         for (_, object, stage) in self.unmerged_stages(name)? {
             bytes[stage] = self.lfs_smudge(name, self.run(["cat-file", "blob", &object])?)?;
         }
-        let (file, ancestors) = (MapFile::from_relative_path(name), self.ancestors());
-        if let (Some(file), 2..) = (file, ancestors.len()) {
+        let ancestors = self.ancestors();
+        if ancestors.len() > 1
+            && let Some(file) = MapFile::from_relative_path(name)
+        {
             bytes[0] = self.virtual_merge_base(ancestors, &file)?;
         }
         let id = merge_id([&bytes[1], &bytes[2]]);

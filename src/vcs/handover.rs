@@ -1,5 +1,6 @@
-//! Handing merged files over to version control. That takes several steps, and Subversion's put their version back on
-//! the way. So a copy of each result waits in `.caldera` until all are done, and the next run finishes from there.
+//! Handing merged files over to version control. That takes several steps, and Subversion reverts the file to their
+//! version along the way. So a copy of each result stays in `.caldera` until every step is done, and an interrupted
+//! handover is finished by the next run.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -13,14 +14,15 @@ fn results_dir() -> PathBuf {
     Path::new(PRIVATE).join("handover")
 }
 
-/// Of what version control will put in each result's place.
+/// The folder for the versions that version control will write over the results.
 fn replacements_dir() -> PathBuf {
     results_dir().join("theirs")
 }
 
 /// The files whose handover was interrupted.
 pub(crate) fn unfinished(root: &Path) -> Result<Vec<PathBuf>> {
-    let (results, mut names) = (folder::safe_join(root, results_dir())?, Vec::new());
+    let results = folder::safe_join(root, results_dir())?;
+    let mut names = Vec::new();
     for folder in FOLDERS.into_iter().chain([""]) {
         names.extend(
             folder::list(&results, folder)?
@@ -31,7 +33,8 @@ pub(crate) fn unfinished(root: &Path) -> Result<Vec<PathBuf>> {
     Ok(names)
 }
 
-/// Comes before a file is marked resolved. That will put the `replacement` in its place, if there is one.
+/// Saves a merged file before it is marked as resolved. `replacement` is what marking it will write over it, if
+/// anything.
 pub(crate) fn begin(name: &Path, replacement: Option<&[u8]>, lock: &MapLock) -> Result<()> {
     if let Some(replacement) = replacement {
         lock.replace(&replacements_dir().join(name), replacement)?;
@@ -45,29 +48,31 @@ pub(crate) fn restore(name: &Path, bytes: &[u8], lock: &MapLock) -> Result<()> {
     lock.replace(&results_dir().join(name), bytes)
 }
 
-/// Finishes every handover that has begun. A file that was not marked resolved stays as it is.
+/// Finishes every handover that has begun. A file that was not marked as resolved is left as it is.
 pub(crate) fn finish(system: &dyn VersionControl, lock: &MapLock) -> Result<()> {
-    let (root, names) = (&lock.root, unfinished(&lock.root)?);
+    let root = &lock.root;
+    let names = unfinished(root)?;
     let unmerged = if names.is_empty() { Vec::new() } else { system.unmerged()? };
     for (name, file) in names.iter().filter_map(|name| Some((name, MapFile::from_relative_path(name)?))) {
         let result = folder::read(root, results_dir().join(name))?.unwrap_or_default();
-        let (found, is_unmerged) =
-            (folder::read(root, name)?, unmerged.iter().any(|other| name.starts_with(other)));
-        let is_untouched = found
+        let working = folder::read(root, name)?;
+        let is_unmerged = unmerged.iter().any(|other| name.starts_with(other));
+        let is_untouched = working
             .as_ref()
-            .is_some_and(|found| MergeId::read_from(&file, found) == MergeId::read_from(&file, &result));
-        let bytes = match (folder::read(root, replacements_dir().join(name))?, &found) {
+            .is_some_and(|working| MergeId::read_from(&file, working) == MergeId::read_from(&file, &result));
+        let bytes = match (folder::read(root, replacements_dir().join(name))?, &working) {
             (Some(_), None) => Some(result),
-            // It may have been edited or updated since.
-            (Some(theirs), Some(found)) if !is_untouched => Some(
-                merge::file(&file, [&theirs, &result, found], merge::material_limit(root))
+            // The file may have been edited or updated since.
+            (Some(theirs), Some(working)) if !is_untouched => Some(
+                merge::file(&file, [&theirs, &result, working], merge::material_limit(root))
                     .in_file(name)?
                     .bytes,
             ),
-            _ => found.clone().filter(|_| !is_unmerged),
+            _ if is_unmerged => None,
+            _ => working.clone(),
         };
         if let Some(bytes) = bytes.map(|bytes| MergeId::write_into(None, &file, &bytes)) {
-            if found.as_ref() != Some(&bytes) {
+            if working.as_ref() != Some(&bytes) {
                 lock.replace(name, &bytes)?;
             }
             if !is_unmerged {

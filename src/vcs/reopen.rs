@@ -1,4 +1,4 @@
-//! The files that git has merged cleanly, and may have merged wrongly. They are made conflicts, and merged again.
+//! Finding files that git has merged cleanly but wrongly. They are reopened as conflicts, and merged again.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -15,7 +15,7 @@ impl Git {
         self.file_at_commit("AUTO_MERGE", name).ok()
     }
 
-    /// The base and theirs, of whatever has stopped.
+    /// The base and their commit, for the merge, cherry-pick, revert or rebase that is in progress.
     pub(super) fn commits_being_merged(&self) -> Option<[String; 2]> {
         let exists = |head: &&str| self.run(["rev-parse", "--quiet", "--verify", head]).is_ok();
         let head =
@@ -27,7 +27,7 @@ impl Git {
         })
     }
 
-    /// Those that have been in conflict in this merge, and are resolved.
+    /// The files whose conflicts in this merge have already been resolved.
     fn resolved(&self) -> Result<Vec<PathBuf>> {
         let listed = parse_nul_separated_paths(&self.run(["ls-files", "--resolve-undo", "-z"])?);
         Ok(listed.iter().filter_map(|line| Some(line.to_str()?.split_once('\t')?.1.into())).collect())
@@ -39,9 +39,10 @@ impl Git {
         BTreeSet::from_iter(parse_nul_separated_paths(&listed.unwrap_or_default()))
     }
 
-    /// Those that both sides changed: without the driver git merges them by lines, which can list an item twice, or
-    /// join two changes of a road and lay neither. And those in which the ancestors of a criss-cross merge differ: git's
-    /// base misses an ancestor's deletion of a file, and without the driver is merged by lines too.
+    /// The files that git may have merged wrongly. Without the driver, git merges text files that both sides changed by
+    /// lines, which can list an item twice, or combine two changes to a road without reapplying it. Files that differ
+    /// between the ancestors of a criss-cross merge are suspect too: git's base misses an ancestor's deletion of a
+    /// file, and without the driver is also merged by lines.
     fn suspect_files(&self, [base, theirs]: [&str; 2]) -> BTreeSet<PathBuf> {
         let mut names = &self.changed_between([base, "HEAD"]) & &self.changed_between([base, theirs]);
         names.retain(|name| MapFile::from_relative_path(name).is_some_and(|file| file.is_text()));
@@ -49,7 +50,8 @@ impl Git {
         &names & &self.changed_between(["HEAD", theirs])
     }
 
-    /// Of a file that git has merged cleanly. One that has been edited since is not, for that work would be lost.
+    /// Whether git's clean merge of a file differs from Caldera's. A file that has been edited since does not count,
+    /// because reopening it would lose that work.
     fn is_merged_wrongly(&self, file: &MapFile, commits: [&str; 3], lock: &MapLock) -> Result<bool> {
         let name = file.name();
         let working = folder::read(&lock.root, &name)?.unwrap_or_default();
@@ -73,11 +75,12 @@ impl Git {
 
     pub(super) fn reopen_wrong_merges(&self, lock: &MapLock) -> Result<()> {
         let Some([base, theirs]) = self.commits_being_merged() else { return Ok(()) };
-        let (passed, commits) = ([self.resolved()?, self.unmerged()?].concat(), [&base, "HEAD", &theirs]);
-        for name in self.suspect_files([&base, &theirs]).iter().filter(|name| !passed.contains(name)) {
+        let handled = [self.resolved()?, self.unmerged()?].concat();
+        let commits = [&base, "HEAD", &theirs];
+        for name in self.suspect_files([&base, &theirs]).iter().filter(|name| !handled.contains(name)) {
             let file =
                 MapFile::from_relative_path(name).filter(|file| !matches!(file, MapFile::Attachment(_)));
-            // What Caldera cannot merge stays as git has it.
+            // A file that Caldera cannot merge keeps git's result.
             if file.is_some_and(|file| self.is_merged_wrongly(&file, commits, lock).unwrap_or(false)) {
                 self.unmerge(name, commits)?;
             }
@@ -85,7 +88,7 @@ impl Git {
         Ok(())
     }
 
-    /// Puts a file's versions in the index, as a conflict does.
+    /// Writes a file's three stages to the index, as a conflict does.
     fn unmerge(&self, name: &Path, commits: [&str; 3]) -> Result<()> {
         let mut lines = Vec::new();
         for (stage, commit) in (1..).zip(commits) {
@@ -107,7 +110,7 @@ impl Git {
         }
         run(self
             .command(["update-index", "-z", "--index-info"])
-            .stdin(stdin_file(lines.concat().as_bytes())?))
-        .map(drop)
+            .stdin(stdin_file(lines.concat().as_bytes())?))?;
+        Ok(())
     }
 }

@@ -1,4 +1,5 @@
-//! Subversion, which calls no other program for a binary file. It leaves the three versions, and Caldera merges them.
+//! The Subversion backend. It runs no merge driver for a binary file, but leaves the three versions for Caldera to
+//! merge.
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -19,20 +20,20 @@ use crate::store::{MapFile, MapLock, attachments};
 
 const URL_ESCAPE_SET: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'_').remove(b'-');
 
-/// Subversion merges text by lines, which can lose a change or make a file that is not valid.
+/// The MIME type given to RON files. Subversion merges text by lines, which can lose a change or leave an invalid file.
 const BINARY: &str = "application/octet-stream";
 
 pub(super) struct Subversion(pub PathBuf);
 
 /// What `svn info` says of a conflict.
 enum SvnConflict {
-    /// The files that hold the base, ours and theirs. Ours stays in place where there is no second.
+    /// The files that hold the base, ours and theirs. If the second is `None`, ours is the working file.
     Text([Option<PathBuf>; 3]),
     /// Both sides added it, or one removed it. The base and theirs are on the server, each at a URL and a revision.
-    Tree { sides: [Option<(String, String)>; 2], is_of_a_merge: bool },
+    Tree { sides: [Option<(String, String)>; 2], is_from_merge: bool },
 }
 
-/// An `@` in a name would begin a revision, unless another follows.
+/// Appends an `@`, so that Subversion does not read one in the name as the start of a peg revision.
 fn escape_peg_revision(name: &Path) -> OsString {
     let mut target = name.as_os_str().to_owned();
     target.push(if name == Path::new(".") { "" } else { "@" });
@@ -54,7 +55,7 @@ impl Subversion {
         run(&mut self.command(arguments, target))
     }
 
-    /// The paths whose `wc-status` is as `is_wanted` says.
+    /// The paths whose `wc-status` element satisfies `is_wanted`.
     fn status(&self, options: &[&str], is_wanted: impl Fn(&Node) -> bool) -> Result<Vec<PathBuf>> {
         self.query_xml(&[&["status", "--ignore-externals"], options].concat(), ".", |status| {
             let found = status.descendants().filter(|node| node.has_tag_name("wc-status") && is_wanted(node));
@@ -62,17 +63,19 @@ impl Subversion {
         })
     }
 
-    /// To a property of the map's folder.
+    /// Adds a line to a property of the map's folder.
     fn add_property_line(&self, name: &str, line: String) -> Result<()> {
         let read = |list: Node| {
             let found = list.descendants().find(|property| property.attribute("name") == Some(name));
             found.and_then(|property| property.text()).unwrap_or_default().to_owned()
         };
         let value = with_missing_lines(&self.query_xml(&["proplist", "--verbose"], ".", read)?, [line]);
-        run(self.command(&["propset", "--quiet"], name).args([&value, "."])).map(drop)
+        run(self.command(&["propset", "--quiet"], name).args([&value, "."]))?;
+        Ok(())
     }
 
-    /// Ours is the working file, unless Subversion has merged that by lines and kept a copy.
+    /// Collects a file's versions. Ours is the working file, unless Subversion has merged that by lines and kept a
+    /// copy.
     fn versions_of(
         &self,
         name: &Path,
@@ -101,7 +104,7 @@ impl Subversion {
     fn conflict_info(&self, name: &Path) -> Result<SvnConflict> {
         self.query_xml(&["info"], escape_peg_revision(name), |info| {
             let Some(tree) = child(info, "tree-conflict") else {
-                // They lie beside the file.
+                // The versions are stored beside the file.
                 let file = |tag| Some(name.with_file_name(Path::new(child(info, tag)?.text()?).file_name()?));
                 return SvnConflict::Text(["prev-base-file", "prev-wc-file", "cur-base-file"].map(file));
             };
@@ -112,7 +115,7 @@ impl Subversion {
                 (version.attribute("kind") != Some("none"))
                     .then_some((url, version.attribute("revision")?.to_owned()))
             });
-            SvnConflict::Tree { sides, is_of_a_merge: tree.attribute("operation") == Some("merge") }
+            SvnConflict::Tree { sides, is_from_merge: tree.attribute("operation") == Some("merge") }
         })
     }
 
@@ -123,7 +126,7 @@ impl Subversion {
     ) -> Result<Vec<ConflictVersions>> {
         let Some(folder) = FOLDERS.into_iter().find(|folder| name == Path::new(folder)) else {
             let [base, theirs] = sides.map(|side| {
-                side.map_or(Ok(Vec::new()), |(url, at)| self.run(&["cat"], format!("{url}@{at}")))
+                side.map_or(Ok(Vec::new()), |(url, revision)| self.run(&["cat"], format!("{url}@{revision}")))
             });
             return Ok(vec![self.versions_of(name, [base?, theirs?], None)?]);
         };
@@ -135,29 +138,29 @@ impl Subversion {
                 .collect()
         };
         let [base, theirs] = sides.each_ref().map(|side| {
-            side.as_ref().map_or(Ok(BTreeSet::new()), |(url, at)| {
-                self.query_xml(&["list"], format!("{url}@{at}"), names)
+            side.as_ref().map_or(Ok(BTreeSet::new()), |(url, revision)| {
+                self.query_xml(&["list"], format!("{url}@{revision}"), names)
             })
         });
         let listed = [base?, theirs?];
         let mut files = BTreeSet::from_iter(folder::list(&self.0, folder)?);
         files.extend(listed[1].iter().map(|file| name.join(file)));
-        let versions = |file: PathBuf| {
-            let own = file.file_name().unwrap_or_default().to_string_lossy();
+        let mut versions = Vec::new();
+        for file in files {
+            if MapFile::from_relative_path(&file).is_none() {
+                continue;
+            }
+            let file_name = file.file_name().unwrap_or_default().to_string_lossy();
             let side = |side: usize| {
-                let (url, at) = sides[side].clone().filter(|_| listed[side].contains(&*own))?;
-                Some((format!("{url}/{}", utf8_percent_encode(&own, URL_ESCAPE_SET)), at))
+                if !listed[side].contains(&*file_name) {
+                    return None;
+                }
+                let (url, revision) = sides[side].clone()?;
+                Some((format!("{url}/{}", utf8_percent_encode(&file_name, URL_ESCAPE_SET)), revision))
             };
-            self.tree_versions(&file, [side(0), side(1)])
-        };
-        Ok(files
-            .into_iter()
-            .filter(|file| MapFile::from_relative_path(file).is_some())
-            .map(versions)
-            .collect::<Result<Vec<_>>>()?
-            .into_iter()
-            .flatten()
-            .collect())
+            versions.extend(self.tree_versions(&file, [side(0), side(1)])?);
+        }
+        Ok(versions)
     }
 }
 
@@ -173,19 +176,19 @@ impl VersionControl for Subversion {
         )?;
         self.add_property_line("svn:ignore", PRIVATE.to_owned())?;
         self.add_property_line("svn:auto-props", format!("*.ron = svn:mime-type={BINARY}"))?;
-        FOLDERS.iter().try_for_each(|name| {
-            self.run(&["add", "--quiet", "--force", "--depth", "empty"], name).map(drop)
-        })?;
+        for name in FOLDERS {
+            self.run(&["add", "--quiet", "--force", "--depth", "empty"], name)?;
+        }
         let is_versioned = |status: &Node| {
             matches!(status.attribute("item"), Some("normal" | "modified" | "added" | "replaced"))
         };
-        let mut texts = self.status(&["--verbose"], is_versioned)?;
-        texts.retain(|name| {
+        let mut ron_files = self.status(&["--verbose"], is_versioned)?;
+        ron_files.retain(|name| {
             MapFile::from_relative_path(name).is_some()
-                && name.extension().is_some_and(|ending| ending == "ron")
+                && name.extension().is_some_and(|extension| extension == "ron")
         });
-        // As many as any system's command line holds.
-        for names in texts.chunks(200) {
+        // These batches fit within any system's limit on the command line.
+        for names in ron_files.chunks(200) {
             run(self.command(&["propset", "--quiet"], "svn:mime-type").arg(BINARY).args(names))?;
         }
         Ok(())
@@ -206,11 +209,11 @@ impl VersionControl for Subversion {
 
     fn conflict_versions(&self, name: &Path) -> Result<UnmergedPath> {
         match self.conflict_info(name)? {
-            SvnConflict::Tree { sides, is_of_a_merge } => {
+            SvnConflict::Tree { sides, is_from_merge } => {
                 // After an update, accepting ours would replace their file, history and all, and give everyone else a
                 // tree conflict. So theirs is put back, and the result written over it.
-                let is_reverted = !is_of_a_merge && sides[1].is_some();
-                Ok(UnmergedPath { files: self.tree_versions(name, sides)?, resolving_reverts: is_reverted })
+                let resolving_reverts = !is_from_merge && sides[1].is_some();
+                Ok(UnmergedPath { files: self.tree_versions(name, sides)?, resolving_reverts })
             }
             SvnConflict::Text([base, ours, theirs]) => {
                 let [base, theirs] = [base, theirs]
@@ -223,8 +226,8 @@ impl VersionControl for Subversion {
         }
     }
 
-    fn mark_resolved(&self, name: &Path, is_reverted: bool, lock: &MapLock) -> Result<()> {
-        let arguments: &[&str] = if is_reverted {
+    fn mark_resolved(&self, name: &Path, resolving_reverts: bool, lock: &MapLock) -> Result<()> {
+        let arguments: &[&str] = if resolving_reverts {
             &["revert", "--quiet", "--recursive"]
         } else {
             &["resolve", "--quiet", "--accept", "working"]
@@ -237,13 +240,14 @@ impl VersionControl for Subversion {
         name: &Path,
         is_wanted: &mut dyn FnMut(&[u8]) -> bool,
     ) -> Result<Option<Vec<u8>>> {
-        let own = name.file_name().unwrap_or_default().to_string_lossy();
-        let urls = self.query_xml(&["log", "--verbose", "--search", &own], "^/", |log| {
+        let file_name = name.file_name().unwrap_or_default().to_string_lossy();
+        let urls = self.query_xml(&["log", "--verbose", "--search", &file_name], "^/", |log| {
             let is_written = |path: &Node| path.attribute("action").is_some_and(|action| action != "D");
             Vec::from_iter(log.descendants().filter(is_written).filter_map(|path| {
-                let place = path.text().filter(|place| place.ends_with(&*own))?;
+                let repository_path =
+                    path.text().filter(|repository_path| repository_path.ends_with(&*file_name))?;
                 let revision = path.ancestors().find_map(|entry| entry.attribute("revision"))?;
-                Some(format!("^{}@{revision}", utf8_percent_encode(place, URL_ESCAPE_SET)))
+                Some(format!("^{}@{revision}", utf8_percent_encode(repository_path, URL_ESCAPE_SET)))
             }))
         })?;
         first_matching(urls.into_iter().map(|url| self.run(&["cat"], url)), is_wanted)
@@ -255,7 +259,7 @@ impl VersionControl for Subversion {
         if let Some(side) = sides.find(|bytes| !bytes.is_empty() && is_wanted(bytes)) {
             return Ok(side);
         }
-        // This needs no server, so one that is out of reach is an error below.
+        // This query is local, so an unreachable server is reported as an error below.
         if !self
             .query_xml(&["info"], escape_peg_revision(name), |info| child(info, "commit").is_some())
             .unwrap_or(false)

@@ -1,27 +1,27 @@
-//! A tile as it was before a crop. A merge keeps only the work that overlaps the crop, and takes the rest of the crop
-//! as it takes any change. So that rest comes from version control.
+//! Recovering a tile as it was before a crop. A merge keeps only the work that conflicts with the crop, and applies the
+//! rest of the crop like any other change, so the rest of the tile has to come from version control.
 
 use crate::error::Result;
 use crate::store::{TileCache, TileFileKind, decode_props, decode_tile};
 use crate::world::{CropMark, Grid, PlacedProp, Tile, TileCoord, TileProps};
 
-/// None of either outside a working copy, or where the file was not cropped.
+/// A tile's terrain and props before a crop. Each is empty outside a working copy, or if its file was not cropped.
 #[derive(Default)]
 pub(crate) struct UncroppedTile {
     pub land: Option<Tile>,
-    /// Those that the crop took.
+    /// The props that the crop removed.
     pub props: Vec<PlacedProp>,
 }
 
 impl UncroppedTile {
-    /// Of one of the merged `tiles`, for a map that grows from the `old` grid to the `new`.
+    /// Recovers one of the merged `tiles`, for a map that grows from the `old` grid to the `new`.
     pub fn from_history(coord: TileCoord, [old, new]: [Grid; 2], tiles: &TileCache) -> Result<Self> {
         let Some(system) = tiles.root().and_then(|root| super::detect_vcs(&root).ok()) else {
             return Ok(Self::default());
         };
         let merged = tiles.load_uncached(coord)?;
         let wanted = new.samples().intersection(coord.samples(new.step));
-        let is_whole = |mark: Option<CropMark>| {
+        let is_uncropped = |mark: Option<CropMark>| {
             mark.zip(wanted)
                 .is_none_or(|(mark, wanted)| mark.kept_samples(new.step).intersection(wanted) == Some(wanted))
         };
@@ -36,17 +36,17 @@ impl UncroppedTile {
             }
         };
         let mut found = Self::default();
-        if !is_whole(merged.cropped) {
-            let is_wanted = |bytes: &[u8]| land(bytes).is_ok_and(|tile| is_whole(tile.cropped));
+        if !is_uncropped(merged.cropped) {
+            let is_wanted = |bytes: &[u8]| land(bytes).is_ok_and(|tile| is_uncropped(tile.cropped));
             let bytes = system.nearest_version(&TileFileKind::Land.name(coord), &is_wanted)?;
             found.land = Some(land(&bytes)?);
         }
-        let now = merged.props.clone()?;
-        if !is_whole(now.cropped) {
-            let is_wanted = |bytes: &[u8]| props(bytes).is_ok_and(|props| is_whole(props.cropped));
+        let merged_props = merged.props.clone()?;
+        if !is_uncropped(merged_props.cropped) {
+            let is_wanted = |bytes: &[u8]| props(bytes).is_ok_and(|props| is_uncropped(props.cropped));
             let bytes = system.nearest_version(&TileFileKind::Props.name(coord), &is_wanted)?;
             let is_cropped = |prop: &&PlacedProp| {
-                !old.contains(prop.at) && new.contains(prop.at) && !now.removed.contains(&prop.id)
+                !old.contains(prop.at) && new.contains(prop.at) && !merged_props.removed.contains(&prop.id)
             };
             found.props = Vec::from_iter(props(&bytes)?.iter().filter(is_cropped).copied());
         }
