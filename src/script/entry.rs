@@ -20,13 +20,14 @@ pub(super) enum ScriptEntry {
 }
 
 impl ScriptEntry {
-    /// File names are relative to `folder`.
+    /// Converts the entry to an edit, and loads the files that it names, relative to `folder`.
     pub fn into_edit(self, folder: &Path) -> Result<Edit> {
         match self {
             Self::Edit(mut edit) => {
                 image_file::load_images(&mut edit, folder)?;
                 heightmap_file::load_sources(&mut edit, folder, &Progress::default())?;
-                model_file::load_models(&mut edit, folder).map(|()| *edit)
+                model_file::load_models(&mut edit, folder)?;
+                Ok(*edit)
             }
             Self::RampFile(name) => look_file::read(&folder.join(name)).map(|edit| match edit {
                 Edit::Look(look) => Edit::Ramp(look.ramp),

@@ -13,15 +13,16 @@ use crate::world::{
     ValueRange,
 };
 
-/// The finer step only for a source that has the detail for it.
+/// Chooses the sample spacing: half a metre only if the source is that detailed.
 pub(crate) fn step_for(import: &ImportLand) -> Result<SampleStep> {
     let is_fine = import.relief(1.0)?.cell_size.max_element() <= 0.5;
     SampleStep::try_from(if is_fine { 0.5 } else { 1.0 })
 }
 
-/// The smallest that holds it.
+/// The smallest grid that holds the heightmap.
 pub(crate) fn grid_for(relief: &ScaledHeightmap, step: SampleStep) -> Result<Grid> {
-    let (extent, tiles) = (relief.extent(), relief.tiles());
+    let extent = relief.extent();
+    let tiles = relief.tiles();
     let largest_cell = relief.cell_size.max_element() * f64::from(Grid::MAX_TILES) / tiles.max_element();
     ensure!(
         tiles.max_element() <= Grid::MAX_TILES.into(),
@@ -42,12 +43,12 @@ pub(crate) fn grid_for(relief: &ScaledHeightmap, step: SampleStep) -> Result<Gri
     Ok(Grid { floor: MapFloor::under(relief.range().0 as f32), ..grid })
 }
 
-/// The rules with their rock and snow lines moved up to this land. Low country gets neither.
+/// Scales the rules' rock and snow lines to this height range. Low terrain gets neither rock nor snow.
 fn fit_rules_to_heights(rules: &AutoPaintRules, (lowest, highest): (f64, f64)) -> AutoPaintRules {
-    /// The peak that the usual rules are made for.
+    /// The peak height, in metres, that the default rules are designed for.
     const PEAK: f32 = 170.0;
-    const LEAST_RELIEF: f32 = 500.0;
-    let relief = ((highest - lowest) as f32).max(LEAST_RELIEF);
+    const MIN_RELIEF: f32 = 500.0;
+    let relief = ((highest - lowest) as f32).max(MIN_RELIEF);
     let fit = |line: f32| (lowest as f32 + line / PEAK * relief).round().clamp(-MAX_HEIGHT, MAX_HEIGHT);
     let rule = |rule: &AutoPaintRule| {
         let height =
@@ -57,12 +58,12 @@ fn fit_rules_to_heights(rules: &AutoPaintRules, (lowest, highest): (f64, f64)) -
     AutoPaintRules(rules.0.iter().map(rule).collect())
 }
 
-pub(crate) fn make(import: &ImportLand, step: SampleStep, monitor: &Progress) -> Result<Document> {
+pub(crate) fn make(import: &ImportLand, step: SampleStep, progress: &Progress) -> Result<Document> {
     let relief = import.relief(step.metres())?;
     let mut contents = assets::new_contents(grid_for(&relief, step)?);
     contents.rules = fit_rules_to_heights(&contents.rules, relief.range()).into();
     let mut document = Document::untitled(contents);
     let edit = Edit::ImportLand(ImportLand { at: DVec2::ZERO, whole_map: true, ..import.clone() });
-    edit.prepare_with_progress(&document, monitor.clone())?.commit_without_undo(&mut document)?;
+    edit.prepare_with_progress(&document, progress.clone())?.commit_without_undo(&mut document)?;
     Ok(document)
 }

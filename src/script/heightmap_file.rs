@@ -12,76 +12,82 @@ use crate::formats::heightmap::{Heightmap, HeightmapOptions, WeightRaster, mosai
 use crate::formats::raster::{BandRequest, Raster, RasterOptions};
 use crate::progress::Progress;
 
-/// The tiles of the file's set, by column and row; or the file alone.
+/// The files of the tiled heightmap that `path` belongs to, by column and row, or else just `path`.
 fn tiled_set_files(path: &Path, is_alone: bool) -> Result<BTreeMap<(u32, u32), PathBuf>> {
-    let Some((family, _)) = mosaic::parse_tile_name(&name_of(path)).filter(|_| !is_alone && path.is_file())
-    else {
-        return Ok([((0, 0), path.to_owned())].into());
+    let family = match mosaic::parse_tile_name(&name_of(path)) {
+        Some((family, _)) if !is_alone && path.is_file() => family,
+        _ => return Ok([((0, 0), path.to_owned())].into()),
     };
     let mut set = BTreeMap::new();
     for entry in fs::read_dir(path.with_file_name(".")).in_file(path)? {
         let tile = path.with_file_name(entry.in_file(path)?.file_name());
-        if let Some((_, place)) =
+        if let Some((_, position)) =
             mosaic::parse_tile_name(&name_of(&tile)).filter(|(other, _)| *other == family)
         {
-            let is_new = set.insert(place, tile).is_none();
+            let is_new = set.insert(position, tile).is_none();
             ensure!(
                 is_new,
-                Error::new(format_args!("two files of its set are tile x{}_y{}", place.0, place.1))
-                    .in_file(path)
+                Error::new(format_args!(
+                    "two files of the tiled heightmap are tile x{}_y{}",
+                    position.0, position.1
+                ))
+                .in_file(path)
             );
         }
     }
     Ok(set)
 }
 
-/// With the rest of its tiled set, unless it `is_alone`.
-fn read_raster(path: &Path, options: RasterOptions, is_alone: bool, monitor: &Progress) -> Result<Raster> {
-    let (set, mut folder) = (tiled_set_files(path, is_alone)?, DiskFolder::containing(path));
+/// Reads a raster and, unless `is_alone`, joins it with the other tiles of its tiled heightmap.
+fn read_raster(path: &Path, options: RasterOptions, is_alone: bool, progress: &Progress) -> Result<Raster> {
+    let set = tiled_set_files(path, is_alone)?;
+    let mut folder = DiskFolder::containing(path);
     let shape = mosaic::mosaic_size(&set).in_file(path)?;
-    let tiles = set.iter().enumerate().map(|(number, (&place, file))| {
-        let tile = raster_file::read_in(&mut folder, file, options, monitor.nth_subrange(number, set.len()))?;
+    let tiles = set.iter().enumerate().map(|(number, (&position, file))| {
+        let tile =
+            raster_file::read_in(&mut folder, file, options, progress.nth_subrange(number, set.len()))?;
         tile.check_as_tile(shape)
-            .map_err(|cause| cause.reworded(|cause| format!("with its set, {cause}")))
+            .map_err(|cause| cause.reworded(|cause| format!("as one tile of a tiled heightmap, {cause}")))
             .in_file(path)?;
-        Ok((place, tile))
+        Ok((position, tile))
     });
     mosaic::join(tiles.collect::<Result<_>>()?).in_file(path)
 }
 
-pub(crate) fn read(path: &Path, decoding: &HeightmapOptions, monitor: &Progress) -> Result<Heightmap> {
-    let reading = if decoding.smooth { 0.3 } else { 1.0 };
-    let raster = read_raster(path, decoding.raster_options(), decoding.alone, &monitor.part(0.0..reading))?;
-    Heightmap::new(raster, decoding, &monitor.part(reading..1.0)).in_file(path)
+pub(crate) fn read(path: &Path, decoding: &HeightmapOptions, progress: &Progress) -> Result<Heightmap> {
+    let read_fraction = if decoding.smooth { 0.3 } else { 1.0 };
+    let raster =
+        read_raster(path, decoding.raster_options(), decoding.alone, &progress.part(0.0..read_fraction))?;
+    Heightmap::new(raster, decoding, &progress.part(read_fraction..1.0)).in_file(path)
 }
 
-/// A RAW weight map is taken to have the size that its heightmap was given, if that fits it.
+/// Reads a weight map. A RAW file is assumed to have the size given for its heightmap, if its length matches.
 pub(crate) fn read_weights(
     path: &Path,
     bands: BandRequest,
     heights: &HeightmapOptions,
-    monitor: &Progress,
+    progress: &Progress,
 ) -> Result<Raster> {
     let fits = |&(columns, rows): &(u32, u32)| {
-        let (length, samples) =
-            (fs::metadata(path).map_or(0, |about| about.len()), u64::from(columns) * u64::from(rows));
+        let length = fs::metadata(path).map_or(0, |metadata| metadata.len());
+        let samples = u64::from(columns) * u64::from(rows);
         [1, 2, 4].map(|bytes| samples.saturating_mul(bytes)).contains(&length)
     };
     let options = RasterOptions { bands, raw_size: heights.raw_size.filter(fits), byte_order: None };
-    read_raster(path, options, heights.alone, monitor)
+    read_raster(path, options, heights.alone, progress)
 }
 
-/// Reads what the import still lacks. Its files are named relative to `folder`, and afterwards in full, so that a
-/// script saved elsewhere finds them.
-pub(crate) fn load_import_sources(import: &mut ImportLand, folder: &Path, monitor: &Progress) -> Result<()> {
+/// Loads the sources that the import still lacks. File names are relative to `folder`, and are then made absolute, so
+/// that a script saved elsewhere finds them.
+pub(crate) fn load_import_sources(import: &mut ImportLand, folder: &Path, progress: &Progress) -> Result<()> {
     let heightmap = match import.sources.heightmap.take() {
         Some(heightmap) => heightmap,
-        None => Arc::new(read(&folder.join(&import.file), &import.decoding(), monitor)?),
+        None => Arc::new(read(&folder.join(&import.file), &import.decoding(), progress)?),
     };
     let weights = import.paint.iter().map(|(file, materials)| {
         let path = folder.join(file);
         let bands = WeightRaster::bands(materials.len());
-        let raster = read_weights(&path, bands, &import.decoding(), &monitor.part(1.0..1.0))?;
+        let raster = read_weights(&path, bands, &import.decoding(), &progress.part(1.0..1.0))?;
         WeightRaster::new(raster, materials.len()).in_file(&path).map(Arc::new)
     });
     import.sources = ImportSources { heightmap: Some(heightmap), weights: weights.collect::<Result<_>>()? };
@@ -91,6 +97,9 @@ pub(crate) fn load_import_sources(import: &mut ImportLand, folder: &Path, monito
     Ok(())
 }
 
-pub(crate) fn load_sources(edit: &mut Edit, folder: &Path, monitor: &Progress) -> Result<()> {
-    edit.land_import_mut().map_or(Ok(()), |import| load_import_sources(import, folder, monitor))
+pub(crate) fn load_sources(edit: &mut Edit, folder: &Path, progress: &Progress) -> Result<()> {
+    if let Some(import) = edit.land_import_mut() {
+        load_import_sources(import, folder, progress)?;
+    }
+    Ok(())
 }

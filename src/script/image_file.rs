@@ -1,4 +1,4 @@
-//! The image files that edits are made from.
+//! Loading the images that edits use, and importing texture sets as materials.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -13,7 +13,7 @@ use crate::formats::texture_set::{self, TextureRole, TextureSet};
 use crate::lava::ShapeLabel;
 use crate::world::{Attachment, Materials, NormalMapConvention};
 
-/// How far down a folder without images is searched for folders with them.
+/// How many levels of subfolders are searched when a folder has no images of its own.
 const MAX_SEARCH_DEPTH: usize = 3;
 
 fn stem_of(path: &Path) -> String {
@@ -28,16 +28,17 @@ pub(crate) fn role_of(path: &Path) -> Option<TextureRole> {
     texture_set::role(&stem_of(path))
 }
 
-fn read_with(path: &Path, purpose: ImageUsage, options: RasterOptions) -> Result<Attachment> {
-    let image = images::of_raster(raster_file::read(path, options)?, purpose);
-    image.and_then(|image| images::normalised(image, purpose)).map(Attachment::image).in_file(path)
+fn read_with(path: &Path, usage: ImageUsage, options: RasterOptions) -> Result<Attachment> {
+    let image = images::of_raster(raster_file::read(path, options)?, usage);
+    image.and_then(|image| images::normalised(image, usage)).map(Attachment::image).in_file(path)
 }
 
-pub(crate) fn read(path: &Path, purpose: ImageUsage) -> Result<Attachment> {
-    read_with(path, purpose, purpose.options())
+pub(crate) fn read(path: &Path, usage: ImageUsage) -> Result<Attachment> {
+    read_with(path, usage, usage.options())
 }
 
-/// By its name and those of its `set`; else by its pixels; else OpenGL.
+/// Detects a normal map's convention from its name and the names in its `set`, or else from its pixels. The default is
+/// OpenGL.
 fn detect_normal_convention(stem: &str, set: &[String], image: &Attachment) -> NormalMapConvention {
     let by_pixels = || normal_map::is_green_down(&images::decode(image.bytes.as_ref()?).ok()?.into_rgb8());
     match texture_set::is_green_down(stem, set.iter().map(String::as_str)).or_else(by_pixels) {
@@ -49,28 +50,34 @@ fn detect_normal_convention(stem: &str, set: &[String], image: &Attachment) -> N
 /// Reads the images that a script's edit names, from the script's `folder`.
 pub(super) fn load_images(edit: &mut Edit, folder: &Path) -> Result<()> {
     if let Edit::Together(edits) = edit {
-        return edits.iter_mut().try_for_each(|edit| load_images(edit, folder));
+        for edit in edits.iter_mut() {
+            load_images(edit, folder)?;
+        }
+        return Ok(());
     }
     if let Edit::Within(within) = edit {
         return load_images(&mut within.edit, folder);
     }
-    let named = match edit {
+    let normal_path = match edit {
         Edit::ImportMaterial(ImportMaterial { normal: Some(normal), normals: None, .. }) => {
             Some(folder.join(&normal.name))
         }
         _ => None,
     };
-    for (image, purpose) in edit.images_mut() {
-        *image = read(&folder.join(&image.name), purpose)?;
+    for (image, usage) in edit.images_mut() {
+        *image = read(&folder.join(&image.name), usage)?;
     }
     if let (Some(path), Edit::ImportMaterial(ImportMaterial { normal: Some(normal), normals, .. })) =
-        (named, edit)
+        (normal_path, edit)
     {
-        let library = TextureFolder::new(&parent_of(&path), std::slice::from_ref(&path));
+        let textures = TextureFolder::new(&parent_of(&path), std::slice::from_ref(&path));
         let set =
-            library.texture_sets().into_iter().find(|set| set.images.iter().any(|&(index, _)| index == 0));
-        *normals =
-            Some(detect_normal_convention(&stem_of(&path), &library.stems(&set.unwrap_or_default()), normal));
+            textures.texture_sets().into_iter().find(|set| set.images.iter().any(|&(index, _)| index == 0));
+        *normals = Some(detect_normal_convention(
+            &stem_of(&path),
+            &textures.stems(&set.unwrap_or_default()),
+            normal,
+        ));
     }
     Ok(())
 }
@@ -79,7 +86,7 @@ fn parent_of(path: &Path) -> PathBuf {
     Path::new(".").join(path.parent().unwrap_or(path))
 }
 
-/// In order, without hidden files such as macOS's `._rock.png`.
+/// A folder's entries, sorted, without hidden files such as macOS's `._rock.png`.
 fn entries(folder: &Path) -> Vec<PathBuf> {
     let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
     let mut paths = Vec::from_iter(paths.filter(|path| !name_of(path).starts_with('.')));
@@ -98,7 +105,7 @@ fn images_under(folder: &Path, levels: usize) -> Vec<PathBuf> {
 
 /// The images of one folder.
 struct TextureFolder {
-    /// The chosen ones first.
+    /// The image files, with the chosen ones first.
     files: Vec<PathBuf>,
     chosen_count: usize,
 }
@@ -110,7 +117,7 @@ impl TextureFolder {
         Self { files: chosen.iter().cloned().chain(others).collect(), chosen_count: chosen.len() }
     }
 
-    /// Those that a chosen image belongs to. In its role, a chosen image goes before the others.
+    /// The texture sets that contain a chosen image. A chosen image takes priority over others with the same role.
     fn texture_sets(&self) -> Vec<TextureSet> {
         let mut sets = texture_set::group_into_sets(
             &Vec::from_iter(self.files.iter().map(|path| stem_of(path))),
@@ -118,7 +125,7 @@ impl TextureFolder {
         );
         sets.retain(|set| set.images.iter().any(|&(index, _)| index < self.chosen_count));
         for set in &mut sets {
-            // A preview is named after its set alone.
+            // A preview image has only its set's name, with no role in it.
             let is_named = |index: usize| role_of(&self.files[index]).is_some();
             set.images.sort_by_key(|&(index, _)| index >= self.chosen_count || !is_named(index));
         }
@@ -129,7 +136,7 @@ impl TextureFolder {
         set.images.iter().map(|&(index, _)| stem_of(&self.files[index])).collect()
     }
 
-    /// None for a set without a colour.
+    /// Loads a texture set as a material. Returns `None` if the set has no colour texture.
     fn material(&self, name: String, set: &TextureSet) -> Result<Option<ImportMaterial>> {
         let images = || set.images.iter().map(|&(index, role)| (self.files[index].as_path(), role));
         let with = |wanted: TextureRole| images().find(|&(_, role)| role == wanted).map(|(path, _)| path);
@@ -154,8 +161,8 @@ impl TextureFolder {
     }
 }
 
-/// A material for each set that these files belong to. A folder stands for its images, and a file brings the rest
-/// of its set from beside it. Names that `listed` has get a number.
+/// Imports a material for each texture set that the `chosen` paths belong to. A folder stands for its images, and a
+/// file brings in the rest of its set from the same folder. A name that is already in `listed` gets a number.
 pub(crate) fn import(chosen: &[PathBuf], listed: &Materials) -> Result<Vec<Edit>> {
     let mut folders: BTreeMap<PathBuf, Vec<PathBuf>> = BTreeMap::new();
     for path in chosen {
@@ -168,25 +175,26 @@ pub(crate) fn import(chosen: &[PathBuf], listed: &Materials) -> Result<Vec<Edit>
         "there are no images there; Caldera reads {}",
         RasterFormat::image_extensions().join(", ")
     );
-    let (mut names, mut edits): (Vec<String>, _) = (Vec::new(), Vec::new());
+    let mut names: Vec<String> = Vec::new();
+    let mut edits = Vec::new();
     for (folder, files) in &folders {
-        let library = TextureFolder::new(folder, files);
-        for set in library.texture_sets() {
+        let textures = TextureFolder::new(folder, files);
+        for set in textures.texture_sets() {
             let mut candidates = [set.name.clone(), name_of(folder).to_lowercase()].into_iter();
             let name = candidates.find(|name| !name.trim().is_empty()).unwrap_or("material".into());
             let is_free = |name: &String| listed.named(name).is_err() && !names.contains(name);
             let name = ShapeLabel::unique_name(String::from_iter(name.chars().take(60)).trim(), is_free);
-            if let Some(material) = library.material(name.clone(), &set)? {
+            if let Some(material) = textures.material(name.clone(), &set)? {
                 names.push(name);
                 edits.push(Edit::ImportMaterial(material));
             }
         }
     }
     match folders.values().flatten().next() {
-        Some(first) if edits.is_empty() => {
-            Err(Error::new("this is not a colour image, and there is none of its set beside it")
-                .in_file(first))
-        }
+        Some(first) if edits.is_empty() => Err(Error::new(
+            "this is not a colour image, and its folder has no colour image of the same texture set",
+        )
+        .in_file(first)),
         _ => Ok(edits),
     }
 }

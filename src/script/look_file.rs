@@ -1,4 +1,4 @@
-//! Looks and ramps in files of their own.
+//! Reading and writing lava looks and colour ramps as standalone files.
 
 use std::path::Path;
 
@@ -11,7 +11,7 @@ use crate::formats::{ggr, palette, ramp_strip};
 use crate::lava::Look;
 use crate::store::{self, text};
 
-/// Of ramps that are text.
+/// The extensions of the text formats for ramps.
 pub(crate) const RAMP_EXTENSIONS: [&str; 3] = ["ggr", "gpl", "hex"];
 const UNKNOWN_FORMAT_MESSAGE: &str = "a ramp is read from a strip of colours in a .png or another image, a GIMP gradient (.ggr), a GIMP \
                     palette (.gpl), a list of colours (.hex) or a Caldera look (.ron), and this is none of those";
@@ -20,7 +20,8 @@ fn extension_of(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// By what it holds. Its name says whose error to give for a file that is none of them.
+/// Parses a look or a ramp, detecting the format from the text. If none matches, `extension` selects whose error to
+/// give.
 fn parse_text(text: &str, extension: &str) -> Result<Edit> {
     let by_content =
         [(ggr::is_ggr(text), "ggr"), (palette::is_gpl(text), "gpl"), (palette::is_hex(text), "hex")];
@@ -33,7 +34,7 @@ fn parse_text(text: &str, extension: &str) -> Result<Edit> {
     }
 }
 
-/// The edit that puts on a look, or the ramp of another tool's file.
+/// Reads a file as an edit that applies a Caldera look, or a ramp from another tool.
 pub(crate) fn read(path: &Path) -> Result<Edit> {
     if raster_file::kind_of(path).is_some_and(RasterFormat::is_image) {
         let image =

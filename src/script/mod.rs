@@ -27,21 +27,21 @@ fn with_edit_number(number: usize) -> impl Fn(Error) -> Error {
     move |cause| cause.context(format_args!("edit {number}"))
 }
 
-/// Reads the files that the script names too.
+/// Reads a script, and the files that it names.
 pub(crate) fn read(path: &Path) -> Result<Vec<Edit>> {
-    let lines: Vec<ScriptEntry> = text::from_ron(&text::read(path)?).in_file(path)?;
+    let entries: Vec<ScriptEntry> = text::from_ron(&text::read(path)?).in_file(path)?;
     let folder = path.parent().unwrap_or(path);
     (1..)
-        .zip(lines)
-        .map(|(number, line)| line.into_edit(folder).map_err(with_edit_number(number)))
+        .zip(entries)
+        .map(|(number, entry)| entry.into_edit(folder).map_err(with_edit_number(number)))
         .collect::<Result<_>>()
         .in_file(path)
 }
 
 /// Writes one edit a line, and their images and models beside the script.
 pub(crate) fn write(edits: &[Edit], path: &Path) -> Result<()> {
-    let (text, files) =
-        (text::to_ron(edits, 1)?, edits.iter().cloned().flat_map(|mut edit| edit.attachments()));
+    let text = text::to_ron(edits, 1)?;
+    let files = edits.iter().cloned().flat_map(|mut edit| edit.attachments());
     text::require_readable(&text, path)?;
     let files: BTreeMap<_, _> =
         files.filter_map(|file| Some((path.with_file_name(&file.name), file.bytes?))).collect();
@@ -49,43 +49,45 @@ pub(crate) fn write(edits: &[Edit], path: &Path) -> Result<()> {
     store::write_all_atomic([(path.to_owned(), text.as_bytes())].into_iter().chain(files))
 }
 
-/// What an edit takes away beside doing its job, each as a sentence without its subject.
+/// Describes what an edit removes as a side effect. Each is a sentence without its subject.
 pub(crate) fn side_effects(transaction: &Transaction, before: &Contents) -> Result<Vec<String>> {
     let limit = transaction.contents.header.material_limit;
-    let evicted = transaction
-        .describe_evictions()?
-        .into_iter()
-        .map(|lost| format!("evicted {lost}, since a patch holds {limit} materials"));
-    let replaced =
-        before.damaged.keys().filter(|part| !transaction.contents.damaged.contains_key(part)).filter_map(
-            |&part| {
-                let copy = store::damaged_backup_path(part, before)?;
-                Some(format!(
-                    "replaced the damaged {} and left out what could not be read; saving keeps a copy as {}",
-                    part.file_name(),
-                    copy.display()
-                ))
-            },
-        );
-    let fallen = Some(transaction.unsupported_props_removed).filter(|&count| count > 0);
-    let fallen = fallen.map(|count| format!("removed {count} of the map's props with the land"));
-    Ok(evicted.chain(replaced).chain(fallen).collect())
+    let mut effects = Vec::new();
+    for lost in transaction.describe_evictions()? {
+        effects.push(format!("evicted {lost}, since a patch holds at most {limit} materials"));
+    }
+    for &part in before.damaged.keys() {
+        if !transaction.contents.damaged.contains_key(&part)
+            && let Some(copy) = store::damaged_backup_path(part, before)
+        {
+            effects.push(format!(
+                "replaced the damaged {} and left out what could not be read; saving keeps a copy as {}",
+                part.file_name(),
+                copy.display()
+            ));
+        }
+    }
+    let count = transaction.unsupported_props_removed;
+    if count > 0 {
+        effects.push(format!("removed {count} of the map's props, whose ground was removed"));
+    }
+    Ok(effects)
 }
 
-/// Applies edits to a map in memory. Returns a warning for each that changed nothing, or did more than it says.
-pub(crate) fn run(edits: &[Edit], document: &mut Document, monitor: &Progress) -> Result<Vec<String>> {
-    // A mistake in the last edit should not cost the time of all the others.
-    let mut rehearsal = document.contents.clone();
+/// Applies edits to a map in memory. Returns a warning for each edit that changed nothing or had side effects.
+pub(crate) fn run(edits: &[Edit], document: &mut Document, progress: &Progress) -> Result<Vec<String>> {
+    // Do a dry run first, so that a mistake in the last edit does not cost the time of all the others.
+    let mut dry_run = document.contents.clone();
     for (number, edit) in (1..).zip(edits) {
-        edit.apply_to_contents(&mut rehearsal).map_err(with_edit_number(number))?;
+        edit.apply_to_contents(&mut dry_run).map_err(with_edit_number(number))?;
     }
     let mut warnings = Vec::new();
     for (number, edit) in (1..).zip(edits) {
-        let own = monitor.nth_subrange(number - 1, edits.len());
+        let edit_progress = progress.nth_subrange(number - 1, edits.len());
         let transaction =
-            edit.prepare_with_progress(document, own.clone()).map_err(with_edit_number(number))?;
+            edit.prepare_with_progress(document, edit_progress.clone()).map_err(with_edit_number(number))?;
         if let Some(cause) = &transaction.refusal {
-            warnings.push(format!("edit {number} was left out: {cause}"));
+            warnings.push(format!("edit {number} was skipped: {cause}"));
         } else {
             let effects = side_effects(&transaction, &document.contents).map_err(with_edit_number(number))?;
             warnings.extend(effects.iter().map(|effect| format!("edit {number} {effect}")));
@@ -93,7 +95,7 @@ pub(crate) fn run(edits: &[Edit], document: &mut Document, monitor: &Progress) -
                 warnings.push(format!("edit {number} changed nothing"));
             }
         }
-        own.report(1.0)?;
+        edit_progress.report(1.0)?;
     }
     Ok(warnings)
 }

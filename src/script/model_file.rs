@@ -15,26 +15,30 @@ pub(crate) fn is_model(path: &Path) -> bool {
         .is_some_and(|found| gltf::EXTENSIONS.iter().any(|known| found.eq_ignore_ascii_case(known)))
 }
 
-/// With the files that it names packed in.
+/// Reads a glTF model, and embeds the buffers and textures that it refers to.
 fn read(path: &Path) -> Result<Attachment> {
-    let fetch = |ExternalFile { name, is_image }: &ExternalFile| {
-        let (file, kind) = (path.with_file_name(name), if *is_image { "texture" } else { "buffer" });
-        // A pipe or a device would never end.
+    let read_external = |ExternalFile { name, is_image }: &ExternalFile| {
+        let file = path.with_file_name(name);
+        let kind = if *is_image { "texture" } else { "buffer" };
+        // Reading a pipe or a device might never end.
         ensure!(file.is_file(), "the model's {kind} {name:?} is missing");
         text::read_up_to(MAX_MODEL_MEGABYTES, &file)
     };
-    let packed = gltf::pack(&text::read_up_to(MAX_MODEL_MEGABYTES, path)?, &fetch).map(Attachment::model);
-    packed.and_then(|file| props::from_file(&file).map(|_| file)).in_file(path)
+    let bytes = text::read_up_to(MAX_MODEL_MEGABYTES, path)?;
+    let model = gltf::pack(&bytes, &read_external).map(Attachment::model).in_file(path)?;
+    props::from_file(&model).in_file(path)?;
+    Ok(model)
 }
 
 /// Reads the models that a script's edit names, from the script's `folder`.
 pub(super) fn load_models(edit: &mut Edit, folder: &Path) -> Result<()> {
-    edit.models_mut()
-        .into_iter()
-        .try_for_each(|file| read(&folder.join(&file.name)).map(|found| *file = found))
+    for file in edit.models_mut() {
+        *file = read(&folder.join(&file.name))?;
+    }
+    Ok(())
 }
 
-/// Each is named after its file, with a number if that name is taken.
+/// Imports a model from each file. It is named after the file, with a number if that name is taken.
 pub(crate) fn import(paths: &[PathBuf], listed: &Models) -> Result<Vec<Edit>> {
     let mut taken = Vec::new();
     let import = |path: &PathBuf| {

@@ -11,7 +11,7 @@ use crate::formats::raster::raw::{self, RawLayout};
 use crate::formats::raster::{Raster, RasterFormat, RasterInput, RasterOptions, SidecarSource};
 use crate::progress::Progress;
 
-/// Decoders report no progress, but they read as they go.
+/// Reports progress by the bytes read, since the decoders report none themselves.
 struct ProgressReader {
     file: File,
     read: u64,
@@ -36,24 +36,24 @@ pub(super) fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into()
 }
 
-fn open(path: &Path, monitor: Progress) -> Result<RasterInput> {
-    let about = fs::metadata(path).map_err(Error::new)?;
-    ensure!(about.is_file(), "it is not a file");
+fn open(path: &Path, progress: Progress) -> Result<RasterInput> {
+    let metadata = fs::metadata(path).map_err(Error::new)?;
+    ensure!(metadata.is_file(), "it is not a file");
     let file = ProgressReader {
         file: File::open(path).map_err(Error::new)?,
         read: 0,
-        length: about.len(),
-        progress: monitor,
+        length: metadata.len(),
+        progress,
     };
     Ok(RasterInput {
         name: name_of(path),
         path: path.to_string_lossy().into(),
-        length: about.len(),
+        length: metadata.len(),
         stream: Box::new(BufReader::with_capacity(1 << 16, file)),
     })
 }
 
-/// A folder, listed once, since files from Windows may differ in their letter case.
+/// A folder's listing, read once, for finding sidecars in any letter case, which may differ in files from Windows.
 pub(super) struct DiskFolder {
     folder: PathBuf,
     by_lower_case: HashMap<String, OsString>,
@@ -83,24 +83,26 @@ pub(super) fn read_in(
     folder: &mut DiskFolder,
     path: &Path,
     options: RasterOptions,
-    monitor: Progress,
+    progress: Progress,
 ) -> Result<Raster> {
-    open(path, monitor).and_then(|input| Raster::decode(input, folder, options)).in_file(path)
+    open(path, progress).and_then(|input| Raster::decode(input, folder, options)).in_file(path)
 }
 
 pub(super) fn read(path: &Path, options: RasterOptions) -> Result<Raster> {
     read_in(&mut DiskFolder::containing(path), path, options, Progress::default())
 }
 
-/// By its first bytes, and else by its name.
+/// Detects a file's format from its signature, or else from its name. Returns `None` for a sidecar.
 pub(crate) fn kind_of(path: &Path) -> Option<RasterFormat> {
     let start = open(path, Progress::default()).and_then(|mut input| input.peek(1024)).unwrap_or_default();
-    RasterFormat::from_signature(&start)
-        .or_else(|| RasterFormat::from_file_name(&name_of(path)))
-        .filter(|_| !RasterFormat::is_sidecar(&name_of(path)))
+    let name = name_of(path);
+    if RasterFormat::is_sidecar(&name) {
+        return None;
+    }
+    RasterFormat::from_signature(&start).or_else(|| RasterFormat::from_file_name(&name))
 }
 
-/// The sizes and depths that a RAW file is likely to have; None for any other file.
+/// The likely sizes and bit depths of a RAW file. Returns `None` for any other format.
 pub(crate) fn raw_layouts(path: &Path) -> Option<Vec<RawLayout>> {
     let RasterFormat::Raw(depth) = kind_of(path)? else { return None };
     Some(

@@ -1,4 +1,4 @@
-//! The sample maps, which are inside the program.
+//! The sample maps, which are embedded in the executable.
 
 use std::path::Path;
 
@@ -17,7 +17,8 @@ macro_rules! arena_files {
     };
 }
 
-/// The editor starts on the arena, and running its script would take seconds.
+/// The arena's saved files. They are embedded because the editor starts on the arena, whose script takes seconds to
+/// run.
 static ARENA: [(&str, &[u8]); 34] = arena_files!(
     "map" "materials" "models" "lava" "spawns" "look" "splines" "rules" "outlook";
     "0_0" "1_0" "2_0" "3_0" "4_0" "0_1" "1_1" "2_1" "3_1" "4_1" "0_2" "1_2" "2_2" "3_2" "4_2"
@@ -32,8 +33,8 @@ pub(crate) enum SampleMap {
 }
 
 impl SampleMap {
-    /// A copy of the map that `maps` holds under this name, with no folder.
-    pub fn make(self, monitor: &Progress) -> Result<Document> {
+    /// An untitled copy of the map of this name in `maps/`.
+    pub fn make(self, progress: &Progress) -> Result<Document> {
         let script = match self {
             Self::Arena => {
                 return Document::from_files(|name| {
@@ -43,7 +44,8 @@ impl SampleMap {
             Self::Landscape => include_str!("../../maps/landscape.ron"),
             Self::Valley => include_str!("../../maps/valley.ron"),
         };
-        let mut document = Template::Flat.at_sample_size(monitor)?;
-        super::run(&text::from_ron::<Vec<Edit>>(script)?, &mut document, monitor).map(|_| document)
+        let mut document = Template::Flat.at_sample_size(progress)?;
+        super::run(&text::from_ron::<Vec<Edit>>(script)?, &mut document, progress)?;
+        Ok(document)
     }
 }

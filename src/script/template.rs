@@ -1,4 +1,4 @@
-//! What a new map starts as.
+//! The templates that a new map starts from.
 
 use std::sync::Arc;
 
@@ -33,19 +33,20 @@ pub(crate) enum Template {
 }
 
 impl Template {
-    pub fn at_sample_size(self, monitor: &Progress) -> Result<Document> {
-        self.make(Grid::new(TileCoord::default(), IVec2::splat(ARENA_TILES), SampleStep::Metre)?, 0, monitor)
+    pub fn at_sample_size(self, progress: &Progress) -> Result<Document> {
+        self.make(Grid::new(TileCoord::default(), IVec2::splat(ARENA_TILES), SampleStep::Metre)?, 0, progress)
     }
 
-    pub fn make(self, grid: Grid, seed: u64, monitor: &Progress) -> Result<Document> {
+    pub fn make(self, grid: Grid, seed: u64, progress: &Progress) -> Result<Document> {
         let mut document = Document::untitled(assets::new_contents(grid));
         match self {
             Self::Flat => {}
             Self::Sky => document.contents.header.grid.floor = MapFloor::Sky,
             Self::Hills => {
-                let (coords, mut lowest): (Vec<TileCoord>, f32) = (grid.stored_tiles().collect(), f32::MAX);
+                let coords: Vec<TileCoord> = grid.stored_tiles().collect();
+                let mut lowest = f32::MAX;
                 for (done, batch) in coords.chunks(TILES_PER_BATCH).enumerate() {
-                    monitor.report((done * TILES_PER_BATCH) as f32 / coords.len() as f32)?;
+                    progress.report((done * TILES_PER_BATCH) as f32 / coords.len() as f32)?;
                     let tiles: Vec<_> = batch
                         .par_iter()
                         .map(|&coord| (coord, Arc::new(edit::generate_hills_tile(grid, coord, seed))))
@@ -63,15 +64,15 @@ impl Template {
             }
             Self::Arena => {
                 let mut edits: Vec<Edit> = text::from_ron(ARENA_SCRIPT)?;
-                let fit = ArenaTransform::for_grid(grid);
+                let transform = ArenaTransform::for_grid(grid);
                 for edit in &mut edits {
                     if let Edit::Stroke(stroke) = edit {
-                        fit.transform_stroke(stroke, seed);
+                        transform.transform_stroke(stroke, seed);
                     }
                 }
-                super::run(&edits, &mut document, monitor)?;
-                // Later edits name shapes by ids that depend on their places, so these are fitted last.
-                fit.transform_lava_and_spawns(&mut document.contents)?;
+                super::run(&edits, &mut document, progress)?;
+                // Edits refer to shapes by ids that depend on their positions, so the shapes are moved last.
+                transform.transform_lava_and_spawns(&mut document.contents)?;
             }
         }
         Ok(document)
@@ -99,12 +100,14 @@ impl ArenaTransform {
     fn transform_stroke(&self, stroke: &mut Stroke, seed: u64) {
         let scale = self.scale;
         let feature = |size: f32| (size * scale).max(*FEATURE_SIZE.start());
-        stroke.path.iter_mut().for_each(|point| *point = self.transform_point(*point));
+        for point in &mut stroke.path {
+            *point = self.transform_point(*point);
+        }
         stroke.radius = (stroke.radius * scale).max(*BRUSH_RADIUS_RANGE.start());
         stroke.size = stroke.size.map(feature);
         stroke.seed = Some(stroke.seed.unwrap_or(0).wrapping_add(seed));
         stroke.height = stroke.height.map(|ValueRange((low, high))| ValueRange((low * scale, high * scale)));
-        stroke.patchy = stroke.patchy.map(|Patchy((size, cover))| Patchy((feature(size), cover)));
+        stroke.patchy = stroke.patchy.map(|Patchy((size, coverage))| Patchy((feature(size), coverage)));
         if let Some(Symmetry::Mirror { centre, .. } | Symmetry::Fold { centre, .. }) = &mut stroke.symmetry {
             *centre = self.transform_point(*centre);
         }
@@ -117,14 +120,21 @@ impl ArenaTransform {
         for spawn in contents.spawns.clone().list() {
             Arc::make_mut(&mut contents.spawns).move_to(spawn.id, self.transform_point(spawn.at))?;
         }
-        contents.lava.clone().iter().try_for_each(|placed| {
+        for placed in contents.lava.clone().iter() {
             Arc::make_mut(&mut contents.lava).change(placed.id, |shape| {
                 shape.centre = self.transform_point(shape.centre);
                 let lengths = [Some(&mut shape.size), shape.level.as_mut(), shape.reach.as_mut()];
-                lengths.into_iter().flatten().for_each(|metres| *metres *= f64::from(self.scale));
-                shape.shift.0.iter_mut().for_each(|key| key.1 *= self.scale);
-                shape.rise.0.iter_mut().for_each(|key| key.1 *= self.scale);
-            })
-        })
+                for metres in lengths.into_iter().flatten() {
+                    *metres *= f64::from(self.scale);
+                }
+                for keyframe in &mut shape.shift.0 {
+                    keyframe.1 *= self.scale;
+                }
+                for keyframe in &mut shape.rise.0 {
+                    keyframe.1 *= self.scale;
+                }
+            })?;
+        }
+        Ok(())
     }
 }
