@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::folder::{self, IMAGES, MODELS};
-use super::save::commit::SaveTransaction;
 use super::text;
 use crate::error::{InFile, Result};
 use crate::world::{Attachment, Contents};
@@ -49,26 +48,4 @@ pub(super) fn restore(contents: &mut Contents, found: &Attachment, root: &Path) 
         is_restored = true;
     }
     Ok(is_restored)
-}
-
-/// Stages the attachments that `root` lacks, from memory or from `old_root`. One that is missing stays listed.
-pub(super) fn stage(
-    contents: &Contents,
-    old_root: Option<&Path>,
-    root: &Path,
-    commit: &mut SaveTransaction,
-) -> Result<()> {
-    for (name, file) in listed_files(&mut contents.clone()) {
-        if root.join(&name).exists() {
-            continue;
-        }
-        if let Some(bytes) = &file.bytes {
-            commit.stage(&name, bytes)?;
-        } else if let Some(old_root) = old_root
-            && old_root.join(&name).exists()
-        {
-            commit.stage(&name, &read(old_root, &name)?)?;
-        }
-    }
-    Ok(())
 }

@@ -8,12 +8,11 @@ mod document;
 pub(crate) mod folder;
 mod frozen;
 pub(crate) mod merge;
+mod mutex;
 pub(crate) mod pyramid;
 mod reload;
 mod save;
 pub(crate) mod text;
-
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub(crate) use attachments::MAX_MODEL_MEGABYTES;
 pub(crate) use cache::TileCache;
@@ -27,6 +26,7 @@ pub(crate) use codec::tile_file::{
 };
 pub(crate) use document::Document;
 pub(crate) use frozen::FrozenDocument;
+pub(crate) use mutex::locked;
 pub(crate) use reload::ReloadReport;
 pub(crate) use save::atomic_write::{write_all_atomic, write_atomic};
 pub(crate) use save::autosave::{AutosaveJournal, AutosaveSnapshot, AutosaveSummary};
@@ -34,11 +34,6 @@ pub(crate) use save::commit::refuse_read_only;
 pub(crate) use save::damaged_backup_path;
 pub(crate) use save::install::{accept_half_saved, is_half_saved, recover};
 pub(crate) use save::lock::MapLock;
-
-/// Locks a mutex and ignores poisoning, since the state that a panicking thread left is still the best available.
-pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 #[cfg(all(test, feature = "editor"))]
 mod tests;

@@ -2,7 +2,6 @@
 
 mod git;
 pub(crate) mod handover;
-mod reopen;
 mod subversion;
 mod uncropped;
 

@@ -2,6 +2,7 @@
 
 pub(super) mod annotations;
 pub(super) mod map_file;
+mod placeholder;
 pub(super) mod planes;
 pub(super) mod prop_file;
 pub(super) mod ron_files;

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use glam::IVec2;
 use serde::{Deserialize, Serialize};
 
+use super::placeholder::placeholder_contents;
 use super::salvage;
 use crate::error::{Error, ErrorKind, InFile, Result, ensure};
 use crate::store::{folder, text};
 use crate::world::{
-    Budgets, Contents, DamagedFile, Grid, ItemConflict, MapFloor, MapHeader, MapPart, Material, SampleStep,
-    TileCoord,
+    Budgets, Contents, DamagedFile, Grid, ItemConflict, MapFloor, MapHeader, MapPart, SampleStep, TileCoord,
 };
 
 pub(crate) const FORMAT: u32 = 6;
@@ -99,16 +99,7 @@ impl MapPart {
 impl RonFiles {
     /// Placeholder contents, which stand in for files that have not been read.
     pub fn placeholder() -> Self {
-        let grid = Grid {
-            origin: TileCoord::default(),
-            size: IVec2::ONE,
-            step: SampleStep::Metre,
-            floor: MapFloor::default(),
-        };
-        let grass = vec![Material { name: String::new(), ..Material::built_in("grass") }];
-        let look = text::from_ron(r##"(ramp: [(0, "#0c0202"), (0.5, "#c42203"), (1, "#ffb838")])"##)
-            .expect("a plain look");
-        Self { contents: Contents::new(grid, grass.try_into().expect("grass alone"), look), format: FORMAT }
+        Self { contents: placeholder_contents(), format: FORMAT }
     }
 
     /// Parses one file, with placeholders for the rest.

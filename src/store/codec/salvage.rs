@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
-use crate::store::{RonFiles, text};
+use super::placeholder::placeholder_contents;
+use crate::store::text;
 use crate::world::{Budgets, Contents, Environment, Item, ItemConflict, ItemId, MapPart, MaterialKey};
 
 /// An upper bound on the combined length of two lists that are each within a map's limits.
@@ -28,7 +29,7 @@ pub(super) fn repair_line_merge(part: MapPart, text: &str, mut contents: Content
             return None;
         }
     };
-    let placeholder = RonFiles::placeholder().contents;
+    let placeholder = placeholder_contents();
     let mut seen = Vec::new();
     for item in items {
         let id = item.id();

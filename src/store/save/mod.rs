@@ -231,7 +231,7 @@ impl Document {
         written: SavedTiles,
         format: u32,
     ) -> Result<()> {
-        attachments::stage(&self.contents, self.root(), root, &mut commit)?;
+        stage_attachments(&self.contents, self.root(), root, &mut commit)?;
         commit.finish()?;
         self.format = format;
         self.tiles.mark_saved(root, written);
@@ -258,6 +258,28 @@ impl SaveStager<'_> {
         }
         self.commit.stage(&file.name(), bytes)
     }
+}
+
+/// Stages the attachments that `root` lacks, from memory or from `old_root`. One that is missing stays listed.
+fn stage_attachments(
+    contents: &Contents,
+    old_root: Option<&Path>,
+    root: &Path,
+    commit: &mut SaveTransaction,
+) -> Result<()> {
+    for (name, file) in attachments::listed_files(&mut contents.clone()) {
+        if root.join(&name).exists() {
+            continue;
+        }
+        if let Some(bytes) = &file.bytes {
+            commit.stage(&name, bytes)?;
+        } else if let Some(old_root) = old_root
+            && old_root.join(&name).exists()
+        {
+            commit.stage(&name, &attachments::read(old_root, &name)?)?;
+        }
+    }
+    Ok(())
 }
 
 /// Checks that a file will parse before it is written.

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::git::{Git, parse_nul_separated_paths, stdin_file};
-use super::{VersionControl, run};
+use super::{Git, parse_nul_separated_paths, stdin_file};
 use crate::error::{Error, InFile, Result};
 use crate::store::{MapFile, MapLock, folder, merge, text};
+use crate::vcs::{VersionControl, run};
 use crate::world::trivial_merge;
 
 impl Git {

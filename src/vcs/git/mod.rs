@@ -1,5 +1,7 @@
 //! The git backend. git calls Caldera as a merge driver, and as a text converter for diffs.
 
+mod reopen;
+
 use std::cell::OnceCell;
 use std::ffi::OsStr;
 use std::io::{Seek, Write};
@@ -21,11 +23,11 @@ pub(crate) struct Git {
     ancestors: OnceCell<Vec<String>>,
 }
 
-pub(super) fn parse_nul_separated_paths(listed: &[u8]) -> Vec<PathBuf> {
+fn parse_nul_separated_paths(listed: &[u8]) -> Vec<PathBuf> {
     String::from_utf8_lossy(listed).split_terminator('\0').map(PathBuf::from).collect()
 }
 
-pub(super) fn stdin_file(bytes: &[u8]) -> Result<std::fs::File> {
+fn stdin_file(bytes: &[u8]) -> Result<std::fs::File> {
     let mut input = tempfile::tempfile().map_err(Error::new)?;
     input.write_all(bytes).map_err(Error::new)?;
     input.rewind().map_err(Error::new)?;
