@@ -1,43 +1,47 @@
-//! Rough patterns for rock, the same on every platform. Each has features about one unit across.
+//! Fractional Brownian motion (fBm) and Worley noise, identical on every platform. Features are about one unit across.
 
 use glam::{DVec2, IVec2, Vec2};
 
 use crate::math::hash::{self, value_noise};
 
-/// Turning each octave keeps their lattices from lining up.
+/// The rotation and scale between octaves. Rotating keeps their grids from lining up.
 const NEXT_OCTAVE: DVec2 = DVec2::new(1.68, 1.26);
 
-fn fbm_with(mut at: DVec2, seed: u64, count: u64, shape: impl Fn(f32) -> f32) -> f32 {
-    let (mut sum, mut total, mut weight) = (0.0, 0.0, 1.0);
-    for octave in 0..count {
-        at = at.rotate(if octave == 0 { NEXT_OCTAVE / 2.1 } else { NEXT_OCTAVE }) + 3.7;
-        sum += weight * shape(value_noise(at, seed.wrapping_add(octave)));
-        (total, weight) = (total + weight, weight / 2.0);
+fn fbm_with(mut position: DVec2, seed: u64, octaves: u64, shape: impl Fn(f32) -> f32) -> f32 {
+    let mut sum = 0.0;
+    let mut total = 0.0;
+    let mut weight: f32 = 1.0;
+    for octave in 0..octaves {
+        position = position.rotate(if octave == 0 { NEXT_OCTAVE / 2.1 } else { NEXT_OCTAVE }) + 3.7;
+        sum += weight * shape(value_noise(position, seed.wrapping_add(octave)));
+        total += weight;
+        weight /= 2.0;
     }
     sum / total
 }
 
-/// From −1 to 1.
-pub(crate) fn signed_fbm(at: DVec2, seed: u64, count: u64) -> f32 {
-    fbm_with(at, seed, count, |noise| 2.0 * noise - 1.0)
+/// Value-noise fBm, from −1 to 1.
+pub(crate) fn signed_fbm(position: DVec2, seed: u64, octaves: u64) -> f32 {
+    fbm_with(position, seed, octaves, |noise| 2.0 * noise - 1.0)
 }
 
-/// From 0 to 1 on its sharp crests.
-pub(crate) fn ridged_fbm(at: DVec2, seed: u64, count: u64) -> f32 {
-    fbm_with(at, seed, count, |noise| (1.0 - (2.0 * noise - 1.0).abs()).powi(2))
+/// Ridged fBm, from 0 in its troughs to 1 on its sharp crests.
+pub(crate) fn ridged_fbm(position: DVec2, seed: u64, octaves: u64) -> f32 {
+    fbm_with(position, seed, octaves, |noise| (1.0 - (2.0 * noise - 1.0).abs()).powi(2))
 }
 
-/// The distance to the nearest of some scattered points (Worley).
-pub(crate) fn worley_noise(at: DVec2, seed: u64) -> f32 {
-    let (cell, within) = (at.floor().as_ivec2(), (at - at.floor()).as_vec2());
-    let squared = |offset: IVec2| {
+/// The distance to the nearest feature point (F1), with one point in each cell.
+pub(crate) fn worley_noise(position: DVec2, seed: u64) -> f32 {
+    let cell = position.floor().as_ivec2();
+    let fraction = (position - position.floor()).as_vec2();
+    let distance_squared = |offset: IVec2| {
         let random = hash::of_cell(cell + offset, seed);
         (offset.as_vec2() + Vec2::new(hash::unit_float(random, 0), hash::unit_float(random, 1)))
-            .distance_squared(within)
+            .distance_squared(fraction)
     };
     (-1..=1)
         .flat_map(|y| (-1..=1).map(move |x| IVec2::new(x, y)))
-        .map(squared)
+        .map(distance_squared)
         .fold(f32::MAX, f32::min)
         .sqrt()
 }

@@ -10,38 +10,45 @@ use crate::math::hash;
 use crate::world::{Ground, PatchCoord};
 
 const MAX_OCTAVES: u64 = 5;
-/// Half a gully's depth, as a share of the distance to the next.
+/// Half a gully's depth, as a fraction of the distance between gullies.
 const AMPLITUDE: f32 = 0.11;
 /// The gradient at which gullies reach their full depth.
 const FULL_GRADIENT: f32 = 0.6;
 
-/// The change of height at each sample of a patch, for gullies `size` metres apart.
+/// Returns the height offset of each sample of a patch, for gullies `size` metres apart.
 pub(crate) fn gully_offsets(
     patch: PatchCoord,
     ground: Ground,
     size: f32,
     seed: u64,
-    kaleidoscope: &SymmetricSampler,
+    symmetry: &SymmetricSampler,
 ) -> Result<Vec<f32>> {
     let grid = ground.grid;
     let step = grid.step.metres() as f32;
-    let reach = (size / step / 4.0).clamp(1.0, 24.0) as i32;
-    let field = ground.heightfield(patch.samples(grid.step).expanded(2 * reach))?;
+    let radius = (size / step / 4.0).clamp(1.0, 24.0) as i32;
+    let field = ground.heightfield(patch.samples(grid.step).expanded(2 * radius))?;
     let broad_gradient = |sample: IVec2| {
         let corners = [IVec2::ONE, IVec2::NEG_ONE, IVec2::new(1, -1), IVec2::new(-1, 1)];
-        corners.iter().map(|corner| field.gradient(sample + corner * (reach / 2), reach)).sum::<Vec2>() / 4.0
+        corners.iter().map(|corner| field.gradient(sample + corner * (radius / 2), radius)).sum::<Vec2>()
+            / 4.0
     };
-    let depth = |sample| {
+    let offset = |sample| {
         let gradient = broad_gradient(sample).as_dvec2();
-        kaleidoscope.sample(grid.position(sample), |place, image| {
-            gully_noise(place, image.transform_vector(gradient).as_vec2(), size, 4.0 * step, seed)
+        symmetry.sample(grid.position(sample), |position, copy| {
+            gully_noise(position, copy.transform_vector(gradient).as_vec2(), size, 4.0 * step, seed)
         })
     };
-    Ok(grid.clamped_samples(patch).map(depth).collect())
+    Ok(grid.clamped_samples(patch).map(offset).collect())
 }
 
-/// The change of height for gullies from `size` metres apart down to `smallest`.
-pub(crate) fn gully_noise(place: DVec2, mut gradient: Vec2, mut size: f32, smallest: f32, seed: u64) -> f32 {
+/// Returns the height offset at `position`, for gullies from `size` metres apart down to `min_size`.
+pub(crate) fn gully_noise(
+    position: DVec2,
+    mut gradient: Vec2,
+    mut size: f32,
+    min_size: f32,
+    seed: u64,
+) -> f32 {
     let mut strength = smoothstep(0.02, FULL_GRADIENT, gradient.length());
     let mut change = 0.0;
     for octave in 0..MAX_OCTAVES {
@@ -49,37 +56,41 @@ pub(crate) fn gully_noise(place: DVec2, mut gradient: Vec2, mut size: f32, small
             break;
         }
         let across = gradient.perp().normalize_or_zero();
-        let wave = stripe_noise(place / f64::from(size), across, seed.wrapping_add(octave));
+        let wave = stripe_noise(position / f64::from(size), across, seed.wrapping_add(octave));
         let coherence = smoothstep(0.0, 0.5, wave.length());
         let (cos, sin) = wave.normalize_or_zero().into();
         // Nearly a triangle wave: sharp crests and sharp beds.
         let profile = (0.505 + 0.5 * cos).sqrt() - (0.505 - 0.5 * cos).sqrt();
         change += strength * coherence * AMPLITUDE * size * profile;
         gradient -= across * (strength * coherence * AMPLITUDE * 5.0 * (2.0 * sin).clamp(-1.0, 1.0));
-        // Smaller gullies keep off the crests and beds of larger ones, which so stay unbroken.
+        // Smaller gullies avoid the crests and beds of larger ones, which keeps those unbroken.
         strength *= 0.9 * (1.0 - coherence * 0.6 * (1.0 - smoothstep(0.0, 0.6, sin.abs())));
         size /= 2.0;
-        if size < smallest {
+        if size < min_size {
             break;
         }
     }
     change
 }
 
-/// The cosine and sine of stripes one unit apart, blended between cells that each choose their own phase.
-fn stripe_noise(at: DVec2, across: Vec2, seed: u64) -> Vec2 {
-    const REACH: f32 = 1.25;
-    let floor = at.floor();
-    let (cell, within) = (floor.as_ivec2(), (at - floor).as_vec2());
-    let (mut sum, mut total) = (Vec2::ZERO, 0.0);
+/// Returns the cosine and sine of stripes one unit apart, blended between cells that each have a random phase.
+fn stripe_noise(position: DVec2, across: Vec2, seed: u64) -> Vec2 {
+    const KERNEL_RADIUS: f32 = 1.25;
+    let floor = position.floor();
+    let cell = floor.as_ivec2();
+    let fraction = (position - floor).as_vec2();
+    let mut sum = Vec2::ZERO;
+    let mut total = 0.0;
     // Three cells of a row at once.
     for y in -1..=1 {
         let randoms = [-1, 0, 1].map(|x| hash::of_cell(cell + IVec2::new(x, y), seed));
         let shift = |which| 0.5 * Vec3A::from(randoms.map(|random| hash::unit_float(random, which)));
-        let east = within.x - (Vec3A::new(-0.75, 0.25, 1.25) + shift(0));
-        let north = within.y - (y as f32 + 0.25 + shift(1));
-        let near = (1.0 - (east * east + north * north) / (REACH * REACH)).max(Vec3A::ZERO);
-        let (weights, turns) = (near * near * near, east * across.x + north * across.y);
+        let east = fraction.x - (Vec3A::new(-0.75, 0.25, 1.25) + shift(0));
+        let north = fraction.y - (y as f32 + 0.25 + shift(1));
+        let falloff =
+            (1.0 - (east * east + north * north) / (KERNEL_RADIUS * KERNEL_RADIUS)).max(Vec3A::ZERO);
+        let weights = falloff * falloff * falloff;
+        let turns = east * across.x + north * across.y;
         let (cosines, sines) = (weights * sine_of_turns(turns + 0.25), weights * sine_of_turns(turns));
         for lane in 0..3 {
             sum += Vec2::new(cosines[lane], sines[lane]);
@@ -89,7 +100,7 @@ fn stripe_noise(at: DVec2, across: Vec2, seed: u64) -> Vec2 {
     sum / total
 }
 
-/// Two parabolas: within 0.1% of the sine, quick, and the same on every platform.
+/// Approximates `sin(2π · turns)` with two parabolas: within 0.1%, fast, and identical on every platform.
 fn sine_of_turns(turns: Vec3A) -> Vec3A {
     let phase = 2.0 * (turns + 8.5).fract() - 1.0;
     let rough = 4.0 * phase * (1.0 - phase.abs());

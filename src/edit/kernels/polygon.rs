@@ -1,4 +1,4 @@
-//! An outline that a designer clicked, and how far inside it each sample lies.
+//! A simple polygon drawn by the user, with even-odd containment tests and signed distances.
 
 use glam::DVec2;
 
@@ -7,7 +7,7 @@ use crate::lava::{Area, check_positions, nearest_on_segment};
 use crate::world::{Grid, PatchCoord};
 
 const MAX_POINTS: usize = 1000;
-/// Bounds the time that an edit takes.
+/// The maximum width or height in metres, which bounds the time that an edit takes.
 const MAX_SPAN: f64 = 16_384.0;
 const MIN_AREA: f64 = 4.0;
 
@@ -22,12 +22,12 @@ fn segments_intersect([a, b]: [DVec2; 2], [c, d]: [DVec2; 2]) -> bool {
         && (d - c).perp_dot(a - c) * (d - c).perp_dot(b - c) < 0.0
 }
 
-fn distance_to_segment([from, to]: [DVec2; 2], place: DVec2) -> f64 {
-    nearest_on_segment(place, from, to).distance(place)
+fn distance_to_segment([from, to]: [DVec2; 2], position: DVec2) -> f64 {
+    nearest_on_segment(position, from, to).distance(position)
 }
 
 impl Polygon {
-    /// It may run either way round, and repeat a point, such as its first at its end.
+    /// The outline may have either winding, and may repeat a point, such as its first at its end.
     pub fn new(outline: &[DVec2]) -> Result<Self> {
         within("number of points in the outline", outline.len(), 0..=MAX_POINTS)?;
         check_positions("outline", outline)?;
@@ -42,29 +42,30 @@ impl Polygon {
                 "the outline crosses itself after its point at {x:.0},{y:.0}"
             );
         }
-        let doubled: f64 = edges.iter().map(|[from, to]| (from - outline[0]).perp_dot(to - outline[0])).sum();
-        ensure!(doubled.abs() >= 2.0 * MIN_AREA, "the outline encloses no area");
-        let area = Area::from_points(outline.iter().copied());
-        let span = (area.max - area.min).max_element();
+        let twice_area: f64 =
+            edges.iter().map(|[from, to]| (from - outline[0]).perp_dot(to - outline[0])).sum();
+        ensure!(twice_area.abs() >= 2.0 * MIN_AREA, "the outline encloses no area");
+        let bounds = Area::from_points(outline.iter().copied());
+        let span = (bounds.max - bounds.min).max_element();
         ensure!(span <= MAX_SPAN, "the outline is {span:.0} m across, but may be {MAX_SPAN} m at most");
-        Ok(Self { edges, bounds: area, square_metres: doubled.abs() / 2.0 })
+        Ok(Self { edges, bounds, square_metres: twice_area.abs() / 2.0 })
     }
 
-    /// As [`Self::new`], and some of it must lie on the map.
+    /// Like [`Self::new`], but fails unless part of the polygon lies on the map.
     pub fn on_map(outline: &[DVec2], grid: Grid) -> Result<Self> {
         let polygon = Self::new(outline)?;
         ensure!(!polygon.patches(grid, 0.0).is_empty(), "the outline lies off the map");
         Ok(polygon)
     }
 
-    /// With each corner replaced by a curve that leaves its sides up to `reach` from it.
-    pub fn with_rounded_corners(self, reach: f64) -> Self {
-        const PIECES: u32 = 4;
+    /// Replaces each corner with a quadratic Bézier curve that starts up to `radius` metres from it.
+    pub fn with_rounded_corners(self, radius: f64) -> Self {
+        const SEGMENTS: u32 = 4;
         let curve = |(&[from, corner], &[_, to]): (&[DVec2; 2], &[DVec2; 2])| {
             let [start, end] =
-                [from, to].map(|other| corner + ((other - corner) * 0.3).clamp_length_max(reach));
-            let shares = (0..=PIECES).map(|piece| f64::from(piece) / f64::from(PIECES));
-            shares.map(move |share| start.lerp(corner, share).lerp(corner.lerp(end, share), share))
+                [from, to].map(|other| corner + ((other - corner) * 0.3).clamp_length_max(radius));
+            let steps = (0..=SEGMENTS).map(|segment| f64::from(segment) / f64::from(SEGMENTS));
+            steps.map(move |t| start.lerp(corner, t).lerp(corner.lerp(end, t), t))
         };
         let points: Vec<DVec2> =
             self.edges.iter().zip(self.edges.iter().cycle().skip(1)).flat_map(curve).collect();
@@ -72,7 +73,7 @@ impl Polygon {
         Self { edges, ..self }
     }
 
-    /// Places along its edges, about this many metres apart.
+    /// Returns points along the edges, about `spacing` metres apart.
     pub fn perimeter_points(&self, spacing: f64) -> impl Iterator<Item = DVec2> {
         self.edges.iter().flat_map(move |&[from, to]| {
             let count = (from.distance(to) / spacing).ceil();
@@ -80,44 +81,46 @@ impl Polygon {
         })
     }
 
-    /// Where the edges cross a line of latitude.
+    /// Returns the x coordinates at which the edges cross the horizontal line at `y`.
     fn crossings(&self, y: f64) -> impl Iterator<Item = f64> {
         let crossing = self.edges.iter().filter(move |[from, to]| (from.y > y) != (to.y > y));
         crossing.map(move |[from, to]| from.x + (to.x - from.x) * (y - from.y) / (to.y - from.y))
     }
 
-    pub fn contains(&self, place: DVec2) -> bool {
-        self.crossings(place.y).filter(|&x| x > place.x).count() % 2 == 1
+    pub fn contains(&self, position: DVec2) -> bool {
+        self.crossings(position.y).filter(|&x| x > position.x).count() % 2 == 1
     }
 
-    /// Metres inside; negative outside.
-    pub fn signed_distance(&self, place: DVec2) -> f32 {
+    /// The distance to the nearest edge in metres: positive inside, negative outside.
+    pub fn signed_distance(&self, position: DVec2) -> f32 {
         let nearest =
-            self.edges.iter().map(|&edge| distance_to_segment(edge, place)).fold(f64::MAX, f64::min) as f32;
-        if self.contains(place) { nearest } else { -nearest }
+            self.edges.iter().map(|&edge| distance_to_segment(edge, position)).fold(f64::MAX, f64::min)
+                as f32;
+        if self.contains(position) { nearest } else { -nearest }
     }
 
-    /// [`Self::depth`] for each sample of a patch, from only the edges that can be nearest.
+    /// Returns [`Self::signed_distance`] for each sample of a patch, testing only the edges that can be nearest.
     pub fn signed_distances(&self, patch: PatchCoord, grid: Grid) -> Vec<f32> {
         let centre = patch.centre();
-        let reach = f64::from(self.signed_distance(centre).abs()) + 2.0 * PatchCoord::BOUNDING_RADIUS;
+        let radius = f64::from(self.signed_distance(centre).abs()) + 2.0 * PatchCoord::BOUNDING_RADIUS;
         let near: Vec<[DVec2; 2]> =
-            self.edges.iter().copied().filter(|&edge| distance_to_segment(edge, centre) < reach).collect();
+            self.edges.iter().copied().filter(|&edge| distance_to_segment(edge, centre) < radius).collect();
         let mut row = (f64::NAN, Vec::new());
-        let depth = |sample| {
-            let place = grid.position(sample);
-            if row.0 != place.y {
-                row = (place.y, self.crossings(place.y).collect());
+        let signed_distance = |sample| {
+            let position = grid.position(sample);
+            if row.0 != position.y {
+                row = (position.y, self.crossings(position.y).collect());
             }
-            let squared =
-                near.iter().map(|&[from, to]| nearest_on_segment(place, from, to).distance_squared(place));
+            let squared = near
+                .iter()
+                .map(|&[from, to]| nearest_on_segment(position, from, to).distance_squared(position));
             let nearest = (squared.fold(f64::MAX, f64::min) as f32).sqrt();
-            if row.1.iter().filter(|&&x| x > place.x).count() % 2 == 1 { nearest } else { -nearest }
+            if row.1.iter().filter(|&&x| x > position.x).count() % 2 == 1 { nearest } else { -nearest }
         };
-        grid.clamped_samples(patch).map(depth).collect()
+        grid.clamped_samples(patch).map(signed_distance).collect()
     }
 
-    /// The map's patches that come within `margin` of it, row by row.
+    /// Returns the map's patches that come within `margin` metres of the polygon, row by row.
     pub fn patches(&self, grid: Grid, margin: f64) -> Vec<PatchCoord> {
         let Area { min, max } = self.bounds.expanded(margin);
         let is_near = |patch: &PatchCoord| {
@@ -130,14 +133,15 @@ impl Polygon {
             .collect()
     }
 
-    /// The place furthest inside, and how far that is.
+    /// Approximates the centre and radius of the largest inscribed circle by a grid search. The radius is at least 1 m.
     pub fn largest_inscribed_circle(&self) -> (DVec2, f32) {
-        const TRIES: u32 = 65;
-        let cell = |index: u32| DVec2::new((index % TRIES).into(), (index / TRIES).into()) + 0.5;
-        let places = (0..TRIES * TRIES)
-            .map(|i| self.bounds.min + (self.bounds.max - self.bounds.min) * cell(i) / f64::from(TRIES));
-        let deepest =
-            places.map(|place| (place, self.signed_distance(place))).max_by(|a, b| a.1.total_cmp(&b.1));
-        deepest.map_or((self.bounds.min, 1.0), |(place, depth)| (place, depth.max(1.0)))
+        const GRID_SIDE: u32 = 65;
+        let cell = |index: u32| DVec2::new((index % GRID_SIDE).into(), (index / GRID_SIDE).into()) + 0.5;
+        let candidates = (0..GRID_SIDE * GRID_SIDE)
+            .map(|i| self.bounds.min + (self.bounds.max - self.bounds.min) * cell(i) / f64::from(GRID_SIDE));
+        let deepest = candidates
+            .map(|position| (position, self.signed_distance(position)))
+            .max_by(|a, b| a.1.total_cmp(&b.1));
+        deepest.map_or((self.bounds.min, 1.0), |(position, distance)| (position, distance.max(1.0)))
     }
 }

@@ -1,10 +1,10 @@
-//! A rectangle of numbers that can be read between its nodes.
+//! A rectangular grid of scalars, with bicubic B-spline sampling.
 
 use glam::{DVec2, IVec2, Vec2, Vec4};
 
 use crate::world::SampleRect;
 
-/// Past its edges it repeats them.
+/// Reads outside `rect` are clamped to its edge.
 #[derive(Clone)]
 pub(crate) struct ScalarGrid {
     pub rect: SampleRect,
@@ -12,8 +12,8 @@ pub(crate) struct ScalarGrid {
 }
 
 /// The cubic B-spline's weights for four nodes, and their derivatives.
-fn b_spline_weights(share: f32) -> (Vec4, Vec4) {
-    let (t, s) = (share, 1.0 - share);
+fn b_spline_weights(fraction: f32) -> (Vec4, Vec4) {
+    let (t, s) = (fraction, 1.0 - fraction);
     let inner = |t: f32| 4.0 + t * t * (3.0 * t - 6.0);
     let slope = |t: f32| t * (3.0 * t - 4.0);
     (
@@ -31,10 +31,11 @@ impl ScalarGrid {
         self.values[self.rect.index_of(self.rect.closest_sample(node))]
     }
 
-    /// The value and the gradient of a smooth surface near the nodes.
-    pub fn sample_bicubic(&self, at: DVec2) -> (f32, Vec2) {
-        let floor = at.floor();
-        let (first, within) = (floor.as_ivec2() - 1, (at - floor).as_vec2());
+    /// Returns the value and gradient of the B-spline surface, which passes near the nodes rather than through them.
+    pub fn sample_bicubic(&self, position: DVec2) -> (f32, Vec2) {
+        let floor = position.floor();
+        let first = floor.as_ivec2() - 1;
+        let fraction = (position - floor).as_vec2();
         let is_inside =
             self.rect.closest_sample(first) == first && self.rect.closest_sample(first + 3) == first + 3;
         let row = |y: i32| {
@@ -46,9 +47,9 @@ impl ScalarGrid {
             }
         };
         let rows = glam::Mat4::from_cols(row(0), row(1), row(2), row(3));
-        let ((across, across_slope), (up, up_slope)) =
-            (b_spline_weights(within.x), b_spline_weights(within.y));
-        let line = rows * up;
-        (line.dot(across), Vec2::new(line.dot(across_slope), (rows * up_slope).dot(across)))
+        let (weights_x, slopes_x) = b_spline_weights(fraction.x);
+        let (weights_y, slopes_y) = b_spline_weights(fraction.y);
+        let line = rows * weights_y;
+        (line.dot(weights_x), Vec2::new(line.dot(slopes_x), (rows * slopes_y).dot(weights_x)))
     }
 }

@@ -1,4 +1,4 @@
-//! When long work comes to each tile for the last time, so that it can forget what it will not need again.
+//! The last step of a long edit that reads each tile, so that the edit can free data it no longer needs.
 
 use std::collections::HashMap;
 
@@ -12,12 +12,12 @@ fn tiles(area: Area) -> impl Iterator<Item = TileCoord> {
 }
 
 impl TileLastUse {
-    /// From what each step looks at, in order.
+    /// Takes the area that each step reads, in step order.
     pub fn from_steps(steps: impl Iterator<Item = (usize, Area)>) -> Self {
         Self(steps.flat_map(|(step, area)| tiles(area).map(move |tile| (tile, step))).collect())
     }
 
-    /// Whether this step or a later one may look at any of an area.
+    /// Whether `step` or a later one may read any part of `area`.
     pub fn is_needed_from(&self, area: Area, step: usize) -> bool {
         tiles(area).any(|tile| self.0.get(&tile).is_some_and(|&last| last >= step))
     }
