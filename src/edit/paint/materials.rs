@@ -1,4 +1,4 @@
-//! The edits of a map's list of materials.
+//! The edits that change a map's list of materials.
 
 use std::sync::Arc;
 
@@ -23,7 +23,7 @@ pub(crate) struct ImportMaterial {
     pub normal: Option<Attachment>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub height: Option<Attachment>,
-    /// Reading a script fills it in from the normal image's name.
+    /// If a script omits this, the script reader infers it from the normal map's file name.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub normals: Option<NormalMapConvention>,
 }
@@ -52,7 +52,7 @@ impl ImportMaterial {
     }
 }
 
-/// Changes the fields that it has.
+/// Changes a material's settings. Fields that are `None` are left as they are.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct SetMaterial {
@@ -82,21 +82,29 @@ impl SetMaterial {
                 tint: self.tint.unwrap_or(tint),
                 sharpness: self.sharpness.unwrap_or(sharpness),
             };
-            material.name = name.unwrap_or_else(|| material.name.clone());
-            material
-                .images
-                .iter_mut()
-                .for_each(|images| images.normals = self.normals.unwrap_or(images.normals));
+            if let Some(name) = name {
+                material.name = name;
+            }
+            if let Some(images) = &mut material.images
+                && let Some(normals) = self.normals
+            {
+                images.normals = normals;
+            }
         })
     }
 }
 
-/// Without a name, the material's rules go.
+/// Renames a material in the auto-paint rules, or removes its rules if `name` is `None`.
 fn rename_in_rules(contents: &mut Contents, key: MaterialKey, name: Option<&String>) {
     let mut rules = contents.rules.0.clone();
     rules.retain_mut(|rule| {
-        let is_its = contents.materials.named(&rule.material).is_ok_and(|named| named.key == key);
-        !is_its || name.inspect(|name| rule.material.clone_from(name)).is_some()
+        let uses_material = contents.materials.named(&rule.material).is_ok_and(|named| named.key == key);
+        if !uses_material {
+            return true;
+        }
+        let Some(name) = name else { return false };
+        rule.material.clone_from(name);
+        true
     });
     contents.rules = Arc::new(AutoPaintRules(rules));
 }
@@ -112,25 +120,29 @@ pub(crate) fn remove_from_list(name: &str, contents: &mut Contents) -> Result<()
     Ok(())
 }
 
-/// Puts each sheet's bare material in the place of one, also in what splines would restore.
+/// Replaces a material with each sheet's default material in every tile, including the paint that splines would
+/// restore.
 pub(crate) fn remove_from_tiles(key: MaterialKey, transaction: &mut Transaction) -> Result<()> {
     let grid = transaction.contents.grid();
-    let (whole, tiles) = (vec![1.0; grid.step.patch_samples()], Vec::from_iter(grid.stored_tiles()));
-    let strip = |splats: &mut Splats, sheet: Sheet| {
+    let full_opacity = vec![1.0; grid.step.patch_samples()];
+    let tiles = Vec::from_iter(grid.stored_tiles());
+    let remove = |splats: &mut Splats, sheet: Sheet| {
         for splat in splats.iter_mut().filter(|splat| splat.contains(key)) {
-            let mut shares = WeightPlanes::from_splat(splat);
-            shares.replace(key, sheet.default_material(), &whole);
-            *splat = shares.quantise();
+            let mut weights = WeightPlanes::from_splat(splat);
+            weights.replace(key, sheet.default_material(), &full_opacity);
+            *splat = weights.quantise();
         }
     };
     for (done, &coord) in tiles.iter().enumerate() {
         transaction.progress.report(done as f32 / tiles.len() as f32)?;
         let old = transaction.tile(coord)?;
         let mut tile = Tile::clone(&old);
-        Sheet::BOTH.into_iter().for_each(|sheet| strip(&mut tile.sheet_mut(sheet).splats, sheet));
-        for SplineDelta { change, applied_splats: laid } in tile.spline_deltas.values_mut().map(Arc::make_mut)
-        {
-            [&mut change.splats, laid].into_iter().for_each(|splats| strip(splats, Sheet::Ground));
+        for sheet in Sheet::BOTH {
+            remove(&mut tile.sheet_mut(sheet).splats, sheet);
+        }
+        for SplineDelta { change, applied_splats } in tile.spline_deltas.values_mut().map(Arc::make_mut) {
+            remove(&mut change.splats, Sheet::Ground);
+            remove(applied_splats, Sheet::Ground);
         }
         if tile != *old {
             *transaction.tile_mut(coord)? = tile;
@@ -139,7 +151,7 @@ pub(crate) fn remove_from_tiles(key: MaterialKey, transaction: &mut Transaction)
     Ok(())
 }
 
-/// Gives tiles a material that they use and the list has lost. It is drawn as grass unless it is built in.
+/// Restores a material that tiles use but the list has lost. It is drawn as grass unless it is built in.
 pub(crate) fn restore_to_list(key: MaterialKey, name: &str, contents: &mut Contents) -> Result<()> {
     Arc::make_mut(&mut contents.materials).add(Material { key, ..Material::built_in(&checked_name(name)?) })
 }
