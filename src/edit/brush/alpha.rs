@@ -1,4 +1,4 @@
-//! The shapes that a brush's tip or a stamp can have.
+//! Brush alphas: the built-in and image shapes of a brush tip or stamp.
 
 use glam::{DVec2, IVec2};
 use serde::{Deserialize, Serialize};
@@ -39,7 +39,7 @@ impl TipShape {
     ];
 }
 
-/// A shape, ready to be read.
+/// A tip shape that can be sampled, with its image decoded.
 pub(crate) struct BrushAlpha {
     shape: TipShape,
     pixels: Option<ScalarGrid>,
@@ -48,7 +48,7 @@ pub(crate) struct BrushAlpha {
 
 impl BrushAlpha {
     pub fn new(shape: &TipShape, seed: u64) -> Result<Self> {
-        let read = |Attachment { name, bytes: png }: &Attachment| {
+        let decode = |Attachment { name, bytes: png }: &Attachment| {
             let png = png
                 .as_ref()
                 .ok_or_else(|| Error::new(format_args!("the tip's image {name:?} is missing")))?;
@@ -62,47 +62,50 @@ impl BrushAlpha {
                 values: grey.iter().map(|&value| f32::from(value) / 65535.0).collect(),
             })
         };
-        let pixels = if let TipShape::Image(image) = shape { Some(read(image)?) } else { None };
+        let pixels = if let TipShape::Image(image) = shape { Some(decode(image)?) } else { None };
         Ok(Self { shape: shape.clone(), pixels, seed })
     }
 
-    /// At a place in radii from the centre: up to 1, and below 0 in a crater's bowl.
-    pub fn sample(&self, at: DVec2) -> f32 {
+    /// Samples the alpha at `position`, in radii from the centre. Values reach 1, and are negative in a crater's bowl.
+    pub fn sample(&self, position: DVec2) -> f32 {
         if let Some(pixels) = &self.pixels {
-            return pixels.sample_bicubic((at + 1.0) / 2.0 * pixels.rect.size().as_dvec2() - 0.5).0;
+            return pixels.sample_bicubic((position + 1.0) / 2.0 * pixels.rect.size().as_dvec2() - 0.5).0;
         }
-        let (seed, radius) = (self.seed, at.length() as f32);
-        let wobble = |cycles: f64| value_noise(at * cycles + 7.5, seed) - 0.5;
+        let seed = self.seed;
+        let radius = position.length() as f32;
+        let wobble = |cycles: f64| value_noise(position * cycles + 7.5, seed) - 0.5;
         let fade = 1.0 - smoothstep(0.55, 1.0, radius);
         match self.shape {
             TipShape::Round | TipShape::Image(_) => 1.0,
-            TipShape::Square => 1.0 - smoothstep(0.62, 0.7, at.abs().max_element() as f32),
+            TipShape::Square => 1.0 - smoothstep(0.62, 0.7, position.abs().max_element() as f32),
             TipShape::Splatter => {
-                fade * smoothstep(0.5, 0.2, worley_noise(at * 3.5, seed) + 0.35 * wobble(9.0))
+                fade * smoothstep(0.5, 0.2, worley_noise(position * 3.5, seed) + 0.35 * wobble(9.0))
             }
             TipShape::Peak => {
                 let cone = (1.0 - radius * (1.1 + 0.5 * wobble(2.0))).max(0.0);
                 cone * cone.sqrt()
-                    * (1.0 - smoothstep(0.0, 0.35, radius) * 0.6 * (1.0 - ridged_fbm(at * 2.2, seed, 5)))
+                    * (1.0
+                        - smoothstep(0.0, 0.35, radius) * 0.6 * (1.0 - ridged_fbm(position * 2.2, seed, 5)))
             }
             TipShape::Crater => {
-                let out = radius * (1.0 + 0.14 * wobble(3.0) + 0.05 * wobble(9.0)) / 0.55;
-                let (bowl, ejecta) =
-                    (1.8 * out * out * out - 0.8, (1.0 - (out - 1.0) / 0.75).max(0.0).powi(3));
-                bowl.min(ejecta * (0.8 + 0.25 * ridged_fbm(at * 5.0, seed, 3)))
+                let distance = radius * (1.0 + 0.14 * wobble(3.0) + 0.05 * wobble(9.0)) / 0.55;
+                let bowl = 1.8 * distance * distance * distance - 0.8;
+                let ejecta = (1.0 - (distance - 1.0) / 0.75).max(0.0).powi(3);
+                bowl.min(ejecta * (0.8 + 0.25 * ridged_fbm(position * 5.0, seed, 3)))
             }
             TipShape::Butte => {
-                let out = radius * (1.0 + 0.5 * wobble(2.2) + 0.2 * wobble(6.0) + 0.08 * wobble(15.0));
-                0.6 * smoothstep(0.52, 0.44, out) + 0.4 * ((0.85 - out) / 0.4).clamp(0.0, 1.0).powi(2)
+                let distance = radius * (1.0 + 0.5 * wobble(2.2) + 0.2 * wobble(6.0) + 0.08 * wobble(15.0));
+                0.6 * smoothstep(0.52, 0.44, distance)
+                    + 0.4 * ((0.85 - distance) / 0.4).clamp(0.0, 1.0).powi(2)
             }
             TipShape::Dunes => {
-                let phase = (2.6 * at.x as f32 + 1.1 * wobble(2.4)).rem_euclid(1.0);
+                let phase = (2.6 * position.x as f32 + 1.1 * wobble(2.4)).rem_euclid(1.0);
                 let profile = (phase / 0.72).min((1.0 - phase) / 0.28);
                 fade * profile * profile.sqrt() * (0.75 + 0.5 * wobble(1.7))
             }
             TipShape::Boulders => {
-                let from_middle = worley_noise(at * 3.0 + f64::from(0.3 * wobble(7.0)), seed) / 0.55;
-                fade * (1.0 - from_middle * from_middle).max(0.0).sqrt() * (0.7 + 0.6 * wobble(3.0))
+                let from_centre = worley_noise(position * 3.0 + f64::from(0.3 * wobble(7.0)), seed) / 0.55;
+                fade * (1.0 - from_centre * from_centre).max(0.0).sqrt() * (0.7 + 0.6 * wobble(3.0))
             }
         }
     }

@@ -1,4 +1,4 @@
-//! The ways in which a brush meets the land: in dabs, along a line, or over an area.
+//! The area that a brush covers: a set of dabs, a line, a polygon or the whole map.
 
 use std::collections::BTreeMap;
 
@@ -23,12 +23,14 @@ impl Footprint {
     pub fn from_dabs(dabs: Vec<Dab>, tip: &BrushTip) -> Self {
         let mut by_patch: BTreeMap<PatchCoord, Vec<u32>> = BTreeMap::new();
         for (index, &dab) in (0..).zip(&dabs) {
-            tip.patches(dab).for_each(|patch| by_patch.entry(patch).or_default().push(index));
+            for patch in tip.patches(dab) {
+                by_patch.entry(patch).or_default().push(index);
+            }
         }
         Self::Dabs { dabs, by_patch }
     }
 
-    /// None for a stroke that travels along its path in ticks.
+    /// Returns the footprint of a stroke that applies all at once, or `None` if it travels along its path in ticks.
     pub fn instantaneous(stroke: &Stroke, tip: &BrushTip) -> Result<Option<Self>> {
         let seconds = stroke.seconds.unwrap_or(1.0) as f32;
         Ok(Some(match (&stroke.brush, &stroke.outline) {
@@ -36,10 +38,10 @@ impl Footprint {
             _ if stroke.everywhere => Self::Everywhere { seconds },
             (Brush::Ramp, _) => Self::Line([stroke.path[0], stroke.path[1]]),
             (Brush::Stamp(_), _) => {
-                let presses = (0..)
+                let stamps = (0..)
                     .zip(&stroke.path)
                     .map(|(number, &centre)| Dab::jittered(centre, 1.0, number, stroke));
-                Self::from_dabs(dabs::symmetry_copies(presses.collect(), stroke).concat(), tip)
+                Self::from_dabs(dabs::symmetry_copies(stamps.collect(), stroke).concat(), tip)
             }
             _ => return Ok(None),
         }))
@@ -52,37 +54,45 @@ impl Footprint {
             Self::Line(ends) => {
                 let Area { min, max } = Area::from_points(*ends).expanded(tip.radius.into());
                 let all = grid.samples_between(min, max).into_iter().flat_map(|rect| rect.patches(grid.step));
-                let gap = |patch: &PatchCoord| {
+                let distance_to_line = |patch: &PatchCoord| {
                     nearest_on_segment(patch.centre(), ends[0], ends[1]).distance(patch.centre())
                 };
-                all.filter(|patch| gap(patch) < f64::from(tip.radius) + PatchCoord::BOUNDING_RADIUS).collect()
+                all.filter(|patch| {
+                    distance_to_line(patch) < f64::from(tip.radius) + PatchCoord::BOUNDING_RADIUS
+                })
+                .collect()
             }
             Self::Inside { polygon, .. } => polygon.patches(grid, 0.0),
             Self::Everywhere { .. } => grid.samples().patches(grid.step).collect(),
         }
     }
 
-    /// Adds its seconds at full strength to each sample of a patch.
-    pub fn accumulate(&self, tip: &BrushTip, patch: PatchCoord, exposure: &mut [f32]) {
+    /// Adds the footprint's brush time, in seconds at full strength, to each sample of a patch.
+    pub fn accumulate(&self, tip: &BrushTip, patch: PatchCoord, totals: &mut [f32]) {
         match self {
             Self::Dabs { dabs, by_patch } => {
-                by_patch[&patch]
-                    .iter()
-                    .for_each(|&index| tip.accumulate(dabs[index as usize], patch, exposure));
+                for &index in &by_patch[&patch] {
+                    tip.accumulate(dabs[index as usize], patch, totals);
+                }
             }
             Self::Line([from, to]) => {
-                for (exposure, sample) in exposure.iter_mut().zip(tip.grid.clamped_samples(patch)) {
-                    let place = tip.grid.position(sample);
-                    *exposure += tip
-                        .falloff(nearest_on_segment(place, *from, *to).distance(place) as f32 / tip.radius);
+                for (total, sample) in totals.iter_mut().zip(tip.grid.clamped_samples(patch)) {
+                    let position = tip.grid.position(sample);
+                    *total += tip.falloff(
+                        nearest_on_segment(position, *from, *to).distance(position) as f32 / tip.radius,
+                    );
                 }
             }
             Self::Inside { polygon, seconds } => {
-                for (exposure, depth) in exposure.iter_mut().zip(polygon.signed_distances(patch, tip.grid)) {
-                    *exposure += seconds * smoothstep(0.0, tip.radius, depth);
+                for (total, distance) in totals.iter_mut().zip(polygon.signed_distances(patch, tip.grid)) {
+                    *total += seconds * smoothstep(0.0, tip.radius, distance);
                 }
             }
-            Self::Everywhere { seconds } => exposure.iter_mut().for_each(|exposure| *exposure += seconds),
+            Self::Everywhere { seconds } => {
+                for total in totals {
+                    *total += seconds;
+                }
+            }
         }
     }
 }

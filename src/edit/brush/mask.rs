@@ -1,4 +1,5 @@
-//! Limits on where a stroke or a rule acts. Each fades, so that none leaves a jagged edge.
+//! Masks that restrict a stroke or an auto-paint rule by slope, height, curvature, noise or material. Each fades out,
+//! so that none leaves a jagged edge.
 
 use glam::{DVec2, FloatExt, IVec2};
 
@@ -12,14 +13,14 @@ use crate::world::{
 };
 
 const SLOPE_FADE_DEGREES: f32 = 5.0;
-/// A height limit fades over this much rise, plus that of the ground over [`HEIGHT_FADE_RUN`].
+/// A height mask fades over this many metres, plus the ground's rise over [`HEIGHT_FADE_RUN`] metres.
 const HEIGHT_FADE: f32 = 0.5;
 const HEIGHT_FADE_RUN: f32 = 4.0;
 const CURVATURE_FADE: f32 = 0.12;
 /// Curvature compares a sample with those this many metres away.
 const CURVATURE_RADIUS: f64 = 4.0;
 
-/// In metres: how far a feathered mask is blurred each way, and the narrowest and widest of its fades.
+/// A feathered mask's blur radius, and the minimum and maximum width of its fade, in metres.
 const DESPECKLE_METRES: f32 = 2.0;
 const FEATHER: (f32, f32) = (4.0, 28.0);
 
@@ -34,27 +35,26 @@ fn band_weight(ValueRange((low, high)): ValueRange, value: f32, fade: f32) -> f3
 }
 
 /// A band that reaches an end of the scale does not fade there.
-fn open_at_ends(ValueRange((low, high)): ValueRange, least: f32, most: f32) -> ValueRange {
-    ValueRange((
-        if low > least { low } else { least - 1000.0 },
-        if high < most { high } else { most + 1000.0 },
-    ))
+fn open_at_ends(ValueRange((low, high)): ValueRange, min: f32, max: f32) -> ValueRange {
+    ValueRange((if low > min { low } else { min - 1000.0 }, if high < max { high } else { max + 1000.0 }))
 }
 
-fn patchy_noise(Patchy((size, cover)): Patchy, place: DVec2, seed: u64, softness: f32) -> f32 {
-    let (mut at, mut noise) = (place / f64::from(size), 0.0);
+fn patchy_noise(Patchy((size, coverage)): Patchy, position: DVec2, seed: u64, softness: f32) -> f32 {
+    let mut point = position / f64::from(size);
+    let mut noise = 0.0;
     for (octave, weight) in (1..).zip([0.45, 0.27, 0.17, 0.11]) {
-        at = at.rotate(DVec2::new(0.8, 0.6));
-        noise += weight * value_noise(at, seed.wrapping_add(octave));
-        at *= 2.3;
+        point = point.rotate(DVec2::new(0.8, 0.6));
+        noise += weight * value_noise(point, seed.wrapping_add(octave));
+        point *= 2.3;
     }
-    // The sum clusters round a half; this spreads it about evenly.
-    let (rank, fade) = (smoothstep(0.2, 0.8, noise), 0.2 * softness);
-    let threshold = (-fade).lerp(1.0 + fade, cover);
+    // The sum clusters around 0.5; this spreads it about evenly.
+    let rank = smoothstep(0.2, 0.8, noise);
+    let fade = 0.2 * softness;
+    let threshold = (-fade).lerp(1.0 + fade, coverage);
     1.0 - smoothstep(threshold - fade, threshold + fade, rank)
 }
 
-/// What limits ask of the land, at each sample of a patch.
+/// The terrain attributes that masks test, at each sample of a patch.
 pub(super) struct TerrainAttributes {
     positions: Vec<DVec2>,
     heights: Vec<f32>,
@@ -68,16 +68,16 @@ impl TerrainAttributes {
         Self::for_samples(ground.grid.clamped_samples(patch).collect(), patch, ground)
     }
 
-    /// At some of a patch's samples.
+    /// Computes the attributes of only some of a patch's samples.
     fn for_samples(samples: Vec<IVec2>, patch: PatchCoord, ground: Ground) -> Result<Self> {
         let grid = ground.grid;
-        let reach = (CURVATURE_RADIUS / grid.step.metres()) as i32;
-        let field = ground.heightfield(patch.samples(grid.step).expanded(reach))?;
+        let radius = (CURVATURE_RADIUS / grid.step.metres()) as i32;
+        let field = ground.heightfield(patch.samples(grid.step).expanded(radius))?;
         let outwards = if ground.sheet == Sheet::Ground { 1.0 } else { -1.0 };
         let curvature = |&sample: &IVec2| {
             let around: f32 = IVec2::AXES
                 .iter()
-                .map(|&axis| field.at(sample + axis * reach) + field.at(sample - axis * reach))
+                .map(|&axis| field.at(sample + axis * radius) + field.at(sample - axis * radius))
                 .sum();
             let bend = outwards * (around - 4.0 * field.at(sample)) / CURVATURE_RADIUS as f32;
             bend / (1.0 + bend.abs())
@@ -92,146 +92,155 @@ impl TerrainAttributes {
         })
     }
 
-    /// Misjudges heights and slopes a little, so that no rule ends along a contour.
+    /// Perturbs the heights and slopes slightly, so that no rule ends along a contour line.
     pub fn add_noise(&mut self, seed: u64) {
-        for ((&place, height), slope) in self.positions.iter().zip(&mut self.heights).zip(&mut self.slopes) {
-            let error = value_noise(place.rotate(DVec2::new(0.8, 0.6)) / 19.0, seed) - 0.5;
+        for ((&position, height), slope) in self.positions.iter().zip(&mut self.heights).zip(&mut self.slopes)
+        {
+            let error = value_noise(position.rotate(DVec2::new(0.8, 0.6)) / 19.0, seed) - 0.5;
             *height += error * (1.0 + 0.4 * *slope);
             *slope *= 1.0 + 0.25 * error;
         }
     }
 
-    /// For each sample, how far the limits let something act, from 0 to 1.
-    pub fn mask_weights(
-        &self,
-        limits: TerrainFilter,
-        seed: u64,
-        kaleidoscope: &SymmetricSampler,
-    ) -> Vec<f32> {
-        let (mut shares, softness) = (vec![1.0; self.positions.len()], limits.softness);
-        let mut keep_to = |band: Option<ValueRange>, values: &[f32], fade: f32| {
+    /// Returns the filter's weight at each sample, from 0 to 1.
+    pub fn mask_weights(&self, filter: TerrainFilter, seed: u64, symmetry: &SymmetricSampler) -> Vec<f32> {
+        let mut weights = vec![1.0; self.positions.len()];
+        let softness = filter.softness;
+        let mut apply_band = |band: Option<ValueRange>, values: &[f32], fade: f32| {
             if let Some(band) = band {
-                shares
-                    .iter_mut()
-                    .zip(values)
-                    .for_each(|(share, &value)| *share *= band_weight(band, value, fade * softness));
+                for (weight, &value) in weights.iter_mut().zip(values) {
+                    *weight *= band_weight(band, value, fade * softness);
+                }
             }
         };
-        keep_to(limits.slope.map(|band| open_at_ends(band, 0.0, 90.0)), &self.slopes, SLOPE_FADE_DEGREES);
-        keep_to(limits.curvature.map(|band| open_at_ends(band, -1.0, 1.0)), &self.curvatures, CURVATURE_FADE);
-        if let Some(band) = limits.height {
-            for ((share, &height), gradient) in shares.iter_mut().zip(&self.heights).zip(&self.gradients) {
-                *share *= band_weight(band, height, (HEIGHT_FADE + HEIGHT_FADE_RUN * gradient) * softness);
+        apply_band(filter.slope.map(|band| open_at_ends(band, 0.0, 90.0)), &self.slopes, SLOPE_FADE_DEGREES);
+        apply_band(
+            filter.curvature.map(|band| open_at_ends(band, -1.0, 1.0)),
+            &self.curvatures,
+            CURVATURE_FADE,
+        );
+        if let Some(band) = filter.height {
+            for ((weight, &height), gradient) in weights.iter_mut().zip(&self.heights).zip(&self.gradients) {
+                *weight *= band_weight(band, height, (HEIGHT_FADE + HEIGHT_FADE_RUN * gradient) * softness);
             }
         }
-        if let Some(patchy) = limits.patchy {
-            for (share, &place) in shares.iter_mut().zip(&self.positions).filter(|(share, _)| **share > 0.0) {
-                *share *= kaleidoscope.sample(place, |place, _| patchy_noise(patchy, place, seed, softness));
+        if let Some(patchy) = filter.patchy {
+            for (weight, &position) in
+                weights.iter_mut().zip(&self.positions).filter(|(weight, _)| **weight > 0.0)
+            {
+                *weight *=
+                    symmetry.sample(position, |position, _| patchy_noise(patchy, position, seed, softness));
             }
         }
-        shares
+        weights
     }
 }
 
-/// The mean of the square that reaches so many samples each way.
-fn box_blur_field(field: &HeightField, reach: i32) -> Vec<f32> {
+/// A separable box blur that extends `radius` samples in each direction.
+fn box_blur_field(field: &HeightField, radius: i32) -> Vec<f32> {
     let along = |axis: IVec2, values: &[f32]| {
-        let at = |sample: IVec2| values[field.rect.index_of(field.rect.closest_sample(sample))];
-        let mean =
-            |sample| (-reach..=reach).map(|by| at(sample + axis * by)).sum::<f32>() / (2 * reach + 1) as f32;
+        let value_at = |sample: IVec2| values[field.rect.index_of(field.rect.closest_sample(sample))];
+        let mean = |sample| {
+            (-radius..=radius).map(|offset| value_at(sample + axis * offset)).sum::<f32>()
+                / (2 * radius + 1) as f32
+        };
         Vec::from_iter(field.rect.samples().map(mean))
     };
     along(IVec2::Y, &along(IVec2::X, &field.heights))
 }
 
-/// A stroke's limits, ready to be read.
+/// A stroke's mask, with its material names resolved.
 pub(crate) struct BrushMask {
-    limits: TerrainFilter,
-    /// Each material, and whether the stroke keeps to it or off it.
+    filter: TerrainFilter,
+    /// Each material, with `true` if the stroke acts only on it and `false` if the stroke avoids it.
     materials: Vec<(MaterialKey, bool)>,
     seed: u64,
-    kaleidoscope: SymmetricSampler,
+    symmetry: SymmetricSampler,
 }
 
 impl BrushMask {
-    /// None if the stroke has no limits.
-    pub fn from_stroke(stroke: &Stroke, listed: &Materials) -> Result<Option<Self>> {
+    /// Returns `None` if the stroke has no mask.
+    pub fn from_stroke(stroke: &Stroke, material_list: &Materials) -> Result<Option<Self>> {
         let named = [(&stroke.on, true), (&stroke.not_on, false)].into_iter();
-        let keys = named.filter_map(|(name, keeps_to)| {
-            Some(listed.named(name.as_ref()?).map(|found| (found.key, keeps_to)))
+        let keys = named.filter_map(|(name, is_required)| {
+            Some(material_list.named(name.as_ref()?).map(|found| (found.key, is_required)))
         });
-        let (limits, materials) = (stroke.limits(), keys.collect::<Result<Vec<_>>>()?);
-        let is_needed = !limits.is_unrestricted() || !materials.is_empty();
-        Ok(is_needed.then(|| Self {
-            limits,
-            materials,
-            seed: stroke.seed(),
-            kaleidoscope: stroke.symmetry_sampler(),
-        }))
+        let filter = stroke.limits();
+        let materials = keys.collect::<Result<Vec<_>>>()?;
+        if filter.is_unrestricted() && materials.is_empty() {
+            return Ok(None);
+        }
+        Ok(Some(Self { filter, materials, seed: stroke.seed(), symmetry: stroke.symmetry_sampler() }))
     }
 
-    /// Whether it may flip from one sample to the next on rough ground.
+    /// Whether the mask may flip from one sample to the next on rough ground.
     pub(super) fn is_high_frequency(&self) -> bool {
-        self.limits.slope.is_some() || self.limits.curvature.is_some() || !self.materials.is_empty()
+        self.filter.slope.is_some() || self.filter.curvature.is_some() || !self.materials.is_empty()
     }
 
-    /// As [`Self::over`], for a brush that moves the ground by many metres. Limits may flip from one sample to the next,
-    /// and each flip would leave a needle. So specks are blurred away, and the rest fades in over `width` metres.
+    /// Like [`Self::weights`], for a brush that moves the ground by many metres. The mask may flip from one sample to
+    /// the next, and each flip would leave a spike, so specks are blurred away and the rest fades in over `width`
+    /// metres.
     pub(super) fn feathered_weights(
         &self,
         patch: PatchCoord,
         width: f32,
         ground: Ground,
     ) -> Result<Vec<f32>> {
-        let (grid, step) = (ground.grid, ground.grid.step.metres() as f32);
-        let (speck, width) = ((DESPECKLE_METRES / step) as i32, width.clamp(FEATHER.0, FEATHER.1) / step);
-        let rect = patch.samples(grid.step).expanded(width as i32 + 2 * speck);
+        let grid = ground.grid;
+        let step = grid.step.metres() as f32;
+        let blur_radius = (DESPECKLE_METRES / step) as i32;
+        let width = width.clamp(FEATHER.0, FEATHER.1) / step;
+        let rect = patch.samples(grid.step).expanded(width as i32 + 2 * blur_radius);
         let mut field = HeightField::gather(grid, rect, |other| self.weights(other, 1, ground))?;
-        // Only what is mostly inside the limits stays, so the blur does not spread the brush.
-        field.heights = box_blur_field(&field, speck)
+        // Keep only samples that are mostly inside the mask, so that the blur does not spread the brush.
+        field.heights = box_blur_field(&field, blur_radius)
             .into_iter()
-            .map(|share| smoothstep(0.5, 1.0, share).min(share))
+            .map(|weight| smoothstep(0.5, 1.0, weight).min(weight))
             .collect();
         let samples = Vec::from_iter(field.rect.samples());
-        for (way, order) in [(-1, Vec::from_iter(samples.iter())), (1, Vec::from_iter(samples.iter().rev()))]
+        // Forward and backward chamfer sweeps limit the mask's slope to `1 / width`.
+        for (direction, order) in
+            [(-1, Vec::from_iter(samples.iter())), (1, Vec::from_iter(samples.iter().rev()))]
         {
             for &sample in order {
-                let offers = [(1, 0), (-1, 1), (0, 1), (1, 1)]
+                let candidates = [(1, 0), (-1, 1), (0, 1), (1, 1)]
                     .map(IVec2::from)
-                    .map(|offset| field.at(sample + offset * way) + offset.as_vec2().length() / width);
+                    .map(|offset| field.at(sample + offset * direction) + offset.as_vec2().length() / width);
                 field.heights[field.rect.index_of(sample)] =
-                    offers.into_iter().fold(field.at(sample), f32::min);
+                    candidates.into_iter().fold(field.at(sample), f32::min);
             }
         }
-        field.heights = box_blur_field(&field, speck);
+        field.heights = box_blur_field(&field, blur_radius);
         Ok(grid.clamped_samples(patch).map(|sample| smoothstep(0.0, 1.0, field.at(sample))).collect())
     }
 
-    /// How far the stroke may act, from 0 to 1, at every `stride`th sample of a patch each way.
+    /// Returns the mask's weight, from 0 to 1, at every `stride`th sample of a patch along each axis.
     pub fn weights(&self, patch: PatchCoord, stride: i32, ground: Ground) -> Result<Vec<f32>> {
-        let (owned, map) = (patch.samples(ground.grid.step), ground.grid.samples());
+        let owned = patch.samples(ground.grid.step);
+        let map = ground.grid.samples();
         let samples: Vec<IVec2> = owned
             .samples()
             .filter(|sample| sample % stride == IVec2::ZERO)
             .map(|sample| map.closest_sample(sample))
             .collect();
-        let mut shares = TerrainAttributes::for_samples(samples.clone(), patch, ground)?.mask_weights(
-            self.limits,
+        let mut weights = TerrainAttributes::for_samples(samples.clone(), patch, ground)?.mask_weights(
+            self.filter,
             self.seed,
-            &self.kaleidoscope,
+            &self.symmetry,
         );
-        for &(material, keeps_to) in &self.materials {
+        for &(material, is_required) in &self.materials {
             let splat = ground.splat(patch)?;
-            for (share, &sample) in shares.iter_mut().zip(&samples) {
-                let weight = splat
+            for (weight, &sample) in weights.iter_mut().zip(&samples) {
+                let splat_weight = splat
                     .weights_at(owned.index_of(sample))
-                    .find(|layer| layer.0 == material)
-                    .map_or(0, |layer| layer.1);
-                let fade = (0.3 * self.limits.softness).min(0.5);
-                let is_there = smoothstep(0.5 - fade, 0.5 + fade, f32::from(weight) / 255.0);
-                *share *= if keeps_to { is_there } else { 1.0 - is_there };
+                    .find(|entry| entry.0 == material)
+                    .map_or(0, |entry| entry.1);
+                let fade = (0.3 * self.filter.softness).min(0.5);
+                let presence = smoothstep(0.5 - fade, 0.5 + fade, f32::from(splat_weight) / 255.0);
+                *weight *= if is_required { presence } else { 1.0 - presence };
             }
         }
-        Ok(shares)
+        Ok(weights)
     }
 }

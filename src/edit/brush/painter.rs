@@ -1,4 +1,5 @@
-//! The Paint brush. A patch is first made ready, by eviction and by its neighbours' fades, and then painted.
+//! The Paint brush. Each patch is first prepared, by evicting materials and fading out its neighbours' evictions, and
+//! then painted.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -19,7 +20,7 @@ const VISIBLE_OPACITY: f32 = eviction::VISIBLE_WEIGHT as f32 / 255.0;
 pub(super) struct Painter {
     material: MaterialKey,
     evictions: BTreeMap<PatchCoord, Eviction>,
-    /// Patches at or next to an eviction, as they are before this stroke's paint goes on.
+    /// The splats of patches at or next to an eviction, before this stroke's paint is applied.
     prepared_splats: BTreeMap<PatchCoord, Arc<SplatPatch>>,
 }
 
@@ -31,49 +32,54 @@ impl Painter {
     pub fn apply(
         &mut self,
         strength: f32,
-        exposures: &StrokeBuffers,
+        buffers: &StrokeBuffers,
         touched: &[PatchCoord],
         transaction: &mut Transaction,
     ) -> Result<()> {
-        let (before, contents) = (transaction.ground_before(), &transaction.contents);
-        let cover = |patch: &PatchCoord| {
-            exposures.get(patch).map(|exposure| exposure.influence(strength, ease_out_cubic))
+        let before = transaction.ground_before();
+        let contents = &transaction.contents;
+        let opacity_of =
+            |patch: &PatchCoord| buffers.get(patch).map(|buffer| buffer.influence(strength, ease_out_cubic));
+        let is_visible = |patch: &PatchCoord| {
+            opacity_of(patch).is_some_and(|opacity| opacity.iter().any(|&value| value >= VISIBLE_OPACITY))
         };
-        let shows = |patch: &PatchCoord| {
-            cover(patch).is_some_and(|cover| cover.iter().any(|&c| c >= VISIBLE_OPACITY))
-        };
-        let (mut dirty, evicted) = self.evict_where_full(touched, shows, before, contents)?;
+        let (mut dirty, evicted) = self.evict_where_full(touched, is_visible, before, contents)?;
         dirty.extend(touched);
         let dirty: Vec<PatchCoord> = dirty.into_iter().collect();
         let painted = dirty.par_iter().with_min_len(PATCHES_PER_JOB).map(|patch| {
-            let under = self.prepared_splats.get(patch).cloned().map_or_else(|| before.splat(*patch), Ok)?;
-            let cover = cover(patch).filter(|_| self.has_room(&under, contents));
-            Ok((
-                *patch,
-                cover.map_or_else(|| under.clone(), |cover| Arc::new(paint(&under, self.material, &cover))),
-            ))
+            let base = self.prepared_splats.get(patch).cloned().map_or_else(|| before.splat(*patch), Ok)?;
+            let splat = match opacity_of(patch) {
+                Some(opacity) if self.has_room(&base, contents) => {
+                    Arc::new(paint(&base, self.material, &opacity))
+                }
+                _ => base,
+            };
+            Ok((*patch, splat))
         });
         let painted: Vec<_> = painted.collect::<Result<_>>()?;
         transaction.evicted.extend(evicted);
-        painted.into_iter().try_for_each(|(patch, splat)| transaction.set_splat(patch, splat))
+        for (patch, splat) in painted {
+            transaction.set_splat(patch, splat)?;
+        }
+        Ok(())
     }
 
     fn has_room(&self, splat: &SplatPatch, contents: &Contents) -> bool {
         splat.contains(self.material) || splat.materials().len() < contents.header.material_limit
     }
 
-    /// Evicts from the full patches where the paint shows. Returns the patches that this changes, and what went.
+    /// Evicts from the full patches where the paint is visible. Returns the changed patches and the evicted materials.
     fn evict_where_full(
         &mut self,
         touched: &[PatchCoord],
-        shows: impl Fn(&PatchCoord) -> bool + Sync,
+        is_visible: impl Fn(&PatchCoord) -> bool + Sync,
         before: Ground,
         contents: &Contents,
     ) -> Result<(BTreeSet<PatchCoord>, Vec<EvictedMaterial>)> {
         let mut full = Vec::new();
         for &patch in touched.iter().filter(|patch| !self.evictions.contains_key(patch)) {
             let splat = before.splat(patch)?;
-            if !self.has_room(&splat, contents) && shows(&patch) {
+            if !self.has_room(&splat, contents) && is_visible(&patch) {
                 full.push(patch);
             }
         }
@@ -84,41 +90,41 @@ impl Painter {
             .flat_map(|&patch| self.evictions[&patch].evicted_materials(patch, before.sheet))
             .collect();
 
-        let around = full.iter().flat_map(|patch| patch.neighbourhood());
-        let changed: BTreeSet<PatchCoord> = around.filter(|&patch| before.grid.stores_patch(patch)).collect();
-        let ready = changed.par_iter().map(|&patch| {
-            let splat = self
-                .evictions
-                .get(&patch)
-                .map_or_else(|| before.splat(patch), |own| Ok(own.remaining_splat.clone()))?;
-            Ok((
+        let neighbours = full.iter().flat_map(|patch| patch.neighbourhood());
+        let changed: BTreeSet<PatchCoord> =
+            neighbours.filter(|&patch| before.grid.stores_patch(patch)).collect();
+        let prepared = changed.par_iter().map(|&patch| {
+            let splat = match self.evictions.get(&patch) {
+                Some(own) => own.remaining_splat.clone(),
+                None => before.splat(patch)?,
+            };
+            let faded = eviction::fade_towards_neighbours(
                 patch,
-                eviction::fade_towards_neighbours(
-                    patch,
-                    splat,
-                    &self.evictions,
-                    Some(self.material),
-                    before,
-                    contents,
-                )?,
-            ))
+                splat,
+                &self.evictions,
+                Some(self.material),
+                before,
+                contents,
+            )?;
+            Ok((patch, faded))
         });
-        let ready: Vec<_> = ready.collect::<Result<_>>()?;
-        self.prepared_splats.extend(ready);
+        let prepared: Vec<_> = prepared.collect::<Result<_>>()?;
+        self.prepared_splats.extend(prepared);
         Ok((changed, evicted))
     }
 }
 
-/// Thins every other material by `cover`, and gives what they lose to `material`.
-fn paint(under: &SplatPatch, material: MaterialKey, cover: &[f32]) -> SplatPatch {
-    let (mut kept_256ths, mut painted) = (vec![0; cover.len()], vec![u8::MAX; cover.len()]);
-    let mut planes = Vec::with_capacity(under.planes().len() + 1);
-    planes.extend(under.planes().iter().filter(|plane| plane.0 != material).cloned());
+/// Scales every other material's weight by `1 - opacity`, and gives what they lose to `material`.
+fn paint(base: &SplatPatch, material: MaterialKey, opacity: &[f32]) -> SplatPatch {
+    let mut kept_256ths = vec![0; opacity.len()];
+    let mut painted = vec![u8::MAX; opacity.len()];
+    let mut planes = Vec::with_capacity(base.planes().len() + 1);
+    planes.extend(base.planes().iter().filter(|plane| plane.0 != material).cloned());
     simd::with_simd(
         #[inline(always)]
         || {
-            for (kept, cover) in kept_256ths.iter_mut().zip(cover) {
-                *kept = round_to_u16(256.0 - 256.0 * cover);
+            for (kept, opacity) in kept_256ths.iter_mut().zip(opacity) {
+                *kept = round_to_u16(256.0 - 256.0 * opacity);
             }
             for (_, weights) in &mut planes {
                 for ((weight, painted), kept) in weights.iter_mut().zip(&mut painted).zip(&kept_256ths) {
@@ -133,7 +139,7 @@ fn paint(under: &SplatPatch, material: MaterialKey, cover: &[f32]) -> SplatPatch
     if splat.materials().len() <= MATERIALS_PER_SAMPLE {
         return splat;
     }
-    sample_weights::build_splat(cover.len(), Some(material), |index| SampleWeights::at(&splat, index))
+    sample_weights::build_splat(opacity.len(), Some(material), |index| SampleWeights::at(&splat, index))
 }
 
 /// Rounds a small positive number by pushing its fraction out of the mantissa; unlike a cast, this vectorises.

@@ -1,4 +1,4 @@
-//! The brushes that may bring several materials at once: auto-paint, Replace, Erase, and erosion's sediment.
+//! The brushes that may change several materials at once: Auto-paint, Replace, Erase, and erosion's sediment.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -33,34 +33,30 @@ impl PaintOperation {
         }
     }
 
-    pub fn apply(&self, patch: PatchCoord, cover: &[f32], ground: Ground) -> Result<WeightPlanes> {
-        let mut shares = WeightPlanes::from_splat(&*ground.splat(patch)?);
+    pub fn apply(&self, patch: PatchCoord, opacity: &[f32], ground: Ground) -> Result<WeightPlanes> {
+        let mut weights = WeightPlanes::from_splat(&*ground.splat(patch)?);
         match *self {
             Self::Rules { ref rules, seed } => {
-                let (mut lie, mut ruled) = (TerrainAttributes::for_patch(patch, ground)?, shares.clone());
-                lie.add_noise(seed);
-                for (number, &(material, limits)) in (0..).zip(rules) {
-                    ruled.paint(
-                        material,
-                        &lie.mask_weights(
-                            limits,
-                            seed.wrapping_add(8 * number),
-                            &SymmetricSampler::new(None),
-                        ),
-                    );
+                let mut attributes = TerrainAttributes::for_patch(patch, ground)?;
+                let mut painted = weights.clone();
+                attributes.add_noise(seed);
+                for (number, &(material, filter)) in (0..).zip(rules) {
+                    let seed = seed.wrapping_add(8 * number);
+                    let mask = attributes.mask_weights(filter, seed, &SymmetricSampler::new(None));
+                    painted.paint(material, &mask);
                 }
-                shares.blend(&ruled, cover);
+                weights.blend(&painted, opacity);
             }
-            Self::Fill(material) => shares.paint(material, cover),
-            Self::Replace { old, new } => shares.replace(old, new, cover),
-            Self::Erase { material, beneath } => shares.erase(material, beneath, cover),
+            Self::Fill(material) => weights.paint(material, opacity),
+            Self::Replace { old, new } => weights.replace(old, new, opacity),
+            Self::Erase { material, beneath } => weights.erase(material, beneath, opacity),
         }
-        Ok(shares)
+        Ok(weights)
     }
 }
 
-/// What an erased material uncovers: the commonest other one round the stroke's start. One for the whole stroke
-/// leaves no seam between patches.
+/// Picks the material that erasing uncovers: the most common other one around the stroke's start. Using one for the
+/// whole stroke avoids seams between patches.
 fn material_beneath(
     erased: MaterialKey,
     stroke: &Stroke,
@@ -68,32 +64,33 @@ fn material_beneath(
     materials: &Materials,
 ) -> Result<MaterialKey> {
     let start = stroke.path.iter().chain(stroke.outline.iter().flatten()).next().copied();
-    let (home, _) = ground.grid.step.locate(ground.nearest_sample(start.unwrap_or(ground.grid.centre())));
+    let (start_patch, _) =
+        ground.grid.step.locate(ground.nearest_sample(start.unwrap_or(ground.grid.centre())));
     let mut totals: BTreeMap<MaterialKey, u32> = BTreeMap::new();
-    for patch in home.neighbourhood().filter(|&patch| ground.grid.stores_patch(patch)) {
+    for patch in start_patch.neighbourhood().filter(|&patch| ground.grid.stores_patch(patch)) {
         for (material, weights) in ground.splat(patch)?.planes() {
             *totals.entry(*material).or_default() += weights.iter().copied().map(u32::from).sum::<u32>();
         }
     }
     totals.remove(&erased);
-    let commonest = totals.into_iter().max_by_key(|&(_, total)| total).map(|(material, _)| material);
+    let most_common = totals.into_iter().max_by_key(|&(_, total)| total).map(|(material, _)| material);
     let mut others = materials.list().iter().map(|material| material.key).filter(|&key| key != erased);
-    Ok(commonest.or(others.next()).unwrap_or(erased))
+    Ok(most_common.or(others.next()).unwrap_or(erased))
 }
 
 pub(super) struct Repainter {
     operation: PaintOperation,
     pending: PendingSplats,
-    /// The patches that the transaction has paint for.
+    /// The patches whose splats have been written to the transaction.
     written_patches: BTreeSet<PatchCoord>,
 }
 
 impl Repainter {
-    /// None for a stroke that needs none.
+    /// Returns `None` if the stroke needs no repainter.
     pub fn from_stroke(stroke: &Stroke, transaction: &Transaction) -> Result<Option<Self>> {
         let materials = &transaction.contents.materials;
         let key = |name: &str| materials.named(name).map(|material| material.key);
-        let recolour = match (&stroke.brush, &stroke.sediment) {
+        let operation = match (&stroke.brush, &stroke.sediment) {
             (Brush::AutoPaint, _) => {
                 PaintOperation::from_rules(&transaction.contents.rules, stroke.seed(), materials)?
             }
@@ -105,29 +102,27 @@ impl Repainter {
             (_, Some(sediment)) => PaintOperation::Fill(key(sediment)?),
             _ => return Ok(None),
         };
-        Ok(Some(Self {
-            operation: recolour,
-            pending: PendingSplats::new(),
-            written_patches: BTreeSet::new(),
-        }))
+        Ok(Some(Self { operation, pending: PendingSplats::new(), written_patches: BTreeSet::new() }))
     }
 
     pub fn paint(
         &mut self,
         patches: &[PatchCoord],
-        cover: impl Fn(PatchCoord) -> Vec<f32> + Sync,
+        opacity: impl Fn(PatchCoord) -> Vec<f32> + Sync,
         before: Ground,
     ) -> Result<()> {
-        let wish =
-            |&patch: &PatchCoord| Ok((patch, self.operation.apply(patch, &cover(patch), before)?.quantise()));
-        let wishes: Vec<_> = patches.par_iter().map(wish).collect::<Result<_>>()?;
-        self.pending.extend(wishes);
+        let repaint = |&patch: &PatchCoord| {
+            Ok((patch, self.operation.apply(patch, &opacity(patch), before)?.quantise()))
+        };
+        let splats: Vec<_> = patches.par_iter().map(repaint).collect::<Result<_>>()?;
+        self.pending.extend(splats);
         Ok(())
     }
 
-    /// Evictions are worked out afresh each time, so the result does not depend on how often this is called.
+    /// Writes the pending splats to the transaction. Evictions are recomputed each time, so the result does not depend
+    /// on how often this is called.
     pub fn flush(&mut self, transaction: &mut Transaction) -> Result<()> {
-        let (mut settled, evicted) = eviction::fit_to_material_limit(
+        let (mut fitted, evicted) = eviction::fit_to_material_limit(
             &self.pending,
             &self.operation.added_materials(),
             transaction.ground_before(),
@@ -135,9 +130,12 @@ impl Repainter {
         )?;
         transaction.evicted = evicted;
         for &patch in &self.written_patches {
-            settled.entry(patch).or_insert(transaction.ground_before().splat(patch)?);
+            fitted.entry(patch).or_insert(transaction.ground_before().splat(patch)?);
         }
-        self.written_patches.extend(settled.keys());
-        settled.into_iter().try_for_each(|(patch, splat)| transaction.set_splat(patch, splat))
+        self.written_patches.extend(fitted.keys());
+        for (patch, splat) in fitted {
+            transaction.set_splat(patch, splat)?;
+        }
+        Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! The brushes that move the ground from where it was towards a shape of their own.
+//! The sculpting brushes, which move the heights from before the stroke towards a target shape.
 
 use glam::{DVec2, FloatExt};
 use noise::{NoiseFn, SuperSimplex};
@@ -11,42 +11,43 @@ use crate::edit::{Brush, Stroke};
 use crate::error::Result;
 use crate::world::{Ground, HeightPatch, PatchCoord};
 
-/// The height of Noise's bumps after a second at full strength, as a share of their size.
+/// The height of the Noise brush's bumps after a second at full strength, as a fraction of their size.
 const NOISE_AMPLITUDE: f32 = 0.25;
-/// The share of a terrace's height range over which it climbs to the next.
+/// The fraction of a terrace's height range over which it climbs to the next.
 const TERRACE_RISER: f32 = 0.3;
-/// How many times its difference from a blur Sharpen adds to the ground.
+/// The gain of Sharpen's unsharp mask: it adds this multiple of the ground's difference from its blur.
 const SHARPENING: f32 = 1.5;
 const MAX_NOISE_OCTAVES: usize = 6;
 
-/// The heights of a patch that has had this exposure.
-pub(crate) fn sculpt(stroke: &Stroke, before: &[f32], exposure: &StrokeBuffer) -> HeightPatch {
+/// Returns a patch's heights after the brush time in `buffer`.
+pub(crate) fn sculpt(stroke: &Stroke, before: &[f32], buffer: &StrokeBuffer) -> HeightPatch {
     let Stroke { radius, strength, .. } = *stroke;
     match stroke.brush {
-        Brush::Raise => exposure.raise(before, strength, move |dose| dose * radius),
-        Brush::Lower => exposure.raise(before, strength, move |dose| -dose * radius),
-        Brush::Noise => exposure.raise(before, strength, |dose| dose),
-        Brush::Stamp(metres) => exposure.raise(before, metres, |dose| dose),
-        Brush::Ramp => exposure.raise(before, 1.0, |dose| dose),
+        Brush::Raise => buffer.raise(before, strength, move |dose| dose * radius),
+        Brush::Lower => buffer.raise(before, strength, move |dose| -dose * radius),
+        Brush::Noise => buffer.raise(before, strength, |dose| dose),
+        Brush::Stamp(metres) => buffer.raise(before, metres, |dose| dose),
+        Brush::Ramp => buffer.raise(before, 1.0, |dose| dose),
         Brush::Flatten(target) => {
-            exposure.move_heights(before, strength, ease_out_cubic, move |height, share| {
-                height + share * (target - height)
+            buffer.move_heights(before, strength, ease_out_cubic, move |height, influence| {
+                height + influence * (target - height)
             })
         }
-        _ => exposure.raise(before, strength, ease_out_cubic),
+        _ => buffer.raise(before, strength, ease_out_cubic),
     }
 }
 
-/// Metres for each sample of the patch; none for a brush without a pattern.
+/// Returns the brush's full height offset at each sample of a patch, in metres, or `None` if it has no pattern.
 pub(super) fn height_pattern(stroke: &Stroke, patch: PatchCoord, ground: Ground) -> Result<Option<Vec<f32>>> {
-    let (size, seed) = (stroke.feature_size(), stroke.seed());
-    let change = |towards: &dyn Fn(usize, f32) -> f32| {
+    let size = stroke.feature_size();
+    let seed = stroke.seed();
+    let offsets_to = |target: &dyn Fn(usize, f32) -> f32| {
         Ok(Some(
             ground
                 .heights(patch)?
                 .iter()
                 .enumerate()
-                .map(|(i, &height)| towards(i, height) - height)
+                .map(|(i, &height)| target(i, height) - height)
                 .collect(),
         ))
     };
@@ -55,54 +56,62 @@ pub(super) fn height_pattern(stroke: &Stroke, patch: PatchCoord, ground: Ground)
             gullies::gully_offsets(patch, ground, size, seed, &stroke.symmetry_sampler()).map(Some)
         }
         Brush::Noise => {
-            let (noise, grid) = (SuperSimplex::new(seed as u32), ground.grid);
-            let kaleidoscope = stroke.symmetry_sampler();
+            let noise = SuperSimplex::new(seed as u32);
+            let grid = ground.grid;
+            let symmetry = stroke.symmetry_sampler();
             let bumps = |sample| {
-                kaleidoscope.sample(grid.position(sample), |place, _| {
-                    simplex_fbm(&noise, place, size.into(), 3.0 * grid.step.metres())
+                symmetry.sample(grid.position(sample), |position, _| {
+                    simplex_fbm(&noise, position, size.into(), 3.0 * grid.step.metres())
                 })
             };
             Ok(Some(
                 grid.clamped_samples(patch).map(|sample| bumps(sample) * size * NOISE_AMPLITUDE).collect(),
             ))
         }
-        Brush::Terrace(metres) => change(&|_, height| {
+        Brush::Terrace(metres) => offsets_to(&|_, height| {
             let steps = height / metres;
             (steps.floor()
                 + smoothstep(0.5 - TERRACE_RISER / 2.0, 0.5 + TERRACE_RISER / 2.0, steps - steps.floor()))
                 * metres
         }),
         Brush::Sharpen | Brush::Smooth => {
-            let (grid, gain) = (ground.grid, if stroke.brush == Brush::Smooth { 1.0 } else { -SHARPENING });
-            let reach = (size / 3.0 / grid.step.metres() as f32).max(1.0) as i32;
+            let grid = ground.grid;
+            let gain = if stroke.brush == Brush::Smooth { 1.0 } else { -SHARPENING };
+            let radius = (size / 3.0 / grid.step.metres() as f32).max(1.0) as i32;
             let blurred =
-                BoxBlur::compute(patch.samples(grid.step), reach, grid, |patch| ground.heights(patch))?
+                BoxBlur::compute(patch.samples(grid.step), radius, grid, |patch| ground.heights(patch))?
                     .patch_values(patch);
-            change(&|i, height| height + gain * (blurred[i] - height))
+            offsets_to(&|i, height| height + gain * (blurred[i] - height))
         }
         Brush::Ramp => {
-            let (from, to, grid) = (stroke.path[0], stroke.path[1], ground.grid);
+            let from = stroke.path[0];
+            let to = stroke.path[1];
+            let grid = ground.grid;
             let (start, end) = (ground.height(from)?, ground.height(to)?);
             let along = |sample| {
                 ((grid.position(sample) - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0)
             };
             let levels: Vec<f32> =
                 grid.clamped_samples(patch).map(|sample| start.lerp(end, along(sample)) as f32).collect();
-            change(&|i, _| levels[i])
+            offsets_to(&|i, _| levels[i])
         }
         _ => Ok(None),
     }
 }
 
-/// Octaves of noise, from about −1 to 1, with features from `largest` metres down to `smallest`.
-pub(crate) fn simplex_fbm(noise: &SuperSimplex, place: DVec2, largest: f64, smallest: f64) -> f32 {
-    let (mut at, mut size, mut weight, mut sum) = (place / largest, largest, 0.7, 0.0);
+/// Simplex fBm, from about −1 to 1, with features from `max_size` metres down to `min_size`.
+pub(crate) fn simplex_fbm(noise: &SuperSimplex, position: DVec2, max_size: f64, min_size: f64) -> f32 {
+    let mut point = position / max_size;
+    let mut size = max_size;
+    let mut weight: f64 = 0.7;
+    let mut sum = 0.0;
     for _ in 0..MAX_NOISE_OCTAVES {
-        sum += weight * noise.get(at.to_array());
-        // Turning and shifting each octave keeps their lattices from lining up.
-        at = at.rotate(DVec2::new(1.68, 1.26)) + 17.3;
-        (size, weight) = (size / 2.1, weight * 0.42);
-        if size < smallest {
+        sum += weight * noise.get(point.to_array());
+        // Rotating and shifting each octave keeps their grids from lining up.
+        point = point.rotate(DVec2::new(1.68, 1.26)) + 17.3;
+        size /= 2.1;
+        weight *= 0.42;
+        if size < min_size {
             break;
         }
     }

@@ -1,4 +1,4 @@
-//! The Smooth brush: each tick draws the ground towards a blur of itself.
+//! The Smooth brush: each tick blends the heights towards a blur of themselves.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -14,7 +14,7 @@ use crate::edit::{BrushMask, Transaction};
 use crate::error::Result;
 use crate::world::{Ground, HeightPatch, PatchCoord, SampleRect};
 
-/// How much of the way to the blur a second at full strength would go.
+/// The blend factor towards the blur, per second at full strength.
 const RATE: f32 = 30.0;
 const BLURS_PER_RADIUS: f32 = 6.0;
 /// Bounds the area that is blurred at once, however fast the brush moves.
@@ -26,9 +26,9 @@ pub(super) struct Smoother {
 }
 
 pub(super) struct SmoothedPatch {
-    /// Not rounded, so that weak ticks add up.
+    /// The heights are kept unrounded, so that weak ticks add up.
     heights: Vec<f32>,
-    /// For each sample, how far the stroke's limits let it act.
+    /// The mask's weight at each sample, if the stroke has a mask.
     mask: Option<Vec<f32>>,
 }
 
@@ -48,7 +48,10 @@ impl Smoother {
                 rounded.extend(self.smooth(dabs, tip, mask, strength, transaction.ground_before())?);
             }
         }
-        rounded.into_iter().try_for_each(|(patch, heights)| transaction.set_heights(patch, heights))
+        for (patch, heights) in rounded {
+            transaction.set_heights(patch, heights)?;
+        }
+        Ok(())
     }
 
     fn smooth(
@@ -64,14 +67,14 @@ impl Smoother {
         else {
             return Ok(Vec::new());
         };
-        let reach = (tip.radius / BLURS_PER_RADIUS / tip.grid.step.metres() as f32).max(1.0) as i32;
-        let blur = BoxBlur::compute(area, reach, tip.grid, |patch| match self.patches.get(&patch) {
+        let radius = (tip.radius / BLURS_PER_RADIUS / tip.grid.step.metres() as f32).max(1.0) as i32;
+        let blur = BoxBlur::compute(area, radius, tip.grid, |patch| match self.patches.get(&patch) {
             Some(smoothed) => Ok(BlurInput::Smoothed(&smoothed.heights)),
             None => before.heights(patch).map(BlurInput::Untouched),
         })?;
         let jobs: Vec<_> = patches.iter().map(|&patch| (patch, self.patches.remove(&patch))).collect();
-        let smoothed = jobs.into_par_iter().with_min_len(PATCHES_PER_JOB).map(|(patch, so_far)| {
-            let mut smoothed = match so_far {
+        let smoothed = jobs.into_par_iter().with_min_len(PATCHES_PER_JOB).map(|(patch, cached)| {
+            let mut smoothed = match cached {
                 Some(smoothed) => smoothed,
                 None => SmoothedPatch {
                     heights: before.heights(patch)?.to_vec(),
@@ -79,11 +82,11 @@ impl Smoother {
                 },
             };
             let mut seconds = vec![0.0; smoothed.heights.len()];
-            dabs.iter().for_each(|&dab| tip.accumulate(dab, patch, &mut seconds));
-            Ok((
-                (patch, smoothed.blend_towards(&blur.patch_values(patch), seconds, strength)),
-                (patch, smoothed),
-            ))
+            for &dab in dabs {
+                tip.accumulate(dab, patch, &mut seconds);
+            }
+            let heights = smoothed.blend_towards(&blur.patch_values(patch), seconds, strength);
+            Ok(((patch, heights), (patch, smoothed)))
         });
         let (rounded, smoothed): (Vec<_>, Vec<_>) = smoothed.collect::<Result<_>>()?;
         self.patches.extend(smoothed);
@@ -92,15 +95,16 @@ impl Smoother {
 }
 
 impl SmoothedPatch {
-    /// Returns the heights for the map.
+    /// Blends the heights towards `blurred`, and returns them rounded for the map.
     fn blend_towards(&mut self, blurred: &[f32], seconds: Vec<f32>, strength: f32) -> HeightPatch {
-        let shares =
-            stroke_buffer::effect(seconds, self.mask.as_deref(), strength, |dose| (dose * RATE).min(1.0));
+        let factors = stroke_buffer::brush_influence(seconds, self.mask.as_deref(), strength, |dose| {
+            (dose * RATE).min(1.0)
+        });
         simd::with_simd(
             #[inline(always)]
             || {
-                for ((height, blurred), share) in self.heights.iter_mut().zip(blurred).zip(&shares) {
-                    *height += (blurred - *height) * share;
+                for ((height, blurred), factor) in self.heights.iter_mut().zip(blurred).zip(&factors) {
+                    *height += (blurred - *height) * factor;
                 }
             },
         );

@@ -1,4 +1,4 @@
-//! A brush stroke as data, and its limits.
+//! A brush stroke as data, and its validation.
 
 use std::ops::RangeInclusive;
 
@@ -28,28 +28,28 @@ pub(crate) enum Brush {
     Paint(String),
     Noise,
     Gullies,
-    /// Steps this many metres high.
+    /// Makes terraces this many metres high.
     Terrace(f32),
     Sharpen,
     /// An even slope from the ground at the path's first point to the ground at its last.
     Ramp,
-    /// Presses the tip in once at each point, this many metres high.
+    /// Stamps the tip's shape once at each point, this many metres high.
     Stamp(f32),
     /// Running water cuts gullies and leaves their sediment lower down.
     Erode,
-    /// Whatever is steeper than this many degrees crumbles.
+    /// Collapses slopes that are steeper than this talus angle, in degrees.
     Thermal(f32),
     CutHole,
     FillHole,
-    /// Paints by the map's rules.
+    /// Paints by the map's auto-paint rules.
     AutoPaint,
-    /// The first material becomes the second.
+    /// Replaces the first material with the second.
     Replace(String, String),
     Erase(String),
 }
 
 impl Brush {
-    /// Whether what it does to the ground depends on the relief that is there.
+    /// Whether the height change that the brush makes depends on the existing relief.
     pub(super) fn depends_on_heights(&self) -> bool {
         matches!(self, Self::Smooth | Self::Erode | Self::Thermal(_) | Self::Terrace(_) | Self::Sharpen)
     }
@@ -92,22 +92,22 @@ pub(crate) struct Stroke {
     pub brush: Brush,
     #[serde(default, skip_serializing_if = "is_default")]
     pub sheet: Sheet,
-    /// Over an outline, the width of the edge across which the brush fades in.
+    /// The brush's radius in metres. With an `outline`, it is the width of the edge over which the brush fades in.
     pub radius: f32,
     #[serde(default = "default_strength")]
     pub strength: f32,
-    /// The share of the radius that has the full strength.
+    /// The fraction of the radius that is at full strength.
     #[serde(default = "default_hardness")]
     pub hardness: f32,
     #[serde(default, skip_serializing_if = "is_default")]
     pub tip: TipShape,
-    /// Of the tip, in degrees anticlockwise.
+    /// The tip's rotation, in degrees anticlockwise.
     #[serde(default, skip_serializing_if = "is_default")]
     pub rotation: f32,
-    /// How far each imprint of the tip is turned and shifted at random, from 0 to 1.
+    /// How far each dab is rotated and shifted at random, from 0 to 1.
     #[serde(default, skip_serializing_if = "is_default")]
     pub jitter: f32,
-    /// Of the largest features that the brush makes or acts on, in metres; half the radius by default.
+    /// The size in metres of the largest features that the brush makes or acts on; half the radius by default.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub size: Option<f32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -130,27 +130,27 @@ pub(crate) struct Stroke {
     pub not_on: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub softness: Option<f32>,
-    /// The material that erosion paints where it leaves ground.
+    /// The material that erosion paints where it deposits sediment.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sediment: Option<String>,
-    /// Where there is no land, moving a sheet outwards makes some at once, however far the sheets had crossed.
+    /// Whether moving a sheet outwards creates land at once where there is none, however far the sheets had crossed.
     #[serde(default, skip_serializing_if = "is_default")]
     pub makes_land: bool,
-    /// The brush also acts at each image of its path.
+    /// Repeats the stroke at each symmetry copy of its path.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub symmetry: Option<Symmetry>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub path: Vec<DVec2>,
-    /// In place of a path: the brush lies on all that this encloses.
+    /// Applies the brush to the inside of this polygon, instead of along a path.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub outline: Option<Vec<DVec2>>,
-    /// In place of a path: the brush lies on the whole map.
+    /// Applies the brush to the whole map, instead of along a path.
     #[serde(default, skip_serializing_if = "is_default")]
     pub everywhere: bool,
-    /// How long the brush takes over the path, at an even speed.
+    /// The stroke's duration, with the brush moving at a constant speed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seconds: Option<f64>,
-    /// When the brush is at each point.
+    /// The time of each point of the path, in seconds.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub times: Option<Vec<f64>>,
 }
@@ -205,7 +205,7 @@ impl Stroke {
         }
     }
 
-    /// Whether it lies on an area, all at once.
+    /// Whether the stroke covers an area all at once, rather than following a path.
     pub(super) fn is_area_fill(&self) -> bool {
         self.everywhere || self.outline.is_some()
     }
@@ -219,15 +219,22 @@ impl Stroke {
     }
 
     pub(crate) fn check(&self, contents: &Contents) -> Result<()> {
-        let listed = |name: &String| contents.materials.named(name).map(drop);
+        let check_material = |name: &String| contents.materials.named(name).map(drop);
         match &self.brush {
             Brush::Flatten(height) => within("Flatten", *height, -MAX_HEIGHT..=MAX_HEIGHT)?,
             Brush::Stamp(height) => within("Stamp", *height, -MAX_HEIGHT..=MAX_HEIGHT)?,
             Brush::Terrace(metres) => within("Terrace", *metres, TERRACE_HEIGHT_RANGE)?,
             Brush::Thermal(degrees) => within("Thermal", *degrees, TALUS_DEGREES)?,
-            Brush::Paint(material) | Brush::Erase(material) => listed(material)?,
-            Brush::Replace(old, new) => listed(old).and(listed(new))?,
-            Brush::AutoPaint => contents.rules.0.iter().try_for_each(|rule| listed(&rule.material))?,
+            Brush::Paint(material) | Brush::Erase(material) => check_material(material)?,
+            Brush::Replace(old, new) => {
+                check_material(old)?;
+                check_material(new)?;
+            }
+            Brush::AutoPaint => {
+                for rule in &contents.rules.0 {
+                    check_material(&rule.material)?;
+                }
+            }
             Brush::Ramp => {
                 ensure!(
                     self.path.len() == 2 && self.length() > 0.0,
@@ -236,7 +243,9 @@ impl Stroke {
             }
             _ => {}
         }
-        [&self.on, &self.not_on, &self.sediment].into_iter().flatten().try_for_each(listed)?;
+        for name in [&self.on, &self.not_on, &self.sediment].into_iter().flatten() {
+            check_material(name)?;
+        }
         let erodes = matches!(self.brush, Brush::Erode | Brush::Thermal(_));
         ensure!(erodes || self.sediment.is_none(), "only Erode and Thermal leave `sediment`");
         within("rotation", self.rotation, -360.0..=360.0)?;
@@ -244,23 +253,34 @@ impl Stroke {
         within("radius", self.radius, BRUSH_RADIUS_RANGE)?;
         within("strength", self.strength, 0.0..=1.0)?;
         within("hardness", self.hardness, 0.0..=1.0)?;
-        self.size.map_or(Ok(()), |size| within("size", size, FEATURE_SIZE))?;
+        if let Some(size) = self.size {
+            within("size", size, FEATURE_SIZE)?;
+        }
         self.limits().check()?;
-        self.symmetry.map_or(Ok(()), Symmetry::check)?;
-        if self.is_area_fill() { self.check_area_fill(contents) } else { self.check_path() }?;
+        if let Some(symmetry) = self.symmetry {
+            symmetry.check()?;
+        }
+        if self.is_area_fill() {
+            self.check_area_fill(contents)?;
+        } else {
+            self.check_path()?;
+        }
         self.check_timing()
     }
 
     fn check_area_fill(&self, contents: &Contents) -> Result<()> {
-        let ways = [!self.path.is_empty(), self.outline.is_some(), self.everywhere];
+        let extents = [!self.path.is_empty(), self.outline.is_some(), self.everywhere];
         ensure!(
-            ways.iter().filter(|&&is_given| is_given).count() == 1,
+            extents.iter().filter(|&&is_given| is_given).count() == 1,
             "a stroke has one of `path`, `outline` and `everywhere`"
         );
         ensure!(!matches!(self.brush, Brush::Stamp(_)), "a Stamp needs a `path`");
         ensure!(self.times.is_none(), "only a stroke along a `path` has `times`");
         ensure!(self.symmetry.is_none(), "only a stroke along a `path` has `symmetry`");
-        self.outline.as_ref().map_or(Ok(()), |outline| Polygon::on_map(outline, contents.grid()).map(drop))
+        if let Some(outline) = &self.outline {
+            Polygon::on_map(outline, contents.grid())?;
+        }
+        Ok(())
     }
 
     pub(crate) fn check_path(&self) -> Result<()> {

@@ -1,5 +1,5 @@
-//! A stroke under way. It gathers how long the brush has lain on each sample; the result depends on that total and
-//! on the ground before the stroke, and so not on how often it is worked out.
+//! Applies a stroke incrementally, by accumulating the brush time at each sample. The result depends only on that total
+//! and on the terrain before the stroke, not on how often it is updated.
 
 use std::cell::LazyCell;
 
@@ -22,14 +22,14 @@ use crate::error::Result;
 use crate::lava::Area;
 use crate::world::{Contents, Ground, PATCH_METRES, PatchCoord, Sheet};
 
-/// Long work is done in parts of about this many ticks or patches, between which it can be cancelled.
+/// Long strokes run in batches of about this many ticks or patches, and can be cancelled between batches.
 const TICKS_PER_BATCH: usize = 120;
 const PATCHES_PER_BATCH: usize = 64;
 const MAX_CACHED_PATCHES: usize = 2048;
-/// The metres of sediment that just show, and that hide the ground.
+/// The depths in metres at which sediment starts to show, and at which it hides the ground.
 const SEDIMENT_DEPTHS: (f32, f32) = (0.12, 0.7);
 
-/// Erosion moves the ground by up to about this share of its size, so its limits fade over as many metres.
+/// Erosion moves the ground by up to about this fraction of its feature size, so its mask fades over that distance.
 const FEATHER_PER_SIZE: f32 = 0.4;
 /// Fewer patches than this are not worth waking another thread for.
 pub(super) const PATCHES_PER_JOB: usize = 8;
@@ -78,8 +78,8 @@ impl StrokeApplier {
     /// Catches up with a stroke whose path is still growing.
     pub fn advance(&mut self, stroke: &Stroke, transaction: &mut Transaction) -> Result<()> {
         self.begin(stroke, transaction)?;
-        let track = StrokePath::from_stroke(stroke);
-        self.run_ticks(&track, track.finalised_ticks(), stroke, transaction)?;
+        let path = StrokePath::from_stroke(stroke);
+        self.run_ticks(&path, path.finalised_ticks(), stroke, transaction)?;
         self.flush_repaint(transaction)
     }
 
@@ -88,49 +88,50 @@ impl StrokeApplier {
         if !stroke.brush.depends_on_heights() || stroke.sheet != Sheet::Ground {
             return Ok(());
         }
-        let dry = Stroke { sediment: None, makes_land: false, ..stroke.clone() };
-        spline::update_traces_after_stroke(transaction, |bare| {
-            Self::new(&dry, &bare.contents)?.run_to_end(&dry, bare)
+        let heights_only = Stroke { sediment: None, makes_land: false, ..stroke.clone() };
+        spline::update_traces_after_stroke(transaction, |without_splines| {
+            Self::new(&heights_only, &without_splines.contents)?.run_to_end(&heights_only, without_splines)
         })
     }
 
     fn run_to_end(mut self, stroke: &Stroke, transaction: &mut Transaction) -> Result<()> {
-        if let Some(touch) = Footprint::instantaneous(stroke, &self.tip)? {
-            return transaction.in_blocks(touch.patches(&self.tip), |patches, transaction| {
-                Self::new(stroke, &transaction.contents)?.apply_at_once(&touch, patches, stroke, transaction)
+        if let Some(footprint) = Footprint::instantaneous(stroke, &self.tip)? {
+            return transaction.in_blocks(footprint.patches(&self.tip), |patches, transaction| {
+                Self::new(stroke, &transaction.contents)?.apply_at_once(
+                    &footprint,
+                    patches,
+                    stroke,
+                    transaction,
+                )
             });
         }
         self.begin(stroke, transaction)?;
-        let track = StrokePath::from_stroke(stroke);
-        let itinerary = LazyCell::new(|| {
-            // A blur and an eviction look a little beyond the brush.
-            let reach = |dab: Dab| {
+        let path = StrokePath::from_stroke(stroke);
+        let last_use = LazyCell::new(|| {
+            // Blurs and evictions read a little beyond the brush.
+            let dab_bounds = |dab: Dab| {
                 Area::from_points([dab.centre]).expanded(2.0 * f64::from(stroke.radius) + 4.0 * PATCH_METRES)
             };
             let dabs = |tick| {
-                dabs::symmetry_copies(track.dabs(tick, stroke), stroke)
+                dabs::symmetry_copies(path.dabs(tick, stroke), stroke)
                     .concat()
                     .into_iter()
-                    .map(move |dab| (tick, reach(dab)))
+                    .map(move |dab| (tick, dab_bounds(dab)))
             };
-            TileLastUse::from_steps((0..track.ticks()).flat_map(dabs))
+            TileLastUse::from_steps((0..path.ticks()).flat_map(dabs))
         });
-        while self.ticks_done < track.ticks() {
+        while self.ticks_done < path.ticks() {
             self.drop_unneeded_patches(|patch, tick| {
-                itinerary.is_needed_from(Area::from_points([patch.centre()]), tick)
+                last_use.is_needed_from(Area::from_points([patch.centre()]), tick)
             });
-            transaction.progress.report(self.ticks_done as f32 / track.ticks() as f32)?;
-            self.run_ticks(
-                &track,
-                track.ticks().min(self.ticks_done + TICKS_PER_BATCH),
-                stroke,
-                transaction,
-            )?;
+            transaction.progress.report(self.ticks_done as f32 / path.ticks() as f32)?;
+            let until = path.ticks().min(self.ticks_done + TICKS_PER_BATCH);
+            self.run_ticks(&path, until, stroke, transaction)?;
         }
         self.flush_repaint(transaction)
     }
 
-    /// Lets a long stroke go of the patches that are not `needed` at or after a tick.
+    /// Bounds a long stroke's memory by dropping the patches that no later tick needs.
     fn drop_unneeded_patches(&mut self, is_needed: impl Fn(PatchCoord, usize) -> bool) {
         let is_needed = |patch: &PatchCoord| is_needed(*patch, self.ticks_done);
         match &mut self.effect {
@@ -142,20 +143,23 @@ impl StrokeApplier {
         }
     }
 
-    /// A touch that is all of its stroke.
+    /// Applies a footprint that makes up the whole stroke.
     fn apply_at_once(
         mut self,
-        touch: &Footprint,
+        footprint: &Footprint,
         patches: &[PatchCoord],
         stroke: &Stroke,
         transaction: &mut Transaction,
     ) -> Result<()> {
         self.begin(stroke, transaction)?;
-        for (part, some) in patches.chunks(PATCHES_PER_BATCH).enumerate() {
-            transaction.progress.report((part * PATCHES_PER_BATCH) as f32 / patches.len() as f32)?;
-            self.apply_footprint(touch, some, stroke, transaction)?;
-            // An eviction paints the patches round it again; nothing else comes back to a patch.
-            self.buffers.retain(|_, _| matches!(self.effect, BrushEffect::Paint(_)));
+        for (index, batch) in patches.chunks(PATCHES_PER_BATCH).enumerate() {
+            transaction.progress.report((index * PATCHES_PER_BATCH) as f32 / patches.len() as f32)?;
+            self.apply_footprint(footprint, batch, stroke, transaction)?;
+            // An eviction repaints the neighbouring patches, so Paint keeps its buffers. No other brush revisits a
+            // patch.
+            if !matches!(self.effect, BrushEffect::Paint(_)) {
+                self.buffers.clear();
+            }
         }
         self.flush_repaint(transaction)
     }
@@ -169,90 +173,97 @@ impl StrokeApplier {
     }
 
     fn flush_repaint(&mut self, transaction: &mut Transaction) -> Result<()> {
-        self.repainter.as_mut().map_or(Ok(()), |repainter| repainter.flush(transaction))
+        if let Some(repainter) = &mut self.repainter {
+            repainter.flush(transaction)?;
+        }
+        Ok(())
     }
 
     fn run_ticks(
         &mut self,
-        track: &StrokePath,
+        path: &StrokePath,
         until: usize,
         stroke: &Stroke,
         transaction: &mut Transaction,
     ) -> Result<()> {
         let ticks =
-            (self.ticks_done..until).flat_map(|tick| dabs::symmetry_copies(track.dabs(tick, stroke), stroke));
+            (self.ticks_done..until).flat_map(|tick| dabs::symmetry_copies(path.dabs(tick, stroke), stroke));
         self.ticks_done = self.ticks_done.max(until);
         if let BrushEffect::Smooth(smoother) = &mut self.effect {
             return smoother.run(ticks, &self.tip, self.mask.as_ref(), stroke.strength, transaction);
         }
-        let touch = Footprint::from_dabs(ticks.flatten().collect::<Vec<Dab>>(), &self.tip);
-        self.apply_footprint(
-            &touch,
-            &transaction.filter_allowed(touch.patches(&self.tip)),
-            stroke,
-            transaction,
-        )
+        let footprint = Footprint::from_dabs(ticks.flatten().collect::<Vec<Dab>>(), &self.tip);
+        let patches = transaction.filter_allowed(footprint.patches(&self.tip));
+        self.apply_footprint(&footprint, &patches, stroke, transaction)
     }
 
     fn apply_footprint(
         &mut self,
-        touch: &Footprint,
+        footprint: &Footprint,
         patches: &[PatchCoord],
         stroke: &Stroke,
         transaction: &mut Transaction,
     ) -> Result<()> {
-        let (before, strength) = (transaction.ground_before(), stroke.strength);
+        let before = transaction.ground_before();
+        let strength = stroke.strength;
         if let BrushEffect::Erode(eroder) = &mut self.effect {
             eroder.prepare(patches, before, &transaction.progress)?;
         }
         match self.effect {
             BrushEffect::Sculpt | BrushEffect::Erode(_) => {
-                let heights = |patch, exposure: &StrokeBuffer| {
-                    Ok((patch, sculpt(stroke, &before.heights(patch)?, exposure)))
+                let heights = |patch, buffer: &StrokeBuffer| {
+                    Ok((patch, sculpt(stroke, &before.heights(patch)?, buffer)))
                 };
-                let sculpted = self.accumulate(touch, patches, stroke, before, heights)?;
-
-                sculpted.into_iter().try_for_each(|(patch, heights)| match stroke.makes_land {
-                    true => create_land::set_heights_creating_land(patch, heights, transaction),
-                    false => transaction.set_heights(patch, heights),
-                })?;
+                let sculpted = self.accumulate(footprint, patches, stroke, before, heights)?;
+                for (patch, heights) in sculpted {
+                    if stroke.makes_land {
+                        create_land::set_heights_creating_land(patch, heights, transaction)?;
+                    } else {
+                        transaction.set_heights(patch, heights)?;
+                    }
+                }
                 self.fade_traces(patches, stroke, transaction)?;
             }
             BrushEffect::Holes { cuts } => {
-                let holes = |patch, exposure: &StrokeBuffer| {
-                    let reached = exposure.influence(1.0, |seconds| f32::from(seconds > 0.0));
-                    let is_hole = |(&was, share): (&bool, f32)| if share > 0.5 { cuts } else { was };
+                let holes = |patch, buffer: &StrokeBuffer| {
+                    let reached = buffer.influence(1.0, |seconds| f32::from(seconds > 0.0));
+                    let is_hole = |(&was, influence): (&bool, f32)| if influence > 0.5 { cuts } else { was };
                     Ok((patch, before.holes(patch)?.iter().zip(reached).map(is_hole).collect()))
                 };
-                let cut = self.accumulate(touch, patches, stroke, before, holes)?;
-                cut.into_iter().try_for_each(|(patch, holes)| transaction.set_holes(patch, holes))?;
+                let cut = self.accumulate(footprint, patches, stroke, before, holes)?;
+                for (patch, holes) in cut {
+                    transaction.set_holes(patch, holes)?;
+                }
             }
-            _ => drop(self.accumulate(touch, patches, stroke, before, |_, _| Ok(()))?),
+            _ => {
+                self.accumulate(footprint, patches, stroke, before, |_, _| Ok(()))?;
+            }
         }
         if let BrushEffect::Paint(painter) = &mut self.effect {
             painter.apply(strength, &self.buffers, patches, transaction)?;
         }
-        let cover = |patch: PatchCoord| {
-            let exposure = &self.buffers[&patch];
-            let mut cover = exposure.influence(strength, ease_out_cubic);
-            for (cover, rise) in cover.iter_mut().zip(exposure.height_pattern.iter().flatten()) {
-                *cover = smoothstep(SEDIMENT_DEPTHS.0, SEDIMENT_DEPTHS.1, *cover * rise);
+        let opacity = |patch: PatchCoord| {
+            let buffer = &self.buffers[&patch];
+            let mut opacity = buffer.influence(strength, ease_out_cubic);
+            for (opacity, rise) in opacity.iter_mut().zip(buffer.height_pattern.iter().flatten()) {
+                *opacity = smoothstep(SEDIMENT_DEPTHS.0, SEDIMENT_DEPTHS.1, *opacity * rise);
             }
-            cover
+            opacity
         };
-        self.repainter
-            .as_mut()
-            .map_or(Ok(()), |repainter| repainter.paint(patches, cover, transaction.ground_before()))
+        if let Some(repainter) = &mut self.repainter {
+            repainter.paint(patches, opacity, transaction.ground_before())?;
+        }
+        Ok(())
     }
 
-    /// For the brushes that replace the ground.
+    /// Fades out the splines' stored height deltas under the brushes that replace the ground, Flatten and Ramp.
     fn fade_traces(
         &self,
         patches: &[PatchCoord],
         stroke: &Stroke,
         transaction: &mut Transaction,
     ) -> Result<()> {
-        let shares = |patch: PatchCoord| match stroke.brush {
+        let influence = |patch: PatchCoord| match stroke.brush {
             Brush::Ramp => self.buffers[&patch].influence(1.0, |dose| dose),
             _ => self.buffers[&patch].influence(stroke.strength, ease_out_cubic),
         };
@@ -260,47 +271,49 @@ impl StrokeApplier {
             && !transaction.contents.splines.list().is_empty()
         {
             for &patch in patches {
-                transaction.fade_traces(
-                    &*transaction.ground_before().tiles.tile(patch.tile())?,
-                    patch,
-                    || shares(patch),
-                )?;
+                let tile = transaction.ground_before().tiles.tile(patch.tile())?;
+                transaction.fade_traces(&tile, patch, || influence(patch))?;
             }
         }
         Ok(())
     }
 
-    /// Lays the touch on patches, and returns what `then` makes of each while it is in the cache.
+    /// Accumulates the footprint on each patch, and calls `then` on its buffer while that is still in the CPU cache.
+    /// Returns the results.
     fn accumulate<T: Send>(
         &mut self,
-        touch: &Footprint,
+        footprint: &Footprint,
         patches: &[PatchCoord],
         stroke: &Stroke,
         before: Ground,
         then: impl Fn(PatchCoord, &StrokeBuffer) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
         let jobs: Vec<_> = patches.iter().map(|&patch| (patch, self.buffers.remove(&patch))).collect();
-        let fresh = |patch| {
+        let new_buffer = |patch| {
             let pattern = match &self.effect {
                 BrushEffect::Erode(eroder) => Some(eroder.patch_delta(patch)),
                 _ => sculpt::height_pattern(stroke, patch, before)?,
             };
-            let shares = |mask: &BrushMask| match stroke.brush {
+            let mask_weights = |mask: &BrushMask| match stroke.brush {
                 Brush::Gullies if !mask.is_high_frequency() => mask.weights(patch, 1, before),
                 Brush::Erode | Brush::Thermal(_) | Brush::Gullies => {
                     mask.feathered_weights(patch, FEATHER_PER_SIZE * stroke.feature_size(), before)
                 }
                 _ => mask.weights(patch, 1, before),
             };
-            Ok(StrokeBuffer::new(self.mask.as_ref().map(shares).transpose()?, pattern, before.grid.step))
+            Ok(StrokeBuffer::new(
+                self.mask.as_ref().map(mask_weights).transpose()?,
+                pattern,
+                before.grid.step,
+            ))
         };
-        let exposed = jobs.into_par_iter().with_min_len(PATCHES_PER_JOB).map(|(patch, so_far)| {
-            let mut exposure = so_far.map_or_else(|| fresh(patch), Ok)?;
-            touch.accumulate(&self.tip, patch, &mut exposure.seconds);
-            Ok((then(patch, &exposure)?, (patch, exposure)))
+        let buffers = jobs.into_par_iter().with_min_len(PATCHES_PER_JOB).map(|(patch, cached)| {
+            let mut buffer = cached.map_or_else(|| new_buffer(patch), Ok)?;
+            footprint.accumulate(&self.tip, patch, &mut buffer.seconds);
+            Ok((then(patch, &buffer)?, (patch, buffer)))
         });
-        let (results, exposed): (Vec<T>, Vec<_>) = exposed.collect::<Result<_>>()?;
-        self.buffers.extend(exposed);
+        let (results, buffers): (Vec<T>, Vec<_>) = buffers.collect::<Result<_>>()?;
+        self.buffers.extend(buffers);
         Ok(results)
     }
 }

@@ -1,4 +1,4 @@
-//! What a stroke has done to one patch.
+//! The brush time that a stroke has accumulated on one patch. A sample's dose is that time multiplied by the strength.
 
 use std::collections::BTreeMap;
 
@@ -8,36 +8,36 @@ use crate::world::{HeightPatch, PatchCoord, SampleStep};
 pub(super) type StrokeBuffers = BTreeMap<PatchCoord, StrokeBuffer>;
 
 pub(crate) struct StrokeBuffer {
-    /// For each sample, seconds at the brush's full strength.
+    /// The brush time at each sample, in seconds at full strength.
     pub seconds: Vec<f32>,
-    /// For each sample, how far the stroke's limits let it act; none where the stroke has no limits.
+    /// The mask's weight at each sample, if the stroke has a mask.
     mask: Option<Vec<f32>>,
-    /// The metres that the brush would add to each sample, kept because it is slow to work out.
+    /// The height in metres that the brush would add to each sample, cached because it is slow to compute.
     pub height_pattern: Option<Vec<f32>>,
 }
 
 impl StrokeBuffer {
-    pub fn new(mask: Option<Vec<f32>>, pattern: Option<Vec<f32>>, step: SampleStep) -> Self {
-        Self { seconds: vec![0.0; step.patch_samples()], mask, height_pattern: pattern }
+    pub fn new(mask: Option<Vec<f32>>, height_pattern: Option<Vec<f32>>, step: SampleStep) -> Self {
+        Self { seconds: vec![0.0; step.patch_samples()], mask, height_pattern }
     }
 
-    /// For each sample, the `response` to its dose, within the limits.
+    /// Returns the brush's influence at each sample: the `response` to its dose, multiplied by the mask.
     pub fn influence(&self, strength: f32, response: impl Fn(f32) -> f32) -> Vec<f32> {
-        effect(self.seconds.clone(), self.mask.as_deref(), strength, response)
+        brush_influence(self.seconds.clone(), self.mask.as_deref(), strength, response)
     }
 
-    /// The heights `before`, each raised by its effect times its part of the pattern.
+    /// Raises each height in `before` by its influence, multiplied by the height pattern if there is one.
     pub fn raise(&self, before: &[f32], strength: f32, response: impl Fn(f32) -> f32) -> HeightPatch {
-        let Some(pattern) = &self.height_pattern else {
+        let Some(height_pattern) = &self.height_pattern else {
             return self.move_heights(before, strength, response, |height, rise| height + rise);
         };
-        let effect = self.influence(strength, response);
-        simd::map_heights(before, effect.iter().zip(pattern), |height, (share, metres)| {
-            height + share * metres
+        let influence = self.influence(strength, response);
+        simd::map_heights(before, influence.iter().zip(height_pattern), |height, (influence, metres)| {
+            height + influence * metres
         })
     }
 
-    /// `moved` is given a height and its effect.
+    /// Maps each height in `before` through `moved`, which takes the height and the brush's influence on it.
     pub fn move_heights(
         &self,
         before: &[f32],
@@ -50,15 +50,16 @@ impl StrokeBuffer {
                 moved(height, response(seconds * strength))
             }),
             Some(_) => {
-                simd::map_heights(before, &self.influence(strength, response), move |height, &effect| {
-                    moved(height, effect)
+                simd::map_heights(before, &self.influence(strength, response), move |height, &influence| {
+                    moved(height, influence)
                 })
             }
         }
     }
 }
 
-pub(super) fn effect(
+/// Converts brush time to influence in place: the `response` to each dose, multiplied by the mask.
+pub(super) fn brush_influence(
     mut seconds: Vec<f32>,
     mask: Option<&[f32]>,
     strength: f32,
@@ -78,8 +79,8 @@ pub(super) fn effect(
     )
 }
 
-/// Quick at first, and complete at a dose of 1.
+/// Rises quickly at first, and reaches 1 at a dose of 1.
 pub(super) fn ease_out_cubic(dose: f32) -> f32 {
-    let left = 1.0 - dose.min(1.0);
-    1.0 - left * left * left
+    let remaining = 1.0 - dose.min(1.0);
+    1.0 - remaining * remaining * remaining
 }

@@ -1,7 +1,7 @@
-//! Erosion at several scales, coarse to fine, so that small gullies branch off large ones (after Schott and others).
+//! Multi-scale erosion (after Schott and others): coarse to fine, so that small gullies branch off large ones.
 //!
-//! Each scale is simulated in blocks that are fixed to the world, have a margin, and fade into one another. So the
-//! result at a place depends neither on the stroke's extent nor on threads, and the cost grows with the area.
+//! Each scale is simulated in world-aligned blocks that have a margin and cross-fade into one another. So the result at
+//! a position depends neither on the stroke's extent nor on threading, and the cost grows with the area.
 
 mod hydraulic;
 mod thermal;
@@ -18,7 +18,7 @@ use crate::error::Result;
 use crate::progress::Progress;
 use crate::world::{Grid, Ground, PatchCoord, SampleRect};
 
-/// In nodes: a block's side, how far it fades into the next, and how much further it is simulated.
+/// A block's side, the width of its cross-fade, and the extra margin that is simulated, all in nodes.
 const BLOCK: i32 = 128;
 const FADE: i32 = 8;
 const MARGIN: i32 = 16;
@@ -29,13 +29,14 @@ const MAX_SCALES: u32 = 5;
 #[derive(Clone, Copy)]
 enum ErosionKind {
     Hydraulic { seed: u64 },
-    Thermal { steepest: f32 },
+    Thermal { max_gradient: f32 },
 }
 
 pub(super) struct Eroder {
     grid: Grid,
     kind: ErosionKind,
-    /// The finest first, each with nodes twice as far apart: the metres that every block adds.
+    /// The height change of each simulated block, in metres, for each scale. The finest scale is first, and each
+    /// doubles the node spacing.
     scales: Vec<HashMap<IVec2, ScalarGrid>>,
 }
 
@@ -49,23 +50,21 @@ fn blocks_over(nodes: SampleRect) -> impl Iterator<Item = IVec2> {
         .samples()
 }
 
-/// The nodes of the next coarser scale that these are interpolated from.
+/// Returns the nodes of the next coarser scale that `nodes` are interpolated from.
 fn coarser_nodes(nodes: SampleRect) -> SampleRect {
     SampleRect { min: nodes.min >> 1, max: nodes.max >> 1 }.expanded(2)
 }
 
 impl Eroder {
     pub fn new(stroke: &Stroke, grid: Grid) -> Self {
-        let process = match stroke.brush {
-            Brush::Thermal(degrees) => ErosionKind::Thermal { steepest: libm::tanf(degrees.to_radians()) },
+        let kind = match stroke.brush {
+            Brush::Thermal(degrees) => {
+                ErosionKind::Thermal { max_gradient: libm::tanf(degrees.to_radians()) }
+            }
             _ => ErosionKind::Hydraulic { seed: stroke.seed() },
         };
         let spacing = (stroke.feature_size() / NODES_PER_FEATURE / grid.step.metres() as f32).max(1.0) as u32;
-        Self {
-            grid,
-            kind: process,
-            scales: vec![HashMap::new(); (spacing.ilog2() + 1).min(MAX_SCALES) as usize],
-        }
+        Self { grid, kind, scales: vec![HashMap::new(); (spacing.ilog2() + 1).min(MAX_SCALES) as usize] }
     }
 
     fn clamp_to_map(&self, nodes: SampleRect, scale: usize) -> SampleRect {
@@ -78,8 +77,8 @@ impl Eroder {
         self.clamp_to_map(block_interior(block).expanded(FADE + MARGIN), scale)
     }
 
-    /// Simulates whatever [`Self::over`] needs for these patches.
-    pub fn prepare(&mut self, patches: &[PatchCoord], ground: Ground, monitor: &Progress) -> Result<()> {
+    /// Simulates the blocks that [`Self::patch_delta`] needs for these patches.
+    pub fn prepare(&mut self, patches: &[PatchCoord], ground: Ground, progress: &Progress) -> Result<()> {
         let mut wanted: Vec<SampleRect> = patches.iter().map(|patch| patch.samples(self.grid.step)).collect();
         let mut missing = Vec::new();
         for (scale, done) in self.scales.iter().enumerate() {
@@ -90,7 +89,8 @@ impl Eroder {
         }
         for (scale, blocks) in missing.into_iter().enumerate().rev() {
             let simulate = |block| {
-                monitor.check_cancelled().and_then(|()| Ok((block, self.simulate(block, scale, ground)?)))
+                progress.check_cancelled()?;
+                Ok((block, self.simulate(block, scale, ground)?))
             };
             let simulated: Vec<_> = blocks.into_par_iter().map(simulate).collect::<Result<_>>()?;
             self.scales[scale].extend(simulated);
@@ -98,11 +98,12 @@ impl Eroder {
         Ok(())
     }
 
-    /// The metres that this scale and the coarser ones add to some nodes of the map.
+    /// The height change at `nodes` from this scale and all coarser ones, in metres.
     fn height_delta(&self, nodes: SampleRect, scale: usize) -> ScalarGrid {
         let mut change = ScalarGrid::from_fn(nodes, |_| 0.0);
         for block in blocks_over(nodes) {
-            let (added, SampleRect { min, max }) = (&self.scales[scale][&block], block_interior(block));
+            let added = &self.scales[scale][&block];
+            let SampleRect { min, max } = block_interior(block);
             let ramp = |inside: i32| smoothstep(-FADE as f32, FADE as f32, inside as f32 + 0.5);
             for node in block_interior(block)
                 .expanded(FADE)
@@ -118,8 +119,8 @@ impl Eroder {
     }
 
     fn simulate(&self, block: IVec2, scale: usize, ground: Ground) -> Result<ScalarGrid> {
-        let (nodes, metres) =
-            (self.domain(block, scale), self.grid.step.metres() as f32 * (1 << scale) as f32);
+        let nodes = self.domain(block, scale);
+        let node_spacing = self.grid.step.metres() as f32 * (1 << scale) as f32;
         let mut base = Vec::new();
         for y in nodes.min.y..=nodes.max.y {
             let [min, max] = [nodes.min.x, nodes.max.x].map(|x| IVec2::new(x, y) << scale as u32);
@@ -127,25 +128,30 @@ impl Eroder {
         }
         let inherited = (scale + 1 < self.scales.len())
             .then(|| self.height_delta(self.clamp_to_map(coarser_nodes(nodes), scale + 1), scale + 1));
-        let so_far = ScalarGrid::from_fn(nodes, |node| {
+        let coarse_delta = ScalarGrid::from_fn(nodes, |node| {
             inherited.as_ref().map_or(0.0, |coarse| coarse.sample_bicubic(node.as_dvec2() / 2.0).0)
         });
-        // In nodes, so that each scale is worn alike, and from the block's own level, which keeps precision.
-        let values =
-            base.iter().zip(&so_far.values).map(|(height, change)| (height - base[0] + change) / metres);
+        // Heights are in units of the node spacing, so that every scale erodes alike, and relative to the block's first
+        // node, which keeps precision.
+        let values = base
+            .iter()
+            .zip(&coarse_delta.values)
+            .map(|(height, change)| (height - base[0] + change) / node_spacing);
         let before = ScalarGrid { rect: nodes, values: values.collect() };
         let mut after = before.clone();
         match self.kind {
             ErosionKind::Hydraulic { seed } => {
                 hydraulic::hydraulic_erosion(&mut after, seed.wrapping_add(scale as u64))
             }
-            ErosionKind::Thermal { steepest } => thermal::thermal_erosion(&mut after, steepest),
+            ErosionKind::Thermal { max_gradient } => thermal::thermal_erosion(&mut after, max_gradient),
         }
         let kept = self.clamp_to_map(block_interior(block).expanded(FADE), scale);
-        Ok(ScalarGrid::from_fn(kept, |node| so_far.at(node) + (after.at(node) - before.at(node)) * metres))
+        Ok(ScalarGrid::from_fn(kept, |node| {
+            coarse_delta.at(node) + (after.at(node) - before.at(node)) * node_spacing
+        }))
     }
 
-    /// The metres that erosion adds to each sample of a prepared patch.
+    /// Returns the height change of each sample of a prepared patch, in metres.
     pub fn patch_delta(&self, patch: PatchCoord) -> Vec<f32> {
         let change = self.height_delta(self.clamp_to_map(patch.samples(self.grid.step), 0), 0);
         self.grid.clamped_samples(patch).map(|sample| change.at(sample)).collect()
