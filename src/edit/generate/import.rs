@@ -1,4 +1,4 @@
-//! Laying a heightmap, and its paint, into a map.
+//! The edit that imports a heightmap and its weight maps into a map.
 
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -24,13 +24,13 @@ use crate::world::{
     round_height,
 };
 
-/// Weights that were rounded to bytes may sum to this little, and still mean the whole.
+/// Weights that were rounded to bytes may sum to as little as this and still mean full coverage.
 const FULL_WEIGHT_THRESHOLD: f32 = 0.98;
 
 /// An import that is further than this above or below the ground is probably a mistake.
 const HEIGHT_WARNING_METRES: f64 = 100.0;
 
-/// What an import's files hold. It is no part of a script, nor of the history.
+/// The decoded contents of an import's files. They are not stored in scripts or in the history.
 #[derive(Clone, Default)]
 pub(crate) struct ImportSources {
     pub heightmap: Option<Arc<Heightmap>>,
@@ -53,7 +53,7 @@ impl PartialEq for ImportSources {
 #[serde(deny_unknown_fields)]
 pub(crate) struct ImportLand {
     pub file: String,
-    /// Of its south-west corner.
+    /// The position of the heightmap's south-west corner.
     #[serde(default)]
     pub at: DVec2,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -80,10 +80,10 @@ pub(crate) struct ImportLand {
     pub smooth: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub alone: bool,
-    /// The metres inside its edge over which it fades into the land that was there.
+    /// The width in metres of the edge over which the heightmap fades into the existing terrain.
     #[serde(default, skip_serializing_if = "is_default")]
     pub feather: Option<f64>,
-    /// Its edge continues to the map's.
+    /// Whether to extend the heightmap's edges to those of the map.
     #[serde(default, skip_serializing_if = "is_default")]
     pub whole_map: bool,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -105,7 +105,7 @@ struct WeightMapChannel<'a> {
 impl ImportLand {
     pub const FEATHER: RangeInclusive<f64> = 0.0..=1024.0;
 
-    /// 16 m unless it is given, or the heightmap is too small for that.
+    /// Returns the feather width. The default is 16 m, or less for a small heightmap.
     pub fn feather(&self, relief: &ScaledHeightmap) -> f64 {
         self.feather.unwrap_or((relief.extent().min_element() / 4.0).min(16.0))
     }
@@ -123,7 +123,7 @@ impl ImportLand {
         }
     }
 
-    /// `step` is that of the map.
+    /// Returns the heightmap scaled to metres. `step` is the map's sample spacing.
     pub fn relief(&self, step: f64) -> Result<ScaledHeightmap<'_>> {
         let &Self { cell, heights, vertical_unit, flip_y, level, .. } = self;
         let heightmap = self.sources.heightmap.as_ref();
@@ -137,17 +137,17 @@ impl ImportLand {
     }
 
     fn weight_channels(&self, contents: &Contents) -> Result<Vec<WeightMapChannel<'_>>> {
-        let mut layers = Vec::new();
+        let mut weight_channels = Vec::new();
         for ((_, names), weights) in self.paint.iter().zip(&self.sources.weights) {
             for (channel, name) in names.iter().enumerate().filter(|(_, name)| !name.is_empty()) {
-                layers.push(WeightMapChannel {
+                weight_channels.push(WeightMapChannel {
                     material: contents.materials.named(name)?.key,
                     weights,
                     channel,
                 });
             }
         }
-        Ok(layers)
+        Ok(weight_channels)
     }
 
     fn covered_samples(&self, relief: &ScaledHeightmap, grid: Grid) -> Result<SampleRect> {
@@ -160,13 +160,16 @@ impl ImportLand {
     }
 
     pub(crate) fn check(&self, contents: &Contents) -> Result<()> {
-        ensure!(self.at.is_finite(), "`at` is not a place");
-        self.feather.map_or(Ok(()), |feather| within("feather", feather, Self::FEATHER))?;
+        ensure!(self.at.is_finite(), "`at` must have finite coordinates");
+        if let Some(feather) = self.feather {
+            within("feather", feather, Self::FEATHER)?;
+        }
         self.weight_channels(contents)?;
-        self.covered_samples(&self.relief(contents.grid().step.metres())?, contents.grid()).map(drop)
+        self.covered_samples(&self.relief(contents.grid().step.metres())?, contents.grid())?;
+        Ok(())
     }
 
-    /// What the user should know before it goes into this map. Fails if it cannot.
+    /// Returns warnings about importing into this map, or an error if the import is impossible.
     pub fn notes(&self, contents: &Contents, ground: Ground) -> Result<Vec<ImportNote>> {
         self.check(contents)?;
         let grid = contents.grid();
@@ -175,33 +178,36 @@ impl ImportLand {
         if !grid.contains(self.at) || !grid.contains(self.at + relief.extent() - 1e-3) {
             notes.push(ImportNote::new("Part of it lies off the map, and is left out"));
         }
-        let (there, (lowest, highest)) =
-            (ground.height(grid.nearest_point(self.at + relief.extent() / 2.0))?, relief.range());
+        let ground_height = ground.height(grid.nearest_point(self.at + relief.extent() / 2.0))?;
+        let (lowest, highest) = relief.range();
         if self.level.is_none()
-            && !(lowest - HEIGHT_WARNING_METRES..=highest + HEIGHT_WARNING_METRES).contains(&there)
+            && !(lowest - HEIGHT_WARNING_METRES..=highest + HEIGHT_WARNING_METRES).contains(&ground_height)
         {
-            let apart =
-                format!("It lies from {lowest:.0} to {highest:.0} m, and the ground there at {there:.0} m");
-            notes.push(ImportNote::with_option("--level M", apart));
+            let message = format!(
+                "It lies from {lowest:.0} to {highest:.0} m, and the ground there at {ground_height:.0} m"
+            );
+            notes.push(ImportNote::with_option("--level M", message));
         }
         if grid.floor != MapFloor::Sky && relief.range().0 <= grid.floor.height().into() {
-            let sunk =
+            let message =
                 format!("There is no land where it lies under the map's floor, at {} m", grid.floor.height());
-            notes.push(ImportNote::with_option("--level M", sunk));
+            notes.push(ImportNote::with_option("--level M", message));
         }
         Ok(notes)
     }
 
     pub(crate) fn apply(&self, transaction: &mut Transaction) -> Result<()> {
         let grid = transaction.contents.grid();
-        let (relief, layers) =
-            (self.relief(grid.step.metres())?, self.weight_channels(&transaction.contents)?);
-        let rules =
-            PaintOperation::from_rules(&transaction.contents.rules, 0, &transaction.contents.materials);
-        let rules = self.auto_paint.then_some(rules).transpose()?;
+        let relief = self.relief(grid.step.metres())?;
+        let weight_channels = self.weight_channels(&transaction.contents)?;
+        let rules = if self.auto_paint {
+            Some(PaintOperation::from_rules(&transaction.contents.rules, 0, &transaction.contents.materials)?)
+        } else {
+            None
+        };
         let patches = self.covered_samples(&relief, grid)?.patches(grid.step).collect();
-        let laying = HeightmapImporter { import: self, grid, relief, weight_channels: layers, rules };
-        transaction.in_blocks(patches, |patches, transaction| laying.apply(patches, transaction))
+        let importer = HeightmapImporter { import: self, grid, relief, weight_channels, rules };
+        transaction.in_blocks(patches, |patches, transaction| importer.apply(patches, transaction))
     }
 }
 
@@ -215,85 +221,99 @@ struct HeightmapImporter<'a> {
 
 impl HeightmapImporter<'_> {
     fn apply(&self, patches: &[PatchCoord], transaction: &mut Transaction) -> Result<()> {
-        let mut brought = self.rules.as_ref().map(PaintOperation::added_materials).unwrap_or_default();
-        brought.extend(self.weight_channels.iter().map(|layer| layer.material));
-        let shaping = if brought.is_empty() { 1.0 } else { 0.2 };
-        let shaped =
-            transaction.par_map_patches(patches, 0.0..shaping, |patch| self.heights(patch, transaction))?;
+        let mut added_materials =
+            self.rules.as_ref().map(PaintOperation::added_materials).unwrap_or_default();
+        added_materials.extend(self.weight_channels.iter().map(|channel| channel.material));
+        let heights_progress = if added_materials.is_empty() { 1.0 } else { 0.2 };
+        let shaped = transaction
+            .par_map_patches(patches, 0.0..heights_progress, |patch| self.heights(patch, transaction))?;
         for (patch, heights) in shaped {
             create_land::set_heights_creating_land(patch, heights, transaction)?;
             let tile = transaction.ground_before().tiles.tile(patch.tile())?;
             transaction.fade_traces(&tile, patch, || self.opacity(&self.sample_coordinates(patch)))?;
         }
-        if brought.is_empty() {
+        if added_materials.is_empty() {
             return Ok(());
         }
-        let painted = transaction
-            .par_map_patches(patches, shaping..1.0, |patch| Ok(self.paint(patch, transaction)?.quantise()))?;
-        eviction::apply_splats(&PendingSplats::from_iter(painted), &brought, transaction)
+        let painted = transaction.par_map_patches(patches, heights_progress..1.0, |patch| {
+            Ok(self.paint(patch, transaction)?.quantise())
+        })?;
+        eviction::apply_splats(&PendingSplats::from_iter(painted), &added_materials, transaction)
     }
 
-    /// The patch's columns and rows, in metres from the heightmap's corner.
+    /// Returns the x of each of a patch's columns and the y of each row, in metres from the heightmap's corner.
     fn sample_coordinates(&self, patch: PatchCoord) -> [Vec<f64>; 2] {
-        let (own, map) = (patch.samples(self.grid.step), self.grid.samples());
+        let owned = patch.samples(self.grid.step);
+        let map = self.grid.samples();
         [0, 1].map(|axis| {
-            let samples = (own.min[axis]..=own.max[axis]).map(|sample| sample.min(map.max[axis]));
+            let samples = (owned.min[axis]..=owned.max[axis]).map(|sample| sample.min(map.max[axis]));
             samples.map(|sample| f64::from(sample) * self.grid.step.metres() - self.import.at[axis]).collect()
         })
     }
 
-    /// How far each sample is replaced. An edge at the map's border has nothing to fade into.
-    fn opacity(&self, lines: &[Vec<f64>; 2]) -> Vec<f32> {
-        let (import, extent) = (self.import, self.relief.extent());
+    /// Returns the import's opacity at each sample. Edges at the map's border have nothing to fade into, so stay
+    /// opaque.
+    fn opacity(&self, coordinates: &[Vec<f64>; 2]) -> Vec<f32> {
+        let import = self.import;
+        let extent = self.relief.extent();
         let feather = import.feather(&self.relief);
         let (west, east) = (self.grid.south_west() - import.at, self.grid.north_east() - import.at);
-        let fade = |inside: f64, is_border: bool| match inside {
-            _ if is_border || import.whole_map || inside >= feather - 1e-6 => 1.0,
-            ..=0.0 => 0.0,
-            _ => smoothstep(0.0, feather as f32, inside as f32),
+        let fade = |inside: f64, is_border: bool| {
+            if is_border || import.whole_map || inside >= feather - 1e-6 {
+                1.0
+            } else if inside <= 0.0 {
+                0.0
+            } else {
+                smoothstep(0.0, feather as f32, inside as f32)
+            }
         };
         let [columns, rows] = [0, 1].map(|axis| {
             let along =
                 |&at: &f64| fade(at, west[axis] >= 0.0) * fade(extent[axis] - at, east[axis] <= extent[axis]);
-            Vec::from_iter(lines[axis].iter().map(along))
+            Vec::from_iter(coordinates[axis].iter().map(along))
         });
         rows.iter().flat_map(|row| columns.iter().map(move |column| row * column)).collect()
     }
 
     fn heights(&self, patch: PatchCoord, transaction: &Transaction) -> Result<HeightPatch> {
-        let lines = self.sample_coordinates(patch);
-        let new = self.relief.resample(&lines[0], &lines[1], self.grid.step.metres());
-        let (old, cover) = (transaction.ground_before().heights(patch)?, self.opacity(&lines));
-        let mixed = |((old, new), cover): ((&f32, f32), f32)| round_height(old * (1.0 - cover) + new * cover);
-        Ok(old.iter().zip(new).zip(cover).map(mixed).collect())
+        let coordinates = self.sample_coordinates(patch);
+        let new = self.relief.resample(&coordinates[0], &coordinates[1], self.grid.step.metres());
+        let old = transaction.ground_before().heights(patch)?;
+        let opacity = self.opacity(&coordinates);
+        let mixed =
+            |((old, new), opacity): ((&f32, f32), f32)| round_height(old * (1.0 - opacity) + new * opacity);
+        Ok(old.iter().zip(new).zip(opacity).map(mixed).collect())
     }
 
     fn paint(&self, patch: PatchCoord, transaction: &Transaction) -> Result<WeightPlanes> {
-        let lines = self.sample_coordinates(patch);
-        let cover = self.opacity(&lines);
-        let mut shares = match &self.rules {
-            Some(rules) => rules.apply(patch, &cover, transaction.ground_now())?,
+        let coordinates = self.sample_coordinates(patch);
+        let opacity = self.opacity(&coordinates);
+        let mut weights = match &self.rules {
+            Some(rules) => rules.apply(patch, &opacity, transaction.ground_now())?,
             None => WeightPlanes::from_splat(&*transaction.ground_now().splat(patch)?),
         };
-        let places = lines[1].iter().flat_map(|&y| lines[0].iter().map(move |&x| DVec2::new(x, y)));
-        let places = Vec::from_iter(places.map(|place| self.relief.source_uv(place)));
-        let plane = |layer: &WeightMapChannel| {
-            Vec::from_iter(places.iter().map(|&place| layer.weights.at(layer.channel, place)))
+        let positions =
+            coordinates[1].iter().flat_map(|&y| coordinates[0].iter().map(move |&x| DVec2::new(x, y)));
+        let positions = Vec::from_iter(positions.map(|position| self.relief.source_uv(position)));
+        let plane = |channel: &WeightMapChannel| {
+            Vec::from_iter(positions.iter().map(|&position| channel.weights.at(channel.channel, position)))
         };
         let planes = Vec::from_iter(self.weight_channels.iter().map(plane));
         let totals = Vec::from_iter(
-            (0..cover.len()).map(|index| planes.iter().map(|plane| plane[index]).sum::<f32>()),
+            (0..opacity.len()).map(|index| planes.iter().map(|plane| plane[index]).sum::<f32>()),
         );
         // Weights that sum to less than 1, as a lone mask's do, leave the rest to the paint beneath.
-        let taken =
-            totals.iter().zip(&cover).map(|(&total, cover)| cover * (total / FULL_WEIGHT_THRESHOLD).min(1.0));
-        let taken = Vec::from_iter(taken);
-        shares.attenuate(&taken);
-        for (layer, plane) in self.weight_channels.iter().zip(planes) {
-            for (index, share) in shares.plane_mut(layer.material).iter_mut().enumerate() {
-                *share += 255.0 * taken[index] * plane[index] / totals[index].max(f32::MIN_POSITIVE);
+        let coverage = totals
+            .iter()
+            .zip(&opacity)
+            .map(|(&total, opacity)| opacity * (total / FULL_WEIGHT_THRESHOLD).min(1.0));
+        let coverage = Vec::from_iter(coverage);
+        weights.attenuate(&coverage);
+        for (channel, plane) in self.weight_channels.iter().zip(planes) {
+            for (index, weight) in weights.plane_mut(channel.material).iter_mut().enumerate() {
+                *weight += 255.0 * coverage[index] * plane[index] / totals[index].max(f32::MIN_POSITIVE);
             }
         }
-        Ok(shares)
+        Ok(weights)
     }
 }

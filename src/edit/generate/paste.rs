@@ -1,4 +1,4 @@
-//! The edit that copies a piece of land, with its paint, underside and holes, to another place.
+//! The edit that copies a piece of land, with its paint, underside and holes, to another position.
 
 use glam::{DVec2, FloatExt};
 use serde::{Deserialize, Serialize};
@@ -22,15 +22,15 @@ fn default_feather() -> f32 {
 #[serde(deny_unknown_fields)]
 pub(crate) struct CopyLand {
     pub outline: Vec<DVec2>,
-    /// Where the middle of the outline's bounds goes.
+    /// The destination of the centre of the outline's bounds.
     pub to: DVec2,
-    /// In degrees anticlockwise.
+    /// The rotation, in degrees anticlockwise.
     #[serde(default, skip_serializing_if = "is_default")]
     pub turn: f32,
-    /// The piece's rim is set level with the ground that it lands on, and then raised by this.
+    /// The copy's rim is levelled with the ground at the destination, and then raised by this many metres.
     #[serde(default, skip_serializing_if = "is_default")]
     pub lift: f32,
-    /// The width of the edge over which it fades in.
+    /// The width in metres of the edge over which the copy fades in.
     #[serde(default = "default_feather")]
     pub feather: f32,
 }
@@ -42,9 +42,9 @@ impl CopyLand {
     }
 
     pub fn pasted_outline(&self) -> Vec<DVec2> {
-        let (turn, middle) =
-            (SymmetryCopy::from_rotation(DVec2::ZERO, f64::from(self.turn) / 360.0), self.source_centre());
-        self.outline.iter().map(|point| self.to + turn.transform_vector(point - middle)).collect()
+        let turn = SymmetryCopy::from_rotation(DVec2::ZERO, f64::from(self.turn) / 360.0);
+        let centre = self.source_centre();
+        self.outline.iter().map(|point| self.to + turn.transform_vector(point - centre)).collect()
     }
 
     pub(crate) fn check(&self, contents: &Contents) -> Result<()> {
@@ -52,40 +52,41 @@ impl CopyLand {
         within("lift", self.lift, -MAX_HEIGHT..=MAX_HEIGHT)?;
         within("feather", self.feather, 0.0..=512.0)?;
         Polygon::on_map(&self.outline, contents.grid())?;
-        ensure!(self.to.is_finite(), "`to` is not a place");
-        Polygon::on_map(&self.pasted_outline(), contents.grid()).map(drop)
+        ensure!(self.to.is_finite(), "`to` must have finite coordinates");
+        Polygon::on_map(&self.pasted_outline(), contents.grid())?;
+        Ok(())
     }
 
     pub(crate) fn paste(&self, transaction: &mut Transaction) -> Result<()> {
-        let (grid, polygon) = (transaction.contents.grid(), Polygon::new(&self.pasted_outline())?);
-        let (back, middle) =
-            (SymmetryCopy::from_rotation(DVec2::ZERO, -f64::from(self.turn) / 360.0), self.source_centre());
-        let source = |place: DVec2| middle + back.transform_vector(place - self.to);
+        let grid = transaction.contents.grid();
+        let polygon = Polygon::new(&self.pasted_outline())?;
+        let inverse_rotation = SymmetryCopy::from_rotation(DVec2::ZERO, -f64::from(self.turn) / 360.0);
+        let centre = self.source_centre();
+        let source = |position: DVec2| centre + inverse_rotation.transform_vector(position - self.to);
         let overlap =
-            SourceOverlap::of(&Polygon::new(&self.outline)?, &polygon, transaction.ground_before())?;
-        let step = |place| {
-            Ok(transaction.ground_before().height(place)?
-                - transaction.ground_before().height(source(place))?)
+            SourceOverlap::new(&Polygon::new(&self.outline)?, &polygon, transaction.ground_before())?;
+        let height_difference = |position| {
+            Ok(transaction.ground_before().height(position)?
+                - transaction.ground_before().height(source(position))?)
         };
-        let steps: Vec<f64> = polygon.perimeter_points(2.0).map(step).collect::<Result<_>>()?;
-        let lift = self.lift + (steps.iter().sum::<f64>() / steps.len() as f64 - overlap.mean) as f32;
-        let piece = |patch| {
-            let (places, depths) = (
-                grid.clamped_samples(patch).map(|sample| grid.position(sample)),
-                polygon.signed_distances(patch, grid),
-            );
-            let places = Vec::from_iter(places);
+        let differences: Vec<f64> =
+            polygon.perimeter_points(2.0).map(height_difference).collect::<Result<_>>()?;
+        let lift =
+            self.lift + (differences.iter().sum::<f64>() / differences.len() as f64 - overlap.mean) as f32;
+        let pasted_patch = |patch| {
+            let positions = Vec::from_iter(grid.clamped_samples(patch).map(|sample| grid.position(sample)));
+            let distances = polygon.signed_distances(patch, grid);
             PastedPatch {
                 patch,
-                source_positions: places.iter().copied().map(source).collect(),
-                height_offsets: places
+                source_positions: positions.iter().copied().map(source).collect(),
+                height_offsets: positions
                     .iter()
-                    .zip(&depths)
-                    .map(|(&place, &depth)| lift + overlap.rise(place, depth))
+                    .zip(&distances)
+                    .map(|(&position, &distance)| lift + overlap.rise(position, distance))
                     .collect(),
-                opacity: depths
+                opacity: distances
                     .into_iter()
-                    .map(|depth| smoothstep(0.0, self.feather.max(1e-3), depth))
+                    .map(|distance| smoothstep(0.0, self.feather.max(1e-3), distance))
                     .collect(),
             }
         };
@@ -93,43 +94,48 @@ impl CopyLand {
             for (sheet, part) in Sheet::BOTH.into_iter().zip([0.0..0.5, 0.5..1.0]) {
                 transaction.sheet = sheet;
                 let pasted = transaction.par_map_patches(patches, part, |patch| {
-                    let (piece, ground) = (piece(patch), transaction.ground_before());
-                    Ok((piece.heights(ground)?, piece.paint(ground)?.quantise(), piece.holes(ground)?))
+                    let pasted_patch = pasted_patch(patch);
+                    let ground = transaction.ground_before();
+                    Ok((
+                        pasted_patch.heights(ground)?,
+                        pasted_patch.paint(ground)?.quantise(),
+                        pasted_patch.holes(ground)?,
+                    ))
                 })?;
-                let mut wishes = PendingSplats::new();
+                let mut pending = PendingSplats::new();
                 for (patch, (heights, paint, holes)) in pasted {
                     transaction.set_heights(patch, heights.into())?;
                     transaction.set_holes(patch, holes)?;
-                    transaction.fade_traces(
-                        &*transaction.ground_before().tiles.tile(patch.tile())?,
-                        patch,
-                        || piece(patch).opacity,
-                    )?;
-                    wishes.insert(patch, paint);
+                    let tile = transaction.ground_before().tiles.tile(patch.tile())?;
+                    transaction.fade_traces(&tile, patch, || pasted_patch(patch).opacity)?;
+                    pending.insert(patch, paint);
                 }
-                eviction::apply_splats(&wishes, &[], transaction)?;
+                eviction::apply_splats(&pending, &[], transaction)?;
             }
             Ok(())
         })
     }
 }
 
-/// Where the pasted rim runs over the piece's own source. The relief there is not the ground that the piece lands on,
-/// and taking it for that would set the whole piece on a plinth. Only that part of the rim rises to meet it.
+/// A correction for where the pasted rim overlaps its own source. The relief there belongs to the copy, and levelling
+/// to it would set the whole copy on a plinth, so only that part of the rim rises to meet it.
 struct SourceOverlap {
-    /// Places on the rim, each with the metres that the source rises there above its own rim. Empty if they are apart.
+    /// Points on the pasted rim, each with the source's height there above its own rim, in metres. The list is empty if
+    /// the two do not overlap.
     rim: Vec<(DVec2, f64)>,
     mean: f64,
-    /// From the rim to the piece's heart, which does not rise.
+    /// The distance from the rim over which the correction fades to nothing.
     inradius: f32,
 }
 
 /// Shepard's inverse distance weighting.
-fn inverse_distance_weighted(values: &[(DVec2, f64)], place: DVec2) -> f64 {
-    let (mut sum, mut total) = (0.0, f64::MIN_POSITIVE);
-    for (at, value) in values {
-        let weight = 1.0 / (at.distance_squared(place) + 1.0).powi(2);
-        (sum, total) = (sum + weight * value, total + weight);
+fn inverse_distance_weighted(values: &[(DVec2, f64)], position: DVec2) -> f64 {
+    let mut sum = 0.0;
+    let mut total = f64::MIN_POSITIVE;
+    for (point, value) in values {
+        let weight = 1.0 / (point.distance_squared(position) + 1.0).powi(2);
+        sum += weight * value;
+        total += weight;
     }
     sum / total
 }
@@ -137,27 +143,28 @@ fn inverse_distance_weighted(values: &[(DVec2, f64)], place: DVec2) -> f64 {
 impl SourceOverlap {
     const MAX_RIM_POINTS: usize = 256;
 
-    fn of(source: &Polygon, pasted: &Polygon, ground: Ground) -> Result<Self> {
-        let places = |polygon: &Polygon| {
+    fn new(source: &Polygon, pasted: &Polygon, ground: Ground) -> Result<Self> {
+        let rim_points = |polygon: &Polygon| {
             Vec::from_iter(
                 polygon
                     .perimeter_points(2.0)
                     .step_by(polygon.perimeter_points(2.0).count().div_ceil(Self::MAX_RIM_POINTS)),
             )
         };
-        let (own, mut rim) = (places(pasted), Vec::new());
-        if own.iter().any(|&place| source.contains(place)) {
-            let foot: Vec<_> = places(source)
+        let pasted_rim = rim_points(pasted);
+        let mut rim = Vec::new();
+        if pasted_rim.iter().any(|&position| source.contains(position)) {
+            let source_rim: Vec<_> = rim_points(source)
                 .into_iter()
-                .map(|place| Ok((place, ground.height(place)?)))
+                .map(|position| Ok((position, ground.height(position)?)))
                 .collect::<Result<_>>()?;
-            for place in own {
-                let rise = if source.contains(place) {
-                    ground.height(place)? - inverse_distance_weighted(&foot, place)
+            for position in pasted_rim {
+                let rise = if source.contains(position) {
+                    ground.height(position)? - inverse_distance_weighted(&source_rim, position)
                 } else {
                     0.0
                 };
-                rim.push((place, rise));
+                rim.push((position, rise));
             }
         }
         let mean = rim.iter().map(|(_, rise)| rise).sum::<f64>() / rim.len().max(1) as f64;
@@ -168,13 +175,13 @@ impl SourceOverlap {
         })
     }
 
-    /// At a place that lies `depth` metres inside the rim.
-    fn rise(&self, place: DVec2, depth: f32) -> f32 {
-        inverse_distance_weighted(&self.rim, place) as f32 * smoothstep(self.inradius, 0.0, depth)
+    /// Returns the height correction at a position that lies `distance` metres inside the rim.
+    fn rise(&self, position: DVec2, distance: f32) -> f32 {
+        inverse_distance_weighted(&self.rim, position) as f32 * smoothstep(self.inradius, 0.0, distance)
     }
 }
 
-/// For each sample of a patch: where it is copied from, how far it is raised, and how far the copy covers it.
+/// The source position, height offset and opacity of each sample of a pasted patch.
 struct PastedPatch {
     patch: PatchCoord,
     source_positions: Vec<DVec2>,
@@ -184,7 +191,8 @@ struct PastedPatch {
 
 impl PastedPatch {
     fn heights(&self, ground: Ground) -> Result<Vec<f32>> {
-        let (floor, step) = (ground.grid.floor, ground.grid.step.metres());
+        let floor = ground.grid.floor;
+        let step = ground.grid.step.metres();
         let Area { min, max } = Area::from_points(self.source_positions.iter().map(|source| source / step));
         let field: HeightField =
             ground.heightfield(SampleRect { min: min.as_ivec2(), max: max.as_ivec2() }.expanded(2))?;
@@ -200,25 +208,25 @@ impl PastedPatch {
     }
 
     fn paint(&self, ground: Ground) -> Result<WeightPlanes> {
-        let mut shares = WeightPlanes::from_splat(&*ground.splat(self.patch)?);
-        shares.attenuate(&self.opacity);
-        for (index, (&source, cover)) in self
+        let mut weights = WeightPlanes::from_splat(&*ground.splat(self.patch)?);
+        weights.attenuate(&self.opacity);
+        for (index, (&source, opacity)) in self
             .source_positions
             .iter()
             .zip(&self.opacity)
             .enumerate()
-            .filter(|(_, (_, cover))| **cover > 0.0)
+            .filter(|(_, (_, opacity))| **opacity > 0.0)
         {
             for (material, weight) in ground.splat_weights(source)? {
-                shares.plane_mut(material)[index] += f32::from(weight) * cover;
+                weights.plane_mut(material)[index] += f32::from(weight) * opacity;
             }
         }
-        Ok(shares)
+        Ok(weights)
     }
 
     fn holes(&self, ground: Ground) -> Result<HolePatch> {
-        let is_hole = |((&was, &source), &cover): ((&bool, &DVec2), &f32)| {
-            if cover > 0.5 { ground.column(source).map(|column| column.is_hole) } else { Ok(was) }
+        let is_hole = |((&was, &source), &opacity): ((&bool, &DVec2), &f32)| {
+            if opacity > 0.5 { ground.column(source).map(|column| column.is_hole) } else { Ok(was) }
         };
         ground.holes(self.patch)?.iter().zip(&self.source_positions).zip(&self.opacity).map(is_hole).collect()
     }

@@ -1,4 +1,4 @@
-//! Growing and cropping a map. New land continues the old edge, and evens out away from it.
+//! Growing and cropping a map. New land continues the old edge, and smooths out with distance from it.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -19,10 +19,10 @@ use crate::world::{
 };
 
 const TILES_PER_BATCH: usize = 16;
-/// The old edge's paint has given way to its commonest material this many metres out.
+/// The distance over which the old edge's paint fades to its most common material.
 const PAINT_FADE_METRES: f32 = 30.0;
 
-/// Tiles to add on each side; fewer than none crop it.
+/// The number of tiles to add on each side. Negative numbers crop.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Grow {
@@ -42,18 +42,15 @@ impl Grow {
     }
 
     pub fn reversed(self) -> Result<Self> {
-        self.check().map(|()| Self {
-            west: -self.west,
-            east: -self.east,
-            south: -self.south,
-            north: -self.north,
-        })
+        self.check()?;
+        Ok(Self { west: -self.west, east: -self.east, south: -self.south, north: -self.north })
     }
 
     fn check(self) -> Result<()> {
-        self.sides()
-            .into_iter()
-            .try_for_each(|(side, tiles)| within(side, tiles, -Grid::MAX_TILES..=Grid::MAX_TILES))
+        for (side, tiles) in self.sides() {
+            within(side, tiles, -Grid::MAX_TILES..=Grid::MAX_TILES)?;
+        }
+        Ok(())
     }
 
     pub fn apply(self, contents: &mut Contents) -> Result<()> {
@@ -67,26 +64,28 @@ impl Grow {
             size.x,
             size.y
         );
-        let (west, south) = (x - self.west, y - self.south);
+        let west = x - self.west;
+        let south = y - self.south;
         let bounds =
             Item::Bounds { west, south, east: x + size.x + self.east, north: y + size.y + self.north };
         contents.set(&ItemId::Bounds, Some(bounds))
     }
 }
 
-/// One sheet along the old map's edges.
+/// One sheet's heights and paint along the old map's edges.
 struct MapBorder {
     rect: SampleRect,
-    /// Running sums of the stored heights along the west, east, south and north edges.
+    /// Prefix sums of the stored heights along the west, east, south and north edges.
     prefix_sums: [Vec<f64>; 4],
-    /// The one height of a rim that is level all round.
+    /// A flat patch at the border's height, if the whole border is level.
     flat_patch: Option<HeightPatch>,
     dominant_material: MaterialKey,
 }
 
 impl MapBorder {
     fn from_ground(ground: Ground) -> Result<Self> {
-        let (grid, rect @ SampleRect { min, max }) = (ground.grid, ground.grid.samples());
+        let grid = ground.grid;
+        let rect @ SampleRect { min, max } = ground.grid.samples();
         let edges = [
             (min, max.with_x(min.x)),
             (min.with_x(max.x), max),
@@ -100,26 +99,28 @@ impl MapBorder {
                 ground.underside_offsets(patch)
             }
         };
-        let (mut profiles, mut totals) = (<[Vec<f32>; 4]>::default(), BTreeMap::<MaterialKey, u64>::new());
+        let mut profiles = <[Vec<f32>; 4]>::default();
+        let mut totals = BTreeMap::<MaterialKey, u64>::new();
         for (profile, (min, max)) in profiles.iter_mut().zip(edges) {
             *profile = HeightField::gather(grid, SampleRect { min, max }, stored)?.heights;
             for sample in (SampleRect { min, max }).samples().step_by(4) {
-                let layers = ground.splat_weights(grid.position(sample))?;
-                layers
-                    .into_iter()
-                    .for_each(|(material, weight)| *totals.entry(material).or_default() += u64::from(weight));
+                for (material, weight) in ground.splat_weights(grid.position(sample))? {
+                    *totals.entry(material).or_default() += u64::from(weight);
+                }
             }
         }
         let first = profiles[0][0];
         let is_level = profiles.iter().flatten().all(|&height| height == first);
-        let running = |profile: Vec<f32>| {
+        let prefix_sum = |profile: Vec<f32>| {
             let mut sums = vec![0.0];
-            profile.into_iter().for_each(|height| sums.push(sums[sums.len() - 1] + f64::from(height)));
+            for height in profile {
+                sums.push(sums[sums.len() - 1] + f64::from(height));
+            }
             sums
         };
         Ok(Self {
             rect,
-            prefix_sums: profiles.map(running),
+            prefix_sums: profiles.map(prefix_sum),
             flat_patch: is_level.then(|| vec![first; grid.step.patch_samples()].into()),
             dominant_material: totals
                 .into_iter()
@@ -128,13 +129,16 @@ impl MapBorder {
         })
     }
 
-    /// For a sample outside the rim: the mean of a stretch of it, as long as the sample is far.
+    /// Extrapolates to a sample outside the old map by averaging a stretch of the border, which lengthens with the
+    /// sample's distance.
     fn extrapolated_height(&self, sample: IVec2) -> f32 {
         let nearest = self.rect.closest_sample(sample);
-        let (away, along) = ((sample - nearest).as_dvec2(), nearest - self.rect.min);
-        let mean = |sums: &[f64], middle: i32| {
-            let (reach, last) = (away.length().round() as i32 - 1, sums.len() as i32 - 1);
-            let [from, to] = [middle - reach, middle + reach + 1].map(|end| end.clamp(0, last) as usize);
+        let away = (sample - nearest).as_dvec2();
+        let along = nearest - self.rect.min;
+        let mean = |sums: &[f64], centre: i32| {
+            let radius = away.length().round() as i32 - 1;
+            let last = sums.len() as i32 - 1;
+            let [from, to] = [centre - radius, centre + radius + 1].map(|end| end.clamp(0, last) as usize);
             (sums[to] - sums[from]) / (to - from) as f64
         };
         let means = DVec2::new(
@@ -159,28 +163,31 @@ impl MapResizer<'_> {
     }
 
     fn resized_tile(&self, coord: TileCoord) -> Result<Tile> {
-        let (step, old) = (self.new.step, self.old.tiles.tile(coord)?);
-        let is_settled = !old.has_conflicts() && !old.has_work_outside(coord, self.old.grid);
-        ensure!(is_settled || self.keeps_conflicts, "the tile {coord} has a conflict; settle that first");
-        let (mut tile, mut props) = (Tile::clone(Tile::blank(step)), old.props.clone()?);
+        let step = self.new.step;
+        let old = self.old.tiles.tile(coord)?;
+        let is_resolved = !old.has_conflicts() && !old.has_work_outside(coord, self.old.grid);
+        ensure!(is_resolved || self.keeps_conflicts, "the tile {coord} has a conflict; resolve it first");
+        let mut tile = Tile::clone(Tile::blank(step));
+        let mut props = old.props.clone()?;
         if self.old.grid.stores_tile(coord) && self.new.stores_tile(coord) {
             tile.spline_deltas =
-                old.spline_deltas.iter().map(|(id, trace)| (*id, self.resized_trace(trace, coord))).collect();
+                old.spline_deltas.iter().map(|(id, delta)| (*id, self.resized_trace(delta, coord))).collect();
             tile.unknown_sections.clone_from(&old.unknown_sections);
             tile.conflicts.clone_from(&old.conflicts);
         }
-        // A tile off the map is still the home of the props that have left it.
+        // A tile off the map still owns the props that have moved out of it.
         if props.count() > 0 {
             let props = Arc::make_mut(&mut props);
-            coord
-                .patches()
-                .for_each(|patch| drop(props.remove_from(patch, |prop| !self.new.contains(prop.at))));
+            for patch in coord.patches() {
+                props.remove_from(patch, |prop| !self.new.contains(prop.at));
+            }
         }
         tile.props = Ok(props);
-        coord
-            .patches()
-            .filter(|&patch| self.new.stores_patch(patch))
-            .try_for_each(|patch| self.fill_patch(patch, &mut tile))?;
+        for patch in coord.patches() {
+            if self.new.stores_patch(patch) {
+                self.fill_patch(patch, &mut tile)?;
+            }
+        }
         tile.drop_blank_spline_deltas();
         let [had, has] =
             [self.old.grid, self.new].map(|grid| grid.samples().intersection(coord.samples(step)));
@@ -194,9 +201,10 @@ impl MapResizer<'_> {
         Ok(tile)
     }
 
-    /// Only an edge is left of the old land in a tile that is made anew, and that is all that a spline can give back.
+    /// Keeps a spline's height delta only where old land remains. In a rebuilt tile that is just an edge, and it is all
+    /// that the spline can restore.
     fn resized_trace(&self, old: &SplineDelta, coord: TileCoord) -> Arc<SplineDelta> {
-        let mut trace = SplineDelta::blank(self.new.step);
+        let mut delta = SplineDelta::blank(self.new.step);
         for (index, patch) in coord
             .patches()
             .enumerate()
@@ -204,71 +212,78 @@ impl MapResizer<'_> {
         {
             let samples = patch.samples(self.new.step).samples().zip(old.change.heights[index].iter());
             let kept = |(sample, &change)| if self.keeps(sample) { change } else { 0.0 };
-            trace.change.heights[index] = samples.map(kept).collect();
+            delta.change.heights[index] = samples.map(kept).collect();
         }
-        Arc::new(trace)
+        Arc::new(delta)
     }
 
     fn fill_patch(&self, patch: PatchCoord, tile: &mut Tile) -> Result<()> {
-        let (step, old, index) = (self.new.step, self.old.grid.samples(), patch.index_in_tile());
+        let step = self.new.step;
+        let old = self.old.grid.samples();
+        let index = patch.index_in_tile();
         let (source, _) = step.locate(old.closest_sample(patch.samples(step).min));
-        let (from, there) = (self.old.tiles.tile(source.tile())?, source.index_in_tile());
+        let from = self.old.tiles.tile(source.tile())?;
+        let source_index = source.index_in_tile();
         let is_far = patch.neighbourhood().all(|other| !self.old.grid.stores_patch(other));
         let samples = || self.new.clamped_samples(patch).map(|sample| (sample, old.closest_sample(sample)));
         let origin = |nearest| step.locate(nearest).1;
         if !is_far {
             tile.holes[index] = samples()
-                .map(|(sample, nearest)| sample == nearest && from.holes[there][origin(nearest)])
+                .map(|(sample, nearest)| sample == nearest && from.holes[source_index][origin(nearest)])
                 .collect();
         }
-        for (sheet, rim) in Sheet::BOTH.into_iter().zip(&self.borders) {
-            let (from, to) = (from.sheet(sheet), tile.sheet_mut(sheet));
+        for (sheet, border) in Sheet::BOTH.into_iter().zip(&self.borders) {
+            let from = from.sheet(sheet);
+            let to = tile.sheet_mut(sheet);
             let height = |(sample, nearest)| {
                 if sample == nearest {
-                    from.heights[there][origin(nearest)]
+                    from.heights[source_index][origin(nearest)]
                 } else {
-                    rim.extrapolated_height(sample)
+                    border.extrapolated_height(sample)
                 }
             };
-            to.heights[index] =
-                rim.flat_patch.clone().filter(|_| is_far).unwrap_or_else(|| samples().map(height).collect());
+            to.heights[index] = match &border.flat_patch {
+                Some(flat) if is_far => flat.clone(),
+                _ => samples().map(height).collect(),
+            };
             if is_far {
-                if rim.dominant_material != sheet.default_material() {
+                if border.dominant_material != sheet.default_material() {
                     to.splats[index] =
-                        Arc::new(SplatPatch::filled(rim.dominant_material, step.patch_samples()));
+                        Arc::new(SplatPatch::filled(border.dominant_material, step.patch_samples()));
                 }
                 continue;
             }
             let origins = Vec::from_iter(samples().map(|(_, nearest)| origin(nearest)));
             let edge = sample_weights::build_splat(origins.len(), None, |index| {
-                SampleWeights::at(&from.splats[there], origins[index])
+                SampleWeights::at(&from.splats[source_index], origins[index])
             });
-            let cover = |(sample, nearest): (IVec2, IVec2)| {
-                let place = self.new.position(sample);
-                let reach = PAINT_FADE_METRES * (0.3 + 0.7 * value_noise(place / 9.0, 1));
-                smoothstep(0.0, reach, place.distance(self.new.position(nearest)) as f32)
+            let opacity = |(sample, nearest): (IVec2, IVec2)| {
+                let position = self.new.position(sample);
+                let radius = PAINT_FADE_METRES * (0.3 + 0.7 * value_noise(position / 9.0, 1));
+                smoothstep(0.0, radius, position.distance(self.new.position(nearest)) as f32)
             };
-            let mut shares = WeightPlanes::from_splat(&edge);
-            shares.paint(rim.dominant_material, &Vec::from_iter(samples().map(cover)));
-            // An eviction would change the old land.
-            to.splats[index] = Some(shares.quantise())
-                .filter(|splat| splat.materials().len() <= self.material_limit)
-                .unwrap_or(Arc::new(edge));
+            let mut weights = WeightPlanes::from_splat(&edge);
+            weights.paint(border.dominant_material, &Vec::from_iter(samples().map(opacity)));
+            // Skip the fade if it exceeds the material limit, since an eviction would change the old land.
+            let faded = weights.quantise();
+            to.splats[index] =
+                if faded.materials().len() <= self.material_limit { faded } else { Arc::new(edge) };
         }
         Ok(())
     }
 }
 
-/// Brings the tiles of a map that had the `old` bounds into line with the transaction's. Only the settling
-/// of a conflict `keeps_conflicts`; for any other edit they are an error.
+/// Updates the tiles of a map whose bounds have changed from `old` to the transaction's. Conflicts in those tiles are
+/// an error unless `keeps_conflicts` is set, which only conflict resolution does.
 pub(crate) fn resize_tiles(old: Grid, keeps_conflicts: bool, transaction: &mut Transaction) -> Result<()> {
-    let (new, limit, base) =
-        (transaction.contents.grid(), transaction.contents.header.material_limit, transaction.base.clone());
+    let new = transaction.contents.grid();
+    let material_limit = transaction.contents.header.material_limit;
+    let base = transaction.base.clone();
     let ground = Ground::new(old, &*base);
-    let growth = MapResizer {
+    let resizer = MapResizer {
         old: ground,
         new,
-        material_limit: limit,
+        material_limit,
         keeps_conflicts,
         borders: [
             MapBorder::from_ground(ground)?,
@@ -276,15 +291,16 @@ pub(crate) fn resize_tiles(old: Grid, keeps_conflicts: bool, transaction: &mut T
         ],
     };
     let all = new.stored_tiles().chain(old.stored_tiles().filter(|&coord| !new.stores_tile(coord)));
-    let is_alike = |coord: TileCoord| {
+    let is_unchanged = |coord: TileCoord| {
         let [was, is] = [old, new].map(|grid| grid.samples().intersection(coord.samples(new.step)));
         was == is
     };
-    let (coords, mut cropped) = (Vec::from_iter(all.filter(|&coord| !is_alike(coord))), Vec::new());
-    for (done, some) in coords.chunks(TILES_PER_BATCH).enumerate() {
+    let coords = Vec::from_iter(all.filter(|&coord| !is_unchanged(coord)));
+    let mut cropped = Vec::new();
+    for (done, batch) in coords.chunks(TILES_PER_BATCH).enumerate() {
         transaction.progress.report((done * TILES_PER_BATCH) as f32 / coords.len() as f32)?;
-        let remade = |&coord: &TileCoord| Ok((coord, base.tile(coord)?, growth.resized_tile(coord)?));
-        for (coord, old, tile) in some.par_iter().map(remade).collect::<Result<Vec<_>>>()? {
+        let resize = |&coord: &TileCoord| Ok((coord, base.tile(coord)?, resizer.resized_tile(coord)?));
+        for (coord, old, tile) in batch.par_iter().map(resize).collect::<Result<Vec<_>>>()? {
             let props = old.props.iter().flat_map(|props| props.iter());
             cropped.extend(props.filter(|prop| prop.from.is_some() && !new.contains(prop.at)));
             if tile != *old {
@@ -292,5 +308,8 @@ pub(crate) fn resize_tiles(old: Grid, keeps_conflicts: bool, transaction: &mut T
             }
         }
     }
-    cropped.iter().try_for_each(|prop| transaction.remove_from_home(prop, true))
+    for prop in &cropped {
+        transaction.remove_from_home(prop, true)?;
+    }
+    Ok(())
 }

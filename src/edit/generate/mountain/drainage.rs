@@ -1,6 +1,6 @@
-//! A mountain's ridges and valleys, as the land that rivers leave when uplift and erosion balance: each place lies
-//! above the one it drains to, by a slope that falls with the area upstream (the stream-power law, after
-//! Cordonnier and others).
+//! A mountain's ridges and valleys, from the steady state of the stream-power law (after Cordonnier and others), in
+//! which uplift and river erosion balance. Each node lies above the one it drains to, by a slope that falls as the
+//! drainage area grows.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -14,18 +14,18 @@ use crate::math::hash;
 use crate::progress::Progress;
 
 const ITERATIONS: u64 = 14;
-/// How far each round moves the land towards the balance.
+/// The fraction of the way to the steady state that each iteration moves the heights.
 const RELAXATION: f32 = 0.4;
-/// Below this many nodes of drainage, a slope is a hillside and no stream.
+/// A node whose drainage area is smaller than this many nodes is a hillside rather than a stream.
 const HILLSIDE_NODES: f32 = 3.0;
 
-/// Heights in nodes. Land rises where `uplift` is above zero, which it is not on the lattice's border. The first
-/// streams keep to where `hardness` is low.
+/// Returns heights in units of the node spacing. Land rises where `uplift` is positive, which it must not be on the
+/// grid's border. The initial streams follow low `hardness`.
 pub(super) fn stream_power_heights(
     uplift: &ScalarGrid,
     hardness: impl Fn(IVec2) -> f32,
     seed: u64,
-    monitor: &Progress,
+    progress: &Progress,
 ) -> Result<ScalarGrid> {
     let width = uplift.rect.size().x as isize;
     let neighbours = [
@@ -38,48 +38,57 @@ pub(super) fn stream_power_heights(
         (1 - width, SQRT_2),
         (-1 - width, SQRT_2),
     ];
-    let around =
+    let neighbours_of =
         |node: usize| neighbours.map(|(offset, distance)| (node.wrapping_add_signed(offset), distance));
     let (uplift, rect) = (&uplift.values, uplift.rect);
-    let mut heights = initial_heights(uplift, &ScalarGrid::from_fn(rect, hardness).values, seed, around);
+    let mut heights =
+        initial_heights(uplift, &ScalarGrid::from_fn(rect, hardness).values, seed, neighbours_of);
     let mut order: Vec<usize> = (0..uplift.len()).filter(|&node| uplift[node] > 0.0).collect();
-    let (mut outlets, mut balanced) = (vec![(0, 1.0); uplift.len()], vec![0.0; uplift.len()]);
+    let mut outlets = vec![(0, 1.0); uplift.len()];
+    let mut steady_state = vec![0.0; uplift.len()];
     for _ in 0..ITERATIONS {
-        monitor.check_cancelled()?;
+        progress.check_cancelled()?;
         order.sort_by_cached_key(|&node| heights[node].to_bits());
-        let mut drained = vec![1.0_f32; uplift.len()];
+        let mut drainage_area = vec![1.0_f32; uplift.len()];
         for &node in order.iter().rev() {
-            // A little chance keeps the streams off the lattice's eight directions.
-            let (luck, mut steepest) = (hash::mix(seed ^ node as u64).to_le_bytes(), f32::MIN);
-            for ((other, distance), luck) in around(node).into_iter().zip(luck) {
-                let fall = (heights[node] - heights[other]) / distance * (200.0 + f32::from(luck));
+            // Random weights keep the streams from aligning with the grid's eight directions.
+            let jitter = hash::mix(seed ^ node as u64).to_le_bytes();
+            let mut steepest = f32::MIN;
+            for ((other, distance), jitter) in neighbours_of(node).into_iter().zip(jitter) {
+                let fall = (heights[node] - heights[other]) / distance * (200.0 + f32::from(jitter));
                 if fall > steepest {
-                    (steepest, outlets[node]) = (fall, (other, distance));
+                    steepest = fall;
+                    outlets[node] = (other, distance);
                 }
             }
-            drained[outlets[node].0] += drained[node];
+            drainage_area[outlets[node].0] += drainage_area[node];
         }
         for &node in &order {
             let (outlet, distance) = outlets[node];
-            let fourth_root = (1.0 + drained[node] / HILLSIDE_NODES).sqrt().sqrt();
-            balanced[node] = balanced[outlet] + distance * uplift[node] / (fourth_root * fourth_root.sqrt());
+            let fourth_root = (1.0 + drainage_area[node] / HILLSIDE_NODES).sqrt().sqrt();
+            steady_state[node] =
+                steady_state[outlet] + distance * uplift[node] / (fourth_root * fourth_root.sqrt());
         }
-        order.iter().for_each(|&node| heights[node] += (balanced[node] - heights[node]) * RELAXATION);
+        for &node in &order {
+            heights[node] += (steady_state[node] - heights[node]) * RELAXATION;
+        }
     }
     // Neighbouring basins need not agree on the height of the ridge between them.
     for &node in &order {
-        let held = around(node).map(|(other, distance)| heights[other] + distance * 1.1 * uplift[node]);
-        heights[node] = held.into_iter().fold(heights[node], f32::min);
+        let max_heights =
+            neighbours_of(node).map(|(other, distance)| heights[other] + distance * 1.1 * uplift[node]);
+        heights[node] = max_heights.into_iter().fold(heights[node], f32::min);
     }
     Ok(ScalarGrid { rect, values: heights })
 }
 
-/// Land without pits to start from: the cheapest way in from the edge, over ground of random cost (Dijkstra).
+/// Returns starting heights without pits: the cost of the cheapest path from the edge, over ground of random cost
+/// (Dijkstra's algorithm).
 fn initial_heights(
     uplift: &[f32],
     hardness: &[f32],
     seed: u64,
-    around: impl Fn(usize) -> [(usize, f32); 8],
+    neighbours_of: impl Fn(usize) -> [(usize, f32); 8],
 ) -> Vec<f32> {
     let mut heights: Vec<f32> =
         uplift.iter().map(|&uplift| if uplift > 0.0 { f32::MAX } else { 0.0 }).collect();
@@ -88,16 +97,18 @@ fn initial_heights(
             * hardness[node]
             * (0.02 + 0.6 * hash::unit_float(hash::mix(!seed ^ node as u64), 0).powi(2))
     };
-    let is_shore =
-        |&node: &usize| uplift[node] > 0.0 && around(node).iter().any(|&(other, _)| uplift[other] <= 0.0);
-    let mut front: BinaryHeap<_> =
-        (0..uplift.len()).filter(is_shore).map(|node| Reverse((cost(node).to_bits(), node))).collect();
-    while let Some(Reverse((bits, node))) = front.pop() {
+    let is_boundary = |&node: &usize| {
+        uplift[node] > 0.0 && neighbours_of(node).iter().any(|&(other, _)| uplift[other] <= 0.0)
+    };
+    let mut frontier: BinaryHeap<_> =
+        (0..uplift.len()).filter(is_boundary).map(|node| Reverse((cost(node).to_bits(), node))).collect();
+    while let Some(Reverse((bits, node))) = frontier.pop() {
         if heights[node] == f32::MAX {
             heights[node] = f32::from_bits(bits);
-            for (other, distance) in around(node).into_iter().filter(|&(other, _)| heights[other] == f32::MAX)
+            for (other, distance) in
+                neighbours_of(node).into_iter().filter(|&(other, _)| heights[other] == f32::MAX)
             {
-                front.push(Reverse(((heights[node] + distance * cost(other)).to_bits(), other)));
+                frontier.push(Reverse(((heights[node] + distance * cost(other)).to_bits(), other)));
             }
         }
     }

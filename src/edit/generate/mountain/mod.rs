@@ -17,7 +17,7 @@ use crate::math::hash::value_noise;
 use crate::world::{AutoPaintRules, Contents, Grid, MAX_HEIGHT, PatchCoord, is_default, round_height};
 use shape::MountainShape;
 
-/// As a share of the mountain's height: its paint has faded in by here.
+/// The fraction of the mountain's height at which its paint has fully faded in.
 const PAINTED_ABOVE: f32 = 0.035;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,13 +34,13 @@ pub(crate) enum MountainStyle {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Mountain {
     pub outline: Vec<DVec2>,
-    /// Of its peak, above the ground that was there.
+    /// The height of the peak above the existing ground, in metres.
     pub height: f32,
     #[serde(default, skip_serializing_if = "is_default")]
     pub style: MountainStyle,
     #[serde(default)]
     pub seed: u64,
-    /// In place of the map's.
+    /// Auto-paint rules to use instead of the map's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rules: Option<AutoPaintRules>,
 }
@@ -57,16 +57,18 @@ impl Mountain {
     pub(crate) fn check(&self, contents: &Contents) -> Result<()> {
         within("height", self.height, 0.0..=MAX_HEIGHT)?;
         Polygon::on_map(&self.outline, contents.grid())?;
-        self.paint_operation(contents).map(drop)
+        self.paint_operation(contents)?;
+        Ok(())
     }
 
     pub(crate) fn apply(&self, transaction: &mut Transaction) -> Result<()> {
-        let (grid, polygon) = (transaction.contents.grid(), Polygon::new(&self.outline)?);
-        let massif =
+        let grid = transaction.contents.grid();
+        let polygon = Polygon::new(&self.outline)?;
+        let shape =
             MountainShape::new(&polygon, self.style, self.seed, &transaction.progress.part(0.0..0.1))?;
         transaction.progress = transaction.progress.part(0.1..1.0);
         transaction.in_blocks(polygon.patches(grid, 0.0), |patches, transaction| {
-            self.apply_block(patches, &polygon, &massif, transaction)
+            self.apply_block(patches, &polygon, &shape, transaction)
         })
     }
 
@@ -74,66 +76,68 @@ impl Mountain {
         &self,
         patches: &[PatchCoord],
         polygon: &Polygon,
-        massif: &MountainShape,
+        shape: &MountainShape,
         transaction: &mut Transaction,
     ) -> Result<()> {
         let grid = transaction.contents.grid();
         let raised = transaction.par_map_patches(patches, 0.0..0.7, |patch| {
-            let rises = self.height_offsets(patch, polygon, massif, grid);
+            let offsets = self.height_offsets(patch, polygon, shape, grid);
             let heights = transaction.ground_before().heights(patch)?;
-            Ok(heights.iter().zip(rises).map(|(height, rise)| round_height(height + rise)).collect())
+            Ok(heights.iter().zip(offsets).map(|(height, rise)| round_height(height + rise)).collect())
         })?;
-        raised.into_iter().try_for_each(|(patch, heights)| {
-            create_land::set_heights_creating_land(patch, heights, transaction)
-        })?;
+        for (patch, heights) in raised {
+            create_land::set_heights_creating_land(patch, heights, transaction)?;
+        }
 
-        let recolour = self.paint_operation(&transaction.contents)?;
+        let operation = self.paint_operation(&transaction.contents)?;
         let painted = transaction.par_map_patches(patches, 0.7..1.0, |patch| {
-            let (before, now) =
-                (transaction.ground_before().heights(patch)?, transaction.ground_now().heights(patch)?);
-            let cover = |(before, now): (&f32, &f32)| {
+            let before = transaction.ground_before().heights(patch)?;
+            let now = transaction.ground_now().heights(patch)?;
+            let opacity = |(before, now): (&f32, &f32)| {
                 smoothstep(0.0, PAINTED_ABOVE * self.height + 0.01, now - before)
             };
-            let cover: Vec<f32> = before.iter().zip(now.iter()).map(cover).collect();
-            Ok(recolour.apply(patch, &cover, transaction.ground_now())?.quantise())
+            let opacity: Vec<f32> = before.iter().zip(now.iter()).map(opacity).collect();
+            Ok(operation.apply(patch, &opacity, transaction.ground_now())?.quantise())
         })?;
-        eviction::apply_splats(&PendingSplats::from_iter(painted), &recolour.added_materials(), transaction)
+        eviction::apply_splats(&PendingSplats::from_iter(painted), &operation.added_materials(), transaction)
     }
 
-    /// The massif, bent so that its lattice does not show, and cut by gullies finer than that.
+    /// Samples the base shape, domain-warped to hide its grid, and adds gullies that are finer than that grid.
     fn height_offsets(
         &self,
         patch: PatchCoord,
         polygon: &Polygon,
-        massif: &MountainShape,
+        shape: &MountainShape,
         grid: Grid,
     ) -> Vec<f32> {
-        let (spacing, step) = (massif.spacing, grid.step.metres() as f32);
-        let (gully_size, foot) =
-            ((3.5 * spacing as f32).max(5.0 * step), (0.06 * massif.inradius).max(3.0 * step));
+        let spacing = shape.spacing;
+        let step = grid.step.metres() as f32;
+        let gully_size = (3.5 * spacing as f32).max(5.0 * step);
+        let foot = (0.06 * shape.inradius).max(3.0 * step);
         let roughness = match self.style {
             MountainStyle::Mesa => 0.9,
             MountainStyle::Alpine | MountainStyle::Volcano => 0.65,
             MountainStyle::Downs => 0.2,
         };
-        let rise = |(sample, depth): (_, f32)| {
-            if depth <= 0.0 {
+        let rise = |(sample, distance): (_, f32)| {
+            if distance <= 0.0 {
                 return 0.0;
             }
-            let place = grid.position(sample);
-            let turned = place.rotate(DVec2::new(0.8, 0.6)) / (3.0 * spacing);
-            let bend =
-                DVec2::from([self.seed, !self.seed].map(|seed| f64::from(value_noise(turned, seed)) - 0.5));
-            let (share, gradient) = massif.sample(place + bend * (1.2 * spacing));
-            let cut = gullies::gully_noise(
-                place,
+            let position = grid.position(sample);
+            let rotated = position.rotate(DVec2::new(0.8, 0.6)) / (3.0 * spacing);
+            let warp =
+                DVec2::from([self.seed, !self.seed].map(|seed| f64::from(value_noise(rotated, seed)) - 0.5));
+            let (relative_height, gradient) = shape.sample(position + warp * (1.2 * spacing));
+            let gully_offset = gullies::gully_noise(
+                position,
                 gradient * self.height,
                 gully_size,
                 (3.0 * step).max(gully_size / 3.0),
                 self.seed,
             );
-            ((share * self.height + roughness * smoothstep(-0.2, 0.4, share) * cut)
-                * smoothstep(0.0, foot, depth))
+            ((relative_height * self.height
+                + roughness * smoothstep(-0.2, 0.4, relative_height) * gully_offset)
+                * smoothstep(0.0, foot, distance))
             .max(0.0)
         };
         grid.clamped_samples(patch).zip(polygon.signed_distances(patch, grid)).map(rise).collect()

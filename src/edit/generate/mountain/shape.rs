@@ -1,4 +1,4 @@
-//! A mountain's broad shape, on a coarse lattice.
+//! A mountain's base shape, on a coarse grid.
 
 use glam::{DVec2, FloatExt, IVec2, Vec2};
 
@@ -11,10 +11,10 @@ use crate::error::Result;
 use crate::progress::Progress;
 use crate::world::SampleRect;
 
-/// About as many nodes as this cover the outline's bounds, unless that would put them closer than the least spacing.
+/// About this many nodes cover the outline's bounds, unless that would put them closer than [`MIN_SPACING`] metres.
 const NODES: f64 = 26_000.0;
 const MIN_SPACING: f64 = 1.5;
-/// As shares of the way from a volcano's middle to its foot, and of its height.
+/// The crater's radius and depth, as fractions of the volcano's radius and height.
 const CRATER_RADIUS: f32 = 0.17;
 const CRATER_DEPTH: f32 = 0.26;
 
@@ -22,51 +22,53 @@ pub(super) struct MountainShape {
     origin: DVec2,
     /// Metres between nodes.
     pub spacing: f64,
-    /// How far its heart lies inside the outline.
+    /// The radius of the outline's largest inscribed circle, in metres.
     pub inradius: f32,
-    /// From 0 to 1.
+    /// Heights normalised to run from 0 to 1.
     heights: ScalarGrid,
 }
 
-fn normalised(mut lattice: ScalarGrid) -> ScalarGrid {
-    let highest = lattice.values.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
-    lattice.values.iter_mut().for_each(|value| *value /= highest);
-    lattice
+fn normalised(mut grid: ScalarGrid) -> ScalarGrid {
+    let highest = grid.values.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
+    for value in &mut grid.values {
+        *value /= highest;
+    }
+    grid
 }
 
 impl MountainShape {
-    pub fn new(polygon: &Polygon, style: MountainStyle, seed: u64, monitor: &Progress) -> Result<Self> {
-        let ((heart, girth), size) =
-            (polygon.largest_inscribed_circle(), polygon.bounds.max - polygon.bounds.min);
+    pub fn new(polygon: &Polygon, style: MountainStyle, seed: u64, progress: &Progress) -> Result<Self> {
+        let (centre, inradius) = polygon.largest_inscribed_circle();
+        let size = polygon.bounds.max - polygon.bounds.min;
         let spacing = (size.element_product() / NODES)
             .sqrt()
             .max(MIN_SPACING)
-            .min(f64::from(girth) / 3.0)
+            .min(f64::from(inradius) / 3.0)
             .max(size.max_element() / 1000.0);
         let origin = polygon.bounds.min - spacing;
         let rect = SampleRect { min: IVec2::ZERO, max: (size / spacing).ceil().as_ivec2() + 2 };
-        let place = |node: IVec2| origin + node.as_dvec2() * spacing;
-        let noise = |node, girths: f32, which: u64, octaves| {
+        let position = |node: IVec2| origin + node.as_dvec2() * spacing;
+        let noise = |node, relative_size: f32, which: u64, octaves| {
             signed_fbm(
-                (place(node) - origin) / f64::from(girth * girths),
+                (position(node) - origin) / f64::from(inradius * relative_size),
                 seed.wrapping_mul(97).wrapping_add(10 * which),
                 octaves,
             )
         };
-        // From 0 at a foot that wanders inside the outline, to about 1.
+        // This runs from 0 at the mountain's foot, which wanders inside the outline, to about 1.
         let inward = ScalarGrid::from_fn(rect, |node| {
-            let depth = polygon.signed_distance(place(node)) / girth;
-            if depth > 0.0 {
-                depth - 0.1 * (1.0 + 1.4 * noise(node, 0.5, 0, 3)).max(0.1) * (1.0 - depth)
+            let distance = polygon.signed_distance(position(node)) / inradius;
+            if distance > 0.0 {
+                distance - 0.1 * (1.0 + 1.4 * noise(node, 0.5, 0, 3)).max(0.1) * (1.0 - distance)
             } else {
-                depth
+                distance
             }
         });
-        // From 0 at the heart to 1 at the foot, in circles near the heart.
+        // This runs from 0 at the centre to 1 at the foot, with circular contours near the centre.
         let outward = |node: IVec2| {
-            let from_heart = place(node).distance(heart) as f32 / girth;
-            let by_outline = from_heart / (from_heart + inward.at(node).max(1e-4));
-            from_heart.min(1.0).lerp(by_outline, smoothstep(0.15, 0.6, by_outline))
+            let from_centre = position(node).distance(centre) as f32 / inradius;
+            let by_outline = from_centre / (from_centre + inward.at(node).max(1e-4));
+            from_centre.min(1.0).lerp(by_outline, smoothstep(0.15, 0.6, by_outline))
         };
         let uplift = ScalarGrid::from_fn(rect, |node| match (inward.at(node), style) {
             (..=0.0, _) => 0.0,
@@ -74,7 +76,7 @@ impl MountainShape {
             (inward, _) => (0.25 + smoothstep(0.0, 0.6, inward)) * (1.0 + 0.9 * noise(node, 0.7, 1, 2)),
         });
         let carved = if style == MountainStyle::Volcano {
-            normalised(drainage::stream_power_heights(&uplift, |_| 1.0, seed, monitor)?)
+            normalised(drainage::stream_power_heights(&uplift, |_| 1.0, seed, progress)?)
         } else {
             // Winding bands of soft rock gather the streams into a few large valleys.
             let hardness = |node| libm::expf(7.5 * noise(node, 0.6, 3, 2).abs().min(0.4) - 1.5);
@@ -83,11 +85,12 @@ impl MountainShape {
                 hardness,
                 if style == MountainStyle::Downs { 0.25 } else { 1.0 },
                 seed,
-                monitor,
+                progress,
             )?
         };
         let heights = ScalarGrid::from_fn(rect, |node| {
-            let (carved, inward) = (carved.at(node), inward.at(node).max(0.0));
+            let carved = carved.at(node);
+            let inward = inward.at(node).max(0.0);
             match style {
                 MountainStyle::Alpine => carved,
                 MountainStyle::Downs => {
@@ -101,44 +104,45 @@ impl MountainShape {
                 }
             }
         });
-        Ok(Self { origin, spacing, inradius: girth, heights: normalised(heights) })
+        Ok(Self { origin, spacing, inradius, heights: normalised(heights) })
     }
 
-    /// The share of the full height, and its change per metre.
-    pub fn sample(&self, place: DVec2) -> (f32, Vec2) {
-        let (height, gradient) = self.heights.sample_bicubic((place - self.origin) / self.spacing);
+    /// Returns the fraction of the full height at `position`, and its gradient per metre.
+    pub fn sample(&self, position: DVec2) -> (f32, Vec2) {
+        let (height, gradient) = self.heights.sample_bicubic((position - self.origin) / self.spacing);
         (height, gradient / self.spacing as f32)
     }
 }
 
-/// Broad valleys and spurs from a coarser lattice, with this much `detail` of the small valleys that drain to them.
+/// Computes broad valleys and spurs on a coarser grid, and blends in the small valleys that drain to them by `detail`.
 fn ridges_and_valleys(
     uplift: &ScalarGrid,
     hardness: impl Fn(IVec2) -> f32,
     detail: f32,
     seed: u64,
-    monitor: &Progress,
+    progress: &Progress,
 ) -> Result<ScalarGrid> {
     const STRIDE: i32 = 4;
-    let (rect, few) = (uplift.rect, SampleRect { min: IVec2::ZERO, max: uplift.rect.max / STRIDE + 1 });
-    let coarse = ScalarGrid::from_fn(few, |node| uplift.at(node * STRIDE));
+    let rect = uplift.rect;
+    let coarse_rect = SampleRect { min: IVec2::ZERO, max: uplift.rect.max / STRIDE + 1 };
+    let coarse = ScalarGrid::from_fn(coarse_rect, |node| uplift.at(node * STRIDE));
     let coarse =
-        normalised(drainage::stream_power_heights(&coarse, |node| hardness(node * STRIDE), seed, monitor)?);
+        normalised(drainage::stream_power_heights(&coarse, |node| hardness(node * STRIDE), seed, progress)?);
     let broad =
         ScalarGrid::from_fn(rect, |node| coarse.sample_bicubic(node.as_dvec2() / f64::from(STRIDE)).0);
     let fine = normalised(drainage::stream_power_heights(
         uplift,
         |node| 0.02 + 3.0 * broad.at(node),
         seed,
-        monitor,
+        progress,
     )?);
-    let share = |height: f32| detail * (0.27 + 0.23 * smoothstep(0.05, 0.5, height));
+    let blend = |height: f32| detail * (0.27 + 0.23 * smoothstep(0.05, 0.5, height));
     Ok(normalised(ScalarGrid::from_fn(rect, |node| {
-        broad.at(node).lerp(fine.at(node), share(broad.at(node)))
+        broad.at(node).lerp(fine.at(node), blend(broad.at(node)))
     })))
 }
 
-/// A slope of scree, two cliffs with a ledge between them, and a flat top.
+/// A mesa's height profile: a slope of scree, two cliffs with a ledge between them, and a flat top.
 fn mesa_profile(inward: f32) -> f32 {
     let scree = (inward / 0.4).min(1.0);
     0.4 * scree * scree * scree
