@@ -6,10 +6,13 @@ mod erosion;
 mod footprint;
 pub(super) mod mask;
 mod painter;
-pub(super) mod repainter;
-pub(super) mod sculpt;
+mod repainter;
+mod sculpt;
 mod smooth;
 pub(super) mod stroke;
 pub(super) mod stroke_applier;
 mod stroke_buffer;
 mod tip;
+
+/// Fewer patches than this are not worth waking another thread for.
+const PATCHES_PER_JOB: usize = 8;

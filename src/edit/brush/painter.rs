@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::stroke_applier::PATCHES_PER_JOB;
+use super::PATCHES_PER_JOB;
 use super::stroke_buffer::{StrokeBuffers, ease_out_cubic};
 use crate::edit::Transaction;
 use crate::edit::kernels::sample_weights::{self, SampleWeights};

@@ -1,11 +1,12 @@
 //! The sculpting brushes, which move the heights from before the stroke towards a target shape.
 
-use glam::{DVec2, FloatExt};
-use noise::{NoiseFn, SuperSimplex};
+use glam::FloatExt;
+use noise::SuperSimplex;
 
 use super::mask::smoothstep;
 use super::stroke_buffer::{StrokeBuffer, ease_out_cubic};
 use crate::edit::kernels::box_blur::BoxBlur;
+use crate::edit::kernels::fractal_noise::simplex_fbm;
 use crate::edit::kernels::gullies;
 use crate::edit::{Brush, Stroke};
 use crate::error::Result;
@@ -17,7 +18,6 @@ const NOISE_AMPLITUDE: f32 = 0.25;
 const TERRACE_RISER: f32 = 0.3;
 /// The gain of Sharpen's unsharp mask: it adds this multiple of the ground's difference from its blur.
 const SHARPENING: f32 = 1.5;
-const MAX_NOISE_OCTAVES: usize = 6;
 
 /// Returns a patch's heights after the brush time in `buffer`.
 pub(crate) fn sculpt(stroke: &Stroke, before: &[f32], buffer: &StrokeBuffer) -> HeightPatch {
@@ -97,23 +97,4 @@ pub(super) fn height_pattern(stroke: &Stroke, patch: PatchCoord, ground: Ground)
         }
         _ => Ok(None),
     }
-}
-
-/// Simplex fBm, from about −1 to 1, with features from `max_size` metres down to `min_size`.
-pub(crate) fn simplex_fbm(noise: &SuperSimplex, position: DVec2, max_size: f64, min_size: f64) -> f32 {
-    let mut point = position / max_size;
-    let mut size = max_size;
-    let mut weight: f64 = 0.7;
-    let mut sum = 0.0;
-    for _ in 0..MAX_NOISE_OCTAVES {
-        sum += weight * noise.get(point.to_array());
-        // Rotating and shifting each octave keeps their grids from lining up.
-        point = point.rotate(DVec2::new(1.68, 1.26)) + 17.3;
-        size /= 2.1;
-        weight *= 0.42;
-        if size < min_size {
-            break;
-        }
-    }
-    sum as f32
 }

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
+use super::PATCHES_PER_JOB;
 use super::dabs::Dab;
-use super::stroke_applier::PATCHES_PER_JOB;
 use super::stroke_buffer;
 use super::tip::BrushTip;
 use crate::edit::kernels::box_blur::BoxBlur;

@@ -5,6 +5,7 @@ use std::cell::LazyCell;
 
 use rayon::prelude::*;
 
+use super::PATCHES_PER_JOB;
 use super::dabs::{self, Dab, StrokePath};
 use super::erosion::Eroder;
 use super::footprint::Footprint;
@@ -31,8 +32,6 @@ const SEDIMENT_DEPTHS: (f32, f32) = (0.12, 0.7);
 
 /// Erosion moves the ground by up to about this fraction of its feature size, so its mask fades over that distance.
 const FEATHER_PER_SIZE: f32 = 0.4;
-/// Fewer patches than this are not worth waking another thread for.
-pub(super) const PATCHES_PER_JOB: usize = 8;
 
 enum BrushEffect {
     Sculpt,

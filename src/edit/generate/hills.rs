@@ -7,7 +7,7 @@ use glam::{IVec2, Vec2};
 use noise::SuperSimplex;
 
 use crate::edit::brush::mask::smoothstep;
-use crate::edit::brush::sculpt::simplex_fbm;
+use crate::edit::kernels::fractal_noise::simplex_fbm;
 use crate::math::hash::{self, value_noise};
 use crate::world::{Grid, MaterialKey, PATCHES_PER_TILE, SplatPatch, Tile, TileCoord, round_height};
 

@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::edit::Transaction;
 use crate::edit::brush::mask::smoothstep;
-use crate::edit::brush::repainter::PaintOperation;
 use crate::edit::kernels::weight_planes::WeightPlanes;
 use crate::edit::paint::eviction::{self, PendingSplats};
+use crate::edit::paint::operation::PaintOperation;
 use crate::edit::transaction::create_land;
 use crate::error::{Error, Result, ensure, within};
 use crate::formats::ImportNote;

@@ -1,11 +1,13 @@
 //! Fractional Brownian motion (fBm) and Worley noise, identical on every platform. Features are about one unit across.
 
 use glam::{DVec2, IVec2, Vec2};
+use noise::{NoiseFn, SuperSimplex};
 
 use crate::math::hash::{self, value_noise};
 
 /// The rotation and scale between octaves. Rotating keeps their grids from lining up.
 const NEXT_OCTAVE: DVec2 = DVec2::new(1.68, 1.26);
+const MAX_NOISE_OCTAVES: usize = 6;
 
 fn fbm_with(mut position: DVec2, seed: u64, octaves: u64, shape: impl Fn(f32) -> f32) -> f32 {
     let mut sum = 0.0;
@@ -44,4 +46,23 @@ pub(crate) fn worley_noise(position: DVec2, seed: u64) -> f32 {
         .map(distance_squared)
         .fold(f32::MAX, f32::min)
         .sqrt()
+}
+
+/// Simplex fBm, from about −1 to 1, with features from `max_size` metres down to `min_size`.
+pub(crate) fn simplex_fbm(noise: &SuperSimplex, position: DVec2, max_size: f64, min_size: f64) -> f32 {
+    let mut point = position / max_size;
+    let mut size = max_size;
+    let mut weight: f64 = 0.7;
+    let mut sum = 0.0;
+    for _ in 0..MAX_NOISE_OCTAVES {
+        sum += weight * noise.get(point.to_array());
+        // Rotating and shifting each octave keeps their grids from lining up.
+        point = point.rotate(DVec2::new(1.68, 1.26)) + 17.3;
+        size /= 2.1;
+        weight *= 0.42;
+        if size < min_size {
+            break;
+        }
+    }
+    sum as f32
 }

@@ -2,3 +2,5 @@
 
 pub(super) mod eviction;
 pub(super) mod materials;
+pub(super) mod operation;
+pub(super) mod terrain_attributes;

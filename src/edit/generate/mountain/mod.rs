@@ -7,9 +7,9 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use crate::edit::brush::mask::smoothstep;
-use crate::edit::brush::repainter::PaintOperation;
 use crate::edit::kernels::gullies;
 use crate::edit::paint::eviction::{self, PendingSplats};
+use crate::edit::paint::operation::PaintOperation;
 use crate::edit::transaction::create_land;
 use crate::edit::{Polygon, Transaction};
 use crate::error::{Result, within};
