@@ -1,4 +1,4 @@
-//! Bringing land into being where there is none.
+//! Creating land where there is none, by pulling the ground and the underside apart.
 
 use std::sync::Arc;
 
@@ -7,19 +7,22 @@ use crate::edit::brush::mask::smoothstep;
 use crate::error::Result;
 use crate::world::{HeightPatch, MapFloor, PatchCoord, Sheet, Tile, round_height};
 
-/// Beside a rim the sheets have crossed, by many metres. A rise of this much has closed that gap.
+/// Beyond the land's edge, the ground lies many metres below the underside. A rise of this many metres closes that gap.
 const CLOSING_RISE: f32 = 1.0;
-/// New land is at least this thick, so that its rim lies between samples and not along them.
+/// New land is at least this thick, so that its edge lies between samples and not along them.
 const MIN_THICKNESS: f32 = 0.25;
 
-/// Sets the transaction's sheet. Where that moves outwards and there was no land, it makes some.
+/// Sets the heights of the transaction's sheet, and creates land where the sheet moves outwards and there was none.
 pub(crate) fn set_heights_creating_land(
     patch: PatchCoord,
     heights: HeightPatch,
     transaction: &mut Transaction,
 ) -> Result<()> {
-    let (before, sheet) = (transaction.ground_before(), transaction.sheet);
-    let (tile, index, floor) = (before.tiles.tile(patch.tile())?, patch.index_in_tile(), before.grid.floor);
+    let before = transaction.ground_before();
+    let sheet = transaction.sheet;
+    let tile = before.tiles.tile(patch.tile())?;
+    let index = patch.index_in_tile();
+    let floor = before.grid.floor;
     let (tops, offsets) = (&tile.ground.heights[index], &tile.underside.heights[index]);
     let is_untouched = Arc::ptr_eq(offsets, &Tile::blank(before.grid.step).underside.heights[0]);
     if (is_untouched && floor != MapFloor::Sky)
@@ -28,7 +31,8 @@ pub(crate) fn set_heights_creating_land(
         return transaction.set_heights(patch, heights);
     }
     let bottom = |((&top, &offset), &new): ((&f32, &f32), &f32)| {
-        let (old, thickness) = (floor.height() + offset, floor.thickness(top, offset));
+        let old = floor.height() + offset;
+        let thickness = floor.thickness(top, offset);
         let (moved, rise) = if sheet == Sheet::Ground { (old, new - top) } else { (new, old - new) };
         if thickness > 0.0 || rise <= 0.0 {
             return moved;
@@ -39,5 +43,7 @@ pub(crate) fn set_heights_creating_land(
     let bottoms = tops.iter().zip(&**offsets).zip(&*heights).map(bottom).collect();
     transaction.set_heights(patch, heights)?;
     transaction.sheet = Sheet::Underside;
-    transaction.set_heights(patch, bottoms).map(|()| transaction.sheet = sheet)
+    transaction.set_heights(patch, bottoms)?;
+    transaction.sheet = sheet;
+    Ok(())
 }

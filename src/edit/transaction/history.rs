@@ -9,7 +9,7 @@ use crate::store::{Document, ReloadReport, SpillFile};
 
 const MEMORY_BUDGET: usize = 128 << 20;
 
-/// Names one state of the map: equal revisions mean equal content.
+/// Identifies one state of the map: equal revisions mean equal content.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Revision(u64);
 
@@ -20,13 +20,13 @@ struct HistoryStep {
 }
 
 pub(crate) struct History {
-    /// The edits that can no longer be undone, and where they led.
+    /// The edits that can no longer be undone, and the revision after the last of them.
     dropped_steps: (Vec<Edit>, Revision),
     steps: Vec<HistoryStep>,
     /// The steps before this one are done; the rest are undone.
     cursor: usize,
     last_revision: u64,
-    /// None where no step leads to what is on disk.
+    /// The revision on disk, or `None` if no step leads to it.
     saved_revision: Option<Revision>,
     memory_budget: usize,
     spill: Option<Arc<SpillFile>>,
@@ -39,7 +39,7 @@ impl Default for History {
 }
 
 impl History {
-    pub fn with_budget(budget: usize) -> Self {
+    pub fn with_budget(memory_budget: usize) -> Self {
         Self {
             dropped_steps: Default::default(),
             spill: None,
@@ -47,28 +47,24 @@ impl History {
             cursor: 0,
             last_revision: 0,
             saved_revision: Some(Revision::default()),
-            memory_budget: budget,
+            memory_budget,
         }
     }
 
-    /// Commits the transaction that `edit` made. An edit that changed nothing takes no step.
+    /// Commits the transaction that `edit` made. An edit that changed nothing adds no undo step.
     pub fn commit(
         &mut self,
         mut edit: Edit,
         transaction: Transaction,
         document: &mut Document,
     ) -> Result<()> {
-        if let Some(change) = transaction.commit(document)? {
+        if let Some(undo_record) = transaction.commit(document)? {
             if let Some(import) = edit.land_import_mut() {
                 import.sources = ImportSources::default();
             }
             self.last_revision += 1;
             self.steps.truncate(self.cursor);
-            self.steps.push(HistoryStep {
-                edit,
-                undo_record: change,
-                revision_after: Revision(self.last_revision),
-            });
+            self.steps.push(HistoryStep { edit, undo_record, revision_after: Revision(self.last_revision) });
             self.cursor += 1;
             self.spill_distant_steps(document);
         }
@@ -93,19 +89,19 @@ impl History {
         Ok(())
     }
 
-    /// Makes undo and redo keep what a reload has brought. Where a step overlaps that, it and those beyond it are
-    /// given up. Returns how many.
+    /// Rebases the history so that undo and redo keep the changes that a reload brought. A step that overlaps those
+    /// changes is dropped, with every step further from the cursor. Returns how many were dropped.
     pub fn rebase(&mut self, reloaded: &ReloadReport, document: &Document) -> usize {
         let fits = Vec::from_iter(
             self.steps.iter_mut().map(|step| step.undo_record.rebase(reloaded, &document.contents)),
         );
         self.steps.truncate((self.cursor..fits.len()).find(|&step| !fits[step]).unwrap_or(fits.len()));
-        let lost = (0..self.cursor).rfind(|&step| !fits[step]).map_or(0, |step| step + 1);
-        for HistoryStep { edit, revision_after: leads_to, .. } in self.steps.drain(..lost) {
+        let dropped = (0..self.cursor).rfind(|&step| !fits[step]).map_or(0, |step| step + 1);
+        for HistoryStep { edit, revision_after, .. } in self.steps.drain(..dropped) {
             self.dropped_steps.0.push(edit);
-            self.dropped_steps.1 = leads_to;
+            self.dropped_steps.1 = revision_after;
         }
-        self.cursor -= lost;
+        self.cursor -= dropped;
         fits.len() - self.steps.len()
     }
 
@@ -114,20 +110,25 @@ impl History {
         self.dropped_steps.0.iter().chain(self.edits()).cloned().collect()
     }
 
-    /// Those that can be undone, the oldest first.
+    /// The edits that can be undone, oldest first.
     pub fn edits(&self) -> impl DoubleEndedIterator<Item = &Edit> {
         self.steps[..self.cursor].iter().map(|step| &step.edit)
     }
 
-    /// Those that are undone, the next to redo first.
+    /// The edits that can be redone, next first.
     pub fn undone_edits(&self) -> impl Iterator<Item = &Edit> {
         self.steps[self.cursor..].iter().map(|step| &step.edit)
     }
 
     /// Undoes or redoes until this many steps are done.
     pub fn jump_to(&mut self, steps: usize, document: &mut Document) -> Result<()> {
-        (steps..self.cursor).try_for_each(|_| self.undo(document))?;
-        (self.cursor..steps.min(self.steps.len())).try_for_each(|_| self.redo(document))
+        for _ in steps..self.cursor {
+            self.undo(document)?;
+        }
+        for _ in self.cursor..steps.min(self.steps.len()) {
+            self.redo(document)?;
+        }
+        Ok(())
     }
 
     fn revision(&self) -> Revision {
@@ -151,19 +152,21 @@ impl History {
     }
 
     fn spill_distant_steps(&mut self, document: &Document) {
-        let mut held = self.bytes_in_memory();
+        let mut total_bytes = self.bytes_in_memory();
         let mut furthest_first: Vec<usize> = (0..self.steps.len()).collect();
         furthest_first.sort_by_key(|index| usize::MAX - index.abs_diff(self.cursor));
         for index in furthest_first {
-            let change = &mut self.steps[index].undo_record;
-            let bytes = change.bytes_in_memory();
+            let undo_record = &mut self.steps[index].undo_record;
+            let bytes = undo_record.bytes_in_memory();
             // With no room on disk, exceeding the budget is better than losing steps.
-            if held <= self.memory_budget
-                || change.spill_to_disk(self.spill.get_or_insert_with(|| document.tiles.new_spill())).is_err()
+            if total_bytes <= self.memory_budget
+                || undo_record
+                    .spill_to_disk(self.spill.get_or_insert_with(|| document.tiles.new_spill()))
+                    .is_err()
             {
                 return;
             }
-            held -= bytes;
+            total_bytes -= bytes;
         }
     }
 }

@@ -1,4 +1,4 @@
-//! An edit in progress: the tiles that it has changed, laid over a map that it has not touched yet.
+//! An edit in progress: a copy-on-write overlay of changed tiles on a map that is not modified until the commit.
 
 pub(super) mod changed_tiles;
 pub(super) mod create_land;
@@ -28,24 +28,24 @@ use undo_record::UndoRecord;
 /// A patch's paint depends on its neighbours' evictions, and those on the slopes of their neighbours.
 const BLOCK_MARGIN: i32 = 2;
 
-/// Dropping it is the rollback. A clone shares its tiles.
+/// The uncommitted result of an edit. Dropping it rolls the edit back. A clone shares its tiles.
 #[derive(Clone)]
 pub(crate) struct Transaction {
     pub contents: Contents,
     pub progress: Progress,
-    /// Nothing outside it changes.
+    /// The area that the edit is confined to.
     pub work_area: Option<WorkArea>,
-    /// Why the edit is left out: it would reach outside the area.
+    /// Set if the edit is skipped because it would reach outside the work area.
     pub refusal: Option<Error>,
-    /// The one whose heights and paint are read and set.
+    /// The sheet whose heights and paint are read and written.
     pub(super) sheet: Sheet,
     pub(super) changed: ChangedTiles,
     pub(super) base: Arc<TileCache>,
-    /// Stands in for `base`, to work out what an edit would have done to land without roads and rivers.
+    /// Replaces `base` when computing what an edit would have done to land without roads and rivers.
     pub(super) base_without_splines: Option<Arc<GroundWithoutSplines>>,
-    /// What has had to make room. Some of it may have come back since.
+    /// The materials evicted to keep patches within the limit. Some may have been painted back since.
     pub(super) evicted: Vec<EvictedMaterial>,
-    /// How many went with the land under them.
+    /// The number of props removed because the land under them was removed.
     pub unsupported_props_removed: usize,
 }
 
@@ -72,7 +72,7 @@ impl Transaction {
     /// The ground as it was when the edit began.
     pub(super) fn ground_before(&self) -> Ground<'_> {
         let tiles: &dyn TileSource = match &self.base_without_splines {
-            Some(bare) => &**bare,
+            Some(without_splines) => &**without_splines,
             None => &*self.base,
         };
         Ground::new(self.contents.grid(), tiles).with_sheet(self.sheet)
@@ -89,7 +89,8 @@ impl Transaction {
     }
 
     pub(super) fn set_heights(&mut self, patch: PatchCoord, heights: HeightPatch) -> Result<()> {
-        let (sheet, floor) = (self.sheet, self.contents.grid().floor.height());
+        let sheet = self.sheet;
+        let floor = self.contents.grid().floor.height();
         let stored = match sheet {
             Sheet::Ground => heights,
             Sheet::Underside => heights.iter().map(|height| round_height(height - floor)).collect(),
@@ -111,18 +112,20 @@ impl Transaction {
         Ok(())
     }
 
-    /// Does `work` on patches, all at once if they fit in memory. Otherwise it is done afresh for each block of
-    /// tiles with a margin, and only the block is kept; so it must come first, and look no further than that.
+    /// Runs `work` on the patches, all at once if they fit in memory. Otherwise it runs in a scratch transaction for
+    /// each block of tiles plus [`BLOCK_MARGIN`] patches, and only the block's tiles are kept. So `work` must be the
+    /// transaction's first change, and must read no further than the margin.
     pub(super) fn in_blocks(
         &mut self,
         patches: Vec<PatchCoord>,
         work: impl Fn(&[PatchCoord], &mut Self) -> Result<()>,
     ) -> Result<()> {
-        let (patches, most_tiles) = (self.filter_allowed(patches), max_tiles_in_memory(self.base.step));
-        if patches.len() <= most_tiles / 2 * PATCHES_PER_TILE {
+        let patches = self.filter_allowed(patches);
+        let max_tiles = max_tiles_in_memory(self.base.step);
+        if patches.len() <= max_tiles / 2 * PATCHES_PER_TILE {
             return work(&patches, self);
         }
-        let side = most_tiles.isqrt() as i32 / 2;
+        let side = max_tiles.isqrt() as i32 / 2;
         let block_of = |tile: TileCoord| (tile.y.div_euclid(side), tile.x.div_euclid(side));
         let mut blocks: BTreeMap<_, Vec<PatchCoord>> = BTreeMap::new();
         for patch in patches {
@@ -133,53 +136,59 @@ impl Transaction {
             }
         }
         for (number, (block, patches)) in blocks.iter().enumerate() {
-            let monitor = self.progress.nth_subrange(number, blocks.len());
-            let mut trial = Self {
-                progress: monitor,
+            let mut scratch = Self {
+                progress: self.progress.nth_subrange(number, blocks.len()),
                 work_area: self.work_area,
                 sheet: self.sheet,
                 base_without_splines: self.base_without_splines.clone(),
                 ..Self::new(&self.base, &self.contents)
             };
-            work(patches, &mut trial)?;
-            self.evicted.append(&mut trial.evicted);
-            let mut own = trial.changed.tiles.into_iter().filter(|(coord, _)| block_of(*coord) == *block);
-            own.try_for_each(|(coord, tile)| self.changed.insert(coord, tile))?;
+            work(patches, &mut scratch)?;
+            self.evicted.append(&mut scratch.evicted);
+            for (coord, tile) in scratch.changed.tiles {
+                if block_of(coord) == *block {
+                    self.changed.insert(coord, tile)?;
+                }
+            }
         }
         Ok(())
     }
 
-    /// What `work` makes of each patch, on all threads and in order. It counts as this `part` of the progress.
+    /// Maps `work` over the patches in parallel, keeping their order. Reports progress within the range `part`.
     pub(super) fn par_map_patches<T: Send>(
         &self,
         patches: &[PatchCoord],
         part: Range<f32>,
         work: impl Fn(PatchCoord) -> Result<T> + Sync,
     ) -> Result<Vec<(PatchCoord, T)>> {
-        let (done, monitor) = (AtomicUsize::new(0), self.progress.part(part));
-        let watched = |&patch: &PatchCoord| {
-            monitor.report(done.fetch_add(1, Ordering::Relaxed) as f32 / patches.len() as f32)?;
+        let done = AtomicUsize::new(0);
+        let progress = self.progress.part(part);
+        let with_progress = |&patch: &PatchCoord| {
+            progress.report(done.fetch_add(1, Ordering::Relaxed) as f32 / patches.len() as f32)?;
             Ok((patch, work(patch)?))
         };
-        patches.par_iter().map(watched).collect()
+        patches.par_iter().map(with_progress).collect()
     }
 
     pub(super) fn tile_mut(&mut self, coord: TileCoord) -> Result<&mut Tile> {
         self.changed.tile_mut(coord, &self.base)
     }
 
-    /// Fails if the edit is left out.
+    /// Fails if the work area rejected the edit.
     pub fn accepted(self) -> Result<Self> {
-        self.refusal.clone().map_or(Ok(self), Err)
+        if let Some(refusal) = &self.refusal {
+            return Err(refusal.clone());
+        }
+        Ok(self)
     }
 
-    /// Changes the map, and returns what would undo that; nothing if the map is as it was.
+    /// Changes the map and returns the undo record, or `None` if nothing changed.
     pub fn commit(self, document: &mut Document) -> Result<Option<UndoRecord>> {
         let Self { contents, changed, .. } = self.accepted()?;
         UndoRecord::commit(document, contents, changed, true)
     }
 
-    /// Changes the map beyond undoing. Returns whether it is any different.
+    /// Changes the map without keeping an undo record. Returns whether anything changed.
     pub fn commit_without_undo(self, document: &mut Document) -> Result<bool> {
         let Self { contents, changed, .. } = self.accepted()?;
         Ok(UndoRecord::commit(document, contents, changed, false)?.is_some())

@@ -1,4 +1,4 @@
-//! The patches that one edit touched. Doing and undoing are the same swap.
+//! The previous state of the patches that one edit touched. Undo and redo are the same swap.
 
 use std::mem;
 use std::sync::Arc;
@@ -18,11 +18,12 @@ pub(crate) struct UndoRecord {
 struct TileUndoRecord {
     coord: TileCoord,
     touched: TileDirtyMask,
-    /// Blank but for the touched patches.
+    /// A tile that is blank except for the touched patches.
     handle: TileHandle,
 }
 
-/// A large change parks each tile as it goes, on all threads. A small one is not worth waking them for.
+/// Maps `work` over the tiles, giving it a function that wraps a tile in a handle. A large change runs in parallel and
+/// spills each tile to disk as it goes. A small one is not worth waking the threads for.
 fn map_tiles_spilling<T: Send, R: Send>(
     tiles: Vec<T>,
     document: &Document,
@@ -32,50 +33,53 @@ fn map_tiles_spilling<T: Send, R: Send>(
         return tiles.into_iter().map(|tile| work(tile, &|_, tile| Ok(Arc::new(tile).into()))).collect();
     }
     let spill = document.tiles.new_spill();
-    let park = |coord, tile| {
-        let mut held = TileHandle::from(Arc::new(tile));
-        held.spill(coord, &spill).map(|()| held)
+    let spill_tile = |coord, tile| -> Result<TileHandle> {
+        let mut handle = TileHandle::from(Arc::new(tile));
+        handle.spill(coord, &spill)?;
+        Ok(handle)
     };
-    tiles.into_par_iter().map(|tile| work(tile, &park)).collect()
+    tiles.into_par_iter().map(|tile| work(tile, &spill_tile)).collect()
 }
 
 impl TileUndoRecord {
     fn bytes_in_memory(&self) -> usize {
         let (Some(tile), touched) = (self.handle.in_memory(), &self.touched) else { return 0 };
-        let of_sheet = |sheet: Sheet| {
-            let (surface, index) = (tile.sheet(sheet), sheet as usize);
+        let sheet_bytes = |sheet: Sheet| {
+            let surface = tile.sheet(sheet);
+            let index = sheet as usize;
             let heights = touched.heights[index].indices().map(|i| size_of_val(&*surface.heights[i]));
             heights.chain(touched.splats[index].indices().map(|i| surface.splats[i].bytes())).sum()
         };
-        // A trace has heights and two splats where its spline passes, and shares the blank patches elsewhere.
-        let of_trace = |trace: &Arc<SplineDelta>| {
-            let own = trace.change.heights.iter().filter(|heights| Arc::strong_count(heights) == 1);
-            own.map(|heights| 2 * size_of_val(&**heights)).sum::<usize>()
+        // A delta has heights and two splats where its spline passes, and shares the blank patches elsewhere.
+        let delta_bytes = |delta: &Arc<SplineDelta>| {
+            let recorded = delta.change.heights.iter().filter(|heights| Arc::strong_count(heights) == 1);
+            recorded.map(|heights| 2 * size_of_val(&**heights)).sum::<usize>()
         };
         let holes = touched.holes.indices().map(|i| tile.holes[i].len());
         let props = tile.props.iter().map(|props| props.unshared_bytes());
         let sides =
-            tile.conflicts.iter().flat_map(|dispute| &dispute.sides).map(|side| side.bytes(side.step()));
+            tile.conflicts.iter().flat_map(|conflict| &conflict.sides).map(|side| side.bytes(side.step()));
         let parts = Sheet::BOTH
             .into_iter()
-            .map(of_sheet)
+            .map(sheet_bytes)
             .chain(holes)
-            .chain(tile.spline_deltas.values().map(of_trace));
+            .chain(tile.spline_deltas.values().map(delta_bytes));
         parts.chain(props).chain(sides).sum()
     }
 }
 
 impl UndoRecord {
-    /// Gives the map these contents and tiles, and returns what would take them back; nothing if it had them.
-    /// Without `keeps_undo`, that only says that something changed.
+    /// Writes these contents and tiles to the map and returns the record that undoes that, or `None` if nothing
+    /// changed. Unless `keeps_undo` is set, the record holds no tile data and only signals a change.
     pub(crate) fn commit(
         document: &mut Document,
         contents: Contents,
         changed: ChangedTiles,
         keeps_undo: bool,
     ) -> Result<Option<Self>> {
-        let (blank, tiles) = (Tile::blank(document.tiles.step), Vec::from_iter(changed.tiles));
-        let made = map_tiles_spilling(tiles, document, |(coord, mut new), hold| {
+        let blank = Tile::blank(document.tiles.step);
+        let tiles = Vec::from_iter(changed.tiles);
+        let committed = map_tiles_spilling(tiles, document, |(coord, mut new), to_handle| {
             let current = document.tiles.load_uncached(coord)?;
             let touched = TileDirtyMask::between(&current, &*new.load()?);
             if touched.is_empty() {
@@ -84,14 +88,14 @@ impl UndoRecord {
             if new.in_memory().is_some() {
                 touched.share_unchanged(new.make_mut()?, &current);
             }
-            let held =
-                if keeps_undo { hold(coord, touched.extract(&current))? } else { blank.clone().into() };
-            Ok(Some((TileUndoRecord { coord, touched, handle: held }, (coord, new))))
+            let handle =
+                if keeps_undo { to_handle(coord, touched.extract(&current))? } else { blank.clone().into() };
+            Ok(Some((TileUndoRecord { coord, touched, handle }, (coord, new))))
         })?;
-        let (tiles, new): (Vec<_>, _) = made.into_iter().flatten().unzip();
-        let mut change = Self { contents: (contents != document.contents).then_some(contents), tiles };
-        change.write_to_document(new, document)?;
-        Ok((change.contents.is_some() || !change.tiles.is_empty()).then_some(change))
+        let (tiles, new): (Vec<_>, _) = committed.into_iter().flatten().unzip();
+        let mut record = Self { contents: (contents != document.contents).then_some(contents), tiles };
+        record.write_to_document(new, document)?;
+        Ok((record.contents.is_some() || !record.tiles.is_empty()).then_some(record))
     }
 
     fn write_to_document(
@@ -111,30 +115,33 @@ impl UndoRecord {
         let swapped = map_tiles_spilling(
             self.tiles.iter().collect(),
             document,
-            |&TileUndoRecord { coord, ref touched, handle: ref held }, hold| {
-                let [mut held, mut current] =
-                    [held.load()?, document.tiles.load_uncached(coord)?].map(Arc::unwrap_or_clone);
-                touched.swap(&mut held, &mut current);
-                Ok((hold(coord, held)?, (coord, hold(coord, current)?)))
+            |&TileUndoRecord { coord, ref touched, ref handle }, to_handle| {
+                let [mut recorded, mut current] =
+                    [handle.load()?, document.tiles.load_uncached(coord)?].map(Arc::unwrap_or_clone);
+                touched.swap(&mut recorded, &mut current);
+                Ok((to_handle(coord, recorded)?, (coord, to_handle(coord, current)?)))
             },
         )?;
-        let (held, new): (Vec<_>, _) = swapped.into_iter().unzip();
+        let (handles, new): (Vec<TileHandle>, _) = swapped.into_iter().unzip();
         self.write_to_document(new, document)?;
-        self.tiles.iter_mut().zip(held).for_each(|(change, held)| change.handle = held);
+        for (record, handle) in self.tiles.iter_mut().zip(handles) {
+            record.handle = handle;
+        }
         Ok(())
     }
 
-    /// Makes a swap keep what a reload has brought. Returns false if it cannot, because the two overlap.
+    /// Rebases the record so that a swap keeps a reload's changes. Returns false if the two overlap.
     pub(super) fn rebase(&mut self, reloaded: &ReloadReport, now: &Contents) -> bool {
-        let overlaps = |change: &TileUndoRecord| {
-            reloaded.tiles.get(&change.coord).is_some_and(|theirs| theirs.overlaps(&change.touched))
+        let overlaps = |record: &TileUndoRecord| {
+            reloaded.tiles.get(&record.coord).is_some_and(|theirs| theirs.overlaps(&record.touched))
         };
         !self.tiles.iter().any(overlaps)
-            && self.contents.as_mut().is_none_or(|own| {
-                let before = mem::replace(own, merge::contents([&reloaded.before, own, now]));
-                own.conflicts
+            && self.contents.as_mut().is_none_or(|recorded| {
+                let before = mem::replace(recorded, merge::contents([&reloaded.before, recorded, now]));
+                recorded
+                    .conflicts
                     .iter()
-                    .all(|rival| before.conflicts.contains(rival) || now.conflicts.contains(rival))
+                    .all(|conflict| before.conflicts.contains(conflict) || now.conflicts.contains(conflict))
             })
     }
 
@@ -143,6 +150,6 @@ impl UndoRecord {
     }
 
     pub(super) fn spill_to_disk(&mut self, spill: &Arc<SpillFile>) -> Result<()> {
-        self.tiles.iter_mut().try_for_each(|change| change.handle.spill(change.coord, spill))
+        self.tiles.iter_mut().try_for_each(|record| record.handle.spill(record.coord, spill))
     }
 }

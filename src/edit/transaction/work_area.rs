@@ -1,4 +1,5 @@
-//! Keeping an edit to the work area. It eases off towards the border, and what would cross that is left out.
+//! Confining an edit to the work area. Changes fade out towards the border, and an edit that cannot be clipped to the
+//! area is skipped.
 
 use std::sync::Arc;
 
@@ -16,7 +17,8 @@ use crate::world::{
     SplineDelta, Tile, TileDirtyMask, WorkArea, round_height,
 };
 
-/// The metres inside the border that stay as they are, so that the land outside keeps its slope and shading too.
+/// The width in metres of the strip inside the border that never changes, so that the land outside also keeps its slope
+/// and shading.
 pub(crate) const WORK_AREA_MARGIN: f64 = 1.0;
 const FULL_STRENGTH_DEPTH: f32 = 16.0;
 
@@ -36,12 +38,12 @@ impl Edit {
     }
 }
 
-/// Why a change to the contents is not the area's to make.
+/// Returns an error for the first item whose change does not lie within the area.
 fn work_area_violation(before: &Contents, after: &Contents, area: WorkArea) -> Option<Error> {
     let changes = ItemChange::between(before, after);
     let change = changes.iter().find(|change| !change.is_within(area.area(), before.grid()))?;
-    let has_place = change.versions().all(|item| item.area().is_some());
-    let fault = if has_place {
+    let has_area = change.versions().all(|item| item.area().is_some());
+    let fault = if has_area {
         "reaches outside the work area"
     } else {
         "belongs to the whole map, not to the work area"
@@ -64,22 +66,27 @@ impl Within {
         document: &Document,
         transaction: &mut Transaction,
     ) -> Result<()> {
-        let (own, mut contents) = (self.area.area(), document.contents.clone());
-        let shared = transaction.work_area.map_or(Some(own), |outer| outer.area().intersection(own));
+        let own_area = self.area.area();
+        let mut contents = document.contents.clone();
+        let shared =
+            transaction.work_area.map_or(Some(own_area), |outer| outer.area().intersection(own_area));
         let Some(area) = shared.and_then(|area| WorkArea::inside(area).ok()) else {
-            transaction.refusal = Some(Error::new("its own area lies outside the work area"));
+            transaction.refusal = Some(Error::new("the edit's `Within` area lies outside the work area"));
             return Ok(());
         };
         self.edit.apply_to_contents(&mut contents)?;
-        (transaction.work_area, transaction.refusal) =
-            (Some(area), work_area_violation(&document.contents, &contents, area));
+        transaction.work_area = Some(area);
+        transaction.refusal = work_area_violation(&document.contents, &contents, area);
         if transaction.refusal.is_some() {
             return Ok(());
         }
-        match self.edit.apply_to_transaction(document, transaction) {
-            _ if transaction.refusal.is_some() => Ok(()),
-            outcome => outcome.and_then(|()| transaction.restore_outside()),
+        let outcome = self.edit.apply_to_transaction(document, transaction);
+        // A refusal stops the edit with an error, but a skipped edit is not a failure.
+        if transaction.refusal.is_some() {
+            return Ok(());
         }
+        outcome?;
+        transaction.restore_outside()
     }
 }
 
@@ -91,21 +98,21 @@ impl Transaction {
     pub(crate) fn filter_allowed(&self, mut patches: Vec<PatchCoord>) -> Vec<PatchCoord> {
         patches.retain(|&patch| {
             self.allows(patch)
-                && self.base_without_splines.as_ref().is_none_or(|bare| bare.is_near_spline(patch))
+                && self.base_without_splines.as_ref().is_none_or(|ground| ground.is_near_spline(patch))
         });
         patches
     }
 
-    /// For what cannot be done in part: it leaves the whole edit out.
-    pub(crate) fn require_inside(&mut self, what: &str, place: DVec2) -> Result<()> {
-        if !self.allows(PatchCoord::containing(place)) {
-            let cause = format_args!("{what} at {},{} lies outside the work area", place.x, place.y);
+    /// Rejects the whole edit if `position` is outside the work area. For changes that cannot be clipped.
+    pub(crate) fn require_inside(&mut self, what: &str, position: DVec2) -> Result<()> {
+        if !self.allows(PatchCoord::containing(position)) {
+            let cause = format_args!("{what} at {},{} lies outside the work area", position.x, position.y);
             self.refusal = Some(Error::new(cause));
         }
         self.refusal.clone().map_or(Ok(()), Err)
     }
 
-    /// As [`Self::require_inside`], for what belongs to no area.
+    /// Rejects the whole edit if there is a work area. For changes that affect the whole map.
     pub(crate) fn require_whole_map(&mut self, what: &str) -> Result<()> {
         if self.work_area.is_some() {
             self.refusal =
@@ -114,58 +121,61 @@ impl Transaction {
         self.refusal.clone().map_or(Ok(()), Err)
     }
 
-    /// How much of its change each sample takes; none where all take all of it.
+    /// The fraction of its change that each sample keeps, or `None` if the whole patch is at full strength.
     pub(crate) fn border_falloff(&self, patch: PatchCoord) -> Option<Vec<f32>> {
         let grid = self.contents.grid();
         let area = self.work_area.filter(|area| area.depth_inside(patch.centre(), grid) < PATCH_METRES)?;
-        let share = |sample| {
+        let weight = |sample| {
             smoothstep(
                 WORK_AREA_MARGIN as f32,
                 FULL_STRENGTH_DEPTH,
                 area.depth_inside(grid.position(sample), grid) as f32,
             )
         };
-        Some(grid.clamped_samples(patch).map(share).collect())
+        Some(grid.clamped_samples(patch).map(weight).collect())
     }
 
-    /// Takes and gives heights as a tile stores them.
+    /// Fades new heights towards the old ones near the border. Heights are as a tile stores them.
     pub(crate) fn confine_heights(&self, patch: PatchCoord, heights: HeightPatch) -> Result<HeightPatch> {
-        let Some(ease) = self.border_falloff(patch) else { return Ok(heights) };
+        let Some(falloff) = self.border_falloff(patch) else { return Ok(heights) };
         let tile = self.ground_before().tiles.tile(patch.tile())?;
         let samples =
-            tile.sheet(self.sheet).heights[patch.index_in_tile()].iter().zip(heights.iter()).zip(ease);
-        Ok(samples.map(|((old, &new), share)| round_height(old.lerp(new, share))).collect())
+            tile.sheet(self.sheet).heights[patch.index_in_tile()].iter().zip(heights.iter()).zip(falloff);
+        Ok(samples.map(|((old, &new), weight)| round_height(old.lerp(new, weight))).collect())
     }
 
     pub(super) fn confine_splat(&self, patch: PatchCoord, splat: Arc<SplatPatch>) -> Result<Arc<SplatPatch>> {
-        let Some(ease) = self.border_falloff(patch) else { return Ok(splat) };
+        let Some(falloff) = self.border_falloff(patch) else { return Ok(splat) };
         let old = self.ground_before().splat(patch)?;
         let blended = |old: &SplatPatch| {
-            let mut shares = WeightPlanes::from_splat(old);
-            shares.blend(&WeightPlanes::from_splat(&splat), &ease);
-            shares.quantise()
+            let mut planes = WeightPlanes::from_splat(old);
+            planes.blend(&WeightPlanes::from_splat(&splat), &falloff);
+            planes.quantise()
         };
-        // What the edit has evicted cannot come back.
+        // Blending must not bring back a material that the edit evicted.
         let without_evicted = |index| {
-            let left = SampleWeights::at(&old, index).filtered(|material| splat.contains(material));
-            if left.is_empty() { SampleWeights::at(&splat, index) } else { left }
+            let remaining = SampleWeights::at(&old, index).filtered(|material| splat.contains(material));
+            if remaining.is_empty() { SampleWeights::at(&splat, index) } else { remaining }
         };
-        let fitting = Some(blended(&old))
-            .filter(|mixed| mixed.materials().len() <= self.contents.header.material_limit);
-        Ok(match fitting {
-            _ if !self.allows(patch) => old,
-            Some(mixed) => mixed,
-            None => blended(&sample_weights::build_splat(ease.len(), None, without_evicted)),
+        let mixed = blended(&old);
+        Ok(if !self.allows(patch) {
+            old
+        } else if mixed.materials().len() <= self.contents.header.material_limit {
+            mixed
+        } else {
+            blended(&sample_weights::build_splat(falloff.len(), None, without_evicted))
         })
     }
 
     pub(super) fn confine_holes(&self, patch: PatchCoord, holes: HolePatch) -> Result<HolePatch> {
-        let Some(ease) = self.border_falloff(patch) else { return Ok(holes) };
+        let Some(falloff) = self.border_falloff(patch) else { return Ok(holes) };
         let old = self.ground_before().holes(patch)?;
-        Ok((0..ease.len()).map(|index| if ease[index] > 0.0 { holes[index] } else { old[index] }).collect())
+        Ok((0..falloff.len())
+            .map(|index| if falloff[index] > 0.0 { holes[index] } else { old[index] })
+            .collect())
     }
 
-    /// Puts back whatever was written outside the area, as splines and props are.
+    /// Reverts whatever was written outside the area. Splines and props are written without being clipped.
     fn restore_outside(&mut self) -> Result<()> {
         for coord in Vec::from_iter(self.changed.tiles.keys().copied()) {
             let outside = PatchSet::from_fn(|index| !self.allows(coord.patch(index)));
@@ -173,7 +183,8 @@ impl Transaction {
                 continue;
             }
             let mut old = Tile::clone(&*self.ground_before().tiles.tile(coord)?);
-            let (tile, blank) = (self.tile_mut(coord)?, SplineDelta::blank(old.step()));
+            let tile = self.tile_mut(coord)?;
+            let blank = SplineDelta::blank(old.step());
             TileDirtyMask {
                 heights: [outside; 2],
                 splats: [outside; 2],
@@ -182,16 +193,18 @@ impl Transaction {
             }
             .swap(tile, &mut old);
             for id in Vec::from_iter(old.spline_deltas.keys().chain(tile.spline_deltas.keys()).copied()) {
-                let [mut was, mut is] = [&old, &*tile]
+                let [mut old_delta, mut delta] = [&old, &*tile]
                     .map(|tile| tile.spline_deltas.get(&id).map_or(&blank, Arc::as_ref).clone());
-                outside.swap(&mut is.change.heights, &mut was.change.heights);
-                outside.swap(&mut is.change.splats, &mut was.change.splats);
-                outside.swap(&mut is.applied_splats, &mut was.applied_splats);
-                tile.spline_deltas.insert(id, Arc::new(is));
+                outside.swap(&mut delta.change.heights, &mut old_delta.change.heights);
+                outside.swap(&mut delta.change.splats, &mut old_delta.change.splats);
+                outside.swap(&mut delta.applied_splats, &mut old_delta.applied_splats);
+                tile.spline_deltas.insert(id, Arc::new(delta));
             }
             tile.drop_blank_spline_deltas();
             if let (Ok(props), Ok(old)) = (&mut tile.props, &old.props) {
-                outside.indices().for_each(|index| Arc::make_mut(props).copy_patch(coord.patch(index), old));
+                for index in outside.indices() {
+                    Arc::make_mut(props).copy_patch(coord.patch(index), old);
+                }
             }
         }
         Ok(())
