@@ -1,4 +1,4 @@
-//! The shape and paint that one road or river gives the land.
+//! The bed of a road or river: the heights and paint that one spline gives the terrain.
 
 use std::collections::BTreeMap;
 
@@ -19,14 +19,14 @@ const MAX_BANK_SCALE: f32 = 3.0;
 /// The metres that banks widen by for each metre of height.
 const BANK_RUN: f32 = 1.4;
 
-fn influence_radius(station: &SplineSample) -> f64 {
-    f64::from(station.half_width + MAX_BANK_SCALE * station.banks)
+fn influence_radius(spline_sample: &SplineSample) -> f64 {
+    f64::from(spline_sample.half_width + MAX_BANK_SCALE * spline_sample.banks)
 }
 
-/// For each patch that a course may change, the stations at which the stretches near it begin.
-pub(super) fn footprint(stations: &[SplineSample], grid: Grid) -> BTreeMap<PatchCoord, Vec<usize>> {
+/// For each patch that the spline may change, the indices of the centre line's segments that are near it.
+pub(super) fn footprint(centre_line: &[SplineSample], grid: Grid) -> BTreeMap<PatchCoord, Vec<usize>> {
     let mut near: BTreeMap<PatchCoord, Vec<usize>> = BTreeMap::new();
-    for (index, pair) in stations.windows(2).enumerate() {
+    for (index, pair) in centre_line.windows(2).enumerate() {
         let Area { min, max } = Area::from_points([pair[0].position, pair[1].position])
             .expanded(influence_radius(&pair[0]).max(influence_radius(&pair[1])));
         for patch in grid.samples_between(min, max).into_iter().flat_map(|rect| rect.patches(grid.step)) {
@@ -36,116 +36,122 @@ pub(super) fn footprint(stations: &[SplineSample], grid: Grid) -> BTreeMap<Patch
     near
 }
 
-/// Weighted like a bell, over `reach` each way. Past its ends the line goes on as it came, so an even slope stays.
-fn smoothed_profile(heights: &[f32], reach: impl Fn(usize) -> isize) -> Vec<f32> {
+/// Smooths with a triweight kernel of `radius` samples. The profile is extended past its ends by point reflection,
+/// which preserves an even slope.
+fn smoothed_profile(heights: &[f32], radius: impl Fn(usize) -> isize) -> Vec<f32> {
     let last = heights.len() as isize - 1;
     let at = |index: isize| {
         let end = index.clamp(0, last);
         2.0 * f64::from(heights[end as usize]) - f64::from(heights[(2 * end - index).clamp(0, last) as usize])
     };
     let mean = |index: usize| {
-        let reach = reach(index).clamp(1, last);
-        let weight = |offset: isize| (1.0 - (offset as f64 / (reach + 1) as f64).powi(2)).powi(3);
-        let sum: f64 = (-reach..=reach).map(|offset| weight(offset) * at(index as isize + offset)).sum();
-        (sum / (-reach..=reach).map(weight).sum::<f64>()) as f32
+        let radius = radius(index).clamp(1, last);
+        let weight = |offset: isize| (1.0 - (offset as f64 / (radius + 1) as f64).powi(2)).powi(3);
+        let sum: f64 = (-radius..=radius).map(|offset| weight(offset) * at(index as isize + offset)).sum();
+        (sum / (-radius..=radius).map(weight).sum::<f64>()) as f32
     };
     (0..heights.len()).map(mean).collect()
 }
 
-/// Between two points with heights of their own a road is an even slope. Towards one without, it joins the ground.
-fn graded_height(spline: &Spline, station: &SplineSample, ground: f32) -> f32 {
-    let before = (station.parameter as usize).min(spline.points.len() - 2);
+/// A road slopes evenly between two points with explicit heights, and blends to the ground towards a point without one.
+fn graded_height(spline: &Spline, spline_sample: &SplineSample, ground: f32) -> f32 {
+    let before = (spline_sample.parameter as usize).min(spline.points.len() - 2);
     let [from, to] = [before, before + 1].map(|index| spline.points[index].height.unwrap_or(ground));
-    from + (to - from) * (station.parameter - before as f32)
+    from + (to - from) * (spline_sample.parameter - before as f32)
 }
 
-/// Never rising and never above the `limit`, and rounded over `reach` stations where it falls.
-fn descending_profile(limit: impl Iterator<Item = f32>, reach: usize) -> Vec<f32> {
+/// A profile that never rises and never exceeds `limit`. Each drop is smoothed over `radius` samples.
+fn descending_profile(limit: impl Iterator<Item = f32>, radius: usize) -> Vec<f32> {
     let lowest = limit.scan(f32::MAX, |lowest, height| {
         *lowest = height.min(*lowest);
         Some(*lowest)
     });
     let lowest: Vec<f32> = lowest.collect();
     let ahead =
-        |index: usize| (index..=index + reach).map(|ahead| f64::from(lowest[ahead.min(lowest.len() - 1)]));
-    (0..lowest.len()).map(|index| (ahead(index).sum::<f64>() / (reach + 1) as f64) as f32).collect()
+        |index: usize| (index..=index + radius).map(|ahead| f64::from(lowest[ahead.min(lowest.len() - 1)]));
+    (0..lowest.len()).map(|index| (ahead(index).sum::<f64>() / (radius + 1) as f64) as f32).collect()
 }
 
 pub(super) struct SplineBed<'a> {
     spline: &'a Spline,
-    stations: Vec<SplineSample>,
-    /// The bed's height at each station.
+    centre_line: Vec<SplineSample>,
+    /// The bed's height at each sample of the centre line.
     levels: Vec<f32>,
     pub footprint: BTreeMap<PatchCoord, Vec<usize>>,
 }
 
-/// How a place lies to the course.
+/// A position projected onto the centre line.
 struct BedProjection {
-    /// Metres out from the edge of the bed; negative on it.
+    /// The distance in metres from the edge of the bed; negative on the bed.
     edge_distance: f32,
     level: f32,
     banks: f32,
-    along: f32,
+    /// The spline parameter: a control point's index plus the fraction of the way to the next.
+    parameter: f32,
 }
 
 impl<'a> SplineBed<'a> {
     pub fn new(spline: &'a Spline, ground: Ground) -> Result<Self> {
-        let stations = sample_spline(&spline.points);
-        let heights: Vec<f32> = stations
+        let centre_line = sample_spline(&spline.points);
+        let heights: Vec<f32> = centre_line
             .iter()
-            .map(|station| Ok(ground.height(station.position)? as f32))
+            .map(|spline_sample| Ok(ground.height(spline_sample.position)? as f32))
             .collect::<Result<_>>()?;
-        let in_stations = |index: usize, widths: f32| {
-            (2.0 * stations[index].half_width * widths / SPLINE_SAMPLE_SPACING as f32).ceil()
+        let in_samples = |index: usize, widths: f32| {
+            (2.0 * centre_line[index].half_width * widths / SPLINE_SAMPLE_SPACING as f32).ceil()
         };
         let levels = match spline.way {
             SplineKind::Road => {
-                let wanted: Vec<f32> = stations
+                let wanted: Vec<f32> = centre_line
                     .iter()
                     .zip(heights)
-                    .map(|(station, ground)| graded_height(spline, station, ground))
+                    .map(|(spline_sample, ground)| graded_height(spline, spline_sample, ground))
                     .collect();
-                smoothed_profile(&wanted, |index| in_stations(index, 3.0) as isize)
+                smoothed_profile(&wanted, |index| in_samples(index, 3.0) as isize)
             }
             SplineKind::River { depth, .. } => {
-                // The ground may dip between two stations.
-                let lowest = |(index, station): (usize, &SplineSample)| {
-                    let next = (index + 1).min(stations.len() - 1);
-                    let between = ground.height(station.position.midpoint(stations[next].position))? as f32;
+                // The ground may dip between two samples of the centre line.
+                let lowest = |(index, spline_sample): (usize, &SplineSample)| {
+                    let next = (index + 1).min(centre_line.len() - 1);
+                    let between =
+                        ground.height(spline_sample.position.midpoint(centre_line[next].position))? as f32;
                     Ok(between.min(heights[index]).min(heights[next]) - depth)
                 };
-                let limits: Vec<f32> = stations.iter().enumerate().map(lowest).collect::<Result<_>>()?;
-                descending_profile(limits.into_iter(), in_stations(0, 0.8) as usize)
+                let limits: Vec<f32> = centre_line.iter().enumerate().map(lowest).collect::<Result<_>>()?;
+                descending_profile(limits.into_iter(), in_samples(0, 0.8) as usize)
             }
         };
-        Ok(Self { footprint: footprint(&stations, ground.grid), spline, stations, levels })
+        Ok(Self { footprint: footprint(&centre_line, ground.grid), spline, centre_line, levels })
     }
 
-    fn project(&self, place: DVec2, near: &[usize]) -> BedProjection {
-        let mut nearest = BedProjection { edge_distance: f32::MAX, level: 0.0, banks: 1.0, along: 0.0 };
-        let (mut sum, mut total) = (0.0, 0.0);
+    fn project(&self, position: DVec2, near: &[usize]) -> BedProjection {
+        let mut nearest = BedProjection { edge_distance: f32::MAX, level: 0.0, banks: 1.0, parameter: 0.0 };
+        let mut sum = 0.0;
+        let mut total = 0.0;
         for &index in near {
-            let (from, to) = (&self.stations[index], &self.stations[index + 1]);
-            let (span, offset) = ((to.position - from.position).as_vec2(), (place - from.position).as_vec2());
-            let share = (offset.dot(span) / span.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
-            let (distance, level) =
-                (offset.distance(span * share), self.levels[index].lerp(self.levels[index + 1], share));
-            let out = distance - from.half_width.lerp(to.half_width, share);
-            if out < nearest.edge_distance {
+            let (from, to) = (&self.centre_line[index], &self.centre_line[index + 1]);
+            let span = (to.position - from.position).as_vec2();
+            let offset = (position - from.position).as_vec2();
+            let t = (offset.dot(span) / span.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
+            let distance = offset.distance(span * t);
+            let level = self.levels[index].lerp(self.levels[index + 1], t);
+            let edge_distance = distance - from.half_width.lerp(to.half_width, t);
+            if edge_distance < nearest.edge_distance {
                 nearest = BedProjection {
-                    edge_distance: out,
+                    edge_distance,
                     level,
-                    banks: from.banks.lerp(to.banks, share),
-                    along: from.parameter.lerp(to.parameter, share),
+                    banks: from.banks.lerp(to.banks, t),
+                    parameter: from.parameter.lerp(to.parameter, t),
                 };
             }
             let weight = f64::from(
                 (1.0 - distance / influence_radius(from) as f32).max(0.0) / (distance + 1.0).powi(2),
             )
             .powi(2);
-            (sum, total) = (sum + weight * f64::from(level), total + weight);
+            sum += weight * f64::from(level);
+            total += weight;
         }
-        // Inside a bend the nearest station jumps, so the banks lean on all that are near.
+        // Inside a bend the nearest segment jumps, so the banks use a weighted mean of all the nearby ones.
         if total > 0.0 {
             nearest.level = nearest
                 .level
@@ -154,7 +160,7 @@ impl<'a> SplineBed<'a> {
         nearest
     }
 
-    /// For each sample of a patch, the metres out from the edge of the bed; none outside the footprint.
+    /// The distance in metres from each sample of a patch to the edge of the bed, or `None` outside the footprint.
     pub fn distances(&self, patch: PatchCoord, grid: Grid) -> Option<Vec<f32>> {
         let near = self.footprint.get(&patch)?;
         Some(
@@ -164,41 +170,45 @@ impl<'a> SplineBed<'a> {
         )
     }
 
-    /// A patch of the footprint, with the spline on it.
+    /// The heights and splat weights of a patch of the footprint, with the spline applied.
     pub fn apply_to_patch(&self, patch: PatchCoord, ground: Ground) -> Result<(HeightPatch, WeightPlanes)> {
-        let (grid, points, near) = (ground.grid, &self.spline.points, &self.footprint[&patch]);
-        let (mut heights, mut shares) =
-            (ground.heights(patch)?.to_vec(), WeightPlanes::from_splat(&*ground.splat(patch)?));
-        let (mut cover, mut stations) = (Vec::new(), Vec::new());
+        let grid = ground.grid;
+        let points = &self.spline.points;
+        let near = &self.footprint[&patch];
+        let mut heights = ground.heights(patch)?.to_vec();
+        let mut planes = WeightPlanes::from_splat(&*ground.splat(patch)?);
+        let mut opacities = Vec::new();
+        let mut parameters = Vec::new();
         for (height, sample) in heights.iter_mut().zip(grid.clamped_samples(patch)) {
-            let place = grid.position(sample);
-            let BedProjection { edge_distance: out, level, banks, along } = self.project(place, near);
-            let ragged = signed_fbm(place / 7.0, self.spline.id.0.into(), 2);
+            let position = grid.position(sample);
+            let BedProjection { edge_distance, level, banks, parameter } = self.project(position, near);
+            let edge_noise = signed_fbm(position / 7.0, self.spline.id.0.into(), 2);
             let (edge, painted) = match self.spline.way {
-                SplineKind::Road => (level, smoothstep(1.2, -0.6, out + ragged)),
+                SplineKind::Road => (level, smoothstep(1.2, -0.6, edge_distance + edge_noise)),
                 SplineKind::River { depth, .. } => {
-                    let lip = (0.5 * banks).min(1.0 + 1.5 * depth) * (1.0 + 0.4 * ragged);
+                    let lip = (0.5 * banks).min(1.0 + 1.5 * depth) * (1.0 + 0.4 * edge_noise);
                     (
-                        level + depth * smoothstep(0.0, lip, out),
-                        smoothstep(lip + 0.4 * banks, 0.6 * lip, out + 2.0 * ragged),
+                        level + depth * smoothstep(0.0, lip, edge_distance),
+                        smoothstep(lip + 0.4 * banks, 0.6 * lip, edge_distance + 2.0 * edge_noise),
                     )
                 }
             };
             let run = (banks + BANK_RUN * (edge - *height).abs()).min(MAX_BANK_SCALE * banks);
-            let kept = smoothstep(0.0, run, out);
+            let kept = smoothstep(0.0, run, edge_distance);
             *height = if kept < 1.0 { round_height(edge.lerp(*height, kept)) } else { *height };
-            cover.push(painted);
-            stations.push(along);
+            opacities.push(painted);
+            parameters.push(parameter);
         }
-        shares.attenuate(&cover);
-        for (index, (cover, along)) in
-            cover.into_iter().zip(stations).enumerate().filter(|(_, (cover, _))| *cover > 0.0)
+        planes.attenuate(&opacities);
+        for (index, (opacity, parameter)) in
+            opacities.into_iter().zip(parameters).enumerate().filter(|(_, (opacity, _))| *opacity > 0.0)
         {
-            let (before, onward) = (along as usize, smoothstep(0.35, 0.65, along.fract()));
-            shares.plane_mut(points[before].material)[index] += 255.0 * cover * (1.0 - onward);
-            shares.plane_mut(points[(before + 1).min(points.len() - 1)].material)[index] +=
-                255.0 * cover * onward;
+            let before = parameter as usize;
+            let onward = smoothstep(0.35, 0.65, parameter.fract());
+            planes.plane_mut(points[before].material)[index] += 255.0 * opacity * (1.0 - onward);
+            planes.plane_mut(points[(before + 1).min(points.len() - 1)].material)[index] +=
+                255.0 * opacity * onward;
         }
-        Ok((heights.into(), shares))
+        Ok((heights.into(), planes))
     }
 }

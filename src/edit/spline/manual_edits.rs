@@ -1,4 +1,4 @@
-//! Keeping what has been sculpted and painted on a road or river, wherever laying it again leaves it in its place.
+//! Keeping manual sculpting and paint on a road or river when it is reapplied, wherever its bed has not moved.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -16,30 +16,31 @@ use crate::world::{
     Ground, HeightPatch, PatchCoord, SplatPatch, Spline, SplineDelta, Tile, TileSource, round_height,
 };
 
-/// A stretch keeps all that was done to it if it shifts by the first of these, in metres, and none by the second.
+/// A section of a spline keeps all of its manual edits if it shifts by up to the first distance, and none past the
+/// second.
 const SHIFT_FADE_METRES: (f32, f32) = (1.0, 3.0);
 
-/// What has become of a spline's course.
+/// How a spline has changed.
 pub(super) enum SplineChange<'a> {
-    /// It only lies on one that has changed.
+    /// It is reapplied only because it overlaps a spline that changed.
     Unchanged,
-    /// From the first to the second.
+    /// The old bed and the new one.
     Moved(Box<[SplineBed<'a>; 2]>),
-    /// Ours and theirs are merged into the third.
+    /// Our bed, theirs, and the merged one.
     Merged(Box<[SplineBed<'a>; 3]>),
-    /// It is added, removed, or laid afresh.
+    /// It is added, removed, or reapplied from scratch.
     Replaced,
 }
 
 impl<'a> SplineChange<'a> {
-    /// Of its old version and its new one, on the `bare` ground.
+    /// Compares the old and new versions of a spline. `bare` is the ground with the splines unapplied.
     pub fn between(
         versions: [Option<&'a Spline>; 2],
-        redo: Option<&'a SplineReapply>,
+        reapply: Option<&'a SplineReapply>,
         bare: Ground,
     ) -> Result<Self> {
         let bed = |spline| SplineBed::new(spline, bare);
-        Ok(match (versions, redo) {
+        Ok(match (versions, reapply) {
             ([Some(old), Some(new)], None) if (old.way, &old.points) == (new.way, &new.points) => {
                 Self::Unchanged
             }
@@ -51,7 +52,7 @@ impl<'a> SplineChange<'a> {
         })
     }
 
-    /// For each sample of a patch, the share of later work on this spline that stays.
+    /// For each sample of a patch, the fraction of the manual edits on this spline to keep.
     fn kept_weights(&self, patch: PatchCoord, bare: Ground) -> Result<Vec<f32>> {
         let samples = bare.grid.step.patch_samples();
         Ok(match self {
@@ -67,13 +68,14 @@ impl<'a> SplineChange<'a> {
                 _ => vec![0.0; samples],
             },
             Self::Merged(beds) => {
-                let laid = |bed: &SplineBed| match bed.footprint.contains_key(&patch) {
-                    true => {
-                        bed.apply_to_patch(patch, bare).map(|(heights, shares)| (heights, shares.quantise()))
+                let applied = |bed: &SplineBed| {
+                    if bed.footprint.contains_key(&patch) {
+                        bed.apply_to_patch(patch, bare).map(|(heights, planes)| (heights, planes.quantise()))
+                    } else {
+                        Ok((bare.heights(patch)?, bare.splat(patch)?))
                     }
-                    false => Ok((bare.heights(patch)?, bare.splat(patch)?)),
                 };
-                let [ours, theirs, merged] = [laid(&beds[0])?, laid(&beds[1])?, laid(&beds[2])?];
+                let [ours, theirs, merged] = [applied(&beds[0])?, applied(&beds[1])?, applied(&beds[2])?];
                 let is_alike = |i: usize| {
                     [&ours, &theirs].iter().all(|side| {
                         side.0[i] == merged.0[i] && side.1.weights_at(i).eq(merged.1.weights_at(i))
@@ -85,7 +87,7 @@ impl<'a> SplineChange<'a> {
     }
 }
 
-/// One patch of the land as it really is, as the old splines alone would leave it, and as the new ones do.
+/// Three versions of a patch: the actual one, one with only the old splines applied, and one with only the new.
 struct PatchVersions<'a> {
     tiles: [Arc<Tile>; 3],
     index: usize,
@@ -93,7 +95,7 @@ struct PatchVersions<'a> {
 }
 
 impl PatchVersions<'_> {
-    fn traces(&self, id: ShapeId) -> [&SplineDelta; 3] {
+    fn deltas(&self, id: ShapeId) -> [&SplineDelta; 3] {
         self.tiles.each_ref().map(|tile| tile.spline_deltas.get(&id).map_or(self.blank, Arc::as_ref))
     }
 
@@ -101,95 +103,104 @@ impl PatchVersions<'_> {
         self.tiles.each_ref().map(|tile| &tile.ground.splats[self.index])
     }
 
-    /// The metres by which the ground on a spline is not as laying it would leave it; none if it is.
+    /// The metres by which manual edits have moved the ground on a spline, or `None` if they have not.
     fn manual_height_delta(&self, id: ShapeId) -> Option<HeightPatch> {
-        let [real, unworked, _] = self.traces(id).map(|trace| &trace.change.heights[self.index]);
-        (real != unworked).then(|| add_heights(real, unworked, -1.0))
+        let [actual, unedited, _] = self.deltas(id).map(|delta| &delta.change.heights[self.index]);
+        (actual != unedited).then(|| add_heights(actual, unedited, -1.0))
     }
 
-    /// With the `kept` share of the later paint.
+    /// The new splines' paint, plus the fraction `kept` of the manual paint at each sample.
     fn with_manual_paint(&self, kept: &[f32]) -> SplatPatch {
         sample_weights::build_splat(kept.len(), None, |i| {
-            let [real, old, new] = self.splats().map(|splat| SampleWeights::at(splat, i));
-            let lost: f32 =
-                old.iter().map(|(material, weight)| (weight - real.weight_of(material)).max(0.0)).sum();
-            // The change of course shows as far as it has not been painted over.
-            let (showing, mut mix) = (1.0 - lost / 255.0, SampleWeights::default());
-            for (source, share) in
-                [(&real, kept[i]), (&new, 1.0 - kept[i] + kept[i] * showing), (&old, -kept[i] * showing)]
+            let [actual, old, new] = self.splats().map(|splat| SampleWeights::at(splat, i));
+            let painted_over: f32 =
+                old.iter().map(|(material, weight)| (weight - actual.weight_of(material)).max(0.0)).sum();
+            // The spline's change shows only to the extent that it has not been painted over.
+            let showing = 1.0 - painted_over / 255.0;
+            let mut weights = SampleWeights::default();
+            for (source, factor) in
+                [(&actual, kept[i]), (&new, 1.0 - kept[i] + kept[i] * showing), (&old, -kept[i] * showing)]
             {
-                source.iter().for_each(|(material, weight)| mix.add(material, share * weight));
+                for (material, weight) in source.iter() {
+                    weights.add(material, factor * weight);
+                }
             }
-            SampleWeights::from_weights(mix.iter().filter(|&(_, weight)| weight >= 0.5))
+            SampleWeights::from_weights(weights.iter().filter(|&(_, weight)| weight >= 0.5))
         })
     }
 }
 
-/// Gives `transaction`, which has the new splines, the work that the `real` land has beyond the `unworked`.
+/// Adds the manual edits, which are the difference between `actual` and `unedited`, to `transaction`, which has the new
+/// splines applied. `bare` has the splines unapplied.
 pub(super) fn carry_over_manual_edits(
-    courses: &[(ShapeId, SplineChange)],
-    [real, bare, unworked]: [&Transaction; 3],
+    changes: &[(ShapeId, SplineChange)],
+    [actual, bare, unedited]: [&Transaction; 3],
     transaction: &mut Transaction,
 ) -> Result<()> {
-    let (grid, mut wishes) = (transaction.contents.grid(), PendingSplats::new());
+    let grid = transaction.contents.grid();
+    let mut pending = PendingSplats::new();
     let blank = SplineDelta::blank(grid.step);
     for coord in
-        BTreeSet::from_iter(unworked.changed.tiles.keys().chain(transaction.changed.tiles.keys()).copied())
+        BTreeSet::from_iter(unedited.changed.tiles.keys().chain(transaction.changed.tiles.keys()).copied())
     {
         transaction.progress.check_cancelled()?;
-        let tiles = [real.tile(coord)?, unworked.tile(coord)?, transaction.tile(coord)?];
+        let tiles = [actual.tile(coord)?, unedited.tile(coord)?, transaction.tile(coord)?];
         let is_here =
             |(id, _): &&(ShapeId, SplineChange)| tiles.iter().any(|tile| tile.spline_deltas.contains_key(id));
-        let courses = Vec::from_iter(courses.iter().filter(is_here));
+        let changes = Vec::from_iter(changes.iter().filter(is_here));
         let tile = transaction.tile_mut(coord)?;
         for patch in coord.patches().filter(|&patch| grid.stores_patch(patch)) {
-            let (index, samples) = (patch.index_in_tile(), grid.step.patch_samples());
+            let index = patch.index_in_tile();
+            let samples = grid.step.patch_samples();
             let versions = PatchVersions { tiles: tiles.clone(), index, blank: &blank };
-            let [real_paint, old_paint, new_paint] = versions.splats();
+            let [actual_paint, old_paint, new_paint] = versions.splats();
             let mut kept_paint = vec![1.0_f32; samples];
-            for (id, course) in &courses {
-                // After a merge the real trace has the other side's bed too.
-                let (sculpted, traces) = (versions.manual_height_delta(*id), versions.traces(*id));
-                let is_repainted = real_paint != old_paint
-                    && traces.iter().any(|trace| trace.applied_splats[index] != trace.change.splats[index]);
+            for (id, change) in &changes {
+                // After a merge, the actual delta includes the other side's bed too.
+                let sculpted = versions.manual_height_delta(*id);
+                let deltas = versions.deltas(*id);
+                let is_repainted = actual_paint != old_paint
+                    && deltas.iter().any(|delta| delta.applied_splats[index] != delta.change.splats[index]);
                 if sculpted.is_none() && !is_repainted {
                     continue;
                 }
-                let kept = course.kept_weights(patch, bare.ground_now())?;
+                let kept = change.kept_weights(patch, bare.ground_now())?;
                 if let Some(sculpted) = sculpted {
                     let added = Vec::from_iter(
                         sculpted.iter().zip(&kept).map(|(metres, kept)| round_height(metres * kept)),
                     );
-                    let trace = Arc::make_mut(
+                    let delta = Arc::make_mut(
                         tile.spline_deltas.entry(*id).or_insert_with(|| Arc::new(blank.clone())),
                     );
-                    trace.change.heights[index] = add_heights(&trace.change.heights[index], &added, 1.0);
+                    delta.change.heights[index] = add_heights(&delta.change.heights[index], &added, 1.0);
                     tile.ground.heights[index] = add_heights(&tile.ground.heights[index], &added, 1.0);
                 }
-                for i in (0..samples)
-                    .filter(|&i| is_repainted && traces.iter().any(|trace| trace.has_painted(index, i)))
-                {
-                    kept_paint[i] = kept_paint[i].min(kept[i]);
+                if is_repainted {
+                    for i in 0..samples {
+                        if deltas.iter().any(|delta| delta.has_painted(index, i)) {
+                            kept_paint[i] = kept_paint[i].min(kept[i]);
+                        }
+                    }
                 }
             }
             if old_paint == new_paint && kept_paint.iter().all(|&kept| kept == 1.0) {
-                tile.ground.splats[index] = real_paint.clone();
-                for (id, _) in &courses {
-                    let real = versions.traces(*id)[0];
-                    let trace = Arc::make_mut(
+                tile.ground.splats[index] = actual_paint.clone();
+                for (id, _) in &changes {
+                    let actual = versions.deltas(*id)[0];
+                    let delta = Arc::make_mut(
                         tile.spline_deltas.entry(*id).or_insert_with(|| Arc::new(blank.clone())),
                     );
-                    (trace.change.splats[index], trace.applied_splats[index]) =
-                        (real.change.splats[index].clone(), real.applied_splats[index].clone());
+                    delta.change.splats[index] = actual.change.splats[index].clone();
+                    delta.applied_splats[index] = actual.applied_splats[index].clone();
                 }
-            } else if real_paint != old_paint {
-                wishes.insert(patch, Arc::new(versions.with_manual_paint(&kept_paint)));
+            } else if actual_paint != old_paint {
+                pending.insert(patch, Arc::new(versions.with_manual_paint(&kept_paint)));
             }
         }
-        for (id, _) in courses.iter().filter(|(id, _)| bare.contents.splines.get(*id).is_none()) {
+        for (id, _) in changes.iter().filter(|(id, _)| bare.contents.splines.get(*id).is_none()) {
             tile.spline_deltas.remove(id);
         }
         tile.drop_blank_spline_deltas();
     }
-    eviction::apply_splats(&wishes, &[], transaction)
+    eviction::apply_splats(&pending, &[], transaction)
 }

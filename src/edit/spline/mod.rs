@@ -1,4 +1,5 @@
-//! The edits of roads and rivers. Each changes the list of splines; [`relay`] then brings the land into line.
+//! The edits of roads and rivers. Each changes the list of splines; [`reapply_splines`] then updates the terrain to
+//! match.
 
 mod bed;
 mod manual_edits;
@@ -31,7 +32,7 @@ pub(crate) struct Road {
     pub name: String,
     pub path: Vec<DVec2>,
     pub width: f32,
-    /// As wide as the road by default.
+    /// The width of the banks. Defaults to the road's width.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub banks: Option<f32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -43,7 +44,7 @@ pub(crate) struct Road {
 pub(crate) struct River {
     #[serde(default, skip_serializing_if = "is_default")]
     pub name: String,
-    /// From its source.
+    /// The control points, from the source downstream.
     pub path: Vec<DVec2>,
     pub width: f32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -61,15 +62,15 @@ impl Road {
         self.add(SplineKind::Road, "gravel", contents)
     }
 
-    fn add(&self, way: SplineKind, usual_material: &str, contents: &mut Contents) -> Result<()> {
-        let usual = contents
+    fn add(&self, way: SplineKind, default_material: &str, contents: &mut Contents) -> Result<()> {
+        let default_key = contents
             .materials
-            .get(MaterialKey::built_in(usual_material))
-            .map_or(MaterialKey::GRASS, |usual| usual.key);
-        let material = self
-            .material
-            .as_ref()
-            .map_or(Ok(usual), |name| contents.materials.named(name).map(|named| named.key))?;
+            .get(MaterialKey::built_in(default_material))
+            .map_or(MaterialKey::GRASS, |material| material.key);
+        let material = match &self.material {
+            Some(name) => contents.materials.named(name)?.key,
+            None => default_key,
+        };
         let point = |&at| SplinePoint {
             at,
             width: self.width,
@@ -77,7 +78,8 @@ impl Road {
             material,
             height: None,
         };
-        let (points, splines): (Vec<_>, _) = (self.path.iter().map(point).collect(), &contents.splines);
+        let points: Vec<_> = self.path.iter().map(point).collect();
+        let splines = &contents.splines;
         let numbers =
             self.path.iter().flat_map(DVec2::to_array).chain([self.width.into()]).flat_map(f64::to_le_bytes);
         let bytes: Vec<u8> =
@@ -110,7 +112,7 @@ impl River {
     }
 }
 
-/// Changes the fields that it has: of one point, or without an `index` of all.
+/// Changes the fields that are set, on the point at `index`, or on every point if there is no `index`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct SetSpline {
@@ -131,7 +133,7 @@ pub(crate) struct SetSpline {
     pub lava: Option<bool>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub height: Option<f32>,
-    /// Takes a `height` away again.
+    /// Clears an explicit `height`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub follows_ground: bool,
     /// Swaps its ends, so that a river runs the other way.
@@ -147,14 +149,20 @@ impl SetSpline {
             .map(|name| contents.materials.named(name).map(|named| named.key))
             .transpose()?;
         change(&self.spline, contents, |spline| {
-            let chosen = self.index.map_or(Ok(0..spline.points.len()), |index| {
-                point_of(spline, index).map(|_| index..index + 1)
-            })?;
+            let chosen = match self.index {
+                Some(index) => {
+                    point_of(spline, index)?;
+                    index..index + 1
+                }
+                None => 0..spline.points.len(),
+            };
             for point in &mut spline.points[chosen] {
                 point.width = self.width.unwrap_or(point.width);
                 point.banks = self.banks.unwrap_or(point.banks);
                 point.material = material.unwrap_or(point.material);
-                point.height = self.height.or(point.height.filter(|_| !self.follows_ground));
+                if self.height.is_some() || self.follows_ground {
+                    point.height = self.height;
+                }
             }
             spline.name = self.name.as_ref().unwrap_or(&spline.name).trim().to_owned();
             if self.reverse {
@@ -172,19 +180,24 @@ impl SetSpline {
 }
 
 fn point_of(spline: &mut Spline, index: usize) -> Result<&mut SplinePoint> {
-    within("index", index, 0..=spline.points.len() - 1).map(|()| &mut spline.points[index])
+    within("index", index, 0..=spline.points.len() - 1)?;
+    Ok(&mut spline.points[index])
 }
 
 pub(super) fn move_point(name: &str, index: usize, to: DVec2, contents: &mut Contents) -> Result<()> {
-    change(name, contents, |spline| point_of(spline, index).map(|point| point.at = to))
+    change(name, contents, |spline| {
+        point_of(spline, index)?.at = to;
+        Ok(())
+    })
 }
 
-/// The new point takes this `index`, and the width, banks and material of its neighbours.
+/// Inserts a point at `index`, with the width, banks and material of its neighbours.
 pub(super) fn add_point(name: &str, index: usize, at: DVec2, contents: &mut Contents) -> Result<()> {
     change(name, contents, |Spline { points, .. }| {
         within("index", index, 0..=points.len())?;
         let (before, after) = (points[index.saturating_sub(1)], points[index.min(points.len() - 1)]);
-        let (width, banks) = (before.width.midpoint(after.width), before.banks.midpoint(after.banks));
+        let width = before.width.midpoint(after.width);
+        let banks = before.banks.midpoint(after.banks);
         points.insert(
             index,
             SplinePoint {
@@ -228,7 +241,7 @@ fn put(spline: Spline, contents: &mut Contents) -> Result<()> {
 }
 
 pub(super) fn put_with_lava(mut spline: Spline, contents: &mut Contents) -> Result<()> {
-    // This checks the points before anything is made of them.
+    // The first `put` validates the points before the puddles are built from them.
     Arc::make_mut(&mut contents.splines).put(spline.clone())?;
     spline.shapes = river_lava::rebuild_puddles(&spline, contents)?;
     Arc::make_mut(&mut contents.splines).put(spline)

@@ -1,4 +1,4 @@
-//! Laying splines so that they can be lifted again. Each tile keeps a trace of what each did to it.
+//! Applying splines reversibly. Each tile keeps a [`SplineDelta`] of what each spline did to it.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -14,7 +14,8 @@ use crate::world::{
     round_height, sample_spline,
 };
 
-/// The patches whose heights or paint a spline may change: an eviction fades into the next patch.
+/// The patches whose heights or paint a spline may change. This includes the footprint's neighbours, because an
+/// eviction fades into the next patch.
 pub(super) fn affected_patches(spline: &Spline, grid: Grid) -> BTreeSet<PatchCoord> {
     let footprint = bed::footprint(&sample_spline(&spline.points), grid).into_keys();
     footprint.flat_map(PatchCoord::neighbourhood).filter(|&patch| grid.stores_patch(patch)).collect()
@@ -29,88 +30,95 @@ pub(super) fn apply_spline(
     part: std::ops::Range<f32>,
     transaction: &mut Transaction,
 ) -> Result<()> {
-    let (ground, step) = (transaction.ground_now(), transaction.contents.grid().step);
+    let ground = transaction.ground_now();
+    let step = transaction.contents.grid().step;
     let bed = SplineBed::new(spline, ground)?;
-    let laid =
+    let applied =
         transaction.par_map_patches(&Vec::from_iter(bed.footprint.keys().copied()), part, |patch| {
-            bed.apply_to_patch(patch, ground).map(|(heights, shares)| (heights, shares.quantise()))
+            bed.apply_to_patch(patch, ground).map(|(heights, planes)| (heights, planes.quantise()))
         })?;
-    let wishes: PendingSplats = laid.iter().map(|(patch, (_, splat))| (*patch, splat.clone())).collect();
+    let pending: PendingSplats = applied.iter().map(|(patch, (_, splat))| (*patch, splat.clone())).collect();
     let materials: Vec<_> = spline.points.iter().map(|point| point.material).collect();
     let (paint, evicted) =
-        eviction::fit_to_material_limit(&wishes, &materials, ground, &transaction.contents)?;
+        eviction::fit_to_material_limit(&pending, &materials, ground, &transaction.contents)?;
     transaction.evicted.extend(evicted);
     let blank = || Arc::new(SplineDelta::blank(step));
-    for (patch, (heights, _)) in laid {
+    for (patch, (heights, _)) in applied {
         let heights = transaction.confine_heights(patch, heights)?;
         if heights != transaction.ground_now().heights(patch)? {
-            let (tile, index) = (transaction.tile_mut(patch.tile())?, patch.index_in_tile());
-            let trace = Arc::make_mut(tile.spline_deltas.entry(spline.id).or_insert_with(blank));
-            trace.change.heights[index] = add_heights(&heights, &tile.ground.heights[index], -1.0);
+            let tile = transaction.tile_mut(patch.tile())?;
+            let index = patch.index_in_tile();
+            let delta = Arc::make_mut(tile.spline_deltas.entry(spline.id).or_insert_with(blank));
+            delta.change.heights[index] = add_heights(&heights, &tile.ground.heights[index], -1.0);
             tile.ground.heights[index] = heights;
         }
     }
     for (patch, splat) in paint {
         if splat != transaction.ground_now().splat(patch)? {
-            let (tile, index) = (transaction.tile_mut(patch.tile())?, patch.index_in_tile());
-            let trace = Arc::make_mut(tile.spline_deltas.entry(spline.id).or_insert_with(blank));
-            trace.applied_splats[index] = splat.clone();
-            trace.change.splats[index] = std::mem::replace(&mut tile.ground.splats[index], splat);
+            let tile = transaction.tile_mut(patch.tile())?;
+            let index = patch.index_in_tile();
+            let delta = Arc::make_mut(tile.spline_deltas.entry(spline.id).or_insert_with(blank));
+            delta.applied_splats[index] = splat.clone();
+            delta.change.splats[index] = std::mem::replace(&mut tile.ground.splats[index], splat);
         }
     }
     Ok(())
 }
 
-/// Takes a spline off these tiles, and off those that its trace has spread to from them.
+/// Unapplies a spline from these tiles, and from any that its delta has spread to from them.
 pub(super) fn unapply_spline(
     id: ShapeId,
     tiles: BTreeSet<TileCoord>,
     transaction: &mut Transaction,
 ) -> Result<()> {
-    let (grid, mut next, mut seen) =
-        (transaction.contents.grid(), Vec::from_iter(tiles.iter().copied()), tiles);
-    let (mut wishes, mut painted_since) = (PendingSplats::new(), Vec::new());
+    let grid = transaction.contents.grid();
+    let mut next = Vec::from_iter(tiles.iter().copied());
+    let mut seen = tiles;
+    let mut pending = PendingSplats::new();
+    let mut painted_since = Vec::new();
     while let Some(coord) = next.pop() {
-        let Some(trace) = transaction.tile(coord)?.spline_deltas.get(&id).cloned() else { continue };
-        let traced = coord
+        let Some(delta) = transaction.tile(coord)?.spline_deltas.get(&id).cloned() else { continue };
+        let changed = coord
             .patches()
-            .filter(|patch| trace.change.heights[patch.index_in_tile()].iter().any(|&change| change != 0.0));
-        let around = traced.flat_map(PatchCoord::neighbourhood).filter(|&patch| grid.stores_patch(patch));
+            .filter(|patch| delta.change.heights[patch.index_in_tile()].iter().any(|&change| change != 0.0));
+        let around = changed.flat_map(PatchCoord::neighbourhood).filter(|&patch| grid.stores_patch(patch));
         next.extend(around.map(PatchCoord::tile).filter(|&tile| seen.insert(tile)));
         let tile = transaction.tile_mut(coord)?;
         tile.spline_deltas.remove(&id);
         for index in 0..PATCHES_PER_TILE {
-            if trace.change.heights[index].iter().any(|&change| change != 0.0) {
+            if delta.change.heights[index].iter().any(|&change| change != 0.0) {
                 tile.ground.heights[index] =
-                    add_heights(&tile.ground.heights[index], &trace.change.heights[index], -1.0);
+                    add_heights(&tile.ground.heights[index], &delta.change.heights[index], -1.0);
             }
-            let (replaced, laid, now) =
-                (&trace.change.splats[index], &trace.applied_splats[index], &tile.ground.splats[index]);
-            if replaced != laid && grid.stores_patch(coord.patch(index)) {
-                let restored =
-                    |i: usize| without_spline([replaced, laid, now].map(|splat| SampleWeights::at(splat, i)));
-                painted_since.extend(now.materials().filter(|&material| !laid.contains(material)));
-                let splat = if now == laid {
+            let replaced = &delta.change.splats[index];
+            let applied = &delta.applied_splats[index];
+            let now = &tile.ground.splats[index];
+            if replaced != applied && grid.stores_patch(coord.patch(index)) {
+                let restored = |i: usize| {
+                    without_spline([replaced, applied, now].map(|splat| SampleWeights::at(splat, i)))
+                };
+                painted_since.extend(now.materials().filter(|&material| !applied.contains(material)));
+                let splat = if now == applied {
                     replaced.clone()
                 } else {
                     Arc::new(sample_weights::build_splat(grid.step.patch_samples(), None, restored))
                 };
-                wishes.insert(coord.patch(index), splat);
+                pending.insert(coord.patch(index), splat);
             }
         }
     }
-    eviction::apply_splats(&wishes, &painted_since, transaction)
+    eviction::apply_splats(&pending, &painted_since, transaction)
 }
 
-/// Whatever is left of the paint that a spline brought gives way to what that covered. Later paint stays.
-fn without_spline([replaced, laid, mut now]: [SampleWeights; 3]) -> SampleWeights {
+/// Replaces what remains of a spline's paint with the paint that it covered. Later paint stays.
+fn without_spline([replaced, applied, mut now]: [SampleWeights; 3]) -> SampleWeights {
     let covered = SampleWeights::from_weights(
-        replaced.iter().map(|(material, weight)| (material, weight - laid.weight_of(material))),
+        replaced.iter().map(|(material, weight)| (material, weight - applied.weight_of(material))),
     );
-    for (material, weight) in laid.iter() {
-        let left = now.weight_of(material) * (1.0 - replaced.weight_of(material) / weight).max(0.0);
-        now.add(material, -left);
-        now.add_scaled(&covered, left);
+    for (material, weight) in applied.iter() {
+        let remaining = now.weight_of(material) * (1.0 - replaced.weight_of(material) / weight).max(0.0);
+        now.add(material, -remaining);
+        now.add_scaled(&covered, remaining);
     }
     SampleWeights::from_weights(now.iter())
 }
