@@ -1,4 +1,4 @@
-//! Taking props away over an area.
+//! Removing the props in an area.
 
 use std::collections::BTreeSet;
 
@@ -19,7 +19,7 @@ use crate::world::{
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ClearProps {
-    /// Without any, props of every model go.
+    /// The models to remove. If empty, props of every model are removed.
     #[serde(default, skip_serializing_if = "is_default")]
     pub models: Vec<String>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -28,7 +28,7 @@ pub(crate) struct ClearProps {
     pub radius: Option<f32>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub path: Vec<DVec2>,
-    /// These eight are a stroke's limits. Props that they leave out stay.
+    /// This field and the next seven are a mask, as on a stroke. Props outside the mask stay.
     #[serde(default, skip_serializing_if = "is_default")]
     pub slope: Option<ValueRange>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -49,7 +49,9 @@ pub(crate) struct ClearProps {
 
 impl ClearProps {
     pub(in crate::edit) fn check(&self, contents: &Contents) -> Result<()> {
-        self.region_and_models(contents).and(self.mask(contents)).map(drop)
+        self.region_and_models(contents)?;
+        self.mask(contents)?;
+        Ok(())
     }
 
     fn mask(&self, contents: &Contents) -> Result<Option<BrushMask>> {
@@ -70,40 +72,39 @@ impl ClearProps {
     }
 
     pub(in crate::edit) fn apply(&self, transaction: &mut Transaction) -> Result<()> {
-        let (grid, (region, models)) =
-            (transaction.contents.grid(), self.region_and_models(&transaction.contents)?);
-        let goes = |prop: &PlacedProp, piece: &ScatterChunk| {
-            piece.holds(prop.at) && (models.is_empty() || models.contains(&prop.model))
+        let grid = transaction.contents.grid();
+        let (region, models) = self.region_and_models(&transaction.contents)?;
+        let is_target = |prop: &PlacedProp, chunk: &ScatterChunk| {
+            chunk.holds(prop.at) && (models.is_empty() || models.contains(&prop.model))
         };
         let mask = self.mask(&transaction.contents)?;
-        for piece in region.chunks(grid) {
+        for chunk in region.chunks(grid) {
             transaction.progress.check_cancelled()?;
-            for patch in grid.patches_in(piece.bounds) {
-                if !transaction.ground_now().props(patch)?.iter().any(|prop| goes(prop, &piece)) {
+            for patch in grid.patches_in(chunk.bounds) {
+                if !transaction.ground_now().props(patch)?.iter().any(|prop| is_target(prop, &chunk)) {
                     continue;
                 }
-                let shares = mask
+                let weights = mask
                     .as_ref()
                     .map(|mask| mask.weights(patch, 1, transaction.ground_before()))
                     .transpose()?;
-                let is_in_limits = |prop: &PlacedProp| {
-                    let own = patch.samples(grid.step);
-                    let index =
-                        own.index_of(own.closest_sample((prop.at / grid.step.metres()).round().as_ivec2()));
-                    // Where a limit fades, it takes that share of them.
-                    shares.as_ref().is_none_or(|shares| {
-                        shares[index] >= hash::unit_float(prop.id.0 ^ self.seed, 0).max(0.01)
+                let is_in_mask = |prop: &PlacedProp| {
+                    let samples = patch.samples(grid.step);
+                    let index = samples
+                        .index_of(samples.closest_sample((prop.at / grid.step.metres()).round().as_ivec2()));
+                    // Where the mask fades, that fraction of the props is removed.
+                    weights.as_ref().is_none_or(|weights| {
+                        weights[index] >= hash::unit_float(prop.id.0 ^ self.seed, 0).max(0.01)
                     })
                 };
-                transaction.remove_props(patch, |prop| goes(prop, &piece) && is_in_limits(prop))?;
+                transaction.remove_props(patch, |prop| is_target(prop, &chunk) && is_in_mask(prop))?;
             }
         }
         Ok(())
     }
 }
 
-/// Takes away the props that stood on land in these patches, which the transaction has taken. A bridge stands on
-/// its two ends.
+/// Removes the props whose land the transaction has removed in these patches. A bridge needs land under both ends.
 pub(in crate::edit) fn remove_unsupported(
     patches: &[PatchCoord],
     transaction: &mut Transaction,
@@ -115,13 +116,13 @@ pub(in crate::edit) fn remove_unsupported(
     for coord in around.into_iter().filter(|&coord| grid.stores_tile(coord)) {
         let Ok(props) = transaction.tile(coord).and_then(|tile| tile.props.clone()) else { continue };
         for prop in props.iter() {
-            let reach = match prop.stance {
+            let half_span = match prop.stance {
                 PropAlignment::Spanning(metres) => {
                     prop.heading().perp() * f64::from(metres * prop.scale) / 2.0
                 }
                 _ => DVec2::ZERO,
             };
-            for foot in [prop.at - reach, prop.at + reach]
+            for foot in [prop.at - half_span, prop.at + half_span]
                 .into_iter()
                 .filter(|&foot| tiles.contains(&TileCoord::containing(foot)))
             {

@@ -21,7 +21,7 @@ use crate::assets::props::{self, PlacementInfo};
 use crate::error::{Error, Result, ensure};
 use crate::world::{Contents, PlacedProp, PropAlignment, PropId, TileCoord, TileSource, is_default};
 
-/// Rounded, and known to lie on the map.
+/// Validates a prop, rounds it as the map stores it, and checks that it lies on the map.
 fn validated_prop(prop: PlacedProp, contents: &Contents) -> Result<PlacedProp> {
     prop.check()?;
     let prop = prop.rounded();
@@ -36,15 +36,15 @@ pub(crate) struct NewProp {
     pub at: DVec2,
     #[serde(default, skip_serializing_if = "is_default")]
     pub turn: f32,
-    /// Without one, the model's own.
+    /// Defaults to the model's scale.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub scale: Option<f32>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub offset: f32,
-    /// Without one, the model's own.
+    /// Defaults to the model's alignment.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stance: Option<PropAlignment>,
-    /// Levels the ground under it, or digs a cave in, and clears the trees and rocks that are in its way.
+    /// Levels the ground under the prop, or digs a cave in, and clears the trees and rocks that are in its way.
     #[serde(default, skip_serializing_if = "is_default")]
     pub fit_ground: bool,
 }
@@ -66,9 +66,9 @@ impl NewProp {
     pub(super) fn to_prop(&self, contents: &Contents) -> Result<PlacedProp> {
         let Self { at, turn, offset, .. } = *self;
         let model = props::key_named(&self.model, &contents.models)?;
-        let habit = PlacementInfo::of(model, &contents.models);
-        let (scale, stance) =
-            (self.scale.unwrap_or(habit.default_scale), self.stance.unwrap_or(habit.stance));
+        let info = PlacementInfo::of(model, &contents.models);
+        let scale = self.scale.unwrap_or(info.default_scale);
+        let stance = self.stance.unwrap_or(info.stance);
         validated_prop(PlacedProp { turn, scale, offset, stance, ..PlacedProp::new(model, at) }, contents)
     }
 
@@ -84,7 +84,7 @@ impl NewProp {
     }
 }
 
-/// `near` is any place in the prop's tile. Without it, every tile is searched.
+/// Finds a prop by id. `near` is any position in its tile; without that hint, every tile is searched.
 fn find(id: PropId, near: Option<DVec2>, transaction: &Transaction) -> Result<PlacedProp> {
     let grid = transaction.contents.grid();
     for tile in near
@@ -100,7 +100,7 @@ fn find(id: PropId, near: Option<DVec2>, transaction: &Transaction) -> Result<Pl
     Err(Error::new(format_args!("there is no prop \"{id}\"")))
 }
 
-/// Changes the fields that it has.
+/// Changes a prop. Only the fields that are set change.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct SetProp {
@@ -146,10 +146,10 @@ impl SetProp {
     pub fn changed(&self, old: PlacedProp, contents: &Contents) -> Result<PlacedProp> {
         let new = PlacedProp {
             id: old.id,
-            model: self
-                .model
-                .as_ref()
-                .map_or(Ok(old.model), |name| props::key_named(name, &contents.models))?,
+            model: match &self.model {
+                Some(name) => props::key_named(name, &contents.models)?,
+                None => old.model,
+            },
             at: self.at.unwrap_or(old.at),
             turn: self.turn.unwrap_or(old.turn),
             scale: self.scale.unwrap_or(old.scale),
@@ -161,23 +161,28 @@ impl SetProp {
     }
 
     pub(super) fn check(&self, contents: &Contents) -> Result<()> {
-        self.changed(PlacedProp::new(props::TREE, contents.grid().centre()), contents).map(drop)
+        self.changed(PlacedProp::new(props::TREE, contents.grid().centre()), contents)?;
+        Ok(())
     }
 
     pub(super) fn apply(&self, transaction: &mut Transaction) -> Result<()> {
         let old = find(self.id, self.near, transaction)?;
         let new = self.changed(old, &transaction.contents)?;
-        [old, new].iter().try_for_each(|prop| transaction.require_inside("the prop", prop.at))?;
+        transaction.require_inside("the prop", old.at)?;
+        transaction.require_inside("the prop", new.at)?;
         let was_at =
             if old.tile() == new.tile() { transaction.previous_position(&old) } else { Some(old.at) };
         transaction.remove_props(old.patch(), |prop| prop.id == old.id)?;
         transaction.put_prop(new, was_at)?;
-        if self.fit_ground { fit_ground::fit_ground_to_prop(&new, transaction) } else { Ok(()) }
+        if self.fit_ground {
+            fit_ground::fit_ground_to_prop(&new, transaction)?;
+        }
+        Ok(())
     }
 }
 
 pub(super) fn remove(id: PropId, near: Option<DVec2>, transaction: &mut Transaction) -> Result<()> {
     let prop = find(id, near, transaction)?;
-    let patch = transaction.require_inside("the prop", prop.at).map(|()| prop.patch())?;
-    transaction.remove_props(patch, |prop| prop.id == id)
+    transaction.require_inside("the prop", prop.at)?;
+    transaction.remove_props(prop.patch(), |prop| prop.id == id)
 }

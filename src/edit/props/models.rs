@@ -22,14 +22,17 @@ pub(in crate::edit) fn change(
     contents: &mut Contents,
     change: impl Fn(&mut ImportedModel),
 ) -> Result<()> {
-    key_of(name, contents).and_then(|key| Arc::make_mut(&mut contents.models).change(key, change))
+    let key = key_of(name, contents)?;
+    Arc::make_mut(&mut contents.models).change(key, change)
 }
 
 pub(in crate::edit) fn remove_from_list(name: &str, contents: &mut Contents) -> Result<()> {
-    key_of(name, contents).map(|key| Arc::make_mut(&mut contents.models).remove(key))
+    let key = key_of(name, contents)?;
+    Arc::make_mut(&mut contents.models).remove(key);
+    Ok(())
 }
 
-/// Removes every prop of a model that was listed `before`.
+/// Removes every prop of a model. The name is looked up in `before`, where the model is still listed.
 pub(in crate::edit) fn remove_props_of_model(
     name: &str,
     before: &Contents,

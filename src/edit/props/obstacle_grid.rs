@@ -1,4 +1,4 @@
-//! What a scattered prop must keep clear of, in a grid that finds its neighbours at once.
+//! A spatial hash of the obstacles that a scattered prop must keep clear of.
 
 use std::collections::{HashMap, HashSet};
 
@@ -9,23 +9,23 @@ use crate::error::Result;
 use crate::lava::Area;
 use crate::world::{Contents, Ground, ModelKey, PatchCoord, PlacedProp, sample_spline};
 
-/// How far off a prop's origin may be for its footprint to be noticed.
+/// Existing props are considered if their origins lie within this many metres.
 const SEARCH_RADIUS: f64 = 64.0;
-/// Between a footprint and a building, which leaves room for a crown of leaves.
+/// The gap between a prop's footprint and a building, which leaves room for a tree's crown.
 const BUILDING_CLEARANCE: f64 = 2.5;
 const SPLINE_CLEARANCE: f64 = 0.8;
 
 #[derive(Clone, Copy)]
 enum ScatterObstacle {
-    /// A prop of the mix, which the spacing alone keeps away.
+    /// A prop of one of the scattered models. Only the spacing applies to it.
     ScatteredProp(DVec2),
-    /// A box, turned by `back` into its own axes, with room round it.
-    Footprint { at: DVec2, back: DVec2, corners: [Vec2; 2], room: f64 },
+    /// An oriented box with a clearance around it. `to_local` rotates an offset into the box's axes.
+    Footprint { at: DVec2, to_local: DVec2, corners: [Vec2; 2], clearance: f64 },
 }
 
 impl ScatterObstacle {
-    fn circle(at: DVec2, room: f64) -> Self {
-        Self::Footprint { at, back: DVec2::X, corners: [Vec2::ZERO; 2], room }
+    fn circle(at: DVec2, clearance: f64) -> Self {
+        Self::Footprint { at, to_local: DVec2::X, corners: [Vec2::ZERO; 2], clearance }
     }
 }
 
@@ -35,49 +35,55 @@ pub(super) struct ObstacleGrid<'a> {
     spacing: f64,
     /// The radius of the largest prop that may be scattered.
     max_radius: f64,
-    /// The whole area that will be asked about.
+    /// The area that all queries lie in.
     bounds: Area,
     cell_side: f64,
-    /// Each obstacle is in every cell where it may be in the way.
+    /// Each obstacle is listed in every cell where it may block a prop.
     cells: HashMap<IVec2, Vec<ScatterObstacle>>,
     loaded_patches: HashSet<PatchCoord>,
 }
 
 impl<'a> ObstacleGrid<'a> {
-    /// It starts with the roads and rivers.
-    pub fn new(contents: &'a Contents, mix: Vec<ModelKey>, spacing: f64, widest: f64, area: Area) -> Self {
-        let cell_side = (2.0 * spacing).max(widest);
-        let mut crowd = Self {
+    /// Creates a grid that holds the roads and rivers.
+    pub fn new(
+        contents: &'a Contents,
+        scattered_models: Vec<ModelKey>,
+        spacing: f64,
+        max_radius: f64,
+        area: Area,
+    ) -> Self {
+        let cell_side = (2.0 * spacing).max(max_radius);
+        let mut grid = Self {
             contents,
-            scattered_models: mix,
+            scattered_models,
             spacing,
-            max_radius: widest,
+            max_radius,
             bounds: area,
             cell_side,
             cells: HashMap::new(),
             loaded_patches: HashSet::new(),
         };
-        for station in contents.splines.list().iter().flat_map(|spline| sample_spline(&spline.points)) {
-            crowd.insert(ScatterObstacle::circle(
-                station.position,
-                f64::from(station.half_width) + SPLINE_CLEARANCE,
+        for sample in contents.splines.list().iter().flat_map(|spline| sample_spline(&spline.points)) {
+            grid.insert(ScatterObstacle::circle(
+                sample.position,
+                f64::from(sample.half_width) + SPLINE_CLEARANCE,
             ));
         }
-        crowd
+        grid
     }
 
-    fn cell(&self, place: DVec2) -> IVec2 {
-        (place / self.cell_side).floor().as_ivec2()
+    fn cell(&self, position: DVec2) -> IVec2 {
+        (position / self.cell_side).floor().as_ivec2()
     }
 
     fn insert(&mut self, obstacle: ScatterObstacle) {
-        let (at, reach) = match obstacle {
+        let (at, radius) = match obstacle {
             ScatterObstacle::ScatteredProp(at) => (at, self.spacing),
-            ScatterObstacle::Footprint { at, corners: [least, most], room, .. } => {
-                (at, f64::from(least.abs().max(most.abs()).length()) + room + self.max_radius)
+            ScatterObstacle::Footprint { at, corners: [min, max], clearance, .. } => {
+                (at, f64::from(min.abs().max(max.abs()).length()) + clearance + self.max_radius)
             }
         };
-        let Some(Area { min, max }) = Area::from_points([at]).expanded(reach).intersection(self.bounds)
+        let Some(Area { min, max }) = Area::from_points([at]).expanded(radius).intersection(self.bounds)
         else {
             return;
         };
@@ -88,36 +94,36 @@ impl<'a> ObstacleGrid<'a> {
     }
 
     pub fn add(&mut self, prop: &PlacedProp) {
-        let (habit, is_kin) = (
-            PlacementInfo::of(prop.model, &self.contents.models),
-            self.scattered_models.contains(&prop.model),
-        );
-        if is_kin {
+        let info = PlacementInfo::of(prop.model, &self.contents.models);
+        let is_scattered = self.scattered_models.contains(&prop.model);
+        if is_scattered {
             self.insert(ScatterObstacle::ScatteredProp(prop.at));
         }
-        if habit.is_building || !is_kin {
-            let (back, corners) =
-                (prop.heading() * DVec2::new(1.0, -1.0), habit.footprint.map(|corner| corner * prop.scale));
+        if info.is_building || !is_scattered {
+            let to_local = prop.heading() * DVec2::new(1.0, -1.0);
+            let corners = info.footprint.map(|corner| corner * prop.scale);
             self.insert(ScatterObstacle::Footprint {
                 at: prop.at,
-                back,
+                to_local,
                 corners,
-                room: if habit.is_building { BUILDING_CLEARANCE } else { 0.0 },
+                clearance: if info.is_building { BUILDING_CLEARANCE } else { 0.0 },
             });
         }
     }
 
-    /// Takes in the props that stood round an area before the scattering.
+    /// Adds the props that stood in and around an area before the scatter.
     pub fn add_existing_props(&mut self, area: Area, ground: Ground) -> Result<()> {
         for patch in ground.grid.patches_in(area.expanded(SEARCH_RADIUS.max(self.spacing))) {
             if self.loaded_patches.insert(patch) {
-                ground.props(patch)?.iter().for_each(|prop| self.add(prop));
+                for prop in ground.props(patch)?.iter() {
+                    self.add(prop);
+                }
             }
         }
         Ok(())
     }
 
-    /// Keeps only the obstacles in the areas that will be asked about again.
+    /// Keeps only the obstacles in the areas that will be queried again.
     pub fn retain(&mut self, is_needed: impl Fn(Area) -> bool) {
         let side = self.cell_side;
         self.cells.retain(|cell, _| {
@@ -125,14 +131,16 @@ impl<'a> ObstacleGrid<'a> {
         });
     }
 
-    pub fn has_room(&self, place: DVec2, radius: f64) -> bool {
+    pub fn has_room(&self, position: DVec2, radius: f64) -> bool {
         let is_clear = |obstacle: &ScatterObstacle| match *obstacle {
-            ScatterObstacle::ScatteredProp(at) => at.distance_squared(place) >= self.spacing * self.spacing,
-            ScatterObstacle::Footprint { at, back, corners: [least, most], room } => {
-                let own = back.rotate(place - at).as_vec2();
-                f64::from(own.distance(own.clamp(least, most))) > room + radius
+            ScatterObstacle::ScatteredProp(at) => {
+                at.distance_squared(position) >= self.spacing * self.spacing
+            }
+            ScatterObstacle::Footprint { at, to_local, corners: [min, max], clearance } => {
+                let local = to_local.rotate(position - at).as_vec2();
+                f64::from(local.distance(local.clamp(min, max))) > clearance + radius
             }
         };
-        self.cells.get(&self.cell(place)).is_none_or(|obstacles| obstacles.iter().all(is_clear))
+        self.cells.get(&self.cell(position)).is_none_or(|obstacles| obstacles.iter().all(is_clear))
     }
 }

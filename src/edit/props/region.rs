@@ -7,7 +7,7 @@ use crate::error::{Result, ensure};
 use crate::lava::Area;
 use crate::world::{Grid, PatchCoord};
 
-/// Close enough that the brush leaves a smooth edge.
+/// Enough discs along the path for the brush to leave a smooth edge.
 const DISCS_PER_RADIUS: f64 = 3.0;
 
 pub(super) enum ScatterRegion {
@@ -15,15 +15,15 @@ pub(super) enum ScatterRegion {
     Discs { centres: Vec<DVec2>, radius: f64 },
 }
 
-/// A small part of a region.
+/// A small part of a region: one patch of an outline, or one disc of a path.
 pub(super) struct ScatterChunk<'a> {
     pub bounds: Area,
     holds: Box<dyn Fn(DVec2) -> bool + 'a>,
 }
 
 impl ScatterChunk<'_> {
-    pub fn holds(&self, place: DVec2) -> bool {
-        (self.holds)(place)
+    pub fn holds(&self, position: DVec2) -> bool {
+        (self.holds)(position)
     }
 }
 
@@ -35,8 +35,9 @@ impl ScatterRegion {
         };
         ensure!(outline.is_empty(), "give an `outline`, or a `path` and a `radius`, but not both");
         Stroke::new(Brush::Raise, radius, path.to_vec()).check_path()?;
-        let (radius, mut centres) = (f64::from(radius), vec![path[0]]);
-        // A path that grows keeps the discs that it had, so a brush never takes back what it has shown.
+        let radius = f64::from(radius);
+        let mut centres = vec![path[0]];
+        // Extending a path keeps its earlier discs, so a brush never takes back props that it has previewed.
         for &point in path {
             while let Some(&last) =
                 centres.last().filter(|last| last.distance(point) >= radius / DISCS_PER_RADIUS)
@@ -47,7 +48,7 @@ impl ScatterRegion {
         Ok(Self::Discs { centres, radius })
     }
 
-    /// No less than it covers.
+    /// An upper bound on the region's area.
     pub fn square_metres(&self) -> f64 {
         match self {
             Self::Outline(polygon) => polygon.square_metres,
@@ -61,34 +62,35 @@ impl ScatterRegion {
         match self {
             Self::Outline(polygon) => {
                 let mut patches = polygon.patches(grid, 1.0);
-                // A tile that would pass its limit then does so early.
+                // In tile order, a tile that would exceed its prop limit fails early.
                 patches.sort_by_key(|patch| patch.tile());
-                let piece = |patch: PatchCoord| {
-                    let is_deep =
+                let chunk = |patch: PatchCoord| {
+                    let is_interior =
                         f64::from(polygon.signed_distance(patch.centre())) > PatchCoord::BOUNDING_RADIUS;
-                    let holds = move |place| {
-                        PatchCoord::containing(place) == patch && (is_deep || polygon.contains(place))
+                    let holds = move |position| {
+                        PatchCoord::containing(position) == patch
+                            && (is_interior || polygon.contains(position))
                     };
                     ScatterChunk {
                         bounds: Area { min: patch.south_west(), max: patch.offset(1, 1).south_west() },
                         holds: Box::new(holds),
                     }
                 };
-                patches.into_iter().map(piece).collect()
+                patches.into_iter().map(chunk).collect()
             }
             &Self::Discs { ref centres, radius } => {
-                let piece = |(number, &centre): (usize, &DVec2)| {
+                let chunk = |(number, &centre): (usize, &DVec2)| {
                     let last = number.checked_sub(1).map(|last| centres[last]);
-                    let holds = move |place: DVec2| {
-                        place.distance(centre) < radius
-                            && last.is_none_or(|last| place.distance(last) >= radius)
+                    let holds = move |position: DVec2| {
+                        position.distance(centre) < radius
+                            && last.is_none_or(|last| position.distance(last) >= radius)
                     };
                     Some(ScatterChunk {
                         bounds: Area::from_points([centre]).expanded(radius).intersection(grid.area())?,
                         holds: Box::new(holds),
                     })
                 };
-                centres.iter().enumerate().filter_map(piece).collect()
+                centres.iter().enumerate().filter_map(chunk).collect()
             }
         }
     }

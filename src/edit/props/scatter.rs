@@ -1,5 +1,5 @@
-//! Scattering props, by throwing darts at each cell of a grid in turn (after Cook's Poisson disc sampling), and
-//! clearing them away.
+//! Scattering props by Poisson-disc sampling (Cook's dart throwing). Here each cell of a grid gets a fixed number of
+//! candidates, hashed from the cell and the seed, so the result is repeatable and can be built chunk by chunk.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -21,14 +21,14 @@ use crate::world::{
     is_default,
 };
 
-/// More darts fill the last gaps, and the result looks planted.
+/// More candidates would fill the last gaps, and the result would look planted.
 const CANDIDATES_PER_CELL: u64 = 5;
 const MAX_CELLS: f64 = 4e6;
 const CHUNKS_PER_CACHE_FLUSH: usize = 1024;
-/// From a footprint to lava, a hole or the land's edge.
+/// The clearance in metres from a footprint to lava, a hole or the land's edge.
 const MARGIN: f64 = 0.6;
 
-fn usual_scale() -> (f32, f32) {
+fn default_scale_range() -> (f32, f32) {
     (0.8, 1.2)
 }
 
@@ -41,24 +41,24 @@ fn any_turn() -> (f32, f32) {
 pub(crate) struct Scatter {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub model: Option<String>,
-    /// In place of one model: several, each with its weight.
+    /// Several models, each with its weight, as an alternative to `model`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub mix: Vec<(String, f32)>,
-    /// The least distance between two props of the mix.
+    /// The minimum distance between two scattered props.
     pub spacing: f32,
     #[serde(default)]
     pub seed: u64,
-    /// These two give the least and the greatest.
-    #[serde(default = "usual_scale")]
+    /// This field and `turn` each give a minimum and a maximum.
+    #[serde(default = "default_scale_range")]
     pub scale: (f32, f32),
     #[serde(default = "any_turn")]
     pub turn: (f32, f32),
     #[serde(default, skip_serializing_if = "is_default")]
     pub offset: f32,
-    /// Without one, each model's own.
+    /// Defaults to each model's alignment.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stance: Option<PropAlignment>,
-    /// These seven are a stroke's limits.
+    /// This field and the next six are a mask, as on a stroke.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub slope: Option<ValueRange>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -75,17 +75,17 @@ pub(crate) struct Scatter {
     pub not_on: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub outline: Vec<DVec2>,
-    /// With a path, in place of an outline.
+    /// The brush radius along `path`, as an alternative to `outline`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub radius: Option<f32>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub path: Vec<DVec2>,
 }
 
-/// A model of the mix, which is chosen where a random share is under `until`.
+/// A model of the mix. The first whose `cumulative_weight` reaches a random fraction is chosen.
 struct WeightedModel {
     model: ModelKey,
-    habit: PlacementInfo,
+    placement: PlacementInfo,
     cumulative_weight: f32,
 }
 
@@ -101,21 +101,22 @@ impl Scatter {
             .map(|model| (model, 1.0))
             .chain(self.mix.iter().map(|(model, weight)| (model, *weight)))
             .collect();
-        let (total, mut sum) = (mix.iter().map(|(_, weight)| weight).sum::<f32>(), 0.0);
+        let total = mix.iter().map(|(_, weight)| weight).sum::<f32>();
+        let mut sum = 0.0;
         let choice = |(name, weight): (&String, f32)| {
             within("weight", weight, 0.001..=1e6)?;
             let model = props::key_named(name, &contents.models)?;
             sum += weight;
             Ok(WeightedModel {
                 model,
-                habit: PlacementInfo::of(model, &contents.models),
+                placement: PlacementInfo::of(model, &contents.models),
                 cumulative_weight: sum / total,
             })
         };
         mix.into_iter().map(choice).collect()
     }
 
-    /// A stroke that has its limits, and nothing else of it.
+    /// A placeholder stroke that carries only this scatter's mask settings.
     pub fn mask_stroke(&self) -> Stroke {
         let Self { slope, height, curvature, patchy, softness, on, not_on, seed, .. } = self.clone();
         Stroke {
@@ -153,74 +154,75 @@ impl Scatter {
         BrushMask::from_stroke(&self.mask_stroke(), &contents.materials)?;
         ensure!(
             self.region(contents)?.square_metres() / f64::from(self.spacing).powi(2) <= MAX_CELLS,
-            "the area may hold {MAX_CELLS} squares of `spacing` at most; scatter less at a time, or further apart"
+            "too many props: the area may hold {MAX_CELLS} squares of `spacing` at most; scatter less at a time, or further apart"
         );
         Ok(())
     }
 
-    /// The prop that a dart would be. It depends on nothing but its cell, its number and the seed.
+    /// A candidate prop and its radius. It depends only on its cell, its number and the seed.
     fn candidate(&self, cell: IVec2, number: u64, choices: &[WeightedModel]) -> (PlacedProp, f64) {
         let random = hash::mix(hash::of_cell(cell, self.seed) ^ number);
         let [east, north] = [0, 1].map(|which| f64::from(hash::unit_float(random, which)));
         let [kind, size, turn] = [0, 1, 2].map(|which| hash::unit_float(hash::mix(random), which));
-        let WeightedModel { model, habit, .. } = &choices
+        let WeightedModel { model, placement, .. } = &choices
             [choices.partition_point(|choice| choice.cumulative_weight < kind).min(choices.len() - 1)];
         let prop = PlacedProp {
             turn: self.turn.0.lerp(self.turn.1, turn),
-            scale: (habit.default_scale * self.scale.0.lerp(self.scale.1, size))
+            scale: (placement.default_scale * self.scale.0.lerp(self.scale.1, size))
                 .clamp(*PlacedProp::SCALE.start(), *PlacedProp::SCALE.end()),
             offset: self.offset,
-            stance: self.stance.unwrap_or(habit.stance),
+            stance: self.stance.unwrap_or(placement.stance),
             ..PlacedProp::new(*model, (cell.as_dvec2() + DVec2::new(east, north)) * f64::from(self.spacing))
         };
-        (prop.rounded(), f64::from(habit.radius() * prop.scale))
+        (prop.rounded(), f64::from(placement.radius() * prop.scale))
     }
 
     pub(in crate::edit) fn apply(&self, transaction: &mut Transaction) -> Result<()> {
         let contents = transaction.contents.clone();
-        let (region, choices, spacing) =
-            (self.region(&contents)?, self.weighted_models(&contents)?, f64::from(self.spacing));
-        let pieces = region.chunks(contents.grid());
-        let Some(area) = pieces.iter().map(|piece| piece.bounds).reduce(Area::union) else { return Ok(()) };
-        let widest = choices
+        let region = self.region(&contents)?;
+        let choices = self.weighted_models(&contents)?;
+        let spacing = f64::from(self.spacing);
+        let chunks = region.chunks(contents.grid());
+        let Some(area) = chunks.iter().map(|chunk| chunk.bounds).reduce(Area::union) else { return Ok(()) };
+        let max_radius = choices
             .iter()
-            .map(|choice| choice.habit.radius() * choice.habit.default_scale)
+            .map(|choice| choice.placement.radius() * choice.placement.default_scale)
             .fold(0.0, f32::max)
             * self.scale.0.max(self.scale.1);
-        let mut crowd = ObstacleGrid::new(
+        let mut obstacles = ObstacleGrid::new(
             &contents,
             choices.iter().map(|choice| choice.model).collect(),
             spacing,
-            widest.into(),
+            max_radius.into(),
             area,
         );
-        let mut site = PlacementFilter {
+        let mut filter = PlacementFilter {
             contents: &contents,
             mask: BrushMask::from_stroke(&self.mask_stroke(), &contents.materials)?,
             mask_weights: HashMap::new(),
         };
-        let itinerary = TileLastUse::from_steps(pieces.iter().map(|piece| piece.bounds).enumerate());
-        for (done, piece) in pieces.iter().enumerate() {
-            transaction.progress.report(done as f32 / pieces.len() as f32)?;
+        let last_use = TileLastUse::from_steps(chunks.iter().map(|chunk| chunk.bounds).enumerate());
+        for (done, chunk) in chunks.iter().enumerate() {
+            transaction.progress.report(done as f32 / chunks.len() as f32)?;
             if (done + 1) % CHUNKS_PER_CACHE_FLUSH == 0 {
-                crowd.retain(|area| itinerary.is_needed_from(area, done));
-                site.mask_weights.clear();
+                obstacles.retain(|area| last_use.is_needed_from(area, done));
+                filter.mask_weights.clear();
             }
-            crowd.add_existing_props(piece.bounds, transaction.ground_before())?;
+            obstacles.add_existing_props(chunk.bounds, transaction.ground_before())?;
             let [min, max] =
-                [piece.bounds.min, piece.bounds.max].map(|corner| (corner / spacing).floor().as_ivec2());
+                [chunk.bounds.min, chunk.bounds.max].map(|corner| (corner / spacing).floor().as_ivec2());
             for (number, cell) in (0..CANDIDATES_PER_CELL)
                 .flat_map(|number| SampleRect { min, max }.samples().map(move |cell| (number, cell)))
             {
                 let (prop, radius) = self.candidate(cell, number, &choices);
-                // One threshold for all of a cell's darts, or a mask's fade would be filled up by later ones.
+                // All of a cell's candidates share one threshold, or later ones would fill in a mask's fade.
                 let threshold = hash::unit_float(hash::of_cell(cell, !self.seed), 0);
-                if piece.holds(prop.at)
-                    && crowd.has_room(prop.at, radius)
-                    && site.accepts(prop.at, radius, threshold, transaction.ground_before())?
+                if chunk.holds(prop.at)
+                    && obstacles.has_room(prop.at, radius)
+                    && filter.accepts(prop.at, radius, threshold, transaction.ground_before())?
                 {
                     transaction.props_mut(prop.patch().tile())?.add(prop)?;
-                    crowd.add(&prop);
+                    obstacles.add(&prop);
                 }
             }
         }
@@ -228,7 +230,7 @@ impl Scatter {
     }
 }
 
-/// What the land says of a place.
+/// Tests a position against the mask, and against lava, holes and the land's edge.
 struct PlacementFilter<'a> {
     contents: &'a Contents,
     mask: Option<BrushMask>,
@@ -239,18 +241,18 @@ impl PlacementFilter<'_> {
     fn accepts(&mut self, at: DVec2, radius: f64, threshold: f32, ground: Ground) -> Result<bool> {
         if let Some(mask) = &self.mask {
             let (patch, index) = ground.grid.step.locate(ground.nearest_sample(at));
-            let shares = match self.mask_weights.entry(patch) {
+            let weights = match self.mask_weights.entry(patch) {
                 Entry::Occupied(entry) => entry.into_mut(),
                 Entry::Vacant(entry) => entry.insert(mask.weights(patch, 1, ground)?),
             };
-            if shares[index] < threshold.max(0.01) {
+            if weights[index] < threshold.max(0.01) {
                 return Ok(false);
             }
         }
-        for aside in [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y] {
-            let place = at + aside * (radius + MARGIN);
-            let column = ground.column(place)?;
-            if !column.is_solid() || self.contents.lava.is_lava(place, column.top, 0.0) {
+        for direction in [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y] {
+            let position = at + direction * (radius + MARGIN);
+            let column = ground.column(position)?;
+            if !column.is_solid() || self.contents.lava.is_lava(position, column.top, 0.0) {
                 return Ok(false);
             }
         }

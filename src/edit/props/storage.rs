@@ -1,4 +1,5 @@
-//! Putting props into tiles and taking them out, so that each one's home tile keeps its copy up to date.
+//! Adding props to tiles and removing them. A prop belongs to its home tile, which keeps a copy of it when it moves to
+//! another tile; these functions keep that copy up to date.
 
 use std::sync::Arc;
 
@@ -17,22 +18,22 @@ impl Transaction {
         Ok(Arc::make_mut(self.tile_mut(tile)?.props.as_mut().map_err(|damage| damage.clone())?))
     }
 
-    /// Where a prop that is away from home last stood in another tile.
+    /// For a prop outside its home tile, its last position before it entered the tile that it is in.
     pub(in crate::edit) fn previous_position(&self, prop: &PlacedProp) -> Option<DVec2> {
         self.props(prop.from?)
             .ok()?
             .moved_out
             .get(&prop.id)
-            .filter(|away| away.prop.tile() == prop.tile())?
+            .filter(|moved| moved.prop.tile() == prop.tile())?
             .was_at
     }
 
-    /// Takes a prop that has its id, and stands in no other tile.
+    /// Stores a prop. It must already have its id, and must not be in any other tile.
     pub(in crate::edit) fn put_prop(&mut self, prop: PlacedProp, was_at: Option<DVec2>) -> Result<()> {
         self.props_mut(prop.tile())?.set(prop.tile(), prop.id, Some(prop))?;
-        // The copy only serves merges, so a damaged home does not stop the edit.
-        if let Some(home) =
-            prop.from.filter(|&home| self.props(home).is_ok_and(|props| props.get(prop.id).is_none()))
+        // The copy is only for merges, so a damaged home tile does not stop the edit.
+        if let Some(home) = prop.from
+            && self.props(home).is_ok_and(|props| props.get(prop.id).is_none())
         {
             let home = self.props_mut(home)?;
             home.departed.remove(&prop.id);
@@ -41,28 +42,34 @@ impl Transaction {
         Ok(())
     }
 
-    /// It leaves a patch outside the work area alone.
+    /// Removes the matching props from a patch, unless it lies outside the work area.
     pub(in crate::edit) fn remove_props(
         &mut self,
         patch: PatchCoord,
-        goes: impl Fn(&PlacedProp) -> bool,
+        should_remove: impl Fn(&PlacedProp) -> bool,
     ) -> Result<()> {
-        if self.allows(patch) && self.props(patch.tile())?.in_patch(patch).iter().any(&goes) {
-            let gone = self.props_mut(patch.tile())?.remove_from(patch, goes);
-            gone.iter().try_for_each(|prop| self.remove_from_home(prop, false))?;
+        if self.allows(patch) && self.props(patch.tile())?.in_patch(patch).iter().any(&should_remove) {
+            let removed = self.props_mut(patch.tile())?.remove_from(patch, should_remove);
+            for prop in removed.iter() {
+                self.remove_from_home(prop, false)?;
+            }
         }
         Ok(())
     }
 
-    /// Follows the removal of a prop from the tile that it stood in.
+    /// Removes the home tile's copy of a prop that has been removed. A cropped prop leaves a tombstone.
     pub(in crate::edit) fn remove_from_home(&mut self, prop: &PlacedProp, is_cropped: bool) -> Result<()> {
-        let has_it = |props: Arc<TileProps>| {
-            props.moved_out.get(&prop.id).is_some_and(|away| away.prop.tile() == prop.tile())
+        let has_copy = |props: Arc<TileProps>| {
+            props.moved_out.get(&prop.id).is_some_and(|moved| moved.prop.tile() == prop.tile())
         };
-        if let Some(home) = prop.from.filter(|&home| self.props(home).is_ok_and(has_it)) {
+        if let Some(home) = prop.from
+            && self.props(home).is_ok_and(has_copy)
+        {
             let home = self.props_mut(home)?;
             home.moved_out.remove(&prop.id);
-            home.departed.extend(is_cropped.then_some(prop.id));
+            if is_cropped {
+                home.departed.insert(prop.id);
+            }
         }
         Ok(())
     }
