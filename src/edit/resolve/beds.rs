@@ -1,4 +1,4 @@
-//! The beds of roads and rivers, in the two sides of a conflict of the land.
+//! Updating the beds of roads and rivers in both sides of a tile conflict.
 
 use std::sync::Arc;
 
@@ -10,74 +10,85 @@ use crate::world::{
     PATCHES_PER_TILE, Sheet, SplatPatch, SplineDelta, Tile, TileConflict, TileCoord, TileSource,
 };
 
-/// The ground of one patch of a tile as it is without a spline's bed.
+/// The heights and paint of one patch of a tile, without a spline's bed.
 fn without_bed(id: ShapeId, tile: &Tile, patch: usize) -> (Vec<f32>, SplatPatch) {
-    let (heights, own) = (&tile.ground.heights[patch], &tile.ground.splats[patch]);
-    let Some(trace) = tile.spline_deltas.get(&id) else { return (heights.to_vec(), SplatPatch::clone(own)) };
-    let shows = |i: usize| {
-        trace.has_painted(patch, i) && trace.applied_splats[patch].weights_at(i).eq(own.weights_at(i))
+    let heights = &tile.ground.heights[patch];
+    let splat = &tile.ground.splats[patch];
+    let Some(delta) = tile.spline_deltas.get(&id) else {
+        return (heights.to_vec(), SplatPatch::clone(splat));
     };
-    let paint = |i: usize| SampleWeights::at(if shows(i) { &trace.change.splats[patch] } else { own }, i);
-    let bare = heights.iter().zip(trace.change.heights[patch].iter()).map(|(height, change)| height - change);
+    let is_bed_visible = |i: usize| {
+        delta.has_painted(patch, i) && delta.applied_splats[patch].weights_at(i).eq(splat.weights_at(i))
+    };
+    let paint =
+        |i: usize| SampleWeights::at(if is_bed_visible(i) { &delta.change.splats[patch] } else { splat }, i);
+    let bare = heights.iter().zip(delta.change.heights[patch].iter()).map(|(height, change)| height - change);
     (bare.collect(), sample_weights::build_splat(heights.len(), None, paint))
 }
 
-/// Gives a side of a conflict the bed that the `merged` tile has, in place of its own.
+/// Replaces a spline's bed in one side of a conflict with the bed in the `merged` tile.
 fn replace_bed(id: ShapeId, merged: &Tile, limit: usize, side: &mut Tile) {
-    let mut trace = merged
+    let mut delta = merged
         .spline_deltas
         .get(&id)
-        .map_or_else(|| SplineDelta::blank(merged.step()), |trace| SplineDelta::clone(trace));
+        .map_or_else(|| SplineDelta::blank(merged.step()), |delta| SplineDelta::clone(delta));
     for patch in 0..PATCHES_PER_TILE {
-        let ((bare, paint), bed) = (without_bed(id, side, patch), &merged.ground.heights[patch]);
+        let (bare, paint) = without_bed(id, side, patch);
+        let bed = &merged.ground.heights[patch];
         let height = |i: usize| {
-            (bare[i] + trace.change.heights[patch][i]).clamp(bare[i].min(bed[i]), bare[i].max(bed[i]))
+            (bare[i] + delta.change.heights[patch][i]).clamp(bare[i].min(bed[i]), bare[i].max(bed[i]))
         };
         side.ground.heights[patch] = (0..bare.len()).map(height).collect();
-        trace.change.heights[patch] =
+        delta.change.heights[patch] =
             side.ground.heights[patch].iter().zip(&bare).map(|(height, bare)| height - bare).collect();
-        let laid = |i: usize| {
+        let with_bed = |i: usize| {
             SampleWeights::at(
-                if trace.has_painted(patch, i) { &merged.ground.splats[patch] } else { &paint },
+                if delta.has_painted(patch, i) { &merged.ground.splats[patch] } else { &paint },
                 i,
             )
         };
-        let laid = Some(sample_weights::build_splat(bare.len(), None, laid))
-            .filter(|laid| laid.materials().len() <= limit);
-        side.ground.splats[patch] = laid.map_or_else(|| merged.ground.splats[patch].clone(), Arc::new);
+        let splat = sample_weights::build_splat(bare.len(), None, with_bed);
+        side.ground.splats[patch] = if splat.materials().len() <= limit {
+            Arc::new(splat)
+        } else {
+            merged.ground.splats[patch].clone()
+        };
     }
-    side.spline_deltas.insert(id, Arc::new(trace));
+    side.spline_deltas.insert(id, Arc::new(delta));
     side.drop_blank_spline_deltas();
 }
 
-/// Takes a spline that is settled out of a tile's conflicts, so that taking a side of the land cannot bring the other
-/// course back.
+/// Removes a resolved spline from a tile's conflicts, so that taking a side of the land cannot bring back the rejected
+/// version's bed.
 pub(super) fn remove_bed_from_conflicts(
     id: ShapeId,
     coord: TileCoord,
     transaction: &mut Transaction,
 ) -> Result<()> {
-    let (merged, limit) = (transaction.tile(coord)?, transaction.contents.header.material_limit);
+    let merged = transaction.tile(coord)?;
+    let limit = transaction.contents.header.material_limit;
     if merged.conflicts.is_empty() {
         return Ok(());
     }
-    let disputes = &mut transaction.tile_mut(coord)?.conflicts;
-    for TileConflict { mask: contested, sides } in disputes.iter_mut().map(Arc::make_mut) {
-        for (&patch, bits) in contested.iter_mut() {
+    let conflicts = &mut transaction.tile_mut(coord)?.conflicts;
+    for TileConflict { mask, sides } in conflicts.iter_mut().map(Arc::make_mut) {
+        for (&patch, bits) in mask.iter_mut() {
             let [ours, theirs] = sides.each_ref().map(|side| without_bed(id, side, patch));
-            let left = |(i, &bits): (usize, &u8)| {
+            let remaining = |(i, &bits): (usize, &u8)| {
                 let heights = u8::from(ours.0[i] == theirs.0[i]) * TileConflict::heights_bit(Sheet::Ground);
                 let paint = u8::from(ours.1.weights_at(i).eq(theirs.1.weights_at(i)))
                     * TileConflict::paint_bit(Sheet::Ground);
                 bits & !heights & !paint
             };
-            *bits = bits.iter().enumerate().map(left).collect();
+            *bits = bits.iter().enumerate().map(remaining).collect();
         }
-        contested.retain(|_, bits| bits.iter().any(|&bits| bits != 0));
-        if !contested.is_empty() {
-            sides.iter_mut().for_each(|side| replace_bed(id, &merged, limit, side));
+        mask.retain(|_, bits| bits.iter().any(|&bits| bits != 0));
+        if !mask.is_empty() {
+            for side in sides.iter_mut() {
+                replace_bed(id, &merged, limit, side);
+            }
         }
     }
-    disputes.retain(|dispute| !dispute.mask.is_empty());
+    conflicts.retain(|conflict| !conflict.mask.is_empty());
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! Settling the conflict between a crop and work on the land that it took.
+//! Resolving a conflict between a crop and edits to the land that it removed.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -17,22 +17,23 @@ use crate::world::{
     CropMark, Grid, Item, ItemId, PlacedProp, SampleRect, Sheet, Tile, TileCoord, TileProps, TileSource,
 };
 
-/// Drops the work beyond the map's edge in these tiles, or else grows the map to hold all such work.
+/// Either discards the work beyond the map's edge in these tiles, or grows the map to hold all such work.
 pub(super) fn resolve_crop_conflict(
     tiles: &[TileCoord],
     take: ConflictSide,
     keeps_unknown: bool,
     transaction: &mut Transaction,
 ) -> Result<()> {
-    let (grid, mut keeps) = (transaction.contents.grid(), None);
+    let grid = transaction.contents.grid();
+    let mut keeps = None;
     for &coord in tiles {
         transaction.require_inside("the conflict", grid.nearest_point(coord.centre()))?;
         keeps = keeps
             .max(transaction.tile(coord)?.side_out_of_bounds(coord, grid).map(|side| side == take as usize));
     }
-    let mut contested = BTreeSet::new();
+    let mut conflicted = BTreeSet::new();
     for &coord in tiles {
-        contested.extend(
+        conflicted.extend(
             transaction.tile(coord)?.conflicted_props_outside(coord, grid).map(|(_, prop)| (prop.id, coord)),
         );
     }
@@ -41,41 +42,47 @@ pub(super) fn resolve_crop_conflict(
         transaction.require_whole_map("growing the map")?;
         grow_to_fit_cropped_work(transaction)?;
     }
-    for (id, coord) in contested {
-        PropResolver::find(id, coord, transaction)
-            .map_or(Ok(()), |contest| contest.resolve(take.winner(), transaction))?;
+    for (id, coord) in conflicted {
+        if let Some(resolver) = PropResolver::find(id, coord, transaction) {
+            resolver.resolve(take.winner(), transaction)?;
+        }
     }
-    for &coord in tiles.iter().filter(|_| !grows) {
+    if grows {
+        return Ok(());
+    }
+    for &coord in tiles {
         let tile = transaction.tile(coord)?.cropped_to(coord, grid.samples());
         transaction.changed.insert(coord, Arc::new(tile).into())?;
         if transaction.props(coord).is_ok() {
-            coord
-                .patches()
-                .try_for_each(|patch| transaction.remove_props(patch, |prop| !grid.contains(prop.at)))?;
+            for patch in coord.patches() {
+                transaction.remove_props(patch, |prop| !grid.contains(prop.at))?;
+            }
         }
     }
     Ok(())
 }
 
-/// A merge may bring a crop's mark without its size. A later one would take work on that land for cropped.
+/// A merge may bring a crop's mark without the crop's new size. A later merge would then treat work on that land as
+/// cropped, so the mark is cleared.
 pub(super) fn clear_stale_crop_mark(coord: TileCoord, transaction: &mut Transaction) -> Result<()> {
-    let (grid, Ok(tile)) = (transaction.contents.grid(), transaction.tile(coord)) else { return Ok(()) };
+    let grid = transaction.contents.grid();
+    let Ok(tile) = transaction.tile(coord) else { return Ok(()) };
     let Some(land) = grid.samples().intersection(coord.samples(grid.step)) else { return Ok(()) };
-    let is_false = |mark: CropMark| mark.kept_samples(grid.step).intersection(land) != Some(land);
-    if tile.cropped.is_some_and(is_false) {
+    let is_stale = |mark: CropMark| mark.kept_samples(grid.step).intersection(land) != Some(land);
+    if tile.cropped.is_some_and(is_stale) {
         transaction.tile_mut(coord)?.cropped = None;
     }
-    if tile.props.as_ref().is_ok_and(|props| props.cropped.is_some_and(is_false)) {
+    if tile.props.as_ref().is_ok_and(|props| props.cropped.is_some_and(is_stale)) {
         transaction.props_mut(coord)?.set_cropped(None);
     }
     Ok(())
 }
 
-/// A tile as the side that worked on it had it. Its land is none if that side changed only props.
+/// A tile as the side that edited it had it. `land` is `None` if that side changed only props.
 struct CroppedWork {
     land: Option<Tile>,
     props: TileProps,
-    /// How far east and north its props stand.
+    /// The furthest east and north that its props stand.
     max_prop_position: DVec2,
 }
 
@@ -85,19 +92,21 @@ impl CroppedWork {
             .conflicts
             .iter()
             .rev()
-            .find_map(|dispute| Some(&dispute.sides[dispute.side_out_of_bounds(coord, grid)?]));
+            .find_map(|conflict| Some(&conflict.sides[conflict.side_out_of_bounds(coord, grid)?]));
         let mut props = Arc::unwrap_or_clone(tile.props.clone()?);
         props.set_cropped(None);
-        let contested = tile.conflicted_props_outside(coord, grid).map(|(_, prop)| prop.at);
-        let furthest = props.iter().map(|prop| prop.at).chain(contested).fold(coord.south_west(), DVec2::max);
+        let conflicted = tile.conflicted_props_outside(coord, grid).map(|(_, prop)| prop.at);
+        let max_prop_position =
+            props.iter().map(|prop| prop.at).chain(conflicted).fold(coord.south_west(), DVec2::max);
         Ok(Self {
             land: side.or(Some(tile).filter(|tile| tile.has_land_outside(coord, grid))).cloned(),
             props,
-            max_prop_position: furthest,
+            max_prop_position,
         })
     }
 
-    /// The tiles' edges that hold it. One that only had the map's east or north edge needs no more than that.
+    /// The west, south, east and north bounds, in tiles, that hold the work. A tile that holds only the map's east or
+    /// north edge does not need its full width.
     fn bounds(&self, coord: TileCoord, grid: Grid) -> [i32; 4] {
         let own = coord.samples(grid.step);
         let [east, north] = [0, 1].map(|axis| {
@@ -116,18 +125,23 @@ impl CroppedWork {
 }
 
 fn grow_to_fit_cropped_work(transaction: &mut Transaction) -> Result<()> {
-    let (old, base, mut works) = (transaction.contents.grid(), transaction.base.clone(), BTreeMap::new());
+    let old = transaction.contents.grid();
+    let base = transaction.base.clone();
+    let mut works = BTreeMap::new();
     let [mut west, mut south, mut east, mut north] = old.bounds();
     for coord in base.all_with_content().into_iter().filter(|&coord| base.has_work_outside(coord, old)) {
         let work = CroppedWork::of(coord, &*base.tile(coord)?, old)?;
         let own = work.bounds(coord, old);
-        (west, south, east, north) =
-            (west.min(own[0]), south.min(own[1]), east.max(own[2]), north.max(own[3]));
+        west = west.min(own[0]);
+        south = south.min(own[1]);
+        east = east.max(own[2]);
+        north = north.max(own[3]);
         works.insert(coord, work);
     }
     transaction.contents.set(&ItemId::Bounds, Some(Item::Bounds { west, south, east, north }))?;
     resize::resize_tiles(old, true, transaction)?;
-    let (grown, new) = (transaction.clone(), transaction.contents.grid());
+    let grown = transaction.clone();
+    let new = transaction.contents.grid();
     let cropped_props = add_uncropped(&mut works, old, transaction)?;
     for (&coord, CroppedWork { land, props, .. }) in &works {
         let merged = base.tile(coord)?;
@@ -135,19 +149,20 @@ fn grow_to_fit_cropped_work(transaction: &mut Transaction) -> Result<()> {
         keep_heights(&merged, coord, old.samples(), &mut tile);
         tile = tile.cropped_to(coord, new.samples());
         tile.conflicts = merged.cropped_to(coord, old.samples()).conflicts;
-        (tile.props, tile.cropped, tile.unknown_sections) =
-            (Ok(Arc::new(props.clone())), None, merged.unknown_sections.clone());
+        tile.props = Ok(Arc::new(props.clone()));
+        tile.cropped = None;
+        tile.unknown_sections = merged.unknown_sections.clone();
         transaction.changed.insert(coord, Arc::new(tile).into())?;
     }
     for prop in cropped_props {
-        // A side may have moved it, or have it in conflict.
-        let knows_it = |tile| {
+        // One side may have moved the prop, or it may be in conflict.
+        let has_prop = |tile| {
             let props = transaction.props(tile);
             props.is_ok_and(|props| {
                 props.get_or_moved_out(prop.id).is_some() || props.conflicts.contains_key(&prop.id)
             })
         };
-        if !knows_it(prop.home_tile()) && !knows_it(prop.tile()) {
+        if !has_prop(prop.home_tile()) && !has_prop(prop.tile()) {
             transaction.props_mut(prop.tile())?.departed.remove(&prop.id);
             transaction.put_prop(prop, None)?;
         }
@@ -156,7 +171,7 @@ fn grow_to_fit_cropped_work(transaction: &mut Transaction) -> Result<()> {
     blend_into_restored(&Vec::from_iter(works.into_keys()), old, &grown, transaction)
 }
 
-/// Adds the land that comes back onto the map though nobody worked on it. Returns the props that were cropped with it.
+/// Adds the unedited land that comes back onto the map, and returns the props that were cropped with it.
 fn add_uncropped(
     works: &mut BTreeMap<TileCoord, CroppedWork>,
     old: Grid,
@@ -164,10 +179,8 @@ fn add_uncropped(
 ) -> Result<Vec<PlacedProp>> {
     let new = transaction.contents.grid();
     let part = |grid: Grid, coord: TileCoord| grid.samples().intersection(coord.samples(grid.step));
-    let (tiles, mut props) = (
-        Vec::from_iter(new.stored_tiles().filter(|&coord| part(old, coord) != part(new, coord))),
-        Vec::new(),
-    );
+    let tiles = Vec::from_iter(new.stored_tiles().filter(|&coord| part(old, coord) != part(new, coord)));
+    let mut props = Vec::new();
     for (done, &coord) in tiles.iter().enumerate() {
         transaction.progress.report(done as f32 / tiles.len() as f32)?;
         let merged = transaction.base.tile(coord)?;
@@ -180,10 +193,13 @@ fn add_uncropped(
     Ok(props)
 }
 
-/// Gives `tile` the heights that `merged` has at the samples which never left the map.
+/// Copies the heights of the samples that never left the map from `merged` to `tile`.
 fn keep_heights(merged: &Tile, coord: TileCoord, kept: SampleRect, tile: &mut Tile) {
     for (index, own) in coord.patches().map(|patch| patch.samples(merged.step())).enumerate() {
-        for sheet in Sheet::BOTH.into_iter().filter(|_| own.intersection(kept).is_some()) {
+        if own.intersection(kept).is_none() {
+            continue;
+        }
+        for sheet in Sheet::BOTH {
             let (old, new) = (&merged.sheet(sheet).heights[index], &mut tile.sheet_mut(sheet).heights[index]);
             *new = own
                 .samples()
@@ -194,14 +210,15 @@ fn keep_heights(merged: &Tile, coord: TileCoord, kept: SampleRect, tile: &mut Ti
     }
 }
 
-/// Bends the land that was `grown` so that it meets the `restored` tiles.
+/// Offsets the newly `grown` land so that it meets the `restored` tiles without a step.
 fn blend_into_restored(
     restored: &[TileCoord],
     old: Grid,
     grown: &Transaction,
     transaction: &mut Transaction,
 ) -> Result<()> {
-    let (grid, whole) = (transaction.contents.grid(), transaction.clone());
+    let grid = transaction.contents.grid();
+    let whole = transaction.clone();
     let around = restored.iter().flat_map(|tile| tile.patches()).flat_map(|patch| patch.neighbourhood());
     let around = around.filter(|&patch| grid.stores_patch(patch) && !restored.contains(&patch.tile()));
     for patch in BTreeSet::from_iter(around) {
@@ -212,14 +229,12 @@ fn blend_into_restored(
                 .map(|tile| grid.samples().closest_sample(tile.samples(grid.step).closest_sample(sample)));
             let edge = edges.min_by_key(|edge| edge.distance_squared(sample)).unwrap_or(sample);
             let distance = grid.position(edge).distance(grid.position(sample)) - grid.step.metres();
-            (
-                edge,
-                if old.samples().contains(sample) {
-                    0.0
-                } else {
-                    smoothstep(FEATHER as f32, 0.0, distance as f32)
-                },
-            )
+            let weight = if old.samples().contains(sample) {
+                0.0
+            } else {
+                smoothstep(FEATHER as f32, 0.0, distance as f32)
+            };
+            (edge, weight)
         };
         let sources = Vec::from_iter(grid.clamped_samples(patch).map(source));
         for sheet in Sheet::BOTH {

@@ -1,4 +1,4 @@
-//! Settling conflicts in everything but tiles.
+//! Resolving conflicts in the map's contents, which is everything but tiles.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -10,18 +10,19 @@ use crate::error::{Error, Result, ensure};
 use crate::lava::ShapeId;
 use crate::world::{Contents, Item, ItemConflict, ItemId, MergeStrategy, Spline};
 
-/// Without a `winner` the item stays as it is. With one, it also gets the fields that only the loser changed.
+/// Without a `winner` the item stays as it is. With one, it takes the winner's version plus the fields that only the
+/// loser changed.
 pub(super) fn resolve_item_conflict(
-    rival: &ItemConflict,
+    conflict: &ItemConflict,
     winner: Option<MergeStrategy>,
     contents: &mut Contents,
 ) -> Result<()> {
-    let Some(place) = contents.conflicts.iter().position(|other| other == rival) else { return Ok(()) };
-    Arc::make_mut(&mut contents.conflicts).remove(place);
-    let (Some(winner), ItemConflict { id, theirs, base }) = (winner, rival) else { return Ok(()) };
-    let own = contents.item(id);
-    let versions = [base.as_ref(), own.as_ref(), theirs.as_ref()];
-    let blended = versions.iter().all(Option::is_some).then(|| winner.merge_item(versions)).flatten();
+    let Some(index) = contents.conflicts.iter().position(|other| other == conflict) else { return Ok(()) };
+    Arc::make_mut(&mut contents.conflicts).remove(index);
+    let (Some(winner), ItemConflict { id, theirs, base }) = (winner, conflict) else { return Ok(()) };
+    let current = contents.item(id);
+    let versions = [base.as_ref(), current.as_ref(), theirs.as_ref()];
+    let blended = if versions.iter().all(Option::is_some) { winner.merge_item(versions) } else { None };
     let mut set = |item: Option<Item>| {
         let item = item.map(|item| item.with_unique_name(contents));
         contents.set(id, item)
@@ -33,7 +34,7 @@ pub(super) fn resolve_item_conflict(
             MergeStrategy::Theirs => set(theirs.clone())?,
         }
     }
-    let splines = [own, theirs.clone()].into_iter().filter_map(as_spline);
+    let splines = [current, theirs.clone()].into_iter().filter_map(as_spline);
     match Vec::from_iter(splines)[..] {
         [] => Ok(()),
         ref splines => rebuild_river_lava(splines, winner, contents),
@@ -44,7 +45,7 @@ fn as_spline(item: Option<Item>) -> Option<Spline> {
     if let Some(Item::Spline(spline)) = item { Some(spline) } else { None }
 }
 
-/// Puts the lava of the river that was kept in the place of both `versions`' lava.
+/// Replaces the lava of both `versions` of a river with that of the version that was kept.
 fn rebuild_river_lava(versions: &[Spline], winner: MergeStrategy, contents: &mut Contents) -> Result<()> {
     let mut shapes: Vec<ShapeId> = Vec::new();
     for &id in versions.iter().flat_map(|spline| &spline.shapes) {
@@ -52,24 +53,24 @@ fn rebuild_river_lava(versions: &[Spline], winner: MergeStrategy, contents: &mut
             shapes.push(id);
         }
     }
-    for rival in Vec::clone(&contents.conflicts) {
-        if !matches!(rival.id, ItemId::Shape(id) if shapes.contains(&id)) {
+    for conflict in Vec::clone(&contents.conflicts) {
+        if !matches!(conflict.id, ItemId::Shape(id) if shapes.contains(&id)) {
             continue;
         }
-        let versions = [rival.base.clone(), contents.item(&rival.id), rival.theirs.clone()];
+        let versions = [conflict.base.clone(), contents.item(&conflict.id), conflict.theirs.clone()];
         let [ours, theirs] = [MergeStrategy::Ours, MergeStrategy::Theirs]
             .map(|side| side.merge_item(versions.each_ref().map(Option::as_ref)));
-        // Their outlines are about to be made anew, so only their keys can need a choice.
+        // The outlines are about to be rebuilt, so only the keyframes can need a choice.
         if let (Some(Some(Item::Shape(ours))), Some(Some(Item::Shape(theirs))), MergeStrategy::Fail) =
             (ours, theirs, winner)
         {
             ensure!(
                 ours.shape.with_outline_of(&theirs.shape) == theirs.shape,
-                "both sides changed the river's keys"
+                "both sides changed the river's keyframes"
             );
         }
         resolve_item_conflict(
-            &rival,
+            &conflict,
             Some(if winner == MergeStrategy::Fail { MergeStrategy::Ours } else { winner }),
             contents,
         )?;
@@ -80,20 +81,23 @@ fn rebuild_river_lava(versions: &[Spline], winner: MergeStrategy, contents: &mut
     }
 }
 
-/// The merged land has the beds of both sides' splines. It gets those of the ones that were kept.
+/// The merged land has the beds of both sides' splines. This replaces them with the beds of the versions that were
+/// kept.
 pub(super) fn reapply_resolved_splines(
-    rivals: &[ItemConflict],
+    conflicts: &[ItemConflict],
     before: &Contents,
     transaction: &mut Transaction,
 ) -> Result<()> {
-    let redo = |rival: &ItemConflict| match rival.id {
-        ItemId::Spline(id) => Some(SplineReapply { id, theirs: as_spline(rival.theirs.clone()) }),
+    let to_reapply = |conflict: &ItemConflict| match conflict.id {
+        ItemId::Spline(id) => Some(SplineReapply { id, theirs: as_spline(conflict.theirs.clone()) }),
         _ => None,
     };
-    let redo = Vec::from_iter(rivals.iter().filter_map(redo));
-    spline::reapply_splines(&before.splines, &redo, transaction)?;
+    let splines = Vec::from_iter(conflicts.iter().filter_map(to_reapply));
+    spline::reapply_splines(&before.splines, &splines, transaction)?;
     for coord in BTreeSet::from_iter(transaction.changed.tiles.keys().copied()) {
-        redo.iter().try_for_each(|redo| remove_bed_from_conflicts(redo.id, coord, transaction))?;
+        for resolved in &splines {
+            remove_bed_from_conflicts(resolved.id, coord, transaction)?;
+        }
     }
     Ok(())
 }

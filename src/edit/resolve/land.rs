@@ -1,4 +1,4 @@
-//! Taking a side where both changed the same samples.
+//! Resolving terrain conflicts, where both sides changed the same samples.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -17,19 +17,19 @@ use crate::world::{
     TileConflict, TileCoord, TileSource, round_height,
 };
 
-/// Round the contested samples, the side that is taken fades into the merged land over this many metres.
+/// Around the conflicted samples, the chosen side fades into the merged land over this many metres.
 pub(super) const FEATHER: f64 = 16.0;
 
-/// The contested patch at a place, and all that it touches.
+/// The connected region of conflicted patches at a position.
 pub(super) fn conflict_region(at: DVec2, transaction: &Transaction) -> Result<BTreeSet<PatchCoord>> {
     let grid = transaction.contents.grid();
-    let is_contested = |patch: PatchCoord| {
+    let is_conflicted = |patch: PatchCoord| {
         let is_in = |tile: Arc<Tile>| tile.conflicted_patches(patch.tile()).any(|other| other == patch);
         Ok::<_, Error>(grid.stores_patch(patch) && is_in(transaction.tile(patch.tile())?))
     };
     PatchRegion::flood_fill(
         PatchCoord::containing(grid.area().expanded(TILE_METRES).closest_point(at)),
-        is_contested,
+        is_conflicted,
     )
     .map(|region| region.0)
 }
@@ -39,47 +39,52 @@ pub(super) fn resolve_land_conflict(
     take: ConflictSide,
     transaction: &mut Transaction,
 ) -> Result<()> {
-    region.iter().try_for_each(|patch| transaction.require_inside("the conflict", patch.centre()))?;
-    let (grid, mut settlement) = (transaction.contents.grid(), RegionResolver::default());
-    // Where several merges have left disputes, each tile's latest goes first.
     for patch in region {
-        let (coord, tile) = (patch.tile(), transaction.tile(patch.tile())?);
-        let contests = |dispute: &Arc<TileConflict>| {
-            dispute.mask.keys().any(|&index| region.contains(&coord.patch(index)))
+        transaction.require_inside("the conflict", patch.centre())?;
+    }
+    let grid = transaction.contents.grid();
+    let mut resolver = RegionResolver::default();
+    // Where several merges have left conflicts, each tile's latest is resolved first.
+    for patch in region {
+        let coord = patch.tile();
+        let tile = transaction.tile(patch.tile())?;
+        let overlaps_region = |conflict: &Arc<TileConflict>| {
+            conflict.mask.keys().any(|&index| region.contains(&coord.patch(index)))
         };
-        let Some(number) = tile.conflicts.iter().rposition(contests) else { continue };
-        let dispute = &tile.conflicts[number];
-        settlement
-            .conflict_masks
-            .extend(dispute.mask.get(&patch.index_in_tile()).map(|bits| (*patch, bits.clone())));
-        settlement.conflicts.insert(coord, (number, dispute.clone()));
+        let Some(number) = tile.conflicts.iter().rposition(overlaps_region) else { continue };
+        let conflict = &tile.conflicts[number];
+        if let Some(bits) = conflict.mask.get(&patch.index_in_tile()) {
+            resolver.conflict_masks.insert(*patch, bits.clone());
+        }
+        resolver.conflicts.insert(coord, (number, conflict.clone()));
     }
     if take != ConflictSide::AsItIs {
-        let sides = settlement
+        let sides = resolver
             .conflicts
             .iter()
-            .map(|(&coord, (_, dispute))| (coord, Arc::new(dispute.sides[take as usize].clone())));
-        let (merged, sides) = (transaction.clone(), ChosenTiles(sides.collect()));
+            .map(|(&coord, (_, conflict))| (coord, Arc::new(conflict.sides[take as usize].clone())));
+        let merged = transaction.clone();
+        let sides = ChosenTiles(sides.collect());
         let near =
             region.iter().flat_map(|patch| patch.neighbourhood()).filter(|&patch| grid.stores_patch(patch));
         for patch in BTreeSet::from_iter(near) {
             transaction.progress.check_cancelled()?;
             for sheet in Sheet::BOTH {
                 match sides.0.get(&patch.tile()) {
-                    Some(side) => settlement.take_side(patch, sheet, side, transaction)?,
-                    None => settlement.blend_into_clean_tile(patch, sheet, [&merged, &sides], transaction)?,
+                    Some(side) => resolver.take_side(patch, sheet, side, transaction)?,
+                    None => resolver.blend_into_clean_tile(patch, sheet, [&merged, &sides], transaction)?,
                 }
             }
         }
     }
-    for (&coord, (number, _)) in &settlement.conflicts {
+    for (&coord, (number, _)) in &resolver.conflicts {
         let tile = transaction.tile_mut(coord)?;
         Arc::make_mut(&mut tile.conflicts[*number])
             .mask
             .retain(|&index, _| !region.contains(&coord.patch(index)));
-        tile.conflicts.retain(|dispute| !dispute.mask.is_empty());
+        tile.conflicts.retain(|conflict| !conflict.mask.is_empty());
         tile.drop_blank_spline_deltas();
-        // The side may be of a map that went on past this one's edge.
+        // The chosen side may come from a map that extended past this one's edge.
         if take != ConflictSide::AsItIs && !grid.contains(coord.centre()) {
             *tile = tile.cropped_to(coord, grid.samples());
         }
@@ -87,7 +92,7 @@ pub(super) fn resolve_land_conflict(
     Ok(())
 }
 
-/// The version that is taken of each tile in conflict.
+/// The chosen side's version of each tile in conflict.
 struct ChosenTiles(BTreeMap<TileCoord, Arc<Tile>>);
 
 impl TileSource for ChosenTiles {
@@ -109,7 +114,7 @@ pub(super) fn height_in(
     Ok(tiles.tile(patch.tile())?.sheet(sheet).heights[patch.index_in_tile()][index])
 }
 
-/// Raises each sample of a patch by its share of a `rise`, which is given the sample and its source.
+/// Raises each sample of a patch by `rise(sample, source)` times its weight. `sources` has both for each sample.
 pub(super) fn offset_heights(
     patch: PatchCoord,
     sheet: Sheet,
@@ -117,28 +122,29 @@ pub(super) fn offset_heights(
     rise: impl Fn(IVec2, IVec2) -> Result<f32>,
     transaction: &mut Transaction,
 ) -> Result<()> {
-    let (samples, index) = (transaction.contents.grid().clamped_samples(patch), patch.index_in_tile());
+    let samples = transaction.contents.grid().clamped_samples(patch);
+    let index = patch.index_in_tile();
     let mut heights = transaction.tile(patch.tile())?.sheet(sheet).heights[index].to_vec();
-    for ((own, sample), &(source, share)) in heights.iter_mut().zip(samples).zip(sources) {
-        if share > 0.0 {
-            *own = round_height(*own + share * rise(sample, source)?);
+    for ((own, sample), &(source, strength)) in heights.iter_mut().zip(samples).zip(sources) {
+        if strength > 0.0 {
+            *own = round_height(*own + strength * rise(sample, source)?);
         }
     }
     transaction.tile_mut(patch.tile())?.sheet_mut(sheet).heights[index] = heights.into();
     Ok(())
 }
 
-/// One region's disputes.
+/// The conflicts of one connected region.
 #[derive(Default)]
 struct RegionResolver {
-    /// Each with its place among its tile's.
+    /// Each tile's conflict, with its index in the tile's list.
     conflicts: BTreeMap<TileCoord, (usize, Arc<TileConflict>)>,
     conflict_masks: BTreeMap<PatchCoord, Arc<[u8]>>,
 }
 
 impl RegionResolver {
-    /// For each sample of a patch, the nearest one contested in what a `bit` stands for, and how far it takes the
-    /// side; none if not at all.
+    /// For each sample of a patch, the nearest sample in conflict in the channel that `bit` selects, and the blend
+    /// weight of the chosen side. Returns `None` if no such sample is near.
     fn blend_weights(&self, patch: PatchCoord, bit: u8, grid: Grid) -> Option<(Vec<IVec2>, Vec<f32>)> {
         let around = patch
             .samples(grid.step)
@@ -148,19 +154,16 @@ impl RegionResolver {
             self.conflict_masks.get(&patch).is_some_and(|bits| bits[index] & bit != 0)
         };
         let marked = Vec::from_iter(around.samples().map(|sample| is_marked(grid.step.locate(sample))));
-        let nearest = marked.contains(&true).then(|| nearest_marked(around, &marked))?;
-        let reach = |sample| {
+        if !marked.contains(&true) {
+            return None;
+        }
+        let nearest = nearest_marked(around, &marked);
+        let nearest_and_weight = |sample| {
             let nearest = nearest[around.index_of(sample)];
-            (
-                nearest,
-                1.0 - smoothstep(
-                    0.0,
-                    FEATHER as f32,
-                    grid.position(sample).distance(grid.position(nearest)) as f32,
-                ),
-            )
+            let distance = grid.position(sample).distance(grid.position(nearest)) as f32;
+            (nearest, 1.0 - smoothstep(0.0, FEATHER as f32, distance))
         };
-        Some(grid.clamped_samples(patch).map(reach).unzip())
+        Some(grid.clamped_samples(patch).map(nearest_and_weight).unzip())
     }
 
     fn take_side(
@@ -170,11 +173,13 @@ impl RegionResolver {
         side: &Tile,
         transaction: &mut Transaction,
     ) -> Result<()> {
-        let (header, index) = (transaction.contents.header, patch.index_in_tile());
+        let header = transaction.contents.header;
+        let index = patch.index_in_tile();
         let splines = transaction.contents.splines.clone();
-        let (tile, blank) = (transaction.tile_mut(patch.tile())?, SplineDelta::blank(header.grid.step));
+        let tile = transaction.tile_mut(patch.tile())?;
+        let blank = SplineDelta::blank(header.grid.step);
         let ids = BTreeSet::from_iter(side.spline_deltas.keys().chain(tile.spline_deltas.keys()).copied());
-        let traced = |tile: &mut Tile, change: &dyn Fn(&mut SplineDelta, &SplineDelta)| {
+        let update_deltas = |tile: &mut Tile, change: &dyn Fn(&mut SplineDelta, &SplineDelta)| {
             for &id in ids.iter().filter(|&&id| {
                 sheet == Sheet::Ground && (splines.get(id).is_some() || !side.spline_deltas.contains_key(&id))
             }) {
@@ -182,35 +187,44 @@ impl RegionResolver {
                 change(Arc::make_mut(own), side.spline_deltas.get(&id).map_or(&blank, Arc::as_ref));
             }
         };
-        if let Some((_, shares)) = self.blend_weights(patch, TileConflict::heights_bit(sheet), header.grid) {
+        if let Some((_, weights)) = self.blend_weights(patch, TileConflict::heights_bit(sheet), header.grid) {
             let towards = |now: &mut HeightPatch, taken: &HeightPatch| {
                 let height = |i: usize| {
-                    if shares[i] < 1.0 { round_height(now[i].lerp(taken[i], shares[i])) } else { taken[i] }
+                    if weights[i] < 1.0 { round_height(now[i].lerp(taken[i], weights[i])) } else { taken[i] }
                 };
-                *now = (0..shares.len()).map(height).collect();
+                *now = (0..weights.len()).map(height).collect();
             };
             towards(&mut tile.sheet_mut(sheet).heights[index], &side.sheet(sheet).heights[index]);
-            traced(tile, &|own, taken| towards(&mut own.change.heights[index], &taken.change.heights[index]));
+            update_deltas(tile, &|own, taken| {
+                towards(&mut own.change.heights[index], &taken.change.heights[index])
+            });
         }
-        let Some((_, shares)) = self.blend_weights(patch, TileConflict::paint_bit(sheet), header.grid) else {
+        let Some((_, weights)) = self.blend_weights(patch, TileConflict::paint_bit(sheet), header.grid)
+        else {
             return Ok(());
         };
-        let (now, taken) = (&mut tile.sheet_mut(sheet).splats[index], &side.sheet(sheet).splats[index]);
-        let (mut mixed, is_contested) = (WeightPlanes::from_splat(now), shares.contains(&1.0));
-        mixed.blend(&WeightPlanes::from_splat(taken), &shares);
-        let fitting = Some(mixed.quantise()).filter(|mixed| mixed.materials().len() <= header.material_limit);
-        *now = fitting.unwrap_or_else(|| if is_contested { taken.clone() } else { now.clone() });
-        if is_contested {
-            traced(tile, &|own, taken| {
-                (own.change.splats[index], own.applied_splats[index]) =
-                    (taken.change.splats[index].clone(), taken.applied_splats[index].clone())
+        let now = &mut tile.sheet_mut(sheet).splats[index];
+        let taken = &side.sheet(sheet).splats[index];
+        let mut mixed = WeightPlanes::from_splat(now);
+        let is_conflicted = weights.contains(&1.0);
+        mixed.blend(&WeightPlanes::from_splat(taken), &weights);
+        let blended = mixed.quantise();
+        if blended.materials().len() <= header.material_limit {
+            *now = blended;
+        } else if is_conflicted {
+            *now = taken.clone();
+        }
+        if is_conflicted {
+            update_deltas(tile, &|own, taken| {
+                own.change.splats[index] = taken.change.splats[index].clone();
+                own.applied_splats[index] = taken.applied_splats[index].clone();
             });
         }
         Ok(())
     }
 
-    /// A tile that merged cleanly keeps no sides, so it goes on with what the side changes at the next tile's border.
-    /// `versions` are the merged land and the side.
+    /// A tile that merged cleanly stores no sides, so this extends the chosen side's change at the neighbouring tile's
+    /// border into it. `versions` are the merged land and the chosen side.
     fn blend_into_clean_tile(
         &self,
         patch: PatchCoord,
@@ -218,40 +232,44 @@ impl RegionResolver {
         versions: [&dyn TileSource; 2],
         transaction: &mut Transaction,
     ) -> Result<()> {
-        let (header, index) = (transaction.contents.header, patch.index_in_tile());
-        let (grid, step) = (header.grid, header.grid.step);
+        let header = transaction.contents.header;
+        let index = patch.index_in_tile();
+        let grid = header.grid;
+        let step = header.grid.step;
         let sources = |bit: u8| {
-            let (nearest, shares) = self.blend_weights(patch, bit, grid)?;
-            let border = |(sample, contested): (IVec2, IVec2)| {
-                step.locate(contested).0.tile().samples(step).closest_sample(sample)
+            let (nearest, weights) = self.blend_weights(patch, bit, grid)?;
+            let border = |(sample, conflicted): (IVec2, IVec2)| {
+                step.locate(conflicted).0.tile().samples(step).closest_sample(sample)
             };
-            Some(Vec::from_iter(grid.clamped_samples(patch).zip(nearest).map(border).zip(shares)))
+            Some(Vec::from_iter(grid.clamped_samples(patch).zip(nearest).map(border).zip(weights)))
         };
         if let Some(sources) = sources(TileConflict::heights_bit(sheet)) {
             let [merged, side] = versions.map(|tiles| move |sample| height_in(tiles, sheet, sample, step));
             let rise = |sample: IVec2, border: IVec2| {
-                let (outwards, change) = ((sample - border).signum(), side(border)? - merged(border)?);
-                // This tile may hold the side's own work already, and then meets it as it is.
+                let outwards = (sample - border).signum();
+                let change = side(border)? - merged(border)?;
+                // This tile may already hold the chosen side's work, in which case there is no gap to close.
                 let gap = 2.0 * side(border)? - side(border - outwards)? - merged(border + outwards)?;
                 Ok(gap.clamp(change.min(0.0), change.max(0.0)))
             };
             offset_heights(patch, sheet, &sources, rise, transaction)?;
         }
         let Some(sources) = sources(TileConflict::paint_bit(sheet)) else { return Ok(()) };
-        let (own, mut mixes) =
-            (transaction.tile(patch.tile())?.sheet(sheet).splats[index].clone(), Vec::new());
-        for (i, (source, share)) in sources.into_iter().enumerate() {
-            let ((there, sample), mut mix) = (step.locate(source), SampleWeights::at(&own, i));
-            for (tiles, share) in versions.into_iter().zip([-share, share]) {
+        let own = transaction.tile(patch.tile())?.sheet(sheet).splats[index].clone();
+        let mut samples = Vec::new();
+        for (i, (source, strength)) in sources.into_iter().enumerate() {
+            let (there, sample) = step.locate(source);
+            let mut mixed = SampleWeights::at(&own, i);
+            for (tiles, strength) in versions.into_iter().zip([-strength, strength]) {
                 let tile = tiles.tile(there.tile())?;
                 for (material, weight) in tile.sheet(sheet).splats[there.index_in_tile()].weights_at(sample) {
-                    mix.add(material, share * f32::from(weight));
+                    mixed.add(material, strength * f32::from(weight));
                 }
             }
-            mixes.push(SampleWeights::from_weights(mix.iter().filter(|&(_, weight)| weight >= 0.5)));
+            samples.push(SampleWeights::from_weights(mixed.iter().filter(|&(_, weight)| weight >= 0.5)));
         }
-        let faded = sample_weights::build_splat(mixes.len(), None, |i| mixes[i].clone());
-        // A fade never evicts.
+        let faded = sample_weights::build_splat(samples.len(), None, |i| samples[i].clone());
+        // A fade never evicts a material.
         if faded.materials().len() <= header.material_limit {
             transaction.tile_mut(patch.tile())?.sheet_mut(sheet).splats[index] = Arc::new(faded);
         }

@@ -1,4 +1,4 @@
-//! Materials and models that one side of a merge removed while the other put them to use. They stay: each use is
+//! Materials and models that one side of a merge removed while the other used them. They are restored: each use is
 //! somebody's work, and removing one again takes a click.
 
 use std::collections::BTreeSet;
@@ -10,17 +10,19 @@ use crate::assets::props;
 use crate::store::Document;
 use crate::world::{Contents, Item, ItemId, MapPart, TileCoord};
 
-/// What a map uses and does not list.
+/// The materials and models that a map uses but does not list.
 pub(crate) struct MissingAssets {
     ids: Vec<ItemId>,
-    /// Paint rules go by a material's name.
+    /// Auto-paint rules refer to a material by name, not by key.
     rule_material_names: BTreeSet<String>,
 }
 
 impl MissingAssets {
-    /// Of the roads, the rules and these tiles. One that is in conflict is left to that choice.
+    /// Searches the splines, the rules and these tiles. An asset that is in conflict is left to that conflict's
+    /// resolution.
     pub fn find(document: &Document, tiles: impl IntoIterator<Item = TileCoord>) -> Self {
-        let (contents, tiles) = (&document.contents, Vec::from_iter(tiles));
+        let contents = &document.contents;
+        let tiles = Vec::from_iter(tiles);
         let of_tiles: Vec<ItemId> =
             tiles.into_par_iter().flat_map_iter(|tile| document.tiles.referenced_items(tile)).collect();
         let points = contents.splines.list().iter().flat_map(|spline| &spline.points);
@@ -35,45 +37,53 @@ impl MissingAssets {
             }
         }
         let names = contents.rules.0.iter().map(|rule| rule.material.clone());
-        let is_lost = |name: &String| contents.materials.named(name).is_err();
-        Self {
-            ids,
-            rule_material_names: names
-                .filter(is_lost)
-                .filter(|_| contents.require(&[MapPart::Rules]).is_ok())
-                .collect(),
-        }
+        let is_missing = |name: &String| contents.materials.named(name).is_err();
+        let rule_material_names = if contents.require(&[MapPart::Rules]).is_ok() {
+            names.filter(is_missing).collect()
+        } else {
+            BTreeSet::new()
+        };
+        Self { ids, rule_material_names }
     }
 
-    /// Whether it has any that belong in this list.
+    /// Whether any of the missing assets belong in this part of the map.
     pub fn has_missing_in(&self, part: MapPart) -> bool {
         self.ids.iter().any(|id| MapPart::containing(id) == part)
             || part == MapPart::Materials && !self.rule_material_names.is_empty()
     }
 
-    /// Lists those that an `older` version of the map has, and returns them.
+    /// Restores the missing assets that an `older` version of the map has, and returns them.
     pub fn restore_from(&mut self, older: &Contents, contents: &mut Contents) -> Vec<Item> {
         let mut named = Vec::new();
         self.rule_material_names.retain(|name| {
-            older.materials.named(name).map(|old| named.push((name.clone(), old.key))).is_err()
+            let Ok(old) = older.materials.named(name) else { return true };
+            named.push((name.clone(), old.key));
+            false
         });
-        let (wanted, mut listed) = (named.iter().map(|&(_, key)| ItemId::Material(key)), Vec::new());
+        let wanted = named.iter().map(|&(_, key)| ItemId::Material(key));
+        let mut restored = Vec::new();
         for id in wanted.chain(self.ids.iter().cloned()) {
             let is_missing = listed_in(contents, &id).is_none() && !is_in_conflict(&id, contents);
-            let item =
-                listed_in(older, &id).filter(|_| is_missing).map(|item| item.with_unique_name(contents));
-            listed.extend(item.filter(|item| contents.set(&id, Some(item.clone())).is_ok()));
+            if is_missing && let Some(item) = listed_in(older, &id) {
+                let item = item.with_unique_name(contents);
+                if contents.set(&id, Some(item.clone())).is_ok() {
+                    restored.push(item);
+                }
+            }
         }
         self.ids.retain(|id| listed_in(older, id).is_none());
-        // The other side may have renamed it.
+        // The other side may have renamed the material.
         for (old, key) in named {
             let Some(new) = contents.materials.get(key).map(|material| material.name.clone()) else {
                 continue;
             };
-            let rules = Arc::make_mut(&mut contents.rules).0.iter_mut();
-            rules.filter(|rule| rule.material == old).for_each(|rule| rule.material.clone_from(&new));
+            for rule in &mut Arc::make_mut(&mut contents.rules).0 {
+                if rule.material == old {
+                    rule.material.clone_from(&new);
+                }
+            }
         }
-        listed
+        restored
     }
 }
 
@@ -82,5 +92,5 @@ fn listed_in(contents: &Contents, id: &ItemId) -> Option<Item> {
 }
 
 fn is_in_conflict(id: &ItemId, contents: &Contents) -> bool {
-    contents.conflicts.iter().any(|rival| rival.id == *id)
+    contents.conflicts.iter().any(|conflict| conflict.id == *id)
 }

@@ -1,4 +1,4 @@
-//! Settling what a merge could not.
+//! Resolving the conflicts that a merge leaves.
 
 mod beds;
 mod cropped;
@@ -24,7 +24,7 @@ use props::PropResolver;
 pub(crate) enum ConflictSide {
     Ours,
     Theirs,
-    /// Whatever is there now, as after mending it by hand.
+    /// Keeps the current state, for example after a manual fix.
     AsItIs,
 }
 
@@ -42,37 +42,41 @@ impl ConflictSide {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Resolve {
     pub take: ConflictSide,
-    /// Without one, all of them.
+    /// The conflict to resolve, or `None` for all of them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub conflict: Option<Conflict>,
 }
 
 impl Resolve {
     fn item_conflicts(&self, contents: &Contents) -> Vec<ItemConflict> {
-        let is_named = |rival: &&ItemConflict| {
-            self.conflict.as_ref().is_none_or(|one| *one == Conflict::Item(rival.id.clone()))
+        let is_named = |conflict: &&ItemConflict| {
+            self.conflict.as_ref().is_none_or(|one| *one == Conflict::Item(conflict.id.clone()))
         };
-        let chain = contents.conflicts.iter().find(is_named).and_then(|rival| rival.river_group(contents));
-        let is_meant = |rival: &&ItemConflict| {
-            is_named(rival) || chain.is_some() && rival.river_group(contents) == chain
+        let river_group =
+            contents.conflicts.iter().find(is_named).and_then(|conflict| conflict.river_group(contents));
+        let is_selected = |conflict: &&ItemConflict| {
+            is_named(conflict) || river_group.is_some() && conflict.river_group(contents) == river_group
         };
-        contents.conflicts.iter().filter(is_meant).cloned().collect()
+        contents.conflicts.iter().filter(is_selected).cloned().collect()
     }
 
     pub(super) fn apply(&self, contents: &mut Contents) -> Result<()> {
-        let rivals = self.item_conflicts(contents);
+        let conflicts = self.item_conflicts(contents);
         ensure!(
-            !rivals.is_empty() || !matches!(self.conflict, Some(Conflict::Item(_))),
+            !conflicts.is_empty() || !matches!(self.conflict, Some(Conflict::Item(_))),
             "that item has no conflict"
         );
-        // Settling a river settles its puddles, and decides where they lie.
+        // Splines go first, because resolving a river resolves its puddles and decides where they lie.
         let (splines, others): (Vec<_>, Vec<_>) =
-            rivals.iter().partition(|rival| matches!(rival.id, ItemId::Spline(_)));
-        splines
-            .into_iter()
-            .try_for_each(|rival| items::resolve_item_conflict(rival, self.take.winner(), contents))?;
-        let courses = puddles::PuddleResolver::new(contents);
-        others.into_iter().try_for_each(|rival| courses.resolve(rival, self.take.winner(), contents))
+            conflicts.iter().partition(|conflict| matches!(conflict.id, ItemId::Spline(_)));
+        for conflict in splines {
+            items::resolve_item_conflict(conflict, self.take.winner(), contents)?;
+        }
+        let resolver = puddles::PuddleResolver::new(contents);
+        for conflict in others {
+            resolver.resolve(conflict, self.take.winner(), contents)?;
+        }
+        Ok(())
     }
 
     pub(super) fn apply_to_transaction(
@@ -80,16 +84,17 @@ impl Resolve {
         before: &Contents,
         transaction: &mut Transaction,
     ) -> Result<()> {
-        let rivals = self.item_conflicts(before);
+        let conflicts = self.item_conflicts(before);
         let cropped = self.cropped_tiles(transaction)?;
-        // Whose work lies off the map is not always known. Then only a choice of that very work drops it, or of a size.
+        // It is not always known whose work lies off the map. Such work is kept unless the user resolves that very
+        // conflict against it, or chooses a map size.
         let keeps_unknown = match self.conflict {
             Some(_) => self.take == ConflictSide::Theirs,
-            None => rivals.iter().all(|rival| rival.id != ItemId::Bounds),
+            None => conflicts.iter().all(|conflict| conflict.id != ItemId::Bounds),
         };
         cropped::resolve_crop_conflict(&cropped, self.take, keeps_unknown, transaction)?;
         if self.take != ConflictSide::AsItIs {
-            items::reapply_resolved_splines(&rivals, before, transaction)?;
+            items::reapply_resolved_splines(&conflicts, before, transaction)?;
         }
         match self.conflict {
             Some(Conflict::Land { at }) => {
@@ -104,12 +109,15 @@ impl Resolve {
             }
             Some(Conflict::Prop { id, near }) => {
                 let coord = TileCoord::containing(near);
-                let contest = PropResolver::find(id, coord, transaction);
+                let resolver = PropResolver::find(id, coord, transaction);
                 ensure!(
-                    contest.is_some() || !cropped.is_empty(),
+                    resolver.is_some() || !cropped.is_empty(),
                     "the prop \"{id}\" has no conflict in the tile {coord}"
                 );
-                contest.map_or(Ok(()), |contest| contest.resolve(self.take.winner(), transaction))
+                if let Some(resolver) = resolver {
+                    resolver.resolve(self.take.winner(), transaction)?;
+                }
+                Ok(())
             }
             Some(Conflict::Cropped { at }) => {
                 ensure!(!cropped.is_empty(), "no tile off the map at {},{} has a conflict", at.x, at.y);
@@ -120,7 +128,7 @@ impl Resolve {
         }
     }
 
-    /// Those with work beyond the map's edge that is a part of this conflict.
+    /// The tiles of this conflict that have work beyond the map's edge.
     fn cropped_tiles(&self, transaction: &Transaction) -> Result<Vec<TileCoord>> {
         let mut tiles = match self.conflict {
             Some(Conflict::Land { at }) => {
@@ -128,7 +136,7 @@ impl Resolve {
             }
             Some(Conflict::Prop { id, near }) => {
                 let coord = TileCoord::containing(near);
-                PropResolver::find(id, coord, transaction).map_or([coord].into(), |contest| contest.tiles())
+                PropResolver::find(id, coord, transaction).map_or([coord].into(), |resolver| resolver.tiles())
             }
             Some(Conflict::Cropped { at }) => [TileCoord::containing(at)].into(),
             Some(Conflict::Item(_)) => Default::default(),
@@ -139,57 +147,61 @@ impl Resolve {
     }
 
     fn resolve_all_tiles(&self, transaction: &mut Transaction) -> Result<()> {
-        // A prop's home may have been cropped.
+        // A prop's home tile may have been cropped.
         let mut tiles = transaction.base.all_with_content();
         tiles.extend(transaction.changed.tiles.keys());
         for (done, &coord) in tiles.iter().enumerate() {
             transaction.progress.report(done as f32 / tiles.len() as f32)?;
             while let Some(patch) = { transaction.tile(coord)?.conflicted_patches(coord).next() } {
                 let region = land::conflict_region(patch.centre(), transaction)?;
-                ensure!(!region.is_empty(), "the tile {coord} has a conflict off the map; settle that first");
+                ensure!(
+                    !region.is_empty(),
+                    "the tile {coord} has a conflict off the map; resolve that first"
+                );
                 land::resolve_land_conflict(&region, self.take, transaction)?;
             }
-            for contest in props::prop_resolvers(coord, transaction) {
-                contest.resolve(self.take.winner(), transaction)?;
+            for resolver in props::prop_resolvers(coord, transaction) {
+                resolver.resolve(self.take.winner(), transaction)?;
             }
         }
         Ok(())
     }
 }
 
-/// Settles the conflicts that need no choice, and only stand because a merge sees one file at a time: the props of
-/// these files that one side moved to another tile, the roads and rivers of which each side changed other fields, and the
-/// puddles that a river's course decides.
+/// Resolves the conflicts that need no choice, and exist only because a merge sees one file at a time: props in these
+/// files that one side moved to another tile, roads and rivers in which the sides changed different fields, and puddles
+/// that follow from their river's spline.
 pub(crate) fn finish_merge(files: &[MapFile], document: &Document) -> Result<Transaction> {
-    let (mut transaction, before) = (Transaction::begin(document), &document.contents);
-    let mut rivals = Vec::clone(&before.conflicts);
-    rivals.retain(|rival| {
+    let mut transaction = Transaction::begin(document);
+    let before = &document.contents;
+    let mut conflicts = Vec::clone(&before.conflicts);
+    conflicts.retain(|conflict| {
         let mut contents = transaction.contents.clone();
-        let is_settled = matches!(rival.id, ItemId::Spline(_))
+        let is_resolved = matches!(conflict.id, ItemId::Spline(_))
             && before.require(&[MapPart::Lava]).is_ok()
-            && items::resolve_item_conflict(rival, Some(MergeStrategy::Fail), &mut contents).is_ok();
-        if is_settled {
+            && items::resolve_item_conflict(conflict, Some(MergeStrategy::Fail), &mut contents).is_ok();
+        if is_resolved {
             transaction.contents = contents;
         }
-        is_settled
+        is_resolved
     });
-    items::reapply_resolved_splines(&rivals, before, &mut transaction)?;
+    items::reapply_resolved_splines(&conflicts, before, &mut transaction)?;
     if before.require(&[MapPart::Lava]).is_ok() {
         puddles::finish_merge(&mut transaction.contents);
     }
     for file in files {
         let &MapFile::Tile(_, coord) = file else { continue };
-        if before.conflicts.iter().all(|rival| rival.id != ItemId::Bounds) {
+        if before.conflicts.iter().all(|conflict| conflict.id != ItemId::Bounds) {
             cropped::clear_stale_crop_mark(coord, &mut transaction)?;
         }
-        for contest in props::prop_resolvers(coord, &transaction) {
-            contest.finish_merge(&mut transaction)?;
+        for resolver in props::prop_resolvers(coord, &transaction) {
+            resolver.finish_merge(&mut transaction)?;
         }
     }
     Ok(transaction)
 }
 
-/// As [`finish_merge`], for what a reload has merged with unsaved work.
+/// Like [`finish_merge`], for what a reload has merged with unsaved work.
 pub(crate) fn finish_reload(reloaded: &mut ReloadReport, document: &mut Document) -> Result<()> {
     if reloaded.conflicts.is_empty() {
         return Ok(());
@@ -210,7 +222,7 @@ pub(crate) fn finish_reload(reloaded: &mut ReloadReport, document: &mut Document
             .contents
             .conflicts
             .iter()
-            .any(|rival| *file == MapFile::Text(MapPart::containing(&rival.id))),
+            .any(|conflict| *file == MapFile::Text(MapPart::containing(&conflict.id))),
     });
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! Settling a prop's conflict, wherever each side has moved it to.
+//! Resolving a prop's conflict, whichever tile each side has moved it to.
 
 use std::collections::BTreeSet;
 
@@ -9,55 +9,59 @@ use crate::world::{MergeStrategy, PlacedProp, PropConflict, PropId, TileCoord};
 /// A prop in conflict.
 pub(super) struct PropResolver {
     id: PropId,
-    /// The one whose file holds the conflict.
+    /// The tile whose file holds the conflict.
     tile: TileCoord,
     /// The base, ours and theirs.
     versions: [Option<PlacedProp>; 3],
 }
 
 impl PropResolver {
-    /// Of a prop that stands in a tile, or is in conflict there.
+    /// Finds the conflict of a prop that stands in `tile`, or is in conflict there.
     pub fn find(id: PropId, tile: TileCoord, transaction: &Transaction) -> Option<Self> {
         let versions_in = |tile: TileCoord| {
             let props = transaction.props(tile).ok()?;
-            let rival = props.conflicts.get(&id);
+            let conflict = props.conflicts.get(&id);
             Some((
-                rival.is_some(),
+                conflict.is_some(),
                 [
-                    rival.and_then(|rival| rival.base),
+                    conflict.and_then(|conflict| conflict.base),
                     props.get_or_moved_out(id),
-                    rival.and_then(|rival| rival.theirs),
+                    conflict.and_then(|conflict| conflict.theirs),
                 ],
             ))
         };
-        let (is_contested, versions) = versions_in(tile)?;
+        let (is_conflicted, versions) = versions_in(tile)?;
         let home = versions.iter().flatten().next().map_or(tile, PlacedProp::home_tile);
-        let mut contest = match versions_in(home) {
+        let mut resolver = match versions_in(home) {
             Some((true, versions)) => Self { id, tile: home, versions },
-            _ => is_contested.then_some(Self { id, tile, versions })?,
+            _ if is_conflicted => Self { id, tile, versions },
+            _ => return None,
         };
-        contest.versions =
-            [contest.versions[0], contest.version(1, transaction), contest.version(2, transaction)];
-        Some(contest)
+        resolver.versions =
+            [resolver.versions[0], resolver.version(1, transaction), resolver.version(2, transaction)];
+        Some(resolver)
     }
 
-    /// A side's, as it stands in its tile. That differs from its home's copy after an edit in a text editor.
+    /// One side's version, as stored in the tile that it stands in. That can differ from the home tile's copy after an
+    /// edit in a text editor.
     fn version(&self, side: usize, transaction: &Transaction) -> Option<PlacedProp> {
         let Some(listed) = self.versions[side] else { return self.in_another_tile(transaction) };
         let Ok(there) = transaction.props(listed.tile()) else { return Some(listed) };
         let is_alone = self.versions[3 - side].is_none_or(|other| other.tile() != listed.tile());
-        let standing = match there.conflicts.get(&self.id) {
-            Some(rival) if side == 2 => rival.theirs,
+        let stored = match there.conflicts.get(&self.id) {
+            Some(conflict) if side == 2 => conflict.theirs,
             Some(_) => there.get_or_moved_out(self.id),
-            None => there.get_or_moved_out(self.id).filter(|_| is_alone),
+            None if is_alone => there.get_or_moved_out(self.id),
+            None => None,
         };
-        standing.or(Some(listed))
+        stored.or(Some(listed))
     }
 
-    /// Where a side has it that lacks it in this tile. The home may not be in conflict, since only one side's edit has
-    /// reached it; and formats 4 and 5 keep no copy there.
+    /// Looks in other tiles for a side's version that this tile lacks. The home tile may not be in conflict, since only
+    /// one side's edit has reached it; and formats 4 and 5 keep no copy there.
     fn in_another_tile(&self, transaction: &Transaction) -> Option<PlacedProp> {
-        let (grid, other) = (transaction.contents.grid(), self.versions[1].or(self.versions[2])?);
+        let grid = transaction.contents.grid();
+        let other = self.versions[1].or(self.versions[2])?;
         let elsewhere = |tile| {
             transaction.props(tile).ok()?.get_or_moved_out(self.id).filter(|prop| prop.tile() != other.tile())
         };
@@ -78,7 +82,7 @@ impl PropResolver {
         transaction.props(self.tile).is_ok_and(|props| props.departed.contains(&self.id))
     }
 
-    /// Those that our version and theirs stand in.
+    /// The tiles that our version and theirs stand in.
     pub fn tiles(&self) -> BTreeSet<TileCoord> {
         self.versions[1..].iter().flatten().map(PlacedProp::tile).collect()
     }
@@ -86,32 +90,36 @@ impl PropResolver {
     /// Without a `winner` our version stays.
     pub fn resolve(&self, winner: Option<MergeStrategy>, transaction: &mut Transaction) -> Result<()> {
         let [_, ours, theirs] = self.versions;
-        [ours, theirs]
-            .iter()
-            .flatten()
-            .try_for_each(|prop| transaction.require_inside("the prop", prop.at))?;
-        let own = if winner == Some(MergeStrategy::Theirs) { theirs } else { ours };
-        let blended = winner
-            .filter(|_| self.versions.iter().all(Option::is_some))
-            .and_then(|winner| winner.merge_prop(self.versions)?);
-        let kept = match (own, blended) {
-            // The other side's move went with the land that it led to.
-            (Some(own), Some(blended)) if !transaction.contents.grid().contains(blended.at) => {
-                Some(PlacedProp { at: own.at, from: own.from, ..blended })
+        for prop in [ours, theirs].iter().flatten() {
+            transaction.require_inside("the prop", prop.at)?;
+        }
+        let chosen = if winner == Some(MergeStrategy::Theirs) { theirs } else { ours };
+        let blended = match winner {
+            Some(winner) if self.versions.iter().all(Option::is_some) => {
+                winner.merge_prop(self.versions).flatten()
             }
-            _ => blended.or(own),
+            _ => None,
+        };
+        let kept = match (chosen, blended) {
+            // The other side moved the prop onto land that has been cropped, so that move is dropped.
+            (Some(chosen), Some(blended)) if !transaction.contents.grid().contains(blended.at) => {
+                Some(PlacedProp { at: chosen.at, from: chosen.from, ..blended })
+            }
+            _ => blended.or(chosen),
         };
         self.keep_version(kept, transaction)
     }
 
-    /// Settles it if that needs no choice. Otherwise only our version is left standing, and the conflict in one file.
+    /// Resolves the conflict if it needs no choice. Otherwise leaves only our version on the map, and the conflict in
+    /// one file.
     pub fn finish_merge(&self, transaction: &mut Transaction) -> Result<()> {
-        let (grid, [base, ours, theirs]) = (transaction.contents.grid(), self.versions);
+        let grid = transaction.contents.grid();
+        let [base, ours, theirs] = self.versions;
         let is_on_the_map = |prop: &Option<PlacedProp>| prop.is_none_or(|prop| grid.contains(prop.at));
         if let Some(merged) = base.and(MergeStrategy::Fail.merge_prop(self.versions)).filter(is_on_the_map) {
             return self.keep_version(merged, transaction);
         }
-        // A crop takes only what is still there, and not what the other side has moved out.
+        // A crop removes only the props that are still there, not those that the other side has moved out.
         if let (Some(moved), None) | (None, Some(moved)) = (ours, theirs)
             && self.has_departed(transaction)
             && !is_on_the_map(&base)
@@ -125,14 +133,14 @@ impl PropResolver {
         if is_on_the_map(&ours) && is_on_the_map(&theirs) {
             self.keep_version(ours, transaction)?;
         } else if let Some(theirs) = theirs.filter(|prop| is_on_the_map(&theirs) && prop.from.is_some()) {
-            // The cropped tile keeps its conflict, which says whose work that is.
+            // The cropped tile keeps its conflict, which records whose work it is.
             transaction.props_mut(theirs.tile())?.remove_from(theirs.patch(), |prop| *prop == theirs);
         }
         transaction.props_mut(self.tile)?.conflicts.insert(self.id, PropConflict { theirs, base });
         Ok(())
     }
 
-    /// Takes the prop and its conflict out of every tile, and puts one version in.
+    /// Removes the prop and its conflict from every tile, and stores the `kept` version.
     fn keep_version(&self, kept: Option<PlacedProp>, transaction: &mut Transaction) -> Result<()> {
         let was_at = kept.and_then(|kept| {
             let base = self.versions[0].filter(|base| base.tile() != kept.tile());
@@ -144,11 +152,14 @@ impl PropResolver {
             props.conflicts.remove(&self.id);
             props.set(tile, self.id, None)?;
         }
-        kept.map_or(Ok(()), |kept| transaction.put_prop(kept, was_at))
+        if let Some(kept) = kept {
+            transaction.put_prop(kept, was_at)?;
+        }
+        Ok(())
     }
 }
 
-/// Those in a tile's file. Settling one changes no other.
+/// The prop conflicts in a tile's file. Resolving one does not affect the others.
 pub(super) fn prop_resolvers(tile: TileCoord, transaction: &Transaction) -> Vec<PropResolver> {
     let Ok(props) = transaction.props(tile) else { return Vec::new() };
     props.conflicts.keys().filter_map(|&id| PropResolver::find(id, tile, transaction)).collect()
