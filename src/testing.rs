@@ -1,4 +1,4 @@
-//! What the tests of several modules share.
+//! Helpers shared by the tests of several modules.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use crate::script::{self, Template};
 use crate::store::{Document, merge, text};
 use crate::world::{Attachment, Grid, PlacedProp, PropTransform, SampleStep, Tile, TileCoord, TileSource};
 
-/// The same cases on every run.
+/// A proptest configuration that generates the same cases on every run.
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
@@ -25,7 +25,7 @@ pub fn map(template: Template, grid: Grid) -> Document {
     template.make(grid, 1, &Progress::default()).unwrap()
 }
 
-/// Takes a script without its brackets.
+/// Parses a script that is written without its outer brackets.
 pub fn edits(script: &str) -> Vec<Edit> {
     text::from_ron(&format!("[{script}]")).unwrap()
 }
@@ -35,7 +35,7 @@ pub fn edited(mut document: Document, script: &str) -> Document {
     document
 }
 
-/// A flat map of so many tiles a side, after a script.
+/// A flat map, `tiles` tiles on a side, with a script applied.
 pub fn flat(tiles: i32, script: &str) -> Document {
     edited(map(Template::Flat, grid(tiles)), script)
 }
@@ -53,33 +53,33 @@ pub fn tiles(document: &Document) -> Vec<Tile> {
         .collect()
 }
 
-/// Without printing megabytes if they differ.
+/// Compares two maps. Unlike `assert_eq!`, it does not print megabytes if they differ.
 pub fn same_map(one: &Document, other: &Document) -> bool {
     one.contents == other.contents && tiles(one) == tiles(other)
 }
 
-/// Every prop, with where it stands.
+/// Every prop, with its world transform.
 pub fn props(document: &Document) -> Vec<(PlacedProp, PropTransform)> {
     let all =
         tiles(document).into_iter().flat_map(|tile| Vec::from_iter(tile.props.unwrap().iter().copied()));
     all.map(|prop| (prop, prop.transform(document.ground()).unwrap())).collect()
 }
 
-/// With a model of this name.
+/// Imports a model under the given name.
 pub fn with_model(mut document: Document, name: &str, glb: Vec<u8>) -> Document {
     let import = Edit::ImportModel { name: name.into(), file: Attachment::model(glb) };
     script::run(&[import], &mut document, &Progress::default()).unwrap();
     document
 }
 
-/// In a folder that lasts as long as the first of these.
+/// Saves the map in a temporary folder, which lasts until the returned `TempDir` is dropped.
 pub fn saved(mut document: Document) -> (tempfile::TempDir, Document) {
     let folder = tempfile::tempdir().unwrap();
     document.save_as(folder.path()).unwrap();
     (folder, document)
 }
 
-/// Takes the base, ours and theirs.
+/// Three-way merges the base, ours and theirs.
 pub fn merge(versions: [&Document; 3]) -> Document {
     let merged = Document::untitled(merge::contents(versions.map(|version| &version.contents)));
     for coord in
@@ -93,23 +93,28 @@ pub fn merge(versions: [&Document; 3]) -> Document {
     merged
 }
 
-/// One flat tile after a script, and then after each of two others, merged.
+/// Applies `base` to one flat tile, branches it with `ours` and `theirs`, and merges the branches.
 pub fn merged(base: &str, ours: &str, theirs: &str) -> Document {
     let (folder, base) = saved(flat(1, base));
     let [ours, theirs] = [ours, theirs].map(|script| edited(Document::open(folder.path()).unwrap(), script));
     merge([&base, &ours, &theirs])
 }
 
-/// For what another thread brings about.
-pub fn eventually<T>(mut found: impl FnMut() -> Option<T>) -> T {
-    let tries = (0..12_000).inspect(|_| std::thread::sleep(std::time::Duration::from_millis(5)));
-    tries.into_iter().find_map(|_| found()).expect("it never came true")
+/// Polls for a result from another thread, and panics after about a minute.
+pub fn eventually<T>(mut poll: impl FnMut() -> Option<T>) -> T {
+    for _ in 0..12_000 {
+        std::thread::sleep(std::time::Duration::from_millis(5));
+        if let Some(value) = poll() {
+            return value;
+        }
+    }
+    panic!("timed out waiting for another thread")
 }
 
-/// A 16-bit PNG of these codes, with rows from the north.
-pub fn png16(width: u32, height: u32, code: impl Fn(u32, u32) -> u16) -> Vec<u8> {
+/// A 16-bit greyscale PNG of raw sample values, with rows from the north.
+pub fn png16(width: u32, height: u32, value: impl Fn(u32, u32) -> u16) -> Vec<u8> {
     let mut png = std::io::Cursor::new(Vec::new());
-    let image = image::ImageBuffer::from_fn(width, height, |x, y| image::Luma([code(x, y)]));
+    let image = image::ImageBuffer::from_fn(width, height, |x, y| image::Luma([value(x, y)]));
     image.write_to(&mut png, image::ImageFormat::Png).unwrap();
     png.into_inner()
 }

@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 
-use super::{any_brush, any_stroke, places};
+use super::{any_brush, any_stroke, samples_between};
 use crate::check::{AgreedArea, MapToCheck, MapValidation, Severity};
 use crate::edit::Edit;
 use crate::progress::Progress;
@@ -11,7 +11,7 @@ use crate::world::WorkArea;
 
 const AREA: [f64; 4] = [160.0, 192.0, 288.0, 256.0];
 
-/// Each crosses the area's border.
+/// Edits that cross the area's border or lie outside it.
 const CROSSING: [&str; 12] = [
     "Mountain(outline: [(150, 150), (330, 170), (250, 330)], height: 60, seed: 4)",
     "Island(outline: [(200, 200), (300, 200), (240, 290)], depth: 20, gap: 9)",
@@ -27,7 +27,7 @@ const CROSSING: [&str; 12] = [
     r#"Stroke(brush: Paint("snow"), everywhere: true, radius: 1, strength: 0.5)"#,
 ];
 
-/// Its patches hold all the materials that they may, so paint evicts.
+/// A map whose patches are at the material limit, so that painting evicts.
 fn crowded() -> Document {
     let paints = ["sand", "ash", "dirt"].map(|name| {
         format!("Stroke(brush: Paint({name:?}), path: [(256, 256)], radius: 90, strength: 0.1),")
@@ -45,11 +45,12 @@ fn confined(edit: Edit, mut document: Document) -> (Document, Vec<String>) {
     (document, warnings)
 }
 
-/// What `check --against` would hold against it.
-fn objections(edit: Edit) -> Vec<String> {
+/// The errors that `check --against` reports after the confined edit.
+fn check_errors(edit: Edit) -> Vec<String> {
     let agreement = AgreedArea { base: crowded().into(), area: WorkArea::try_from(AREA).unwrap().area() };
-    let subject = MapToCheck { agreed_area: Some(agreement), ..MapToCheck::of(&confined(edit, crowded()).0) };
-    let problems = MapValidation::validate(&subject, &Progress::default()).unwrap().into_iter();
+    let to_check =
+        MapToCheck { agreed_area: Some(agreement), ..MapToCheck::of(&confined(edit, crowded()).0) };
+    let problems = MapValidation::validate(&to_check, &Progress::default()).unwrap().into_iter();
     problems.filter(|problem| problem.severity == Severity::Error).map(|problem| problem.message).collect()
 }
 
@@ -58,33 +59,34 @@ proptest! {
 
     #[test]
     fn no_stroke_changes_anything_outside_or_leaves_a_step(stroke in any_stroke(any_brush())) {
-        prop_assert_eq!(objections(Edit::Stroke(stroke)), [""; 0]);
+        prop_assert_eq!(check_errors(Edit::Stroke(stroke)), [""; 0]);
     }
 }
 
 #[test]
-fn no_other_edit_does_either() {
+fn no_other_edit_changes_anything_outside_or_leaves_a_step() {
     for script in CROSSING {
-        assert_eq!(objections(edits(script).remove(0)), [""; 0], "{script}");
+        assert_eq!(check_errors(edits(script).remove(0)), [""; 0], "{script}");
     }
 }
 
 #[test]
-fn a_brush_eases_off_towards_the_border_and_is_whole_further_in() {
+fn a_brush_fades_towards_the_border_and_has_full_strength_further_in() {
     let (document, _) = confined(
         edits("Stroke(brush: Flatten(10), everywhere: true, radius: 1, strength: 1)").remove(0),
         flat(2, ""),
     );
-    let profile = Vec::from_iter(places((150, 224), (200, 224)).map(|(x, y)| height(&document, x, y)));
-    assert!(
-        profile.is_sorted() && profile[11] == 0.0 && profile[26] == profile[50] && profile[50] > 9.0,
-        "{profile:?}"
-    );
+    let profile =
+        Vec::from_iter(samples_between((150, 224), (200, 224)).map(|(x, y)| height(&document, x, y)));
+    assert!(profile.is_sorted(), "{profile:?}");
+    assert_eq!(profile[11], 0.0, "{profile:?}");
+    assert_eq!(profile[26], profile[50], "{profile:?}");
+    assert!(profile[50] > 9.0, "{profile:?}");
     assert!(profile.windows(2).all(|pair| pair[1] - pair[0] < 1.1));
 }
 
 #[test]
-fn what_cannot_be_done_in_part_is_left_out_and_said() {
+fn an_edit_that_cannot_be_clipped_is_skipped_with_a_warning() {
     for (script, cause) in [
         (CROSSING[7], "lies outside"),
         (CROSSING[10], "reaches outside"),
@@ -92,7 +94,8 @@ fn what_cannot_be_done_in_part_is_left_out_and_said() {
         ("Grow(east: 1)", "whole map"),
     ] {
         let (document, warnings) = confined(edits(script).remove(0), flat(2, ""));
-        assert!(same_map(&document, &flat(2, "")) && warnings[0].contains(cause), "{script}: {warnings:?}");
+        assert!(same_map(&document, &flat(2, "")), "{script}: {warnings:?}");
+        assert!(warnings[0].contains(cause), "{script}: {warnings:?}");
     }
     assert!(!props(&confined(edits(CROSSING[4]).remove(0), flat(2, "")).0).is_empty());
 }

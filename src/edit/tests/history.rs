@@ -94,10 +94,12 @@ fn model_file() -> Attachment {
     Attachment::model(TestModel::square().glb())
 }
 
-/// A script only names a model's file, so this stands in for reading it.
+/// Replays a script. A script only names a model's file, so this supplies the file's contents.
 fn replay(script: &str, mut document: Document) -> Document {
     for mut edit in text::from_ron::<Vec<Edit>>(script).unwrap() {
-        edit.models_mut().into_iter().for_each(|file| *file = model_file());
+        for file in edit.models_mut() {
+            *file = model_file();
+        }
         record(edit, &mut History::default(), &mut document);
     }
     document
@@ -156,16 +158,25 @@ proptest! {
     #[test]
     fn any_history_replays_as_a_script_and_undoes_to_the_start(actions in prop::collection::vec(any_action(), 70), budget in prop_oneof![Just(20_000), Just(usize::MAX)]) {
         let start = || map(Template::Hills, grid(1));
-        let (mut document, mut history) = (start(), History::with_budget(budget));
-        actions.into_iter().for_each(|action| act(action, &mut history, &mut document));
+        let mut document = start();
+        let mut history = History::with_budget(budget);
+        for action in actions {
+            act(action, &mut history, &mut document);
+        }
         prop_assert!(history.bytes_in_memory() <= budget);
 
         let script = text::to_ron(&history.edits().collect::<Vec<_>>(), 1).unwrap();
-        let (replayed, steps) = (replay(&script, start()), history.edits().count());
+        let replayed = replay(&script, start());
+        let steps = history.edits().count();
         prop_assert!(same_map(&document, &replayed));
-        (0..steps).for_each(|_| history.undo(&mut document).unwrap());
-        prop_assert!(same_map(&document, &start()) && !history.has_unsaved_work());
-        (0..steps).for_each(|_| history.redo(&mut document).unwrap());
+        for _ in 0..steps {
+            history.undo(&mut document).unwrap();
+        }
+        prop_assert!(same_map(&document, &start()));
+        prop_assert!(!history.has_unsaved_work());
+        for _ in 0..steps {
+            history.redo(&mut document).unwrap();
+        }
         prop_assert!(same_map(&document, &replayed));
     }
 }
@@ -173,7 +184,8 @@ proptest! {
 #[test]
 fn undo_keeps_only_the_patches_touched_on_any_map() {
     for side in [1, 256] {
-        let (mut document, mut history) = (flat(side, ""), History::default());
+        let mut document = flat(side, "");
+        let mut history = History::default();
         record(
             edits("Stroke(brush: Raise, path: [(48, 48)], radius: 8)").remove(0),
             &mut history,
@@ -185,16 +197,19 @@ fn undo_keeps_only_the_patches_touched_on_any_map() {
 
 #[test]
 fn a_dropped_transaction_and_an_idle_edit_leave_nothing() {
-    let (mut document, mut history) = (flat(1, ""), History::default());
+    let mut document = flat(1, "");
+    let mut history = History::default();
     let raise = Stroke::new(Brush::Raise, 9.0, vec![DVec2::splat(9.0)]);
     assert!(!Edit::Stroke(raise.clone()).prepare(&document).unwrap().preview().tiles.is_empty());
     record(Edit::Stroke(Stroke { strength: 0.0, ..raise }), &mut history, &mut document);
-    assert!(same_map(&document, &flat(1, "")) && history.edits().count() == 0);
+    assert!(same_map(&document, &flat(1, "")));
+    assert_eq!(history.edits().count(), 0);
 }
 
 #[test]
 fn work_is_unsaved_until_the_saved_state_returns() {
-    let (mut document, mut history) = (flat(1, ""), History::default());
+    let mut document = flat(1, "");
+    let mut history = History::default();
     act(Action::Other(OTHER_EDITS[0]), &mut history, &mut document);
     history.mark_saved();
     let mut unsaved_after = |action| {

@@ -1,7 +1,7 @@
 use glam::DVec2;
 use proptest::prelude::*;
 
-use super::{places, previewed, refusal, weight};
+use super::{previewed, refusal, samples_between, weight};
 use crate::edit::{Chasm, Edit, Island, Mountain, MountainStyle, Polygon};
 use crate::progress::Progress;
 use crate::script::Template;
@@ -27,15 +27,12 @@ fn a_mountain_of_any_style_keeps_inside_a_concave_outline_and_reaches_its_height
             &format!("Mountain(outline: {BAY}, height: 40, style: {style})"),
         );
         let mut peak = 0.0_f64;
-        for (x, y) in places((0, 0), (256, 256)) {
-            let (rise, inside) = (
-                height(&after, x, y) - height(&before, x, y),
-                polygon.signed_distance(DVec2::new(x.into(), y.into())),
-            );
-            assert!(
-                rise >= 0.0 && (inside > 0.0 || rise == 0.0) && (inside > 1.0 || rise < 0.3),
-                "{style} at {x},{y}"
-            );
+        for (x, y) in samples_between((0, 0), (256, 256)) {
+            let rise = height(&after, x, y) - height(&before, x, y);
+            let inside = polygon.signed_distance(DVec2::new(x.into(), y.into()));
+            assert!(rise >= 0.0, "{style} at {x},{y}");
+            assert!(inside > 0.0 || rise == 0.0, "{style} at {x},{y}");
+            assert!(inside > 1.0 || rise < 0.3, "{style} at {x},{y}");
             peak = peak.max(rise);
         }
         assert!((34.0..44.0).contains(&peak), "{style} peaks at {peak}");
@@ -65,7 +62,7 @@ fn a_mountain_is_painted_by_the_maps_rules() {
     let rules = r#"Rules([(material: "sand"), (material: "snow", height: (30, 900))]),"#;
     let document = flat(1, &format!("{rules} Mountain(outline: {SQUARE}, height: 50)"));
     let mut checked = [0; 2];
-    for (x, y) in places((78, 78), (178, 178)) {
+    for (x, y) in samples_between((78, 78), (178, 178)) {
         let band = [(5.0..12.0, "sand"), (44.0..60.0, "snow")].into_iter().zip(&mut checked);
         for ((_, material), count) in
             band.filter(|((heights, _), _)| heights.contains(&height(&document, x, y)))
@@ -73,17 +70,21 @@ fn a_mountain_is_painted_by_the_maps_rules() {
             *count += i32::from(weight(&document, material, x, y) > 127) * 2 - 1;
         }
     }
-    assert!(checked[0] > 500 && checked[1] > 10 && weight(&document, "grass", 70, 70) == 255, "{checked:?}");
+    assert!(checked[0] > 500, "{checked:?}");
+    assert!(checked[1] > 10, "{checked:?}");
+    assert_eq!(weight(&document, "grass", 70, 70), 255, "{checked:?}");
 }
 
 #[test]
 fn an_island_floats_in_the_sky_and_in_a_chasm_of_its_own_on_the_ground() {
     for template in [Template::Sky, Template::Flat] {
         let document = edited(map(template, grid(1)), &format!("Island(outline: {SQUARE}, depth: 40)"));
-        let thickness = |x, y| Some(column(&document, x, y)).map(|at| at.top - at.bottom.unwrap()).unwrap();
-        assert!(
-            (25.0..55.0).contains(&thickness(128, 128)) && thickness(88, 128) < thickness(128, 128) / 1.5
-        );
+        let thickness = |x, y| {
+            let at = column(&document, x, y);
+            at.top - at.bottom.unwrap()
+        };
+        assert!((25.0..55.0).contains(&thickness(128, 128)));
+        assert!(thickness(88, 128) < thickness(128, 128) / 1.5);
         assert!(
             [(64, 128), (192, 128), (128, 64), (128, 192)]
                 .iter()
@@ -98,20 +99,22 @@ fn an_island_floats_in_the_sky_and_in_a_chasm_of_its_own_on_the_ground() {
 }
 
 #[test]
-fn a_chasms_rim_overhangs_and_a_raised_guide_becomes_land() {
+fn a_chasms_rim_overhangs_and_sculpting_in_the_sky_creates_land() {
     let chasm = flat(1, &format!("Chasm(outline: {SQUARE})"));
     let rim = (0..128).rfind(|&x| column(&chasm, x, 128).is_land).unwrap();
     let [near, far] = [2, 20].map(|back| column(&chasm, rim - back, 128).bottom.unwrap());
-    assert!(
-        (72..84).contains(&rim) && near > -40.0 && far < near - 20.0 && column(&chasm, 5, 5).bottom.is_none()
-    );
+    assert!((72..84).contains(&rim));
+    assert!(near > -40.0);
+    assert!(far < near - 20.0);
+    assert!(column(&chasm, 5, 5).bottom.is_none());
 
     for brush in ["Raise", "Lower, sheet: Underside"] {
         let sky = edited(
             map(Template::Sky, grid(1)),
             &format!("Stroke(brush: {brush}, path: [(99, 99)], radius: 9)"),
         );
-        assert!(column(&sky, 99, 99).is_solid() && !column(&sky, 120, 99).is_land);
+        assert!(column(&sky, 99, 99).is_solid());
+        assert!(!column(&sky, 120, 99).is_land);
     }
 }
 
@@ -128,15 +131,13 @@ fn one_stroke_or_a_mountain_builds_out_from_an_islands_rim() {
     {
         let document =
             edited(map(template, grid(1)), &format!("Island(outline: {SQUARE}, depth: 40), {builder}"));
-        assert!(
-            (170..240).all(|x| column(&document, x, 128).is_land) && !column(&document, 64, 128).is_land,
-            "{template:?} {builder}"
-        );
+        assert!((170..240).all(|x| column(&document, x, 128).is_land), "{template:?} {builder}");
+        assert!(!column(&document, 64, 128).is_land, "{template:?} {builder}");
     }
 }
 
 #[test]
-fn pasted_land_is_turned_and_brings_its_paint_and_holes() {
+fn pasted_land_is_rotated_and_brings_its_paint_and_holes() {
     let document = flat(
         1,
         r#"Stroke(brush: Flatten(9), path: [(80, 60)], radius: 6, hardness: 0.8, strength: 1),
@@ -144,8 +145,10 @@ fn pasted_land_is_turned_and_brings_its_paint_and_holes() {
         Stroke(brush: CutHole, path: [(60, 75)], radius: 3),
         CopyLand(outline: [(20, 20), (100, 20), (100, 100), (20, 100)], to: (180, 180), turn: 90)"#,
     );
-    assert!((height(&document, 180, 200) - 9.0).abs() < 0.01 && height(&document, 200, 180) == 0.0);
-    assert!(weight(&document, "snow", 180, 200) == 255 && column(&document, 165, 180).is_hole);
+    assert!((height(&document, 180, 200) - 9.0).abs() < 0.01);
+    assert_eq!(height(&document, 200, 180), 0.0);
+    assert_eq!(weight(&document, "snow", 180, 200), 255);
+    assert!(column(&document, 165, 180).is_hole);
     assert_eq!(height(&document, 80, 60), 9.0);
 }
 
@@ -193,21 +196,21 @@ fn every_generator_gives_the_same_map_on_any_number_of_threads() {
             .unwrap()
             .install(|| flat(1, EVERY_GENERATOR))
     });
-    assert!(
-        same_map(&one, &five) && !same_map(&one, &flat(1, &EVERY_GENERATOR.replace("seed: 3", "seed: 4")))
-    );
+    assert!(same_map(&one, &five));
+    assert!(!same_map(&one, &flat(1, &EVERY_GENERATOR.replace("seed: 3", "seed: 4"))));
 }
 
 #[test]
 fn every_generator_reports_progress_and_can_be_cancelled() {
     let document = flat(3, "");
     for edit in edits(EVERY_GENERATOR) {
-        let (watched, cancelled) = (Progress::default(), Progress::default());
+        let progress = Progress::default();
+        let cancelled = Progress::default();
         cancelled.cancel();
         assert!(edit.prepare_with_progress(&document, cancelled).is_err(), "{}", edit.label());
-        edit.prepare_with_progress(&document, watched.clone()).unwrap();
+        edit.prepare_with_progress(&document, progress.clone()).unwrap();
         let is_one_part = matches!(&edit, Edit::Stroke(stroke) if stroke.outline.is_some());
-        assert!(is_one_part || watched.fraction() > 0.5, "{}", edit.label());
+        assert!(is_one_part || progress.fraction() > 0.5, "{}", edit.label());
     }
 }
 

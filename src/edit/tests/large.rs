@@ -18,45 +18,50 @@ fn hills() -> Document {
 
 #[test]
 fn growing_moves_nothing_and_the_new_land_meets_the_old_without_a_step() {
-    let (old, (folder, _)) = (hills(), saved(edited(hills(), "Grow(west: 1, east: 2, south: 1, north: 1)")));
+    let old = hills();
+    let (folder, _) = saved(edited(hills(), "Grow(west: 1, east: 2, south: 1, north: 1)"));
     let new = Document::open(folder.path()).unwrap();
     assert_eq!(
         (new.contents.grid().size, new.contents.grid().south_west()),
         ((5, 4).into(), (-256.0, -256.0).into())
     );
-    assert!(props(&new) == props(&old) && new.contents.lava == old.contents.lava);
+    assert!(props(&new) == props(&old));
+    assert!(new.contents.lava == old.contents.lava);
     for along in (0..=512).step_by(4) {
         for (edge, outwards) in [(0, -1), (512, 1)] {
             for [(x, y), (out_x, out_y)] in
                 [[(edge, along), (edge + outwards, along)], [(along, edge), (along, edge + outwards)]]
             {
-                let place = (f64::from(x), f64::from(y)).into();
-                assert!(
-                    height(&new, x, y) == height(&old, x, y)
-                        && new.ground().splat_weights(place) == old.ground().splat_weights(place)
-                );
+                let position = (f64::from(x), f64::from(y)).into();
+                assert_eq!(height(&new, x, y), height(&old, x, y));
+                assert!(new.ground().splat_weights(position) == old.ground().splat_weights(position));
                 assert!((height(&new, out_x, out_y) - height(&new, x, y)).abs() < 0.5, "{x},{y}");
             }
         }
     }
     let cropped = edited(new, "Crop(west: 1, east: 2, south: 1, north: 1)");
     let unmarked = crate::testing::tiles(&cropped).into_iter().map(|mut tile| {
-        (tile.cropped, std::sync::Arc::make_mut(tile.props.as_mut().unwrap()).cropped) = (None, None);
+        tile.cropped = None;
+        std::sync::Arc::make_mut(tile.props.as_mut().unwrap()).cropped = None;
         tile
     });
-    assert!(cropped.contents == old.contents && unmarked.eq(crate::testing::tiles(&old)));
+    assert!(cropped.contents == old.contents);
+    assert!(unmarked.eq(crate::testing::tiles(&old)));
 }
 
 #[test]
 fn a_crop_is_undone_even_after_a_save() {
-    let ((folder, mut document), mut history) = (saved(hills()), History::default());
+    let (folder, mut document) = saved(hills());
+    let mut history = History::default();
     let crop = edits("Crop(west: 1, north: 1)").remove(0);
     history.commit(crop.clone(), crop.prepare(&document).unwrap(), &mut document).unwrap();
     document.save().unwrap();
     let cropped = Document::open(folder.path()).unwrap();
-    assert!(cropped.contents.grid().size == (1, 1).into() && props(&cropped).is_empty());
+    assert!(cropped.contents.grid().size == (1, 1).into());
+    assert!(props(&cropped).is_empty());
     assert_eq!(height(&cropped, 300, 256), height(&hills(), 300, 256));
-    history.undo(&mut document).and_then(|()| document.save()).unwrap();
+    history.undo(&mut document).unwrap();
+    document.save().unwrap();
     assert!(same_map(&Document::open(folder.path()).unwrap(), &hills()));
 }
 
@@ -84,7 +89,7 @@ fn painting_block_by_block_gives_what_painting_at_once_does() {
         );
         let document = edited(document, &stroke("AutoPaint"));
         Vec::from_iter(
-            super::places((960, 960), (1090, 1090))
+            super::samples_between((960, 960), (1090, 1090))
                 .map(|(x, y)| document.ground().splat_weights((f64::from(x), f64::from(y)).into()).unwrap()),
         )
     };
@@ -116,9 +121,10 @@ fn a_wide_scatter_keeps_its_spacing_across_tiles() {
         6,
         r#"Scatter(model: "bush", spacing: 20, outline: [(0, 0), (1536, 0), (1536, 1536), (0, 1536)])"#,
     );
-    let places = Vec::from_iter(props(&document).into_iter().map(|(prop, _)| prop.at));
-    let is_apart = |(index, place): (usize, &glam::DVec2)| {
-        places[..index].iter().all(|other| other.distance(*place) >= 20.0)
+    let positions = Vec::from_iter(props(&document).into_iter().map(|(prop, _)| prop.at));
+    let is_apart = |(index, position): (usize, &glam::DVec2)| {
+        positions[..index].iter().all(|other| other.distance(*position) >= 20.0)
     };
-    assert!(places.len() > 3000 && places.iter().enumerate().all(is_apart));
+    assert!(positions.len() > 3000);
+    assert!(positions.iter().enumerate().all(is_apart));
 }

@@ -48,7 +48,7 @@ fn any_brush() -> impl Strategy<Value = Brush> {
     prop_oneof![2 => prop::sample::select(sculpting), 1 => any_paint()]
 }
 
-/// Round 256,256: the corner of four tiles, or of a map of one tile.
+/// Strokes around 256,256, which is the corner of four tiles, or of a map of one tile.
 fn any_stroke(brush: impl Strategy<Value = Brush>) -> impl Strategy<Value = Stroke> {
     let path = prop::collection::vec((215.0..297.0, 215.0..297.0).prop_map(DVec2::from), 1..4);
     let slope = prop::option::weighted(0.2, Just(ValueRange((0.0, 20.0))));
@@ -63,15 +63,15 @@ fn any_stroke(brush: impl Strategy<Value = Brush>) -> impl Strategy<Value = Stro
     )
 }
 
-/// The samples from one corner up to another.
-fn places(from: (i32, i32), to: (i32, i32)) -> impl Iterator<Item = (i32, i32)> + Clone {
+/// The samples of a rectangle, including both corners.
+fn samples_between(from: (i32, i32), to: (i32, i32)) -> impl Iterator<Item = (i32, i32)> + Clone {
     (from.1..=to.1).flat_map(move |y| (from.0..=to.0).map(move |x| (x, y)))
 }
 
 fn weight(document: &Document, material: &str, x: i32, y: i32) -> u8 {
     let key = document.contents.materials.named(material).unwrap().key;
-    let layers = document.ground().splat_weights((f64::from(x), f64::from(y)).into()).unwrap();
-    layers.into_iter().find(|layer| layer.0 == key).map_or(0, |layer| layer.1)
+    let weights = document.ground().splat_weights((f64::from(x), f64::from(y)).into()).unwrap();
+    weights.into_iter().find(|entry| entry.0 == key).map_or(0, |entry| entry.1)
 }
 
 fn refusal(document: &Document, script: &str) -> String {
@@ -80,5 +80,5 @@ fn refusal(document: &Document, script: &str) -> String {
 }
 
 fn previewed(transaction: &Transaction) -> BTreeMap<TileCoord, Arc<Tile>> {
-    transaction.preview().tiles.iter().map(|(coord, held)| (*coord, held.load().unwrap())).collect()
+    transaction.preview().tiles.iter().map(|(coord, handle)| (*coord, handle.load().unwrap())).collect()
 }

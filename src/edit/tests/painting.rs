@@ -9,11 +9,11 @@ use crate::testing::{edited, flat, seeded, tiles};
 use crate::world::{MaterialKey, PatchCoord};
 
 fn weight(document: &Document, name: &str, x: i32, y: i32) -> u8 {
-    let layers = document.ground().splat_weights((x.into(), y.into()).into()).unwrap();
-    layers.iter().find(|layer| layer.0 == MaterialKey::built_in(name)).map_or(0, |layer| layer.1)
+    let weights = document.ground().splat_weights((x.into(), y.into()).into()).unwrap();
+    weights.iter().find(|entry| entry.0 == MaterialKey::built_in(name)).map_or(0, |entry| entry.1)
 }
 
-fn held(document: &Document, x: i32, y: i32) -> BTreeSet<&str> {
+fn patch_materials(document: &Document, x: i32, y: i32) -> BTreeSet<&str> {
     let splat = document.ground().splat(PatchCoord::new(x, y)).unwrap();
     splat.materials().map(|key| document.contents.materials.name_of(key)).collect()
 }
@@ -24,7 +24,8 @@ fn dab(name: &str, x: i32, y: i32, radius: i32) -> String {
     )
 }
 
-/// Patch 1,1 is full. Its lightest material is a strip of the snow that covers the patch to its east.
+/// A map whose patch 1,1 is at the material limit. Its least used material is a strip of the snow that covers the patch
+/// to its east.
 fn full_patch() -> Document {
     let snow = r#"Stroke(brush: Paint("snow"), path: [(80, 0), (80, 96)], radius: 19, strength: 1, hardness: 1, seconds: 9),"#;
     flat(1, &[snow.into(), dab("dirt", 40, 40, 7), dab("sand", 40, 55, 7)].concat())
@@ -42,7 +43,7 @@ proptest! {
             prop_assert!(tiles(&document).iter().flat_map(|tile| &tile.ground.splats).all(|splat| splat.materials().len() <= limit));
         }
         for splat in tiles(&document).iter().flat_map(|tile| &tile.ground.splats) {
-            prop_assert!((0..1024).all(|i| splat.weights_at(i).count() <= 4 && splat.weights_at(i).map(|layer| u32::from(layer.1)).sum::<u32>() == 255));
+            prop_assert!((0..1024).all(|i| splat.weights_at(i).count() <= 4 && splat.weights_at(i).map(|entry| u32::from(entry.1)).sum::<u32>() == 255));
         }
         prop_assert_eq!(weight(&edited(document, &dab("snow", 255, 255, 3)), "snow", 255, 255), 255);
     }
@@ -57,30 +58,33 @@ fn strengths_differ_and_a_weak_stroke_adds_up() {
         weight(&flat(1, &script), "rock", 9, 9)
     };
     let weights = [0.01, 0.1, 0.5, 1.0].map(|strength| painted(strength, 1.0));
-    assert!(weights.is_sorted_by(|a, b| a + 20 < *b) && weights[0] > 0 && weights[3] == 255, "{weights:?}");
+    assert!(weights.is_sorted_by(|a, b| a + 20 < *b), "{weights:?}");
+    assert!(weights[0] > 0, "{weights:?}");
+    assert_eq!(weights[3], 255, "{weights:?}");
     assert!(painted(0.001, 100.0).abs_diff(weights[1]) <= 1);
 }
 
 #[test]
-fn a_fifth_material_evicts_the_lightest_and_fades_it_irregularly_next_door() {
+fn a_fifth_material_evicts_the_least_used_and_fades_it_irregularly_in_the_next_patch() {
     let document = edited(full_patch(), &dab("rock", 53, 48, 2));
-    assert_eq!(held(&document, 1, 1), ["dirt", "grass", "rock", "sand"].into());
+    assert_eq!(patch_materials(&document, 1, 1), ["dirt", "grass", "rock", "sand"].into());
     assert_eq!(weight(&document, "grass", 62, 48), 255, "an emptied sample takes the nearest mix");
-    let is_whole = |y| (64..80).find(|&x| weight(&document, "snow", x, y) == 255).unwrap() - 63;
-    let widths: BTreeSet<i32> = (32..64).map(is_whole).collect();
-    assert!(widths.len() >= 3 && widths.iter().all(|width| (4..=8).contains(width)), "{widths:?}");
+    let fade_width = |y| (64..80).find(|&x| weight(&document, "snow", x, y) == 255).unwrap() - 63;
+    let widths: BTreeSet<i32> = (32..64).map(fade_width).collect();
+    assert!(widths.len() >= 3, "{widths:?}");
+    assert!(widths.iter().all(|width| (4..=8).contains(width)), "{widths:?}");
     assert!((32..64).all(|y| weight(&document, "snow", 64, y) < 45));
     let rim: Vec<_> = (32..64).map(|y| (64..80).find(|&x| weight(&document, "snow", x, y) > 127)).collect();
     assert!(rim.chunk_by(PartialEq::eq).all(|straight| straight.len() <= 8), "{rim:?}");
 }
 
 #[test]
-fn a_protected_material_goes_last() {
+fn a_protected_material_is_evicted_last() {
     let document = edited(
         full_patch(),
         &format!(r#"Protect(material: "snow", protected: true), {}"#, dab("rock", 53, 48, 2)),
     );
-    assert!(held(&document, 1, 1).is_superset(&["snow", "rock", "grass"].into()));
+    assert!(patch_materials(&document, 1, 1).is_superset(&["snow", "rock", "grass"].into()));
 }
 
 #[test]
@@ -89,20 +93,20 @@ fn a_fringe_too_faint_to_see_evicts_nothing() {
         full_patch(),
         r#"Stroke(brush: Paint("rock"), path: [(15, 48)], radius: 18, hardness: 0, strength: 1)"#,
     );
-    assert!(held(&document, 0, 1).contains("rock"));
-    assert_eq!(held(&document, 1, 1), held(&full_patch(), 1, 1));
+    assert!(patch_materials(&document, 0, 1).contains("rock"));
+    assert_eq!(patch_materials(&document, 1, 1), patch_materials(&full_patch(), 1, 1));
 }
 
 #[test]
 fn a_fade_never_evicts() {
-    let crowd = [dab("ash", 88, 38, 3), dab("basalt", 88, 48, 3), dab("gravel", 88, 58, 3)].concat();
-    let document = edited(full_patch(), &(crowd + &dab("rock", 53, 48, 2)));
-    assert_eq!(held(&document, 2, 1), ["ash", "basalt", "gravel", "snow"].into());
+    let dabs = [dab("ash", 88, 38, 3), dab("basalt", 88, 48, 3), dab("gravel", 88, 58, 3)].concat();
+    let document = edited(full_patch(), &(dabs + &dab("rock", 53, 48, 2)));
+    assert_eq!(patch_materials(&document, 2, 1), ["ash", "basalt", "gravel", "snow"].into());
     assert_eq!(weight(&document, "snow", 64, 48) / 64, 0);
 }
 
 #[test]
-fn a_slope_limit_fades() {
+fn a_slope_mask_fades() {
     let hill = "Stroke(brush: Raise, path: [(128, 128)], radius: 100, hardness: 0, strength: 0.8),";
     let document = flat(
         1,

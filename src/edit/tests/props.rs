@@ -21,8 +21,8 @@ pub(super) fn refusal(document: &Document, script: &str) -> String {
 
 #[test]
 fn a_prop_follows_the_ground_when_it_is_sculpted_and_when_that_is_undone() {
-    let (mut document, mut history) =
-        (flat(2, r#"Prop(model: "House", at: (255.5, 256), offset: -0.25)"#), History::default());
+    let mut document = flat(2, r#"Prop(model: "House", at: (255.5, 256), offset: -0.25)"#);
+    let mut history = History::default();
     let raise = edits("Stroke(brush: Flatten(20), path: [(255, 257)], radius: 30, strength: 1, seconds: 9)")
         .remove(0);
     history.commit(raise.clone(), raise.prepare(&document).unwrap(), &mut document).unwrap();
@@ -43,25 +43,23 @@ fn a_prop_stands_upright_leans_or_spans() {
         1,
         r#"River(path: [(9, 99), (200, 99)], width: 5, banks: 2, depth: 3), Prop(model: "bridge", at: (99, 99))"#,
     );
-    assert!(height(&over_a_river, 99, 99) < -2.9 && props(&over_a_river)[0].1.position.z.abs() < 0.05);
+    assert!(height(&over_a_river, 99, 99) < -2.9);
+    assert!(props(&over_a_river)[0].1.position.z.abs() < 0.05);
 }
 
 #[test]
 fn a_house_levels_the_ground_under_itself_and_leaves_it_far_off() {
-    let (before, after) = (
-        flat(1, SLOPE),
-        flat(
-            1,
-            &format!(
-                r#"{SLOPE} Prop(model: "house", at: (128, 128), turn: 33, scale: 1.4, fit_ground: true)"#
-            ),
-        ),
+    let before = flat(1, SLOPE);
+    let after = flat(
+        1,
+        &format!(r#"{SLOPE} Prop(model: "house", at: (128, 128), turn: 33, scale: 1.4, fit_ground: true)"#),
     );
-    let (house, placement) = props(&after)[0];
-    let [least, most] = PlacementInfo::of(house.model, &after.contents.models).footprint;
-    for corner in [least, most, least.with_x(most.x), most.with_x(least.x)] {
-        let DVec3 { x, y, z } = placement.local_to_world(corner.as_dvec2().extend(0.0));
-        assert!((height(&after, x, y) - z).abs() < 1e-3 && (height(&before, x, y) - z).abs() > 0.2);
+    let (house, transform) = props(&after)[0];
+    let [min, max] = PlacementInfo::of(house.model, &after.contents.models).footprint;
+    for corner in [min, max, min.with_x(max.x), max.with_x(min.x)] {
+        let DVec3 { x, y, z } = transform.local_to_world(corner.as_dvec2().extend(0.0));
+        assert!((height(&after, x, y) - z).abs() < 1e-3);
+        assert!((height(&before, x, y) - z).abs() > 0.2);
     }
     assert_eq!([128, 165].map(|x| height(&after, x, 128)), [128, 165].map(|x| height(&before, x, 128)));
 }
@@ -70,17 +68,17 @@ fn a_house_levels_the_ground_under_itself_and_leaves_it_far_off() {
 fn a_building_that_fits_the_ground_clears_its_yard_of_trees_and_rocks_alone() {
     let site = r#"Prop(model: "pine", at: (129, 127)), Prop(model: "boulder", at: (122, 128)), Prop(model: "birch", at: (140, 128)),
         Prop(model: "cottage", at: (134, 128)),"#;
-    let left = |script: &str| {
+    let remaining = |script: &str| {
         let mut names = Vec::from_iter(
             props(&flat(1, &format!("{site} {script}"))).iter().map(|prop| prop.0.model.to_string()),
         );
         names.sort();
         names.join(" ")
     };
-    assert_eq!(left(r#"Prop(model: "house", at: (128, 128), fit_ground: true)"#), "birch cottage house");
-    assert_eq!(left(r#"Prop(model: "house", at: (128, 128))"#), "birch boulder cottage house pine");
+    assert_eq!(remaining(r#"Prop(model: "house", at: (128, 128), fit_ground: true)"#), "birch cottage house");
+    assert_eq!(remaining(r#"Prop(model: "house", at: (128, 128))"#), "birch boulder cottage house pine");
     assert_eq!(
-        left(r#"Prop(model: "tree", at: (128, 128), fit_ground: true)"#),
+        remaining(r#"Prop(model: "tree", at: (128, 128), fit_ground: true)"#),
         "birch boulder cottage pine tree"
     );
 }
@@ -100,28 +98,30 @@ fn a_models_scale_goes_to_its_new_props() {
 }
 
 #[test]
-fn ids_differ_for_twins_survive_a_move_and_are_not_given_twice() {
-    let place = r#"Prop(model: "tree", at: (10, 10))"#;
-    let first = props(&flat(2, place))[0].0.id;
+fn ids_differ_for_duplicates_survive_a_move_and_are_not_reused() {
+    let add = r#"Prop(model: "tree", at: (10, 10))"#;
+    let first = props(&flat(2, add))[0].0.id;
     let document =
-        flat(2, &format!(r#"{place}, SetProp(id: "{first}", at: (400, 400), turn: -90), {place}, {place}"#));
+        flat(2, &format!(r#"{add}, SetProp(id: "{first}", at: (400, 400), turn: -90), {add}, {add}"#));
     let all = props(&document);
     assert_eq!((all[2].0.id, all[2].0.turn), (first, 270.0));
-    assert!(all[0].0.id != all[1].0.id && all[..2].iter().all(|twin| twin.0.id != first));
+    assert!(all[0].0.id != all[1].0.id);
+    assert!(all[..2].iter().all(|duplicate| duplicate.0.id != first));
     assert_ne!(props(&flat(2, r#"Prop(model: "tree", at: (10, 10.001))"#))[0].0.id, first);
     assert_eq!(props(&edited(document, &format!(r#"RemoveProp(id: "{first}")"#))).len(), 2);
 }
 
 #[test]
-fn an_imported_model_may_take_a_built_in_name_and_goes_with_its_props() {
+fn an_imported_model_may_take_a_built_in_name_and_is_removed_with_its_props() {
     let document = with_model(flat(1, ""), "Tree", TestModel::square().glb());
     let document =
         edited(document, r#"Prop(model: "tree", at: (1, 1)), Prop(model: "built-in tree", at: (99, 1))"#);
     assert_eq!(props::unambiguous_name(props::TREE, &document.contents.models), "built-in tree");
     let document = edited(document, r#"RenameModel(model: "tree", name: "sign")"#);
     assert_eq!(document.contents.models.name_of(props(&document)[0].0.model), "sign");
-    let left = props(&edited(document, r#"RemoveModel("SIGN")"#));
-    assert!(left.len() == 1 && left[0].0.model == props::TREE);
+    let remaining = props(&edited(document, r#"RemoveModel("SIGN")"#));
+    assert_eq!(remaining.len(), 1);
+    assert!(remaining[0].0.model == props::TREE);
 }
 
 #[test]
@@ -142,28 +142,30 @@ fn a_bad_prop_is_refused_by_its_field() {
 proptest! {
     #![proptest_config(seeded(12))]
 
-    /// No ground crosses the tunnel, and from above rock covers all of the hole.
+    /// No ground crosses the tunnel, and seen from above, rock covers the whole hole.
     #[test]
     fn a_cave_fits_its_hole_on_any_ground(x in 90.0..160.0, y in 90.0..160.0, turn in 0.0..360.0, peak in 0..90, is_fine: bool) {
         let grid = Grid { step: if is_fine { SampleStep::HalfMetre } else { SampleStep::Metre }, ..grid(1) };
         let script = format!(r#"Stroke(brush: Stamp({peak}), tip: Peak, radius: 70, path: [(128, 128)]),
             Prop(model: "cave", at: ({x}, {y}), turn: {turn}, fit_ground: true)"#);
         let document = edited(map(Template::Hills, grid), &script);
-        let (placement, models) = (props(&document)[0].1, &document.contents.models);
-        let (cave, column) = (PropInstance::new(props::model(ModelKey::of("cave"), models), placement), |place: DVec3| document.ground().column(place.truncate()).unwrap());
+        let transform = props(&document)[0].1;
+        let models = &document.contents.models;
+        let cave = PropInstance::new(props::model(ModelKey::of("cave"), models), transform);
+        let column = |position: DVec3| document.ground().column(position.truncate()).unwrap();
         for [x, y, floor, half_width, height] in PlacementInfo::of(ModelKey::of("cave"), models).tunnel.unwrap().sections(0.25) {
             for aside in [-1.0, 0.0, 1.0] {
-                let [floor, roof] = [floor, floor + height].map(|z| placement.local_to_world(glam::Vec3::new(x + aside * half_width, y, z).as_dvec3()));
+                let [floor, roof] = [floor, floor + height].map(|z| transform.local_to_world(glam::Vec3::new(x + aside * half_width, y, z).as_dvec3()));
                 let here = column(floor);
                 prop_assert!(here.is_hole || here.top <= floor.z || here.top > roof.z, "{y} m in");
             }
         }
-        let places = (0..100 * 100).map(|index| DVec2::new(f64::from(index % 100), f64::from(index / 100)) / 5.0 - 10.0);
-        let holes: Vec<DVec3> = places.map(|own| placement.local_to_world(own.extend(30.0))).filter(|&place| column(place).is_hole).collect();
+        let positions = (0..100 * 100).map(|index| DVec2::new(f64::from(index % 100), f64::from(index / 100)) / 5.0 - 10.0);
+        let holes: Vec<DVec3> = positions.map(|local| transform.local_to_world(local.extend(30.0))).filter(|&position| column(position).is_hole).collect();
         prop_assert!(holes.len() > 500);
         for origin in holes {
             let rock = cave.raycast(Ray { origin, direction: DVec3::NEG_Z }, 40.0, Model::solid);
-            prop_assert!(rock.is_some(), "open at {}", placement.world_to_local(origin));
+            prop_assert!(rock.is_some(), "open at {}", transform.world_to_local(origin));
         }
     }
 }

@@ -14,16 +14,15 @@ fn has_conflicts(document: &Document) -> bool {
 #[test]
 fn each_region_takes_its_own_side_and_what_merged_cleanly_stays() {
     let half = edited(merged("", OURS, THEIRS), "Resolve(take: Ours, conflict: Land(at: (40, 40)))");
-    assert!(
-        has_conflicts(&half)
-            && refusal(&half, "Resolve(take: Ours, conflict: Land(at: (40, 40)))").contains("no conflict")
-    );
+    assert!(has_conflicts(&half));
+    assert!(refusal(&half, "Resolve(take: Ours, conflict: Land(at: (40, 40)))").contains("no conflict"));
     let whole = edited(half, "Resolve(take: Theirs, conflict: Land(at: (200, 200)))");
     let [ours, theirs] = [OURS, THEIRS].map(|script| flat(1, script));
     for (side, x, y) in [(&ours, 43, 40), (&theirs, 200, 203), (&ours, 120, 40), (&theirs, 40, 120)] {
         assert_eq!(height(&whole, x, y), height(side, x, y), "{x},{y}");
     }
-    assert!(!has_conflicts(&whole) && weight(&whole, "snow", 200, 203) == weight(&theirs, "snow", 200, 203));
+    assert!(!has_conflicts(&whole));
+    assert_eq!(weight(&whole, "snow", 200, 203), weight(&theirs, "snow", 200, 203));
 }
 
 #[test]
@@ -42,9 +41,10 @@ fn taking_a_side_leaves_no_cliff_where_the_overlap_ends() {
 }
 
 #[test]
-fn land_that_was_mended_by_hand_can_be_kept_as_it_is() {
-    let mended = edited(merged("", OURS, THEIRS), "Stroke(brush: Smooth, path: [(44, 40)], radius: 20)");
-    let ground = tiles(&mended).remove(0).ground;
-    let kept = edited(mended, "Resolve(take: AsItIs)");
-    assert!(tiles(&kept)[0].ground == ground && !has_conflicts(&kept));
+fn land_that_was_fixed_by_hand_can_be_kept_as_it_is() {
+    let fixed = edited(merged("", OURS, THEIRS), "Stroke(brush: Smooth, path: [(44, 40)], radius: 20)");
+    let ground = tiles(&fixed).remove(0).ground;
+    let kept = edited(fixed, "Resolve(take: AsItIs)");
+    assert!(tiles(&kept)[0].ground == ground);
+    assert!(!has_conflicts(&kept));
 }

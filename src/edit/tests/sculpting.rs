@@ -12,8 +12,8 @@ fn after(stroke: Stroke, mut document: Document) -> Document {
     document
 }
 
-fn square(reach: i32) -> impl Iterator<Item = (i32, i32)> {
-    (-reach..=reach).flat_map(move |y| (-reach..=reach).map(move |x| (x, y)))
+fn square(radius: i32) -> impl Iterator<Item = (i32, i32)> {
+    (-radius..=radius).flat_map(move |y| (-radius..=radius).map(move |x| (x, y)))
 }
 
 proptest! {
@@ -29,16 +29,21 @@ proptest! {
         let times: Vec<f64> = pauses.iter().scan(0.0, |time, pause| Some(std::mem::replace(time, *time + pause))).collect();
         let first = |points: usize| Stroke { path: path[..points].into(), times: Some(times[..points].into()), seconds: None, ..stroke.clone() };
 
-        let (mut live, mut brushwork) = (Transaction::begin(&document), StrokeApplier::new(&first(1), &document.contents).unwrap());
-        (1..=path.len()).for_each(|points| brushwork.advance(&first(points), &mut live).unwrap());
-        brushwork.finish(&first(path.len()), &mut live).unwrap();
+        let mut live = Transaction::begin(&document);
+        let mut applier = StrokeApplier::new(&first(1), &document.contents).unwrap();
+        for points in 1..=path.len() {
+            applier.advance(&first(points), &mut live).unwrap();
+        }
+        applier.finish(&first(path.len()), &mut live).unwrap();
         prop_assert!(previewed(&live) == previewed(&Edit::Stroke(first(path.len())).prepare(&document).unwrap()));
     }
 
     #[test]
     fn nothing_beyond_the_radius_moves(stroke in any_stroke(any_brush())) {
         let stroke = Stroke { path: stroke.path[..1].into(), ..stroke };
-        let (before, centre, radius) = (map(Template::Hills, grid(1)), stroke.path[0], f64::from(stroke.radius));
+        let before = map(Template::Hills, grid(1));
+        let centre = stroke.path[0];
+        let radius = f64::from(stroke.radius);
         let sculpted = after(stroke, map(Template::Hills, grid(1)));
         for (x, y) in square(36).map(|(x, y)| (220 + x, 220 + y)).filter(|&(x, y)| centre.distance(DVec2::new(x.into(), y.into())) >= radius) {
             prop_assert_eq!(height(&sculpted, x, y), height(&before, x, y));
@@ -47,7 +52,7 @@ proptest! {
 }
 
 #[test]
-fn patch_and_tile_borders_leave_no_trace() {
+fn patch_and_tile_borders_leave_no_seam() {
     let at = |c: i32| {
         let strokes = ["Raise", "Smooth", "Flatten(3)", "Lower"].map(|brush| {
             format!(
@@ -73,11 +78,11 @@ fn the_event_rate_does_not_change_the_ground() {
         let path = times.iter().map(|time| DVec2::new(30.0 + 200.0 * time, 100.0)).collect();
         after(Stroke { times: Some(times), ..Stroke::new(Brush::Raise, 4.0, path) }, flat(1, ""))
     };
-    let [slow, usual, fast] = [30, 60, 240].map(at_rate);
-    let crest = height(&usual, 130, 100);
+    let [slow, medium, fast] = [30, 60, 240].map(at_rate);
+    let crest = height(&medium, 130, 100);
     assert!(crest > 0.04);
     assert!(
-        (40..220).all(|x| [&slow, &usual, &fast]
+        (40..220).all(|x| [&slow, &medium, &fast]
             .iter()
             .all(|ridge| (height(ridge, x, 100) - crest).abs() < 0.002))
     );
@@ -131,14 +136,13 @@ fn smooth_removes_bumps_at_any_radius_and_keeps_level_ground() {
 #[test]
 fn gullies_cut_slopes_and_leave_level_ground() {
     let hill = "Stroke(brush: Raise, path: [(80, 128)], radius: 60, hardness: 0, strength: 0.7),";
-    let (smooth, cut) = (
-        flat(1, hill),
-        flat(
-            1,
-            &format!("{hill} Stroke(brush: Gullies, path: [(128, 128)], radius: 200, size: 20, strength: 1)"),
-        ),
+    let smooth = flat(1, hill);
+    let cut = flat(
+        1,
+        &format!("{hill} Stroke(brush: Gullies, path: [(128, 128)], radius: 200, size: 20, strength: 1)"),
     );
     let change =
         |x: i32| (108..148).map(|y| (height(&cut, x, y) - height(&smooth, x, y)).abs()).fold(0.0, f64::max);
-    assert!(change(110) > 1.0 && change(200) == 0.0);
+    assert!(change(110) > 1.0);
+    assert_eq!(change(200), 0.0);
 }
