@@ -1,4 +1,4 @@
-//! What each edit does: first to a map's contents, and then to its tiles.
+//! Applying an edit: first to the map's contents, and then to its tiles.
 
 use std::sync::Arc;
 
@@ -13,7 +13,7 @@ use crate::store::Document;
 use crate::world::{Contents, MAX_PATCH_MATERIALS, MapHeader, MapPart};
 
 impl Edit {
-    /// Whether it works on tiles in a way that only [`Self::prepare`] can do, and only alone.
+    /// Whether the edit needs a transaction to itself, and so cannot be part of [`Self::Together`].
     fn must_run_alone(&self) -> bool {
         matches!(
             self,
@@ -35,7 +35,7 @@ impl Edit {
         )
     }
 
-    /// Whether it may change tiles.
+    /// Whether the edit may change tiles as well as the contents.
     pub fn may_change_tiles(&self) -> bool {
         match self {
             Self::Together(edits) => edits.iter().any(Self::may_change_tiles),
@@ -73,7 +73,10 @@ impl Edit {
             Self::LabelLava(ref labels) => labels.apply(Arc::make_mut(&mut contents.lava)),
             Self::GroupLava(ref ids) => Arc::make_mut(&mut contents.lava).group(ids),
             Self::UngroupLava(ref ids) => {
-                ids.iter().try_for_each(|&id| Arc::make_mut(&mut contents.lava).group(&[id]))
+                for &id in ids {
+                    Arc::make_mut(&mut contents.lava).group(&[id])?;
+                }
+                Ok(())
             }
             Self::OrderLava { ref ids, over } => {
                 lava::reorder_above(Arc::make_mut(&mut contents.lava), ids, over)
@@ -81,17 +84,20 @@ impl Edit {
             Self::Spawn { at } => Arc::make_mut(&mut contents.spawns).add(at),
             Self::MoveSpawn { id, to } => Arc::make_mut(&mut contents.spawns).move_to(id, to),
             Self::RemoveSpawn(id) => Arc::make_mut(&mut contents.spawns).remove(id),
-            Self::Together(ref edits) => edits.iter().try_for_each(|edit| {
-                let name = match edit {
-                    Self::Stroke(_) => "Stroke",
-                    Self::ImportLand(_) => "ImportLand",
-                    Self::Within(_) => "Within",
-                    Self::Resolve(_) => "Resolve",
-                    _ => edit.label(),
-                };
-                ensure!(!edit.must_run_alone(), "{name} cannot be part of Together");
-                edit.apply_to_contents(contents)
-            }),
+            Self::Together(ref edits) => {
+                for edit in edits {
+                    let name = match edit {
+                        Self::Stroke(_) => "Stroke",
+                        Self::ImportLand(_) => "ImportLand",
+                        Self::Within(_) => "Within",
+                        Self::Resolve(_) => "Resolve",
+                        _ => edit.label(),
+                    };
+                    ensure!(!edit.must_run_alone(), "{name} cannot be part of Together");
+                    edit.apply_to_contents(contents)?;
+                }
+                Ok(())
+            }
             Self::Look(ref look) => {
                 contents.look = Arc::new(look.clone());
                 Ok(())
@@ -124,9 +130,10 @@ impl Edit {
                 Ok(())
             }
             Self::Rules(ref rules) => {
-                rules.0.iter().try_for_each(|rule| {
-                    contents.materials.named(&rule.material).and(rule.limits().check())
-                })?;
+                for rule in &rules.0 {
+                    contents.materials.named(&rule.material)?;
+                    rule.limits().check()?;
+                }
                 contents.rules = Arc::new(rules.clone());
                 Ok(())
             }
@@ -151,13 +158,20 @@ impl Edit {
             Self::RemoveProp { .. } => Ok(()),
             Self::Scatter(ref scatter) => scatter.check(contents),
             Self::ClearProps(ref clear) => clear.check(contents),
-            Self::SlopeLimit(degrees) => within("SlopeLimit", degrees, MapHeader::SLOPE_LIMIT)
-                .map(|()| contents.header.slope_limit = degrees),
+            Self::SlopeLimit(degrees) => {
+                within("SlopeLimit", degrees, MapHeader::SLOPE_LIMIT)?;
+                contents.header.slope_limit = degrees;
+                Ok(())
+            }
             Self::Grow(sides) => sides.apply(contents),
             Self::Crop(sides) => sides.reversed()?.apply(contents),
             Self::Within(ref within) => within.apply_to_contents(contents),
             Self::Resolve(ref resolve) => resolve.apply(contents),
-            Self::Budgets(budgets) => budgets.check().map(|()| contents.budgets = budgets),
+            Self::Budgets(budgets) => {
+                budgets.check()?;
+                contents.budgets = budgets;
+                Ok(())
+            }
             Self::ListMaterial { key, ref name } => materials::restore_to_list(key, name, contents),
             Self::Salvage(ref name) => {
                 let is_known =
@@ -166,21 +180,22 @@ impl Edit {
                 Ok(())
             }
             Self::Evict { near } => {
-                ensure!(near.is_finite(), "`near` is not a place");
+                ensure!(near.is_finite(), "`near` must have finite coordinates");
                 Ok(())
             }
         }
     }
 
-    /// Works the edit out, leaving the map as it is until the transaction is committed.
+    /// Computes the edit's result. The map does not change until the transaction is committed.
     pub fn prepare(&self, document: &Document) -> Result<Transaction> {
         self.prepare_with_progress(document, Progress::default())
     }
 
-    pub fn prepare_with_progress(&self, document: &Document, monitor: Progress) -> Result<Transaction> {
+    pub fn prepare_with_progress(&self, document: &Document, progress: Progress) -> Result<Transaction> {
         let mut transaction = Transaction::begin(document);
-        transaction.progress = monitor;
-        self.apply_to_transaction(document, &mut transaction).map(|()| transaction)
+        transaction.progress = progress;
+        self.apply_to_transaction(document, &mut transaction)?;
+        Ok(transaction)
     }
 
     pub(super) fn apply_to_transaction(
@@ -213,8 +228,10 @@ impl Edit {
             Self::Grow(_) | Self::Crop(_) => resize::resize_tiles(before.grid(), false, transaction),
             Self::Resolve(resolve) => resolve.apply_to_transaction(before, transaction),
             Self::Evict { near } => eviction::enforce_material_limit(*near, transaction),
-            _ => spline::reapply_splines(&before.splines, &[], transaction)
-                .and_then(|()| self.apply_to_props(transaction)),
+            _ => {
+                spline::reapply_splines(&before.splines, &[], transaction)?;
+                self.apply_to_props(transaction)
+            }
         }
     }
 

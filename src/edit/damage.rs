@@ -7,7 +7,8 @@ use crate::error::Result;
 use crate::world::{Contents, MapPart};
 
 impl Edit {
-    /// The part that it is an edit of. It replaces a damaged file of that with what was salvaged, and its own change.
+    /// The part of the map that the edit targets. If that file is damaged, the edit replaces it with what was salvaged
+    /// plus its own change.
     fn edited_part(&self) -> Option<MapPart> {
         Some(match self {
             Self::Lava(_) | Self::AddLava(_) | Self::SetLava { .. } | Self::RemoveLava(_) => MapPart::Lava,
@@ -30,7 +31,7 @@ impl Edit {
         })
     }
 
-    /// The other parts that its result depends on.
+    /// The other parts that the edit's result depends on, which must not be damaged.
     fn required_parts(&self) -> &'static [MapPart] {
         match self {
             Self::Stroke(Stroke { brush: Brush::AutoPaint, .. })
@@ -44,7 +45,7 @@ impl Edit {
         }
     }
 
-    /// Checks the edit and does the part of it that needs no tiles, which is quick.
+    /// Validates the edit and applies the part of it that needs no tiles, which is quick.
     pub fn apply_to_contents(&self, contents: &mut Contents) -> Result<()> {
         if contents.damaged.is_empty() || matches!(self, Self::Together(_) | Self::Within(_)) {
             return self.apply_ignoring_damage(contents);

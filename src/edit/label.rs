@@ -3,7 +3,7 @@
 use super::{ConflictSide, Edit, LabelLava, Resolve, SetProp};
 
 impl Edit {
-    /// What the Undo menu calls it.
+    /// The edit's name in the Undo menu.
     pub fn label(&self) -> &'static str {
         match self {
             Self::Stroke(stroke) => stroke.brush.label(),
@@ -55,7 +55,7 @@ impl Edit {
             Self::Prop(_) => "Place Prop",
             Self::SetProp(SetProp { fit_ground: true, .. }) => "Fit the Ground",
             Self::SetProp(SetProp { scale: Some(_), .. }) => "Scale Prop",
-            Self::SetProp(SetProp { turn: Some(_), .. }) => "Turn Prop",
+            Self::SetProp(SetProp { turn: Some(_), .. }) => "Rotate Prop",
             Self::SetProp(SetProp { at: Some(_), .. } | SetProp { offset: Some(_), .. }) => "Move Prop",
             Self::SetProp(_) => "Change Prop",
             Self::RemoveProp { .. } => "Delete Prop",
@@ -68,9 +68,9 @@ impl Edit {
             Self::Resolve(Resolve { take: ConflictSide::Theirs, .. }) => "Take Theirs",
             Self::Resolve(_) => "Keep as It Is",
             Self::Budgets(_) => "Budgets",
-            Self::ListMaterial { .. } => "List Material",
-            Self::Evict { .. } => "Evict Materials",
-            Self::Salvage(_) => "Salvage File",
+            Self::ListMaterial { .. } => "Restore Material",
+            Self::Evict { .. } => "Enforce Material Limit",
+            Self::Salvage(_) => "Recover Damaged File",
         }
     }
 }

@@ -94,7 +94,7 @@ pub(crate) enum Edit {
     RemoveSpawn(ShapeId),
     Ramp(Ramp),
     Look(Look),
-    /// One step of the history.
+    /// A batch of edits that takes one undo step.
     Together(Vec<Edit>),
     Protect {
         material: String,
@@ -122,8 +122,9 @@ pub(crate) enum Edit {
         index: usize,
     },
     SetSpline(SetSpline),
-    /// Cuts and paints a spline's bed anew, through whatever has been done to it.
+    /// Carves and paints a spline's bed again, overwriting any manual edits on it.
     LayAgain(String),
+    /// Removes a road or river.
     Remove(String),
     ImportMaterial(ImportMaterial),
     SetMaterial(SetMaterial),
@@ -131,7 +132,7 @@ pub(crate) enum Edit {
     MaterialLimit(usize),
     Rules(AutoPaintRules),
     Daylight(Daylight),
-    /// Replaces one of the same name.
+    /// Adds a bookmark, replacing any of the same name.
     Bookmark(Bookmark),
     RemoveBookmark(String),
     ImportModel {
@@ -142,12 +143,12 @@ pub(crate) enum Edit {
         model: String,
         name: String,
     },
-    /// For its new props. Those on the map stay as they are.
+    /// Sets the scale of the model's new props. Props already on the map keep theirs.
     ScaleModel {
         model: String,
         scale: f32,
     },
-    /// With all of its props.
+    /// Removes a model and all of its props.
     RemoveModel(String),
     Prop(NewProp),
     SetProp(SetProp),
@@ -168,7 +169,7 @@ pub(crate) enum Edit {
         key: MaterialKey,
         name: String,
     },
-    /// From the patches of one tile that hold more materials than the map allows.
+    /// Enforces the material limit in one tile, by evicting materials from the patches that hold too many.
     Evict {
         near: DVec2,
     },
@@ -177,13 +178,13 @@ pub(crate) enum Edit {
 }
 
 impl Edit {
-    /// None for no edits.
+    /// Batches edits into one undo step. Returns `None` if there are none.
     pub fn together(edits: impl IntoIterator<Item = Self>) -> Option<Self> {
         let mut edits = Vec::from_iter(edits);
         if edits.len() > 1 { Some(Self::Together(edits)) } else { edits.pop() }
     }
 
-    /// The images that it holds, and what each is for.
+    /// The images attached to the edit, and what each is used for.
     pub fn images_mut(&mut self) -> Vec<(&mut Attachment, ImageUsage)> {
         match self {
             Self::Stroke(Stroke { tip: TipShape::Image(image), .. }) => vec![(image, ImageUsage::BrushTip)],
@@ -218,7 +219,7 @@ impl Edit {
         }
     }
 
-    /// Its images and its models.
+    /// The images and models attached to the edit.
     pub fn attachments(&mut self) -> Vec<Attachment> {
         let images = Vec::from_iter(self.images_mut().into_iter().map(|(image, _)| image.clone()));
         images.into_iter().chain(self.models_mut().into_iter().map(|model| model.clone())).collect()

@@ -1,4 +1,4 @@
-//! What the edits of shapes do to their list.
+//! The edits of the list of lava shapes.
 
 pub(super) mod new_lava;
 
@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Result, ensure};
 use crate::lava::{LavaShapes, Shape, ShapeId};
 
-/// One shape, or several that make a group.
+/// Adds one shape, or several as a group.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename = "AddLava")]
 pub(crate) struct AddLava {
@@ -21,12 +21,14 @@ impl AddLava {
         ensure!(!self.shapes.is_empty(), "`shapes` is empty");
         let ids: Vec<ShapeId> =
             self.shapes.iter().map(|shape| shapes.add(shape.clone())).collect::<Result<_>>()?;
-        ids.iter().try_for_each(|&id| shapes.relabel(id, |label| label.name.clone_from(&self.name)))?;
+        for &id in &ids {
+            shapes.relabel(id, |label| label.name.clone_from(&self.name))?;
+        }
         shapes.group(&ids)
     }
 }
 
-/// Changes the fields that it has.
+/// Renames, hides or locks shapes. Only the fields that are set change.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename = "LabelLava")]
 pub(crate) struct LabelLava {
@@ -41,17 +43,23 @@ pub(crate) struct LabelLava {
 
 impl LabelLava {
     pub(super) fn apply(&self, shapes: &mut LavaShapes) -> Result<()> {
-        self.ids.iter().try_for_each(|&id| {
+        for &id in &self.ids {
             shapes.relabel(id, |label| {
                 label.name = self.name.as_ref().unwrap_or(&label.name).clone();
                 label.hidden = self.hidden.unwrap_or(label.hidden);
                 label.locked = self.locked.unwrap_or(label.locked);
-            })
-        })
+            })?;
+        }
+        Ok(())
     }
 }
 
-/// Stacks shapes, the first lowest, just over another or else at the bottom.
+/// Moves shapes, lowest first, to just above `over` in the stack, or to the bottom if that is `None`.
 pub(super) fn reorder_above(shapes: &mut LavaShapes, ids: &[ShapeId], over: Option<ShapeId>) -> Result<()> {
-    ids.iter().try_fold(over, |below, &id| shapes.reorder(id, below).map(|()| Some(id))).map(drop)
+    let mut below = over;
+    for &id in ids {
+        shapes.reorder(id, below)?;
+        below = Some(id);
+    }
+    Ok(())
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Result, ensure, within};
 use crate::lava::{CONTROL_POINT_COUNT, DEFAULT_POINTS, KeyframeTrack, Kind, MAX_SIZE, Shape, rough_radii};
 
-/// Roughness can double a control radius.
+/// The limit is half the largest size, because roughness can double a control radius.
 pub(crate) const RADIUS: RangeInclusive<f64> = 0.1..=MAX_SIZE / 2.0;
 pub(crate) const DEFAULT_ROUGHNESS: f32 = 0.25;
 
