@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::SplineReapply;
 use super::bed::SplineBed;
-use super::trace::add_heights;
 use crate::edit::Transaction;
 use crate::edit::brush::mask::smoothstep;
 use crate::edit::kernels::sample_weights::{self, SampleWeights};
 use crate::edit::paint::eviction::{self, PendingSplats};
+use crate::edit::transaction::spline_deltas::add_heights;
 use crate::error::Result;
 use crate::lava::ShapeId;
 use crate::world::{

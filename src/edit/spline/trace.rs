@@ -7,11 +7,11 @@ use super::bed::{self, SplineBed};
 use crate::edit::Transaction;
 use crate::edit::kernels::sample_weights::{self, SampleWeights};
 use crate::edit::paint::eviction::{self, PendingSplats};
+use crate::edit::transaction::spline_deltas::add_heights;
 use crate::error::Result;
 use crate::lava::ShapeId;
 use crate::world::{
-    Grid, HeightPatch, PATCHES_PER_TILE, PatchCoord, Spline, SplineDelta, TileCoord, TileSource,
-    round_height, sample_spline,
+    Grid, PATCHES_PER_TILE, PatchCoord, Spline, SplineDelta, TileCoord, TileSource, sample_spline,
 };
 
 /// The patches whose heights or paint a spline may change. This includes the footprint's neighbours, because an
@@ -19,10 +19,6 @@ use crate::world::{
 pub(super) fn affected_patches(spline: &Spline, grid: Grid) -> BTreeSet<PatchCoord> {
     let footprint = bed::footprint(&sample_spline(&spline.points), grid).into_keys();
     footprint.flat_map(PatchCoord::neighbourhood).filter(|&patch| grid.stores_patch(patch)).collect()
-}
-
-pub(super) fn add_heights(one: &[f32], other: &[f32], sign: f32) -> HeightPatch {
-    one.iter().zip(other).map(|(one, other)| round_height(one + sign * other)).collect()
 }
 
 pub(super) fn apply_spline(

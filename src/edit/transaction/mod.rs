@@ -3,6 +3,7 @@
 pub(super) mod changed_tiles;
 pub(super) mod create_land;
 pub(super) mod history;
+pub(super) mod spline_deltas;
 mod undo_record;
 pub(super) mod work_area;
 
@@ -14,7 +15,6 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::prelude::*;
 
 use super::paint::eviction::EvictedMaterial;
-use super::spline::GroundWithoutSplines;
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::store::{Document, TileCache};
@@ -23,6 +23,7 @@ use crate::world::{
     TileCoord, TileSource, WorkArea, round_height,
 };
 use changed_tiles::{ChangedTiles, max_tiles_in_memory};
+use spline_deltas::GroundWithoutSplines;
 use undo_record::UndoRecord;
 
 /// A patch's paint depends on its neighbours' evictions, and those on the slopes of their neighbours.
