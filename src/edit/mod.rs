@@ -12,6 +12,7 @@ mod props;
 mod resolve;
 mod spline;
 mod transaction;
+mod within;
 
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
@@ -40,7 +41,8 @@ pub(crate) use spline::{River, Road, SetSpline};
 pub(crate) use transaction::Transaction;
 pub(crate) use transaction::changed_tiles::ChangedTiles;
 pub(crate) use transaction::history::History;
-pub(crate) use transaction::work_area::{WORK_AREA_MARGIN, Within};
+pub(crate) use transaction::work_area::WORK_AREA_MARGIN;
+pub(crate) use within::Within;
 
 use crate::formats::images::ImageUsage;
 use crate::lava::{Look, Ramp, Shape, ShapeId};

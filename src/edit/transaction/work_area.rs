@@ -4,91 +4,21 @@
 use std::sync::Arc;
 
 use glam::{DVec2, FloatExt};
-use serde::{Deserialize, Serialize};
 
+use crate::edit::Transaction;
 use crate::edit::brush::mask::smoothstep;
 use crate::edit::kernels::sample_weights::{self, SampleWeights};
 use crate::edit::kernels::weight_planes::WeightPlanes;
-use crate::edit::{Edit, Transaction};
 use crate::error::{Error, Result};
-use crate::store::Document;
 use crate::world::{
-    Contents, HeightPatch, HolePatch, ItemChange, PATCH_METRES, PatchCoord, PatchSet, SplatPatch,
-    SplineDelta, Tile, TileDirtyMask, WorkArea, round_height,
+    HeightPatch, HolePatch, PATCH_METRES, PatchCoord, PatchSet, SplatPatch, SplineDelta, Tile, TileDirtyMask,
+    round_height,
 };
 
 /// The width in metres of the strip inside the border that never changes, so that the land outside also keeps its slope
 /// and shading.
 pub(crate) const WORK_AREA_MARGIN: f64 = 1.0;
 const FULL_STRENGTH_DEPTH: f32 = 16.0;
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Within {
-    pub area: WorkArea,
-    pub edit: Box<Edit>,
-}
-
-impl Edit {
-    pub fn within(self, area: Option<WorkArea>) -> Self {
-        match area {
-            Some(area) => Self::Within(Within { area, edit: Box::new(self) }),
-            None => self,
-        }
-    }
-}
-
-/// Returns an error for the first item whose change does not lie within the area.
-fn work_area_violation(before: &Contents, after: &Contents, area: WorkArea) -> Option<Error> {
-    let changes = ItemChange::between(before, after);
-    let change = changes.iter().find(|change| !change.is_within(area.area(), before.grid()))?;
-    let has_area = change.versions().all(|item| item.area().is_some());
-    let fault = if has_area {
-        "reaches outside the work area"
-    } else {
-        "belongs to the whole map, not to the work area"
-    };
-    Some(Error::new(format_args!("{} {fault}", change.name())))
-}
-
-impl Within {
-    pub(crate) fn apply_to_contents(&self, contents: &mut Contents) -> Result<()> {
-        let mut changed = contents.clone();
-        self.edit.apply_to_contents(&mut changed)?;
-        if work_area_violation(contents, &changed, self.area).is_none() {
-            *contents = changed;
-        }
-        Ok(())
-    }
-
-    pub(crate) fn apply_to_transaction(
-        &self,
-        document: &Document,
-        transaction: &mut Transaction,
-    ) -> Result<()> {
-        let own_area = self.area.area();
-        let mut contents = document.contents.clone();
-        let shared =
-            transaction.work_area.map_or(Some(own_area), |outer| outer.area().intersection(own_area));
-        let Some(area) = shared.and_then(|area| WorkArea::inside(area).ok()) else {
-            transaction.refusal = Some(Error::new("the edit's `Within` area lies outside the work area"));
-            return Ok(());
-        };
-        self.edit.apply_to_contents(&mut contents)?;
-        transaction.work_area = Some(area);
-        transaction.refusal = work_area_violation(&document.contents, &contents, area);
-        if transaction.refusal.is_some() {
-            return Ok(());
-        }
-        let outcome = self.edit.apply_to_transaction(document, transaction);
-        // A refusal stops the edit with an error, but a skipped edit is not a failure.
-        if transaction.refusal.is_some() {
-            return Ok(());
-        }
-        outcome?;
-        transaction.restore_outside()
-    }
-}
 
 impl Transaction {
     pub(crate) fn allows(&self, patch: PatchCoord) -> bool {
@@ -176,7 +106,7 @@ impl Transaction {
     }
 
     /// Reverts whatever was written outside the area. Splines and props are written without being clipped.
-    fn restore_outside(&mut self) -> Result<()> {
+    pub(in crate::edit) fn restore_outside(&mut self) -> Result<()> {
         for coord in Vec::from_iter(self.changed.tiles.keys().copied()) {
             let outside = PatchSet::from_fn(|index| !self.allows(coord.patch(index)));
             if outside == PatchSet::default() {
