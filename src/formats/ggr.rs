@@ -1,4 +1,4 @@
-//! GIMP gradients: segments, each with two colours, a midpoint, a blend and a way through colour space.
+//! Reads GIMP gradients (`.ggr`). Each segment has two colours, a midpoint, a blend function and a colour mode.
 
 use std::f64::consts::PI;
 
@@ -12,7 +12,7 @@ const MAX_SEGMENTS: usize = 4096;
 /// GIMP writes six decimals.
 const ROUNDING: f64 = 1e-5;
 const SAMPLES_ACROSS: f64 = 512.0;
-/// A curve is sampled until it keeps this close to its chords.
+/// A curve is subdivided until it is within this distance of its chords.
 const CHORD_ERROR: f64 = 0.05 / 255.0;
 const NARROWEST: f64 = 1e-6;
 const STEP: u8 = 5;
@@ -22,9 +22,9 @@ pub(super) struct GgrSegment {
     middle: f64,
     right: f64,
     colours: [DVec3; 2],
-    /// Linear, curved, sine, sphere increasing, sphere decreasing, step.
+    /// From 0: linear, curved, sine, sphere increasing, sphere decreasing, step.
     blend: u8,
-    /// RGB, or HSV with the hue rising, or with it falling.
+    /// From 0: RGB, HSV with the hue rising, HSV with the hue falling.
     colouring: u8,
 }
 
@@ -37,7 +37,7 @@ pub(crate) fn read(text: &str) -> Result<Ramp> {
 }
 
 pub(super) fn segments(text: &str) -> Result<Vec<GgrSegment>> {
-    let at = |number: usize| move |cause: Error| Error::new(format_args!("line {number}: {cause}"));
+    let on_line = |number: usize| move |cause: Error| Error::new(format_args!("line {number}: {cause}"));
     let mut lines = (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty()).peekable();
     let (number, _) = lines.next().unwrap_or((1, ""));
     ensure!(is_ggr(text), "line {number}: a gradient begins with \"GIMP Gradient\"");
@@ -45,15 +45,15 @@ pub(super) fn segments(text: &str) -> Result<Vec<GgrSegment>> {
     let (mut last, count) = lines.next().unwrap_or((text.lines().count() + 1, ""));
     let count: usize = count
         .parse()
-        .map_err(|_| Error::new(format_args!("line {last}: the number of segments must stand here")))?;
-    within("number of segments", count, 1..=MAX_SEGMENTS).map_err(at(last))?;
+        .map_err(|_| Error::new(format_args!("line {last}: expected the number of segments")))?;
+    within("number of segments", count, 1..=MAX_SEGMENTS).map_err(on_line(last))?;
 
     let mut segments: Vec<GgrSegment> = Vec::new();
     for (number, line) in lines {
         ensure!(segments.len() < count, "line {number}: it follows the last of {count} segments");
         segments.push(
             GgrSegment::parse(line, segments.last().map_or(0.0, |before| before.right))
-                .map_err(at(number))?,
+                .map_err(on_line(number))?,
         );
         last = number;
     }
@@ -87,7 +87,8 @@ impl GgrSegment {
         let choice = |field: &str, index: usize, last: u8| {
             let number = numbers.get(index).copied().unwrap_or(0.0);
             ensure!(number.fract() == 0.0, "`{field}` is {number}, but must be a whole number");
-            within(field, number as i64, 0..=last.into()).map(|()| number as u8)
+            within(field, number as i64, 0..=last.into())?;
+            Ok::<_, Error>(number as u8)
         };
         let right = right.clamp(start, 1.0);
         Ok(Self {
@@ -100,7 +101,7 @@ impl GgrSegment {
         })
     }
 
-    /// How far from the left colour to the right one.
+    /// The blend factor, from 0 at the left colour to 1 at the right.
     fn factor(&self, position: f64, is_past_middle: bool) -> f64 {
         let [along, middle] =
             [position, self.middle].map(|at| ((at - self.left) / (self.right - self.left)).clamp(0.0, 1.0));
@@ -117,12 +118,13 @@ impl GgrSegment {
     }
 
     pub fn colour_on_side(&self, position: f64, is_past_middle: bool) -> DVec3 {
-        let (factor, [from, to]) = (self.factor(position, is_past_middle), self.colours);
+        let factor = self.factor(position, is_past_middle);
+        let [from, to] = self.colours;
         if self.colouring == 0 {
             return from.lerp(to, factor);
         }
         let (from, mut to) = (to_hsv(from), to_hsv(to));
-        // Equal hues go all the way round.
+        // Equal hues make a full turn of the colour wheel.
         match self.colouring {
             1 if to.x <= from.x => to.x += 1.0,
             2 if to.x >= from.x => to.x -= 1.0,
@@ -131,7 +133,7 @@ impl GgrSegment {
         from_hsv(from.lerp(to, factor))
     }
 
-    /// Each half has both its ends, so a jump shows as two samples at one position.
+    /// Samples both ends of each half, so a discontinuity appears as two samples at one position.
     fn samples(&self) -> Vec<GradientSample> {
         let mut samples = Vec::new();
         for (from, to, is_past_middle) in [(self.left, self.middle, false), (self.middle, self.right, true)] {
@@ -146,9 +148,10 @@ impl GgrSegment {
 }
 
 fn sample_adaptively(from: f64, to: f64, colour: &impl Fn(f64) -> DVec3, samples: &mut Vec<GradientSample>) {
-    let (middle, width) = (from.midpoint(to), to - from);
-    let strays = (colour(middle) - colour(from).midpoint(colour(to))).abs().max_element() > CHORD_ERROR;
-    if width * SAMPLES_ACROSS > 1.0 || (strays && width > NARROWEST) {
+    let middle = from.midpoint(to);
+    let width = to - from;
+    let deviates = (colour(middle) - colour(from).midpoint(colour(to))).abs().max_element() > CHORD_ERROR;
+    if width * SAMPLES_ACROSS > 1.0 || (deviates && width > NARROWEST) {
         sample_adaptively(from, middle, colour, samples);
         sample_adaptively(middle, to, colour, samples);
     } else {
@@ -158,7 +161,8 @@ fn sample_adaptively(from: f64, to: f64, colour: &impl Fn(f64) -> DVec3, samples
 
 /// The hue is in turns.
 fn to_hsv(colour: DVec3) -> DVec3 {
-    let (value, largest) = (colour.max_element(), colour.max_position());
+    let value = colour.max_element();
+    let largest = colour.max_position();
     let chroma = value - colour.min_element();
     if chroma == 0.0 {
         return DVec3::Z * value;
@@ -168,8 +172,8 @@ fn to_hsv(colour: DVec3) -> DVec3 {
 }
 
 fn from_hsv(DVec3 { x: hue, y: saturation, z: value }: DVec3) -> DVec3 {
-    DVec3::new(0.0, 2.0, 4.0).map(|own| {
-        let sixths_away = ((hue * 6.0 - own + 3.0).rem_euclid(6.0) - 3.0).abs();
+    DVec3::new(0.0, 2.0, 4.0).map(|primary| {
+        let sixths_away = ((hue * 6.0 - primary + 3.0).rem_euclid(6.0) - 3.0).abs();
         value * (1.0 - saturation * (sixths_away - 1.0).clamp(0.0, 1.0))
     })
 }

@@ -1,4 +1,5 @@
-//! Images of any size, depth and channel count, made into small PNGs of one kind for each use; and texels to files.
+//! Converts images of any size, depth and channel count to small PNGs in one pixel format per usage, and encodes texels
+//! as PNG or JPEG.
 
 use std::io::Cursor;
 
@@ -19,7 +20,7 @@ pub(crate) enum ImageUsage {
     Colour,
     Normal,
     Height,
-    /// Grey, times its opacity.
+    /// Greyscale multiplied by alpha.
     BrushTip,
 }
 
@@ -34,7 +35,7 @@ impl ImageUsage {
     }
 }
 
-/// An image that a map or a model holds.
+/// Decodes an image stored in a map or a model.
 pub(crate) fn decode(bytes: &[u8]) -> Result<DynamicImage> {
     let raster = Raster::decode(
         RasterInput::of_bytes("image.png", bytes.into()),
@@ -44,78 +45,83 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<DynamicImage> {
     of_raster(raster?, ImageUsage::Colour)
 }
 
-/// In 8 or 16 bits. Floats in a colour image are linear light.
-pub(crate) fn of_raster(raster: Raster, purpose: ImageUsage) -> Result<DynamicImage> {
-    let raster = if matches!(purpose, ImageUsage::Height | ImageUsage::BrushTip) {
+/// Converts a raster to an 8-bit or 16-bit image. Floats in a colour image are treated as linear.
+pub(crate) fn of_raster(raster: Raster, usage: ImageUsage) -> Result<DynamicImage> {
+    let raster = if matches!(usage, ImageUsage::Height | ImageUsage::BrushTip) {
         raster.into_normalised()?
     } else {
         raster
     };
-    let (size, channels, colours) = (raster.size.as_uvec2(), raster.channels(), raster.colour_channels());
-    let codes = match (raster.values, raster.full_scale) {
-        (codes @ SampleBuffer::U8(_), 255.0) | (codes @ SampleBuffer::U16(_), 65_535.0) => codes,
-        (codes @ SampleBuffer::F32(_), 1.0) if purpose == ImageUsage::Colour => {
-            let level = |(index, code): (usize, f32)| match index % channels < colours {
-                true => Colour::from_linear([code.max(0.0); 3].into()).0[0],
-                false => (255.0 * code + 0.5) as u8,
+    let size = raster.size.as_uvec2();
+    let channels = raster.channels();
+    let colours = raster.colour_channels();
+    let values = match (raster.values, raster.full_scale) {
+        (values @ SampleBuffer::U8(_), 255.0) | (values @ SampleBuffer::U16(_), 65_535.0) => values,
+        (values @ SampleBuffer::F32(_), 1.0) if usage == ImageUsage::Colour => {
+            let level = |(index, value): (usize, f32)| {
+                if index % channels < colours {
+                    Colour::from_linear([value.max(0.0); 3].into()).0[0]
+                } else {
+                    (255.0 * value + 0.5) as u8
+                }
             };
-            SampleBuffer::U8(codes.iter().enumerate().map(level).collect())
+            SampleBuffer::U8(values.iter().enumerate().map(level).collect())
         }
-        (codes, full) => SampleBuffer::U16(
-            codes.iter().map(|code| (code * (65_535.0 / full) as f32 + 0.5) as u16).collect(),
+        (values, full_scale) => SampleBuffer::U16(
+            values.iter().map(|value| (value * (65_535.0 / full_scale) as f32 + 0.5) as u16).collect(),
         ),
     };
     let (width, height) = size.into();
-    let image = match (codes, channels) {
-        (SampleBuffer::U8(codes), 1) => {
-            ImageBuffer::from_raw(width, height, codes).map(DynamicImage::ImageLuma8)
+    let image = match (values, channels) {
+        (SampleBuffer::U8(values), 1) => {
+            ImageBuffer::from_raw(width, height, values).map(DynamicImage::ImageLuma8)
         }
-        (SampleBuffer::U8(codes), 2) => {
-            ImageBuffer::from_raw(width, height, codes).map(DynamicImage::ImageLumaA8)
+        (SampleBuffer::U8(values), 2) => {
+            ImageBuffer::from_raw(width, height, values).map(DynamicImage::ImageLumaA8)
         }
-        (SampleBuffer::U8(codes), 3) => {
-            ImageBuffer::from_raw(width, height, codes).map(DynamicImage::ImageRgb8)
+        (SampleBuffer::U8(values), 3) => {
+            ImageBuffer::from_raw(width, height, values).map(DynamicImage::ImageRgb8)
         }
-        (SampleBuffer::U8(codes), _) => {
-            ImageBuffer::from_raw(width, height, codes).map(DynamicImage::ImageRgba8)
+        (SampleBuffer::U8(values), _) => {
+            ImageBuffer::from_raw(width, height, values).map(DynamicImage::ImageRgba8)
         }
-        (SampleBuffer::U16(codes), 1) => {
-            ImageBuffer::from_raw(width, height, codes).map(DynamicImage::ImageLuma16)
+        (SampleBuffer::U16(values), 1) => {
+            ImageBuffer::from_raw(width, height, values).map(DynamicImage::ImageLuma16)
         }
-        (SampleBuffer::U16(codes), 2) => {
-            ImageBuffer::from_raw(width, height, codes).map(DynamicImage::ImageLumaA16)
+        (SampleBuffer::U16(values), 2) => {
+            ImageBuffer::from_raw(width, height, values).map(DynamicImage::ImageLumaA16)
         }
-        (SampleBuffer::U16(codes), 3) => {
-            ImageBuffer::from_raw(width, height, codes).map(DynamicImage::ImageRgb16)
+        (SampleBuffer::U16(values), 3) => {
+            ImageBuffer::from_raw(width, height, values).map(DynamicImage::ImageRgb16)
         }
-        (SampleBuffer::U16(codes), _) => {
-            ImageBuffer::from_raw(width, height, codes).map(DynamicImage::ImageRgba16)
+        (SampleBuffer::U16(values), _) => {
+            ImageBuffer::from_raw(width, height, values).map(DynamicImage::ImageRgba16)
         }
         (SampleBuffer::F32(_), _) => None,
     };
     image.ok_or_else(|| Error::new("it cannot be read as an image"))
 }
 
-/// Doing this twice gives the same bytes as doing it once.
-pub(crate) fn normalised(image: DynamicImage, purpose: ImageUsage) -> Result<Vec<u8>> {
+/// Encodes the PNG that is stored for this usage. Idempotent: normalising the result gives the same bytes.
+pub(crate) fn normalised(image: DynamicImage, usage: ImageUsage) -> Result<Vec<u8>> {
     let (width, height) = (image.width().min(MAX_STORED_SIDE), image.height().min(MAX_STORED_SIDE));
     let image = image.resize_exact(width, height, FilterType::Triangle);
-    let kept: DynamicImage = match purpose {
+    let stored: DynamicImage = match usage {
         ImageUsage::Colour | ImageUsage::Normal => image.into_rgb8().into(),
         ImageUsage::Height => image.into_luma16().into(),
         ImageUsage::BrushTip => {
             let image = image.into_luma_alpha16();
-            let covered =
+            let premultiplied =
                 |x, y| [(image[(x, y)].0.map(u32::from).iter().product::<u32>() / 65535) as u16].into();
-            DynamicImage::ImageLuma16(ImageBuffer::from_fn(width, height, covered))
+            DynamicImage::ImageLuma16(ImageBuffer::from_fn(width, height, premultiplied))
         }
     };
     let mut png = Cursor::new(Vec::new());
-    kept.write_to(&mut png, ImageFormat::Png).map_err(Error::new)?;
+    stored.write_to(&mut png, ImageFormat::Png).map_err(Error::new)?;
     Ok(png.into_inner())
 }
 
-/// Keeps as many of each texel's channels as `kind` has.
+/// Encodes a PNG from as many of each texel's channels as `kind` has.
 pub(crate) fn png(texels: &[[u8; 4]], width: u32, kind: ExtendedColorType) -> Result<Vec<u8>> {
     let channels: Vec<u8> =
         texels.iter().flat_map(|texel| &texel[..kind.channel_count().into()]).copied().collect();
@@ -126,10 +132,10 @@ pub(crate) fn png(texels: &[[u8; 4]], width: u32, kind: ExtendedColorType) -> Re
     Ok(bytes)
 }
 
-/// Without the texels' alpha.
+/// Encodes a JPEG, dropping alpha.
 pub(crate) fn jpeg(texels: &[[u8; 4]], width: u32) -> Result<Vec<u8>> {
-    let (channels, mut bytes) =
-        (Vec::from_iter(texels.iter().flat_map(|texel| &texel[..3]).copied()), Vec::new());
+    let channels = Vec::from_iter(texels.iter().flat_map(|texel| &texel[..3]).copied());
+    let mut bytes = Vec::new();
     JpegEncoder::new_with_quality(&mut bytes, 90)
         .write_image(&channels, width, texels.len() as u32 / width, ExtendedColorType::Rgb8)
         .map_err(Error::new)?;

@@ -1,22 +1,22 @@
-//! Triangles, in metres with z up.
+//! Triangle meshes, in metres with z up.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
 
-/// `PropVertex` in `shaders/prop.wgsl`.
+/// Matches `PropVertex` in `shaders/prop.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 pub(crate) struct Vertex {
     pub position: Vec3,
     pub normal: Vec3,
     pub uv: Vec2,
-    /// Linear. It multiplies the texture.
+    /// A linear colour that multiplies the texture.
     pub colour: Vec3,
-    /// It multiplies the texture's alpha, and a cut-out ends where that falls below a half.
+    /// Multiplies the texture's alpha. The alpha test discards where the product is below 0.5.
     pub opacity: f32,
-    /// How much of the sky it sees.
+    /// The fraction of the sky that is visible: 1 is unoccluded.
     pub ambient_occlusion: f32,
-    /// The light that it has of its own, in multiples of its colour.
+    /// Emitted light, as a multiple of the colour.
     pub emission: f32,
 }
 
@@ -26,7 +26,7 @@ impl Vertex {
     }
 }
 
-/// A triangle runs anticlockwise when seen from its front.
+/// An indexed triangle mesh. Front faces wind anticlockwise.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Mesh {
     pub vertices: Vec<Vertex>,
@@ -44,7 +44,7 @@ impl Mesh {
         self.triangles.iter().map(|triangle| triangle.map(|index| self.vertices[index as usize]))
     }
 
-    /// With each triangle's own normal at its corners.
+    /// A copy in which every triangle has its own vertices, with the face normal.
     pub fn flat_shaded(&self) -> Self {
         let facet = |corners: [Vertex; 3]| {
             let normal = area_normal(corners).normalize_or(Vec3::Z);
@@ -55,33 +55,33 @@ impl Mesh {
         Self { vertices: self.triangle_vertices().flat_map(facet).collect(), triangles: triangles.collect() }
     }
 
-    /// Without the vertices that no triangle uses.
+    /// A copy without the vertices that no triangle uses.
     pub fn compacted(&self) -> Self {
-        let (mut places, mut vertices) = (vec![None; self.vertices.len()], Vec::new());
-        let mut place_of = |index: u32| {
-            *places[index as usize].get_or_insert_with(|| {
+        let mut remap = vec![None; self.vertices.len()];
+        let mut vertices = Vec::new();
+        let mut new_index = |index: u32| {
+            *remap[index as usize].get_or_insert_with(|| {
                 vertices.push(self.vertices[index as usize]);
                 vertices.len() as u32 - 1
             })
         };
-        let triangles = self.triangles.iter().map(|triangle| triangle.map(&mut place_of)).collect();
+        let triangles = self.triangles.iter().map(|triangle| triangle.map(&mut new_index)).collect();
         Self { vertices, triangles }
     }
 }
 
-/// Along a triangle's normal, and as long as twice its area.
+/// A triangle's normal, with a length of twice its area.
 pub(crate) fn area_normal([a, b, c]: [Vertex; 3]) -> Vec3 {
     (b.position - a.position).cross(c.position - a.position)
 }
 
-/// The least and greatest corners of the box round some meshes.
+/// The minimum and maximum corners of the meshes' bounding box.
 pub(crate) fn bounds<'a>(meshes: impl IntoIterator<Item = &'a Mesh>) -> [Vec3; 2] {
     let positions = meshes.into_iter().flat_map(|mesh| &mesh.vertices).map(|vertex| vertex.position);
-    positions
-        .fold([Vec3::MAX, Vec3::MIN], |[least, most], position| [least.min(position), most.max(position)])
+    positions.fold([Vec3::MAX, Vec3::MIN], |[min, max], position| [min.min(position), max.max(position)])
 }
 
-/// What a texture does past its edge.
+/// How a texture is sampled outside 0 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum WrapMode {
     #[default]

@@ -1,4 +1,4 @@
-//! Other tools' files, to and from plain data. Knows nothing of maps.
+//! Reads and writes other tools' file formats as plain data. Knows nothing of maps.
 
 pub(crate) mod ggr;
 pub(crate) mod gltf;

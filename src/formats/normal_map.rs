@@ -1,19 +1,20 @@
-//! Which way a normal map's green points, by its pixels.
+//! Infers a normal map's green-channel convention (OpenGL or DirectX) from its pixels.
 
 use glam::Vec2;
 use image::RgbImage;
 
-/// Whether green points down, as in DirectX; None if the pixels do not show it.
+/// Whether green points down, as in DirectX. Returns `None` if the pixels are inconclusive.
 ///
-/// The slopes of a surface have no curl: the change of the slope to the right, going down, equals that of the
-/// slope downwards, going right. With green the other way up, one is the other's negative.
+/// A height field's gradient has no curl, so its two mixed partial derivatives are equal. With green flipped, one is
+/// the negative of the other, so the sign of their correlation gives the convention.
 pub(crate) fn is_green_down(image: &RgbImage) -> Option<bool> {
-    const LEAST_CORRELATION: f64 = 0.3;
+    const MIN_CORRELATION: f64 = 0.3;
     let slope = |x: u32, y: u32| {
         let [right, green, out] = image[(x, y)].0.map(|level| f32::from(level) - 127.5);
         Vec2::new(right, green) / out.max(20.0)
     };
-    let (mut product, mut squares) = (0.0, [0.0; 2]);
+    let mut product = 0.0;
+    let mut squares = [0.0; 2];
     for (x, y) in (1..image.height()).flat_map(|y| (1..image.width()).map(move |x| (x, y))) {
         let [above_left, above, left, here] =
             [(x - 1, y - 1), (x, y - 1), (x - 1, y), (x, y)].map(|(x, y)| slope(x, y));
@@ -23,5 +24,5 @@ pub(crate) fn is_green_down(image: &RgbImage) -> Option<bool> {
         squares = [squares[0] + downwards * downwards, squares[1] + rightwards * rightwards];
     }
     let correlation = product / (squares[0] * squares[1]).sqrt();
-    (correlation.abs() >= LEAST_CORRELATION).then_some(correlation > 0.0)
+    (correlation.abs() >= MIN_CORRELATION).then_some(correlation > 0.0)
 }

@@ -1,4 +1,4 @@
-//! What was assumed about a file, and the option that settles it.
+//! Notes on what an import assumed about a file, with the option that overrides each assumption.
 
 use std::fmt::{self, Display};
 
@@ -11,11 +11,11 @@ pub(super) const NO_DATA: &str = "--no-data VALUE";
 pub(super) const RAW_SIZE: &str = "--raw-size WxH";
 pub(super) const VERTICAL_UNIT: &str = "--vertical-unit UNIT";
 
-/// Something assumed or mended, which the user should know.
+/// An assumption or repair that the user should know about.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct ImportNote {
     pub text: String,
-    /// What changes it on the command line.
+    /// The command-line option that overrides it.
     pub option: Option<&'static str>,
 }
 
@@ -32,6 +32,9 @@ impl ImportNote {
 impl Display for ImportNote {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&self.text)?;
-        self.option.map_or(Ok(()), |option| write!(formatter, "; see {option}"))
+        if let Some(option) = self.option {
+            write!(formatter, "; see {option}")?;
+        }
+        Ok(())
     }
 }

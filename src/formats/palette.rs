@@ -55,7 +55,8 @@ fn digits(word: &str) -> &str {
     word.trim_start_matches('#').trim_start_matches("0x")
 }
 
-/// Three digits do not count, since a table of numbers may have nothing else.
+/// Whether the text is a list of hex colours. Three-digit colours do not count, since a table of numbers could consist
+/// entirely of those.
 pub(crate) fn is_hex(text: &str) -> bool {
     let is_colour = |word: &str| {
         matches!(digits(word).len(), 6 | 8) && digits(word).bytes().all(|digit| digit.is_ascii_hexdigit())
@@ -64,7 +65,7 @@ pub(crate) fn is_hex(text: &str) -> bool {
 }
 
 pub(crate) fn read_hex(text: &str) -> Result<Ramp> {
-    // Paint.NET puts opacity first, and CSS last. It is where all the colours have `ff`.
+    // Paint.NET puts alpha first and CSS puts it last. Alpha is taken to be the pair that is `ff` in every colour.
     let is_opaque_at = |start: usize| {
         let mut long = hex_words(text).map(|(_, word)| digits(word)).filter(|digits| digits.len() == 8);
         long.all(|digits| digits.get(start..start + 2).is_some_and(|pair| pair.eq_ignore_ascii_case("ff")))

@@ -1,19 +1,19 @@
-//! A table of points, as a spreadsheet or a GIS saves it.
+//! Reads a table of points saved by a spreadsheet or a GIS, detecting its delimiter, header and decimal mark.
 
 use std::cmp::Reverse;
 
 use crate::error::{Error, Result, ensure};
 
-/// Where several fit equally well, the first. A space stands for any run of them.
+/// Candidate delimiters; the earlier wins a tie. A space stands for any run of spaces.
 const DELIMITERS: [u8; 5] = [b'\t', b';', b',', b' ', b'|'];
-/// So many lines decide the delimiter.
+/// The number of lines examined to detect the delimiter.
 const EXCERPT_LINES: usize = 200;
 const X_NAMES: [&str; 7] = ["x", "easting", "east", "xcoord", "e", "lon", "longitude"];
 const Y_NAMES: [&str; 7] = ["y", "northing", "north", "ycoord", "n", "lat", "latitude"];
 
 pub(crate) struct ImportedPoints {
     pub points: Vec<[f64; 2]>,
-    /// What was assumed of its columns.
+    /// Any assumption that was made about the columns.
     pub warning: Option<&'static str>,
 }
 
@@ -29,7 +29,7 @@ fn geometry(field: &str) -> Option<[&str; 2]> {
     kind.to_uppercase().starts_with("POINT").then(|| Some([numbers.next()?, numbers.next()?]))?
 }
 
-/// With its marks, which are a point, a comma or both, but without what else may group its digits.
+/// The field as a number's text, if it is one. Points and commas are kept, and other digit separators removed.
 fn digits(field: &str) -> Option<String> {
     let text = field.replace('−', "-").replace(['\u{a0}', '\u{202f}', '\'', '’'], "");
     let bare = text.replace(['.', ','], "");
@@ -51,7 +51,7 @@ impl CsvRow {
         self.numeric().len() >= 2 || self.geometry().is_some()
     }
 
-    /// The columns of x and y, if this is a header that names them: also as `POINT_X` or `Easting (m)`.
+    /// The x and y columns, if this row is a header that names them. Names like `POINT_X` and `Easting (m)` match.
     fn named_columns(&self) -> Option<[usize; 2]> {
         let find = |names: [&str; 7]| {
             let exact = |name: &&str| self.fields.iter().position(|field| field.eq_ignore_ascii_case(name));
@@ -78,10 +78,12 @@ impl CsvRow {
 fn rows(text: &str, delimiter: u8) -> Result<Vec<CsvRow>> {
     let mut reader = csv::ReaderBuilder::new();
     let reader = reader.delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
-    let (mut rows, mut counted, mut line) = (Vec::new(), 0, 1);
+    let mut rows = Vec::new();
+    let mut counted = 0;
+    let mut line = 1;
     for record in reader.into_records() {
         let record = record.map_err(Error::new)?;
-        // The reader places a record before the empty lines that precede it.
+        // The CSV reader reports a record as starting before any empty lines that precede it.
         let start = record.position().map_or(counted, |position| position.byte() as usize);
         let start = start + text.as_bytes()[start..].iter().take_while(|&&byte| byte == b'\n').count();
         line += text.as_bytes()[counted..start].iter().filter(|&&byte| byte == b'\n').count() as u64;
@@ -91,7 +93,7 @@ fn rows(text: &str, delimiter: u8) -> Result<Vec<CsvRow>> {
             |field: &String| delimiter != b' ' || !(field.is_empty() || field.starts_with(['(', '[']));
         let mut row = CsvRow { line, fields: fields.filter(is_field).collect() };
         let Some(first) = row.fields.iter().find(|field| !field.is_empty()) else { continue };
-        // `#REF!` and `#7` are cells.
+        // `#REF!` and `#7` are cells, although they look like comments.
         let is_cell = first.ends_with(['!', '?']) && !first.contains(' ')
             || first == "#N/A"
             || (delimiter != b' ' && !first.starts_with("# ") && row.holds_point());
@@ -106,7 +108,8 @@ fn rows(text: &str, delimiter: u8) -> Result<Vec<CsvRow>> {
     Ok(rows)
 }
 
-/// The one that gives most rows a point; of those, the one that leaves least that is no number, and finds a header.
+/// Picks the delimiter that yields a point on the most rows. Ties go to the one that leaves the fewest non-numeric
+/// fields, and then to one that finds a header.
 fn delimiter(text: &str) -> u8 {
     let excerpt = Vec::from_iter(text.lines().take(EXCERPT_LINES)).join("\n");
     let misfit = |&delimiter: &u8| {
@@ -119,19 +122,22 @@ fn delimiter(text: &str) -> u8 {
     DELIMITERS.into_iter().min_by_key(misfit).unwrap_or(b',')
 }
 
-/// The last row above the points that names x and y, and those columns. A title may hold numbers, but not only numbers.
+/// Finds the last row above the points that names x and y, and returns its index and those columns. A title row may
+/// contain numbers, but not only numbers.
 fn header(rows: &[CsvRow]) -> Option<(usize, [usize; 2])> {
     let is_data = |row: &CsvRow| {
         row.holds_point() && row.fields.iter().all(|field| !field.contains(char::is_alphabetic))
     };
-    let named =
-        |(index, row): (usize, &CsvRow)| Some((index, row.named_columns().filter(|_| !row.holds_point())?));
+    let named = |(index, row): (usize, &CsvRow)| {
+        let columns = row.named_columns()?;
+        (!row.holds_point()).then_some((index, columns))
+    };
     let (first, _) =
         rows.iter().take(EXCERPT_LINES).take_while(|row| !is_data(row)).enumerate().find_map(named)?;
     rows.iter().enumerate().skip(first).take_while(|(_, row)| !row.holds_point()).filter_map(named).last()
 }
 
-/// The decimal mark that a number shows beyond doubt. `1,234` and `1.234` show none.
+/// The number's decimal mark, if it is unambiguous. `1,234` and `1.234` are ambiguous.
 fn decimal_mark(number: &str) -> Option<char> {
     let (whole, fraction) = number.rsplit_once(['.', ','])?;
     let (mark, other) = if number[whole.len()..].starts_with('.') { ('.', ',') } else { (',', '.') };
@@ -141,7 +147,7 @@ fn decimal_mark(number: &str) -> Option<char> {
 }
 
 fn value(number: &str, mark: Option<char>, delimiter: u8) -> Result<f64> {
-    // A spreadsheet takes semicolons because it has a decimal comma.
+    // Spreadsheets use semicolons in locales that have a decimal comma.
     let assumed = if !number.contains(',') { Some('.') } else { (delimiter == b';').then_some(',') };
     let unclear = || {
         let (grouped, decimal) = (number.replace(',', ""), number.replace(',', "."));
@@ -152,18 +158,23 @@ fn value(number: &str, mark: Option<char>, delimiter: u8) -> Result<f64> {
     let is_grouped_well = whole.split(['.', ',']).skip(1).all(|group| group.len() == 3);
     let point = if fraction.is_empty() { "" } else { "." };
     let plain = format!("{}{point}{fraction}", whole.replace(['.', ','], "")).parse::<f64>().ok();
-    plain.filter(|_| is_grouped_well).ok_or_else(|| Error::new(format_args!("{number} is not a number")))
+    match plain {
+        Some(value) if is_grouped_well => Ok(value),
+        _ => Err(Error::new(format_args!("{number} is not a number"))),
+    }
 }
 
-/// Without a header, the columns that hold numbers.
+/// Picks the x and y columns of a table with no header, from the columns that hold numbers.
 fn unnamed_columns(rows: &[CsvRow]) -> Result<([usize; 2], Option<&'static str>)> {
-    let counts = |column: usize| {
+    let is_counter = |column: usize| {
         let whole = |row: &CsvRow| row.fields.get(column)?.parse::<u64>().ok();
         whole(&rows[0]).is_some() && rows.windows(2).all(|pair| whole(&pair[0]) < whole(&pair[1]))
     };
     match rows[0].numeric()[..] {
         [x, y] => Ok(([x, y], None)),
-        [x, y, _] if !counts(x) => Ok(([x, y], Some("its three numbers in a row are taken as x, y and z"))),
+        [x, y, _] if !is_counter(x) => {
+            Ok(([x, y], Some("its three numbers in a row are taken as x, y and z")))
+        }
         [] | [_] => {
             Err(rows[0].error(format_args!("{:?} is not a point, as 10.5,20 is", rows[0].fields.join(" "))))
         }
@@ -174,12 +185,12 @@ fn unnamed_columns(rows: &[CsvRow]) -> Result<([usize; 2], Option<&'static str>)
     }
 }
 
-/// The rows that hold the points, and where in them those are.
+/// The rows that hold points, and the columns of their coordinates.
 struct PointTable<'a> {
     rows: &'a [CsvRow],
-    /// None for geometries.
+    /// The x and y columns, or `None` if the points are WKT geometries.
     columns: Option<[usize; 2]>,
-    /// Past so many columns, a number is a mistake.
+    /// The number of columns. A number beyond them is an error.
     width: usize,
     warning: Option<&'static str>,
 }
@@ -187,8 +198,9 @@ struct PointTable<'a> {
 impl<'a> PointTable<'a> {
     fn of(all: &'a [CsvRow], delimiter: u8) -> Result<Self> {
         if let Some((index, columns)) = header(all) {
-            let (names, width) = (&all[index].fields, all[index].fields.len());
-            // Among spaces, a name of two words or a column without one shifts the rest.
+            let names = &all[index].fields;
+            let width = all[index].fields.len();
+            // In a space-delimited table, a two-word name or an unnamed column shifts the later columns.
             let is_shifted = |row: &&CsvRow| {
                 delimiter == b' ' && row.numeric().len() == row.fields.len() && row.fields.len() != width
             };
@@ -211,7 +223,7 @@ impl<'a> PointTable<'a> {
             let first = index + 1 + usize::from(all.get(index + 1).is_some_and(is_units));
             return Ok(Self { rows: &all[first..], columns: Some(columns), width, warning });
         }
-        // Titles and other headers have no number in them, so a mistyped point is not taken for one.
+        // Only rows with no numbers are skipped as titles or headers, so a mistyped point is never skipped.
         let first = all.iter().position(|row| !row.numeric().is_empty() || row.holds_point());
         let rows = &all[first.unwrap_or(0)..];
         let Some(row) = rows.first().filter(|row| row.geometry().is_none()) else {
@@ -228,7 +240,7 @@ impl<'a> PointTable<'a> {
         let [x, y] = self.columns.map(|columns| columns.map(field)).or(row.geometry()).unwrap_or_default();
         let found = digits(x).zip(digits(y)).map(<[String; 2]>::from);
         let found = found.ok_or_else(|| row.error(format_args!("{x:?} and {y:?} are not two numbers")))?;
-        // A decimal comma among commas would shift the columns.
+        // A decimal comma in a comma-delimited table would shift the columns.
         let is_wider = row.fields.iter().skip(self.width).any(|field| digits(field).is_some());
         ensure!(!is_wider, "line {}: it has more numbers than the table has columns", row.line);
         Ok(found)

@@ -1,5 +1,6 @@
-//! The fewest stops that follow a curve of colours: a shortest path, by breadth-first search, through the curve's
-//! samples, where two are joined if one blend between them keeps close to all the samples that it passes.
+//! Fits a ramp with the fewest stops to a sampled gradient. This is a shortest path through the samples, found by
+//! breadth-first search: two samples are connected if one interpolation between them stays within tolerance of all the
+//! samples in between.
 
 use std::collections::VecDeque;
 
@@ -8,7 +9,7 @@ use glam::{DVec3, Vec3};
 use crate::error::{Result, ensure};
 use crate::lava::{Colour, Ramp, RampInterpolation, Stop};
 
-/// Under 2/255 by what the curve may stray between samples.
+/// Just under 2/255, to allow for the curve's deviation between samples.
 const TOLERANCE: f32 = 1.9 / 255.0;
 const MAX_SAMPLES: usize = 20_000;
 
@@ -16,7 +17,7 @@ const MAX_SAMPLES: usize = 20_000;
 pub(super) struct GradientSample {
     position: f32,
     exact: Vec3,
-    /// As a stop would hold it.
+    /// The colour quantised as a stop stores it.
     rounded: Vec3,
 }
 
@@ -31,33 +32,33 @@ impl GradientSample {
     }
 }
 
-/// A blend that leads from the first sample to the last.
+/// An interpolation from the first sample to the last that fits all those in between.
 fn fitting_blend(span: &[GradientSample]) -> Option<RampInterpolation> {
     let (from, to) = (span[0], span[span.len() - 1]);
-    let passed = &span[1..span.len() - 1];
+    let interior = &span[1..span.len() - 1];
     [RampInterpolation::Linear, RampInterpolation::Smooth, RampInterpolation::Constant].into_iter().find(
         |blend| {
             let fits = |sample: &GradientSample| {
-                let share =
+                let fraction =
                     (sample.position - from.position) / (to.position - from.position).max(f32::MIN_POSITIVE);
-                sample.is_near(from.rounded.lerp(to.rounded, blend.apply(share)))
+                sample.is_near(from.rounded.lerp(to.rounded, blend.apply(fraction)))
             };
-            // A constant span must also hold up to its end, unless the curve itself jumps there.
+            // A constant span must also fit at its end, unless the curve itself jumps there.
             let holds_to_the_end = *blend != RampInterpolation::Constant
-                || passed.last().is_some_and(|last| last.position == to.position)
+                || interior.last().is_some_and(|last| last.position == to.position)
                 || to.is_near(from.rounded);
-            // Most spans fail at once on a few spread samples.
+            // A few widely spaced samples reject most spans early.
             holds_to_the_end
-                && passed.iter().step_by(passed.len() / 5 + 1).skip(1).all(fits)
-                && passed.iter().all(fits)
+                && interior.iter().step_by(interior.len() / 5 + 1).skip(1).all(fits)
+                && interior.iter().all(fits)
         },
     )
 }
 
-/// The samples are in order of position.
+/// Fits a ramp to samples that are sorted by position.
 pub(super) fn fit_ramp(samples: &[GradientSample]) -> Result<Ramp> {
-    let too_intricate = format!("the gradient needs more than the limit of {} stops", Ramp::MAX_STOPS);
-    ensure!(samples.len() <= MAX_SAMPLES, "{too_intricate}");
+    let too_many_stops = format!("the gradient needs more than the limit of {} stops", Ramp::MAX_STOPS);
+    ensure!(samples.len() <= MAX_SAMPLES, "{too_many_stops}");
     // A ramp holds its first and last colours outside its stops.
     let holds_over = |stop: usize, others: &[GradientSample]| {
         others.iter().all(|other| other.is_near(samples[stop].rounded))
@@ -68,7 +69,9 @@ pub(super) fn fit_ramp(samples: &[GradientSample]) -> Result<Ramp> {
         .collect();
     let mut came_from: Vec<Option<(usize, RampInterpolation)>> = vec![None; samples.len()];
     let mut is_reached = vec![false; samples.len()];
-    queue.iter().for_each(|&(first, _)| is_reached[first] = true);
+    for &(first, _) in &queue {
+        is_reached[first] = true;
+    }
 
     let mut ending = None;
     while let Some((from, count)) = queue.pop_front().filter(|&(_, count)| count <= Ramp::MAX_STOPS) {
@@ -76,15 +79,18 @@ pub(super) fn fit_ramp(samples: &[GradientSample]) -> Result<Ramp> {
             ending = Some((from, RampInterpolation::Linear));
             break;
         }
-        // The furthest first, so that of equally short paths the one that ends at the curve's end wins.
+        // Try the furthest first, so that among equally short paths the one that reaches the curve's end wins.
         for to in (from + 1..samples.len()).rev() {
-            if let Some(blend) = (!is_reached[to]).then(|| fitting_blend(&samples[from..=to])).flatten() {
-                (is_reached[to], came_from[to]) = (true, Some((from, blend)));
+            if !is_reached[to]
+                && let Some(blend) = fitting_blend(&samples[from..=to])
+            {
+                is_reached[to] = true;
+                came_from[to] = Some((from, blend));
                 queue.push_back((to, count + 1));
             }
         }
     }
-    ensure!(ending.is_some(), "{too_intricate}");
+    ensure!(ending.is_some(), "{too_many_stops}");
     let stop = |(index, blend): (usize, RampInterpolation)| Stop {
         blend,
         ..Stop::plain(samples[index].position, Colour::from_unit(samples[index].rounded))

@@ -1,4 +1,4 @@
-//! A picture of a ramp: from left to right, or from top to bottom.
+//! Reads a ramp from an image of a gradient strip that runs left to right or top to bottom.
 
 use glam::{DVec3, Vec3};
 use image::imageops::{self, FilterType};
@@ -18,7 +18,7 @@ fn profile(image: &Rgb32FImage) -> Vec<Vec3> {
     (0..image.width()).map(mean).collect()
 }
 
-/// How far the middle half of the rows are from their `profile`, as a mean.
+/// The mean distance of the middle half of the rows from their `profile`.
 fn misfit(image: &Rgb32FImage, profile: &[Vec3]) -> f32 {
     let rows = image.height() / 4..image.height() - image.height() / 4;
     let row =
@@ -37,28 +37,30 @@ pub(crate) fn read(image: &DynamicImage) -> Result<Ramp> {
     const MAX_MISFIT: f32 = 0.04;
     let (width, height) = (image.width().min(MAX_SAMPLES), image.height().min(MAX_SAMPLES));
     let across = image.resize_exact(width, height, FilterType::Triangle).into_rgb32f();
-    // Turned so that its top is on the left.
+    // Rotated so that the top is on the left.
     let down = imageops::rotate270(&across);
     let fit = |image: &Rgb32FImage| {
         let profile = profile(image);
         (misfit(image, &profile), profile)
     };
     let (along_rows, along_columns) = (fit(&across), fit(&down));
-    let is_upright = match (width, height) {
+    let is_vertical = match (width, height) {
         _ if width >= 4 * height => false,
         _ if height >= 4 * width => true,
         (_, 1) => false,
         (1, _) => true,
         _ => along_columns.0 < along_rows.0,
     };
-    let (misfit, colours) = if is_upright { along_columns } else { along_rows };
+    let (misfit, colours) = if is_vertical { along_columns } else { along_rows };
     ensure!(
         misfit <= MAX_MISFIT,
         "it is not a strip of colours: they change both along it and across it. Crop it to one ramp"
     );
     ramp_of(&colours).or_else(|_| {
         // A noisy strip would need a stop for each pixel.
-        let each = colours.len().div_ceil(Ramp::MAX_STOPS);
-        ramp_of(&Vec::from_iter(colours.chunks(each).map(|few| few.iter().sum::<Vec3>() / few.len() as f32)))
+        let chunk_size = colours.len().div_ceil(Ramp::MAX_STOPS);
+        ramp_of(&Vec::from_iter(
+            colours.chunks(chunk_size).map(|few| few.iter().sum::<Vec3>() / few.len() as f32),
+        ))
     })
 }

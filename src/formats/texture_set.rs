@@ -1,5 +1,5 @@
-//! Sorting images into materials by their names, as Unreal, Unity, Substance, Quixel, Poliigon, ambientCG and Poly
-//! Haven give them.
+//! Groups images into materials by the naming conventions of Unreal, Unity, Substance, Quixel, Poliigon, ambientCG and
+//! Poly Haven.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,13 +7,13 @@ use std::collections::{BTreeMap, BTreeSet};
 pub(crate) enum TextureRole {
     Colour,
     Normal,
-    /// With its band, in a packed map.
+    /// A height map, with the band that holds the height if it is channel-packed.
     Height(Option<&'static str>),
     /// Roughness, occlusion, a packed map, a preview and the like.
     Unused,
 }
 
-/// Words that name a role wherever they stand. Of two images in one role, the earlier word's is taken.
+/// Words that name a role anywhere in a file name. If two images have the same role, the earlier word wins.
 const WORDS: [(TextureRole, &str); 4] = [
     (TextureRole::Colour, "basecolor basecolour albedo basemap maintex color colour col alb diffuse diff"),
     (TextureRole::Normal, "normal normals normalgl normaldx nor nrm norm nrml nml"),
@@ -25,7 +25,7 @@ const WORDS: [(TextureRole, &str); 4] = [
          sss thickness orm rma mra mrao aorm maskmap preview thumb thumbnail",
     ),
 ];
-/// Words that may as well be part of a set's name, as in `Rough_Rock`, and so count only at the end.
+/// Words that could also be part of a set's name, as in `Rough_Rock`, and so count only as a suffix.
 const ENDINGS: [(TextureRole, &str); 6] = [
     (TextureRole::Colour, "bc dif d c b a"),
     (TextureRole::Normal, "n nm"),
@@ -34,33 +34,35 @@ const ENDINGS: [(TextureRole, &str); 6] = [
     (TextureRole::Height(Some("1")), "dpr"),
     (TextureRole::Unused, "rough gloss mask masks alpha fuzz sphere arm mr ms rm r m s e o"),
 ];
-/// What is packed into the alpha of a colour or a normal map, as in `AlbedoTransparency`.
+/// Maps that may be packed into the alpha of a colour or normal map, as in `AlbedoTransparency`.
 const PACKED_ALPHA_WORDS: &str = "transparency opacity alpha smoothness roughness rgh height ht bump";
-/// What makes a colour another map's, as in `SpecularColor`, or a normal another kind's.
+/// Qualifiers that make a colour or normal map a different kind of map, as in `SpecularColor`.
 const OTHER_KINDS: &str = "specular spec emissive emission scattering subsurface sheen bent detail";
 const FORMAT_WORDS: &str =
     "png jpg jpeg tif tiff tga exr map tex texture base mixed hires srgb linear raw bit seamless";
-/// What Substance's presets for Unreal and for Unity call their maps.
+/// Map names used by Substance's export presets for Unreal and Unity.
 const UNREAL_ENDINGS: [&str; 1] = ["occlusionroughnessmetallic"];
 const UNITY_ENDINGS: [&str; 5] =
     ["albedotransparency", "metallicsmoothness", "specularsmoothness", "maskmap", "basemap"];
 
 fn is_in(words: &str, word: &str) -> bool {
-    words.split_whitespace().any(|own| own == word)
+    words.split_whitespace().any(|entry| entry == word)
 }
 
 fn look_up(table: &[(TextureRole, &str)], word: &str) -> Option<(TextureRole, usize)> {
     let mut all =
-        table.iter().flat_map(|&(role, words)| words.split_whitespace().map(move |own| (role, own)));
-    all.clone().position(|(_, own)| own == word).and_then(|rank| Some((all.nth(rank)?.0, rank)))
+        table.iter().flat_map(|&(role, words)| words.split_whitespace().map(move |entry| (role, entry)));
+    all.clone().position(|(_, entry)| entry == word).and_then(|rank| Some((all.nth(rank)?.0, rank)))
 }
 
-/// In lower case, split at separators and at capitals: `T_MossyRock_AO` has `t`, `mossy`, `rock` and `ao`.
+/// Splits a name into lower-case words at separators and capitals: `T_MossyRock_AO` gives `t`, `mossy`, `rock` and
+/// `ao`.
 fn words_of(stem: &str) -> Vec<String> {
     let stem = [("OpenGL", "_gl"), ("OpenGl", "_gl"), ("DirectX", "_dx"), ("ORDp", "ORD"), ("DpR", "DPR")]
         .iter()
         .fold(stem.to_owned(), |stem, (whole, word)| stem.replace(whole, word));
-    let (letters, mut spaced) = (Vec::from_iter(stem.chars()), String::new());
+    let letters = Vec::from_iter(stem.chars());
+    let mut spaced = String::new();
     for (index, &letter) in letters.iter().enumerate() {
         let before = index.checked_sub(1).map(|before| letters[before]);
         let starts_word = letters.get(index + 1).is_some_and(|next| next.is_lowercase());
@@ -85,7 +87,7 @@ fn convention(word: &str) -> Option<bool> {
     }
 }
 
-/// A size, a depth, a variant or a format: `2k`, `1024x1024`, `16bit`, `var1`, `lod0` or `png`.
+/// Whether a word is a size, bit depth, variant or format: `2k`, `1024x1024`, `16bit`, `var1`, `lod0` or `png`.
 fn is_format_word(word: &str) -> bool {
     let bare = word.replace(|letter: char| letter.is_ascii_digit(), "");
     let is_size =
@@ -93,18 +95,18 @@ fn is_format_word(word: &str) -> bool {
     is_size || is_in(FORMAT_WORDS, word) || (bare != word && is_in("k x px bit var lod", &bare))
 }
 
-/// What one file's name says.
+/// The set and role parsed from one file's name.
 struct ParsedTextureName {
     set: Vec<String>,
     role: Option<TextureRole>,
     /// Lower is better.
     rank: usize,
-    /// The one letter that gave its role, which may only tell variants apart.
+    /// The single letter that gave the role, if any. It may only distinguish variants.
     letter: Option<String>,
     is_green_down: Option<bool>,
 }
 
-/// The word that names its role.
+/// Finds the word that names the role, and returns its index, the role and its rank.
 fn role_word(words: &[String]) -> Option<(usize, TextureRole, usize)> {
     let is_trailing =
         |word: &String| is_format_word(word) || word.parse::<u8>().is_ok() || convention(word).is_some();
@@ -114,20 +116,21 @@ fn role_word(words: &[String]) -> Option<(usize, TextureRole, usize)> {
         let with_next = words.get(index + 1).and_then(|next| look_up(&WORDS, &format!("{word}{next}")));
         let plain =
             with_next.or(look_up(&WORDS, word.trim_end_matches(|letter: char| letter.is_ascii_digit())));
-        // Of two alike, 16 bits are better.
-        let is_deep = words[index..].iter().any(|word| word.contains("16") && !word.ends_with('k'));
-        let plain = plain.map(|(role, rank)| (role, 2 * rank + usize::from(!is_deep)));
-        let ending = look_up(&ENDINGS, word).filter(|_| index == last && (index > 0 || word.len() > 2));
+        // Between otherwise equal maps, prefer the 16-bit one.
+        let is_16_bit = words[index..].iter().any(|word| word.contains("16") && !word.ends_with('k'));
+        let plain = plain.map(|(role, rank)| (role, 2 * rank + usize::from(!is_16_bit)));
+        let is_suffix = index == last && (index > 0 || word.len() > 2);
+        let ending = if is_suffix { look_up(&ENDINGS, word) } else { None };
         plain.or(ending.map(|(role, rank)| (role, 1000 + rank))).map(|(role, rank)| (index, role, rank))
     };
-    // The last decides, because a set may be called `normal_stone`.
+    // The last match wins, because a set may be called `normal_stone`.
     let (index, role, rank) = (0..words.len()).rev().find_map(role_at)?;
     let Some(before) = index.checked_sub(1) else { return Some((index, role, rank)) };
     Some(match role_at(before) {
-        Some((_, own @ (TextureRole::Colour | TextureRole::Normal), rank))
+        Some((_, main_role @ (TextureRole::Colour | TextureRole::Normal), rank))
             if is_in(PACKED_ALPHA_WORDS, &words[index]) =>
         {
-            (before, own, rank + 1)
+            (before, main_role, rank + 1)
         }
         _ if role != TextureRole::Unused && is_in(OTHER_KINDS, &words[before]) && before > 0 => {
             (before, TextureRole::Unused, rank)
@@ -173,12 +176,12 @@ fn parse_name(stem: &str) -> ParsedTextureName {
     }
 }
 
-/// What a name says by itself. One letter says too little.
+/// The role implied by a name alone. A single-letter suffix is too ambiguous to count.
 pub(crate) fn role(stem: &str) -> Option<TextureRole> {
-    Some(parse_name(stem)).filter(|named| named.letter.is_none())?.role
+    Some(parse_name(stem)).filter(|parsed| parsed.letter.is_none())?.role
 }
 
-/// Whether a normal map's green points down, if its name or those of its set tell.
+/// Whether a normal map's green points down, if its name or the other names in its set imply that.
 pub(crate) fn is_green_down<'a>(normal: &str, set: impl Iterator<Item = &'a str>) -> Option<bool> {
     let joined = Vec::from_iter(set.map(|stem| words_of(stem).concat()));
     let has = |endings: &[&str]| joined.iter().any(|name| endings.iter().any(|ending| name.contains(ending)));
@@ -191,52 +194,56 @@ pub(crate) fn is_green_down<'a>(normal: &str, set: impl Iterator<Item = &'a str>
 /// The images of one material.
 #[derive(Debug, Default)]
 pub(crate) struct TextureSet {
-    /// Empty where the images are named by their roles alone.
+    /// The set's name, which is empty if the images are named only by role.
     pub name: String,
-    /// Each image's number and role, the best of a role first.
+    /// Each image's index and role, with the best candidate for a role first.
     pub images: Vec<(usize, TextureRole)>,
 }
 
-/// Takes the names of a folder's images, without their extensions, and the one that was `picked` by itself.
+/// Groups a folder's images by their names without extensions. `picked` is an image that the user chose individually,
+/// which is never discarded as an unknown kind of map.
 pub(crate) fn group_into_sets(stems: &[String], picked: Option<usize>) -> Vec<TextureSet> {
     let mut all = Vec::from_iter(stems.iter().map(|stem| parse_name(stem)));
     // `Rock_A`, `Rock_B` and `Rock_C` are three rocks.
     let mut letters: BTreeMap<String, Vec<String>> = BTreeMap::new();
-    for named in all.iter().filter(|named| named.role == Some(TextureRole::Colour)) {
-        letters.entry(named.set.concat()).or_default().extend(named.letter.clone());
+    for parsed in all.iter().filter(|parsed| parsed.role == Some(TextureRole::Colour)) {
+        letters.entry(parsed.set.concat()).or_default().extend(parsed.letter.clone());
     }
-    for named in &mut all {
+    for parsed in &mut all {
         let are_variants = |letters: &Vec<String>| letters.iter().any(|letter| *letter != letters[0]);
         if let Some(letter) =
-            named.letter.take_if(|_| letters.get(&named.set.concat()).is_some_and(are_variants))
+            parsed.letter.take_if(|_| letters.get(&parsed.set.concat()).is_some_and(are_variants))
         {
-            named.set.push(letter);
-            named.role = None;
+            parsed.set.push(letter);
+            parsed.role = None;
         }
     }
 
     let mut sets: BTreeMap<String, TextureSet> = BTreeMap::new();
     let mut order = Vec::from_iter(all.iter().enumerate());
-    order.sort_by_key(|(_, named)| (named.role.is_none(), named.rank, named.is_green_down != Some(false)));
-    let keys = |is_it: fn(TextureRole) -> bool| {
+    order
+        .sort_by_key(|(_, parsed)| (parsed.role.is_none(), parsed.rank, parsed.is_green_down != Some(false)));
+    let keys = |has_role: fn(TextureRole) -> bool| {
         BTreeSet::from_iter(
-            all.iter().filter(|named| named.role.is_some_and(is_it)).map(|named| named.set.concat()),
+            all.iter().filter(|parsed| parsed.role.is_some_and(has_role)).map(|parsed| parsed.set.concat()),
         )
     };
-    let (with_colour, with_others) =
-        (keys(|role| role == TextureRole::Colour), keys(|role| role != TextureRole::Colour));
-    for (index, named) in order {
-        let (mut key, mut role) = (named.set.concat(), named.role.unwrap_or(TextureRole::Colour));
+    let with_colour = keys(|role| role == TextureRole::Colour);
+    let with_others = keys(|role| role != TextureRole::Colour);
+    for (index, parsed) in order {
+        let mut key = parsed.set.concat();
+        let mut role = parsed.role.unwrap_or(TextureRole::Colour);
         // A map of an unknown kind, such as `Slate_Anisotropy`, beside a set that names its roles.
-        let parent = named.set[..named.set.len().saturating_sub(1)].concat();
-        let is_lone = named.role.is_none() && !with_colour.contains(&key) && !with_others.contains(&key);
+        let parent = parsed.set[..parsed.set.len().saturating_sub(1)].concat();
+        let is_lone = parsed.role.is_none() && !with_colour.contains(&key) && !with_others.contains(&key);
         let is_beside_set =
             !parent.is_empty() && with_colour.contains(&parent) && with_others.contains(&parent);
         if is_lone && is_beside_set && picked != Some(index) {
-            (key, role) = (parent, TextureRole::Unused);
+            key = parent;
+            role = TextureRole::Unused;
         }
         let set =
-            sets.entry(key).or_insert_with(|| TextureSet { name: named.set.join(" "), images: Vec::new() });
+            sets.entry(key).or_insert_with(|| TextureSet { name: parsed.set.join(" "), images: Vec::new() });
         set.images.push((index, role));
     }
     sets.into_values().collect()

@@ -1,5 +1,5 @@
-//! Numbers from a model's buffers, of any type, sparse or not. The library's own readers know only some types,
-//! and panic on the others.
+//! Reads glTF accessors of any component type, dense or sparse. The `gltf` crate's readers support only some types and
+//! panic on the others.
 
 use gltf::json::Index;
 use gltf::json::accessor::{Accessor, ComponentType};
@@ -10,7 +10,7 @@ use super::{GltfDocument, MAX_TRIANGLES, invalid_model};
 use crate::error::{Result, ensure};
 
 fn number(bytes: &[u8], kind: ComponentType, is_normalised: bool) -> f64 {
-    let (value, most) = match (kind, bytes) {
+    let (value, full_scale) = match (kind, bytes) {
         (ComponentType::I8, &[a]) => ((a as i8).into(), 127.0),
         (ComponentType::U8, &[a]) => (a.into(), 255.0),
         (ComponentType::I16, &[a, b]) => (i16::from_le_bytes([a, b]).into(), 32767.0),
@@ -19,10 +19,10 @@ fn number(bytes: &[u8], kind: ComponentType, is_normalised: bool) -> f64 {
         (_, &[a, b, c, d]) => return f32::from_le_bytes([a, b, c, d]).into(),
         _ => (f64::NAN, 1.0),
     };
-    if is_normalised { (value / most).max(-1.0) } else { value }
+    if is_normalised { (value / full_scale).max(-1.0) } else { value }
 }
 
-/// Where some elements lie in a view, and what they are made of.
+/// The location and type of an accessor's elements in a buffer view.
 struct AccessorLayout {
     view: Index<View>,
     offset: u64,
@@ -41,10 +41,11 @@ impl GltfDocument<'_> {
             .ok_or_else(|| invalid_model(format_args!("buffer view {index} runs past the end of its buffer")))
     }
 
-    /// Components that the file lacks are 1.
+    /// Missing components default to 1.
     fn elements<const N: usize>(&self, layout: AccessorLayout) -> Result<Vec<[f64; N]>> {
         let AccessorLayout { view, offset, count, width, kind, is_normalised } = layout;
-        let (bytes, size) = (self.view_bytes(view)?, kind.size());
+        let bytes = self.view_bytes(view)?;
+        let size = kind.size();
         let stride = self.get(view)?.byte_stride.map_or(width * size, |stride| stride.0);
         let element = |index: usize| {
             let start = stride.checked_mul(index)?.checked_add(offset as usize)?;
@@ -60,7 +61,8 @@ impl GltfDocument<'_> {
     }
 
     pub(super) fn read_accessor<const N: usize>(&self, index: Index<Accessor>) -> Result<Vec<[f64; N]>> {
-        let (accessor, count) = (self.get(index)?, self.count(index)?);
+        let accessor = self.get(index)?;
+        let count = self.count(index)?;
         ensure!(
             count <= 3 * MAX_TRIANGLES,
             "the model has {count} vertices, but the limit is {}",
@@ -85,17 +87,15 @@ impl GltfDocument<'_> {
             None => vec![[0.0; N]; count],
         };
         if let Some(sparse) = &accessor.sparse {
-            let (Valid(kind), changed) = (&sparse.indices.component_type, count.min(sparse.count.0 as usize))
-            else {
-                return Err(unknown());
-            };
-            let places = layout(sparse.indices.buffer_view, sparse.indices.byte_offset.0, changed);
-            let places =
-                self.elements(AccessorLayout { width: 1, kind: kind.0, is_normalised: false, ..places })?;
+            let Valid(kind) = &sparse.indices.component_type else { return Err(unknown()) };
+            let changed = count.min(sparse.count.0 as usize);
+            let targets = layout(sparse.indices.buffer_view, sparse.indices.byte_offset.0, changed);
+            let targets =
+                self.elements(AccessorLayout { width: 1, kind: kind.0, is_normalised: false, ..targets })?;
             let values =
                 self.elements(layout(sparse.values.buffer_view, sparse.values.byte_offset.0, changed))?;
-            for ([place], value) in places.into_iter().zip(values) {
-                *all.get_mut(place as usize).ok_or_else(|| {
+            for ([target], value) in targets.into_iter().zip(values) {
+                *all.get_mut(target as usize).ok_or_else(|| {
                     invalid_model(format_args!("accessor {index} changes an element that it lacks"))
                 })? = value;
             }

@@ -1,4 +1,4 @@
-//! glTF 2.0. A model is first packed, with every file that it names, into one `.glb`; only such a file is read.
+//! glTF 2.0. A model and its external files are first packed into one `.glb`, and the reader accepts only that form.
 
 mod accessor;
 mod material;
@@ -25,7 +25,7 @@ use crate::store::text;
 
 pub(crate) const EXTENSIONS: [&str; 2] = ["glb", "gltf"];
 pub(crate) const MAX_TRIANGLES: usize = 500_000;
-/// Those that are read, or that change nothing that is drawn here.
+/// Extensions that are implemented, or that do not affect how Caldera renders a model.
 const SUPPORTED_EXTENSIONS: [&str; 5] = [
     "KHR_texture_transform",
     "KHR_mesh_quantization",
@@ -36,9 +36,9 @@ const SUPPORTED_EXTENSIONS: [&str; 5] = [
 
 /// A model's default scene in its rest pose, with z up.
 pub(crate) struct GltfScene {
-    /// One for each material.
+    /// One mesh per material.
     pub parts: Vec<(Mesh, GltfMaterialState)>,
-    /// By the numbers that the coatings give.
+    /// Textures, keyed by [`GltfMaterialState::image`].
     pub images: BTreeMap<usize, RgbaImage>,
 }
 
@@ -61,9 +61,9 @@ fn invalid_model(cause: impl std::fmt::Display) -> Error {
     Error::new(format_args!("the model is broken: {cause}"))
 }
 
-/// The description, and the binary chunk of a `.glb`.
+/// Splits a file into its JSON and, for a `.glb`, its binary chunk.
 fn split_glb(bytes: &[u8]) -> Result<(Value, Option<Cow<'_, [u8]>>)> {
-    /// Shorter than its own header, which the library does not expect.
+    /// Whether the declared length is less than the header's own, which the `gltf` crate does not handle.
     fn claims_no_length(bytes: &[u8]) -> bool {
         matches!(bytes.get(8..12), Some(&[0..12, 0, 0, 0]))
     }
@@ -79,33 +79,32 @@ fn split_glb(bytes: &[u8]) -> Result<(Value, Option<Cow<'_, [u8]>>)> {
     } else {
         (bytes.into(), None)
     };
-    let description: Value = serde_json::from_str(text::decode(&json).trim_end_matches('\0'))
+    let document: Value = serde_json::from_str(text::decode(&json).trim_end_matches('\0'))
         .map_err(|cause| Error::new(format_args!("it is not a glTF model, or is broken: {cause}")))?;
-    let version = description["asset"]["version"].as_str().unwrap_or_default();
+    let version = document["asset"]["version"].as_str().unwrap_or_default();
     ensure!(
         version.starts_with("2."),
         "it is not a model in glTF 2.0, which is the version that Caldera reads"
     );
-    let required =
-        description["extensionsRequired"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    let required = document["extensionsRequired"].as_array().into_iter().flatten().filter_map(Value::as_str);
     let unsupported: Vec<&str> = required.filter(|name| !SUPPORTED_EXTENSIONS.contains(name)).collect();
     ensure!(
         unsupported.is_empty(),
         "the model requires {}, which Caldera does not support; export it again without that",
         unsupported.join(" and ")
     );
-    Ok((description, binary))
+    Ok((document, binary))
 }
 
-/// Takes what [`pack`] has made.
+/// Reads a `.glb` produced by [`pack`].
 pub(crate) fn read(glb: &[u8]) -> Result<GltfScene> {
-    let (description, binary) = split_glb(glb)?;
+    let (document, binary) = split_glb(glb)?;
     let file = GltfDocument {
-        root: Root::deserialize(description).map_err(invalid_model)?,
+        root: Root::deserialize(document).map_err(invalid_model)?,
         binary: &binary.unwrap_or_default(),
     };
     let parts = scene::parts(&file)?;
-    let images = material::images(&file, parts.iter().filter_map(|(_, coating)| coating.image).collect())?;
+    let images = material::images(&file, parts.iter().filter_map(|(_, state)| state.image).collect())?;
     Ok(GltfScene { parts, images })
 }
 

@@ -1,4 +1,4 @@
-//! A model's nodes, flattened into one mesh for each material.
+//! Flattens a model's node hierarchy into one mesh per material.
 
 use std::f32::consts::FRAC_PI_2;
 
@@ -12,14 +12,15 @@ use super::{GltfDocument, MAX_TRIANGLES, invalid_model};
 use crate::error::{Result, ensure};
 use crate::formats::mesh::{Mesh, Vertex};
 
-/// Many primitives may share one long list of vertices, and each reads all of it.
+/// Many primitives may share one large vertex accessor, and each of them reads all of it.
 const MAX_VERTICES: usize = 20 * MAX_TRIANGLES;
 
-/// From each node to the map's axes; none for a node that the scene leaves out.
+/// Each node's transform to the map's axes, or `None` if the node is not in the scene.
 type NodeTransforms = Vec<Option<Mat4>>;
 
 pub(super) fn parts(file: &GltfDocument) -> Result<Vec<(Mesh, GltfMaterialState)>> {
-    let (transforms, mut placed) = (transforms(file)?, Vec::new());
+    let transforms = transforms(file)?;
+    let mut instances = Vec::new();
     let (mut triangles, mut vertices) = (0, 0);
     for (node, transform) in file.root.nodes.iter().zip(&transforms) {
         let Some((mesh, transform)) = node.mesh.zip(*transform) else { continue };
@@ -38,18 +39,20 @@ pub(super) fn parts(file: &GltfDocument) -> Result<Vec<(Mesh, GltfMaterialState)
                 "the model has more than the limit of {MAX_TRIANGLES} triangles"
             );
             ensure!(vertices <= MAX_VERTICES, "the model has more than the limit of {MAX_VERTICES} vertices");
-            placed.extend((count > 0).then_some((primitive, transform, node.skin)));
+            if count > 0 {
+                instances.push((primitive, transform, node.skin));
+            }
         }
     }
     ensure!(triangles > 0, "the model has no triangles");
     let mut parts: Vec<(Mesh, GltfMaterialState)> = Vec::new();
-    for (primitive, transform, skin) in placed {
-        let (finish, joints) =
-            (GltfMaterial::of(file, primitive.material)?, skin.map(|skin| joints(file, skin, &transforms)));
-        let mesh = read(file, primitive, &finish, transform, joints.transpose()?)?;
-        match parts.iter_mut().find(|part| part.1 == finish.state) {
+    for (primitive, transform, skin) in instances {
+        let material = GltfMaterial::of(file, primitive.material)?;
+        let joints = skin.map(|skin| joints(file, skin, &transforms));
+        let mesh = read(file, primitive, &material, transform, joints.transpose()?)?;
+        match parts.iter_mut().find(|part| part.1 == material.state) {
             Some(part) => part.0.append(&mesh),
-            None => parts.push((mesh, finish.state)),
+            None => parts.push((mesh, material.state)),
         }
     }
     Ok(parts)
@@ -66,8 +69,8 @@ fn transforms(file: &GltfDocument) -> Result<NodeTransforms> {
         }
     };
     let mut transforms = vec![None; nodes.len()];
-    let mut open: Vec<_> = roots.into_iter().map(|root| (root, Mat4::from_rotation_x(FRAC_PI_2))).collect();
-    while let Some((index, parent)) = open.pop() {
+    let mut stack: Vec<_> = roots.into_iter().map(|root| (root, Mat4::from_rotation_x(FRAC_PI_2))).collect();
+    while let Some((index, parent)) = stack.pop() {
         let node: &Node = file.get(index)?;
         let transform = parent * local_transform(node);
         let is_new = transforms[index.value()].replace(transform).is_none();
@@ -76,36 +79,39 @@ fn transforms(file: &GltfDocument) -> Result<NodeTransforms> {
             "{}",
             invalid_model(format_args!("node {index} has two parents, or contains itself"))
         );
-        open.extend(node.children.iter().flatten().map(|&child| (child, transform)));
+        stack.extend(node.children.iter().flatten().map(|&child| (child, transform)));
     }
     Ok(transforms)
 }
 
 fn local_transform(node: &Node) -> Mat4 {
     let rotation = node.rotation.map_or(Quat::IDENTITY, |rotation| Quat::from_array(rotation.0).normalize());
-    let (scale, translation) = (node.scale.unwrap_or([1.0; 3]), node.translation.unwrap_or_default());
+    let scale = node.scale.unwrap_or([1.0; 3]);
+    let translation = node.translation.unwrap_or_default();
     node.matrix
         .map_or(Mat4::from_scale_rotation_translation(scale.into(), rotation, translation.into()), |matrix| {
             Mat4::from_cols_array(&matrix)
         })
 }
 
-/// Where each joint of a skin takes its vertices while the skeleton rests.
+/// The skinning matrix of each joint in the rest pose.
 fn joints(file: &GltfDocument, skin: Index<Skin>, transforms: &NodeTransforms) -> Result<Vec<Mat4>> {
     let skin = file.get(skin)?;
-    let unbind =
+    let inverse_binds =
         skin.inverse_bind_matrices.map_or(Ok(Vec::new()), |matrices| file.read_accessor::<16>(matrices))?;
     let joint = |(number, node): (usize, &Index<Node>)| {
         let transform = transforms.get(node.value()).copied().flatten();
         let transform = transform
             .ok_or_else(|| invalid_model(format_args!("the joint at node {node} is not in its scene")))?;
         Ok(transform
-            * unbind.get(number).map_or(Mat4::IDENTITY, |matrix| DMat4::from_cols_array(matrix).as_mat4()))
+            * inverse_binds
+                .get(number)
+                .map_or(Mat4::IDENTITY, |matrix| DMat4::from_cols_array(matrix).as_mat4()))
     };
     skin.joints.iter().enumerate().map(joint).collect()
 }
 
-/// One of a primitive's lists of values, if it has that.
+/// Reads a vertex attribute, if the primitive has it.
 fn attribute<const N: usize>(
     file: &GltfDocument,
     primitive: &Primitive,
@@ -122,7 +128,7 @@ fn attribute<const N: usize>(
     Ok(Some(values))
 }
 
-/// For each vertex, the weighted sum of its joints; none if it has no weights.
+/// The weighted sum of each vertex's joint matrices, or `None` for a vertex with no weights.
 fn skinning(
     file: &GltfDocument,
     primitive: &Primitive,
@@ -131,11 +137,14 @@ fn skinning(
 ) -> Result<Vec<Option<Mat4>>> {
     let mut sums = vec![(Mat4::ZERO, 0.0); count];
     for set in 0.. {
-        let [chosen, weights] = [Semantic::Joints(set), Semantic::Weights(set)]
+        let [joint_indices, weights] = [Semantic::Joints(set), Semantic::Weights(set)]
             .map(|semantic| attribute::<4>(file, primitive, semantic, count));
-        let Some((chosen, weights)) = chosen?.zip(weights?) else { break };
-        for ((sum, total), (chosen, weights)) in sums.iter_mut().zip(chosen.into_iter().zip(weights)) {
-            for (joint, weight) in chosen.into_iter().zip(weights).filter(|&(_, weight)| weight > 0.0) {
+        let Some((joint_indices, weights)) = joint_indices?.zip(weights?) else { break };
+        for ((sum, total), (joint_indices, weights)) in
+            sums.iter_mut().zip(joint_indices.into_iter().zip(weights))
+        {
+            for (joint, weight) in joint_indices.into_iter().zip(weights).filter(|&(_, weight)| weight > 0.0)
+            {
                 *sum += *joints
                     .get(joint as usize)
                     .ok_or_else(|| invalid_model("a vertex names a joint that its skin lacks"))?
@@ -150,29 +159,29 @@ fn skinning(
 fn read(
     file: &GltfDocument,
     primitive: &Primitive,
-    finish: &GltfMaterial,
+    material: &GltfMaterial,
     transform: Mat4,
     joints: Option<Vec<Mat4>>,
 ) -> Result<Mesh> {
     let positions = attribute::<3>(file, primitive, Semantic::Positions, 0)?.unwrap_or_default();
     let count = positions.len();
     let normals = attribute::<3>(file, primitive, Semantic::Normals, count)?;
-    let uvs = attribute::<2>(file, primitive, Semantic::TexCoords(finish.uv_set), count)?;
+    let uvs = attribute::<2>(file, primitive, Semantic::TexCoords(material.uv_set), count)?;
     let colours = attribute::<4>(file, primitive, Semantic::Colors(0), count)?;
     let skinned = joints.map_or(Ok(Vec::new()), |joints| skinning(file, primitive, &joints, count))?;
     let transform_of = |index: usize| skinned.get(index).copied().flatten().unwrap_or(transform);
     let vertex = |index: usize| {
-        let (transform, colour) =
-            (transform_of(index), colours.as_ref().map_or(DVec4::ONE, |all| all[index].into()).as_vec4());
+        let transform = transform_of(index);
+        let colour = colours.as_ref().map_or(DVec4::ONE, |all| all[index].into()).as_vec4();
         let normal = normals.as_ref().map_or(DVec3::Z, |all| all[index].into()).as_vec3();
         let uv = uvs.as_ref().map_or(DVec2::ZERO, |all| all[index].into()).as_vec2();
         Vertex {
-            opacity: colour.w * finish.opacity,
+            opacity: colour.w * material.opacity,
             ..Vertex::new(
                 transform.transform_point3(DVec3::from(positions[index]).as_vec3()),
                 (Mat3::from_mat4(transform).inverse().transpose() * normal).normalize_or(Vec3::Z),
-                finish.uv_transform.transform_point2(uv),
-                (colour.truncate() * finish.colour).max(Vec3::ZERO).min(Vec3::ONE),
+                material.uv_transform.transform_point2(uv),
+                (colour.truncate() * material.colour).max(Vec3::ZERO).min(Vec3::ONE),
             )
         }
     };
@@ -194,16 +203,17 @@ fn read(
         }
         _ => corners.as_chunks().0.to_vec(),
     };
-    // A mirror turns triangles inside out.
-    triangles
-        .iter_mut()
-        .filter(|triangle| transform_of(triangle[0] as usize).determinant() < 0.0)
-        .for_each(|triangle| triangle.reverse());
+    // A mirroring transform reverses the winding order.
+    for triangle in &mut triangles {
+        if transform_of(triangle[0] as usize).determinant() < 0.0 {
+            triangle.reverse();
+        }
+    }
     let mesh = Mesh { vertices: (0..count).map(vertex).collect(), triangles }.compacted();
     ensure!(
         mesh.vertices.iter().all(|vertex| vertex.position.is_finite()),
         "{}",
-        invalid_model("a vertex lies at no number")
+        invalid_model("a vertex position is NaN or infinite")
     );
     Ok(if normals.is_some() { mesh } else { mesh.flat_shaded() })
 }

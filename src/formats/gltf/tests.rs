@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::formats::mesh::{self, WrapMode};
 use crate::testing::seeded;
 
-/// A model being written by hand. It starts as a square 2 m a side that stands on the ground and faces south.
+/// A glTF model built by the tests. It starts as an upright 2 m square on the ground, facing south.
 pub(crate) struct TestModel {
     pub json: Value,
     bytes: Vec<u8>,
@@ -36,10 +36,10 @@ impl TestModel {
             "asset": { "version": "2.0" }, "scenes": [{ "nodes": [0] }], "nodes": [{ "mesh": 0 }], "materials": [{}],
             "meshes": [{ "primitives": [{ "attributes": {}, "mode": 5, "material": 0 }] }], "accessors": [], "bufferViews": [],
         });
-        let mut sample = Self { json, bytes: Vec::new() };
-        sample.attribute("POSITION", "VEC3", &[-1.0, 0.0, 0.0, 1.0, 0.0, 0.0, -1.0, 2.0, 0.0, 1.0, 2.0, 0.0]);
-        sample.attribute("TEXCOORD_0", "VEC2", &[0.0, 1.0, 1.0, 1.0, 0.0, 0.0, 1.0, 0.0]);
-        sample
+        let mut model = Self { json, bytes: Vec::new() };
+        model.attribute("POSITION", "VEC3", &[-1.0, 0.0, 0.0, 1.0, 0.0, 0.0, -1.0, 2.0, 0.0, 1.0, 2.0, 0.0]);
+        model.attribute("TEXCOORD_0", "VEC2", &[0.0, 1.0, 1.0, 1.0, 0.0, 0.0, 1.0, 0.0]);
+        model
     }
 
     fn accessor(&mut self, kind: &str, component: u32, count: usize, bytes: &[u8]) -> usize {
@@ -63,7 +63,8 @@ impl TestModel {
     }
 
     fn textured_from(mut self, uri: &str) -> Self {
-        (self.json["images"], self.json["textures"]) = (json!([{ "uri": uri }]), json!([{ "source": 0 }]));
+        self.json["images"] = json!([{ "uri": uri }]);
+        self.json["textures"] = json!([{ "source": 0 }]);
         self.json["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"] = json!({ "index": 0 });
         self
     }
@@ -72,7 +73,7 @@ impl TestModel {
         self.textured_from(&data_uri(&png(image)))
     }
 
-    /// As a `.gltf`.
+    /// The model as a `.gltf` file.
     pub fn text(&self) -> Vec<u8> {
         let mut json = self.json.clone();
         if json["buffers"].is_null() {
@@ -86,11 +87,11 @@ impl TestModel {
     }
 
     fn scene(&self) -> Result<GltfScene> {
-        read(&pack(&self.text(), &|reference| Err(Error::new(format_args!("asked for {}", reference.name))))?)
+        read(&pack(&self.text(), &|external| Err(Error::new(format_args!("asked for {}", external.name))))?)
     }
 
-    fn refusal(&self) -> String {
-        self.scene().err().expect("a refusal").to_string()
+    fn error_message(&self) -> String {
+        self.scene().err().expect("an error").to_string()
     }
 }
 
@@ -101,90 +102,90 @@ fn assert_bounds(scene: &GltfScene, expected: [[f32; 3]; 2]) {
 
 #[test]
 fn nodes_are_flattened_with_z_up_and_a_mirror_keeps_its_faces_outwards() {
-    let mut sample = TestModel::square();
-    assert_bounds(&sample.scene().unwrap(), [[-1.0, 0.0, 0.0], [1.0, 0.0, 2.0]]);
-    sample.json["nodes"] = json!([
+    let mut model = TestModel::square();
+    assert_bounds(&model.scene().unwrap(), [[-1.0, 0.0, 0.0], [1.0, 0.0, 2.0]]);
+    model.json["nodes"] = json!([
         { "children": [1], "translation": [10, 0, 0], "rotation": [0, 0.707_106_77, 0, 0.707_106_77] },
         { "mesh": 0, "matrix": [-3, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 5, 0, 1] },
         { "mesh": 0, "translation": [99, 99, 99] },
     ]);
-    let scene = sample.scene().unwrap();
+    let scene = model.scene().unwrap();
     assert_bounds(&scene, [[10.0, -3.0, 5.0], [10.0, 3.0, 7.0]]);
     assert!(scene.parts[0].0.vertices.iter().all(|vertex| vertex.normal.abs_diff_eq(Vec3::X, 1e-4)));
 }
 
 #[test]
 fn each_material_keeps_its_colour_texture_and_cut_off() {
-    let mut sample = TestModel::square().textured(&RgbaImage::from_pixel(3, 5, [9, 8, 7, 6].into()));
-    sample.primitive()["attributes"]["COLOR_0"] =
-        sample.accessor("VEC4", 5121, 4, &[255, 51, 0, 255].repeat(4)).into();
-    sample.json["accessors"][2]["normalized"] = true.into();
+    let mut model = TestModel::square().textured(&RgbaImage::from_pixel(3, 5, [9, 8, 7, 6].into()));
+    model.primitive()["attributes"]["COLOR_0"] =
+        model.accessor("VEC4", 5121, 4, &[255, 51, 0, 255].repeat(4)).into();
+    model.json["accessors"][2]["normalized"] = true.into();
     let second = json!({ "attributes": { "POSITION": 0 }, "mode": 6, "material": 1 });
-    sample.json["meshes"][0]["primitives"].as_array_mut().unwrap().push(second);
-    (sample.json["samplers"], sample.json["textures"][0]["sampler"]) =
-        (json!([{ "wrapS": 33071 }]), 0.into());
+    model.json["meshes"][0]["primitives"].as_array_mut().unwrap().push(second);
+    model.json["samplers"] = json!([{ "wrapS": 33071 }]);
+    model.json["textures"][0]["sampler"] = 0.into();
     let transform = json!({ "KHR_texture_transform": { "offset": [2, 0], "scale": [0.5, 0.5] } });
-    sample.json["materials"] = json!([
+    model.json["materials"] = json!([
         { "alphaMode": "MASK", "alphaCutoff": 0.25, "doubleSided": true, "pbrMetallicRoughness": {
             "baseColorFactor": [0.5, 1, 1, 1], "baseColorTexture": { "index": 0, "extensions": transform } } },
         { "pbrMetallicRoughness": { "baseColorFactor": [0, 0, 1, 1] } },
     ]);
-    let GltfScene { parts, images } = sample.scene().unwrap();
-    let [(leaf, cut), (wall, plain)] = &parts[..] else { panic!("two materials") };
-    assert!(
-        cut.is_alpha_tested
-            && cut.is_two_sided
-            && cut.wrap == [WrapMode::Clamp, WrapMode::Repeat]
-            && images[&0].dimensions() == (3, 5)
-    );
+    let GltfScene { parts, images } = model.scene().unwrap();
+    let [(leaf, masked), (wall, plain)] = &parts[..] else { panic!("two materials") };
+    assert!(masked.is_alpha_tested);
+    assert!(masked.is_two_sided);
+    assert_eq!(masked.wrap, [WrapMode::Clamp, WrapMode::Repeat]);
+    assert_eq!(images[&0].dimensions(), (3, 5));
     assert_eq!((leaf.vertices[0].colour, leaf.vertices[0].opacity), (Vec3::new(0.5, 0.2, 0.0), 2.0));
     assert_eq!(leaf.vertices[0].uv, Vec2::new(2.0, 0.5));
-    assert!(!plain.is_alpha_tested && plain.image.is_none() && wall.vertices[0].colour == Vec3::Z);
+    assert!(!plain.is_alpha_tested);
+    assert!(plain.image.is_none());
+    assert_eq!(wall.vertices[0].colour, Vec3::Z);
 }
 
 #[test]
-fn a_skinned_model_stands_as_its_skeleton_rests_and_ignores_its_own_node() {
-    let mut sample = TestModel::square();
-    sample.primitive()["attributes"]["JOINTS_0"] =
-        sample.accessor("VEC4", 5121, 4, &[0, 1, 0, 0].repeat(4)).into();
-    sample.attribute(
+fn a_skinned_model_takes_its_rest_pose_and_ignores_its_own_node() {
+    let mut model = TestModel::square();
+    model.primitive()["attributes"]["JOINTS_0"] =
+        model.accessor("VEC4", 5121, 4, &[0, 1, 0, 0].repeat(4)).into();
+    model.attribute(
         "WEIGHTS_0",
         "VEC4",
         &[[1.0, 0.0, 0.0, 0.0].repeat(2), [0.0, 1.0, 0.0, 0.0].repeat(2)].concat(),
     );
-    let unbind = [glam::Mat4::IDENTITY, glam::Mat4::from_translation(Vec3::NEG_Y)];
-    let matrices = sample.accessor("MAT4", 5126, 2, bytemuck::cast_slice(&unbind));
-    sample.json["skins"] = json!([{ "joints": [1, 2], "inverseBindMatrices": matrices }]);
-    sample.json["scenes"] = json!([{ "nodes": [0, 1] }]);
-    sample.json["nodes"] = json!([
+    let inverse_binds = [glam::Mat4::IDENTITY, glam::Mat4::from_translation(Vec3::NEG_Y)];
+    let matrices = model.accessor("MAT4", 5126, 2, bytemuck::cast_slice(&inverse_binds));
+    model.json["skins"] = json!([{ "joints": [1, 2], "inverseBindMatrices": matrices }]);
+    model.json["scenes"] = json!([{ "nodes": [0, 1] }]);
+    model.json["nodes"] = json!([
         { "mesh": 0, "skin": 0, "scale": [100, 100, 100] }, { "children": [2], "translation": [5, 0, 0] }, { "translation": [0, 4, 0] },
     ]);
-    assert_bounds(&sample.scene().unwrap(), [[4.0, 0.0, 0.0], [6.0, 0.0, 5.0]]);
+    assert_bounds(&model.scene().unwrap(), [[4.0, 0.0, 0.0], [6.0, 0.0, 5.0]]);
 }
 
 #[test]
 fn quantised_and_sparse_positions_are_read() {
-    let mut sample = TestModel::square();
+    let mut model = TestModel::square();
     let corners: [i16; 12] = [-3, 0, 0, 3, 0, 0, -3, 1, 0, 3, 1, 0];
-    let positions = sample.accessor("VEC3", 5122, 4, bytemuck::cast_slice(&corners));
-    let (place, value) =
-        (sample.accessor("SCALAR", 5121, 1, &[3]), sample.accessor("VEC3", 5122, 1, &[3, 0, 9, 0, 0, 0]));
-    sample.json["accessors"][positions]["sparse"] = json!({ "count": 1, "indices": { "bufferView": place, "componentType": 5121 }, "values": { "bufferView": value } });
-    sample.primitive()["attributes"]["POSITION"] = positions.into();
-    sample.json["extensionsRequired"] = json!(["KHR_mesh_quantization"]);
-    assert_bounds(&sample.scene().unwrap(), [[-3.0, 0.0, 0.0], [3.0, 0.0, 9.0]]);
+    let positions = model.accessor("VEC3", 5122, 4, bytemuck::cast_slice(&corners));
+    let target = model.accessor("SCALAR", 5121, 1, &[3]);
+    let value = model.accessor("VEC3", 5122, 1, &[3, 0, 9, 0, 0, 0]);
+    model.json["accessors"][positions]["sparse"] = json!({ "count": 1, "indices": { "bufferView": target, "componentType": 5121 }, "values": { "bufferView": value } });
+    model.primitive()["attributes"]["POSITION"] = positions.into();
+    model.json["extensionsRequired"] = json!(["KHR_mesh_quantization"]);
+    assert_bounds(&model.scene().unwrap(), [[-3.0, 0.0, 0.0], [3.0, 0.0, 9.0]]);
 }
 
 #[test]
 fn files_beside_a_model_are_packed_in_and_packing_again_changes_nothing() {
-    let mut sample = TestModel::square().textured_from("..\\skins/old%20wall.png");
-    sample.json["buffers"] = json!([{ "uri": "data/mesh.bin", "byteLength": sample.bytes.len() }]);
-    let fetch = |reference: &super::ExternalFile| match reference.name.as_str() {
+    let mut model = TestModel::square().textured_from("..\\skins/old%20wall.png");
+    model.json["buffers"] = json!([{ "uri": "data/mesh.bin", "byteLength": model.bytes.len() }]);
+    let fetch = |external: &super::ExternalFile| match external.name.as_str() {
         "../skins/old wall.png" => Ok(png(&RgbaImage::new(2, 2))),
-        "data/mesh.bin" => Ok(sample.bytes.clone()),
+        "data/mesh.bin" => Ok(model.bytes.clone()),
         other => panic!("asked for {other}"),
     };
-    let glb = pack(&[b"\xef\xbb\xbf", &sample.text()[..]].concat(), &fetch).unwrap();
+    let glb = pack(&[b"\xef\xbb\xbf", &model.text()[..]].concat(), &fetch).unwrap();
     assert_eq!(read(&glb).unwrap().images.len(), 1);
     assert_eq!(pack(&glb, &|_| unreachable!()).unwrap(), glb);
 }
@@ -199,13 +200,19 @@ fn no_reference_reaches_a_network_or_an_absolute_path() {
         "C:\\a.png",
         "\\\\server\\a.png",
     ] {
-        assert!(TestModel::square().textured_from(uri).refusal().contains("only files beside it"), "{uri}");
+        assert!(
+            TestModel::square().textured_from(uri).error_message().contains("only files beside it"),
+            "{uri}"
+        );
     }
-    let mut sample = TestModel::square();
-    sample.json["buffers"] = json!([{ "uri": "a/../../secret", "byteLength": 80 }]);
-    assert!(sample.refusal().contains("in its own folder"));
+    let mut model = TestModel::square();
+    model.json["buffers"] = json!([{ "uri": "a/../../secret", "byteLength": 80 }]);
+    assert!(model.error_message().contains("in its own folder"));
     assert!(
-        TestModel::square().textured_from(&data_uri(b"not a picture")).refusal().contains("is not an image")
+        TestModel::square()
+            .textured_from(&data_uri(b"not a picture"))
+            .error_message()
+            .contains("is not an image")
     );
 }
 
@@ -221,23 +228,25 @@ fn a_broken_or_oversized_model_is_refused_by_its_cause() {
         ("/bufferViews/0/byteLength", json!(u64::MAX), "runs past the end"),
         ("/meshes/0/primitives/0/mode", json!(1), "no triangles"),
     ] {
-        let mut sample = TestModel::square();
-        *sample.json.pointer_mut(pointer).unwrap() = value;
-        assert!(sample.refusal().contains(cause), "{pointer}: {}", sample.refusal());
+        let mut model = TestModel::square();
+        *model.json.pointer_mut(pointer).unwrap() = value;
+        assert!(model.error_message().contains(cause), "{pointer}: {}", model.error_message());
     }
-    let mut sample = TestModel::square();
-    sample.json["extensionsRequired"] = json!(["KHR_texture_transform", "KHR_draco_mesh_compression"]);
-    assert!(sample.refusal().contains("requires KHR_draco_mesh_compression,"));
-    assert!(TestModel::square().textured(&RgbaImage::new(8193, 1)).refusal().contains("limit is 8192"));
+    let mut model = TestModel::square();
+    model.json["extensionsRequired"] = json!(["KHR_texture_transform", "KHR_draco_mesh_compression"]);
+    assert!(model.error_message().contains("requires KHR_draco_mesh_compression,"));
+    assert!(TestModel::square().textured(&RgbaImage::new(8193, 1)).error_message().contains("limit is 8192"));
 }
 
 proptest! {
     #![proptest_config(seeded(3000))]
 
     #[test]
-    fn a_damaged_file_is_refused_or_gives_sound_triangles(damage in prop::collection::vec((any::<prop::sample::Index>(), prop_oneof![b'0'..=b'9', any::<u8>()]), 1..4)) {
+    fn a_damaged_file_is_refused_or_gives_finite_triangles(damage in prop::collection::vec((any::<prop::sample::Index>(), prop_oneof![b'0'..=b'9', any::<u8>()]), 1..4)) {
         let mut glb = TestModel::square().textured(&RgbaImage::new(1, 1)).glb();
-        damage.into_iter().for_each(|(place, byte)| *place.get_mut(&mut glb) = byte);
+        for (index, byte) in damage {
+            *index.get_mut(&mut glb) = byte;
+        }
         if let Ok(scene) = pack(&glb, &|_| Err(Error::new("missing"))).and_then(|glb| read(&glb)) {
             prop_assert!(scene.parts.iter().all(|(mesh, _)| mesh.triangle_vertices().flatten().all(|corner| corner.position.is_finite())));
         }

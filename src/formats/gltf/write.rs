@@ -1,4 +1,4 @@
-//! Meshes to a `.glb`.
+//! Writes meshes to a `.glb`.
 
 use std::collections::BTreeMap;
 
@@ -14,7 +14,7 @@ const FLOAT: u32 = 5126;
 const ARRAY_BUFFER: u32 = 34962;
 const ELEMENT_ARRAY_BUFFER: u32 = 34963;
 
-/// A mesh with z up, and what covers it.
+/// A z-up mesh with its texture and render state.
 pub(crate) struct GltfSurface<'a> {
     pub mesh: &'a Mesh,
     pub png: Vec<u8>,
@@ -23,22 +23,22 @@ pub(crate) struct GltfSurface<'a> {
     pub is_two_sided: bool,
 }
 
-/// From the map's axes to glTF's.
-pub(crate) fn y_up(own: DVec3) -> DVec3 {
-    DVec3::new(own.x, own.z, 0.0 - own.y)
+/// Converts from the map's z-up axes to glTF's y-up axes.
+pub(crate) fn y_up(z_up: DVec3) -> DVec3 {
+    DVec3::new(z_up.x, z_up.z, 0.0 - z_up.y)
 }
 
-/// All of a file but its nodes. It takes places with z up.
+/// Builds everything in a glTF file except its nodes. Input positions are z-up.
 #[derive(Default)]
 pub(crate) struct GltfBuilder {
     bytes: Vec<u8>,
-    /// How many came before those.
+    /// The number of bytes that [`Self::drain`] has already handed out.
     drained: usize,
     lists: BTreeMap<&'static str, Vec<Value>>,
 }
 
 impl GltfBuilder {
-    /// Returns its number in the list.
+    /// Appends an entry to a top-level array and returns its index.
     pub fn add(&mut self, list: &'static str, entry: Value) -> usize {
         let list = self.lists.entry(list).or_default();
         list.push(entry);
@@ -50,8 +50,9 @@ impl GltfBuilder {
     }
 
     fn view(&mut self, bytes: &[u8], mut view: Value) -> usize {
-        (view["buffer"], view["byteOffset"], view["byteLength"]) =
-            (0.into(), (self.drained + self.bytes.len()).into(), bytes.len().into());
+        view["buffer"] = 0.into();
+        view["byteOffset"] = (self.drained + self.bytes.len()).into();
+        view["byteLength"] = bytes.len().into();
         self.bytes.extend(bytes);
         self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
         self.add("bufferViews", view)
@@ -70,15 +71,15 @@ impl GltfBuilder {
 
     pub fn attributes(&mut self, positions: &[Vec3], normals: &[Vec3], uvs: &[Vec2]) -> Value {
         let [positions, normals] = [positions, normals]
-            .map(|own| Vec::from_iter(own.iter().map(|own| y_up(own.as_dvec3()).as_vec3())));
-        let mut placed = self.accessor(FLOAT, "VEC3", &positions);
-        [placed["min"], placed["max"]] =
+            .map(|vectors| Vec::from_iter(vectors.iter().map(|z_up| y_up(z_up.as_dvec3()).as_vec3())));
+        let mut accessor = self.accessor(FLOAT, "VEC3", &positions);
+        [accessor["min"], accessor["max"]] =
             [Vec3::min, Vec3::max].map(|extreme| json!(positions.iter().copied().reduce(extreme)));
-        json!({ "POSITION": self.add("accessors", placed), "NORMAL": self.floats("VEC3", &normals), "TEXCOORD_0": self.floats("VEC2", uvs) })
+        json!({ "POSITION": self.add("accessors", accessor), "NORMAL": self.floats("VEC3", &normals), "TEXCOORD_0": self.floats("VEC2", uvs) })
     }
 
     pub fn indices(&mut self, triangles: &[[u32; 3]]) -> usize {
-        // A type's largest value is reserved.
+        // glTF reserves an index type's largest value for primitive restart.
         let short = |&index: &u32| u16::try_from(index).ok().filter(|&index| index < u16::MAX);
         let accessor = match triangles.as_flattened().iter().map(short).collect::<Option<Vec<u16>>>() {
             Some(shorts) => self.accessor(UNSIGNED_SHORT, "SCALAR", &shorts),
@@ -87,7 +88,7 @@ impl GltfBuilder {
         self.add("accessors", accessor)
     }
 
-    /// A PNG or a JPEG.
+    /// Embeds a PNG or JPEG file and returns its index.
     pub fn image(&mut self, file: &[u8]) -> usize {
         let kind = image::guess_format(file).map_or("image/png", |format| format.to_mime_type());
         let view = self.view(file, json!({}));
@@ -95,17 +96,17 @@ impl GltfBuilder {
     }
 
     pub fn texture(&mut self, file: &[u8], wrap: [WrapMode; 2]) -> usize {
-        let [across, down] = wrap.map(|wrap| match wrap {
+        let [wrap_s, wrap_t] = wrap.map(|wrap| match wrap {
             WrapMode::Repeat => 10497,
             WrapMode::Mirror => 33648,
             WrapMode::Clamp => 33071,
         });
-        let (source, sampler) =
-            (self.image(file), self.add("samplers", json!({ "wrapS": across, "wrapT": down })));
+        let source = self.image(file);
+        let sampler = self.add("samplers", json!({ "wrapS": wrap_s, "wrapT": wrap_t }));
         self.add("textures", json!({ "source": source, "sampler": sampler }))
     }
 
-    /// Returns their primitives.
+    /// Adds the surfaces and returns their primitives.
     pub fn surfaces(&mut self, surfaces: &[GltfSurface]) -> Vec<Value> {
         let primitive = |surface: &GltfSurface| {
             let vertices = || surface.mesh.vertices.iter();
@@ -118,8 +119,8 @@ impl GltfBuilder {
                 &Vec::from_iter(vertices().map(|vertex| vertex.uv)),
             );
             attributes["COLOR_0"] = self.floats("VEC4", &Vec::from_iter(vertices().map(colour))).into();
-            let (indices, texture) =
-                (self.indices(&surface.mesh.triangles), self.texture(&surface.png, surface.wrap));
+            let indices = self.indices(&surface.mesh.triangles);
+            let texture = self.texture(&surface.png, surface.wrap);
             let material = json!({
                 "pbrMetallicRoughness": { "baseColorTexture": { "index": texture }, "metallicFactor": 0.0, "roughnessFactor": 0.9 },
                 "alphaMode": if surface.is_alpha_tested { "MASK" } else { "OPAQUE" },
@@ -130,41 +131,45 @@ impl GltfBuilder {
         surfaces.iter().filter(|surface| !surface.mesh.triangles.is_empty()).map(primitive).collect()
     }
 
-    /// None without primitives, which glTF does not allow.
+    /// Returns `None` if there are no primitives, since glTF does not allow an empty mesh.
     pub fn mesh(&mut self, name: &str, primitives: Vec<Value>) -> Option<usize> {
-        (!primitives.is_empty())
-            .then(|| self.add("meshes", json!({ "name": name, "primitives": primitives })))
+        if primitives.is_empty() {
+            return None;
+        }
+        Some(self.add("meshes", json!({ "name": name, "primitives": primitives })))
     }
 
     pub fn node(&mut self, name: &str, position: DVec3, primitives: Vec<Value>) -> Value {
         let mut node = json!({ "name": name, "translation": y_up(position) });
-        self.mesh(name, primitives).into_iter().for_each(|mesh| node["mesh"] = mesh.into());
+        if let Some(mesh) = self.mesh(name, primitives) {
+            node["mesh"] = mesh.into();
+        }
         node
     }
 
-    /// The binary part so far, for a caller that writes the file itself.
+    /// Takes the binary data added so far, for a caller that streams the file itself.
     pub fn drain(&mut self) -> Vec<u8> {
         self.drained += self.bytes.len();
         std::mem::take(&mut self.bytes)
     }
 
-    /// Without the list of nodes, of which the scene has this many.
+    /// The root JSON without its `nodes` array. The scene refers to the first `nodes` nodes.
     pub fn root_json(&self, nodes: usize) -> Value {
-        let mut description = json!(self.lists);
-        description["asset"] = json!({ "version": "2.0", "generator": "Caldera" });
-        (description["scene"], description["scenes"]) =
-            (0.into(), json!([{ "nodes": Vec::from_iter(0..nodes) }]));
+        let mut document = json!(self.lists);
+        document["asset"] = json!({ "version": "2.0", "generator": "Caldera" });
+        document["scene"] = 0.into();
+        document["scenes"] = json!([{ "nodes": Vec::from_iter(0..nodes) }]);
         if self.drained + self.bytes.len() > 0 {
-            description["buffers"] = json!([{ "byteLength": self.drained + self.bytes.len() }]);
+            document["buffers"] = json!([{ "byteLength": self.drained + self.bytes.len() }]);
         }
-        description
+        document
     }
 
-    /// A file with this one node.
+    /// Finishes a `.glb` that contains this single node.
     pub fn finish(self, node: Value) -> Result<Vec<u8>> {
-        let mut description = self.root_json(1);
-        description["nodes"] = json!([node]);
-        glb(&description, self.bytes)
+        let mut document = self.root_json(1);
+        document["nodes"] = json!([node]);
+        glb(&document, self.bytes)
     }
 }
 
@@ -175,9 +180,9 @@ pub(crate) fn write(surfaces: &[GltfSurface]) -> Result<Vec<u8>> {
     builder.finish(node)
 }
 
-pub(super) fn glb(description: &Value, binary: Vec<u8>) -> Result<Vec<u8>> {
+pub(super) fn glb(document: &Value, binary: Vec<u8>) -> Result<Vec<u8>> {
     // The library works out the length as it writes.
     let header = gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
-    let json = description.to_string().into_bytes().into();
+    let json = document.to_string().into_bytes().into();
     gltf::Glb { header, json, bin: (!binary.is_empty()).then(|| binary.into()) }.to_vec().map_err(Error::new)
 }

@@ -1,4 +1,5 @@
-//! What a [`Raster`] means: a [`Heightmap`] and then a [`Relief`]; or [`Weights`]; or the shades of a brush tip.
+//! Interprets a [`Raster`]: as a [`Heightmap`] and then a [`ScaledHeightmap`], as a [`WeightRaster`], or as normalised
+//! greyscale for a brush tip.
 
 mod channels;
 pub(crate) mod mosaic;
@@ -19,7 +20,7 @@ use super::raster::{BandRequest, ByteOrder, HeightScale, Raster, RasterOptions, 
 use crate::error::{Result, ensure};
 use crate::progress::Progress;
 
-/// How the colours of an 8-bit picture hold heights.
+/// How the colours of an 8-bit image encode heights.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 pub(crate) enum Encoding {
     #[value(alias = "gray")]
@@ -38,18 +39,18 @@ impl Encoding {
     }
 }
 
-/// The choices that need a file to be read again.
+/// The import options that require the file to be decoded again when they change.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct HeightmapOptions {
     pub encoding: Option<Encoding>,
     pub band: Option<String>,
-    /// A code that marks voids, beside the file's own.
+    /// A no-data value, in addition to the one that the file declares.
     pub no_data: Option<f64>,
     pub raw_size: Option<(u32, u32)>,
     pub byte_order: Option<ByteOrder>,
-    /// Takes the terraces out of an 8-bit source.
+    /// Smooths away the quantisation steps of an 8-bit source.
     pub smooth: bool,
-    /// Without the rest of its tiled set.
+    /// Imports only this file, without the other tiles of its set.
     pub alone: bool,
 }
 
@@ -60,60 +61,66 @@ impl HeightmapOptions {
     }
 }
 
-/// One code for each sample, north up, and no voids.
+/// A north-up raster with one raw value per sample and its voids filled.
 pub(crate) struct Heightmap {
     raster: Raster,
     min_value: f32,
     max_value: f32,
-    /// The codes from one level to the next, in an 8-bit source that is not smoothed.
+    /// The difference in raw value between adjacent levels of an unsmoothed 8-bit source.
     quantisation_step: Option<f32>,
-    /// A code that may mark voids, and was kept.
+    /// A value that may mean no data, but was kept as a height.
     pub likely_no_data: Option<f32>,
     pub is_8_bit: bool,
     /// Whether an [`Encoding`] could apply.
     pub is_colour: bool,
-    /// In colours that hold no known encoding, as a texture is.
+    /// Whether the file is in colour with no known height encoding, as a texture would be.
     pub is_picture: bool,
 }
 
 impl Heightmap {
-    pub fn new(raster: Raster, decoding: &HeightmapOptions, monitor: &Progress) -> Result<Self> {
+    pub fn new(raster: Raster, options: &HeightmapOptions, progress: &Progress) -> Result<Self> {
         require_min_size(&raster)?;
         let is_colour = raster.is_byte_colour();
         let is_coloured = is_colour && !raster.is_grey();
-        let mut raster = raster.into_single_channel(decoding.encoding)?;
+        let mut raster = raster.into_single_channel(options.encoding)?;
         let is_picture = is_coloured && raster.scale.is_none();
-        decoding.no_data.inspect(|&code| raster.mask_no_data(code));
-        let likely_void = voids::mask_undeclared_no_data(&mut raster);
-        let doubt = |code| format!("Its value {code} lies far from all other land, and may mark voids");
-        raster.notes.extend(likely_void.map(|code| ImportNote::with_option(NO_DATA, doubt(code))));
-        let terrace = terraces::quantisation_step(&raster);
+        if let Some(no_data) = options.no_data {
+            raster.mask_no_data(no_data);
+        }
+        let likely_no_data = voids::mask_undeclared_no_data(&mut raster);
+        if let Some(value) = likely_no_data {
+            let warning = format!("Its value {value} lies far from all other land, and may mark voids");
+            raster.notes.push(ImportNote::with_option(NO_DATA, warning));
+        }
+        let quantisation_step = terraces::quantisation_step(&raster);
         let voids = voids::mark(&mut raster);
-        let all = raster.size.element_product();
-        ensure!(voids < all, "it has no heights: every sample is a void");
+        let total = raster.size.element_product();
+        ensure!(voids < total, "it has no heights: every sample is a void");
         if voids > 0 {
             voids::fill(&mut raster);
-            let filled = format!("Voids were filled from their surroundings: {voids} of {all} samples");
+            let filled = format!("Voids were filled from their surroundings: {voids} of {total} samples");
             raster.notes.push(ImportNote::new(filled));
         }
-        if let (Some(step), true) = (terrace, decoding.smooth) {
-            terraces::smooth(&mut raster, step, monitor)?;
+        if options.smooth
+            && let Some(step) = quantisation_step
+        {
+            terraces::smooth(&mut raster, step, progress)?;
         }
         raster.put_north_up()?;
         require_min_size(&raster)?;
-        // The corners of a turned grid.
+        // Resampling a rotated grid leaves voids in the corners.
         voids::fill(&mut raster);
-        let (least, most) = raster.values.range();
+        let (min_value, max_value) = raster.values.range();
         if raster.full_scale == 1.0 {
-            infer_float_scale(&mut raster, least, most);
+            infer_float_scale(&mut raster, min_value, max_value);
         }
         Ok(Self {
             raster,
-            min_value: least,
-            max_value: most,
-            quantisation_step: terrace.filter(|_| !decoding.smooth),
-            is_8_bit: terrace.is_some(),
-            likely_no_data: likely_void,
+            min_value,
+            max_value,
+            quantisation_step: if options.smooth { None } else { quantisation_step },
+            is_8_bit: quantisation_step.is_some(),
+            likely_no_data,
             is_colour,
             is_picture,
         })
@@ -123,7 +130,7 @@ impl Heightmap {
         self.raster.size
     }
 
-    /// The longer side of its own cell, in metres.
+    /// The longer side of the file's cells, in metres.
     pub fn cell_size(&self) -> Option<f64> {
         self.raster.cell_size().map(|cell| cell.max_element())
     }
@@ -132,17 +139,17 @@ impl Heightmap {
         self.raster.assumed_order
     }
 
-    /// The names of the file's bands, of which one was taken.
+    /// The names of all the file's bands, including those that were not read.
     pub fn bands(&self) -> &[String] {
         &self.raster.bands
     }
 
-    /// The vertical unit that the file has, or is taken to have.
+    /// The file's vertical unit, declared or assumed.
     pub fn unit(&self) -> Option<Unit> {
         self.raster.scale.and(Unit::of(self.raster.unit))
     }
 
-    /// From codes to metres, where the file says what its heights are, or `unit` does.
+    /// The mapping from raw values to metres, if the file defines one or `unit` is given.
     fn native_scale(&self, unit: Option<Unit>) -> Option<HeightScale> {
         let given = |unit: Unit| {
             self.raster.scale.unwrap_or(HeightScale::METRES).times(unit.metres() / self.raster.unit)
@@ -150,7 +157,7 @@ impl Heightmap {
         unit.map(given).or(self.raster.scale)
     }
 
-    /// Its lowest and highest point in metres, if it has its own heights.
+    /// The lowest and highest point in metres, if the file holds absolute heights.
     pub fn native_range(&self, unit: Option<Unit>) -> Option<(f64, f64)> {
         self.native_scale(unit).map(|scale| self.range(scale))
     }
@@ -167,20 +174,20 @@ fn require_min_size(raster: &Raster) -> Result<()> {
     Ok(())
 }
 
-/// Floats are metres, unless they run from black to white.
-fn infer_float_scale(raster: &mut Raster, least: f32, most: f32) {
-    let range = format!("Its values run from {least:.2} to {most:.2}");
-    if raster.scale.is_none() && Raster::is_normalised_range(least, most) {
-        if least < -0.005 || most > 1.005 {
+/// Treats floats as metres, unless their range is roughly 0 to 1.
+fn infer_float_scale(raster: &mut Raster, min_value: f32, max_value: f32) {
+    let range = format!("Its values run from {min_value:.2} to {max_value:.2}");
+    if raster.scale.is_none() && Raster::is_normalised_range(min_value, max_value) {
+        if min_value < -0.005 || max_value > 1.005 {
             raster.notes.push(ImportNote::with_option(
                 HEIGHTS,
                 format!("{range}, with 0 taken as black and 1 as white"),
             ));
         }
     } else if *raster.scale.get_or_insert(HeightScale::METRES) == HeightScale::METRES
-        && least < most
-        && least >= -2.0
-        && most <= 2.0
+        && min_value < max_value
+        && min_value >= -2.0
+        && max_value <= 2.0
     {
         raster.notes.push(ImportNote::with_option(HEIGHTS, format!("{range} only, and are taken as metres")));
     }

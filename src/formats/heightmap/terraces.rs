@@ -1,7 +1,8 @@
-//! The steps of an 8-bit source, and taking them out.
+//! Detects and removes the quantisation steps (terraces) of an 8-bit source.
 //!
-//! Rounding is treated as noise. A low-pass filter is tried at five widths, the narrowest first, and each is taken
-//! only where it still agrees with the codes. So a plain is smoothed widely, and a steep or rough hill hardly at all.
+//! Quantisation is treated as noise. A low-pass filter (a tent filter with Tukey's twicing) is tried at five widths,
+//! narrowest first, and each result is blended in only where it still agrees with the source values. Plains are
+//! therefore smoothed widely, and steep or rough hills hardly at all.
 
 use glam::USizeVec2;
 use rayon::prelude::*;
@@ -12,31 +13,31 @@ use crate::progress::Progress;
 
 /// The half widths of the tent filters, in samples.
 const WIDTHS: [usize; 5] = [2, 5, 9, 17, 33];
-/// The least half width over which agreement is judged.
+/// The minimum half width over which the misfit is averaged.
 const MIN_MISFIT_RADIUS: usize = 9;
 /// Rounding has a variance of 1/12 of a step squared, and the narrowest filter removes about this much of it.
 const REMOVED_NOISE: f32 = 0.04;
-/// Where that filter removes more than this, it removes the land's own detail.
+/// Where the narrowest filter removes more variance than this, it is removing real detail.
 const DETAIL_THRESHOLD: f32 = 0.1;
-/// A wider filter is taken by half where it leaves the codes' intervals by this mean square, in steps.
+/// A wider filter gets half weight where it leaves the quantisation intervals by this mean square, in steps.
 const MISFIT_THRESHOLD: f32 = 2e-4;
 
-/// The codes from one level to the next, if there are 256 levels or fewer.
+/// The difference in raw value between adjacent levels, if the raster has at most 256 levels.
 pub(super) fn quantisation_step(raster: &Raster) -> Option<f32> {
-    let codes = || raster.values.iter().filter(|code| !code.is_nan());
+    let source = || raster.values.iter().filter(|value| !value.is_nan());
     if matches!(raster.values, SampleBuffer::U8(_)) || raster.full_scale == 255.0 {
         return Some(1.0);
     }
     // Eight bits saved as sixteen.
-    let first = codes().next()?;
-    let is_of_words = raster.full_scale == 65_535.0 && codes().any(|code| code != first);
-    [257.0, 256.0].into_iter().find(|step| is_of_words && codes().all(|code| code % step == 0.0))
+    let first = source().next()?;
+    let is_16_bit = raster.full_scale == 65_535.0 && source().any(|value| value != first);
+    [257.0, 256.0].into_iter().find(|step| is_16_bit && source().all(|value| value % step == 0.0))
 }
 
-/// How a line goes on past its ends.
+/// How a line is extended past its ends.
 #[derive(Clone, Copy)]
 enum EdgeMode {
-    /// Turned about its end, so that a slope stays a slope.
+    /// Reflected through the end point, so that a slope continues.
     Extrapolate,
     Mirror,
 }
@@ -69,11 +70,11 @@ fn blur_line(line: &mut [f32], width: usize, edge: EdgeMode) {
     }
 }
 
-/// Gives each value the greatest within `reach`, which doubles with each pass.
-fn dilate_line(line: &mut [f32], reach: usize) {
+/// Replaces each value with the maximum within `radius`. The distance covered doubles with each pass.
+fn dilate_line(line: &mut [f32], radius: usize) {
     let (mut done, mut old) = (0, line.to_vec());
-    while done < reach.min(line.len() - 1) {
-        let step = (done + 1).min(reach - done).min(line.len());
+    while done < radius.min(line.len() - 1) {
+        let step = (done + 1).min(radius - done).min(line.len());
         old.copy_from_slice(line);
         line.iter_mut().zip(&old[step..]).for_each(|(value, after)| *value = value.max(*after));
         line[step..].iter_mut().zip(&old).for_each(|(value, before)| *value = value.max(*before));
@@ -97,21 +98,25 @@ fn separably(values: &mut [f32], size: USizeVec2, filter: impl Fn(&mut [f32]) + 
     }
 }
 
-/// Tukey's twicing: what a blur removed is blurred and given back, so that a summit keeps its height. The result is
-/// kept within the heights nearby, or a hill on a plain would get a moat.
-fn low_pass(heights: &[f32], size: USizeVec2, width: usize, filtered: &mut [f32], spare: &mut [f32]) {
+/// Tukey's twicing: the residual of a blur is blurred and added back, so that summits keep their height. The result is
+/// clamped to the nearby heights, or ringing would dig a moat around a hill on a plain.
+fn low_pass(heights: &[f32], size: USizeVec2, width: usize, filtered: &mut [f32], scratch: &mut [f32]) {
     let blur =
         |values: &mut [f32]| separably(values, size, |line| blur_line(line, width, EdgeMode::Extrapolate));
     filtered.copy_from_slice(heights);
     blur(filtered);
-    spare.iter_mut().zip(heights).zip(&*filtered).for_each(|((rest, height), low)| *rest = height - low);
-    blur(spare);
-    filtered.iter_mut().zip(&*spare).for_each(|(low, rest)| *low += rest);
-    // The least height is the greatest of the land upside down.
+    scratch
+        .iter_mut()
+        .zip(heights)
+        .zip(&*filtered)
+        .for_each(|((residual, height), low)| *residual = height - low);
+    blur(scratch);
+    filtered.iter_mut().zip(&*scratch).for_each(|(low, residual)| *low += residual);
+    // Dilating the negated heights gives the local minimum.
     for sign in [1.0, -1.0] {
-        spare.iter_mut().zip(heights).for_each(|(bound, height)| *bound = sign * height);
-        separably(spare, size, |line| dilate_line(line, width / 2));
-        filtered.iter_mut().zip(&*spare).for_each(|(low, &bound)| *low = sign * bound.min(sign * *low));
+        scratch.iter_mut().zip(heights).for_each(|(bound, height)| *bound = sign * height);
+        separably(scratch, size, |line| dilate_line(line, width / 2));
+        filtered.iter_mut().zip(&*scratch).for_each(|(low, &bound)| *low = sign * bound.min(sign * *low));
     }
 }
 
@@ -120,30 +125,31 @@ fn rolloff(value: f32, half: f32, order: i32) -> f32 {
     1.0 / (1.0 + (value / half).powi(order))
 }
 
-/// No sample leaves the interval that rounds to its code.
-pub(super) fn smooth(raster: &mut Raster, step: f32, monitor: &Progress) -> Result<()> {
-    let (size, codes) = (raster.size, &raster.values);
-    let mut heights = Vec::from_iter(codes.iter());
+/// Smooths the steps away, keeping every sample within the interval that rounds to its source value.
+pub(super) fn smooth(raster: &mut Raster, step: f32, progress: &Progress) -> Result<()> {
+    let size = raster.size;
+    let source = &raster.values;
+    let mut heights = Vec::from_iter(source.iter());
     let (mut filtered, mut misfits) = (heights.clone(), heights.clone());
-    for (done, width) in WIDTHS.into_iter().enumerate() {
-        monitor.report(done as f32 / WIDTHS.len() as f32)?;
+    for (pass, width) in WIDTHS.into_iter().enumerate() {
+        progress.report(pass as f32 / WIDTHS.len() as f32)?;
         low_pass(&heights, size, width, &mut filtered, &mut misfits);
-        monitor.check_cancelled()?;
-        let allowed = if done == 0 { 0.0 } else { 0.5 };
-        for ((misfit, low), code) in misfits.iter_mut().zip(&filtered).zip(codes.iter()) {
-            *misfit = ((low - code).abs() / step - allowed).max(0.0).powi(2);
+        progress.check_cancelled()?;
+        let allowed = if pass == 0 { 0.0 } else { 0.5 };
+        for ((misfit, low), value) in misfits.iter_mut().zip(&filtered).zip(source.iter()) {
+            *misfit = ((low - value).abs() / step - allowed).max(0.0).powi(2);
         }
         separably(&mut misfits, size, |line| blur_line(line, width.max(MIN_MISFIT_RADIUS), EdgeMode::Mirror));
-        for (((height, low), &misfit), code) in
-            heights.iter_mut().zip(&filtered).zip(&misfits).zip(codes.iter())
+        for (((height, low), &misfit), value) in
+            heights.iter_mut().zip(&filtered).zip(&misfits).zip(source.iter())
         {
-            let gain = if done == 0 {
+            let gain = if pass == 0 {
                 let wiener = REMOVED_NOISE / misfit.max(REMOVED_NOISE);
-                wiener * rolloff(misfit, DETAIL_THRESHOLD, 4) * rolloff((low - code) / step, 0.5, 4)
+                wiener * rolloff(misfit, DETAIL_THRESHOLD, 4) * rolloff((low - value) / step, 0.5, 4)
             } else {
                 rolloff(misfit, MISFIT_THRESHOLD, 2)
             };
-            *height = (*height + gain * (low - *height)).clamp(code - step / 2.0, code + step / 2.0);
+            *height = (*height + gain * (low - *height)).clamp(value - step / 2.0, value + step / 2.0);
         }
     }
     raster.values = SampleBuffer::F32(heights);

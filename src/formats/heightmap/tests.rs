@@ -11,36 +11,36 @@ use super::*;
 use crate::formats::raster::{NoSidecars, RasterInput};
 use crate::testing::{png16, seeded};
 
-fn raster(name: &str, bytes: &[u8], decoding: HeightmapOptions) -> Result<Raster> {
-    Raster::decode(RasterInput::of_bytes(name, bytes.into()), &mut NoSidecars, decoding.raster_options())
+fn raster(name: &str, bytes: &[u8], options: HeightmapOptions) -> Result<Raster> {
+    Raster::decode(RasterInput::of_bytes(name, bytes.into()), &mut NoSidecars, options.raster_options())
 }
 
-pub(crate) fn read(name: &str, bytes: &[u8], decoding: HeightmapOptions) -> Result<Heightmap> {
-    Heightmap::new(raster(name, bytes, decoding.clone())?, &decoding, &Progress::default())
+pub(crate) fn read(name: &str, bytes: &[u8], options: HeightmapOptions) -> Result<Heightmap> {
+    Heightmap::new(raster(name, bytes, options.clone())?, &options, &Progress::default())
 }
 
 fn plain(name: &str, bytes: &[u8]) -> Heightmap {
     read(name, bytes, HeightmapOptions::default()).unwrap()
 }
 
-fn refusal(name: &str, bytes: &[u8]) -> String {
+fn error_message(name: &str, bytes: &[u8]) -> String {
     read(name, bytes, HeightmapOptions::default()).err().unwrap().to_string()
 }
 
-fn relief(heightmap: &Heightmap, heights: Option<(f64, f64)>) -> ScaledHeightmap<'_> {
+fn scaled(heightmap: &Heightmap, heights: Option<(f64, f64)>) -> ScaledHeightmap<'_> {
     ScaledHeightmap::new(heightmap, HeightmapScaling { heights, ..HeightmapScaling::default() }, 1.0).unwrap()
 }
 
-/// Of its own samples, north first.
+/// The heights at the source's own samples, north row first.
 fn metres(heightmap: &Heightmap, heights: Option<(f64, f64)>) -> Vec<f32> {
-    let relief = relief(heightmap, heights);
-    let line = |axis: usize| (0..relief.samples()[axis]).map(move |at| at as f64);
-    let northings = Vec::from_iter(line(1).rev().map(|y| y * relief.cell_size.y));
-    relief.resample(&Vec::from_iter(line(0).map(|x| x * relief.cell_size.x)), &northings, 0.0)
+    let terrain = scaled(heightmap, heights);
+    let line = |axis: usize| (0..terrain.samples()[axis]).map(move |at| at as f64);
+    let northings = Vec::from_iter(line(1).rev().map(|y| y * terrain.cell_size.y));
+    terrain.resample(&Vec::from_iter(line(0).map(|x| x * terrain.cell_size.x)), &northings, 0.0)
 }
 
 fn notes(heightmap: &Heightmap, heights: Option<(f64, f64)>) -> String {
-    String::from_iter(relief(heightmap, heights).notes.iter().map(|note| format!("{note}\n")))
+    String::from_iter(scaled(heightmap, heights).notes.iter().map(|note| format!("{note}\n")))
 }
 
 fn encoded(image: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
@@ -59,12 +59,12 @@ struct TestGeoreference<'a> {
 const METRE_GRID: TestGeoreference =
     TestGeoreference { scale: [2.0, 3.0, 0.0], north: 5e6, keys: &[[1024, 0, 1, 1]], no_data: "nan" };
 
-/// Of 3×3 samples.
+/// A GeoTIFF of 3×3 samples.
 fn geotiff<C: ColorType>(
     samples: &[C::Inner],
     compression: Compression,
     predictor: Predictor,
-    place: TestGeoreference,
+    georeference: TestGeoreference,
 ) -> Vec<u8>
 where
     [C::Inner]: TiffValue,
@@ -73,11 +73,14 @@ where
     let mut encoder =
         TiffEncoder::new(&mut bytes).unwrap().with_compression(compression).with_predictor(predictor);
     let mut image = encoder.new_image::<C>(3, 3).unwrap();
-    let keys = [&[[1, 1, 0, place.keys.len() as u16]], place.keys].concat();
-    image.encoder().write_tag(Tag::ModelPixelScaleTag, &place.scale[..]).unwrap();
-    image.encoder().write_tag(Tag::ModelTiepointTag, &[0.0, 0.0, 0.0, 10.0, place.north, 0.0][..]).unwrap();
+    let keys = [&[[1, 1, 0, georeference.keys.len() as u16]], georeference.keys].concat();
+    image.encoder().write_tag(Tag::ModelPixelScaleTag, &georeference.scale[..]).unwrap();
+    image
+        .encoder()
+        .write_tag(Tag::ModelTiepointTag, &[0.0, 0.0, 0.0, 10.0, georeference.north, 0.0][..])
+        .unwrap();
     image.encoder().write_tag(Tag::GeoKeyDirectoryTag, keys.as_flattened()).unwrap();
-    image.encoder().write_tag(Tag::GdalNodata, place.no_data).unwrap();
+    image.encoder().write_tag(Tag::GdalNodata, georeference.no_data).unwrap();
     image.write_data(samples).unwrap();
     bytes.into_inner()
 }
@@ -89,8 +92,8 @@ const GRID: &str = "ncols 3\nnrows 3\nxllcorner 500\nyllcorner 900\ncellsize 2.5
 fn slope_files() -> Vec<(&'static str, Vec<u8>)> {
     let (words, shorts) = (SLOPE.map(|height| height as u16), SLOPE.map(|height| height as i16));
     let deflate = Compression::Deflate(DeflateLevel::Fast);
-    let colour = |code: fn(f32) -> u32| {
-        let pixel = |x, y| Rgb(code(SLOPE[(3 * y + x) as usize]).to_be_bytes()[1..].try_into().unwrap());
+    let colour = |value: fn(f32) -> u32| {
+        let pixel = |x, y| Rgb(value(SLOPE[(3 * y + x) as usize]).to_be_bytes()[1..].try_into().unwrap());
         encoded(RgbImage::from_fn(3, 3, pixel), ImageFormat::Png)
     };
     let floats = image::Rgb32FImage::from_fn(3, 3, |x, y| Rgb([SLOPE[(3 * y + x) as usize]; 3]));
@@ -108,14 +111,14 @@ fn slope_files() -> Vec<(&'static str, Vec<u8>)> {
 }
 
 #[test]
-fn every_format_in_metres_gives_the_same_land() {
+fn every_format_in_metres_gives_the_same_heights() {
     for (name, bytes) in slope_files() {
         assert_eq!(metres(&plain(name, &bytes), None), SLOPE, "{name}");
     }
 }
 
 #[test]
-fn a_file_cut_anywhere_is_refused_or_reads_as_it_did() {
+fn a_truncated_file_is_refused_or_gives_the_same_heights() {
     let png = ("a.png", png16(3, 3, |x, y| (x + y) as u16));
     // A RAW file that is cut to a smaller square cannot be told from one.
     for (name, bytes) in slope_files().into_iter().chain([png]).filter(|(name, _)| !name.ends_with("r32")) {
@@ -127,7 +130,9 @@ fn a_file_cut_anywhere_is_refused_or_reads_as_it_did() {
         }
         assert!(read(name, &bytes[..bytes.len() / 3], HeightmapOptions::default()).is_err(), "{name}");
     }
-    assert!(refusal("a.asc", &GRID.as_bytes()[..GRID.len() - 9]).contains("truncated: it has 7 of its 3×3"));
+    assert!(
+        error_message("a.asc", &GRID.as_bytes()[..GRID.len() - 9]).contains("truncated: it has 7 of its 3×3")
+    );
 }
 
 #[test]
@@ -137,7 +142,7 @@ fn a_header_past_the_limit_is_refused_by_its_size() {
     let check = crc32fast::hash(&png[12..29]);
     png[29..33].copy_from_slice(&check.to_be_bytes());
     for (name, bytes) in [("a.png", &png[..]), ("a.asc", b"ncols 90000 nrows 90000 cellsize 1 5")] {
-        assert!(refusal(name, bytes).contains("90000×90000 samples, and the limit is 20481"), "{name}");
+        assert!(error_message(name, bytes).contains("90000×90000 samples, and the limit is 20481"), "{name}");
     }
 }
 
@@ -146,15 +151,17 @@ fn a_grid_reads_the_same_however_it_was_typed() {
     let typed = "\u{feff}CELLSIZE\t2,5\r\nNrows 3\r\nnodata_VALUE -1,0\r\nYLLCENTER 900\r\nxllcenter 500\r\nNCOLS 3\r\n\r\n\
                  100,0 110 120 200\r\n2,1e2 220 300 310 320";
     let typed = plain("a.asc", typed.as_bytes());
-    assert_eq!((metres(&typed, None), relief(&typed, None).cell_size), (SLOPE.into(), DVec2::splat(2.5)));
-    assert!(refusal("a.asc", GRID.replace("310", "3l0").as_bytes()).contains("line 9: `3l0`"));
-    assert!(refusal("a.asc", format!("{GRID} 7").as_bytes()).contains("more than its header's 3×3"));
+    assert_eq!((metres(&typed, None), scaled(&typed, None).cell_size), (SLOPE.into(), DVec2::splat(2.5)));
+    assert!(error_message("a.asc", GRID.replace("310", "3l0").as_bytes()).contains("line 9: `3l0`"));
+    assert!(error_message("a.asc", format!("{GRID} 7").as_bytes()).contains("more than its header's 3×3"));
 }
 
 #[test]
 fn cells_in_degrees_and_feet_become_metres() {
-    let cell = |name, bytes: &[u8]| relief(&plain(name, bytes), None).cell_size;
-    let tiff = |place| geotiff::<Gray32Float>(&SLOPE, Compression::Uncompressed, Predictor::None, place);
+    let cell = |name, bytes: &[u8]| scaled(&plain(name, bytes), None).cell_size;
+    let tiff = |georeference| {
+        geotiff::<Gray32Float>(&SLOPE, Compression::Uncompressed, Predictor::None, georeference)
+    };
     assert_eq!(cell("a.tif", &tiff(METRE_GRID)), DVec2::new(2.0, 3.0));
     // A degree at latitude 60 is 55,800 m wide and 111,412 m long.
     let degrees =
@@ -163,21 +170,23 @@ fn cells_in_degrees_and_feet_become_metres() {
     let grid = GRID.replace("500", "10").replace("900", "59.9985").replace("2.5", "0.001");
     assert!(cell("a.asc", grid.as_bytes()).abs_diff_eq(DVec2::new(55.8, 111.412), 2e-3));
     let (north, south) = (cell("N59E010.hgt", &[0; 18]), cell("s60w010.hgt", &[0; 18]));
-    assert!(north == south && (north.x - 56_641.0 / 2.0).abs() < 5.0, "{north}");
+    assert_eq!(north, south, "{north}");
+    assert!((north.x - 56_641.0 / 2.0).abs() < 5.0, "{north}");
 
     let feet = plain(
         "a.tif",
         &tiff(TestGeoreference { keys: &[[1024, 0, 1, 1], [3076, 0, 1, 9002]], ..METRE_GRID }),
     );
-    assert_eq!((relief(&feet, None).cell_size.x, metres(&feet, None)[0]), (0.6096, 30.48));
+    assert_eq!((scaled(&feet, None).cell_size.x, metres(&feet, None)[0]), (0.6096, 30.48));
     assert!(notes(&feet, None).contains("in feet"));
-    let told = ScaledHeightmap::new(
+    let overridden = ScaledHeightmap::new(
         &feet,
         HeightmapScaling { vertical_unit: Some(Unit::Metre), ..HeightmapScaling::default() },
         1.0,
     )
     .unwrap();
-    assert!((told.range().1 - 320.0).abs() < 1e-9 && told.notes.is_empty());
+    assert!((overridden.range().1 - 320.0).abs() < 1e-9);
+    assert!(overridden.notes.is_empty());
 }
 
 #[test]
@@ -187,9 +196,11 @@ fn voids_are_filled_from_their_surroundings_and_counted() {
     {
         let mut heights = SLOPE;
         heights[4] = void;
-        let place = TestGeoreference { no_data, ..METRE_GRID };
-        let filled =
-            plain("a.tif", &geotiff::<Gray32Float>(&heights, Compression::Lzw, Predictor::None, place));
+        let georeference = TestGeoreference { no_data, ..METRE_GRID };
+        let filled = plain(
+            "a.tif",
+            &geotiff::<Gray32Float>(&heights, Compression::Lzw, Predictor::None, georeference),
+        );
         assert_eq!(metres(&filled, None), SLOPE);
         assert!(notes(&filled, None).contains("1 of 9 samples"));
     }
@@ -199,33 +210,34 @@ fn voids_are_filled_from_their_surroundings_and_counted() {
         (0..200 * 200).flat_map(|index| if is_void(index) { f32::NAN } else { plane(index) }.to_le_bytes());
     let filled = metres(&plain("a.r32", &Vec::from_iter(bytes)), None);
     assert!(filled.iter().enumerate().all(|(index, height)| (height - plane(index)).abs() < 1.0));
-    assert!(refusal("a.hgt", &[0x80, 0].repeat(4)).contains("every sample is a void"));
+    assert!(error_message("a.hgt", &[0x80, 0].repeat(4)).contains("every sample is a void"));
 }
 
 #[test]
-fn what_a_raw_file_leaves_open_is_said() {
+fn assumptions_about_a_raw_file_are_reported() {
     let words = Vec::from_iter((0..64 * 64_u16).map(|index| 9000 + 7 * (index % 64) + index / 64));
     let big = Vec::from_iter(words.iter().flat_map(|word| word.to_be_bytes()));
-    let said = notes(&plain("a.raw", &big), None);
+    let reported = notes(&plain("a.raw", &big), None);
     for part in ["64×64 samples of 16 bits", "read as big-endian, since", "--heights"] {
-        assert!(said.contains(part), "{said}");
+        assert!(reported.contains(part), "{reported}");
     }
     assert_eq!(metres(&plain("a.raw", &big), Some((0.0, 65_535.0)))[..2], [9000.0, 9007.0]);
     let high_bytes = Vec::from_iter(words.iter().flat_map(|word| [0, (word / 50) as u8]));
     assert!(notes(&plain("a.raw", &high_bytes), None).contains("It is read as little-endian"));
-    let told = HeightmapOptions {
+    let overridden = HeightmapOptions {
         raw_size: Some((128, 32)),
         byte_order: Some(ByteOrder::Big),
         ..HeightmapOptions::default()
     };
-    let (heightmap, heights) = (read("a.r16", &big, told.clone()).unwrap(), Some((-9000.0, 56_535.0)));
+    let heightmap = read("a.r16", &big, overridden.clone()).unwrap();
+    let heights = Some((-9000.0, 56_535.0));
     assert_eq!(
         (&metres(&heightmap, heights)[..3], notes(&heightmap, heights)),
         (&[0.0, 7.0, 14.0][..], "It has no cell size, so 1 m is assumed; see --cell M\n".into())
     );
-    assert!(refusal("a.raw", &big[2..]).contains("--raw-size"));
+    assert!(error_message("a.raw", &big[2..]).contains("--raw-size"));
     assert!(
-        read("a.r16", &big[2..], told)
+        read("a.r16", &big[2..], overridden)
             .err()
             .unwrap()
             .to_string()
@@ -236,7 +248,8 @@ fn what_a_raw_file_leaves_open_is_said() {
 #[test]
 fn an_eight_bit_source_gives_its_step_and_is_smoothed_within_it() {
     let grey = image::GrayImage::from_fn(120, 8, |x, _| Luma([40 + (x / 12) as u8]));
-    let (heights, deep) = (Some((0.0, 510.0)), DynamicImage::from(grey.clone()).into_luma16());
+    let heights = Some((0.0, 510.0));
+    let deep = DynamicImage::from(grey.clone()).into_luma16();
     for png in [encoded(grey, ImageFormat::Png), encoded(deep, ImageFormat::Png)] {
         let stepped = plain("a.png", &png);
         assert!(
@@ -256,19 +269,20 @@ fn an_eight_bit_source_gives_its_step_and_is_smoothed_within_it() {
 
 #[test]
 fn a_set_joins_whether_or_not_it_shares_edges_and_whichever_way_it_counts() {
-    let code = |x: u32, y: u32| (300 * y + x * x) as u16;
+    let value = |x: u32, y: u32| (300 * y + x * x) as u16;
     for (overlap, counts_up) in [(0, false), (0, true), (1, false), (1, true)] {
         let tile = |(x, y): (u32, u32)| {
             let row = if counts_up { 1 - y } else { y };
-            let png = png16(8 + overlap, 6 + overlap, |across, down| code(8 * x + across, 6 * row + down));
+            let png = png16(8 + overlap, 6 + overlap, |across, down| value(8 * x + across, 6 * row + down));
             ((x + 1, y), raster("a.png", &png, HeightmapOptions::default()).unwrap())
         };
-        let places = [(0, 0), (1, 0), (2, 0), (0, 1), (1, 1), (2, 1)];
-        let joined = mosaic::join(places.map(tile).into()).unwrap();
+        let positions = [(0, 0), (1, 0), (2, 0), (0, 1), (1, 1), (2, 1)];
+        let joined = mosaic::join(positions.map(tile).into()).unwrap();
         let whole =
-            raster("a.png", &png16(24 + overlap, 12 + overlap, code), HeightmapOptions::default()).unwrap();
-        assert!(joined.size == whole.size && joined.values.iter().eq(whole.values.iter()));
-        let gap = mosaic::join(places[1..].iter().copied().map(tile).collect()).err().unwrap();
+            raster("a.png", &png16(24 + overlap, 12 + overlap, value), HeightmapOptions::default()).unwrap();
+        assert_eq!(joined.size, whole.size);
+        assert!(joined.values.iter().eq(whole.values.iter()));
+        let gap = mosaic::join(positions[1..].iter().copied().map(tile).collect()).err().unwrap();
         assert!(gap.to_string().contains("no tile x1_y0"));
     }
     assert_eq!(mosaic::parse_tile_name("Alps_x_Y02_X10.PNG"), Some(("alps_x/.png".into(), (10, 2))));
@@ -295,12 +309,12 @@ proptest! {
         side in 33..130_u32, width in 0.03..0.6_f32, height in 8.0..200.0_f32, rough in 0.0..8.0_f32, kind in 0..3_u8,
     ) {
         let truth = |x: u32, y: u32| {
-            let (place, from_top) = (DVec2::new(x.into(), y.into()), DVec2::new(x.into(), y.into()) / f64::from(side) - 0.45);
+            let (position, from_top) = (DVec2::new(x.into(), y.into()), DVec2::new(x.into(), y.into()) / f64::from(side) - 0.45);
             let out = from_top.length() as f32 / width;
             20.3 + match kind {
                 0 => height * (-out * out).exp(),
                 1 => height * (1.0 - out).max(0.0),
-                _ => height * (-out * out).exp() + rough * crate::math::hash::value_noise(place / 5.0, 1),
+                _ => height * (-out * out).exp() + rough * crate::math::hash::value_noise(position / 5.0, 1),
             }
         };
         let png = encoded(image::GrayImage::from_fn(side, side, |x, y| Luma([truth(x, y).round() as u8])), ImageFormat::Png);
@@ -316,22 +330,22 @@ proptest! {
     fn resampling_keeps_a_plane_at_any_cell(cell in 0.07..40.0_f64, east in 0..300_u32, south in 0..300_u32) {
         let heightmap = plain("a.png", &png16(90, 70, |x, y| (east * x + south * y) as u16));
         let scaling = HeightmapScaling { cell_size: Some(cell), heights: Some((0.0, 655.35)), ..HeightmapScaling::default() };
-        let relief = ScaledHeightmap::new(&heightmap, scaling, 1.0).unwrap();
-        let [xs, ys] = [0, 1].map(|axis| Vec::from_iter((0..=24).map(|at| f64::from(at) / 20.0 * relief.extent()[axis])));
-        for (index, height) in relief.resample(&xs, &ys, 1.0).into_iter().enumerate() {
-            let at = DVec2::new(xs[index % 25], ys[index / 25]).min(relief.extent()) / cell;
+        let terrain = ScaledHeightmap::new(&heightmap, scaling, 1.0).unwrap();
+        let [xs, ys] = [0, 1].map(|axis| Vec::from_iter((0..=24).map(|at| f64::from(at) / 20.0 * terrain.extent()[axis])));
+        for (index, height) in terrain.resample(&xs, &ys, 1.0).into_iter().enumerate() {
+            let at = DVec2::new(xs[index % 25], ys[index / 25]).min(terrain.extent()) / cell;
             let wanted = (f64::from(east) * at.x + f64::from(south) * (69.0 - at.y)) / 100.0;
             prop_assert!((f64::from(height) - wanted).abs() < 1e-3, "{height} at {at}, not {wanted}");
         }
     }
 
     #[test]
-    fn enlarging_has_no_creases_and_never_overshoots(codes in prop::array::uniform8(0..1000_u16)) {
-        let heightmap = plain("a.png", &png16(8, 2, |x, _| codes[x as usize]));
-        let places = Vec::from_iter((0..=700).map(|at| f64::from(at) / 100.0));
-        let heights = relief(&heightmap, Some((0.0, 65_535.0))).resample(&places, &[0.0], 0.01);
+    fn enlarging_has_no_creases_and_never_overshoots(values in prop::array::uniform8(0..1000_u16)) {
+        let heightmap = plain("a.png", &png16(8, 2, |x, _| values[x as usize]));
+        let positions = Vec::from_iter((0..=700).map(|at| f64::from(at) / 100.0));
+        let heights = scaled(&heightmap, Some((0.0, 65_535.0))).resample(&positions, &[0.0], 0.01);
         for (at, height) in heights[..700].iter().enumerate() {
-            let (one, other) = (f32::from(codes[at / 100]), f32::from(codes[at / 100 + 1]));
+            let (one, other) = (f32::from(values[at / 100]), f32::from(values[at / 100 + 1]));
             prop_assert!((one.min(other) - 1e-3..=one.max(other) + 1e-3).contains(height));
         }
         // Straight lines would bend by up to 20 at a sample.
@@ -343,9 +357,9 @@ proptest! {
         let (name, mut bytes) = slope_files().swap_remove(file);
         *at.get_mut(&mut bytes) = byte;
         if let Ok(heightmap) = read(name, &bytes, HeightmapOptions::default())
-            && let Ok(relief) = ScaledHeightmap::new(&heightmap, HeightmapScaling::default(), 1.0)
+            && let Ok(terrain) = ScaledHeightmap::new(&heightmap, HeightmapScaling::default(), 1.0)
         {
-            prop_assert!(relief.resample(&[0.0, 1.5], &[0.5], 1.0).iter().all(|height| height.is_finite()));
+            prop_assert!(terrain.resample(&[0.0, 1.5], &[0.5], 1.0).iter().all(|height| height.is_finite()));
         }
     }
 }

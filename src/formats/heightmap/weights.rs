@@ -1,4 +1,4 @@
-//! A weight map: how much of one material, or of up to four, lies where.
+//! A weight map: the coverage of one material, or of up to four.
 
 use glam::{DVec2, FloatExt};
 
@@ -8,18 +8,18 @@ use crate::formats::raster::{BandRequest, Raster};
 
 pub(crate) struct WeightRaster {
     raster: Raster,
-    /// Of one material, whose weight is the grey times the alpha.
+    /// Whether this is a mask for one material, whose weight is grey times alpha.
     is_mask: bool,
 }
 
 impl WeightRaster {
-    /// What is read for so many materials.
+    /// The bands to read for this number of materials.
     pub fn bands(layers: usize) -> BandRequest<'static> {
         if layers == 1 { BandRequest::Height } else { BandRequest::Colour }
     }
 
-    /// For each layer that a file seems to have, whether anything is painted in it. Only a name can tell black on
-    /// transparency from a splat map with nothing but its fourth layer.
+    /// For each layer that a file seems to have, whether anything is painted in it. Only the file's name can
+    /// distinguish black on transparency from a splat map that uses only its fourth layer.
     pub fn layers_in(raster: &Raster, is_named_splat: bool) -> Vec<bool> {
         let layers = Self::channels_used(raster);
         let is_mask = raster.is_grey() || raster.is_shape_in_alpha() || raster.likely_encoding().is_some();
@@ -29,14 +29,14 @@ impl WeightRaster {
         layers
     }
 
-    /// Alpha that is opaque everywhere is no layer.
+    /// Whether each channel has any weight. A fully opaque alpha channel does not count as a layer.
     fn channels_used(raster: &Raster) -> Vec<bool> {
-        let is_used = |alpha| raster.channel(alpha).any(|code| f64::from(code) < raster.full_scale);
+        let is_used = |alpha| raster.channel(alpha).any(|value| f64::from(value) < raster.full_scale);
         let layers = raster.colour_channels() + usize::from(raster.alpha().is_some_and(is_used));
-        (0..layers).map(|channel| raster.channel(channel).any(|code| code > 0.0)).collect()
+        (0..layers).map(|channel| raster.channel(channel).any(|value| value > 0.0)).collect()
     }
 
-    /// Several layers are its channels, in order.
+    /// With more than one layer, the layers are the raster's channels in order.
     pub fn new(mut raster: Raster, layers: usize) -> Result<Self> {
         let channels = raster.channels();
         ensure!(layers <= channels, "{layers} materials need as many channels, and it has {channels}");
@@ -55,20 +55,21 @@ impl WeightRaster {
         Ok(Self { raster, is_mask: layers == 1 })
     }
 
-    /// From 0 to 1, at a place that runs from 0 to 1 along the rows and down them.
-    pub fn at(&self, layer: usize, place: DVec2) -> f32 {
-        let (Raster { size, values: codes, full_scale: full, .. }, channels) =
-            (&self.raster, self.raster.channels());
-        let at = place.clamp(DVec2::ZERO, DVec2::ONE) * (size - 1).as_dvec2();
+    /// The bilinearly filtered weight, from 0 to 1. `uv` runs from 0 to 1 along the rows and down them.
+    pub fn at(&self, layer: usize, uv: DVec2) -> f32 {
+        let Raster { size, values, full_scale, .. } = &self.raster;
+        let channels = self.raster.channels();
+        let at = uv.clamp(DVec2::ZERO, DVec2::ONE) * (size - 1).as_dvec2();
         let low = at.as_usizevec2().min(size - 2);
-        let past = (at - low.as_dvec2()).as_vec2();
-        let alpha = self.raster.alpha().filter(|_| self.is_mask);
+        let fraction = (at - low.as_dvec2()).as_vec2();
+        let alpha = if self.is_mask { self.raster.alpha() } else { None };
         let weight = |x: usize, y: usize| {
-            let share = |channel: usize| codes.at((y * size.x + x) * channels + channel) / *full as f32;
-            let weight = share(layer) * alpha.map_or(1.0, share);
+            let normalised =
+                |channel: usize| values.at((y * size.x + x) * channels + channel) / *full_scale as f32;
+            let weight = normalised(layer) * alpha.map_or(1.0, normalised);
             if weight > 0.0 { weight.min(1.0) } else { 0.0 }
         };
-        let row = |y| weight(low.x, y).lerp(weight(low.x + 1, y), past.x);
-        row(low.y).lerp(row(low.y + 1), past.y)
+        let row = |y| weight(low.x, y).lerp(weight(low.x + 1, y), fraction.x);
+        row(low.y).lerp(row(low.y + 1), fraction.y)
     }
 }

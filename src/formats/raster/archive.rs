@@ -1,4 +1,4 @@
-//! A raster in a `.zip` or a `.gz`, as SRTM tiles are handed out.
+//! Reads a raster from a `.zip` or a `.gz`, which is how SRTM tiles are distributed.
 
 use std::io::Read;
 
@@ -9,7 +9,7 @@ use super::input::{RasterInput, SeekableStream, SidecarSource, split_name};
 use super::{Raster, RasterFormat, RasterOptions, bands, damaged};
 use crate::error::{Error, Result, ensure};
 
-/// Holds a tile of one degree at a third of an arc second.
+/// Large enough for a one-degree tile at a third of an arc second.
 const MAX_MEGABYTES: u64 = 256;
 
 fn require_small(name: &str, bytes: u64) -> Result<()> {
@@ -27,7 +27,7 @@ fn unpack(name: &str, packed: impl Read) -> Result<RasterInput> {
     Ok(RasterInput { path: String::new(), ..RasterInput::of_bytes(name, bytes) })
 }
 
-/// Its entries are named with their folders.
+/// A zip archive used as a folder. Entry names include their directories.
 struct ZipFolder {
     archive: ZipArchive<Box<dyn SeekableStream>>,
     names: Vec<String>,
@@ -46,16 +46,16 @@ impl SidecarSource for ZipFolder {
 }
 
 impl ZipFolder {
-    /// Elevation data often comes with a picture of itself, or with grids of its quality, which do not count.
+    /// Finds the one raster to import, ignoring the previews and quality grids that often come with a DEM.
     fn only_raster(&self) -> Result<String> {
         let is_hidden = |name: &&String| name.split('/').any(|part| part.starts_with("._"));
         let rasters =
             self.names.iter().filter(|name| !is_hidden(name) && RasterFormat::from_file_name(name).is_some());
-        let (pictures, grids): (Vec<_>, Vec<_>) = rasters
+        let (images, grids): (Vec<_>, Vec<_>) = rasters
             .partition(|name| matches!(RasterFormat::from_file_name(name), Some(RasterFormat::Image(_))));
         let is_heights = |name: &&String| name.rsplit('/').next().is_some_and(bands::is_height_name);
         let named = Vec::from_iter(grids.iter().copied().filter(is_heights));
-        match &[named, grids, pictures].into_iter().find(|names| !names.is_empty()).unwrap_or_default()[..] {
+        match &[named, grids, images].into_iter().find(|names| !names.is_empty()).unwrap_or_default()[..] {
             [only] => Ok((*only).clone()),
             [] => {
                 Err(Error::new("it holds no file that Caldera knows by its name. Unpack it, and choose one"))
@@ -69,12 +69,12 @@ impl ZipFolder {
 }
 
 pub(super) fn decode(
-    kind: RasterFormat,
+    format: RasterFormat,
     input: RasterInput,
     folder: &mut dyn SidecarSource,
     options: RasterOptions,
 ) -> Result<Raster> {
-    if kind == RasterFormat::Gzip {
+    if format == RasterFormat::Gzip {
         let (stem, extension) = split_name(&input.name);
         let name = if extension == "gz" { stem } else { &input.name };
         return decode_unpacked(unpack(name, MultiGzDecoder::new(input.stream))?, folder, options);
@@ -93,10 +93,10 @@ fn decode_unpacked(
     options: RasterOptions,
 ) -> Result<Raster> {
     let name = input.name.clone();
-    let decoded = RasterFormat::detect(&mut input).and_then(|kind| {
+    let decoded = RasterFormat::detect(&mut input).and_then(|format| {
         ensure!(
-            !matches!(kind, RasterFormat::Zip | RasterFormat::Gzip),
-            "it is packed again. Unpack it first"
+            !matches!(format, RasterFormat::Zip | RasterFormat::Gzip),
+            "it is a nested archive. Unpack it first"
         );
         Raster::decode(input, folder, options)
     });

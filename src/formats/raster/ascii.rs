@@ -1,4 +1,4 @@
-//! ESRI's ASCII grid.
+//! Reads ESRI's ASCII grid (`.asc`).
 
 use std::io::Read;
 
@@ -66,7 +66,8 @@ pub(super) fn decode(mut input: RasterInput) -> Result<DecodedRaster> {
     let height =
         |(line, word)| number(word).map(|height| height as f32).ok_or_else(|| not_a_number(line, word));
     let heights: Vec<f32> = words.map(height).collect::<Result<_>>()?;
-    let (found, (width, rows)) = (heights.len(), size.into());
+    let found = heights.len();
+    let (width, rows) = size.into();
     ensure!(found >= width * rows, "it is truncated: it has {found} of its {width}×{rows} heights");
     ensure!(found == width * rows, "it has {found} heights, which is more than its header's {width}×{rows}");
     Ok((

@@ -1,4 +1,4 @@
-//! Choosing among a file's bands, or an EXR's channels, by their names.
+//! Selects among a file's bands, or an EXR's channels, by name.
 
 use super::{BandRequest, Raster};
 use crate::error::{Error, Result, ensure};
@@ -7,7 +7,7 @@ use crate::formats::note::BAND;
 
 pub(super) const RGB: [&str; 3] = ["red", "green", "blue"];
 pub(super) const ALPHA: &str = "alpha";
-/// The likeliest first.
+/// Words that name a height band, the most likely first.
 const HEIGHT_WORDS: [&str; 13] = [
     "height",
     "heights",
@@ -27,14 +27,14 @@ const MAX_BANDS: usize = 1024;
 const MAX_LISTED: usize = 8;
 
 fn has_word(name: &str, word: &str) -> bool {
-    name.split(|letter: char| !letter.is_alphabetic()).any(|own| own.eq_ignore_ascii_case(word))
+    name.split(|letter: char| !letter.is_alphabetic()).any(|part| part.eq_ignore_ascii_case(word))
 }
 
 pub(super) fn is_height_name(name: &str) -> bool {
     HEIGHT_WORDS.iter().any(|word| has_word(name, word))
 }
 
-/// For a band that has no name.
+/// The default name of an unnamed band.
 pub(super) fn numbered(index: usize) -> String {
     format!("band {}", index + 1)
 }
@@ -46,13 +46,13 @@ pub(super) struct BandSelection {
     note: Option<ImportNote>,
 }
 
-/// Each is a layer and a channel, in lower case: `ViewLayer.Combined.R` is `viewlayer.combined` and `r`.
+/// Each band's layer and channel in lower case: `ViewLayer.Combined.R` is `viewlayer.combined` and `r`.
 struct BandNames(Vec<(String, String)>);
 
 impl BandNames {
     fn find(&self, layer: &str, channel: &str) -> Option<usize> {
-        let is_it = |name: &str| name == channel || name == &channel[..1];
-        self.0.iter().position(|(own, name)| own == layer && is_it(name))
+        let is_match = |name: &str| name == channel || name == &channel[..1];
+        self.0.iter().position(|(band_layer, name)| band_layer == layer && is_match(name))
     }
 
     fn rgb(&self, layer: &str) -> Option<Vec<usize>> {
@@ -63,18 +63,20 @@ impl BandNames {
         self.find(&self.0[band].0, ALPHA).filter(|&alpha| alpha != band)
     }
 
-    /// The file's own, else Blender's finished picture, else any.
+    /// The RGB bands of the default layer, or else of Blender's Combined pass, or else of any layer.
     fn colours(&self) -> Option<Vec<usize>> {
         let layers = || self.0.iter().map(|(layer, _)| layer.as_str());
         let combined = layers().find(|layer| layer.ends_with("combined"));
         self.rgb("").or_else(|| self.rgb(combined?)).or_else(|| layers().find_map(|layer| self.rgb(layer)))
     }
 
-    /// A channel that is called so, else one with that in its name, else a layer with that in its name.
+    /// The bands named as heights: by exact channel name, or else by a word in a channel's name or in a layer's.
     fn named_height(&self) -> Option<Vec<usize>> {
-        let first = |is_it: fn(&(String, String), &str) -> bool| {
+        let first = |is_match: fn(&(String, String), &str) -> bool| {
             let is_height = |word| {
-                self.0.iter().position(|band| !["a", ALPHA].contains(&band.1.as_str()) && is_it(band, word))
+                self.0
+                    .iter()
+                    .position(|band| !["a", ALPHA].contains(&band.1.as_str()) && is_match(band, word))
             };
             HEIGHT_WORDS.into_iter().find_map(is_height)
         };
@@ -86,7 +88,7 @@ impl BandNames {
         })
     }
 
-    /// Luminance, red or depth, else the first that is not alpha.
+    /// The band to use as greyscale: luminance, red or depth, or else the first that is not alpha.
     fn grey(&self) -> usize {
         let named = ["y", "r", "z"].iter().find_map(|grey| self.0.iter().position(|(_, name)| name == grey));
         named.or(self.0.iter().position(|(_, name)| name != "a" && name != ALPHA)).unwrap_or(0)
@@ -103,22 +105,23 @@ pub(super) fn check_count(bands: usize) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn choose(names: Vec<String>, wanted: BandRequest) -> Result<BandSelection> {
+pub(super) fn choose(names: Vec<String>, request: BandRequest) -> Result<BandSelection> {
     check_count(names.len())?;
     let split = |name: &String| {
         let name = name.to_lowercase();
-        name.rsplit_once('.').map_or((String::new(), name.clone()), |(layer, own)| (layer.into(), own.into()))
+        name.rsplit_once('.')
+            .map_or((String::new(), name.clone()), |(layer, channel)| (layer.into(), channel.into()))
     };
     let parts = BandNames(names.iter().map(split).collect());
     let is_unnamed = names.iter().enumerate().all(|(index, name)| *name == numbered(index) || name == ALPHA);
     let grey = || vec![parts.grey()];
-    let mut kept = match wanted {
+    let mut kept = match request {
         BandRequest::Named(name) => {
             let name = name.trim().to_lowercase();
             let numbered = name.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
-            let band = (names.iter().position(|own| own.to_lowercase() == name))
+            let band = (names.iter().position(|candidate| candidate.to_lowercase() == name))
                 .or(numbered.filter(|&band| band < names.len()))
-                .or(parts.0.iter().position(|(_, own)| *own == name));
+                .or(parts.0.iter().position(|(_, candidate)| *candidate == name));
             let absent = || Error::new(format_args!("it has no band {name:?}, only {}", list(&names)));
             vec![band.ok_or_else(absent)?]
         }
@@ -129,16 +132,17 @@ pub(super) fn choose(names: Vec<String>, wanted: BandRequest) -> Result<BandSele
             parts.colours().or(in_order).or_else(|| parts.named_height()).unwrap_or_else(grey)
         }
     };
-    let (first, taken) = (kept[0], kept.len());
+    let first = kept[0];
+    let taken = kept.len();
     kept.extend(parts.alpha_of(first).filter(|alpha| !kept.contains(alpha) && taken % 2 == 1));
 
     let layer = names[first].rsplit_once('.').map(|(layer, _)| layer);
-    let was_open = kept.len() < names.len() || (layer.is_some() && names.len() > 1);
-    let note = (wanted == BandRequest::Height && was_open).then(|| {
+    let was_ambiguous = kept.len() < names.len() || (layer.is_some() && names.len() > 1);
+    let note = (request == BandRequest::Height && was_ambiguous).then(|| {
         let taken = if taken == 1 { &names[first] } else { layer.unwrap_or("its colour") };
-        let said =
+        let text =
             format!("It has {} bands ({}), and the land is read from {taken}", names.len(), list(&names));
-        ImportNote::with_option(BAND, said)
+        ImportNote::with_option(BAND, text)
     });
     Ok(BandSelection { kept, names, note })
 }

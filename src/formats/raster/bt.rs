@@ -1,4 +1,4 @@
-//! The Virtual Terrain Project's binary terrain, versions 1.1 to 1.3.
+//! Reads the Virtual Terrain Project's binary terrain (`.bt`), versions 1.1 to 1.3.
 
 use std::io::Read;
 
@@ -38,7 +38,8 @@ impl BtHeader {
     }
 }
 
-/// The format's extents run from the first sample to the last, but GDAL's go round the cells. A round number tells.
+/// The cell size. The format's extents run from the first sample to the last, but GDAL writes the outer edges of the
+/// cells. The first reading is used only if it alone gives a round number.
 fn cell(extent: f64, samples: u32) -> f64 {
     let is_round = |cell: f64| cell >= 0.01 && (cell * 100.0 - (cell * 100.0).round()).abs() < 1e-6;
     let [between, around] = [samples - 1, samples].map(|cells| extent / f64::from(cells));
@@ -64,13 +65,13 @@ pub(super) fn decode(mut input: RasterInput, sidecars: &mut Sidecars) -> Result<
     let prj = if version >= 2 && header.short(60) == 1 { sidecars.text("prj")? } else { None };
     let prj = prj.and_then(|prj| Crs::parse(&prj.text)).unwrap_or_default();
     let horizontal = prj.horizontal.map_or_else(|| header.horizontal(), Ok)?;
-    // GDAL writes a vertical scale of 1 whatever the unit is, so that says little.
+    // GDAL writes a vertical scale of 1 whatever the unit is, so that value is ignored.
     let scale = Some(f32::from_le_bytes(header.at(62)))
         .filter(|scale| version == 3 && scale.is_normal() && *scale != 1.0);
-    // By way of text, so that the float nearest to 0.3048 gives 0.3048.
+    // Convert through text, so that the `f32` nearest to 0.3048 becomes exactly 0.3048.
     let scale = scale.and_then(|scale| scale.to_string().parse().ok());
     let vertical = scale.map(|metres| VerticalCrs { metres, is_depth: false }).or(prj.vertical);
-    let is_doubtful =
+    let is_unit_uncertain =
         vertical.is_none() && matches!(horizontal, HorizontalCrs::Projected { metres, .. } if metres != 1.0);
     let metadata = RasterMetadata {
         transform: Some(DAffine2::from_cols(across, down, DVec2::new(west, north))),
@@ -81,11 +82,13 @@ pub(super) fn decode(mut input: RasterInput, sidecars: &mut Sidecars) -> Result<
         no_data: Some(NO_DATA),
         ..RasterMetadata::default()
     };
-    // It is stored column by column, each from the south.
+    // Samples are stored column by column, each from south to north.
     let mut raster = sample.read(UVec2::new(size.y, size.x).as_usizevec2(), input.stream)?;
     raster.reorient(true, BVec2::new(false, true));
     raster.scale = Some(HeightScale::METRES);
-    let doubt = "Its cells are not in metres, but its heights are taken to be, as its header says";
-    raster.notes.extend(is_doubtful.then(|| ImportNote::with_option(VERTICAL_UNIT, doubt)));
+    if is_unit_uncertain {
+        let warning = "Its cells are not in metres, but its heights are taken to be, as its header says";
+        raster.notes.push(ImportNote::with_option(VERTICAL_UNIT, warning));
+    }
     Ok((raster, metadata))
 }

@@ -1,4 +1,4 @@
-//! Coordinate reference systems, as far as they decide how large the land is. Nothing is reprojected.
+//! Coordinate reference systems, only as far as they determine the terrain's size. Nothing is reprojected.
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
@@ -18,10 +18,14 @@ impl Ellipsoid {
     pub const WGS_84: Self = Self { semi_major: 6_378_137.0, semi_minor: 6_356_752.314_245_179 };
 
     /// A sphere has an inverse flattening of 0.
-    pub fn flattened(radius: f64, inverse: f64) -> Self {
+    pub fn flattened(semi_major: f64, inverse_flattening: f64) -> Self {
         Self {
-            semi_major: radius,
-            semi_minor: if inverse == 0.0 { radius } else { radius - radius / inverse },
+            semi_major,
+            semi_minor: if inverse_flattening == 0.0 {
+                semi_major
+            } else {
+                semi_major - semi_major / inverse_flattening
+            },
         }
     }
 
@@ -34,7 +38,7 @@ impl Ellipsoid {
     }
 }
 
-/// From a PROJ string, without its datum shift: that changes no size, and may name a grid file to load.
+/// Parses a PROJ string, dropping its datum shift, which affects no size and may name a grid file to load.
 pub(super) fn projection(definition: &str) -> Option<Proj> {
     let is_shift = |word: &str| ["datum", "grids", "towgs84"].iter().any(|key| word.contains(key));
     let words = Vec::from_iter(definition.split_whitespace().filter(|word| !is_shift(word)));
@@ -46,7 +50,7 @@ pub(super) fn projection(definition: &str) -> Option<Proj> {
 #[derive(Clone)]
 pub(super) struct CylindricalProjection {
     pub name: &'static str,
-    /// None if its parameters could not be read.
+    /// The projection, or `None` if its parameters could not be read.
     projection: Option<Box<Proj>>,
 }
 
@@ -63,25 +67,26 @@ impl CylindricalProjection {
         Some(Self { name, projection: Some(Box::new(projection)) })
     }
 
-    /// The metres on the ground for a metre east and a metre north on the map, at a place given in metres.
-    pub fn ground_scale(&self, place: DVec2) -> Option<DVec2> {
-        const REACH: f64 = 100.0;
+    /// Ground metres per projected metre, east and north, at a projected position in metres.
+    pub fn ground_scale(&self, position: DVec2) -> Option<DVec2> {
+        const HALF_STEP: f64 = 100.0;
         let projection = self.projection.as_ref()?;
-        let (radius, polar) = projection.ellipse_parameters();
-        let angles = Proj::from_proj_string(&format!("+proj=longlat +a={radius} +b={polar}")).ok()?;
-        let unproject = |place: DVec2| {
-            let DVec2 { x, y } = place / projection.to_meter();
+        let (semi_major, semi_minor) = projection.ellipse_parameters();
+        let angles =
+            Proj::from_proj_string(&format!("+proj=longlat +a={semi_major} +b={semi_minor}")).ok()?;
+        let unproject = |position: DVec2| {
+            let DVec2 { x, y } = position / projection.to_meter();
             transform_xy(projection, &angles, x, y).ok().map(DVec2::from)
         };
-        let (low, high) = (unproject(place - REACH)?, unproject(place + REACH)?);
+        let (low, high) = (unproject(position - HALF_STEP)?, unproject(position + HALF_STEP)?);
         let span = (high - low).map(|angle| ((angle + PI).rem_euclid(TAU) - PI).abs());
         // Web Mercator projects WGS 84 as if it were a sphere.
-        let earth = if radius == Ellipsoid::WGS_84.semi_major {
+        let earth = if semi_major == Ellipsoid::WGS_84.semi_major {
             Ellipsoid::WGS_84
         } else {
-            Ellipsoid { semi_major: radius, semi_minor: polar }
+            Ellipsoid { semi_major, semi_minor }
         };
-        let scale = span * earth.radii(low.y.midpoint(high.y)) / (2.0 * REACH);
+        let scale = span * earth.radii(low.y.midpoint(high.y)) / (2.0 * HALF_STEP);
         // Rounded, because the last digits depend on the platform's trigonometry.
         Some((scale * 1e6).round() / 1e6).filter(|scale| scale.min_element() > 0.0)
     }
@@ -89,9 +94,9 @@ impl CylindricalProjection {
 
 #[derive(Clone)]
 pub(super) enum HorizontalCrs {
-    /// With the radians in its unit.
+    /// `radians` is the size of the angular unit.
     Geographic { radians: f64, ellipsoid: Ellipsoid },
-    /// With the metres in its unit.
+    /// `metres` is the size of the linear unit.
     Projected { metres: f64, stretch: Option<CylindricalProjection> },
 }
 
@@ -103,7 +108,7 @@ impl HorizontalCrs {
     }
 }
 
-/// The metres in a unit of longitude and of latitude. None beyond a pole.
+/// The metres in a unit of longitude and of latitude, or `None` beyond a pole.
 pub(super) fn metres_per_angular_unit(radians: f64, ellipsoid: Ellipsoid, latitude: f64) -> Option<DVec2> {
     ((latitude * radians).abs() < FRAC_PI_2).then(|| ellipsoid.radii(latitude * radians) * radians)
 }
@@ -111,7 +116,7 @@ pub(super) fn metres_per_angular_unit(radians: f64, ellipsoid: Ellipsoid, latitu
 #[derive(Clone, Copy, Debug)]
 pub(super) struct VerticalCrs {
     pub metres: f64,
-    /// Its axis points down.
+    /// Whether the vertical axis points down.
     pub is_depth: bool,
 }
 
@@ -126,9 +131,9 @@ impl Crs {
         Self { horizontal: self.horizontal.or(other.horizontal), vertical: self.vertical.or(other.vertical) }
     }
 
-    /// By the EPSG dataset, or else by PostGIS's table, which keeps the deprecated codes.
+    /// Looks a code up in the EPSG dataset, or else in PostGIS's table, which keeps the deprecated codes.
     pub fn from_epsg(code: u32) -> Option<Self> {
-        // Mercator's unofficial codes, also as they are when cut to a GeoTIFF key's 16 bits.
+        // Mercator's unofficial codes, including their forms when truncated to a GeoTIFF key's 16 bits.
         let code = match code {
             3587 | 102_100 | 102_113 | 900_913 | 36_564 | 36_577 | 48_945 => 3857,
             41_001 | 54_004 => 3395,
@@ -140,14 +145,12 @@ impl Crs {
 
     fn from_proj_string(definition: &str) -> Option<Self> {
         let projection = projection(definition)?;
-        let says_up = definition.contains("+vunits=") || definition.contains("+vto_meter=");
-        let vertical = says_up.then(|| VerticalCrs { metres: projection.vto_meter(), is_depth: false });
-        let (radius, polar) = projection.ellipse_parameters();
+        let has_vertical_unit = definition.contains("+vunits=") || definition.contains("+vto_meter=");
+        let vertical =
+            has_vertical_unit.then(|| VerticalCrs { metres: projection.vto_meter(), is_depth: false });
+        let (semi_major, semi_minor) = projection.ellipse_parameters();
         let horizontal = if projection.is_latlong() {
-            HorizontalCrs::Geographic {
-                radians: PI / 180.0,
-                ellipsoid: Ellipsoid { semi_major: radius, semi_minor: polar },
-            }
+            HorizontalCrs::Geographic { radians: PI / 180.0, ellipsoid: Ellipsoid { semi_major, semi_minor } }
         } else {
             HorizontalCrs::Projected {
                 metres: projection.to_meter(),
@@ -157,7 +160,7 @@ impl Crs {
         Some(Self { horizontal: Some(horizontal), vertical })
     }
 
-    /// WKT of any dialect, a PROJ string, `EPSG:2227+6360`, or ArcInfo's list of keywords.
+    /// Parses WKT of any dialect, a PROJ string, `EPSG:2227+6360`, or ArcInfo's list of keywords.
     pub fn parse(text: &str) -> Option<Self> {
         let text = text.trim();
         if text.contains('[') {
@@ -166,7 +169,9 @@ impl Crs {
         if text.contains("+proj=") {
             return Self::from_proj_string(text);
         }
-        if let Some((_, codes)) = text.split_once(':').filter(|_| !text.contains('\n')) {
+        if !text.contains('\n')
+            && let Some((_, codes)) = text.split_once(':')
+        {
             let mut systems = codes.splitn(2, '+').map(|code| Self::from_epsg(code.trim().parse().ok()?));
             return systems.try_fold(Self::default(), |crs, next| Some(crs.or(next?)));
         }

@@ -1,4 +1,4 @@
-//! Telling what a file is: by its first bytes, and else by its name.
+//! Detects a file's format from its signature, or else from its name.
 
 use image::ImageFormat;
 
@@ -14,11 +14,11 @@ pub(crate) enum RasterFormat {
     Tiff,
     Exr,
     Ascii,
-    /// Samples that an ESRI `.hdr` describes.
+    /// A binary grid described by an ESRI `.hdr`.
     Ehdr,
     Bt,
     Srtm,
-    /// With the depth that its extension names.
+    /// Headerless samples, with the depth that the extension implies, if any.
     Raw(Option<RawDepth>),
     Zip,
     Gzip,
@@ -59,15 +59,15 @@ impl RasterFormat {
     }
 
     pub fn image_extensions() -> Vec<&'static str> {
-        Self::extensions().filter(|(_, kind)| kind.is_image()).map(|(extension, _)| extension).collect()
+        Self::extensions().filter(|(_, format)| format.is_image()).map(|(extension, _)| extension).collect()
     }
 
     pub fn from_file_name(name: &str) -> Option<Self> {
         let extension = split_name(name).1;
-        Self::extensions().find(|(known, _)| *known == extension).map(|(_, kind)| kind)
+        Self::extensions().find(|(known, _)| *known == extension).map(|(_, format)| format)
     }
 
-    /// Whether textures come as this kind.
+    /// Whether this format is used for textures.
     pub fn is_image(self) -> bool {
         matches!(self, Self::Image(_) | Self::Tiff | Self::Exr)
     }
@@ -97,7 +97,7 @@ impl RasterFormat {
         })
     }
 
-    /// A file of no known kind is taken for [`Kind::Ehdr`], whose reader refuses one without a header.
+    /// An unrecognised file is assumed to be [`Self::Ehdr`], whose reader rejects it if it has no header.
     pub fn detect(input: &mut RasterInput) -> Result<Self> {
         ensure!(input.length > 0, "it is empty");
         let start = input.peek(1024)?;

@@ -18,8 +18,9 @@ struct EhdrLayout {
     size: USizeVec2,
     bands: usize,
     sample: SampleFormat,
-    /// The bytes before the first sample, and from one column, row and band to the next.
+    /// The number of bytes before the first sample.
     skip: usize,
+    /// The bytes from one column, row and band to the next.
     strides: [usize; 3],
     metadata: RasterMetadata,
 }
@@ -44,7 +45,8 @@ fn stated_order(header: &EsriHeader) -> Result<Option<ByteOrder>> {
 impl EhdrLayout {
     fn of(header: &EsriHeader, extension: &str, order: ByteOrder) -> Result<Self> {
         let word = |key: &str| header.0.get(key).map(String::as_str);
-        let (size, bands) = (header.size()?, header.count("nbands")?.unwrap_or(1));
+        let size = header.size()?;
+        let bands = header.count("nbands")?.unwrap_or(1);
         bands::check_count(bands)?;
         check_size(size, 1)?;
         // A GridFloat header has no `nbits`, and names its byte order in full.
@@ -56,13 +58,14 @@ impl EhdrLayout {
             Some("unsignedint") => NumberKind::Unsigned,
             Some(other) => return Err(Error::new(format_args!("`pixeltype` cannot be `{other:.20}`"))),
             None if is_float && bits >= 32 => NumberKind::Float,
-            // The specification says unsigned, but SRTM and GTOPO30 say nothing, and are signed.
+            // The specification defaults to unsigned, but SRTM and GTOPO30 omit the type and are signed.
             None if bits > 8 => NumberKind::Signed,
             None => NumberKind::Unsigned,
         };
         let sample = SampleFormat::new(number, bits, order)?;
-        let (bytes, row) = (sample.bytes, size.x * sample.bytes);
-        let padded = |key: &str, least: usize| Ok::<_, Error>(header.count(key)?.unwrap_or(0).max(least));
+        let bytes = sample.bytes;
+        let row = size.x * sample.bytes;
+        let padded = |key: &str, min: usize| Ok::<_, Error>(header.count(key)?.unwrap_or(0).max(min));
         let by_name = if matches!(extension, "bip" | "bsq") { extension } else { "bil" };
         let strides = match word("layout").or(word("interleaving")).unwrap_or(by_name) {
             "bil" => {
@@ -104,9 +107,11 @@ pub(super) fn decode(
     let order = options.byte_order.or(stated_order(&header).map_err(|cause| sidecar.error(cause))?);
     let layout = EhdrLayout::of(&header, &extension, order.unwrap_or(ByteOrder::Little));
     let layout = layout.map_err(|cause| sidecar.error(cause))?;
-    let (size, sample) = (layout.size, layout.sample);
+    let size = layout.size;
+    let sample = layout.sample;
     let needed = layout.offset(size.x - 1, size.y - 1, layout.bands - 1) + sample.bytes as u64;
-    let (length, bits) = (input.length, 8 * sample.bytes);
+    let length = input.length;
+    let bits = 8 * sample.bytes;
     ensure!(
         length >= needed,
         "it is truncated: it has {length} of the {needed} bytes that its header calls for"
@@ -118,11 +123,11 @@ pub(super) fn decode(
         size.y
     );
 
-    let choice = bands::choose((0..layout.bands).map(bands::numbered).collect(), options.bands)?;
-    let mut raster = sample.allocate_raster(size, choice.kept.len())?;
-    let mut rows = vec![vec![0; (size.x - 1) * layout.strides[0] + sample.bytes]; choice.kept.len()];
+    let selection = bands::choose((0..layout.bands).map(bands::numbered).collect(), options.bands)?;
+    let mut raster = sample.allocate_raster(size, selection.kept.len())?;
+    let mut rows = vec![vec![0; (size.x - 1) * layout.strides[0] + sample.bytes]; selection.kept.len()];
     for y in 0..size.y {
-        for (row, &band) in rows.iter_mut().zip(&choice.kept) {
+        for (row, &band) in rows.iter_mut().zip(&selection.kept) {
             input.read_at(layout.offset(0, y, band), row).map_err(damaged)?;
         }
         let pixel = |x: usize| rows.iter().map(move |row| &row[x * layout.strides[0]..][..sample.bytes]);
@@ -134,7 +139,7 @@ pub(super) fn decode(
         raster.assumed_order = Some(ByteOrder::Little);
     }
     raster.scale = Some(HeightScale::METRES);
-    let metadata = RasterMetadata { band: choice.kept[0], ..layout.metadata };
-    choice.apply_to(&mut raster);
+    let metadata = RasterMetadata { band: selection.kept[0], ..layout.metadata };
+    selection.apply_to(&mut raster);
     Ok((raster, metadata))
 }

@@ -1,4 +1,4 @@
-//! The header that ESRI's ASCII grid has at its top, and its binary grids in a `.hdr`.
+//! The ESRI grid header, found at the top of an ASCII grid or in a binary grid's `.hdr`.
 
 use std::collections::BTreeMap;
 
@@ -7,17 +7,17 @@ use glam::{DAffine2, DVec2, USizeVec2};
 use super::RasterMetadata;
 use crate::error::{Error, Result, ensure};
 
-/// With a decimal point or a decimal comma.
+/// Parses a number with a decimal point or a decimal comma.
 pub(super) fn number(word: &str) -> Option<f64> {
     word.parse().or_else(|_| word.replace(',', ".").parse()).ok()
 }
 
-/// Its keys are in lower case.
+/// The header's values, by lower-case key.
 #[derive(Default)]
 pub(super) struct EsriHeader(pub BTreeMap<String, String>);
 
 impl EsriHeader {
-    /// The value of the first of these keys that it has.
+    /// The value of the first of these keys that is present.
     pub fn number(&self, keys: &[&str]) -> Result<Option<f64>> {
         let Some((key, text)) = keys.iter().find_map(|&key| self.0.get_key_value(key)) else {
             return Ok(None);
@@ -49,7 +49,7 @@ impl EsriHeader {
         let mut transform = None;
         if let Some(cell) = cell.map(DVec2::from) {
             ensure!(cell.is_finite() && cell.min_element() > 0.0, "its `cellsize` must be more than 0");
-            // Only the latitude matters, so a corner and the middle of its cell are not told apart.
+            // Only the latitude matters, so a cell's corner and its centre are not distinguished.
             let west = self.number(&["xllcorner", "xllcenter", "xllcentre", "ulxmap"])?.unwrap_or(0.0);
             let south = self.number(&["yllcorner", "yllcenter", "yllcentre"])?.unwrap_or(0.0);
             let north = self.number(&["ulymap"])?.unwrap_or(south + cell.y * self.size()?.y as f64);

@@ -1,4 +1,4 @@
-//! What GeoTIFF's keys and GDAL's tags say of a TIFF's cells and heights.
+//! Reads a TIFF's georeferencing and height scale from GeoTIFF keys and GDAL's tags.
 
 use glam::{DAffine2, DVec2};
 use tiff_reader::Ifd;
@@ -48,7 +48,7 @@ const USER_DEFINED: u16 = 32767;
 const MERCATOR: u16 = 7;
 const EQUIRECTANGULAR: u16 = 17;
 
-/// One of GDAL's notes on a band.
+/// One item of GDAL's per-band metadata.
 struct GdalMetadataItem {
     band: usize,
     role: String,
@@ -81,7 +81,7 @@ impl<'a> GeoTiffTags<'a> {
         self.image.tag(tag).and_then(|tag| tag.value.as_f64_vec()).unwrap_or_default()
     }
 
-    /// The tag that holds a key's value, how many values it has, and the value or its place in that tag.
+    /// A key's directory entry: the tag that holds its value, the count, and the value or its offset in that tag.
     fn entry(&self, key: u16) -> Option<[u16; 3]> {
         let directory = self.image.tag(KEY_DIRECTORY)?.value.as_u16_slice()?;
         let [_, rest @ ..] = directory.as_chunks::<4>().0.iter().skip(1).find(|entry| entry[0] == key)?;
@@ -138,29 +138,29 @@ impl<'a> GeoTiffTags<'a> {
         [key::PROJECTED_CITATION, key::CITATION].into_iter().filter_map(|key| self.text(key))
     }
 
-    /// ArcGIS writes a system that the keys cannot hold into a citation.
+    /// The CRS that ArcGIS writes into a citation when the keys cannot express it.
     fn esri(&self) -> Option<Crs> {
         self.citations().find_map(|citation| Crs::parse(citation.split_once("ESRI PE String = ")?.1))
     }
 
     fn ellipsoid(&self) -> Ellipsoid {
-        let own = self.number(key::SEMI_MAJOR_AXIS).map(|radius| {
+        let explicit = self.number(key::SEMI_MAJOR_AXIS).map(|semi_major| {
             let flattened =
-                || Ellipsoid::flattened(radius, self.number(key::INVERSE_FLATTENING).unwrap_or(0.0));
+                || Ellipsoid::flattened(semi_major, self.number(key::INVERSE_FLATTENING).unwrap_or(0.0));
             self.number(key::SEMI_MINOR_AXIS)
-                .map_or_else(flattened, |polar| Ellipsoid { semi_major: radius, semi_minor: polar })
+                .map_or_else(flattened, |semi_minor| Ellipsoid { semi_major, semi_minor })
         });
         let coded = || match self.epsg(key::GEODETIC_CRS)?.horizontal? {
             HorizontalCrs::Geographic { ellipsoid, .. } => Some(ellipsoid),
             HorizontalCrs::Projected { .. } => None,
         };
-        own.or_else(coded).unwrap_or(Ellipsoid::WGS_84)
+        explicit.or_else(coded).unwrap_or(Ellipsoid::WGS_84)
     }
 
-    /// A projection that is given by its parameters, if it is one that stretches the land.
+    /// A user-defined projection, if it is cylindrical and so distorts the terrain's size.
     fn cylindrical_projection(&self, metres: f64) -> Option<HorizontalCrs> {
-        let (parallel, Ellipsoid { semi_major: radius, semi_minor: polar }) =
-            (self.number(key::STANDARD_PARALLEL), self.ellipsoid());
+        let parallel = self.number(key::STANDARD_PARALLEL);
+        let Ellipsoid { semi_major, semi_minor } = self.ellipsoid();
         let number = |key| self.number(key).unwrap_or(0.0);
         let method = match (self.code(key::METHOD)?, parallel) {
             (MERCATOR, Some(parallel)) => format!("merc +lat_ts={parallel}"),
@@ -175,13 +175,15 @@ impl<'a> GeoTiffTags<'a> {
             _ => return None,
         };
         let [east, north] = [key::FALSE_EASTING, key::FALSE_NORTHING].map(|key| number(key) * metres);
-        let text =
-            format!("+proj={method} +x_0={east} +y_0={north} +a={radius} +b={polar} +to_meter={metres}");
+        let text = format!(
+            "+proj={method} +x_0={east} +y_0={north} +a={semi_major} +b={semi_minor} +to_meter={metres}"
+        );
         Crs::parse(&text)?.horizontal
     }
 
     fn horizontal(&self, notes: &mut Vec<ImportNote>) -> Option<HorizontalCrs> {
-        let (model, code) = (self.code(key::MODEL_TYPE), self.code(key::PROJECTED_CRS));
+        let model = self.code(key::MODEL_TYPE);
+        let code = self.code(key::PROJECTED_CRS);
         if model == Some(GEOGRAPHIC)
             || (model, code) == (None, None) && self.code(key::GEODETIC_CRS).is_some()
         {
@@ -196,7 +198,7 @@ impl<'a> GeoTiffTags<'a> {
         let stated = self.code(key::LINEAR_UNIT).and_then(unit::metres_of_code);
         let stated = stated.or(self.number(key::LINEAR_UNIT_SIZE).filter(|&metres| metres > 0.0));
         match self.epsg(key::PROJECTED_CRS).or_else(|| self.esri()).and_then(|crs| crs.horizontal) {
-            // A unit beside a code overrides the code's.
+            // An explicit unit overrides that of the EPSG code.
             Some(HorizontalCrs::Projected { metres, stretch }) => {
                 return Some(HorizontalCrs::Projected { metres: stated.unwrap_or(metres), stretch });
             }
@@ -223,12 +225,12 @@ impl<'a> GeoTiffTags<'a> {
         Some(VerticalCrs { metres, is_depth: known.is_some_and(|known| known.is_depth) })
     }
 
-    /// With a vertical system, GDAL keeps a band's scale and offset in the third of each coordinate.
+    /// With a vertical CRS, GDAL stores a band's scale and offset in the z of the pixel scale and tie point.
     fn scale_and_offset(&self) -> Option<(f64, f64)> {
         self.entry(key::VERTICAL_CRS).or(self.entry(key::VERTICAL_UNIT))?;
         match (&self.numbers(PIXEL_SCALE)[..], &self.numbers(TIE_POINTS)[..]) {
-            (&[_, _, scale], &[_, _, code, _, _, height]) if scale != 0.0 => {
-                Some((scale, height - code * scale))
+            (&[_, _, scale], &[_, _, value, _, _, height]) if scale != 0.0 => {
+                Some((scale, height - value * scale))
             }
             _ => None,
         }

@@ -1,4 +1,4 @@
-//! Where a reader gets its bytes.
+//! The byte sources that raster readers use.
 
 use std::io::{BufRead, Cursor, Read, Seek};
 
@@ -11,7 +11,7 @@ impl<T: BufRead + Seek + Send> SeekableStream for T {}
 
 pub(crate) struct RasterInput {
     pub name: String,
-    /// As the user gave it. Empty in an archive.
+    /// The path as the user gave it, or empty for a file in an archive.
     pub path: String,
     pub length: u64,
     pub stream: Box<dyn SeekableStream>,
@@ -19,7 +19,7 @@ pub(crate) struct RasterInput {
 
 /// A folder or an archive, in which a file's sidecars are looked for.
 pub(crate) trait SidecarSource {
-    /// In any letter case.
+    /// Opens a file by name, ignoring case.
     fn open(&mut self, name: &str) -> Result<Option<RasterInput>>;
 }
 
@@ -37,7 +37,7 @@ pub(super) fn split_name(name: &str) -> (&str, String) {
     dot.map_or((name, String::new()), |(stem, extension)| (stem, extension.to_lowercase()))
 }
 
-/// A path as one word of a command.
+/// Quotes a path as a single shell argument.
 fn quoted(path: &str) -> String {
     let path = if path.starts_with('-') { format!("./{path}") } else { path.to_owned() };
     if cfg!(windows) {
@@ -47,7 +47,7 @@ fn quoted(path: &str) -> String {
     shlex::try_quote(&path).map_or_else(|_| "FILE".into(), Into::into)
 }
 
-/// Refuses a file, with the command that makes a GeoTIFF of it.
+/// An error for an unsupported file, with the GDAL command that converts it to GeoTIFF.
 pub(super) fn needs_converting(path: &str, cause: impl std::fmt::Display) -> Error {
     if path.is_empty() {
         return Error::new(format_args!("{cause}. Unpack it, and import that"));
@@ -67,7 +67,7 @@ impl RasterInput {
         }
     }
 
-    /// Up to so many of its first bytes. It can then be read from its start.
+    /// Reads up to `count` bytes from the start, then rewinds.
     pub fn peek(&mut self, count: u64) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         self.stream.by_ref().take(count).read_to_end(&mut bytes).map_err(damaged)?;
@@ -75,7 +75,7 @@ impl RasterInput {
         Ok(bytes)
     }
 
-    /// Keeps what is buffered, if the place is in it.
+    /// Reads at an offset, keeping the stream's buffer if the offset is within it.
     pub(super) fn read_at(&mut self, offset: u64, bytes: &mut [u8]) -> std::io::Result<()> {
         let here = self.stream.stream_position()?;
         self.stream.seek_relative(offset.wrapping_sub(here).cast_signed())?;

@@ -1,4 +1,4 @@
-//! RAW files, which are nothing but samples, so their size, depth and byte order must be worked out.
+//! Reads headerless RAW files, whose size, depth and byte order have to be inferred.
 
 use std::fmt::{self, Display};
 
@@ -10,12 +10,12 @@ use crate::error::{Error, Result};
 use crate::formats::ImportNote;
 use crate::formats::note::{BYTE_ORDER, RAW_SIZE};
 
-/// So much of a file's middle shows which layout is likely.
+/// The number of bytes from a file's middle that are used to guess its layout.
 const EXCERPT_BYTES: u64 = 1 << 20;
-/// A smaller file may be smoother the wrong way round by chance.
+/// A smaller file may by chance look smoother in the wrong byte order.
 const MIN_BYTES_TO_GUESS_ORDER: usize = 512;
 const CANDIDATES_PER_DEPTH: usize = 3;
-/// The most that an offer is wider than high, or higher than wide.
+/// The maximum ratio of a candidate layout's longer side to its shorter.
 const MAX_ASPECT_RATIO: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +26,7 @@ pub(crate) enum RawDepth {
 }
 
 impl RawDepth {
-    /// The likeliest first.
+    /// Every depth, the most likely first.
     const ALL: [Self; 3] = [Self::U16, Self::F32, Self::U8];
 
     pub fn bytes(self) -> usize {
@@ -58,7 +58,7 @@ impl Display for RawLayout {
     }
 }
 
-/// Some samples from the middle of a file, since its edges are often level sea.
+/// Bytes from the middle of a file, since its edges are often flat sea.
 struct Excerpt(Vec<u8>);
 
 impl Excerpt {
@@ -74,7 +74,7 @@ impl Excerpt {
         Ok(self.0.chunks_exact(depth.bytes()).map(|bytes| sample.value(bytes)).collect())
     }
 
-    /// Little-endian, unless it is far smoother the other way.
+    /// Assumes little-endian, unless the data is far smoother as big-endian.
     fn likely_order(&self, depth: RawDepth) -> Result<ByteOrder> {
         let noise = |order| {
             let values = self.values(depth, order)?;
@@ -82,7 +82,7 @@ impl Excerpt {
             let odd = values.iter().filter(|value| **value != 0.0 && !(1e-9..1e9).contains(&value.abs()));
             Ok::<_, Error>(if depth == RawDepth::F32 { odd.count() as f64 } else { roughness(&values, 1) })
         };
-        // Eight bits in the high byte are smoother when swapped, and are no noise as they are.
+        // 8-bit data in the high byte looks smoother when swapped, but is valid as it is.
         let has_both_bytes =
             self.0.iter().step_by(2).any(|&byte| byte != 0) && self.0.len() >= MIN_BYTES_TO_GUESS_ORDER;
         let may_be_big = depth == RawDepth::F32 || has_both_bytes;
@@ -95,15 +95,17 @@ impl Excerpt {
     }
 }
 
-/// The mean difference between values so far apart. Land changes little from one row to the next.
-fn roughness(values: &[f32], apart: usize) -> f64 {
-    let steps = values.iter().zip(values.iter().skip(apart)).map(|(one, next)| f64::from((one - next).abs()));
-    steps.filter(|step| *step < 1e6).sum::<f64>() / values.len().saturating_sub(apart).max(1) as f64
+/// The mean difference between values `stride` apart. Terrain changes little from one row to the next.
+fn roughness(values: &[f32], stride: usize) -> f64 {
+    let steps =
+        values.iter().zip(values.iter().skip(stride)).map(|(one, next)| f64::from((one - next).abs()));
+    steps.filter(|step| *step < 1e6).sum::<f64>() / values.len().saturating_sub(stride).max(1) as f64
 }
 
-/// The sizes that take exactly the file's length, the smoothest first, and of those the squarest.
+/// The layouts that match the file's length exactly, sorted by smoothness and then by squareness.
 fn fitting_layouts(length: u64, depth: RawDepth, excerpt: &Excerpt) -> Result<Vec<RawLayout>> {
-    let (count, values) = (length as usize / depth.bytes(), excerpt.likely_values(depth)?);
+    let count = length as usize / depth.bytes();
+    let values = excerpt.likely_values(depth)?;
     let sizes = (2..=MAX_SIDE).map(|columns| USizeVec2::new(columns, count / columns)).filter(|size| {
         (size.element_product() * depth.bytes()) as u64 == length
             && (2..=MAX_SIDE).contains(&size.y)
@@ -116,7 +118,7 @@ fn fitting_layouts(length: u64, depth: RawDepth, excerpt: &Excerpt) -> Result<Ve
     Ok(sizes.into_iter().take(CANDIDATES_PER_DEPTH).map(|(_, size)| RawLayout { size, depth }).collect())
 }
 
-/// The likely layouts of a file of this depth, or of any.
+/// The likely layouts of a file at this depth, or at any depth if `None`.
 pub(crate) fn candidate_layouts(depth: Option<RawDepth>, input: &mut RasterInput) -> Result<Vec<RawLayout>> {
     let excerpt = Excerpt::of(input)?;
     let depths = RawDepth::ALL.into_iter().filter(|other| depth.is_none_or(|depth| depth == *other));
@@ -127,14 +129,15 @@ pub(crate) fn candidate_layouts(depth: Option<RawDepth>, input: &mut RasterInput
 }
 
 fn size_error(cause: &str, depth: Option<RawDepth>, input: &mut RasterInput) -> Result<Error> {
-    let (own, others): (Vec<RawLayout>, _) = candidate_layouts(None, input)?
+    let (same_depth, others): (Vec<RawLayout>, _) = candidate_layouts(None, input)?
         .into_iter()
-        .partition(|offer| depth.is_none_or(|depth| depth == offer.depth));
-    let list = |offers: &[RawLayout]| Vec::from_iter(offers.iter().map(RawLayout::to_string)).join(", ");
+        .partition(|candidate| depth.is_none_or(|depth| depth == candidate.depth));
+    let list =
+        |candidates: &[RawLayout]| Vec::from_iter(candidates.iter().map(RawLayout::to_string)).join(", ");
     Ok(Error::naming_flags(|flag| {
         let mut message = format!("{cause}. Unless it is truncated, give its size{}", flag(RAW_SIZE));
-        if !own.is_empty() {
-            message += &format!(". These would fit: {}", list(&own));
+        if !same_depth.is_empty() {
+            message += &format!(". These would fit: {}", list(&same_depth));
         }
         if !others.is_empty() {
             message += &format!(". Renamed to .raw, it could be {}", list(&others));
@@ -147,15 +150,18 @@ fn layout(depth: Option<RawDepth>, input: &mut RasterInput, given: Option<(u32, 
     let length = input.length;
     let depths = match depth {
         Some(depth) => &[depth][..],
-        // A square of even side in bytes is also a square of floats, and a cut file of words may be one too.
+        // An 8-bit square of even side is also a square of floats, and a truncated 16-bit file may be one too.
         None if given.is_none() && length.is_multiple_of(2) => &[RawDepth::U16],
         None => &RawDepth::ALL,
     };
     let given = given.map(|size| UVec2::from(size).as_usizevec2());
-    given.map_or(Ok(()), |size| check_size(size, 1))?;
+    if let Some(size) = given {
+        check_size(size, 1)?;
+    }
     let square = |depth: RawDepth| USizeVec2::splat((length as usize / depth.bytes()).isqrt());
     let mut layouts = depths.iter().map(|&depth| RawLayout { size: given.unwrap_or(square(depth)), depth });
-    if let Some(found) = layouts.find(|own| (own.size.element_product() * own.depth.bytes()) as u64 == length)
+    if let Some(found) = layouts
+        .find(|candidate| (candidate.size.element_product() * candidate.depth.bytes()) as u64 == length)
     {
         return Ok(found);
     }
@@ -175,7 +181,8 @@ pub(super) fn decode(
     options: RasterOptions,
 ) -> Result<DecodedRaster> {
     let RawLayout { size, depth } = layout(depth, &mut input, options.raw_size)?;
-    let (excerpt, length) = (Excerpt::of(&mut input)?, input.length);
+    let excerpt = Excerpt::of(&mut input)?;
+    let length = input.length;
     let order = options.byte_order.map_or_else(|| excerpt.likely_order(depth), Ok)?;
     let mut raster = depth.sample(order)?.read(size, input.stream)?;
     if options.raw_size.is_none() {
@@ -190,12 +197,12 @@ pub(super) fn decode(
         raster.notes.push(ImportNote::with_option(RAW_SIZE, assumed));
     }
     if options.byte_order.is_none() && depth != RawDepth::U8 {
-        let said = if order == ByteOrder::Big {
+        let text = if order == ByteOrder::Big {
             "It is read as big-endian, since as little-endian it would be noise"
         } else {
             "It is read as little-endian"
         };
-        raster.notes.push(ImportNote::with_option(BYTE_ORDER, said));
+        raster.notes.push(ImportNote::with_option(BYTE_ORDER, text));
         raster.assumed_order = Some(order);
     }
     Ok((raster, RasterMetadata::default()))

@@ -1,4 +1,4 @@
-//! The numbers that a file holds, before they mean heights or paint.
+//! A file's raw sample values, before they are interpreted as heights or weights.
 
 use std::io::Read;
 
@@ -8,29 +8,29 @@ use glam::USizeVec2;
 use super::{ByteOrder, HeightScale, Raster, check_size, damaged};
 use crate::error::{Error, Result, ensure};
 
-/// Kept as narrow as the file has them, since a large heightmap is most of an import's memory.
+/// Samples kept in the file's own width, since a large heightmap dominates an import's memory use.
 #[derive(Clone)]
 pub(in crate::formats) enum SampleBuffer {
     U8(Vec<u8>),
     U16(Vec<u16>),
-    /// NaN in a void.
+    /// Voids are NaN.
     F32(Vec<f32>),
 }
 
 impl SampleBuffer {
     pub fn len(&self) -> usize {
         match self {
-            Self::U8(codes) => codes.len(),
-            Self::U16(codes) => codes.len(),
-            Self::F32(codes) => codes.len(),
+            Self::U8(values) => values.len(),
+            Self::U16(values) => values.len(),
+            Self::F32(values) => values.len(),
         }
     }
 
     pub fn at(&self, index: usize) -> f32 {
         match self {
-            Self::U8(codes) => codes[index].into(),
-            Self::U16(codes) => codes[index].into(),
-            Self::F32(codes) => codes[index],
+            Self::U8(values) => values[index].into(),
+            Self::U16(values) => values[index].into(),
+            Self::F32(values) => values[index],
         }
     }
 
@@ -38,23 +38,23 @@ impl SampleBuffer {
         (0..self.len()).map(|index| self.at(index))
     }
 
-    /// Others of the same width.
-    pub fn collect_same_type(&self, codes: impl Iterator<Item = f32>) -> Self {
+    /// Collects values into a new buffer of the same type as this one.
+    pub fn collect_same_type(&self, values: impl Iterator<Item = f32>) -> Self {
         match self {
-            Self::U8(_) => Self::U8(codes.map(|code| (code + 0.5) as u8).collect()),
-            Self::U16(_) => Self::U16(codes.map(|code| (code + 0.5) as u16).collect()),
-            Self::F32(_) => Self::F32(codes.collect()),
+            Self::U8(_) => Self::U8(values.map(|value| (value + 0.5) as u8).collect()),
+            Self::U16(_) => Self::U16(values.map(|value| (value + 0.5) as u16).collect()),
+            Self::F32(_) => Self::F32(values.collect()),
         }
     }
 
-    /// The least and the most, voids aside.
+    /// The minimum and maximum, ignoring voids.
     pub fn range(&self) -> (f32, f32) {
         if let Self::U16(words) = self {
-            let (least, most) =
+            let (min, max) =
                 words.iter().fold((u16::MAX, 0), |(low, high), &word| (low.min(word), high.max(word)));
-            return (least.into(), most.into());
+            return (min.into(), max.into());
         }
-        self.iter().fold((f32::MAX, f32::MIN), |(least, most), code| (least.min(code), most.max(code)))
+        self.iter().fold((f32::MAX, f32::MIN), |(min, max), value| (min.min(value), max.max(value)))
     }
 }
 
@@ -62,14 +62,14 @@ pub(super) fn out_of_memory(bytes: usize) -> Error {
     Error::new(format_args!("there is no memory for its {} MB of samples", bytes >> 20))
 }
 
-/// Room that is not touched until it is filled, so a header that lies costs nothing.
+/// Reserves memory without touching it, so a header that overstates its size costs nothing.
 fn try_with_capacity<T>(count: usize) -> Result<Vec<T>> {
-    let mut room = Vec::new();
-    room.try_reserve_exact(count).map_err(|_| out_of_memory(count * size_of::<T>()))?;
-    Ok(room)
+    let mut buffer = Vec::new();
+    buffer.try_reserve_exact(count).map_err(|_| out_of_memory(count * size_of::<T>()))?;
+    Ok(buffer)
 }
 
-/// As [`room`], for a decoder that fills it in any order.
+/// Like [`try_with_capacity`], but zeroed, for a decoder that writes in any order.
 pub(super) fn try_zeroed<T: bytemuck::Zeroable>(count: usize) -> Result<Vec<T>> {
     bytemuck::allocation::try_zeroed_vec(count).map_err(|()| out_of_memory(count * size_of::<T>()))
 }
@@ -81,7 +81,7 @@ pub(super) enum NumberKind {
     Float,
 }
 
-/// How a file stores one code.
+/// How a file stores one sample.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct SampleFormat {
     number: NumberKind,
@@ -91,9 +91,9 @@ pub(super) struct SampleFormat {
 
 impl SampleFormat {
     pub fn new(number: NumberKind, bits: usize, order: ByteOrder) -> Result<Self> {
-        let least = if number == NumberKind::Float { 16 } else { 8 };
+        let min = if number == NumberKind::Float { 16 } else { 8 };
         ensure!(
-            bits.is_power_of_two() && (least..=64).contains(&bits),
+            bits.is_power_of_two() && (min..=64).contains(&bits),
             "its samples have {bits} bits, not 8, 16, 32 or 64"
         );
         Ok(Self { number, bytes: bits / 8, order })
@@ -108,47 +108,49 @@ impl SampleFormat {
     }
 
     pub fn value(self, bytes: &[u8]) -> f32 {
-        let (bits, spare) = (self.bits(bytes), 64 - 8 * self.bytes);
+        let bits = self.bits(bytes);
+        let unused_bits = 64 - 8 * self.bytes;
         match (self.number, self.bytes) {
             (NumberKind::Unsigned, _) => bits as f32,
-            (NumberKind::Signed, _) => ((bits << spare).cast_signed() >> spare) as f32,
+            (NumberKind::Signed, _) => ((bits << unused_bits).cast_signed() >> unused_bits) as f32,
             (NumberKind::Float, 2) => f16::from_bits(bits as u16).to_f32(),
             (NumberKind::Float, 4) => f32::from_bits(bits as u32),
             (NumberKind::Float, _) => f64::from_bits(bits) as f32,
         }
     }
 
-    /// With room for its codes, and none yet. Signed integers are heights, since no picture has them.
+    /// An empty raster with capacity for its samples. Signed integers are heights, since no image uses them.
     pub fn allocate_raster(self, size: USizeVec2, channels: usize) -> Result<Raster> {
         let count = size.element_product() * channels;
         let is_narrow = self.number == NumberKind::Unsigned && self.bytes <= 2;
         check_size(size, channels * if is_narrow { self.bytes } else { size_of::<f32>() })?;
-        let codes = match self.bytes {
+        let values = match self.bytes {
             1 if is_narrow => SampleBuffer::U8(try_with_capacity(count)?),
             2 if is_narrow => SampleBuffer::U16(try_with_capacity(count)?),
             _ => SampleBuffer::F32(try_with_capacity(count)?),
         };
         let largest = u64::MAX >> (64 - 8 * self.bytes);
-        let (full, scale) = match self.number {
+        let (full_scale, scale) = match self.number {
             NumberKind::Unsigned => (largest as f64, None),
             NumberKind::Signed => ((largest / 2) as f64, Some(HeightScale::METRES)),
             NumberKind::Float => (1.0, None),
         };
-        Ok(Raster { full_scale: full, scale, ..Raster::new(size, codes) })
+        Ok(Raster { full_scale, scale, ..Raster::new(size, values) })
     }
 
-    pub fn append<'a>(self, samples: impl Iterator<Item = &'a [u8]>, codes: &mut SampleBuffer) {
-        match codes {
-            SampleBuffer::U8(codes) => codes.extend(samples.map(|bytes| bytes[0])),
-            SampleBuffer::U16(codes) => codes.extend(samples.map(|bytes| self.bits(bytes) as u16)),
-            SampleBuffer::F32(codes) => codes.extend(samples.map(|bytes| self.value(bytes))),
+    pub fn append<'a>(self, samples: impl Iterator<Item = &'a [u8]>, values: &mut SampleBuffer) {
+        match values {
+            SampleBuffer::U8(values) => values.extend(samples.map(|bytes| bytes[0])),
+            SampleBuffer::U16(values) => values.extend(samples.map(|bytes| self.bits(bytes) as u16)),
+            SampleBuffer::F32(values) => values.extend(samples.map(|bytes| self.value(bytes))),
         }
     }
 
-    /// One channel, with nothing between its rows.
+    /// Reads a single channel with no padding between rows.
     pub fn read(self, size: USizeVec2, mut file: impl Read) -> Result<Raster> {
         check_size(size, self.bytes)?;
-        let (mut raster, mut row) = (self.allocate_raster(size, 1)?, vec![0; size.x * self.bytes]);
+        let mut raster = self.allocate_raster(size, 1)?;
+        let mut row = vec![0; size.x * self.bytes];
         for _ in 0..size.y {
             file.read_exact(&mut row).map_err(damaged)?;
             self.append(row.chunks_exact(self.bytes), &mut raster.values);

@@ -20,7 +20,7 @@ const MAX_XML_DEPTH: usize = 64;
 pub(super) struct Sidecars<'a> {
     name: String,
     folder: &'a mut dyn SidecarSource,
-    /// The names of those that were found empty.
+    /// The names of the sidecars that turned out to be empty.
     empty: BTreeSet<String>,
 }
 
@@ -36,14 +36,14 @@ impl Sidecar {
 
     fn crs(&self, text: &str, notes: &mut Vec<ImportNote>) -> Crs {
         Crs::parse(text).unwrap_or_else(|| {
-            let said =
+            let message =
                 format!("The coordinate system in {} cannot be read, so its units are unknown", self.name);
-            notes.push(ImportNote::with_option(CELL, said));
+            notes.push(ImportNote::with_option(CELL, message));
             Crs::default()
         })
     }
 
-    /// A world file places the middle of the first pixel.
+    /// Parses a world file, whose origin is the centre of the first pixel.
     fn world_transform(&self) -> Result<DAffine2> {
         let numbers: Option<Vec<f64>> = self.text.split_whitespace().take(6).map(number).collect();
         let numbers = numbers.and_then(|numbers| <[f64; 6]>::try_from(numbers).ok());
@@ -51,12 +51,12 @@ impl Sidecar {
         Ok(DAffine2::from_cols_array(&numbers) * DAffine2::from_translation([-0.5; 2].into()))
     }
 
-    /// GDAL's persistent auxiliary metadata, which ArcGIS writes too.
+    /// Parses GDAL's persistent auxiliary metadata (PAM), which ArcGIS also writes.
     fn parse_aux_xml(&self, band: usize, notes: &mut Vec<ImportNote>) -> Result<RasterMetadata> {
         let xml = parse_xml(&self.text).map_err(|cause| self.error(cause))?;
         let root = xml.root_element();
         let band_number = (band + 1).to_string();
-        let own = root.children().find(|node| {
+        let band_node = root.children().find(|node| {
             node.has_tag_name("PAMRasterBand") && node.attribute("band").unwrap_or("1") == band_number
         });
         let text_of = |parent: Option<roxmltree::Node>, name: &str| {
@@ -65,7 +65,9 @@ impl Sidecar {
         };
         let not_a_number = |name: &str, text: &str| self.error(format_args!("its {name} is {text:?}"));
         let number_of = |name: &str| {
-            text_of(own, name).map(|text| number(&text).ok_or_else(|| not_a_number(name, &text))).transpose()
+            text_of(band_node, name)
+                .map(|text| number(&text).ok_or_else(|| not_a_number(name, &text)))
+                .transpose()
         };
         let transform = text_of(Some(root), "GeoTransform").map(|text| {
             match text.split(',').map(|word| number(word.trim())).collect::<Option<Vec<_>>>().as_deref() {
@@ -78,11 +80,11 @@ impl Sidecar {
             let is_unit = |node: &roxmltree::Node| {
                 node.attribute("key").is_some_and(|key| key.eq_ignore_ascii_case("units"))
             };
-            Some(own?.descendants().find(is_unit)?.text()?.trim().to_owned())
+            Some(band_node?.descendants().find(is_unit)?.text()?.trim().to_owned())
         };
         Ok(RasterMetadata {
             band,
-            // GDAL writes the identity for a raster that has no place.
+            // GDAL writes the identity for a raster that is not georeferenced.
             transform: transform.transpose()?.filter(|transform| *transform != DAffine2::IDENTITY),
             crs: text_of(Some(root), "SRS")
                 .or_else(esri)
@@ -91,12 +93,12 @@ impl Sidecar {
             no_data: number_of("NoDataValue")?,
             scale: number_of("Scale")?,
             offset: number_of("Offset")?,
-            unit: text_of(own, "UnitType").or_else(listed_unit),
+            unit: text_of(band_node, "UnitType").or_else(listed_unit),
         })
     }
 }
 
-/// The parser recurses, so deep nesting is refused first.
+/// Parses XML, rejecting deep nesting first because the parser is recursive.
 pub(super) fn parse_xml(text: &str) -> Result<roxmltree::Document<'_>> {
     let mut depth = 0_usize;
     for tag in text.split('<').skip(1) {
@@ -116,7 +118,7 @@ impl<'a> Sidecars<'a> {
         Self { name: name.into(), folder, empty: BTreeSet::new() }
     }
 
-    /// With this extension after the raster's own, or in its place. An empty file counts as none.
+    /// Reads the sidecar with this extension after the raster's own, or instead of it. An empty file counts as missing.
     pub fn text(&mut self, extension: &str) -> Result<Option<Sidecar>> {
         for stem in [&self.name, split_name(&self.name).0] {
             let Some(mut input) = self.folder.open(&format!("{stem}.{extension}"))? else { continue };
@@ -137,16 +139,19 @@ impl<'a> Sidecars<'a> {
     }
 
     fn world_file(&mut self) -> Result<Option<Sidecar>> {
-        let own = split_name(&self.name).1;
-        let short =
-            String::from_iter([own.chars().next(), own.chars().last(), Some('w')].into_iter().flatten());
-        [short, own + "w", "wld".into()]
+        let raster_extension = split_name(&self.name).1;
+        let short = String::from_iter(
+            [raster_extension.chars().next(), raster_extension.chars().last(), Some('w')]
+                .into_iter()
+                .flatten(),
+        );
+        [short, raster_extension + "w", "wld".into()]
             .iter()
             .find_map(|extension| self.text(extension).transpose())
             .transpose()
     }
 
-    /// As in GDAL, an `.aux.xml` overrides what the file says, and the others fill in what it leaves open.
+    /// As in GDAL, an `.aux.xml` overrides the file's own metadata, and the other sidecars only fill gaps.
     pub fn merge_metadata(
         &mut self,
         mut metadata: RasterMetadata,
@@ -165,9 +170,9 @@ impl<'a> Sidecars<'a> {
             metadata.crs = metadata.crs.or(sidecar.crs(&sidecar.text, notes));
         }
         notes.extend(
-            self.empty
-                .iter()
-                .map(|name| ImportNote::new(format!("{name} beside it is empty, so what it said is lost"))),
+            self.empty.iter().map(|name| {
+                ImportNote::new(format!("{name} beside it is empty, so its metadata is missing"))
+            }),
         );
         Ok(metadata)
     }

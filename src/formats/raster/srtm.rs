@@ -1,4 +1,4 @@
-//! SRTM's `.hgt`: one degree square, whose place is in its name.
+//! Reads SRTM's `.hgt`: a tile of one square degree, whose coordinates are in its name.
 
 use glam::{DAffine2, DVec2, USizeVec2};
 
@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::formats::ImportNote;
 use crate::formats::note::CELL;
 
-/// Of the south edge, from a name such as `N44W072`.
+/// The latitude of the south edge, from a name such as `N44W072`.
 fn latitude(name: &str) -> Option<f64> {
     name.to_ascii_uppercase().as_bytes().windows(4).rev().find_map(|code| {
         let &[side @ (b'N' | b'S'), tens @ b'0'..=b'8', ones @ b'0'..=b'9', b'E' | b'W'] = code else {
@@ -29,7 +29,7 @@ fn size(length: u64) -> Option<USizeVec2> {
     }
 }
 
-/// Whether it has the name and the size of a tile, whatever its extension.
+/// Whether a file has the name and size of an SRTM tile, whatever its extension.
 pub(super) fn is_tile(input: &RasterInput) -> bool {
     latitude(&input.name).is_some() && size(input.length).is_some_and(|size| [1201, 3601].contains(&size.y))
 }
@@ -41,7 +41,8 @@ pub(super) fn decode(input: RasterInput) -> Result<DecodedRaster> {
     })?;
     let mut raster = SampleFormat::new(NumberKind::Signed, 16, ByteOrder::Big)?.read(size, input.stream)?;
     let middle = latitude(&input.name).map(|south| south + 0.5).unwrap_or_else(|| {
-        let assumed = "Its name gives no place, as N44W072 would, so it is assumed to lie on the equator";
+        let assumed =
+            "Its name gives no coordinates, as N44W072 would, so it is assumed to lie on the equator";
         raster.notes.push(ImportNote::with_option(CELL, assumed));
         0.0
     });

@@ -33,19 +33,19 @@ impl TestFiles {
         Raster::decode(self.open(name)?.unwrap(), self, options)
     }
 
-    fn land(mut self, name: &str) -> Result<TestTerrain> {
+    fn terrain(mut self, name: &str) -> Result<TestTerrain> {
         let raster = self.raster(name, RasterOptions::default())?;
         let heightmap = Heightmap::new(raster, &HeightmapOptions::default(), &Progress::default())?;
-        let relief = ScaledHeightmap::new(&heightmap, HeightmapScaling::default(), 1.0)?;
-        let (size, cell) = (relief.samples(), relief.cell_size);
+        let scaled = ScaledHeightmap::new(&heightmap, HeightmapScaling::default(), 1.0)?;
+        let (size, cell) = (scaled.samples(), scaled.cell_size);
         let eastings = Vec::from_iter((0..size.x).map(|x| x as f64 * cell.x));
         let northings = Vec::from_iter((0..size.y).rev().map(|y| y as f64 * cell.y));
-        let notes = String::from_iter(relief.notes.iter().map(|note| format!("{note}\n")));
-        Ok(TestTerrain { size, cell, heights: relief.resample(&eastings, &northings, 0.0), notes })
+        let notes = String::from_iter(scaled.notes.iter().map(|note| format!("{note}\n")));
+        Ok(TestTerrain { size, cell, heights: scaled.resample(&eastings, &northings, 0.0), notes })
     }
 
-    fn refusal(self, name: &str) -> String {
-        self.land(name).err().unwrap().to_string()
+    fn error_message(self, name: &str) -> String {
+        self.terrain(name).err().unwrap().to_string()
     }
 }
 
@@ -57,7 +57,7 @@ fn file(name: &str, bytes: impl AsRef<[u8]>) -> TestFiles {
 struct TestTerrain {
     size: USizeVec2,
     cell: DVec2,
-    /// North first.
+    /// Rows from north to south.
     heights: Vec<f32>,
     notes: String,
 }
@@ -90,27 +90,28 @@ fn a_prj_gives_both_units_in_any_dialect() {
         ("Projection UTM\nZunits 100.0\nUnits METERS".into(), 1.0, 0.01),
         (r#"LOCAL_CS["site",UNIT["foot",0.3048]]"#.into(), foot, foot),
     ] {
-        let land = file("a.asc", GRID).with("a.prj", format!("\u{feff}{prj}\r\n")).land("a.asc").unwrap();
-        assert!((land.cell.x - 10.0 * across).abs() < 1e-9, "{prj}: {land:?}");
-        assert!((f64::from(land.heights[0]) - 100.0 * up).abs() < 1e-5, "{prj}: {land:?}");
+        let terrain =
+            file("a.asc", GRID).with("a.prj", format!("\u{feff}{prj}\r\n")).terrain("a.asc").unwrap();
+        assert!((terrain.cell.x - 10.0 * across).abs() < 1e-9, "{prj}: {terrain:?}");
+        assert!((f64::from(terrain.heights[0]) - 100.0 * up).abs() < 1e-5, "{prj}: {terrain:?}");
     }
     assert!(
         file("a.asc", GRID)
             .with("a.prj", "")
-            .land("a.asc")
+            .terrain("a.asc")
             .unwrap()
             .notes
             .contains("a.prj beside it is empty")
     );
     for prj in ["PROJCS[", "what?", &"A[".repeat(100_000)] {
-        let land = file("a.asc", GRID).with("a.prj", prj).land("a.asc").unwrap();
-        assert!(land.notes.contains("a.prj cannot be read, so its units are unknown; see --cell"));
+        let terrain = file("a.asc", GRID).with("a.prj", prj).terrain("a.asc").unwrap();
+        assert!(terrain.notes.contains("a.prj cannot be read, so its units are unknown; see --cell"));
     }
 }
 
 #[test]
 fn mercator_of_any_code_is_corrected() {
-    // By PROJ: the northing of a latitude, and how much of a metre on the map is a metre east on the ground there.
+    // Reference values from PROJ: a northing, and the ground metres east per projected metre there.
     for (code, northing, scale) in [
         (3857, 8_399_737.89, 0.501_26),
         (3785, 8_399_737.89, 0.501_26),
@@ -146,30 +147,35 @@ fn a_bands_unit_is_read_as_people_write_it() {
         file("a.asc", GRID).with("a.asc.aux.xml", xml)
     };
     let scaled = with_band("<UnitType>decimeter</UnitType><Scale>2</Scale><Offset>-50</Offset>");
-    assert_eq!(scaled.land("a.asc").unwrap().heights[0], 15.0);
+    assert_eq!(scaled.terrain("a.asc").unwrap().heights[0], 15.0);
     assert!(
-        with_band("<UnitType>K</UnitType>").land("a.asc").unwrap().notes.contains("\"K\" is no known length")
+        with_band("<UnitType>K</UnitType>")
+            .terrain("a.asc")
+            .unwrap()
+            .notes
+            .contains("\"K\" is no known length")
     );
     let in_centimetres = |heights: &str| {
         let files = with_band("<UnitType>cm</UnitType>").with("a.asc", GRID.replace("100 110 120", heights));
-        files.land("a.asc").unwrap().heights[0]
+        files.terrain("a.asc").unwrap().heights[0]
     };
-    assert!(in_centimetres("-9999 110 120") > 1.0 && in_centimetres("-9999 -9900 120") == -99.99);
+    assert!(in_centimetres("-9999 110 120") > 1.0);
+    assert_eq!(in_centimetres("-9999 -9900 120"), -99.99);
     assert!(
         with_band("<Scale>x</Scale>")
-            .refusal("a.asc")
+            .error_message("a.asc")
             .contains("a.asc.aux.xml beside it: its Scale is \"x\"")
     );
 }
 
-/// A picture of a plane that rises 3 m for each metre east and 1 m for each metre north.
-fn turned_plane(across: DVec2, down: DVec2) -> TestTerrain {
+/// Imports an image of a plane that rises 3 m per metre east and 1 m per metre north.
+fn rotated_plane(across: DVec2, down: DVec2) -> TestTerrain {
     let height =
         |x: u32, y: u32| 4000.0 + (across * f64::from(x) + down * f64::from(y)).dot(DVec2::new(3.0, 1.0));
     let world = format!("{}\n{}\n{}\n{}\n5e5\n4e6\n", across.x, across.y, down.x, down.y);
     file("a.png", png16(31, 21, |x, y| height(x, y).round() as u16))
         .with("a.pgw", world)
-        .land("a.png")
+        .terrain("a.png")
         .unwrap()
 }
 
@@ -177,56 +183,63 @@ proptest! {
     #![proptest_config(seeded(64))]
 
     #[test]
-    fn a_mirrored_or_turned_grid_has_north_up(eighths in 0..16_u8, more in 0.0..45.0_f64, is_mirrored: bool) {
+    fn a_mirrored_or_rotated_grid_has_north_up(eighths in 0..16_u8, more in 0.0..45.0_f64, is_mirrored: bool) {
         let degrees = if eighths < 8 { f64::from(eighths % 4) * 90.0 } else { f64::from(eighths) * 45.0 + more };
         let across = DVec2::from_angle(degrees.to_radians());
-        let land = turned_plane(10.0 * across, across.perp() * if is_mirrored { 20.0 } else { -20.0 });
-        let middle = land.size / 2;
-        let at = |x: usize, y: usize| f64::from(land.heights[y * land.size.x + x]);
+        let terrain = rotated_plane(10.0 * across, across.perp() * if is_mirrored { 20.0 } else { -20.0 });
+        let middle = terrain.size / 2;
+        let at = |x: usize, y: usize| f64::from(terrain.heights[y * terrain.size.x + x]);
         let rise = DVec2::new(at(middle.x + 4, middle.y), at(middle.x, middle.y - 4)) - at(middle.x, middle.y);
-        prop_assert!((rise / land.cell / 4.0).abs_diff_eq(DVec2::new(3.0, 1.0), 0.05), "{rise}");
-        prop_assert!(eighths >= 8 || (land.size.element_product() == 31 * 21 && !land.notes.contains("turned")));
-        prop_assert!(land.heights.iter().all(|height| (2000.0..6000.0).contains(height)));
+        prop_assert!((rise / terrain.cell / 4.0).abs_diff_eq(DVec2::new(3.0, 1.0), 0.05), "{rise}");
+        prop_assert!(eighths >= 8 || terrain.size.element_product() == 31 * 21);
+        prop_assert!(eighths >= 8 || !terrain.notes.contains("rotated"));
+        prop_assert!(terrain.heights.iter().all(|height| (2000.0..6000.0).contains(height)));
     }
 }
 
 #[test]
-fn a_picture_that_was_stretched_to_white_is_not_metres_for_having_a_world_file() {
+fn an_image_that_was_stretched_to_white_is_not_metres_for_having_a_world_file() {
     let files = file("a.png", png16(3, 3, |x, _| 30_000 * x as u16)).with("a.wld", "2,5 0 0 -2,5 10 10");
-    let land = files.clone().land("a.png").unwrap();
-    assert!(land.cell.x == 2.5 && land.notes.contains("no height range"), "{land:?}");
-    assert!(files.with("a.wld", "2 0 0").refusal("a.png").contains("a.wld beside it: a world file has six"));
+    let terrain = files.clone().terrain("a.png").unwrap();
+    assert_eq!(terrain.cell.x, 2.5, "{terrain:?}");
+    assert!(terrain.notes.contains("no height range"), "{terrain:?}");
+    assert!(
+        files.with("a.wld", "2 0 0").error_message("a.png").contains("a.wld beside it: a world file has six")
+    );
 }
 
 #[test]
-fn a_survey_in_a_png_keeps_its_heights_whatever_marks_its_voids() {
-    let placed = |png: Vec<u8>| file("a.png", png).with("a.pgw", "2 0 0 -2 10 10").land("a.png").unwrap();
+fn a_dem_in_a_png_keeps_its_heights_whatever_marks_its_voids() {
+    let georeferenced =
+        |png: Vec<u8>| file("a.png", png).with("a.pgw", "2 0 0 -2 10 10").terrain("a.png").unwrap();
     let mut png = Cursor::new(Vec::new());
     let pixel = |x: u32, y: u32| {
         image::LumaA(if (x, y) == (1, 1) { [65_535_u16, 0] } else { [100 + x as u16, 65_535] })
     };
     image::ImageBuffer::from_fn(3, 3, pixel).write_to(&mut png, image::ImageFormat::Png).unwrap();
-    assert_eq!(placed(png.into_inner()).heights[3..6], [100.0, 101.0, 102.0]);
+    assert_eq!(georeferenced(png.into_inner()).heights[3..6], [100.0, 101.0, 102.0]);
     let undeclared = png16(3, 3, |x, y| if (x, y) == (1, 1) { u16::MAX } else { 100 + (x + y) as u16 });
-    assert_eq!(placed(undeclared).heights[3..6], [101.0, 102.0, 103.0]);
-    for mark in ["65535", "32767", "-999"] {
-        let land = file("a.asc", GRID.replace("110", mark)).land("a.asc").unwrap();
-        assert!((100.0..220.0).contains(&land.heights[1]) && land.notes.contains("1 of 6"), "{land:?}");
+    assert_eq!(georeferenced(undeclared).heights[3..6], [101.0, 102.0, 103.0]);
+    for no_data in ["65535", "32767", "-999"] {
+        let terrain = file("a.asc", GRID.replace("110", no_data)).terrain("a.asc").unwrap();
+        assert!((100.0..220.0).contains(&terrain.heights[1]), "{terrain:?}");
+        assert!(terrain.notes.contains("1 of 6"), "{terrain:?}");
     }
 }
 
 #[test]
-fn a_bt_in_feet_takes_its_vertical_unit_from_its_prj_or_says_that_it_doubts() {
+fn a_bt_in_feet_takes_its_vertical_unit_from_its_prj_or_warns() {
     let mut bt = fixtures().0.remove("grid.bt").unwrap();
     bt[60] = 1;
-    let land = |prj: &str| file("a.bt", &bt).with("a.prj", prj).land("a.bt").unwrap();
-    assert_eq!(land("EPSG:26918+8228").heights[0], 30.48);
-    let in_feet = land("EPSG:2222");
-    assert!(in_feet.heights[0] == 100.0 && in_feet.notes.contains("--vertical-unit"), "{in_feet:?}");
+    let terrain = |prj: &str| file("a.bt", &bt).with("a.prj", prj).terrain("a.bt").unwrap();
+    assert_eq!(terrain("EPSG:26918+8228").heights[0], 30.48);
+    let in_feet = terrain("EPSG:2222");
+    assert_eq!(in_feet.heights[0], 100.0, "{in_feet:?}");
+    assert!(in_feet.notes.contains("--vertical-unit"), "{in_feet:?}");
 }
 
 #[test]
-fn a_band_that_is_called_the_land_goes_before_one_that_only_mentions_height() {
+fn a_band_named_terrain_is_preferred_to_one_that_only_mentions_height() {
     let taken = |names: &str| {
         bands::choose(names.split(' ').map(Into::into).collect(), BandRequest::Height).unwrap().kept
     };
@@ -236,7 +249,7 @@ fn a_band_that_is_called_the_land_goes_before_one_that_only_mentions_height() {
 }
 
 #[test]
-fn every_esri_layout_gives_the_same_land() {
+fn every_esri_layout_gives_the_same_heights() {
     let shorts =
         |values: &[f32]| Vec::from_iter(values.iter().flat_map(|&value| (value as i16).to_be_bytes()));
     let (north, south, other) = (&SLOPE[..3], &SLOPE[3..], &[7.0; 3][..]);
@@ -258,14 +271,14 @@ fn every_esri_layout_gives_the_same_land() {
             shorts(SLOPE.map(|height| [height, 7.0]).as_flattened()),
         ),
     ] {
-        let land = file(name, bytes).with("a.hdr", &header).land(name).unwrap();
-        assert_eq!((land.heights, land.cell.x), (SLOPE.into(), 2.0), "{name}: {header}");
+        let terrain = file(name, bytes).with("a.hdr", &header).terrain(name).unwrap();
+        assert_eq!((terrain.heights, terrain.cell.x), (SLOPE.into(), 2.0), "{name}: {header}");
     }
     let with = |header: &str| file("a.bil", shorts(&[-5.0; 6])).with("a.hdr", header);
-    assert_eq!(with(words).land("a.bil").unwrap().heights[0], -5.0);
-    assert!(with(&words.replace("16", "8")).refusal("a.bil").contains("of 8 bits take only 6"));
-    assert!(with(&format!("{words}NBANDS 25000")).refusal("a.bil").contains("from 1 to 1024"));
-    assert!(with("ENVI\nsamples = 3\nlines = 2").refusal("a.bil").contains("gdal_translate"));
+    assert_eq!(with(words).terrain("a.bil").unwrap().heights[0], -5.0);
+    assert!(with(&words.replace("16", "8")).error_message("a.bil").contains("of 8 bits take only 6"));
+    assert!(with(&format!("{words}NBANDS 25000")).error_message("a.bil").contains("from 1 to 1024"));
+    assert!(with("ENVI\nsamples = 3\nlines = 2").error_message("a.bil").contains("gdal_translate"));
 }
 
 fn zip(entries: &[(&str, &[u8])]) -> Vec<u8> {
@@ -283,21 +296,21 @@ fn a_packed_tile_keeps_its_name_and_its_sidecars() {
     let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     gzip.write_all(&tile).unwrap();
     let packed = zip(&[("in/N59E010.hgt", &tile), ("__MACOSX/in/._N59E010.hgt", b"x"), ("view.jpg", b"x")]);
-    let plain = file("N59E010.hgt", &tile).land("N59E010.hgt").unwrap();
+    let plain = file("N59E010.hgt", &tile).terrain("N59E010.hgt").unwrap();
     for (name, bytes) in [("download.zip", &packed), ("N59E010.hgt.gz", &gzip.finish().unwrap())] {
-        let land = file(name, bytes).land(name).unwrap();
-        assert_eq!((&land.heights, land.cell), (&plain.heights, plain.cell));
+        let terrain = file(name, bytes).terrain(name).unwrap();
+        assert_eq!((&terrain.heights, terrain.cell), (&plain.heights, plain.cell));
     }
     let with_quality = zip(&[("a_num.asc", b"x"), ("a_dem.asc", GRID.as_bytes())]);
-    assert_eq!(file("a.zip", with_quality).land("a.zip").unwrap().heights, SLOPE);
+    assert_eq!(file("a.zip", with_quality).terrain("a.zip").unwrap().heights, SLOPE);
     let in_feet = zip(&[("dem/a.asc", GRID.as_bytes()), ("dem/A.PRJ", b"EPSG:2222")]);
-    assert_eq!(file("a.zip", in_feet).land("a.zip").unwrap().heights[0], 30.48);
+    assert_eq!(file("a.zip", in_feet).terrain("a.zip").unwrap().heights[0], 30.48);
     assert!(
         file("a.zip", zip(&[("a.hgt", &tile), ("b.hgt", &tile)]))
-            .refusal("a.zip")
+            .error_message("a.zip")
             .contains("holds 2 rasters")
     );
-    assert!(file("a.zip", zip(&[("b.zip", &packed)])).refusal("a.zip").contains("packed again"));
+    assert!(file("a.zip", zip(&[("b.zip", &packed)])).error_message("a.zip").contains("nested archive"));
 }
 
 #[test]
@@ -309,15 +322,18 @@ fn a_raw_file_is_offered_its_true_size_first() {
         )
     };
     for (columns, rows) in [(800, 600), (600, 800), (300, 1600)] {
-        let message = file("a.raw", words(columns, rows)).refusal("a.raw");
+        let message = file("a.raw", words(columns, rows)).error_message("a.raw");
         assert!(message.contains(&format!("would fit: {columns}x{rows} at 16 bits")), "{message}");
     }
-    let message = file("a.raw", [0; 64 * 64]).refusal("a.raw");
-    assert!(message.contains("64x64 at 8 bits") && message.contains("32x32 at 32 bits"), "{message}");
+    let message = file("a.raw", [0; 64 * 64]).error_message("a.raw");
+    assert!(message.contains("64x64 at 8 bits"), "{message}");
+    assert!(message.contains("32x32 at 32 bits"), "{message}");
     assert!(
-        file("a.r16", [0; 64 * 64]).refusal("a.r16").contains("Renamed to .raw, it could be 32x32 at 32")
+        file("a.r16", [0; 64 * 64])
+            .error_message("a.r16")
+            .contains("Renamed to .raw, it could be 32x32 at 32")
     );
-    let square_by_chance = file("a.raw", words(256, 64)).land("a.raw").unwrap();
+    let square_by_chance = file("a.raw", words(256, 64)).terrain("a.raw").unwrap();
     assert!(square_by_chance.notes.contains("join far better as 256x64"), "{}", square_by_chance.notes);
 }
 
@@ -328,7 +344,9 @@ fn a_brown_photograph_is_not_taken_for_terrarium() {
         [100 + x + y, 80 + x, 60 + y].map(|level| level as u8).into()
     });
     photograph.write_to(&mut png, image::ImageFormat::Png).unwrap();
-    assert!(file("a.png", png.into_inner()).land("a.png").unwrap().notes.contains("its brightness is taken"));
+    assert!(
+        file("a.png", png.into_inner()).terrain("a.png").unwrap().notes.contains("its brightness is taken")
+    );
 }
 
 fn fixtures() -> TestFiles {
@@ -351,13 +369,13 @@ fn a_tiff_with_no_bands_or_thousands_is_refused() {
     for (at, bands) in entries.into_iter().flat_map(|at| [(at, 0_u16), (at, 25_000)]) {
         let mut bytes = whole.clone();
         bytes[at + 8..at + 10].copy_from_slice(&bands.to_le_bytes());
-        let message = file("a.tif", bytes).refusal("a.tif");
+        let message = file("a.tif", bytes).error_message("a.tif");
         assert!(message.contains("from 1 to 1024") || message.contains("damaged"), "{message}");
     }
 }
 
 #[test]
-fn damage_to_a_file_or_its_sidecar_never_panics_or_gives_a_height_that_is_no_number() {
+fn damage_to_a_file_or_its_sidecar_never_panics_or_gives_a_non_finite_height() {
     let fixtures = fixtures();
     let changes = prop::collection::vec((any::<prop::sample::Index>(), any::<u8>(), any::<bool>()), 1..4);
     proptest!(seeded(1500), |(name in prop::sample::select(Vec::from_iter(fixtures.0.keys().cloned())), changes in changes)| {
@@ -371,8 +389,8 @@ fn damage_to_a_file_or_its_sidecar_never_panics_or_gives_a_height_that_is_no_num
         }
         let is_affected = |other: &&String| (**other == name || RasterFormat::is_sidecar(&name)) && !RasterFormat::is_sidecar(other);
         for name in files.clone().0.keys().filter(is_affected) {
-            if let Ok(land) = files.clone().land(name) {
-                prop_assert!(land.heights.iter().all(|height| height.is_finite()), "{name}");
+            if let Ok(terrain) = files.clone().terrain(name) {
+                prop_assert!(terrain.heights.iter().all(|height| height.is_finite()), "{name}");
             }
             _ = files.raster(name, RasterOptions::default()).and_then(|raster| images::of_raster(raster, ImageUsage::BrushTip));
             _ = files.raster(name, RasterOptions::COLOUR).and_then(|raster| WeightRaster::new(raster, 3));

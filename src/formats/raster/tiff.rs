@@ -1,4 +1,4 @@
-//! A TIFF's samples: classic or BigTIFF, in strips or tiles, with its internal mask.
+//! Reads a TIFF's samples: classic or BigTIFF, in strips or tiles, with any internal mask.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -21,7 +21,7 @@ const MASK: u32 = 4;
 const SIGNED: u16 = 2;
 const FLOAT: u16 = 3;
 const ORIENTATION: u16 = 274;
-/// About so much is decoded at a time, so that only the chosen bands are held whole.
+/// Roughly this many bytes are decoded at a time, so that only the selected bands are held in full.
 const CHUNK_BYTES: usize = 8 << 20;
 const NATIVE: ByteOrder = if cfg!(target_endian = "big") { ByteOrder::Big } else { ByteOrder::Little };
 
@@ -40,8 +40,8 @@ impl TiffSource for TiffInput {
         if count as u64 > available {
             return Err(TiffError::Truncated { offset, needed: count as u64, available });
         }
-        let (mut bytes, mut input) =
-            (vec![0; count], self.input.lock().unwrap_or_else(PoisonError::into_inner));
+        let mut bytes = vec![0; count];
+        let mut input = self.input.lock().unwrap_or_else(PoisonError::into_inner);
         input.read_at(offset, &mut bytes).map_err(|cause| TiffError::Other(cause.to_string()))?;
         Ok(bytes)
     }
@@ -51,7 +51,7 @@ impl TiffSource for TiffInput {
 struct TiffBlocks {
     size: USizeVec2,
     across: usize,
-    /// Whether each is left out of a sparse file.
+    /// Whether each block is omitted from a sparse file.
     is_absent: Vec<bool>,
 }
 
@@ -74,7 +74,7 @@ fn is_half_float(image: &Ifd) -> bool {
 }
 
 impl TiffImageReader {
-    /// How a sample is handed over, how many a pixel has, and the bits that one fills.
+    /// The decoded sample format, the samples per pixel, and the significant bits per sample.
     fn samples(&self, image: &Ifd, as_colours: bool) -> Result<(SampleFormat, usize, u16)> {
         if is_half_float(image) {
             return Ok((
@@ -106,7 +106,7 @@ impl TiffImageReader {
         }
     }
 
-    /// Refuses what would fail, or take long, only after much had been decoded.
+    /// Validates the block layout up front, rejecting files that would otherwise fail late or decode very slowly.
     fn blocks(&self, image: &Ifd) -> Result<TiffBlocks> {
         let bits = image
             .bits_per_sample()
@@ -131,7 +131,8 @@ impl TiffImageReader {
         );
         let offsets = image.tile_offsets().or(image.strip_offsets()).unwrap_or_default();
         let lengths = image.tile_byte_counts().or(image.strip_byte_counts()).unwrap_or_default();
-        let (blocks, needed) = (offsets.iter().zip(&lengths), counts.element_product());
+        let blocks = offsets.iter().zip(&lengths);
+        let needed = counts.element_product();
         ensure!(
             blocks.len() >= needed,
             "it is damaged: it has {} of its {needed} strips or tiles",
@@ -145,17 +146,18 @@ impl TiffImageReader {
         Ok(TiffBlocks { size, across: counts.x, is_absent })
     }
 
-    /// `tiff-reader` reads halves only with a version of `half` that wgpu rules out.
+    /// Uses the `tiff` crate, since `tiff-reader` supports `f16` only with a version of `half` that wgpu rules out.
     fn read_half_floats(&self) -> Result<Vec<u8>> {
         let mut input = self.source.input.lock().unwrap_or_else(PoisonError::into_inner);
         input.stream.rewind().map_err(damaged)?;
         let mut limits = tiff::decoder::Limits::default();
         // `check_size` is the limit on these.
-        (limits.decoding_buffer_size, limits.intermediate_buffer_size) = (usize::MAX, usize::MAX);
+        limits.decoding_buffer_size = usize::MAX;
+        limits.intermediate_buffer_size = usize::MAX;
         let decoder = tiff::decoder::Decoder::new(&mut input.stream);
         match decoder.and_then(|decoder| decoder.with_limits(limits).read_image()) {
-            Ok(tiff::decoder::DecodingResult::F16(halves)) => {
-                Ok(halves.into_iter().flat_map(f16::to_ne_bytes).collect())
+            Ok(tiff::decoder::DecodingResult::F16(floats)) => {
+                Ok(floats.into_iter().flat_map(f16::to_ne_bytes).collect())
             }
             Ok(_) => Err(damaged("its first image is not the one that it describes")),
             Err(tiff::TiffError::UnsupportedError(cause)) => Err(needs_converting(&self.path, cause)),
@@ -163,15 +165,16 @@ impl TiffImageReader {
         }
     }
 
-    /// Hands over its pixels, some rows at a time.
+    /// Passes the image's pixels to `take`, a few rows at a time.
     fn read(&self, image: &Ifd, as_colours: bool, mut take: impl FnMut(&[u8])) -> Result<TiffBlocks> {
-        let (size, blocks) = (size_of_image(image), self.blocks(image)?);
+        let size = size_of_image(image);
+        let blocks = self.blocks(image)?;
         if is_half_float(image) {
             take(&self.read_half_floats()?);
             return Ok(blocks);
         }
         let planes = usize::from(image.samples_per_pixel());
-        // A row of blocks is kept, so one that is taller than a window is decoded once.
+        // Cache a row of blocks, so that a block taller than one chunk is decoded only once.
         let options = OpenOptions {
             block_cache_bytes: usize::MAX,
             block_cache_slots: blocks.across * if image.planar_configuration() == 1 { 1 } else { planes },
@@ -183,12 +186,12 @@ impl TiffImageReader {
         let rows = if fitting > blocks.size.y { fitting - fitting % blocks.size.y } else { fitting };
         for row in (0..size.y).step_by(rows) {
             let rows = rows.min(size.y - row);
-            let window = if as_colours {
+            let chunk = if as_colours {
                 file.read_decoded_window_bytes_from_ifd(image, row, 0, rows, size.x)
             } else {
                 file.read_window_bytes_from_ifd(image, row, 0, rows, size.x)
             };
-            take(&window.map_err(|cause| self.convert_error(cause))?);
+            take(&chunk.map_err(|cause| self.convert_error(cause))?);
         }
         Ok(blocks)
     }
@@ -207,48 +210,51 @@ fn band_names(image: &Ifd, count: usize, is_rgb: bool, tags: &GeoTiffTags) -> Ve
 }
 
 pub(super) fn decode(input: RasterInput, wanted: BandRequest) -> Result<DecodedRaster> {
-    let (path, length) = (input.path.clone(), input.length);
+    let path = input.path.clone();
+    let length = input.length;
     let reader = TiffImageReader { source: Arc::new(TiffInput { input: Mutex::new(input), length }), path };
     let file = TiffFile::from_source(reader.source.clone()).map_err(|cause| reader.convert_error(cause))?;
     let of_type = |wanted: u32| {
-        let is_it = |image: &&Ifd| number_in(image, SUBFILE_TYPE).unwrap_or(0) & (OVERVIEW | MASK) == wanted;
-        file.ifds().iter().find(is_it)
+        let has_type =
+            |image: &&Ifd| number_in(image, SUBFILE_TYPE).unwrap_or(0) & (OVERVIEW | MASK) == wanted;
+        file.ifds().iter().find(has_type)
     };
     let image = of_type(0).or(file.ifds().first()).ok_or_else(|| damaged("it holds no image"))?;
-    let (size, tags) = (size_of_image(image), GeoTiffTags::of(image));
+    let size = size_of_image(image);
+    let tags = GeoTiffTags::of(image);
     check_size(size, 1)?;
 
     use PhotometricInterpretation::{Mask, MinIsBlack, MinIsWhite, Palette, Rgb};
     let (as_colours, is_rgb) = match image.photometric_interpretation_enum() {
         Some(Rgb) => (false, true),
         None | Some(MinIsBlack | Mask) => (false, false),
-        // A survey's palette only says how to show its heights.
+        // A DEM's palette only says how to display its heights.
         Some(Palette | MinIsWhite) if tags.is_georeferenced() && wanted != BandRequest::Colour => {
             (false, false)
         }
         Some(other) => (true, other != MinIsWhite),
     };
     let (sample, count, bits) = reader.samples(image, as_colours)?;
-    let choice = bands::choose(band_names(image, count, is_rgb, &tags), wanted)?;
+    let selection = bands::choose(band_names(image, count, is_rgb, &tags), wanted)?;
 
     reader.blocks(image)?;
-    let mut raster = sample.allocate_raster(size, choice.kept.len())?;
-    let blocks = reader.read(image, as_colours, |window| {
-        let chosen = window.chunks_exact(count * sample.bytes).flat_map(|pixel| {
-            choice.kept.iter().map(move |band| &pixel[band * sample.bytes..][..sample.bytes])
+    let mut raster = sample.allocate_raster(size, selection.kept.len())?;
+    let blocks = reader.read(image, as_colours, |chunk| {
+        let chosen = chunk.chunks_exact(count * sample.bytes).flat_map(|pixel| {
+            selection.kept.iter().map(move |band| &pixel[band * sample.bytes..][..sample.bytes])
         });
         sample.append(chosen, &mut raster.values);
     })?;
-    ensure!(raster.values.len() == size.element_product() * choice.kept.len(), "it is damaged");
+    ensure!(raster.values.len() == size.element_product() * selection.kept.len(), "it is damaged");
     if usize::from(bits) < 8 * sample.bytes {
         raster.full_scale = f64::from(bits).exp2() - 1.0;
     }
-    let metadata = tags.metadata(choice.kept[0], &mut raster.notes);
+    let metadata = tags.metadata(selection.kept[0], &mut raster.notes);
 
     if wanted != BandRequest::Colour {
-        // Without a no-data value, GDAL reads what a sparse file leaves out as zeros.
+        // Without a no-data value, GDAL reads a sparse file's missing blocks as zeros.
         if metadata.no_data.is_some() && blocks.is_absent.contains(&true) {
-            let plane = if image.planar_configuration() == 1 { 0 } else { choice.kept[0] };
+            let plane = if image.planar_configuration() == 1 { 0 } else { selection.kept[0] };
             let first = plane * blocks.across * size.y.div_ceil(blocks.size.y);
             raster.mask_where(|_, sample| {
                 let block = USizeVec2::new(sample % size.x, sample / size.x) / blocks.size;
@@ -259,8 +265,11 @@ pub(super) fn decode(input: RasterInput, wanted: BandRequest) -> Result<DecodedR
             of_type(MASK).filter(|mask| size_of_image(mask) == size && !std::ptr::eq(*mask, image))
         {
             let mut is_known = Vec::new();
-            reader.read(mask, false, |window| is_known.extend_from_slice(window))?;
-            ensure!(is_known.len() == size.element_product(), "it is damaged: its mask is too deep");
+            reader.read(mask, false, |chunk| is_known.extend_from_slice(chunk))?;
+            ensure!(
+                is_known.len() == size.element_product(),
+                "it is damaged: its mask has too many bits per pixel"
+            );
             raster.mask_where(|_, sample| is_known[sample] == 0);
         }
     }
@@ -269,16 +278,16 @@ pub(super) fn decode(input: RasterInput, wanted: BandRequest) -> Result<DecodedR
         .iter()
         .filter(|image| number_in(image, SUBFILE_TYPE).unwrap_or(0) & (OVERVIEW | MASK) == 0)
         .count();
-    raster.notes.extend((pages > 1).then(|| {
-        ImportNote::new(format!(
+    if pages > 1 {
+        raster.notes.push(ImportNote::new(format!(
             "It has {pages} pages, and the first is read. GDAL names the second GTIFF_DIR:2:FILE"
-        ))
-    }));
+        )));
+    }
     if tags.is_georeferenced() {
         raster.scale = Some(HeightScale::METRES);
     } else if let Some(orientation) = number_in(image, ORIENTATION) {
         raster.apply_orientation(orientation);
     }
-    choice.apply_to(&mut raster);
+    selection.apply_to(&mut raster);
     Ok((raster, metadata))
 }

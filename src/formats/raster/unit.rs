@@ -54,7 +54,7 @@ fn words(text: &str) -> Vec<String> {
     text.split(|letter: char| !letter.is_alphabetic()).map(str::to_lowercase).collect()
 }
 
-/// The foot that a text names, as in `NAD83 / Texas Central (ftUS)` or `Foot_US`.
+/// The metres in the kind of foot that a text mentions, as in `NAD83 / Texas Central (ftUS)` or `Foot_US`.
 pub(super) fn feet_mentioned(text: &str) -> Option<f64> {
     let words = words(text);
     let has = |any: &[&str]| words.iter().any(|word| any.contains(&word.as_str()));
@@ -62,7 +62,7 @@ pub(super) fn feet_mentioned(text: &str) -> Option<f64> {
     has(&["ft", "foot", "feet", "ftus", "usft"]).then(|| unit.metres())
 }
 
-/// A band's unit is free text, such as `cm`, `Meter` or `metres above sea level`.
+/// The metres in a band's unit, which is free text such as `cm`, `Meter` or `metres above sea level`.
 pub(super) fn metres_of_name(name: &str) -> Option<f64> {
     let of_word = |word: &String| {
         let symbol = match word.replace("meter", "metre").trim_end_matches('s') {

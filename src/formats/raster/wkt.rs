@@ -1,4 +1,4 @@
-//! The units of a coordinate system in well-known text: OGC's versions 1 and 2, and ESRI's dialect.
+//! Reads a coordinate system's units from well-known text (WKT): OGC versions 1 and 2, and ESRI's dialect.
 
 use std::io;
 
@@ -6,7 +6,7 @@ use proj4wkt::parser::{self, Attribute, Processor};
 
 use super::crs::{self, Crs, CylindricalProjection, Ellipsoid, HorizontalCrs, VerticalCrs};
 
-/// The parser recurses. Real systems are about eight deep.
+/// Limits the parser's recursion. Real systems nest about eight deep.
 const MAX_DEPTH: i32 = 16;
 
 const PROJECTED: [&str; 6] = ["PROJCS", "PROJCRS", "PROJECTEDCRS", "LOCAL_CS", "ENGCRS", "ENGINEERINGCRS"];
@@ -48,34 +48,36 @@ impl WktNode<'_> {
         keywords.iter().any(|keyword| keyword.eq_ignore_ascii_case(self.keyword))
     }
 
-    /// The first, in the order of the text.
+    /// The first node with one of these keywords, in depth-first order.
     fn find(&self, keywords: &[&str]) -> Option<&Self> {
-        self.is(keywords)
-            .then_some(self)
-            .or_else(|| self.children.iter().find_map(|child| child.find(keywords)))
+        if self.is(keywords) {
+            return Some(self);
+        }
+        self.children.iter().find_map(|child| child.find(keywords))
     }
 
     fn number(&self, index: usize) -> Option<f64> {
         self.values.get(index)?.parse().ok()
     }
 
-    /// Of a system, or else of its first axis.
+    /// The unit of a coordinate system, or else of its first axis.
     fn unit(&self) -> Option<f64> {
-        let own = self.children.iter().find(|child| child.is(&["UNIT", "LENGTHUNIT", "ANGLEUNIT"]));
+        let declared = self.children.iter().find(|child| child.is(&["UNIT", "LENGTHUNIT", "ANGLEUNIT"]));
         let of_axis = || self.children.iter().filter(|child| child.is(&["AXIS"])).find_map(Self::unit);
-        own.map_or_else(of_axis, |unit| unit.number(1))
+        declared.map_or_else(of_axis, |unit| unit.number(1))
     }
 
     fn points_down(&self) -> bool {
-        let says = |index: usize, word: &str| {
-            self.values.get(index).is_some_and(|own| own.eq_ignore_ascii_case(word))
+        let has_value = |index: usize, word: &str| {
+            self.values.get(index).is_some_and(|value| value.eq_ignore_ascii_case(word))
         };
-        (self.is(&["AXIS"]) && says(1, "down")) || (says(0, "direction") && self.number(1) == Some(-1.0))
+        (self.is(&["AXIS"]) && has_value(1, "down"))
+            || (has_value(0, "direction") && self.number(1) == Some(-1.0))
     }
 }
 
-fn stretch(text: &str, system: &WktNode) -> Option<CylindricalProjection> {
-    // ESRI puts a vertical system after the horizontal one, in place of a compound system round both.
+fn cylindrical_projection(text: &str, system: &WktNode) -> Option<CylindricalProjection> {
+    // ESRI appends the vertical system to the horizontal one, instead of wrapping both in a compound system.
     let horizontal =
         text.split_once("VERTCS[").map_or(text, |(before, _)| before.trim_end().trim_end_matches(','));
     // Version 1 cannot say that Web Mercator is spherical, so GDAL adds a definition that does.
@@ -92,7 +94,10 @@ fn stretch(text: &str, system: &WktNode) -> Option<CylindricalProjection> {
 
 fn horizontal(text: &str, system: &WktNode) -> Option<HorizontalCrs> {
     if system.is(&PROJECTED) {
-        return Some(HorizontalCrs::Projected { metres: system.unit()?, stretch: stretch(text, system) });
+        return Some(HorizontalCrs::Projected {
+            metres: system.unit()?,
+            stretch: cylindrical_projection(text, system),
+        });
     }
     let shape = system.find(&["SPHEROID", "ELLIPSOID"])?;
     let ellipsoid = Ellipsoid::flattened(shape.number(1)? * shape.unit().unwrap_or(1.0), shape.number(2)?);

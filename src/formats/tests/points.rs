@@ -25,10 +25,12 @@ fn a_table_gives_the_same_points_however_it_was_saved() {
         let table = read(text).unwrap_or_else(|cause| panic!("{text}: {cause}"));
         assert_eq!((table.points, table.warning), (vec![[10.5, -20.25], [1200.0, 7.0]], None), "{text}");
     }
-    assert!(read("").unwrap().points.is_empty() && read("x,y\n").unwrap().points.is_empty());
+    assert!(read("").unwrap().points.is_empty());
+    assert!(read("x,y\n").unwrap().points.is_empty());
     for text in ["10.5 20 3\n7 8 9", "Rechtswert,Hochwert\n10.5,20\n7,8", "lat,lon\n20,10.5\n8,7"] {
         let table = read(text).unwrap();
-        assert!(table.points == [[10.5, 20.0], [7.0, 8.0]] && table.warning.is_some(), "{text}");
+        assert_eq!(table.points, [[10.5, 20.0], [7.0, 8.0]], "{text}");
+        assert!(table.warning.is_some(), "{text}");
     }
 }
 
@@ -52,8 +54,8 @@ fn what_is_unclear_or_mistyped_is_refused_by_its_line() {
         ("1,200\t7", "could be 1200 or 1.200"),
         ("1.2.3,4", "1.2.3 is not a number"),
     ] {
-        let refusal = read(text).err().unwrap_or_else(|| panic!("{text} is read")).to_string();
-        assert!(refusal.contains(cause), "{text}: {refusal}");
+        let error = read(text).err().unwrap_or_else(|| panic!("{text} is read")).to_string();
+        assert!(error.contains(cause), "{text}: {error}");
     }
 }
 

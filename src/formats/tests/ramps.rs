@@ -22,7 +22,8 @@ fn every_blend_and_colour_mode_stays_within_two_steps() {
         (0..3).flat_map(move |colouring| [0.2, 0.5, 0.85].map(|middle| (blend, colouring, middle)))
     }) {
         let text = gradient(&[format!("0 {middle} 1 {ORANGE_TO_BLUE} {blend} {colouring} 0 0")]);
-        let (ramp, segment) = (ggr::read(&text).unwrap(), ggr::segments(&text).unwrap().remove(0));
+        let ramp = ggr::read(&text).unwrap();
+        let segment = ggr::segments(&text).unwrap().remove(0);
         for position in (0..3000).map(|step| (f64::from(step) + 0.5) / 3000.0) {
             let exact = (segment.colour_on_side(position, position >= middle) * 255.0).round();
             let ours = DVec3::from(ramp.evaluate(position as f32).colour.0.map(f64::from));
@@ -73,8 +74,8 @@ fn a_simple_gradient_gets_no_more_stops_than_it_needs() {
 fn a_gradient_of_too_many_stripes_is_refused() {
     let stripes = |count: u16| {
         let stripe = |index: u16| {
-            let ([from, to], grey) =
-                ([index, index + 1].map(|edge| f64::from(edge) / f64::from(count)), index % 2);
+            let [from, to] = [index, index + 1].map(|edge| f64::from(edge) / f64::from(count));
+            let grey = index % 2;
             format!("{from} {from} {to} {grey} 0 0 1 {grey} 0 0 1 0 0")
         };
         ggr::read(&gradient(&(0..count).map(stripe).collect::<Vec<_>>()))
@@ -136,18 +137,19 @@ fn a_palette_is_spaced_evenly_however_it_was_written() {
 }
 
 #[test]
-fn a_strip_is_followed_along_either_side_and_a_picture_is_refused() {
-    let colour =
-        |share: f32| [share.sqrt(), share * share, f32::from(share > 0.7)].map(|level| (255.0 * level) as u8);
+fn a_strip_is_followed_along_either_side_and_other_images_are_refused() {
+    let colour = |fraction: f32| {
+        [fraction.sqrt(), fraction * fraction, f32::from(fraction > 0.7)].map(|level| (255.0 * level) as u8)
+    };
     for (length, breadth) in [(256, 1), (3000, 40), (64, 64), (5, 1)] {
-        let share = |x: u32| x as f32 / (length - 1) as f32;
-        let across = RgbImage::from_fn(length, breadth, |x, _| colour(share(x)).into());
+        let fraction = |x: u32| x as f32 / (length - 1) as f32;
+        let across = RgbImage::from_fn(length, breadth, |x, _| colour(fraction(x)).into());
         for strip in [imageops::rotate90(&across), across] {
             let ramp = ramp_strip::read(&strip.into()).unwrap();
             for x in [length / 4, length / 2, length - 1] {
-                let found = ramp.evaluate(share(x)).colour.0;
+                let found = ramp.evaluate(fraction(x)).colour.0;
                 assert!(
-                    found.iter().zip(colour(share(x))).all(|(a, b)| a.abs_diff(b) <= 2),
+                    found.iter().zip(colour(fraction(x))).all(|(a, b)| a.abs_diff(b) <= 2),
                     "{length}: {found:?}"
                 );
             }
@@ -168,8 +170,8 @@ proptest! {
 
     #[test]
     fn any_text_is_a_palette_or_names_its_fault(text in "([0-9a-fx#é;:, \n]{0,9}|ff|ffé000ff|12 34 255\n){0,8}") {
-        for refusal in [palette::read_hex(&text), palette::read_gpl(&format!("GIMP Palette\n{text}"))].into_iter().filter_map(Result::err) {
-            prop_assert!(refusal.to_string().starts_with("line ") || refusal.to_string() == "it has no colours");
+        for error in [palette::read_hex(&text), palette::read_gpl(&format!("GIMP Palette\n{text}"))].into_iter().filter_map(Result::err) {
+            prop_assert!(error.to_string().starts_with("line ") || error.to_string() == "it has no colours");
         }
     }
 }

@@ -1,12 +1,12 @@
 use crate::formats::texture_set::{TextureRole, group_into_sets, is_green_down};
 
-/// Each material as its name, and the endings of its colour, normal and height.
+/// Describes each material by its name and the suffixes of its colour, normal and height maps.
 fn materials(start: &str, endings: &str) -> Vec<String> {
     let endings = Vec::from_iter(endings.split(' '));
     let stems = Vec::from_iter(endings.iter().map(|ending| format!("{start}{ending}")));
     let described = group_into_sets(&stems, None).into_iter().filter_map(|set| {
-        let with = |is_it: fn(TextureRole) -> bool| {
-            set.images.iter().find(|image| is_it(image.1)).map(|image| endings[image.0])
+        let with = |has_role: fn(TextureRole) -> bool| {
+            set.images.iter().find(|image| has_role(image.1)).map(|image| endings[image.0])
         };
         let others =
             [with(|role| role == TextureRole::Normal), with(|role| matches!(role, TextureRole::Height(_)))];
