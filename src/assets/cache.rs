@@ -1,4 +1,4 @@
-//! Textures kept on disk from one run of the editor to the next, because making them takes seconds.
+//! A disk cache for generated textures, which take seconds to make.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -11,12 +11,13 @@ use crate::math::hash;
 
 static CACHE_DIR: OnceLock<PathBuf> = OnceLock::new();
 
-/// Until this is called, nothing is kept.
+/// Sets the cache's folder. Nothing is cached until this is called.
 pub(crate) fn set_cache_dir(folder: &Path) {
     CACHE_DIR.get_or_init(|| folder.join("textures"));
 }
 
-/// What `make` gives, or gave an earlier run of this very build. Each texture has this `side`.
+/// Returns the textures cached by an earlier run of this exact build, or else calls `make`. Each is `side` texels
+/// square.
 pub(super) fn cached<const COUNT: usize>(
     name: &str,
     side: usize,
@@ -51,7 +52,9 @@ fn load_or_generate<const COUNT: usize>(
 fn checksum(textures: &[Texture], stamp: u64) -> [u8; 4] {
     let mut sum = crc32fast::Hasher::new();
     sum.update(&stamp.to_le_bytes());
-    textures.iter().flat_map(|texture| &texture.mips).for_each(|mip| sum.update(mip.as_flattened()));
+    for mip in textures.iter().flat_map(|texture| &texture.mips) {
+        sum.update(mip.as_flattened());
+    }
     sum.finalize().to_le_bytes()
 }
 
@@ -60,24 +63,25 @@ fn read<const COUNT: usize>(file: &Path, stamp: u64, side: usize) -> io::Result<
         iter::successors(Some(side), |side| (*side > 1).then_some(side / 2))
             .map(|side| vec![[0; 4]; side * side])
     };
-    let (mut file, mut sum, mut textures) =
-        (File::open(file)?, [0; 4], [(); COUNT].map(|()| Texture { mips: mips().collect() }));
-    textures
-        .iter_mut()
-        .flat_map(|texture| &mut texture.mips)
-        .try_for_each(|mip| file.read_exact(mip.as_flattened_mut()))?;
+    let mut file = File::open(file)?;
+    let mut sum = [0; 4];
+    let mut textures = [(); COUNT].map(|()| Texture { mips: mips().collect() });
+    for mip in textures.iter_mut().flat_map(|texture| &mut texture.mips) {
+        file.read_exact(mip.as_flattened_mut())?;
+    }
     file.read_exact(&mut sum)?;
     if sum == checksum(&textures, stamp) { Ok(textures) } else { Err(io::ErrorKind::InvalidData.into()) }
 }
 
-/// A file left half written fails its checksum, and is made again.
+/// A partly written file fails its checksum and is regenerated.
 fn write(file: &Path, stamp: u64, textures: &[Texture]) -> io::Result<()> {
-    file.parent().map_or(Ok(()), fs::create_dir_all)?;
+    if let Some(folder) = file.parent() {
+        fs::create_dir_all(folder)?;
+    }
     let mut file = File::create(file)?;
-    textures
-        .iter()
-        .flat_map(|texture| &texture.mips)
-        .try_for_each(|mip| file.write_all(mip.as_flattened()))?;
+    for mip in textures.iter().flat_map(|texture| &texture.mips) {
+        file.write_all(mip.as_flattened())?;
+    }
     file.write_all(&checksum(textures, stamp))
 }
 

@@ -1,4 +1,4 @@
-//! A square of colour and height, and the layers of a recipe that cover all of it.
+//! A tiling canvas of colour and height, and the recipe steps that cover all of it.
 
 use std::f32::consts::TAU;
 
@@ -12,7 +12,7 @@ use crate::math::hash;
 pub(super) struct TextureCanvas {
     /// Metres along a side.
     pub side_metres: f32,
-    /// Linear.
+    /// Linear colours.
     pub colours: Vec<Vec3>,
     /// In metres.
     pub heights: ScalarField,
@@ -26,11 +26,11 @@ impl ColourGradient {
         Self(colours.iter().map(|colour| colour.to_linear()).collect())
     }
 
-    pub fn at(&self, share: f32) -> Vec3 {
+    pub fn at(&self, fraction: f32) -> Vec3 {
         let last = self.0.len() - 1;
-        let place = share.clamp(0.0, 1.0) * last as f32;
-        let below = place as usize;
-        self.0[below].lerp(self.0[(below + 1).min(last)], place - below as f32)
+        let position = fraction.clamp(0.0, 1.0) * last as f32;
+        let below = position as usize;
+        self.0[below].lerp(self.0[(below + 1).min(last)], position - below as f32)
     }
 }
 
@@ -39,15 +39,12 @@ impl TextureCanvas {
         self.colours.iter().sum::<Vec3>() / self.colours.len() as f32
     }
 
-    pub fn from_recipe(layers: &[RecipeStep], span: f32, seed: u64) -> Self {
-        let mut canvas = Self {
-            side_metres: span,
-            colours: vec![Vec3::ONE; SIZE * SIZE],
-            heights: vec![0.0; SIZE * SIZE],
-        };
-        for (number, layer) in (0..).zip(layers) {
+    pub fn from_recipe(steps: &[RecipeStep], side_metres: f32, seed: u64) -> Self {
+        let mut canvas =
+            Self { side_metres, colours: vec![Vec3::ONE; SIZE * SIZE], heights: vec![0.0; SIZE * SIZE] };
+        for (number, step) in (0..).zip(steps) {
             let seed = hash::mix(seed ^ number);
-            match layer {
+            match step {
                 RecipeStep::Clouds(clouds) => canvas.apply_clouds(clouds, seed),
                 RecipeStep::Plates(plates) => canvas.apply_plates(plates, seed),
                 RecipeStep::Ripples(ripples) => canvas.apply_ripples(ripples, seed),
@@ -70,22 +67,23 @@ impl TextureCanvas {
         if clouds.colours.is_empty() {
             return;
         }
-        let palette = ColourGradient::new(&clouds.colours);
+        let gradient = ColourGradient::new(&clouds.colours);
         let threshold = 0.8 - 1.6 * clouds.cover;
         for (colour, noise) in self.colours.iter_mut().zip(noise) {
             let covered =
                 if clouds.cover < 1.0 { ((noise - threshold) * 3.0 + 0.5).clamp(0.0, 1.0) } else { 1.0 };
             *colour =
-                colour.lerp(palette.at(f32::inverse_lerp(threshold, 0.9, noise)), covered * clouds.opacity);
+                colour.lerp(gradient.at(f32::inverse_lerp(threshold, 0.9, noise)), covered * clouds.opacity);
         }
     }
 
     fn apply_plates(&mut self, plates: &Plates, seed: u64) {
         let [east, north, openness] =
             [1, 2, 3].map(|salt| noise_field::fractal_noise(plates.cells, 3, 0.5, seed ^ salt));
-        let reach = plates.warp * SIZE as f32 / plates.cells.as_vec2();
-        let cells =
-            noise_field::voronoi(plates.cells, seed, |index| Vec2::new(east[index], north[index]) * reach);
+        let warp_texels = plates.warp * SIZE as f32 / plates.cells.as_vec2();
+        let cells = noise_field::voronoi(plates.cells, seed, |index| {
+            Vec2::new(east[index], north[index]) * warp_texels
+        });
         for (index, cell) in cells.enumerate() {
             let random = |which| 2.0 * hash::unit_float(cell.random, which) - 1.0;
             let facet = 0.5 * random(0) + Vec2::new(random(1), random(2)).dot(cell.from_centre);
@@ -105,14 +103,14 @@ impl TextureCanvas {
         for (index, height) in self.heights.iter_mut().enumerate() {
             let crests = noise_field::texel(index).as_vec2().dot(ripples.crests.as_vec2()) / SIZE as f32;
             let phase = TAU * (crests + ripples.warp * bend[index]);
-            // Leaning the wave gives it a gentle windward side and a steep lee.
+            // Skewing the wave gives it a gentle windward side and a steep lee.
             *height += ripples.relief * (0.65 + 0.5 * strength[index]) * (phase + 0.55 * phase.sin()).sin();
         }
     }
 
     fn apply_courses(&mut self, courses: &Courses, seed: u64) {
-        let (cells, wobble) =
-            (courses.cells.as_vec2(), noise_field::fractal_noise(UVec2::splat(12), 2, 0.5, seed));
+        let cells = courses.cells.as_vec2();
+        let wobble = noise_field::fractal_noise(UVec2::splat(12), 2, 0.5, seed);
         for (index, wobble) in wobble.into_iter().enumerate() {
             let mut at = (noise_field::texel(index).as_vec2() + 0.5) / SIZE as f32 * cells;
             at.x += 0.5 * at.y.floor() + 0.3 * hash::unit_float(hash::mix(seed ^ at.y as u64), 0);
@@ -127,8 +125,8 @@ impl TextureCanvas {
         }
     }
 
-    fn apply_cavity_shading(&mut self, reach: f32, strength: f32) {
-        let around = noise_field::box_blur(&self.heights, (reach * self.texels_per_metre()).max(1.0) as i32);
+    fn apply_cavity_shading(&mut self, radius: f32, strength: f32) {
+        let around = noise_field::box_blur(&self.heights, (radius * self.texels_per_metre()).max(1.0) as i32);
         let above: ScalarField =
             self.heights.iter().zip(around).map(|(height, around)| height - around).collect();
         let (_, deviation) = noise_field::mean_and_deviation(&above);

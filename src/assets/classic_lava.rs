@@ -1,4 +1,4 @@
-//! The classic mode's textures: Perlin noise that tiles, because it is read round a torus in four dimensions.
+//! The classic lava mode's textures: Perlin noise, made to tile by sampling it on a torus in four dimensions.
 
 use std::f64::consts::TAU;
 
@@ -9,17 +9,18 @@ use super::{Texture, cache, noise_field};
 use crate::lava::CLASSIC_TEXTURES;
 
 const SIDE: usize = 256;
-/// For each sheet: the features across it, and its octaves.
+/// For each texture, the number of features across it and the number of octaves.
 const NOISE_SETTINGS: [(f64, u32); CLASSIC_TEXTURES] = [(6.0, 3), (11.0, 2), (13.0, 2), (16.0, 2)];
 
-/// Grey, with a mean of a half.
+/// Greyscale noise textures with a mean of 0.5.
 pub(crate) fn classic_noise_textures() -> [Texture; CLASSIC_TEXTURES] {
     cache::cached("classic lava", SIDE, make)
 }
 
 fn make() -> [Texture; CLASSIC_TEXTURES] {
-    std::array::from_fn(|sheet| {
-        let (noise, (features, octaves)) = (Perlin::new(sheet as u32), NOISE_SETTINGS[sheet]);
+    std::array::from_fn(|layer| {
+        let noise = Perlin::new(layer as u32);
+        let (features, octaves) = NOISE_SETTINGS[layer];
         let circle: Vec<DVec2> = (0..SIDE)
             .map(|step| DVec2::from_angle(TAU * step as f64 / SIDE as f64) * features / TAU)
             .collect();

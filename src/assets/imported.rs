@@ -1,4 +1,4 @@
-//! A material's own images, baked to the same two textures as a recipe.
+//! Bakes a material's imported images to the same two textures that a recipe produces.
 
 use glam::{Vec2, Vec3};
 use image::imageops::FilterType;
@@ -13,19 +13,19 @@ use crate::lava::Colour;
 use crate::world::{Attachment, Material, MaterialImages, NormalMapConvention};
 
 const ROUGHNESS: f32 = 0.85;
-/// The metres from black to white in a height image, where there is no normal image to say.
+/// The height in metres from black to white in a height map, used for slopes when there is no normal map.
 const HEIGHT_RANGE_METRES: f32 = 0.06;
-/// The far texture is the image again, eight times as large and this much as strong, which breaks up its repeat.
+/// The far texture is the same image at eight times the size and this strength, which hides the tiling.
 const FAR_STRENGTH: f32 = 0.45;
 
-/// All that a material's textures depend on.
+/// Everything that a material's textures depend on, which serves as their cache key.
 #[derive(Clone, PartialEq)]
 pub(super) struct ImportedTextureSource {
     images: MaterialImages,
     is_present: Vec<bool>,
 }
 
-/// Rows from the south, with channels from 0 to 1.
+/// Decodes an image to rows from south to north, with channels from 0 to 1.
 fn texels(Attachment { name, bytes }: &Attachment) -> Result<Vec<Vec3>> {
     let png = bytes.as_ref().ok_or_else(|| Error::new(format_args!("images/{name} is missing")))?;
     let image = images::decode(png).map_err(|cause| Error::new(format_args!("images/{name}: {cause}")))?;
@@ -53,15 +53,14 @@ impl ImportedTextureSource {
     }
 
     pub fn bake(&self) -> MaterialTextures {
-        let (MaterialImages { colour, normal, height, normals }, mut problem) = (&self.images, None);
+        let MaterialImages { colour, normal, height, normals } = &self.images;
+        let mut problem = None;
         let mut read = |image: Option<&Attachment>| {
             texels(image?).map_err(|cause| problem.get_or_insert(cause).clone()).ok()
         };
-        let (colours, bends, heights) = (
-            read(Some(colour)).unwrap_or_else(placeholder_checkerboard),
-            read(normal.as_ref()),
-            read(height.as_ref()),
-        );
+        let colours = read(Some(colour)).unwrap_or_else(placeholder_checkerboard);
+        let normal_texels = read(normal.as_ref());
+        let heights = read(height.as_ref());
         let linear: Vec<f32> = (0..=u8::MAX).map(|level| Colour([level; 3]).to_linear().x).collect();
         let near = TextureCanvas {
             side_metres: NEAR_METRES,
@@ -79,8 +78,10 @@ impl ImportedTextureSource {
         let green = if *normals == NormalMapConvention::OpenGl { 1.0 } else { -1.0 };
         let gradient =
             |texel: &Vec3| (0.5 - texel.truncate()) * Vec2::new(1.0, green) / (texel.z - 0.5).max(0.1);
-        let gradients =
-            bends.map_or_else(|| texture::gradients(&near), |bends| bends.iter().map(gradient).collect());
+        let gradients = normal_texels.map_or_else(
+            || texture::gradients(&near),
+            |normal_texels| normal_texels.iter().map(gradient).collect(),
+        );
         let mean = near.mean_colour();
         let muted = |colour: &Vec3| {
             mean * (1.0 + FAR_STRENGTH * (colour.element_sum() / mean.element_sum().max(1e-4) - 1.0))
@@ -90,7 +91,10 @@ impl ImportedTextureSource {
             colours: near.colours.iter().map(muted).collect(),
             heights: near.heights.clone(),
         };
-        let gentler = gradients.iter().map(|gradient| gradient * FAR_STRENGTH).collect();
-        MaterialTextures { problem, ..MaterialTextures::of([far, near], [gentler, gradients], ROUGHNESS) }
+        let far_gradients = gradients.iter().map(|gradient| gradient * FAR_STRENGTH).collect();
+        MaterialTextures {
+            problem,
+            ..MaterialTextures::of([far, near], [far_gradients, gradients], ROUGHNESS)
+        }
     }
 }

@@ -1,5 +1,4 @@
-//! What is built into the program: recipes, the textures and models made from them, and shader sources.
-//! Knows nothing of the GPU.
+//! Built-in assets: recipes, the textures and models generated from them, and shader sources. Knows nothing of the GPU.
 
 macro_rules! embedded {
     ($folder:literal: $($name:literal),+) => {
@@ -37,11 +36,11 @@ use imported::ImportedTextureSource;
 
 const MATERIALS: [(&str, &str); 8] =
     embedded!("materials": "grass", "dirt", "sand", "gravel", "rock", "basalt", "ash", "snow");
-/// New maps get the first.
+/// The built-in lava looks. New maps use the first.
 const LOOKS: [(&str, &str); 8] =
     embedded!("looks": "magma", "inferno", "ember", "gold", "sulphur", "acid", "arcane", "toon");
 
-/// Made on first use, which takes a moment. Never call it from a rayon job: the job would wait for its own pool.
+/// Generated on first use, which takes a moment. Never call it from a rayon job: the job would wait for its own pool.
 pub(crate) fn built_in_textures() -> &'static [Arc<MaterialTextures>] {
     static TEXTURES: LazyLock<Vec<Arc<MaterialTextures>>> = LazyLock::new(|| {
         let bake = |&(name, source)| {
@@ -68,13 +67,14 @@ pub(crate) fn macro_variation_texture() -> &'static Texture {
     &VARIATION[0]
 }
 
-/// For each material of the list. Those of the list last asked for are kept, so asking again is quick.
-/// One with neither images nor a recipe is drawn as grass.
+/// The textures of each material in the list. The last list's textures are cached, so a repeated call is quick. A
+/// material with neither images nor a recipe is drawn as grass.
 pub(crate) fn textures_of(materials: &Materials) -> Vec<Arc<MaterialTextures>> {
     static IMPORTED: Mutex<Vec<(ImportedTextureSource, Arc<MaterialTextures>)>> = Mutex::new(Vec::new());
-    let kept = || locked(&IMPORTED);
-    let (built_in, earlier) = (built_in_textures(), kept().clone());
-    let of = |material: &Material| {
+    let lock_cache = || locked(&IMPORTED);
+    let built_in = built_in_textures();
+    let earlier = lock_cache().clone();
+    let textures_for = |material: &Material| {
         let Some(source) = ImportedTextureSource::of(material) else {
             let recipe = MATERIALS.iter().position(|(name, _)| MaterialKey::built_in(name) == material.key);
             return (None, built_in[recipe.unwrap_or(0)].clone());
@@ -83,12 +83,12 @@ pub(crate) fn textures_of(materials: &Materials) -> Vec<Arc<MaterialTextures>> {
         let textures = baked.unwrap_or_else(|| Arc::new(source.bake()));
         (Some((source, textures.clone())), textures)
     };
-    let (imported, textures): (Vec<_>, _) = materials.list().par_iter().map(of).unzip();
-    *kept() = imported.into_iter().flatten().collect();
+    let (imported, textures): (Vec<_>, _) = materials.list().par_iter().map(textures_for).unzip();
+    *lock_cache() = imported.into_iter().flatten().collect();
     textures
 }
 
-/// Each material's linear colour from afar, with its tint.
+/// Each material's mean linear colour, including its tint.
 pub(crate) fn mean_colours(materials: &Materials) -> HashMap<MaterialKey, Vec3> {
     let colour = |(material, textures): (&Material, Arc<MaterialTextures>)| {
         (material.key, textures.mean_colour() * material.finish.tint.to_linear())
@@ -96,7 +96,7 @@ pub(crate) fn mean_colours(materials: &Materials) -> HashMap<MaterialKey, Vec3> 
     materials.list().iter().zip(textures_of(materials)).map(colour).collect()
 }
 
-/// Why each material that is drawn as a placeholder is.
+/// An error for each material that is drawn with a placeholder.
 pub(crate) fn image_problems(materials: &Materials) -> Vec<Error> {
     let problem = |(material, textures): (&Material, Arc<MaterialTextures>)| {
         Some(Error::new(format_args!(

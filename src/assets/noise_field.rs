@@ -1,4 +1,4 @@
-//! Squares of numbers that tile: noise, cells and blurs.
+//! Tiling scalar fields: fractal Perlin noise, Voronoi (Worley) cells and a box blur.
 
 use std::f32::consts::TAU;
 
@@ -11,7 +11,7 @@ pub(crate) const SIZE: usize = 512;
 
 pub(super) type ScalarField = Vec<f32>;
 
-/// The index of a texel, wrapping round the edges.
+/// The index of a texel, wrapping around the edges.
 pub(super) fn index(texel: IVec2) -> usize {
     let wrapped = (texel & (SIZE as i32 - 1)).as_uvec2();
     wrapped.y as usize * SIZE + wrapped.x as usize
@@ -42,7 +42,7 @@ impl<T: Copy> NoiseLattice<T> {
     }
 }
 
-/// The cell of a lattice that a texel lies in, and where in it.
+/// The lattice cell that contains a texel, and the texel's position within it.
 fn locate(texel: IVec2, cells: UVec2) -> (IVec2, Vec2) {
     let at = ((texel & (SIZE as i32 - 1)).as_vec2() + 0.5) * cells.as_vec2() / SIZE as f32;
     (at.as_ivec2(), at - at.as_ivec2().as_vec2())
@@ -50,7 +50,9 @@ fn locate(texel: IVec2, cells: UVec2) -> (IVec2, Vec2) {
 
 /// Octaves of Perlin's gradient noise, from about −1 to 1. Each has `persistence` times the weight of the last.
 pub(super) fn fractal_noise(mut cells: UVec2, octaves: u32, persistence: f32, seed: u64) -> ScalarField {
-    let (mut field, mut weight, mut power) = (vec![0.0; SIZE * SIZE], 1.0, 0.0);
+    let mut field = vec![0.0; SIZE * SIZE];
+    let mut weight = 1.0_f32;
+    let mut power = 0.0;
     for octave in 0..octaves {
         let seed = hash::mix(seed.wrapping_add(octave.into()));
         let gradients =
@@ -65,21 +67,22 @@ pub(super) fn fractal_noise(mut cells: UVec2, octaves: u32, persistence: f32, se
             *value += weight * (row(0) * (1.0 - ease.y) + row(1) * ease.y);
         }
         power += weight * weight;
-        (cells, weight) = (cells * 2, weight * persistence);
+        cells *= 2;
+        weight *= persistence;
     }
     let scale = 1.8 / f32::sqrt(power);
     field.iter_mut().for_each(|value| *value *= scale);
     field
 }
 
-/// A texel's place in a Voronoi pattern, in cells.
+/// A texel's position in a Voronoi pattern, measured in cells.
 pub(super) struct VoronoiSample {
     pub random: u64,
     pub from_centre: Vec2,
     pub to_edge: f32,
 }
 
-/// `warp` moves each texel by that many texels first.
+/// Samples a Voronoi pattern at every texel, after displacing it by `warp`, in texels.
 pub(super) fn voronoi(
     cells: UVec2,
     seed: u64,
@@ -104,7 +107,7 @@ pub(super) fn voronoi(
         let bisector = |&(other, _): &(Vec2, u64)| {
             (other.length_squared() - from_centre.length_squared()) / (2.0 * other.distance(from_centre))
         };
-        // The cell's own site gives NaN, which `min` passes over.
+        // The cell's own site gives NaN, which `min` ignores.
         VoronoiSample {
             random: hash::mix(random),
             from_centre,
@@ -113,16 +116,16 @@ pub(super) fn voronoi(
     })
 }
 
-/// The mean of the square that reaches `reach` texels each way.
-pub(super) fn box_blur(field: &[f32], reach: i32) -> ScalarField {
+/// Averages over a square that extends `radius` texels each way.
+pub(super) fn box_blur(field: &[f32], radius: i32) -> ScalarField {
     let blur_and_transpose = |field: &[f32]| {
         let mut result = vec![0.0; field.len()];
         for y in 0..SIZE as i32 {
             let at = |x| field[index(IVec2::new(x, y))];
-            let mut sum: f32 = (-reach..=reach).map(at).sum();
+            let mut sum: f32 = (-radius..=radius).map(at).sum();
             for x in 0..SIZE as i32 {
-                result[index(IVec2::new(y, x))] = sum / (2 * reach + 1) as f32;
-                sum += at(x + reach + 1) - at(x - reach);
+                result[index(IVec2::new(y, x))] = sum / (2 * radius + 1) as f32;
+                sum += at(x + radius + 1) - at(x - radius);
             }
         }
         result

@@ -1,4 +1,4 @@
-//! What a file in `assets/materials` holds. Lengths are in metres, and `cells` count across the whole texture.
+//! The format of the files in `assets/materials`. Lengths are in metres, and `cells` count across the whole texture.
 
 use glam::UVec2;
 use serde::Deserialize;
@@ -12,11 +12,11 @@ pub(super) struct MaterialRecipe {
     pub roughness: f32,
     /// Covers 32 m, and sets the material's colour.
     pub far: Vec<RecipeStep>,
-    /// Covers 4 m. Only how it differs from its own mean shows.
+    /// Covers 4 m. Only its variation from its own mean colour is used.
     pub near: Vec<RecipeStep>,
 }
 
-/// Each is laid over those before it.
+/// One step of a recipe, applied over the steps before it.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) enum RecipeStep {
@@ -43,13 +43,13 @@ fn whole() -> f32 {
 pub(super) struct Clouds {
     pub cells: UVec2,
     pub octaves: u32,
-    /// Each octave's weight beside the last.
+    /// Each octave's weight relative to the previous one.
     pub persistence: f32,
     #[serde(default)]
     pub colours: Vec<Colour>,
     #[serde(default = "whole")]
     pub opacity: f32,
-    /// About what share of the texture it colours.
+    /// The approximate fraction of the texture that is coloured.
     #[serde(default = "whole")]
     pub cover: f32,
     #[serde(default)]
@@ -87,13 +87,13 @@ pub(super) struct Courses {
     pub overlap: f32,
 }
 
-/// Waves as the wind leaves them.
+/// Wind ripples.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Ripples {
     /// Crests along each side.
     pub crests: UVec2,
-    /// How far they wander, in crests.
+    /// How far the crests wander, in wavelengths.
     pub warp: f32,
     pub relief: f32,
 }
@@ -102,9 +102,9 @@ pub(super) struct Ripples {
 #[serde(deny_unknown_fields)]
 pub(super) struct Stones {
     pub count: u32,
-    /// The least and greatest; most are small.
+    /// The minimum and maximum radius. Most stones are small.
     pub radius: (f32, f32),
-    /// As a share of the radius.
+    /// The height as a fraction of the radius.
     pub height: f32,
     pub colours: Vec<Colour>,
 }

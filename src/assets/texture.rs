@@ -12,11 +12,11 @@ use crate::math::hash;
 
 pub(super) const FAR_METRES: f32 = 32.0;
 pub(super) const NEAR_METRES: f32 = 4.0;
-/// The near texture holds factors of up to this.
+/// The largest brightness factor that the near texture can store.
 const BRIGHTEST_DETAIL: f32 = 4.0;
 const STEEPEST_GRADIENT: f32 = 2.0;
 
-/// Square RGBA images, each half the size of the one before.
+/// A square RGBA texture with its mip chain.
 pub(crate) struct Texture {
     pub mips: Vec<Vec<[u8; 4]>>,
 }
@@ -26,33 +26,35 @@ impl Texture {
         self.mips[0].len().isqrt() as u32
     }
 
-    /// From linear colours and their opacity. Texels hold the root of the colour. Every mip keeps the share of
-    /// texels that are over half opaque, or leaves would thin out with distance (after Castaño).
+    /// Builds a texture from linear colours and alpha, storing the square root of the colour (gamma 2). Every mip
+    /// preserves alpha-test coverage (after Castaño), or leaves would thin out with distance.
     pub(super) fn of_colours(texels: Vec<Vec4>) -> Self {
-        let covered = texels.iter().filter(|texel| texel.w >= 0.5).count() as f32 / texels.len() as f32;
+        let coverage = texels.iter().filter(|texel| texel.w >= 0.5).count() as f32 / texels.len() as f32;
         let mut texture = Self::alpha_weighted(texels, |colour| colour.map(f32::sqrt));
-        for mip in texture.mips[1..].iter_mut().filter(|_| covered < 1.0) {
-            let mut opacities: Vec<u8> = mip.iter().map(|texel| texel[3]).collect();
-            let bare = (((1.0 - covered) * mip.len() as f32) as usize).min(mip.len() - 1);
-            let gain = (129.0 / f32::from(*opacities.select_nth_unstable(bare).1)).clamp(1.0, 4.0);
-            mip.iter_mut().for_each(|texel| texel[3] = (f32::from(texel[3]) * gain) as u8);
+        if coverage < 1.0 {
+            for mip in &mut texture.mips[1..] {
+                let mut opacities: Vec<u8> = mip.iter().map(|texel| texel[3]).collect();
+                let cutoff_rank = (((1.0 - coverage) * mip.len() as f32) as usize).min(mip.len() - 1);
+                let gain = (129.0 / f32::from(*opacities.select_nth_unstable(cutoff_rank).1)).clamp(1.0, 4.0);
+                mip.iter_mut().for_each(|texel| texel[3] = (f32::from(texel[3]) * gain) as u8);
+            }
         }
         texture
     }
 
-    /// Filters values by their opacity. Where nothing is opaque they are the mean of the rest, so that no dark
-    /// fringe shows round a cut-out.
+    /// Builds mips with alpha-weighted filtering. Transparent texels take the mean of the rest, so that no dark fringe
+    /// shows around alpha-tested edges.
     pub(super) fn alpha_weighted(mut texels: Vec<Vec4>, encode: impl Fn(Vec3) -> Vec3) -> Self {
-        const TRACE: f32 = 1e-4;
+        const MEAN_WEIGHT: f32 = 1e-4;
         texels.iter_mut().for_each(|texel| *texel = (texel.truncate() * texel.w).extend(texel.w));
         let sum = texels.iter().map(|texel| texel.as_dvec4()).sum::<glam::DVec4>();
         let mean = (sum.truncate() / sum.w.max(1e-9)).as_vec3();
         Self::new(texels, |value| {
-            encode((value.truncate() + TRACE * mean) / (value.w + TRACE)).extend(value.w)
+            encode((value.truncate() + MEAN_WEIGHT * mean) / (value.w + MEAN_WEIGHT)).extend(value.w)
         })
     }
 
-    /// `encode` takes a filtered value to channels from 0 to 1.
+    /// Builds the mip chain with a box filter. `encode` maps a filtered value to channels from 0 to 1.
     pub(super) fn new(texels: Vec<Vec4>, encode: impl Fn(Vec4) -> Vec4) -> Self {
         let halve = |larger: &Vec<Vec4>| {
             let side = larger.len().isqrt() / 2;
@@ -73,7 +75,7 @@ impl Texture {
 }
 
 pub(crate) struct MaterialTexel {
-    /// Linear.
+    /// A linear colour.
     pub colour: Vec3,
     pub normal: Vec3,
     pub roughness: f32,
@@ -86,7 +88,7 @@ pub(crate) struct MaterialTextures {
     pub colour: [Texture; 2],
     /// The gradient that bends the normal, and roughness.
     pub relief: [Texture; 2],
-    /// Why it is a placeholder.
+    /// The error that these textures are a placeholder for.
     pub problem: Option<Error>,
 }
 
@@ -109,22 +111,23 @@ impl MaterialTextures {
     }
 
     pub(super) fn mean_colour(&self) -> Vec3 {
-        let root =
+        let encoded =
             self.colour[0].mips.last().map_or(Vec4::ZERO, |mip| Vec4::from(mip[0].map(f32::from)) / 255.0);
-        (root * root).truncate()
+        (encoded * encoded).truncate()
     }
 
-    /// The near texture in the far one's mean colour, as square rows from the north.
+    /// The near texture tinted by the far one's mean colour, as rows from north to south.
     pub fn detail_texels(&self) -> Vec<MaterialTexel> {
-        let (side, mean) = (self.colour[1].side() as usize, self.mean_colour());
+        let side = self.colour[1].side() as usize;
+        let mean = self.mean_colour();
         let texel = |index: usize| {
             let (colour, relief) = (self.colour[1].mips[0][index], self.relief[1].mips[0][index]);
-            let [root, relief] =
+            let [encoded, relief] =
                 [colour, relief].map(|texel| Vec4::from(texel.map(f32::from)).truncate() / 255.0);
             let gradient = (relief.truncate() - 0.5) * 2.0 * STEEPEST_GRADIENT;
             let normal = (-gradient).extend(1.0).normalize();
             MaterialTexel {
-                colour: root * root * BRIGHTEST_DETAIL * mean,
+                colour: encoded * encoded * BRIGHTEST_DETAIL * mean,
                 normal,
                 roughness: relief.z,
                 height: colour[3],
@@ -133,7 +136,7 @@ impl MaterialTextures {
         (0..side).rev().flat_map(|row| row * side..(row + 1) * side).map(texel).collect()
     }
 
-    /// A lit picture of the material from close by, as sRGB rows of `side` pixels.
+    /// A lit close-up of the material, as sRGB rows of `side` pixels.
     pub fn swatch(&self, side: usize) -> Vec<[u8; 3]> {
         let unit = |texture: &Texture, mip: usize, at: IVec2| {
             Vec4::from_array(texture.mips[mip][at.y as usize * (SIZE >> mip) + at.x as usize].map(f32::from))
@@ -141,12 +144,13 @@ impl MaterialTextures {
         };
         let pixel = |index: usize| {
             let at = IVec2::new((index % side) as i32, (index / side) as i32);
-            let root = unit(&self.colour[0], 2, at / 4).truncate() * unit(&self.colour[1], 1, at).truncate();
+            let encoded =
+                unit(&self.colour[0], 2, at / 4).truncate() * unit(&self.colour[1], 1, at).truncate();
             let gradient =
                 (unit(&self.relief[1], 1, at).truncate().truncate() - 0.5) * 2.0 * STEEPEST_GRADIENT;
             let light =
                 0.55 + 1.1 * (-gradient).extend(1.0).normalize().dot(Vec3::new(-0.55, -0.55, 0.63)).max(0.0);
-            (root * (BRIGHTEST_DETAIL * light).sqrt() * 255.0).to_array().map(|channel| channel as u8)
+            (encoded * (BRIGHTEST_DETAIL * light).sqrt() * 255.0).to_array().map(|channel| channel as u8)
         };
         (0..side * side).map(pixel).collect()
     }
@@ -161,12 +165,13 @@ fn colour_texture(canvas: &TextureCanvas, scale: Vec3) -> Texture {
     Texture::new(texels, |value| value.truncate().map(f32::sqrt).extend(value.w))
 }
 
-/// The rise per metre of each texel.
+/// The height gradient at each texel, by central differences.
 pub(super) fn gradients(canvas: &TextureCanvas) -> Vec<Vec2> {
     let gradient = |index: usize| {
         let height = |offset: IVec2| canvas.heights[noise_field::index(noise_field::texel(index) + offset)];
-        let rise = Vec2::new(height(IVec2::X) - height(-IVec2::X), height(IVec2::Y) - height(-IVec2::Y));
-        rise * canvas.texels_per_metre() / 2.0
+        let difference =
+            Vec2::new(height(IVec2::X) - height(-IVec2::X), height(IVec2::Y) - height(-IVec2::Y));
+        difference * canvas.texels_per_metre() / 2.0
     };
     (0..SIZE * SIZE).map(gradient).collect()
 }

@@ -1,4 +1,4 @@
-//! A humpbacked stone bridge of one arch. It runs north.
+//! Generates a single-arch humpbacked stone bridge that runs north.
 
 use glam::Vec3;
 use serde::Deserialize;
@@ -17,11 +17,11 @@ const PARAPET: f32 = 0.85;
 #[serde(deny_unknown_fields)]
 pub(super) struct Bridge {
     length: f32,
-    /// Between its parapets.
+    /// The width between the parapets.
     width: f32,
-    /// Of the deck's middle.
+    /// The height of the deck's middle.
     rise: f32,
-    /// Of its piers, under the ground at its ends.
+    /// How far the piers extend below the ground at the ends.
     depth: f32,
     colour: Colour,
 }
@@ -31,18 +31,19 @@ impl Bridge {
         (self.rise + END_DEPTH) * (1.0 - (2.0 * y / self.length).powi(2)) - END_DEPTH
     }
 
-    /// Of the arch, or of the piers beside it.
+    /// The height of the underside of the arch, or of the piers beside it.
     fn soffit(&self, y: f32) -> f32 {
         (self.depth + self.rise - 0.75) * (1.0 - (y / (self.length / 3.0)).powi(2)).max(0.0).sqrt()
             - self.depth
     }
 
-    pub fn build(&self, shop: &mut MeshBuilder) {
-        let (stone, half) = (ShapeStyle::new(PropTexture::Masonry, self.colour), self.width / 2.0);
+    pub fn build(&self, builder: &mut MeshBuilder) {
+        let stone = ShapeStyle::new(PropTexture::Masonry, self.colour);
+        let half = self.width / 2.0;
         let station = |slice: u8| self.length * (f32::from(slice) / f32::from(SLICES) - 0.5);
         for (near, far) in (0..SLICES).map(|slice| (station(slice), station(slice + 1))) {
-            let slab = |shop: &mut MeshBuilder,
-                        paint,
+            let slab = |builder: &mut MeshBuilder,
+                        style,
                         [west, east]: [f32; 2],
                         [low, high]: [&dyn Fn(f32) -> f32; 2]| {
                 let corners = [
@@ -51,26 +52,26 @@ impl Bridge {
                     [west, far, high(far)],
                     [west, near, high(near)],
                 ];
-                shop.prism(paint, &corners.map(Vec3::from), Vec3::X * (east - west));
+                builder.prism(style, &corners.map(Vec3::from), Vec3::X * (east - west));
             };
             let (deck, soffit) = (|y| self.deck(y), |y| self.soffit(y));
-            slab(shop, stone.dimmed(0.85), [-half, half], [&soffit, &deck]);
+            slab(builder, stone.dimmed(0.85), [-half, half], [&soffit, &deck]);
             for side in [-1.0, 1.0] {
                 let across = |inner: f32, outer: f32| [side * (half + inner), side * (half + outer)];
-                slab(shop, stone, across(0.0, WALL), [&soffit, &|y| deck(y) + PARAPET]);
+                slab(builder, stone, across(0.0, WALL), [&soffit, &|y| deck(y) + PARAPET]);
                 let trim = ShapeStyle {
                     texture: PropTexture::Rock,
-                    ..stone.dimmed(shop.random_range(1.0, 1.4)).without_collision()
+                    ..stone.dimmed(builder.random_range(1.0, 1.4)).without_collision()
                 };
                 slab(
-                    shop,
+                    builder,
                     trim,
                     across(-0.06, WALL + 0.08),
                     [&|y| deck(y) + PARAPET, &|y| deck(y) + PARAPET + 0.14],
                 );
                 if near.midpoint(far).abs() < self.length / 3.0 {
                     slab(
-                        shop,
+                        builder,
                         trim,
                         across(0.1, WALL + 0.07),
                         [&|y| soffit(y) - 0.04, &|y| soffit(y) + 0.55 + 0.015 * y * y],
@@ -81,14 +82,14 @@ impl Bridge {
         for (x, y) in [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)]
             .map(|(x, y)| (x * (half + 0.35), y * self.length / 2.0))
         {
-            shop.cuboid(stone, [x - 0.42, y - 0.42, -self.depth], [x + 0.42, y + 0.42, 1.15]);
-            shop.cuboid(
+            builder.cuboid(stone, [x - 0.42, y - 0.42, -self.depth], [x + 0.42, y + 0.42, 1.15]);
+            builder.cuboid(
                 ShapeStyle { texture: PropTexture::Rock, ..stone.dimmed(1.3) },
                 [x - 0.5, y - 0.5, 1.15],
                 [x + 0.5, y + 0.5, 1.35],
             );
         }
-        shop.modify_vertices(|_, vertex| {
+        builder.modify_vertices(|_, vertex| {
             vertex.ambient_occlusion = if vertex.normal.z < -0.1 { 0.4 } else { 0.9 }
         });
     }

@@ -1,4 +1,4 @@
-//! The character of the play-test, in rigid pieces. Each has its origin at its joint, and faces north.
+//! The play-test character, in rigid parts. Each has its origin at its joint and faces north.
 
 use std::sync::{Arc, LazyLock};
 
@@ -14,7 +14,7 @@ const LEATHER: u32 = 0x483a30;
 
 #[derive(Clone, Copy)]
 pub(crate) enum CharacterPart {
-    /// From the hips up.
+    /// Everything from the hips up.
     Body,
     Leg,
     Arm,
@@ -30,16 +30,16 @@ impl CharacterPart {
     }
 }
 
-/// Rings from the bottom up, each with how far north it lies, its height and its radius.
-fn lathe(shop: &mut MeshBuilder, rgb: u32, rings: &[[f32; 3]]) {
+/// Adds a lathed shape. Each ring, from the bottom up, is its offset north, its height and its radius.
+fn lathe(builder: &mut MeshBuilder, rgb: u32, rings: &[[f32; 3]]) {
     let spine: Vec<_> =
         rings.iter().map(|&[north, up, radius]| (Vec3::new(0.0, north, up), radius)).collect();
-    shop.tube(ShapeStyle::plain(rgb), &spine, 14);
+    builder.tube(ShapeStyle::plain(rgb), &spine, 14);
 }
 
-fn body(shop: &mut MeshBuilder) {
+fn body(builder: &mut MeshBuilder) {
     lathe(
-        shop,
+        builder,
         ROBE,
         &[
             [0.0, -0.3, 0.0],
@@ -50,19 +50,27 @@ fn body(shop: &mut MeshBuilder) {
             [0.0, 0.52, 0.08],
         ],
     );
-    lathe(shop, GOLD, &[[0.0, -0.33, 0.315], [0.0, -0.26, 0.297]]);
-    lathe(shop, LEATHER, &[[0.0, 0.03, 0.205], [0.0, 0.11, 0.195]]);
-    shop.cuboid(ShapeStyle::plain(GOLD), [-0.045, 0.18, 0.025], [0.045, 0.22, 0.115]);
-    lathe(shop, 0x7c3c3c, &[[-0.01, 0.3, 0.27], [-0.01, 0.44, 0.245], [0.0, 0.52, 0.15], [0.0, 0.56, 0.08]]);
-    shop.sphere(ShapeStyle::plain(SKIN), Vec3::new(0.0, 0.01, 0.66), 0.135);
-    shop.sphere(ShapeStyle::plain(0xb08470), Vec3::new(0.0, 0.15, 0.655), 0.033);
-    for side in [-1.0, 1.0] {
-        shop.sphere(ShapeStyle::plain(0x181820), Vec3::new(0.052 * side, 0.125, 0.695), 0.016);
-    }
-    lathe(shop, 0xc4c4c0, &[[0.27, 0.26, 0.0], [0.2, 0.44, 0.075], [0.1, 0.57, 0.105], [0.07, 0.63, 0.08]]);
-    lathe(shop, 0xa8a8a8, &[[-0.13, 0.47, 0.03], [-0.07, 0.6, 0.125], [-0.02, 0.75, 0.125]]);
+    lathe(builder, GOLD, &[[0.0, -0.33, 0.315], [0.0, -0.26, 0.297]]);
+    lathe(builder, LEATHER, &[[0.0, 0.03, 0.205], [0.0, 0.11, 0.195]]);
+    builder.cuboid(ShapeStyle::plain(GOLD), [-0.045, 0.18, 0.025], [0.045, 0.22, 0.115]);
     lathe(
-        shop,
+        builder,
+        0x7c3c3c,
+        &[[-0.01, 0.3, 0.27], [-0.01, 0.44, 0.245], [0.0, 0.52, 0.15], [0.0, 0.56, 0.08]],
+    );
+    builder.sphere(ShapeStyle::plain(SKIN), Vec3::new(0.0, 0.01, 0.66), 0.135);
+    builder.sphere(ShapeStyle::plain(0xb08470), Vec3::new(0.0, 0.15, 0.655), 0.033);
+    for side in [-1.0, 1.0] {
+        builder.sphere(ShapeStyle::plain(0x181820), Vec3::new(0.052 * side, 0.125, 0.695), 0.016);
+    }
+    lathe(
+        builder,
+        0xc4c4c0,
+        &[[0.27, 0.26, 0.0], [0.2, 0.44, 0.075], [0.1, 0.57, 0.105], [0.07, 0.63, 0.08]],
+    );
+    lathe(builder, 0xa8a8a8, &[[-0.13, 0.47, 0.03], [-0.07, 0.6, 0.125], [-0.02, 0.75, 0.125]]);
+    lathe(
+        builder,
         ROBE,
         &[
             [0.0, 0.735, 0.0],
@@ -73,30 +81,38 @@ fn body(shop: &mut MeshBuilder) {
             [-0.19, 1.14, 0.0],
         ],
     );
-    lathe(shop, GOLD, &[[0.0, 0.775, 0.158], [-0.005, 0.83, 0.14]]);
+    lathe(builder, GOLD, &[[0.0, 0.775, 0.158], [-0.005, 0.83, 0.14]]);
 }
 
-fn leg(shop: &mut MeshBuilder) {
-    lathe(shop, 0x2c2c38, &[[0.0, -0.55, 0.06], [0.02, -0.35, 0.075], [0.0, 0.0, 0.085]]);
-    lathe(shop, LEATHER, &[[0.0, -0.8, 0.065], [0.0, -0.7, 0.062], [0.0, -0.52, 0.082], [0.0, -0.515, 0.0]]);
+fn leg(builder: &mut MeshBuilder) {
+    lathe(builder, 0x2c2c38, &[[0.0, -0.55, 0.06], [0.02, -0.35, 0.075], [0.0, 0.0, 0.085]]);
     lathe(
-        shop,
+        builder,
+        LEATHER,
+        &[[0.0, -0.8, 0.065], [0.0, -0.7, 0.062], [0.0, -0.52, 0.082], [0.0, -0.515, 0.0]],
+    );
+    lathe(
+        builder,
         LEATHER,
         &[[-0.08, -0.785, 0.0], [-0.05, -0.785, 0.06], [0.1, -0.79, 0.058], [0.2, -0.79, 0.0]],
     );
 }
 
-fn arm(shop: &mut MeshBuilder) {
+fn arm(builder: &mut MeshBuilder) {
     lathe(
-        shop,
+        builder,
         ROBE,
         &[[0.12, -0.42, 0.0], [0.115, -0.41, 0.09], [0.0, -0.24, 0.065], [0.0, 0.0, 0.07], [0.0, 0.05, 0.0]],
     );
-    shop.sphere(ShapeStyle::plain(SKIN), Vec3::new(0.0, 0.15, -0.46), 0.052);
+    builder.sphere(ShapeStyle::plain(SKIN), Vec3::new(0.0, 0.15, -0.46), 0.052);
 }
 
-fn arm_with_staff(shop: &mut MeshBuilder) {
-    arm(shop);
-    lathe(shop, 0x5c4c3c, &[[0.1, -1.2, 0.014], [0.16, -0.46, 0.02], [0.2, 0.3, 0.022], [0.21, 0.42, 0.045]]);
-    shop.sphere(ShapeStyle::plain(0xff8a30).with_emission(5.0), Vec3::new(0.0, 0.215, 0.48), 0.062);
+fn arm_with_staff(builder: &mut MeshBuilder) {
+    arm(builder);
+    lathe(
+        builder,
+        0x5c4c3c,
+        &[[0.1, -1.2, 0.014], [0.16, -0.46, 0.02], [0.2, 0.3, 0.022], [0.21, 0.42, 0.045]],
+    );
+    builder.sphere(ShapeStyle::plain(0xff8a30).with_emission(5.0), Vec3::new(0.0, 0.215, 0.48), 0.062);
 }

@@ -1,4 +1,4 @@
-//! Pictures of a model: from all round, for a card to stand in for it far away, and one for the palette.
+//! Renders a model's impostor atlas, which replaces it with a billboard in the distance, and its palette thumbnail.
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
@@ -11,19 +11,19 @@ use crate::assets::Texture;
 use crate::formats::mesh;
 use crate::lava::Colour;
 
-/// Views round the model, and from the horizon up to the zenith. `shaders/instance.wgsl` has the same numbers.
+/// The number of views around the model, and from the horizon to the zenith. Must match `shaders/instance.wgsl`.
 pub(crate) const IMPOSTOR_VIEWS: usize = 8;
 const VIEW_SIDE: usize = 64;
-/// Keeps a view's filter off its neighbours.
+/// Stops texture filtering from bleeding between neighbouring views.
 const MARGIN: f32 = 1.04;
 
-/// A row of views for each elevation.
+/// An atlas with one row of views per elevation.
 pub(crate) struct Impostor {
-    /// The root of the colour, and opacity.
+    /// The square root of the colour (gamma 2), and opacity.
     pub colours: Texture,
-    /// The normal in the model's own axes, shortened by what hides the sky.
+    /// The model-space normal, scaled by ambient occlusion.
     pub normals: Texture,
-    /// For each elevation, how far its views reach aside and up from the model's centre.
+    /// For each elevation, the half width and half height of its views around the model's centre.
     pub half_sizes: [Vec2; IMPOSTOR_VIEWS],
 }
 
@@ -37,8 +37,8 @@ fn half_size(parts: &[Submesh], centre: Vec3, views: &[OrthoView]) -> Vec2 {
 
 impl Impostor {
     pub(super) fn of(model: &Model) -> Self {
-        let (parts, centre) =
-            (&model.lods[usize::from(!model.has_alpha_test() && !model.lods[1].is_empty())], model.centre());
+        let parts = &model.lods[usize::from(!model.has_alpha_test() && !model.lods[1].is_empty())];
+        let centre = model.centre();
         let row = |row: usize| {
             let views: [_; IMPOSTOR_VIEWS] = std::array::from_fn(|column| {
                 OrthoView::new(
@@ -47,13 +47,13 @@ impl Impostor {
                 )
             });
             let half_size = half_size(parts, centre, &views);
-            let pictures =
+            let images =
                 views.map(|view| rasteriser::rasterise(parts, view, centre, half_size, 2 * VIEW_SIDE));
             let side_by_side = |value: fn(&Fragment) -> Vec3| {
-                let halved = pictures.each_ref().map(|picture| rasteriser::downsample(picture, value));
+                let downsampled = images.each_ref().map(|image| rasteriser::downsample(image, value));
                 (0..VIEW_SIDE)
                     .flat_map(|line| {
-                        halved.iter().flat_map(move |view| &view[line * VIEW_SIDE..][..VIEW_SIDE])
+                        downsampled.iter().flat_map(move |view| &view[line * VIEW_SIDE..][..VIEW_SIDE])
                     })
                     .copied()
                     .collect::<Vec<_>>()
@@ -76,22 +76,25 @@ impl Impostor {
     }
 }
 
-/// From the front and a little to the right, as sRGB rows with their opacity. Footings and tunnels, which will lie
-/// in the ground, are left out unless `is_whole`.
+/// Renders the model from the front and slightly to the right, as rows of sRGB and alpha. Foundations and tunnels,
+/// which will be underground, are left out unless `is_whole`.
 pub(super) fn thumbnail(model: &Model, is_whole: bool, side: usize) -> Vec<[u8; 4]> {
     const PORTAL_DEPTH: f32 = 12.0;
-    let (view, sun) = (OrthoView::new(-1.1, 0.28), Vec3::new(-0.3, -0.7, 0.65));
-    let shown = |Submesh { mesh, material: coat }: &Submesh| {
+    let view = OrthoView::new(-1.1, 0.28);
+    let sun = Vec3::new(-0.3, -0.7, 0.65);
+    let shown = |Submesh { mesh, material }: &Submesh| {
         let mut mesh = mesh.clone();
         if !is_whole {
             mesh.triangles.retain(|triangle| mesh.vertices[triangle[0] as usize].position.y < PORTAL_DEPTH);
-            mesh.vertices.iter_mut().for_each(|vertex| vertex.position.z = vertex.position.z.max(-0.2));
+            for vertex in &mut mesh.vertices {
+                vertex.position.z = vertex.position.z.max(-0.2);
+            }
         }
-        Submesh { mesh: mesh.compacted(), material: coat.clone() }
+        Submesh { mesh: mesh.compacted(), material: material.clone() }
     };
     let parts: Vec<Submesh> = model.lods[0].iter().map(shown).collect();
-    let [least, most] = mesh::bounds(parts.iter().map(|part| &part.mesh));
-    let half_size = Vec2::splat(half_size(&parts, least.midpoint(most), &[view]).max_element());
+    let [min, max] = mesh::bounds(parts.iter().map(|part| &part.mesh));
+    let half_size = Vec2::splat(half_size(&parts, min.midpoint(max), &[view]).max_element());
     let lit = |fragment: &Fragment| {
         let light = fragment.colour
             * ((0.9 + 2.6 * fragment.normal.dot(sun).max(0.0)) * fragment.ambient_occlusion
@@ -102,11 +105,8 @@ pub(super) fn thumbnail(model: &Model, is_whole: bool, side: usize) -> Vec<[u8; 
         let Colour([red, green, blue]) = Colour::from_linear(pixel.truncate());
         [red, green, blue, (pixel.w * 255.0) as u8]
     };
-    rasteriser::downsample(
-        &rasteriser::rasterise(&parts, view, least.midpoint(most), half_size, 2 * side),
-        lit,
-    )
-    .into_iter()
-    .map(bytes)
-    .collect()
+    rasteriser::downsample(&rasteriser::rasterise(&parts, view, min.midpoint(max), half_size, 2 * side), lit)
+        .into_iter()
+        .map(bytes)
+        .collect()
 }

@@ -1,4 +1,4 @@
-//! The models of props: built from recipes, or read from glTF, and found by name or key.
+//! Prop models, generated from recipes or read from glTF, and looked up by name or key.
 
 mod bridge;
 mod cave;
@@ -38,7 +38,7 @@ const RECIPES: [(&str, &str); 15] = embedded!(
     "cottage", "inn", "bridge", "cave"
 );
 pub(crate) const TREE: ModelKey = ModelKey::of("tree");
-/// Goes before the name of a built-in model that an imported one has taken.
+/// Prefixes the name of a built-in model when an imported model has the same name.
 const BUILT_IN_PREFIX: &str = "built-in ";
 
 type BuiltInModel = (PropRecipe, OnceLock<Arc<Model>>);
@@ -52,12 +52,13 @@ fn built_in(key: ModelKey) -> Option<&'static BuiltInModel> {
     ALL.iter().find(|entry| entry.0 == key).map(|entry| &entry.1)
 }
 
-/// The built-in ones, and then the map's own.
+/// The keys of the built-in models, followed by the map's imported ones.
 pub(crate) fn keys(models: &Models) -> impl Iterator<Item = ModelKey> {
     RECIPES.iter().map(|(name, _)| ModelKey::of(name)).chain(models.list().iter().map(|model| model.key))
 }
 
-/// In any letter case. An imported model comes first, so that no later built-in one changes what a script means.
+/// Finds a model by name, ignoring case. Imported models take priority, so that adding a built-in model never changes
+/// what a script means.
 pub(crate) fn key_named(name: &str, models: &Models) -> Result<ModelKey> {
     let wanted = name.trim().to_lowercase();
     let wanted = wanted.strip_prefix(BUILT_IN_PREFIX).unwrap_or(&wanted);
@@ -79,13 +80,13 @@ pub(crate) fn unambiguous_name(key: ModelKey, models: &Models) -> String {
     }
 }
 
-/// Each file is read once, for as long as its bytes are in use.
+/// Reads a model file. The result is cached for as long as the file's bytes are in use.
 pub(crate) fn from_file(file: &Attachment) -> Result<Arc<Model>> {
     type CachedModel = (Arc<[u8]>, Result<Arc<Model>>);
-    static READ: Mutex<Vec<CachedModel>> = Mutex::new(Vec::new());
-    let read = || locked(&READ);
+    static CACHE: Mutex<Vec<CachedModel>> = Mutex::new(Vec::new());
+    let lock_cache = || locked(&CACHE);
     let bytes = file.bytes.as_ref().ok_or_else(|| Error::new("the file is missing"))?;
-    if let Some((_, model)) = read().iter().find(|(known, _)| Arc::ptr_eq(known, bytes)) {
+    if let Some((_, model)) = lock_cache().iter().find(|(known, _)| Arc::ptr_eq(known, bytes)) {
         return model.clone();
     }
     let model = gltf::read(bytes).map(Model::imported).and_then(|model| {
@@ -97,28 +98,28 @@ pub(crate) fn from_file(file: &Attachment) -> Result<Arc<Model>> {
         );
         Ok(Arc::new(model))
     });
-    let mut read = read();
-    read.retain(|(known, _)| Arc::strong_count(known) > 1);
-    read.push((bytes.clone(), model.clone()));
+    let mut cache = lock_cache();
+    cache.retain(|(known, _)| Arc::strong_count(known) > 1);
+    cache.push((bytes.clone(), model.clone()));
     model
 }
 
-/// What a prop is drawn as: a marker, if its model cannot be had.
+/// The model to draw for a prop, or a placeholder if it is missing or unreadable.
 pub(crate) fn model(key: ModelKey, models: &Models) -> Arc<Model> {
     match (models.get(key), built_in(key)) {
         (Some(ImportedModel { name, file, .. }), _) => from_file(file).unwrap_or_else(|cause| {
             placeholder_model(format!("models/{}: {cause}, so {name:?} is drawn as a marker", file.name))
         }),
-        (None, Some((recipe, built))) => {
-            built.get_or_init(|| Arc::new(Model::procedural(recipe.seed, &|shop| recipe.build(shop)))).clone()
-        }
+        (None, Some((recipe, built))) => built
+            .get_or_init(|| Arc::new(Model::procedural(recipe.seed, &|builder| recipe.build(builder))))
+            .clone(),
         (None, None) => placeholder_model(format!(
             "models.ron does not list the model {key:?}, so its props are drawn as markers"
         )),
     }
 }
 
-/// As sRGB rows of `side` pixels, with their opacity.
+/// A thumbnail `side` pixels square, as rows of sRGB and alpha.
 pub(crate) fn thumbnail(key: ModelKey, models: &Models, side: usize) -> Vec<[u8; 4]> {
     let is_whole = built_in(key).is_none()
         || matches!(PlacementInfo::of(key, models).stance, PropAlignment::Spanning(_));
@@ -126,16 +127,21 @@ pub(crate) fn thumbnail(key: ModelKey, models: &Models, side: usize) -> Vec<[u8;
 }
 
 fn placeholder_model(problem: String) -> Arc<Model> {
-    static MARKERS: LazyLock<Mutex<HashMap<String, Arc<Model>>>> = LazyLock::new(Mutex::default);
-    let build = |shop: &mut MeshBuilder| {
+    static PLACEHOLDERS: LazyLock<Mutex<HashMap<String, Arc<Model>>>> = LazyLock::new(Mutex::default);
+    let build = |builder: &mut MeshBuilder| {
         let pink = ShapeStyle::plain(0xe030b0).with_emission(0.8).without_collision();
-        shop.beam(ShapeStyle::plain(0x303038).without_collision(), [0.0, 0.0, -0.5], [0.0, 0.0, 1.6], 0.12);
-        shop.tube(pink, &[(Vec3::Z * 1.2, 0.0), (Vec3::Z * 2.2, 0.75), (Vec3::Z * 3.2, 0.0)], 4);
+        builder.beam(
+            ShapeStyle::plain(0x303038).without_collision(),
+            [0.0, 0.0, -0.5],
+            [0.0, 0.0, 1.6],
+            0.12,
+        );
+        builder.tube(pink, &[(Vec3::Z * 1.2, 0.0), (Vec3::Z * 2.2, 0.75), (Vec3::Z * 3.2, 0.0)], 4);
     };
     let make = |problem: &String| {
-        let mut marker = Model::procedural(0, &build);
-        marker.problem = Some(Error::new(problem));
-        Arc::new(marker)
+        let mut placeholder = Model::procedural(0, &build);
+        placeholder.problem = Some(Error::new(problem));
+        Arc::new(placeholder)
     };
-    locked(&MARKERS).entry(problem).or_insert_with_key(make).clone()
+    locked(&PLACEHOLDERS).entry(problem).or_insert_with_key(make).clone()
 }

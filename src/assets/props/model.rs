@@ -1,4 +1,4 @@
-//! A model, ready to be drawn and to be run into.
+//! A prop model with its LODs, collision meshes and impostor.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
@@ -19,7 +19,7 @@ use crate::formats::gltf::{GltfMaterialState, GltfScene};
 use crate::formats::mesh::{self, Mesh, WrapMode};
 use crate::lava::Colour;
 
-/// A model is drawn in full while it is more pixels across than this.
+/// A model is drawn at full detail while it is more than this many pixels across.
 pub(crate) const LOD_SWITCH_PIXELS: f32 = 190.0;
 
 #[derive(Clone)]
@@ -28,7 +28,7 @@ pub(crate) struct MeshMaterial {
     pub wrap: [WrapMode; 2],
     pub is_alpha_tested: bool,
     pub is_two_sided: bool,
-    /// Light passes through it, and both of its sides have the same normal.
+    /// Foliage is translucent, and uses the same normal on both sides.
     pub is_foliage: bool,
 }
 
@@ -38,89 +38,83 @@ pub(crate) struct Submesh {
 }
 
 pub(crate) struct Model {
-    /// In full, and with fewer triangles.
+    /// The full-detail and the simplified submeshes.
     pub lods: [Vec<Submesh>; 2],
-    /// The least and greatest corners of its box.
+    /// The minimum and maximum corners of the bounding box.
     pub bounds: [Vec3; 2],
-    /// Of the ball round the box's centre that holds it.
+    /// The radius of the bounding sphere around the box's centre.
     pub radius: f32,
-    /// Why a marker stands in for it.
+    /// The error that this model is a placeholder for.
     pub problem: Option<Error>,
-    /// What stops a character; without it, every triangle does.
-    solid: Option<Mesh>,
+    /// A dedicated collision mesh. Without one, the render mesh is used.
+    collision_mesh: Option<Mesh>,
     collider_cache: [OnceLock<Option<TriMesh>>; 2],
     impostor: OnceLock<Impostor>,
 }
 
-fn texture_of(image: &RgbaImage, coating: &GltfMaterialState) -> Texture {
+fn texture_of(image: &RgbaImage, state: &GltfMaterialState) -> Texture {
     let side = image.width().max(image.height()).next_power_of_two();
-    let square = match coating.is_pixelated {
-        true => imageops::resize(image, side.max(512), side.max(512), FilterType::Nearest),
-        false => imageops::resize(image, side, side, FilterType::Triangle),
+    let square = if state.is_pixelated {
+        imageops::resize(image, side.max(512), side.max(512), FilterType::Nearest)
+    } else {
+        imageops::resize(image, side, side, FilterType::Triangle)
     };
     let linear: Vec<f32> = (0..=u8::MAX).map(|level| Colour([level; 3]).to_linear().x).collect();
     let texel = |&image::Rgba([red, green, blue, alpha]): &_| {
         let [red, green, blue] = [red, green, blue].map(|level: u8| linear[usize::from(level)]);
-        Vec4::new(red, green, blue, if coating.is_alpha_tested { f32::from(alpha) / 255.0 } else { 1.0 })
+        Vec4::new(red, green, blue, if state.is_alpha_tested { f32::from(alpha) / 255.0 } else { 1.0 })
     };
     Texture::of_colours(square.pixels().map(texel).collect())
 }
 
 impl Model {
-    fn new(levels: [Vec<Submesh>; 2], solid: Option<Mesh>) -> Self {
-        let [least, most] = mesh::bounds(levels[0].iter().map(|part| &part.mesh));
-        let vertices = levels.iter().flatten().flat_map(|part| &part.mesh.vertices);
-        let radius =
-            vertices.map(|vertex| vertex.position.distance(least.midpoint(most))).fold(1e-4, f32::max);
+    fn new(lods: [Vec<Submesh>; 2], collision_mesh: Option<Mesh>) -> Self {
+        let [min, max] = mesh::bounds(lods[0].iter().map(|part| &part.mesh));
+        let vertices = lods.iter().flatten().flat_map(|part| &part.mesh.vertices);
+        let radius = vertices.map(|vertex| vertex.position.distance(min.midpoint(max))).fold(1e-4, f32::max);
         Self {
-            lods: levels,
-            bounds: [least, most],
+            lods,
+            bounds: [min, max],
             radius,
             problem: None,
-            solid,
+            collision_mesh,
             collider_cache: Default::default(),
             impostor: OnceLock::new(),
         }
     }
 
     pub(super) fn procedural(seed: u64, build: &dyn Fn(&mut MeshBuilder)) -> Self {
-        let [fine, coarse] = [true, false].map(|is_fine| {
-            let mut shop = MeshBuilder::new(seed, is_fine);
-            build(&mut shop);
-            shop
+        let [fine, coarse] = [true, false].map(|is_high_detail| {
+            let mut builder = MeshBuilder::new(seed, is_high_detail);
+            build(&mut builder);
+            builder
         });
         Self::new([fine.submeshes(), coarse.submeshes()], Some(fine.collision_mesh))
     }
 
     pub(super) fn imported(GltfScene { parts, images }: GltfScene) -> Self {
-        let [least, most] = mesh::bounds(parts.iter().map(|part| &part.0));
+        let [min, max] = mesh::bounds(parts.iter().map(|part| &part.0));
         let mut textures = BTreeMap::new();
-        let part = |(mesh, coating): (Mesh, GltfMaterialState)| {
-            let texture = coating.image.map_or(PropTexture::Plain.material().texture, |image| {
-                let bake = || Arc::new(texture_of(&images[&image], &coating));
+        let part = |(mesh, state): (Mesh, GltfMaterialState)| {
+            let texture = state.image.map_or(PropTexture::Plain.material().texture, |image| {
+                let bake = || Arc::new(texture_of(&images[&image], &state));
                 textures
-                    .entry((image, coating.is_alpha_tested, coating.is_pixelated))
+                    .entry((image, state.is_alpha_tested, state.is_pixelated))
                     .or_insert_with(bake)
                     .clone()
             });
-            let GltfMaterialState { wrap, is_alpha_tested: is_cut, is_two_sided, .. } = coating;
+            let GltfMaterialState { wrap, is_alpha_tested, is_two_sided, .. } = state;
             Submesh {
                 mesh,
-                material: MeshMaterial {
-                    texture,
-                    wrap,
-                    is_alpha_tested: is_cut,
-                    is_two_sided,
-                    is_foliage: false,
-                },
+                material: MeshMaterial { texture, wrap, is_alpha_tested, is_two_sided, is_foliage: false },
             }
         };
         let fine: Vec<Submesh> = parts.into_iter().map(part).collect();
         // Where the coarse level takes over, no vertex has moved by more than about two pixels.
-        let cell = 2.5 * least.distance(most) / LOD_SWITCH_PIXELS;
-        let coarse = fine.iter().map(|Submesh { mesh, material: coat }| Submesh {
+        let cell = 2.5 * min.distance(max) / LOD_SWITCH_PIXELS;
+        let coarse = fine.iter().map(|Submesh { mesh, material }| Submesh {
             mesh: simplified(mesh, cell),
-            material: coat.clone(),
+            material: material.clone(),
         });
         let coarse = coarse.filter(|part| !part.mesh.triangles.is_empty()).collect();
         Self::new([fine, coarse], None)
@@ -139,21 +133,21 @@ impl Model {
         self.lods[0].iter().any(|part| part.material.is_alpha_tested)
     }
 
-    /// Made on first use, which takes a moment. Never call it from a rayon job.
+    /// Rendered on first use, which takes a moment. Never call it from a rayon job.
     pub fn impostor(&self) -> &Impostor {
         self.impostor.get_or_init(|| Impostor::of(self))
     }
 
-    /// All of it, for the pointer to meet.
+    /// The whole full-detail mesh, for picking with the pointer.
     pub fn picking_mesh(&self) -> Option<&TriMesh> {
         self.collider_cache[0].get_or_init(|| to_trimesh(self.lods[0].iter().map(|part| &part.mesh))).as_ref()
     }
 
-    /// What stops a character.
+    /// The mesh that characters collide with.
     pub fn solid(&self) -> Option<&TriMesh> {
-        match &self.solid {
-            Some(solid) => self.collider_cache[1].get_or_init(|| to_trimesh([solid])).as_ref(),
-            // Cut-outs are leaves, unless there is nothing else.
+        match &self.collision_mesh {
+            Some(mesh) => self.collider_cache[1].get_or_init(|| to_trimesh([mesh])).as_ref(),
+            // Alpha-tested parts are assumed to be leaves and have no collision, unless there is nothing else.
             None if self.lods[0].iter().all(|part| part.material.is_alpha_tested)
                 || !self.has_alpha_test() =>
             {
@@ -168,10 +162,13 @@ impl Model {
 }
 
 fn to_trimesh<'a>(meshes: impl IntoIterator<Item = &'a Mesh>) -> Option<TriMesh> {
-    let mut whole = Mesh::default();
-    meshes.into_iter().for_each(|mesh| whole.append(mesh));
-    let has_area = whole.triangle_vertices().map(|corners| mesh::area_normal(corners).length_squared() > 0.0);
-    let triangles = whole.triangles.iter().zip(has_area).filter(|pair| pair.1).map(|pair| *pair.0).collect();
-    let points = whole.vertices.iter().map(|vertex| Vector::from_array(vertex.position.as_dvec3().into()));
+    let mut merged = Mesh::default();
+    for mesh in meshes {
+        merged.append(mesh);
+    }
+    let has_area =
+        merged.triangle_vertices().map(|corners| mesh::area_normal(corners).length_squared() > 0.0);
+    let triangles = merged.triangles.iter().zip(has_area).filter(|pair| pair.1).map(|pair| *pair.0).collect();
+    let points = merged.vertices.iter().map(|vertex| Vector::from_array(vertex.position.as_dvec3().into()));
     TriMesh::new(points.collect(), triangles).ok()
 }

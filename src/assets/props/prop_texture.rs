@@ -12,7 +12,7 @@ use crate::assets::recipe::RecipeStep;
 use crate::assets::texture::{self, Texture};
 use crate::store::text;
 
-/// In the order of [`Skin`].
+/// The recipes, in the order of [`PropTexture`]'s variants.
 const RECIPES: [(&str, &str); 8] =
     embedded!("skins": "bark", "birch", "plaster", "planks", "tiles", "thatch", "masonry", "rock");
 
@@ -34,7 +34,7 @@ pub(super) enum PropTexture {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct PropTextureRecipe {
-    /// After which it repeats.
+    /// The distance after which the texture repeats.
     metres: f32,
     layers: Vec<RecipeStep>,
 }
@@ -54,7 +54,7 @@ impl PropTexture {
                 Self::Plain => (vec![Vec4::ONE], 1.0),
                 _ => {
                     let PropTextureRecipe { metres, layers } =
-                        text::from_ron(RECIPES[self as usize].1).expect("a built-in skin");
+                        text::from_ron(RECIPES[self as usize].1).expect("a built-in prop texture");
                     (embossed(&TextureCanvas::from_recipe(&layers, metres, self as u64)), metres)
                 }
             };
@@ -78,10 +78,10 @@ impl PropTexture {
     }
 }
 
-/// Props have no normal maps, so the relief is lit from above once and for all.
+/// Props have no normal maps, so lighting from above is baked into the colour.
 fn embossed(canvas: &TextureCanvas) -> Vec<Vec4> {
-    let lit = |(colour, rise): (&Vec3, Vec2)| {
-        (colour * (1.0 - rise.dot(Vec2::new(0.25, 0.6)).clamp(-0.35, 0.5))).min(Vec3::ONE).extend(1.0)
+    let lit = |(colour, gradient): (&Vec3, Vec2)| {
+        (colour * (1.0 - gradient.dot(Vec2::new(0.25, 0.6)).clamp(-0.35, 0.5))).min(Vec3::ONE).extend(1.0)
     };
     canvas.colours.iter().zip(texture::gradients(canvas)).map(lit).collect()
 }

@@ -1,4 +1,4 @@
-//! What a file in `assets/props` holds, and how a model behaves when it is placed. Lengths are in metres.
+//! The format of the files in `assets/props`, and how a model behaves when placed. Lengths are in metres.
 
 use glam::Vec2;
 use serde::Deserialize;
@@ -15,7 +15,7 @@ use crate::world::{ModelKey, Models, PropAlignment};
 #[serde(deny_unknown_fields)]
 pub(super) struct PropRecipe {
     pub seed: u64,
-    /// Stated, and not measured from the mesh, so that a better mesh changes no script's result.
+    /// Declared instead of measured from the mesh, so that improving a mesh never changes a script's result.
     footprint: [Vec2; 2],
     #[serde(default)]
     stance: PropAlignment,
@@ -32,38 +32,38 @@ enum PropGenerator {
 }
 
 impl PropRecipe {
-    pub fn build(&self, shop: &mut MeshBuilder) {
+    pub fn build(&self, builder: &mut MeshBuilder) {
         match &self.form {
-            PropGenerator::Tree(tree) => tree.build(shop),
-            PropGenerator::Rocks(rocks) => rocks.build(shop),
-            PropGenerator::House(house) => house.build(shop),
-            PropGenerator::Bridge(bridge) => bridge.build(shop),
-            PropGenerator::Cave(tunnel) => tunnel.build(shop),
+            PropGenerator::Tree(tree) => tree.build(builder),
+            PropGenerator::Rocks(rocks) => rocks.build(builder),
+            PropGenerator::House(house) => house.build(builder),
+            PropGenerator::Bridge(bridge) => bridge.build(builder),
+            PropGenerator::Cave(tunnel) => tunnel.build(builder),
         }
     }
 }
 
-/// All that an edit needs to know of a model. Finding it makes no mesh and reads no file.
+/// Everything that an edit needs to know about a model. Looking it up builds no mesh and reads no file.
 #[derive(Clone, Copy)]
 pub(crate) struct PlacementInfo {
-    /// The least and greatest corners of the ground that it takes up.
+    /// The minimum and maximum corners of the ground that the model covers.
     pub footprint: [Vec2; 2],
     pub stance: PropAlignment,
-    /// What its new props start from.
+    /// The scale that new props of this model start with.
     pub default_scale: f32,
-    /// A built-in tree or rock, which gives way to a building.
+    /// Whether this is a built-in tree or rock, which gives way to a building.
     pub is_natural: bool,
-    /// Scattered props leave a yard round it.
+    /// Whether this is a building, around which scattered props leave a clearing.
     pub is_building: bool,
     pub tunnel: Option<&'static Tunnel>,
 }
 
 impl PlacementInfo {
     pub fn of(model: ModelKey, models: &Models) -> Self {
-        let plain = |footprint, scale| Self {
+        let plain = |footprint, default_scale| Self {
             footprint,
             stance: PropAlignment::Upright,
-            default_scale: scale,
+            default_scale,
             is_natural: false,
             is_building: false,
             tunnel: None,
@@ -71,12 +71,12 @@ impl PlacementInfo {
         match (models.get(model), super::built_in(model)) {
             (Some(imported), _) => plain(imported.bounds.map(glam::Vec3::truncate), imported.scale),
             (None, Some((PropRecipe { footprint, stance, form, .. }, _))) => {
-                let is_wild = matches!(form, PropGenerator::Tree(_) | PropGenerator::Rocks(_));
+                let is_natural = matches!(form, PropGenerator::Tree(_) | PropGenerator::Rocks(_));
                 let tunnel = if let PropGenerator::Cave(tunnel) = form { Some(tunnel) } else { None };
                 Self {
                     stance: *stance,
-                    is_natural: is_wild,
-                    is_building: !is_wild,
+                    is_natural,
+                    is_building: !is_natural,
                     tunnel,
                     ..plain(*footprint, 1.0)
                 }
@@ -85,12 +85,12 @@ impl PlacementInfo {
         }
     }
 
-    /// Of the circle that stands for its footprint when it is scattered.
+    /// The radius of the circle that approximates the footprint when scattering.
     pub fn radius(&self) -> f32 {
         self.footprint[0].abs().max(self.footprint[1].abs()).max_element()
     }
 
-    /// Whether it is meant to have the ground fitted to it.
+    /// Whether the terrain should be fitted to the model.
     pub fn needs_ground_fit(&self) -> bool {
         self.is_building && self.stance == PropAlignment::Upright
     }

@@ -1,4 +1,4 @@
-//! Boulders: balls with random planes broken off them.
+//! Generates boulders: ellipsoids clipped by random planes.
 
 use glam::Vec3;
 use serde::Deserialize;
@@ -20,20 +20,20 @@ pub(super) struct Rocks {
 }
 
 impl Rocks {
-    pub fn build(&self, shop: &mut MeshBuilder) {
-        self.lumps.iter().for_each(|&(centre, radii)| {
-            add_boulder(ShapeStyle::new(PropTexture::Rock, self.colour), centre, radii, shop)
-        });
-        shop.modify_vertices(|_, vertex| {
+    pub fn build(&self, builder: &mut MeshBuilder) {
+        for &(centre, radii) in &self.lumps {
+            add_boulder(ShapeStyle::new(PropTexture::Rock, self.colour), centre, radii, builder);
+        }
+        builder.modify_vertices(|_, vertex| {
             vertex.ambient_occlusion = (0.5 + 0.7 * vertex.position.z).clamp(0.45, 1.0);
             tint_with_moss(vertex);
         });
     }
 }
 
-/// From −1 to 1, with features about a metre across.
-pub(super) fn bump_noise(place: Vec3) -> f32 {
-    let at = place.as_dvec3();
+/// Noise from −1 to 1, with features about a metre across.
+pub(super) fn bump_noise(position: Vec3) -> f32 {
+    let at = position.as_dvec3();
     value_noise(at.truncate() + 0.6 * at.z, 5) + value_noise(glam::DVec2::new(at.x - 0.7 * at.y, at.z), 6)
         - 1.0
 }
@@ -43,9 +43,11 @@ pub(super) fn tint_with_moss(vertex: &mut Vertex) {
     vertex.colour = vertex.colour.lerp(MOSS.to_linear(), cover);
 }
 
-pub(super) fn add_boulder(paint: ShapeStyle, centre: Vec3, radii: Vec3, shop: &mut MeshBuilder) {
-    let cuts: Vec<Vec3> = (0..22).map(|_| shop.random_direction() / shop.random_range(0.66, 0.95)).collect();
-    let squares: u8 = if shop.is_high_detail { (3.0 + 2.0 * radii.max_element()).min(6.0) as u8 } else { 2 };
+pub(super) fn add_boulder(style: ShapeStyle, centre: Vec3, radii: Vec3, builder: &mut MeshBuilder) {
+    let cuts: Vec<Vec3> =
+        (0..22).map(|_| builder.random_direction() / builder.random_range(0.66, 0.95)).collect();
+    let squares: u8 =
+        if builder.is_high_detail { (3.0 + 2.0 * radii.max_element()).min(6.0) as u8 } else { 2 };
     let point = |on_cube: Vec3| {
         let out = on_cube.normalize();
         let broken = out * radii / cuts.iter().map(|cut| cut.dot(out)).fold(0.92, f32::max);
@@ -56,6 +58,6 @@ pub(super) fn add_boulder(paint: ShapeStyle, centre: Vec3, radii: Vec3, shop: &m
         let steps = || (0..=squares).map(|step| 2.0 * f32::from(step) / f32::from(squares) - 1.0);
         let row =
             |up: f32| steps().map(|aside| point(face + across * aside + face.cross(across) * up)).collect();
-        shop.rock_surface(paint, &steps().map(row).collect::<Vec<_>>());
+        builder.rock_surface(style, &steps().map(row).collect::<Vec<_>>());
     }
 }

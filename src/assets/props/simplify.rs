@@ -1,4 +1,4 @@
-//! Fewer triangles, by vertex clustering (Rossignac and Borrel).
+//! Mesh simplification by vertex clustering (Rossignac and Borrel).
 
 use std::collections::HashMap;
 
@@ -11,9 +11,9 @@ use crate::formats::mesh::Mesh;
 pub(super) fn simplified(mesh: &Mesh, cell_side: f32) -> Mesh {
     let cell = |position: Vec3| (position / cell_side).floor().as_ivec3();
     let mut sums: HashMap<IVec3, Vec4> = HashMap::new();
-    mesh.vertices
-        .iter()
-        .for_each(|vertex| *sums.entry(cell(vertex.position)).or_default() += vertex.position.extend(1.0));
+    for vertex in &mesh.vertices {
+        *sums.entry(cell(vertex.position)).or_default() += vertex.position.extend(1.0);
+    }
     let mut simple = mesh.clone();
     simple.triangles.retain(|triangle| {
         let [a, b, c] = triangle.map(|index| cell(mesh.vertices[index as usize].position));
