@@ -5,6 +5,7 @@ use tiff_reader::Ifd;
 
 use super::crs::{Crs, Ellipsoid, HorizontalCrs, VerticalCrs};
 use super::esri::number;
+use super::xml::parse_xml;
 use super::{RasterMetadata, unit};
 use crate::formats::ImportNote;
 use crate::formats::note::CELL;
@@ -73,7 +74,7 @@ impl<'a> GeoTiffTags<'a> {
                 text: node.text()?.trim().into(),
             })
         };
-        let xml = super::sidecars::parse_xml(text_in(image, GDAL_METADATA));
+        let xml = parse_xml(text_in(image, GDAL_METADATA));
         Self { image, items: xml.map_or(Vec::new(), |xml| xml.descendants().filter_map(item).collect()) }
     }
 

@@ -5,6 +5,7 @@ mod ascii;
 mod bands;
 mod bt;
 mod crs;
+mod crs_parse;
 mod detect;
 mod ehdr;
 mod esri;
@@ -21,6 +22,7 @@ mod srtm;
 mod tiff;
 mod unit;
 mod wkt;
+mod xml;
 
 use glam::{DMat2, DVec2, USizeVec2};
 use serde::{Deserialize, Serialize};

@@ -7,6 +7,7 @@ use glam::DAffine2;
 use super::crs::Crs;
 use super::esri::number;
 use super::input::{SidecarSource, split_name};
+use super::xml::parse_xml;
 use super::{BandRequest, Raster, RasterMetadata, tiff};
 use crate::error::{Error, Result, ensure};
 use crate::formats::ImportNote;
@@ -15,7 +16,6 @@ use crate::store::text;
 
 /// An `.aux.xml` may hold histograms and attribute tables.
 const MAX_MEGABYTES: u64 = 16;
-const MAX_XML_DEPTH: usize = 64;
 
 pub(super) struct Sidecars<'a> {
     name: String,
@@ -96,21 +96,6 @@ impl Sidecar {
             unit: text_of(band_node, "UnitType").or_else(listed_unit),
         })
     }
-}
-
-/// Parses XML, rejecting deep nesting first because the parser is recursive.
-pub(super) fn parse_xml(text: &str) -> Result<roxmltree::Document<'_>> {
-    let mut depth = 0_usize;
-    for tag in text.split('<').skip(1) {
-        let is_empty = tag.split_once('>').is_some_and(|(inside, _)| inside.ends_with('/'));
-        match tag.bytes().next() {
-            Some(b'/') => depth = depth.saturating_sub(1),
-            Some(b'?' | b'!') => {}
-            _ => depth += usize::from(!is_empty),
-        }
-        ensure!(depth <= MAX_XML_DEPTH, "its elements are nested more than {MAX_XML_DEPTH} deep");
-    }
-    roxmltree::Document::parse(text.trim()).map_err(Error::new)
 }
 
 impl<'a> Sidecars<'a> {
