@@ -5,8 +5,8 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 use glam::{Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
-use super::model::{Model, Submesh};
 use super::rasteriser::{self, Fragment, OrthoView};
+use super::submesh::Submesh;
 use crate::assets::Texture;
 use crate::formats::mesh;
 use crate::lava::Colour;
@@ -36,9 +36,7 @@ fn half_size(parts: &[Submesh], centre: Vec3, views: &[OrthoView]) -> Vec2 {
 }
 
 impl Impostor {
-    pub(super) fn of(model: &Model) -> Self {
-        let parts = &model.lods[usize::from(!model.has_alpha_test() && !model.lods[1].is_empty())];
-        let centre = model.centre();
+    pub(super) fn of(parts: &[Submesh], centre: Vec3) -> Self {
         let row = |row: usize| {
             let views: [_; IMPOSTOR_VIEWS] = std::array::from_fn(|column| {
                 OrthoView::new(
@@ -78,7 +76,7 @@ impl Impostor {
 
 /// Renders the model from the front and slightly to the right, as rows of sRGB and alpha. Foundations and tunnels,
 /// which will be underground, are left out unless `is_whole`.
-pub(super) fn thumbnail(model: &Model, is_whole: bool, side: usize) -> Vec<[u8; 4]> {
+pub(super) fn thumbnail(submeshes: &[Submesh], is_whole: bool, side: usize) -> Vec<[u8; 4]> {
     const PORTAL_DEPTH: f32 = 12.0;
     let view = OrthoView::new(-1.1, 0.28);
     let sun = Vec3::new(-0.3, -0.7, 0.65);
@@ -92,7 +90,7 @@ pub(super) fn thumbnail(model: &Model, is_whole: bool, side: usize) -> Vec<[u8; 
         }
         Submesh { mesh: mesh.compacted(), material: material.clone() }
     };
-    let parts: Vec<Submesh> = model.lods[0].iter().map(shown).collect();
+    let parts: Vec<Submesh> = submeshes.iter().map(shown).collect();
     let [min, max] = mesh::bounds(parts.iter().map(|part| &part.mesh));
     let half_size = Vec2::splat(half_size(&parts, min.midpoint(max), &[view]).max_element());
     let lit = |fragment: &Fragment| {

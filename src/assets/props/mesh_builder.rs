@@ -5,8 +5,8 @@ use std::f32::consts::TAU;
 
 use glam::{Affine3A, Vec2, Vec3};
 
-use super::model::Submesh;
 use super::prop_texture::PropTexture;
+use super::submesh::Submesh;
 use crate::formats::mesh::{self, Mesh, Vertex};
 use crate::lava::Colour;
 use crate::math::hash::Random;

@@ -13,44 +13,31 @@ mod rasteriser;
 mod recipe;
 mod rock;
 mod simplify;
+mod submesh;
 mod tree;
 
 use std::collections::HashMap;
-use std::sync::{Arc, LazyLock, Mutex, OnceLock};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use glam::Vec3;
 
 pub(crate) use cave::Tunnel;
 pub(crate) use character::CharacterPart;
 pub(crate) use impostor::IMPOSTOR_VIEWS;
-pub(crate) use model::{LOD_SWITCH_PIXELS, Model, Submesh};
+pub(crate) use model::{LOD_SWITCH_PIXELS, Model};
 pub(crate) use recipe::PlacementInfo;
+pub(crate) use submesh::Submesh;
 
 use crate::error::{Error, Result, ensure};
 use crate::formats::gltf;
-use crate::store::{locked, text};
+use crate::store::locked;
 use crate::world::{Attachment, ImportedModel, ModelKey, Models, PropAlignment};
 use mesh_builder::{MeshBuilder, ShapeStyle};
-use recipe::PropRecipe;
+use recipe::{RECIPES, built_in};
 
-const RECIPES: [(&str, &str); 15] = embedded!(
-    "props": "tree", "maple", "birch", "poplar", "pine", "dead tree", "bush", "boulder", "crag", "stones", "house",
-    "cottage", "inn", "bridge", "cave"
-);
 pub(crate) const TREE: ModelKey = ModelKey::of("tree");
 /// Prefixes the name of a built-in model when an imported model has the same name.
 const BUILT_IN_PREFIX: &str = "built-in ";
-
-type BuiltInModel = (PropRecipe, OnceLock<Arc<Model>>);
-
-fn built_in(key: ModelKey) -> Option<&'static BuiltInModel> {
-    static ALL: LazyLock<[(ModelKey, BuiltInModel); RECIPES.len()]> = LazyLock::new(|| {
-        RECIPES.map(|(name, source)| {
-            (ModelKey::of(name), (text::from_ron(source).expect("a built-in prop"), OnceLock::new()))
-        })
-    });
-    ALL.iter().find(|entry| entry.0 == key).map(|entry| &entry.1)
-}
 
 /// The keys of the built-in models, followed by the map's imported ones.
 pub(crate) fn keys(models: &Models) -> impl Iterator<Item = ModelKey> {
@@ -123,7 +110,7 @@ pub(crate) fn model(key: ModelKey, models: &Models) -> Arc<Model> {
 pub(crate) fn thumbnail(key: ModelKey, models: &Models, side: usize) -> Vec<[u8; 4]> {
     let is_whole = built_in(key).is_none()
         || matches!(PlacementInfo::of(key, models).stance, PropAlignment::Spanning(_));
-    impostor::thumbnail(&model(key, models), is_whole, side)
+    impostor::thumbnail(&model(key, models).lods[0], is_whole, side)
 }
 
 fn placeholder_model(problem: String) -> Arc<Model> {

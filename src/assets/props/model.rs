@@ -13,29 +13,15 @@ use super::impostor::Impostor;
 use super::mesh_builder::MeshBuilder;
 use super::prop_texture::PropTexture;
 use super::simplify::simplified;
+use super::submesh::{MeshMaterial, Submesh};
 use crate::assets::Texture;
 use crate::error::Error;
 use crate::formats::gltf::{GltfMaterialState, GltfScene};
-use crate::formats::mesh::{self, Mesh, WrapMode};
+use crate::formats::mesh::{self, Mesh};
 use crate::lava::Colour;
 
 /// A model is drawn at full detail while it is more than this many pixels across.
 pub(crate) const LOD_SWITCH_PIXELS: f32 = 190.0;
-
-#[derive(Clone)]
-pub(crate) struct MeshMaterial {
-    pub texture: Arc<Texture>,
-    pub wrap: [WrapMode; 2],
-    pub is_alpha_tested: bool,
-    pub is_two_sided: bool,
-    /// Foliage is translucent, and uses the same normal on both sides.
-    pub is_foliage: bool,
-}
-
-pub(crate) struct Submesh {
-    pub mesh: Mesh,
-    pub material: MeshMaterial,
-}
 
 pub(crate) struct Model {
     /// The full-detail and the simplified submeshes.
@@ -135,7 +121,10 @@ impl Model {
 
     /// Rendered on first use, which takes a moment. Never call it from a rayon job.
     pub fn impostor(&self) -> &Impostor {
-        self.impostor.get_or_init(|| Impostor::of(self))
+        self.impostor.get_or_init(|| {
+            let lod = usize::from(!self.has_alpha_test() && !self.lods[1].is_empty());
+            Impostor::of(&self.lods[lod], self.centre())
+        })
     }
 
     /// The whole full-detail mesh, for picking with the pointer.

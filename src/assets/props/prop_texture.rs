@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3, Vec4};
 use serde::Deserialize;
 
 use super::foliage;
-use super::model::MeshMaterial;
+use super::submesh::MeshMaterial;
 use crate::assets::canvas::TextureCanvas;
 use crate::assets::recipe::RecipeStep;
 use crate::assets::texture::{self, Texture};

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::model::{MeshMaterial, Submesh};
+use super::submesh::{MeshMaterial, Submesh};
 use crate::formats::mesh::{Vertex, WrapMode};
 
 /// The axes of an orthographic view. Azimuth is anticlockwise from east, and elevation is above the horizon.

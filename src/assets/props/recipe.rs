@@ -1,5 +1,7 @@
 //! The format of the files in `assets/props`, and how a model behaves when placed. Lengths are in metres.
 
+use std::sync::{Arc, LazyLock, OnceLock};
+
 use glam::Vec2;
 use serde::Deserialize;
 
@@ -7,9 +9,27 @@ use super::bridge::Bridge;
 use super::cave::Tunnel;
 use super::house::House;
 use super::mesh_builder::MeshBuilder;
+use super::model::Model;
 use super::rock::Rocks;
 use super::tree::Tree;
+use crate::store::text;
 use crate::world::{ModelKey, Models, PropAlignment};
+
+pub(super) const RECIPES: [(&str, &str); 15] = embedded!(
+    "props": "tree", "maple", "birch", "poplar", "pine", "dead tree", "bush", "boulder", "crag", "stones", "house",
+    "cottage", "inn", "bridge", "cave"
+);
+
+pub(super) type BuiltInModel = (PropRecipe, OnceLock<Arc<Model>>);
+
+pub(super) fn built_in(key: ModelKey) -> Option<&'static BuiltInModel> {
+    static ALL: LazyLock<[(ModelKey, BuiltInModel); RECIPES.len()]> = LazyLock::new(|| {
+        RECIPES.map(|(name, source)| {
+            (ModelKey::of(name), (text::from_ron(source).expect("a built-in prop"), OnceLock::new()))
+        })
+    });
+    ALL.iter().find(|entry| entry.0 == key).map(|entry| &entry.1)
+}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -68,7 +88,7 @@ impl PlacementInfo {
             is_building: false,
             tunnel: None,
         };
-        match (models.get(model), super::built_in(model)) {
+        match (models.get(model), built_in(model)) {
             (Some(imported), _) => plain(imported.bounds.map(glam::Vec3::truncate), imported.scale),
             (None, Some((PropRecipe { footprint, stance, form, .. }, _))) => {
                 let is_natural = matches!(form, PropGenerator::Tree(_) | PropGenerator::Rocks(_));
