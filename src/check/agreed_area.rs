@@ -1,4 +1,4 @@
-//! Whether a delivery has kept to the area that was agreed.
+//! Checks that a contractor's copy of a map differs from its base only inside the agreed area.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -13,18 +13,18 @@ use crate::lava::Area;
 use crate::store::{Document, TileFileKind, folder, text};
 use crate::world::{ItemChange, MapPart, Tile, TileDirtyMask, WorkArea};
 
-/// The metres by which the land at the border may have moved.
+/// The largest height change allowed at the area's border, in metres.
 const MAX_BORDER_STEP: f32 = 0.5;
 
 #[derive(Clone)]
 pub(crate) struct AgreedArea {
-    /// The map as it was handed out.
+    /// The map that the contractor started from.
     pub base: Arc<Document>,
     pub area: Area,
 }
 
 impl TileToCheck<'_> {
-    /// The tile as it was, and the area without the sides that are the map's edge.
+    /// Returns this tile in the base map, and the agreed area left unbounded where it meets the map's edge.
     fn base_tile_and_area(&self) -> Option<(Result<Arc<Tile>>, Area)> {
         let AgreedArea { base, area } =
             self.map.agreed_area.as_ref().filter(|agreed| agreed.base.tiles.step == self.tile.step())?;
@@ -36,12 +36,12 @@ impl TileToCheck<'_> {
 }
 
 pub(super) fn items_outside(
-    MapToCheck { contents, agreed_area: agreement, unreadable_files: unread, .. }: &MapToCheck,
+    MapToCheck { contents, agreed_area, unreadable_files, .. }: &MapToCheck,
 ) -> Vec<Problem> {
-    let Some(AgreedArea { base, area }) = agreement else { return Vec::new() };
+    let Some(AgreedArea { base, area }) = agreed_area else { return Vec::new() };
     let problem = |change: ItemChange| {
-        let place = change.versions().find_map(|item| item.position());
-        let fault = if place.is_some() {
+        let position = change.versions().find_map(|item| item.position());
+        let fault = if position.is_some() {
             "reaches outside the agreed area"
         } else {
             "belongs to the whole map, not to the agreed area"
@@ -50,38 +50,36 @@ pub(super) fn items_outside(
             MapPart::containing(&change.id).file_name(),
             format!("{} was {}, and {fault}", change.name(), change.verb()),
         )
-        .at(place)
+        .at(position)
     };
     let changes = ItemChange::between(&base.contents, contents).into_iter().filter(|change| {
         let part = MapPart::containing(&change.id);
-        !unread.contains(&part) && contents.require(&[part]).and(base.contents.require(&[part])).is_ok()
+        !unreadable_files.contains(&part)
+            && contents.require(&[part]).and(base.contents.require(&[part])).is_ok()
     });
     changes.filter(|change| !change.is_within(*area, base.contents.grid())).map(problem).collect()
 }
 
-/// Taken in with a delivery, other settings could turn merging off for everybody.
-pub(super) fn changed_gitattributes(
-    MapToCheck { root, agreed_area: agreement, .. }: &MapToCheck,
-) -> Vec<Problem> {
+/// Reports a changed `.gitattributes`, which could turn merging off for everybody once it is accepted.
+pub(super) fn changed_gitattributes(MapToCheck { root, agreed_area, .. }: &MapToCheck) -> Vec<Problem> {
     let name = ".gitattributes";
     let lines = |root: Option<&Path>| {
         Some(Vec::from_iter(text::decode(&folder::read(root?, name).ok()??).lines().map(str::to_owned)))
     };
-    let differs = lines(agreement.as_ref().and_then(|agreed| agreed.base.root()))
+    let differs = lines(agreed_area.as_ref().and_then(|agreed| agreed.base.root()))
         .zip(lines(root.as_deref()))
-        .is_some_and(|(base, own)| base != own);
-    Vec::from_iter(differs.then(|| {
-        Problem::error(name, "it was changed, and belongs to the whole map, not to the agreed area")
-    }))
+        .is_some_and(|(base, submitted)| base != submitted);
+    if !differs {
+        return Vec::new();
+    }
+    vec![Problem::error(name, "it was changed, and belongs to the whole map, not to the agreed area")]
 }
 
-pub(super) fn changes_outside(site: &TileToCheck) -> Result<Vec<Problem>> {
-    let (&TileToCheck { coord, tile, ground, .. }, Some((base, area))) = (site, site.base_tile_and_area())
-    else {
-        return Ok(Vec::new());
-    };
-    let ([land, props], centre) =
-        (TileFileKind::BOTH.map(|file| file.name(coord)), ground.grid.nearest_point(coord.centre()));
+pub(super) fn changes_outside(target: &TileToCheck) -> Result<Vec<Problem>> {
+    let &TileToCheck { coord, tile, ground, .. } = target;
+    let Some((base, area)) = target.base_tile_and_area() else { return Ok(Vec::new()) };
+    let [land, props] = TileFileKind::BOTH.map(|file| file.name(coord));
+    let centre = ground.grid.nearest_point(coord.centre());
     let base = match base.and_then(|base| base.props.clone().map(|_| base)) {
         Ok(base) => base,
         Err(cause) => {
@@ -90,53 +88,63 @@ pub(super) fn changes_outside(site: &TileToCheck) -> Result<Vec<Problem>> {
             ]);
         }
     };
-    let outside = |file, what: &str, places: Vec<DVec2>, noun| {
-        let message = format!("{what} changed outside the agreed area: {}", pluralise(places.len(), noun));
-        let furthest = places.into_iter().max_by(|&a, &b| area.distance(a).total_cmp(&area.distance(b)))?;
+    let outside = |file, what: &str, positions: Vec<DVec2>, noun| {
+        let message = format!("{what} changed outside the agreed area: {}", pluralise(positions.len(), noun));
+        let furthest =
+            positions.into_iter().max_by(|&a, &b| area.distance(a).total_cmp(&area.distance(b)))?;
         Some(Problem::error(file, message).at(furthest))
     };
-    let of_land = DiffChannel::ALL.into_iter().filter_map(|aspect| {
-        let places = diff::changed_samples(aspect, [&base, tile], coord)
+    let land_problems = DiffChannel::ALL.into_iter().filter_map(|channel| {
+        let positions = diff::changed_samples(channel, [&base, tile], coord)
             .map(|(sample, _)| ground.grid.position(sample));
-        outside(&land, aspect.name(), places.filter(|&place| !area.contains(place)).collect(), "sample")
+        outside(
+            &land,
+            channel.name(),
+            positions.filter(|&position| !area.contains(position)).collect(),
+            "sample",
+        )
     });
     let moved = diff::changed_props([&base, tile]).into_iter();
-    let strayed = moved.filter_map(|versions| {
+    let props_outside = moved.filter_map(|versions| {
         versions.into_iter().flatten().map(|prop| prop.at).find(|&at| !area.contains(at))
     });
-    let mut problems = Vec::from_iter(of_land.chain(outside(&props, "props", strayed.collect(), "prop")));
-    // What nobody can see is held only to the tiles that the area reaches.
-    let unseen = TileDirtyMask::between(&base, tile);
+    let mut problems =
+        Vec::from_iter(land_problems.chain(outside(&props, "props", props_outside.collect(), "prop")));
+    // Invisible data is checked per tile: it may change only in tiles that the area overlaps.
+    let dirty = TileDirtyMask::between(&base, tile);
     if problems.is_empty()
-        && (unseen.spline_deltas || unseen.unknown_sections)
+        && (dirty.spline_deltas || dirty.unknown_sections)
         && area.intersection(coord.area()).is_none()
     {
-        problems.push(Problem::error(&land, "the tile's records changed outside the agreed area").at(centre));
+        problems
+            .push(Problem::error(&land, "the tile's metadata changed outside the agreed area").at(centre));
     }
     Ok(problems)
 }
 
-pub(super) fn steps_at_the_border(site: &TileToCheck) -> Result<Vec<Problem>> {
-    let grid = site.ground.grid;
-    let is_near = |agreed: &AgreedArea| agreed.area.intersection(site.coord.area()).is_some();
-    let Some((base, area)) =
-        site.map.agreed_area.as_ref().is_some_and(is_near).then(|| site.base_tile_and_area()).flatten()
-    else {
+pub(super) fn steps_at_the_border(target: &TileToCheck) -> Result<Vec<Problem>> {
+    let grid = target.ground.grid;
+    let is_near = |agreed: &AgreedArea| agreed.area.intersection(target.coord.area()).is_some();
+    if !target.map.agreed_area.as_ref().is_some_and(is_near) {
         return Ok(Vec::new());
-    };
+    }
+    let Some((base, area)) = target.base_tile_and_area() else { return Ok(Vec::new()) };
     let is_at_border = |&(sample, _): &(IVec2, f32)| {
-        let place = grid.position(sample);
-        (0.0..=WORK_AREA_MARGIN).contains(&(place - area.min).min(area.max - place).min_element())
+        let position = grid.position(sample);
+        (0.0..=WORK_AREA_MARGIN).contains(&(position - area.min).min(area.max - position).min_element())
     };
     let base = base?;
-    let problem = |aspect: DiffChannel| {
-        let steps = diff::changed_samples(aspect, [&base, site.tile], site.coord).filter(is_at_border);
+    let problem = |channel: DiffChannel| {
+        let steps = diff::changed_samples(channel, [&base, target.tile], target.coord).filter(is_at_border);
         let (sample, metres) = steps
             .max_by(|a, b| a.1.abs().total_cmp(&b.1.abs()))
             .filter(|step| step.1.abs() > MAX_BORDER_STEP)?;
-        let message =
-            format!("{} has a step of {:.1} m at the border of the agreed area", aspect.name(), metres.abs());
-        Some(Problem::error(TileFileKind::Land.name(site.coord), message).at(grid.position(sample)))
+        let message = format!(
+            "{} has a step of {:.1} m at the border of the agreed area",
+            channel.name(),
+            metres.abs()
+        );
+        Some(Problem::error(TileFileKind::Land.name(target.coord), message).at(grid.position(sample)))
     };
     Ok([DiffChannel::Ground, DiffChannel::Underside].into_iter().filter_map(problem).collect())
 }

@@ -1,4 +1,4 @@
-//! The budgets that a studio has set.
+//! Checks a map against the budgets that a studio has set.
 
 use std::path::Path;
 
@@ -7,10 +7,16 @@ use crate::error::Result;
 use crate::store::TileFileKind;
 use crate::world::{Budgets, MapPart, ValueRange};
 
-fn over_budget(file: &Path, count: impl FnOnce() -> usize, of: &str, budget: Option<u32>) -> Option<Problem> {
-    let (budget, count) = (budget?, count());
+fn over_budget(
+    file: &Path,
+    count: impl FnOnce() -> usize,
+    unit: &str,
+    budget: Option<u32>,
+) -> Option<Problem> {
+    let budget = budget?;
+    let count = count();
     (count > budget as usize)
-        .then(|| Problem::error(file, format!("{count} {of}, which is over the budget of {budget}")))
+        .then(|| Problem::error(file, format!("{count} {unit}, which is over the budget of {budget}")))
 }
 
 pub(super) fn check_map_budgets(MapToCheck { contents, .. }: &MapToCheck) -> Vec<Problem> {
@@ -23,11 +29,12 @@ pub(super) fn check_map_budgets(MapToCheck { contents, .. }: &MapToCheck) -> Vec
 }
 
 pub(super) fn check_tile_budgets(
-    &TileToCheck { map: subject, coord, tile, ground, .. }: &TileToCheck,
+    &TileToCheck { map, coord, tile, ground, .. }: &TileToCheck,
 ) -> Result<Vec<Problem>> {
     let Budgets { props_per_tile, materials_per_tile, kilobytes_per_tile, heights, .. } =
-        subject.contents.budgets;
-    let ([land, props], grid) = (TileFileKind::BOTH.map(|file| file.name(coord)), ground.grid);
+        map.contents.budgets;
+    let [land, props] = TileFileKind::BOTH.map(|file| file.name(coord));
+    let grid = ground.grid;
     let kilobytes = || {
         TileFileKind::Land
             .encode(tile, grid.step)
@@ -43,22 +50,22 @@ pub(super) fn check_tile_budgets(
     let mut problems = Vec::from_iter(
         counts.into_iter().flatten().map(|problem| problem.at(grid.nearest_point(coord.centre()))),
     );
-    if let Some((ValueRange((low, high)), own)) =
+    if let Some((ValueRange((low, high)), rect)) =
         heights.zip(coord.samples(grid.step).intersection(grid.samples()))
     {
-        let field = ground.heightfield(own)?;
+        let field = ground.heightfield(rect)?;
         let excess = |sample| (field.at(sample) - high).max(low - field.at(sample));
-        let worst = own
+        let worst = rect
             .samples()
             .filter(|&sample| excess(sample) > 0.0)
             .max_by(|&a, &b| excess(a).total_cmp(&excess(b)));
-        problems.extend(worst.map(|sample| {
+        if let Some(sample) = worst {
             let message = format!(
                 "the ground reaches {:.1} m, which is outside the budget of {low} to {high} m",
                 field.at(sample)
             );
-            Problem::error(&land, message).at(grid.position(sample))
-        }));
+            problems.push(Problem::error(&land, message).at(grid.position(sample)));
+        }
     }
     Ok(problems)
 }

@@ -1,4 +1,4 @@
-//! What changed between two maps.
+//! Compares two maps, tile by tile and item by item.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -34,32 +34,32 @@ impl DiffChannel {
     }
 }
 
-/// The samples that differ, each with the metres that it rose, or else with 1.
+/// Returns the samples that differ, each with its height change in metres, or with 1 for paint and holes.
 pub(super) fn changed_samples(
-    aspect: DiffChannel,
+    channel: DiffChannel,
     tiles: [&Tile; 2],
     coord: TileCoord,
 ) -> impl Iterator<Item = (IVec2, f32)> {
-    let touched = TileDirtyMask::between(tiles[0], tiles[1]);
-    let sheet = if matches!(aspect, DiffChannel::Ground | DiffChannel::Paint) {
+    let dirty = TileDirtyMask::between(tiles[0], tiles[1]);
+    let sheet = if matches!(channel, DiffChannel::Ground | DiffChannel::Paint) {
         Sheet::Ground
     } else {
         Sheet::Underside
     };
-    let patches = match aspect {
-        DiffChannel::Ground | DiffChannel::Underside => touched.heights[sheet as usize],
-        DiffChannel::Paint | DiffChannel::UndersidePaint => touched.splats[sheet as usize],
-        DiffChannel::Holes => touched.holes,
+    let patches = match channel {
+        DiffChannel::Ground | DiffChannel::Underside => dirty.heights[sheet as usize],
+        DiffChannel::Paint | DiffChannel::UndersidePaint => dirty.splats[sheet as usize],
+        DiffChannel::Holes => dirty.holes,
     };
     let [old, new] = tiles.map(|tile| tile.sheet(sheet));
-    let change = move |patch: usize, i: usize| match aspect {
+    let change = move |patch: usize, i: usize| match channel {
         DiffChannel::Ground | DiffChannel::Underside => new.heights[patch][i] - old.heights[patch][i],
         DiffChannel::Paint | DiffChannel::UndersidePaint => {
             (!old.splats[patch].weights_at(i).eq(new.splats[patch].weights_at(i))).into()
         }
         DiffChannel::Holes => (tiles[0].holes[patch][i] != tiles[1].holes[patch][i]).into(),
     };
-    let of_patch = move |patch| {
+    let patch_changes = move |patch| {
         coord
             .patch(patch)
             .samples(tiles[0].step())
@@ -67,17 +67,19 @@ pub(super) fn changed_samples(
             .enumerate()
             .map(move |(i, sample)| (sample, change(patch, i)))
     };
-    patches.indices().flat_map(of_patch).filter(|&(_, change)| change != 0.0)
+    patches.indices().flat_map(patch_changes).filter(|&(_, change)| change != 0.0)
 }
 
-/// Each prop that differs, as it was and as it is.
+/// Returns the old and new version of each prop that differs.
 pub(super) fn changed_props(tiles: [&Tile; 2]) -> Vec<[Option<PlacedProp>; 2]> {
+    if tiles[0].props == tiles[1].props {
+        return Vec::new();
+    }
     let mut versions: BTreeMap<_, [Option<PlacedProp>; 2]> = BTreeMap::new();
-    for (side, tile) in tiles.into_iter().enumerate().filter(|_| tiles[0].props != tiles[1].props) {
-        tile.props
-            .iter()
-            .flat_map(|props| props.iter())
-            .for_each(|prop| versions.entry(prop.id).or_default()[side] = Some(*prop));
+    for (side, tile) in tiles.into_iter().enumerate() {
+        for prop in tile.props.iter().flat_map(|props| props.iter()) {
+            versions.entry(prop.id).or_default()[side] = Some(*prop);
+        }
     }
     versions.into_values().filter(|[old, new]| old != new).collect()
 }
@@ -86,9 +88,9 @@ pub(super) fn changed_props(tiles: [&Tile; 2]) -> Vec<[Option<PlacedProp>; 2]> {
 struct ChannelDiff {
     what: DiffChannel,
     samples: usize,
-    /// X0, Y0, X1, Y1.
+    /// The bounds of the changed samples, as X0, Y0, X1, Y1.
     area: [f64; 4],
-    /// The least and most that any rose.
+    /// The minimum and maximum height change.
     #[serde(skip_serializing_if = "Option::is_none")]
     metres: Option<[f32; 2]>,
 }
@@ -102,7 +104,7 @@ pub(crate) struct TileDiffReport {
     props_added: usize,
     props_removed: usize,
     props_changed: usize,
-    /// Whether it has gained or lost a conflict.
+    /// Whether the tile has gained or lost a conflict.
     conflicts: bool,
     #[serde(skip)]
     area: Area,
@@ -114,12 +116,12 @@ impl TileDiffReport {
             let found = Vec::from_iter(changed_samples(what, tiles, coord));
             let Area { min, max } = Area::from_points(found.iter().map(|&(sample, _)| grid.position(sample)));
             let metres =
-                found.iter().map(|&(_, rise)| [rise; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])?;
+                found.iter().map(|&(_, delta)| [delta; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])?;
             let metres = matches!(what, DiffChannel::Ground | DiffChannel::Underside).then_some(metres);
             Some(ChannelDiff { what, samples: found.len(), area: [min.x, min.y, max.x, max.y], metres })
         };
-        let (land, props): (Vec<_>, _) =
-            (DiffChannel::ALL.into_iter().filter_map(change).collect(), changed_props(tiles));
+        let land: Vec<_> = DiffChannel::ALL.into_iter().filter_map(change).collect();
+        let props = changed_props(tiles);
         let count = |has: [bool; 2]| {
             props.iter().filter(|versions| versions.map(|prop| prop.is_some()) == has).count()
         };
@@ -128,7 +130,10 @@ impl TileDiffReport {
             .flat_map(|ChannelDiff { area: [x0, y0, x1, y1], .. }| [(*x0, *y0).into(), (*x1, *y1).into()]);
         let area = Area::from_points(corners.chain(props.iter().flatten().flatten().map(|prop| prop.at)));
         let conflicts = tiles[0].has_conflicts() != tiles[1].has_conflicts();
-        (conflicts || !land.is_empty() || !props.is_empty()).then(|| Self {
+        if !conflicts && land.is_empty() && props.is_empty() {
+            return None;
+        }
+        Some(Self {
             coord,
             tile: [coord.x, coord.y],
             props_added: count([false, true]),
@@ -142,8 +147,7 @@ impl TileDiffReport {
 
     fn text_lines(&self) -> impl Iterator<Item = String> {
         let land = self.land.iter().map(|&ChannelDiff { what, samples, area: [x0, y0, x1, y1], metres }| {
-            let by =
-                metres.map(|[least, most]| format!(", by {least:+.2} to {most:+.2} m")).unwrap_or_default();
+            let by = metres.map(|[min, max]| format!(", by {min:+.2} to {max:+.2} m")).unwrap_or_default();
             format!(
                 "changed {} at {} from {x0},{y0} to {x1},{y1}{by}",
                 what.name(),
@@ -156,7 +160,8 @@ impl TileDiffReport {
             .into_iter()
             .filter(|(_, count)| *count > 0)
             .map(|(verb, count)| format!("{verb} {}", pluralise(count, "prop")));
-        let lines = land.chain(props).chain(self.conflicts.then(|| "a conflict came or went".into()));
+        let lines =
+            land.chain(props).chain(self.conflicts.then(|| "a conflict was added or resolved".into()));
         [format!("Tile {}", self.coord)].into_iter().chain(lines.map(|line| format!("  {line}")))
     }
 }
@@ -177,7 +182,7 @@ pub(crate) struct MapDiff {
 }
 
 impl MapDiff {
-    pub fn between(maps: [&Document; 2], monitor: &Progress) -> Result<Self> {
+    pub fn between(maps: [&Document; 2], progress: &Progress) -> Result<Self> {
         let [old, new] = maps.map(|map| map.contents.grid());
         ensure!(
             old.step == new.step,
@@ -185,17 +190,17 @@ impl MapDiff {
             old.step.metres(),
             new.step.metres()
         );
-        let (coords, mut tiles) =
-            (Vec::from_iter(BTreeSet::from_iter(old.stored_tiles().chain(new.stored_tiles()))), Vec::new());
-        for (done, some) in coords.chunks(TILES_AT_ONCE).enumerate() {
-            monitor.report((done * TILES_AT_ONCE) as f32 / coords.len() as f32)?;
+        let coords = Vec::from_iter(BTreeSet::from_iter(old.stored_tiles().chain(new.stored_tiles())));
+        let mut tiles = Vec::new();
+        for (done, batch) in coords.chunks(TILES_AT_ONCE).enumerate() {
+            progress.report((done * TILES_AT_ONCE) as f32 / coords.len() as f32)?;
             let compare = |&coord: &TileCoord| {
                 let [before, after] = maps.map(|map| {
                     map.tiles.load_uncached(coord).and_then(|tile| tile.props.clone().map(|_| tile))
                 });
                 Ok(TileDiffReport::of(coord, [&*before?, &*after?], new))
             };
-            tiles.extend(some.par_iter().map(compare).collect::<Result<Vec<_>>>()?.into_iter().flatten());
+            tiles.extend(batch.par_iter().map(compare).collect::<Result<Vec<_>>>()?.into_iter().flatten());
         }
         let damaged = Vec::from_iter(
             MapPart::ALL
@@ -204,10 +209,10 @@ impl MapDiff {
         );
         let mut changes = ItemChange::between(&maps[0].contents, &maps[1].contents);
         changes.retain(|change| !damaged.contains(&MapPart::containing(&change.id)));
-        let unread = damaged
+        let unreadable = damaged
             .iter()
             .filter(|part| maps[0].contents.damaged.get(part) != maps[1].contents.damaged.get(part));
-        let unread = unread.map(|part| ItemDiff {
+        let unreadable = unreadable.map(|part| ItemDiff {
             file: part.file_name(),
             item: "the file, which cannot be read".into(),
             change: "changed",
@@ -217,10 +222,10 @@ impl MapDiff {
             item: change.name(),
             change: change.verb(),
         };
-        Ok(Self { items: changes.iter().map(describe).chain(unread).collect(), tiles, changes })
+        Ok(Self { items: changes.iter().map(describe).chain(unreadable).collect(), tiles, changes })
     }
 
-    /// Round all that changed and has a place; none if nothing has.
+    /// Returns the bounds of all changes that have a position, or `None` if none has one.
     pub(super) fn bounds(&self) -> Option<Area> {
         let items = self.changes.iter().flat_map(ItemChange::versions).filter_map(|item| item.area());
         self.tiles

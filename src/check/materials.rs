@@ -1,4 +1,4 @@
-//! Paint that breaks the map's rules, and materials that it does not list.
+//! Reports patches over the material limit, and materials that are used but not listed.
 
 use super::{MapToCheck, Problem, TileToCheck, pluralise};
 use crate::assets;
@@ -15,58 +15,54 @@ fn list_material_edit(key: MaterialKey, listed: &Materials) -> Edit {
     Edit::ListMaterial { key, name }
 }
 
-pub(super) fn unlisted(&TileToCheck { map: subject, coord, tile, .. }: &TileToCheck) -> Result<Vec<Problem>> {
-    let listed = &subject.contents.materials;
+pub(super) fn unlisted(&TileToCheck { map, coord, tile, .. }: &TileToCheck) -> Result<Vec<Problem>> {
+    let listed = &map.contents.materials;
     let problem = |key| {
         let holds =
             |index: usize| Sheet::BOTH.iter().any(|&sheet| tile.sheet(sheet).splats[index].contains(key));
         let message = format!("the tile uses the material \"{key}\", which materials.ron does not list");
         Problem::error(TileFileKind::Land.name(coord), message)
             .at(coord.patches().find(|patch| holds(patch.index_in_tile())).map(|patch| patch.centre()))
-            .fixed_by("List It", list_material_edit(key, listed))
-            .restorable_in(subject.root.as_deref())
+            .fixed_by("Add Material", list_material_edit(key, listed))
+            .restorable_in(map.root.as_deref())
     };
     Ok(tile
         .materials()
         .into_iter()
-        .filter(|&key| listed.get(key).is_none() && !subject.unreadable_files.contains(&MapPart::Materials))
+        .filter(|&key| listed.get(key).is_none() && !map.unreadable_files.contains(&MapPart::Materials))
         .map(problem)
         .collect())
 }
 
-pub(super) fn over_the_limit(
-    &TileToCheck { map: subject, coord, tile, .. }: &TileToCheck,
-) -> Result<Vec<Problem>> {
-    let limit = subject.contents.header.material_limit;
+pub(super) fn over_the_limit(&TileToCheck { map, coord, tile, .. }: &TileToCheck) -> Result<Vec<Problem>> {
+    let limit = map.contents.header.material_limit;
     let is_crowded = |index: usize| {
         Sheet::BOTH.iter().any(|&sheet| tile.sheet(sheet).splats[index].materials().len() > limit)
     };
     let crowded = Vec::from_iter(coord.patches().filter(|patch| is_crowded(patch.index_in_tile())));
-    Ok(Vec::from_iter(crowded.first().map(|patch| {
-        let message =
-            format!("more than the limit of {limit} materials in {}", pluralise(crowded.len(), "patch"));
-        Problem::error(TileFileKind::Land.name(coord), message)
-            .at(patch.centre())
-            .fixed_by("Evict", Edit::Evict { near: patch.centre() })
-    })))
+    let Some(patch) = crowded.first() else { return Ok(Vec::new()) };
+    let message =
+        format!("more than the limit of {limit} materials in {}", pluralise(crowded.len(), "patch"));
+    let problem = Problem::error(TileFileKind::Land.name(coord), message).at(patch.centre());
+    Ok(vec![problem.fixed_by("Remove Rarest Materials", Edit::Evict { near: patch.centre() })])
 }
 
 pub(super) fn named_but_missing(
-    MapToCheck { contents, unreadable_files: unread, root, .. }: &MapToCheck,
+    MapToCheck { contents, unreadable_files, root, .. }: &MapToCheck,
 ) -> Vec<Problem> {
-    if unread.contains(&MapPart::Materials) {
+    if unreadable_files.contains(&MapPart::Materials) {
         return Vec::new();
     }
     let listed = &contents.materials;
-    let (kept, lost): (Vec<_>, Vec<_>) =
+    let (kept, broken): (Vec<_>, Vec<_>) =
         contents.rules.0.iter().cloned().partition(|rule| listed.named(&rule.material).is_ok());
-    let of_rules = lost.iter().map(|rule| {
+    let rule_problems = broken.iter().map(|rule| {
         let message = format!("a rule paints {:?}, which materials.ron does not list", rule.material);
         Problem::error(MapPart::Rules.file_name(), message)
             .fixed_by("Remove the Rule", Edit::Rules(AutoPaintRules(kept.clone())))
             .restorable_in(root.as_deref())
     });
-    let of_splines = contents.splines.list().iter().filter_map(|spline| {
+    let spline_problems = contents.splines.list().iter().filter_map(|spline| {
         let point = spline.points.iter().find(|point| listed.get(point.material).is_none())?;
         let message = format!(
             "{:?} uses the material \"{}\", which materials.ron does not list",
@@ -76,9 +72,9 @@ pub(super) fn named_but_missing(
         Some(
             Problem::error(MapPart::Splines.file_name(), message)
                 .at(point.at)
-                .fixed_by("List It", list_material_edit(point.material, listed))
+                .fixed_by("Add Material", list_material_edit(point.material, listed))
                 .restorable_in(root.as_deref()),
         )
     });
-    of_rules.chain(of_splines).collect()
+    rule_problems.chain(spline_problems).collect()
 }

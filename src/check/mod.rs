@@ -1,4 +1,4 @@
-//! Whether a map is fit to accept, and how two maps differ. `check` and the Problems panel share the validators.
+//! Map validation and diffing. `caldera check` and the Problems panel share the validators.
 
 mod agreed_area;
 mod budgets;
@@ -37,7 +37,7 @@ use crate::store::{Document, TileCache};
 use crate::world::{Contents, Ground, LavaQuery, MapPart, ModelKey, Tile, TileCoord};
 
 type MapValidator = fn(&MapToCheck) -> Vec<Problem>;
-/// One that cannot read a neighbour says nothing; that tile has a problem of its own.
+/// A validator that cannot read a neighbouring tile reports nothing, since that tile gets a problem of its own.
 type TileValidator = fn(&TileToCheck) -> Result<Vec<Problem>>;
 
 const FOLDER_VALIDATORS: [MapValidator; 6] = [
@@ -77,16 +77,15 @@ pub(crate) struct MapToCheck {
     pub tiles: Arc<TileCache>,
     pub root: Option<PathBuf>,
     pub agreed_area: Option<AgreedArea>,
-    /// The files that keep the map from opening. What they would list is not reported missing.
+    /// The files that prevent the map from opening. Items that they would list are not reported as missing.
     pub unreadable_files: Vec<MapPart>,
 }
 
 impl MapToCheck {
     pub fn of(document: &Document) -> Self {
-        let (contents, tiles) = (document.contents.clone(), document.tiles.clone());
         Self {
-            contents,
-            tiles,
+            contents: document.contents.clone(),
+            tiles: document.tiles.clone(),
             root: document.root().map(Path::to_owned),
             agreed_area: None,
             unreadable_files: Vec::new(),
@@ -106,14 +105,14 @@ impl MapToCheck {
     }
 }
 
-/// One tile of it.
+/// One tile of a [`MapToCheck`].
 struct TileToCheck<'a> {
     map: &'a MapToCheck,
     coord: TileCoord,
     tile: &'a Tile,
-    /// Reaches the tiles next to it.
+    /// Covers this tile and its neighbours.
     ground: Ground<'a>,
-    /// The least and greatest corners of each model that stands on it.
+    /// The bounding box (min, max) of each model that the tile's props use.
     model_bounds: &'a HashMap<ModelKey, [Vec3; 2]>,
 }
 

@@ -1,4 +1,4 @@
-//! What a validator finds.
+//! A problem that a validator reports, and its quick fix.
 
 use std::fmt::{self, Display};
 use std::path::Path;
@@ -21,29 +21,29 @@ pub(crate) enum Severity {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum QuickFix {
-    /// With what its button says.
+    /// An edit to apply, with its button's label.
     Edit(&'static str, Box<Edit>),
-    /// Taking one side, of a conflict that may have a place.
+    /// Takes one side of a conflict. The area is where the conflict lies, if it has a position.
     ResolveConflict(Conflict, Option<Area>),
-    /// `vcs resolve`.
+    /// Runs `vcs resolve`.
     VcsResolve,
-    /// Taking a map that was half saved for whole.
+    /// Accepts a half-saved map as complete.
     AcceptPartialSave,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct Problem {
     pub severity: Severity,
-    /// In the map's folder.
+    /// The file's path, relative to the map's folder.
     pub file: String,
     pub message: String,
-    /// The message for the window, where an icon and buttons say the rest.
+    /// A shorter message for the editor, where an icon and buttons say the rest.
     #[serde(skip)]
     pub summary: String,
     pub at: Option<DVec2>,
     #[serde(skip)]
     pub cure: Option<QuickFix>,
-    /// Whether `vcs resolve` may bring back what is missing, in place of the cure.
+    /// Whether `vcs resolve` may restore the missing item, as an alternative to the quick fix.
     #[serde(skip)]
     pub is_restorable: bool,
 }
@@ -70,28 +70,28 @@ impl Problem {
         Self { severity: Severity::Warning, ..Self::error(file, message) }
     }
 
-    /// The message does not repeat the file's path.
+    /// Reports a file that cannot be read, without repeating its path in the message.
     pub fn unreadable(file: impl AsRef<Path>, cause: &Error) -> Self {
-        if cause.file().is_some_and(|own| own.ends_with(&file)) {
+        if cause.file().is_some_and(|path| path.ends_with(&file)) {
             Self::error(file, cause.cause())
         } else {
             Self::error(file, cause)
         }
     }
 
-    pub(super) fn at(self, place: impl Into<Option<DVec2>>) -> Self {
-        Self { at: place.into(), ..self }
+    pub(super) fn at(self, position: impl Into<Option<DVec2>>) -> Self {
+        Self { at: position.into(), ..self }
     }
 
-    pub(super) fn with_fix(self, cure: QuickFix) -> Self {
-        Self { cure: Some(cure), ..self }
+    pub(super) fn with_fix(self, fix: QuickFix) -> Self {
+        Self { cure: Some(fix), ..self }
     }
 
     pub(super) fn fixed_by(self, name: &'static str, edit: impl Into<Option<Edit>>) -> Self {
         Self { cure: edit.into().map(|edit| QuickFix::Edit(name, Box::new(edit))), ..self }
     }
 
-    /// Of something that the map uses and lacks.
+    /// Marks a missing item as restorable from version control, if `root` is in a working copy.
     pub(super) fn restorable_in(self, root: Option<&Path>) -> Self {
         if !root.is_some_and(vcs::is_in_a_working_copy) {
             return self;
@@ -108,24 +108,22 @@ impl Problem {
 impl Display for Problem {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let severity = if self.severity == Severity::Error { "error" } else { "warning" };
-        let place = self.at.map(|at| format!(" at {},{}", at.x, at.y)).unwrap_or_default();
-        // A name from elsewhere must not steer the terminal.
-        let line = format!("{severity}: {}{place}: {}", self.file, self.message)
+        let position = self.at.map(|at| format!(" at {},{}", at.x, at.y)).unwrap_or_default();
+        // An untrusted name must not send control codes to the terminal.
+        let line = format!("{severity}: {}{position}: {}", self.file, self.message)
             .replace(char::is_control, "\u{fffd}");
         formatter.write_str(&line)
     }
 }
 
-/// Such as "1 tile" and "2 tiles".
+/// Formats a count with its noun, such as "1 tile" or "2 tiles".
 pub(crate) fn pluralise(count: usize, noun: &str) -> String {
-    format!(
-        "{count} {noun}{}",
-        if count == 1 {
-            ""
-        } else if noun.ends_with("ch") {
-            "es"
-        } else {
-            "s"
-        }
-    )
+    let suffix = if count == 1 {
+        ""
+    } else if noun.ends_with("ch") {
+        "es"
+    } else {
+        "s"
+    };
+    format!("{count} {noun}{suffix}")
 }

@@ -1,4 +1,4 @@
-//! Props that stand badly, lack a model, or share an id.
+//! Reports props that are badly placed, lack a model, or share an id.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,10 +11,10 @@ use crate::error::Result;
 use crate::store::TileFileKind;
 use crate::world::{MapPart, ModelKey, PlacedProp, PropAlignment, PropId, TileCoord};
 
-/// The metres of air that may show under a prop, and under a building's corner.
+/// The largest gap allowed under a prop, and under a building's corner, in metres.
 const MAX_GAP: f64 = 0.5;
 const MAX_CORNER_GAP: f64 = 2.0;
-/// The share of its height that the ground may hide.
+/// The largest fraction of a prop's height that may be under the ground.
 const MAX_BURIED_FRACTION: f64 = 0.6;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,25 +32,27 @@ fn removal(prop: &PlacedProp) -> Edit {
 }
 
 impl PlacementFault {
-    fn of(prop: &PlacedProp, site: &TileToCheck) -> Result<Option<Self>> {
-        let (contents, scale, offset) = (&site.map.contents, f64::from(prop.scale), f64::from(prop.offset));
-        let habit = PlacementInfo::of(prop.model, &contents.models);
+    fn of(prop: &PlacedProp, target: &TileToCheck) -> Result<Option<Self>> {
+        let contents = &target.map.contents;
+        let scale = f64::from(prop.scale);
+        let offset = f64::from(prop.offset);
+        let info = PlacementInfo::of(prop.model, &contents.models);
         // A bridge is meant to cross lava or a chasm, and a cave to lie under the ground.
-        if habit.tunnel.is_some() || matches!(prop.stance, PropAlignment::Spanning(_)) {
+        if info.tunnel.is_some() || matches!(prop.stance, PropAlignment::Spanning(_)) {
             return Ok(None);
         }
-        let ([low, high], column) = (
-            site.model_bounds[&prop.model].map(|corner| f64::from(corner.z) * scale),
-            site.ground.column(prop.at)?,
-        );
-        let (foot, lava) =
-            (column.top + offset, contents.lava.lava_shape_at(prop.at, column.support_height(), 0.0));
-        let [least, most] = habit.footprint.map(|corner| corner.as_dvec2() * scale);
-        let corners = [least, most, least.with_x(most.x), most.with_x(least.x)]
-            .into_iter()
-            .filter(|_| habit.needs_ground_fit());
-        let rise = |corner: DVec2| Ok(site.ground.height(prop.at + prop.heading().rotate(corner))? - foot);
-        let rises: Vec<f64> = corners.map(rise).collect::<Result<_>>()?;
+        let [low, high] = target.model_bounds[&prop.model].map(|corner| f64::from(corner.z) * scale);
+        let column = target.ground.column(prop.at)?;
+        let foot = column.top + offset;
+        let lava = contents.lava.lava_shape_at(prop.at, column.support_height(), 0.0);
+        let [min, max] = info.footprint.map(|corner| corner.as_dvec2() * scale);
+        let corners = [min, max, min.with_x(max.x), max.with_x(min.x)];
+        let rise = |corner: DVec2| Ok(target.ground.height(prop.at + prop.heading().rotate(corner))? - foot);
+        let rises: Vec<f64> = if info.needs_ground_fit() {
+            corners.into_iter().map(rise).collect::<Result<_>>()?
+        } else {
+            Vec::new()
+        };
         let faults = [
             (
                 Self::InLava,
@@ -65,7 +67,7 @@ impl PlacementFault {
         Ok(faults.into_iter().find(|fault| fault.1).map(|fault| fault.0))
     }
 
-    /// What is said of it, and its cure with what that is called.
+    /// Returns the fault's description, its quick fix's label, and a function that makes the fix.
     fn message_and_fix(self) -> (&'static str, &'static str, fn(&PlacedProp) -> Edit) {
         fn changed(prop: &PlacedProp) -> SetProp {
             SetProp { id: prop.id, near: Some(prop.at), offset: Some(0.0), ..SetProp::default() }
@@ -76,43 +78,41 @@ impl PlacementFault {
             Self::InLava => ("in lava", "Remove", removal),
             Self::WithoutLand => ("floating where there is no land", "Remove", removal),
             Self::Floating => ("floating above the ground", "Set Down", grounded),
-            Self::Buried => ("buried", "Dig Up", grounded),
+            Self::Buried => ("buried", "Snap to Ground", grounded),
             Self::InASlope => ("buried in a slope", "Level the Ground", levelled),
             Self::Overhanging => ("floating at a corner, over a slope", "Level the Ground", levelled),
         }
     }
 }
 
-/// A tile's props with one fault are one problem.
-pub(super) fn misplaced(site: &TileToCheck) -> Result<Vec<Problem>> {
+/// Reports one problem for each kind of fault, covering all of the tile's props that have it.
+pub(super) fn misplaced(target: &TileToCheck) -> Result<Vec<Problem>> {
     let mut faulty: BTreeMap<PlacementFault, Vec<&PlacedProp>> = BTreeMap::new();
-    for prop in site.tile.props.iter().flat_map(|props| props.iter()) {
-        if let Ok(Some(fault)) = PlacementFault::of(prop, site) {
+    for prop in target.tile.props.iter().flat_map(|props| props.iter()) {
+        if let Ok(Some(fault)) = PlacementFault::of(prop, target) {
             faulty.entry(fault).or_default().push(prop);
         }
     }
     let problem = |(fault, props): (PlacementFault, Vec<&PlacedProp>)| {
-        let ((state, cure, edit), name) =
-            (fault.message_and_fix(), site.map.contents.models.name_of(props[0].model));
+        let (state, label, edit) = fault.message_and_fix();
+        let name = target.map.contents.models.name_of(props[0].model);
         let message = match props.len() {
             1 => format!("the prop {name:?} is {state}"),
             count => format!("{count} props are {state}"),
         };
-        Problem::warning(TileFileKind::Props.name(site.coord), message)
+        Problem::warning(TileFileKind::Props.name(target.coord), message)
             .at(props[0].at)
-            .fixed_by(cure, Edit::together(props.into_iter().map(edit)))
+            .fixed_by(label, Edit::together(props.into_iter().map(edit)))
     };
     Ok(faulty.into_iter().map(problem).collect())
 }
 
-pub(super) fn without_a_model(
-    &TileToCheck { map: subject, coord, tile, .. }: &TileToCheck,
-) -> Result<Vec<Problem>> {
+pub(super) fn without_a_model(&TileToCheck { map, coord, tile, .. }: &TileToCheck) -> Result<Vec<Problem>> {
+    if map.unreadable_files.contains(&MapPart::Models) {
+        return Ok(Vec::new());
+    }
     let all = || tile.props.iter().flat_map(|props| props.iter());
-    let used: BTreeSet<ModelKey> = all()
-        .map(|prop| prop.model)
-        .filter(|_| !subject.unreadable_files.contains(&MapPart::Models))
-        .collect();
+    let used: BTreeSet<ModelKey> = all().map(|prop| prop.model).collect();
     let problem = |model: ModelKey| {
         let props = Vec::from_iter(all().filter(|prop| prop.model == model));
         let message =
@@ -120,34 +120,38 @@ pub(super) fn without_a_model(
         Problem::error(TileFileKind::Props.name(coord), message)
             .at(props[0].at)
             .fixed_by("Remove", Edit::together(props.into_iter().map(removal)))
-            .restorable_in(subject.root.as_deref())
+            .restorable_in(map.root.as_deref())
     };
     Ok(used
         .into_iter()
-        .filter(|model| !props::keys(&subject.contents.models).any(|key| key == *model))
+        .filter(|model| !props::keys(&map.contents.models).any(|key| key == *model))
         .map(problem)
         .collect())
 }
 
-/// Two sides that move one prop to different tiles leave it in both. Within one file, reading it says so.
+/// Reports ids that occur in two tiles, as when both sides of a merge move a prop to different tiles. Duplicates within
+/// one file are reported when it is read.
 pub(super) fn duplicate_ids<'a>(
     tiles: impl Iterator<Item = (TileCoord, &'a [PropId])> + Clone,
-    subject: &MapToCheck,
+    map: &MapToCheck,
 ) -> Vec<Problem> {
     let mut ids = Vec::from_iter(tiles.clone().flat_map(|(_, ids)| ids.iter().copied()));
     ids.sort_unstable();
-    let twice: BTreeSet<PropId> =
+    let duplicates: BTreeSet<PropId> =
         ids.windows(2).filter(|pair| pair[0] == pair[1]).map(|pair| pair[0]).collect();
-    let (mut first_homes, mut problems) = (BTreeMap::new(), Vec::new());
-    for (coord, ids) in tiles.filter(|(_, ids)| ids.iter().any(|id| twice.contains(id))) {
-        let Ok(props) = subject.tiles.load_uncached(coord).and_then(|tile| tile.props.clone()) else {
+    let mut first_tiles = BTreeMap::new();
+    let mut problems = Vec::new();
+    for (coord, ids) in tiles.filter(|(_, ids)| ids.iter().any(|id| duplicates.contains(id))) {
+        let Ok(props) = map.tiles.load_uncached(coord).and_then(|tile| tile.props.clone()) else {
             continue;
         };
-        for prop in ids.iter().filter(|id| twice.contains(id)).filter_map(|&id| props.get(id)) {
-            let first = *first_homes.entry(prop.id).or_insert(coord);
-            let message = format!("the id \"{}\" is used twice: also in the tile {first}", prop.id);
-            let problem = Problem::error(TileFileKind::Props.name(coord), message).at(prop.at);
-            problems.extend((first != coord).then(|| problem.fixed_by("Remove This One", removal(prop))));
+        for prop in ids.iter().filter(|id| duplicates.contains(id)).filter_map(|&id| props.get(id)) {
+            let first = *first_tiles.entry(prop.id).or_insert(coord);
+            if first != coord {
+                let message = format!("the id \"{}\" is used twice: also in the tile {first}", prop.id);
+                let problem = Problem::error(TileFileKind::Props.name(coord), message).at(prop.at);
+                problems.push(problem.fixed_by("Remove This One", removal(prop)));
+            }
         }
     }
     problems

@@ -1,4 +1,4 @@
-//! Spawn points that cannot reach each other on foot.
+//! Reports spawn points that cannot reach each other on foot.
 
 use std::collections::BTreeMap;
 
@@ -10,27 +10,31 @@ use crate::error::Result;
 use crate::nav::NavAgent;
 use crate::world::MapPart;
 
-/// Only warnings, since some games put their players on islands. Those that are in danger have an error already.
+/// Returns only warnings, since some games put their players on islands. Unsafe spawn points are skipped, as they
+/// already have an error.
 pub(super) fn unreachable_spawns(
-    subject: &MapToCheck,
-    explorer: &mut LazyNavBaker,
+    map: &MapToCheck,
+    nav_baker: &mut LazyNavBaker,
     is_wanted: &mut dyn FnMut() -> bool,
 ) -> Result<Vec<Problem>> {
-    let contents = &subject.contents;
+    let contents = &map.contents;
     let numbered = (1_usize..).zip(contents.spawns.list().iter().map(|spawn| spawn.at));
-    let (numbers, places): (Vec<usize>, Vec<DVec2>) =
-        numbered.filter(|&(_, at)| spawns::danger(at, subject).is_none()).unzip();
-    let (source, agent) = (subject.source(), NavAgent::humanoid(contents.header.slope_limit));
-    let explored =
-        (places.len() > 1).then(|| explorer.bake_as_needed(source, agent, &[], &places, is_wanted));
-    let Some(navigation) = explored.transpose()?.flatten() else { return Ok(Vec::new()) };
-    let mut groups = BTreeMap::<Option<u32>, Vec<usize>>::new();
-    for (index, &place) in places.iter().enumerate() {
-        groups.entry(navigation.region_at(place)?).or_default().push(index);
+    let (numbers, positions): (Vec<usize>, Vec<DVec2>) =
+        numbered.filter(|&(_, at)| spawns::danger(at, map).is_none()).unzip();
+    let source = map.source();
+    let agent = NavAgent::humanoid(contents.header.slope_limit);
+    if positions.len() <= 1 {
+        return Ok(Vec::new());
     }
-    let warning = |index: usize, trouble: &str| {
-        Problem::warning(MapPart::Spawns.file_name(), format!("spawn point {} {trouble}", numbers[index]))
-            .at(places[index])
+    let baked = nav_baker.bake_as_needed(source, agent, &[], &positions, is_wanted)?;
+    let Some(navigation) = baked else { return Ok(Vec::new()) };
+    let mut groups = BTreeMap::<Option<u32>, Vec<usize>>::new();
+    for (index, &position) in positions.iter().enumerate() {
+        groups.entry(navigation.region_at(position)?).or_default().push(index);
+    }
+    let warning = |index: usize, message: &str| {
+        Problem::warning(MapPart::Spawns.file_name(), format!("spawn point {} {message}", numbers[index]))
+            .at(positions[index])
     };
     let stuck = groups.remove(&None).unwrap_or_default().into_iter();
     let stuck = stuck.map(|index| {
@@ -38,9 +42,9 @@ pub(super) fn unreachable_spawns(
     });
     let mut groups = Vec::from_iter(groups.into_values());
     groups.sort_by_key(|group| (std::cmp::Reverse(group.len()), group[0]));
-    let apart =
+    let cut_off =
         groups.iter().skip(1).flatten().map(|&index| {
             warning(index, &format!("cannot reach spawn point {} on foot", numbers[groups[0][0]]))
         });
-    Ok(stuck.chain(apart).collect())
+    Ok(stuck.chain(cut_off).collect())
 }

@@ -1,4 +1,4 @@
-//! Cliffs along the border of two tiles, as a lost file or a merge with a change of size leaves them.
+//! Reports cliffs along tile borders, which are left by a lost file or by a merge that changes the map's size.
 
 use glam::IVec2;
 
@@ -7,17 +7,19 @@ use crate::error::Result;
 use crate::store::TileFileKind;
 use crate::world::SampleRect;
 
-/// A step is this many metres, and this many times the rise on either side of it.
+/// A height difference counts as a step if it exceeds this many metres plus [`ABRUPTNESS`] times the larger difference
+/// beside it.
 const MIN_STEP: f32 = 1.0;
 const ABRUPTNESS: f32 = 4.0;
-/// The metres of border that must have one.
+/// The length of border that must have a step for it to be reported, in metres.
 const MIN_LENGTH: f64 = 16.0;
 
 pub(super) fn cliffs(&TileToCheck { coord, ground, .. }: &TileToCheck) -> Result<Vec<Problem>> {
-    let (grid, mut problems) = (ground.grid, Vec::new());
-    let Some(own) = coord.samples(grid.step).intersection(grid.samples()) else { return Ok(problems) };
+    let grid = ground.grid;
+    let mut problems = Vec::new();
+    let Some(rect) = coord.samples(grid.step).intersection(grid.samples()) else { return Ok(problems) };
     for (across, side) in [(IVec2::X, "west"), (IVec2::Y, "south")] {
-        let border = SampleRect { min: own.min, max: own.min * across + own.max * (1 - across) };
+        let border = SampleRect { min: rect.min, max: rect.min * across + rect.max * (1 - across) };
         let field = ground.heightfield(border.expanded(2))?;
         let step = |sample: IVec2| {
             let [before, step, after] = [-1, 0, 1]
@@ -26,13 +28,16 @@ pub(super) fn cliffs(&TileToCheck { coord, ground, .. }: &TileToCheck) -> Result
         };
         let steps = Vec::from_iter(border.samples().filter_map(step));
         let is_long = steps.len() as f64 * grid.step.metres() >= MIN_LENGTH;
-        let highest = steps.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).filter(|_| is_long);
-        problems.extend(highest.map(|(metres, sample)| {
+        if !is_long {
+            continue;
+        }
+        if let Some((metres, sample)) = steps.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)) {
             let message = format!(
                 "a cliff of {metres:.1} m along the tile's {side} edge; the land on one side may be lost"
             );
-            Problem::warning(TileFileKind::Land.name(coord), message).at(grid.position(sample))
-        }));
+            problems
+                .push(Problem::warning(TileFileKind::Land.name(coord), message).at(grid.position(sample)));
+        }
     }
     Ok(problems)
 }

@@ -1,4 +1,4 @@
-//! Spawn points at which a player would burn or fall.
+//! Reports spawn points at which a player would burn or fall.
 
 use glam::DVec2;
 
@@ -7,55 +7,55 @@ use crate::edit::Edit;
 use crate::lava::Spawn;
 use crate::world::{LavaQuery, MapPart};
 
-/// In metres: the room that a safe place has all round, and how far one is looked for.
+/// The radius of safe ground that a moved spawn point needs, in metres.
 const CLEARANCE: f64 = 4.0;
+/// How far to search for a safe position, in metres.
 const SEARCH_RADIUS: u32 = 200;
 const SEARCH_DIRECTIONS: u32 = 24;
 
-pub(super) fn danger(place: DVec2, subject: &MapToCheck) -> Option<&'static str> {
-    let danger = danger_on_the_ground(place, subject.lava_query())?;
-    subject.source().deck_height(place).ok().flatten().is_none().then_some(danger)
+pub(super) fn danger(position: DVec2, map: &MapToCheck) -> Option<&'static str> {
+    let danger = danger_on_the_ground(position, map.lava_query())?;
+    map.source().deck_height(position).ok().flatten().is_none().then_some(danger)
 }
 
-fn danger_on_the_ground(place: DVec2, stage: LavaQuery) -> Option<&'static str> {
+fn danger_on_the_ground(position: DVec2, query: LavaQuery) -> Option<&'static str> {
     let dangers = [
-        ("lies off the map", !stage.ground.grid.contains(place)),
-        ("is in lava at the start", stage.is_lava(place, 0.0).ok()?),
-        ("has no land under it", !stage.ground.column(place).ok()?.is_solid()),
+        ("lies off the map", !query.ground.grid.contains(position)),
+        ("is in lava at the start", query.is_lava(position, 0.0).ok()?),
+        ("has no land under it", !query.ground.column(position).ok()?.is_solid()),
     ];
     dangers.into_iter().find(|danger| danger.1).map(|danger| danger.0)
 }
 
-fn nearest_safe_position(from: DVec2, stage: LavaQuery) -> Option<DVec2> {
+fn nearest_safe_position(from: DVec2, query: LavaQuery) -> Option<DVec2> {
     let ring = |centre: DVec2, radius: f64| {
-        (0..SEARCH_DIRECTIONS).map(move |way| {
+        (0..SEARCH_DIRECTIONS).map(move |direction| {
             centre
-                + DVec2::from_angle(std::f64::consts::TAU * f64::from(way) / f64::from(SEARCH_DIRECTIONS))
-                    * radius
+                + DVec2::from_angle(
+                    std::f64::consts::TAU * f64::from(direction) / f64::from(SEARCH_DIRECTIONS),
+                ) * radius
         })
     };
-    let from = stage.ground.grid.nearest_point(from);
-    let mut places =
+    let from = query.ground.grid.nearest_point(from);
+    let mut candidates =
         (0..SEARCH_RADIUS).step_by(2).flat_map(|metres| ring(from, metres.into())).map(DVec2::round);
-    places.find(|&place| {
-        [place]
+    candidates.find(|&position| {
+        [position]
             .into_iter()
-            .chain(ring(place, CLEARANCE))
-            .all(|place| danger_on_the_ground(place, stage).is_none())
+            .chain(ring(position, CLEARANCE))
+            .all(|position| danger_on_the_ground(position, query).is_none())
     })
 }
 
-pub(super) fn unsafe_spawns(subject: &MapToCheck) -> Vec<Problem> {
-    let stage = subject.lava_query();
+pub(super) fn unsafe_spawns(map: &MapToCheck) -> Vec<Problem> {
+    let query = map.lava_query();
     let problem = |(number, &Spawn { id, at }): (usize, &Spawn)| {
-        let problem = Problem::error(
-            MapPart::Spawns.file_name(),
-            format!("spawn point {number} {}", danger(at, subject)?),
-        );
+        let problem =
+            Problem::error(MapPart::Spawns.file_name(), format!("spawn point {number} {}", danger(at, map)?));
         Some(problem.at(at).fixed_by(
             "Move to Safety",
-            nearest_safe_position(at, stage).map(|to| Edit::MoveSpawn { id, to }),
+            nearest_safe_position(at, query).map(|to| Edit::MoveSpawn { id, to }),
         ))
     };
-    (1..).zip(subject.contents.spawns.list()).filter_map(problem).collect()
+    (1..).zip(map.contents.spawns.list()).filter_map(problem).collect()
 }

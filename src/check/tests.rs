@@ -10,26 +10,26 @@ fn problems(document: &Document) -> Vec<Problem> {
     MapValidation::validate(&MapToCheck::of(document), &Progress::default()).unwrap()
 }
 
-fn said(problems: &[Problem]) -> String {
+fn to_text(problems: &[Problem]) -> String {
     Vec::from_iter(problems.iter().map(Problem::to_string)).join("\n")
 }
 
-/// It has one problem, at a place, and its cure leaves none.
-fn assert_is_found_and_cured(mut document: Document, words: &str) {
+/// Asserts that the map has exactly one problem, with a position, and that its quick fix leaves none.
+fn assert_is_found_and_fixed(mut document: Document, expected: &str) {
     let found = problems(&document);
-    let [Problem { cure: Some(QuickFix::Edit(_, cure)), at: Some(_), message, .. }] = &found[..] else {
-        panic!("{words}: {}", said(&found))
+    let [Problem { cure: Some(QuickFix::Edit(_, fix)), at: Some(_), message, .. }] = &found[..] else {
+        panic!("{expected}: {}", to_text(&found))
     };
-    assert!(message.contains(words), "{words}: {message}");
-    script::run(&[*cure.clone()], &mut document, &Progress::default()).unwrap();
-    assert_eq!(said(&problems(&document)), "", "{words}");
+    assert!(message.contains(expected), "{expected}: {message}");
+    script::run(&[*fix.clone()], &mut document, &Progress::default()).unwrap();
+    assert_eq!(to_text(&problems(&document)), "", "{expected}");
 }
 
 #[test]
-fn honest_land_has_no_problems() {
+fn ordinary_terrain_has_no_problems() {
     let peak = "Mountain(outline: [(40, 40), (220, 50), (200, 220), (50, 200)], height: 120, seed: 1)";
     for document in [map(Template::Hills, grid(2)), map(Template::Arena, grid(4)), flat(1, peak)] {
-        assert_eq!(said(&problems(&document)), "");
+        assert_eq!(to_text(&problems(&document)), "");
     }
 }
 
@@ -38,19 +38,19 @@ fn spawn_points_that_cannot_reach_each_other_are_named() {
     let spawns = "Spawn(at: (50, 50)), Spawn(at: (400, 50)), Spawn(at: (60, 400)),";
     let moat =
         |end: i32| format!("{spawns} Stroke(brush: CutHole, path: [(280, 0), (280, {end})], radius: 3)");
-    assert_eq!(said(&problems(&flat(2, &moat(480)))), "");
+    assert_eq!(to_text(&problems(&flat(2, &moat(480)))), "");
     assert_eq!(
-        said(&problems(&flat(2, &moat(512)))),
+        to_text(&problems(&flat(2, &moat(512)))),
         "warning: spawns.ron at 400,50: spawn point 2 cannot reach spawn point 1 on foot"
     );
-    let indoors = said(&problems(&flat(2, &format!(r#"{spawns} Prop(model: "house", at: (60, 400))"#))));
+    let indoors = to_text(&problems(&flat(2, &format!(r#"{spawns} Prop(model: "house", at: (60, 400))"#))));
     assert!(indoors.contains("spawn point 3 cannot reach the others"), "{indoors}");
 }
 
 #[test]
-fn each_fault_is_found_and_its_cure_works() {
+fn each_fault_is_found_and_its_quick_fix_works() {
     let pool = "Lava(kind: Puddle, centre: (50, 50), radius: 12),";
-    for (script, words) in [
+    for (script, expected) in [
         ("Stroke(brush: Stamp(30), path: [(256, 50)], radius: 1.5)".into(), "spike"),
         ("Stroke(brush: Stamp(-30), path: [(50, 50)], radius: 2)".into(), "pit"),
         (r#"Prop(model: "tree", at: (50, 50), offset: 3)"#.into(), "floating"),
@@ -63,37 +63,38 @@ fn each_fault_is_found_and_its_cure_works() {
         ),
         (format!("Spawn(at: (50, 50)), {pool}"), "spawn point 1 is in lava"),
     ] {
-        assert_is_found_and_cured(flat(2, &script), words);
+        assert_is_found_and_fixed(flat(2, &script), expected);
     }
 }
 
 #[test]
-fn faults_that_only_a_merge_or_a_text_editor_makes_are_found_and_cured() {
+fn faults_that_only_a_merge_or_a_text_editor_makes_are_found_and_fixed() {
     let paints = ["sand", "ash", "dirt", "snow"]
         .map(|name| format!("Stroke(brush: Paint({name:?}), path: [(48, 48)], radius: 9, strength: 0.2),"));
     let mut crowded = flat(1, &format!("MaterialLimit(8), {}", paints.concat()));
     crowded.contents.header.material_limit = 4;
-    assert_is_found_and_cured(crowded, "limit of 4");
+    assert_is_found_and_fixed(crowded, "limit of 4");
 
     let mut unlisted = flat(1, &paints[1]);
     let ash = unlisted.contents.materials.named("ash").unwrap().key;
     unlisted.contents.set(&crate::world::ItemId::Material(ash), None).unwrap();
-    assert_is_found_and_cured(unlisted, "does not list");
+    assert_is_found_and_fixed(unlisted, "does not list");
 
     let (folder, document) = saved(flat(2, r#"Prop(model: "tree", at: (50, 50))"#));
-    let (file, id) = (folder.path().join("props/0_0.ron"), props(&document)[0].0.id);
+    let file = folder.path().join("props/0_0.ron");
+    let id = props(&document)[0].0.id;
     let original = fs::read_to_string(&file).unwrap();
     edited(document, &format!(r#"SetProp(id: "{id}", at: (300, 50))"#)).save().unwrap();
     fs::write(&file, &original).unwrap();
-    assert_is_found_and_cured(Document::open(folder.path()).unwrap(), "used twice");
+    assert_is_found_and_fixed(Document::open(folder.path()).unwrap(), "used twice");
 
     let (folder, _) = saved(flat(1, ""));
     fs::write(folder.path().join("props/0_0.ron"), original.replace("tree", "0123456789abcdef")).unwrap();
-    assert_is_found_and_cured(Document::open(folder.path()).unwrap(), "missing from models.ron");
+    assert_is_found_and_fixed(Document::open(folder.path()).unwrap(), "missing from models.ron");
 }
 
 #[test]
-fn each_budget_is_held_to() {
+fn each_budget_is_enforced() {
     let script = r#"Prop(model: "tree", at: (9, 9)), Lava(kind: Puddle, centre: (50, 50), radius: 5),
         Stroke(brush: Noise, path: [(128, 128)], radius: 90), Stroke(brush: Stamp(20), path: [(200, 200)], radius: 30),
         Stroke(brush: Paint("rock"), path: [(99, 99)], radius: 9),"#;
@@ -106,11 +107,9 @@ fn each_budget_is_held_to() {
     ] {
         let [tight, roomy] =
             [tight, roomy].map(|budget| problems(&flat(1, &format!("{script} Budgets({field}: {budget})"))));
-        assert!(
-            tight.len() == 1 && tight[0].message.contains("budget") && roomy.is_empty(),
-            "{field}: {}",
-            said(&tight)
-        );
+        assert_eq!(tight.len(), 1, "{field}: {}", to_text(&tight));
+        assert!(tight[0].message.contains("budget"), "{field}: {}", to_text(&tight));
+        assert!(roomy.is_empty(), "{field}: {}", to_text(&roomy));
     }
 }
 
@@ -120,24 +119,20 @@ fn a_damaged_tile_and_a_stray_file_do_not_hide_the_other_problems() {
         3,
         r#"Stroke(brush: Raise, path: [(50, 50)], radius: 9), Prop(model: "tree", at: (300, 50), offset: 3)"#,
     ));
-    ["tiles/0_0.tile", "tiles/0_0 copy.tile"]
-        .iter()
-        .for_each(|name| fs::write(folder.path().join(name), "<<<<<<< ours\n").unwrap());
+    for name in ["tiles/0_0.tile", "tiles/0_0 copy.tile"] {
+        fs::write(folder.path().join(name), "<<<<<<< ours\n").unwrap();
+    }
     let found = problems(&Document::open(folder.path()).unwrap());
-    let words = [
+    let expected = [
         ("tiles/0_0.tile", "conflict markers"),
         ("tiles/0_0 copy.tile", "stray"),
         ("props/1_0.ron", "floating"),
     ];
-    assert!(
-        found.len() == 3
-            && found
-                .iter()
-                .zip(words)
-                .all(|(found, (file, words))| found.file == file && found.message.contains(words)),
-        "{}",
-        said(&found)
-    );
+    assert_eq!(found.len(), 3, "{}", to_text(&found));
+    for (problem, (file, expected)) in found.iter().zip(expected) {
+        assert_eq!(problem.file, file, "{}", to_text(&found));
+        assert!(problem.message.contains(expected), "{}", to_text(&found));
+    }
 }
 
 #[test]
@@ -148,17 +143,18 @@ fn each_region_of_a_conflict_is_one_problem() {
             .concat()
     };
     let found = problems(&merged("", &dabs(3), &dabs(4)));
-    assert!(found.len() == 2 && found.iter().all(Problem::is_conflict), "{}", said(&found));
+    assert_eq!(found.len(), 2, "{}", to_text(&found));
+    assert!(found.iter().all(Problem::is_conflict), "{}", to_text(&found));
 }
 
 #[test]
-fn a_delivery_fails_on_any_change_outside_its_area_and_on_a_step_at_the_border() {
+fn a_contractors_copy_fails_on_any_change_outside_its_area_and_on_a_step_at_the_border() {
     let (folder, _) = saved(flat(
         2,
         r#"Prop(model: "tree", at: (20, 20)), Lava(kind: Puddle, centre: (400, 400), radius: 5)"#,
     ));
     let open = || Document::open(folder.path()).unwrap();
-    for (script, words) in [
+    for (script, expected) in [
         ("Stroke(brush: Raise, path: [(192, 192)], radius: 30), Spawn(at: (150, 150))", ""),
         ("Stroke(brush: Stamp(0.02), path: [(500, 9)], radius: 2)", "the ground changed outside"),
         (r#"Stroke(brush: Paint("rock"), path: [(250, 192)], radius: 9)"#, "the paint changed outside"),
@@ -177,12 +173,13 @@ fn a_delivery_fails_on_any_change_outside_its_area_and_on_a_step_at_the_border()
         ),
     ] {
         let area = WorkArea::try_from([128.0, 128.0, 256.0, 256.0]).unwrap().area();
-        let subject = MapToCheck {
+        let submitted = MapToCheck {
             agreed_area: Some(AgreedArea { base: open().into(), area }),
             ..MapToCheck::of(&edited(open(), script))
         };
-        let found = said(&MapValidation::validate(&subject, &Progress::default()).unwrap());
-        assert!(found.contains(words) && found.is_empty() == words.is_empty(), "{script}: {found}");
+        let found = to_text(&MapValidation::validate(&submitted, &Progress::default()).unwrap());
+        assert!(found.contains(expected), "{script}: {found}");
+        assert_eq!(found.is_empty(), expected.is_empty(), "{script}: {found}");
     }
 }
 
@@ -191,15 +188,12 @@ fn a_lost_tile_leaves_cliffs_that_are_found() {
     let (folder, _) = saved(map(Template::Hills, grid(2)));
     fs::remove_file(folder.path().join("tiles/0_0.tile")).unwrap();
     let found = problems(&Document::open(folder.path()).unwrap());
-    assert!(
-        found.len() == 2 && found.iter().all(|problem| problem.message.contains("cliff")),
-        "{}",
-        said(&found)
-    );
+    assert_eq!(found.len(), 2, "{}", to_text(&found));
+    assert!(found.iter().all(|problem| problem.message.contains("cliff")), "{}", to_text(&found));
 }
 
 #[test]
-fn a_change_to_a_tile_that_was_cropped_away_is_a_conflict_that_can_be_settled() {
+fn a_change_to_a_tile_that_was_cropped_away_is_a_conflict_that_can_be_resolved() {
     let stamp = |metres: i32| format!("Stroke(brush: Stamp({metres}), path: [(99, 99)], radius: 20)");
     for (side, metres) in [("Ours", Some(8.0)), ("Theirs", None)] {
         let (folder, document) = saved(flat(2, &stamp(3)));
@@ -210,13 +204,13 @@ fn a_change_to_a_tile_that_was_cropped_away_is_a_conflict_that_can_be_settled() 
         assert!(
             matches!(&found[..], [Problem { cure: Some(QuickFix::ResolveConflict(..)), .. }]),
             "{}",
-            said(&found)
+            to_text(&found)
         );
         document = edited(document, &format!("Resolve(take: {side})"));
         document.save().unwrap();
-        let place = (99.0, 99.0).into();
-        let is_on_the_map = document.contents.grid().contains(place);
-        assert_eq!(is_on_the_map.then(|| document.ground().height(place).unwrap()), metres);
-        assert_eq!(said(&problems(&Document::open(folder.path()).unwrap())), "");
+        let position = (99.0, 99.0).into();
+        let is_on_the_map = document.contents.grid().contains(position);
+        assert_eq!(is_on_the_map.then(|| document.ground().height(position).unwrap()), metres);
+        assert_eq!(to_text(&problems(&Document::open(folder.path()).unwrap())), "");
     }
 }

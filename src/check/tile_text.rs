@@ -1,11 +1,9 @@
-//! A tile as text, a line for each thing in each patch, so that a line-by-line diff shows what changed where.
-
-use std::fmt::Write;
+//! Describes a tile as text, one line for each channel of each patch, so that a line diff shows what changed where.
 
 use crate::assets;
 use crate::world::{Materials, Sheet, SplatPatch, Tile, TileCoord};
 
-/// Tells two patches apart whose figures round alike.
+/// A short checksum, which tells apart two patches whose statistics round to the same values.
 fn fingerprint(bytes: &[u8]) -> String {
     format!("#{:06x}", crc32fast::hash(bytes) >> 8)
 }
@@ -18,7 +16,7 @@ fn describe_heights(heights: &[f32]) -> String {
 }
 
 fn describe_paint(splat: &SplatPatch, listed: &Materials) -> String {
-    let shares = splat.planes().iter().map(|(key, weights)| {
+    let percentages = splat.planes().iter().map(|(key, weights)| {
         let percent = weights.iter().copied().map(f32::from).sum::<f32>() / weights.len() as f32 / 2.55;
         format!(
             "{} {percent:.1}%",
@@ -26,33 +24,35 @@ fn describe_paint(splat: &SplatPatch, listed: &Materials) -> String {
         )
     });
     let weights = Vec::from_iter(splat.planes().iter().flat_map(|plane| plane.1.iter().copied()));
-    format!("{} {}", Vec::from_iter(shares).join(", "), fingerprint(&weights))
+    format!("{} {}", Vec::from_iter(percentages).join(", "), fingerprint(&weights))
 }
 
-/// Without the tile's `coord`, places count from its south-west corner. Imported materials go by their keys.
+/// Without `coord`, positions are relative to the tile's south-west corner. Imported materials are named by their keys.
 pub(crate) fn describe_tile(tile: &Tile, coord: Option<TileCoord>) -> String {
-    let (blank, listed) = (Tile::blank(tile.step()), assets::built_in_materials());
+    let blank = Tile::blank(tile.step());
+    let listed = assets::built_in_materials();
     let mut text = format!("Caldera tile, with a sample every {} m\n", tile.step().metres());
     for (index, patch) in coord.unwrap_or_default().patches().enumerate() {
         let corner = patch.south_west();
-        let mut say = |what: &str, value: String| {
-            _ = writeln!(text, "patch at {},{}: {what} {value}", corner.x, corner.y)
+        let mut write_line = |what: &str, value: String| {
+            text.push_str(&format!("patch at {},{}: {what} {value}\n", corner.x, corner.y));
         };
         for (sheet, [shaped, painted]) in Sheet::BOTH
             .into_iter()
             .zip([["ground", "paint"], ["underside, above the floor,", "underside's paint"]])
         {
-            let (own, bare) = (tile.sheet(sheet), blank.sheet(sheet));
-            if sheet == Sheet::Ground || own.heights[index] != bare.heights[index] {
-                say(shaped, describe_heights(&own.heights[index]));
+            let current = tile.sheet(sheet);
+            let default = blank.sheet(sheet);
+            if sheet == Sheet::Ground || current.heights[index] != default.heights[index] {
+                write_line(shaped, describe_heights(&current.heights[index]));
             }
-            if sheet == Sheet::Ground || own.splats[index] != bare.splats[index] {
-                say(painted, describe_paint(&own.splats[index], &listed));
+            if sheet == Sheet::Ground || current.splats[index] != default.splats[index] {
+                write_line(painted, describe_paint(&current.splats[index], &listed));
             }
         }
         let holes = Vec::from_iter(tile.holes[index].iter().copied().map(u8::from));
         if holes.contains(&1) {
-            say(
+            write_line(
                 "holes at",
                 format!(
                     "{} samples {}",
@@ -61,9 +61,12 @@ pub(crate) fn describe_tile(tile: &Tile, coord: Option<TileCoord>) -> String {
                 ),
             );
         }
-        for bits in tile.conflicts.iter().filter_map(|dispute| dispute.mask.get(&index)) {
-            say("CONFLICT at", format!("{} samples", bits.iter().filter(|&&bits| bits != 0).count()));
+        for bits in tile.conflicts.iter().filter_map(|conflict| conflict.mask.get(&index)) {
+            write_line("CONFLICT at", format!("{} samples", bits.iter().filter(|&&bits| bits != 0).count()));
         }
     }
-    tile.spline_deltas.keys().fold(text, |text, id| text + &format!("crossed by the road or river {id}\n"))
+    for id in tile.spline_deltas.keys() {
+        text.push_str(&format!("crossed by the road or river {id}\n"));
+    }
+    text
 }

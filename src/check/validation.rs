@@ -1,4 +1,4 @@
-//! Running the validators over a map, a block of tiles at a time, and keeping what they found in each tile.
+//! Runs the validators over a map, a block of tiles at a time, and keeps each tile's results.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
@@ -17,7 +17,7 @@ use crate::progress::Progress;
 use crate::store::{MapFile, TileFileKind};
 use crate::world::{Ground, MapPart, PropId, Tile, TileCoord, TileSource};
 
-/// The side of a block in samples. With the ring round it, it takes about 32 MB.
+/// The side of a block in samples. With its border of neighbouring tiles, a block takes about 32 MB.
 const BLOCK_SAMPLES: usize = 1536;
 
 #[derive(Default)]
@@ -31,7 +31,7 @@ struct TileBlock(BTreeMap<TileCoord, Result<Arc<Tile>>>);
 
 impl TileSource for TileBlock {
     fn tile(&self, coord: TileCoord) -> Result<Arc<Tile>> {
-        self.0.get(&coord).cloned().unwrap_or_else(|| Err(Error::new("the tile is not at hand")))
+        self.0.get(&coord).cloned().unwrap_or_else(|| Err(Error::new("the tile is not loaded")))
     }
 }
 
@@ -40,35 +40,35 @@ pub(crate) struct MapValidation {
     folder_problems: Vec<Problem>,
     reports: BTreeMap<TileCoord, TileReport>,
     pub route_problems: Vec<Problem>,
-    explorer: LazyNavBaker,
+    nav_baker: LazyNavBaker,
 }
 
 impl MapValidation {
-    /// All of a map's problems, the gravest first.
-    pub fn validate(subject: &MapToCheck, monitor: &Progress) -> Result<Vec<Problem>> {
-        let mut inspection = Self::default();
-        inspection.check_folder(subject);
-        let blocks = Self::blocks(subject.contents.grid().stored_tiles(), subject);
+    /// Returns all of a map's problems, the most severe first.
+    pub fn validate(map: &MapToCheck, progress: &Progress) -> Result<Vec<Problem>> {
+        let mut validation = Self::default();
+        validation.check_folder(map);
+        let blocks = Self::blocks(map.contents.grid().stored_tiles(), map);
         for (done, block) in blocks.iter().enumerate() {
-            monitor.report(done as f32 / blocks.len() as f32)?;
-            inspection.check_tiles(block, subject);
+            progress.report(done as f32 / blocks.len() as f32)?;
+            validation.check_tiles(block, map);
         }
-        inspection.check_routes(subject, &mut || !monitor.is_cancelled());
-        Ok(inspection.problems(subject))
+        validation.check_routes(map, &mut || !progress.is_cancelled());
+        Ok(validation.problems(map))
     }
 
-    pub fn blocks(tiles: impl Iterator<Item = TileCoord>, subject: &MapToCheck) -> Vec<Vec<TileCoord>> {
-        let (side, mut blocks) =
-            ((BLOCK_SAMPLES / subject.tiles.step.tile_side()) as i32, BTreeMap::<_, Vec<_>>::new());
-        tiles.for_each(|tile| {
-            blocks.entry((tile.y.div_euclid(side), tile.x.div_euclid(side))).or_default().push(tile)
-        });
+    pub fn blocks(tiles: impl Iterator<Item = TileCoord>, map: &MapToCheck) -> Vec<Vec<TileCoord>> {
+        let side = (BLOCK_SAMPLES / map.tiles.step.tile_side()) as i32;
+        let mut blocks = BTreeMap::<_, Vec<_>>::new();
+        for tile in tiles {
+            blocks.entry((tile.y.div_euclid(side), tile.x.div_euclid(side))).or_default().push(tile);
+        }
         blocks.into_values().collect()
     }
 
-    /// Returns the tiles that version control has down as in conflict.
-    pub fn check_folder(&mut self, subject: &MapToCheck) -> Vec<TileCoord> {
-        self.folder_problems = FOLDER_VALIDATORS.iter().flat_map(|validator| validator(subject)).collect();
+    /// Runs the folder validators. Returns the tiles that version control marks as conflicted.
+    pub fn check_folder(&mut self, map: &MapToCheck) -> Vec<TileCoord> {
+        self.folder_problems = FOLDER_VALIDATORS.iter().flat_map(|validator| validator(map)).collect();
         let tile = |problem: &Problem| match MapFile::from_relative_path(problem.file.as_ref())? {
             MapFile::Tile(_, coord) => Some(coord),
             _ => None,
@@ -80,15 +80,15 @@ impl MapValidation {
             .collect()
     }
 
-    /// Takes the place of what was found in these tiles before.
-    pub fn check_tiles(&mut self, tiles: &[TileCoord], subject: &MapToCheck) {
-        let (grid, models) = (subject.contents.grid(), &subject.contents.models);
+    /// Validates these tiles, replacing their earlier results.
+    pub fn check_tiles(&mut self, tiles: &[TileCoord], map: &MapToCheck) {
+        let grid = map.contents.grid();
+        let models = &map.contents.models;
         let around = BTreeSet::from_iter(
             tiles.iter().flat_map(|tile| tile.neighbourhood()).filter(|&tile| grid.stores_tile(tile)),
         );
-        let block = TileBlock(
-            around.into_par_iter().map(|coord| (coord, subject.tiles.load_uncached(coord))).collect(),
-        );
+        let block =
+            TileBlock(around.into_par_iter().map(|coord| (coord, map.tiles.load_uncached(coord))).collect());
         let mut model_bounds = HashMap::new();
         for prop in block.0.values().flatten().flat_map(|tile| &tile.props).flat_map(|props| props.iter()) {
             let built_in = || assets::props::model(prop.model, models).bounds;
@@ -112,14 +112,14 @@ impl MapValidation {
                     );
                 }
             };
-            let site = TileToCheck {
-                map: subject,
+            let target = TileToCheck {
+                map,
                 coord,
                 tile: &tile,
                 ground: Ground::new(grid, &block),
                 model_bounds: &model_bounds,
             };
-            let found = TILE_VALIDATORS.iter().flat_map(|validator| validator(&site).unwrap_or_default());
+            let found = TILE_VALIDATORS.iter().flat_map(|validator| validator(&target).unwrap_or_default());
             let problems = found
                 .chain(tile.props.as_ref().err().map(|cause| unreadable(TileFileKind::Props, cause)))
                 .collect();
@@ -128,7 +128,7 @@ impl MapValidation {
                 coord,
                 TileReport {
                     problems,
-                    conflicts: TileConflictSummary::in_tile(coord, &tile, &subject.contents),
+                    conflicts: TileConflictSummary::in_tile(coord, &tile, &map.contents),
                     props,
                 },
             )
@@ -136,10 +136,11 @@ impl MapValidation {
         self.reports.extend(tiles.par_iter().map(report).collect::<Vec<_>>());
     }
 
-    /// It may take long, and gives up once it is not wanted. What it cannot read has a problem of its own.
-    pub fn check_routes(&mut self, subject: &MapToCheck, is_wanted: &mut dyn FnMut() -> bool) {
+    /// Checks that spawn points can reach each other. This can be slow, so it stops once `is_wanted` returns false.
+    /// Read errors are ignored, since other validators report them.
+    pub fn check_routes(&mut self, map: &MapToCheck, is_wanted: &mut dyn FnMut() -> bool) {
         self.route_problems =
-            routes::unreachable_spawns(subject, &mut self.explorer, is_wanted).unwrap_or_default();
+            routes::unreachable_spawns(map, &mut self.nav_baker, is_wanted).unwrap_or_default();
     }
 
     pub fn has_conflicts(&self, tile: TileCoord) -> bool {
@@ -150,38 +151,35 @@ impl MapValidation {
         self.reports.get(&tile).is_some_and(|report| !report.props.is_empty())
     }
 
-    /// Of the map as a whole, and of the tiles looked at so far. Conflicts come first, then errors.
-    pub fn problems(&self, subject: &MapToCheck) -> Vec<Problem> {
-        let reports =
-            || self.reports.iter().filter(|(coord, _)| subject.contents.grid().stores_tile(**coord));
+    /// Returns the problems of the whole map and of the tiles checked so far. Conflicts come first, then errors.
+    pub fn problems(&self, map: &MapToCheck) -> Vec<Problem> {
+        let reports = || self.reports.iter().filter(|(coord, _)| map.contents.grid().stores_tile(**coord));
         let mut problems =
-            conflicts::conflict_problems(reports().map(|(_, report)| &report.conflicts), &subject.contents);
-        let (cropped, of_the_folder): (Vec<_>, Vec<_>) =
+            conflicts::conflict_problems(reports().map(|(_, report)| &report.conflicts), &map.contents);
+        let (cropped, folder_problems): (Vec<_>, Vec<_>) =
             self.folder_problems.iter().cloned().partition(Problem::is_conflict);
         problems.extend(cropped);
-        let of_the_map = of_the_folder
+        let map_problems = folder_problems
             .into_iter()
             .chain(self.route_problems.clone())
-            .chain(MAP_VALIDATORS.iter().flat_map(|validator| validator(subject)));
-        // Version control need not repeat what the file says itself.
-        let mut contested: BTreeSet<String> = problems.iter().map(|problem| problem.file.clone()).collect();
+            .chain(MAP_VALIDATORS.iter().flat_map(|validator| validator(map)));
+        // Skip version control's report for a file whose own conflicts are already listed.
+        let mut conflicted_files: BTreeSet<String> =
+            problems.iter().map(|problem| problem.file.clone()).collect();
         let in_conflict = reports().filter(|(_, report)| report.conflicts.has_land());
-        contested.extend(
-            subject
-                .contents
+        conflicted_files.extend(
+            map.contents
                 .conflicts
                 .iter()
-                .map(|rival| MapPart::containing(&rival.id).file_name().to_owned()),
+                .map(|conflict| MapPart::containing(&conflict.id).file_name().to_owned()),
         );
-        contested
+        conflicted_files
             .extend(in_conflict.map(|(coord, _)| Problem::error(TileFileKind::Land.name(*coord), "").file));
-        problems.extend(of_the_map.filter(|problem| {
-            problem.cure != Some(QuickFix::VcsResolve) || contested.insert(problem.file.clone())
+        problems.extend(map_problems.filter(|problem| {
+            problem.cure != Some(QuickFix::VcsResolve) || conflicted_files.insert(problem.file.clone())
         }));
-        problems.extend(props::duplicate_ids(
-            reports().map(|(coord, report)| (*coord, &report.props[..])),
-            subject,
-        ));
+        problems
+            .extend(props::duplicate_ids(reports().map(|(coord, report)| (*coord, &report.props[..])), map));
         problems.extend(reports().flat_map(|(_, report)| report.problems.clone()));
         problems.sort_by_key(|problem| problem.severity);
         problems
