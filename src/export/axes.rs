@@ -1,4 +1,4 @@
-//! From Caldera's axes, which are x east, y north and z up in metres, to an engine's.
+//! Converts from Caldera's axes (x east, y north, z up, in metres) to an engine's.
 
 use glam::{DMat3, DQuat, DVec2, DVec3};
 
@@ -10,7 +10,7 @@ pub(super) struct EngineAxes {
     units_per_metre: f64,
     /// Undoes what the engine's glTF importer does to a model beyond `basis`.
     model_rotation: DQuat,
-    /// The place on the map that is the engine's origin.
+    /// The map position that becomes the engine's origin.
     pub origin: DVec2,
 }
 
@@ -22,7 +22,7 @@ impl EngineAxes {
         model_rotation: DQuat::IDENTITY,
         origin: DVec2::ZERO,
     };
-    /// Its importers mirror a model in x, where the land is mirrored in z.
+    /// Unity's importers mirror a model in x, whereas the terrain is mirrored in z.
     pub const UNITY: Self = Self {
         description: "x east, y up, z north, in metres",
         basis: DMat3::from_cols(DVec3::X, DVec3::Z, DVec3::Y),
@@ -40,12 +40,12 @@ impl EngineAxes {
         Self { origin, ..self }
     }
 
-    /// To a thousandth of a unit, and never −0.
-    pub fn position(self, place: DVec3) -> DVec3 {
-        (self.basis * (place - self.origin.extend(0.0)) * self.units_per_metre * 1e3).round() / 1e3 + 0.0
+    /// Converts a position, rounded to a thousandth of a unit and never −0.
+    pub fn position(self, position: DVec3) -> DVec3 {
+        (self.basis * (position - self.origin.extend(0.0)) * self.units_per_metre * 1e3).round() / 1e3 + 0.0
     }
 
-    /// As [`Self::place`], for an offset.
+    /// Like [`Self::position`], but ignores the origin.
     pub fn vector(self, offset: DVec3) -> DVec3 {
         self.with_origin(DVec2::ZERO).position(offset)
     }
@@ -54,9 +54,9 @@ impl EngineAxes {
         metres * self.units_per_metre
     }
 
-    /// For a model as the engine imports its `.glb`.
+    /// Converts a prop's rotation, for its model as the engine imports the `.glb`.
     pub fn rotation(self, rotation: DQuat) -> [f64; 4] {
-        let turned = DQuat::from_mat3(&(self.basis * DMat3::from_quat(rotation) * self.basis.transpose()));
-        (turned * self.model_rotation).to_array().map(|part| (part * 1e6).round() / 1e6 + 0.0)
+        let rotated = DQuat::from_mat3(&(self.basis * DMat3::from_quat(rotation) * self.basis.transpose()));
+        (rotated * self.model_rotation).to_array().map(|part| (part * 1e6).round() / 1e6 + 0.0)
     }
 }

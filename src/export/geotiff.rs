@@ -1,4 +1,4 @@
-//! Heights in metres as a GeoTIFF, in the map's own coordinates.
+//! Exports heights in metres as a GeoTIFF, in the map's own coordinates.
 
 use std::io::{Seek, Write};
 
@@ -15,57 +15,60 @@ use crate::progress::Progress;
 const GEO_KEYS: [[u16; 4]; 5] = [
     // The version, and how many keys follow.
     [1, 1, 0, 4],
-    // A plane, in a projection of its own.
+    // GTModelTypeGeoKey: user-defined.
     [1024, 0, 1, 32767],
-    // A pixel is a point.
+    // GTRasterTypeGeoKey: PixelIsPoint.
     [1025, 0, 1, 2],
-    // Metres across and up.
+    // ProjLinearUnitsGeoKey and VerticalUnitsGeoKey: metres.
     [3076, 0, 1, 9001],
     [4099, 0, 1, 9001],
 ];
-/// Beyond this a file passes 4 GB, and must be a BigTIFF.
+/// With more samples than this, a file exceeds 4 GB and must be a BigTIFF.
 const BIGTIFF_THRESHOLD: u64 = 1_000_000_000;
 
 fn write_heights(
     mut encoder: TiffEncoder<impl Write + Seek, impl TiffKind>,
-    plot: &ExportRegion,
-    monitor: &Progress,
+    region: &ExportRegion,
+    progress: &Progress,
 ) -> Result<()> {
-    let (size, area) = (plot.rect.size().as_uvec2(), plot.area());
+    let size = region.rect.size().as_uvec2();
+    let area = region.area();
     let mut image = encoder.new_image::<Gray32Float>(size.x, size.y).map_err(Error::new)?;
     let tags = image.encoder();
-    tags.write_tag(Tag::ModelPixelScaleTag, &[plot.step(), plot.step(), 1.0][..])
-        .and_then(|()| {
-            tags.write_tag(Tag::ModelTiepointTag, &[0.0, 0.0, 0.0, area.min.x, area.max.y, 0.0][..])
-        })
-        .and_then(|()| tags.write_tag(Tag::GeoKeyDirectoryTag, GEO_KEYS.as_flattened()))
+    tags.write_tag(Tag::ModelPixelScaleTag, &[region.step(), region.step(), 1.0][..]).map_err(Error::new)?;
+    tags.write_tag(Tag::ModelTiepointTag, &[0.0, 0.0, 0.0, area.min.x, area.max.y, 0.0][..])
         .map_err(Error::new)?;
+    tags.write_tag(Tag::GeoKeyDirectoryTag, GEO_KEYS.as_flattened()).map_err(Error::new)?;
     image.rows_per_strip(1).map_err(Error::new)?;
-    plot.for_each_row(plot.rect, FirstRow::North, monitor, |row| {
+    region.for_each_row(region.rect, FirstRow::North, progress, |row| {
         image.write_strip(&Vec::from_iter(row.iter().map(|sample| sample.height()))).map_err(Error::new)
     })?;
     image.finish().map_err(Error::new)
 }
 
-pub(super) fn write(plot: &ExportRegion, delivery: &StagedOutput, monitor: &Progress) -> Result<Vec<String>> {
-    let split = if plot.stats.has_holes { 0.5 } else { 1.0 };
-    delivery.write("heights.tif", |file| {
-        let monitor = monitor.part(0.0..split);
-        if plot.rect.size().as_u64vec2().element_product() > BIGTIFF_THRESHOLD {
-            write_heights(TiffEncoder::new_big(file).map_err(Error::new)?, plot, &monitor)
+pub(super) fn write(
+    region: &ExportRegion,
+    output: &StagedOutput,
+    progress: &Progress,
+) -> Result<Vec<String>> {
+    let split = if region.stats.has_holes { 0.5 } else { 1.0 };
+    output.write("heights.tif", |file| {
+        let progress = progress.part(0.0..split);
+        if region.rect.size().as_u64vec2().element_product() > BIGTIFF_THRESHOLD {
+            write_heights(TiffEncoder::new_big(file).map_err(Error::new)?, region, &progress)
         } else {
-            write_heights(TiffEncoder::new(file).map_err(Error::new)?, plot, &monitor)
+            write_heights(TiffEncoder::new(file).map_err(Error::new)?, region, &progress)
         }
     })?;
     let mut notes =
         vec!["A GeoTIFF holds the ground's heights alone: no paint, underside, props or lava.".into()];
-    if plot.stats.has_holes {
+    if region.stats.has_holes {
         let holes = RasterOutput {
             name: "holes.png".into(),
-            rect: plot.rect,
+            rect: region.rect,
             content: RasterContent::Holes { are_white: true },
         };
-        rasters::write_all(&[holes], plot, delivery, &monitor.part(split..1.0))?;
+        rasters::write_all(&[holes], region, output, &progress.part(split..1.0))?;
         notes.push("holes.png is white in holes, and where there is no land.".into());
     }
     Ok(notes)

@@ -1,5 +1,5 @@
-//! `lava.json`: all that decides what burns, and the spawn points, in an engine's axes. It is written as it is worked
-//! out, since the outlines at all of a map's keys are far larger than the map's own file.
+//! Writes `lava.json`: everything that decides where lava is, and the spawn points, in an engine's axes. The file is
+//! streamed, since the outlines at every keyframe are far larger than the map's own lava file.
 
 use std::io::Write;
 
@@ -19,43 +19,45 @@ fn put(file: &mut impl Write, before: &str, value: &impl Serialize) -> Result<()
     serde_json::to_writer(file, value).map_err(Error::new)
 }
 
-pub(super) fn write(plot: &ExportRegion, axes: EngineAxes, delivery: &StagedOutput) -> Result<()> {
-    let (contents, area) = (plot.contents, plot.area());
+pub(super) fn write(region: &ExportRegion, axes: EngineAxes, output: &StagedOutput) -> Result<()> {
+    let contents = region.contents;
+    let area = region.area();
     let shapes = Vec::from_iter(
         contents.lava.iter().filter(|placed| placed.bounds(-1e7, 1e7).intersection(area).is_some()),
     );
     if !shapes.is_empty() {
-        lava_kit::write(contents, "lava_kit/", delivery)?;
+        lava_kit::write(contents, "lava_kit/", output)?;
     }
     let mut spawns = Vec::new();
     for spawn in contents.spawns.list().iter().filter(|spawn| area.contains(spawn.at)) {
-        // A model that is missing has a note of its own.
-        let deck = plot.source.deck_height(spawn.at).ok().flatten();
-        spawns.push(axes.position(spawn.at.extend(deck.map_or_else(|| plot.ground.height(spawn.at), Ok)?)));
+        // A missing model is reported in a note of its own.
+        let deck = region.source.deck_height(spawn.at).ok().flatten();
+        spawns.push(axes.position(spawn.at.extend(deck.map_or_else(|| region.ground.height(spawn.at), Ok)?)));
     }
-    delivery.write("lava.json", |file| {
+    output.write("lava.json", |file| {
         put(file, "{\"axes\":", &axes.description)?;
         file.write_all(b",\"shapes\":[").map_err(Error::new)?;
         for (index, placed) in shapes.iter().enumerate() {
             put(file, if index == 0 { "{\"id\":" } else { "]},{\"id\":" }, &placed.id)?;
-            write_shape(placed, plot, axes, file)?;
+            write_shape(placed, region, axes, file)?;
         }
         put(file, if shapes.is_empty() { "],\"spawns\":" } else { "]}],\"spawns\":" }, &spawns)?;
         file.write_all(b"}").map_err(Error::new)
     })
 }
 
-/// Its fields after `id`. The last, `keys`, is left open.
+/// Writes a shape's fields after `id`. The last one, the `keys` array, is left open for the caller to close.
 fn write_shape(
     placed: &PlacedShape,
-    plot: &ExportRegion,
+    region: &ExportRegion,
     axes: EngineAxes,
     file: &mut impl Write,
 ) -> Result<()> {
     let PlacedShape { order, label, shape, .. } = placed;
     // Lava without a level lies on the ground.
-    let place = |point: DVec2, level: Option<f64>| {
-        let height = level.map_or_else(|| plot.ground.height(plot.ground.grid.nearest_point(point)), Ok)?;
+    let position = |point: DVec2, level: Option<f64>| {
+        let height =
+            level.map_or_else(|| region.ground.height(region.ground.grid.nearest_point(point)), Ok)?;
         Ok(axes.position(point.extend(height)))
     };
     let outline = |seconds: f64| {
@@ -63,7 +65,7 @@ fn write_shape(
         placed
             .outline(seconds)
             .world_points(pose)
-            .map(|point| place(point, pose.level))
+            .map(|point| position(point, pose.level))
             .collect::<Result<Vec<_>>>()
     };
     let control_point = |(point, radius): (usize, f64)| {
@@ -86,7 +88,7 @@ fn write_shape(
         ("reach", json!(shape.reach.map(|reach| axes.length(reach)))),
         ("appears", json!(shape.appears)),
         ("ends", json!(shape.ends)),
-        ("centre", json!(place(shape.centre, shape.level)?)),
+        ("centre", json!(position(shape.centre, shape.level)?)),
         (
             "control_points",
             json!(Vec::from_iter(shape.control_radii().into_iter().enumerate().map(control_point))),
@@ -97,12 +99,14 @@ fn write_shape(
         ("pulls", Value::from_iter(pulls)),
         ("outline", json!(outline(0.0)?)),
     ];
-    fields.iter().try_for_each(|(name, value)| put(file, &format!(",\"{name}\":"), value))?;
+    for (name, value) in &fields {
+        put(file, &format!(",\"{name}\":"), value)?;
+    }
     file.write_all(b",\"keys\":[").map_err(Error::new)?;
-    let mut moments = Vec::from_iter(shape.event_times());
-    moments.sort_by(f32::total_cmp);
-    moments.dedup();
-    for (index, seconds) in moments.into_iter().enumerate() {
+    let mut times = Vec::from_iter(shape.event_times());
+    times.sort_by(f32::total_cmp);
+    times.dedup();
+    for (index, seconds) in times.into_iter().enumerate() {
         put(
             file,
             if index == 0 { "" } else { "," },

@@ -18,25 +18,29 @@ const PLAIN_RAMP_TEXELS: u32 = 256;
 
 #[derive(Serialize)]
 struct ShapesJson<'a> {
-    #[serde(serialize_with = "one_at_a_time")]
+    #[serde(serialize_with = "stream_shapes")]
     shapes: &'a LavaShapes,
     spawns: Vec<DVec2>,
 }
 
-/// As JSON values, all of a map's keys would take many times the memory.
-fn one_at_a_time<S: Serializer>(shapes: &LavaShapes, serializer: S) -> Result<S::Ok, S::Error> {
+/// Serialises one shape at a time. As JSON values, all of a map's keyframes would take many times the memory.
+fn stream_shapes<S: Serializer>(shapes: &LavaShapes, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_seq(shapes.iter().map(shape_json))
 }
 
 /// Each file's name starts with `prefix`.
-pub(super) fn write(contents: &Contents, prefix: &str, delivery: &StagedOutput) -> Result<()> {
+pub(super) fn write(contents: &Contents, prefix: &str, output: &StagedOutput) -> Result<()> {
     let spawns = contents.spawns.list().iter().map(|spawn| spawn.at).collect();
-    delivery.put_json(&format!("{prefix}shapes.json"), &ShapesJson { shapes: &contents.lava, spawns })?;
-    files(contents)?.iter().try_for_each(|(name, bytes)| delivery.put(&format!("{prefix}{name}"), bytes))
+    output.put_json(&format!("{prefix}shapes.json"), &ShapesJson { shapes: &contents.lava, spawns })?;
+    for (name, bytes) in &files(contents)? {
+        output.put(&format!("{prefix}{name}"), bytes)?;
+    }
+    Ok(())
 }
 
 fn files(contents: &Contents) -> Result<Vec<(String, Vec<u8>)>> {
-    let (ramp, translator) = (&contents.look.ramp, ShaderTranslator::new(shaders::KIT.source)?);
+    let ramp = &contents.look.ramp;
+    let translator = ShaderTranslator::new(shaders::KIT.source)?;
     let pretty = |value: &Value| serde_json::to_vec_pretty(value).map_err(Error::new);
     let named = [
         ("lava-kit.md", GUIDE.into()),
@@ -49,10 +53,10 @@ fn files(contents: &Contents) -> Result<Vec<(String, Vec<u8>)>> {
         ("lava.hlsl", translator.hlsl()?.into()),
     ];
     let mut files: Vec<_> = named.map(|(name, bytes)| (name.to_owned(), bytes)).into();
-    for (number, sheet) in assets::classic_noise_textures().iter().enumerate() {
+    for (number, texture) in assets::classic_noise_textures().iter().enumerate() {
         files.push((
             format!("classic_{number}.png"),
-            png(&sheet.mips[0], sheet.side(), ExtendedColorType::L8)?,
+            png(&texture.mips[0], texture.side(), ExtendedColorType::L8)?,
         ));
     }
     Ok(files)

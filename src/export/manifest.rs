@@ -1,4 +1,4 @@
-//! What every engine's export has, beside its heights and paint.
+//! The files that every engine export has besides heights and paint: props, lava, settings and the import guide.
 
 use glam::IVec2;
 use serde_json::{Value, json};
@@ -12,35 +12,37 @@ use crate::error::Result;
 use crate::progress::Progress;
 use crate::world::{Contents, Material};
 
-/// The share of the time that the land's images take.
+/// The fraction of the progress bar given to the terrain's images.
 pub(super) const RASTER_PROGRESS_SHARE: f32 = 0.9;
 
-/// Its number is its place in the map's list, which painting does not change.
+/// Returns a material's file name stem. Its number is its index in the map's list, which painting does not change.
 pub(super) fn material_file(material: &Material, contents: &Contents) -> String {
     let number = contents.materials.list().iter().take_while(|listed| listed.key != material.key).count();
     file_name(number, &material.name)
 }
 
-/// A user's name as a file's, on any system. The number keeps it apart from those that differ only in what is dropped.
+/// Turns a user's name into a file name that is valid on any system. The number separates names that differ only in the
+/// characters that are dropped.
 pub(super) fn file_name(number: usize, name: &str) -> String {
-    let letter = |letter: char| if letter.is_alphanumeric() || letter == '-' { letter } else { '_' };
-    format!("{number:02}_{}", String::from_iter(name.chars().take(40).map(letter)))
+    let sanitise =
+        |character: char| if character.is_alphanumeric() || character == '-' { character } else { '_' };
+    format!("{number:02}_{}", String::from_iter(name.chars().take(40).map(sanitise)))
 }
 
-pub(super) fn padding_note(padding: IVec2, why: &str) -> Option<String> {
+pub(super) fn padding_note(padding: IVec2, reason: &str) -> Option<String> {
     (padding != IVec2::ZERO).then(|| {
         format!(
-            "{why}, so it is padded with its edge: by {} samples on the east and {} on the south.",
+            "{reason}, so it is padded with its edge: by {} samples on the east and {} on the south.",
             padding.x, padding.y
         )
     })
 }
 
-/// What one target has to say.
+/// The target-specific parts of `settings.json` and the import guide.
 pub(super) struct Manifest {
     pub target: &'static str,
     pub axes: EngineAxes,
-    /// Its own fields of `settings.json`.
+    /// The target's own fields of `settings.json`.
     pub settings: Value,
     pub layers: Vec<ExportedMaterial>,
     /// How to import the heights and the paint.
@@ -52,49 +54,50 @@ impl Manifest {
     /// Adds the props, the lava, `settings.json` and `import.txt`. Returns the notes.
     pub fn write(
         self,
-        plot: &ExportRegion,
-        delivery: &StagedOutput,
-        monitor: &Progress,
+        region: &ExportRegion,
+        output: &StagedOutput,
+        progress: &Progress,
     ) -> Result<Vec<String>> {
         let Self { target, axes, mut settings, layers, instructions: mut text, mut notes } = self;
-        notes.extend(props::write_props(plot, axes, delivery, &monitor.part(RASTER_PROGRESS_SHARE..1.0))?);
-        lava_json::write(plot, axes, delivery)?;
-        if plot.stats.has_underside {
+        notes.extend(props::write_props(region, axes, output, &progress.part(RASTER_PROGRESS_SHARE..1.0))?);
+        lava_json::write(region, axes, output)?;
+        if region.stats.has_underside {
             notes.push("Its terrain has one surface, so the underside is left out.".into());
         }
         notes.push(
             "The sun, the haze and the colour that varies over tens of metres are left to the engine.".into(),
         );
 
-        notes.extend(delivery.stale_files_note(&["settings.json", super::IMPORT_GUIDE_FILE]));
+        notes.extend(output.stale_files_note(&["settings.json", super::IMPORT_GUIDE_FILE]));
 
-        let area = plot.area();
+        let area = region.area();
         for (field, value) in [
             ("target", json!(target)),
             ("axes", json!(axes.description)),
             ("area", json!([area.min.x, area.min.y, area.max.x, area.max.y])),
             ("origin", json!(axes.origin)),
-            ("step", json!(plot.step())),
+            ("step", json!(region.step())),
             ("layers", json!(layers)),
             ("notes", json!(notes)),
         ] {
             settings[field] = value;
         }
-        delivery.put_json("settings.json", &settings)?;
+        output.put_json("settings.json", &settings)?;
         text += &format!("\nPROPS AND LAVA\nAxes: {}.\n", axes.description);
-        text += if delivery.has("models/") {
+        text += if output.has("models/") {
             "props.json has each prop's model, position, rotation (a quaternion: x, y, z, w) and scale, for a script to place.\n\
              models/ has the models.\n"
         } else {
             "props.json has nothing to place.\n"
         };
-        text += if delivery.has("lava_kit/") {
+        text += if output.has("lava_kit/") {
             "lava.json has the spawn points, and each shape's outline, reach, level and keys.\n\
              Lava lies inside a puddle and outside an arena. lava_kit/ has its shaders.\n"
         } else {
             "lava.json has any spawn points. There is no lava.\n"
         };
         text += &format!("\nGOOD TO KNOW\n{}\n", notes.join("\n"));
-        delivery.put(super::IMPORT_GUIDE_FILE, text.as_bytes()).map(|()| notes)
+        output.put(super::IMPORT_GUIDE_FILE, text.as_bytes())?;
+        Ok(notes)
     }
 }

@@ -1,4 +1,4 @@
-//! Taking a map to other programs. Knows nothing of the GPU.
+//! Exports a map to engines and other programs. Does not depend on the GPU.
 
 mod axes;
 mod geotiff;
@@ -29,34 +29,34 @@ use crate::world::MapPart;
 use region::ExportRegion;
 use staged_output::StagedOutput;
 
-/// What to type into an engine's import dialog.
+/// The guide that lists the values to type into an engine's import dialog.
 pub(crate) const IMPORT_GUIDE_FILE: &str = "import.txt";
-/// The share of an export's time that its first look at the land takes.
+/// The fraction of the progress bar given to the first scan of the terrain.
 const SCAN_PROGRESS_SHARE: f32 = 0.15;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum ExportTarget {
     /// RAW heights and splat maps, with holes, textures, props and lava
     Unity,
-    /// PNG heights and layers, with the same
+    /// PNG heights and weight layers, with holes, textures, props and lava
     Unreal,
-    /// EXR heights and a control map for Terrain3D, with the same
+    /// EXR heights and a control map for Terrain3D, with textures, props and lava
     Godot,
     /// Heights in metres, for GIS tools and terrain generators
     Geotiff,
-    /// The baked land, coloured, with its props and lava, as one scene
+    /// The baked terrain, coloured, with its props and lava, as one scene
     Gltf,
-    /// The ramp, the look, the shapes and the shaders, with a page on using them
+    /// The lava's ramp, look, shapes and shaders, with a guide to using them
     Lava,
 }
 
-/// Writes the whole map, or `area`, into `folder`. Nothing is written unless all is.
+/// Writes the whole map, or `area`, into `folder`. Either all files are written or none.
 pub(crate) fn export(
     source: MapSource,
     target: ExportTarget,
     area: Option<Area>,
     folder: &Path,
-    monitor: &Progress,
+    progress: &Progress,
 ) -> Result<Exported> {
     let contents = source.contents;
     match target {
@@ -64,32 +64,33 @@ pub(crate) fn export(
         ExportTarget::Gltf => contents.require_visible_lava()?,
         ExportTarget::Lava => contents.require(&[MapPart::Lava, MapPart::Look, MapPart::Spawns])?,
         ExportTarget::Unity | ExportTarget::Unreal | ExportTarget::Godot => {
-            contents.require_visible_lava().and(contents.require(&[MapPart::Spawns]))?
+            contents.require_visible_lava()?;
+            contents.require(&[MapPart::Spawns])?;
         }
     }
-    let delivery = StagedOutput::begin(folder)?;
+    let output = StagedOutput::begin(folder)?;
     let write = match target {
         ExportTarget::Unity => unity::write,
         ExportTarget::Unreal => unreal::write,
         ExportTarget::Godot => godot::write,
         ExportTarget::Geotiff => geotiff::write,
         ExportTarget::Gltf => {
-            let notes = scene::write(source, area, &delivery, monitor)?;
-            return delivery.commit(notes);
+            let notes = scene::write(source, area, &output, progress)?;
+            return output.commit(notes);
         }
         ExportTarget::Lava => {
             ensure!(area.is_none(), "the lava kit is of the whole map, so it takes no area");
-            lava_kit::write(contents, "", &delivery)?;
-            return delivery.commit(Vec::new());
+            lava_kit::write(contents, "", &output)?;
+            return output.commit(Vec::new());
         }
     };
-    let plot = ExportRegion::scan(source, area, &monitor.part(0.0..SCAN_PROGRESS_SHARE))?;
+    let region = ExportRegion::scan(source, area, &progress.part(0.0..SCAN_PROGRESS_SHARE))?;
     if target != ExportTarget::Geotiff {
-        plot.require_listed_materials()?;
+        region.require_listed_materials()?;
     }
-    let notes = write(&plot, &delivery, &monitor.part(SCAN_PROGRESS_SHARE..1.0))?;
-    monitor.report(1.0)?;
-    delivery.commit(notes)
+    let notes = write(&region, &output, &progress.part(SCAN_PROGRESS_SHARE..1.0))?;
+    progress.report(1.0)?;
+    output.commit(notes)
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! Images of the land, written a row at a time.
+//! Writes heightmaps, weight maps and hole masks, a row at a time.
 
 use std::io::Write;
 
@@ -11,22 +11,23 @@ use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::world::{MaterialKey, SampleRect};
 
-/// The metres that 16-bit codes stand for.
+/// The range of heights that 16-bit values map to.
 #[derive(Clone, Copy)]
 pub(super) struct HeightRange {
     pub low: f64,
-    /// Of 65,536 codes, which is how both engines count. It is whole, to be typed without rounding.
+    /// The span of 65,536 steps, which is how Unity and Unreal count. It is a whole number, so that it can be typed in
+    /// without rounding.
     pub metres: f64,
 }
 
 impl HeightRange {
-    pub fn of(plot: &ExportRegion) -> Self {
-        let low = f64::from(plot.stats.lowest).floor();
-        let metres = ((f64::from(plot.stats.highest) - low) * 65_536.0 / 65_535.0).ceil();
+    pub fn of(region: &ExportRegion) -> Self {
+        let low = f64::from(region.stats.lowest).floor();
+        let metres = ((f64::from(region.stats.highest) - low) * 65_536.0 / 65_535.0).ceil();
         Self { low, metres: metres.max(1.0) }
     }
 
-    /// At code 65,535.
+    /// The height that the value 65,535 maps to.
     pub fn high(self) -> f64 {
         self.low + self.metres * 65_535.0 / 65_536.0
     }
@@ -45,11 +46,11 @@ impl HeightRange {
 
 /// What a pixel holds.
 pub(super) enum RasterContent {
-    /// Little-endian words, south first. All others are PNG, north first.
+    /// Little-endian `u16`, south row first. All other variants are PNG, north row first.
     RawHeights(HeightRange),
     Heights(HeightRange),
     Weight(MaterialKey),
-    /// Up to four, as RGBA.
+    /// The weights of up to four materials, as RGBA.
     Weights(Vec<MaterialKey>),
     Holes {
         are_white: bool,
@@ -66,11 +67,11 @@ impl RasterContent {
     fn encode(&self, row: &[TerrainSample]) -> Vec<u8> {
         let samples = row.iter();
         match self {
-            Self::RawHeights(span) => {
-                samples.flat_map(|sample| span.quantise(sample.height()).to_le_bytes()).collect()
+            Self::RawHeights(range) => {
+                samples.flat_map(|sample| range.quantise(sample.height()).to_le_bytes()).collect()
             }
-            Self::Heights(span) => {
-                samples.flat_map(|sample| span.quantise(sample.height()).to_be_bytes()).collect()
+            Self::Heights(range) => {
+                samples.flat_map(|sample| range.quantise(sample.height()).to_be_bytes()).collect()
             }
             Self::Weight(material) => samples.map(|sample| sample.weight(*material)).collect(),
             Self::Weights(materials) => {
@@ -87,9 +88,9 @@ impl RasterContent {
 }
 
 impl RasterOutput {
-    fn write(&self, plot: &ExportRegion, file: &mut impl Write, monitor: &Progress) -> Result<()> {
+    fn write(&self, region: &ExportRegion, file: &mut impl Write, progress: &Progress) -> Result<()> {
         let rows = |first, file: &mut dyn Write| {
-            plot.for_each_row(self.rect, first, monitor, |row| {
+            region.for_each_row(self.rect, first, progress, |row| {
                 file.write_all(&self.content.encode(row)).map_err(Error::new)
             })
         };
@@ -107,23 +108,26 @@ impl RasterOutput {
         let mut writer = encoder.write_header().map_err(Error::new)?;
         let mut stream = writer.stream_writer_with_size(1 << 16).map_err(Error::new)?;
         rows(FirstRow::North, &mut stream)?;
-        stream.finish().and_then(|()| writer.finish()).map_err(Error::new)
+        stream.finish().map_err(Error::new)?;
+        writer.finish().map_err(Error::new)
     }
 }
 
 pub(super) fn write_all(
     rasters: &[RasterOutput],
-    plot: &ExportRegion,
-    delivery: &StagedOutput,
-    monitor: &Progress,
+    region: &ExportRegion,
+    output: &StagedOutput,
+    progress: &Progress,
 ) -> Result<()> {
-    /// Each holds a row of tiles, and those of one piece find each other's tiles in the cache.
+    /// How many rasters are written in parallel. Each holds a row of tiles, and rasters of one chunk share their tiles
+    /// through the cache.
     const AT_ONCE: usize = 4;
     let batches = rasters.chunks(AT_ONCE);
-    batches.clone().enumerate().try_for_each(|(done, batch)| {
-        let monitor = monitor.nth_subrange(done, batches.len());
-        batch
-            .par_iter()
-            .try_for_each(|raster| delivery.write(&raster.name, |file| raster.write(plot, file, &monitor)))
-    })
+    for (done, batch) in batches.clone().enumerate() {
+        let progress = progress.nth_subrange(done, batches.len());
+        batch.par_iter().try_for_each(|raster| {
+            output.write(&raster.name, |file| raster.write(region, file, &progress))
+        })?;
+    }
+    Ok(())
 }

@@ -1,4 +1,4 @@
-//! The land that is exported, read a row of tiles at a time.
+//! The part of the terrain that is exported, read a row of tiles at a time.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -30,7 +30,7 @@ impl TerrainSample<'_> {
         self.tile.underside.heights[self.patch][self.index]
     }
 
-    /// In a hole, or where there is no land.
+    /// Whether the sample is in a hole, or the terrain has no thickness there.
     pub fn is_hole_or_void(self) -> bool {
         self.tile.holes[self.patch][self.index]
             || self.floor.thickness(self.height(), self.underside_offset()) <= 0.0
@@ -52,7 +52,7 @@ pub(super) enum FirstRow {
     South,
 }
 
-/// What one look at every sample finds.
+/// Statistics from one pass over every sample.
 pub(super) struct RegionStats {
     pub lowest: f32,
     pub highest: f32,
@@ -73,32 +73,32 @@ impl RegionStats {
     };
 
     fn of(tile: &Tile, coord: TileCoord, rect: SampleRect, floor: MapFloor) -> Self {
-        let (mut found, step) = (Self::NONE, tile.step());
+        let mut stats = Self::NONE;
+        let step = tile.step();
         for (number, patch) in coord.patches().enumerate() {
             let Some(part) = patch.samples(step).intersection(rect) else { continue };
             let indices = Vec::from_iter(part.samples().map(|sample| step.locate(sample).1));
             for sample in indices.iter().map(|&index| TerrainSample { tile, patch: number, index, floor }) {
-                (found.lowest, found.highest) =
-                    (found.lowest.min(sample.height()), found.highest.max(sample.height()));
-                found.has_holes |= sample.is_hole_or_void();
-                found.has_underside |=
+                stats.lowest = stats.lowest.min(sample.height());
+                stats.highest = stats.highest.max(sample.height());
+                stats.has_holes |= sample.is_hole_or_void();
+                stats.has_underside |=
                     floor.has_underside(sample.underside_offset()) && !sample.is_hole_or_void();
-                found.max_materials_per_sample =
-                    found.max_materials_per_sample.max(sample.splat_weights().count());
+                stats.max_materials_per_sample =
+                    stats.max_materials_per_sample.max(sample.splat_weights().count());
             }
             for (material, weights) in tile.ground.splats[number].planes() {
-                *found.weights.entry(*material).or_default() +=
+                *stats.weights.entry(*material).or_default() +=
                     indices.iter().map(|&index| u64::from(weights[index])).sum::<u64>();
             }
         }
-        found
+        stats
     }
 
     fn merge(mut self, other: Self) -> Self {
-        other
-            .weights
-            .into_iter()
-            .for_each(|(material, weight)| *self.weights.entry(material).or_default() += weight);
+        for (material, weight) in other.weights {
+            *self.weights.entry(material).or_default() += weight;
+        }
         Self {
             lowest: self.lowest.min(other.lowest),
             highest: self.highest.max(other.highest),
@@ -119,10 +119,12 @@ pub(super) struct ExportRegion<'a> {
 }
 
 impl<'a> ExportRegion<'a> {
-    /// An area is widened to whole samples.
-    pub fn scan(source: MapSource<'a>, area: Option<Area>, monitor: &Progress) -> Result<Self> {
-        let (contents, ground) = (source.contents, source.ground());
-        let (grid, step) = (ground.grid, ground.grid.step.metres());
+    /// Gathers statistics for `area`, widened to whole samples, or for the whole map.
+    pub fn scan(source: MapSource<'a>, area: Option<Area>, progress: &Progress) -> Result<Self> {
+        let contents = source.contents;
+        let ground = source.ground();
+        let grid = ground.grid;
+        let step = ground.grid.step.metres();
         let area = area
             .unwrap_or(grid.area())
             .intersection(grid.area())
@@ -132,16 +134,16 @@ impl<'a> ExportRegion<'a> {
             min: (area.min / step).floor().as_ivec2(),
             max: (area.max / step).ceil().as_ivec2(),
         };
-        let mut plot = Self { source, contents, ground, rect, stats: RegionStats::NONE };
-        let tiles = plot.tiles();
-        let look =
+        let mut region = Self { source, contents, ground, rect, stats: RegionStats::NONE };
+        let tiles = region.tiles();
+        let tile_stats =
             |&coord: &TileCoord| Ok(RegionStats::of(&*ground.tiles.tile(coord)?, coord, rect, grid.floor));
         for (done, batch) in tiles.chunks(32).enumerate() {
-            monitor.report(32.0 * done as f32 / tiles.len() as f32)?;
-            let found: Vec<RegionStats> = batch.par_iter().map(look).collect::<Result<_>>()?;
-            plot.stats = found.into_iter().fold(plot.stats, RegionStats::merge);
+            progress.report(32.0 * done as f32 / tiles.len() as f32)?;
+            let stats: Vec<RegionStats> = batch.par_iter().map(tile_stats).collect::<Result<_>>()?;
+            region.stats = stats.into_iter().fold(region.stats, RegionStats::merge);
         }
-        Ok(plot)
+        Ok(region)
     }
 
     pub fn step(&self) -> f64 {
@@ -168,34 +170,36 @@ impl<'a> ExportRegion<'a> {
         self.stats.weights.keys().try_for_each(|&key| self.contents.materials.require(key))
     }
 
-    /// Up to `most` of the materials that are painted on it, the commonest, in the map's order.
-    pub fn used_materials(&self, most: usize) -> Vec<&'a Material> {
+    /// Returns the `max_count` most used materials in the region, in the map's order.
+    pub fn used_materials(&self, max_count: usize) -> Vec<&'a Material> {
         let weight = |material: &Material| self.stats.weights.get(&material.key).copied().unwrap_or(0);
         let mut painted = Vec::from_iter(
             self.contents.materials.list().iter().enumerate().filter(|listed| weight(listed.1) > 0),
         );
         painted.sort_by_key(|listed| Reverse(weight(listed.1)));
-        painted.truncate(most);
+        painted.truncate(max_count);
         painted.sort_by_key(|listed| listed.0);
         painted.into_iter().map(|listed| listed.1).collect()
     }
 
-    /// Hands on each row of `rect`, west to east. Past the plot's edge, that edge continues.
+    /// Calls `visit` with each row of `rect`, west to east. Samples outside the region are clamped to its edge.
     pub fn for_each_row(
         &self,
         rect: SampleRect,
         first: FirstRow,
-        monitor: &Progress,
-        mut take: impl FnMut(&[TerrainSample]) -> Result<()>,
+        progress: &Progress,
+        mut visit: impl FnMut(&[TerrainSample]) -> Result<()>,
     ) -> Result<()> {
-        let (grid, count) = (self.ground.grid, rect.size().y);
-        let (mut strip, mut west): (Vec<Arc<Tile>>, _) = (Vec::new(), None);
+        let grid = self.ground.grid;
+        let count = rect.size().y;
+        let mut strip: Vec<Arc<Tile>> = Vec::new();
+        let mut west = None;
         for row in 0..count {
             let y = if first == FirstRow::North { rect.max.y - row } else { rect.min.y + row };
             let nearest = |x: i32| self.rect.closest_sample(IVec2::new(x, y));
             let start = self.tile_of(nearest(rect.min.x));
             if west.replace(start) != Some(start) {
-                monitor.report(row as f32 / count as f32)?;
+                progress.report(row as f32 / count as f32)?;
                 let coords = start.range_to(self.tile_of(nearest(rect.max.x)));
                 strip = coords.map(|coord| self.ground.tiles.tile(coord)).collect::<Result<_>>()?;
             }
@@ -204,7 +208,7 @@ impl<'a> ExportRegion<'a> {
                 let tile = &strip[(patch.tile().x - start.x) as usize];
                 TerrainSample { tile, patch: patch.index_in_tile(), index, floor: grid.floor }
             };
-            take(&Vec::from_iter((rect.min.x..=rect.max.x).map(sample)))?;
+            visit(&Vec::from_iter((rect.min.x..=rect.max.x).map(sample)))?;
         }
         Ok(())
     }

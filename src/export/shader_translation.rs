@@ -1,4 +1,4 @@
-//! WGSL to GLSL and HLSL, by naga.
+//! Translates WGSL to GLSL and HLSL with naga.
 
 use naga::back::{glsl, hlsl};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
@@ -20,12 +20,12 @@ impl ShaderTranslator {
         Ok(Self { module, info })
     }
 
-    /// Each resource, which keeps its WGSL binding's number in the other languages.
+    /// Returns each resource's WGSL binding, whose number it keeps in the other languages.
     fn bindings(&self) -> impl Iterator<Item = naga::ResourceBinding> {
         self.module.global_variables.iter().filter_map(|(_, variable)| variable.binding)
     }
 
-    /// One fragment shader, in GLSL 4.30.
+    /// Translates one fragment shader to GLSL 4.30.
     pub fn glsl(&self, entry_point: &str) -> Result<String> {
         let options = glsl::Options {
             version: glsl::Version::Desktop(430),
@@ -44,7 +44,7 @@ impl ShaderTranslator {
         Ok(source)
     }
 
-    /// All the entry points, for shader model 5.1.
+    /// Translates all entry points to HLSL, for shader model 5.1.
     pub fn hlsl(&self) -> Result<String> {
         let target = |resource: naga::ResourceBinding| {
             (resource, hlsl::BindTarget { register: resource.binding, ..Default::default() })
@@ -59,7 +59,8 @@ impl ShaderTranslator {
     }
 }
 
-/// naga takes samplers from a heap that only wgpu fills. An engine binds each to a register.
+/// Rewrites a line to bind its sampler to a register, as engines do. naga reads samplers from a heap that only wgpu
+/// fills.
 fn with_plain_samplers(line: &str) -> Option<String> {
     let Some((declaration, slot)) =
         line.strip_prefix("static const ").and_then(|rest| rest.split_once(" = nagaSamplerHeap["))

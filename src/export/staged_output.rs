@@ -1,4 +1,4 @@
-//! The files of one export, which arrive together or not at all.
+//! Stages an export's files in a temporary folder, so that they appear together or not at all.
 
 use std::fs::{self, File};
 use std::io::{BufWriter, ErrorKind, Write};
@@ -17,20 +17,20 @@ pub(crate) struct Exported {
     pub files: Vec<String>,
     /// What the target cannot hold, and what was done to fit it.
     pub notes: Vec<String>,
-    /// The text of [`super::GUIDE`], for a target that has one.
+    /// The text of [`super::IMPORT_GUIDE_FILE`], if the target has one.
     #[serde(skip)]
     pub guide: Option<String>,
 }
 
-/// Begins the name of a folder in which an export is staged. Whoever writes there holds its lock.
+/// The prefix of a staging folder's name. The export that writes there holds its lock file.
 const STAGING_PREFIX: &str = ".caldera-export-";
 const LOCK: &str = ".lock";
 
 pub(super) struct StagedOutput {
     folder: PathBuf,
-    /// It goes first, since Windows cannot delete an open file.
+    /// Declared before `staging` so that it is dropped first, since Windows cannot delete an open file.
     _lock: File,
-    /// On the same disk as `folder`, which is not made until all is written.
+    /// Lies on the same disk as `folder`, which is not created until everything is written.
     staging: TempDir,
     names: Mutex<Vec<String>>,
 }
@@ -42,9 +42,11 @@ impl StagedOutput {
             !absolute.join(MapPart::Header.file_name()).exists(),
             Error::new("it is a map's own folder; export to another").in_file(folder)
         );
-        let nearest = absolute.ancestors().find(|above| above.exists()).unwrap_or(&absolute);
+        let nearest = absolute.ancestors().find(|ancestor| ancestor.exists()).unwrap_or(&absolute);
         ensure!(nearest.is_dir(), Error::new("it is a file, not a folder").in_file(nearest));
-        nearest.ancestors().for_each(remove_abandoned_staging);
+        for ancestor in nearest.ancestors() {
+            remove_abandoned_staging(ancestor);
+        }
         loop {
             let staging = TempDir::with_prefix_in(STAGING_PREFIX, nearest).in_file(folder)?;
             let path = staging.path().join(LOCK);
@@ -60,7 +62,7 @@ impl StagedOutput {
                 Err(cause) if cause.kind() != ErrorKind::NotFound => {
                     return Err(Error::new(cause).in_file(folder));
                 }
-                // Another export has swept it away before it was locked.
+                // Another export deleted the folder as abandoned before it was locked, so try again.
                 _ => {}
             }
         }
@@ -68,7 +70,8 @@ impl StagedOutput {
 
     /// `name` may start with a folder.
     pub fn write(&self, name: &str, write: impl FnOnce(&mut BufWriter<File>) -> Result<()>) -> Result<()> {
-        let (staged, path) = (self.staging.path().join(name), self.folder.join(name));
+        let staged = self.staging.path().join(name);
+        let path = self.folder.join(name);
         staged.parent().map_or(Ok(()), fs::create_dir_all).in_file(&path)?;
         let mut file = BufWriter::with_capacity(1 << 16, File::create(staged).in_file(&path)?);
         write(&mut file).in_file(&path)?;
@@ -84,7 +87,7 @@ impl StagedOutput {
         self.write(name, |file| serde_json::to_writer_pretty(file, value).map_err(Error::new))
     }
 
-    /// A file without a name, on the same disk.
+    /// Returns an unnamed temporary file on the same disk.
     pub fn temp_file(&self) -> Result<File> {
         tempfile::tempfile_in(self.staging.path()).in_file(&self.folder)
     }
@@ -93,30 +96,31 @@ impl StagedOutput {
         self.staging.path().join(name).exists()
     }
 
-    /// A note that names all in the folder which this export does not replace, with what it has written and what is
-    /// `to_come`. They are not ours to delete.
+    /// Returns a note that lists the files in the folder that this export does not replace, counting both the files
+    /// written so far and those `to_come`. They may be the user's, so they are never deleted.
     pub fn stale_files_note(&self, to_come: &[&str]) -> Option<String> {
-        let mut older = Vec::new();
-        self.find_stale("", &|name| self.has(name) || to_come.contains(&name), &mut older);
-        older.sort();
-        (!older.is_empty()).then(|| {
-            format!("The folder has older files that are no part of this export: {}.", older.join(", "))
+        let mut stale = Vec::new();
+        self.find_stale("", &|name| self.has(name) || to_come.contains(&name), &mut stale);
+        stale.sort();
+        (!stale.is_empty()).then(|| {
+            format!("The folder has older files that are no part of this export: {}.", stale.join(", "))
         })
     }
 
-    /// A folder that has nothing of ours is named as one.
-    fn find_stale(&self, under: &str, is_ours: &dyn Fn(&str) -> bool, older: &mut Vec<String>) {
+    /// A folder that holds none of this export's files is listed as a single entry.
+    fn find_stale(&self, under: &str, is_ours: &dyn Fn(&str) -> bool, stale: &mut Vec<String>) {
         for entry in fs::read_dir(self.folder.join(under)).into_iter().flatten().flatten() {
-            let own = entry.file_name().to_string_lossy().replace(char::is_control, "\u{fffd}");
-            let (name, is_folder) = (format!("{under}{own}"), entry.path().is_dir());
-            // Unity and Godot keep their own notes beside each file.
+            let file_name = entry.file_name().to_string_lossy().replace(char::is_control, "\u{fffd}");
+            let name = format!("{under}{file_name}");
+            let is_folder = entry.path().is_dir();
+            // Unity and Godot keep a sidecar file beside each asset.
             let is_sidecar =
-                [".meta", ".import"].iter().any(|ending| name.strip_suffix(ending).is_some_and(is_ours));
-            match (own.starts_with('.') || is_sidecar || is_ours(&name), is_folder) {
-                (true, true) if is_ours(&name) => self.find_stale(&format!("{name}/"), is_ours, older),
+                [".meta", ".import"].iter().any(|suffix| name.strip_suffix(suffix).is_some_and(is_ours));
+            match (file_name.starts_with('.') || is_sidecar || is_ours(&name), is_folder) {
+                (true, true) if is_ours(&name) => self.find_stale(&format!("{name}/"), is_ours, stale),
                 (true, _) => {}
-                (false, true) => older.push(format!("{name}/")),
-                (false, false) => older.push(name),
+                (false, true) => stale.push(format!("{name}/")),
+                (false, false) => stale.push(name),
             }
         }
     }
@@ -138,14 +142,19 @@ impl StagedOutput {
     }
 }
 
-/// Deletes what exports that were killed have left in a folder.
+/// Deletes the staging folders that killed exports have left in `folder`.
 fn remove_abandoned_staging(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let is_staging = entry.file_name().to_string_lossy().starts_with(STAGING_PREFIX)
             && entry.file_type().is_ok_and(|kind| kind.is_dir());
-        let lock = || File::options().append(true).create(true).open(entry.path().join(LOCK)).ok();
-        if let Some(_lock) = is_staging.then(lock).flatten().filter(|lock| lock.try_lock().is_ok()) {
-            // It may be another user's.
+        if !is_staging {
+            continue;
+        }
+        let Ok(lock) = File::options().append(true).create(true).open(entry.path().join(LOCK)) else {
+            continue;
+        };
+        if lock.try_lock().is_ok() {
+            // Failure is ignored, since the folder may belong to another user.
             let _ = fs::remove_dir_all(entry.path());
         }
     }

@@ -1,4 +1,4 @@
-//! For Unity's Terrain.
+//! Exports for Unity's Terrain.
 
 use glam::{DVec3, IVec2};
 use serde_json::json;
@@ -16,55 +16,66 @@ use crate::world::SampleRect;
 
 const MAX_CELLS: i32 = 4096;
 
-fn tiling(plot: &ExportRegion) -> Tiling {
-    let longest = plot.rect.size().max_element() - 1;
+fn tiling(region: &ExportRegion) -> Tiling {
+    let longest = region.rect.size().max_element() - 1;
     if longest <= MAX_CELLS {
         return Tiling::covering(
-            plot,
+            region,
             IVec2::splat(longest.cast_unsigned().next_power_of_two().max(32).cast_signed()),
         );
     }
-    let [large, small] = [MAX_CELLS, MAX_CELLS / 2].map(|cells| Tiling::covering(plot, IVec2::splat(cells)));
+    let [large, small] =
+        [MAX_CELLS, MAX_CELLS / 2].map(|cells| Tiling::covering(region, IVec2::splat(cells)));
     let padded = |tiling: &Tiling| (tiling.count * tiling.cells).as_dvec2().element_product();
-    // Each terrain is set up by hand, so fewer are worth some padding.
+    // Each terrain is set up by hand, so having fewer is worth some padding.
     if padded(&small) < 0.6 * padded(&large) { small } else { large }
 }
 
-pub(super) fn write(plot: &ExportRegion, delivery: &StagedOutput, monitor: &Progress) -> Result<Vec<String>> {
-    let (tiling, span, axes) = (tiling(plot), HeightRange::of(plot), EngineAxes::UNITY);
-    let materials = Vec::from_iter(plot.contents.materials.list());
-    let (mut rasters, mut terrains, mut places) = (Vec::new(), Vec::new(), String::new());
-    for piece in tiling.chunks(plot) {
-        let (x, z) = (piece.coord.x, tiling.count.y - 1 - piece.coord.y);
+pub(super) fn write(
+    region: &ExportRegion,
+    output: &StagedOutput,
+    progress: &Progress,
+) -> Result<Vec<String>> {
+    let tiling = tiling(region);
+    let range = HeightRange::of(region);
+    let axes = EngineAxes::UNITY;
+    let materials = Vec::from_iter(region.contents.materials.list());
+    let mut rasters = Vec::new();
+    let mut terrains = Vec::new();
+    let mut position_lines = String::new();
+    for chunk in tiling.chunks(region) {
+        let (x, z) = (chunk.coord.x, tiling.count.y - 1 - chunk.coord.y);
         let suffix = if tiling.is_single() { String::new() } else { format!("_{x}_{z}") };
-        let mut add = |name: String, rect, picture| {
-            rasters.push(RasterOutput { name: name.clone(), rect, content: picture });
+        let mut add = |name: String, rect, content| {
+            rasters.push(RasterOutput { name: name.clone(), rect, content });
             name
         };
-        let heights = add(format!("heights{suffix}.raw"), piece.rect, RasterContent::RawHeights(span));
+        let heights = add(format!("heights{suffix}.raw"), chunk.rect, RasterContent::RawHeights(range));
         let splats = Vec::from_iter(materials.chunks(4).enumerate().map(|(number, four)| {
             let keys = four.iter().map(|material| material.key).collect();
-            add(format!("splat{number}{suffix}.png"), piece.rect, RasterContent::Weights(keys))
+            add(format!("splat{number}{suffix}.png"), chunk.rect, RasterContent::Weights(keys))
         }));
-        let cells = SampleRect { max: piece.rect.max - 1, ..piece.rect };
-        let holes = plot
+        let cells = SampleRect { max: chunk.rect.max - 1, ..chunk.rect };
+        let holes = region
             .stats
             .has_holes
             .then(|| add(format!("holes{suffix}.png"), cells, RasterContent::Holes { are_white: false }));
-        let position = axes.position(plot.position(piece.rect.min).extend(span.low));
-        places += &format!("    {heights}: X {}, Y {}, Z {}\n", position.x, position.y, position.z);
+        let position = axes.position(region.position(chunk.rect.min).extend(range.low));
+        position_lines += &format!("    {heights}: X {}, Y {}, Z {}\n", position.x, position.y, position.z);
         terrains.push(json!({ "heights": heights, "weights": splats, "holes": holes, "position": position }));
     }
-    rasters::write_all(&rasters, plot, delivery, &monitor.part(0.0..RASTER_PROGRESS_SHARE))?;
-    let layers = textures::write(&materials, TexturePacking::OpenGl, plot.contents, delivery)?;
+    rasters::write_all(&rasters, region, output, &progress.part(0.0..RASTER_PROGRESS_SHARE))?;
+    let layers = textures::write(&materials, TexturePacking::OpenGl, region.contents, output)?;
 
-    let (cells, resolution, side) =
-        (tiling.cells.x, tiling.cells.x + 1, f64::from(tiling.cells.x) * plot.step());
+    let cells = tiling.cells.x;
+    let resolution = tiling.cells.x + 1;
+    let side = f64::from(tiling.cells.x) * region.step();
     let list = String::from_iter(layers.iter().enumerate().map(|(number, layer)| {
-        let (splat, channel) = (number / 4, ['R', 'G', 'B', 'A'][number % 4]);
+        let splat = number / 4;
+        let channel = ['R', 'G', 'B', 'A'][number % 4];
         format!("    splat{splat} {channel}: {:?}, Size {} m, {}\n", layer.name, layer.metres, layer.colour)
     }));
-    let holes = if plot.stats.has_holes {
+    let holes = if region.stats.has_holes {
         format!(
             "\nHOLES\nThe holes image is {cells}×{cells}, and white where there is ground. Unity has no dialog for it: in a\n\
              script, fill a bool[{cells}, {cells}] with [z, x] = image.GetPixel(x, z).r > 0.5, and give that to \
@@ -73,7 +84,7 @@ pub(super) fn write(plot: &ExportRegion, delivery: &StagedOutput, monitor: &Prog
     } else {
         String::new()
     };
-    let steps = format!(
+    let instructions = format!(
         "UNITY
 
 HEIGHTS
@@ -84,20 +95,19 @@ For each RAW file, make a Terrain, and in its Terrain Settings choose Import Raw
     Flip Vertically: off
     Terrain Size: X {side}, Y {height}, Z {side}
 Then set the Position of its Transform:
-{places}
+{position_lines}
 PAINT
 Add these Terrain Layers in this order. Each has a normal map beside its colour.
 {list}Import the splat images with sRGB and Alpha Is Transparency off, Read/Write on and no compression. Set Control
 Texture Resolution to {cells}, and load them in the Terrain Tools package: Terrain Toolbox, Terrain Utilities, Splatmaps.
 {holes}",
-        height = span.metres
+        height = range.metres
     );
     let settings = json!({
-        "low": span.low, "high": span.high(), "resolution": resolution, "size": DVec3::new(side, span.metres, side),
-        "padding": tiling.padding(plot), "tiles": tiling.count, "terrains": terrains,
+        "low": range.low, "high": range.high(), "resolution": resolution, "size": DVec3::new(side, range.metres, side),
+        "padding": tiling.padding(region), "tiles": tiling.count, "terrains": terrains,
     });
-    let padded = padding_note(tiling.padding(plot), &format!("A terrain is {resolution} samples square"));
-    let notes = padded.into_iter().chain([span.note()]).collect();
-    Manifest { target: "unity", axes, settings, layers, instructions: steps, notes }
-        .write(plot, delivery, monitor)
+    let padded = padding_note(tiling.padding(region), &format!("A terrain is {resolution} samples square"));
+    let notes = padded.into_iter().chain([range.note()]).collect();
+    Manifest { target: "unity", axes, settings, layers, instructions, notes }.write(region, output, progress)
 }

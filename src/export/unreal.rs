@@ -1,4 +1,4 @@
-//! For Unreal's Landscape.
+//! Exports for Unreal's Landscape.
 
 use glam::{DVec3, IVec2};
 use serde_json::json;
@@ -15,17 +15,17 @@ use crate::progress::Progress;
 
 const MAX_COMPONENTS: i32 = 32;
 
-/// How a landscape is divided.
+/// How a landscape is divided into components, sections and quads.
 #[derive(Clone, Copy)]
 struct LandscapeLayout {
     quads: i32,
-    /// Along each side of a component.
+    /// The number of sections along each side of a component.
     sections: i32,
     components: IVec2,
 }
 
 impl LandscapeLayout {
-    /// The least that holds so many cells, in components of the sizes that Epic recommends.
+    /// Returns the smallest layout that holds `cells`, among the component sizes that Epic recommends.
     fn holding(cells: IVec2) -> Self {
         let [largest, smaller @ ..] = [(127, 2), (127, 1), (63, 2), (63, 1)].map(|(quads, sections)| Self {
             quads,
@@ -33,7 +33,7 @@ impl LandscapeLayout {
             components: (cells - 1) / (quads * sections) + 1,
         });
         let allowed = smaller.into_iter().filter(|other| other.components.max_element() <= MAX_COMPONENTS);
-        let area = |division: Self| division.cells().element_product();
+        let area = |layout: Self| layout.cells().element_product();
         allowed.fold(largest, |best, other| if area(other) < area(best) { other } else { best })
     }
 
@@ -42,57 +42,66 @@ impl LandscapeLayout {
     }
 }
 
-pub(super) fn write(plot: &ExportRegion, delivery: &StagedOutput, monitor: &Progress) -> Result<Vec<String>> {
-    let fewest = Tiling::covering(plot, IVec2::splat(MAX_COMPONENTS * 254)).count;
-    let division = LandscapeLayout::holding((plot.rect.size() - 2) / fewest + 1);
-    let (tiling, span, axes) =
-        (Tiling::covering(plot, division.cells()), HeightRange::of(plot), EngineAxes::UNREAL);
-    let materials = plot.used_materials(usize::MAX);
-    let (mut rasters, mut terrains, mut places) = (Vec::new(), Vec::new(), String::new());
-    for piece in tiling.chunks(plot) {
+pub(super) fn write(
+    region: &ExportRegion,
+    output: &StagedOutput,
+    progress: &Progress,
+) -> Result<Vec<String>> {
+    let fewest = Tiling::covering(region, IVec2::splat(MAX_COMPONENTS * 254)).count;
+    let layout = LandscapeLayout::holding((region.rect.size() - 2) / fewest + 1);
+    let tiling = Tiling::covering(region, layout.cells());
+    let range = HeightRange::of(region);
+    let axes = EngineAxes::UNREAL;
+    let materials = region.used_materials(usize::MAX);
+    let mut rasters = Vec::new();
+    let mut terrains = Vec::new();
+    let mut position_lines = String::new();
+    for chunk in tiling.chunks(region) {
         let suffix = if tiling.is_single() {
             String::new()
         } else {
-            format!("_x{}_y{}", piece.coord.x, piece.coord.y)
+            format!("_x{}_y{}", chunk.coord.x, chunk.coord.y)
         };
-        let mut add = |stem: &str, picture| {
+        let mut add = |stem: &str, content| {
             let name = format!("{stem}{suffix}.png");
-            rasters.push(RasterOutput { name: name.clone(), rect: piece.rect, content: picture });
+            rasters.push(RasterOutput { name: name.clone(), rect: chunk.rect, content });
             name
         };
-        let heights = add("heights", RasterContent::Heights(span));
+        let heights = add("heights", RasterContent::Heights(range));
         let weights = Vec::from_iter(materials.iter().map(|material| {
             add(
-                &format!("layer_{}", material_file(material, plot.contents)),
+                &format!("layer_{}", material_file(material, region.contents)),
                 RasterContent::Weight(material.key),
             )
         }));
-        let holes = plot.stats.has_holes.then(|| add("holes", RasterContent::Holes { are_white: true }));
-        let (low, high) = (plot.position(piece.rect.min), plot.position(piece.rect.max));
+        let holes = region.stats.has_holes.then(|| add("holes", RasterContent::Holes { are_white: true }));
+        let (low, high) = (region.position(chunk.rect.min), region.position(chunk.rect.max));
         let [middle, corner] = [low.midpoint(high), low.with_y(high.y)]
-            .map(|place| axes.position(place.extend(span.low + span.metres / 2.0)));
-        places += &format!(
+            .map(|position| axes.position(position.extend(range.low + range.metres / 2.0)));
+        position_lines += &format!(
             "    {heights}: X {}, Y {}, Z {}  (the actor then stands at X {}, Y {})\n",
             middle.x, middle.y, middle.z, corner.x, corner.y
         );
         terrains.push(json!({ "heights": heights, "weights": weights, "holes": holes, "position": corner, "centre": middle }));
     }
-    rasters::write_all(&rasters, plot, delivery, &monitor.part(0.0..RASTER_PROGRESS_SHARE))?;
-    let layers = textures::write(&materials, TexturePacking::DirectX, plot.contents, delivery)?;
+    rasters::write_all(&rasters, region, output, &progress.part(0.0..RASTER_PROGRESS_SHARE))?;
+    let layers = textures::write(&materials, TexturePacking::DirectX, region.contents, output)?;
 
-    let scale = DVec3::new(100.0 * plot.step(), 100.0 * plot.step(), span.metres * 100.0 / 512.0);
-    let (LandscapeLayout { quads, sections, components }, size) = (division, division.cells() + 1);
+    let scale = DVec3::new(100.0 * region.step(), 100.0 * region.step(), range.metres * 100.0 / 512.0);
+    let LandscapeLayout { quads, sections, components } = layout;
+    let size = layout.cells() + 1;
     let suffix = if tiling.is_single() { "" } else { "_x…_y…" };
     let list = String::from_iter(layers.iter().zip(&materials).map(|(layer, material)| {
-        let (file, mapping) = (material_file(material, plot.contents), f64::from(layer.metres) / plot.step());
+        let file = material_file(material, region.contents);
+        let mapping = f64::from(layer.metres) / region.step();
         format!("    {:?}: layer_{file}{suffix}.png, Mapping Scale {mapping}, {}\n", layer.name, layer.colour)
     }));
-    let holes = if plot.stats.has_holes {
+    let holes = if region.stats.has_holes {
         "\nHOLES\nImport the holes image as the Visibility layer; white is a hole. The material needs a Landscape Visibility Mask.\n"
     } else {
         ""
     };
-    let steps = format!(
+    let instructions = format!(
         "UNREAL
 
 HEIGHTS
@@ -104,21 +113,20 @@ For each heights image, in Landscape mode choose Manage, New, Import from File. 
     Number of Components: {} × {}
     Overall Resolution: {} × {}
 Location, which in this dialog is the landscape's middle:
-{places}
+{position_lines}
 PAINT
 Choose a material with these weight-blended layers, and give each its image under Layers. Normal maps are DirectX.
 {list}{holes}",
         scale.x, scale.y, scale.z, components.x, components.y, size.x, size.y
     );
     let settings = json!({
-        "low": span.low, "high": span.high(), "resolution": size, "scale": scale, "quads": quads, "sections": sections,
-        "components": components, "padding": tiling.padding(plot), "tiles": tiling.count, "terrains": terrains,
+        "low": range.low, "high": range.high(), "resolution": size, "scale": scale, "quads": quads, "sections": sections,
+        "components": components, "padding": tiling.padding(region), "tiles": tiling.count, "terrains": terrains,
     });
     let padded = padding_note(
-        tiling.padding(plot),
+        tiling.padding(region),
         &format!("The nearest size of landscape is {}×{}", size.x, size.y),
     );
-    let notes = padded.into_iter().chain([span.note()]).collect();
-    Manifest { target: "unreal", axes, settings, layers, instructions: steps, notes }
-        .write(plot, delivery, monitor)
+    let notes = padded.into_iter().chain([range.note()]).collect();
+    Manifest { target: "unreal", axes, settings, layers, instructions, notes }.write(region, output, progress)
 }

@@ -1,4 +1,4 @@
-//! The land and the lava as the editor's shaders colour them from some way off, for viewers that have only textures.
+//! A CPU version of the terrain and lava shaders as seen from a distance, for viewers that have only textures.
 
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
@@ -11,7 +11,7 @@ use crate::export::textures::srgb;
 use crate::lava::{CLASSIC_TEXTURE_MOTIONS, CLASSIC_TEXTURES};
 use crate::world::{Contents, MaterialKey, MaterialParams, SampleStep};
 
-/// These four are as in `shaders/material.wgsl`.
+/// These four constants must match `shaders/material.wgsl`.
 const FAR_PER_NEAR: f64 = 8.0;
 const VARIATION_METRES: f64 = 512.0;
 const SHIFTS: f32 = 9.0;
@@ -22,18 +22,20 @@ pub(super) struct SceneColours<'a> {
     materials: HashMap<MaterialKey, (MaterialParams, Vec3, Arc<MaterialTextures>)>,
     variation: &'static Texture,
     noise_textures: OnceLock<[Texture; CLASSIC_TEXTURES]>,
-    /// From cold to hot.
+    /// The lava's colour for each of 256 heats, from cold to hot.
     heat_colours: Vec<[u8; 4]>,
 }
 
-/// Between the four values round a place.
+/// Interpolates between the four grid values around `at`.
 fn bilinear_sample(at: DVec2, value: impl Fn(IVec2) -> Vec4) -> Vec4 {
-    let (corner, within) = (at.floor().as_ivec2(), (at - at.floor()).as_vec2());
-    let row = |first: IVec2| value(first).lerp(value(first + IVec2::X), within.x);
-    row(corner).lerp(row(corner + IVec2::Y), within.y)
+    let corner = at.floor().as_ivec2();
+    let fraction = (at - at.floor()).as_vec2();
+    let row = |first: IVec2| value(first).lerp(value(first + IVec2::X), fraction.x);
+    row(corner).lerp(row(corner + IVec2::Y), fraction.y)
 }
 
-/// A place counts in repeats of the texture, and `texels` is how many of them a repeat should have at most.
+/// Samples a repeating texture at the UV `at`. `texels` chooses the mip level: the most texels that one repeat should
+/// span.
 fn sample_texture(texture: &Texture, at: DVec2, texels: f64) -> Vec4 {
     let mip = ((texture.side() / texels.max(1.0) as u32).max(1).ilog2() as usize).min(texture.mips.len() - 1);
     let side = (texture.side() >> mip) as i32;
@@ -53,10 +55,10 @@ impl<'a> SceneColours<'a> {
         let materials = listed.map(|(material, textures)| {
             (material.key, (material.finish, material.finish.tint.to_linear(), textures))
         });
-        let heat = |code: u8| {
-            let (heat, stop) =
-                (f32::from(code) / 255.0, contents.look.ramp.evaluate(f32::from(code) / 255.0));
-            // A light that is too bright for the image pales, as tone mapping would have it.
+        let heat = |index: u8| {
+            let heat = f32::from(index) / 255.0;
+            let stop = contents.look.ramp.evaluate(heat);
+            // Reinhard-style tone mapping, so that light too bright for the image fades towards white.
             let light = stop.colour.to_linear() * stop.intensity * (1.0 + 4.0 * heat * heat);
             srgb(light / (light + 0.6) * 1.1, u8::MAX)
         };
@@ -69,52 +71,54 @@ impl<'a> SceneColours<'a> {
         }
     }
 
-    pub fn land(&self, coat: &SheetTextures, place: DVec2, step: SampleStep) -> [u8; 4] {
-        let (at, rect) = (place / step.metres(), coat.normal_map.rect);
-        let shape = (bilinear_sample(at, |sample| {
-            Vec4::from(coat.normal_map.at(rect.closest_sample(sample)).map(f32::from))
+    pub fn land(&self, sheet_textures: &SheetTextures, position: DVec2, step: SampleStep) -> [u8; 4] {
+        let at = position / step.metres();
+        let rect = sheet_textures.normal_map.rect;
+        let normal_and_cavity = (bilinear_sample(at, |sample| {
+            Vec4::from(sheet_textures.normal_map.at(rect.closest_sample(sample)).map(f32::from))
         }) - 128.0)
             / 127.0;
-        let (noise, mut sum) =
-            (sample_texture(self.variation, place / VARIATION_METRES, f64::MAX), Vec4::ZERO);
-        for (key, weights) in &coat.weights {
+        let noise = sample_texture(self.variation, position / VARIATION_METRES, f64::MAX);
+        let mut sum = Vec4::ZERO;
+        for (key, weights) in &sheet_textures.weights {
             let weight =
                 bilinear_sample(at, |sample| Vec4::splat(weights.at(rect.closest_sample(sample)).into())).x
                     / 255.0;
-            let Some((finish, tint, textures)) = self.materials.get(key).filter(|_| weight > 0.0) else {
+            if weight <= 0.0 {
                 continue;
-            };
-            let metres = f64::from(finish.scale) * FAR_PER_NEAR;
+            }
+            let Some((params, tint, textures)) = self.materials.get(key) else { continue };
+            let metres = f64::from(params.scale) * FAR_PER_NEAR;
             let far = |texels: f64| {
                 sample_texture(
                     &textures.colour[0],
-                    place / metres + f64::from((noise.x * SHIFTS).round()) * SHIFT,
+                    position / metres + f64::from((noise.x * SHIFTS).round()) * SHIFT,
                     texels,
                 )
             };
             // Seen from above, a cliff's texture would be streaks.
-            let texel = far(2.0 * metres).lerp(far(1.0), 1.0 - shape.z.smoothstep(0.3, 0.7));
-            let claim = (weight * (texel.w + 0.12)).powi(4).max(1e-30);
-            sum += (texel.truncate() * texel.truncate() * tint).extend(1.0) * claim;
+            let texel = far(2.0 * metres).lerp(far(1.0), 1.0 - normal_and_cavity.z.smoothstep(0.3, 0.7));
+            let blend_weight = (weight * (texel.w + 0.12)).powi(4).max(1e-30);
+            sum += (texel.truncate() * texel.truncate() * tint).extend(1.0) * blend_weight;
         }
         let varied = (0.62 + 0.76 * noise.z) * (1.0 + (noise.w - 0.5) * Vec3::new(0.4, 0.16, -0.1));
-        let hollow = shape.w * 0.3.lerp(1.0, shape.z.smoothstep(0.0, 0.6));
-        srgb(sum.truncate() / sum.w.max(1e-30) * varied * (1.0 - 0.3 * hollow), u8::MAX)
+        let cavity = normal_and_cavity.w * 0.3.lerp(1.0, normal_and_cavity.z.smoothstep(0.0, 0.6));
+        srgb(sum.truncate() / sum.w.max(1e-30) * varied * (1.0 - 0.3 * cavity), u8::MAX)
     }
 
-    /// The light of the classic mode's lava, far from any shore, roughly as `shaders/classic.wgsl` has it.
-    pub fn lava(&self, place: DVec2) -> [u8; 4] {
-        let (look, sheets) =
-            (&self.contents.look, self.noise_textures.get_or_init(assets::classic_noise_textures));
-        let sheet = |number: usize, bend: DVec2, by: f32| {
-            let at = (place / f64::from(look.scale) + bend * f64::from(by * look.warp))
+    /// Returns the classic mode's emission far from any shore. It approximates `shaders/classic.wgsl`.
+    pub fn lava(&self, position: DVec2) -> [u8; 4] {
+        let look = &self.contents.look;
+        let noise_textures = self.noise_textures.get_or_init(assets::classic_noise_textures);
+        let noise_layer = |number: usize, bend: DVec2, by: f32| {
+            let at = (position / f64::from(look.scale) + bend * f64::from(by * look.warp))
                 / CLASSIC_TEXTURE_MOTIONS[number].0;
-            2.0 * sample_texture(&sheets[number], at, f64::MAX).x - 1.0
+            2.0 * sample_texture(&noise_textures[number], at, f64::MAX).x - 1.0
         };
-        let currents = sheet(0, DVec2::ZERO, 0.0);
-        let eddies = sheet(1, DVec2::new(9.0, -5.0), currents);
-        let plates = sheet(2, DVec2::new(-1.5, 2.5), eddies);
-        let grain = sheet(3, DVec2::new(0.9, 0.5), plates);
+        let currents = noise_layer(0, DVec2::ZERO, 0.0);
+        let eddies = noise_layer(1, DVec2::new(9.0, -5.0), currents);
+        let plates = noise_layer(2, DVec2::new(-1.5, 2.5), eddies);
+        let grain = noise_layer(3, DVec2::new(0.9, 0.5), plates);
         let stream = 1.0 - (currents + 0.25 * eddies).abs().smoothstep(0.0, 0.3);
         let melt = (0.38 + 0.5 * stream + 0.25 * eddies + 1.1 * (0.5 - look.crust)).clamp(0.0, 1.0);
         let margin = (plates + 0.45 * grain + 0.3 * eddies).abs();

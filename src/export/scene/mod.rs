@@ -1,4 +1,4 @@
-//! The baked land with its props and lava, as one `scene.glb`. All that grows with the area waits on disk.
+//! Exports the baked terrain, props and lava as one `scene.glb`. Data that grows with the area is spooled to disk.
 
 mod colours;
 mod tile;
@@ -21,9 +21,9 @@ use crate::world::{ModelKey, PlacedProp, PropTransform};
 use colours::SceneColours;
 use tile::SceneTile;
 
-/// A `.glb` counts its length in 32 bits, which many readers take to be signed.
+/// A `.glb` stores its length in 32 bits, which many readers treat as signed.
 const MAX_GLB_BYTES: f64 = 2e9;
-/// Tiles that are worked out together. They lie all over the area, so they tell early how large it will be.
+/// The tiles built in one batch. They are spread over the area, which gives an early estimate of the file's size.
 const BATCH: usize = 16;
 
 struct SpoolFile {
@@ -40,7 +40,8 @@ impl SpoolFile {
     fn copy_to(self, into: &mut impl Write) -> io::Result<()> {
         let mut file = self.file.into_inner()?;
         file.rewind()?;
-        io::copy(&mut file, into).map(drop)
+        io::copy(&mut file, into)?;
+        Ok(())
     }
 }
 
@@ -48,12 +49,12 @@ struct SceneWriter<'a> {
     source: MapSource<'a>,
     builder: GltfBuilder,
     binary: SpoolFile,
-    /// Their JSON, with commas between.
+    /// The nodes' JSON, separated by commas.
     nodes: SpoolFile,
     node_count: usize,
-    /// Each model's mesh; none for one that is missing.
+    /// Each model's mesh index, or `None` if the model is missing.
     models: BTreeMap<ModelKey, Option<usize>>,
-    /// The bytes that those take, which do not grow with the area.
+    /// The size of the models' meshes, which does not grow with the area.
     model_bytes: u64,
 }
 
@@ -72,11 +73,11 @@ impl SceneWriter<'_> {
         let models = &self.source.contents.models;
         if let Entry::Vacant(entry) = self.models.entry(prop.model) {
             let model = props::model(prop.model, models);
-            let surfaces: Vec<_> = model.lods[0]
-                .iter()
-                .filter(|_| model.problem.is_none())
-                .map(gltf_surface)
-                .collect::<Result<_>>()?;
+            let surfaces: Vec<_> = if model.problem.is_none() {
+                model.lods[0].iter().map(gltf_surface).collect::<Result<_>>()?
+            } else {
+                Vec::new()
+            };
             let primitives = self.builder.surfaces(&surfaces);
             entry.insert(self.builder.mesh(&models.name_of(prop.model), primitives));
             let bytes = self.builder.drain();
@@ -90,27 +91,31 @@ impl SceneWriter<'_> {
             "rotation": y_up(rotation.xyz()).extend(rotation.w).map(rounded),
             "scale": glam::DVec3::splat(rounded(scale)),
         });
-        self.models[&prop.model].into_iter().for_each(|mesh| node["mesh"] = mesh.into());
+        if let Some(mesh) = self.models[&prop.model] {
+            node["mesh"] = mesh.into();
+        }
         self.add_node(&node)
     }
 
     fn bytes(&self) -> u64 {
-        /// More than a node's share of the other lists.
-        const DESCRIPTION: u64 = 8;
+        /// An upper bound on what one node adds to the other JSON lists.
+        const BYTES_PER_NODE: u64 = 8;
         self.binary.length
             + self.nodes.length
-            + DESCRIPTION * self.node_count as u64
+            + BYTES_PER_NODE * self.node_count as u64
             + 200 * self.builder.entry_count() as u64
     }
 
     fn write(self, file: &mut impl Write) -> io::Result<()> {
-        let description = self.builder.root_json(self.node_count).to_string();
-        let (head, tail) = ("{\"nodes\":[", format!("],{}", &description[1..]));
+        let root_json = self.builder.root_json(self.node_count).to_string();
+        let head = "{\"nodes\":[";
+        let tail = format!("],{}", &root_json[1..]);
         let text = (head.len() + tail.len()) as u64 + self.nodes.length;
-        let (padded, binary) = (text.next_multiple_of(4), self.binary.length);
+        let padded = text.next_multiple_of(4);
+        let binary = self.binary.length;
         let number = |length: u64| (length as u32).to_le_bytes();
-        let whole = 20 + padded + if binary > 0 { 8 + binary } else { 0 };
-        file.write_all(&[*b"glTF", number(2), number(whole), number(padded), *b"JSON"].concat())?;
+        let total = 20 + padded + if binary > 0 { 8 + binary } else { 0 };
+        file.write_all(&[*b"glTF", number(2), number(total), number(padded), *b"JSON"].concat())?;
         file.write_all(head.as_bytes())?;
         self.nodes.copy_to(file)?;
         write!(file, "{tail}{}", " ".repeat((padded - text) as usize))?;
@@ -121,20 +126,20 @@ impl SceneWriter<'_> {
     }
 }
 
-/// The sum of `count` sizes of which these are a sample, less `doubt` standard errors.
-fn estimate(sizes: &[f64], count: usize, doubt: f64) -> f64 {
-    let (known, sum) = (sizes.len() as f64, sizes.iter().sum::<f64>());
+/// Estimates the sum of `count` sizes from the sample `sizes`, less `z_score` standard errors.
+fn estimate(sizes: &[f64], count: usize, z_score: f64) -> f64 {
+    let known = sizes.len() as f64;
+    let sum = sizes.iter().sum::<f64>();
     let error = sizes.iter().map(|size| (size - sum / known).powi(2)).sum::<f64>().sqrt() / known;
-    sum + (count as f64 - known) * (sum / known - doubt * error).max(0.0)
+    sum + (count as f64 - known) * (sum / known - z_score * error).max(0.0)
 }
 
-/// Takes the whole tiles that an area reaches. Returns notes on what was left out.
+/// Exports every whole tile that `area` overlaps. Returns notes on what was left out.
 pub(super) fn write(
     source: MapSource,
     area: Option<Area>,
-
-    delivery: &StagedOutput,
-    monitor: &Progress,
+    output: &StagedOutput,
+    progress: &Progress,
 ) -> Result<Vec<String>> {
     let grid = source.contents.grid();
     let area = area.unwrap_or(grid.area());
@@ -143,42 +148,46 @@ pub(super) fn write(
             tile.area().intersection(area).is_some_and(|part| part.size().min_element() > 0.0)
         }));
     ensure!(!tiles.is_empty(), "the area is off the map");
-    let spool = || Ok::<_, Error>(SpoolFile { file: BufWriter::new(delivery.temp_file()?), length: 0 });
-    let (builder, models) = Default::default();
-    let mut assembly = SceneWriter {
+    let spool = || Ok::<_, Error>(SpoolFile { file: BufWriter::new(output.temp_file()?), length: 0 });
+    let mut writer = SceneWriter {
         source,
-        builder,
+        builder: GltfBuilder::default(),
         binary: spool()?,
         nodes: spool()?,
         node_count: 0,
-        models,
+        models: BTreeMap::new(),
         model_bytes: 0,
     };
-    let (palette, batches, mut sizes) =
-        (SceneColours::of(source.contents), tiles.len().div_ceil(BATCH), Vec::new());
+    let colours = SceneColours::of(source.contents);
+    let batches = tiles.len().div_ceil(BATCH);
+    let mut sizes = Vec::new();
     for number in 0..batches {
         // The prime keeps a batch from falling on one column of the map.
         let batch = Vec::from_iter(
             (number..tiles.len()).step_by(batches).map(|index| tiles[index * 65_537 % tiles.len()]),
         );
-        for piece in parallel_map(&batch, &monitor.nth_subrange(number, batches), |&tile| {
-            SceneTile::of(tile, source, &palette)
+        for scene_tile in parallel_map(&batch, &progress.nth_subrange(number, batches), |&tile| {
+            SceneTile::of(tile, source, &colours)
         })? {
-            let before = assembly.bytes() - assembly.model_bytes;
-            piece.nodes(&mut assembly.builder).iter().try_for_each(|node| assembly.add_node(node))?;
-            piece.props.iter().try_for_each(|(prop, placement)| assembly.add_prop(prop, *placement))?;
-            sizes.push((assembly.bytes() - assembly.model_bytes - before) as f64);
+            let before = writer.bytes() - writer.model_bytes;
+            for node in scene_tile.nodes(&mut writer.builder) {
+                writer.add_node(&node)?;
+            }
+            for (prop, transform) in &scene_tile.props {
+                writer.add_prop(prop, *transform)?;
+            }
+            sizes.push((writer.bytes() - writer.model_bytes - before) as f64);
         }
-        let [least, expected] =
-            [3.0, 0.0].map(|doubt| assembly.model_bytes as f64 + estimate(&sizes, tiles.len(), doubt));
+        let [lower_bound, expected] =
+            [3.0, 0.0].map(|z_score| writer.model_bytes as f64 + estimate(&sizes, tiles.len(), z_score));
         ensure!(
-            least <= MAX_GLB_BYTES && assembly.bytes() as f64 <= MAX_GLB_BYTES,
+            lower_bound <= MAX_GLB_BYTES && writer.bytes() as f64 <= MAX_GLB_BYTES,
             "the scene would take about {:.1} GB, and the limit for a .glb is {} GB; export a smaller area",
             expected / 1e9,
             MAX_GLB_BYTES / 1e9
         );
     }
-    let missing = assembly
+    let missing = writer
         .models
         .iter()
         .filter(|model| model.1.is_none())
@@ -191,6 +200,6 @@ pub(super) fn write(
         "The scene holds the whole tiles from {},{} to {},{}, with lava as it is at the start.",
         min.x, min.y, max.x, max.y
     ));
-    delivery.write("scene.glb", |file| assembly.write(file).map_err(Error::new))?;
+    output.write("scene.glb", |file| writer.write(file).map_err(Error::new))?;
     Ok(notes)
 }

@@ -15,21 +15,21 @@ use crate::formats::mesh::WrapMode;
 use crate::lava::{Area, Kind, PlacedShape};
 use crate::world::{PlacedProp, PropTransform, SampleRect, Sheet, TileCoord};
 
-/// The metres between the texels of land, and of anything with lava.
+/// The texel size in metres for plain terrain, and for anything with lava.
 const LAND_TEXEL: f64 = 0.5;
 const LAVA_TEXEL: f64 = 0.25;
 
 struct TexturedSheet {
     mesh: SheetMesh,
-    /// Of its images.
+    /// The side of its images, in texels.
     side: usize,
     colour: Vec<u8>,
-    /// The lava's light, and the triangles that have some.
+    /// The emissive image, and the triangles that touch lava.
     lava: Option<(Vec<u8>, Vec<[u32; 3]>)>,
     triangles: Vec<[u32; 3]>,
 }
 
-/// A level square with the pool's outline in its image's alpha.
+/// A horizontal quad, with the pool's outline in its image's alpha.
 struct LavaPoolQuad {
     area: Area,
     level: f64,
@@ -53,18 +53,21 @@ impl LavaPoolQuad {
         placed: &PlacedShape,
         above: &[&PlacedShape],
         tile: TileCoord,
-        palette: &SceneColours,
+        colours: &SceneColours,
     ) -> Option<Result<Self>> {
-        let level = placed.shape.pose(0.0).level.filter(|_| placed.shape.kind != Kind::Clearing)?;
+        if placed.shape.kind == Kind::Clearing {
+            return None;
+        }
+        let level = placed.shape.pose(0.0).level?;
         let rect = texels_over(placed.bounds(0.0, 0.0).intersection(tile.area())?, LAVA_TEXEL);
-        // Where the land is higher it hides the pool by itself.
-        let bed = LavaRasteriser::new(rect, DVec2::ZERO, LAVA_TEXEL, |_| f32::MIN);
+        // Terrain heights can be ignored, since higher terrain occludes the quad.
+        let rasteriser = LavaRasteriser::new(rect, DVec2::ZERO, LAVA_TEXEL, |_| f32::MIN);
         let clearings = above.iter().copied().filter(|other| other.shape.kind == Kind::Clearing);
-        let burning = bed.rasterise(&Vec::from_iter([placed].into_iter().chain(clearings)), 0.0);
-        (burning.values.contains(&true) && rect.size().min_element() > 1).then(|| {
+        let lava_mask = rasteriser.rasterise(&Vec::from_iter([placed].into_iter().chain(clearings)), 0.0);
+        (lava_mask.values.contains(&true) && rect.size().min_element() > 1).then(|| {
             let texel = |at: IVec2| {
-                let [red, green, blue, _] = palette.lava(at.as_dvec2() * LAVA_TEXEL);
-                [red, green, blue, u8::MAX * u8::from(burning.at(at))]
+                let [red, green, blue, _] = colours.lava(at.as_dvec2() * LAVA_TEXEL);
+                [red, green, blue, u8::MAX * u8::from(lava_mask.at(at))]
             };
             let image = png(&SampleGrid::from_fn(rect, texel).north_first(), rect.size().x as u32, Rgba8)?;
             let area = Area { min: rect.min.as_dvec2() * LAVA_TEXEL, max: rect.max.as_dvec2() * LAVA_TEXEL };
@@ -93,58 +96,68 @@ impl LavaPoolQuad {
 }
 
 impl SceneTile {
-    pub fn of(tile: TileCoord, source: MapSource, palette: &SceneColours) -> Result<Self> {
-        let (land, ground) =
-            (MeshInputs::of(tile, source, BakeSettings::DEFAULT_MAX_ERROR)?, source.ground());
-        let (shapes, fine) = (
-            lava_raster::shapes_overlapping(&source.contents.lava, tile.area(), 0.0),
-            texels_over(tile.area(), LAVA_TEXEL),
-        );
-        let burning = (!shapes.is_empty()).then(|| {
-            LavaRasteriser::new(fine, DVec2::ZERO, LAVA_TEXEL, |place| land.terrain.surface_height(place))
-                .rasterise(&shapes, 0.0)
+    pub fn of(tile: TileCoord, source: MapSource, colours: &SceneColours) -> Result<Self> {
+        let land = MeshInputs::of(tile, source, BakeSettings::DEFAULT_MAX_ERROR)?;
+        let ground = source.ground();
+        let shapes = lava_raster::shapes_overlapping(&source.contents.lava, tile.area(), 0.0);
+        let lava_rect = texels_over(tile.area(), LAVA_TEXEL);
+        let lava_mask = (!shapes.is_empty()).then(|| {
+            LavaRasteriser::new(lava_rect, DVec2::ZERO, LAVA_TEXEL, |position| {
+                land.terrain.surface_height(position)
+            })
+            .rasterise(&shapes, 0.0)
         });
         let mut surfaces = Vec::new();
-        for coat in land.sheet_textures() {
-            let (mesh, burning) = (
-                land.mesh(&coat),
-                burning.as_ref().filter(|lava| coat.sheet == Sheet::Ground && lava.values.contains(&true)),
-            );
-            let burns = |place: DVec2| {
-                burning
-                    .is_some_and(|lava| lava.at(fine.closest_sample((place / LAVA_TEXEL).round().as_ivec2())))
+        for textures in land.sheet_textures() {
+            let mesh = land.mesh(&textures);
+            let lava_mask = lava_mask
+                .as_ref()
+                .filter(|lava| textures.sheet == Sheet::Ground && lava.values.contains(&true));
+            let is_lava = |position: DVec2| {
+                lava_mask.is_some_and(|lava| {
+                    lava.at(lava_rect.closest_sample((position / LAVA_TEXEL).round().as_ivec2()))
+                })
             };
             let encoded = |texels: SampleGrid<[u8; 4]>| jpeg(&texels.north_first(), texels.width() as u32);
-            let spacing = if burning.is_some() { LAVA_TEXEL } else { LAND_TEXEL };
+            let spacing = if lava_mask.is_some() { LAVA_TEXEL } else { LAND_TEXEL };
             let image = |texel: &dyn Fn(DVec2) -> [u8; 4]| {
                 SampleGrid::from_fn(texels_over(tile.area(), spacing), |at| texel(at.as_dvec2() * spacing))
             };
-            let colour = image(&|place| {
-                if burns(place) { SceneColours::CRUST } else { palette.land(&coat, place, ground.grid.step) }
+            let colour = image(&|position| {
+                if is_lava(position) {
+                    SceneColours::CRUST
+                } else {
+                    colours.land(&textures, position, ground.grid.step)
+                }
             });
-            let light = burning
-                .map(|_| encoded(image(&|place| if burns(place) { palette.lava(place) } else { [0; 4] })))
+            let emission = lava_mask
+                .map(|_| {
+                    encoded(image(&|position| {
+                        if is_lava(position) { colours.lava(position) } else { [0; 4] }
+                    }))
+                })
                 .transpose()?;
-            let is_hot = |triangle: &[u32; 3]| {
+            let has_lava = |triangle: &[u32; 3]| {
                 let corners = triangle
                     .map(|index| tile.south_west() + mesh.positions[index as usize].truncate().as_dvec2());
-                let under = burning
-                    .and_then(|_| texels_over(Area::from_points(corners), LAVA_TEXEL).intersection(fine));
-                under.is_some_and(|under| under.samples().any(|at| burns(at.as_dvec2() * LAVA_TEXEL)))
+                let under = lava_mask.and_then(|_| {
+                    texels_over(Area::from_points(corners), LAVA_TEXEL).intersection(lava_rect)
+                });
+                under.is_some_and(|under| under.samples().any(|at| is_lava(at.as_dvec2() * LAVA_TEXEL)))
             };
-            let (hot, triangles) =
-                mesh.groups.iter().flat_map(|group| &group.triangles).copied().partition(is_hot);
+            let (emissive, triangles) =
+                mesh.groups.iter().flat_map(|group| &group.triangles).copied().partition(has_lava);
             surfaces.push(TexturedSheet {
                 side: colour.width(),
                 colour: encoded(colour)?,
-                lava: light.map(|light| (light, hot)),
+                lava: emission.map(|emission| (emission, emissive)),
                 triangles,
                 mesh,
             });
         }
         surfaces.retain(|surface| !surface.mesh.groups.is_empty());
         let pools = (0..shapes.len())
-            .filter_map(|index| LavaPoolQuad::of(shapes[index], &shapes[index + 1..], tile, palette));
+            .filter_map(|index| LavaPoolQuad::of(shapes[index], &shapes[index + 1..], tile, colours));
         // Props on the map's north and east edges belong to the tiles beyond.
         let is_ours = |other: &TileCoord| {
             ground.grid.stores_tile(*other)
@@ -159,27 +172,28 @@ impl SceneTile {
         Ok(Self { tile, surfaces, pools: pools.collect::<Result<_>>()?, props })
     }
 
-    /// The land's, and each pool's.
+    /// Returns the terrain's node, followed by one for each lava pool.
     pub fn nodes(&self, builder: &mut GltfBuilder) -> Vec<Value> {
         let mut primitives = Vec::new();
         for TexturedSheet { mesh, side, colour, lava, triangles } in &self.surfaces {
-            let (attributes, texture) =
-                (mesh.attributes(*side, builder), builder.texture(colour, [WrapMode::Clamp; 2]));
+            let attributes = mesh.attributes(*side, builder);
+            let texture = builder.texture(colour, [WrapMode::Clamp; 2]);
             let land = json!({
                 "name": format!("land {}", self.tile),
                 "pbrMetallicRoughness": { "baseColorTexture": { "index": texture }, "metallicFactor": 0.0 },
             });
-            let hot = lava.iter().map(|(light, triangles)| {
+            let mut parts = vec![(land.clone(), triangles)];
+            if let Some((emission, triangles)) = lava {
                 let mut material = land.clone();
                 material["name"] = format!("lava {}", self.tile).into();
                 material["emissiveTexture"] =
-                    json!({ "index": builder.texture(light, [WrapMode::Clamp; 2]) });
+                    json!({ "index": builder.texture(emission, [WrapMode::Clamp; 2]) });
                 material["emissiveFactor"] = json!([1.0, 1.0, 1.0]);
-                (material, triangles)
-            });
-            let parts = Vec::from_iter([(land.clone(), triangles)].into_iter().chain(hot));
+                parts.push((material, triangles));
+            }
             for (material, triangles) in parts.into_iter().filter(|part| !part.1.is_empty()) {
-                let (indices, material) = (builder.indices(triangles), builder.add("materials", material));
+                let indices = builder.indices(triangles);
+                let material = builder.add("materials", material);
                 primitives
                     .push(json!({ "attributes": attributes, "indices": indices, "material": material }));
             }

@@ -1,4 +1,4 @@
-//! Each export is stood up as its engine would, from its own numbers, and compared with the map.
+//! Rebuilds each export's terrain as its engine would, from the export's own settings, and compares it with the map.
 
 use glam::{DQuat, DVec2, DVec3, IVec2};
 use serde_json::{from_value, json};
@@ -19,7 +19,7 @@ const SCENE: &str = r#"
     Spawn(at: (20, 40)),
 "#;
 
-/// 512 m by 256 m.
+/// A map of 512 m by 256 m.
 fn scene() -> Document {
     edited(
         map(Template::Hills, Grid::new(TileCoord::default(), IVec2::new(2, 1), SampleStep::Metre).unwrap()),
@@ -27,7 +27,7 @@ fn scene() -> Document {
     )
 }
 
-/// Wider than any engine's single terrain, with a half-metre step and away from the origin.
+/// A map wider than any engine's single terrain, with half-metre samples, away from the origin.
 fn strip() -> Document {
     let grid = Grid::new(TileCoord::new(-3, 2), IVec2::new(17, 1), SampleStep::HalfMetre).unwrap();
     let ridge = "Stroke(brush: Raise, path: [(-700, 600), (3500, 720)], radius: 40, seconds: 30)";
@@ -38,12 +38,12 @@ fn vector(value: &Value) -> DVec3 {
     from_value(value.clone()).unwrap()
 }
 
-/// Past the map's edge, as padding is, the edge's height is expected.
+/// A point outside the map, such as padding, must have the height of the nearest edge.
 fn assert_on_ground(document: &Document, points: impl IntoIterator<Item = DVec3>, tolerance: f64) {
     for point in points {
         let nearest = document.contents.grid().nearest_point(point.truncate());
-        let wanted = height(document, nearest.x, nearest.y);
-        assert!((point.z - wanted).abs() <= tolerance, "{point} is not at height {wanted}");
+        let expected = height(document, nearest.x, nearest.y);
+        assert!((point.z - expected).abs() <= tolerance, "{point} is not at height {expected}");
     }
 }
 
@@ -53,17 +53,19 @@ fn terrains(out: &Out) -> Vec<Value> {
 
 fn unity_points(out: &Out) -> Vec<DVec3> {
     let settings = out.json("settings.json");
-    let (side, size) = (settings["resolution"].as_u64().unwrap() as usize, vector(&settings["size"]));
-    assert!((side - 1).is_power_of_two() && (33..=4097).contains(&side));
+    let side = settings["resolution"].as_u64().unwrap() as usize;
+    let size = vector(&settings["size"]);
+    assert!((side - 1).is_power_of_two());
+    assert!((33..=4097).contains(&side));
     assert!(out.says(&format!("Terrain Size: X {}, Y {}, Z {}", size.x, size.y, size.z)));
     let points = |terrain: &Value| {
-        let (raw, corner) =
-            (fs::read(out.path(terrain["heights"].as_str().unwrap())).unwrap(), vector(&terrain["position"]));
+        let raw = fs::read(out.path(terrain["heights"].as_str().unwrap())).unwrap();
+        let corner = vector(&terrain["position"]);
         assert_eq!(raw.len(), 2 * side * side);
-        Vec::from_iter(raw.as_chunks().0.iter().enumerate().step_by(97).map(|(index, &code)| {
-            let share = DVec2::new((index % side) as f64, (index / side) as f64) / (side - 1) as f64;
-            let point =
-                corner + size * DVec3::new(share.x, f64::from(u16::from_le_bytes(code)) / 65_536.0, share.y);
+        Vec::from_iter(raw.as_chunks().0.iter().enumerate().step_by(97).map(|(index, &value)| {
+            let fraction = DVec2::new((index % side) as f64, (index / side) as f64) / (side - 1) as f64;
+            let point = corner
+                + size * DVec3::new(fraction.x, f64::from(u16::from_le_bytes(value)) / 65_536.0, fraction.y);
             DVec3::new(point.x, point.z, point.y)
         }))
     };
@@ -72,19 +74,19 @@ fn unity_points(out: &Out) -> Vec<DVec3> {
 
 fn unreal_points(out: &Out) -> Vec<DVec3> {
     let settings = out.json("settings.json");
-    let (scale, quads) = (
-        vector(&settings["scale"]),
-        settings["quads"].as_u64().unwrap() * settings["sections"].as_u64().unwrap(),
-    );
+    let scale = vector(&settings["scale"]);
+    let quads = settings["quads"].as_u64().unwrap() * settings["sections"].as_u64().unwrap();
     assert!(out.says(&format!("Scale: X {}, Y {}, Z {}", scale.x, scale.y, scale.z)));
     let points = |terrain: &Value| {
-        let (image, actor) =
-            (out.image(&terrain["heights"]).as_luma16().unwrap().clone(), vector(&terrain["position"]));
+        let image = out.image(&terrain["heights"]).as_luma16().unwrap().clone();
+        let actor = vector(&terrain["position"]);
         for side in [image.width(), image.height()].map(u64::from) {
-            assert!((side - 1) % quads == 0 && (side - 1) / quads <= 32 && side <= 8129);
+            assert!((side - 1) % quads == 0);
+            assert!((side - 1) / quads <= 32);
+            assert!(side <= 8129);
         }
-        Vec::from_iter(image.enumerate_pixels().step_by(97).map(|(x, y, code)| {
-            let own = DVec3::new(x.into(), y.into(), (f64::from(code[0]) - 32_768.0) / 128.0);
+        Vec::from_iter(image.enumerate_pixels().step_by(97).map(|(x, y, value)| {
+            let own = DVec3::new(x.into(), y.into(), (f64::from(value[0]) - 32_768.0) / 128.0);
             (actor + own * scale) * DVec3::new(0.01, -0.01, 0.01)
         }))
     };
@@ -96,8 +98,8 @@ fn godot_points(out: &Out) -> Vec<DVec3> {
     let (step, origin): (f64, DVec2) = from_value(json!([settings["step"], settings["origin"]])).unwrap();
     let region = settings["region_size"].as_f64().unwrap();
     let points = |terrain: &Value| {
-        let (image, corner) =
-            (out.image(&terrain["heights"]).as_rgb32f().unwrap().clone(), vector(&terrain["position"]));
+        let image = out.image(&terrain["heights"]).as_rgb32f().unwrap().clone();
+        let corner = vector(&terrain["position"]);
         let first = DVec2::new(corner.x, corner.z) / step / region;
         let past = first + DVec2::new(image.width().into(), image.height().into()) / region;
         assert!([first, past].iter().all(|at| at.fract() == DVec2::ZERO && at.abs().max_element() <= 16.0));
@@ -109,7 +111,7 @@ fn godot_points(out: &Out) -> Vec<DVec3> {
     terrains(out).iter().flat_map(points).collect()
 }
 
-/// Points of an export's land, in the map's axes.
+/// Reads points of an export's terrain back, in the map's axes.
 type ExportReader = fn(&Out) -> Vec<DVec3>;
 
 const ENGINES: [(ExportTarget, ExportReader); 3] = [
@@ -119,12 +121,13 @@ const ENGINES: [(ExportTarget, ExportReader); 3] = [
 ];
 
 #[test]
-fn the_land_stands_in_each_engine_where_it_does_on_the_map_whole_or_tiled() {
+fn terrain_keeps_its_position_in_each_engine_whole_or_tiled() {
     for (document, is_tiled) in [(scene(), false), (strip(), true)] {
         for (target, points) in ENGINES {
             let out = Out::of(&document, target, None);
             assert_eq!(terrains(&out).len() > 1, is_tiled, "{target:?}");
-            let (points, map) = (points(&out), document.contents.grid().area());
+            let points = points(&out);
+            let map = document.contents.grid().area();
             assert!(
                 Area::from_points(points.iter().map(|point| point.truncate()))
                     .expanded(3.0)
@@ -136,13 +139,15 @@ fn the_land_stands_in_each_engine_where_it_does_on_the_map_whole_or_tiled() {
 }
 
 #[test]
-fn an_area_holds_its_own_land_and_props_alone() {
-    let (document, area) = (scene(), [40.5, 10.0, 140.0, 70.0]);
+fn an_area_exports_only_its_own_terrain_and_props() {
+    let document = scene();
+    let area = [40.5, 10.0, 140.0, 70.0];
     let own = Area { min: DVec2::new(40.0, 10.0), max: DVec2::new(140.0, 70.0) };
     for (target, points) in ENGINES {
         let out = Out::of(&document, target, Some(area));
         let points = points(&out);
-        assert!(points.iter().all(|point| point.x > 39.99 && point.y < 70.01) && out.says("padded"));
+        assert!(points.iter().all(|point| point.x > 39.99 && point.y < 70.01));
+        assert!(out.says("padded"));
         assert_on_ground(
             &document,
             points.iter().map(|point| own.closest_point(point.truncate()).extend(point.z)),
@@ -164,14 +169,16 @@ fn paint_and_holes_lie_where_they_were_made() {
             terrains(out)[0]["weights"].as_array().unwrap().iter().map(|name| out.image(name).into_rgba8()),
         )
     };
-    let (splats, masks, control) =
-        (images(&unity), images(&unreal), godot.image(&json!("control.exr")).into_rgb32f());
+    let splats = images(&unity);
+    let masks = images(&unreal);
+    let control = godot.image(&json!("control.exr")).into_rgb32f();
     let holes = [&unity, &unreal].map(|out| out.image(&json!("holes.png")).into_luma8());
     for (x, y) in
         [(100, 200), (400, 60), (400, 80)].into_iter().chain((1..250).step_by(3).map(|at| (2 * at, at)))
     {
-        let (place, row) = (DVec2::new(x.into(), y.into()), 256 - y);
-        let layers = document.ground().splat_weights(place).unwrap();
+        let position = DVec2::new(x.into(), y.into());
+        let row = 256 - y;
+        let layers = document.ground().splat_weights(position).unwrap();
         let weight = |key| layers.iter().find(|layer| layer.0 == key).map_or(0, |layer| layer.1);
         for layer in 0..document.contents.materials.list().len() {
             assert_eq!(splats[layer / 4][(x, row)][layer % 4], weight(key(&unity, layer)));
@@ -185,7 +192,7 @@ fn paint_and_holes_lie_where_they_were_made() {
         assert_eq!(Some(base as u8), layers.iter().map(|layer| layer.1).max());
         let blend = if layers.len() > 1 { 255.0 * overlay / (base + overlay) } else { 0.0 };
         assert!((f64::from(bits >> 14 & 255) - blend).abs() <= 0.5);
-        let is_hole = document.ground().column(place).unwrap().is_hole;
+        let is_hole = document.ground().column(position).unwrap().is_hole;
         assert_eq!(
             [holes[0][(x, row - 1)][0] == 0, holes[1][(x, row)][0] == 255, bits & 4 != 0],
             [is_hole; 3]
@@ -195,12 +202,13 @@ fn paint_and_holes_lie_where_they_were_made() {
     let [red, green, blue] =
         unity.image(&unity.json("settings.json")["layers"][0]["colour"]).thumbnail(1, 1).into_rgb8()[(0, 0)]
             .0;
-    assert!(green > red && red > blue, "grass is {red}, {green}, {blue}");
+    assert!(green > red, "grass is {red}, {green}, {blue}");
+    assert!(red > blue, "grass is {red}, {green}, {blue}");
 }
 
 #[test]
 fn props_and_lava_are_in_each_engines_axes() {
-    /// From the map, and from a glTF file, to the engine.
+    /// The conversions to the engine's axes from the map's, and from glTF's.
     type Mappings = [fn(DVec3) -> DVec3; 2];
     let engines: [(ExportTarget, Mappings); 3] = [
         (ExportTarget::Unity, [|at| DVec3::new(at.x, at.z, at.y), |at| DVec3::new(-at.x, at.y, at.z)]),
@@ -213,8 +221,9 @@ fn props_and_lava_are_in_each_engines_axes() {
     let document = scene();
     for (target, [from_map, from_gltf]) in engines {
         let out = Out::of(&document, target, None);
-        let (listed, tolerance) = (out.json("props.json"), from_map(DVec3::X).x / 500.0);
-        for (prop, placement) in props(&document) {
+        let listed = out.json("props.json");
+        let tolerance = from_map(DVec3::X).x / 500.0;
+        for (prop, transform) in props(&document) {
             let entry = listed["props"]
                 .as_array()
                 .unwrap()
@@ -239,22 +248,22 @@ fn props_and_lava_are_in_each_engines_axes() {
             let placed =
                 vector(&entry["position"]) + rotation * from_gltf(in_file) * entry["scale"].as_f64().unwrap();
             assert!(
-                placed.abs_diff_eq(from_map(placement.local_to_world(own.as_dvec3())), tolerance),
+                placed.abs_diff_eq(from_map(transform.local_to_world(own.as_dvec3())), tolerance),
                 "{target:?}: {placed}"
             );
         }
         let lava = out.json("lava.json");
         let spawn = from_map(DVec3::new(20.0, 40.0, height(&document, 20, 40)));
         assert!(vector(&lava["spawns"][0]).abs_diff_eq(spawn, tolerance));
-        let reach = vector(&lava["shapes"][0]["outline"][0]).distance(from_map(DVec3::new(150.0, 80.0, 3.0)));
-        assert!(
-            (6.0..18.0).contains(&(reach / from_map(DVec3::X).x)) && out.path("lava_kit/ramp.png").exists()
-        );
+        let distance =
+            vector(&lava["shapes"][0]["outline"][0]).distance(from_map(DVec3::new(150.0, 80.0, 3.0)));
+        assert!((6.0..18.0).contains(&(distance / from_map(DVec3::X).x)));
+        assert!(out.path("lava_kit/ramp.png").exists());
     }
 }
 
 #[test]
-fn a_users_name_stays_text_and_what_is_left_out_is_said() {
+fn file_names_are_sanitised_and_omissions_are_reported() {
     let name = "../\"a\": {b}";
     let sky = edited(
         map(Template::Sky, grid(1)),
@@ -269,10 +278,8 @@ fn a_users_name_stays_text_and_what_is_left_out_is_said() {
         out.json("props.json")["models"],
         json!([{ "name": name, "file": "models/00_____a____b_.glb" }])
     );
-    assert!(
-        out.exported.files.iter().all(|file| out.path(file).is_file())
-            && out.says("the underside is left out")
-    );
+    assert!(out.exported.files.iter().all(|file| out.path(file).is_file()));
+    assert!(out.says("the underside is left out"));
     let holes = out.image(&json!("holes.png")).into_luma8();
     assert_eq!([holes[(5, 5)][0], holes[(120, 160)][0]], [255, 0]);
 }

@@ -1,4 +1,4 @@
-//! Exports are read back with other libraries than the code that imports.
+//! Exports are read back with third-party libraries rather than with Caldera's importers.
 
 mod engines;
 mod importing;
@@ -24,10 +24,10 @@ fn export_to(
     document: &Document,
     target: ExportTarget,
     area: Option<[f64; 4]>,
-    monitor: &Progress,
+    progress: &Progress,
 ) -> Result<Exported> {
     let area = area.map(|[x0, y0, x1, y1]| Area { min: (x0, y0).into(), max: (x1, y1).into() });
-    export(MapSource::of(document), target, area, folder, monitor)
+    export(MapSource::of(document), target, area, folder, progress)
 }
 
 impl Out {
@@ -45,7 +45,7 @@ impl Out {
         serde_json::from_slice(&fs::read(self.path(name)).unwrap()).unwrap()
     }
 
-    /// One that `settings.json` names.
+    /// Opens an image that `settings.json` names.
     fn image(&self, name: &Value) -> image::DynamicImage {
         image::open(self.path(name.as_str().unwrap())).unwrap()
     }
@@ -57,14 +57,19 @@ impl Out {
 
 #[test]
 fn an_export_that_fails_or_is_cancelled_leaves_nothing() {
-    let (folder, document) = (tempfile::tempdir().unwrap(), flat(1, ""));
-    let (out, watcher) =
-        (folder.path().join("deep/out"), std::sync::Arc::new(std::sync::OnceLock::<Progress>::new()));
+    let folder = tempfile::tempdir().unwrap();
+    let document = flat(1, "");
+    let out = folder.path().join("deep/out");
+    let watcher = std::sync::Arc::new(std::sync::OnceLock::<Progress>::new());
     let watched = watcher.clone();
-    let monitor = Progress::with_listener(move |share| {
-        watched.get().filter(|_| share > 0.9).into_iter().for_each(Progress::cancel)
+    let progress = Progress::with_listener(move |fraction| {
+        if fraction > 0.9
+            && let Some(progress) = watched.get()
+        {
+            progress.cancel();
+        }
     });
-    let cancelled = export_to(&out, &document, ExportTarget::Unity, None, watcher.get_or_init(|| monitor));
+    let cancelled = export_to(&out, &document, ExportTarget::Unity, None, watcher.get_or_init(|| progress));
     assert!(cancelled.unwrap_err().to_string().contains("cancelled"));
     let off =
         export_to(&out, &document, ExportTarget::Godot, Some([300.0, 0.0, 400.0, 9.0]), &Progress::default());
@@ -77,10 +82,11 @@ fn an_export_that_fails_or_is_cancelled_leaves_nothing() {
 }
 
 #[test]
-fn what_an_earlier_export_left_is_named_and_kept() {
+fn stale_files_from_an_earlier_export_are_listed_and_kept() {
     let out =
         Out::of(&flat(1, "Stroke(brush: CutHole, path: [(50, 50)], radius: 9)"), ExportTarget::Unreal, None);
     assert!(!out.says("older files"));
     export_to(out.folder.path(), &flat(1, ""), ExportTarget::Unreal, None, &Progress::default()).unwrap();
-    assert!(out.says("no part of this export: holes.png.") && out.path("holes.png").exists());
+    assert!(out.says("no part of this export: holes.png."));
+    assert!(out.path("holes.png").exists());
 }
