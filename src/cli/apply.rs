@@ -31,24 +31,24 @@ pub(super) struct ApplyArgs {
     map: PathBuf,
     /// A RON list of edits
     script: PathBuf,
-    /// Change nothing outside this rectangle, and ease off towards its border
+    /// Change nothing outside this rectangle, and fade the edits out towards its border
     #[arg(long, value_name = "X0,Y0,X1,Y1", value_parser = numbers::area)]
     area: Option<Area>,
 }
 
-fn work_area(asked: Area, grid: Grid) -> Result<WorkArea> {
+fn work_area(requested: Area, grid: Grid) -> Result<WorkArea> {
     ensure!(
-        asked.intersection(grid.area()).is_some_and(|part| part.size().min_element() > 0.0),
+        requested.intersection(grid.area()).is_some_and(|part| part.size().min_element() > 0.0),
         "`--area` lies off the map"
     );
-    let area = WorkArea::inside(asked)?;
-    if area.area() != asked {
+    let area = WorkArea::inside(requested)?;
+    if area.area() != requested {
         eprintln!("warning: `--area` is narrowed to whole patches: {area}");
     }
     Ok(area)
 }
 
-/// Keeps what others saved meanwhile.
+/// Saves the map, merging in what others have saved since it was opened. Fails on a conflict.
 pub(super) fn save_merged(document: &mut Document, map: &Path) -> Result<()> {
     document.save_after(|document| {
         let Some(file) = document.reload().conflicts.pop() else { return Ok(()) };
@@ -60,11 +60,13 @@ pub(super) fn save_merged(document: &mut Document, map: &Path) -> Result<()> {
 impl ApplyArgs {
     pub fn run(self, output: OutputFormat) -> Result<()> {
         let mut document = Document::open(&self.map)?;
-        let area = self.area.map(|asked| work_area(asked, document.contents.grid())).transpose()?;
+        let area = self.area.map(|requested| work_area(requested, document.contents.grid())).transpose()?;
         let edits = Vec::from_iter(script::read(&self.script)?.into_iter().map(|edit| edit.within(area)));
         let warnings = script::run(&edits, &mut document, &output::progress_bar()).in_file(&self.script)?;
         save_merged(&mut document, &self.map)?;
-        warnings.iter().for_each(|warning| eprintln!("warning: {}: {warning}", self.script.display()));
+        for warning in &warnings {
+            eprintln!("warning: {}: {warning}", self.script.display());
+        }
         output::warn_of_damage(&document);
         let count = edits.len();
         output.print(&json!({ "edits": count, "warnings": warnings }), |_| {

@@ -30,51 +30,53 @@ pub(super) struct BakeArgs {
     /// Only these bakers, with commas between them
     #[arg(long, value_enum, value_delimiter = ',', ignore_case = true)]
     only: Vec<Baker>,
-    /// The metres that the mesh may lie above or below any sample
-    #[arg(long, default_value_t = BakeSettings::DEFAULT_MAX_ERROR, value_name = "M", value_parser = max_error)]
+    /// The maximum vertical error of the mesh at any sample, in metres
+    #[arg(long, default_value_t = BakeSettings::DEFAULT_MAX_ERROR, value_name = "M", value_parser = parse_max_error)]
     max_error: f32,
-    /// In degrees, clockwise from north and above the horizon [default: the map's]
-    #[arg(long, value_name = "AZIMUTH,ELEVATION", value_parser = sun)]
+    /// The sun's direction in degrees, clockwise from north and above the horizon [default: the map's]
+    #[arg(long, value_name = "AZIMUTH,ELEVATION", value_parser = parse_sun)]
     sun: Option<SunAngles>,
-    /// The metres that an agent keeps from obstacles [default: 0.5]
-    #[arg(long, value_name = "M", value_parser = between("agent-radius", NavAgent::RADIUS))]
+    /// The clearance that an agent keeps from obstacles, in metres [default: 0.5]
+    #[arg(long, value_name = "M", value_parser = range_parser("agent-radius", NavAgent::RADIUS))]
     agent_radius: Option<f32>,
-    /// The headroom that it needs under a prop [default: 1.8]
-    #[arg(long, value_name = "M", value_parser = between("agent-height", NavAgent::HEIGHT))]
+    /// The headroom that an agent needs under a prop [default: 1.8]
+    #[arg(long, value_name = "M", value_parser = range_parser("agent-height", NavAgent::HEIGHT))]
     agent_height: Option<f32>,
-    /// The steepest ground that it walks on [default: the map's]
-    #[arg(long, value_name = "DEGREES", value_parser = between("slope-limit", NavAgent::SLOPE_LIMIT))]
+    /// The steepest slope that an agent walks on [default: the map's]
+    #[arg(long, value_name = "DEGREES", value_parser = range_parser("slope-limit", NavAgent::SLOPE_LIMIT))]
     slope_limit: Option<f32>,
-    /// The highest step that it takes [default: 0.45]
-    #[arg(long, value_name = "M", value_parser = between("step-height", NavAgent::STEP_HEIGHT))]
+    /// The highest step that an agent climbs [default: 0.45]
+    #[arg(long, value_name = "M", value_parser = range_parser("step-height", NavAgent::STEP_HEIGHT))]
     step_height: Option<f32>,
-    /// Only the I-th of N shares of the tiles, counting from 1
+    /// Bake only shard I of N, counting from 1
     #[arg(long, value_name = "I/N", allow_hyphen_values = true)]
     shard: Option<Shard>,
-    /// Go on even if a merge has left conflicts, with the map as it opens
+    /// Continue even if a merge has left conflicts, using the map as it opens
     #[arg(long)]
     allow_conflicts: bool,
 }
 
-fn between(name: &'static str, range: RangeInclusive<f32>) -> impl Fn(&str) -> Result<f32> + Clone {
+fn range_parser(name: &'static str, range: RangeInclusive<f32>) -> impl Fn(&str) -> Result<f32> + Clone {
     move |text| {
-        numbers::single(text)
-            .and_then(|number| within(name, number as f32, range.clone()).map(|()| number as f32))
+        let number = numbers::single(text)? as f32;
+        within(name, number, range.clone())?;
+        Ok(number)
     }
 }
 
-fn max_error(text: &str) -> Result<f32> {
+fn parse_max_error(text: &str) -> Result<f32> {
     let metres = numbers::single(text)? as f32;
     ensure!(metres > 0.0, "the error bound must be above zero, or no triangle could be left out");
-    within("max-error", metres, BakeSettings::MAX_ERROR_RANGE).map(|()| metres)
+    within("max-error", metres, BakeSettings::MAX_ERROR_RANGE)?;
+    Ok(metres)
 }
 
-fn sun(text: &str) -> Result<SunAngles> {
+fn parse_sun(text: &str) -> Result<SunAngles> {
     let [azimuth, elevation] = numbers::list(text)?.map(|degrees| degrees as f32);
     SunAngles { azimuth, elevation }.check()
 }
 
-/// Opens a map that something is to be made from for a game.
+/// Opens a map for baking or export. Fails on unresolved conflicts unless they are allowed.
 pub(super) fn open_without_conflicts(map: &Path, allows_conflicts: bool) -> Result<Document> {
     let document = Document::open(map)?.with_attachments();
     if !allows_conflicts {
@@ -88,27 +90,27 @@ pub(super) fn open_without_conflicts(map: &Path, allows_conflicts: bool) -> Resu
 }
 
 impl BakeArgs {
-    fn settings(&self, usual: BakeSettings) -> BakeSettings {
+    fn settings(&self, defaults: BakeSettings) -> BakeSettings {
         let agent = NavAgent {
-            radius: self.agent_radius.unwrap_or(usual.agent.radius),
-            height: self.agent_height.unwrap_or(usual.agent.height),
-            slope_limit: self.slope_limit.unwrap_or(usual.agent.slope_limit),
-            step_height: self.step_height.unwrap_or(usual.agent.step_height),
+            radius: self.agent_radius.unwrap_or(defaults.agent.radius),
+            height: self.agent_height.unwrap_or(defaults.agent.height),
+            slope_limit: self.slope_limit.unwrap_or(defaults.agent.slope_limit),
+            step_height: self.step_height.unwrap_or(defaults.agent.step_height),
         };
         BakeSettings {
-            bakers: if self.only.is_empty() { usual.bakers } else { self.only.clone() },
+            bakers: if self.only.is_empty() { defaults.bakers } else { self.only.clone() },
             max_error: self.max_error,
-            sun: self.sun.unwrap_or(usual.sun),
+            sun: self.sun.unwrap_or(defaults.sun),
             agent,
-            shard: self.shard.unwrap_or(usual.shard),
+            shard: self.shard.unwrap_or(defaults.shard),
         }
     }
 
     pub fn run(self, output: OutputFormat) -> Result<()> {
         let document = open_without_conflicts(&self.map, self.allow_conflicts)?;
         let settings = self.settings(BakeSettings::defaults_for(&document.contents));
-        let tally = bake::bake(MapSource::of(&document), &settings, &self.output, &output::progress_bar())?;
-        output.print(&tally, |tally| format!("{tally} in {}", self.output.display()))?;
-        tally.require_no_failures()
+        let summary = bake::bake(MapSource::of(&document), &settings, &self.output, &output::progress_bar())?;
+        output.print(&summary, |summary| format!("{summary} in {}", self.output.display()))?;
+        summary.require_no_failures()
     }
 }

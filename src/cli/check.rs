@@ -17,13 +17,13 @@ Examples:
   caldera check world
   caldera check delivery --against world --area 2048,1024,3072,2048";
 
-/// Find what is wrong with a map, or accept a delivery
+/// Find what is wrong with a map, or check a contractor's copy against its base
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct CheckArgs {
     /// The map's folder
     map: PathBuf,
-    /// The map as it was handed out
+    /// The base map that the copy was made from
     #[arg(long, requires = "area", value_name = "BASE")]
     against: Option<PathBuf>,
     /// The rectangle outside which nothing may have changed
@@ -34,34 +34,37 @@ pub(super) struct CheckArgs {
 impl CheckArgs {
     fn problems(&self) -> Result<Vec<Problem>> {
         let base = self.against.as_deref().map(Document::open).transpose()?;
-        let (document, unread) = match Document::open_leniently(&self.map) {
+        let (document, unreadable) = match Document::open_leniently(&self.map) {
             Err(cause) if cause.kind() != ErrorKind::NotFound => {
                 return Ok(vec![Problem::unreadable(MapPart::Header.file_name(), &cause)]);
             }
             opened => opened?,
         };
-        // A spawn point may stand on a model, and routes between them go round models.
+        // Models are needed because a spawn point may stand on one, and routes go around them.
         let document =
             if document.contents.spawns.list().is_empty() { document } else { document.with_attachments() };
-        let agreement = base.zip(self.area).map(|(base, area)| AgreedArea { base: Arc::new(base), area });
-        let subject = MapToCheck {
-            agreed_area: agreement,
-            unreadable_files: unread.iter().map(|(part, _)| *part).collect(),
+        let agreed_area = base.zip(self.area).map(|(base, area)| AgreedArea { base: Arc::new(base), area });
+        let map = MapToCheck {
+            agreed_area,
+            unreadable_files: unreadable.iter().map(|(part, _)| *part).collect(),
             ..MapToCheck::of(&document)
         };
-        let unread = unread.iter().map(|(part, cause)| Problem::unreadable(part.file_name(), cause));
-        Ok(unread.chain(MapValidation::validate(&subject, &output::progress_bar())?).collect())
+        let unreadable = unreadable.iter().map(|(part, cause)| Problem::unreadable(part.file_name(), cause));
+        Ok(unreadable.chain(MapValidation::validate(&map, &output::progress_bar())?).collect())
     }
 
     pub fn run(self, output: OutputFormat) -> Result<()> {
         let problems = self.problems()?;
         let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
-        let tally =
+        let totals =
             format!("{}, {}", pluralise(errors, "error"), pluralise(problems.len() - errors, "warning"));
         output.print(&json!({ "problems": problems }), |_| {
-            Vec::from_iter(problems.iter().map(Problem::to_string).chain([tally])).join("\n")
+            Vec::from_iter(problems.iter().map(Problem::to_string).chain([totals])).join("\n")
         })?;
-        let Some(first) = problems.first().filter(|_| errors > 0) else { return Ok(()) };
+        if errors == 0 {
+            return Ok(());
+        }
+        let Some(first) = problems.first() else { return Ok(()) };
         let which = if errors == 1 { "in" } else { "the first in" };
         Err(Error::new(format_args!(
             "{} has {}, {which} {:?}",

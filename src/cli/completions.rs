@@ -12,7 +12,7 @@ Examples:
   caldera completions bash > ~/.local/share/bash-completion/completions/caldera
   caldera completions fish > ~/.config/fish/completions/caldera.fish";
 
-/// Print the script with which a shell completes Caldera's commands
+/// Print a shell completion script
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct CompletionsArgs {
@@ -29,8 +29,8 @@ impl CompletionsArgs {
     pub fn run(self, output: OutputFormat) -> Result<()> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Arguments::command(), "caldera", &mut script);
-        output.print(&CompletionsOutput { script: String::from_utf8_lossy(&script).into() }, |written| {
-            written.script.clone()
+        output.print(&CompletionsOutput { script: String::from_utf8_lossy(&script).into() }, |result| {
+            result.script.clone()
         })
     }
 }

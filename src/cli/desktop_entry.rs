@@ -22,6 +22,6 @@ struct DesktopEntryOutput {
 impl DesktopEntryArgs {
     pub fn run(self, output: OutputFormat) -> Result<()> {
         let file = crate::ui::install_desktop_entry()?.display().to_string();
-        output.print(&DesktopEntryOutput { file }, |written| format!("Wrote {}", written.file))
+        output.print(&DesktopEntryOutput { file }, |result| format!("Wrote {}", result.file))
     }
 }

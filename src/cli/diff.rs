@@ -13,7 +13,7 @@ Examples:
   caldera diff world delivery
   caldera diff world delivery -o review.png --area 2048,1024,3072,2048";
 
-/// Say what changed between two maps, and draw it
+/// List what changed between two maps, and optionally draw it
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct DiffArgs {
@@ -21,25 +21,27 @@ pub(super) struct DiffArgs {
     old: PathBuf,
     /// The later map's folder
     new: PathBuf,
-    /// Draw the land before and after, and the changes
+    /// Draw the terrain before and after, and the changes
     #[arg(short, long, value_name = "PNG")]
     output: Option<PathBuf>,
-    /// Outline this rectangle in the picture
+    /// Outline this rectangle in the image
     #[arg(long, requires = "output", value_name = "X0,Y0,X1,Y1", value_parser = numbers::area)]
     area: Option<Area>,
 }
 
 impl DiffArgs {
     pub fn run(self, output: OutputFormat) -> Result<()> {
-        self.output.as_deref().map(output::require_png).transpose()?;
-        let (old, new) = (Document::open(&self.old)?, Document::open(&self.new)?);
-        [&old, &new].into_iter().for_each(output::warn_of_damage);
-        let difference = MapDiff::between([&old, &new], &output::progress_bar())?;
         if let Some(file) = &self.output {
-            let picture =
-                diff_image(&difference, [&old.with_attachments(), &new.with_attachments()], self.area)?;
-            write_atomic(file, &picture)?;
+            output::require_png(file)?;
         }
-        output.print(&difference, MapDiff::to_text)
+        let (old, new) = (Document::open(&self.old)?, Document::open(&self.new)?);
+        output::warn_of_damage(&old);
+        output::warn_of_damage(&new);
+        let diff = MapDiff::between([&old, &new], &output::progress_bar())?;
+        if let Some(file) = &self.output {
+            let png = diff_image(&diff, [&old.with_attachments(), &new.with_attachments()], self.area)?;
+            write_atomic(file, &png)?;
+        }
+        output.print(&diff, MapDiff::to_text)
     }
 }

@@ -17,7 +17,7 @@ Examples:
   caldera export maps/valley --for geotiff -o corner --area 0,0,512,256
   caldera export maps/arena --for lava -o kit";
 
-/// Write what another program needs of a map
+/// Export a map for an engine or another program
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct ExportArgs {
@@ -31,7 +31,7 @@ pub(super) struct ExportArgs {
     /// Only this part of the map
     #[arg(long, value_name = "X0,Y0,X1,Y1", allow_hyphen_values = true, value_parser = numbers::area)]
     area: Option<Area>,
-    /// Go on even if a merge has left conflicts, with the map as it opens
+    /// Continue even if a merge has left conflicts, using the map as it opens
     #[arg(long)]
     allow_conflicts: bool,
 }
@@ -49,11 +49,12 @@ impl ExportArgs {
         output.print(&exported, |exported| {
             let wrote =
                 format!("Wrote {} in {}", pluralise(exported.files.len(), "file"), self.output.display());
-            let guide = exported
-                .guide
-                .as_ref()
-                .map(|_| format!("{} has the numbers to type in.", export::IMPORT_GUIDE_FILE));
-            Vec::from_iter([wrote].into_iter().chain(exported.notes.clone()).chain(guide)).join("\n")
+            let mut lines = vec![wrote];
+            lines.extend(exported.notes.clone());
+            if exported.guide.is_some() {
+                lines.push(format!("{} has the numbers to type in.", export::IMPORT_GUIDE_FILE));
+            }
+            lines.join("\n")
         })
     }
 }

@@ -24,64 +24,65 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct ImportArgs {
-    /// An image, a GeoTIFF, RAW, .hgt, .asc, .bil, .flt or .bt, zipped or not. Any tile of a set, as name_x0_y0.png, stands for all
+    /// An image, a GeoTIFF, RAW, .hgt, .asc, .bil, .flt or .bt, zipped or not. Naming one tile of a tiled heightmap,
+    /// such as name_x0_y0.png, imports all of them
     file: String,
     /// The folder to make, or with --at the map to change
     map: PathBuf,
-    /// Where its south-west corner goes in an existing map
+    /// The position of the heightmap's south-west corner in an existing map
     #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = numbers::list::<2>)]
     at: Option<[f64; 2]>,
-    /// Metres from one of its samples to the next [default: the file's own, else the map's step]
+    /// The heightmap's sample spacing in metres [default: the file's own, else the map's step]
     #[arg(long, value_name = "M", allow_negative_numbers = true, value_parser = numbers::single)]
     cell: Option<f64>,
-    /// Metres at black and white; or, if it has its own heights, at its lowest and highest point
+    /// The heights of black and white in metres; or, if the file holds real heights, of its lowest and highest point
     #[arg(long, value_name = "LOW,HIGH", allow_hyphen_values = true, value_parser = numbers::list::<2>)]
     heights: Option<[f64; 2]>,
-    /// What its heights are measured in [default: the file's own]
+    /// The unit of the file's heights [default: the file's own]
     #[arg(long, value_enum, value_name = "UNIT", ignore_case = true)]
     vertical_unit: Option<Unit>,
-    /// Move it up or down, so that its lowest point is at this height
+    /// Shift the heights so that the lowest point is at this height
     #[arg(long, value_name = "M", allow_negative_numbers = true, value_parser = numbers::single)]
     level: Option<f64>,
-    /// Its first row is south
+    /// Treat the file's first row as south
     #[arg(long)]
     flip_y: bool,
-    /// How its colours hold heights
+    /// How the image's colours encode heights
     #[arg(long, value_enum, ignore_case = true)]
     encoding: Option<Encoding>,
-    /// The band or EXR channel that holds its heights, by its name or its number from 1
+    /// The band or EXR channel that holds the heights, by name or by number from 1
     #[arg(long, value_name = "NAME")]
     band: Option<String>,
-    /// A value that marks voids, as the file stores it
+    /// The no-data value, as the file stores it
     #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
     no_data: Option<f64>,
-    /// The samples of a RAW file [default: a square]
+    /// The size of a RAW file in samples [default: a square]
     #[arg(long, value_name = "WxH", value_parser = numbers::size)]
     raw_size: Option<[u32; 2]>,
-    /// Of a RAW or .bil file [default: its header's, else the one that is not noise]
+    /// The byte order of a RAW or .bil file [default: from its header, else the one that does not give noise]
     #[arg(long, value_enum, ignore_case = true)]
     byte_order: Option<ByteOrder>,
     /// Smooth the terraces of an 8-bit source
     #[arg(long)]
     smooth: bool,
-    /// Read this file without the rest of its tiled set
+    /// Read only this file, not the other tiles of a tiled heightmap
     #[arg(long)]
     alone: bool,
-    /// The metres inside its edge over which it fades into the map [default: 16]
+    /// The width in metres over which the heightmap fades into the map, inside its edge [default: 16]
     #[arg(long, value_name = "M", requires = "at", allow_negative_numbers = true, value_parser = numbers::single)]
     feather: Option<f64>,
     /// Metres between a new map's samples: 1 or 0.5 [default: 0.5 for cells as fine as that]
     #[arg(long, conflicts_with = "at", allow_negative_numbers = true)]
     step: Option<f64>,
-    /// Paint it by the map's rules, under any weight maps
+    /// Paint the terrain by the map's rules, under any weight maps
     #[arg(long)]
     auto_paint: bool,
     /// A weight map, as snow=mask.png; or with a material for each channel, as grass,dirt,rock,snow=splat.png
-    #[arg(long, value_name = "MATERIALS=FILE", value_parser = weight_map)]
+    #[arg(long, value_name = "MATERIALS=FILE", value_parser = parse_weight_map)]
     paint: Vec<(String, Vec<String>)>,
 }
 
-fn weight_map(text: &str) -> Result<(String, Vec<String>)> {
+fn parse_weight_map(text: &str) -> Result<(String, Vec<String>)> {
     let (materials, file) = text.split_once('=').ok_or_else(|| Error::new("write it as snow=mask.png"))?;
     Ok((file.into(), materials.split(',').map(|name| name.trim().into()).collect()))
 }
@@ -113,7 +114,9 @@ impl ImportArgs {
     }
 
     pub fn run(self, output: OutputFormat) -> Result<()> {
-        let (mut import, file, bar) = (self.to_edit(), Path::new(&self.file), output::progress_bar());
+        let mut import = self.to_edit();
+        let file = Path::new(&self.file);
+        let bar = output::progress_bar();
         let step = self.step.map(SampleStep::try_from).transpose()?;
         let existing = self.at.map(|_| Document::open(&self.map)).transpose()?;
         if existing.is_none() {
@@ -128,7 +131,9 @@ impl ImportArgs {
             let effects = script::side_effects(&transaction, &document.contents)?;
             transaction.commit_without_undo(&mut document)?;
             apply::save_merged(&mut document, &self.map)?;
-            effects.iter().for_each(|effect| eprintln!("warning: the import {effect}"));
+            for effect in &effects {
+                eprintln!("warning: the import {effect}");
+            }
             (document, notes)
         } else {
             let step = step.map_or_else(|| from_heightmap::step_for(&import), Ok).in_file(file)?;
@@ -140,8 +145,11 @@ impl ImportArgs {
 
         let grid = document.contents.grid();
         let relief = import.relief(grid.step.metres())?;
-        let (extent, (lowest, highest)) = (relief.extent(), relief.range());
-        notes.iter().for_each(|note| eprintln!("warning: {}: {note}", self.file));
+        let extent = relief.extent();
+        let (lowest, highest) = relief.range();
+        for note in &notes {
+            eprintln!("warning: {}: {note}", self.file);
+        }
         let result = json!({
             "samples": relief.samples().to_array(),
             "cell": relief.cell_size,
@@ -152,7 +160,7 @@ impl ImportArgs {
             "warnings": Vec::from_iter(notes.iter().map(ToString::to_string)),
         });
         output.print(&result, |_| {
-            let is_bare = self.at.is_none() && !self.auto_paint && self.paint.is_empty();
+            let is_unpainted = self.at.is_none() && !self.auto_paint && self.paint.is_empty();
             format!(
                 "Imported {:.0}×{:.0} m, from {lowest:.1} to {highest:.1} m high, into {}, which has {}×{} tiles{}",
                 extent.x,
@@ -160,7 +168,7 @@ impl ImportArgs {
                 self.map.display(),
                 grid.size.x,
                 grid.size.y,
-                if is_bare { "\nIt is all grass; --auto-paint paints it by slope and height" } else { "" },
+                if is_unpainted { "\nIt is all grass; --auto-paint paints it by slope and height" } else { "" },
             )
         })
     }

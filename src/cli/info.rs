@@ -40,7 +40,7 @@ pub(super) struct MapSummary {
     spawns: Vec<SpawnSummary>,
     splines: Vec<SplineSummary>,
     slope_limit: f32,
-    /// The imported ones.
+    /// The names of the imported models.
     models: Vec<String>,
     /// The files that cannot be read. Their lists hold only what was salvaged.
     damaged: Vec<&'static str>,
@@ -81,7 +81,7 @@ struct SplineSummary {
 struct SpawnSummary {
     id: ShapeId,
     at: DVec2,
-    /// At time 0.
+    /// The distance at time 0, in metres.
     distance_to_lava: Option<f64>,
     burns_at: Option<f64>,
 }
@@ -99,7 +99,8 @@ struct ShapeSummary {
 
 impl MapSummary {
     pub fn of(document: &Document) -> Result<Self> {
-        let (contents, stage) = (&document.contents, document.lava_query());
+        let contents = &document.contents;
+        let query = document.lava_query();
         let Grid { origin, size, step, .. } = contents.grid();
         let shape = |placed: &PlacedShape| ShapeSummary {
             id: placed.id,
@@ -114,8 +115,8 @@ impl MapSummary {
             Ok(SpawnSummary {
                 id,
                 at,
-                distance_to_lava: stage.distance_to_lava(at, 0.0, f64::INFINITY)?,
-                burns_at: stage.first_burn(at)?,
+                distance_to_lava: query.distance_to_lava(at, 0.0, f64::INFINITY)?,
+                burns_at: query.first_burn(at)?,
             })
         };
         let spline = |spline: &Spline| SplineSummary {
@@ -155,9 +156,9 @@ impl MapSummary {
         ];
         lines.extend(self.lava.iter().map(
             |ShapeSummary { id, name, kind, centre, level, wire_bytes, .. }| {
-                let lies = level.map_or("on the ground".to_owned(), |level| format!("level {level} m"));
+                let surface = level.map_or("on the ground".to_owned(), |level| format!("level {level} m"));
                 let name = if name.is_empty() { String::new() } else { format!(" {name:?}") };
-                format!("  {id}  {kind:?}{name} at {},{}, {lies}, {wire_bytes} bytes", centre.x, centre.y)
+                format!("  {id}  {kind:?}{name} at {},{}, {surface}, {wire_bytes} bytes", centre.x, centre.y)
             },
         ));
         lines.extend((1..).zip(&self.spawns).map(
@@ -172,8 +173,12 @@ impl MapSummary {
         lines.extend(self.splines.iter().map(|SplineSummary { id, name, kind, path }| {
             format!("{kind:<11}{id} {name:?}, {} points", path.len())
         }));
-        lines.extend((!self.models.is_empty()).then(|| format!("Models     {}", self.models.join(", "))));
-        lines.extend((!self.damaged.is_empty()).then(|| format!("Damaged    {}", self.damaged.join(", "))));
+        if !self.models.is_empty() {
+            lines.push(format!("Models     {}", self.models.join(", ")));
+        }
+        if !self.damaged.is_empty() {
+            lines.push(format!("Damaged    {}", self.damaged.join(", ")));
+        }
         if let Some(props) = &self.props {
             lines.push(format!("Props      {}", props.len()));
             lines.extend(props.iter().map(|PropSummary { id, model, at: [x, y, z], .. }| {

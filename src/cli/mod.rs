@@ -47,10 +47,10 @@ Exit status: 0 done, 1 failed or found problems, 2 wrong usage.";
 struct Arguments {
     /// The map to open in the editor
     map: Option<PathBuf>,
-    /// How the editor makes the lava's heat
+    /// The editor's lava shading mode
     #[arg(long, value_enum)]
     lava: Option<LavaRenderMode>,
-    /// Give the result as JSON
+    /// Print the result as JSON
     #[arg(long, global = true)]
     json: bool,
     #[command(subcommand)]

@@ -17,7 +17,7 @@ Examples:
   caldera new highlands --tiles 40x40 --template hills --seed 7
   caldera new duel --tiles 2x2 --step 0.5 --template arena";
 
-/// Make a map where there is none
+/// Create a new map
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct NewArgs {
@@ -32,11 +32,11 @@ pub(super) struct NewArgs {
     #[arg(long, value_enum, default_value_t = Template::Flat)]
     template: Template,
     /// The same seed gives the same map
-    #[arg(long, default_value_t = 0, allow_negative_numbers = true, value_parser = seed)]
+    #[arg(long, default_value_t = 0, allow_negative_numbers = true, value_parser = parse_seed)]
     seed: u64,
 }
 
-fn seed(text: &str) -> Result<u64, std::num::ParseIntError> {
+fn parse_seed(text: &str) -> Result<u64, std::num::ParseIntError> {
     text.parse().or_else(|_| text.parse().map(i64::cast_unsigned))
 }
 

@@ -1,14 +1,14 @@
-//! Numbers as they are typed on a command line.
+//! Parsers for numbers on the command line.
 
 use std::ffi::OsString;
 
 use crate::error::{Error, Result, ensure};
 use crate::lava::Area;
 
-/// Far beyond any map, and still precise.
+/// The limit on any number: far beyond any map, but small enough to stay precise.
 const MAX_MAGNITUDE: f64 = 1e9;
 
-/// Such as `12,-3.5`.
+/// Parses comma-separated numbers, such as `12,-3.5`.
 pub(super) fn list<const N: usize>(text: &str) -> Result<[f64; N]> {
     let text = text.trim();
     let numbers: Option<Vec<f64>> = text.split(',').map(|part| part.trim().parse().ok()).collect();
@@ -28,18 +28,18 @@ pub(super) fn single(text: &str) -> Result<f64> {
     list(text).map(|[number]| number)
 }
 
-/// Two opposite corners.
+/// Parses a rectangle given as two opposite corners.
 pub(super) fn area(text: &str) -> Result<Area> {
     let [x0, y0, x1, y1] = list(text)?;
     ensure!(x0 != x1 && y0 != y1, "{text:?} encloses no area");
     Ok(Area::from_points([(x0, y0).into(), (x1, y1).into()]))
 }
 
-/// Such as `4x4`.
+/// Parses a size such as `4x4`.
 pub(super) fn size(text: &str) -> Result<[u32; 2]> {
     let sides = text
         .split_once(['x', 'X', '×'])
-        .and_then(|(wide, high)| Some([wide.trim().parse().ok()?, high.trim().parse().ok()?]));
+        .and_then(|(width, height)| Some([width.trim().parse().ok()?, height.trim().parse().ok()?]));
     sides.ok_or_else(|| Error::new(format_args!("{text:?} is not a size such as 4x4")))
 }
 

@@ -18,11 +18,12 @@ pub(super) struct OutputFormat {
 }
 
 impl OutputFormat {
-    /// Gives a result as JSON, or else in `words`.
-    pub fn print<T: Serialize>(self, result: &T, words: impl FnOnce(&T) -> String) -> Result<()> {
-        let text = if self.json { serde_json::to_string(result).map_err(Error::new)? } else { words(result) };
+    /// Prints a result as JSON, or as the text that `to_text` returns.
+    pub fn print<T: Serialize>(self, result: &T, to_text: impl FnOnce(&T) -> String) -> Result<()> {
+        let text =
+            if self.json { serde_json::to_string(result).map_err(Error::new)? } else { to_text(result) };
         match writeln!(io::stdout(), "{text}") {
-            // A reader such as `head` has all that it wants.
+            // A broken pipe is not an error: a reader such as `head` has all that it wants.
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
                 Err(Error::new(format_args!("standard output: {error}")))
             }
@@ -31,24 +32,26 @@ impl OutputFormat {
     }
 }
 
-/// For a command that goes on without those files.
+/// Warns of each damaged file, for a command that continues without them.
 pub(super) fn warn_of_damage(document: &Document) {
-    document.contents.damaged.values().for_each(|damage| eprintln!("warning: {}", damage.cause));
+    for damage in document.contents.damaged.values() {
+        eprintln!("warning: {}", damage.cause);
+    }
 }
 
 pub(super) fn require_png(file: &Path) -> Result<()> {
     let is_png = file.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("png"));
-    ensure!(is_png, Error::new("the picture is a PNG, so its name must end in .png").in_file(file));
+    ensure!(is_png, Error::new("the image is a PNG, so its name must end in .png").in_file(file));
     Ok(())
 }
 
-/// A bar that shows only on a terminal, and goes when it is dropped.
+/// Returns a progress bar that shows only on a terminal, and is cleared when it is dropped.
 pub(super) fn progress_bar() -> Progress {
     const STEPS: f32 = 100.0;
     let style = ProgressStyle::with_template("{wide_bar} {percent:>3}% in {elapsed}")
         .unwrap_or(ProgressStyle::default_bar());
     let bar = ProgressBar::new(STEPS as u64).with_style(style).with_finish(ProgressFinish::AndClear);
-    Progress::with_listener(move |share| bar.set_position((share * STEPS) as u64))
+    Progress::with_listener(move |fraction| bar.set_position((fraction * STEPS) as u64))
 }
 
 /// Ends the program with status 2.

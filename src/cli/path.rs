@@ -20,13 +20,13 @@ pub(super) struct PathArgs {
     /// The folder that `caldera bake` wrote
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// Where it starts, in metres
+    /// The start, in metres
     #[arg(value_name = "X,Y", value_parser = numbers::list::<2>)]
     from: [f64; 2],
-    /// Where it ends
+    /// The goal, in metres
     #[arg(value_name = "X,Y", value_parser = numbers::list::<2>)]
     to: [f64; 2],
-    /// Keep off all that lava has reached this many seconds after the arena's start
+    /// Avoid everywhere that lava has reached by this many seconds after the arena's start
     #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = numbers::single)]
     time: Option<f64>,
 }

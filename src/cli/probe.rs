@@ -18,7 +18,7 @@ Examples:
   caldera probe maps/arena 512,512 300.5,420
   caldera probe maps/arena --time 60 --json < points.csv";
 
-/// Give the height, materials and lava at points
+/// Print the height, materials and lava at points
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct ProbeArgs {
@@ -27,7 +27,7 @@ pub(super) struct ProbeArgs {
     /// Seconds after the arena's start
     #[arg(long, default_value = "0", value_name = "S", allow_negative_numbers = true, value_parser = numbers::single)]
     time: f64,
-    /// In metres; without any, a table of them from standard input
+    /// The points, in metres; without any, a table of points is read from standard input
     #[arg(value_name = "X,Y", value_parser = numbers::list::<2>)]
     points: Vec<[f64; 2]>,
 }
@@ -39,7 +39,7 @@ struct ProbeResult<'a> {
     height: f64,
     underside: Option<f64>,
     solid: bool,
-    /// None if `lava.ron` is damaged.
+    /// Whether the point is in lava, or `None` if `lava.ron` is damaged.
     lava: Option<bool>,
     layers: BTreeMap<&'a str, u8>,
 }
@@ -47,19 +47,14 @@ struct ProbeResult<'a> {
 impl<'a> ProbeResult<'a> {
     fn at([x, y]: [f64; 2], map: &'a Map, seconds: f64) -> Result<Self> {
         let layers = map.materials(x, y)?.into_iter().collect();
+        let is_lava_readable = map.document.contents.require(&[MapPart::Lava]).is_ok();
         Ok(Self {
             x,
             y,
             height: map.height(x, y)?,
             underside: map.underside(x, y)?,
             solid: map.is_solid(x, y)?,
-            lava: map
-                .document
-                .contents
-                .require(&[MapPart::Lava])
-                .is_ok()
-                .then(|| map.is_lava(x, y, seconds))
-                .transpose()?,
+            lava: if is_lava_readable { Some(map.is_lava(x, y, seconds)?) } else { None },
             layers,
         })
     }
@@ -91,7 +86,9 @@ fn points_from_standard_input() -> Result<Vec<[f64; 2]>> {
         .map_err(|cause| Error::new(format_args!("standard input: {cause}")))?;
     let table = points::read(&text::decode(&bytes))
         .map_err(|cause| Error::new(format_args!("standard input, {cause}")))?;
-    table.warning.inspect(|warning| eprintln!("warning: standard input: {warning}"));
+    if let Some(warning) = table.warning {
+        eprintln!("warning: standard input: {warning}");
+    }
     Ok(table.points)
 }
 
@@ -117,9 +114,9 @@ impl ProbeArgs {
         order.sort_by_key(|&index| TileCoord::containing(points[index].into()));
         let found =
             order.into_iter().map(|index| Ok((index, ProbeResult::at(points[index], &map, self.time)?)));
-        let findings: Vec<ProbeResult> = found.collect::<Result<BTreeMap<_, _>>>()?.into_values().collect();
-        output.print(&findings, |findings| {
-            findings.iter().map(ProbeResult::to_text).collect::<Vec<_>>().join("\n")
+        let results: Vec<ProbeResult> = found.collect::<Result<BTreeMap<_, _>>>()?.into_values().collect();
+        output.print(&results, |results| {
+            results.iter().map(ProbeResult::to_text).collect::<Vec<_>>().join("\n")
         })
     }
 }

@@ -33,7 +33,7 @@ pub(super) struct RenderArgs {
     /// The file to write
     #[arg(short, long, value_name = "PNG")]
     output: PathBuf,
-    /// In pixels
+    /// The image's size in pixels
     #[arg(long, default_value = "1280x720", value_name = "WxH", value_parser = numbers::size)]
     size: [u32; 2],
     /// Seconds after the arena's start
@@ -41,10 +41,10 @@ pub(super) struct RenderArgs {
     time: f64,
     #[arg(long, value_enum, default_value_t)]
     view: Shading,
-    /// How the lava's heat is made
+    /// The lava shading mode
     #[arg(long, value_enum, default_value_t)]
     lava: LavaRenderMode,
-    /// Bake the land in view, and draw that with its lightmaps
+    /// Bake the terrain in view, and draw that with its lightmaps
     #[arg(long)]
     baked: bool,
     /// Where the camera is, in metres
@@ -59,7 +59,7 @@ pub(super) struct RenderArgs {
 }
 
 impl RenderArgs {
-    /// The camera, and the place that it looks at.
+    /// Returns the camera, and the map position that it looks at.
     fn camera_and_focus(&self, document: &Document) -> Result<(Camera, DVec2)> {
         if let Some([x0, y0, x1, y1]) = self.top {
             let (one, other) = (DVec2::new(x0, y0), DVec2::new(x1, y1));
@@ -70,7 +70,7 @@ impl RenderArgs {
             return Ok((Camera::top_down(one.min(other), one.max(other)), one.midpoint(other)));
         }
         if let Some((eye, target)) = self.eye.map(DVec3::from).zip(self.target.map(DVec3::from)) {
-            ensure!(eye != target, "`--eye` and `--target` are the same place");
+            ensure!(eye != target, "`--eye` and `--target` are the same position");
             return Ok((Camera::look_at(eye, target), target.truncate()));
         }
         Ok((Camera::overview(document.ground()), document.contents.grid().centre()))
@@ -78,7 +78,9 @@ impl RenderArgs {
 
     pub fn run(self, output: OutputFormat) -> Result<()> {
         let size = UVec2::from(self.size);
-        self.size.into_iter().try_for_each(|side| within("--size", side, 1..=MAX_SIDE))?;
+        for side in self.size {
+            within("--size", side, 1..=MAX_SIDE)?;
+        }
         ensure!(
             size.element_product() <= MAX_MEGAPIXELS * 1_000_000,
             "`--size` is over the limit of {MAX_MEGAPIXELS} megapixels"
@@ -90,23 +92,24 @@ impl RenderArgs {
             _ => document.contents.require_visible_lava()?,
         }
         output::warn_of_damage(&document);
-        assets::image_problems(&document.contents.materials)
-            .iter()
-            .for_each(|problem| eprintln!("warning: {problem}"));
+        for problem in assets::image_problems(&document.contents.materials) {
+            eprintln!("warning: {problem}");
+        }
         let (camera, focus) = self.camera_and_focus(&document)?;
         let land =
             ResidentTiles::load(document.ground(), ActiveRegion::around(focus, document.contents.grid()))?;
-        let (pyramid, dress) =
-            (Pyramid::new(land.grid, document.root()), FarMaterials::of(&document.contents, self.time));
+        let pyramid = Pyramid::new(land.grid, document.root());
+        let far_materials = FarMaterials::of(&document.contents, self.time);
         let far = FarNodeSet::build_visible(
             &camera,
             self.size,
             land.region,
             land.ground().height(land.region.centre())?,
             &pyramid,
-            &dress,
+            &far_materials,
         );
-        let (source, settings) = (MapSource::of(&document), BakeSettings::defaults_for(&document.contents));
+        let source = MapSource::of(&document);
+        let settings = BakeSettings::defaults_for(&document.contents);
         let bake = || {
             BakedTerrain::default().rebaked(&land.region.tiles(), source, &settings, &output::progress_bar())
         };
@@ -124,11 +127,9 @@ impl RenderArgs {
         };
         let mut renderer = Renderer::new(&gpu, Quality::Full);
         renderer.draw(&scene, &canvas.target());
-        renderer
-            .model_errors()
-            .iter()
-            .chain(land.prop_errors())
-            .for_each(|problem| eprintln!("warning: {problem}"));
+        for problem in renderer.model_errors().iter().chain(land.prop_errors()) {
+            eprintln!("warning: {problem}");
+        }
         canvas.save_png(&self.output)?;
         let file = self.output.display().to_string();
         output.print(&json!({ "file": file, "size": size }), |_| format!("Wrote {file}"))

@@ -35,7 +35,7 @@ pub(super) enum VcsCommand {
         base: PathBuf,
         ours: PathBuf,
         theirs: PathBuf,
-        /// The file in its map
+        /// The file's path in its map
         path: PathBuf,
     },
     /// Print a tile as text; `git diff` calls this
@@ -45,12 +45,12 @@ pub(super) enum VcsCommand {
 fn format_outcomes(outcomes: &[FileMergeReport]) -> String {
     let line = |FileMergeReport { file, verdict, restored }: &FileMergeReport| {
         let kept = restored.iter().map(|entry| format!("\nrestored  {entry}, which the map still uses"));
-        let own = match verdict {
+        let status = match verdict {
             FileMergeStatus::Resolved => format!("resolved  {}", file.escape_debug()),
             FileMergeStatus::Conflict => format!("conflict  {}", file.escape_debug()),
             FileMergeStatus::Failed(cause) => format!("failed    {}: {cause}", file.escape_debug()),
         };
-        String::from_iter([own].into_iter().chain(kept))
+        String::from_iter([status].into_iter().chain(kept))
     };
     if outcomes.is_empty() {
         "Nothing is in conflict".into()
@@ -71,18 +71,21 @@ impl VcsCommand {
             Self::Resolve { map } => {
                 let outcomes = mergetool::resolve(&map, &output::progress_bar())?;
                 output.print(&json!({ "files": outcomes }), |_| format_outcomes(&outcomes))?;
-                let left = Vec::from_iter(
+                let unresolved = Vec::from_iter(
                     outcomes.iter().filter(|outcome| outcome.verdict != FileMergeStatus::Resolved),
                 );
-                let cure = match left.iter().any(|outcome| outcome.verdict == FileMergeStatus::Conflict) {
-                    true => "; open the map, choose a side in each conflict, save, and run this again",
-                    false => "",
+                let has_conflicts =
+                    unresolved.iter().any(|outcome| outcome.verdict == FileMergeStatus::Conflict);
+                let advice = if has_conflicts {
+                    "; open the map, choose a side in each conflict, save, and run this again"
+                } else {
+                    ""
                 };
                 ensure!(
-                    left.is_empty(),
-                    "{} still in conflict, such as {:?}{cure}",
-                    pluralise(left.len(), "file"),
-                    left[0].file
+                    unresolved.is_empty(),
+                    "{} still in conflict, such as {:?}{advice}",
+                    pluralise(unresolved.len(), "file"),
+                    unresolved[0].file
                 );
                 Ok(())
             }

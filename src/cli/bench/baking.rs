@@ -1,4 +1,4 @@
-//! Each baker, a long route, and a whole world's bake.
+//! Benchmarks each baker, a long route, and the bake of a whole world.
 
 use std::fs;
 use std::hint::black_box;
@@ -16,7 +16,7 @@ use crate::script::{self, Template};
 use crate::store::{Document, TileFileKind, text};
 use crate::world::{Grid, SampleStep, TileCoord};
 
-/// Hills with a mountain, a wood and a lake of lava on each 1024 m from west to east.
+/// Makes hills with a mountain, a wood and a lava lake in every 1024 m from west to east.
 fn test_landscape(tiles: IVec2) -> Result<Document> {
     let mut document = Template::Hills.make(
         Grid::new(TileCoord::default(), tiles, SampleStep::Metre)?,
@@ -26,10 +26,8 @@ fn test_landscape(tiles: IVec2) -> Result<Document> {
     for number in 0..tiles.x / 4 {
         let corners =
             |corners: [(i32, i32); 4]| format!("{:?}", corners.map(|(x, y)| (1024 * number + x, y)));
-        let (mountain, wood) = (
-            corners([(80, 250), (520, 200), (560, 800), (100, 760)]),
-            corners([(600, 60), (850, 60), (850, 960), (600, 960)]),
-        );
+        let mountain = corners([(80, 250), (520, 200), (560, 800), (100, 760)]);
+        let wood = corners([(600, 60), (850, 60), (850, 960), (600, 960)]);
         let edits: Vec<Edit> = text::from_ron(&format!(
             r#"[Mountain(outline: {mountain}, height: 180, seed: {number}),
                 Scatter(model: "tree", outline: {wood}, spacing: 6, seed: {number}),
@@ -42,10 +40,8 @@ fn test_landscape(tiles: IVec2) -> Result<Document> {
 }
 
 fn bake_into_new_folder(document: &Document, baker: Baker) -> Result<(tempfile::TempDir, f64)> {
-    let (folder, settings) = (
-        tempfile::tempdir().map_err(Error::new)?,
-        BakeSettings { bakers: vec![baker], ..BakeSettings::defaults_for(&document.contents) },
-    );
+    let folder = tempfile::tempdir().map_err(Error::new)?;
+    let settings = BakeSettings { bakers: vec![baker], ..BakeSettings::defaults_for(&document.contents) };
     let ((), milliseconds) = timed(|| {
         bake::bake(MapSource::of(document), &settings, folder.path(), &Progress::default())?
             .require_no_failures()
@@ -54,17 +50,17 @@ fn bake_into_new_folder(document: &Document, baker: Baker) -> Result<(tempfile::
 }
 
 pub(super) fn each_baker() -> Result<Vec<Measurement>> {
-    let (document, one_thread) = (
-        test_landscape(IVec2::splat(4))?,
-        rayon::ThreadPoolBuilder::new().num_threads(1).build().map_err(Error::new)?,
-    );
-    let (grid, ground) = (document.contents.grid(), document.ground());
+    let document = test_landscape(IVec2::splat(4))?;
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().map_err(Error::new)?;
+    let grid = document.contents.grid();
+    let ground = document.ground();
     let count = f64::from(grid.size.element_product());
     let encode = |coord| {
-        TileFileKind::Land.encode(&*ground.tiles.tile(coord)?, grid.step).map(|bytes| drop(black_box(bytes)))
+        black_box(TileFileKind::Land.encode(&*ground.tiles.tile(coord)?, grid.step)?);
+        Ok::<(), Error>(())
     };
     let baseline = median_of_runs(3, || Ok(timed(|| grid.tiles().try_for_each(encode))?.1))? / count;
-    let figure = |baker: Baker| {
+    let measure = |baker: Baker| {
         let mut bytes = 0;
         let milliseconds = median_of_runs(3, || {
             let (folder, milliseconds) = one_thread.install(|| bake_into_new_folder(&document, baker))?;
@@ -80,12 +76,13 @@ pub(super) fn each_baker() -> Result<Vec<Measurement>> {
             note,
         ))
     };
-    Baker::ALL.into_iter().map(figure).collect()
+    Baker::ALL.into_iter().map(measure).collect()
 }
 
 pub(super) fn long_route() -> Result<Vec<Measurement>> {
     let (folder, _) = bake_into_new_folder(&test_landscape(IVec2::new(40, 4))?, Baker::Nav)?;
-    let (start, navigation) = (DVec2::new(20.0, 500.0), Navigation::open(folder.path())?);
+    let start = DVec2::new(20.0, 500.0);
+    let navigation = Navigation::open(folder.path())?;
     let find = |navigation: &Navigation, metres: f64| {
         timed(|| navigation.route(start.into(), [start.x + metres, start.y]))
     };
@@ -93,7 +90,7 @@ pub(super) fn long_route() -> Result<Vec<Measurement>> {
     let route = route.ok_or_else(|| Error::new("the route was not found"))?;
     let baseline = ("a route of 1 km", median_of_runs(5, || Ok(find(&navigation, 1020.0)?.1))?);
     let first = median_of_runs(3, || Ok(timed(|| find(&Navigation::open(folder.path())?, 10_200.0))?.1))?;
-    let note = format!("{:.0} m long, with {} bends", route.length(), route.points().len() - 2);
+    let note = format!("{:.0} m long, with {} waypoints", route.length(), route.points().len() - 2);
     Ok(vec![
         Measurement::new(
             "A route of 10 km",
@@ -112,7 +109,8 @@ pub(super) fn long_route() -> Result<Vec<Measurement>> {
 
 pub(super) fn whole_world() -> Result<Vec<Measurement>> {
     let folder = tempfile::tempdir().map_err(Error::new)?;
-    let (dab, folder) = (folder.path().join("dab.ron"), folder.path());
+    let dab = folder.path().join("dab.ron");
+    let folder = folder.path();
     fs::write(&dab, "[Stroke(brush: Raise, path: [(5000, 5000)], radius: 8)]").in_file(&dab)?;
     let bake = |tiles: &str| run_subprocess(folder, &["bake", tiles, "-o", &format!("{tiles} baked")]);
     let [small, large] = ["10x10", "40x40"].map(|tiles| {

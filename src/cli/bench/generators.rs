@@ -1,4 +1,4 @@
-//! How long the generators take, and what a hole costs a frame.
+//! Benchmarks the generators, and the cost of drawing terrain with a hole.
 
 use std::hint::black_box;
 use std::path::Path;
@@ -23,11 +23,12 @@ pub(super) fn square_outline(corner: f64, side: f64) -> Vec<DVec2> {
     [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|unit| corner + unit * side).into()
 }
 
-/// With its undo record.
+/// Returns the milliseconds that an edit takes, including its undo record, and undoes it.
 pub(super) fn time_edit(edit: &Edit, document: &mut Document) -> Result<f64> {
     let mut history = History::default();
     let ((), milliseconds) = timed(|| history.commit(edit.clone(), edit.prepare(document)?, document))?;
-    history.undo(document).map(|()| milliseconds)
+    history.undo(document)?;
+    Ok(milliseconds)
 }
 
 fn noise_baseline() -> Result<f64> {
@@ -39,7 +40,7 @@ fn noise_baseline() -> Result<f64> {
     Ok(timed(|| Ok(black_box((0..black_box(MOUNTAIN_SIDE).pow(2)).map(octaves).sum::<f64>())))?.1)
 }
 
-/// The two take turns, so that a busy machine slows both.
+/// The edit and its baseline are interleaved, so that a busy machine slows both.
 pub(super) fn mountain() -> Result<Vec<Measurement>> {
     let mut document = Template::Hills.make(square_grid(4)?, 1, &Progress::default())?;
     let outline = square_outline(12.0, MOUNTAIN_SIDE.into());
@@ -51,8 +52,8 @@ pub(super) fn mountain() -> Result<Vec<Measurement>> {
         rules: None,
     });
     let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().map_err(Error::new)?;
-    let turn = |_| Ok((one_thread.install(|| time_edit(&edit, &mut document))?, noise_baseline()?));
-    let (times, baselines) = (0..7).map(turn).collect::<Result<_>>()?;
+    let run_both = |_| Ok((one_thread.install(|| time_edit(&edit, &mut document))?, noise_baseline()?));
+    let (times, baselines) = (0..7).map(run_both).collect::<Result<_>>()?;
     let all_threads = median_of_runs(3, || time_edit(&edit, &mut document))?;
     let note = format!("{all_threads:.0} ms on {} threads", rayon::current_num_threads());
     let baseline = ("eight SuperSimplex calls a sample", median_value(baselines));
@@ -78,23 +79,23 @@ pub(super) fn erosion() -> Result<Vec<Measurement>> {
             name,
             over(SIDE * 10_f64.sqrt())?,
             baseline,
-            "10× would be in step with the area".into(),
+            "10× would be linear in the area".into(),
         ))
     };
     [Brush::Erode, Brush::Thermal(20.0)].into_iter().map(measure).collect()
 }
 
-pub(super) fn holes(pictures: Option<&Path>) -> Result<Vec<Measurement>> {
-    let mut studio = BenchRig::new(Template::Hills, pictures)?;
+pub(super) fn holes(screenshot_dir: Option<&Path>) -> Result<Vec<Measurement>> {
+    let mut rig = BenchRig::new(Template::Hills, screenshot_dir)?;
     let camera = Camera::look_at(DVec3::new(470.0, 330.0, 90.0), DVec3::new(512.0, 512.0, 0.0));
-    let baseline = ("the same without the hole", studio.measure("no-hole", camera, true, 5)?.0);
-    studio.preview(&Edit::Stroke(Stroke::new(Brush::CutHole, 20.0, vec![DVec2::new(512.0, 448.0)])))?;
-    let (milliseconds, _) = studio.measure("hole", camera, true, 5)?;
-    let [cut, all] = studio.renderer.cut_and_total_patches();
+    let baseline = ("the same without the hole", rig.measure("no-hole", camera, true, 5)?.0);
+    rig.preview(&Edit::Stroke(Stroke::new(Brush::CutHole, 20.0, vec![DVec2::new(512.0, 448.0)])))?;
+    let (milliseconds, _) = rig.measure("hole", camera, true, 5)?;
+    let [cut, all] = rig.renderer.cut_and_total_patches();
     Ok(vec![Measurement::new(
         "Full, with a 40 m hole",
         milliseconds,
         baseline,
-        format!("{cut} of {all} patches may discard"),
+        format!("{cut} of {all} patches use the discard shader"),
     )])
 }

@@ -1,4 +1,4 @@
-//! Large heightmaps in, and a large world out.
+//! Benchmarks importing a large heightmap and exporting a large world.
 
 use std::fs;
 use std::hint::black_box;
@@ -52,7 +52,7 @@ pub(super) fn export() -> Result<Vec<Measurement>> {
     let map = Document::open(&folder.path().join("map"))?;
     let read = |coord| map.ground().tiles.tile(coord).map(drop);
     let ((), baseline) = timed(|| map.contents.grid().stored_tiles().try_for_each(read))?;
-    let figure = |target| {
+    let measure = |target| {
         let exporting = run_subprocess(folder.path(), &["export", "map", "--for", target, "-o", "out"])?;
         fs::remove_dir_all(folder.path().join("out")).in_file(folder.path())?;
         Ok(Measurement::new(
@@ -62,5 +62,5 @@ pub(super) fn export() -> Result<Vec<Measurement>> {
             exporting.peak_memory_text(),
         ))
     };
-    ["unity", "unreal", "godot", "geotiff"].into_iter().map(figure).collect()
+    ["unity", "unreal", "godot", "geotiff"].into_iter().map(measure).collect()
 }

@@ -33,16 +33,16 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct BenchArgs {
-    /// Without any, all of them
+    /// The benchmarks to run [default: all]
     #[arg(value_enum, value_name = "NAME")]
     names: Vec<BenchName>,
-    /// Save the drawing benchmarks' pictures in this folder
+    /// Save the drawing benchmarks' screenshots in this folder
     #[arg(long, value_name = "DIR")]
     pictures: Option<PathBuf>,
-    /// For `world` alone, which flies in a process of its own
+    /// Internal: the map that the `world` benchmark flies over in a subprocess
     #[arg(long, hide = true)]
     fly: Option<PathBuf>,
-    /// For `start` alone
+    /// Internal: the window that the `start` benchmark opens in a subprocess
     #[arg(long, hide = true, value_enum)]
     window: Option<startup::StartupTarget>,
 }
@@ -63,11 +63,11 @@ enum BenchName {
     FullHd,
     /// Draft quality, against full quality
     Draft,
-    /// A draft frame after a small dab, against one that uploads all the land
+    /// A draft frame after a small dab, against one that uploads all the terrain
     Upload,
     /// A frame with 1,000 moving puddles, against one with a single puddle of as many pixels
     Puddles,
-    /// Asking for lava among 1,000 shapes, against among 10
+    /// Lava queries among 1,000 shapes, against the same among 10
     Query,
     /// A frame of classic lava, against one of simplex lava
     Classic,
@@ -75,7 +75,7 @@ enum BenchName {
     Mountain,
     /// Erosion, against the same on a tenth of the area
     Erosion,
-    /// A frame with a hole in the land, against one without
+    /// A frame with a hole in the terrain, against one without
     Hole,
     /// A view over 50,000 trees, against the same view without them
     Forest,
@@ -91,7 +91,7 @@ enum BenchName {
     Export,
     /// Each baker's time for a tile, against encoding that tile
     Bake,
-    /// A frame of baked land, against one of live land
+    /// A frame of baked terrain, against one of live terrain
     Baked,
     /// A route of 10 km, against one of 1 km
     Route,
@@ -106,7 +106,7 @@ struct Measurement {
     baseline: &'static str,
     baseline_milliseconds: f64,
     ratio: f64,
-    /// What else was counted.
+    /// Other counts from the run, such as triangles or memory.
     note: String,
 }
 
@@ -137,21 +137,22 @@ impl Measurement {
 
 /// Runs `work`, and returns its result with the milliseconds that it took.
 fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<(T, f64)> {
-    let began = Instant::now();
-    Ok((work()?, began.elapsed().as_secs_f64() * 1000.0))
+    let start = Instant::now();
+    Ok((work()?, start.elapsed().as_secs_f64() * 1000.0))
 }
 
-/// Of this many measurements, after one more that warms things up.
+/// Returns the median of `runs` measurements, after one warm-up run.
 fn median_of_runs(runs: usize, mut measure: impl FnMut() -> Result<f64>) -> Result<f64> {
     measure()?;
     (0..runs).map(|_| measure()).collect::<Result<_>>().map(median_value)
 }
 
-/// The medians of a measurement and of its baseline, taken in turn so that a busy spell slows both.
+/// Returns the medians of a measurement and its baseline, interleaved so that a busy machine slows both. `measure` is
+/// given `true` for the baseline.
 fn interleaved_medians(runs: usize, mut measure: impl FnMut(bool) -> Result<f64>) -> Result<[f64; 2]> {
     let pairs: Vec<[f64; 2]> =
         (0..=runs).map(|_| Ok([measure(false)?, measure(true)?])).collect::<Result<_>>()?;
-    // The first pair warms things up.
+    // The first pair is a warm-up.
     Ok([0, 1].map(|side| median_value(pairs[1..].iter().map(|pair| pair[side]).collect())))
 }
 
@@ -165,12 +166,12 @@ impl BenchArgs {
         if let Some(map) = &self.fly {
             return output.print(&world::fly_over(map)?, String::clone);
         }
-        if let Some(subject) = self.window {
-            return subject.show();
+        if let Some(target) = self.window {
+            return target.show();
         }
-        let mut figures = Vec::new();
+        let mut measurements = Vec::new();
         for name in if self.names.is_empty() { BenchName::value_variants() } else { &self.names } {
-            figures.extend(match name {
+            measurements.extend(match name {
                 BenchName::Stroke => strokes::largest_brush()?,
                 BenchName::Pointer => world::pointer_to_upload()?,
                 BenchName::Start if self.names.is_empty() => {
@@ -203,8 +204,8 @@ impl BenchArgs {
                 BenchName::Draft => drawing::draft(self.pictures.as_deref())?,
             });
         }
-        output.print(&figures, |figures| {
-            figures.iter().map(Measurement::to_text).collect::<Vec<_>>().join("\n")
+        output.print(&measurements, |measurements| {
+            measurements.iter().map(Measurement::to_text).collect::<Vec<_>>().join("\n")
         })
     }
 }

@@ -1,4 +1,4 @@
-//! Running a command of this program, for its time and its memory.
+//! Runs a `caldera` command in a subprocess, to measure its time and peak memory.
 
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -10,7 +10,7 @@ use crate::error::{Error, InFile, Result, ensure};
 
 pub(super) struct ProcessStats {
     pub milliseconds: f64,
-    /// Only Linux tells.
+    /// Available only on Linux.
     pub peak_megabytes: Option<u64>,
     pub output: String,
 }
@@ -22,13 +22,14 @@ impl ProcessStats {
     }
 }
 
-/// In a process of its own, so that its memory is its own.
+/// A separate process keeps the benchmark's own memory out of the measurement.
 pub(super) fn run_subprocess(folder: &Path, arguments: &[&str]) -> Result<ProcessStats> {
     let program = env::current_exe().map_err(Error::new)?;
     let mut command = Command::new(&program);
     command.args(arguments).current_dir(folder).stdout(Stdio::piped()).stderr(Stdio::piped());
     let ((peak_megabytes, output), milliseconds) = timed(|| {
-        let (mut child, mut peak) = (command.spawn().in_file(&program)?, None);
+        let mut child = command.spawn().in_file(&program)?;
+        let mut peak = None;
         while child.try_wait().in_file(&program)?.is_none() {
             let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
             let kilobytes = status.split_whitespace().skip_while(|word| *word != "VmHWM:").nth(1);

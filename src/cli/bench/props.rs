@@ -1,4 +1,4 @@
-//! What a forest costs: to draw, to scatter, and to sculpt under.
+//! Benchmarks drawing a forest, scattering it, and sculpting under it.
 
 use std::path::Path;
 
@@ -15,9 +15,9 @@ use crate::render::Quality;
 use crate::script::Template;
 use crate::view::Camera;
 
-/// It gives a little over 50,000 trees on a square kilometre.
+/// This spacing gives a little over 50,000 trees on a square kilometre.
 const SPACING: f32 = 3.4;
-/// Each name, eye and target.
+/// Each camera's name, eye and target.
 const CAMERAS: [(&str, DVec3, DVec3); 2] = [
     ("high", DVec3::new(512.0, 60.0, 190.0), DVec3::new(512.0, 470.0, 0.0)),
     ("low", DVec3::new(512.0, 60.0, 75.0), DVec3::new(512.0, 400.0, 0.0)),
@@ -36,40 +36,41 @@ fn scatter_edit(side: f64) -> Edit {
 }
 
 /// The same hills, with the forest and without.
-fn forest_and_bare_rigs(pictures: Option<&Path>) -> Result<[BenchRig<'_>; 2]> {
-    let mut wooded = BenchRig::new(Template::Hills, pictures)?;
+fn forest_and_bare_rigs(screenshot_dir: Option<&Path>) -> Result<[BenchRig<'_>; 2]> {
+    let mut wooded = BenchRig::new(Template::Hills, screenshot_dir)?;
     wooded.apply(&scatter_edit(1024.0))?;
-    Ok([wooded, BenchRig::new(Template::Hills, pictures)?])
+    Ok([wooded, BenchRig::new(Template::Hills, screenshot_dir)?])
 }
 
-/// The median for each. `measure` is also given the number of the turn.
+/// Returns the median for each rig. `measure` is also given the number of the turn.
 fn measure_interleaved(
-    studios: &mut [BenchRig; 2],
+    rigs: &mut [BenchRig; 2],
     turns: usize,
     mut measure: impl FnMut(&mut BenchRig, u32) -> Result<f64>,
 ) -> Result<(f64, f64)> {
-    let mut taken = 0..;
+    let mut calls = 0..;
     let medians = interleaved_medians(turns, |is_bare| {
-        measure(&mut studios[usize::from(is_bare)], taken.next().unwrap_or(0) / 2)
+        measure(&mut rigs[usize::from(is_bare)], calls.next().unwrap_or(0) / 2)
     });
     medians.map(Into::into)
 }
 
-pub(super) fn forest(pictures: Option<&Path>) -> Result<Vec<Measurement>> {
-    let (mut studios, mut figures) = (forest_and_bare_rigs(pictures)?, Vec::new());
+pub(super) fn forest(screenshot_dir: Option<&Path>) -> Result<Vec<Measurement>> {
+    let mut rigs = forest_and_bare_rigs(screenshot_dir)?;
+    let mut measurements = Vec::new();
     for (name, eye, target) in CAMERAS {
         for (quality, turns) in [(Quality::Full, 5), (Quality::Draft, 15)] {
             let mut drawn = 0;
-            let (milliseconds, bare) = measure_interleaved(&mut studios, turns, |studio, turn| {
-                studio.renderer.quality = quality;
+            let (milliseconds, bare) = measure_interleaved(&mut rigs, turns, |rig, turn| {
+                rig.renderer.quality = quality;
                 let (frame, milliseconds) =
-                    studio.draw(Camera::look_at(eye + DVec3::X * 0.01 * f64::from(turn), target), |_| {})?;
+                    rig.draw(Camera::look_at(eye + DVec3::X * 0.01 * f64::from(turn), target), |_| {})?;
                 drawn = drawn.max(frame.props);
                 Ok(milliseconds)
             })?;
-            studios[0].save_screenshot(&format!("forest-{name}-{quality:?}").to_lowercase())?;
-            let note = format!("{drawn} of {} trees drawn", studios[0].prop_count());
-            figures.push(Measurement::new(
+            rigs[0].save_screenshot(&format!("forest-{name}-{quality:?}").to_lowercase())?;
+            let note = format!("{drawn} of {} trees drawn", rigs[0].prop_count());
+            measurements.push(Measurement::new(
                 format!("Forest, {name}, {quality:?}"),
                 milliseconds,
                 ("the same view without them", bare),
@@ -77,7 +78,7 @@ pub(super) fn forest(pictures: Option<&Path>) -> Result<Vec<Measurement>> {
             ));
         }
     }
-    Ok(figures)
+    Ok(measurements)
 }
 
 pub(super) fn scatter() -> Result<Vec<Measurement>> {
@@ -88,13 +89,13 @@ pub(super) fn scatter() -> Result<Vec<Measurement>> {
         "Scatter, 1 km²",
         over(1000.0)?,
         baseline,
-        "10× would be in step with the area".into(),
+        "10× would be linear in the area".into(),
     )])
 }
 
-/// A tick of a brush with its undo record, standing the trees on the new ground, and the upload.
+/// Times one brush tick, including its undo record, moving the trees to the new ground, and the upload.
 pub(super) fn sculpting() -> Result<Vec<Measurement>> {
-    let mut studios = forest_and_bare_rigs(None)?;
+    let mut rigs = forest_and_bare_rigs(None)?;
     let measure = |radius: f32| {
         let tick = Edit::Stroke(Stroke {
             seconds: Some(1.0 / 60.0),
@@ -102,7 +103,7 @@ pub(super) fn sculpting() -> Result<Vec<Measurement>> {
             ..Stroke::new(Brush::Raise, radius, vec![DVec2::splat(512.0)])
         });
         let (milliseconds, bare) =
-            measure_interleaved(&mut studios, 41, |studio, _| Ok(timed(|| studio.apply(&tick))?.1))?;
+            measure_interleaved(&mut rigs, 41, |rig, _| Ok(timed(|| rig.apply(&tick))?.1))?;
         Ok(Measurement::new(
             format!("Under trees, {radius} m brush"),
             milliseconds,

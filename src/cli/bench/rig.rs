@@ -28,12 +28,13 @@ pub(super) struct BenchRig<'a> {
 }
 
 impl<'a> BenchRig<'a> {
-    pub fn new(template: Template, pictures: Option<&'a Path>) -> Result<Self> {
-        Self::with_document(template.at_sample_size(&Progress::default())?, SIZE, pictures)
+    pub fn new(template: Template, screenshot_dir: Option<&'a Path>) -> Result<Self> {
+        Self::with_document(template.at_sample_size(&Progress::default())?, SIZE, screenshot_dir)
     }
 
-    pub fn with_document(document: Document, size: UVec2, pictures: Option<&'a Path>) -> Result<Self> {
-        let (gpu, grid) = (Gpu::headless()?, document.contents.grid());
+    pub fn with_document(document: Document, size: UVec2, screenshot_dir: Option<&'a Path>) -> Result<Self> {
+        let gpu = Gpu::headless()?;
+        let grid = document.contents.grid();
         let land = ResidentTiles::load(document.ground(), ActiveRegion::around(grid.centre(), grid))?;
         Ok(Self {
             canvas: OffscreenTarget::new(&gpu, size),
@@ -42,7 +43,7 @@ impl<'a> BenchRig<'a> {
             document,
             land,
             baked: None,
-            screenshot_dir: pictures,
+            screenshot_dir,
         })
     }
 
@@ -57,11 +58,12 @@ impl<'a> BenchRig<'a> {
     }
 
     pub fn preview(&mut self, edit: &Edit) -> Result<()> {
-        edit.prepare(&self.document)
-            .map(|transaction| self.land = self.land.with_preview(transaction.preview()))
+        let transaction = edit.prepare(&self.document)?;
+        self.land = self.land.with_preview(transaction.preview());
+        Ok(())
     }
 
-    /// Makes an edit, and takes it to the GPU without drawing.
+    /// Applies an edit and uploads the result to the GPU without drawing.
     pub fn apply(&mut self, edit: &Edit) -> Result<()> {
         edit.prepare(&self.document)?.commit(&mut self.document)?;
         self.land = ResidentTiles::load(self.document.ground(), self.land.region)?;
@@ -81,18 +83,20 @@ impl<'a> BenchRig<'a> {
         self.draw(camera, |_| {})
     }
 
-    /// With the milliseconds that it took.
+    /// Draws one frame. Returns its statistics and the milliseconds that it took.
     pub fn draw(&mut self, camera: Camera, adjust: impl FnOnce(&mut Scene)) -> Result<(FrameStats, f64)> {
         let mut scene =
             Scene { baked: self.baked.as_ref(), ..Scene::new(&self.land, &self.document.contents, camera) };
         adjust(&mut scene);
         timed(|| {
-            let drawn = self.renderer.draw(&scene, &self.canvas.target());
-            self.gpu.wait().map(|()| drawn)
+            let stats = self.renderer.draw(&scene, &self.canvas.target());
+            self.gpu.wait()?;
+            Ok(stats)
         })
     }
 
-    /// The camera moves a little each frame if it `moves`, so that nothing of the last frame serves again.
+    /// Returns the median frame time and the last frame's statistics. If `moves` is set, the camera shifts a little
+    /// each frame, so that nothing of the previous frame is reused.
     pub fn measure(
         &mut self,
         name: &str,
@@ -103,8 +107,8 @@ impl<'a> BenchRig<'a> {
         let mut last = FrameStats::default();
         let milliseconds = median_of_runs(runs, || {
             camera.eye.x += if moves { 0.01 } else { 0.0 };
-            let (drawn, milliseconds) = self.frame(camera)?;
-            last = drawn;
+            let (stats, milliseconds) = self.frame(camera)?;
+            last = stats;
             Ok(milliseconds)
         })?;
         self.save_screenshot(name)?;

@@ -1,4 +1,4 @@
-//! From starting the program to its first picture, in a real window.
+//! Benchmarks the time from starting the program to its first frame, in a real window.
 
 use std::path::Path;
 use std::time::SystemTime;
@@ -11,12 +11,12 @@ use crate::ui::{self, Launch};
 
 const RUNS: usize = 9;
 
-/// Two processes share no other clock.
+/// Uses the system clock, the only one that two processes share.
 fn milliseconds_now() -> f64 {
     SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64() * 1000.0
 }
 
-/// For the process that is timed.
+/// What the timed subprocess opens.
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub(super) enum StartupTarget {
     Bare,
@@ -26,19 +26,21 @@ pub(super) enum StartupTarget {
 impl StartupTarget {
     /// The editor keeps its files in the working folder, and leaves the user's alone.
     pub fn show(self) -> Result<()> {
-        let tell: fn() = || println!("{}", milliseconds_now());
+        let print_time: fn() = || println!("{}", milliseconds_now());
         let folders = Some(Folders::under(Path::new(".")));
         match self {
-            Self::Bare => ui::show_bare_window(tell),
-            Self::Editor => Launch { map: None, lava: None, folders, on_first_picture: Some(tell) }.run(),
+            Self::Bare => ui::show_bare_window(print_time),
+            Self::Editor => {
+                Launch { map: None, lava: None, folders, on_first_picture: Some(print_time) }.run()
+            }
         }
     }
 }
 
-fn time_to_first_frame(subject: &str, folder: &Path) -> Result<f64> {
-    let began = milliseconds_now();
-    Ok(run_subprocess(folder, &["bench", "--window", subject])?.output.parse::<f64>().map_err(Error::new)?
-        - began)
+fn time_to_first_frame(target: &str, folder: &Path) -> Result<f64> {
+    let start = milliseconds_now();
+    Ok(run_subprocess(folder, &["bench", "--window", target])?.output.parse::<f64>().map_err(Error::new)?
+        - start)
 }
 
 pub(super) fn against_a_bare_window() -> Result<Vec<Measurement>> {
@@ -49,7 +51,7 @@ pub(super) fn against_a_bare_window() -> Result<Vec<Measurement>> {
     let (bare, editor): (Vec<f64>, Vec<f64>) = (0..RUNS).map(both).collect::<Result<_>>()?;
     let note = format!("the first run took {first_run:.0} ms");
     Ok(vec![Measurement::new(
-        "Start to first picture",
+        "Start to first frame",
         median_value(editor),
         ("a bare wgpu window", median_value(bare)),
         note,

@@ -1,4 +1,4 @@
-//! How long a stroke's first tick takes, with its undo record.
+//! Benchmarks a stroke's first tick, including its undo record.
 
 use std::hint::black_box;
 use std::sync::Arc;
@@ -19,7 +19,7 @@ pub(super) fn square_grid(tiles: i32) -> Result<Grid> {
     Grid::new(TileCoord::default(), IVec2::splat(tiles), SampleStep::Metre)
 }
 
-/// The milliseconds, and a note of the bytes kept for undo.
+/// Returns the median milliseconds, and a note of the bytes kept for undo.
 fn first_tick(
     brush: Brush,
     radius: f32,
@@ -37,23 +37,30 @@ fn first_tick(
         let mut history = History::default();
         let ((), milliseconds) = timed(|| history.commit(edit.clone(), edit.prepare(document)?, document))?;
         undo_bytes = history.bytes_in_memory();
-        history.undo(document).map(|()| milliseconds)
+        history.undo(document)?;
+        Ok(milliseconds)
     })?;
     Ok((milliseconds, format!("{} KiB for undo", undo_bytes / 1024)))
 }
 
 pub(super) fn largest_brush() -> Result<Vec<Measurement>> {
-    let (grid, radius) = (square_grid(4)?, *BRUSH_RADIUS_RANGE.end());
+    let grid = square_grid(4)?;
+    let radius = *BRUSH_RADIUS_RANGE.end();
     let mut document = Template::Hills.make(grid, 1, &Progress::default())?;
-    // So that every sample under the brush holds three materials.
-    let wash = |name: &str| Stroke {
+    // Paint lightly three times, so that every sample under the brush holds three materials.
+    let light_paint = |name: &str| Stroke {
         strength: 0.1,
         hardness: 1.0,
         ..Stroke::new(Brush::Paint(name.into()), radius, vec![grid.centre()])
     };
-    script::run(&["grass", "dirt", "rock"].map(wash).map(Edit::Stroke), &mut document, &Progress::default())?;
+    script::run(
+        &["grass", "dirt", "rock"].map(light_paint).map(Edit::Stroke),
+        &mut document,
+        &Progress::default(),
+    )?;
 
-    let (source, mut copy) = (vec![1.5_f32; 1024 * 1024], vec![0.0_f32; 1024 * 1024]);
+    let source = vec![1.5_f32; 1024 * 1024];
+    let mut copy = vec![0.0_f32; 1024 * 1024];
     let mut copy_once = || {
         black_box(&mut copy).copy_from_slice(black_box(&source));
         Ok(())
@@ -79,6 +86,7 @@ pub(super) fn small_dab() -> Result<Vec<Measurement>> {
         document.tiles.replace(coords.map(|coord| (coord, hills.clone().into())).collect())?;
         first_tick(Brush::Raise, 8.0, DVec2::splat(128.0), 501, &mut document)
     };
-    let (smallest, (largest, note)) = (dab_on(1)?.0, dab_on(Grid::MAX_TILES)?);
+    let smallest = dab_on(1)?.0;
+    let (largest, note) = dab_on(Grid::MAX_TILES)?;
     Ok(vec![Measurement::new("8 m dab, 256×256 tiles", largest, ("the same on one tile", smallest), note)])
 }
