@@ -4,30 +4,16 @@ use glam::IVec2;
 use serde_json::{Value, json};
 
 use super::axes::EngineAxes;
+use super::file_names::IMPORT_GUIDE_FILE;
 use super::region::ExportRegion;
 use super::staged_output::StagedOutput;
 use super::textures::ExportedMaterial;
 use super::{lava_json, props};
 use crate::error::Result;
 use crate::progress::Progress;
-use crate::world::{Contents, Material};
 
 /// The fraction of the progress bar given to the terrain's images.
 pub(super) const RASTER_PROGRESS_SHARE: f32 = 0.9;
-
-/// Returns a material's file name stem. Its number is its index in the map's list, which painting does not change.
-pub(super) fn material_file(material: &Material, contents: &Contents) -> String {
-    let number = contents.materials.list().iter().take_while(|listed| listed.key != material.key).count();
-    file_name(number, &material.name)
-}
-
-/// Turns a user's name into a file name that is valid on any system. The number separates names that differ only in the
-/// characters that are dropped.
-pub(super) fn file_name(number: usize, name: &str) -> String {
-    let sanitise =
-        |character: char| if character.is_alphanumeric() || character == '-' { character } else { '_' };
-    format!("{number:02}_{}", String::from_iter(name.chars().take(40).map(sanitise)))
-}
 
 pub(super) fn padding_note(padding: IVec2, reason: &str) -> Option<String> {
     (padding != IVec2::ZERO).then(|| {
@@ -68,7 +54,7 @@ impl Manifest {
             "The sun, the haze and the colour that varies over tens of metres are left to the engine.".into(),
         );
 
-        notes.extend(output.stale_files_note(&["settings.json", super::IMPORT_GUIDE_FILE]));
+        notes.extend(output.stale_files_note(&["settings.json", IMPORT_GUIDE_FILE]));
 
         let area = region.area();
         for (field, value) in [
@@ -97,7 +83,7 @@ impl Manifest {
             "lava.json has any spawn points. There is no lava.\n"
         };
         text += &format!("\nGOOD TO KNOW\n{}\n", notes.join("\n"));
-        output.put(super::IMPORT_GUIDE_FILE, text.as_bytes())?;
+        output.put(IMPORT_GUIDE_FILE, text.as_bytes())?;
         Ok(notes)
     }
 }

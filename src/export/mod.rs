@@ -1,6 +1,7 @@
 //! Exports a map to engines and other programs. Does not depend on the GPU.
 
 mod axes;
+mod file_names;
 mod geotiff;
 mod godot;
 mod lava_json;
@@ -19,6 +20,7 @@ mod unreal;
 
 use std::path::Path;
 
+pub(crate) use file_names::IMPORT_GUIDE_FILE;
 pub(crate) use staged_output::Exported;
 
 use crate::bake::MapSource;
@@ -29,8 +31,6 @@ use crate::world::MapPart;
 use region::ExportRegion;
 use staged_output::StagedOutput;
 
-/// The guide that lists the values to type into an engine's import dialog.
-pub(crate) const IMPORT_GUIDE_FILE: &str = "import.txt";
 /// The fraction of the progress bar given to the first scan of the terrain.
 const SCAN_PROGRESS_SHARE: f32 = 0.15;
 

@@ -6,7 +6,7 @@ use std::io::Write;
 use serde_json::json;
 
 use super::axes::EngineAxes;
-use super::manifest::file_name;
+use super::file_names::file_name;
 use super::region::ExportRegion;
 use super::staged_output::StagedOutput;
 use crate::assets::props::{self, Submesh};

@@ -8,6 +8,7 @@ use std::sync::Mutex;
 use serde::Serialize;
 use tempfile::TempDir;
 
+use super::file_names::IMPORT_GUIDE_FILE;
 use crate::error::{Error, InFile, Result, ensure};
 use crate::store::locked;
 use crate::world::MapPart;
@@ -17,7 +18,7 @@ pub(crate) struct Exported {
     pub files: Vec<String>,
     /// What the target cannot hold, and what was done to fit it.
     pub notes: Vec<String>,
-    /// The text of [`super::IMPORT_GUIDE_FILE`], if the target has one.
+    /// The text of [`IMPORT_GUIDE_FILE`], if the target has one.
     #[serde(skip)]
     pub guide: Option<String>,
 }
@@ -129,7 +130,7 @@ impl StagedOutput {
         notes.extend(self.stale_files_note(&[]).filter(|note| !notes.contains(note)));
         let mut files = std::mem::take(&mut *locked(&self.names));
         files.sort();
-        let guide = fs::read_to_string(self.staging.path().join(super::IMPORT_GUIDE_FILE)).ok();
+        let guide = fs::read_to_string(self.staging.path().join(IMPORT_GUIDE_FILE)).ok();
         for path in files.iter().map(|name| self.folder.join(name)) {
             ensure!(!path.is_dir(), Error::new("a folder is in the way").in_file(&path));
             path.parent().map_or(Ok(()), fs::create_dir_all).in_file(&path)?;

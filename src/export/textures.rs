@@ -4,7 +4,7 @@ use glam::{Vec3, Vec4};
 use image::ExtendedColorType::{self, L8, Rgb8, Rgba8};
 use serde::Serialize;
 
-use super::manifest::material_file;
+use super::file_names::material_file;
 use super::staged_output::StagedOutput;
 use crate::assets::{self, MaterialTexel};
 use crate::error::{Error, Result};

@@ -4,7 +4,8 @@ use glam::{DVec3, IVec2};
 use serde_json::json;
 
 use super::axes::EngineAxes;
-use super::manifest::{Manifest, RASTER_PROGRESS_SHARE, material_file, padding_note};
+use super::file_names::material_file;
+use super::manifest::{Manifest, RASTER_PROGRESS_SHARE, padding_note};
 use super::rasters::{self, HeightRange, RasterContent, RasterOutput};
 use super::region::ExportRegion;
 use super::staged_output::StagedOutput;
