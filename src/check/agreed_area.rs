@@ -6,22 +6,16 @@ use std::sync::Arc;
 use glam::{DVec2, IVec2};
 
 use super::diff::{self, DiffChannel};
-use super::{MapToCheck, Problem, TileToCheck, pluralise};
+use super::inputs::{AgreedArea, MapToCheck, TileToCheck};
+use super::problem::{Problem, pluralise};
 use crate::edit::WORK_AREA_MARGIN;
 use crate::error::Result;
 use crate::lava::Area;
-use crate::store::{Document, TileFileKind, folder, text};
+use crate::store::{TileFileKind, folder, text};
 use crate::world::{ItemChange, MapPart, Tile, TileDirtyMask, WorkArea};
 
 /// The largest height change allowed at the area's border, in metres.
 const MAX_BORDER_STEP: f32 = 0.5;
-
-#[derive(Clone)]
-pub(crate) struct AgreedArea {
-    /// The map that the contractor started from.
-    pub base: Arc<Document>,
-    pub area: Area,
-}
 
 impl TileToCheck<'_> {
     /// Returns this tile in the base map, and the agreed area left unbounded where it meets the map's edge.

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::{MapToCheck, Problem, TileToCheck};
+use super::inputs::{MapToCheck, TileToCheck};
+use super::problem::Problem;
 use crate::error::Result;
 use crate::store::TileFileKind;
 use crate::world::{Budgets, MapPart, ValueRange};

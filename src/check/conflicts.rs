@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::{MapToCheck, Problem, QuickFix, files, pluralise};
+use super::files;
+use super::inputs::MapToCheck;
+use super::problem::{Problem, QuickFix, pluralise};
 use crate::bake::MapSource;
 use crate::error::{Error, Result};
 use crate::lava::Area;

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use glam::DVec2;
 
-use super::{MapToCheck, Problem, QuickFix};
+use super::inputs::MapToCheck;
+use super::problem::{Problem, QuickFix};
 use crate::edit::Edit;
 use crate::math::hash;
 use crate::store::folder::{self, FOLDERS};

@@ -1,6 +1,7 @@
 //! Reports patches over the material limit, and materials that are used but not listed.
 
-use super::{MapToCheck, Problem, TileToCheck, pluralise};
+use super::inputs::{MapToCheck, TileToCheck};
+use super::problem::{Problem, pluralise};
 use crate::assets;
 use crate::edit::Edit;
 use crate::error::Result;

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::DVec2;
 
-use super::{MapToCheck, Problem, TileToCheck, pluralise};
+use super::inputs::{MapToCheck, TileToCheck};
+use super::problem::{Problem, pluralise};
 use crate::assets::props::{self, PlacementInfo};
 use crate::edit::{Edit, SetProp};
 use crate::error::Result;

@@ -2,7 +2,8 @@
 
 use glam::DVec2;
 
-use super::{Problem, TileToCheck};
+use super::inputs::TileToCheck;
+use super::problem::Problem;
 use crate::assets::props::PlacementInfo;
 use crate::edit::Edit;
 use crate::error::Result;

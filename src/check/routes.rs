@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use glam::DVec2;
 
-use super::{MapToCheck, Problem, spawns};
+use super::inputs::MapToCheck;
+use super::problem::Problem;
+use super::spawns;
 use crate::bake::navigation::LazyNavBaker;
 use crate::error::Result;
 use crate::nav::NavAgent;

@@ -2,7 +2,8 @@
 
 use glam::IVec2;
 
-use super::{Problem, TileToCheck};
+use super::inputs::TileToCheck;
+use super::problem::Problem;
 use crate::error::Result;
 use crate::store::TileFileKind;
 use crate::world::SampleRect;

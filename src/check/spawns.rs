@@ -2,7 +2,8 @@
 
 use glam::DVec2;
 
-use super::{MapToCheck, Problem};
+use super::inputs::MapToCheck;
+use super::problem::Problem;
 use crate::edit::Edit;
 use crate::lava::Spawn;
 use crate::world::{LavaQuery, MapPart};

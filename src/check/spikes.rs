@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
 
-use super::{Problem, TileToCheck};
+use super::inputs::TileToCheck;
+use super::problem::Problem;
 use crate::edit::{Brush, Edit, Stroke};
 use crate::error::Result;
 use crate::store::TileFileKind;

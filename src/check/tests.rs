@@ -3,6 +3,7 @@ use std::fs;
 use super::*;
 use crate::progress::Progress;
 use crate::script::{self, Template};
+use crate::store::Document;
 use crate::testing::{edited, flat, grid, map, merged, props, saved};
 use crate::world::WorkArea;
 

@@ -6,10 +6,9 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::conflicts::{self, TileConflictSummary};
-use super::{
-    FOLDER_VALIDATORS, MAP_VALIDATORS, MapToCheck, Problem, QuickFix, TILE_VALIDATORS, TileToCheck, props,
-    routes,
-};
+use super::inputs::{MapToCheck, TileToCheck};
+use super::problem::{Problem, QuickFix};
+use super::{FOLDER_VALIDATORS, MAP_VALIDATORS, TILE_VALIDATORS, props, routes};
 use crate::assets;
 use crate::bake::navigation::LazyNavBaker;
 use crate::error::{Error, Result};
