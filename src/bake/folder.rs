@@ -1,5 +1,5 @@
-//! A bake's folder. Beside each result is a record of its key and its files' checksums, which tells a later bake what
-//! is up to date, and what is its own to delete.
+//! A bake's output folder. Each result has a record of its key and its files' checksums, which tells a later bake what
+//! is up to date and which files it may delete.
 
 use std::fs;
 use std::io::ErrorKind;
@@ -12,14 +12,14 @@ use crate::error::{InFile, Result, ensure};
 use crate::world::{Grid, MapPart, TileCoord};
 
 const RECORDS_DIR: &str = "records";
-/// Takes any file that is in a result's way and that no record lists.
+/// An untracked file that a result would overwrite is moved here.
 const REPLACED_DIR: &str = "replaced";
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct BakeRecord {
     key: u64,
-    /// For each of [`Baker::files`]; none for one that the tile does not need.
+    /// One for each of [`Baker::files`], or `None` where the tile does not need that file.
     checksums: Vec<Option<u32>>,
 }
 
@@ -27,13 +27,14 @@ pub(super) struct BakeFolder<'a>(&'a Path);
 
 impl<'a> BakeFolder<'a> {
     pub fn open(path: &'a Path) -> Result<Self> {
-        let place = path.display();
-        ensure!(!path.is_file(), "{place}: it is a file, not a folder");
+        let name = path.display();
+        ensure!(!path.is_file(), "{name}: it is a file, not a folder");
         ensure!(
             !path.join(MapPart::Header.file_name()).exists(),
-            "{place}: it is a map's own folder; bake into another"
+            "{name}: it is a map's own folder; bake into another"
         );
-        fs::create_dir_all(path.join(RECORDS_DIR)).in_file(path).map(|()| Self(path))
+        fs::create_dir_all(path.join(RECORDS_DIR)).in_file(path)?;
+        Ok(Self(path))
     }
 
     fn record_path(&self, baker: Baker, tile: TileCoord) -> PathBuf {
@@ -44,7 +45,7 @@ impl<'a> BakeFolder<'a> {
         serde_json::from_slice(&fs::read(self.record_path(baker, tile)).ok()?).ok()
     }
 
-    /// Each file that a record lists, and whether it is still as it was written.
+    /// The path of each file that a record lists, and whether its checksum still matches.
     fn recorded_files(
         &self,
         record: BakeRecord,
@@ -52,7 +53,8 @@ impl<'a> BakeFolder<'a> {
         tile: TileCoord,
     ) -> impl Iterator<Item = Option<(PathBuf, bool)>> {
         baker.files(tile).into_iter().zip(record.checksums).map(|(name, checksum)| {
-            let (path, checksum) = (self.0.join(name), checksum?);
+            let path = self.0.join(name);
+            let checksum = checksum?;
             let is_intact = fs::read(&path).is_ok_and(|bytes| crc32fast::hash(&bytes) == checksum);
             Some((path, is_intact))
         })
@@ -63,7 +65,7 @@ impl<'a> BakeFolder<'a> {
         record.is_some_and(|record| self.recorded_files(record, baker, tile).flatten().all(|file| file.1))
     }
 
-    /// The record goes first, so that no file of ours is ever without one.
+    /// Writes the record first, so that a baked file is never left untracked.
     pub fn write_result(
         &self,
         baker: Baker,
@@ -76,40 +78,48 @@ impl<'a> BakeFolder<'a> {
         let checksums = files.iter().map(|bytes| bytes.as_deref().map(crc32fast::hash)).collect();
         let record_path = self.record_path(baker, tile);
         let record = serde_json::to_vec(&BakeRecord { key: key.0, checksums }).in_file(&record_path)?;
-        // One name serves every try, so a bake that is killed leaves nothing that the next does not clear away.
+        // The temporary name is fixed, so the next bake overwrites whatever a killed one left behind.
         let staged = record_path.with_extension("part");
         let write = |path: &Path, bytes: &[u8]| {
             fs::create_dir_all(path.with_file_name("")).in_file(path)?;
             fs::write(&staged, bytes).and_then(|()| fs::rename(&staged, path)).in_file(path)
         };
         write(&record_path, &record)?;
-        let named = baker.files(tile).into_iter().zip(files);
-        named
-            .filter_map(|(name, bytes)| Some((self.0.join(name), bytes.as_ref()?)))
-            .try_for_each(|(path, bytes)| write(&path, bytes))
+        for (name, bytes) in baker.files(tile).into_iter().zip(files) {
+            if let Some(bytes) = bytes {
+                write(&self.0.join(name), bytes)?;
+            }
+        }
+        Ok(())
     }
 
     fn back_up_untracked(&self, baker: Baker, tile: TileCoord, files: &[Option<Vec<u8>>]) -> Result<()> {
         let listed = self.record(baker, tile).map(|record| record.checksums).unwrap_or_default();
         for (index, (name, bytes)) in baker.files(tile).into_iter().zip(files).enumerate() {
-            let (path, aside) = (self.0.join(&name), self.0.join(REPLACED_DIR).join(&name));
-            let is_unlisted = bytes.is_some() && listed.get(index).copied().flatten().is_none();
-            if is_unlisted && fs::read(&path).is_ok_and(|found| Some(found) != *bytes) {
-                fs::create_dir_all(aside.with_file_name(""))
-                    .and_then(|()| fs::rename(&path, &aside))
+            let path = self.0.join(&name);
+            let backup = self.0.join(REPLACED_DIR).join(&name);
+            let is_untracked = bytes.is_some() && listed.get(index).copied().flatten().is_none();
+            if is_untracked && fs::read(&path).is_ok_and(|found| Some(found) != *bytes) {
+                fs::create_dir_all(backup.with_file_name(""))
+                    .and_then(|()| fs::rename(&path, &backup))
                     .in_file(&path)?;
             }
         }
         Ok(())
     }
 
-    /// Deletes those of a result's files that are ours and unwanted.
+    /// Deletes a result's unwanted files, except any that have been changed since they were baked.
     fn discard(&self, baker: Baker, tile: TileCoord, is_unwanted: impl Fn(usize) -> bool) -> Result<()> {
-        let listed =
-            self.record(baker, tile).into_iter().flat_map(|record| self.recorded_files(record, baker, tile));
-        let doomed =
-            listed.enumerate().filter_map(|(index, file)| file.filter(|file| file.1 && is_unwanted(index)));
-        doomed.into_iter().try_for_each(|(path, _)| delete(&path))
+        let Some(record) = self.record(baker, tile) else { return Ok(()) };
+        for (index, file) in self.recorded_files(record, baker, tile).enumerate() {
+            if let Some((path, is_intact)) = file
+                && is_intact
+                && is_unwanted(index)
+            {
+                delete(&path)?;
+            }
+        }
+        Ok(())
     }
 
     /// Deletes the results of tiles that the map does not have. Returns how many there were.
@@ -132,7 +142,7 @@ impl<'a> BakeFolder<'a> {
     }
 }
 
-/// Another shard may have been quicker.
+/// A missing file is not an error: another shard may have deleted it first.
 fn delete(path: &Path) -> Result<()> {
     fs::remove_file(path)
         .or_else(|cause| if cause.kind() == ErrorKind::NotFound { Ok(()) } else { Err(cause) })

@@ -1,4 +1,4 @@
-//! What a game ships: meshes, lightmaps and navigation data. Knows nothing of the GPU.
+//! Bakes what a game ships: meshes, lightmaps and navigation data. Nothing here uses the GPU.
 //!
 //! Each baker first gathers all that it reads for a tile, and hashes that into a key. Its result depends on nothing
 //! else, so an equal key means equal bytes.
@@ -38,12 +38,12 @@ pub(crate) struct MapSource<'a> {
     pub tiles: &'a TileCache,
 }
 
-/// A prop where it stands.
+/// A prop with its model and world transform resolved.
 pub(crate) struct BakeProp {
     pub key: ModelKey,
     pub model: Arc<Model>,
     pub placement: PropTransform,
-    /// As a bridge does.
+    /// Whether it spans between two ends instead of standing on the ground.
     pub is_bridge: bool,
 }
 
@@ -56,12 +56,13 @@ impl<'a> MapSource<'a> {
         Ground::new(self.contents.grid(), self.tiles)
     }
 
-    /// The props of a tile and of those round it that may reach into an area.
+    /// The props on a tile and its neighbours that may overlap an area.
     fn props_near(self, tile: TileCoord, area: Area) -> Result<Vec<BakeProp>> {
-        let (ground, mut models, mut fixtures) =
-            (self.ground(), std::collections::HashMap::new(), Vec::new());
-        for near in tile.neighbourhood().filter(|&near| ground.grid.stores_tile(near)) {
-            for prop in ground.tiles.tile(near)?.props.clone()?.iter() {
+        let ground = self.ground();
+        let mut models = std::collections::HashMap::new();
+        let mut found = Vec::new();
+        for neighbour in tile.neighbourhood().filter(|&neighbour| ground.grid.stores_tile(neighbour)) {
+            for prop in ground.tiles.tile(neighbour)?.props.clone()?.iter() {
                 let model = models
                     .entry(prop.model)
                     .or_insert_with(|| props::model(prop.model, &self.contents.models));
@@ -72,7 +73,7 @@ impl<'a> MapSource<'a> {
                 );
                 if area.distance(prop.at) <= f64::from((model.centre().length() + model.radius) * prop.scale)
                 {
-                    fixtures.push(BakeProp {
+                    found.push(BakeProp {
                         key: prop.model,
                         model: model.clone(),
                         placement: prop.transform(ground)?,
@@ -81,12 +82,12 @@ impl<'a> MapSource<'a> {
                 }
             }
         }
-        Ok(fixtures)
+        Ok(found)
     }
 }
 
 impl BakeProp {
-    /// The centre and radius of the ball that holds it.
+    /// Returns the centre and the radius.
     fn bounding_sphere(&self) -> (DVec3, f64) {
         (
             self.placement.local_to_world(self.model.centre().as_dvec3()),
@@ -100,7 +101,7 @@ impl BakeProp {
 pub(crate) struct BakeKey(u64);
 
 impl BakeKey {
-    /// Raise it whenever a baker would give other bytes.
+    /// Raise this whenever a baker's output changes for the same inputs.
     const REVISION: u64 = 1;
 
     fn new() -> Self {

@@ -1,4 +1,4 @@
-//! Baked land in memory, to be looked at. It holds what a bake would write.
+//! Baked terrain held in memory for the preview. It has the same data that a bake would write.
 
 use std::sync::Arc;
 
@@ -17,7 +17,7 @@ pub(crate) struct BakedSheet {
 #[derive(Clone)]
 pub(crate) struct BakedTile {
     pub coord: TileCoord,
-    /// Of the mesh and of the light.
+    /// The keys of the mesh and of the lightmaps.
     pub keys: [BakeKey; 2],
     pub sheets: Arc<[BakedSheet]>,
     pub lightmaps: Arc<[Option<Lightmap>; 2]>,
@@ -30,35 +30,38 @@ pub(crate) struct BakedTerrain {
 }
 
 impl BakedTerrain {
-    /// Takes from this one what is still right.
+    /// Bakes `tiles`, reusing the meshes and lightmaps of `self` whose keys still match.
     pub fn rebaked(
         &self,
         tiles: &[TileCoord],
         source: MapSource,
         settings: &BakeSettings,
-        monitor: &Progress,
+        progress: &Progress,
     ) -> Result<Self> {
-        let (lighting, max_error) = (LightBaker::new(source, settings.sun), settings.max_error);
+        let light_baker = LightBaker::new(source, settings.sun);
+        let max_error = settings.max_error;
         let bake = |&coord: &TileCoord| {
-            let (land, scene) = (MeshInputs::of(coord, source, max_error)?, lighting.gather_inputs(coord)?);
-            let keys = [land.key(), scene.key()];
-            let earlier = |part: usize| {
+            let mesh_inputs = MeshInputs::of(coord, source, max_error)?;
+            let light_inputs = light_baker.gather_inputs(coord)?;
+            let keys = [mesh_inputs.key(), light_inputs.key()];
+            let cached = |part: usize| {
                 self.tiles.iter().find(|tile| tile.coord == coord && tile.keys[part] == keys[part])
             };
             let sheets = || {
-                land.sheet_textures()
+                mesh_inputs
+                    .sheet_textures()
                     .into_iter()
-                    .map(|coat| BakedSheet { lods: land.lods(&coat), textures: coat })
+                    .map(|textures| BakedSheet { lods: mesh_inputs.lods(&textures), textures })
                     .collect()
             };
             Ok(BakedTile {
                 coord,
                 keys,
-                sheets: earlier(0).map_or_else(sheets, |tile| tile.sheets.clone()),
-                lightmaps: earlier(1)
-                    .map_or_else(|| Arc::new(scene.bake_lightmaps()), |tile| tile.lightmaps.clone()),
+                sheets: cached(0).map_or_else(sheets, |tile| tile.sheets.clone()),
+                lightmaps: cached(1)
+                    .map_or_else(|| Arc::new(light_inputs.bake_lightmaps()), |tile| tile.lightmaps.clone()),
             })
         };
-        Ok(Self { tiles: parallel_map(tiles, monitor, bake)?, max_error })
+        Ok(Self { tiles: parallel_map(tiles, progress, bake)?, max_error })
     }
 }

@@ -1,4 +1,4 @@
-//! Bringing a folder up to date with a map.
+//! Runs a bake, which brings an output folder up to date with a map.
 
 use std::collections::BTreeSet;
 use std::fmt::{self, Display};
@@ -16,13 +16,13 @@ use crate::error::{Result, ensure};
 use crate::progress::Progress;
 use crate::world::TileCoord;
 
-/// Each count is of a tile for one baker.
+/// Counts of results. A result is one baker's output for one tile.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub(crate) struct BakeSummary {
     pub baked: usize,
     pub reused: usize,
     pub removed: usize,
-    /// Those that depend on something that cannot be read. Their older results are kept.
+    /// The results whose inputs cannot be read. Their previous files are kept.
     pub failed: usize,
     /// Why they failed.
     pub errors: BTreeSet<String>,
@@ -31,7 +31,10 @@ pub(crate) struct BakeSummary {
 impl BakeSummary {
     pub fn require_no_failures(&self) -> Result<()> {
         let causes = Vec::from_iter(self.errors.iter().map(String::as_str)).join("\n");
-        ensure!(self.failed == 0, "{causes}\nWhat depends on that was not baked; the rest was");
+        ensure!(
+            self.failed == 0,
+            "{causes}\nResults that depend on this were not baked; all the others were"
+        );
         Ok(())
     }
 }
@@ -39,13 +42,16 @@ impl BakeSummary {
 impl Display for BakeSummary {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "Baked {} and reused {}", self.baked, self.reused)?;
-        let mut others =
-            [("removed", self.removed), ("failed", self.failed)].into_iter().filter(|other| other.1 > 0);
-        others.try_for_each(|(what, count)| write!(formatter, "; {count} {what}"))
+        for (what, count) in [("removed", self.removed), ("failed", self.failed)] {
+            if count > 0 {
+                write!(formatter, "; {count} {what}")?;
+            }
+        }
+        Ok(())
     }
 }
 
-/// What has been gathered for a tile.
+/// The inputs that one baker has gathered for a tile.
 enum BakerInputs<'a> {
     Mesh(mesh::MeshInputs),
     Light(Box<light::LightInputs>),
@@ -55,39 +61,40 @@ enum BakerInputs<'a> {
 impl BakerInputs<'_> {
     fn key(&self) -> BakeKey {
         match self {
-            Self::Mesh(land) => land.key(),
-            Self::Light(scene) => scene.key(),
-            Self::Nav(site) => site.key(),
+            Self::Mesh(inputs) => inputs.key(),
+            Self::Light(inputs) => inputs.key(),
+            Self::Nav(inputs) => inputs.key(),
         }
     }
 
-    /// In the order of [`Baker::files`].
+    /// Bakes the files, in the order of [`Baker::files`].
     fn files(&self) -> Result<Vec<Option<Vec<u8>>>> {
         match self {
-            Self::Mesh(land) => Ok(land.encode_glb_files()?.into_iter().map(Some).collect()),
-            Self::Light(scene) => scene
+            Self::Mesh(inputs) => Ok(inputs.encode_glb_files()?.into_iter().map(Some).collect()),
+            Self::Light(inputs) => inputs
                 .bake_lightmaps()
                 .iter()
                 .map(|map| map.as_ref().map(light::encode_png).transpose())
                 .collect(),
-            Self::Nav(site) => Ok(vec![Some(site.bake().encode()?)]),
+            Self::Nav(inputs) => Ok(vec![Some(inputs.bake().encode()?)]),
         }
     }
 }
 
-/// Does jobs on every core, and begins them in their order. A rayon job could not wait for a model to be built.
-/// After an error no more are begun.
+/// Runs jobs on every core, starting them in order and starting no more after an error. It uses its own threads because
+/// a rayon job could not wait for a model to be built.
 pub(crate) fn parallel_map<J: Sync, T: Send>(
     jobs: &[J],
-    monitor: &Progress,
+    progress: &Progress,
     work: impl Fn(&J) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
-    let (begun, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    let started = AtomicUsize::new(0);
+    let done = AtomicUsize::new(0);
     let next = || {
-        let index = begun.fetch_add(1, Relaxed);
+        let index = started.fetch_add(1, Relaxed);
         let result = work(jobs.get(index)?);
-        let result = monitor.report((done.fetch_add(1, Relaxed) + 1) as f32 / jobs.len() as f32).and(result);
-        Some((index, result.inspect_err(|_| begun.store(jobs.len(), Relaxed))))
+        let result = progress.report((done.fetch_add(1, Relaxed) + 1) as f32 / jobs.len() as f32).and(result);
+        Some((index, result.inspect_err(|_| started.store(jobs.len(), Relaxed))))
     };
     let mut results: Vec<(usize, Result<T>)> = thread::scope(|scope| {
         let count = rayon::current_num_threads().min(jobs.len());
@@ -102,45 +109,46 @@ pub(crate) fn parallel_map<J: Sync, T: Send>(
     results.into_iter().map(|result| result.1).collect()
 }
 
-/// It fails if the folder cannot be written or it is cancelled, and keeps what it has finished.
+/// Fails if the folder cannot be written or the bake is cancelled. Finished results are kept either way.
 pub(crate) fn bake(
     source: MapSource,
     settings: &BakeSettings,
     folder: &Path,
-    monitor: &Progress,
+    progress: &Progress,
 ) -> Result<BakeSummary> {
     settings.check()?;
     settings.require_readable(source.contents)?;
-    let (grid, folder, lighting) =
-        (source.contents.grid(), BakeFolder::open(folder)?, LightBaker::new(source, settings.sun));
-    let mut tally = BakeSummary { removed: folder.prune(grid)?, ..BakeSummary::default() };
+    let grid = source.contents.grid();
+    let folder = BakeFolder::open(folder)?;
+    let light_baker = LightBaker::new(source, settings.sun);
+    let mut summary = BakeSummary { removed: folder.prune(grid)?, ..BakeSummary::default() };
     let bakers = || Baker::ALL.into_iter().filter(|baker| settings.bakers.contains(baker));
     let jobs = Vec::from_iter(
         settings.shard.tiles(grid).into_iter().flat_map(|tile| bakers().map(move |baker| (baker, tile))),
     );
     let update = |&(baker, tile): &(Baker, TileCoord)| {
-        let work = match baker {
+        let inputs = match baker {
             Baker::Mesh => mesh::MeshInputs::of(tile, source, settings.max_error).map(BakerInputs::Mesh),
-            Baker::Light => lighting.gather_inputs(tile).map(Box::new).map(BakerInputs::Light),
+            Baker::Light => light_baker.gather_inputs(tile).map(Box::new).map(BakerInputs::Light),
             Baker::Nav => navigation::NavInputs::of(tile, source, settings.agent).map(BakerInputs::Nav),
         };
-        let Ok(work) = work else { return Ok(work.map(|_| false)) };
-        let key = work.key();
+        let Ok(inputs) = inputs else { return Ok(inputs.map(|_| false)) };
+        let key = inputs.key();
         let is_stale = !folder.is_up_to_date(baker, tile, key);
         if is_stale {
-            folder.write_result(baker, tile, key, &work.files()?)?;
+            folder.write_result(baker, tile, key, &inputs.files()?)?;
         }
         Ok(Ok(is_stale))
     };
-    for outcome in parallel_map(&jobs, monitor, update)? {
+    for outcome in parallel_map(&jobs, progress, update)? {
         match outcome {
-            Ok(true) => tally.baked += 1,
-            Ok(false) => tally.reused += 1,
+            Ok(true) => summary.baked += 1,
+            Ok(false) => summary.reused += 1,
             Err(cause) => {
-                tally.failed += 1;
-                tally.errors.insert(cause.to_string());
+                summary.failed += 1;
+                summary.errors.insert(cause.to_string());
             }
         }
     }
-    Ok(tally)
+    Ok(summary)
 }

@@ -1,4 +1,4 @@
-//! Rectangles of values, and the land copied into them.
+//! A 2D grid of values, and the terrain samples that the bakers read.
 
 use glam::{DVec2, IVec2};
 
@@ -6,7 +6,7 @@ use super::BakeKey;
 use crate::error::Result;
 use crate::world::{Grid, Ground, HeightField, SampleRect, TileCoord};
 
-/// In rows from the south.
+/// One value for each sample of a rectangle, in rows from the south.
 #[derive(Clone)]
 pub(crate) struct SampleGrid<T> {
     pub rect: SampleRect,
@@ -30,12 +30,12 @@ impl<T: Copy> SampleGrid<T> {
         self.rect.size().x as usize
     }
 
-    pub fn at(&self, place: IVec2) -> T {
-        self.values[self.rect.index_of(place)]
+    pub fn at(&self, sample: IVec2) -> T {
+        self.values[self.rect.index_of(sample)]
     }
 
-    pub fn get_mut(&mut self, place: IVec2) -> Option<&mut T> {
-        (self.rect.closest_sample(place) == place).then(|| &mut self.values[self.rect.index_of(place)])
+    pub fn get_mut(&mut self, sample: IVec2) -> Option<&mut T> {
+        (self.rect.closest_sample(sample) == sample).then(|| &mut self.values[self.rect.index_of(sample)])
     }
 
     pub fn row(&self, start: IVec2, length: usize) -> &[T] {
@@ -50,7 +50,7 @@ impl<T: Copy> SampleGrid<T> {
         SampleGrid { rect: self.rect, values: self.values.iter().copied().map(change).collect() }
     }
 
-    /// In rows from the north, as an image has them.
+    /// The values in image order, with the northern row first.
     pub fn north_first(&self) -> Vec<T> {
         self.values.rchunks(self.width()).flatten().copied().collect()
     }
@@ -62,10 +62,10 @@ fn samples_of(tile: TileCoord, grid: Grid) -> SampleRect {
     SampleRect { min, max: max + 1 }
 }
 
-/// Both sheets and the holes, on a tile and for some way round it.
+/// Both sheets and the holes, over a tile and a margin around it.
 pub(crate) struct TerrainSamples {
     pub grid: Grid,
-    /// The tile's own samples.
+    /// The tile's samples, without the margin.
     pub tile_rect: SampleRect,
     pub tops: HeightField,
     /// The underside's heights above the floor.
@@ -76,14 +76,15 @@ pub(crate) struct TerrainSamples {
 
 impl TerrainSamples {
     pub fn around(tile: TileCoord, metres: f64, ground: Ground) -> Result<Self> {
-        let (grid, own) = (ground.grid, samples_of(tile, ground.grid));
-        let rect = own.expanded((metres / grid.step.metres()).ceil() as i32);
-        let offsets = HeightField::gather(grid, rect, |patch| ground.underside_offsets(patch))?;
+        let grid = ground.grid;
+        let tile_rect = samples_of(tile, ground.grid);
+        let rect = tile_rect.expanded((metres / grid.step.metres()).ceil() as i32);
+        let underside_offsets = HeightField::gather(grid, rect, |patch| ground.underside_offsets(patch))?;
         Ok(Self {
             grid,
-            tile_rect: own,
+            tile_rect,
             tops: ground.heightfield(rect)?,
-            underside_offsets: offsets,
+            underside_offsets,
             holes: ground.hole_mask(rect)?,
         })
     }
@@ -95,9 +96,9 @@ impl TerrainSamples {
             self.grid.floor.height().into(),
             self.grid.floor.has_underside(0.0).into(),
         ]);
-        [&self.tops, &self.underside_offsets, &self.holes]
-            .into_iter()
-            .for_each(|field| key.add(&field.heights));
+        for field in [&self.tops, &self.underside_offsets, &self.holes] {
+            key.add(&field.heights);
+        }
     }
 
     pub fn bottom(&self, sample: IVec2) -> f32 {
@@ -117,18 +118,19 @@ impl TerrainSamples {
         self.thickness(sample) > 0.0 && self.holes.at(sample) == 0.0
     }
 
-    /// As [`crate::world::Column::footing`], for a place in metres.
-    pub fn surface_height(&self, place: DVec2) -> f32 {
-        let at = place / self.grid.step.metres();
+    /// Matches [`crate::world::Column::support_height`], for a position in metres.
+    pub fn surface_height(&self, position: DVec2) -> f32 {
+        let at = position / self.grid.step.metres();
         let floored = |at: DVec2| at.as_ivec2() - IVec2::from(at.cmplt(at.as_ivec2().as_dvec2()));
-        let (corner, nearest) = (floored(at), floored(at + 0.5));
-        let within = (at - corner.as_dvec2()).as_vec2();
-        let (low, high) = (within.min_element(), within.max_element());
-        let between = corner + if within.x > within.y { IVec2::X } else { IVec2::Y };
-        let mixed = |value: &dyn Fn(IVec2) -> f32| {
+        let corner = floored(at);
+        let nearest = floored(at + 0.5);
+        let fraction = (at - corner.as_dvec2()).as_vec2();
+        let (low, high) = (fraction.min_element(), fraction.max_element());
+        let between = corner + if fraction.x > fraction.y { IVec2::X } else { IVec2::Y };
+        let interpolate = |value: &dyn Fn(IVec2) -> f32| {
             value(corner) * (1.0 - high) + value(between) * (high - low) + value(corner + 1) * low
         };
-        let is_solid = self.holes.at(nearest) == 0.0 && mixed(&|sample| self.thickness(sample)) > 0.0;
-        if is_solid { mixed(&|sample| self.tops.at(sample)) } else { f32::NEG_INFINITY }
+        let is_solid = self.holes.at(nearest) == 0.0 && interpolate(&|sample| self.thickness(sample)) > 0.0;
+        if is_solid { interpolate(&|sample| self.tops.at(sample)) } else { f32::NEG_INFINITY }
     }
 }

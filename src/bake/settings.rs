@@ -1,4 +1,4 @@
-//! What a bake is asked for.
+//! The settings of a bake.
 
 use std::ops::RangeInclusive;
 use std::str::FromStr;
@@ -24,7 +24,7 @@ impl Baker {
         ["mesh", "light", "nav"][self as usize]
     }
 
-    /// Every file that it may write for a tile.
+    /// Every file that this baker may write for a tile.
     pub(super) fn files(self, tile: TileCoord) -> Vec<String> {
         match self {
             Self::Mesh => ["mesh", "lod1", "lod2"].map(|folder| format!("{folder}/{tile}.glb")).into(),
@@ -34,7 +34,7 @@ impl Baker {
     }
 }
 
-/// In degrees: clockwise from north, and above the horizon.
+/// In degrees. The azimuth runs clockwise from north, and the elevation up from the horizon.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct SunAngles {
     pub azimuth: f32,
@@ -54,10 +54,10 @@ impl SunAngles {
     }
 }
 
-/// One of several shares of a world's tiles.
+/// One of several parts into which a world's tiles are divided, to be baked separately.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shard {
-    /// From 1.
+    /// Counts from 1.
     number: usize,
     count: usize,
 }
@@ -65,7 +65,7 @@ pub(crate) struct Shard {
 impl Shard {
     pub const WHOLE: Self = Self { number: 1, count: 1 };
 
-    /// Its tiles lie together, and in an order that finds their neighbours still in the cache.
+    /// The shard's tiles. They are contiguous, and ordered in strips so that their neighbours are still cached.
     pub fn tiles(self, grid: Grid) -> Vec<TileCoord> {
         const STRIP: i32 = 8;
         let mut all = Vec::from_iter(grid.tiles());
@@ -78,13 +78,16 @@ impl FromStr for Shard {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let count = |text: &str| text.trim().parse::<u32>().ok().map(|count| count as usize);
-        let numbers = text.split_once('/').and_then(|(number, of)| count(number).zip(count(of)));
-        let (number, of) =
+        let parse = |text: &str| text.trim().parse::<u32>().ok().map(|number| number as usize);
+        let numbers = text.split_once('/').and_then(|(number, count)| parse(number).zip(parse(count)));
+        let (number, count) =
             numbers.ok_or_else(|| Error::new("a shard is written I/N, as in 2/8 for the second of eight"))?;
-        ensure!(of > 0, "there must be at least one shard");
-        ensure!((1..=of).contains(&number), "shards count from 1, so of {of} there is no shard {number}");
-        Ok(Self { number, count: of })
+        ensure!(count > 0, "there must be at least one shard");
+        ensure!(
+            (1..=count).contains(&number),
+            "shards count from 1, so of {count} there is no shard {number}"
+        );
+        Ok(Self { number, count })
     }
 }
 
@@ -99,11 +102,11 @@ pub(crate) struct BakeSettings {
 }
 
 impl BakeSettings {
-    /// The least is twice the step in which heights are kept.
+    /// The minimum is twice the step to which heights are quantised.
     pub const MAX_ERROR_RANGE: RangeInclusive<f32> = 0.002..=100.0;
     pub const DEFAULT_MAX_ERROR: f32 = 0.1;
 
-    /// With the map's own sun and slope limit.
+    /// Uses the map's own sun and slope limit.
     pub fn defaults_for(contents: &Contents) -> Self {
         let daylight = contents.environment.daylight;
         Self {
@@ -117,16 +120,24 @@ impl BakeSettings {
 
     /// Fails if a file that one of its bakers reads is damaged.
     pub(super) fn require_readable(&self, contents: &Contents) -> Result<()> {
-        self.bakers.iter().try_for_each(|baker| match baker {
-            Baker::Mesh => Ok(()),
-            Baker::Nav => contents.require(&[MapPart::Lava]),
-            Baker::Light if self.sun != Self::defaults_for(contents).sun => contents.require_visible_lava(),
-            Baker::Light => contents.require_visible_lava().and(contents.require(&[MapPart::Environment])),
-        })
+        for baker in &self.bakers {
+            match baker {
+                Baker::Mesh => {}
+                Baker::Nav => contents.require(&[MapPart::Lava])?,
+                Baker::Light => {
+                    contents.require_visible_lava()?;
+                    if self.sun == Self::defaults_for(contents).sun {
+                        contents.require(&[MapPart::Environment])?;
+                    }
+                }
+            }
+        }
+        Ok(())
     }
 
     pub fn check(&self) -> Result<()> {
         within("max-error", self.max_error, Self::MAX_ERROR_RANGE)?;
-        self.sun.check().and_then(|_| self.agent.check())
+        self.sun.check()?;
+        self.agent.check()
     }
 }

@@ -1,4 +1,4 @@
-//! What stands in the light's way, as a top and a bottom over each sample.
+//! Occluders stored as height maps, with a top and a bottom at each sample.
 
 use glam::IVec2;
 
@@ -7,13 +7,14 @@ use super::{fast_max, fast_min};
 use crate::bake::{BakeKey, SampleGrid, TerrainSamples};
 use crate::world::{Grid, SampleRect, TILE_METRES, Tile, TileCoord};
 
-/// Deeper than any height, yet safe to interpolate. It is the top of nothing, and the bottom of land without an underside.
+/// The top of an empty sample, and the bottom of terrain without an underside. It is below any real height, but safe to
+/// interpolate.
 pub(super) const NO_HEIGHT: f32 = -1e5;
 
 pub(super) struct OccluderMap {
     pub tops: SampleGrid<f32>,
     pub bottoms: SampleGrid<f32>,
-    /// The share of light that it stops.
+    /// The fraction of light that it blocks.
     pub opacity: f32,
 }
 
@@ -26,15 +27,17 @@ impl OccluderMap {
         }
     }
 
-    pub fn from_terrain(slab: &TerrainSamples, rect: SampleRect) -> Self {
-        let (mut land, held, floor) = (Self::empty(rect, 1.0), slab.tops.rect, slab.grid.floor);
-        let width = held.size().x as usize;
-        let rows =
-            [&slab.tops, &slab.underside_offsets, &slab.holes].map(|field| field.heights.chunks(width));
+    pub fn from_terrain(terrain: &TerrainSamples, rect: SampleRect) -> Self {
+        let mut map = Self::empty(rect, 1.0);
+        let source_rect = terrain.tops.rect;
+        let floor = terrain.grid.floor;
+        let width = source_rect.size().x as usize;
+        let rows = [&terrain.tops, &terrain.underside_offsets, &terrain.holes]
+            .map(|field| field.heights.chunks(width));
         let [tops, offsets, holes] = rows;
-        for (y, ((tops, offsets), holes)) in (held.min.y..).zip(tops.zip(offsets).zip(holes)) {
-            let start = held.min.with_y(y);
-            let columns = land.tops.row_mut(start, width).iter_mut().zip(land.bottoms.row_mut(start, width));
+        for (y, ((tops, offsets), holes)) in (source_rect.min.y..).zip(tops.zip(offsets).zip(holes)) {
+            let start = source_rect.min.with_y(y);
+            let columns = map.tops.row_mut(start, width).iter_mut().zip(map.bottoms.row_mut(start, width));
             for ((top, bottom), ((&ground, &offset), &hole)) in
                 columns.zip(tops.iter().zip(offsets).zip(holes))
             {
@@ -44,14 +47,15 @@ impl OccluderMap {
                     if is_solid && floor.has_underside(offset) { floor.height() + offset } else { NO_HEIGHT };
             }
         }
-        land
+        map
     }
 
-    /// Each sample holds all the land of one square of [`COARSE_METRES`], so that no wall or spire is lost.
+    /// Each sample bounds all the terrain in one square of [`COARSE_METRES`], so that no wall or spire is lost.
     pub fn downsampled(coord: TileCoord, tile: &Tile, grid: Grid) -> Self {
-        let (side, floor) = ((TILE_METRES / COARSE_METRES) as i32, grid.floor);
-        let (first, shift) =
-            (IVec2::new(coord.x, coord.y) * side, (grid.step.tile_side() as i32 / side).ilog2());
+        let side = (TILE_METRES / COARSE_METRES) as i32;
+        let floor = grid.floor;
+        let first = IVec2::new(coord.x, coord.y) * side;
+        let shift = (grid.step.tile_side() as i32 / side).ilog2();
         let mut coarse = Self::empty(SampleRect { min: first, max: first + side - 1 }, 1.0);
         for (index, patch) in coord.patches().enumerate() {
             let values = tile.ground.heights[index]
@@ -89,7 +93,7 @@ impl OccluderMap {
         }
     }
 
-    /// Upside down.
+    /// Returns the map upside down.
     pub fn inverted(&self) -> Self {
         let mut inverted = Self::empty(self.tops.rect, self.opacity);
         for (index, (&top, &bottom)) in self
@@ -100,7 +104,8 @@ impl OccluderMap {
             .enumerate()
             .filter(|column| *column.1.0 != NO_HEIGHT)
         {
-            (inverted.tops.values[index], inverted.bottoms.values[index]) = (-bottom, -top);
+            inverted.tops.values[index] = -bottom;
+            inverted.bottoms.values[index] = -top;
         }
         inverted
     }
@@ -110,8 +115,8 @@ impl OccluderMap {
         // Eight at a time, since one running maximum cannot vectorise.
         [&self.tops, &self.bottoms].map(|plane| {
             let (eights, rest) = plane.values.as_chunks::<8>();
-            let lanes = eights.iter().fold([NO_HEIGHT; 8], |most, next| {
-                std::array::from_fn(|lane| fast_max(most[lane], next[lane]))
+            let lanes = eights.iter().fold([NO_HEIGHT; 8], |max, next| {
+                std::array::from_fn(|lane| fast_max(max[lane], next[lane]))
             });
             lanes.iter().chain(rest).copied().fold(NO_HEIGHT, fast_max)
         })
@@ -120,9 +125,9 @@ impl OccluderMap {
     pub fn hash_into(&self, part: SampleRect, key: &mut BakeKey) {
         key.add(&[self.opacity]);
         for start in (part.min.y..=part.max.y).map(|y| part.min.with_y(y)) {
-            [&self.tops, &self.bottoms]
-                .into_iter()
-                .for_each(|plane| key.add(plane.row(start, part.size().x as usize)));
+            for plane in [&self.tops, &self.bottoms] {
+                key.add(plane.row(start, part.size().x as usize));
+            }
         }
     }
 }

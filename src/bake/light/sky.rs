@@ -1,5 +1,5 @@
-//! The cosine-weighted share of the sky that each sample sees. In each direction the land gives a horizon, as in
-//! Bavoil's horizon-based occlusion; what hangs above that hides sectors, as in Therrien's visibility bitmask.
+//! The cosine-weighted fraction of the sky that each sample sees. In each direction the terrain gives a horizon, as in
+//! Bavoil's horizon-based ambient occlusion. Overhangs above it hide sectors, as in Therrien's visibility bitmask.
 
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, TAU};
 
@@ -10,15 +10,15 @@ use super::occluders::OccluderMap;
 use super::{LightReceivers, fast_max, fast_min};
 
 const DIRECTION_COUNT: usize = 16;
-/// As far as each texel looks for itself.
+/// Occluders up to this distance are traced from every texel.
 pub(super) const NEAR_METRES: f64 = 32.0;
 const DISTANCES: [f32; 12] = [0.5, 1.0, 2.0, 3.0, 4.3, 6.0, 8.0, 11.0, 14.5, 19.0, 25.0, NEAR_METRES as f32];
 
 pub(super) fn sample_directions() -> [Vec2; DIRECTION_COUNT] {
-    std::array::from_fn(|way| Vec2::from(libm::sincosf(TAU * way as f32 / DIRECTION_COUNT as f32)))
+    std::array::from_fn(|index| Vec2::from(libm::sincosf(TAU * index as f32 / DIRECTION_COUNT as f32)))
 }
 
-/// A bit for each of 32 bands of elevation, which give level ground equal light.
+/// One bit for each of 32 bands of elevation, spaced so that each gives level ground equal light.
 #[derive(Clone, Copy, Default)]
 pub(super) struct VisibilityBitmask(u32);
 
@@ -28,7 +28,7 @@ impl VisibilityBitmask {
         ((1_u64 << (32.0 * squared / (1.0 + squared) + 0.5) as u32) - 1) as u32
     }
 
-    /// Between two slopes.
+    /// Marks the bands between two slopes as hidden.
     pub fn occlude(&mut self, low: f32, high: f32) {
         self.0 |= Self::below(high) & !Self::below(low);
     }
@@ -42,32 +42,33 @@ impl VisibilityBitmask {
     }
 }
 
-/// A sample that each texel looks at.
+/// An offset at which each texel samples the occluders.
 struct HorizonTap {
     offset: IVec2,
-    /// The same in metres.
+    /// `offset` in metres.
     offset_metres: Vec2,
-    /// The distances between which it stands for what is there.
+    /// The range of distances that this tap represents.
     distance_range: [f32; 2],
 }
 
-/// The first is the texel's own.
-fn taps(way: Vec2, step: f32) -> Vec<HorizonTap> {
+/// The taps along one direction. The first is the texel itself.
+fn taps(direction: Vec2, step: f32) -> Vec<HorizonTap> {
     let wanted = [0.0].into_iter().chain(DISTANCES.into_iter().filter(|&metres| metres >= step));
-    let mut offsets = Vec::from_iter(wanted.map(|metres| (way * metres / step).round().as_ivec2()));
+    let mut offsets = Vec::from_iter(wanted.map(|metres| (direction * metres / step).round().as_ivec2()));
     offsets.dedup();
     let metres = |index: usize| {
         offsets.get(index).map_or(1.15 * NEAR_METRES as f32, |offset| offset.as_vec2().length() * step)
     };
     let tap = |(index, &offset): (usize, &IVec2)| {
-        let stretch =
+        let distance_range =
             [index.saturating_sub(1), index + 1].map(|other| metres(other).midpoint(metres(index)).max(0.01));
-        HorizonTap { offset, offset_metres: offset.as_vec2() * step, distance_range: stretch }
+        HorizonTap { offset, offset_metres: offset.as_vec2() * step, distance_range }
     };
     offsets.iter().enumerate().map(tap).collect()
 }
 
-/// For a slope of 0 or more, to 0.0015 (Rajan and others). It vectorises, and is the same on every platform.
+/// Approximates `atan` to 0.0015 for a slope of 0 or more (Rajan et al.). It vectorises, and is the same on every
+/// platform.
 fn fast_atan(slope: f32) -> f32 {
     let small = fast_min(slope, 1.0) / fast_max(slope, 1.0);
     let angle = FRAC_PI_4 * small + small * (1.0 - small) * (0.2447 + 0.0663 * small);
@@ -84,95 +85,107 @@ struct ReceiverRow<'a> {
 impl ReceiverRow<'_> {
     fn columns<'l>(
         &self,
-        layer: &'l OccluderMap,
+        map: &'l OccluderMap,
         tap: &HorizonTap,
     ) -> impl Iterator<Item = (&'l f32, &'l f32)> + use<'l> {
         let [tops, bottoms] =
-            [&layer.tops, &layer.bottoms].map(|plane| plane.row(self.start + tap.offset, self.heights.len()));
+            [&map.tops, &map.bottoms].map(|plane| plane.row(self.start + tap.offset, self.heights.len()));
         tops.iter().zip(bottoms)
     }
 
-    fn slopes_along(&self, way: Vec2) -> impl Iterator<Item = f32> {
-        self.gradients[0].iter().zip(self.gradients[1]).map(move |(east, north)| east * way.x + north * way.y)
+    fn slopes_along(&self, direction: Vec2) -> impl Iterator<Item = f32> {
+        self.gradients[0]
+            .iter()
+            .zip(self.gradients[1])
+            .map(move |(east, north)| east * direction.x + north * direction.y)
     }
 
-    /// By what slope the land stands over each receiver's own plane. Measured so, a tap that is a little off its
-    /// direction does no harm on a hillside.
-    fn find_relative_horizons(&self, land: &OccluderMap, taps: &[HorizonTap], excesses: &mut [f32]) {
-        excesses.fill(0.0);
+    /// Finds the slope of the horizon above each receiver's tangent plane. Measured that way, a tap that is slightly
+    /// off its direction does no harm on a hillside.
+    fn find_relative_horizons(
+        &self,
+        terrain: &OccluderMap,
+        taps: &[HorizonTap],
+        relative_horizons: &mut [f32],
+    ) {
+        relative_horizons.fill(0.0);
         for tap in &taps[1..] {
-            let (nearness, planes) = (
-                tap.offset_metres.length_recip(),
-                self.heights.iter().zip(self.slopes_along(tap.offset_metres)),
-            );
-            for ((excess, (height, rise)), (top, bottom)) in
-                excesses.iter_mut().zip(planes).zip(self.columns(land, tap))
+            let inverse_distance = tap.offset_metres.length_recip();
+            let planes = self.heights.iter().zip(self.slopes_along(tap.offset_metres));
+            for ((relative, (height, rise)), (top, bottom)) in
+                relative_horizons.iter_mut().zip(planes).zip(self.columns(terrain, tap))
             {
-                *excess =
-                    fast_max(*excess, if bottom <= height { (top - height - rise) * nearness } else { 0.0 });
+                *relative = fast_max(
+                    *relative,
+                    if bottom <= height { (top - height - rise) * inverse_distance } else { 0.0 },
+                );
             }
         }
     }
 
-    /// Land that reaches down to a receiver is in its horizon already.
+    /// Scales `fractions` by what overhangs or props leave visible. Terrain that reaches down to a receiver is skipped,
+    /// since it is already in the horizon.
     fn apply_occluders(
         &self,
-        layer: &OccluderMap,
-        is_land: bool,
+        map: &OccluderMap,
+        is_terrain: bool,
         taps: &[HorizonTap],
         horizons: &[f32],
-        shares: &mut [f32],
+        fractions: &mut [f32],
     ) {
         let mut hidden = vec![VisibilityBitmask::default(); self.heights.len()];
-        for tap @ HorizonTap { distance_range: [near, far], .. } in &taps[usize::from(is_land)..] {
+        for tap @ HorizonTap { distance_range: [near, far], .. } in &taps[usize::from(is_terrain)..] {
             for ((hidden, height), (top, bottom)) in
-                hidden.iter_mut().zip(self.heights).zip(self.columns(layer, tap))
+                hidden.iter_mut().zip(self.heights).zip(self.columns(map, tap))
             {
-                if if is_land { bottom } else { top } > height {
+                if if is_terrain { bottom } else { top } > height {
                     hidden.occlude((bottom - height) / far, (top - height) / near);
                 }
             }
         }
-        for ((share, hidden), &horizon) in shares.iter_mut().zip(hidden).zip(horizons) {
-            *share *= 1.0 - layer.opacity * (1.0 - hidden.visible_fraction_above(horizon));
+        for ((fraction, hidden), &horizon) in fractions.iter_mut().zip(hidden).zip(horizons) {
+            *fraction *= 1.0 - map.opacity * (1.0 - hidden.visible_fraction_above(horizon));
         }
     }
 }
 
-/// The first layer is the land, and the others are props.
+/// Sky visibility for each receiver. The first occluder map is the terrain, and the others are props.
 pub(super) fn visibility(
     receivers: &LightReceivers,
-    layers: &[OccluderMap],
-    afar: &[FarHorizon],
+    occluders: &[OccluderMap],
+    far_horizons: &[FarHorizon],
 ) -> Vec<f32> {
-    let (own, width) = (receivers.heights.rect, receivers.heights.width());
-    let ways = sample_directions().map(|way| (way, taps(way, receivers.step)));
-    let [_, highest_bottom] = layers[0].max_heights();
+    let tile_rect = receivers.heights.rect;
+    let width = receivers.heights.width();
+    let directions = sample_directions().map(|direction| (direction, taps(direction, receivers.step)));
+    let [_, max_bottom] = occluders[0].max_heights();
     let mut visible = vec![0.0; width * width];
-    let [mut horizons, mut shares, mut excesses] = [(); 3].map(|()| vec![0.0; width]);
+    let [mut horizons, mut fractions, mut relative_horizons] = [(); 3].map(|()| vec![0.0; width]);
     for (y, visible) in visible.chunks_mut(width).enumerate() {
-        let start = own.min + IVec2::Y * y as i32;
-        let rises = receivers.gradients.each_ref().map(|plane| plane.row(start, width));
-        let row = ReceiverRow { start, heights: receivers.heights.row(start, width), gradients: rises };
-        let is_overhung = row.heights.iter().any(|&height| height < highest_bottom);
-        for ((way, taps), afar) in ways.iter().zip(afar) {
-            afar.interpolate_row(y, row.heights, &mut horizons, &mut shares);
-            row.find_relative_horizons(&layers[0], taps, &mut excesses);
-            for ((horizon, excess), slope) in horizons.iter_mut().zip(&excesses).zip(row.slopes_along(*way)) {
-                *horizon = fast_max(fast_max(*horizon, slope + excess), 0.0);
+        let start = tile_rect.min + IVec2::Y * y as i32;
+        let gradients = receivers.gradients.each_ref().map(|plane| plane.row(start, width));
+        let row = ReceiverRow { start, heights: receivers.heights.row(start, width), gradients };
+        let is_overhung = row.heights.iter().any(|&height| height < max_bottom);
+        for ((direction, taps), far_horizon) in directions.iter().zip(far_horizons) {
+            far_horizon.interpolate_row(y, row.heights, &mut horizons, &mut fractions);
+            row.find_relative_horizons(&occluders[0], taps, &mut relative_horizons);
+            for ((horizon, relative), slope) in
+                horizons.iter_mut().zip(&relative_horizons).zip(row.slopes_along(*direction))
+            {
+                *horizon = fast_max(fast_max(*horizon, slope + relative), 0.0);
             }
-            for (number, layer) in layers.iter().enumerate().skip(usize::from(!is_overhung)) {
-                row.apply_occluders(layer, number == 0, taps, &horizons, &mut shares);
+            for (index, map) in occluders.iter().enumerate().skip(usize::from(!is_overhung)) {
+                row.apply_occluders(map, index == 0, taps, &horizons, &mut fractions);
             }
             // The integral of the cosine to the normal, from the horizon to the zenith.
-            for ((visible, (horizon, share)), slope) in
-                visible.iter_mut().zip(horizons.iter().zip(&shares)).zip(row.slopes_along(*way))
+            for ((visible, (horizon, fraction)), slope) in
+                visible.iter_mut().zip(horizons.iter().zip(&fractions)).zip(row.slopes_along(*direction))
             {
                 let level = 1.0 / (1.0 + horizon * horizon);
-                *visible += share * (level - slope * (FRAC_PI_2 - fast_atan(*horizon) - horizon * level));
+                *visible += fraction * (level - slope * (FRAC_PI_2 - fast_atan(*horizon) - horizon * level));
             }
         }
-        for (visible, (east, north)) in visible.iter_mut().zip(rises[0].iter().zip(rises[1])) {
+        for (visible, (east, north)) in visible.iter_mut().zip(gradients[0].iter().zip(gradients[1])) {
             *visible /= DIRECTION_COUNT as f32 * (1.0 + east * east + north * north).sqrt();
         }
     }

@@ -1,4 +1,4 @@
-//! How much of the sun each sample sees. A whole row marches towards it at once, which vectorises.
+//! Soft sun shadows, by ray marching the occluder maps. A whole row marches at once, so that it vectorises.
 
 use glam::{IVec2, Vec2};
 
@@ -8,89 +8,98 @@ use super::{LightReceivers, fast_max, fast_min};
 use crate::bake::SunAngles;
 use crate::world::SampleRect;
 
-/// The sun's radius in degrees. It is larger than life, so that shadows have an edge that a texel a metre can hold.
+/// Larger than the real sun, so that a shadow's edge is wide enough for one texel per metre.
 const SUN_RADIUS_DEGREES: f32 = 1.2;
 
 #[derive(Clone, Copy)]
 pub(super) struct SunRay {
-    /// Level, and towards the sun.
+    /// The horizontal direction towards the sun.
     pub direction: Vec2,
-    /// Per metre that way.
+    /// The rise per metre along `direction`.
     pub slope: f32,
-    /// How much more the sun's upper edge rises.
+    /// The extra slope of the sun's upper edge.
     pub penumbra: f32,
 }
 
 impl SunRay {
     pub fn of(SunAngles { azimuth, elevation }: SunAngles) -> Self {
         let (east, north) = libm::sincosf(azimuth.rem_euclid(360.0).to_radians());
-        let rise = libm::tanf(elevation.min(88.0).to_radians());
+        let slope = libm::tanf(elevation.min(88.0).to_radians());
         Self {
             direction: Vec2::new(east, north),
-            slope: rise,
-            penumbra: (1.0 + rise * rise) * SUN_RADIUS_DEGREES.to_radians(),
+            slope,
+            penumbra: (1.0 + slope * slope) * SUN_RADIUS_DEGREES.to_radians(),
         }
     }
 
-    /// The furthest that something of this height shades.
+    /// The length of the longest shadow that something of this height casts.
     pub fn shadow_length(self, height: f32) -> f32 {
         height / (self.slope - self.penumbra).max(1e-6) + 2.0
     }
 
-    /// One step of the march, in samples: a whole one along one of the axes.
+    /// One step of the march, in samples. It is a whole sample along the major axis.
     fn stride(self) -> Vec2 {
         self.direction / self.direction.abs().max_element()
     }
 
-    /// Holds every sample that the march from a tile reads.
-    pub fn march_bounds(self, own: SampleRect) -> SampleRect {
-        let furthest = self.stride() * (own.size().x - 2) as f32;
-        let (least, most) = (furthest.floor().as_ivec2(), furthest.floor().as_ivec2() + 1);
-        SampleRect { min: own.min + least.min(IVec2::ZERO), max: own.max + most.max(IVec2::ONE) }
+    /// The bounds of every sample that the march from a tile reads.
+    pub fn march_bounds(self, tile_rect: SampleRect) -> SampleRect {
+        let furthest = self.stride() * (tile_rect.size().x - 2) as f32;
+        let min = furthest.floor().as_ivec2();
+        let max = furthest.floor().as_ivec2() + 1;
+        SampleRect { min: tile_rect.min + min.min(IVec2::ZERO), max: tile_rect.max + max.max(IVec2::ONE) }
     }
 }
 
-/// The first layer is the land, and the others are props.
+/// Sun visibility for each receiver. The first occluder map is the terrain, and the others are props.
 pub(super) fn visibility(
-    beam: SunRay,
+    sun: SunRay,
     receivers: &LightReceivers,
-    layers: &[OccluderMap],
-    afar: &FarHorizon,
+    occluders: &[OccluderMap],
+    far_horizon: &FarHorizon,
 ) -> Vec<f32> {
-    let (own, width) = (receivers.heights.rect, receivers.heights.width());
-    let (mut visible, mut depths) = (vec![1.0; width * width], vec![0.0; width]);
-    for (number, layer) in layers.iter().enumerate() {
-        let (is_land, [highest, _]) = (number == 0, layer.max_heights());
+    let tile_rect = receivers.heights.rect;
+    let width = receivers.heights.width();
+    let mut visible = vec![1.0; width * width];
+    let mut depths = vec![0.0; width];
+    for (index, map) in occluders.iter().enumerate() {
+        let is_terrain = index == 0;
+        let [max_height, _] = map.max_heights();
         for (y, (heights, visible)) in
             receivers.heights.values.chunks(width).zip(visible.chunks_mut(width)).enumerate()
         {
             depths.fill(f32::MIN);
-            if is_land {
-                afar.interpolate_row(y, heights, &mut depths, &mut vec![0.0; width]);
+            if is_terrain {
+                far_horizon.interpolate_row(y, heights, &mut depths, &mut vec![0.0; width]);
             }
-            let reach = beam.shadow_length(highest - heights.iter().copied().fold(f32::MAX, fast_min));
+            let range = sun.shadow_length(max_height - heights.iter().copied().fold(f32::MAX, fast_min));
             let march = ShadowMarch {
-                sun: beam,
-                occluders: layer,
-                start: own.min + IVec2::Y * y as i32,
+                sun,
+                occluders: map,
+                start: tile_rect.min + IVec2::Y * y as i32,
                 heights,
                 step: receivers.step,
             };
-            let count = (reach / march.step_metres() + 1.0).min((width - 2) as f32) as i32;
-            match is_land {
-                true => (1..=count).for_each(|number| march.test_terrain(number, &mut depths)),
-                false => (0..=count).for_each(|number| march.test_props(number, &mut depths)),
+            let count = (range / march.step_metres() + 1.0).min((width - 2) as f32) as i32;
+            if is_terrain {
+                for step in 1..=count {
+                    march.test_terrain(step, &mut depths);
+                }
+            } else {
+                for step in 0..=count {
+                    march.test_props(step, &mut depths);
+                }
             }
             for (visible, depth) in visible.iter_mut().zip(&depths) {
-                let hidden = (0.5 + 0.5 * depth / beam.penumbra).clamp(0.0, 1.0);
-                *visible *= 1.0 - layer.opacity * hidden * hidden * (3.0 - 2.0 * hidden);
+                let hidden = (0.5 + 0.5 * depth / sun.penumbra).clamp(0.0, 1.0);
+                *visible *= 1.0 - map.opacity * hidden * hidden * (3.0 - 2.0 * hidden);
             }
         }
     }
     visible
 }
 
-/// Each step raises the depths: by what slope each ray lies inside an occluder, at most.
+/// Marches a row of rays. Each step raises `depths`: how deep each ray has been inside an occluder, as a slope.
 struct ShadowMarch<'a> {
     sun: SunRay,
     occluders: &'a OccluderMap,
@@ -100,45 +109,50 @@ struct ShadowMarch<'a> {
 }
 
 impl ShadowMarch<'_> {
-    /// The metres of one step.
+    /// The horizontal length of one step.
     fn step_metres(&self) -> f32 {
         self.sun.stride().length() * self.step
     }
 
-    /// The tops and the bottoms.
+    /// The rows of tops and of bottoms at an offset from the receivers.
     fn rows(&self, offset: IVec2) -> [&[f32]; 2] {
         [&self.occluders.tops, &self.occluders.bottoms]
             .map(|plane| plane.row(self.start + offset, self.heights.len()))
     }
 
-    fn test_terrain(&self, number: i32, depths: &mut [f32]) {
-        let (offset, metres) = (self.sun.stride() * number as f32, self.step_metres() * number as f32);
-        let ([tops, bottoms], [next_tops, _]) =
-            (self.rows(offset.floor().as_ivec2()), self.rows(offset.ceil().as_ivec2()));
-        let (share, climbed, nearness) =
-            ((offset - offset.floor()).max_element(), self.sun.slope * metres, 1.0 / metres);
-        // Or a ray could step over thin land.
+    fn test_terrain(&self, index: i32, depths: &mut [f32]) {
+        let offset = self.sun.stride() * index as f32;
+        let metres = self.step_metres() * index as f32;
+        let [tops, bottoms] = self.rows(offset.floor().as_ivec2());
+        let [next_tops, _] = self.rows(offset.ceil().as_ivec2());
+        let fraction = (offset - offset.floor()).max_element();
+        let climbed = self.sun.slope * metres;
+        let inverse_distance = 1.0 / metres;
+        // Without this, a ray could step over thin terrain.
         let thickening = self.sun.slope * self.step_metres();
         let columns = tops.iter().zip(next_tops).zip(bottoms);
         for ((depth, height), ((top, next), bottom)) in depths.iter_mut().zip(self.heights).zip(columns) {
             let ray = height + climbed;
             *depth = fast_max(
                 *depth,
-                fast_min(top + (next - top) * share - ray, ray + thickening - bottom) * nearness,
+                fast_min(top + (next - top) * fraction - ray, ray + thickening - bottom) * inverse_distance,
             );
         }
     }
 
-    /// A prop fills the square round each of its samples.
-    fn test_props(&self, number: i32, depths: &mut [f32]) {
-        let [tops, bottoms] = self.rows((self.sun.stride() * number as f32).round().as_ivec2());
+    /// Treats a prop as filling the square around each of its samples.
+    fn test_props(&self, index: i32, depths: &mut [f32]) {
+        let [tops, bottoms] = self.rows((self.sun.stride() * index as f32).round().as_ivec2());
         let [entering, leaving] =
-            [(number as f32 - 0.5).max(0.25), number as f32 + 0.5].map(|steps| steps * self.step_metres());
-        let (low, high, nearness) = (self.sun.slope * entering, self.sun.slope * leaving, 1.0 / leaving);
+            [(index as f32 - 0.5).max(0.25), index as f32 + 0.5].map(|steps| steps * self.step_metres());
+        let low = self.sun.slope * entering;
+        let high = self.sun.slope * leaving;
+        let inverse_distance = 1.0 / leaving;
         for ((depth, height), (top, bottom)) in
             depths.iter_mut().zip(self.heights).zip(tops.iter().zip(bottoms))
         {
-            *depth = fast_max(*depth, fast_min(top - height - low, height + high - bottom) * nearness);
+            *depth =
+                fast_max(*depth, fast_min(top - height - low, height + high - bottom) * inverse_distance);
         }
     }
 }

@@ -1,5 +1,5 @@
-//! Where a sheet ends: round holes, and along its crossing with the other. The cells there keep the editor's own
-//! triangles, cut on the line that it draws, at every level of detail.
+//! The boundary of a sheet: around holes, and where it meets the other sheet. At every level of detail, the cells there
+//! keep the editor's own triangles, clipped (Sutherland-Hodgman) to the line that the editor draws.
 
 use glam::{IVec2, Vec3};
 
@@ -15,7 +15,7 @@ pub(super) enum CellCoverage {
     Whole,
 }
 
-/// A place on the drawn triangles.
+/// A point on the editor's triangles.
 #[derive(Clone, Copy)]
 struct ClipVertex {
     position: Vec3,
@@ -27,17 +27,17 @@ struct ClipVertex {
 pub(super) struct SheetBoundary<'a> {
     terrain: &'a TerrainSamples,
     sheet: Sheet,
-    /// By their south-west samples, with the ring beyond the tile.
+    /// Indexed by south-west sample. It includes a ring of cells outside the tile.
     cells: SampleGrid<CellCoverage>,
 }
 
 impl<'a> SheetBoundary<'a> {
-    pub fn of(slab: &'a TerrainSamples, sheet: Sheet) -> Self {
-        let tests = SampleGrid::from_fn(slab.tile_rect.expanded(1), |sample| {
+    pub fn of(terrain: &'a TerrainSamples, sheet: Sheet) -> Self {
+        let tests = SampleGrid::from_fn(terrain.tile_rect.expanded(1), |sample| {
             [
-                slab.thickness(sample) > 0.0,
-                slab.holes.at(sample) == 0.0,
-                sheet == Sheet::Ground || slab.has_underside(sample),
+                terrain.thickness(sample) > 0.0,
+                terrain.holes.at(sample) == 0.0,
+                sheet == Sheet::Ground || terrain.has_underside(sample),
             ]
         });
         let cell = |first: IVec2| {
@@ -50,9 +50,12 @@ impl<'a> SheetBoundary<'a> {
             }
         };
         Self {
-            terrain: slab,
+            terrain,
             sheet,
-            cells: SampleGrid::from_fn(SampleRect { min: slab.tile_rect.min - 1, ..slab.tile_rect }, cell),
+            cells: SampleGrid::from_fn(
+                SampleRect { min: terrain.tile_rect.min - 1, ..terrain.tile_rect },
+                cell,
+            ),
         }
     }
 
@@ -74,18 +77,19 @@ impl<'a> SheetBoundary<'a> {
     }
 
     fn point(&self, sample: IVec2) -> ClipVertex {
-        let TerrainSamples { tile_rect: own, grid, tops, holes, .. } = self.terrain;
+        let TerrainSamples { tile_rect, grid, tops, holes, .. } = self.terrain;
         ClipVertex {
-            position: ((sample - own.min).as_vec2() * grid.step.metres() as f32).extend(self.height(sample)),
+            position: ((sample - tile_rect.min).as_vec2() * grid.step.metres() as f32)
+                .extend(self.height(sample)),
             top: tops.at(sample),
             margins: [self.terrain.thickness(sample), 127.5 - f32::from(hole_coverage(holes, sample))],
         }
     }
 
-    /// What is left of the cut cells, anticlockwise from above.
+    /// The triangles that remain of the cut cells, anticlockwise from above.
     pub fn triangles(&self) -> Vec<[Vec3; 3]> {
-        let (cells, mut triangles) =
-            (SampleRect { max: self.terrain.tile_rect.max - 1, ..self.terrain.tile_rect }, Vec::new());
+        let cells = SampleRect { max: self.terrain.tile_rect.max - 1, ..self.terrain.tile_rect };
+        let mut triangles = Vec::new();
         for first in cells.samples().filter(|&first| self.cell(first) == CellCoverage::Cut) {
             for half in [[0, 1, 2], [0, 2, 3]].map(|half| half.map(|corner| first + CORNERS[corner])) {
                 if self.sheet == Sheet::Ground
@@ -104,21 +108,23 @@ impl<'a> SheetBoundary<'a> {
 
 /// The part of a convex polygon where one of the margins is above zero.
 fn clip_polygon(polygon: &[ClipVertex], margin: usize) -> Vec<ClipVertex> {
-    /// A cut keeps this share of an edge from its ends, so that `f32` can tell the vertices apart.
+    /// A cut stays this fraction of an edge away from its ends, so that `f32` can tell the vertices apart.
     const CLEARANCE: f32 = 1.0 / 256.0;
     let mut kept = Vec::new();
     for (&from, &to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
-        let is_in = from.margins[margin] > 0.0;
-        kept.extend(is_in.then_some(from));
-        if is_in != (to.margins[margin] > 0.0) {
-            // Always from the inside, so that the triangles on both sides of the edge get the same bits.
-            let (inner, outer) = if is_in { (from, to) } else { (to, from) };
-            let share = (inner.margins[margin] / (inner.margins[margin] - outer.margins[margin]))
+        let is_inside = from.margins[margin] > 0.0;
+        if is_inside {
+            kept.push(from);
+        }
+        if is_inside != (to.margins[margin] > 0.0) {
+            // Interpolate from the inside, so that the triangles on both sides of the edge get identical bits.
+            let (inner, outer) = if is_inside { (from, to) } else { (to, from) };
+            let fraction = (inner.margins[margin] / (inner.margins[margin] - outer.margins[margin]))
                 .clamp(CLEARANCE, 1.0 - CLEARANCE);
-            let mixed = |inner: f32, outer: f32| inner + (outer - inner) * share;
-            let (position, top) =
-                (inner.position + (outer.position - inner.position) * share, mixed(inner.top, outer.top));
-            let margins = [0, 1].map(|which| mixed(inner.margins[which], outer.margins[which]));
+            let lerp = |inner: f32, outer: f32| inner + (outer - inner) * fraction;
+            let position = inner.position + (outer.position - inner.position) * fraction;
+            let top = lerp(inner.top, outer.top);
+            let margins = [0, 1].map(|which| lerp(inner.margins[which], outer.margins[which]));
             // Where the sheets cross, both take the ground's height.
             kept.push(ClipVertex {
                 position: if margin == 0 { position.with_z(top) } else { position },

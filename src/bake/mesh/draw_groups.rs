@@ -1,4 +1,4 @@
-//! Sorting triangles into draws by the shader that they need.
+//! Groups triangles into draw calls by the shader features that they need.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -10,15 +10,15 @@ use crate::bake::SampleGrid;
 use crate::world::{SampleRect, is_steep};
 
 const MAX_GROUPS: usize = 5;
-/// What a draw and two more triangles are worth, in square metres of one needless material.
+/// The cost of a draw call, and of two more triangles, in square metres shaded with one needless material.
 const DRAW_CALL_COST: f32 = 2000.0;
 const SPLIT_COST: f32 = 200.0;
 /// In square metres. A smaller triangle is not split.
 const MIN_SPLIT_AREA: f32 = 40.0;
 
-/// Triangles that one draw serves.
+/// The triangles of one draw call.
 pub(crate) struct DrawGroup {
-    /// Places among the sheet's weights.
+    /// Indices into the sheet's weights.
     pub materials: Vec<u8>,
     pub is_triplanar: bool,
     pub triangles: Vec<[u32; 3]>,
@@ -27,25 +27,25 @@ pub(crate) struct DrawGroup {
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct ShaderFeatures {
     is_triplanar: bool,
-    /// A bit for each.
+    /// One bit for each material.
     materials: [u64; 4],
 }
 
 impl ShaderFeatures {
-    /// By their south-west samples, from 0,0.
-    pub fn per_cell(coat: &SheetTextures) -> SampleGrid<Self> {
+    /// The features of each cell, indexed by its south-west sample counted from 0,0.
+    pub fn per_cell(textures: &SheetTextures) -> SampleGrid<Self> {
         let mut samples =
-            coat.normal_map.map(|texel| Self { is_triplanar: is_steep(texel), ..Self::default() });
-        for (place, (_, weights)) in coat.weights.iter().enumerate() {
-            for (needs, &weight) in samples.values.iter_mut().zip(&weights.values) {
-                needs.materials[place / 64] |= u64::from(weight > 0) << (place % 64);
+            textures.normal_map.map(|texel| Self { is_triplanar: is_steep(texel), ..Self::default() });
+        for (material, (_, weights)) in textures.weights.iter().enumerate() {
+            for (features, &weight) in samples.values.iter_mut().zip(&weights.values) {
+                features.materials[material / 64] |= u64::from(weight > 0) << (material % 64);
             }
         }
         let SampleRect { min, max } = samples.rect;
         let cell = |first: IVec2| {
-            [IVec2::X, IVec2::Y, IVec2::ONE]
-                .iter()
-                .fold(samples.at(min + first), |needs, &corner| needs.union(samples.at(min + first + corner)))
+            [IVec2::X, IVec2::Y, IVec2::ONE].iter().fold(samples.at(min + first), |features, &corner| {
+                features.union(samples.at(min + first + corner))
+            })
         };
         SampleGrid::from_fn(SampleRect { min: IVec2::ZERO, max: max - min - 1 }, cell)
     }
@@ -55,25 +55,25 @@ impl ShaderFeatures {
         Self { is_triplanar: self.is_triplanar | other.is_triplanar, materials }
     }
 
-    /// Of a pixel, in readings of one material.
+    /// The cost of a pixel, in material lookups.
     fn cost(self) -> f32 {
         let count: u32 = self.materials.iter().filter(|&&word| word != 0).map(|word| word.count_ones()).sum();
         (count * if self.is_triplanar { 3 } else { 1 }) as f32
     }
 }
 
-/// The cells that a triangle overlaps. Its corners count in cells.
+/// The features of the cells that a triangle overlaps. Its corners are in units of cells.
 fn cells_under(
     corners: [Vec2; 3],
     cells: &SampleGrid<ShaderFeatures>,
 ) -> impl Iterator<Item = ShaderFeatures> {
-    const SLACK: f32 = 1e-3;
+    const EPSILON: f32 = 1e-3;
     let last = cells.rect.max.x;
-    let between = move |(least, most): (f32, f32)| {
-        let first = ((least + SLACK) as i32).min(last);
-        first..((most - SLACK) as i32).clamp(first, last) + 1
+    let between = move |(min, max): (f32, f32)| {
+        let first = ((min + EPSILON) as i32).min(last);
+        first..((max - EPSILON) as i32).clamp(first, last) + 1
     };
-    let widen = |(least, most): (f32, f32), value: f32| (least.min(value), most.max(value));
+    let widen = |(min, max): (f32, f32), value: f32| (min.min(value), max.max(value));
     between(corners.iter().map(|corner| corner.y).fold((f32::MAX, f32::MIN), widen)).flat_map(move |y| {
         let in_row = |edge: usize| {
             let (from, to) = (corners[edge], corners[(edge + 1) % 3]);
@@ -92,20 +92,20 @@ fn area(corners: [Vec3; 3]) -> f32 {
     (corners[1] - corners[0]).cross(corners[2] - corners[0]).length() / 2.0
 }
 
-/// Halves large triangles that a speck would make costly. The surface stays as it is, and so does its border.
+/// Halves large triangles that a small spot of some material would make costly. The surface and its border do not move.
 fn split_costly_triangles(
     triangles: &mut Vec<[u32; 3]>,
     positions: &mut Vec<Vec3>,
     cells: &SampleGrid<ShaderFeatures>,
     step: f32,
 ) {
-    let turns = |[a, b, c]: [u32; 3]| [[a, b, c], [b, c, a], [c, a, b]];
+    let rotations = |[a, b, c]: [u32; 3]| [[a, b, c], [b, c, a], [c, a, b]];
     let edges_of =
-        |index: usize, triangle| turns(triangle).map(|[from, to, apex]| ((from, to), (index, apex)));
+        |index: usize, triangle| rotations(triangle).map(|[from, to, apex]| ((from, to), (index, apex)));
     let mut edges: HashMap<_, _> =
         triangles.iter().enumerate().flat_map(|(index, &triangle)| edges_of(index, triangle)).collect();
-    let mut waiting = Vec::from_iter(0..triangles.len());
-    while let Some(index) = waiting.pop() {
+    let mut pending = Vec::from_iter(0..triangles.len());
+    while let Some(index) = pending.pop() {
         let corners = triangles[index].map(|corner| positions[corner as usize]);
         let is_wasteful = || {
             let under = || cells_under(corners.map(|corner| corner.xy() / step), cells);
@@ -118,7 +118,7 @@ fn split_costly_triangles(
         let length =
             |[from, to, _]: &[u32; 3]| positions[*from as usize].distance_squared(positions[*to as usize]);
         let inner =
-            turns(triangles[index]).into_iter().filter(|&[from, to, _]| edges.contains_key(&(to, from)));
+            rotations(triangles[index]).into_iter().filter(|&[from, to, _]| edges.contains_key(&(to, from)));
         let Some([a, b, _]) = inner.max_by(|one, other| length(one).total_cmp(&length(other))) else {
             continue;
         };
@@ -130,36 +130,37 @@ fn split_costly_triangles(
             triangles.push([middle, to, apex]);
             for index in [index, triangles.len() - 1] {
                 edges.extend(edges_of(index, triangles[index]));
-                waiting.push(index);
+                pending.push(index);
             }
         }
     }
 }
 
-/// The cheapest shader comes first. A coarse level covers few pixels, so it gets fewer draws and no more triangles.
+/// Returns the groups, cheapest shader first. A coarse LOD covers few pixels, so it gets fewer draw calls and no
+/// splits.
 pub(super) fn group_by_shader(
     mut triangles: Vec<[u32; 3]>,
     positions: &mut Vec<Vec3>,
     cells: &SampleGrid<ShaderFeatures>,
     step: f32,
-    coarseness: f32,
+    error_factor: f32,
 ) -> Vec<DrawGroup> {
-    /// Only so many of the smallest are tried for each merger, which matters when there are hundreds.
+    /// Only this many of the smallest groups are tried for each merge, which matters when there are hundreds.
     const TRIED: usize = 24;
-    if coarseness == 1.0 {
+    if error_factor == 1.0 {
         split_costly_triangles(&mut triangles, positions, cells, step);
     }
     let mut sorted = BTreeMap::<ShaderFeatures, (f32, Vec<[u32; 3]>)>::new();
     for triangle in triangles {
         let corners = triangle.map(|corner| positions[corner as usize]);
-        let needs = cells_under(corners.map(|corner| corner.xy() / step), cells)
+        let features = cells_under(corners.map(|corner| corner.xy() / step), cells)
             .fold(ShaderFeatures::default(), ShaderFeatures::union);
-        let group = sorted.entry(needs).or_default();
+        let group = sorted.entry(features).or_default();
         group.0 += area(corners);
         group.1.push(triangle);
     }
     let mut groups =
-        Vec::from_iter(sorted.into_iter().map(|(needs, (area, triangles))| (needs, area, triangles)));
+        Vec::from_iter(sorted.into_iter().map(|(features, (area, triangles))| (features, area, triangles)));
     loop {
         groups.sort_by(|a, b| a.1.total_cmp(&b.1));
         let added = |(one, other): (usize, usize)| {
@@ -174,18 +175,19 @@ pub(super) fn group_by_shader(
             .flat_map(|one| (one + 1..groups.len()).map(move |other| (one, other)));
         let cheapest = pairs.map(added).min_by(|a, b| a.0.total_cmp(&b.0));
         let Some((_, one, other)) =
-            cheapest.filter(|pair| pair.0 < DRAW_CALL_COST * coarseness || groups.len() > MAX_GROUPS)
+            cheapest.filter(|pair| pair.0 < DRAW_CALL_COST * error_factor || groups.len() > MAX_GROUPS)
         else {
             break;
         };
-        let (needs, area, triangles) = groups.remove(other);
-        (groups[one].0, groups[one].1) = (groups[one].0.union(needs), groups[one].1 + area);
+        let (features, area, triangles) = groups.remove(other);
+        groups[one].0 = groups[one].0.union(features);
+        groups[one].1 += area;
         groups[one].2.extend(triangles);
     }
     groups.sort_by(|a, b| a.0.cost().total_cmp(&b.0.cost()));
     let group = |(ShaderFeatures { is_triplanar, materials }, _, triangles): (ShaderFeatures, f32, _)| {
-        let materials =
-            (0..=u8::MAX).filter(|place| materials[usize::from(place / 64)] >> (place % 64) & 1 == 1);
+        let materials = (0..=u8::MAX)
+            .filter(|material| materials[usize::from(material / 64)] >> (material % 64) & 1 == 1);
         DrawGroup { materials: materials.collect(), is_triplanar, triangles }
     };
     groups.into_iter().map(group).collect()
@@ -193,12 +195,13 @@ pub(super) fn group_by_shader(
 
 /// Orders each group for the vertex cache. Returns the vertices in the order of their first use.
 pub(super) fn optimise_vertex_order(groups: &mut [DrawGroup], positions: &[Vec3]) -> Vec<Vec3> {
-    let (mut places, mut ordered) = (vec![None; positions.len()], Vec::new());
+    let mut remap = vec![None; positions.len()];
+    let mut ordered = Vec::new();
     for group in groups {
         let before = group.triangles.clone();
         optimize_vertex_cache(group.triangles.as_flattened_mut(), before.as_flattened(), positions.len());
         for index in group.triangles.as_flattened_mut() {
-            *index = *places[*index as usize].get_or_insert_with(|| {
+            *index = *remap[*index as usize].get_or_insert_with(|| {
                 ordered.push(positions[*index as usize]);
                 ordered.len() as u32 - 1
             });

@@ -1,4 +1,4 @@
-//! The room that a mesh has above and below each sample, and how triangles fit in it.
+//! The tolerance that a mesh has above and below each sample, and tests of triangles against it.
 
 use std::ops::ControlFlow;
 
@@ -10,7 +10,7 @@ use super::triangulation::{doubled_area, scanlines};
 pub(super) type HeightVertex = (IVec2, f32);
 
 pub(super) struct ErrorEnvelope<'a> {
-    /// The samples along one side.
+    /// The number of samples along one side.
     pub side: i32,
     pub heights: &'a [f32],
     /// How far the mesh may lie from each height; infinite where that does not matter.
@@ -19,11 +19,11 @@ pub(super) struct ErrorEnvelope<'a> {
     pub pinned: &'a [bool],
 }
 
-/// A height for a vertex that keeps the triangles round it in the corridor.
+/// A height for a vertex that keeps the triangles around it inside the envelope.
 #[derive(Clone, Copy)]
 pub(super) struct VertexFit {
     pub height: f32,
-    /// The sum of the samples' squared misses.
+    /// The sum of the samples' squared residuals.
     pub squared_error: f64,
 }
 
@@ -31,15 +31,15 @@ pub(super) struct VertexFit {
 #[derive(Clone, Copy)]
 struct CoveredSample {
     index: usize,
-    /// From the triangle up to the sample.
+    /// The sample's height minus the triangle's.
     residual: f64,
     tolerance: f64,
-    /// How far the triangle rises here when its first corner rises by 1.
+    /// The barycentric weight of the triangle's first corner.
     barycentric: f64,
 }
 
 impl ErrorEnvelope<'_> {
-    /// Visits the samples whose heights matter.
+    /// Visits the samples under a triangle that have a finite tolerance.
     fn scan(
         &self,
         corners: [HeightVertex; 3],
@@ -52,12 +52,13 @@ impl ErrorEnvelope<'_> {
         let gradient: DVec2 = to_b * (f64::from(second) - first) + to_c * (f64::from(third) - first);
         for (y, row) in scanlines([a, b, c]) {
             for x in *row.start()..*row.end() + 1 {
-                let (index, offset) = ((y * self.side + x) as usize, (IVec2::new(x, y) - a).as_dvec2());
+                let index = (y * self.side + x) as usize;
+                let offset = (IVec2::new(x, y) - a).as_dvec2();
                 if self.tolerance[index].is_finite() {
-                    let miss = f64::from(self.heights[index]) - first - gradient.dot(offset);
+                    let residual = f64::from(self.heights[index]) - first - gradient.dot(offset);
                     visit(CoveredSample {
                         index,
-                        residual: miss,
+                        residual,
                         tolerance: self.tolerance[index].into(),
                         barycentric: 1.0 + to_a.dot(offset),
                     })?;
@@ -67,80 +68,90 @@ impl ErrorEnvelope<'_> {
         ControlFlow::Continue(())
     }
 
-    /// The sample that is furthest outside the corridor, and by what factor.
+    /// The sample that is furthest outside the envelope, and its error as a multiple of its tolerance.
     pub fn worst_sample(&self, corners: [HeightVertex; 3]) -> Option<(usize, f32)> {
-        let (mut worst, mut factor) = (None, 1.0);
-        let _ = self.scan(corners, |CoveredSample { index, residual: miss, tolerance: room, .. }| {
-            if miss.abs() > factor * room {
-                (worst, factor) = (Some(index), miss.abs() / room);
+        let mut worst = None;
+        let mut factor = 1.0;
+        let _ = self.scan(corners, |CoveredSample { index, residual, tolerance, .. }| {
+            if residual.abs() > factor * tolerance {
+                worst = Some(index);
+                factor = residual.abs() / tolerance;
             }
             ControlFlow::Continue(())
         });
         worst.map(|index| (index, factor as f32))
     }
 
-    /// As in [`Fit`]; none if the triangle leaves the corridor.
+    /// The sum of squared residuals under a triangle, or `None` if it leaves the envelope.
     pub fn squared_error(&self, corners: [HeightVertex; 3]) -> Option<f64> {
-        let mut strain = 0.0;
-        let flow = self.scan(corners, |CoveredSample { residual: miss, tolerance: room, .. }| {
-            strain += miss * miss;
-            if miss.abs() > room { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        let mut sum = 0.0;
+        let flow = self.scan(corners, |CoveredSample { residual, tolerance, .. }| {
+            sum += residual * residual;
+            if residual.abs() > tolerance { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
-        flow.is_continue().then_some(strain)
+        flow.is_continue().then_some(sum)
     }
 
-    /// Of the heights at which a vertex can be joined to all of `ring`, the one with the least strain.
+    /// The least-squares height for a vertex joined to all of `ring`, among the heights that stay inside the envelope.
     pub fn fit_vertex(&self, centre: IVec2, ring: &[HeightVertex]) -> Option<VertexFit> {
-        /// As on the map, so that a height stays exact in `f32`.
+        /// Matches the map's quantisation, so that a height stays exact in `f32`.
         const STEPS_PER_METRE: f64 = 1024.0;
-        let own = self.heights[(centre.y * self.side + centre.x) as usize];
-        let (mut least, mut most, mut sums) = (f64::MIN, f64::MAX, [0.0; 3]);
+        let sample_height = self.heights[(centre.y * self.side + centre.x) as usize];
+        let mut min = f64::MIN;
+        let mut max = f64::MAX;
+        let mut sums = [0.0; 3];
         for (&next, &last) in ring.iter().zip(ring.iter().cycle().skip(1)) {
             let flow = self.scan(
-                [(centre, own), next, last],
-                |CoveredSample { residual: miss, tolerance: room, barycentric: leverage, .. }| {
-                    sums = [sums[0] + miss * miss, sums[1] + miss * leverage, sums[2] + leverage * leverage];
-                    if leverage > 1e-9 {
-                        if miss - room > least * leverage {
-                            least = (miss - room) / leverage;
+                [(centre, sample_height), next, last],
+                |CoveredSample { residual, tolerance, barycentric, .. }| {
+                    sums = [
+                        sums[0] + residual * residual,
+                        sums[1] + residual * barycentric,
+                        sums[2] + barycentric * barycentric,
+                    ];
+                    if barycentric > 1e-9 {
+                        if residual - tolerance > min * barycentric {
+                            min = (residual - tolerance) / barycentric;
                         }
-                        if miss + room < most * leverage {
-                            most = (miss + room) / leverage;
+                        if residual + tolerance < max * barycentric {
+                            max = (residual + tolerance) / barycentric;
                         }
                     }
-                    if least > most { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                    if min > max { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
                 },
             );
             flow.continue_value()?;
         }
-        let (least, most) = ((least * STEPS_PER_METRE).ceil(), (most * STEPS_PER_METRE).floor());
-        (least <= most).then(|| {
+        let min = (min * STEPS_PER_METRE).ceil();
+        let max = (max * STEPS_PER_METRE).floor();
+        (min <= max).then(|| {
             let lift =
-                (sums[1] / sums[2].max(1.0) * STEPS_PER_METRE).round().clamp(least, most) / STEPS_PER_METRE;
+                (sums[1] / sums[2].max(1.0) * STEPS_PER_METRE).round().clamp(min, max) / STEPS_PER_METRE;
             VertexFit {
-                height: own + lift as f32,
+                height: sample_height + lift as f32,
                 squared_error: sums[0] + lift * (lift * sums[2] - 2.0 * sums[1]),
             }
         })
     }
 }
 
-/// Which samples of a line to keep, as few as possible, so that the straight pieces between them stay in their
-/// room. It depends on that line alone, so the tiles on both sides of a border agree.
-pub(super) fn simplify_line(heights: &[f32], room: &[f32], pins: &[bool]) -> Vec<usize> {
-    // For each sample: the fewest pieces that end there, and where the last of them begins.
+/// The fewest samples of a line to keep so that the segments between them stay within tolerance. The result depends on
+/// that line alone, so the tiles on both sides of a border agree.
+pub(super) fn simplify_line(heights: &[f32], tolerance: &[f32], pinned: &[bool]) -> Vec<usize> {
+    // For each sample: the fewest segments that end there, and where the last of them begins.
     let mut best = vec![(0, 0); heights.len()];
     best[1..].fill((usize::MAX, 0));
     for from in 0..heights.len() {
-        let (mut least, mut most) = (f64::MIN, f64::MAX);
+        let (mut min, mut max) = (f64::MIN, f64::MAX);
         for to in from + 1..heights.len() {
-            let (rise, run) = (f64::from(heights[to]) - f64::from(heights[from]), (to - from) as f64);
-            if (least..=most).contains(&(rise / run)) {
+            let rise = f64::from(heights[to]) - f64::from(heights[from]);
+            let run = (to - from) as f64;
+            if (min..=max).contains(&(rise / run)) {
                 best[to] = best[to].min((best[from].0 + 1, from));
             }
-            least = least.max((rise - f64::from(room[to])) / run);
-            most = most.min((rise + f64::from(room[to])) / run);
-            if pins[to] || least > most {
+            min = min.max((rise - f64::from(tolerance[to])) / run);
+            max = max.min((rise + f64::from(tolerance[to])) / run);
+            if pinned[to] || min > max {
                 break;
             }
         }

@@ -6,19 +6,19 @@ use crate::lava::PlacedShape;
 use crate::nav::BurnTimes;
 
 const SCAN_SECONDS: f64 = 0.1;
-/// A longer timeline is scanned less often, and its keys are not all visited.
+/// The limit on scans. A longer timeline is scanned at wider intervals, and some of its keys are skipped.
 const MAX_SCANS: usize = 6000;
 
 pub(super) type BurnTimesFn = fn(&LavaRasteriser, &[&PlacedShape]) -> Option<(Vec<f32>, SampleGrid<u16>)>;
 
-/// Even steps to the last key, and the keys themselves, at which lava may jump or turn back.
+/// Regular steps up to the last key, plus the keys themselves, at which lava may jump or reverse.
 fn scan_times(shapes: &[&PlacedShape]) -> Vec<f64> {
-    let moments = shapes
+    let key_times = shapes
         .iter()
         .flat_map(|placed| placed.shape.event_times())
         .map(f64::from)
         .filter(|&seconds| seconds > 0.0);
-    let mut times = Vec::from_iter(moments);
+    let mut times = Vec::from_iter(key_times);
     times.sort_by(f64::total_cmp);
     times.dedup();
     let end = times.last().copied().unwrap_or(0.0);
@@ -30,35 +30,42 @@ fn scan_times(shapes: &[&PlacedShape]) -> Vec<f64> {
     times
 }
 
-/// A list of times, and each cell's place in it; none if the lava never moves. A time is that of the last scan at
-/// which the cell was safe, so it is never late.
+/// Returns a list of times and each cell's index into it, or `None` if the lava never spreads. A time is that of the
+/// last scan at which the cell was safe, so it is never late.
 pub(super) fn first_burn_times(
-    bed: &LavaRasteriser,
+    rasteriser: &LavaRasteriser,
     shapes: &[&PlacedShape],
 ) -> Option<(Vec<f32>, SampleGrid<u16>)> {
     const BLOCK: usize = 64;
-    let (times, mut seconds, mut safe) = (scan_times(shapes), Vec::new(), 0.0_f64);
-    let (mut burnt, mut firsts) =
-        (bed.rasterise(shapes, 0.0).values, bed.is_ground.map(|_| BurnTimes::NEVER));
+    let times = scan_times(shapes);
+    let mut seconds = Vec::new();
+    let mut last_scan = 0.0_f64;
+    let mut burnt = rasteriser.rasterise(shapes, 0.0).values;
+    let mut indices = rasteriser.is_ground.map(|_| BurnTimes::NEVER);
     for time in times {
-        let (burning, number, mut has_spread) =
-            (bed.rasterise(shapes, time).values, seconds.len() as u16, false);
-        let blocks = burning.chunks(BLOCK).zip(burnt.chunks_mut(BLOCK)).zip(firsts.values.chunks_mut(BLOCK));
-        for ((burning, burnt), firsts) in blocks {
+        let burning = rasteriser.rasterise(shapes, time).values;
+        let time_index = seconds.len() as u16;
+        let mut has_spread = false;
+        let blocks = burning.chunks(BLOCK).zip(burnt.chunks_mut(BLOCK)).zip(indices.values.chunks_mut(BLOCK));
+        for ((burning, burnt), indices) in blocks {
             if burning.iter().zip(&*burnt).fold(false, |any, (&now, &before)| any | (now & !before)) {
-                for ((&now, before), first) in
-                    burning.iter().zip(burnt).zip(firsts).filter(|((now, before), _)| **now && !**before)
+                for ((&now, before), index) in
+                    burning.iter().zip(burnt).zip(indices).filter(|((now, before), _)| **now && !**before)
                 {
-                    (*before, *first, has_spread) = (now, number, true);
+                    *before = now;
+                    *index = time_index;
+                    has_spread = true;
                 }
             }
         }
-        // What is open at the start is open at time 0.
-        seconds.extend(has_spread.then_some(safe.max(1e-3) as f32));
-        safe = time;
+        if has_spread {
+            // A cell that is safe at the start must still be safe at time 0.
+            seconds.push(last_scan.max(1e-3) as f32);
+        }
+        last_scan = time;
         if has_spread && !burnt.contains(&false) {
             break;
         }
     }
-    (!seconds.is_empty()).then_some((seconds, firsts))
+    (!seconds.is_empty()).then_some((seconds, indices))
 }

@@ -1,4 +1,4 @@
-//! Navigation on a map as it is now. It bakes only the tiles that a question needs, and keeps them for the next.
+//! Navigation for the map being edited. It bakes only the tiles that a query needs, and caches them for the next.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,10 +11,10 @@ use crate::nav::{NavAgent, NavTile, Navigation};
 use crate::progress::Progress;
 use crate::world::TileCoord;
 
-/// How much is worked out beyond the open cells.
+/// How much is baked besides the walkable cells.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum NavDetail {
-    /// It serves only to tell regions apart.
+    /// Only enough to tell connected regions apart.
     #[default]
     Regions,
     Routes,
@@ -28,38 +28,42 @@ pub(crate) struct LazyNavBaker {
 }
 
 impl LazyNavBaker {
-    pub fn new(depth: NavDetail) -> Self {
-        Self { detail: depth, cache: BTreeMap::new() }
+    pub fn new(detail: NavDetail) -> Self {
+        Self { detail, cache: BTreeMap::new() }
     }
 
-    /// Over the `shown` tiles, and as many more as it takes to know which of the places can reach each other.
+    /// Bakes the `shown` tiles, and as many more as it takes to know which of `positions` can reach each other. Returns
+    /// `None` if `is_wanted` cancels it.
     pub fn bake_as_needed(
         &mut self,
         source: MapSource,
         agent: NavAgent,
         shown: &[TileCoord],
-        places: &[DVec2],
+        positions: &[DVec2],
         is_wanted: &mut dyn FnMut() -> bool,
     ) -> Result<Option<Navigation>> {
-        let (grid, mut found) = (source.contents.grid(), BTreeMap::new());
-        let round =
-            |place: &DVec2| TileCoord::containing(place - 1.0).range_to(TileCoord::containing(place + 1.0));
-        let mut next = BTreeSet::from_iter(places.iter().flat_map(round).chain(shown.iter().copied()));
+        let grid = source.contents.grid();
+        let mut found = BTreeMap::new();
+        let tiles_around = |position: &DVec2| {
+            TileCoord::containing(position - 1.0).range_to(TileCoord::containing(position + 1.0))
+        };
+        let mut next =
+            BTreeSet::from_iter(positions.iter().flat_map(tiles_around).chain(shown.iter().copied()));
         loop {
             let tiles = Vec::from_iter(next.into_iter().filter(|tile| grid.contains(tile.centre())));
             let baked = parallel_map(&tiles, &Progress::default(), |&tile| {
-                let site = NavInputs::of(tile, source, agent)?;
-                let key = site.key();
+                let inputs = NavInputs::of(tile, source, agent)?;
+                let key = inputs.key();
                 let bake = || match self.detail {
-                    NavDetail::Regions => site.bake_without_burn_times().without_heights(),
-                    NavDetail::Routes => site.bake_without_burn_times(),
-                    NavDetail::BurnTimes => site.bake(),
+                    NavDetail::Regions => inputs.bake_without_burn_times().without_heights(),
+                    NavDetail::Routes => inputs.bake_without_burn_times(),
+                    NavDetail::BurnTimes => inputs.bake(),
                 };
                 Ok((
                     tile,
                     self.cache
                         .get(&tile)
-                        .filter(|known| known.0 == key)
+                        .filter(|cached| cached.0 == key)
                         .cloned()
                         .unwrap_or_else(|| (key, bake())),
                 ))
@@ -67,7 +71,7 @@ impl LazyNavBaker {
             self.cache.extend(baked.iter().cloned());
             found.extend(baked);
             let navigation = Navigation::from_tiles(found.values().map(|(_, tile)| tile.clone()));
-            next = frontier(&navigation, places, |tile| grid.contains(tile.centre()))?;
+            next = frontier(&navigation, positions, |tile| grid.contains(tile.centre()))?;
             if next.is_empty() {
                 self.cache = found;
                 return Ok(Some(navigation));
@@ -79,23 +83,23 @@ impl LazyNavBaker {
     }
 }
 
-/// For each region with a place in it that may yet join another such, the absent tile that leads nearest to one.
+/// The tiles to bake next. For each region that holds one of `positions` and may still join another such region, it
+/// picks the missing neighbour nearest to one.
 fn frontier(
     navigation: &Navigation,
-    places: &[DVec2],
+    positions: &[DVec2],
     exists: impl Fn(TileCoord) -> bool,
 ) -> Result<BTreeSet<TileCoord>> {
     let ends = Vec::from_iter(navigation.missing_neighbours().filter(|end| exists(end.0)));
     let mut open = Vec::new();
-    for &place in places {
-        open.extend(
-            navigation
-                .region_at(place)?
-                .filter(|region| ends.iter().any(|end| end.1 == *region))
-                .map(|region| (place, region)),
-        );
+    for &position in positions {
+        if let Some(region) = navigation.region_at(position)?
+            && ends.iter().any(|end| end.1 == region)
+        {
+            open.push((position, region));
+        }
     }
-    let onward = |&(_, region): &(DVec2, u32)| {
+    let next_tile = |&(_, region): &(DVec2, u32)| {
         let others = || open.iter().filter(|other| other.1 != region);
         let distance = |tile: TileCoord| others().map(|other| other.0.distance(tile.centre()) as u64).min();
         ends.iter()
@@ -104,5 +108,5 @@ fn frontier(
             .min()
             .map(|end| end.1)
     };
-    Ok(open.iter().filter_map(onward).collect())
+    Ok(open.iter().filter_map(next_tile).collect())
 }

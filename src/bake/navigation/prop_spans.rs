@@ -1,5 +1,5 @@
-//! What props do to an agent. Their solid triangles become spans in each cell, as in Mononen's Recast; then a flood
-//! from the open ground finds the floors that can be reached, and the highest in each cell is kept.
+//! How props block or carry an agent. Their solid triangles are rasterised into spans, as in Mononen's Recast. A flood
+//! fill from the open ground then finds the reachable surfaces. Unlike Recast, each cell keeps only the highest.
 
 use std::collections::BTreeMap;
 
@@ -12,7 +12,7 @@ use crate::nav::{CELL_METRES, NavAgent};
 use crate::world::{Ground, PropAlignment, SampleRect};
 
 const NEIGHBOURS: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
-/// Heights nearer than this, in metres, are one surface.
+/// Heights closer than this, in metres, count as one surface.
 const MERGE_DISTANCE: f32 = 0.05;
 
 #[derive(Clone, Copy)]
@@ -29,20 +29,23 @@ enum WalkSurface {
     Deck(f32),
 }
 
-/// A cell with something of a prop in it.
+/// The surfaces of a cell that a prop overlaps.
 struct CellSurfaces {
-    /// −∞ where there is none.
+    /// The height of the terrain, or −∞ where there is none.
     ground: f32,
-    /// Those with headroom, from the lowest up; and whether each has been reached.
+    /// The surfaces with headroom, from the lowest up, each with whether the flood fill has reached it.
     surfaces: Vec<(WalkSurface, bool)>,
 }
 
 /// The part of a convex polygon where one coordinate lies in a cell.
 fn clip_to_cell(polygon: &[DVec3], axis: usize, cell: i32) -> Vec<DVec3> {
-    let (low, high, mut kept) =
-        (f64::from(cell) * CELL_METRES, f64::from(cell + 1) * CELL_METRES, Vec::new());
+    let low = f64::from(cell) * CELL_METRES;
+    let high = f64::from(cell + 1) * CELL_METRES;
+    let mut kept = Vec::new();
     for (&from, &to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
-        kept.extend((low..=high).contains(&from[axis]).then_some(from));
+        if (low..=high).contains(&from[axis]) {
+            kept.push(from);
+        }
         let crossed = if from[axis] < to[axis] { [low, high] } else { [high, low] };
         let crossed = crossed.into_iter().filter(|&line| (from[axis] - line) * (to[axis] - line) < 0.0);
         kept.extend(crossed.map(|line| from.lerp(to, (line - from[axis]) / (to[axis] - from[axis]))));
@@ -53,49 +56,48 @@ fn clip_to_cell(polygon: &[DVec3], axis: usize, cell: i32) -> Vec<DVec3> {
 fn extent(polygon: &[DVec3], axis: usize) -> [f64; 2] {
     polygon
         .iter()
-        .fold([f64::MAX, f64::MIN], |[least, most], point| [least.min(point[axis]), most.max(point[axis])])
+        .fold([f64::MAX, f64::MIN], |[min, max], point| [min.min(point[axis]), max.max(point[axis])])
 }
 
 fn rasterise_props(
-    fixtures: &[BakeProp],
+    props: &[BakeProp],
     within: SampleRect,
     agent: NavAgent,
 ) -> BTreeMap<[i32; 2], Vec<SolidSpan>> {
-    let (mut all, steepest) = (BTreeMap::<_, Vec<SolidSpan>>::new(), f64::from(agent.max_gradient()));
+    let mut spans = BTreeMap::<_, Vec<SolidSpan>>::new();
+    let max_gradient = f64::from(agent.max_gradient());
     let cells = |polygon: &[DVec3], axis: usize| {
         let [first, last] = extent(polygon, axis).map(|metres| (metres / CELL_METRES).floor() as i32);
         first.max(within.min[axis])..=last.min(within.max[axis])
     };
-    for BakeProp { model, placement, .. } in fixtures {
+    for BakeProp { model, placement, .. } in props {
         for triangle in model.solid().into_iter().flat_map(|solid| solid.triangles()) {
             let corners = [triangle.a, triangle.b, triangle.c]
-                .map(|own| placement.local_to_world(own.to_array().into()));
+                .map(|local| placement.local_to_world(local.to_array().into()));
             let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]);
-            let is_gentle = normal.truncate().length() <= steepest * normal.z.abs();
+            let is_walkable = normal.truncate().length() <= max_gradient * normal.z.abs();
             for (y, strip) in cells(&corners, 1).map(|y| (y, clip_to_cell(&corners, 1, y))) {
                 for (x, piece) in cells(&strip, 0)
                     .map(|x| (x, clip_to_cell(&strip, 0, x)))
                     .filter(|piece| !piece.1.is_empty())
                 {
                     let [bottom, top] = extent(&piece, 2).map(|metres| metres as f32);
-                    merge_span(
-                        all.entry([x, y]).or_default(),
-                        SolidSpan { bottom, top, is_walkable: is_gentle },
-                    );
+                    merge_span(spans.entry([x, y]).or_default(), SolidSpan { bottom, top, is_walkable });
                 }
             }
         }
     }
-    all
+    spans
 }
 
-/// Keeps the spans apart, and in order.
+/// Inserts a span, merging it with any that it touches, so that the list stays sorted and disjoint.
 fn merge_span(spans: &mut Vec<SolidSpan>, mut new: SolidSpan) {
-    let (bottom, top) = (new.bottom - MERGE_DISTANCE, new.top + MERGE_DISTANCE);
+    let bottom = new.bottom - MERGE_DISTANCE;
+    let top = new.top + MERGE_DISTANCE;
     for old in spans.extract_if(.., |old| old.top >= bottom && old.bottom <= top) {
         let top = new.top.max(old.top);
-        let is_gentle = [old, new].iter().any(|span| span.is_walkable && span.top > top - MERGE_DISTANCE);
-        new = SolidSpan { bottom: new.bottom.min(old.bottom), top, is_walkable: is_gentle };
+        let is_walkable = [old, new].iter().any(|span| span.is_walkable && span.top > top - MERGE_DISTANCE);
+        new = SolidSpan { bottom: new.bottom.min(old.bottom), top, is_walkable };
     }
     spans.insert(spans.partition_point(|old| old.top < new.top), new);
 }
@@ -109,91 +111,96 @@ impl CellSurfaces {
         };
         let decks =
             spans.iter().filter(|span| span.is_walkable && span.top > ground && has_headroom(span.top));
-        let floors = has_headroom(ground)
+        let surfaces = has_headroom(ground)
             .then_some(WalkSurface::Ground)
             .into_iter()
             .chain(decks.map(|span| WalkSurface::Deck(span.top)));
-        Self { ground, surfaces: floors.map(|floor| (floor, false)).collect() }
+        Self { ground, surfaces: surfaces.map(|surface| (surface, false)).collect() }
     }
 
-    fn height(&self, floor: WalkSurface) -> f32 {
-        if let WalkSurface::Deck(height) = floor { height } else { self.ground }
+    fn height(&self, surface: WalkSurface) -> f32 {
+        if let WalkSurface::Deck(height) = surface { height } else { self.ground }
     }
 
     fn highest_reached(&self) -> Option<WalkSurface> {
-        self.surfaces.iter().rfind(|floor| floor.1).map(|floor| floor.0)
+        self.surfaces.iter().rfind(|surface| surface.1).map(|surface| surface.0)
     }
 }
 
-/// The cells of `rect` that props take: each with the height of the deck there, or NaN if they block it.
+/// The cells of `rect` that props occupy, each with the height of the deck there, or NaN if it is blocked.
 pub(super) fn occupied_cells(
-    fixtures: &[BakeProp],
+    props: &[BakeProp],
     rect: SampleRect,
     agent: NavAgent,
     ground: Ground,
 ) -> Result<Vec<(IVec2, f32)>> {
-    // From anywhere on a bridge, one of its ends is no further than this.
+    // The margin reaches one end of a bridge from anywhere on it.
     let within = rect.expanded((f64::from(*PropAlignment::SPAN.end()) / 2.0 / CELL_METRES) as i32 + 8);
-    let footing = |cell: IVec2| Ok(ground.column(centre_of(cell))?.support_height() as f32);
-    let stack = |(cell, spans): ([i32; 2], Vec<SolidSpan>)| {
-        Ok((cell, CellSurfaces::of(&spans, footing(cell.into())?, agent)))
+    let ground_height = |cell: IVec2| Ok(ground.column(centre_of(cell))?.support_height() as f32);
+    let surfaces_of = |(cell, spans): ([i32; 2], Vec<SolidSpan>)| {
+        Ok((cell, CellSurfaces::of(&spans, ground_height(cell.into())?, agent)))
     };
-    let mut stacks: BTreeMap<[i32; 2], CellSurfaces> =
-        rasterise_props(fixtures, within, agent).into_iter().map(stack).collect::<Result<_>>()?;
+    let mut occupied: BTreeMap<[i32; 2], CellSurfaces> =
+        rasterise_props(props, within, agent).into_iter().map(surfaces_of).collect::<Result<_>>()?;
     let climb = agent.step_height + agent.max_gradient() * CELL_METRES as f32;
 
-    // The bare cells beside props, and the cells with no ground under them, where a deck is all there is.
+    // Seed the flood fill from the bare cells beside props, and from decks that have no ground under them.
     let mut bare = BTreeMap::new();
     let mut flood = Vec::new();
-    for (&cell, stack) in &stacks {
-        let decks = stack
+    for (&cell, column) in &occupied {
+        let decks = column
             .surfaces
             .iter()
-            .filter(|floor| stack.ground.is_infinite() && floor.0 != WalkSurface::Ground);
-        flood.extend(decks.map(|&(floor, _)| (IVec2::from(cell), floor, stack.height(floor))));
+            .filter(|surface| column.ground.is_infinite() && surface.0 != WalkSurface::Ground);
+        flood.extend(decks.map(|&(surface, _)| (IVec2::from(cell), surface, column.height(surface))));
         for next in NEIGHBOURS
-            .map(|way| IVec2::from(cell) + way)
+            .map(|offset| IVec2::from(cell) + offset)
             .into_iter()
-            .filter(|next| !stacks.contains_key(&next.to_array()))
+            .filter(|next| !occupied.contains_key(&next.to_array()))
         {
-            bare.insert(next.to_array(), footing(next)?);
+            bare.insert(next.to_array(), ground_height(next)?);
         }
     }
     flood.extend(bare.iter().map(|(&cell, &height)| (IVec2::from(cell), WalkSurface::Ground, height)));
     while let Some((cell, from, height)) = flood.pop() {
-        for next in NEIGHBOURS.map(|way| cell + way) {
-            let Some(CellSurfaces { ground, surfaces: floors }) = stacks.get_mut(&next.to_array()) else {
+        for next in NEIGHBOURS.map(|offset| cell + offset) {
+            let Some(CellSurfaces { ground, surfaces }) = occupied.get_mut(&next.to_array()) else {
                 continue;
             };
-            for (floor, is_reached) in floors.iter_mut().filter(|floor| !floor.1) {
-                let own = if let WalkSurface::Deck(own) = *floor { own } else { *ground };
-                *is_reached = [from, *floor] == [WalkSurface::Ground; 2] || (own - height).abs() <= climb;
-                flood.extend(is_reached.then_some((next, *floor, own)));
+            for (surface, is_reached) in surfaces.iter_mut().filter(|surface| !surface.1) {
+                let next_height =
+                    if let WalkSurface::Deck(next_height) = *surface { next_height } else { *ground };
+                *is_reached =
+                    [from, *surface] == [WalkSurface::Ground; 2] || (next_height - height).abs() <= climb;
+                if *is_reached {
+                    flood.push((next, *surface, next_height));
+                }
             }
         }
     }
 
-    // Where a deck meets another height, the lower cell is closed: a drop to one side, and a wall to the other.
-    let kept = stacks
-        .iter()
-        .map(|(&cell, stack)| (cell, stack.highest_reached().map(|floor| (floor, stack.height(floor)))));
+    // Where a deck meets another height, block the lower cell: the edge is a drop from one side and a wall from the
+    // other.
+    let kept = occupied.iter().map(|(&cell, column)| {
+        (cell, column.highest_reached().map(|surface| (surface, column.height(surface))))
+    });
     let kept: BTreeMap<_, _> = kept
         .chain(bare.into_iter().map(|(cell, height)| (cell, Some((WalkSurface::Ground, height)))))
         .collect();
-    let outcome = |(&cell, own): (&[i32; 2], &Option<(WalkSurface, f32)>)| {
-        let (cell, Some((floor, height))) = (IVec2::from(cell), *own) else {
+    let outcome = |(&cell, entry): (&[i32; 2], &Option<(WalkSurface, f32)>)| {
+        let (cell, Some((surface, height))) = (IVec2::from(cell), *entry) else {
             return Some((cell.into(), f32::NAN));
         };
-        let is_ledge = |way: IVec2| {
-            let next = kept.get(&(cell + way).to_array()).copied().flatten();
+        let is_ledge = |offset: IVec2| {
+            let next = kept.get(&(cell + offset).to_array()).copied().flatten();
             next.is_some_and(|(other, above)| {
-                [floor, other] != [WalkSurface::Ground; 2] && above - height > climb
+                [surface, other] != [WalkSurface::Ground; 2] && above - height > climb
             })
         };
         if NEIGHBOURS.into_iter().any(is_ledge) {
             Some((cell, f32::NAN))
         } else {
-            (floor != WalkSurface::Ground).then_some((cell, height))
+            (surface != WalkSurface::Ground).then_some((cell, height))
         }
     };
     let is_wanted = |&(cell, _): &(IVec2, f32)| {

@@ -6,10 +6,10 @@ use super::*;
 use crate::bake::mesh::{LOD_ERROR_FACTORS, MeshInputs, SheetMesh};
 use crate::world::Sheet;
 
-/// Each sheet's levels.
+/// The LODs of each sheet.
 fn meshes(document: &Document, tile: TileCoord, error: f32) -> Vec<[SheetMesh; 3]> {
-    let land = MeshInputs::of(tile, MapSource::of(document), error).unwrap();
-    land.sheet_textures().iter().map(|coat| land.lods(coat)).collect()
+    let inputs = MeshInputs::of(tile, MapSource::of(document), error).unwrap();
+    inputs.sheet_textures().iter().map(|textures| inputs.lods(textures)).collect()
 }
 
 fn triangles(mesh: &SheetMesh, tile: TileCoord) -> impl Iterator<Item = [DVec3; 3]> {
@@ -23,8 +23,8 @@ fn triangles(mesh: &SheetMesh, tile: TileCoord) -> impl Iterator<Item = [DVec3; 
 fn heights(mesh: &SheetMesh, tile: TileCoord, step: f64) -> HashMap<IVec2, f64> {
     let mut found = HashMap::new();
     for corners in triangles(mesh, tile) {
-        let ([a, b, c], Area { min, max }) =
-            (corners.map(DVec3::truncate), Area::from_points(corners.map(DVec3::truncate)));
+        let [a, b, c] = corners.map(DVec3::truncate);
+        let Area { min, max } = Area::from_points(corners.map(DVec3::truncate));
         for sample in (crate::world::SampleRect {
             min: (min / step).ceil().as_ivec2(),
             max: (max / step).floor().as_ivec2(),
@@ -32,21 +32,21 @@ fn heights(mesh: &SheetMesh, tile: TileCoord, step: f64) -> HashMap<IVec2, f64> 
         .samples()
         {
             let at = sample.as_dvec2() * step;
-            let shares =
+            let barycentric =
                 DVec3::new((c - b).perp_dot(at - b), (a - c).perp_dot(at - c), (b - a).perp_dot(at - a))
                     / (b - a).perp_dot(c - a);
-            if shares.min_element() > -1e-9 {
-                found.insert(sample, shares.dot(corners.map(|corner| corner.z).into()));
+            if barycentric.min_element() > -1e-9 {
+                found.insert(sample, barycentric.dot(corners.map(|corner| corner.z).into()));
             }
         }
     }
     found
 }
 
-/// The edges that no other triangle runs back along.
+/// The edges that have no opposite half-edge.
 fn open_edges(triangles: impl Iterator<Item = [DVec3; 3]>) -> Vec<[DVec3; 2]> {
-    let (bits, mut counts) =
-        (|point: DVec3| point.to_array().map(|part| (part + 0.0).to_bits()), BTreeMap::<_, i32>::new());
+    let bits = |point: DVec3| point.to_array().map(|part| (part + 0.0).to_bits());
+    let mut counts = BTreeMap::<_, i32>::new();
     for [from, to] in triangles.flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]).map(|edge| edge.map(bits)) {
         *counts.entry([from.min(to), from.max(to)]).or_default() += if from < to { 1 } else { -1 };
     }
@@ -58,7 +58,7 @@ fn open_edges(triangles: impl Iterator<Item = [DVec3; 3]>) -> Vec<[DVec3; 2]> {
 }
 
 #[test]
-fn every_level_keeps_its_bound_at_every_solid_sample_and_is_open_elsewhere() {
+fn every_lod_is_within_its_error_at_every_solid_sample_and_is_open_elsewhere() {
     let rough = "Stroke(brush: Noise, path: [(90, 90)], radius: 60, seconds: 2), Stroke(brush: CutHole, path: [(250, 40), (130, 60)], radius: 6),";
     let cases = [
         (
@@ -70,20 +70,28 @@ fn every_level_keeps_its_bound_at_every_solid_sample_and_is_open_elsewhere() {
         (flat(1, &format!("{}{rough}", mesa(15_000.0, (128, 128), 200))), 0.02),
     ];
     for (document, error) in cases {
-        let (grid, step) = (document.contents.grid(), document.contents.grid().step.metres());
-        let slab = TerrainSamples::around(ORIGIN, 1.0, document.ground()).unwrap();
-        for (sheet, levels) in Sheet::BOTH.into_iter().zip(meshes(&document, ORIGIN, error)) {
-            for (mesh, coarseness) in levels.iter().zip(LOD_ERROR_FACTORS) {
+        let grid = document.contents.grid();
+        let step = document.contents.grid().step.metres();
+        let terrain = TerrainSamples::around(ORIGIN, 1.0, document.ground()).unwrap();
+        for (sheet, lods) in Sheet::BOTH.into_iter().zip(meshes(&document, ORIGIN, error)) {
+            for (mesh, error_factor) in lods.iter().zip(LOD_ERROR_FACTORS) {
                 let found = heights(mesh, ORIGIN, step);
-                for sample in slab
+                for sample in terrain
                     .tile_rect
                     .samples()
-                    .filter(|&sample| sheet == Sheet::Ground || slab.has_underside(sample))
+                    .filter(|&sample| sheet == Sheet::Ground || terrain.has_underside(sample))
                 {
-                    assert_eq!(found.contains_key(&sample), slab.is_solid(sample), "{sheet:?} at {sample}");
-                    let wanted = document.ground().with_sheet(sheet).height(grid.position(sample)).unwrap();
-                    let miss = found.get(&sample).map_or(0.0, |own| (own - wanted).abs());
-                    assert!(miss <= f64::from(error * coarseness), "{sheet:?} is {miss} m off at {sample}");
+                    assert_eq!(
+                        found.contains_key(&sample),
+                        terrain.is_solid(sample),
+                        "{sheet:?} at {sample}"
+                    );
+                    let expected = document.ground().with_sheet(sheet).height(grid.position(sample)).unwrap();
+                    let residual = found.get(&sample).map_or(0.0, |height| (height - expected).abs());
+                    assert!(
+                        residual <= f64::from(error * error_factor),
+                        "{sheet:?} is {residual} m off at {sample}"
+                    );
                 }
             }
         }
@@ -91,14 +99,14 @@ fn every_level_keeps_its_bound_at_every_solid_sample_and_is_open_elsewhere() {
 }
 
 #[test]
-fn an_island_is_watertight_across_a_border_at_any_two_levels() {
+fn an_island_is_watertight_across_a_border_at_any_two_lods() {
     let document = two_tiles(Template::Sky, SampleStep::Metre, ISLAND);
     let tiles = [ORIGIN, TileCoord::new(1, 0)].map(|tile| (tile, meshes(&document, tile, 0.1)));
-    for levels in [[0, 0], [0, 2], [2, 1]] {
+    for lods in [[0, 0], [0, 2], [2, 1]] {
         let parts = tiles
             .iter()
-            .zip(levels)
-            .flat_map(|((tile, sheets), level)| sheets.iter().map(move |sheet| (&sheet[level], *tile)));
+            .zip(lods)
+            .flat_map(|((tile, sheets), lod)| sheets.iter().map(move |sheet| (&sheet[lod], *tile)));
         let all = Vec::from_iter(parts.flat_map(|(mesh, tile)| triangles(mesh, tile)));
         let volume: f64 = all.iter().map(|[a, b, c]| a.dot(b.cross(*c)) / 6.0).sum();
         assert!(volume > 50_000.0, "it is inside out, or missing: {volume}");
@@ -109,7 +117,7 @@ fn an_island_is_watertight_across_a_border_at_any_two_levels() {
 }
 
 #[test]
-fn hills_are_open_only_at_the_maps_edge_and_round_a_hole_that_no_level_moves() {
+fn hills_are_open_only_at_the_maps_edge_and_around_a_hole_that_no_lod_moves() {
     let document = two_tiles(
         Template::Hills,
         SampleStep::Metre,
@@ -117,14 +125,15 @@ fn hills_are_open_only_at_the_maps_edge_and_round_a_hole_that_no_level_moves() {
     );
     let tiles = [ORIGIN, TileCoord::new(1, 0)].map(|tile| (tile, meshes(&document, tile, 0.1)));
     let inner = document.contents.grid().area().expanded(-1e-3);
-    let rims = [[0, 0], [1, 2], [2, 0]].map(|levels| {
-        let all =
-            tiles.iter().zip(levels).flat_map(|((tile, sheets), level)| triangles(&sheets[0][level], *tile));
+    let rims = [[0, 0], [1, 2], [2, 0]].map(|lods| {
+        let all = tiles.iter().zip(lods).flat_map(|((tile, sheets), lod)| triangles(&sheets[0][lod], *tile));
         Vec::from_iter(
             open_edges(all).into_iter().filter(|[from, to]| inner.contains(from.midpoint(*to).truncate())),
         )
     });
-    assert!(rims[0].len() > 30 && rims[0] == rims[1] && rims[0] == rims[2]);
+    assert!(rims[0].len() > 30);
+    assert!(rims[0] == rims[1]);
+    assert!(rims[0] == rims[2]);
     assert!(
         rims[0]
             .as_flattened()
@@ -132,27 +141,26 @@ fn hills_are_open_only_at_the_maps_edge_and_round_a_hole_that_no_level_moves() {
             .all(|point| (point.truncate().distance(DVec2::new(253.0, 100.0)) - 9.0).abs() < 0.8)
     );
     let counts = tiles[0].1[0].each_ref().map(|mesh| triangles(mesh, ORIGIN).count());
-    assert!(counts[0] > 2 * counts[1] && counts[1] > counts[2], "{counts:?}");
+    assert!(counts[0] > 2 * counts[1], "{counts:?}");
+    assert!(counts[1] > counts[2], "{counts:?}");
 }
 
 #[test]
-fn a_bump_and_a_speck_make_only_their_own_ground_costly() {
+fn a_bump_and_a_spot_of_paint_make_only_their_own_ground_costly() {
     assert_eq!(triangles(&meshes(&flat(1, ""), ORIGIN, 0.1)[0][0], ORIGIN).count(), 2);
-    let speck = r#"Stroke(brush: Paint("ash"), path: [(180, 70)], radius: 2, strength: 1)"#;
-    let [mesh, ..] = meshes(&flat(1, &format!("{}{speck}", mesa(6.0, (60, 190), 4))), ORIGIN, 0.1).remove(0);
+    let spot = r#"Stroke(brush: Paint("ash"), path: [(180, 70)], radius: 2, strength: 1)"#;
+    let [mesh, ..] = meshes(&flat(1, &format!("{}{spot}", mesa(6.0, (60, 190), 4))), ORIGIN, 0.1).remove(0);
     let corners = |triangle: &[u32; 3]| triangle.map(|index| mesh.positions[index as usize].with_z(0.0));
     let area = |triangles: &[[u32; 3]]| {
         triangles.iter().map(corners).map(|[a, b, c]| (b - a).cross(c - a).z / 2.0).sum::<f32>()
     };
     let [cheap, costly @ ..] = &mesh.groups[..] else { panic!("it has no triangles") };
-    assert!(
-        (cheap.materials.len(), cheap.is_triplanar) == (1, false) && area(&cheap.triangles) > 0.95 * 65_536.0
-    );
-    assert!(
-        costly.iter().any(|group| group.is_triplanar)
-            && costly.iter().any(|group| group.materials.len() == 2)
-    );
-    let holds = |triangle: &[u32; 3], at: Vec3| {
+    assert_eq!(cheap.materials.len(), 1);
+    assert!(!cheap.is_triplanar);
+    assert!(area(&cheap.triangles) > 0.95 * 65_536.0);
+    assert!(costly.iter().any(|group| group.is_triplanar));
+    assert!(costly.iter().any(|group| group.materials.len() == 2));
+    let contains = |triangle: &[u32; 3], at: Vec3| {
         (0..3).all(|edge| {
             (corners(triangle)[(edge + 1) % 3] - corners(triangle)[edge])
                 .cross(at - corners(triangle)[edge])
@@ -160,8 +168,8 @@ fn a_bump_and_a_speck_make_only_their_own_ground_costly() {
                 >= 0.0
         })
     };
-    assert!(!cheap.triangles.iter().any(|triangle| holds(triangle, Vec3::new(180.0, 70.0, 0.0))
-        || holds(triangle, Vec3::new(64.0, 190.0, 0.0))));
+    assert!(!cheap.triangles.iter().any(|triangle| contains(triangle, Vec3::new(180.0, 70.0, 0.0))
+        || contains(triangle, Vec3::new(64.0, 190.0, 0.0))));
 }
 
 #[test]
@@ -171,10 +179,10 @@ fn a_file_holds_few_groups_in_cache_order_with_all_the_materials_that_they_cover
         "Mountain(outline: [(20, 20), (230, 30), (220, 230), (30, 220)], height: 90, seed: 1)",
     );
     let files = MeshInputs::of(ORIGIN, MapSource::of(&document), 0.1).unwrap().encode_glb_files().unwrap();
-    let (file, description) =
-        (gltf::Gltf::from_slice(&files[0]).unwrap(), gltf::Glb::from_slice(&files[0]).unwrap().json);
-    let (description, binary) =
-        (serde_json::from_slice::<serde_json::Value>(&description).unwrap(), file.blob.as_deref().unwrap());
+    let file = gltf::Gltf::from_slice(&files[0]).unwrap();
+    let description = gltf::Glb::from_slice(&files[0]).unwrap().json;
+    let description = serde_json::from_slice::<serde_json::Value>(&description).unwrap();
+    let binary = file.blob.as_deref().unwrap();
     let bytes = |view: gltf::buffer::View| &binary[view.offset()..][..view.length()];
     let image = |number: &serde_json::Value| match file
         .images()
@@ -208,16 +216,14 @@ fn a_file_holds_few_groups_in_cache_order_with_all_the_materials_that_they_cover
             let centre = triangle.iter().map(|&index| positions[index as usize]).sum::<Vec3>() / 3.0;
             let (x, y) = (centre.x.round(), -centre.z.round());
             for (key, weight) in document.ground().splat_weights(DVec2::new(x.into(), y.into())).unwrap() {
-                let place = table["materials"]
+                let slot = table["materials"]
                     .as_array()
                     .unwrap()
                     .iter()
                     .position(|entry| entry["key"] == key.to_string())
                     .unwrap();
-                assert!(
-                    listed.contains(&place)
-                        && weights[place / 4][(x as u32, 256 - y as u32)][place % 4] == weight
-                );
+                assert!(listed.contains(&slot));
+                assert!(weights[slot / 4][(x as u32, 256 - y as u32)][slot % 4] == weight);
             }
         }
     }

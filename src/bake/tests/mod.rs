@@ -11,7 +11,7 @@ use crate::testing::{edited, flat, grid, map};
 use crate::world::{Grid, SampleStep};
 
 const ORIGIN: TileCoord = TileCoord::new(0, 0);
-/// It straddles the border between the first two tiles.
+/// This island straddles the border between the first two tiles.
 const ISLAND: &str =
     "Island(outline: [(200, 80), (310, 70), (320, 170), (190, 180)], height: 40, depth: 25, seed: 2)";
 

@@ -21,8 +21,8 @@ fn person() -> NavAgent {
     NavAgent::humanoid(45.0)
 }
 
-/// A place every 10 cm.
-fn walked(route: &Route) -> impl Iterator<Item = DVec3> {
+/// Points along a route, one every 10 cm.
+fn points_along(route: &Route) -> impl Iterator<Item = DVec3> {
     route.points().windows(2).flat_map(|leg| {
         let [from, to] = [leg[0], leg[1]].map(DVec3::from);
         let count = (from.distance(to) * 10.0).ceil();
@@ -31,7 +31,7 @@ fn walked(route: &Route) -> impl Iterator<Item = DVec3> {
 }
 
 #[test]
-fn a_route_keeps_its_radius_from_lava_holes_cliffs_and_the_chasm_round_an_island() {
+fn a_route_keeps_its_radius_from_lava_holes_cliffs_and_the_chasm_around_an_island() {
     let script = format!(
         "Lava(kind: Puddle, centre: (60, 128), radius: 25), Stroke(brush: CutHole, path: [(130, 60), (130, 150)], radius: 5), {}{ISLAND}",
         mesa(9.0, (420, 128), 30)
@@ -40,17 +40,15 @@ fn a_route_keeps_its_radius_from_lava_holes_cliffs_and_the_chasm_round_an_island
     for radius in [0.5, 2.0] {
         let navigation = navigation(&document, NavAgent { radius, ..person() });
         let route = navigation.route([10.0, 128.0], [490.0, 128.0]).unwrap().unwrap();
-        for place in walked(&route) {
-            for near in (0..12).map(|way| {
-                place.truncate() + DVec2::from_angle(f64::from(way) * 0.524) * f64::from(radius) * 0.99
+        for position in points_along(&route) {
+            for near in (0..12).map(|direction| {
+                position.truncate()
+                    + DVec2::from_angle(f64::from(direction) * 0.524) * f64::from(radius) * 0.99
             }) {
                 let column = document.ground().column(near).unwrap();
-                assert!(
-                    column.is_solid()
-                        && column.top.abs() < 1.5
-                        && !document.lava_query().is_lava(near, 0.0).unwrap(),
-                    "at {near}"
-                );
+                assert!(column.is_solid(), "at {near}");
+                assert!(column.top.abs() < 1.5, "at {near}");
+                assert!(!document.lava_query().is_lava(near, 0.0).unwrap(), "at {near}");
             }
         }
         for cut_off in [[420.0, 128.0], [250.0, 128.0]] {
@@ -94,8 +92,8 @@ fn a_bridge_replaces_the_lava_or_the_gap_under_it() {
         assert_eq!(route(&document), None);
         let document = edited(document, r#"Prop(model: "bridge", at: (256, 128), turn: 90)"#);
         assert!(
-            walked(&route(&document).unwrap())
-                .any(|place| place.truncate().distance(DVec2::new(256.0, 128.0)) < 2.0)
+            points_along(&route(&document).unwrap())
+                .any(|position| position.truncate().distance(DVec2::new(256.0, 128.0)) < 2.0)
         );
         let onto = navigation(&document, person()).route([200.0, 128.0], [256.0, 128.0]).unwrap().unwrap();
         assert!(onto.points().last().unwrap()[2] > props(&document)[0].1.position.z + 0.1);
@@ -133,7 +131,7 @@ const MOVING_LAVA: &str = "Lava(kind: Arena, centre: (128, 128), radius: 100, sc
     Lava(kind: Clearing, centre: (50, 128), radius: 12), Lava(kind: Puddle, centre: (128, 128), radius: 8, level: 1, scale: [(5, 0.0), (6, 1.0)]),";
 
 #[test]
-fn painted_lava_agrees_with_asking_each_place() {
+fn rasterised_lava_agrees_with_point_queries() {
     let document = flat(
         1,
         &format!(
@@ -141,20 +139,18 @@ fn painted_lava_agrees_with_asking_each_place() {
             mesa(3.0, (133, 128), 4)
         ),
     );
-    let (slab, shapes) = (
-        TerrainSamples::around(ORIGIN, 1.0, document.ground()).unwrap(),
-        crate::bake::lava_raster::shapes_overlapping(&document.contents.lava, ORIGIN.area(), 30.0),
-    );
-    let bed = LavaRasteriser::new(
+    let terrain = TerrainSamples::around(ORIGIN, 1.0, document.ground()).unwrap();
+    let shapes = crate::bake::lava_raster::shapes_overlapping(&document.contents.lava, ORIGIN.area(), 30.0);
+    let rasteriser = LavaRasteriser::new(
         SampleRect { min: IVec2::ZERO, max: IVec2::splat(350) },
         DVec2::splat(0.13),
         0.7,
-        |place| slab.surface_height(place),
+        |position| terrain.surface_height(position),
     );
     for seconds in [0.0, 5.5, 30.0] {
-        let burning = bed.rasterise(&shapes, seconds);
-        assert!(burning.rect.samples().all(|node| burning.at(node)
-            == document.lava_query().is_lava(0.13 + node.as_dvec2() * 0.7, seconds).unwrap()));
+        let burning = rasteriser.rasterise(&shapes, seconds);
+        assert!(burning.rect.samples().all(|point| burning.at(point)
+            == document.lava_query().is_lava(0.13 + point.as_dvec2() * 0.7, seconds).unwrap()));
     }
 }
 
@@ -162,14 +158,12 @@ fn painted_lava_agrees_with_asking_each_place() {
 fn a_cell_burns_a_little_before_the_lava_comes_and_never_after() {
     let document = flat(1, MOVING_LAVA);
     let navigation = navigation(&document, person());
-    for place in
+    for position in
         [(128.0, 190.0), (170.0, 110.0), (130.0, 131.0), (140.0, 140.0), (50.0, 128.0)].map(DVec2::from)
     {
-        let (baked, exact) = (
-            navigation.first_burn(place.x, place.y).unwrap(),
-            document.lava_query().first_burn(place).unwrap(),
-        );
-        assert_eq!(baked.is_some(), exact.is_some(), "at {place}");
+        let baked = navigation.first_burn(position.x, position.y).unwrap();
+        let exact = document.lava_query().first_burn(position).unwrap();
+        assert_eq!(baked.is_some(), exact.is_some(), "at {position}");
         assert!(
             baked
                 .zip(exact)
@@ -184,15 +178,15 @@ fn a_cell_burns_a_little_before_the_lava_comes_and_never_after() {
 }
 
 #[test]
-fn the_explorer_goes_round_a_long_wall_and_stops_at_a_closed_one() {
-    let places = [DVec2::new(200.0, 100.0), DVec2::new(320.0, 100.0)];
+fn the_lazy_baker_goes_around_a_long_wall_and_stops_at_a_closed_one() {
+    let positions = [DVec2::new(200.0, 100.0), DVec2::new(320.0, 100.0)];
     for (end, are_joined) in [(600, true), (768, false)] {
         let document = flat(3, &format!("Stroke(brush: CutHole, path: [(280, 0), (280, {end})], radius: 3)"));
         let found = LazyNavBaker::default()
-            .bake_as_needed(MapSource::of(&document), person(), &[], &places, &mut || true)
+            .bake_as_needed(MapSource::of(&document), person(), &[], &positions, &mut || true)
             .unwrap()
             .unwrap();
-        let [one, other] = places.map(|place| found.region_at(place).unwrap().unwrap());
+        let [one, other] = positions.map(|position| found.region_at(position).unwrap().unwrap());
         assert_eq!(one == other, are_joined);
     }
 }

@@ -35,7 +35,8 @@ fn fresh(document: &Document) -> BTreeMap<PathBuf, u32> {
 #[test]
 fn after_each_kind_of_edit_only_what_it_affects_is_baked_and_all_equals_a_fresh_bake() {
     let strip = Grid::new(ORIGIN, IVec2::new(4, 1), SampleStep::Metre).unwrap();
-    let (mut document, folder) = (map(Template::Flat, strip), tempfile::tempdir().unwrap());
+    let mut document = map(Template::Flat, strip);
+    let folder = tempfile::tempdir().unwrap();
     assert_eq!((baked(&document, folder.path()).baked, baked(&document, folder.path()).reused), (12, 12));
     let steps = [
         (r#"Stroke(brush: Paint("ash"), path: [(128, 128)], radius: 9)"#, 1..=1),
@@ -52,26 +53,26 @@ fn after_each_kind_of_edit_only_what_it_affects_is_baked_and_all_equals_a_fresh_
     ];
     for (script, expected) in steps {
         document = edited(document, script);
-        let tally = baked(&document, folder.path());
-        assert!(expected.contains(&tally.baked), "{script}: {tally}");
+        let summary = baked(&document, folder.path());
+        assert!(expected.contains(&summary.baked), "{script}: {summary}");
         assert!(files(folder.path()) == fresh(&document), "{script}");
     }
 }
 
 #[test]
-fn a_cancelled_bake_resumes_and_a_spoilt_file_is_made_again() {
-    let (document, folder) =
-        (two_tiles(Template::Hills, SampleStep::Metre, ""), tempfile::tempdir().unwrap());
-    let (monitor, one_thread) =
-        (Progress::default(), rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap());
-    monitor.cancel();
+fn a_cancelled_bake_resumes_and_a_damaged_file_is_rebaked() {
+    let document = two_tiles(Template::Hills, SampleStep::Metre, "");
+    let folder = tempfile::tempdir().unwrap();
+    let progress = Progress::default();
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    progress.cancel();
     assert!(
         one_thread
             .install(|| bake(
                 MapSource::of(&document),
                 &BakeSettings::defaults_for(&document.contents),
                 folder.path(),
-                &monitor
+                &progress
             ))
             .is_err()
     );
@@ -89,7 +90,9 @@ fn results_that_are_no_longer_needed_go_and_other_files_stay() {
     baked(&two_tiles(Template::Flat, SampleStep::Metre, ISLAND), folder.path());
     assert!(folder.path().join("underlight/0_0.png").exists());
     let theirs = ["mesh/7_7.glb", "nav/notes.txt", "light/1_0.png", "records/9_9.nav.json"];
-    theirs.iter().for_each(|name| fs::write(folder.path().join(name), "theirs").unwrap());
+    for name in theirs {
+        fs::write(folder.path().join(name), "theirs").unwrap();
+    }
     let smaller = flat(1, "");
     assert_eq!(baked(&smaller, folder.path()).removed, 3);
     let mut expected = fresh(&smaller);
@@ -98,7 +101,7 @@ fn results_that_are_no_longer_needed_go_and_other_files_stay() {
 }
 
 #[test]
-fn a_file_in_the_way_is_set_aside() {
+fn an_untracked_file_in_the_way_is_backed_up() {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("nav")).unwrap();
     fs::write(folder.path().join("nav/0_0.nav"), "theirs").unwrap();
@@ -109,15 +112,15 @@ fn a_file_in_the_way_is_set_aside() {
 #[test]
 fn a_damaged_tile_is_named_and_all_that_does_not_depend_on_it_is_baked() {
     let strip = Grid::new(ORIGIN, IVec2::new(10, 1), SampleStep::Metre).unwrap();
-    let ((root, _), folder) = (saved(map(Template::Flat, strip)), tempfile::tempdir().unwrap());
+    let (root, _) = saved(map(Template::Flat, strip));
+    let folder = tempfile::tempdir().unwrap();
     fs::write(root.path().join("tiles/0_0.tile"), "nonsense").unwrap();
-    let tally = baked(&Document::open(root.path()).unwrap(), folder.path());
-    assert!(
-        tally.require_no_failures().unwrap_err().to_string().contains("0_0.tile") && tally.errors.len() == 1
-    );
+    let summary = baked(&Document::open(root.path()).unwrap(), folder.path());
+    assert!(summary.require_no_failures().unwrap_err().to_string().contains("0_0.tile"));
+    assert_eq!(summary.errors.len(), 1);
     let exists = ["mesh/1_0.glb", "mesh/2_0.glb", "nav/2_0.nav", "light/8_0.png", "light/9_0.png"]
         .map(|name| folder.path().join(name).exists());
-    assert_eq!((exists, tally.failed, tally.baked), ([false, true, true, false, true], 13, 17));
+    assert_eq!((exists, summary.failed, summary.baked), ([false, true, true, false, true], 13, 17));
     let inside = bake(
         MapSource::of(&flat(1, "")),
         &BakeSettings::defaults_for(&flat(1, "").contents),
@@ -128,15 +131,17 @@ fn a_damaged_tile_is_named_and_all_that_does_not_depend_on_it_is_baked() {
 }
 
 #[test]
-fn shards_share_out_every_tile_once_and_evenly() {
+fn shards_cover_every_tile_once_and_evenly() {
     let grid = Grid::new(TileCoord::new(-4, 3), IVec2::new(19, 7), SampleStep::Metre).unwrap();
     for count in [1, 3, 200] {
-        let shares = Vec::from_iter(
+        let shards = Vec::from_iter(
             (1..=count).map(|number| format!("{number}/{count}").parse::<Shard>().unwrap().tiles(grid)),
         );
-        assert!(shares.iter().all(|share| share.len().abs_diff(133 / count) <= 1));
-        let (mut all, mut wanted) = (shares.concat(), Vec::from_iter(grid.tiles()));
-        [&mut all, &mut wanted].into_iter().for_each(|tiles| tiles.sort());
+        assert!(shards.iter().all(|shard| shard.len().abs_diff(133 / count) <= 1));
+        let mut all = shards.concat();
+        let mut wanted = Vec::from_iter(grid.tiles());
+        all.sort();
+        wanted.sort();
         assert_eq!(all, wanted);
     }
 }
