@@ -1,4 +1,4 @@
-//! The tiles that are drawn.
+//! The square of tiles that is loaded and drawn in full detail.
 
 use glam::{DVec2, IVec2};
 
@@ -6,10 +6,10 @@ use crate::lava::Area;
 use crate::world::{Grid, PATCHES_PER_SIDE, PatchCoord, TILE_METRES, TileCoord};
 
 pub(crate) const ACTIVE_REGION_TILES: i32 = 4;
-/// Over half a tile, so that a camera that hovers at a border does not move the window to and fro.
+/// More than half a tile, so that a camera hovering at a border does not move the region back and forth.
 const HYSTERESIS_TILES: f64 = 0.65;
 
-/// Always inside the map.
+/// It always lies inside the map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct ActiveRegion {
     first: IVec2,
@@ -17,16 +17,16 @@ pub(crate) struct ActiveRegion {
 }
 
 impl ActiveRegion {
-    pub fn around(place: DVec2, grid: Grid) -> Self {
-        let (size, origin) =
-            (grid.size.min(IVec2::splat(ACTIVE_REGION_TILES)), IVec2::new(grid.origin.x, grid.origin.y));
-        let first = (place / TILE_METRES - size.as_dvec2() / 2.0).round().as_ivec2();
+    pub fn around(position: DVec2, grid: Grid) -> Self {
+        let size = grid.size.min(IVec2::splat(ACTIVE_REGION_TILES));
+        let origin = IVec2::new(grid.origin.x, grid.origin.y);
+        let first = (position / TILE_METRES - size.as_dvec2() / 2.0).round().as_ivec2();
         Self { first: first.clamp(origin, origin + grid.size - size), size }
     }
 
-    pub fn following(self, place: DVec2, grid: Grid) -> Self {
-        let strayed = (place - self.centre()).abs().cmpgt(DVec2::splat(HYSTERESIS_TILES * TILE_METRES));
-        Self::around(DVec2::select(strayed, place, self.centre()), grid)
+    pub fn following(self, position: DVec2, grid: Grid) -> Self {
+        let is_far = (position - self.centre()).abs().cmpgt(DVec2::splat(HYSTERESIS_TILES * TILE_METRES));
+        Self::around(DVec2::select(is_far, position, self.centre()), grid)
     }
 
     pub fn south_west(self) -> DVec2 {
@@ -45,8 +45,8 @@ impl ActiveRegion {
         self.south_west().midpoint(self.north_east())
     }
 
-    pub fn contains(self, place: DVec2) -> bool {
-        place.cmpge(self.south_west()).all() && place.cmple(self.north_east()).all()
+    pub fn contains(self, position: DVec2) -> bool {
+        position.cmpge(self.south_west()).all() && position.cmple(self.north_east()).all()
     }
 
     /// The first patch that is drawn, and the first past the north-east corner.
@@ -60,7 +60,7 @@ impl ActiveRegion {
         first.range_to(first.offset(self.size.x - 1, self.size.y - 1)).collect()
     }
 
-    /// Its own tiles and the ring round them, which edges and normals read.
+    /// The region's tiles and the ring around them, which edges and normals read.
     pub fn tiles_with_border(self, grid: Grid) -> impl Iterator<Item = TileCoord> {
         let (first, last) = (self.first - 1, self.first + self.size);
         let tiles = TileCoord::new(first.x, first.y).range_to(TileCoord::new(last.x, last.y));

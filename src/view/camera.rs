@@ -1,4 +1,4 @@
-//! Where the eye is, and how places and pixels correspond.
+//! The camera, and conversions between world positions and pixels.
 
 use std::f64::consts::FRAC_PI_2;
 
@@ -9,7 +9,7 @@ use super::ActiveRegion;
 use crate::world::{Ground, MAX_HEIGHT};
 
 const FIELD_OF_VIEW_DEGREES: f64 = 50.0;
-/// From the middle of the window to the eye, in widths of the window.
+/// The eye's offset from the centre of the active region, in widths of the region.
 const OVERVIEW_OFFSET: DVec3 = DVec3::new(-0.04, -0.31, 0.115);
 const NEAR_PLANE: f64 = 0.1;
 const TOP_DOWN_EYE_HEIGHT: f32 = MAX_HEIGHT + 100.0;
@@ -17,7 +17,7 @@ const TOP_DOWN_EYE_HEIGHT: f32 = MAX_HEIGHT + 100.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum CameraProjection {
     Perspective,
-    /// Straight down on this many metres, without perspective.
+    /// An orthographic view straight down, of an area this size in metres.
     TopDown(DVec2),
 }
 
@@ -34,7 +34,7 @@ pub(crate) struct Camera {
 #[derive(Clone, Copy)]
 pub(crate) struct Ray {
     pub origin: DVec3,
-    /// One metre long.
+    /// A unit vector.
     pub direction: DVec3,
 }
 
@@ -43,7 +43,7 @@ impl Ray {
         self.origin + self.direction * distance
     }
 
-    /// Where it meets a level plane ahead.
+    /// Where the ray hits the horizontal plane at `height`, if that is ahead of its origin.
     pub fn intersect_height(self, height: f64) -> Option<DVec3> {
         let distance = (height - self.origin.z) / self.direction.z;
         (distance.is_finite() && distance > 0.0).then(|| self.at(distance))
@@ -51,7 +51,7 @@ impl Ray {
 }
 
 impl Camera {
-    /// Looking straight up or down, north is at the top.
+    /// When looking straight up or down, north is at the top.
     pub fn look_at(eye: DVec3, target: DVec3) -> Self {
         let ahead = target - eye;
         Self {
@@ -62,7 +62,7 @@ impl Camera {
         }
     }
 
-    /// Sees exactly this rectangle, north up.
+    /// A view of exactly this rectangle, with north up.
     pub fn top_down(south_west: DVec2, north_east: DVec2) -> Self {
         let eye = south_west.midpoint(north_east).extend(TOP_DOWN_EYE_HEIGHT.into());
         Self {
@@ -73,17 +73,18 @@ impl Camera {
         }
     }
 
-    /// On the middle of the map from the south, clear of the ground.
+    /// Looks at the middle of the map from the south, from clear of the ground.
     pub fn overview(ground: Ground) -> Self {
         Self::overview_at(ground.grid.centre(), ground)
     }
 
-    /// The same, on the window round a place.
-    pub fn overview_at(place: DVec2, ground: Ground) -> Self {
+    /// Like [`Self::overview`], but frames the active region around a position.
+    pub fn overview_at(position: DVec2, ground: Ground) -> Self {
         // A damaged tile is drawn at height 0.
-        let height = |place| ground.height(place).unwrap_or(0.0);
-        let window = ActiveRegion::around(place, ground.grid);
-        let (target, span) = (place.extend(height(place)), window.area().size().max_element());
+        let height = |position| ground.height(position).unwrap_or(0.0);
+        let region = ActiveRegion::around(position, ground.grid);
+        let target = position.extend(height(position));
+        let span = region.area().size().max_element();
         let eye = target + OVERVIEW_OFFSET * span;
         Self::look_at(eye.with_z(eye.z.max(height(eye.truncate()) + 0.1 * span)), target)
     }
@@ -92,7 +93,7 @@ impl Camera {
         (DVec2::from_angle(FRAC_PI_2 - self.yaw) * self.pitch.cos()).extend(self.pitch.sin())
     }
 
-    /// Through the middle of the picture.
+    /// The ray through the centre of the viewport.
     pub fn forward_ray(&self) -> Ray {
         Ray { origin: self.eye, direction: self.forward() }
     }
@@ -105,12 +106,13 @@ impl Camera {
         self.right().cross(self.forward())
     }
 
-    /// The eye's distance, along the view, at which a metre is one pixel of a picture this high.
-    pub fn focal_length(picture_height: f32) -> f64 {
-        f64::from(picture_height) / 2.0 / (FIELD_OF_VIEW_DEGREES / 2.0).to_radians().tan()
+    /// The focal length in pixels: the depth at which a metre covers one pixel of a viewport this high.
+    pub fn focal_length(viewport_height: f32) -> f64 {
+        f64::from(viewport_height) / 2.0 / (FIELD_OF_VIEW_DEGREES / 2.0).to_radians().tan()
     }
 
-    /// From places relative to the eye. Depth runs from 1, near, to 0, where `f32` is most precise.
+    /// The view-projection matrix for camera-relative positions. It uses reverse Z: depth runs from 1, near, to 0,
+    /// where `f32` is most precise.
     pub fn clip_from_relative(&self, aspect: f32) -> Mat4 {
         let projection = match self.projection {
             CameraProjection::Perspective => directx::perspective_infinite_reverse(
@@ -126,24 +128,24 @@ impl Camera {
         projection * view::look_to_mat4(Vec3::ZERO, self.forward().as_vec3(), self.up().as_vec3())
     }
 
-    /// Through a point of a perspective picture, measured from its top left.
-    pub fn screen_ray(&self, point: Vec2, picture: Vec2) -> Ray {
-        let offset = (point - picture / 2.0).as_dvec2();
+    /// The ray through a pixel of a perspective viewport, measured from its top left.
+    pub fn screen_ray(&self, point: Vec2, viewport: Vec2) -> Ray {
+        let offset = (point - viewport / 2.0).as_dvec2();
         let through =
-            self.forward() * Self::focal_length(picture.y) + self.right() * offset.x - self.up() * offset.y;
+            self.forward() * Self::focal_length(viewport.y) + self.right() * offset.x - self.up() * offset.y;
         Ray { origin: self.eye, direction: through.normalize() }
     }
 
-    /// The inverse of [`Self::ray`]; none behind the eye.
-    pub fn project(&self, place: DVec3, picture: Vec2) -> Option<Vec2> {
-        let relative = place - self.eye;
-        let (depth, across) =
-            (relative.dot(self.forward()), DVec2::new(relative.dot(self.right()), -relative.dot(self.up())));
+    /// The inverse of [`Self::screen_ray`]. Returns `None` behind the near plane.
+    pub fn project(&self, position: DVec3, viewport: Vec2) -> Option<Vec2> {
+        let relative = position - self.eye;
+        let depth = relative.dot(self.forward());
+        let across = DVec2::new(relative.dot(self.right()), -relative.dot(self.up()));
         (depth > NEAR_PLANE)
-            .then(|| picture / 2.0 + (across * Self::focal_length(picture.y) / depth).as_vec2())
+            .then(|| viewport / 2.0 + (across * Self::focal_length(viewport.y) / depth).as_vec2())
     }
 
-    /// Turns right and up by these radians, carrying the eye round `pivot`.
+    /// Turns right and up by these angles in radians, carrying the eye around `pivot`.
     pub fn orbit(&mut self, pivot: DVec3, right: f64, up: f64) {
         let up = (self.pitch + up).clamp(-FRAC_PI_2, FRAC_PI_2) - self.pitch;
         let turn = DQuat::from_rotation_z(-right) * DQuat::from_axis_angle(self.right(), up);

@@ -1,4 +1,4 @@
-//! Boxes, and whether a camera can see them.
+//! Axis-aligned bounding boxes and frustum culling.
 
 use glam::{DVec3, Mat4, Vec3, Vec4};
 
@@ -21,9 +21,9 @@ impl Bounds {
         self.min.midpoint(self.max)
     }
 
-    /// From a place to the nearest point of the box.
-    pub fn offset_from(self, place: DVec3) -> DVec3 {
-        place.clamp(self.min, self.max) - place
+    /// The vector from a point to the nearest point of the box.
+    pub fn offset_from(self, point: DVec3) -> DVec3 {
+        point.clamp(self.min, self.max) - point
     }
 }
 
@@ -38,19 +38,19 @@ impl Frustum {
         Self::band(eye, clip_from_relative, 0.0, 1.0)
     }
 
-    /// Only the rows between two shares of the picture's height, counted from its top.
+    /// The frustum of a horizontal strip of the frame. `from` and `to` are fractions of its height, from the top.
     pub fn band(eye: DVec3, clip_from_relative: Mat4, from: f32, to: f32) -> Self {
         let [x, y, w] = [0, 1, 3].map(|row| clip_from_relative.row(row));
         Self { eye, planes: [w + x, w - x, w * (1.0 - 2.0 * from) - y, y - w * (1.0 - 2.0 * to)] }
     }
 
-    /// Whether a ball lies wholly between its sides.
+    /// Whether a sphere lies entirely inside the side planes.
     pub fn contains_sphere(&self, centre: DVec3, radius: f64) -> bool {
         let centre = (centre - self.eye).as_vec3().extend(1.0);
         self.planes.iter().all(|plane| plane.dot(centre) > radius as f32 * plane.truncate().length())
     }
 
-    /// May say yes to a box just out of sight, but never no to one in it.
+    /// A conservative test: it may accept a box just outside, but never rejects one inside.
     pub fn intersects(&self, bounds: Bounds) -> bool {
         let [min, max] = [bounds.min, bounds.max].map(|corner| (corner - self.eye).as_vec3());
         self.planes.iter().all(|plane| {

@@ -1,4 +1,4 @@
-//! Looking at a map: the camera, the tiles at hand, the far land, and picking. Knows nothing of the GPU.
+//! Viewing a map: the camera, the resident tiles, the far terrain, and picking. Nothing here uses the GPU.
 
 mod active_region;
 mod camera;
@@ -18,10 +18,10 @@ pub(crate) use picking::{pick, pick_sheet};
 pub(crate) use prop_instances::{PatchInstances, PropHit, PropInstance, PropInstances};
 pub(crate) use resident_tiles::ResidentTiles;
 
-/// What the land is drawn to show. `shaders/inspect.wgsl` knows them by these numbers.
+/// The terrain's shading mode. `shaders/inspect.wgsl` relies on these numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Shading {
-    /// The finished picture
+    /// The finished image
     #[default]
     Shaded = 0,
     /// Each level of detail in its own colour

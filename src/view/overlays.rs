@@ -1,4 +1,4 @@
-//! Overlays that lie on the land, as data.
+//! The data of the overlays that are drawn on the terrain.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -18,17 +18,17 @@ const MASK_COLOUR: [u8; 3] = [60, 200, 255];
 const CONFLICT_COLOUR: [u8; 3] = [255, 60, 150];
 const WALKABLE_COLOUR: [u8; 3] = [40, 130, 255];
 const UNREACHABLE_COLOUR: [u8; 3] = [255, 70, 200];
-/// For a patch with this much room left, and for one with more.
+/// Indexed by a patch's number of free material slots. The last also serves for any more.
 const FREE_SLOT_COLOURS: [[u8; 3]; 4] = [[235, 60, 60], [245, 170, 50], [190, 215, 80], [70, 170, 200]];
 
 #[derive(Clone, Default)]
 pub(crate) struct OverlayParams {
     pub contours: bool,
     pub slope: bool,
-    /// The borders of tiles and patches.
+    /// Shows the borders of tiles and patches.
     pub grid: bool,
     pub texture: Option<Arc<OverlayTexture>>,
-    /// The work area, in metres from the window's south-west corner.
+    /// In metres from the active region's south-west corner.
     pub work_area: Option<Area>,
 }
 
@@ -38,7 +38,7 @@ impl OverlayParams {
     }
 }
 
-/// Premultiplied colours over the window, in rows from the south.
+/// Premultiplied colours over the active region, in rows from the south.
 pub(crate) struct OverlayTexture {
     pub size: UVec2,
     pub texels: Vec<[u8; 4]>,
@@ -52,78 +52,83 @@ fn premultiplied(colour: [u8; 3], opacity: f32) -> [u8; 4] {
 impl OverlayTexture {
     /// A patch that cannot be read stays clear.
     fn from_patches(
-        land: &ResidentTiles,
+        resident: &ResidentTiles,
         texels_of: impl Fn(PatchCoord) -> Result<Vec<[u8; 4]>> + Sync,
     ) -> Self {
-        let [first, last] = land.region.corner_patches();
-        let (size, side) =
-            (IVec2::new(last.x - first.x, last.y - first.y) * TEXELS_PER_PATCH, TEXELS_PER_PATCH as usize);
+        let [first, last] = resident.region.corner_patches();
+        let size = IVec2::new(last.x - first.x, last.y - first.y) * TEXELS_PER_PATCH;
+        let side = TEXELS_PER_PATCH as usize;
         let mut texels = vec![[0; 4]; size.element_product() as usize];
         texels.par_chunks_mut(size.x as usize * side).zip(first.y..last.y).for_each(|(band, y)| {
             for (column, x) in (first.x..last.x).enumerate() {
                 let block = texels_of(PatchCoord::new(x, y)).unwrap_or_default();
-                for (row, own) in band.chunks_mut(size.x as usize).zip(block.chunks(side)) {
-                    row[column * side..][..side].copy_from_slice(own);
+                for (row, block_row) in band.chunks_mut(size.x as usize).zip(block.chunks(side)) {
+                    row[column * side..][..side].copy_from_slice(block_row);
                 }
             }
         });
         Self { size: size.as_uvec2(), texels, covers_undersides: true }
     }
 
-    /// Where a brush with this mask acts.
-    pub fn from_mask(mask: &BrushMask, sheet: Sheet, land: &ResidentTiles) -> Self {
-        let stride = (PATCH_METRES / land.grid.step.metres()) as i32 / TEXELS_PER_PATCH;
-        let shares = |patch| mask.weights(patch, stride, land.ground().with_sheet(sheet));
-        Self::from_patches(land, |patch| {
-            Ok(shares(patch)?.into_iter().map(|share| premultiplied(MASK_COLOUR, 0.42 * share)).collect())
+    /// Shows where a brush with this mask acts.
+    pub fn from_mask(mask: &BrushMask, sheet: Sheet, resident: &ResidentTiles) -> Self {
+        let stride = (PATCH_METRES / resident.grid.step.metres()) as i32 / TEXELS_PER_PATCH;
+        let weights = |patch| mask.weights(patch, stride, resident.ground().with_sheet(sheet));
+        Self::from_patches(resident, |patch| {
+            Ok(weights(patch)?.into_iter().map(|weight| premultiplied(MASK_COLOUR, 0.42 * weight)).collect())
         })
     }
 
     /// Hatches the samples that both sides of a merge changed.
-    pub fn from_conflicts(land: &ResidentTiles) -> Self {
-        let (step, side) = (land.grid.step, TEXELS_PER_PATCH as usize);
+    pub fn from_conflicts(resident: &ResidentTiles) -> Self {
+        let step = resident.grid.step;
+        let side = TEXELS_PER_PATCH as usize;
         let stride = step.patch_side() / side;
-        Self::from_patches(land, |patch| {
-            let disputes = land.get(patch.tile()).into_iter().flat_map(|tile| &tile.conflicts);
-            let marks =
-                Vec::from_iter(disputes.filter_map(|dispute| dispute.mask.get(&patch.index_in_tile())));
+        Self::from_patches(resident, |patch| {
+            let conflicts = resident.get(patch.tile()).into_iter().flat_map(|tile| &tile.conflicts);
+            let masks =
+                Vec::from_iter(conflicts.filter_map(|conflict| conflict.mask.get(&patch.index_in_tile())));
             let texel = |(x, y): (usize, usize)| {
                 let mut samples = (0..stride * stride)
                     .map(|i| (y * stride + i / stride) * step.patch_side() + x * stride + i % stride);
-                let is_contested = samples.any(|sample| marks.iter().any(|bits| bits[sample] != 0));
+                let is_conflict = samples.any(|sample| masks.iter().any(|bits| bits[sample] != 0));
                 premultiplied(
                     CONFLICT_COLOUR,
-                    f32::from(is_contested) * if (x + y) % 4 < 2 { 0.55 } else { 0.25 },
+                    f32::from(is_conflict) * if (x + y) % 4 < 2 { 0.55 } else { 0.25 },
                 )
             };
-            Ok((0..side * side * usize::from(!marks.is_empty()))
+            Ok((0..side * side * usize::from(!masks.is_empty()))
                 .map(|i| texel((i % side, i / side)))
                 .collect())
         })
     }
 
-    /// Ground is cut off unless it joins the first spawn point, or else the largest region, or leads out of the window.
-    pub fn from_walkable(navigation: &Navigation, window: ActiveRegion, contents: &Contents) -> Result<Self> {
+    /// Shows walkable ground. It is marked unreachable unless it connects to the first spawn point (or, without one, to
+    /// the largest region) or leads out of the active region.
+    pub fn from_walkable(
+        navigation: &Navigation,
+        active_region: ActiveRegion,
+        contents: &Contents,
+    ) -> Result<Self> {
         const CELLS_PER_TEXEL: i32 = 4;
-        let [first, past] =
-            [window.south_west(), window.north_east()].map(|corner| (corner / CELL_METRES).as_ivec2());
-        let (rows, mut areas) = (
-            (first.y..past.y).map(|y| navigation.row(y)).collect::<Result<Vec<_>>>()?,
-            BTreeMap::<u32, i32>::new(),
-        );
-        rows.iter()
-            .copied()
-            .flatten()
-            .for_each(|run| *areas.entry(run.region).or_default() += run.end - run.start);
-        let of_spawn =
+        let [first, past] = [active_region.south_west(), active_region.north_east()]
+            .map(|corner| (corner / CELL_METRES).as_ivec2());
+        let rows = (first.y..past.y).map(|y| navigation.row(y)).collect::<Result<Vec<_>>>()?;
+        let mut areas = BTreeMap::<u32, i32>::new();
+        for run in rows.iter().copied().flatten() {
+            *areas.entry(run.region).or_default() += run.end - run.start;
+        }
+        let spawn_region =
             contents.spawns.list().iter().find_map(|spawn| navigation.region_at(spawn.at).ok().flatten());
-        let main = of_spawn.or(areas.into_iter().max_by_key(|area| area.1).map(|area| area.0));
-        let joined = BTreeSet::from_iter(navigation.missing_neighbours().map(|end| end.1).chain(main));
-        let (size, mut texels) = ((past - first) / CELLS_PER_TEXEL, Vec::new());
+        let main = spawn_region.or(areas.into_iter().max_by_key(|area| area.1).map(|area| area.0));
+        let reachable = BTreeSet::from_iter(navigation.missing_neighbours().map(|end| end.1).chain(main));
+        let size = (past - first) / CELLS_PER_TEXEL;
+        let mut texels = Vec::new();
         for band in rows.chunks(CELLS_PER_TEXEL as usize) {
             let mut covers = vec![(0, WALKABLE_COLOUR); size.x as usize];
             for run in band.iter().copied().flatten() {
-                let colour = if joined.contains(&run.region) { WALKABLE_COLOUR } else { UNREACHABLE_COLOUR };
+                let colour =
+                    if reachable.contains(&run.region) { WALKABLE_COLOUR } else { UNREACHABLE_COLOUR };
                 for cell in run.start - first.x..run.end - first.x {
                     let cover = &mut covers[(cell / CELLS_PER_TEXEL) as usize];
                     *cover = (cover.0 + 1, colour);
@@ -136,12 +141,13 @@ impl OverlayTexture {
         Ok(Self { covers_undersides: false, size: size.as_uvec2(), texels })
     }
 
-    /// How many more materials each patch has room for.
-    pub fn from_free_material_slots(limit: usize, sheet: Sheet, land: &ResidentTiles) -> Self {
-        Self::from_patches(land, |patch| {
-            let room = limit.saturating_sub(land.ground().with_sheet(sheet).splat(patch)?.materials().len());
+    /// Shows how many more materials each patch has room for.
+    pub fn from_free_material_slots(limit: usize, sheet: Sheet, resident: &ResidentTiles) -> Self {
+        Self::from_patches(resident, |patch| {
+            let free_slots =
+                limit.saturating_sub(resident.ground().with_sheet(sheet).splat(patch)?.materials().len());
             Ok(vec![
-                premultiplied(FREE_SLOT_COLOURS[room.min(FREE_SLOT_COLOURS.len() - 1)], 0.45);
+                premultiplied(FREE_SLOT_COLOURS[free_slots.min(FREE_SLOT_COLOURS.len() - 1)], 0.45);
                 TEXELS_PER_PATCH.pow(2) as usize
             ])
         })

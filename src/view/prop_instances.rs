@@ -1,4 +1,4 @@
-//! The window's props, each standing where the ground now is. Only patches that changed are worked out again.
+//! The props of the active region, placed on the current ground. Only the patches that changed are rebuilt.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
@@ -13,12 +13,12 @@ use crate::assets::props::{self, Model};
 use crate::error::Error;
 use crate::world::{ModelKey, Models, PatchCoord, PlacedProp, PropTransform};
 
-/// A model somewhere on the map.
+/// A model with its world transform.
 #[derive(Clone)]
 pub(crate) struct PropInstance {
     pub model: Arc<Model>,
     pub placement: PropTransform,
-    /// Of the ball that holds it.
+    /// The centre of the bounding sphere.
     pub centre: DVec3,
     pub radius: f64,
 }
@@ -33,18 +33,18 @@ impl PartialEq for PropInstance {
 #[derive(Clone, Copy)]
 pub(crate) struct PropHit {
     pub distance: f64,
-    /// On the ray's side.
+    /// Faces the side that the ray came from.
     pub normal: DVec3,
 }
 
 impl PropInstance {
     pub fn new(model: Arc<Model>, placement: PropTransform) -> Self {
-        let (centre, radius) =
-            (placement.local_to_world(model.centre().as_dvec3()), f64::from(model.radius) * placement.scale);
+        let centre = placement.local_to_world(model.centre().as_dvec3());
+        let radius = f64::from(model.radius) * placement.scale;
         Self { model, placement, centre, radius }
     }
 
-    /// The eight corners of its box. Each bit of an index chooses the far side along one axis.
+    /// The eight corners of the model's bounding box. Each bit of an index selects the maximum along one axis.
     pub fn corners(&self) -> [DVec3; 8] {
         std::array::from_fn(|index| {
             self.placement.local_to_world(
@@ -53,17 +53,26 @@ impl PropInstance {
         })
     }
 
-    /// Against the `shape` that its model has for the purpose.
-    pub fn raycast(&self, ray: Ray, reach: f64, shape: fn(&Model) -> Option<&TriMesh>) -> Option<PropHit> {
-        let nearest = ray.at((self.centre - ray.origin).dot(ray.direction).clamp(0.0, reach));
-        let shape = (nearest.distance(self.centre) <= self.radius).then(|| shape(&self.model))??;
+    /// Casts a ray against the mesh that `shape` picks from the model.
+    pub fn raycast(
+        &self,
+        ray: Ray,
+        max_distance: f64,
+        shape: fn(&Model) -> Option<&TriMesh>,
+    ) -> Option<PropHit> {
+        let nearest = ray.at((self.centre - ray.origin).dot(ray.direction).clamp(0.0, max_distance));
+        let is_in_bounds = nearest.distance(self.centre) <= self.radius;
+        if !is_in_bounds {
+            return None;
+        }
+        let shape = shape(&self.model)?;
         let PropTransform { rotation, scale, .. } = self.placement;
         let [origin, direction] =
             [self.placement.world_to_local(ray.origin), rotation.inverse() * ray.direction / scale]
-                .map(|own| Vector::from_array(own.into()));
+                .map(|local| Vector::from_array(local.into()));
         let found = shape.cast_local_ray_and_get_normal(
             &parry3d_f64::query::Ray::new(origin, direction),
-            reach,
+            max_distance,
             false,
         )?;
         let normal = rotation * DVec3::from(found.normal.to_array());
@@ -86,115 +95,123 @@ impl PatchInstances {
 
 #[derive(Default)]
 pub(crate) struct PropInstances {
-    /// Counts its changes.
+    /// Increases with every change.
     pub revision: u64,
-    stands: BTreeMap<PatchCoord, PatchInstances>,
+    patches: BTreeMap<PatchCoord, PatchInstances>,
     models: HashMap<ModelKey, Arc<Model>>,
     source: Option<(ResidentTiles, Arc<Models>)>,
 }
 
 impl PropInstances {
-    pub fn update(&mut self, land: &ResidentTiles, listed: &Arc<Models>) {
-        if self.source.as_ref().is_some_and(|(old, list)| Arc::ptr_eq(list, listed) && old.is_same_as(land)) {
+    pub fn update(&mut self, resident: &ResidentTiles, models: &Arc<Models>) {
+        if self
+            .source
+            .as_ref()
+            .is_some_and(|(old, old_models)| Arc::ptr_eq(old_models, models) && old.is_same_as(resident))
+        {
             return;
         }
-        let before =
-            self.source.replace((land.clone(), listed.clone())).filter(|(old, _)| old.grid == land.grid);
-        if before.as_ref().is_none_or(|(_, list)| !Arc::ptr_eq(list, listed)) {
-            self.revision += u64::from(!self.stands.is_empty());
-            (self.stands, self.models) = Default::default();
+        let before = self
+            .source
+            .replace((resident.clone(), models.clone()))
+            .filter(|(old, _)| old.grid == resident.grid);
+        if before.as_ref().is_none_or(|(_, old_models)| !Arc::ptr_eq(old_models, models)) {
+            self.revision += u64::from(!self.patches.is_empty());
+            self.patches = BTreeMap::new();
+            self.models = HashMap::new();
         }
         let is_unmoved = |patch: PatchCoord| {
             let tiles =
-                before.as_ref().and_then(|(old, _)| old.get(patch.tile())).zip(land.get(patch.tile()));
+                before.as_ref().and_then(|(old, _)| old.get(patch.tile())).zip(resident.get(patch.tile()));
             let index = patch.index_in_tile();
-            !land.grid.stores_patch(patch)
+            !resident.grid.stores_patch(patch)
                 || tiles.is_some_and(|(old, new)| {
                     Arc::ptr_eq(&old.ground.heights[index], &new.ground.heights[index])
                 })
         };
-        let (mut old, [first, last]) = (std::mem::take(&mut self.stands), land.region.corner_patches());
+        let mut old = std::mem::take(&mut self.patches);
+        let [first, last] = resident.region.corner_patches();
         let mut has_changed = false;
         for patch in first.range_to(last) {
-            let Some(source) = land.ground().props(patch).ok().filter(|props| !props.is_empty()) else {
+            let Some(source) = resident.ground().props(patch).ok().filter(|props| !props.is_empty()) else {
                 continue;
             };
-            let kept = old.remove(&patch).filter(|stand| {
-                Arc::ptr_eq(&stand.source, &source)
+            let kept = old.remove(&patch).filter(|group| {
+                Arc::ptr_eq(&group.source, &source)
                     && patch.neighbourhood().all(is_unmoved)
                     && !source.iter().any(PlacedProp::spans_beyond_neighbours)
             });
             has_changed |= kept.is_none();
-            let stand = kept.or_else(|| self.build_patch(source, land, listed));
-            self.stands.extend(stand.map(|stand| (patch, stand)));
+            if let Some(group) = kept.or_else(|| self.build_patch(source, resident, models)) {
+                self.patches.insert(patch, group);
+            }
         }
         self.revision += u64::from(has_changed || !old.is_empty());
     }
 
-    /// None until the ground under all of them is at hand.
+    /// Returns `None` until the ground under all of the props is resident.
     fn build_patch(
         &mut self,
         source: Arc<Vec<PlacedProp>>,
-        land: &ResidentTiles,
-        listed: &Models,
+        resident: &ResidentTiles,
+        models: &Models,
     ) -> Option<PatchInstances> {
-        let pose = |prop: &PlacedProp| {
-            let model = self.models.entry(prop.model).or_insert_with(|| props::model(prop.model, listed));
-            Some(PropInstance::new(model.clone(), prop.transform(land.ground()).ok()?))
+        let instantiate = |prop: &PlacedProp| {
+            let model = self.models.entry(prop.model).or_insert_with(|| props::model(prop.model, models));
+            Some(PropInstance::new(model.clone(), prop.transform(resident.ground()).ok()?))
         };
-        let posed: Vec<PropInstance> = source.iter().map(pose).collect::<Option<_>>()?;
-        let bounds = posed
+        let instances: Vec<PropInstance> = source.iter().map(instantiate).collect::<Option<_>>()?;
+        let bounds = instances
             .iter()
-            .map(|posed| Bounds::from_sphere(posed.centre, posed.radius))
+            .map(|instance| Bounds::from_sphere(instance.centre, instance.radius))
             .reduce(Bounds::union)?;
-        Some(PatchInstances { source, instances: posed, bounds })
+        Some(PatchInstances { source, instances, bounds })
     }
 
-    pub fn stands(&self) -> impl Iterator<Item = &PatchInstances> {
-        self.stands.values()
+    pub fn patches(&self) -> impl Iterator<Item = &PatchInstances> {
+        self.patches.values()
     }
 
     pub fn all(&self) -> impl Iterator<Item = (&PlacedProp, &PropInstance)> {
-        self.stands().flat_map(PatchInstances::props)
+        self.patches().flat_map(PatchInstances::props)
     }
 
     pub fn bounds(&self) -> Option<Bounds> {
-        self.stands().map(|stand| stand.bounds).reduce(Bounds::union)
+        self.patches().map(|group| group.bounds).reduce(Bounds::union)
     }
 
-    /// Those whose balls come within `reach` of a place.
-    pub fn near(&self, place: DVec3, reach: f64) -> impl Iterator<Item = &PropInstance> {
-        let stands = self.stands().filter(move |stand| stand.bounds.offset_from(place).length() <= reach);
-        stands
-            .flat_map(|stand| &stand.instances)
-            .filter(move |posed| posed.centre.distance(place) <= posed.radius + reach)
+    /// The instances whose bounding spheres come within `max_distance` of a position.
+    pub fn near(&self, position: DVec3, max_distance: f64) -> impl Iterator<Item = &PropInstance> {
+        let patches =
+            self.patches().filter(move |group| group.bounds.offset_from(position).length() <= max_distance);
+        patches
+            .flat_map(|group| &group.instances)
+            .filter(move |instance| instance.centre.distance(position) <= instance.radius + max_distance)
     }
 
     /// The first prop on a ray, with its distance.
     pub fn pick(
         &self,
         ray: Ray,
-        reach: f64,
+        max_distance: f64,
         shape: fn(&Model) -> Option<&TriMesh>,
     ) -> Option<(&PlacedProp, f64)> {
-        let is_passed = |stand: &&PatchInstances| {
-            let centre = stand.bounds.centre();
+        let may_hit = |group: &&PatchInstances| {
+            let centre = group.bounds.centre();
             (centre - ray.origin).reject_from_normalized(ray.direction).length()
-                <= centre.distance(stand.bounds.max)
+                <= centre.distance(group.bounds.max)
         };
-        let hits = self
-            .stands()
-            .filter(is_passed)
-            .flat_map(PatchInstances::props)
-            .filter_map(|(prop, posed)| Some((prop, posed.raycast(ray, reach, shape)?.distance)));
+        let hits =
+            self.patches().filter(may_hit).flat_map(PatchInstances::props).filter_map(|(prop, instance)| {
+                Some((prop, instance.raycast(ray, max_distance, shape)?.distance))
+            });
         hits.min_by(|a, b| a.1.total_cmp(&b.1))
     }
 
-    /// Why some props are drawn as markers.
+    /// The errors of the models that are drawn as placeholders.
     pub fn model_errors(&self) -> Vec<Error> {
-        let mut problems: Vec<Error> =
-            self.models.values().filter_map(|model| model.problem.clone()).collect();
-        problems.sort_by_key(ToString::to_string);
-        problems
+        let mut errors: Vec<Error> = self.models.values().filter_map(|model| model.problem.clone()).collect();
+        errors.sort_by_key(ToString::to_string);
+        errors
     }
 }

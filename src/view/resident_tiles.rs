@@ -17,44 +17,47 @@ pub(crate) struct ResidentTiles {
 }
 
 impl ResidentTiles {
-    pub fn empty(grid: Grid, window: ActiveRegion) -> Self {
-        Self { grid, region: window, tiles: BTreeMap::new() }
+    pub fn empty(grid: Grid, region: ActiveRegion) -> Self {
+        Self { grid, region, tiles: BTreeMap::new() }
     }
 
     /// Waits for every tile, and fails if one is damaged.
-    pub fn load(ground: Ground, window: ActiveRegion) -> Result<Self> {
+    pub fn load(ground: Ground, region: ActiveRegion) -> Result<Self> {
         let tiles =
-            window.tiles_with_border(ground.grid).map(|coord| Ok((coord, Ok(ground.tiles.tile(coord)?))));
-        Ok(Self { grid: ground.grid, region: window, tiles: tiles.collect::<Result<_>>()? })
+            region.tiles_with_border(ground.grid).map(|coord| Ok((coord, Ok(ground.tiles.tile(coord)?))));
+        Ok(Self { grid: ground.grid, region, tiles: tiles.collect::<Result<_>>()? })
     }
 
-    /// For a map that has grown or shrunk.
+    /// Call this when the map has grown or shrunk.
     pub fn set_grid(&mut self, grid: Grid) {
-        (self.grid, self.region) = (grid, ActiveRegion::around(self.region.centre(), grid));
+        self.grid = grid;
+        self.region = ActiveRegion::around(self.region.centre(), grid);
     }
 
     pub fn is_fully_loaded(&self) -> bool {
         self.region.tiles_with_border(self.grid).all(|coord| self.tiles.contains_key(&coord))
     }
 
-    /// Takes what the cache has in memory. Returns the tiles that it lacks, nearest first.
-    pub fn refresh(&mut self, window: ActiveRegion, cache: &TileCache) -> Vec<TileCoord> {
+    /// Takes the tiles that the cache has in memory. Returns the missing ones, nearest first.
+    pub fn refresh(&mut self, region: ActiveRegion, cache: &TileCache) -> Vec<TileCoord> {
         let mut before = std::mem::take(&mut self.tiles);
         let mut missing = Vec::new();
-        for coord in window.tiles_with_border(self.grid) {
-            // A large edit can push a tile out of the cache; it stays in the picture until it is back.
+        for coord in region.tiles_with_border(self.grid) {
+            // A large edit can evict a tile from the cache. Keep drawing the old one until it is back.
             let tile = cache.peek(coord).or_else(|| {
                 missing.push(coord);
                 before.remove(&coord)
             });
-            self.tiles.extend(tile.map(|tile| (coord, tile)));
+            if let Some(tile) = tile {
+                self.tiles.insert(coord, tile);
+            }
         }
-        self.region = window;
-        missing.sort_by_key(|coord| coord.centre().distance(window.centre()) as u32);
+        self.region = region;
+        missing.sort_by_key(|coord| coord.centre().distance(region.centre()) as u32);
         missing
     }
 
-    /// With an unfinished edit's tiles in place of the map's, as far as they are at hand.
+    /// A copy in which an unfinished edit's tiles replace the map's, where they are in memory.
     pub fn with_preview(&self, preview: &ChangedTiles) -> Self {
         let shown = |(coord, tile): (&TileCoord, &Result<Arc<Tile>>)| {
             (*coord, preview.peek(*coord).map_or_else(|| tile.clone(), Ok))
@@ -70,14 +73,14 @@ impl ResidentTiles {
         Ground::new(self.grid, self)
     }
 
-    /// False if no tile at hand can show one.
+    /// Returns false if no resident tile can have a visible underside.
     pub fn has_underside(&self) -> bool {
         let blank = &Tile::blank(self.grid.step).underside.heights[0];
         let mut patches = self.tiles.values().flatten().flat_map(|tile| &tile.underside.heights);
         self.grid.floor == MapFloor::Sky || patches.any(|patch| !Arc::ptr_eq(patch, blank))
     }
 
-    /// A damaged tile reads as blank, so that the land round it can be drawn.
+    /// A damaged tile reads as blank, so that the terrain around it can be drawn.
     pub fn get(&self, coord: TileCoord) -> Option<&Arc<Tile>> {
         self.tiles.get(&coord).map(|tile| tile.as_ref().unwrap_or(Tile::blank(self.grid.step)))
     }
@@ -94,12 +97,12 @@ impl ResidentTiles {
         self.tiles.values().flatten().flat_map(|tile| &tile.props).flat_map(|props| props.iter())
     }
 
-    /// Why some tiles' props are not shown.
+    /// The errors of tiles whose props cannot be read.
     pub fn prop_errors(&self) -> impl Iterator<Item = &Error> {
         self.tiles.values().flatten().filter_map(|tile| tile.props.as_ref().err())
     }
 
-    /// Whether the two hold the very same tiles, which is quick to tell.
+    /// Whether both hold the same tiles, compared by `Arc` identity.
     pub fn is_same_as(&self, other: &Self) -> bool {
         let addresses = |resident: &Self| -> Vec<_> {
             resident.tiles.iter().map(|(coord, tile)| (*coord, tile.as_ref().ok().map(Arc::as_ptr))).collect()

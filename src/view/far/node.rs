@@ -1,4 +1,4 @@
-//! A node of the pyramid in the map's colours, with its lava.
+//! A pyramid node prepared for drawing, with the map's material colours and its lava.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -11,18 +11,18 @@ use crate::store::pyramid::{CELLS, PyramidNode, PyramidNodeId, PyramidSheet, TEX
 use crate::view::Bounds;
 use crate::world::{Contents, Grid, MaterialKey};
 
-/// All but the tiles that far land depends on.
+/// Everything that far terrain depends on, apart from the tiles.
 #[derive(Clone, PartialEq)]
 pub(crate) struct FarMaterials {
     grid: Grid,
-    /// Each material's place in the list, and its linear colour.
+    /// Each material's index in the list, and its linear colour.
     materials: HashMap<MaterialKey, (u8, Vec3)>,
     lava: Arc<LavaShapes>,
     seconds: f64,
 }
 
 impl FarMaterials {
-    /// It may wait for textures to be baked.
+    /// May block while textures are baked.
     pub fn of(contents: &Contents, seconds: f64) -> Self {
         let colours = assets::mean_colours(&contents.materials);
         let materials = (0..=u8::MAX)
@@ -41,7 +41,7 @@ impl FarMaterials {
         shapes.any(|placed| placed.bounds(self.seconds, self.seconds).intersection(area).is_some())
     }
 
-    /// Whether a node looks the same in both.
+    /// Whether a node looks the same with `self` as with `other`.
     pub fn is_same_for_node(&self, other: &Self, id: PyramidNodeId) -> bool {
         let is_same_lava = Arc::ptr_eq(&self.lava, &other.lava) && self.seconds == other.seconds;
         self.grid == other.grid
@@ -50,14 +50,16 @@ impl FarMaterials {
     }
 }
 
-/// Its corners and texels are in rows from the south.
+/// A square of far terrain. Its corners and texels are in rows from the south.
 pub(crate) struct FarNode {
     pub id: PyramidNodeId,
-    /// Of its part that is on the map.
+    /// The bounds of the part that is on the map.
     pub bounds: Bounds,
-    /// At each corner: the ground or the pool on it, the underside, the land's thickness, and 1 if it has an underside.
+    /// For each corner: the height of the ground or of the pool on it, the height of the underside, the land's
+    /// thickness, and 1 if it has an underside.
     pub corners: Vec<[f32; 4]>,
-    /// For each sheet, the root of the colour with the share of lava; then the normal's x and y, and the commonest material.
+    /// Two layers for each sheet. The first holds the square root of the colour, and the lava coverage. The second
+    /// holds the normal's x and y, and the dominant material.
     pub texels: [Vec<[u8; 4]>; 4],
     pub has_land: bool,
     pub has_gaps: bool,
@@ -65,23 +67,23 @@ pub(crate) struct FarNode {
     pub has_lava: bool,
 }
 
-fn sheet_texels(layer: &PyramidSheet, dress: &FarMaterials) -> [Vec<[u8; 4]>; 2] {
-    let paint = Vec::from_iter(
-        layer.paint.iter().filter_map(|(key, weights)| Some((dress.materials.get(key)?, weights))),
+fn sheet_texels(sheet: &PyramidSheet, far_materials: &FarMaterials) -> [Vec<[u8; 4]>; 2] {
+    let painted = Vec::from_iter(
+        sheet.paint.iter().filter_map(|(key, weights)| Some((far_materials.materials.get(key)?, weights))),
     );
     let texel = |index: usize| {
-        let layers = || paint.iter().map(|(material, weights)| (**material, f32::from(weights[index])));
+        let layers = || painted.iter().map(|(material, weights)| (**material, f32::from(weights[index])));
         let colour = layers().map(|((_, colour), weight)| colour * weight).sum::<Vec3>()
             / layers().map(|layer| layer.1).sum::<f32>().max(1.0);
-        let commonest = layers().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |((material, _), _)| material);
-        let ([red, green, blue], [x, y]) =
-            (colour.to_array().map(|light| (light.sqrt() * 255.0 + 0.5) as u8), layer.normals[index]);
-        ([red, green, blue, 0], [x.cast_unsigned() ^ 128, y.cast_unsigned() ^ 128, commonest, 0])
+        let dominant = layers().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |((material, _), _)| material);
+        let [red, green, blue] = colour.to_array().map(|channel| (channel.sqrt() * 255.0 + 0.5) as u8);
+        let [x, y] = sheet.normals[index];
+        ([red, green, blue, 0], [x.cast_unsigned() ^ 128, y.cast_unsigned() ^ 128, dominant, 0])
     };
     <(Vec<_>, Vec<_>)>::from_iter((0..TEXELS * TEXELS).map(texel)).into()
 }
 
-/// The ground, the underside, the thickness and whether there is an underside, in the middle of a texel.
+/// Interpolates [`FarNode::corners`] bilinearly at the centre of a texel.
 pub(super) fn interpolate_corners(corners: &[[f32; 4]], index: usize) -> [f32; 4] {
     let per_cell = TEXELS / CELLS;
     let [x, y] = [index % TEXELS, index / TEXELS];
@@ -97,49 +99,53 @@ impl FarNode {
     pub fn of(
         id: PyramidNodeId,
         PyramidNode([ground, underside]): &PyramidNode,
-        dress: &FarMaterials,
+        far_materials: &FarMaterials,
     ) -> Self {
-        let (floor, area) =
-            (dress.grid.floor, id.area().intersection(dress.grid.area()).unwrap_or(id.area()));
+        let floor = far_materials.grid.floor;
+        let area = id.area().intersection(far_materials.grid.area()).unwrap_or(id.area());
         let corner = |(&top, &offset): (&f32, &f32)| {
             [top, floor.height() + offset, floor.thickness(top, offset), floor.has_underside(offset).into()]
         };
         let mut corners: Vec<[f32; 4]> = ground.heights.iter().zip(&underside.heights).map(corner).collect();
-        let ([mut colours, normals], [colours_below, normals_below]) =
-            (sheet_texels(ground, dress), sheet_texels(underside, dress));
-        let place = |index: usize, row: usize, parts: usize, shift: f64| {
+        let [mut colours, normals] = sheet_texels(ground, far_materials);
+        let [colours_below, normals_below] = sheet_texels(underside, far_materials);
+        let position_of = |index: usize, row: usize, parts: usize, shift: f64| {
             id.area().min
                 + (DVec2::new((index % row) as f64, (index / row) as f64) + shift) * id.side_metres()
                     / parts as f64
         };
-        if dress.may_have_lava(area) {
-            let burning = |place, [top, _, thickness, _]: [f32; 4]| {
-                dress.lava.lava_shape_at(
-                    place,
+        if far_materials.may_have_lava(area) {
+            let lava_at = |position, [top, _, thickness, _]: [f32; 4]| {
+                far_materials.lava.lava_shape_at(
+                    position,
                     if thickness > 0.0 { top.into() } else { f64::NEG_INFINITY },
-                    dress.seconds,
+                    far_materials.seconds,
                 )
             };
             for (index, colour) in colours.iter_mut().enumerate() {
-                colour[3] = burning(place(index, TEXELS, TEXELS, 0.5), interpolate_corners(&corners, index))
-                    .map_or(0, |_| u8::MAX);
+                colour[3] =
+                    lava_at(position_of(index, TEXELS, TEXELS, 0.5), interpolate_corners(&corners, index))
+                        .map_or(0, |_| u8::MAX);
             }
             for (index, corner) in corners.iter_mut().enumerate() {
-                if let Some(level) = burning(place(index, CELLS + 1, CELLS, 0.0), *corner)
-                    .and_then(|pool| pool.shape.pose(dress.seconds).level)
+                if let Some(level) = lava_at(position_of(index, CELLS + 1, CELLS, 0.0), *corner)
+                    .and_then(|pool| pool.shape.pose(far_materials.seconds).level)
                 {
-                    (corner[0], corner[2]) = (level as f32, corner[2].max(1.0));
+                    corner[0] = level as f32;
+                    corner[2] = corner[2].max(1.0);
                 }
             }
         }
-        let own = || {
+        let on_map = || {
             (0..corners.len())
-                .filter(|&index| area.contains(place(index, CELLS + 1, CELLS, 0.0)))
+                .filter(|&index| area.contains(position_of(index, CELLS + 1, CELLS, 0.0)))
                 .map(|index| corners[index])
         };
         let heights = || {
-            own()
-                .flat_map(|[top, bottom, _, shows]| [top, if shows > 0.0 { bottom } else { top }])
+            on_map()
+                .flat_map(|[top, bottom, _, has_underside]| {
+                    [top, if has_underside > 0.0 { bottom } else { top }]
+                })
                 .map(f64::from)
         };
         Self {
@@ -148,9 +154,9 @@ impl FarNode {
                 min: area.min.extend(heights().fold(f64::MAX, f64::min)),
                 max: area.max.extend(heights().fold(f64::MIN, f64::max)),
             },
-            has_land: own().any(|corner| corner[2] > 0.0),
-            has_gaps: own().any(|corner| corner[2] <= 0.0),
-            has_underside: own().any(|corner| corner[3] > 0.0),
+            has_land: on_map().any(|corner| corner[2] > 0.0),
+            has_gaps: on_map().any(|corner| corner[2] <= 0.0),
+            has_underside: on_map().any(|corner| corner[3] > 0.0),
             has_lava: colours.iter().any(|colour| colour[3] > 0),
             texels: [colours, normals, colours_below, normals_below],
             corners,

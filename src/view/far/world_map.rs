@@ -1,4 +1,4 @@
-//! The whole map as a picture of its relief.
+//! A shaded relief image of the whole map.
 
 use glam::{IVec2, UVec2, Vec2, Vec3};
 
@@ -27,30 +27,30 @@ impl WorldMapImage {
         Self { grid, size, pixels: vec![VOID; size.element_product() as usize], level }
     }
 
-    /// Those that it is drawn from.
+    /// The pyramid nodes that the image is drawn from.
     pub fn nodes(&self) -> impl Iterator<Item = PyramidNodeId> + use<> {
         PyramidNodeId::covering(self.grid, self.level)
     }
 
     pub fn draw(&mut self, node: &FarNode) {
-        let (first, origin) = (node.id.first, self.grid.origin);
+        let first = node.id.first;
+        let origin = self.grid.origin;
         let corner = IVec2::new(first.x - origin.x, first.y - origin.y) * (TEXELS >> self.level) as i32;
         for (index, (&[red, green, blue, lava], &[x, y, ..])) in
             node.texels[0].iter().zip(&node.texels[1]).enumerate()
         {
             let pixel = (corner + IVec2::new((index % TEXELS) as i32, (index / TEXELS) as i32)).as_uvec2();
             if pixel.cmplt(self.size).all() {
-                let (root, tilt) = (
-                    Vec3::from([red, green, blue].map(f32::from)) / 255.0,
-                    (Vec2::new(x.into(), y.into()) - 128.0) / 127.0,
-                );
+                let sqrt_colour = Vec3::from([red, green, blue].map(f32::from)) / 255.0;
+                let tilt = (Vec2::new(x.into(), y.into()) - 128.0) / 127.0;
                 self.pixels[((self.size.y - 1 - pixel.y) * self.size.x + pixel.x) as usize] =
                     match interpolate_corners(&node.corners, index) {
                         _ if lava > 0 => LAVA,
                         [_, _, ..=0.0, _] => VOID,
-                        _ => {
-                            shaded_relief(root * root, -tilt / (1.0 - tilt.length_squared()).max(0.01).sqrt())
-                        }
+                        _ => shaded_relief(
+                            sqrt_colour * sqrt_colour,
+                            -tilt / (1.0 - tilt.length_squared()).max(0.01).sqrt(),
+                        ),
                     };
             }
         }
