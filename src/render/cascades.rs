@@ -1,4 +1,5 @@
-//! Nested regions round what the camera looks at, for the shadow maps and the lava map.
+//! Cascades for the shadow maps and the lava map: bounding spheres around what the camera looks at, snapped to texels
+//! as in stable cascaded shadow maps.
 
 use std::array;
 
@@ -20,23 +21,26 @@ impl CascadeSphere {
         Self { centre: bounds.centre(), radius: 1.02 * bounds.centre().distance(bounds.min) }
     }
 
-    /// The smallest first; the last holds all the land.
-    pub fn fit_cascades(camera: &Camera, standoff: f64, land: Bounds) -> [Self; CASCADES] {
-        let whole = Self::around(land);
+    /// The smallest cascade comes first. The last holds all the terrain.
+    pub fn fit_cascades(camera: &Camera, terrain_distance: f64, terrain: Bounds) -> [Self; CASCADES] {
+        let whole = Self::around(terrain);
         let nearest = match camera.projection {
-            CameraProjection::Perspective => 26.0 + 1.1 * standoff,
+            CameraProjection::Perspective => 26.0 + 1.1 * terrain_distance,
             CameraProjection::TopDown(size) => 0.55 * size.length(),
         };
         array::from_fn(|cascade| {
-            let share = cascade as f64 / (CASCADES - 1) as f64;
+            let fraction = cascade as f64 / (CASCADES - 1) as f64;
             // Sizes change in steps, so that edges do not crawl while the camera moves.
             let radius =
-                ((2.0 * (nearest.log2() * (1.0 - share) + whole.radius.log2() * share)).ceil() / 2.0).exp2();
+                ((2.0 * (nearest.log2() * (1.0 - fraction) + whole.radius.log2() * fraction)).ceil() / 2.0)
+                    .exp2();
             let centre = match camera.projection {
                 CameraProjection::Perspective => {
-                    let (ahead, distance) = (camera.forward_ray(), standoff + 0.7 * radius);
-                    // Nothing lies under the lowest land, so a sphere there would be wasted.
-                    let floor = ahead.intersect_height(land.min.z).filter(|_| ahead.direction.z < 0.0);
+                    let ahead = camera.forward_ray();
+                    let distance = terrain_distance + 0.7 * radius;
+                    // Nothing lies under the lowest terrain, so a sphere there would be wasted.
+                    let floor =
+                        if ahead.direction.z < 0.0 { ahead.intersect_height(terrain.min.z) } else { None };
                     ahead.at(floor.map_or(distance, |floor| distance.min(floor.distance(camera.eye))))
                 }
                 CameraProjection::TopDown(_) => camera.eye.with_z(whole.centre.z),
@@ -49,28 +53,31 @@ impl CascadeSphere {
         2.0 * self.radius / f64::from(map_size)
     }
 
-    /// From places relative to the eye to a shadow map, deep enough for all the land to cast into it.
-    pub fn shadow_from_relative(self, sun: Vec3, eye: DVec3, land: Bounds, map_size: u32) -> Mat4 {
-        let (turn, whole, texel) =
-            (view::look_to_mat4(Vec3::ZERO, -sun, Vec3::Z), Self::around(land), self.texel_metres(map_size));
-        let to_light = |place: DVec3| turn.as_dmat4().transform_point3(place);
+    /// The matrix from camera-relative positions to a shadow map, deep enough for all the terrain to cast into it.
+    pub fn shadow_from_relative(self, sun: Vec3, eye: DVec3, terrain: Bounds, map_size: u32) -> Mat4 {
+        let light_view = view::look_to_mat4(Vec3::ZERO, -sun, Vec3::Z);
+        let whole = Self::around(terrain);
+        let texel = self.texel_metres(map_size);
+        let to_light = |position: DVec3| light_view.as_dmat4().transform_point3(position);
         let centre = ((to_light(self.centre) / texel).round() * texel - to_light(eye)).as_vec3();
-        let (half, middle, deep) =
-            (self.radius as f32, -to_light(whole.centre - eye).z as f32, whole.radius as f32);
+        let half = self.radius as f32;
+        let middle = -to_light(whole.centre - eye).z as f32;
+        let half_depth = whole.radius as f32;
         directx::orthographic(
             centre.x - half,
             centre.x + half,
             centre.y - half,
             centre.y + half,
-            middle + deep,
-            middle - deep,
-        ) * turn
+            middle + half_depth,
+            middle - half_depth,
+        ) * light_view
     }
 
     /// An entry of `lava_squares` in `shaders/frame.wgsl`.
-    pub fn lava_map_square(self, eye: DVec3, land: Bounds, map_size: u32) -> Vec4 {
-        let widest = 0.52 * (land.max - land.min).truncate().max_element();
-        let square = if self.radius < widest { self } else { Self { centre: land.centre(), radius: widest } };
+    pub fn lava_map_square(self, eye: DVec3, terrain: Bounds, map_size: u32) -> Vec4 {
+        let widest = 0.52 * (terrain.max - terrain.min).truncate().max_element();
+        let square =
+            if self.radius < widest { self } else { Self { centre: terrain.centre(), radius: widest } };
         let texel = square.texel_metres(map_size);
         ((square.centre / texel).round() * texel - eye).with_z(1.0 / square.radius).as_vec3().extend(0.0)
     }

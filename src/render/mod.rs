@@ -1,4 +1,4 @@
-//! The wgpu passes, drawing into any texture. Knows nothing of winit or egui.
+//! The wgpu renderer, which draws into any texture. Nothing here uses winit or egui.
 
 mod cascades;
 mod gpu;

@@ -1,4 +1,4 @@
-//! A target without a window, whose pixels can be read back.
+//! An offscreen render target, whose pixels can be read back.
 
 use std::io::Cursor;
 use std::path::Path;
@@ -19,7 +19,7 @@ pub(crate) struct OffscreenTarget {
 
 impl OffscreenTarget {
     pub fn new(gpu: &Gpu, size: UVec2) -> Self {
-        let spec = TextureSpec::render_target("canvas", size, wgpu::TextureFormat::Rgba8Unorm);
+        let spec = TextureSpec::render_target("offscreen", size, wgpu::TextureFormat::Rgba8Unorm);
         Self {
             gpu: gpu.clone(),
             view: TextureSpec { usage: spec.usage | wgpu::TextureUsages::COPY_SRC, ..spec }.create(gpu),
@@ -38,7 +38,8 @@ impl OffscreenTarget {
     }
 
     pub fn read_pixels(&self) -> Result<RgbImage> {
-        let (Gpu { device, queue, .. }, texture) = (&self.gpu, self.view.texture());
+        let Gpu { device, queue, .. } = &self.gpu;
+        let texture = self.view.texture();
         let row_bytes = (4 * self.size.x).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let buffer = device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("read back"),
@@ -54,7 +55,7 @@ impl OffscreenTarget {
             texture.size(),
         );
         queue.submit([encoder.finish()]);
-        // A failure to map shows when the range is asked for.
+        // If mapping fails, `get_mapped_range` reports it.
         buffer.map_async(wgpu::MapMode::Read, .., drop);
         self.gpu.wait()?;
         let bytes = buffer.get_mapped_range(..).map_err(Error::new)?;

@@ -1,4 +1,4 @@
-//! How much work a picture gets.
+//! Quality levels, and the rendering settings behind them.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,9 +7,9 @@ use super::Gpu;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Quality {
     Full,
-    /// Full, with edges smoothed afterwards in place of multisampling.
+    /// Like `Full`, with post-process antialiasing instead of multisampling.
     Fast,
-    /// A quick picture while anything changes; once all is still, the full one, a part each frame.
+    /// A draft while anything changes. Once all is still, it is refined to full quality a strip per frame.
     Draft,
 }
 
@@ -21,15 +21,15 @@ impl Quality {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct RenderProfile {
-    /// A target with more pixels than this gets a smaller picture, stretched.
+    /// A target with more pixels than this is rendered at a lower resolution and upscaled.
     pub max_pixels: u32,
     pub msaa_samples: u32,
-    /// On rough land, a level of detail reaches this many times its own spacing.
+    /// On rough terrain, an LOD's range is this many times its sample spacing.
     pub lod_range_factor: f64,
     pub shadows: ShadowMode,
     pub shadow_map_size: u32,
     pub lava_map_size: u32,
-    /// Soft shadows, and blended texture shifts.
+    /// Enables soft shadows and blended texture shifts.
     pub high_quality: bool,
     /// Draws every patch at full detail with the heaviest shader, as a baseline.
     pub brute_force: bool,
@@ -37,9 +37,9 @@ pub(super) struct RenderProfile {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum ShadowMode {
-    /// Fitted to the view, from the same triangles as the picture.
+    /// Cascades fitted to the view, drawn from the same triangles as the frame.
     Cascaded,
-    /// One coarse map of the whole window, which outlasts any move of the camera.
+    /// One coarse map of the whole active region, which stays valid when the camera moves.
     Fixed,
     None,
 }

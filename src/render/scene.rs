@@ -13,30 +13,30 @@ use crate::world::Contents;
 pub(crate) struct Character {
     pub feet: DVec3,
     pub limbs: Vec<PropInstance>,
-    /// How much of the sky reaches it.
+    /// The fraction of the sky that reaches the character.
     pub sky_visibility: f32,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Scene<'a> {
     pub land: &'a ResidentTiles,
-    /// What lies beyond the window.
+    /// The terrain beyond the active region.
     pub far: Option<&'a FarNodeSet>,
-    /// Drawn in place of the live land of its tiles, unless it is only to be counted.
+    /// Drawn instead of the live terrain of its tiles, unless `baked_stats_only` is set.
     pub baked: Option<&'a BakedTerrain>,
     pub baked_stats_only: bool,
     pub contents: &'a Contents,
     pub camera: Camera,
     pub shading: Shading,
-    /// The time that the shapes' keys are read at.
+    /// The time at which the lava shapes' keyframes are evaluated.
     pub arena_seconds: f64,
-    /// The time that the lava flows by.
+    /// The time of the lava's flow animation.
     pub flow_seconds: f64,
-    /// Cells added to each lattice of the look.
+    /// An offset, in cells, for each noise lattice of the look.
     pub flow_offsets: &'a [DVec3],
     pub lava_mode: LavaRenderMode,
     pub skip_hidden_shapes: bool,
-    /// Whether a gesture is under way, so that sharpening a draft would be wasted.
+    /// Whether a gesture is under way, so that refining a draft would be wasted.
     pub is_interacting: bool,
     /// Whether a faint grid stands in for missing land.
     pub show_guide: bool,
@@ -47,7 +47,7 @@ pub(crate) struct Scene<'a> {
 }
 
 impl<'a> Scene<'a> {
-    /// Shaded, and still at time 0.
+    /// A shaded scene at time 0, with nothing optional.
     pub fn new(land: &'a ResidentTiles, contents: &'a Contents, camera: Camera) -> Self {
         Self {
             land,
@@ -86,8 +86,9 @@ impl RenderTarget<'_> {
         encoder: &'e mut wgpu::CommandEncoder,
     ) -> wgpu::RenderPass<'e> {
         let mut pass = PassAttachments::colour(self.view, load).begin_pass(label, encoder);
-        let (corner, size) = (self.origin.as_vec2(), self.size.as_vec2());
-        pass.set_viewport(corner.x, corner.y, size.x, size.y, 0.0, 1.0);
+        let origin = self.origin.as_vec2();
+        let size = self.size.as_vec2();
+        pass.set_viewport(origin.x, origin.y, size.x, size.y, 0.0, 1.0);
         pass.set_scissor_rect(self.origin.x, self.origin.y, self.size.x, self.size.y);
         pass
     }

@@ -1,4 +1,4 @@
-//! The uniform that every pass reads.
+//! The per-frame uniform that every pass reads, and the materials' uniforms.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Mat4, UVec2, Vec3, Vec4};
@@ -10,9 +10,9 @@ use super::profile::{RenderProfile, ShadowMode};
 use crate::view::{Bounds, CameraProjection};
 use crate::world::{MapFloor, Material, MaterialParams, Materials};
 
-/// The shaders see the eye's place only within this many metres.
+/// The shaders see the eye's position modulo this many metres.
 const TEXTURE_PERIOD: f64 = 512.0;
-/// The metres of air that take two thirds of the light, at a haze of 1.
+/// The metres of air that absorb two thirds of the light, at a haze of 1.
 const VISIBILITY: f32 = 7000.0;
 const SHADOW_BIAS_TEXELS: f64 = 1.6;
 
@@ -49,44 +49,47 @@ impl FrameUniform {
     pub fn new(
         scene: &Scene,
         aspect: f32,
-        standoff: f64,
-        land: Bounds,
-        hem: Vec4,
+        terrain_distance: f64,
+        terrain: Bounds,
+        skirt: Vec4,
         profile: &RenderProfile,
     ) -> Self {
-        let (camera, window, step) = (&scene.camera, scene.land.region, scene.land.grid.step);
+        let camera = &scene.camera;
+        let region = scene.land.region;
+        let step = scene.land.grid.step;
         // The shaders subtract the eye's height in `f32`; the matrices make up for what that rounds away.
         let eye = camera.eye.with_z(f64::from(camera.eye.z as f32));
         let clip_from_place =
             camera.clip_from_relative(aspect) * Mat4::from_translation((eye - camera.eye).as_vec3());
-        let (daylight, floor) = (scene.contents.environment.daylight, scene.land.grid.floor);
+        let daylight = scene.contents.environment.daylight;
+        let floor = scene.land.grid.floor;
         let sun = daylight.direction_to_sun();
-        let fitted = CascadeSphere::fit_cascades(camera, standoff, land);
+        let fitted = CascadeSphere::fit_cascades(camera, terrain_distance, terrain);
         let (shadows, shadow_cascades) = match profile.shadows {
             ShadowMode::Cascaded => (fitted, CASCADES as u32),
-            ShadowMode::Fixed | ShadowMode::None => ([CascadeSphere::around(land); CASCADES], 1),
+            ShadowMode::Fixed | ShadowMode::None => ([CascadeSphere::around(terrain); CASCADES], 1),
         };
         let bias =
             shadows.map(|sphere| (SHADOW_BIAS_TEXELS * sphere.texel_metres(profile.shadow_map_size)) as f32);
         let [south_west, north_east] =
-            [window.south_west(), window.north_east()].map(|corner| (corner - eye.truncate()).as_vec2());
+            [region.south_west(), region.north_east()].map(|corner| (corner - eye.truncate()).as_vec2());
         Self {
             clip_from_place,
             place_from_clip: clip_from_place.as_dmat4().inverse().as_mat4(),
             shadow_from_place: shadows
-                .map(|sphere| sphere.shadow_from_relative(sun, eye, land, profile.shadow_map_size)),
+                .map(|sphere| sphere.shadow_from_relative(sun, eye, terrain, profile.shadow_map_size)),
             shadow_bias: Vec3::from(bias).extend(0.0),
-            lava_squares: fitted.map(|sphere| sphere.lava_map_square(eye, land, profile.lava_map_size)),
+            lava_squares: fitted.map(|sphere| sphere.lava_map_square(eye, terrain, profile.lava_map_size)),
             window: Vec4::from((south_west, north_east)),
-            hem,
-            figure: scene.character.map_or(Vec4::ZERO, |figure| {
-                (figure.feet - eye).as_vec3().extend((profile.shadows == ShadowMode::Fixed).into())
+            hem: skirt,
+            figure: scene.character.map_or(Vec4::ZERO, |character| {
+                (character.feet - eye).as_vec3().extend((profile.shadows == ShadowMode::Fixed).into())
             }),
             eye_in_textures: eye.rem_euclid(DVec3::splat(TEXTURE_PERIOD)).as_vec3(),
             eye_height: eye.z as f32,
             sun,
-            standoff: standoff as f32,
-            first_sample: block_of(window.corner_patches()[0]) * step.patch_side() as u32,
+            standoff: terrain_distance as f32,
+            first_sample: block_of(region.corner_patches()[0]) * step.patch_side() as u32,
             samples_per_patch: step.patch_side() as u32,
             step: step.metres() as f32,
             perspective: f32::from(camera.projection == CameraProjection::Perspective),
@@ -116,12 +119,13 @@ impl MaterialUniform {
         const FAR_PER_NEAR: f64 = 8.0;
         let eye = eye.with_z(f64::from(eye.z as f32));
         let left_out = eye - eye.rem_euclid(DVec3::splat(TEXTURE_PERIOD));
-        let of = |&Material { finish: MaterialParams { scale, tint, sharpness }, .. }: &Material| Self {
-            tint: tint.to_linear(),
-            exponent: 16_f32.powf(sharpness),
-            shift: left_out.rem_euclid(DVec3::splat(FAR_PER_NEAR * f64::from(scale))).as_vec3(),
-            near_metres: scale,
-        };
-        materials.list().iter().map(of).collect()
+        let uniform_of =
+            |&Material { finish: MaterialParams { scale, tint, sharpness }, .. }: &Material| Self {
+                tint: tint.to_linear(),
+                exponent: 16_f32.powf(sharpness),
+                shift: left_out.rem_euclid(DVec3::splat(FAR_PER_NEAR * f64::from(scale))).as_vec3(),
+                near_metres: scale,
+            };
+        materials.list().iter().map(uniform_of).collect()
     }
 }

@@ -8,7 +8,7 @@ use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages, TextureV
 use crate::error::{Error, Result};
 
 const NO_ADAPTER: &str = "no graphics adapter was found. Install your graphics card's driver; on Debian or Ubuntu, \
-    `sudo apt install mesa-vulkan-drivers libvulkan1` also gives one that needs no card";
+    `sudo apt install mesa-vulkan-drivers libvulkan1` also installs a software one that needs no card";
 
 #[derive(Clone)]
 pub(crate) struct Gpu {
@@ -26,7 +26,7 @@ impl Gpu {
         Self::instance(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display)))
     }
 
-    /// Without OpenGL, which cannot read depth as the lava pass does.
+    /// Leaves out OpenGL, which cannot read depth as the lava pass does.
     fn instance(mut descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
         descriptor.backends &= wgpu::Backends::PRIMARY;
         wgpu::Instance::new(descriptor)
@@ -135,7 +135,7 @@ impl TextureSpec {
         }
     }
 
-    /// Returns a view of all of it.
+    /// Returns a view of the whole texture.
     pub fn create(self, gpu: &Gpu) -> TextureView {
         let descriptor = wgpu::TextureDescriptor {
             label: Some(self.label),

@@ -10,42 +10,42 @@ use crate::assets::{self, MaterialTextures, Texture};
 use crate::world::{self, MaterialKey};
 
 pub(crate) struct GpuMaterials {
-    /// Two layers a material: far, then near.
+    /// Two layers for each material: far, then near.
     pub colours: wgpu::TextureView,
     pub reliefs: wgpu::TextureView,
     pub variation: wgpu::TextureView,
-    /// Each material's place here is its index in a patch's palette.
+    /// A material's index here is the one that a patch's palette uses.
     pub keys: Vec<MaterialKey>,
     source: Arc<world::Materials>,
     textures: Vec<Arc<MaterialTextures>>,
 }
 
 impl GpuMaterials {
-    pub fn new(gpu: &Gpu, listed: &Arc<world::Materials>) -> Self {
-        let textures = assets::textures_of(listed);
-        let most = gpu.device.limits().max_texture_array_layers as usize;
+    pub fn new(gpu: &Gpu, materials: &Arc<world::Materials>) -> Self {
+        let textures = assets::textures_of(materials);
+        let max_layers = gpu.device.limits().max_texture_array_layers as usize;
         let layers = |label, pair: fn(&MaterialTextures) -> &[Texture; 2]| {
             upload_textures(
                 gpu,
                 label,
-                textures.iter().flat_map(|material| pair(material)).take(most).collect(),
+                textures.iter().flat_map(|material| pair(material)).take(max_layers).collect(),
             )
         };
         Self {
             colours: layers("material colours", |material| &material.colour),
             reliefs: layers("material reliefs", |material| &material.relief),
             variation: upload_textures(gpu, "variation", vec![assets::macro_variation_texture()]),
-            keys: listed.list().iter().map(|material| material.key).collect(),
-            source: listed.clone(),
+            keys: materials.list().iter().map(|material| material.key).collect(),
+            source: materials.clone(),
             textures,
         }
     }
 
-    /// Whether these are the textures of that list too.
-    pub fn try_reuse_for(&mut self, listed: &Arc<world::Materials>) -> bool {
-        Arc::ptr_eq(&std::mem::replace(&mut self.source, listed.clone()), listed)
-            || listed.list().iter().map(|material| &material.key).eq(&self.keys)
-                && assets::textures_of(listed)
+    /// Adopts `materials` as the source, and returns whether the uploaded textures are still right for it.
+    pub fn try_reuse_for(&mut self, materials: &Arc<world::Materials>) -> bool {
+        Arc::ptr_eq(&std::mem::replace(&mut self.source, materials.clone()), materials)
+            || materials.list().iter().map(|material| &material.key).eq(&self.keys)
+                && assets::textures_of(materials)
                     .iter()
                     .zip(&self.textures)
                     .all(|(one, other)| Arc::ptr_eq(one, other))
@@ -85,17 +85,17 @@ impl Samplers {
             address_mode_v: AddressMode::Repeat,
             ..clamped.clone()
         };
-        // Software pays for anisotropy several times over.
+        // Anisotropy makes a software rasteriser several times slower.
         let anisotropy_clamp = if gpu.is_software() { 1 } else { 8 };
-        let fine = wgpu::SamplerDescriptor {
+        let anisotropic = wgpu::SamplerDescriptor {
             mipmap_filter: MipmapFilterMode::Linear,
             anisotropy_clamp,
             ..repeating.clone()
         };
         let shadow =
             wgpu::SamplerDescriptor { compare: Some(wgpu::CompareFunction::GreaterEqual), ..clamped.clone() };
-        let [repeating, clamped, shadow, fine_material] =
-            [repeating, clamped, shadow, fine].map(|spec| gpu.device.create_sampler(&spec));
-        Self { repeating, clamped, shadow, anisotropic: fine_material }
+        let [repeating, clamped, shadow, anisotropic] =
+            [repeating, clamped, shadow, anisotropic].map(|spec| gpu.device.create_sampler(&spec));
+        Self { repeating, clamped, shadow, anisotropic }
     }
 }

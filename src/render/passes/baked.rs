@@ -1,4 +1,4 @@
-//! Baked tiles on the GPU, drawn in place of the live land.
+//! Baked tiles on the GPU, drawn instead of the live terrain.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -17,7 +17,7 @@ use crate::render::renderer::{DrawStats, RenderResources};
 use crate::view::{ActiveRegion, Bounds, Camera, CameraProjection, Frustum, Shading};
 use crate::world::{MaterialKey, TileCoord};
 
-/// A coarser level serves once its error covers no more than this many pixels.
+/// A coarser LOD is used once its error covers no more than this many pixels.
 const MAX_ERROR_PIXELS: f64 = 2.0;
 const MAX_MATERIALS: usize = 16;
 
@@ -43,7 +43,7 @@ struct GpuBakedLod {
     vertices: wgpu::Buffer,
     indices: wgpu::Buffer,
     groups: Vec<(Range<u32>, ShaderVariant, BakedGroupInstance)>,
-    /// The indices of its edges, which follow those of its triangles.
+    /// The range of edge indices, which follow the triangle indices.
     wireframe_indices: Range<u32>,
 }
 
@@ -55,7 +55,7 @@ struct GpuBakedSheet {
 
 #[derive(Default)]
 pub(crate) struct BakedRenderer {
-    /// Counts its changes.
+    /// Increases with every change.
     pub revision: u64,
     tiles: BTreeMap<TileCoord, ([BakeKey; 2], Vec<GpuBakedSheet>)>,
     max_error: f64,
@@ -67,7 +67,7 @@ fn upload_texture_array<T: Pod>(
     gpu: &Gpu,
 ) -> wgpu::TextureView {
     let side = planes[0].width() as u32;
-    // With a single layer it would not be taken for an array.
+    // wgpu would not give a single layer an array view.
     let view = TextureSpec {
         layers: planes.len().max(2) as u32,
         ..TextureSpec::sampled("baked", UVec2::splat(side), format)
@@ -94,32 +94,37 @@ impl GpuBakedSheet {
         gpu: &Gpu,
         pipelines: &PipelineCache,
     ) -> Option<Self> {
-        let (coat, corner) = (&baked.textures, tile.coord.south_west().extend(0.0));
+        let sheet_textures = &baked.textures;
+        let corner = tile.coord.south_west().extend(0.0);
         let weights = upload_texture_array(
-            &Vec::from_iter(coat.weights.iter().map(|plane| &plane.1)),
+            &Vec::from_iter(sheet_textures.weights.iter().map(|plane| &plane.1)),
             TextureFormat::R8Unorm,
             gpu,
         );
         let maps = upload_texture_array(
-            &[&coat.normal_map, tile.lightmaps[coat.sheet as usize].as_ref()?],
+            &[&sheet_textures.normal_map, tile.lightmaps[sheet_textures.sheet as usize].as_ref()?],
             TextureFormat::Rgba8Unorm,
             gpu,
         );
-        let places =
-            baked.lods.iter().flat_map(|level| &level.positions).map(|position| corner + position.as_dvec3());
-        let bounds = places.map(|place| Bounds::from_sphere(place, 0.0)).reduce(Bounds::union)?;
-        let level = |(number, mesh): (u32, &SheetMesh)| {
-            let (mut indices, mut groups) = (Vec::<u32>::new(), Vec::new());
+        let positions =
+            baked.lods.iter().flat_map(|lod| &lod.positions).map(|position| corner + position.as_dvec3());
+        let bounds = positions.map(|position| Bounds::from_sphere(position, 0.0)).reduce(Bounds::union)?;
+        let upload_lod = |(level, mesh): (u32, &SheetMesh)| {
+            let mut indices = Vec::<u32>::new();
+            let mut groups = Vec::new();
             for group in &mesh.groups {
-                let (first, count) = (indices.len() as u32, group.materials.len().min(MAX_MATERIALS));
+                let first = indices.len() as u32;
+                let count = group.materials.len().min(MAX_MATERIALS);
                 indices.extend(group.triangles.as_flattened());
                 let layers: [u8; MAX_MATERIALS] =
                     std::array::from_fn(|slot| group.materials.get(slot).copied().unwrap_or(0));
                 let texture = |layer: u8| {
-                    materials.iter().position(|&key| key == coat.weights[usize::from(layer)].0).unwrap_or(0)
-                        as u8
+                    materials
+                        .iter()
+                        .position(|&key| key == sheet_textures.weights[usize::from(layer)].0)
+                        .unwrap_or(0) as u8
                 };
-                let level_materials_sheet = UVec3::new(number, count as u32, coat.sheet as u32);
+                let level_materials_sheet = UVec3::new(level, count as u32, sheet_textures.sheet as u32);
                 let instance = BakedGroupInstance {
                     corner: Vec2::ZERO,
                     level_materials_sheet,
@@ -147,32 +152,32 @@ impl GpuBakedSheet {
             }
         };
         let textures = gpu.bind_group(&pipelines.layouts.baked, &[TextureView(&weights), TextureView(&maps)]);
-        Some(Self { textures, bounds, lods: (0..).zip(&baked.lods).map(level).collect() })
+        Some(Self { textures, bounds, lods: (0..).zip(&baked.lods).map(upload_lod).collect() })
     }
 }
 
-/// What a picture is seen from.
+/// The viewpoint that baked LODs are chosen for.
 #[derive(Clone, Copy)]
 pub(crate) struct BakedView {
     pub camera: Camera,
-    /// In pixels.
+    /// The viewport's height in pixels.
     pub height: u32,
     pub region: ActiveRegion,
 }
 
 impl BakedRenderer {
-    /// Keeps the tiles that lie in the window.
+    /// Uploads the tiles that lie in the active region, and drops the rest.
     pub fn update(
         &mut self,
-        land: Option<&BakedTerrain>,
-        window: ActiveRegion,
+        baked: Option<&BakedTerrain>,
+        region: ActiveRegion,
         materials: &[MaterialKey],
         gpu: &Gpu,
         pipelines: &PipelineCache,
     ) {
         let mut before = std::mem::take(&mut self.tiles);
         for tile in
-            land.iter().flat_map(|land| &land.tiles).filter(|tile| window.contains(tile.coord.centre()))
+            baked.iter().flat_map(|baked| &baked.tiles).filter(|tile| region.contains(tile.coord.centre()))
         {
             let uploaded =
                 before.remove(&tile.coord).filter(|kept| kept.0 == tile.keys).unwrap_or_else(|| {
@@ -188,7 +193,7 @@ impl BakedRenderer {
             self.tiles.insert(tile.coord, uploaded);
         }
         self.revision += before.len() as u64;
-        self.max_error = land.map_or(0.0, |land| land.max_error.into());
+        self.max_error = baked.map_or(0.0, |baked| baked.max_error.into());
     }
 
     pub fn has_tile(&self, tile: TileCoord) -> bool {
@@ -199,7 +204,7 @@ impl BakedRenderer {
         self.tiles.is_empty()
     }
 
-    /// The sheets in sight, nearest first, each at its level.
+    /// The visible sheets, nearest first, each with its LOD.
     fn visible_sheets(
         &self,
         BakedView { camera, height, .. }: BakedView,
@@ -210,7 +215,7 @@ impl BakedRenderer {
             .tiles
             .iter()
             .flat_map(|(&coord, (_, sheets))| sheets.iter().map(move |sheet| (coord, sheet)));
-        let mut seen = Vec::from_iter(sheets.filter(|(_, sheet)| frustum.intersects(sheet.bounds)).map(
+        let mut visible = Vec::from_iter(sheets.filter(|(_, sheet)| frustum.intersects(sheet.bounds)).map(
             |(coord, sheet)| {
                 let pixel = match camera.projection {
                     CameraProjection::Perspective => distance(sheet) / Camera::focal_length(height as f32),
@@ -222,32 +227,32 @@ impl BakedRenderer {
                 (coord, sheet, &sheet.lods[coarser.count()])
             },
         ));
-        seen.sort_by(|a, b| distance(a.1).total_cmp(&distance(b.1)));
-        seen
+        visible.sort_by(|a, b| distance(a.1).total_cmp(&distance(b.1)));
+        visible
     }
 
-    pub fn draw_stats(&self, viewpoint: BakedView, frustum: &Frustum) -> DrawStats {
-        let levels = || self.visible_sheets(viewpoint, frustum).into_iter().map(|seen| seen.2);
+    pub fn draw_stats(&self, view: BakedView, frustum: &Frustum) -> DrawStats {
+        let lods = || self.visible_sheets(view, frustum).into_iter().map(|visible| visible.2);
         DrawStats {
-            triangles: levels().map(|level| level.wireframe_indices.start as usize / 3).sum(),
-            draw_calls: levels().map(|level| level.groups.len()).sum(),
+            triangles: lods().map(|lod| lod.wireframe_indices.start as usize / 3).sum(),
+            draw_calls: lods().map(|lod| lod.groups.len()).sum(),
         }
     }
 
     /// Returns the number of triangles.
     pub fn draw(
         &self,
-        viewpoint: BakedView,
+        view: BakedView,
         frustum: &Frustum,
         shading: Shading,
         samples: u32,
         shared: &RenderResources,
         pass: &mut wgpu::RenderPass,
     ) -> usize {
-        let seen = self.visible_sheets(viewpoint, frustum);
-        let instances = Vec::from_iter(seen.iter().flat_map(|(coord, _, level)| {
-            let corner = (coord.south_west() - viewpoint.region.south_west()).as_vec2();
-            level.groups.iter().map(move |group| BakedGroupInstance { corner, ..group.2 })
+        let visible = self.visible_sheets(view, frustum);
+        let instances = Vec::from_iter(visible.iter().flat_map(|(coord, _, lod)| {
+            let corner = (coord.south_west() - view.region.south_west()).as_vec2();
+            lod.groups.iter().map(move |group| BakedGroupInstance { corner, ..group.2 })
         }));
         if instances.is_empty() {
             return 0;
@@ -256,23 +261,25 @@ impl BakedRenderer {
             0,
             shared.gpu.create_buffer("baked groups", BufferUsages::VERTEX, &instances).slice(..),
         );
-        let (mut instance, mut triangles) = (0, 0);
-        for (_, sheet, level) in seen {
+        let mut instance = 0;
+        let mut triangles = 0;
+        for (_, sheet, lod) in visible {
             pass.set_bind_group(2, &sheet.textures, &[]);
-            pass.set_vertex_buffer(1, level.vertices.slice(..));
-            pass.set_index_buffer(level.indices.slice(..), wgpu::IndexFormat::Uint32);
-            for (indices, variant, _) in &level.groups {
+            pass.set_vertex_buffer(1, lod.vertices.slice(..));
+            pass.set_index_buffer(lod.indices.slice(..), wgpu::IndexFormat::Uint32);
+            for (indices, variant, _) in &lod.groups {
                 pass.set_pipeline(&shared.pipelines.get(PipelineKey::Baked {
                     variant: *variant,
                     inspected: shading != Shading::Shaded,
                     samples,
                 }));
                 pass.draw_indexed(indices.clone(), 0, instance..instance + 1);
-                (instance, triangles) = (instance + 1, triangles + indices.len() / 3);
+                instance = instance + 1;
+                triangles = triangles + indices.len() / 3;
             }
             if shading == Shading::Wireframe {
                 pass.set_pipeline(&shared.pipelines.get(PipelineKey::BakedWireframe { samples }));
-                pass.draw_indexed(level.wireframe_indices.clone(), 0, instance - 1..instance);
+                pass.draw_indexed(lod.wireframe_indices.clone(), 0, instance - 1..instance);
             }
         }
         triangles

@@ -1,4 +1,4 @@
-//! The land beyond the window on the GPU. Each node has a block of two textures for as long as it is shown.
+//! The terrain beyond the active region, on the GPU. Each node keeps a block in two atlas textures while it is shown.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -22,11 +22,11 @@ use crate::world::Sheet;
 const BLOCKS_PER_SIDE: usize = FarNodeSet::MAX_NODES.isqrt();
 /// The textures grow by this many rows of blocks.
 const ATLAS_GROWTH_ROWS: usize = 2;
-/// How many cells a triangle spans in a full picture, and in a quick one.
+/// How many cells a triangle spans at full quality, and in a draft.
 const STRIDES: [u32; 2] = [1, 4];
-/// For a skirt that is not wanted: it is above all land.
+/// The height of a skirt that is not needed. It is above all terrain.
 const NO_SKIRT: f32 = 1e9;
-/// The metres that a skirt reaches below its neighbours.
+/// How far a skirt extends below its neighbours, in metres.
 const SKIRT_OVERLAP: f64 = 2.0;
 
 /// `FarNode` in `shaders/far.wgsl`.
@@ -45,14 +45,14 @@ impl FarNodeInstance {
         wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x4, 2 => Uint32x4, 3 => Uint32x2, 4 => Uint32x3];
 }
 
-/// Made when there is first any far land, which a small map never has.
+/// Created when far terrain first appears, which on a small map is never.
 struct FarAtlas {
     blocks: usize,
     corners: wgpu::TextureView,
     texels: wgpu::TextureView,
     bind_group: wgpu::BindGroup,
     indices: wgpu::Buffer,
-    /// For each stride.
+    /// The range of `indices` for each of [`STRIDES`].
     grids: [Range<u32>; 2],
 }
 
@@ -64,13 +64,13 @@ struct UploadedFarNode {
 
 #[derive(Default)]
 pub(crate) struct FarRenderer {
-    /// Counts the changes of what is drawn.
+    /// Increases whenever what is drawn changes.
     pub revision: u64,
-    /// What the window's own edges hang down to.
+    /// The heights down to which the active region's own skirts hang.
     pub region_skirt: Vec4,
     atlas: Option<FarAtlas>,
     nodes: Vec<UploadedFarNode>,
-    /// The window, the map and the window's lowest land that the skirts are cut for.
+    /// What the skirts were computed for: the active region, the map, and the region's minimum height.
     skirt_inputs: Option<(Area, Area, Option<f64>)>,
 }
 
@@ -88,7 +88,7 @@ impl FarAtlas {
         let texels =
             TextureSpec { layers: 4, ..atlas("far texels", TEXELS, TextureFormat::Rgba8Unorm) }.create(gpu);
         let mut indices = Vec::new();
-        // A ring of cells round the node's own is its skirt.
+        // An extra ring of cells around the node forms its skirt.
         let grids = STRIDES.map(|stride| add_grid((CELLS as u32 / stride + 2) as u16, &mut indices));
         Self {
             bind_group: gpu
@@ -121,8 +121,9 @@ impl FarAtlas {
     }
 }
 
-/// For the west, south, east and north: below all the `land` that touches that side, if it is not the map's edge.
-fn skirt_heights(area: Area, map: Area, land: &[(Area, f64)]) -> [f32; 4] {
+/// The skirt heights for the west, south, east and north sides. Each is below all the `terrain` that touches that side.
+/// The map's edge has no skirt.
+fn skirt_heights(area: Area, map: Area, terrain: &[(Area, f64)]) -> [f32; 4] {
     let Area { min, max } = area;
     let sides = [
         (min, max.with_x(min.x)),
@@ -131,76 +132,81 @@ fn skirt_heights(area: Area, map: Area, land: &[(Area, f64)]) -> [f32; 4] {
         (min.with_y(max.y), max),
     ];
     sides.map(|(min, max)| {
-        let touching = land
+        let is_inland = map.expanded(-1.0).contains(min.midpoint(max));
+        if !is_inland {
+            return NO_SKIRT;
+        }
+        let touching = terrain
             .iter()
             .filter(|(other, _)| *other != area && other.intersection(Area { min, max }).is_some());
-        let is_inland = map.expanded(-1.0).contains(min.midpoint(max));
-        touching
-            .map(|(_, lowest)| (lowest - SKIRT_OVERLAP) as f32)
-            .filter(|_| is_inland)
-            .fold(NO_SKIRT, f32::min)
+        touching.map(|(_, min_height)| (min_height - SKIRT_OVERLAP) as f32).fold(NO_SKIRT, f32::min)
     })
 }
 
 impl FarRenderer {
-    /// A node stands in for a tile of the window until that is loaded. `lowest` is the window's land's.
+    /// A node stands in for a tile of the active region until that tile is loaded. `min_height` is that of the region's
+    /// terrain.
     pub fn update(
         &mut self,
         far: Option<&FarNodeSet>,
-        land: &ResidentTiles,
-        lowest: Option<f64>,
+        resident: &ResidentTiles,
+        min_height: Option<f64>,
         gpu: &Gpu,
         pipelines: &PipelineCache,
     ) {
-        let (window, map) = (land.region.area(), land.grid.area());
-        let is_awaited = |node: &FarNode| {
+        let region = resident.region.area();
+        let map = resident.grid.area();
+        let is_stand_in = |node: &FarNode| {
             node.id.level == 0
                 && node
                     .id
                     .first
                     .neighbourhood()
-                    .any(|tile| land.grid.stores_tile(tile) && land.get(tile).is_none())
+                    .any(|tile| resident.grid.stores_tile(tile) && resident.get(tile).is_none())
         };
         let nodes = far
             .iter()
             .flat_map(|far| &far.nodes)
             .filter(|node| node.has_land && map.contains_area(node.area()));
         let nodes = Vec::from_iter(
-            nodes.filter(|node| !node.id.intersects(window) || is_awaited(node)).take(FarNodeSet::MAX_NODES),
+            nodes.filter(|node| !node.id.intersects(region) || is_stand_in(node)).take(FarNodeSet::MAX_NODES),
         );
-        let lowest = lowest.map(|lowest| (lowest / 16.0).floor() * 16.0);
+        let min_height = min_height.map(|min_height| (min_height / 16.0).floor() * 16.0);
         let is_same = nodes
             .iter()
             .map(|node| Arc::as_ptr(node))
-            .eq(self.nodes.iter().map(|shown| Arc::as_ptr(&shown.node)));
-        if is_same && (nodes.is_empty() || self.skirt_inputs == Some((window, map, lowest))) {
+            .eq(self.nodes.iter().map(|uploaded| Arc::as_ptr(&uploaded.node)));
+        if is_same && (nodes.is_empty() || self.skirt_inputs == Some((region, map, min_height))) {
             return;
         }
-        if self.atlas.take_if(|textures| textures.blocks < nodes.len()).is_some() {
+        if self.atlas.take_if(|atlas| atlas.blocks < nodes.len()).is_some() {
             self.nodes.clear();
         }
-        let textures = self.atlas.get_or_insert_with(|| FarAtlas::new(nodes.len(), gpu, pipelines));
+        let atlas = self.atlas.get_or_insert_with(|| FarAtlas::new(nodes.len(), gpu, pipelines));
         let kept = Vec::from_iter(nodes.iter().map(|node| {
-            self.nodes.iter().find(|shown| Arc::ptr_eq(&shown.node, node)).map(|shown| shown.block)
+            self.nodes
+                .iter()
+                .find(|uploaded| Arc::ptr_eq(&uploaded.node, node))
+                .map(|uploaded| uploaded.block)
         }));
-        let mut free = (0..textures.blocks).filter(|&block| !kept.contains(&Some(block)));
-        let all_land = Vec::from_iter(
+        let mut free = (0..atlas.blocks).filter(|&block| !kept.contains(&Some(block)));
+        let all_terrain = Vec::from_iter(
             nodes
                 .iter()
                 .map(|node| (node.area(), node.bounds.min.z))
-                .chain(lowest.map(|lowest| (window, lowest))),
+                .chain(min_height.map(|min_height| (region, min_height))),
         );
-        let show = |(node, kept): (&&Arc<FarNode>, &Option<usize>)| {
-            let block = kept.or_else(|| free.next().inspect(|&block| textures.upload(node, block, gpu)))?;
+        let assign_block = |(node, kept): (&&Arc<FarNode>, &Option<usize>)| {
+            let block = kept.or_else(|| free.next().inspect(|&block| atlas.upload(node, block, gpu)))?;
             Some(UploadedFarNode {
                 node: Arc::clone(node),
                 block,
-                skirt: skirt_heights(node.area(), map, &all_land),
+                skirt: skirt_heights(node.area(), map, &all_terrain),
             })
         };
-        self.nodes = nodes.iter().zip(&kept).filter_map(show).collect();
-        (self.region_skirt, self.skirt_inputs) =
-            (skirt_heights(window, map, &all_land).into(), Some((window, map, lowest)));
+        self.nodes = nodes.iter().zip(&kept).filter_map(assign_block).collect();
+        self.region_skirt = skirt_heights(region, map, &all_terrain).into();
+        self.skirt_inputs = Some((region, map, min_height));
         self.revision += 1;
     }
 
@@ -221,15 +227,14 @@ impl FarRenderer {
         RenderResources { gpu, pipelines, .. }: &RenderResources,
         pass: &mut wgpu::RenderPass,
     ) -> usize {
-        let (Some(textures), samples, detail) =
-            (&self.atlas, profile.msaa_samples, usize::from(!profile.high_quality))
-        else {
-            return 0;
-        };
+        let Some(atlas) = &self.atlas else { return 0 };
+        let samples = profile.msaa_samples;
+        let detail = usize::from(!profile.high_quality);
         let instance = |UploadedFarNode { node, block, skirt }: &UploadedFarNode, sheet: Sheet| {
-            let (corner, cell) = (node.id.area().min, node.id.side_metres() / CELLS as f64);
+            let corner = node.id.area().min;
+            let cell = node.id.side_metres() / CELLS as f64;
             let [first, last] =
-                [node.area().min, node.area().max].map(|place| ((place - corner) / cell).as_uvec2());
+                [node.area().min, node.area().max].map(|position| ((position - corner) / cell).as_uvec2());
             FarNodeInstance {
                 corner_and_cell: (corner - eye.truncate()).extend(cell).as_vec3().into(),
                 skirt: *skirt,
@@ -238,17 +243,22 @@ impl FarRenderer {
                 stride_sheet_level: [STRIDES[detail], sheet as u32, node.id.level],
             }
         };
-        let is_seen = |UploadedFarNode { node, skirt, .. }: &&UploadedFarNode| {
-            let lowest = skirt.iter().fold(node.bounds.min.z, |lowest, &foot| lowest.min(foot.into()));
-            frustum.intersects(Bounds { min: node.bounds.min.with_z(lowest), ..node.bounds })
+        let is_visible = |UploadedFarNode { node, skirt, .. }: &&UploadedFarNode| {
+            let min_height =
+                skirt.iter().fold(node.bounds.min.z, |min_height, &foot| min_height.min(foot.into()));
+            frustum.intersects(Bounds { min: node.bounds.min.with_z(min_height), ..node.bounds })
         };
-        let (mut whole, mut cut) = (Vec::new(), Vec::new());
-        for shown in self.nodes.iter().filter(is_seen) {
-            if shown.node.has_gaps { &mut cut } else { &mut whole }.push(instance(shown, Sheet::Ground));
-            cut.extend(shown.node.has_underside.then(|| instance(shown, Sheet::Underside)));
+        let mut whole = Vec::new();
+        let mut cut = Vec::new();
+        for uploaded in self.nodes.iter().filter(is_visible) {
+            let list = if uploaded.node.has_gaps { &mut cut } else { &mut whole };
+            list.push(instance(uploaded, Sheet::Ground));
+            if uploaded.node.has_underside {
+                cut.push(instance(uploaded, Sheet::Underside));
+            }
         }
-        pass.set_bind_group(2, &textures.bind_group, &[]);
-        pass.set_index_buffer(textures.indices.slice(..), wgpu::IndexFormat::Uint16);
+        pass.set_bind_group(2, &atlas.bind_group, &[]);
+        pass.set_index_buffer(atlas.indices.slice(..), wgpu::IndexFormat::Uint16);
         for (cut, instances) in
             [(false, &whole), (true, &cut)].into_iter().filter(|(_, instances)| !instances.is_empty())
         {
@@ -257,8 +267,8 @@ impl FarRenderer {
                 0,
                 gpu.create_buffer("far nodes", wgpu::BufferUsages::VERTEX, instances).slice(..),
             );
-            pass.draw_indexed(textures.grids[detail].clone(), 0, 0..instances.len() as u32);
+            pass.draw_indexed(atlas.grids[detail].clone(), 0, 0..instances.len() as u32);
         }
-        (whole.len() + cut.len()) * textures.grids[detail].len() / 3
+        (whole.len() + cut.len()) * atlas.grids[detail].len() / 3
     }
 }

@@ -1,4 +1,4 @@
-//! From a picture's light to the target's pixels: bloom, then tone mapping.
+//! Post-processing, from the HDR frame to the target's pixels: bloom, then tone mapping.
 
 use glam::UVec2;
 use wgpu::{BindingResource, LoadOp};
@@ -11,7 +11,7 @@ use crate::render::renderer::RenderResources;
 const BLOOM_LEVELS: u32 = 4;
 pub(crate) const CLEAR: LoadOp<wgpu::Color> = LoadOp::Clear(wgpu::Color::TRANSPARENT);
 
-/// A texture of light that one pass draws and the next reads.
+/// An HDR texture that one pass draws and the next reads.
 pub(crate) struct HdrTexture {
     pub view: wgpu::TextureView,
     bind_group: wgpu::BindGroup,
@@ -25,7 +25,7 @@ impl HdrTexture {
         Self { bind_group: shared.gpu.bind_group(&shared.pipelines.layouts.post_source, &resources), view }
     }
 
-    /// For colours that are meant for the screen already.
+    /// Copies without tone mapping, for colours that are already meant for the screen.
     pub fn copy_to(
         &self,
         target: &RenderTarget,
@@ -36,7 +36,7 @@ impl HdrTexture {
     }
 }
 
-/// Ever smaller blurs of the bright parts, summed on the way back up (Jimenez).
+/// Downsamples the bright parts through a chain of blurs, and sums them on the way back up (Jimenez).
 pub(crate) struct Bloom {
     levels: Vec<HdrTexture>,
 }
@@ -52,7 +52,7 @@ impl Bloom {
 
     pub fn apply_and_tone_map(
         &self,
-        light: &HdrTexture,
+        hdr: &HdrTexture,
         smooths_edges: bool,
         target: &RenderTarget,
         shared: &RenderResources,
@@ -64,17 +64,16 @@ impl Bloom {
             pass.set_bind_group(0, &from.bind_group, &[]);
             pass.draw(0..3, 0..1);
         };
-        filter(PipelineKey::BloomPrefilter, light, &self.levels[0], CLEAR);
-        self.levels
-            .windows(2)
-            .for_each(|pair| filter(PipelineKey::BloomDownsample, &pair[0], &pair[1], CLEAR));
-        self.levels
-            .windows(2)
-            .rev()
-            .for_each(|pair| filter(PipelineKey::BloomUpsample, &pair[1], &pair[0], LoadOp::Load));
+        filter(PipelineKey::BloomPrefilter, hdr, &self.levels[0], CLEAR);
+        for pair in self.levels.windows(2) {
+            filter(PipelineKey::BloomDownsample, &pair[0], &pair[1], CLEAR);
+        }
+        for pair in self.levels.windows(2).rev() {
+            filter(PipelineKey::BloomUpsample, &pair[1], &pair[0], LoadOp::Load);
+        }
         present(
             PipelineKey::ToneMap { format: target.view.texture().format(), smooths_edges },
-            &[light, &self.levels[0]],
+            &[hdr, &self.levels[0]],
             target,
             shared,
             encoder,
@@ -91,6 +90,8 @@ fn present(
 ) {
     let mut pass = target.begin_pass("present", LoadOp::Clear(wgpu::Color::BLACK), encoder);
     pass.set_pipeline(&shared.pipelines.get(pipeline));
-    (0..).zip(sources).for_each(|(group, source)| pass.set_bind_group(group, &source.bind_group, &[]));
+    for (group, source) in (0..).zip(sources) {
+        pass.set_bind_group(group, &source.bind_group, &[]);
+    }
     pass.draw(0..3, 0..1);
 }

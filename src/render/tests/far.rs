@@ -4,20 +4,24 @@ use crate::store::pyramid::Pyramid;
 use crate::testing::{edited, grid, map};
 use crate::view::{FarMaterials, FarNodeSet};
 
-/// With the window round `focus`.
-fn shoot(document: &Document, camera: Camera, focus: DVec2, has_far_land: bool) -> RgbImage {
-    let (land, mut pyramid) = (land_round(document, focus), Pyramid::new(document.contents.grid(), None));
+/// Renders with the active region around `focus`.
+fn shoot(document: &Document, camera: Camera, focus: DVec2, has_far_terrain: bool) -> RgbImage {
+    let resident = land_round(document, focus);
+    let mut pyramid = Pyramid::new(document.contents.grid(), None);
     pyramid.unsaved = document.tiles.unsaved().into_iter().map(|(coord, tile)| (coord, tile.ours)).collect();
     let far = FarNodeSet::build_visible(
         &camera,
         SIZE.into(),
-        land.region,
+        resident.region,
         0.0,
         &pyramid,
         &FarMaterials::of(&document.contents, 0.0),
     );
     studio()
-        .draw(&Scene { far: has_far_land.then_some(&far), ..Scene::new(&land, &document.contents, camera) })
+        .draw(&Scene {
+            far: has_far_terrain.then_some(&far),
+            ..Scene::new(&resident, &document.contents, camera)
+        })
         .1
 }
 
@@ -26,26 +30,29 @@ fn hills(script: &str) -> Document {
 }
 
 #[test]
-fn no_sky_shows_through_the_join() {
+fn no_sky_shows_through_the_seam() {
     // Rock in shade would be as blue as the sky.
     let rough_grass = r#"Stroke(brush: Noise, path: [(1024, 400), (1024, 600)], radius: 60, size: 9, seconds: 3),
         Stroke(brush: Paint("grass"), path: [(1024, 500)], radius: 200, hardness: 1, strength: 1, seconds: 9)"#;
-    let (document, focus) = (hills(rough_grass), DVec2::splat(512.0));
+    let document = hills(rough_grass);
+    let focus = DVec2::splat(512.0);
     let sky =
-        |picture: &RgbImage| picture.pixels().filter(|pixel| pixel[2] > pixel[1].saturating_add(12)).count();
-    // From either side, along it, and from above.
+        |frame: &RgbImage| frame.pixels().filter(|pixel| pixel[2] > pixel[1].saturating_add(12)).count();
+    // Look at the seam from either side, along it, and from above.
     for eye in [[990.0, 500.0], [1060.0, 510.0], [1024.0, 460.0], [1024.1, 499.0]] {
         let height = crate::testing::height(&document, 1024, 500);
         let camera = looking([eye[0], eye[1], height + 60.0], [1024.0, 500.0, height]);
         let [without, with] =
-            [false, true].map(|has_far_land| sky(&shoot(&document, camera, focus, has_far_land)));
-        assert!(without > 5000 && with == 0, "from {eye:?}: {without} and {with}");
+            [false, true].map(|has_far_terrain| sky(&shoot(&document, camera, focus, has_far_terrain)));
+        assert!(without > 5000, "from {eye:?}: {without} and {with}");
+        assert_eq!(with, 0, "from {eye:?}: {without} and {with}");
     }
 }
 
 #[test]
-fn far_land_looks_as_the_same_land_does_in_the_window() {
-    let (document, camera) = (hills(""), above(1300.0, 1300.0, 1.5));
+fn far_terrain_looks_as_it_does_in_the_active_region() {
+    let document = hills("");
+    let camera = above(1300.0, 1300.0, 1.5);
     let [far, near] = [0.0, 1300.0].map(|focus| shoot(&document, camera, DVec2::splat(focus), true));
     let elsewhere = shoot(&document, above(1300.0, 900.0, 1.5), DVec2::splat(1300.0), true);
     assert!(

@@ -1,4 +1,4 @@
-//! The exported kit, used as its page says and with nothing else of the renderer's.
+//! Tests the exported lava kit, used as its documentation says and with nothing else from the renderer.
 
 use std::fs;
 use std::path::Path;
@@ -95,10 +95,8 @@ fn draw_kit(Studio { gpu, canvas, .. }: &Studio, kit: &Path, mode: LavaRenderMod
     });
     let words = uniform(&serde_json::from_slice(&fs::read(kit.join("look.json")).unwrap()).unwrap());
     assert_eq!(size_of_val(&words[..]), 416);
-    let (flow, samplers) = (
-        gpu.create_buffer("flow", wgpu::BufferUsages::UNIFORM, &words),
-        crate::render::gpu::materials::Samplers::new(gpu),
-    );
+    let flow = gpu.create_buffer("flow", wgpu::BufferUsages::UNIFORM, &words);
+    let samplers = crate::render::gpu::materials::Samplers::new(gpu);
     let ramp = texture(gpu, &[&kit.join("ramp_intensity.png")], wgpu::TextureFormat::Rgba8UnormSrgb);
     let sheets = [0, 1, 2, 3].map(|number| kit.join(format!("classic_{number}.png")));
     let sheets = texture(gpu, &sheets.each_ref().map(|file| file.as_path()), wgpu::TextureFormat::Rgba8Unorm);
@@ -129,24 +127,27 @@ fn draw_kit(Studio { gpu, canvas, .. }: &Studio, kit: &Path, mode: LavaRenderMod
     canvas.read_pixels().unwrap()
 }
 
-/// Of the red channels, because the kit leaves tone mapping to the game.
+/// Compares only the red channels, because the kit leaves tone mapping to the game.
 fn correlation(one: &RgbImage, other: &RgbImage) -> f64 {
-    let centred = |picture: &RgbImage| {
-        let mean = mean_colour(picture).x;
-        picture.pixels().map(|pixel| f64::from(pixel[0]) - mean).collect::<Vec<_>>()
+    let centred = |frame: &RgbImage| {
+        let mean = mean_colour(frame).x;
+        frame.pixels().map(|pixel| f64::from(pixel[0]) - mean).collect::<Vec<_>>()
     };
-    let (one, other) = (centred(one), centred(other));
+    let one = centred(one);
+    let other = centred(other);
     let product = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
     product(&one, &other) / (product(&one, &one) * product(&other, &other)).sqrt()
 }
 
 #[test]
-fn the_kit_draws_the_editors_lava_a_week_on() {
+fn the_kit_draws_the_editors_lava_after_a_week() {
     let document = flat(
         1,
         r##"Lava(kind: Puddle, centre: (128, 128), radius: 120), Look(scale: 1.3, speed: 2, direction: 200, crust: 0.4, ramp: [(0, "#100"), (1, "#c40", 1.5)])"##,
     );
-    let (mut studio, kit, land) = (studio(), tempfile::tempdir().unwrap(), land_round(&document, ORIGIN));
+    let mut studio = studio();
+    let kit = tempfile::tempdir().unwrap();
+    let resident = land_round(&document, ORIGIN);
     export::export(
         crate::bake::MapSource::of(&document),
         ExportTarget::Lava,
@@ -159,7 +160,7 @@ fn the_kit_draws_the_editors_lava_a_week_on() {
         let scene = Scene {
             lava_mode: mode,
             flow_seconds: SECONDS,
-            ..Scene::new(&land, &document.contents, above(ORIGIN.x, ORIGIN.y, METRES_PER_PIXEL))
+            ..Scene::new(&resident, &document.contents, above(ORIGIN.x, ORIGIN.y, METRES_PER_PIXEL))
         };
         let likeness = correlation(&studio.draw(&scene).1, &draw_kit(&studio, kit.path(), mode));
         assert!(likeness > 0.9, "{mode:?}: {likeness}");

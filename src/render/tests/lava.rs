@@ -17,18 +17,19 @@ fn lava_is_drawn_exactly_where_it_burns() {
         Lava(kind: Puddle, centre: (128, 140), radius: 9, scale: [(0, 0), (10, 1)]),
         Lava(kind: Puddle, centre: (120, 120), radius: 6, shift: [(0, (0, 0), Smooth), (9, (-9, -14))], pulls: {1: [(0, 1), (7, 3)]}, appears: 3),
         Lava(kind: Puddle, centre: (150, 145), radius: 6, level: -1, rise: [(0, 0), (7, 2)]),";
-    let (mut studio, document) = (studio(), flat(1, script));
+    let mut studio = studio();
+    let document = flat(1, script);
     for seconds in [0.0, 7.0] {
         let mask = studio.shoot(&document, above(128.0, 128.0, 0.75), Shading::Mask, seconds);
-        let burns = |place: DVec2| {
-            document.contents.lava.is_lava(place, document.ground().height(place).unwrap(), seconds)
+        let burns = |position: DVec2| {
+            document.contents.lava.is_lava(position, document.ground().height(position).unwrap(), seconds)
         };
         let is_wrong = |&(x, y, pixel): &(u32, u32, &image::Rgb<u8>)| {
-            let place =
+            let position =
                 128.0 + (UVec2::new(x, y).as_dvec2() + 0.5 - SIZE.as_dvec2() / 2.0) * DVec2::new(0.75, -0.75);
             [DVec2::ZERO, DVec2::X, DVec2::Y, -DVec2::X, -DVec2::Y]
                 .iter()
-                .all(|aside| burns(place + aside * 0.3) != (pixel.0 == RED))
+                .all(|offset| burns(position + offset * 0.3) != (pixel.0 == RED))
         };
         assert!(mask.pixels().filter(|pixel| pixel.0 == RED).count() > 9000);
         assert_eq!(mask.enumerate_pixels().filter(is_wrong).count(), 0, "at {seconds} s");
@@ -37,7 +38,9 @@ fn lava_is_drawn_exactly_where_it_burns() {
 
 #[test]
 fn a_new_ramp_shows_in_the_next_frame() {
-    let (mut studio, document, camera) = (studio(), flat(1, LAKE), above(128.0, 128.0, 0.3));
+    let mut studio = studio();
+    let document = flat(1, LAKE);
+    let camera = above(128.0, 128.0, 0.3);
     let red = mean_colour(&studio.shoot(&document, camera, Shading::Shaded, 0.0));
     let blue = mean_colour(&studio.shoot(
         &edited(document, r##"Ramp([(0, "#000010"), (1, "#2050ff")])"##),
@@ -45,18 +48,20 @@ fn a_new_ramp_shows_in_the_next_frame() {
         Shading::Shaded,
         0.0,
     ));
-    assert!(red.x > red.z + 40.0 && blue.z > blue.x + 40.0, "{red} and {blue}");
+    assert!(red.x > red.z + 40.0, "{red} and {blue}");
+    assert!(blue.z > blue.x + 40.0, "{red} and {blue}");
 }
 
 #[test]
 fn lava_has_dark_crust_and_bright_cracks_and_lights_its_shore() {
-    let (mut studio, document) =
-        (studio(), flat(1, "Lava(kind: Puddle, centre: (128, 128), radius: 80, roughness: 0, points: 64)"));
+    let mut studio = studio();
+    let document = flat(1, "Lava(kind: Puddle, centre: (128, 128), radius: 80, roughness: 0, points: 64)");
     let lake = studio.shoot(&document, above(128.0, 128.0, 0.4), Shading::Shaded, 0.0);
-    let share = |reds: std::ops::RangeInclusive<u8>| {
+    let fraction = |reds: std::ops::RangeInclusive<u8>| {
         lake.pixels().filter(|pixel| reds.contains(&pixel[0])).count() as f64 / lake.pixels().len() as f64
     };
-    assert!(share(0..=90) > 0.2 && share(230..=255) > 0.05);
+    assert!(fraction(0..=90) > 0.2);
+    assert!(fraction(230..=255) > 0.05);
     let [lit, unlit] = [&document, &flat(1, "")].map(|document| {
         mean_colour(&studio.shoot(document, above(128.0, 213.0, 0.01), Shading::Shaded, 0.0))
     });
@@ -65,25 +70,26 @@ fn lava_has_dark_crust_and_bright_cracks_and_lights_its_shore() {
 
 #[test]
 fn lava_flows_as_smoothly_after_a_week() {
-    let (mut studio, document) = (studio(), flat(1, LAKE));
+    let mut studio = studio();
+    let document = flat(1, LAKE);
     let mut change = |from: f64, by: f64| {
         let [now, later] = [from, from + by]
             .map(|seconds| studio.shoot(&document, above(128.0, 128.0, 0.5), Shading::Shaded, seconds));
         difference(&now, &later)
     };
-    let (first_frame, a_week_on) = (change(0.0, 1.0 / 60.0), change(604_800.0, 1.0 / 60.0));
-    assert!(
-        first_frame > 0.02 && (0.5..2.0).contains(&(a_week_on / first_frame)),
-        "{first_frame} and {a_week_on}"
-    );
+    let first_frame = change(0.0, 1.0 / 60.0);
+    let after_a_week = change(604_800.0, 1.0 / 60.0);
+    assert!(first_frame > 0.02, "{first_frame} and {after_a_week}");
+    assert!((0.5..2.0).contains(&(after_a_week / first_frame)), "{first_frame} and {after_a_week}");
     assert!(change(0.0, 5.0) > 15.0 * first_frame);
 }
 
 #[test]
 fn overlapping_shapes_look_as_one_does() {
     let pair = "Lava(kind: Puddle, centre: (88, 128), radius: 70, roughness: 0), Lava(kind: Puddle, centre: (168, 128), radius: 70, roughness: 0)";
-    // The first one's outline runs through the middle of this view.
-    let (mut studio, camera) = (studio(), above(155.0, 128.0, 0.05));
+    // The first puddle's outline runs through the middle of this view.
+    let mut studio = studio();
+    let camera = above(155.0, 128.0, 0.05);
     let [joined, whole] =
         [pair, LAKE].map(|script| studio.shoot(&flat(1, script), camera, Shading::Shaded, 0.0));
     assert!(difference(&joined, &whole) < SAME);
@@ -118,38 +124,36 @@ fn a_pool_above_the_ground_stands_on_a_wall() {
 }
 
 #[test]
-fn every_control_and_preset_changes_the_picture_in_both_modes() {
-    let (mut studio, camera, document) = (
-        studio(),
-        above(205.0, 128.0, 0.2),
-        flat(1, "Lava(kind: Puddle, centre: (128, 128), radius: 90, roughness: 0)"),
-    );
-    let (land, usual) = (land_round(&document, DVec2::ZERO), Look::clone(&document.contents.look));
-    let brighter: Vec<Stop> =
-        usual.ramp.stops().iter().map(|&stop| Stop { intensity: 3.0, ..stop }).collect();
+fn every_control_and_preset_changes_the_frame_in_both_modes() {
+    let mut studio = studio();
+    let camera = above(205.0, 128.0, 0.2);
+    let document = flat(1, "Lava(kind: Puddle, centre: (128, 128), radius: 90, roughness: 0)");
+    let resident = land_round(&document, DVec2::ZERO);
+    let base = Look::clone(&document.contents.look);
+    let brighter: Vec<Stop> = base.ramp.stops().iter().map(|&stop| Stop { intensity: 3.0, ..stop }).collect();
     let mut looks = vec![
-        Look { scale: 2.0, ..usual.clone() },
-        Look { speed: 2.0, ..usual.clone() },
-        Look { direction: 200.0, ..usual.clone() },
-        Look { octaves: 2, ..usual.clone() },
-        Look { warp: 0.0, ..usual.clone() },
-        Look { crust: 0.8, ..usual.clone() },
-        Look { rim: 8.0, ..usual.clone() },
-        Look { glow: 5.0, ..usual.clone() },
-        Look { ramp: brighter.try_into().unwrap(), ..usual },
+        Look { scale: 2.0, ..base.clone() },
+        Look { speed: 2.0, ..base.clone() },
+        Look { direction: 200.0, ..base.clone() },
+        Look { octaves: 2, ..base.clone() },
+        Look { warp: 0.0, ..base.clone() },
+        Look { crust: 0.8, ..base.clone() },
+        Look { rim: 8.0, ..base.clone() },
+        Look { glow: 5.0, ..base.clone() },
+        Look { ramp: brighter.try_into().unwrap(), ..base },
     ];
     looks.extend(crate::assets::built_in_looks().iter().map(|(_, look)| look.clone()));
-    let mut pictures = Vec::new();
+    let mut frames = Vec::new();
     for (mode, look) in [LavaRenderMode::Simplex, LavaRenderMode::Classic]
         .into_iter()
         .flat_map(|mode| looks.iter().map(move |look| (mode, look)))
     {
         let contents = Contents { look: look.clone().into(), ..document.contents.clone() };
-        let picture = studio
-            .draw(&Scene { lava_mode: mode, flow_seconds: 9.0, ..Scene::new(&land, &contents, camera) })
+        let frame = studio
+            .draw(&Scene { lava_mode: mode, flow_seconds: 9.0, ..Scene::new(&resident, &contents, camera) })
             .1;
-        assert!(pictures.iter().all(|other| difference(other, &picture) > 2.0 * SAME), "{mode:?} {look:?}");
-        pictures.push(picture);
+        assert!(frames.iter().all(|other| difference(other, &frame) > 2.0 * SAME), "{mode:?} {look:?}");
+        frames.push(frame);
     }
 }
 
@@ -171,10 +175,10 @@ fn the_histogram_counts_the_lava_in_view_by_its_heat() {
 fn a_hidden_shape_is_left_out_only_in_the_editor() {
     let document = flat(1, LAKE);
     let id = document.contents.lava.iter().next().unwrap().id;
-    let (mut studio, document) =
-        (studio(), edited(document, &format!(r#"LabelLava(ids: ["{id}"], hidden: true)"#)));
-    let land = land_round(&document, DVec2::ZERO);
-    let scene = Scene::new(&land, &document.contents, above(128.0, 128.0, 1.0));
+    let mut studio = studio();
+    let document = edited(document, &format!(r#"LabelLava(ids: ["{id}"], hidden: true)"#));
+    let resident = land_round(&document, DVec2::ZERO);
+    let scene = Scene::new(&resident, &document.contents, above(128.0, 128.0, 1.0));
     assert_eq!(
         [false, true]
             .map(|skip_hidden_shapes| studio.draw(&Scene { skip_hidden_shapes, ..scene }).0.has_visible_lava),

@@ -18,7 +18,7 @@ use crate::store::Document;
 use crate::view::{ActiveRegion, Camera, ResidentTiles, Shading};
 
 const SIZE: UVec2 = UVec2::new(256, 192);
-/// The mean difference, out of 255, between two pictures of the same thing.
+/// The largest mean difference, out of 255, between two frames that count as the same.
 const SAME: f64 = 0.5;
 const WHITE: [u8; 3] = [255; 3];
 const RED: [u8; 3] = [255, 0, 0];
@@ -40,7 +40,8 @@ fn studio() -> MutexGuard<'static, Studio> {
         })
     });
     let mut studio = STUDIO.lock().unwrap_or_else(PoisonError::into_inner);
-    (studio.renderer.quality, studio.renderer.brute_force) = (Quality::Full, false);
+    studio.renderer.quality = Quality::Full;
+    studio.renderer.brute_force = false;
     studio
 }
 
@@ -50,19 +51,19 @@ impl Studio {
     }
 
     fn shoot(&mut self, document: &Document, camera: Camera, shading: Shading, seconds: f64) -> RgbImage {
-        let land = land_round(document, camera.eye.truncate());
+        let resident = land_round(document, camera.eye.truncate());
         self.draw(&Scene {
             shading,
             arena_seconds: seconds,
             flow_seconds: seconds,
-            ..Scene::new(&land, &document.contents, camera)
+            ..Scene::new(&resident, &document.contents, camera)
         })
         .1
     }
 }
 
-fn land_round(document: &Document, place: DVec2) -> ResidentTiles {
-    ResidentTiles::load(document.ground(), ActiveRegion::around(place, document.contents.grid())).unwrap()
+fn land_round(document: &Document, position: DVec2) -> ResidentTiles {
+    ResidentTiles::load(document.ground(), ActiveRegion::around(position, document.contents.grid())).unwrap()
 }
 
 fn looking(eye: [f64; 3], target: [f64; 3]) -> Camera {
@@ -78,15 +79,15 @@ fn difference(one: &RgbImage, other: &RgbImage) -> f64 {
     one.iter().zip(other.iter()).map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>() / one.len() as f64
 }
 
-fn mean_colour(picture: &RgbImage) -> DVec3 {
-    picture.pixels().map(|pixel| DVec3::from(pixel.0.map(f64::from))).sum::<DVec3>()
-        / picture.pixels().len() as f64
+fn mean_colour(frame: &RgbImage) -> DVec3 {
+    frame.pixels().map(|pixel| DVec3::from(pixel.0.map(f64::from))).sum::<DVec3>()
+        / frame.pixels().len() as f64
 }
 
 /// The mean difference between pixels this far apart.
-fn detail(picture: &RgbImage, across: u32, down: u32) -> f64 {
+fn detail(frame: &RgbImage, across: u32, down: u32) -> f64 {
     let part = |x, y| {
-        image::imageops::crop_imm(picture, x, y, picture.width() - across, picture.height() - down).to_image()
+        image::imageops::crop_imm(frame, x, y, frame.width() - across, frame.height() - down).to_image()
     };
     difference(&part(0, 0), &part(across, down))
 }

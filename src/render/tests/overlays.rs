@@ -1,4 +1,4 @@
-//! Materials' finishes, daylight and overlays.
+//! Material parameters, daylight and overlays.
 
 use std::sync::Arc;
 
@@ -11,9 +11,9 @@ use crate::testing::{edited, flat};
 use crate::view::{OverlayParams, OverlayTexture};
 use crate::world::{Attachment, NormalMapConvention, Sheet};
 
-fn image(purpose: ImageUsage, pixel: impl Fn(u32, u32) -> [u8; 3]) -> Attachment {
+fn image(usage: ImageUsage, pixel: impl Fn(u32, u32) -> [u8; 3]) -> Attachment {
     Attachment::image(
-        images::normalised(RgbImage::from_fn(64, 64, |x, y| pixel(x, y).into()).into(), purpose).unwrap(),
+        images::normalised(RgbImage::from_fn(64, 64, |x, y| pixel(x, y).into()).into(), usage).unwrap(),
     )
 }
 
@@ -50,10 +50,8 @@ fn an_imported_material_has_its_colour_scale_and_tint() {
         )
     });
     assert!(detail(&small, 3, 0) > 1.5 * detail(&plain, 3, 0));
-    assert!(
-        mean_colour(&tinted).z > 2.0 * mean_colour(&tinted).x
-            && mean_colour(&plain).z < 1.3 * mean_colour(&plain).x
-    );
+    assert!(mean_colour(&tinted).z > 2.0 * mean_colour(&tinted).x);
+    assert!(mean_colour(&plain).z < 1.3 * mean_colour(&plain).x);
 }
 
 #[test]
@@ -98,11 +96,12 @@ fn the_sixty_fourth_material_and_the_eighth_of_a_patch_are_drawn() {
     let document = edited(document, &(58..=64).map(dab).collect::<String>());
     let [red, blue] = [48.0, 60.0]
         .map(|x| mean_colour(&studio().shoot(&document, above(x, 48.0, 0.004), Shading::Shaded, 0.0)));
-    assert!(red.x > 2.0 * red.z && blue.z > 2.0 * blue.x, "{red} {blue}");
+    assert!(red.x > 2.0 * red.z, "{red} {blue}");
+    assert!(blue.z > 2.0 * blue.x, "{red} {blue}");
 }
 
 #[test]
-fn haze_fades_far_land_and_the_sun_moves_the_shadows() {
+fn haze_fades_far_terrain_and_the_sun_moves_the_shadows() {
     let mut studio = studio();
     let tower = "Stroke(brush: Flatten(30), path: [(128, 128)], radius: 12, hardness: 0.8, strength: 1),";
     let mut seen = |light: &str, camera| {
@@ -113,32 +112,34 @@ fn haze_fades_far_land_and_the_sun_moves_the_shadows() {
             0.0,
         ))
     };
-    let (north_of_it, far) = (above(128.0, 165.0, 0.03), looking([512.0, 100.0, 500.0], [512.0, 512.0, 0.0]));
+    let north_of_it = above(128.0, 165.0, 0.03);
+    let far = looking([512.0, 100.0, 500.0], [512.0, 512.0, 0.0]);
     assert!(seen("azimuth: 180", north_of_it).y < 0.7 * seen("azimuth: 0", north_of_it).y);
     assert!(seen("haze: 10", far).z > seen("haze: 0", far).z + 30.0);
 }
 
 #[test]
 fn each_overlay_marks_what_it_is_about() {
-    let (mut studio, document) =
-        (studio(), flat(1, "Stroke(brush: Raise, path: [(80, 80)], radius: 30, strength: 1)"));
-    let land = land_round(&document, DVec2::ZERO);
-    let mut change = |marks: OverlayParams, at: f64| {
-        let scene = Scene::new(&land, &document.contents, above(at, at, 0.1));
-        let (plain, marked) =
-            (studio.draw(&scene).1, studio.draw(&Scene { overlays: Some(&marks), ..scene }).1);
-        mean_colour(&marked) - mean_colour(&plain)
+    let mut studio = studio();
+    let document = flat(1, "Stroke(brush: Raise, path: [(80, 80)], radius: 30, strength: 1)");
+    let resident = land_round(&document, DVec2::ZERO);
+    let mut change = |overlays: OverlayParams, at: f64| {
+        let scene = Scene::new(&resident, &document.contents, above(at, at, 0.1));
+        let plain = studio.draw(&scene).1;
+        let overlaid = studio.draw(&Scene { overlays: Some(&overlays), ..scene }).1;
+        mean_colour(&overlaid) - mean_colour(&plain)
     };
-    let (contours, slope, grid) = (
-        OverlayParams { contours: true, ..OverlayParams::default() },
-        OverlayParams { slope: true, ..OverlayParams::default() },
-        OverlayParams { grid: true, ..OverlayParams::default() },
-    );
-    assert!(change(contours.clone(), 92.0).x > 2.0 && change(contours, 208.0).length() < 0.01);
-    assert!(change(slope.clone(), 208.0).y > 10.0 && change(slope, 92.0).x > 10.0);
-    assert!(change(grid.clone(), 192.0).z > 0.3 && change(grid, 208.0).length() < 0.01);
+    let contours = OverlayParams { contours: true, ..OverlayParams::default() };
+    let slope = OverlayParams { slope: true, ..OverlayParams::default() };
+    let grid = OverlayParams { grid: true, ..OverlayParams::default() };
+    assert!(change(contours.clone(), 92.0).x > 2.0);
+    assert!(change(contours, 208.0).length() < 0.01);
+    assert!(change(slope.clone(), 208.0).y > 10.0);
+    assert!(change(slope, 92.0).x > 10.0);
+    assert!(change(grid.clone(), 192.0).z > 0.3);
+    assert!(change(grid, 208.0).length() < 0.01);
     let full = OverlayParams {
-        texture: Some(Arc::new(OverlayTexture::from_free_material_slots(1, Sheet::Ground, &land))),
+        texture: Some(Arc::new(OverlayTexture::from_free_material_slots(1, Sheet::Ground, &resident))),
         ..OverlayParams::default()
     };
     assert!(change(full, 208.0).x > 40.0);

@@ -17,8 +17,8 @@ fn prop_pixels(document: &Document, camera: Camera) -> Vec<(u32, u32)> {
     mask.enumerate_pixels().filter(|pixel| pixel.2.0 == GREEN).map(|(x, y, _)| (x, y)).collect()
 }
 
-fn mean_of(picture: &RgbImage, pixels: &[(u32, u32)]) -> DVec3 {
-    pixels.iter().map(|&pixel| DVec3::from(picture[pixel].0.map(f64::from))).sum::<DVec3>()
+fn mean_of(frame: &RgbImage, pixels: &[(u32, u32)]) -> DVec3 {
+    pixels.iter().map(|&pixel| DVec3::from(frame[pixel].0.map(f64::from))).sum::<DVec3>()
         / pixels.len() as f64
 }
 
@@ -31,46 +31,49 @@ fn alone(model: &str) -> Document {
     flat(1, &format!(r#"Prop(model: "{model}", at: (128, 128), offset: 8)"#))
 }
 
-/// Directions to the eye: that of one of a card's views, and one far from any.
+/// Directions to the eye: one that matches a view of the impostor, and one far from any.
 const ON_A_VIEW: DVec3 = DVec3::new(1.0, -1.0, 0.32);
 const BETWEEN_VIEWS: DVec3 = DVec3::new(0.3, -0.9, 0.3);
 
-/// At the distance where the model's ball is this many pixels across.
+/// A camera at the distance where the model's bounding sphere is this many pixels across.
 fn framing(document: &Document, from: DVec3, pixels: f64) -> Camera {
     let (prop, placement) = crate::testing::props(document)[0];
     let model = props::model(prop.model, &document.contents.models);
-    let (centre, distance) = (
-        placement.local_to_world(model.centre().as_dvec3()),
-        2.0 * f64::from(model.radius) * Camera::focal_length(SIZE.y as f32) / pixels,
-    );
+    let centre = placement.local_to_world(model.centre().as_dvec3());
+    let distance = 2.0 * f64::from(model.radius) * Camera::focal_length(SIZE.y as f32) / pixels;
     Camera::look_at(centre + from.normalize() * distance, centre)
 }
 
-/// What a model covers close by tells what it should cover far off, at each level of detail.
+/// A model's coverage close up predicts what it should cover far off, at each level of detail.
 #[test]
 fn every_model_keeps_its_size_and_none_that_covers_two_pixels_is_dropped() {
     let mut faults = Vec::new();
     for key in props::keys(&Default::default()) {
         let document = alone(key.as_str());
-        let share = |pixels: f64| {
+        let coverage = |pixels: f64| {
             prop_pixels(&document, framing(&document, BETWEEN_VIEWS, pixels)).len() as f64 / (pixels * pixels)
         };
-        let fine = share(191.0);
+        let fine = coverage(191.0);
         // Close by, perspective swells the near end of a long model.
-        let least = if props::model(key, &Default::default()).is_oblong() { 0.65 } else { 0.72 };
+        let min_ratio = if props::model(key, &Default::default()).is_oblong() { 0.65 } else { 0.72 };
         // A dead tree's twigs are thinner than a pixel.
-        for pixels in [150.0, 60.0, 22.0].into_iter().filter(|_| key.as_str() != "dead tree") {
-            let kept = share(pixels) / fine;
-            faults
-                .extend((!(least..1.4).contains(&kept)).then(|| format!("{key} at {pixels} pixels: {kept}")));
+        if key.as_str() != "dead tree" {
+            for pixels in [150.0, 60.0, 22.0] {
+                let ratio = coverage(pixels) / fine;
+                if !(min_ratio..1.4).contains(&ratio) {
+                    faults.push(format!("{key} at {pixels} pixels: {ratio}"));
+                }
+            }
         }
-        faults.extend((share((2.0 / fine).sqrt()) == 0.0).then(|| format!("{key} is dropped")));
+        if coverage((2.0 / fine).sqrt()) == 0.0 {
+            faults.push(format!("{key} is dropped"));
+        }
     }
     assert!(faults.is_empty(), "{faults:#?}");
 }
 
 #[test]
-fn a_card_has_the_colour_of_the_model_that_it_stands_for() {
+fn an_impostor_has_the_colour_of_its_model() {
     for (model, [near, far]) in [("tree", [100.0, 70.0]), ("pine", [100.0, 70.0]), ("house", [30.0, 24.0])] {
         let document = alone(model);
         let [near, far] =
@@ -81,18 +84,20 @@ fn a_card_has_the_colour_of_the_model_that_it_stands_for() {
 
 #[test]
 fn props_get_cheaper_with_distance_and_are_culled_out_of_sight() {
-    let (bare, wood) =
-        (flat(1, ""), flat(1, r#"Scatter(model: "tree", spacing: 6, radius: 9, path: [(128, 128)])"#));
+    let bare = flat(1, "");
+    let wood = flat(1, r#"Scatter(model: "tree", spacing: 6, radius: 9, path: [(128, 128)])"#);
     let cost = |camera: Camera| {
         let [bare, wood] = [&bare, &wood].map(|document| {
-            let land = land_round(document, camera.eye.truncate());
-            studio().draw(&Scene::new(&land, &document.contents, camera)).0
+            let resident = land_round(document, camera.eye.truncate());
+            studio().draw(&Scene::new(&resident, &document.contents, camera)).0
         });
         (wood.triangles - bare.triangles).checked_div(wood.props)
     };
     let [near, middle, far] = [12.0, 24.0, 120.0]
         .map(|distance| cost(looking([128.0, 128.0 - distance, 6.0], [128.0, 128.0, 6.0])).unwrap());
-    assert!(near > middle && middle > 20 && far == 2, "{near}, {middle}, {far}");
+    assert!(near > middle, "{near}, {middle}, {far}");
+    assert!(middle > 20, "{near}, {middle}, {far}");
+    assert_eq!(far, 2, "{near}, {middle}, {far}");
     assert_eq!(cost(looking([128.0, 90.0, 6.0], [128.0, 0.0, 6.0])), None);
 }
 
@@ -102,15 +107,15 @@ fn props_cast_shadows_and_lie_in_them() {
     let shoot = |script: &str, camera| {
         studio().shoot(&flat(1, &format!("{sun} {script}")), camera, Shading::Shaded, 0.0)
     };
-    // The casters stand outside the picture.
+    // The casters stand outside the frame.
     for model in ["inn", "tree"] {
         let camera = above(128.0, 128.0, 0.02);
         let [lit, shaded] = [String::new(), format!(r#"Prop(model: "{model}", at: (117, 128))"#)]
             .map(|script| super::mean_colour(&shoot(&script, camera)).y);
         assert!(shaded < 0.75 * lit, "{model}: {shaded} and {lit}");
     }
-    let (boulder, camera) =
-        (r#"Prop(model: "boulder", at: (128, 128)),"#, looking([124.5, 124.0, 3.0], [128.0, 128.0, 0.5]));
+    let boulder = r#"Prop(model: "boulder", at: (128, 128)),"#;
+    let camera = looking([124.5, 124.0, 3.0], [128.0, 128.0, 0.5]);
     let pixels = prop_pixels(&flat(1, boulder), camera);
     let lit = mean_of(&shoot(boulder, camera), &pixels).x;
     for blocker in [
@@ -130,11 +135,14 @@ fn an_imported_model_shows_its_texture_and_its_cut_outs() {
         sample.json["materials"][0]["alphaMode"] = json!(mode);
         edited(with_model(flat(1, ""), "sign", sample.glb()), r#"Prop(model: "sign", at: (128, 128))"#)
     });
-    let (all, left) = (prop_pixels(&whole, camera), prop_pixels(&cut, camera));
-    assert!(all.len() > 9000 && (2 * left.len()).abs_diff(all.len()) < all.len() / 10);
+    let all = prop_pixels(&whole, camera);
+    let left = prop_pixels(&cut, camera);
+    assert!(all.len() > 9000);
+    assert!((2 * left.len()).abs_diff(all.len()) < all.len() / 10);
     assert!(left.iter().filter(|(x, _)| *x > SIZE.x / 2).count() < 150);
     let colour = colour_of_props(&cut, camera);
-    assert!(colour.z > 2.0 * colour.x && colour.z > 100.0, "{colour}");
+    assert!(colour.z > 2.0 * colour.x, "{colour}");
+    assert!(colour.z > 100.0, "{colour}");
 }
 
 #[test]
@@ -143,9 +151,12 @@ fn a_missing_model_shows_as_a_marker() {
         with_model(flat(1, ""), "sign", TestModel::square().glb()),
         r#"Prop(model: "sign", at: (128, 128))"#,
     );
-    std::sync::Arc::make_mut(&mut document.contents.models).files_mut().for_each(|file| file.bytes = None);
+    for file in std::sync::Arc::make_mut(&mut document.contents.models).files_mut() {
+        file.bytes = None;
+    }
     let colour = colour_of_props(&document, looking([128.0, 122.0, 2.0], [128.0, 128.0, 2.0]));
-    assert!(colour.x > colour.y + 60.0 && colour.z > colour.y + 40.0, "{colour}");
+    assert!(colour.x > colour.y + 60.0, "{colour}");
+    assert!(colour.z > colour.y + 40.0, "{colour}");
 }
 
 #[test]
@@ -156,8 +167,8 @@ fn a_cave_in_a_mesa_shows_no_void_from_inside() {
     let floor = crate::testing::height(&document, 128, 71);
     for y in [73.0, 74.0, 75.0] {
         let camera = looking([128.0, y, floor + 1.6], [128.0, 90.0, floor + 1.0]);
-        let picture = studio().shoot(&document, camera, Shading::Shaded, 0.0);
-        let black = picture.pixels().filter(|pixel| pixel.0.iter().all(|&value| value < 8)).count();
+        let frame = studio().shoot(&document, camera, Shading::Shaded, 0.0);
+        let black = frame.pixels().filter(|pixel| pixel.0.iter().all(|&value| value < 8)).count();
         assert!(black < 100, "{black} pixels from {y}");
     }
 }

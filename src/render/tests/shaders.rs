@@ -1,4 +1,4 @@
-//! These need no adapter.
+//! Validates the shaders and their struct layouts. These tests need no GPU adapter.
 
 use std::mem::offset_of;
 
@@ -18,7 +18,7 @@ fn validated(Shader { name, source }: Shader) -> naga::Module {
     module
 }
 
-/// Each member's name and offset, and the size.
+/// The name and offset of each member of a WGSL struct, and the struct's size.
 fn layout(module: &naga::Module, name: &str) -> (Vec<(String, usize)>, usize) {
     let found = module.types.iter().find(|(_, found)| found.name.as_deref() == Some(name)).unwrap().1;
     let naga::TypeInner::Struct { members, span } = &found.inner else { panic!("{name} is no struct") };

@@ -12,11 +12,11 @@ fn sky(script: &str) -> Document {
     edited(map(Template::Sky, grid(4)), script)
 }
 
-fn count(picture: &RgbImage, colour: [u8; 3]) -> usize {
-    picture.pixels().filter(|pixel| pixel.0 == colour).count()
+fn count(frame: &RgbImage, colour: [u8; 3]) -> usize {
+    frame.pixels().filter(|pixel| pixel.0 == colour).count()
 }
 
-/// Pixels of nothing with land on all four sides, and pixels of land with nothing on all four.
+/// Counts the empty pixels with land on all four sides, and the land pixels with none on any side.
 fn pinholes_and_specks(mask: &RgbImage) -> usize {
     let is_land = |x: u32, y: u32| mask.get_pixel(x, y).0 != BLACK;
     let inner = (1..SIZE.y - 1).flat_map(|y| (1..SIZE.x - 1).map(move |x| (x, y)));
@@ -28,21 +28,23 @@ fn pinholes_and_specks(mask: &RgbImage) -> usize {
 
 #[test]
 fn an_island_is_sealed_and_alone_at_every_distance() {
-    let (mut studio, document) = (studio(), sky(ISLAND));
-    let land = land_round(&document, DVec2::splat(512.0));
+    let mut studio = studio();
+    let document = sky(ISLAND);
+    let resident = land_round(&document, DVec2::splat(512.0));
     for (quality, step) in [Quality::Full, Quality::Draft]
         .into_iter()
         .flat_map(|quality| (0..14).map(move |step| (quality, step)))
     {
         studio.renderer.quality = quality;
-        let away = 130.0 * 1.16_f64.powi(step);
-        let camera = looking([500.0, 512.0 - away, 0.25 * away], [512.0, 512.0, -15.0]);
-        let (_, mask) =
-            studio.draw(&Scene { shading: Shading::Mask, ..Scene::new(&land, &document.contents, camera) });
-        assert!(count(&mask, WHITE) > 20 && count(&mask, GREY) > 20, "both sheets show from {away} m");
-        let (middle, reach) = (SIZE.x / 2, (50.0 * Camera::focal_length(SIZE.y as f32) / away) as u32);
+        let distance = 130.0 * 1.16_f64.powi(step);
+        let camera = looking([500.0, 512.0 - distance, 0.25 * distance], [512.0, 512.0, -15.0]);
+        let (_, mask) = studio
+            .draw(&Scene { shading: Shading::Mask, ..Scene::new(&resident, &document.contents, camera) });
+        assert!(count(&mask, WHITE) > 20, "both sheets show from {distance} m");
+        assert!(count(&mask, GREY) > 20, "both sheets show from {distance} m");
+        let middle = SIZE.x / 2;
+        let half_width = (50.0 * Camera::focal_length(SIZE.y as f32) / distance) as u32;
         // Where the rim faces the eye, the ground must run into the underside with nothing between.
-
         let is_split = |&x: &u32| {
             let column: Vec<[u8; 3]> = (0..SIZE.y).map(|y| mask.get_pixel(x, y).0).collect();
             column
@@ -52,8 +54,12 @@ fn an_island_is_sealed_and_alone_at_every_distance() {
                 .windows(3)
                 .any(|runs| runs == [WHITE, BLACK, GREY])
         };
-        assert!((middle - reach..middle + reach).filter(is_split).count() == 0, "{quality:?} from {away} m");
-        assert!(pinholes_and_specks(&mask) <= 1, "{quality:?} from {away} m");
+        assert_eq!(
+            (middle - half_width..middle + half_width).filter(is_split).count(),
+            0,
+            "{quality:?} from {distance} m"
+        );
+        assert!(pinholes_and_specks(&mask) <= 1, "{quality:?} from {distance} m");
     }
 }
 
@@ -61,14 +67,14 @@ fn an_island_is_sealed_and_alone_at_every_distance() {
 fn the_underside_is_painted_and_lit_and_the_island_casts_a_shadow() {
     let mut studio = studio();
     let snow = r#"Stroke(brush: Paint("snow"), sheet: Underside, everywhere: true, radius: 9, strength: 1)"#;
-    let (plain, snowy) = (sky(ISLAND), sky(&format!("{ISLAND}, {snow}")));
+    let plain = sky(ISLAND);
+    let snowy = sky(&format!("{ISLAND}, {snow}"));
     let mut seen =
         |document: &Document, camera| mean_colour(&studio.shoot(document, camera, Shading::Shaded, 0.0));
-    let (from_below, from_above) =
-        (looking([512.0, 500.0, -110.0], [512.0, 512.0, 0.0]), above(512.0, 512.0, 0.2));
-    assert!(
-        seen(&plain, from_below).y > 30.0 && seen(&snowy, from_below).y > seen(&plain, from_below).y + 40.0
-    );
+    let from_below = looking([512.0, 500.0, -110.0], [512.0, 512.0, 0.0]);
+    let from_above = above(512.0, 512.0, 0.2);
+    assert!(seen(&plain, from_below).y > 30.0);
+    assert!(seen(&snowy, from_below).y > seen(&plain, from_below).y + 40.0);
     assert_eq!(seen(&snowy, from_above), seen(&plain, from_above));
 
     let high = "Island(outline: [(330, 400), (420, 400), (420, 490), (330, 490)], depth: 20, height: 60)";
@@ -80,29 +86,31 @@ fn the_underside_is_painted_and_lit_and_the_island_casts_a_shadow() {
 
 #[test]
 fn a_hole_keeps_its_rim_at_any_level_of_detail_and_only_its_patches_discard() {
-    let (mut studio, document) = (studio(), flat(4, "Stroke(brush: CutHole, path: [(523, 525)], radius: 9)"));
-    let land = land_round(&document, DVec2::splat(512.0));
-    for (quality, away) in [(Quality::Full, 60.0), (Quality::Full, 300.0), (Quality::Draft, 300.0)] {
+    let mut studio = studio();
+    let document = flat(4, "Stroke(brush: CutHole, path: [(523, 525)], radius: 9)");
+    let resident = land_round(&document, DVec2::splat(512.0));
+    for (quality, distance) in [(Quality::Full, 60.0), (Quality::Full, 300.0), (Quality::Draft, 300.0)] {
         studio.renderer.quality = quality;
-        let camera = looking([523.0, 525.0, away], [523.0, 525.0, 0.0]);
-        let (_, mask) =
-            studio.draw(&Scene { shading: Shading::Mask, ..Scene::new(&land, &document.contents, camera) });
-        let radius = (count(&mask, BLACK) as f64 / std::f64::consts::PI).sqrt() * away
+        let camera = looking([523.0, 525.0, distance], [523.0, 525.0, 0.0]);
+        let (_, mask) = studio
+            .draw(&Scene { shading: Shading::Mask, ..Scene::new(&resident, &document.contents, camera) });
+        let radius = (count(&mask, BLACK) as f64 / std::f64::consts::PI).sqrt() * distance
             / Camera::focal_length(SIZE.y as f32);
-        assert!((radius - 9.0).abs() < 0.6, "{radius} m from {away} m");
+        assert!((radius - 9.0).abs() < 0.6, "{radius} m from {distance} m");
     }
     assert_eq!(studio.renderer.cut_and_total_patches(), [1, 1024]);
 }
 
 #[test]
 fn a_hole_in_an_island_has_dark_walls_and_shows_the_sky_only_straight_through() {
-    let (mut studio, document) =
-        (studio(), sky(&format!("{ISLAND}, Stroke(brush: CutHole, path: [(512, 512)], radius: 14)")));
-    let [straight, slanting] = [0.0, 60.0].map(|aside| {
-        let camera = looking([512.0, 512.0 - aside, 60.0], [512.0, 512.0, 5.0]);
+    let mut studio = studio();
+    let document = sky(&format!("{ISLAND}, Stroke(brush: CutHole, path: [(512, 512)], radius: 14)"));
+    let [straight, slanting] = [0.0, 60.0].map(|offset| {
+        let camera = looking([512.0, 512.0 - offset, 60.0], [512.0, 512.0, 5.0]);
         studio.shoot(&document, camera, Shading::Shaded, 0.0).get_pixel(SIZE.x / 2, SIZE.y / 2)[2]
     });
-    assert!(straight > 90 && slanting < 55, "{straight} {slanting}");
+    assert!(straight > 90, "{straight} {slanting}");
+    assert!(slanting < 55, "{straight} {slanting}");
 }
 
 #[test]
@@ -123,11 +131,13 @@ fn sunlight_falls_through_a_hole() {
 
 #[test]
 fn the_guide_shows_only_where_there_is_no_land() {
-    let (mut studio, document) = (studio(), sky(ISLAND));
-    let land = land_round(&document, DVec2::splat(512.0));
+    let mut studio = studio();
+    let document = sky(ISLAND);
+    let resident = land_round(&document, DVec2::splat(512.0));
     let [off_land, on_land] = [200.0, 512.0].map(|x| {
-        let scene = Scene::new(&land, &document.contents, looking([x, 500.0, 50.0], [x, 512.0, 0.0]));
+        let scene = Scene::new(&resident, &document.contents, looking([x, 500.0, 50.0], [x, 512.0, 0.0]));
         difference(&studio.draw(&scene).1, &studio.draw(&Scene { show_guide: true, ..scene }).1)
     });
-    assert!((0.3..10.0).contains(&off_land) && on_land < 0.01, "{off_land} {on_land}");
+    assert!((0.3..10.0).contains(&off_land), "{off_land} {on_land}");
+    assert!(on_land < 0.01, "{off_land} {on_land}");
 }

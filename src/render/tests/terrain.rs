@@ -15,8 +15,9 @@ const CLIFFS: &str = "
 
 #[test]
 fn no_cracks_open_over_a_thousand_metre_cliff() {
-    let (mut studio, document) = (studio(), flat(4, CLIFFS));
-    let land = land_round(&document, DVec2::splat(512.0));
+    let mut studio = studio();
+    let document = flat(4, CLIFFS);
+    let resident = land_round(&document, DVec2::splat(512.0));
     for (quality, step) in [Quality::Full, Quality::Draft]
         .into_iter()
         .flat_map(|quality| (0..10).map(move |step| (quality, f64::from(step))))
@@ -24,8 +25,8 @@ fn no_cracks_open_over_a_thousand_metre_cliff() {
         studio.renderer.quality = quality;
         let eye = [490.0 + 4.7 * step, 250.0 + 31.0 * step, 60.0 + 37.0 * step];
         let camera = looking(eye, [eye[0], eye[1] + 110.0, eye[2] - 90.0]);
-        let (_, mask) =
-            studio.draw(&Scene { shading: Shading::Mask, ..Scene::new(&land, &document.contents, camera) });
+        let (_, mask) = studio
+            .draw(&Scene { shading: Shading::Mask, ..Scene::new(&resident, &document.contents, camera) });
         assert!(mask.pixels().all(|pixel| pixel.0 == WHITE), "{quality:?} from {eye:?}");
     }
 }
@@ -35,11 +36,12 @@ fn a_patch_changes_its_level_without_popping() {
     const EYE_HEIGHT: f64 = 1.0;
     // Spikes, all in the patch whose south edge is at 672 m.
     let spikes = "Stroke(brush: Noise, path: [(528, 688)], radius: 15, size: 5, strength: 1, seconds: 30)";
-    let (mut studio, document) = (studio(), flat(4, spikes));
+    let mut studio = studio();
+    let document = flat(4, spikes);
     studio.renderer.quality = Quality::Draft;
-    let land = land_round(&document, DVec2::splat(512.0));
+    let resident = land_round(&document, DVec2::splat(512.0));
     let mut terrain = GpuTerrain::new(&studio.gpu, SampleStep::Metre);
-    terrain.update(&studio.gpu, &land, &[]);
+    terrain.update(&studio.gpu, &resident, &[]);
     let spiky = terrain.patches.iter().find(|patch| patch.coord == PatchCoord::new(16, 21)).unwrap();
     let camera = |y: f64| looking([528.0, y, EYE_HEIGHT], [528.0, 688.0, EYE_HEIGHT]);
     let level_from = |y: f64| {
@@ -47,7 +49,7 @@ fn a_patch_changes_its_level_without_popping() {
             &camera(y),
             SIZE.y,
             &terrain.patches,
-            land.region,
+            resident.region,
             SampleStep::Metre,
             &RenderProfile::DRAFT,
         )
@@ -58,10 +60,10 @@ fn a_patch_changes_its_level_without_popping() {
             middle if level_from(middle) >= level => [middle, near],
             middle => [far, middle],
         })[0];
-        let [(before, coarse), (after, fine)] = [-0.002, 0.002].map(|aside| {
+        let [(before, coarse), (after, fine)] = [-0.002, 0.002].map(|offset| {
             studio.draw(&Scene {
                 shading: Shading::Mask,
-                ..Scene::new(&land, &document.contents, camera(switches_at + aside))
+                ..Scene::new(&resident, &document.contents, camera(switches_at + offset))
             })
         });
         assert!(after.triangles > before.triangles, "level {level} ends at {switches_at}");
@@ -70,8 +72,9 @@ fn a_patch_changes_its_level_without_popping() {
 }
 
 #[test]
-fn smooth_land_takes_fewer_triangles_and_every_quality_stays_close_to_brute_force() {
-    let (mut studio, camera) = (studio(), looking([512.0, 200.0, 60.0], [512.0, 512.0, 0.0]));
+fn smooth_terrain_takes_fewer_triangles_and_every_quality_stays_close_to_brute_force() {
+    let mut studio = studio();
+    let camera = looking([512.0, 200.0, 60.0], [512.0, 512.0, 0.0]);
     let rough = "Stroke(brush: Noise, path: [(512, 512)], radius: 512, hardness: 1, size: 8, strength: 1, seconds: 4)";
     let [smooth, rough] = ["", rough].map(|script| {
         let document = flat(4, script);
@@ -83,13 +86,14 @@ fn smooth_land_takes_fewer_triangles_and_every_quality_stays_close_to_brute_forc
     assert!(3 * smooth < rough, "{smooth} against {rough}");
 
     let hills = map(Template::Hills, grid(4));
-    let pictures = [Quality::Full, Quality::Fast].map(|quality| {
+    let frames = [Quality::Full, Quality::Fast].map(|quality| {
         studio.renderer.quality = quality;
         studio.shoot(&hills, camera, Shading::Shaded, 0.0)
     });
-    (studio.renderer.quality, studio.renderer.brute_force) = (Quality::Full, true);
+    studio.renderer.quality = Quality::Full;
+    studio.renderer.brute_force = true;
     let truth = studio.shoot(&hills, camera, Shading::Shaded, 0.0);
-    let differences = pictures.map(|picture| difference(&picture, &truth));
+    let differences = frames.map(|frame| difference(&frame, &truth));
     assert!(differences.iter().all(|&difference| difference < 2.0), "{differences:?}");
 }
 
@@ -108,25 +112,25 @@ fn normals_on_a_tile_corner_equal_those_inside_a_tile() {
 }
 
 #[test]
-fn a_place_looks_the_same_at_the_windows_edge_and_after_the_window_has_moved() {
+fn terrain_looks_the_same_at_the_active_regions_edge_and_after_the_region_has_moved() {
     let mut studio = studio();
     let document =
         map(Template::Hills, Grid::new(TileCoord::new(-3, -2), IVec2::new(6, 2), SampleStep::Metre).unwrap());
-    let mut slopes = |window_centre: f64| {
-        let land = land_round(&document, DVec2::new(window_centre, 0.0));
+    let mut slopes = |region_centre: f64| {
+        let resident = land_round(&document, DVec2::new(region_centre, 0.0));
         studio
             .draw(&Scene {
                 shading: Shading::Slope,
-                ..Scene::new(&land, &document.contents, above(-224.0, -256.0, 0.25))
+                ..Scene::new(&resident, &document.contents, above(-224.0, -256.0, 0.25))
             })
             .1
     };
-    let (inside, at_edge, inside_again) = (slopes(-256.0), slopes(256.0), slopes(0.0));
-    assert!(
-        detail(&inside, 9, 9) > 1.0
-            && difference(&inside, &at_edge) < 0.05
-            && difference(&inside, &inside_again) < 0.05
-    );
+    let inside = slopes(-256.0);
+    let at_edge = slopes(256.0);
+    let inside_again = slopes(0.0);
+    assert!(detail(&inside, 9, 9) > 1.0);
+    assert!(difference(&inside, &at_edge) < 0.05);
+    assert!(difference(&inside, &inside_again) < 0.05);
 }
 
 #[test]
@@ -139,12 +143,10 @@ fn the_cheap_variants_draw_what_the_heaviest_does() {
                 118 + 11 * (i % 3)
             )
         });
-    let (mut studio, document) = (
-        studio(),
-        flat(
-            1,
-            &(dabs.collect::<String>() + "Stroke(brush: Raise, path: [(150, 150)], radius: 12, strength: 1)"),
-        ),
+    let mut studio = studio();
+    let document = flat(
+        1,
+        &(dabs.collect::<String>() + "Stroke(brush: Raise, path: [(150, 150)], radius: 12, strength: 1)"),
     );
     let camera = looking([128.0, 95.0, 50.0], [128.0, 128.0, 0.0]);
     let chosen = studio.shoot(&document, camera, Shading::Shaded, 0.0);
@@ -165,12 +167,12 @@ fn the_cheap_variants_draw_what_the_heaviest_does() {
 #[test]
 fn a_material_draws_evenly_whatever_its_slot() {
     let rock = r#"Stroke(brush: Paint("rock"), path: [(128, 128)], radius: 200, hardness: 1, strength: 1),"#;
-    let specks = ["dirt", "sand", "snow", "ash"]
+    let spots = ["dirt", "sand", "snow", "ash"]
         .iter()
         .zip([(100, 100), (155, 100), (100, 155), (155, 155)])
         .map(|(name, at)| format!(r#"Stroke(brush: Paint("{name}"), path: [{at:?}], radius: 2),"#));
     let mut studio = studio();
-    let [plain, crowded] = [String::new(), specks.collect()].map(|more| {
+    let [plain, crowded] = [String::new(), spots.collect()].map(|more| {
         studio.shoot(&flat(1, &(rock.to_owned() + &more)), above(128.0, 128.0, 0.05), Shading::Shaded, 0.0)
     });
     assert!(difference(&plain, &crowded) < 0.05);
@@ -186,77 +188,81 @@ fn a_cliff_is_not_stretched() {
         Shading::Shaded,
         0.0,
     );
-    assert!(detail(&wall, 0, 3) > 0.7 * detail(&wall, 3, 0) && detail(&wall, 0, 3) > 2.0);
+    assert!(detail(&wall, 0, 3) > 0.7 * detail(&wall, 3, 0));
+    assert!(detail(&wall, 0, 3) > 2.0);
 }
 
 #[test]
 fn a_tower_casts_its_shadow_away_from_the_sun() {
-    let (mut studio, tower) = (
-        studio(),
-        flat(1, "Stroke(brush: Flatten(30), path: [(128, 128)], radius: 12, hardness: 0.8, strength: 1)"),
-    );
+    let mut studio = studio();
+    let tower =
+        flat(1, "Stroke(brush: Flatten(30), path: [(128, 128)], radius: 12, hardness: 0.8, strength: 1)");
     let mut brightness = |x, y| mean_colour(&studio.shoot(&tower, above(x, y, 0.03), Shading::Shaded, 0.0)).y;
     assert!(brightness(166.0, 140.0) < 0.7 * brightness(90.0, 116.0));
 }
 
 #[test]
 fn the_far_corner_draws_as_well_as_the_near_one() {
-    let (mut studio, document) = (studio(), flat(256, ""));
+    let mut studio = studio();
+    let document = flat(256, "");
     let [near, far] = [512.0, 65_024.0]
         .map(|at| studio.shoot(&document, looking([at, at - 2.0, 2.0], [at, at, 0.0]), Shading::Shaded, 0.0));
-    assert!(detail(&near, 1, 1) > 2.0 && difference(&near, &far) < SAME);
+    assert!(detail(&near, 1, 1) > 2.0);
+    assert!(difference(&near, &far) < SAME);
 }
 
 #[test]
 fn a_dab_uploads_only_its_own_neighbourhood_and_shows_at_once() {
-    let (mut studio, mut uploads) = (studio(), Vec::new());
+    let mut studio = studio();
+    let mut uploads = Vec::new();
     for side in [1, 40] {
         let mut document = flat(side, "");
         let mut draw = |document: &Document| {
-            let land = land_round(document, DVec2::ZERO);
+            let resident = land_round(document, DVec2::ZERO);
             studio.draw(&Scene {
                 shading: Shading::Slope,
-                ..Scene::new(&land, &document.contents, above(80.0, 80.0, 0.2))
+                ..Scene::new(&resident, &document.contents, above(80.0, 80.0, 0.2))
             })
         };
         let (_, before) = draw(&document);
         assert_eq!(draw(&document).0.uploaded_bytes, 0);
         document = edited(document, "Stroke(brush: Raise, path: [(80, 80)], radius: 8)");
-        let (drawn, after) = draw(&document);
+        let (stats, after) = draw(&document);
         assert!(difference(&before, &after) > 1.0);
-        uploads.push(drawn.uploaded_bytes);
+        uploads.push(stats.uploaded_bytes);
     }
     assert_eq!(uploads, [9 * 32 * 32 * 9; 2]);
 }
 
 #[test]
-fn land_out_of_sight_is_not_drawn() {
-    let (mut studio, document) = (studio(), flat(4, ""));
-    let land = land_round(&document, DVec2::ZERO);
+fn terrain_outside_the_frustum_is_not_drawn() {
+    let mut studio = studio();
+    let document = flat(4, "");
+    let resident = land_round(&document, DVec2::ZERO);
     let mut triangles = |y: f64| {
         studio
             .draw(&Scene {
                 shading: Shading::Lod,
-                ..Scene::new(&land, &document.contents, looking([512.0, -40.0, 9.0], [512.0, y, 9.0]))
+                ..Scene::new(&resident, &document.contents, looking([512.0, -40.0, 9.0], [512.0, y, 9.0]))
             })
             .0
             .triangles
     };
-    assert!(triangles(-99.0) == 0 && (10_000..500_000).contains(&triangles(99.0)));
+    assert_eq!(triangles(-99.0), 0);
+    assert!((10_000..500_000).contains(&triangles(99.0)));
 }
 
 #[test]
-fn a_draft_sharpens_into_the_full_picture() {
-    let (mut studio, document) = (
-        studio(),
-        edited(map(Template::Hills, grid(1)), "Lava(kind: Puddle, centre: (128, 128), radius: 40)"),
-    );
-    let land = land_round(&document, DVec2::ZERO);
-    let scene = Scene::new(&land, &document.contents, Camera::overview(document.ground()));
+fn a_draft_refines_into_the_full_quality_frame() {
+    let mut studio = studio();
+    let document =
+        edited(map(Template::Hills, grid(1)), "Lava(kind: Puddle, centre: (128, 128), radius: 40)");
+    let resident = land_round(&document, DVec2::ZERO);
+    let scene = Scene::new(&resident, &document.contents, Camera::overview(document.ground()));
     let mut draft = Renderer::new(&studio.gpu, Quality::Draft);
-    let mut is_sharp = |scene: &Scene| draft.draw(scene, &studio.canvas.target()).is_full_quality;
-    assert!((0..30).all(|_| !is_sharp(&Scene { is_interacting: true, ..scene })));
-    assert!((0..30).any(|_| is_sharp(&scene)));
-    let sharpened = studio.canvas.read_pixels().unwrap();
-    assert!(difference(&sharpened, &studio.draw(&scene).1) < 0.05);
+    let mut is_full_quality = |scene: &Scene| draft.draw(scene, &studio.canvas.target()).is_full_quality;
+    assert!((0..30).all(|_| !is_full_quality(&Scene { is_interacting: true, ..scene })));
+    assert!((0..30).any(|_| is_full_quality(&scene)));
+    let refined = studio.canvas.read_pixels().unwrap();
+    assert!(difference(&refined, &studio.draw(&scene).1) < 0.05);
 }

@@ -1,4 +1,4 @@
-//! Drawing the fans: into a cascade of the lava map, and as the flat surfaces of pools.
+//! Draws the lava fans: into a cascade of the lava map, and as the flat surfaces of pools.
 
 use glam::{DVec3, Vec4, Vec4Swizzles};
 
@@ -8,12 +8,12 @@ use crate::render::gpu::pipelines::PipelineKey;
 use crate::render::renderer::RenderResources;
 use crate::view::{Camera, CameraProjection};
 
-/// How far a drawn outline may stray from the true one, in texels or pixels.
+/// The maximum error of a drawn outline, in texels or pixels.
 const OUTLINE_TOLERANCE: f64 = 0.12;
-/// How much of a cascade's width `shaders/shore.wgsl` reads.
+/// The fraction of a cascade's width that `shaders/shore.wgsl` samples.
 const SAMPLED_FRACTION: f64 = 0.99;
 
-/// `squares` are the entries of `lava_squares` up to the cascade's own, and `texels` is its side.
+/// `squares` are the entries of `lava_squares` up to and including this cascade's. `texels` is the cascade's width.
 pub(crate) fn draw_lava_map(
     fans: &LavaFans,
     squares: &[Vec4],
@@ -22,11 +22,11 @@ pub(crate) fn draw_lava_map(
     shared: &RenderResources,
     pass: &mut wgpu::RenderPass,
 ) {
-    let Some((own, finer)) = squares.split_last() else { return };
-    let area = |square: &Vec4, share: f64| {
-        Area::from_points([eye.truncate() + square.xy().as_dvec2()]).expanded(share / f64::from(square.z))
+    let Some((cascade, finer)) = squares.split_last() else { return };
+    let area = |square: &Vec4, fraction: f64| {
+        Area::from_points([eye.truncate() + square.xy().as_dvec2()]).expanded(fraction / f64::from(square.z))
     };
-    let texel = 2.0 / f64::from(own.z) / f64::from(texels);
+    let texel = 2.0 / f64::from(cascade.z) / f64::from(texels);
     // What lies well inside a finer cascade is never read from this one.
     let hidden: Vec<Area> =
         finer.iter().map(|square| area(square, SAMPLED_FRACTION).expanded(-2.0 * texel)).collect();
@@ -35,11 +35,8 @@ pub(crate) fn draw_lava_map(
     let draw = |fan: &LavaFan| {
         let pipeline =
             PipelineKey::LavaMap { clears: fan.kind == Kind::Clearing, has_level: fan.pose.level.is_some() };
-        fan.area()
-            .expanded(MAX_SHORE_DISTANCE)
-            .intersection(area(own, 1.0))
-            .filter(is_read)
-            .map(|_| (pipeline, OUTLINE_TOLERANCE * texel))
+        let part = fan.area().expanded(MAX_SHORE_DISTANCE).intersection(area(cascade, 1.0))?;
+        is_read(&part).then_some((pipeline, OUTLINE_TOLERANCE * texel))
     };
     draw_fans(fans, MAX_SHORE_DISTANCE, draw, shared, pass);
 }
@@ -53,7 +50,10 @@ pub(crate) fn draw_pools(
     pass: &mut wgpu::RenderPass,
 ) {
     let draw = |fan: &LavaFan| {
-        let level = fan.pose.level.filter(|_| fan.kind != Kind::Clearing)?;
+        if fan.kind == Kind::Clearing {
+            return None;
+        }
+        let level = fan.pose.level?;
         let pixel_metres = match camera.projection {
             CameraProjection::TopDown(size) => size.y / f64::from(rows),
             CameraProjection::Perspective => {
@@ -66,16 +66,18 @@ pub(crate) fn draw_pools(
     draw_fans(fans, 0.0, draw, shared, pass);
 }
 
-/// `how` gives a fan's pipeline and tolerance. Neighbours in the order that share a pipeline are one draw.
+/// `select` gives a fan's pipeline and tolerance, or `None` to skip it. Consecutive fans with the same pipeline share a
+/// draw call.
 fn draw_fans(
     fans: &LavaFans,
     margin: f64,
-    how: impl Fn(&LavaFan) -> Option<(PipelineKey, f64)>,
+    select: impl Fn(&LavaFan) -> Option<(PipelineKey, f64)>,
     shared: &RenderResources,
     pass: &mut wgpu::RenderPass,
 ) {
-    let (mut wedges, mut runs) = (Vec::new(), Vec::<(PipelineKey, u32)>::new());
-    for (fan, (pipeline, tolerance)) in fans.list.iter().filter_map(|fan| Some((fan, how(fan)?))) {
+    let mut wedges = Vec::new();
+    let mut runs = Vec::<(PipelineKey, u32)>::new();
+    for (fan, (pipeline, tolerance)) in fans.list.iter().filter_map(|fan| Some((fan, select(fan)?))) {
         fan.add_wedges(tolerance, margin, fans.region, &mut wedges);
         runs.pop_if(|(last, _)| *last == pipeline);
         runs.push((pipeline, wedges.len() as u32));
@@ -91,6 +93,7 @@ fn draw_fans(
     for (pipeline, end) in runs {
         pass.set_pipeline(&shared.pipelines.get(pipeline));
         let triangles = if let PipelineKey::Pool { .. } = pipeline { 3 } else { 1 };
-        pass.draw(0..3 * triangles, std::mem::replace(&mut start, end)..end);
+        pass.draw(0..3 * triangles, start..end);
+        start = end;
     }
 }

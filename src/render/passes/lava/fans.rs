@@ -1,4 +1,4 @@
-//! The lava shapes near the window at one moment, and the triangles of their fans.
+//! The lava shapes near the active region at one moment, and their triangle fans.
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use crate::lava::{Area, Kind, Outline, PlacedShape, ShapePose};
 use crate::render::Scene;
 use crate::view::{ActiveRegion, Bounds, Frustum};
 
-/// As in `shaders/frame.wgsl`.
+/// Must match `SHORE_REACH` in `shaders/frame.wgsl`.
 pub(crate) const MAX_SHORE_DISTANCE: f64 = 16.0;
 /// An arena that has shrunk to nothing still needs directions for its wedges.
 const MIN_EXTENT: f64 = 1e-3;
@@ -32,7 +32,7 @@ impl WedgeInstance {
 pub(crate) struct LavaFan {
     pub kind: Kind,
     pub pose: ShapePose,
-    /// How far from its centre it covers the window.
+    /// How far from its centre the fan covers the active region.
     pub radius: f64,
     reach: Option<f64>,
     outline: Arc<Outline>,
@@ -45,7 +45,7 @@ impl PartialEq for LavaFan {
     }
 }
 
-/// In the shapes' order.
+/// The fans are in the same order as their shapes.
 #[derive(PartialEq)]
 pub(crate) struct LavaFans {
     pub list: Vec<LavaFan>,
@@ -54,36 +54,40 @@ pub(crate) struct LavaFans {
 
 impl LavaFans {
     pub fn of(scene: &Scene) -> Self {
-        let (window, seconds) = (scene.land.region, scene.arena_seconds);
-        let window_radius = window.centre().distance(window.south_west());
+        let region = scene.land.region;
+        let seconds = scene.arena_seconds;
+        let region_radius = region.centre().distance(region.south_west());
         let fan = |placed: &PlacedShape| {
-            let (kind, reach, pose, outline) =
-                (placed.shape.kind, placed.shape.reach, placed.shape.pose(seconds), placed.outline(seconds));
-            let covers = if kind == Kind::Arena {
+            let kind = placed.shape.kind;
+            let reach = placed.shape.reach;
+            let pose = placed.shape.pose(seconds);
+            let outline = placed.outline(seconds);
+            let extent = if kind == Kind::Arena {
                 reach.unwrap_or(f64::MAX)
             } else {
                 outline.outer_radius * pose.scale
             };
-            let from_window = pose.centre.distance(window.centre());
-            let is_near = covers > 0.0 && from_window - window_radius - MAX_SHORE_DISTANCE < covers;
+            let from_region = pose.centre.distance(region.centre());
+            let is_near = extent > 0.0 && from_region - region_radius - MAX_SHORE_DISTANCE < extent;
             is_near.then(|| LavaFan {
                 kind,
                 pose,
                 reach,
                 outline,
-                radius: covers.min(from_window + window_radius),
+                radius: extent.min(from_region + region_radius),
             })
         };
         let is_shown = |placed: &&PlacedShape| {
             placed.shape.exists_at(seconds) && !(scene.skip_hidden_shapes && placed.label.hidden)
         };
-        Self { list: scene.contents.lava.iter().filter(is_shown).filter_map(fan).collect(), region: window }
+        Self { list: scene.contents.lava.iter().filter(is_shown).filter_map(fan).collect(), region }
     }
 
-    /// Whether any lava may be in sight.
-    pub fn any_visible(&self, frustum: &Frustum, land: Bounds) -> bool {
+    /// Whether any lava may be visible.
+    pub fn any_visible(&self, frustum: &Frustum, terrain_bounds: Bounds) -> bool {
         self.list.iter().filter(|fan| fan.kind != Kind::Clearing).any(|fan| {
-            let (low, high) = fan.pose.level.map_or((land.min.z, land.max.z), |level| (level, level));
+            let (low, high) =
+                fan.pose.level.map_or((terrain_bounds.min.z, terrain_bounds.max.z), |level| (level, level));
             let Area { min, max } = fan.area().expanded(MAX_SHORE_DISTANCE);
             frustum.intersects(Bounds { min: min.extend(low), max: max.extend(high) })
         })
@@ -95,12 +99,13 @@ impl LavaFan {
         Area::from_points([self.pose.centre]).expanded(self.radius)
     }
 
-    /// Adds as few wedges as keep within `tolerance` of the outline. They reach `margin` past what the fan covers.
+    /// Adds the fewest wedges that stay within `tolerance` of the outline. They extend `margin` past what the fan
+    /// covers.
     pub fn add_wedges(
         &self,
         tolerance: f64,
         margin: f64,
-        window: ActiveRegion,
+        region: ActiveRegion,
         wedges: &mut Vec<WedgeInstance>,
     ) {
         let scale = self.pose.scale.max(MIN_EXTENT / self.outline.outer_radius.max(MIN_EXTENT));
@@ -122,7 +127,7 @@ impl LavaFan {
         let stretch = (2.0 / (1.0 + (0..count).map(cosine).fold(1.0, f64::min).max(0.0))).sqrt();
         let beyond =
             if self.kind == Kind::Arena { (self.radius + margin) * stretch } else { margin * stretch };
-        let centre = self.pose.centre - window.south_west();
+        let centre = self.pose.centre - region.south_west();
         let centre_and_lengths =
             [centre.x, centre.y, beyond, self.reach.unwrap_or(f32::MAX.into())].map(|metres| metres as f32);
         wedges.extend((0..count).map(|index| {

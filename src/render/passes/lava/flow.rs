@@ -1,4 +1,4 @@
-//! What the lava's heat depends on: the time and the look.
+//! The GPU inputs of the lava's heat shader, built from the time and the look.
 
 use std::array;
 
@@ -24,7 +24,7 @@ pub(crate) struct NoiseAnchor {
 impl NoiseAnchor {
     pub fn new(in_cells: DVec3, cells_per_metre: f64) -> Self {
         Self {
-            // The lattice's hash wraps round as these do.
+            // The cast wraps around, as the lattice's hash does.
             cell: in_cells.floor().as_i64vec3().as_ivec3(),
             cells_per_metre: cells_per_metre as f32,
             within: (in_cells - in_cells.floor()).as_vec3(),

@@ -1,4 +1,4 @@
-//! Drawing props: which are in sight, at what detail, and their models on the GPU.
+//! Draws props: culling, LOD selection, and their models on the GPU.
 
 mod batches;
 mod model_cache;
@@ -52,7 +52,7 @@ pub(crate) enum PropPass {
     Opaque {
         samples: u32,
     },
-    /// The picture, with what lies behind showing through.
+    /// The main pass, blended so that what lies behind shows through.
     Ghost {
         samples: u32,
     },
@@ -69,7 +69,7 @@ impl PropRenderer {
         self.models.get_mut().evict_unused();
     }
 
-    /// The pass has its first two groups bound. Returns the number of triangles.
+    /// The caller binds groups 0 and 1. Returns the number of triangles.
     pub fn draw(
         &self,
         batches: PropBatches,
@@ -81,7 +81,9 @@ impl PropRenderer {
         if instances.is_empty() {
             return 0;
         }
-        let (gpu, uploads, mut triangles) = (&shared.gpu, &mut *self.models.borrow_mut(), 0);
+        let gpu = &shared.gpu;
+        let models = &mut *self.models.borrow_mut();
+        let mut triangles = 0;
         let buffer = gpu.create_buffer("props", BufferUsages::VERTEX | BufferUsages::STORAGE, &instances);
         pass.set_vertex_buffer(0, buffer.slice(..));
         pass.set_bind_group(
@@ -90,21 +92,21 @@ impl PropRenderer {
             &[],
         );
         pass.set_blend_constant(wgpu::Color { r: 0.72, g: 0.72, b: 0.72, a: 1.0 });
-        for (model, level, range) in batches {
-            if level == PropLod::Impostor {
+        for (model, lod, range) in batches {
+            if lod == PropLod::Impostor {
                 pass.set_pipeline(&shared.pipelines.get(PipelineKey::Impostor(purpose)));
-                pass.set_bind_group(2, uploads.impostor(&model, shared), &[]);
-                pass.set_index_buffer(uploads.card_corners(range.end, gpu).slice(..), IndexFormat::Uint32);
+                pass.set_bind_group(2, models.impostor(&model, shared), &[]);
+                pass.set_index_buffer(models.impostor_indices(range.end, gpu).slice(..), IndexFormat::Uint32);
                 pass.draw_indexed(6 * range.start..6 * range.end, 0, 0..1);
                 triangles += 2 * range.len();
                 continue;
             }
-            for (part, uploaded) in
-                model.lods[level as usize].iter().zip(uploads.parts(&model, level, shared))
-            {
-                let (coat, count) = (&part.material, part.mesh.triangles.len());
-                let (is_cut, is_two_sided, is_foliage) =
-                    (coat.is_alpha_tested, coat.is_two_sided, coat.is_foliage);
+            for (part, uploaded) in model.lods[lod as usize].iter().zip(models.parts(&model, lod, shared)) {
+                let material = &part.material;
+                let count = part.mesh.triangles.len();
+                let is_cut = material.is_alpha_tested;
+                let is_two_sided = material.is_two_sided;
+                let is_foliage = material.is_foliage;
                 pass.set_pipeline(&shared.pipelines.get(PipelineKey::Prop {
                     purpose,
                     is_cut,

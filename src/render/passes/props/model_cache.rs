@@ -1,4 +1,4 @@
-//! Models on the GPU, each part uploaded when it is first drawn.
+//! Models on the GPU. Each part is uploaded when it is first drawn.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
@@ -16,7 +16,7 @@ use crate::render::Gpu;
 use crate::render::gpu::materials::upload_textures;
 use crate::render::renderer::RenderResources;
 
-/// The last mip at which a view still has an outline: four texels a side.
+/// The last mip at which an impostor's view still has an outline, at four texels a side.
 const MAX_IMPOSTOR_MIP: f32 = 4.0;
 
 pub(crate) const VERTEX_ATTRIBUTES: [wgpu::VertexAttribute; 5] =
@@ -37,7 +37,7 @@ pub(crate) struct GpuMeshPart {
     pub material: wgpu::BindGroup,
 }
 
-/// What is made from things that are shared, by their addresses. A weak pointer keeps each address from reuse.
+/// A cache keyed by `Arc` address. Each entry holds a weak pointer, so that its address cannot be reused.
 struct WeakCache<Source, Made>(HashMap<usize, (Weak<Source>, Made)>);
 
 impl<Source, Made> Default for WeakCache<Source, Made> {
@@ -61,7 +61,7 @@ pub(crate) struct GpuModelCache {
     levels: [WeakCache<Model, Vec<GpuMeshPart>>; 2],
     impostors: WeakCache<Model, wgpu::BindGroup>,
     textures: WeakCache<Texture, wgpu::TextureView>,
-    card_corners: Option<wgpu::Buffer>,
+    impostor_indices: Option<wgpu::Buffer>,
 }
 
 fn sampler(gpu: &Gpu, wrap: [WrapMode; 2], last_mip: f32) -> wgpu::Sampler {
@@ -70,7 +70,7 @@ fn sampler(gpu: &Gpu, wrap: [WrapMode; 2], last_mip: f32) -> wgpu::Sampler {
         WrapMode::Mirror => AddressMode::MirrorRepeat,
         WrapMode::Clamp => AddressMode::ClampToEdge,
     });
-    // Software pays for each texel that it reads.
+    // A software rasteriser pays for every texel that it reads.
     let (mipmap_filter, anisotropy_clamp) =
         if gpu.is_software() { (MipmapFilterMode::Nearest, 1) } else { (MipmapFilterMode::Linear, 4) };
     gpu.device.create_sampler(&wgpu::SamplerDescriptor {
@@ -87,28 +87,30 @@ fn sampler(gpu: &Gpu, wrap: [WrapMode; 2], last_mip: f32) -> wgpu::Sampler {
 
 impl GpuModelCache {
     pub fn evict_unused(&mut self) {
-        self.levels.iter_mut().for_each(WeakCache::evict_unused);
+        for cache in &mut self.levels {
+            cache.evict_unused();
+        }
         self.impostors.evict_unused();
         self.textures.evict_unused();
     }
 
-    pub fn parts(&mut self, model: &Arc<Model>, level: PropLod, shared: &RenderResources) -> &[GpuMeshPart] {
+    pub fn parts(&mut self, model: &Arc<Model>, lod: PropLod, shared: &RenderResources) -> &[GpuMeshPart] {
         let gpu = &shared.gpu;
-        let part = |Submesh { mesh, material: coat }: &Submesh| {
-            let texture = self
-                .textures
-                .get_or_insert_with(&coat.texture, || upload_textures(gpu, "coat", vec![&coat.texture]));
+        let part = |Submesh { mesh, material }: &Submesh| {
+            let texture = self.textures.get_or_insert_with(&material.texture, || {
+                upload_textures(gpu, "base colour", vec![&material.texture])
+            });
             GpuMeshPart {
                 vertices: gpu.create_buffer("vertices", BufferUsages::VERTEX, &mesh.vertices),
                 indices: gpu.create_buffer("indices", BufferUsages::INDEX, &mesh.triangles),
                 material: gpu.bind_group(
                     &shared.pipelines.layouts.mesh_material,
-                    &[TextureView(texture), Sampler(&sampler(gpu, coat.wrap, f32::from(u8::MAX)))],
+                    &[TextureView(texture), Sampler(&sampler(gpu, material.wrap, f32::from(u8::MAX)))],
                 ),
             }
         };
-        self.levels[level as usize]
-            .get_or_insert_with(model, || model.lods[level as usize].iter().map(part).collect())
+        self.levels[lod as usize]
+            .get_or_insert_with(model, || model.lods[lod as usize].iter().map(part).collect())
     }
 
     pub fn impostor(
@@ -125,10 +127,8 @@ impl GpuModelCache {
                 centre: model.centre(),
                 is_foliage: model.lods[0].iter().any(|part| part.material.is_foliage).into(),
             };
-            let (uniform, sampler) = (
-                gpu.create_uniform("impostor", uniform),
-                sampler(gpu, [WrapMode::Repeat; 2], MAX_IMPOSTOR_MIP),
-            );
+            let uniform = gpu.create_uniform("impostor", uniform);
+            let sampler = sampler(gpu, [WrapMode::Repeat; 2], MAX_IMPOSTOR_MIP);
             gpu.bind_group(
                 &pipelines.layouts.impostor,
                 &[
@@ -141,13 +141,14 @@ impl GpuModelCache {
         })
     }
 
-    /// The indices of at least this many cards.
-    pub fn card_corners(&mut self, cards: u32, gpu: &Gpu) -> &wgpu::Buffer {
-        self.card_corners.take_if(|buffer| buffer.size() < u64::from(cards) * size_of::<[u32; 6]>() as u64);
-        self.card_corners.get_or_insert_with(|| {
+    /// An index buffer for at least `count` impostor quads.
+    pub fn impostor_indices(&mut self, count: u32, gpu: &Gpu) -> &wgpu::Buffer {
+        self.impostor_indices
+            .take_if(|buffer| buffer.size() < u64::from(count) * size_of::<[u32; 6]>() as u64);
+        self.impostor_indices.get_or_insert_with(|| {
             let corners =
-                (0..cards.next_power_of_two()).map(|card| [0, 1, 3, 0, 3, 2].map(|corner| 4 * card + corner));
-            gpu.create_buffer("card corners", BufferUsages::INDEX, &corners.collect::<Vec<_>>())
+                (0..count.next_power_of_two()).map(|quad| [0, 1, 3, 0, 3, 2].map(|corner| 4 * quad + corner));
+            gpu.create_buffer("impostor indices", BufferUsages::INDEX, &corners.collect::<Vec<_>>())
         })
     }
 }

@@ -1,4 +1,5 @@
-//! A texture of square blocks, one for each patch near the window. Patches wrap round it.
+//! A texture atlas with a square block for each patch near the active region. It is addressed toroidally, as in a
+//! clipmap.
 
 use bytemuck::Pod;
 use glam::{IVec2, UVec2};
@@ -7,7 +8,7 @@ use crate::render::gpu::device::{Gpu, TextureSpec};
 use crate::view::ACTIVE_REGION_TILES;
 use crate::world::{PATCHES_PER_SIDE, PatchCoord};
 
-/// The window's patches, and those that own its north and east edges.
+/// Enough for the active region's patches, and those that own its north and east edges.
 pub(crate) const BLOCKS_PER_SIDE: i32 = ACTIVE_REGION_TILES * PATCHES_PER_SIDE + 1;
 
 pub(crate) fn block_of(patch: PatchCoord) -> UVec2 {
@@ -34,7 +35,7 @@ impl PatchAtlas {
         }
     }
 
-    /// Blocks that follow one another eastwards go up in one write. Returns the bytes written.
+    /// Uploads each west-to-east run of blocks in one write. Returns the number of bytes written.
     pub fn write<'a, T: Pod>(
         &self,
         gpu: &Gpu,

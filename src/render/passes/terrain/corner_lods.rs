@@ -1,7 +1,8 @@
-//! A level of detail for each corner of the window's patches, as a number that may lie between two levels.
+//! Geomorphing in the style of Strugar's CDLOD, but on a regular grid of patches, with a fractional LOD stored at each
+//! patch corner.
 //!
-//! A patch takes the whole part of its lowest corner. Its vertices interpolate the corners, and morph over the upper
-//! half of that level. So no crack opens as long as neighbouring corners differ by under half a level: where two
+//! A patch's level is the integer part of its lowest corner. Its vertices interpolate the corners, and morph over the
+//! upper half of that level. No crack opens as long as neighbouring corners differ by under half a level: where two
 //! levels meet, the finer has morphed all the way and the coarser has not begun.
 
 use glam::{DVec2, IVec2, Vec4};
@@ -11,20 +12,21 @@ use super::patch_data::COARSER_LEVELS;
 use crate::view::ActiveRegion;
 use crate::world::{PATCH_METRES, PatchCoord};
 
-/// Between neighbouring corners; `shaders/patch.wgsl` needs it under a half.
+/// The maximum difference between neighbouring corners. `shaders/patch.wgsl` needs it to be under a half.
 const MAX_LOD_STEP: f32 = 0.47;
-/// Smooth land takes each level up to this many times nearer than rough land does.
+/// Smooth terrain switches to each level up to this many times nearer than rough terrain does.
 const MAX_RANGE_SHRINK: f32 = 4.0;
-/// Leaves a level time to morph.
+/// The minimum ratio of one level's start to the previous one's, which leaves it room to morph.
 const MIN_RANGE_GROWTH: f32 = 1.4;
 
-/// What decides the levels in one picture.
+/// The inputs that decide one frame's LODs.
 #[derive(Clone, Copy)]
 pub(super) struct LodRanges {
-    /// None without perspective, where only the standoff counts.
+    /// `None` in an orthographic view, where only `terrain_distance` counts.
     pub eye: Option<DVec2>,
     pub terrain_distance: f64,
-    /// The metres at which the finest level ends on rough land. Each other level ends twice as far away.
+    /// The distance in metres at which the finest level ends on rough terrain. Each further level ends twice as far
+    /// away.
     pub finest: f32,
     /// The distance from which an error of one metre is too small to see.
     pub distance_per_error: f32,
@@ -32,33 +34,34 @@ pub(super) struct LodRanges {
 }
 
 impl LodRanges {
-    /// With one standoff for the whole picture, it changes slowly across a patch whatever the relief.
-    pub fn distance(&self, place: DVec2) -> f32 {
-        self.eye.map_or(0.0, |eye| eye.distance(place)).hypot(self.terrain_distance) as f32
+    /// Uses one `terrain_distance` for the whole frame, so that it changes slowly across a patch whatever the relief.
+    pub fn distance(&self, position: DVec2) -> f32 {
+        self.eye.map_or(0.0, |eye| eye.distance(position)).hypot(self.terrain_distance) as f32
     }
 
-    /// Where each level begins, from the second.
+    /// The distance at which each level starts, from the second level on.
     fn level_starts(&self, patch: &DrawablePatch) -> [f32; COARSER_LEVELS] {
-        let (mut on_rough_land, mut previous) = (self.finest / 2.0, 0.0);
+        let mut rough_start = self.finest / 2.0;
+        let mut previous = 0.0;
         patch.lod_errors.map(|metres| {
-            on_rough_land *= 2.0;
-            // The outline of a cut moves with the level, however smooth the land.
-            let unseen_from = if patch.is_cut() { f32::MAX } else { metres * self.distance_per_error };
-            previous = unseen_from
-                .clamp(on_rough_land / MAX_RANGE_SHRINK, on_rough_land)
+            rough_start *= 2.0;
+            // The outline of a hole or a gap moves with the level, however smooth the terrain.
+            let invisible_from = if patch.is_cut() { f32::MAX } else { metres * self.distance_per_error };
+            previous = invisible_from
+                .clamp(rough_start / MAX_RANGE_SHRINK, rough_start)
                 .max(MIN_RANGE_GROWTH * previous);
             previous
         })
     }
 
-    fn level_at(&self, place: DVec2, beginnings: &[f32]) -> f32 {
-        let distance = self.distance(place);
-        let level = beginnings[..self.coarsest].partition_point(|&begins| begins <= distance);
+    fn level_at(&self, position: DVec2, starts: &[f32]) -> f32 {
+        let distance = self.distance(position);
+        let level = starts[..self.coarsest].partition_point(|&start| start <= distance);
         if level == self.coarsest {
             return level as f32;
         }
-        let end = beginnings[level];
-        let start = level.checked_sub(1).map_or(end / 2.0, |finer| beginnings[finer]);
+        let end = starts[level];
+        let start = level.checked_sub(1).map_or(end / 2.0, |finer| starts[finer]);
         level as f32 + ((distance - start) / (end - start)).max(0.0)
     }
 }
@@ -73,20 +76,20 @@ pub(super) struct CornerLods {
 impl CornerLods {
     const CORNERS: [IVec2; 4] = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE];
 
-    pub fn uniform(level: usize, window: ActiveRegion) -> Self {
-        let [first, last] = window.corner_patches();
+    pub fn uniform(level: usize, region: ActiveRegion) -> Self {
+        let [first, last] = region.corner_patches();
         let size = IVec2::new(last.x - first.x, last.y - first.y) + 1;
         Self { first, size, corners: vec![level as f32; size.element_product() as usize] }
     }
 
-    pub fn from_ranges(ranges: &LodRanges, patches: &[DrawablePatch], window: ActiveRegion) -> Self {
-        let mut levels = Self::uniform(ranges.coarsest, window);
+    pub fn from_ranges(ranges: &LodRanges, patches: &[DrawablePatch], region: ActiveRegion) -> Self {
+        let mut levels = Self::uniform(ranges.coarsest, region);
         for patch in patches {
-            let beginnings = ranges.level_starts(patch);
+            let starts = ranges.level_starts(patch);
             for corner in Self::CORNERS {
-                let place = patch.coord.south_west() + corner.as_dvec2() * PATCH_METRES;
+                let position = patch.coord.south_west() + corner.as_dvec2() * PATCH_METRES;
                 let index = levels.index(levels.offset_of(patch.coord) + corner);
-                levels.corners[index] = levels.corners[index].min(ranges.level_at(place, &beginnings));
+                levels.corners[index] = levels.corners[index].min(ranges.level_at(position, &starts));
             }
         }
         levels.limit_steps();
@@ -95,7 +98,8 @@ impl CornerLods {
 
     /// Lowers corners until none is too far above a neighbour. Two sweeps suffice, as in a distance transform.
     fn limit_steps(&mut self) {
-        let (count, behind) = (self.size.element_product(), [(-1, 0), (-1, -1), (0, -1), (1, -1)]);
+        let count = self.size.element_product();
+        let behind = [(-1, 0), (-1, -1), (0, -1), (1, -1)];
         let forwards = (0..count).map(|index| (index, 1));
         for (index, direction) in forwards.chain((0..count).rev().map(|index| (index, -1))) {
             let corner = IVec2::new(index % self.size.x, index / self.size.x);
@@ -114,12 +118,12 @@ impl CornerLods {
         self.corners[self.index(corner)]
     }
 
-    /// In patches from the window's south-west corner.
+    /// The patch's offset from the active region's south-west corner, in patches.
     pub fn offset_of(&self, patch: PatchCoord) -> IVec2 {
         IVec2::new(patch.x - self.first.x, patch.y - self.first.y)
     }
 
-    /// South-west, south-east, north-west and north-east.
+    /// The LODs at the south-west, south-east, north-west and north-east corners.
     pub fn patch_corners(&self, patch: PatchCoord) -> Vec4 {
         Self::CORNERS.map(|corner| self.at(self.offset_of(patch) + corner)).into()
     }

@@ -1,4 +1,4 @@
-//! Which level of detail and which shader each patch gets.
+//! Chooses each patch's level of detail and shader variant.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, UVec3};
@@ -9,7 +9,7 @@ use crate::render::profile::RenderProfile;
 use crate::view::{ActiveRegion, Camera, CameraProjection, Frustum};
 use crate::world::{PATCH_METRES, SampleStep, Sheet};
 
-/// Land may stray this far from its true shape in the picture, for the sake of fewer triangles.
+/// The screen-space error that is allowed for the sake of fewer triangles.
 const MAX_ERROR_PIXELS: f64 = 0.4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -27,16 +27,16 @@ impl ShaderVariant {
         matches!(self, Self::Painted { cut: true, .. })
     }
 
-    /// The shader's overrides.
+    /// The values of the shader's override constants.
     pub fn constants(self) -> Vec<(&'static str, f64)> {
         let Self::Painted { materials, triplanar, cut } = self else { return Vec::new() };
         vec![("MATERIALS", materials.into()), ("TRIPLANAR", triplanar.into()), ("CUT", cut.into())]
     }
 
-    /// The cheapest that blends this many materials.
+    /// The cheapest variant that blends this many materials.
     pub fn painted(count: usize, triplanar: bool, cut: bool) -> Self {
         Self::Painted {
-            materials: [1, 4].into_iter().find(|&most| count <= most.into()).unwrap_or(16),
+            materials: [1, 4].into_iter().find(|&max| count <= max.into()).unwrap_or(16),
             triplanar,
             cut,
         }
@@ -82,7 +82,7 @@ pub(crate) struct TerrainLod {
     brute_force: bool,
 }
 
-/// The last level has one square for the whole patch.
+/// The coarsest level has one quad for the whole patch.
 pub(super) fn level_count(step: SampleStep) -> usize {
     step.patch_side().ilog2() as usize + 1
 }
@@ -90,39 +90,39 @@ pub(super) fn level_count(step: SampleStep) -> usize {
 impl TerrainLod {
     pub fn new(
         camera: &Camera,
-        picture_height: u32,
+        viewport_height: u32,
         patches: &[DrawablePatch],
-        window: ActiveRegion,
+        region: ActiveRegion,
         step: SampleStep,
         profile: &RenderProfile,
     ) -> Self {
-        let (eye, standoff, focal_length) = match camera.projection {
+        let (eye, terrain_distance, focal_length) = match camera.projection {
             CameraProjection::Perspective => {
                 let distances = patches.iter().map(|patch| patch.bounds.offset_from(camera.eye).length());
-                let standoff = distances.reduce(f64::min).unwrap_or(0.0);
-                (Some(camera.eye.truncate()), standoff, Camera::focal_length(picture_height as f32))
+                let terrain_distance = distances.reduce(f64::min).unwrap_or(0.0);
+                (Some(camera.eye.truncate()), terrain_distance, Camera::focal_length(viewport_height as f32))
             }
             CameraProjection::TopDown(size) => {
                 let focal_length = Camera::focal_length(720.0);
-                (None, size.y / f64::from(picture_height) * focal_length / 2.0, focal_length)
+                (None, size.y / f64::from(viewport_height) * focal_length / 2.0, focal_length)
             }
         };
         let ranges = LodRanges {
             eye,
-            terrain_distance: standoff,
+            terrain_distance,
             finest: (profile.lod_range_factor * step.metres()) as f32,
             distance_per_error: (focal_length / MAX_ERROR_PIXELS) as f32,
             coarsest: level_count(step) - 1,
         };
         let levels = if profile.brute_force {
-            CornerLods::uniform(0, window)
+            CornerLods::uniform(0, region)
         } else {
-            CornerLods::from_ranges(&ranges, patches, window)
+            CornerLods::from_ranges(&ranges, patches, region)
         };
-        Self { terrain_distance: standoff, ranges, levels, region: window, brute_force: profile.brute_force }
+        Self { terrain_distance, ranges, levels, region, brute_force: profile.brute_force }
     }
 
-    /// Every patch at one level, wherever the eye is.
+    /// A copy with every patch at one level, wherever the eye is.
     pub fn fixed_at(&self, level: usize) -> Self {
         Self { levels: CornerLods::uniform(level, self.region), ..*self }
     }
@@ -131,25 +131,30 @@ impl TerrainLod {
         self.levels.patch_corners(patch.coord).min_element() as usize
     }
 
-    /// The ground's patches along the window's edge, where they or their hems down to `lowest` are in sight.
-    pub fn select_skirts(&self, patches: &[DrawablePatch], lowest: f64, frustum: &Frustum) -> Vec<PatchDraw> {
+    /// The ground patches along the active region's edge that are visible, counting their skirts down to `min_height`.
+    pub fn select_skirts(
+        &self,
+        patches: &[DrawablePatch],
+        min_height: f64,
+        frustum: &Frustum,
+    ) -> Vec<PatchDraw> {
         let inner = self.region.area().expanded(-PATCH_METRES);
         let outer = patches
             .iter()
             .filter(|patch| patch.sheet == Sheet::Ground && !inner.contains(patch.coord.centre()));
-        let with_hem = |&(mut patch): &DrawablePatch| {
-            patch.bounds.min.z = patch.bounds.min.z.min(lowest);
+        let with_skirt = |&(mut patch): &DrawablePatch| {
+            patch.bounds.min.z = patch.bounds.min.z.min(min_height);
             patch
         };
-        self.select_visible(&Vec::from_iter(outer.map(with_hem)), frustum)
+        self.select_visible(&Vec::from_iter(outer.map(with_skirt)), frustum)
     }
 
-    /// The patches in sight, in batches of one level and variant, nearest first.
+    /// The visible patches, in batches of one level and variant, nearest first within each.
     pub fn select_visible(&self, patches: &[DrawablePatch], frustum: &Frustum) -> Vec<PatchDraw> {
-        let mut seen: Vec<&DrawablePatch> =
+        let mut visible: Vec<&DrawablePatch> =
             patches.iter().filter(|patch| self.brute_force || frustum.intersects(patch.bounds)).collect();
-        seen.sort_by_cached_key(|patch| self.ranges.distance(patch.coord.centre()) as u32);
-        let choose = |patch: &DrawablePatch| {
+        visible.sort_by_cached_key(|patch| self.ranges.distance(patch.coord.centre()) as u32);
+        let to_draw = |patch: &DrawablePatch| {
             let level = self.level_of(patch);
             let instance = TerrainPatchInstance {
                 corner: self.levels.offset_of(patch.coord).as_uvec2(),
@@ -171,8 +176,8 @@ impl TerrainLod {
                 instance,
             }
         };
-        let mut chosen: Vec<PatchDraw> = seen.into_iter().map(choose).collect();
-        chosen.sort_by_key(|chosen| (chosen.level, chosen.variant));
-        chosen
+        let mut draws: Vec<PatchDraw> = visible.into_iter().map(to_draw).collect();
+        draws.sort_by_key(|draw| (draw.level, draw.variant));
+        draws
     }
 }

@@ -1,4 +1,4 @@
-//! The window's land on the GPU. Tiles share unchanged patches, so a changed pointer is what marks one dirty.
+//! The active region's terrain on the GPU. Tiles share unchanged patches, so `Arc` identity tells which are dirty.
 
 pub(crate) mod atlas;
 mod corner_lods;
@@ -36,7 +36,7 @@ pub(crate) struct DrawablePatch {
 }
 
 impl DrawablePatch {
-    /// Whether some of it must be discarded.
+    /// Whether the shader must discard some of its pixels.
     pub fn is_cut(&self) -> bool {
         self.flags.has_gaps
             || self.flags.has_holes
@@ -53,16 +53,16 @@ struct UploadedPatch {
 
 pub(crate) struct GpuTerrain {
     pub step: SampleStep,
-    /// These three hold the ground's layers, and then the underside's.
+    /// `heights`, `normals` and `weights` hold the ground's layers, and then the underside's.
     pub heights: PatchAtlas,
     pub normals: PatchAtlas,
     pub weights: PatchAtlas,
     pub holes: PatchAtlas,
-    /// Those that have land to draw.
+    /// The patches that have land to draw.
     pub patches: Vec<DrawablePatch>,
-    /// The ground's patches that lack some land.
+    /// The ground patches in which some land is missing.
     pub gaps: Vec<DrawablePatch>,
-    /// Counts the changes of anything that is drawn, and of its shape alone.
+    /// `revision` increases when anything drawn changes, and `geometry_revision` only when its shape does.
     pub revision: u64,
     pub geometry_revision: u64,
     uploaded: HashMap<PatchCoord, UploadedPatch>,
@@ -87,7 +87,7 @@ fn dirty_patches(before: &ResidentTiles, now: &ResidentTiles) -> BTreeSet<PatchC
     replaced.flat_map(PatchCoord::neighbourhood).collect()
 }
 
-/// What `make` gives for each patch that is `stale`.
+/// Calls `make` in parallel for each patch that is `stale`.
 fn rebuild_stale<T: Send>(
     wanted: &[PatchCoord],
     stale: impl Fn(PatchCoord) -> bool + Sync,
@@ -124,87 +124,92 @@ impl GpuTerrain {
         }
     }
 
-    /// Uploads the patches that differ from last time. Returns the bytes sent.
-    pub fn update(&mut self, gpu: &Gpu, land: &ResidentTiles, materials: &[MaterialKey]) -> usize {
-        if self.source.as_ref().is_some_and(|source| source.is_same_as(land)) {
+    /// Uploads the patches that have changed since the last call. Returns the number of bytes sent.
+    pub fn update(&mut self, gpu: &Gpu, resident: &ResidentTiles, materials: &[MaterialKey]) -> usize {
+        if self.source.as_ref().is_some_and(|source| source.is_same_as(resident)) {
             return 0;
         }
-        let before = self.source.replace(land.clone()).filter(|before| before.grid == land.grid);
-        let [first, last] = land.region.corner_patches();
-        let is_at_hand =
-            |patch: PatchCoord| !land.grid.stores_patch(patch) || land.get(patch.tile()).is_some();
-        let is_whole = land.is_fully_loaded();
-        let mut wanted: Vec<PatchCoord> =
-            first.range_to(last).filter(|patch| is_whole || patch.neighbourhood().all(is_at_hand)).collect();
+        let before = self.source.replace(resident.clone()).filter(|before| before.grid == resident.grid);
+        let [first, last] = resident.region.corner_patches();
+        let is_resident =
+            |patch: PatchCoord| !resident.grid.stores_patch(patch) || resident.get(patch.tile()).is_some();
+        let is_fully_loaded = resident.is_fully_loaded();
+        let mut wanted: Vec<PatchCoord> = first
+            .range_to(last)
+            .filter(|patch| is_fully_loaded || patch.neighbourhood().all(is_resident))
+            .collect();
         let kept: HashMap<_, _> =
             wanted.iter().filter_map(|patch| Some((*patch, *self.uploaded.get(patch)?))).collect();
-        if let Some(stirred) = before.as_ref().map(|before| dirty_patches(before, land)) {
-            wanted.retain(|patch| stirred.contains(patch) || !kept.contains_key(patch));
+        if let Some(dirty) = before.as_ref().map(|before| dirty_patches(before, resident)) {
+            wanted.retain(|patch| dirty.contains(patch) || !kept.contains_key(patch));
         }
         let is_stale = |patch: PatchCoord, first: PatchCoord, same: &dyn Fn(&Tile, &Tile, usize) -> bool| {
             let changed = |patch: PatchCoord| {
-                let tiles =
-                    before.as_ref().and_then(|before| before.get(patch.tile())).zip(land.get(patch.tile()));
-                land.grid.stores_patch(patch)
+                let tiles = before
+                    .as_ref()
+                    .and_then(|before| before.get(patch.tile()))
+                    .zip(resident.get(patch.tile()));
+                resident.grid.stores_patch(patch)
                     && !tiles.is_some_and(|(old, new)| same(old, new, patch.index_in_tile()))
             };
             !kept.contains_key(&patch) || first.range_to(patch.offset(1, 1)).any(changed)
         };
-        let reshaped = |patch: PatchCoord, sheet: Sheet| {
+        let heights_changed = |patch: PatchCoord, sheet: Sheet| {
             is_stale(patch, patch.offset(-1, -1), &|old, new, i| {
                 Arc::ptr_eq(&old.sheet(sheet).heights[i], &new.sheet(sheet).heights[i])
             })
         };
-        let recut = |patch: PatchCoord| {
-            Sheet::BOTH.into_iter().any(|sheet| reshaped(patch, sheet))
+        let mask_changed = |patch: PatchCoord| {
+            Sheet::BOTH.into_iter().any(|sheet| heights_changed(patch, sheet))
                 || is_stale(patch, patch.offset(-1, -1), &|old, new, i| {
                     Arc::ptr_eq(&old.holes[i], &new.holes[i])
                 })
         };
         let blank = &Tile::blank(self.step).underside.heights[0];
         let is_blank = |patch: PatchCoord| {
-            land.get(patch.tile())
+            resident
+                .get(patch.tile())
                 .is_none_or(|tile| Arc::ptr_eq(&tile.underside.heights[patch.index_in_tile()], blank))
         };
 
         self.uploaded = kept.clone();
-        let cuttings = rebuild_stale(&wanted, recut, |patch| HoleMask::of(patch, land.ground()).ok());
-        cuttings
-            .iter()
-            .for_each(|(patch, cutting)| self.uploaded.entry(*patch).or_default().flags = cutting.flags);
-        let mut bytes =
-            self.holes.write(gpu, 0, cuttings.iter().map(|(patch, cutting)| (*patch, &cutting.holes[..])));
+        let masks = rebuild_stale(&wanted, mask_changed, |patch| HoleMask::of(patch, resident.ground()).ok());
+        for (patch, mask) in &masks {
+            self.uploaded.entry(*patch).or_default().flags = mask.flags;
+        }
+        let mut bytes = self.holes.write(gpu, 0, masks.iter().map(|(patch, mask)| (*patch, &mask.holes[..])));
         for (index, sheet) in Sheet::BOTH.into_iter().enumerate() {
-            let ground = land.ground().with_sheet(sheet);
-            let shape = |patch: PatchCoord| {
-                let is_unseen = sheet == Sheet::Underside
-                    && !land.grid.floor.has_underside(0.0)
+            let ground = resident.ground().with_sheet(sheet);
+            let build_geometry = |patch: PatchCoord| {
+                let is_hidden = sheet == Sheet::Underside
+                    && !resident.grid.floor.has_underside(0.0)
                     && patch.neighbourhood().all(is_blank);
-                if is_unseen {
+                if is_hidden {
                     Some(PatchGeometry::hidden_underside(ground))
                 } else {
                     PatchGeometry::of(patch, ground).ok()
                 }
             };
-            let repainted = |patch| {
+            let splats_changed = |patch| {
                 is_stale(patch, patch, &|old, new, i| {
                     Arc::ptr_eq(&old.sheet(sheet).splats[i], &new.sheet(sheet).splats[i])
                 })
             };
-            let shapes = rebuild_stale(&wanted, |patch| reshaped(patch, sheet), shape);
-            let paints =
-                rebuild_stale(&wanted, repainted, |patch| PatchSplatMap::of(patch, ground, materials).ok());
-            shapes.iter().for_each(|(patch, shape)| {
-                self.uploaded.entry(*patch).or_default().height_stats[index] = shape.stats
+            let geometries = rebuild_stale(&wanted, |patch| heights_changed(patch, sheet), build_geometry);
+            let splat_maps = rebuild_stale(&wanted, splats_changed, |patch| {
+                PatchSplatMap::of(patch, ground, materials).ok()
             });
-            paints.iter().for_each(|(patch, paint)| {
-                self.uploaded.entry(*patch).or_default().palettes[index] = paint.palette
-            });
-            bytes += self.upload(gpu, index, &shapes, &paints);
+            for (patch, geometry) in &geometries {
+                self.uploaded.entry(*patch).or_default().height_stats[index] = geometry.stats;
+            }
+            for (patch, splat_map) in &splat_maps {
+                self.uploaded.entry(*patch).or_default().palettes[index] = splat_map.palette;
+            }
+            bytes += self.upload(gpu, index, &geometries, &splat_maps);
         }
         let drawn = first
             .range_to(last.offset(-1, -1))
-            .flat_map(|patch| Sheet::BOTH.map(|sheet| self.drawable(patch, sheet, land)));
+            .flat_map(|patch| Sheet::BOTH.map(|sheet| self.drawable(patch, sheet, resident)));
         let drawn: Vec<DrawablePatch> = drawn.flatten().collect();
         self.gaps = drawn
             .iter()
@@ -213,7 +218,7 @@ impl GpuTerrain {
             .collect();
         self.patches = drawn.into_iter().filter(|patch| patch.flags.has_land || patch.is_damaged).collect();
         self.revision += 1;
-        self.geometry_revision += u64::from(!cuttings.is_empty());
+        self.geometry_revision += u64::from(!masks.is_empty());
         bytes
     }
 
@@ -221,44 +226,46 @@ impl GpuTerrain {
         &self,
         gpu: &Gpu,
         sheet: usize,
-        shapes: &[(PatchCoord, PatchGeometry)],
-        paints: &[(PatchCoord, PatchSplatMap)],
+        geometries: &[(PatchCoord, PatchGeometry)],
+        splat_maps: &[(PatchCoord, PatchSplatMap)],
     ) -> usize {
         let weights = |layer: usize| {
-            let blocks =
-                paints.iter().filter_map(|(patch, paint)| Some((*patch, &paint.layers.get(layer)?[..])));
+            let blocks = splat_maps
+                .iter()
+                .filter_map(|(patch, splat_map)| Some((*patch, &splat_map.layers.get(layer)?[..])));
             self.weights.write(gpu, sheet * WEIGHT_LAYERS + layer, blocks)
         };
-        let normals = shapes.iter().map(|(patch, shape)| (*patch, &shape.normals[..]));
-        self.heights.write(gpu, sheet, shapes.iter().map(|(patch, shape)| (*patch, &shape.heights[..])))
-            + self.normals.write(gpu, sheet, normals.filter(|(_, normals)| !normals.is_empty()))
+        let normals = geometries.iter().map(|(patch, geometry)| (*patch, &geometry.normals[..]));
+        self.heights.write(
+            gpu,
+            sheet,
+            geometries.iter().map(|(patch, geometry)| (*patch, &geometry.heights[..])),
+        ) + self.normals.write(gpu, sheet, normals.filter(|(_, normals)| !normals.is_empty()))
             + (0..WEIGHT_LAYERS).map(weights).sum::<usize>()
     }
 
-    fn drawable(&self, coord: PatchCoord, sheet: Sheet, land: &ResidentTiles) -> Option<DrawablePatch> {
-        let &UploadedPatch { height_stats: reliefs, palettes, flags: makeup } = self.uploaded.get(&coord)?;
-        let (
-            PatchHeightStats { min_height: lowest, max_height: highest, lod_errors: errors, is_steep },
-            corner,
-        ) = (reliefs[sheet as usize], coord.south_west());
+    fn drawable(&self, coord: PatchCoord, sheet: Sheet, resident: &ResidentTiles) -> Option<DrawablePatch> {
+        let &UploadedPatch { height_stats, palettes, flags } = self.uploaded.get(&coord)?;
+        let PatchHeightStats { min_height, max_height, lod_errors, is_steep } = height_stats[sheet as usize];
+        let corner = coord.south_west();
         let bounds = Bounds {
-            min: corner.extend(lowest.into()),
-            max: (corner + DVec2::splat(PATCH_METRES)).extend(highest.into()),
+            min: corner.extend(min_height.into()),
+            max: (corner + DVec2::splat(PATCH_METRES)).extend(max_height.into()),
         };
         let has_edges = || coord.range_to(coord.offset(1, 1)).all(|owner| self.uploaded.contains_key(&owner));
-        ((sheet == Sheet::Ground || makeup.has_underside) && has_edges()).then(|| DrawablePatch {
+        ((sheet == Sheet::Ground || flags.has_underside) && has_edges()).then(|| DrawablePatch {
             coord,
             sheet,
             bounds,
-            lod_errors: errors,
+            lod_errors,
             is_steep,
-            is_damaged: land.tile_error(coord.tile()).is_some(),
-            flags: makeup,
+            is_damaged: resident.tile_error(coord.tile()).is_some(),
+            flags,
             palette: palettes[sheet as usize],
         })
     }
 
-    /// Its land, or the guide where there is none at all.
+    /// The patches with land or, if there are none, those that show the guide grid.
     pub fn patches_or_gaps(&self) -> &[DrawablePatch] {
         if self.patches.is_empty() { &self.gaps } else { &self.patches }
     }

@@ -1,4 +1,4 @@
-//! What the GPU needs of one patch, worked out from it and its neighbours.
+//! Builds one patch's GPU data from the patch and its neighbours.
 
 use std::array;
 
@@ -12,7 +12,7 @@ use crate::world::{
 
 pub(super) const WEIGHT_LAYERS: usize = 4;
 const PALETTE_SIZE: usize = 4 * WEIGHT_LAYERS;
-/// The most levels of detail that a patch has besides its finest.
+/// The maximum number of LODs that a patch has besides its finest.
 pub(super) const COARSER_LEVELS: usize = 6;
 
 /// The samples that a patch is drawn from: its own, and its north and east edges.
@@ -25,7 +25,7 @@ fn drawn_samples(patch: PatchCoord, ground: Ground) -> SampleRect {
 pub(crate) struct PatchHeightStats {
     pub min_height: f32,
     pub max_height: f32,
-    /// About how many metres each coarser level strays from the finest.
+    /// The approximate error of each coarser LOD against the finest, in metres.
     pub lod_errors: [f32; COARSER_LEVELS],
     pub is_steep: bool,
 }
@@ -33,31 +33,33 @@ pub(crate) struct PatchHeightStats {
 pub(crate) struct PatchGeometry {
     pub stats: PatchHeightStats,
     pub heights: Vec<f32>,
-    /// The normal, and how hollow the ground is.
+    /// The normal and the cavity of each sample.
     pub normals: Vec<[u8; 4]>,
 }
 
 impl PatchGeometry {
-    /// An underside that is not drawn. The other sheet's shaders still read its heights.
+    /// Geometry for an underside that is not drawn. The ground's shaders still read its heights.
     pub fn hidden_underside(ground: Ground) -> Self {
         let heights = vec![ground.grid.floor.height(); ground.grid.step.patch_samples()];
         Self { stats: PatchHeightStats::default(), heights, normals: Vec::new() }
     }
 
     pub fn of(patch: PatchCoord, ground: Ground) -> Result<Self> {
-        let (step, drawn) = (ground.grid.step, drawn_samples(patch, ground));
+        let step = ground.grid.step;
+        let drawn = drawn_samples(patch, ground);
         let field = ground.heightfield(drawn.expanded((CAVITY_RADIUS / step.metres()) as i32))?;
-        let (texels, side) = (normal_cavity_texels(&field, drawn, step), step.patch_side());
+        let texels = normal_cavity_texels(&field, drawn, step);
+        let side = step.patch_side();
         let is_steep = texels.iter().copied().any(is_steep);
         let row = |y: i32| (drawn.min.x..=drawn.max.x).map(move |x| IVec2::new(x, y));
         let heights =
             Vec::from_iter((drawn.min.y..=drawn.max.y).flat_map(row).map(|sample| field.at(sample)));
-        let [lowest, highest] =
+        let [min_height, max_height] =
             [f32::min, f32::max].map(|pick| heights.iter().copied().fold(heights[0], pick));
         Ok(Self {
             stats: PatchHeightStats {
-                min_height: lowest,
-                max_height: highest,
+                min_height,
+                max_height,
                 lod_errors: compute_lod_errors(&heights, side),
                 is_steep,
             },
@@ -67,30 +69,35 @@ impl PatchGeometry {
     }
 }
 
-/// Of the samples that a patch is drawn from, those that it owns.
+/// Crops the north and east edges from the samples that a patch is drawn from.
 fn owned_samples<T: Copy>(drawn: &[T], side: usize) -> Vec<T> {
     Vec::from_iter(drawn.chunks(side + 1).take(side).map(|row| &row[..side])).concat()
 }
 
-/// Each level leaves out the middles of the edges and diagonals of its cells. How far those lie from their edges adds
-/// to the error of the level before, as a root mean square.
+/// Each LOD drops the midpoints of its cells' edges and diagonals. Their root mean square distance from those edges is
+/// added in quadrature to the previous LOD's error.
 fn compute_lod_errors(heights: &[f32], side: usize) -> [f32; COARSER_LEVELS] {
     let mut squared = 0.0;
     array::from_fn(|finer| {
         let half = 1 << finer;
-        let (nodes, share) = ((0..=side).step_by(half), 1.0 / (side / half + 1).pow(2) as f32);
-        for y in nodes.clone().filter(|_| half < side) {
-            for x in nodes.clone() {
-                let (middle, aside) = (y * (side + 1) + x, (y & half) * (side + 1) + (x & half));
-                squared += share
-                    * (heights[middle] - (heights[middle - aside] + heights[middle + aside]) / 2.0).powi(2);
+        let nodes = (0..=side).step_by(half);
+        let weight = 1.0 / (side / half + 1).pow(2) as f32;
+        if half < side {
+            for y in nodes.clone() {
+                for x in nodes.clone() {
+                    let middle = y * (side + 1) + x;
+                    let offset = (y & half) * (side + 1) + (x & half);
+                    squared += weight
+                        * (heights[middle] - (heights[middle - offset] + heights[middle + offset]) / 2.0)
+                            .powi(2);
+                }
             }
         }
         f32::sqrt(squared)
     })
 }
 
-/// What is found among the samples that a patch is drawn from.
+/// What occurs among the samples that a patch is drawn from.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct PatchFlags {
     pub has_land: bool,
@@ -102,36 +109,36 @@ pub(crate) struct PatchFlags {
 
 pub(super) struct HoleMask {
     pub flags: PatchFlags,
-    /// As [`graded_hole`] gives them.
+    /// The coverage of each sample, as [`hole_coverage`] gives it.
     pub holes: Vec<u8>,
 }
 
 impl HoleMask {
     pub fn of(patch: PatchCoord, ground: Ground) -> Result<Self> {
-        let (grid, drawn) = (ground.grid, drawn_samples(patch, ground));
-        let (tops, offsets) = (
-            ground.heightfield(drawn)?,
-            HeightField::gather(grid, drawn, |patch| ground.underside_offsets(patch))?,
-        );
-        let mut makeup = PatchFlags::default();
+        let grid = ground.grid;
+        let drawn = drawn_samples(patch, ground);
+        let tops = ground.heightfield(drawn)?;
+        let offsets = HeightField::gather(grid, drawn, |patch| ground.underside_offsets(patch))?;
+        let mut flags = PatchFlags::default();
         for (&top, &offset) in tops.heights.iter().zip(&offsets.heights) {
-            let (is_land, shows) =
-                (grid.floor.thickness(top, offset) > 0.0, grid.floor.has_underside(offset));
-            (makeup.has_land, makeup.has_gaps) = (makeup.has_land | is_land, makeup.has_gaps | !is_land);
-            (makeup.has_underside, makeup.has_underside_gaps) =
-                (makeup.has_underside | shows, makeup.has_underside_gaps | !shows);
+            let is_land = grid.floor.thickness(top, offset) > 0.0;
+            let has_underside = grid.floor.has_underside(offset);
+            flags.has_land |= is_land;
+            flags.has_gaps |= !is_land;
+            flags.has_underside |= has_underside;
+            flags.has_underside_gaps |= !has_underside;
         }
         let has_holes = |other: PatchCoord| {
             grid.stores_patch(other)
                 && ground.holes(other).is_ok_and(|holes| holes.iter().fold(false, |any, hole| any | hole))
         };
         if !patch.neighbourhood().any(has_holes) {
-            return Ok(Self { flags: makeup, holes: vec![0; grid.step.patch_samples()] });
+            return Ok(Self { flags, holes: vec![0; grid.step.patch_samples()] });
         }
         let holes = ground.hole_mask(drawn.expanded(1))?;
-        makeup.has_holes = drawn.samples().any(|sample| holes.at(sample) > 0.0);
+        flags.has_holes = drawn.samples().any(|sample| holes.at(sample) > 0.0);
         Ok(Self {
-            flags: makeup,
+            flags,
             holes: grid.clamped_samples(patch).map(|sample| hole_coverage(&holes, sample)).collect(),
         })
     }
@@ -146,14 +153,16 @@ pub(crate) struct PatchPalette {
 
 pub(crate) struct PatchSplatMap {
     pub palette: PatchPalette,
-    /// For each four materials of the palette, the weights of all the samples that the patch is drawn from.
+    /// One layer for every four materials of the palette, with the weights of all the samples that the patch is drawn
+    /// from.
     pub layers: Vec<Vec<[u8; 4]>>,
 }
 
 impl PatchSplatMap {
-    /// A material's texture is its place among `keys`.
+    /// A material's texture index is its index in `keys`.
     pub fn of(patch: PatchCoord, ground: Ground, keys: &[MaterialKey]) -> Result<Self> {
-        let (step, drawn) = (ground.grid.step, drawn_samples(patch, ground));
+        let step = ground.grid.step;
+        let drawn = drawn_samples(patch, ground);
         let samples = drawn.size().element_product() as usize;
         let mut planes: Vec<(MaterialKey, Vec<u8>)> = Vec::new();
         for owner in drawn.patches(step).filter(|&owner| ground.grid.stores_patch(owner)) {
@@ -167,11 +176,12 @@ impl PatchSplatMap {
                     continue;
                 }
                 let plane = plane_or_insert(&mut planes, *material, samples);
-                starts()
-                    .for_each(|start| plane[drawn.index_of(start)..][..width].copy_from_slice(row(start)));
+                for start in starts() {
+                    plane[drawn.index_of(start)..][..width].copy_from_slice(row(start));
+                }
             }
         }
-        // The patch's own come first, so only a neighbour's could ever be left out.
+        // The patch's own materials come first, so only a neighbour's can be dropped.
         planes.truncate(PALETTE_SIZE);
         let texture = |slot: usize| {
             planes.get(slot).and_then(|plane| keys.iter().position(|&key| key == plane.0)).unwrap_or(0) as u8

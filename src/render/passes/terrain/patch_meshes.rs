@@ -9,11 +9,11 @@ use crate::world::SampleStep;
 pub(crate) struct PatchMeshes {
     indices: wgpu::Buffer,
     levels: Vec<Range<u32>>,
-    /// Along a side of the finest.
+    /// The number of cells along a side of the finest grid.
     cells: u16,
 }
 
-/// Adds the triangles of a square of cells, and returns where they lie.
+/// Adds the triangles of a square grid of cells, and returns their range in `indices`.
 pub(crate) fn add_grid(cells: u16, indices: &mut Vec<u16>) -> Range<u32> {
     let start = indices.len() as u32;
     for south_west in (0..cells).flat_map(|y| (0..cells).map(move |x| y * (cells + 1) + x)) {
@@ -23,35 +23,36 @@ pub(crate) fn add_grid(cells: u16, indices: &mut Vec<u16>) -> Range<u32> {
     start..indices.len() as u32
 }
 
-fn batches(chosen: &[PatchDraw]) -> impl Iterator<Item = &[PatchDraw]> {
-    chosen.chunk_by(|a, b| (a.level, a.variant) == (b.level, b.variant))
+fn batches(draws: &[PatchDraw]) -> impl Iterator<Item = &[PatchDraw]> {
+    draws.chunk_by(|a, b| (a.level, a.variant) == (b.level, b.variant))
 }
 
-fn set_instances(chosen: &[PatchDraw], gpu: &Gpu, pass: &mut wgpu::RenderPass) {
-    let instances: Vec<_> = chosen.iter().map(|chosen| chosen.instance).collect();
+fn set_instances(draws: &[PatchDraw], gpu: &Gpu, pass: &mut wgpu::RenderPass) {
+    let instances: Vec<_> = draws.iter().map(|draw| draw.instance).collect();
     pass.set_vertex_buffer(0, gpu.create_buffer("patches", wgpu::BufferUsages::VERTEX, &instances).slice(..));
 }
 
 impl PatchMeshes {
     pub fn new(gpu: &Gpu, step: SampleStep) -> Self {
-        let (mut indices, cells) = (Vec::new(), step.patch_side() as u16);
+        let mut indices = Vec::new();
+        let cells = step.patch_side() as u16;
         let levels =
             (0..lod::level_count(step)).map(|level| add_grid(cells >> level, &mut indices)).collect();
         Self { indices: gpu.create_buffer("grids", wgpu::BufferUsages::INDEX, &indices), levels, cells }
     }
 
-    pub fn draw_stats(&self, chosen: &[PatchDraw]) -> DrawStats {
+    pub fn draw_stats(&self, draws: &[PatchDraw]) -> DrawStats {
         DrawStats {
-            triangles: chosen.iter().map(|chosen| self.levels[chosen.level].len() / 3).sum(),
-            draw_calls: batches(chosen).count(),
+            triangles: draws.iter().map(|draw| self.levels[draw.level].len() / 3).sum(),
+            draw_calls: batches(draws).count(),
         }
     }
 
-    /// The strips under these patches' edges, with the pipeline that is set.
-    pub fn draw_skirts(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass, chosen: &[PatchDraw]) {
-        set_instances(chosen, gpu, pass);
-        for (index, chosen) in (0..).zip(chosen) {
-            pass.draw(0..4 * 6 * u32::from(self.cells >> chosen.level), index..index + 1);
+    /// Draws the skirts under these patches' edges. The caller sets the pipeline.
+    pub fn draw_skirts(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass, draws: &[PatchDraw]) {
+        set_instances(draws, gpu, pass);
+        for (index, draw) in (0..).zip(draws) {
+            pass.draw(0..4 * 6 * u32::from(self.cells >> draw.level), index..index + 1);
         }
     }
 
@@ -60,16 +61,17 @@ impl PatchMeshes {
         &self,
         gpu: &Gpu,
         pass: &mut wgpu::RenderPass,
-        chosen: &[PatchDraw],
+        draws: &[PatchDraw],
         pipeline_for: impl Fn(ShaderVariant) -> wgpu::RenderPipeline,
     ) -> usize {
-        if chosen.is_empty() {
+        if draws.is_empty() {
             return 0;
         }
-        set_instances(chosen, gpu, pass);
+        set_instances(draws, gpu, pass);
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
-        let (mut first, mut triangles) = (0, 0);
-        for batch in batches(chosen) {
+        let mut first = 0;
+        let mut triangles = 0;
+        for batch in batches(draws) {
             let indices = self.levels[batch[0].level].clone();
             triangles += batch.len() * indices.len() / 3;
             pass.set_pipeline(&pipeline_for(batch[0].variant));
