@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{BakeKey, Baker};
+use super::key::BakeKey;
+use super::settings::Baker;
 use crate::error::{InFile, Result, ensure};
 use crate::world::{Grid, MapPart, TileCoord};
 

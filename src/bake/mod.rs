@@ -5,6 +5,7 @@
 
 mod deck;
 mod folder;
+mod key;
 pub(super) mod lava_raster;
 pub(crate) mod light;
 pub(crate) mod mesh;
@@ -16,9 +17,9 @@ mod settings;
 
 use std::sync::Arc;
 
-use bytemuck::NoUninit;
 use glam::DVec3;
 
+pub(crate) use key::BakeKey;
 pub(crate) use preview::{BakedSheet, BakedTerrain, BakedTile};
 pub(crate) use run::{bake, parallel_map};
 pub(crate) use sample_grid::{SampleGrid, TerrainSamples};
@@ -27,7 +28,6 @@ pub(crate) use settings::{BakeSettings, Baker, Shard, SunAngles};
 use crate::assets::props::{self, Model};
 use crate::error::{Result, ensure};
 use crate::lava::Area;
-use crate::math::hash;
 use crate::store::{Document, TileCache};
 use crate::world::{Contents, Ground, ModelKey, PropAlignment, PropTransform, TileCoord};
 
@@ -93,24 +93,6 @@ impl BakeProp {
             self.placement.local_to_world(self.model.centre().as_dvec3()),
             f64::from(self.model.radius) * self.placement.scale,
         )
-    }
-}
-
-/// A hash of all that a result depends on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct BakeKey(u64);
-
-impl BakeKey {
-    /// Raise this whenever a baker's output changes for the same inputs.
-    const REVISION: u64 = 1;
-
-    fn new() -> Self {
-        Self(Self::REVISION)
-    }
-
-    fn add<T: NoUninit>(&mut self, values: &[T]) {
-        let bytes: &[u8] = bytemuck::cast_slice(values);
-        self.0 = hash::mix(self.0 ^ u64::from(crc32fast::hash(bytes)) ^ (bytes.len() as u64) << 32);
     }
 }
 

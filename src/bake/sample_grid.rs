@@ -2,7 +2,7 @@
 
 use glam::{DVec2, IVec2};
 
-use super::BakeKey;
+use super::key::BakeKey;
 use crate::error::Result;
 use crate::world::{Grid, Ground, HeightField, SampleRect, TileCoord};
 

@@ -4,15 +4,13 @@ use std::iter::successors;
 
 use glam::{IVec2, Vec2, Vec3};
 
-use super::occluders::{NO_HEIGHT, OccluderMap};
-use super::sky::{self, VisibilityBitmask};
-use super::sun::SunRay;
-use super::{LightReceivers, OCCLUSION_RANGE_TILES};
+use super::occluders::{COARSE_METRES, NEAR_METRES, NO_HEIGHT, OCCLUSION_RANGE_TILES, OccluderMap};
+use super::receivers::LightReceivers;
+use super::sun_ray::SunRay;
+use super::visibility_bitmask::VisibilityBitmask;
 use crate::bake::{BakeKey, SampleGrid};
 use crate::world::{SampleRect, TILE_METRES};
 
-/// The spacing of the lattice, and of the samples of distant terrain.
-pub(super) const COARSE_METRES: f64 = 8.0;
 const CELL: f32 = COARSE_METRES as f32;
 /// Coarse terrain is used from this distance out to [`MAX_DISTANCE`].
 const FINE_METRES: f32 = TILE_METRES as f32 - CELL;
@@ -65,7 +63,7 @@ impl FarHorizon {
         coarse: &OccluderMap,
     ) -> Self {
         const GROWTH: f32 = 1.15;
-        let distances = successors(Some(sky::NEAR_METRES as f32 * GROWTH), |metres| Some(metres * GROWTH));
+        let distances = successors(Some(NEAR_METRES as f32 * GROWTH), |metres| Some(metres * GROWTH));
         let step = |metres: f32| {
             if metres < FINE_METRES {
                 (metres, true, (direction * metres / receivers.step).round().as_ivec2())

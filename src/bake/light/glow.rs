@@ -2,7 +2,7 @@
 
 use glam::{DVec2, IVec2};
 
-use super::fast_min;
+use super::min_max::fast_min;
 use crate::bake::lava_raster::{self, LavaRasteriser};
 use crate::bake::{SampleGrid, TerrainSamples};
 use crate::lava::LavaShapes;

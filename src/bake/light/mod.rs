@@ -5,15 +5,19 @@
 
 mod far_horizon;
 mod glow;
+mod min_max;
 mod model_occluder;
 mod occluders;
+mod receivers;
 mod sky;
 mod sun;
+mod sun_ray;
+mod visibility_bitmask;
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use glam::{IVec2, Vec2};
+use glam::IVec2;
 
 use super::{BakeKey, MapSource, SampleGrid, SunAngles, TerrainSamples};
 use crate::error::Result;
@@ -21,13 +25,12 @@ use crate::formats::images;
 use crate::lava::Area;
 use crate::store::locked;
 use crate::world::{ModelKey, SampleRect, Sheet, TILE_METRES, TileCoord};
-use far_horizon::{COARSE_METRES, FarHorizon};
+use far_horizon::FarHorizon;
 use model_occluder::ModelOccluder;
-use occluders::OccluderMap;
-use sun::SunRay;
+use occluders::{COARSE_METRES, NEAR_METRES, OCCLUSION_RANGE_TILES, OccluderMap};
+use receivers::LightReceivers;
+use sun_ray::SunRay;
 
-/// Terrain more than this many tiles away occludes neither sun nor sky.
-const OCCLUSION_RANGE_TILES: i32 = 8;
 /// In metres. A smaller prop would darken far more ground than it covers, so it is ignored.
 const MIN_OCCLUDER_RADIUS: f64 = 0.5;
 /// This many cached tiles take 32 MB.
@@ -49,15 +52,6 @@ pub(crate) struct LightBaker<'a> {
     sun: SunAngles,
     coarse_tiles: Memo<TileCoord, Result<OccluderMap>>,
     model_occluders: Memo<ModelKey, ModelOccluder>,
-}
-
-/// The samples of one sheet, which receive light.
-struct LightReceivers {
-    heights: SampleGrid<f32>,
-    /// The rise per metre east and north.
-    gradients: [SampleGrid<f32>; 2],
-    /// The metres between samples.
-    step: f32,
 }
 
 /// The receivers of one sheet, and what shades them.
@@ -121,7 +115,7 @@ impl<'a> LightBaker<'a> {
         sun: SunRay,
         min_height: f32,
     ) -> Result<Vec<OccluderMap>> {
-        let near = tile.area().expanded(sky::NEAR_METRES + 2.0);
+        let near = tile.area().expanded(NEAR_METRES + 2.0);
         let towards_sun = |metres: f64| {
             let shift = sun.direction.as_dvec2() * metres.clamp(0.0, 1.5 * TILE_METRES);
             near.union(Area { min: near.min + shift, max: near.max + shift })
@@ -186,7 +180,7 @@ impl<'a> LightBaker<'a> {
         key.add(&[sun.direction.x, sun.direction.y, sun.slope]);
         let step = terrain.grid.step.metres();
         let read_rect =
-            tile_rect.expanded((sky::NEAR_METRES / step) as i32 + 1).union(sun.march_bounds(tile_rect));
+            tile_rect.expanded((NEAR_METRES / step) as i32 + 1).union(sun.march_bounds(tile_rect));
         for map in &occluders {
             map.hash_into(read_rect, &mut key);
         }
@@ -208,26 +202,6 @@ impl<'a> LightBaker<'a> {
 /// The samples of a tile and its eight neighbours.
 fn neighbourhood_rect(terrain: &TerrainSamples) -> SampleRect {
     terrain.tile_rect.expanded(terrain.grid.step.tile_side() as i32)
-}
-
-impl LightReceivers {
-    /// Keeps a surface from shading itself.
-    const BIAS: f32 = 0.05;
-
-    fn on(sheet: Sheet, terrain: &TerrainSamples, is_inverted: bool) -> Self {
-        let sign = if is_inverted { -1.0 } else { 1.0 };
-        let (field, offset) = match sheet {
-            Sheet::Ground => (&terrain.tops, Self::BIAS),
-            Sheet::Underside => (&terrain.underside_offsets, terrain.grid.floor.height() - Self::BIAS),
-        };
-        let gradients: SampleGrid<Vec2> =
-            SampleGrid::from_fn(terrain.tile_rect, |sample| field.gradient(sample, 1) * sign);
-        Self {
-            heights: SampleGrid::from_fn(terrain.tile_rect, |sample| (field.at(sample) + offset) * sign),
-            gradients: [gradients.map(|gradient| gradient.x), gradients.map(|gradient| gradient.y)],
-            step: terrain.grid.step.metres() as f32,
-        }
-    }
 }
 
 impl LightInputs {
@@ -255,13 +229,4 @@ impl LightInputs {
         let [ground, underside] = self.sheets.each_ref().map(|inputs| inputs.as_ref().map(lightmap));
         [ground.or_else(|| Some(SampleGrid::filled(self.tile_rect, [255, 255, 0, 255]))), underside]
     }
-}
-
-/// Like `f32::max`, but a single instruction, so that loops vectorise. [`fast_min`] is its counterpart.
-fn fast_max(one: f32, other: f32) -> f32 {
-    if one > other { one } else { other }
-}
-
-fn fast_min(one: f32, other: f32) -> f32 {
-    if one < other { one } else { other }
 }

@@ -2,11 +2,16 @@
 
 use glam::IVec2;
 
-use super::far_horizon::COARSE_METRES;
-use super::{fast_max, fast_min};
+use super::min_max::{fast_max, fast_min};
 use crate::bake::{BakeKey, SampleGrid, TerrainSamples};
 use crate::world::{Grid, SampleRect, TILE_METRES, Tile, TileCoord};
 
+/// Terrain more than this many tiles away occludes neither sun nor sky.
+pub(super) const OCCLUSION_RANGE_TILES: i32 = 8;
+/// Occluders up to this distance are traced from every texel.
+pub(super) const NEAR_METRES: f64 = 32.0;
+/// The spacing of the far horizon's lattice, and of the samples of distant terrain.
+pub(super) const COARSE_METRES: f64 = 8.0;
 /// The top of an empty sample, and the bottom of terrain without an underside. It is below any real height, but safe to
 /// interpolate.
 pub(super) const NO_HEIGHT: f32 = -1e5;

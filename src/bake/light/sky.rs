@@ -6,40 +6,16 @@ use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, TAU};
 use glam::{IVec2, Vec2};
 
 use super::far_horizon::FarHorizon;
-use super::occluders::OccluderMap;
-use super::{LightReceivers, fast_max, fast_min};
+use super::min_max::{fast_max, fast_min};
+use super::occluders::{NEAR_METRES, OccluderMap};
+use super::receivers::LightReceivers;
+use super::visibility_bitmask::VisibilityBitmask;
 
 const DIRECTION_COUNT: usize = 16;
-/// Occluders up to this distance are traced from every texel.
-pub(super) const NEAR_METRES: f64 = 32.0;
 const DISTANCES: [f32; 12] = [0.5, 1.0, 2.0, 3.0, 4.3, 6.0, 8.0, 11.0, 14.5, 19.0, 25.0, NEAR_METRES as f32];
 
 pub(super) fn sample_directions() -> [Vec2; DIRECTION_COUNT] {
     std::array::from_fn(|index| Vec2::from(libm::sincosf(TAU * index as f32 / DIRECTION_COUNT as f32)))
-}
-
-/// One bit for each of 32 bands of elevation, spaced so that each gives level ground equal light.
-#[derive(Clone, Copy, Default)]
-pub(super) struct VisibilityBitmask(u32);
-
-impl VisibilityBitmask {
-    fn below(slope: f32) -> u32 {
-        let squared = fast_max(slope, 0.0).powi(2);
-        ((1_u64 << (32.0 * squared / (1.0 + squared) + 0.5) as u32) - 1) as u32
-    }
-
-    /// Marks the bands between two slopes as hidden.
-    pub fn occlude(&mut self, low: f32, high: f32) {
-        self.0 |= Self::below(high) & !Self::below(low);
-    }
-
-    pub fn visible_fraction_above(self, horizon: f32) -> f32 {
-        if self.0 == 0 {
-            return 1.0;
-        }
-        let above = !Self::below(horizon);
-        1.0 - (self.0 & above).count_ones() as f32 / above.count_ones().max(1) as f32
-    }
 }
 
 /// An offset at which each texel samples the occluders.

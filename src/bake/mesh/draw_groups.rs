@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use meshopt_rs::vertex::cache::optimize_vertex_cache;
 
-use super::SheetTextures;
+use super::textures::SheetTextures;
 use crate::bake::SampleGrid;
 use crate::world::{SampleRect, is_steep};
 

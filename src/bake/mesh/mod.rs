@@ -6,6 +6,7 @@ mod draw_groups;
 mod error_envelope;
 mod glb;
 mod refine;
+mod textures;
 mod triangulation;
 
 use std::collections::HashMap;
@@ -13,32 +14,21 @@ use std::collections::HashMap;
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
 pub(crate) use draw_groups::DrawGroup;
+pub(crate) use textures::SheetTextures;
 
 use super::{BakeKey, MapSource, SampleGrid, TerrainSamples};
 use crate::error::{Error, Result};
-use crate::world::{
-    CAVITY_RADIUS, Ground, Material, MaterialKey, SampleRect, Sheet, TileCoord, normal_cavity_texels,
-};
+use crate::world::{CAVITY_RADIUS, Ground, Material, SampleRect, Sheet, TileCoord, normal_cavity_texels};
 use boundary::{CellCoverage, SheetBoundary};
 use decimate::Decimator;
 use draw_groups::ShaderFeatures;
 use error_envelope::{ErrorEnvelope, simplify_line};
+use textures::SheetWeights;
 
 /// Each LOD's maximum error, as a multiple of the finest one's.
 pub(crate) const LOD_ERROR_FACTORS: [f32; 3] = [1.0, 5.0, 25.0];
 /// Where the land is thin, each sheet's error is limited to this fraction of the thickness, so the two never cross.
 const MAX_THICKNESS_FRACTION: f32 = 0.45;
-
-/// The weights of each material that is used, sorted by key.
-type SheetWeights = Vec<(MaterialKey, SampleGrid<u8>)>;
-
-/// What a shader reads at each of a sheet's samples.
-pub(crate) struct SheetTextures {
-    pub sheet: Sheet,
-    pub weights: SheetWeights,
-    /// Normals and cavity, as [`normal_cavity_texels`] encodes them.
-    pub normal_map: SampleGrid<[u8; 4]>,
-}
 
 /// A sheet at one level of detail. X and Y are relative to the tile's south-west corner, and heights are absolute.
 pub(crate) struct SheetMesh {

@@ -1,11 +1,12 @@
 //! Bakes a tile's navigation data: the cells where an agent can stand, eroded by its radius.
 
 mod burn_times;
+mod cells;
 mod lazy;
 mod prop_spans;
 mod terrain;
 
-use glam::{DVec2, IVec2};
+use glam::IVec2;
 
 pub(crate) use lazy::{LazyNavBaker, NavDetail};
 
@@ -13,8 +14,9 @@ use super::lava_raster::{self, LavaRasteriser};
 use super::{BakeKey, MapSource, SampleGrid, TerrainSamples};
 use crate::error::Result;
 use crate::lava::PlacedShape;
-use crate::nav::{BurnTimes, CELL_METRES, CELLS, NavAgent, NavHeights, NavTile};
+use crate::nav::{BurnTimes, CELL_METRES, NavAgent, NavHeights, NavTile};
 use crate::world::{SampleRect, TileCoord};
+use cells::{cells_of, centre_of};
 
 /// All that a tile's navigation data depends on.
 pub(crate) struct NavInputs<'a> {
@@ -26,15 +28,6 @@ pub(crate) struct NavInputs<'a> {
     /// The cells that props occupy, each with the height of the deck there, or NaN if it is blocked.
     prop_cells: Vec<(IVec2, f32)>,
     shapes: Vec<&'a PlacedShape>,
-}
-
-fn cells_of(tile: TileCoord) -> SampleRect {
-    let min = IVec2::new(tile.x, tile.y) * CELLS;
-    SampleRect { min, max: min + CELLS - 1 }
-}
-
-fn centre_of(cell: IVec2) -> DVec2 {
-    (cell.as_dvec2() + 0.5) * CELL_METRES
 }
 
 /// Morphological erosion by a disc: each cell of `tile_rect` gets the minimum of itself and the cells less than

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use glam::{DVec3, IVec2};
 
-use super::centre_of;
+use super::cells::centre_of;
 use crate::bake::BakeProp;
 use crate::error::Result;
 use crate::nav::{CELL_METRES, NavAgent};
