@@ -21,12 +21,12 @@ struct ProgressState {
 pub(crate) struct Progress {
     shared: Arc<ProgressState>,
     /// The range of the overall progress that this handle's reports from 0 to 1 map to.
-    part: Range<f32>,
+    subrange: Range<f32>,
 }
 
 impl Default for Progress {
     fn default() -> Self {
-        Self { shared: Arc::default(), part: 0.0..1.0 }
+        Self { shared: Arc::default(), subrange: 0.0..1.0 }
     }
 }
 
@@ -37,17 +37,20 @@ impl Progress {
     }
 
     /// Returns a handle whose reports map to `range` of this one.
-    pub fn part(&self, range: Range<f32>) -> Self {
-        Self { shared: self.shared.clone(), part: self.to_overall(range.start)..self.to_overall(range.end) }
+    pub fn subrange(&self, range: Range<f32>) -> Self {
+        Self {
+            shared: self.shared.clone(),
+            subrange: self.to_overall(range.start)..self.to_overall(range.end),
+        }
     }
 
     /// Returns a handle for one of `count` equal subranges.
     pub fn nth_subrange(&self, index: usize, count: usize) -> Self {
-        self.part(index as f32 / count as f32..(index + 1) as f32 / count as f32)
+        self.subrange(index as f32 / count as f32..(index + 1) as f32 / count as f32)
     }
 
     fn to_overall(&self, fraction: f32) -> f32 {
-        self.part.start.lerp(self.part.end, fraction)
+        self.subrange.start.lerp(self.subrange.end, fraction)
     }
 
     /// The overall progress, from 0 to 1.

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 pub(crate) const LAVA: [u8; 3] = [0xe8, 0x5a, 0x14];
-pub(crate) const VOID: [u8; 3] = [0x14, 0x1b, 0x28];
+pub(crate) const HOLE: [u8; 3] = [0x14, 0x1b, 0x28];
 /// The light comes from the north-west, as on a printed map: light from below would make hills look like hollows.
 const TOWARDS_LIGHT: Vec3 = Vec3::new(-0.52, 0.52, 0.68);
 const EXAGGERATION: f32 = 1.6;

@@ -45,13 +45,14 @@ pub(crate) fn built_in_textures() -> &'static [Arc<MaterialTextures>] {
     static TEXTURES: LazyLock<Vec<Arc<MaterialTextures>>> = LazyLock::new(|| {
         let bake = |&(name, source)| {
             let [far, near, far_relief, near_relief] = cache::cached(name, noise_field::SIZE, || {
-                let MaterialTextures { colour: [far, near], relief: [far_relief, near_relief], .. } =
-                    MaterialTextures::bake(name, &text::from_ron(source).expect("a built-in recipe"));
+                let MaterialTextures {
+                    colour: [far, near], normal_roughness: [far_relief, near_relief], ..
+                } = MaterialTextures::bake(name, &text::from_ron(source).expect("a built-in recipe"));
                 [far, near, far_relief, near_relief]
             });
             Arc::new(MaterialTextures {
                 colour: [far, near],
-                relief: [far_relief, near_relief],
+                normal_roughness: [far_relief, near_relief],
                 problem: None,
             })
         };

@@ -87,7 +87,7 @@ pub(crate) struct MaterialTextures {
     /// The square root of the colour, and height.
     pub colour: [Texture; 2],
     /// The gradient that bends the normal, and roughness.
-    pub relief: [Texture; 2],
+    pub normal_roughness: [Texture; 2],
     /// The error that these textures are a placeholder for.
     pub problem: Option<Error>,
 }
@@ -105,7 +105,7 @@ impl MaterialTextures {
         let mean = near.mean_colour().max(Vec3::splat(1e-4));
         Self {
             colour: [colour_texture(&far, Vec3::ONE), colour_texture(&near, 1.0 / (BRIGHTEST_DETAIL * mean))],
-            relief: gradients.map(|gradients| relief_texture(&gradients, roughness)),
+            normal_roughness: gradients.map(|gradients| relief_texture(&gradients, roughness)),
             problem: None,
         }
     }
@@ -121,7 +121,7 @@ impl MaterialTextures {
         let side = self.colour[1].side() as usize;
         let mean = self.mean_colour();
         let texel = |index: usize| {
-            let (colour, relief) = (self.colour[1].mips[0][index], self.relief[1].mips[0][index]);
+            let (colour, relief) = (self.colour[1].mips[0][index], self.normal_roughness[1].mips[0][index]);
             let [encoded, relief] =
                 [colour, relief].map(|texel| Vec4::from(texel.map(f32::from)).truncate() / 255.0);
             let gradient = (relief.truncate() - 0.5) * 2.0 * STEEPEST_GRADIENT;
@@ -146,8 +146,9 @@ impl MaterialTextures {
             let at = IVec2::new((index % side) as i32, (index / side) as i32);
             let encoded =
                 unit(&self.colour[0], 2, at / 4).truncate() * unit(&self.colour[1], 1, at).truncate();
-            let gradient =
-                (unit(&self.relief[1], 1, at).truncate().truncate() - 0.5) * 2.0 * STEEPEST_GRADIENT;
+            let gradient = (unit(&self.normal_roughness[1], 1, at).truncate().truncate() - 0.5)
+                * 2.0
+                * STEEPEST_GRADIENT;
             let light =
                 0.55 + 1.1 * (-gradient).extend(1.0).normalize().dot(Vec3::new(-0.55, -0.55, 0.63)).max(0.0);
             (encoded * (BRIGHTEST_DETAIL * light).sqrt() * 255.0).to_array().map(|channel| channel as u8)

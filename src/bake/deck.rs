@@ -36,7 +36,7 @@ impl BakeProp {
         let [start, below] = [from, from - DVec3::Z]
             .map(|position| Vector::from_array(self.placement.world_to_local(position).into()));
         let metres =
-            self.model.solid()?.cast_local_ray(&Ray::new(start, below - start), 2.0 * radius, true)?;
+            self.model.collider()?.cast_local_ray(&Ray::new(start, below - start), 2.0 * radius, true)?;
         Some(from.z - metres)
     }
 }

@@ -51,7 +51,7 @@ impl<T: Copy> SampleGrid<T> {
     }
 
     /// The values in image order, with the northern row first.
-    pub fn north_first(&self) -> Vec<T> {
+    pub fn to_image_order(&self) -> Vec<T> {
         self.values.rchunks(self.width()).flatten().copied().collect()
     }
 }

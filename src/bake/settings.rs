@@ -63,7 +63,7 @@ pub(crate) struct Shard {
 }
 
 impl Shard {
-    pub const WHOLE: Self = Self { number: 1, count: 1 };
+    pub const ALL_TILES: Self = Self { number: 1, count: 1 };
 
     /// The shard's tiles. They are contiguous, and ordered in strips so that their neighbours are still cached.
     pub fn tiles(self, grid: Grid) -> Vec<TileCoord> {
@@ -114,7 +114,7 @@ impl BakeSettings {
             max_error: Self::DEFAULT_MAX_ERROR,
             sun: SunAngles { azimuth: daylight.azimuth, elevation: daylight.elevation },
             agent: NavAgent::humanoid(contents.header.slope_limit),
-            shard: Shard::WHOLE,
+            shard: Shard::ALL_TILES,
         }
     }
 

@@ -86,7 +86,7 @@ pub(super) fn conflict_problems<'a>(
             let bits =
                 patches().filter(|(patch, _)| region.0.contains(patch)).fold(0, |all, (_, bits)| all | bits);
             let has = |bit: fn(Sheet) -> u8| Sheet::BOTH.iter().any(|&sheet| bits & bit(sheet) != 0);
-            let verb = match [TileConflict::heights_bit, TileConflict::paint_bit].map(has) {
+            let verb = match [TileConflict::heights_bit, TileConflict::splats_bit].map(has) {
                 [true, true] => "sculpted and painted",
                 [true, false] => "sculpted",
                 _ => "painted",

@@ -89,7 +89,7 @@ impl DiffPanel {
             } else if query.is_lava(position, 0.0)? {
                 hillshade::LAVA
             } else if !ground.column(position)?.is_solid() {
-                hillshade::VOID
+                hillshade::HOLE
             } else {
                 hillshade::shaded_relief(albedo, DVec2::new(slope(DVec2::X)?, slope(DVec2::Y)?).as_vec2())
             })

@@ -42,7 +42,7 @@ pub(crate) struct Problem {
     pub summary: String,
     pub at: Option<DVec2>,
     #[serde(skip)]
-    pub cure: Option<QuickFix>,
+    pub fix: Option<QuickFix>,
     /// Whether `vcs resolve` may restore the missing item, as an alternative to the quick fix.
     #[serde(skip)]
     pub is_restorable: bool,
@@ -57,7 +57,7 @@ impl Problem {
             message: message.to_string(),
             summary: message.to_string(),
             at: None,
-            cure: None,
+            fix: None,
             is_restorable: false,
         }
     }
@@ -84,11 +84,11 @@ impl Problem {
     }
 
     pub(super) fn with_fix(self, fix: QuickFix) -> Self {
-        Self { cure: Some(fix), ..self }
+        Self { fix: Some(fix), ..self }
     }
 
     pub(super) fn fixed_by(self, name: &'static str, edit: impl Into<Option<Edit>>) -> Self {
-        Self { cure: edit.into().map(|edit| QuickFix::Edit(name, Box::new(edit))), ..self }
+        Self { fix: edit.into().map(|edit| QuickFix::Edit(name, Box::new(edit))), ..self }
     }
 
     /// Marks a missing item as restorable from version control, if `root` is in a working copy.
@@ -101,7 +101,7 @@ impl Problem {
     }
 
     pub fn is_conflict(&self) -> bool {
-        matches!(self.cure, Some(QuickFix::ResolveConflict(..)))
+        matches!(self.fix, Some(QuickFix::ResolveConflict(..)))
     }
 }
 

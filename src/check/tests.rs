@@ -18,7 +18,7 @@ fn to_text(problems: &[Problem]) -> String {
 /// Asserts that the map has exactly one problem, with a position, and that its quick fix leaves none.
 fn assert_is_found_and_fixed(mut document: Document, expected: &str) {
     let found = problems(&document);
-    let [Problem { cure: Some(QuickFix::Edit(_, fix)), at: Some(_), message, .. }] = &found[..] else {
+    let [Problem { fix: Some(QuickFix::Edit(_, fix)), at: Some(_), message, .. }] = &found[..] else {
         panic!("{expected}: {}", to_text(&found))
     };
     assert!(message.contains(expected), "{expected}: {message}");
@@ -203,7 +203,7 @@ fn a_change_to_a_tile_that_was_cropped_away_is_a_conflict_that_can_be_resolved()
         document.reload();
         let found = problems(&document);
         assert!(
-            matches!(&found[..], [Problem { cure: Some(QuickFix::ResolveConflict(..)), .. }]),
+            matches!(&found[..], [Problem { fix: Some(QuickFix::ResolveConflict(..)), .. }]),
             "{}",
             to_text(&found)
         );

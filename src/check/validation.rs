@@ -74,7 +74,7 @@ impl MapValidation {
         };
         self.folder_problems
             .iter()
-            .filter(|problem| problem.cure == Some(QuickFix::VcsResolve))
+            .filter(|problem| problem.fix == Some(QuickFix::VcsResolve))
             .filter_map(tile)
             .collect()
     }
@@ -175,7 +175,7 @@ impl MapValidation {
         conflicted_files
             .extend(in_conflict.map(|(coord, _)| Problem::error(TileFileKind::Land.name(*coord), "").file));
         problems.extend(map_problems.filter(|problem| {
-            problem.cure != Some(QuickFix::VcsResolve) || conflicted_files.insert(problem.file.clone())
+            problem.fix != Some(QuickFix::VcsResolve) || conflicted_files.insert(problem.file.clone())
         }));
         problems
             .extend(props::duplicate_ids(reports().map(|(coord, report)| (*coord, &report.props[..])), map));

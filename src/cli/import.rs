@@ -123,11 +123,11 @@ impl ImportArgs {
             Document::require_vacant(&self.map)
                 .map_err(|cause| Error::new(format_args!("{cause}. To import into a map, give --at X,Y")))?;
         }
-        heightmap_file::load_import_sources(&mut import, Path::new(""), &bar.part(0.0..0.3))?;
+        heightmap_file::load_import_sources(&mut import, Path::new(""), &bar.subrange(0.0..0.3))?;
         let (document, notes) = if let Some(mut document) = existing {
             let notes = import.notes(&document.contents, document.ground()).in_file(file)?;
             let edit = Edit::ImportLand(import.clone());
-            let transaction = edit.prepare_with_progress(&document, bar.part(0.3..1.0))?;
+            let transaction = edit.prepare_with_progress(&document, bar.subrange(0.3..1.0))?;
             let effects = script::side_effects(&transaction, &document.contents)?;
             transaction.commit_without_undo(&mut document)?;
             apply::save_merged(&mut document, &self.map)?;
@@ -137,14 +137,14 @@ impl ImportArgs {
             (document, notes)
         } else {
             let step = step.map_or_else(|| from_heightmap::step_for(&import), Ok).in_file(file)?;
-            let mut document = from_heightmap::make(&import, step, &bar.part(0.3..1.0)).in_file(file)?;
+            let mut document = from_heightmap::make(&import, step, &bar.subrange(0.3..1.0)).in_file(file)?;
             document.save_as(&self.map)?;
-            (document, import.relief(step.metres())?.notes)
+            (document, import.scaled_heightmap(step.metres())?.notes)
         };
         drop(bar);
 
         let grid = document.contents.grid();
-        let relief = import.relief(grid.step.metres())?;
+        let relief = import.scaled_heightmap(grid.step.metres())?;
         let extent = relief.extent();
         let (lowest, highest) = relief.range();
         for note in &notes {

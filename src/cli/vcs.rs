@@ -43,7 +43,7 @@ pub(super) enum VcsCommand {
 }
 
 fn format_outcomes(outcomes: &[FileMergeReport]) -> String {
-    let line = |FileMergeReport { file, verdict, restored }: &FileMergeReport| {
+    let line = |FileMergeReport { file, status: verdict, restored }: &FileMergeReport| {
         let kept = restored.iter().map(|entry| format!("\nrestored  {entry}, which the map still uses"));
         let status = match verdict {
             FileMergeStatus::Resolved => format!("resolved  {}", file.escape_debug()),
@@ -72,10 +72,10 @@ impl VcsCommand {
                 let outcomes = mergetool::resolve(&map, &output::progress_bar())?;
                 output.print(&json!({ "files": outcomes }), |_| format_outcomes(&outcomes))?;
                 let unresolved = Vec::from_iter(
-                    outcomes.iter().filter(|outcome| outcome.verdict != FileMergeStatus::Resolved),
+                    outcomes.iter().filter(|outcome| outcome.status != FileMergeStatus::Resolved),
                 );
                 let has_conflicts =
-                    unresolved.iter().any(|outcome| outcome.verdict == FileMergeStatus::Conflict);
+                    unresolved.iter().any(|outcome| outcome.status == FileMergeStatus::Conflict);
                 let advice = if has_conflicts {
                     "; open the map, choose a side in each conflict, save, and run this again"
                 } else {

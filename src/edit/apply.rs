@@ -132,7 +132,7 @@ impl Edit {
             Self::Rules(ref rules) => {
                 for rule in &rules.0 {
                     contents.materials.named(&rule.material)?;
-                    rule.limits().check()?;
+                    rule.terrain_filter().check()?;
                 }
                 contents.rules = Arc::new(rules.clone());
                 Ok(())

@@ -56,18 +56,19 @@ impl Within {
         let shared =
             transaction.work_area.map_or(Some(own_area), |outer| outer.area().intersection(own_area));
         let Some(area) = shared.and_then(|area| WorkArea::inside(area).ok()) else {
-            transaction.refusal = Some(Error::new("the edit's `Within` area lies outside the work area"));
+            transaction.work_area_violation =
+                Some(Error::new("the edit's `Within` area lies outside the work area"));
             return Ok(());
         };
         self.edit.apply_to_contents(&mut contents)?;
         transaction.work_area = Some(area);
-        transaction.refusal = work_area_violation(&document.contents, &contents, area);
-        if transaction.refusal.is_some() {
+        transaction.work_area_violation = work_area_violation(&document.contents, &contents, area);
+        if transaction.work_area_violation.is_some() {
             return Ok(());
         }
         let outcome = self.edit.apply_to_transaction(document, transaction);
         // A refusal stops the edit with an error, but a skipped edit is not a failure.
-        if transaction.refusal.is_some() {
+        if transaction.work_area_violation.is_some() {
             return Ok(());
         }
         outcome?;

@@ -31,7 +31,7 @@ pub(crate) struct ConflictReview {
 }
 
 fn conflict_of(problem: &Problem) -> Option<&Conflict> {
-    if let Some(QuickFix::ResolveConflict(conflict, _)) = &problem.cure { Some(conflict) } else { None }
+    if let Some(QuickFix::ResolveConflict(conflict, _)) = &problem.fix { Some(conflict) } else { None }
 }
 
 impl ConflictReview {
@@ -49,7 +49,7 @@ impl ConflictReview {
 
     /// How many files version control marks as conflicted.
     pub fn unmerged_files(&self) -> usize {
-        self.results().problems.iter().filter(|problem| problem.cure == Some(QuickFix::VcsResolve)).count()
+        self.results().problems.iter().filter(|problem| problem.fix == Some(QuickFix::VcsResolve)).count()
     }
 
     /// The open conflict's index among the conflicts, and its problem.
@@ -76,7 +76,7 @@ impl ConflictReview {
             side: ConflictSide::Ours,
             is_automatic: false,
         });
-        if let Some(QuickFix::ResolveConflict(_, Some(area))) = &problem.cure {
+        if let Some(QuickFix::ResolveConflict(_, Some(area))) = &problem.fix {
             cx.view.fly_to(area.centre(), (area.size().max_element() * 0.6).max(MIN_FRAME_RADIUS), &cx.map);
         } else if let Some(position) = problem.at {
             cx.view.fly_to(position, MIN_FRAME_RADIUS, &cx.map);
@@ -102,7 +102,7 @@ impl ConflictReview {
     pub fn apply_quick_fix(&mut self, problem: &Problem, cx: &mut ToolContext) {
         let is_outside =
             cx.map.work_area().zip(problem.at).is_some_and(|(area, at)| !area.area().contains(at));
-        match &problem.cure {
+        match &problem.fix {
             Some(QuickFix::Edit(..)) if is_outside => {
                 cx.map.notices.push(Notice::failed(
                     "That cannot be fixed now",

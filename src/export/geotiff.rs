@@ -53,7 +53,7 @@ pub(super) fn write(
 ) -> Result<Vec<String>> {
     let split = if region.stats.has_holes { 0.5 } else { 1.0 };
     output.write("heights.tif", |file| {
-        let progress = progress.part(0.0..split);
+        let progress = progress.subrange(0.0..split);
         if region.rect.size().as_u64vec2().element_product() > BIGTIFF_THRESHOLD {
             write_heights(TiffEncoder::new_big(file).map_err(Error::new)?, region, &progress)
         } else {
@@ -68,7 +68,7 @@ pub(super) fn write(
             rect: region.rect,
             content: RasterContent::Holes { are_white: true },
         };
-        rasters::write_all(&[holes], region, output, &progress.part(split..1.0))?;
+        rasters::write_all(&[holes], region, output, &progress.subrange(split..1.0))?;
         notes.push("holes.png is white in holes, and where there is no land.".into());
     }
     Ok(notes)

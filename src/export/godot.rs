@@ -7,7 +7,7 @@ use glam::{DVec2, IVec2, Vec3Swizzles};
 use serde_json::json;
 
 use super::axes::EngineAxes;
-use super::manifest::{Manifest, RASTER_PROGRESS_SHARE, padding_note};
+use super::manifest::{Manifest, RASTER_PROGRESS_FRACTION, padding_note};
 use super::region::{ExportRegion, FirstRow, TerrainSample};
 use super::staged_output::StagedOutput;
 use super::textures::{self, TexturePacking};
@@ -97,8 +97,8 @@ pub(super) fn write(
         let whole = chunk.rect.intersection(padded).unwrap_or(chunk.rect);
         let rect = SampleRect { min: whole.min + IVec2::Y, max: whole.max - IVec2::X };
         let mut pixels = Vec::with_capacity(rect.size().element_product() as usize);
-        let progress = progress.part(0.0..RASTER_PROGRESS_SHARE).nth_subrange(done, chunks.len());
-        region.for_each_row(rect, FirstRow::North, &progress.part(0.0..0.3), |row| {
+        let progress = progress.subrange(0.0..RASTER_PROGRESS_FRACTION).nth_subrange(done, chunks.len());
+        region.for_each_row(rect, FirstRow::North, &progress.subrange(0.0..0.3), |row| {
             pixels.extend(row.iter().map(|&sample| (sample.height(), control_word(sample, &keys))));
             Ok(())
         })?;

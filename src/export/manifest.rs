@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::progress::Progress;
 
 /// The fraction of the progress bar given to the terrain's images.
-pub(super) const RASTER_PROGRESS_SHARE: f32 = 0.9;
+pub(super) const RASTER_PROGRESS_FRACTION: f32 = 0.9;
 
 pub(super) fn padding_note(padding: IVec2, reason: &str) -> Option<String> {
     (padding != IVec2::ZERO).then(|| {
@@ -45,7 +45,12 @@ impl Manifest {
         progress: &Progress,
     ) -> Result<Vec<String>> {
         let Self { target, axes, mut settings, layers, instructions: mut text, mut notes } = self;
-        notes.extend(props::write_props(region, axes, output, &progress.part(RASTER_PROGRESS_SHARE..1.0))?);
+        notes.extend(props::write_props(
+            region,
+            axes,
+            output,
+            &progress.subrange(RASTER_PROGRESS_FRACTION..1.0),
+        )?);
         lava_json::write(region, axes, output)?;
         if region.stats.has_underside {
             notes.push("Its terrain has one surface, so the underside is left out.".into());

@@ -32,7 +32,7 @@ use region::ExportRegion;
 use staged_output::StagedOutput;
 
 /// The fraction of the progress bar given to the first scan of the terrain.
-const SCAN_PROGRESS_SHARE: f32 = 0.15;
+const SCAN_PROGRESS_FRACTION: f32 = 0.15;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum ExportTarget {
@@ -84,11 +84,11 @@ pub(crate) fn export(
             return output.commit(Vec::new());
         }
     };
-    let region = ExportRegion::scan(source, area, &progress.part(0.0..SCAN_PROGRESS_SHARE))?;
+    let region = ExportRegion::scan(source, area, &progress.subrange(0.0..SCAN_PROGRESS_FRACTION))?;
     if target != ExportTarget::Geotiff {
         region.require_listed_materials()?;
     }
-    let notes = write(&region, &output, &progress.part(SCAN_PROGRESS_SHARE..1.0))?;
+    let notes = write(&region, &output, &progress.subrange(SCAN_PROGRESS_FRACTION..1.0))?;
     progress.report(1.0)?;
     output.commit(notes)
 }

@@ -4,7 +4,7 @@ use glam::{DVec3, IVec2};
 use serde_json::json;
 
 use super::axes::EngineAxes;
-use super::manifest::{Manifest, RASTER_PROGRESS_SHARE, padding_note};
+use super::manifest::{Manifest, RASTER_PROGRESS_FRACTION, padding_note};
 use super::rasters::{self, HeightRange, RasterContent, RasterOutput};
 use super::region::ExportRegion;
 use super::staged_output::StagedOutput;
@@ -64,7 +64,7 @@ pub(super) fn write(
         position_lines += &format!("    {heights}: X {}, Y {}, Z {}\n", position.x, position.y, position.z);
         terrains.push(json!({ "heights": heights, "weights": splats, "holes": holes, "position": position }));
     }
-    rasters::write_all(&rasters, region, output, &progress.part(0.0..RASTER_PROGRESS_SHARE))?;
+    rasters::write_all(&rasters, region, output, &progress.subrange(0.0..RASTER_PROGRESS_FRACTION))?;
     let layers = textures::write(&materials, TexturePacking::OpenGl, region.contents, output)?;
 
     let cells = tiling.cells.x;

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::axes::EngineAxes;
 use super::file_names::material_file;
-use super::manifest::{Manifest, RASTER_PROGRESS_SHARE, padding_note};
+use super::manifest::{Manifest, RASTER_PROGRESS_FRACTION, padding_note};
 use super::rasters::{self, HeightRange, RasterContent, RasterOutput};
 use super::region::ExportRegion;
 use super::staged_output::StagedOutput;
@@ -85,7 +85,7 @@ pub(super) fn write(
         );
         terrains.push(json!({ "heights": heights, "weights": weights, "holes": holes, "position": corner, "centre": middle }));
     }
-    rasters::write_all(&rasters, region, output, &progress.part(0.0..RASTER_PROGRESS_SHARE))?;
+    rasters::write_all(&rasters, region, output, &progress.subrange(0.0..RASTER_PROGRESS_FRACTION))?;
     let layers = textures::write(&materials, TexturePacking::DirectX, region.contents, output)?;
 
     let scale = DVec3::new(100.0 * region.step(), 100.0 * region.step(), range.metres * 100.0 / 512.0);

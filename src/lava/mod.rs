@@ -32,7 +32,7 @@ pub(crate) use placed_shape::{PlacedShape, ShapeLabel, ShapeRecord};
 pub(crate) use shape::{CONTROL_POINT_COUNT, MAX_SIZE, ShapePose, rough_radii};
 pub(crate) use shapes::LavaShapes;
 pub(crate) use spawns::{Spawn, Spawns};
-pub(crate) use symmetry::{FOLDS, SymmetricSampler, Symmetry, SymmetryCopy};
+pub(crate) use symmetry::{FOLD_COUNTS, SymmetricSampler, Symmetry, SymmetryCopy};
 
 #[cfg(all(test, feature = "editor"))]
 mod tests;

@@ -10,7 +10,7 @@ use super::shape::STEPS_PER_TURN;
 use super::{CONTROL_POINT_COUNT, KeyframeChannel, Shape, check_positions};
 use crate::error::{Result, within};
 
-pub(crate) const FOLDS: RangeInclusive<u8> = 2..=8;
+pub(crate) const FOLD_COUNTS: RangeInclusive<u8> = 2..=8;
 /// Positions closer than this, in metres, count as equal. It is well above a shape's rounding error, and well below
 /// the precision of a click.
 const POSITION_TOLERANCE: f64 = 0.1;
@@ -46,7 +46,7 @@ impl Symmetry {
         check_positions("symmetry centre", &[self.centre()])?;
         match self {
             Self::Mirror { degrees, .. } => within("degrees", degrees, -360.0..=360.0),
-            Self::Fold { count, .. } => within("count", count, FOLDS),
+            Self::Fold { count, .. } => within("count", count, FOLD_COUNTS),
         }
     }
 

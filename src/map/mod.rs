@@ -123,7 +123,7 @@ impl Map {
                     id: prop.id,
                     model: models.name_of(prop.model),
                     file: models.get(prop.model).and_then(|model| document.model_file(&model.file)),
-                    placement: prop.transform(ground)?,
+                    transform: prop.transform(ground)?,
                 });
             }
         }

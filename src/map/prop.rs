@@ -13,7 +13,7 @@ pub struct Prop {
     pub(super) id: PropId,
     pub(super) model: String,
     pub(super) file: Option<PathBuf>,
-    pub(super) placement: PropTransform,
+    pub(super) transform: PropTransform,
 }
 
 impl Prop {
@@ -34,16 +34,16 @@ impl Prop {
 
     /// The position of the model's origin, in metres.
     pub fn position(&self) -> [f64; 3] {
-        self.placement.position.into()
+        self.transform.position.into()
     }
 
     /// The rotation as a unit quaternion (x, y, z, w). It includes both yaw and any tilt.
     pub fn rotation(&self) -> [f64; 4] {
-        self.placement.rotation.into()
+        self.transform.rotation.into()
     }
 
     /// The uniform scale.
     pub fn scale(&self) -> f64 {
-        self.placement.scale
+        self.transform.scale
     }
 }

@@ -34,7 +34,7 @@ pub(crate) enum FileMergeStatus {
 pub(crate) struct FileMergeReport {
     pub file: String,
     #[serde(flatten)]
-    pub verdict: FileMergeStatus,
+    pub status: FileMergeStatus,
     /// The entries that were restored to the file, because the map still uses them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub restored: Vec<String>,
@@ -42,7 +42,7 @@ pub(crate) struct FileMergeReport {
 
 impl FileMergeReport {
     fn new(file: impl Display, verdict: FileMergeStatus) -> Self {
-        Self { file: file.to_string(), verdict, restored: Vec::new() }
+        Self { file: file.to_string(), status: verdict, restored: Vec::new() }
     }
 }
 

@@ -81,7 +81,7 @@ pub(super) struct RenderResources {
 
 impl RenderResources {
     fn live_and_baked_stats(&self, scene: &Scene, height: u32, frustum: &Frustum) -> [DrawStats; 2] {
-        let (terrain, camera, window) = (&self.terrain, scene.camera, scene.land.region);
+        let (terrain, camera, window) = (&self.terrain, scene.camera, scene.resident.region);
         let detail = TerrainLod::new(
             &camera,
             height,
@@ -143,7 +143,7 @@ impl Renderer {
 
     pub fn draw(&mut self, scene: &Scene, target: &RenderTarget) -> FrameStats {
         let (uploaded_bytes, fans) = self.update(scene);
-        let (shared, window) = (&self.resources, scene.land.region);
+        let (shared, window) = (&self.resources, scene.resident.region);
         if uploaded_bytes > LARGE_UPLOAD {
             shared.gpu.queue.submit([]);
         }
@@ -243,7 +243,7 @@ impl Renderer {
             materials,
             ..
         } = &mut self.resources;
-        let (step, fans) = (scene.land.grid.step, LavaFans::of(scene));
+        let (step, fans) = (scene.resident.grid.step, LavaFans::of(scene));
         let has_other_materials = !materials.try_reuse_for(&scene.contents.materials);
         if has_other_materials {
             *materials = GpuMaterials::new(gpu, &scene.contents.materials);
@@ -251,13 +251,13 @@ impl Renderer {
         if terrain.step != step || has_other_materials {
             (*terrain, *grids) = (GpuTerrain::new(gpu, step), PatchMeshes::new(gpu, step));
             (self.draft, self.full) = (None, None);
-            baked.update(None, scene.land.region, &materials.keys, gpu, pipelines);
+            baked.update(None, scene.resident.region, &materials.keys, gpu, pipelines);
         }
-        let uploaded_bytes = terrain.update(gpu, scene.land, &materials.keys);
-        far.update(scene.far, scene.land, terrain.bounds().map(|land| land.min.z), gpu, pipelines);
-        baked.update(scene.baked, scene.land.region, &materials.keys, gpu, pipelines);
+        let uploaded_bytes = terrain.update(gpu, scene.resident, &materials.keys);
+        far.update(scene.far, scene.resident, terrain.bounds().map(|land| land.min.z), gpu, pipelines);
+        baked.update(scene.baked, scene.resident.region, &materials.keys, gpu, pipelines);
         flow.update(gpu, scene);
-        props.instances.update(scene.land, &scene.contents.models);
+        props.instances.update(scene.resident, &scene.contents.models);
         props.evict_unused();
         let showing = Some(SceneCacheKey {
             camera: scene.camera,

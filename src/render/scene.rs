@@ -19,7 +19,7 @@ pub(crate) struct Character {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Scene<'a> {
-    pub land: &'a ResidentTiles,
+    pub resident: &'a ResidentTiles,
     /// The terrain beyond the active region.
     pub far: Option<&'a FarNodeSet>,
     /// Drawn instead of the live terrain of its tiles, unless `baked_stats_only` is set.
@@ -50,7 +50,7 @@ impl<'a> Scene<'a> {
     /// A shaded scene at time 0, with nothing optional.
     pub fn new(land: &'a ResidentTiles, contents: &'a Contents, camera: Camera) -> Self {
         Self {
-            land,
+            resident: land,
             far: None,
             baked: None,
             baked_stats_only: false,

@@ -55,14 +55,14 @@ impl FrameUniform {
         profile: &RenderProfile,
     ) -> Self {
         let camera = &scene.camera;
-        let region = scene.land.region;
-        let step = scene.land.grid.step;
+        let region = scene.resident.region;
+        let step = scene.resident.grid.step;
         // The shaders subtract the eye's height in `f32`; the matrices make up for what that rounds away.
         let eye = camera.eye.with_z(f64::from(camera.eye.z as f32));
         let clip_from_place =
             camera.clip_from_relative(aspect) * Mat4::from_translation((eye - camera.eye).as_vec3());
         let daylight = scene.contents.environment.daylight;
-        let floor = scene.land.grid.floor;
+        let floor = scene.resident.grid.floor;
         let sun = daylight.direction_to_sun();
         let fitted = CascadeSphere::fit_cascades(camera, terrain_distance, terrain);
         let (shadows, shadow_cascades) = match profile.shadows {

@@ -15,7 +15,7 @@ use crate::world::{
 
 /// Chooses the sample spacing: half a metre only if the source is that detailed.
 pub(crate) fn step_for(import: &ImportLand) -> Result<SampleStep> {
-    let is_fine = import.relief(1.0)?.cell_size.max_element() <= 0.5;
+    let is_fine = import.scaled_heightmap(1.0)?.cell_size.max_element() <= 0.5;
     SampleStep::try_from(if is_fine { 0.5 } else { 1.0 })
 }
 
@@ -51,15 +51,17 @@ fn fit_rules_to_heights(rules: &AutoPaintRules, (lowest, highest): (f64, f64)) -
     let relief = ((highest - lowest) as f32).max(MIN_RELIEF);
     let fit = |line: f32| (lowest as f32 + line / PEAK * relief).round().clamp(-MAX_HEIGHT, MAX_HEIGHT);
     let rule = |rule: &AutoPaintRule| {
-        let height =
-            rule.limits().height.map(|ValueRange((low, high))| ValueRange((fit(low), fit(high).max(high))));
-        AutoPaintRule::new(&rule.material, TerrainFilter { height, ..rule.limits() })
+        let height = rule
+            .terrain_filter()
+            .height
+            .map(|ValueRange((low, high))| ValueRange((fit(low), fit(high).max(high))));
+        AutoPaintRule::new(&rule.material, TerrainFilter { height, ..rule.terrain_filter() })
     };
     AutoPaintRules(rules.0.iter().map(rule).collect())
 }
 
 pub(crate) fn make(import: &ImportLand, step: SampleStep, progress: &Progress) -> Result<Document> {
-    let relief = import.relief(step.metres())?;
+    let relief = import.scaled_heightmap(step.metres())?;
     let mut contents = assets::new_contents(grid_for(&relief, step)?);
     contents.rules = fit_rules_to_heights(&contents.rules, relief.range()).into();
     let mut document = Document::untitled(contents);

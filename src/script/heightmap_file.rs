@@ -57,8 +57,8 @@ fn read_raster(path: &Path, options: RasterOptions, is_alone: bool, progress: &P
 pub(crate) fn read(path: &Path, decoding: &HeightmapOptions, progress: &Progress) -> Result<Heightmap> {
     let read_fraction = if decoding.smooth { 0.3 } else { 1.0 };
     let raster =
-        read_raster(path, decoding.raster_options(), decoding.alone, &progress.part(0.0..read_fraction))?;
-    Heightmap::new(raster, decoding, &progress.part(read_fraction..1.0)).in_file(path)
+        read_raster(path, decoding.raster_options(), decoding.alone, &progress.subrange(0.0..read_fraction))?;
+    Heightmap::new(raster, decoding, &progress.subrange(read_fraction..1.0)).in_file(path)
 }
 
 /// Reads a weight map. A RAW file is assumed to have the size given for its heightmap, if its length matches.
@@ -82,12 +82,12 @@ pub(crate) fn read_weights(
 pub(crate) fn load_import_sources(import: &mut ImportLand, folder: &Path, progress: &Progress) -> Result<()> {
     let heightmap = match import.sources.heightmap.take() {
         Some(heightmap) => heightmap,
-        None => Arc::new(read(&folder.join(&import.file), &import.decoding(), progress)?),
+        None => Arc::new(read(&folder.join(&import.file), &import.heightmap_options(), progress)?),
     };
     let weights = import.paint.iter().map(|(file, materials)| {
         let path = folder.join(file);
         let bands = WeightRaster::bands(materials.len());
-        let raster = read_weights(&path, bands, &import.decoding(), &progress.part(1.0..1.0))?;
+        let raster = read_weights(&path, bands, &import.heightmap_options(), &progress.subrange(1.0..1.0))?;
         WeightRaster::new(raster, materials.len()).in_file(&path).map(Arc::new)
     });
     import.sources = ImportSources { heightmap: Some(heightmap), weights: weights.collect::<Result<_>>()? };

@@ -36,7 +36,7 @@ fn parse_text(text: &str, extension: &str) -> Result<Edit> {
 
 /// Reads a file as an edit that applies a Caldera look, or a ramp from another tool.
 pub(crate) fn read(path: &Path) -> Result<Edit> {
-    if raster_file::kind_of(path).is_some_and(RasterFormat::is_image) {
+    if raster_file::detect_format(path).is_some_and(RasterFormat::is_image) {
         let image =
             images::of_raster(raster_file::read(path, ImageUsage::Colour.options())?, ImageUsage::Colour);
         return image.and_then(|image| ramp_strip::read(&image)).map(Edit::Ramp).in_file(path);

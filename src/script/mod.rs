@@ -86,7 +86,7 @@ pub(crate) fn run(edits: &[Edit], document: &mut Document, progress: &Progress) 
         let edit_progress = progress.nth_subrange(number - 1, edits.len());
         let transaction =
             edit.prepare_with_progress(document, edit_progress.clone()).map_err(with_edit_number(number))?;
-        if let Some(cause) = &transaction.refusal {
+        if let Some(cause) = &transaction.work_area_violation {
             warnings.push(format!("edit {number} was skipped: {cause}"));
         } else {
             let effects = side_effects(&transaction, &document.contents).map_err(with_edit_number(number))?;

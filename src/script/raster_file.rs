@@ -93,7 +93,7 @@ pub(super) fn read(path: &Path, options: RasterOptions) -> Result<Raster> {
 }
 
 /// Detects a file's format from its signature, or else from its name. Returns `None` for a sidecar.
-pub(crate) fn kind_of(path: &Path) -> Option<RasterFormat> {
+pub(crate) fn detect_format(path: &Path) -> Option<RasterFormat> {
     let start = open(path, Progress::default()).and_then(|mut input| input.peek(1024)).unwrap_or_default();
     let name = name_of(path);
     if RasterFormat::is_sidecar(&name) {
@@ -104,7 +104,7 @@ pub(crate) fn kind_of(path: &Path) -> Option<RasterFormat> {
 
 /// The likely sizes and bit depths of a RAW file. Returns `None` for any other format.
 pub(crate) fn raw_layouts(path: &Path) -> Option<Vec<RawLayout>> {
-    let RasterFormat::Raw(depth) = kind_of(path)? else { return None };
+    let RasterFormat::Raw(depth) = detect_format(path)? else { return None };
     Some(
         open(path, Progress::default())
             .and_then(|mut input| raw::candidate_layouts(depth, &mut input))

@@ -19,7 +19,7 @@ impl TileConflict {
         1 << (2 * sheet as u8)
     }
 
-    pub fn paint_bit(sheet: Sheet) -> u8 {
+    pub fn splats_bit(sheet: Sheet) -> u8 {
         2 * Self::heights_bit(sheet)
     }
 }

@@ -109,7 +109,7 @@ pub(crate) fn model(key: ModelKey, models: &Models) -> Arc<Model> {
 /// A thumbnail `side` pixels square, as rows of sRGB and alpha.
 pub(crate) fn thumbnail(key: ModelKey, models: &Models, side: usize) -> Vec<[u8; 4]> {
     let is_whole = built_in(key).is_none()
-        || matches!(PlacementInfo::of(key, models).stance, PropAlignment::Spanning(_));
+        || matches!(PlacementInfo::of(key, models).alignment, PropAlignment::Spanning(_));
     impostor::thumbnail(&model(key, models).lods[0], is_whole, side)
 }
 

@@ -133,7 +133,7 @@ impl Model {
     }
 
     /// The mesh that characters collide with.
-    pub fn solid(&self) -> Option<&TriMesh> {
+    pub fn collider(&self) -> Option<&TriMesh> {
         match &self.collision_mesh {
             Some(mesh) => self.collider_cache[1].get_or_init(|| to_trimesh([mesh])).as_ref(),
             // Alpha-tested parts are assumed to be leaves and have no collision, unless there is nothing else.

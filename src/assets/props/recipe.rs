@@ -68,7 +68,7 @@ impl PropRecipe {
 pub(crate) struct PlacementInfo {
     /// The minimum and maximum corners of the ground that the model covers.
     pub footprint: [Vec2; 2],
-    pub stance: PropAlignment,
+    pub alignment: PropAlignment,
     /// The scale that new props of this model start with.
     pub default_scale: f32,
     /// Whether this is a built-in tree or rock, which gives way to a building.
@@ -82,7 +82,7 @@ impl PlacementInfo {
     pub fn of(model: ModelKey, models: &Models) -> Self {
         let plain = |footprint, default_scale| Self {
             footprint,
-            stance: PropAlignment::Upright,
+            alignment: PropAlignment::Upright,
             default_scale,
             is_natural: false,
             is_building: false,
@@ -94,7 +94,7 @@ impl PlacementInfo {
                 let is_natural = matches!(form, PropGenerator::Tree(_) | PropGenerator::Rocks(_));
                 let tunnel = if let PropGenerator::Cave(tunnel) = form { Some(tunnel) } else { None };
                 Self {
-                    stance: *stance,
+                    alignment: *stance,
                     is_natural,
                     is_building: !is_natural,
                     tunnel,
@@ -112,6 +112,6 @@ impl PlacementInfo {
 
     /// Whether the terrain should be fitted to the model.
     pub fn needs_ground_fit(&self) -> bool {
-        self.is_building && self.stance == PropAlignment::Upright
+        self.is_building && self.alignment == PropAlignment::Upright
     }
 }

@@ -40,7 +40,7 @@ const MAX_COARSE_TILES: usize = 4096;
 pub(crate) type Lightmap = SampleGrid<[u8; 4]>;
 
 pub(super) fn encode_png(lightmap: &Lightmap) -> Result<Vec<u8>> {
-    images::png(&lightmap.north_first(), lightmap.width() as u32, image::ExtendedColorType::Rgb8)
+    images::png(&lightmap.to_image_order(), lightmap.width() as u32, image::ExtendedColorType::Rgb8)
 }
 
 /// A cache whose values are each computed once, by the first thread that needs them.
@@ -152,8 +152,8 @@ impl<'a> LightBaker<'a> {
         let coarse = self.coarse_occluders(tile)?;
         let sheet_inputs = |sheet: Sheet| {
             let is_underside = sheet == Sheet::Underside;
-            let receivers =
-                [false, is_underside].map(|is_inverted| LightReceivers::on(sheet, &terrain, is_inverted));
+            let receivers = [false, is_underside]
+                .map(|is_inverted| LightReceivers::for_sheet(sheet, &terrain, is_inverted));
             let inverted = is_underside.then(|| [fine.inverted(), coarse.inverted()]);
             let [near, far] = inverted.as_ref().map_or([&fine, &coarse], <[_; 2]>::each_ref);
             SheetLightInputs {

@@ -18,7 +18,7 @@ impl LightReceivers {
     /// Keeps a surface from shading itself.
     const BIAS: f32 = 0.05;
 
-    pub fn on(sheet: Sheet, terrain: &TerrainSamples, is_inverted: bool) -> Self {
+    pub fn for_sheet(sheet: Sheet, terrain: &TerrainSamples, is_inverted: bool) -> Self {
         let sign = if is_inverted { -1.0 } else { 1.0 };
         let (field, offset) = match sheet {
             Sheet::Ground => (&terrain.tops, Self::BIAS),

@@ -68,7 +68,7 @@ impl<'a> SheetBoundary<'a> {
     }
 
     /// Whether a sample is a corner of a cut cell, on this tile or the next.
-    pub fn touches(&self, sample: IVec2) -> bool {
+    pub fn touches_cut_cell(&self, sample: IVec2) -> bool {
         CORNERS.iter().any(|&corner| self.cell(sample - corner) == CellCoverage::Cut)
     }
 

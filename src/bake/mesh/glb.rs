@@ -92,7 +92,7 @@ fn sheet_name(sheet: Sheet) -> &'static str {
 /// Adds the weight images and the normal map, and returns their glTF indices.
 fn images(textures: &SheetTextures, builder: &mut GltfBuilder) -> Result<(Value, Value)> {
     let mut image = |texels: SampleGrid<[u8; 4]>, kind| {
-        png(&texels.north_first(), texels.width() as u32, kind).map(|png| builder.image(&png))
+        png(&texels.to_image_order(), texels.width() as u32, kind).map(|png| builder.image(&png))
     };
     let interleaved = |four: &[(MaterialKey, SampleGrid<u8>)]| {
         SampleGrid::from_fn(textures.normal_map.rect, |sample| {

@@ -145,7 +145,7 @@ impl<'a> SheetMesher<'a> {
         let tile_rect = inputs.terrain.tile_rect;
         let base_height = boundary.height(tile_rect.min);
         let heights = SampleGrid::from_fn(tile_rect, |sample| boundary.height(sample) - base_height).values;
-        let pinned = SampleGrid::from_fn(tile_rect, |sample| boundary.touches(sample)).values;
+        let pinned = SampleGrid::from_fn(tile_rect, |sample| boundary.touches_cut_cell(sample)).values;
         let mut mesher = Self {
             inputs,
             textures,

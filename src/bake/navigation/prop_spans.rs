@@ -71,7 +71,7 @@ fn rasterise_props(
         first.max(within.min[axis])..=last.min(within.max[axis])
     };
     for BakeProp { model, placement, .. } in props {
-        for triangle in model.solid().into_iter().flat_map(|solid| solid.triangles()) {
+        for triangle in model.collider().into_iter().flat_map(|solid| solid.triangles()) {
             let corners = [triangle.a, triangle.b, triangle.c]
                 .map(|local| placement.local_to_world(local.to_array().into()));
             let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]);

@@ -24,8 +24,12 @@ pub(super) fn baked(screenshot_dir: Option<&Path>) -> Result<Vec<Measurement>> {
     let mut rig = BenchRig::new(Template::Arena, screenshot_dir)?;
     let source = MapSource::of(&rig.document);
     let settings = BakeSettings::defaults_for(&rig.document.contents);
-    let baked =
-        BakedTerrain::default().rebaked(&rig.land.region.tiles(), source, &settings, &Progress::default())?;
+    let baked = BakedTerrain::default().rebaked(
+        &rig.terrain.region.tiles(),
+        source,
+        &settings,
+        &Progress::default(),
+    )?;
     let measure = |(name, eye, target)| {
         let camera = Camera::look_at(eye, target);
         rig.baked = None;
@@ -51,12 +55,12 @@ pub(super) fn upload() -> Result<Vec<Measurement>> {
     let mut rig = BenchRig::new(Template::Arena, None)?;
     rig.renderer.quality = Quality::Draft;
     let camera = Camera::look_at(CAMERAS[1].1, CAMERAS[1].2);
-    let whole = rig.land.clone();
+    let whole = rig.terrain.clone();
     let mut bytes = [0; 2];
     let baseline = median_of_runs(5, || {
-        rig.land = ResidentTiles::empty(whole.grid, whole.region);
+        rig.terrain = ResidentTiles::empty(whole.grid, whole.region);
         rig.frame(camera)?;
-        rig.land = whole.clone();
+        rig.terrain = whole.clone();
         let (stats, milliseconds) = rig.frame(camera)?;
         bytes[0] = stats.uploaded_bytes;
         Ok(milliseconds)
@@ -66,7 +70,7 @@ pub(super) fn upload() -> Result<Vec<Measurement>> {
         ..Stroke::new(Brush::Raise, 8.0, vec![CAMERAS[1].2.truncate()])
     });
     let milliseconds = median_of_runs(11, || {
-        rig.land = whole.with_preview(dab.prepare(&rig.document)?.preview());
+        rig.terrain = whole.with_preview(dab.prepare(&rig.document)?.preview());
         let (stats, milliseconds) = rig.frame(camera)?;
         bytes[1] = stats.uploaded_bytes;
         Ok(milliseconds)

@@ -22,7 +22,7 @@ pub(super) struct BenchRig<'a> {
     pub renderer: Renderer,
     pub document: Document,
     gpu: Gpu,
-    pub land: ResidentTiles,
+    pub terrain: ResidentTiles,
     pub baked: Option<BakedTerrain>,
     screenshot_dir: Option<&'a Path>,
 }
@@ -41,7 +41,7 @@ impl<'a> BenchRig<'a> {
             renderer: Renderer::new(&gpu, Quality::Full),
             gpu,
             document,
-            land,
+            terrain: land,
             baked: None,
             screenshot_dir,
         })
@@ -59,24 +59,24 @@ impl<'a> BenchRig<'a> {
 
     pub fn preview(&mut self, edit: &Edit) -> Result<()> {
         let transaction = edit.prepare(&self.document)?;
-        self.land = self.land.with_preview(transaction.preview());
+        self.terrain = self.terrain.with_preview(transaction.preview());
         Ok(())
     }
 
     /// Applies an edit and uploads the result to the GPU without drawing.
     pub fn apply(&mut self, edit: &Edit) -> Result<()> {
         edit.prepare(&self.document)?.commit(&mut self.document)?;
-        self.land = ResidentTiles::load(self.document.ground(), self.land.region)?;
+        self.terrain = ResidentTiles::load(self.document.ground(), self.terrain.region)?;
         self.renderer.upload_changes(&Scene::new(
-            &self.land,
+            &self.terrain,
             &self.document.contents,
-            Camera::overview(self.land.ground()),
+            Camera::overview(self.terrain.ground()),
         ));
         self.gpu.wait()
     }
 
     pub fn prop_count(&self) -> usize {
-        self.land.props().count()
+        self.terrain.props().count()
     }
 
     pub fn frame(&mut self, camera: Camera) -> Result<(FrameStats, f64)> {
@@ -85,8 +85,10 @@ impl<'a> BenchRig<'a> {
 
     /// Draws one frame. Returns its statistics and the milliseconds that it took.
     pub fn draw(&mut self, camera: Camera, adjust: impl FnOnce(&mut Scene)) -> Result<(FrameStats, f64)> {
-        let mut scene =
-            Scene { baked: self.baked.as_ref(), ..Scene::new(&self.land, &self.document.contents, camera) };
+        let mut scene = Scene {
+            baked: self.baked.as_ref(),
+            ..Scene::new(&self.terrain, &self.document.contents, camera)
+        };
         adjust(&mut scene);
         timed(|| {
             let stats = self.renderer.draw(&scene, &self.canvas.target());

@@ -48,7 +48,7 @@ impl BrushMask {
         let keys = named.filter_map(|(name, is_required)| {
             Some(material_list.named(name.as_ref()?).map(|found| (found.key, is_required)))
         });
-        let filter = stroke.limits();
+        let filter = stroke.terrain_filter();
         let materials = keys.collect::<Result<Vec<_>>>()?;
         if filter.is_unrestricted() && materials.is_empty() {
             return Ok(None);

@@ -194,7 +194,7 @@ impl Stroke {
         self.seed.unwrap_or(0)
     }
 
-    pub(crate) fn limits(&self) -> TerrainFilter {
+    pub(crate) fn terrain_filter(&self) -> TerrainFilter {
         let Self { slope, height, curvature, patchy, softness, .. } = *self;
         TerrainFilter {
             slope,
@@ -256,7 +256,7 @@ impl Stroke {
         if let Some(size) = self.size {
             within("size", size, FEATURE_SIZE)?;
         }
-        self.limits().check()?;
+        self.terrain_filter().check()?;
         if let Some(symmetry) = self.symmetry {
             symmetry.check()?;
         }

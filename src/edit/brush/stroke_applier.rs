@@ -88,7 +88,7 @@ impl StrokeApplier {
             return Ok(());
         }
         let heights_only = Stroke { sediment: None, makes_land: false, ..stroke.clone() };
-        spline::update_traces_after_stroke(transaction, |without_splines| {
+        spline::update_deltas_after_stroke(transaction, |without_splines| {
             Self::new(&heights_only, &without_splines.contents)?.run_to_end(&heights_only, without_splines)
         })
     }
@@ -221,7 +221,7 @@ impl StrokeApplier {
                         transaction.set_heights(patch, heights)?;
                     }
                 }
-                self.fade_traces(patches, stroke, transaction)?;
+                self.fade_spline_deltas(patches, stroke, transaction)?;
             }
             BrushEffect::Holes { cuts } => {
                 let holes = |patch, buffer: &StrokeBuffer| {
@@ -256,7 +256,7 @@ impl StrokeApplier {
     }
 
     /// Fades out the splines' stored height deltas under the brushes that replace the ground, Flatten and Ramp.
-    fn fade_traces(
+    fn fade_spline_deltas(
         &self,
         patches: &[PatchCoord],
         stroke: &Stroke,
@@ -271,7 +271,7 @@ impl StrokeApplier {
         {
             for &patch in patches {
                 let tile = transaction.ground_before().tiles.tile(patch.tile())?;
-                transaction.fade_traces(&tile, patch, || influence(patch))?;
+                transaction.fade_spline_deltas(&tile, patch, || influence(patch))?;
             }
         }
         Ok(())

@@ -110,7 +110,7 @@ impl ImportLand {
         self.feather.unwrap_or((relief.extent().min_element() / 4.0).min(16.0))
     }
 
-    pub fn decoding(&self) -> HeightmapOptions {
+    pub fn heightmap_options(&self) -> HeightmapOptions {
         let &Self { encoding, raw_size, byte_order, smooth, alone, .. } = self;
         HeightmapOptions {
             encoding,
@@ -124,7 +124,7 @@ impl ImportLand {
     }
 
     /// Returns the heightmap scaled to metres. `step` is the map's sample spacing.
-    pub fn relief(&self, step: f64) -> Result<ScaledHeightmap<'_>> {
+    pub fn scaled_heightmap(&self, step: f64) -> Result<ScaledHeightmap<'_>> {
         let &Self { cell, heights, vertical_unit, flip_y, level, .. } = self;
         let heightmap = self.sources.heightmap.as_ref();
         let heightmap =
@@ -165,7 +165,7 @@ impl ImportLand {
             within("feather", feather, Self::FEATHER)?;
         }
         self.weight_channels(contents)?;
-        self.covered_samples(&self.relief(contents.grid().step.metres())?, contents.grid())?;
+        self.covered_samples(&self.scaled_heightmap(contents.grid().step.metres())?, contents.grid())?;
         Ok(())
     }
 
@@ -173,7 +173,7 @@ impl ImportLand {
     pub fn notes(&self, contents: &Contents, ground: Ground) -> Result<Vec<ImportNote>> {
         self.check(contents)?;
         let grid = contents.grid();
-        let relief = self.relief(grid.step.metres())?;
+        let relief = self.scaled_heightmap(grid.step.metres())?;
         let mut notes = relief.notes.clone();
         if !grid.contains(self.at) || !grid.contains(self.at + relief.extent() - 1e-3) {
             notes.push(ImportNote::new("Part of it lies off the map, and is left out"));
@@ -198,7 +198,7 @@ impl ImportLand {
 
     pub(crate) fn apply(&self, transaction: &mut Transaction) -> Result<()> {
         let grid = transaction.contents.grid();
-        let relief = self.relief(grid.step.metres())?;
+        let relief = self.scaled_heightmap(grid.step.metres())?;
         let weight_channels = self.weight_channels(&transaction.contents)?;
         let rules = if self.auto_paint {
             Some(PaintOperation::from_rules(&transaction.contents.rules, 0, &transaction.contents.materials)?)
@@ -230,7 +230,7 @@ impl HeightmapImporter<'_> {
         for (patch, heights) in shaped {
             create_land::set_heights_creating_land(patch, heights, transaction)?;
             let tile = transaction.ground_before().tiles.tile(patch.tile())?;
-            transaction.fade_traces(&tile, patch, || self.opacity(&self.sample_coordinates(patch)))?;
+            transaction.fade_spline_deltas(&tile, patch, || self.opacity(&self.sample_coordinates(patch)))?;
         }
         if added_materials.is_empty() {
             return Ok(());

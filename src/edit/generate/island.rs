@@ -299,7 +299,7 @@ fn reshape_block(
             };
             positions.enumerate().map(replaced_fraction).collect()
         };
-        transaction.fade_traces(&tile, *patch, replaced)?;
+        transaction.fade_spline_deltas(&tile, *patch, replaced)?;
     }
     for sheet in Sheet::BOTH {
         transaction.sheet = sheet;

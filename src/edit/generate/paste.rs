@@ -107,7 +107,7 @@ impl CopyLand {
                     transaction.set_heights(patch, heights.into())?;
                     transaction.set_holes(patch, holes)?;
                     let tile = transaction.ground_before().tiles.tile(patch.tile())?;
-                    transaction.fade_traces(&tile, patch, || pasted_patch(patch).opacity)?;
+                    transaction.fade_spline_deltas(&tile, patch, || pasted_patch(patch).opacity)?;
                     pending.insert(patch, paint);
                 }
                 eviction::apply_splats(&pending, &[], transaction)?;

@@ -15,7 +15,8 @@ pub(crate) enum PaintOperation {
 
 impl PaintOperation {
     pub fn from_rules(rules: &AutoPaintRules, seed: u64, materials: &Materials) -> Result<Self> {
-        let rules = rules.0.iter().map(|rule| Ok((materials.named(&rule.material)?.key, rule.limits())));
+        let rules =
+            rules.0.iter().map(|rule| Ok((materials.named(&rule.material)?.key, rule.terrain_filter())));
         Ok(Self::Rules { rules: rules.collect::<Result<_>>()?, seed })
     }
 

@@ -59,7 +59,7 @@ impl ClearProps {
         let stroke =
             Scatter { slope, height, curvature, patchy, softness, on, not_on, seed, ..Scatter::default() }
                 .mask_stroke();
-        stroke.limits().check()?;
+        stroke.terrain_filter().check()?;
         BrushMask::from_stroke(&stroke, &contents.materials)
     }
 

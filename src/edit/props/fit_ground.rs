@@ -87,7 +87,7 @@ pub(super) fn fit_ground_to_prop(prop: &PlacedProp, transaction: &mut Transactio
         // The fraction of the old ground that was replaced: how much of an extra metre would not show in the result.
         let replaced =
             |i: usize| (1.0 + heights[i] - fitted(samples[i], old_heights[i] + 1.0, false).0).max(0.0);
-        transaction.fade_traces(&*transaction.tile(patch.tile())?, patch, || {
+        transaction.fade_spline_deltas(&*transaction.tile(patch.tile())?, patch, || {
             (0..samples.len()).map(replaced).collect()
         })?;
         if *old_heights != heights {

@@ -68,7 +68,7 @@ impl NewProp {
         let model = props::key_named(&self.model, &contents.models)?;
         let info = PlacementInfo::of(model, &contents.models);
         let scale = self.scale.unwrap_or(info.default_scale);
-        let stance = self.stance.unwrap_or(info.stance);
+        let stance = self.stance.unwrap_or(info.alignment);
         validated_prop(PlacedProp { turn, scale, offset, stance, ..PlacedProp::new(model, at) }, contents)
     }
 
@@ -143,7 +143,7 @@ impl SetProp {
         }
     }
 
-    pub fn changed(&self, old: PlacedProp, contents: &Contents) -> Result<PlacedProp> {
+    pub fn applied_to(&self, old: PlacedProp, contents: &Contents) -> Result<PlacedProp> {
         let new = PlacedProp {
             id: old.id,
             model: match &self.model {
@@ -161,13 +161,13 @@ impl SetProp {
     }
 
     pub(super) fn check(&self, contents: &Contents) -> Result<()> {
-        self.changed(PlacedProp::new(props::TREE, contents.grid().centre()), contents)?;
+        self.applied_to(PlacedProp::new(props::TREE, contents.grid().centre()), contents)?;
         Ok(())
     }
 
     pub(super) fn apply(&self, transaction: &mut Transaction) -> Result<()> {
         let old = find(self.id, self.near, transaction)?;
-        let new = self.changed(old, &transaction.contents)?;
+        let new = self.applied_to(old, &transaction.contents)?;
         transaction.require_inside("the prop", old.at)?;
         transaction.require_inside("the prop", new.at)?;
         let was_at =

@@ -150,7 +150,7 @@ impl Scatter {
             }
             .check()?;
         }
-        self.mask_stroke().limits().check()?;
+        self.mask_stroke().terrain_filter().check()?;
         BrushMask::from_stroke(&self.mask_stroke(), &contents.materials)?;
         ensure!(
             self.region(contents)?.square_metres() / f64::from(self.spacing).powi(2) <= MAX_CELLS,
@@ -171,7 +171,7 @@ impl Scatter {
             scale: (placement.default_scale * self.scale.0.lerp(self.scale.1, size))
                 .clamp(*PlacedProp::SCALE.start(), *PlacedProp::SCALE.end()),
             offset: self.offset,
-            stance: self.stance.unwrap_or(placement.stance),
+            stance: self.stance.unwrap_or(placement.alignment),
             ..PlacedProp::new(*model, (cell.as_dvec2() + DVec2::new(east, north)) * f64::from(self.spacing))
         };
         (prop.rounded(), f64::from(placement.radius() * prop.scale))

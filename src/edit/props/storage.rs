@@ -36,7 +36,7 @@ impl Transaction {
             && self.props(home).is_ok_and(|props| props.get(prop.id).is_none())
         {
             let home = self.props_mut(home)?;
-            home.departed.remove(&prop.id);
+            home.tombstones.remove(&prop.id);
             home.moved_out.insert(prop.id, MovedProp { prop, was_at });
         }
         Ok(())
@@ -68,7 +68,7 @@ impl Transaction {
             let home = self.props_mut(home)?;
             home.moved_out.remove(&prop.id);
             if is_cropped {
-                home.departed.insert(prop.id);
+                home.tombstones.insert(prop.id);
             }
         }
         Ok(())

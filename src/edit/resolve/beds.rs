@@ -77,7 +77,7 @@ pub(super) fn remove_bed_from_conflicts(
             let remaining = |(i, &bits): (usize, &u8)| {
                 let heights = u8::from(ours.0[i] == theirs.0[i]) * TileConflict::heights_bit(Sheet::Ground);
                 let paint = u8::from(ours.1.weights_at(i).eq(theirs.1.weights_at(i)))
-                    * TileConflict::paint_bit(Sheet::Ground);
+                    * TileConflict::splats_bit(Sheet::Ground);
                 bits & !heights & !paint
             };
             *bits = bits.iter().enumerate().map(remaining).collect();

@@ -163,7 +163,7 @@ fn grow_to_fit_cropped_work(transaction: &mut Transaction) -> Result<()> {
             })
         };
         if !has_prop(prop.home_tile()) && !has_prop(prop.tile()) {
-            transaction.props_mut(prop.tile())?.departed.remove(&prop.id);
+            transaction.props_mut(prop.tile())?.tombstones.remove(&prop.id);
             transaction.put_prop(prop, None)?;
         }
     }

@@ -199,7 +199,7 @@ impl RegionResolver {
                 towards(&mut own.change.heights[index], &taken.change.heights[index])
             });
         }
-        let Some((_, weights)) = self.blend_weights(patch, TileConflict::paint_bit(sheet), header.grid)
+        let Some((_, weights)) = self.blend_weights(patch, TileConflict::splats_bit(sheet), header.grid)
         else {
             return Ok(());
         };
@@ -254,7 +254,7 @@ impl RegionResolver {
             };
             offset_heights(patch, sheet, &sources, rise, transaction)?;
         }
-        let Some(sources) = sources(TileConflict::paint_bit(sheet)) else { return Ok(()) };
+        let Some(sources) = sources(TileConflict::splats_bit(sheet)) else { return Ok(()) };
         let own = transaction.tile(patch.tile())?.sheet(sheet).splats[index].clone();
         let mut samples = Vec::new();
         for (i, (source, strength)) in sources.into_iter().enumerate() {

@@ -79,7 +79,7 @@ impl PropResolver {
     }
 
     fn has_departed(&self, transaction: &Transaction) -> bool {
-        transaction.props(self.tile).is_ok_and(|props| props.departed.contains(&self.id))
+        transaction.props(self.tile).is_ok_and(|props| props.tombstones.contains(&self.id))
     }
 
     /// The tiles that our version and theirs stand in.

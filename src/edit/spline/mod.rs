@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 pub(super) use reapply::{SplineReapply, reapply_splines};
 pub(super) use river_lava::{puddles_of, remove_river_lava};
-pub(super) use trace_update::update_traces_after_stroke;
+pub(super) use trace_update::update_deltas_after_stroke;
 
 use crate::error::{Result, ensure, within};
 use crate::lava::{Area, ShapeId};

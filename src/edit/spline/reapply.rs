@@ -63,7 +63,7 @@ pub(in crate::edit) fn reapply_splines(
     let apply_all =
         |splines: &Splines, part: std::ops::Range<f32>, transaction: &mut Transaction| -> Result<()> {
             let splines = splines.list().iter().filter(|spline| moved.contains_key(&spline.id));
-            transaction.progress = progress.part(part);
+            transaction.progress = progress.subrange(part);
             let fraction = |done: usize| done as f32 / moved.len() as f32;
             for (i, spline) in splines.enumerate() {
                 apply_spline(spline, fraction(i)..fraction(i + 1), transaction)?;

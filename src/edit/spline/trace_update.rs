@@ -15,7 +15,7 @@ const DELTA_SPREAD_METRES: f64 = 12.0;
 
 /// Updates the deltas after a stroke whose result depends on the ground around each sample. `replay` repeats the stroke
 /// on the ground without splines, and the difference between the two results goes to the deltas.
-pub(in crate::edit) fn update_traces_after_stroke(
+pub(in crate::edit) fn update_deltas_after_stroke(
     transaction: &mut Transaction,
     replay: impl FnOnce(&mut Transaction) -> Result<()>,
 ) -> Result<()> {
@@ -47,7 +47,7 @@ pub(in crate::edit) fn update_traces_after_stroke(
     let mut scratch = Transaction::new(&base, &transaction.contents);
     scratch.base_without_splines = Some(bare.clone());
     scratch.work_area = transaction.work_area;
-    scratch.progress = transaction.progress.part(1.0..1.0);
+    scratch.progress = transaction.progress.subrange(1.0..1.0);
     replay(&mut scratch)?;
     let mut patches = Vec::from_iter(bare.patches.iter().copied());
     patches.sort_by_key(|patch| patch.tile());

@@ -84,7 +84,7 @@ fn record(mut edit: Edit, history: &mut History, document: &mut Document) {
     if let Some(import) = edit.land_import_mut() {
         let png = crate::testing::png16(30, 20, |x, y| (x * y * 100) as u16);
         import.sources.heightmap =
-            Some(heightmap::tests::read(&import.file, &png, import.decoding()).unwrap().into());
+            Some(heightmap::tests::read(&import.file, &png, import.heightmap_options()).unwrap().into());
     }
     let transaction = edit.prepare(document).unwrap();
     history.commit(edit, transaction, document).unwrap();

@@ -164,7 +164,7 @@ proptest! {
         let holes: Vec<DVec3> = positions.map(|local| transform.local_to_world(local.extend(30.0))).filter(|&position| column(position).is_hole).collect();
         prop_assert!(holes.len() > 500);
         for origin in holes {
-            let rock = cave.raycast(Ray { origin, direction: DVec3::NEG_Z }, 40.0, Model::solid);
+            let rock = cave.raycast(Ray { origin, direction: DVec3::NEG_Z }, 40.0, Model::collider);
             prop_assert!(rock.is_some(), "open at {}", transform.world_to_local(origin));
         }
     }

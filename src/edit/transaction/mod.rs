@@ -37,7 +37,7 @@ pub(crate) struct Transaction {
     /// The area that the edit is confined to.
     pub work_area: Option<WorkArea>,
     /// Set if the edit is skipped because it would reach outside the work area.
-    pub refusal: Option<Error>,
+    pub work_area_violation: Option<Error>,
     /// The sheet whose heights and paint are read and written.
     pub(super) sheet: Sheet,
     pub(super) changed: ChangedTiles,
@@ -60,7 +60,7 @@ impl Transaction {
             contents: contents.clone(),
             progress: Progress::default(),
             work_area: None,
-            refusal: None,
+            work_area_violation: None,
             sheet: Sheet::Ground,
             changed: ChangedTiles::new(base),
             base: base.clone(),
@@ -163,7 +163,7 @@ impl Transaction {
         work: impl Fn(PatchCoord) -> Result<T> + Sync,
     ) -> Result<Vec<(PatchCoord, T)>> {
         let done = AtomicUsize::new(0);
-        let progress = self.progress.part(part);
+        let progress = self.progress.subrange(part);
         let with_progress = |&patch: &PatchCoord| {
             progress.report(done.fetch_add(1, Ordering::Relaxed) as f32 / patches.len() as f32)?;
             Ok((patch, work(patch)?))
@@ -177,7 +177,7 @@ impl Transaction {
 
     /// Fails if the work area rejected the edit.
     pub fn accepted(self) -> Result<Self> {
-        if let Some(refusal) = &self.refusal {
+        if let Some(refusal) = &self.work_area_violation {
             return Err(refusal.clone());
         }
         Ok(self)

@@ -20,7 +20,7 @@ pub(in crate::edit) fn has_height_change(delta: &SplineDelta, index: usize) -> b
 
 impl Transaction {
     /// Fades a patch's spline deltas after an edit that replaces the fraction `weights` of its ground in `source`.
-    pub(in crate::edit) fn fade_traces(
+    pub(in crate::edit) fn fade_spline_deltas(
         &mut self,
         source: &Tile,
         patch: PatchCoord,

@@ -37,18 +37,18 @@ impl Transaction {
     pub(crate) fn require_inside(&mut self, what: &str, position: DVec2) -> Result<()> {
         if !self.allows(PatchCoord::containing(position)) {
             let cause = format_args!("{what} at {},{} lies outside the work area", position.x, position.y);
-            self.refusal = Some(Error::new(cause));
+            self.work_area_violation = Some(Error::new(cause));
         }
-        self.refusal.clone().map_or(Ok(()), Err)
+        self.work_area_violation.clone().map_or(Ok(()), Err)
     }
 
     /// Rejects the whole edit if there is a work area. For changes that affect the whole map.
     pub(crate) fn require_whole_map(&mut self, what: &str) -> Result<()> {
         if self.work_area.is_some() {
-            self.refusal =
+            self.work_area_violation =
                 Some(Error::new(format_args!("{what} belongs to the whole map, not to the work area")));
         }
-        self.refusal.clone().map_or(Ok(()), Err)
+        self.work_area_violation.clone().map_or(Ok(()), Err)
     }
 
     /// The fraction of its change that each sample keeps, or `None` if the whole patch is at full strength.

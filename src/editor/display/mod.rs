@@ -67,7 +67,7 @@ impl FlowClock {
         if !Arc::ptr_eq(look, &self.look) {
             for ((offset, old), new) in self.offsets.iter_mut().zip(self.look.lattices()).zip(look.lattices())
             {
-                *offset += old.at(focus, self.seconds) - new.at(focus, self.seconds);
+                *offset += old.evaluate(focus, self.seconds) - new.evaluate(focus, self.seconds);
             }
             self.look = look.clone();
         }

@@ -125,7 +125,7 @@ impl ImportPreview {
     /// Reads the files again if the choices call for that, and takes in what has been read.
     pub fn update(&mut self, open: &Contents) {
         let weight_files = self.weight_maps.iter().map(|map| map.file.clone()).collect();
-        let order = ImportReadRequest { decoding: self.import.decoding(), weight_files };
+        let order = ImportReadRequest { decoding: self.import.heightmap_options(), weight_files };
         if self.asked.replace(order.clone()).as_ref() != Some(&order) {
             let monitor = Progress::default();
             self.monitor.replace(monitor.clone()).inspect(|earlier| earlier.cancel());
@@ -164,14 +164,14 @@ impl ImportPreview {
 
     /// Centres it on `place`, as far as the map allows.
     pub fn put_at(&mut self, place: DVec2, grid: Grid) {
-        let Ok(relief) = self.import.relief(grid.step.metres()) else { return };
+        let Ok(relief) = self.import.scaled_heightmap(grid.step.metres()) else { return };
         let (one, other) = (grid.south_west(), grid.north_east() - relief.extent());
         self.import.at = (place - relief.extent() / 2.0).clamp(one.min(other), one.max(other)).round();
     }
 
     /// Puts its lowest point as low as the ground at its corners and its middle.
     pub fn rest_on(&mut self, ground: Ground) {
-        let Ok(relief) = self.import.relief(ground.grid.step.metres()) else { return };
+        let Ok(relief) = self.import.scaled_heightmap(ground.grid.step.metres()) else { return };
         let shares = [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE, DVec2::splat(0.5)];
         let places = shares.map(|share| ground.grid.nearest_point(self.import.at + share * relief.extent()));
         let lowest = places.into_iter().filter_map(|place| ground.height(place).ok()).reduce(f64::min);
@@ -203,7 +203,7 @@ impl ImportPreview {
             return Ok(ImportSummary { grid: open.grid(), notes: self.import.notes(open, ground)? });
         }
         let step = self.map_step(open);
-        let relief = self.import.relief(step.metres())?;
+        let relief = self.import.scaled_heightmap(step.metres())?;
         Ok(ImportSummary { grid: from_heightmap::grid_for(&relief, step)?, notes: relief.notes })
     }
 

@@ -55,7 +55,7 @@ impl CollisionWorld<'_> {
     }
 
     pub fn hit(&self, ray: Ray, reach: f64) -> Option<PropHit> {
-        let hits = self.props.iter().filter_map(|posed| posed.raycast(ray, reach, Model::solid));
+        let hits = self.props.iter().filter_map(|posed| posed.raycast(ray, reach, Model::collider));
         hits.min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
 
@@ -66,7 +66,7 @@ impl CollisionWorld<'_> {
             let [low, high] = ends.map(|end| Vector::from_array(placement.world_to_local(end).into()));
             let capsule = Capsule::new(low, high, radius / placement.scale);
             let found =
-                query::contact(&Pose::IDENTITY, model.solid()?, &Pose::IDENTITY, &capsule, 0.0).ok()??;
+                query::contact(&Pose::IDENTITY, model.collider()?, &Pose::IDENTITY, &capsule, 0.0).ok()??;
             Some((placement.rotation * DVec3::from(found.normal1.to_array()), -found.dist * placement.scale))
         };
         let near = self.props.iter().filter(|posed| posed.centre.distance(ends[0]) < posed.radius + reach);

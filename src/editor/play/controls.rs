@@ -24,7 +24,7 @@ const AIM_RANGE: f64 = 60.0;
 fn raycast(ray: Ray, cx: &ToolContext) -> Option<DVec3> {
     let terrain = pick(ray, cx.map.committed());
     let range = terrain.map_or(f64::MAX, |hit| hit.distance(ray.origin));
-    cx.view.props.pick(ray, range, Model::solid).map(|(_, distance)| ray.at(distance - 0.01)).or(terrain)
+    cx.view.props.pick(ray, range, Model::collider).map(|(_, distance)| ray.at(distance - 0.01)).or(terrain)
 }
 
 /// Above the horizon, it is far off in that direction.

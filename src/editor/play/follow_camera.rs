@@ -69,7 +69,7 @@ impl FollowCamera {
         // Trunks would make it jump in and out, all the way through a wood.
         let walls = world.props.iter().filter(|posed| !is_above && !posed.model.has_alpha_test());
         let nearest_wall = walls
-            .filter_map(|posed| posed.raycast(ray, distance + CLEARANCE, Model::solid))
+            .filter_map(|posed| posed.raycast(ray, distance + CLEARANCE, Model::collider))
             .map(|hit| hit.distance - CLEARANCE);
         let reach =
             nearest_wall.fold(distance, f64::min).min(self.boom + RECOVERY.max(2.0 * distance) * seconds);

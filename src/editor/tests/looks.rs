@@ -51,7 +51,7 @@ fn a_key_flips_between_two_looks_and_the_lava_stays_where_it_was() {
     user.display.flow.seconds = 5000.0;
     let pattern = |user: &User| {
         user.context.map.contents().look.lattices()[2]
-            .at(user.context.view.controller.focus(), user.display.flow.seconds)
+            .evaluate(user.context.view.controller.focus(), user.display.flow.seconds)
             + user.display.flow.offsets[2]
     };
     let (before, look) = (

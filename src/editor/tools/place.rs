@@ -67,7 +67,7 @@ impl PlaceTool {
         self.remembered.insert(self.next.model, (self.next, self.fits_ground, self.varies));
         let info = PlacementInfo::of(model, models);
         let fresh = PlacedProp {
-            stance: info.stance,
+            stance: info.alignment,
             scale: info.default_scale,
             ..PlacedProp::new(model, DVec2::ZERO)
         };

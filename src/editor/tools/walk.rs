@@ -105,7 +105,7 @@ fn walking_height(point: DVec2, fallback: f64, cx: &ToolContext) -> f64 {
     let ground = column.filter(|column| column.is_solid()).map(|column| column.top);
     let top = ground.unwrap_or(fallback).max(fallback) + SEARCH_METRES;
     let down = Ray { origin: point.extend(top), direction: DVec3::NEG_Z };
-    let hit = cx.view.props.pick(down, 2.0 * SEARCH_METRES, Model::solid);
+    let hit = cx.view.props.pick(down, 2.0 * SEARCH_METRES, Model::collider);
     let bridge = hit.filter(|hit| matches!(hit.0.stance, PropAlignment::Spanning(_))).map(|hit| top - hit.1);
     bridge.into_iter().chain(ground).reduce(f64::max).unwrap_or(fallback)
 }

@@ -71,7 +71,7 @@ impl<'a> SceneColours<'a> {
         }
     }
 
-    pub fn land(&self, sheet_textures: &SheetTextures, position: DVec2, step: SampleStep) -> [u8; 4] {
+    pub fn terrain(&self, sheet_textures: &SheetTextures, position: DVec2, step: SampleStep) -> [u8; 4] {
         let at = position / step.metres();
         let rect = sheet_textures.normal_map.rect;
         let normal_and_cavity = (bilinear_sample(at, |sample| {

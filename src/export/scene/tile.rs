@@ -69,7 +69,7 @@ impl LavaPoolQuad {
                 let [red, green, blue, _] = colours.lava(at.as_dvec2() * LAVA_TEXEL);
                 [red, green, blue, u8::MAX * u8::from(lava_mask.at(at))]
             };
-            let image = png(&SampleGrid::from_fn(rect, texel).north_first(), rect.size().x as u32, Rgba8)?;
+            let image = png(&SampleGrid::from_fn(rect, texel).to_image_order(), rect.size().x as u32, Rgba8)?;
             let area = Area { min: rect.min.as_dvec2() * LAVA_TEXEL, max: rect.max.as_dvec2() * LAVA_TEXEL };
             Ok(Self { area, level, image, texels: rect.size().as_vec2() })
         })
@@ -118,7 +118,7 @@ impl SceneTile {
                     lava.at(lava_rect.closest_sample((position / LAVA_TEXEL).round().as_ivec2()))
                 })
             };
-            let encoded = |texels: SampleGrid<[u8; 4]>| jpeg(&texels.north_first(), texels.width() as u32);
+            let encoded = |texels: SampleGrid<[u8; 4]>| jpeg(&texels.to_image_order(), texels.width() as u32);
             let spacing = if lava_mask.is_some() { LAVA_TEXEL } else { LAND_TEXEL };
             let image = |texel: &dyn Fn(DVec2) -> [u8; 4]| {
                 SampleGrid::from_fn(texels_over(tile.area(), spacing), |at| texel(at.as_dvec2() * spacing))
@@ -127,7 +127,7 @@ impl SceneTile {
                 if is_lava(position) {
                     SceneColours::CRUST
                 } else {
-                    colours.land(&textures, position, ground.grid.step)
+                    colours.terrain(&textures, position, ground.grid.step)
                 }
             });
             let emission = lava_mask

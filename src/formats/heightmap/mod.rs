@@ -74,7 +74,7 @@ pub(crate) struct Heightmap {
     /// Whether an [`Encoding`] could apply.
     pub is_colour: bool,
     /// Whether the file is in colour with no known height encoding, as a texture would be.
-    pub is_picture: bool,
+    pub is_colour_image: bool,
 }
 
 impl Heightmap {
@@ -122,7 +122,7 @@ impl Heightmap {
             is_8_bit: quantisation_step.is_some(),
             likely_no_data,
             is_colour,
-            is_picture,
+            is_colour_image: is_picture,
         })
     }
 

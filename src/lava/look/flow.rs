@@ -52,7 +52,7 @@ pub(crate) struct FlowLattice {
 
 impl FlowLattice {
     /// The lattice coordinates of a position at a time, in cells.
-    pub fn at(&self, position: DVec2, seconds: f64) -> DVec3 {
+    pub fn evaluate(&self, position: DVec2, seconds: f64) -> DVec3 {
         self.start
             + self.east * position.x
             + self.north * position.y

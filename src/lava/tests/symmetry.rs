@@ -3,7 +3,7 @@ use super::*;
 fn any_symmetry() -> impl Strategy<Value = Symmetry> {
     let centre = DVec2::new(11.0, -7.0);
     prop_oneof![
-        FOLDS.prop_map(move |count| Symmetry::Fold { centre, count }),
+        FOLD_COUNTS.prop_map(move |count| Symmetry::Fold { centre, count }),
         (0.0..180.0).prop_map(move |degrees| Symmetry::Mirror { centre, degrees })
     ]
 }

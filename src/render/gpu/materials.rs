@@ -12,7 +12,7 @@ use crate::world::{self, MaterialKey};
 pub(crate) struct GpuMaterials {
     /// Two layers for each material: far, then near.
     pub colours: wgpu::TextureView,
-    pub reliefs: wgpu::TextureView,
+    pub relief_maps: wgpu::TextureView,
     pub variation: wgpu::TextureView,
     /// A material's index here is the one that a patch's palette uses.
     pub keys: Vec<MaterialKey>,
@@ -33,7 +33,7 @@ impl GpuMaterials {
         };
         Self {
             colours: layers("material colours", |material| &material.colour),
-            reliefs: layers("material reliefs", |material| &material.relief),
+            relief_maps: layers("material reliefs", |material| &material.normal_roughness),
             variation: upload_textures(gpu, "variation", vec![assets::macro_variation_texture()]),
             keys: materials.list().iter().map(|material| material.key).collect(),
             source: materials.clone(),

@@ -160,7 +160,7 @@ impl FarRenderer {
             node.id.level == 0
                 && node
                     .id
-                    .first
+                    .south_west_tile
                     .neighbourhood()
                     .any(|tile| resident.grid.stores_tile(tile) && resident.get(tile).is_none())
         };

@@ -10,7 +10,7 @@ fn baked_terrain_looks_like_live_terrain_with_fewer_triangles() {
         Island(outline: [(290, 300), (400, 290), (410, 400), (280, 410)], height: 60, depth: 30, seed: 2),
         Stroke(brush: CutHole, path: [(256, 200)], radius: 14), Lava(kind: Puddle, centre: (330, 190), radius: 25)"#;
     let document = edited(map(Template::Hills, grid(2)), script);
-    let resident = land_round(&document, DVec2::ZERO);
+    let resident = resident_around(&document, DVec2::ZERO);
     let settings = BakeSettings::defaults_for(&document.contents);
     let baked = BakedTerrain::default()
         .rebaked(&resident.region.tiles(), MapSource::of(&document), &settings, &Progress::default())

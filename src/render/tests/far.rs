@@ -6,7 +6,7 @@ use crate::view::{FarMaterials, FarNodeSet};
 
 /// Renders with the active region around `focus`.
 fn shoot(document: &Document, camera: Camera, focus: DVec2, has_far_terrain: bool) -> RgbImage {
-    let resident = land_round(document, focus);
+    let resident = resident_around(document, focus);
     let mut pyramid = Pyramid::new(document.contents.grid(), None);
     pyramid.unsaved = document.tiles.unsaved().into_iter().map(|(coord, tile)| (coord, tile.ours)).collect();
     let far = FarNodeSet::build_visible(

@@ -56,7 +56,7 @@ fn texture(gpu: &Gpu, files: &[&Path], format: wgpu::TextureFormat) -> wgpu::Tex
     view
 }
 
-fn draw_kit(Studio { gpu, canvas, .. }: &Studio, kit: &Path, mode: LavaRenderMode) -> RgbImage {
+fn draw_kit(Studio { gpu, offscreen: canvas, .. }: &Studio, kit: &Path, mode: LavaRenderMode) -> RgbImage {
     let half = SIZE.as_dvec2() * METRES_PER_PIXEL / 2.0;
     let vertex = format!(
         "struct Corner {{ @builtin(position) clip: vec4f, @location(0) place: vec2f, @location(1) shore: f32 }}
@@ -147,7 +147,7 @@ fn the_kit_draws_the_editors_lava_after_a_week() {
     );
     let mut studio = studio();
     let kit = tempfile::tempdir().unwrap();
-    let resident = land_round(&document, ORIGIN);
+    let resident = resident_around(&document, ORIGIN);
     export::export(
         crate::bake::MapSource::of(&document),
         ExportTarget::Lava,

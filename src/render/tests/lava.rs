@@ -20,7 +20,7 @@ fn lava_is_drawn_exactly_where_it_burns() {
     let mut studio = studio();
     let document = flat(1, script);
     for seconds in [0.0, 7.0] {
-        let mask = studio.shoot(&document, above(128.0, 128.0, 0.75), Shading::Mask, seconds);
+        let mask = studio.render(&document, above(128.0, 128.0, 0.75), Shading::Mask, seconds);
         let burns = |position: DVec2| {
             document.contents.lava.is_lava(position, document.ground().height(position).unwrap(), seconds)
         };
@@ -41,8 +41,8 @@ fn a_new_ramp_shows_in_the_next_frame() {
     let mut studio = studio();
     let document = flat(1, LAKE);
     let camera = above(128.0, 128.0, 0.3);
-    let red = mean_colour(&studio.shoot(&document, camera, Shading::Shaded, 0.0));
-    let blue = mean_colour(&studio.shoot(
+    let red = mean_colour(&studio.render(&document, camera, Shading::Shaded, 0.0));
+    let blue = mean_colour(&studio.render(
         &edited(document, r##"Ramp([(0, "#000010"), (1, "#2050ff")])"##),
         camera,
         Shading::Shaded,
@@ -56,14 +56,14 @@ fn a_new_ramp_shows_in_the_next_frame() {
 fn lava_has_dark_crust_and_bright_cracks_and_lights_its_shore() {
     let mut studio = studio();
     let document = flat(1, "Lava(kind: Puddle, centre: (128, 128), radius: 80, roughness: 0, points: 64)");
-    let lake = studio.shoot(&document, above(128.0, 128.0, 0.4), Shading::Shaded, 0.0);
+    let lake = studio.render(&document, above(128.0, 128.0, 0.4), Shading::Shaded, 0.0);
     let fraction = |reds: std::ops::RangeInclusive<u8>| {
         lake.pixels().filter(|pixel| reds.contains(&pixel[0])).count() as f64 / lake.pixels().len() as f64
     };
     assert!(fraction(0..=90) > 0.2);
     assert!(fraction(230..=255) > 0.05);
     let [lit, unlit] = [&document, &flat(1, "")].map(|document| {
-        mean_colour(&studio.shoot(document, above(128.0, 213.0, 0.01), Shading::Shaded, 0.0))
+        mean_colour(&studio.render(document, above(128.0, 213.0, 0.01), Shading::Shaded, 0.0))
     });
     assert!(lit.x > unlit.x + 5.0, "{lit} and {unlit}");
 }
@@ -74,7 +74,7 @@ fn lava_flows_as_smoothly_after_a_week() {
     let document = flat(1, LAKE);
     let mut change = |from: f64, by: f64| {
         let [now, later] = [from, from + by]
-            .map(|seconds| studio.shoot(&document, above(128.0, 128.0, 0.5), Shading::Shaded, seconds));
+            .map(|seconds| studio.render(&document, above(128.0, 128.0, 0.5), Shading::Shaded, seconds));
         difference(&now, &later)
     };
     let first_frame = change(0.0, 1.0 / 60.0);
@@ -91,7 +91,7 @@ fn overlapping_shapes_look_as_one_does() {
     let mut studio = studio();
     let camera = above(155.0, 128.0, 0.05);
     let [joined, whole] =
-        [pair, LAKE].map(|script| studio.shoot(&flat(1, script), camera, Shading::Shaded, 0.0));
+        [pair, LAKE].map(|script| studio.render(&flat(1, script), camera, Shading::Shaded, 0.0));
     assert!(difference(&joined, &whole) < SAME);
 }
 
@@ -103,7 +103,7 @@ fn no_rim_shows_where_two_shapes_only_just_overlap() {
     let [seam, shore] =
         [format!("{look}, {}, {}", puddle(89.5), puddle(166.5)), format!("{look}, {}", puddle(89.5))].map(
             |script| {
-                mean_colour(&studio.shoot(
+                mean_colour(&studio.render(
                     &flat(1, &script),
                     above(128.0, 128.0, 0.005),
                     Shading::Shaded,
@@ -119,7 +119,7 @@ fn no_rim_shows_where_two_shapes_only_just_overlap() {
 fn a_pool_above_the_ground_stands_on_a_wall() {
     let document = flat(1, "Lava(kind: Puddle, centre: (128, 128), radius: 20, level: 8)");
     let mask =
-        studio().shoot(&document, looking([128.0, 70.0, 4.0], [128.0, 128.0, 4.0]), Shading::Mask, 0.0);
+        studio().render(&document, looking([128.0, 70.0, 4.0], [128.0, 128.0, 4.0]), Shading::Mask, 0.0);
     assert_eq!(mask[(SIZE.x / 2, SIZE.y / 2)].0, RED);
 }
 
@@ -128,7 +128,7 @@ fn every_control_and_preset_changes_the_frame_in_both_modes() {
     let mut studio = studio();
     let camera = above(205.0, 128.0, 0.2);
     let document = flat(1, "Lava(kind: Puddle, centre: (128, 128), radius: 90, roughness: 0)");
-    let resident = land_round(&document, DVec2::ZERO);
+    let resident = resident_around(&document, DVec2::ZERO);
     let base = Look::clone(&document.contents.look);
     let brighter: Vec<Stop> = base.ramp.stops().iter().map(|&stop| Stop { intensity: 3.0, ..stop }).collect();
     let mut looks = vec![
@@ -162,7 +162,7 @@ fn the_histogram_counts_the_lava_in_view_by_its_heat() {
     let mut studio = studio();
     let mut mean_heat = |crust: f32| {
         let document = flat(1, &format!(r##"{LAKE}, Look(crust: {crust}, ramp: [(0, "#f00")])"##));
-        studio.shoot(&document, above(128.0, 128.0, 1.3), Shading::Shaded, 0.0);
+        studio.render(&document, above(128.0, 128.0, 1.3), Shading::Shaded, 0.0);
         let counts = studio.renderer.heat_histogram(LavaRenderMode::Simplex).unwrap().unwrap().0;
         let total: u32 = counts.iter().sum();
         assert!((4500..6500).contains(&total), "a third of the view is lava, not {total} of 16,000");
@@ -177,7 +177,7 @@ fn a_hidden_shape_is_left_out_only_in_the_editor() {
     let id = document.contents.lava.iter().next().unwrap().id;
     let mut studio = studio();
     let document = edited(document, &format!(r#"LabelLava(ids: ["{id}"], hidden: true)"#));
-    let resident = land_round(&document, DVec2::ZERO);
+    let resident = resident_around(&document, DVec2::ZERO);
     let scene = Scene::new(&resident, &document.contents, above(128.0, 128.0, 1.0));
     assert_eq!(
         [false, true]

@@ -26,7 +26,7 @@ const RED: [u8; 3] = [255, 0, 0];
 /// One renderer serves every test, because a software adapter compiles shaders slowly.
 struct Studio {
     gpu: Gpu,
-    canvas: OffscreenTarget,
+    offscreen: OffscreenTarget,
     renderer: Renderer,
 }
 
@@ -34,7 +34,7 @@ fn studio() -> MutexGuard<'static, Studio> {
     static STUDIO: LazyLock<Mutex<Studio>> = LazyLock::new(|| {
         let gpu = Gpu::headless().unwrap();
         Mutex::new(Studio {
-            canvas: OffscreenTarget::new(&gpu, SIZE),
+            offscreen: OffscreenTarget::new(&gpu, SIZE),
             renderer: Renderer::new(&gpu, Quality::Full),
             gpu,
         })
@@ -47,11 +47,11 @@ fn studio() -> MutexGuard<'static, Studio> {
 
 impl Studio {
     fn draw(&mut self, scene: &Scene) -> (FrameStats, RgbImage) {
-        (self.renderer.draw(scene, &self.canvas.target()), self.canvas.read_pixels().unwrap())
+        (self.renderer.draw(scene, &self.offscreen.target()), self.offscreen.read_pixels().unwrap())
     }
 
-    fn shoot(&mut self, document: &Document, camera: Camera, shading: Shading, seconds: f64) -> RgbImage {
-        let resident = land_round(document, camera.eye.truncate());
+    fn render(&mut self, document: &Document, camera: Camera, shading: Shading, seconds: f64) -> RgbImage {
+        let resident = resident_around(document, camera.eye.truncate());
         self.draw(&Scene {
             shading,
             arena_seconds: seconds,
@@ -62,7 +62,7 @@ impl Studio {
     }
 }
 
-fn land_round(document: &Document, position: DVec2) -> ResidentTiles {
+fn resident_around(document: &Document, position: DVec2) -> ResidentTiles {
     ResidentTiles::load(document.ground(), ActiveRegion::around(position, document.contents.grid())).unwrap()
 }
 

@@ -42,7 +42,7 @@ fn an_imported_material_has_its_colour_scale_and_tint() {
         r##"SetMaterial(material: "new", tint: "#2040ff")"##,
     ]
     .map(|then| {
-        studio.shoot(
+        studio.render(
             &covered(stripes.clone(), None, NormalMapConvention::OpenGl, then),
             above(128.0, 128.0, 0.03),
             Shading::Shaded,
@@ -65,7 +65,7 @@ fn both_normal_conventions_lean_the_same_way() {
             normals,
             "Daylight(azimuth: 0, elevation: 25)",
         );
-        mean_colour(&studio.shoot(&document, above(128.0, 128.0, 0.03), Shading::Shaded, 0.0)).y
+        mean_colour(&studio.render(&document, above(128.0, 128.0, 0.03), Shading::Shaded, 0.0)).y
     };
     let towards_sun = lit_from_north(190, NormalMapConvention::OpenGl);
     assert!((towards_sun - lit_from_north(65, NormalMapConvention::DirectX)).abs() < 1.0);
@@ -95,7 +95,7 @@ fn the_sixty_fourth_material_and_the_eighth_of_a_patch_are_drawn() {
     };
     let document = edited(document, &(58..=64).map(dab).collect::<String>());
     let [red, blue] = [48.0, 60.0]
-        .map(|x| mean_colour(&studio().shoot(&document, above(x, 48.0, 0.004), Shading::Shaded, 0.0)));
+        .map(|x| mean_colour(&studio().render(&document, above(x, 48.0, 0.004), Shading::Shaded, 0.0)));
     assert!(red.x > 2.0 * red.z, "{red} {blue}");
     assert!(blue.z > 2.0 * blue.x, "{red} {blue}");
 }
@@ -105,7 +105,7 @@ fn haze_fades_far_terrain_and_the_sun_moves_the_shadows() {
     let mut studio = studio();
     let tower = "Stroke(brush: Flatten(30), path: [(128, 128)], radius: 12, hardness: 0.8, strength: 1),";
     let mut seen = |light: &str, camera| {
-        mean_colour(&studio.shoot(
+        mean_colour(&studio.render(
             &flat(4, &format!("{tower} Daylight({light})")),
             camera,
             Shading::Shaded,
@@ -122,7 +122,7 @@ fn haze_fades_far_terrain_and_the_sun_moves_the_shadows() {
 fn each_overlay_marks_what_it_is_about() {
     let mut studio = studio();
     let document = flat(1, "Stroke(brush: Raise, path: [(80, 80)], radius: 30, strength: 1)");
-    let resident = land_round(&document, DVec2::ZERO);
+    let resident = resident_around(&document, DVec2::ZERO);
     let mut change = |overlays: OverlayParams, at: f64| {
         let scene = Scene::new(&resident, &document.contents, above(at, at, 0.1));
         let plain = studio.draw(&scene).1;

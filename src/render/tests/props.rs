@@ -2,7 +2,7 @@ use glam::DVec3;
 use image::{RgbImage, RgbaImage};
 use serde_json::json;
 
-use super::{SIZE, above, land_round, looking, studio};
+use super::{SIZE, above, looking, resident_around, studio};
 use crate::assets::props;
 use crate::formats::gltf::tests::TestModel;
 use crate::render::Scene;
@@ -13,7 +13,7 @@ use crate::view::{Camera, Shading};
 const GREEN: [u8; 3] = [0, 255, 0];
 
 fn prop_pixels(document: &Document, camera: Camera) -> Vec<(u32, u32)> {
-    let mask = studio().shoot(document, camera, Shading::Mask, 0.0);
+    let mask = studio().render(document, camera, Shading::Mask, 0.0);
     mask.enumerate_pixels().filter(|pixel| pixel.2.0 == GREEN).map(|(x, y, _)| (x, y)).collect()
 }
 
@@ -24,7 +24,7 @@ fn mean_of(frame: &RgbImage, pixels: &[(u32, u32)]) -> DVec3 {
 
 fn colour_of_props(document: &Document, camera: Camera) -> DVec3 {
     let pixels = prop_pixels(document, camera);
-    mean_of(&studio().shoot(document, camera, Shading::Shaded, 0.0), &pixels)
+    mean_of(&studio().render(document, camera, Shading::Shaded, 0.0), &pixels)
 }
 
 fn alone(model: &str) -> Document {
@@ -88,7 +88,7 @@ fn props_get_cheaper_with_distance_and_are_culled_out_of_sight() {
     let wood = flat(1, r#"Scatter(model: "tree", spacing: 6, radius: 9, path: [(128, 128)])"#);
     let cost = |camera: Camera| {
         let [bare, wood] = [&bare, &wood].map(|document| {
-            let resident = land_round(document, camera.eye.truncate());
+            let resident = resident_around(document, camera.eye.truncate());
             studio().draw(&Scene::new(&resident, &document.contents, camera)).0
         });
         (wood.triangles - bare.triangles).checked_div(wood.props)
@@ -105,7 +105,7 @@ fn props_get_cheaper_with_distance_and_are_culled_out_of_sight() {
 fn props_cast_shadows_and_lie_in_them() {
     let sun = "Daylight(azimuth: 270, elevation: 30),";
     let shoot = |script: &str, camera| {
-        studio().shoot(&flat(1, &format!("{sun} {script}")), camera, Shading::Shaded, 0.0)
+        studio().render(&flat(1, &format!("{sun} {script}")), camera, Shading::Shaded, 0.0)
     };
     // The casters stand outside the frame.
     for model in ["inn", "tree"] {
@@ -167,7 +167,7 @@ fn a_cave_in_a_mesa_shows_no_void_from_inside() {
     let floor = crate::testing::height(&document, 128, 71);
     for y in [73.0, 74.0, 75.0] {
         let camera = looking([128.0, y, floor + 1.6], [128.0, 90.0, floor + 1.0]);
-        let frame = studio().shoot(&document, camera, Shading::Shaded, 0.0);
+        let frame = studio().render(&document, camera, Shading::Shaded, 0.0);
         let black = frame.pixels().filter(|pixel| pixel.0.iter().all(|&value| value < 8)).count();
         assert!(black < 100, "{black} pixels from {y}");
     }

@@ -30,7 +30,7 @@ fn pinholes_and_specks(mask: &RgbImage) -> usize {
 fn an_island_is_sealed_and_alone_at_every_distance() {
     let mut studio = studio();
     let document = sky(ISLAND);
-    let resident = land_round(&document, DVec2::splat(512.0));
+    let resident = resident_around(&document, DVec2::splat(512.0));
     for (quality, step) in [Quality::Full, Quality::Draft]
         .into_iter()
         .flat_map(|quality| (0..14).map(move |step| (quality, step)))
@@ -70,7 +70,7 @@ fn the_underside_is_painted_and_lit_and_the_island_casts_a_shadow() {
     let plain = sky(ISLAND);
     let snowy = sky(&format!("{ISLAND}, {snow}"));
     let mut seen =
-        |document: &Document, camera| mean_colour(&studio.shoot(document, camera, Shading::Shaded, 0.0));
+        |document: &Document, camera| mean_colour(&studio.render(document, camera, Shading::Shaded, 0.0));
     let from_below = looking([512.0, 500.0, -110.0], [512.0, 512.0, 0.0]);
     let from_above = above(512.0, 512.0, 0.2);
     assert!(seen(&plain, from_below).y > 30.0);
@@ -88,7 +88,7 @@ fn the_underside_is_painted_and_lit_and_the_island_casts_a_shadow() {
 fn a_hole_keeps_its_rim_at_any_level_of_detail_and_only_its_patches_discard() {
     let mut studio = studio();
     let document = flat(4, "Stroke(brush: CutHole, path: [(523, 525)], radius: 9)");
-    let resident = land_round(&document, DVec2::splat(512.0));
+    let resident = resident_around(&document, DVec2::splat(512.0));
     for (quality, distance) in [(Quality::Full, 60.0), (Quality::Full, 300.0), (Quality::Draft, 300.0)] {
         studio.renderer.quality = quality;
         let camera = looking([523.0, 525.0, distance], [523.0, 525.0, 0.0]);
@@ -107,7 +107,7 @@ fn a_hole_in_an_island_has_dark_walls_and_shows_the_sky_only_straight_through() 
     let document = sky(&format!("{ISLAND}, Stroke(brush: CutHole, path: [(512, 512)], radius: 14)"));
     let [straight, slanting] = [0.0, 60.0].map(|offset| {
         let camera = looking([512.0, 512.0 - offset, 60.0], [512.0, 512.0, 5.0]);
-        studio.shoot(&document, camera, Shading::Shaded, 0.0).get_pixel(SIZE.x / 2, SIZE.y / 2)[2]
+        studio.render(&document, camera, Shading::Shaded, 0.0).get_pixel(SIZE.x / 2, SIZE.y / 2)[2]
     });
     assert!(straight > 90, "{straight} {slanting}");
     assert!(slanting < 55, "{straight} {slanting}");
@@ -118,7 +118,7 @@ fn sunlight_falls_through_a_hole() {
     let mut studio = studio();
     let tower = "Stroke(brush: Flatten(30), path: [(128, 128)], radius: 12, hardness: 0.8, strength: 1),";
     let [shaded, lit] = ["", "Stroke(brush: CutHole, path: [(128, 128)], radius: 13)"].map(|hole| {
-        mean_colour(&studio.shoot(
+        mean_colour(&studio.render(
             &flat(1, &format!("{tower} {hole}")),
             above(166.0, 140.0, 0.03),
             Shading::Shaded,
@@ -133,7 +133,7 @@ fn sunlight_falls_through_a_hole() {
 fn the_guide_shows_only_where_there_is_no_land() {
     let mut studio = studio();
     let document = sky(ISLAND);
-    let resident = land_round(&document, DVec2::splat(512.0));
+    let resident = resident_around(&document, DVec2::splat(512.0));
     let [off_land, on_land] = [200.0, 512.0].map(|x| {
         let scene = Scene::new(&resident, &document.contents, looking([x, 500.0, 50.0], [x, 512.0, 0.0]));
         difference(&studio.draw(&scene).1, &studio.draw(&Scene { show_guide: true, ..scene }).1)

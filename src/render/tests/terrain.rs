@@ -17,7 +17,7 @@ const CLIFFS: &str = "
 fn no_cracks_open_over_a_thousand_metre_cliff() {
     let mut studio = studio();
     let document = flat(4, CLIFFS);
-    let resident = land_round(&document, DVec2::splat(512.0));
+    let resident = resident_around(&document, DVec2::splat(512.0));
     for (quality, step) in [Quality::Full, Quality::Draft]
         .into_iter()
         .flat_map(|quality| (0..10).map(move |step| (quality, f64::from(step))))
@@ -39,7 +39,7 @@ fn a_patch_changes_its_level_without_popping() {
     let mut studio = studio();
     let document = flat(4, spikes);
     studio.renderer.quality = Quality::Draft;
-    let resident = land_round(&document, DVec2::splat(512.0));
+    let resident = resident_around(&document, DVec2::splat(512.0));
     let mut terrain = GpuTerrain::new(&studio.gpu, SampleStep::Metre);
     terrain.update(&studio.gpu, &resident, &[]);
     let spiky = terrain.patches.iter().find(|patch| patch.coord == PatchCoord::new(16, 21)).unwrap();
@@ -79,7 +79,7 @@ fn smooth_terrain_takes_fewer_triangles_and_every_quality_stays_close_to_brute_f
     let [smooth, rough] = ["", rough].map(|script| {
         let document = flat(4, script);
         studio
-            .draw(&Scene::new(&land_round(&document, DVec2::splat(512.0)), &document.contents, camera))
+            .draw(&Scene::new(&resident_around(&document, DVec2::splat(512.0)), &document.contents, camera))
             .0
             .triangles
     });
@@ -88,11 +88,11 @@ fn smooth_terrain_takes_fewer_triangles_and_every_quality_stays_close_to_brute_f
     let hills = map(Template::Hills, grid(4));
     let frames = [Quality::Full, Quality::Fast].map(|quality| {
         studio.renderer.quality = quality;
-        studio.shoot(&hills, camera, Shading::Shaded, 0.0)
+        studio.render(&hills, camera, Shading::Shaded, 0.0)
     });
     studio.renderer.quality = Quality::Full;
     studio.renderer.brute_force = true;
-    let truth = studio.shoot(&hills, camera, Shading::Shaded, 0.0);
+    let truth = studio.render(&hills, camera, Shading::Shaded, 0.0);
     let differences = frames.map(|frame| difference(&frame, &truth));
     assert!(differences.iter().all(|&difference| difference < 2.0), "{differences:?}");
 }
@@ -117,7 +117,7 @@ fn terrain_looks_the_same_at_the_active_regions_edge_and_after_the_region_has_mo
     let document =
         map(Template::Hills, Grid::new(TileCoord::new(-3, -2), IVec2::new(6, 2), SampleStep::Metre).unwrap());
     let mut slopes = |region_centre: f64| {
-        let resident = land_round(&document, DVec2::new(region_centre, 0.0));
+        let resident = resident_around(&document, DVec2::new(region_centre, 0.0));
         studio
             .draw(&Scene {
                 shading: Shading::Slope,
@@ -149,9 +149,9 @@ fn the_cheap_variants_draw_what_the_heaviest_does() {
         &(dabs.collect::<String>() + "Stroke(brush: Raise, path: [(150, 150)], radius: 12, strength: 1)"),
     );
     let camera = looking([128.0, 95.0, 50.0], [128.0, 128.0, 0.0]);
-    let chosen = studio.shoot(&document, camera, Shading::Shaded, 0.0);
+    let chosen = studio.render(&document, camera, Shading::Shaded, 0.0);
     let mut variants: Vec<_> = studio
-        .shoot(&document, above(128.0, 128.0, 0.5), Shading::Variant, 0.0)
+        .render(&document, above(128.0, 128.0, 0.5), Shading::Variant, 0.0)
         .pixels()
         .map(|pixel| pixel.0)
         .collect();
@@ -161,7 +161,7 @@ fn the_cheap_variants_draw_what_the_heaviest_does() {
         "the view holds several variants"
     );
     studio.renderer.brute_force = true;
-    assert!(difference(&chosen, &studio.shoot(&document, camera, Shading::Shaded, 0.0)) < SAME);
+    assert!(difference(&chosen, &studio.render(&document, camera, Shading::Shaded, 0.0)) < SAME);
 }
 
 #[test]
@@ -173,7 +173,7 @@ fn a_material_draws_evenly_whatever_its_slot() {
         .map(|(name, at)| format!(r#"Stroke(brush: Paint("{name}"), path: [{at:?}], radius: 2),"#));
     let mut studio = studio();
     let [plain, crowded] = [String::new(), spots.collect()].map(|more| {
-        studio.shoot(&flat(1, &(rock.to_owned() + &more)), above(128.0, 128.0, 0.05), Shading::Shaded, 0.0)
+        studio.render(&flat(1, &(rock.to_owned() + &more)), above(128.0, 128.0, 0.05), Shading::Shaded, 0.0)
     });
     assert!(difference(&plain, &crowded) < 0.05);
 }
@@ -182,7 +182,7 @@ fn a_material_draws_evenly_whatever_its_slot() {
 fn a_cliff_is_not_stretched() {
     let cliff = r#"Stroke(brush: Flatten(60), path: [(128, 200)], radius: 100, hardness: 0.97, strength: 1),
         Stroke(brush: Paint("gravel"), path: [(128, 100)], radius: 60, strength: 1)"#;
-    let wall = studio().shoot(
+    let wall = studio().render(
         &flat(1, cliff),
         looking([128.0, 92.0, 30.0], [128.0, 101.0, 30.0]),
         Shading::Shaded,
@@ -197,7 +197,8 @@ fn a_tower_casts_its_shadow_away_from_the_sun() {
     let mut studio = studio();
     let tower =
         flat(1, "Stroke(brush: Flatten(30), path: [(128, 128)], radius: 12, hardness: 0.8, strength: 1)");
-    let mut brightness = |x, y| mean_colour(&studio.shoot(&tower, above(x, y, 0.03), Shading::Shaded, 0.0)).y;
+    let mut brightness =
+        |x, y| mean_colour(&studio.render(&tower, above(x, y, 0.03), Shading::Shaded, 0.0)).y;
     assert!(brightness(166.0, 140.0) < 0.7 * brightness(90.0, 116.0));
 }
 
@@ -205,8 +206,9 @@ fn a_tower_casts_its_shadow_away_from_the_sun() {
 fn the_far_corner_draws_as_well_as_the_near_one() {
     let mut studio = studio();
     let document = flat(256, "");
-    let [near, far] = [512.0, 65_024.0]
-        .map(|at| studio.shoot(&document, looking([at, at - 2.0, 2.0], [at, at, 0.0]), Shading::Shaded, 0.0));
+    let [near, far] = [512.0, 65_024.0].map(|at| {
+        studio.render(&document, looking([at, at - 2.0, 2.0], [at, at, 0.0]), Shading::Shaded, 0.0)
+    });
     assert!(detail(&near, 1, 1) > 2.0);
     assert!(difference(&near, &far) < SAME);
 }
@@ -218,7 +220,7 @@ fn a_dab_uploads_only_its_own_neighbourhood_and_shows_at_once() {
     for side in [1, 40] {
         let mut document = flat(side, "");
         let mut draw = |document: &Document| {
-            let resident = land_round(document, DVec2::ZERO);
+            let resident = resident_around(document, DVec2::ZERO);
             studio.draw(&Scene {
                 shading: Shading::Slope,
                 ..Scene::new(&resident, &document.contents, above(80.0, 80.0, 0.2))
@@ -238,7 +240,7 @@ fn a_dab_uploads_only_its_own_neighbourhood_and_shows_at_once() {
 fn terrain_outside_the_frustum_is_not_drawn() {
     let mut studio = studio();
     let document = flat(4, "");
-    let resident = land_round(&document, DVec2::ZERO);
+    let resident = resident_around(&document, DVec2::ZERO);
     let mut triangles = |y: f64| {
         studio
             .draw(&Scene {
@@ -257,12 +259,12 @@ fn a_draft_refines_into_the_full_quality_frame() {
     let mut studio = studio();
     let document =
         edited(map(Template::Hills, grid(1)), "Lava(kind: Puddle, centre: (128, 128), radius: 40)");
-    let resident = land_round(&document, DVec2::ZERO);
+    let resident = resident_around(&document, DVec2::ZERO);
     let scene = Scene::new(&resident, &document.contents, Camera::overview(document.ground()));
     let mut draft = Renderer::new(&studio.gpu, Quality::Draft);
-    let mut is_full_quality = |scene: &Scene| draft.draw(scene, &studio.canvas.target()).is_full_quality;
+    let mut is_full_quality = |scene: &Scene| draft.draw(scene, &studio.offscreen.target()).is_full_quality;
     assert!((0..30).all(|_| !is_full_quality(&Scene { is_interacting: true, ..scene })));
     assert!((0..30).any(|_| is_full_quality(&scene)));
-    let refined = studio.canvas.read_pixels().unwrap();
+    let refined = studio.offscreen.read_pixels().unwrap();
     assert!(difference(&refined, &studio.draw(&scene).1) < 0.05);
 }

@@ -119,7 +119,7 @@ impl ViewTargets {
             TextureView(&terrain.normals.view),
             TextureView(&terrain.weights.view),
             TextureView(&materials.colours),
-            TextureView(&materials.reliefs),
+            TextureView(&materials.relief_maps),
             TextureView(&materials.variation),
             Sampler(&samplers.repeating),
             Sampler(material_sampler),
@@ -188,7 +188,7 @@ impl ViewTargets {
             &scene.camera,
             self.size.y,
             terrain.patches_or_gaps(),
-            scene.land.region,
+            scene.resident.region,
             terrain.step,
             &self.profile,
         );
@@ -227,7 +227,7 @@ impl ViewTargets {
             baked: scene.baked.filter(|_| !scene.baked_stats_only).map(|_| BakedView {
                 camera: scene.camera,
                 height: self.size.y,
-                region: scene.land.region,
+                region: scene.resident.region,
             }),
             min_height: land.min.z,
             ghost: scene.ghost.cloned(),

@@ -48,7 +48,7 @@ pub(crate) fn encode(props: &TileProps) -> Result<Vec<u8>> {
     } else {
         format!("(\n    props: [\n{}    ],\n", String::from_iter(lines.into_values()))
     };
-    for (name, ids) in [("departed", &props.departed), ("removed", &props.removed)] {
+    for (name, ids) in [("departed", &props.tombstones), ("removed", &props.removed)] {
         if !ids.is_empty() {
             file += &format!("    {name}: {},\n", text::to_ron(ids, 0)?.trim_end());
         }
@@ -78,7 +78,7 @@ pub(crate) fn decode(bytes: &[u8], tile: TileCoord) -> Result<TileProps> {
     let text = text::decode(bytes);
     let PropFile { props, departed, cropped, removed } = text::from_ron(&text)?;
     let mut props = TileProps::of(tile, props)?;
-    props.departed = departed;
+    props.tombstones = departed;
     props.cropped = cropped;
     props.removed = removed;
     // The prop itself is in another file, so a line that cannot be read loses nothing.

@@ -18,8 +18,8 @@ pub(super) fn merge(tile: TileCoord, versions: [&TileProps; 3]) -> TileProps {
     });
     let mut merged = ours.clone();
     merged.cropped = MergeStrategy::Ours.pick(versions.map(|props| props.cropped)).flatten();
-    merged.departed.retain(|id| theirs.departed.contains(id) || !base.departed.contains(id));
-    merged.departed.extend(theirs.departed.difference(&base.departed));
+    merged.tombstones.retain(|id| theirs.tombstones.contains(id) || !base.tombstones.contains(id));
+    merged.tombstones.extend(theirs.tombstones.difference(&base.tombstones));
     merged.removed.extend(theirs.removed.difference(&base.removed));
     merged.conflicts.retain(|id, _| theirs.conflicts.contains_key(id) || !base.conflicts.contains_key(id));
     merged
@@ -68,7 +68,7 @@ pub(super) fn merge(tile: TileCoord, versions: [&TileProps; 3]) -> TileProps {
             let base = if is_unresolved { None } else { old };
             merged.conflicts.insert(id, PropConflict { theirs: other, base });
         } else if prop.flatten().is_some() {
-            merged.departed.remove(&id);
+            merged.tombstones.remove(&id);
         }
         if let Some(moved) = merged.moved_out.get_mut(&id) {
             let mut sides = [ours, theirs].into_iter().filter_map(|side| side.moved_out.get(&id));

@@ -80,7 +80,7 @@ fn merge_delta(versions: [&SplineDelta; 3], conflict_mask: &ConflictMask) -> Spl
                     .map(|splat| Vec::from_iter(splat.weights_at(i)));
                 delta.has_painted(patch, i).then_some(weights)
             };
-            !conflict_mask.has(patch, i, TileConflict::paint_bit(Sheet::Ground))
+            !conflict_mask.has(patch, i, TileConflict::splats_bit(Sheet::Ground))
                 && (paint[1] == paint[0] || entry(ours) == entry(base) && entry(theirs) != entry(base))
         };
         let is_theirs = Vec::from_iter((0..samples).map(is_theirs));

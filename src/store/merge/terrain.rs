@@ -58,7 +58,7 @@ fn without_resolved_conflicts<'a>([base, ours, theirs]: [&'a Tile; 3]) -> Cow<'a
             };
             surface.heights[patch] = surface.heights[patch].iter().zip(bits.iter()).map(height).collect();
             let unknown = SplatPatch::filled(MaterialKey(0), bits.len());
-            let is_unknown = |i: usize| bits[i] & TileConflict::paint_bit(sheet) != 0;
+            let is_unknown = |i: usize| bits[i] & TileConflict::splats_bit(sheet) != 0;
             surface.splats[patch] = Arc::new(select_splats([&surface.splats[patch], &unknown], is_unknown));
         }
     }
@@ -77,7 +77,7 @@ fn mark_crop_conflicts(mark: CropMark, [base, edited]: [&Tile; 2], conflict_mask
         for sheet in Sheet::BOTH {
             let (old, new) = (base.sheet(sheet), edited.sheet(sheet));
             mark(TileConflict::heights_bit(sheet), &|i| old.heights[index][i] != new.heights[index][i]);
-            mark(TileConflict::paint_bit(sheet), &|i| differ(&old.splats[index], &new.splats[index], i));
+            mark(TileConflict::splats_bit(sheet), &|i| differ(&old.splats[index], &new.splats[index], i));
         }
         mark(TileConflict::heights_bit(Sheet::Ground), &|i| base.holes[index][i] != edited.holes[index][i]);
     }
@@ -181,7 +181,7 @@ fn merge_paint(
         return splat.clone();
     }
     let [base, ours, theirs] = versions;
-    let bit = TileConflict::paint_bit(sheet);
+    let bit = TileConflict::splats_bit(sheet);
     let merged =
         select_splats([ours, theirs], |i| !differ(ours, base, i) && !conflict_mask.has(patch, i, bit));
     // A side whose patch already exceeds the limit must have raised it.

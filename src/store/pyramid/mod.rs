@@ -33,7 +33,7 @@ const UNSAVED: u64 = 1 << 63;
 pub(crate) struct PyramidNodeId {
     pub level: u32,
     /// The node's south-west tile.
-    pub first: TileCoord,
+    pub south_west_tile: TileCoord,
 }
 
 impl PyramidNodeId {
@@ -44,9 +44,10 @@ impl PyramidNodeId {
     pub fn covering(grid: Grid, level: u32) -> impl Iterator<Item = Self> {
         let [first, last] = [grid.origin, grid.origin.offset(grid.size.x - 1, grid.size.y - 1)]
             .map(|tile| TileCoord::new(tile.x >> level, tile.y >> level));
-        first
-            .range_to(last)
-            .map(move |cell| Self { level, first: TileCoord::new(cell.x << level, cell.y << level) })
+        first.range_to(last).map(move |cell| Self {
+            level,
+            south_west_tile: TileCoord::new(cell.x << level, cell.y << level),
+        })
     }
 
     pub fn side_metres(self) -> f64 {
@@ -54,7 +55,10 @@ impl PyramidNodeId {
     }
 
     pub fn area(self) -> Area {
-        Area { min: self.first.south_west(), max: self.first.south_west() + self.side_metres() }
+        Area {
+            min: self.south_west_tile.south_west(),
+            max: self.south_west_tile.south_west() + self.side_metres(),
+        }
     }
 
     /// Whether the node overlaps `area` by more than an edge.
@@ -68,7 +72,12 @@ impl PyramidNodeId {
             let level = self.level.checked_sub(1)?;
             Some((
                 quadrant,
-                Self { level, first: self.first.offset((east as i32) << level, (north as i32) << level) },
+                Self {
+                    level,
+                    south_west_tile: self
+                        .south_west_tile
+                        .offset((east as i32) << level, (north as i32) << level),
+                },
             ))
         };
         [(0, 0), (1, 0), (0, 1), (1, 1)]
@@ -131,7 +140,7 @@ impl Pyramid {
 
     /// A key that changes whenever the node's contents would.
     pub fn key(&self, id: PyramidNodeId) -> u64 {
-        match (id.level, self.unsaved.get(&id.first), self.checksums.get(&id.first)) {
+        match (id.level, self.unsaved.get(&id.south_west_tile), self.checksums.get(&id.south_west_tile)) {
             (0, Some(handle), _) => leaf_key(UNSAVED, handle.serial),
             (0, None, checksum) => checksum.map_or(BLANK, |&checksum| leaf_key(SAVED, checksum.into())),
             _ => parent_key(id.children(self.grid).map(|(quadrant, child)| (quadrant, self.key(child)))),
@@ -156,7 +165,7 @@ impl Pyramid {
             return (key, Arc::new(node));
         }
         let (key, node) = if id.level == 0 {
-            let Some((key, tile)) = self.read_tile(id.first, key) else {
+            let Some((key, tile)) = self.read_tile(id.south_west_tile, key) else {
                 return (DAMAGED, BLANK_NODE.clone());
             };
             (key, PyramidNode::from_tile(&tile))
@@ -185,7 +194,7 @@ impl Pyramid {
     }
 
     fn file(id: PyramidNodeId) -> PathBuf {
-        Path::new(FOLDER).join(format!("{}_{}", id.level, id.first))
+        Path::new(FOLDER).join(format!("{}_{}", id.level, id.south_west_tile))
     }
 
     fn read_cached(&self, id: PyramidNodeId, key: u64) -> Option<PyramidNode> {

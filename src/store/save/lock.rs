@@ -14,7 +14,7 @@ const TEMP_FILE: &str = "next";
 /// Runs one disk operation. Tests inject faults here.
 pub(crate) fn io_step<T>(path: &Path, operation: impl FnOnce() -> io::Result<T>) -> Result<T> {
     #[cfg(all(test, feature = "editor"))]
-    crate::store::tests::faults::strike().in_file(path)?;
+    crate::store::tests::faults::inject().in_file(path)?;
     operation().in_file(path)
 }
 

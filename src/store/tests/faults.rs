@@ -9,7 +9,7 @@ thread_local! {
     static PLAN: RefCell<(usize, Range<usize>)> = const { RefCell::new((0, 0..0)) };
 }
 
-pub(in crate::store) fn strike() -> io::Result<()> {
+pub(in crate::store) fn inject() -> io::Result<()> {
     PLAN.with_borrow_mut(|(count, failing)| {
         *count += 1;
         if failing.contains(&(*count - 1)) { Err(io::Error::other("an injected fault")) } else { Ok(()) }

@@ -6,7 +6,7 @@ use crate::store::pyramid::{CELLS, Pyramid, PyramidNodeId};
 use crate::testing::{edited, grid, height, map, saved};
 use crate::world::TileCoord;
 
-const TOP: PyramidNodeId = PyramidNodeId { level: 2, first: TileCoord { x: 0, y: 0 } };
+const TOP: PyramidNodeId = PyramidNodeId { level: 2, south_west_tile: TileCoord { x: 0, y: 0 } };
 
 #[test]
 fn only_the_tiles_that_changed_are_read_again_and_the_result_is_as_if_built_anew() {

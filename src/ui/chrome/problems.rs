@@ -17,7 +17,7 @@ pub(crate) const WIDTH: f32 = 340.0;
 const MOST_ROWS: usize = 200;
 
 pub(crate) fn badge(problem: &Problem) -> (Icon, Color32) {
-    match (&problem.cure, problem.severity) {
+    match (&problem.fix, problem.severity) {
         (Some(QuickFix::ResolveConflict(..) | QuickFix::VcsResolve), _) => (Icon::GitMerge, theme::CONFLICT),
         (_, Severity::Error) => (Icon::CircleX, theme::DANGER),
         (_, Severity::Warning) => (Icon::TriangleAlert, theme::CAUTION),
@@ -25,7 +25,7 @@ pub(crate) fn badge(problem: &Problem) -> (Icon, Color32) {
 }
 
 pub(crate) fn sentence(problem: &Problem) -> String {
-    let text = if problem.cure == Some(QuickFix::VcsResolve) {
+    let text = if problem.fix == Some(QuickFix::VcsResolve) {
         "not yet marked resolved in version control"
     } else {
         &problem.summary
@@ -122,7 +122,7 @@ fn row(ui: &mut Ui, problem: &Problem, editor: &mut Editor) {
                 ui.vertical(|ui| {
                     ui.add(Label::new(&text).wrap());
                     widgets::from_right(ui, |ui| {
-                        let cure = match &problem.cure {
+                        let cure = match &problem.fix {
                             Some(QuickFix::Edit(name, _)) => Some((*name, "Undo takes it back")),
                             Some(QuickFix::ResolveConflict(..)) => {
                                 Some(("Choose…", "Flip between ours and theirs, and take either"))

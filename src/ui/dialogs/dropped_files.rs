@@ -45,7 +45,7 @@ fn name_of(path: &Path) -> String {
 
 /// One file of each tiled set, since that stands for the rest.
 pub(super) fn rasters(mut paths: Vec<PathBuf>) -> Vec<PathBuf> {
-    paths.retain(|path| raster_file::kind_of(path).is_some());
+    paths.retain(|path| raster_file::detect_format(path).is_some());
     paths.sort();
     paths.dedup_by_key(|path| {
         mosaic::parse_tile_name(&name_of(path)).map_or_else(|| name_of(path), |(set, _)| set)
@@ -58,7 +58,10 @@ fn heightmap(rasters: &[PathBuf]) -> Option<usize> {
     let is_texture =
         |path: &PathBuf| !matches!(image_file::role_of(path), None | Some(TextureRole::Height(_)));
     let is_only_for_textures = |path| {
-        matches!(raster_file::kind_of(path), Some(RasterFormat::Image(ImageFormat::Jpeg | ImageFormat::Tga)))
+        matches!(
+            raster_file::detect_format(path),
+            Some(RasterFormat::Image(ImageFormat::Jpeg | ImageFormat::Tga))
+        )
     };
     rasters.iter().position(|path| !image_file::is_image(path)).or_else(|| match rasters {
         [lone] if !is_only_for_textures(lone) => Some(0),

@@ -44,7 +44,7 @@ fn select_nodes(
             chosen.push(id);
         }
     }
-    chosen.sort_by_cached_key(|id| (id.area().distance(eye.truncate()) as u32, id.first));
+    chosen.sort_by_cached_key(|id| (id.area().distance(eye.truncate()) as u32, id.south_west_tile));
     chosen
 }
 

@@ -4,7 +4,7 @@ use glam::{IVec2, UVec2, Vec2, Vec3};
 
 use super::FarNode;
 use super::node::interpolate_corners;
-use crate::assets::hillshade::{LAVA, VOID, shaded_relief};
+use crate::assets::hillshade::{HOLE, LAVA, shaded_relief};
 use crate::store::pyramid::{PyramidNodeId, TEXELS};
 use crate::world::Grid;
 
@@ -24,7 +24,7 @@ impl WorldMapImage {
         let fits = |level: &u32| grid.size.max_element() as usize * (TEXELS >> level) <= MAX_SIDE_PIXELS;
         let level = (0..PyramidNodeId::TOP_LEVEL).find(fits).unwrap_or(PyramidNodeId::TOP_LEVEL);
         let size = grid.size.as_uvec2() * (TEXELS >> level) as u32;
-        Self { grid, size, pixels: vec![VOID; size.element_product() as usize], level }
+        Self { grid, size, pixels: vec![HOLE; size.element_product() as usize], level }
     }
 
     /// The pyramid nodes that the image is drawn from.
@@ -33,7 +33,7 @@ impl WorldMapImage {
     }
 
     pub fn draw(&mut self, node: &FarNode) {
-        let first = node.id.first;
+        let first = node.id.south_west_tile;
         let origin = self.grid.origin;
         let corner = IVec2::new(first.x - origin.x, first.y - origin.y) * (TEXELS >> self.level) as i32;
         for (index, (&[red, green, blue, lava], &[x, y, ..])) in
@@ -46,7 +46,7 @@ impl WorldMapImage {
                 self.pixels[((self.size.y - 1 - pixel.y) * self.size.x + pixel.x) as usize] =
                     match interpolate_corners(&node.corners, index) {
                         _ if lava > 0 => LAVA,
-                        [_, _, ..=0.0, _] => VOID,
+                        [_, _, ..=0.0, _] => HOLE,
                         _ => shaded_relief(
                             sqrt_colour * sqrt_colour,
                             -tilt / (1.0 - tilt.length_squared()).max(0.01).sqrt(),

@@ -90,7 +90,7 @@ impl AutoPaintRule {
         Self { material: material.into(), slope, height, curvature, patchy, softness }
     }
 
-    pub fn limits(&self) -> TerrainFilter {
+    pub fn terrain_filter(&self) -> TerrainFilter {
         let Self { slope, height, curvature, patchy, softness, .. } = *self;
         TerrainFilter {
             slope,
@@ -169,7 +169,7 @@ impl TryFrom<Vec<AutoPaintRule>> for AutoPaintRules {
     fn try_from(list: Vec<AutoPaintRule>) -> Result<Self> {
         within("number of rules", list.len(), 0..=Self::MAX)?;
         for rule in &list {
-            rule.limits().check()?;
+            rule.terrain_filter().check()?;
         }
         Ok(Self(list))
     }

@@ -30,7 +30,7 @@ pub(crate) struct TileProps {
     pub moved_out: BTreeMap<PropId, MovedProp>,
     /// Tombstones for props that were cropped away with another tile, or that moved out in format 4 or 5, which
     /// records no destination.
-    pub departed: BTreeSet<PropId>,
+    pub tombstones: BTreeSet<PropId>,
     /// The props with unresolved merge conflicts.
     pub conflicts: BTreeMap<PropId, PropConflict>,
     pub cropped: Option<CropMark>,
@@ -42,7 +42,7 @@ pub(crate) struct TileProps {
 impl PartialEq for TileProps {
     fn eq(&self, other: &Self) -> bool {
         self.moved_out == other.moved_out
-            && self.departed == other.departed
+            && self.tombstones == other.tombstones
             && self.conflicts == other.conflicts
             && self.cropped == other.cropped
             && self.removed == other.removed
@@ -61,7 +61,7 @@ impl TileProps {
             Arc::new(TileProps {
                 patches: array::from_fn(|_| Arc::clone(&empty)),
                 moved_out: BTreeMap::new(),
-                departed: BTreeSet::new(),
+                tombstones: BTreeSet::new(),
                 cropped: None,
                 removed: BTreeSet::new(),
                 conflicts: BTreeMap::new(),
@@ -117,7 +117,7 @@ impl TileProps {
         let numbers = [prop.at.x, prop.at.y, prop.turn.into(), prop.scale.into(), prop.offset.into()];
         let seed = hash::of_bytes(prop.model.as_str().as_bytes());
         let mut id = PropId(numbers.iter().fold(seed, |hash, number| hash::mix(hash ^ number.to_bits())));
-        while self.departed.contains(&id) || self.get_or_moved_out(id).is_some() {
+        while self.tombstones.contains(&id) || self.get_or_moved_out(id).is_some() {
             id = PropId(hash::mix(id.0));
         }
         self.put(PlacedProp { id, from: None, ..prop })?;

@@ -65,8 +65,8 @@ impl Mountain {
         let grid = transaction.contents.grid();
         let polygon = Polygon::new(&self.outline)?;
         let shape =
-            MountainShape::new(&polygon, self.style, self.seed, &transaction.progress.part(0.0..0.1))?;
-        transaction.progress = transaction.progress.part(0.1..1.0);
+            MountainShape::new(&polygon, self.style, self.seed, &transaction.progress.subrange(0.0..0.1))?;
+        transaction.progress = transaction.progress.subrange(0.1..1.0);
         transaction.in_blocks(polygon.patches(grid, 0.0), |patches, transaction| {
             self.apply_block(patches, &polygon, &shape, transaction)
         })

@@ -49,7 +49,7 @@ impl Worker {
     }
 
     pub(super) fn import_land(&mut self, mut import: ImportLand, monitor: &Progress) -> Result<()> {
-        heightmap_file::load_import_sources(&mut import, Path::new(""), &monitor.part(0.0..0.0))?;
+        heightmap_file::load_import_sources(&mut import, Path::new(""), &monitor.subrange(0.0..0.0))?;
         self.handle(Request::Apply(Edit::ImportLand(import)), monitor.clone())
     }
 
@@ -59,7 +59,7 @@ impl Worker {
         step: SampleStep,
         monitor: &Progress,
     ) -> Result<()> {
-        heightmap_file::load_import_sources(&mut import, Path::new(""), &monitor.part(0.0..0.0))?;
+        heightmap_file::load_import_sources(&mut import, Path::new(""), &monitor.subrange(0.0..0.0))?;
         self.switch_to(from_heightmap::make(&import, step, monitor)?);
         self.history.forget_saved();
         Ok(())

@@ -190,14 +190,14 @@ impl Worker {
         let mut outcomes = mergetool::resolve(&root, monitor)?;
         self.reload()?;
         if self.history.has_unsaved_work()
-            && outcomes.iter().any(|outcome| outcome.verdict == FileMergeStatus::Conflict)
+            && outcomes.iter().any(|outcome| outcome.status == FileMergeStatus::Conflict)
         {
             self.save()?;
-            outcomes.retain(|outcome| outcome.verdict == FileMergeStatus::Resolved);
+            outcomes.retain(|outcome| outcome.status == FileMergeStatus::Resolved);
             outcomes.extend(mergetool::resolve(&root, monitor)?);
         }
         let restored = still_used(outcomes.iter().flat_map(|outcome| outcome.restored.clone()));
-        let count = |verdict| outcomes.iter().filter(|outcome| outcome.verdict == verdict).count();
+        let count = |verdict| outcomes.iter().filter(|outcome| outcome.status == verdict).count();
         let state = match (count(FileMergeStatus::Resolved), count(FileMergeStatus::Conflict)) {
             (0, 0) => "Version control has nothing in conflict".into(),
             (resolved, 0) => format!("Marked {} resolved; you can commit now", pluralise(resolved, "file")),
@@ -206,7 +206,7 @@ impl Worker {
             }
         };
         self.notices.push(Notice::Done(Vec::from_iter(restored.into_iter().chain([state])).join(". ")));
-        outcomes.into_iter().try_for_each(|outcome| match outcome.verdict {
+        outcomes.into_iter().try_for_each(|outcome| match outcome.status {
             FileMergeStatus::Failed(cause) => Err(Error::new(cause).in_file(outcome.file.as_ref())),
             _ => Ok(()),
         })

@@ -54,7 +54,7 @@ pub(crate) struct LavaFans {
 
 impl LavaFans {
     pub fn of(scene: &Scene) -> Self {
-        let region = scene.land.region;
+        let region = scene.resident.region;
         let seconds = scene.arena_seconds;
         let region_radius = region.centre().distance(region.south_west());
         let fan = |placed: &PlacedShape| {

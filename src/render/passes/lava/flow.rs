@@ -100,7 +100,7 @@ impl FlowResources {
         }
         let lattices = look.lattices();
         let anchor = |index: usize| {
-            let at = lattices[index].at(scene.camera.eye.truncate(), scene.flow_seconds)
+            let at = lattices[index].evaluate(scene.camera.eye.truncate(), scene.flow_seconds)
                 + scene.flow_offsets[index];
             NoiseAnchor::new(at, lattices[index].cells_per_metre)
         };

@@ -58,7 +58,7 @@ impl<Source, Made> WeakCache<Source, Made> {
 
 #[derive(Default)]
 pub(crate) struct GpuModelCache {
-    levels: [WeakCache<Model, Vec<GpuMeshPart>>; 2],
+    lods: [WeakCache<Model, Vec<GpuMeshPart>>; 2],
     impostors: WeakCache<Model, wgpu::BindGroup>,
     textures: WeakCache<Texture, wgpu::TextureView>,
     impostor_indices: Option<wgpu::Buffer>,
@@ -87,7 +87,7 @@ fn sampler(gpu: &Gpu, wrap: [WrapMode; 2], last_mip: f32) -> wgpu::Sampler {
 
 impl GpuModelCache {
     pub fn evict_unused(&mut self) {
-        for cache in &mut self.levels {
+        for cache in &mut self.lods {
             cache.evict_unused();
         }
         self.impostors.evict_unused();
@@ -109,7 +109,7 @@ impl GpuModelCache {
                 ),
             }
         };
-        self.levels[lod as usize]
+        self.lods[lod as usize]
             .get_or_insert_with(model, || model.lods[lod as usize].iter().map(part).collect())
     }
 

@@ -129,7 +129,7 @@ pub(super) fn scale(ui: &mut Ui, draft: &mut ImportPreview, step: f64) {
     let import = &mut draft.import;
     // Without the heights given, which may be out of range.
     let plain = ImportLand { heights: None, level: None, ..import.clone() };
-    let found = plain.relief(step).map(|relief| (relief.cell_size.max_element(), relief.heights));
+    let found = plain.scaled_heightmap(step).map(|relief| (relief.cell_size.max_element(), relief.heights));
     let (cell, assumed) =
         found.unwrap_or((import.cell.or(heightmap.cell_size()).unwrap_or(step), (0.0, 1.0)));
     let range =
@@ -201,7 +201,7 @@ pub(super) fn place(ui: &mut Ui, draft: &mut ImportPreview, mut step: SampleStep
     let range = 0.0..=*ImportLand::FEATHER.end() as f32;
     let number =
         NumberField::whole("Feather", " m", range, "The width over which it fades into the land round it");
-    let feather = import.relief(step.metres()).map_or(0.0, |relief| import.feather(&relief));
+    let feather = import.scaled_heightmap(step.metres()).map_or(0.0, |relief| import.feather(&relief));
     import.feather = given(ui, &number, feather).or(import.feather);
 }
 

@@ -78,7 +78,7 @@ impl ImportDialog {
         self.draft.update(open);
         if let Some(heightmap) = self.draft.heightmap()
             && std::mem::take(&mut self.may_be_material)
-            && heightmap.is_picture
+            && heightmap.is_colour_image
         {
             return Some(ImportChoice::AsMaterial(self.file().into()));
         }
@@ -107,7 +107,7 @@ impl ImportDialog {
         let (draft, mut moved_to) = (&self.draft, None);
         ui.add(egui::Label::new(RichText::new(name_of(self.file())).strong()).truncate());
         if let (Some(heightmap), Ok(relief)) =
-            (draft.heightmap(), draft.import.relief(draft.map_step(open).metres()))
+            (draft.heightmap(), draft.import.scaled_heightmap(draft.map_step(open).metres()))
         {
             self.preview.update(ui.ctx(), heightmap, &relief, draft.import.flip_y);
             if draft.is_for_new_map {

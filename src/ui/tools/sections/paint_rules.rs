@@ -34,7 +34,7 @@ impl RulesPanel {
             let row = widgets::list_row(
                 ui,
                 &format!("{}  {}", index + 1, rule.material),
-                &mask::summary(rule.limits()),
+                &mask::summary(rule.terrain_filter()),
                 is_open,
             );
             if row.on_hover_text("Show this rule's limits").clicked() {
@@ -67,7 +67,7 @@ impl RulesPanel {
 
     fn rule(&mut self, ui: &mut Ui, index: usize, rules: &mut Vec<AutoPaintRule>, materials: &Materials) {
         let mut key = materials.named(&rules[index].material).map_or(MaterialKey::GRASS, |named| named.key);
-        let (mut bounds, mut destination, mut is_deleted) = (rules[index].limits(), index, false);
+        let (mut bounds, mut destination, mut is_deleted) = (rules[index].terrain_filter(), index, false);
         let mut is_changed = false;
         ui.add_space(2.0);
         ui.horizontal(|ui| {
@@ -82,7 +82,7 @@ impl RulesPanel {
         });
         mask::show(ui, &mut bounds, mask::STEEP);
         mask::softness(ui, &mut bounds);
-        if is_changed || bounds != rules[index].limits() {
+        if is_changed || bounds != rules[index].terrain_filter() {
             rules[index] = AutoPaintRule::new(materials.name_of(key), bounds);
         }
         if is_deleted {

@@ -16,7 +16,7 @@ pub(crate) fn import_button(ui: &mut Ui, commands: &mut Commands) {
 
 pub(crate) fn pose(ui: &mut Ui, prop: &mut PlacedProp, models: &Models) {
     let [least, most] = PlacementInfo::of(prop.model, models).footprint;
-    let spanning = match (prop.stance, PlacementInfo::of(prop.model, models).stance) {
+    let spanning = match (prop.stance, PlacementInfo::of(prop.model, models).alignment) {
         (own @ PropAlignment::Spanning(_), _) | (_, own @ PropAlignment::Spanning(_)) => own,
         _ => PropAlignment::Spanning(
             (0.9 * (most.y - least.y)).clamp(*PropAlignment::SPAN.start(), *PropAlignment::SPAN.end()),

@@ -4,7 +4,7 @@ use egui::{Button, Ui};
 use lucide_icons::Icon;
 
 use crate::editor::{Command, ToolContext};
-use crate::lava::{FOLDS, MAX_COORDINATE};
+use crate::lava::{FOLD_COUNTS, MAX_COORDINATE};
 use crate::ui::commands::Commands;
 use crate::ui::theme::ROW;
 use crate::ui::widgets::number::NumberField;
@@ -31,17 +31,19 @@ pub(crate) fn show(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
             NumberField::whole("Mirror line", "°", 0.0..=180.0, "Clockwise from north")
                 .slider(ui, &mut symmetry.degrees),
         ),
-        (true, Some(folds)) => widgets::side_by_side(ui, &Vec::from_iter(FOLDS), |ui, &count, width| {
-            let name = format!("{count}-fold");
-            if ui
-                .add_sized([width, ROW], Button::new(count.to_string()).selected(*folds == count))
-                .accessible_name(&name)
-                .on_hover_text(name)
-                .clicked()
-            {
-                *folds = count;
-            }
-        }),
+        (true, Some(folds)) => {
+            widgets::side_by_side(ui, &Vec::from_iter(FOLD_COUNTS), |ui, &count, width| {
+                let name = format!("{count}-fold");
+                if ui
+                    .add_sized([width, ROW], Button::new(count.to_string()).selected(*folds == count))
+                    .accessible_name(&name)
+                    .on_hover_text(name)
+                    .clicked()
+                {
+                    *folds = count;
+                }
+            })
+        }
     }
     ui.horizontal(|ui| {
         ui.label("Centre");
