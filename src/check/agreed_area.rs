@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use glam::{DVec2, IVec2};
 
-use super::diff::{self, DiffChannel};
+use super::diff;
 use super::inputs::{AgreedArea, MapToCheck, TileToCheck};
 use super::problem::{Problem, pluralise};
 use crate::edit::WORK_AREA_MARGIN;
 use crate::error::Result;
 use crate::lava::Area;
 use crate::store::{TileFileKind, folder, text};
-use crate::world::{ItemChange, MapPart, Tile, TileDirtyMask, WorkArea};
+use crate::world::{Channel, ItemChange, MapPart, Sheet, Tile, TileDirtyMask, TilePart, WorkArea};
 
 /// The largest height change allowed at the area's border, in metres.
 const MAX_BORDER_STEP: f32 = 0.5;
@@ -88,7 +88,7 @@ pub(super) fn changes_outside(target: &TileToCheck) -> Result<Vec<Problem>> {
             positions.into_iter().max_by(|&a, &b| area.distance(a).total_cmp(&area.distance(b)))?;
         Some(Problem::error(file, message).at(furthest))
     };
-    let land_problems = DiffChannel::ALL.into_iter().filter_map(|channel| {
+    let land_problems = Channel::all().filter_map(|channel| {
         let positions = diff::changed_samples(channel, [&base, tile], coord)
             .map(|(sample, _)| ground.grid.position(sample));
         outside(
@@ -107,7 +107,7 @@ pub(super) fn changes_outside(target: &TileToCheck) -> Result<Vec<Problem>> {
     // Invisible data is checked per tile: it may change only in tiles that the area overlaps.
     let dirty = TileDirtyMask::between(&base, tile);
     if problems.is_empty()
-        && (dirty.spline_deltas || dirty.unknown_sections)
+        && (dirty.has(TilePart::SplineDeltas) || dirty.has(TilePart::UnknownSections))
         && area.intersection(coord.area()).is_none()
     {
         problems
@@ -128,7 +128,7 @@ pub(super) fn steps_at_the_border(target: &TileToCheck) -> Result<Vec<Problem>> 
         (0.0..=WORK_AREA_MARGIN).contains(&(position - area.min).min(area.max - position).min_element())
     };
     let base = base?;
-    let problem = |channel: DiffChannel| {
+    let problem = |channel: Channel| {
         let steps = diff::changed_samples(channel, [&base, target.tile], target.coord).filter(is_at_border);
         let (sample, metres) = steps
             .max_by(|a, b| a.1.abs().total_cmp(&b.1.abs()))
@@ -140,5 +140,5 @@ pub(super) fn steps_at_the_border(target: &TileToCheck) -> Result<Vec<Problem>> 
         );
         Some(Problem::error(TileFileKind::Land.name(target.coord), message).at(grid.position(sample)))
     };
-    Ok([DiffChannel::Ground, DiffChannel::Underside].into_iter().filter_map(problem).collect())
+    Ok(Sheet::BOTH.map(Channel::heights).into_iter().filter_map(problem).collect())
 }

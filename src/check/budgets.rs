@@ -33,7 +33,7 @@ pub(super) fn check_tile_budgets(
     &TileToCheck { map, coord, tile, ground, .. }: &TileToCheck,
 ) -> Result<Vec<Problem>> {
     let Budgets { props_per_tile, materials_per_tile, kilobytes_per_tile, heights, .. } =
-        map.contents.budgets;
+        *map.contents.budgets;
     let [land, props] = TileFileKind::BOTH.map(|file| file.name(coord));
     let grid = ground.grid;
     let kilobytes = || {

@@ -13,8 +13,8 @@ use crate::store::folder::FOLDERS;
 use crate::store::{MapFile, TileFileKind, is_half_saved};
 use crate::vcs;
 use crate::world::{
-    Conflict, Contents, Item, ItemConflict, ItemId, MapPart, PatchCoord, PatchRegion, PropId, Sheet, Tile,
-    TileConflict, TileCoord,
+    Channel, Conflict, Contents, Item, ItemConflict, ItemId, MapPart, PatchCoord, PatchRegion, PropId, Tile,
+    TileCoord,
 };
 
 /// The conflicts in one tile. A terrain conflict may continue into the next tile.
@@ -85,11 +85,11 @@ pub(super) fn conflict_problems<'a>(
         .map(|region| {
             let bits =
                 patches().filter(|(patch, _)| region.0.contains(patch)).fold(0, |all, (_, bits)| all | bits);
-            let has = |bit: fn(Sheet) -> u8| Sheet::BOTH.iter().any(|&sheet| bits & bit(sheet) != 0);
-            let verb = match [TileConflict::heights_bit, TileConflict::splats_bit].map(has) {
-                [true, true] => "sculpted and painted",
-                [true, false] => "sculpted",
-                _ => "painted",
+            let height_bits = Channel::Ground.conflict_bit() | Channel::Underside.conflict_bit();
+            let verb = match (bits & height_bits != 0, bits & !height_bits != 0) {
+                (true, true) => "sculpted and painted",
+                (true, false) => "sculpted",
+                (false, _) => "painted",
             };
             let at = region.central_position();
             let size = pluralise(region.0.len(), "patch");

@@ -11,63 +11,28 @@ use crate::error::{Result, ensure};
 use crate::lava::Area;
 use crate::progress::Progress;
 use crate::store::Document;
-use crate::world::{Grid, ItemChange, MapPart, PlacedProp, Sheet, Tile, TileCoord, TileDirtyMask};
+use crate::world::{Channel, ChannelKind, Grid, ItemChange, MapPart, PlacedProp, Tile, TileCoord};
 
 const TILES_AT_ONCE: usize = 64;
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum DiffChannel {
-    Ground,
-    Paint,
-    Underside,
-    UndersidePaint,
-    Holes,
-}
-
-impl DiffChannel {
-    pub const ALL: [Self; 5] =
-        [Self::Ground, Self::Paint, Self::Underside, Self::UndersidePaint, Self::Holes];
-
-    pub fn name(self) -> &'static str {
-        ["the ground", "the paint", "the underside", "the underside's paint", "the holes"][self as usize]
-    }
-}
-
-/// Returns the samples that differ, each with its height change in metres, or with 1 for paint and holes.
+/// Returns the samples that differ, each with its change in metres for heights, or with 1 for any other channel.
 pub(super) fn changed_samples(
-    channel: DiffChannel,
-    tiles: [&Tile; 2],
+    channel: Channel,
+    [old, new]: [&Tile; 2],
     coord: TileCoord,
 ) -> impl Iterator<Item = (IVec2, f32)> {
-    let dirty = TileDirtyMask::between(tiles[0], tiles[1]);
-    let sheet = if matches!(channel, DiffChannel::Ground | DiffChannel::Paint) {
-        Sheet::Ground
-    } else {
-        Sheet::Underside
-    };
-    let patches = match channel {
-        DiffChannel::Ground | DiffChannel::Underside => dirty.heights[sheet as usize],
-        DiffChannel::Paint | DiffChannel::UndersidePaint => dirty.splats[sheet as usize],
-        DiffChannel::Holes => dirty.holes,
-    };
-    let [old, new] = tiles.map(|tile| tile.sheet(sheet));
-    let change = move |patch: usize, i: usize| match channel {
-        DiffChannel::Ground | DiffChannel::Underside => new.heights[patch][i] - old.heights[patch][i],
-        DiffChannel::Paint | DiffChannel::UndersidePaint => {
-            (!old.splats[patch].weights_at(i).eq(new.splats[patch].weights_at(i))).into()
+    let change = move |patch: usize, i: usize| match channel.kind() {
+        ChannelKind::Heights(sheet) => {
+            new.sheet(sheet).heights[patch][i] - old.sheet(sheet).heights[patch][i]
         }
-        DiffChannel::Holes => (tiles[0].holes[patch][i] != tiles[1].holes[patch][i]).into(),
+        ChannelKind::Splats(_) | ChannelKind::Plain => 1.0,
     };
-    let patch_changes = move |patch| {
-        coord
-            .patch(patch)
-            .samples(tiles[0].step())
-            .samples()
-            .enumerate()
-            .map(move |(i, sample)| (sample, change(patch, i)))
+    let patch_changes = move |patch: usize| {
+        let differs = old.channel(channel).differing_samples(new.channel(channel), patch);
+        let samples = coord.patch(patch).samples(old.step()).samples().enumerate();
+        samples.filter(move |&(i, _)| differs[i]).map(move |(i, sample)| (sample, change(patch, i)))
     };
-    patches.indices().flat_map(patch_changes).filter(|&(_, change)| change != 0.0)
+    old.channel(channel).differing_patches(new.channel(channel)).indices().flat_map(patch_changes)
 }
 
 /// Returns the old and new version of each prop that differs.
@@ -86,7 +51,7 @@ pub(super) fn changed_props(tiles: [&Tile; 2]) -> Vec<[Option<PlacedProp>; 2]> {
 
 #[derive(Serialize)]
 struct ChannelDiff {
-    what: DiffChannel,
+    what: Channel,
     samples: usize,
     /// The bounds of the changed samples, as X0, Y0, X1, Y1.
     area: [f64; 4],
@@ -112,15 +77,15 @@ pub(crate) struct TileDiffReport {
 
 impl TileDiffReport {
     fn of(coord: TileCoord, tiles: [&Tile; 2], grid: Grid) -> Option<Self> {
-        let change = |what: DiffChannel| {
+        let change = |what: Channel| {
             let found = Vec::from_iter(changed_samples(what, tiles, coord));
             let Area { min, max } = Area::from_points(found.iter().map(|&(sample, _)| grid.position(sample)));
             let metres =
                 found.iter().map(|&(_, delta)| [delta; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])?;
-            let metres = matches!(what, DiffChannel::Ground | DiffChannel::Underside).then_some(metres);
+            let metres = matches!(what.kind(), ChannelKind::Heights(_)).then_some(metres);
             Some(ChannelDiff { what, samples: found.len(), area: [min.x, min.y, max.x, max.y], metres })
         };
-        let land: Vec<_> = DiffChannel::ALL.into_iter().filter_map(change).collect();
+        let land: Vec<_> = Channel::all().filter_map(change).collect();
         let props = changed_props(tiles);
         let count = |has: [bool; 2]| {
             props.iter().filter(|versions| versions.map(|prop| prop.is_some()) == has).count()
@@ -203,9 +168,7 @@ impl MapDiff {
             tiles.extend(batch.par_iter().map(compare).collect::<Result<Vec<_>>>()?.into_iter().flatten());
         }
         let damaged = Vec::from_iter(
-            MapPart::ALL
-                .into_iter()
-                .filter(|&part| maps.iter().any(|map| map.contents.require(&[part]).is_err())),
+            MapPart::all().filter(|&part| maps.iter().any(|map| map.contents.require(&[part]).is_err())),
         );
         let mut changes = ItemChange::between(&maps[0].contents, &maps[1].contents);
         changes.retain(|change| !damaged.contains(&MapPart::containing(&change.id)));

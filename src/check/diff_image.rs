@@ -2,19 +2,19 @@
 
 use std::collections::HashMap;
 use std::io::Cursor;
+use strum::EnumCount;
 
 use ab_glyph::{Font, FontRef, ScaleFont};
 use glam::{DVec2, IVec2, UVec2, Vec3};
 use image::{Rgb, RgbImage};
 use rayon::prelude::*;
 
-use super::MapDiff;
-use super::diff::{self, DiffChannel};
+use super::{MapDiff, diff};
 use crate::assets::{self, hillshade};
 use crate::error::{Error, Result};
 use crate::lava::{Area, PlacedShape};
 use crate::store::Document;
-use crate::world::{Item, MaterialKey, sample_spline};
+use crate::world::{Channel, Item, MaterialKey, sample_spline};
 
 const PANEL_PIXELS: f64 = 560.0;
 const MARGIN: u32 = 20;
@@ -162,7 +162,7 @@ impl DiffPanel {
         let mut props = Vec::new();
         for coord in diff.tiles.iter().map(|tile| tile.coord) {
             let (old, new) = (maps[0].tiles.load_uncached(coord)?, maps[1].tiles.load_uncached(coord)?);
-            for channel in DiffChannel::ALL {
+            for channel in Channel::all() {
                 for (sample, rise) in diff::changed_samples(channel, [&old, &new], coord) {
                     let centre = panel.pixel(grid.position(sample));
                     let half = grid.step.metres() / Self::metres_per_pixel(panel.area) / 2.0;
@@ -171,7 +171,7 @@ impl DiffPanel {
                     for pixel in (first.y..=last.y.max(first.y))
                         .flat_map(|y| (first.x..=last.x.max(first.x)).map(move |x| IVec2::new(x, y)))
                     {
-                        let strongest: &mut [f32; DiffChannel::ALL.len()] = marks.entry(pixel).or_default();
+                        let strongest: &mut [f32; Channel::COUNT] = marks.entry(pixel).or_default();
                         if rise.abs() > strongest[channel as usize].abs() {
                             strongest[channel as usize] = rise;
                         }
@@ -180,8 +180,7 @@ impl DiffPanel {
             }
             props.extend(diff::changed_props([&old, &new]));
         }
-        let max_delta =
-            marks.values().map(|marks| marks[DiffChannel::Ground as usize].abs()).fold(0.0, f32::max);
+        let max_delta = marks.values().map(|marks| marks[Channel::Ground as usize].abs()).fold(0.0, f32::max);
         for (pixel, [rise, paint, beneath @ ..]) in marks {
             // Even the smallest change must be visible. Hatching lets one kind of change show through another.
             let moved = f32::from(rise != 0.0) * (0.3 + 0.65 * (rise.abs() / max_delta.max(1e-6)).sqrt());
@@ -197,7 +196,8 @@ impl DiffPanel {
                 &mut panel.image,
                 pixel,
                 BENEATH,
-                f32::from(beneath != [0.0; 3]) * if hatch(pixel.x - pixel.y) { 0.85 } else { 0.3 },
+                f32::from(beneath.iter().any(|&change| change != 0.0))
+                    * if hatch(pixel.x - pixel.y) { 0.85 } else { 0.3 },
             );
         }
         for (side, colour) in [REMOVED, ADDED].into_iter().enumerate() {

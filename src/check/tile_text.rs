@@ -1,7 +1,8 @@
 //! Describes a tile as text, one line for each channel of each patch, so that a line diff shows what changed where.
 
 use crate::assets;
-use crate::world::{Materials, Sheet, SplatPatch, Tile, TileCoord};
+use crate::world::PatchData;
+use crate::world::{Channel, ChannelKind, Materials, Sheet, SplatPatch, Tile, TileCoord};
 
 /// A short checksum, which tells apart two patches whose statistics round to the same values.
 fn fingerprint(bytes: &[u8]) -> String {
@@ -23,8 +24,7 @@ fn describe_paint(splat: &SplatPatch, listed: &Materials) -> String {
             listed.get(*key).map_or_else(|| key.to_string(), |material| material.name.clone())
         )
     });
-    let weights = Vec::from_iter(splat.planes().iter().flat_map(|plane| plane.1.iter().copied()));
-    format!("{} {}", Vec::from_iter(percentages).join(", "), fingerprint(&weights))
+    format!("{} {}", Vec::from_iter(percentages).join(", "), fingerprint(&splat.to_bytes()))
 }
 
 /// Without `coord`, positions are relative to the tile's south-west corner. Imported materials are named by their keys.
@@ -37,29 +37,30 @@ pub(crate) fn describe_tile(tile: &Tile, coord: Option<TileCoord>) -> String {
         let mut write_line = |what: &str, value: String| {
             text.push_str(&format!("patch at {},{}: {what} {value}\n", corner.x, corner.y));
         };
-        for (sheet, [shaped, painted]) in Sheet::BOTH
-            .into_iter()
-            .zip([["ground", "paint"], ["underside, above the floor,", "underside's paint"]])
-        {
-            let current = tile.sheet(sheet);
-            let default = blank.sheet(sheet);
-            if sheet == Sheet::Ground || current.heights[index] != default.heights[index] {
-                write_line(shaped, describe_heights(&current.heights[index]));
+        for channel in Channel::all() {
+            let data = tile.channel(channel);
+            let is_blank = !data.differs_in(blank.channel(channel), index);
+            let name = channel.name().trim_start_matches("the ");
+            match channel.kind() {
+                ChannelKind::Heights(Sheet::Ground) => {
+                    write_line(name, describe_heights(&tile.ground.heights[index]))
+                }
+                ChannelKind::Splats(sheet) if sheet == Sheet::Ground || !is_blank => {
+                    write_line(name, describe_paint(&tile.sheet(sheet).splats[index], &listed));
+                }
+                _ if is_blank => {}
+                ChannelKind::Heights(sheet) => {
+                    write_line(
+                        &format!("{name}, above the floor,"),
+                        describe_heights(&tile.sheet(sheet).heights[index]),
+                    );
+                }
+                ChannelKind::Splats(_) | ChannelKind::Plain => {
+                    let differs = data.differing_samples(blank.channel(channel), index);
+                    let count = differs.into_iter().filter(|&differs| differs).count();
+                    write_line(name, format!("at {count} samples {}", fingerprint(&data.patch_bytes(index))));
+                }
             }
-            if sheet == Sheet::Ground || current.splats[index] != default.splats[index] {
-                write_line(painted, describe_paint(&current.splats[index], &listed));
-            }
-        }
-        let holes = Vec::from_iter(tile.holes[index].iter().copied().map(u8::from));
-        if holes.contains(&1) {
-            write_line(
-                "holes at",
-                format!(
-                    "{} samples {}",
-                    holes.iter().filter(|&&hole| hole == 1).count(),
-                    fingerprint(&holes)
-                ),
-            );
         }
         for bits in tile.conflicts.iter().filter_map(|conflict| conflict.mask.get(&index)) {
             write_line("CONFLICT at", format!("{} samples", bits.iter().filter(|&&bits| bits != 0).count()));

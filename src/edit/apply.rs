@@ -1,5 +1,6 @@
 //! Applying an edit: first to the map's contents, and then to its tiles.
 
+use super::info::EditScope;
 use std::sync::Arc;
 
 use super::generate::resize;
@@ -13,40 +14,6 @@ use crate::store::Document;
 use crate::world::{Contents, MAX_PATCH_MATERIALS, MapHeader, MapPart};
 
 impl Edit {
-    /// Whether the edit needs a transaction to itself, and so cannot be part of [`Self::Together`].
-    fn must_run_alone(&self) -> bool {
-        matches!(
-            self,
-            Self::Stroke(_)
-                | Self::Mountain(_)
-                | Self::Island(_)
-                | Self::Chasm(_)
-                | Self::CopyLand(_)
-                | Self::ImportLand(_)
-                | Self::RemoveMaterial(_)
-                | Self::LayAgain(_)
-                | Self::RemoveModel(_)
-                | Self::Scatter(_)
-                | Self::Grow(_)
-                | Self::Crop(_)
-                | Self::Within(_)
-                | Self::Resolve(_)
-                | Self::Evict { .. }
-        )
-    }
-
-    /// Whether the edit may change tiles as well as the contents.
-    pub fn may_change_tiles(&self) -> bool {
-        match self {
-            Self::Together(edits) => edits.iter().any(Self::may_change_tiles),
-            Self::Within(within) => within.edit.may_change_tiles(),
-            Self::Road(_) | Self::River(_) | Self::SetSpline(_) | Self::Remove(_) => true,
-            Self::MovePoint { .. } | Self::AddPoint { .. } | Self::RemovePoint { .. } => true,
-            Self::Prop(_) | Self::SetProp(_) | Self::RemoveProp { .. } | Self::ClearProps(_) => true,
-            _ => self.must_run_alone(),
-        }
-    }
-
     pub(super) fn apply_ignoring_damage(&self, contents: &mut Contents) -> Result<()> {
         match *self {
             Self::Stroke(ref stroke) => stroke.check(contents),
@@ -93,7 +60,7 @@ impl Edit {
                         Self::Resolve(_) => "Resolve",
                         _ => edit.label(),
                     };
-                    ensure!(!edit.must_run_alone(), "{name} cannot be part of Together");
+                    ensure!(edit.info().scope != EditScope::Terrain, "{name} cannot be part of Together");
                     edit.apply_to_contents(contents)?;
                 }
                 Ok(())
@@ -169,13 +136,12 @@ impl Edit {
             Self::Resolve(ref resolve) => resolve.apply(contents),
             Self::Budgets(budgets) => {
                 budgets.check()?;
-                contents.budgets = budgets;
+                contents.budgets = Arc::new(budgets);
                 Ok(())
             }
             Self::ListMaterial { key, ref name } => materials::restore_to_list(key, name, contents),
             Self::Salvage(ref name) => {
-                let is_known =
-                    MapPart::ALL.iter().any(|part| part.file_name() == name && !part.is_essential());
+                let is_known = MapPart::all().any(|part| part.file_name() == name && !part.is_essential());
                 ensure!(is_known, "{name:?} is not a file that can be salvaged, as \"lava.ron\" is");
                 Ok(())
             }

@@ -4,8 +4,8 @@ mod apply;
 mod brush;
 mod damage;
 mod generate;
+mod info;
 mod kernels;
-mod label;
 mod lava;
 mod paint;
 mod props;
@@ -18,10 +18,10 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use brush::alpha::{BrushAlpha, TipShape};
+pub(crate) use brush::kinds::Brush;
 pub(crate) use brush::mask::BrushMask;
 pub(crate) use brush::stroke::{
-    BRUSH_RADIUS_RANGE, Brush, MAX_LENGTH, MAX_POINTS, MAX_SECONDS, Stroke, TALUS_DEGREES,
-    TERRACE_HEIGHT_RANGE,
+    BRUSH_RADIUS_RANGE, MAX_LENGTH, MAX_POINTS, MAX_SECONDS, Stroke, TALUS_DEGREES, TERRACE_HEIGHT_RANGE,
 };
 pub(crate) use brush::stroke_applier::StrokeApplier;
 pub(crate) use generate::hills::generate_hills_tile;
@@ -49,6 +49,7 @@ use crate::lava::{Look, Ramp, Shape, ShapeId};
 use crate::world::{Attachment, AutoPaintRules, Bookmark, Budgets, Daylight, MaterialKey, PropId};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(strum::VariantNames, strum::IntoStaticStr))]
 #[serde(deny_unknown_fields)]
 pub(crate) enum Edit {
     Stroke(Stroke),

@@ -6,6 +6,7 @@ use glam::{DVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, within};
+use crate::math::interpolate::smooth;
 
 /// The limit for one track.
 const MAX_KEYFRAMES: usize = 256;
@@ -40,7 +41,7 @@ impl Ease {
             Self::Linear => t,
             Self::In => t * t,
             Self::Out => t * (2.0 - t),
-            Self::Smooth => t * t * (3.0 - 2.0 * t),
+            Self::Smooth => smooth(t),
             Self::Hold => 0.0,
         }
     }

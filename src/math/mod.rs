@@ -3,3 +3,4 @@
 pub(super) mod area;
 pub(super) mod colour;
 pub(super) mod hash;
+pub(super) mod interpolate;

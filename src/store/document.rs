@@ -33,7 +33,7 @@ impl Document {
     /// Builds an untitled map from files in memory. `file` looks one up by its path relative to the map's folder.
     pub fn from_files<'a>(file: impl Fn(&Path) -> Option<&'a [u8]>) -> Result<Self> {
         let mut ron_files = RonFiles::placeholder();
-        for part in MapPart::ALL {
+        for part in MapPart::all() {
             if let Some(bytes) = file(part.file_name().as_ref()) {
                 ron_files.parse(part, bytes)?;
             }

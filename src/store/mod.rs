@@ -8,6 +8,7 @@ mod document;
 pub(crate) mod folder;
 mod frozen;
 pub(crate) mod merge;
+mod migrate;
 mod mutex;
 pub(crate) mod pyramid;
 mod reload;
@@ -20,12 +21,13 @@ pub(crate) use cache::spill::{SpillFile, TileHandle};
 pub(crate) use codec::annotations::MergeId;
 pub(crate) use codec::map_file::{MapFile, TileFileKind};
 pub(crate) use codec::prop_file::decode as decode_props;
-pub(crate) use codec::ron_files::{FORMAT, RonFiles};
+pub(crate) use codec::ron_files::RonFiles;
 pub(crate) use codec::tile_file::{
     decode_standalone as decode_tile, require_readable as require_readable_tile,
 };
 pub(crate) use document::Document;
 pub(crate) use frozen::FrozenDocument;
+pub(crate) use migrate::FORMAT;
 pub(crate) use mutex::locked;
 pub(crate) use reload::ReloadReport;
 pub(crate) use save::atomic_write::{write_all_atomic, write_atomic};

@@ -6,7 +6,7 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Contents, Item, ItemConflict, ItemId, PatchCoord, PlacedProp, PropId, Sheet, Spline, Tile, TileConflict,
+    Contents, Item, ItemConflict, ItemId, PatchCoord, PlacedProp, PropId, Spline, Tile, TileConflict,
     TileCoord,
 };
 use crate::lava::{Area, ShapeId};
@@ -14,14 +14,6 @@ use crate::lava::{Area, ShapeId};
 impl TileConflict {
     /// The number of merges whose unresolved conflicts a tile can keep.
     pub const MAX_PER_TILE: usize = 4;
-
-    pub fn heights_bit(sheet: Sheet) -> u8 {
-        1 << (2 * sheet as u8)
-    }
-
-    pub fn splats_bit(sheet: Sheet) -> u8 {
-        2 * Self::heights_bit(sheet)
-    }
 }
 
 /// Identifies one conflict.

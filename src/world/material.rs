@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use super::Attachment;
+use super::{Attachment, Collection, Contents, Item, ItemId, MapObject};
 use crate::error::{Error, Result, ensure, within};
-use crate::lava::Colour;
+use crate::lava::{Colour, ShapeLabel};
 use crate::math::hash;
 
 /// A material's permanent identity, written as sixteen hexadecimal digits.
@@ -232,5 +232,37 @@ impl TryFrom<Vec<Material>> for Materials {
 impl From<Materials> for Vec<Material> {
     fn from(materials: Materials) -> Self {
         materials.0
+    }
+}
+
+impl MapObject for Material {
+    fn item_id(&self) -> ItemId {
+        ItemId::Material(self.key)
+    }
+
+    fn describe(&self) -> String {
+        format!("the material {:?}", self.name)
+    }
+
+    fn renamed_if_taken(&self, contents: &Contents) -> Option<Item> {
+        let is_free =
+            |name: &String| !contents.materials.named(name).is_ok_and(|other| other.key != self.key);
+        Some(Item::Material(Self { name: ShapeLabel::unique_name(&self.name, is_free), ..self.clone() }))
+    }
+
+    fn into_item(self) -> Item {
+        Item::Material(self)
+    }
+
+    fn from_item(item: Item) -> Option<Self> {
+        if let Item::Material(object) = item { Some(object) } else { None }
+    }
+}
+
+impl Collection for Materials {
+    type Object = Material;
+
+    fn objects(&self) -> Vec<Material> {
+        self.list().to_vec()
     }
 }

@@ -17,10 +17,13 @@ pub(crate) use contents::auto_paint_rules::{
     AutoPaintRule, AutoPaintRules, FEATURE_SIZE, Patchy, SOFTNESS, TerrainFilter, ValueRange,
 };
 pub(crate) use contents::budgets::Budgets;
+pub(crate) use contents::damage::DamagedFile;
 pub(crate) use contents::environment::{Bookmark, Daylight, Environment};
-pub(crate) use contents::item::{Item, ItemChange, ItemConflict, ItemId};
-pub(crate) use contents::part::{DamagedFile, MapPart};
-pub(crate) use contents::{Contents, MapHeader};
+pub(crate) use contents::header::MapHeader;
+pub(crate) use contents::item::{Item, ItemId};
+pub(crate) use contents::item_change::{ItemChange, ItemConflict};
+pub(crate) use contents::part::{Collection, MapObject, Part, Settings};
+pub(crate) use contents::{Contents, MapPart};
 pub(crate) use field_merge::{MergeStrategy, trivial_merge};
 pub(crate) use lava_query::LavaQuery;
 pub(crate) use material::{
@@ -32,19 +35,23 @@ pub(crate) use objects::spline::{
     SPLINE_SAMPLE_SPACING, Spline, SplineKind, SplinePoint, SplineSample, Splines, sample_spline,
 };
 pub(crate) use objects::tile_props::{MovedProp, TileProps};
+pub(crate) use terrain::channel::{Channel, ChannelKind};
+pub(crate) use terrain::channel_data::{ChannelData, PatchData};
 pub(crate) use terrain::coords::{
     PATCH_METRES, PATCHES_PER_SIDE, PatchCoord, SampleRect, SampleStep, TILE_METRES, TileCoord,
 };
 pub(crate) use terrain::crop_mark::CropMark;
-pub(crate) use terrain::dirty_mask::{PatchSet, TileDirtyMask};
+pub(crate) use terrain::dirty_mask::TileDirtyMask;
 pub(crate) use terrain::grid::{Grid, MapFloor};
 pub(crate) use terrain::ground::{Ground, HeightField, TerrainColumn, TileSource, slope_degrees};
+pub(crate) use terrain::patch_set::PatchSet;
 pub(crate) use terrain::shading::{CAVITY_RADIUS, hole_coverage, is_steep, normal_cavity_texels};
 pub(crate) use terrain::splat::{MATERIALS_PER_SAMPLE, MAX_PATCH_MATERIALS, SplatPatch, plane_or_insert};
 pub(crate) use terrain::tile::{
     HEIGHT_STEPS_PER_METRE, HeightPatch, HolePatch, MAX_HEIGHT, PATCHES_PER_TILE, Sheet, SheetData, Splats,
     SplineDelta, Tile, TileConflict, materials_in, round_height,
 };
+pub(crate) use terrain::tile_part::TilePart;
 pub(crate) use work_area::WorkArea;
 
 #[cfg(all(test, feature = "editor"))]

@@ -3,12 +3,12 @@
 use glam::{DVec2, IVec2};
 use serde::{Deserialize, Serialize};
 
-use super::mask::smoothstep;
 use crate::edit::kernels::fractal_noise::{ridged_fbm, worley_noise};
 use crate::edit::kernels::scalar_grid::ScalarGrid;
 use crate::error::{Error, Result};
 use crate::formats::images;
 use crate::math::hash::value_noise;
+use crate::math::interpolate::smoothstep;
 use crate::world::{Attachment, SampleRect};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

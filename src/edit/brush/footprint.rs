@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use glam::DVec2;
 
 use super::dabs::{self, Dab};
-use super::mask::smoothstep;
 use super::tip::BrushTip;
 use crate::edit::{Brush, Polygon, Stroke};
 use crate::error::Result;
 use crate::lava::{Area, nearest_on_segment};
+use crate::math::interpolate::smoothstep;
 use crate::world::PatchCoord;
 
 pub(super) enum Footprint {

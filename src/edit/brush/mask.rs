@@ -7,17 +7,12 @@ use crate::edit::Stroke;
 use crate::edit::paint::terrain_attributes::TerrainAttributes;
 use crate::error::Result;
 use crate::lava::SymmetricSampler;
+use crate::math::interpolate::smoothstep;
 use crate::world::{Ground, HeightField, MaterialKey, Materials, PatchCoord, TerrainFilter};
 
 /// A feathered mask's blur radius, and the minimum and maximum width of its fade, in metres.
 const DESPECKLE_METRES: f32 = 2.0;
 const FEATHER: (f32, f32) = (4.0, 28.0);
-
-/// Unlike glam's, it may run downhill.
-pub(crate) fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
-    let share = ((value - from) / (to - from)).clamp(0.0, 1.0);
-    share * share * (3.0 - 2.0 * share)
-}
 
 /// A separable box blur that extends `radius` samples in each direction.
 fn box_blur_field(field: &HeightField, radius: i32) -> Vec<f32> {

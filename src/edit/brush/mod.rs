@@ -16,3 +16,4 @@ mod tip;
 
 /// Fewer patches than this are not worth waking another thread for.
 const PATCHES_PER_JOB: usize = 8;
+pub(super) mod kinds;

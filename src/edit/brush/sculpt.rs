@@ -3,13 +3,13 @@
 use glam::FloatExt;
 use noise::SuperSimplex;
 
-use super::mask::smoothstep;
 use super::stroke_buffer::{StrokeBuffer, ease_out_cubic};
 use crate::edit::kernels::box_blur::BoxBlur;
 use crate::edit::kernels::fractal_noise::simplex_fbm;
 use crate::edit::kernels::gullies;
 use crate::edit::{Brush, Stroke};
 use crate::error::Result;
+use crate::math::interpolate::smoothstep;
 use crate::world::{Ground, HeightPatch, PatchCoord};
 
 /// The height of the Noise brush's bumps after a second at full strength, as a fraction of their size.
@@ -33,7 +33,15 @@ pub(crate) fn sculpt(stroke: &Stroke, before: &[f32], buffer: &StrokeBuffer) -> 
                 height + influence * (target - height)
             })
         }
-        _ => buffer.raise(before, strength, ease_out_cubic),
+        // These approach their pattern.
+        Brush::Smooth
+        | Brush::Gullies
+        | Brush::Terrace(_)
+        | Brush::Sharpen
+        | Brush::Erode
+        | Brush::Thermal(_) => buffer.raise(before, strength, ease_out_cubic),
+        Brush::Paint(_) | Brush::AutoPaint | Brush::Replace(..) | Brush::Erase(_) => before.into(),
+        Brush::CutHole | Brush::FillHole => before.into(),
     }
 }
 
@@ -95,6 +103,10 @@ pub(super) fn height_pattern(stroke: &Stroke, patch: PatchCoord, ground: Ground)
                 grid.clamped_samples(patch).map(|sample| start.lerp(end, along(sample)) as f32).collect();
             offsets_to(&|i, _| levels[i])
         }
-        _ => Ok(None),
+        Brush::Raise | Brush::Lower | Brush::Flatten(_) | Brush::Stamp(_) => Ok(None),
+        // Erosion's pattern comes from its simulation.
+        Brush::Erode | Brush::Thermal(_) => Ok(None),
+        Brush::Paint(_) | Brush::AutoPaint | Brush::Replace(..) | Brush::Erase(_) => Ok(None),
+        Brush::CutHole | Brush::FillHole => Ok(None),
     }
 }

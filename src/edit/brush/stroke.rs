@@ -1,5 +1,6 @@
 //! A brush stroke as data, and its validation.
 
+use super::kinds::Brush;
 use std::ops::RangeInclusive;
 
 use glam::DVec2;
@@ -18,65 +19,6 @@ pub(crate) const TALUS_DEGREES: RangeInclusive<f32> = 5.0..=80.0;
 pub(crate) const MAX_SECONDS: f64 = 600.0;
 pub(crate) const MAX_LENGTH: f64 = 20_000.0;
 pub(crate) const MAX_POINTS: usize = 100_000;
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Brush {
-    Raise,
-    Lower,
-    Smooth,
-    Flatten(f32),
-    Paint(String),
-    Noise,
-    Gullies,
-    /// Makes terraces this many metres high.
-    Terrace(f32),
-    Sharpen,
-    /// An even slope from the ground at the path's first point to the ground at its last.
-    Ramp,
-    /// Stamps the tip's shape once at each point, this many metres high.
-    Stamp(f32),
-    /// Running water cuts gullies and leaves their sediment lower down.
-    Erode,
-    /// Collapses slopes that are steeper than this talus angle, in degrees.
-    Thermal(f32),
-    CutHole,
-    FillHole,
-    /// Paints by the map's auto-paint rules.
-    AutoPaint,
-    /// Replaces the first material with the second.
-    Replace(String, String),
-    Erase(String),
-}
-
-impl Brush {
-    /// Whether the height change that the brush makes depends on the existing relief.
-    pub(super) fn depends_on_heights(&self) -> bool {
-        matches!(self, Self::Smooth | Self::Erode | Self::Thermal(_) | Self::Terrace(_) | Self::Sharpen)
-    }
-
-    pub fn label(&self) -> &'static str {
-        match self {
-            Self::Raise => "Raise",
-            Self::Lower => "Lower",
-            Self::Smooth => "Smooth",
-            Self::Flatten(_) => "Flatten",
-            Self::Paint(_) => "Paint",
-            Self::Noise => "Noise",
-            Self::Gullies => "Gullies",
-            Self::Terrace(_) => "Terrace",
-            Self::Sharpen => "Sharpen",
-            Self::Ramp => "Ramp Brush",
-            Self::Stamp(_) => "Stamp",
-            Self::Erode => "Erode",
-            Self::Thermal(_) => "Thermal Erosion",
-            Self::CutHole => "Cut Hole",
-            Self::FillHole => "Fill Hole",
-            Self::AutoPaint => "Auto-paint",
-            Self::Replace(..) => "Replace Material",
-            Self::Erase(_) => "Erase Material",
-        }
-    }
-}
 
 fn default_strength() -> f32 {
     0.5

@@ -9,7 +9,8 @@ use super::PATCHES_PER_JOB;
 use super::dabs::{self, Dab, StrokePath};
 use super::erosion::Eroder;
 use super::footprint::Footprint;
-use super::mask::{BrushMask, smoothstep};
+use super::kinds::BrushMethod;
+use super::mask::BrushMask;
 use super::painter::Painter;
 use super::repainter::Repainter;
 use super::sculpt::{self, sculpt};
@@ -21,6 +22,7 @@ use crate::edit::transaction::create_land;
 use crate::edit::{Brush, Stroke, Transaction, spline};
 use crate::error::Result;
 use crate::lava::Area;
+use crate::math::interpolate::smoothstep;
 use crate::world::{Contents, Ground, PATCH_METRES, PatchCoord, Sheet};
 
 /// Long strokes run in batches of about this many ticks or patches, and can be cancelled between batches.
@@ -54,15 +56,15 @@ pub(crate) struct StrokeApplier {
 impl StrokeApplier {
     pub fn new(stroke: &Stroke, contents: &Contents) -> Result<Self> {
         stroke.check(contents)?;
-        let effect = match &stroke.brush {
-            Brush::Paint(material) => {
+        let effect = match stroke.brush.method() {
+            BrushMethod::Paint(material) => {
                 BrushEffect::Paint(Painter::new(contents.materials.named(material)?.key))
             }
-            Brush::AutoPaint | Brush::Replace(..) | Brush::Erase(_) => BrushEffect::Repaint,
-            Brush::Smooth if !stroke.is_area_fill() => BrushEffect::Smooth(Smoother::default()),
-            Brush::Erode | Brush::Thermal(_) => BrushEffect::Erode(Eroder::new(stroke, contents.grid())),
-            Brush::CutHole | Brush::FillHole => BrushEffect::Holes { cuts: stroke.brush == Brush::CutHole },
-            _ => BrushEffect::Sculpt,
+            BrushMethod::Repaint => BrushEffect::Repaint,
+            BrushMethod::Smooth if !stroke.is_area_fill() => BrushEffect::Smooth(Smoother::default()),
+            BrushMethod::Erode => BrushEffect::Erode(Eroder::new(stroke, contents.grid())),
+            BrushMethod::Holes { cuts } => BrushEffect::Holes { cuts },
+            BrushMethod::Displace | BrushMethod::Filter | BrushMethod::Smooth => BrushEffect::Sculpt,
         };
         Ok(Self {
             tip: BrushTip::from_stroke(stroke, contents.grid())?,

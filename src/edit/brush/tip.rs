@@ -3,9 +3,11 @@
 use glam::DVec2;
 
 use super::dabs::Dab;
+
 use crate::edit::kernels::simd;
 use crate::edit::{Brush, BrushAlpha, Stroke, TipShape};
 use crate::error::Result;
+use crate::math::interpolate;
 use crate::world::{Grid, PatchCoord, SampleRect};
 
 /// The range of a patch's side, in samples. Runs of a known length unroll into whole SIMD vectors.
@@ -45,7 +47,7 @@ impl BrushTip {
     /// Returns the strength at `distance` from the centre, given as a fraction of the radius.
     pub fn falloff(&self, distance: f32) -> f32 {
         let inside = ((1.0 - distance) * (1.0 / (1.0 - self.hardness).max(1e-4))).clamp(0.0, 1.0);
-        inside * inside * (3.0 - 2.0 * inside)
+        interpolate::smooth(inside)
     }
 
     fn accumulate_alpha(&self, alpha: &BrushAlpha, dab: Dab, patch: PatchCoord, seconds: &mut [f32]) {

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use glam::{IVec2, Vec2};
 use noise::SuperSimplex;
 
-use crate::edit::brush::mask::smoothstep;
 use crate::edit::kernels::fractal_noise::simplex_fbm;
 use crate::math::hash::{self, value_noise};
+use crate::math::interpolate::smoothstep;
 use crate::world::{Grid, MaterialKey, PATCHES_PER_TILE, SplatPatch, Tile, TileCoord, round_height};
 
 const HILL_SIZE: f64 = 520.0;

@@ -8,7 +8,6 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use crate::edit::Transaction;
-use crate::edit::brush::mask::smoothstep;
 use crate::edit::kernels::weight_planes::WeightPlanes;
 use crate::edit::paint::eviction::{self, PendingSplats};
 use crate::edit::paint::operation::PaintOperation;
@@ -19,6 +18,7 @@ use crate::formats::heightmap::{
     Encoding, Heightmap, HeightmapOptions, HeightmapScaling, ScaledHeightmap, WeightRaster,
 };
 use crate::formats::raster::{ByteOrder, Unit};
+use crate::math::interpolate::smoothstep;
 use crate::world::{
     Contents, Grid, Ground, HeightPatch, MapFloor, MaterialKey, PatchCoord, SampleRect, is_default,
     round_height,

@@ -4,12 +4,12 @@
 use glam::{DVec2, FloatExt};
 use serde::{Deserialize, Serialize};
 
-use crate::edit::brush::mask::smoothstep;
 use crate::edit::kernels::fractal_noise::{ridged_fbm, signed_fbm, worley_noise};
 use crate::edit::kernels::weight_planes::WeightPlanes;
 use crate::edit::paint::eviction::{self, PendingSplats};
 use crate::edit::{Polygon, Transaction, props};
 use crate::error::{Result, within};
+use crate::math::interpolate::smoothstep;
 use crate::world::{Contents, MAX_HEIGHT, MapFloor, MaterialKey, PatchCoord, Sheet, round_height};
 
 const DEFAULT_GAP: f32 = 30.0;

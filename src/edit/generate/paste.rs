@@ -3,12 +3,12 @@
 use glam::{DVec2, FloatExt};
 use serde::{Deserialize, Serialize};
 
-use crate::edit::brush::mask::smoothstep;
 use crate::edit::kernels::weight_planes::WeightPlanes;
 use crate::edit::paint::eviction::{self, PendingSplats};
 use crate::edit::{Polygon, Transaction};
 use crate::error::{Result, ensure, within};
 use crate::lava::{Area, SymmetryCopy};
+use crate::math::interpolate::smoothstep;
 use crate::world::{
     Contents, Ground, HeightField, HolePatch, MAX_HEIGHT, MapFloor, PatchCoord, SampleRect, Sheet,
     is_default, round_height,

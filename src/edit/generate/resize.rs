@@ -8,14 +8,15 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::edit::Transaction;
-use crate::edit::brush::mask::smoothstep;
 use crate::edit::kernels::sample_weights::{self, SampleWeights};
 use crate::edit::kernels::weight_planes::WeightPlanes;
 use crate::error::{Result, ensure, within};
 use crate::math::hash::value_noise;
+use crate::math::interpolate::smoothstep;
 use crate::world::{
-    Contents, CropMark, Grid, Ground, HeightField, HeightPatch, Item, ItemId, MaterialKey, PatchCoord,
-    SampleRect, Sheet, SplatPatch, SplineDelta, Tile, TileCoord, TileSource, is_default, round_height,
+    Channel, ChannelKind, Contents, CropMark, Grid, Ground, HeightField, HeightPatch, Item, ItemId,
+    MaterialKey, PatchCoord, SampleRect, Sheet, SplatPatch, SplineDelta, Tile, TileCoord, TileSource,
+    is_default, round_height,
 };
 
 const TILES_PER_BATCH: usize = 16;
@@ -171,7 +172,7 @@ impl MapResizer<'_> {
         let mut props = old.props.clone()?;
         if self.old.grid.stores_tile(coord) && self.new.stores_tile(coord) {
             tile.spline_deltas =
-                old.spline_deltas.iter().map(|(id, delta)| (*id, self.resized_trace(delta, coord))).collect();
+                old.spline_deltas.iter().map(|(id, delta)| (*id, self.resized_delta(delta, coord))).collect();
             tile.unknown_sections.clone_from(&old.unknown_sections);
             tile.conflicts.clone_from(&old.conflicts);
         }
@@ -203,7 +204,7 @@ impl MapResizer<'_> {
 
     /// Keeps a spline's height delta only where old land remains. In a rebuilt tile that is just an edge, and it is all
     /// that the spline can restore.
-    fn resized_trace(&self, old: &SplineDelta, coord: TileCoord) -> Arc<SplineDelta> {
+    fn resized_delta(&self, old: &SplineDelta, coord: TileCoord) -> Arc<SplineDelta> {
         let mut delta = SplineDelta::blank(self.new.step);
         for (index, patch) in coord
             .patches()
@@ -227,10 +228,16 @@ impl MapResizer<'_> {
         let is_far = patch.neighbourhood().all(|other| !self.old.grid.stores_patch(other));
         let samples = || self.new.clamped_samples(patch).map(|sample| (sample, old.closest_sample(sample)));
         let origin = |nearest| step.locate(nearest).1;
-        if !is_far {
-            tile.holes[index] = samples()
-                .map(|(sample, nearest)| sample == nearest && from.holes[source_index][origin(nearest)])
-                .collect();
+        // New land is blank in the plain channels.
+        if self.old.grid.stores_patch(patch) {
+            let origins = Vec::from_iter(samples().map(|(_, nearest)| origin(nearest)));
+            let is_new = Vec::from_iter(samples().map(|(sample, nearest)| sample != nearest));
+            for channel in Channel::all().filter(|channel| channel.kind() == ChannelKind::Plain) {
+                let data = tile.channel_mut(channel);
+                data.copy_patch(from.channel(channel), index);
+                data.rearrange(index, &origins);
+                data.take_samples(Tile::blank(step).channel(channel), index, &is_new);
+            }
         }
         for (sheet, border) in Sheet::BOTH.into_iter().zip(&self.borders) {
             let from = from.sheet(sheet);

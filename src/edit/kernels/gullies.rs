@@ -3,10 +3,10 @@
 
 use glam::{DVec2, IVec2, Vec2, Vec3A};
 
-use crate::edit::brush::mask::smoothstep;
 use crate::error::Result;
 use crate::lava::SymmetricSampler;
 use crate::math::hash;
+use crate::math::interpolate::smoothstep;
 use crate::world::{Ground, PatchCoord};
 
 const MAX_OCTAVES: u64 = 5;

@@ -9,11 +9,11 @@ use glam::{DVec2, FloatExt, IVec2};
 use rayon::prelude::*;
 
 use crate::edit::Transaction;
-use crate::edit::brush::mask::smoothstep;
 use crate::edit::kernels::distance_transform::nearest_marked;
 use crate::edit::kernels::sample_weights::{self, SampleWeights};
 use crate::error::Result;
 use crate::math::hash::value_noise;
+use crate::math::interpolate::smoothstep;
 use crate::world::{Contents, Ground, MaterialKey, PatchCoord, SampleRect, Sheet, SplatPatch, TileCoord};
 
 const MIN_FADE_METRES: f32 = 4.0;

@@ -2,10 +2,10 @@
 
 use glam::{DVec2, FloatExt, IVec2};
 
-use crate::edit::brush::mask::smoothstep;
 use crate::error::Result;
 use crate::lava::SymmetricSampler;
 use crate::math::hash::value_noise;
+use crate::math::interpolate::smoothstep;
 use crate::world::{Ground, PatchCoord, Patchy, Sheet, TerrainFilter, ValueRange, slope_degrees};
 
 const SLOPE_FADE_DEGREES: f32 = 5.0;

@@ -4,9 +4,9 @@ use glam::{DVec2, FloatExt, Vec2};
 
 use crate::assets::props::{PlacementInfo, Tunnel};
 use crate::edit::Transaction;
-use crate::edit::brush::mask::smoothstep;
 use crate::error::{Result, within};
 use crate::lava::Area;
+use crate::math::interpolate::smoothstep;
 use crate::world::{PlacedProp, TileSource, round_height};
 
 /// A pad extends this far past the footprint, so that no sloping triangle lies under a wall.

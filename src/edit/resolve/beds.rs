@@ -7,7 +7,7 @@ use crate::edit::kernels::sample_weights::{self, SampleWeights};
 use crate::error::Result;
 use crate::lava::ShapeId;
 use crate::world::{
-    PATCHES_PER_TILE, Sheet, SplatPatch, SplineDelta, Tile, TileConflict, TileCoord, TileSource,
+    Channel, PATCHES_PER_TILE, SplatPatch, SplineDelta, Tile, TileConflict, TileCoord, TileSource,
 };
 
 /// The heights and paint of one patch of a tile, without a spline's bed.
@@ -75,9 +75,9 @@ pub(super) fn remove_bed_from_conflicts(
         for (&patch, bits) in mask.iter_mut() {
             let [ours, theirs] = sides.each_ref().map(|side| without_bed(id, side, patch));
             let remaining = |(i, &bits): (usize, &u8)| {
-                let heights = u8::from(ours.0[i] == theirs.0[i]) * TileConflict::heights_bit(Sheet::Ground);
-                let paint = u8::from(ours.1.weights_at(i).eq(theirs.1.weights_at(i)))
-                    * TileConflict::splats_bit(Sheet::Ground);
+                let heights = u8::from(ours.0[i] == theirs.0[i]) * Channel::Ground.conflict_bit();
+                let paint =
+                    u8::from(ours.1.weights_at(i).eq(theirs.1.weights_at(i))) * Channel::Paint.conflict_bit();
                 bits & !heights & !paint
             };
             *bits = bits.iter().enumerate().map(remaining).collect();

@@ -9,9 +9,9 @@ use super::ConflictSide;
 use super::land::{FEATHER, height_in, offset_heights};
 use super::props::PropResolver;
 use crate::edit::Transaction;
-use crate::edit::brush::mask::smoothstep;
 use crate::edit::generate::resize;
 use crate::error::Result;
+use crate::math::interpolate::smoothstep;
 use crate::vcs::UncroppedTile;
 use crate::world::{
     CropMark, Grid, Item, ItemId, PlacedProp, SampleRect, Sheet, Tile, TileCoord, TileProps, TileSource,
@@ -112,10 +112,7 @@ impl CroppedWork {
         let [east, north] = [0, 1].map(|axis| {
             let mut edge = own;
             edge.max[axis] = own.min[axis];
-            let is_wider = |land: &Tile| {
-                let cut = land.cropped_to(coord, edge);
-                (&cut.ground, &cut.underside, &cut.holes) != (&land.ground, &land.underside, &land.holes)
-            };
+            let is_wider = |land: &Tile| !land.cropped_to(coord, edge).has_same_samples(land);
             i32::from(
                 self.land.iter().any(is_wider) || self.max_prop_position[axis] > coord.south_west()[axis],
             )

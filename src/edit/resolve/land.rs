@@ -3,18 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use glam::{DVec2, FloatExt, IVec2};
+use glam::{DVec2, IVec2};
 
 use super::ConflictSide;
 use crate::edit::Transaction;
-use crate::edit::brush::mask::smoothstep;
 use crate::edit::kernels::distance_transform::nearest_marked;
 use crate::edit::kernels::sample_weights::{self, SampleWeights};
 use crate::edit::kernels::weight_planes::WeightPlanes;
 use crate::error::{Error, Result};
+use crate::math::interpolate::smoothstep;
 use crate::world::{
-    Grid, HeightPatch, PatchCoord, PatchRegion, SampleStep, Sheet, SplineDelta, TILE_METRES, Tile,
-    TileConflict, TileCoord, TileSource, round_height,
+    Channel, ChannelData, ChannelKind, Grid, PatchCoord, PatchRegion, SampleStep, Sheet, SplineDelta,
+    TILE_METRES, Tile, TileConflict, TileCoord, TileSource, round_height,
 };
 
 /// Around the conflicted samples, the chosen side fades into the merged land over this many metres.
@@ -74,6 +74,9 @@ pub(super) fn resolve_land_conflict(
                     Some(side) => resolver.take_side(patch, sheet, side, transaction)?,
                     None => resolver.blend_into_clean_tile(patch, sheet, [&merged, &sides], transaction)?,
                 }
+            }
+            if let Some(side) = sides.0.get(&patch.tile()) {
+                resolver.take_plain_channels(patch, side, transaction)?;
             }
         }
     }
@@ -166,6 +169,24 @@ impl RegionResolver {
         Some(grid.clamped_samples(patch).map(nearest_and_weight).unzip())
     }
 
+    fn take_plain_channels(
+        &self,
+        patch: PatchCoord,
+        side: &Tile,
+        transaction: &mut Transaction,
+    ) -> Result<()> {
+        let grid = transaction.contents.grid();
+        for channel in Channel::all().filter(|channel| channel.kind() == ChannelKind::Plain) {
+            if let Some(bit) = channel.info().conflict_bit
+                && let Some((_, weights)) = self.blend_weights(patch, bit, grid)
+            {
+                let data = transaction.tile_mut(patch.tile())?.channel_mut(channel);
+                data.blend_towards(side.channel(channel), patch.index_in_tile(), &weights);
+            }
+        }
+        Ok(())
+    }
+
     fn take_side(
         &self,
         patch: PatchCoord,
@@ -187,19 +208,16 @@ impl RegionResolver {
                 change(Arc::make_mut(own), side.spline_deltas.get(&id).map_or(&blank, Arc::as_ref));
             }
         };
-        if let Some((_, weights)) = self.blend_weights(patch, TileConflict::heights_bit(sheet), header.grid) {
-            let towards = |now: &mut HeightPatch, taken: &HeightPatch| {
-                let height = |i: usize| {
-                    if weights[i] < 1.0 { round_height(now[i].lerp(taken[i], weights[i])) } else { taken[i] }
-                };
-                *now = (0..weights.len()).map(height).collect();
-            };
-            towards(&mut tile.sheet_mut(sheet).heights[index], &side.sheet(sheet).heights[index]);
+        if let Some((_, weights)) =
+            self.blend_weights(patch, Channel::heights(sheet).conflict_bit(), header.grid)
+        {
+            tile.sheet_mut(sheet).heights.blend_towards(&side.sheet(sheet).heights, index, &weights);
             update_deltas(tile, &|own, taken| {
-                towards(&mut own.change.heights[index], &taken.change.heights[index])
+                own.change.heights.blend_towards(&taken.change.heights, index, &weights)
             });
         }
-        let Some((_, weights)) = self.blend_weights(patch, TileConflict::splats_bit(sheet), header.grid)
+        let Some((_, weights)) =
+            self.blend_weights(patch, Channel::splats(sheet).conflict_bit(), header.grid)
         else {
             return Ok(());
         };
@@ -243,7 +261,7 @@ impl RegionResolver {
             };
             Some(Vec::from_iter(grid.clamped_samples(patch).zip(nearest).map(border).zip(weights)))
         };
-        if let Some(sources) = sources(TileConflict::heights_bit(sheet)) {
+        if let Some(sources) = sources(Channel::heights(sheet).conflict_bit()) {
             let [merged, side] = versions.map(|tiles| move |sample| height_in(tiles, sheet, sample, step));
             let rise = |sample: IVec2, border: IVec2| {
                 let outwards = (sample - border).signum();
@@ -254,7 +272,7 @@ impl RegionResolver {
             };
             offset_heights(patch, sheet, &sources, rise, transaction)?;
         }
-        let Some(sources) = sources(TileConflict::splats_bit(sheet)) else { return Ok(()) };
+        let Some(sources) = sources(Channel::splats(sheet).conflict_bit()) else { return Ok(()) };
         let own = transaction.tile(patch.tile())?.sheet(sheet).splats[index].clone();
         let mut samples = Vec::new();
         for (i, (source, strength)) in sources.into_iter().enumerate() {

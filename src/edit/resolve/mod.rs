@@ -16,7 +16,8 @@ use super::Transaction;
 use crate::error::{Result, ensure};
 use crate::store::{Document, MapFile, ReloadReport};
 use crate::world::{
-    Conflict, Contents, ItemConflict, ItemId, MapPart, MergeStrategy, TileCoord, TileDirtyMask, TileSource,
+    Conflict, Contents, ItemConflict, ItemId, MapPart, MergeStrategy, TileCoord, TileDirtyMask, TilePart,
+    TileSource,
 };
 use props::PropResolver;
 
@@ -210,8 +211,10 @@ pub(crate) fn finish_reload(reloaded: &mut ReloadReport, document: &mut Document
     for &coord in transaction.changed.tiles.keys() {
         let touched = TileDirtyMask::between(&*document.tiles.tile(coord)?, &*transaction.tile(coord)?);
         let so_far = reloaded.tiles.entry(coord).or_default();
-        so_far.props |= touched.props;
-        if !(TileDirtyMask { props: false, ..touched }).is_empty() {
+        if touched.has(TilePart::Props) {
+            *so_far = so_far.with(TilePart::Props);
+        }
+        if !touched.without(TilePart::Props).is_empty() {
             *so_far = TileDirtyMask::ALL;
         }
     }

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use glam::{DVec2, FloatExt};
 
-use crate::edit::brush::mask::smoothstep;
 use crate::edit::kernels::fractal_noise::signed_fbm;
 use crate::edit::kernels::weight_planes::WeightPlanes;
 use crate::error::Result;
 use crate::lava::Area;
+use crate::math::interpolate::smoothstep;
 use crate::world::{
     Grid, Ground, HeightPatch, PatchCoord, SPLINE_SAMPLE_SPACING, Spline, SplineKind, SplineSample,
     round_height, sample_spline,

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use super::SplineReapply;
 use super::bed::SplineBed;
 use crate::edit::Transaction;
-use crate::edit::brush::mask::smoothstep;
 use crate::edit::kernels::sample_weights::{self, SampleWeights};
 use crate::edit::paint::eviction::{self, PendingSplats};
 use crate::edit::transaction::spline_deltas::add_heights;
 use crate::error::Result;
 use crate::lava::ShapeId;
+use crate::math::interpolate::smoothstep;
 use crate::world::{
     Ground, HeightPatch, PatchCoord, SplatPatch, Spline, SplineDelta, Tile, TileSource, round_height,
 };

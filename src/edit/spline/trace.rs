@@ -40,13 +40,13 @@ pub(super) fn apply_spline(
     transaction.evicted.extend(evicted);
     let blank = || Arc::new(SplineDelta::blank(step));
     for (patch, (heights, _)) in applied {
-        let heights = transaction.confine_heights(patch, heights)?;
-        if heights != transaction.ground_now().heights(patch)? {
+        let old = transaction.ground_now().heights(patch)?;
+        transaction.set_heights(patch, heights)?;
+        let new = transaction.ground_now().heights(patch)?;
+        if new != old {
             let tile = transaction.tile_mut(patch.tile())?;
-            let index = patch.index_in_tile();
             let delta = Arc::make_mut(tile.spline_deltas.entry(spline.id).or_insert_with(blank));
-            delta.change.heights[index] = add_heights(&heights, &tile.ground.heights[index], -1.0);
-            tile.ground.heights[index] = heights;
+            delta.change.heights[patch.index_in_tile()] = add_heights(&new, &old, -1.0);
         }
     }
     for (patch, splat) in paint {

@@ -1,5 +1,7 @@
+mod channels;
 mod confining;
 mod erosion;
+mod examples;
 mod history;
 mod landforms;
 mod large;
@@ -28,24 +30,11 @@ fn any_paint() -> impl Strategy<Value = Brush> {
     prop::sample::select(&MATERIALS).prop_map(|name| Brush::Paint(name.into()))
 }
 
+/// Any brush that follows a path of any length.
 fn any_brush() -> impl Strategy<Value = Brush> {
-    let sculpting = vec![
-        Brush::Raise,
-        Brush::Lower,
-        Brush::Smooth,
-        Brush::Flatten(7.5),
-        Brush::Noise,
-        Brush::Gullies,
-        Brush::Terrace(3.0),
-        Brush::Sharpen,
-        Brush::Erode,
-        Brush::Thermal(9.0),
-        Brush::CutHole,
-        Brush::AutoPaint,
-        Brush::Erase("grass".into()),
-        Brush::Replace("grass".into(), "snow".into()),
-    ];
-    prop_oneof![2 => prop::sample::select(sculpting), 1 => any_paint()]
+    let mut brushes = examples::brushes();
+    brushes.retain(|brush| !matches!(brush, Brush::Ramp | Brush::Stamp(_)));
+    prop_oneof![2 => prop::sample::select(brushes), 1 => any_paint()]
 }
 
 /// Strokes around 256,256, which is the corner of four tiles, or of a map of one tile.

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::edit::Transaction;
-use crate::edit::brush::mask::smoothstep;
 use crate::error::Result;
+use crate::math::interpolate::smoothstep;
 use crate::world::{HeightPatch, MapFloor, PatchCoord, Sheet, Tile, round_height};
 
 /// Beyond the land's edge, the ground lies many metres below the underside. A rise of this many metres closes that gap.

@@ -19,7 +19,7 @@ use crate::error::{Error, Result};
 use crate::progress::Progress;
 use crate::store::{Document, TileCache};
 use crate::world::{
-    Contents, Ground, HeightPatch, HolePatch, PATCHES_PER_TILE, PatchCoord, Sheet, SplatPatch, Tile,
+    Channel, Contents, Ground, HeightPatch, HolePatch, PATCHES_PER_TILE, PatchCoord, Sheet, SplatPatch, Tile,
     TileCoord, TileSource, WorkArea, round_height,
 };
 use changed_tiles::{ChangedTiles, max_tiles_in_memory};
@@ -96,21 +96,19 @@ impl Transaction {
             Sheet::Ground => heights,
             Sheet::Underside => heights.iter().map(|height| round_height(height - floor)).collect(),
         };
-        self.tile_mut(patch.tile())?.sheet_mut(sheet).heights[patch.index_in_tile()] =
-            self.confine_heights(patch, stored)?;
-        Ok(())
+        self.tile_mut(patch.tile())?.sheet_mut(sheet).heights[patch.index_in_tile()] = stored;
+        self.confine(Channel::heights(sheet), patch)
     }
 
     pub(super) fn set_splat(&mut self, patch: PatchCoord, splat: Arc<SplatPatch>) -> Result<()> {
         let sheet = self.sheet;
-        self.tile_mut(patch.tile())?.sheet_mut(sheet).splats[patch.index_in_tile()] =
-            self.confine_splat(patch, splat)?;
-        Ok(())
+        self.tile_mut(patch.tile())?.sheet_mut(sheet).splats[patch.index_in_tile()] = splat;
+        self.confine(Channel::splats(sheet), patch)
     }
 
     pub(super) fn set_holes(&mut self, patch: PatchCoord, holes: HolePatch) -> Result<()> {
-        self.tile_mut(patch.tile())?.holes[patch.index_in_tile()] = self.confine_holes(patch, holes)?;
-        Ok(())
+        self.tile_mut(patch.tile())?.holes[patch.index_in_tile()] = holes;
+        self.confine(Channel::Holes, patch)
     }
 
     /// Runs `work` on the patches, all at once if they fit in memory. Otherwise it runs in a scratch transaction for

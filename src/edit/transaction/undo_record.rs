@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::changed_tiles::{ChangedTiles, max_tiles_in_memory};
 use crate::error::Result;
 use crate::store::{Document, ReloadReport, SpillFile, TileHandle, merge};
-use crate::world::{Contents, Sheet, SplineDelta, Tile, TileCoord, TileDirtyMask};
+use crate::world::{Channel, Contents, SplineDelta, Tile, TileCoord, TileDirtyMask};
 
 pub(crate) struct UndoRecord {
     contents: Option<Contents>,
@@ -44,26 +44,18 @@ fn map_tiles_spilling<T: Send, R: Send>(
 impl TileUndoRecord {
     fn bytes_in_memory(&self) -> usize {
         let (Some(tile), touched) = (self.handle.in_memory(), &self.touched) else { return 0 };
-        let sheet_bytes = |sheet: Sheet| {
-            let surface = tile.sheet(sheet);
-            let index = sheet as usize;
-            let heights = touched.heights[index].indices().map(|i| size_of_val(&*surface.heights[i]));
-            heights.chain(touched.splats[index].indices().map(|i| surface.splats[i].bytes())).sum()
+        let channel_bytes = |channel: Channel| {
+            touched.patches(channel).indices().map(|patch| tile.channel(channel).bytes_in_memory(patch)).sum()
         };
         // A delta has heights and two splats where its spline passes, and shares the blank patches elsewhere.
         let delta_bytes = |delta: &Arc<SplineDelta>| {
             let recorded = delta.change.heights.iter().filter(|heights| Arc::strong_count(heights) == 1);
             recorded.map(|heights| 2 * size_of_val(&**heights)).sum::<usize>()
         };
-        let holes = touched.holes.indices().map(|i| tile.holes[i].len());
         let props = tile.props.iter().map(|props| props.unshared_bytes());
         let sides =
             tile.conflicts.iter().flat_map(|conflict| &conflict.sides).map(|side| side.bytes(side.step()));
-        let parts = Sheet::BOTH
-            .into_iter()
-            .map(sheet_bytes)
-            .chain(holes)
-            .chain(tile.spline_deltas.values().map(delta_bytes));
+        let parts = Channel::all().map(channel_bytes).chain(tile.spline_deltas.values().map(delta_bytes));
         parts.chain(props).chain(sides).sum()
     }
 }

@@ -3,16 +3,15 @@
 
 use std::sync::Arc;
 
-use glam::{DVec2, FloatExt};
+use glam::DVec2;
 
 use crate::edit::Transaction;
-use crate::edit::brush::mask::smoothstep;
 use crate::edit::kernels::sample_weights::{self, SampleWeights};
 use crate::edit::kernels::weight_planes::WeightPlanes;
 use crate::error::{Error, Result};
+use crate::math::interpolate::smoothstep;
 use crate::world::{
-    HeightPatch, HolePatch, PATCH_METRES, PatchCoord, PatchSet, SplatPatch, SplineDelta, Tile, TileDirtyMask,
-    round_height,
+    Channel, ChannelKind, PATCH_METRES, PatchCoord, PatchSet, SplatPatch, SplineDelta, Tile, TileSource,
 };
 
 /// The width in metres of the strip inside the border that never changes, so that the land outside also keeps its slope
@@ -65,70 +64,63 @@ impl Transaction {
         Some(grid.clamped_samples(patch).map(weight).collect())
     }
 
-    /// Fades new heights towards the old ones near the border. Heights are as a tile stores them.
-    pub(crate) fn confine_heights(&self, patch: PatchCoord, heights: HeightPatch) -> Result<HeightPatch> {
-        let Some(falloff) = self.border_falloff(patch) else { return Ok(heights) };
-        let tile = self.ground_before().tiles.tile(patch.tile())?;
-        let samples =
-            tile.sheet(self.sheet).heights[patch.index_in_tile()].iter().zip(heights.iter()).zip(falloff);
-        Ok(samples.map(|((old, &new), weight)| round_height(old.lerp(new, weight))).collect())
+    /// Fades a patch that has just been written towards its old samples, near the border.
+    pub(crate) fn confine(&mut self, channel: Channel, patch: PatchCoord) -> Result<()> {
+        let Some(falloff) = self.border_falloff(patch) else { return Ok(()) };
+        let index = patch.index_in_tile();
+        let mut faded = Tile::clone(&*self.ground_before().tiles.tile(patch.tile())?);
+        let written = self.tile(patch.tile())?;
+        if let ChannelKind::Splats(sheet) = channel.kind() {
+            let splat = &mut faded.sheet_mut(sheet).splats[index];
+            if self.allows(patch) {
+                *splat = self.faded_splat(splat, &written.sheet(sheet).splats[index], &falloff);
+            }
+        } else {
+            faded.channel_mut(channel).blend_towards(written.channel(channel), index, &falloff);
+        }
+        drop(written);
+        self.tile_mut(patch.tile())?.channel_mut(channel).copy_patch(faded.channel(channel), index);
+        Ok(())
     }
 
-    pub(super) fn confine_splat(&self, patch: PatchCoord, splat: Arc<SplatPatch>) -> Result<Arc<SplatPatch>> {
-        let Some(falloff) = self.border_falloff(patch) else { return Ok(splat) };
-        let old = self.ground_before().splat(patch)?;
+    fn faded_splat(&self, old: &SplatPatch, new: &SplatPatch, falloff: &[f32]) -> Arc<SplatPatch> {
         let blended = |old: &SplatPatch| {
             let mut planes = WeightPlanes::from_splat(old);
-            planes.blend(&WeightPlanes::from_splat(&splat), &falloff);
+            planes.blend(&WeightPlanes::from_splat(new), falloff);
             planes.quantise()
         };
+        let mixed = blended(old);
+        if mixed.materials().len() <= self.contents.header.material_limit {
+            return mixed;
+        }
         // Blending must not bring back a material that the edit evicted.
         let without_evicted = |index| {
-            let remaining = SampleWeights::at(&old, index).filtered(|material| splat.contains(material));
-            if remaining.is_empty() { SampleWeights::at(&splat, index) } else { remaining }
+            let remaining = SampleWeights::at(old, index).filtered(|material| new.contains(material));
+            if remaining.is_empty() { SampleWeights::at(new, index) } else { remaining }
         };
-        let mixed = blended(&old);
-        Ok(if !self.allows(patch) {
-            old
-        } else if mixed.materials().len() <= self.contents.header.material_limit {
-            mixed
-        } else {
-            blended(&sample_weights::build_splat(falloff.len(), None, without_evicted))
-        })
-    }
-
-    pub(super) fn confine_holes(&self, patch: PatchCoord, holes: HolePatch) -> Result<HolePatch> {
-        let Some(falloff) = self.border_falloff(patch) else { return Ok(holes) };
-        let old = self.ground_before().holes(patch)?;
-        Ok((0..falloff.len())
-            .map(|index| if falloff[index] > 0.0 { holes[index] } else { old[index] })
-            .collect())
+        blended(&sample_weights::build_splat(falloff.len(), None, without_evicted))
     }
 
     /// Reverts whatever was written outside the area. Splines and props are written without being clipped.
     pub(in crate::edit) fn restore_outside(&mut self) -> Result<()> {
         for coord in Vec::from_iter(self.changed.tiles.keys().copied()) {
             let outside = PatchSet::from_fn(|index| !self.allows(coord.patch(index)));
-            if outside == PatchSet::default() {
+            if outside.is_empty() {
                 continue;
             }
-            let mut old = Tile::clone(&*self.ground_before().tiles.tile(coord)?);
+            let old = self.ground_before().tiles.tile(coord)?;
             let tile = self.tile_mut(coord)?;
-            let blank = SplineDelta::blank(old.step());
-            TileDirtyMask {
-                heights: [outside; 2],
-                splats: [outside; 2],
-                holes: outside,
-                ..TileDirtyMask::default()
+            for channel in Channel::all() {
+                for index in outside.indices() {
+                    tile.channel_mut(channel).copy_patch(old.channel(channel), index);
+                }
             }
-            .swap(tile, &mut old);
+            let blank = Arc::new(SplineDelta::blank(old.step()));
             for id in Vec::from_iter(old.spline_deltas.keys().chain(tile.spline_deltas.keys()).copied()) {
-                let [mut old_delta, mut delta] = [&old, &*tile]
-                    .map(|tile| tile.spline_deltas.get(&id).map_or(&blank, Arc::as_ref).clone());
-                outside.swap(&mut delta.change.heights, &mut old_delta.change.heights);
-                outside.swap(&mut delta.change.splats, &mut old_delta.change.splats);
-                outside.swap(&mut delta.applied_splats, &mut old_delta.applied_splats);
-                tile.spline_deltas.insert(id, Arc::new(delta));
+                let delta = Arc::make_mut(tile.spline_deltas.entry(id).or_insert_with(|| blank.clone()));
+                for index in outside.indices() {
+                    delta.copy_patch(old.spline_deltas.get(&id).unwrap_or(&blank), index);
+                }
             }
             tile.drop_blank_spline_deltas();
             if let (Ok(props), Ok(old)) = (&mut tile.props, &old.props) {

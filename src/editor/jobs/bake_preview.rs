@@ -24,7 +24,7 @@ impl Default for BakeOptions {
         Self {
             bakers: Baker::ALL.into(),
             max_error: BakeSettings::DEFAULT_MAX_ERROR,
-            agent: NavAgent::humanoid(MapHeader::default_slope_limit()),
+            agent: NavAgent::humanoid(MapHeader::DEFAULT_SLOPE_LIMIT),
             allows_conflicts: false,
         }
     }

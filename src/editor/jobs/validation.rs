@@ -77,8 +77,8 @@ impl IncrementalValidator {
         }
         let is_alike = last.as_ref().is_some_and(|last| last.agrees_with(order))
             && old.is_some_and(|old| {
-                (old.header, old.budgets, &old.materials, &old.models)
-                    == (new.header, new.budgets, &new.materials, &new.models)
+                (old.header, &old.budgets, &old.materials, &old.models)
+                    == (new.header, &new.budgets, &new.materials, &new.models)
             });
         let has_same_obstacles = old.is_some_and(|old| old.lava == new.lava && old.splines == new.splines);
         for (_, mark) in self

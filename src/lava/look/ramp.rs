@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use crate::error::{Error, Result, within};
 use crate::lava::{Colour, ColourSpace};
+use crate::math::interpolate::smooth;
 
 /// The interpolation from one stop to the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,7 +23,7 @@ impl RampInterpolation {
         match self {
             Self::Constant => 0.0,
             Self::Linear => t,
-            Self::Smooth => t * t * (3.0 - 2.0 * t),
+            Self::Smooth => smooth(t),
         }
     }
 }

@@ -10,7 +10,7 @@ use super::{prop_file, tile_file};
 use crate::error::{Error, InFile, Result};
 use crate::store::folder::{IMAGES, MODELS, PROPS, TILES, list, read, safe_join};
 use crate::store::text;
-use crate::world::{MapPart, SampleStep, Tile, TileCoord, TileDirtyMask};
+use crate::world::{MapPart, SampleStep, Tile, TileCoord, TileDirtyMask, TilePart};
 
 /// A file that is part of a map.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,7 +26,7 @@ impl MapFile {
     pub fn from_relative_path(name: &Path) -> Option<Self> {
         let parts: Vec<&str> = name.iter().map(|part| part.to_str()).collect::<Option<_>>()?;
         match parts[..] {
-            [file] => MapPart::ALL.into_iter().find(|part| part.file_name() == file).map(Self::Text),
+            [file] => MapPart::all().find(|part| part.file_name() == file).map(Self::Text),
             [folder @ (IMAGES | MODELS), file] => {
                 let kind = if folder == IMAGES { "png" } else { "glb" };
                 (!file.starts_with('.') && name.extension()? == kind).then(|| Self::Attachment(name.into()))
@@ -105,7 +105,11 @@ impl TileFileKind {
 
     pub fn differs(self, one: &Tile, other: &Tile) -> bool {
         let dirty = TileDirtyMask::between(one, other);
-        if self == Self::Props { dirty.props } else { !TileDirtyMask { props: false, ..dirty }.is_empty() }
+        if self == Self::Props {
+            dirty.has(TilePart::Props)
+        } else {
+            !dirty.without(TilePart::Props).is_empty()
+        }
     }
 
     pub(crate) fn checksum(self, bytes: &[u8]) -> FileChecksum {

@@ -1,4 +1,4 @@
-//! Filters that turn a tile's heights, splat weights and holes into byte planes that deflate compresses well. Heights
+//! Filters that turn a tile's channels into byte planes that deflate compresses well. Heights
 //! use the planar (Lorenzo) predictor, with zigzag-coded residuals split into one plane for each byte. Splat weights
 //! are delta-coded.
 
@@ -11,16 +11,14 @@ use glam::IVec2;
 
 use crate::error::{Error, Result, ensure};
 use crate::world::{
-    HEIGHT_STEPS_PER_METRE, HeightPatch, HolePatch, MATERIALS_PER_SAMPLE, MAX_HEIGHT, MAX_PATCH_MATERIALS,
+    ChannelData, HEIGHT_STEPS_PER_METRE, HeightPatch, MATERIALS_PER_SAMPLE, MAX_HEIGHT, MAX_PATCH_MATERIALS,
     MaterialKey, PATCHES_PER_TILE, SampleRect, SampleStep, SplatPatch, Splats, Tile, TileCoord,
-    plane_or_insert,
 };
 
 pub(super) const HEIGHT_PLANES: usize = 4;
-pub(super) const LEGACY_SPLAT_PLANES: usize = 2 * MATERIALS_PER_SAMPLE;
 
 /// For each sample that a patch owns, its index in a plane of the whole tile.
-fn plane_indices(step: SampleStep, patch: usize) -> impl Iterator<Item = usize> {
+pub(crate) fn plane_indices(step: SampleStep, patch: usize) -> impl Iterator<Item = usize> {
     let tile = SampleRect { min: IVec2::ZERO, max: IVec2::splat(step.tile_side() as i32 - 1) };
     TileCoord::default().patch(patch).samples(step).samples().map(move |sample| tile.index_of(sample))
 }
@@ -132,62 +130,29 @@ fn take_paint(bytes: &mut &[u8], materials: &[MaterialKey], samples: usize) -> O
     is_valid.then(|| SplatPatch::from_planes(planes))
 }
 
-/// As formats 1 to 4 have paint: four planes of weights, then four of indices, all as differences.
-pub(super) fn unpack_legacy_paint(
-    mut planes: Vec<u8>,
-    materials: &[MaterialKey],
-    step: SampleStep,
-) -> Result<Splats> {
-    let mut running = 0_u8;
-    for byte in &mut planes {
-        running = running.wrapping_add(*byte);
-        *byte = running;
-    }
-    let mut splats = Tile::blank(step).ground.splats.clone();
-    for (patch, splat) in splats.iter_mut().enumerate() {
-        *splat = Arc::new(unpack_legacy_patch(&planes, materials, step, patch)?);
-    }
-    Ok(splats)
-}
-
-fn unpack_legacy_patch(
-    planes: &[u8],
-    materials: &[MaterialKey],
-    step: SampleStep,
-    patch: usize,
-) -> Result<SplatPatch> {
-    let samples = step.tile_side().pow(2);
-    let mut found: Vec<(MaterialKey, Vec<u8>)> = Vec::new();
-    for (within, index) in plane_indices(step, patch).enumerate() {
-        let weights: [u8; MATERIALS_PER_SAMPLE] = array::from_fn(|slot| planes[slot * samples + index]);
-        ensure!(weights.map(u32::from).iter().sum::<u32>() == 255, "a sample's weights do not sum to 255");
-        for (slot, weight) in weights.into_iter().enumerate().filter(|&(_, weight)| weight > 0) {
-            let listed = materials.get(usize::from(planes[(MATERIALS_PER_SAMPLE + slot) * samples + index]));
-            let material =
-                *listed.ok_or_else(|| Error::new("a sample points past the tile's list of materials"))?;
-            plane_or_insert(&mut found, material, step.patch_samples())[within] += weight;
-        }
-        ensure!(
-            found.len() <= MAX_PATCH_MATERIALS,
-            "a patch holds more than {MAX_PATCH_MATERIALS} materials"
-        );
-    }
-    Ok(SplatPatch::from_planes(found))
-}
-
-/// One byte for each sample: 1 in a hole, otherwise 0.
-pub(super) fn pack_holes(holes: &[HolePatch], step: SampleStep) -> Vec<u8> {
-    let mut plane = vec![0; step.tile_side().pow(2)];
-    for (patch, holes) in holes.iter().enumerate() {
-        for (index, &is_hole) in plane_indices(step, patch).zip(holes.iter()) {
-            plane[index] = is_hole.into();
+/// One plane for each byte of a sample.
+pub(super) fn pack_plain(channel: &dyn ChannelData, step: SampleStep) -> Vec<u8> {
+    let plane_length = step.tile_side().pow(2);
+    let sample_size = channel.patch_bytes(0).len() / step.patch_samples();
+    let mut planes = vec![0; sample_size * plane_length];
+    for patch in 0..PATCHES_PER_TILE {
+        for (index, sample) in
+            plane_indices(step, patch).zip(channel.patch_bytes(patch).chunks_exact(sample_size))
+        {
+            for (plane, &byte) in sample.iter().enumerate() {
+                planes[plane * plane_length + index] = byte;
+            }
         }
     }
-    plane
+    planes
 }
 
-pub(super) fn unpack_holes(plane: &[u8], step: SampleStep) -> [HolePatch; PATCHES_PER_TILE] {
-    array::from_fn(|patch| plane_indices(step, patch).map(|index| plane[index] != 0).collect())
+pub(super) fn unpack_plain(planes: &[u8], step: SampleStep, channel: &mut dyn ChannelData) {
+    let plane_length = step.tile_side().pow(2);
+    for patch in 0..PATCHES_PER_TILE {
+        let sample_bytes = |index: usize| planes[index..].iter().step_by(plane_length).copied();
+        channel.set_patch_bytes(patch, &Vec::from_iter(plane_indices(step, patch).flat_map(sample_bytes)));
+    }
 }
 
 pub(super) fn pack_conflict_mask(mask: &BTreeMap<usize, Arc<[u8]>>, step: SampleStep) -> Vec<u8> {

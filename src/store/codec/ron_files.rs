@@ -3,40 +3,12 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::IVec2;
-use serde::{Deserialize, Serialize};
-
 use super::placeholder::placeholder_contents;
-use super::salvage;
+use super::{part_files, salvage};
 use crate::error::{Error, ErrorKind, InFile, Result, ensure};
+use crate::store::migrate::{self, FORMAT};
 use crate::store::{folder, text};
-use crate::world::{
-    Budgets, Contents, DamagedFile, Grid, ItemConflict, MapFloor, MapHeader, MapPart, SampleStep, TileCoord,
-};
-
-pub(crate) const FORMAT: u32 = 6;
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields, rename = "Map")]
-struct HeaderFile {
-    format: u32,
-    origin: (i32, i32),
-    tiles: IVec2,
-    step: SampleStep,
-    material_limit: usize,
-    #[serde(default)]
-    floor: MapFloor,
-    #[serde(default = "MapHeader::default_slope_limit")]
-    slope_limit: f32,
-}
-
-/// The format version, which is parsed first and alone, because a newer file may have fields that this build does not
-/// know.
-#[derive(Deserialize)]
-#[serde(rename = "Map")]
-struct FormatOnly {
-    format: u32,
-}
+use crate::world::{Contents, DamagedFile, ItemConflict, MapPart};
 
 /// The contents of a map's RON files, and their format version.
 #[derive(Clone)]
@@ -46,21 +18,10 @@ pub(crate) struct RonFiles {
 }
 
 impl MapPart {
-    /// The first format version in which this part's file is required.
-    fn first_format(self) -> u32 {
-        match self {
-            Self::Header | Self::Materials | Self::Lava | Self::Look => 0,
-            Self::Spawns => 2,
-            Self::Splines | Self::Rules | Self::Environment => 3,
-            Self::Models => 4,
-            Self::Budgets => u32::MAX,
-        }
-    }
-
     /// Whether a map with these contents needs no file for this part.
     pub(crate) fn is_omitted(self, contents: &Contents) -> bool {
-        self == Self::Budgets
-            && contents.budgets == Budgets::default()
+        !migrate::requires_file(FORMAT, self)
+            && !contents.differs_in(self, &placeholder_contents())
             && self.conflicts(contents).next().is_none()
             && !contents.damaged.contains_key(&self)
     }
@@ -74,24 +35,7 @@ impl MapPart {
         if let Some(damage) = contents.damaged.get(&self) {
             return Ok(damage.bytes.to_vec());
         }
-        let MapHeader { grid: Grid { origin, size: tiles, step, floor }, material_limit, slope_limit } =
-            contents.header;
-        let origin = (origin.x, origin.y);
-        let body = match self {
-            Self::Header => text::to_ron(
-                &HeaderFile { format, origin, tiles, step, material_limit, floor, slope_limit },
-                1,
-            ),
-            Self::Materials => text::to_ron(&contents.materials, 1),
-            Self::Models => text::to_ron(&contents.models, 1),
-            Self::Lava => text::to_ron(&contents.lava, 1),
-            Self::Spawns => text::to_ron(&contents.spawns, 1),
-            Self::Look => text::to_ron(&contents.look, 2),
-            Self::Splines => text::to_ron(&contents.splines, 3),
-            Self::Rules => text::to_ron(&contents.rules, 1),
-            Self::Environment => text::to_ron(&contents.environment, 2),
-            Self::Budgets => text::to_ron(&contents.budgets, 1),
-        };
+        let body = part_files::of(self).encode(contents, format);
         Ok((body? + &text::conflict_lines(self.conflicts(contents))?).into_bytes())
     }
 }
@@ -113,22 +57,9 @@ impl RonFiles {
     pub(crate) fn parse(&mut self, part: MapPart, bytes: &[u8]) -> Result<()> {
         let mut contents = self.contents.clone();
         let text = &text::decode(bytes);
-        let parsed = match part {
-            MapPart::Header => parse_header(text).map(|found| (contents.header, self.format) = found),
-            MapPart::Materials => text::from_ron(text).map(|found| contents.materials = found),
-            MapPart::Models => text::from_ron(text).map(|found| contents.models = found),
-            MapPart::Lava => text::from_ron(text).map(|found| contents.lava = found),
-            MapPart::Spawns => text::from_ron(text).map(|found| contents.spawns = found),
-            MapPart::Look => text::from_ron(text).map(|found| contents.look = found),
-            MapPart::Splines => text::from_ron(text).map(|found| contents.splines = found),
-            MapPart::Rules => text::from_ron(text).map(|found| contents.rules = found),
-            MapPart::Environment => text::from_ron(text).map(|found| contents.environment = found),
-            MapPart::Budgets => text::from_ron(text).map(|found| contents.budgets = found),
-        };
-        if let Err(cause) = parsed {
+        if let Err(cause) = part_files::of(part).parse(text, &mut contents, &mut self.format) {
             contents = salvage::repair_line_merge(part, text, contents).ok_or(cause)?;
         }
-        contents.environment.check().and(contents.budgets.check())?;
         let validate = |conflict: ItemConflict| {
             ensure!(MapPart::containing(&conflict.id) == part, "the conflict belongs to another file");
             Self::placeholder().contents.set(&conflict.id, conflict.theirs.clone())?;
@@ -179,7 +110,7 @@ impl RonFiles {
             let path = root.join(part.file_name());
             match folder::read(root, part.file_name())? {
                 Some(bytes) => ron_files.parse_or_salvage(part, &bytes, &path),
-                None if ron_files.format < part.first_format() => Ok(()),
+                None if !migrate::requires_file(ron_files.format, part) => Ok(()),
                 None => {
                     let cause = ErrorKind::NotFound
                         .error("the file is missing; restore it from a backup or version control")
@@ -192,7 +123,7 @@ impl RonFiles {
             }
         };
         read(MapPart::Header)?;
-        let failures = MapPart::ALL[1..].iter().filter_map(|&part| Some((part, read(part).err()?))).collect();
+        let failures = MapPart::all().skip(1).filter_map(|part| Some((part, read(part).err()?))).collect();
         Ok((ron_files, failures))
     }
 
@@ -203,22 +134,4 @@ impl RonFiles {
         }
         Ok(ron_files)
     }
-}
-
-fn parse_header(text: &str) -> Result<(MapHeader, u32)> {
-    let FormatOnly { format } = text::from_ron(text)?;
-    ensure!(
-        format <= FORMAT,
-        ErrorKind::NewerFormat
-            .error(format_args!("the map has format {format}, which needs a newer version of Caldera"))
-    );
-    let HeaderFile { origin: (x, y), tiles, step, material_limit, floor, slope_limit, .. } =
-        text::from_ron(text)?;
-    let header = MapHeader {
-        grid: Grid { floor, ..Grid::new(TileCoord::new(x, y), tiles, step)? },
-        material_limit,
-        slope_limit,
-    };
-    header.check()?;
-    Ok((header, format))
 }

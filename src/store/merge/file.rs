@@ -29,7 +29,7 @@ fn merge_ron_file(part: MapPart, versions: [&[u8]; 3]) -> Result<Vec<u8>> {
     let has_base = !versions[0].is_empty() && base.parse_or_salvage(part, versions[0], Path::new("")).is_ok();
     let [_, ours, theirs] =
         decode_versions([&[], versions[1], versions[2]], |bytes| RonFiles::from_part(part, bytes))?;
-    // Files added by a newer format start from their defaults, and return to those when deleted.
+    // A file that is absent holds its defaults, if it has any.
     let has_defaults = !matches!(part, MapPart::Header | MapPart::Materials | MapPart::Look);
     let or_defaults =
         |ron_files: Option<RonFiles>| ron_files.or_else(|| has_defaults.then(RonFiles::placeholder));

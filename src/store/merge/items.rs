@@ -102,7 +102,7 @@ pub(crate) fn contents(versions: [&Contents; 3]) -> Contents {
         return ours.clone();
     }
     let mut merged = ours.clone();
-    for part in MapPart::ALL {
+    for part in MapPart::all() {
         // A list that only they changed keeps their order.
         let has_conflicts = base.conflicts.iter().any(|conflict| MapPart::containing(&conflict.id) == part);
         if !has_conflicts && !ours.differs_in(part, base) && theirs.differs_in(part, base) {

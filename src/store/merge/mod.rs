@@ -4,6 +4,7 @@
 //! A base may hold a conflict itself, as git's virtual base for a criss-cross merge does. If both sides have resolved
 //! that conflict, the base cannot show who changed what there, so the sides conflict wherever they differ.
 
+mod conflict_mask;
 mod file;
 mod items;
 mod props;

@@ -4,10 +4,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::terrain::{ConflictMask, select_splats};
+use super::conflict_mask::ConflictMask;
 use crate::lava::ShapeId;
 use crate::world::{
-    MAX_PATCH_MATERIALS, PATCHES_PER_TILE, Sheet, SplineDelta, Tile, TileConflict, trivial_merge,
+    Channel, MAX_PATCH_MATERIALS, PATCHES_PER_TILE, PatchData, SplineDelta, Tile, trivial_merge,
 };
 
 /// Each spline's delta in the base, ours and theirs.
@@ -22,7 +22,12 @@ fn delta_versions<'a>(
 
 /// Marks the samples where the deltas conflict. Flattening the ground under a road may change only its delta, but that
 /// still conflicts with the other side removing the road and restoring the ground.
-pub(super) fn mark_conflicts(versions: [&Tile; 3], conflict_mask: &mut ConflictMask) {
+pub(super) fn mark_conflicts(
+    versions: [&Tile; 3],
+    unknown_in_base: &ConflictMask,
+    conflict_mask: &mut ConflictMask,
+) {
+    let bit = Channel::Ground.conflict_bit();
     let blank = SplineDelta::blank(versions[0].step());
     for (_, deltas) in delta_versions(versions, &blank) {
         for patch in 0..PATCHES_PER_TILE {
@@ -34,13 +39,10 @@ pub(super) fn mark_conflicts(versions: [&Tile; 3], conflict_mask: &mut ConflictM
             let is_conflict = |i: usize| {
                 let samples =
                     [(heights[0][i], base[i]), (heights[1][i], ours[i]), (heights[2][i], theirs[i])];
-                trivial_merge(samples).is_none() && heights[1][i] != heights[2][i]
+                let both_changed = trivial_merge(samples).is_none() || unknown_in_base.has(patch, i, bit);
+                both_changed && heights[1][i] != heights[2][i]
             };
-            conflict_mask.mark(
-                patch,
-                TileConflict::heights_bit(Sheet::Ground),
-                (0..base.len()).map(is_conflict),
-            );
+            conflict_mask.mark(patch, bit, (0..base.len()).map(is_conflict));
         }
     }
 }
@@ -63,9 +65,7 @@ fn merge_delta(versions: [&SplineDelta; 3], conflict_mask: &ConflictMask) -> Spl
         let heights = versions.map(|delta| &delta.change.heights[patch]);
         if heights[2] != heights[0] {
             let height = |i: usize| match trivial_merge(heights.map(|heights| heights[i])) {
-                Some(height) if !conflict_mask.has(patch, i, TileConflict::heights_bit(Sheet::Ground)) => {
-                    height
-                }
+                Some(height) if !conflict_mask.has(patch, i, Channel::Ground.conflict_bit()) => height,
                 _ => heights[1][i],
             };
             merged.change.heights[patch] = (0..samples).map(height).collect();
@@ -80,13 +80,13 @@ fn merge_delta(versions: [&SplineDelta; 3], conflict_mask: &ConflictMask) -> Spl
                     .map(|splat| Vec::from_iter(splat.weights_at(i)));
                 delta.has_painted(patch, i).then_some(weights)
             };
-            !conflict_mask.has(patch, i, TileConflict::splats_bit(Sheet::Ground))
+            !conflict_mask.has(patch, i, Channel::Paint.conflict_bit())
                 && (paint[1] == paint[0] || entry(ours) == entry(base) && entry(theirs) != entry(base))
         };
         let is_theirs = Vec::from_iter((0..samples).map(is_theirs));
-        let both = [0, 1].map(|which| select_splats([paint[1][which], paint[2][which]], |i| is_theirs[i]));
+        let both = [0, 1].map(|which| paint[1][which].select(paint[2][which], &is_theirs));
         if both.iter().all(|splat| splat.materials().len() <= MAX_PATCH_MATERIALS) {
-            [merged.change.splats[patch], merged.applied_splats[patch]] = both.map(Arc::new);
+            [merged.change.splats[patch], merged.applied_splats[patch]] = both;
         }
     }
     merged

@@ -120,7 +120,7 @@ impl AutosaveJournal {
         let mut manifest = AutosaveManifest::new();
         let mut written = HashMap::new();
         let step = contents.grid().step;
-        for part in MapPart::ALL {
+        for part in MapPart::all() {
             let store = |contents: &Contents| self.write_blob(&part.encode(contents, FORMAT)?);
             let base = saved.as_ref().map(|(_, saved)| store(saved)).transpose()?;
             manifest.insert(part.file_name().into(), (base, Some(store(&contents)?)));
@@ -177,7 +177,7 @@ impl AutosaveJournal {
 
     fn contents(&self, hash_of: impl Fn(&Path) -> Option<u64>) -> Result<Contents> {
         let mut ron_files = RonFiles::placeholder();
-        for part in MapPart::ALL {
+        for part in MapPart::all() {
             let bytes = self.read_blob(hash_of(part.file_name().as_ref()))?.unwrap_or_default();
             ron_files.parse_or_salvage(part, &bytes, part.file_name().as_ref()).in_file(&self.folder)?;
         }

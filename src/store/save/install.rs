@@ -11,6 +11,7 @@ use crate::error::{ErrorKind, InFile, Result, ensure};
 use crate::math::hash;
 use crate::store::codec::annotations;
 use crate::store::folder::{self, FOLDERS, PRIVATE};
+use crate::store::migrate;
 use crate::store::{MapFile, merge, text};
 use crate::world::MapPart;
 
@@ -98,7 +99,7 @@ impl<'a> CommittedSave<'a> {
         let listed = folder::read(&folder, MANIFEST)?;
         let manifest = match &listed {
             Some(bytes) => text::from_ron(&text::decode(bytes)).in_file(&folder.join(MANIFEST))?,
-            None => manifest_by_age(&lock.root, &folder)?,
+            None => migrate::manifest_by_age(&lock.root, &folder)?,
         };
         for name in manifest.keys() {
             // A map from elsewhere may come with a commit record that no save wrote.
@@ -169,19 +170,4 @@ impl<'a> CommittedSave<'a> {
         self.lock.replace(name, &annotations::carry_over(&file, &current, &merged.bytes))?;
         Ok(true)
     }
-}
-
-/// For a save of format 5 or earlier, which has no manifest: a file that is older than the save's is its base.
-fn manifest_by_age(root: &Path, committed: &Path) -> Result<SaveManifest> {
-    let mut manifest = SaveManifest::new();
-    for folder in FOLDERS.into_iter().chain([""]) {
-        for name in folder::list(committed, folder)?.into_iter().filter(|name| !committed.join(name).is_dir())
-        {
-            let [current, staged] = [root, committed]
-                .map(|folder| folder.join(&name).metadata().and_then(|found| found.modified()).ok());
-            let base = if current <= staged { folder::read(root, &name)? } else { None };
-            manifest.insert(name, base.as_deref().map(hash::of_bytes));
-        }
-    }
-    Ok(manifest)
 }

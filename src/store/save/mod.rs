@@ -16,6 +16,7 @@ use super::folder::{self, FOLDERS, PRIVATE, PROPS, TILES};
 use super::{Document, FORMAT, MapFile, MergeId, RonFiles, attachments, recover};
 use crate::error::{Error, InFile, Result, ensure};
 use crate::math::hash;
+use crate::store::migrate;
 use crate::world::{Contents, MapPart, Tile, TileCoord};
 use commit::SaveTransaction;
 
@@ -59,8 +60,8 @@ impl Document {
         };
         let (written, has_new_props) = self.stage_tiles(&mut stager)?;
         let (_, saved) = self.saved.as_ref().ok_or_else(no_folder)?;
-        let upgrades = found.format < FORMAT && (*saved != self.contents || has_new_props);
-        for part in MapPart::ALL {
+        let upgrades = migrate::needs_upgrade(found.format, *saved != self.contents || has_new_props);
+        for part in MapPart::all() {
             let [ours, before, on_disk] =
                 [&self.contents, saved, &found.contents].map(|contents| part.encode(contents, FORMAT));
             let [ours, before, on_disk] = [ours?, before?, on_disk?];
@@ -166,7 +167,7 @@ impl Document {
         let has_tiles = [TILES, PROPS]
             .iter()
             .any(|folder| fs::read_dir(root.join(folder)).is_ok_and(|mut files| files.next().is_some()));
-        let has_files = MapPart::ALL.iter().any(|part| root.join(part.file_name()).exists());
+        let has_files = MapPart::all().any(|part| root.join(part.file_name()).exists());
         ensure!(!has_tiles && !has_files, "{location}: there is a map here already; choose another name");
         Ok(())
     }
@@ -177,7 +178,7 @@ impl Document {
         for folder in FOLDERS {
             fs::create_dir_all(folder::safe_join(root, folder)?).in_file(root)?;
         }
-        for part in MapPart::ALL.into_iter().filter(|part| !part.is_omitted(&self.contents)) {
+        for part in MapPart::all().filter(|part| !part.is_omitted(&self.contents)) {
             let bytes = part.encode(&self.contents, FORMAT)?;
             require_readable(part, &bytes, &self.contents).in_file(&root.join(part.file_name()))?;
             commit.stage(Path::new(part.file_name()), &bytes)?;

@@ -119,7 +119,7 @@ impl FileCommands {
             Command::LoadTip => ask(PathPurpose::LoadTip),
             Command::Compare => ask(PathPurpose::Compare),
             Command::SaveComparison => ask(PathPurpose::SaveComparison),
-            Command::Budgets => FileStep::Budgets(map.settled().budgets),
+            Command::Budgets => FileStep::Budgets(*map.settled().budgets),
             Command::Quit => FileStep::Closing { intent: FileIntent::Quit, has_saved: false },
             _ => return,
         };

@@ -173,7 +173,7 @@ impl VersionControl for Git {
         for (key, value) in &settings {
             self.run(["config", "--local", key, value.as_str()])?;
         }
-        let ron_files = MapPart::ALL
+        let ron_files = MapPart::all()
             .map(|part| part.file_name().to_owned())
             .into_iter()
             .chain([format!("{PROPS}/*.ron")]);

@@ -4,6 +4,8 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
+use super::item::{Item, ItemId};
+use super::part::{Part, Settings};
 use crate::error::{Result, ensure, within};
 use crate::world::MAX_HEIGHT;
 
@@ -180,3 +182,17 @@ impl From<AutoPaintRules> for Vec<AutoPaintRule> {
         rules.0
     }
 }
+
+impl Part for AutoPaintRules {
+    fn items(&self) -> Vec<Item> {
+        vec![Item::Rules(self.clone())]
+    }
+
+    fn set(&mut self, id: &ItemId, item: Option<Item>) -> Result<()> {
+        let Some(Item::Rules(new)) = item else { return Err(id.cannot_be_removed()) };
+        *self = new;
+        Ok(())
+    }
+}
+
+impl Settings for AutoPaintRules {}

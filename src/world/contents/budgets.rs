@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::item::{Item, ItemId};
+use super::part::{Part, Settings};
 use crate::error::Result;
 use crate::world::{MAX_HEIGHT, ValueRange};
 
@@ -28,5 +30,23 @@ impl Budgets {
             range.check("heights", -MAX_HEIGHT..=MAX_HEIGHT)?;
         }
         Ok(())
+    }
+}
+
+impl Part for Budgets {
+    fn items(&self) -> Vec<Item> {
+        vec![Item::Budgets(*self)]
+    }
+
+    fn set(&mut self, id: &ItemId, item: Option<Item>) -> Result<()> {
+        let Some(Item::Budgets(new)) = item else { return Err(id.cannot_be_removed()) };
+        *self = new;
+        self.check()
+    }
+}
+
+impl Settings for Budgets {
+    fn validate(&self) -> Result<()> {
+        self.check()
     }
 }

@@ -5,6 +5,8 @@ use std::ops::RangeInclusive;
 use glam::{DVec3, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
+use super::item::{Item, ItemId};
+use super::part::{MapObject, Part, Settings};
 use crate::error::{Result, ensure, within};
 use crate::lava::ShapeLabel;
 
@@ -85,5 +87,46 @@ impl Environment {
             ensure!(eye != target, "the bookmark {name:?} has its `eye` at its `target`");
         }
         Ok(())
+    }
+}
+
+impl MapObject for Bookmark {
+    fn item_id(&self) -> ItemId {
+        ItemId::Bookmark(self.name.clone())
+    }
+
+    fn describe(&self) -> String {
+        format!("the bookmark {:?}", self.name)
+    }
+
+    fn into_item(self) -> Item {
+        Item::Bookmark(self)
+    }
+
+    fn from_item(item: Item) -> Option<Self> {
+        if let Item::Bookmark(object) = item { Some(object) } else { None }
+    }
+}
+
+impl Part for Environment {
+    fn items(&self) -> Vec<Item> {
+        let Self { daylight, bookmarks } = self;
+        [Item::Daylight(*daylight)].into_iter().chain(bookmarks.iter().cloned().map(Item::Bookmark)).collect()
+    }
+
+    fn set(&mut self, id: &ItemId, item: Option<Item>) -> Result<()> {
+        match (id, item) {
+            (_, Some(Item::Daylight(daylight))) => self.daylight = daylight,
+            (_, Some(Item::Bookmark(bookmark))) => self.set_bookmark(bookmark)?,
+            (ItemId::Bookmark(name), None) => self.bookmarks.retain(|bookmark| bookmark.name != *name),
+            _ => return Err(id.cannot_be_removed()),
+        }
+        self.check()
+    }
+}
+
+impl Settings for Environment {
+    fn validate(&self) -> Result<()> {
+        self.check()
     }
 }

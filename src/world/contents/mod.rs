@@ -1,47 +1,82 @@
-//! Everything in a map but its tiles.
+//! Everything in a map but its tiles, as a table of parts. Each part has a RON file.
 
 pub(super) mod auto_paint_rules;
 pub(super) mod budgets;
+pub(super) mod damage;
 pub(super) mod environment;
+pub(super) mod header;
 pub(super) mod item;
+pub(super) mod item_change;
+mod lava;
 pub(super) mod part;
 
 use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use strum::VariantArray;
+
 use super::{
-    AutoPaintRules, Budgets, Environment, Grid, ItemConflict, MATERIALS_PER_SAMPLE, MAX_HEIGHT,
-    MAX_PATCH_MATERIALS, Materials, Models, Splines,
+    AutoPaintRules, Budgets, DamagedFile, Environment, Grid, Item, ItemConflict, ItemId, MapHeader,
+    Materials, Models, Part, Splines,
 };
-use super::{DamagedFile, MapFloor, MapPart};
-use crate::error::{Result, within};
+use crate::error::Result;
 use crate::lava::{LavaShapes, Look, Spawns};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct MapHeader {
-    pub grid: Grid,
-    /// How many materials one patch may hold.
-    pub material_limit: usize,
-    /// The steepest ground that a character can stand on, in degrees.
-    pub slope_limit: f32,
+/// The header comes first, since it determines which other files must exist.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, VariantArray)]
+pub(crate) enum MapPart {
+    Header,
+    Materials,
+    Models,
+    Lava,
+    Spawns,
+    Look,
+    Splines,
+    Rules,
+    Environment,
+    Budgets,
 }
 
-impl MapHeader {
-    pub const SLOPE_LIMIT: RangeInclusive<f32> = 5.0..=85.0;
-
-    pub fn default_slope_limit() -> f32 {
-        45.0
+impl MapPart {
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        Self::VARIANTS.iter().copied()
     }
 
-    pub fn new(grid: Grid) -> Self {
-        Self { grid, material_limit: MATERIALS_PER_SAMPLE, slope_limit: Self::default_slope_limit() }
+    pub fn file_name(self) -> &'static str {
+        match self {
+            Self::Header => "map.ron",
+            Self::Materials => "materials.ron",
+            Self::Models => "models.ron",
+            Self::Lava => "lava.ron",
+            Self::Spawns => "spawns.ron",
+            Self::Look => "look.ron",
+            Self::Splines => "splines.ron",
+            Self::Rules => "rules.ron",
+            Self::Environment => "outlook.ron",
+            Self::Budgets => "budgets.ron",
+        }
     }
 
-    pub fn check(&self) -> Result<()> {
-        within("material_limit", self.material_limit, MATERIALS_PER_SAMPLE..=MAX_PATCH_MATERIALS)?;
-        within("slope_limit", self.slope_limit, Self::SLOPE_LIMIT)?;
-        within("floor", self.grid.floor.height(), MapFloor::under(-MAX_HEIGHT).height()..=MAX_HEIGHT)
+    /// Whether tiles cannot be understood without it.
+    pub fn is_essential(self) -> bool {
+        matches!(self, Self::Header | Self::Materials | Self::Models)
+    }
+
+    pub fn containing(id: &ItemId) -> Self {
+        match id {
+            ItemId::Bounds | ItemId::Step | ItemId::Floor | ItemId::MaterialLimit | ItemId::SlopeLimit => {
+                Self::Header
+            }
+            ItemId::Material(_) => Self::Materials,
+            ItemId::Model(_) => Self::Models,
+            ItemId::Shape(_) => Self::Lava,
+            ItemId::Spawn(_) => Self::Spawns,
+            ItemId::Spline(_) => Self::Splines,
+            ItemId::Look => Self::Look,
+            ItemId::Rules => Self::Rules,
+            ItemId::Daylight | ItemId::Bookmark(_) => Self::Environment,
+            ItemId::Budgets => Self::Budgets,
+        }
     }
 }
 
@@ -57,7 +92,7 @@ pub(crate) struct Contents {
     pub splines: Arc<Splines>,
     pub rules: Arc<AutoPaintRules>,
     pub environment: Arc<Environment>,
-    pub budgets: Budgets,
+    pub budgets: Arc<Budgets>,
     /// The other side's version of each item with an unresolved merge conflict.
     pub conflicts: Arc<Vec<ItemConflict>>,
     pub damaged: Arc<BTreeMap<MapPart, DamagedFile>>,
@@ -75,7 +110,7 @@ impl Contents {
             splines: Arc::default(),
             rules: Arc::default(),
             environment: Arc::default(),
-            budgets: Budgets::default(),
+            budgets: Arc::default(),
             conflicts: Arc::default(),
             damaged: Arc::default(),
         }
@@ -83,5 +118,89 @@ impl Contents {
 
     pub fn grid(&self) -> Grid {
         self.header.grid
+    }
+
+    pub fn part(&self, part: MapPart) -> &dyn Part {
+        // No `..` here: a new field does not compile until it is a `MapPart`.
+        let Self {
+            header,
+            materials,
+            models,
+            lava,
+            spawns,
+            look,
+            splines,
+            rules,
+            environment,
+            budgets,
+            conflicts: _,
+            damaged: _,
+        } = self;
+        match part {
+            MapPart::Header => header,
+            MapPart::Materials => &**materials,
+            MapPart::Models => &**models,
+            MapPart::Lava => &**lava,
+            MapPart::Spawns => &**spawns,
+            MapPart::Look => &**look,
+            MapPart::Splines => &**splines,
+            MapPart::Rules => &**rules,
+            MapPart::Environment => &**environment,
+            MapPart::Budgets => &**budgets,
+        }
+    }
+
+    fn part_mut(&mut self, part: MapPart) -> &mut dyn Part {
+        match part {
+            MapPart::Header => &mut self.header,
+            MapPart::Materials => Arc::<Materials>::make_mut(&mut self.materials),
+            MapPart::Models => Arc::<Models>::make_mut(&mut self.models),
+            MapPart::Lava => Arc::<LavaShapes>::make_mut(&mut self.lava),
+            MapPart::Spawns => Arc::<Spawns>::make_mut(&mut self.spawns),
+            MapPart::Look => Arc::<Look>::make_mut(&mut self.look),
+            MapPart::Splines => Arc::<Splines>::make_mut(&mut self.splines),
+            MapPart::Rules => Arc::<AutoPaintRules>::make_mut(&mut self.rules),
+            MapPart::Environment => Arc::<Environment>::make_mut(&mut self.environment),
+            MapPart::Budgets => Arc::<Budgets>::make_mut(&mut self.budgets),
+        }
+    }
+
+    /// Shares one part of `other`, but not its conflicts or its record of damaged files.
+    pub fn copy_part(&mut self, part: MapPart, other: &Self) {
+        match part {
+            MapPart::Header => self.header = other.header,
+            MapPart::Materials => self.materials = other.materials.clone(),
+            MapPart::Models => self.models = other.models.clone(),
+            MapPart::Lava => self.lava = other.lava.clone(),
+            MapPart::Spawns => self.spawns = other.spawns.clone(),
+            MapPart::Look => self.look = other.look.clone(),
+            MapPart::Splines => self.splines = other.splines.clone(),
+            MapPart::Rules => self.rules = other.rules.clone(),
+            MapPart::Environment => self.environment = other.environment.clone(),
+            MapPart::Budgets => self.budgets = other.budgets.clone(),
+        }
+    }
+
+    pub fn differs_in(&self, part: MapPart, other: &Self) -> bool {
+        let mut changed = self.clone();
+        changed.copy_part(part, other);
+        changed != *self
+    }
+
+    pub fn items(&self) -> Vec<Item> {
+        MapPart::all().flat_map(|part| self.part(part).items()).collect()
+    }
+
+    pub fn item(&self, id: &ItemId) -> Option<Item> {
+        self.part(MapPart::containing(id)).item(id)
+    }
+
+    /// Inserts, replaces or removes an item. On failure nothing changes.
+    pub fn set(&mut self, id: &ItemId, item: Option<Item>) -> Result<()> {
+        let id = item.as_ref().map_or_else(|| id.clone(), Item::id);
+        let mut changed = self.clone();
+        changed.part_mut(MapPart::containing(&id)).set(&id, item)?;
+        *self = changed;
+        Ok(())
     }
 }

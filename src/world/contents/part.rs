@@ -1,120 +1,95 @@
-//! The parts of a map's contents. Each has a RON file, and one that is damaged stops only what needs it.
+//! The interface of a part of a map's contents. Saving, salvage, merging, diffs and work areas use only this.
 
-use std::sync::Arc;
+use glam::DVec2;
 
 use crate::error::{Error, Result};
-use crate::world::{Contents, ItemId};
+use crate::lava::Area;
+use crate::world::{Contents, Item, ItemId};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum MapPart {
-    Header,
-    Materials,
-    Models,
-    Lava,
-    Spawns,
-    Look,
-    Splines,
-    Rules,
-    Environment,
-    Budgets,
+/// A group of items that share a file.
+pub(crate) trait Part {
+    fn items(&self) -> Vec<Item>;
+
+    fn item(&self, id: &ItemId) -> Option<Item> {
+        self.items().into_iter().find(|item| item.id() == *id)
+    }
+
+    /// Inserts or replaces an item, or removes it if `item` is `None`. A failure may leave the part invalid.
+    fn set(&mut self, id: &ItemId, item: Option<Item>) -> Result<()>;
 }
 
-/// A file that could not be read. The contents hold what was salvaged from it, and a save leaves it as it is.
-#[derive(Clone, Debug)]
-pub(crate) struct DamagedFile {
-    pub cause: Error,
-    pub bytes: Arc<[u8]>,
-}
-
-/// The cause names a path, which differs between copies of one map.
-impl PartialEq for DamagedFile {
-    fn eq(&self, other: &Self) -> bool {
-        self.bytes == other.bytes
+/// A part that every map has exactly one of, such as the lava's look.
+pub(crate) trait Settings: Part {
+    /// Checks what deserialising does not.
+    fn validate(&self) -> Result<()> {
+        Ok(())
     }
 }
 
-impl MapPart {
-    /// The header comes first, since it determines which other files must exist.
-    pub const ALL: [Self; 10] = {
-        use MapPart::*;
-        [Header, Materials, Models, Lava, Spawns, Look, Splines, Rules, Environment, Budgets]
-    };
+/// Something with an id, of which a map may have many.
+pub(crate) trait MapObject {
+    fn item_id(&self) -> ItemId;
 
-    pub fn file_name(self) -> &'static str {
-        match self {
-            Self::Header => "map.ron",
-            Self::Materials => "materials.ron",
-            Self::Models => "models.ron",
-            Self::Lava => "lava.ron",
-            Self::Spawns => "spawns.ron",
-            Self::Look => "look.ron",
-            Self::Splines => "splines.ron",
-            Self::Rules => "rules.ron",
-            Self::Environment => "outlook.ron",
-            Self::Budgets => "budgets.ron",
-        }
+    /// A noun phrase for it, for use in messages.
+    fn describe(&self) -> String;
+
+    /// The bounds of all that it covers at any time, or `None` if it has no position.
+    fn area(&self) -> Option<Area> {
+        None
     }
 
-    /// Whether tiles cannot be understood without it.
-    pub fn is_essential(self) -> bool {
-        matches!(self, Self::Header | Self::Materials | Self::Models)
+    /// Where to show it to the user.
+    fn position(&self) -> Option<DVec2> {
+        None
     }
 
-    pub fn containing(id: &ItemId) -> Self {
-        match id {
-            ItemId::Bounds | ItemId::Step | ItemId::Floor | ItemId::MaterialLimit | ItemId::SlopeLimit => {
-                Self::Header
-            }
-            ItemId::Material(_) => Self::Materials,
-            ItemId::Model(_) => Self::Models,
-            ItemId::Shape(_) => Self::Lava,
-            ItemId::Spawn(_) => Self::Spawns,
-            ItemId::Spline(_) => Self::Splines,
-            ItemId::Look => Self::Look,
-            ItemId::Rules => Self::Rules,
-            ItemId::Daylight | ItemId::Bookmark(_) => Self::Environment,
-            ItemId::Budgets => Self::Budgets,
-        }
+    /// A copy with a free name, if its name must be unique. Tiles refer to it by key, so it must be listed regardless.
+    fn renamed_if_taken(&self, _contents: &Contents) -> Option<Item> {
+        None
+    }
+
+    fn into_item(self) -> Item
+    where
+        Self: Sized;
+
+    fn from_item(item: Item) -> Option<Self>
+    where
+        Self: Sized;
+}
+
+/// A list of objects, keyed by id. Converting from a `Vec` checks the objects, their ids and their number.
+pub(crate) trait Collection: Clone + TryFrom<Vec<Self::Object>, Error = Error> {
+    type Object: MapObject + Clone;
+
+    fn objects(&self) -> Vec<Self::Object>;
+
+    fn find(&self, id: &ItemId) -> Option<Self::Object> {
+        self.objects().into_iter().find(|object| object.item_id() == *id)
+    }
+
+    /// Replaces or removes the object with this id, or appends it. This rebuilds the list, so a long one overrides it.
+    fn replace(&mut self, id: &ItemId, mut new: Option<Self::Object>) -> Result<()> {
+        let kept = self
+            .objects()
+            .into_iter()
+            .filter_map(|old| if old.item_id() == *id { new.take() } else { Some(old) });
+        let mut objects = Vec::from_iter(kept);
+        objects.extend(new);
+        *self = objects.try_into()?;
+        Ok(())
     }
 }
 
-impl Contents {
-    /// Fails with the cause if one of these parts is damaged.
-    pub fn require(&self, parts: &[MapPart]) -> Result<()> {
-        match parts.iter().find_map(|part| self.damaged.get(part)) {
-            Some(damage) => Err(damage.cause.clone()),
-            None => Ok(()),
-        }
+impl<T: Collection> Part for T {
+    fn items(&self) -> Vec<Item> {
+        self.objects().into_iter().map(MapObject::into_item).collect()
     }
 
-    /// Requires the parts needed to render lava: the shapes, and the look if there are any shapes.
-    pub fn require_visible_lava(&self) -> Result<()> {
-        self.require(if self.lava.iter().len() > 0 {
-            &[MapPart::Lava, MapPart::Look]
-        } else {
-            &[MapPart::Lava]
-        })
+    fn item(&self, id: &ItemId) -> Option<Item> {
+        self.find(id).map(MapObject::into_item)
     }
 
-    /// Copies one part from `other`, but not its conflicts or its record of damaged files.
-    pub fn copy_part(&mut self, part: MapPart, other: &Self) {
-        match part {
-            MapPart::Header => self.header = other.header,
-            MapPart::Materials => self.materials = other.materials.clone(),
-            MapPart::Models => self.models = other.models.clone(),
-            MapPart::Lava => self.lava = other.lava.clone(),
-            MapPart::Spawns => self.spawns = other.spawns.clone(),
-            MapPart::Look => self.look = other.look.clone(),
-            MapPart::Splines => self.splines = other.splines.clone(),
-            MapPart::Rules => self.rules = other.rules.clone(),
-            MapPart::Environment => self.environment = other.environment.clone(),
-            MapPart::Budgets => self.budgets = other.budgets,
-        }
-    }
-
-    pub fn differs_in(&self, part: MapPart, other: &Self) -> bool {
-        let mut changed = self.clone();
-        changed.copy_part(part, other);
-        changed != *self
+    fn set(&mut self, id: &ItemId, item: Option<Item>) -> Result<()> {
+        self.replace(id, item.and_then(T::Object::from_item))
     }
 }

@@ -10,6 +10,9 @@ use crate::error::{Error, Result, ensure, within};
 use crate::lava::ShapeLabel;
 use crate::math::hash;
 use crate::world::Attachment;
+use crate::world::contents::Contents;
+use crate::world::contents::item::{Item, ItemId};
+use crate::world::contents::part::{Collection, MapObject};
 
 const KEY_BYTES: usize = 16;
 /// The limits on the scale of a model or a prop.
@@ -171,5 +174,36 @@ impl TryFrom<Vec<ImportedModel>> for Models {
             models.add(model)?;
         }
         Ok(models)
+    }
+}
+
+impl MapObject for ImportedModel {
+    fn item_id(&self) -> ItemId {
+        ItemId::Model(self.key)
+    }
+
+    fn describe(&self) -> String {
+        format!("the model {:?}", self.name)
+    }
+
+    fn renamed_if_taken(&self, contents: &Contents) -> Option<Item> {
+        let is_free = |name: &String| contents.models.named(name).is_none_or(|other| other.key == self.key);
+        Some(Item::Model(Self { name: ShapeLabel::unique_name(&self.name, is_free), ..self.clone() }))
+    }
+
+    fn into_item(self) -> Item {
+        Item::Model(self)
+    }
+
+    fn from_item(item: Item) -> Option<Self> {
+        if let Item::Model(object) = item { Some(object) } else { None }
+    }
+}
+
+impl Collection for Models {
+    type Object = ImportedModel;
+
+    fn objects(&self) -> Vec<ImportedModel> {
+        self.list().to_vec()
     }
 }

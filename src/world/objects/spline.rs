@@ -6,7 +6,10 @@ use glam::{DVec2, FloatExt};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result, ensure, within};
-use crate::lava::{ShapeId, ShapeLabel, check_positions};
+use crate::lava::{Area, ShapeId, ShapeLabel, check_positions};
+use crate::math::interpolate::smooth;
+use crate::world::contents::item::{Item, ItemId, describe_named};
+use crate::world::contents::part::{Collection, MapObject};
 use crate::world::{MAX_HEIGHT, MaterialKey};
 
 const MAX_POINTS: usize = 1000;
@@ -82,7 +85,7 @@ pub(crate) fn sample_spline(points: &[SplinePoint]) -> Vec<SplineSample> {
         let (from, to) = (points[index], points[index + 1]);
         let length = from.at.distance(to.at);
         let rest = 1.0 - t;
-        let ease = t * t * (3.0 - 2.0 * t);
+        let ease = smooth(t);
         let bend = (tangent(index) * rest - tangent(index + 1) * t) * (length * t * rest);
         SplineSample {
             position: from.at + (to.at - from.at) * ease + bend,
@@ -199,5 +202,50 @@ impl TryFrom<Vec<Spline>> for Splines {
 impl From<Splines> for Vec<Spline> {
     fn from(splines: Splines) -> Self {
         splines.0
+    }
+}
+
+impl MapObject for Spline {
+    fn item_id(&self) -> ItemId {
+        ItemId::Spline(self.id)
+    }
+
+    fn describe(&self) -> String {
+        describe_named(self.kind_name(), &self.name, self.id)
+    }
+
+    fn area(&self) -> Option<Area> {
+        let bounds =
+            |sample: SplineSample| Area::from_points([sample.position]).expanded(sample.half_width.into());
+        sample_spline(&self.points).into_iter().map(bounds).reduce(Area::union)
+    }
+
+    fn position(&self) -> Option<DVec2> {
+        self.points.get(self.points.len() / 2).map(|point| point.at)
+    }
+
+    fn into_item(self) -> Item {
+        Item::Spline(self)
+    }
+
+    fn from_item(item: Item) -> Option<Self> {
+        if let Item::Spline(object) = item { Some(object) } else { None }
+    }
+}
+
+impl Collection for Splines {
+    type Object = Spline;
+
+    fn objects(&self) -> Vec<Spline> {
+        self.list().to_vec()
+    }
+
+    fn find(&self, id: &ItemId) -> Option<Spline> {
+        self.0.iter().find(|spline| spline.item_id() == *id).cloned()
+    }
+
+    fn replace(&mut self, id: &ItemId, new: Option<Spline>) -> Result<()> {
+        self.0.retain(|spline| spline.item_id() != *id);
+        new.map_or(Ok(()), |spline| self.put(spline))
     }
 }

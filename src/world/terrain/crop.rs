@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use super::channel::Channel;
 use crate::world::{
-    Grid, PATCHES_PER_TILE, PlacedProp, SampleRect, Sheet, SplatPatch, SplineDelta, Tile, TileConflict,
-    TileCoord,
+    Grid, PATCHES_PER_TILE, PlacedProp, SampleRect, SplineDelta, Tile, TileConflict, TileCoord,
 };
 
 impl TileConflict {
@@ -36,12 +36,7 @@ impl Tile {
     pub fn has_land_outside(&self, coord: TileCoord, grid: Grid) -> bool {
         let blank = Self::blank(grid.step);
         (0..PATCHES_PER_TILE).filter(|&index| !grid.stores_patch(coord.patch(index))).any(|index| {
-            let is_changed = |&sheet: &Sheet| {
-                let (data, blank_data) = (self.sheet(sheet), blank.sheet(sheet));
-                data.heights[index] != blank_data.heights[index]
-                    || data.splats[index] != blank_data.splats[index]
-            };
-            Sheet::BOTH.iter().any(is_changed) || self.holes[index] != blank.holes[index]
+            Channel::all().any(|channel| self.channel(channel).differs_in(blank.channel(channel), index))
         })
     }
 
@@ -87,36 +82,27 @@ impl Tile {
         let step = self.step();
         let mut tile = self.clone();
         let blank = Self::blank(step);
+        let blank_delta = SplineDelta::blank(step);
         for (index, patch) in coord.patches().enumerate() {
             let owned = patch.samples(step);
             if owned.intersection(kept).is_none() {
-                for sheet in Sheet::BOTH {
-                    tile.sheet_mut(sheet).copy_patch(index, blank.sheet(sheet));
+                for channel in Channel::all() {
+                    tile.channel_mut(channel).copy_patch(blank.channel(channel), index);
                 }
-                tile.holes[index] = blank.holes[index].clone();
-                for delta in tile.spline_deltas.values_mut().map(Arc::make_mut) {
-                    delta.change.copy_patch(index, &blank.ground);
-                    delta.applied_splats[index] = blank.ground.splats[index].clone();
+                for delta in tile.spline_deltas.values_mut() {
+                    Arc::make_mut(delta).copy_patch(&blank_delta, index);
                 }
                 continue;
             }
             let sources =
                 Vec::from_iter(owned.samples().map(|sample| owned.index_of(kept.closest_sample(sample))));
-            let repeated = |splat: &SplatPatch| {
-                let planes =
-                    splat.planes().iter().map(|(material, weights)| (*material, gather(weights, &sources)));
-                Arc::new(SplatPatch::from_planes(planes.collect()))
-            };
-            tile.holes[index] = gather(&tile.holes[index], &sources).into();
-            let deltas = tile.spline_deltas.values_mut().map(Arc::make_mut);
-            let mut sheets = vec![&mut tile.ground, &mut tile.underside];
-            for SplineDelta { change, applied_splats } in deltas {
-                applied_splats[index] = repeated(&applied_splats[index]);
-                sheets.push(change);
+            for channel in Channel::all() {
+                tile.channel_mut(channel).rearrange(index, &sources);
             }
-            for sheet in sheets {
-                sheet.heights[index] = gather(&sheet.heights[index], &sources).into();
-                sheet.splats[index] = repeated(&sheet.splats[index]);
+            for delta in tile.spline_deltas.values_mut() {
+                for channel in Arc::make_mut(delta).channels_mut() {
+                    channel.rearrange(index, &sources);
+                }
             }
         }
         tile.drop_blank_spline_deltas();
@@ -128,8 +114,4 @@ impl Tile {
             .collect();
         tile
     }
-}
-
-fn gather<T: Copy>(values: &[T], indices: &[usize]) -> Vec<T> {
-    indices.iter().map(|&index| values[index]).collect()
 }

@@ -46,10 +46,6 @@ impl SplatPatch {
             .map(move |(material, weights)| (*material, weights[index]))
             .filter(|&(_, weight)| weight > 0)
     }
-
-    pub fn bytes(&self) -> usize {
-        self.planes.iter().map(|(_, weights)| weights.len()).sum()
-    }
 }
 
 /// Returns a material's plane, first adding one of `samples` zeros if it has none.

@@ -1,11 +1,15 @@
 //! A tile: 8×8 patches, shared copy-on-write between its clones.
 
+use crate::world::PatchData;
 use std::array;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
+use super::channel::Channel;
+use super::channel_data::ChannelData;
+use super::tile_part::TilePart;
 use crate::error::Result;
 use crate::lava::ShapeId;
 use crate::world::{CropMark, MaterialKey, PATCHES_PER_SIDE, PlacedProp, SampleStep, SplatPatch, TileProps};
@@ -57,22 +61,6 @@ pub(crate) struct SheetData {
     pub splats: Splats,
 }
 
-fn non_blank_bytes<T: ?Sized>(patches: &[Arc<T>], blank: &[Arc<T>], bytes: impl Fn(&T) -> usize) -> usize {
-    patches.iter().filter(|patch| !Arc::ptr_eq(patch, &blank[0])).map(|patch| bytes(patch)).sum()
-}
-
-impl SheetData {
-    pub fn copy_patch(&mut self, index: usize, other: &Self) {
-        self.heights[index] = other.heights[index].clone();
-        self.splats[index] = other.splats[index].clone();
-    }
-
-    fn bytes(&self, blank: &Self) -> usize {
-        non_blank_bytes(&self.heights, &blank.heights, size_of_val)
-            + non_blank_bytes(&self.splats, &blank.splats, SplatPatch::bytes)
-    }
-}
-
 /// The change that one road or river made to a tile. It is blank in the patches that the spline did not touch.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct SplineDelta {
@@ -88,12 +76,33 @@ impl SplineDelta {
 
     /// Whether the spline painted a sample.
     pub fn has_painted(&self, patch: usize, sample: usize) -> bool {
-        !self.applied_splats[patch].weights_at(sample).eq(self.change.splats[patch].weights_at(sample))
+        self.applied_splats[patch].differs_at(&self.change.splats[patch], sample)
+    }
+
+    /// Its three arrays of patches.
+    pub fn channels(&self) -> [&dyn ChannelData; 3] {
+        [&self.change.heights, &self.change.splats, &self.applied_splats]
+    }
+
+    pub fn channels_mut(&mut self) -> [&mut dyn ChannelData; 3] {
+        [&mut self.change.heights, &mut self.change.splats, &mut self.applied_splats]
+    }
+
+    /// The blank tile's channels that correspond to [`Self::channels`].
+    pub fn blank_channels(step: SampleStep) -> [&'static dyn ChannelData; 3] {
+        let ground = &Tile::blank(step).ground;
+        [&ground.heights, &ground.splats, &ground.splats]
+    }
+
+    pub fn copy_patch(&mut self, other: &Self, patch: usize) {
+        for (own, other) in self.channels_mut().into_iter().zip(other.channels()) {
+            own.copy_patch(other, patch);
+        }
     }
 
     pub fn bytes(&self, step: SampleStep) -> usize {
-        let blank = &Tile::blank(step).ground;
-        self.change.bytes(blank) + non_blank_bytes(&self.applied_splats, &blank.splats, SplatPatch::bytes)
+        let pairs = self.channels().into_iter().zip(Self::blank_channels(step));
+        pairs.map(|(own, blank)| own.unshared_bytes(blank)).sum()
     }
 
     pub fn blank(step: SampleStep) -> Self {
@@ -105,7 +114,7 @@ impl SplineDelta {
 /// The samples of a tile that both sides of one merge changed.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct TileConflict {
-    /// For each patch index, a byte per sample, with one bit for each sheet's heights and one for its splat weights.
+    /// For each patch index, a byte per sample, which holds the [`Channel::conflict_bit`] of each channel in conflict.
     pub mask: BTreeMap<usize, Arc<[u8]>>,
     /// Our version of the terrain, then theirs.
     pub sides: [Tile; 2],
@@ -170,14 +179,18 @@ impl Tile {
     /// The memory used by its patches, excluding those shared with the blank tile.
     pub fn bytes(&self, step: SampleStep) -> usize {
         let blank = Self::blank(step);
-        let sides = self.conflicts.iter().flat_map(|conflict| &conflict.sides);
-        self.ground.bytes(&blank.ground)
-            + self.underside.bytes(&blank.underside)
-            + non_blank_bytes(&self.holes, &blank.holes, size_of_val)
-            + self.spline_deltas.values().map(|delta| delta.bytes(step)).sum::<usize>()
-            + sides.map(|side| side.bytes(step)).sum::<usize>()
-            + self.props.as_ref().map_or(0, |props| props.count() * size_of::<PlacedProp>())
-            + self.unknown_sections.iter().map(|(_, body)| body.len()).sum::<usize>()
+        let channels =
+            Channel::all().map(|channel| self.channel(channel).unshared_bytes(blank.channel(channel)));
+        let part_bytes = |part: TilePart| match part {
+            TilePart::SplineDeltas => self.spline_deltas.values().map(|delta| delta.bytes(step)).sum(),
+            TilePart::Props => self.props.as_ref().map_or(0, |props| props.count() * size_of::<PlacedProp>()),
+            TilePart::Conflicts => {
+                self.conflicts.iter().flat_map(|conflict| &conflict.sides).map(|side| side.bytes(step)).sum()
+            }
+            TilePart::CropMark => 0,
+            TilePart::UnknownSections => self.unknown_sections.iter().map(|(_, body)| body.len()).sum(),
+        };
+        channels.chain(TilePart::all().map(part_bytes)).sum()
     }
 
     /// The materials that the map must list for this tile, sorted by key. An unedited underside needs none.

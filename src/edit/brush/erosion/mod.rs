@@ -11,10 +11,10 @@ use std::collections::{HashMap, HashSet};
 use glam::IVec2;
 use rayon::prelude::*;
 
-use super::mask::smoothstep;
 use crate::edit::kernels::scalar_grid::ScalarGrid;
 use crate::edit::{Brush, Stroke};
 use crate::error::Result;
+use crate::math::interpolate::smoothstep;
 use crate::progress::Progress;
 use crate::world::{Grid, Ground, PatchCoord, SampleRect};
 

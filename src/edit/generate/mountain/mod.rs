@@ -6,7 +6,6 @@ mod shape;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use crate::edit::brush::mask::smoothstep;
 use crate::edit::kernels::gullies;
 use crate::edit::paint::eviction::{self, PendingSplats};
 use crate::edit::paint::operation::PaintOperation;
@@ -14,6 +13,7 @@ use crate::edit::transaction::create_land;
 use crate::edit::{Polygon, Transaction};
 use crate::error::{Result, within};
 use crate::math::hash::value_noise;
+use crate::math::interpolate::smoothstep;
 use crate::world::{AutoPaintRules, Contents, Grid, MAX_HEIGHT, PatchCoord, is_default, round_height};
 use shape::MountainShape;
 

@@ -4,10 +4,10 @@ use glam::{DVec2, FloatExt, IVec2, Vec2};
 
 use super::{MountainStyle, drainage};
 use crate::edit::Polygon;
-use crate::edit::brush::mask::smoothstep;
 use crate::edit::kernels::fractal_noise::signed_fbm;
 use crate::edit::kernels::scalar_grid::ScalarGrid;
 use crate::error::Result;
+use crate::math::interpolate::smoothstep;
 use crate::progress::Progress;
 use crate::world::SampleRect;
 

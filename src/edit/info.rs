@@ -1,0 +1,152 @@
+//! What each edit is called, what it changes and what it depends on. The match is exhaustive, so a new edit does not
+//! compile until it has a row.
+
+use super::{Brush, ConflictSide, Edit, LabelLava, SetProp};
+use crate::world::MapPart;
+
+/// How much of a map an edit may change.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum EditScope {
+    Contents,
+    /// Splines and props too, which can share a transaction with other edits.
+    Objects,
+    /// Any tile. The edit needs a transaction to itself, so it cannot be part of [`Edit::Together`].
+    Terrain,
+}
+
+pub(super) struct EditInfo {
+    /// Its name in the Undo menu.
+    label: &'static str,
+    pub scope: EditScope,
+    /// The part that it targets. If that file is damaged, the edit replaces it with what was salvaged plus its change.
+    pub target: Option<MapPart>,
+    /// The other parts that its result depends on, which must not be damaged.
+    pub requires: &'static [MapPart],
+}
+
+impl EditInfo {
+    fn targeting(self, part: MapPart) -> Self {
+        Self { target: Some(part), ..self }
+    }
+
+    fn requiring(self, requires: &'static [MapPart]) -> Self {
+        Self { requires, ..self }
+    }
+
+    fn requiring_rules_if(self, uses_rules: bool) -> Self {
+        if uses_rules { self.requiring(&[MapPart::Rules]) } else { self }
+    }
+}
+
+impl Edit {
+    pub(super) fn info(&self) -> EditInfo {
+        let row = |label, scope| EditInfo { label, scope, target: None, requires: &[] };
+        let contents = |label| row(label, EditScope::Contents);
+        let objects = |label| row(label, EditScope::Objects);
+        let terrain = |label| row(label, EditScope::Terrain);
+        let lava = |label| contents(label).targeting(MapPart::Lava);
+        let spline = |label| objects(label).targeting(MapPart::Splines);
+        match self {
+            Self::Stroke(stroke) => {
+                terrain(stroke.brush.label()).requiring_rules_if(stroke.brush == Brush::AutoPaint)
+            }
+            Self::Mountain(mountain) => terrain("Mountain").requiring_rules_if(mountain.rules.is_none()),
+            Self::Island(_) => terrain("Island"),
+            Self::Chasm(_) => terrain("Chasm"),
+            Self::CopyLand(_) => terrain("Paste Land"),
+            Self::ImportLand(import) => terrain("Import Heightmap").requiring_rules_if(import.auto_paint),
+            Self::Grow(_) | Self::Crop(_) => terrain("Grow or Crop"),
+
+            Self::Lava(_) | Self::AddLava(_) => lava("Add Lava"),
+            Self::MoveLava { .. } => lava("Move Lava"),
+            Self::ResizeLava { .. } => lava("Resize Lava"),
+            Self::RerollLava { .. } => lava("Reroll Lava"),
+            Self::LevelLava { .. } => lava("Lava Level"),
+            Self::RemoveLava(_) => lava("Delete Lava"),
+            Self::SetLava { .. } => lava("Change Lava"),
+            Self::LabelLava(LabelLava { hidden: Some(_), .. }) => lava("Hide or Show"),
+            Self::LabelLava(LabelLava { locked: Some(_), .. }) => lava("Lock or Unlock"),
+            Self::LabelLava(_) => lava("Rename"),
+            Self::GroupLava(_) => lava("Group"),
+            Self::UngroupLava(_) => lava("Ungroup"),
+            Self::OrderLava { .. } => lava("Reorder Lava"),
+            Self::Look(_) => contents("Look").targeting(MapPart::Look),
+            Self::Ramp(_) => contents("Ramp").targeting(MapPart::Look),
+            Self::Spawn { .. } => contents("Add Spawn Point").targeting(MapPart::Spawns),
+            Self::MoveSpawn { .. } => contents("Move Spawn Point").targeting(MapPart::Spawns),
+            Self::RemoveSpawn(_) => contents("Delete Spawn Point").targeting(MapPart::Spawns),
+
+            Self::Road(_) => spline("Road"),
+            Self::River(_) => spline("River"),
+            Self::MovePoint { .. } => spline("Move Point"),
+            Self::AddPoint { .. } => spline("Add Point"),
+            Self::RemovePoint { .. } => spline("Delete Point"),
+            Self::SetSpline(_) => spline("Change Road or River"),
+            Self::Remove(_) => spline("Delete Road or River"),
+            Self::LayAgain(_) => terrain("Lay Again").requiring(&[MapPart::Splines]),
+
+            Self::ImportMaterial(_) => contents("Import Material"),
+            Self::SetMaterial(changes) => {
+                contents("Change Material").requiring_rules_if(changes.name.is_some())
+            }
+            Self::RemoveMaterial(_) => {
+                terrain("Remove Material").requiring(&[MapPart::Rules, MapPart::Splines])
+            }
+            Self::ListMaterial { .. } => contents("Restore Material"),
+            Self::Protect { .. } => contents("Protect Material"),
+            Self::MaterialLimit(_) => contents("Material Limit"),
+            Self::Evict { .. } => terrain("Enforce Material Limit"),
+            Self::Rules(_) => contents("Paint Rules").targeting(MapPart::Rules),
+
+            Self::ImportModel { .. } => contents("Import Model"),
+            Self::RenameModel { .. } => contents("Rename Model"),
+            Self::ScaleModel { .. } => contents("Scale Model"),
+            Self::RemoveModel(_) => terrain("Remove Model"),
+            Self::Prop(_) => objects("Place Prop"),
+            Self::SetProp(SetProp { fit_ground: true, .. }) => objects("Fit the Ground"),
+            Self::SetProp(SetProp { scale: Some(_), .. }) => objects("Scale Prop"),
+            Self::SetProp(SetProp { turn: Some(_), .. }) => objects("Rotate Prop"),
+            Self::SetProp(SetProp { at: Some(_), .. } | SetProp { offset: Some(_), .. }) => {
+                objects("Move Prop")
+            }
+            Self::SetProp(_) => objects("Change Prop"),
+            Self::RemoveProp { .. } => objects("Delete Prop"),
+            Self::ClearProps(_) => objects("Erase Props"),
+            Self::Scatter(_) => terrain("Scatter").requiring(&[MapPart::Lava, MapPart::Splines]),
+
+            Self::Daylight(_) => contents("Sun and Haze").targeting(MapPart::Environment),
+            Self::Bookmark(_) => contents("Add Bookmark").targeting(MapPart::Environment),
+            Self::RemoveBookmark(_) => contents("Delete Bookmark").targeting(MapPart::Environment),
+            Self::SlopeLimit(_) => contents("Slope Limit"),
+            Self::Budgets(_) => contents("Budgets").targeting(MapPart::Budgets),
+
+            Self::Resolve(resolve) => terrain(match resolve.take {
+                ConflictSide::Ours => "Take Ours",
+                ConflictSide::Theirs => "Take Theirs",
+                ConflictSide::AsItIs => "Keep as It Is",
+            }),
+            Self::Salvage(name) => EditInfo {
+                target: MapPart::all().find(|part| part.file_name() == name),
+                ..contents("Recover Damaged File")
+            },
+            Self::Within(within) => terrain(within.edit.label()),
+            Self::Together(edits) => {
+                let scope = edits.iter().map(|edit| edit.info().scope).max().unwrap_or(EditScope::Contents);
+                row(edits.first().map_or("Nothing", Self::label), scope.min(EditScope::Objects))
+            }
+        }
+    }
+
+    /// The edit's name in the Undo menu.
+    pub fn label(&self) -> &'static str {
+        self.info().label
+    }
+
+    /// Whether the edit may change tiles as well as the contents.
+    pub fn may_change_tiles(&self) -> bool {
+        match self {
+            Self::Within(within) => within.edit.may_change_tiles(),
+            _ => self.info().scope != EditScope::Contents,
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! The differences between two versions of a map's items.
+
+use std::collections::{HashMap, HashSet};
+
+use serde::{Deserialize, Serialize};
+
+use crate::lava::Area;
+use crate::world::{Contents, Grid, Item, ItemId};
+
+/// A merge conflict on one item. `theirs` is `None` if they removed it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ItemConflict {
+    pub id: ItemId,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub theirs: Option<Item>,
+    /// The common ancestor. It lets a resolution keep the fields that only the other side changed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub base: Option<Item>,
+}
+
+/// An item that differs between two versions of a map.
+#[derive(Clone, Debug)]
+pub(crate) struct ItemChange {
+    pub id: ItemId,
+    pub old: Option<Item>,
+    pub new: Option<Item>,
+}
+
+impl ItemChange {
+    pub fn between(old: &Contents, new: &Contents) -> Vec<Self> {
+        if old == new { Vec::new() } else { Self::between_lists(&old.items(), &new.items()) }
+    }
+
+    /// Lists the changes with removals first, so that they make room for the rest.
+    pub fn between_lists(old: &[Item], new: &[Item]) -> Vec<Self> {
+        let before: HashMap<_, _> = old.iter().map(|item| (item.id(), item)).collect();
+        let kept: HashSet<_> = new.iter().map(Item::id).collect();
+        let removed = old.iter().filter(|item| !kept.contains(&item.id())).map(|item| (item.id(), None));
+        let pairs = removed.chain(new.iter().map(|item| (item.id(), Some(item))));
+        pairs
+            .filter(|(id, new)| before.get(id).copied() != *new)
+            .map(|(id, new)| Self { old: before.get(&id).copied().cloned(), new: new.cloned(), id })
+            .collect()
+    }
+
+    pub fn versions(&self) -> impl Iterator<Item = &Item> {
+        self.new.iter().chain(&self.old)
+    }
+
+    pub fn name(&self) -> String {
+        self.versions().next().map(Item::name).unwrap_or_default()
+    }
+
+    pub fn verb(&self) -> &'static str {
+        match (&self.old, &self.new) {
+            (None, _) => "added",
+            (_, None) => "removed",
+            _ => "changed",
+        }
+    }
+
+    pub fn is_within(&self, area: Area, grid: Grid) -> bool {
+        match (&self.old, &self.id) {
+            (None, ItemId::Material(_) | ItemId::Model(_)) | (_, ItemId::Bookmark(_)) => true,
+            _ => self.versions().all(|item| {
+                item.area().is_some_and(|bounds| {
+                    area.contains_area(bounds.intersection(grid.area()).unwrap_or(bounds))
+                })
+            }),
+        }
+    }
+}

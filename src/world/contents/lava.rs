@@ -1,0 +1,104 @@
+//! The lava's shapes, spawn points and look as parts of a map. The `lava` module knows nothing of maps.
+
+use glam::DVec2;
+
+use super::item::describe_named;
+use crate::error::Result;
+use crate::lava::{Area, LavaShapes, Look, PlacedShape, ShapeRecord, Spawn, Spawns};
+use crate::world::{Collection, Item, ItemId, MapObject, Part, Settings};
+
+impl MapObject for ShapeRecord {
+    fn item_id(&self) -> ItemId {
+        ItemId::Shape(self.id)
+    }
+
+    fn describe(&self) -> String {
+        describe_named(&format!("{:?}", self.shape.kind), &self.label.name, self.id)
+    }
+
+    fn area(&self) -> Option<Area> {
+        Some(PlacedShape::new(self.clone()).ok()?.bounds(0.0, f32::MAX.into()))
+    }
+
+    fn position(&self) -> Option<DVec2> {
+        Some(self.shape.centre)
+    }
+
+    fn into_item(self) -> Item {
+        Item::Shape(self)
+    }
+
+    fn from_item(item: Item) -> Option<Self> {
+        if let Item::Shape(object) = item { Some(object) } else { None }
+    }
+}
+
+impl Collection for LavaShapes {
+    type Object = ShapeRecord;
+
+    fn objects(&self) -> Vec<ShapeRecord> {
+        self.iter().map(PlacedShape::to_record).collect()
+    }
+
+    fn find(&self, id: &ItemId) -> Option<ShapeRecord> {
+        let ItemId::Shape(id) = *id else { return None };
+        self.get(id).map(PlacedShape::to_record)
+    }
+
+    fn replace(&mut self, id: &ItemId, new: Option<ShapeRecord>) -> Result<()> {
+        match (self.find(id), new) {
+            (Some(old), Some(new)) => self.change_record(old.id, |record| *record = new),
+            (Some(old), None) => self.remove(old.id),
+            (None, Some(new)) => self.insert(new),
+            (None, None) => Ok(()),
+        }
+    }
+}
+
+impl MapObject for Spawn {
+    fn item_id(&self) -> ItemId {
+        ItemId::Spawn(self.id)
+    }
+
+    fn describe(&self) -> String {
+        format!("the spawn point {}", self.id)
+    }
+
+    fn area(&self) -> Option<Area> {
+        Some(Area::from_points([self.at]))
+    }
+
+    fn position(&self) -> Option<DVec2> {
+        Some(self.at)
+    }
+
+    fn into_item(self) -> Item {
+        Item::Spawn(self)
+    }
+
+    fn from_item(item: Item) -> Option<Self> {
+        if let Item::Spawn(object) = item { Some(object) } else { None }
+    }
+}
+
+impl Collection for Spawns {
+    type Object = Spawn;
+
+    fn objects(&self) -> Vec<Spawn> {
+        self.list().to_vec()
+    }
+}
+
+impl Part for Look {
+    fn items(&self) -> Vec<Item> {
+        vec![Item::Look(self.clone())]
+    }
+
+    fn set(&mut self, id: &ItemId, item: Option<Item>) -> Result<()> {
+        let Some(Item::Look(new)) = item else { return Err(id.cannot_be_removed()) };
+        *self = new;
+        Ok(())
+    }
+}
+
+impl Settings for Look {}
