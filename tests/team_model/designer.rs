@@ -1,4 +1,4 @@
-//! One designer's working copy, and what they do with Caldera whatever the version control.
+//! One designer's working copy, and the Caldera operations that are the same in git and Subversion.
 
 use std::fs;
 use std::path::PathBuf;
@@ -9,15 +9,16 @@ use caldera::Map;
 use serde_json::Value;
 
 use crate::common::{PROGRAM, Sandbox, files};
-use crate::edits::{self, ALONG_A_LANE, LANES};
-use crate::ledger::{Ledger, MOSS, Merge};
+use crate::edits::{self, CONTROL_POINT_YS, LANES};
+use crate::oracle::{MOSS, Merge, Snapshot};
 
-const TWIN: &str = "../twin/map";
+/// The map in a duplicate of the whole working copy, relative to the original.
+const DUPLICATE_MAP: &str = "../duplicate/map";
 
-/// Knuth's linear congruential generator.
-pub struct Dice(pub u64);
+/// A linear congruential generator with Knuth's MMIX constants.
+pub struct Rng(pub u64);
 
-impl Dice {
+impl Rng {
     pub fn below(&mut self, count: usize) -> usize {
         self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         ((u128::from(self.0) * count as u128) >> 64) as usize
@@ -27,7 +28,7 @@ impl Dice {
         choices.get(self.below(choices.len())).copied()
     }
 
-    /// One that another edit is unlikely to have, and that every file keeps exactly.
+    /// Returns a multiple of 1/8 above `low`. Another edit is unlikely to pick it, and every file stores it exactly.
     pub fn unique(&mut self, low: f64, high: f64) -> f64 {
         low + self.below(((high - low) * 8.0) as usize) as f64 / 8.0
     }
@@ -35,11 +36,12 @@ impl Dice {
 
 pub struct Designer<'a> {
     pub sandbox: &'a Sandbox,
-    /// Its folder, in which the map is `map`.
+    /// Also the name of the working copy's folder, which holds the map in `map`.
     pub name: &'static str,
 }
 
 impl<'a> Designer<'a> {
+    /// Creates three designers, and the image and model files that their edits import.
     pub fn team(sandbox: &'a Sandbox) -> [Self; 3] {
         image::RgbImage::from_pixel(4, 4, image::Rgb([30, 90, 30])).save(sandbox.path("moss.png")).unwrap();
         let hill = image::GrayImage::from_fn(24, 24, |x, y| image::Luma([(x * y / 3) as u8]));
@@ -53,7 +55,7 @@ impl<'a> Designer<'a> {
         self.sandbox.path(self.name).join(name)
     }
 
-    /// Its words are split at spaces.
+    /// Builds a command from a line whose arguments are separated by spaces.
     fn command(&self, line: &str) -> Command {
         let words = Vec::from_iter(line.split(' '));
         let mut command =
@@ -72,37 +74,40 @@ impl<'a> Designer<'a> {
         command
     }
 
-    pub fn attempt(&self, line: &str) -> Output {
+    /// Runs a command that may fail, but must not panic.
+    pub fn try_run(&self, line: &str) -> Output {
         let output = self.command(line).output().unwrap();
         assert!(!String::from_utf8_lossy(&output.stderr).contains("panicked"), "{line}: {output:?}");
         output
     }
 
     pub fn run(&self, line: &str) -> String {
-        let output = self.attempt(line);
-        let said = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes).into_owned());
-        assert!(output.status.success(), "{}: {line}: {}", self.name, said.concat());
-        said[0].trim().to_owned()
+        let output = self.try_run(line);
+        let streams =
+            [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes).into_owned());
+        assert!(output.status.success(), "{}: {line}: {}", self.name, streams.concat());
+        streams[0].trim().to_owned()
     }
 
-    /// Kills it at a random moment, unless it is done by then.
-    fn interrupt(&self, line: &str, dice: &mut Dice, sign: Option<PathBuf>) {
+    /// Kills a command after a random delay, unless it has finished. The delay starts when `trigger`, if any, exists.
+    fn interrupt(&self, line: &str, rng: &mut Rng, trigger: Option<PathBuf>) {
         let mut child = self.command(line).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-        let most_microseconds = if sign.is_some() { 3_000 } else { 150_000 };
-        while sign.as_ref().is_some_and(|sign| !sign.exists()) && child.try_wait().unwrap().is_none() {}
-        std::thread::sleep(Duration::from_micros(dice.below(most_microseconds) as u64));
-        child.kill().and_then(|()| child.wait()).unwrap();
+        let max_microseconds = if trigger.is_some() { 3_000 } else { 150_000 };
+        while trigger.as_ref().is_some_and(|trigger| !trigger.exists()) && child.try_wait().unwrap().is_none()
+        {
+        }
+        std::thread::sleep(Duration::from_micros(rng.below(max_microseconds) as u64));
+        child.kill().unwrap();
+        child.wait().unwrap();
     }
 
-    fn ledger_of(&self, map: &str) -> Ledger {
-        Ledger::of(
-            &self.path(map),
-            &serde_json::from_str(&self.run(&format!("caldera info {map} --json"))).unwrap(),
-        )
+    fn snapshot_of(&self, map: &str) -> Snapshot {
+        let info: Value = serde_json::from_str(&self.run(&format!("caldera info {map} --json"))).unwrap();
+        Snapshot::read(&self.path(map), &info)
     }
 
-    pub fn ledger(&self) -> Ledger {
-        self.ledger_of("map")
+    pub fn snapshot(&self) -> Snapshot {
+        self.snapshot_of("map")
     }
 
     fn apply(&self, map: &str, script: &str) {
@@ -110,32 +115,33 @@ impl<'a> Designer<'a> {
         self.run(&format!("caldera apply {map} ../script.ron"));
     }
 
-    /// Of the map's files alone, as a commit takes them.
-    fn copy(&self) -> &'static str {
+    /// Copies only the map's files that a commit would take, and returns the copy's path.
+    fn copy_map(&self) -> &'static str {
         let _ = fs::remove_dir_all(self.sandbox.path("copy"));
         for (name, bytes) in files(&self.path("map")) {
             let path = self.sandbox.path("copy").join(name);
-            fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, bytes)).unwrap();
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, bytes).unwrap();
         }
         "../copy"
     }
 
-    /// Of the whole working copy, with its history and the merge under way.
-    fn twin(&self) -> &'static str {
-        let _ = fs::remove_dir_all(self.sandbox.path("twin"));
-        self.run("cp -a . ../twin");
-        TWIN
+    /// Copies the whole working copy, with its history and any merge in progress, and returns its map's path.
+    fn duplicate(&self) -> &'static str {
+        let _ = fs::remove_dir_all(self.sandbox.path("duplicate"));
+        self.run("cp -a . ../duplicate");
+        DUPLICATE_MAP
     }
 
     fn errors(&self, map: &str) -> Vec<String> {
         let found: Value =
-            serde_json::from_slice(&self.attempt(&format!("caldera check {map} --json")).stdout).unwrap();
+            serde_json::from_slice(&self.try_run(&format!("caldera check {map} --json")).stdout).unwrap();
         let errors =
             found["problems"].as_array().unwrap().iter().filter(|problem| problem["severity"] == "error");
         errors.map(|problem| format!("{}: {}", problem["file"], problem["message"])).collect()
     }
 
-    pub fn make_the_map(&self) {
+    pub fn create_map(&self) {
         self.run("caldera new map --tiles 2x2");
         self.apply(
             "map",
@@ -143,82 +149,85 @@ impl<'a> Designer<'a> {
         );
     }
 
-    pub fn edit(&self, dice: &mut Dice) {
-        let script = edits::script(&self.ledger(), dice);
+    pub fn edit(&self, rng: &mut Rng) {
+        let script = edits::script(&self.snapshot(), rng);
         println!("{}: {script}", self.name);
         self.apply("map", &script);
     }
 
-    /// The map is then wholly old or wholly new, and a copy of anything else fails the check.
-    pub fn edit_and_be_killed(&self, dice: &mut Dice) {
-        let old = self.ledger();
-        let script = edits::script(&old, dice) + &format!(", SlopeLimit({})", dice.unique(10.0, 80.0));
+    /// Kills a save. Once reopened, the map must be wholly old or wholly new; a half-saved copy must fail the check.
+    pub fn edit_and_kill_the_save(&self, rng: &mut Rng) {
+        let old = self.snapshot();
+        let script = edits::script(&old, rng) + &format!(", SlopeLimit({})", rng.unique(10.0, 80.0));
         println!("{}: killed in {script}", self.name);
-        self.apply(self.copy(), &script);
-        let whole = [files(&self.path("map")), files(&self.sandbox.path("copy"))];
-        let sign = self.path("map/.caldera").join(dice.pick(&["staging", "committed", "committed"]).unwrap());
-        self.interrupt("caldera apply map ../script.ron", dice, Some(sign));
-        if !whole.contains(&files(&self.path("map"))) {
-            assert!(self.errors(self.copy()).iter().any(|error| error.contains("half saved")));
+        self.apply(self.copy_map(), &script);
+        let old_and_new = [files(&self.path("map")), files(&self.sandbox.path("copy"))];
+        let trigger =
+            self.path("map/.caldera").join(rng.pick(&["staging", "committed", "committed"]).unwrap());
+        self.interrupt("caldera apply map ../script.ron", rng, Some(trigger));
+        if !old_and_new.contains(&files(&self.path("map"))) {
+            assert!(self.errors(self.copy_map()).iter().any(|error| error.contains("half saved")));
         }
-        self.ledger();
-        assert!(whole.contains(&files(&self.path("map"))));
+        // Opening the map recovers the interrupted save.
+        self.snapshot();
+        assert!(old_and_new.contains(&files(&self.path("map"))));
     }
 
-    /// Returns whether all is resolved.
-    fn resolve(&self, dice: &mut Dice) -> bool {
-        if dice.below(3) == 0 {
-            self.interrupt("caldera vcs resolve map", dice, None);
+    /// Runs `vcs resolve`, sometimes after a killed run, and returns whether everything is resolved.
+    fn resolve(&self, rng: &mut Rng) -> bool {
+        if rng.below(3) == 0 {
+            self.interrupt("caldera vcs resolve map", rng, None);
         }
-        let output = self.attempt("caldera vcs resolve map");
-        let said = String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).into_owned();
-        assert!(
-            !said.contains("failed ") && (output.status.success() || said.contains("still in conflict")),
-            "{said}"
-        );
+        let output = self.try_run("caldera vcs resolve map");
+        let printed = String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).into_owned();
+        assert!(!printed.contains("failed "), "{printed}");
+        assert!(output.status.success() || printed.contains("still in conflict"), "{printed}");
         output.status.success()
     }
 
-    /// After version control has done its part of a merge. Holds the map to the ledger, and takes a side. Returns
-    /// whether that was an edit of a map that version control had finished with.
-    pub fn settle(&self, merge: &Merge, dice: &mut Dice) -> bool {
-        let is_resolved = self.resolve(dice);
+    /// Finishes a merge that version control has begun: checks the map against the oracle, then takes a random side of
+    /// any conflicts. Returns whether that edited a map that version control already counted as resolved.
+    pub fn finish_merge(&self, merge: &Merge, rng: &mut Rng) -> bool {
+        let is_resolved = self.resolve(rng);
         let conflicts =
             Vec::from_iter(self.errors("map").into_iter().filter(|error| error.contains("conflict")));
         assert!(is_resolved || !conflicts.is_empty());
-        let (mut merge, mut has_moss) = (merge.clone(), false);
+        let mut merge = merge.clone();
+        let mut has_moss = false;
         let mut taken = ["Ours", "Theirs"].map(|side| {
-            self.apply(self.twin(), &format!("Resolve(take: {side})"));
-            self.assert_beds_follow_splines(TWIN);
-            let ledger = self.ledger_of(TWIN);
-            has_moss |= self.has_paint_of_moss(TWIN, &ledger);
-            ledger
+            self.apply(self.duplicate(), &format!("Resolve(take: {side})"));
+            self.assert_beds_follow_splines(DUPLICATE_MAP);
+            let snapshot = self.snapshot_of(DUPLICATE_MAP);
+            has_moss |= self.is_moss_painted(DUPLICATE_MAP, &snapshot);
+            snapshot
         });
-        // It then outlasts its removal. The check below fails if it is not listed.
-        let leave_moss_out = |ledger: &mut Ledger| ledger.0.retain(|name, _| !has_moss || name != MOSS);
-        merge.versions.iter_mut().chain(&mut taken).for_each(leave_moss_out);
-        if let Err(fault) = merge.verify(!conflicts.is_empty(), taken.each_ref()) {
+        // A material that is in use survives its removal, so ignore it here. The last check fails if it is unlisted.
+        let ignore_moss = |snapshot: &mut Snapshot| snapshot.0.retain(|name, _| !has_moss || name != MOSS);
+        for snapshot in merge.versions.iter_mut().chain(&mut taken) {
+            ignore_moss(snapshot);
+        }
+        if let Err(mismatch) = merge.verify(!conflicts.is_empty(), taken.each_ref()) {
             let [base, ours, theirs] = &merge.versions;
             let changes = [ours, theirs].map(|side| side.differences(base));
-            panic!("{}: {fault}\nconflicts: {conflicts:#?}\nchanges: {changes:#?}", self.name);
+            panic!("{}: {mismatch}\nconflicts: {conflicts:#?}\nchanges: {changes:#?}", self.name);
         }
         if !conflicts.is_empty() {
-            assert!(!self.attempt("caldera export map --for geotiff -o ../export").status.success());
-            let side = dice.below(2);
+            assert!(!self.try_run("caldera export map --for geotiff -o ../export").status.success());
+            let side = rng.below(2);
             println!("{}: takes side {} in {conflicts:?}", self.name, side + 1);
             self.apply("map", &format!("Resolve(take: {})", ["Ours", "Theirs"][side]));
-            assert!(self.resolve(dice));
-            let mut settled = self.ledger();
-            leave_moss_out(&mut settled);
-            assert_eq!(settled.differences(&taken[side]), [""; 0]);
+            assert!(self.resolve(rng));
+            let mut resolved = self.snapshot();
+            ignore_moss(&mut resolved);
+            assert_eq!(resolved.differences(&taken[side]), [""; 0]);
         }
         assert_eq!(self.errors("map"), [""; 0]);
         is_resolved && !conflicts.is_empty()
     }
 
-    /// Anywhere, and not only on a plot. It spoils the copy.
-    fn has_paint_of_moss(&self, copy: &str, ledger: &Ledger) -> bool {
-        if !ledger.0.contains_key(MOSS) {
+    /// Returns whether moss is painted anywhere, not only at a test point. This modifies the map in `copy`.
+    fn is_moss_painted(&self, copy: &str, snapshot: &Snapshot) -> bool {
+        if !snapshot.0.contains_key(MOSS) {
             return self.errors(copy).iter().any(|error| error.contains("does not list"));
         }
         let tiles = || files(&self.path(copy)).into_iter().filter(|(name, _)| name.starts_with("tiles"));
@@ -227,13 +236,16 @@ impl<'a> Designer<'a> {
         !tiles().eq(before)
     }
 
-    /// Each lane has a bed, and lava, at the points of its spline and nowhere else across it.
+    /// Asserts that each lane has a bed, and the river's lane lava, at its spline's points and nowhere else across it.
     fn assert_beds_follow_splines(&self, map: &str) {
-        let (ledger, map) = (self.ledger_of(map), Map::open(self.path(map)).unwrap());
-        let points =
-            ledger.ids("spline").into_iter().flat_map(|id| ledger.0[&format!("spline {id}")][..3].to_vec());
+        let snapshot = self.snapshot_of(map);
+        let map = Map::open(self.path(map)).unwrap();
+        let points = snapshot
+            .ids("spline")
+            .into_iter()
+            .flat_map(|id| snapshot.0[&format!("spline {id}")][..3].to_vec());
         let points = Vec::from_iter(points.map(|point| serde_json::from_str::<[f64; 2]>(&point).unwrap()));
-        for (lane, y) in [0, 1].into_iter().flat_map(|lane| ALONG_A_LANE.map(|y| (lane, f64::from(y)))) {
+        for (lane, y) in [0, 1].into_iter().flat_map(|lane| CONTROL_POINT_YS.map(|y| (lane, f64::from(y)))) {
             for x in (LANES[lane] - 20..=LANES[lane] + 20).map(f64::from) {
                 let distance = points
                     .iter()
@@ -242,11 +254,19 @@ impl<'a> Designer<'a> {
                     .fold(f64::MAX, f64::min);
                 let is_bed = map.materials(x, y).unwrap()[0].0 != "grass";
                 let is_lava = map.is_lava(x, y, 0.0).unwrap();
-                assert!(distance > 0.6 || is_bed && is_lava == (lane == 1), "no bed at {x},{y}");
-                assert!(
-                    distance < 12.0 || !is_bed && !is_lava && map.height(x, y).unwrap() == 0.0,
-                    "an old bed at {x},{y}"
-                );
+                if distance <= 0.6 {
+                    assert!(is_bed, "no bed at {x},{y}");
+                    assert_eq!(
+                        is_lava,
+                        lane == 1,
+                        "the bed at {x},{y} must be lava only in the river's lane"
+                    );
+                }
+                if distance >= 12.0 {
+                    assert!(!is_bed, "an old bed's paint at {x},{y}");
+                    assert!(!is_lava, "an old bed's lava at {x},{y}");
+                    assert_eq!(map.height(x, y).unwrap(), 0.0, "an old bed's height at {x},{y}");
+                }
             }
         }
     }

@@ -1,23 +1,25 @@
 //! Random edits of every kind.
 
-use crate::designer::Dice;
-use crate::ledger::{Ledger, PLOTS, WILDS};
+use crate::designer::Rng;
+use crate::oracle::{LANDFORM_CENTRE, Snapshot, TEST_POINTS};
 
-/// The middle of the road's lane, and of the river's. Both cross a border of tiles, and neither is ever cropped.
+/// The x of the road's lane and of the river's. Both cross a tile border, and neither is ever cropped.
 pub const LANES: [i32; 2] = [90, 170];
-pub const ALONG_A_LANE: [i32; 3] = [180, 250, 330];
+/// The y of each of a spline's control points.
+pub const CONTROL_POINT_YS: [i32; 3] = [180, 250, 330];
 
-pub fn script(ledger: &Ledger, dice: &mut Dice) -> String {
+/// Returns one random edit that is valid on the map. A generator returns `None` if its choice does not apply.
+pub fn script(snapshot: &Snapshot, rng: &mut Rng) -> String {
     loop {
-        let edit = match dice.below(22) {
-            0..6 => land(ledger, dice),
-            6 => wilds(dice),
-            7..12 => prop(ledger, dice),
-            12..14 => shape_or_spawn(ledger, dice),
-            14..17 => spline(ledger, dice),
-            17..20 => setting(ledger, dice),
-            20 => wilds(dice),
-            _ => size(ledger, dice),
+        let edit = match rng.below(22) {
+            0..6 => terrain(snapshot, rng),
+            6 => landform(rng),
+            7..12 => prop(snapshot, rng),
+            12..14 => shape_or_spawn(snapshot, rng),
+            14..17 => spline(snapshot, rng),
+            17..20 => setting(snapshot, rng),
+            20 => landform(rng),
+            _ => resize(snapshot, rng),
         };
         if let Some(edit) = edit {
             return edit;
@@ -25,30 +27,32 @@ pub fn script(ledger: &Ledger, dice: &mut Dice) -> String {
     }
 }
 
-fn plot(ledger: &Ledger, dice: &mut Dice) -> Option<[i32; 2]> {
-    Some(dice.pick(&PLOTS)?).filter(|plot| ledger.contains(plot.map(f64::from)))
+fn test_point(snapshot: &Snapshot, rng: &mut Rng) -> Option<[i32; 2]> {
+    rng.pick(&TEST_POINTS).filter(|point| snapshot.contains(point.map(f64::from)))
 }
 
-fn land(ledger: &Ledger, dice: &mut Dice) -> Option<String> {
-    let ([x, y], metres) = (plot(ledger, dice)?, dice.unique(1.0, 60.0));
+fn terrain(snapshot: &Snapshot, rng: &mut Rng) -> Option<String> {
+    let [x, y] = test_point(snapshot, rng)?;
+    let metres = rng.unique(1.0, 60.0);
     let materials =
-        ["rock", "snow", "grass", if ledger.ids("material").is_empty() { "rock" } else { "moss" }];
-    let brush = match dice.below(8) {
+        ["rock", "snow", "grass", if snapshot.ids("material").is_empty() { "rock" } else { "moss" }];
+    let brush = match rng.below(8) {
         0..4 => format!("Flatten({metres})"),
         4 => format!("Flatten({}), sheet: Underside", -metres),
-        5 => dice.pick(&["CutHole", "FillHole"])?.into(),
-        _ => format!("Paint({:?})", dice.pick(&materials)?),
+        5 => rng.pick(&["CutHole", "FillHole"])?.into(),
+        _ => format!("Paint({:?})", rng.pick(&materials)?),
     };
     Some(format!(
         "Stroke(brush: {brush}, path: [({x}, {y})], radius: 5.5, hardness: 1, strength: 1, seconds: 30)"
     ))
 }
 
-fn wilds(dice: &mut Dice) -> Option<String> {
-    let ([x, y], seed) = (WILDS, dice.below(1000));
+fn landform(rng: &mut Rng) -> Option<String> {
+    let [x, y] = LANDFORM_CENTRE;
+    let seed = rng.below(1000);
     let outline =
         format!("outline: {:?}", [(x - 24, y - 20), (x + 24, y - 22), (x + 20, y + 24), (x - 22, y + 20)]);
-    let brush = dice.pick(&[
+    let brush = rng.pick(&[
         "Raise",
         "Smooth",
         "Noise",
@@ -60,7 +64,7 @@ fn wilds(dice: &mut Dice) -> Option<String> {
         "AutoPaint",
         "Stamp(6)",
     ])?;
-    Some(match dice.below(11) {
+    Some(match rng.below(11) {
         4 => format!("Chasm({outline}, seed: {seed})"),
         5 => format!("Island({outline}, depth: 12, gap: 6, seed: {seed})"),
         6 => format!(
@@ -76,28 +80,32 @@ fn wilds(dice: &mut Dice) -> Option<String> {
     })
 }
 
-fn prop(ledger: &Ledger, dice: &mut Dice) -> Option<String> {
-    // Mostly round the corner of four tiles, so that moves cross borders.
-    let [x, y] = if dice.below(3) > 0 { [256, 256] } else { plot(ledger, dice)? };
-    let at = [x, y].map(|metres| f64::from(metres) + dice.unique(-9.0, 9.0));
-    let at = (ledger.contains(at) && at[1] >= 0.0).then(|| format!("({}, {})", at[0], at[1]))?;
-    let ids = ledger.ids("prop");
-    let Some(id) = dice.pick(&ids[..ids.len().min(3)]).filter(|_| dice.below(5) > 0) else {
-        return Some(format!(r#"Prop(model: "tree", at: {at})"#));
+fn prop(snapshot: &Snapshot, rng: &mut Rng) -> Option<String> {
+    // Mostly around the corner of four tiles, so that moves cross borders.
+    let [x, y] = if rng.below(3) > 0 { [256, 256] } else { test_point(snapshot, rng)? };
+    let at = [x, y].map(|metres| f64::from(metres) + rng.unique(-9.0, 9.0));
+    if !snapshot.contains(at) || at[1] < 0.0 {
+        return None;
+    }
+    let at = format!("({}, {})", at[0], at[1]);
+    let ids = snapshot.ids("prop");
+    let id = match rng.pick(&ids[..ids.len().min(3)]) {
+        Some(id) if rng.below(5) > 0 => id,
+        _ => return Some(format!(r#"Prop(model: "tree", at: {at})"#)),
     };
-    Some(match dice.below(7) {
+    Some(match rng.below(7) {
         0 => format!("RemoveProp(id: {id:?})"),
-        1 | 2 => format!("SetProp(id: {id:?}, scale: {})", dice.unique(0.5, 9.0)),
-        3 => format!("SetProp(id: {id:?}, turn: {})", dice.unique(1.0, 350.0)),
+        1 | 2 => format!("SetProp(id: {id:?}, scale: {})", rng.unique(0.5, 9.0)),
+        3 => format!("SetProp(id: {id:?}, turn: {})", rng.unique(1.0, 350.0)),
         _ => format!("SetProp(id: {id:?}, at: {at})"),
     })
 }
 
-fn shape_or_spawn(ledger: &Ledger, dice: &mut Dice) -> Option<String> {
-    let (at, number) =
-        (format!("({}, {})", dice.unique(10.0, 40.0), dice.unique(100.0, 150.0)), dice.unique(1.0, 9.0));
-    let [shape, spawn] = ["shape", "spawn"].map(|kind| dice.pick(&ledger.ids(kind)));
-    Some(match dice.below(9) {
+fn shape_or_spawn(snapshot: &Snapshot, rng: &mut Rng) -> Option<String> {
+    let at = format!("({}, {})", rng.unique(10.0, 40.0), rng.unique(100.0, 150.0));
+    let number = rng.unique(1.0, 9.0);
+    let [shape, spawn] = ["shape", "spawn"].map(|kind| rng.pick(&snapshot.ids(kind)));
+    Some(match rng.below(9) {
         0 => format!("Lava(kind: Clearing, centre: {at}, radius: 4)"),
         1 => format!("RemoveLava({:?})", shape?),
         2 | 3 => format!("MoveLava(id: {:?}, to: {at})", shape?),
@@ -109,67 +117,62 @@ fn shape_or_spawn(ledger: &Ledger, dice: &mut Dice) -> Option<String> {
     })
 }
 
-fn spline(ledger: &Ledger, dice: &mut Dice) -> Option<String> {
-    let lane = dice.below(2);
+fn spline(snapshot: &Snapshot, rng: &mut Rng) -> Option<String> {
+    let lane = rng.below(2);
     let is_in_lane = |id: &&str| {
-        ledger.0[&format!("spline {id}")][0][1..]
-            .split('.')
-            .next()
-            .unwrap()
-            .parse::<i32>()
-            .unwrap()
-            .abs_diff(LANES[lane])
-            < 30
+        // The first field is the first point, as JSON: `[x,y]`.
+        let first_point = &snapshot.0[&format!("spline {id}")][0];
+        let x: i32 = first_point[1..].split('.').next().unwrap().parse().unwrap();
+        x.abs_diff(LANES[lane]) < 30
     };
-    let Some(id) = ledger.ids("spline").into_iter().find(is_in_lane) else {
-        let path = ALONG_A_LANE.map(|y| (LANES[lane], y));
-        return Some(
-            [
-                format!("Road(path: {path:?}, width: 4, banks: 2)"),
-                format!("River(path: {path:?}, width: 4, banks: 2, lava: true)"),
-            ][lane]
-                .clone(),
-        );
+    let Some(id) = snapshot.ids("spline").into_iter().find(is_in_lane) else {
+        let path = CONTROL_POINT_YS.map(|y| (LANES[lane], y));
+        return Some(if lane == 0 {
+            format!("Road(path: {path:?}, width: 4, banks: 2)")
+        } else {
+            format!("River(path: {path:?}, width: 4, banks: 2, lava: true)")
+        });
     };
-    let index = dice.below(3);
-    Some(match dice.below(8) {
+    let index = rng.below(3);
+    Some(match rng.below(8) {
         0 => format!("Remove({id:?})"),
-        1 => format!(r#"SetSpline(spline: {id:?}, name: "{}")"#, dice.unique(1.0, 99.0)),
-        2 | 3 => format!("SetSpline(spline: {id:?}, width: {})", dice.unique(3.0, 8.0)),
+        1 => format!(r#"SetSpline(spline: {id:?}, name: "{}")"#, rng.unique(1.0, 99.0)),
+        2 | 3 => format!("SetSpline(spline: {id:?}, width: {})", rng.unique(3.0, 8.0)),
         _ => format!(
             "MovePoint(spline: {id:?}, index: {index}, to: ({}, {}))",
-            f64::from(LANES[lane]) + dice.unique(-14.0, 14.0),
-            ALONG_A_LANE[index]
+            f64::from(LANES[lane]) + rng.unique(-14.0, 14.0),
+            CONTROL_POINT_YS[index]
         ),
     })
 }
 
-fn setting(ledger: &Ledger, dice: &mut Dice) -> Option<String> {
-    let (look, number) = (&ledger.0["look"], dice.unique(0.1, 5.0));
-    Some(match dice.below(10) {
+fn setting(snapshot: &Snapshot, rng: &mut Rng) -> Option<String> {
+    let look = &snapshot.0["look"];
+    let number = rng.unique(0.1, 5.0);
+    Some(match rng.below(10) {
         5 => format!(
             "Bookmark(name: {:?}, eye: ({number}, 0, 50), target: (0, 0, 0))",
-            dice.pick(&["gate", "peak"])?
+            rng.pick(&["gate", "peak"])?
         ),
-        6 => format!("RemoveBookmark({:?})", dice.pick(&ledger.ids("bookmark"))?),
-        7 | 8 if ledger.ids("model").is_empty() => r#"ImportModel(name: "hut", file: "hut.glb")"#.into(),
+        6 => format!("RemoveBookmark({:?})", rng.pick(&snapshot.ids("bookmark"))?),
+        7 | 8 if snapshot.ids("model").is_empty() => r#"ImportModel(name: "hut", file: "hut.glb")"#.into(),
         7 => format!(r#"ScaleModel(model: "hut", scale: {number})"#),
         8 => r#"RemoveModel("hut")"#.into(),
-        0 => format!("SlopeLimit({})", dice.unique(10.0, 80.0)),
+        0 => format!("SlopeLimit({})", rng.unique(10.0, 80.0)),
         1 => format!(r##"Look(speed: {number}, glow: {}, ramp: [(0, "#ff0000")])"##, look[1]),
         2 => format!(r##"Look(speed: {}, glow: {number}, ramp: [(0, "#ff0000")])"##, look[0]),
-        3 => format!("Daylight(azimuth: {})", dice.unique(0.0, 300.0)),
-        4 => format!("Budgets(lava_shapes: {})", 500 + dice.below(1000)),
-        _ if ledger.ids("material").is_empty() => {
+        3 => format!("Daylight(azimuth: {})", rng.unique(0.0, 300.0)),
+        4 => format!("Budgets(lava_shapes: {})", 500 + rng.below(1000)),
+        _ if snapshot.ids("material").is_empty() => {
             r#"ImportMaterial(name: "moss", colour: "moss.png")"#.into()
         }
         _ => r#"RemoveMaterial("moss")"#.into(),
     })
 }
 
-fn size(ledger: &Ledger, dice: &mut Dice) -> Option<String> {
-    let [west, east, north] = ledger.edges();
-    let ways = [
+fn resize(snapshot: &Snapshot, rng: &mut Rng) -> Option<String> {
+    let [west, east, north] = snapshot.edges();
+    let choices = [
         (west == 0, "Grow(west: 1)"),
         (west < 0, "Crop(west: 1)"),
         (east < 3, "Grow(east: 1)"),
@@ -177,5 +180,6 @@ fn size(ledger: &Ledger, dice: &mut Dice) -> Option<String> {
         (north < 3, "Grow(north: 1)"),
         (north > 2, "Crop(north: 1)"),
     ];
-    dice.pick(&ways).filter(|way| way.0).map(|way| way.1.into())
+    let (is_possible, edit) = rng.pick(&choices)?;
+    is_possible.then(|| edit.into())
 }

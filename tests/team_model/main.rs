@@ -1,8 +1,9 @@
-//! A seeded, model-based test of a team, through real git and real Subversion. Three designers make random edits,
-//! merge in every way, give up, take sides and are killed. After each merge a plain ledger says what must be in the
-//! map, or in a conflict.
+//! A seeded, model-based test of teamwork, through real git and real Subversion. Three designers make random edits,
+//! merge in every way, abort merges, resolve conflicts and have their saves killed. After each merge, an oracle that
+//! shares no merging code with Caldera says what must be in the map and what must be in conflict.
 //!
-//! `CALDERA_TEAM_OPERATIONS=5000 CALDERA_TEAM_SEED=7 scripts/test --test team_model -- --nocapture` runs it long.
+//! For a long run:
+//! `CALDERA_TEAM_OPERATIONS=5000 CALDERA_TEAM_SEED=7 scripts/test --test team_model -- --nocapture`
 #![cfg(all(feature = "editor", unix))]
 
 #[path = "../common/mod.rs"]
@@ -10,38 +11,40 @@ mod common;
 mod designer;
 mod edits;
 mod git;
-mod ledger;
+mod oracle;
 mod subversion;
 
 use std::collections::BTreeMap;
 
 use common::Sandbox;
-use designer::Dice;
+use designer::Rng;
 
-/// Each team starts afresh after so many, before its map fills up.
+/// Each team starts afresh after this many operations, before its map fills up.
 const OPERATIONS_PER_TEAM: u64 = 150;
 
 trait Team {
-    /// Does one random operation, and returns its name.
-    fn operate(&mut self, dice: &mut Dice) -> &'static str;
+    /// Performs one random operation and returns its name.
+    fn operate(&mut self, rng: &mut Rng) -> &'static str;
 }
 
-fn setting(name: &str, usual: u64) -> u64 {
-    std::env::var(name).map_or(usual, |text| text.parse().expect(name))
+fn env_number(name: &str, default: u64) -> u64 {
+    std::env::var(name).map_or(default, |text| text.parse().expect(name))
 }
 
 fn run(name: &str, start: impl Fn(&Sandbox) -> Box<dyn Team + '_>) {
-    let (operations, first_seed) = (setting("CALDERA_TEAM_OPERATIONS", 80), setting("CALDERA_TEAM_SEED", 1));
-    let mut tally = BTreeMap::<&str, u64>::new();
+    let operations = env_number("CALDERA_TEAM_OPERATIONS", 80);
+    let first_seed = env_number("CALDERA_TEAM_SEED", 1);
+    let mut counts = BTreeMap::<&str, u64>::new();
     for (seed, done) in (first_seed..).zip((0..operations).step_by(OPERATIONS_PER_TEAM as usize)) {
         println!("{name}: seed {seed}");
-        let (sandbox, mut dice) = (Sandbox::new(), Dice(seed));
+        let sandbox = Sandbox::new();
+        let mut rng = Rng(seed);
         let mut team = start(&sandbox);
         for _ in done..operations.min(done + OPERATIONS_PER_TEAM) {
-            *tally.entry(team.operate(&mut dice)).or_default() += 1;
+            *counts.entry(team.operate(&mut rng)).or_default() += 1;
         }
     }
-    println!("{name}: {operations} operations: {tally:?}");
+    println!("{name}: {operations} operations: {counts:?}");
 }
 
 #[test]
