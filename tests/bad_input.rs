@@ -8,18 +8,19 @@ use std::process::Command;
 
 use common::{PROGRAM, Sandbox, differing, expect};
 
-const GOOD: &str = "Stroke(brush: Raise, path: [(200, 200), (300, 300)], radius: 40)";
+const VALID_EDIT: &str = "Stroke(brush: Raise, path: [(200, 200), (300, 300)], radius: 40)";
 
-fn refused(sandbox: &Sandbox, command: &mut Command, words: &[&str]) {
+/// Asserts that the command fails with all of `words` in its message, and changes no file.
+fn assert_refused(sandbox: &Sandbox, command: &mut Command, words: &[&str]) {
     let before = sandbox.files("");
     let message = String::from_utf8(expect(command, 1).stderr).unwrap();
     assert!(words.iter().all(|word| message.contains(word)), "{words:?} are not all in: {message}");
     assert_eq!(differing(&before, &sandbox.files("")), Vec::<std::path::PathBuf>::new());
 }
 
-fn refuses_script(sandbox: &Sandbox, edits: &str, words: &[&str]) {
-    sandbox.write("script.ron", format!("[\n{GOOD},\n{edits}]"));
-    refused(sandbox, &mut sandbox.command(PROGRAM, &["apply", "map", "script.ron"]), words);
+fn assert_script_refused(sandbox: &Sandbox, edits: &str, words: &[&str]) {
+    sandbox.write("script.ron", format!("[\n{VALID_EDIT},\n{edits}]"));
+    assert_refused(sandbox, &mut sandbox.command(PROGRAM, &["apply", "map", "script.ron"]), words);
 }
 
 #[test]
@@ -60,10 +61,10 @@ fn a_bad_edit_is_named_by_its_number_or_its_line() {
         (r#"RampFile("broken.ggr")"#, ["edit 2", "broken.ggr: line 3"]),
         (r#"LookFile("broken.ron")"#, ["edit 2", "broken.ron: line 2"]),
     ];
-    for (edit, [place, cause]) in cases {
-        refuses_script(&sandbox, edit, &["script.ron", place, cause]);
+    for (edit, [location, cause]) in cases {
+        assert_script_refused(&sandbox, edit, &["script.ron", location, cause]);
     }
-    refuses_script(&sandbox, &" ".repeat(17 << 20), &["script.ron", "16 MB"]);
+    assert_script_refused(&sandbox, &" ".repeat(17 << 20), &["script.ron", "16 MB"]);
 }
 
 #[test]
@@ -84,7 +85,7 @@ fn a_bad_argument_is_named() {
         (&["map/tiles"], "not a map"),
     ];
     for (arguments, cause) in cases {
-        refused(&sandbox, &mut sandbox.command(PROGRAM, arguments), &[cause]);
+        assert_refused(&sandbox, &mut sandbox.command(PROGRAM, arguments), &[cause]);
     }
 }
 
@@ -92,7 +93,7 @@ fn a_bad_argument_is_named() {
 fn a_damaged_truncated_or_newer_file_is_named() {
     let sandbox = Sandbox::with_map("hills");
     let tile = fs::read(sandbox.path("map/tiles/1_1.tile")).unwrap();
-    let with_byte = |place: usize, byte: u8| [&tile[..place], &[byte], &tile[place + 1..]].concat();
+    let with_byte = |offset: usize, byte: u8| [&tile[..offset], &[byte], &tile[offset + 1..]].concat();
     let cases = [
         ("tiles/1_1.tile", with_byte(900, !tile[900]), "damaged"),
         ("tiles/1_1.tile", tile[..tile.len() / 2].to_vec(), "truncated"),
@@ -106,7 +107,7 @@ fn a_damaged_truncated_or_newer_file_is_named() {
         let file = format!("map/{name}");
         let original = fs::read(sandbox.path(&file)).unwrap();
         sandbox.write(&file, contents);
-        refuses_script(&sandbox, "", &[name.trim_start_matches("tiles/"), cause]);
+        assert_script_refused(&sandbox, "", &[name.trim_start_matches("tiles/"), cause]);
         sandbox.write(&file, original);
     }
 }
@@ -118,7 +119,7 @@ fn a_read_only_folder_or_file_is_named() {
     let sandbox = Sandbox::with_map("hills");
     for name in ["map", "map/tiles", "map/tiles/1_1.tile"] {
         fs::set_permissions(sandbox.path(name), PermissionsExt::from_mode(0o555)).unwrap();
-        refuses_script(&sandbox, "", &[name, "read-only"]);
+        assert_script_refused(&sandbox, "", &[name, "read-only"]);
         fs::set_permissions(sandbox.path(name), PermissionsExt::from_mode(0o755)).unwrap();
     }
 }
@@ -128,22 +129,26 @@ fn a_read_only_folder_or_file_is_named() {
 #[test]
 fn a_disk_that_fills_during_a_save_leaves_everything_as_it_was() {
     let sandbox = Sandbox::with_map("hills");
-    sandbox.write("script.ron", format!("[Lava(kind: Puddle, centre: (9, 9), radius: 5), {GOOD}]"));
+    sandbox.write("script.ron", format!("[Lava(kind: Puddle, centre: (9, 9), radius: 5), {VALID_EDIT}]"));
     for arguments in ["apply map script.ron", "new other --template hills --tiles 1x1"] {
         let limited = format!(r#"trap '' XFSZ; ulimit -f 8; exec "$0" {arguments}"#);
-        refused(&sandbox, &mut sandbox.command("sh", &["-c", &limited, PROGRAM]), &["0_0.tile", "too large"]);
+        assert_refused(
+            &sandbox,
+            &mut sandbox.command("sh", &["-c", &limited, PROGRAM]),
+            &["0_0.tile", "too large"],
+        );
     }
     assert!(!sandbox.path("other").exists());
 }
 
 #[test]
 fn a_kill_during_a_save_leaves_the_old_map_or_the_new() {
-    let whole = Sandbox::with_map("hills");
-    let old = whole.files("map");
-    whole.apply("map", format!("[{GOOD}]"));
+    let finished = Sandbox::with_map("hills");
+    let old = finished.files("map");
+    finished.apply("map", format!("[{VALID_EDIT}]"));
     for stage in ["staging/tiles/0_1.tile", "committed"] {
         let sandbox = Sandbox::with_map("hills");
-        sandbox.write("script.ron", format!("[{GOOD}]"));
+        sandbox.write("script.ron", format!("[{VALID_EDIT}]"));
         let mut saving = sandbox
             .command(PROGRAM, &["apply", "map", "script.ron"])
             .stdout(std::process::Stdio::null())
@@ -153,7 +158,7 @@ fn a_kill_during_a_save_leaves_the_old_map_or_the_new() {
         saving.kill().unwrap();
         saving.wait().unwrap();
         sandbox.ok(&["info", "map"]);
-        assert!([&old, &whole.files("map")].contains(&&sandbox.files("map")), "killed at {stage}");
+        assert!([&old, &finished.files("map")].contains(&&sandbox.files("map")), "killed at {stage}");
     }
 }
 
@@ -162,6 +167,6 @@ fn a_kill_during_a_save_leaves_the_old_map_or_the_new() {
 fn without_an_adapter_or_a_display_the_message_says_what_is_missing() {
     let sandbox = Sandbox::with_map("flat");
     let mut render = sandbox.command(PROGRAM, &["render", "map", "-o", "a.png"]);
-    refused(&sandbox, render.env("WGPU_BACKEND", "metal"), &["mesa-vulkan-drivers"]);
-    refused(&sandbox, &mut sandbox.command(PROGRAM, &["map"]), &["display"]);
+    assert_refused(&sandbox, render.env("WGPU_BACKEND", "metal"), &["mesa-vulkan-drivers"]);
+    assert_refused(&sandbox, &mut sandbox.command(PROGRAM, &["map"]), &["display"]);
 }

@@ -6,7 +6,7 @@ use std::process::Stdio;
 
 use common::{PROGRAM, Sandbox, differing, expect};
 
-fn complaint(sandbox: &Sandbox, arguments: &[&str], status: i32) -> String {
+fn stderr(sandbox: &Sandbox, arguments: &[&str], status: i32) -> String {
     String::from_utf8(expect(&mut sandbox.command(PROGRAM, arguments), status).stderr).unwrap()
 }
 
@@ -37,13 +37,14 @@ fn three_shards_at_once_give_the_bytes_of_one_bake_on_one_thread() {
     let length = |time| {
         sandbox.json(&["path", "shared", "190,100", "310,100", "--time", time])["length"].as_f64().unwrap()
     };
-    assert!(length("0") > 121.0 && length("5") > length("0") + 10.0);
+    assert!(length("0") > 121.0);
+    assert!(length("5") > length("0") + 10.0);
     assert!(
-        complaint(&sandbox, &["path", "shared", "190,100", "256,256"], 1)
+        stderr(&sandbox, &["path", "shared", "190,100", "256,256"], 1)
             .contains("the goal, 256,256, is not walkable")
     );
     assert!(
-        complaint(&sandbox, &["path", "shared", "-90,100", "310,100"], 1).contains("outside the baked tiles")
+        stderr(&sandbox, &["path", "shared", "-90,100", "310,100"], 1).contains("outside the baked tiles")
     );
 }
 
@@ -61,8 +62,9 @@ fn bad_options_are_explained_and_write_nothing() {
         ("--only", "mesh,lights", "lights"),
         ("--agent-radius", "11", "from 0.0 to 10.0"),
     ] {
-        let said = complaint(&sandbox, &["bake", "map", "-o", "out", option, value], 2);
-        assert!(said.contains(words) && !sandbox.path("out").exists(), "{said}");
+        let message = stderr(&sandbox, &["bake", "map", "-o", "out", option, value], 2);
+        assert!(message.contains(words), "{message}");
+        assert!(!sandbox.path("out").exists(), "{message}");
     }
 }
 
@@ -71,6 +73,7 @@ fn a_damaged_tile_fails_the_status_and_the_rest_is_baked() {
     let sandbox = Sandbox::new();
     sandbox.ok(&["new", "map", "--tiles", "3x1"]);
     sandbox.write("map/tiles/0_0.tile", "nonsense");
-    assert!(complaint(&sandbox, &["bake", "map", "-o", "out"], 1).contains("0_0.tile"));
-    assert!(sandbox.path("out/mesh/2_0.glb").exists() && !sandbox.path("out/mesh/0_0.glb").exists());
+    assert!(stderr(&sandbox, &["bake", "map", "-o", "out"], 1).contains("0_0.tile"));
+    assert!(sandbox.path("out/mesh/2_0.glb").exists());
+    assert!(!sandbox.path("out/mesh/0_0.glb").exists());
 }

@@ -55,7 +55,8 @@ fn the_same_seed_gives_the_same_bytes_and_another_does_not() {
             sandbox.ok(&["new", &map, "--tiles", "1x2", "--template", template, "--seed", seed]);
             sandbox.files(&map)
         });
-        assert!(first == again && first != other);
+        assert!(first == again);
+        assert!(first != other);
     }
 }
 
@@ -93,7 +94,7 @@ fn scripts_from_notepad_and_cyrillic_paths_just_work() {
 }
 
 #[test]
-fn render_takes_negative_places_and_keeps_north_up() {
+fn render_takes_negative_coordinates_and_keeps_north_up() {
     let sandbox = Sandbox::with_map("flat");
     sandbox.apply("map", "[Lava(kind: Puddle, centre: (30, 70), radius: 15)]");
     sandbox.ok(&[
@@ -108,18 +109,18 @@ fn render_takes_negative_places_and_keeps_north_up() {
         "--view",
         "mask",
     ]);
-    let picture = image::open(sandbox.path("вид.png")).unwrap().into_rgb8();
+    let rendered = image::open(sandbox.path("вид.png")).unwrap().into_rgb8();
     assert_eq!(
-        [(5, 6), (16, 6), (16, 14)].map(|(x, y)| picture.get_pixel(x, y).0),
+        [(5, 6), (16, 6), (16, 14)].map(|(x, y)| rendered.get_pixel(x, y).0),
         [[0, 0, 0], [255, 0, 0], [255, 255, 255]]
     );
 }
 
 #[test]
 fn bench_gives_a_ratio_to_its_baseline() {
-    let figure = &Sandbox::new().json(&["bench", "dab"])[0];
+    let measurement = &Sandbox::new().json(&["bench", "dab"])[0];
     let [time, baseline, ratio] =
-        ["milliseconds", "baseline_milliseconds", "ratio"].map(|field| figure[field].as_f64().unwrap());
+        ["milliseconds", "baseline_milliseconds", "ratio"].map(|field| measurement[field].as_f64().unwrap());
     assert!((time / baseline / ratio - 1.0).abs() < 1e-6);
 }
 
@@ -153,7 +154,8 @@ fn render_writes_through_a_link_and_leaves_it_one() {
     let sandbox = Sandbox::with_map("flat");
     std::os::unix::fs::symlink("target.png", sandbox.path("link.png")).unwrap();
     sandbox.ok(&["render", "map", "-o", "link.png", "--size", "8x8", "--view", "mask"]);
-    assert!(sandbox.path("link.png").is_symlink() && image::open(sandbox.path("target.png")).is_ok());
+    assert!(sandbox.path("link.png").is_symlink());
+    assert!(image::open(sandbox.path("target.png")).is_ok());
 }
 
 #[test]
@@ -176,12 +178,13 @@ fn bash_completes_commands_and_their_options() {
 fn the_desktop_entry_starts_this_program_and_has_its_icon() {
     let sandbox = Sandbox::new();
     let entry = std::fs::read_to_string(sandbox.json(&["desktop-entry"])["file"].as_str().unwrap()).unwrap();
-    assert!(entry.contains(&format!("Exec=\"{PROGRAM}\" %f")) && entry.contains("Icon=caldera"), "{entry}");
+    assert!(entry.contains(&format!("Exec=\"{PROGRAM}\" %f")), "{entry}");
+    assert!(entry.contains("Icon=caldera"), "{entry}");
     assert!(sandbox.path("icons/hicolor/scalable/apps/caldera.svg").exists());
 }
 
 #[test]
-fn land_at_the_lowest_height_opens_again() {
+fn terrain_at_the_lowest_height_opens_again() {
     let sandbox = Sandbox::new();
     sandbox.write("deep.asc", "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 1\n1 2\n3 4\n");
     sandbox.ok(&["import", "deep.asc", "map", "--level=-15900"]);

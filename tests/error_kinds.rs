@@ -31,7 +31,7 @@ fn each_fault_in_a_map_has_its_kind_and_names_its_file() {
     ];
     for (name, contents, kind) in cases {
         let file = sandbox.path("map").join(name);
-        let sound = fs::read(&file).unwrap();
+        let original = fs::read(&file).unwrap();
         match contents {
             Some(contents) => fs::write(&file, contents).unwrap(),
             None => fs::remove_file(&file).unwrap(),
@@ -39,7 +39,7 @@ fn each_fault_in_a_map_has_its_kind_and_names_its_file() {
         let error = query(&sandbox).unwrap_err();
         assert_eq!(error.kind(), kind, "{error}");
         assert_eq!(error.file(), Some(file.as_path()), "{error}");
-        fs::write(&file, sound).unwrap();
+        fs::write(&file, original).unwrap();
     }
     query(&sandbox).unwrap();
 }

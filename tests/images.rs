@@ -1,4 +1,4 @@
-//! Materials and tips from image files.
+//! Materials and brush alphas from image files.
 #![cfg(feature = "editor")]
 
 mod common;
@@ -67,7 +67,8 @@ fn a_bad_image_is_refused_by_name() {
             format!(r#"[ImportMaterial(name: "moss", colour: "whole.png", height: "{name}")]"#),
         );
         let output = expect(&mut sandbox.command(PROGRAM, &["apply", "map", "script.ron"]), 1);
-        assert!(String::from_utf8(output.stderr).unwrap().contains(name) && sandbox.files("map") == before);
+        assert!(String::from_utf8(output.stderr).unwrap().contains(name));
+        assert!(sandbox.files("map") == before);
     }
 }
 
@@ -83,20 +84,21 @@ fn images_travel_with_the_map_and_a_missing_one_loses_nothing() {
             String::from_utf8(expect(&mut sandbox.command(PROGRAM, &arguments), 0).stderr).unwrap();
         (image::open(sandbox.path("view.png")).unwrap().into_rgb8(), warnings)
     };
-    let (whole, _) = render();
-    assert!(whole.pixels().all(|pixel| pixel[2] / 2 > pixel[0]));
+    let (textured, _) = render();
+    assert!(textured.pixels().all(|pixel| pixel[2] / 2 > pixel[0]));
 
-    let (saved, (name, bytes)) = (sandbox.files("map"), sandbox.files("map/images").pop_first().unwrap());
+    let saved = sandbox.files("map");
+    let (name, bytes) = sandbox.files("map/images").pop_first().unwrap();
     let file = sandbox.path("map/images").join(&name);
     fs::remove_file(&file).unwrap();
     let (placeholder, warnings) = render();
-    assert!(placeholder != whole && warnings.contains(name.to_str().unwrap()) && warnings.contains("moss"));
+    assert!(placeholder != textured);
+    assert!(warnings.contains(name.to_str().unwrap()));
+    assert!(warnings.contains("moss"));
     sandbox.apply("map", "[Spawn(at: (5, 5))]");
     fs::write(&file, bytes).unwrap();
-    assert!(
-        render().0 == whole
-            && differing(&saved, &sandbox.files("map")) == [std::path::Path::new("spawns.ron")]
-    );
+    assert!(render().0 == textured);
+    assert_eq!(differing(&saved, &sandbox.files("map")), [std::path::Path::new("spawns.ron")]);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The files in `tests/inputs` give the right result through the program, whole or cut short.
+//! The program imports the files in `tests/inputs` correctly, and refuses them cleanly when they are truncated.
 #![cfg(feature = "editor")]
 
 mod common;
@@ -11,7 +11,7 @@ use caldera::Map;
 use common::{PROGRAM, Sandbox, expect, in_project};
 use serde_json::Value;
 
-/// With a copy of one folder of the inputs.
+/// Creates a sandbox with a copy of one folder of `tests/inputs`.
 fn with_inputs(folder: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     for (name, bytes) in common::files(&in_project("tests/inputs").join(folder)) {
@@ -20,7 +20,7 @@ fn with_inputs(folder: &str) -> Sandbox {
     sandbox
 }
 
-/// North row first.
+/// The 65×65 heights, in metres, of the hill that the test heightmaps hold, with rows from the north.
 fn hill() -> Vec<f64> {
     let shape = |index: usize| {
         let (x, y) = ((index % 65) as f64, (index / 65) as f64);
@@ -32,37 +32,39 @@ fn hill() -> Vec<f64> {
     shapes.iter().map(|shape| 100.0 + 40.0 * (shape - low) / (high - low)).collect()
 }
 
-/// Takes a file's name with its options. Returns the warnings.
+/// Imports a file and asserts that the map is the hill, with `heights` applied to it. `command` is the file's name
+/// followed by options. Returns the warnings.
 fn import_hill(sandbox: &Sandbox, command: &str, cell: f64, heights: impl Fn(f64) -> f64) -> String {
-    _ = fs::remove_dir_all(sandbox.path("map"));
+    let _ = fs::remove_dir_all(sandbox.path("map"));
     let words = Vec::from_iter(command.split(' '));
-    let said = sandbox.json(&[&["import", words[0], "map"], &words[1..]].concat());
-    let found = [0, 1].map(|axis| said["cell"][axis].as_f64().unwrap());
-    assert!(found.iter().all(|found| (found / cell - 1.0).abs() < 0.004), "{command}: {said}");
-    assert!(said["lowest"].as_f64().unwrap() > heights(100.0) - 0.7, "{command}: {said}");
+    let report = sandbox.json(&[&["import", words[0], "map"], &words[1..]].concat());
+    let found = [0, 1].map(|axis| report["cell"][axis].as_f64().unwrap());
+    assert!(found.iter().all(|found| (found / cell - 1.0).abs() < 0.004), "{command}: {report}");
+    assert!(report["lowest"].as_f64().unwrap() > heights(100.0) - 0.7, "{command}: {report}");
     let map = Map::open(sandbox.path("map")).unwrap();
-    for (index, wanted) in
+    for (index, expected) in
         hill().into_iter().enumerate().filter(|(index, _)| index % 65 > 20 || index / 65 > 20)
     {
         let (x, y) = ((index % 65) as f64 * found[0], (64 - index / 65) as f64 * found[1]);
         let height = map.height(x, y).unwrap();
-        assert!((height - heights(wanted)).abs() < 0.7, "{command}: {height} m at {x}, {y}");
+        assert!((height - heights(expected)).abs() < 0.7, "{command}: {height} m at {x}, {y}");
     }
-    Vec::from_iter(said["warnings"].as_array().unwrap().iter().filter_map(Value::as_str)).join("\n")
+    Vec::from_iter(report["warnings"].as_array().unwrap().iter().filter_map(Value::as_str)).join("\n")
 }
 
-/// Each has words that its warnings must hold, or none if there must be no warning.
-fn are_the_hill(cases: &[(&str, &str)]) {
+/// Each case is a command, and a phrase that its warnings must contain. An empty phrase means no warnings.
+fn assert_all_import_the_hill(cases: &[(&str, &str)]) {
     let sandbox = with_inputs("heightmaps");
     for (command, words) in cases {
         let warnings = import_hill(&sandbox, command, 2.0, |height| height);
-        assert!(warnings.contains(words) && warnings.is_empty() == words.is_empty(), "{command}: {warnings}");
+        assert!(warnings.contains(words), "{command}: {warnings}");
+        assert_eq!(warnings.is_empty(), words.is_empty(), "{command}: {warnings}");
     }
 }
 
 #[test]
-fn horizontal_and_vertical_units_are_read_apart() {
-    are_the_hill(&[
+fn horizontal_and_vertical_units_are_read_separately() {
+    assert_all_import_the_hill(&[
         ("utm_m__height_ft.tif", ""),
         ("plane_ft__height_m.tif", ""),
         ("nad27_ft_v11.tif", "assumed to be too; see --vertical-unit"),
@@ -74,9 +76,9 @@ fn horizontal_and_vertical_units_are_read_apart() {
 }
 
 #[test]
-fn a_grid_comes_in_at_its_true_size_with_north_up() {
+fn a_grid_is_imported_at_its_true_size_with_north_up() {
     let corrected = "1.99 times as wide as it is, which is corrected";
-    are_the_hill(&[
+    assert_all_import_the_hill(&[
         ("mercator.tif", corrected),
         ("mercator_esri.tif", corrected),
         ("mercator_prj.asc", corrected),
@@ -86,9 +88,9 @@ fn a_grid_comes_in_at_its_true_size_with_north_up() {
 }
 
 #[test]
-fn masks_alpha_and_black_are_voids() {
+fn masks_alpha_and_black_mean_no_data() {
     let filled = "210 of 4225 samples";
-    are_the_hill(&[
+    assert_all_import_the_hill(&[
         ("maskband.tif", filled),
         ("external_mask.tif", filled),
         ("alphaband_u16.tif", filled),
@@ -101,7 +103,7 @@ fn masks_alpha_and_black_are_voids() {
 }
 
 #[test]
-fn an_unusual_mark_for_voids_is_named_with_the_option_that_fills_it() {
+fn an_unusual_no_data_value_is_named_with_the_option_that_fills_it() {
     let sandbox = Sandbox::new();
     sandbox.write("a.asc", "ncols 3 nrows 2 cellsize 2 -32000.5 100 110 120 130 140");
     assert!(refusal(&sandbox, "import a.asc map").contains("take -32000.5 for a void (--no-data VALUE)"));
@@ -109,8 +111,8 @@ fn an_unusual_mark_for_voids_is_named_with_the_option_that_fills_it() {
 }
 
 #[test]
-fn of_several_bands_the_height_is_taken_and_named() {
-    are_the_hill(&[
+fn the_height_band_is_chosen_from_several_and_named() {
+    assert_all_import_the_hill(&[
         ("three_u16.tif", "read from band 1; see --band"),
         ("named_bands.tif", "read from Elevation"),
         ("named_bands.tif --band 2", ""),
@@ -125,8 +127,11 @@ fn of_several_bands_the_height_is_taken_and_named() {
 #[test]
 fn each_codec_and_container_is_read_under_any_name() {
     let grids = ["zstd.tif", "lerc.tif", "halves.tif", "twelve_bits.tif", "grid.bil", "grid.bt", "grid.txt"];
-    are_the_hill(&grids.map(|name| (name, "")));
-    are_the_hill(&[("mapbox.webp --cell 2", "Terrain-RGB"), ("mapbox.bmp --cell 2", "Terrain-RGB")]);
+    assert_all_import_the_hill(&grids.map(|name| (name, "")));
+    assert_all_import_the_hill(&[
+        ("mapbox.webp --cell 2", "Terrain-RGB"),
+        ("mapbox.bmp --cell 2", "Terrain-RGB"),
+    ]);
     let sandbox = with_inputs("heightmaps");
     import_hill(&sandbox, "lzw_65.tif", 0.5, |height| height);
     for (file, name) in
@@ -138,26 +143,28 @@ fn each_codec_and_container_is_read_under_any_name() {
 }
 
 #[test]
-fn heights_stretch_a_survey_and_set_black_and_white_of_the_rest() {
+fn the_heights_option_stretches_a_dem_and_sets_an_images_black_and_white() {
     let sandbox = with_inputs("heightmaps");
     for name in ["grid_metres.asc", "unit_cm.tif", "layers.exr --cell 2"] {
         import_hill(&sandbox, &format!("{name} --heights 0,50"), 2.0, |height| (height - 100.0) * 1.25);
     }
     import_hill(&sandbox, "overshoot.exr --cell 2 --heights 0,40", 2.0, |height| (height - 100.0) * 1.03);
-    let said = sandbox.json(&["import", "overshoot.exr", "over"]);
-    assert!(said["warnings"][0].as_str().unwrap().contains("1 as white; see --heights"), "{said}");
+    let report = sandbox.json(&["import", "overshoot.exr", "over"]);
+    assert!(report["warnings"][0].as_str().unwrap().contains("1 as white; see --heights"), "{report}");
 }
 
-/// The program may take 1 GB of address space, and must leave no file behind.
+/// Runs a command that must fail, within 1 GB of memory and without leaving a file behind. Returns its message.
 fn refusal(sandbox: &Sandbox, arguments: &str) -> String {
-    let (before, capped) = (sandbox.files(""), format!(r#"ulimit -d 1000000; exec "$0" {arguments}"#));
+    let before = sandbox.files("");
+    let capped = format!(r#"ulimit -d 1000000; exec "$0" {arguments}"#);
     let output = expect(&mut sandbox.command("sh", &["-c", &capped, PROGRAM]), 1);
-    assert!(before == sandbox.files("") && !sandbox.path("map").exists(), "{arguments}");
+    assert!(before == sandbox.files(""), "{arguments}");
+    assert!(!sandbox.path("map").exists(), "{arguments}");
     String::from_utf8(output.stderr).unwrap()
 }
 
 #[test]
-fn another_kind_gets_the_command_that_converts_it() {
+fn an_unsupported_format_gets_the_command_that_converts_it() {
     let sandbox = with_inputs("heightmaps");
     sandbox.write("-it's $HOME.img", "EHFA_HEADER_TAG");
     let message = refusal(&sandbox, r#"import -- "-it's \$HOME.img" map"#);
@@ -173,10 +180,12 @@ fn another_kind_gets_the_command_that_converts_it() {
     assert!(refusal(&sandbox, "import grid.bil map").contains("needs its header, grid.hdr"));
 }
 
-fn zip(path: &Path, name: &str, bytes: impl Iterator<Item = Vec<u8>>) {
+fn zip(path: &Path, name: &str, chunks: impl Iterator<Item = Vec<u8>>) {
     let mut zip = zip::ZipWriter::new(File::create(path).unwrap());
     zip.start_file(name, zip::write::SimpleFileOptions::default().compression_level(Some(1))).unwrap();
-    bytes.for_each(|bytes| zip.write_all(&bytes).unwrap());
+    for chunk in chunks {
+        zip.write_all(&chunk).unwrap();
+    }
     zip.finish().unwrap();
 }
 
@@ -191,7 +200,8 @@ fn a_truncated_file_of_each_kind_is_refused() {
         for length in [9, whole.len() / 2, whole.len() - 20] {
             sandbox.write(name, &whole[..length]);
             let message = refusal(&sandbox, &format!("import {name} map"));
-            assert!(message.contains(name) && message.contains("truncated"), "{length}: {message}");
+            assert!(message.contains(name), "{length}: {message}");
+            assert!(message.contains("truncated"), "{length}: {message}");
         }
     }
 }
@@ -208,10 +218,12 @@ fn a_file_that_claims_gigabytes_is_refused_under_a_cap_on_memory() {
     patch("grid.bt", 10, &sides);
     patch("mapbox.bmp", 18, &sides);
     patch("mapbox.webp", 21, &[0xfe, 0xbf, 0xff, 0x0f]);
-    // The width and the height are the first two entries of the directory.
-    ["zstd.tif", "lerc.tif", "halves.tif"]
-        .iter()
-        .for_each(|name| [18, 30].iter().for_each(|&at| patch(name, at, &sides[..2])));
+    // The width and the height are the first two entries of each TIFF's image file directory.
+    for name in ["zstd.tif", "lerc.tif", "halves.tif"] {
+        for offset in [18, 30] {
+            patch(name, offset, &sides[..2]);
+        }
+    }
     sandbox.write("grid.hdr", "nrows 20000\nncols 20000\nnbits 32");
     zip(&sandbox.path("bomb.zip"), "N00E000.hgt", (0..300).map(|_| vec![0; 1 << 20]));
     sandbox.write("worldfile.tif.aux.xml", "<a>".repeat(500_000));
@@ -247,13 +259,16 @@ fn any_heightmap_is_also_a_stamp_a_mask_and_a_materials_height() {
         sandbox.apply(&map, script);
         let map = Map::open(sandbox.path(&map)).unwrap();
         for (column, row) in [(22, 26), (30, 40), (40, 25)] {
-            let (share, x, y) =
-                ((hill()[65 * row + column] - 100.0) / 40.0, column as f64, 64.0 - row as f64);
+            let fraction = (hill()[65 * row + column] - 100.0) / 40.0;
+            let (x, y) = (column as f64, 64.0 - row as f64);
             let stamped = map.height(158.0 + x, 158.0 + y).unwrap();
-            assert!((stamped - 40.0 * share).abs() < 1.0, "{name}: {stamped} m, not {}", 40.0 * share);
+            assert!((stamped - 40.0 * fraction).abs() < 1.0, "{name}: {stamped} m, not {}", 40.0 * fraction);
             let materials = map.materials(2.0 * x, 2.0 * y).unwrap();
             let snow = materials.iter().find(|(name, _)| *name == "snow").unwrap().1;
-            assert!((f64::from(snow) / 255.0 - share).abs() < 0.04, "{name}: {materials:?}, not {share}");
+            assert!(
+                (f64::from(snow) / 255.0 - fraction).abs() < 0.04,
+                "{name}: {materials:?}, not {fraction}"
+            );
         }
     }
 }
@@ -287,7 +302,9 @@ fn a_normal_maps_convention_is_told_by_its_name_or_its_pixels() {
     let sandbox = with_inputs("images");
     let mut flipped = image::open(sandbox.path("b_DX_Normal.png")).unwrap().into_rgb8();
     flipped.save(sandbox.path("down.png")).unwrap();
-    flipped.pixels_mut().for_each(|pixel| pixel[1] = 255 - pixel[1]);
+    for pixel in flipped.pixels_mut() {
+        pixel[1] = 255 - pixel[1];
+    }
     flipped.save(sandbox.path("up.png")).unwrap();
     flipped.save(sandbox.path("T_Rock_N.png")).unwrap();
     for normal in ["b_DX_Normal", "b_NormalDirectX", "T_Rock_N", "down", "up"] {
@@ -312,7 +329,7 @@ fn a_ramp_comes_from_a_strip_a_palette_or_a_list() {
         let ramp = image::open(sandbox.path("kit/ramp.png")).unwrap().into_rgb8();
         let ends = [ramp[(0, 0)].0, ramp[(ramp.width() - 1, 0)].0].concat();
         assert!(
-            ends.iter().zip([0, 0, 0, 255, green, 0]).all(|(end, wanted)| end.abs_diff(wanted) <= 2),
+            ends.iter().zip([0, 0, 0, 255, green, 0]).all(|(end, expected)| end.abs_diff(expected) <= 2),
             "{name}"
         );
     }
@@ -326,8 +343,9 @@ fn probe_takes_a_table_of_points() {
     let sandbox = Sandbox::with_map("flat");
     for file in fs::read_dir(in_project("tests/inputs/points")).unwrap() {
         let mut probe = sandbox.command(PROGRAM, &["probe", "map"]);
-        let said = expect(probe.stdin(File::open(file.unwrap().path()).unwrap()), 0).stdout;
-        let said = String::from_utf8(said).unwrap();
-        assert!(said.starts_with("10.5,20.25 ") && said.lines().count() == 1, "{said}");
+        let printed = expect(probe.stdin(File::open(file.unwrap().path()).unwrap()), 0).stdout;
+        let printed = String::from_utf8(printed).unwrap();
+        assert!(printed.starts_with("10.5,20.25 "), "{printed}");
+        assert_eq!(printed.lines().count(), 1, "{printed}");
     }
 }

@@ -10,12 +10,13 @@ use caldera::Map;
 use common::{Sandbox, differing, files, in_project};
 use serde_json::{Value, json};
 
-/// In the sandbox's `map`.
+/// Creates a sandbox whose `map` is a copy of one of the repository's maps.
 fn copy_of(folder: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     for (name, bytes) in files(&in_project(folder)) {
         let path = sandbox.path("map").join(name);
-        fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, bytes)).unwrap();
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
     }
     sandbox
 }
@@ -35,48 +36,54 @@ fn each_sample_is_what_its_script_makes() {
     assert!(sandbox.files("template") == sandbox.files("arena"));
 }
 
-/// `tests/formats/1` is as the first release saved it, and must never be made again.
+/// `tests/formats/1` is as the first release saved it, and must never be regenerated.
 #[test]
-fn a_map_of_format_1_opens_whole() {
-    assert_is_the_first_map(&Map::open(in_project("tests/formats/1")).unwrap());
+fn a_map_of_format_1_opens_intact() {
+    assert_is_the_format_1_map(&Map::open(in_project("tests/formats/1")).unwrap());
 }
 
-fn assert_is_the_first_map(map: &Map) {
+fn assert_is_the_format_1_map(map: &Map) {
     assert_eq!(
         [(40.0, 40.0), (256.0, 100.0), (150.0, 150.0)].map(|(x, y)| map.height(x, y).unwrap()),
         [10.0, -3.25, 0.0]
     );
     assert_eq!(map.materials(40.0, 40.0).unwrap(), [("rock", 223), ("snow", 32)]);
-    let burns = |x, y, seconds| map.is_lava(x, y, seconds).unwrap();
+    let is_lava = |x, y, seconds| map.is_lava(x, y, seconds).unwrap();
     assert_eq!(
-        [burns(128.0, 190.0, 0.0), burns(128.0, 190.0, 60.0), burns(128.0, 250.0, 0.0)],
+        [is_lava(128.0, 190.0, 0.0), is_lava(128.0, 190.0, 60.0), is_lava(128.0, 250.0, 0.0)],
         [false, true, false]
     );
     assert_eq!(
-        [burns(255.0, 100.0, 0.0), burns(128.0, 128.0, 0.0), burns(128.0, 134.0, 0.0)],
+        [is_lava(255.0, 100.0, 0.0), is_lava(128.0, 128.0, 0.0), is_lava(128.0, 134.0, 0.0)],
         [true, false, true]
     );
 }
 
 #[test]
 fn a_map_of_format_1_is_upgraded_only_when_its_text_changes_and_loses_nothing() {
-    let (sandbox, original) = (Sandbox::new(), files(&in_project("tests/formats/1")));
+    let sandbox = Sandbox::new();
+    let original = files(&in_project("tests/formats/1"));
     fs::create_dir_all(sandbox.path("map/tiles")).unwrap();
-    original.iter().for_each(|(name, bytes)| fs::write(sandbox.path("map").join(name), bytes).unwrap());
+    for (name, bytes) in &original {
+        fs::write(sandbox.path("map").join(name), bytes).unwrap();
+    }
     let before = sandbox.json(&["info", "map"]);
     sandbox.apply("map", "[Stroke(brush: Raise, path: [(200, 30)], radius: 3)]");
     assert_eq!(differing(&original, &sandbox.files("map")), [PathBuf::from("tiles/0_0.tile")]);
     sandbox.apply("map", "[Spawn(at: (100, 128))]");
     let after = sandbox.json(&["info", "map"]);
-    assert!(before["format"] == 1 && after["format"] == 6 && after["spawns"][0]["at"][0] == 100.0);
+    assert_eq!(before["format"], 1);
+    assert_eq!(after["format"], 6);
+    assert_eq!(after["spawns"][0]["at"][0], 100.0);
     assert_eq!(before["lava"], after["lava"]);
-    assert_is_the_first_map(&Map::open(sandbox.path("map")).unwrap());
+    assert_is_the_format_1_map(&Map::open(sandbox.path("map")).unwrap());
 }
 
-/// `tests/formats/2` is as the second release saved it, and must never be made again.
+/// `tests/formats/2` is as the second release saved it, and must never be regenerated.
 #[test]
-fn a_map_of_format_2_opens_whole() {
-    let (sandbox, folder) = (Sandbox::new(), in_project("tests/formats/2"));
+fn a_map_of_format_2_opens_intact() {
+    let sandbox = Sandbox::new();
+    let folder = in_project("tests/formats/2");
     let map = Map::open(&folder).unwrap();
     assert_eq!(
         (map.spawn_points(), map.height(40.0, 40.0).unwrap()),
@@ -99,13 +106,15 @@ fn a_map_of_format_2_opens_whole() {
         json!([2.0, { "heat": 1.0, "colour": "#ff8020", "intensity": 3.0, "blend": "Smooth", "space": "Oklab" }])
     );
     let [arena, pool] = [0, 1].map(|index| &shapes["shapes"][index]);
-    assert!(pool["name"] == "Жерло \"1\"" && pool["group"].is_string() && pool["group"] == arena["group"]);
+    assert_eq!(pool["name"], "Жерло \"1\"");
+    assert!(pool["group"].is_string());
+    assert_eq!(pool["group"], arena["group"]);
     assert_eq!(arena["scale"][0], json!({ "seconds": 0.0, "value": 1.0, "ease": "In" }));
 }
 
-/// `tests/formats/3` is as the third release saved it, and must never be made again.
+/// `tests/formats/3` is as the third release saved it, and must never be regenerated.
 #[test]
-fn a_map_of_format_3_opens_whole_and_its_river_still_gives_the_ground_back() {
+fn a_map_of_format_3_opens_intact_and_its_river_can_still_be_removed() {
     let sandbox = copy_of("tests/formats/3");
     let map = Map::open(sandbox.path("map")).unwrap();
     assert_eq!(
@@ -117,19 +126,19 @@ fn a_map_of_format_3_opens_whole_and_its_river_still_gives_the_ground_back() {
         [Some(-20.0), None]
     );
     assert_eq!(map.materials(100.0, 100.0).unwrap(), [("мох", 255)]);
-    assert!(map.height(60.0, 30.0).unwrap() < -1.9 && map.is_lava(60.0, 30.0, 0.0).unwrap());
+    assert!(map.height(60.0, 30.0).unwrap() < -1.9);
+    assert!(map.is_lava(60.0, 30.0, 0.0).unwrap());
 
     sandbox.apply("map", r#"[Remove("flow"), RemoveBookmark("gate"), Stroke(brush: AutoPaint, path: [(150, 100)], radius: 9, strength: 1)]"#);
     let map = Map::open(sandbox.path("map")).unwrap();
-    assert!(map.height(60.0, 30.0).unwrap() == 0.0 && !map.is_lava(60.0, 30.0, 0.0).unwrap());
+    assert_eq!(map.height(60.0, 30.0).unwrap(), 0.0);
+    assert!(!map.is_lava(60.0, 30.0, 0.0).unwrap());
     assert_eq!(
         [60.0, 150.0].map(|x| map.materials(x, x.min(130.0) - 30.0).unwrap()),
         [[("grass", 255)], [("sand", 255)]]
     );
-    assert!(
-        sandbox.files("map/images").len() == 1
-            && fs::read_to_string(sandbox.path("map/outlook.ron")).unwrap().contains("azimuth: 45")
-    );
+    assert_eq!(sandbox.files("map/images").len(), 1);
+    assert!(fs::read_to_string(sandbox.path("map/outlook.ron")).unwrap().contains("azimuth: 45"));
 }
 
 #[test]
@@ -138,13 +147,15 @@ fn a_first_prop_upgrades_a_map_of_format_3() {
     let before = sandbox.json(&["info", "map"]);
     sandbox.apply("map", r#"[Prop(model: "tree", at: (100, 100))]"#);
     let after = sandbox.json(&["info", "map", "--props"]);
-    assert!(before["format"] == 3 && after["format"] == 6 && after["props"][0]["model"] == "tree");
+    assert_eq!(before["format"], 3);
+    assert_eq!(after["format"], 6);
+    assert_eq!(after["props"][0]["model"], "tree");
     assert!(["lava", "materials", "splines"].iter().all(|field| before[field] == after[field]));
 }
 
-/// `tests/formats/4` is as the fourth release saved it, and must never be made again.
+/// `tests/formats/4` is as the fourth release saved it, and must never be regenerated.
 #[test]
-fn a_map_of_format_4_opens_whole() {
+fn a_map_of_format_4_opens_intact() {
     let sandbox = copy_of("tests/formats/4");
     let map = Map::open(sandbox.path("map")).unwrap();
     let props = map.props([0.0; 2], [512.0; 2]).unwrap();
@@ -160,7 +171,8 @@ fn a_map_of_format_4_opens_whole() {
             ("boulder", [300.0, 9.0, 0.0], 1.0, false)
         ]
     );
-    assert!(map.slope_limit() == 38.0 && (props[1].rotation()[2] - 0.5).abs() < 1e-6);
+    assert_eq!(map.slope_limit(), 38.0);
+    assert!((props[1].rotation()[2] - 0.5).abs() < 1e-6);
     let rendered = common::expect(
         &mut sandbox.command(common::PROGRAM, &["render", "map", "-o", "a.png", "--size", "32x32"]),
         0,
@@ -174,20 +186,20 @@ fn the_sample_arena_is_fair_and_closes_in_over_two_minutes_at_any_size() {
     for tiles in ["4x4", "2x3"] {
         let info = sandbox.json(&["new", tiles, "--template", "arena", "--tiles", tiles]);
         let spawns = info["spawns"].as_array().unwrap();
-        for (field, least) in [("distance_to_lava", 15.0), ("burns_at", 50.0)] {
+        for (field, min) in [("distance_to_lava", 15.0), ("burns_at", 50.0)] {
             let values: Vec<f64> = spawns.iter().map(|spawn| spawn[field].as_f64().unwrap()).collect();
+            assert_eq!(values.len(), 4, "{field}: {values:?}");
             assert!(
-                values.len() == 4
-                    && values.iter().all(|value| *value > least && (value - values[0]).abs() < 1.0),
+                values.iter().all(|value| *value > min && (value - values[0]).abs() < 1.0),
                 "{field}: {values:?}"
             );
         }
     }
 }
 
-/// `tests/formats/5` is as the fifth release merged it, and must never be made again.
+/// `tests/formats/5` is as the fifth release merged it, and must never be regenerated.
 #[test]
-fn a_map_of_format_5_opens_whole_with_both_sides_of_its_conflicts() {
+fn a_map_of_format_5_opens_intact_with_both_sides_of_its_conflicts() {
     for (side, metres, scale, slope) in [("Ours", 5.0, 2.0, 20.0), ("Theirs", 8.0, 3.0, 30.0)] {
         let sandbox = copy_of("tests/formats/5");
         assert_eq!(

@@ -12,7 +12,7 @@ use serde_json::json;
 
 const HUT: &str = r#"[ImportModel(name: "../hut", file: "source/hut.gltf"), Prop(model: "../HUT", at: (100, 100), turn: 90, scale: 2)]"#;
 
-/// One triangle, with its buffer and its texture beside it.
+/// Writes a glTF model of one triangle, with its buffer and its texture in files beside it.
 fn write_hut(sandbox: &Sandbox) {
     let model = json!({
         "asset": { "version": "2.0" }, "scenes": [{ "nodes": [0] }], "nodes": [{ "mesh": 0 }],
@@ -50,16 +50,13 @@ fn a_model_travels_with_the_map_and_a_game_lists_its_props() {
         (hut.model(), hut.position(), hut.scale()),
         ("../hut", [100.0, 100.0, map.height(100.0, 100.0).unwrap()], 2.0)
     );
-    assert!(
-        (hut.rotation()[2] - 0.5_f64.sqrt()).abs() < 1e-6
-            && map.props([0.0; 2], [99.0; 2]).unwrap().is_empty()
-    );
-    assert!(
-        hut.file().unwrap().starts_with(sandbox.path("moved/models"))
-            && fs::read(hut.file().unwrap()).unwrap().starts_with(b"glTF")
-    );
+    assert!((hut.rotation()[2] - 0.5_f64.sqrt()).abs() < 1e-6);
+    assert!(map.props([0.0; 2], [99.0; 2]).unwrap().is_empty());
+    assert!(hut.file().unwrap().starts_with(sandbox.path("moved/models")));
+    assert!(fs::read(hut.file().unwrap()).unwrap().starts_with(b"glTF"));
     let listed = &sandbox.json(&["info", "moved", "--props"])["props"][0];
-    assert!(listed["at"] == json!(hut.position()) && listed["id"] == format!("{:016x}", hut.id()));
+    assert_eq!(listed["at"], json!(hut.position()));
+    assert_eq!(listed["id"], format!("{:016x}", hut.id()));
     assert!(sandbox.json(&["info", "moved"])["props"].is_null());
 }
 
@@ -91,12 +88,13 @@ fn props_of_a_missing_or_unlisted_model_are_saved_untouched() {
         sandbox.write("map/models.ron", &list);
         assert!(stderr(&sandbox, &["render", "map", "-o", "a.png", "--size", "32x32"], 0).contains(cause));
         sandbox.apply("map", r#"[Scatter(model: "tree", spacing: 9, radius: 40, path: [(100, 100)])]"#);
-        assert!(text().contains(&line) && fs::read(sandbox.path("map/models.ron")).unwrap() == list);
+        assert!(text().contains(&line));
+        assert!(fs::read(sandbox.path("map/models.ron")).unwrap() == list);
     }
 }
 
 #[test]
-fn a_damaged_file_of_props_is_named_and_kept_and_leaves_the_land_usable() {
+fn a_damaged_prop_file_is_named_and_kept_and_leaves_the_terrain_usable() {
     let sandbox = Sandbox::with_map("flat");
     sandbox.apply("map", r#"[Prop(model: "tree", at: (9, 9))]"#);
     sandbox.write("map/props/0_0.ron", "(props: [\n<<<<<<< ours\n");

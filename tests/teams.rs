@@ -1,4 +1,4 @@
-//! Two designers on one map, through real git and real Subversion; and a lead with a delivery.
+//! Two designers on one map, through real git and real Subversion, and a lead who reviews a contractor's copy.
 #![cfg(all(feature = "editor", unix))]
 
 mod common;
@@ -10,7 +10,7 @@ use std::time::Instant;
 use caldera::Map;
 use common::{PROGRAM, Sandbox, expect};
 
-/// No shell may read it, and Subversion gives `@` a meaning.
+/// A folder name that breaks if a shell expands it, or if Subversion reads its `@` as a peg revision.
 const MAP: &str = "the $(world) 'of' @ours";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -19,7 +19,7 @@ enum System {
     Subversion,
 }
 
-/// With the working copies `west` and `east`.
+/// A repository with the working copies `west` and `east`.
 struct Team {
     sandbox: Sandbox,
     system: System,
@@ -56,7 +56,7 @@ impl Team {
         team
     }
 
-    /// Takes git's command and Subversion's.
+    /// Runs the first command under git or the second under Subversion, and asserts its exit status.
     fn run(&self, folder: &str, commands: [&str; 2], status: i32) -> String {
         let words = Vec::from_iter(commands[self.system as usize].split(' '));
         let mut command = self.sandbox.command(words[0], &words[1..]);
@@ -86,8 +86,8 @@ impl Team {
         self.run(copy, ["git push origin HEAD:main", "svn commit -m work"], 0);
     }
 
-    /// As the manual says to.
-    fn take_in(&self, copy: &str, is_clean: bool) {
+    /// Merges in the other designer's work, by the steps in the manual.
+    fn pull(&self, copy: &str, is_clean: bool) {
         self.commit(copy);
         let status = i32::from(!is_clean && self.system == System::Git);
         self.run(
@@ -107,9 +107,9 @@ impl Team {
         Map::open(self.sandbox.path(&map_of(copy))).unwrap()
     }
 
-    fn assert_both_come_to_have_the_same(&self) {
+    fn assert_copies_converge(&self) {
         self.publish("east");
-        self.take_in("west", true);
+        self.pull("west", true);
         assert!(self.sandbox.files(&map_of("west")) == self.sandbox.files(&map_of("east")));
         self.caldera(&["check", &map_of("west")], 0);
         assert_eq!(self.run("west", ["git status --porcelain", "svn status"], 0), "");
@@ -132,15 +132,16 @@ fn two_designers_on_one_tile_both_keep_their_work() {
         team.edit("west", &work(100, "rock"));
         team.edit("east", &work(200, "snow"));
         team.publish("west");
-        team.take_in("east", true);
-        team.assert_both_come_to_have_the_same();
+        team.pull("east", true);
+        team.assert_copies_converge();
         let map = team.open("west");
         assert_eq!(
             [20.0, 100.0, 200.0, 356.0, 456.0].map(|x| map.height(x, 100.0).unwrap()),
             [3.0, 5.0, 5.0, 5.0, 5.0]
         );
         assert_eq!([100.0, 200.0].map(|x| map.materials(x, 100.0).unwrap()[0].0), ["rock", "snow"]);
-        assert!(map.shapes().count() == 2 && map.props([0.0; 2], [512.0; 2]).unwrap().len() == 2);
+        assert_eq!(map.shapes().count(), 2);
+        assert_eq!(map.props([0.0; 2], [512.0; 2]).unwrap().len(), 2);
     }
 }
 
@@ -151,7 +152,7 @@ fn an_overlap_keeps_both_sides_until_one_is_taken() {
         team.edit("west", &(stamp(100, 5) + &stamp(200, 5) + "SlopeLimit(20)"));
         team.edit("east", &(stamp(100, 8) + &stamp(200, 8) + "SlopeLimit(30)"));
         team.publish("west");
-        team.take_in("east", false);
+        team.pull("east", false);
         let east = map_of("east");
         assert_eq!(team.caldera(&["check", &east], 1).matches("conflict: both sides").count(), 3);
         assert_eq!(team.open("east").height(100.0, 100.0).unwrap(), 8.0);
@@ -160,7 +161,7 @@ fn an_overlap_keeps_both_sides_until_one_is_taken() {
         team.caldera(&["vcs", "resolve", &east], 1);
         team.edit("east", "Resolve(take: Ours)");
         team.caldera(&["vcs", "resolve", &east], 0);
-        team.assert_both_come_to_have_the_same();
+        team.assert_copies_converge();
         let map = team.open("west");
         assert_eq!(
             ([100.0, 200.0].map(|x| map.height(x, 100.0).unwrap()), map.slope_limit()),
@@ -178,7 +179,7 @@ fn git_diff_says_which_patch_changed() {
 }
 
 #[test]
-fn a_lead_accepts_a_delivery_and_sees_what_it_changed() {
+fn a_lead_checks_a_contractors_copy_and_sees_what_it_changed() {
     let sandbox = Sandbox::with_map("hills");
     sandbox.write("wide.ron", "[Stroke(brush: Raise, path: [(100, 128), (300, 128)], radius: 40)]");
     let accept = |map, status| {
@@ -187,22 +188,20 @@ fn a_lead_accepts_a_delivery_and_sees_what_it_changed() {
             status,
         )
     };
-    for (name, confinement, status) in
+    for (name, area_option, status) in
         [("careful", &["--area", "64,64,256,256"][..], 0), ("careless", &[], 1)]
     {
         sandbox.ok(&["new", name, "--tiles", "2x2", "--template", "hills"]);
-        sandbox.ok(&[&["apply", name, "wide.ron"], confinement].concat());
+        sandbox.ok(&[&["apply", name, "wide.ron"], area_option].concat());
         accept(name, status);
     }
     let difference = sandbox.json(&["diff", "map", "careful", "-o", "review.png"]);
-    assert!(
-        difference["tiles"].as_array().unwrap().len() == 1
-            && difference["tiles"][0]["land"][0]["what"] == "ground"
-    );
-    let picture = image::open(sandbox.path("review.png")).unwrap().to_rgb8();
-    let raised = picture
+    assert_eq!(difference["tiles"].as_array().unwrap().len(), 1);
+    assert_eq!(difference["tiles"][0]["land"][0]["what"], "ground");
+    let review = image::open(sandbox.path("review.png")).unwrap().to_rgb8();
+    let raised = review
         .enumerate_pixels()
-        .filter(|(x, _, colour)| *x > picture.width() * 2 / 3 && colour[0] / 2 > colour[1]);
+        .filter(|(x, _, colour)| *x > review.width() * 2 / 3 && colour[0] / 2 > colour[1]);
     assert!(raised.count() > 5000);
 }
 
@@ -216,13 +215,14 @@ fn a_killed_save_leaves_the_old_map_or_the_new() {
         corners.iter().map(|[x, y]| format!("Stroke(brush: Stamp(1), path: [({x}, {y})], radius: 4),"));
     sandbox.write("raise.ron", format!("[{}]", String::from_iter(dabs)));
     let mut kills = 0;
-    for round in 0..40 {
+    for attempt in 0..40 {
         let mut child =
             sandbox.command(PROGRAM, &["apply", "map", "raise.ron"]).stdout(Stdio::null()).spawn().unwrap();
-        // As soon as the save has staged a tile, or has moved one into place.
-        let sign = format!("map/.caldera/{}/tiles/{}_2.tile", ["staging", "committed"][round % 2], round % 5);
+        // Kill the save as soon as it has staged a tile, or has committed the staged tiles.
+        let trigger =
+            format!("map/.caldera/{}/tiles/{}_2.tile", ["staging", "committed"][attempt % 2], attempt % 5);
         let start = Instant::now();
-        while !sandbox.path(&sign).exists() && child.try_wait().unwrap().is_none() {
+        while !sandbox.path(&trigger).exists() && child.try_wait().unwrap().is_none() {
             assert!(start.elapsed().as_secs() < 60);
         }
         child.kill().unwrap();
@@ -238,8 +238,8 @@ fn a_killed_save_leaves_the_old_map_or_the_new() {
 #[test]
 fn two_scripts_at_once_both_keep_their_work() {
     let sandbox = Sandbox::with_map("flat");
-    let places = [20, 60, 100, 140, 180, 220];
-    let children = places.map(|x| {
+    let xs = [20, 60, 100, 140, 180, 220];
+    let children = xs.map(|x| {
         sandbox.write(&format!("{x}.ron"), format!("[{}]", stamp(x, 5)));
         sandbox
             .command(PROGRAM, &["apply", "map", &format!("{x}.ron")])
@@ -251,5 +251,5 @@ fn two_scripts_at_once_both_keep_their_work() {
     let succeeded = children.map(|mut child| child.wait().unwrap().success());
     let map = Map::open(sandbox.path("map")).unwrap();
     assert!(succeeded.contains(&true));
-    assert_eq!(places.map(|x| map.height(x.into(), 100.0).unwrap() == 5.0), succeeded);
+    assert_eq!(xs.map(|x| map.height(x.into(), 100.0).unwrap() == 5.0), succeeded);
 }

@@ -1,6 +1,6 @@
-//! Running the program in a folder of its own.
+//! Helpers that run the program in a temporary folder.
 
-// Each test program uses its own share of this.
+// Each test binary uses only some of these helpers.
 #![allow(dead_code)]
 
 use std::collections::BTreeMap;
@@ -10,13 +10,14 @@ use std::process::{Command, Output};
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_caldera");
 
+/// A temporary folder to run commands in. It is kept if the test fails.
 pub struct Sandbox(tempfile::TempDir);
 
 pub fn in_project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-/// Every file under a folder, hidden ones aside.
+/// Reads every file under a folder, except hidden ones, by its relative path.
 pub fn files(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     let mut found = BTreeMap::new();
     let entries = fs::read_dir(folder).unwrap().map(Result::unwrap);
@@ -31,6 +32,7 @@ pub fn files(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     found
 }
 
+/// The paths of the files that differ, or that only one side has.
 pub fn differing(one: &BTreeMap<PathBuf, Vec<u8>>, other: &BTreeMap<PathBuf, Vec<u8>>) -> Vec<PathBuf> {
     let mut names: Vec<PathBuf> =
         one.keys().chain(other.keys()).filter(|name| one.get(*name) != other.get(*name)).cloned().collect();
@@ -53,7 +55,7 @@ impl Sandbox {
         Self(tempfile::tempdir().unwrap())
     }
 
-    /// With a map of 2×2 tiles in `map`.
+    /// Creates a sandbox with a map of 2×2 tiles in `map`.
     pub fn with_map(template: &str) -> Self {
         let sandbox = Self::new();
         sandbox.ok(&["new", "map", "--tiles", "2x2", "--template", template]);
@@ -72,7 +74,7 @@ impl Sandbox {
         files(&self.path(folder))
     }
 
-    /// It sees neither the user's display nor their preferences.
+    /// Builds a command that runs in the sandbox, without the user's display or preferences.
     pub fn command(&self, program: &str, arguments: &[&str]) -> Command {
         let mut command = Command::new(program);
         command
@@ -83,7 +85,7 @@ impl Sandbox {
         command
             .env_remove("DBUS_SESSION_BUS_ADDRESS")
             .envs(["CONFIG", "DATA", "STATE"].map(|kind| (format!("XDG_{kind}_HOME"), self.0.path())))
-            // Shared, or each test would compile every shader anew.
+            // The cache is shared, or each test would compile every shader again.
             .env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"))
             .env("XDG_RUNTIME_DIR", self.0.path());
         command
@@ -103,6 +105,7 @@ impl Sandbox {
     }
 }
 
+/// Runs a command and asserts its exit status.
 pub fn expect(command: &mut Command, status: i32) -> Output {
     let output = command.output().unwrap();
     assert_eq!(

@@ -1,17 +1,19 @@
+//! Exports that must be complete, and must not destroy files that are already in the folder.
+
 use std::fs;
 use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use crate::Site;
+use crate::Project;
 
 #[test]
-fn lava_json_has_all_that_decides_what_burns() {
+fn lava_json_has_every_field_that_decides_where_lava_is() {
     let arena = "Lava(kind: Arena, centre: (145, 210), radius: 6, reach: 14, level: 2, scale: [(0, 1, Smooth), (9, 0.5)],
         shift: [(0, (0, 0), Hold), (5, (1, 2))], rise: [(3, 1, In)], pulls: {2: [(1, 2, Out)]})";
-    let site = Site::new("--tiles 1x1", arena);
-    site.run("caldera export map --for unreal -o out");
-    let lava: Value = serde_json::from_str(&site.text("out/lava.json")).unwrap();
+    let project = Project::new("--tiles 1x1", arena);
+    project.run("caldera export map --for unreal -o out");
+    let lava: Value = serde_json::from_str(&project.text("out/lava.json")).unwrap();
     let shape = &lava["shapes"][0];
     assert_eq!(json!([shape["reach"], shape["level"]]), json!([1400.0, 200.0]));
     assert_eq!(shape["scale"][0], json!({ "seconds": 0.0, "value": 1.0, "ease": "Smooth" }));
@@ -26,38 +28,40 @@ fn lava_json_has_all_that_decides_what_burns() {
 
 #[test]
 fn every_older_file_is_named_and_kept() {
-    let site = Site::new(
+    let project = Project::new(
         "--tiles 1x1",
         r#"Prop(model: "inn", at: (50, 50)), Lava(kind: Puddle, centre: (9, 9), radius: 5)"#,
     );
-    site.run("caldera export map --for unity -o out");
-    let first = site.0.files("out");
-    fs::remove_dir_all(site.0.path("map")).unwrap();
-    site.run("caldera new map --tiles 1x1");
-    site.edit(r#"Prop(model: "pine", at: (50, 50))"#);
-    let exported = site.0.json(&["export", "map", "--for", "godot", "-o", "out"]);
+    project.run("caldera export map --for unity -o out");
+    let first = project.sandbox.files("out");
+    fs::remove_dir_all(project.sandbox.path("map")).unwrap();
+    project.run("caldera new map --tiles 1x1");
+    project.edit(r#"Prop(model: "pine", at: (50, 50))"#);
+    let exported = project.sandbox.json(&["export", "map", "--for", "godot", "-o", "out"]);
     let notes = exported["notes"].to_string();
     for name in first.keys().map(|name| name.to_str().unwrap()) {
         let is_replaced = exported["files"].as_array().unwrap().contains(&name.into());
         let is_named = notes.contains(&format!(" {name}"))
             || name.starts_with("lava_kit/") && notes.contains("lava_kit/");
-        assert!(is_replaced != is_named && site.0.path("out").join(name).exists(), "{name}: {notes}");
+        assert_ne!(is_replaced, is_named, "{name}: {notes}");
+        assert!(project.sandbox.path("out").join(name).exists(), "{name}: {notes}");
     }
 }
 
 #[test]
 fn the_next_export_clears_what_a_killed_one_left() {
-    let site = Site::new("--tiles 2x2", "");
-    fs::create_dir(site.0.path("out")).unwrap();
+    let project = Project::new("--tiles 2x2", "");
+    fs::create_dir(project.sandbox.path("out")).unwrap();
     let hidden = || {
-        let entries = fs::read_dir(site.0.path("out")).unwrap().flatten();
+        let entries = fs::read_dir(project.sandbox.path("out")).unwrap().flatten();
         entries.filter(|entry| entry.file_name().to_string_lossy().starts_with('.')).count()
     };
     let mut child =
-        site.command("caldera export map --for unity -o out").stdout(Stdio::null()).spawn().unwrap();
+        project.command("caldera export map --for unity -o out").stdout(Stdio::null()).spawn().unwrap();
     while hidden() == 0 && child.try_wait().unwrap().is_none() {}
-    child.kill().and_then(|()| child.wait()).unwrap();
+    child.kill().unwrap();
+    child.wait().unwrap();
     assert_eq!(hidden(), 1);
-    site.run("caldera export map --for geotiff -o out");
+    project.run("caldera export map --for geotiff -o out");
     assert_eq!(hidden(), 0);
 }

@@ -1,4 +1,4 @@
-//! Work that is easily lost or spoilt, through the program itself.
+//! End-to-end tests of the edits, saves, merges and exports that could most easily lose or damage a designer's work.
 #![cfg(all(feature = "editor", unix))]
 
 #[path = "../common/mod.rs"]
@@ -11,23 +11,26 @@ mod saves;
 use caldera::Map;
 use common::{PROGRAM, Sandbox, expect};
 
-/// A map in `map`, and maybe a repository round it.
-struct Site(Sandbox);
+/// A sandbox with a map in `map`, optionally under version control.
+struct Project {
+    sandbox: Sandbox,
+}
 
-impl Site {
-    /// `options` are those of `new`.
+impl Project {
+    /// Creates the map with `caldera new` and the given options, then applies the edits.
     fn new(options: &str, edits: &str) -> Self {
-        let site = Self(Sandbox::new());
-        site.run(&format!("caldera new map {options}"));
-        site.edit(edits);
-        site
+        let project = Self { sandbox: Sandbox::new() };
+        project.run(&format!("caldera new map {options}"));
+        project.edit(edits);
+        project
     }
 
-    /// Its words are split at spaces.
+    /// Builds a command from a line whose arguments are separated by spaces.
     fn command(&self, line: &str) -> std::process::Command {
         let words = Vec::from_iter(line.split(' '));
-        let mut command = self.0.command(if words[0] == "caldera" { PROGRAM } else { words[0] }, &words[1..]);
-        command.env("HOME", self.0.path("")).env("GIT_CONFIG_NOSYSTEM", "1").env("GIT_EDITOR", "true");
+        let mut command =
+            self.sandbox.command(if words[0] == "caldera" { PROGRAM } else { words[0] }, &words[1..]);
+        command.env("HOME", self.sandbox.path("")).env("GIT_CONFIG_NOSYSTEM", "1").env("GIT_EDITOR", "true");
         for role in ["AUTHOR", "COMMITTER"] {
             command.env(format!("GIT_{role}_NAME"), "designer");
             command.env(format!("GIT_{role}_EMAIL"), "designer@example.com");
@@ -35,27 +38,27 @@ impl Site {
         command
     }
 
-    /// All that it prints.
-    fn ends_with(&self, status: i32, line: &str) -> String {
+    /// Runs a command, asserts its exit status, and returns its standard output followed by its standard error.
+    fn run_expecting(&self, status: i32, line: &str) -> String {
         let output = expect(&mut self.command(line), status);
         String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
     }
 
     fn run(&self, line: &str) -> String {
-        self.ends_with(0, line)
+        self.run_expecting(0, line)
     }
 
     fn fails(&self, line: &str) -> String {
-        self.ends_with(1, line)
+        self.run_expecting(1, line)
     }
 
     fn edit(&self, edits: &str) -> String {
-        self.0.write("script.ron", format!("[{edits}]"));
+        self.sandbox.write("script.ron", format!("[{edits}]"));
         self.run("caldera apply map script.ron")
     }
 
     fn map(&self) -> Map {
-        Map::open(self.0.path("map")).unwrap()
+        Map::open(self.sandbox.path("map")).unwrap()
     }
 
     fn height(&self, x: i32, y: i32) -> f64 {
@@ -71,19 +74,19 @@ impl Site {
     }
 
     fn text(&self, name: &str) -> String {
-        std::fs::read_to_string(self.0.path(name)).unwrap()
+        std::fs::read_to_string(self.sandbox.path(name)).unwrap()
     }
 
-    fn assert_is_sound(&self) {
-        let said = self.run("caldera check map");
-        assert!(said.contains("0 errors, 0 warnings"), "{said}");
+    fn assert_passes_check(&self) {
+        let printed = self.run("caldera check map");
+        assert!(printed.contains("0 errors, 0 warnings"), "{printed}");
     }
 
-    /// The largest step from one metre to the next, along a line to the east.
-    fn steepest(&self, along: std::ops::Range<i32>, y: i32) -> f64 {
+    /// The largest change in height from one metre to the next, along a west-to-east line.
+    fn max_step(&self, x_range: std::ops::Range<i32>, y: i32) -> f64 {
         let map = self.map();
         let height = |x: i32| map.height(x.into(), y.into()).unwrap();
-        along.map(|x| (height(x + 1) - height(x)).abs()).fold(0.0, f64::max)
+        x_range.map(|x| (height(x + 1) - height(x)).abs()).fold(0.0, f64::max)
     }
 }
 
@@ -91,6 +94,6 @@ fn stamp(x: i32, y: i32, metres: i32) -> String {
     format!("Stroke(brush: Stamp({metres}), path: [({x}, {y})], radius: 12),")
 }
 
-fn square([west, south, east, north]: [i32; 4]) -> String {
+fn rectangle([west, south, east, north]: [i32; 4]) -> String {
     format!("outline: {:?}", [(west, south), (east, south), (east, north), (west, north)])
 }

@@ -3,30 +3,30 @@
 use super::*;
 
 #[test]
-fn two_who_settled_a_prop_in_different_tiles_conflict_again() {
-    for (is_set_up, side, x) in [(true, "Ours", 300.0), (true, "Theirs", 200.0), (false, "Ours", 300.0)] {
-        let site = Site::new("--tiles 2x1", r#"Prop(model: "tree", at: (250, 50))"#).in_git(is_set_up);
-        let to = |x: i32| format!("SetProp(id: {}, at: ({x}, 50))", site.first_id("props"));
-        site.fork(&to(200), &to(300));
-        site.merge_each_other();
-        assert!(!site.merge("git merge main"));
-        site.take(side);
-        assert_eq!(Vec::from_iter(site.props().iter().map(|prop| prop.position()[0])), [x]);
+fn two_designers_who_resolved_a_prop_in_different_tiles_conflict_again() {
+    for (has_driver, side, x) in [(true, "Ours", 300.0), (true, "Theirs", 200.0), (false, "Ours", 300.0)] {
+        let project = Project::new("--tiles 2x1", r#"Prop(model: "tree", at: (250, 50))"#).in_git(has_driver);
+        let to = |x: i32| format!("SetProp(id: {}, at: ({x}, 50))", project.first_id("props"));
+        project.fork(&to(200), &to(300));
+        project.merge_each_other();
+        assert!(!project.merge("git merge main"));
+        project.take(side);
+        assert_eq!(Vec::from_iter(project.props().iter().map(|prop| prop.position()[0])), [x]);
     }
 }
 
 #[test]
-fn two_who_gave_a_moved_prop_different_scales_conflict_again() {
-    for is_set_up in [true, false] {
-        let site = Site::new("--tiles 2x1", r#"Prop(model: "tree", at: (250, 50))"#).in_git(is_set_up);
-        let set = |fields: &str| format!("SetProp(id: {}, {fields})", site.first_id("props"));
-        site.fork(&set("at: (300, 50), scale: 2"), &set("scale: 3"));
-        site.merge_each_other();
-        assert_eq!(site.places_and_scales(), [(300.0, 3.0)]);
-        site.fails("git merge main");
-        site.fails("caldera vcs resolve map");
-        site.take("Theirs");
-        assert_eq!(site.places_and_scales(), [(300.0, 2.0)]);
+fn two_designers_who_gave_a_moved_prop_different_scales_conflict_again() {
+    for has_driver in [true, false] {
+        let project = Project::new("--tiles 2x1", r#"Prop(model: "tree", at: (250, 50))"#).in_git(has_driver);
+        let set = |fields: &str| format!("SetProp(id: {}, {fields})", project.first_id("props"));
+        project.fork(&set("at: (300, 50), scale: 2"), &set("scale: 3"));
+        project.merge_each_other();
+        assert_eq!(project.prop_xs_and_scales(), [(300.0, 3.0)]);
+        project.fails("git merge main");
+        project.fails("caldera vcs resolve map");
+        project.take("Theirs");
+        assert_eq!(project.prop_xs_and_scales(), [(300.0, 2.0)]);
     }
 }
 
@@ -35,90 +35,94 @@ fn a_prop_that_both_sides_move_is_one_conflict_and_keeps_its_other_changes() {
     for (our_x, side, x) in
         [(290, "Ours", 290.0), (290, "Theirs", 300.0), (600, "Ours", 600.0), (600, "Theirs", 300.0)]
     {
-        let site = Site::new("--tiles 3x1", r#"Prop(model: "tree", at: (250, 50))"#).in_git(true);
-        let set = |fields: &str| format!("SetProp(id: {}, {fields})", site.first_id("props"));
-        site.fork(&set(&format!("at: ({our_x}, 50), scale: 2")), &set("at: (300, 50)"));
-        assert!(!site.merge("git merge theirs"));
-        assert!(site.fails("caldera check map").contains("1 error"));
-        assert_eq!(site.places_and_scales(), [(our_x.into(), 2.0)]);
-        site.take(side);
-        assert_eq!(site.places_and_scales(), [(x, 2.0)]);
+        let project = Project::new("--tiles 3x1", r#"Prop(model: "tree", at: (250, 50))"#).in_git(true);
+        let set = |fields: &str| format!("SetProp(id: {}, {fields})", project.first_id("props"));
+        project.fork(&set(&format!("at: ({our_x}, 50), scale: 2")), &set("at: (300, 50)"));
+        assert!(!project.merge("git merge theirs"));
+        assert!(project.fails("caldera check map").contains("1 error"));
+        assert_eq!(project.prop_xs_and_scales(), [(our_x.into(), 2.0)]);
+        project.take(side);
+        assert_eq!(project.prop_xs_and_scales(), [(x, 2.0)]);
     }
 }
 
 #[test]
 fn removing_a_prop_that_both_sides_moved_alike_is_a_conflict() {
-    let site = Site::new("--tiles 2x1", r#"Prop(model: "tree", at: (250, 50))"#).in_git(true);
-    let id = site.first_id("props");
+    let project = Project::new("--tiles 2x1", r#"Prop(model: "tree", at: (250, 50))"#).in_git(true);
+    let id = project.first_id("props");
     let moved = format!("SetProp(id: {id}, at: (300, 50)),");
-    site.fork(&moved, &format!("{moved} RemoveProp(id: {id})"));
-    assert!(!site.merge("git merge theirs"));
-    site.take("Theirs");
-    assert_eq!(site.places_and_scales(), []);
+    project.fork(&moved, &format!("{moved} RemoveProp(id: {id})"));
+    assert!(!project.merge("git merge theirs"));
+    project.take("Theirs");
+    assert_eq!(project.prop_xs_and_scales(), []);
 }
 
 #[test]
 fn a_moved_prop_that_is_changed_in_a_text_editor_merges_too() {
-    let site = Site::new("--tiles 3x1", r#"Prop(model: "tree", at: (250, 50), scale: 2)"#).in_git(true);
-    let to = |x: i32| format!("SetProp(id: {}, at: ({x}, 50))", site.first_id("props"));
-    site.commit(&to(300));
-    site.fork("", &to(600));
-    site.0.write("map/props/1_0.ron", site.text("map/props/1_0.ron").replace("scale: 2", "scale: 4"));
-    site.commit("");
-    assert!(site.merge("git merge theirs"));
-    assert_eq!(site.places_and_scales(), [(600.0, 4.0)]);
+    let project = Project::new("--tiles 3x1", r#"Prop(model: "tree", at: (250, 50), scale: 2)"#).in_git(true);
+    let to = |x: i32| format!("SetProp(id: {}, at: ({x}, 50))", project.first_id("props"));
+    project.commit(&to(300));
+    project.fork("", &to(600));
+    project
+        .sandbox
+        .write("map/props/1_0.ron", project.text("map/props/1_0.ron").replace("scale: 2", "scale: 4"));
+    project.commit("");
+    assert!(project.merge("git merge theirs"));
+    assert_eq!(project.prop_xs_and_scales(), [(600.0, 4.0)]);
 }
 
 #[test]
 fn a_prop_that_one_kept_and_one_removed_conflicts_again_whatever_git_makes_of_the_lines() {
-    for is_set_up in [true, false] {
+    for has_driver in [true, false] {
         let trees = [20, 40, 60].map(|x| format!(r#"Prop(model: "tree", at: ({x}, 20)),"#)).concat();
-        let site = Site::new("--tiles 1x1", &trees).in_git(is_set_up);
-        let mut ids = Vec::from_iter(site.props().iter().map(|prop| format!("\"{:016x}\"", prop.id())));
+        let project = Project::new("--tiles 1x1", &trees).in_git(has_driver);
+        let mut ids = Vec::from_iter(project.props().iter().map(|prop| format!("\"{:016x}\"", prop.id())));
         ids.sort();
-        // The lines on either side of it then stand in git's base too, between the markers.
+        // Changing the removed prop's neighbours puts their lines between the conflict markers in git's base too.
         let scales = String::from_iter(ids.iter().map(|id| format!("SetProp(id: {id}, scale: 2),")));
-        site.fork(&scales, &format!("RemoveProp(id: {})", ids[1]));
-        site.merge_each_other();
-        assert!(!site.merge("git merge --no-commit main"));
-        site.take("Theirs");
-        assert_eq!(site.props().iter().filter(|prop| prop.scale() == 2.0).count(), 3);
+        project.fork(&scales, &format!("RemoveProp(id: {})", ids[1]));
+        project.merge_each_other();
+        assert!(!project.merge("git merge --no-commit main"));
+        project.take("Theirs");
+        assert_eq!(project.props().iter().filter(|prop| prop.scale() == 2.0).count(), 3);
     }
 }
 
 #[test]
 fn a_prop_moved_over_a_border_keeps_the_other_sides_change() {
-    for (is_set_up, moved_by_us) in [(true, true), (true, false), (false, true), (false, false)] {
-        let site = Site::new("--tiles 2x1", r#"Prop(model: "tree", at: (250, 50))"#).in_git(is_set_up);
-        let id = site.first_id("props");
+    for (has_driver, moved_by_us) in [(true, true), (true, false), (false, true), (false, false)] {
+        let project = Project::new("--tiles 2x1", r#"Prop(model: "tree", at: (250, 50))"#).in_git(has_driver);
+        let id = project.first_id("props");
         let mut edits = ["scale: 2", "at: (300, 50)"].map(|field| format!("SetProp(id: {id}, {field})"));
         edits.rotate_left(usize::from(moved_by_us));
-        site.fork(&edits[0], &edits[1]);
-        assert!(site.merge("git merge theirs"));
-        assert_eq!(site.places_and_scales(), [(300.0, 2.0)]);
+        project.fork(&edits[0], &edits[1]);
+        assert!(project.merge("git merge theirs"));
+        assert_eq!(project.prop_xs_and_scales(), [(300.0, 2.0)]);
     }
 }
 
 #[test]
 fn a_prop_that_went_over_a_border_and_back_follows_the_other_sides_move() {
-    let site = Site::new("--tiles 2x1", r#"Prop(model: "tree", at: (250, 50))"#).in_git(true);
-    let to = |x: i32| format!("SetProp(id: {}, at: ({x}, 50)),", site.first_id("props"));
-    site.fork(&(to(280) + &to(250)), &to(300));
-    assert!(site.merge("git merge theirs"));
-    assert_eq!(Vec::from_iter(site.props().iter().map(|prop| prop.position()[0])), [300.0]);
+    let project = Project::new("--tiles 2x1", r#"Prop(model: "tree", at: (250, 50))"#).in_git(true);
+    let to = |x: i32| format!("SetProp(id: {}, at: ({x}, 50)),", project.first_id("props"));
+    project.fork(&(to(280) + &to(250)), &to(300));
+    assert!(project.merge("git merge theirs"));
+    assert_eq!(Vec::from_iter(project.props().iter().map(|prop| prop.position()[0])), [300.0]);
 }
 
 #[test]
 fn reverting_an_earlier_move_of_a_prop_never_doubles_it() {
-    for (side, place) in [("Ours", [300.0, 300.0]), ("Theirs", [250.0, 250.0])] {
-        let site = Site::new("--tiles 2x2", r#"Prop(model: "tree", at: (250, 250))"#).in_git(true);
-        let id = site.first_id("props");
-        [(300, 250), (300, 300)].iter().for_each(|to| site.commit(&format!("SetProp(id: {id}, at: {to:?})")));
-        assert!(!site.merge("git revert HEAD^"));
-        site.take(side);
+    for (side, position) in [("Ours", [300.0, 300.0]), ("Theirs", [250.0, 250.0])] {
+        let project = Project::new("--tiles 2x2", r#"Prop(model: "tree", at: (250, 250))"#).in_git(true);
+        let id = project.first_id("props");
+        for to in [(300, 250), (300, 300)] {
+            project.commit(&format!("SetProp(id: {id}, at: {to:?})"));
+        }
+        assert!(!project.merge("git revert HEAD^"));
+        project.take(side);
         assert_eq!(
-            Vec::from_iter(site.props().iter().map(|prop| prop.position())),
-            [[place[0], place[1], 0.0]]
+            Vec::from_iter(project.props().iter().map(|prop| prop.position())),
+            [[position[0], position[1], 0.0]]
         );
     }
 }
