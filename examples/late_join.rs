@@ -12,7 +12,7 @@ use std::{env, thread};
 use caldera::{Ease, Kind, Map, Message, Shape};
 
 type Outcome<T> = Result<T, Box<dyn Error + Send + Sync>>;
-/// For each player.
+/// Whether each player is in lava.
 type Burning = Vec<bool>;
 
 const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/maps/arena");
@@ -20,7 +20,7 @@ const LAST_SECOND: u8 = 120;
 const JOINS_AT: u8 = 45;
 const SECONDS_BETWEEN_SPELLS: u8 = 7;
 
-/// A frame is a two-byte length and that many bytes: a message, or one byte for the second that has come.
+/// A frame is a two-byte length and that many bytes: a message, or a single byte that gives the current second.
 fn send(stream: &mut TcpStream, bytes: &[u8]) -> Outcome<()> {
     Ok(stream.write_all(&[&u16::try_from(bytes.len())?.to_le_bytes(), bytes].concat())?)
 }
@@ -33,13 +33,13 @@ fn receive(stream: &mut TcpStream) -> Outcome<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Each walks from their spawn point towards the middle, the later ones more slowly.
+/// The players' positions. Each walks from a spawn point towards the middle, the later ones more slowly.
 fn players(map: &Map, second: u8) -> Vec<[f64; 2]> {
     let spawns = map.spawn_points();
     let middle = [0, 1].map(|axis| spawns.iter().map(|spawn| spawn[axis]).sum::<f64>() / spawns.len() as f64);
     let walk = |(number, spawn): (u8, &[f64; 2])| {
-        let share = f64::from(second) / (f64::from(LAST_SECOND) * (0.6 + 0.6 * f64::from(number)));
-        [0, 1].map(|axis| spawn[axis] + (middle[axis] - spawn[axis]) * share.min(1.0))
+        let progress = f64::from(second) / (f64::from(LAST_SECOND) * (0.6 + 0.6 * f64::from(number)));
+        [0, 1].map(|axis| spawn[axis] + (middle[axis] - spawn[axis]) * progress.min(1.0))
     };
     (0..).zip(&spawns).map(walk).collect()
 }
@@ -48,62 +48,70 @@ fn burning(map: &Map, second: u8) -> Outcome<Burning> {
     players(map, second).into_iter().map(|[x, y]| Ok(map.is_lava(x, y, second.into())?)).collect()
 }
 
-/// Returns who burned in each second from the client's arrival on.
+/// Runs the server. Returns who burned in each second from the client's arrival on.
 fn serve(mut map: Map, listener: &TcpListener) -> Outcome<Vec<Burning>> {
-    let (mut client, mut spells, mut verdicts) = (None, Vec::new(), Vec::new());
+    let mut client = None;
+    let mut spells = Vec::new();
+    let mut history = Vec::new();
     for second in 0..=LAST_SECOND {
-        let mut news = Vec::new();
+        let mut messages = Vec::new();
         if second == JOINS_AT {
             client = Some(listener.accept()?.0);
-            news = map.snapshot();
+            messages = map.snapshot();
         }
         if second.is_multiple_of(SECONDS_BETWEEN_SPELLS) {
-            let (targets, now) = (players(&map, second), f32::from(second));
+            let targets = players(&map, second);
+            let now = f32::from(second);
             let [x, y] = targets[usize::from(second) % targets.len()];
             let puddle = Shape::new(Kind::Puddle, x, y, 5.0).roughened(12, 0.3, second.into());
-            let added = map.add_shape(puddle.clone().with_scale_key(now, 0.0, Ease::Out).with_scale_key(
+            let growing = puddle.clone().with_scale_key(now, 0.0, Ease::Out).with_scale_key(
                 now + 2.0,
                 1.0,
                 Ease::Linear,
-            ))?;
+            );
+            let added = map.add_shape(growing)?;
             spells.push((added.id(), puddle));
-            news.push(added);
+            messages.push(added);
             // The spell before last turns into a refuge, and the one before that ends.
             if let [.., (id, shape), _, _] = &spells[..] {
                 let [x, y] = shape.centre(0.0);
-                news.push(map.replace_shape(*id, Shape::new(Kind::Clearing, x, y, 5.0))?);
+                messages.push(map.replace_shape(*id, Shape::new(Kind::Clearing, x, y, 5.0))?);
             }
             if spells.len() > 3 {
-                news.push(map.remove_shape(spells.remove(0).0)?);
+                messages.push(map.remove_shape(spells.remove(0).0)?);
             }
         }
         if let Some(client) = &mut client {
-            news.iter().try_for_each(|message| send(client, &message.encode()))?;
+            for message in &messages {
+                send(client, &message.encode())?;
+            }
             send(client, &[second])?;
-            verdicts.push(burning(&map, second)?);
+            history.push(burning(&map, second)?);
         }
     }
-    Ok(verdicts)
+    Ok(history)
 }
 
-/// The client has the same ground, and takes every shape from the server.
+/// Runs the client, which has the same terrain and receives every shape from the server. Returns who burned.
 fn join(mut map: Map, server: SocketAddr) -> Outcome<Vec<Burning>> {
-    let (mut stream, mut verdicts, mut received) = (TcpStream::connect(server)?, Vec::new(), 0);
+    let mut stream = TcpStream::connect(server)?;
+    let mut history = Vec::new();
+    let mut received = 0;
     map.clear_shapes();
-    while verdicts.len() <= usize::from(LAST_SECOND - JOINS_AT) {
+    while history.len() <= usize::from(LAST_SECOND - JOINS_AT) {
         let frame = receive(&mut stream)?;
         if let [second] = frame[..] {
-            verdicts.push(burning(&map, second)?);
+            history.push(burning(&map, second)?);
         } else {
             map.apply(&Message::decode(&frame)?)?;
             received += frame.len();
         }
     }
     println!("The client joined at {JOINS_AT} s, and received {received} bytes of shapes.");
-    Ok(verdicts)
+    Ok(history)
 }
 
-/// The server's verdicts, then the client's.
+/// Plays one match, and returns who burned according to the server and according to the client.
 fn play(folder: &Path) -> Outcome<[Vec<Burning>; 2]> {
     let map = Map::open(folder)?;
     if map.spawn_points().is_empty() {

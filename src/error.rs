@@ -43,9 +43,9 @@ struct Details {
     kind: ErrorKind,
     file: Option<PathBuf>,
     cause: String,
-    /// The same for a dialog, which has a control in place of each command-line flag.
+    /// The cause as worded for a dialog, which has a control in place of each command-line flag.
     cause_without_flags: Option<String>,
-    /// A shell command that fixes it.
+    /// A shell command that fixes the problem.
     command: Option<String>,
 }
 
@@ -69,12 +69,12 @@ impl Error {
         self.0.file.as_deref()
     }
 
-    /// Of the kind [`ErrorKind::InvalidInput`].
+    /// Creates an error of the kind [`ErrorKind::InvalidInput`].
     pub(crate) fn new(cause: impl Display) -> Self {
         ErrorKind::InvalidInput.error(cause)
     }
 
-    /// Keeps the kind of one of our errors, or of the system's.
+    /// Converts any error, keeping the kind of an [`Error`] or deriving one from an [`io::Error`].
     fn from_any(cause: impl Display + 'static) -> Self {
         let any: &dyn Any = &cause;
         if let Some(error) = any.downcast_ref::<Self>() {
@@ -87,7 +87,8 @@ impl Error {
         }
     }
 
-    /// `wording` is given a function that writes a flag in brackets, or nothing for a dialog.
+    /// Creates an error that mentions command-line flags. `wording` is called twice: with a function that writes a flag
+    /// in brackets, and with one that writes nothing, for dialogs.
     pub(crate) fn naming_flags(wording: impl Fn(fn(&str) -> String) -> String) -> Self {
         Self::new(wording(|flag| format!(" ({flag})")))
             .with(|details| details.cause_without_flags = Some(wording(|_| String::new())))
@@ -106,7 +107,7 @@ impl Error {
         })
     }
 
-    /// Puts what was being done, or where, before the whole message.
+    /// Prefixes the whole message with what was being done, or where.
     pub(crate) fn context(mut self, context: impl Display) -> Self {
         if let Some(file) = Arc::make_mut(&mut self.0).file.take() {
             self = self.context(file.display());
@@ -125,7 +126,7 @@ impl Error {
         self.with(|details| details.command = Some(command))
     }
 
-    /// For an error from decoding stored bytes: a value out of range there is damage, not a bad argument.
+    /// Reclassifies an error from decoding stored bytes, where a value out of range is damage, not a bad argument.
     pub(crate) fn into_damage(self) -> Self {
         match self.kind() {
             ErrorKind::InvalidInput => self.with(|details| details.kind = ErrorKind::Damaged),
@@ -187,7 +188,7 @@ macro_rules! ensure {
 }
 pub(crate) use ensure;
 
-/// Refuses a value outside `range`, NaN included, by the name of its field.
+/// Returns an error that names the field if the value is outside `range` or is NaN.
 pub(crate) fn within<T: PartialOrd + fmt::Debug>(
     field: &str,
     value: T,

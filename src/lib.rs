@@ -2,9 +2,9 @@
 //!
 //! A game or a server turns off the default `editor` feature and reads maps through [`Map`].
 //! It adds [`Shape`]s of lava as it runs, and sends each change to its peers as a [`Message`].
-//! [`Navigation`] finds routes on what `caldera bake` has written.
+//! [`Navigation`] finds routes on the navigation data that `caldera bake` writes.
 
-// The lower modules hold both halves of each job, such as reading and saving; a game calls only one.
+// The core modules also hold code that only the editor calls, such as saving.
 #![cfg_attr(not(feature = "editor"), allow(dead_code, unused_imports))]
 
 // Each module uses only those above it.

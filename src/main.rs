@@ -1,6 +1,6 @@
 //! The `caldera` program.
 
-// A large brush makes thousands of patches a tick, and glibc goes to the kernel for most of them.
+// A large brush allocates thousands of patches a tick, and glibc's allocator makes a system call for most of them.
 #[cfg(target_os = "linux")]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

@@ -1,4 +1,4 @@
-//! An editor without its window.
+//! An editor that draws offscreen, for benchmarks that need no window.
 
 use std::path::Path;
 use std::sync::{Arc, mpsc};
@@ -16,30 +16,41 @@ const TIMEOUT: Duration = Duration::from_secs(60);
 pub(super) struct HeadlessEditor {
     pub editor: Editor,
     gpu: Gpu,
-    canvas: OffscreenTarget,
+    offscreen: OffscreenTarget,
     renderer: Renderer,
     started: Instant,
     wakes: mpsc::Receiver<()>,
 }
 
 impl HeadlessEditor {
-    /// As far as its first picture with all of the window's land.
+    /// Opens a map, and draws the first frame in which the whole active region is loaded.
     pub fn open(map: &Path) -> Result<Self> {
-        let (began, gpu) = (Instant::now(), Gpu::headless()?);
+        let started = Instant::now();
+        let gpu = Gpu::headless()?;
         let (wake, wakes) = mpsc::channel();
-        let mut editor =
-            Editor::new(Document::open(map)?.with_attachments(), Arc::new(move || _ = wake.send(())));
+        let document = Document::open(map)?.with_attachments();
+        let mut editor = Editor::new(
+            document,
+            Arc::new(move || {
+                // The receiver may be dropped before the editor's threads finish.
+                let _ = wake.send(());
+            }),
+        );
         editor.context.view.size = SIZE.as_vec2();
-        let (canvas, renderer) = (OffscreenTarget::new(&gpu, SIZE), Renderer::new(&gpu, Quality::Draft));
-        let mut screen = Self { editor, gpu, canvas, renderer, started: began, wakes };
-        screen.wait_for(|editor| editor.context.map.committed().is_fully_loaded())?;
-        screen.draw().map(|()| screen)
+        let offscreen = OffscreenTarget::new(&gpu, SIZE);
+        let renderer = Renderer::new(&gpu, Quality::Draft);
+        let mut headless = Self { editor, gpu, offscreen, renderer, started, wakes };
+        headless.wait_for(|editor| editor.context.map.committed().is_fully_loaded())?;
+        headless.draw()?;
+        Ok(headless)
     }
 
-    /// Returns the milliseconds of each update, which is all of a frame that could wait for the disk.
-    pub fn wait_for(&mut self, holds: impl Fn(&Editor) -> bool) -> Result<Vec<f64>> {
-        let (mut updates, began) = (Vec::new(), Instant::now());
-        while updates.len() < 2 || !holds(&self.editor) {
+    /// Updates the editor until the condition holds, and returns the milliseconds that each update took. The update is
+    /// the only part of a frame that could block on the disk.
+    pub fn wait_for(&mut self, condition: impl Fn(&Editor) -> bool) -> Result<Vec<f64>> {
+        let mut updates = Vec::new();
+        let began = Instant::now();
+        while updates.len() < 2 || !condition(&self.editor) {
             ensure!(began.elapsed().as_secs() < 600, "the editor has not caught up in ten minutes");
             let before = self.started.elapsed().as_secs_f64();
             self.editor.update(before);
@@ -49,8 +60,8 @@ impl HeadlessEditor {
         Ok(updates)
     }
 
-    /// Takes an event at the time `now`, and does what frames would until the GPU has its result. Returns the bytes
-    /// uploaded. The time stands still meanwhile, so a slow answer makes no more work.
+    /// Handles an event at the time `now`, waits until its result is on the GPU, and returns the bytes uploaded. The
+    /// editor's clock stands still meanwhile, so a slow response causes no extra work.
     pub fn handle_input(&mut self, input: PointerInput, now: f64) -> Result<usize> {
         self.editor.input(input, now);
         self.editor.update(now);
@@ -59,11 +70,12 @@ impl HeadlessEditor {
             self.editor.take_reports();
         }
         let bytes = self.renderer.upload_changes(&self.editor.scene());
-        self.gpu.wait().map(|()| bytes)
+        self.gpu.wait()?;
+        Ok(bytes)
     }
 
     pub fn draw(&mut self) -> Result<()> {
-        self.renderer.draw(&self.editor.scene(), &self.canvas.target());
+        self.renderer.draw(&self.editor.scene(), &self.offscreen.target());
         self.gpu.wait()
     }
 }
