@@ -1,65 +1,66 @@
-//! A thread that works on the latest order, and skips those that a later one has overtaken.
+//! A background thread that works on the latest request, and skips those that a later one has superseded.
 
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 
 use super::Waker;
 
-pub(super) struct BackgroundJob<Order, Answer> {
-    orders: Sender<Order>,
-    answers: Receiver<Answer>,
+pub(super) struct BackgroundJob<Request, Response> {
+    requests: Sender<Request>,
+    responses: Receiver<Response>,
 }
 
-/// The thread's end of it.
-pub(super) struct JobChannel<Order, Answer> {
-    orders: Receiver<Order>,
-    next: Option<Order>,
-    answers: Sender<Answer>,
+/// The thread's end of a [`BackgroundJob`].
+pub(super) struct JobChannel<Request, Response> {
+    requests: Receiver<Request>,
+    next: Option<Request>,
+    responses: Sender<Response>,
     wake: Waker,
 }
 
-impl<Order, Answer> JobChannel<Order, Answer> {
-    /// Also once nobody is listening any more.
+impl<Request, Response> JobChannel<Request, Response> {
+    /// Whether a newer request has arrived, or the job has been dropped.
     pub fn is_superseded(&mut self) -> bool {
         loop {
-            match self.orders.try_recv() {
-                Ok(order) => self.next = Some(order),
+            match self.requests.try_recv() {
+                Ok(request) => self.next = Some(request),
                 Err(cause) => return self.next.is_some() || cause == mpsc::TryRecvError::Disconnected,
             }
         }
     }
 
-    pub fn publish(&self, answer: Answer) {
-        if self.answers.send(answer).is_ok() {
+    pub fn publish(&self, response: Response) {
+        if self.responses.send(response).is_ok() {
             (self.wake)();
         }
     }
 }
 
-impl<Order: Send + 'static, Answer: Send + 'static> BackgroundJob<Order, Answer> {
+impl<Request: Send + 'static, Response: Send + 'static> BackgroundJob<Request, Response> {
     /// The thread ends when this is dropped.
     pub fn start(
         wake: Waker,
-        mut work: impl FnMut(Order, &mut JobChannel<Order, Answer>) + Send + 'static,
+        mut work: impl FnMut(Request, &mut JobChannel<Request, Response>) + Send + 'static,
     ) -> Self {
-        let ((orders, inbox), (outbox, answers)) = (mpsc::channel(), mpsc::channel());
+        let (requests, inbox) = mpsc::channel();
+        let (outbox, responses) = mpsc::channel();
         thread::spawn(move || {
-            let mut line = JobChannel { orders: inbox, next: None, answers: outbox, wake };
-            while let Some(order) = line.next.take().or_else(|| line.orders.recv().ok()) {
-                let order = line.orders.try_iter().last().unwrap_or(order);
-                work(order, &mut line);
+            let mut channel = JobChannel { requests: inbox, next: None, responses: outbox, wake };
+            while let Some(request) = channel.next.take().or_else(|| channel.requests.recv().ok()) {
+                let request = channel.requests.try_iter().last().unwrap_or(request);
+                work(request, &mut channel);
             }
         });
-        Self { orders, answers }
+        Self { requests, responses }
     }
 
-    pub fn submit(&self, order: Order) {
-        // A thread that has died leaves its last answer standing.
-        let _ = self.orders.send(order);
+    pub fn submit(&self, request: Request) {
+        // If the thread has died, its last response stands.
+        let _ = self.requests.send(request);
     }
 
-    /// The latest that has come since this was last asked.
-    pub fn poll(&self) -> Option<Answer> {
-        self.answers.try_iter().last()
+    /// The latest response since the last poll, if there is one.
+    pub fn poll(&self) -> Option<Response> {
+        self.responses.try_iter().last()
     }
 }

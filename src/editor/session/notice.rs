@@ -1,4 +1,4 @@
-//! What the user is told of a request.
+//! The messages that tell the user how a request is going, and how it ended.
 
 use crate::edit::Edit;
 use crate::editor::Request;
@@ -17,7 +17,7 @@ impl Notice {
     }
 }
 
-/// How the failure of a request is announced.
+/// The headline of the notice that is shown when a request fails.
 pub(crate) fn doing(request: &Request) -> &'static str {
     match request {
         Request::Apply(_)
@@ -25,7 +25,7 @@ pub(crate) fn doing(request: &Request) -> &'static str {
         | Request::StrokeSoFar(_)
         | Request::FinishStroke(_)
         | Request::DropStroke => "The edit was not made",
-        Request::Undo | Request::Redo | Request::JumpToStep(_) => "The step could not be taken",
+        Request::Undo | Request::Redo | Request::JumpToStep(_) => "The undo or redo failed",
         Request::ImportMaterials(_) => "No material was added",
         Request::ImportModels(_) => "No model was added",
         Request::LoadTip(_) => "The tip was not loaded",
@@ -33,7 +33,7 @@ pub(crate) fn doing(request: &Request) -> &'static str {
         Request::SaveHistory(_) => "The script was not saved",
         Request::LoadLook(_) => "The file could not be read; the look is as it was",
         Request::SaveLook(_) => "The look was not saved",
-        Request::StartJob(order) => order.failure(),
+        Request::StartJob(job) => job.failure(),
         Request::AcceptHalfSaved => "The map is still marked as half saved",
         Request::ImportLand(_) => "The heightmap was not imported",
         Request::Reload => {
@@ -46,41 +46,41 @@ pub(crate) fn doing(request: &Request) -> &'static str {
         Request::SetUpVersionControl => "Version control was not set up",
         Request::ResolveVersionControl => "The merge is not finished",
         Request::Compare(_) => "The maps could not be compared",
-        Request::SaveComparison(_) => "The picture was not saved",
-        Request::AutosaveNow => "The unsaved work could not be kept",
+        Request::SaveComparison(_) => "The image was not saved",
+        Request::AutosaveNow => "The autosave failed",
         Request::Open(_) | Request::OpenSample(_) => "The map could not be opened",
         Request::New { .. } | Request::NewFromHeightmap(..) => "The map could not be made",
     }
 }
 
-/// What a request that may take a while is called meanwhile, and `share` if it tells its progress.
-pub(super) fn under_way(request: &Request, share: f32) -> Option<(&'static str, Option<f32>)> {
+/// The status label of a slow request, with `fraction` if the request reports its progress.
+pub(super) fn under_way(request: &Request, fraction: f32) -> Option<(&'static str, Option<f32>)> {
     match request {
-        Request::New { .. } | Request::OpenSample(_) => Some(("Making the map", Some(share))),
-        Request::ImportLand(_) | Request::NewFromHeightmap(..) => Some(("Importing", Some(share))),
+        Request::New { .. } | Request::OpenSample(_) => Some(("Making the map", Some(fraction))),
+        Request::ImportLand(_) | Request::NewFromHeightmap(..) => Some(("Importing", Some(fraction))),
 
-        Request::Apply(edit) => Some((edit.label(), Some(share))),
-        Request::Preview(_) => Some(("Working out the preview", Some(share))),
-        Request::FinishStroke(_) => Some(("Finishing the stroke", Some(share))),
+        Request::Apply(edit) => Some((edit.label(), Some(fraction))),
+        Request::Preview(_) => Some(("Computing the preview", Some(fraction))),
+        Request::FinishStroke(_) => Some(("Finishing the stroke", Some(fraction))),
         Request::Open(_) => Some(("Opening", None)),
         Request::Save | Request::SaveAs(_) | Request::SaveHistory(_) => Some(("Saving", None)),
         Request::ImportMaterials(_) | Request::LoadTip(_) => Some(("Reading the images", None)),
         Request::ImportModels(_) => Some(("Reading the model", None)),
-        Request::JumpToStep(_) | Request::Undo | Request::Redo => Some(("Going through the history", None)),
-        Request::Reload => Some(("Looking at the files", None)),
+        Request::JumpToStep(_) | Request::Undo | Request::Redo => Some(("Undoing or redoing", None)),
+        Request::Reload => Some(("Checking for changed files", None)),
         Request::Recover(_) => Some(("Recovering", None)),
-        Request::ResolveVersionControl => Some(("Merging", Some(share))),
-        Request::Compare(_) | Request::SaveComparison(_) => Some(("Comparing", Some(share))),
+        Request::ResolveVersionControl => Some(("Merging", Some(fraction))),
+        Request::Compare(_) | Request::SaveComparison(_) => Some(("Comparing", Some(fraction))),
         _ => None,
     }
 }
 
-/// What to say of a request that has taken the map called `name` from `before` to `now`.
+/// The notice, if any, for a finished request that took the map called `name` from `before` to `after`.
 pub(super) fn of_answer(
     request: &Request,
     outcome: Result<()>,
     name: &str,
-    [before, now]: [&Contents; 2],
+    [before, after]: [&Contents; 2],
 ) -> Option<Notice> {
     match (request, outcome) {
         (_, Err(cause)) => Some(Notice::failed(doing(request), cause)),
@@ -89,7 +89,7 @@ pub(super) fn of_answer(
             Some(Notice::Done(format!("Wrote {}", path.display())))
         }
         (Request::ImportMaterials(_), _) => {
-            let added = now.materials.list().iter().skip(before.materials.list().len());
+            let added = after.materials.list().iter().skip(before.materials.list().len());
             let added = match added.len() {
                 ..=2 => added.map(describe).collect::<Vec<_>>().join("; "),
                 count => {
@@ -98,16 +98,16 @@ pub(super) fn of_answer(
                 }
             };
             Some(Notice::Done(if added.is_empty() {
-                "Put the missing images back".into()
+                "Restored the missing images".into()
             } else {
                 format!("Added {added}")
             }))
         }
         (Request::ImportModels(_), _) => {
-            let added = now.models.list().iter().skip(before.models.list().len());
+            let added = after.models.list().iter().skip(before.models.list().len());
             let added = added.map(describe_model).collect::<Vec<_>>().join("; ");
             Some(Notice::Done(if added.is_empty() {
-                "Put the missing model back".into()
+                "Restored the missing model".into()
             } else {
                 format!("Added {added}")
             }))
@@ -122,7 +122,7 @@ pub(super) fn of_answer(
     }
 }
 
-/// With the images that were found for it.
+/// Names a material and the textures that were found for it.
 fn describe(material: &Material) -> String {
     let found =
         match material.images.as_ref().map(|images| (images.normal.is_some(), images.height.is_some())) {
@@ -134,8 +134,8 @@ fn describe(material: &Material) -> String {
     format!("{}, from {found}", material.name)
 }
 
-/// With its size, which shows at once whether it was made in metres.
-fn describe_model(ImportedModel { name, bounds: [least, most], .. }: &ImportedModel) -> String {
-    let size = most - least;
+/// Names a model and its size, which shows at once whether it was made in metres.
+fn describe_model(ImportedModel { name, bounds: [min, max], .. }: &ImportedModel) -> String {
+    let size = max - min;
     format!("{name}, {:.1} × {:.1} m and {:.1} m high", size.x, size.y, size.z)
 }

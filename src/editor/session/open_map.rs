@@ -1,4 +1,4 @@
-//! The map as the window sees it: the worker's last report, with the quick edits that it has yet to answer.
+//! The map as the UI thread sees it: the worker's last report, with pending quick edits applied optimistically.
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
@@ -29,8 +29,9 @@ pub(crate) struct MapSnapshot {
     pub contents: Contents,
     pub tiles: Arc<TileCache>,
     pub root: Option<PathBuf>,
-    /// These count the changes of the map, and of its files.
+    /// Counts the changes to the map.
     pub revision: u64,
+    /// Counts the changes to its files.
     pub file_revision: u64,
 }
 
@@ -41,14 +42,14 @@ impl MapSnapshot {
 }
 
 pub(crate) struct OpenMap {
-    /// What the user has yet to be told.
+    /// The notices that have not been shown yet.
     pub notices: Vec<Notice>,
     state: WorkerState,
     requests: Sender<(Request, Progress)>,
     reports: Receiver<WorkerReport>,
     pending: VecDeque<(Request, Progress)>,
     import: Option<ImportedAsset>,
-    /// The bakes and exports that are running. They outlast the map that they are of.
+    /// The running bakes and exports. They go on even if another map is opened.
     pub jobs: Vec<OutputJob>,
     /// The latest export and its folder, until they are shown.
     pub export: Option<(PathBuf, Exported)>,
@@ -61,7 +62,7 @@ pub(crate) struct OpenMap {
     settled: Contents,
     /// Counts the requests that may have changed the ground.
     ground_revision: u64,
-    /// On the look file last loaded or saved.
+    /// Watches the look file that was last loaded or saved.
     linked_look: Option<FileWatcher>,
     wake: Waker,
     loader: TileLoader,
@@ -107,7 +108,7 @@ impl OpenMap {
         &self.contents
     }
 
-    /// Without the preview. A drag works from this, so that its steps do not add up.
+    /// The contents without the preview. A drag works from these, so that its steps do not accumulate.
     pub fn settled(&self) -> &Contents {
         &self.settled
     }
@@ -120,9 +121,9 @@ impl OpenMap {
         &self.wake
     }
 
-    /// The file that the look is loaded from again whenever it changes.
+    /// The file that the look is hot-reloaded from.
     pub fn linked_look(&self) -> Option<&Path> {
-        self.linked_look.as_ref().map(|watch| watch.file.as_path())
+        self.linked_look.as_ref().map(|watcher| watcher.file.as_path())
     }
 
     pub fn unlink_look(&mut self) {
@@ -130,49 +131,53 @@ impl OpenMap {
     }
 
     fn watch(&mut self, file: &Path) -> Option<FileWatcher> {
-        let failed = |cause: Error| Notice::failed("Changes to the look will not be noticed", cause);
-        FileWatcher::on_file(file, self.wake.clone()).map_err(|cause| self.notices.push(failed(cause))).ok()
+        match FileWatcher::on_file(file, self.wake.clone()) {
+            Ok(watcher) => Some(watcher),
+            Err(cause) => {
+                self.notices.push(Notice::failed("Changes to the look will not be noticed", cause));
+                None
+            }
+        }
     }
 
     pub(crate) fn snapshot(&self) -> MapSnapshot {
-        let WorkerState { contents, tiles, root, revision: of_work, file_revision: of_files, .. } =
-            &self.state;
+        let WorkerState { contents, tiles, root, revision, file_revision, .. } = &self.state;
         MapSnapshot {
             contents: contents.clone(),
             tiles: tiles.clone(),
             root: root.clone(),
-            revision: *of_work,
-            file_revision: *of_files,
+            revision: *revision,
+            file_revision: *file_revision,
         }
     }
 
     pub(crate) fn preview_tiles(&self) -> Option<&ChangedTiles> {
-        self.state.preview.as_ref().filter(|_| self.state.preview_grid.is_some())
+        if self.state.preview_grid.is_some() { self.state.preview.as_ref() } else { None }
     }
 
-    /// As last asked for.
+    /// The work area that was last requested, even if the worker has not set it yet.
     pub fn work_area(&self) -> Option<WorkArea> {
-        let asked = self.pending.iter().rev().find_map(|(request, _)| {
+        let requested = self.pending.iter().rev().find_map(|(request, _)| {
             if let Request::SetWorkArea(area) = request { Some(*area) } else { None }
         });
-        asked.unwrap_or(self.state.work_area)
+        requested.unwrap_or(self.state.work_area)
     }
 
     /// Work that an editor left unsaved when it crashed, until the offer is answered.
     pub fn recoverable(&self) -> Option<AutosaveSummary> {
-        self.state.recoverable.filter(|_| !self.is_busy())
+        if self.is_busy() { None } else { self.state.recoverable }
     }
 
     pub fn baseline(&self) -> Option<&Baseline> {
         self.state.baseline.as_deref()
     }
 
-    /// Without the stroke under way. Picking uses this, so a brush held still does not creep.
+    /// The resident tiles without the active stroke. Picking uses these, so a brush held still does not creep.
     pub fn committed(&self) -> &ResidentTiles {
         &self.committed
     }
 
-    /// All of it. A question may wait for the disk, so no frame asks one unbidden.
+    /// The whole map's ground. A query may block on the disk, so use it only in response to the user's action.
     pub(crate) fn ground(&self) -> Ground<'_> {
         Ground::new(self.settled.grid(), &*self.state.tiles)
     }
@@ -216,26 +221,28 @@ impl OpenMap {
         self.state.has_unsaved_work
     }
 
-    /// The folder in which unsaved work is journalled.
+    /// The folder that holds the autosave.
     pub fn recovery_dir(&self) -> Option<&Path> {
         self.state.recovery_dir.as_deref()
     }
 
-    /// For when the window is gone: stops long work, and waits for the journal to hold all the rest.
+    /// Cancels long work and waits until the rest is autosaved. It is for when the window has been lost.
     pub fn autosave_now(&mut self) -> Result<()> {
-        const PATIENCE: Duration = Duration::from_secs(60);
+        const TIMEOUT: Duration = Duration::from_secs(60);
         if self.can_cancel_long_work() {
             self.cancel_long_work();
         }
         self.send(Request::AutosaveNow);
-        let (mut waiting, mut last) = (self.pending.drain(..).count(), Ok(()));
+        let mut waiting = self.pending.drain(..).count();
+        let mut last = Ok(());
         while waiting > 0 {
             let report = self
                 .reports
-                .recv_timeout(PATIENCE)
+                .recv_timeout(TIMEOUT)
                 .map_err(|_| Error::new("the editor's worker has stopped"))?;
-            (waiting, last, self.state) =
-                (waiting.saturating_sub(report.answered), report.outcome, report.state);
+            waiting = waiting.saturating_sub(report.answered);
+            last = report.outcome;
+            self.state = report.state;
         }
         last
     }
@@ -244,29 +251,32 @@ impl OpenMap {
         !self.pending.is_empty()
     }
 
-    /// What the worker is doing that may take a while, and the share of it that is done, if that is known.
+    /// The label of the worker's current request if it is a slow one, and the fraction done if that is known.
     pub fn long_work(&self) -> Option<(&'static str, Option<f32>)> {
-        let (request, monitor) = self.pending.front()?;
-        notice::under_way(request, monitor.fraction())
+        let (request, progress) = self.pending.front()?;
+        notice::under_way(request, progress.fraction())
     }
 
-    /// A preview ends with its draft, and a stroke or a quick edit is not lost to a stray key.
+    /// Previews are excluded because they end with their draft, and strokes and quick edits so that a stray key cannot
+    /// lose them.
     pub(crate) fn can_cancel_long_work(&self) -> bool {
-        self.pending.front().is_some_and(|(request, monitor)| match request {
-            Request::Apply(edit) => edit.may_change_tiles() && !monitor.is_cancelled(),
+        self.pending.front().is_some_and(|(request, progress)| match request {
+            Request::Apply(edit) => edit.may_change_tiles() && !progress.is_cancelled(),
             Request::ImportLand(_) | Request::NewFromHeightmap(..) => true,
             _ => matches!(request, Request::New { .. } | Request::OpenSample(_) | Request::Compare(_)),
         })
     }
 
     pub fn cancel_long_work(&mut self) {
-        self.pending.iter().take(1).for_each(|(_, monitor)| monitor.cancel());
+        if let Some((_, progress)) = self.pending.front() {
+            progress.cancel();
+        }
         if let Some((Request::Preview(_), _)) = self.pending.back() {
             self.send(Request::Preview(None));
         }
     }
 
-    /// Has the worker show the preview on the land, or else the draft.
+    /// Asks the worker to show the preview on the terrain, or else the draft.
     pub(crate) fn update_preview(&mut self, draft: Option<Edit>, now: f64) {
         if self.draft != draft {
             self.draft = draft;
@@ -280,11 +290,11 @@ impl OpenMap {
         }
     }
 
-    /// One that is about to be applied may as well finish.
+    /// Cancels the pending previews, except one of the edit being `applied`, whose result will be reused.
     fn cancel_previews(&self, applied: Option<&Edit>) {
-        for (request, monitor) in &self.pending {
+        for (request, progress) in &self.pending {
             if matches!(request, Request::Preview(edit) if edit.as_ref() != applied) {
-                monitor.cancel();
+                progress.cancel();
             }
         }
     }
@@ -294,29 +304,29 @@ impl OpenMap {
     }
 
     pub fn send(&mut self, request: Request) {
-        let mut monitor = Progress::default();
+        let mut progress = Progress::default();
         if !matches!(request, Request::Preview(_)) {
             let applied = if let Request::Apply(edit) = &request { Some(edit) } else { None };
             self.cancel_previews(applied);
             self.scheduler.forget();
-            // Then one press of Stop ends both.
-            if let Some((Request::Preview(edit), under_way)) = self.pending.back()
+            // An edit shares its preview's progress, so that one press of Stop cancels both.
+            if let Some((Request::Preview(edit), preview_progress)) = self.pending.back()
                 && edit.as_ref() == applied
-                && !under_way.is_cancelled()
+                && !preview_progress.is_cancelled()
             {
-                monitor = under_way.clone();
+                progress = preview_progress.clone();
             }
         }
         if let Request::SaveLook(_) = request {
             self.unlink_look();
         }
-        match self.requests.send((request.clone(), monitor.clone())) {
-            Ok(()) => self.pending.push_back((request, monitor)),
+        match self.requests.send((request.clone(), progress.clone())) {
+            Ok(()) => self.pending.push_back((request, progress)),
             Err(_) => self.notices.push(Notice::failed(doing(&request), "the editor's worker has stopped")),
         }
     }
 
-    /// Shows at once, and becomes one step of the history.
+    /// Applies an edit as one step of the history. Its changes to the contents show at once.
     pub fn apply(&mut self, edit: Edit) {
         self.draft.take_if(|draft| *draft == edit);
         self.send(Request::Apply(edit));
@@ -324,7 +334,9 @@ impl OpenMap {
     }
 
     pub(crate) fn apply_if_some(&mut self, edit: Option<Edit>) {
-        edit.into_iter().for_each(|edit| self.apply(edit));
+        if let Some(edit) = edit {
+            self.apply(edit);
+        }
     }
 
     pub fn preview(&mut self, edit: Option<Edit>) {
@@ -358,31 +370,35 @@ impl OpenMap {
             .fold(self.settled.clone(), |so_far, edit| after(edit, self.work_area(), &so_far));
     }
 
-    /// Takes in the worker's reports, and changes on disk. Returns whether another map is open now.
+    /// Handles the worker's reports and changes on disk. Returns whether another map has been opened.
     pub(crate) fn receive(&mut self) -> bool {
         let mut is_another_map = false;
         while let Ok(WorkerReport { answered, outcome, import, job, notices, state }) =
             self.reports.try_recv()
         {
             if !Arc::ptr_eq(&state.tiles, &self.state.tiles) {
-                (self.committed, self.preview, self.linked_look, is_another_map) =
-                    (no_tiles_yet(&state), None, None, true);
+                self.committed = no_tiles_yet(&state);
+                self.preview = None;
+                self.linked_look = None;
+                is_another_map = true;
             }
             if std::mem::replace(&mut self.state, state).contents.grid() != self.state.contents.grid() {
                 self.committed.set_grid(self.state.contents.grid());
             }
-            let Some((request, monitor)) = self.pending.drain(..answered).next_back() else { continue };
+            let Some((request, progress)) = self.pending.drain(..answered).next_back() else { continue };
             self.import = import.or(self.import.take());
             self.jobs.extend(job);
             match &request {
                 Request::Preview(_) => {
-                    self.scheduler.problem =
-                        outcome.err().filter(|_| !monitor.is_cancelled()).map(|cause| cause.to_string());
+                    self.scheduler.problem = match outcome {
+                        Err(cause) if !progress.is_cancelled() => Some(cause.to_string()),
+                        _ => None,
+                    };
                     continue;
                 }
                 Request::Apply(edit) if !edit.may_change_tiles() => {}
                 Request::StrokeSoFar(_) => {}
-                // A broken file is followed too, so that mending it loads it, but not in place of a good one.
+                // A broken file is watched too, so that fixing it loads it, but it never replaces a good one.
                 Request::LoadLook(file) | Request::SaveLook(file)
                     if file.is_file()
                         && self.linked_look().is_none_or(|linked| linked != file && outcome.is_ok()) =>
@@ -391,29 +407,31 @@ impl OpenMap {
                 }
                 _ => self.ground_revision += 1,
             }
-            let is_stopped = outcome.is_err() && monitor.is_cancelled();
-            let (has_failed, own) = (
-                outcome.is_err(),
-                notice::of_answer(&request, outcome, &self.name(), [&self.settled, &self.state.contents]),
-            );
-            let own =
-                if is_stopped { Some(Notice::Done("Stopped; nothing has changed".into())) } else { own };
-            // Only the last is shown.
-            self.notices.extend(
-                own.clone()
-                    .filter(|_| !has_failed)
-                    .into_iter()
-                    .chain(notices)
-                    .chain(own.filter(|_| has_failed)),
-            );
+            let is_stopped = outcome.is_err() && progress.is_cancelled();
+            let has_failed = outcome.is_err();
+            let outcome_notice =
+                notice::of_answer(&request, outcome, &self.name(), [&self.settled, &self.state.contents]);
+            let outcome_notice = if is_stopped {
+                Some(Notice::Done("Stopped; nothing has changed".into()))
+            } else {
+                outcome_notice
+            };
+            // Only the last notice is shown, so a failure goes last.
+            if has_failed {
+                self.notices.extend(notices);
+                self.notices.extend(outcome_notice);
+            } else {
+                self.notices.extend(outcome_notice);
+                self.notices.extend(notices);
+            }
             self.refresh_contents();
         }
         self.follow_jobs();
         if self.state.files_changed.take() {
             self.send(Request::Reload);
         }
-        if let Some(watch) = self.linked_look.as_ref().filter(|watch| watch.flag.take()) {
-            self.send(Request::LoadLook(watch.file.clone()));
+        if let Some(watcher) = self.linked_look.as_ref().filter(|watcher| watcher.flag.take()) {
+            self.send(Request::LoadLook(watcher.file.clone()));
         }
         is_another_map
     }
@@ -427,8 +445,8 @@ impl OpenMap {
                     self.notices.push(Notice::Done(format!("Wrote {}", folder.display())));
                     self.export = Some((folder, exported));
                 }
-                Some(Ok(OutputResult::Baked(tally))) => {
-                    self.notices.push(Notice::Done(format!("{tally} in {}", folder.display())))
+                Some(Ok(OutputResult::Baked(summary))) => {
+                    self.notices.push(Notice::Done(format!("{summary} in {}", folder.display())))
                 }
                 Some(Err(_)) if job.progress.is_cancelled() => {
                     self.notices.push(Notice::Done(format!("Stopped. {}", job.request.failure())))
@@ -438,32 +456,32 @@ impl OpenMap {
         }
     }
 
-    pub(crate) fn return_to(&mut self, window: ActiveRegion) {
-        self.committed.region = window;
-        self.follow(window.centre());
+    pub(crate) fn return_to(&mut self, region: ActiveRegion) {
+        self.committed.region = region;
+        self.follow(region.centre());
     }
 
-    /// Moves the window towards `focus`, and takes the tiles that are at hand.
+    /// Moves the active region towards `focus`, takes the resident tiles and requests the missing ones.
     pub(crate) fn follow(&mut self, focus: DVec2) {
-        let window = self.committed.region.following(focus, self.committed.grid);
-        let (mut missing, preview) =
-            (self.committed.refresh(window, &self.state.tiles), self.state.preview.as_ref());
-        let mut land = self.committed.clone();
-        if let Some(grid) = self.state.preview_grid.filter(|&grid| grid != land.grid) {
-            land.set_grid(grid);
-            missing.extend(land.refresh(ActiveRegion::around(focus, grid), &self.state.tiles));
+        let region = self.committed.region.following(focus, self.committed.grid);
+        let mut missing = self.committed.refresh(region, &self.state.tiles);
+        let preview = self.state.preview.as_ref();
+        let mut terrain = self.committed.clone();
+        if let Some(grid) = self.state.preview_grid.filter(|&grid| grid != terrain.grid) {
+            terrain.set_grid(grid);
+            missing.extend(terrain.refresh(ActiveRegion::around(focus, grid), &self.state.tiles));
         }
         if let Some(preview) = preview {
-            let is_parked = |coord: &_| preview.tiles.contains_key(coord) && preview.peek(*coord).is_none();
-            missing.extend(land.region.tiles_with_border(land.grid).filter(is_parked));
-            land = land.with_preview(preview);
+            let is_spilled = |coord: &_| preview.tiles.contains_key(coord) && preview.peek(*coord).is_none();
+            missing.extend(terrain.region.tiles_with_border(terrain.grid).filter(is_spilled));
+            terrain = terrain.with_preview(preview);
         }
         self.loader.request(&self.state.tiles, preview, missing);
-        self.shown = land;
+        self.shown = terrain;
     }
 }
 
-/// An edit that fails changes nothing. The worker will meet the same error, and report it.
+/// The contents after an edit. One that fails changes nothing; the worker will meet the same error and report it.
 fn after(edit: &Edit, area: Option<WorkArea>, before: &Contents) -> Contents {
     let mut contents = before.clone();
     if edit.clone().within(area).apply_to_contents(&mut contents).is_ok() { contents } else { before.clone() }

@@ -13,8 +13,8 @@ use crate::lava::Area;
 use crate::progress::Progress;
 use crate::store::{Document, FrozenDocument};
 
-/// What the dialogs call the choice to go on with conflicts.
-pub(crate) const ALLOW_CONFLICTS: &str = "Go on even with unsettled conflicts";
+/// The label of the dialogs' checkbox that allows unresolved conflicts.
+pub(crate) const ALLOW_CONFLICTS: &str = "Continue even with unresolved conflicts";
 
 #[derive(Clone)]
 pub(crate) enum OutputKind {
@@ -31,7 +31,7 @@ pub(crate) struct OutputRequest {
 
 pub(crate) enum OutputResult {
     Exported(Exported),
-    /// With its tally.
+    /// Holds a summary of what was baked.
     Baked(String),
 }
 
@@ -42,7 +42,7 @@ pub(crate) struct OutputJob {
 }
 
 impl OutputRequest {
-    /// How its failure is announced.
+    /// The headline of the notice that is shown if the job fails.
     pub(super) fn failure(&self) -> &'static str {
         match self.product {
             OutputKind::Export { .. } => "Nothing was exported",
@@ -50,11 +50,11 @@ impl OutputRequest {
         }
     }
 
-    fn carry_out(
+    fn run(
         &self,
         frozen: FrozenDocument,
         root: Option<PathBuf>,
-        monitor: &Progress,
+        progress: &Progress,
     ) -> Result<OutputResult> {
         let document = frozen.into_document()?;
         let source = MapSource::of(&document);
@@ -67,11 +67,12 @@ impl OutputRequest {
         }
         match self.product {
             OutputKind::Export { target, area } => {
-                export::export(source, target, area, &self.folder, monitor).map(OutputResult::Exported)
+                export::export(source, target, area, &self.folder, progress).map(OutputResult::Exported)
             }
             OutputKind::Bake(ref settings) => {
-                let tally = bake::bake(source, settings, &self.folder, monitor)?;
-                tally.require_no_failures().map(|()| OutputResult::Baked(tally.to_string()))
+                let summary = bake::bake(source, settings, &self.folder, progress)?;
+                summary.require_no_failures()?;
+                Ok(OutputResult::Baked(summary.to_string()))
             }
         }
     }
@@ -79,20 +80,24 @@ impl OutputRequest {
 
 impl OutputJob {
     pub(crate) fn start(
-        order: OutputRequest,
+        request: OutputRequest,
         document: &Document,
-        monitor: Progress,
+        progress: Progress,
         wake: Waker,
     ) -> Result<Self> {
-        // In the shared pool, its long tasks would hold up a frame's and a brush's short ones.
+        // The job gets its own pool. In the shared one, its long tasks would hold up a frame's and a brush's short
+        // ones.
         let pool = rayon::ThreadPoolBuilder::new().build().map_err(Error::new)?;
-        let (frozen, root) = (document.freeze(), document.root().map(PathBuf::from));
-        let ((sender, outcome), own) = (mpsc::channel(), (order.clone(), monitor.clone()));
+        let frozen = document.freeze();
+        let root = document.root().map(PathBuf::from);
+        let (sender, outcome) = mpsc::channel();
+        let job_request = request.clone();
+        let job_progress = progress.clone();
         thread::spawn(move || {
-            let _ = sender.send(pool.install(|| own.0.carry_out(frozen, root, &own.1)));
+            let _ = sender.send(pool.install(|| job_request.run(frozen, root, &job_progress)));
             wake();
         });
-        Ok(Self { request: order, progress: monitor, outcome })
+        Ok(Self { request, progress, outcome })
     }
 
     pub fn doing(&self) -> &'static str {
@@ -102,7 +107,7 @@ impl OutputJob {
         }
     }
 
-    /// None while it runs.
+    /// Returns `None` while the job is running.
     pub(crate) fn outcome(&self) -> Option<Result<OutputResult>> {
         match self.outcome.try_recv() {
             Ok(outcome) => Some(outcome),

@@ -1,8 +1,8 @@
-//! Which edit the worker is to show on the land, and when to ask it.
+//! Decides which edit the worker should preview on the terrain, and when to request it.
 
 use crate::edit::Edit;
 
-/// A rehearsal that is out of date is stopped after this long. Quicker ones finish, so that a drag shows something.
+/// A stale preview is cancelled after this long. Quicker ones finish, so that a drag shows something.
 const STALE_TIMEOUT_SECONDS: f64 = 0.7;
 
 #[derive(Default)]
@@ -10,9 +10,9 @@ pub(super) struct PreviewScheduler {
     /// What the worker shows, or soon will.
     requested: Option<Edit>,
     requested_at: f64,
-    /// The worker may show an earlier one.
+    /// The request was cancelled, so the worker may still show an earlier preview.
     was_stopped: bool,
-    /// Why it could not be worked out.
+    /// Why the preview could not be computed.
     pub problem: Option<String>,
 }
 
@@ -24,22 +24,27 @@ pub(super) enum PreviewStep {
 
 impl PreviewScheduler {
     pub fn next_step(&mut self, wanted: Option<&Edit>, is_worker_busy: bool, now: f64) -> PreviewStep {
-        self.problem.take_if(|_| wanted.is_none());
-        match (wanted == self.requested.as_ref() && !self.was_stopped, is_worker_busy) {
-            (false, false) => {
-                (self.requested, self.requested_at, self.was_stopped) = (wanted.cloned(), now, false);
-                PreviewStep::Request
-            }
-            (false, true) if wanted.is_none() || now - self.requested_at > STALE_TIMEOUT_SECONDS => {
-                self.was_stopped = true;
-                PreviewStep::Stop
-            }
-            _ => PreviewStep::Wait,
+        if wanted.is_none() {
+            self.problem = None;
+        }
+        if wanted == self.requested.as_ref() && !self.was_stopped {
+            PreviewStep::Wait
+        } else if !is_worker_busy {
+            self.requested = wanted.cloned();
+            self.requested_at = now;
+            self.was_stopped = false;
+            PreviewStep::Request
+        } else if wanted.is_none() || now - self.requested_at > STALE_TIMEOUT_SECONDS {
+            self.was_stopped = true;
+            PreviewStep::Stop
+        } else {
+            PreviewStep::Wait
         }
     }
 
-    /// The worker no longer shows what it was asked to.
+    /// Records that the worker has dropped the requested preview.
     pub fn forget(&mut self) {
-        (self.requested, self.was_stopped) = (None, false);
+        self.requested = None;
+        self.was_stopped = false;
     }
 }

@@ -1,4 +1,4 @@
-//! The thread that brings tiles into memory, so that no frame has to.
+//! Loads tiles on a background thread, so that no frame waits for the disk.
 
 use std::sync::Arc;
 
@@ -8,19 +8,20 @@ use crate::editor::background::BackgroundJob;
 use crate::store::TileCache;
 use crate::world::{TileCoord, TileSource};
 
-/// The preview's version of each tile is fetched too.
+/// The cache, the preview whose version of each tile is loaded too, and the tiles to load.
 type TileLoadRequest = (Arc<TileCache>, Option<ChangedTiles>, Vec<TileCoord>);
 
 pub(super) struct TileLoader(BackgroundJob<TileLoadRequest, ()>);
 
 impl TileLoader {
     pub fn start(wake: Waker) -> Self {
-        Self(BackgroundJob::start(wake, |(cache, preview, coords): TileLoadRequest, line| {
+        Self(BackgroundJob::start(wake, |(cache, preview, coords): TileLoadRequest, channel| {
             for coord in coords {
-                // The cache keeps the reason for a failure, and the next frame finds it there.
-                drop((cache.tile(coord), preview.as_ref().and_then(|preview| preview.get(coord))));
+                // The cache records any error, and the next frame finds it there.
+                let _tile = cache.tile(coord);
+                let _preview_tile = preview.as_ref().and_then(|preview| preview.get(coord));
             }
-            line.publish(());
+            channel.publish(());
         }))
     }
 

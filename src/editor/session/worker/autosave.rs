@@ -1,4 +1,4 @@
-//! The thread that journals unsaved work.
+//! Autosave: a background thread that writes unsaved work to a journal.
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
@@ -11,11 +11,12 @@ use crate::error::{Error, Result};
 use crate::store::{AutosaveJournal, AutosaveSnapshot, locked};
 
 /// Edits that come this close together are written as one.
-const PAUSE: Duration = Duration::from_millis(300);
+const DEBOUNCE: Duration = Duration::from_millis(300);
 
 #[derive(Default)]
 struct AutosaveState {
-    /// With the shelf that it goes on. It is taken only while `journal` is held, so none is written after a discard.
+    /// The next snapshot and its recovery folder. It is taken only while `journal` is locked, so that nothing is
+    /// written after a discard.
     pending: Mutex<Option<(PathBuf, AutosaveSnapshot)>>,
     journal: Mutex<Option<AutosaveJournal>>,
 }
@@ -23,10 +24,10 @@ struct AutosaveState {
 impl AutosaveState {
     fn write_pending(&self) -> Result<()> {
         let mut journal = locked(&self.journal);
-        let Some((shelf, snapshot)) = locked(&self.pending).take() else { return Ok(()) };
+        let Some((recovery_dir, snapshot)) = locked(&self.pending).take() else { return Ok(()) };
         match &mut *journal {
             Some(journal) => journal,
-            none => none.insert(AutosaveJournal::start(&shelf)?),
+            none => none.insert(AutosaveJournal::start(&recovery_dir)?),
         }
         .write(snapshot)
     }
@@ -40,19 +41,22 @@ pub(super) struct Autosave {
 impl Autosave {
     pub fn start(wake: Waker) -> Self {
         let shared = Arc::<AutosaveState>::default();
-        let (own, mut has_failed) = (shared.clone(), false);
-        let thread = BackgroundJob::start(wake, move |(), line| {
-            thread::sleep(PAUSE);
-            let failure = own.write_pending().err();
-            // Once is enough, until it has worked again.
+        let state = shared.clone();
+        let mut has_failed = false;
+        let thread = BackgroundJob::start(wake, move |(), channel| {
+            thread::sleep(DEBOUNCE);
+            let failure = state.write_pending().err();
+            // A failure is reported once, until a write succeeds again.
             let had_failed = std::mem::replace(&mut has_failed, failure.is_some());
-            failure.into_iter().filter(|_| !had_failed).for_each(|cause| line.publish(cause));
+            if !had_failed && let Some(cause) = failure {
+                channel.publish(cause);
+            }
         });
         Self { shared, thread }
     }
 
-    pub fn keep(&self, shelf: PathBuf, snapshot: AutosaveSnapshot) {
-        *locked(&self.shared.pending) = Some((shelf, snapshot));
+    pub fn keep(&self, recovery_dir: PathBuf, snapshot: AutosaveSnapshot) {
+        *locked(&self.shared.pending) = Some((recovery_dir, snapshot));
         self.thread.submit(());
     }
 
@@ -60,14 +64,16 @@ impl Autosave {
         self.shared.write_pending()
     }
 
-    /// Goes on with one that was recovered, so that there is no moment without a journal.
+    /// Continues a recovered journal, so that there is no moment without one.
     pub fn adopt(&self, journal: AutosaveJournal) {
         *locked(&self.shared.journal) = Some(journal);
     }
 
     pub fn discard(&self) {
         locked(&self.shared.pending).take();
-        locked(&self.shared.journal).take().into_iter().for_each(AutosaveJournal::discard);
+        if let Some(journal) = locked(&self.shared.journal).take() {
+            journal.discard();
+        }
     }
 
     pub fn failure(&self) -> Option<Error> {

@@ -1,4 +1,4 @@
-//! Bringing materials and models into the map.
+//! The worker's requests that import materials, models and heightmaps.
 
 use std::path::{Path, PathBuf};
 
@@ -11,19 +11,23 @@ use crate::script::{from_heightmap, heightmap_file, image_file, model_file};
 use crate::world::SampleStep;
 
 impl Worker {
-    /// An import whose files the map has lost puts them back instead. Returns whether anything new was added.
-    fn add_or_mend(&mut self, imports: Vec<Edit>) -> Result<bool> {
+    /// Applies imports, or restores their files where the map has lost them. Returns whether anything was added.
+    fn add_or_restore(&mut self, imports: Vec<Edit>) -> Result<bool> {
         let mut edits = Vec::new();
         for mut edit in imports {
-            let mended = edit.attachments().into_iter().map(|file| self.document.restore_attachment(&file));
-            let is_new = !mended.collect::<Result<Vec<bool>>>()?.contains(&true);
-            edits.extend(is_new.then_some(edit));
+            let restored = edit.attachments().into_iter().map(|file| self.document.restore_attachment(&file));
+            let is_new = !restored.collect::<Result<Vec<bool>>>()?.contains(&true);
+            if is_new {
+                edits.push(edit);
+            }
         }
-        Edit::together(edits).map_or(Ok(false), |edit| self.apply(edit).map(|()| true))
+        let Some(edit) = Edit::together(edits) else { return Ok(false) };
+        self.apply(edit)?;
+        Ok(true)
     }
 
     pub(super) fn import_models(&mut self, paths: &[PathBuf]) -> Result<()> {
-        if self.add_or_mend(model_file::import(paths, &self.document.contents.models)?)? {
+        if self.add_or_restore(model_file::import(paths, &self.document.contents.models)?)? {
             self.import =
                 self.document.contents.models.list().last().map(|model| ImportedAsset::Model(model.key));
         }
@@ -31,14 +35,16 @@ impl Worker {
         Ok(())
     }
 
-    /// Here, so that no frame has to.
+    /// Loads models and builds their impostors on this thread, so that no frame waits for them.
     pub(super) fn read_models(&self) {
         let models = &self.document.contents.models;
-        models.list().iter().for_each(|model| _ = assets::props::model(model.key, models).impostor());
+        for model in models.list() {
+            let _ = assets::props::model(model.key, models).impostor();
+        }
     }
 
     pub(super) fn import_materials(&mut self, paths: &[PathBuf]) -> Result<()> {
-        if !self.add_or_mend(image_file::import(paths, &self.document.contents.materials)?)? {
+        if !self.add_or_restore(image_file::import(paths, &self.document.contents.materials)?)? {
             return Ok(());
         }
         let materials = &self.document.contents.materials;
@@ -48,19 +54,19 @@ impl Worker {
         Ok(())
     }
 
-    pub(super) fn import_land(&mut self, mut import: ImportLand, monitor: &Progress) -> Result<()> {
-        heightmap_file::load_import_sources(&mut import, Path::new(""), &monitor.subrange(0.0..0.0))?;
-        self.handle(Request::Apply(Edit::ImportLand(import)), monitor.clone())
+    pub(super) fn import_land(&mut self, mut import: ImportLand, progress: &Progress) -> Result<()> {
+        heightmap_file::load_import_sources(&mut import, Path::new(""), &progress.subrange(0.0..0.0))?;
+        self.handle(Request::Apply(Edit::ImportLand(import)), progress.clone())
     }
 
     pub(super) fn make_from_heightmap(
         &mut self,
         mut import: ImportLand,
         step: SampleStep,
-        monitor: &Progress,
+        progress: &Progress,
     ) -> Result<()> {
-        heightmap_file::load_import_sources(&mut import, Path::new(""), &monitor.subrange(0.0..0.0))?;
-        self.switch_to(from_heightmap::make(&import, step, monitor)?);
+        heightmap_file::load_import_sources(&mut import, Path::new(""), &progress.subrange(0.0..0.0))?;
+        self.switch_to(from_heightmap::make(&import, step, progress)?);
         self.history.forget_saved();
         Ok(())
     }

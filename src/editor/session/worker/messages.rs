@@ -1,4 +1,4 @@
-//! What the window asks of the worker, and what it hears back.
+//! The requests that the UI thread sends to the worker, and the reports that come back.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -16,7 +16,7 @@ use crate::world::{Attachment, Contents, Grid, MaterialKey, ModelKey, SampleStep
 #[derive(Clone)]
 pub(crate) enum Request {
     Apply(Edit),
-    /// Works an edit out to be shown, until the next request.
+    /// Computes an edit and shows it without committing it, until the next request.
     Preview(Option<Edit>),
     /// A stroke whose path is still growing.
     StrokeSoFar(Stroke),
@@ -24,39 +24,39 @@ pub(crate) enum Request {
     DropStroke,
     Undo,
     Redo,
-    /// To where this many steps of the history are done.
+    /// Undoes or redoes until this many steps of the history are done.
     JumpToStep(usize),
-    /// Images, or folders of them.
+    /// Imports images, or folders of them.
     ImportMaterials(Vec<PathBuf>),
     ImportModels(Vec<PathBuf>),
     LoadTip(PathBuf),
     Save,
     SaveAs(PathBuf),
     SaveHistory(PathBuf),
-    /// A look, or another tool's ramp.
+    /// Loads a look, or another tool's colour ramp.
     LoadLook(PathBuf),
     SaveLook(PathBuf),
-    /// Takes in what other programs have saved.
+    /// Loads what other programs have saved.
     Reload,
     SetWorkArea(Option<WorkArea>),
-    /// Where the work on a map that has no folder is journalled.
+    /// Sets where a map that has no folder yet is autosaved.
     SetUntitledRecoveryDir(PathBuf),
-    /// Answers the offer of work that was never saved.
+    /// Answers the offer to recover unsaved work.
     Recover(Recovery),
-    /// The work that is not saved is not wanted.
+    /// Discards the autosave, because the unsaved work is not wanted.
     Close,
-    /// Journals the work that is not saved, at once.
+    /// Writes the autosave without the normal delay.
     AutosaveNow,
     SetUpVersionControl,
     ResolveVersionControl,
-    /// Takes a map that was copied or committed half saved for whole.
+    /// Accepts as complete a map that was copied or committed in the middle of a save.
     AcceptHalfSaved,
     Compare(Option<PathBuf>),
     SaveComparison(PathBuf),
-    /// Its weight maps are still to be read.
+    /// Imports a heightmap. The worker reads its weight maps.
     ImportLand(Box<ImportLand>),
     NewFromHeightmap(Box<ImportLand>, SampleStep),
-    /// A bake or an export, of the map as it is after the requests before this one.
+    /// Starts a bake or an export of the map as the earlier requests leave it.
     StartJob(OutputRequest),
     Open(PathBuf),
     OpenSample(SampleMap),
@@ -78,9 +78,9 @@ pub(crate) enum Recovery {
 pub(crate) struct WorkerState {
     pub contents: Contents,
     pub tiles: Arc<TileCache>,
-    /// The tiles of the stroke under way, or of the edit rehearsed.
+    /// The tiles that the active stroke or the previewed edit changes.
     pub preview: Option<ChangedTiles>,
-    /// The size that the edit rehearsed gives the map; none unless one is.
+    /// The map's size after the previewed edit, if an edit is being previewed.
     pub preview_grid: Option<Grid>,
     pub root: Option<PathBuf>,
     pub overview: CameraController,
@@ -88,26 +88,27 @@ pub(crate) struct WorkerState {
     pub steps: Vec<&'static str>,
     pub done: usize,
     pub has_unsaved_work: bool,
-    /// The folder in which that is journalled.
+    /// The folder that holds the autosave.
     pub recovery_dir: Option<PathBuf>,
     pub work_area: Option<WorkArea>,
     /// Work that an editor left unsaved when it crashed.
     pub recoverable: Option<AutosaveSummary>,
     pub baseline: Option<Arc<Baseline>>,
-    /// Raised when the map's files change.
+    /// Set when the map's files change.
     pub files_changed: ChangeFlag,
-    /// These count the requests that may have changed the map, and its files.
+    /// Counts the requests that may have changed the map.
     pub revision: u64,
+    /// Counts the requests that may have changed its files.
     pub file_revision: u64,
 }
 
 pub(crate) struct WorkerReport {
-    /// How many requests this answers: more than one where a stroke's news was overtaken.
+    /// How many requests this answers: more than one if stroke updates were superseded and skipped.
     pub answered: usize,
     pub outcome: Result<()>,
     pub import: Option<ImportedAsset>,
     pub job: Option<OutputJob>,
-    /// In place of the usual word on the request.
+    /// Notices to show besides the request's standard one.
     pub notices: Vec<Notice>,
     pub state: WorkerState,
 }
@@ -118,7 +119,7 @@ pub(crate) enum ImportedAsset {
     Model(ModelKey),
 }
 
-/// Another map, as the open one differed from it when the two were compared.
+/// A map to compare with, and how the open map differed from it at the time of the comparison.
 pub(crate) struct Baseline {
     pub map: Arc<Document>,
     pub tiles: Vec<TileCoord>,

@@ -1,4 +1,4 @@
-//! The thread that owns the map and its history. It takes requests in order, so the window never waits.
+//! The thread that owns the map and its history. It serves requests in order, so the UI thread never waits.
 
 mod autosave;
 mod imports;
@@ -28,14 +28,14 @@ use crate::store::{AutosaveJournal, AutosaveSummary, Document};
 use crate::world::WorkArea;
 use autosave::Autosave;
 
-/// Asks for a frame, from any thread.
+/// Requests a redraw, from any thread.
 pub(crate) type Waker = Arc<dyn Fn() + Send + Sync>;
 
 enum ActiveStroke {
     None,
     Stroke(Box<(StrokeApplier, Transaction)>),
-    Rehearsed(Box<(Edit, Transaction)>),
-    /// Its error has been reported, and the rest of it is ignored.
+    Preview(Box<(Edit, Transaction)>),
+    /// The stroke's error has been reported, and the rest of the stroke is ignored.
     Failed,
 }
 
@@ -87,30 +87,29 @@ impl Worker {
 
     /// The thread ends when the sender is dropped.
     pub fn start(mut self) -> (Sender<(Request, Progress)>, Receiver<WorkerReport>) {
-        let ((requests, inbox), (outbox, reports)) = (mpsc::channel(), mpsc::channel());
+        let (requests, inbox) = mpsc::channel();
+        let (outbox, reports) = mpsc::channel();
         thread::spawn(move || {
-            let (mut queue, mut answered) = (VecDeque::new(), 0);
-            while let Some((request, monitor)) = queue.pop_front().or_else(|| inbox.recv().ok()) {
+            let mut queue = VecDeque::new();
+            let mut answered = 0;
+            while let Some((request, progress)) = queue.pop_front().or_else(|| inbox.recv().ok()) {
                 queue.extend(inbox.try_iter());
                 answered += 1;
                 if matches!(request, Request::StrokeSoFar(_)) && !queue.is_empty() {
                     continue;
                 }
-                // An edit changes the map only as it is committed, so after a bug there is still a map to save.
-                let outcome = panic::catch_unwind(AssertUnwindSafe(|| self.serve(request, monitor)))
+                // An edit changes the map only when it is committed, so after a panic there is still a map to save.
+                let outcome = panic::catch_unwind(AssertUnwindSafe(|| self.serve(request, progress)))
                     .unwrap_or_else(|_| Err(Error::new("Caldera met a bug")));
-                let (import, notices) = (self.import.take(), mem::take(&mut self.notices));
-                if outbox
-                    .send(WorkerReport {
-                        answered: mem::take(&mut answered),
-                        outcome,
-                        import,
-                        job: self.job.take(),
-                        notices,
-                        state: self.state(),
-                    })
-                    .is_ok()
-                {
+                let report = WorkerReport {
+                    answered: mem::take(&mut answered),
+                    outcome,
+                    import: self.import.take(),
+                    job: self.job.take(),
+                    notices: mem::take(&mut self.notices),
+                    state: self.state(),
+                };
+                if outbox.send(report).is_ok() {
                     (self.wake)();
                 }
             }
@@ -123,12 +122,12 @@ impl Worker {
             contents: self.document.contents.clone(),
             tiles: self.document.tiles.clone(),
             preview: match &self.live {
-                ActiveStroke::Stroke(live) => Some(live.1.preview().clone()),
-                ActiveStroke::Rehearsed(live) => Some(live.1.preview().clone()),
+                ActiveStroke::Stroke(active) => Some(active.1.preview().clone()),
+                ActiveStroke::Preview(active) => Some(active.1.preview().clone()),
                 ActiveStroke::None | ActiveStroke::Failed => None,
             },
-            preview_grid: if let ActiveStroke::Rehearsed(live) = &self.live {
-                Some(live.1.contents.grid())
+            preview_grid: if let ActiveStroke::Preview(active) = &self.live {
+                Some(active.1.contents.grid())
             } else {
                 None
             },
@@ -143,41 +142,47 @@ impl Worker {
             work_area: self.area,
             recoverable: self.recoverable.as_ref().map(|(_, summary)| *summary),
             baseline: self.baseline.clone(),
-            files_changed: self.watch.as_ref().map(|watch| watch.flag.clone()).unwrap_or_default(),
+            files_changed: self.watch.as_ref().map(|watcher| watcher.flag.clone()).unwrap_or_default(),
             revision: self.of_work,
             file_revision: self.of_files,
         }
     }
 
-    fn serve(&mut self, request: Request, monitor: Progress) -> Result<()> {
+    fn serve(&mut self, request: Request, progress: Progress) -> Result<()> {
         if self.document.tiles.has_external_changes() {
             self.live = ActiveStroke::None;
             // The watcher will ask again, and any failure is reported then.
             let _ = self.reload();
         }
         if matches!(request, Request::Preview(_) | Request::StrokeSoFar(_) | Request::DropStroke) {
-            return self.handle(request, monitor);
+            return self.handle(request, progress);
         }
-        let (is_closing, outcome) = (matches!(request, Request::Close), self.handle(request, monitor));
+        let is_closing = matches!(request, Request::Close);
+        let outcome = self.handle(request, progress);
         self.of_work += 1;
-        match self.shelf().filter(|_| self.history.has_unsaved_work() && !is_closing) {
-            Some(shelf) => self.keeper.keep(shelf, self.document.autosave_snapshot()),
-            None => self.keeper.discard(),
+        match self.shelf() {
+            Some(recovery_dir) if self.history.has_unsaved_work() && !is_closing => {
+                self.keeper.keep(recovery_dir, self.document.autosave_snapshot())
+            }
+            _ => self.keeper.discard(),
         }
-        let doing = "Unsaved work is not being journalled, so a crash would lose it";
-        self.notices.extend(self.keeper.failure().map(|cause| Notice::failed(doing, cause)));
+        if let Some(cause) = self.keeper.failure() {
+            let doing = "Autosave is failing, so a crash would lose your unsaved work";
+            self.notices.push(Notice::failed(doing, cause));
+        }
         outcome
     }
 
-    fn handle(&mut self, request: Request, monitor: Progress) -> Result<()> {
-        // A stroke outlives only its own news: it could not be committed over any other change.
-        let live = mem::replace(&mut self.live, ActiveStroke::None);
+    fn handle(&mut self, request: Request, progress: Progress) -> Result<()> {
+        // Any request but its own next update ends a stroke, which could not be committed over another change.
+        let active = mem::replace(&mut self.live, ActiveStroke::None);
         match request {
             Request::Apply(edit) => {
-                let (edit, before) = (edit.within(self.area), self.document.contents.clone());
-                let transaction = match live {
-                    ActiveStroke::Rehearsed(live) if live.0 == edit => live.1,
-                    _ => edit.prepare_with_progress(&self.document, monitor)?,
+                let edit = edit.within(self.area);
+                let before = self.document.contents.clone();
+                let transaction = match active {
+                    ActiveStroke::Preview(active) if active.0 == edit => active.1,
+                    _ => edit.prepare_with_progress(&self.document, progress)?,
                 };
                 self.commit(edit, transaction)?;
                 if before.conflicts != self.document.contents.conflicts {
@@ -190,30 +195,33 @@ impl Worker {
             Request::Preview(Some(edit)) => {
                 let edit = edit.within(self.area);
                 let prepared = edit
-                    .prepare_with_progress(&self.document, monitor.clone())
+                    .prepare_with_progress(&self.document, progress.clone())
                     .and_then(Transaction::accepted);
-                // The last one stays in view until its successor is ready.
-                self.live = if monitor.is_cancelled() { live } else { ActiveStroke::None };
-                prepared.map(|transaction| self.live = ActiveStroke::Rehearsed(Box::new((edit, transaction))))
+                // The previous preview stays in view until its replacement is ready.
+                self.live = if progress.is_cancelled() { active } else { ActiveStroke::None };
+                self.live = ActiveStroke::Preview(Box::new((edit, prepared?)));
+                Ok(())
             }
             Request::JumpToStep(steps) => self.history.jump_to(steps, &mut self.document),
             Request::ImportMaterials(paths) => self.import_materials(&paths),
             Request::ImportModels(paths) => self.import_models(&paths),
-            Request::LoadTip(path) => image_file::read(&path, ImageUsage::BrushTip)
-                .map(|image| self.import = Some(ImportedAsset::Tip(image))),
+            Request::LoadTip(path) => {
+                self.import = Some(ImportedAsset::Tip(image_file::read(&path, ImageUsage::BrushTip)?));
+                Ok(())
+            }
             Request::StrokeSoFar(stroke) => {
                 self.live = ActiveStroke::Failed;
-                let Some((mut brushwork, mut transaction)) = self.resume(live, &stroke)? else {
+                let Some((mut applier, mut transaction)) = self.resume(active, &stroke)? else {
                     return Ok(());
                 };
-                brushwork.advance(&stroke, &mut transaction)?;
-                self.live = ActiveStroke::Stroke(Box::new((brushwork, transaction)));
+                applier.advance(&stroke, &mut transaction)?;
+                self.live = ActiveStroke::Stroke(Box::new((applier, transaction)));
                 Ok(())
             }
             Request::FinishStroke(stroke) => {
-                let Some((brushwork, mut transaction)) = self.resume(live, &stroke)? else { return Ok(()) };
-                transaction.progress = monitor;
-                brushwork.finish(&stroke, &mut transaction)?;
+                let Some((applier, mut transaction)) = self.resume(active, &stroke)? else { return Ok(()) };
+                transaction.progress = progress;
+                applier.finish(&stroke, &mut transaction)?;
                 self.commit(Edit::Stroke(stroke).within(self.area), transaction)
             }
             Request::Undo => self.history.undo(&mut self.document),
@@ -223,21 +231,29 @@ impl Worker {
             Request::SaveHistory(path) => script::write(&self.history.script(), &path),
             Request::LoadLook(path) => self.apply(look_file::read(&path)?),
             Request::SaveLook(path) => look_file::write(&self.document.contents.look, &path),
-            Request::ImportLand(import) => self.import_land(*import, &monitor),
-            Request::NewFromHeightmap(import, step) => self.make_from_heightmap(*import, step, &monitor),
-            Request::StartJob(order) => OutputJob::start(order, &self.document, monitor, self.wake.clone())
-                .map(|job| self.job = Some(job)),
-            Request::Open(root) => crate::mergetool::open_or_merge(&root)
-                .map(|document| self.switch_to(document.with_attachments())),
-            Request::New { template, grid, seed } => {
-                template.make(grid, seed, &monitor).map(|document| self.switch_to(document))
+            Request::ImportLand(import) => self.import_land(*import, &progress),
+            Request::NewFromHeightmap(import, step) => self.make_from_heightmap(*import, step, &progress),
+            Request::StartJob(output) => {
+                self.job = Some(OutputJob::start(output, &self.document, progress, self.wake.clone())?);
+                Ok(())
             }
-            Request::OpenSample(sample) => sample.make(&monitor).map(|document| self.switch_to(document)),
+            Request::Open(root) => {
+                self.switch_to(crate::mergetool::open_or_merge(&root)?.with_attachments());
+                Ok(())
+            }
+            Request::New { template, grid, seed } => {
+                self.switch_to(template.make(grid, seed, &progress)?);
+                Ok(())
+            }
+            Request::OpenSample(sample) => {
+                self.switch_to(sample.make(&progress)?);
+                Ok(())
+            }
             Request::AutosaveNow => self.keeper.flush(),
             Request::Reload => self.reload(),
             Request::SetWorkArea(area) => self.set_area(area),
-            Request::SetUntitledRecoveryDir(shelf) => {
-                self.untitled_shelf = Some(shelf);
+            Request::SetUntitledRecoveryDir(recovery_dir) => {
+                self.untitled_shelf = Some(recovery_dir);
                 if self.document.root().is_none() {
                     self.look_for_lost_work();
                 }
@@ -245,15 +261,16 @@ impl Worker {
             }
             Request::Recover(choice) => self.recover(choice),
             Request::SetUpVersionControl => self.set_up_version_control(),
-            Request::ResolveVersionControl => self.resolve_version_control(&monitor),
+            Request::ResolveVersionControl => self.resolve_version_control(&progress),
             Request::AcceptHalfSaved => self.accept_half_saved(),
-            Request::Compare(other) => self.compare(other.as_deref(), &monitor),
-            Request::SaveComparison(file) => self.save_comparison(&file, &monitor),
+            Request::Compare(other) => self.compare(other.as_deref(), &progress),
+            Request::SaveComparison(file) => self.save_comparison(&file, &progress),
         }
     }
 
     fn commit(&mut self, edit: Edit, transaction: Transaction) -> Result<()> {
-        let (effects, label) = (script::side_effects(&transaction, &self.document.contents)?, edit.label());
+        let effects = script::side_effects(&transaction, &self.document.contents)?;
+        let label = edit.label();
         self.history.commit(edit, transaction, &mut self.document)?;
         if let Some(first) = effects.first() {
             let more =
@@ -267,22 +284,23 @@ impl Worker {
         self.handle(Request::Apply(edit), Progress::default())
     }
 
-    fn resume(&self, live: ActiveStroke, stroke: &Stroke) -> Result<Option<(StrokeApplier, Transaction)>> {
-        Ok(match live {
-            ActiveStroke::None | ActiveStroke::Rehearsed(_) => {
+    fn resume(&self, active: ActiveStroke, stroke: &Stroke) -> Result<Option<(StrokeApplier, Transaction)>> {
+        Ok(match active {
+            ActiveStroke::None | ActiveStroke::Preview(_) => {
                 let mut transaction = Transaction::begin(&self.document);
                 transaction.work_area = self.area;
                 Some((StrokeApplier::new(stroke, &self.document.contents)?, transaction))
             }
-            ActiveStroke::Stroke(live) => Some(*live),
+            ActiveStroke::Stroke(active) => Some(*active),
             ActiveStroke::Failed => None,
         })
     }
 
     fn watch_files(&mut self) {
-        let watch = self.document.root().map(|root| FileWatcher::on_map(root, self.wake.clone())).transpose();
+        let watcher =
+            self.document.root().map(|root| FileWatcher::on_map(root, self.wake.clone())).transpose();
         let doing = "Changes to the map's files will be noticed only when you save";
-        self.watch = watch.unwrap_or_else(|cause| {
+        self.watch = watcher.unwrap_or_else(|cause| {
             self.notices.push(Notice::failed(doing, cause));
             None
         });

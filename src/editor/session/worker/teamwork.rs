@@ -1,4 +1,4 @@
-//! The requests that concern the map's folder and the other people who work in it.
+//! The worker's requests that concern the map's folder: saving, reloading, recovery, merging and comparing.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -17,29 +17,32 @@ use crate::store::{AutosaveJournal, Document, ReloadReport, accept_half_saved, t
 use crate::vcs;
 use crate::world::{Contents, Item, WorkArea};
 
-/// The work area belongs to the working copy: in the map, it would bind everybody.
+/// The work area belongs to the working copy. Stored in the map, it would restrict everybody.
 const AREA_FILE: &str = "area.ron";
 
 pub(super) fn remembered_area(root: &Path) -> Option<WorkArea> {
     text::from_ron(&text::decode(&folder::read(root, Path::new(PRIVATE).join(AREA_FILE)).ok()??)).ok()?
 }
 
-fn still_used(entries: impl Iterator<Item = String>) -> Option<String> {
+fn restored_message(entries: impl Iterator<Item = String>) -> Option<String> {
     let entries = Vec::from_iter(entries).join(" and ");
     (!entries.is_empty()).then(|| format!("Restored {entries}, which the map still uses"))
 }
 
-/// Reloads, and makes the history fit. With what the user should hear of it.
-fn take_in(document: &mut Document, history: &mut History) -> (Vec<Notice>, ReloadReport) {
+/// Reloads the map and rebases the history onto it. Also returns the notices for the user.
+fn reload_and_rebase(document: &mut Document, history: &mut History) -> (Vec<Notice>, ReloadReport) {
     let mut reloaded = document.reload();
     // What this cannot merge stays a conflict.
     let _ = finish_reload(&mut reloaded, document);
-    let (before, now, mut restored) = (&reloaded.before, &document.contents, Vec::new());
-    if history.has_unsaved_work() && (before.materials != now.materials || before.models != now.models) {
-        let mut unlisted = MissingAssets::find(document, document.tiles.unsaved().into_keys());
-        restored = unlisted.restore_from(before, &mut document.contents);
+    let before = &reloaded.before;
+    let after = &document.contents;
+    let mut restored = Vec::new();
+    if history.has_unsaved_work() && (before.materials != after.materials || before.models != after.models) {
+        let mut missing = MissingAssets::find(document, document.tiles.unsaved().into_keys());
+        restored = missing.restore_from(before, &mut document.contents);
     }
-    let (lost, conflicts) = (history.rebase(&reloaded, document), &reloaded.conflicts);
+    let lost = history.rebase(&reloaded, document);
+    let conflicts = &reloaded.conflicts;
     let mut notices = Vec::new();
     if reloaded.before != document.contents || !reloaded.tiles.is_empty() {
         let merged = if history.has_unsaved_work() { ", and merged it with your unsaved work" } else { "" };
@@ -50,15 +53,19 @@ fn take_in(document: &mut Document, history: &mut History) -> (Vec<Notice>, Relo
         };
         notices.push(Notice::Done(format!("Loaded what changed on disk{merged}{cut}")));
     }
-    notices.extend(still_used(restored.iter().map(Item::name)).map(Notice::Done));
-    notices.extend(conflicts.first().map(|file| Notice::Failed {
-        doing: "Changes on disk overlap your unsaved work",
-        cause: format!(
-            "Both versions are kept in {}, such as {}. Choose between them under Problems.",
-            pluralise(conflicts.len(), "file"),
-            file.name().display()
-        ),
-    }));
+    if let Some(message) = restored_message(restored.iter().map(Item::name)) {
+        notices.push(Notice::Done(message));
+    }
+    if let Some(file) = conflicts.first() {
+        notices.push(Notice::Failed {
+            doing: "Changes on disk overlap your unsaved work",
+            cause: format!(
+                "Both versions are kept in {}, such as {}. Choose between them under Problems.",
+                pluralise(conflicts.len(), "file"),
+                file.name().display()
+            ),
+        });
+    }
     (notices, reloaded)
 }
 
@@ -78,27 +85,31 @@ impl Worker {
             let edit = Edit::Look(Arc::unwrap_or_clone(look));
             self.history.commit(edit.clone(), edit.prepare(&self.document)?, &mut self.document)?;
             if was_saved {
-                self.history.mark_saved()
+                self.history.mark_saved();
             } else {
-                self.history.forget_saved()
+                self.history.forget_saved();
             }
-            self.notices.push(Notice::Done("Loaded the map's look again".into()));
+            self.notices.push(Notice::Done("Reloaded the map's look".into()));
         }
-        let (notices, reloaded) = take_in(&mut self.document, &mut self.history);
+        let (notices, reloaded) = reload_and_rebase(&mut self.document, &mut self.history);
         self.notices.extend(notices);
         self.prepare_to_draw(&reloaded.before);
-        // The view offers to finish such a merge, and says so itself.
+        // The UI offers to finish a pending merge, so its errors are not reported here too.
         let awaits_merge =
             || self.document.root().and_then(vcs::unmerged).is_some_and(|(_, files)| !files.is_empty());
-        reloaded.problem.filter(|_| !awaits_merge()).map_or(Ok(()), Err)
+        match reloaded.problem {
+            Some(problem) if !awaits_merge() => Err(problem),
+            _ => Ok(()),
+        }
     }
 
     pub(super) fn save(&mut self) -> Result<()> {
-        let (history, notices, before) =
-            (&mut self.history, &mut self.notices, self.document.contents.clone());
+        let history = &mut self.history;
+        let notices = &mut self.notices;
+        let before = self.document.contents.clone();
         self.of_files += 1;
         self.document.save_after(|document| {
-            notices.extend(take_in(document, history).0);
+            notices.extend(reload_and_rebase(document, history).0);
             Ok(())
         })?;
         self.history.mark_saved();
@@ -117,7 +128,7 @@ impl Worker {
         self.set_area(self.area)
     }
 
-    /// Here, so that no frame has to.
+    /// Builds textures and models on this thread, so that no frame waits for them.
     pub(super) fn prepare_to_draw(&mut self, before: &Contents) {
         if self.document.contents.materials != before.materials {
             assets::textures_of(&self.document.contents.materials);
@@ -140,7 +151,7 @@ impl Worker {
     }
 
     pub(super) fn look_for_lost_work(&mut self) {
-        self.recoverable = self.shelf().and_then(|shelf| AutosaveJournal::find_abandoned(&shelf));
+        self.recoverable = self.shelf().and_then(|dir| AutosaveJournal::find_abandoned(&dir));
     }
 
     pub(super) fn recover(&mut self, choice: Recovery) -> Result<()> {
@@ -157,10 +168,8 @@ impl Worker {
                 if let Some(tile) = unsaved.get(unsaved.len() / 2) {
                     self.overview = CameraController::overlooking(tile.centre(), self.document.ground());
                 }
-                let older = self
-                    .recoverable
-                    .take()
-                    .map_or("", |_| ". Older work is offered when you next open the map");
+                let has_older = self.recoverable.take().is_some();
+                let older = if has_older { ". Older work is offered when you next open the map" } else { "" };
                 self.history.forget_saved();
                 self.keeper.adopt(journal);
                 self.notices.push(Notice::Done(format!("Recovered your work. Save to keep it{older}")));
@@ -176,28 +185,29 @@ impl Worker {
     }
 
     pub(super) fn accept_half_saved(&mut self) -> Result<()> {
-        accept_half_saved(&self.root()?).and_then(|()| self.reload())
+        accept_half_saved(&self.root()?)?;
+        self.reload()
     }
 
-    /// The choices made here count only once they are in the files.
-    pub(super) fn resolve_version_control(&mut self, monitor: &Progress) -> Result<()> {
+    /// Finishes a merge. Conflicts resolved in the editor count only once they are saved.
+    pub(super) fn resolve_version_control(&mut self, progress: &Progress) -> Result<()> {
         let root = self.root()?;
-        // Otherwise it would settle on disk what is settled here already, and the two would conflict. A save that has to
-        // wait for the merge is made below.
+        // Without a save, the merge would resolve on disk what is already resolved here, and the two would conflict. A
+        // save that has to wait for the merge is made below.
         if self.history.has_unsaved_work() {
             let _ = self.save();
         }
-        let mut outcomes = mergetool::resolve(&root, monitor)?;
+        let mut outcomes = mergetool::resolve(&root, progress)?;
         self.reload()?;
         if self.history.has_unsaved_work()
             && outcomes.iter().any(|outcome| outcome.status == FileMergeStatus::Conflict)
         {
             self.save()?;
             outcomes.retain(|outcome| outcome.status == FileMergeStatus::Resolved);
-            outcomes.extend(mergetool::resolve(&root, monitor)?);
+            outcomes.extend(mergetool::resolve(&root, progress)?);
         }
-        let restored = still_used(outcomes.iter().flat_map(|outcome| outcome.restored.clone()));
-        let count = |verdict| outcomes.iter().filter(|outcome| outcome.status == verdict).count();
+        let restored = restored_message(outcomes.iter().flat_map(|outcome| outcome.restored.clone()));
+        let count = |status| outcomes.iter().filter(|outcome| outcome.status == status).count();
         let state = match (count(FileMergeStatus::Resolved), count(FileMergeStatus::Conflict)) {
             (0, 0) => "Version control has nothing in conflict".into(),
             (resolved, 0) => format!("Marked {} resolved; you can commit now", pluralise(resolved, "file")),
@@ -206,32 +216,36 @@ impl Worker {
             }
         };
         self.notices.push(Notice::Done(Vec::from_iter(restored.into_iter().chain([state])).join(". ")));
-        outcomes.into_iter().try_for_each(|outcome| match outcome.status {
-            FileMergeStatus::Failed(cause) => Err(Error::new(cause).in_file(outcome.file.as_ref())),
-            _ => Ok(()),
-        })
+        for outcome in outcomes {
+            if let FileMergeStatus::Failed(cause) = outcome.status {
+                return Err(Error::new(cause).in_file(outcome.file.as_ref()));
+            }
+        }
+        Ok(())
     }
 
-    pub(super) fn compare(&mut self, other: Option<&Path>, monitor: &Progress) -> Result<()> {
+    pub(super) fn compare(&mut self, other: Option<&Path>, progress: &Progress) -> Result<()> {
         let compared = |other| {
             let map = Document::open(other)?;
-            let difference = MapDiff::between([&map, &self.document], monitor)?;
+            let difference = MapDiff::between([&map, &self.document], progress)?;
             let tiles = difference.tiles.iter().map(|tile| tile.coord).collect();
             Ok::<_, Error>(Arc::new(Baseline { map: Arc::new(map), tiles, summary: difference.summary() }))
         };
         self.baseline = other.map(compared).transpose()?;
-        self.notices.extend(self.baseline.as_ref().map(|baseline| Notice::Done(baseline.summary.clone())));
+        if let Some(baseline) = &self.baseline {
+            self.notices.push(Notice::Done(baseline.summary.clone()));
+        }
         Ok(())
     }
 
-    pub(super) fn save_comparison(&self, file: &Path, monitor: &Progress) -> Result<()> {
+    pub(super) fn save_comparison(&self, file: &Path, progress: &Progress) -> Result<()> {
         let root = self.baseline.as_ref().and_then(|baseline| baseline.map.root());
         let base =
             Document::open(root.ok_or_else(|| Error::new("no map is being compared"))?)?.with_attachments();
         let maps = [&base, &self.document];
         write_atomic(
             file,
-            &diff_image(&MapDiff::between(maps, monitor)?, maps, self.area.map(WorkArea::area))?,
+            &diff_image(&MapDiff::between(maps, progress)?, maps, self.area.map(WorkArea::area))?,
         )
     }
 }
