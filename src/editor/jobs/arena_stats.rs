@@ -1,4 +1,4 @@
-//! The thread that measures the arena: its safe area over time, and how each spawn point fares.
+//! A background job that measures the arena: its safe area over time, and how near the lava is to each spawn point.
 
 use std::sync::Arc;
 
@@ -12,14 +12,14 @@ const PLOT_STEPS: u32 = 60;
 /// Lava further off than this does not matter to a player.
 pub(crate) const MAX_LAVA_DISTANCE: f64 = 1000.0;
 
-/// The lists of spawn points are in their order.
+/// The lists other than `safe_areas` have an entry for each spawn point, in the map's order.
 #[derive(Clone, Default)]
 pub(crate) struct ArenaStats {
     /// Square metres, at even steps from 0 to the timeline's end.
     pub safe_areas: Vec<f64>,
     pub burn_times: Vec<Option<f64>>,
     pub starting_distances: Vec<Option<f64>>,
-    /// At the playhead.
+    /// The distances to lava at the playhead.
     pub distances: Vec<Option<f64>>,
 }
 
@@ -39,15 +39,15 @@ impl ArenaStatsRequest {
             && (self.ground_revision, self.length) == (other.ground_revision, other.length)
     }
 
-    /// `earlier` is a survey of the same arena at another time.
+    /// `earlier` holds the same arena's stats at another time. With it, only the distances are measured again.
     fn measure(&self, earlier: Option<ArenaStats>) -> Result<ArenaStats> {
-        let stage = LavaQuery {
+        let lava = LavaQuery {
             ground: Ground::new(self.contents.grid(), &*self.tiles),
             shapes: &self.contents.lava,
         };
-        let places = || self.contents.spawns.list().iter().map(|spawn| spawn.at);
+        let positions = || self.contents.spawns.list().iter().map(|spawn| spawn.at);
         let distances_at = |seconds| {
-            places().map(|at| stage.distance_to_lava(at, seconds, MAX_LAVA_DISTANCE)).collect::<Result<_>>()
+            positions().map(|at| lava.distance_to_lava(at, seconds, MAX_LAVA_DISTANCE)).collect::<Result<_>>()
         };
         let distances = distances_at(self.seconds)?;
         if let Some(earlier) = earlier {
@@ -56,15 +56,15 @@ impl ArenaStatsRequest {
         let times: Vec<f64> =
             (0..=PLOT_STEPS).map(|step| self.length * f64::from(step) / f64::from(PLOT_STEPS)).collect();
         Ok(ArenaStats {
-            safe_areas: stage.safe_areas(&times)?,
-            burn_times: places().map(|at| stage.first_burn(at)).collect::<Result<_>>()?,
+            safe_areas: lava.safe_areas(&times)?,
+            burn_times: positions().map(|at| lava.first_burn(at)).collect::<Result<_>>()?,
             starting_distances: distances_at(0.0)?,
             distances,
         })
     }
 }
 
-/// It works on one subject at a time, so a slow survey is followed by the latest, not by a queue.
+/// Only one request is in flight, so a slow measurement is followed by the latest request and not by a queue.
 pub(crate) struct ArenaStatsJob {
     pub latest: ArenaStats,
     pub is_busy: bool,
@@ -74,28 +74,30 @@ pub(crate) struct ArenaStatsJob {
 
 impl ArenaStatsJob {
     pub fn start(wake: Waker) -> Self {
-        // A damaged tile leaves the survey blank; the view says which it is.
-        let thread = BackgroundJob::start(wake, |(subject, earlier): (ArenaStatsRequest, _), line| {
-            line.publish(subject.measure(earlier).unwrap_or_default())
+        // A damaged tile leaves the stats blank; the viewport reports the tile.
+        let thread = BackgroundJob::start(wake, |(request, earlier): (ArenaStatsRequest, _), channel| {
+            channel.publish(request.measure(earlier).unwrap_or_default())
         });
         Self { latest: ArenaStats::default(), is_busy: false, requested: None, thread }
     }
 
     pub fn follow(&mut self, map: &OpenMap, length: f64, seconds: f64) {
-        let subject = ArenaStatsRequest {
+        let request = ArenaStatsRequest {
             contents: map.contents().clone(),
             tiles: map.snapshot().tiles,
             ground_revision: map.ground_revision(),
             length,
             seconds,
         };
-        if let Some(survey) = self.thread.poll() {
-            (self.latest, self.is_busy) = (survey, false);
+        if let Some(stats) = self.thread.poll() {
+            self.latest = stats;
+            self.is_busy = false;
         }
-        let same_arena = self.requested.as_ref().filter(|last| last.is_same_arena(&subject));
-        if !self.is_busy && same_arena.is_none_or(|last| last.seconds != subject.seconds) {
-            self.thread.submit((subject.clone(), same_arena.map(|_| self.latest.clone())));
-            (self.is_busy, self.requested) = (true, Some(subject));
+        let same_arena = self.requested.as_ref().filter(|last| last.is_same_arena(&request));
+        if !self.is_busy && same_arena.is_none_or(|last| last.seconds != request.seconds) {
+            self.thread.submit((request.clone(), same_arena.map(|_| self.latest.clone())));
+            self.is_busy = true;
+            self.requested = Some(request);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The settings for a bake, and the thread that bakes the window's tiles to be shown.
+//! The bake's options, and a background job that bakes the active region's tiles for preview.
 
 use crate::bake::{BakeSettings, BakedTerrain, Baker, MapSource};
 use crate::editor::background::{BackgroundJob, JobChannel};
@@ -10,7 +10,7 @@ use crate::progress::Progress;
 use crate::view::ActiveRegion;
 use crate::world::{Contents, MapHeader};
 
-/// The sun and the slope limit are the map's own.
+/// What the user chooses for a bake. The sun and the slope limit come from the map.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct BakeOptions {
     pub bakers: Vec<Baker>,
@@ -44,35 +44,41 @@ impl BakeOptions {
 
 #[derive(Clone)]
 struct BakePreviewRequest {
-    version: MapSnapshot,
-    window: ActiveRegion,
+    snapshot: MapSnapshot,
+    region: ActiveRegion,
     max_error: f32,
-    monitor: Progress,
+    progress: Progress,
 }
 
 type BakePreviewResult = (BakePreviewRequest, Result<BakedTerrain>);
 
-/// For one open map.
+/// Keeps one open map's bake preview up to date.
 pub(crate) struct BakePreviewJob {
     thread: BackgroundJob<BakePreviewRequest, BakePreviewResult>,
     requested: Option<BakePreviewRequest>,
     is_busy: bool,
-    /// With the version that it is of.
+    /// The last result, with the snapshot that it was baked from.
     baked: Option<(MapSnapshot, BakedTerrain)>,
 }
 
 impl BakePreviewJob {
     pub fn start(wake: Waker) -> Self {
-        let mut kept = BakedTerrain::default();
-        let work = move |order: BakePreviewRequest,
-                         line: &mut JobChannel<BakePreviewRequest, BakePreviewResult>| {
-            let MapSnapshot { contents, tiles, .. } = &order.version;
+        let mut previous = BakedTerrain::default();
+        let work = move |request: BakePreviewRequest,
+                         channel: &mut JobChannel<BakePreviewRequest, BakePreviewResult>| {
+            let MapSnapshot { contents, tiles, .. } = &request.snapshot;
             let settings =
-                BakeSettings { max_error: order.max_error, ..BakeSettings::defaults_for(contents) };
-            let baked =
-                kept.rebaked(&order.window.tiles(), MapSource { contents, tiles }, &settings, &order.monitor);
-            baked.iter().for_each(|baked| kept = baked.clone());
-            line.publish((order, baked));
+                BakeSettings { max_error: request.max_error, ..BakeSettings::defaults_for(contents) };
+            let baked = previous.rebaked(
+                &request.region.tiles(),
+                MapSource { contents, tiles },
+                &settings,
+                &request.progress,
+            );
+            if let Ok(baked) = &baked {
+                previous = baked.clone();
+            }
+            channel.publish((request, baked));
         };
         Self { thread: BackgroundJob::start(wake, work), requested: None, is_busy: false, baked: None }
     }
@@ -80,29 +86,29 @@ impl BakePreviewJob {
     /// Fails if the last bake did.
     pub fn follow(&mut self, map: &OpenMap, is_shown: bool, max_error: f32) -> Result<()> {
         if let Some((request, baked)) = self.thread.poll()
-            && !request.monitor.is_cancelled()
+            && !request.progress.is_cancelled()
         {
             self.is_busy = false;
-            self.baked = Some((request.version, baked?));
+            self.baked = Some((request.snapshot, baked?));
         }
-        let version = map.snapshot();
-        let window = map.committed().region;
+        let snapshot = map.snapshot();
+        let region = map.committed().region;
         let is_wanted = |request: &BakePreviewRequest| {
             is_shown
-                && request.version.is_same_as(&version)
-                && request.window == window
+                && request.snapshot.is_same_as(&snapshot)
+                && request.region == region
                 && request.max_error == max_error
         };
         if let Some(stale) = self.requested.take_if(|request| !is_wanted(request)) {
-            stale.monitor.cancel();
+            stale.progress.cancel();
         }
         if is_shown && self.requested.is_none() {
             let wake = map.waker().clone();
             let request = BakePreviewRequest {
-                version,
-                window,
+                snapshot,
+                region,
                 max_error,
-                monitor: Progress::with_listener(move |_| wake()),
+                progress: Progress::with_listener(move |_| wake()),
             };
             self.thread.submit(self.requested.insert(request).clone());
             self.is_busy = true;
@@ -110,16 +116,16 @@ impl BakePreviewJob {
         Ok(())
     }
 
-    /// How far the bake has come, while it lasts.
+    /// The fraction done of the bake under way.
     pub fn fraction(&self) -> Option<f32> {
         let request = self.requested.as_ref()?;
-        self.is_busy.then(|| request.monitor.fraction())
+        self.is_busy.then(|| request.progress.fraction())
     }
 
-    /// None while it would hide an edit.
+    /// The baked terrain, or `None` while it is stale and would hide an edit.
     pub fn terrain(&self, map: &OpenMap) -> Option<&BakedTerrain> {
-        let (version, terrain) = self.baked.as_ref()?;
-        let is_current = version.is_same_as(&map.snapshot())
+        let (snapshot, terrain) = self.baked.as_ref()?;
+        let is_current = snapshot.is_same_as(&map.snapshot())
             && map.shown().is_same_as(map.committed())
             && map.contents().environment.daylight == map.settled().environment.daylight;
         is_current.then_some(terrain)
@@ -128,6 +134,8 @@ impl BakePreviewJob {
 
 impl Drop for BakePreviewJob {
     fn drop(&mut self) {
-        self.requested.iter().for_each(|order| order.monitor.cancel());
+        if let Some(request) = &self.requested {
+            request.progress.cancel();
+        }
     }
 }

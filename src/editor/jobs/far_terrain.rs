@@ -1,4 +1,4 @@
-//! The thread that keeps the far land and the world map's picture up to date.
+//! A background job that keeps the far terrain and the world map's image up to date.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
@@ -14,14 +14,14 @@ use crate::store::pyramid::{Pyramid, PyramidNodeId};
 use crate::view::{ActiveRegion, FarMaterials, FarNode, FarNodeSet, WorldMapImage};
 use crate::world::TileCoord;
 
-/// While the pyramid is being built, what there is is shown after each so many tiles.
+/// While the pyramid is being built, a partial result is published after this many tiles.
 const TILES_PER_UPDATE: usize = 150;
-/// The eye counts as being on a grid of this many metres, so that small moves ask for nothing.
+/// The eye is snapped to a grid of this many metres, so that small moves request nothing.
 const EYE_GRID: f64 = 128.0;
 
 #[derive(Clone)]
 pub(crate) struct FarTerrainRequest {
-    version: MapSnapshot,
+    snapshot: MapSnapshot,
     nodes: Vec<PyramidNodeId>,
     preview: Option<ChangedTiles>,
     seconds: f64,
@@ -29,48 +29,48 @@ pub(crate) struct FarTerrainRequest {
 }
 
 impl FarTerrainRequest {
-    /// The eye's z is its height above the ground. A `preview` matters only if it reaches beyond the window.
+    /// The eye's z is its height above the ground. A `preview` matters only if it extends beyond the active region.
     pub fn new(
-        version: MapSnapshot,
+        snapshot: MapSnapshot,
         eye: DVec3,
-        window: ActiveRegion,
+        region: ActiveRegion,
         preview: Option<&ChangedTiles>,
         seconds: f64,
-        wants_chart: bool,
+        wants_world_map: bool,
     ) -> Self {
         let preview =
-            preview.filter(|preview| preview.tiles.keys().any(|tile| !window.contains(tile.centre())));
+            preview.filter(|preview| preview.tiles.keys().any(|tile| !region.contains(tile.centre())));
         Self {
             nodes: FarNodeSet::nodes_around(
                 (eye / EYE_GRID).round() * EYE_GRID,
-                window,
-                version.contents.grid(),
+                region,
+                snapshot.contents.grid(),
             ),
-            seconds: seconds.min(version.contents.lava.end_time()),
+            seconds: seconds.min(snapshot.contents.lava.end_time()),
             preview: preview.cloned(),
-            version,
-            wants_world_map: wants_chart,
+            snapshot,
+            wants_world_map,
         }
     }
 
     fn is_same_as(&self, other: &Self) -> bool {
-        let serials = |order: &Self| {
+        let serials = |request: &Self| {
             Vec::from_iter(
-                order.preview.iter().flat_map(|preview| preview.tiles.values()).map(|held| held.serial),
+                request.preview.iter().flat_map(|preview| preview.tiles.values()).map(|handle| handle.serial),
             )
         };
-        self.version.is_same_as(&other.version)
+        self.snapshot.is_same_as(&other.snapshot)
             && (&self.nodes, self.seconds, self.wants_world_map)
                 == (&other.nodes, other.seconds, other.wants_world_map)
             && serials(self) == serials(other)
     }
 }
 
-/// What is known of the whole map.
+/// A coarse view of the whole map.
 #[derive(Clone, Default)]
 pub(crate) struct FarTerrain {
     pub far: FarNodeSet,
-    /// As it was when the world map was last open.
+    /// The image from when the world map was last open.
     pub world_map: Option<Arc<WorldMapImage>>,
     pub unsaved: BTreeSet<TileCoord>,
     /// The tiles whose files have changed since the map was opened.
@@ -79,7 +79,7 @@ pub(crate) struct FarTerrain {
     request_number: u64,
 }
 
-/// What was last made of each node: the key that it had, and the dress.
+/// The key and the materials that each node was last built with.
 type BuiltNodes = HashMap<PyramidNodeId, (u64, Arc<FarMaterials>)>;
 
 struct FarTerrainBuilder {
@@ -90,31 +90,31 @@ struct FarTerrainBuilder {
     built: BuiltNodes,
     world_map: Option<(WorldMapImage, BuiltNodes)>,
     terrain: FarTerrain,
-    /// Whether the far land has ever been whole. Before that, a part is better than nothing.
+    /// Whether the far terrain has ever been complete. Until then, a partial result is better than nothing.
     was_complete: bool,
 }
 
 type FarTerrainChannel = JobChannel<(FarTerrainRequest, u64), FarTerrain>;
 
 impl FarTerrainBuilder {
-    fn new(version: &MapSnapshot) -> Self {
-        let (nodes, made, panorama) = Default::default();
-        let pyramid = Pyramid::new(version.contents.grid(), None);
+    fn new(snapshot: &MapSnapshot) -> Self {
+        let pyramid = Pyramid::new(snapshot.contents.grid(), None);
         Self {
             pyramid,
             scanned: None,
             initial_checksums: None,
-            nodes,
-            built: made,
+            nodes: HashMap::new(),
+            built: BuiltNodes::new(),
             world_map: None,
-            terrain: panorama,
+            terrain: FarTerrain::default(),
             was_complete: false,
         }
     }
 
-    fn catch_up(&mut self, FarTerrainRequest { version, preview, .. }: &FarTerrainRequest) {
-        let (pyramid, root) = (&mut self.pyramid, version.root.as_deref());
-        if self.scanned.replace(version.file_revision) != Some(version.file_revision) {
+    fn catch_up(&mut self, FarTerrainRequest { snapshot, preview, .. }: &FarTerrainRequest) {
+        let pyramid = &mut self.pyramid;
+        let root = snapshot.root.as_deref();
+        if self.scanned.replace(snapshot.file_revision) != Some(snapshot.file_revision) {
             pyramid.scan(root);
             let now = [
                 pyramid.checksums.clone(),
@@ -128,95 +128,100 @@ impl FarTerrainBuilder {
             self.terrain.changed = differing.copied().collect();
         }
         pyramid.unsaved =
-            version.tiles.unsaved().into_iter().map(|(coord, unsaved)| (coord, unsaved.ours)).collect();
-        self.terrain.unsaved = pyramid.unsaved.keys().copied().filter(|_| root.is_some()).collect();
+            snapshot.tiles.unsaved().into_iter().map(|(coord, unsaved)| (coord, unsaved.ours)).collect();
+        self.terrain.unsaved =
+            if root.is_some() { pyramid.unsaved.keys().copied().collect() } else { BTreeSet::new() };
         pyramid.unsaved.extend(preview.iter().flat_map(|preview| preview.tiles.clone()));
-        pyramid.grid = version.contents.grid();
+        pyramid.grid = snapshot.contents.grid();
     }
 
-    /// None if it is as it was last `made`.
+    /// Builds a node, or returns `None` if it has not changed since it was last `built`.
     fn rebuild(
         pyramid: &Pyramid,
         id: PyramidNodeId,
-        dress: &Arc<FarMaterials>,
-        made: &mut BuiltNodes,
+        materials: &Arc<FarMaterials>,
+        built: &mut BuiltNodes,
     ) -> Option<FarNode> {
         let key = pyramid.key(id);
-        let old = made.insert(id, (key, dress.clone()));
-        let is_alike = |(old_key, old_dress): (u64, Arc<FarMaterials>)| {
-            old_key == key && (Arc::ptr_eq(&old_dress, dress) || old_dress.is_same_for_node(dress, id))
+        let old = built.insert(id, (key, materials.clone()));
+        let is_unchanged = |(old_key, old_materials): (u64, Arc<FarMaterials>)| {
+            old_key == key
+                && (Arc::ptr_eq(&old_materials, materials) || old_materials.is_same_for_node(materials, id))
         };
-        (!old.is_some_and(is_alike)).then(|| FarNode::of(id, &pyramid.node(id), dress))
+        (!old.is_some_and(is_unchanged)).then(|| FarNode::of(id, &pyramid.node(id), materials))
     }
 
-    fn publish(&mut self, order: &FarTerrainRequest, line: &FarTerrainChannel) {
-        let nodes = Vec::from_iter(order.nodes.iter().filter_map(|id| self.nodes.get(id).cloned()));
-        self.was_complete |= !nodes.is_empty() && nodes.len() == order.nodes.len();
-        if nodes.len() == order.nodes.len() || !self.was_complete {
+    fn publish(&mut self, request: &FarTerrainRequest, channel: &FarTerrainChannel) {
+        let nodes = Vec::from_iter(request.nodes.iter().filter_map(|id| self.nodes.get(id).cloned()));
+        self.was_complete |= !nodes.is_empty() && nodes.len() == request.nodes.len();
+        if nodes.len() == request.nodes.len() || !self.was_complete {
             self.terrain.far = FarNodeSet { nodes };
         }
-        line.publish(self.terrain.clone());
+        channel.publish(self.terrain.clone());
     }
 
-    fn work(&mut self, order: &FarTerrainRequest, line: &mut FarTerrainChannel) {
+    fn work(&mut self, request: &FarTerrainRequest, channel: &mut FarTerrainChannel) {
         self.terrain.is_complete = false;
-        if !order.nodes.is_empty() || order.wants_world_map || self.initial_checksums.is_none() {
-            self.catch_up(order);
+        if !request.nodes.is_empty() || request.wants_world_map || self.initial_checksums.is_none() {
+            self.catch_up(request);
         }
-        let dress = Arc::new(FarMaterials::of(&order.version.contents, order.seconds));
+        let materials = Arc::new(FarMaterials::of(&request.snapshot.contents, request.seconds));
         let (missing, known): (Vec<PyramidNodeId>, Vec<PyramidNodeId>) =
-            order.nodes.iter().partition(|id| !self.nodes.contains_key(id));
-        let mut shown = self.pyramid.tiles_read();
+            request.nodes.iter().partition(|id| !self.nodes.contains_key(id));
+        let mut published_at = self.pyramid.tiles_read();
         for (done, &id) in missing.iter().chain(&known).enumerate() {
-            let node = Self::rebuild(&self.pyramid, id, &dress, &mut self.built);
-            self.nodes.extend(node.map(|node| (id, Arc::new(node))));
-            let is_due = self.pyramid.tiles_read() >= shown + TILES_PER_UPDATE;
-            if is_due || done + 1 == missing.len() {
-                shown = self.pyramid.tiles_read();
-                self.publish(order, line);
+            let node = Self::rebuild(&self.pyramid, id, &materials, &mut self.built);
+            if let Some(node) = node {
+                self.nodes.insert(id, Arc::new(node));
             }
-            if is_due && line.is_superseded() {
+            let is_due = self.pyramid.tiles_read() >= published_at + TILES_PER_UPDATE;
+            if is_due || done + 1 == missing.len() {
+                published_at = self.pyramid.tiles_read();
+                self.publish(request, channel);
+            }
+            if is_due && channel.is_superseded() {
                 return;
             }
         }
-        self.nodes.retain(|id, _| order.nodes.contains(id));
+        self.nodes.retain(|id, _| request.nodes.contains(id));
         self.built.retain(|id, _| self.nodes.contains_key(id));
-        if order.wants_world_map {
-            self.publish(order, line);
-            self.draw_world_map(&dress);
+        if request.wants_world_map {
+            self.publish(request, channel);
+            self.draw_world_map(&materials);
         }
         self.terrain.is_complete = true;
-        self.publish(order, line);
+        self.publish(request, channel);
     }
 
-    fn draw_world_map(&mut self, dress: &Arc<FarMaterials>) {
-        self.world_map.take_if(|(chart, _)| chart.grid != self.pyramid.grid);
-        let (chart, made) = self
+    fn draw_world_map(&mut self, materials: &Arc<FarMaterials>) {
+        self.world_map.take_if(|(image, _)| image.grid != self.pyramid.grid);
+        let (image, built) = self
             .world_map
             .get_or_insert_with(|| (WorldMapImage::empty(self.pyramid.grid), BuiltNodes::new()));
-        let remade = chart.nodes().filter_map(|id| Self::rebuild(&self.pyramid, id, dress, made));
-        if remade.map(|node| chart.draw(&node)).count() > 0 {
-            self.terrain.world_map = Some(Arc::new(chart.clone()));
+        let rebuilt = image.nodes().filter_map(|id| Self::rebuild(&self.pyramid, id, materials, built));
+        if rebuilt.map(|node| image.draw(&node)).count() > 0 {
+            self.terrain.world_map = Some(Arc::new(image.clone()));
         }
     }
 }
 
-/// For one open map.
+/// Keeps one open map's far terrain up to date.
 pub(crate) struct FarTerrainJob {
     pub terrain: FarTerrain,
     thread: BackgroundJob<(FarTerrainRequest, u64), FarTerrain>,
-    /// The last, and how many there have been.
+    /// The last request, and how many there have been.
     requested: (Option<FarTerrainRequest>, u64),
 }
 
 impl FarTerrainJob {
     pub fn start(wake: Waker) -> Self {
         let mut builder = None;
-        let thread = BackgroundJob::start(wake, move |(order, number): (FarTerrainRequest, u64), line| {
-            let builder = builder.get_or_insert_with(|| FarTerrainBuilder::new(&order.version));
-            builder.terrain.request_number = number;
-            builder.work(&order, line);
-        });
+        let thread =
+            BackgroundJob::start(wake, move |(request, number): (FarTerrainRequest, u64), channel| {
+                let builder = builder.get_or_insert_with(|| FarTerrainBuilder::new(&request.snapshot));
+                builder.terrain.request_number = number;
+                builder.work(&request, channel);
+            });
         Self { terrain: FarTerrain::default(), thread, requested: (None, 0) }
     }
 
@@ -226,7 +231,7 @@ impl FarTerrainJob {
         if self.requested.0.is_none() && !map.committed().is_fully_loaded() {
             return;
         }
-        let order = FarTerrainRequest::new(
+        let request = FarTerrainRequest::new(
             map.snapshot(),
             eye,
             map.shown().region,
@@ -234,12 +239,12 @@ impl FarTerrainJob {
             seconds,
             wants_world_map,
         );
-        if self.requested.0.as_ref().is_none_or(|last| !last.is_same_as(&order)) {
-            self.requested = (Some(order.clone()), self.requested.1 + 1);
-            self.thread.submit((order, self.requested.1));
+        if self.requested.0.as_ref().is_none_or(|last| !last.is_same_as(&request)) {
+            self.requested = (Some(request.clone()), self.requested.1 + 1);
+            self.thread.submit((request, self.requested.1));
         }
-        if let Some(panorama) = self.thread.poll() {
-            self.terrain = panorama;
+        if let Some(terrain) = self.thread.poll() {
+            self.terrain = terrain;
         }
         self.terrain.is_complete &= self.terrain.request_number == self.requested.1;
     }

@@ -1,4 +1,4 @@
-//! An import that is being set up. Its files are read on a thread, and the map is not touched.
+//! A heightmap import that is being set up. Its files are read on a background thread, and the map is not touched.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -26,7 +26,7 @@ struct ImportReadRequest {
 }
 
 struct ImportReadResult {
-    order: ImportReadRequest,
+    request: ImportReadRequest,
     heightmap: Result<Arc<Heightmap>>,
     raw_layouts: Option<Vec<RawLayout>>,
     layers: Vec<Result<Vec<bool>>>,
@@ -34,13 +34,13 @@ struct ImportReadResult {
 
 pub(crate) struct WeightMap {
     pub file: PathBuf,
-    /// The material of each channel that holds paint; nothing until the file is read.
+    /// The material of each channel that holds paint. It is `None` until the file has been read.
     pub layers: Option<Result<Vec<Option<MaterialKey>>>>,
 }
 
 /// What an import would do.
 pub(crate) struct ImportSummary {
-    /// Of the map that it goes into.
+    /// The destination map's grid.
     pub grid: Grid,
     pub notes: Vec<ImportNote>,
 }
@@ -48,18 +48,18 @@ pub(crate) struct ImportSummary {
 pub(crate) struct ImportPreview {
     pub import: ImportLand,
     pub is_for_new_map: bool,
-    /// Of a new map, in place of the one that suits the file.
+    /// A new map's sample step, overriding the one that suits the file.
     pub step: Option<SampleStep>,
     pub weight_maps: Vec<WeightMap>,
-    /// The likely ones, if it is a RAW file.
+    /// The likely layouts, if the file is RAW.
     pub raw_layouts: Option<Vec<RawLayout>>,
-    /// The names of its bands, which outlast a reading that fails.
+    /// The names of the file's bands. They are kept if a later read fails.
     pub bands: Vec<String>,
     reader: BackgroundJob<(ImportReadRequest, Progress), ImportReadResult>,
-    asked: Option<ImportReadRequest>,
-    /// Of the reading under way.
-    monitor: Option<Progress>,
-    problem: Option<Error>,
+    requested: Option<ImportReadRequest>,
+    /// The progress of the read under way.
+    read_progress: Option<Progress>,
+    error: Option<Error>,
     file_length: u64,
 }
 
@@ -67,36 +67,38 @@ impl ImportPreview {
     pub fn new(file: &Path, wake: Waker) -> Self {
         let import =
             ImportLand { file: file.to_string_lossy().into(), auto_paint: true, ..ImportLand::default() };
-        let file_length = file.metadata().map_or(0, |about| about.len());
-        let (file, mut held, mut known) = (file.to_owned(), None, HashMap::new());
+        let file_length = file.metadata().map_or(0, |metadata| metadata.len());
+        let file = file.to_owned();
+        let mut cached = None;
+        let mut known_layers = HashMap::new();
         let reader =
-            BackgroundJob::start(wake, move |(order, monitor): (ImportReadRequest, Progress), line| {
-                if line.is_superseded() {
+            BackgroundJob::start(wake, move |(request, progress): (ImportReadRequest, Progress), channel| {
+                if channel.is_superseded() {
                     return;
                 }
-                let heightmap = match held.take().filter(|(decoding, _)| *decoding == order.decoding) {
+                let heightmap = match cached.take().filter(|(decoding, _)| *decoding == request.decoding) {
                     Some((_, heightmap)) => Ok(heightmap),
-                    None => heightmap_file::read(&file, &order.decoding, &monitor).map(Arc::new),
+                    None => heightmap_file::read(&file, &request.decoding, &progress).map(Arc::new),
                 };
-                held = heightmap.clone().ok().map(|heightmap| (order.decoding.clone(), heightmap));
+                cached = heightmap.clone().ok().map(|heightmap| (request.decoding.clone(), heightmap));
                 let mut layers_in = |file: &PathBuf| {
                     let read = || {
                         heightmap_file::read_weights(
                             file,
                             BandRequest::Colour,
-                            &order.decoding,
+                            &request.decoding,
                             &Progress::default(),
                         )
                     };
                     let is_splat = stem_of(file).contains("splat");
-                    known
-                        .entry((file.clone(), order.decoding.raw_size))
+                    known_layers
+                        .entry((file.clone(), request.decoding.raw_size))
                         .or_insert_with(|| read().map(|raster| WeightRaster::layers_in(&raster, is_splat)))
                         .clone()
                 };
-                let layers = order.weight_files.iter().map(&mut layers_in).collect();
-                line.publish(ImportReadResult {
-                    order,
+                let layers = request.weight_files.iter().map(&mut layers_in).collect();
+                channel.publish(ImportReadResult {
+                    request,
                     heightmap,
                     raw_layouts: raster_file::raw_layouts(&file),
                     layers,
@@ -110,75 +112,80 @@ impl ImportPreview {
             raw_layouts: None,
             bands: Vec::new(),
             reader,
-            asked: None,
-            monitor: None,
-            problem: None,
+            requested: None,
+            read_progress: None,
+            error: None,
             file_length,
         }
     }
 
-    /// Those of the map that it goes into.
+    /// The destination map's materials.
     pub fn materials(&self, open: &Contents) -> Arc<Materials> {
         if self.is_for_new_map { Arc::new(assets::built_in_materials()) } else { open.materials.clone() }
     }
 
-    /// Reads the files again if the choices call for that, and takes in what has been read.
+    /// Reads the files again if the settings have changed, and collects any finished read.
     pub fn update(&mut self, open: &Contents) {
         let weight_files = self.weight_maps.iter().map(|map| map.file.clone()).collect();
-        let order = ImportReadRequest { decoding: self.import.heightmap_options(), weight_files };
-        if self.asked.replace(order.clone()).as_ref() != Some(&order) {
-            let monitor = Progress::default();
-            self.monitor.replace(monitor.clone()).inspect(|earlier| earlier.cancel());
-            self.reader.submit((order.clone(), monitor));
+        let request = ImportReadRequest { decoding: self.import.heightmap_options(), weight_files };
+        if self.requested.replace(request.clone()).as_ref() != Some(&request) {
+            let progress = Progress::default();
+            if let Some(earlier) = self.read_progress.replace(progress.clone()) {
+                earlier.cancel();
+            }
+            self.reader.submit((request.clone(), progress));
         }
-        let Some(reading) = self.reader.poll().filter(|reading| reading.order == order) else { return };
-        (self.monitor, self.problem) = (None, reading.heightmap.as_ref().err().cloned());
-        self.raw_layouts = reading.raw_layouts;
-        if let Ok(heightmap) = &reading.heightmap {
+        let Some(result) = self.reader.poll().filter(|result| result.request == request) else { return };
+        self.read_progress = None;
+        self.error = result.heightmap.as_ref().err().cloned();
+        self.raw_layouts = result.raw_layouts;
+        if let Ok(heightmap) = &result.heightmap {
             self.bands = heightmap.bands().into();
         }
-        self.import.sources.heightmap = reading.heightmap.ok();
+        self.import.sources.heightmap = result.heightmap.ok();
         let materials = self.materials(open);
-        for (map, layers) in self.weight_maps.iter_mut().zip(reading.layers) {
+        for (map, layers) in self.weight_maps.iter_mut().zip(result.layers) {
             if !matches!(map.layers, Some(Ok(_))) {
                 map.layers = Some(layers.map(|layers| guess_materials(&map.file, &layers, &materials)));
             }
         }
     }
 
-    /// The share that is done of the reading under way.
+    /// The fraction done of the read under way.
     pub fn progress(&self) -> Option<f32> {
-        self.monitor.as_ref().map(Progress::fraction)
+        self.read_progress.as_ref().map(Progress::fraction)
     }
 
     pub fn heightmap(&self) -> Option<&Arc<Heightmap>> {
         self.import.sources.heightmap.as_ref()
     }
 
-    /// Of the map that it goes into.
+    /// The destination map's sample step.
     pub fn map_step(&self, open: &Contents) -> SampleStep {
         let suited =
             || self.step.or_else(|| from_heightmap::step_for(&self.import).ok()).unwrap_or(SampleStep::Metre);
         if self.is_for_new_map { suited() } else { open.grid().step }
     }
 
-    /// Centres it on `place`, as far as the map allows.
-    pub fn put_at(&mut self, place: DVec2, grid: Grid) {
-        let Ok(relief) = self.import.scaled_heightmap(grid.step.metres()) else { return };
-        let (one, other) = (grid.south_west(), grid.north_east() - relief.extent());
-        self.import.at = (place - relief.extent() / 2.0).clamp(one.min(other), one.max(other)).round();
+    /// Centres the heightmap on `position`, as far as the map allows.
+    pub fn put_at(&mut self, position: DVec2, grid: Grid) {
+        let Ok(scaled) = self.import.scaled_heightmap(grid.step.metres()) else { return };
+        let (one, other) = (grid.south_west(), grid.north_east() - scaled.extent());
+        self.import.at = (position - scaled.extent() / 2.0).clamp(one.min(other), one.max(other)).round();
     }
 
-    /// Puts its lowest point as low as the ground at its corners and its middle.
+    /// Puts the heightmap's lowest point at the lowest ground under its corners and its centre.
     pub fn rest_on(&mut self, ground: Ground) {
-        let Ok(relief) = self.import.scaled_heightmap(ground.grid.step.metres()) else { return };
-        let shares = [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE, DVec2::splat(0.5)];
-        let places = shares.map(|share| ground.grid.nearest_point(self.import.at + share * relief.extent()));
-        let lowest = places.into_iter().filter_map(|place| ground.height(place).ok()).reduce(f64::min);
+        let Ok(scaled) = self.import.scaled_heightmap(ground.grid.step.metres()) else { return };
+        let fractions = [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE, DVec2::splat(0.5)];
+        let positions =
+            fractions.map(|fraction| ground.grid.nearest_point(self.import.at + fraction * scaled.extent()));
+        let lowest =
+            positions.into_iter().filter_map(|position| ground.height(position).ok()).reduce(f64::min);
         self.import.level = Some(lowest.unwrap_or(0.0).round());
     }
 
-    /// Gives a RAW file this many samples along an axis, and along the other what its length then calls for.
+    /// Sets a RAW file's sample count along one axis, and derives the other from the file's length.
     pub fn set_raw_side(&mut self, mut size: [u32; 2], axis: usize, samples: u32) {
         size[axis] = samples;
         let likeliest = self.raw_layouts.iter().flatten().next();
@@ -190,21 +197,23 @@ impl ImportPreview {
         self.import.raw_size = Some(size.into());
     }
 
-    /// The bytes of a sample, at the size that is given.
+    /// The bytes per sample that the given RAW size implies.
     fn raw_depth_bytes(&self) -> Option<u64> {
         let samples = self.import.raw_size.map(|(columns, rows)| u64::from(columns) * u64::from(rows))?;
         [1, 2, 4].into_iter().find(|bytes| samples * bytes == self.file_length)
     }
 
     pub fn outcome(&self, open: &Contents, ground: Ground) -> Result<ImportSummary> {
-        let unread = self.weight_maps.iter().find_map(|map| map.layers.clone()?.err());
-        self.problem.clone().or(unread).map_or(Ok(()), Err)?;
+        let weight_error = self.weight_maps.iter().find_map(|map| map.layers.clone()?.err());
+        if let Some(error) = self.error.clone().or(weight_error) {
+            return Err(error);
+        }
         if !self.is_for_new_map {
             return Ok(ImportSummary { grid: open.grid(), notes: self.import.notes(open, ground)? });
         }
         let step = self.map_step(open);
-        let relief = self.import.scaled_heightmap(step.metres())?;
-        Ok(ImportSummary { grid: from_heightmap::grid_for(&relief, step)?, notes: relief.notes })
+        let scaled = self.import.scaled_heightmap(step.metres())?;
+        Ok(ImportSummary { grid: from_heightmap::grid_for(&scaled, step)?, notes: scaled.notes })
     }
 
     pub fn request(&self, open: &Contents) -> Request {
@@ -227,7 +236,9 @@ impl ImportPreview {
 
 impl Drop for ImportPreview {
     fn drop(&mut self) {
-        self.monitor.iter().for_each(Progress::cancel);
+        if let Some(progress) = &self.read_progress {
+            progress.cancel();
+        }
     }
 }
 
@@ -235,9 +246,10 @@ fn stem_of(file: &Path) -> String {
     file.file_stem().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// A mask is of the material in its name. The channels of `splat0`, `splat1` and so on follow the list.
+/// A mask gets the material in its file name. The channels of `splat0`, `splat1` and so on follow the list's order.
 fn guess_materials(file: &Path, layers: &[bool], materials: &Materials) -> Vec<Option<MaterialKey>> {
-    let (stem, list) = (stem_of(file), materials.list());
+    let stem = stem_of(file);
+    let list = materials.list();
     if layers.len() == 1 {
         let named = list.iter().filter(|material| stem.contains(&material.name.to_lowercase()));
         return vec![Some(

@@ -1,4 +1,4 @@
-//! Work that follows the open map on threads of its own, so that no frame waits for it.
+//! Background jobs that keep derived data up to date with the open map, so that no frame waits for it.
 
 pub(super) mod arena_stats;
 pub(super) mod bake_preview;

@@ -1,4 +1,4 @@
-//! The thread that finds where an agent can walk in the window, and its route between two places.
+//! A background job that finds where an agent can walk in the active region, and its route between two points.
 
 use std::sync::Arc;
 
@@ -16,9 +16,9 @@ use crate::world::TileCoord;
 
 #[derive(Clone)]
 struct NavPreviewRequest {
-    version: MapSnapshot,
-    window: ActiveRegion,
-    /// Those of the window that are not beside a damaged one.
+    snapshot: MapSnapshot,
+    region: ActiveRegion,
+    /// The active region's tiles that are not beside a damaged one.
     tiles: Vec<TileCoord>,
     agent: NavAgent,
     seconds: f64,
@@ -26,8 +26,8 @@ struct NavPreviewRequest {
 }
 
 impl NavPreviewRequest {
-    fn has_ground_of(&self, other: &Self) -> bool {
-        self.version.is_same_as(&other.version) && (&self.tiles, self.agent) == (&other.tiles, other.agent)
+    fn has_same_ground(&self, other: &Self) -> bool {
+        self.snapshot.is_same_as(&other.snapshot) && (&self.tiles, self.agent) == (&other.tiles, other.agent)
     }
 }
 
@@ -46,63 +46,65 @@ struct NavPreviewResult {
 
 struct NavPreviewBuilder {
     baker: LazyNavBaker,
-    /// Burns take long to find, so they wait until the playhead first leaves the start.
+    /// Burn times are slow to compute, so they wait until the playhead first leaves the start.
     has_burn_times: bool,
-    /// The window at the start, and at the time last asked for.
+    /// The active region's navigation at time 0.
     at_start: Option<(NavPreviewRequest, Navigation)>,
+    /// The time last requested, with its navigation and its overlay.
     latest: Option<(f64, Navigation, Arc<OverlayTexture>)>,
 }
 
 impl NavPreviewBuilder {
     fn work(
         &mut self,
-        order: &NavPreviewRequest,
-        line: &mut JobChannel<NavPreviewRequest, NavPreviewResult>,
+        request: &NavPreviewRequest,
+        channel: &mut JobChannel<NavPreviewRequest, NavPreviewResult>,
     ) -> Result<Option<(Arc<OverlayTexture>, Option<RouteResult>)>> {
         let NavPreviewRequest {
-            version: MapSnapshot { contents, tiles, .. },
-            window,
+            snapshot: MapSnapshot { contents, tiles, .. },
+            region,
             agent,
             seconds,
             ends,
             ..
-        } = order;
+        } = request;
         if *seconds > 0.0 && !std::mem::replace(&mut self.has_burn_times, true) {
-            (self.baker, self.at_start) = (LazyNavBaker::new(NavDetail::BurnTimes), None);
+            self.baker = LazyNavBaker::new(NavDetail::BurnTimes);
+            self.at_start = None;
         }
-        let mut explore = |places: &[DVec2]| {
+        let mut bake = |positions: &[DVec2]| {
             self.baker.bake_as_needed(
                 MapSource { contents, tiles },
                 *agent,
-                &order.tiles,
-                places,
-                &mut || !line.is_superseded(),
+                &request.tiles,
+                positions,
+                &mut || !channel.is_superseded(),
             )
         };
-        if self.at_start.as_ref().is_none_or(|last| !last.0.has_ground_of(order)) {
-            (self.at_start, self.latest) =
-                (explore(&[])?.map(|navigation| (order.clone(), navigation)), None);
+        if self.at_start.as_ref().is_none_or(|last| !last.0.has_same_ground(request)) {
+            self.at_start = bake(&[])?.map(|navigation| (request.clone(), navigation));
+            self.latest = None;
         }
         let Some((_, at_start)) = &self.at_start else { return Ok(None) };
-        let (_, near, wash) = match self.latest.take().filter(|latest| latest.0 == *seconds) {
+        let (_, navigation, texture) = match self.latest.take().filter(|latest| latest.0 == *seconds) {
             Some(latest) => self.latest.insert(latest),
             None => {
-                let near = at_start.at_time(*seconds)?;
-                let wash = Arc::new(OverlayTexture::from_walkable(&near, *window, contents)?);
-                self.latest.insert((*seconds, near, wash))
+                let navigation = at_start.at_time(*seconds)?;
+                let texture = Arc::new(OverlayTexture::from_walkable(&navigation, *region, contents)?);
+                self.latest.insert((*seconds, navigation, texture))
             }
         };
-        let Some([from, to]) = *ends else { return Ok(Some((wash.clone(), None))) };
-        let mut trip = RouteResult::find(near, from, to)?;
-        // The way may lead out of the window, unless a tile there is damaged.
-        if matches!(trip, RouteResult::Blocked(_))
-            && near.missing_neighbours().next().is_some()
-            && let Ok(wider) = explore(&[from, to])
+        let Some([from, to]) = *ends else { return Ok(Some((texture.clone(), None))) };
+        let mut route = RouteResult::find(navigation, from, to)?;
+        // The route may leave the active region. If a tile out there is damaged, the first result stands.
+        if matches!(route, RouteResult::Blocked(_))
+            && navigation.missing_neighbours().next().is_some()
+            && let Ok(wider) = bake(&[from, to])
         {
             let Some(wider) = wider else { return Ok(None) };
-            trip = RouteResult::find(&wider.at_time(*seconds)?, from, to)?;
+            route = RouteResult::find(&wider.at_time(*seconds)?, from, to)?;
         }
-        Ok(Some((wash.clone(), Some(trip))))
+        Ok(Some((texture.clone(), Some(route))))
     }
 }
 
@@ -123,7 +125,7 @@ impl RouteResult {
     }
 }
 
-/// For one open map.
+/// Keeps one open map's walkable overlay and route up to date.
 pub(crate) struct NavPreviewJob {
     thread: BackgroundJob<NavPreviewRequest, NavPreviewResult>,
     requested: Option<NavPreviewRequest>,
@@ -132,35 +134,36 @@ pub(crate) struct NavPreviewJob {
 
 impl NavPreviewJob {
     pub fn start(wake: Waker) -> Self {
-        let mut scout = NavPreviewBuilder {
+        let mut builder = NavPreviewBuilder {
             baker: LazyNavBaker::new(NavDetail::Routes),
             has_burn_times: false,
             at_start: None,
             latest: None,
         };
-        let thread = BackgroundJob::start(wake, move |order: NavPreviewRequest, line| {
-            if let Some(found) = scout.work(&order, line).transpose() {
-                line.publish(NavPreviewResult { request: order, found });
+        let thread = BackgroundJob::start(wake, move |request: NavPreviewRequest, channel| {
+            if let Some(found) = builder.work(&request, channel).transpose() {
+                channel.publish(NavPreviewResult { request, found });
             }
         });
         Self { thread, requested: None, latest: None }
     }
 
-    /// `ends` are those of a route to find.
+    /// `ends` are the start and the goal of a route to find.
     pub fn follow(&mut self, map: &OpenMap, agent: NavAgent, seconds: f64, ends: Option<[DVec2; 2]>) {
         self.latest = self.thread.poll().or(self.latest.take());
         let terrain = map.committed();
-        let is_sound = |tile: &TileCoord| tile.neighbourhood().all(|near| terrain.tile_error(near).is_none());
+        let is_intact =
+            |tile: &TileCoord| tile.neighbourhood().all(|other| terrain.tile_error(other).is_none());
         let request = NavPreviewRequest {
-            version: map.snapshot(),
-            window: terrain.region,
-            tiles: terrain.region.tiles().into_iter().filter(is_sound).collect(),
+            snapshot: map.snapshot(),
+            region: terrain.region,
+            tiles: terrain.region.tiles().into_iter().filter(is_intact).collect(),
             agent,
             seconds: seconds.min(map.settled().lava.end_time()),
             ends,
         };
         let is_same = |last: &NavPreviewRequest| {
-            last.has_ground_of(&request) && last.seconds == request.seconds && last.ends == request.ends
+            last.has_same_ground(&request) && last.seconds == request.seconds && last.ends == request.ends
         };
         if !self.requested.as_ref().is_some_and(is_same) {
             self.thread.submit(self.requested.insert(request).clone());
@@ -169,14 +172,14 @@ impl NavPreviewJob {
 
     /// The walkable ground, if it has been found for this region.
     pub fn texture(&self, region: ActiveRegion) -> Option<Arc<OverlayTexture>> {
-        let latest = self.latest.as_ref().filter(|latest| latest.request.window == region)?;
+        let latest = self.latest.as_ref().filter(|latest| latest.request.region == region)?;
         latest.found.as_ref().ok().map(|found| found.0.clone())
     }
 
     /// Whether its result is older than the map.
     pub fn is_stale(&self) -> bool {
         let (Some(requested), Some(latest)) = (&self.requested, &self.latest) else { return true };
-        !requested.has_ground_of(&latest.request)
+        !requested.has_same_ground(&latest.request)
             || (requested.seconds > 0.0 && latest.request.seconds == 0.0)
     }
 
