@@ -1,5 +1,5 @@
-//! The character's movement, one fixed step at a time. Its feet are a point, which lies exactly on the surface;
-//! above the height of a step it is a capsule, which props push away.
+//! A kinematic character controller, with collide-and-slide at a fixed timestep. Its feet are a point, which lies
+//! exactly on the surface; only above the step height is it a capsule, which props push away.
 
 use glam::{DVec2, DVec3};
 
@@ -11,21 +11,21 @@ pub(super) const STEP_SECONDS: f64 = 1.0 / 60.0;
 pub(super) const WALK: f64 = 3.2;
 pub(super) const RUN: f64 = 8.0;
 const HEIGHT: f64 = 1.8;
-/// More than a step's travel at any level speed, so that no thin wall is jumped through.
+/// The capsule's radius. It exceeds one timestep's horizontal travel, so the character cannot tunnel through a wall.
 const RADIUS: f64 = 0.35;
 const STEP_UP: f64 = 0.45;
 const GRAVITY: f64 = 20.0;
-const JUMP: f64 = 7.2;
-const FASTEST_FALL: f64 = 45.0;
-const FASTEST_SLIDE: f64 = 12.0;
-/// Accelerations, in metres a second each second.
-const GRIP: f64 = 45.0;
-const STEERING_IN_AIR: f64 = 12.0;
-const SLIDE: f64 = 14.0;
+const JUMP_SPEED: f64 = 7.2;
+const MAX_FALL_SPEED: f64 = 45.0;
+const MAX_SLIDE_SPEED: f64 = 12.0;
+/// Accelerations, in metres per second squared.
+const GROUND_ACCELERATION: f64 = 45.0;
+const AIR_ACCELERATION: f64 = 12.0;
+const SLIDE_ACCELERATION: f64 = 14.0;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct MoveInput {
-    /// In metres a second.
+    /// The desired velocity, in metres per second.
     pub velocity: DVec2,
     pub jumps: bool,
 }
@@ -33,7 +33,7 @@ pub(super) struct MoveInput {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Support {
     pub normal: DVec3,
-    /// Otherwise it is a prop.
+    /// Whether the support is the terrain, and not a prop.
     pub is_ground: bool,
     pub is_steep: bool,
 }
@@ -51,44 +51,51 @@ impl CharacterController {
         Self { feet, velocity: DVec3::ZERO, floor: None, side: TerrainSide::Hole }
     }
 
-    /// Fails while a tile that it needs is not loaded.
-    pub fn stepped(mut self, intent: MoveInput, world: &CollisionWorld) -> Result<Self> {
-        self.steer(intent);
+    /// The state one timestep later. It fails while a tile that it needs is not loaded.
+    pub fn stepped(mut self, input: MoveInput, world: &CollisionWorld) -> Result<Self> {
+        self.steer(input);
         self.travel(world)?;
         self.fall(world)?;
-        self.leave_props(world)?;
+        self.depenetrate_props(world)?;
         self.side = world.side(self.feet, STEP_UP, HEIGHT)?;
         Ok(self)
     }
 
-    /// Lifts it to a height, if it has sunk under that, and lets it walk there.
+    /// Lifts the character to a height if it has sunk below that, and lets it walk there.
     pub fn float_at(&mut self, height: f64) {
         if self.feet.z < height {
             let floor = Support { normal: DVec3::Z, is_ground: false, is_steep: false };
-            (self.feet.z, self.velocity.z, self.floor) = (height, 0.0, Some(floor));
+            self.feet.z = height;
+            self.velocity.z = 0.0;
+            self.floor = Some(floor);
         }
     }
 
-    fn steer(&mut self, intent: MoveInput) {
-        let level = self.velocity.truncate();
-        let towards = |acceleration: f64| level.move_towards(intent.velocity, acceleration * STEP_SECONDS);
+    fn steer(&mut self, input: MoveInput) {
+        let horizontal = self.velocity.truncate();
+        let towards =
+            |acceleration: f64| horizontal.move_towards(input.velocity, acceleration * STEP_SECONDS);
         let steered = match self.floor {
-            None => towards(STEERING_IN_AIR),
-            Some(Support { is_steep: false, .. }) => towards(GRIP),
+            None => towards(AIR_ACCELERATION),
+            Some(Support { is_steep: false, .. }) => towards(GROUND_ACCELERATION),
             Some(Support { normal, .. }) => {
                 let downhill = normal.truncate().normalize_or_zero();
-                let aside = towards(STEERING_IN_AIR).reject_from_normalized(downhill);
-                aside + downhill * (level.dot(downhill).max(0.0) + SLIDE * STEP_SECONDS).min(FASTEST_SLIDE)
+                let sideways = towards(AIR_ACCELERATION).reject_from_normalized(downhill);
+                sideways
+                    + downhill
+                        * (horizontal.dot(downhill).max(0.0) + SLIDE_ACCELERATION * STEP_SECONDS)
+                            .min(MAX_SLIDE_SPEED)
             }
         };
         // Wedged between two steep sides, a jump is the only way out.
-        if intent.jumps && self.floor.is_some_and(|floor| !floor.is_steep || level == DVec2::ZERO) {
-            (self.velocity.z, self.floor) = (JUMP, None);
+        if input.jumps && self.floor.is_some_and(|floor| !floor.is_steep || horizontal == DVec2::ZERO) {
+            self.velocity.z = JUMP_SPEED;
+            self.floor = None;
         }
         self.velocity = steered.extend(self.velocity.z);
     }
 
-    /// The level way out of the land, if that stops a move to a place.
+    /// The horizontal normal of the terrain that blocks a move to `to`, if any does.
     fn wall(&self, to: DVec3, world: &CollisionWorld) -> Result<Option<DVec2>> {
         let normal = world.normal(to)?;
         Ok(match (self.side, world.side(to, STEP_UP, HEIGHT)?) {
@@ -135,34 +142,42 @@ impl CharacterController {
     }
 
     fn fall(&mut self, world: &CollisionWorld) -> Result<()> {
-        self.velocity.z = (self.velocity.z - GRAVITY * STEP_SECONDS).max(-FASTEST_FALL);
+        self.velocity.z = (self.velocity.z - GRAVITY * STEP_SECONDS).max(-MAX_FALL_SPEED);
         let to = self.feet.with_z(self.feet.z + self.velocity.z * STEP_SECONDS);
-        // Going downhill, it keeps to the floor and does not hop.
+        // Snapping to the floor keeps the character from hopping downhill.
         match self.support(if self.floor.is_some() { to.z - STEP_UP } else { to.z }, world)? {
             Some((height, _)) if self.velocity.z > 0.0 => self.feet.z = height,
-            Some((height, floor)) => (self.feet.z, self.velocity.z, self.floor) = (height, 0.0, Some(floor)),
+            Some((height, floor)) => {
+                self.feet.z = height;
+                self.velocity.z = 0.0;
+                self.floor = Some(floor);
+            }
             None if self.side == TerrainSide::Open
                 && world.side(to, STEP_UP, HEIGHT)? == TerrainSide::Inside =>
             {
                 self.velocity.z = 0.0
             }
-            None => (self.feet, self.floor) = (to, None),
+            None => {
+                self.feet = to;
+                self.floor = None;
+            }
         }
         Ok(())
     }
 
-    fn leave_props(&mut self, world: &CollisionWorld) -> Result<()> {
+    fn depenetrate_props(&mut self, world: &CollisionWorld) -> Result<()> {
         for _ in 0..4 {
             let ends = [STEP_UP + RADIUS, HEIGHT - RADIUS].map(|height| self.feet + DVec3::Z * height);
             let Some((normal, depth)) = world.overlap(ends, RADIUS) else { break };
-            let way = if self.floor.is_some() { normal.with_z(0.0).normalize_or_zero() } else { normal };
-            let to = self.feet + way * (depth / way.dot(normal).max(0.3));
+            let direction =
+                if self.floor.is_some() { normal.with_z(0.0).normalize_or_zero() } else { normal };
+            let to = self.feet + direction * (depth / direction.dot(normal).max(0.3));
             if self.wall(to, world)?.is_some() {
                 break;
             }
             self.feet = to;
-            self.slide_along(way);
-            // The push may have taken it up or down a slope.
+            self.slide_along(direction);
+            // The push may have moved the character up or down a slope.
             let lowest = if self.floor.is_some() { to.z - STEP_UP } else { to.z };
             self.feet.z = self.support(lowest, world)?.map_or(to.z, |(height, _)| height);
         }

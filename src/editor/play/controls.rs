@@ -27,12 +27,12 @@ fn raycast(ray: Ray, cx: &ToolContext) -> Option<DVec3> {
     cx.view.props.pick(ray, range, Model::collider).map(|(_, distance)| ray.at(distance - 0.01)).or(terrain)
 }
 
-/// Above the horizon, it is far off in that direction.
+/// The position under the pointer. Above the horizon, it is a distant point in that direction.
 fn aim(cx: &ToolContext) -> Option<DVec3> {
     cx.view.pointer_ray().map(|ray| raycast(ray, cx).unwrap_or(ray.at(AIM_RANGE)))
 }
 
-/// A ray that meets a wall or a ceiling gives the floor before it.
+/// Where a ray meets a floor. For a wall or a ceiling, it is the floor in front of or below the hit.
 fn floor_on(ray: Ray, cx: &ToolContext) -> Option<DVec3> {
     let hit = raycast(ray, cx)?;
     let world = surroundings(hit, AIM_RANGE, cx.map.committed(), &cx.view.props, cx.map.settled());
@@ -110,7 +110,7 @@ impl PlayTest {
         }
     }
 
-    /// Returns whether the press leads the character, which then follows the pointer until the release.
+    /// Returns whether the character now follows the pointer until the release.
     pub fn click(&mut self, cx: &mut ToolContext) -> bool {
         if let Some(kind) = self.armed {
             self.cast(kind, cx);
@@ -132,7 +132,7 @@ impl PlayTest {
         self.camera_rig.zoom(notches);
     }
 
-    /// Without the pointer in the view, it arms the spell for the next click.
+    /// Casts a spell at the pointer. If that is outside the view, it arms the spell for the next click.
     fn cast(&mut self, kind: Kind, cx: &mut ToolContext) {
         let Some(position) = aim(cx) else {
             self.armed = (self.armed != Some(kind)).then_some(kind);

@@ -1,4 +1,5 @@
-//! The cameras that follow the character. Each rises over ground that is in the way, and then comes closer.
+//! The third-person and top-down cameras, on a spring arm (the boom). It pitches up over ground that is in the way, and
+//! only then shortens.
 
 use std::f64::consts::FRAC_PI_2;
 
@@ -11,20 +12,21 @@ use crate::view::{Camera, CameraProjection, Ray};
 
 const RADIANS_PER_POINT: f64 = 0.006;
 const EYE_HEIGHT: f64 = 1.65;
-/// Wider than the near plane.
+/// The distance that the eye keeps from surfaces, in metres. It is wider than the near plane.
 const CLEARANCE: f64 = 0.3;
-const STRIDE: f64 = 0.2;
+/// The step of the march along the boom, in metres.
+const MARCH_STEP: f64 = 0.2;
 const TOP_DOWN_PITCH: f64 = -1.2;
-/// Metres a second at which the camera backs away again, and more for a long boom.
-const RECOVERY: f64 = 9.0;
+/// The speed at which the boom extends again, in metres per second. A long boom is faster.
+const RECOVERY_SPEED: f64 = 9.0;
 
 pub(super) struct FollowCamera {
     pub camera: Camera,
     pub is_top_down: bool,
     pitch: f64,
-    /// From behind, and from above.
+    /// The boom's full length in third person, and top-down.
     distances: [f64; 2],
-    /// How far the eye is from the head now.
+    /// The current distance from the head to the eye.
     pub boom: f64,
 }
 
@@ -39,13 +41,15 @@ impl FollowCamera {
     pub fn turn(&mut self, drag: Vec2) {
         let angles = drag.as_dvec2() * RADIANS_PER_POINT;
         self.camera.yaw += angles.x;
-        self.pitch = if self.is_top_down { self.pitch } else { (self.pitch - angles.y).clamp(-1.4, 0.6) };
+        if !self.is_top_down {
+            self.pitch = (self.pitch - angles.y).clamp(-1.4, 0.6);
+        }
     }
 
     pub fn zoom(&mut self, notches: f32) {
-        let (least, most) = if self.is_top_down { (12.0, 220.0) } else { (2.0, Self::LONGEST_BOOM) };
+        let (min, max) = if self.is_top_down { (12.0, 220.0) } else { (2.0, Self::LONGEST_BOOM) };
         let distance = &mut self.distances[usize::from(self.is_top_down)];
-        *distance = (*distance * 0.88_f64.powf(notches.into())).clamp(least, most);
+        *distance = (*distance * 0.88_f64.powf(notches.into())).clamp(min, max);
     }
 
     /// Under the ground there is no view from above, so both cameras follow from behind.
@@ -56,33 +60,35 @@ impl FollowCamera {
         world: &CollisionWorld,
         seconds: f64,
     ) -> Result<()> {
-        let (head, is_inside) = (feet + DVec3::Z * EYE_HEIGHT, side.leads_inside());
+        let head = feet + DVec3::Z * EYE_HEIGHT;
+        let is_inside = side.leads_inside();
         let is_above = self.is_top_down && !is_inside;
-        let (distance, pitch) =
-            (self.distances[usize::from(is_above)], if is_above { TOP_DOWN_PITCH } else { self.pitch });
+        let distance = self.distances[usize::from(is_above)];
+        let pitch = if is_above { TOP_DOWN_PITCH } else { self.pitch };
         let mut camera = Camera { pitch, ..self.camera };
         if let TerrainSide::Above(_) = side {
             camera.pitch =
-                pitch.min(-skyline(head, DVec2::from_angle(-FRAC_PI_2 - camera.yaw), distance, world)?);
+                pitch.min(-horizon_angle(head, DVec2::from_angle(-FRAC_PI_2 - camera.yaw), distance, world)?);
         }
         let ray = Ray { origin: head, direction: -camera.forward() };
-        // Trunks would make it jump in and out, all the way through a wood.
-        let walls = world.props.iter().filter(|posed| !is_above && !posed.model.has_alpha_test());
+        // Foliage is ignored, because trunks would make the camera jump in and out all the way through a wood.
+        let walls = world.props.iter().filter(|prop| !is_above && !prop.model.has_alpha_test());
         let nearest_wall = walls
-            .filter_map(|posed| posed.raycast(ray, distance + CLEARANCE, Model::collider))
+            .filter_map(|prop| prop.raycast(ray, distance + CLEARANCE, Model::collider))
             .map(|hit| hit.distance - CLEARANCE);
-        let reach =
-            nearest_wall.fold(distance, f64::min).min(self.boom + RECOVERY.max(2.0 * distance) * seconds);
-        self.boom = clear_length(ray, reach.max(0.0), is_inside, world)?;
+        let max_length = nearest_wall
+            .fold(distance, f64::min)
+            .min(self.boom + RECOVERY_SPEED.max(2.0 * distance) * seconds);
+        self.boom = clear_length(ray, max_length.max(0.0), is_inside, world)?;
         self.camera = Camera { eye: ray.at(self.boom), ..camera };
         Ok(())
     }
 }
 
 /// The angle above the horizon at which a boom clears the ground that lies `backwards`, up to any hole.
-fn skyline(head: DVec3, backwards: DVec2, distance: f64, world: &CollisionWorld) -> Result<f64> {
+fn horizon_angle(head: DVec3, backwards: DVec2, distance: f64, world: &CollisionWorld) -> Result<f64> {
     let mut angle = -FRAC_PI_2;
-    for out in (2..).map(|strides| 2.0 * STRIDE * f64::from(strides)).take_while(|&out| out < distance) {
+    for out in (2..).map(|steps| 2.0 * MARCH_STEP * f64::from(steps)).take_while(|&out| out < distance) {
         let column = world.ground.column(head.truncate() + backwards * out)?;
         if column.is_hole {
             break;
@@ -96,18 +102,21 @@ fn skyline(head: DVec3, backwards: DVec2, distance: f64, world: &CollisionWorld)
     Ok(angle)
 }
 
-/// How far along a ray the eye keeps its clearance from the land.
-fn clear_length(ray: Ray, reach: f64, starts_inside: bool, world: &CollisionWorld) -> Result<f64> {
-    let (mut clear, mut is_inside) = (0.0, starts_inside);
-    while clear < reach {
-        let next = (clear + STRIDE).min(reach);
-        let side = |aside: DVec3| world.side(ray.at(next) + aside * CLEARANCE, 0.0, 0.0);
+/// How far along a ray the eye keeps its clearance from the terrain.
+fn clear_length(ray: Ray, max_length: f64, starts_inside: bool, world: &CollisionWorld) -> Result<f64> {
+    let mut clear = 0.0;
+    let mut is_inside = starts_inside;
+    while clear < max_length {
+        let next = (clear + MARCH_STEP).min(max_length);
+        let side = |offset: DVec3| world.side(ray.at(next) + offset * CLEARANCE, 0.0, 0.0);
         is_inside &= side(DVec3::ZERO)?.leads_inside();
-        for aside in DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).filter(|_| !is_inside) {
-            if side(aside)? == TerrainSide::Inside && next > 2.0 * STRIDE
-                || side(DVec3::ZERO)? == TerrainSide::Inside
-            {
-                return Ok(clear);
+        if !is_inside {
+            for offset in DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
+                if side(offset)? == TerrainSide::Inside && next > 2.0 * MARCH_STEP
+                    || side(DVec3::ZERO)? == TerrainSide::Inside
+                {
+                    return Ok(clear);
+                }
             }
         }
         clear = next;

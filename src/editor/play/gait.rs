@@ -1,4 +1,4 @@
-//! The character's animation. The stride follows the distance covered, so its feet do not skate.
+//! The character's procedural walk cycle. The stride follows the distance covered, so the feet do not slide.
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
@@ -31,10 +31,10 @@ impl Gait {
         Self { heading: -yaw, phase: 0.0, pace: 0.0, flight: 0.0 }
     }
 
-    /// It comes wholly to rest, so that a draft picture can sharpen.
+    /// The pose comes exactly to rest, so that progressive refinement of the frame can begin.
     pub fn step(&mut self, body: &CharacterController) {
-        let (velocity, is_afoot) =
-            (body.velocity.truncate(), body.floor.is_some_and(|floor| !floor.is_steep));
+        let velocity = body.velocity.truncate();
+        let is_grounded = body.floor.is_some_and(|floor| !floor.is_steep);
         let towards = |value: f64, goal: f64, rate: f64| {
             value + (goal - value).clamp(-rate * STEP_SECONDS, rate * STEP_SECONDS)
         };
@@ -43,32 +43,33 @@ impl Gait {
             self.heading = towards(self.heading, self.heading + turn, TURN_PER_SECOND);
         }
         self.pace = towards(self.pace, (velocity.length() / RUN).min(1.0), BLEND_PER_SECOND);
-        self.flight = towards(self.flight, f64::from(!is_afoot), BLEND_PER_SECOND);
+        self.flight = towards(self.flight, f64::from(!is_grounded), BLEND_PER_SECOND);
         self.phase = (self.phase + TAU * velocity.length() * STEP_SECONDS / (1.2 + 2.4 * self.pace)) % TAU;
     }
 
     pub fn limbs(&self, feet: DVec3) -> Vec<PropInstance> {
-        let (swing, facing) =
-            (self.phase.sin() * 0.95 * self.pace.sqrt(), DQuat::from_rotation_z(self.heading));
+        let swing = self.phase.sin() * 0.95 * self.pace.sqrt();
+        let facing = DQuat::from_rotation_z(self.heading);
         let bounce = 0.45 * (swing.cos() - 1.0) * (1.0 - self.flight);
         let lean = DQuat::from_rotation_x(-0.25 * self.pace) * DQuat::from_rotation_z(-0.14 * swing);
-        let trunk = PropTransform {
+        let torso = PropTransform {
             position: feet + DVec3::Z * LEG * (1.0 + bounce),
             rotation: facing * lean,
             scale: 1.0,
         };
-        let joint = |limb: CharacterPart, place: DVec3, forwards: f64, outwards: f64| {
+        let joint = |limb: CharacterPart, offset: DVec3, forwards: f64, outwards: f64| {
             let rotation = facing
                 * DQuat::from_rotation_x(forwards)
-                * DQuat::from_rotation_y(-outwards * place.x.signum());
+                * DQuat::from_rotation_y(-outwards * offset.x.signum());
             PropInstance::new(
                 limb.model(),
-                PropTransform { position: trunk.local_to_world(place), rotation, scale: 1.0 },
+                PropTransform { position: torso.local_to_world(offset), rotation, scale: 1.0 },
             )
         };
-        let (left, spread) = (DVec3::new(-1.0, 1.0, 1.0), 0.16.lerp(1.1, self.flight));
+        let left = DVec3::new(-1.0, 1.0, 1.0);
+        let spread = 0.16.lerp(1.1, self.flight);
         vec![
-            PropInstance::new(CharacterPart::Body.model(), trunk),
+            PropInstance::new(CharacterPart::Body.model(), torso),
             joint(CharacterPart::Leg, HIP, swing.lerp(0.7, self.flight), 0.03),
             joint(CharacterPart::Leg, HIP * left, (-swing).lerp(-0.5, self.flight), 0.03),
             joint(CharacterPart::Arm, SHOULDER * left, swing * (1.0 - self.flight), spread),

@@ -1,4 +1,4 @@
-//! The play-test: a character in a copy of the map, with its own camera and clock. It changes nothing of the editor.
+//! The play-test: a character in a copy of the map, with its own camera and clock. It leaves the editor unchanged.
 
 mod body;
 mod collision;
@@ -19,13 +19,14 @@ use follow_camera::FollowCamera;
 use gait::Gait;
 use round::{DeathCause, Round};
 
-/// The window of tiles is kept round where the runner will be this much later.
+/// The active region is kept around where the character will be this much later.
 const LOOKAHEAD_SECONDS: f64 = 8.0;
 const MESSAGE_SECONDS: f64 = 3.5;
-/// Nearer than this, the camera would be inside the hat.
-const LEAST_BOOM_TO_SHOW: f64 = 0.7;
-/// It gives up a goal that it has come this near, or has made no way towards for this long.
-const ARRIVED: f64 = 0.4;
+/// On a shorter boom the character is hidden, because the camera would be inside its hat.
+const MIN_BOOM_TO_SHOW: f64 = 0.7;
+/// A goal counts as reached within this many metres.
+const ARRIVAL_DISTANCE: f64 = 0.4;
+/// The character gives up its goal after being stuck for this long.
 const STUCK_TIMEOUT_SECONDS: f64 = 1.0;
 
 pub(crate) struct PlayTest {
@@ -35,38 +36,40 @@ pub(crate) struct PlayTest {
     camera_rig: FollowCamera,
     gait: Gait,
     character: Character,
-    /// Where a click has sent it.
+    /// Where a click has sent the character.
     goal: Option<DVec2>,
     stuck_seconds: f64,
     wants_jump: bool,
-    /// The feet one step ago, and the time that has passed since the last step.
+    /// The feet one timestep ago, to interpolate from.
     previous: DVec3,
+    /// The fixed timestep's accumulator: the time since the last step.
     owed_seconds: f64,
     is_moving: bool,
     message: Option<(String, f64)>,
-    /// The editor's, to return to.
+    /// The editor's active region, which is restored afterwards.
     editor_region: ActiveRegion,
 }
 
 fn surroundings<'a>(
-    place: DVec3,
-    reach: f64,
-    land: &'a ResidentTiles,
-    standing: &'a PropInstances,
+    position: DVec3,
+    radius: f64,
+    terrain: &'a ResidentTiles,
+    props: &'a PropInstances,
     contents: &Contents,
 ) -> CollisionWorld<'a> {
     let least_level = f64::from(contents.header.slope_limit).to_radians().cos() - 1e-9;
-    CollisionWorld { ground: land.ground(), props: standing.near(place, reach).collect(), least_level }
+    CollisionWorld { ground: terrain.ground(), props: props.near(position, radius).collect(), least_level }
 }
 
 impl PlayTest {
-    fn new(round: Round, chase: FollowCamera, window: ActiveRegion) -> Self {
-        let (feet, gait) = (round.body.feet, Gait::facing(chase.camera.yaw));
+    fn new(round: Round, camera_rig: FollowCamera, editor_region: ActiveRegion) -> Self {
+        let feet = round.body.feet;
+        let gait = Gait::facing(camera_rig.camera.yaw);
         Self {
             armed: None,
             character: Character { feet, limbs: gait.limbs(feet), sky_visibility: 1.0 },
             round,
-            camera_rig: chase,
+            camera_rig,
             gait,
             goal: None,
             stuck_seconds: 0.0,
@@ -75,7 +78,7 @@ impl PlayTest {
             owed_seconds: 0.0,
             is_moving: true,
             message: None,
-            editor_region: window,
+            editor_region,
         }
     }
 
@@ -104,9 +107,9 @@ impl PlayTest {
         self.camera_rig.is_top_down
     }
 
-    /// What has just happened to it.
+    /// What has just happened to the character.
     pub fn message(&self) -> Option<&str> {
-        self.message.as_ref().map(|(words, _)| words.as_str())
+        self.message.as_ref().map(|(text, _)| text.as_str())
     }
 
     pub(super) fn is_moving(&self) -> bool {
@@ -122,16 +125,17 @@ impl PlayTest {
     }
 
     pub(super) fn character(&self) -> Option<&Character> {
-        (self.camera_rig.boom > LEAST_BOOM_TO_SHOW).then_some(&self.character)
+        (self.camera_rig.boom > MIN_BOOM_TO_SHOW).then_some(&self.character)
     }
 
     pub(super) fn focus(&self) -> DVec2 {
         (self.feet() + self.round.body.velocity * LOOKAHEAD_SECONDS).truncate()
     }
 
-    /// `keys` is to the right and forwards, as the camera looks. They take over from a click.
-    fn intent(&mut self, keys: DVec2, runs: bool) -> MoveInput {
-        let (body, jumps) = (&self.round.body, std::mem::take(&mut self.wants_jump));
+    /// `keys` is right and forwards, relative to the camera. Any key cancels a clicked goal.
+    fn move_input(&mut self, keys: DVec2, runs: bool) -> MoveInput {
+        let body = &self.round.body;
+        let jumps = std::mem::take(&mut self.wants_jump);
         self.stuck_seconds = if self.goal.is_some() && body.velocity.length() < 0.5 {
             self.stuck_seconds + STEP_SECONDS
         } else {
@@ -139,7 +143,7 @@ impl PlayTest {
         };
         self.goal.take_if(|goal| {
             keys != DVec2::ZERO
-                || goal.distance(body.feet.truncate()) < ARRIVED
+                || goal.distance(body.feet.truncate()) < ARRIVAL_DISTANCE
                 || self.stuck_seconds > STUCK_TIMEOUT_SECONDS
         });
         let velocity = match self.goal {
@@ -152,48 +156,48 @@ impl PlayTest {
         MoveInput { velocity, jumps }
     }
 
-    fn respawn(&mut self, fate: Option<DeathCause>, land: &ResidentTiles, standing: &PropInstances) {
-        let (when, world) = (
-            super::format_time(self.seconds().floor()),
-            surroundings(self.feet(), f64::MAX, land, standing, self.contents()),
-        );
+    fn respawn(&mut self, cause: Option<DeathCause>, terrain: &ResidentTiles, props: &PropInstances) {
+        let when = super::format_time(self.seconds().floor());
+        let world = surroundings(self.feet(), f64::MAX, terrain, props, self.contents());
         let again = if self.round.respawn(&world) { " The round begins again." } else { "" };
-        let words = fate.map(|fate| {
-            if fate == DeathCause::Burnt {
+        let text = cause.map(|cause| {
+            if cause == DeathCause::Burnt {
                 format!("Burnt at {when}.{again}")
             } else {
                 format!("Fell off the land.{again}")
             }
         });
-        (self.previous, self.goal, self.message) =
-            (self.feet(), None, words.map(|words| (words, MESSAGE_SECONDS)));
+        self.previous = self.feet();
+        self.goal = None;
+        self.message = text.map(|text| (text, MESSAGE_SECONDS));
     }
 
-    /// Takes as many steps as fit in the time that has `elapsed`. It waits for a tile that is not loaded.
+    /// Runs as many timesteps as fit in `elapsed`. The simulation pauses while a tile that it needs is not loaded.
     fn advance(
         &mut self,
         elapsed: f64,
         keys: DVec2,
         runs: bool,
-        land: &ResidentTiles,
-        standing: &PropInstances,
+        terrain: &ResidentTiles,
+        props: &PropInstances,
     ) {
         let before = (self.character.clone(), self.camera_rig.camera);
         self.owed_seconds += elapsed;
         while self.owed_seconds >= STEP_SECONDS {
-            let (intent, world) =
-                (self.intent(keys, runs), surroundings(self.feet(), 3.0, land, standing, self.contents()));
-            (self.previous, self.owed_seconds) = (self.feet(), self.owed_seconds - STEP_SECONDS);
-            if let Ok(Some(fate)) = self.round.step(intent, &world) {
-                self.respawn(Some(fate), land, standing);
+            let input = self.move_input(keys, runs);
+            let world = surroundings(self.feet(), 3.0, terrain, props, self.contents());
+            self.previous = self.feet();
+            self.owed_seconds -= STEP_SECONDS;
+            if let Ok(Some(cause)) = self.round.step(input, &world) {
+                self.respawn(Some(cause), terrain, props);
             }
             self.gait.step(&self.round.body);
         }
         self.message =
-            self.message.take().map(|(words, left)| (words, left - elapsed)).filter(|(_, left)| *left > 0.0);
+            self.message.take().map(|(text, left)| (text, left - elapsed)).filter(|(_, left)| *left > 0.0);
         let feet = self.previous + (self.feet() - self.previous) * (self.owed_seconds / STEP_SECONDS);
-        let world = surroundings(feet, FollowCamera::LONGEST_BOOM + 3.0, land, standing, self.contents());
-        // The camera waits too.
+        let world = surroundings(feet, FollowCamera::LONGEST_BOOM + 3.0, terrain, props, self.contents());
+        // The camera also waits for missing tiles.
         let _ = self.camera_rig.follow(feet, self.round.body.side, &world, elapsed);
         let is_roofed = self.round.body.side.leads_inside()
             && world.hit(Ray { origin: feet + DVec3::Z, direction: DVec3::Z }, 12.0).is_some();

@@ -19,22 +19,22 @@ use crate::view::{ActiveRegion, PropInstances, ResidentTiles};
 struct Runner {
     play: PlayTest,
     document: Document,
-    land: ResidentTiles,
-    standing: PropInstances,
+    terrain: ResidentTiles,
+    props: PropInstances,
 }
 
 impl Runner {
     fn on(document: Document, x: f64, y: f64) -> Self {
-        let window = ActiveRegion::around(DVec2::new(x, y), document.contents.grid());
-        let (land, mut standing) =
-            (ResidentTiles::load(document.ground(), window).unwrap(), PropInstances::default());
-        standing.update(&land, &document.contents.models);
+        let region = ActiveRegion::around(DVec2::new(x, y), document.contents.grid());
+        let terrain = ResidentTiles::load(document.ground(), region).unwrap();
+        let mut props = PropInstances::default();
+        props.update(&terrain, &document.contents.models);
         let round = Round::new(document.contents.clone(), DVec3::new(x, y, height(&document, x, y)), 0.0);
         let mut runner = Self {
-            play: PlayTest::new(round, FollowCamera::new(0.0, false), window),
+            play: PlayTest::new(round, FollowCamera::new(0.0, false), region),
             document,
-            land,
-            standing,
+            terrain,
+            props,
         };
         runner.rest(0.5);
         runner
@@ -43,7 +43,7 @@ impl Runner {
     /// `check` is called after every step.
     fn hold(&mut self, keys: DVec2, runs: bool, seconds: f64, mut check: impl FnMut(&Self)) {
         for _ in 0..(seconds / STEP_SECONDS).round() as u32 {
-            self.play.advance(STEP_SECONDS, keys, runs, &self.land, &self.standing);
+            self.play.advance(STEP_SECONDS, keys, runs, &self.terrain, &self.props);
             check(self);
         }
     }
@@ -56,7 +56,7 @@ impl Runner {
         self.run(DVec2::ZERO, seconds);
     }
 
-    /// As a click sends it.
+    /// Sends the character to a position, as a click does.
     fn go_to(&mut self, x: f64, y: f64, mut check: impl FnMut(&Self)) {
         self.play.goal = Some(DVec2::new(x, y));
         while self.play.goal.is_some() {
@@ -73,12 +73,12 @@ impl Runner {
         self.play.feet()
     }
 
-    fn above_ground(&self, place: DVec3) -> f64 {
-        place.z - height(&self.document, place.x, place.y)
+    fn above_ground(&self, position: DVec3) -> f64 {
+        position.z - height(&self.document, position.x, position.y)
     }
 }
 
-/// It rises northwards from y = 100, at this many degrees.
+/// A ramp that rises northwards from y = 100, at this many degrees.
 fn ramp(degrees: f64, more: &str) -> Document {
     let top = 40.0 * degrees.to_radians().tan();
     flat(1, &format!("Stroke(brush: Flatten({top}), path: [(128, 140)], radius: 3, hardness: 1, strength: 1, seconds: 9),
@@ -97,11 +97,14 @@ fn it_walks_runs_and_jumps_and_its_legs_move() {
         });
         assert!((runner.feet() - from).abs_diff_eq(DVec3::Y * 2.0 * speed, 1e-6));
     }
-    assert!(strides.iter().any(|&ahead| ahead > 0.5) && strides.iter().any(|&ahead| ahead < -0.5));
+    assert!(strides.iter().any(|&ahead| ahead > 0.5));
+    assert!(strides.iter().any(|&ahead| ahead < -0.5));
     let mut highest: f64 = 0.0;
     runner.play.wants_jump = true;
     runner.hold(DVec2::ZERO, false, 2.0, |runner| highest = highest.max(runner.feet().z));
-    assert!((1.1..1.4).contains(&highest) && runner.feet().z == 0.0 && !runner.play.is_moving());
+    assert!((1.1..1.4).contains(&highest));
+    assert_eq!(runner.feet().z, 0.0);
+    assert!(!runner.play.is_moving());
 }
 
 #[test]
@@ -109,11 +112,13 @@ fn the_frame_rate_changes_nothing() {
     let [slow, quick] = [0.25, 1.0 / 256.0].map(|frame: f64| {
         let mut runner = Runner::on(map(Template::Hills, grid(1)), 100.0, 60.0);
         runner.play.owed_seconds = STEP_SECONDS / 2.0;
-        (0..(6.0 / frame) as u32)
-            .for_each(|_| runner.play.advance(frame, DVec2::ONE, true, &runner.land, &runner.standing));
+        for _ in 0..(6.0 / frame) as u32 {
+            runner.play.advance(frame, DVec2::ONE, true, &runner.terrain, &runner.props);
+        }
         runner.play.round.body
     });
-    assert!(slow == quick && slow.feet.y > 80.0);
+    assert!(slow == quick);
+    assert!(slow.feet.y > 80.0);
 }
 
 #[test]
@@ -145,11 +150,12 @@ fn houses_and_trunks_stop_it_and_a_bush_does_not() {
             128.0,
             110.0,
         );
-        // Steering for the middle, so that it cannot slip round a trunk.
+        // Steer for the middle, so that the character cannot slip around a trunk.
         for _ in 0..300 {
             runner.run(DVec2::new(4.0 * (128.0 - runner.feet().x), 1.0), STEP_SECONDS);
         }
-        assert!(reached.contains(&runner.feet().y) && runner.feet().z == 0.0, "{model}: {}", runner.feet());
+        assert!(reached.contains(&runner.feet().y), "{model}: {}", runner.feet());
+        assert_eq!(runner.feet().z, 0.0, "{model}: {}", runner.feet());
     }
 }
 
@@ -159,7 +165,8 @@ fn it_falls_off_an_island_and_respawns() {
         map(Template::Sky, grid(1)),
         "Island(outline: [(100, 100), (160, 100), (160, 160), (100, 160)], depth: 20, height: 10)",
     );
-    let (mut runner, mut lowest) = (Runner::on(sky, 130.0, 130.0), 0.0_f64);
+    let mut runner = Runner::on(sky, 130.0, 130.0);
+    let mut lowest = 0.0_f64;
     let start = runner.feet();
     while runner.play.message().is_none() {
         runner.hold(DVec2::Y, true, STEP_SECONDS, |runner| lowest = lowest.min(runner.feet().z));
@@ -167,14 +174,15 @@ fn it_falls_off_an_island_and_respawns() {
     }
     assert_eq!(runner.play.message(), Some("Fell off the land."));
     runner.rest(1.0);
-    assert!(lowest < -40.0 && runner.feet() == start);
+    assert!(lowest < -40.0);
+    assert_eq!(runner.feet(), start);
 }
 
 #[test]
 fn it_waits_for_a_tile_that_is_not_loaded() {
     let mut runner = Runner::on(flat(1, ""), 128.0, 128.0);
     let before = (runner.play.round.body, runner.play.seconds());
-    runner.land = ResidentTiles::empty(runner.land.grid, runner.land.region);
+    runner.terrain = ResidentTiles::empty(runner.terrain.grid, runner.terrain.region);
     runner.run(DVec2::Y, 1.0);
     assert_eq!((runner.play.round.body, runner.play.seconds()), before);
 }
@@ -182,10 +190,8 @@ fn it_waits_for_a_tile_that_is_not_loaded() {
 #[test]
 fn a_pool_burns_under_its_surface_and_a_jump_clears_a_puddle() {
     let pond = "Stroke(brush: Flatten(-2), path: [(128, 128)], radius: 14, strength: 1), Lava(kind: Puddle, centre: (128, 128), radius: 20, level: -1)";
-    assert!(
-        Runner::on(flat(1, pond), 128.0, 128.0).play.is_burning()
-            && !Runner::on(flat(1, pond), 128.0, 143.0).play.is_burning()
-    );
+    assert!(Runner::on(flat(1, pond), 128.0, 128.0).play.is_burning());
+    assert!(!Runner::on(flat(1, pond), 128.0, 143.0).play.is_burning());
     for (jumps, is_hurt) in [(false, true), (true, false)] {
         let mut runner =
             Runner::on(flat(1, "Lava(kind: Puddle, centre: (128, 110), radius: 1.5)"), 128.0, 100.0);
@@ -200,11 +206,12 @@ fn a_pool_burns_under_its_surface_and_a_jump_clears_a_puddle() {
 fn it_wades_in_a_deep_pool_with_the_camera_above_and_can_run_out() {
     let lake = "Stroke(brush: Flatten(-9), path: [(128, 128)], radius: 14, strength: 1), Lava(kind: Puddle, centre: (128, 128), radius: 20, level: -0.2)";
     let mut runner = Runner::on(flat(1, lake), 128.0, 136.0);
-    assert!(
-        runner.play.is_burning() && (runner.feet().z + 0.8).abs() < 1e-2 && runner.play.camera().eye.z > 0.0
-    );
+    assert!(runner.play.is_burning());
+    assert!((runner.feet().z + 0.8).abs() < 1e-2);
+    assert!(runner.play.camera().eye.z > 0.0);
     runner.run(DVec2::Y, 2.0);
-    assert!(runner.feet().z == 0.0 && runner.play.message().is_none());
+    assert_eq!(runner.feet().z, 0.0);
+    assert!(runner.play.message().is_none());
 }
 
 #[test]
@@ -223,12 +230,13 @@ fn spells_spread_and_end() {
     );
 }
 
-/// The sample's lane, from its spawn point to the end of the cave and out again.
+/// Follows the sample's lane from its spawn point to the end of the cave and out again.
 #[test]
 fn a_designer_runs_over_the_bridge_through_the_village_and_into_the_cave() {
     let map = Map::open("maps/landscape").unwrap();
     let [x, y] = map.spawn_points()[0];
-    let (mut runner, mut was_over_lava) = (Runner::on(map.document, x, y), false);
+    let mut runner = Runner::on(map.document, x, y);
+    let mut was_over_lava = false;
     let lane = [
         (486.0, 324.0),
         (515.0, 340.0),
@@ -245,23 +253,23 @@ fn a_designer_runs_over_the_bridge_through_the_village_and_into_the_cave() {
             assert!(!runner.play.is_burning());
         });
     }
-    assert!(
-        was_over_lava
-            && runner.play.round.body.side == TerrainSide::Inside
-            && runner.above_ground(runner.feet()) < -8.0
-    );
-    // Neither it nor the camera gets through the walls.
+    assert!(was_over_lava);
+    assert_eq!(runner.play.round.body.side, TerrainSide::Inside);
+    assert!(runner.above_ground(runner.feet()) < -8.0);
+    // Neither the character nor the camera gets through the walls.
     for turn in 0..8 {
         runner.play.look(Vec2::new(130.0, if turn % 2 == 0 { 200.0 } else { -200.0 }));
         runner.play.wants_jump = true;
         runner.hold(DVec2::Y, true, 1.5, |runner| {
             let eye = runner.play.camera().eye;
-            assert!(runner.play.message().is_none() && (eye.y - 403.5).abs() < 7.5 && eye.x < 701.5, "{eye}");
+            assert!(runner.play.message().is_none(), "{eye}");
+            assert!((eye.y - 403.5).abs() < 7.5, "{eye}");
+            assert!(eye.x < 701.5, "{eye}");
         });
     }
-    [(690.0, 404.0), (684.0, 405.0), (660.0, 404.0)]
-        .into_iter()
-        .for_each(|(x, y)| runner.go_to(x, y, |_| {}));
+    for (x, y) in [(690.0, 404.0), (684.0, 405.0), (660.0, 404.0)] {
+        runner.go_to(x, y, |_| {});
+    }
     assert_eq!(runner.above_ground(runner.feet()), 0.0);
 }
 
@@ -269,8 +277,8 @@ fn a_designer_runs_over_the_bridge_through_the_village_and_into_the_cave() {
 fn an_arena_designer_feels_the_lava_close_in_just_when_a_game_would() {
     let game = Map::open("maps/arena").unwrap();
     let [x, y] = game.spawn_points()[0];
-    let (mut runner, mut first_burn) =
-        (Runner::on(Document::open("maps/arena".as_ref()).unwrap(), x, y), None);
+    let mut runner = Runner::on(Document::open("maps/arena".as_ref()).unwrap(), x, y);
+    let mut first_burn = None;
     while runner.play.message().is_none() {
         let seconds = runner.play.seconds();
         runner.rest(STEP_SECONDS);
@@ -283,7 +291,8 @@ fn an_arena_designer_feels_the_lava_close_in_just_when_a_game_would() {
     }
     assert!((first_burn.unwrap() - 64.0).abs() < 0.5);
     assert_eq!(runner.play.message(), Some("Burnt at 1:06. The round begins again."));
-    assert!(runner.play.seconds() == 0.0 && runner.play.health() == 1.0);
+    assert_eq!(runner.play.seconds(), 0.0);
+    assert_eq!(runner.play.health(), 1.0);
 }
 
 proptest! {
@@ -298,9 +307,11 @@ proptest! {
         let mut runner = Runner::on(edited(map(Template::Hills, grid(2)), &crags), 256.0, 256.0);
         for (heading, right, down, [jumps, is_top_down]) in moves {
             runner.play.look(Vec2::new(right, down));
-            (runner.play.wants_jump, runner.play.camera_rig.is_top_down) = (jumps, is_top_down);
+            runner.play.wants_jump = jumps;
+runner.play.camera_rig.is_top_down = is_top_down;
             runner.hold(DVec2::from_angle(heading), true, 1.0, |runner| {
-                let (clearance, floor) = (runner.above_ground(runner.feet()), runner.play.round.body.floor);
+                let clearance = runner.above_ground(runner.feet());
+let floor = runner.play.round.body.floor;
                 assert!(if floor.is_some_and(|floor| floor.is_ground) { clearance.abs() < 1e-9 } else { clearance > -1e-9 }, "{clearance} m");
                 assert!(runner.above_ground(runner.play.camera().eye) > 0.1);
             });
