@@ -5,25 +5,24 @@ use crate::lava::{KeyframeChannel, Kind};
 
 fn symmetrical(folds: Option<u8>, tool: ToolId) -> User {
     let mut user = User::above("", tool);
-    (user.context.symmetry.folds, user.context.symmetry.degrees) = (folds, 30.0);
+    user.context.symmetry.folds = folds;
+    user.context.symmetry.degrees = 30.0;
     user.press(Command::Symmetry);
     user
 }
 
-/// Lava and height are the same at a place and its images, but for a few places on a shore.
+/// Lava and height are the same at each point and its symmetry copies, except for a few points on a shore.
 fn assert_symmetrical(user: &User) {
-    let (images, places) = (
-        user.context.symmetry.get().unwrap().copies(),
-        (0..3600).map(|index| DVec2::new((index % 60).into(), (index / 60).into()) * 2.7 + 47.3),
-    );
-    let differs = |place: &DVec2| {
-        let twins = images.iter().map(|image| image.transform_point(*place));
-        twins.into_iter().any(|twin| {
-            user.burns(twin.x, twin.y) != user.burns(place.x, place.y)
-                || (user.height(twin.x, twin.y) - user.height(place.x, place.y)).abs() > 0.3
+    let transforms = user.context.symmetry.get().unwrap().copies();
+    let points = (0..3600).map(|index| DVec2::new((index % 60).into(), (index / 60).into()) * 2.7 + 47.3);
+    let differs = |point: &DVec2| {
+        let copies = transforms.iter().map(|transform| transform.transform_point(*point));
+        copies.into_iter().any(|copy| {
+            user.burns(copy.x, copy.y) != user.burns(point.x, point.y)
+                || (user.height(copy.x, copy.y) - user.height(point.x, point.y)).abs() > 0.3
         })
     };
-    assert!(places.filter(differs).count() < 8, "{:?}", user.context.symmetry.get());
+    assert!(points.filter(differs).count() < 8, "{:?}", user.context.symmetry.get());
 }
 
 #[test]
@@ -39,7 +38,8 @@ fn whatever_is_made_or_changed_under_symmetry_stays_symmetrical() {
         user.drag_handle(ShapeHandle::Move, (20.0, 9.0));
         user.drag_handle(ShapeHandle::Turn, (9.0, 30.0));
         user.press(Command::Animate);
-        assert!(user.shapes().len() == count && user.shapes().iter().all(|shape| !shape.scale.is_empty()));
+        assert_eq!(user.shapes().len(), count);
+        assert!(user.shapes().iter().all(|shape| !shape.scale.is_empty()));
 
         user.press(Command::Choose(ToolId::Lava));
         user.tools.lava.kind = Kind::Arena;
@@ -51,10 +51,8 @@ fn whatever_is_made_or_changed_under_symmetry_stays_symmetrical() {
         user.context.timeline.seconds = 50.0;
         user.press(Command::Record);
         user.drag_handle(ShapeHandle::Point(2), (-25.0, 15.0));
-        assert!(
-            user.shapes().len() == count + 1
-                && keyframes::tracks(&user.context).contains_key(&KeyframeChannel::Pull(2))
-        );
+        assert_eq!(user.shapes().len(), count + 1);
+        assert!(keyframes::tracks(&user.context).contains_key(&KeyframeChannel::Pull(2)));
         assert_symmetrical(&user);
 
         let puddle = user.context.map.contents().lava.iter().next().unwrap().id;
@@ -72,7 +70,8 @@ fn the_centre_of_a_symmetrical_stroke_rises_no_faster_than_it_would_alone() {
         user.click((128.0, 128.0));
         user.height(128.0, 128.0)
     });
-    assert!(heights[0] > 1.0 && (heights[0] - heights[1]).abs() < 0.01, "{heights:?}");
+    assert!(heights[0] > 1.0, "{heights:?}");
+    assert!((heights[0] - heights[1]).abs() < 0.01, "{heights:?}");
 }
 
 #[test]
@@ -80,7 +79,9 @@ fn four_players_in_a_closing_arena_fare_alike() {
     let mut user = symmetrical(Some(4), ToolId::Freehand);
     user.tools.lava.kind = Kind::Arena;
     user.begin_drag((40.0, 50.0), (220.0, 40.0));
-    [(210.0, 215.0), (45.0, 200.0)].into_iter().for_each(|corner| user.point_at(corner));
+    for corner in [(210.0, 215.0), (45.0, 200.0)] {
+        user.point_at(corner);
+    }
     user.send(PointerInput::Release(MouseButton::Left));
     user.press(Command::Animate);
     user.press(Command::Choose(ToolId::Spawn));

@@ -10,13 +10,16 @@ use crate::world::MaterialKey;
 fn a_drag_shows_as_it_goes_and_is_one_step_of_undo() {
     let mut user = User::with(flat(1, ""));
     user.begin_drag((100.0, 128.0), (160.0, 128.0));
-    assert!(user.height(120.0, 128.0) > 0.5 && !user.context.map.has_unsaved_work());
+    assert!(user.height(120.0, 128.0) > 0.5);
+    assert!(!user.context.map.has_unsaved_work());
     user.send(PointerInput::Release(MouseButton::Left));
     let ridge = user.height(120.0, 128.0);
     user.press(Command::Undo);
-    assert!(user.height(120.0, 128.0) == 0.0 && !user.can(Command::Undo));
+    assert_eq!(user.height(120.0, 128.0), 0.0);
+    assert!(!user.can(Command::Undo));
     user.press(Command::Redo);
-    assert!(user.height(120.0, 128.0) == ridge && user.context.map.has_unsaved_work());
+    assert_eq!(user.height(120.0, 128.0), ridge);
+    assert!(user.context.map.has_unsaved_work());
 }
 
 #[test]
@@ -25,7 +28,8 @@ fn escape_drops_the_stroke() {
     user.begin_drag((100.0, 128.0), (160.0, 128.0));
     user.press(Command::Cancel);
     user.send(PointerInput::Release(MouseButton::Left));
-    assert!(user.height(120.0, 128.0) == 0.0 && !user.can(Command::Undo));
+    assert_eq!(user.height(120.0, 128.0), 0.0);
+    assert!(!user.can(Command::Undo));
 }
 
 #[test]
@@ -33,10 +37,8 @@ fn a_brush_held_still_does_not_creep() {
     let mut user = User::with(flat(1, ""));
     user.begin_drag((128.0, 128.0), (128.0, 128.0));
     user.wait(60);
-    assert!(
-        user.height(128.0, 128.0) > 20.0
-            && (user.height(128.0, 116.0) - user.height(128.0, 140.0)).abs() < 0.02
-    );
+    assert!(user.height(128.0, 128.0) > 20.0);
+    assert!((user.height(128.0, 116.0) - user.height(128.0, 140.0)).abs() < 0.02);
 }
 
 #[test]
@@ -58,7 +60,8 @@ fn ctrl_inverts_and_shift_smooths() {
     let pit = user.height(128.0, 128.0);
     user.context.view.modifiers = Modifiers { shift: true, ..Modifiers::default() };
     user.drag((128.0, 128.0), (128.0, 128.0));
-    assert!(pit < user.height(128.0, 128.0) && user.height(128.0, 128.0) < 0.0);
+    assert!(pit < user.height(128.0, 128.0));
+    assert!(user.height(128.0, 128.0) < 0.0);
 }
 
 #[test]
@@ -80,20 +83,21 @@ fn picking_takes_a_height_or_a_material() {
 
 #[test]
 fn the_history_as_a_script_gives_the_same_map() {
-    let (folder, mut user) = (tempfile::tempdir().unwrap(), User::with(map(Template::Hills, grid(2))));
+    let folder = tempfile::tempdir().unwrap();
+    let mut user = User::with(map(Template::Hills, grid(2)));
     for (tool, offset) in ToolId::ALL.iter().copied().zip((0..).map(|index| 1.5 * f64::from(index))) {
         user.press(Command::Choose(tool));
         user.drag((235.0 + offset, 250.0), (280.0, 262.0 + offset));
     }
-    [Command::Undo, Command::Overview, Command::Choose(ToolId::Raise)]
-        .into_iter()
-        .for_each(|command| user.press(command));
+    for command in [Command::Undo, Command::Overview, Command::Choose(ToolId::Raise)] {
+        user.press(command);
+    }
     user.drag((250.0, 250.0), (256.0, 270.0));
     user.request(Request::SaveHistory(folder.path().join("edits.ron")));
     user.request(Request::SaveAs(folder.path().join("map")));
 
-    let (edits, mut replayed) =
-        (script::read(&folder.path().join("edits.ron")).unwrap(), map(Template::Hills, grid(2)));
+    let edits = script::read(&folder.path().join("edits.ron")).unwrap();
+    let mut replayed = map(Template::Hills, grid(2));
     script::run(&edits, &mut replayed, &Progress::default()).unwrap();
     assert!(edits.len() >= 14, "{:?}", user.steps());
     assert!(same_map(&replayed, &Document::open(&folder.path().join("map")).unwrap()));
@@ -115,20 +119,21 @@ fn a_damaged_tile_is_shown_refuses_edits_and_is_left_alone() {
     );
     assert_eq!((user.height(200.0, 300.0), user.readout().unwrap()[1].as_str()), (0.0, "damaged tile"));
     user.request(Request::Save);
-    assert!(
-        folder.path().join("tiles/0_0.tile").exists() && fs::read(damaged).unwrap() == b"not a tile at all"
-    );
+    assert!(folder.path().join("tiles/0_0.tile").exists());
+    assert!(fs::read(damaged).unwrap() == b"not a tile at all");
 }
 
 #[test]
 fn work_stays_when_a_save_or_an_open_fails() {
-    let (folder, mut user) = (tempfile::tempdir().unwrap(), User::with(flat(1, "")));
+    let folder = tempfile::tempdir().unwrap();
+    let mut user = User::with(flat(1, ""));
     user.drag((100.0, 128.0), (160.0, 128.0));
     fs::write(folder.path().join("file"), "").unwrap();
     user.request(Request::SaveAs(folder.path().join("file/map")));
     user.request(Request::Open(folder.path().join("nothing")));
     assert!(matches!(user.context.map.notices[..], [Notice::Failed { .. }, Notice::Failed { .. }]));
-    assert!(user.context.map.has_unsaved_work() && user.height(120.0, 128.0) > 0.5);
+    assert!(user.context.map.has_unsaved_work());
+    assert!(user.height(120.0, 128.0) > 0.5);
 }
 
 #[test]
@@ -137,8 +142,6 @@ fn making_a_map_can_be_cancelled() {
     user.context.map.send(Request::New { template: Template::Hills, grid: grid(256), seed: 0 });
     user.context.map.cancel_long_work();
     user.settle();
-    assert!(
-        user.context.map.contents().grid() == grid(1)
-            && matches!(user.context.map.notices[..], [Notice::Done(_)])
-    );
+    assert!(user.context.map.contents().grid() == grid(1));
+    assert!(matches!(user.context.map.notices[..], [Notice::Done(_)]));
 }

@@ -11,8 +11,10 @@ const CORNERS: [(f64, f64); 4] = [(60.0, 60.0), (200.0, 60.0), (200.0, 200.0), (
 const ISLAND: &str = "Island(outline: [(60, 60), (200, 60), (200, 200), (60, 200)], depth: 40)";
 
 impl User {
-    pub(super) fn plot(&mut self, places: &[(f64, f64)]) {
-        places.iter().for_each(|&place| self.click(place));
+    pub(super) fn plot(&mut self, positions: &[(f64, f64)]) {
+        for &position in positions {
+            self.click(position);
+        }
     }
 
     pub(super) fn steps(&self) -> Vec<&str> {
@@ -24,7 +26,7 @@ impl User {
     }
 
     fn notes(&self) -> Vec<OverlayIcon> {
-        self.overlay().icons.into_iter().map(|(pin, _)| pin).collect()
+        self.overlay().icons.into_iter().map(|(icon, _)| icon).collect()
     }
 }
 
@@ -32,11 +34,9 @@ impl User {
 fn a_mountain_is_previewed_with_each_setting_and_made_by_enter() {
     let mut user = User::above("", ToolId::Mountain);
     user.plot(&CORNERS);
-    assert!(
-        (40.0..50.0).contains(&user.peak())
-            && user.steps().is_empty()
-            && !user.context.map.has_unsaved_work()
-    );
+    assert!((40.0..50.0).contains(&user.peak()));
+    assert!(user.steps().is_empty());
+    assert!(!user.context.map.has_unsaved_work());
     user.tools.mountain.height = 30.0;
     user.tools.mountain.is_height_fitted = false;
     user.wait(1);
@@ -46,19 +46,20 @@ fn a_mountain_is_previewed_with_each_setting_and_made_by_enter() {
     user.tools.mountain.set_style(MountainStyle::Mesa);
     user.wait(1);
     let previewed = user.height(120.0, 125.0);
-    assert!(user.peak() < 35.0 && middles[0] != middles[1] && middles[1] != previewed);
+    assert!(user.peak() < 35.0);
+    assert!(middles[0] != middles[1]);
+    assert!(middles[1] != previewed);
     user.press(Command::Confirm);
-    assert!(
-        user.steps() == ["Mountain"]
-            && user.height(120.0, 125.0) == previewed
-            && user.draft_status().is_none()
-    );
+    assert_eq!(user.steps(), ["Mountain"]);
+    assert_eq!(user.height(120.0, 125.0), previewed);
+    assert!(user.draft_status().is_none());
     user.press(Command::Undo);
     assert_eq!(user.peak(), 0.0);
     user.press(Command::LastOutline);
     assert!(user.peak() > 25.0);
     user.press(Command::Cancel);
-    assert!(user.peak() == 0.0 && user.can(Command::Redo));
+    assert_eq!(user.peak(), 0.0);
+    assert!(user.can(Command::Redo));
 }
 
 #[test]
@@ -68,14 +69,16 @@ fn an_outlines_points_are_moved_added_and_removed_and_a_crossed_one_is_kept_to_b
     user.click((130.0, 60.0));
     user.drag((130.0, 60.0), (130.0, 230.0));
     user.press(Command::Confirm);
-    assert!(user.context.map.preview_error().unwrap().contains("crosses itself") && user.steps().is_empty());
+    assert!(user.context.map.preview_error().unwrap().contains("crosses itself"));
+    assert!(user.steps().is_empty());
     user.context.view.modifiers.ctrl = true;
     user.click((130.0, 230.0));
     user.context.view.modifiers.ctrl = false;
     user.press(Command::Delete);
     assert_eq!(user.context.draft.points, &CORNERS.map(DVec2::from)[..3]);
     user.press(Command::Confirm);
-    assert!(user.context.map.preview_error().is_none() && user.steps() == ["Chasm"]);
+    assert!(user.context.map.preview_error().is_none());
+    assert_eq!(user.steps(), ["Chasm"]);
 }
 
 #[test]
@@ -84,12 +87,14 @@ fn any_brush_works_over_an_outline_or_the_whole_map() {
     user.tools.brush.options_mut(ToolId::Raise).apply_mode = ApplyMode::Outline;
     user.plot(&CORNERS);
     user.press(Command::Confirm);
-    assert!((user.height(130.0, 130.0) - 10.0).abs() < 0.01 && user.height(50.0, 130.0) == 0.0);
+    assert!((user.height(130.0, 130.0) - 10.0).abs() < 0.01);
+    assert_eq!(user.height(50.0, 130.0), 0.0);
     user.tools.brush.options_mut(ToolId::Raise).apply_mode = ApplyMode::WholeMap;
     user.wait(1);
     assert_eq!(user.height(5.0, 5.0), 0.0);
     user.press(Command::Confirm);
-    assert!((user.height(5.0, 5.0) - 10.0).abs() < 0.01 && user.steps().len() == 2);
+    assert!((user.height(5.0, 5.0) - 10.0).abs() < 0.01);
+    assert_eq!(user.steps().len(), 2);
 }
 
 #[test]
@@ -104,11 +109,14 @@ fn land_is_copied_turned_and_pasted_twice() {
     user.context.view.modifiers.ctrl = true;
     user.send(PointerInput::Wheel(6.0));
     user.context.view.modifiers.ctrl = false;
-    assert!(user.height(180.0, 195.0) > 8.0 && user.steps().is_empty());
+    assert!(user.height(180.0, 195.0) > 8.0);
+    assert!(user.steps().is_empty());
     user.press(Command::Confirm);
     user.click((180.0, 60.0));
     user.press(Command::Confirm);
-    assert!(user.height(180.0, 195.0) > 8.0 && user.height(180.0, 75.0) > 8.0 && user.steps().len() == 2);
+    assert!(user.height(180.0, 195.0) > 8.0);
+    assert!(user.height(180.0, 75.0) > 8.0);
+    assert_eq!(user.steps().len(), 2);
 }
 
 #[test]
@@ -118,14 +126,13 @@ fn a_ramp_is_dragged_and_the_ruler_is_clicked() {
         ToolId::Ramp,
     );
     user.drag((128.0, 128.0), (168.0, 128.0));
-    assert!((user.height(148.0, 128.0) - 15.0).abs() < 0.1 && user.steps().len() == 1);
+    assert!((user.height(148.0, 128.0) - 15.0).abs() < 0.1);
+    assert_eq!(user.steps().len(), 1);
     user.press(Command::Choose(ToolId::Ruler));
     user.plot(&[(128.0, 128.0), (168.0, 128.0)]);
     user.point_at((30.0, 30.0));
-    assert!(
-        user.notes().contains(&OverlayIcon::Caption("50.0 m, +30.0 m up, 36.9°".into()))
-            && user.steps().len() == 1
-    );
+    assert!(user.notes().contains(&OverlayIcon::Caption("50.0 m, +30.0 m up, 36.9°".into())));
+    assert_eq!(user.steps().len(), 1);
 }
 
 #[test]
@@ -133,10 +140,12 @@ fn a_stamp_shows_under_the_pointer_but_not_on_top_of_the_last() {
     let mut user = User::above("", ToolId::Stamp);
     user.point_at((128.0, 128.0));
     let shown = user.peak();
-    [PointerInput::Press(MouseButton::Left), PointerInput::Release(MouseButton::Left)]
-        .into_iter()
-        .for_each(|input| user.send(input));
-    assert!(shown > 10.0 && user.peak() == shown && user.steps() == ["Stamp"]);
+    for input in [PointerInput::Press(MouseButton::Left), PointerInput::Release(MouseButton::Left)] {
+        user.send(input);
+    }
+    assert!(shown > 10.0);
+    assert_eq!(user.peak(), shown);
+    assert_eq!(user.steps(), ["Stamp"]);
 }
 
 #[test]
@@ -149,9 +158,12 @@ fn the_underside_is_sculpted_from_below_and_the_guide_takes_a_brush() {
         Camera::look_at(DVec3::new(130.0, 130.0, -120.0), DVec3::new(130.0, 130.0, 0.0)),
         0.0,
     );
-    [Command::Choose(ToolId::Lower), Command::Underside].into_iter().for_each(|command| user.press(command));
+    for command in [Command::Choose(ToolId::Lower), Command::Underside] {
+        user.press(command);
+    }
     user.click((130.0, 130.0));
-    assert!(bottom(&user) < before - 1.0 && user.readout().unwrap()[1].starts_with("underside"));
+    assert!(bottom(&user) < before - 1.0);
+    assert!(user.readout().unwrap()[1].starts_with("underside"));
     user.context.view.modifiers.fly = DVec3::Z;
     user.wait(90);
     user.context.view.modifiers.fly = DVec3::ZERO;
@@ -160,9 +172,9 @@ fn the_underside_is_sculpted_from_below_and_the_guide_takes_a_brush() {
         "the island stops the eye"
     );
 
-    [Command::Overview, Command::Choose(ToolId::Raise), Command::Underside]
-        .into_iter()
-        .for_each(|command| user.press(command));
+    for command in [Command::Overview, Command::Choose(ToolId::Raise), Command::Underside] {
+        user.press(command);
+    }
     user.0.context.view.controller =
         CameraController::new(Camera::look_at(DVec3::new(20.0, 0.0, 60.0), DVec3::new(20.0, 20.0, 0.0)), 0.0);
     user.point_at((20.0, 20.0));
@@ -197,9 +209,9 @@ fn a_mask_is_shown_where_the_brush_would_act() {
     assert!(user.scene().overlays.is_none());
     user.tools.brush.options_mut(ToolId::Noise).limits.height = Some(ValueRange((20.0, 99.0)));
     user.wait(1);
-    let wash = user.scene().overlays.unwrap().texture.clone().unwrap();
+    let texture = user.scene().overlays.unwrap().texture.clone().unwrap();
     assert_eq!(
-        [32, 100].map(|texel| wash.texels[texel * wash.size.x as usize + texel][3] > 0),
+        [32, 100].map(|texel| texture.texels[texel * texture.size.x as usize + texel][3] > 0),
         [true, false]
     );
 }
@@ -210,31 +222,32 @@ fn a_long_edit_is_stopped_and_changes_nothing() {
     user.context.map.apply(edits("Stroke(brush: Erode, everywhere: true, radius: 9)").remove(0));
     assert!(matches!(user.context.map.long_work(), Some(("Erode", Some(_)))));
     user.press(Command::Cancel);
-    assert!(user.steps().is_empty() && matches!(&user.context.map.notices[..], [Notice::Done(_)]));
+    assert!(user.steps().is_empty());
+    assert!(matches!(&user.context.map.notices[..], [Notice::Done(_)]));
 }
 
 #[test]
 fn presets_come_back_with_their_tips_and_a_broken_file_is_left_alone() {
-    let (folder, mut user) = (tempfile::tempdir().unwrap(), User::above("", ToolId::Terrace));
+    let folder = tempfile::tempdir().unwrap();
+    let mut user = User::above("", ToolId::Terrace);
     let file = folder.path().join("brushes/presets.ron");
-    let mut windows = [0, 1].map(|_| BrushPresets::in_file(Some(file.clone())));
+    let mut editors = [0, 1].map(|_| BrushPresets::in_file(Some(file.clone())));
     user.tools.brush.use_tip_image(ToolId::Terrace, Attachment::image(vec![1, 2, 3]));
     *user.tools.brush.radius_mut(ToolId::Terrace) = 77.0;
     let saved = BrushPreset::of("../ступени \"1\"", user.context.tool, &user.tools.brush);
-    windows[0].save(saved.clone()).unwrap();
-    windows[1].save(BrushPreset::of("other", user.context.tool, &user.tools.brush)).unwrap();
+    editors[0].save(saved.clone()).unwrap();
+    editors[1].save(BrushPreset::of("other", user.context.tool, &user.tools.brush)).unwrap();
     let mut later = User::above("", ToolId::Raise);
-    windows[1].list()[0].apply(&mut later.0.tools.brush, &mut later.0.context);
-    assert!(
-        BrushPreset::of(&saved.name, later.context.tool, &later.tools.brush) == saved
-            && windows[1].list().len() == 2
-    );
+    editors[1].list()[0].apply(&mut later.0.tools.brush, &mut later.0.context);
+    assert!(BrushPreset::of(&saved.name, later.context.tool, &later.tools.brush) == saved);
+    assert_eq!(editors[1].list().len(), 2);
     assert!(
         matches!(&later.tools.brush.options(ToolId::Terrace).tip, TipShape::Image(image) if image.bytes.as_deref() == Some(&[1, 2, 3][..]))
     );
 
     std::fs::write(&file, "[(").unwrap();
-    assert!(windows[0].save(saved).is_err() && std::fs::read(&file).unwrap() == b"[(");
+    assert!(editors[0].save(saved).is_err());
+    assert!(std::fs::read(&file).unwrap() == b"[(");
 }
 
 #[test]
@@ -243,7 +256,9 @@ fn points_go_with_a_change_of_tool_and_an_outline_can_be_had_back() {
     user.plot(&CORNERS);
     user.press(Command::Choose(ToolId::Island));
     assert_eq!(user.context.draft.points.len(), 4);
-    [ToolId::Paint, ToolId::Island].into_iter().for_each(|tool| user.press(Command::Choose(tool)));
+    for tool in [ToolId::Paint, ToolId::Island] {
+        user.press(Command::Choose(tool));
+    }
     assert!(user.draft_status().is_none());
     user.press(Command::LastOutline);
     assert_eq!(user.context.draft.points.len(), 4);
@@ -251,13 +266,15 @@ fn points_go_with_a_change_of_tool_and_an_outline_can_be_had_back() {
 
 #[test]
 fn importing_a_lost_image_again_mends_its_material() {
-    let (folder, mut user) = (tempfile::tempdir().unwrap(), User::above("", ToolId::Paint));
-    let (source, root) = (folder.path().join("moss.png"), folder.path().join("map"));
+    let folder = tempfile::tempdir().unwrap();
+    let mut user = User::above("", ToolId::Paint);
+    let source = folder.path().join("moss.png");
+    let root = folder.path().join("map");
     image::RgbImage::new(3, 3).save(&source).unwrap();
     user.request(Request::ImportMaterials(vec![source.clone()]));
     user.request(Request::SaveAs(root.clone()));
     std::fs::remove_dir_all(root.join("images")).unwrap();
-    let is_whole = |user: &User| {
+    let has_images = |user: &User| {
         user.context
             .map
             .contents()
@@ -269,15 +286,16 @@ fn importing_a_lost_image_again_mends_its_material() {
             .all(|image| image.bytes.is_some())
     };
     user.request(Request::Open(root.clone()));
-    assert!(!is_whole(&user));
+    assert!(!has_images(&user));
     user.request(Request::ImportMaterials(vec![source]));
-    assert!(is_whole(&user) && user.context.map.contents().materials.list().len() == 9);
+    assert!(has_images(&user));
+    assert_eq!(user.context.map.contents().materials.list().len(), 9);
     user.request(Request::Open(root));
-    assert!(is_whole(&user));
+    assert!(has_images(&user));
 }
 
 #[test]
-fn an_outlines_point_beyond_the_window_is_placed_shown_and_dragged() {
+fn an_outlines_point_beyond_the_active_region_is_placed_shown_and_dragged() {
     let mut user = User::with(flat(12, ""));
     user.0.context.view.controller.camera =
         Camera::look_at(DVec3::new(1536.0, 1536.0, 3000.0), DVec3::new(1536.0, 1536.0, 0.0));
@@ -293,15 +311,13 @@ fn an_outlines_point_beyond_the_window_is_placed_shown_and_dragged() {
         }
         user.send(PointerInput::Release(MouseButton::Left));
     };
-    [(1500.0, 1500.0), (2700.0, 1500.0)].into_iter().for_each(|place| click(&mut user, &[place]));
+    for position in [(1500.0, 1500.0), (2700.0, 1500.0)] {
+        click(&mut user, &[position]);
+    }
     let far = user.context.draft.points[1];
-    assert!(
-        !user.context.map.committed().region.area().contains(far)
-            && user.context.projector().control_point(far).is_some()
-    );
+    assert!(!user.context.map.committed().region.area().contains(far));
+    assert!(user.context.projector().control_point(far).is_some());
     click(&mut user, &[(2700.0, 1500.0), (2700.0, 1700.0), (2600.0, 2000.0)]);
-    assert!(
-        user.context.draft.points.len() == 2
-            && user.context.draft.points[1].distance((2600.0, 2000.0).into()) < 2.0
-    );
+    assert_eq!(user.context.draft.points.len(), 2);
+    assert!(user.context.draft.points[1].distance((2600.0, 2000.0).into()) < 2.0);
 }

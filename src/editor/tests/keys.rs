@@ -63,14 +63,16 @@ fn the_timeline_plays_at_its_speed_and_stops_or_loops_at_its_end() {
         "Lava(kind: Arena, centre: (128, 128), radius: 50, scale: [(0, 1), (3, 0.2)])",
         ToolId::Select,
     );
-    (user.context.timeline.min_length, user.context.timeline.speed) = (1.0, 4.0);
+    user.context.timeline.min_length = 1.0;
+    user.context.timeline.speed = 4.0;
     user.press(Command::Play);
     user.wait(29);
     assert_eq!((user.scene().arena_seconds, user.context.timeline.is_playing), (3.0, false));
     user.context.timeline.loops = true;
     user.press(Command::Play);
     user.wait(29);
-    assert!((user.context.timeline.seconds - 1.0).abs() < 1e-6 && user.context.timeline.is_playing);
+    assert!((user.context.timeline.seconds - 1.0).abs() < 1e-6);
+    assert!(user.context.timeline.is_playing);
 }
 
 #[test]
@@ -79,11 +81,11 @@ fn ghosts_show_only_the_shores_still_to_come() {
         "Lava(kind: Arena, centre: (128, 128), radius: 50, scale: [(0, 1), (90, 0.2)])",
         ToolId::Select,
     );
-    let captions = |user: &User| user.overlay().icons.into_iter().map(|(pin, _)| pin).collect::<Vec<_>>();
+    let captions = |user: &User| user.overlay().icons.into_iter().map(|(icon, _)| icon).collect::<Vec<_>>();
     user.context.timeline.seconds = 40.0;
     assert_eq!(captions(&user), ["1:00", "1:30"].map(|time| OverlayIcon::Caption(time.into())));
     user.press(Command::Ghosts);
-    assert!(user.overlay().lines.iter().all(|(mark, _)| *mark != LineStyle::Ghost));
+    assert!(user.overlay().lines.iter().all(|(style, _)| *style != LineStyle::Ghost));
 }
 
 #[test]
@@ -96,13 +98,11 @@ fn a_rising_pool_has_a_ghost_where_the_ground_will_meet_it() {
         .overlay()
         .lines
         .into_iter()
-        .filter(|(mark, _)| *mark == LineStyle::Ghost)
+        .filter(|(style, _)| *style == LineStyle::Ghost)
         .flat_map(|(_, points)| points)
         .collect();
-    assert!(
-        ghost.len() > 100
-            && ghost.iter().all(|point| (point.distance(middle) - shore.distance(middle)).abs() < 1.0)
-    );
+    assert!(ghost.len() > 100);
+    assert!(ghost.iter().all(|point| (point.distance(middle) - shore.distance(middle)).abs() < 1.0));
 }
 
 #[test]
@@ -111,7 +111,9 @@ fn a_stream_spreads_the_way_that_it_was_drawn() {
     user.tools.lava.draws_strokes = true;
     user.drag((210.0, 128.0), (40.0, 128.0));
     user.press(Command::Animate);
-    assert!(user.burns(50.0, 128.0) && !user.can(Command::Reroll));
+    assert!(user.burns(50.0, 128.0));
+    assert!(!user.can(Command::Reroll));
     user.context.timeline.seconds = 15.0;
-    assert!(user.burns(190.0, 128.0) && !user.burns(60.0, 128.0));
+    assert!(user.burns(190.0, 128.0));
+    assert!(!user.burns(60.0, 128.0));
 }

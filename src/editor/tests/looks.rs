@@ -14,8 +14,10 @@ fn has_crust(crust: f32) -> impl Fn(&Editor) -> bool {
 
 #[test]
 fn a_look_file_is_followed_and_a_broken_one_names_its_line_and_changes_nothing() {
-    let (folder, mut user) = (tempfile::tempdir().unwrap(), User::with(flat(1, "")));
-    let (file, draft) = (folder.path().join("my look.ron"), folder.path().join("draft"));
+    let folder = tempfile::tempdir().unwrap();
+    let mut user = User::with(flat(1, ""));
+    let file = folder.path().join("my look.ron");
+    let draft = folder.path().join("draft");
     user.request(Request::SaveLook(file.clone()));
     fs::write(&file, look_with_crust(0.25)).unwrap();
     user.until(has_crust(0.25));
@@ -34,7 +36,8 @@ fn a_look_file_is_followed_and_a_broken_one_names_its_line_and_changes_nothing()
 
 #[test]
 fn the_maps_own_look_is_followed_and_can_be_saved_over() {
-    let (folder, mut user) = (tempfile::tempdir().unwrap(), User::with(flat(1, "")));
+    let folder = tempfile::tempdir().unwrap();
+    let mut user = User::with(flat(1, ""));
     let root = folder.path().join("map");
     user.request(Request::SaveAs(root.clone()));
     fs::write(root.join("look.ron"), look_with_crust(0.25)).unwrap();
@@ -54,10 +57,8 @@ fn a_key_flips_between_two_looks_and_the_lava_stays_where_it_was() {
             .evaluate(user.context.view.controller.focus(), user.display.flow.seconds)
             + user.display.flow.offsets[2]
     };
-    let (before, look) = (
-        pattern(&user),
-        Look { crust: 0.25, speed: 3.0, scale: 2.0, ..Look::clone(&user.context.map.contents().look) },
-    );
+    let before = pattern(&user);
+    let look = Look { crust: 0.25, speed: 3.0, scale: 2.0, ..Look::clone(&user.context.map.contents().look) };
     user.context.map.apply(Edit::Look(look));
     user.wait(1);
     assert!(pattern(&user).distance(before) < 0.1);

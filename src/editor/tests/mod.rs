@@ -24,7 +24,7 @@ use crate::view::Camera;
 
 const FRAME: f64 = 1.0 / 30.0;
 
-/// An editor, spoken to in a user's verbs. Places are on the map.
+/// Drives an editor as a user would. Positions are map coordinates.
 struct User(Editor);
 
 impl Deref for User {
@@ -42,7 +42,7 @@ impl DerefMut for User {
 }
 
 impl Editor {
-    /// Whether the worker has answered everything, and every tile in view is at hand.
+    /// Whether the worker has answered every request, and every tile in the active region is loaded.
     pub(crate) fn is_settled(&self) -> bool {
         !self.context.map.is_busy() && self.context.map.committed().is_fully_loaded()
     }
@@ -56,7 +56,7 @@ impl User {
         user
     }
 
-    /// Looking straight down on one flat tile, after a script.
+    /// An editor that looks straight down on one flat tile, after a script has run.
     fn above(script: &str, tool: ToolId) -> Self {
         let mut user = Self::with(flat(1, script));
         user.0.context.view.controller.camera =
@@ -69,7 +69,7 @@ impl User {
     fn settle(&mut self) {
         let deadline = Instant::now() + Duration::from_secs(60);
         loop {
-            assert!(Instant::now() < deadline, "the editor never settled");
+            assert!(Instant::now() < deadline, "the editor never became idle");
             if self.context.map.receive() {
                 self.0.context.view.controller = self.context.map.overview();
             }
@@ -101,15 +101,15 @@ impl User {
         self.context.view.camera().project(DVec3::new(x, y, ground), self.context.view.size).unwrap()
     }
 
-    fn point_at(&mut self, place: (f64, f64)) {
-        self.send(PointerInput::Move(self.on_screen(place)));
+    fn point_at(&mut self, position: (f64, f64)) {
+        self.send(PointerInput::Move(self.on_screen(position)));
     }
 
     fn begin_drag(&mut self, from: (f64, f64), to: (f64, f64)) {
         self.point_at(from);
         self.send(PointerInput::Press(MouseButton::Left));
-        for share in (1..=10).map(|step| f64::from(step) / 10.0) {
-            self.point_at(DVec2::from(from).lerp(to.into(), share).into());
+        for fraction in (1..=10).map(|step| f64::from(step) / 10.0) {
+            self.point_at(DVec2::from(from).lerp(to.into(), fraction).into());
         }
     }
 
@@ -135,7 +135,7 @@ impl User {
         )
     }
 
-    /// The pointer on a handle, dragged by this many points.
+    /// Drags a handle by this many points.
     fn drag_handle(&mut self, handle: ShapeHandle, by: (f32, f32)) {
         let from = tools::select::handles::all(&self.context)
             .iter()
@@ -152,8 +152,8 @@ impl User {
         }
     }
 
-    fn click(&mut self, place: (f64, f64)) {
-        self.drag(place, place);
+    fn click(&mut self, position: (f64, f64)) {
+        self.drag(position, position);
     }
 
     fn shapes(&self) -> Vec<Shape> {

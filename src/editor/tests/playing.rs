@@ -26,23 +26,24 @@ fn it_starts_at_the_pointer_and_escape_leaves_the_editor_just_as_it_was() {
     let before = state(&user);
     user.press(Command::PlayTest);
     user.wait(30);
-    assert!(
-        feet(&user).abs_diff_eq(DVec3::new(140.0, 120.0, 0.0), 0.01) && user.scene().arena_seconds > 12.9
-    );
+    assert!(feet(&user).abs_diff_eq(DVec3::new(140.0, 120.0, 0.0), 0.01));
+    assert!(user.scene().arena_seconds > 12.9);
 
     user.point_at((140.0, 126.0));
-    [Command::Cast(Kind::Puddle), Command::Choose(ToolId::Raise), Command::Undo, Command::TopDown]
-        .into_iter()
-        .for_each(|command| user.press(command));
+    for command in
+        [Command::Cast(Kind::Puddle), Command::Choose(ToolId::Raise), Command::Undo, Command::TopDown]
+    {
+        user.press(command);
+    }
     user.click((150.0, 120.0));
     user.wait(60);
-    assert!(
-        feet(&user).x > 148.0
-            && user.scene().contents.lava.is_lava(DVec2::new(140.0, 126.0), 0.0, user.scene().arena_seconds)
-    );
+    assert!(feet(&user).x > 148.0);
+    assert!(user.scene().contents.lava.is_lava(DVec2::new(140.0, 126.0), 0.0, user.scene().arena_seconds));
 
     user.press(Command::Cancel);
-    assert!(user.play.is_none() && state(&user) == before && !user.context.map.has_unsaved_work());
+    assert!(user.play.is_none());
+    assert!(state(&user) == before);
+    assert!(!user.context.map.has_unsaved_work());
     user.press(Command::PlayFromSpawn);
     assert_eq!(feet(&user).truncate(), DVec2::new(200.0, 60.0));
 }
@@ -52,14 +53,17 @@ fn tiles_load_ahead_of_the_runner() {
     let mut user = User::with(flat(12, "Spawn(at: (300, 1500))"));
     let home = user.context.map.committed().region;
     user.press(Command::PlayFromSpawn);
-    (user.context.view.modifiers.fly, user.context.view.modifiers.shift) = (DVec3::X, true);
+    user.context.view.modifiers.fly = DVec3::X;
+    user.context.view.modifiers.shift = true;
     for frame in 0..3600 {
         user.wait(1);
-        let (land, ahead) = (user.context.map.committed(), feet(&user).truncate() + DVec2::X * 250.0);
-        assert!(frame == 0 || (land.region.contains(ahead) && land.ground().height(ahead).is_ok()));
+        let terrain = user.context.map.committed();
+        let ahead = feet(&user).truncate() + DVec2::X * 250.0;
+        assert!(frame == 0 || (terrain.region.contains(ahead) && terrain.ground().height(ahead).is_ok()));
     }
     assert!(feet(&user).x > 1200.0);
-    (user.context.view.modifiers.fly, user.context.view.modifiers.shift) = (DVec3::ZERO, false);
+    user.context.view.modifiers.fly = DVec3::ZERO;
+    user.context.view.modifiers.shift = false;
     user.press(Command::Cancel);
     assert_eq!(user.context.map.committed().region, home);
 }
@@ -68,7 +72,8 @@ fn tiles_load_ahead_of_the_runner() {
 fn an_empty_sky_has_nowhere_to_stand() {
     let mut user = User::with(crate::testing::map(crate::script::Template::Sky, crate::testing::grid(1)));
     user.press(Command::PlayTest);
-    assert!(user.play.is_none() && matches!(user.context.map.notices[..], [Notice::Failed { .. }]));
+    assert!(user.play.is_none());
+    assert!(matches!(user.context.map.notices[..], [Notice::Failed { .. }]));
 }
 
 #[test]
@@ -84,20 +89,20 @@ fn pointing_at_a_cave_wall_starts_on_its_floor_where_no_spell_can_be_cast() {
         user.press(Command::PlayTest);
         user.wait(120);
         let feet = feet(&user);
-        assert!(feet.z.abs() < 1.5 && (feet.x - 128.0).abs() < 4.0 && feet.y > 128.0, "{feet}");
+        assert!(feet.z.abs() < 1.5, "{feet}");
+        assert!((feet.x - 128.0).abs() < 4.0, "{feet}");
+        assert!(feet.y > 128.0, "{feet}");
         user.press(Command::Cancel);
     }
     user.press(Command::PlayTest);
     user.wait(30);
     user.press(Command::Cast(Kind::Puddle));
-    assert!(
-        matches!(user.context.map.notices[..], [Notice::Failed { .. }])
-            && user.scene().contents.lava.iter().len() == 0
-    );
+    assert!(matches!(user.context.map.notices[..], [Notice::Failed { .. }]));
+    assert_eq!(user.scene().contents.lava.iter().len(), 0);
 }
 
 #[test]
-fn from_a_spawn_point_it_faces_its_rivals() {
+fn from_a_spawn_point_the_character_faces_the_other_spawn_points() {
     let mut user = User::with(flat(1, "Spawn(at: (200, 60)), Spawn(at: (100, 60))"));
     user.press(Command::PlayFromSpawn);
     user.wait(5);

@@ -20,7 +20,8 @@ fn each_kind_is_dragged_out_from_its_centre() {
     user.tools.lava.roughness = 0.0;
     user.tools.lava.kind = Kind::Arena;
     user.begin_drag((128.0, 128.0), (168.0, 128.0));
-    assert!(user.burns(170.0, 128.0) && !user.can(Command::Undo), "it shows before it is made");
+    assert!(user.burns(170.0, 128.0), "it shows before it is made");
+    assert!(!user.can(Command::Undo), "it shows before it is made");
     user.send(PointerInput::Release(MouseButton::Left));
     user.tools.lava.kind = Kind::Puddle;
     user.drag((128.0, 128.0), (148.0, 128.0));
@@ -36,7 +37,8 @@ fn a_pool_fills_the_hollow_that_was_pressed() {
     user.tools.lava.is_pool = true;
     user.drag((128.0, 128.0), (168.0, 128.0));
     assert_eq!(selected(&user).level, Some(-1.0));
-    assert!(user.burns(138.0, 128.0) && !user.burns(152.0, 128.0));
+    assert!(user.burns(138.0, 128.0));
+    assert!(!user.burns(152.0, 128.0));
 }
 
 #[test]
@@ -69,7 +71,8 @@ fn escape_leaves_a_moved_shape_where_it_was() {
     user.begin_drag((100.0, 128.0), (150.0, 128.0));
     assert!(user.burns(150.0, 128.0));
     user.press(Command::Cancel);
-    assert!(user.burns(100.0, 128.0) && !user.can(Command::Undo));
+    assert!(user.burns(100.0, 128.0));
+    assert!(!user.can(Command::Undo));
 }
 
 #[test]
@@ -78,7 +81,8 @@ fn a_shape_is_selected_by_its_outline_but_not_where_the_map_cuts_that_off() {
         with_lava_tool("Lava(kind: Arena, centre: (128, 256), radius: 60, roughness: 0, points: 64)");
     user.press(Command::Choose(ToolId::Select));
     user.drag((128.0, 197.0), (128.0, 197.0));
-    assert!(user.can(Command::Delete) && !user.burns(128.0, 197.0));
+    assert!(user.can(Command::Delete));
+    assert!(!user.burns(128.0, 197.0));
     user.press(Command::Cancel);
     user.drag((128.0, 254.0), (128.0, 254.0));
     assert!(!user.can(Command::Delete));
@@ -92,15 +96,20 @@ fn each_handle_changes_what_it_names() {
     user.click((140.0, 140.0));
     user.drag_handle(ShapeHandle::Point(3), (25.0, -50.0));
     let radii = selected(&user).control_radii();
-    assert!(radii[3] > 50.0 && (radii[2] - 40.0).abs() < 0.2 && user.burns(128.0, 172.0));
+    assert!(radii[3] > 50.0);
+    assert!((radii[2] - 40.0).abs() < 0.2);
+    assert!(user.burns(128.0, 172.0));
     user.drag_handle(ShapeHandle::Turn, (64.0, 64.0));
-    assert!(user.burns(84.0, 128.0) && !user.burns(128.0, 172.0), "a quarter turn anticlockwise");
+    assert!(user.burns(84.0, 128.0), "a quarter turn anticlockwise");
+    assert!(!user.burns(128.0, 172.0), "a quarter turn anticlockwise");
     user.drag_handle(ShapeHandle::Scale, (-128.0, 0.0));
     assert!((selected(&user).control_radii()[3] - radii[3] / 2.0).abs() < 0.1);
     user.drag_handle(ShapeHandle::Level, (0.0, 40.0));
-    assert!(selected(&user).level < Some(0.0) && !user.burns(128.0, 128.0));
+    assert!(selected(&user).level < Some(0.0));
+    assert!(!user.burns(128.0, 128.0));
     user.drag_handle(ShapeHandle::Move, (50.0, 0.0));
-    assert!(selected(&user).centre.x > 140.0 && selected(&user).tracks().next().is_none());
+    assert!(selected(&user).centre.x > 140.0);
+    assert!(selected(&user).tracks().next().is_none());
 }
 
 const THREE: &str = "Lava(kind: Puddle, centre: (80, 128), radius: 10), Lava(kind: Puddle, centre: (128, 128), radius: 10), Lava(kind: Clearing, centre: (176, 128), radius: 10),";
@@ -142,7 +151,8 @@ fn a_locked_or_hidden_shape_is_not_picked_and_a_locked_one_does_not_change() {
     }));
     user.drag((80.0, 128.0), (140.0, 100.0));
     user.click((128.0, 128.0));
-    assert!(shapes::selected(&user.context).is_empty() && user.burns(128.0, 128.0));
+    assert!(shapes::selected(&user.context).is_empty());
+    assert!(user.burns(128.0, 128.0));
     shapes::select(&mut user.context, &ids);
     user.press(Command::Delete);
     assert_eq!(user.context.map.contents().lava.iter().map(|placed| placed.id).collect::<Vec<_>>(), ids[..1]);
@@ -182,7 +192,8 @@ fn a_freehand_stream_is_a_group_and_a_click_is_no_outline() {
     user.begin_drag((60.0, 60.0), (190.0, 60.0));
     user.point_at((190.0, 190.0));
     user.send(PointerInput::Release(MouseButton::Left));
-    assert!(shapes::rows(&user.context).len() == 1 && shapes::selected(&user.context).len() > 3);
+    assert_eq!(shapes::rows(&user.context).len(), 1);
+    assert!(shapes::selected(&user.context).len() > 3);
     assert_eq!(
         [(120.0, 63.0), (120.0, 67.0), (190.0, 170.0), (150.0, 150.0)].map(|(x, y)| user.burns(x, y)),
         [true, false, true, false]

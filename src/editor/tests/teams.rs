@@ -22,7 +22,8 @@ fn what_a_script_saves_appears_beside_unsaved_work_and_survives_undo() {
     user.stamp(50, 5);
     edited(Document::open(folder.path()).unwrap(), &stamp(200, 7)).save().unwrap();
     user.until(|editor| editor.context.map.shown().ground().height((200.0, 128.0).into()) == Ok(7.0));
-    assert!(user.height(50.0, 128.0) == 5.0 && user.context.map.has_unsaved_work());
+    assert_eq!(user.height(50.0, 128.0), 5.0);
+    assert!(user.context.map.has_unsaved_work());
     user.press(Command::Undo);
     assert_eq!([50.0, 200.0].map(|x| user.height(x, 128.0)), [0.0, 7.0]);
 }
@@ -45,26 +46,35 @@ fn an_unsaved_move_over_a_border_merges_with_a_scale_that_comes_in() {
 fn two_editors_on_one_tile_both_keep_their_work() {
     let (folder, document) = saved(flat(1, ""));
     let mut users = [document, Document::open(folder.path()).unwrap()].map(User::with);
-    users.iter_mut().zip([50, 200]).for_each(|(user, x)| user.stamp(x, 5));
-    users.iter_mut().for_each(|user| user.context.map.send(Request::Save));
-    users.iter_mut().for_each(User::settle);
+    for (user, x) in users.iter_mut().zip([50, 200]) {
+        user.stamp(x, 5);
+    }
+    for user in &mut users {
+        user.context.map.send(Request::Save);
+    }
+    for user in &mut users {
+        user.settle();
+    }
     assert_eq!([50, 200].map(|x| height(&Document::open(folder.path()).unwrap(), x, 128)), [5.0; 2]);
 }
 
 #[test]
 fn work_comes_back_after_a_crash_and_not_after_a_save() {
     let (folder, document) = saved(flat(1, ""));
-    let (mut user, shelf) = (User::with(document), AutosaveJournal::recovery_dir(folder.path()).unwrap());
+    let mut user = User::with(document);
+    let recovery_dir = AutosaveJournal::recovery_dir(folder.path()).unwrap();
     user.stamp(50, 5);
     drop(user);
-    drop(eventually(|| AutosaveJournal::find_abandoned(&shelf)));
+    drop(eventually(|| AutosaveJournal::find_abandoned(&recovery_dir)));
     let reopened = || User::with(Document::open(folder.path()).unwrap());
     let mut user = eventually(|| Some(reopened()).filter(|user| user.context.map.recoverable().is_some()));
     user.request(Request::Recover(Recovery::Now));
-    assert!(user.height(50.0, 128.0) == 5.0 && user.context.map.has_unsaved_work());
+    assert_eq!(user.height(50.0, 128.0), 5.0);
+    assert!(user.context.map.has_unsaved_work());
     user.request(Request::Save);
     drop(user);
-    assert!(reopened().context.map.recoverable().is_none() && reopened().height(50.0, 128.0) == 5.0);
+    assert!(reopened().context.map.recoverable().is_none());
+    assert_eq!(reopened().height(50.0, 128.0), 5.0);
 }
 
 #[test]
@@ -80,11 +90,11 @@ fn a_conflict_flips_between_its_sides_and_taking_one_leads_to_the_next() {
         user.until(shows(50.0, metres));
     }
     user.press(Command::TakeSide);
-    assert!(
-        user.review.conflicts().count() == 1 && user.review.open.as_ref().unwrap().side == ConflictSide::Ours
-    );
+    assert_eq!(user.review.conflicts().count(), 1);
+    assert!(user.review.open.as_ref().unwrap().side == ConflictSide::Ours);
     user.press(Command::TakeSide);
-    assert!([50.0, 200.0].map(|x| user.height(x, 128.0)) == [8.0, 5.0] && user.review.open.is_none());
+    assert_eq!([50.0, 200.0].map(|x| user.height(x, 128.0)), [8.0, 5.0]);
+    assert!(user.review.open.is_none());
     user.press(Command::Undo);
     user.until(|editor| editor.review.conflicts().count() == 1);
 }
@@ -96,15 +106,13 @@ fn a_dragged_work_area_snaps_to_patches_and_keeps_a_brush_inside() {
     assert_eq!(user.context.map.work_area().map(<[f64; 4]>::from), Some([64.0, 96.0, 160.0, 160.0]));
     user.press(Command::Choose(ToolId::Raise));
     user.drag((120.0, 128.0), (200.0, 128.0));
-    assert!(
-        user.height(130.0, 128.0) > 0.0
-            && user.height(160.0, 128.0) == 0.0
-            && user.height(180.0, 128.0) == 0.0
-    );
+    assert!(user.height(130.0, 128.0) > 0.0);
+    assert_eq!(user.height(160.0, 128.0), 0.0);
+    assert_eq!(user.height(180.0, 128.0), 0.0);
 }
 
 #[test]
-fn the_window_follows_a_flight_in_whole_tiles_and_far_land_covers_the_rest() {
+fn the_active_region_follows_a_flight_in_whole_tiles_and_far_terrain_covers_the_rest() {
     let mut user = User::with(flat(12, "Stroke(brush: Stamp(40), path: [(2816, 2816)], radius: 90)"));
     user.until(|editor| editor.jobs.far_terrain.terrain.is_complete);
     assert_eq!(user.jobs.far_terrain.terrain.far.height((2816.0, 2816.0).into()), Some(40.0));
@@ -126,7 +134,7 @@ fn the_window_follows_a_flight_in_whole_tiles_and_far_land_covers_the_rest() {
 }
 
 #[test]
-fn the_window_stays_on_the_slope_that_is_in_view() {
+fn the_active_region_stays_on_the_slope_that_is_in_view() {
     let wall = "Stroke(brush: Flatten(900), outline: [(0, 700), (2560, 700), (2560, 1500), (0, 1500)], radius: 9, strength: 1)";
     let mut user = User::with(flat(10, wall));
     assert!(user.context.map.committed().region.contains((1280.0, 1280.0).into()));
@@ -139,14 +147,15 @@ fn the_window_stays_on_the_slope_that_is_in_view() {
 
 #[test]
 fn a_job_has_the_map_as_it_was_and_holds_up_no_edit_undo_or_save() {
-    let ((folder, document), out) = (saved(flat(4, &stamp(50, 1))), tempfile::tempdir().unwrap());
+    let (folder, document) = saved(flat(4, &stamp(50, 1)));
+    let out = tempfile::tempdir().unwrap();
     let mut user = User::with(document);
     user.stamp(100, 5);
-    let order = |product| OutputRequest { product, folder: out.path().into(), allows_conflicts: false };
+    let request = |product| OutputRequest { product, folder: out.path().into(), allows_conflicts: false };
     let bake = OutputKind::Bake(crate::bake::BakeSettings::defaults_for(user.context.map.contents()));
-    user.context.map.send(Request::StartJob(order(bake)));
+    user.context.map.send(Request::StartJob(request(bake)));
     let export = OutputKind::Export { target: crate::export::ExportTarget::Geotiff, area: None };
-    user.context.map.send(Request::StartJob(order(export)));
+    user.context.map.send(Request::StartJob(request(export)));
     user.press(Command::Undo);
     user.stamp(200, 7);
     user.request(Request::Save);
