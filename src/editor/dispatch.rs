@@ -17,7 +17,7 @@ fn request(request: Request) -> EditorAction {
     action(|editor| editor.context.map.send(request))
 }
 
-/// The window does the work. Here it only ends the drag under way.
+/// A command that the UI carries out. Here it only ends the drag under way.
 fn dialog() -> EditorAction {
     action(|_| {})
 }

@@ -1,4 +1,4 @@
-//! Which keys ask for which commands: the usual ones, but for those that the user has changed.
+//! Key bindings: the defaults, with the user's overrides.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -44,7 +44,7 @@ impl From<Chord> for String {
     }
 }
 
-/// By each command's name in the source, so that a command which is gone does not spoil the file.
+/// The overrides, keyed by each command's variant name, so that a removed command does not invalidate the file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Keymap(BTreeMap<String, Vec<Chord>>);
 
@@ -57,7 +57,7 @@ fn default_chords(command: Command) -> Vec<Chord> {
 }
 
 impl Keymap {
-    /// The first is the one that menus show.
+    /// A command's chords. Menus show the first.
     pub fn chords(&self, command: Command) -> Vec<Chord> {
         self.0.get(&name_of(command)).cloned().unwrap_or_else(|| default_chords(command))
     }
@@ -72,10 +72,10 @@ impl Keymap {
                 .find(|&command| command.is_available(is_playing) && self.chords(command).contains(chord))
         };
         // Some layouts need Shift to type a symbol, and it may be held to run or to smooth.
-        let may_be_idle =
+        let may_ignore_shift =
             !pressed.ctrl || !pressed.key.chars().all(char::is_alphabetic) || pressed.key == "Plus";
         bound_to(pressed)
-            .or_else(|| bound_to(&Chord { shift: pressed.shift && !may_be_idle, ..pressed.clone() }))
+            .or_else(|| bound_to(&Chord { shift: pressed.shift && !may_ignore_shift, ..pressed.clone() }))
     }
 
     /// Gives a command these chords alone. Returns the commands that have lost one of them.
@@ -95,25 +95,29 @@ impl Keymap {
         losers
     }
 
-    /// As [`Self::bind`], with its usual chords. Those that it had taken go back.
+    /// Like [`Self::bind`], with the default chords. Chords that the command had taken from others are given back.
     pub fn reset(&mut self, command: Command) -> Vec<Command> {
-        let (had, losers) = (self.chords(command), self.bind(command, default_chords(command)));
+        let previous = self.chords(command);
+        let losers = self.bind(command, default_chords(command));
         for other in Command::all().filter(|other| !losers.contains(other)) {
             let own = self.chords(other);
-            let whole = Vec::from_iter(
-                default_chords(other).into_iter().filter(|chord| own.contains(chord) || had.contains(chord)),
+            let restored = Vec::from_iter(
+                default_chords(other)
+                    .into_iter()
+                    .filter(|chord| own.contains(chord) || previous.contains(chord)),
             );
-            if own.iter().all(|chord| whole.contains(chord)) {
-                self.set(other, whole);
+            if own.iter().all(|chord| restored.contains(chord)) {
+                self.set(other, restored);
             }
         }
         losers
     }
 
     fn set(&mut self, command: Command, chords: Vec<Chord>) {
-        match chords == default_chords(command) {
-            true => self.0.remove(&name_of(command)),
-            false => self.0.insert(name_of(command), chords),
-        };
+        if chords == default_chords(command) {
+            self.0.remove(&name_of(command));
+        } else {
+            self.0.insert(name_of(command), chords);
+        }
     }
 }

@@ -210,7 +210,7 @@ impl Command {
             Self::Rewind => ("Back to the Start", &["J"]),
             Self::Loop => ("Loop", &[]),
             Self::Record => ("Auto Key", &["O"]),
-            Self::Ghosts => ("Ghost Outlines", &["G"]),
+            Self::Ghosts => ("Onion Skin", &["G"]),
             Self::Animate => ("Close In or Spread", &[]),
             Self::CopyKeys => ("Copy Keys", &["Ctrl+C"]),
             Self::PasteKeys => ("Paste Keys", &["Ctrl+V"]),
@@ -268,7 +268,7 @@ impl Command {
             Self::ClearArea => ("Clear the Work Area", &[]),
             Self::Compare => ("Compare with Another Map…", &[]),
             Self::StopComparing => ("Stop Comparing", &[]),
-            Self::SaveComparison => ("Save a Picture of the Changes…", &[]),
+            Self::SaveComparison => ("Save an Image of the Changes…", &[]),
             Self::Budgets => ("Budgets…", &[]),
             Self::SetUpVersionControl => ("Set Up git or Subversion", &[]),
             Self::ResolveVersionControl => ("Merge and Mark Resolved", &[]),
@@ -288,7 +288,7 @@ impl Command {
         self.row().0
     }
 
-    /// What people may look for it by, besides its name and its menu.
+    /// Extra words that the command palette matches, besides the label and the menu.
     pub fn search_words(self) -> &'static str {
         match self {
             Self::Choose(tool) => tool.info().search_words,
@@ -312,7 +312,7 @@ impl Command {
         self.row().1
     }
 
-    /// Whether it belongs to a play-test, or to editing; some belong to both. The two may share a key.
+    /// Whether the command applies in a play-test, or while editing. Commands of different modes may share a key.
     pub fn is_available(self, is_playing: bool) -> bool {
         match self {
             Self::Jump | Self::Cast(_) | Self::Respawn => is_playing,
@@ -322,7 +322,7 @@ impl Command {
         }
     }
 
-    /// Whether holding its key does it again and again.
+    /// Whether holding its key repeats the command.
     pub fn repeats(self) -> bool {
         matches!(self, Self::Undo | Self::Redo | Self::Smaller | Self::Larger | Self::Weaker | Self::Stronger)
     }

@@ -107,7 +107,8 @@ impl TerrainOverlays {
         self.params.grid = self.is_on(OverlayKind::Grid);
     }
 
-    /// Lists the materials of the patch under the pointer, heaviest first, and warns of those that the tool would evict.
+    /// Lists the materials of the patch under the pointer, heaviest first, and warns of those that the tool would
+    /// evict.
     pub fn draw_patch_materials(&self, tool: &dyn Tool, cx: &ToolContext, overlay: &mut Overlay) {
         const MAX_FRAMED_PATCHES: usize = 40;
         let (Some(hover), Some(pointer)) = (cx.view.hover, cx.view.pointer) else { return };

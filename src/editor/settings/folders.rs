@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 pub(crate) struct Folders {
     pub preferences: PathBuf,
     pub presets: PathBuf,
-    /// Of the work on maps that have no folder yet.
+    /// Holds the autosaves of maps that have no folder yet.
     pub journals: PathBuf,
     pub cache: PathBuf,
     pub log: PathBuf,
 }
 
 impl Folders {
-    /// None for a user without a home.
+    /// The platform's standard folders, or `None` for a user without a home directory.
     pub fn usual() -> Option<Self> {
         let folders = directories::ProjectDirs::from("", "", "Caldera")?;
         let log = folders.state_dir().unwrap_or(folders.data_local_dir()).join("caldera.log");

@@ -15,8 +15,8 @@ use crate::render::Quality;
 use crate::store::{self, text};
 use crate::world::Bookmark;
 
-const RECENT_MAPS: usize = 10;
-const VIEWS: usize = 200;
+const MAX_RECENT_MAPS: usize = 10;
+const MAX_SAVED_CAMERAS: usize = 200;
 
 /// In the system's logical pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,7 +33,7 @@ struct SavedCamera {
     target: DVec3,
 }
 
-/// Limits and tips are left out: met again a week later, they would make a brush seem broken.
+/// Masks and tips are not saved: met again a week later, they would make a brush seem broken.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct ToolPreferences {
     /// The one radius of all brushes, in a file from before each had its own.
@@ -50,10 +50,10 @@ struct ToolPreferences {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Preferences {
-    /// Without one, the adapter decides.
+    /// If this is `None`, the quality is chosen to suit the GPU.
     pub quality: Option<Quality>,
     pub interface_scale: f32,
-    /// Without an answer, it goes by what the system says of each scroll.
+    /// If this is `None`, each scroll is classified by what the system reports.
     pub uses_trackpad: Option<bool>,
     pub welcomes: bool,
     pub gives_hints: bool,
@@ -62,8 +62,9 @@ pub(crate) struct Preferences {
     pub keys: Keymap,
     pub learned: Vec<Lesson>,
     habits: Option<ToolPreferences>,
-    /// These two have the latest first.
+    /// The recent maps, latest first.
     pub recent: Vec<PathBuf>,
+    /// Each map's last camera, latest first.
     views: Vec<SavedCamera>,
 }
 
@@ -108,10 +109,16 @@ impl Preferences {
                 within("radius", radius, BRUSH_RADIUS_RANGE)?;
             }
             within("hardness", *hardness, 0.0..=1.0)?;
-            strengths.iter().try_for_each(|(_, strength)| within("strength", *strength, 0.0..=1.0))?;
+            for (_, strength) in strengths {
+                within("strength", *strength, 0.0..=1.0)?;
+            }
         }
         for SavedCamera { map, eye, target } in &self.views {
-            ensure!(eye.distance(*target).is_normal(), "the view of {} looks nowhere", map.display());
+            ensure!(
+                eye.distance(*target).is_normal(),
+                "the saved camera of {} has no direction",
+                map.display()
+            );
         }
         Ok(self)
     }
@@ -139,11 +146,14 @@ impl Preferences {
             habits
         );
         let new_maps = self.recent.iter().take_while(|&map| Some(map) != before.recent.first());
-        Vec::from_iter(new_maps).into_iter().rev().for_each(|map| saved.remember(map));
-        self.views
-            .iter()
-            .filter(|view| !before.views.contains(view))
-            .for_each(|view| saved.keep_view(view.clone()));
+        for map in Vec::from_iter(new_maps).into_iter().rev() {
+            saved.remember(map);
+        }
+        for view in &self.views {
+            if !before.views.contains(view) {
+                saved.keep_view(view.clone());
+            }
+        }
         file.parent().map_or(Ok(()), std::fs::create_dir_all).in_file(file)?;
         store::write_atomic(file, text::to_ron(&saved, 2)?.as_bytes())
     }
@@ -152,16 +162,16 @@ impl Preferences {
         let Some(map) = key_of(map) else { return };
         self.recent.retain(|other| *other != map);
         self.recent.insert(0, map);
-        self.recent.truncate(RECENT_MAPS);
+        self.recent.truncate(MAX_RECENT_MAPS);
     }
 
     fn keep_view(&mut self, view: SavedCamera) {
         self.views.retain(|other| other.map != view.map);
         self.views.insert(0, view);
-        self.views.truncate(VIEWS);
+        self.views.truncate(MAX_SAVED_CAMERAS);
     }
 
-    /// Takes note of the editor's settings, and of where its camera is.
+    /// Records the editor's settings and its camera.
     pub fn follow(&mut self, editor: &Editor) {
         let Toolbox { brush, scatter, .. } = &editor.tools;
         let brushes = ToolId::ALL.iter().copied().filter(|tool| tool.is_brush());

@@ -1,4 +1,4 @@
-//! Brushes saved by name, for every map.
+//! Named brush presets, shared by all maps.
 
 use std::path::{Path, PathBuf};
 
@@ -53,7 +53,7 @@ impl BrushPreset {
     }
 }
 
-/// A list in one file, with its tips' images beside it. Without a file, it lasts until the editor closes.
+/// The presets, in one file with their tips' images beside it. Without a file, they last until the editor closes.
 pub(crate) struct BrushPresets {
     file: Option<PathBuf>,
     list: Vec<BrushPreset>,
@@ -66,7 +66,7 @@ fn read(file: &Path) -> Result<Vec<BrushPreset>> {
     let mut list: Vec<BrushPreset> = text::from_ron(&text::read(file)?).in_file(file)?;
     for preset in &mut list {
         if let TipShape::Image(image) = &mut preset.manner.tip {
-            // A stroke with a missing tip says so.
+            // A missing tip is reported when a stroke uses it.
             image.bytes = text::read_bytes(&file.with_file_name(&image.name)).ok().map(Into::into);
         }
     }
@@ -83,10 +83,13 @@ impl BrushPresets {
     }
 
     pub fn reload(&mut self) -> Result<()> {
-        self.file.as_deref().map_or(Ok(()), |file| read(file).map(|list| self.list = list))
+        if let Some(file) = &self.file {
+            self.list = read(file)?;
+        }
+        Ok(())
     }
 
-    /// Replaces one of the same name.
+    /// Saves a preset, replacing any of the same name.
     pub fn save(&mut self, preset: BrushPreset) -> Result<()> {
         self.change(|list| {
             list.retain(|other| other.name != preset.name);
@@ -99,18 +102,17 @@ impl BrushPresets {
         self.change(|list| list.retain(|other| other.name != name))
     }
 
-    /// Reading first keeps what another window has saved, and leaves a broken file alone.
+    /// Reloading first keeps what another editor has saved, and leaves a broken file alone.
     fn change(&mut self, change: impl FnOnce(&mut Vec<BrushPreset>)) -> Result<()> {
         self.reload()?;
         change(&mut self.list);
         let Some(file) = &self.file else { return Ok(()) };
         file.parent().map_or(Ok(()), std::fs::create_dir_all).in_file(file)?;
         for preset in &self.list {
-            if let TipShape::Image(image) = &preset.manner.tip {
-                image
-                    .bytes
-                    .iter()
-                    .try_for_each(|png| store::write_atomic(&file.with_file_name(&image.name), png))?;
+            if let TipShape::Image(image) = &preset.manner.tip
+                && let Some(png) = &image.bytes
+            {
+                store::write_atomic(&file.with_file_name(&image.name), png)?;
             }
         }
         store::write_atomic(file, text::to_ron(&self.list, 3)?.as_bytes())

@@ -1,4 +1,4 @@
-//! Making, moving, copying and deleting the selected shapes' keys.
+//! Adding, moving, copying and deleting the selected shapes' keyframes.
 
 use std::collections::BTreeMap;
 
@@ -10,25 +10,26 @@ use crate::editor::ToolContext;
 use crate::editor::context::to_tick;
 use crate::lava::{Ease, Keyframe, KeyframeChannel, Kind, Shape};
 
-/// What is left of an arena that has closed in.
-const CLOSED: f64 = 0.25;
+/// The scale of an arena that has closed in.
+const CLOSED_SCALE: f64 = 0.25;
 const SPREAD_SECONDS: f64 = 40.0;
 
-/// Replaces any key at the same time.
-fn put(keys: &mut Vec<Keyframe>, key: Keyframe) {
+/// Adds a key, replacing any at the same time.
+fn insert_key(keys: &mut Vec<Keyframe>, key: Keyframe) {
     keys.retain(|other| other.0 != key.0);
     keys.push(key);
 }
 
-/// The first key of a track gets one at the start too, so that the change takes time.
+/// Sets a key. An empty track also gets one at the start, so that the change is animated.
 pub(crate) fn set_key(shape: &mut Shape, channel: KeyframeChannel, seconds: f64, value: DVec2) {
-    let (start, seconds) = (shape.appears.unwrap_or(0.0), seconds as f32);
+    let start = shape.appears.unwrap_or(0.0);
+    let seconds = seconds as f32;
     shape.edit_keyframes(channel, |keys| {
         if keys.is_empty() && seconds > start {
             keys.push(Keyframe(start, channel.default_value(), Ease::Linear));
         }
         let ease = keys.iter().rfind(|key| key.0 <= seconds).map_or(Ease::Linear, |key| key.2);
-        put(keys, Keyframe(seconds, (value * 1000.0).round().as_vec2() / 1000.0 + 0.0, ease));
+        insert_key(keys, Keyframe(seconds, (value * 1000.0).round().as_vec2() / 1000.0 + 0.0, ease));
     });
 }
 
@@ -52,19 +53,21 @@ fn points_of(channels: impl Iterator<Item = KeyframeChannel>) -> Vec<usize> {
 pub(crate) fn tracks(cx: &ToolContext) -> BTreeMap<KeyframeChannel, Vec<Keyframe>> {
     let mut lanes: BTreeMap<KeyframeChannel, Vec<Keyframe>> = BTreeMap::new();
     for shape in selecting::selected(cx).iter().rev().map(|placed| &placed.shape) {
-        let usual = [KeyframeChannel::Scale, KeyframeChannel::Shift, KeyframeChannel::Rise]
+        let default_channels = [KeyframeChannel::Scale, KeyframeChannel::Shift, KeyframeChannel::Rise]
             .into_iter()
             .filter(|&channel| has_channel(shape, channel));
-        for (channel, keys) in usual.map(|channel| (channel, Vec::new())).chain(shape.tracks()) {
+        for (channel, keys) in default_channels.map(|channel| (channel, Vec::new())).chain(shape.tracks()) {
             let lane = lanes.entry(channel).or_default();
-            keys.into_iter().for_each(|key| put(lane, key));
+            for key in keys {
+                insert_key(lane, key);
+            }
             lane.sort_by(|a, b| a.0.total_cmp(&b.0));
         }
     }
     lanes
 }
 
-/// With the value that the track has there.
+/// Adds a key with the value that the track already has at that time.
 pub(crate) fn add(cx: &mut ToolContext, channel: KeyframeChannel, seconds: f64) {
     let seconds = to_tick(seconds);
     cx.map.apply_if_some(reshape::edit(cx, &points_of([channel].into_iter()), |shape| {
@@ -76,7 +79,7 @@ pub(crate) fn add(cx: &mut ToolContext, channel: KeyframeChannel, seconds: f64) 
     cx.selection.set_keyframes(keyframes);
 }
 
-/// `change` gives what stands in place of each selected key.
+/// The edit that replaces each selected key with those that `change` returns for it.
 fn edit_selected<I: IntoIterator<Item = Keyframe>>(
     cx: &ToolContext,
     change: impl Fn(Keyframe) -> I,
@@ -86,7 +89,9 @@ fn edit_selected<I: IntoIterator<Item = Keyframe>>(
         for (channel, before) in shape.tracks().collect::<Vec<_>>() {
             let (chosen, mut rest): (Vec<Keyframe>, Vec<Keyframe>) =
                 before.into_iter().partition(|key| selected.contains(&(channel, key.0)));
-            chosen.into_iter().flat_map(&change).for_each(|key| put(&mut rest, key));
+            for key in chosen.into_iter().flat_map(&change) {
+                insert_key(&mut rest, key);
+            }
             shape.edit_keyframes(channel, |keys| *keys = rest);
         }
     })
@@ -150,7 +155,7 @@ pub(crate) fn copy(cx: &mut ToolContext) {
         .collect();
 }
 
-/// At the playhead, into whichever shapes are selected now.
+/// Pastes the copied keys at the playhead, into whichever shapes are selected.
 pub(crate) fn paste(cx: &mut ToolContext) {
     let at_playhead = |&(channel, Keyframe(after, value, ease)): &(KeyframeChannel, Keyframe)| {
         (channel, Keyframe(to_tick(cx.timeline.seconds + f64::from(after)) as f32, value, ease))
@@ -159,7 +164,7 @@ pub(crate) fn paste(cx: &mut ToolContext) {
     cx.map.apply_if_some(reshape::edit(cx, &points_of(pasted.iter().map(|key| key.0)), |shape| {
         for &(channel, key) in &pasted {
             if has_channel(shape, channel) {
-                shape.edit_keyframes(channel, |keys| put(keys, key));
+                shape.edit_keyframes(channel, |keys| insert_key(keys, key));
             }
         }
     }));
@@ -174,16 +179,17 @@ pub(crate) fn selects_an_arena(cx: &ToolContext) -> bool {
 /// Replaces the scale keys: an arena closes in, and anything else spreads.
 pub(crate) fn animate(cx: &mut ToolContext) {
     if selects_an_arena(cx) {
-        close_in(cx)
+        close_in(cx);
     } else {
-        spread_out(cx)
+        spread_out(cx);
     }
     cx.selection.set_keyframes(Vec::new());
 }
 
-/// Over the whole timeline. The pieces of an arena's group move in with it.
+/// Shrinks the selection over the whole timeline. The pieces of an arena's group move in with it.
 fn close_in(cx: &mut ToolContext) {
-    let (length, pivot) = (cx.timeline_length() as f32, reshape::pivot(cx, &reshape::editable(cx)));
+    let length = cx.timeline_length() as f32;
+    let pivot = reshape::pivot(cx, &reshape::editable(cx));
     cx.map.apply_if_some(reshape::edit(cx, &[], |shape| {
         let track = |channel: KeyframeChannel, last: DVec2| {
             vec![
@@ -192,30 +198,31 @@ fn close_in(cx: &mut ToolContext) {
             ]
         };
         if shape.kind != Kind::Arena {
-            let inwards = (pivot - shape.centre) * (1.0 - CLOSED);
+            let inwards = (pivot - shape.centre) * (1.0 - CLOSED_SCALE);
             shape.edit_keyframes(KeyframeChannel::Shift, |keys| {
                 *keys = track(KeyframeChannel::Shift, inwards)
             });
         }
         shape.edit_keyframes(KeyframeChannel::Scale, |keys| {
-            *keys = track(KeyframeChannel::Scale, DVec2::X * CLOSED)
+            *keys = track(KeyframeChannel::Scale, DVec2::X * CLOSED_SCALE)
         });
     }));
 }
 
-/// From the playhead on, which then goes to where the shapes are whole. The pieces of a group grow one after
-/// another, so a stream flows the way that it was drawn.
+/// Grows the selection from the playhead on, and moves the playhead to where it is full size. The pieces of a group
+/// grow one after another, so a stream flows in the direction that it was drawn.
 fn spread_out(cx: &mut ToolContext) {
     let length = cx.timeline_length();
     let start = to_tick(cx.timeline.seconds.min(length - SPREAD_SECONDS / 4.0)).max(0.0);
-    let (span, rows) = (SPREAD_SECONDS.min(length - start), selecting::selected_rows(cx));
-    let turn_of = |shape: &Shape| {
+    let span = SPREAD_SECONDS.min(length - start);
+    let rows = selecting::selected_rows(cx);
+    let index_in_group = |shape: &Shape| {
         rows.iter().find_map(|row| Some((row.iter().position(|placed| placed.shape == *shape)?, row.len())))
     };
     let edit = reshape::edit(cx, &[], |shape| {
-        let (turn, turns) = turn_of(shape).unwrap_or((0, 1));
+        let (index, count) = index_in_group(shape).unwrap_or((0, 1));
         let [from, to] =
-            [turn, turn + 2].map(|step| to_tick(start + span * step as f64 / (turns + 1) as f64) as f32);
+            [index, index + 2].map(|step| to_tick(start + span * step as f64 / (count + 1) as f64) as f32);
         shape.edit_keyframes(KeyframeChannel::Scale, |keys| {
             *keys = vec![Keyframe(from, Vec2::ZERO, Ease::Out), Keyframe(to, Vec2::X, Ease::Linear)]
         });

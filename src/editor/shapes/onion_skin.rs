@@ -1,4 +1,4 @@
-//! Where the shores that change with time will be.
+//! Onion skinning: ghost outlines that show where animated lava shores will be later.
 
 use glam::{DVec2, Vec2};
 
@@ -7,18 +7,19 @@ use crate::editor::viewport::ScreenLine;
 use crate::editor::{LineStyle, Overlay, OverlayIcon, ToolContext};
 use crate::lava::{Area, Kind, PlacedShape};
 
-const MOST_GHOSTED: usize = 24;
+const MAX_GHOSTED: usize = 24;
 /// Contours cost more than outlines.
-const MOST_CONTOURED: usize = 4;
+const MAX_CONTOURED: usize = 4;
 /// The timeline is cut into this many parts, and a ghost shown for the end of each.
 const GHOSTS: u32 = 4;
 const CONTOUR_CELLS: usize = 80;
-/// Captions nearer than this, in points, would cover each other.
-const CAPTION_ROOM: Vec2 = Vec2::new(34.0, 15.0);
+/// Captions nearer than this, in points, would overlap.
+const CAPTION_SPACING: Vec2 = Vec2::new(34.0, 15.0);
 
-/// The selected shapes come first, then arenas. The first one's ghosts carry their times.
+/// Draws the ghosts, giving priority to selected shapes and then arenas. The first shape's are captioned with times.
 pub(crate) fn draw(cx: &ToolContext, overlay: &mut Overlay) {
-    let (now, length) = (cx.timeline.seconds, cx.timeline_length());
+    let now = cx.timeline.seconds;
+    let length = cx.timeline_length();
     let changes = |placed: &&PlacedShape| {
         cx.timeline.shows_onion_skin && !placed.label.hidden && placed.shape.event_times().next().is_some()
     };
@@ -28,7 +29,7 @@ pub(crate) fn draw(cx: &ToolContext, overlay: &mut Overlay) {
         .map(|part| length * f64::from(part) / f64::from(GHOSTS))
         .filter(|&seconds| seconds > now)
         .collect();
-    for (rank, placed) in shapes.iter().take(MOST_GHOSTED).enumerate() {
+    for (rank, placed) in shapes.iter().take(MAX_GHOSTED).enumerate() {
         let state = |seconds| {
             let pose = placed.shape.pose(seconds);
             (placed.shape.exists_at(seconds) && pose.scale > 0.0)
@@ -39,32 +40,33 @@ pub(crate) fn draw(cx: &ToolContext, overlay: &mut Overlay) {
             if std::mem::replace(&mut last, state(seconds)) != last && last.is_some() {
                 let line = shore(cx, placed, seconds);
                 let is_free = |point: &&Vec2| {
-                    overlay.icons.iter().all(|(_, other)| (**point - other).abs().cmpgt(CAPTION_ROOM).any())
+                    overlay
+                        .icons
+                        .iter()
+                        .all(|(_, other)| (**point - other).abs().cmpgt(CAPTION_SPACING).any())
                 };
-                let lowest = line
-                    .iter()
-                    .flatten()
-                    .max_by(|a, b| a.y.total_cmp(&b.y))
-                    .filter(|_| rank == 0)
-                    .filter(is_free);
-                overlay
-                    .icons
-                    .extend(lowest.map(|&point| (OverlayIcon::Caption(format_time(seconds)), point)));
+                let lowest = line.iter().flatten().max_by(|a, b| a.y.total_cmp(&b.y));
+                if rank == 0
+                    && let Some(&point) = lowest.filter(is_free)
+                {
+                    overlay.icons.push((OverlayIcon::Caption(format_time(seconds)), point));
+                }
                 overlay.draw(LineStyle::Ghost, &line);
             }
         }
     }
-    for pool in shapes.iter().filter(|placed| !placed.shape.rise.is_empty()).take(MOST_CONTOURED) {
+    for pool in shapes.iter().filter(|placed| !placed.shape.rise.is_empty()).take(MAX_CONTOURED) {
         draw_contours(cx, pool, &times, overlay);
     }
 }
 
 /// A pool's shore is where the ground crosses its level, found by marching triangles.
 fn draw_contours(cx: &ToolContext, pool: &PlacedShape, times: &[f64], overlay: &mut Overlay) {
-    let (window, now) = (cx.map.shown().region, cx.timeline.seconds);
+    let region = cx.map.shown().region;
+    let now = cx.timeline.seconds;
     let Some(Area { min, max }) = pool
         .bounds(now, cx.timeline_length())
-        .intersection(Area { min: window.south_west(), max: window.north_east() })
+        .intersection(Area { min: region.south_west(), max: region.north_east() })
     else {
         return;
     };
@@ -79,22 +81,24 @@ fn draw_contours(cx: &ToolContext, pool: &PlacedShape, times: &[f64], overlay: &
     let corners = (0..CONTOUR_CELLS * side).filter(|index| index % side < CONTOUR_CELLS);
     let triangles = corners
         .flat_map(|corner| {
-            [1, side].map(|aside| Some([nodes[corner]?, nodes[corner + aside]?, nodes[corner + side + 1]?]))
+            [1, side].map(|offset| Some([nodes[corner]?, nodes[corner + offset]?, nodes[corner + side + 1]?]))
         })
         .flatten();
     let mut last = pool.shape.pose(now).level;
     for &seconds in times {
-        let level = pool.shape.pose(seconds).level;
-        let Some(level) = level.filter(|_| std::mem::replace(&mut last, level) != level) else {
+        let Some(level) = pool.shape.pose(seconds).level else { continue };
+        if last.replace(level) == Some(level) {
             continue;
-        };
+        }
         for [a, b, c] in triangles.clone() {
             let crossed =
                 [(a, b), (b, c), (c, a)].into_iter().filter(|(from, to)| (from.z < level) != (to.z < level));
             let crossings = crossed.map(|(from, to)| from.lerp(to, (level - from.z) / (to.z - from.z)));
-            let shore = crossings.filter(|place| pool.covers(place.truncate(), f64::MIN, seconds));
-            overlay
-                .draw(LineStyle::Ghost, &Vec::from_iter(shore.map(|place| cx.projector().to_screen(place))));
+            let shore = crossings.filter(|position| pool.covers(position.truncate(), f64::MIN, seconds));
+            overlay.draw(
+                LineStyle::Ghost,
+                &Vec::from_iter(shore.map(|position| cx.projector().to_screen(position))),
+            );
         }
     }
 }

@@ -1,5 +1,5 @@
-//! Changing the selected shapes. While symmetry is on, each shape's images change with it. No link is stored:
-//! an image is whichever shape lies where one would.
+//! Changing the selected shapes. While symmetry is on, each shape's symmetry copies change with it. No link is stored:
+//! a copy is whichever shape lies where one would.
 
 use std::collections::BTreeMap;
 
@@ -11,8 +11,8 @@ use crate::editor::ToolContext;
 use crate::editor::context::ShapeSelection;
 use crate::lava::{Area, Kind, Outline, PlacedShape, Shape, ShapeId, Symmetry, SymmetryCopy};
 
-/// A shape this round has no bays to deepen.
-const ROUND: f32 = 0.02;
+/// Below this roughness a shape is a circle, with no variation to amplify.
+const MIN_ROUGHNESS: f32 = 0.02;
 
 /// The selected shapes that are not locked, as they are without the preview. The active ones come first.
 pub(crate) fn editable(cx: &ToolContext) -> Vec<&PlacedShape> {
@@ -26,19 +26,22 @@ pub(crate) fn editable(cx: &ToolContext) -> Vec<&PlacedShape> {
     editable
 }
 
-/// The other shapes that are its images.
+/// The shapes that are symmetry copies of this one, each with the transform that leads to it.
 fn symmetry_copies(cx: &ToolContext, placed: &PlacedShape) -> Vec<(SymmetryCopy, ShapeId)> {
-    let twin = |image: SymmetryCopy| {
-        let wanted = Some(image.transform_shape(&placed.shape))
-            .filter(|wanted| !wanted.has_same_outline(&placed.shape))?;
+    let find_copy = |transform: SymmetryCopy| {
+        let wanted = transform.transform_shape(&placed.shape);
+        if wanted.has_same_outline(&placed.shape) {
+            return None;
+        }
         let mut others =
             cx.map.settled().lava.iter().filter(|other| other.id != placed.id && !other.label.locked);
-        others.find(|other| other.shape.has_same_outline(&wanted)).map(|other| (image, other.id))
+        others.find(|other| other.shape.has_same_outline(&wanted)).map(|other| (transform, other.id))
     };
-    cx.symmetry.get().into_iter().flat_map(Symmetry::copies).filter_map(twin).collect()
+    cx.symmetry.get().into_iter().flat_map(Symmetry::copies).filter_map(find_copy).collect()
 }
 
-/// `leaders` are the control points that the change is about: their images follow them.
+/// The edit that applies `change` to the selection. `leaders` are the control points that it moves; their symmetry
+/// copies follow them.
 pub(crate) fn edit(cx: &ToolContext, leaders: &[usize], change: impl Fn(&mut Shape)) -> Option<Edit> {
     let mut changed: BTreeMap<ShapeId, Shape> = BTreeMap::new();
     for placed in editable(cx) {
@@ -50,8 +53,8 @@ pub(crate) fn edit(cx: &ToolContext, leaders: &[usize], change: impl Fn(&mut Sha
         if let Some(symmetry) = cx.symmetry.get().filter(|symmetry| symmetry.is_symmetric(&placed.shape)) {
             symmetry.symmetrise_from(&mut shape, leaders);
         }
-        for (image, twin) in symmetry_copies(cx, placed) {
-            changed.entry(twin).or_insert_with(|| image.transform_shape(&shape));
+        for (transform, copy_id) in symmetry_copies(cx, placed) {
+            changed.entry(copy_id).or_insert_with(|| transform.transform_shape(&shape));
         }
         changed.insert(placed.id, shape);
     }
@@ -60,9 +63,12 @@ pub(crate) fn edit(cx: &ToolContext, leaders: &[usize], change: impl Fn(&mut Sha
         // Rounding keeps a recorded script readable. The worker reports a shape that is past a limit.
         let shape = shape.clone().normalised().unwrap_or(shape);
         let only_moves = shape == Shape { centre: shape.centre, ..before.clone() };
-        match (only_moves, shape.centre) {
-            (true, to) => (to != before.centre).then_some(Edit::MoveLava { id, to }),
-            (false, _) => Some(Edit::SetLava { id, shape }),
+        if !only_moves {
+            Some(Edit::SetLava { id, shape })
+        } else if shape.centre != before.centre {
+            Some(Edit::MoveLava { id, to: shape.centre })
+        } else {
+            None
         }
     };
     Edit::together(changed.into_iter().filter_map(change_of))
@@ -73,7 +79,7 @@ pub(crate) fn preview(cx: &mut ToolContext, change: impl Fn(&mut Shape)) {
     cx.map.preview(edit(cx, &[], change));
 }
 
-/// What several shapes turn and grow about: an arena's centre, or else the middle of their centres.
+/// The pivot for rotating and scaling several shapes: an arena's centre, or else the middle of their centres.
 pub(crate) fn pivot(cx: &ToolContext, shapes: &[&PlacedShape]) -> DVec2 {
     let centre = |placed: &&PlacedShape| placed.shape.pose(cx.timeline.seconds).centre;
     let Area { min, max } = Area::from_points(shapes.iter().map(centre));
@@ -82,7 +88,7 @@ pub(crate) fn pivot(cx: &ToolContext, shapes: &[&PlacedShape]) -> DVec2 {
 
 pub(crate) fn set_roughness(cx: &mut ToolContext, roughness: f32) {
     preview(cx, |shape| {
-        if shape.roughness() < ROUND {
+        if shape.roughness() < MIN_ROUGHNESS {
             shape.randomise_radii(DEFAULT_ROUGHNESS, shape.radii.len() as u64);
         }
         shape.set_roughness(roughness);
@@ -92,10 +98,10 @@ pub(crate) fn set_roughness(cx: &mut ToolContext, roughness: f32) {
 pub(crate) fn set_point_count(cx: &mut ToolContext, wanted: usize) {
     let symmetry = cx.symmetry.get();
     preview(cx, |shape| {
-        let own = symmetry.filter(|symmetry| symmetry.is_symmetric(shape));
+        let own_symmetry = symmetry.filter(|symmetry| symmetry.is_symmetric(shape));
         // An outline of fewer points passes further inside them.
         let area = Outline::of(shape, 0.0).area();
-        shape.set_point_count(own.map_or(wanted, |symmetry| symmetry.point_count(wanted)));
+        shape.set_point_count(own_symmetry.map_or(wanted, |symmetry| symmetry.point_count(wanted)));
         shape.size *= (area / Outline::of(shape, 0.0).area().max(f64::MIN_POSITIVE)).sqrt();
     });
 }
@@ -103,8 +109,9 @@ pub(crate) fn set_point_count(cx: &mut ToolContext, wanted: usize) {
 pub(crate) fn reroll(cx: &mut ToolContext) {
     let seed = cx.fresh_seed();
     cx.map.apply_if_some(edit(cx, &[], |shape| {
-        let roughness =
-            Some(shape.roughness()).filter(|&roughness| roughness >= ROUND).unwrap_or(DEFAULT_ROUGHNESS);
+        let roughness = Some(shape.roughness())
+            .filter(|&roughness| roughness >= MIN_ROUGHNESS)
+            .unwrap_or(DEFAULT_ROUGHNESS);
         shape.randomise_radii(roughness, seed ^ shape.centre.element_sum().to_bits());
         if let Some(symmetry) = cx.symmetry.get() {
             symmetry.symmetrise_from(shape, &[]);
@@ -113,11 +120,11 @@ pub(crate) fn reroll(cx: &mut ToolContext) {
     }));
 }
 
-/// The edits that add a shape or a group, and then each of its images that is not the same thing again.
+/// The edits that add a shape or a group, and then each of its distinct symmetry copies.
 pub(crate) fn add_with_copies(cx: &ToolContext, added: AddLava) -> Vec<Edit> {
     let mut copies = vec![added.clone()];
-    for image in cx.symmetry.get().into_iter().flat_map(Symmetry::copies) {
-        let shapes: Vec<Shape> = added.shapes.iter().map(|shape| image.transform_shape(shape)).collect();
+    for transform in cx.symmetry.get().into_iter().flat_map(Symmetry::copies) {
+        let shapes: Vec<Shape> = added.shapes.iter().map(|shape| transform.transform_shape(shape)).collect();
         if !copies
             .iter()
             .any(|copy| copy.shapes.iter().zip(&shapes).all(|(one, other)| one.has_same_outline(other)))
@@ -145,24 +152,24 @@ pub(crate) fn add_and_select(cx: &mut ToolContext, edits: Vec<Edit>, count: usiz
 /// The copies lie a little to the right, so that they can be seen.
 pub(crate) fn duplicate(cx: &mut ToolContext) {
     let rows = selecting::selected_rows(cx);
-    let aside = cx.view.camera().right().truncate()
+    let offset = cx.view.camera().right().truncate()
         * rows.iter().flatten().map(|placed| placed.shape.size).fold(2.0, f64::max).min(30.0);
     let copy = |row: &Vec<&PlacedShape>| {
         let shapes =
-            row.iter().map(|placed| Shape { centre: placed.shape.centre + aside, ..placed.shape.clone() });
+            row.iter().map(|placed| Shape { centre: placed.shape.centre + offset, ..placed.shape.clone() });
         add_with_copies(cx, AddLava { name: row[0].label.name.clone(), shapes: shapes.collect() })
     };
-    let (firsts, images): (Vec<Edit>, Vec<Vec<Edit>>) =
+    let (firsts, copies): (Vec<Edit>, Vec<Vec<Edit>>) =
         rows.iter().map(copy).map(|mut edits| (edits.remove(0), edits)).unzip();
     let count = rows.iter().map(Vec::len).sum();
-    add_and_select(cx, [firsts, images.concat()].concat(), count);
+    add_and_select(cx, [firsts, copies.concat()].concat(), count);
 }
 
 pub(crate) fn editable_with_copies(cx: &ToolContext) -> Vec<ShapeId> {
-    let with_twins = |placed: &PlacedShape| {
+    let with_copies = |placed: &PlacedShape| {
         symmetry_copies(cx, placed).into_iter().map(|(_, id)| id).chain([placed.id]).collect::<Vec<_>>()
     };
-    let mut ids: Vec<ShapeId> = editable(cx).into_iter().flat_map(with_twins).collect();
+    let mut ids: Vec<ShapeId> = editable(cx).into_iter().flat_map(with_copies).collect();
     ids.sort();
     ids.dedup();
     ids

@@ -1,4 +1,4 @@
-//! Which shapes are selected, and which one the pointer means.
+//! Selecting and picking lava shapes.
 
 use std::collections::{HashMap, HashSet};
 
@@ -13,7 +13,7 @@ use crate::math::area::Area;
 /// An outline within this many points of the pointer is under it.
 const OUTLINE_PICK_RADIUS: f32 = 7.0;
 
-/// From the bottom up. There are none while the chosen tool hides the outlines.
+/// The selected shapes, from the bottom up. There are none while the chosen tool hides the outlines.
 pub(crate) fn selected(cx: &ToolContext) -> Vec<&PlacedShape> {
     if !cx.tool.info().edits_shapes {
         return Vec::new();
@@ -38,7 +38,7 @@ pub(crate) fn rows(cx: &ToolContext) -> Vec<Vec<&PlacedShape>> {
     rows
 }
 
-/// From the bottom up.
+/// The selected rows, from the bottom up.
 pub(crate) fn selected_rows(cx: &ToolContext) -> Vec<Vec<&PlacedShape>> {
     if !cx.tool.info().edits_shapes || cx.selection.shapes().is_none() {
         return Vec::new();
@@ -53,7 +53,7 @@ fn with_groups(cx: &ToolContext, ids: &[ShapeId]) -> HashSet<ShapeId> {
     rows.flatten().map(|placed| placed.id).collect()
 }
 
-/// Chooses the Select tool, unless the chosen one shows shapes too.
+/// Selects shapes, and switches to the Select tool unless the chosen one edits shapes too.
 pub(crate) fn select(cx: &mut ToolContext, ids: &[ShapeId]) {
     cx.selection =
         Selection::Shapes(ShapeSelection { ids: with_groups(cx, ids), ..ShapeSelection::default() });
@@ -111,7 +111,7 @@ pub(crate) fn select_in_box(frame: Area, cx: &mut ToolContext) {
     select(cx, &ids);
 }
 
-/// The topmost whose outline is under the pointer, or else the topmost that covers the ground there.
+/// The topmost shape whose outline is under the pointer, or else the topmost that covers the ground there.
 pub(crate) fn under_pointer(cx: &ToolContext) -> Option<ShapeId> {
     let ray = cx.view.pointer_ray()?;
     let seconds = cx.timeline.seconds;

@@ -35,7 +35,7 @@ pub(crate) struct PlaceTool {
     /// `next`, `fits_ground` and `varies`, as each model was last placed.
     remembered: HashMap<ModelKey, (PlacedProp, bool, bool)>,
     /// The prop that a drag is turning.
-    held: Option<PlacedProp>,
+    dragged: Option<PlacedProp>,
     /// Where the pointer was for the last prop. The next is not shown on top of it.
     placed_at: Option<Vec2>,
     /// Ctrl is held for the wheel, and not to erase.
@@ -49,7 +49,7 @@ impl Default for PlaceTool {
             fits_ground: false,
             varies: true,
             remembered: HashMap::new(),
-            held: None,
+            dragged: None,
             placed_at: None,
             is_wheeling: false,
         }
@@ -122,7 +122,7 @@ impl Tool for PlaceTool {
             cx.map.apply(Edit::RemoveProp { id, near: Some(at) });
             return None;
         }
-        self.held = Some(self.prop_at(cx.view.hover?.truncate(), cx));
+        self.dragged = Some(self.prop_at(cx.view.hover?.truncate(), cx));
         Some(Box::new(PlaceDrag(DragThreshold::new(cx))))
     }
 
@@ -168,7 +168,7 @@ impl Tool for PlaceTool {
     }
 
     fn ghost(&self, cx: &ToolContext) -> Option<PropInstance> {
-        let prop = self.held.or_else(|| self.hovered_prop(cx))?;
+        let prop = self.dragged.or_else(|| self.hovered_prop(cx))?;
         let transform = prop.transform(cx.map.committed().ground()).ok()?;
         Some(PropInstance::new(props::model(prop.model, &cx.map.settled().models), transform))
     }
@@ -184,18 +184,18 @@ impl Tool for PlaceTool {
     }
 
     fn deactivate(&mut self) {
-        self.held = None;
+        self.dragged = None;
         self.placed_at = None;
     }
 }
 
-/// Turns the held prop's front to the pointer.
+/// Turns the dragged prop's front to the pointer.
 struct PlaceDrag(DragThreshold);
 
 impl Drag<PlaceTool> for PlaceDrag {
     fn update(&mut self, tool: &mut PlaceTool, cx: &mut ToolContext) {
         if self.0.update(cx)
-            && let Some(prop) = &mut tool.held
+            && let Some(prop) = &mut tool.dragged
             && let Some(base) = cx.projector().on_ground(prop.at)
             && let Some(pointed) = cx.view.pointer_ray().and_then(|ray| ray.intersect_height(base.z))
         {
@@ -204,7 +204,7 @@ impl Drag<PlaceTool> for PlaceDrag {
     }
 
     fn finish(self: Box<Self>, tool: &mut PlaceTool, cx: &mut ToolContext) {
-        let Some(prop) = tool.held.take() else { return };
+        let Some(prop) = tool.dragged.take() else { return };
         cx.map.apply(Edit::Prop(NewProp {
             fit_ground: tool.fits_ground,
             ..NewProp::from_prop(&prop, cx.map.settled())
@@ -217,11 +217,11 @@ impl Drag<PlaceTool> for PlaceDrag {
     }
 
     fn abort(self: Box<Self>, tool: &mut PlaceTool, _cx: &mut ToolContext) {
-        tool.held = None;
+        tool.dragged = None;
     }
 
     fn hints(&self, tool: &PlaceTool, _cx: &ToolContext) -> Vec<Hint> {
-        let turn = tool.held.map_or(0.0, |prop| prop.rounded().turn);
+        let turn = tool.dragged.map_or(0.0, |prop| prop.rounded().turn);
         hints(&[("Drag", &format!("turn, {turn:.0}°")), ("Release", "place"), CANCEL])
     }
 }

@@ -23,7 +23,7 @@ pub(super) struct GizmoDrag {
     props: Vec<PlacedProp>,
     pivot: DVec3,
     threshold: DragThreshold,
-    /// What the drag has done so far, in words.
+    /// What the drag has done so far, as text.
     readout: String,
 }
 
@@ -39,7 +39,8 @@ impl GizmoDrag {
         })
     }
 
-    /// None where the pointer says nothing, as above the horizon. Snapping goes by the first prop, and Ctrl inverts it.
+    /// Returns `None` where the pointer gives no position, as above the horizon. Snapping goes by the first prop, and
+    /// Ctrl inverts it.
     fn edit(&mut self, cx: &ToolContext) -> Option<Edit> {
         let pointer = cx.view.pointer?;
         let pressed_at = self.threshold.pressed_at;

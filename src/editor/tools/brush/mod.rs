@@ -85,7 +85,7 @@ impl BrushTool {
         &mut self.own[id as usize].1
     }
 
-    /// None for a brush that has a gesture of its own.
+    /// Returns `None` for a brush that has a gesture of its own.
     pub fn apply_mode(&self, id: ToolId) -> Option<ApplyMode> {
         (kind(id).gesture == BrushGesture::Stroke).then_some(self.options(id).apply_mode)
     }
@@ -208,7 +208,7 @@ impl Tool for BrushTool {
                 ToolAction::<Self>::new(Self::apply_to_area).enabled_if(self.area_edit(cx).is_some())
             }
             Command::Reroll => reroll().enabled_if(self.apply_mode(id) != Some(ApplyMode::Pointer)),
-            // The window asks for the file.
+            // The UI asks for the file.
             Command::LoadTip => {
                 ToolAction::<Self>::new(|_, _| {}).enabled_if(kind(id).gesture != BrushGesture::Line)
             }

@@ -30,7 +30,7 @@ impl PaintMode {
     }
 }
 
-/// They are not shared, because slopes chosen for Paint would make Raise seem broken.
+/// Each brush has its own options, because slopes chosen for Paint would make Raise seem broken.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct BrushOptions {

@@ -33,7 +33,7 @@ pub(crate) struct DraftStatus {
 }
 
 impl DraftStatus {
-    /// None while the draft has no points.
+    /// This is `None` while the draft has no points.
     pub fn of_points(draft: &PointDraft) -> Option<Self> {
         let text = match draft.complete() {
             Some(points) => format!("preview, {} points", points.len()),
@@ -90,7 +90,7 @@ pub(crate) trait Tool {
         None
     }
 
-    /// None while there is no draft to apply.
+    /// The draft bar's contents, or `None` while there is no draft to apply.
     fn draft_status(&self, cx: &ToolContext) -> Option<DraftStatus> {
         DraftStatus::of_points(&cx.draft)
     }

@@ -11,14 +11,14 @@ use crate::editor::{Command, ToolContext, shapes};
 use crate::lava::{ShapeId, Spawn, Symmetry, SymmetryCopy};
 
 /// In points.
-const PIN_RADIUS: f32 = 14.0;
+const ICON_RADIUS: f32 = 14.0;
 /// A spawn point this near to where a symmetry copy would be, in metres, is that copy.
 const COPY_TOLERANCE: f64 = 0.1;
 
 pub(crate) fn under_pointer(cx: &ToolContext) -> Option<ShapeId> {
     let pointer = cx.view.pointer?;
     let is_hovered = |spawn: &&Spawn| {
-        cx.projector().ground_to_screen(spawn.at).is_some_and(|pin| pin.distance(pointer) < PIN_RADIUS)
+        cx.projector().ground_to_screen(spawn.at).is_some_and(|icon| icon.distance(pointer) < ICON_RADIUS)
     };
     cx.map.contents().spawns.list().iter().rfind(is_hovered).map(|spawn| spawn.id)
 }

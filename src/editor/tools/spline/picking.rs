@@ -23,7 +23,7 @@ fn tool_for(spline: &Spline) -> ToolId {
     if spline.way == SplineKind::Road { ToolId::Road } else { ToolId::River }
 }
 
-/// None while another is being drafted, or while its own tool is not chosen.
+/// The selected spline, unless another is being drafted or its own tool is not chosen.
 pub(crate) fn selected(cx: &ToolContext) -> Option<&Spline> {
     let Selection::Spline { id, .. } = cx.selection else { return None };
     let spline = cx.map.contents().splines.get(id)?;
