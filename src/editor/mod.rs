@@ -1,6 +1,7 @@
 //! The editor without its window: tools, commands and the open map. Knows nothing of winit, egui or wgpu.
 
 mod background;
+mod camera_controller;
 mod commands;
 mod context;
 mod dispatch;

@@ -15,7 +15,7 @@ use super::preview_scheduler::{PreviewScheduler, PreviewStep};
 use super::tile_loader::TileLoader;
 use super::worker::{Baseline, ImportedAsset, Request, Waker, Worker, WorkerReport, WorkerState};
 use crate::edit::{ChangedTiles, Edit};
-use crate::editor::viewport::CameraController;
+use crate::editor::camera_controller::CameraController;
 use crate::error::{Error, Result};
 use crate::export::Exported;
 use crate::progress::Progress;

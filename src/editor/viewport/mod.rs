@@ -1,10 +1,9 @@
 //! The camera, the pointer, and where things on the map appear in the view.
 
-mod camera_controller;
 mod overlay;
 mod projector;
 
-pub(crate) use camera_controller::CameraController;
+pub(crate) use super::camera_controller::CameraController;
 pub(crate) use overlay::{HandleIcon, LineStyle, NOTE_SPACING, Overlay, OverlayIcon, ScreenLine};
 pub(crate) use projector::{PICK_RADIUS, Projector, circle, subdivided};
 

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use crate::edit::{ChangedTiles, Edit, ImportLand, Stroke};
 use crate::editor::Notice;
+use crate::editor::camera_controller::CameraController;
 use crate::editor::session::file_watch::ChangeFlag;
 use crate::editor::session::output_job::{OutputJob, OutputRequest};
-use crate::editor::viewport::CameraController;
 use crate::error::Result;
 use crate::script::{SampleMap, Template};
 use crate::store::{AutosaveSummary, Document, TileCache};

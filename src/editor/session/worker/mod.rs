@@ -19,7 +19,7 @@ use super::file_watch::FileWatcher;
 use super::output_job::OutputJob;
 use crate::edit::{Edit, History, Stroke, StrokeApplier, Transaction};
 use crate::editor::Notice;
-use crate::editor::viewport::CameraController;
+use crate::editor::camera_controller::CameraController;
 use crate::error::{Error, Result};
 use crate::formats::images::ImageUsage;
 use crate::progress::Progress;

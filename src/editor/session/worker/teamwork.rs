@@ -8,7 +8,7 @@ use crate::assets;
 use crate::check::{MapDiff, diff_image, pluralise};
 use crate::edit::{Edit, History, MissingAssets, finish_reload};
 use crate::editor::Notice;
-use crate::editor::viewport::CameraController;
+use crate::editor::camera_controller::CameraController;
 use crate::error::{Error, Result};
 use crate::mergetool::{self, FileMergeStatus};
 use crate::progress::Progress;
