@@ -20,7 +20,7 @@ fn a_bake_starts_from_the_menu_with_the_bakers_that_are_ticked() {
 }
 
 #[test]
-fn the_baked_land_follows_an_edit_and_flips_to_the_live() {
+fn the_bake_preview_follows_an_edit_and_toggles_to_live_terrain() {
     let mut desk = Desk::new();
     let vertices = |desk: &mut Desk| {
         eventually(|| {
@@ -31,7 +31,8 @@ fn the_baked_land_follows_an_edit_and_flips_to_the_live() {
     desk.choose(&["Bake", "Show the Baked Land"]);
     assert_eq!(vertices(&mut desk), 4);
     desk.sculpt();
-    assert!(vertices(&mut desk) > 4 && !desk.editor().scene().baked_stats_only);
+    assert!(vertices(&mut desk) > 4);
+    assert!(!desk.editor().scene().baked_stats_only);
     desk.click("Live");
     assert!(desk.editor().scene().baked_stats_only);
     desk.click("Close the baked land");
@@ -42,24 +43,28 @@ fn the_baked_land_follows_an_edit_and_flips_to_the_live() {
 fn two_clicks_give_a_route_or_say_why_not_over_ground_in_two_colours() {
     let mut desk = Desk::new();
     let script = "Lava(kind: Puddle, centre: (128, 128), radius: 30), Lava(kind: Clearing, centre: (128, 128), radius: 12)";
-    edits(script).into_iter().for_each(|edit| desk.harness.state_mut().editor.context.map.apply(edit));
+    for edit in edits(script) {
+        desk.harness.state_mut().editor.context.map.apply(edit);
+    }
     desk.click("Walk tool");
-    let mut trip = |to: [f64; 2], words: &str| {
-        for place in [desk.over(80.0, 128.0), desk.over(to[0], to[1])] {
-            [true, false]
-                .into_iter()
-                .for_each(|is_pressed| desk.button(place, PointerButton::Primary, is_pressed));
+    let mut route_to = |to: [f64; 2], expected: &str| {
+        for point in [desk.over(80.0, 128.0), desk.over(to[0], to[1])] {
+            for is_pressed in [true, false] {
+                desk.button(point, PointerButton::Primary, is_pressed);
+            }
         }
-        desk.wait_to_show(words);
+        desk.wait_to_show(expected);
         desk.editor().tools.walk.route.clone().unwrap()
     };
     assert!(
-        matches!(trip([176.0, 128.0], "Bends"), RouteResult::Found(route) if (105.0..135.0).contains(&route.length()))
+        matches!(route_to([176.0, 128.0], "Bends"), RouteResult::Found(route) if (105.0..135.0).contains(&route.length()))
     );
-    assert!(matches!(trip([128.0, 128.0], "cut off from each other"), RouteResult::Blocked(_)));
-    let wash = desk.editor().scene().overlays.unwrap().texture.clone().unwrap();
-    let [open, lava, island] = [40, 108, 128].map(|x| wash.texels[128 * 256 + x]);
-    assert!(open[2] > open[0] && lava == [0; 4] && island[0] > island[1]);
+    assert!(matches!(route_to([128.0, 128.0], "cut off from each other"), RouteResult::Blocked(_)));
+    let overlay = desk.editor().scene().overlays.unwrap().texture.clone().unwrap();
+    let [open, lava, island] = [40, 108, 128].map(|x| overlay.texels[128 * 256 + x]);
+    assert!(open[2] > open[0]);
+    assert_eq!(lava, [0; 4]);
+    assert!(island[0] > island[1]);
 }
 
 #[test]
@@ -73,8 +78,8 @@ fn walkable_ground_follows_the_playhead() {
         desk.harness.state_mut().editor.context.timeline.seconds = seconds;
         eventually(|| {
             desk.settle();
-            let wash = desk.editor().scene().overlays?.texture.clone()?;
-            ((wash.texels[128 * 256 + 128] != [0; 4]) == is_walkable).then_some(())
+            let overlay = desk.editor().scene().overlays?.texture.clone()?;
+            ((overlay.texels[128 * 256 + 128] != [0; 4]) == is_walkable).then_some(())
         });
     }
 }

@@ -1,4 +1,4 @@
-//! Heightmaps in and engines' files out, by mouse.
+//! Heightmap import and engine export, by mouse.
 
 use std::fs;
 use std::sync::Arc;
@@ -26,7 +26,8 @@ fn a_dropped_heightmap_is_shown_first_then_painted_and_exported() {
     let mut desk = Desk::new();
     desk.drop_file("Alps.PNG", &png16(401, 201, |x, _| 163 * x as u16));
     desk.wait_to_show("401 × 201 samples make 400 × 200 m, in 2 × 1 tiles");
-    assert!(desk.shows("white 64 m") && !desk.editor().context.map.has_unsaved_work());
+    assert!(desk.shows("white 64 m"));
+    assert!(!desk.editor().context.map.has_unsaved_work());
     desk.drop_file("ash_mask.png", &png16(8, 8, |_, _| u16::MAX));
     desk.wait_to_show("ash_mask.png");
     eventually(|| {
@@ -40,7 +41,8 @@ fn a_dropped_heightmap_is_shown_first_then_painted_and_exported() {
         ground.splat_weights((9.0, 9.0).into()).unwrap(),
         [(crate::world::MaterialKey::built_in("ash"), 255)]
     );
-    assert!((desk.height(400.0, 9.0) - 63.67).abs() < 0.01 && desk.editor().context.map.has_unsaved_work());
+    assert!((desk.height(400.0, 9.0) - 63.67).abs() < 0.01);
+    assert!(desk.editor().context.map.has_unsaved_work());
 
     for (target, file) in [
         ("Unity", "heights.raw"),
@@ -60,7 +62,7 @@ fn a_dropped_heightmap_is_shown_first_then_painted_and_exported() {
 }
 
 #[test]
-fn into_the_open_map_it_is_one_step_of_the_history() {
+fn importing_into_the_open_map_is_one_undo_step() {
     let mut desk = Desk::new();
     fs::write(desk.path("hill.r16"), [0_u16, 0, 0, 0, 30_001, 0, 0, 0, 0].map(u16::to_le_bytes).concat())
         .unwrap();
@@ -78,9 +80,11 @@ fn a_truncated_file_is_explained_and_cannot_be_imported() {
     let mut desk = Desk::new();
     desk.drop_file("cut.raw", &[0; 1000]);
     desk.wait_to_show("cut.raw: its 1000 bytes are not a square of 16-bit samples");
-    assert!(!desk.shows("--raw-size") && desk.shows("Samples in a row"));
+    assert!(!desk.shows("--raw-size"));
+    assert!(desk.shows("Samples in a row"));
     desk.click("Import");
-    assert!(desk.shows("Import Heightmap") && !desk.editor().context.map.has_unsaved_work());
+    assert!(desk.shows("Import Heightmap"));
+    assert!(!desk.editor().context.map.has_unsaved_work());
 }
 
 fn input(name: &str) -> PathBuf {
@@ -105,7 +109,7 @@ fn the_command_that_converts_a_file_names_it_in_full() {
 }
 
 #[test]
-fn a_collar_of_zeros_is_pointed_out_and_filled_by_a_tick() {
+fn a_border_of_zeros_is_reported_and_filled_as_no_data() {
     let mut desk = Desk::new();
     desk.drop_file("a.asc", b"ncols 3 nrows 2 cellsize 2 0 1500 1510 0 1520 1530");
     desk.wait_to_show("Its value 0 lies far from all other land");
@@ -121,7 +125,8 @@ fn a_band_a_unit_and_a_range_are_chosen_by_mouse() {
     desk.wait_to_show("Heights from 100.0 to 140.0 m");
     desk.click("Vertical unit menu");
     desk.tap(Key::Escape, Key::Escape, Modifiers::NONE);
-    assert!(desk.shows("Import Heightmap") && !desk.shows("Decimetres"));
+    assert!(desk.shows("Import Heightmap"));
+    assert!(!desk.shows("Decimetres"));
     desk.choose(&["Vertical unit menu", "Decimetres"]);
     desk.wait_to_show("Heights from 10.0 to 14.0 m");
     desk.click("Highest");
@@ -154,7 +159,7 @@ fn each_tools_texture_set_becomes_one_material() {
 }
 
 #[test]
-fn a_drop_is_sorted_by_its_names() {
+fn dropped_files_are_classified_by_name() {
     let sorted = |names: &[&str]| dropped_files::sort(names.iter().map(PathBuf::from).collect(), false);
     let heightmap = |file: &str, masks: &[&str]| dropped_files::DroppedFiles::Heightmap {
         file: file.into(),

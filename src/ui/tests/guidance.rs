@@ -24,22 +24,22 @@ impl Desk {
 }
 
 #[test]
-fn the_welcome_panel_blocks_nothing_and_goes_with_the_first_edit() {
+fn the_welcome_panel_is_not_modal_and_closes_on_the_first_edit() {
     let mut desk = Desk::new();
     desk.choose(&["Help", "Welcome", "Lower tool"]);
-    assert!(desk.shows("Welcome to Caldera") && desk.editor().context.tool == ToolId::Lower);
+    assert!(desk.shows("Welcome to Caldera"));
+    assert_eq!(desk.editor().context.tool, ToolId::Lower);
     desk.sculpt();
-    assert!(desk.editor().can(Command::Undo) && !desk.shows("Welcome to Caldera"));
+    assert!(desk.editor().can(Command::Undo));
+    assert!(!desk.shows("Welcome to Caldera"));
 }
 
 #[test]
 fn the_welcome_panel_opens_templates_samples_and_recent_maps() {
     let mut desk = Desk::with(flat(1, ""));
     desk.choose(&["Help", "Welcome", "Sky template"]);
-    assert!(
-        desk.editor().context.map.contents().grid().floor == crate::world::MapFloor::Sky
-            && !desk.shows("Welcome to Caldera")
-    );
+    assert!(desk.editor().context.map.contents().grid().floor == crate::world::MapFloor::Sky);
+    assert!(!desk.shows("Welcome to Caldera"));
     desk.choose(&["Help", "Welcome", "Arena sample"]);
     assert_eq!(desk.editor().context.map.contents().spawns.list().len(), 4);
     desk.choose(&["Help", "Welcome", "map"]);
@@ -85,7 +85,8 @@ fn the_palette_finds_commands_by_name_and_tools_by_purpose() {
     desk.press(Key::Enter, Modifiers::NONE);
     assert_eq!(desk.editor().display.shading, Shading::Slope);
     desk.choose(&["Find a Command… button", "New…"]);
-    assert!(desk.shows("West to east") && !desk.app().help.has_dialog());
+    assert!(desk.shows("West to east"));
+    assert!(!desk.app().help.has_dialog());
 }
 
 #[test]
@@ -106,7 +107,8 @@ fn a_shortcut_is_changed_taken_from_another_command_and_reset() {
 
     let mut desk = desk.restart();
     desk.press(Key::M, Modifiers::NONE);
-    assert!(desk.editor().context.tool == ToolId::Mountain && !desk.editor().panels.world_map);
+    assert_eq!(desk.editor().context.tool, ToolId::Mountain);
+    assert!(!desk.editor().panels.world_map);
     desk.choose(&["Help", "Controls and Shortcuts", "Reset All Shortcuts", "Close"]);
     desk.press(Key::M, Modifiers::NONE);
     assert!(desk.editor().panels.world_map);
@@ -120,8 +122,8 @@ fn settings_and_each_maps_camera_are_remembered() {
     desk.scroll(vec2(0.0, 150.0), Modifiers::NONE);
     desk.press(Key::CloseBracket, Modifiers::NONE);
     desk.choose(&["Lava", "Classic Lava"]);
-    let (camera, radius) =
-        (*desk.editor().context.view.camera(), desk.editor().tools.brush.radius(ToolId::Raise));
+    let camera = *desk.editor().context.view.camera();
+    let radius = desk.editor().tools.brush.radius(ToolId::Raise);
     let is_back = |desk: &Desk| {
         desk.editor().context.view.camera().eye.distance(camera.eye) < 0.01
             && desk.editor().context.view.camera().forward().distance(camera.forward()) < 1e-3
@@ -129,11 +131,9 @@ fn settings_and_each_maps_camera_are_remembered() {
     assert!(camera.eye.distance(first.eye) > 10.0);
 
     let mut desk = desk.restart();
-    assert!(
-        is_back(&desk)
-            && desk.editor().tools.brush.radius(ToolId::Raise) == radius
-            && desk.editor().display.lava_mode == crate::lava::LavaRenderMode::Classic
-    );
+    assert!(is_back(&desk));
+    assert_eq!(desk.editor().tools.brush.radius(ToolId::Raise), radius);
+    assert!(desk.editor().display.lava_mode == crate::lava::LavaRenderMode::Classic);
     desk.choose(&["File", "New…", "Flat", "Create"]);
     assert!(!is_back(&desk));
     desk.choose(&["File", "Open Recent", &desk.path("map").display().to_string()]);
@@ -141,9 +141,10 @@ fn settings_and_each_maps_camera_are_remembered() {
 }
 
 #[test]
-fn the_dock_is_folded_on_a_map_without_lava_until_it_is_wanted() {
+fn the_dock_is_collapsed_on_a_map_without_lava_until_it_is_needed() {
     let mut desk = Desk::new();
-    assert!(desk.app().dock.is_folded && !desk.app().preferences.folds_dock);
+    assert!(desk.app().dock.is_folded);
+    assert!(!desk.app().preferences.folds_dock);
     desk.choose(&["Lava tool", "Raise tool"]);
     assert!(!desk.app().dock.is_folded);
     assert!(!Desk::with(flat(1, "Lava(kind: Puddle, centre: (99, 99), radius: 9)")).app().dock.is_folded);
@@ -152,14 +153,20 @@ fn the_dock_is_folded_on_a_map_without_lava_until_it_is_wanted() {
 #[test]
 fn two_editors_keep_each_others_preferences() {
     let folder = tempfile::tempdir().unwrap();
-    let (file, before) = (folder.path().join("preferences.ron"), Preferences::default());
+    let file = folder.path().join("preferences.ron");
+    let before = Preferences::default();
     let [mut one, mut other] = [before.clone(), before.clone()];
-    (one.uses_trackpad, other.interface_scale) = (Some(true), 1.5);
+    one.uses_trackpad = Some(true);
+    other.interface_scale = 1.5;
     one.remember(&folder.path().join("one"));
     other.remember(&folder.path().join("other"));
-    [&one, &other].into_iter().for_each(|preferences| preferences.save(&before, &file).unwrap());
+    for preferences in [&one, &other] {
+        preferences.save(&before, &file).unwrap();
+    }
     let both = Preferences::load(&file).unwrap();
-    assert!(both.uses_trackpad == one.uses_trackpad && both.interface_scale == 1.5 && both.recent.len() == 2);
+    assert_eq!(both.uses_trackpad, one.uses_trackpad);
+    assert_eq!(both.interface_scale, 1.5);
+    assert_eq!(both.recent.len(), 2);
 }
 
 #[test]
@@ -170,9 +177,11 @@ fn preferences_of_an_earlier_version_are_read_and_broken_ones_are_set_aside() {
         Desk::start(flat(1, ""), folder, vec2(1280.0, 800.0), 1.0)
     };
     let desk = start("\u{feff}(recent: [\"/a\"], quality: Some(Draft), folds_dock: true)\r\n");
-    assert!(desk.app().quality() == Quality::Draft && desk.app().preferences.folds_dock);
+    assert_eq!(desk.app().quality(), Quality::Draft);
+    assert!(desk.app().preferences.folds_dock);
     let desk = start("(interface_scale: 40)");
-    assert!(desk.shows("interface_scale") && desk.path("preferences.unread.ron").exists());
+    assert!(desk.shows("interface_scale"));
+    assert!(desk.path("preferences.unread.ron").exists());
 }
 
 #[test]
@@ -183,14 +192,18 @@ fn a_trackpad_orbits_pans_zooms_and_sets_the_strength() {
     let start = *desk.editor().context.view.camera();
     desk.scroll(vec2(40.0, 0.0), Modifiers::NONE);
     let orbited = *desk.editor().context.view.camera();
-    assert!(orbited.yaw != start.yaw && (orbited.eye.z - start.eye.z).abs() < 1e-6);
+    assert!(orbited.yaw != start.yaw);
+    assert!((orbited.eye.z - start.eye.z).abs() < 1e-6);
     desk.scroll(vec2(40.0, 0.0), Modifiers::SHIFT);
     let panned = *desk.editor().context.view.camera();
-    assert!(panned.yaw == orbited.yaw && (panned.eye - orbited.eye).dot(orbited.right()) < -1.0);
+    assert_eq!(panned.yaw, orbited.yaw);
+    assert!((panned.eye - orbited.eye).dot(orbited.right()) < -1.0);
     desk.send(Event::Zoom(2.0));
     assert!((desk.editor().context.view.camera().eye.z / panned.eye.z - 0.5).abs() < 0.02);
     let strength = desk.editor().tools.brush.options(ToolId::Raise).strength;
-    (0..20).for_each(|_| desk.scroll(vec2(0.0, 5.0), Modifiers::COMMAND | Modifiers::SHIFT));
+    for _ in 0..20 {
+        desk.scroll(vec2(0.0, 5.0), Modifiers::COMMAND | Modifiers::SHIFT);
+    }
     assert!((desk.editor().tools.brush.options(ToolId::Raise).strength - strength - 0.1).abs() < 1e-3);
 }
 
@@ -198,16 +211,18 @@ fn a_trackpad_orbits_pans_zooms_and_sets_the_strength() {
 fn after_a_panic_the_work_is_where_the_message_says() {
     let mut desk = Desk::with(flat(1, ""));
     desk.sculpt();
-    let (root, map) = (desk.path("map"), &mut desk.harness.state_mut().editor.context.map);
+    let root = desk.path("map");
+    let map = &mut desk.harness.state_mut().editor.context.map;
     let failure = map.autosave_now().err();
-    let (message, shelf) = (crash::whereabouts(map, failure, None), map.recovery_dir().unwrap().to_owned());
+    let message = crash::whereabouts(map, failure, None);
+    let recovery_dir = map.recovery_dir().unwrap().to_owned();
     assert!(message.contains(&format!(
         "kept in {}. To recover it, open {}",
-        shelf.display(),
+        recovery_dir.display(),
         root.display()
     )));
     drop(desk.harness);
-    let (journal, _) = eventually(|| AutosaveJournal::find_abandoned(&shelf));
+    let (journal, _) = eventually(|| AutosaveJournal::find_abandoned(&recovery_dir));
     assert!(height(&journal.restore(Some(&root)).unwrap(), 128, 128) > 0.0);
 }
 

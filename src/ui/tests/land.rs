@@ -17,8 +17,10 @@ impl egui::DroppedFile for Dropped {
 }
 
 impl Desk {
-    fn plot(&mut self, places: &[(f64, f64)]) {
-        places.iter().for_each(|&(x, y)| self.drag(self.over(x, y), self.over(x, y)));
+    fn click_points(&mut self, points: &[(f64, f64)]) {
+        for &(x, y) in points {
+            self.drag(self.over(x, y), self.over(x, y));
+        }
     }
 
     fn set(&mut self, name: &str, text: &str) {
@@ -37,7 +39,7 @@ fn a_mountain_is_drawn_and_the_history_goes_back_and_forth() {
     let mut desk = Desk::new();
     desk.choose(&["Mountain tool", "Mesa"]);
     desk.set("Height", "12");
-    desk.plot(&[(100.0, 120.0), (160.0, 120.0), (170.0, 200.0), (90.0, 200.0)]);
+    desk.click_points(&[(100.0, 120.0), (160.0, 120.0), (170.0, 200.0), (90.0, 200.0)]);
     desk.choose(&["Apply", "Raise tool"]);
     desk.drag(desk.over(128.0, 95.0), desk.over(130.0, 95.0));
     let heights = |desk: &Desk| {
@@ -56,7 +58,7 @@ fn a_mountain_is_drawn_and_the_history_goes_back_and_forth() {
 fn a_river_is_named_widened_at_one_point_and_drained() {
     let mut desk = Desk::new();
     desk.click("River tool");
-    desk.plot(&[(100.0, 130.0), (128.0, 140.0), (160.0, 130.0)]);
+    desk.click_points(&[(100.0, 130.0), (128.0, 140.0), (160.0, 130.0)]);
     desk.click("Apply");
     desk.set("Name", "Styx");
     desk.click("One point");
@@ -65,7 +67,8 @@ fn a_river_is_named_widened_at_one_point_and_drained() {
     let contents = desk.editor().context.map.contents();
     let river = contents.splines.named("styx").unwrap();
     assert_eq!(Vec::from_iter(river.points.iter().map(|point| point.width)), [25.0, 10.0, 10.0]);
-    assert!(matches!(river.way, SplineKind::River { lava: false, .. }) && contents.lava.iter().len() == 0);
+    assert!(matches!(river.way, SplineKind::River { lava: false, .. }));
+    assert_eq!(contents.lava.iter().len(), 0);
 }
 
 #[test]
@@ -80,11 +83,14 @@ fn a_dropped_set_becomes_one_material_that_is_tuned_and_removed() {
     }
     desk.settle();
     desk.settle();
-    assert!(desk.shows("colour, normal and height") && desk.editor().context.tool == ToolId::Paint);
+    assert!(desk.shows("colour, normal and height"));
+    assert_eq!(desk.editor().context.tool, ToolId::Paint);
     desk.set("Scale", "7");
     let materials = &desk.editor().context.map.contents().materials;
     let added = materials.get(desk.editor().tools.brush.material).unwrap();
-    assert!(materials.list().len() == 9 && added.name == "moss002" && added.finish.scale == 7.0);
+    assert_eq!(materials.list().len(), 9);
+    assert_eq!(added.name, "moss002");
+    assert_eq!(added.finish.scale, 7.0);
     assert_eq!(added.images.as_ref().unwrap().normals, NormalMapConvention::DirectX);
     desk.choose(&["Undo button", "Undo button"]);
     desk.sculpt();
@@ -101,9 +107,10 @@ fn an_image_becomes_a_stamp_and_one_that_is_broken_is_named() {
     assert!(desk.shows("broken.png"));
     desk.click("Load a tip");
     desk.enter_path("slope.png");
-    desk.plot(&[(128.0, 128.0)]);
+    desk.click_points(&[(128.0, 128.0)]);
     let height = |x: f64| desk.editor().context.map.committed().ground().height((x, 128.0).into()).unwrap();
-    assert!(height(115.0) > 0.5 && height(141.0) > height(115.0) + 4.0);
+    assert!(height(115.0) > 0.5);
+    assert!(height(141.0) > height(115.0) + 4.0);
 }
 
 #[test]
@@ -120,7 +127,8 @@ fn a_rule_is_added_and_the_whole_map_painted_by_it() {
 fn the_sun_is_dragged_and_a_bookmark_brings_the_view_back() {
     let mut desk = Desk::new();
     desk.choose(&["Scene tool", "Bookmark This View", "Contours button", "Unfold the dock", "Fold the dock"]);
-    let (dial, camera) = (desk.rect("Sun dial").center(), *desk.editor().context.view.camera());
+    let dial = desk.rect("Sun dial").center();
+    let camera = *desk.editor().context.view.camera();
     desk.drag(dial, dial + vec2(28.0, 0.0));
     let daylight = desk.editor().context.map.contents().environment.daylight;
     assert_eq!(
@@ -129,9 +137,8 @@ fn the_sun_is_dragged_and_a_bookmark_brings_the_view_back() {
     );
     desk.set("Name", "gate");
     desk.choose(&["View", "Top-Down", "View", "Go to Bookmark", "gate"]);
-    assert!(
-        desk.editor().context.view.camera().eye.distance(camera.eye) < 0.01
-            && (desk.editor().context.view.camera().pitch - camera.pitch).abs() < 1e-3
-    );
-    assert!(desk.editor().scene().overlays.unwrap().contours && desk.app().viewport.rect.height() > 650.0);
+    assert!(desk.editor().context.view.camera().eye.distance(camera.eye) < 0.01);
+    assert!((desk.editor().context.view.camera().pitch - camera.pitch).abs() < 1e-3);
+    assert!(desk.editor().scene().overlays.unwrap().contours);
+    assert!(desk.app().viewport.rect.height() > 650.0);
 }

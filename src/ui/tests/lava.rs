@@ -27,8 +27,8 @@ impl Desk {
         &shapes::selected(&self.editor().context)[0].shape
     }
 
-    /// On a timeline of two minutes.
-    fn on_lane(&self, name: &str, seconds: f32) -> Pos2 {
+    /// The point at `seconds` on a track, assuming a timeline of two minutes.
+    fn on_track(&self, name: &str, seconds: f32) -> Pos2 {
         pos2(
             egui::lerp(self.rect("Ruler").x_range().shrink(16.0), seconds / 120.0),
             self.rect(name).center().y,
@@ -115,11 +115,9 @@ fn a_look_is_chosen_tuned_saved_and_loaded_and_a_gradient_imported() {
     assert_eq!((desk.stops().len(), desk.look().warp), (2, tuned.warp));
     desk.click("Load…");
     desk.enter_path("blue.ron");
-    assert!(
-        desk.look() == tuned
-            && desk.editor().display.lava_mode == LavaRenderMode::Classic
-            && desk.shows("Following blue.ron")
-    );
+    assert!(desk.look() == tuned);
+    assert!(desk.editor().display.lava_mode == LavaRenderMode::Classic);
+    assert!(desk.shows("Following blue.ron"));
     desk.choose(&["File", "Export Lava Kit…"]);
     desk.enter_path("kit");
     desk.wait_to_show("Wrote");
@@ -132,8 +130,10 @@ fn the_panel_changes_the_selected_shape() {
     desk.choose(&["Lies level", "Control points slider", "Roughness slider", "Radius"]);
     desk.enter("40");
     let shape = desk.shape();
-    assert!(shape.level == Some(2.0) && (shape.mean_radius() - 40.0).abs() < 0.02);
-    assert!(shape.radii.len() == 35 && (shape.roughness() - 0.45).abs() < 0.01);
+    assert_eq!(shape.level, Some(2.0));
+    assert!((shape.mean_radius() - 40.0).abs() < 0.02);
+    assert_eq!(shape.radii.len(), 35);
+    assert!((shape.roughness() - 0.45).abs() < 0.01);
     desk.click("Delete");
     assert!(desk.shows("None yet"));
 }
@@ -157,29 +157,30 @@ fn the_list_names_reorders_hides_and_locks() {
         .iter()
         .map(|placed| (placed.label.hidden, placed.label.locked))
         .collect();
-    assert!(labels == [(true, false), (false, true)] && desk.shows("Locked."));
+    assert_eq!(labels, [(true, false), (false, true)]);
+    assert!(desk.shows("Locked."));
 }
 
 #[test]
-fn the_timeline_scrubs_and_its_keys_and_life_are_edited_by_mouse() {
+fn the_timeline_scrubs_and_its_keyframes_and_lifetime_are_edited_by_mouse() {
     let mut desk = Desk::with_a_puddle_selected();
     let times = |desk: &Desk| {
         desk.shape().keyframes(KeyframeChannel::Scale).iter().map(|key| key.0).collect::<Vec<_>>()
     };
-    desk.drag(desk.on_lane("Ruler", 5.0), desk.on_lane("Ruler", 20.0));
+    desk.drag(desk.on_track("Ruler", 5.0), desk.on_track("Ruler", 20.0));
     desk.click("Spread");
-    desk.drag(desk.on_lane("Scale lane", 60.0), desk.on_lane("Scale lane", 75.0));
+    desk.drag(desk.on_track("Scale lane", 60.0), desk.on_track("Scale lane", 75.0));
     desk.choose(&["Easing", "Hold", "Copy Keys button"]);
-    desk.drag(desk.on_lane("Ruler", 90.0), desk.on_lane("Ruler", 100.0));
+    desk.drag(desk.on_track("Ruler", 90.0), desk.on_track("Ruler", 100.0));
     desk.choose(&["Paste Keys button", "Key value"]);
     desk.enter("250");
     assert_eq!(times(&desk), [20.0, 75.0, 100.0]);
     assert_eq!(desk.shape().scale.0[2], crate::lava::Keyframe(100.0, 2.5, Ease::Hold));
     for pressed in [true, false] {
-        desk.button(desk.on_lane("Scale lane", 75.0), PointerButton::Secondary, pressed);
+        desk.button(desk.on_track("Scale lane", 75.0), PointerButton::Secondary, pressed);
     }
-    desk.drag(desk.on_lane("Exists lane", 0.0), desk.on_lane("Exists lane", 10.0));
-    desk.drag(desk.on_lane("Exists lane", 120.0), desk.on_lane("Exists lane", 110.0));
+    desk.drag(desk.on_track("Exists lane", 0.0), desk.on_track("Exists lane", 10.0));
+    desk.drag(desk.on_track("Exists lane", 120.0), desk.on_track("Exists lane", 110.0));
     desk.click("Add Position key");
     assert_eq!(
         (times(&desk), desk.shape().appears, desk.shape().ends),
@@ -196,11 +197,10 @@ fn symmetry_and_spawn_points_are_set_by_mouse() {
         desk.drag(desk.over(x, y), desk.over(x, y));
     }
     let spawns = desk.editor().context.map.contents().spawns.list();
-    assert!(
-        spawns.len() == 3
-            && spawns.iter().all(|spawn| (spawn.at.distance((120.0, 140.0).into()) - 30.0).abs() < 0.1)
-    );
-    assert!(desk.shows("P3") && desk.shows("Fair"));
+    assert_eq!(spawns.len(), 3);
+    assert!(spawns.iter().all(|spawn| (spawn.at.distance((120.0, 140.0).into()) - 30.0).abs() < 0.1));
+    assert!(desk.shows("P3"));
+    assert!(desk.shows("Fair"));
 }
 
 #[test]
@@ -208,7 +208,9 @@ fn delete_removes_the_stop_or_key_last_clicked_and_never_the_shape_behind_it() {
     let mut desk = Desk::with_a_puddle_selected();
     let delete = |desk: &mut Desk| desk.tap(Key::Delete, Key::Delete, Modifiers::NONE);
     desk.click("Add Scale key");
-    (0..2).for_each(|_| delete(&mut desk));
+    for _ in 0..2 {
+        delete(&mut desk);
+    }
     assert!(desk.shape().scale.is_empty());
     desk.click("Ramp tab");
     desk.drag(desk.on_ramp(0.48), desk.on_ramp(0.48));
@@ -230,11 +232,12 @@ fn escape_cancels_the_drag_of_a_slider_or_a_stop() {
         desk.tap(Key::Escape, Key::Escape, Modifiers::NONE);
         desk.button(to, PointerButton::Primary, false);
     }
-    assert!(!desk.editor().can(Command::Undo) && desk.shows("STOP 3"));
+    assert!(!desk.editor().can(Command::Undo));
+    assert!(desk.shows("STOP 3"));
 }
 
 #[test]
-fn the_lanes_scroll_and_the_smallest_window_shows_every_control_of_the_dock() {
+fn the_tracks_scroll_and_the_smallest_window_shows_every_control_of_the_dock() {
     let mut desk = Desk::with_a_puddle_selected();
     desk.harness.set_size(vec2(910.0, 520.0));
     reshape::preview(&mut desk.harness.state_mut().editor.context, |shape| {
@@ -242,7 +245,8 @@ fn the_lanes_scroll_and_the_smallest_window_shows_every_control_of_the_dock() {
     });
     desk.settle();
     desk.click("Add Position key");
-    let (view, before) = (desk.app().viewport.rect, desk.rect("Point 9 lane").top());
+    let view = desk.app().viewport.rect;
+    let before = desk.rect("Point 9 lane").top();
     assert!(desk.rect("Key north").right() < view.right());
     desk.send(Event::MouseWheel {
         unit: egui::MouseWheelUnit::Point,

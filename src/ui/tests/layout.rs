@@ -7,8 +7,8 @@ const FURNISHED: &str = r#"
     Prop(model: "house", at: (60, 60)),"#;
 
 impl Desk {
-    /// Calls `look` with each tool chosen, and with each panel and dialog open.
-    fn tour(&mut self, mut look: impl FnMut(&Self, &str)) {
+    /// Calls `check` with each tool active, and with each panel and dialog open.
+    fn tour(&mut self, mut check: impl FnMut(&Self, &str)) {
         use Command::*;
         let tools = ToolId::ALL.iter().map(|&tool| Choose(tool));
         let others = [
@@ -33,7 +33,7 @@ impl Desk {
             app.files.perform(command, &mut app.editor.context.map);
             app.help.perform(command, &mut app.editor, &mut app.preferences);
             self.settle();
-            look(self, command.label());
+            check(self, command.label());
             if !matches!(command, Choose(_)) {
                 self.tap(Key::Escape, Key::Escape, Modifiers::NONE);
             }
@@ -43,15 +43,12 @@ impl Desk {
 
 #[test]
 fn every_control_has_a_name_in_words() {
-    Desk::with(flat(1, FURNISHED)).tour(|desk, place| {
+    Desk::with(flat(1, FURNISHED)).tour(|desk, screen| {
         for control in desk.controls() {
             let name = control.accesskit_node().label().unwrap_or_default();
             let is_icon = |letter| ('\u{e000}'..='\u{f8ff}').contains(&letter);
-            assert!(
-                name.contains(char::is_alphanumeric) && !name.contains(is_icon),
-                "{place}: {name:?} at {}",
-                control.rect()
-            );
+            assert!(name.contains(char::is_alphanumeric), "{screen}: {name:?} at {}", control.rect());
+            assert!(!name.contains(is_icon), "{screen}: {name:?} at {}", control.rect());
         }
     });
 }
@@ -65,9 +62,11 @@ fn the_layout_holds_from_720p_to_4k_at_any_scale() {
         (vec2(3840.0, 2160.0), 1.0),
     ] {
         let mut desk = Desk::start(flat(1, FURNISHED), tempfile::tempdir().unwrap(), pixels / scale, scale);
-        desk.tour(|desk, place| {
-            let (window, view) = (desk.harness.ctx.content_rect().expand(0.5), desk.app().viewport.rect);
-            assert!(view.width() > 500.0 && view.height() > 200.0, "{place} at {pixels} and {scale}: {view}");
+        desk.tour(|desk, screen| {
+            let window = desk.harness.ctx.content_rect().expand(0.5);
+            let view = desk.app().viewport.rect;
+            assert!(view.width() > 500.0, "{screen} at {pixels} and {scale}: {view}");
+            assert!(view.height() > 200.0, "{screen} at {pixels} and {scale}: {view}");
             let mut layers = desk.harness.ctx.memory(|memory| memory.areas().visible_layer_ids()).into_iter();
             let outside = layers.find_map(|layer| {
                 desk.harness
@@ -75,13 +74,13 @@ fn the_layout_holds_from_720p_to_4k_at_any_scale() {
                     .memory(|memory| memory.area_rect(layer.id))
                     .filter(|area| !window.contains_rect(*area))
             });
-            assert_eq!(outside, None, "{place} at {pixels} and {scale}");
+            assert_eq!(outside, None, "{screen} at {pixels} and {scale}");
             // Lists scroll up and down, but nothing scrolls sideways.
             for control in desk.controls() {
                 let name = control.accesskit_node().label();
                 assert!(
                     window.x_range().contains(control.rect().right()),
-                    "{place} at {pixels} and {scale}: {name:?}"
+                    "{screen} at {pixels} and {scale}: {name:?}"
                 );
             }
         });
@@ -89,7 +88,7 @@ fn the_layout_holds_from_720p_to_4k_at_any_scale() {
 }
 
 #[test]
-fn the_import_dialog_keeps_its_buttons_in_the_least_window() {
+fn the_import_dialog_keeps_its_buttons_in_the_smallest_window() {
     let mut desk = Desk::start(flat(1, ""), tempfile::tempdir().unwrap(), theme::LEAST_ROOM, 2.0);
     std::fs::write(desk.path("hill.raw"), Vec::from_iter((0..64 * 64_u16).flat_map(u16::to_le_bytes)))
         .unwrap();

@@ -44,9 +44,13 @@ impl Desk {
         let editor = Editor::new(document, Arc::new(|| {}));
         let app = App::new(editor, FileCommands::new(false), Some(Folders::under(folder.path())), None);
         let mut is_themed = false;
-        let show = move |ui: &mut egui::Ui, app: &mut App| match std::mem::replace(&mut is_themed, true) {
-            true => app.show(ui),
-            false => theme::install(ui.ctx()),
+        let show = move |ui: &mut egui::Ui, app: &mut App| {
+            if is_themed {
+                app.show(ui);
+            } else {
+                is_themed = true;
+                theme::install(ui.ctx());
+            }
         };
         let builder = Harness::builder()
             .with_size(size)
@@ -62,23 +66,24 @@ impl Desk {
         Self::at_scale(1.0)
     }
 
-    /// On a map that has a folder.
+    /// Starts on a map that is saved in a folder.
     fn with(mut document: Document) -> Self {
         let folder = tempfile::tempdir().unwrap();
         document.save_as(&folder.path().join("map")).unwrap();
         Self::start(document, folder, vec2(1280.0, 800.0), 1.0)
     }
 
-    /// Stops without a word, once the preferences have had time to be written, and starts on the same map.
+    /// Stops abruptly, once the preferences have had time to be written, and starts again on the same map.
     fn restart(mut self) -> Self {
         self.harness.run_steps(25);
-        let (root, Self { harness, folder }) = (self.editor().context.map.root().map(PathBuf::from), self);
+        let root = self.editor().context.map.root().map(PathBuf::from);
+        let Self { harness, folder } = self;
         drop(harness);
         let document = root.map_or_else(|| flat(1, ""), |root| Document::open(&root).unwrap());
         Self::start(document, folder, vec2(1280.0, 800.0), 1.0)
     }
 
-    /// Whatever can be clicked or typed in.
+    /// Every control that can be clicked or typed in.
     fn controls(&self) -> Vec<egui_kittest::Node<'_>> {
         use egui::accesskit::Role::*;
         let roles = [Button, CheckBox, RadioButton, Slider, SpinButton, TextInput, ComboBox, ColorWell];
@@ -147,7 +152,7 @@ impl Desk {
         self.button(to, PointerButton::Primary, false);
     }
 
-    /// A tool of another mode takes a click on that mode first.
+    /// Clicks a control by name. For a tool in another mode, it clicks that mode first.
     fn click(&mut self, name: &str) {
         let tool = ToolId::ALL.iter().find(|tool| name.strip_suffix(" tool") == Some(tool.name()));
         if let Some(tool) = tool
@@ -157,19 +162,21 @@ impl Desk {
         }
         let pos = self.rect(name).center();
         self.harness.event(Event::PointerMoved(pos));
-        [true, false].into_iter().for_each(|pressed| {
+        for pressed in [true, false] {
             self.harness.event(Event::PointerButton {
                 pos,
                 button: PointerButton::Primary,
                 pressed,
                 modifiers: Modifiers::NONE,
-            })
-        });
+            });
+        }
         self.settle();
     }
 
     fn choose(&mut self, menus: &[&str]) {
-        menus.iter().for_each(|name| self.click(name));
+        for name in menus {
+            self.click(name);
+        }
     }
 
     fn key(&mut self, key: Key, physical: Key, modifiers: Modifiers, pressed: bool) {
@@ -177,7 +184,9 @@ impl Desk {
     }
 
     fn tap(&mut self, key: Key, physical: Key, modifiers: Modifiers) {
-        [true, false].into_iter().for_each(|pressed| self.key(key, physical, modifiers, pressed));
+        for pressed in [true, false] {
+            self.key(key, physical, modifiers, pressed);
+        }
     }
 
     /// Replaces the text of the field that has the focus.
@@ -217,7 +226,8 @@ fn the_pointer_meets_the_ground_it_is_over_at_any_scale() {
     for scale in [1.0, 1.25, 1.5, 2.0] {
         let mut desk = Desk::at_scale(scale);
         desk.send(Event::PointerMoved(desk.over(150.0, 110.0)));
-        assert!(desk.shows("150.0, 110.0 m") && desk.shows("grass 100%"), "at {scale}");
+        assert!(desk.shows("150.0, 110.0 m"), "at {scale}");
+        assert!(desk.shows("grass 100%"), "at {scale}");
     }
 }
 
@@ -228,7 +238,8 @@ fn every_tool_and_menu_command_is_reachable_by_mouse() {
     let edge = desk.app().viewport.rect.right();
     for &tool in ToolId::ALL {
         desk.click(&format!("{} tool", tool.name()));
-        assert!(desk.editor().context.tool == tool && desk.shows(tool.info().purpose));
+        assert!(desk.editor().context.tool == tool);
+        assert!(desk.shows(tool.info().purpose));
         assert_eq!(desk.app().viewport.rect.right(), edge, "{tool:?} fits its panel");
     }
     for (title, groups) in Command::menus() {
@@ -237,7 +248,8 @@ fn every_tool_and_menu_command_is_reachable_by_mouse() {
         desk.tap(Key::Escape, Key::Escape, Modifiers::NONE);
     }
     desk.choose(&["View", "Slope", "View", "Quality", "Draft", "Help", "Controls and Shortcuts"]);
-    assert!(desk.editor().display.shading == Shading::Slope && desk.shows("Zoom to the cursor"));
+    assert!(desk.editor().display.shading == Shading::Slope);
+    assert!(desk.shows("Zoom to the cursor"));
     assert_eq!(desk.restart().app().quality(), Quality::Draft);
 }
 
@@ -251,15 +263,11 @@ fn the_panels_set_the_brush_and_never_sculpt() {
     desk.choose(&["Slopes", "Heights", "Blotches", "Paint tool", "snow", "File"]);
     desk.drag(desk.over(150.0, 100.0), desk.over(150.0, 100.0));
     let editor = desk.editor();
-    assert!(
-        editor.tools.brush.radius(ToolId::Raise) == 512.0
-            && editor.context.tool == ToolId::Paint
-            && !editor.can(Command::Undo)
-    );
-    assert!(
-        editor.tools.brush.options(ToolId::Raise).limits.slope.is_some()
-            && editor.tools.brush.options(ToolId::Paint).limits.slope.is_none()
-    );
+    assert_eq!(editor.tools.brush.radius(ToolId::Raise), 512.0);
+    assert_eq!(editor.context.tool, ToolId::Paint);
+    assert!(!editor.can(Command::Undo));
+    assert!(editor.tools.brush.options(ToolId::Raise).limits.slope.is_some());
+    assert!(editor.tools.brush.options(ToolId::Paint).limits.slope.is_none());
     desk.click("Protect snow");
     assert!(desk.editor().context.map.contents().materials.named("snow").unwrap().protected);
 }
@@ -275,25 +283,21 @@ fn shortcuts_work_on_other_keyboard_layouts() {
     desk.tap(Key::Quote, Key::Num4, Modifiers::NONE);
     let eye = desk.editor().context.view.camera().eye;
     desk.tap(Key::Z, Key::W, Modifiers::NONE);
-    assert!(
-        desk.editor().context.tool == ToolId::Flatten && desk.editor().context.view.camera().eye.y > eye.y
-    );
-    // For a letter that egui lacks, such as a Cyrillic one, it reports the key's place.
+    assert_eq!(desk.editor().context.tool, ToolId::Flatten);
+    assert!(desk.editor().context.view.camera().eye.y > eye.y);
+    // For a letter that egui lacks, such as a Cyrillic one, it reports the physical key.
     desk.tap(Key::Z, Key::Z, Modifiers::COMMAND | Modifiers::SHIFT);
     let radius = desk.editor().tools.brush.radius(ToolId::Flatten);
     desk.tap(Key::CloseBracket, Key::CloseBracket, Modifiers::NONE);
-    assert!(desk.editor().can(Command::Undo) && desk.editor().tools.brush.radius(ToolId::Flatten) > radius);
+    assert!(desk.editor().can(Command::Undo));
+    assert!(desk.editor().tools.brush.radius(ToolId::Flatten) > radius);
     // Hungarian types `=` with Shift and 7, `[` with AltGr and F, and 0 left of the 1.
-    let (strength, eye) = (
-        desk.editor().tools.brush.options(ToolId::Flatten).strength,
-        desk.editor().context.view.camera().eye,
-    );
+    let strength = desk.editor().tools.brush.options(ToolId::Flatten).strength;
+    let eye = desk.editor().context.view.camera().eye;
     desk.tap(Key::Equals, Key::Num7, Modifiers::SHIFT);
     desk.tap(Key::OpenBracket, Key::F, Modifiers::NONE);
-    assert!(
-        desk.editor().tools.brush.options(ToolId::Flatten).strength > strength
-            && desk.editor().context.view.camera().eye == eye
-    );
+    assert!(desk.editor().tools.brush.options(ToolId::Flatten).strength > strength);
+    assert_eq!(desk.editor().context.view.camera().eye, eye);
     assert!((desk.editor().tools.brush.radius(ToolId::Flatten) - radius).abs() < 1e-3);
     desk.tap(Key::Num0, Key::Backtick, Modifiers::NONE);
     assert_eq!(desk.editor().context.tool, ToolId::Erode);
@@ -320,9 +324,8 @@ fn a_map_is_saved_by_a_typed_path_and_comes_back_from_the_recent_ones() {
 
     desk.choose(&["File", "New…", "Flat", "Create", "File", "Save As…"]);
     desk.enter_path("моя карта");
-    assert!(
-        desk.shows("there is a map here already") && desk.editor().context.map.contents().grid().size.x == 4
-    );
+    assert!(desk.shows("there is a map here already"));
+    assert_eq!(desk.editor().context.map.contents().grid().size.x, 4);
     desk.choose(&["Cancel", "File", "Open Recent", &desk.path("моя карта").display().to_string()]);
     assert_eq!(desk.app().title(), "моя карта - Caldera");
 }
@@ -337,15 +340,18 @@ fn closing_with_unsaved_work_asks_first() {
         desk.choose(clicks);
         desk.app().files.is_quitting()
     };
-    assert!(!quits_after(&mut desk, &["Cancel"]) && !quits_after(&mut desk, &["Save", "Cancel"]));
+    assert!(!quits_after(&mut desk, &["Cancel"]));
+    assert!(!quits_after(&mut desk, &["Save", "Cancel"]));
     assert!(quits_after(&mut desk, &["Don't Save"]));
 
     assert!(!quits_after(&mut desk, &["Save"]));
     std::fs::write(desk.path("file"), "").unwrap();
     desk.enter_path("file/map");
-    assert!(!desk.app().files.is_quitting() && desk.shows("The map was not saved"));
+    assert!(!desk.app().files.is_quitting());
+    assert!(desk.shows("The map was not saved"));
     assert!(!quits_after(&mut desk, &[]));
     desk.tap(Key::Enter, Key::Enter, Modifiers::NONE);
     desk.enter_path("map");
-    assert!(desk.app().files.is_quitting() && desk.path("map/map.ron").exists());
+    assert!(desk.app().files.is_quitting());
+    assert!(desk.path("map/map.ron").exists());
 }

@@ -53,7 +53,7 @@ impl Monkey {
         }
     }
 
-    /// A key may come in the middle of it.
+    /// Drags at random. A key may be pressed in the middle of the drag.
     fn drag(&mut self, from: Pos2, moves: usize, button: PointerButton, modifiers: Modifiers) {
         self.at = from;
         self.send(Event::PointerMoved(from));
@@ -69,17 +69,20 @@ impl Monkey {
     }
 
     fn any_key(&mut self) {
-        let (key, modifiers) = (self.one_of(Key::ALL), self.modifiers());
+        let key = self.one_of(Key::ALL);
+        let modifiers = self.modifiers();
         self.key(key, modifiers);
     }
 
     fn act(&mut self) {
-        let (view, modifiers) = (self.desk.app().viewport.rect, self.modifiers());
+        let view = self.desk.app().viewport.rect;
+        let modifiers = self.modifiers();
         let middle = self.within(view.scale_from_center(0.5));
         match self.below(100) {
             0..24 => {
                 let controls = Vec::from_iter(self.desk.controls().iter().map(|control| control.rect()));
-                let (control, moves) = (self.one_of(&controls), self.one_of(&[0, 0, 0, 2]));
+                let control = self.one_of(&controls);
+                let moves = self.one_of(&[0, 0, 0, 2]);
                 self.drag(control.center(), moves, PointerButton::Primary, Modifiers::NONE);
             }
             24..44 => self.drag(middle, 3, PointerButton::Primary, modifiers),
@@ -109,11 +112,11 @@ impl Monkey {
             96..98 => self.key(Key::Home, Modifiers::NONE),
             _ => self.key(Key::Escape, Modifiers::NONE),
         }
-        self.leave_what_reaches_beyond_the_map();
+        self.close_dialogs();
     }
 
     /// File prompts, the welcome panel and the preferences could write anywhere, or close the map.
-    fn leave_what_reaches_beyond_the_map(&mut self) {
+    fn close_dialogs(&mut self) {
         let app = self.desk.harness.state_mut();
         app.files = FileCommands::new(false);
         app.preferences.recent.clear();
@@ -124,19 +127,23 @@ impl Monkey {
         self.desk.harness.step();
     }
 
-    /// Left alone, it ends in a play-test, in a tiny work area or facing the sky, where little changes the map.
-    fn find_the_way_back(&mut self) {
+    /// Otherwise the monkey ends up in a play-test, a tiny work area or facing the sky, where little edits the map.
+    fn reset_editor(&mut self) {
         let tool = self.one_of(ToolId::ALL);
-        (0..3).for_each(|_| self.key(Key::Escape, Modifiers::NONE));
+        for _ in 0..3 {
+            self.key(Key::Escape, Modifiers::NONE);
+        }
         let editor = &mut self.desk.harness.state_mut().editor;
-        (editor.panels.history, editor.panels.problems, editor.display.shows_baked) = (false, false, None);
-        [Command::ClearArea, Command::Overview, Command::Choose(tool)]
-            .into_iter()
-            .for_each(|command| editor.perform(command));
+        editor.panels.history = false;
+        editor.panels.problems = false;
+        editor.display.shows_baked = None;
+        for command in [Command::ClearArea, Command::Overview, Command::Choose(tool)] {
+            editor.perform(command);
+        }
         self.desk.settle();
     }
 
-    /// Through its files, which opening checks too.
+    /// Saves the map and opens it again, which also validates its files.
     fn map(&mut self) -> Document {
         self.desk.harness.state_mut().editor.finish_drag();
         self.desk.harness.state_mut().editor.context.map.send(Request::Save);
@@ -146,7 +153,7 @@ impl Monkey {
     }
 }
 
-fn assert_keeps_the_rules(map: &Document) {
+fn assert_invariants(map: &Document) {
     let samples = map.contents.grid().step.patch_samples();
     for tile in tiles(map) {
         for surface in Sheet::BOTH.map(|sheet| tile.sheet(sheet)) {
@@ -163,7 +170,8 @@ fn assert_keeps_the_rules(map: &Document) {
                 for weights in (0..samples)
                     .map(|sample| Vec::from_iter(splat.weights_at(sample).map(|layer| u32::from(layer.1))))
                 {
-                    assert!(weights.len() <= MATERIALS_PER_SAMPLE && weights.iter().sum::<u32>() == 255);
+                    assert!(weights.len() <= MATERIALS_PER_SAMPLE);
+                    assert_eq!(weights.iter().sum::<u32>(), 255);
                 }
             }
         }
@@ -182,7 +190,7 @@ fn a_monkey_breaks_no_rule_and_all_that_it_does_can_be_undone() {
     let seed: u64 = std::env::var("MONKEY_SEED").map_or(1, |seed| seed.parse().unwrap());
     let mut monkey = Monkey { desk: Desk::with(flat(1, START)), state: seed << 32, at: Pos2::ZERO };
     for _ in 0..ROUNDS {
-        monkey.find_the_way_back();
+        monkey.reset_editor();
         for action in 0..ACTIONS_PER_ROUND {
             monkey.act();
             // Mostly it waits for the worker, as a person would.
@@ -193,18 +201,19 @@ fn a_monkey_breaks_no_rule_and_all_that_it_does_can_be_undone() {
                 std::thread::sleep(Duration::from_millis(1));
                 monkey.desk.harness.step();
             }
-            assert!(
-                !monkey.desk.shows("met a bug") && monkey.desk.editor().context.view.camera().eye.is_finite()
-            );
+            assert!(!monkey.desk.shows("met a bug"));
+            assert!(monkey.desk.editor().context.view.camera().eye.is_finite());
         }
-        assert_keeps_the_rules(&monkey.map());
+        assert_invariants(&monkey.map());
     }
     let mut kinds = monkey.desk.editor().context.map.history().0.to_vec();
-    let (steps, end) = (kinds.len(), monkey.map());
+    let steps = kinds.len();
+    let end = monkey.map();
     let end = (end.contents.clone(), tiles(&end));
     kinds.sort_unstable();
     kinds.dedup();
-    assert!(steps > 100 && kinds.len() > 12, "it made only {steps} steps: {kinds:?}");
+    assert!(steps > 100, "it made only {steps} steps: {kinds:?}");
+    assert!(kinds.len() > 12, "it made only {steps} steps: {kinds:?}");
 
     monkey.desk.harness.state_mut().editor.context.map.send(Request::JumpToStep(0));
     assert!(same_map(&monkey.map(), &flat(1, START)));

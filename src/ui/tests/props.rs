@@ -49,22 +49,27 @@ fn a_mix_is_chosen_and_scattered_and_erased_by_mouse() {
 
 #[test]
 fn a_model_is_imported_by_dialog_and_a_broken_one_changes_nothing() {
-    let (mut desk, mut sample) = (Desk::new(), TestModel::square());
+    let mut desk = Desk::new();
+    let mut sample = TestModel::square();
     std::fs::write(desk.path("вывеска.glb"), sample.glb()).unwrap();
     sample.json["extensionsRequired"] = serde_json::json!(["EXT_meshopt_compression"]);
     std::fs::write(desk.path("packed.gltf"), sample.text()).unwrap();
     desk.choose(&["File", "Import Model…"]);
     desk.enter_path("packed.gltf");
-    assert!(desk.shows("requires EXT_meshopt_compression") && !desk.editor().can(Command::Undo));
+    assert!(desk.shows("requires EXT_meshopt_compression"));
+    assert!(!desk.editor().can(Command::Undo));
     desk.choose(&["File", "Import Model…"]);
     desk.enter_path("вывеска.glb");
     desk.click("Size, 2.0 m high");
     desk.enter("3");
     desk.choose(&["house", "вывеска"]);
     desk.click_at(128.0, 128.0);
-    assert!(desk.shows("6.0 m high") && desk.props().len() == 1 && desk.props()[0].scale == 3.0);
+    assert!(desk.shows("6.0 m high"));
+    assert_eq!(desk.props().len(), 1);
+    assert_eq!(desk.props()[0].scale, 3.0);
     desk.click("Remove this model and all its props");
-    assert!(desk.props().is_empty() && desk.shows("Undo brings them back"));
+    assert!(desk.props().is_empty());
+    assert!(desk.shows("Undo brings them back"));
 }
 
 #[test]
@@ -73,7 +78,8 @@ fn a_play_test_needs_only_the_mouse_and_its_keys_do_not_reach_the_tools() {
     desk.click("Play-test button");
     let feet = |desk: &Desk| desk.editor().play.as_ref().unwrap().feet();
     desk.choose(&["Top-down", "Jump"]);
-    assert!(feet(&desk).z > 0.3 && !desk.shows("Raise tool"));
+    assert!(feet(&desk).z > 0.3);
+    assert!(!desk.shows("Raise tool"));
     desk.click("Puddle");
     desk.click_at(128.0, 120.0);
     desk.tap(Key::Num2, Key::Num2, Modifiers::NONE);
@@ -83,11 +89,9 @@ fn a_play_test_needs_only_the_mouse_and_its_keys_do_not_reach_the_tools() {
     desk.key(Key::Space, Key::Space, Modifiers::NONE, true);
     assert!(feet(&desk).z > 0.3);
     desk.click("Stop");
-    assert!(
-        desk.editor().context.tool == ToolId::Raise
-            && desk.shows("Raise tool")
-            && !desk.editor().can(Command::Undo)
-    );
+    assert_eq!(desk.editor().context.tool, ToolId::Raise);
+    assert!(desk.shows("Raise tool"));
+    assert!(!desk.editor().can(Command::Undo));
 }
 
 #[test]
@@ -103,5 +107,6 @@ fn a_model_dropped_with_its_texture_is_ready_to_place() {
     desk.settle();
     desk.click_at(128.0, 128.0);
     let contents = desk.editor().context.map.contents().clone();
-    assert!(contents.models.name_of(desk.props()[0].model) == "sign" && contents.materials == materials);
+    assert_eq!(contents.models.name_of(desk.props()[0].model), "sign");
+    assert!(contents.materials == materials);
 }

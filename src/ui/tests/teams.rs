@@ -3,7 +3,7 @@ use crate::formats::gltf::tests::TestModel;
 use crate::testing::{edited, edits, merged, with_model};
 
 #[test]
-fn a_problem_flies_to_its_place_and_is_cured_by_its_button() {
+fn clicking_a_problem_flies_to_it_and_its_quick_fix_works() {
     let mut desk = Desk::with(flat(9, r#"Prop(model: "tree", at: (2200, 90), offset: 3)"#));
     desk.choose(&["Team", "Problems"]);
     desk.wait_to_show("floating");
@@ -14,12 +14,13 @@ fn a_problem_flies_to_its_place_and_is_cured_by_its_button() {
 }
 
 #[test]
-fn a_conflict_is_settled_by_mouse() {
+fn a_conflict_is_resolved_by_mouse() {
     let stamp = |metres: i32| format!("Stroke(brush: Stamp({metres}), path: [(128, 128)], radius: 12)");
     let mut desk = Desk::with(merged("", &stamp(5), &stamp(8)));
     desk.wait_to_show("A merge has left 1 conflict");
     desk.choose(&["Choose…", "Theirs", "Take Theirs", "File", "Save"]);
-    assert!(height(&Document::open(&desk.path("map")).unwrap(), 128, 128) == 8.0 && !desk.shows("conflict"));
+    assert_eq!(height(&Document::open(&desk.path("map")).unwrap(), 128, 128), 8.0);
+    assert!(!desk.shows("conflict"));
 }
 
 #[test]
@@ -49,13 +50,15 @@ fn the_world_map_goes_to_a_click_and_to_typed_coordinates() {
     {
         desk.choose(&["View", "Go to Coordinates…"]);
         desk.enter(typed);
-        assert!(is_near(&desk, x, y) && !desk.editor().panels.world_map, "{typed}");
+        assert!(is_near(&desk, x, y), "{typed}");
+        assert!(!desk.editor().panels.world_map, "{typed}");
     }
     desk.choose(&["View", "Go to Coordinates…"]);
     desk.enter("9000, 5");
     assert!(desk.shows("from 0, 0 to 2304, 2304"));
     desk.click("World map");
-    assert!(is_near(&desk, 1152.0, 1152.0) && !desk.editor().panels.world_map);
+    assert!(is_near(&desk, 1152.0, 1152.0));
+    assert!(!desk.editor().panels.world_map);
 }
 
 #[test]
@@ -70,7 +73,7 @@ fn the_map_grows_and_shrinks_back_by_mouse() {
 }
 
 #[test]
-fn a_budget_is_set_by_mouse_and_passing_it_is_a_problem() {
+fn a_budget_is_set_by_mouse_and_exceeding_it_is_a_problem() {
     let mut desk = Desk::with(flat(1, "Stroke(brush: Stamp(700), path: [(128, 128)], radius: 120)"));
     desk.choose(&["Team", "Budgets…", "Heights", "Apply", "Team", "Problems"]);
     desk.wait_to_show("outside the budget");
@@ -120,7 +123,8 @@ fn choices_that_are_not_saved_yet_go_into_the_merge() {
     desk.harness.state_mut().editor.context.map.apply(on_the_bed);
     desk.choose(&["Team", "Merge and Mark Resolved"]);
     let saved = Document::open(&desk.path("map")).unwrap();
-    assert!(crate::testing::height(&saved, 128, 120) > 20.0 && saved.contents.conflicts.is_empty());
+    assert!(crate::testing::height(&saved, 128, 120) > 20.0);
+    assert!(saved.contents.conflicts.is_empty());
 }
 
 #[test]
@@ -138,7 +142,7 @@ fn a_damaged_file_is_named_and_replaced_by_mouse() {
 }
 
 #[test]
-fn settling_a_road_goes_on_to_the_conflict_that_is_left() {
+fn resolving_a_road_moves_on_to_the_remaining_conflict() {
     let road = r#"Road(name: "r", path: [(20, 60), (128, 60), (240, 60)], width: 6),"#;
     let work = |y: i32| {
         format!(

@@ -1,7 +1,7 @@
 use super::*;
 use crate::editor::{OverlayKind, ToolMode};
 
-/// As the last release wrote them.
+/// Preferences as the last release wrote them.
 const RELEASED_PREFERENCES: &str = r#"(
     keys: {"Choose(Mountain)": ["F11"], "Overlay(Contours)": ["F12"]},
     learned: [Raise],
@@ -39,7 +39,7 @@ fn each_mode_shows_its_own_few_tools_and_returns_to_the_last_one_used() {
 }
 
 #[test]
-fn a_shortcut_brings_its_tools_mode_along() {
+fn a_tools_shortcut_switches_to_its_mode() {
     let mut desk = Desk::new();
     desk.tap(Key::Num5, Key::Num5, Modifiers::NONE);
     assert_eq!(desk.tools_shown(), [ToolId::Paint, ToolId::Auto, ToolId::Hole]);
