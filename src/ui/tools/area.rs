@@ -1,4 +1,4 @@
-//! The work area's figures, and comparing the map with the one that was handed out.
+//! The Area tool's panel: the work area's bounds, and the comparison with a baseline map.
 
 use egui::Ui;
 use glam::DVec2;
@@ -40,7 +40,7 @@ pub(crate) fn show(ui: &mut Ui, tool: &AreaTool, cx: &mut ToolContext, commands:
     );
 }
 
-/// The `prompt` says how to make one, where there is no `area`.
+/// Shows the work area's bounds. If there is no `area`, the `prompt` says how to make one.
 pub(crate) fn figures(
     ui: &mut Ui,
     area: Option<WorkArea>,
@@ -51,16 +51,8 @@ pub(crate) fn figures(
     let grid = cx.map.committed().grid;
     let Some(area) = area else {
         ui.weak(prompt);
-        if widgets::actions(
-            ui,
-            &[(
-                (),
-                "Use the Active Region",
-                "Set it to the tiles that are drawn in full; then type its sides",
-            )],
-        )
-        .is_some()
-        {
+        let tip = "Set it to the tiles that are drawn in full; then type its sides";
+        if widgets::actions(ui, &[((), "Use the Active Region", tip)]).is_some() {
             let Area { min, max } = cx.map.committed().region.area();
             cx.map.send(Request::SetWorkArea(Some(WorkArea::nearest([min, max], grid))));
         }

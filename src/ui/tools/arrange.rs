@@ -15,11 +15,12 @@ use crate::world::{Models, PlacedProp};
 
 const MAX_NAMES: usize = 4;
 
-/// The numbers are the first prop's. A change moves all by as much, and gives all the other values.
+/// Shows the first prop's values. A new position moves all the props by the same offset; other values are copied.
 pub(super) fn show(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
     props::snap(ui, &mut cx.snap);
     widgets::section(ui, "Selected");
-    let (selected, models) = (arrange::selected(cx), cx.map.contents().models.clone());
+    let selected = arrange::selected(cx);
+    let models = cx.map.contents().models.clone();
     let Some(&first) = selected.first() else {
         ui.weak("Click a prop, or drag a box round several.");
         return;
@@ -46,15 +47,15 @@ pub(super) fn show(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
     });
     props::pose(ui, &mut new, &models);
     if new != shown {
-        fn taken<T: PartialEq>(own: T, first: T, new: T) -> T {
-            if new == first { own } else { new }
+        fn override_if_edited<T: PartialEq>(current: T, first: T, new: T) -> T {
+            if new == first { current } else { new }
         }
         let change = |prop: PlacedProp| PlacedProp {
             at: prop.at + (new.at - first.at),
-            turn: taken(prop.turn, first.turn, new.turn),
-            scale: taken(prop.scale, first.scale, new.scale),
-            offset: taken(prop.offset, first.offset, new.offset),
-            stance: taken(prop.stance, first.stance, new.stance),
+            turn: override_if_edited(prop.turn, first.turn, new.turn),
+            scale: override_if_edited(prop.scale, first.scale, new.scale),
+            offset: override_if_edited(prop.offset, first.offset, new.offset),
+            stance: override_if_edited(prop.stance, first.stance, new.stance),
             ..prop
         };
         cx.map.preview(arrange::edit(&selected, cx.map.settled(), change));
@@ -73,7 +74,9 @@ pub(super) fn show(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
 
 fn summary(props: &[PlacedProp], models: &Models) -> String {
     let mut counts: BTreeMap<_, usize> = BTreeMap::new();
-    props.iter().for_each(|prop| *counts.entry(prop.model).or_default() += 1);
+    for prop in props {
+        *counts.entry(prop.model).or_default() += 1;
+    }
     match counts.len() {
         ..=MAX_NAMES => counts
             .iter()

@@ -56,7 +56,7 @@ pub(crate) fn show(ui: &mut Ui, lava: &mut LavaTool, cx: &mut ToolContext, comma
     shape_list::show(ui, cx, commands);
 }
 
-// These serve the selected shapes too. Each returns whether its value changed.
+// The Select tool's panel uses these controls too. Each returns whether its value changed.
 
 pub(crate) fn roughness(ui: &mut Ui, roughness: &mut f32) -> bool {
     NumberField::percent("Roughness", 0.0..=0.9, "How far the outline strays from a circle")
@@ -64,8 +64,8 @@ pub(crate) fn roughness(ui: &mut Ui, roughness: &mut f32) -> bool {
 }
 
 pub(super) fn point_count(ui: &mut Ui, count: &mut usize) -> bool {
-    let (mut points, range) =
-        (*count as f32, *CONTROL_POINT_COUNT.start() as f32..=*CONTROL_POINT_COUNT.end() as f32);
+    let mut points = *count as f32;
+    let range = *CONTROL_POINT_COUNT.start() as f32..=*CONTROL_POINT_COUNT.end() as f32;
     let changed =
         NumberField::whole("Control points", "", range, "More points give a more intricate outline")
             .slider(ui, &mut points);

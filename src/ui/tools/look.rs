@@ -1,4 +1,4 @@
-//! The lava's look: presets, its controls, a second look to compare with, and its files.
+//! The Look tool's panel: the lava's presets and parameters, an A/B comparison, and look files.
 
 use egui::accesskit::Role;
 use egui::{Align2, Rect, Response, Sense, Stroke, StrokeKind, TextStyle, Ui, WidgetInfo, vec2};
@@ -15,12 +15,12 @@ use crate::ui::widgets;
 use crate::ui::widgets::colour_picker::on_screen;
 use crate::ui::widgets::number::NumberField;
 
-const PRESETS_IN_A_ROW: usize = 4;
+const PRESETS_PER_ROW: usize = 4;
 
 pub(crate) fn show(ui: &mut Ui, tool: &mut LookTool, cx: &mut ToolContext, commands: &mut Commands) {
     let mut look = Look::clone(&cx.map.contents().look);
     widgets::section(ui, "Presets");
-    for row in assets::built_in_looks().chunks(PRESETS_IN_A_ROW) {
+    for row in assets::built_in_looks().chunks(PRESETS_PER_ROW) {
         widgets::side_by_side(ui, row, |ui, (name, preset), width| {
             if swatch(ui, name, preset, width, *preset == look)
                 .on_hover_text(format!("Put on the {name} look"))
@@ -51,25 +51,25 @@ pub(crate) fn show(ui: &mut Ui, tool: &mut LookTool, cx: &mut ToolContext, comma
     files(ui, cx, commands);
 }
 
-fn swatch(ui: &mut Ui, name: &str, look: &Look, width: f32, is_chosen: bool) -> Response {
+fn swatch(ui: &mut Ui, name: &str, look: &Look, width: f32, is_selected: bool) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(width, ROW + 16.0), Sense::click());
-    response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_chosen, name));
-    let picture = Rect::from_min_size(rect.min, vec2(width, ROW)).shrink(1.0);
-    widgets::gradient(ui, picture, |heat| on_screen(look.ramp.evaluate(heat).colour));
-    let border = if is_chosen {
+    response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_selected, name));
+    let gradient_rect = Rect::from_min_size(rect.min, vec2(width, ROW)).shrink(1.0);
+    widgets::gradient(ui, gradient_rect, |heat| on_screen(look.ramp.evaluate(heat).colour));
+    let border = if is_selected {
         theme::ACCENT
     } else if response.hovered() {
         theme::MUTED
     } else {
         theme::HOVER
     };
-    ui.painter().rect_stroke(picture, 3, Stroke::new(1.5, border), StrokeKind::Middle);
+    ui.painter().rect_stroke(gradient_rect, 3, Stroke::new(1.5, border), StrokeKind::Middle);
     ui.painter().text(
         rect.center_bottom(),
         Align2::CENTER_BOTTOM,
         name,
         TextStyle::Small.resolve(ui.style()),
-        if is_chosen { theme::TEXT } else { theme::MUTED },
+        if is_selected { theme::TEXT } else { theme::MUTED },
     );
     response
 }

@@ -18,25 +18,28 @@ pub(crate) fn show(
     tool: &mut PlaceTool,
     cx: &mut ToolContext,
     palette: &mut ModelPalette,
-    renamer: &mut RenameField,
+    rename_field: &mut RenameField,
     commands: &mut Commands,
 ) {
-    let (models, chosen) = (cx.map.contents().models.clone(), tool.next.model);
-    if let Some(model) = palette.show(ui, &models, "Click the ground to place it", |model| model == chosen) {
+    let models = cx.map.contents().models.clone();
+    let selected = tool.next.model;
+    if let Some(model) = palette.show(ui, &models, "Click the ground to place it", |model| model == selected)
+    {
         tool.choose(model, &models);
     }
     props::import_button(ui, commands);
-    if let Some(imported) = models.get(chosen) {
+    if let Some(imported) = models.get(selected) {
         widgets::labelled(ui, "", |ui| {
             if widgets::action(ui, lucide_icons::Icon::Trash2, "Remove this model and all its props") {
                 cx.map.apply(Edit::RemoveModel(imported.name.clone()));
             }
-            renamer.field(ui, chosen.as_str(), [&imported.name, ""], |name| Edit::RenameModel {
+            rename_field.field(ui, selected.as_str(), [&imported.name, ""], |name| Edit::RenameModel {
                 model: imported.name.clone(),
                 name,
             });
         });
-        let (height, mut scale) = (imported.bounds[1].z - imported.bounds[0].z, imported.scale);
+        let height = imported.bounds[1].z - imported.bounds[0].z;
+        let mut scale = imported.scale;
         let name = format!("Size, {:.1} m high", height * scale);
         if NumberField::factor(
             &name,
@@ -56,7 +59,7 @@ pub(crate) fn show(
         "Each one differs a little, and can be rerolled",
         &[Command::Reroll],
     ));
-    let (name, tip) = match PlacementInfo::of(chosen, &models).tunnel {
+    let (name, tip) = match PlacementInfo::of(selected, &models).tunnel {
         Some(_) => (
             "Dig it into the ground",
             "Clear and level a forecourt, cut the hole, and heap ground over the tunnel",

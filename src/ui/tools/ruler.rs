@@ -12,7 +12,7 @@ pub(crate) fn show(ui: &mut Ui, tool: &RulerTool, cx: &ToolContext) {
         ui.weak("Drag from one point to another, or click each.");
         return;
     };
-    let figures = [
+    let measurements = [
         ("Straight", format!("{:.2} m", span.length())),
         ("On the map", format!("{:.2} m", span.run())),
         (
@@ -24,7 +24,7 @@ pub(crate) fn show(ui: &mut Ui, tool: &RulerTool, cx: &ToolContext) {
         ("Slope", format!("{:.1}°", span.slope_degrees())),
         ("Bearing", format!("{:.0}°", span.bearing())),
     ];
-    for (name, figure) in figures {
-        widgets::labelled(ui, name, |ui| ui.label(figure));
+    for (name, value) in measurements {
+        widgets::labelled(ui, name, |ui| ui.label(value));
     }
 }

@@ -1,4 +1,4 @@
-//! The scatter brush's tool.
+//! The Scatter tool's panel.
 
 use egui::Ui;
 
@@ -11,11 +11,11 @@ use crate::ui::commands::Commands;
 use crate::ui::widgets;
 use crate::ui::widgets::number::NumberField;
 
-const WAYS: [(bool, &str, &str); 2] = [
+const MODES: [(bool, &str, &str); 2] = [
     (false, "Add", "It keeps off lava, holes, roads, rivers and other props"),
     (true, "Erase", "Take props away  ( Ctrl )"),
 ];
-const STANCES: [(Option<bool>, &str, &str); 3] = [
+const ALIGNMENTS: [(Option<bool>, &str, &str); 3] = [
     (None, "Natural", "Trees stand upright, and rocks lean"),
     (Some(false), "Upright", "Straight up, whatever the slope"),
     (Some(true), "Lean", "Square to the slope"),
@@ -29,7 +29,7 @@ pub(crate) fn show(
     commands: &mut Commands,
 ) {
     widgets::choice(ui, &mut tool.options.apply_mode, &brush_shape::APPLY_MODES[..2]);
-    widgets::choice(ui, &mut tool.erases, &WAYS);
+    widgets::choice(ui, &mut tool.erases, &MODES);
     if tool.is_over_outline() {
         outline::seed(ui, cx, commands);
     } else {
@@ -49,7 +49,7 @@ pub(crate) fn show(
     });
     NumberField::whole("Random turn", "°", 0.0..=360.0, "The angle over which their turns vary")
         .slider(ui, &mut tool.turn);
-    widgets::choice(ui, &mut tool.leans, &STANCES);
+    widgets::choice(ui, &mut tool.leans, &ALIGNMENTS);
     ui.checkbox(&mut tool.erases_every_model, "Erase every model")
         .on_hover_text("Otherwise only those of the mix, so that a village outlasts its wood");
     mask::section(ui, &mut tool.options, &mut tool.shows_mask, mask::GENTLE, &cx.map.contents().materials);

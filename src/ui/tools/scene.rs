@@ -15,7 +15,12 @@ use crate::world::{Bookmark, Daylight, MapHeader};
 
 const DIAL_RADIUS: f32 = 56.0;
 
-pub(crate) fn show(ui: &mut Ui, cx: &mut ToolContext, renamer: &mut RenameField, commands: &mut Commands) {
+pub(crate) fn show(
+    ui: &mut Ui,
+    cx: &mut ToolContext,
+    rename_field: &mut RenameField,
+    commands: &mut Commands,
+) {
     widgets::section(ui, "Sun and haze");
     let mut daylight = cx.map.contents().environment.daylight;
     ui.vertical_centered(|ui| dial(ui, &mut daylight));
@@ -37,7 +42,7 @@ pub(crate) fn show(ui: &mut Ui, cx: &mut ToolContext, renamer: &mut RenameField,
     }
     widgets::section(ui, "Play-test");
     slope_limit(ui, cx);
-    bookmarks(ui, cx, renamer, commands);
+    bookmarks(ui, cx, rename_field, commands);
 }
 
 pub(crate) fn slope_limit(ui: &mut Ui, cx: &mut ToolContext) {
@@ -54,18 +59,19 @@ pub(crate) fn slope_limit(ui: &mut Ui, cx: &mut ToolContext) {
     }
 }
 
-/// The sky from above, north up, with the zenith in the middle.
+/// A dial for the sun's direction. It shows the sky from above, with north up and the zenith in the centre.
 fn dial(ui: &mut Ui, daylight: &mut Daylight) {
     let (rect, response) =
         ui.allocate_exact_size(Vec2::splat(2.0 * DIAL_RADIUS + 14.0), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, "Sun dial"));
-    if let Some(out) = response.interact_pointer_pos().map(|pointer| pointer - rect.center()) {
-        daylight.azimuth = out.x.atan2(-out.y).to_degrees().rem_euclid(360.0).round();
-        let elevation = 90.0 * (1.0 - out.length() / DIAL_RADIUS);
+    if let Some(offset) = response.interact_pointer_pos().map(|pointer| pointer - rect.center()) {
+        daylight.azimuth = offset.x.atan2(-offset.y).to_degrees().rem_euclid(360.0).round();
+        let elevation = 90.0 * (1.0 - offset.length() / DIAL_RADIUS);
         daylight.elevation =
             elevation.round().clamp(*Daylight::ELEVATION.start(), *Daylight::ELEVATION.end());
     }
-    let (painter, centre) = (ui.painter(), rect.center());
+    let painter = ui.painter();
+    let centre = rect.center();
     let towards = |degrees: f32| Vec2::angled((degrees - 90.0).to_radians());
     painter.circle(centre, DIAL_RADIUS, theme::FIELD, Stroke::new(1.0, theme::HOVER));
     painter.circle_stroke(centre, DIAL_RADIUS / 2.0, Stroke::new(1.0, theme::LINE));
@@ -85,11 +91,12 @@ fn dial(ui: &mut Ui, daylight: &mut Daylight) {
     response.on_hover_text("Drag the sun: it is low at the rim, and overhead in the middle");
 }
 
-fn bookmarks(ui: &mut Ui, cx: &mut ToolContext, renamer: &mut RenameField, commands: &mut Commands) {
+fn bookmarks(ui: &mut Ui, cx: &mut ToolContext, rename_field: &mut RenameField, commands: &mut Commands) {
     widgets::section(ui, "Bookmarks");
     let listed = cx.map.contents().environment.bookmarks.clone();
     for bookmark in &listed {
-        let (name, remove) = (&bookmark.name, Edit::RemoveBookmark(bookmark.name.clone()));
+        let name = &bookmark.name;
+        let remove = Edit::RemoveBookmark(bookmark.name.clone());
         widgets::from_right(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
             if widgets::action(ui, Icon::Trash2, &format!("Delete {name}")) {
@@ -102,7 +109,7 @@ fn bookmarks(ui: &mut Ui, cx: &mut ToolContext, renamer: &mut RenameField, comma
                 cx.view.go_to(bookmark);
             }
             let is_free = |new: &String| listed.iter().all(|other| other.name != *new || other.name == *name);
-            renamer.field(ui, name, [name, ""], |typed| {
+            rename_field.field(ui, name, [name, ""], |typed| {
                 let name = ShapeLabel::unique_name(&typed, is_free);
                 Edit::Together(vec![remove.clone(), Edit::Bookmark(Bookmark { name, ..bookmark.clone() })])
             });

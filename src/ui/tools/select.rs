@@ -20,22 +20,24 @@ pub(crate) fn show(ui: &mut Ui, cx: &mut ToolContext, rename: &mut RenameField, 
     symmetry::show(ui, cx, commands);
 }
 
-fn selected(ui: &mut Ui, cx: &mut ToolContext, renamer: &mut RenameField, commands: &mut Commands) {
+fn selected(ui: &mut Ui, cx: &mut ToolContext, rename_field: &mut RenameField, commands: &mut Commands) {
     let rows = shapes::selected_rows(cx);
     let Some(first) = rows.first() else { return };
-    let (shape, label, count) =
-        (first[0].shape.clone(), first[0].label.clone(), rows.iter().map(Vec::len).sum::<usize>());
-    let (is_one_thing, usual_name) = (rows.len() == 1, shape_list::name_of(first));
+    let shape = first[0].shape.clone();
+    let label = first[0].label.clone();
+    let count = rows.iter().map(Vec::len).sum::<usize>();
+    let is_single_row = rows.len() == 1;
+    let default_name = shape_list::name_of(first);
     widgets::section(ui, &if count == 1 { "Selected".into() } else { format!("{count} shapes selected") });
     if reshape::editable_with_copies(cx).is_empty() {
         ui.weak("Locked. Press its padlock in the list to change it.");
         return;
     }
-    if is_one_thing {
+    if is_single_row {
         let ids = reshape::editable_with_copies(cx);
         let rename =
             |name| Edit::LabelLava(LabelLava { ids: ids.clone(), name: Some(name), ..Default::default() });
-        renamer.field(ui, &ids[0].to_string(), [&label.name, &usual_name], rename);
+        rename_field.field(ui, &ids[0].to_string(), [&label.name, &default_name], rename);
     }
     if count == 1 {
         outline(ui, &shape, cx);
@@ -50,10 +52,15 @@ fn selected(ui: &mut Ui, cx: &mut ToolContext, renamer: &mut RenameField, comman
 }
 
 fn outline(ui: &mut Ui, shape: &Shape, cx: &mut ToolContext) {
-    let (mut kind, mut radius, mut roughness, mut points) =
-        (shape.kind, shape.mean_radius() as f32, shape.roughness(), shape.radii.len());
+    let mut kind = shape.kind;
+    let mut radius = shape.mean_radius() as f32;
+    let mut roughness = shape.roughness();
+    let mut points = shape.radii.len();
     if widgets::choice(ui, &mut kind, &lava::KINDS) {
-        reshape::preview(cx, |shape| (shape.kind, shape.reach) = (kind, None));
+        reshape::preview(cx, |shape| {
+            shape.kind = kind;
+            shape.reach = None;
+        });
     }
     if NumberField::length("Radius", 0.5..=5000.0, "The mean distance of its control points")
         .slider(ui, &mut radius)
@@ -68,7 +75,7 @@ fn outline(ui: &mut Ui, shape: &Shape, cx: &mut ToolContext) {
     }
 }
 
-/// Its level and reach.
+/// Shows the shape's pool level and its reach.
 fn extent(ui: &mut Ui, shape: &Shape, cx: &mut ToolContext) {
     if shape.kind != Kind::Clearing || shape.level.is_some() {
         let ground = cx.map.committed().ground().height(shape.centre).unwrap_or(0.0) as f32;
@@ -90,7 +97,7 @@ fn extent(ui: &mut Ui, shape: &Shape, cx: &mut ToolContext) {
     let mut reach = shape.reach.map(|reach| reach as f32);
     if shape.kind == Kind::Arena && lava::reach(ui, &mut reach, (1.3 * shape.size as f32).round()) {
         reshape::preview(cx, |shape| {
-            shape.reach = reach.filter(|_| shape.kind == Kind::Arena).map(f64::from)
+            shape.reach = if shape.kind == Kind::Arena { reach.map(f64::from) } else { None };
         });
     }
 }

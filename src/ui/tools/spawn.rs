@@ -1,4 +1,4 @@
-//! How each spawn point fares, and whether that is fair.
+//! The Spawn tool's panel: each spawn point's distance to lava and time until it burns, and whether that is fair.
 
 use egui::{Button, RichText, Ui, vec2};
 
@@ -7,9 +7,9 @@ use crate::editor::{ArenaStats, Command, MAX_LAVA_DISTANCE, Selection, ToolConte
 use crate::ui::commands::Commands;
 use crate::ui::{theme, widgets};
 
-/// Spawn points that differ by no more than this are even.
-const EVEN_METRES: f64 = 1.0;
-const EVEN_SECONDS: f64 = 1.0;
+/// Spawn points that differ by no more than this count as fair.
+const FAIR_METRES: f64 = 1.0;
+const FAIR_SECONDS: f64 = 1.0;
 
 pub(crate) fn show(ui: &mut Ui, cx: &mut ToolContext, stats: &ArenaStats, commands: &mut Commands) {
     symmetry::show(ui, cx, commands);
@@ -44,14 +44,14 @@ pub(crate) fn show(ui: &mut Ui, cx: &mut ToolContext, stats: &ArenaStats, comman
     }
     ui.add_space(theme::GAP);
     if spawns.list().len() > 1 {
-        let (metres, seconds) =
-            (spread(&stats.starting_distances, MAX_LAVA_DISTANCE), spread(&stats.burn_times, f64::MAX));
-        let (ink, verdict) = match (metres <= EVEN_METRES, seconds <= EVEN_SECONDS) {
+        let metres = spread(&stats.starting_distances, MAX_LAVA_DISTANCE);
+        let seconds = spread(&stats.burn_times, f64::MAX);
+        let (colour, verdict) = match (metres <= FAIR_METRES, seconds <= FAIR_SECONDS) {
             (true, true) => (theme::SUCCESS, format!("Fair: within {metres:.1} m and {seconds:.1} s.")),
             _ if seconds > 1e9 => (theme::DANGER, "Uneven: only some of them burn.".into()),
             _ => (theme::DANGER, format!("Uneven: {metres:.1} m and {seconds:.1} s apart.")),
         };
-        ui.colored_label(ink, verdict)
+        ui.colored_label(colour, verdict)
             .on_hover_text("By the distances at the start, and the times at which they burn");
         ui.add_space(theme::GAP);
     }
@@ -60,7 +60,7 @@ pub(crate) fn show(ui: &mut Ui, cx: &mut ToolContext, stats: &ArenaStats, comman
     }
 }
 
-/// From the least to the greatest, where none counts as `missing`.
+/// The difference between the largest and the smallest value, where `None` counts as `missing`.
 fn spread(values: &[Option<f64>], missing: f64) -> f64 {
     let values = || values.iter().map(|value| value.unwrap_or(missing));
     values().reduce(f64::max).unwrap_or(0.0) - values().reduce(f64::min).unwrap_or(0.0)

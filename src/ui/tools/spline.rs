@@ -1,4 +1,4 @@
-//! Roads and rivers: the settings of the next one or of the selected one, and the list.
+//! The Road and River tools' panel: the settings of the next or the selected spline, and the list of splines.
 
 use egui::{ScrollArea, Ui};
 
@@ -20,11 +20,11 @@ pub(crate) fn show(
     ui: &mut Ui,
     tool: &mut SplineTool,
     cx: &mut ToolContext,
-    renamer: &mut RenameField,
+    rename_field: &mut RenameField,
     commands: &mut Commands,
 ) {
     match spline::selected(cx).cloned().zip(spline::unchanged(cx)) {
-        Some((spline, changes)) => selected(ui, &spline, changes, cx, renamer, commands),
+        Some((spline, changes)) => selected(ui, &spline, changes, cx, rename_field, commands),
         None => next(ui, tool, cx),
     }
     list(ui, cx);
@@ -52,11 +52,11 @@ fn next(ui: &mut Ui, tool: &mut SplineTool, cx: &ToolContext) {
     }
     bed(ui, &mut tool.river, materials);
     depth(ui, &mut tool.river_depth);
-    let usual = |has_lava| MaterialKey::built_in(if has_lava { "basalt" } else { "gravel" });
+    let default_material = |has_lava| MaterialKey::built_in(if has_lava { "basalt" } else { "gravel" });
     if widgets::choice(ui, &mut tool.river_has_lava, &FILLINGS)
-        && tool.river.material == usual(!tool.river_has_lava)
+        && tool.river.material == default_material(!tool.river_has_lava)
     {
-        tool.river.material = usual(tool.river_has_lava);
+        tool.river.material = default_material(tool.river_has_lava);
     }
     ui.weak("Click along its course, from its source.");
 }
@@ -66,13 +66,14 @@ fn selected(
     spline: &Spline,
     unchanged: SetSpline,
     cx: &mut ToolContext,
-    renamer: &mut RenameField,
+    rename_field: &mut RenameField,
     commands: &mut Commands,
 ) {
     widgets::section(ui, "Selected");
     let rename = |name| Edit::SetSpline(SetSpline { name: Some(name), ..unchanged.clone() });
-    renamer.field(ui, &unchanged.spline, [&spline.name, spline.kind_name()], rename);
-    let (mut changes, materials) = (unchanged.clone(), cx.map.contents().materials.clone());
+    rename_field.field(ui, &unchanged.spline, [&spline.name, spline.kind_name()], rename);
+    let mut changes = unchanged.clone();
+    let materials = cx.map.contents().materials.clone();
     let one = unchanged
         .index
         .map_or("One point".into(), |index| format!("Point {} of {}", index + 1, spline.points.len()));
@@ -88,8 +89,8 @@ fn selected(
         spline.points[unchanged.index.unwrap_or(0).min(spline.points.len() - 1)];
     let mut shown = BedSettings { width, banks, material };
     bed(ui, &mut shown, &materials);
-    changes.width = Some(shown.width).filter(|&new| new != width);
-    changes.banks = Some(shown.banks).filter(|&new| new != banks);
+    changes.width = (shown.width != width).then_some(shown.width);
+    changes.banks = (shown.banks != banks).then_some(shown.banks);
     changes.material = (shown.material != material).then(|| materials.name_of(shown.material).into());
     if let SplineKind::River { depth: mut metres, mut lava } = spline.way {
         changes.depth = depth(ui, &mut metres).then_some(metres);
@@ -102,7 +103,8 @@ fn selected(
         let tip = "For cuttings and causeways: between two points with heights, the slope is even";
         if NumberField::height("Road height", tip).decimals(1).optional(ui, "Own height", &mut height, ground)
         {
-            (changes.height, changes.follows_ground) = (height, height.is_none());
+            changes.height = height;
+            changes.follows_ground = height.is_none();
         }
     }
     if changes != unchanged {
@@ -141,8 +143,8 @@ fn list(ui: &mut Ui, cx: &mut ToolContext) {
         |ui, rows| {
             for spline in &splines.list()[rows] {
                 let length: f64 = spline.points.windows(2).map(|pair| pair[0].at.distance(pair[1].at)).sum();
-                let is_chosen = spline::selected(cx).is_some_and(|chosen| chosen.id == spline.id);
-                let row = widgets::list_row(ui, spline.label(), &format!("{length:.0} m"), is_chosen);
+                let is_selected = spline::selected(cx).is_some_and(|current| current.id == spline.id);
+                let row = widgets::list_row(ui, spline.label(), &format!("{length:.0} m"), is_selected);
                 if row
                     .on_hover_text(keys::tip(
                         ui.ctx(),

@@ -36,13 +36,13 @@ pub(super) fn show(
 fn route(ui: &mut Ui, tool: &WalkTool) {
     match (&tool.route, tool.span) {
         (Some(RouteResult::Found(route)), Some(span)) => {
-            let figures = [
+            let measurements = [
                 ("Length", format!("{:.1} m", route.length())),
                 ("Straight", format!("{:.1} m", span.length())),
                 ("Bends", (route.points().len() - 2).to_string()),
             ];
-            for (name, figure) in figures {
-                widgets::labelled(ui, name, |ui| ui.label(figure));
+            for (name, value) in measurements {
+                widgets::labelled(ui, name, |ui| ui.label(value));
             }
         }
         (Some(RouteResult::Blocked(cause)), _) => {

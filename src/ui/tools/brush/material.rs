@@ -1,4 +1,4 @@
-//! The chosen material's finish, and the map's limit on materials.
+//! The selected material's parameters, and the map's limit on materials per patch.
 
 use egui::Ui;
 
@@ -23,47 +23,56 @@ pub(crate) struct MaterialPanel {
 }
 
 impl MaterialPanel {
-    pub fn show(&mut self, ui: &mut Ui, material: &Material, map: &mut OpenMap, renamer: &mut RenameField) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        material: &Material,
+        map: &mut OpenMap,
+        rename_field: &mut RenameField,
+    ) {
         let unchanged = SetMaterial { material: material.name.clone(), ..SetMaterial::default() };
-        let (mut changes, mut finish) = (unchanged.clone(), material.finish);
+        let mut changes = unchanged.clone();
+        let mut params = material.finish;
         if material.images.is_some() {
             let rename = |name| Edit::SetMaterial(SetMaterial { name: Some(name), ..unchanged.clone() });
-            renamer.field(ui, &material.key.to_string(), [&material.name, ""], rename);
+            rename_field.field(ui, &material.key.to_string(), [&material.name, ""], rename);
         }
         let scale =
             NumberField::length("Scale", MaterialParams::SCALE, "The distance after which its image repeats")
                 .decimals(2);
-        changes.scale = scale.slider(ui, &mut finish.scale).then_some(finish.scale);
+        changes.scale = scale.slider(ui, &mut params.scale).then_some(params.scale);
         let sharpness = NumberField::percent(
             "Blend sharpness",
             0.0..=1.0,
             "From a long blend with other materials to a crisp edge",
         );
-        changes.sharpness = sharpness.slider(ui, &mut finish.sharpness).then_some(finish.sharpness);
+        changes.sharpness = sharpness.slider(ui, &mut params.sharpness).then_some(params.sharpness);
         widgets::labelled(ui, "Tint", |ui| {
-            let well = egui::Button::new("").fill(on_screen(finish.tint));
+            let well = egui::Button::new("").fill(on_screen(params.tint));
             let well = ui.add_sized([40.0, ROW], well).accessible_name("Tint picker");
             self.shows_picker ^= well.on_hover_text("Mix its tint; white leaves it as it is").clicked();
-            self.picker.code(ui, "Tint", &mut finish.tint);
+            self.picker.code(ui, "Tint", &mut params.tint);
         });
         if self.shows_picker {
-            self.picker.show(ui, &mut finish.tint, egui::vec2(ui.available_width(), 110.0));
+            self.picker.show(ui, &mut params.tint, egui::vec2(ui.available_width(), 110.0));
         }
-        changes.tint = Some(finish.tint).filter(|&tint| tint != material.finish.tint);
-        if let Some(mut normals) =
-            material.images.as_ref().filter(|images| images.normal.is_some()).map(|images| images.normals)
+        changes.tint = (params.tint != material.finish.tint).then_some(params.tint);
+        if let Some(images) = &material.images
+            && images.normal.is_some()
         {
+            let mut normals = images.normals;
             changes.normals = widgets::choice(ui, &mut normals, &CONVENTIONS).then_some(normals);
         }
         if changes != unchanged {
             map.preview(Some(Edit::SetMaterial(changes)));
         }
-        keeping(ui, material, map);
+        limit_controls(ui, material, map);
     }
 }
 
-fn keeping(ui: &mut Ui, material: &Material, map: &mut OpenMap) {
-    let (mut protected, limit) = (material.protected, map.contents().header.material_limit);
+fn limit_controls(ui: &mut Ui, material: &Material, map: &mut OpenMap) {
+    let mut protected = material.protected;
+    let limit = map.contents().header.material_limit;
     let tip = format!(
         "A 32 m patch holds {limit} materials, and one more evicts the one with least weight. Protected ones go last."
     );

@@ -1,4 +1,4 @@
-//! A brush's settings.
+//! The settings panel of the brush tools.
 
 mod material;
 mod presets;
@@ -32,7 +32,7 @@ const PAINT_MODES: [(PaintMode, &str, &str); 3] = [
     (PaintMode::Replace, "Replace", "Put the material in the place of another"),
 ];
 /// A larger map would take too long to preview.
-const MOST_PREVIEWED_TILES: usize = 100;
+const MAX_PREVIEWED_TILES: usize = 100;
 
 pub(crate) struct BrushPanel {
     pub swatches: Swatches,
@@ -68,7 +68,7 @@ impl BrushPanel {
         }
         footprint(ui, tool, id);
         let is_over_area = tool.is_over_area(id);
-        particulars(ui, id, tool.options_mut(id), is_over_area, &materials);
+        tool_options(ui, id, tool.options_mut(id), is_over_area, &materials);
         match id {
             ToolId::Flatten => flatten_height(ui, &mut tool.flatten_to, commands),
             ToolId::Stamp => outline::seed(ui, cx, commands),
@@ -151,7 +151,7 @@ fn footprint(ui: &mut Ui, tool: &mut BrushTool, id: ToolId) {
     }
 }
 
-fn particulars(
+fn tool_options(
     ui: &mut Ui,
     tool: ToolId,
     options: &mut BrushOptions,
@@ -163,24 +163,26 @@ fn particulars(
         NumberField::length("Feature size", FEATURE_SIZE, "The distance between the largest features")
             .slider(ui, &mut options.feature_size);
     }
-    let of_a_stamp = keys::tip(ui.ctx(), "Of its highest place", &[Command::Weaker, Command::Stronger]);
+    let stamp_tip = keys::tip(ui.ctx(), "Of its highest place", &[Command::Weaker, Command::Stronger]);
     let height = |tip| NumberField::length("Height", 0.1..=2000.0, tip);
     match tool {
         ToolId::Raise | ToolId::Lower if is_over_area => {
             height("How far the ground moves").slider(ui, &mut options.metres);
         }
-        ToolId::Stamp => drop(height(&of_a_stamp).slider(ui, &mut options.metres)),
-        ToolId::Terrace => drop(
+        ToolId::Stamp => {
+            height(&stamp_tip).slider(ui, &mut options.metres);
+        }
+        ToolId::Terrace => {
             NumberField::length("Step height", TERRACE_HEIGHT_RANGE, "From one terrace to the next")
-                .slider(ui, &mut options.metres),
-        ),
+                .slider(ui, &mut options.metres);
+        }
         ToolId::Erode => erosion(ui, options, materials),
         ToolId::Hole => {
-            let ways = [
+            let modes = [
                 (false, "Cut", "Open the land; light falls through"),
                 (true, "Fill", "Close holes again  ( Ctrl )"),
             ];
-            widgets::choice(ui, &mut options.fills_holes, &ways);
+            widgets::choice(ui, &mut options.fills_holes, &modes);
         }
         ToolId::Paint => {
             widgets::choice(ui, &mut options.painting, &PAINT_MODES);
@@ -236,7 +238,7 @@ fn eyedropper(ui: &mut Ui, name: &str, commands: &mut Commands) {
 }
 
 fn whole_map(ui: &mut Ui, tool: &mut BrushTool, cx: &ToolContext, commands: &mut Commands) {
-    if cx.map.contents().grid().stored_tiles().count() <= MOST_PREVIEWED_TILES {
+    if cx.map.contents().grid().stored_tiles().count() <= MAX_PREVIEWED_TILES {
         ui.checkbox(&mut tool.previews_whole_map, "Preview")
             .on_hover_text("Show the result before it is applied");
     } else {

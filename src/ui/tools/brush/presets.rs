@@ -1,4 +1,4 @@
-//! The brushes that have been saved by name.
+//! The list of saved brush presets.
 
 use std::path::PathBuf;
 
@@ -64,13 +64,13 @@ impl PresetPanel {
         report(outcome, "The presets were not saved", &mut cx.map);
     }
 
-    /// What was typed, or else the tool's name with a number that is free.
+    /// The typed name, or else the tool's name with the first free number.
     fn name_for(&mut self, cx: &ToolContext) -> String {
+        let typed = std::mem::take(&mut self.typed);
+        if !typed.trim().is_empty() {
+            return typed;
+        }
         let is_free = |name: &String| self.presets.list().iter().all(|preset| preset.name != *name);
-        let numbered = (1..).map(|number| format!("{} {number}", cx.tool.name())).find(is_free);
-        Some(std::mem::take(&mut self.typed))
-            .filter(|typed| !typed.trim().is_empty())
-            .or(numbered)
-            .unwrap_or_default()
+        (1..).map(|number| format!("{} {number}", cx.tool.name())).find(is_free).unwrap_or_default()
     }
 }

@@ -1,4 +1,4 @@
-//! The map's materials, to choose from.
+//! The grid of material swatches.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -20,18 +20,18 @@ use crate::world::{Material, MaterialKey, Materials};
 const COLUMNS: usize = 4;
 const PIXELS: usize = 96;
 const NAME_HEIGHT: f32 = 17.0;
-/// Room for the chosen one's border.
+/// Leaves room for the selected swatch's border.
 const MARGIN: f32 = 2.0;
-const MOST_ROWS: f32 = 3.4;
+const MAX_ROWS: f32 = 3.4;
 
 #[derive(Default)]
 pub(crate) struct Swatches {
     /// Why materials are drawn as placeholders.
     pub problems: Vec<String>,
-    /// The list that the rest is of.
+    /// The materials that the thumbnails and the problems were made from.
     listed: Option<Arc<Materials>>,
-    pictures: HashMap<MaterialKey, (Arc<MaterialTextures>, TextureHandle)>,
-    last_chosen: Option<MaterialKey>,
+    thumbnails: HashMap<MaterialKey, (Arc<MaterialTextures>, TextureHandle)>,
+    last_selected: Option<MaterialKey>,
 }
 
 impl Swatches {
@@ -39,14 +39,14 @@ impl Swatches {
         if self.listed.replace(materials.clone()).is_some_and(|old| Arc::ptr_eq(&old, materials)) {
             return;
         }
-        let mut old = std::mem::take(&mut self.pictures);
+        let mut old = std::mem::take(&mut self.thumbnails);
         for (material, textures) in materials.list().iter().zip(assets::textures_of(materials)) {
-            let kept = old.remove(&material.key).filter(|(of, _)| Arc::ptr_eq(of, &textures));
-            let picture = kept.unwrap_or_else(|| {
+            let kept = old.remove(&material.key).filter(|(source, _)| Arc::ptr_eq(source, &textures));
+            let thumbnail = kept.unwrap_or_else(|| {
                 let image = ColorImage::from_rgb([PIXELS; 2], textures.swatch(PIXELS).as_flattened());
                 (textures, ctx.load_texture(&material.name, image, Default::default()))
             });
-            self.pictures.insert(material.key, picture);
+            self.thumbnails.insert(material.key, thumbnail);
         }
         self.problems = assets::image_problems(materials).iter().map(ToString::to_string).collect();
     }
@@ -55,12 +55,12 @@ impl Swatches {
         &mut self,
         ui: &mut Ui,
         materials: &Materials,
-        chosen: &mut MaterialKey,
+        selected: &mut MaterialKey,
         commands: &mut Commands,
     ) {
         widgets::section(ui, "Materials");
         let side = ((ui.available_width() + theme::GAP - 2.0 * MARGIN) / COLUMNS as f32 - theme::GAP).floor();
-        let height = MOST_ROWS * (side + NAME_HEIGHT + theme::GAP);
+        let height = MAX_ROWS * (side + NAME_HEIGHT + theme::GAP);
         ScrollArea::vertical().id_salt("swatches").max_height(height).auto_shrink([false, true]).show(
             ui,
             |ui| {
@@ -69,8 +69,8 @@ impl Swatches {
                     ui.horizontal(|ui| {
                         ui.add_space(MARGIN);
                         for material in row {
-                            if self.swatch(ui, material, side, *chosen == material.key) {
-                                *chosen = material.key;
+                            if self.swatch(ui, material, side, *selected == material.key) {
+                                *selected = material.key;
                             }
                         }
                     });
@@ -85,25 +85,26 @@ impl Swatches {
     }
 
     /// Returns whether it was clicked.
-    fn swatch(&mut self, ui: &mut Ui, material: &Material, side: f32, is_chosen: bool) -> bool {
+    fn swatch(&mut self, ui: &mut Ui, material: &Material, side: f32, is_selected: bool) -> bool {
         let (rect, response) = ui.allocate_exact_size(vec2(side, side + NAME_HEIGHT), Sense::click());
-        response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_chosen, &material.name));
-        let (picture, painter) = (Rect::from_min_size(rect.min, vec2(side, side)), ui.painter());
-        if let Some((_, texture)) = self.pictures.get(&material.key) {
+        response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_selected, &material.name));
+        let thumbnail = Rect::from_min_size(rect.min, vec2(side, side));
+        let painter = ui.painter();
+        if let Some((_, texture)) = self.thumbnails.get(&material.key) {
             egui::Image::new(texture)
                 .tint(on_screen(material.finish.tint))
                 .corner_radius(theme::RADIUS)
-                .paint_at(ui, picture);
+                .paint_at(ui, thumbnail);
         }
-        if is_chosen && self.last_chosen.replace(material.key).is_some_and(|last| last != material.key) {
+        if is_selected && self.last_selected.replace(material.key).is_some_and(|last| last != material.key) {
             response.scroll_to_me(None);
         }
-        if is_chosen || response.hovered() {
-            let border = Stroke::new(2.0, if is_chosen { theme::ACCENT } else { theme::MUTED });
-            painter.rect_stroke(picture, theme::RADIUS, border, StrokeKind::Outside);
+        if is_selected || response.hovered() {
+            let border = Stroke::new(2.0, if is_selected { theme::ACCENT } else { theme::MUTED });
+            painter.rect_stroke(thumbnail, theme::RADIUS, border, StrokeKind::Outside);
         }
         if material.protected {
-            let badge = picture.right_top() + vec2(-10.0, 10.0);
+            let badge = thumbnail.right_top() + vec2(-10.0, 10.0);
             painter.circle_filled(badge, 8.0, theme::BAR);
             painter.text(
                 badge,
@@ -113,12 +114,16 @@ impl Swatches {
                 theme::TEXT,
             );
         }
-        let (font, ink) =
-            (TextStyle::Small.resolve(ui.style()), if is_chosen { theme::TEXT } else { theme::MUTED });
-        let mut name = egui::text::LayoutJob::simple_singleline(material.name.clone(), font, ink);
+        let font = TextStyle::Small.resolve(ui.style());
+        let colour = if is_selected { theme::TEXT } else { theme::MUTED };
+        let mut name = egui::text::LayoutJob::simple_singleline(material.name.clone(), font, colour);
         name.wrap = egui::text::TextWrapping::truncate_at_width(side);
         let name = painter.layout_job(name);
-        painter.galley(Align2::CENTER_BOTTOM.anchor_size(rect.center_bottom(), name.size()).min, name, ink);
+        painter.galley(
+            Align2::CENTER_BOTTOM.anchor_size(rect.center_bottom(), name.size()).min,
+            name,
+            colour,
+        );
         response.on_hover_text(format!("Paint with {}", material.name)).clicked()
     }
 }

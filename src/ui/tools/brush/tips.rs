@@ -1,4 +1,4 @@
-//! The shapes that a brush's tip or a stamp can have.
+//! The grid of brush tips and stamp shapes.
 
 use egui::accesskit::Role;
 use egui::{ColorImage, Sense, Stroke, StrokeKind, TextureHandle, Ui, Vec2, WidgetInfo};
@@ -13,20 +13,20 @@ use crate::ui::widgets::number::NumberField;
 use crate::ui::{theme, widgets};
 
 const COLUMNS: f32 = 5.0;
-const SEAM: f32 = 4.0;
+const SPACING: f32 = 4.0;
 const PIXELS: usize = 88;
 
 #[derive(Default)]
 pub(crate) struct TipPanel {
-    pictures: Vec<(TipShape, TextureHandle)>,
+    thumbnails: Vec<(TipShape, TextureHandle)>,
 }
 
-/// Brighter where it is stronger, and lit from the north-west.
-fn picture(shape: &TipShape) -> ColorImage {
-    let imprint = BrushAlpha::new(shape, 1).ok();
+/// Draws a tip's thumbnail: brighter where it is stronger, and lit from the north-west.
+fn thumbnail(shape: &TipShape) -> ColorImage {
+    let alpha = BrushAlpha::new(shape, 1).ok();
     let strength = |at: DVec2| {
         let edge = if *shape == TipShape::Round { 1.3 } else { 12.0 };
-        imprint.as_ref().map_or(0.0, |imprint| imprint.sample(at))
+        alpha.as_ref().map_or(0.0, |alpha| alpha.sample(at))
             * ((1.0 - at.length() as f32) * edge).clamp(0.0, 1.0)
     };
     let grey = |index: usize| {
@@ -46,9 +46,9 @@ impl TipPanel {
         let images = tool.tip_images.iter().cloned().map(TipShape::Image);
         let shapes: Vec<TipShape> = TipShape::BUILT_IN.into_iter().chain(images).collect();
         let options = tool.options_mut(id);
-        let size = Vec2::splat(((ui.available_width() + SEAM) / COLUMNS - SEAM).floor());
+        let size = Vec2::splat(((ui.available_width() + SPACING) / COLUMNS - SPACING).floor());
         ui.horizontal_wrapped(|ui| {
-            ui.spacing_mut().item_spacing = Vec2::splat(SEAM);
+            ui.spacing_mut().item_spacing = Vec2::splat(SPACING);
             for shape in shapes {
                 if self.cell(ui, &shape, size, options.tip == shape) {
                     options.tip = shape;
@@ -70,18 +70,18 @@ impl TipPanel {
     }
 
     /// Returns whether it was clicked.
-    fn cell(&mut self, ui: &mut Ui, shape: &TipShape, size: Vec2, is_chosen: bool) -> bool {
+    fn cell(&mut self, ui: &mut Ui, shape: &TipShape, size: Vec2, is_selected: bool) -> bool {
         let name = if let TipShape::Image(_) = shape { "Image".to_owned() } else { format!("{shape:?}") };
-        let index = self.pictures.iter().position(|(other, _)| other == shape).unwrap_or_else(|| {
-            self.pictures
-                .push((shape.clone(), ui.ctx().load_texture(&name, picture(shape), Default::default())));
-            self.pictures.len() - 1
+        let index = self.thumbnails.iter().position(|(other, _)| other == shape).unwrap_or_else(|| {
+            self.thumbnails
+                .push((shape.clone(), ui.ctx().load_texture(&name, thumbnail(shape), Default::default())));
+            self.thumbnails.len() - 1
         });
         let (rect, response) = ui.allocate_exact_size(size, Sense::click());
-        response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_chosen, format!("{name} tip")));
-        egui::Image::new(&self.pictures[index].1).corner_radius(theme::RADIUS).paint_at(ui, rect);
-        if is_chosen || response.hovered() {
-            let border = Stroke::new(2.0, if is_chosen { theme::ACCENT } else { theme::MUTED });
+        response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_selected, format!("{name} tip")));
+        egui::Image::new(&self.thumbnails[index].1).corner_radius(theme::RADIUS).paint_at(ui, rect);
+        if is_selected || response.hovered() {
+            let border = Stroke::new(2.0, if is_selected { theme::ACCENT } else { theme::MUTED });
             ui.painter().rect_stroke(rect, theme::RADIUS, border, StrokeKind::Inside);
         }
         response.on_hover_text(name).clicked()

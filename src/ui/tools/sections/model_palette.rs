@@ -18,40 +18,44 @@ use crate::world::{ModelKey, Models};
 const COLUMNS: usize = 4;
 const PIXELS: usize = 112;
 const NAME_HEIGHT: f32 = 15.0;
-const SEAM: f32 = 4.0;
-const MOST_ROWS: f32 = 4.3;
+const SPACING: f32 = 4.0;
+const MAX_ROWS: f32 = 4.3;
 
 type Thumbnail = (ModelKey, ColorImage);
 
 #[derive(Default)]
 pub(crate) struct ModelPalette {
-    /// The list that the thumbnails are of, and those that are still being drawn.
+    /// The models that the thumbnails were made from, and the channel on which the remaining ones arrive.
     listed: Option<(Arc<Models>, Receiver<Thumbnail>)>,
-    pictures: HashMap<ModelKey, TextureHandle>,
+    thumbnails: HashMap<ModelKey, TextureHandle>,
     /// How many models it last showed, so that a new one can be scrolled to.
     count: usize,
 }
 
 impl ModelPalette {
-    /// Models take a moment to build, so a thread does that, and makes their impostors while it is there.
+    /// Models take a moment to build, so a background thread makes their thumbnails, and then their impostors.
     fn follow(&mut self, ctx: &egui::Context, models: &Arc<Models>) {
         self.listed.take_if(|(listed, _)| !Arc::ptr_eq(listed, models));
         let (_, drawn) = self.listed.get_or_insert_with(|| {
-            let ((sender, receiver), listed, ctx) = (mpsc::channel(), models.clone(), ctx.clone());
+            let (sender, receiver) = mpsc::channel();
+            let listed = models.clone();
+            let ctx = ctx.clone();
             thread::spawn(move || {
                 for key in props::keys(&listed) {
                     let pixels = props::thumbnail(key, &listed, PIXELS);
-                    sender
-                        .send((key, ColorImage::from_rgba_unmultiplied([PIXELS; 2], pixels.as_flattened())))
-                        .ok()?;
+                    let image = ColorImage::from_rgba_unmultiplied([PIXELS; 2], pixels.as_flattened());
+                    if sender.send((key, image)).is_err() {
+                        return;
+                    }
                     ctx.request_repaint();
                 }
-                props::keys(&listed).for_each(|key| _ = props::model(key, &listed).impostor());
-                Some(())
+                for key in props::keys(&listed) {
+                    let _ = props::model(key, &listed).impostor();
+                }
             });
             (models.clone(), receiver)
         });
-        self.pictures.extend(
+        self.thumbnails.extend(
             drawn
                 .try_iter()
                 .map(|(key, image)| (key, ctx.load_texture(key.as_str(), image, Default::default()))),
@@ -64,27 +68,30 @@ impl ModelPalette {
         ui: &mut Ui,
         models: &Arc<Models>,
         tip: &str,
-        is_chosen: impl Fn(ModelKey) -> bool,
+        is_selected: impl Fn(ModelKey) -> bool,
     ) -> Option<ModelKey> {
         self.follow(ui.ctx(), models);
-        let (keys, mut clicked) = (Vec::from_iter(props::keys(models)), None);
+        let keys = Vec::from_iter(props::keys(models));
+        let mut clicked = None;
         let has_grown = std::mem::replace(&mut self.count, keys.len()) < keys.len();
-        let side = ((ui.available_width() + SEAM) / COLUMNS as f32 - SEAM).floor();
+        let side = ((ui.available_width() + SPACING) / COLUMNS as f32 - SPACING).floor();
         let area =
-            ScrollArea::vertical().id_salt("palette").max_height(MOST_ROWS * (side + NAME_HEIGHT + SEAM));
+            ScrollArea::vertical().id_salt("palette").max_height(MAX_ROWS * (side + NAME_HEIGHT + SPACING));
         area.auto_shrink([false, true]).show(ui, |ui| {
-            ui.spacing_mut().item_spacing = vec2(SEAM, SEAM);
+            ui.spacing_mut().item_spacing = vec2(SPACING, SPACING);
             for row in keys.chunks(COLUMNS) {
                 ui.horizontal(|ui| {
                     for &key in row {
                         let name = models.name_of(key);
                         let response = self
-                            .tile(ui, key, &name, side, is_chosen(key))
+                            .tile(ui, key, &name, side, is_selected(key))
                             .on_hover_text(format!("{name}. {tip}"));
-                        if has_grown && is_chosen(key) && models.get(key).is_some() {
+                        if has_grown && is_selected(key) && models.get(key).is_some() {
                             response.scroll_to_me(None);
                         }
-                        clicked = clicked.or(response.clicked().then_some(key));
+                        if response.clicked() {
+                            clicked.get_or_insert(key);
+                        }
                     }
                 });
             }
@@ -92,27 +99,40 @@ impl ModelPalette {
         clicked
     }
 
-    fn tile(&self, ui: &mut Ui, key: ModelKey, name: &str, side: f32, is_chosen: bool) -> egui::Response {
+    fn tile(&self, ui: &mut Ui, key: ModelKey, name: &str, side: f32, is_selected: bool) -> egui::Response {
         let (rect, response) = ui.allocate_exact_size(vec2(side, side + NAME_HEIGHT), Sense::click());
-        response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_chosen, name));
-        let (picture, painter) = (Rect::from_min_size(rect.min, vec2(side, side)), ui.painter_at(rect));
+        response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_selected, name));
+        let thumbnail = Rect::from_min_size(rect.min, vec2(side, side));
+        let painter = ui.painter_at(rect);
         painter.rect_filled(
-            picture,
+            thumbnail,
             theme::RADIUS,
-            if is_chosen || response.hovered() { theme::HOVER } else { theme::CONTROL },
+            if is_selected || response.hovered() { theme::HOVER } else { theme::CONTROL },
         );
-        if let Some(texture) = self.pictures.get(&key) {
-            egui::Image::new(texture).paint_at(ui, picture.shrink(3.0));
+        if let Some(texture) = self.thumbnails.get(&key) {
+            egui::Image::new(texture).paint_at(ui, thumbnail.shrink(3.0));
         }
-        if is_chosen {
-            painter.rect_stroke(picture, theme::RADIUS, Stroke::new(2.0, theme::ACCENT), StrokeKind::Inside);
+        if is_selected {
+            painter.rect_stroke(
+                thumbnail,
+                theme::RADIUS,
+                Stroke::new(2.0, theme::ACCENT),
+                StrokeKind::Inside,
+            );
         }
-        let ink = if is_chosen { theme::TEXT } else { theme::MUTED };
-        let mut job =
-            egui::text::LayoutJob::simple_singleline(name.into(), TextStyle::Small.resolve(ui.style()), ink);
+        let colour = if is_selected { theme::TEXT } else { theme::MUTED };
+        let mut job = egui::text::LayoutJob::simple_singleline(
+            name.into(),
+            TextStyle::Small.resolve(ui.style()),
+            colour,
+        );
         job.wrap = egui::text::TextWrapping::truncate_at_width(side);
         let label = painter.layout_job(job);
-        painter.galley(Align2::CENTER_BOTTOM.anchor_size(rect.center_bottom(), label.size()).min, label, ink);
+        painter.galley(
+            Align2::CENTER_BOTTOM.anchor_size(rect.center_bottom(), label.size()).min,
+            label,
+            colour,
+        );
         response
     }
 }

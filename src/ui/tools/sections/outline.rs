@@ -1,4 +1,4 @@
-//! The seed, and the prompt of a tool that draws an outline.
+//! The seed field, and the instructions of the tools that draw an outline.
 
 use egui::Ui;
 use lucide_icons::Icon;

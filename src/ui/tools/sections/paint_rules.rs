@@ -12,7 +12,7 @@ use crate::world::{AutoPaintRule, AutoPaintRules, MaterialKey, Materials, Terrai
 
 type RulesPreset = fn() -> AutoPaintRules;
 
-const STARTS: [(RulesPreset, &str, &str); 3] = [
+const PRESETS: [(RulesPreset, &str, &str); 3] = [
     (AutoPaintRules::alpine, "Alpine", "Replace the list: grass, rock and snow"),
     (AutoPaintRules::desert, "Desert", "Replace the list: sand, dirt and rock"),
     (AutoPaintRules::volcanic, "Volcanic", "Replace the list: ash, basalt and rock"),
@@ -26,7 +26,8 @@ pub(crate) struct RulesPanel {
 impl RulesPanel {
     pub fn show(&mut self, ui: &mut Ui, map: &mut OpenMap) {
         widgets::section(ui, "Paint rules");
-        let (before, materials) = (map.contents().rules.clone(), map.contents().materials.clone());
+        let before = map.contents().rules.clone();
+        let materials = map.contents().materials.clone();
         let mut rules = before.0.clone();
         ui.weak("Each paints over those above it.");
         for (index, rule) in before.0.iter().enumerate() {
@@ -38,7 +39,7 @@ impl RulesPanel {
                 is_open,
             );
             if row.on_hover_text("Show this rule's limits").clicked() {
-                self.open = Some(index).filter(|_| !is_open);
+                self.open = if is_open { None } else { Some(index) };
             }
             ui.add_space(-4.0);
             if is_open {
@@ -57,8 +58,9 @@ impl RulesPanel {
             let steep = TerrainFilter { slope: Some(ValueRange((30.0, 90.0))), ..TerrainFilter::NONE };
             rules.push(AutoPaintRule::new(materials.name_of(MaterialKey::ROCK), steep));
         }
-        if let Some(start) = widgets::actions(ui, &STARTS) {
-            (rules, self.open) = (start().0, None);
+        if let Some(preset) = widgets::actions(ui, &PRESETS) {
+            rules = preset().0;
+            self.open = None;
         }
         if rules != before.0 {
             map.preview(Some(Edit::Rules(AutoPaintRules(rules))));
@@ -67,7 +69,9 @@ impl RulesPanel {
 
     fn rule(&mut self, ui: &mut Ui, index: usize, rules: &mut Vec<AutoPaintRule>, materials: &Materials) {
         let mut key = materials.named(&rules[index].material).map_or(MaterialKey::GRASS, |named| named.key);
-        let (mut bounds, mut destination, mut is_deleted) = (rules[index].terrain_filter(), index, false);
+        let mut filter = rules[index].terrain_filter();
+        let mut destination = index;
+        let mut is_deleted = false;
         let mut is_changed = false;
         ui.add_space(2.0);
         ui.horizontal(|ui| {
@@ -75,15 +79,18 @@ impl RulesPanel {
             widgets::from_right(ui, |ui| {
                 ui.spacing_mut().item_spacing.x = 3.0;
                 is_deleted = widgets::action(ui, Icon::Trash2, "Delete the rule");
-                destination += usize::from(widgets::action(ui, Icon::ChevronDown, "Move the rule down"));
-                destination = destination
-                    .saturating_sub(widgets::action(ui, Icon::ChevronUp, "Move the rule up").into());
+                if widgets::action(ui, Icon::ChevronDown, "Move the rule down") {
+                    destination += 1;
+                }
+                if widgets::action(ui, Icon::ChevronUp, "Move the rule up") {
+                    destination = destination.saturating_sub(1);
+                }
             });
         });
-        mask::show(ui, &mut bounds, mask::STEEP);
-        mask::softness(ui, &mut bounds);
-        if is_changed || bounds != rules[index].terrain_filter() {
-            rules[index] = AutoPaintRule::new(materials.name_of(key), bounds);
+        mask::show(ui, &mut filter, mask::STEEP);
+        mask::softness(ui, &mut filter);
+        if is_changed || filter != rules[index].terrain_filter() {
+            rules[index] = AutoPaintRule::new(materials.name_of(key), filter);
         }
         if is_deleted {
             rules.remove(index);

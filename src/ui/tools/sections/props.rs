@@ -15,19 +15,21 @@ pub(crate) fn import_button(ui: &mut Ui, commands: &mut Commands) {
 }
 
 pub(crate) fn pose(ui: &mut Ui, prop: &mut PlacedProp, models: &Models) {
-    let [least, most] = PlacementInfo::of(prop.model, models).footprint;
+    let [min, max] = PlacementInfo::of(prop.model, models).footprint;
     let spanning = match (prop.stance, PlacementInfo::of(prop.model, models).alignment) {
-        (own @ PropAlignment::Spanning(_), _) | (_, own @ PropAlignment::Spanning(_)) => own,
+        (alignment @ PropAlignment::Spanning(_), _) | (_, alignment @ PropAlignment::Spanning(_)) => {
+            alignment
+        }
         _ => PropAlignment::Spanning(
-            (0.9 * (most.y - least.y)).clamp(*PropAlignment::SPAN.start(), *PropAlignment::SPAN.end()),
+            (0.9 * (max.y - min.y)).clamp(*PropAlignment::SPAN.start(), *PropAlignment::SPAN.end()),
         ),
     };
-    let stances = [
+    let alignments = [
         (PropAlignment::Upright, "Upright", "Straight up, whatever the slope"),
         (PropAlignment::Leaning, "Lean", "Square to the slope under it"),
         (spanning, "Span", "Resting on the ground at its two ends, as a bridge does"),
     ];
-    widgets::choice(ui, &mut prop.stance, &stances);
+    widgets::choice(ui, &mut prop.stance, &alignments);
     NumberField::heading("Turn", "Anticlockwise. Unturned, it faces south").slider(ui, &mut prop.turn);
     NumberField::factor("Scale", 0.01..=100.0, "Of its natural size").slider(ui, &mut prop.scale);
     NumberField::whole("Offset", " m", PlacedProp::OFFSET, "Above the ground, which it follows")

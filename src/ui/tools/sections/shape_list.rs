@@ -1,4 +1,4 @@
-//! The shapes in their order, to select, hide, lock and rearrange.
+//! The list of lava shapes in stacking order, to select, hide, lock and reorder.
 
 use std::collections::HashMap;
 
@@ -14,18 +14,18 @@ use crate::ui::commands::Commands;
 use crate::ui::theme::{self, ROW};
 use crate::ui::widgets;
 
-/// What the rest of the window's height is needed for.
+/// The part of the window's height that the panel's other controls need.
 const OTHER_CONTROLS_HEIGHT: f32 = 640.0;
-const FEWEST_ROWS: f32 = 3.0;
+const MIN_ROWS: f32 = 3.0;
 
 enum ShapeListAction {
     Label(LabelLava),
     Select(usize),
-    /// The selection goes above this row.
+    /// Moves the selected shapes above this row.
     Drop(usize),
 }
 
-/// Of a shape or a group.
+/// The display name of a shape or a group.
 pub(crate) fn name_of(row: &[&PlacedShape]) -> String {
     let PlacedShape { label, shape, .. } = row[0];
     match (label.name.as_str(), shape.kind) {
@@ -35,11 +35,13 @@ pub(crate) fn name_of(row: &[&PlacedShape]) -> String {
     }
 }
 
-/// Rows that share a name are numbered from the bottom up.
+/// The rows' display names. Rows that share a name are numbered from the bottom up.
 pub(crate) fn names_of(rows: &[Vec<&PlacedShape>]) -> Vec<String> {
-    let (mut names, mut counts): (Vec<String>, HashMap<String, usize>) =
-        (rows.iter().map(|row| name_of(row)).collect(), HashMap::new());
-    names.iter().for_each(|name| *counts.entry(name.clone()).or_default() += 1);
+    let mut names: Vec<String> = rows.iter().map(|row| name_of(row)).collect();
+    let mut counts: HashMap<String, usize> = HashMap::new();
+    for name in &names {
+        *counts.entry(name.clone()).or_default() += 1;
+    }
     counts.retain(|_, count| *count > 1);
     for name in &mut names {
         if let Some(count) = counts.get_mut(name) {
@@ -63,12 +65,13 @@ pub(crate) fn show(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
         ];
         widgets::from_right(ui, |ui| commands.icons(ui, &buttons));
     });
-    let (rows, mut action) = (shapes::rows(cx), None);
+    let rows = shapes::rows(cx);
+    let mut action = None;
     let names = names_of(&rows);
     egui::Frame::NONE.fill(theme::FIELD).corner_radius(theme::RADIUS).inner_margin(2).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        let room = ((ui.ctx().content_rect().height() - OTHER_CONTROLS_HEIGHT) / ROW).floor();
-        let height = (rows.len() as f32).min(room).max(FEWEST_ROWS) * ROW;
+        let max_rows = ((ui.ctx().content_rect().height() - OTHER_CONTROLS_HEIGHT) / ROW).floor();
+        let height = (rows.len() as f32).min(max_rows).max(MIN_ROWS) * ROW;
         ScrollArea::vertical().min_scrolled_height(height).max_height(height).auto_shrink(false).show_rows(
             ui,
             ROW,
@@ -90,12 +93,14 @@ pub(crate) fn show(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
         Some(ShapeListAction::Label(labels)) => cx.map.apply(Edit::LabelLava(labels)),
         Some(ShapeListAction::Drop(above)) => reshape::restack(cx, above),
         Some(ShapeListAction::Select(index)) => {
-            let (modifiers, first) =
-                (ui.input(|input| input.modifiers), heads.iter().position(|id| cx.selection.has_shape(*id)));
-            match first.filter(|_| modifiers.shift) {
-                Some(first) => shapes::select(cx, &heads[first.min(index)..=first.max(index)]),
-                None if modifiers.command => shapes::toggle(cx, heads[index]),
-                None => shapes::select(cx, &heads[index..=index]),
+            let modifiers = ui.input(|input| input.modifiers);
+            let first = heads.iter().position(|id| cx.selection.has_shape(*id));
+            match first {
+                Some(first) if modifiers.shift => {
+                    shapes::select(cx, &heads[first.min(index)..=first.max(index)])
+                }
+                _ if modifiers.command => shapes::toggle(cx, heads[index]),
+                _ => shapes::select(cx, &heads[index..=index]),
             }
         }
         None => {}
@@ -123,7 +128,7 @@ fn row(
         Kind::Clearing => Icon::CircleDashed,
         Kind::Puddle => Icon::Droplet,
     };
-    let ink = if label.hidden { theme::MUTED } else { theme::TEXT };
+    let colour = if label.hidden { theme::MUTED } else { theme::TEXT };
     ui.painter().text(
         rect.left_center() + vec2(12.0, 0.0),
         Align2::CENTER_CENTER,
@@ -148,16 +153,17 @@ fn row(
         Align2::LEFT_CENTER,
         name,
         TextStyle::Body.resolve(ui.style()),
-        ink,
+        colour,
     );
 
     let labels = LabelLava { ids: members.iter().map(|placed| placed.id).collect(), ..LabelLava::default() };
-    let eye = switch(ui, rect, 42.0, [Icon::Eye, Icon::EyeOff], label.hidden, &format!("Hide {name}"), *id);
+    let eye =
+        toggle_icon(ui, rect, 42.0, [Icon::Eye, Icon::EyeOff], label.hidden, &format!("Hide {name}"), *id);
     if eye.on_hover_text("Hide it in the editor. It still burns in the game").clicked() {
         return Some(ShapeListAction::Label(LabelLava { hidden: Some(!label.hidden), ..labels }));
     }
     let padlock =
-        switch(ui, rect, 20.0, [Icon::LockOpen, Icon::Lock], label.locked, &format!("Lock {name}"), *id);
+        toggle_icon(ui, rect, 20.0, [Icon::LockOpen, Icon::Lock], label.locked, &format!("Lock {name}"), *id);
     if padlock.on_hover_text("Lock it, so that it cannot be picked in the view or changed").clicked() {
         return Some(ShapeListAction::Label(LabelLava { locked: Some(!label.locked), ..labels }));
     }
@@ -167,8 +173,10 @@ fn row(
     let response = response.on_hover_text(format!(
         "The higher shape decides. Drag to reorder; Ctrl or Shift selects several. Id {id}"
     ));
-    let pointer =
-        response.interact_pointer_pos().filter(|_| response.dragged() || response.drag_stopped())?;
+    if !response.dragged() && !response.drag_stopped() {
+        return None;
+    }
+    let pointer = response.interact_pointer_pos()?;
     let above = (index as f32 + (pointer.y - rect.top()) / ROW).round().clamp(0.0, count as f32);
     ui.ctx()
         .layer_painter(egui::LayerId::new(egui::Order::Tooltip, response.id))
@@ -177,7 +185,7 @@ fn row(
     response.drag_stopped().then_some(ShapeListAction::Drop(above as usize))
 }
 
-fn switch(
+fn toggle_icon(
     ui: &mut Ui,
     row: Rect,
     from_right: f32,
@@ -189,7 +197,7 @@ fn switch(
     let rect = Rect::from_center_size(row.right_center() - vec2(from_right, 0.0), egui::Vec2::splat(ROW));
     let response = ui.interact(rect, ui.make_persistent_id((id, name)), Sense::click());
     response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_on, name));
-    let ink = if is_on {
+    let colour = if is_on {
         theme::ACCENT
     } else if response.hovered() {
         theme::TEXT
@@ -201,7 +209,7 @@ fn switch(
         Align2::CENTER_CENTER,
         if is_on { on } else { off }.unicode(),
         theme::icon_font(13.0),
-        ink,
+        colour,
     );
     response
 }

@@ -27,10 +27,10 @@ pub(crate) fn show(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
     }
     match (symmetry.is_on, &mut symmetry.folds) {
         (false, _) => return,
-        (true, None) => drop(
+        (true, None) => {
             NumberField::whole("Mirror line", "°", 0.0..=180.0, "Clockwise from north")
-                .slider(ui, &mut symmetry.degrees),
-        ),
+                .slider(ui, &mut symmetry.degrees);
+        }
         (true, Some(folds)) => {
             widgets::side_by_side(ui, &Vec::from_iter(FOLD_COUNTS), |ui, &count, width| {
                 let name = format!("{count}-fold");
@@ -50,7 +50,8 @@ pub(crate) fn show(ui: &mut Ui, cx: &mut ToolContext, commands: &mut Commands) {
         widgets::from_right(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
             commands.icons(ui, &[(Command::PlaceCentre, Icon::Crosshair)]);
-            let (centre, limit) = (&mut cx.symmetry.centre, MAX_COORDINATE as f32);
+            let centre = &mut cx.symmetry.centre;
+            let limit = MAX_COORDINATE as f32;
             for (name, metres) in [("Centre north", &mut centre.y), ("Centre east", &mut centre.x)] {
                 NumberField::whole(name, " m", -limit..=limit, name).precise_field(ui, metres);
             }
