@@ -1,4 +1,4 @@
-//! The bake dialog, and the bar that flips between live and baked terrain.
+//! The bake dialog, and the bar that toggles between live and baked terrain.
 
 use egui::{Align2, Area, Id, ProgressBar, Rect, RichText, Ui, vec2};
 use lucide_icons::Icon;
@@ -38,7 +38,7 @@ pub(crate) fn agent_fields(
     }
 }
 
-/// Returns whether a bake or an export may go on, as far as the editor knows of conflicts.
+/// Shows the checkbox that allows conflicts. Returns whether a bake or an export may proceed, given those known.
 pub(super) fn allow_conflicts(ui: &mut Ui, conflicts: usize, allows: &mut bool) -> bool {
     if conflicts > 0 {
         ui.colored_label(theme::CONFLICT, format!("A merge has left {}", pluralise(conflicts, "conflict")));
@@ -47,15 +47,17 @@ pub(super) fn allow_conflicts(ui: &mut Ui, conflicts: usize, allows: &mut bool) 
     conflicts == 0 || *allows
 }
 
-/// Returns whether to go on, once that is chosen.
+/// Returns `Some(true)` to bake, `Some(false)` to cancel, or `None` while the dialog stays open.
 pub(crate) fn dialog(ctx: &egui::Context, editor: &mut Editor) -> Option<bool> {
-    let (BakeSettings { sun, agent, .. }, tiles) = (
-        BakeSettings::defaults_for(editor.context.map.settled()),
-        editor.context.map.settled().grid().size.element_product(),
-    );
-    let (conflicts, options) = (editor.review.conflicts().count(), &mut editor.bake);
+    let BakeSettings { sun, agent, .. } = BakeSettings::defaults_for(editor.context.map.settled());
+    let tiles = editor.context.map.settled().grid().size.element_product();
+    let conflicts = editor.review.conflicts().count();
+    let options = &mut editor.bake;
     let ([bake, cancel], escaped) = widgets::dialog(ctx, "Bake", DIALOG_WIDTH, |ui| {
-        ui.weak(format!("What a game ships, for {}. In a folder that has been baked into before, only what has changed is made again.", pluralise(tiles as usize, "tile")));
+        let tiles = pluralise(tiles as usize, "tile");
+        ui.weak(format!(
+            "Game-ready data for {tiles}. Baking into the same folder again rebuilds only what has changed."
+        ));
         let titles = [
             ("Meshes", "Three levels of detail, as .glb"),
             ("Lightmaps", "Sun, sky and lava glow"),
@@ -66,15 +68,19 @@ pub(crate) fn dialog(ctx: &egui::Context, editor: &mut Editor) -> Option<bool> {
             let mut is_on = options.bakers.contains(&baker);
             if ui.checkbox(&mut is_on, title).on_hover_text(tip).changed() {
                 options.bakers.retain(|&other| other != baker);
-                options.bakers.extend(is_on.then_some(baker));
+                if is_on {
+                    options.bakers.push(baker);
+                }
             }
             ui.add_enabled_ui(is_on, |ui| match baker {
-                Baker::Mesh => _ = max_error().row(ui, &mut options.max_error),
+                Baker::Mesh => {
+                    max_error().row(ui, &mut options.max_error);
+                }
                 Baker::Light => {
-                    _ = ui.weak(format!(
+                    ui.weak(format!(
                         "The map's sun, at {:.0}° and {:.0}° high. The Scene tool moves it.",
                         sun.azimuth, sun.elevation
-                    ))
+                    ));
                 }
                 Baker::Nav => {
                     agent_fields(ui, &mut options.agent, |number, ui, value| number.row(ui, value));
@@ -86,9 +92,9 @@ pub(crate) fn dialog(ctx: &egui::Context, editor: &mut Editor) -> Option<bool> {
             });
         }
         ui.separator();
-        let may_go_on = allow_conflicts(ui, conflicts, &mut options.allows_conflicts);
+        let may_proceed = allow_conflicts(ui, conflicts, &mut options.allows_conflicts);
         ui.add_space(4.0);
-        let is_ready = may_go_on && !options.bakers.is_empty();
+        let is_ready = may_proceed && !options.bakers.is_empty();
         widgets::from_right(ui, |ui| {
             let bake = ui.add_enabled_ui(is_ready, |ui| widgets::default_button(ui, "Choose a Folder…"));
             [bake.inner, ui.button("Cancel").clicked()]
@@ -97,25 +103,25 @@ pub(crate) fn dialog(ctx: &egui::Context, editor: &mut Editor) -> Option<bool> {
     (bake || cancel || escaped).then_some(bake)
 }
 
-fn in_words(DrawStats { triangles, draw_calls: draws }: DrawStats) -> String {
+fn format_stats(DrawStats { triangles, draw_calls }: DrawStats) -> String {
     let digits = triangles.to_string();
     let groups = Vec::from_iter(digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy));
-    format!("{} triangles, {}", groups.join(","), pluralise(draws, "draw"))
+    format!("{} triangles, {}", groups.join(","), pluralise(draw_calls, "draw"))
 }
 
-/// `work` is that of the live land in view, and of the baked.
+/// Shows the bake preview's bar. `stats` holds the draw statistics of the live and the baked terrain in view.
 pub(crate) fn bar(
     ctx: &egui::Context,
     view: Rect,
     editor: &mut Editor,
-    work: Option<[DrawStats; 2]>,
+    stats: Option<[DrawStats; 2]>,
     commands: &mut Commands,
 ) {
     let Some(is_baked) = editor.display.shows_baked else { return };
-    let place = Area::new(Id::unique("baked"))
+    let area = Area::new(Id::unique("baked"))
         .fixed_pos(view.right_bottom() - vec2(12.0, 14.0))
         .pivot(Align2::RIGHT_BOTTOM);
-    place.fade_in(false).show(ctx, |ui| {
+    area.fade_in(false).show(ctx, |ui| {
         theme::card().inner_margin(egui::Margin::symmetric(12, 9)).show(ui, |ui| {
             ui.set_width(280.0);
             ui.horizontal(|ui| {
@@ -131,19 +137,23 @@ pub(crate) fn bar(
             if widgets::choice(ui, &mut { is_baked }, &[(false, "Live", &tip), (true, "Baked", &tip)]) {
                 commands.push(Command::FlipBaked);
             }
-            match (editor.jobs.bake_preview.fraction(), work) {
-                (Some(share), _) => {
-                    _ = ui
-                        .add(ProgressBar::new(share).text("Baking the land in view").fill(theme::ACCENT_FILL))
+            match (editor.jobs.bake_preview.fraction(), stats) {
+                (Some(fraction), _) => {
+                    ui.add(
+                        ProgressBar::new(fraction).text("Baking the land in view").fill(theme::ACCENT_FILL),
+                    );
                 }
-                (None, Some(work)) => {
-                    for (name, work, is_shown) in [("Live", work[0], !is_baked), ("Baked", work[1], is_baked)]
+                (None, Some(stats)) => {
+                    for (name, stats, is_shown) in
+                        [("Live", stats[0], !is_baked), ("Baked", stats[1], is_baked)]
                     {
-                        let text = RichText::new(in_words(work));
+                        let text = RichText::new(format_stats(stats));
                         widgets::labelled(ui, name, |ui| ui.label(if is_shown { text } else { text.weak() }));
                     }
                 }
-                (None, None) => _ = ui.weak("Live, until the edit is done"),
+                (None, None) => {
+                    ui.weak("Live, until the edit is done");
+                }
             }
             max_error().row(ui, &mut editor.bake.max_error);
         });

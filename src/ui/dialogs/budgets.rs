@@ -8,7 +8,7 @@ use crate::ui::widgets::number::NumberField;
 use crate::ui::{theme, widgets};
 use crate::world::{Budgets, ValueRange};
 
-/// Returns the form, for as long as it stays open.
+/// Returns the edited budgets while the dialog stays open.
 pub(crate) fn dialog(ctx: &egui::Context, mut form: Budgets, map: &mut OpenMap) -> Option<Budgets> {
     let ([apply, cancel], escaped) = widgets::dialog(ctx, "Budgets", theme::DIALOG_WIDTH, |ui| {
         fields(ui, &mut form);
@@ -31,10 +31,11 @@ fn fields(ui: &mut Ui, budgets: &mut Budgets) {
         ("Size of a tile's file", " KB", &mut budgets.kilobytes_per_tile, 150.0),
         ("Lava shapes", "", &mut budgets.lava_shapes, 200.0),
     ];
-    for (name, unit, budget, usual) in counts {
-        let (mut value, most) = (budget.map(|count| count as f32), format!("{name} at most"));
-        if NumberField::whole(&most, unit, 0.0..=1e6, "The most that is allowed")
-            .optional(ui, name, &mut value, usual)
+    for (name, unit, budget, default) in counts {
+        let mut value = budget.map(|count| count as f32);
+        let field_name = format!("{name} at most");
+        if NumberField::whole(&field_name, unit, 0.0..=1e6, "The most that is allowed")
+            .optional(ui, name, &mut value, default)
         {
             *budget = value.map(|count| count.round() as u32);
         }

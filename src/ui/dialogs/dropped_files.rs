@@ -1,4 +1,4 @@
-//! What files that are dropped on the window are taken for.
+//! Classifies the files that are dropped on the window.
 
 use std::path::{Path, PathBuf};
 
@@ -17,7 +17,7 @@ pub(crate) enum DroppedFiles {
     Heightmap { file: PathBuf, weight_maps: Vec<PathBuf> },
 }
 
-/// The files of one drop may come in several frames, and a set must be imported only once.
+/// Collects one drop's files, which may arrive over several frames, so that a set is imported only once.
 #[derive(Default)]
 pub(super) struct DropCollector {
     paths: Vec<PathBuf>,
@@ -26,16 +26,16 @@ pub(super) struct DropCollector {
 
 impl DropCollector {
     pub fn take(&mut self, ctx: &egui::Context) -> Option<Vec<PathBuf>> {
-        const SECONDS: f64 = 0.15;
+        const COLLECT_SECONDS: f64 = 0.15;
         for file in ctx.input(|input| input.raw.dropped_files.clone()) {
             self.paths.push(file.path().to_owned());
             self.last = ctx.time();
         }
-        if !self.paths.is_empty() && ctx.time() - self.last < SECONDS {
+        if !self.paths.is_empty() && ctx.time() - self.last < COLLECT_SECONDS {
             ctx.request_repaint();
             return None;
         }
-        Some(std::mem::take(&mut self.paths)).filter(|paths| !paths.is_empty())
+        if self.paths.is_empty() { None } else { Some(std::mem::take(&mut self.paths)) }
     }
 }
 
@@ -43,7 +43,7 @@ fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// One file of each tiled set, since that stands for the rest.
+/// Keeps the raster files, and only one of each tiled set, since importing one imports the rest.
 pub(super) fn rasters(mut paths: Vec<PathBuf>) -> Vec<PathBuf> {
     paths.retain(|path| raster_file::detect_format(path).is_some());
     paths.sort();
@@ -53,7 +53,7 @@ pub(super) fn rasters(mut paths: Vec<PathBuf>) -> Vec<PathBuf> {
     paths
 }
 
-/// A file that is no picture; else a lone picture, or the one that is named as heights among masks.
+/// Finds the heightmap: a raster that is not an image, or else a lone image, or one named "height…" among masks.
 fn heightmap(rasters: &[PathBuf]) -> Option<usize> {
     let is_texture =
         |path: &PathBuf| !matches!(image_file::role_of(path), None | Some(TextureRole::Height(_)));
@@ -70,15 +70,15 @@ fn heightmap(rasters: &[PathBuf]) -> Option<usize> {
     })
 }
 
-/// While the lava's look is being tuned, a lone image is a strip of colours.
+/// Classifies a drop. While the lava's look is being edited, a lone image is taken as a colour ramp.
 pub(crate) fn sort(mut paths: Vec<PathBuf>, is_tuning_look: bool) -> DroppedFiles {
     if paths.iter().any(|path| model_file::is_model(path)) {
-        // What is dropped with a model is its buffers and textures.
+        // The other files dropped with a model are its buffers and textures.
         paths.retain(|path| model_file::is_model(path));
         return DroppedFiles::Models(paths);
     }
     let is_ramp = |path: &Path| {
-        look_file::RAMP_EXTENSIONS.iter().any(|own| name_of(path).ends_with(&format!(".{own}")))
+        look_file::RAMP_EXTENSIONS.iter().any(|extension| name_of(path).ends_with(&format!(".{extension}")))
     };
     if let [lone] = &paths[..]
         && (is_ramp(lone) || (is_tuning_look && image_file::is_image(lone)))
@@ -91,11 +91,13 @@ pub(crate) fn sort(mut paths: Vec<PathBuf>, is_tuning_look: bool) -> DroppedFile
     }
     let (images, others): (Vec<_>, Vec<_>) =
         paths.into_iter().partition(|path| path.is_dir() || image_file::is_image(path));
-    // A downloaded set has other files among its images. Alone, one may be a grid such as GTOPO30's `.dem`, and
-    // else the import says how to convert it.
+    // A downloaded texture set has other files among its images. Without images, such a file may be an elevation
+    // grid such as GTOPO30's `.dem`; if it is not, the import dialog says how to convert it.
     let grid = others.iter().find(|path| !RasterFormat::is_sidecar(&name_of(path))).or(others.first());
-    match grid.filter(|_| images.is_empty()) {
-        Some(file) => DroppedFiles::Heightmap { file: file.clone(), weight_maps: Vec::new() },
-        None => DroppedFiles::Materials(images),
+    match grid {
+        Some(file) if images.is_empty() => {
+            DroppedFiles::Heightmap { file: file.clone(), weight_maps: Vec::new() }
+        }
+        _ => DroppedFiles::Materials(images),
     }
 }

@@ -1,4 +1,4 @@
-//! Choosing what to export, and showing what to type in afterwards.
+//! The export dialog, and the report that lists the settings to enter in the engine afterwards.
 
 use std::path::Path;
 
@@ -48,22 +48,25 @@ const TARGETS: [(ExportTarget, &str); 5] = [
 ];
 
 impl ExportForm {
-    /// Returns whether to go on, once that is chosen.
+    /// Returns `Some(true)` to export, `Some(false)` to cancel, or `None` while the dialog stays open.
     pub fn show(&mut self, ctx: &egui::Context, map: &OpenMap, conflicts: usize) -> Option<bool> {
         let whole = map.settled().grid().area();
         let ([export, cancel], escaped) = widgets::dialog(ctx, "Export", WIDTH, |ui| {
             widgets::choice(
                 ui,
                 &mut self.target,
-                &TARGETS.map(|(target, what)| (target, name_of(target), what)),
+                &TARGETS.map(|(target, description)| (target, name_of(target), description)),
             );
-            let what = TARGETS.iter().find(|(target, _)| *target == self.target).map_or("", |(_, what)| what);
+            let description = TARGETS
+                .iter()
+                .find(|(target, _)| *target == self.target)
+                .map_or("", |(_, description)| description);
             let rest = match self.target {
                 ExportTarget::Geotiff => "It holds no paint, underside, props or lava.",
                 ExportTarget::Gltf => "It has colours, holes, undersides, props and lava, in whole tiles.",
                 _ => "Holes, textures, props and lava go with it; the underside does not.",
             };
-            ui.weak(format!("{what}.\n{rest}"));
+            ui.weak(format!("{description}.\n{rest}"));
             widgets::section(ui, "Part");
             self.area_fields(ui, whole, map.work_area().map(|area| area.area()));
             let size = self
@@ -82,7 +85,7 @@ impl ExportForm {
         (export || cancel || escaped).then_some(export)
     }
 
-    /// As [`Self::show`]. A lava kit has no options, so only a conflict needs a dialog.
+    /// Like [`Self::show`]. A lava kit has no options, so the dialog appears only if there are conflicts.
     pub fn show_for_kit(&mut self, ctx: &egui::Context, conflicts: usize) -> Option<bool> {
         if conflicts == 0 {
             return Some(true);
@@ -92,13 +95,14 @@ impl ExportForm {
         (export || cancel || escaped).then_some(export)
     }
 
-    /// Returns whether its buttons, to go on and to cancel, are clicked.
+    /// Returns whether the export button and the cancel button were clicked.
     fn footer(&mut self, ui: &mut Ui, conflicts: usize, is_valid: bool) -> [bool; 2] {
-        let may_go_on = bake::allow_conflicts(ui, conflicts, &mut self.allows_conflicts);
+        let may_proceed = bake::allow_conflicts(ui, conflicts, &mut self.allows_conflicts);
         ui.add_space(4.0);
         widgets::from_right(ui, |ui| {
-            let export = ui
-                .add_enabled_ui(may_go_on && is_valid, |ui| widgets::default_button(ui, "Choose a Folder…"));
+            let export = ui.add_enabled_ui(may_proceed && is_valid, |ui| {
+                widgets::default_button(ui, "Choose a Folder…")
+            });
             [export.inner, ui.button("Cancel").clicked()]
         })
     }
@@ -123,20 +127,22 @@ impl ExportForm {
     }
 }
 
-/// Returns whether it is closed.
+/// Shows the export report. Returns whether it was closed.
 pub(crate) fn report(ctx: &egui::Context, folder: &Path, exported: &Exported) -> bool {
     let width = if exported.guide.is_some() { REPORT_WIDTH } else { WIDTH };
     let (done, escaped) = widgets::dialog(ctx, "Exported", width, |ui| {
         ui.weak(format!("Wrote {} in {}", pluralise(exported.files.len(), "file"), folder.display()));
         let Some(guide) = &exported.guide else {
-            exported.notes.iter().for_each(|note| drop(ui.label(note)));
+            for note in &exported.notes {
+                ui.label(note);
+            }
             return widgets::from_right(ui, |ui| widgets::default_button(ui, "Done"));
         };
-        let tallest = (ctx.content_rect().height() - 240.0).max(160.0);
+        let max_height = (ctx.content_rect().height() - 240.0).max(160.0);
         theme::panel(theme::FIELD, 12, 10).corner_radius(theme::RADIUS).show(ui, |ui| {
             egui::ScrollArea::vertical()
-                .max_height(tallest)
-                .min_scrolled_height(tallest)
+                .max_height(max_height)
+                .min_scrolled_height(max_height)
                 .auto_shrink([false, true])
                 .show(ui, |ui| {
                     ui.add(egui::Label::new(RichText::new(guide.trim_end()).size(12.5)).selectable(true));

@@ -1,4 +1,4 @@
-//! The commands that work on files, as one state machine: the questions that each asks, in order.
+//! The file commands, as one state machine that steps through each command's dialogs.
 
 pub(super) mod bake;
 mod budgets;
@@ -25,10 +25,10 @@ use import::{ImportChoice, ImportDialog};
 use new_map::NewMap;
 use path_prompt::{PathAnswer, PathPrompt, PathPurpose};
 
-/// Something that closes the open map.
+/// An action that closes the open map.
 pub(super) enum FileIntent {
     New(Box<Request>),
-    /// The dialog comes back if the user thinks better of it.
+    /// The import dialog comes back if the user cancels.
     Import(Box<Request>, Box<ImportDialog>),
     Open(PathBuf),
     Quit,
@@ -52,7 +52,7 @@ enum FileStep {
         prompt: PathPrompt,
         then: Option<FileIntent>,
     },
-    /// Waits for the worker, which alone knows whether there is unsaved work. After a save, any means that it failed.
+    /// Waits for the worker, which alone knows of unsaved work. If some is left after a save, the save failed.
     Closing {
         intent: FileIntent,
         has_saved: bool,
@@ -61,23 +61,23 @@ enum FileStep {
     /// Quitting would stop a bake or an export.
     Interrupting,
     Budgets(Budgets),
-    /// Waits for the worker to clear its journal away.
+    /// Waits for the worker to delete its autosave.
     Leaving,
     Quitting,
 }
 
 pub(super) struct FileCommands {
-    stage: FileStep,
+    step: FileStep,
     uses_system_dialogs: bool,
     dropped: DropCollector,
-    /// Its target is kept from one export to the next.
+    /// The export target is remembered from one export to the next.
     export: ExportForm,
 }
 
 impl FileCommands {
     pub fn new(uses_system_dialogs: bool) -> Self {
         Self {
-            stage: FileStep::Idle,
+            step: FileStep::Idle,
             uses_system_dialogs,
             dropped: DropCollector::default(),
             export: ExportForm::default(),
@@ -85,20 +85,20 @@ impl FileCommands {
     }
 
     pub fn is_asking(&self) -> bool {
-        !matches!(self.stage, FileStep::Idle)
+        !matches!(self.step, FileStep::Idle)
     }
 
     pub fn is_quitting(&self) -> bool {
-        matches!(self.stage, FileStep::Quitting)
+        matches!(self.step, FileStep::Quitting)
     }
 
     pub fn intend(&mut self, intent: FileIntent) {
-        self.stage = FileStep::Closing { intent, has_saved: false };
+        self.step = FileStep::Closing { intent, has_saved: false };
     }
 
     pub fn perform(&mut self, command: Command, map: &mut OpenMap) {
         let ask = |purpose| FileStep::WantsPath { purpose, then: None };
-        self.stage = match command {
+        self.step = match command {
             Command::New => FileStep::NewMap(NewMap::of(Template::Hills)),
             Command::Open => ask(PathPurpose::Open),
             Command::Save => save(map, None),
@@ -127,13 +127,14 @@ impl FileCommands {
 
     pub fn show(&mut self, ctx: &egui::Context, editor: &mut Editor) {
         editor.panels.map_thumbnail =
-            matches!(&self.stage, FileStep::Importing(dialog, _) if dialog.shows_map());
+            matches!(&self.step, FileStep::Importing(dialog, _) if dialog.shows_map());
         let is_tuning_look = editor.context.tool == ToolId::Look;
-        let (is_dragging, conflicts, map) =
-            (editor.is_dragging(), editor.review.conflicts().count(), &mut editor.context.map);
+        let is_dragging = editor.is_dragging();
+        let conflicts = editor.review.conflicts().count();
+        let map = &mut editor.context.map;
         self.take_drop(ctx, map, is_tuning_look);
-        let before = mem::discriminant(&self.stage);
-        self.stage = match mem::replace(&mut self.stage, FileStep::Idle) {
+        let before = mem::discriminant(&self.step);
+        self.step = match mem::replace(&mut self.step, FileStep::Idle) {
             FileStep::NewMap(form) => ask_for_new_map(ctx, form, map),
             FileStep::Importing(dialog, prompt) => self.import(ctx, dialog, prompt, editor),
             FileStep::Exporting => match self.export.show(ctx, map, conflicts) {
@@ -191,15 +192,16 @@ impl FileCommands {
             FileStep::Offering(work) if recovery::offer(ctx, work, map) => FileStep::Idle,
             waiting => waiting,
         };
-        if before != mem::discriminant(&self.stage) {
+        if before != mem::discriminant(&self.step) {
             ctx.request_repaint();
         }
     }
 
     fn take_drop(&mut self, ctx: &egui::Context, map: &mut OpenMap, is_tuning_look: bool) {
         let Some(paths) = self.dropped.take(ctx) else { return };
-        if let FileStep::Importing(dialog, _) = &mut self.stage {
-            return dialog.add_weight_maps(dropped_files::rasters(paths));
+        if let FileStep::Importing(dialog, _) = &mut self.step {
+            dialog.add_weight_maps(dropped_files::rasters(paths));
+            return;
         }
         match dropped_files::sort(paths, is_tuning_look) {
             DroppedFiles::Models(paths) => map.send(Request::ImportModels(paths)),
@@ -211,12 +213,12 @@ impl FileCommands {
             DroppedFiles::Heightmap { file, weight_maps } => {
                 let mut dialog = ImportDialog::new(ctx, &file, true);
                 dialog.add_weight_maps(weight_maps);
-                self.stage = FileStep::Importing(Box::new(dialog), None);
+                self.step = FileStep::Importing(Box::new(dialog), None);
             }
         }
     }
 
-    /// `prompt` asks for weight maps, in the dialog's place.
+    /// Shows the import dialog, or instead the `prompt` for weight maps while there is one.
     fn import(
         &self,
         ctx: &egui::Context,
@@ -251,7 +253,7 @@ impl FileCommands {
         FileStep::Idle
     }
 
-    /// It starts beside the open map.
+    /// Makes a path prompt that starts in the folder that contains the open map.
     fn prompt(&self, ctx: &egui::Context, purpose: PathPurpose, map: &OpenMap) -> PathPrompt {
         let root = map.root().and_then(|root| std::path::absolute(root).ok());
         let folder = root
@@ -307,7 +309,8 @@ fn use_paths(
     then: Option<FileIntent>,
     editor: &mut Editor,
 ) -> FileStep {
-    let (path, map) = (paths[0].clone(), &mut editor.context.map);
+    let path = paths[0].clone();
+    let map = &mut editor.context.map;
     match purpose {
         PathPurpose::Open => return FileStep::Closing { intent: FileIntent::Open(path), has_saved: false },
         PathPurpose::SaveAs => map.send(Request::SaveAs(path)),
@@ -325,8 +328,8 @@ fn use_paths(
             }))
         }
         PathPurpose::Bake => {
-            let (product, allows_conflicts) =
-                (OutputKind::Bake(editor.bake.settings(map.settled())), editor.bake.allows_conflicts);
+            let product = OutputKind::Bake(editor.bake.settings(map.settled()));
+            let allows_conflicts = editor.bake.allows_conflicts;
             map.send(Request::StartJob(OutputRequest { product, folder: path, allows_conflicts }))
         }
         PathPurpose::ImportMaterial => map.send(Request::ImportMaterials(paths)),
@@ -356,17 +359,18 @@ fn ask_for_new_map(ctx: &egui::Context, mut form: NewMap, map: &mut OpenMap) -> 
         ui.add_space(4.0);
         widgets::from_right(ui, |ui| [widgets::default_button(ui, "Create"), ui.button("Cancel").clicked()])
     });
-    match create.then(|| form.request()) {
-        Some(Ok(request)) => {
-            return FileStep::Closing { intent: FileIntent::New(Box::new(request)), has_saved: false };
+    if create {
+        match form.request() {
+            Ok(request) => {
+                return FileStep::Closing { intent: FileIntent::New(Box::new(request)), has_saved: false };
+            }
+            Err(cause) => map.notices.push(Notice::failed("The map could not be made", cause)),
         }
-        Some(Err(cause)) => map.notices.push(Notice::failed("The map could not be made", cause)),
-        None => {}
     }
     if cancel || escaped { FileStep::Idle } else { FileStep::NewMap(form) }
 }
 
-/// Left alone, it goes on to quit once the last job is done.
+/// Asks whether to stop the running jobs. Without an answer, the editor quits once the last job has finished.
 fn confirm_interruption(ctx: &egui::Context, map: &mut OpenMap) -> FileStep {
     let quit = FileStep::Closing { intent: FileIntent::Quit, has_saved: false };
     let Some(job) = map.jobs.first() else { return quit };
@@ -379,7 +383,9 @@ fn confirm_interruption(ctx: &egui::Context, map: &mut OpenMap) -> FileStep {
             })
         });
     if stop {
-        map.jobs.iter().for_each(|job| job.progress.cancel());
+        for job in &map.jobs {
+            job.progress.cancel();
+        }
         return quit;
     }
     if cancel || escaped { FileStep::Idle } else { FileStep::Interrupting }

@@ -1,4 +1,4 @@
-//! Asking for a path: through the system's dialog, or typed where there is none.
+//! Asks for a path with the native file dialog, or with a text field where there is no native dialog.
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
@@ -16,8 +16,8 @@ use crate::script::look_file;
 use crate::store::Document;
 use crate::ui::{theme, widgets};
 
-/// rfd answers "none" both for Cancel and where there is no dialog; nobody cancels this quickly.
-const QUICKEST_CANCEL: Duration = Duration::from_millis(500);
+/// rfd returns `None` both for Cancel and when there is no native dialog; nobody cancels faster than this.
+const MIN_CANCEL_TIME: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum PathPurpose {
@@ -39,8 +39,8 @@ pub(super) enum PathPurpose {
 }
 
 impl PathPurpose {
-    /// The title, what to type, and the button.
-    fn words(self) -> [&'static str; 3] {
+    /// The dialog's title, its prompt, and its button's label.
+    fn labels(self) -> [&'static str; 3] {
         match self {
             Self::Open => ["Open Map", "The map's folder", "Open"],
             Self::SaveAs => ["Save Map As", "A new folder for the map", "Save"],
@@ -73,14 +73,14 @@ impl PathPurpose {
 }
 
 pub(crate) enum PathAnswer {
-    /// At least one.
+    /// Holds at least one path.
     Chosen(Vec<PathBuf>),
     Cancelled,
 }
 
 pub(super) struct PathPrompt {
     pub purpose: PathPurpose,
-    /// The system's dialog while it is open: what it chose, and how long that took.
+    /// While the native dialog is open, this receives the chosen paths and how long the dialog took.
     system: Option<Receiver<(Option<Vec<PathBuf>>, Duration)>>,
     /// The folder that relative paths start from.
     folder: PathBuf,
@@ -116,11 +116,11 @@ impl PathPrompt {
             self.system = None;
             match chosen.filter(|paths| !paths.is_empty()) {
                 Some(paths) => return Some(PathAnswer::Chosen(paths)),
-                None if took > QUICKEST_CANCEL => return Some(PathAnswer::Cancelled),
+                None if took > MIN_CANCEL_TIME => return Some(PathAnswer::Cancelled),
                 None => {}
             }
         }
-        let [title, ..] = self.purpose.words();
+        let [title, ..] = self.purpose.labels();
         let contents = |ui: &mut Ui| if self.system.is_some() { self.waiting(ui) } else { self.typing(ui) };
         let (answer, escaped) = widgets::dialog(ctx, title, theme::DIALOG_WIDTH + 100.0, contents);
         answer.or(escaped.then_some(PathAnswer::Cancelled))
@@ -137,13 +137,13 @@ impl PathPrompt {
     }
 
     fn typing(&mut self, ui: &mut Ui) -> Option<PathAnswer> {
-        let [_, asked_for, verb] = self.purpose.words();
-        ui.weak(asked_for);
+        let [_, prompt, verb] = self.purpose.labels();
+        ui.weak(prompt);
         let field = ui
             .add(TextEdit::singleline(&mut self.typed).desired_width(f32::INFINITY).margin(6))
             .accessible_name("Path");
         let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        // The first frame of a dialog only measures it, and cannot take the focus.
+        // A dialog's first frame is a sizing pass, which cannot take the focus.
         if (self.is_new && !ui.is_sizing_pass()) || entered {
             self.is_new = false;
             field.request_focus();
@@ -175,7 +175,9 @@ impl PathPrompt {
             // Opening it will merge it.
             PathPurpose::Open
                 if Document::open(&path).is_err_and(|cause| cause.kind() == ErrorKind::UnresolvedMerge) => {}
-            PathPurpose::Open | PathPurpose::Compare => drop(Document::open(&path)?),
+            PathPurpose::Open | PathPurpose::Compare => {
+                Document::open(&path)?;
+            }
             PathPurpose::SaveAs => Document::require_vacant(&path)?,
             PathPurpose::ImportMaterial if path.is_dir() => {}
             PathPurpose::Bake => {}
@@ -192,13 +194,13 @@ impl PathPrompt {
             | PathPurpose::SaveLook
             | PathPurpose::Export(_)
             | PathPurpose::SaveComparison => {
-                let is_agreed =
+                let is_confirmed =
                     !path.exists() || self.warned_of.replace(path.clone()).as_ref() == Some(&path);
                 ensure!(
-                    is_agreed,
+                    is_confirmed,
                     "{} exists. {} again to replace it.",
                     path.display(),
-                    self.purpose.words()[2]
+                    self.purpose.labels()[2]
                 );
             }
         }
@@ -206,7 +208,7 @@ impl PathPrompt {
     }
 }
 
-/// Files are known by what they hold, so any other can be chosen too. Linux's filters mind letter case.
+/// Adds a filter in both letter cases, as Linux is case-sensitive, and "All files", as formats go by content.
 fn filtered(dialog: rfd::FileDialog, name: &str, extensions: &[&str]) -> rfd::FileDialog {
     let both = extensions.iter().flat_map(|extension| [extension.to_lowercase(), extension.to_uppercase()]);
     // macOS has no menu of filters, and allows only what all of them list.
@@ -216,7 +218,7 @@ fn filtered(dialog: rfd::FileDialog, name: &str, extensions: &[&str]) -> rfd::Fi
     dialog.add_filter(name, &Vec::from_iter(both)).add_filter("All files", &["*"])
 }
 
-/// On its own thread, so that the window goes on drawing.
+/// Opens the native dialog on its own thread, so that the window keeps drawing.
 fn open_system_dialog(
     ctx: egui::Context,
     purpose: PathPurpose,
@@ -224,7 +226,7 @@ fn open_system_dialog(
     name: &str,
 ) -> Receiver<(Option<Vec<PathBuf>>, Duration)> {
     let dialog =
-        rfd::FileDialog::new().set_title(purpose.words()[0]).set_directory(folder).set_file_name(name);
+        rfd::FileDialog::new().set_title(purpose.labels()[0]).set_directory(folder).set_file_name(name);
     let (sender, receiver) = mpsc::channel();
     thread::spawn(move || {
         let opened = Instant::now();

@@ -1,4 +1,4 @@
-//! The dialog of preferences, which also says what the editor runs on and where it keeps its files.
+//! The Preferences dialog, which also shows the GPU adapter and where the editor keeps its files.
 
 use egui::{Label, RichText, Ui};
 
@@ -10,7 +10,7 @@ use crate::ui::{theme, widgets};
 pub(crate) const SCALES: [(f32, &str); 5] =
     [(1.0, "100%"), (1.25, "125%"), (1.5, "150%"), (1.75, "175%"), (2.0, "200%")];
 
-/// What the editor runs on.
+/// The GPU adapter and the user's folders.
 #[derive(Default)]
 pub(crate) struct SystemInfo {
     pub adapter: String,
@@ -31,7 +31,7 @@ impl PreferencesDialog<'_> {
             let height = ctx.content_rect().height() - 140.0;
             widgets::scrolled(ui, "preferences", height, |ui| {
                 self.choices(ui);
-                self.guidance(ui);
+                self.help_options(ui);
                 self.about(ui);
             });
             widgets::from_right(ui, |ui| widgets::default_button(ui, "Close"))
@@ -55,13 +55,14 @@ impl PreferencesDialog<'_> {
             (Some(true), "Trackpad", "Two fingers orbit, and with Shift pan. Pinch, or hold Ctrl, to zoom"),
         ];
         widgets::choice(ui, &mut preferences.uses_trackpad, &pointers);
-        pointers
-            .iter()
-            .filter(|choice| choice.0 == preferences.uses_trackpad)
-            .for_each(|choice| _ = ui.weak(choice.2));
+        for (uses_trackpad, _, description) in pointers {
+            if uses_trackpad == preferences.uses_trackpad {
+                ui.weak(description);
+            }
+        }
     }
 
-    fn guidance(&mut self, ui: &mut Ui) {
+    fn help_options(&mut self, ui: &mut Ui) {
         let preferences = &mut *self.preferences;
         widgets::section(ui, "Help");
         ui.checkbox(&mut preferences.welcomes, "Show the welcome panel when no map is given");
@@ -70,7 +71,8 @@ impl PreferencesDialog<'_> {
             let again = egui::Button::new("Show Them Again");
             if widgets::from_right(ui, |ui| ui.add_enabled(!preferences.learned.is_empty(), again)).clicked()
             {
-                (preferences.gives_hints, preferences.learned) = (true, Vec::new());
+                preferences.gives_hints = true;
+                preferences.learned = Vec::new();
             }
         });
         ui.horizontal(|ui| {
@@ -92,8 +94,8 @@ impl PreferencesDialog<'_> {
         let files =
             folders.iter().flat_map(|folders| [("Preferences", &folders.preferences), ("Log", &folders.log)]);
         let files = files.map(|(name, file)| format!("{name}: {}", file.display()));
-        let facts = Vec::from_iter([format!("Drawing with {adapter}")].into_iter().chain(files)).join("\n");
-        ui.add(Label::new(RichText::new(facts).size(12.0).weak()).wrap().selectable(true));
+        let details = Vec::from_iter([format!("Drawing with {adapter}")].into_iter().chain(files)).join("\n");
+        ui.add(Label::new(RichText::new(details).size(12.0).weak()).wrap().selectable(true));
     }
 }
 

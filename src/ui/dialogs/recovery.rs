@@ -1,4 +1,4 @@
-//! The offer of work that a crash left unsaved.
+//! The dialog that offers to recover autosaved work after a crash.
 
 use crate::check::pluralise;
 use crate::editor::{OpenMap, Recovery, Request};

@@ -1,4 +1,4 @@
-//! The command palette: every command, found by typing.
+//! The command palette, which finds any command by typing.
 
 use egui::{Align2, Button, Id, Key, Modal, Modifiers, RichText, ScrollArea, Ui, vec2};
 
@@ -7,26 +7,27 @@ use crate::ui::theme::{self, ROW};
 use crate::ui::{keys, widgets};
 
 const WIDTH: f32 = 480.0;
-const MOST_ROWS: f32 = 11.0;
+const MAX_ROWS: f32 = 11.0;
 
 fn purpose_of(command: Command) -> &'static str {
     if let Command::Choose(tool) = command { tool.info().purpose } else { "" }
 }
 
-/// The commands that have every word of `query`, each with its menu. Those whose names begin so come first.
+/// The commands that match every word of `query`, each with its menu. Names that start with the query come first.
 pub(super) fn matching(query: &str) -> Vec<(&'static str, Command)> {
     let query = query.trim().to_lowercase();
     let rank = |&(menu, command): &(&str, Command)| {
-        let (purpose, others) = (purpose_of(command), command.search_words());
-        let (name, about) =
-            (command.label().to_lowercase(), format!("{menu} {purpose} {others}").to_lowercase());
+        let purpose = purpose_of(command);
+        let keywords = command.search_words();
+        let name = command.label().to_lowercase();
+        let about = format!("{menu} {purpose} {keywords}").to_lowercase();
         let words = || query.split_whitespace();
-        let ways = [
+        let tiers = [
             name.starts_with(&query),
-            words().all(|word| name.split([' ', '-']).any(|own| own.starts_with(word))),
+            words().all(|word| name.split([' ', '-']).any(|part| part.starts_with(word))),
             words().all(|word| name.contains(word) || about.contains(word)),
         ];
-        ways.into_iter().position(|matches| matches)
+        tiers.into_iter().position(|matches| matches)
     };
     let all = Command::menus()
         .into_iter()
@@ -39,7 +40,7 @@ pub(super) fn matching(query: &str) -> Vec<(&'static str, Command)> {
 #[derive(Default)]
 pub(super) struct CommandPalette {
     query: String,
-    chosen: usize,
+    selected: usize,
 }
 
 impl CommandPalette {
@@ -48,26 +49,27 @@ impl CommandPalette {
         let pressed = |key| ctx.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key));
         let [up, down, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Enter].map(pressed);
         let id = Id::unique("finder");
-        let place = Modal::default_area(id).anchor(Align2::CENTER_TOP, vec2(0.0, 64.0));
-        let modal = Modal::new(id).area(place).frame(theme::card().inner_margin(10)).show(ctx, |ui| {
+        let area = Modal::default_area(id).anchor(Align2::CENTER_TOP, vec2(0.0, 64.0));
+        let modal = Modal::new(id).area(area).frame(theme::card().inner_margin(10)).show(ctx, |ui| {
             ui.set_width(WIDTH);
-            let is_new = widgets::search_field(ui, "Type a command or a tool", &mut self.query, true);
+            let query_changed = widgets::search_field(ui, "Type a command or a tool", &mut self.query, true);
             let mut found = matching(&self.query);
             found.retain(|&(_, command)| command != Command::Find);
             found.sort_by_key(|&(_, command)| !editor.can(command));
-            let from = if is_new { 0 } else { self.chosen };
-            self.chosen = (from + down).saturating_sub(up).min(found.len().saturating_sub(1));
-            let clicked = self.list(ui, &found, editor, is_new || up + down > 0);
-            clicked.or(found
-                .get(self.chosen)
-                .map(|entry| entry.1)
-                .filter(|&command| enter > 0 && editor.can(command)))
+            let from = if query_changed { 0 } else { self.selected };
+            self.selected = (from + down).saturating_sub(up).min(found.len().saturating_sub(1));
+            let clicked = self.list(ui, &found, editor, query_changed || up + down > 0);
+            if clicked.is_some() || enter == 0 {
+                return clicked;
+            }
+            let &(_, command) = found.get(self.selected)?;
+            editor.can(command).then_some(command)
         });
         commands.extend(modal.inner);
         modal.inner.is_none() && !modal.should_close()
     }
 
-    /// Returns the one that was clicked.
+    /// Returns the command that was clicked.
     fn list(
         &self,
         ui: &mut Ui,
@@ -78,22 +80,25 @@ impl CommandPalette {
         if found.is_empty() {
             ui.weak("No command has that name");
         }
-        let (height, mut clicked) =
-            ((MOST_ROWS * (ROW + 4.0)).min(ui.ctx().content_rect().height() - 160.0), None);
+        let height = (MAX_ROWS * (ROW + 4.0)).min(ui.ctx().content_rect().height() - 160.0);
+        let mut clicked = None;
         ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             for (index, &(menu, command)) in found.iter().enumerate() {
-                let about = Some(purpose_of(command)).filter(|purpose| !purpose.is_empty()).unwrap_or(menu);
+                let purpose = purpose_of(command);
+                let about = if purpose.is_empty() { menu } else { purpose };
                 let name = (command.label(), RichText::new(about).small().weak());
-                let row = Button::selectable(index == self.chosen, name)
+                let row = Button::selectable(index == self.selected, name)
                     .gap(theme::GAP)
                     .min_size(vec2(WIDTH, ROW + 2.0));
                 let row =
                     ui.add_enabled(editor.can(command), row.shortcut_text(keys::shortcut(ui.ctx(), command)));
-                if scrolls && index == self.chosen {
+                if scrolls && index == self.selected {
                     row.scroll_to_me_animation(None, egui::style::ScrollAnimation::none());
                 }
-                clicked = clicked.or(row.accessible_name(command.label()).clicked().then_some(command));
+                if row.accessible_name(command.label()).clicked() {
+                    clicked.get_or_insert(command);
+                }
             }
         });
         clicked

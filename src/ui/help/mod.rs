@@ -1,4 +1,4 @@
-//! Whatever helps the user about the editor, and which of it is open.
+//! In-app help: the welcome panel, tool hints, the shortcut sheet, the command palette and the preferences.
 
 mod command_palette;
 mod shortcuts;
@@ -16,15 +16,15 @@ use tool_hint::ToolHint;
 use welcome::{Welcome, WelcomeAnswer};
 
 enum HelpDialog {
-    Sheet(ShortcutSheet),
-    Finder(CommandPalette),
+    Shortcuts(ShortcutSheet),
+    CommandPalette(CommandPalette),
     Preferences,
 }
 
 #[derive(Default)]
 pub(super) struct HelpState {
     pub system: SystemInfo,
-    /// An error has the place where a hint would be.
+    /// Whether hints are held back, because an error is showing where they would appear.
     pub holds_hints: bool,
     dialog: Option<HelpDialog>,
     welcome: Option<Welcome>,
@@ -37,14 +37,16 @@ impl HelpState {
     }
 
     pub fn perform(&mut self, command: Command, editor: &mut Editor, preferences: &mut Preferences) {
-        let (scale, mut scales) = (&mut preferences.interface_scale, SCALES.into_iter().map(|entry| entry.0));
+        let scale = &mut preferences.interface_scale;
+        let mut scales = SCALES.into_iter().map(|entry| entry.0);
         match command {
-            Command::Help => self.dialog = Some(HelpDialog::Sheet(ShortcutSheet::default())),
-            Command::Find => self.dialog = Some(HelpDialog::Finder(CommandPalette::default())),
+            Command::Help => self.dialog = Some(HelpDialog::Shortcuts(ShortcutSheet::default())),
+            Command::Find => self.dialog = Some(HelpDialog::CommandPalette(CommandPalette::default())),
             Command::Preferences => self.dialog = Some(HelpDialog::Preferences),
             Command::Welcome if editor.can(command) => {
-                (self.welcome, editor.panels.problems, editor.panels.world_map) =
-                    (Some(Welcome::new(editor, preferences)), false, false)
+                self.welcome = Some(Welcome::new(editor, preferences));
+                editor.panels.problems = false;
+                editor.panels.world_map = false;
             }
             Command::LargerInterface => *scale = scales.find(|other| other > scale).unwrap_or(*scale),
             Command::SmallerInterface => *scale = scales.rfind(|other| other < scale).unwrap_or(*scale),
@@ -52,7 +54,7 @@ impl HelpState {
         }
     }
 
-    /// The welcome panel, or else the chosen tool's hint.
+    /// Shows the welcome panel, or else the active tool's hint.
     pub fn show_over_view(
         &mut self,
         ctx: &egui::Context,
@@ -66,7 +68,9 @@ impl HelpState {
             return None;
         };
         let WelcomeAnswer { closes, intent, command } = welcome.show(ctx, view, editor);
-        intent.into_iter().for_each(|intent| files.intend(intent));
+        if let Some(intent) = intent {
+            files.intend(intent);
+        }
         if closes {
             self.welcome = None;
             ctx.request_repaint();
@@ -74,20 +78,20 @@ impl HelpState {
         command
     }
 
-    /// Returns the commands that were asked for in it.
+    /// Shows the open dialog, if any. Returns the commands that were chosen in it.
     pub fn show_dialog(
         &mut self,
         ctx: &egui::Context,
         editor: &mut Editor,
         preferences: &mut Preferences,
     ) -> Vec<Command> {
-        let (mut commands, surroundings) = (Vec::new(), &self.system);
+        let mut commands = Vec::new();
         let closed = self.dialog.take_if(|dialog| !match dialog {
-            HelpDialog::Sheet(sheet) => sheet.show(ctx, &mut preferences.keys),
-            HelpDialog::Finder(finder) => finder.show(ctx, editor, &mut commands),
+            HelpDialog::Shortcuts(sheet) => sheet.show(ctx, &mut preferences.keys),
+            HelpDialog::CommandPalette(palette) => palette.show(ctx, editor, &mut commands),
             HelpDialog::Preferences => PreferencesDialog {
                 preferences,
-                surroundings,
+                surroundings: &self.system,
                 notices: &mut editor.context.map.notices,
                 commands: &mut commands,
             }

@@ -1,4 +1,4 @@
-//! The sheet that lists every control, and on which shortcuts are changed.
+//! The dialog that lists every control, and rebinds shortcuts.
 
 use egui::{Button, Grid, Key, RichText, ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
@@ -9,7 +9,7 @@ use crate::ui::theme::{self, ROW};
 use crate::ui::{keys, widgets};
 
 const WIDTH: f32 = 840.0;
-const USUAL_ADVICE: &str = "Click a shortcut to change it.";
+const DEFAULT_ADVICE: &str = "Click a shortcut to change it.";
 
 const MOUSE_CONTROLS: [(&str, &str); 31] = [
     ("Apply the tool", "Left drag"),
@@ -48,9 +48,9 @@ const MOUSE_CONTROLS: [(&str, &str); 31] = [
 #[derive(Default)]
 pub(crate) struct ShortcutSheet {
     query: String,
-    /// The command that gets the next key.
+    /// The command that the next key press will be bound to.
     listening: Option<Command>,
-    /// What came of the last change, if there is more to say than the list shows.
+    /// A message about the last change, if there is more to say than the list shows.
     advice: Option<String>,
 }
 
@@ -58,11 +58,11 @@ impl ShortcutSheet {
     /// Returns whether it stays open.
     pub fn show(&mut self, ctx: &egui::Context, keymap: &mut Keymap) -> bool {
         self.listen(ctx, keymap);
-        let room = ctx.content_rect().size();
+        let window_size = ctx.content_rect().size();
         let (closed, escaped) =
-            widgets::dialog(ctx, "Controls and Shortcuts", WIDTH.min(room.x - 60.0), |ui| {
+            widgets::dialog(ctx, "Controls and Shortcuts", WIDTH.min(window_size.x - 60.0), |ui| {
                 widgets::search_field(ui, "Search the controls", &mut self.query, self.listening.is_none());
-                let height = (room.y - 210.0).min(640.0);
+                let height = (window_size.y - 210.0).min(640.0);
                 let list = |name| {
                     ScrollArea::vertical()
                         .id_salt(name)
@@ -76,7 +76,7 @@ impl ShortcutSheet {
                     widgets::caption(&mut columns[1], "Keys");
                     list("keys").show(&mut columns[1], |ui| self.shortcuts(ui, keymap));
                 });
-                widgets::from_right(ui, |ui| self.foot(ui, keymap))
+                widgets::from_right(ui, |ui| self.footer(ui, keymap))
             });
         !closed && !escaped
     }
@@ -93,20 +93,22 @@ impl ShortcutSheet {
             return;
         };
         if matches!(event, egui::Event::Key { modifiers: egui::Modifiers { alt: true, .. }, .. }) {
-            return self.advice =
-                Some("Alt orbits the view, so no shortcut has it. Press another key.".into());
+            self.advice = Some("Alt orbits the view, so no shortcut has it. Press another key.".into());
+            return;
         }
         if keys::moves_the_view(event) {
-            return self.advice = Some(format!("{} moves the view. Press another key.", chord.key));
+            self.advice = Some(format!("{} moves the view. Press another key.", chord.key));
+            return;
         }
-        (self.listening, self.advice) = (None, None);
+        self.listening = None;
+        self.advice = None;
         if Key::from_name(&chord.key) != Some(Key::Escape) {
-            self.tell_of(&keymap.bind(command, vec![chord]));
+            self.report_unbound(&keymap.bind(command, vec![chord]));
         }
     }
 
-    fn tell_of(&mut self, losers: &[Command]) {
-        let names = Vec::from_iter(losers.iter().map(|command| name_of(*command)));
+    fn report_unbound(&mut self, unbound: &[Command]) {
+        let names = Vec::from_iter(unbound.iter().map(|command| name_of(*command)));
         self.advice = (!names.is_empty()).then(|| format!("The key was taken from {}.", names.join(" and ")));
     }
 
@@ -114,11 +116,11 @@ impl ShortcutSheet {
         let query = self.query.trim().to_lowercase();
         ui.spacing_mut().interact_size.y = 0.0;
         Grid::new("mouse").min_col_width(170.0).spacing([8.0, 7.0]).show(ui, |ui| {
-            for (does, control) in MOUSE_CONTROLS
+            for (action, control) in MOUSE_CONTROLS
                 .into_iter()
                 .filter(|row| [row.0, row.1].join(" ").to_lowercase().contains(&query))
             {
-                ui.weak(does);
+                ui.weak(action);
                 ui.label(control.replace("Ctrl", keys::CTRL));
                 ui.end_row();
             }
@@ -128,10 +130,10 @@ impl ShortcutSheet {
     fn shortcuts(&mut self, ui: &mut Ui, keymap: &mut Keymap) {
         let mut commands =
             Vec::from_iter(command_palette::matching(&self.query).into_iter().map(|entry| entry.1));
-        // Those that usually have a key come first, and none moves when it is changed.
+        // Commands with a default key come first. Sorting by the defaults keeps a row still when it is rebound.
         commands.sort_by_key(|&command| Keymap::default().chords(command).is_empty());
         ui.spacing_mut().item_spacing.y = 1.0;
-        // Space jumps wherever it lies, as the keys that walk do.
+        // Jump cannot be rebound: like the movement keys, it goes by physical position.
         for command in commands.into_iter().filter(|&command| command != Command::Jump) {
             ui.horizontal(|ui| {
                 ui.weak(name_of(command));
@@ -141,7 +143,8 @@ impl ShortcutSheet {
     }
 
     fn binding(&mut self, ui: &mut Ui, command: Command, keymap: &mut Keymap) {
-        let (chords, is_listening) = (keymap.chords(command), self.listening == Some(command));
+        let chords = keymap.chords(command);
+        let is_listening = self.listening == Some(command);
         let text = match &chords[..] {
             _ if is_listening => RichText::new("Press a key…"),
             [] => RichText::new("none").weak(),
@@ -151,7 +154,8 @@ impl ShortcutSheet {
         ui.add_space(theme::GAP);
         let button = ui.add(Button::new(text).selected(is_listening).min_size(vec2(110.0, ROW)));
         if button.accessible_name(format!("Shortcut of {}", name_of(command))).clicked() {
-            (self.listening, self.advice) = ((!is_listening).then_some(command), None);
+            self.listening = (!is_listening).then_some(command);
+            self.advice = None;
         }
         if is_listening && !chords.is_empty() && widgets::action(ui, Icon::Trash2, "Remove the shortcut") {
             keymap.bind(command, Vec::new());
@@ -161,20 +165,22 @@ impl ShortcutSheet {
             && widgets::action(ui, Icon::RotateCcw, &format!("Reset {}", name_of(command)))
         {
             self.listening = None;
-            self.tell_of(&keymap.reset(command));
+            self.report_unbound(&keymap.reset(command));
         }
     }
 
     /// Returns whether Close was clicked.
-    fn foot(&mut self, ui: &mut Ui, keymap: &mut Keymap) -> bool {
+    fn footer(&mut self, ui: &mut Ui, keymap: &mut Keymap) -> bool {
         let closed = ui.add(widgets::primary_button("Close")).clicked();
         if ui.add_enabled(*keymap != Keymap::default(), Button::new("Reset All Shortcuts")).clicked() {
-            (*keymap, self.listening, self.advice) = (Keymap::default(), None, None);
+            *keymap = Keymap::default();
+            self.listening = None;
+            self.advice = None;
         }
         ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| match &self.advice {
             Some(advice) => ui.colored_label(theme::CAUTION, advice),
             None if self.listening.is_some() => ui.weak("Escape leaves it as it is."),
-            None => ui.weak(USUAL_ADVICE),
+            None => ui.weak(DEFAULT_ADVICE),
         });
         closed
     }

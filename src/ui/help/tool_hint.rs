@@ -11,12 +11,12 @@ const WIDTH: f32 = 250.0;
 
 #[derive(Default)]
 pub(super) struct ToolHint {
-    /// The one that shows, with the maps opened and the steps done when it came up.
+    /// The visible hint, with the counts of maps opened and of undo steps when it appeared.
     showing: Option<(Lesson, u64, usize)>,
 }
 
 impl ToolHint {
-    /// It goes for good when it is closed, or once the tool has made an edit. Without a `view`, it waits.
+    /// A hint never returns once it is closed or its tool has made an edit. Without a `view`, it is not drawn.
     pub fn show(
         &mut self,
         ctx: &egui::Context,
@@ -24,18 +24,25 @@ impl ToolHint {
         editor: &Editor,
         preferences: &mut Preferences,
     ) {
-        let (lesson, steps) = (Lesson::on(editor.context.tool), editor.context.map.history().0.len());
+        let lesson = Lesson::on(editor.context.tool);
+        let steps = editor.context.map.history().0.len();
         if !preferences.gives_hints || preferences.learned.contains(&lesson) || editor.panels.history {
-            return self.showing = None;
+            self.showing = None;
+            return;
         }
         let before = self.showing.replace((lesson, editor.maps_opened, steps));
         let mut is_learned = before
             .is_some_and(|(shown, maps, done)| (shown, maps) == (lesson, editor.maps_opened) && steps > done);
-        let Some(view) = view else { return preferences.learned.extend(is_learned.then_some(lesson)) };
-        let place = Area::new(Id::unique("hint"))
+        let Some(view) = view else {
+            if is_learned {
+                preferences.learned.push(lesson);
+            }
+            return;
+        };
+        let area = Area::new(Id::unique("hint"))
             .pivot(Align2::RIGHT_TOP)
             .fixed_pos(view.right_top() + vec2(-12.0, 12.0));
-        place.fade_in(false).show(ctx, |ui| {
+        area.fade_in(false).show(ctx, |ui| {
             theme::card().inner_margin(10).show(ui, |ui| {
                 ui.set_width(WIDTH);
                 ui.horizontal(|ui| {

@@ -1,4 +1,4 @@
-//! The panel that offers templates, samples and recent maps. It floats over the view, and blocks nothing.
+//! The welcome panel, which offers templates, samples and recent maps. It floats over the viewport and is not modal.
 
 use std::path::PathBuf;
 
@@ -17,7 +17,7 @@ use crate::ui::shell::desktop_entry;
 use crate::ui::{keys, theme, widgets};
 
 const WIDTH: f32 = 296.0;
-const RECENT_MAPS: usize = 4;
+const MAX_RECENT_MAPS: usize = 4;
 const SAMPLES: [(SampleMap, &str, &str, &[u8]); 3] = [
     (
         SampleMap::Arena,
@@ -39,17 +39,17 @@ const SAMPLES: [(SampleMap, &str, &str, &[u8]); 3] = [
     ),
 ];
 
-/// It stays until the user closes it, changes the map or opens another.
+/// The panel stays until the user closes it, edits the map or opens another.
 pub(crate) struct Welcome {
-    /// The maps opened and the steps done when it came up.
+    /// The counts of maps opened and of undo steps when the panel appeared.
     since: (u64, usize),
-    /// The icon, and then each sample's picture.
-    pictures: Vec<Option<TextureHandle>>,
-    /// Those that were still there when it came up.
+    /// The application's icon, and then each sample's thumbnail.
+    thumbnails: Vec<Option<TextureHandle>>,
+    /// The recent maps that still existed when the panel appeared.
     recent: Vec<PathBuf>,
 }
 
-fn progress_of(editor: &Editor) -> (u64, usize) {
+fn activity_counts(editor: &Editor) -> (u64, usize) {
     (editor.maps_opened, editor.context.map.history().0.len())
 }
 
@@ -73,27 +73,27 @@ pub(crate) struct WelcomeAnswer {
 impl Welcome {
     pub fn new(editor: &Editor, preferences: &Preferences) -> Self {
         let recent =
-            preferences.recent.iter().filter(|map| map.exists()).take(RECENT_MAPS).cloned().collect();
-        Self { since: progress_of(editor), pictures: Vec::new(), recent }
+            preferences.recent.iter().filter(|map| map.exists()).take(MAX_RECENT_MAPS).cloned().collect();
+        Self { since: activity_counts(editor), thumbnails: Vec::new(), recent }
     }
 
     pub fn show(&mut self, ctx: &egui::Context, view: Rect, editor: &Editor) -> WelcomeAnswer {
-        if self.pictures.is_empty() {
+        if self.thumbnails.is_empty() {
             let files = [("icon", desktop_entry::ICON_PNG)]
                 .into_iter()
                 .chain(SAMPLES.map(|sample| (sample.1, sample.3)));
-            self.pictures = files.map(|(name, file)| load(ctx, name, file)).collect();
+            self.thumbnails = files.map(|(name, file)| load(ctx, name, file)).collect();
         }
         let mut answer = WelcomeAnswer {
-            closes: progress_of(editor) != self.since || editor.panels.problems,
+            closes: activity_counts(editor) != self.since || editor.panels.problems,
             ..WelcomeAnswer::default()
         };
-        let place = Area::new(Id::unique("welcome")).fixed_pos(view.left_top() + vec2(12.0, 12.0));
-        place.fade_in(false).show(ctx, |ui| {
+        let area = Area::new(Id::unique("welcome")).fixed_pos(view.left_top() + vec2(12.0, 12.0));
+        area.fade_in(false).show(ctx, |ui| {
             theme::card().inner_margin(12).show(ui, |ui| {
                 ui.set_width(WIDTH);
                 self.title(ui, &mut answer);
-                // In a low window it covers some of the dock.
+                // In a short window it covers some of the dock.
                 let height = ctx.content_rect().bottom() - view.top() - 125.0;
                 widgets::scrolled(ui, "welcome", height, |ui| {
                     templates(ui, &mut answer);
@@ -108,7 +108,9 @@ impl Welcome {
     fn title(&self, ui: &mut Ui, answer: &mut WelcomeAnswer) {
         ui.horizontal_top(|ui| {
             let (rect, _) = ui.allocate_exact_size(vec2(42.0, 42.0), Sense::hover());
-            self.pictures[0].iter().for_each(|icon| Image::new(icon).paint_at(ui, rect));
+            if let Some(icon) = &self.thumbnails[0] {
+                Image::new(icon).paint_at(ui, rect);
+            }
             ui.vertical(|ui| {
                 ui.spacing_mut().item_spacing.y = 2.0;
                 ui.label(RichText::new("Welcome to Caldera").size(18.0).color(Color32::WHITE));
@@ -123,13 +125,13 @@ impl Welcome {
         widgets::section(ui, "Samples");
         widgets::side_by_side(
             ui,
-            &Vec::from_iter(SAMPLES.iter().zip(&self.pictures[1..])),
+            &Vec::from_iter(SAMPLES.iter().zip(&self.thumbnails[1..])),
             |ui, entry, width| {
-                let &(&(sample, name, tip, _), picture) = entry;
+                let &(&(sample, name, tip, _), thumbnail) = entry;
                 let is_clicked = tile(ui, name, "sample", tip, vec2(width, 0.625 * width), |ui, rect| {
-                    picture.iter().for_each(|picture| {
-                        Image::new(picture).corner_radius(theme::RADIUS).paint_at(ui, rect)
-                    });
+                    if let Some(thumbnail) = thumbnail {
+                        Image::new(thumbnail).corner_radius(theme::RADIUS).paint_at(ui, rect);
+                    }
                 });
                 if is_clicked {
                     answer.intent = Some(FileIntent::New(Box::new(Request::OpenSample(sample))));
@@ -196,7 +198,7 @@ fn recent_maps(ui: &mut Ui, recent: &[PathBuf], answer: &mut WelcomeAnswer) {
     }
 }
 
-/// A picture with its name under it. Returns whether it was clicked.
+/// A thumbnail with its name under it. Returns whether it was clicked.
 fn tile(
     ui: &mut Ui,
     name: &str,
@@ -207,11 +209,12 @@ fn tile(
 ) -> bool {
     let (rect, response) = ui.allocate_exact_size(size + vec2(0.0, 18.0), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{name} {kind}")));
-    let (picture, is_lit) = (Rect::from_min_size(rect.min, size), response.hovered() || response.has_focus());
-    paint(ui, picture);
-    if is_lit {
+    let thumbnail = Rect::from_min_size(rect.min, size);
+    let is_highlighted = response.hovered() || response.has_focus();
+    paint(ui, thumbnail);
+    if is_highlighted {
         ui.painter().rect_stroke(
-            picture,
+            thumbnail,
             theme::RADIUS,
             Stroke::new(1.5, theme::ACCENT),
             egui::StrokeKind::Inside,

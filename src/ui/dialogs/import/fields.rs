@@ -1,4 +1,4 @@
-//! The choices of an import.
+//! The import dialog's settings.
 
 use clap::ValueEnum;
 use egui::{ComboBox, Ui};
@@ -15,13 +15,13 @@ use crate::world::{Materials, SampleStep};
 
 const AUTOMATIC: &str = "Automatic";
 
-/// A row whose value is `shown` until the user gives another.
-fn given(ui: &mut Ui, number: &NumberField, shown: f64) -> Option<f64> {
+/// A numeric row that displays `shown`. Returns the new value if the user edits it.
+fn number_row(ui: &mut Ui, number: &NumberField, shown: f64) -> Option<f64> {
     let mut value = shown;
     widgets::labelled(ui, number.name(), |ui| number.precise_field(ui, &mut value)).then_some(value)
 }
 
-/// A row with a menu, which shows `shown` until the user takes one of the `items`.
+/// A drop-down row that displays `shown`. Returns the item if the user picks a different one.
 fn menu<T>(
     ui: &mut Ui,
     [name, tip]: [&str; 2],
@@ -29,24 +29,24 @@ fn menu<T>(
     items: impl Iterator<Item = (T, String)>,
 ) -> Option<T> {
     const WIDTH: f32 = 170.0;
-    let mut taken = None;
+    let mut picked = None;
     widgets::labelled(ui, name, |ui| {
         let menu = ComboBox::from_id_salt(name).width(WIDTH).truncate().selected_text(shown);
         let listed = ui.allocate_ui(egui::vec2(WIDTH, ROW), |ui| {
             menu.show_ui(ui, |ui| {
                 for (item, text) in items {
                     if ui.selectable_label(text == shown, &text).clicked() && text != shown {
-                        taken = Some(item);
+                        picked = Some(item);
                     }
                 }
             })
         });
         listed.inner.response.accessible_name(format!("{name} menu")).on_hover_text(tip);
     });
-    taken
+    picked
 }
 
-/// How the file's bytes are read.
+/// The settings for decoding the file.
 pub(super) fn file(ui: &mut Ui, draft: &mut ImportPreview) {
     let is_raw = draft.raw_layouts.is_some();
     if is_raw {
@@ -60,28 +60,34 @@ pub(super) fn file(ui: &mut Ui, draft: &mut ImportPreview) {
                 }),
             );
         let is_read = draft.heightmap().is_some();
-        let shown =
-            layouts.iter().find(|(own, _)| is_read && *own == size).map_or("Choose…", |(_, text)| text);
-        let words = ["Size", "Those that fit the file's length, the likeliest of each depth first"];
-        if let Some(size) = menu(ui, words, shown, layouts.iter().cloned()) {
+        let shown = layouts
+            .iter()
+            .find(|(layout_size, _)| is_read && *layout_size == size)
+            .map_or("Choose…", |(_, text)| text);
+        let label_and_tip = ["Size", "Those that fit the file's length, the likeliest of each depth first"];
+        if let Some(size) = menu(ui, label_and_tip, shown, layouts.iter().cloned()) {
             draft.import.raw_size = Some(size.into());
         }
         for (axis, name) in ["Samples in a row", "Rows"].into_iter().enumerate() {
             let number = NumberField::whole(name, "", 2.0..=MAX_SIDE as f32, "A RAW file does not say");
-            if let Some(samples) = given(ui, &number, size[axis].into()) {
+            if let Some(samples) = number_row(ui, &number, size[axis].into()) {
                 draft.set_raw_side(size, axis, samples.round() as u32);
             }
         }
     }
-    let (heightmap, import) = (draft.heightmap().cloned(), &mut draft.import);
+    let heightmap = draft.heightmap().cloned();
+    let import = &mut draft.import;
     if draft.bands.len() > 1 {
         let bands = draft.bands.iter().map(|band| (Some(band.clone()), band.clone()));
         let items = [(None, AUTOMATIC.into())].into_iter().chain(bands);
         let shown = import.band.clone().unwrap_or(AUTOMATIC.into());
         if let Some(band) = menu(ui, ["Band", "The band or channel that holds its heights"], &shown, items) {
             // What was set for one band does not suit another.
-            (import.band, import.encoding, import.no_data) = (band, None, None);
-            (import.heights, import.vertical_unit) = (None, None);
+            import.band = band;
+            import.encoding = None;
+            import.no_data = None;
+            import.heights = None;
+            import.vertical_unit = None;
         }
     }
     let known = import.byte_order.or(heightmap.as_ref().and_then(|heightmap| heightmap.assumed_order()));
@@ -104,12 +110,12 @@ pub(super) fn file(ui: &mut Ui, draft: &mut ImportPreview) {
         ];
         widgets::choice(ui, &mut import.encoding, &encodings);
     }
-    let likely_void = heightmap.as_ref().and_then(|heightmap| heightmap.likely_no_data);
-    if let Some(code) = import.no_data.or(likely_void.map(f64::from)) {
-        let mut is_void = import.no_data.is_some();
-        ui.checkbox(&mut is_void, format!("Fill {} as voids", code as f32))
+    let likely_no_data = heightmap.as_ref().and_then(|heightmap| heightmap.likely_no_data);
+    if let Some(code) = import.no_data.or(likely_no_data.map(f64::from)) {
+        let mut is_no_data = import.no_data.is_some();
+        ui.checkbox(&mut is_no_data, format!("Fill {} as voids", code as f32))
             .on_hover_text("From the land round them");
-        import.no_data = is_void.then_some(code);
+        import.no_data = is_no_data.then_some(code);
     }
     if heightmap.is_some_and(|heightmap| heightmap.is_8_bit) {
         ui.checkbox(&mut import.smooth, "Smooth the steps")
@@ -122,38 +128,40 @@ pub(super) fn file(ui: &mut Ui, draft: &mut ImportPreview) {
         .on_hover_text("For a file whose first row is south");
 }
 
-/// `step` is that of the map.
+/// The settings for horizontal and vertical scale. `step` is the map's sample spacing.
 pub(super) fn scale(ui: &mut Ui, draft: &mut ImportPreview, step: f64) {
     let Some(heightmap) = draft.heightmap().cloned() else { return };
     widgets::section(ui, "Size");
     let import = &mut draft.import;
-    // Without the heights given, which may be out of range.
-    let plain = ImportLand { heights: None, level: None, ..import.clone() };
-    let found = plain.scaled_heightmap(step).map(|relief| (relief.cell_size.max_element(), relief.heights));
+    // Leave out the user's heights, which may be out of range.
+    let unscaled = ImportLand { heights: None, level: None, ..import.clone() };
+    let found =
+        unscaled.scaled_heightmap(step).map(|scaled| (scaled.cell_size.max_element(), scaled.heights));
     let (cell, assumed) =
         found.unwrap_or((import.cell.or(heightmap.cell_size()).unwrap_or(step), (0.0, 1.0)));
     let range =
         *ScaledHeightmap::CELL_SIZE_RANGE.start() as f32..=*ScaledHeightmap::CELL_SIZE_RANGE.end() as f32;
     let number =
         NumberField::length("Cell", range, "The metres from one of its samples to the next").decimals(2);
-    import.cell = given(ui, &number, cell).or(import.cell);
+    import.cell = number_row(ui, &number, cell).or(import.cell);
 
-    let own_text = match heightmap.unit() {
+    let native_unit = match heightmap.unit() {
         Some(unit) => unit.name(),
         None if heightmap.native_range(None).is_some() => "The file's own",
         None => "Black to white",
     };
     let others = Unit::value_variants().iter().filter(|&&unit| Some(unit) != heightmap.unit());
     let units =
-        [(None, own_text.into())].into_iter().chain(others.map(|&unit| (Some(unit), unit.name().into())));
-    let shown = import.vertical_unit.map_or(own_text, Unit::name);
+        [(None, native_unit.into())].into_iter().chain(others.map(|&unit| (Some(unit), unit.name().into())));
+    let shown = import.vertical_unit.map_or(native_unit, Unit::name);
     if let Some(unit) = menu(ui, ["Vertical unit", "What its heights are measured in"], shown, units) {
-        (import.vertical_unit, import.heights) = (unit, None);
+        import.vertical_unit = unit;
+        import.heights = None;
     }
-    let own = heightmap.native_range(import.vertical_unit);
-    let before = import.heights.or(own).unwrap_or(assumed);
+    let native = heightmap.native_range(import.vertical_unit);
+    let before = import.heights.or(native).unwrap_or(assumed);
     let (mut low, mut high) = before;
-    let ends = match own {
+    let ends = match native {
         Some(_) => [
             ("Lowest", "Stretches it so that its lowest point is here"),
             ("Highest", "Stretches it so that its highest point is here"),
@@ -161,15 +169,18 @@ pub(super) fn scale(ui: &mut Ui, draft: &mut ImportPreview, step: f64) {
         None => [("Black", "The height of code 0"), ("White", "The height of the largest code")],
     };
     for ((name, tip), end) in ends.into_iter().zip([&mut low, &mut high]) {
-        *end = given(ui, &NumberField::height(name, tip), *end).unwrap_or(*end);
+        *end = number_row(ui, &NumberField::height(name, tip), *end).unwrap_or(*end);
     }
-    if let Some((lowest, highest)) = own.filter(|(lowest, highest)| lowest < highest) {
-        // Scaled about the file's own zero, so that sea level stays.
+    if let Some((lowest, highest)) = native
+        && lowest < highest
+    {
+        // Scale about the file's own zero, so that sea level does not move.
         let mut factor = ((high - low) / (highest - lowest)) as f32;
         if NumberField::factor("Vertical scale", 0.001..=100.0, "Times the file's own heights")
             .row(ui, &mut factor)
         {
-            (low, high) = (lowest * f64::from(factor), highest * f64::from(factor));
+            low = lowest * f64::from(factor);
+            high = highest * f64::from(factor);
         }
     }
     if (low, high) != before {
@@ -195,17 +206,17 @@ pub(super) fn place(ui: &mut Ui, draft: &mut ImportPreview, mut step: SampleStep
     }
     let import = &mut draft.import;
     for (name, at) in [("West edge", &mut import.at.x), ("South edge", &mut import.at.y)] {
-        *at = given(ui, &NumberField::whole(name, " m", -1e5..=1e5, "Or drag it in the picture"), *at)
+        *at = number_row(ui, &NumberField::whole(name, " m", -1e5..=1e5, "Or drag it in the picture"), *at)
             .unwrap_or(*at);
     }
     let range = 0.0..=*ImportLand::FEATHER.end() as f32;
     let number =
         NumberField::whole("Feather", " m", range, "The width over which it fades into the land round it");
-    let feather = import.scaled_heightmap(step.metres()).map_or(0.0, |relief| import.feather(&relief));
-    import.feather = given(ui, &number, feather).or(import.feather);
+    let feather = import.scaled_heightmap(step.metres()).map_or(0.0, |scaled| import.feather(&scaled));
+    import.feather = number_row(ui, &number, feather).or(import.feather);
 }
 
-/// Returns whether another weight map is wanted.
+/// The paint settings. Returns whether the user asked to add weight maps.
 pub(super) fn paint(ui: &mut Ui, draft: &mut ImportPreview, materials: &Materials) -> bool {
     ui.checkbox(&mut draft.import.auto_paint, "Auto-paint by slope and height")
         .on_hover_text("By the paint rules, under any weight maps");

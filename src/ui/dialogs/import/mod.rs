@@ -1,4 +1,4 @@
-//! The dialog that shows what a heightmap would make, before anything changes.
+//! The heightmap import dialog, which previews the result before the map changes.
 
 mod fields;
 mod preview;
@@ -23,7 +23,7 @@ const FIELDS_WIDTH: f32 = 310.0;
 
 pub(crate) enum ImportChoice {
     Import(Box<Request>),
-    /// The file is a texture after all.
+    /// The file is a texture, not a heightmap.
     AsMaterial(PathBuf),
     AddWeightMaps,
     Cancel,
@@ -32,9 +32,9 @@ pub(crate) enum ImportChoice {
 pub(crate) struct ImportDialog {
     draft: ImportPreview,
     preview: HeightmapPicture,
-    /// Until it is read, a dropped picture may turn out to be a material.
+    /// A dropped image may turn out to be a material once it has been read.
     may_be_material: bool,
-    /// Its level follows its place, until the user sets one.
+    /// Whether the heightmap's level follows the ground under it, as it does until the user sets a level.
     rests_on_ground: bool,
 }
 
@@ -74,77 +74,79 @@ impl ImportDialog {
     }
 
     pub fn show(&mut self, ctx: &egui::Context, editor: &Editor) -> Option<ImportChoice> {
-        let open = editor.context.map.settled();
-        self.draft.update(open);
+        let contents = editor.context.map.settled();
+        self.draft.update(contents);
         if let Some(heightmap) = self.draft.heightmap()
             && std::mem::take(&mut self.may_be_material)
             && heightmap.is_colour_image
         {
             return Some(ImportChoice::AsMaterial(self.file().into()));
         }
-        let outcome = self.draft.outcome(open, editor.context.map.committed().ground());
+        let outcome = self.draft.outcome(contents, editor.context.map.committed().ground());
         let (choice, escaped) = widgets::dialog(ctx, "Import Heightmap", SIDE + FIELDS_WIDTH + 20.0, |ui| {
             let columns = ui.horizontal_top(|ui| {
-                ui.vertical(|ui| self.picture(ui, &outcome, editor));
+                ui.vertical(|ui| self.show_preview(ui, &outcome, editor));
                 ui.add_space(8.0);
-                let tallest = (ctx.content_rect().height() - 190.0).max(200.0);
-                widgets::scrolled(ui, "fields", tallest, |ui| ui.vertical(|ui| self.fields(ui, editor)).inner)
+                let max_height = (ctx.content_rect().height() - 190.0).max(200.0);
+                widgets::scrolled(ui, "fields", max_height, |ui| {
+                    ui.vertical(|ui| self.fields(ui, editor)).inner
+                })
             });
             ui.add_space(6.0);
-            ui.horizontal(|ui| self.buttons(ui, outcome.is_ok(), open)).inner.or(columns.inner)
+            ui.horizontal(|ui| self.buttons(ui, outcome.is_ok(), contents)).inner.or(columns.inner)
         });
         choice.or(escaped.then_some(ImportChoice::Cancel))
     }
 
-    fn picture(&mut self, ui: &mut Ui, outcome: &Result<ImportSummary>, editor: &Editor) {
-        let open = editor.context.map.settled();
+    fn show_preview(&mut self, ui: &mut Ui, outcome: &Result<ImportSummary>, editor: &Editor) {
+        let contents = editor.context.map.settled();
         ui.set_width(SIDE);
-        // So that the dialog stays put as warnings come and go.
+        // A minimum height keeps the dialog still as warnings come and go.
         ui.set_min_height((SIDE + 140.0).min(ui.ctx().content_rect().height() - 130.0));
         let side = SIDE.min(ui.ctx().content_rect().height() - 280.0);
         let (frame, _) = ui.allocate_exact_size(egui::Vec2::splat(side), egui::Sense::hover());
         ui.painter().rect_filled(frame, theme::RADIUS, theme::FIELD);
-        let (draft, mut moved_to) = (&self.draft, None);
+        let draft = &self.draft;
+        let mut moved_to = None;
         ui.add(egui::Label::new(RichText::new(name_of(self.file())).strong()).truncate());
-        if let (Some(heightmap), Ok(relief)) =
-            (draft.heightmap(), draft.import.scaled_heightmap(draft.map_step(open).metres()))
+        if let (Some(heightmap), Ok(scaled)) =
+            (draft.heightmap(), draft.import.scaled_heightmap(draft.map_step(contents).metres()))
         {
-            self.preview.update(ui.ctx(), heightmap, &relief, draft.import.flip_y);
+            self.preview.update(ui.ctx(), heightmap, &scaled, draft.import.flip_y);
             if draft.is_for_new_map {
                 let grid = outcome.as_ref().ok().map(|outcome| outcome.grid);
-                self.preview.show_alone(ui, frame, relief.extent(), grid);
+                self.preview.show_alone(ui, frame, scaled.extent(), grid);
             } else {
-                let footprint = Area { min: draft.import.at, max: draft.import.at + relief.extent() };
-                let feather = draft.import.feather(&relief);
+                let footprint = Area { min: draft.import.at, max: draft.import.at + scaled.extent() };
+                let feather = draft.import.feather(&scaled);
                 moved_to = self.preview.show_on_map(
                     ui,
                     frame,
                     (footprint, feather),
-                    open.grid(),
+                    contents.grid(),
                     editor.jobs.far_terrain.terrain.world_map.as_ref(),
                 );
             }
-            facts(ui, &relief);
+            show_dimensions(ui, &scaled);
         }
         match (draft.progress(), outcome) {
-            (Some(share), _) => {
+            (Some(fraction), _) => {
                 let bar = egui::Rect::from_center_size(frame.center(), egui::vec2(200.0, 6.0));
-                ui.place(bar, egui::ProgressBar::new(share).desired_height(bar.height()));
+                ui.place(bar, egui::ProgressBar::new(fraction).desired_height(bar.height()));
                 ui.ctx().request_repaint_after(Duration::from_millis(100));
             }
             (None, Ok(outcome)) => {
                 widgets::scrolled(ui, "notes", ui.ctx().content_rect().height() - side - 190.0, |ui| {
-                    outcome
-                        .notes
-                        .iter()
-                        .for_each(|note| remark(ui, Icon::TriangleAlert, theme::CAUTION, &note.text))
+                    for note in &outcome.notes {
+                        remark(ui, Icon::TriangleAlert, theme::CAUTION, &note.text);
+                    }
                 });
             }
             (None, Err(cause)) => {
                 let file = cause.file().map_or(String::new(), |file| name_of(file) + ": ");
-                let words = file + cause.cause_without_flags();
+                let message = file + cause.cause_without_flags();
                 widgets::scrolled(ui, "refusal", ui.ctx().content_rect().height() - side - 190.0, |ui| {
-                    remark(ui, Icon::CircleAlert, theme::DANGER, &words);
+                    remark(ui, Icon::CircleAlert, theme::DANGER, &message);
                     if let Some(command) = cause.command() {
                         ui.add(egui::Label::new(RichText::new(command).monospace().small()).wrap());
                         if ui.button("Copy Command").on_hover_text("To paste into a terminal").clicked() {
@@ -154,27 +156,29 @@ impl ImportDialog {
                 });
             }
         }
-        if let Some(place) = moved_to {
-            // On whole samples, a source of the map's step comes in exactly.
-            self.draft.import.at = place.round();
+        if let Some(position) = moved_to {
+            // On whole samples, a source with the map's sample spacing is imported without resampling.
+            self.draft.import.at = position.round();
         }
     }
 
     fn fields(&mut self, ui: &mut Ui, editor: &Editor) -> Option<ImportChoice> {
-        let (draft, open) = (&mut self.draft, editor.context.map.settled());
+        let draft = &mut self.draft;
+        let contents = editor.context.map.settled();
         ui.set_width(FIELDS_WIDTH);
         let destinations = [
             (true, "New Map", "Just large enough for it"),
             (false, "This Map", "As one edit, which can be undone"),
         ];
         if widgets::choice(ui, &mut draft.is_for_new_map, &destinations) {
-            (draft.import.level, self.rests_on_ground) = (None, !draft.is_for_new_map);
-            draft.put_at(editor.context.view.controller.focus(), open.grid());
+            draft.import.level = None;
+            self.rests_on_ground = !draft.is_for_new_map;
+            draft.put_at(editor.context.view.controller.focus(), contents.grid());
         }
         if self.rests_on_ground {
             draft.rest_on(editor.context.map.committed().ground());
         }
-        let step = draft.map_step(open);
+        let step = draft.map_step(contents);
         fields::place(ui, draft, step);
         widgets::section(ui, "File");
         fields::file(ui, draft);
@@ -182,11 +186,11 @@ impl ImportDialog {
         fields::scale(ui, draft, step.metres());
         self.rests_on_ground &= level == draft.import.level;
         widgets::section(ui, "Paint");
-        let materials = draft.materials(open);
+        let materials = draft.materials(contents);
         fields::paint(ui, draft, &materials).then_some(ImportChoice::AddWeightMaps)
     }
 
-    fn buttons(&self, ui: &mut Ui, is_possible: bool, open: &Contents) -> Option<ImportChoice> {
+    fn buttons(&self, ui: &mut Ui, is_possible: bool, contents: &Contents) -> Option<ImportChoice> {
         let tip = "It is a texture to paint with, not land";
         let may_be_texture =
             self.draft.heightmap().is_some_and(|heightmap| heightmap.native_range(None).is_none());
@@ -200,16 +204,20 @@ impl ImportDialog {
         widgets::from_right(ui, |ui| {
             let import = ui.add_enabled_ui(is_ready, |ui| widgets::default_button(ui, "Import")).inner;
             let cancel = ui.button("Cancel").clicked();
-            import
-                .then(|| ImportChoice::Import(Box::new(self.draft.request(open))))
-                .or(cancel.then_some(ImportChoice::Cancel))
+            if import {
+                Some(ImportChoice::Import(Box::new(self.draft.request(contents))))
+            } else {
+                cancel.then_some(ImportChoice::Cancel)
+            }
         })
     }
 }
 
-fn facts(ui: &mut Ui, relief: &ScaledHeightmap) {
-    let (samples, extent, tiles, (lowest, highest)) =
-        (relief.samples(), relief.extent(), relief.tiles(), relief.range());
+fn show_dimensions(ui: &mut Ui, scaled: &ScaledHeightmap) {
+    let samples = scaled.samples();
+    let extent = scaled.extent();
+    let tiles = scaled.tiles();
+    let (lowest, highest) = scaled.range();
     ui.weak(format!(
         "{} × {} samples make {:.0} × {:.0} m, in {} × {} tiles",
         samples.x, samples.y, extent.x, extent.y, tiles.x, tiles.y

@@ -1,4 +1,4 @@
-//! The shaded picture of a heightmap, alone or in its place on the map.
+//! The hillshaded preview of a heightmap, alone or positioned on the map.
 
 use std::sync::{Arc, Weak};
 
@@ -13,21 +13,21 @@ use crate::view::WorldMapImage;
 use crate::world::{Grid, TILE_METRES};
 
 pub(super) const SIDE: f32 = 400.0;
-const WHOLE: Rect = Rect { min: pos2(0.0, 0.0), max: pos2(1.0, 1.0) };
+const FULL_UV: Rect = Rect { min: pos2(0.0, 0.0), max: pos2(1.0, 1.0) };
 
-/// What a picture was made from: the heightmap, its extent, its height range, and whether it is flipped.
-type PictureSource = (Weak<Heightmap>, (DVec2, (f64, f64), bool));
+/// What a preview was made from: the heightmap, its extent, its height range, and whether it is flipped.
+type PreviewSource = (Weak<Heightmap>, (DVec2, (f64, f64), bool));
 
 #[derive(Default)]
 pub(super) struct HeightmapPicture {
-    relief: Option<(PictureSource, TextureHandle)>,
-    chart: WorldMapTexture,
-    /// Where the heightmap was when the drag under way began.
+    texture: Option<(PreviewSource, TextureHandle)>,
+    map_texture: WorldMapTexture,
+    /// Where the heightmap was when the current drag began.
     grabbed_at: Option<DVec2>,
 }
 
-/// Tinted by height, and lit from the north-west.
-fn shaded(relief: &ScaledHeightmap) -> ColorImage {
+/// A hillshade lit from the north-west, with hypsometric tints.
+fn shaded(scaled: &ScaledHeightmap) -> ColorImage {
     const TINTS: [[f32; 3]; 5] = [
         [74.0, 110.0, 78.0],
         [132.0, 150.0, 96.0],
@@ -35,19 +35,20 @@ fn shaded(relief: &ScaledHeightmap) -> ColorImage {
         [164.0, 140.0, 118.0],
         [236.0, 234.0, 230.0],
     ];
-    let (extent, (lowest, highest)) = (relief.extent(), relief.range());
+    let extent = scaled.extent();
+    let (lowest, highest) = scaled.range();
     let pixels = (extent / extent.max_element() * f64::from(SIDE)).max(DVec2::splat(2.0)).as_usizevec2();
     let spacing = extent / (pixels - 1).as_dvec2();
     let [eastings, northings] =
         [0, 1].map(|axis| Vec::from_iter((0..pixels[axis]).map(|at| at as f64 * spacing[axis])));
-    let heights = relief.resample(&eastings, &northings, 0.0);
+    let heights = scaled.resample(&eastings, &northings, 0.0);
     let at = |x: usize, y: usize| heights[y.min(pixels.y - 1) * pixels.x + x.min(pixels.x - 1)];
     let pixel = |index: usize| {
         let (x, y) = (index % pixels.x, pixels.y - 1 - index / pixels.x);
-        let rise =
+        let gradient =
             Vec2::new(at(x + 1, y) - at(x.saturating_sub(1), y), at(x, y + 1) - at(x, y.saturating_sub(1)));
-        // Slopes are doubled, so that a plain's show.
-        let normal = (-rise / spacing.as_vec2()).extend(1.0).normalize();
+        // Slopes are exaggerated twofold, so that relief shows on a plain.
+        let normal = (-gradient / spacing.as_vec2()).extend(1.0).normalize();
         let light = 0.42 + 0.8 * normal.dot(Vec3::new(-0.5, 0.5, 0.707)).max(0.0);
         let band =
             ((f64::from(at(x, y)) - lowest) / (highest - lowest).max(1e-6)).clamp(0.0, 0.9999) as f32 * 4.0;
@@ -63,62 +64,66 @@ impl HeightmapPicture {
         &mut self,
         ctx: &egui::Context,
         heightmap: &Arc<Heightmap>,
-        relief: &ScaledHeightmap,
+        scaled: &ScaledHeightmap,
         flip_y: bool,
     ) {
-        let subject = (Arc::downgrade(heightmap), (relief.extent(), relief.heights, flip_y));
-        if !self.relief.as_ref().is_some_and(|(old, _)| old.0.ptr_eq(&subject.0) && old.1 == subject.1) {
-            self.relief =
-                Some((subject, ctx.load_texture("heightmap", shaded(relief), TextureOptions::LINEAR)));
+        let source = (Arc::downgrade(heightmap), (scaled.extent(), scaled.heights, flip_y));
+        if !self.texture.as_ref().is_some_and(|(old, _)| old.0.ptr_eq(&source.0) && old.1 == source.1) {
+            self.texture =
+                Some((source, ctx.load_texture("heightmap", shaded(scaled), TextureOptions::LINEAR)));
         }
     }
 
-    /// On the tiles of the map that it would make.
+    /// Draws the heightmap over the tiles of the new map that it would make.
     pub fn show_alone(&self, ui: &Ui, frame: Rect, extent: DVec2, grid: Option<Grid>) {
         let footprint = Area { min: DVec2::ZERO, max: extent };
-        let (view, painter) =
-            (PictureTransform { frame, shown: grid.map_or(footprint, Grid::area) }, ui.painter_at(frame));
-        let Some((_, texture)) = &self.relief else { return };
-        // Its last row and column are drawn out over the rest, as they are in the map.
-        let past = (view.shown.max / extent).as_vec2();
-        let stretched = Rect::from_min_max(pos2(0.0, 1.0 - past.y), pos2(past.x, 1.0));
+        let view = PreviewTransform { frame, shown: grid.map_or(footprint, Grid::area) };
+        let painter = ui.painter_at(frame);
+        let Some((_, texture)) = &self.texture else { return };
+        // Its last row and column are extended over the rest of the tiles, as they are in the map.
+        let uv_extent = (view.shown.max / extent).as_vec2();
+        let stretched = Rect::from_min_max(pos2(0.0, 1.0 - uv_extent.y), pos2(uv_extent.x, 1.0));
         painter.image(texture.id(), view.rect(view.shown), stretched, Color32::from_gray(110));
-        painter.image(texture.id(), view.rect(footprint), WHOLE, Color32::WHITE);
+        painter.image(texture.id(), view.rect(footprint), FULL_UV, Color32::WHITE);
         let line = Stroke::new(1.0, Color32::from_black_alpha(40));
-        for tile in
-            grid.filter(|_| TILE_METRES * view.scale() >= 16.0).into_iter().flat_map(Grid::stored_tiles)
+        if let Some(grid) = grid
+            && TILE_METRES * view.scale() >= 16.0
         {
             let on_map = painter.with_clip_rect(view.rect(view.shown));
-            on_map.rect_stroke(view.rect(tile.area()), 0.0, line, StrokeKind::Middle);
+            for tile in grid.stored_tiles() {
+                on_map.rect_stroke(view.rect(tile.area()), 0.0, line, StrokeKind::Middle);
+            }
         }
     }
 
-    /// Returns the place that its south-west corner is dragged to.
+    /// Draws the heightmap over the world map. Returns the position that its south-west corner is dragged to.
     pub fn show_on_map(
         &mut self,
         ui: &Ui,
         frame: Rect,
         (footprint, feather): (Area, f64),
         grid: Grid,
-        chart: Option<&Arc<WorldMapImage>>,
+        world_map: Option<&Arc<WorldMapImage>>,
     ) -> Option<DVec2> {
         let view =
-            PictureTransform { frame, shown: grid.area().expanded(0.04 * grid.area().size().max_element()) };
-        let (painter, map, own) = (ui.painter_at(frame), view.rect(grid.area()), view.rect(footprint));
+            PreviewTransform { frame, shown: grid.area().expanded(0.04 * grid.area().size().max_element()) };
+        let painter = ui.painter_at(frame);
+        let map = view.rect(grid.area());
+        let placed = view.rect(footprint);
         painter.rect_filled(map, 0.0, theme::CONTROL);
-        if let Some(chart) = chart {
+        if let Some(world_map) = world_map {
             painter.image(
-                self.chart.of(chart, ui.ctx()),
-                view.rect(chart.grid.area()),
-                WHOLE,
+                self.map_texture.of(world_map, ui.ctx()),
+                view.rect(world_map.grid.area()),
+                FULL_UV,
                 Color32::from_gray(200),
             );
         }
-        let texture = self.relief.as_ref()?.1.id();
-        painter.image(texture, own, WHOLE, Color32::from_white_alpha(60));
-        painter.with_clip_rect(map).image(texture, own, WHOLE, Color32::from_white_alpha(200));
-        painter.rect_stroke(own, 0.0, (1.5, theme::ACCENT), StrokeKind::Outside);
-        let inner = own.shrink(((feather * view.scale()) as f32).min(own.size().min_elem() / 2.0));
+        let texture = self.texture.as_ref()?.1.id();
+        painter.image(texture, placed, FULL_UV, Color32::from_white_alpha(60));
+        painter.with_clip_rect(map).image(texture, placed, FULL_UV, Color32::from_white_alpha(200));
+        painter.rect_stroke(placed, 0.0, (1.5, theme::ACCENT), StrokeKind::Outside);
+        let inner = placed.shrink(((feather * view.scale()) as f32).min(placed.size().min_elem() / 2.0));
         painter.rect_stroke(inner, 0.0, (1.0, theme::ACCENT.gamma_multiply(0.6)), StrokeKind::Inside);
 
         let response = ui.interact(frame, ui.scope_id().with("place"), Sense::drag());
@@ -129,21 +134,21 @@ impl HeightmapPicture {
     }
 }
 
-/// Part of the map, fitted into a frame with north up.
-struct PictureTransform {
+/// Fits part of the map into a frame, with north up.
+struct PreviewTransform {
     frame: Rect,
     shown: Area,
 }
 
-impl PictureTransform {
-    /// Points for each metre.
+impl PreviewTransform {
+    /// Screen points per metre.
     fn scale(&self) -> f64 {
         f64::from(self.frame.width()) / self.shown.size().max_element()
     }
 
     fn rect(&self, area: Area) -> Rect {
-        let [one, other] = [area.min, area.max].map(|place| {
-            let offset = ((place - self.shown.centre()) * self.scale()).as_vec2();
+        let [one, other] = [area.min, area.max].map(|position| {
+            let offset = ((position - self.shown.centre()) * self.scale()).as_vec2();
             self.frame.center() + egui::vec2(offset.x, -offset.y)
         });
         Rect::from_two_pos(one, other)
